@@ -1,0 +1,60 @@
+//! How a command ends, and how it writes to streams that may have been closed.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::files::FileError;
+use crate::quic::StartError;
+
+/// Why a command stopped early.
+#[derive(Debug)]
+pub enum Failure {
+    /// It couldn't do what was asked: exit status 1.
+    Failed(String),
+    /// The arguments or a file are at fault: exit status 2.
+    BadInput(String),
+    /// Whoever was reading its output has had enough, as `head` does: exit status 0.
+    Unread,
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::BadInput(error.to_string())
+    }
+}
+
+impl From<StartError> for Failure {
+    fn from(error: StartError) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+/// Says what went wrong, if anything did, and gives the exit status.
+pub fn exit(outcome: Result<(), Failure>) -> ExitCode {
+    let (status, message) = match outcome {
+        Ok(()) | Err(Failure::Unread) => return ExitCode::SUCCESS,
+        Err(Failure::Failed(message)) => (1, message),
+        Err(Failure::BadInput(message)) => (2, message),
+    };
+    crate::log!("error: {message}");
+    ExitCode::from(status)
+}
+
+/// Writes a line of results to standard output, at once.
+pub fn print(line: impl Display) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    writeln!(stdout, "{line}").and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::Unread,
+        _ => Failure::Failed(format!("can't write the output: {error}")),
+    })
+}
+
+/// As `eprintln!`, which panics if standard error has been closed.
+#[macro_export]
+macro_rules! log {
+    ($($line:tt)*) => {{
+        use std::io::Write as _;
+        std::io::stderr().write_all((format!($($line)*) + "\n").as_bytes()).ok();
+    }};
+}

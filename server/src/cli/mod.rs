@@ -1,0 +1,47 @@
+//! The `latehome-server` command, and the parts of it that the game's own command shares.
+
+mod chart;
+mod failure;
+mod interrupt;
+mod map;
+mod options;
+pub mod report;
+mod serve;
+mod simulate;
+mod trace;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+pub use failure::{Failure, exit, print};
+pub use interrupt::on_interrupt;
+pub use options::{RaceOptions, pilot_parser};
+
+/// Hosts Late Home races without a display, and flies and checks them offline.
+#[derive(Debug, Parser)]
+#[command(name = "latehome-server", version)]
+enum Command {
+    /// Host races
+    Serve(serve::Serve),
+    /// Race built-in pilots offline, at full speed
+    Simulate(simulate::Simulate),
+    /// Print a course as a map file, or draw it
+    Map(map::PrintMap),
+    /// Fly one ship through a map, and print its path as JSON lines
+    Trace(trace::Trace),
+    /// Fly replays again, and fail if anything differs
+    Verify(verify::Verify),
+}
+
+/// Runs the command line.
+pub fn main() -> ExitCode {
+    exit(match Command::parse() {
+        Command::Serve(command) => command.run(),
+        Command::Simulate(command) => command.run(),
+        Command::Map(command) => command.run(),
+        Command::Trace(command) => command.run(),
+        Command::Verify(command) => command.run(),
+    })
+}

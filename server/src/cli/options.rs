@@ -1,0 +1,162 @@
+//! Options that several commands share.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
+use latehome_shared::generator::{self, Difficulty, Length, Preset};
+use latehome_shared::map::{Course, SEED_LIMIT};
+use latehome_shared::pilot::PilotKind;
+use latehome_shared::race::MOST_SHIPS;
+
+use super::Failure;
+use crate::courses::Courses;
+use crate::files::{self, ReplayFolder};
+use crate::hosting::Settings;
+use crate::quic::{self, Identity};
+use crate::{log, names, secret};
+
+/// Seeds picked at random stay below this, so that they are easy to read out and type again.
+const RANDOM_SEEDS: u32 = 1_000_000;
+
+/// Reads one of `choices` by its name, and lists the names in the help.
+pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [T; N],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(name))
+        .try_map(move |chosen| choices.into_iter().find(|&each| name(each) == chosen).ok_or("unknown"))
+}
+
+/// Reads the name of a built-in pilot.
+pub fn pilot_parser() -> impl TypedValueParser<Value = PilotKind> {
+    one_of(PilotKind::ALL, PilotKind::name)
+}
+
+pub(super) fn parse_seed(text: &str) -> Result<u64, String> {
+    let seed = text.trim().parse().ok().filter(|&seed| seed < SEED_LIMIT);
+    seed.ok_or_else(|| "a seed is a whole number from 0 to 2^53 - 1".to_owned())
+}
+
+/// Which course.
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Course")]
+pub(super) struct CourseOptions {
+    /// Generate the course from this seed
+    #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
+    pub(super) seed: Option<u64>,
+    /// Use this map file, or a built-in map: tutorial or moon
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "length", "difficulty", "preset"])]
+    pub(super) map: Option<PathBuf>,
+    /// How far it is to Earth
+    #[arg(long, default_value = "normal", value_parser = one_of(Length::ALL, Length::name))]
+    length: Length,
+    /// How crowded the way is
+    #[arg(long, default_value = "normal", value_parser = one_of(Difficulty::ALL, Difficulty::name))]
+    difficulty: Difficulty,
+    /// The rules. Classic has resting bodies and one tank, and a crash ends your race
+    #[arg(long, default_value = "standard", value_parser = one_of(Preset::ALL, Preset::name))]
+    preset: Preset,
+}
+
+impl CourseOptions {
+    pub(super) fn generator(&self) -> generator::Options {
+        generator::Options { length: self.length, difficulty: self.difficulty, preset: self.preset }
+    }
+
+    /// The courses asked for, from a random seed if none was named.
+    pub(super) fn courses(&self) -> Result<Courses, Failure> {
+        if let Some(path) = &self.map {
+            return Ok(Courses::Fixed(Arc::new(files::map::load(path, Course::for_racing)?)));
+        }
+        let random = || (u32::from_le_bytes(secret::random()) % RANDOM_SEEDS).into();
+        Ok(Courses::Generated { seed: self.seed.unwrap_or_else(random), options: self.generator() })
+    }
+}
+
+/// How to host races.
+#[derive(Clone, Debug, Args)]
+pub struct RaceOptions {
+    /// Listen here; port 0 picks a free one [default: every address, port 27412]
+    #[arg(long, value_name = "IP:PORT")]
+    bind: Option<SocketAddr>,
+    /// What players see the server called
+    #[arg(long)]
+    name: Option<String>,
+    /// Let in only those who know this
+    #[arg(long, value_parser = NonEmptyStringValueParser::new())]
+    password: Option<String>,
+    /// Fill up to this many empty seats with bots
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(..=MOST_SHIPS as i64))]
+    bots: u16,
+    /// Who flies those bots
+    #[arg(long, value_name = "P", default_value = "rookie", value_parser = pilot_parser())]
+    bot_pilot: PilotKind,
+    /// Seats for pilots
+    #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT_SEATS, value_parser = value_parser!(u16).range(1..=MOST_SHIPS as i64))]
+    max_players: u16,
+    /// Places for spectators
+    #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT_SPECTATORS, value_parser = value_parser!(u16).range(..=MOST_SHIPS as i64))]
+    max_spectators: u16,
+    /// Start once this many connected pilots are ready [default: when all are]
+    #[arg(long, value_name = "N")]
+    players: Option<u16>,
+    /// Close after this many races
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    races: Option<u32>,
+    /// Run this many lobbies side by side; newcomers take the first free seat
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    lobbies: u16,
+    /// Keep the server's identity and every race's replay in this folder
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Never announce the server on the LAN
+    #[arg(long)]
+    no_discovery: bool,
+    #[command(flatten)]
+    course: CourseOptions,
+}
+
+impl RaceOptions {
+    /// Checks the options and opens the files that they name.
+    pub fn prepare(self) -> Result<quic::Options, Failure> {
+        if let Some(players) = self.players.filter(|&players| players > self.max_players) {
+            let seats = self.max_players;
+            return Err(Failure::BadInput(format!(
+                "--players {players} can never be met with {seats} seats: raise --max-players"
+            )));
+        }
+        if self.players == Some(0) && self.bots == 0 {
+            return Err(Failure::BadInput("--players 0 would race nobody: add --bots".to_owned()));
+        }
+        let defaults = Settings::new(self.course.courses()?);
+        let settings = Settings {
+            name: self.name.as_deref().map_or(defaults.name.clone(), names::clean),
+            password: self.password,
+            bots: self.bots,
+            bot_pilot: self.bot_pilot,
+            max_players: self.max_players,
+            max_spectators: self.max_spectators,
+            quorum: self.players,
+            races: self.races,
+            lobbies: self.lobbies,
+            ..defaults
+        };
+        let (replays, identity) = match &self.data {
+            Some(data) => (Some(ReplayFolder::open(&data.join("replays"))?), Identity::kept_in(data)?),
+            None => (None, users_identity()),
+        };
+        Ok(quic::Options { bind: self.bind, identity, replays, settings })
+    }
+}
+
+/// A server that was given no folder must not fail for want of one.
+fn users_identity() -> Identity {
+    let kept = files::home_folder().map(|home| Identity::kept_in(&home).map_err(|error| error.to_string()));
+    kept.unwrap_or(Err("there is no home folder".to_owned())).unwrap_or_else(|why| {
+        log!("warning: {why}. This run uses an identity of its own");
+        Identity::generate()
+    })
+}

@@ -1,0 +1,85 @@
+//! Results, for scripts and for people.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use latehome_shared::map::Map;
+use latehome_shared::race::{Outcome, Standing};
+use serde::Serialize;
+
+/// A race's results, ready to print.
+#[derive(Clone, Copy, Debug)]
+pub struct Results<'a> {
+    /// What was raced.
+    pub map: &'a Map,
+    /// Best first.
+    pub standings: &'a [Standing],
+    /// Where the replay is, if there is one.
+    pub replay: Option<&'a Path>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename = "results")]
+struct Event<'a> {
+    seed: Option<u64>,
+    map: &'a str,
+    replay: Option<String>,
+    results: Vec<Line<'a>>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    place: u32,
+    name: &'a str,
+    status: &'static str,
+    earth_seconds: Option<f64>,
+    ship_seconds: Option<f64>,
+    crashes: u32,
+    distance_left: u64,
+}
+
+impl<'a> From<&'a Standing> for Line<'a> {
+    fn from(Standing { place, name, outcome, crashes }: &'a Standing) -> Self {
+        let (status, earth_seconds, ship_seconds, distance_left) = match *outcome {
+            Outcome::Finished { earth, ship } => ("finished", Some(earth.seconds()), Some(ship.seconds()), 0),
+            Outcome::Unfinished { distance_left } => ("unfinished", None, None, distance_left),
+        };
+        Self { place: *place, name, status, earth_seconds, ship_seconds, crashes: *crashes, distance_left }
+    }
+}
+
+impl Results<'_> {
+    /// The `results` event if `json`, and otherwise a table.
+    pub fn render(&self, json: bool) -> String {
+        if json { self.event() } else { self.table() }
+    }
+
+    fn event(&self) -> String {
+        to_json(&Event {
+            seed: self.map.seed,
+            map: &self.map.name,
+            replay: self.replay.map(|path| path.to_string_lossy().into_owned()),
+            results: self.standings.iter().map(Line::from).collect(),
+        })
+    }
+
+    /// Names come last, because a terminal gives some scripts two columns to a character.
+    fn table(&self) -> String {
+        let mut table = format!("Results: {}\n  place  Earth clock  ship clock  crashes  pilot\n", self.map.name);
+        for Standing { place, name, outcome, crashes } in self.standings {
+            let times = match outcome {
+                Outcome::Finished { earth, ship } => format!("{earth:>9} s  {ship:>8} s"),
+                Outcome::Unfinished { distance_left } => format!("{distance_left} px from Earth"),
+            };
+            writeln!(table, "  {place:>5}  {times:>23}  {crashes:>7}  {name}").ok();
+        }
+        if let Some(path) = self.replay {
+            writeln!(table, "Replay: {}", path.display()).ok();
+        }
+        table
+    }
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain fields are always JSON")
+}

@@ -1,0 +1,77 @@
+//! `trace`: one ship's path, tick by tick.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
+use latehome_shared::map::Course;
+use latehome_shared::time::Tick;
+use latehome_shared::vector::{Vec2, vec2};
+use serde::Serialize;
+
+use super::report::to_json;
+use super::{Failure, print};
+use crate::files;
+
+#[derive(Debug, Args)]
+pub(super) struct Trace {
+    /// A map file, or a built-in map: tutorial or moon
+    file: PathBuf,
+    /// Fly this many ticks, at 50 to a second, or until the flight ends
+    #[arg(long, value_name = "N")]
+    ticks: u32,
+    /// Print every K-th tick, as well as the first and the last
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    every: u32,
+    /// Hold this thrust, cut to length 1
+    #[arg(long, value_name = "X,Y", default_value = "0,0", value_parser = parse_thrust, allow_hyphen_values = true)]
+    thrust: Vec2,
+}
+
+#[derive(Serialize)]
+struct Line {
+    tick: u32,
+    x: f64,
+    y: f64,
+    vx: f64,
+    vy: f64,
+    fuel: f64,
+    ship_time: f64,
+    state: &'static str,
+}
+
+fn parse_thrust(text: &str) -> Result<Vec2, &'static str> {
+    let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.abs() < 1e100);
+    let thrust = text.split_once(',').and_then(|(x, y)| Some(vec2(number(x)?, number(y)?)));
+    thrust.ok_or("write it as two numbers, such as 1,0")
+}
+
+impl Trace {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        let course = files::map::load(&self.file, Course::new)?;
+        let (mut ship, mut sky) = (Ship::at_start(&course), Sky::at(&course, Tick(0)));
+        loop {
+            let Tick(tick) = sky.tick();
+            let is_last = tick == self.ticks || ship.status != Status::Flying;
+            if is_last || tick.is_multiple_of(self.every) {
+                print(to_json(&line(tick, &ship)))?;
+            }
+            if is_last {
+                return Ok(());
+            }
+            ship.step(Input::thrusting(self.thrust), &course, &sky);
+            sky.advance(&course);
+        }
+    }
+}
+
+fn line(tick: u32, ship: &Ship) -> Line {
+    let state = match ship.status {
+        Status::Flying => "flying",
+        Status::Wrecked { by: Hazard::Body(_), .. } => "crashed",
+        Status::Wrecked { by: Hazard::Space, .. } => "lost",
+        Status::Home(_) => "home",
+    };
+    let (Vec2 { x, y }, Vec2 { x: vx, y: vy }) = (ship.position, ship.velocity);
+    Line { tick, x, y, vx, vy, fuel: ship.fuel, ship_time: ship.clock.0, state }
+}

@@ -1,0 +1,63 @@
+//! `verify`: check replays by flying them again.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use latehome_shared::replay::Replay;
+
+use super::report::Results;
+use super::{Failure, print};
+use crate::files::{self, FileError};
+use crate::log;
+
+#[derive(Debug, Args)]
+pub(super) struct Verify {
+    /// The replays
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print each replay's results as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Verify {
+    /// One bad file doesn't stop the rest being checked. A file that can't be read as a replay
+    /// outranks one that is untrue, in the exit status.
+    pub(super) fn run(self) -> Result<(), Failure> {
+        let (mut unreadable, mut untrue) = (0, 0);
+        for path in &self.files {
+            match files::read_replay(path).map(|replay| (check(path, &replay), replay)) {
+                Ok((Ok(()), Replay { map, results, .. })) => {
+                    let results = Results { map: &map, standings: &results, replay: Some(path) };
+                    match print(results.render(self.json)) {
+                        // The verdict matters even if nobody reads the results.
+                        Ok(()) | Err(Failure::Unread) => {}
+                        Err(failure) => return Err(failure),
+                    }
+                }
+                Ok((Err(error), _)) => {
+                    log!("{error}");
+                    untrue += 1;
+                }
+                Err(error) => {
+                    log!("{error}");
+                    unreadable += 1;
+                }
+            }
+        }
+        let total = self.files.len();
+        let summary = format!("{} of {total} verified", total - unreadable - untrue);
+        match (unreadable, untrue) {
+            (0, 0) => {
+                log!("{summary}");
+                Ok(())
+            }
+            (0, _) => Err(Failure::Failed(format!("only {summary}"))),
+            _ => Err(Failure::BadInput(format!("only {summary}"))),
+        }
+    }
+}
+
+pub(super) fn check(path: &Path, replay: &Replay) -> Result<(), FileError> {
+    replay.verify().map_err(|error| FileError::new(path, error))
+}

@@ -1,0 +1,41 @@
+//! Text as editors really save it.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Reads UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and with any line
+/// endings. It gives `None` for what isn't text.
+pub(super) fn decode(bytes: &[u8]) -> Option<String> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+        [1..=0x7f, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=0x7f, ..] => (UTF_16BE, 0),
+        _ if str::from_utf8(bytes).is_ok() => (UTF_8, 0),
+        _ => (WINDOWS_1252, 0),
+    });
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
+    // DOS tools end a file with a Ctrl-Z.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    (!text.contains('\0')).then(|| text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_that_notepad_saves_reads_the_same() {
+        let saved = "n = \"Zoë\"\r\n";
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+            Vec::from_iter(format!("\u{feff}{saved}").encode_utf16().flat_map(bytes))
+        };
+        let ansi = b"n = \"Zo\xeb\"\r\n".to_vec();
+        let marked = format!("\u{feff}{saved}").into_bytes();
+        for bytes in [saved.into(), marked, utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), ansi] {
+            assert_eq!(decode(&bytes).unwrap(), "n = \"Zoë\"\n");
+        }
+    }
+
+    #[test]
+    fn a_picture_is_not_text() {
+        assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"), None);
+    }
+}

@@ -1,0 +1,77 @@
+//! What the server asks its shell to do.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use latehome_shared::codec;
+use latehome_shared::map::Course;
+use latehome_shared::replay::Replay;
+use latehome_shared::wire::{Down, Farewell, HeatId, ToClient};
+
+use super::Order;
+
+/// One connection. The shell numbers them, and never uses a number twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Peer(pub u64);
+
+/// Something for the shell to do.
+#[derive(Debug)]
+pub enum Output {
+    /// Send this on the peer's stream.
+    Message(Peer, Bytes),
+    /// Send this to the peer as a datagram.
+    Datagram(Peer, Bytes),
+    /// Deliver what has been sent, then hang up. The server has already forgotten the peer.
+    Close(Peer, Farewell),
+    /// Give this to a [`super::Crew`], in order, and its report to [`super::Server::handle_report`].
+    Crew(Order),
+    /// Store this finished race, then call [`super::Server::handle_archived`]. Until then nobody
+    /// is told the results.
+    Archive(HeatId, Box<Replay>),
+    /// Tell whoever runs the server.
+    Event(Event),
+}
+
+/// Something that happened.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// Someone came in, or came back.
+    Joined(String),
+    /// Someone's connection ended.
+    Left(String),
+    /// Someone was turned away or thrown out, for the reason given.
+    Refused(String),
+    /// A race reached tick 0, with these pilots.
+    Started(Arc<Course>, Vec<String>),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Outbox(VecDeque<Output>);
+
+impl Outbox {
+    pub(super) fn push(&mut self, output: Output) {
+        self.0.push_back(output);
+    }
+
+    pub(super) fn pop(&mut self) -> Option<Output> {
+        self.0.pop_front()
+    }
+
+    pub(super) fn send(&mut self, peer: Peer, message: &ToClient) {
+        self.broadcast([peer], message);
+    }
+
+    pub(super) fn broadcast(&mut self, peers: impl IntoIterator<Item = Peer>, message: &ToClient) {
+        let bytes = Bytes::from(codec::encode(message));
+        self.0.extend(peers.into_iter().map(|peer| Output::Message(peer, bytes.clone())));
+    }
+
+    pub(super) fn datagram(&mut self, peer: Peer, datagram: &Down) {
+        self.push(Output::Datagram(peer, codec::encode(datagram).into()));
+    }
+
+    pub(super) fn tell(&mut self, event: Event) {
+        self.push(Output::Event(event));
+    }
+}

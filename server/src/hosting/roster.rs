@@ -1,0 +1,177 @@
+//! Who belongs to a lobby, including those who have dropped out and may be back.
+
+use std::time::{Duration, Instant};
+
+use latehome_shared::race::ShipId;
+use latehome_shared::wire::{Farewell, Join, Role, Token};
+
+use super::{Peer, Settings};
+use crate::names::Names;
+
+/// How long a seat is kept for a pilot who has gone. It covers an outage of 30 s and the way back.
+const SEAT_KEPT: Duration = Duration::from_secs(35);
+
+/// How many pilots who have lost their seats are remembered, with their names and points.
+const MOST_REMEMBERED: usize = 256;
+
+#[derive(Debug)]
+pub(super) struct Member {
+    token: Token,
+    pub(super) name: String,
+    pub(super) role: Role,
+    presence: Presence,
+    pub(super) ready: bool,
+    pub(super) points: u32,
+    /// Their ship in the race under way.
+    pub(super) ship: Option<ShipId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Presence {
+    Here(Peer),
+    /// Their seat is kept until this time.
+    Expected(Instant),
+    Gone,
+}
+
+/// How a connection ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Parting {
+    /// The client said goodbye.
+    Left,
+    /// It didn't, so it is probably trying to get back.
+    Lost,
+    /// The member is not wanted back.
+    Removed,
+}
+
+impl Member {
+    pub(super) fn peer(&self) -> Option<Peer> {
+        if let Presence::Here(peer) = self.presence { Some(peer) } else { None }
+    }
+
+    pub(super) fn has_token(&self, token: Token) -> bool {
+        self.token == token
+    }
+
+    pub(super) fn is_pilot(&self) -> bool {
+        self.role == Role::Pilot
+    }
+
+    /// Whether they are here, or may well be back.
+    pub(super) fn is_expected(&self) -> bool {
+        self.presence != Presence::Gone
+    }
+
+    fn has_seat(&self) -> bool {
+        self.is_expected() || self.ship.is_some()
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Roster {
+    /// In order of arrival.
+    pub(super) members: Vec<Member>,
+    pub(super) names: Names,
+}
+
+impl Roster {
+    pub(super) fn by_token(&self, token: Token) -> Option<&Member> {
+        self.members.iter().find(|member| member.has_token(token))
+    }
+
+    pub(super) fn by_peer(&mut self, peer: Peer) -> Option<&mut Member> {
+        self.members.iter_mut().find(|member| member.peer() == Some(peer))
+    }
+
+    pub(super) fn peers(&self) -> impl Iterator<Item = Peer> {
+        self.members.iter().filter_map(Member::peer)
+    }
+
+    pub(super) fn pilots_here(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| member.is_pilot() && member.peer().is_some())
+    }
+
+    pub(super) fn seated(&self, role: Role) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(move |member| member.role == role && member.has_seat())
+    }
+
+    /// Why `join` can't have a place, if it can't.
+    pub(super) fn refusal(&self, join: &Join, settings: &Settings) -> Option<Farewell> {
+        let known = self.by_token(join.token);
+        let role = known.map_or(join.role, |member| member.role);
+        let (places, refusal) = match role {
+            Role::Pilot => (settings.max_players, Farewell::Full(settings.max_players)),
+            Role::Spectator => (settings.max_spectators, Farewell::GalleryFull(settings.max_spectators)),
+        };
+        let full = self.seated(role).count() >= places.into();
+        (full && !known.is_some_and(Member::has_seat)).then_some(refusal)
+    }
+
+    /// Gives `peer` the place that its token holds, or a new one.
+    pub(super) fn seat(&mut self, peer: Peer, join: &Join) -> &Member {
+        let known = self.members.iter().position(|member| member.has_token(join.token));
+        let index = known.unwrap_or_else(|| {
+            self.members.push(Member {
+                token: join.token,
+                name: self.names.claim(&join.name),
+                role: join.role,
+                presence: Presence::Gone,
+                ready: false,
+                points: 0,
+                ship: None,
+            });
+            self.members.len() - 1
+        });
+        self.members[index].presence = Presence::Here(peer);
+        &self.members[index]
+    }
+
+    /// Notes that `peer` has gone, and gives its name.
+    pub(super) fn part(&mut self, now: Instant, peer: Peer, parting: Parting) -> Option<String> {
+        let member = self.by_peer(peer)?;
+        let may_return = match parting {
+            Parting::Lost => member.is_pilot(),
+            // Quitting in mid-race may be a restart.
+            Parting::Left => member.ship.is_some(),
+            Parting::Removed => false,
+        };
+        member.presence = if may_return { Presence::Expected(now + SEAT_KEPT) } else { Presence::Gone };
+        member.ready = false;
+        let name = member.name.clone();
+        if parting == Parting::Removed {
+            member.token = Token(crate::secret::random());
+            member.points = 0;
+        }
+        self.forget_the_absent();
+        Some(name)
+    }
+
+    /// Frees the seats that have been kept long enough, and says whether there were any.
+    pub(super) fn expire(&mut self, now: Instant) -> bool {
+        let mut expired = false;
+        for member in &mut self.members {
+            if matches!(member.presence, Presence::Expected(until) if until <= now) {
+                (member.presence, expired) = (Presence::Gone, true);
+            }
+        }
+        if expired {
+            self.forget_the_absent();
+        }
+        expired
+    }
+
+    /// Drops those without a seat who have nothing to come back to, and the earliest of the rest.
+    pub(super) fn forget_the_absent(&mut self) {
+        let remembered = self.members.iter().filter(|m| !m.has_seat() && m.points > 0).count();
+        let mut surplus = remembered.saturating_sub(MOST_REMEMBERED);
+        self.members.retain(|member| {
+            let keep = member.has_seat() || (member.points > 0 && surplus == 0);
+            if !keep {
+                surplus -= usize::from(member.points > 0);
+                self.names.release(&member.name);
+            }
+            keep
+        });
+    }
+}

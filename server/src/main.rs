@@ -1,0 +1,5 @@
+//! Late Home's headless server and offline tools.
+
+fn main() -> std::process::ExitCode {
+    latehome_server::cli::main()
+}

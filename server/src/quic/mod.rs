@@ -1,0 +1,13 @@
+//! The shell round [`crate::hosting`]: quinn for the network, tokio for the clock, and threads for
+//! the slow work. The client shares [`transport`] and [`frame`].
+
+pub mod frame;
+mod identity;
+mod peer;
+mod service;
+mod socket;
+pub mod transport;
+
+pub use identity::{Fingerprint, Identity};
+pub use service::{Notice, Options, Service, StartError, Stopper};
+pub use socket::address_to_share;

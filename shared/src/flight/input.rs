@@ -1,0 +1,167 @@
+//! What a pilot can ask of a ship.
+
+use bincode::{Decode, Encode};
+
+use crate::vector::{Vec2, vec2};
+
+/// Steps from no thrust to full. Hundredths, so that what a script writes is what it gets.
+const FULL_THRUST: f64 = 100.0;
+
+/// A pilot's controls for one tick. Every bit pattern is a fair input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub struct Input {
+    thrust: [i8; 2],
+    boost: Option<Direction>,
+}
+
+/// The four ways to boost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum Direction {
+    /// Towards −x.
+    Left,
+    /// Towards +x.
+    Right,
+    /// Towards −y.
+    Up,
+    /// Towards +y.
+    Down,
+}
+
+impl Direction {
+    /// All four.
+    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Up, Self::Down];
+
+    /// Its unit vector.
+    pub fn vector(self) -> Vec2 {
+        match self {
+            Self::Left => vec2(-1.0, 0.0),
+            Self::Right => vec2(1.0, 0.0),
+            Self::Up => vec2(0.0, -1.0),
+            Self::Down => vec2(0.0, 1.0),
+        }
+    }
+}
+
+impl Input {
+    /// Hands off.
+    pub const COAST: Self = Self { thrust: [0, 0], boost: None };
+
+    /// Thrust along `thrust`, cut to length 1 and quantised.
+    pub fn thrusting(thrust: Vec2) -> Self {
+        let Vec2 { x, y } = thrust.capped(1.0) * FULL_THRUST;
+        Self { thrust: [libm::round(x) as i8, libm::round(y) as i8], boost: None }
+    }
+
+    /// The same thrust, with or without a boost.
+    #[must_use]
+    pub fn with_boost(self, boost: Option<Direction>) -> Self {
+        Self { boost, ..self }
+    }
+
+    /// What carries on into the next tick: the thrust holds, and a boost doesn't.
+    #[must_use]
+    pub fn held(self) -> Self {
+        self.with_boost(None)
+    }
+
+    /// The thrust asked for, of length 1 at most.
+    pub fn thrust(self) -> Vec2 {
+        (vec2(self.thrust[0].into(), self.thrust[1].into()) / FULL_THRUST).capped(1.0)
+    }
+
+    /// The boost asked for.
+    pub fn boost(self) -> Option<Direction> {
+        self.boost
+    }
+
+    /// Whether any thrust is asked for.
+    pub fn is_thrusting(self) -> bool {
+        self.thrust != Self::COAST.thrust
+    }
+}
+
+/// Gathers the changes of input that fall within one tick, so that a tap between ticks counts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Latch {
+    held: Input,
+    next: Input,
+    /// Whether `next` has a thrust that began since the last tick.
+    fresh: bool,
+}
+
+impl Latch {
+    /// Notes how the controls stand now.
+    pub fn set(&mut self, input: Input) {
+        let began = input.is_thrusting() && input.thrust != self.held.thrust;
+        // Letting go, or returning to an older thrust, must not wipe out a tap that no tick has seen.
+        if !self.fresh || (began && !self.is_let_go(input)) {
+            self.next.thrust = input.thrust;
+            self.fresh = began;
+        }
+        self.next.boost = input.boost.or(self.next.boost);
+        self.held = input.held();
+    }
+
+    /// Whether `input` is the pending thrust with a key released.
+    fn is_let_go(&self, input: Input) -> bool {
+        input.thrust.iter().zip(self.next.thrust).any(|(&now, before)| now == 0 && before != 0)
+    }
+
+    /// The input that the next tick will take.
+    pub fn peek(&self) -> Input {
+        self.next
+    }
+
+    /// The input for this tick.
+    pub fn take(&mut self) -> Input {
+        self.fresh = false;
+        std::mem::replace(&mut self.next, self.held)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn towards(x: f64, y: f64) -> Input {
+        Input::thrusting(vec2(x, y))
+    }
+
+    #[test]
+    fn no_bit_pattern_gives_more_than_full_thrust() {
+        for x in i8::MIN..=i8::MAX {
+            for y in i8::MIN..=i8::MAX {
+                assert!(Input { thrust: [x, y], boost: None }.thrust().length() <= 1.0 + 1e-15);
+            }
+        }
+    }
+
+    #[test]
+    fn a_tap_between_ticks_lasts_one_tick() {
+        let mut latch = Latch::default();
+        latch.set(towards(0.0, 1.0).with_boost(Some(Direction::Up)));
+        latch.set(Input::COAST);
+        assert_eq!(latch.take(), towards(0.0, 1.0).with_boost(Some(Direction::Up)));
+        assert_eq!(latch.take(), Input::COAST);
+    }
+
+    #[test]
+    fn a_tap_counts_while_another_key_is_held() {
+        let mut latch = Latch::default();
+        latch.set(towards(1.0, 0.0));
+        latch.take();
+        latch.set(towards(1.0, 1.0));
+        latch.set(towards(1.0, 0.0));
+        assert_eq!([latch.take(), latch.take()], [towards(1.0, 1.0), towards(1.0, 0.0)]);
+    }
+
+    #[test]
+    fn a_held_thrust_ends_on_the_tick_that_it_is_let_go() {
+        let mut latch = Latch::default();
+        latch.set(towards(1.0, 0.0));
+        assert_eq!([latch.take(), latch.take()], [towards(1.0, 0.0); 2]);
+        latch.set(towards(1.0, 0.0));
+        latch.set(Input::COAST);
+        assert_eq!(latch.take(), Input::COAST);
+    }
+}

@@ -1,0 +1,218 @@
+//! A ship's state, and the step that everything else is built on.
+
+use bincode::{Decode, Encode};
+
+use super::gravity::{Field, Pull};
+use super::motion::{self, Burn, Motion};
+use super::{Input, Sky, collision, respawn};
+use crate::map::{BodyKind, Course, Landmark, ShipRules, Walls};
+use crate::random::Digest;
+use crate::time::{EarthTime, ShipTime, Tick};
+use crate::vector::{Vec2, greater, lesser};
+
+/// Everything about one ship that changes in a race.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+pub struct Ship {
+    /// In px.
+    pub position: Vec2,
+    /// Proper velocity, in px a tick of the ship's own clock. It may exceed c.
+    pub velocity: Vec2,
+    /// The mass of fuel aboard.
+    pub fuel: f64,
+    /// The ship's own clock.
+    pub clock: ShipTime,
+    /// Ticks until it can boost again.
+    pub boost_wait: u16,
+    /// Crashes so far, with the times that it was lost in space.
+    pub crashes: u32,
+    /// Whether it is in flight.
+    pub status: Status,
+}
+
+/// How a ship's race stands.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+pub enum Status {
+    /// Under way.
+    Flying,
+    /// Waiting to respawn, or out of the race if the rules have no respawn.
+    Wrecked {
+        /// The tick in which it happened.
+        during: Tick,
+        /// What did it.
+        by: Hazard,
+    },
+    /// It touched Earth at this time.
+    Home(EarthTime),
+}
+
+/// What can wreck a ship.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum Hazard {
+    /// Hitting a body, or being captured by one.
+    Body(BodyKind),
+    /// Leaving the map.
+    Space,
+}
+
+impl Ship {
+    /// A ship on the start line, with a full tank.
+    pub fn at_start(course: &Course) -> Self {
+        let map = course.map();
+        Self {
+            position: map.start.position,
+            velocity: map.start.velocity,
+            fuel: map.ship.tank,
+            clock: ShipTime(0.0),
+            boost_wait: 0,
+            crashes: 0,
+            status: Status::Flying,
+        }
+    }
+
+    /// Takes the ship through the tick that `sky` shows.
+    pub fn step(&mut self, input: Input, course: &Course, sky: &Sky) {
+        let map = course.map();
+        match self.status {
+            Status::Flying => {
+                self.boost(input, &map.ship);
+                self.fly(input.thrust(), &Field::around(self.position, self.velocity, course, sky));
+            }
+            Status::Wrecked { during, .. } if map.respawn.enabled => {
+                // The wait passes on both clocks alike, so a crash can't keep a pilot young.
+                self.clock.0 += 1.0;
+                if sky.tick().since(during) >= map.respawn.delay {
+                    (self.position, self.velocity) = respawn::relaunch(self, during, course);
+                    self.status = Status::Flying;
+                }
+            }
+            Status::Wrecked { .. } | Status::Home(_) => {}
+        }
+        self.boost_wait = self.boost_wait.saturating_sub(1);
+    }
+
+    /// Whether the ship is home, or wrecked for good.
+    pub fn is_done(&self, course: &Course) -> bool {
+        match self.status {
+            Status::Flying => false,
+            Status::Wrecked { .. } => !course.map().respawn.enabled,
+            Status::Home(_) => true,
+        }
+    }
+
+    /// Whether a boost asked for now would fire.
+    pub fn can_boost(&self, rules: &ShipRules) -> bool {
+        self.status == Status::Flying
+            && self.boost_wait == 0
+            && self.fuel >= rules.boost_cost(self.fuel)
+    }
+
+    /// dτ/dt as the tick begins: how fast the ship's clock runs, beside Earth's.
+    pub fn clock_rate(&self, course: &Course, sky: &Sky) -> f64 {
+        self.pull(course, sky).clock_rate
+    }
+
+    /// Energy as the tick begins, over rest energy. Coasting among resting bodies conserves it.
+    pub fn energy(&self, course: &Course, sky: &Sky) -> f64 {
+        let pull = self.pull(course, sky);
+        pull.shallowness / pull.clock_rate
+    }
+
+    /// Adds every bit of the state to `digest`.
+    pub fn digest(&self, digest: Digest) -> Digest {
+        let Self { position, velocity, fuel, clock, boost_wait, crashes, status } = *self;
+        let digest = digest
+            .floats(&[position.x, position.y, velocity.x, velocity.y, fuel, clock.0])
+            .word(boost_wait.into())
+            .word(crashes.into());
+        match status {
+            Status::Flying => digest.word(0),
+            Status::Wrecked { during, .. } => digest.word(1).word(during.0.into()),
+            Status::Home(at) => digest.word(2).floats(&[at.0]),
+        }
+    }
+
+    fn pull(&self, course: &Course, sky: &Sky) -> Pull {
+        Field::around(self.position, self.velocity, course, sky).pull(self.position, self.velocity, 0.0)
+    }
+
+    fn boost(&mut self, input: Input, rules: &ShipRules) {
+        if let Some(direction) = input.boost()
+            && self.can_boost(rules)
+        {
+            self.fuel -= rules.boost_cost(self.fuel);
+            self.velocity += direction.vector() * rules.boost;
+            self.boost_wait = rules.boost_cooldown;
+        }
+    }
+
+    fn fly(&mut self, thrust: Vec2, field: &Field<'_>) {
+        let (map, tick) = (field.course.map(), field.sky.tick());
+        let mut now =
+            Motion { position: self.position, velocity: self.velocity, fuel: self.fuel, aged: 0.0 };
+        let mut pull = field.pull(now.position, now.velocity, 0.0);
+        if let Some(landmark) = collision::wake(field, now.position, pull) {
+            return self.meet(landmark, tick, 0.0);
+        }
+        let burn = Burn::new(&map.ship, thrust, self.fuel, pull.clock_rate);
+        let steps = motion::steps(pull);
+
+        for step in 0..steps {
+            let [from, to] = [step, step + 1].map(|step| f64::from(step) / f64::from(steps));
+            if step > 0 {
+                pull = field.pull(now.position, now.velocity, from);
+            }
+            let mut next = motion::advance(now, pull, burn, field, (from, to));
+            let touch = collision::first_touch(field, (now.position, next.position), (from, to));
+            if let Some((share, landmark)) = touch {
+                self.take_on(now.lerp(next, share));
+                return self.meet(landmark, tick, from + (to - from) * share);
+            }
+            match map.bounds.filter(|bounds| !bounds.contains(next.position)) {
+                Some(bounds) if bounds.walls == Walls::Bounce => {
+                    collision::bounce(&mut next, &bounds);
+                }
+                Some(_) => {
+                    self.take_on(next);
+                    return self.wreck(tick, Hazard::Space);
+                }
+                None => {}
+            }
+            now = next;
+        }
+        self.take_on(now);
+        self.refuel(now.aged, field);
+    }
+
+    fn take_on(&mut self, motion: Motion) {
+        (self.position, self.velocity) = (motion.position, motion.velocity);
+        self.fuel = greater(motion.fuel, 0.0);
+        self.clock.0 += motion.aged;
+    }
+
+    fn meet(&mut self, landmark: Landmark, tick: Tick, share: f64) {
+        match landmark {
+            Landmark::Earth => self.status = Status::Home(tick.at(share)),
+            Landmark::Body(kind) => self.wreck(tick, Hazard::Body(kind)),
+        }
+    }
+
+    fn wreck(&mut self, during: Tick, by: Hazard) {
+        self.status = Status::Wrecked { during, by };
+        self.crashes = self.crashes.saturating_add(1);
+    }
+
+    fn refuel(&mut self, aged: f64, field: &Field<'_>) {
+        let rules = &field.course.map().ship;
+        let by_a_star = field.near().any(|(index, mass)| {
+            let offset = self.position - field.sky.position(index, 1.0);
+            offset.length_squared() < mass.refuels_within * mass.refuels_within
+        });
+        let mut fill = |rate: f64, level: f64| {
+            self.fuel = greater(self.fuel, lesser(self.fuel + rate * aged, level));
+        };
+        fill(rules.trickle, lesser(rules.reserve, rules.tank));
+        if by_a_star {
+            fill(rules.star_refuel, rules.tank);
+        }
+    }
+}

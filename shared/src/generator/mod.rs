@@ -1,0 +1,157 @@
+//! Composes a course from a seed, as a run of set pieces between the start and Earth.
+
+mod pieces;
+
+use bincode::{Decode, Encode};
+
+use crate::map::{Bounds, Earth, Map, Start, Walls};
+use crate::random::Random;
+use crate::time::TICKS_PER_SECOND;
+use crate::vector::vec2;
+use pieces::{Piece, Stage};
+
+/// From the middle of the course to each wall, in px.
+const HALF_HEIGHT: f64 = 600.0;
+/// Empty space behind the start, ahead of it, and before Earth, in px.
+const RUN_BACK: f64 = 400.0;
+const RUN_UP: f64 = 600.0;
+const RUN_IN: f64 = 300.0;
+/// Larger than [`HALF_HEIGHT`], so that Earth fills the end of the course and can't be missed.
+const EARTH_RADIUS: f64 = 700.0;
+const START_SPEED: f64 = 2.0;
+
+/// What kind of course to make.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub struct Options {
+    /// How far it is to Earth.
+    pub length: Length,
+    /// How crowded the way is.
+    pub difficulty: Difficulty,
+    /// Which rules.
+    pub preset: Preset,
+}
+
+/// How far it is to Earth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub enum Length {
+    /// 8,000 px.
+    Short,
+    /// 16,000 px.
+    #[default]
+    Normal,
+    /// 32,000 px.
+    Long,
+}
+
+/// How crowded the way is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub enum Difficulty {
+    /// Fewer planets, and lighter holes.
+    Easy,
+    /// What the rules are tuned for.
+    #[default]
+    Normal,
+    /// More planets, and heavier holes.
+    Hard,
+}
+
+/// A set of rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub enum Preset {
+    /// Moving bodies, a weak engine, refuelling and respawns.
+    #[default]
+    Standard,
+    /// Resting bodies and one tank. A crash, or leaving the map, ends your race.
+    Classic,
+}
+
+impl Difficulty {
+    /// Easiest first.
+    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
+
+    /// What it is called on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Easy => "easy",
+            Self::Normal => "normal",
+            Self::Hard => "hard",
+        }
+    }
+}
+
+impl Preset {
+    /// Both.
+    pub const ALL: [Self; 2] = [Self::Standard, Self::Classic];
+
+    /// What it is called on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Standard => "standard",
+            Self::Classic => "classic",
+        }
+    }
+}
+
+impl Length {
+    /// Shortest first.
+    pub const ALL: [Self; 3] = [Self::Short, Self::Normal, Self::Long];
+
+    /// What it is called on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Short => "short",
+            Self::Normal => "normal",
+            Self::Long => "long",
+        }
+    }
+
+    fn px(self) -> f64 {
+        match self {
+            Self::Short => 8_000.0,
+            Self::Normal => 16_000.0,
+            Self::Long => 32_000.0,
+        }
+    }
+}
+
+/// The map that belongs to `seed`.
+pub fn generate(seed: u64, options: Options) -> Map {
+    let mut random = Random::new(seed);
+    let length = pieces::knob("LEN", options.length.px());
+    let running_order = pieces::running_order(&mut random, length - RUN_UP - RUN_IN);
+    let spans: f64 = running_order.iter().map(|piece| piece.span()).sum();
+    let gap = (length - RUN_UP - RUN_IN - spans) / running_order.len() as f64;
+
+    let mut stage = Stage::new(random, options.difficulty, RUN_UP);
+    running_order.into_iter().for_each(|piece: Piece| stage.set(piece, gap));
+
+    let start = Start { position: vec2(0.0, 0.0), velocity: vec2(pieces::knob("V0",START_SPEED), 0.0) };
+    let centre = length + EARTH_RADIUS;
+    let (min, max) = (vec2(-RUN_BACK, -HALF_HEIGHT), vec2(centre, HALF_HEIGHT));
+    let mut map = Map {
+        seed: Some(seed),
+        earth: Some(Earth { position: vec2(centre, 0.0), radius: EARTH_RADIUS, mass: 0.0 }),
+        bounds: Some(Bounds::new(min, max, Walls::Bounce)),
+        bodies: stage.into_bodies(),
+        ..Map::empty(format!("Seed {seed}"), start)
+    };
+    // Time enough to drift there at the starting speed, and a little over.
+    map.race.time_limit = (length / START_SPEED) as u32 + 20 * TICKS_PER_SECOND;
+    if options.preset == Preset::Classic {
+        make_classic(&mut map);
+    }
+    map
+}
+
+fn make_classic(map: &mut Map) {
+    for body in &mut map.bodies {
+        if let Some(orbit) = body.orbit.take() {
+            body.position += orbit.offset(Default::default());
+        }
+    }
+    map.bounds.iter_mut().for_each(|bounds| bounds.walls = Walls::Lost);
+    map.respawn.enabled = false;
+    // The one tank has to last, so the engine gets twice as much from it.
+    map.ship.exhaust_speed *= 2.0;
+    (map.ship.trickle, map.ship.star_refuel) = (0.0, 0.0);
+}

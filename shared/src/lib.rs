@@ -1,0 +1,20 @@
+//! Everything that decides a race: physics, maps, rules, pilots, replays and wire messages.
+//!
+//! This library exists for its sibling crates and makes no promise to other programs.
+//!
+//! Nothing here touches a socket, file, clock or thread, and the same map and inputs give the same
+//! bits on every machine; `clippy.toml` bans what would break that. The primitive is
+//! [`flight::Ship::step`], and [`race::Race::step`] calls it for every ship.
+
+pub mod codec;
+pub mod flight;
+pub mod generator;
+pub mod map;
+pub mod pilot;
+pub mod prediction;
+pub mod race;
+pub mod random;
+pub mod replay;
+pub mod time;
+pub mod vector;
+pub mod wire;

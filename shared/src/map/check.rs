@@ -1,0 +1,202 @@
+//! What makes a map flyable. The ranges sit far outside real use: they are here so that no
+//! arithmetic overflows and no race runs for ever.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::{Body, BodyKind, Course, FORMAT, Landmark, Map, SEED_LIMIT};
+use crate::time::{EarthTime, TICKS_PER_SECOND};
+use crate::vector::Vec2;
+
+const MOST_BODIES: usize = 2000;
+const LONGEST_NAME: usize = 80;
+const LONGEST_WAIT: f64 = (3600 * TICKS_PER_SECOND) as f64;
+
+type Range = RangeInclusive<f64>;
+const ANY: Range = -1e12..=1e12;
+const AMOUNT: Range = 0.0..=1e12;
+const POSITIVE: Range = 1e-6..=1e12;
+const SHARE: Range = 0.0..=1.0;
+
+/// What is wrong with a map, and under which key.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("`{key}` {problem}")]
+pub struct MapError {
+    /// Where the fault is.
+    pub key: Key,
+    /// The rest of a sentence that starts with the key.
+    pub problem: String,
+}
+
+/// A place in a map file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key {
+    /// Which `[[body]]` holds it, counting from 0, if one does.
+    pub body: Option<usize>,
+    /// The dotted path from that body, or from the top of the file.
+    pub path: &'static str,
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.body.is_some() { "body." } else { "" }, self.path)
+    }
+}
+
+impl Key {
+    fn refuse(self, problem: impl Into<String>) -> Result<(), MapError> {
+        Err(MapError { key: self, problem: problem.into() })
+    }
+
+    fn within(self, range: Range, value: f64) -> Result<(), MapError> {
+        let (low, high) = (*range.start(), *range.end());
+        match value {
+            _ if range.contains(&value) => Ok(()),
+            _ if value.is_nan() => self.refuse("must be a number, not NaN"),
+            ..0.0 if low >= 0.0 => self.refuse(format!("can't be negative, but is {value:?}")),
+            _ if value < low => self.refuse(format!("must be at least {low:?}, but is {value:?}")),
+            _ => self.refuse(format!("must be at most {high:?}, but is {value:?}")),
+        }
+    }
+
+    fn vector(self, value: Vec2) -> Result<(), MapError> {
+        self.within(ANY, value.x)?;
+        self.within(ANY, value.y)
+    }
+}
+
+fn key(path: &'static str) -> Key {
+    Key { body: None, path }
+}
+
+/// Checks each value on its own.
+pub(super) fn values(map: &Map) -> Result<(), MapError> {
+    if map.format != FORMAT {
+        return key("format").refuse(format!("must be {FORMAT}, but is {}", map.format));
+    }
+    if map.name.trim().is_empty() || map.name.chars().count() > LONGEST_NAME {
+        return key("name").refuse(format!("must have 1 to {LONGEST_NAME} characters"));
+    }
+    if map.name.chars().any(char::is_control) {
+        return key("name").refuse("must be one line, without control characters");
+    }
+    if map.seed.is_some_and(|seed| seed >= SEED_LIMIT) {
+        return key("seed").refuse("must be below 2^53");
+    }
+    rules(map)?;
+    key("start.position").vector(map.start.position)?;
+    key("start.velocity").vector(map.start.velocity)?;
+    if let Some(earth) = map.earth {
+        key("earth.position").vector(earth.position)?;
+        key("earth.radius").within(POSITIVE, earth.radius)?;
+        key("earth.mass").within(AMOUNT, earth.mass)?;
+    }
+    if let Some(bounds) = map.bounds {
+        key("bounds.min").vector(bounds.min)?;
+        key("bounds.max").vector(bounds.max)?;
+        key("bounds.restitution").within(SHARE, bounds.restitution)?;
+        key("bounds.friction").within(AMOUNT, bounds.friction)?;
+        if bounds.min.x >= bounds.max.x || bounds.min.y >= bounds.max.y {
+            return key("bounds.max").refuse("must be greater than `bounds.min` in both x and y");
+        }
+    }
+    if map.bodies.len() > MOST_BODIES {
+        return key("body").refuse(format!("may appear {MOST_BODIES} times at most"));
+    }
+    map.bodies.iter().enumerate().try_for_each(|(index, each)| body(index, each, map.physics.c))
+}
+
+fn rules(Map { physics, ship, race, respawn, .. }: &Map) -> Result<(), MapError> {
+    [
+        ("physics.c", 1e-3..=1e9, physics.c),
+        ("physics.influence", 0.0..=f64::INFINITY, physics.influence),
+        ("physics.fade", SHARE, physics.fade),
+        ("physics.floor", 1e-9..=1.0, physics.floor),
+        ("physics.wake", SHARE, physics.wake),
+        ("ship.radius", 1e-3..=1e6, ship.radius),
+        ("ship.dry_mass", POSITIVE, ship.dry_mass),
+        ("ship.tank", AMOUNT, ship.tank),
+        ("ship.exhaust_speed", POSITIVE, ship.exhaust_speed),
+        ("ship.burn_rate", AMOUNT, ship.burn_rate),
+        ("ship.trickle", AMOUNT, ship.trickle),
+        ("ship.reserve", AMOUNT, ship.reserve),
+        ("ship.star_refuel", AMOUNT, ship.star_refuel),
+        ("ship.star_reach", AMOUNT, ship.star_reach),
+        ("ship.boost", AMOUNT, ship.boost),
+        ("race.time_limit", 1.0..=LONGEST_WAIT, race.time_limit.into()),
+        ("race.cutoff", 0.0..=10.0, race.cutoff),
+        ("respawn.delay", 1.0..=LONGEST_WAIT, respawn.delay.into()),
+        ("respawn.setback", AMOUNT, respawn.setback),
+        ("respawn.clearance", AMOUNT, respawn.clearance),
+        ("respawn.speed_kept", SHARE, respawn.speed_kept),
+        ("respawn.least_speed", AMOUNT, respawn.least_speed),
+    ]
+    .into_iter()
+    .try_for_each(|(path, range, value)| key(path).within(range, value))
+}
+
+fn body(index: usize, body: &Body, c: f64) -> Result<(), MapError> {
+    let key = |path| Key { body: Some(index), path };
+    key("position").vector(body.position)?;
+    key("mass").within(AMOUNT, body.mass)?;
+    match (body.kind, body.radius) {
+        (BodyKind::BlackHole, None) => Ok(()),
+        (BodyKind::BlackHole, Some(_)) => {
+            key("radius").refuse("must be left out of a black hole, whose mass sets its horizon")
+        }
+        (_, None) => key("radius").refuse("is missing: planets and stars need one"),
+        (_, Some(radius)) => key("radius").within(POSITIVE, radius),
+    }?;
+    let Some(orbit) = body.orbit else { return Ok(()) };
+    key("orbit.radius").within(AMOUNT, orbit.radius)?;
+    key("orbit.phase").within(ANY, orbit.phase)?;
+    key("orbit.period").within(ANY, orbit.period)?;
+    if orbit.period.abs() < 1.0 {
+        return key("orbit.period").refuse("must be at least 1 tick, or at most -1 to reverse");
+    }
+    if orbit.speed() >= c {
+        let speed = orbit.speed();
+        return key("orbit.period")
+            .refuse(format!("is too short: {speed:.1} px a tick would outrun light, at {c}"));
+    }
+    Ok(())
+}
+
+/// Checks that ships start in the clear.
+pub(super) fn start(course: &Course) -> Result<(), MapError> {
+    let map = course.map();
+    let key = key("start.position");
+    if map.bounds.is_some_and(|bounds| !bounds.contains(map.start.position)) {
+        return key.refuse("is outside `bounds`");
+    }
+    for (index, mass) in course.masses().iter().enumerate() {
+        let distance = (map.start.position - mass.position(EarthTime(0.0))).length();
+        let needed = mass.radius + map.ship.radius;
+        if distance <= needed {
+            let what = match mass.landmark {
+                Landmark::Earth => "Earth".to_owned(),
+                Landmark::Body(_) => format!("body number {}", index + 1),
+            };
+            return key.refuse(format!(
+                "is inside {what}: it is {distance:.1} px from the centre, and needs over {needed:.1}"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Checks that there is somewhere to race to.
+pub(super) fn goal(map: &Map) -> Result<(), MapError> {
+    let Some(earth) = map.earth else {
+        return key("earth").refuse("is missing: a race needs an [earth] to fly to");
+    };
+    let Some(bounds) = map.bounds else { return Ok(()) };
+    let nearest = Vec2 {
+        x: earth.position.x.clamp(bounds.min.x, bounds.max.x),
+        y: earth.position.y.clamp(bounds.min.y, bounds.max.y),
+    };
+    if (earth.position - nearest).length() >= earth.radius + map.ship.radius {
+        return key("earth.position").refuse("is out of reach, beyond `bounds`");
+    }
+    Ok(())
+}

@@ -1,0 +1,210 @@
+//! A map as it is written, sent and stored: the bodies, and every constant of the rules.
+//!
+//! A [`Map`] may hold anything. A [`Course`] is one that has been checked.
+
+mod check;
+mod course;
+mod rules;
+
+use std::f64::consts::TAU;
+
+use bincode::{Decode, Encode};
+use serde::{Deserialize, Serialize};
+
+pub use check::{Key, MapError};
+pub use course::{Course, Landmark, Mass};
+pub use rules::{Physics, RaceRules, RespawnRules, ShipRules};
+
+use crate::time::EarthTime;
+use crate::vector::Vec2;
+
+/// The version of the map format that this build reads and writes.
+pub const FORMAT: u32 = 1;
+
+/// Seeds stay below this, so that JSON readers keep them exact.
+pub const SEED_LIMIT: u64 = 1 << 53;
+
+/// One map. The fields are the map file's keys.
+#[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Map {
+    /// Always [`FORMAT`].
+    pub format: u32,
+    /// What players see it called.
+    pub name: String,
+    /// The seed that generated it, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// Gravity's constants.
+    #[serde(default)]
+    pub physics: Physics,
+    /// The ship that everyone flies.
+    #[serde(default)]
+    pub ship: ShipRules,
+    /// When the race ends.
+    #[serde(default)]
+    pub race: RaceRules,
+    /// What follows a crash.
+    #[serde(default)]
+    pub respawn: RespawnRules,
+    /// Where every ship begins.
+    pub start: Start,
+    /// The goal. A map without one can be traced but not raced.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earth: Option<Earth>,
+    /// The edges. Without them space is open.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Bounds>,
+    /// Planets, stars and black holes.
+    #[serde(default, rename = "body")]
+    pub bodies: Vec<Body>,
+}
+
+impl Map {
+    /// Open, empty space under the default rules.
+    pub fn empty(name: impl Into<String>, start: Start) -> Self {
+        Self {
+            format: FORMAT,
+            name: name.into(),
+            seed: None,
+            physics: Physics::default(),
+            ship: ShipRules::default(),
+            race: RaceRules::default(),
+            respawn: RespawnRules::default(),
+            start,
+            earth: None,
+            bounds: None,
+            bodies: Vec::new(),
+        }
+    }
+}
+
+/// The state that every ship starts from.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Start {
+    /// In px.
+    pub position: Vec2,
+    /// Proper velocity, in px a ship tick.
+    #[serde(default)]
+    pub velocity: Vec2,
+}
+
+/// The goal. A ship is home when it touches it.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Earth {
+    /// Its centre, in px.
+    pub position: Vec2,
+    /// In px.
+    pub radius: f64,
+    /// With G = 1.
+    #[serde(default)]
+    pub mass: f64,
+}
+
+/// The rectangle that holds a ship's centre.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bounds {
+    /// The top left corner.
+    pub min: Vec2,
+    /// The bottom right corner.
+    pub max: Vec2,
+    /// What reaching an edge does.
+    #[serde(default)]
+    pub walls: Walls,
+    /// The share of the speed into a wall that a bounce gives back.
+    #[serde(default = "Bounds::default_restitution")]
+    pub restitution: f64,
+    /// The speed lost along a wall, for each unit of speed into it.
+    #[serde(default = "Bounds::default_friction")]
+    pub friction: f64,
+}
+
+impl Bounds {
+    /// Bounds with the default bounce.
+    pub fn new(min: Vec2, max: Vec2, walls: Walls) -> Self {
+        let (restitution, friction) = (Self::default_restitution(), Self::default_friction());
+        Self { min, max, walls, restitution, friction }
+    }
+
+    /// Whether `point` is inside, or on an edge.
+    pub fn contains(&self, point: Vec2) -> bool {
+        (self.min.x..=self.max.x).contains(&point.x) && (self.min.y..=self.max.y).contains(&point.y)
+    }
+
+    fn default_restitution() -> f64 {
+        0.5
+    }
+
+    fn default_friction() -> f64 {
+        0.5
+    }
+}
+
+/// What the edge of the map does to a ship.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Walls {
+    /// It bounces, and loses speed.
+    #[default]
+    Bounce,
+    /// It is lost in space, which counts as a crash.
+    Lost,
+}
+
+/// A planet, star or black hole.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Body {
+    /// Which of the three.
+    pub kind: BodyKind,
+    /// Where it rests, or the centre of its orbit.
+    pub position: Vec2,
+    /// With G = 1.
+    pub mass: f64,
+    /// In px. A black hole has none: its mass sets its horizon.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub radius: Option<f64>,
+    /// The rail that it rides, if it moves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub orbit: Option<Orbit>,
+}
+
+/// The kinds of [`Body`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BodyKind {
+    /// Pulls, and is in the way.
+    Planet,
+    /// Also refuels ships that pass close.
+    Star,
+    /// Captures ships at its horizon.
+    BlackHole,
+}
+
+/// A circular rail. Bodies follow it whatever pulls on them.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Orbit {
+    /// In px.
+    pub radius: f64,
+    /// Ticks to a lap, clockwise on the screen. A negative period goes the other way.
+    pub period: f64,
+    /// The angle at the start, in radians from +x towards +y.
+    #[serde(default)]
+    pub phase: f64,
+}
+
+impl Orbit {
+    /// Where the body is at `time`, from the orbit's centre.
+    pub fn offset(&self, time: EarthTime) -> Vec2 {
+        Vec2::from_angle(self.phase + TAU * time.0 / self.period) * self.radius
+    }
+
+    /// How fast the body goes, in px a tick.
+    pub fn speed(&self) -> f64 {
+        TAU * self.radius / self.period.abs()
+    }
+}

@@ -1,0 +1,148 @@
+//! The constants of the rules. Their defaults are part of the map format: a map file that leaves a
+//! key out must always mean the same, so retuning belongs in the generator.
+
+use bincode::{Decode, Encode};
+use serde::{Deserialize, Serialize};
+
+use crate::time::TICKS_PER_SECOND;
+
+/// Gravity's constants. G is 1.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Physics {
+    /// The speed of light, in px a tick.
+    pub c: f64,
+    /// The radius of a body's zone of influence, in Schwarzschild radii. May be infinite.
+    pub influence: f64,
+    /// The outer share of a zone over which its terms fade out.
+    pub fade: f64,
+    /// The least that 1 − 2U/c² may be, where summed potentials would stop time.
+    pub floor: f64,
+    /// Behind a moving body, a ship is captured where light gains on the body by less than this
+    /// share of c.
+    pub wake: f64,
+}
+
+impl Physics {
+    /// The radius of the horizon that `mass` would have as a black hole.
+    pub fn schwarzschild_radius(&self, mass: f64) -> f64 {
+        2.0 * mass / (self.c * self.c)
+    }
+
+    /// The radius of the zone in which `mass` bends paths as relativity has it.
+    pub fn zone_radius(&self, mass: f64) -> f64 {
+        let horizon = self.schwarzschild_radius(mass);
+        if horizon > 0.0 { horizon * self.influence } else { 0.0 }
+    }
+}
+
+impl Default for Physics {
+    fn default() -> Self {
+        Self { c: 12.0, influence: 10.0, fade: 0.2, floor: 1e-4, wake: 0.05 }
+    }
+}
+
+/// The ship and its engine. Rates are to a tick of the ship's own clock.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ShipRules {
+    /// In px.
+    pub radius: f64,
+    /// The mass with an empty tank.
+    pub dry_mass: f64,
+    /// The mass of fuel in a full tank.
+    pub tank: f64,
+    /// In px a tick.
+    pub exhaust_speed: f64,
+    /// Fuel burnt at full thrust.
+    pub burn_rate: f64,
+    /// Fuel gained anywhere, while there is less than `reserve`.
+    pub trickle: f64,
+    /// The level up to which the trickle fills the tank.
+    pub reserve: f64,
+    /// Fuel gained near a star.
+    pub star_refuel: f64,
+    /// How near to a star's centre that is, in the star's radii.
+    pub star_reach: f64,
+    /// The change of proper velocity that a boost gives.
+    pub boost: f64,
+    /// Ticks of Earth's clock from one boost to the next.
+    pub boost_cooldown: u16,
+}
+
+impl ShipRules {
+    /// The fuel that a boost takes from a ship that carries `fuel`, by the rocket equation.
+    pub fn boost_cost(&self, fuel: f64) -> f64 {
+        (self.dry_mass + fuel) * (1.0 - libm::exp(-self.boost / self.exhaust_speed))
+    }
+
+    /// The change of proper velocity that burning all of `fuel` gives.
+    pub fn delta_v(&self, fuel: f64) -> f64 {
+        self.exhaust_speed * libm::log(1.0 + fuel / self.dry_mass)
+    }
+}
+
+impl Default for ShipRules {
+    fn default() -> Self {
+        Self {
+            radius: 12.5,
+            dry_mass: 120.0,
+            tank: 60.0,
+            exhaust_speed: 6.0,
+            burn_rate: 0.6,
+            trickle: 0.04,
+            reserve: 10.0,
+            star_refuel: 1.5,
+            star_reach: 4.0,
+            boost: 0.4,
+            boost_cooldown: 50,
+        }
+    }
+}
+
+/// When a race ends for those still flying.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RaceRules {
+    /// Ticks until the end, if nobody arrives.
+    pub time_limit: u32,
+    /// The time left after the first arrival, as a share of the time that it took.
+    pub cutoff: f64,
+}
+
+impl Default for RaceRules {
+    fn default() -> Self {
+        Self { time_limit: 180 * TICKS_PER_SECOND, cutoff: 1.0 }
+    }
+}
+
+/// What follows a crash, or being lost in space.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RespawnRules {
+    /// If not, a crash ends the ship's race.
+    pub enabled: bool,
+    /// Ticks spent as a wreck.
+    pub delay: u32,
+    /// How far back along the course the ship returns, in px.
+    pub setback: f64,
+    /// How far its lane keeps from anywhere that a body can be, in px.
+    pub clearance: f64,
+    /// The share of its speed that it keeps, leaving out what the fall into the body added.
+    pub speed_kept: f64,
+    /// The least speed that it returns with, so that an empty tank can't strand it.
+    pub least_speed: f64,
+}
+
+impl Default for RespawnRules {
+    fn default() -> Self {
+        Self {
+            enabled: true,
+            delay: 2 * TICKS_PER_SECOND,
+            setback: 300.0,
+            clearance: 120.0,
+            speed_kept: 0.5,
+            least_speed: 2.0,
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The searching pilot: a beam search that rolls along with the race.
+//!
+//! The beam holds the most promising plans for the next several seconds. At each decision the ace
+//! commits to the first move of the best plan, drops the plans that begin otherwise, and extends
+//! the rest. Nothing is searched twice, so a long look ahead costs no more than a short one.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Pilot, compass};
+use crate::flight::{Direction, Input, Ship, Sky, Status};
+use crate::map::{BodyKind, Course, Landmark};
+use crate::time::Tick;
+use crate::vector::{greater, lesser, vec2};
+
+/// Ticks for which one move is held.
+const MOVE_TICKS: u32 = 25;
+/// Moves in a full-length plan.
+const DEPTH: usize = 24;
+/// Plans kept. With the moves tried from each, this fixes the budget of steps.
+
+static K: std::sync::LazyLock<[f64;8]> = std::sync::LazyLock::new(|| [("FW",1.0),("SL",4000.0),("CP",60.0),("CV",0.8),("ROLL",75.0),("W",40.0),("AL",0.5),("BG",0.85)].map(|(n,d)| std::env::var(n).map_or(d, |v| v.parse().unwrap())));
+/// After a surprise, the beam is rebuilt this deep and this narrow, for the cost of one decision.
+const RECOVERY: (usize, usize) = (12, 10);
+
+/// Plans that end in the same cell of position, velocity and fuel compete for one place. Without
+/// this the beam fills with near copies, and loses the odd-looking plans that set up a flyby.
+const CELL: [f64; 3] = [60.0, 0.8, 30.0];
+
+/// How far the speed that a ship has now is expected to carry it, in px.
+const SPEED_LASTS: f64 = 4000.0;
+/// The share of the speed in the tank that is expected to go towards Earth.
+const FUEL_WORTH: f64 = 0.7;
+
+/// How far `careful` keeps from a black hole's centre, in px, and from a star's, in its radii.
+const HOLE_BERTH: f64 = 150.0;
+const STAR_BERTH: f64 = 3.0;
+
+pub(super) struct Ace {
+    course: Arc<Course>,
+    /// What it can do: coast, thrust, or boost and thrust the same way.
+    moves: Vec<Input>,
+    /// The masses to keep away from, by index, with the distance to keep.
+    berths: Vec<(usize, f64)>,
+    /// Best first. All are `depth` moves long.
+    beam: Vec<Plan>,
+    depth: usize,
+    /// The tick at which the plans begin, and the ship that they begin with.
+    root: (Tick, Ship),
+    held: Input,
+}
+
+#[derive(Clone, Copy)]
+struct Plan {
+    /// Indices into the ace's moves.
+    moves: [u8; DEPTH + 1],
+    /// The ship at the plan's end.
+    ship: Ship,
+    /// Ticks spent inside a berth.
+    trespass: u32,
+    /// The tick at which it is expected home.
+    arrival: f64,
+}
+
+impl Ace {
+    pub(super) fn daring(course: Arc<Course>) -> Self {
+        Self::new(course, Vec::new())
+    }
+
+    pub(super) fn careful(course: Arc<Course>) -> Self {
+        let berths = course.masses().iter().enumerate().filter_map(|(index, mass)| {
+            match mass.landmark {
+                Landmark::Body(BodyKind::BlackHole) => Some((index, HOLE_BERTH)),
+                Landmark::Body(BodyKind::Star) => Some((index, STAR_BERTH * mass.radius)),
+                Landmark::Body(BodyKind::Planet) | Landmark::Earth => None,
+            }
+        });
+        let berths = berths.collect();
+        Self::new(course, berths)
+    }
+
+    fn new(course: Arc<Course>, berths: Vec<(usize, f64)>) -> Self {
+        let boosts = Direction::ALL.map(|way| Input::thrusting(way.vector()).with_boost(Some(way)));
+        let moves = [&[Input::COAST][..], &[0,1,2,4,6,7].map(|i| compass(course.axis())[i]), &boosts].concat();
+        let root = (Tick(0), Ship::at_start(&course));
+        let mut ace =
+            Self { course, moves, berths, beam: Vec::new(), depth: 0, root, held: Input::COAST };
+        ace.replan(root, (DEPTH / 2, (K[5] as usize)));
+        ace
+    }
+
+    fn replan(&mut self, root: (Tick, Ship), (depth, width): (usize, usize)) {
+        self.root = root;
+        self.beam = vec![Plan { moves: [0; DEPTH + 1], ship: root.1, trespass: 0, arrival: 0.0 }];
+        self.depth = 0;
+        (0..depth).for_each(|_| self.extend(width));
+    }
+
+    /// Tries every move after every plan, and keeps the best `width`. If all of them crash, the
+    /// beam stays as it is.
+    fn extend(&mut self, width: usize) {
+        let mut plans = Vec::with_capacity(self.beam.len() * self.moves.len());
+        for plan in &self.beam {
+            for (index, input) in (0..).zip(&self.moves) {
+                let pointless = match input.boost() {
+                    Some(_) => !plan.ship.can_boost(&self.course.map().ship),
+                    None => input.is_thrusting() && plan.ship.status != Status::Flying,
+                };
+                if !pointless {
+                    let mut longer = *plan;
+                    longer.moves[self.depth] = index;
+                    plans.push(longer);
+                }
+            }
+        }
+        let sky = self.fly(&mut plans, self.depth);
+        plans.retain(|plan| !matches!(plan.ship.status, Status::Wrecked { .. }));
+        if plans.is_empty() {
+            return;
+        }
+        self.judge(&mut plans, sky);
+        plans.sort_by(|a, b| a.trespass.cmp(&b.trespass).then(a.arrival.total_cmp(&b.arrival)));
+        self.beam = varied(&plans, width);
+        self.depth += 1;
+    }
+
+    /// Flies each plan's move number `depth`, and gives the sky at its end.
+    fn fly(&self, plans: &mut [Plan], depth: usize) -> Sky {
+        let mut sky = Sky::at(&self.course, self.root.0 + depth as u32 * MOVE_TICKS);
+        for tick in 0..MOVE_TICKS {
+            for plan in plans.iter_mut().filter(|plan| plan.ship.status == Status::Flying) {
+                let input = self.moves[usize::from(plan.moves[depth])];
+                plan.ship.step(if tick == 0 { input } else { input.held() }, &self.course, &sky);
+                plan.trespass += u32::from(self.berths.iter().any(|&(index, berth)| {
+                    (plan.ship.position - sky.position(index, 1.0)).length_squared() < berth * berth
+                }));
+            }
+            sky.advance(&self.course);
+        }
+        sky
+    }
+
+    /// Sets each plan's arrival by where it would coast to, which shows how a flyby comes out.
+    fn judge(&self, plans: &mut [Plan], mut sky: Sky) {
+        let mut ghosts: Vec<_> = plans.iter().map(|plan| plan.ship).collect();
+        for _ in 0..K[4] as u32 {
+            for ghost in ghosts.iter_mut().filter(|ghost| ghost.status == Status::Flying) {
+                ghost.step(Input::COAST, &self.course, &sky);
+            }
+            sky.advance(&self.course);
+        }
+        for (plan, ghost) in plans.iter_mut().zip(ghosts) {
+            plan.arrival = match ghost.status {
+                Status::Wrecked { during, .. } => 1e9 - f64::from(during.0),
+                _ => self.arrival(&ghost, &sky),
+            };
+        }
+    }
+
+    /// A guess at the tick at which `ship` will be home.
+    fn arrival(&self, ship: &Ship, sky: &Sky) -> f64 {
+        if let Status::Home(at) = ship.status {
+            return at.0;
+        }
+        let map = self.course.map();
+        let c = map.physics.c;
+        // The speed that it would have clear of the wells that it is in, much of which is lost if
+        // it is heading the wrong way.
+        let energy = ship.energy(&self.course, sky);
+        let homeward = self.course.homeward(ship.position);
+        let free = c * greater(energy * energy - K[7], 0.0).sqrt();
+        let alignment = ship.velocity.unit().dot(homeward);
+        let proper = free * (1.0 - K[6] + K[6] * alignment) + *K.get(0).unwrap() * map.ship.delta_v(ship.fuel);
+        let speed = greater(proper / (1.0 + proper * proper / (c * c)).sqrt(), c / 100.0);
+
+        let left = self.course.distance_left(ship.position);
+        let soon = lesser(left, K[1]);
+        sky.tick().at(0.0).0 + soon / speed + (left - soon) / (c / 2.0)
+    }
+
+    fn decide(&mut self, tick: Tick, ship: &Ship) -> Input {
+        if self.root != (tick, *ship) || self.depth == 0 {
+            self.replan((tick, *ship), RECOVERY);
+        } else if self.depth < DEPTH {
+            // Two half-width moves for the price of one, until the plans are full length.
+            self.extend((K[5] as usize) / 2);
+            self.extend((K[5] as usize) / 2);
+        } else {
+            self.extend((K[5] as usize));
+        }
+        let mut chosen = [Plan { ship: *ship, ..self.beam[0] }];
+        self.fly(&mut chosen, 0);
+        let first = chosen[0].moves[0];
+        self.beam.retain(|plan| plan.moves[0] == first);
+        self.beam.iter_mut().for_each(|plan| plan.moves.rotate_left(1));
+        self.depth = self.depth.saturating_sub(1);
+        self.root = (tick + MOVE_TICKS, chosen[0].ship);
+        self.moves[usize::from(first)]
+    }
+}
+
+/// Up to `width` of the sorted `plans`, in order: the best in each coarse cell, then the best in
+/// each finer cell, and so on.
+fn varied(plans: &[Plan], width: usize) -> Vec<Plan> {
+    let mut chosen = BTreeSet::new();
+    for (fineness, quota) in [(1.0, width / 2), (3.0, width * 3 / 4), (9.0, width), (81.0, width)] {
+        let mut taken = BTreeSet::new();
+        for (index, plan) in plans.iter().enumerate() {
+            if chosen.len() >= quota {
+                break;
+            }
+            if taken.insert(cell(&plan.ship, fineness)) {
+                chosen.insert(index);
+            }
+        }
+    }
+    chosen.into_iter().map(|index| plans[index]).collect()
+}
+
+fn cell(ship: &Ship, fineness: f64) -> [i64; 5] {
+    let [place, speed, fuel] = [K[2],K[3],CELL[2]];
+    let (position, velocity) = (ship.position / place, ship.velocity / speed);
+    [position.x, position.y, velocity.x, velocity.y, ship.fuel / fuel]
+        .map(|x| libm::floor(x * fineness) as i64)
+}
+
+impl Pilot for Ace {
+    fn steer(&mut self, tick: Tick, ship: &Ship) -> Input {
+        if ship.status != Status::Flying {
+            return Input::COAST;
+        }
+        if tick.0.is_multiple_of(MOVE_TICKS) {
+            let input = self.decide(tick, ship);
+            self.held = input.held();
+            return input;
+        }
+        self.held
+    }
+}

@@ -1,0 +1,104 @@
+//! The built-in pilots. They are the yardstick for rules and courses, so their handicaps are fixed.
+//! They are deterministic, and have only the controls that a person has: eight ways to thrust, and
+//! four to boost.
+
+mod ace;
+mod rookie;
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::flight::{Input, Ship};
+use crate::map::Course;
+use crate::race::{Entrant, Race};
+use crate::replay::{Recording, Replay};
+use crate::time::Tick;
+use crate::vector::{Vec2, vec2};
+
+/// Something that flies a ship through one race.
+pub trait Pilot: Send {
+    /// The input for `tick`, given the ship as that tick begins. Ticks usually come one after
+    /// another, but a network fault may skip or repeat some.
+    fn steer(&mut self, tick: Tick, ship: &Ship) -> Input;
+}
+
+/// Which built-in pilot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PilotKind {
+    /// Full thrust towards +x, and nothing else.
+    Forward,
+    /// Looks four seconds ahead, late and a little clumsily.
+    Rookie,
+    /// The ace, kept away from black holes and stars.
+    Careful,
+    /// A beam search.
+    Ace,
+}
+
+impl PilotKind {
+    /// All four, weakest first.
+    pub const ALL: [Self; 4] = [Self::Forward, Self::Rookie, Self::Careful, Self::Ace];
+
+    /// What it is called on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Forward => "forward",
+            Self::Rookie => "rookie",
+            Self::Careful => "careful",
+            Self::Ace => "ace",
+        }
+    }
+
+    /// A pilot for one race. `name` seeds its mistakes. The searching pilots plan their opening
+    /// here, which takes a moment: call this before the start, and away from any live tick.
+    pub fn pilot(self, course: &Arc<Course>, name: &str) -> Box<dyn Pilot> {
+        match self {
+            Self::Forward => Box::new(Forward),
+            Self::Rookie => Box::new(rookie::Rookie::new(course.clone(), name)),
+            Self::Careful => Box::new(ace::Ace::careful(course.clone())),
+            Self::Ace => Box::new(ace::Ace::daring(course.clone())),
+        }
+    }
+}
+
+impl fmt::Display for PilotKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Flies a whole race between named built-in pilots.
+pub fn simulate(course: &Arc<Course>, field: &[(String, PilotKind)]) -> Replay {
+    let entrants = field.iter().map(|(name, _)| Entrant { name: name.clone(), filler: false });
+    let mut recording = Recording::new(Race::new(course.clone(), Vec::from_iter(entrants)));
+    let mut pilots: Vec<_> = field.iter().map(|(name, kind)| kind.pilot(course, name)).collect();
+    let mut inputs = Vec::with_capacity(pilots.len());
+    while !recording.race().is_over() {
+        let race = recording.race();
+        inputs.clear();
+        inputs.extend(pilots.iter_mut().zip(race.ships()).map(|(pilot, ship)| {
+            if ship.is_done(course) { Input::COAST } else { pilot.steer(race.tick(), ship) }
+        }));
+        recording.step(&inputs);
+    }
+    recording.finish()
+}
+
+struct Forward;
+
+impl Pilot for Forward {
+    fn steer(&mut self, _: Tick, _: &Ship) -> Input {
+        Input::thrusting(vec2(1.0, 0.0))
+    }
+}
+
+/// The eight thrusts that arrow keys give, each an eighth of a turn from the last, starting with
+/// the one nearest to `heading`.
+fn compass(heading: Vec2) -> [Input; 8] {
+    let mut points = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)]
+        .map(|(x, y)| vec2(x.into(), y.into()).unit());
+    let alignment = |&index: &usize| points[index].dot(heading);
+    let nearest = (0..8).max_by(|a, b| alignment(a).total_cmp(&alignment(b))).unwrap_or(0);
+    points.rotate_left(nearest);
+    points.map(Input::thrusting)
+}

@@ -1,0 +1,80 @@
+//! Who came where.
+
+use bincode::{Decode, Encode};
+
+use super::Entrant;
+use crate::flight::{Ship, Status};
+use crate::map::Course;
+use crate::time::Millis;
+
+/// One line of a race's results.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Standing {
+    /// From 1. Equal outcomes share a place, and the places after them are skipped.
+    pub place: u32,
+    /// The entrant's name.
+    pub name: String,
+    /// How their race ended.
+    pub outcome: Outcome,
+    /// How often they were wrecked.
+    pub crashes: u32,
+}
+
+/// How one ship's race ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum Outcome {
+    /// It reached Earth.
+    Finished {
+        /// On Earth's clock, which decides the race.
+        earth: Millis,
+        /// On its own.
+        ship: Millis,
+    },
+    /// It didn't.
+    Unfinished {
+        /// How far it was from Earth, in whole px.
+        distance_left: u64,
+    },
+}
+
+impl Outcome {
+    /// How `ship` stands now.
+    pub fn of(ship: &Ship, course: &Course) -> Self {
+        match ship.status {
+            Status::Home(at) => Self::Finished {
+                earth: Millis::from_ticks(at.0),
+                ship: Millis::from_ticks(ship.clock.0),
+            },
+            Status::Flying | Status::Wrecked { .. } => Self::Unfinished {
+                distance_left: libm::round(course.distance_left(ship.position)) as u64,
+            },
+        }
+    }
+
+    /// Lower is better, and equal is a tie.
+    pub fn rank(self) -> impl Ord {
+        match self {
+            Self::Finished { earth, .. } => (0, earth.0.into()),
+            Self::Unfinished { distance_left } => (1, distance_left),
+        }
+    }
+}
+
+/// Best first. Ties are listed by name, so that nothing depends on who joined first.
+pub(super) fn rank(course: &Course, entrants: &[Entrant], ships: &[Ship]) -> Vec<Standing> {
+    let mut standings: Vec<_> = std::iter::zip(entrants, ships)
+        .map(|(entrant, ship)| Standing {
+            place: 1,
+            name: entrant.name.clone(),
+            outcome: Outcome::of(ship, course),
+            crashes: ship.crashes,
+        })
+        .collect();
+    standings.sort_by(|a, b| (a.outcome.rank(), &a.name).cmp(&(b.outcome.rank(), &b.name)));
+    for (index, place) in (1..standings.len()).zip(2..) {
+        let ahead = &standings[index - 1];
+        let tied = ahead.outcome.rank() == standings[index].outcome.rank();
+        standings[index].place = if tied { ahead.place } else { place };
+    }
+    standings
+}

@@ -1,0 +1,116 @@
+//! Flying a replay again.
+
+use std::sync::Arc;
+
+use super::{Change, Replay, has_checksum};
+use crate::flight::Input;
+use crate::map::{Course, MapError};
+use crate::race::{MOST_SHIPS, Race};
+use crate::time::Tick;
+
+/// Why a replay is not a true record of a race.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum VerifyError {
+    /// Its map can't be raced.
+    #[error("its map is faulty: {0}")]
+    Map(#[from] MapError),
+    /// Its lists don't go together.
+    #[error("it must have 1 to {MOST_SHIPS} entrants, with a printable name and inputs for each")]
+    Entrants,
+    /// Its inputs lead somewhere other than its checksums say.
+    #[error("the flight first differs from the record at tick {at}; they agree at tick {agreed}")]
+    Diverged {
+        /// The first checked tick that differs.
+        at: Tick,
+        /// The checked tick before it.
+        agreed: Tick,
+    },
+    /// It goes on after the race has ended, or stops before.
+    #[error("the record and the flight don't end together: they part at tick {0}")]
+    Length(Tick),
+    /// The flight is true, but not what it says came of it.
+    #[error("the results differ from the flight at tick {at}, in line {line}")]
+    Results {
+        /// The last tick.
+        at: Tick,
+        /// The first line of the results that differs, from 1.
+        line: usize,
+    },
+}
+
+/// A replay being flown, a tick at a time. A clone is a point to seek back to.
+#[derive(Clone, Debug)]
+pub struct Playback<'a> {
+    race: Race,
+    inputs: Vec<Input>,
+    /// For each ship, the changes to come and the tick of the last one.
+    tracks: Vec<(&'a [Change], Tick)>,
+}
+
+impl Playback<'_> {
+    /// The race so far.
+    pub fn race(&self) -> &Race {
+        &self.race
+    }
+
+    /// Flies the next tick.
+    pub fn step(&mut self) {
+        let tick = self.race.tick();
+        for ((changes, changed_at), input) in self.tracks.iter_mut().zip(&mut self.inputs) {
+            if let [change, rest @ ..] = *changes
+                && *changed_at + change.after == tick
+            {
+                (*input, *changes, *changed_at) = (change.input, rest, tick);
+            }
+        }
+        self.race.step(&self.inputs);
+    }
+}
+
+impl Replay {
+    /// The race on its start line.
+    pub fn play(&self) -> Result<Playback<'_>, VerifyError> {
+        let course = Course::for_racing(self.map.clone())?;
+        let ships = self.entrants.len();
+        let unprintable = self.entrants.iter().any(|each| each.name.contains(char::is_control));
+        if !(1..=MOST_SHIPS).contains(&ships) || self.inputs.len() != ships || unprintable {
+            return Err(VerifyError::Entrants);
+        }
+        Ok(Playback {
+            race: Race::new(Arc::new(course), self.entrants.clone()),
+            inputs: vec![Input::COAST; ships],
+            tracks: self.inputs.iter().map(|changes| (&changes[..], Tick(0))).collect(),
+        })
+    }
+
+    /// Flies the race again, and compares every checksum and result.
+    pub fn verify(&self) -> Result<(), VerifyError> {
+        let mut playback = self.play()?;
+        let mut checksums = self.checksums.iter();
+        let mut agreed = Tick(0);
+        while !playback.race.is_over() {
+            if playback.race.tick() >= self.end {
+                return Err(VerifyError::Length(self.end));
+            }
+            playback.step();
+            let race = &playback.race;
+            if has_checksum(race) {
+                if checksums.next() != Some(&race.checksum()) {
+                    return Err(VerifyError::Diverged { at: race.tick(), agreed });
+                }
+                agreed = race.tick();
+            }
+        }
+        let at = playback.race.tick();
+        let unused_inputs = playback.tracks.iter().any(|(changes, _)| !changes.is_empty());
+        if at != self.end || checksums.next().is_some() || unused_inputs {
+            return Err(VerifyError::Length(at));
+        }
+        let flown = playback.race.standings();
+        if flown != self.results {
+            let same = std::iter::zip(&flown, &self.results).take_while(|(a, b)| a == b).count();
+            return Err(VerifyError::Results { at, line: same + 1 });
+        }
+        Ok(())
+    }
+}

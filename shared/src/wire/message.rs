@@ -1,0 +1,204 @@
+//! What travels on the reliable stream.
+
+use bincode::{Decode, Encode};
+
+use crate::generator::Options;
+use crate::map::Map;
+use crate::race::{Entrant, Outcome, ShipId, Standing};
+use crate::time::Tick;
+
+/// The secret that holds a pilot's seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Token(pub [u8; 16]);
+
+/// One side's half of a SPAKE2 exchange.
+pub type PakeMessage = [u8; 33];
+
+/// Shows that its sender reached the same SPAKE2 key, on this very connection.
+pub type Proof = [u8; 32];
+
+/// Tells one race on a server from the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub struct HeatId(pub u32);
+
+/// From a client.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub enum ToServer {
+    /// Asks to come in. It follows the greeting.
+    Join(Join),
+    /// Answers [`ToClient::Challenge`].
+    Answer(PakeMessage, Proof),
+    /// Says whether the pilot wants the next race.
+    Ready(bool),
+    /// Runs the lobby. It is ignored unless it is from the host.
+    Command(Command),
+}
+
+/// Who wants to come in.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Join {
+    /// The name asked for.
+    pub name: String,
+    /// To fly, or only to watch.
+    pub role: Role,
+    /// Gets the same seat back, if it has been here before.
+    pub token: Token,
+}
+
+/// Why a client has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum Role {
+    /// To race.
+    Pilot,
+    /// To watch.
+    Spectator,
+}
+
+/// What only the host may do.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub enum Command {
+    /// Starts the race now, with every pilot who is here.
+    Start,
+    /// Sends away the member with this name.
+    Kick(String),
+    /// Sets the number of filler bots.
+    SetBots(u16),
+    /// Sets the kind of course generated from now on.
+    SetCourse(Options),
+}
+
+/// From the server.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub enum ToClient {
+    /// There is a password to prove.
+    Challenge(PakeMessage),
+    /// The client is in.
+    Welcome(Welcome),
+    /// How the lobby stands. Sent between races, and to newcomers.
+    Lobby(LobbyView),
+    /// A race is counting down, or under way.
+    Race(Box<Briefing>),
+    /// Ships that have reached Earth, and the tick at which the race now ends, if that is set.
+    Arrived(Vec<Arrival>, Option<Tick>),
+    /// The race is over.
+    Results(Vec<Standing>),
+    /// The last message.
+    Farewell(Farewell),
+}
+
+/// The terms on which a client is in.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Welcome {
+    /// The server's own proof of the password, if it asked for one.
+    pub proof: Option<Proof>,
+    /// What the server calls itself.
+    pub server: String,
+    /// The client's name, as cleaned and made unique.
+    pub name: String,
+    /// Whether the client may send a [`Command`].
+    pub host: bool,
+}
+
+/// A lobby, as its members see it.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct LobbyView {
+    /// The pilots who are here, or whose seats are being kept.
+    pub pilots: Vec<Member>,
+    /// How many are only watching.
+    pub spectators: u16,
+    /// How many filler bots are asked for.
+    pub bots: u16,
+    /// The name of the next course.
+    pub course: String,
+    /// The kind of course, unless it is a fixed map.
+    pub options: Option<Options>,
+    /// What the next race is waiting for.
+    pub start: StartRule,
+}
+
+/// A pilot in a lobby.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Member {
+    /// Unique in the lobby.
+    pub name: String,
+    /// Whether they want the next race.
+    pub ready: bool,
+    /// Whether they are connected.
+    pub here: bool,
+    /// Their total from the races so far.
+    pub points: u32,
+}
+
+/// What the next race is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum StartRule {
+    /// For everyone to be ready.
+    AllReady,
+    /// For this many pilots to be ready.
+    Quorum(u16),
+    /// For this many seconds to pass. Whoever is ready by then races.
+    Within(u16),
+}
+
+/// All that a client needs to fly or watch a race.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Briefing {
+    /// Which race.
+    pub heat: HeatId,
+    /// The whole map.
+    pub map: Map,
+    /// Who is in it.
+    pub entrants: Vec<Entrant>,
+    /// The client's ship, unless it is watching.
+    pub you: Option<ShipId>,
+}
+
+/// A ship has reached Earth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Arrival {
+    /// Which.
+    pub ship: ShipId,
+    /// Its times.
+    pub outcome: Outcome,
+}
+
+/// Why the server is ending a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, thiserror::Error)]
+pub enum Farewell {
+    /// In good order.
+    #[error("the server has closed")]
+    Closed,
+    /// Every pilot's seat, of this many, is taken.
+    #[error("the server is full: all {0} seats are taken. Try later, or watch")]
+    Full(u16),
+    /// Every spectator's place, of this many, is taken.
+    #[error("the server is full: it takes {0} spectators. Try later")]
+    GalleryFull(u16),
+    /// Too many others are part-way in.
+    #[error("the server is busy letting others in. Try again")]
+    Busy,
+    /// The proof failed.
+    #[error("the password is wrong. Check it with the host")]
+    WrongPassword,
+    /// This address may not guess for this many seconds.
+    #[error("too many wrong passwords have come from this address. Try again in {0} s")]
+    SlowDown(u16),
+    /// By the host.
+    #[error("the host removed you from the game")]
+    Kicked,
+    /// The same token has come in on another connection.
+    #[error("your seat was taken over by another copy of your game")]
+    Replaced,
+    /// The greetings differ.
+    #[error("the server runs a different version")]
+    Version,
+    /// Something wouldn't decode, was too large, or came out of turn.
+    #[error("the server couldn't understand this client")]
+    Nonsense,
+    /// More was sent than any real client sends.
+    #[error("this client sent too much, too fast")]
+    Flooding,
+    /// The client went quiet, or stopped reading.
+    #[error("the server stopped hearing from this client")]
+    Silent,
+}
