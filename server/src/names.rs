@@ -13,9 +13,8 @@ const MOST_BYTES: usize = 120;
 
 /// What is left of `raw` that is fit for a terminal, a log and a scoreboard. It is never empty.
 pub fn clean(raw: &str) -> String {
-    let spaced = raw.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
-    let printable: String = spaced.filter(|&c| !is_unprintable(c)).nfc().collect();
-    let words = printable.split_whitespace().collect::<Vec<_>>().join(" ");
+    let composed: String = printable(&raw.replace(char::is_whitespace, " ")).nfc().collect();
+    let words = composed.split_whitespace().collect::<Vec<_>>().join(" ");
     let mut name = String::new();
     for cluster in words.graphemes(true).take(LONGEST) {
         let cluster: String = cluster.chars().take(LONGEST_CLUSTER).collect();
@@ -25,6 +24,18 @@ pub fn clean(raw: &str) -> String {
         name += &cluster;
     }
     if looks(&name).is_empty() { "Pilot".to_owned() } else { name.trim_end().to_owned() }
+}
+
+/// `name`, cut if need be, and `number`.
+pub fn numbered(name: &str, number: u32) -> String {
+    let suffix = format!(" {number}");
+    let stem: String = clean(name).graphemes(true).take(LONGEST - suffix.len()).collect();
+    stem.trim_end().to_owned() + &suffix
+}
+
+/// `text` without anything that could upset a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(is_unprintable, "")
 }
 
 /// Controls, and characters that are blank or that reorder the text round them.
@@ -64,9 +75,7 @@ impl Names {
         let mut number = 1;
         while !self.0.insert(looks(&name)) {
             number += 1;
-            let suffix = format!(" {number}");
-            let stem: String = wanted.graphemes(true).take(LONGEST - suffix.len()).collect();
-            name = stem.trim_end().to_owned() + &suffix;
+            name = numbered(&wanted, number);
         }
         name
     }
@@ -83,7 +92,17 @@ mod tests {
 
     #[test]
     fn names_in_any_script_pass_unchanged() {
-        for name in ["Ann", "Zoë O'Neil", "Ελένη", "Дмитрий", "李小龙", "محمد", "अर्जुन", "می\u{200c}رود", "👩‍🚀"] {
+        for name in [
+            "Ann",
+            "Zoë O'Neil",
+            "Ελένη",
+            "Дмитрий",
+            "李小龙",
+            "محمد",
+            "अर्जुन",
+            "می\u{200c}رود",
+            "👩‍🚀",
+        ] {
             assert_eq!(clean(name), name);
         }
     }
@@ -109,7 +128,8 @@ mod tests {
     #[test]
     fn names_that_look_the_same_get_numbers() {
         let mut names = Names::default();
-        let claimed = ["Bill", "bill", "BiII", "\u{412}ill", "Bi\u{200d}ll"].map(|n| names.claim(n));
+        let claimed =
+            ["Bill", "bill", "BiII", "\u{412}ill", "Bi\u{200d}ll"].map(|n| names.claim(n));
         assert_eq!(claimed, ["Bill", "bill 2", "BiII 3", "\u{412}ill 4", "Bi\u{200d}ll 5"]);
         names.release("Bill");
         assert_eq!(names.claim("Bill"), "Bill");

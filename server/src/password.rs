@@ -82,7 +82,8 @@ mod tests {
 
     fn both_sides_accept(server: (&str, u8), client: (&str, u8)) -> bool {
         let (challenge, question) = Challenge::new(server.0, Binding([server.1; 32]));
-        let (message, proof, agreed) = answer(client.0, Binding([client.1; 32]), &question).unwrap();
+        let (message, proof, agreed) =
+            answer(client.0, Binding([client.1; 32]), &question).unwrap();
         assert!(!agreed.is_server(&proof), "a client's proof must not pass as the server's");
         challenge.judge(&message, &proof).is_some_and(|proof| agreed.is_server(&proof))
     }

@@ -33,6 +33,11 @@ impl Prediction {
         &self.ship
     }
 
+    /// The ship a tick earlier, and the input that it took, unless the server has confirmed both.
+    pub fn previous(&self) -> Option<&(Ship, Input)> {
+        self.history.back()
+    }
+
     /// The sky of that tick.
     pub fn sky(&self) -> &Sky {
         &self.sky

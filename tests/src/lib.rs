@@ -1,1 +1,3 @@
-//! x
+//! What the whole-system tests and the benchmarks share. It exists only for them.
+
+pub mod figures;

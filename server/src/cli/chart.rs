@@ -14,7 +14,8 @@ const PAGE_WIDTH: f64 = 1800.0;
 /// Ticks between the points of a path.
 const SAMPLE_EVERY: u32 = 3;
 /// Okabe and Ito's colours, which stay distinct for colour-blind readers.
-const COLOURS: [&str; 7] = ["#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#ffffff"];
+const COLOURS: [&str; 7] =
+    ["#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#ffffff"];
 
 /// Where one ship went: a run of points for each life.
 pub(super) struct Path {
@@ -26,8 +27,10 @@ pub(super) struct Path {
 /// Flies `playback` to its end.
 pub(super) fn paths(mut playback: Playback<'_>) -> Vec<Path> {
     let start = playback.race().course().map().start.position;
-    let path = |name: &String| Path { label: name.clone(), lives: vec![vec![start]], wrecks: Vec::new() };
-    let mut paths: Vec<_> = playback.race().entrants().iter().map(|each| path(&each.name)).collect();
+    let path =
+        |name: &String| Path { label: name.clone(), lives: vec![vec![start]], wrecks: Vec::new() };
+    let mut paths: Vec<_> =
+        playback.race().entrants().iter().map(|each| path(&each.name)).collect();
     while !playback.race().is_over() {
         let before = playback.race().ships().to_vec();
         playback.step();
@@ -71,26 +74,54 @@ fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result
     let (width, height) = (size.x * scale, size.y * scale);
     let page = height + ROW * (1.5 + paths.len().div_ceil(COLUMNS) as f64);
     let title = escape(&course.map().name);
-    writeln!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{page:.0}" viewBox="0 0 {width:.0} {page:.0}" font-family="sans-serif" font-size="14">"#)?;
+    writeln!(
+        svg,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{page:.0}" viewBox="0 0 {width:.0} {page:.0}" font-family="sans-serif" font-size="14">"#
+    )?;
     writeln!(svg, r##"<title>{title}</title><rect width="100%" height="100%" fill="#05070f"/>"##)?;
-    writeln!(svg, r#"<svg width="{width:.1}" height="{height:.1}" viewBox="{} {} {} {}" fill="none" stroke-width="{}">"#, min.x, min.y, size.x, size.y, 1.0 / scale)?;
-    writeln!(svg, r##"<rect x="{}" y="{}" width="{}" height="{}" fill="#101830"/>"##, min.x, min.y, size.x, size.y)?;
+    writeln!(
+        svg,
+        r#"<svg width="{width:.1}" height="{height:.1}" viewBox="{} {} {} {}" fill="none" stroke-width="{}">"#,
+        min.x,
+        min.y,
+        size.x,
+        size.y,
+        1.0 / scale
+    )?;
+    writeln!(
+        svg,
+        r##"<rect x="{}" y="{}" width="{}" height="{}" fill="#101830"/>"##,
+        min.x, min.y, size.x, size.y
+    )?;
     course.masses().iter().try_for_each(|mass| write_mass(svg, mass, 2.0 / scale))?;
     circle(svg, course.map().start.position, 4.0 / scale, r##"stroke="#fff""##)?;
     for (path, colour) in paths.iter().zip(COLOURS.iter().cycle()) {
         for life in &path.lives {
             let points: Vec<_> = life.iter().map(|at| format!("{:.0},{:.0}", at.x, at.y)).collect();
-            writeln!(svg, r#"<polyline points="{}" stroke="{colour}" stroke-width="{}"/>"#, points.join(" "), 1.4 / scale)?;
+            writeln!(
+                svg,
+                r#"<polyline points="{}" stroke="{colour}" stroke-width="{}"/>"#,
+                points.join(" "),
+                1.4 / scale
+            )?;
         }
         for &wreck in &path.wrecks {
             circle(svg, wreck, 5.0 / scale, &format!(r#"stroke="{colour}""#))?;
         }
     }
-    writeln!(svg, r##"</svg><text x="8" y="{:.0}" fill="#fff" font-weight="bold">{title}</text>"##, height + ROW)?;
+    writeln!(
+        svg,
+        r##"</svg><text x="8" y="{:.0}" fill="#fff" font-weight="bold">{title}</text>"##,
+        height + ROW
+    )?;
     for (index, (path, colour)) in paths.iter().zip(COLOURS.iter().cycle()).enumerate() {
         let x = 8.0 + width * (index % COLUMNS) as f64 / COLUMNS as f64;
         let y = height + ROW * (2 + index / COLUMNS) as f64;
-        writeln!(svg, r#"<text x="{x:.0}" y="{y:.0}" fill="{colour}">{}</text>"#, escape(&path.label))?;
+        writeln!(
+            svg,
+            r#"<text x="{x:.0}" y="{y:.0}" fill="{colour}">{}</text>"#,
+            escape(&path.label)
+        )?;
     }
     write!(svg, "</svg>")
 }
@@ -108,7 +139,12 @@ fn write_mass(svg: &mut String, mass: &Mass, least_radius: f64) -> fmt::Result {
             r##"fill="#ffd166""##
         }
         Landmark::Body(BodyKind::BlackHole) => {
-            circle(svg, at, mass.zone.min(10.0 * mass.radius), r##"fill="#b06cff" fill-opacity="0.3""##)?;
+            circle(
+                svg,
+                at,
+                mass.zone.min(10.0 * mass.radius),
+                r##"fill="#b06cff" fill-opacity="0.3""##,
+            )?;
             r##"fill="#000" stroke="#d9b8ff""##
         }
     };
@@ -123,10 +159,15 @@ fn circle(svg: &mut String, at: Vec2, radius: f64, paint: &str) -> fmt::Result {
 fn extent(course: &Course) -> (Vec2, Vec2) {
     let map = course.map();
     let grow = |(min, max): (Vec2, Vec2), (at, reach): (Vec2, f64)| {
-        (vec2(min.x.min(at.x - reach), min.y.min(at.y - reach)), vec2(max.x.max(at.x + reach), max.y.max(at.y + reach)))
+        (
+            vec2(min.x.min(at.x - reach), min.y.min(at.y - reach)),
+            vec2(max.x.max(at.x + reach), max.y.max(at.y + reach)),
+        )
     };
     let discs = course.masses().iter().map(|mass| (mass.centre, mass.sweep() + 300.0));
-    let everything = discs.chain([(map.start.position, 300.0)]).fold((map.start.position, map.start.position), grow);
+    let everything = discs
+        .chain([(map.start.position, 300.0)])
+        .fold((map.start.position, map.start.position), grow);
     map.bounds.map_or(everything, |bounds| (bounds.min, bounds.max))
 }
 

@@ -25,16 +25,26 @@ impl PrintMap {
     pub(super) fn run(self) -> Result<(), Failure> {
         let named = self.course.courses()?.current();
         let Some(path) = &self.replay else {
-            return print(if self.svg { chart::draw(&named, &[]) } else { files::map::to_toml(named.map()) });
+            return print(if self.svg {
+                chart::draw(&named, &[])
+            } else {
+                files::to_toml(named.map())
+            });
         };
         let replay = files::read_replay(path)?;
         if (self.course.seed.is_some() || self.course.map.is_some()) && *named.map() != replay.map {
             let problem = format!("it was flown on another course, {}", replay.map.name);
-            return Err(FileError::new(path, problem).advising("leave out --seed and --map").into());
+            return Err(FileError::new(path, problem)
+                .advising("leave out --seed and --map")
+                .into());
         }
         verify::check(path, &replay).map_err(|error| Failure::Failed(error.to_string()))?;
         let playback = replay.play().map_err(|error| FileError::new(path, error))?;
         let course = playback.race().course().clone();
-        print(if self.svg { chart::draw(&course, &chart::paths(playback)) } else { files::map::to_toml(&replay.map) })
+        print(if self.svg {
+            chart::draw(&course, &chart::paths(playback))
+        } else {
+            files::to_toml(&replay.map)
+        })
     }
 }

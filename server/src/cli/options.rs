@@ -26,8 +26,9 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     choices: [T; N],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(name))
-        .try_map(move |chosen| choices.into_iter().find(|&each| name(each) == chosen).ok_or("unknown"))
+    PossibleValuesParser::new(choices.map(name)).try_map(move |chosen| {
+        choices.into_iter().find(|&each| name(each) == chosen).ok_or("unknown")
+    })
 }
 
 /// Reads the name of a built-in pilot.
@@ -145,7 +146,9 @@ impl RaceOptions {
             ..defaults
         };
         let (replays, identity) = match &self.data {
-            Some(data) => (Some(ReplayFolder::open(&data.join("replays"))?), Identity::kept_in(data)?),
+            Some(data) => {
+                (Some(ReplayFolder::open(&data.join("replays"))?), Identity::kept_in(data)?)
+            }
             None => (None, users_identity()),
         };
         Ok(quic::Options { bind: self.bind, identity, replays, settings })
@@ -154,7 +157,8 @@ impl RaceOptions {
 
 /// A server that was given no folder must not fail for want of one.
 fn users_identity() -> Identity {
-    let kept = files::home_folder().map(|home| Identity::kept_in(&home).map_err(|error| error.to_string()));
+    let kept = files::home_folder()
+        .map(|home| Identity::kept_in(&home).map_err(|error| error.to_string()));
     kept.unwrap_or(Err("there is no home folder".to_owned())).unwrap_or_else(|why| {
         log!("warning: {why}. This run uses an identity of its own");
         Identity::generate()

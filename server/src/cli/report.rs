@@ -41,10 +41,20 @@ struct Line<'a> {
 impl<'a> From<&'a Standing> for Line<'a> {
     fn from(Standing { place, name, outcome, crashes }: &'a Standing) -> Self {
         let (status, earth_seconds, ship_seconds, distance_left) = match *outcome {
-            Outcome::Finished { earth, ship } => ("finished", Some(earth.seconds()), Some(ship.seconds()), 0),
+            Outcome::Finished { earth, ship } => {
+                ("finished", Some(earth.seconds()), Some(ship.seconds()), 0)
+            }
             Outcome::Unfinished { distance_left } => ("unfinished", None, None, distance_left),
         };
-        Self { place: *place, name, status, earth_seconds, ship_seconds, crashes: *crashes, distance_left }
+        Self {
+            place: *place,
+            name,
+            status,
+            earth_seconds,
+            ship_seconds,
+            crashes: *crashes,
+            distance_left,
+        }
     }
 }
 
@@ -65,7 +75,10 @@ impl Results<'_> {
 
     /// Names come last, because a terminal gives some scripts two columns to a character.
     fn table(&self) -> String {
-        let mut table = format!("Results: {}\n  place  Earth clock  ship clock  crashes  pilot\n", self.map.name);
+        let mut table = format!(
+            "Results: {}\n  place  Earth clock  ship clock  crashes  pilot\n",
+            self.map.name
+        );
         for Standing { place, name, outcome, crashes } in self.standings {
             let times = match outcome {
                 Outcome::Finished { earth, ship } => format!("{earth:>9} s  {ship:>8} s"),

@@ -43,7 +43,11 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
     let (first, end) = text.split_once("..").ok_or("write it as A..B, such as 0..100")?;
     let end = if end.parse() == Ok(SEED_LIMIT) { SEED_LIMIT } else { parse_seed(end)? };
     let seeds = parse_seed(first)?..end;
-    if seeds.is_empty() { Err("B must be greater than A, since it is left out".to_owned()) } else { Ok(seeds) }
+    if seeds.is_empty() {
+        Err("B must be greater than A, since it is left out".to_owned())
+    } else {
+        Ok(seeds)
+    }
 }
 
 impl Simulate {
@@ -52,7 +56,8 @@ impl Simulate {
             return Err(Failure::BadInput(format!("a race takes {MOST_SHIPS} pilots at most")));
         }
         let mut names = Names::default();
-        let field: Vec<_> = self.pilot.iter().map(|&kind| (names.claim(kind.name()), kind)).collect();
+        let field: Vec<_> =
+            self.pilot.iter().map(|&kind| (names.claim(kind.name()), kind)).collect();
         let only_course = self.course.courses()?.current();
         let course = |seed| match self.seeds {
             Some(_) => courses::generated(seed, self.course.generator()),
@@ -63,7 +68,8 @@ impl Simulate {
         let mut seeds = self.seeds.clone().unwrap_or(0..1);
         let progress = progress_bar(seeds.end - seeds.start);
         while !seeds.is_empty() {
-            let batch: Vec<_> = seeds.by_ref().take(BATCH_PER_CORE * rayon::current_num_threads()).collect();
+            let batch: Vec<_> =
+                seeds.by_ref().take(BATCH_PER_CORE * rayon::current_num_threads()).collect();
             let race = |seed| {
                 let replay = pilot::simulate(&course(seed), &field);
                 progress.inc(1);
@@ -72,7 +78,11 @@ impl Simulate {
             for replay in batch.into_par_iter().with_max_len(1).map(race).collect::<Vec<_>>() {
                 let saved = folder.as_mut().map(|folder| folder.save(&replay)).transpose();
                 let path = saved.map_err(|error| Failure::Failed(error.to_string()))?;
-                let results = Results { map: &replay.map, standings: &replay.results, replay: path.as_deref() };
+                let results = Results {
+                    map: &replay.map,
+                    standings: &replay.results,
+                    replay: path.as_deref(),
+                };
                 progress.suspend(|| print(results.render(self.json)))?;
             }
         }

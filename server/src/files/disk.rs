@@ -10,8 +10,12 @@ use super::FileError;
 
 /// Where this user's identity and seats are kept: `LATEHOME_DIR`, or the platform's config folder.
 pub fn home_folder() -> Option<PathBuf> {
-    let platform = || Some(directories::ProjectDirs::from("", "", "latehome")?.config_dir().to_owned());
-    std::env::var_os("LATEHOME_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from).or_else(platform)
+    let platform =
+        || Some(directories::ProjectDirs::from("", "", "latehome")?.config_dir().to_owned());
+    std::env::var_os("LATEHOME_DIR")
+        .filter(|dir| !dir.is_empty())
+        .map(PathBuf::from)
+        .or_else(platform)
 }
 
 /// All of a file, unless it has over `limit` bytes.
@@ -39,11 +43,12 @@ pub(super) enum Readers {
 
 /// Writes `path` whole or not at all, and says whether it did: a file already there is left alone.
 pub(super) fn create(path: &Path, bytes: &[u8], readers: Readers) -> Result<bool, FileError> {
-    let created = draft(path, bytes, readers).and_then(|draft| match draft.persist_noclobber(path) {
-        Ok(_) => sync_folder(path).map(|()| true),
-        Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        Err(refusal) => Err(refusal.error),
-    });
+    let created =
+        draft(path, bytes, readers).and_then(|draft| match draft.persist_noclobber(path) {
+            Ok(_) => sync_folder(path).map(|()| true),
+            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+            Err(refusal) => Err(refusal.error),
+        });
     created.map_err(|error| unwritable(path, &error))
 }
 
@@ -75,7 +80,10 @@ fn draft(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<NamedTempFil
     let mut options = File::options();
     options.write(true).create_new(true);
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if readers == Readers::Owner { 0o600 } else { 0o666 });
+    std::os::unix::fs::OpenOptionsExt::mode(
+        &mut options,
+        if readers == Readers::Owner { 0o600 } else { 0o666 },
+    );
     #[cfg(not(unix))]
     let _ = readers;
     let mut draft = tempfile::Builder::new().make_in(folder_of(path), |path| options.open(path))?;

@@ -23,7 +23,10 @@ pub fn load(path: &Path, check: Check) -> Result<Course, FileError> {
         None if path.exists() || path.extension().is_some() => TomlFile::read(path)?,
         None => {
             let names = BUILT_IN.map(|(name, _)| name).join(" and ");
-            return Err(FileError::new(path, format!("there is no such file; the built-in maps are {names}")));
+            return Err(FileError::new(
+                path,
+                format!("there is no such file; the built-in maps are {names}"),
+            ));
         }
     };
     parse(&file, check)
@@ -36,9 +39,4 @@ pub fn parse(file: &TomlFile, check: Check) -> Result<Course, FileError> {
         let body = index.iter().flat_map(|index| ["body", index]);
         file.error_under(body.chain(error.key.path.split('.')), error.to_string())
     })
-}
-
-/// `map` as a map file, with every constant spelt out. It reads back exactly.
-pub fn to_toml(map: &Map) -> String {
-    toml::to_string(map).expect("a checked map is plain tables and numbers")
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use disk::{create_secret, home_folder, replace};
 pub use replay::{ReplayFolder, read_replay};
-pub use toml_file::TomlFile;
+pub use toml_file::{TomlFile, to_toml};
 
 /// What is wrong with a file, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

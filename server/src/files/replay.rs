@@ -10,7 +10,8 @@ use super::disk::{self, Readers};
 
 /// Reads a replay. It may yet fail to verify.
 pub fn read_replay(path: &Path) -> Result<Replay, FileError> {
-    Replay::from_bytes(&disk::read(path, LARGEST_FILE)?).map_err(|error| FileError::new(path, error))
+    Replay::from_bytes(&disk::read(path, LARGEST_FILE)?)
+        .map_err(|error| FileError::new(path, error))
 }
 
 /// A folder of replays named `0001.lhr`, `0002.lhr` and so on. Nothing in it is ever overwritten.

@@ -14,7 +14,8 @@ pub(super) fn decode(bytes: &[u8]) -> Option<String> {
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
     // DOS tools end a file with a Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    (!text.contains('\0')).then(|| text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+    (!text.contains('\0'))
+        .then(|| text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 #[cfg(test)]
@@ -29,7 +30,8 @@ mod tests {
         };
         let ansi = b"n = \"Zo\xeb\"\r\n".to_vec();
         let marked = format!("\u{feff}{saved}").into_bytes();
-        for bytes in [saved.into(), marked, utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), ansi] {
+        for bytes in [saved.into(), marked, utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), ansi]
+        {
             assert_eq!(decode(&bytes).unwrap(), "n = \"Zoë\"\n");
         }
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -25,7 +26,8 @@ impl TomlFile {
 
     /// As [`TomlFile::read`], for contents already in hand.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
-        let text = text::decode(bytes).ok_or_else(|| FileError::new(path, "it is not a text file"))?;
+        let text =
+            text::decode(bytes).ok_or_else(|| FileError::new(path, "it is not a text file"))?;
         Ok(Self { path: path.to_owned(), text })
     }
 
@@ -34,9 +36,11 @@ impl TomlFile {
         let table = DeTable::parse(&self.text).map_err(|error| self.syntax_error(&error))?;
         // The version comes first: a newer file's new keys are no misspellings.
         let stated = table.get_ref().get("format").map(|value| value.get_ref().as_integer());
-        match stated.map(|integer| integer.and_then(|integer| integer.as_str().parse::<u64>().ok())) {
+        match stated.map(|integer| integer.and_then(|integer| integer.as_str().parse::<u64>().ok()))
+        {
             None => {
-                let problem = format!("`format` is missing: the file must begin with format = {format}");
+                let problem =
+                    format!("`format` is missing: the file must begin with format = {format}");
                 return Err(self.error_at(None, problem));
             }
             Some(Some(newer)) if newer > format.into() => {
@@ -67,7 +71,11 @@ impl TomlFile {
 
     /// A fault at the value that `keys` lead to, or as near to it as the file goes. A key that is a
     /// number picks an item of a list.
-    pub fn error_under<'a>(&self, keys: impl IntoIterator<Item = &'a str>, problem: String) -> FileError {
+    pub fn error_under<'a>(
+        &self,
+        keys: impl IntoIterator<Item = &'a str>,
+        problem: String,
+    ) -> FileError {
         let Ok(table) = DeTable::parse(&self.text) else { return self.error_at(None, problem) };
         let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         let values = keys.into_iter().scan(&root, |value, key| {
@@ -81,7 +89,8 @@ impl TomlFile {
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> FileError {
-        let mut found = self.error_at(error.span().map(|span| span.start), in_plain_words(error.message()));
+        let mut found =
+            self.error_at(error.span().map(|span| span.start), in_plain_words(error.message()));
         if let Some(line) = found.line.and_then(|line| self.text.lines().nth(line - 1)) {
             let shown: String = line.trim().chars().filter(|c| !c.is_control()).take(60).collect();
             found.problem += &format!(", in `{shown}`");
@@ -93,9 +102,15 @@ impl TomlFile {
     }
 
     fn error_at(&self, offset: Option<usize>, problem: String) -> FileError {
-        let line = |offset| self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+        let line =
+            |offset| self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
         FileError { path: self.path.clone(), line: offset.map(line), problem }
     }
+}
+
+/// `value` as the text of a TOML file.
+pub fn to_toml(value: &impl Serialize) -> String {
+    toml::to_string(value).expect("the project's files are plain tables, numbers and strings")
 }
 
 /// Serde speaks of Rust's types, which mean nothing to someone editing a map.

@@ -21,7 +21,11 @@ pub(super) enum Task {
     /// Get pilots with these names ready.
     Board(Arc<Course>, PilotKind, Vec<String>),
     /// Their ships are these at `tick`: decide their inputs up to `until`.
-    Fly { tick: Tick, ships: Vec<Ship>, until: Tick },
+    Fly {
+        tick: Tick,
+        ships: Vec<Ship>,
+        until: Tick,
+    },
     Dismiss,
 }
 

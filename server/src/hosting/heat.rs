@@ -67,7 +67,8 @@ impl Heat {
         let names = people.into_iter().chain(fillers.iter().cloned()).enumerate();
         let entrants = names.map(|(index, name)| Entrant { name, filler: index >= first_filler });
         if !fillers.is_empty() {
-            outbox.push(Output::Crew(Order(id, Task::Board(course.clone(), kind, fillers.clone()))));
+            outbox
+                .push(Output::Crew(Order(id, Task::Board(course.clone(), kind, fillers.clone()))));
         }
         Self {
             id,
@@ -106,7 +107,8 @@ impl Heat {
             you: ship,
         };
         outbox.send(peer, &ToClient::Race(Box::new(briefing)));
-        let home: Vec<_> = ShipId::all().zip(race.ships()).filter_map(|each| self.arrival(each)).collect();
+        let home: Vec<_> =
+            ShipId::all().zip(race.ships()).filter_map(|each| self.arrival(each)).collect();
         if !home.is_empty() {
             outbox.send(peer, &ToClient::Arrived(home, race.cutoff()));
         }
@@ -180,7 +182,9 @@ impl Heat {
             outbox.tell(Event::Started(race.course().clone(), names.collect()));
         }
         let before: Vec<_> = race.ships().iter().map(|ship| discriminant(&ship.status)).collect();
-        for ((inbox, last), changed) in self.inboxes.iter_mut().zip(&mut self.inputs).zip(&mut self.changed) {
+        for ((inbox, last), changed) in
+            self.inboxes.iter_mut().zip(&mut self.inputs).zip(&mut self.changed)
+        {
             let input = inbox.take(tick);
             if input != std::mem::replace(last, input).held() {
                 *changed = tick + 1;
@@ -197,7 +201,10 @@ impl Heat {
             }
         }
         if !arrivals.is_empty() {
-            outbox.broadcast(self.viewers.keys().copied(), &ToClient::Arrived(arrivals, race.cutoff()));
+            outbox.broadcast(
+                self.viewers.keys().copied(),
+                &ToClient::Arrived(arrivals, race.cutoff()),
+            );
         }
     }
 
@@ -213,8 +220,10 @@ impl Heat {
 
     fn order_fillers(&mut self, lead: u32, outbox: &mut Outbox) {
         if !self.crew_is_busy && self.fillers_decided().is_some_and(|ticks| ticks <= lead * 3 / 4) {
-            let (tick, ships) = (self.race().tick(), self.race().ships()[self.first_filler..].to_vec());
-            outbox.push(Output::Crew(Order(self.id, Task::Fly { tick, ships, until: tick + lead })));
+            let (tick, ships) =
+                (self.race().tick(), self.race().ships()[self.first_filler..].to_vec());
+            outbox
+                .push(Output::Crew(Order(self.id, Task::Fly { tick, ships, until: tick + lead })));
             self.crew_is_busy = true;
         }
     }

@@ -7,10 +7,10 @@ use latehome_shared::wire::{
     self, Down, HeatId, Join, LobbyView, Proof, Role, StartRule, ToClient, Welcome,
 };
 
+use super::Settings;
 use super::heat::Heat;
 use super::outbox::{Event, Outbox, Output, Peer};
 use super::roster::{Member, Parting, Roster};
-use super::Settings;
 use crate::courses::Courses;
 
 /// How long results stay up before the next countdown, at least.
@@ -75,7 +75,13 @@ impl Lobby {
 
     /// Seats `peer`, for whom there must be room. One who comes in mid-race gets their own ship
     /// back if they have one, and otherwise watches.
-    pub(super) fn admit(&mut self, now: Instant, peer: Peer, (join, proof): (&Join, Option<Proof>), outbox: &mut Outbox) {
+    pub(super) fn admit(
+        &mut self,
+        now: Instant,
+        peer: Peer,
+        (join, proof): (&Join, Option<Proof>),
+        outbox: &mut Outbox,
+    ) {
         let member = self.roster.seat(peer, join);
         let (name, ship) = (member.name.clone(), member.ship);
         let host = self.settings.host == Some(join.token);
@@ -115,7 +121,12 @@ impl Lobby {
     }
 
     /// One tick of real time. If a race should start, `next_heat` is asked for its id, and may refuse.
-    pub(super) fn tick(&mut self, now: Instant, next_heat: impl FnOnce() -> Option<HeatId>, outbox: &mut Outbox) {
+    pub(super) fn tick(
+        &mut self,
+        now: Instant,
+        next_heat: impl FnOnce() -> Option<HeatId>,
+        outbox: &mut Outbox,
+    ) {
         self.roster.expire(now);
         if self.is_time_to_start(now)
             && let Some(id) = next_heat()
@@ -126,7 +137,10 @@ impl Lobby {
             Phase::Waiting { .. } => self.show(now, outbox),
             Phase::Racing(heat) => {
                 let members = &self.roster.members;
-                heat.tick(|id| members.iter().any(|m| m.ship == Some(id) && m.is_expected()), outbox);
+                heat.tick(
+                    |id| members.iter().any(|m| m.ship == Some(id) && m.is_expected()),
+                    outbox,
+                );
                 if heat.race().is_over() {
                     self.finish(now, outbox);
                 }
@@ -146,7 +160,8 @@ impl Lobby {
             host_is_unready |= !pilot.ready && self.is_host(pilot);
         }
         let Phase::Waiting { not_before, deadline, forced } = &mut self.phase else { return false };
-        let impatient = self.settings.quorum.is_none() && ready > 0 && unready > 0 && !host_is_unready;
+        let impatient =
+            self.settings.quorum.is_none() && ready > 0 && unready > 0 && !host_is_unready;
         *deadline = impatient.then(|| deadline.unwrap_or(now + PATIENCE));
         let agreed = match self.settings.quorum {
             Some(quorum) => ready >= quorum && ready + self.settings.bots > 0,
@@ -168,7 +183,8 @@ impl Lobby {
         }
         let Settings { bots, bot_pilot, max_players, .. } = self.settings;
         let mut names = self.roster.names.clone();
-        let fillers = (0..bots.min(max_players - people.len() as u16)).map(|_| names.claim(bot_pilot.name()));
+        let fillers =
+            (0..bots.min(max_players - people.len() as u16)).map(|_| names.claim(bot_pilot.name()));
         let course = self.settings.courses.current();
         let mut heat = Heat::new(id, course, people, (bot_pilot, fillers.collect()), outbox);
         for member in &self.roster.members {
@@ -195,7 +211,8 @@ impl Lobby {
             _ => return false,
         };
         for member in &mut self.roster.members {
-            let raced = member.ship.take().and(results.iter().find(|line| line.name == member.name));
+            let raced =
+                member.ship.take().and(results.iter().find(|line| line.name == member.name));
             // A point for racing, and one for everyone who didn't do better.
             member.points += raced.map_or(0, |line| results.len() as u32 + 1 - line.place);
         }

@@ -102,7 +102,9 @@ impl Roster {
         let role = known.map_or(join.role, |member| member.role);
         let (places, refusal) = match role {
             Role::Pilot => (settings.max_players, Farewell::Full(settings.max_players)),
-            Role::Spectator => (settings.max_spectators, Farewell::GalleryFull(settings.max_spectators)),
+            Role::Spectator => {
+                (settings.max_spectators, Farewell::GalleryFull(settings.max_spectators))
+            }
         };
         let full = self.seated(role).count() >= places.into();
         (full && !known.is_some_and(Member::has_seat)).then_some(refusal)
@@ -136,7 +138,8 @@ impl Roster {
             Parting::Left => member.ship.is_some(),
             Parting::Removed => false,
         };
-        member.presence = if may_return { Presence::Expected(now + SEAT_KEPT) } else { Presence::Gone };
+        member.presence =
+            if may_return { Presence::Expected(now + SEAT_KEPT) } else { Presence::Gone };
         member.ready = false;
         let name = member.name.clone();
         if parting == Parting::Removed {

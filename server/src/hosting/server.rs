@@ -97,7 +97,13 @@ impl Server {
     }
 
     /// A connection has been made, and its stream is open.
-    pub fn handle_connected(&mut self, now: Instant, peer: Peer, address: IpAddr, binding: Binding) {
+    pub fn handle_connected(
+        &mut self,
+        now: Instant,
+        peer: Peer,
+        address: IpAddr,
+        binding: Binding,
+    ) {
         let waiting = self.connections.values().filter(|each| matches!(each.place, Place::Door(_)));
         let refusal = match waiting.count() {
             _ if self.closed => Some(Farewell::Closed),
@@ -107,7 +113,8 @@ impl Server {
         let [messages, datagrams] =
             [MESSAGES, DATAGRAMS].map(|(burst, interval)| Allowance::new(burst, interval, now));
         let place = Place::Door(Caller::new(address, binding));
-        self.connections.insert(peer, Connection { place, address, heard: now, messages, datagrams });
+        self.connections
+            .insert(peer, Connection { place, address, heard: now, messages, datagrams });
         self.outbox.push(Output::Message(peer, Greeting::ours().to_bytes().into()));
         if let Some(refusal) = refusal {
             self.dismiss(now, peer, refusal);
@@ -127,15 +134,19 @@ impl Server {
         }
         match &mut connection.place {
             Place::Door(caller) => {
-                let is_known = |token| self.lobbies.iter().any(|l| l.roster.by_token(token).is_some());
+                let is_known =
+                    |token| self.lobbies.iter().any(|l| l.roster.by_token(token).is_some());
                 match self.door.hear(now, caller, bytes, is_known) {
                     Step::Wait => {}
-                    Step::Challenge(message) => self.outbox.send(peer, &ToClient::Challenge(message)),
+                    Step::Challenge(message) => {
+                        self.outbox.send(peer, &ToClient::Challenge(message))
+                    }
                     Step::Admit(join, proof) => self.admit(now, peer, &join, proof),
                     Step::Refuse(farewell) => self.dismiss(now, peer, farewell),
                     Step::Stranger(theirs) => {
                         let (address, ours) = (connection.address, Greeting::ours());
-                        let why = format!("{address} runs version {theirs}, and this server {ours}");
+                        let why =
+                            format!("{address} runs version {theirs}, and this server {ours}");
                         self.outbox.tell(Event::Refused(why));
                         self.dismiss(now, peer, Farewell::Version);
                     }
@@ -161,7 +172,11 @@ impl Server {
         connection.heard = now;
         match (codec::decode(bytes), self.lobbies[lobby].heat()) {
             (Ok(Up::Inputs(inputs)), Some(heat)) => {
-                heat.handle_inputs(peer, &inputs, in_ticks(self.next_tick.saturating_duration_since(now)));
+                heat.handle_inputs(
+                    peer,
+                    &inputs,
+                    in_ticks(self.next_tick.saturating_duration_since(now)),
+                );
             }
             (Ok(_), _) => {}
             (Err(_), _) => self.dismiss(now, peer, Farewell::Nonsense),
@@ -235,7 +250,9 @@ impl Server {
             Farewell::Kicked => (Parting::Removed, Some("was kicked by the host")),
             Farewell::Nonsense => (Parting::Left, Some("sent something that no client would")),
             Farewell::Flooding => (Parting::Left, Some("sent too much, too fast")),
-            Farewell::Full(_) | Farewell::GalleryFull(_) => (Parting::Left, Some("found the server full")),
+            Farewell::Full(_) | Farewell::GalleryFull(_) => {
+                (Parting::Left, Some("found the server full"))
+            }
             Farewell::WrongPassword => (Parting::Left, Some("gave a wrong password")),
             Farewell::SlowDown(_) => (Parting::Left, None),
         };
@@ -248,7 +265,8 @@ impl Server {
     }
 
     fn remove(&mut self, now: Instant, peer: Peer, parting: Parting) {
-        if let Some(Connection { place: Place::Lobby(lobby), .. }) = self.connections.remove(&peer) {
+        if let Some(Connection { place: Place::Lobby(lobby), .. }) = self.connections.remove(&peer)
+        {
             self.lobbies[lobby].part(now, peer, parting, &mut self.outbox);
         }
     }
@@ -256,13 +274,16 @@ impl Server {
     /// Puts `peer` in the lobby that knows its token, or else the first with room.
     fn admit(&mut self, now: Instant, peer: Peer, join: &Join, proof: Option<Proof>) {
         let refusal = |lobby: &Lobby| lobby.roster.refusal(join, &lobby.settings);
-        let known = self.lobbies.iter().position(|lobby| lobby.roster.by_token(join.token).is_some());
-        let index = known.or_else(|| self.lobbies.iter().position(|lobby| refusal(lobby).is_none()));
+        let known =
+            self.lobbies.iter().position(|lobby| lobby.roster.by_token(join.token).is_some());
+        let index =
+            known.or_else(|| self.lobbies.iter().position(|lobby| refusal(lobby).is_none()));
         let index = index.unwrap_or(0);
         if let Some(farewell) = refusal(&self.lobbies[index]) {
             return self.dismiss(now, peer, farewell);
         }
-        if let Some(stale) = self.lobbies[index].roster.by_token(join.token).and_then(|m| m.peer()) {
+        if let Some(stale) = self.lobbies[index].roster.by_token(join.token).and_then(|m| m.peer())
+        {
             self.dismiss(now, stale, Farewell::Replaced);
         }
         if let Some(connection) = self.connections.get_mut(&peer) {
@@ -280,12 +301,15 @@ impl Server {
         match command {
             Command::Start => lobby.force_start(),
             Command::Kick(name) => {
-                let target = members.iter().find(|member| member.name == name).and_then(|m| m.peer());
+                let target =
+                    members.iter().find(|member| member.name == name).and_then(|m| m.peer());
                 if let Some(target) = target.filter(|&target| target != peer) {
                     self.dismiss(now, target, Farewell::Kicked);
                 }
             }
-            Command::SetBots(bots) => lobby.settings.bots = bots.min(lobby.settings.max_players - 1),
+            Command::SetBots(bots) => {
+                lobby.settings.bots = bots.min(lobby.settings.max_players - 1)
+            }
             Command::SetCourse(wanted) => {
                 if let Courses::Generated { options, .. } = &mut lobby.settings.courses {
                     *options = wanted;

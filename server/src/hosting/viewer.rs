@@ -56,11 +56,17 @@ impl Viewer {
 
     /// Fills what is left of `snapshot`'s budget with the rivals that have the highest priority: the
     /// time since each was sent, weighted by its nearness and by whether it has changed.
-    pub(super) fn choose_rivals(&mut self, snapshot: &mut Snapshot, ships: &[Ship], subjects: &[Subject]) {
+    pub(super) fn choose_rivals(
+        &mut self,
+        snapshot: &mut Snapshot,
+        ships: &[Ship],
+        subjects: &[Subject],
+    ) {
         let tick = snapshot.tick();
         let eye = self.ship.map(|id| &ships[id.index()]).filter(|_| !self.is_done(subjects));
         let mut ranked: Vec<(f32, ShipId)> = Vec::with_capacity(ships.len());
-        for (((id, ship), subject), &sent) in ShipId::all().zip(ships).zip(subjects).zip(&self.sent) {
+        for (((id, ship), subject), &sent) in ShipId::all().zip(ships).zip(subjects).zip(&self.sent)
+        {
             let gap = eye.map_or(0.0, |eye| (ship.position - eye.position).length_squared());
             let urgency = match subject.changed {
                 changed if changed > sent => UNSENT_CHANGE,

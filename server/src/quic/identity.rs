@@ -6,8 +6,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use quinn::crypto::rustls::QuicServerConfig;
+use quinn::rustls;
 use quinn::rustls::pki_types::PrivatePkcs8KeyDer;
-use quinn::rustls::{self, crypto};
 use quinn::{EndpointConfig, ServerConfig};
 use quinn_proto::HashedConnectionIdGenerator;
 use ring::{digest, hmac};
@@ -77,7 +77,7 @@ impl Identity {
     pub fn kept_in(folder: &Path) -> Result<Self, FileError> {
         let path = folder.join(FILE_NAME);
         if !path.exists() {
-            let text = toml::to_string(&Self::generate().stored).expect("three plain keys are TOML");
+            let text = files::to_toml(&Self::generate().stored);
             // If another server gets there first, both go on with the file that it wrote.
             files::create_secret(&path, text.as_bytes())?;
         }
@@ -92,8 +92,7 @@ impl Identity {
     fn from_stored(stored: Stored) -> Option<Self> {
         let (key, certificate) = (hex::decode(&stored.key)?, hex::decode(&stored.certificate)?);
         let fingerprint = Fingerprint::of(&certificate);
-        let provider = Arc::new(crypto::ring::default_provider());
-        let mut tls = rustls::ServerConfig::builder_with_provider(provider)
+        let mut tls = rustls::ServerConfig::builder_with_provider(transport::cryptography())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .ok()?
             .with_no_client_auth()

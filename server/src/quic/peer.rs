@@ -114,7 +114,11 @@ async fn write(stream: &mut SendStream, backlog: &mut mpsc::Receiver<Bytes>) {
     std::future::pending().await
 }
 
-async fn read_messages(peer: Peer, stream: &mut RecvStream, service: &mpsc::Sender<(Peer, Inbound)>) {
+async fn read_messages(
+    peer: Peer,
+    stream: &mut RecvStream,
+    service: &mpsc::Sender<(Peer, Inbound)>,
+) {
     loop {
         match frame::read(stream, LARGEST_TO_SERVER).await {
             Ok(message) => service.send((peer, Inbound::Message(message))).await.ok(),
@@ -127,7 +131,11 @@ async fn read_messages(peer: Peer, stream: &mut RecvStream, service: &mpsc::Send
     }
 }
 
-async fn read_datagrams(peer: Peer, connection: &Connection, service: &mpsc::Sender<(Peer, Inbound)>) {
+async fn read_datagrams(
+    peer: Peer,
+    connection: &Connection,
+    service: &mpsc::Sender<(Peer, Inbound)>,
+) {
     while let Ok(datagram) = connection.read_datagram().await {
         service.send((peer, Inbound::Datagram(Instant::now(), datagram))).await.ok();
     }

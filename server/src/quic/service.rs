@@ -17,7 +17,9 @@ use tokio::sync::{Notify, Semaphore, mpsc};
 use super::peer::{self, FAREWELL_TIME, Inbound, Link};
 use super::{Fingerprint, Identity, socket};
 use crate::files::{FileError, ReplayFolder};
-use crate::hosting::{Crew, Event, MOST_AT_THE_DOOR, Order, Output, Peer, Report, Server, Settings};
+use crate::hosting::{
+    Crew, Event, MOST_AT_THE_DOOR, Order, Output, Peer, Report, Server, Settings,
+};
 
 /// With more handshakes than this under way, a caller must first show that its address is its own.
 const UNCHECKED_HANDSHAKES: usize = 32;
@@ -103,7 +105,9 @@ impl Service {
         let (notify, notices) = sync_mpsc::channel();
         let shell = Shell::new(endpoint, options, notify);
         let (stopper, lateness) = (shell.stopper.clone(), shell.lateness.clone());
-        let thread = thread::Builder::new().name("server".into()).spawn(move || runtime.block_on(shell.run()))?;
+        let thread = thread::Builder::new()
+            .name("server".into())
+            .spawn(move || runtime.block_on(shell.run()))?;
         Ok((Self { address, fingerprint, stopper, lateness, thread: Some(thread) }, notices))
     }
 
@@ -227,7 +231,9 @@ impl Shell {
         }
         drop(inbound);
         endpoint.set_server_config(None);
-        tokio::time::timeout(FAREWELL_TIME + Duration::from_millis(200), endpoint.wait_idle()).await.ok();
+        tokio::time::timeout(FAREWELL_TIME + Duration::from_millis(200), endpoint.wait_idle())
+            .await
+            .ok();
     }
 
     fn tick(&mut self) {
@@ -276,7 +282,8 @@ impl Shell {
                     self.links.get(&peer).inspect(|link| link.send_datagram(bytes));
                 }
                 Output::Message(peer, bytes) => {
-                    if let Some(Err(farewell)) = self.links.get(&peer).map(|link| link.send(bytes)) {
+                    if let Some(Err(farewell)) = self.links.get(&peer).map(|link| link.send(bytes))
+                    {
                         self.server.dismiss(Instant::now(), peer, farewell);
                     }
                 }

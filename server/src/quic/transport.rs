@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use quinn::congestion::{Controller, ControllerFactory};
+use quinn::rustls::crypto::{self, CryptoProvider};
 use quinn::{Connection, TransportConfig, VarInt};
 
 use crate::password::Binding;
@@ -54,6 +55,12 @@ pub fn config(side: Side) -> Arc<TransportConfig> {
         .mtu_discovery_config(None)
         .congestion_controller_factory(Arc::new(FixedWindow));
     Arc::new(config)
+}
+
+/// The ciphers and key exchanges of both ends.
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, which a race can do without")]
+pub fn cryptography() -> Arc<CryptoProvider> {
+    Arc::new(crypto::ring::default_provider())
 }
 
 /// What ties a password's proof to `connection`.

@@ -132,7 +132,11 @@ impl Ship {
     }
 
     fn pull(&self, course: &Course, sky: &Sky) -> Pull {
-        Field::around(self.position, self.velocity, course, sky).pull(self.position, self.velocity, 0.0)
+        Field::around(self.position, self.velocity, course, sky).pull(
+            self.position,
+            self.velocity,
+            0.0,
+        )
     }
 
     fn boost(&mut self, input: Input, rules: &ShipRules) {

@@ -69,7 +69,8 @@ impl Sky {
 
     /// The shortest run of indices that holds every mass near `position`.
     pub(super) fn near(&self, position: Vec2) -> Range<usize> {
-        let is_near = |source: &Source| (position - source.start).length_squared() < source.near_squared;
+        let is_near =
+            |source: &Source| (position - source.start).length_squared() < source.near_squared;
         let Some(first) = self.sources.iter().position(is_near) else { return 0..0 };
         first..self.sources.iter().rposition(is_near).unwrap_or(first) + 1
     }

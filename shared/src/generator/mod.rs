@@ -1,14 +1,15 @@
 //! Composes a course from a seed, as a run of set pieces between the start and Earth.
 
+mod order;
 mod pieces;
 
 use bincode::{Decode, Encode};
 
 use crate::map::{Bounds, Earth, Map, Start, Walls};
 use crate::random::Random;
-use crate::time::TICKS_PER_SECOND;
+use crate::time::{EarthTime, TICKS_PER_SECOND};
 use crate::vector::vec2;
-use pieces::{Piece, Stage};
+use pieces::Stage;
 
 /// From the middle of the course to each wall, in px.
 const HALF_HEIGHT: f64 = 600.0;
@@ -18,7 +19,10 @@ const RUN_UP: f64 = 600.0;
 const RUN_IN: f64 = 300.0;
 /// Larger than [`HALF_HEIGHT`], so that Earth fills the end of the course and can't be missed.
 const EARTH_RADIUS: f64 = 700.0;
-const START_SPEED: f64 = 2.0;
+/// In px a tick. A respawn is never slower.
+const START_SPEED: f64 = 3.0;
+/// Half as much again as a map file's default, so that a pilot with an empty tank can still dodge.
+const TRICKLE: f64 = 0.06;
 
 /// What kind of course to make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
@@ -34,17 +38,17 @@ pub struct Options {
 /// How far it is to Earth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
 pub enum Length {
-    /// 8,000 px.
+    /// 9,000 px.
     Short,
-    /// 16,000 px.
+    /// 18,000 px.
     #[default]
     Normal,
-    /// 32,000 px.
+    /// 36,000 px.
     Long,
 }
 
 /// How crowded the way is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub enum Difficulty {
     /// Fewer planets, and lighter holes.
     Easy,
@@ -107,9 +111,9 @@ impl Length {
 
     fn px(self) -> f64 {
         match self {
-            Self::Short => 8_000.0,
-            Self::Normal => 16_000.0,
-            Self::Long => 32_000.0,
+            Self::Short => 9_000.0,
+            Self::Normal => 18_000.0,
+            Self::Long => 36_000.0,
         }
     }
 }
@@ -117,15 +121,15 @@ impl Length {
 /// The map that belongs to `seed`.
 pub fn generate(seed: u64, options: Options) -> Map {
     let mut random = Random::new(seed);
-    let length = pieces::knob("LEN", options.length.px());
-    let running_order = pieces::running_order(&mut random, length - RUN_UP - RUN_IN);
+    let length = options.length.px();
+    let running_order = order::running_order(&mut random, length - RUN_UP - RUN_IN);
     let spans: f64 = running_order.iter().map(|piece| piece.span()).sum();
     let gap = (length - RUN_UP - RUN_IN - spans) / running_order.len() as f64;
 
     let mut stage = Stage::new(random, options.difficulty, RUN_UP);
-    running_order.into_iter().for_each(|piece: Piece| stage.set(piece, gap));
+    running_order.into_iter().for_each(|piece| stage.set(piece, gap));
 
-    let start = Start { position: vec2(0.0, 0.0), velocity: vec2(pieces::knob("V0",START_SPEED), 0.0) };
+    let start = Start { position: vec2(0.0, 0.0), velocity: vec2(START_SPEED, 0.0) };
     let centre = length + EARTH_RADIUS;
     let (min, max) = (vec2(-RUN_BACK, -HALF_HEIGHT), vec2(centre, HALF_HEIGHT));
     let mut map = Map {
@@ -135,8 +139,10 @@ pub fn generate(seed: u64, options: Options) -> Map {
         bodies: stage.into_bodies(),
         ..Map::empty(format!("Seed {seed}"), start)
     };
-    // Time enough to drift there at the starting speed, and a little over.
-    map.race.time_limit = (length / START_SPEED) as u32 + 20 * TICKS_PER_SECOND;
+    map.ship.trickle = TRICKLE;
+    map.respawn.least_speed = START_SPEED;
+    // Time enough to drift there at the starting speed, and a minute over.
+    map.race.time_limit = (length / START_SPEED) as u32 + 60 * TICKS_PER_SECOND;
     if options.preset == Preset::Classic {
         make_classic(&mut map);
     }
@@ -146,7 +152,7 @@ pub fn generate(seed: u64, options: Options) -> Map {
 fn make_classic(map: &mut Map) {
     for body in &mut map.bodies {
         if let Some(orbit) = body.orbit.take() {
-            body.position += orbit.offset(Default::default());
+            body.position += orbit.offset(EarthTime(0.0));
         }
     }
     map.bounds.iter_mut().for_each(|bounds| bounds.walls = Walls::Lost);

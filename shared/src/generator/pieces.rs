@@ -1,30 +1,36 @@
 //! The set pieces. Each keeps within its own span of the course and leaves a way through, so any
 //! running order gives a course with no overlap and an open corridor.
+//!
+//! Holes are light and fast. A light hole does little to a ship that keeps its distance, and a fast
+//! one gives a great deal to a ship that dares to go close: that gap is what decides a race.
 
 use std::f64::consts::{PI, TAU};
 
-use super::Difficulty;
+use super::Difficulty::{self, Easy, Hard, Normal};
+use super::HALF_HEIGHT;
 use crate::map::{Body, BodyKind, Orbit};
 use crate::random::Random;
 use crate::vector::{Vec2, vec2};
 
-pub(super) fn knob(name: &str, default: f64) -> f64 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }
+/// How fast each kind rides its rail, in px a tick.
+const HOLE_SPEED: f64 = 6.0;
+const STAR_SPEED: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Piece {
-    /// A black hole on a fast rail, to one side.
+    /// A black hole that swings across the middle. Pass close behind it, and it throws you on.
     Sling,
-    /// A lone, heavy hole in the middle, with a planet guarding each outside line.
+    /// A lone, heavy hole with a risky inside line, and a planet on each safe way round.
     Giant,
-    /// Two stars circling each other: the richest fuel stop, for those who time it.
+    /// Two stars that circle each other: the richest fuel stop, for those who time it.
     Binary,
-    /// One star, off the straight line.
+    /// One star, well off the straight line.
     Depot,
     /// Planets to weave through.
     Slalom,
-    /// A fence of planets from wall to wall.
+    /// A slanting fence of planets from wall to wall.
     Belt,
-    /// A long way with no fuel.
+    /// A long, dry stretch.
     Desert,
 }
 
@@ -43,27 +49,6 @@ impl Piece {
     }
 }
 
-/// Pieces that fill most of `room`.
-pub(super) fn running_order(random: &mut Random, mut room: f64) -> Vec<Piece> {
-    use Piece::*;
-    let mut order = Vec::new();
-    let (mut wells, mut others) = (Vec::new(), Vec::new());
-    loop {
-        let (deck, full): (_, &[Piece]) = if order.len() % 2 == 0 {
-            (&mut wells, &[Sling, Sling, Sling, Giant])
-        } else {
-            (&mut others, &[Binary, Depot, Slalom, Belt, Belt, Desert])
-        };
-        if deck.is_empty() {
-            deck.extend(full);
-            random.shuffle(deck);
-        }
-        let Some(piece) = deck.pop().filter(|piece: &Piece| piece.span() <= room) else { return order };
-        room -= piece.span();
-        order.push(piece);
-    }
-}
-
 /// The course as it is being laid out.
 pub(super) struct Stage {
     random: Random,
@@ -76,11 +61,14 @@ pub(super) struct Stage {
 }
 
 impl Stage {
+    /// An empty stage, whose first piece begins at `x`.
     pub(super) fn new(mut random: Random, difficulty: Difficulty, x: f64) -> Self {
         Self { side: random.sign(), random, difficulty, x, bodies: Vec::new() }
     }
 
-    pub(super) fn into_bodies(self) -> Vec<Body> {
+    /// From left to right, which is the order that flight is quickest with.
+    pub(super) fn into_bodies(mut self) -> Vec<Body> {
+        self.bodies.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
         self.bodies
     }
 
@@ -89,73 +77,112 @@ impl Stage {
         let half = (piece.span() + gap) / 2.0;
         self.x += half;
         match piece {
-            Piece::Sling => {
-                self.side = -self.side;
-                let mass = self.random.between(1000.0, 1600.0) * knob("HM", 1.0);
-                let y = self.random.between(0.0, knob("SY", 200.0));
-                let orbit = self.rail(120.0, 200.0);
-                self.place(BodyKind::BlackHole, vec2(0.0, y), mass, None, Some(orbit));
-            }
-            Piece::Giant => {
-                let mass = self.random.between(1900.0, 2300.0) * knob("GM", 1.0);
-                let orbit = self.rail(120.0, 160.0);
-                self.place(BodyKind::BlackHole, vec2(0.0, 0.0), mass, None, Some(orbit));
-                self.planet(vec2(-550.0, 420.0), 60.0);
-                self.planet(vec2(550.0, -420.0), 60.0);
-            }
-            Piece::Binary => {
-                let orbit = self.rail(150.0, 200.0);
-                let at = vec2(0.0, self.random.between(-120.0, 120.0));
-                self.star(at, Some(orbit));
-                self.star(at, Some(Orbit { phase: orbit.phase + PI, ..orbit }));
-            }
-            Piece::Depot => {
-                let y = self.random.between(150.0, 350.0);
-                self.star(vec2(0.0, -y), None);
-                self.planet(vec2(0.0, 200.0), 100.0);
-            }
-            Piece::Slalom => {
-                for (x, y) in [(-600.0, 1.0), (-300.0, -1.0), (0.0, 1.0), (300.0, -1.0), (600.0, 1.0)] {
-                    let out = self.random.between(60.0, 420.0);
-                    self.planet(vec2(x, y * out), 40.0);
-                }
-            }
-            Piece::Belt => {
-                let n = knob("BELT", 5.0);
-                for i in 0..n as i32 {
-                    let y = -600.0 + (f64::from(i) + 0.5) * 1200.0 / n;
-                    self.planet(vec2(y * 0.25, y), 30.0);
-                }
-            }
-            Piece::Desert => {
-                self.planet(vec2(-500.0, 0.0), 300.0);
-                self.planet(vec2(500.0, 0.0), 300.0);
-            }
+            Piece::Sling => self.sling(),
+            Piece::Giant => self.giant(),
+            Piece::Binary => self.binary(),
+            Piece::Depot => self.depot(),
+            Piece::Slalom => self.slalom(),
+            Piece::Belt => self.belt(),
+            Piece::Desert => self.desert(),
         }
-        let _ = self.difficulty;
         self.x += half;
     }
 
-    fn rail(&mut self, least: f64, most: f64) -> Orbit {
-        let radius = libm::round(self.random.between(least, most));
-        let period = libm::round(TAU * radius / knob("V", 4.0)) * self.random.sign();
-        Orbit { radius, period, phase: self.random.between(0.0, TAU) }
+    /// Slings change sides, so that one throws a ship across the course towards the next.
+    fn sling(&mut self) {
+        self.side = -self.side;
+        let at = vec2(0.0, self.random.between(0.0, 200.0));
+        self.hole(at, (550.0, 880.0), (120.0, 200.0));
+        self.planet(Hard, vec2(400.0, -380.0), 60.0);
     }
 
-    fn planet(&mut self, near: Vec2, scatter: f64) {
-        let offset = vec2(self.random.between(-1.0, 1.0), self.random.between(-1.0, 1.0)) * scatter;
-        let size = self.random.between(0.0, 1.0);
-        self.place(BodyKind::Planet, near + offset, (40.0 + 120.0 * size) * knob("PM", 1.0), Some((18.0 + 16.0 * size) * knob("PR", 1.0)), None);
+    fn giant(&mut self) {
+        self.hole(Vec2::ZERO, (1150.0, 1400.0), (120.0, 160.0));
+        self.planet(Normal, vec2(-550.0, 420.0), 60.0);
+        self.planet(Normal, vec2(550.0, -420.0), 60.0);
+    }
+
+    fn binary(&mut self) {
+        let orbit = self.rail((150.0, 200.0), STAR_SPEED);
+        let at = vec2(0.0, self.random.between(-120.0, 120.0));
+        self.star(at, Some(orbit));
+        self.star(at, Some(Orbit { phase: orbit.phase + PI, ..orbit }));
+    }
+
+    fn depot(&mut self) {
+        let at = vec2(0.0, self.random.between(-350.0, -150.0));
+        self.star(at, None);
+        self.planet(Normal, vec2(0.0, 200.0), 100.0);
+    }
+
+    fn slalom(&mut self) {
+        for gate in -2..=2 {
+            let (side, from) = if gate % 2 == 0 { (1.0, Easy) } else { (-1.0, Normal) };
+            let at = vec2(300.0 * f64::from(gate), side * self.random.between(30.0, 400.0));
+            self.planet(from, at, 40.0);
+            self.planet(Hard, vec2(at.x, at.y - side * 450.0), 40.0);
+        }
+    }
+
+    fn belt(&mut self) {
+        let count = match self.difficulty {
+            Easy => 3,
+            Normal => 5,
+            Hard => 6,
+        };
+        for post in 0..count {
+            let y = HALF_HEIGHT * (f64::from(2 * post + 1) / f64::from(count) - 1.0);
+            self.planet(Easy, vec2(y / 4.0, y), 30.0);
+        }
+    }
+
+    fn desert(&mut self) {
+        self.planet(Easy, vec2(-550.0, 0.0), 300.0);
+        self.planet(Normal, vec2(550.0, 0.0), 300.0);
+    }
+
+    fn hole(&mut self, at: Vec2, (lightest, heaviest): (f64, f64), radii: (f64, f64)) {
+        let weight = match self.difficulty {
+            Easy => 0.7,
+            Normal => 1.0,
+            Hard => 1.3,
+        };
+        let mass = self.random.between(lightest, heaviest) * weight;
+        let orbit = self.rail(radii, HOLE_SPEED);
+        self.place(BodyKind::BlackHole, at, (mass, None), Some(orbit));
     }
 
     fn star(&mut self, at: Vec2, orbit: Option<Orbit>) {
         let size = self.random.between(0.0, 1.0);
-        self.place(BodyKind::Star, at, 350.0 + 300.0 * size, Some(26.0 + 14.0 * size), orbit);
+        self.place(BodyKind::Star, at, (350.0 + 300.0 * size, Some(26.0 + 14.0 * size)), orbit);
     }
 
-    /// Whole numbers keep the map file easy to read and edit.
-    fn place(&mut self, kind: BodyKind, at: Vec2, mass: f64, radius: Option<f64>, orbit: Option<Orbit>) {
-        let position = vec2(libm::round(self.x + at.x), libm::round(at.y * self.side));
+    /// A planet within `scatter` of `near`, on courses of difficulty `from` and above.
+    fn planet(&mut self, from: Difficulty, near: Vec2, scatter: f64) {
+        if self.difficulty >= from {
+            let [x, y] = [(); 2].map(|()| self.random.between(-scatter, scatter));
+            let size = self.random.between(0.0, 1.0);
+            let build = (40.0 + 120.0 * size, Some(18.0 + 16.0 * size));
+            self.place(BodyKind::Planet, near + vec2(x, y), build, None);
+        }
+    }
+
+    fn rail(&mut self, (tightest, widest): (f64, f64), speed: f64) -> Orbit {
+        let radius = libm::round(self.random.between(tightest, widest));
+        let period = libm::round(TAU * radius / speed) * self.random.sign();
+        Orbit { radius, period, phase: self.random.between(0.0, TAU) }
+    }
+
+    /// Whole numbers keep the map file easy to read and to edit.
+    fn place(
+        &mut self,
+        kind: BodyKind,
+        at: Vec2,
+        (mass, radius): (f64, Option<f64>),
+        orbit: Option<Orbit>,
+    ) {
+        // Adding zero turns −0 into 0.
+        let position = vec2(libm::round(self.x + at.x), libm::round(at.y * self.side) + 0.0);
         let (mass, radius) = (libm::round(mass), radius.map(libm::round));
         self.bodies.push(Body { kind, position, mass, radius, orbit });
     }

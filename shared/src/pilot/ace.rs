@@ -11,26 +11,31 @@ use super::{Pilot, compass};
 use crate::flight::{Direction, Input, Ship, Sky, Status};
 use crate::map::{BodyKind, Course, Landmark};
 use crate::time::Tick;
-use crate::vector::{greater, lesser, vec2};
+use crate::vector::{greater, lesser};
 
 /// Ticks for which one move is held.
 const MOVE_TICKS: u32 = 25;
 /// Moves in a full-length plan.
 const DEPTH: usize = 24;
 /// Plans kept. With the moves tried from each, this fixes the budget of steps.
-
-static K: std::sync::LazyLock<[f64;8]> = std::sync::LazyLock::new(|| [("FW",1.0),("SL",4000.0),("CP",60.0),("CV",0.8),("ROLL",75.0),("W",40.0),("AL",0.5),("BG",0.85)].map(|(n,d)| std::env::var(n).map_or(d, |v| v.parse().unwrap())));
+const WIDTH: usize = 64;
 /// After a surprise, the beam is rebuilt this deep and this narrow, for the cost of one decision.
-const RECOVERY: (usize, usize) = (12, 10);
+const RECOVERY: (usize, usize) = (8, 8);
+/// Ticks of coasting after a plan's end, by which it is judged.
+const GLIDE_TICKS: u32 = 50;
 
 /// Plans that end in the same cell of position, velocity and fuel compete for one place. Without
 /// this the beam fills with near copies, and loses the odd-looking plans that set up a flyby.
-const CELL: [f64; 3] = [60.0, 0.8, 30.0];
+const CELL: [f64; 3] = [200.0, 3.0, 30.0];
 
 /// How far the speed that a ship has now is expected to carry it, in px.
-const SPEED_LASTS: f64 = 4000.0;
-/// The share of the speed in the tank that is expected to go towards Earth.
-const FUEL_WORTH: f64 = 0.7;
+const SPEED_LASTS: f64 = 8000.0;
+/// How much of that speed depends on its pointing at Earth. A flyby may yet turn the rest.
+const HEADING_WORTH: f64 = 0.8;
+/// What speed still in the tank is worth, beside speed in hand: more, because it can also steer.
+const FUEL_WORTH: f64 = 1.3;
+/// 1 − 2U/c² between the wells of a typical course, which is where speeds are compared.
+const OPEN_SPACE: f64 = 0.85;
 
 /// How far `careful` keeps from a black hole's centre, in px, and from a star's, in its radii.
 const HOLE_BERTH: f64 = 150.0;
@@ -68,24 +73,25 @@ impl Ace {
     }
 
     pub(super) fn careful(course: Arc<Course>) -> Self {
-        let berths = course.masses().iter().enumerate().filter_map(|(index, mass)| {
-            match mass.landmark {
+        let berths =
+            course.masses().iter().enumerate().filter_map(|(index, mass)| match mass.landmark {
                 Landmark::Body(BodyKind::BlackHole) => Some((index, HOLE_BERTH)),
                 Landmark::Body(BodyKind::Star) => Some((index, STAR_BERTH * mass.radius)),
                 Landmark::Body(BodyKind::Planet) | Landmark::Earth => None,
-            }
-        });
+            });
         let berths = berths.collect();
         Self::new(course, berths)
     }
 
     fn new(course: Arc<Course>, berths: Vec<(usize, f64)>) -> Self {
         let boosts = Direction::ALL.map(|way| Input::thrusting(way.vector()).with_boost(Some(way)));
-        let moves = [&[Input::COAST][..], &[0,1,2,4,6,7].map(|i| compass(course.axis())[i]), &boosts].concat();
+        let [ahead, right, hard_right, _, back, _, hard_left, left] = compass(course.axis());
+        let thrusts = [Input::COAST, ahead, right, hard_right, back, hard_left, left];
+        let moves = [&thrusts[..], &boosts].concat();
         let root = (Tick(0), Ship::at_start(&course));
         let mut ace =
             Self { course, moves, berths, beam: Vec::new(), depth: 0, root, held: Input::COAST };
-        ace.replan(root, (DEPTH / 2, (K[5] as usize)));
+        ace.replan(root, (DEPTH / 2, WIDTH));
         ace
     }
 
@@ -143,7 +149,7 @@ impl Ace {
     /// Sets each plan's arrival by where it would coast to, which shows how a flyby comes out.
     fn judge(&self, plans: &mut [Plan], mut sky: Sky) {
         let mut ghosts: Vec<_> = plans.iter().map(|plan| plan.ship).collect();
-        for _ in 0..K[4] as u32 {
+        for _ in 0..GLIDE_TICKS {
             for ghost in ghosts.iter_mut().filter(|ghost| ghost.status == Status::Flying) {
                 ghost.step(Input::COAST, &self.course, &sky);
             }
@@ -151,7 +157,8 @@ impl Ace {
         }
         for (plan, ghost) in plans.iter_mut().zip(ghosts) {
             plan.arrival = match ghost.status {
-                Status::Wrecked { during, .. } => 1e9 - f64::from(during.0),
+                // It may yet swerve, so it stays in the running, behind all that don't need to.
+                Status::Wrecked { during, .. } => f64::from(u32::MAX - during.0),
                 _ => self.arrival(&ghost, &sky),
             };
         }
@@ -168,13 +175,14 @@ impl Ace {
         // it is heading the wrong way.
         let energy = ship.energy(&self.course, sky);
         let homeward = self.course.homeward(ship.position);
-        let free = c * greater(energy * energy - K[7], 0.0).sqrt();
+        let free = c * greater(energy * energy - OPEN_SPACE, 0.0).sqrt();
         let alignment = ship.velocity.unit().dot(homeward);
-        let proper = free * (1.0 - K[6] + K[6] * alignment) + *K.get(0).unwrap() * map.ship.delta_v(ship.fuel);
+        let proper = free * (1.0 - HEADING_WORTH + HEADING_WORTH * alignment)
+            + FUEL_WORTH * map.ship.delta_v(ship.fuel);
         let speed = greater(proper / (1.0 + proper * proper / (c * c)).sqrt(), c / 100.0);
 
         let left = self.course.distance_left(ship.position);
-        let soon = lesser(left, K[1]);
+        let soon = lesser(left, SPEED_LASTS);
         sky.tick().at(0.0).0 + soon / speed + (left - soon) / (c / 2.0)
     }
 
@@ -183,10 +191,10 @@ impl Ace {
             self.replan((tick, *ship), RECOVERY);
         } else if self.depth < DEPTH {
             // Two half-width moves for the price of one, until the plans are full length.
-            self.extend((K[5] as usize) / 2);
-            self.extend((K[5] as usize) / 2);
+            self.extend(WIDTH / 2);
+            self.extend(WIDTH / 2);
         } else {
-            self.extend((K[5] as usize));
+            self.extend(WIDTH);
         }
         let mut chosen = [Plan { ship: *ship, ..self.beam[0] }];
         self.fly(&mut chosen, 0);
@@ -218,7 +226,7 @@ fn varied(plans: &[Plan], width: usize) -> Vec<Plan> {
 }
 
 fn cell(ship: &Ship, fineness: f64) -> [i64; 5] {
-    let [place, speed, fuel] = [K[2],K[3],CELL[2]];
+    let [place, speed, fuel] = CELL;
     let (position, velocity) = (ship.position / place, ship.velocity / speed);
     [position.x, position.y, velocity.x, velocity.y, ship.fuel / fuel]
         .map(|x| libm::floor(x * fineness) as i64)

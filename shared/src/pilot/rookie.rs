@@ -61,7 +61,8 @@ impl Rookie {
             sky.advance(&self.course);
         }
         let merits = trials.map(|trial| self.merit(&trial, &sky));
-        (1..merits.len()).fold(0, |best, each| if merits[each] > merits[best] { each } else { best })
+        (1..merits.len())
+            .fold(0, |best, each| if merits[each] > merits[best] { each } else { best })
     }
 
     /// An early arrival beats a late one, that beats progress, and a late crash beats an early one.

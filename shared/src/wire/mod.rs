@@ -55,7 +55,8 @@ impl Greeting {
 
     /// Reads one, if `bytes` are one. Its version is safe to print.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (protocol, version) = str::from_utf8(bytes).ok()?.strip_prefix("latehome ")?.split_once(' ')?;
+        let (protocol, version) =
+            str::from_utf8(bytes).ok()?.strip_prefix("latehome ")?.split_once(' ')?;
         let printable = version.len() <= 40 && version.bytes().all(|byte| byte.is_ascii_graphic());
         printable.then_some(Self { protocol: protocol.parse().ok()?, version: version.to_owned() })
     }

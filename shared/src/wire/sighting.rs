@@ -66,9 +66,9 @@ impl Sighting {
     /// The ship that was seen at `tick`, near enough. Its clock and its count of crashes are not sent.
     pub fn ship(&self, tick: Tick, course: &Course) -> Ship {
         let map = course.map();
-        let [x, y] = self.position.map(|[low, middle, high]| {
-            f64::from(i32::from_le_bytes([0, low, middle, high]) >> 8)
-        });
+        let [x, y] = self
+            .position
+            .map(|[low, middle, high]| f64::from(i32::from_le_bytes([0, low, middle, high]) >> 8));
         let [u, v] = self.velocity.map(|bytes| f64::from(i16::from_le_bytes(bytes)));
         let squashed: Vec2 = vec2(u, v).capped(VELOCITY_STEPS - 1.0) / VELOCITY_STEPS;
         Ship {

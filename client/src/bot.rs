@@ -1,0 +1,148 @@
+//! `latehome bot`: built-in pilots over real connections, with no window.
+
+use std::num::NonZero;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+use latehome_server::cli::report::Results;
+use latehome_server::cli::{Failure, on_interrupt, pilot_parser, print};
+use latehome_server::{log, names};
+use latehome_shared::pilot::PilotKind;
+use latehome_shared::race::MOST_SHIPS;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+
+use crate::cli::{self, Connect};
+use crate::link::{self, Client, Route};
+use crate::session::{Ending, Event, Profile};
+
+/// The pause between one connection and the next, so that their handshakes don't swamp the server.
+const PACE: Duration = Duration::from_millis(4);
+/// Pilots think on the thread that carries their connection, so more threads than cores keep a slow
+/// thinker from making the others late.
+const THREADS_PER_CORE: usize = 4;
+
+#[derive(Debug, Args)]
+pub(crate) struct Bot {
+    /// Who flies
+    #[arg(long, value_name = "P", value_parser = pilot_parser())]
+    pilot: PilotKind,
+    /// The name to race under [default: the pilot's]
+    #[arg(long, value_name = "N")]
+    name: Option<String>,
+    /// Open this many connections, each with a numbered name
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u16).range(1..=MOST_SHIPS as i64))]
+    count: u16,
+    /// Print each race's results as one line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    connect: Connect,
+}
+
+enum Report {
+    Event(Event),
+    Ended(Ending),
+}
+
+impl Bot {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        let name = self.name.as_deref().unwrap_or(self.pilot.name());
+        let route = self.connect.route(name);
+        let profiles: Vec<_> = (1..=self.count)
+            .map(|number| {
+                let name = if self.count == 1 {
+                    name.to_owned()
+                } else {
+                    names::numbered(name, number.into())
+                };
+                Profile {
+                    password: self.connect.password.clone(),
+                    ..Profile::bot(&name, self.pilot)
+                }
+            })
+            .collect();
+
+        let (stop, stopped) = watch::channel(false);
+        on_interrupt(move || _ = stop.send_replace(true))?;
+        let (post, reports) = mpsc::channel();
+        let threads = THREADS_PER_CORE * thread::available_parallelism().map_or(1, NonZero::get);
+        for first in 0..threads.min(profiles.len()) {
+            let share = profiles.iter().cloned().enumerate().skip(first).step_by(threads).collect();
+            let flying = fly(share, route.clone(), stopped.clone(), post.clone());
+            let runtime = link::runtime().map_err(cli::no_threads)?;
+            thread::Builder::new()
+                .spawn(move || runtime.block_on(flying))
+                .map_err(cli::no_threads)?;
+        }
+        drop(post);
+        self.report(&route, reports)
+    }
+
+    /// Speaks for the first bot, and for any that fails.
+    fn report(
+        &self,
+        route: &Route,
+        reports: mpsc::Receiver<(usize, Report)>,
+    ) -> Result<(), Failure> {
+        let (mut orderly, mut failure) = (0, None);
+        for (index, report) in reports {
+            match report {
+                Report::Ended(ending) if ending.is_orderly() => orderly += 1,
+                Report::Ended(ending) => {
+                    if self.count > 1 && failure.is_none() {
+                        log!("Bot {} is out: {ending}", index + 1);
+                    }
+                    failure.get_or_insert(ending);
+                }
+                Report::Event(_) if index > 0 => {}
+                Report::Event(Event::Welcomed(welcome)) => {
+                    log!("Joined {} as {}", welcome.server, welcome.name)
+                }
+                Report::Event(Event::Reconnecting) => {
+                    log!("The server has gone quiet. Reconnecting")
+                }
+                Report::Event(Event::Results(map, standings)) => {
+                    print(
+                        Results { map: &map, standings: &standings, replay: None }
+                            .render(self.json),
+                    )
+                    .ok();
+                }
+            }
+        }
+        match failure {
+            Some(ending) => Err(cli::failed(route.address(), &ending)),
+            None if orderly == self.count => Ok(()),
+            None => Err(Failure::Failed("a bot stopped unexpectedly".to_owned())),
+        }
+    }
+}
+
+/// Flies some of the bots, each known by its index, until they have all ended.
+async fn fly(
+    profiles: Vec<(usize, Profile)>,
+    route: Arc<Route>,
+    stopped: watch::Receiver<bool>,
+    post: mpsc::Sender<(usize, Report)>,
+) {
+    let bots = profiles.into_iter().map(|(index, profile)| {
+        let (route, mut stopped, post) = (route.clone(), stopped.clone(), post.clone());
+        async move {
+            tokio::time::sleep(PACE * index as u32).await;
+            let client = Client::new(profile);
+            let leaver = client.clone();
+            tokio::spawn(async move {
+                if stopped.wait_for(|&stop| stop).await.is_ok() {
+                    leaver.with(|session| session.end(Ending::Left));
+                }
+            });
+            let ending =
+                client.run(route, |event| drop(post.send((index, Report::Event(event))))).await;
+            post.send((index, Report::Ended(ending))).ok();
+        }
+    });
+    JoinSet::from_iter(bots).join_all().await;
+}

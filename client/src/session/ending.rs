@@ -1,0 +1,67 @@
+//! The ways in which a session ends, in words for the player.
+
+use latehome_server::quic::Fingerprint;
+use latehome_shared::wire::{Farewell, Greeting};
+
+/// Why a session is over.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Ending {
+    /// The player chose to.
+    #[error("you left")]
+    Left,
+    /// The server said why.
+    #[error(transparent)]
+    Farewell(Farewell),
+    /// Nothing ever answered.
+    #[error(
+        "no server answered. Check the address, that the server is running, and that the host's \
+         firewall lets UDP in"
+    )]
+    Unreachable,
+    /// The name doesn't resolve.
+    #[error("no machine of that name was found. Check its spelling, or use its IP address")]
+    UnknownHost,
+    /// It answered once, and hasn't for a long time.
+    #[error("the server stopped answering, and didn't come back")]
+    Lost,
+    /// The greetings differ.
+    #[error(
+        "the server runs version {0}, and this game is version {ours}. Both need the same one",
+        ours = Greeting::ours()
+    )]
+    Version(Greeting),
+    /// The server wants one, and none was given.
+    #[error("the server needs a password. Give it with --password")]
+    PasswordNeeded,
+    /// The server asked for the password, and then couldn't prove it.
+    #[error("the server doesn't know the password that it asked for, so it may be an impostor")]
+    Unproven,
+    /// The key isn't the one in the invitation.
+    #[error(
+        "the server's fingerprint is {0}, which is not the one in the invitation. Ask the host for \
+         a new invitation"
+    )]
+    NotInvited(Fingerprint),
+    /// The key isn't the one that this address had before.
+    #[error(
+        "this is not the server that was at this address last time: its fingerprint was {old}, and \
+         is now {new}. That is normal if someone else is hosting, but it could be an impostor. If \
+         the host sees the new fingerprint too, join again with --accept-new-key"
+    )]
+    KeyChanged {
+        /// What was remembered.
+        old: Fingerprint,
+        /// What is there now.
+        new: Fingerprint,
+    },
+    /// The server sent something that no real one would.
+    #[error("the server sent something that this game can't understand")]
+    Nonsense,
+}
+
+impl Ending {
+    /// Whether nothing went wrong.
+    pub fn is_orderly(&self) -> bool {
+        matches!(self, Self::Left | Self::Farewell(Farewell::Closed))
+    }
+}

@@ -1,0 +1,236 @@
+//! One race, as far as a client knows it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use latehome_shared::flight::Input;
+use latehome_shared::map::Course;
+use latehome_shared::race::{Entrant, MOST_SHIPS, Outcome, ShipId, Standing};
+use latehome_shared::time::{TICK, TICKS_PER_SECOND, Tick};
+use latehome_shared::wire::{Arrival, Briefing, Echo, HeatId, Inputs, Sighting, Snapshot};
+
+use super::clock::{MARGIN, RaceClock};
+use super::{Cockpit, PilotMaker};
+
+/// Extra ticks in hand for a program at the controls, which thinks in bursts.
+const AUTOPILOT_MARGIN: f64 = 5.0;
+
+/// The client flies at most this many ticks past the last snapshot, and then waits. So it never has
+/// to go back, whatever happens to the server's clock.
+const FURTHEST_AHEAD: f64 = TICKS_PER_SECOND as f64;
+
+/// How often to send when there is nothing new to say.
+const HEARTBEAT: Duration = Duration::from_millis(120);
+/// How long the player is told of a late input.
+const LATE_NOTICE: Duration = Duration::from_secs(2);
+
+/// One race, from its briefing to its results.
+pub struct Flight {
+    heat: HeatId,
+    course: Arc<Course>,
+    entrants: Vec<Entrant>,
+    cockpit: Option<Cockpit>,
+    /// For each ship, the latest news of it and the tick that it shows.
+    sightings: Vec<Option<(Tick, Sighting)>>,
+    arrivals: Vec<Option<Outcome>>,
+    cutoff: Option<Tick>,
+    results: Option<Vec<Standing>>,
+    /// It starts with the first snapshot.
+    timing: Option<Timing>,
+    /// When each datagram was sent, by its serial, until it is echoed.
+    sent: Box<[Option<Instant>; 256]>,
+    serial: u8,
+    last_sent: (Instant, Tick),
+    /// The server's count of late inputs, and when it last rose.
+    late: (Option<u8>, Option<Instant>),
+    ping: Option<Duration>,
+}
+
+struct Timing {
+    clock: RaceClock,
+    /// The clock of the latest snapshot.
+    latest: i32,
+    /// What the client has flown up to. It never goes back.
+    reading: f64,
+}
+
+impl Flight {
+    /// It gives `None` for a briefing that no real server would send.
+    pub(super) fn new(
+        now: Instant,
+        briefing: Briefing,
+        autopilot: Option<&PilotMaker>,
+    ) -> Option<Self> {
+        let Briefing { heat, map, entrants, you } = briefing;
+        let course =
+            Arc::new(Course::for_racing(map).ok().filter(|_| entrants.len() <= MOST_SHIPS)?);
+        let cockpit = match you {
+            Some(id) => {
+                let name = &entrants.get(id.index())?.name;
+                Some(Cockpit::new(id, &course, autopilot.map(|make| make(&course, name))))
+            }
+            None => None,
+        };
+        Some(Self {
+            heat,
+            course,
+            cockpit,
+            sightings: vec![None; entrants.len()],
+            arrivals: vec![None; entrants.len()],
+            entrants,
+            cutoff: None,
+            results: None,
+            timing: None,
+            sent: Box::new([None; 256]),
+            serial: 0,
+            last_sent: (now, Tick(0)),
+            late: (None, None),
+            ping: None,
+        })
+    }
+
+    /// The course.
+    pub fn course(&self) -> &Arc<Course> {
+        &self.course
+    }
+
+    /// Who is racing, in the order of their ids.
+    pub fn entrants(&self) -> &[Entrant] {
+        &self.entrants
+    }
+
+    /// The client's own ship, unless it is watching.
+    pub fn cockpit(&self) -> Option<&Cockpit> {
+        self.cockpit.as_ref()
+    }
+
+    /// The latest news of a rival, and the tick that it shows.
+    pub fn sighting(&self, id: ShipId) -> Option<(Tick, Sighting)> {
+        *self.sightings.get(id.index())?
+    }
+
+    /// A ship's times, once the server has said that it is home.
+    pub fn arrival(&self, id: ShipId) -> Option<Outcome> {
+        *self.arrivals.get(id.index())?
+    }
+
+    /// The tick at which the race ends, once someone's arrival has set it.
+    pub fn cutoff(&self) -> Option<Tick> {
+        self.cutoff
+    }
+
+    /// The results, once it is over.
+    pub fn results(&self) -> Option<&[Standing]> {
+        self.results.as_deref()
+    }
+
+    /// The moment to draw, in ticks from the start. It is negative in the countdown, and unknown
+    /// until the first snapshot.
+    pub fn reading(&self) -> Option<f64> {
+        self.timing.as_ref().map(|timing| timing.reading)
+    }
+
+    /// The time there and back to the server.
+    pub fn ping(&self) -> Option<Duration> {
+        self.ping
+    }
+
+    pub(super) fn is_late(&self, now: Instant) -> bool {
+        self.late.1.is_some_and(|at| now < at + LATE_NOTICE)
+    }
+
+    pub(super) fn steer(&mut self, input: Input) {
+        if let Some(cockpit) = &mut self.cockpit {
+            cockpit.steer(input);
+        }
+    }
+
+    pub(super) fn handle_arrivals(&mut self, arrivals: &[Arrival], cutoff: Option<Tick>) {
+        self.cutoff = cutoff;
+        for Arrival { ship, outcome } in arrivals {
+            if let Some(arrival) = self.arrivals.get_mut(ship.index()) {
+                *arrival = Some(*outcome);
+            }
+        }
+    }
+
+    pub(super) fn finish(&mut self, results: Vec<Standing>) {
+        self.results = Some(results);
+    }
+
+    pub(super) fn handle_snapshot(&mut self, now: Instant, snapshot: &Snapshot) {
+        if snapshot.heat != self.heat || snapshot.own.is_some_and(|own| !own.is_sound()) {
+            return;
+        }
+        let (tick, clock) = (snapshot.tick(), f64::from(snapshot.clock));
+        let margin = match &self.cockpit {
+            Some(cockpit) if cockpit.has_autopilot() => MARGIN + AUTOPILOT_MARGIN,
+            Some(_) => MARGIN,
+            None => 0.0,
+        };
+        let timing = self.timing.get_or_insert_with(|| Timing {
+            clock: RaceClock::new(now, clock, margin),
+            latest: i32::MIN,
+            reading: clock,
+        });
+        if let Some(Echo { serial, age }) = snapshot.echo
+            && let Some(sent) = self.sent[usize::from(serial)].take()
+        {
+            let age = f64::from(age) / Echo::STEPS;
+            timing.clock.observe(sent, clock - age);
+            // A snapshot leaves a tick before its clock.
+            let waited = TICK.mul_f64((age - 1.0).max(0.0));
+            self.ping = Some(now.saturating_duration_since(sent).saturating_sub(waited));
+        }
+        for &sighting in &snapshot.rivals {
+            if let Some(known) = self.sightings.get_mut(sighting.id.index())
+                && known.is_none_or(|(seen, _)| seen < tick)
+            {
+                *known = Some((tick, sighting));
+            }
+        }
+        if snapshot.clock <= timing.latest {
+            return;
+        }
+        timing.latest = snapshot.clock;
+        if let (Some(cockpit), Some(own)) = (&mut self.cockpit, &snapshot.own) {
+            cockpit.confirm(tick, own);
+            if self.late.0.replace(own.late).is_some_and(|before| before != own.late) {
+                self.late.1 = Some(now);
+                timing.clock.take_care();
+            }
+        }
+    }
+
+    /// When the next input is to be decided.
+    pub(super) fn next_tick_due(&self) -> Option<Instant> {
+        let timing =
+            self.timing.as_ref().filter(|_| self.results.is_none() && self.cockpit.is_some())?;
+        let next = timing.reading.floor() + 1.0;
+        (next <= f64::from(timing.latest) + FURTHEST_AHEAD).then(|| timing.clock.when(next))
+    }
+
+    /// Flies up to `now`, and gives the datagram to send, if one is due.
+    pub(super) fn advance(&mut self, now: Instant) -> Option<Inputs> {
+        let timing = self.timing.as_mut().filter(|_| self.results.is_none())?;
+        timing.clock.steer(now);
+        let latest = f64::from(timing.latest);
+        timing.reading = timing.reading.max(timing.clock.reading(now).min(latest + FURTHEST_AHEAD));
+
+        let (mut until, mut changes) = (Tick(0), Vec::new());
+        if let Some(cockpit) = &mut self.cockpit {
+            match timing.reading {
+                ..0.0 => cockpit.wait(),
+                reading => cockpit.fly(Tick(reading as u32) + 1),
+            }
+            (until, changes) = (cockpit.prediction().tick(), cockpit.changes());
+        }
+        let has_news = until > self.last_sent.1 && !changes.is_empty();
+        (has_news || now >= self.last_sent.0 + HEARTBEAT).then(|| {
+            self.serial = self.serial.wrapping_add(1);
+            self.sent[usize::from(self.serial)] = Some(now);
+            self.last_sent = (now, until);
+            Inputs { heat: self.heat, serial: self.serial, until, changes }
+        })
+    }
+}

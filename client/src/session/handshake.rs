@@ -1,0 +1,59 @@
+//! The client's side of the way in.
+
+use latehome_server::password::{self, Agreed, Binding};
+use latehome_shared::codec;
+use latehome_shared::wire::{Farewell, Greeting, ToClient, ToServer, Welcome};
+
+use super::Ending;
+
+pub(super) struct Handshake {
+    password: Option<String>,
+    binding: Binding,
+    stage: Stage,
+}
+
+enum Stage {
+    Connected,
+    Greeted,
+    Answered(Box<Agreed>),
+}
+
+pub(super) enum Progress {
+    Waiting,
+    Say(ToServer),
+    In(Welcome),
+    Refused(Farewell),
+}
+
+impl Handshake {
+    pub(super) fn new(password: Option<String>, binding: Binding) -> Self {
+        Self { password, binding, stage: Stage::Connected }
+    }
+
+    pub(super) fn hear(&mut self, bytes: &[u8]) -> Result<Progress, Ending> {
+        match (&self.stage, codec::decode(bytes)) {
+            (Stage::Connected, _) => {
+                let greeting = Greeting::from_bytes(bytes).ok_or(Ending::Nonsense)?;
+                if !greeting.is_compatible() {
+                    return Err(Ending::Version(greeting));
+                }
+                self.stage = Stage::Greeted;
+                Ok(Progress::Waiting)
+            }
+            (_, Ok(ToClient::Farewell(farewell))) => Ok(Progress::Refused(farewell)),
+            (Stage::Greeted, Ok(ToClient::Welcome(welcome))) => Ok(Progress::In(welcome)),
+            (Stage::Greeted, Ok(ToClient::Challenge(challenge))) => {
+                let password = self.password.as_ref().ok_or(Ending::PasswordNeeded)?;
+                let (message, proof, agreed) =
+                    password::answer(password, self.binding, &challenge).ok_or(Ending::Nonsense)?;
+                self.stage = Stage::Answered(Box::new(agreed));
+                Ok(Progress::Say(ToServer::Answer(message, proof)))
+            }
+            (Stage::Answered(agreed), Ok(ToClient::Welcome(welcome))) => {
+                let proven = welcome.proof.is_some_and(|proof| agreed.is_server(&proof));
+                if proven { Ok(Progress::In(welcome)) } else { Err(Ending::Unproven) }
+            }
+            _ => Err(Ending::Nonsense),
+        }
+    }
+}

@@ -1,0 +1,394 @@
+//! A client's whole dealings with one server, with no socket, clock or thread of its own.
+//!
+//! Bytes and the time go in through the `handle_*` methods, and [`Session::poll_output`] says what
+//! to do. A session outlives its connections: when one fails it asks for another, and its token
+//! gets the same seat back.
+
+mod clock;
+mod cockpit;
+mod ending;
+mod flight;
+mod handshake;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use latehome_server::names;
+use latehome_server::password::Binding;
+use latehome_shared::codec;
+use latehome_shared::flight::Input;
+use latehome_shared::map::{Course, Map};
+use latehome_shared::pilot::{Pilot, PilotKind};
+use latehome_shared::race::Standing;
+use latehome_shared::wire::{
+    Briefing, Command, Down, Farewell, Greeting, Join, LobbyView, Role, ToClient, ToServer, Token,
+    Up, Welcome,
+};
+
+pub use cockpit::Cockpit;
+pub use ending::Ending;
+pub use flight::Flight;
+use handshake::{Handshake, Progress};
+
+/// A silence this long is shown, and one this long is met with a new connection.
+const QUIET: Duration = Duration::from_millis(1200);
+const LOST: Duration = Duration::from_secs(3);
+/// How long one attempt to get in may take, and the pause after one that fails.
+const ATTEMPT: Duration = Duration::from_secs(4);
+const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(300);
+/// How long to keep trying a server that has never answered.
+const FIRST_PATIENCE: Duration = Duration::from_secs(6);
+/// How long to keep trying one that has.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+const PULSE_EVERY: Duration = Duration::from_millis(500);
+/// The longest that [`Session::poll_timeout`] ever asks to sleep.
+const LONGEST_SLEEP: Duration = Duration::from_millis(100);
+
+/// Makes a pilot for a course, given its name.
+pub type PilotMaker = Arc<dyn Fn(&Arc<Course>, &str) -> Box<dyn Pilot> + Send + Sync>;
+
+/// Who a client is.
+#[derive(Clone)]
+pub struct Profile {
+    /// The name to ask for.
+    pub name: String,
+    /// To fly, or to watch.
+    pub role: Role,
+    /// The server's password, if it has one.
+    pub password: Option<String>,
+    /// Whether to be ready for every race without being asked.
+    pub always_ready: bool,
+    /// Who flies, if [`Session::steer`] doesn't.
+    pub autopilot: Option<PilotMaker>,
+}
+
+impl Profile {
+    /// A person at the controls.
+    pub fn person(name: &str) -> Self {
+        let name = names::clean(name);
+        Self { name, role: Role::Pilot, password: None, always_ready: false, autopilot: None }
+    }
+
+    /// A built-in pilot, always ready.
+    pub fn bot(name: &str, kind: PilotKind) -> Self {
+        let autopilot: PilotMaker = Arc::new(move |course, name| kind.pilot(course, name));
+        Self { always_ready: true, autopilot: Some(autopilot), ..Self::person(name) }
+    }
+}
+
+/// Something for the shell to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Output {
+    /// Drop any connection, and make a new one. Report back with [`Session::handle_connected`] or
+    /// [`Session::handle_disconnected`].
+    Dial,
+    /// Send this on the stream.
+    Message(Vec<u8>),
+    /// Send this as a datagram.
+    Datagram(Vec<u8>),
+    /// Tell whoever runs the client.
+    Event(Event),
+}
+
+/// Something that happened.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// The client is in, or back in.
+    Welcomed(Welcome),
+    /// The connection failed, and the session is trying for another.
+    Reconnecting,
+    /// A race ended.
+    Results(Box<Map>, Vec<Standing>),
+}
+
+/// How the connection stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Health {
+    /// It has never been in.
+    Connecting,
+    /// All is well.
+    Good,
+    /// The player's inputs are reaching the server after their ticks.
+    Late,
+    /// The server has gone quiet.
+    Quiet,
+    /// The connection has failed, and another is being tried.
+    Reconnecting,
+}
+
+enum Stage {
+    Resting { until: Instant },
+    Dialling { until: Instant },
+    Knocking { until: Instant, handshake: Handshake },
+    Inside { heard: Instant, next_pulse: Instant },
+    Ended(Ending),
+}
+
+/// One client, as a state machine.
+pub struct Session {
+    profile: Profile,
+    stage: Stage,
+    /// When to stop trying to get in.
+    give_up: Instant,
+    last_timeout: Instant,
+    ready: bool,
+    welcome: Option<Welcome>,
+    lobby: Option<LobbyView>,
+    flight: Option<Flight>,
+    outputs: VecDeque<Output>,
+}
+
+impl Session {
+    /// A session that is about to dial.
+    pub fn new(profile: Profile, now: Instant) -> Self {
+        Self {
+            ready: profile.always_ready,
+            profile,
+            stage: Stage::Resting { until: now },
+            give_up: now + FIRST_PATIENCE,
+            last_timeout: now,
+            welcome: None,
+            lobby: None,
+            flight: None,
+            outputs: VecDeque::new(),
+        }
+    }
+
+    /// Who the client is.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// The terms on which it last got in.
+    pub fn welcome(&self) -> Option<&Welcome> {
+        self.welcome.as_ref()
+    }
+
+    /// The lobby as it last heard.
+    pub fn lobby(&self) -> Option<&LobbyView> {
+        self.lobby.as_ref()
+    }
+
+    /// The race under way, or the last one if it has ended.
+    pub fn flight(&self) -> Option<&Flight> {
+        self.flight.as_ref()
+    }
+
+    /// Why the session is over, if it is. The shell should then hang up.
+    pub fn ending(&self) -> Option<&Ending> {
+        if let Stage::Ended(ending) = &self.stage { Some(ending) } else { None }
+    }
+
+    /// Whether the player has asked for the next race.
+    pub fn is_ready(&self) -> bool {
+        self.ready
+    }
+
+    /// How the connection stands.
+    pub fn health(&self, now: Instant) -> Health {
+        match self.stage {
+            Stage::Inside { heard, .. } if now > heard + QUIET => Health::Quiet,
+            Stage::Inside { .. } if self.flight().is_some_and(|flight| flight.is_late(now)) => {
+                Health::Late
+            }
+            Stage::Inside { .. } => Health::Good,
+            _ if self.welcome.is_some() => Health::Reconnecting,
+            _ => Health::Connecting,
+        }
+    }
+
+    /// Asks for the next race, or takes that back.
+    pub fn set_ready(&mut self, ready: bool) {
+        self.ready = ready;
+        self.say(&ToServer::Ready(ready));
+    }
+
+    /// Runs the lobby. The server ignores anyone but the host.
+    pub fn command(&mut self, command: Command) {
+        self.say(&ToServer::Command(command));
+    }
+
+    /// Notes how the player's controls stand now.
+    pub fn steer(&mut self, input: Input) {
+        if let Some(flight) = &mut self.flight {
+            flight.steer(input);
+        }
+    }
+
+    /// Ends the session, unless it has already ended.
+    pub fn end(&mut self, ending: Ending) {
+        if self.ending().is_none() {
+            self.stage = Stage::Ended(ending);
+        }
+    }
+
+    /// The next thing for the shell to do. Drain these after every call that takes `&mut self`.
+    pub fn poll_output(&mut self) -> Option<Output> {
+        self.outputs.pop_front()
+    }
+
+    /// When to call [`Session::handle_timeout`] next.
+    pub fn poll_timeout(&self) -> Instant {
+        let due = match self.stage {
+            Stage::Resting { until } => Some(until),
+            _ => self.flight().and_then(Flight::next_tick_due),
+        };
+        let latest = self.last_timeout + LONGEST_SLEEP;
+        due.map_or(latest, |due| due.min(latest))
+    }
+
+    /// A connection has been made to a server whose key is trusted.
+    pub fn handle_connected(&mut self, now: Instant, binding: Binding, token: Token) {
+        if let Stage::Dialling { .. } = self.stage {
+            let Profile { name, role, password, .. } = self.profile.clone();
+            self.outputs.push_back(Output::Message(Greeting::ours().to_bytes()));
+            self.send(&ToServer::Join(Join { name, role, token }));
+            self.stage = Stage::Knocking {
+                until: now + ATTEMPT,
+                handshake: Handshake::new(password, binding),
+            };
+        }
+    }
+
+    /// The connection, or the attempt at one, has ended. The server may have said why.
+    pub fn handle_disconnected(&mut self, now: Instant, farewell: Option<Farewell>) {
+        match (farewell, &self.stage) {
+            (_, Stage::Ended(_) | Stage::Resting { .. }) => {}
+            (None | Some(Farewell::Silent), _) => self.try_again(now),
+            (Some(Farewell::Busy), _) => {
+                self.give_up = self.give_up.max(now + FIRST_PATIENCE);
+                self.try_again(now);
+            }
+            (Some(farewell), _) => self.end(Ending::Farewell(farewell)),
+        }
+    }
+
+    /// A message has come on the stream.
+    pub fn handle_message(&mut self, now: Instant, bytes: &[u8]) {
+        match &mut self.stage {
+            Stage::Knocking { handshake, .. } => match handshake.hear(bytes) {
+                Ok(Progress::Waiting) => {}
+                Ok(Progress::Say(message)) => self.send(&message),
+                Ok(Progress::Refused(farewell)) => self.handle_disconnected(now, Some(farewell)),
+                Ok(Progress::In(welcome)) => self.enter(now, welcome),
+                Err(ending) => self.end(ending),
+            },
+            Stage::Inside { heard, .. } => {
+                *heard = now;
+                if codec::decode(bytes).ok().and_then(|message| self.hear(now, message)).is_none() {
+                    self.end(Ending::Nonsense);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A datagram has come.
+    pub fn handle_datagram(&mut self, now: Instant, bytes: &[u8]) {
+        let (Stage::Inside { heard, .. }, Ok(datagram)) = (&mut self.stage, codec::decode(bytes))
+        else {
+            return;
+        };
+        *heard = now;
+        if let (Down::Snapshot(snapshot), Some(flight)) = (datagram, &mut self.flight) {
+            flight.handle_snapshot(now, &snapshot);
+        }
+    }
+
+    /// Flies the ticks that are due, and acts on any timer that has run out. It is safe to call early.
+    pub fn handle_timeout(&mut self, now: Instant) {
+        let overslept = now > std::mem::replace(&mut self.last_timeout, now) + QUIET;
+        let inputs = self.flight.as_mut().and_then(|flight| flight.advance(now));
+        match &mut self.stage {
+            // The silence may have been the client's own.
+            Stage::Inside { heard, .. } if overslept => *heard = now,
+            Stage::Inside { heard, .. } if now > *heard + LOST => self.try_again(now),
+            Stage::Inside { next_pulse, .. } => {
+                if let Some(datagram) =
+                    inputs.map(Up::Inputs).or((now >= *next_pulse).then_some(Up::Pulse))
+                {
+                    *next_pulse = now + PULSE_EVERY;
+                    self.outputs.push_back(Output::Datagram(codec::encode(&datagram)));
+                }
+            }
+            Stage::Resting { .. } | Stage::Dialling { .. } if now >= self.give_up => {
+                self.end(if self.welcome.is_some() { Ending::Lost } else { Ending::Unreachable });
+            }
+            Stage::Resting { until } if now >= *until => {
+                self.stage = Stage::Dialling { until: now + ATTEMPT };
+                self.outputs.push_back(Output::Dial);
+            }
+            Stage::Dialling { until } | Stage::Knocking { until, .. } if now >= *until => {
+                self.try_again(now)
+            }
+            _ => {}
+        }
+    }
+
+    fn try_again(&mut self, now: Instant) {
+        let was_inside = matches!(self.stage, Stage::Inside { .. });
+        if was_inside {
+            self.give_up = now + PATIENCE;
+            self.outputs.push_back(Output::Event(Event::Reconnecting));
+        }
+        self.stage =
+            Stage::Resting { until: if was_inside { now } else { now + BETWEEN_ATTEMPTS } };
+    }
+
+    fn enter(&mut self, now: Instant, mut welcome: Welcome) {
+        (welcome.name, welcome.server) =
+            (names::printable(&welcome.name), names::printable(&welcome.server));
+        self.stage = Stage::Inside { heard: now, next_pulse: now };
+        // If the race is still on, its briefing follows.
+        self.flight = None;
+        self.outputs.push_back(Output::Event(Event::Welcomed(welcome.clone())));
+        self.welcome = Some(welcome);
+        if self.ready {
+            self.set_ready(true);
+        }
+    }
+
+    /// Takes in a message, or gives `None` if no real server would have sent it.
+    fn hear(&mut self, now: Instant, message: ToClient) -> Option<()> {
+        match message {
+            ToClient::Lobby(lobby) => self.lobby = Some(lobby),
+            ToClient::Race(briefing) => self.begin(now, *briefing)?,
+            ToClient::Arrived(arrivals, cutoff) => {
+                self.flight.as_mut()?.handle_arrivals(&arrivals, cutoff)
+            }
+            ToClient::Results(mut results) => {
+                results.iter_mut().for_each(|line| line.name = names::printable(&line.name));
+                // Someone who came in as the race ended was never briefed on it.
+                if let Some(flight) = &mut self.flight {
+                    let map = Box::new(flight.course().map().clone());
+                    self.outputs.push_back(Output::Event(Event::Results(map, results.clone())));
+                    flight.finish(results);
+                }
+            }
+            ToClient::Farewell(farewell) => self.handle_disconnected(now, Some(farewell)),
+            ToClient::Challenge(_) | ToClient::Welcome(_) => return None,
+        }
+        Some(())
+    }
+
+    fn begin(&mut self, now: Instant, briefing: Briefing) -> Option<()> {
+        let flight = Flight::new(now, briefing, self.profile.autopilot.as_ref())?;
+        if flight.cockpit().is_some() {
+            self.set_ready(self.profile.always_ready);
+        }
+        self.flight = Some(flight);
+        Some(())
+    }
+
+    fn say(&mut self, message: &ToServer) {
+        if let Stage::Inside { .. } = self.stage {
+            self.send(message);
+        }
+    }
+
+    fn send(&mut self, message: &ToServer) {
+        self.outputs.push_back(Output::Message(codec::encode(message)));
+    }
+}

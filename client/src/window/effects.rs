@@ -1,0 +1,45 @@
+//! What a ship leaves behind it, and which way it faces. All of it is scenery.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use latehome_shared::flight::Status;
+use latehome_shared::time::EarthTime;
+use latehome_shared::vector::Vec2;
+
+use crate::scene::{Figure, smoothing};
+
+/// How long a trail lasts, and the time between its points, in ticks.
+pub(super) const TRAIL_TICKS: f64 = 60.0;
+const TRAIL_STEP: f64 = 2.0;
+const TURN: Duration = Duration::from_millis(50);
+
+/// One ship's looks, carried from frame to frame.
+#[derive(Clone, Debug)]
+pub(super) struct Looks {
+    /// Where it has been, oldest first.
+    pub(super) trail: VecDeque<(EarthTime, Vec2)>,
+    /// The way that its nose points.
+    pub(super) nose: Vec2,
+}
+
+impl Looks {
+    pub(super) fn facing(nose: Vec2) -> Self {
+        Self { trail: VecDeque::new(), nose }
+    }
+
+    pub(super) fn update(&mut self, figure: &Figure, time: EarthTime, elapsed: Duration) {
+        self.trail.retain(|(then, _)| time.0 - then.0 < TRAIL_TICKS);
+        if figure.ship.status != Status::Flying {
+            return;
+        }
+        if self.trail.back().is_none_or(|(then, _)| time.0 - then.0 >= TRAIL_STEP) {
+            self.trail.push_back((time, figure.position));
+        }
+        let wanted =
+            if figure.input.is_thrusting() { figure.input.thrust() } else { figure.ship.velocity };
+        let angle = self.nose.cross(wanted).atan2(self.nose.dot(wanted));
+        let turn = Vec2::from_angle(angle * smoothing::share(elapsed, TURN));
+        self.nose = (self.nose * turn.x + self.nose.perpendicular() * turn.y).unit();
+    }
+}
