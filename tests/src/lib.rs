@@ -1,3 +1,10 @@
 //! What the whole-system tests and the benchmarks share. It exists only for them.
 
+pub mod feel;
 pub mod figures;
+pub mod hostile;
+pub mod maps;
+pub mod network;
+pub mod process;
+pub mod relay;
+pub mod weather;

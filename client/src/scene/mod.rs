@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use latehome_shared::flight::{Input, Ship, Sky, Status};
 use latehome_shared::race::{Outcome, ShipId};
-use latehome_shared::time::{EarthTime, Tick};
+use latehome_shared::time::{EarthTime, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
 pub use preview::{PREVIEW_TICKS, Preview};
@@ -126,6 +126,12 @@ impl Scene {
             let target = figure.track.position(share);
             let motion = target - std::mem::replace(&mut figure.target, target) - jump;
             (figure.ship, figure.input) = (figure.track.before, figure.track.input);
+            if let (Status::Home(at), Some(Outcome::Finished { earth, .. })) =
+                (&mut figure.ship.status, flight.arrival(figure.id))
+            {
+                // A sighting says that a rival is home, but not since when.
+                *at = EarthTime(earth.seconds() * f64::from(TICKS_PER_SECOND));
+            }
             let smoothed = smoothing::follow(figure.position, motion, target, elapsed);
             let respawned = !was_flying && figure.ship.status == Status::Flying;
             let near = (smoothed - target).length() < SNAP;

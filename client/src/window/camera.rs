@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use latehome_shared::map::Course;
+use latehome_shared::time::in_ticks;
 use latehome_shared::vector::{Vec2 as World, vec2 as world};
 use macroquad::prelude::{Vec2, get_time, vec2};
 
@@ -12,7 +13,7 @@ use crate::scene::{Figure, smoothing};
 /// How many px of the course fit the window's height, at rest and at the speed of light.
 const HEIGHTS: (f64, f64) = (820.0, 1500.0);
 /// How far ahead of the ship the view is centred, along and across, as a share of that height.
-const LEAD: World = world(0.5, 0.15);
+const LEAD: World = world(0.38, 0.15);
 /// The view may pass a wall by this share of its height, which leaves room for the instruments.
 const PAST_WALLS: f64 = 0.12;
 /// The time constant with which the lead and the height change, and a cut to another place is eased.
@@ -42,7 +43,7 @@ impl Camera {
         let map = course.map();
         // A step that a ship could have flown is matched exactly. A respawn or a new subject is eased to.
         let step = figure.position - std::mem::replace(&mut self.subject, figure.position);
-        if step.length() < 10.0 + 2.0 * map.physics.c * latehome_shared::time::in_ticks(elapsed) {
+        if step.length() < 10.0 + 2.0 * map.physics.c * in_ticks(elapsed) {
             self.centre.x += step.x;
             self.centre.y += step.y * 0.5;
         }

@@ -44,7 +44,7 @@ pub(super) fn draw(canvas: &Canvas, view: &RaceView, flight: &Flight) {
     dashboard(canvas, view, flight, subject);
     time_left(canvas, view, flight);
     match flight.reading() {
-        None => announce(canvas, "Get ready", TEXT, ""),
+        None => announce(canvas, "Get ready", TEXT, "Waiting for the server"),
         Some(reading @ ..0.0) => {
             let hint = if own.is_some() { "Arrows or WASD: thrust      Space: boost" } else { "" };
             let count = seconds(-reading).ceil().to_string();
@@ -57,6 +57,12 @@ pub(super) fn draw(canvas: &Canvas, view: &RaceView, flight: &Flight) {
 }
 
 fn announce(canvas: &Canvas, headline: &str, colour: Color, detail: &str) {
+    let width = canvas.width(headline, 40.0).max(canvas.width(detail, 20.0)) + 48.0;
+    canvas.rectangle(
+        vec2((canvas.size.x - width) / 2.0, 104.0),
+        vec2(width, 96.0),
+        PANEL.with_alpha(0.7),
+    );
     canvas.text(headline, vec2(canvas.size.x / 2.0, 150.0), (40.0, colour, Centre));
     canvas.text(detail, vec2(canvas.size.x / 2.0, 182.0), (20.0, TEXT, Centre));
 }
@@ -157,7 +163,7 @@ fn earth_arrow(canvas: &Canvas, view: &RaceView, course: &Course, subject: &Figu
         canvas.line(at + way * 9.0, at - way * 7.0 + way.perp() * 12.0 * side, 4.0, EARTH);
     }
     canvas.text("Earth", at + vec2(0.0, 32.0), (14.0, EARTH, Centre));
-    canvas.text(&format!("{:.0} px", left), at + vec2(0.0, 48.0), (14.0, DIM, Centre));
+    canvas.text(&format!("{left:.0} px"), at + vec2(0.0, 48.0), (14.0, DIM, Centre));
 }
 
 fn dashboard(canvas: &Canvas, view: &RaceView, flight: &Flight, subject: &Figure) {

@@ -102,6 +102,9 @@ impl RaceView {
     pub(super) fn draw(&self, canvas: &Canvas, flight: &Flight) {
         let (time, own) = (self.scene.time(), flight.cockpit().map(Cockpit::id));
         space::draw(canvas, &self.camera, &self.course, time);
+        if flight.results().is_some() {
+            return;
+        }
         let painter = Painter { canvas, camera: &self.camera, course: &self.course, time };
         let ships = || self.scene.figures().iter().zip(&self.looks);
         ships().for_each(|(figure, looks)| painter.trail(figure, looks));

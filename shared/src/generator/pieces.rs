@@ -13,7 +13,7 @@ use crate::random::Random;
 use crate::vector::{Vec2, vec2};
 
 /// How fast each kind rides its rail, in px a tick.
-const HOLE_SPEED: f64 = 6.0;
+const HOLE_SPEED: f64 = 6.5;
 const STAR_SPEED: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,12 +92,12 @@ impl Stage {
     fn sling(&mut self) {
         self.side = -self.side;
         let at = vec2(0.0, self.random.between(0.0, 200.0));
-        self.hole(at, (550.0, 880.0), (120.0, 200.0));
+        self.hole(at, (480.0, 780.0), (120.0, 200.0));
         self.planet(Hard, vec2(400.0, -380.0), 60.0);
     }
 
     fn giant(&mut self) {
-        self.hole(Vec2::ZERO, (1150.0, 1400.0), (120.0, 160.0));
+        self.hole(Vec2::ZERO, (1050.0, 1300.0), (120.0, 160.0));
         self.planet(Normal, vec2(-550.0, 420.0), 60.0);
         self.planet(Normal, vec2(550.0, -420.0), 60.0);
     }
@@ -162,7 +162,7 @@ impl Stage {
         if self.difficulty >= from {
             let [x, y] = [(); 2].map(|()| self.random.between(-scatter, scatter));
             let size = self.random.between(0.0, 1.0);
-            let build = (40.0 + 120.0 * size, Some(18.0 + 16.0 * size));
+            let build = (30.0 + 90.0 * size, Some(18.0 + 16.0 * size));
             self.place(BodyKind::Planet, near + vec2(x, y), build, None);
         }
     }

@@ -53,6 +53,11 @@ impl Playback<'_> {
         &self.race
     }
 
+    /// The inputs that the last tick took.
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
     /// Flies the next tick.
     pub fn step(&mut self) {
         let tick = self.race.tick();

@@ -1,0 +1,16 @@
+//! The determinism test's races, as a WebAssembly module. `scripts/check-targets` runs it.
+#![allow(unsafe_code, reason = "an export needs a fixed name")]
+
+mod races;
+
+/// How many races there are.
+#[unsafe(no_mangle)]
+pub extern "C" fn race_count() -> u32 {
+    races::RACES
+}
+
+/// The checksum of one of them.
+#[unsafe(no_mangle)]
+pub extern "C" fn race_checksum(index: u32) -> u64 {
+    races::checksum(index)
+}

@@ -1,0 +1,77 @@
+//! Sixteen rookies at a person's controls, in virtual time and again over real QUIC.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use latehome::link::{self, Address, Client, Route, SeatKey, Trust};
+use latehome::session::Profile;
+use latehome_server::courses::generated;
+use latehome_server::hosting::Settings;
+use latehome_server::quic::{self, Identity, Notice, Service};
+use latehome_shared::generator::Options;
+use latehome_tests::feel::{Feel, Probe};
+use latehome_tests::figures::Verdicts;
+use latehome_tests::maps::racing;
+use latehome_tests::relay::Relay;
+use latehome_tests::weather::Weather;
+
+use crate::Programs;
+
+fn over_quic(weather: Weather, seed: u64) -> Feel {
+    let settings = Settings {
+        races: Some(1),
+        ..racing(generated(seed, Options::default()).map().clone(), 16)
+    };
+    let options = quic::Options {
+        bind: Some(([127, 0, 0, 1], 0).into()),
+        identity: Identity::generate(),
+        replays: None,
+        settings,
+    };
+    let (service, notices) = Service::start(options).unwrap();
+    let relay = Relay::start(service.address(), weather, seed);
+    let address = Address::of_own_server(relay.address(), service.fingerprint());
+    let route = Route::new(address, Trust::new(None, false), SeatKey::temporary());
+    // Two threads each, as the real game has: one for the network, and one to play and draw.
+    let players = Vec::from_iter((0..16).map(|number| {
+        let client =
+            Client::new(Profile { always_ready: true, ..Profile::person(&format!("P{number}")) });
+        let connection = client.clone().run(route.clone(), drop);
+        let network = thread::spawn(|| link::runtime().unwrap().block_on(connection));
+        thread::spawn(move || {
+            let mut probe = Probe::default();
+            while !network.is_finished() {
+                client.with(|session| probe.attend(session, Instant::now()));
+                thread::sleep(Duration::from_millis(4));
+            }
+            probe
+        })
+    }));
+    let finished = notices.iter().find_map(|notice| {
+        if let Notice::Finished(replay, _) = notice { Some(replay) } else { None }
+    });
+    Feel::of(
+        &Vec::from_iter(players.into_iter().map(|player| player.join().unwrap())),
+        &finished.unwrap(),
+    )
+}
+
+pub(crate) fn run(verdicts: &mut Verdicts, _: &Programs) {
+    for (how, race) in [
+        ("virtual time", Feel::in_virtual_time as fn(Weather, u64) -> Feel),
+        ("real QUIC", over_quic),
+    ] {
+        let clean = race(Weather::CLEAN, 3);
+        verdicts.at_most(&format!("{how}, clean: worst correction, px"), clean.corrections.1, 0.0);
+        verdicts.at_most(&format!("{how}, clean: rivals' error, px"), clean.rival_error, 2.0);
+        let bad = race(Weather::BAD, 3);
+        verdicts.at_least(
+            &format!("{how}, bad: % of changes of input on their tick"),
+            100.0 * bad.on_time,
+            99.0,
+        );
+        let what = format!("{how}, bad: corrections, px (the worst is {:.3})", bad.corrections.1);
+        verdicts.at_most(&what, bad.corrections.0, 1.0);
+        verdicts.at_most(&format!("{how}, bad: rivals' error, px"), bad.rival_error, 15.0);
+    }
+}

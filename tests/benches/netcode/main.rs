@@ -1,0 +1,81 @@
+//! What the network costs and how it feels, over real QUIC on loopback: the figures in
+//! `docs/network.md`. It reads `/proc`, so it needs Linux.
+//!
+//! `cargo bench -p latehome-tests --bench netcode -- [feel] [cost] [races] [soak]`
+
+mod baseline;
+mod cost;
+mod feel;
+mod meter;
+mod races;
+mod soak;
+
+use std::process::{Command, ExitCode};
+
+use latehome_tests::figures::Verdicts;
+use latehome_tests::process::Process;
+use tempfile::TempDir;
+
+type Part = fn(&mut Verdicts, &Programs);
+const PARTS: [(&str, Part); 4] =
+    [("feel", feel::run), ("cost", cost::run), ("races", races::run), ("soak", soak::run)];
+
+/// Starts the programs, with a scratch folder for what they keep.
+struct Programs(TempDir);
+
+impl Programs {
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env("LATEHOME_DIR", self.0.path());
+        command
+    }
+
+    /// A server, and its invitation.
+    fn serve(&self, arguments: &str) -> (Process, String) {
+        let line = format!("serve --bind 127.0.0.1:0 --no-discovery --json {arguments}");
+        let server =
+            Process::start(self.command(env!("CARGO_BIN_EXE_server")).args(line.split(' ')));
+        let invitation = server.event("listening")["invitation"].as_str().unwrap().to_owned();
+        (server, invitation)
+    }
+
+    /// Clients would be on other machines, so here they give way to the server.
+    fn client(&self, program: &str, arguments: &str) -> Process {
+        Process::start(self.command("nice").arg(program).args(arguments.split(' ')))
+    }
+
+    fn bots(&self, arguments: &str) -> Process {
+        self.client(env!("CARGO_BIN_EXE_game"), &format!("bot {arguments}"))
+    }
+
+    /// This program again, to play another role.
+    fn own_path() -> String {
+        std::env::current_exe().unwrap().to_str().unwrap().to_owned()
+    }
+}
+
+fn main() -> ExitCode {
+    let arguments =
+        Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with("--")));
+    match &Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+        ["bare-server"] => baseline::server(),
+        ["bare-clients", address, count] => {
+            baseline::clients(address.parse().unwrap(), count.parse().unwrap())
+        }
+        ["swarm", address, count] => races::swarm(address, count.parse().unwrap()),
+        chosen => {
+            assert!(
+                chosen.iter().all(|name| PARTS.iter().any(|part| part.0 == *name)),
+                "unknown part in {chosen:?}"
+            );
+            let (mut verdicts, programs) = (Verdicts::default(), Programs(TempDir::new().unwrap()));
+            for (_, run) in
+                PARTS.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name))
+            {
+                run(&mut verdicts, &programs);
+            }
+            return verdicts.exit_code();
+        }
+    }
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,26 @@
+//! A process's use of the machine, from `/proc`.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use latehome_tests::process::Process;
+
+/// Waits for `span`, and gives the share of one core that `process` used meanwhile.
+pub(crate) fn cpu(process: &Process, span: Duration) -> f64 {
+    let used = || -> f64 {
+        let threads = fs::read_dir(format!("/proc/{}/task", process.id())).unwrap();
+        let stats = threads
+            .map(|thread| fs::read_to_string(thread.unwrap().path().join("schedstat")).unwrap());
+        stats.map(|stat| stat.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e9).sum()
+    };
+    let (began, before) = (Instant::now(), used());
+    std::thread::sleep(span);
+    (used() - before) / began.elapsed().as_secs_f64()
+}
+
+/// In MiB: `VmRSS` for its resident memory now, and `VmHWM` for the most that it has had.
+pub(crate) fn memory(process: &Process, field: &str) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+    let line = status.lines().find(|line| line.starts_with(field)).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+}

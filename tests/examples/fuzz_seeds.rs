@@ -1,0 +1,21 @@
+//! Writes an honest sample for each fuzzer, into the folders under the one that is named.
+
+use std::path::PathBuf;
+
+use latehome_shared::codec;
+use latehome_shared::replay::Replay;
+
+fn main() {
+    let corpus = PathBuf::from(std::env::args_os().nth(1).expect("name the corpus folder"));
+    let replay = include_bytes!("../../shared/tests/fixtures/format-1.lhr");
+    for (target, name, bytes) in [
+        ("messages", "conversation", latehome_tests::hostile::conversation()),
+        ("maps", "short", include_bytes!("../fixtures/format-1.toml").into()),
+        ("maps", "full", include_bytes!("../fixtures/format-1-in-full.toml").into()),
+        ("replays", "file", replay.into()),
+        ("replays", "body", codec::encode(&Replay::from_bytes(replay).unwrap())),
+    ] {
+        std::fs::create_dir_all(corpus.join(target)).unwrap();
+        std::fs::write(corpus.join(target).join(name), bytes).unwrap();
+    }
+}

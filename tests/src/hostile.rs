@@ -1,0 +1,208 @@
+//! Feeds untrusted bytes to everything that reads them, and goes on to use whatever is accepted.
+//! The property tests and the fuzzer both call these, and any panic is a fault.
+
+use std::path::Path;
+use std::time::Instant;
+
+use latehome::scene::{Preview, Scene};
+use latehome::session::{Profile, Session};
+use latehome_server::files::{TomlFile, map, to_toml};
+use latehome_server::hosting::{Peer, Server, Settings};
+use latehome_server::password::Binding;
+use latehome_shared::codec;
+use latehome_shared::flight::{Direction, Input, Ship};
+use latehome_shared::map::{Course, Map};
+use latehome_shared::race::{Entrant, ShipId};
+use latehome_shared::replay::Replay;
+use latehome_shared::time::TICK;
+use latehome_shared::vector::vec2;
+use latehome_shared::wire::{
+    Briefing, Greeting, HeatId, Join, Role, ToClient, ToServer, Token, Welcome,
+};
+
+/// The most ticks flown of anything accepted, which keeps each case quick.
+const TICKS: usize = 120;
+
+fn course() -> std::sync::Arc<Course> {
+    latehome_server::courses::generated(1, latehome_shared::generator::Options::default())
+}
+
+/// As a map file. Says whether it was accepted.
+pub fn map_file(bytes: &[u8]) -> bool {
+    let parse = |bytes: &[u8]| {
+        TomlFile::from_bytes(Path::new("map"), bytes)
+            .and_then(|file| map::parse(&file, Course::new))
+    };
+    let Ok(course) = parse(bytes) else { return false };
+    assert_eq!(parse(to_toml(course.map()).as_bytes()).as_ref(), Ok(&course));
+    let input = Input::thrusting(vec2(1.0, 0.3)).with_boost(Some(Direction::Up));
+    crate::maps::flight(&course.into(), input).take(TICKS).for_each(|ship| assert_finite(&ship));
+    true
+}
+
+/// As a replay file, and as the body of one: no fuzzer gets past a CRC. Says whether it was flown.
+pub fn replay(bytes: &[u8]) -> bool {
+    let Some(mut replay) =
+        Replay::from_bytes(bytes).ok().or_else(|| codec::decode::<Replay>(bytes).ok())
+    else {
+        return false;
+    };
+    replay.end.0 = replay.end.0.min(TICKS as u32);
+    replay.verify().ok();
+    let Ok(mut playback) = replay.play() else { return false };
+    (0..TICKS).for_each(|_| playback.step());
+    playback.race().ships().iter().for_each(assert_finite);
+    !playback.race().standings().is_empty()
+}
+
+fn assert_finite(ship: &Ship) {
+    let Ship { position, velocity, fuel, clock, .. } = ship;
+    assert!(
+        [position.x, position.y, velocity.x, velocity.y, *fuel, clock.0]
+            .iter()
+            .all(|x| x.is_finite()),
+        "{ship:?}"
+    );
+}
+
+/// Splits `bytes` into packets, each after a byte that says its kind and two that give its length.
+fn packets(mut bytes: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
+    std::iter::from_fn(move || {
+        let (&[kind, low, high], rest) = bytes.split_first_chunk()?;
+        let packet;
+        (packet, bytes) =
+            rest.split_at(usize::from(u16::from_le_bytes([low, high])).min(rest.len()));
+        Some((kind, packet))
+    })
+}
+
+/// One packet for [`messages`]. Kinds 0 to 2 go to the server, from a stranger, and from the host as a
+/// message and as a datagram; 3 and 4 go to a client as a message and as a datagram.
+pub fn packet(kind: u8, bytes: &[u8]) -> Vec<u8> {
+    [&[kind][..], &(bytes.len() as u16).to_le_bytes(), bytes].concat()
+}
+
+/// As a run of [`packet`]s, to a server and a client that are each in a race.
+pub fn messages(bytes: &[u8]) {
+    let mut now = Instant::now();
+    let (mut server, mut session) =
+        (racing_server(now), racing_session(now, course().map().clone()));
+    let mut scene: Option<(std::sync::Arc<Course>, Scene)> = None;
+    for (kind, packet) in packets(bytes).take(64) {
+        match kind % 5 {
+            0 => server.handle_message(now, Peer(2), packet),
+            1 => server.handle_message(now, Peer(1), packet),
+            2 => server.handle_datagram(now, Peer(1), packet),
+            3 => session.handle_message(now, packet),
+            _ => session.handle_datagram(now, packet),
+        }
+        for _ in 0..=kind / 5 {
+            now += TICK;
+            server.handle_timeout(now);
+        }
+        while server.poll_output().is_some() {}
+        session.handle_timeout(now);
+        session.poll_timeout();
+        let Some(flight) = session.flight() else { continue };
+        scene.take_if(|(course, _)| !std::sync::Arc::ptr_eq(course, flight.course()));
+        let (course, scene) =
+            scene.get_or_insert_with(|| (flight.course().clone(), Scene::new(flight)));
+        scene.update(flight, now);
+        scene.order(flight);
+        if let Some(prediction) = flight.cockpit().map(|cockpit| cockpit.prediction()) {
+            Preview::of(*prediction.ship(), course, prediction.sky().clone());
+        }
+    }
+}
+
+fn racing_server(now: Instant) -> Server {
+    let token = Token([1; 16]);
+    let mut server = Server::new(
+        Settings { host: Some(token), ..crate::maps::racing(crate::maps::dash(300.0), 1) },
+        now,
+    );
+    for peer in [Peer(1), Peer(2)] {
+        server.handle_connected(now, peer, [10, 0, 0, 1].into(), Binding([0; 32]));
+        server.handle_message(now, peer, &Greeting::ours().to_bytes());
+    }
+    for message in [
+        ToServer::Join(Join { name: "Al".to_owned(), role: Role::Pilot, token }),
+        ToServer::Ready(true),
+    ] {
+        server.handle_message(now, Peer(1), &codec::encode(&message));
+    }
+    server.handle_timeout(now);
+    assert_eq!(server.races().count(), 1);
+    server
+}
+
+fn racing_session(now: Instant, map: Map) -> Session {
+    let mut session = Session::new(Profile::person("Al"), now);
+    session.handle_timeout(now);
+    session.handle_connected(now, Binding([0; 32]), Token([1; 16]));
+    session.handle_message(now, &Greeting::ours().to_bytes());
+    let welcome =
+        Welcome { proof: None, server: "Test".to_owned(), name: "Al".to_owned(), host: false };
+    for message in [ToClient::Welcome(welcome), briefing(map)] {
+        session.handle_message(now, &codec::encode(&message));
+    }
+    assert!(session.flight().is_some());
+    session
+}
+
+fn briefing(map: Map) -> ToClient {
+    let entrants = ["Al", "Bo"].map(|name| Entrant { name: name.to_owned(), filler: false }).into();
+    ToClient::Race(Box::new(Briefing { heat: HeatId(1), map, entrants, you: Some(ShipId(0)) }))
+}
+
+/// An honest run of every kind of packet, as a place for mutation to start from.
+pub fn conversation() -> Vec<u8> {
+    use latehome_shared::race::{Outcome, Standing};
+    use latehome_shared::time::Tick;
+    use latehome_shared::wire::{
+        Arrival, Command, Down, Echo, Inputs, Own, Sighting, Snapshot, Up,
+    };
+
+    let (course, input) = (course(), Input::thrusting(vec2(1.0, 0.0)));
+    let (ship, heat, outcome) =
+        (Ship::at_start(&course), HeatId(1), Outcome::Unfinished { distance_left: 5 });
+    let snapshot = |clock| {
+        let own = Some(Own { ship, acknowledged: Tick(3), late: 0 });
+        let rivals = vec![Sighting::of(ShipId(1), &ship, input, &course)];
+        codec::encode(&Down::Snapshot(Snapshot {
+            heat,
+            clock,
+            echo: Some(Echo { serial: 1, age: 40 }),
+            own,
+            rivals,
+        }))
+    };
+    let join = Join { name: "Zoë".to_owned(), role: Role::Spectator, token: Token([2; 16]) };
+    let results = vec![Standing { place: 1, name: "Al".to_owned(), outcome, crashes: 0 }];
+    [
+        packet(250, &codec::encode(&ToServer::Join(join))),
+        packet(251, &codec::encode(&ToServer::Command(Command::Kick("Zoë".to_owned())))),
+        packet(
+            252,
+            &codec::encode(&Up::Inputs(Inputs {
+                heat,
+                serial: 1,
+                until: Tick(9),
+                changes: vec![(4, input)],
+            })),
+        ),
+        packet(54, &snapshot(2)),
+        packet(54, &snapshot(14)),
+        packet(
+            3,
+            &codec::encode(&ToClient::Arrived(
+                vec![Arrival { ship: ShipId(1), outcome }],
+                Some(Tick(90)),
+            )),
+        ),
+        packet(3, &codec::encode(&briefing(crate::maps::dash(300.0)))),
+        packet(54, &snapshot(5)),
+        packet(3, &codec::encode(&ToClient::Results(results))),
+    ]
+    .concat()
+}

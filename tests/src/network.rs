@@ -1,0 +1,309 @@
+//! The real server and real sessions, joined by a seeded network in virtual time.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
+
+use latehome::session::{self, Profile, Session};
+use latehome_server::hosting::{Crew, Event, Output, Peer, Server, Settings};
+use latehome_server::password::Binding;
+use latehome_shared::race::Standing;
+use latehome_shared::random::Random;
+use latehome_shared::replay::Replay;
+use latehome_shared::wire::Token;
+
+use crate::weather::Weather;
+
+/// Virtual time moves in steps of this.
+pub const STEP: Duration = Duration::from_millis(1);
+
+/// The least time before a stream sends a lost packet again.
+const RETRANSMIT: Duration = Duration::from_millis(30);
+
+/// One client's machine.
+pub struct Machine {
+    /// Its session.
+    pub session: Session,
+    /// Its link, the same both ways.
+    pub weather: Weather,
+    /// How much faster than the server's its clock runs: 0.001 is 0.1%.
+    pub drift: f64,
+    /// Whether the process is suspended.
+    pub stalled: bool,
+    /// Its address.
+    pub address: IpAddr,
+    /// Every set of results that it has been given.
+    pub results: Vec<Vec<Standing>>,
+    /// How many datagrams it has been sent, and the most bytes in one.
+    pub datagrams: (usize, usize),
+    token: Token,
+    peer: Option<Peer>,
+}
+
+enum Packet {
+    Hello,
+    Message(Vec<u8>),
+    Datagram(Vec<u8>),
+}
+
+/// Packets on their way in one direction.
+#[derive(Default)]
+struct Pipe {
+    /// Stream packets in order, each with the time of its next try and, once one gets through, of
+    /// its arrival.
+    stream: VecDeque<(Duration, Option<Duration>, Packet)>,
+    datagrams: Vec<(Duration, Packet)>,
+}
+
+impl Pipe {
+    fn send(&mut self, now: Duration, packet: Packet, weather: Weather, random: &mut Random) {
+        match packet {
+            Packet::Datagram(bytes) => {
+                let copies = weather.delays(random).into_iter();
+                self.datagrams
+                    .extend(copies.map(|delay| (now + delay, Packet::Datagram(bytes.clone()))));
+            }
+            reliable => self.stream.push_back((now, None, reliable)),
+        }
+    }
+
+    fn arrivals(&mut self, now: Duration, weather: Weather, random: &mut Random) -> Vec<Packet> {
+        for (next_try, arrival, _) in &mut self.stream {
+            if arrival.is_none() && *next_try <= now {
+                *arrival = weather.delays(random).first().map(|&delay| now + delay);
+                *next_try = now + 3 * weather.delay + RETRANSMIT;
+            }
+        }
+        let due =
+            |(_, arrival, _): &mut (_, Option<Duration>, _)| arrival.is_some_and(|at| at <= now);
+        let mut packets =
+            Vec::from_iter(std::iter::from_fn(|| self.stream.pop_front_if(due)).map(|each| each.2));
+        packets.extend(self.datagrams.extract_if(.., |(at, _)| *at <= now).map(|each| each.1));
+        packets
+    }
+}
+
+struct Wire {
+    machine: usize,
+    up: Pipe,
+    down: Pipe,
+}
+
+/// A server, its clients, and the wires between them.
+pub struct Network {
+    /// The server.
+    pub server: Server,
+    /// Whether its process is suspended.
+    pub server_stalled: bool,
+    /// The clients.
+    pub machines: Vec<Machine>,
+    /// What the server has told its operator.
+    pub events: Vec<Event>,
+    /// The races that it has finished.
+    pub replays: Vec<Replay>,
+    crew: Crew,
+    wires: BTreeMap<Peer, Wire>,
+    peers_so_far: u64,
+    random: Random,
+    epoch: Instant,
+    elapsed: Duration,
+}
+
+impl Network {
+    /// A server with nobody on it.
+    pub fn new(settings: Settings, seed: u64) -> Self {
+        let epoch = Instant::now();
+        Self {
+            server: Server::new(settings, epoch),
+            server_stalled: false,
+            machines: Vec::new(),
+            events: Vec::new(),
+            replays: Vec::new(),
+            crew: Crew::default(),
+            wires: BTreeMap::new(),
+            peers_so_far: 0,
+            random: Random::new(seed),
+            epoch,
+            elapsed: Duration::ZERO,
+        }
+    }
+
+    /// The token of machine number `index`.
+    pub fn token(index: usize) -> Token {
+        Token((index as u128).to_le_bytes())
+    }
+
+    /// Starts a client on a new machine, and gives its number.
+    pub fn join(&mut self, profile: Profile, weather: Weather) -> usize {
+        let index = self.machines.len();
+        self.machines.push(Machine {
+            session: Session::new(profile, self.now()),
+            weather,
+            drift: 0.0,
+            stalled: false,
+            address: IpAddr::from([10, 0, (index >> 8) as u8, index as u8]),
+            results: Vec::new(),
+            datagrams: (0, 0),
+            token: Self::token(index),
+            peer: None,
+        });
+        index
+    }
+
+    /// Kills a client and starts it again. The server isn't told.
+    pub fn restart(&mut self, index: usize) {
+        let now = self.clock(index);
+        let machine = &mut self.machines[index];
+        (machine.session, machine.peer) =
+            (Session::new(machine.session.profile().clone(), now), None);
+    }
+
+    /// The connection that a machine is using.
+    pub fn peer(&self, index: usize) -> Peer {
+        self.machines[index].peer.expect("the machine is connected")
+    }
+
+    /// The time by the server's clock.
+    pub fn now(&self) -> Instant {
+        self.epoch + self.elapsed
+    }
+
+    /// The time by a machine's clock.
+    pub fn clock(&self, index: usize) -> Instant {
+        self.epoch + self.elapsed.mul_f64(1.0 + self.machines[index].drift)
+    }
+
+    /// Lets `seconds` pass.
+    pub fn wait(&mut self, seconds: f64) {
+        (0..(seconds / STEP.as_secs_f64()).round() as u64).for_each(|_| self.step());
+    }
+
+    /// Lets time pass until `done`, and gives the seconds that took. It panics after `limit` of them.
+    #[track_caller]
+    pub fn until(&mut self, limit: f64, mut done: impl FnMut(&mut Self) -> bool) -> f64 {
+        let began = self.elapsed;
+        while !done(self) {
+            assert!((self.elapsed - began).as_secs_f64() < limit, "still waiting after {limit} s");
+            self.step();
+        }
+        (self.elapsed - began).as_secs_f64()
+    }
+
+    /// The tick of the first race under way, if there is one.
+    pub fn tick(&self) -> Option<u32> {
+        self.server.races().next().map(|race| race.tick().0)
+    }
+
+    /// Lets one [`STEP`] pass.
+    pub fn step(&mut self) {
+        self.elapsed += STEP;
+        if !self.server_stalled {
+            self.run_server();
+        }
+        for index in 0..self.machines.len() {
+            if !self.machines[index].stalled {
+                self.run_machine(index);
+            }
+        }
+    }
+
+    fn run_server(&mut self) {
+        let now = self.now();
+        if self.server.poll_timeout() <= now {
+            self.server.handle_timeout(now);
+        }
+        for (&peer, wire) in &mut self.wires {
+            let machine = &self.machines[wire.machine];
+            for packet in wire.up.arrivals(self.elapsed, machine.weather, &mut self.random) {
+                match packet {
+                    Packet::Hello => {
+                        self.server.handle_connected(now, peer, machine.address, binding(peer))
+                    }
+                    Packet::Message(bytes) => self.server.handle_message(now, peer, &bytes),
+                    Packet::Datagram(bytes) => self.server.handle_datagram(now, peer, &bytes),
+                }
+            }
+        }
+        while let Some(output) = self.server.poll_output() {
+            match output {
+                Output::Message(peer, bytes) => self.send_down(peer, Packet::Message(bytes.into())),
+                Output::Datagram(peer, bytes) => {
+                    self.send_down(peer, Packet::Datagram(bytes.into()))
+                }
+                Output::Close(..) => {}
+                Output::Crew(order) => self
+                    .crew
+                    .handle(order)
+                    .into_iter()
+                    .for_each(|report| self.server.handle_report(report)),
+                Output::Archive(heat, replay) => {
+                    self.replays.push(*replay);
+                    self.server.handle_archived(now, heat);
+                }
+                Output::Event(event) => self.events.push(event),
+            }
+        }
+    }
+
+    fn send_down(&mut self, peer: Peer, packet: Packet) {
+        let Some(wire) = self.wires.get_mut(&peer) else { return };
+        let machine = &mut self.machines[wire.machine];
+        if let Packet::Datagram(bytes) = &packet {
+            machine.datagrams = (machine.datagrams.0 + 1, machine.datagrams.1.max(bytes.len()));
+        }
+        wire.down.send(self.elapsed, packet, machine.weather, &mut self.random);
+    }
+
+    fn run_machine(&mut self, index: usize) {
+        let now = self.clock(index);
+        let Machine { session, weather, peer, token, results, .. } = &mut self.machines[index];
+        if let Some((peer, wire)) = peer.and_then(|peer| Some((peer, self.wires.get_mut(&peer)?))) {
+            for packet in wire.down.arrivals(self.elapsed, *weather, &mut self.random) {
+                match packet {
+                    Packet::Hello => {
+                        wire.up.send(self.elapsed, Packet::Hello, *weather, &mut self.random);
+                        session.handle_connected(now, binding(peer), *token);
+                    }
+                    Packet::Message(bytes) => session.handle_message(now, &bytes),
+                    Packet::Datagram(bytes) => session.handle_datagram(now, &bytes),
+                }
+            }
+        }
+        if session.poll_timeout() <= now {
+            session.handle_timeout(now);
+        }
+        while let Some(output) = session.poll_output() {
+            let packet = match output {
+                session::Output::Message(bytes) => Packet::Message(bytes),
+                session::Output::Datagram(bytes) => Packet::Datagram(bytes),
+                session::Output::Dial => {
+                    self.wires.retain(|_, wire| wire.machine != index);
+                    self.peers_so_far += 1;
+                    let mut wire =
+                        Wire { machine: index, up: Pipe::default(), down: Pipe::default() };
+                    wire.down.send(
+                        self.elapsed + weather.delay,
+                        Packet::Hello,
+                        *weather,
+                        &mut self.random,
+                    );
+                    self.wires.insert(*peer.insert(Peer(self.peers_so_far)), wire);
+                    continue;
+                }
+                session::Output::Event(session::Event::Results(_, standings)) => {
+                    results.push(standings);
+                    continue;
+                }
+                session::Output::Event(_) => continue,
+            };
+            if let Some(wire) = peer.and_then(|peer| self.wires.get_mut(&peer)) {
+                wire.up.send(self.elapsed, packet, *weather, &mut self.random);
+            }
+        }
+    }
+}
+
+/// Stands in for the keying material of a connection.
+pub fn binding(peer: Peer) -> Binding {
+    Binding([peer.0 as u8; 32])
+}

@@ -1,0 +1,82 @@
+//! A user's scratch folder, and the two programs run in it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use latehome_server::files::to_toml;
+use latehome_shared::map::Map;
+use latehome_tests::process::{Ended, Process};
+use tempfile::TempDir;
+
+pub(crate) struct Desk(TempDir);
+
+impl Desk {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// With `map` in `map.toml`.
+    pub(crate) fn with_map(map: &Map) -> Self {
+        let desk = Self::new();
+        desk.write("map.toml", to_toml(map));
+        desk
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("LATEHOME_DIR", self.path("home")).env_remove("DISPLAY");
+        command
+    }
+
+    pub(crate) fn game(&self, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_game"), arguments)
+    }
+
+    pub(crate) fn server(&self, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_server"), arguments)
+    }
+
+    /// A shell script in network and process namespaces of its own, which end when it does.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn isolated(&self, script: &str) -> Command {
+        let mut command = self.command("unshare", "--map-root-user --net --pid --kill-child sh -c");
+        let path = std::env::var("PATH").unwrap_or_default();
+        command.arg(script).env("PATH", format!("{path}:/usr/sbin:/sbin"));
+        command
+    }
+
+    /// Runs `latehome-server` to its end.
+    pub(crate) fn run(&self, arguments: &str) -> Ended {
+        Process::start(&mut self.server(arguments)).finish()
+    }
+
+    /// A server of `map.toml` on a free loopback port, and its address.
+    pub(crate) fn serve(&self, arguments: &str) -> (Process, String) {
+        self.serve_at("127.0.0.1:0", arguments)
+    }
+
+    pub(crate) fn serve_at(&self, bind: &str, arguments: &str) -> (Process, String) {
+        let line = format!("serve --bind {bind} --no-discovery --json --map map.toml {arguments}");
+        let server = Process::start(&mut self.server(&line));
+        let address = server.event("listening")["address"].as_str().unwrap().to_owned();
+        (server, address)
+    }
+
+    pub(crate) fn bot(&self, address: &str, arguments: &str) -> Process {
+        Process::start(&mut self.game(&format!("bot {address} --json {arguments}")))
+    }
+}
+
+/// A file kept in the repository, from its root.
+pub(crate) fn kept(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}

@@ -1,0 +1,31 @@
+//! The whole-system tests, as one program so that they are linked once.
+
+mod commands;
+mod courses;
+mod decoders;
+mod desk;
+mod faults;
+mod feel;
+mod flight;
+mod guards;
+mod lobby;
+mod map_files;
+mod quic;
+mod races;
+mod relativity;
+mod replays;
+#[cfg(target_os = "linux")]
+mod window;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// Property tests try the same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2015),
+        failure_persistence: None,
+        max_global_rejects: 100 * cases,
+        ..Config::default()
+    }
+}

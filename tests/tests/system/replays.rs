@@ -1,0 +1,110 @@
+//! Recording, verifying, and refusing what has been tampered with.
+
+use latehome_server::courses::generated;
+use latehome_server::files::read_replay;
+use latehome_shared::flight::Input;
+use latehome_shared::generator::{Length, Options};
+use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::race::Outcome;
+use latehome_shared::replay::{ReadError, Replay, VerifyError};
+use latehome_shared::time::{Millis, Tick};
+use latehome_tests::process::Process;
+
+use crate::desk::{Desk, kept};
+
+const FIXTURE: &str = "shared/tests/fixtures/format-1.lhr";
+
+fn replay() -> Replay {
+    let course = generated(1, Options { length: Length::Short, ..Options::default() });
+    simulate(
+        &course,
+        &[("Al".to_owned(), PilotKind::Rookie), ("Bo".to_owned(), PilotKind::Forward)],
+    )
+}
+
+#[test]
+fn verify_prints_the_results_that_simulate_recorded() {
+    let desk = Desk::new();
+    let flown = desk.run("simulate --seeds 4..6 --length short --pilot rookie --pilot rookie --record out --json").json();
+    assert_eq!((&flown[0]["seed"], &flown[1]["seed"]), (&4.into(), &5.into()));
+    let [first, second] = [0, 1].map(|race| flown[race]["replay"].as_str().unwrap());
+    assert_eq!(desk.run(&format!("verify --json {first} {second}")).json(), flown);
+}
+
+#[test]
+fn a_replay_of_format_1_still_verifies() {
+    let desk = Desk::new();
+    let results = &Process::start(desk.server("verify --json").arg(kept(FIXTURE))).finish().json()
+        [0]["results"];
+    assert_eq!(results.as_array().unwrap().len(), 4);
+    assert_eq!(results[0]["name"], "ace");
+}
+
+#[test]
+fn a_changed_input_is_caught_at_the_next_checksum() {
+    let mut forged = replay();
+    // The rookie's inputs are left alone, and the other pilot lets go at tick 60.
+    forged.inputs[1].push(latehome_shared::replay::Change { after: 60, input: Input::COAST });
+    assert_eq!(forged.verify(), Err(VerifyError::Diverged { at: Tick(75), agreed: Tick(50) }));
+
+    let desk = Desk::new();
+    desk.write("forged.lhr", forged.to_bytes());
+    desk.run("verify forged.lhr").assert(1, &["forged.lhr", "tick 75"]);
+}
+
+#[test]
+fn changed_results_constants_and_lengths_are_caught() {
+    let honest = replay();
+    let verdict = |forge: fn(&mut Replay)| {
+        let mut forged = honest.clone();
+        forge(&mut forged);
+        forged.verify().unwrap_err()
+    };
+    let quicker = verdict(|replay| {
+        replay.results[1].outcome = Outcome::Finished { earth: Millis(1), ship: Millis(1) }
+    });
+    assert_eq!(quicker, VerifyError::Results { at: honest.end, line: 2 });
+    assert!(matches!(
+        verdict(|replay| replay.map.ship.tank += 1e-9),
+        VerifyError::Diverged { at: Tick(25), .. }
+    ));
+    assert_eq!(verdict(|replay| replay.end = Tick(10)), VerifyError::Length(Tick(10)));
+    assert_eq!(verdict(|replay| replay.checksums.push(0)), VerifyError::Length(honest.end));
+    assert_eq!(verdict(|replay| replay.inputs.clear()), VerifyError::Entrants);
+    assert!(matches!(verdict(|replay| replay.map.physics.c = f64::NAN), VerifyError::Map(_)));
+}
+
+#[test]
+fn every_cut_and_every_changed_byte_is_refused() {
+    let bytes = std::fs::read(kept(FIXTURE)).unwrap();
+    assert_eq!(read_replay(&kept(FIXTURE)).unwrap().to_bytes(), bytes);
+    for index in 0..bytes.len() {
+        assert_eq!(Replay::from_bytes(&bytes[..index]), Err(ReadError::CutShort));
+        let mut altered = bytes.clone();
+        altered[index] ^= 0x10;
+        assert!(Replay::from_bytes(&altered).is_err(), "byte {index}");
+    }
+}
+
+#[test]
+fn verify_says_what_is_wrong_with_each_file_and_checks_the_rest() {
+    let (desk, bytes) = (Desk::new(), replay().to_bytes());
+    desk.write("good.lhr", &bytes);
+    desk.write("cut.lhr", &bytes[..100]);
+    desk.write("text.lhr", "format = 1");
+    desk.write("newer.lhr", [&bytes[..8], &[2], &bytes[9..]].concat());
+    desk.write("altered.lhr", [&bytes[..99], &[!bytes[99]], &bytes[100..]].concat());
+    let ended = desk.run("verify cut.lhr text.lhr newer.lhr altered.lhr none.lhr good.lhr");
+    ended.assert(
+        2,
+        &[
+            "cut.lhr: it is cut short",
+            "text.lhr: it is not a",
+            "newer Late Home",
+            "altered since",
+            "no such file",
+            "1 of 6",
+        ],
+    );
+    assert!(ended.stdout.contains("good.lhr"));
+}
