@@ -77,15 +77,15 @@ fn main() -> std::process::ExitCode {
     let controls = first..seeds.end.min(first + CONTROL_SEEDS);
 
     println!(
-        "Seeds {seeds:?}\n\n| pilot | median | quartiles | home | crashes a race | CPU a race |"
+        "Seeds {seeds:?}\n\n| pilot | median | quartiles | slowest | home | crashes a race | CPU a race |"
     );
-    println!("|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|");
     let [forward, rookie, careful, ace] = PilotKind::ALL.map(|kind| {
         let runs = over(&seeds, |_, map| fly(map, kind, None));
-        let [low, middle, high] = [0.25, 0.5, 0.75].map(|q| quantile(runs.iter().map(|r| r.seconds), q));
+        let [low, middle, high, slowest] = [0.25, 0.5, 0.75, 1.0].map(|q| quantile(runs.iter().map(|r| r.seconds), q));
         let (crashes, cpu) = (mean(&runs, |run| run.crashes.into()), mean(&runs, |run| run.cpu));
         let home = 100.0 * home(&runs);
-        println!("| `{kind}` | {middle:.1} s | {low:.1} to {high:.1} s | {home:.0}% | {crashes:.2} | {cpu:.2} s |");
+        println!("| `{kind}` | {middle:.1} s | {low:.1} to {high:.1} s | {slowest:.1} s | {home:.0}% | {crashes:.2} | {cpu:.2} s |");
         runs
     });
 

@@ -50,7 +50,9 @@ impl TomlFile {
                 return Err(self.error_under(["format"], problem));
             }
             Some(stated) if stated != Some(format.into()) => {
-                return Err(self.error_under(["format"], format!("`format` must be {format}")));
+                return Err(
+                    self.error_under(["format"], format!("`format` must be the number {format}"))
+                );
             }
             Some(_) => {}
         }

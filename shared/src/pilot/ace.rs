@@ -11,7 +11,7 @@ use super::{Pilot, compass};
 use crate::flight::{Direction, Input, Ship, Sky, Status};
 use crate::map::{BodyKind, Course, Landmark};
 use crate::time::Tick;
-use crate::vector::{greater, lesser};
+use crate::vector::{Vec2, greater, lesser};
 
 /// Ticks for which one move is held.
 const MOVE_TICKS: u32 = 25;
@@ -32,10 +32,13 @@ const CELL: [f64; 3] = [200.0, 3.0, 30.0];
 const SPEED_LASTS: f64 = 8000.0;
 /// How much of that speed depends on its pointing at Earth. A flyby may yet turn the rest.
 const HEADING_WORTH: f64 = 0.8;
-/// What speed still in the tank is worth, beside speed in hand: more, because it can also steer.
-const FUEL_WORTH: f64 = 1.3;
-/// 1 − 2U/c² between the wells of a typical course, which is where speeds are compared.
-const OPEN_SPACE: f64 = 0.85;
+/// What speed still in the tank is worth, beside speed in hand. The last quarter of a tank is worth
+/// this much more again, because it can also steer.
+const FUEL_WORTH: f64 = 0.9;
+const RESERVE_WORTH: f64 = 0.7;
+/// The proper speed that even a ship at rest is expected to pick up, in c. Without it, a slow ship
+/// would rather circle a hole for ever, waiting for a better throw, than get on.
+const SPEED_TO_COME: f64 = 0.2;
 
 /// How far `careful` keeps from a black hole's centre, in px, and from a star's, in its radii.
 const HOLE_BERTH: f64 = 150.0;
@@ -47,6 +50,8 @@ pub(super) struct Ace {
     moves: Vec<Input>,
     /// The masses to keep away from, by index, with the distance to keep.
     berths: Vec<(usize, f64)>,
+    /// 1 − 2U/c² between the course's wells, which is where speeds are compared.
+    open_space: f64,
     /// Best first. All are `depth` moves long.
     beam: Vec<Plan>,
     depth: usize,
@@ -89,8 +94,9 @@ impl Ace {
         let thrusts = [Input::COAST, ahead, right, hard_right, back, hard_left, left];
         let moves = [&thrusts[..], &boosts].concat();
         let root = (Tick(0), Ship::at_start(&course));
+        let (open_space, beam) = (open_space(&course), Vec::new());
         let mut ace =
-            Self { course, moves, berths, beam: Vec::new(), depth: 0, root, held: Input::COAST };
+            Self { course, moves, berths, open_space, beam, depth: 0, root, held: Input::COAST };
         ace.replan(root, (DEPTH / 2, WIDTH));
         ace
     }
@@ -175,11 +181,14 @@ impl Ace {
         // it is heading the wrong way.
         let energy = ship.energy(&self.course, sky);
         let homeward = self.course.homeward(ship.position);
-        let free = c * greater(energy * energy - OPEN_SPACE, 0.0).sqrt();
+        let free = c * greater(energy * energy - self.open_space, 0.0).sqrt();
+        let reserve = map.ship.delta_v(lesser(ship.fuel, map.ship.tank / 4.0));
+        let in_the_tank = FUEL_WORTH * map.ship.delta_v(ship.fuel) + RESERVE_WORTH * reserve;
         let alignment = ship.velocity.unit().dot(homeward);
-        let proper = free * (1.0 - HEADING_WORTH + HEADING_WORTH * alignment)
-            + FUEL_WORTH * map.ship.delta_v(ship.fuel);
-        let speed = greater(proper / (1.0 + proper * proper / (c * c)).sqrt(), c / 100.0);
+        let proper = free * (1.0 - HEADING_WORTH + HEADING_WORTH * alignment) + in_the_tank;
+        let hope = SPEED_TO_COME * c;
+        let proper = proper / 2.0 + (proper * proper / 4.0 + hope * hope).sqrt();
+        let speed = proper / (1.0 + proper * proper / (c * c)).sqrt();
 
         let left = self.course.distance_left(ship.position);
         let soon = lesser(left, SPEED_LASTS);
@@ -205,6 +214,19 @@ impl Ace {
         self.root = (tick + MOVE_TICKS, chosen[0].ship);
         self.moves[usize::from(first)]
     }
+}
+
+/// 1 − 2U/c² at a point on the straight way home that is deeper than most.
+fn open_space(course: &Course) -> f64 {
+    let (start, sky) = (Ship::at_start(course), Sky::at(course, Tick(0)));
+    let way = course.axis() * course.distance_left(start.position);
+    let mut samples: [f64; 32] = std::array::from_fn(|step| {
+        let position = start.position + way * (step as f64 / 32.0);
+        let energy = Ship { position, velocity: Vec2::ZERO, ..start }.energy(course, &sky);
+        energy * energy
+    });
+    samples.sort_by(f64::total_cmp);
+    samples[8]
 }
 
 /// Up to `width` of the sorted `plans`, in order: the best in each coarse cell, then the best in

@@ -167,6 +167,15 @@ fn the_ace_gets_home_on_the_built_in_maps_and_under_classic_rules() {
 }
 
 #[test]
+fn careful_does_not_loiter_round_a_hole_that_it_may_not_go_near() {
+    let outcome = outcome(&generated(7, Options::default()), PilotKind::Careful);
+    assert!(
+        matches!(outcome, Outcome::Finished { earth, .. } if earth.seconds() < 75.0),
+        "{outcome:?}"
+    );
+}
+
+#[test]
 fn careful_keeps_its_distance_and_the_ace_does_not() {
     let course = generated(7, Options { length: Length::Short, ..Options::default() });
     let nearest_to_a_hole = |kind: PilotKind| {
