@@ -4,7 +4,7 @@ cd "$(dirname "$0")/.."
 
 say() { echo "==> $*" >&2; }
 
-BUILD_PACKAGES="gcc libc6-dev"
+BUILD_PACKAGES="gcc libc6-dev pkg-config libasound2-dev libudev-dev"
 WINDOW_PACKAGES="libx11-6 libxi6 libxkbcommon0 libgl1 libglx-mesa0 libgl1-mesa-dri"
 
 # Installs those of the named Debian packages that are missing. Elsewhere it only names them.
@@ -27,6 +27,21 @@ need_packages() {
     "${sudo[@]}" apt-get update -qq >&2
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# The oldest Rust that the project supports.
+RUST=1.94.0
+
+# Puts conda-forge's build of that Rust first on the path, as the toolchain NAME with the named parts.
+need_conda_rust() {
+    command -v micromamba >/dev/null || { say "This needs rustup or micromamba, to fetch Rust for other targets"; exit 1; }
+    local toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/latehome/rust-$RUST-$1 parts=("${@:2}")
+    if [ ! -f "$toolchain/installed" ]; then
+        say "Installing Rust $RUST in $toolchain"
+        micromamba create -q -y -p "$toolchain" -c conda-forge rust=$RUST "${parts[@]/%/=$RUST}" >/dev/null
+        touch "$toolchain/installed"
+    fi
+    PATH=$toolchain/bin:$PATH
 }
 
 command -v cargo >/dev/null || { say "Rust is missing: install 1.94 or later from https://rustup.rs"; exit 1; }

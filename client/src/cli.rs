@@ -1,6 +1,7 @@
 //! The `latehome` command.
 
 use std::io;
+use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -10,18 +11,21 @@ use latehome_server::files;
 
 use crate::bot::Bot;
 use crate::link::{Address, Route, SeatKey, Trust};
+use crate::list::List;
 use crate::session::Ending;
 #[cfg(feature = "window")]
 use crate::window::launch;
 
-/// A multiplayer race to Earth under general relativity. With no command, you race bots on this
-/// machine.
+/// A multiplayer race to Earth under general relativity. With no command, it opens the menu.
 #[derive(Debug, Parser)]
 #[command(name = "latehome", version, args_conflicts_with_subcommands = true)]
 struct Cli {
-    /// Never search the LAN for servers
+    /// Never search the LAN for servers, or answer a search
     #[arg(long)]
     no_discovery: bool,
+    /// Where a game hosted from the menu listens [default: every address, port 27412]
+    #[arg(long, value_name = "IP:PORT")]
+    bind: Option<SocketAddr>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -37,13 +41,20 @@ enum Command {
     /// Join a server as a spectator
     #[cfg(feature = "window")]
     Watch(launch::Watch),
+    /// Play a replay, or write it out as pictures
+    #[cfg(feature = "window")]
+    Replay(launch::Replay),
+    /// Print the servers on the LAN
+    List(List),
     /// Have built-in pilots join a server, with no window
     Bot(Bot),
 }
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    exit(match Cli::parse().command {
+    let cli = Cli::parse();
+    exit(match cli.command {
+        Some(Command::List(command)) => command.run(),
         Some(Command::Bot(command)) => command.run(),
         #[cfg(feature = "window")]
         Some(Command::Host(command)) => command.run(),
@@ -52,7 +63,9 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "window")]
         Some(Command::Watch(command)) => command.run(),
         #[cfg(feature = "window")]
-        None => launch::race_bots(),
+        Some(Command::Replay(command)) => command.run(),
+        #[cfg(feature = "window")]
+        None => launch::menu(cli.bind, !cli.no_discovery),
         #[cfg(not(feature = "window"))]
         None => Err(Failure::BadInput("this build has no window: use `latehome bot`".to_owned())),
     })
@@ -80,7 +93,12 @@ impl Connect {
 }
 
 pub(crate) fn failed(address: &Address, ending: &Ending) -> Failure {
-    Failure::Failed(format!("{address}: {ending}"))
+    let flag = match ending {
+        Ending::PasswordNeeded => ": give it with --password",
+        Ending::KeyChanged { .. } => ", by joining again with --accept-new-key",
+        _ => "",
+    };
+    Failure::Failed(format!("{address}: {ending}{flag}"))
 }
 
 pub(crate) fn no_threads(error: io::Error) -> Failure {

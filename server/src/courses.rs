@@ -3,41 +3,32 @@
 use std::sync::Arc;
 
 use latehome_shared::generator::{self, Options};
-use latehome_shared::map::{Course, SEED_LIMIT};
+use latehome_shared::map::Course;
+use latehome_shared::wire::Venue;
 
-/// An endless run of courses.
-#[derive(Clone, Debug)]
-pub enum Courses {
-    /// One for each seed, counting up.
-    Generated {
-        /// The seed of the current course.
-        seed: u64,
-        /// What kind.
-        options: Options,
-    },
-    /// The same one every time.
-    Fixed(Arc<Course>),
-}
+use crate::files::map::BuiltIn;
+use crate::secret;
 
-impl Courses {
-    /// The course whose turn it is.
-    pub fn current(&self) -> Arc<Course> {
-        match self {
-            Self::Generated { seed, options } => generated(*seed, *options),
-            Self::Fixed(course) => course.clone(),
-        }
-    }
+/// Seeds picked at random stay below this, so that they are easy to read out and type again.
+const RANDOM_SEEDS: u32 = 1_000_000;
 
-    /// Moves on to the next.
-    pub fn advance(&mut self) {
-        if let Self::Generated { seed, .. } = self {
-            *seed = (*seed + 1) % SEED_LIMIT;
-        }
-    }
-}
-
-/// The course that belongs to `seed`, which must be below [`SEED_LIMIT`].
+/// The course that belongs to `seed`, which must be below [`latehome_shared::map::SEED_LIMIT`].
 pub fn generated(seed: u64, options: Options) -> Arc<Course> {
     let map = generator::generate(seed, options);
     Arc::new(Course::for_racing(map).expect("the generator makes only valid maps"))
+}
+
+/// The course at `venue`. With no `file` to race, that venue is generated too.
+pub fn at(venue: Venue, seed: u64, options: Options, file: Option<&Arc<Course>>) -> Arc<Course> {
+    match (venue, file) {
+        (Venue::File, Some(file)) => file.clone(),
+        (Venue::Tutorial, _) => BuiltIn::TUTORIAL.course(),
+        (Venue::Moon, _) => BuiltIn::MOON.course(),
+        (Venue::Generated | Venue::File, _) => generated(seed, options),
+    }
+}
+
+/// A seed for someone who hasn't named one.
+pub fn random_seed() -> u64 {
+    (u32::from_le_bytes(secret::random()) % RANDOM_SEEDS).into()
 }

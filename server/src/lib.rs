@@ -7,6 +7,7 @@
 
 pub mod cli;
 pub mod courses;
+pub mod discovery;
 pub mod files;
 pub mod hex;
 pub mod hosting;

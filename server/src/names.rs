@@ -26,6 +26,14 @@ pub fn clean(raw: &str) -> String {
     if looks(&name).is_empty() { "Pilot".to_owned() } else { name.trim_end().to_owned() }
 }
 
+/// The most code points in a line of chat.
+pub const LONGEST_REMARK: usize = 120;
+
+/// A line of chat, made safe to print. It may be empty.
+pub fn clean_remark(raw: &str) -> String {
+    printable(&raw.replace(char::is_whitespace, " ")).trim().chars().take(LONGEST_REMARK).collect()
+}
+
 /// `name`, cut if need be, and `number`.
 pub fn numbered(name: &str, number: u32) -> String {
     let suffix = format!(" {number}");

@@ -38,6 +38,11 @@ impl Prediction {
         self.history.back()
     }
 
+    /// The ship at the last tick that the server has confirmed.
+    pub fn confirmed(&self) -> &Ship {
+        self.history.front().map_or(&self.ship, |(ship, _)| ship)
+    }
+
     /// The sky of that tick.
     pub fn sky(&self) -> &Sky {
         &self.sky
@@ -56,8 +61,7 @@ impl Prediction {
         let unconfirmed = self.tick().since(tick) as usize;
         let Some(confirmed) = self.history.len().checked_sub(unconfirmed) else { return };
         self.history.drain(..confirmed);
-        let predicted = self.history.front().map_or(self.ship, |&(ship, _)| ship);
-        if predicted != truth || tick > self.tick() {
+        if *self.confirmed() != truth || tick > self.tick() {
             let history = std::mem::take(&mut self.history);
             (self.ship, self.sky) = (truth, Sky::at(&self.course, tick));
             history.into_iter().for_each(|(_, input)| self.step(input));

@@ -17,7 +17,7 @@ use latehome_shared::replay::Replay;
 use latehome_shared::time::TICK;
 use latehome_shared::vector::vec2;
 use latehome_shared::wire::{
-    Briefing, Greeting, HeatId, Join, Role, ToClient, ToServer, Token, Welcome,
+    Briefing, Greeting, HeatId, Join, Livery, Occasion, Role, ToClient, ToServer, Token, Welcome,
 };
 
 /// The most ticks flown of anything accepted, which keeps each case quick.
@@ -108,7 +108,7 @@ pub fn messages(bytes: &[u8]) {
         let (course, scene) =
             scene.get_or_insert_with(|| (flight.course().clone(), Scene::new(flight)));
         scene.update(flight, now);
-        scene.order(flight);
+        scene.order();
         if let Some(prediction) = flight.cockpit().map(|cockpit| cockpit.prediction()) {
             Preview::of(*prediction.ship(), course, prediction.sky().clone());
         }
@@ -152,7 +152,14 @@ fn racing_session(now: Instant, map: Map) -> Session {
 
 fn briefing(map: Map) -> ToClient {
     let entrants = ["Al", "Bo"].map(|name| Entrant { name: name.to_owned(), filler: false }).into();
-    ToClient::Race(Box::new(Briefing { heat: HeatId(1), map, entrants, you: Some(ShipId(0)) }))
+    ToClient::Race(Box::new(Briefing {
+        heat: HeatId(1),
+        map,
+        entrants,
+        liveries: Livery::all().take(2).collect(),
+        you: Some(ShipId(0)),
+        occasion: Occasion::Race,
+    }))
 }
 
 /// An honest run of every kind of packet, as a place for mutation to start from.
@@ -191,6 +198,9 @@ pub fn conversation() -> Vec<u8> {
                 changes: vec![(4, input)],
             })),
         ),
+        packet(1, &codec::encode(&ToServer::Chat("Hello".to_owned()))),
+        packet(1, &codec::encode(&ToServer::Command(Command::SetRules(Default::default())))),
+        packet(1, &codec::encode(&ToServer::WarmUp)),
         packet(54, &snapshot(2)),
         packet(54, &snapshot(14)),
         packet(

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use latehome_server::courses::Courses;
 use latehome_server::hosting::Settings;
 use latehome_shared::flight::{Input, Ship, Sky};
 use latehome_shared::map::{Body, BodyKind, Course, Earth, Map, Start};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
+use latehome_shared::wire::{Rules, Venue};
 
 /// Empty space, with no trickle of fuel.
 pub fn space(position: Vec2, velocity: Vec2) -> Map {
@@ -41,7 +41,8 @@ pub fn course(map: Map) -> Arc<Course> {
 
 /// A server that races `map` as soon as `pilots` are ready.
 pub fn racing(map: Map, pilots: u16) -> Settings {
-    let defaults = Settings::new(Courses::Fixed(course(map)));
+    let rules = Rules { venue: Venue::File, ..Rules::default() };
+    let defaults = Settings { rules, file: Some(course(map)), ..Settings::new(0) };
     Settings { quorum: Some(pilots), max_players: defaults.max_players.max(pilots), ..defaults }
 }
 

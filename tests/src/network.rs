@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use latehome::session::{self, Profile, Session};
-use latehome_server::hosting::{Crew, Event, Output, Peer, Server, Settings};
+use latehome_server::hosting::{Crew, Event, Output, Peer, SavedCup, Server, Settings};
 use latehome_server::password::Binding;
 use latehome_shared::race::Standing;
 use latehome_shared::random::Random;
@@ -101,6 +101,8 @@ pub struct Network {
     pub events: Vec<Event>,
     /// The races that it has finished.
     pub replays: Vec<Replay>,
+    /// The cup as it last saved it.
+    pub cup: Option<SavedCup>,
     crew: Crew,
     wires: BTreeMap<Peer, Wire>,
     peers_so_far: u64,
@@ -119,6 +121,7 @@ impl Network {
             machines: Vec::new(),
             events: Vec::new(),
             replays: Vec::new(),
+            cup: None,
             crew: Crew::default(),
             wires: BTreeMap::new(),
             peers_so_far: 0,
@@ -156,6 +159,11 @@ impl Network {
         let machine = &mut self.machines[index];
         (machine.session, machine.peer) =
             (Session::new(machine.session.profile().clone(), now), None);
+    }
+
+    /// Kills the server and starts another. The clients aren't told.
+    pub fn restart_server(&mut self, settings: Settings) {
+        (self.server, self.crew) = (Server::new(settings, self.now()), Crew::default());
     }
 
     /// The connection that a machine is using.
@@ -231,6 +239,7 @@ impl Network {
                     self.send_down(peer, Packet::Datagram(bytes.into()))
                 }
                 Output::Close(..) => {}
+                Output::SaveCup(cup) => self.cup = Some(*cup),
                 Output::Crew(order) => self
                     .crew
                     .handle(order)

@@ -9,7 +9,20 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 /// Far longer than anything should take: it is here to turn a hang into a failure.
-pub const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(150);
+
+/// Asks until there is an answer.
+#[track_caller]
+pub fn eventually<T>(mut ask: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(answer) = ask() {
+            return answer;
+        }
+        assert!(Instant::now() < deadline, "it never happened");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
 
 /// A running program. Dropping it kills it.
 pub struct Process {

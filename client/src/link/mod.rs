@@ -33,6 +33,11 @@ impl Route {
         Arc::new(Self { address, trust: Mutex::new(trust), seat })
     }
 
+    /// Takes whatever key is met next at this address.
+    pub fn accept_new_key(&self) {
+        self.trust.lock().unwrap_or_else(PoisonError::into_inner).accept_new_key();
+    }
+
     /// Where it leads.
     pub fn address(&self) -> &Address {
         &self.address

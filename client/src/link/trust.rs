@@ -37,6 +37,8 @@ struct Entry {
 pub struct Trust {
     file: Option<PathBuf>,
     accept_new_key: bool,
+    /// Whether the address's fingerprint came from the host in person.
+    invited: bool,
     /// The key of the first connection. A reconnection must meet the same one.
     met: Option<Fingerprint>,
 }
@@ -44,7 +46,23 @@ pub struct Trust {
 impl Trust {
     /// Remembers keys under `home`, if there is one.
     pub fn new(home: Option<&Path>, accept_new_key: bool) -> Self {
-        Self { file: home.map(|home| home.join("servers.toml")), accept_new_key, met: None }
+        Self {
+            file: home.map(|home| home.join("servers.toml")),
+            accept_new_key,
+            invited: true,
+            met: None,
+        }
+    }
+
+    /// For an address that was heard on the LAN. Anyone can announce a key, so that is no reason to
+    /// forget another.
+    #[must_use]
+    pub fn of_hearsay(self) -> Self {
+        Self { invited: false, ..self }
+    }
+
+    pub(super) fn accept_new_key(&mut self) {
+        (self.accept_new_key, self.met) = (true, None);
     }
 
     pub(super) fn check(&mut self, address: &Address, new: Fingerprint) -> Result<(), Ending> {
@@ -55,7 +73,8 @@ impl Trust {
             (_, None) => {}
         }
         if let Some(file) = &self.file {
-            let vouched_for = self.accept_new_key || address.fingerprint.is_some();
+            let vouched_for =
+                self.accept_new_key || (self.invited && address.fingerprint.is_some());
             match remember(file, &address.to_string(), new, vouched_for) {
                 Ok(Some(old)) => return Err(Ending::KeyChanged { old, new }),
                 Ok(None) => {}

@@ -1,47 +1,86 @@
-//! What to draw of a race at one instant. It reads a session's flight, and never changes it.
+//! What to draw of a race at one instant. It reads a flight or a replay, and never changes either.
 
+mod coach;
+mod director;
+mod flyby;
+mod live;
 mod preview;
 pub mod smoothing;
+mod splits;
 mod track;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use latehome_shared::flight::{Input, Ship, Sky, Status};
+use latehome_shared::map::Course;
 use latehome_shared::race::{Outcome, ShipId};
-use latehome_shared::time::{EarthTime, TICKS_PER_SECOND, Tick};
+use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;
+use latehome_shared::wire::{Livery, Occasion};
 
+pub use coach::{Coach, Lesson};
+pub use director::Director;
+pub use flyby::{Flyby, FlybyWatch};
 pub use preview::{PREVIEW_TICKS, Preview};
+pub use splits::Splits;
+pub use track::Pose;
 use track::{Skies, Track};
 
-use crate::session::{Cockpit, Flight};
-
-/// An error of more px than this is not smoothed: the ship is simply somewhere else.
-const SNAP: f64 = 150.0;
+/// Who a ship belongs to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Player {
+    /// Their name.
+    pub name: String,
+    /// How their ship looks.
+    pub livery: Livery,
+    /// Whether it is only the memory of an earlier run.
+    pub ghost: bool,
+}
 
 /// One ship, as it is drawn.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Figure {
     /// Which.
     pub id: ShipId,
+    /// Whose. A ship in the warm-up that is nobody's isn't drawn.
+    pub player: Option<Player>,
     /// Where to draw it.
     pub position: Vec2,
-    /// Its state as the tick began. For a rival that is an estimate, with no clock.
+    /// Where it is believed to be, before smoothing.
+    pub target: Vec2,
+    /// Its state as the tick began. For a rival in a live race that is an estimate, with no clock.
     pub ship: Ship,
     /// What its pilot is doing.
     pub input: Input,
-    /// Where it was believed to be in the last frame, before smoothing.
-    target: Vec2,
+    /// Its times, once it is known to be home.
+    pub arrival: Option<Outcome>,
     track: Track,
     /// The tick of the news that the track was flown from.
     seen: Option<Tick>,
 }
 
-/// Every ship of one race, moving smoothly.
+impl Figure {
+    /// Its player's name.
+    pub fn name(&self) -> &str {
+        self.player.as_ref().map_or("", |player| &player.name)
+    }
+}
+
+/// Every ship of one race, at one instant.
 #[derive(Debug)]
 pub struct Scene {
+    /// Where.
+    pub course: Arc<Course>,
+    /// What for.
+    pub occasion: Occasion,
+    /// The viewer's own ship, if they have one.
+    pub own: Option<ShipId>,
+    /// Ticks from the start, once that is known. It is negative in the countdown.
+    pub reading: Option<f64>,
+    /// The tick at which the race ends, once someone's arrival has set it.
+    pub cutoff: Option<Tick>,
     figures: Vec<Figure>,
-    time: EarthTime,
     skies: Skies,
     last_frame: Option<Instant>,
     /// The cockpit's corrections as of the last frame.
@@ -49,17 +88,50 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Everyone on the start line.
-    pub fn new(flight: &Flight) -> Self {
-        let (ship, input) = (Ship::at_start(flight.course()), Input::COAST);
+    /// `players` on the start line.
+    pub fn staged(
+        course: Arc<Course>,
+        players: impl IntoIterator<Item = Player>,
+        own: Option<ShipId>,
+    ) -> Self {
+        let (ship, input) = (Ship::at_start(&course), Input::COAST);
         let (position, track) = (ship.position, Track::new(Tick(0), ship, input));
-        let figure = |id| Figure { id, position, ship, input, target: position, track, seen: None };
+        let figure = |(id, player)| Figure {
+            id,
+            player: Some(player),
+            position,
+            target: position,
+            ship,
+            input,
+            arrival: None,
+            track,
+            seen: None,
+        };
         Self {
-            figures: ShipId::all().take(flight.entrants().len()).map(figure).collect(),
-            time: EarthTime(0.0),
+            figures: ShipId::all().zip(players).map(figure).collect(),
+            course,
+            occasion: Occasion::Race,
+            own,
+            reading: None,
+            cutoff: None,
             skies: Skies::default(),
             last_frame: None,
             corrections: Vec2::ZERO,
+        }
+    }
+
+    /// Shows ships whose flight is known exactly, at `reading`.
+    pub fn pose(&mut self, reading: f64, poses: impl IntoIterator<Item = Pose>) {
+        self.reading = Some(reading);
+        if reading < 0.0 {
+            return;
+        }
+        for (figure, pose) in self.figures.iter_mut().zip(poses) {
+            figure.track.pose = pose;
+            figure.target = pose.position(reading.fract());
+            (figure.position, figure.ship, figure.input) = (figure.target, pose.before, pose.input);
+            let is_home = matches!(pose.before.status, Status::Home(_));
+            figure.arrival = is_home.then(|| Outcome::of(&pose.before, &self.course));
         }
     }
 
@@ -68,81 +140,49 @@ impl Scene {
         &self.figures
     }
 
-    /// The moment shown. It stays at 0 through the countdown.
-    pub fn time(&self) -> EarthTime {
-        self.time
+    /// One of them.
+    pub fn figure(&self, id: ShipId) -> &Figure {
+        &self.figures[id.index()]
     }
 
-    /// The sky of that moment's tick, once the race has started.
-    pub fn sky(&self) -> Option<&Sky> {
-        self.skies.latest()
+    /// The viewer's own.
+    pub fn own_figure(&self) -> Option<&Figure> {
+        self.own.map(|id| self.figure(id))
+    }
+
+    /// The moment shown. It stays at 0 through the countdown.
+    pub fn time(&self) -> EarthTime {
+        EarthTime(self.reading.unwrap_or(0.0).max(0.0))
     }
 
     /// The ships from first to last, as they stand, with their places.
-    pub fn order(&self, flight: &Flight) -> Vec<(usize, ShipId)> {
+    pub fn order(&self) -> Vec<(usize, ShipId)> {
         let rank = |figure: &Figure| {
-            let left = flight.course().distance_left(figure.position);
-            flight
-                .arrival(figure.id)
-                .unwrap_or(Outcome::Unfinished { distance_left: left as u64 })
-                .rank()
+            let distance_left = self.course.distance_left(figure.position) as u64;
+            figure.arrival.unwrap_or(Outcome::Unfinished { distance_left }).rank()
         };
-        let mut ranked: Vec<_> =
-            self.figures.iter().map(|figure| (rank(figure), figure.id)).collect();
+        let present = self.figures.iter().filter(|figure| figure.player.is_some());
+        let mut ranked: Vec<_> = present.map(|figure| (rank(figure), figure.id)).collect();
         ranked.sort();
         let place = |rank| ranked.partition_point(|(other, _)| other < rank) + 1;
         ranked.iter().map(|(rank, id)| (place(rank), *id)).collect()
     }
 
-    /// Moves on to the frame at `now`. The session must have been given that time first.
-    pub fn update(&mut self, flight: &Flight, now: Instant) {
-        let elapsed = now.saturating_duration_since(self.last_frame.replace(now).unwrap_or(now));
-        let Some(reading) = flight.reading().filter(|&reading| reading >= 0.0) else { return };
-        let (course, share) = (flight.course(), reading.fract());
-        self.time = EarthTime(reading);
-        self.skies.reach(Tick(reading as u32), course);
-
-        for figure in &mut self.figures {
-            let was_flying = figure.ship.status == Status::Flying;
-            let jump = match flight.cockpit().filter(|cockpit| cockpit.id() == figure.id) {
-                Some(cockpit) => {
-                    figure.track = own_track(cockpit);
-                    cockpit.corrections()
-                        - std::mem::replace(&mut self.corrections, cockpit.corrections())
-                }
-                None => {
-                    figure.track.fly(course, &self.skies);
-                    let expected = figure.track.position(share);
-                    if let Some((tick, sighting)) = flight.sighting(figure.id)
-                        && figure.seen.replace(tick) != Some(tick)
-                    {
-                        figure.track =
-                            Track::new(tick, sighting.ship(tick, course), sighting.input());
-                        figure.track.fly(course, &self.skies);
-                    }
-                    figure.track.position(share) - expected
-                }
-            };
-            let target = figure.track.position(share);
-            let motion = target - std::mem::replace(&mut figure.target, target) - jump;
-            (figure.ship, figure.input) = (figure.track.before, figure.track.input);
-            if let (Status::Home(at), Some(Outcome::Finished { earth, .. })) =
-                (&mut figure.ship.status, flight.arrival(figure.id))
-            {
-                // A sighting says that a rival is home, but not since when.
-                *at = EarthTime(earth.seconds() * f64::from(TICKS_PER_SECOND));
-            }
-            let smoothed = smoothing::follow(figure.position, motion, target, elapsed);
-            let respawned = !was_flying && figure.ship.status == Status::Flying;
-            let near = (smoothed - target).length() < SNAP;
-            figure.position = if near && !respawned { smoothed } else { target };
-        }
+    /// Where the viewer's ship would coast through `course`, which may lack bodies that are hidden.
+    pub fn preview(&self, course: &Course) -> Option<Preview> {
+        let next =
+            self.reading.filter(|&reading| reading >= 0.0).map_or(0, |reading| reading as u32 + 1);
+        Some(Preview::of(self.own_figure()?.track.pose.after, course, Sky::at(course, Tick(next))))
     }
-}
 
-fn own_track(cockpit: &Cockpit) -> Track {
-    let prediction = cockpit.prediction();
-    let mut track = Track::new(prediction.tick(), *prediction.ship(), cockpit.input());
-    track.before = prediction.previous().map_or(track.after, |&(ship, _)| ship);
-    track
+    /// How fast a ship's clock runs beside Earth's, and its speed as a share of c.
+    pub fn pace(&self, figure: &Figure) -> (f64, f64) {
+        if figure.ship.status != Status::Flying {
+            return (1.0, 0.0);
+        }
+        let rate = figure
+            .ship
+            .clock_rate(&self.course, &Sky::at(&self.course, Tick(self.time().0 as u32)));
+        (rate, figure.ship.velocity.length() * rate / self.course.map().physics.c)
+    }
 }

@@ -23,10 +23,6 @@ impl Skies {
         self.0.extend((next.0..=tick.0).map(|tick| Sky::at(course, Tick(tick))));
     }
 
-    pub(super) fn latest(&self) -> Option<&Sky> {
-        self.0.back()
-    }
-
     fn since(&self, tick: Tick) -> impl Iterator<Item = &Sky> {
         let skipped = self.0.front().map_or(0, |first| tick.since(first.tick()));
         self.0.iter().skip(skipped as usize)
@@ -35,35 +31,45 @@ impl Skies {
 
 /// One ship through one tick.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Track {
-    /// As the tick begins, and as it ends.
-    pub(super) before: Ship,
-    pub(super) after: Ship,
-    /// The tick that `after` begins.
-    tick: Tick,
-    pub(super) input: Input,
+pub struct Pose {
+    /// As the tick begins.
+    pub before: Ship,
+    /// As it ends.
+    pub after: Ship,
+    /// What its pilot is doing.
+    pub input: Input,
 }
 
-impl Track {
-    /// From the ship as `tick` begins.
-    pub(super) fn new(tick: Tick, ship: Ship, input: Input) -> Self {
-        Self { before: ship, after: ship, tick, input }
-    }
-
-    /// Flies on to the end of the latest sky, holding the input.
-    pub(super) fn fly(&mut self, course: &Course, skies: &Skies) {
-        for sky in skies.since(self.tick) {
-            self.before = self.after;
-            self.after.step(self.input, course, sky);
-            self.tick = sky.tick() + 1;
-        }
-    }
-
+impl Pose {
     /// Where it is, `share` of the way through the tick.
     pub(super) fn position(&self, share: f64) -> Vec2 {
         match self.before.status {
             Status::Flying => self.before.position.lerp(self.after.position, share),
             _ => self.before.position,
+        }
+    }
+}
+
+/// A pose that can be flown on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Track {
+    pub(super) pose: Pose,
+    /// The tick that follows the pose's.
+    tick: Tick,
+}
+
+impl Track {
+    /// From the ship as `tick` begins.
+    pub(super) fn new(tick: Tick, ship: Ship, input: Input) -> Self {
+        Self { pose: Pose { before: ship, after: ship, input }, tick }
+    }
+
+    /// Flies on to the end of the latest sky, holding the input.
+    pub(super) fn fly(&mut self, course: &Course, skies: &Skies) {
+        for sky in skies.since(self.tick) {
+            self.pose.before = self.pose.after;
+            self.pose.after.step(self.pose.input, course, sky);
+            self.tick = sky.tick() + 1;
         }
     }
 }

@@ -31,7 +31,7 @@ pub enum Ending {
     )]
     Version(Greeting),
     /// The server wants one, and none was given.
-    #[error("the server needs a password. Give it with --password")]
+    #[error("the server needs a password")]
     PasswordNeeded,
     /// The server asked for the password, and then couldn't prove it.
     #[error("the server doesn't know the password that it asked for, so it may be an impostor")]
@@ -45,8 +45,8 @@ pub enum Ending {
     /// The key isn't the one that this address had before.
     #[error(
         "this is not the server that was at this address last time: its fingerprint was {old}, and \
-         is now {new}. That is normal if someone else is hosting, but it could be an impostor. If \
-         the host sees the new fingerprint too, join again with --accept-new-key"
+         is now {new}. That is normal if someone else is hosting, but it could be an impostor. Go \
+         on only if the host sees the new fingerprint too"
     )]
     KeyChanged {
         /// What was remembered.

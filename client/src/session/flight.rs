@@ -7,7 +7,10 @@ use latehome_shared::flight::Input;
 use latehome_shared::map::Course;
 use latehome_shared::race::{Entrant, MOST_SHIPS, Outcome, ShipId, Standing};
 use latehome_shared::time::{TICK, TICKS_PER_SECOND, Tick};
-use latehome_shared::wire::{Arrival, Briefing, Echo, HeatId, Inputs, Sighting, Snapshot};
+use latehome_shared::vector::Vec2;
+use latehome_shared::wire::{
+    Arrival, Briefing, Echo, HeatId, Inputs, Livery, Occasion, Sighting, Snapshot,
+};
 
 use super::clock::{MARGIN, RaceClock};
 use super::{Cockpit, PilotMaker};
@@ -21,6 +24,7 @@ const FURTHEST_AHEAD: f64 = TICKS_PER_SECOND as f64;
 
 /// How often to send when there is nothing new to say.
 const HEARTBEAT: Duration = Duration::from_millis(120);
+const LOSS_MEMORY: f64 = 0.98;
 /// How long the player is told of a late input.
 const LATE_NOTICE: Duration = Duration::from_secs(2);
 
@@ -28,7 +32,9 @@ const LATE_NOTICE: Duration = Duration::from_secs(2);
 pub struct Flight {
     heat: HeatId,
     course: Arc<Course>,
+    occasion: Occasion,
     entrants: Vec<Entrant>,
+    liveries: Vec<Livery>,
     cockpit: Option<Cockpit>,
     /// For each ship, the latest news of it and the tick that it shows.
     sightings: Vec<Option<(Tick, Sighting)>>,
@@ -44,6 +50,7 @@ pub struct Flight {
     /// The server's count of late inputs, and when it last rose.
     late: (Option<u8>, Option<Instant>),
     ping: Option<Duration>,
+    loss: f64,
 }
 
 struct Timing {
@@ -61,9 +68,11 @@ impl Flight {
         briefing: Briefing,
         autopilot: Option<&PilotMaker>,
     ) -> Option<Self> {
-        let Briefing { heat, map, entrants, you } = briefing;
-        let course =
-            Arc::new(Course::for_racing(map).ok().filter(|_| entrants.len() <= MOST_SHIPS)?);
+        let Briefing { heat, map, entrants, liveries, you, occasion } = briefing;
+        let check = if occasion == Occasion::WarmUp { Course::new } else { Course::for_racing };
+        let is_whole =
+            (1..=MOST_SHIPS).contains(&entrants.len()) && liveries.len() == entrants.len();
+        let course = Arc::new(check(map).ok().filter(|_| is_whole)?);
         let cockpit = match you {
             Some(id) => {
                 let name = &entrants.get(id.index())?.name;
@@ -77,7 +86,9 @@ impl Flight {
             cockpit,
             sightings: vec![None; entrants.len()],
             arrivals: vec![None; entrants.len()],
+            occasion,
             entrants,
+            liveries,
             cutoff: None,
             results: None,
             timing: None,
@@ -86,6 +97,7 @@ impl Flight {
             last_sent: (now, Tick(0)),
             late: (None, None),
             ping: None,
+            loss: 0.0,
         })
     }
 
@@ -99,6 +111,21 @@ impl Flight {
         &self.entrants
     }
 
+    /// How each of them looks.
+    pub fn liveries(&self) -> &[Livery] {
+        &self.liveries
+    }
+
+    /// What it is for.
+    pub fn occasion(&self) -> Occasion {
+        self.occasion
+    }
+
+    /// The share of snapshots lately that never came, for a pilot.
+    pub fn loss(&self) -> f64 {
+        self.loss
+    }
+
     /// The client's own ship, unless it is watching.
     pub fn cockpit(&self) -> Option<&Cockpit> {
         self.cockpit.as_ref()
@@ -107,6 +134,14 @@ impl Flight {
     /// The latest news of a rival, and the tick that it shows.
     pub fn sighting(&self, id: ShipId) -> Option<(Tick, Sighting)> {
         *self.sightings.get(id.index())?
+    }
+
+    /// Where the server last said that a ship was.
+    pub fn last_known(&self, id: ShipId) -> Option<Vec2> {
+        match self.cockpit().filter(|cockpit| cockpit.id() == id) {
+            Some(cockpit) => Some(cockpit.prediction().confirmed().position),
+            None => self.sighting(id).map(|(tick, seen)| seen.ship(tick, &self.course).position),
+        }
     }
 
     /// A ship's times, once the server has said that it is home.
@@ -192,8 +227,12 @@ impl Flight {
         if snapshot.clock <= timing.latest {
             return;
         }
-        timing.latest = snapshot.clock;
+        let gap =
+            snapshot.clock.saturating_sub(std::mem::replace(&mut timing.latest, snapshot.clock));
         if let (Some(cockpit), Some(own)) = (&mut self.cockpit, &snapshot.own) {
+            // A pilot gets one every second tick. This is a moving average over about two seconds.
+            let missed = if self.late.0.is_none() { 0 } else { (gap / 2 - 1).max(0) };
+            self.loss = (1.0 - (1.0 - self.loss) * LOSS_MEMORY.powi(missed)) * LOSS_MEMORY;
             cockpit.confirm(tick, own);
             if self.late.0.replace(own.late).is_some_and(|before| before != own.late) {
                 self.late.1 = Some(now);

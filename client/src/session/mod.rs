@@ -9,6 +9,7 @@ mod cockpit;
 mod ending;
 mod flight;
 mod handshake;
+mod profile;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -19,17 +20,17 @@ use latehome_server::password::Binding;
 use latehome_shared::codec;
 use latehome_shared::flight::Input;
 use latehome_shared::map::{Course, Map};
-use latehome_shared::pilot::{Pilot, PilotKind};
 use latehome_shared::race::Standing;
 use latehome_shared::wire::{
-    Briefing, Command, Down, Farewell, Greeting, Join, LobbyView, Role, ToClient, ToServer, Token,
-    Up, Welcome,
+    Briefing, Command, Down, Farewell, Greeting, Join, Livery, LobbyView, Occasion, ToClient,
+    ToServer, Token, Up, Welcome,
 };
 
 pub use cockpit::Cockpit;
 pub use ending::Ending;
 pub use flight::Flight;
 use handshake::{Handshake, Progress};
+pub use profile::{PilotMaker, Profile};
 
 /// A silence this long is shown, and one this long is met with a new connection.
 const QUIET: Duration = Duration::from_millis(1200);
@@ -39,44 +40,12 @@ const ATTEMPT: Duration = Duration::from_secs(4);
 const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(300);
 /// How long to keep trying a server that has never answered.
 const FIRST_PATIENCE: Duration = Duration::from_secs(6);
-/// How long to keep trying one that has.
-const PATIENCE: Duration = Duration::from_secs(60);
+
+const REMARKS_KEPT: usize = 16;
 
 const PULSE_EVERY: Duration = Duration::from_millis(500);
 /// The longest that [`Session::poll_timeout`] ever asks to sleep.
 const LONGEST_SLEEP: Duration = Duration::from_millis(100);
-
-/// Makes a pilot for a course, given its name.
-pub type PilotMaker = Arc<dyn Fn(&Arc<Course>, &str) -> Box<dyn Pilot> + Send + Sync>;
-
-/// Who a client is.
-#[derive(Clone)]
-pub struct Profile {
-    /// The name to ask for.
-    pub name: String,
-    /// To fly, or to watch.
-    pub role: Role,
-    /// The server's password, if it has one.
-    pub password: Option<String>,
-    /// Whether to be ready for every race without being asked.
-    pub always_ready: bool,
-    /// Who flies, if [`Session::steer`] doesn't.
-    pub autopilot: Option<PilotMaker>,
-}
-
-impl Profile {
-    /// A person at the controls.
-    pub fn person(name: &str) -> Self {
-        let name = names::clean(name);
-        Self { name, role: Role::Pilot, password: None, always_ready: false, autopilot: None }
-    }
-
-    /// A built-in pilot, always ready.
-    pub fn bot(name: &str, kind: PilotKind) -> Self {
-        let autopilot: PilotMaker = Arc::new(move |course, name| kind.pilot(course, name));
-        Self { always_ready: true, autopilot: Some(autopilot), ..Self::person(name) }
-    }
-}
 
 /// Something for the shell to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -118,6 +87,17 @@ pub enum Health {
     Reconnecting,
 }
 
+/// A line of chat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    /// Who said it. The game's own remarks have no name.
+    pub name: String,
+    /// What they said.
+    pub words: String,
+    /// When it came.
+    pub heard: Instant,
+}
+
 enum Stage {
     Resting { until: Instant },
     Dialling { until: Instant },
@@ -136,6 +116,9 @@ pub struct Session {
     ready: bool,
     welcome: Option<Welcome>,
     lobby: Option<LobbyView>,
+    next_course: Option<Arc<Course>>,
+    chat: VecDeque<Remark>,
+    asked_to_warm_up: bool,
     flight: Option<Flight>,
     outputs: VecDeque<Output>,
 }
@@ -151,6 +134,9 @@ impl Session {
             last_timeout: now,
             welcome: None,
             lobby: None,
+            next_course: None,
+            chat: VecDeque::new(),
+            asked_to_warm_up: false,
             flight: None,
             outputs: VecDeque::new(),
         }
@@ -171,7 +157,35 @@ impl Session {
         self.lobby.as_ref()
     }
 
-    /// The race under way, or the last one if it has ended.
+    /// The course of the next race.
+    pub fn next_course(&self) -> Option<&Arc<Course>> {
+        self.next_course.as_ref()
+    }
+
+    /// The latest chat, oldest first.
+    pub fn chat(&self) -> &VecDeque<Remark> {
+        &self.chat
+    }
+
+    /// Says something to the lobby.
+    pub fn remark(&mut self, words: &str) {
+        self.say(&ToServer::Chat(names::clean_remark(words)));
+    }
+
+    /// Changes how the ship looks, from the next race on.
+    pub fn dress(&mut self, livery: Livery) {
+        self.profile.livery = Some(livery);
+        self.say(&ToServer::Dress(livery));
+    }
+
+    /// Asks to fly freely until the next race. Asking again does nothing.
+    pub fn warm_up(&mut self) {
+        if !std::mem::replace(&mut self.asked_to_warm_up, true) {
+            self.say(&ToServer::WarmUp);
+        }
+    }
+
+    /// The race or warm-up under way, or the last race if it has ended.
     pub fn flight(&self) -> Option<&Flight> {
         self.flight.as_ref()
     }
@@ -330,7 +344,7 @@ impl Session {
     fn try_again(&mut self, now: Instant) {
         let was_inside = matches!(self.stage, Stage::Inside { .. });
         if was_inside {
-            self.give_up = now + PATIENCE;
+            self.give_up = now + self.profile.patience;
             self.outputs.push_back(Output::Event(Event::Reconnecting));
         }
         self.stage =
@@ -342,7 +356,10 @@ impl Session {
             (names::printable(&welcome.name), names::printable(&welcome.server));
         self.stage = Stage::Inside { heard: now, next_pulse: now };
         // If the race is still on, its briefing follows.
-        self.flight = None;
+        (self.flight, self.asked_to_warm_up) = (None, false);
+        if let Some(livery) = self.profile.livery {
+            self.dress(livery);
+        }
         self.outputs.push_back(Output::Event(Event::Welcomed(welcome.clone())));
         self.welcome = Some(welcome);
         if self.ready {
@@ -354,12 +371,25 @@ impl Session {
     fn hear(&mut self, now: Instant, message: ToClient) -> Option<()> {
         match message {
             ToClient::Lobby(lobby) => self.lobby = Some(lobby),
+            ToClient::NextCourse(map) => {
+                self.next_course = Some(Arc::new(Course::for_racing(*map).ok()?))
+            }
+            ToClient::Chat(name, words) => self.note(now, name, words),
+            ToClient::Abandoned => {
+                (self.flight, self.asked_to_warm_up) = (None, false);
+                self.note(
+                    now,
+                    String::new(),
+                    "The host's machine slept, so that race starts again".to_owned(),
+                );
+            }
             ToClient::Race(briefing) => self.begin(now, *briefing)?,
             ToClient::Arrived(arrivals, cutoff) => {
                 self.flight.as_mut()?.handle_arrivals(&arrivals, cutoff)
             }
             ToClient::Results(mut results) => {
                 results.iter_mut().for_each(|line| line.name = names::printable(&line.name));
+                self.asked_to_warm_up = false;
                 // Someone who came in as the race ended was never briefed on it.
                 if let Some(flight) = &mut self.flight {
                     let map = Box::new(flight.course().map().clone());
@@ -373,9 +403,14 @@ impl Session {
         Some(())
     }
 
+    fn note(&mut self, heard: Instant, name: String, words: String) {
+        self.chat.push_back(Remark { name, words, heard });
+        self.chat.drain(..self.chat.len().saturating_sub(REMARKS_KEPT));
+    }
+
     fn begin(&mut self, now: Instant, briefing: Briefing) -> Option<()> {
         let flight = Flight::new(now, briefing, self.profile.autopilot.as_ref())?;
-        if flight.cockpit().is_some() {
+        if flight.cockpit().is_some() && flight.occasion() != Occasion::WarmUp {
             self.set_ready(self.profile.always_ready);
         }
         self.flight = Some(flight);

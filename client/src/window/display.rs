@@ -1,8 +1,8 @@
 //! Opening the window, or saying plainly why it can't be opened.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 
 use latehome_server::cli::Failure;
 use macroquad::Window;
@@ -24,12 +24,16 @@ pub(super) fn check() -> Result<(), Failure> {
 }
 
 /// Runs `game` in a window. On macOS the process ends with the window, and this doesn't return.
-pub(super) fn open(game: impl Future<Output = ()> + 'static) -> Result<(), Failure> {
+pub fn open<T: 'static>(
+    fullscreen: bool,
+    game: impl Future<Output = T> + 'static,
+) -> Result<T, Failure> {
     let conf = Conf {
         window_title: "Late Home".to_owned(),
         window_width: 1280,
         window_height: 720,
         high_dpi: true,
+        fullscreen,
         ..Conf::default()
     };
     // macroquad's only way to report a missing display or driver is to panic before the first frame.
@@ -40,11 +44,11 @@ pub(super) fn open(game: impl Future<Output = ()> + 'static) -> Result<(), Failu
             report(info);
         }
     }));
-    let is_open = opened.clone();
+    let (is_open, (post, finished)) = (opened.clone(), mpsc::channel());
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         Window::from_config(conf, async move {
             is_open.store(true, Ordering::Relaxed);
-            game.await;
+            post.send(game.await).ok();
         });
     }));
     outcome.map_err(|cause| {
@@ -58,5 +62,8 @@ pub(super) fn open(game: impl Future<Output = ()> + 'static) -> Result<(), Failu
              OpenGL is installed. {WITHOUT_A_WINDOW}",
             words.unwrap_or("no reason given")
         ))
-    })
+    })?;
+    finished
+        .try_recv()
+        .map_err(|_| Failure::Failed("the window was closed from outside".to_owned()))
 }

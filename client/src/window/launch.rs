@@ -1,24 +1,28 @@
 //! The commands that open the window.
 
 use std::net::SocketAddr;
-use std::sync::{Arc, mpsc};
-use std::thread;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
-use clap::{Args, Parser};
-use latehome_server::cli::report::Results;
-use latehome_server::cli::{Failure, RaceOptions, on_interrupt, print};
-use latehome_server::quic::{self, Notice, Service};
-use latehome_server::{log, names};
+use clap::{Args, value_parser};
+use latehome_server::cli::{Failure, RaceOptions, on_interrupt};
+use latehome_server::files::{self, FileError};
 use latehome_shared::wire::Role;
 
-use super::display;
+use super::screens::{Film, Menu, Online, Theatre};
+use super::settings::Settings;
+use super::visit::Visit;
+use super::{INTERRUPTED, Reach, display, run};
 use crate::cli::{self, Connect};
-use crate::link::{self, Address, Client, Route, SeatKey, Trust};
-use crate::session::{Ending, Event, Profile};
+use crate::session::Profile;
 
-#[derive(Debug, Parser)]
+/// A window that a command opened has no menus that use the network.
+const NO_REACH: Reach = Reach { bind: None, discovery: false };
+
+#[derive(Debug, Args)]
 pub(crate) struct Host {
-    /// Your own name in the race [default: your user name]
+    /// Your own name in the race [default: as in Settings]
     #[arg(long, value_name = "N")]
     player: Option<String>,
     /// Be ready for every race without pressing Enter
@@ -30,7 +34,7 @@ pub(crate) struct Host {
 
 #[derive(Debug, Args)]
 pub(crate) struct Join {
-    /// Your name in the race [default: your user name]
+    /// Your name in the race [default: as in Settings]
     #[arg(long, value_name = "N")]
     name: Option<String>,
     /// Be ready for every race without pressing Enter
@@ -46,100 +50,97 @@ pub(crate) struct Watch {
     connect: Connect,
 }
 
-/// What the game does when it is given no command.
-pub(crate) fn race_bots() -> Result<(), Failure> {
-    Host::parse_from(["host", "--bind=127.0.0.1:0", "--no-discovery", "--bots=5"]).run()
+#[derive(Debug, Args)]
+pub(crate) struct Replay {
+    /// The replay
+    file: PathBuf,
+    /// Write it to this folder as numbered PNG files, and exit
+    #[arg(long, value_name = "DIR")]
+    frames: Option<PathBuf>,
+    /// Frames to a second of the race
+    #[arg(long, value_name = "N", default_value_t = 30, requires = "frames", value_parser = value_parser!(u32).range(1..=240))]
+    fps: u32,
+    /// Follow this pilot [default: the closest fight]
+    #[arg(long, value_name = "NAME")]
+    follow: Option<String>,
+}
+
+fn prepare() -> Result<(), Failure> {
+    display::check()?;
+    on_interrupt(|| INTERRUPTED.store(true, Ordering::Relaxed))
+}
+
+pub(crate) fn menu(bind: Option<SocketAddr>, discovery: bool) -> Result<(), Failure> {
+    prepare()?;
+    run(Reach { bind, discovery }, |_| Box::new(Menu::default()))
 }
 
 impl Host {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        let mut options = self.race.prepare()?;
-        display::check()?;
-        let profile = Profile { always_ready: self.ready, ..person(self.player) };
-        let (seat, password) = (SeatKey::temporary(), options.settings.password.clone());
-        options.settings.host = Some(seat.token(options.identity.fingerprint(), &profile));
-
-        let (service, notices) = Service::start(options)?;
-        thread::Builder::new()
-            .spawn(|| notices.into_iter().for_each(log_replay))
-            .map_err(cli::no_threads)?;
-        let share = quic::address_to_share(service.address());
-        log!("Hosting. To join:\n  latehome join {share}#{}", service.fingerprint());
-        let address = Address::of_own_server(service.address(), service.fingerprint());
-        let route = Route::new(address, Trust::new(None, false), seat);
-        enter(Profile { password, ..profile }, route, Some((service, share)))
+        let options = self.race.prepare()?;
+        prepare()?;
+        enter(Visit::host(person(self.player, self.ready), options)?)
     }
 }
 
 impl Join {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        visit(Profile { always_ready: self.ready, ..person(self.name) }, &self.connect)
+        join(person(self.name, self.ready), &self.connect)
     }
 }
 
 impl Watch {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        visit(Profile { role: Role::Spectator, ..Profile::person("Spectator") }, &self.connect)
+        join(Profile { role: Role::Spectator, ..person(None, false) }, &self.connect)
     }
 }
 
-fn person(name: Option<String>) -> Profile {
-    let user = || std::env::var("USER").or_else(|_| std::env::var("USERNAME")).ok();
-    Profile::person(&names::clean(&name.or_else(user).unwrap_or_default()))
+impl Replay {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        let replay = files::read_replay(&self.file)?;
+        replay
+            .verify()
+            .map_err(|error| Failure::Failed(FileError::new(&self.file, error).to_string()))?;
+        let mut theatre =
+            Theatre::new(&replay).map_err(|error| FileError::new(&self.file, error))?;
+        if let Some(name) = &self.follow {
+            theatre.follow(name).map_err(Failure::BadInput)?;
+        }
+        prepare()?;
+        match self.frames {
+            None => run(NO_REACH, |_| Box::new(theatre)),
+            Some(folder) => {
+                let film = Film::new(theatre, folder, self.fps)?;
+                run(NO_REACH, |_| Box::new(film))
+            }
+        }
+    }
 }
 
-fn visit(profile: Profile, connect: &Connect) -> Result<(), Failure> {
-    display::check()?;
+fn person(name: Option<String>, always_ready: bool) -> Profile {
+    Profile { always_ready, ..Profile::person(&name.unwrap_or_else(Settings::stored_name)) }
+}
+
+fn join(profile: Profile, connect: &Connect) -> Result<(), Failure> {
+    prepare()?;
     let route = connect.route(&profile.name);
-    enter(Profile { password: connect.password.clone(), ..profile }, route, None)
+    enter(Visit::join(Profile { password: connect.password.clone(), ..profile }, route)?)
 }
 
-fn log_replay(notice: Notice) {
-    match notice {
-        Notice::Finished(_, Some(Ok(path))) => log!("Replay: {}", path.display()),
-        Notice::Finished(_, Some(Err(error))) => log!("error: the replay is lost. {error}"),
-        Notice::Finished(_, None) | Notice::Event(_) => {}
+/// Opens the window once the server has said yes. A refusal stays in the terminal, beside the
+/// command that needs changing.
+fn enter(visit: Visit) -> Result<(), Failure> {
+    while !INTERRUPTED.load(Ordering::Relaxed) {
+        match visit.client.with(|session| (session.welcome().is_some(), session.ending().cloned()))
+        {
+            (true, _) => {
+                return run(NO_REACH, |cx| {
+                    Box::new(Online::new(visit, cx).deciding_the_exit_status())
+                });
+            }
+            (false, Some(ending)) => return Err(cli::failed(visit.route.address(), &ending)),
+            (false, None) => std::thread::sleep(Duration::from_millis(10)),
+        }
     }
-}
-
-/// Joins, and opens the window once the server has said yes. A refusal stays in the terminal,
-/// beside the command that needs changing.
-fn enter(
-    profile: Profile,
-    route: Arc<Route>,
-    hosted: Option<(Service, SocketAddr)>,
-) -> Result<(), Failure> {
-    let client = Client::new(profile);
-    let leaver = client.clone();
-    on_interrupt(move || leaver.with(|session| session.end(Ending::Left)))?;
-
-    let (post, events) = mpsc::channel();
-    let connection = client.clone().run(route.clone(), move |event| drop(post.send(event)));
-    let runtime = link::runtime().map_err(cli::no_threads)?;
-    let network =
-        thread::Builder::new().name("network".into()).spawn(move || runtime.block_on(connection));
-    let network = network.map_err(cli::no_threads)?;
-
-    if events.iter().any(|event| matches!(event, Event::Welcomed(_))) {
-        thread::Builder::new()
-            .spawn(|| events.into_iter().for_each(print_results))
-            .map_err(cli::no_threads)?;
-        let client = client.clone();
-        display::open(async move {
-            super::play(client, hosted.as_ref().map(|&(_, share)| share)).await;
-            // The goodbyes go out before the window closes, which on macOS ends the process.
-            network.join().ok();
-            drop(hosted);
-        })?;
-    }
-    match client.with(|session| session.ending().cloned()) {
-        Some(ending) if !ending.is_orderly() => Err(cli::failed(route.address(), &ending)),
-        _ => Ok(()),
-    }
-}
-
-fn print_results(event: Event) {
-    if let Event::Results(map, standings) = event {
-        print(Results { map: &map, standings: &standings, replay: None }.render(false)).ok();
-    }
+    Ok(())
 }

@@ -1,86 +1,153 @@
-//! The macroquad shell: keys in, pictures out. Drawing reads the session and never changes it.
+//! The macroquad shell: keys in, pictures and sound out.
+//!
+//! The window is a stack of screens, of which the top one gets each frame. `view` draws a race,
+//! `ui` has the canvas and the widgets, and `input` makes keyboard, mouse and gamepad look alike.
 
-mod camera;
-mod canvas;
-mod controls;
 mod display;
-mod effects;
-mod hud;
+mod input;
 pub(crate) mod launch;
-mod palette;
-mod panels;
-mod race;
-mod ships;
-mod space;
-mod sprites;
+mod screens;
+mod settings;
+mod sound;
+mod ui;
+mod view;
+mod visit;
 
 use std::net::SocketAddr;
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
-use macroquad::prelude::{clear_background, is_quit_requested, next_frame, prevent_quit};
+use latehome_server::cli::Failure;
+use macroquad::prelude::{KeyCode, is_quit_requested, next_frame, prevent_quit, set_fullscreen};
 
-use camera::Camera;
-use canvas::Canvas;
-use controls::Controls;
-use race::RaceView;
+pub use display::open;
+use input::{Devices, Frame};
+pub use settings::Graphics;
+use settings::Settings;
+use sound::Sound;
+pub use ui::canvas::Canvas;
+pub use view::RaceView;
 
-use crate::link::Client;
-use crate::session::{Ending, Session};
+/// Set by Ctrl-C.
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Draws frames until the player leaves. A host has an address to `share`.
-async fn play(client: Client, share: Option<SocketAddr>) {
-    prevent_quit();
-    let mut game = Game { canvas: Canvas::new(), controls: Controls::default(), race: None, share };
-    // The network has its own thread, and waits for the session only while a frame is being laid out.
-    while client.with(|session| game.frame(session)) {
-        next_frame().await;
-    }
+/// A frame that took longer than this counts as this long, so that practice doesn't leap ahead.
+const LONGEST_FRAME: Duration = Duration::from_millis(100);
+const NOTICE_TIME: Duration = Duration::from_secs(8);
+
+/// How the menus may use the network.
+#[derive(Clone, Copy, Debug)]
+struct Reach {
+    /// Where a server hosted from the menu listens.
+    bind: Option<SocketAddr>,
+    /// Whether to search the LAN, and to answer searches.
+    discovery: bool,
 }
 
-struct Game {
+/// What every screen can use.
+struct Context {
     canvas: Canvas,
-    controls: Controls,
-    race: Option<RaceView>,
-    share: Option<SocketAddr>,
+    devices: Devices,
+    input: Frame,
+    settings: Settings,
+    sound: Sound,
+    reach: Reach,
+    now: Instant,
+    /// Since the last frame.
+    elapsed: Duration,
+    /// Something that the player should know, and when to stop showing it.
+    notice: Option<(String, Instant)>,
+    /// How the program will exit.
+    outcome: Result<(), Failure>,
 }
 
-impl Game {
-    /// Says whether there should be another.
-    fn frame(&mut self, session: &mut Session) -> bool {
-        let now = Instant::now();
-        let leaving = self.controls.apply(session, now);
-        if leaving || is_quit_requested() || session.ending() == Some(&Ending::Left) {
-            session.end(Ending::Left);
-            return false;
-        }
-        session.handle_timeout(now);
+impl Context {
+    fn notify(&mut self, words: impl ToString) {
+        self.notice = Some((words.to_string(), self.now + NOTICE_TIME));
+    }
+}
 
-        self.race = session.flight().map(|flight| {
-            let current = self.race.take().filter(|view| view.shows(flight));
-            let mut view = current.unwrap_or_else(|| RaceView::new(flight));
-            view.update(flight, now);
-            view
-        });
-        self.canvas.fit();
-        self.draw(session, now);
-        true
+/// One thing that the window can be doing.
+trait Screen {
+    /// Acts on this frame's input, and draws.
+    fn frame(&mut self, cx: &mut Context) -> Next;
+}
+
+/// Where a screen goes next.
+enum Next {
+    Stay,
+    Open(Box<dyn Screen>),
+    Replace(Box<dyn Screen>),
+    /// To the screen beneath, or out of the game if there is none.
+    Back,
+}
+
+/// Runs the window until its last screen closes. `first` is called once there is a canvas.
+fn run(
+    reach: Reach,
+    first: impl FnOnce(&mut Context) -> Box<dyn Screen> + 'static,
+) -> Result<(), Failure> {
+    let (settings, trouble) = Settings::load();
+    display::open(settings.graphics.fullscreen, async move {
+        prevent_quit();
+        let mut cx = Context {
+            canvas: Canvas::default(),
+            devices: Devices::new(),
+            input: Frame::default(),
+            settings,
+            sound: Sound::open(),
+            reach,
+            now: Instant::now(),
+            elapsed: Duration::ZERO,
+            notice: None,
+            outcome: Ok(()),
+        };
+        trouble.into_iter().for_each(|words| cx.notify(words));
+        let mut stack = vec![first(&mut cx)];
+        while !stack.is_empty() && !is_quit_requested() && !INTERRUPTED.load(Ordering::Relaxed) {
+            frame(&mut cx, &mut stack);
+            next_frame().await;
+            if let Some(shortest) =
+                Duration::from_secs(1).checked_div(cx.settings.graphics.frame_cap.into())
+            {
+                std::thread::sleep(shortest.saturating_sub(cx.now.elapsed()));
+            }
+        }
+        // Goodbyes go out before the window closes, which on macOS ends the process.
+        drop(stack);
+        cx.outcome
+    })?
+}
+
+fn frame(cx: &mut Context, stack: &mut Vec<Box<dyn Screen>>) {
+    let now = Instant::now();
+    cx.elapsed = (now - std::mem::replace(&mut cx.now, now)).min(LONGEST_FRAME);
+    cx.canvas.fit();
+    cx.input = cx.devices.poll(&cx.canvas, now);
+    let before = cx.settings.clone();
+    match cx.input.key {
+        Some(KeyCode::F11) => cx.settings.graphics.fullscreen ^= true,
+        Some(KeyCode::F9) => cx.settings.muted ^= true,
+        _ => {}
     }
 
-    fn draw(&self, session: &Session, now: Instant) {
-        clear_background(palette::SPACE);
-        match (&self.race, session.flight()) {
-            (Some(view), Some(flight)) => {
-                view.draw(&self.canvas, flight);
-                match flight.results() {
-                    Some(results) => panels::results(&self.canvas, session, flight, results),
-                    None => hud::draw(&self.canvas, view, flight),
-                }
-            }
-            _ => {
-                space::starfield(&self.canvas, &Camera::drifting());
-                panels::lobby(&self.canvas, session, self.share);
-            }
-        }
-        panels::notices(&self.canvas, session, now, self.controls.is_about_to_leave(now));
+    match stack.last_mut().map_or(Next::Stay, |screen| screen.frame(cx)) {
+        Next::Stay => {}
+        Next::Open(screen) => stack.push(screen),
+        Next::Replace(screen) => drop(stack.splice(stack.len() - 1.., [screen])),
+        Next::Back => drop(stack.pop()),
+    }
+    cx.notice.take_if(|(_, until)| now > *until);
+    if let Some((words, _)) = &cx.notice {
+        ui::banner(&cx.canvas, words, ui::palette::FUEL, cx.canvas.size.y - 8.0);
+    }
+    cx.sound.finish_frame(cx.settings.loudness());
+    if cx.settings.graphics.fullscreen != before.graphics.fullscreen {
+        set_fullscreen(cx.settings.graphics.fullscreen);
+    }
+    if cx.settings != before
+        && let Err(error) = cx.settings.save()
+    {
+        cx.notify(format!("Your settings couldn't be saved. {error}"));
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Path {
 }
 
 /// Flies `playback` to its end.
-pub(super) fn paths(mut playback: Playback<'_>) -> Vec<Path> {
+pub(super) fn paths(mut playback: Playback) -> Vec<Path> {
     let start = playback.race().course().map().start.position;
     let path =
         |name: &String| Path { label: name.clone(), lives: vec![vec![start]], wrecks: Vec::new() };

@@ -18,6 +18,15 @@ pub enum Failure {
     Unread,
 }
 
+impl Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Failed(message) | Self::BadInput(message) => f.write_str(message),
+            Self::Unread => f.write_str("nothing is reading the output"),
+        }
+    }
+}
+
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
         Self::BadInput(error.to_string())

@@ -23,7 +23,7 @@ pub(super) struct PrintMap {
 
 impl PrintMap {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let named = self.course.courses()?.current();
+        let named = self.course.course()?;
         let Some(path) = &self.replay else {
             return print(if self.svg {
                 chart::draw(&named, &[])

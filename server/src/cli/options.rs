@@ -10,16 +10,12 @@ use latehome_shared::generator::{self, Difficulty, Length, Preset};
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::MOST_SHIPS;
+use latehome_shared::wire::{Rules, Venue};
 
 use super::Failure;
-use crate::courses::Courses;
-use crate::files::{self, ReplayFolder};
 use crate::hosting::Settings;
 use crate::quic::{self, Identity};
-use crate::{log, names, secret};
-
-/// Seeds picked at random stay below this, so that they are easy to read out and type again.
-const RANDOM_SEEDS: u32 = 1_000_000;
+use crate::{courses, files, log, names};
 
 /// Reads one of `choices` by its name, and lists the names in the help.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
@@ -67,13 +63,16 @@ impl CourseOptions {
         generator::Options { length: self.length, difficulty: self.difficulty, preset: self.preset }
     }
 
-    /// The courses asked for, from a random seed if none was named.
-    pub(super) fn courses(&self) -> Result<Courses, Failure> {
-        if let Some(path) = &self.map {
-            return Ok(Courses::Fixed(Arc::new(files::map::load(path, Course::for_racing)?)));
-        }
-        let random = || (u32::from_le_bytes(secret::random()) % RANDOM_SEEDS).into();
-        Ok(Courses::Generated { seed: self.seed.unwrap_or_else(random), options: self.generator() })
+    fn file(&self) -> Result<Option<Arc<Course>>, Failure> {
+        let load = |path: &PathBuf| files::map::load(path, Course::for_racing).map(Arc::new);
+        Ok(self.map.as_ref().map(load).transpose()?)
+    }
+
+    /// The map file, or else the course of the seed, which is 0 if none was named.
+    pub(super) fn course(&self) -> Result<Arc<Course>, Failure> {
+        Ok(self
+            .file()?
+            .unwrap_or_else(|| courses::generated(self.seed.unwrap_or(0), self.generator())))
     }
 }
 
@@ -107,10 +106,19 @@ pub struct RaceOptions {
     /// Close after this many races
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     races: Option<u32>,
+    /// Race cups of this many races. With --data, an unfinished cup goes on after a restart
+    #[arg(long, value_name = "N", conflicts_with = "lobbies", value_parser = value_parser!(u16).range(1..))]
+    cup: Option<u16>,
+    /// Start a new cup, even if the last is unfinished
+    #[arg(long, requires = "cup")]
+    new_cup: bool,
+    /// Hide the black holes from everyone
+    #[arg(long)]
+    nightmare: bool,
     /// Run this many lobbies side by side; newcomers take the first free seat
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     lobbies: u16,
-    /// Keep the server's identity and every race's replay in this folder
+    /// Keep the server's identity, its cup and every race's replay in this folder
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Never announce the server on the LAN
@@ -132,12 +140,28 @@ impl RaceOptions {
         if self.players == Some(0) && self.bots == 0 {
             return Err(Failure::BadInput("--players 0 would race nobody: add --bots".to_owned()));
         }
-        let defaults = Settings::new(self.course.courses()?);
+        let file = self.course.file()?;
+        let defaults = Settings::new(self.course.seed.unwrap_or_else(courses::random_seed));
+        let resume = match (&self.data, self.cup) {
+            (Some(data), Some(_)) if !self.new_cup => files::unfinished_cup(data)?,
+            _ => None,
+        };
+        if let Some(cup) = &resume {
+            log!("Going on with the cup, from race {} of {}", cup.flown + 1, cup.rules.cup);
+        }
         let settings = Settings {
             name: self.name.as_deref().map_or(defaults.name.clone(), names::clean),
             password: self.password,
-            bots: self.bots,
-            bot_pilot: self.bot_pilot,
+            rules: Rules {
+                venue: if file.is_some() { Venue::File } else { Venue::Generated },
+                options: self.course.generator(),
+                bots: self.bots,
+                bot_pilot: self.bot_pilot,
+                nightmare: self.nightmare,
+                cup: self.cup.unwrap_or(0),
+            },
+            file,
+            resume,
             max_players: self.max_players,
             max_spectators: self.max_spectators,
             quorum: self.players,
@@ -145,13 +169,21 @@ impl RaceOptions {
             lobbies: self.lobbies,
             ..defaults
         };
-        let (replays, identity) = match &self.data {
-            Some(data) => {
-                (Some(ReplayFolder::open(&data.join("replays"))?), Identity::kept_in(data)?)
+        let discoverable = !self.no_discovery;
+        Ok(match &self.data {
+            Some(data) => quic::Options::keeping(data, self.bind, discoverable, settings)?,
+            None => {
+                let (bind, identity) = (self.bind, users_identity());
+                quic::Options {
+                    bind,
+                    identity,
+                    replays: None,
+                    cup_file: None,
+                    discoverable,
+                    settings,
+                }
             }
-            None => (None, users_identity()),
-        };
-        Ok(quic::Options { bind: self.bind, identity, replays, settings })
+        })
     }
 }
 

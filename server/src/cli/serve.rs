@@ -45,6 +45,10 @@ impl Serve {
                 Notice::Event(Event::Joined(name)) => tell(json, &Line::Joined { name: &name }),
                 Notice::Event(Event::Left(name)) => tell(json, &Line::Left { name: &name }),
                 Notice::Event(Event::Refused(why)) => log!("Turned away: {why}"),
+                Notice::Event(Event::Abandoned) => {
+                    log!("This machine slept, so the race will be flown again")
+                }
+                Notice::Warning(words) => log!("warning: {words}"),
                 Notice::Event(Event::Started(course, pilots)) => {
                     let map = course.map();
                     tell(json, &Line::Started { seed: map.seed, map: &map.name, pilots: &pilots });

@@ -58,7 +58,7 @@ impl Simulate {
         let mut names = Names::default();
         let field: Vec<_> =
             self.pilot.iter().map(|&kind| (names.claim(kind.name()), kind)).collect();
-        let only_course = self.course.courses()?.current();
+        let only_course = self.course.course()?;
         let course = |seed| match self.seeds {
             Some(_) => courses::generated(seed, self.course.generator()),
             None => only_course.clone(),

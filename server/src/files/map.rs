@@ -1,28 +1,53 @@
 //! Map files, and the maps that are built in.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use latehome_shared::map::{Course, FORMAT, Map, MapError};
 
 use super::{FileError, TomlFile};
 
-/// The built-in maps, by name.
-pub const BUILT_IN: [(&str, &str); 2] = [
-    ("tutorial", include_str!("../../maps/tutorial.toml")),
-    ("moon", include_str!("../../maps/moon.toml")),
-];
+/// A map that comes with the game.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltIn {
+    /// What `--map` knows it by.
+    pub name: &'static str,
+    text: &'static str,
+}
+
+impl BuiltIn {
+    /// A short course with one of everything.
+    pub const TUTORIAL: Self =
+        Self { name: "tutorial", text: include_str!("../../maps/tutorial.toml") };
+    /// From the Moon to Earth on one tank.
+    pub const MOON: Self = Self { name: "moon", text: include_str!("../../maps/moon.toml") };
+    /// The lobby's playground. It has no Earth.
+    pub const WARM_UP: Self =
+        Self { name: "warm-up", text: include_str!("../../maps/warm-up.toml") };
+    /// Those that can be raced.
+    pub const RACES: [Self; 2] = [Self::TUTORIAL, Self::MOON];
+
+    /// The map, checked.
+    pub fn course(self) -> Arc<Course> {
+        let file = TomlFile::from_bytes(Path::new(self.name), self.text.as_bytes());
+        Arc::new(
+            file.and_then(|file| parse(&file, Course::new)).expect("the built-in maps are sound"),
+        )
+    }
+}
 
 /// How to check a map: [`Course::new`] or [`Course::for_racing`].
 pub type Check = fn(Map) -> Result<Course, MapError>;
 
 /// Reads the map file at `path`, or if there is none, the built-in map of that name.
 pub fn load(path: &Path, check: Check) -> Result<Course, FileError> {
-    let built_in = BUILT_IN.iter().find(|(name, _)| path == Path::new(name) && !path.is_file());
+    let built_in =
+        BuiltIn::RACES.into_iter().find(|map| path == Path::new(map.name) && !path.is_file());
     let file = match built_in {
-        Some((_, text)) => TomlFile::from_bytes(path, text.as_bytes())?,
+        Some(map) => TomlFile::from_bytes(path, map.text.as_bytes())?,
         None if path.exists() || path.extension().is_some() => TomlFile::read(path)?,
         None => {
-            let names = BUILT_IN.map(|(name, _)| name).join(" and ");
+            let names = BuiltIn::RACES.map(|map| map.name).join(" and ");
             return Err(FileError::new(
                 path,
                 format!("there is no such file; the built-in maps are {names}"),

@@ -1,5 +1,6 @@
 //! Reading what people write, and writing so that a crash leaves no half a file.
 
+mod data;
 mod disk;
 pub mod map;
 mod replay;
@@ -9,6 +10,7 @@ mod toml_file;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub use data::{cup_in, replays_in, unfinished_cup};
 pub use disk::{create_secret, home_folder, replace};
 pub use replay::{ReplayFolder, read_replay};
 pub use toml_file::{TomlFile, to_toml};

@@ -64,6 +64,10 @@ impl Door {
         Self { password, guessers: BTreeMap::new() }
     }
 
+    pub(super) fn set_password(&mut self, password: Option<String>) {
+        self.password = password;
+    }
+
     /// Takes a caller's next message. A token that `is_known` needs no password.
     pub(super) fn hear(
         &mut self,

@@ -12,7 +12,7 @@ use latehome_shared::race::{Entrant, Outcome, Race, ShipId};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::wire::{
-    Arrival, Briefing, Down, HeatId, Inputs, Own, Sighting, Snapshot, ToClient,
+    Arrival, Briefing, Down, HeatId, Inputs, Livery, Occasion, Own, Sighting, Snapshot, ToClient,
 };
 
 use super::crew::{Order, Report, Task};
@@ -40,6 +40,8 @@ const HURRIED_STEPS: usize = 2000;
 #[derive(Debug)]
 pub(super) struct Heat {
     id: HeatId,
+    occasion: Occasion,
+    liveries: Vec<Livery>,
     recording: Recording,
     /// Ticks until the start.
     countdown: i32,
@@ -55,32 +57,58 @@ pub(super) struct Heat {
     unattended: u32,
 }
 
+/// Who is in a race, and how each looks.
+pub(super) struct Field {
+    pub(super) people: Vec<(String, Livery)>,
+    pub(super) fillers: Vec<(String, Livery)>,
+    pub(super) bot_pilot: PilotKind,
+}
+
 impl Heat {
     pub(super) fn new(
         id: HeatId,
         course: Arc<Course>,
-        people: Vec<String>,
-        (kind, fillers): (PilotKind, Vec<String>),
+        field: Field,
+        nightmare: bool,
         outbox: &mut Outbox,
     ) -> Self {
-        let (first_filler, ships) = (people.len(), people.len() + fillers.len());
-        let names = people.into_iter().chain(fillers.iter().cloned()).enumerate();
-        let entrants = names.map(|(index, name)| Entrant { name, filler: index >= first_filler });
+        let Field { people, fillers, bot_pilot } = field;
         if !fillers.is_empty() {
-            outbox
-                .push(Output::Crew(Order(id, Task::Board(course.clone(), kind, fillers.clone()))));
+            let names = fillers.iter().map(|(name, _)| name.clone()).collect();
+            outbox.push(Output::Crew(Order(id, Task::Board(course.clone(), bot_pilot, names))));
         }
+        let enter = |filler| move |(name, livery)| (Entrant { name, filler }, livery);
+        let field =
+            people.into_iter().map(enter(false)).chain(fillers.into_iter().map(enter(true)));
+        let (entrants, liveries): (Vec<_>, _) = field.unzip();
+        let occasion = if nightmare { Occasion::Nightmare } else { Occasion::Race };
+        Self::of(id, Race::new(course, entrants), liveries, occasion)
+    }
+
+    /// Nameless ships that start at once.
+    pub(super) fn warm_up(id: HeatId, course: Arc<Course>, ships: usize) -> Self {
+        let race = Race::new(course, vec![Entrant { name: String::new(), filler: false }; ships]);
+        Self {
+            countdown: 0,
+            ..Self::of(id, race, Livery::all().take(ships).collect(), Occasion::WarmUp)
+        }
+    }
+
+    fn of(id: HeatId, race: Race, liveries: Vec<Livery>, occasion: Occasion) -> Self {
+        let ships = race.ships().len();
         Self {
             id,
-            recording: Recording::new(Race::new(course, Vec::from_iter(entrants))),
+            occasion,
+            liveries,
             countdown: COUNTDOWN,
             inboxes: std::iter::repeat_with(Inbox::default).take(ships).collect(),
             inputs: vec![Input::COAST; ships],
             changed: vec![Tick(0); ships],
             viewers: BTreeMap::new(),
-            first_filler,
+            first_filler: race.entrants().partition_point(|entrant| !entrant.filler),
             crew_is_busy: false,
             unattended: 0,
+            recording: Recording::new(race),
         }
     }
 
@@ -104,7 +132,9 @@ impl Heat {
             heat: self.id,
             map: race.course().map().clone(),
             entrants: race.entrants().to_vec(),
+            liveries: self.liveries.clone(),
             you: ship,
+            occasion: self.occasion,
         };
         outbox.send(peer, &ToClient::Race(Box::new(briefing)));
         let home: Vec<_> =
@@ -177,7 +207,7 @@ impl Heat {
     fn step(&mut self, outbox: &mut Outbox) {
         let race = self.recording.race();
         let tick = race.tick();
-        if tick == Tick(0) {
+        if tick == Tick(0) && self.occasion != Occasion::WarmUp {
             let names = race.entrants().iter().map(|entrant| entrant.name.clone());
             outbox.tell(Event::Started(race.course().clone(), names.collect()));
         }

@@ -1,24 +1,25 @@
 //! A group of people and their run of races: waiting, racing, results, and round again.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use latehome_shared::race::{ShipId, Standing};
+use latehome_shared::map::Course;
+use latehome_shared::race::{Race, ShipId, Standing};
 use latehome_shared::wire::{
-    self, Down, HeatId, Join, LobbyView, Proof, Role, StartRule, ToClient, Welcome,
+    self, Down, HeatId, Join, Livery, LobbyView, Proof, Role, Rules, StartRule, ToClient, Welcome,
 };
 
 use super::Settings;
-use super::heat::Heat;
+use super::heat::{Field, Heat};
 use super::outbox::{Event, Outbox, Output, Peer};
+use super::programme::Programme;
 use super::roster::{Member, Parting, Roster};
-use crate::courses::Courses;
+use super::starter::{Starter, Tally};
+use super::warm_up::WarmUp;
+use crate::names;
 
 /// How long results stay up before the next countdown, at least.
 const RESULTS_PAUSE: Duration = Duration::from_secs(5);
-/// How long everyone must have been ready, so that a group who arrive together race together.
-const SETTLE: Duration = Duration::from_secs(1);
-/// How long those who are ready wait for those who aren't.
-const PATIENCE: Duration = Duration::from_secs(30);
 
 const PULSE_EVERY: Duration = Duration::from_millis(500);
 /// The wait between views of the lobby, for each member: a large lobby has large views, and many.
@@ -28,44 +29,48 @@ const VIEW_PAUSE_EACH: Duration = Duration::from_millis(4);
 pub(super) struct Lobby {
     pub(super) settings: Settings,
     pub(super) roster: Roster,
+    programme: Programme,
     phase: Phase,
-    /// When anyone last came, went or changed their mind.
-    stirred: Instant,
+    warm_up: WarmUp,
     /// The last view sent, and the earliest time for another.
     shown: (Option<LobbyView>, Instant),
+    /// The course that members were last told is next.
+    previewed: Arc<Course>,
     next_pulse: Instant,
 }
 
 #[derive(Debug)]
 enum Phase {
-    Waiting {
-        not_before: Instant,
-        /// When the ready will stop waiting for the rest.
-        deadline: Option<Instant>,
-        forced: bool,
-    },
+    Waiting(Starter),
     Racing(Box<Heat>),
     /// The race is over, and its results wait until its replay is safe.
     Archiving(HeatId, Vec<Standing>),
 }
 
-impl Phase {
-    fn waiting(not_before: Instant) -> Self {
-        Self::Waiting { not_before, deadline: None, forced: false }
-    }
-}
-
 impl Lobby {
     pub(super) fn new(settings: Settings, now: Instant) -> Self {
-        let (roster, phase) = (Roster::default(), Phase::waiting(now));
-        Self { settings, roster, phase, stirred: now, shown: (None, now), next_pulse: now }
+        let programme = Programme::new(&settings);
+        Self {
+            roster: settings
+                .resume
+                .as_ref()
+                .map_or_else(Roster::default, |cup| Roster::restored(&cup.pilots)),
+            previewed: programme.course().clone(),
+            programme,
+            phase: Phase::Waiting(Starter::new(settings.quorum, now, Duration::ZERO)),
+            warm_up: WarmUp::default(),
+            shown: (None, now),
+            next_pulse: now,
+            settings,
+        }
     }
 
+    /// What is being flown: the race, or else the warm-up.
     pub(super) fn heat(&mut self) -> Option<&mut Heat> {
-        if let Phase::Racing(heat) = &mut self.phase { Some(heat) } else { None }
+        if let Phase::Racing(heat) = &mut self.phase { Some(heat) } else { self.warm_up.heat() }
     }
 
-    pub(super) fn race(&self) -> Option<&latehome_shared::race::Race> {
+    pub(super) fn race(&self) -> Option<&Race> {
         if let Phase::Racing(heat) = &self.phase { Some(heat.race()) } else { None }
     }
 
@@ -87,36 +92,81 @@ impl Lobby {
         let host = self.settings.host == Some(join.token);
         let server = self.settings.name.clone();
         outbox.send(peer, &ToClient::Welcome(Welcome { proof, server, name: name.clone(), host }));
+        outbox.send(peer, &ToClient::NextCourse(Box::new(self.previewed.map().clone())));
         outbox.tell(Event::Joined(name));
-        if !matches!(self.phase, Phase::Waiting { .. }) {
+        if !matches!(self.phase, Phase::Waiting(_)) {
             outbox.send(peer, &ToClient::Lobby(self.view(now)));
         }
-        if let Some(heat) = self.heat() {
+        if let Phase::Racing(heat) = &mut self.phase {
             heat.attach(peer, ship, outbox);
         }
-        (self.stirred, self.shown.0) = (now, None);
+        self.shown.0 = None;
+        self.stir(now);
     }
 
     pub(super) fn part(&mut self, now: Instant, peer: Peer, parting: Parting, outbox: &mut Outbox) {
         if let Some(name) = self.roster.part(now, peer, parting) {
             outbox.tell(Event::Left(name));
         }
-        if let Some(heat) = self.heat() {
+        if let Phase::Racing(heat) = &mut self.phase {
             heat.detach(peer);
         }
-        self.stirred = now;
+        self.warm_up.leave(peer);
+        self.stir(now);
     }
 
     pub(super) fn set_ready(&mut self, now: Instant, peer: Peer, ready: bool) {
         if let Some(member) = self.roster.by_peer(peer).filter(|member| member.is_pilot()) {
             member.ready = ready;
-            self.stirred = now;
+            self.stir(now);
+        }
+    }
+
+    pub(super) fn warm_up(&mut self, peer: Peer, outbox: &mut Outbox) {
+        if let (Phase::Waiting(_), Some(member)) = (&self.phase, self.roster.by_peer(peer)) {
+            self.warm_up.enter(peer, member.is_pilot(), outbox);
+        }
+    }
+
+    pub(super) fn chat(&mut self, peer: Peer, words: &str, outbox: &mut Outbox) {
+        let words = names::clean_remark(words);
+        if let Some(name) = self
+            .roster
+            .by_peer(peer)
+            .map(|member| member.name.clone())
+            .filter(|_| !words.is_empty())
+        {
+            outbox.broadcast(self.roster.peers(), &ToClient::Chat(name, words));
         }
     }
 
     pub(super) fn force_start(&mut self) {
-        if let Phase::Waiting { forced, .. } = &mut self.phase {
-            *forced = true;
+        if let Phase::Waiting(starter) = &mut self.phase {
+            starter.forced = true;
+        }
+    }
+
+    /// Between races, changes the rules, or with `None` skips a course.
+    pub(super) fn amend(&mut self, rules: Option<Rules>, outbox: &mut Outbox) {
+        if let Phase::Waiting(_) = self.phase {
+            let had_cup = self.programme.rules().cup > 0;
+            match rules {
+                Some(rules) => self.programme.set_rules(Rules {
+                    bots: rules.bots.min(self.settings.max_players - 1),
+                    ..rules
+                }),
+                None => self.programme.skip_course(),
+            }
+            // A cup that has been called off must not come back after a restart.
+            if had_cup && self.programme.flown() > 0 {
+                outbox.push(Output::SaveCup(Box::new(self.programme.saved(&self.roster))));
+            }
+        }
+    }
+
+    fn stir(&mut self, now: Instant) {
+        if let Phase::Waiting(starter) = &mut self.phase {
+            starter.stir(now);
         }
     }
 
@@ -131,10 +181,13 @@ impl Lobby {
         if self.is_time_to_start(now)
             && let Some(id) = next_heat()
         {
-            self.start(id, outbox);
+            self.start(now, id, outbox);
         }
         match &mut self.phase {
-            Phase::Waiting { .. } => self.show(now, outbox),
+            Phase::Waiting(_) => {
+                self.warm_up.tick(outbox);
+                self.show(now, outbox);
+            }
             Phase::Racing(heat) => {
                 let members = &self.roster.members;
                 heat.tick(
@@ -147,86 +200,117 @@ impl Lobby {
             }
             Phase::Archiving(..) => {}
         }
-        if now >= self.next_pulse && !self.heat().is_some_and(|heat| heat.is_live()) {
+        if now >= self.next_pulse && !matches!(&self.phase, Phase::Racing(heat) if heat.is_live()) {
             self.next_pulse = now + PULSE_EVERY;
             self.roster.peers().for_each(|peer| outbox.datagram(peer, &Down::Pulse));
         }
     }
 
     fn is_time_to_start(&mut self, now: Instant) -> bool {
-        let (mut ready, mut unready, mut host_is_unready) = (0, 0, false);
+        let mut tally = Tally::default();
         for pilot in self.roster.pilots_here() {
-            *if pilot.ready { &mut ready } else { &mut unready } += 1;
-            host_is_unready |= !pilot.ready && self.is_host(pilot);
+            *if pilot.ready { &mut tally.ready } else { &mut tally.unready } += 1;
+            tally.host_is_unready |= !pilot.ready && self.is_host(pilot);
         }
-        let Phase::Waiting { not_before, deadline, forced } = &mut self.phase else { return false };
-        let impatient =
-            self.settings.quorum.is_none() && ready > 0 && unready > 0 && !host_is_unready;
-        *deadline = impatient.then(|| deadline.unwrap_or(now + PATIENCE));
-        let agreed = match self.settings.quorum {
-            Some(quorum) => ready >= quorum && ready + self.settings.bots > 0,
-            None if unready == 0 => ready > 0 && now >= self.stirred + SETTLE,
-            None => deadline.is_some_and(|deadline| now >= deadline),
-        };
-        (*forced && ready + unready > 0) || (agreed && now >= *not_before)
+        let Phase::Waiting(starter) = &mut self.phase else { return false };
+        starter.is_time(now, tally)
+            && (starter.forced || tally.ready > 0 || self.programme.rules().bots > 0)
     }
 
-    fn start(&mut self, id: HeatId, outbox: &mut Outbox) {
-        let forced = matches!(self.phase, Phase::Waiting { forced: true, .. });
+    fn start(&mut self, now: Instant, id: HeatId, outbox: &mut Outbox) {
+        let forced = matches!(self.phase, Phase::Waiting(Starter { forced: true, .. }));
+        self.warm_up.close();
+        self.programme.begin_race(&mut self.roster);
         let racers = self.roster.members.iter_mut().filter(|member| {
             member.is_pilot() && member.peer().is_some() && (member.ready || forced)
         });
         let mut people = Vec::new();
         for (ship, member) in ShipId::all().zip(racers) {
             (member.ship, member.ready) = (Some(ship), false);
-            people.push(member.name.clone());
+            people.push((member.name.clone(), member.livery));
         }
-        let Settings { bots, bot_pilot, max_players, .. } = self.settings;
+        let Rules { bots, bot_pilot, nightmare, .. } = self.programme.rules();
         let mut names = self.roster.names.clone();
-        let fillers =
-            (0..bots.min(max_players - people.len() as u16)).map(|_| names.claim(bot_pilot.name()));
-        let course = self.settings.courses.current();
-        let mut heat = Heat::new(id, course, people, (bot_pilot, fillers.collect()), outbox);
+        let seats = usize::from(bots).min(usize::from(self.settings.max_players) - people.len());
+        let fillers = self
+            .roster
+            .spare_liveries()
+            .take(seats)
+            .map(|livery| (names.claim(bot_pilot.name()), livery));
+        let field = Field { people, fillers: fillers.collect(), bot_pilot };
+
+        let mut heat = Heat::new(id, self.programme.course().clone(), field, nightmare, outbox);
+        outbox.broadcast(self.roster.peers(), &ToClient::Lobby(self.view(now)));
         for member in &self.roster.members {
             if let Some(peer) = member.peer() {
                 heat.attach(peer, member.ship, outbox);
             }
         }
-        self.settings.courses.advance();
         self.phase = Phase::Racing(Box::new(heat));
+        self.save_cup(outbox);
+    }
+
+    fn save_cup(&self, outbox: &mut Outbox) {
+        if self.programme.rules().cup > 0 {
+            outbox.push(Output::SaveCup(Box::new(self.programme.saved(&self.roster))));
+        }
+    }
+
+    fn wait(&mut self, now: Instant) -> Phase {
+        self.shown = (None, now);
+        std::mem::replace(
+            &mut self.phase,
+            Phase::Waiting(Starter::new(self.settings.quorum, now, RESULTS_PAUSE)),
+        )
     }
 
     fn finish(&mut self, now: Instant, outbox: &mut Outbox) {
-        if let Phase::Racing(heat) = std::mem::replace(&mut self.phase, Phase::waiting(now)) {
+        if let Phase::Racing(heat) = self.wait(now) {
             let (id, replay) = (heat.id(), heat.finish(outbox));
+            self.programme.score(&replay.results, &mut self.roster);
+            self.save_cup(outbox);
             self.phase = Phase::Archiving(id, replay.results.clone());
             outbox.push(Output::Archive(id, Box::new(replay)));
         }
     }
 
-    /// Scores and announces race `id`, and says whether it was this lobby's to announce.
-    pub(super) fn announce(&mut self, now: Instant, id: HeatId, outbox: &mut Outbox) -> bool {
-        let results = match &mut self.phase {
-            Phase::Archiving(waiting, results) if *waiting == id => std::mem::take(results),
-            _ => return false,
-        };
-        for member in &mut self.roster.members {
-            let raced =
-                member.ship.take().and(results.iter().find(|line| line.name == member.name));
-            // A point for racing, and one for everyone who didn't do better.
-            member.points += raced.map_or(0, |line| results.len() as u32 + 1 - line.place);
+    /// Calls off the race under way, so that it is flown again, and says whether there was one.
+    pub(super) fn abandon(&mut self, now: Instant, outbox: &mut Outbox) -> bool {
+        if self.race().is_some()
+            && let Phase::Racing(heat) = self.wait(now)
+        {
+            heat.finish(outbox);
+            self.roster.release_ships();
+            outbox.broadcast(self.roster.peers(), &ToClient::Abandoned);
+            return true;
         }
-        self.roster.forget_the_absent();
-        outbox.broadcast(self.roster.peers(), &ToClient::Results(results));
-        self.phase = Phase::waiting(now + RESULTS_PAUSE);
-        self.shown = (None, now);
-        self.show(now, outbox);
-        true
+        false
+    }
+
+    /// Announces race `id`, and says whether it was this lobby's to announce.
+    pub(super) fn announce(&mut self, now: Instant, id: HeatId, outbox: &mut Outbox) -> bool {
+        if matches!(self.phase, Phase::Archiving(waiting, _) if waiting == id)
+            && let Phase::Archiving(_, results) = self.wait(now)
+        {
+            self.roster.release_ships();
+            // The new points go first, so that they are there to be shown beside the results.
+            self.show(now, outbox);
+            outbox.broadcast(self.roster.peers(), &ToClient::Results(results));
+            return true;
+        }
+        false
     }
 
     fn show(&mut self, now: Instant, outbox: &mut Outbox) {
-        if now < self.shown.1 || self.roster.peers().next().is_none() {
+        if now < self.shown.1 {
             return;
+        }
+        if !Arc::ptr_eq(&self.previewed, self.programme.course()) {
+            self.previewed = self.programme.course().clone();
+            outbox.broadcast(
+                self.roster.peers(),
+                &ToClient::NextCourse(Box::new(self.previewed.map().clone())),
+            );
         }
         let view = self.view(now);
         if self.shown.0.as_ref() != Some(&view) {
@@ -235,30 +319,38 @@ impl Lobby {
         self.shown = (Some(view), now + VIEW_PAUSE_EACH * self.roster.members.len() as u32);
     }
 
+    pub(super) fn dress(&mut self, peer: Peer, livery: Livery) {
+        if let Some(member) = self.roster.by_peer(peer) {
+            member.livery = livery.reduced();
+        }
+    }
+
     fn view(&self, now: Instant) -> LobbyView {
-        let pilots = self.roster.seated(Role::Pilot).map(|member| wire::Member {
+        let rules = self.programme.rules();
+        let is_listed =
+            |member: &&Member| member.is_pilot() && (member.has_seat() || rules.cup > 0);
+        let pilots = self.roster.members.iter().filter(is_listed).map(|member| wire::Member {
             name: member.name.clone(),
+            livery: member.livery,
             ready: member.ready,
             here: member.peer().is_some(),
+            ping: member.ping,
             points: member.points,
+            warm_up: member.peer().and_then(|peer| self.warm_up.ship_of(peer)),
         });
-        let (course, options) = match &self.settings.courses {
-            Courses::Generated { seed, options } => (format!("Seed {seed}"), Some(*options)),
-            Courses::Fixed(course) => (course.map().name.clone(), None),
-        };
-        let start = match self.phase {
-            Phase::Waiting { deadline: Some(deadline), .. } => {
-                StartRule::Within((deadline - now).as_secs_f64().ceil() as u16)
-            }
-            _ => self.settings.quorum.map_or(StartRule::AllReady, StartRule::Quorum),
-        };
         LobbyView {
             pilots: pilots.collect(),
+            bots: self.programme.bots().to_vec(),
             spectators: self.roster.seated(Role::Spectator).count() as u16,
-            bots: self.settings.bots,
-            course,
-            options,
-            start,
+            rules,
+            has_file: self.settings.file.is_some(),
+            locked: self.settings.password.is_some(),
+            flown: self.programme.flown(),
+            start: if let Phase::Waiting(starter) = &self.phase {
+                starter.rule(now)
+            } else {
+                StartRule::AllReady
+            },
         }
     }
 }

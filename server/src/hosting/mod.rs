@@ -6,24 +6,29 @@
 
 mod allowance;
 mod crew;
+mod cup;
 mod door;
 mod heat;
 mod inbox;
 mod lobby;
 mod outbox;
+mod programme;
 mod roster;
 mod server;
+mod starter;
 mod viewer;
+mod warm_up;
 
-use latehome_shared::pilot::PilotKind;
-use latehome_shared::wire::Token;
+use std::sync::Arc;
+
+use latehome_shared::map::Course;
+use latehome_shared::wire::{Rules, Token};
 
 pub use crew::{Crew, Order, Report};
+pub use cup::{SavedCup, points};
 pub use door::MOST_AT_THE_DOOR;
 pub use outbox::{Event, Output, Peer};
 pub use server::Server;
-
-use crate::courses::Courses;
 
 /// How a server runs its races.
 #[derive(Clone, Debug)]
@@ -32,12 +37,14 @@ pub struct Settings {
     pub name: String,
     /// What newcomers must prove that they know.
     pub password: Option<String>,
-    /// What is raced.
-    pub courses: Courses,
-    /// Filler bots in each race, as far as there are seats left for them.
-    pub bots: u16,
-    /// Who flies them.
-    pub bot_pilot: PilotKind,
+    /// The rules, until the host changes them.
+    pub rules: Rules,
+    /// The seed of the first generated course. Each race takes the next.
+    pub seed: u64,
+    /// The map that [`latehome_shared::wire::Venue::File`] stands for.
+    pub file: Option<Arc<Course>>,
+    /// A cup to go on with, whose rules and seed replace those above.
+    pub resume: Option<SavedCup>,
     /// Seats in each lobby.
     pub max_players: u16,
     /// Spectators in each lobby.
@@ -58,14 +65,15 @@ impl Settings {
     /// Spectators in a lobby, likewise.
     pub const DEFAULT_SPECTATORS: u16 = 64;
 
-    /// An open server with one lobby and no bots, which races `courses` for ever.
-    pub fn new(courses: Courses) -> Self {
+    /// An open server with one lobby and no bots, which races generated courses for ever.
+    pub fn new(seed: u64) -> Self {
         Self {
             name: "Late Home".to_owned(),
             password: None,
-            courses,
-            bots: 0,
-            bot_pilot: PilotKind::Rookie,
+            rules: Rules::default(),
+            seed,
+            file: None,
+            resume: None,
             max_players: Self::DEFAULT_SEATS,
             max_spectators: Self::DEFAULT_SPECTATORS,
             quorum: None,

@@ -9,7 +9,7 @@ use latehome_shared::map::Course;
 use latehome_shared::replay::Replay;
 use latehome_shared::wire::{Down, Farewell, HeatId, ToClient};
 
-use super::Order;
+use super::{Order, SavedCup};
 
 /// One connection. The shell numbers them, and never uses a number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +29,8 @@ pub enum Output {
     /// Store this finished race, then call [`super::Server::handle_archived`]. Until then nobody
     /// is told the results.
     Archive(HeatId, Box<Replay>),
+    /// Store this in place of the last, and before any later [`Output::Archive`].
+    SaveCup(Box<SavedCup>),
     /// Tell whoever runs the server.
     Event(Event),
 }
@@ -42,6 +44,8 @@ pub enum Event {
     Left(String),
     /// Someone was turned away or thrown out, for the reason given.
     Refused(String),
+    /// The machine slept through part of a race, so that race will be flown again.
+    Abandoned,
     /// A race reached tick 0, with these pilots.
     Started(Arc<Course>, Vec<String>),
 }

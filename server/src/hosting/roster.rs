@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use latehome_shared::race::ShipId;
-use latehome_shared::wire::{Farewell, Join, Role, Token};
+use latehome_shared::race::{MOST_SHIPS, ShipId};
+use latehome_shared::wire::{Farewell, Join, Livery, Role, Token};
 
+use super::cup::SavedPilot;
 use super::{Peer, Settings};
 use crate::names::Names;
+use crate::{hex, secret};
 
 /// How long a seat is kept for a pilot who has gone. It covers an outage of 30 s and the way back.
 const SEAT_KEPT: Duration = Duration::from_secs(35);
@@ -14,12 +16,25 @@ const SEAT_KEPT: Duration = Duration::from_secs(35);
 /// How many pilots who have lost their seats are remembered, with their names and points.
 const MOST_REMEMBERED: usize = 256;
 
+/// A hash of a token. It is all that the server keeps of one, so a saved cup gives no seats away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Key([u8; 16]);
+
+impl Key {
+    fn of(token: Token) -> Self {
+        Self(secret::derive(&token.0, b"seat"))
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Member {
-    token: Token,
+    key: Key,
     pub(super) name: String,
     pub(super) role: Role,
     presence: Presence,
+    pub(super) livery: Livery,
+    /// In milliseconds.
+    pub(super) ping: u16,
     pub(super) ready: bool,
     pub(super) points: u32,
     /// Their ship in the race under way.
@@ -51,7 +66,7 @@ impl Member {
     }
 
     pub(super) fn has_token(&self, token: Token) -> bool {
-        self.token == token
+        self.key == Key::of(token)
     }
 
     pub(super) fn is_pilot(&self) -> bool {
@@ -63,7 +78,7 @@ impl Member {
         self.presence != Presence::Gone
     }
 
-    fn has_seat(&self) -> bool {
+    pub(super) fn has_seat(&self) -> bool {
         self.is_expected() || self.ship.is_some()
     }
 }
@@ -77,7 +92,8 @@ pub(super) struct Roster {
 
 impl Roster {
     pub(super) fn by_token(&self, token: Token) -> Option<&Member> {
-        self.members.iter().find(|member| member.has_token(token))
+        let key = Key::of(token);
+        self.members.iter().find(|member| member.key == key)
     }
 
     pub(super) fn by_peer(&mut self, peer: Peer) -> Option<&mut Member> {
@@ -112,21 +128,65 @@ impl Roster {
 
     /// Gives `peer` the place that its token holds, or a new one.
     pub(super) fn seat(&mut self, peer: Peer, join: &Join) -> &Member {
-        let known = self.members.iter().position(|member| member.has_token(join.token));
-        let index = known.unwrap_or_else(|| {
-            self.members.push(Member {
-                token: join.token,
-                name: self.names.claim(&join.name),
-                role: join.role,
-                presence: Presence::Gone,
-                ready: false,
-                points: 0,
-                ship: None,
-            });
-            self.members.len() - 1
-        });
+        let key = Key::of(join.token);
+        let known = self.members.iter().position(|member| member.key == key);
+        let index = known.unwrap_or_else(|| self.enrol(key, &join.name, join.role));
         self.members[index].presence = Presence::Here(peer);
         &self.members[index]
+    }
+
+    fn enrol(&mut self, key: Key, name: &str, role: Role) -> usize {
+        let livery = self.spare_liveries().next().expect("liveries go round for ever");
+        let (name, presence) = (self.names.claim(name), Presence::Gone);
+        self.members.push(Member {
+            key,
+            name,
+            role,
+            presence,
+            livery,
+            ping: 0,
+            ready: false,
+            points: 0,
+            ship: None,
+        });
+        self.members.len() - 1
+    }
+
+    /// The liveries that no pilot has, and then all of them, round and round.
+    pub(super) fn spare_liveries(&self) -> impl Iterator<Item = Livery> {
+        let is_spare =
+            |livery: &Livery| self.seated(Role::Pilot).all(|member| member.livery != *livery);
+        let different = usize::from(Livery::COLOURS * Livery::SHAPES);
+        Livery::all().take(different).filter(is_spare).chain(Livery::all().skip(self.members.len()))
+    }
+
+    /// The pilots of a saved cup, each waiting for their token to come back.
+    pub(super) fn restored(pilots: &[SavedPilot]) -> Self {
+        let mut roster = Self::default();
+        for pilot in pilots.iter().take(MOST_SHIPS) {
+            let key = hex::decode(&pilot.key).and_then(|bytes| bytes.try_into().ok());
+            let index =
+                roster.enrol(Key(key.unwrap_or_else(secret::random)), &pilot.name, Role::Pilot);
+            roster.members[index].points = pilot.points;
+        }
+        roster
+    }
+
+    pub(super) fn saved(&self) -> Vec<SavedPilot> {
+        let scorers = self.members.iter().filter(|member| member.points > 0);
+        scorers
+            .map(|m| SavedPilot {
+                name: m.name.clone(),
+                key: hex::encode(&m.key.0),
+                points: m.points,
+            })
+            .collect()
+    }
+
+    /// The race is over, so its ships no longer hold anyone's seat.
+    pub(super) fn release_ships(&mut self) {
+        self.members.iter_mut().for_each(|member| member.ship = None);
+        self.forget_the_absent();
     }
 
     /// Notes that `peer` has gone, and gives its name.
@@ -143,7 +203,7 @@ impl Roster {
         member.ready = false;
         let name = member.name.clone();
         if parting == Parting::Removed {
-            member.token = Token(crate::secret::random());
+            member.key = Key(secret::random());
             member.points = 0;
         }
         self.forget_the_absent();

@@ -17,7 +17,7 @@ use super::lobby::Lobby;
 use super::outbox::{Event, Outbox, Output, Peer};
 use super::roster::Parting;
 use super::{Report, Settings};
-use crate::courses::Courses;
+use crate::discovery::Listing;
 use crate::password::Binding;
 
 /// A server that falls further behind than this lets its races' clocks slip, and doesn't catch up.
@@ -31,6 +31,9 @@ const MEMBER_SILENCE: Duration = Duration::from_secs(8);
 const MESSAGES: (u32, Duration) = (40, Duration::from_millis(50));
 const DATAGRAMS: (u32, Duration) = (500, Duration::from_millis(5));
 
+/// Chat beyond this is dropped.
+const REMARKS: (u32, Duration) = (5, Duration::from_secs(1));
+
 /// A whole server, as a state machine.
 #[derive(Debug)]
 pub struct Server {
@@ -41,6 +44,7 @@ pub struct Server {
     next_tick: Instant,
     races: Option<u32>,
     races_started: u32,
+    races_abandoned: u32,
     races_announced: u32,
     closed: bool,
 }
@@ -52,6 +56,7 @@ struct Connection {
     heard: Instant,
     messages: Allowance,
     datagrams: Allowance,
+    remarks: Allowance,
 }
 
 #[derive(Debug)]
@@ -71,6 +76,7 @@ impl Server {
             next_tick: now,
             races: settings.races,
             races_started: 0,
+            races_abandoned: 0,
             races_announced: 0,
             closed: false,
         }
@@ -96,6 +102,44 @@ impl Server {
         self.lobbies.iter().filter_map(Lobby::race)
     }
 
+    /// What to tell those who search the LAN, but for the port and the key, which the shell knows.
+    pub fn listing(&self) -> Listing {
+        let settings = &self.lobbies[0].settings;
+        Listing {
+            name: settings.name.clone(),
+            players: self
+                .lobbies
+                .iter()
+                .map(|lobby| lobby.roster.pilots_here().count() as u32)
+                .sum(),
+            max_players: u32::from(settings.max_players) * u32::from(settings.lobbies),
+            password: settings.password.is_some(),
+            racing: self.races().next().is_some(),
+            protocol: Greeting::ours().protocol,
+            ..Listing::default()
+        }
+    }
+
+    /// The time there and back to a peer has been measured.
+    pub fn handle_ping(&mut self, peer: Peer, ping: Duration) {
+        if let Some(&Connection { place: Place::Lobby(lobby), .. }) = self.connections.get(&peer)
+            && let Some(member) = self.lobbies[lobby].roster.by_peer(peer)
+        {
+            member.ping = ping.as_millis().try_into().unwrap_or(u16::MAX);
+        }
+    }
+
+    /// The machine has been asleep for long enough that everyone has lost touch. It would be unfair
+    /// to go on with a race while they find their way back, so any under way start again.
+    pub fn handle_slept(&mut self, now: Instant) {
+        for lobby in &mut self.lobbies {
+            if lobby.abandon(now, &mut self.outbox) {
+                self.races_abandoned += 1;
+                self.outbox.tell(Event::Abandoned);
+            }
+        }
+    }
+
     /// A connection has been made, and its stream is open.
     pub fn handle_connected(
         &mut self,
@@ -110,11 +154,11 @@ impl Server {
             MOST_AT_THE_DOOR.. => Some(Farewell::Busy),
             _ => None,
         };
-        let [messages, datagrams] =
-            [MESSAGES, DATAGRAMS].map(|(burst, interval)| Allowance::new(burst, interval, now));
+        let [messages, datagrams, remarks] = [MESSAGES, DATAGRAMS, REMARKS]
+            .map(|(burst, interval)| Allowance::new(burst, interval, now));
         let place = Place::Door(Caller::new(address, binding));
         self.connections
-            .insert(peer, Connection { place, address, heard: now, messages, datagrams });
+            .insert(peer, Connection { place, address, heard: now, messages, datagrams, remarks });
         self.outbox.push(Output::Message(peer, Greeting::ours().to_bytes().into()));
         if let Some(refusal) = refusal {
             self.dismiss(now, peer, refusal);
@@ -154,6 +198,13 @@ impl Server {
             }
             &mut Place::Lobby(lobby) => match codec::decode(bytes) {
                 Ok(ToServer::Ready(ready)) => self.lobbies[lobby].set_ready(now, peer, ready),
+                Ok(ToServer::Dress(livery)) => self.lobbies[lobby].dress(peer, livery),
+                Ok(ToServer::WarmUp) => self.lobbies[lobby].warm_up(peer, &mut self.outbox),
+                Ok(ToServer::Chat(words)) => {
+                    if connection.remarks.spend(now) {
+                        self.lobbies[lobby].chat(peer, &words, &mut self.outbox);
+                    }
+                }
                 Ok(ToServer::Command(command)) => self.command(now, peer, lobby, command),
                 Ok(ToServer::Join(_) | ToServer::Answer(..)) | Err(_) => {
                     self.dismiss(now, peer, Farewell::Nonsense);
@@ -213,7 +264,7 @@ impl Server {
             self.next_tick += TICK;
             for lobby in &mut self.lobbies {
                 let next_heat = || {
-                    (Some(self.races_started) != self.races).then(|| {
+                    (Some(self.races_started - self.races_abandoned) != self.races).then(|| {
                         self.races_started += 1;
                         HeatId(self.races_started)
                     })
@@ -307,13 +358,11 @@ impl Server {
                     self.dismiss(now, target, Farewell::Kicked);
                 }
             }
-            Command::SetBots(bots) => {
-                lobby.settings.bots = bots.min(lobby.settings.max_players - 1)
-            }
-            Command::SetCourse(wanted) => {
-                if let Courses::Generated { options, .. } = &mut lobby.settings.courses {
-                    *options = wanted;
-                }
+            Command::SetRules(rules) => lobby.amend(Some(rules), &mut self.outbox),
+            Command::SkipCourse => lobby.amend(None, &mut self.outbox),
+            Command::SetPassword(password) => {
+                lobby.settings.password.clone_from(&password);
+                self.door.set_password(password);
             }
         }
     }

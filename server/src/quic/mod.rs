@@ -5,6 +5,7 @@ pub mod frame;
 mod identity;
 mod peer;
 mod service;
+mod shell;
 mod socket;
 pub mod transport;
 

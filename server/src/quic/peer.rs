@@ -52,6 +52,10 @@ impl Link {
         self.connection.send_datagram(datagram).ok();
     }
 
+    pub(super) fn ping(&self) -> Duration {
+        self.connection.rtt()
+    }
+
     pub(super) fn close(self, farewell: Farewell) {
         self.farewell.send(farewell).ok();
     }

@@ -1,31 +1,21 @@
 //! A running server: one thread for the network and the ticks, one for the filler bots, and one for
 //! the disk.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, mpsc as sync_mpsc};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use latehome_shared::replay::Replay;
-use latehome_shared::wire::{Farewell, HeatId};
-use quinn::{Endpoint, Incoming, TokioRuntime};
-use tokio::sync::{Notify, Semaphore, mpsc};
+use quinn::{Endpoint, TokioRuntime};
+use tokio::sync::Notify;
 
-use super::peer::{self, FAREWELL_TIME, Inbound, Link};
+use super::shell::Shell;
 use super::{Fingerprint, Identity, socket};
-use crate::files::{FileError, ReplayFolder};
-use crate::hosting::{
-    Crew, Event, MOST_AT_THE_DOOR, Order, Output, Peer, Report, Server, Settings,
-};
-
-/// With more handshakes than this under way, a caller must first show that its address is its own.
-const UNCHECKED_HANDSHAKES: usize = 32;
-
-/// How late each of the last this-many ticks began is kept.
-const TICKS_TIMED: usize = 4096;
+use crate::files::{self, FileError, ReplayFolder};
+use crate::hosting::{Event, MOST_AT_THE_DOOR, Settings};
 
 /// How to run a server.
 pub struct Options {
@@ -35,8 +25,32 @@ pub struct Options {
     pub identity: Identity,
     /// Where to keep replays, if anywhere.
     pub replays: Option<ReplayFolder>,
+    /// Where to keep a cup between its races, if anywhere.
+    pub cup_file: Option<PathBuf>,
+    /// Whether to answer searches of the LAN. A server that is bound to loopback never does.
+    pub discoverable: bool,
     /// How it runs its races.
     pub settings: Settings,
+}
+
+impl Options {
+    /// A server that keeps its identity, its replays and its cup in `data`.
+    pub fn keeping(
+        data: &Path,
+        bind: Option<SocketAddr>,
+        discoverable: bool,
+        settings: Settings,
+    ) -> Result<Self, FileError> {
+        let replays = Some(ReplayFolder::open(&files::replays_in(data))?);
+        let (identity, cup_file) = (Identity::kept_in(data)?, Some(files::cup_in(data)));
+        Ok(Self { bind, identity, replays, cup_file, discoverable, settings })
+    }
+
+    /// A server on a free loopback port, which keeps nothing.
+    pub fn on_loopback(settings: Settings) -> Self {
+        let (bind, identity) = (Some(([127, 0, 0, 1], 0).into()), Identity::generate());
+        Self { bind, identity, replays: None, cup_file: None, discoverable: false, settings }
+    }
 }
 
 /// News from a running server.
@@ -44,6 +58,8 @@ pub struct Options {
 pub enum Notice {
     /// Something happened.
     Event(Event),
+    /// Something went wrong that doesn't stop the races.
+    Warning(String),
     /// A race is over. With a replay folder, this is where it was saved, or why it wasn't.
     Finished(Box<Replay>, Option<Result<PathBuf, FileError>>),
 }
@@ -76,7 +92,7 @@ impl StartError {
 
 /// Asks a [`Service`] to close, from any thread.
 #[derive(Clone, Debug, Default)]
-pub struct Stopper(Arc<Notify>);
+pub struct Stopper(pub(super) Arc<Notify>);
 
 impl Stopper {
     /// The server tells its clients, and ends soon after.
@@ -97,13 +113,13 @@ pub struct Service {
 
 impl Service {
     /// Starts one. Its notices end when it has closed; if they aren't wanted, drop them.
-    pub fn start(options: Options) -> Result<(Self, sync_mpsc::Receiver<Notice>), StartError> {
+    pub fn start(options: Options) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
         let socket = socket::bind(options.bind)?;
         let (address, fingerprint) = (socket.local_addr()?, options.identity.fingerprint());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let endpoint = runtime.block_on(async { endpoint(socket, &options.identity) })?;
-        let (notify, notices) = sync_mpsc::channel();
-        let shell = Shell::new(endpoint, options, notify);
+        let (notify, notices) = mpsc::channel();
+        let shell = Shell::new(endpoint, address, options, notify);
         let (stopper, lateness) = (shell.stopper.clone(), shell.lateness.clone());
         let thread = thread::Builder::new()
             .name("server".into())
@@ -147,167 +163,4 @@ fn endpoint(socket: UdpSocket, identity: &Identity) -> io::Result<Endpoint> {
     let mut config = identity.server_config();
     config.max_incoming(4 * MOST_AT_THE_DOOR).incoming_buffer_size(16 << 10);
     Endpoint::new(identity.endpoint_config(), Some(config), socket, Arc::new(TokioRuntime))
-}
-
-/// Slow work that has been done.
-enum Done {
-    Flown(Report),
-    Archived(HeatId),
-}
-
-struct Shell {
-    endpoint: Endpoint,
-    server: Server,
-    links: BTreeMap<Peer, Box<Link>>,
-    peers_so_far: u64,
-    /// Counting those that are still being seen off.
-    most_connections: usize,
-    handshakes: Arc<Semaphore>,
-    crew: sync_mpsc::Sender<Order>,
-    archive: sync_mpsc::Sender<(HeatId, Box<Replay>)>,
-    done: mpsc::UnboundedReceiver<Done>,
-    notify: sync_mpsc::Sender<Notice>,
-    stopper: Stopper,
-    lateness: Arc<Mutex<Vec<Duration>>>,
-}
-
-impl Shell {
-    fn new(endpoint: Endpoint, options: Options, notify: sync_mpsc::Sender<Notice>) -> Self {
-        let Options { settings, mut replays, .. } = options;
-        let (report, done) = mpsc::unbounded_channel();
-        let mut fillers = Crew::default();
-        let crew = worker(report.clone(), move |order| fillers.handle(order).map(Done::Flown));
-        let announce = notify.clone();
-        let archive = worker(report, move |(heat, replay): (HeatId, Box<Replay>)| {
-            let saved = replays.as_mut().map(|folder| folder.save(&replay));
-            announce.send(Notice::Finished(replay, saved)).ok();
-            Some(Done::Archived(heat))
-        });
-        let places = usize::from(settings.max_players) + usize::from(settings.max_spectators);
-        Self {
-            endpoint,
-            most_connections: 2 * (places * usize::from(settings.lobbies) + MOST_AT_THE_DOOR),
-            server: Server::new(settings, Instant::now()),
-            links: BTreeMap::new(),
-            peers_so_far: 0,
-            handshakes: Arc::new(Semaphore::new(MOST_AT_THE_DOOR)),
-            crew,
-            archive,
-            done,
-            notify,
-            stopper: Stopper::default(),
-            lateness: Arc::default(),
-        }
-    }
-
-    async fn run(mut self) {
-        let (post, mut inbound) = mpsc::channel(1024);
-        let (endpoint, stopper) = (self.endpoint.clone(), self.stopper.clone());
-        let (tick, stop) = (tokio::time::sleep(Duration::ZERO), stopper.0.notified());
-        let mut incoming = Box::pin(endpoint.accept());
-        tokio::pin!(tick, stop);
-        let mut batch = Vec::new();
-        while !self.server.is_closed() {
-            tokio::select! {
-                biased;
-                () = &mut stop => self.server.close(Instant::now()),
-                () = &mut tick => {
-                    self.tick();
-                    tick.as_mut().reset(self.server.poll_timeout().into());
-                }
-                Some(done) = self.done.recv() => match done {
-                    Done::Flown(report) => self.server.handle_report(report),
-                    Done::Archived(heat) => self.server.handle_archived(Instant::now(), heat),
-                },
-                _ = inbound.recv_many(&mut batch, 256) => {
-                    batch.drain(..).for_each(|(peer, news)| self.receive(peer, news));
-                }
-                Some(caller) = &mut incoming => {
-                    self.accept(caller, &post);
-                    incoming.set(endpoint.accept());
-                }
-            }
-            self.act();
-        }
-        drop(inbound);
-        endpoint.set_server_config(None);
-        tokio::time::timeout(FAREWELL_TIME + Duration::from_millis(200), endpoint.wait_idle())
-            .await
-            .ok();
-    }
-
-    fn tick(&mut self) {
-        let now = Instant::now();
-        if let Ok(mut lateness) = self.lateness.try_lock()
-            && lateness.len() < TICKS_TIMED
-        {
-            lateness.push(now.saturating_duration_since(self.server.poll_timeout()));
-        }
-        self.server.handle_timeout(now);
-    }
-
-    fn accept(&mut self, incoming: Incoming, post: &mpsc::Sender<(Peer, Inbound)>) {
-        let under_way = MOST_AT_THE_DOOR - self.handshakes.available_permits();
-        let room = self.endpoint.open_connections() < self.most_connections;
-        if under_way >= UNCHECKED_HANDSHAKES && !incoming.remote_address_validated() {
-            incoming.retry().ok();
-        } else if let (true, Ok(permit)) = (room, self.handshakes.clone().try_acquire_owned()) {
-            self.peers_so_far += 1;
-            tokio::spawn(peer::run(Peer(self.peers_so_far), incoming, permit, post.clone()));
-        } else {
-            incoming.refuse();
-        }
-    }
-
-    fn receive(&mut self, peer: Peer, news: Inbound) {
-        match news {
-            Inbound::Datagram(at, bytes) => self.server.handle_datagram(at, peer, &bytes),
-            Inbound::Message(bytes) => self.server.handle_message(Instant::now(), peer, &bytes),
-            Inbound::Oversized => self.server.dismiss(Instant::now(), peer, Farewell::Nonsense),
-            Inbound::Connected(link, address, binding) => {
-                self.links.insert(peer, link);
-                self.server.handle_connected(Instant::now(), peer, address, binding);
-            }
-            Inbound::Disconnected { deliberate } => {
-                self.links.remove(&peer);
-                self.server.handle_disconnected(Instant::now(), peer, deliberate);
-            }
-        }
-    }
-
-    fn act(&mut self) {
-        while let Some(output) = self.server.poll_output() {
-            match output {
-                Output::Datagram(peer, bytes) => {
-                    self.links.get(&peer).inspect(|link| link.send_datagram(bytes));
-                }
-                Output::Message(peer, bytes) => {
-                    if let Some(Err(farewell)) = self.links.get(&peer).map(|link| link.send(bytes))
-                    {
-                        self.server.dismiss(Instant::now(), peer, farewell);
-                    }
-                }
-                Output::Close(peer, farewell) => {
-                    if let Some(link) = self.links.remove(&peer) {
-                        link.close(farewell);
-                    }
-                }
-                Output::Crew(order) => self.crew.send(order).expect("the crew outlives the server"),
-                Output::Archive(heat, replay) => {
-                    self.archive.send((heat, replay)).expect("the archive outlives the server");
-                }
-                Output::Event(event) => drop(self.notify.send(Notice::Event(event))),
-            }
-        }
-    }
-}
-
-/// A thread that does `work` on each job in turn, until the sender is dropped.
-fn worker<Job: Send + 'static>(
-    done: mpsc::UnboundedSender<Done>,
-    work: impl FnMut(Job) -> Option<Done> + Send + 'static,
-) -> sync_mpsc::Sender<Job> {
-    let (sender, jobs) = sync_mpsc::channel();
-    thread::spawn(move || jobs.into_iter().filter_map(work).for_each(|each| drop(done.send(each))));
-    sender
 }

@@ -4,6 +4,7 @@ mod order;
 mod pieces;
 
 use bincode::{Decode, Encode};
+use serde::{Deserialize, Serialize};
 
 use crate::map::{Bounds, Earth, Map, Start, Walls};
 use crate::random::Random;
@@ -25,7 +26,8 @@ const START_SPEED: f64 = 3.0;
 const TRICKLE: f64 = 0.06;
 
 /// What kind of course to make.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Options {
     /// How far it is to Earth.
     pub length: Length,
@@ -36,7 +38,8 @@ pub struct Options {
 }
 
 /// How far it is to Earth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Length {
     /// 9,000 px.
     Short,
@@ -48,7 +51,21 @@ pub enum Length {
 }
 
 /// How crowded the way is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Encode,
+    Decode,
+    Serialize,
+    Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum Difficulty {
     /// Fewer planets, and lighter holes.
     Easy,
@@ -60,7 +77,8 @@ pub enum Difficulty {
 }
 
 /// A set of rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Preset {
     /// Moving bodies, a weak engine, refuelling and respawns.
     #[default]

@@ -8,6 +8,9 @@ mod rookie;
 use std::fmt;
 use std::sync::Arc;
 
+use bincode::{Decode, Encode};
+use serde::{Deserialize, Serialize};
+
 use crate::flight::{Input, Ship};
 use crate::map::Course;
 use crate::race::{Entrant, Race};
@@ -23,7 +26,8 @@ pub trait Pilot: Send {
 }
 
 /// Which built-in pilot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum PilotKind {
     /// Full thrust towards +x, and nothing else.
     Forward,

@@ -40,14 +40,15 @@ pub enum VerifyError {
 
 /// A replay being flown, a tick at a time. A clone is a point to seek back to.
 #[derive(Clone, Debug)]
-pub struct Playback<'a> {
+pub struct Playback {
     race: Race,
     inputs: Vec<Input>,
-    /// For each ship, the changes to come and the tick of the last one.
-    tracks: Vec<(&'a [Change], Tick)>,
+    changes: Arc<[Vec<Change>]>,
+    /// For each ship, how many of its changes have been made, and the tick of the last.
+    cursors: Vec<(usize, Tick)>,
 }
 
-impl Playback<'_> {
+impl Playback {
     /// The race so far.
     pub fn race(&self) -> &Race {
         &self.race
@@ -61,11 +62,11 @@ impl Playback<'_> {
     /// Flies the next tick.
     pub fn step(&mut self) {
         let tick = self.race.tick();
-        for ((changes, changed_at), input) in self.tracks.iter_mut().zip(&mut self.inputs) {
-            if let [change, rest @ ..] = *changes
-                && *changed_at + change.after == tick
+        let ships = self.changes.iter().zip(&mut self.cursors).zip(&mut self.inputs);
+        for ((changes, (made, changed_at)), input) in ships {
+            if let Some(change) = changes.get(*made).filter(|next| *changed_at + next.after == tick)
             {
-                (*input, *changes, *changed_at) = (change.input, rest, tick);
+                (*input, *made, *changed_at) = (change.input, *made + 1, tick);
             }
         }
         self.race.step(&self.inputs);
@@ -74,7 +75,7 @@ impl Playback<'_> {
 
 impl Replay {
     /// The race on its start line.
-    pub fn play(&self) -> Result<Playback<'_>, VerifyError> {
+    pub fn play(&self) -> Result<Playback, VerifyError> {
         let course = Course::for_racing(self.map.clone())?;
         let ships = self.entrants.len();
         let unprintable = self.entrants.iter().any(|each| each.name.contains(char::is_control));
@@ -84,7 +85,8 @@ impl Replay {
         Ok(Playback {
             race: Race::new(Arc::new(course), self.entrants.clone()),
             inputs: vec![Input::COAST; ships],
-            tracks: self.inputs.iter().map(|changes| (&changes[..], Tick(0))).collect(),
+            changes: self.inputs.clone().into(),
+            cursors: vec![(0, Tick(0)); ships],
         })
     }
 
@@ -107,7 +109,8 @@ impl Replay {
             }
         }
         let at = playback.race.tick();
-        let unused_inputs = playback.tracks.iter().any(|(changes, _)| !changes.is_empty());
+        let unused_inputs =
+            playback.cursors.iter().zip(&self.inputs).any(|(made, all)| made.0 < all.len());
         if at != self.end || checksums.next().is_some() || unused_inputs {
             return Err(VerifyError::Length(at));
         }

@@ -2,7 +2,7 @@
 
 use bincode::{Decode, Encode};
 
-use crate::generator::Options;
+use super::{Command, Livery, LobbyView};
 use crate::map::Map;
 use crate::race::{Entrant, Outcome, ShipId, Standing};
 use crate::time::Tick;
@@ -30,6 +30,12 @@ pub enum ToServer {
     Answer(PakeMessage, Proof),
     /// Says whether the pilot wants the next race.
     Ready(bool),
+    /// Changes how the pilot's ship looks, from the next race on.
+    Dress(Livery),
+    /// Asks to fly freely until the next race.
+    WarmUp,
+    /// Says something to the lobby.
+    Chat(String),
     /// Runs the lobby. It is ignored unless it is from the host.
     Command(Command),
 }
@@ -54,19 +60,6 @@ pub enum Role {
     Spectator,
 }
 
-/// What only the host may do.
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-pub enum Command {
-    /// Starts the race now, with every pilot who is here.
-    Start,
-    /// Sends away the member with this name.
-    Kick(String),
-    /// Sets the number of filler bots.
-    SetBots(u16),
-    /// Sets the kind of course generated from now on.
-    SetCourse(Options),
-}
-
 /// From the server.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub enum ToClient {
@@ -76,12 +69,18 @@ pub enum ToClient {
     Welcome(Welcome),
     /// How the lobby stands. Sent between races, and to newcomers.
     Lobby(LobbyView),
-    /// A race is counting down, or under way.
+    /// The course of the next race.
+    NextCourse(Box<Map>),
+    /// Who said something, and what.
+    Chat(String, String),
+    /// A race is counting down or under way, or the client is in the warm-up.
     Race(Box<Briefing>),
     /// Ships that have reached Earth, and the tick at which the race now ends, if that is set.
     Arrived(Vec<Arrival>, Option<Tick>),
     /// The race is over.
     Results(Vec<Standing>),
+    /// The race has been called off, and will be flown again.
+    Abandoned,
     /// The last message.
     Farewell(Farewell),
 }
@@ -99,47 +98,6 @@ pub struct Welcome {
     pub host: bool,
 }
 
-/// A lobby, as its members see it.
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-pub struct LobbyView {
-    /// The pilots who are here, or whose seats are being kept.
-    pub pilots: Vec<Member>,
-    /// How many are only watching.
-    pub spectators: u16,
-    /// How many filler bots are asked for.
-    pub bots: u16,
-    /// The name of the next course.
-    pub course: String,
-    /// The kind of course, unless it is a fixed map.
-    pub options: Option<Options>,
-    /// What the next race is waiting for.
-    pub start: StartRule,
-}
-
-/// A pilot in a lobby.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
-pub struct Member {
-    /// Unique in the lobby.
-    pub name: String,
-    /// Whether they want the next race.
-    pub ready: bool,
-    /// Whether they are connected.
-    pub here: bool,
-    /// Their total from the races so far.
-    pub points: u32,
-}
-
-/// What the next race is waiting for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-pub enum StartRule {
-    /// For everyone to be ready.
-    AllReady,
-    /// For this many pilots to be ready.
-    Quorum(u16),
-    /// For this many seconds to pass. Whoever is ready by then races.
-    Within(u16),
-}
-
 /// All that a client needs to fly or watch a race.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Briefing {
@@ -149,8 +107,23 @@ pub struct Briefing {
     pub map: Map,
     /// Who is in it.
     pub entrants: Vec<Entrant>,
+    /// How each of them looks.
+    pub liveries: Vec<Livery>,
     /// The client's ship, unless it is watching.
     pub you: Option<ShipId>,
+    /// What it is for.
+    pub occasion: Occasion,
+}
+
+/// What a flight is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum Occasion {
+    /// A race.
+    Race,
+    /// A race with the black holes hidden.
+    Nightmare,
+    /// Passing the time. There is no Earth, and the lobby says who has which ship.
+    WarmUp,
 }
 
 /// A ship has reached Earth.

@@ -4,15 +4,17 @@
 //! internal to one protocol version.
 
 mod datagram;
+mod lobby;
 mod message;
 mod sighting;
 
 use std::fmt;
 
 pub use datagram::{Down, Echo, Inputs, Own, Snapshot, Up};
+pub use lobby::{Command, Livery, LobbyView, Member, Rules, StartRule, Venue};
 pub use message::{
-    Arrival, Briefing, Command, Farewell, HeatId, Join, LobbyView, Member, PakeMessage, Proof,
-    Role, StartRule, ToClient, ToServer, Token, Welcome,
+    Arrival, Briefing, Farewell, HeatId, Join, Occasion, PakeMessage, Proof, Role, ToClient,
+    ToServer, Token, Welcome,
 };
 pub use sighting::Sighting;
 

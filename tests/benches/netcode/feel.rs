@@ -7,7 +7,7 @@ use latehome::link::{self, Address, Client, Route, SeatKey, Trust};
 use latehome::session::Profile;
 use latehome_server::courses::generated;
 use latehome_server::hosting::Settings;
-use latehome_server::quic::{self, Identity, Notice, Service};
+use latehome_server::quic::{self, Notice, Service};
 use latehome_shared::generator::Options;
 use latehome_tests::feel::{Feel, Probe};
 use latehome_tests::figures::Verdicts;
@@ -22,12 +22,7 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
         races: Some(1),
         ..racing(generated(seed, Options::default()).map().clone(), 16)
     };
-    let options = quic::Options {
-        bind: Some(([127, 0, 0, 1], 0).into()),
-        identity: Identity::generate(),
-        replays: None,
-        settings,
-    };
+    let options = quic::Options::on_loopback(settings);
     let (service, notices) = Service::start(options).unwrap();
     let relay = Relay::start(service.address(), weather, seed);
     let address = Address::of_own_server(relay.address(), service.fingerprint());

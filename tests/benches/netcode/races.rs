@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use latehome::link::{self, Client, Route, SeatKey, Trust};
 use latehome::session::{PilotMaker, Profile};
-use latehome_server::courses::Courses;
 use latehome_server::hosting::{Event, Settings};
-use latehome_server::quic::{self, Identity, Notice, Service};
+use latehome_server::quic::{self, Notice, Service};
 use latehome_shared::flight::{Input, Ship};
 use latehome_shared::pilot::Pilot;
 use latehome_shared::random::{Digest, Random};
@@ -57,14 +56,9 @@ pub(crate) fn swarm(address: &str, count: u16) {
 }
 
 pub(crate) fn run(verdicts: &mut Verdicts, programs: &Programs) {
-    let defaults = Settings::new(Courses::Generated { seed: 1, options: Default::default() });
+    let defaults = Settings::new(1);
     let settings = Settings { lobbies: RACES, max_players: SHIPS, quorum: Some(SHIPS), ..defaults };
-    let options = quic::Options {
-        bind: Some(([127, 0, 0, 1], 0).into()),
-        identity: Identity::generate(),
-        replays: None,
-        settings,
-    };
+    let options = quic::Options::on_loopback(settings);
     let (service, notices) = Service::start(options).unwrap();
     let _swarm = programs
         .client(&Programs::own_path(), &format!("swarm {} {}", service.address(), RACES * SHIPS));

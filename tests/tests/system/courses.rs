@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use latehome_server::courses::generated;
-use latehome_server::files::map::{BUILT_IN, load};
+use latehome_server::files::map::{BuiltIn, load};
 use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
@@ -156,7 +156,7 @@ fn the_ace_gets_home_on_the_built_in_maps_and_under_classic_rules() {
             && map.ship.trickle == 0.0
     );
     let built_in =
-        BUILT_IN.map(|(name, _)| Arc::new(load(Path::new(name), Course::for_racing).unwrap()));
+        BuiltIn::RACES.map(|map| Arc::new(load(Path::new(map.name), Course::for_racing).unwrap()));
     for course in built_in.iter().chain([&classic]) {
         assert!(
             matches!(outcome(course, PilotKind::Ace), Outcome::Finished { .. }),

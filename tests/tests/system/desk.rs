@@ -30,9 +30,11 @@ impl Desk {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
-    fn command(&self, program: &str, arguments: &str) -> Command {
+    pub(crate) fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        let path = std::env::var("PATH").unwrap_or_default();
+        command.env("PATH", format!("{path}:/usr/sbin:/sbin"));
         command.env("LATEHOME_DIR", self.path("home")).env_remove("DISPLAY");
         command
     }
@@ -49,8 +51,7 @@ impl Desk {
     #[cfg(target_os = "linux")]
     pub(crate) fn isolated(&self, script: &str) -> Command {
         let mut command = self.command("unshare", "--map-root-user --net --pid --kill-child sh -c");
-        let path = std::env::var("PATH").unwrap_or_default();
-        command.arg(script).env("PATH", format!("{path}:/usr/sbin:/sbin"));
+        command.arg(script);
         command
     }
 

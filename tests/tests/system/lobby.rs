@@ -1,12 +1,11 @@
 //! Who races and when, in virtual time.
 
 use latehome::session::{Ending, Profile};
-use latehome_server::courses::Courses;
 use latehome_server::hosting::{Event, Settings};
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::pilot::PilotKind::{Forward, Rookie};
 use latehome_shared::race::Outcome;
-use latehome_shared::wire::{Command, Farewell, Role};
+use latehome_shared::wire::{Command, Farewell, Livery, Role, Rules};
 use latehome_tests::maps::{dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
@@ -15,6 +14,10 @@ const LAN: Weather = Weather::CLEAN;
 
 fn open_lobby() -> Settings {
     Settings { quorum: None, ..racing(dash(1000.0), 1) }
+}
+
+fn with_bots(bots: u16, settings: Settings) -> Settings {
+    Settings { rules: Rules { bots, ..settings.rules }, ..settings }
 }
 
 fn spectator() -> Profile {
@@ -35,12 +38,9 @@ fn farewell(network: &Network, machine: usize) -> Option<Farewell> {
 
 #[test]
 fn races_follow_one_another_on_new_courses_and_everyone_gets_the_results() {
-    let courses = Courses::Generated {
-        seed: 7,
-        options: Options { length: Length::Short, ..Options::default() },
-    };
-    let mut network =
-        Network::new(Settings { races: Some(2), bots: 2, ..Settings::new(courses) }, 0);
+    let options = Options { length: Length::Short, ..Options::default() };
+    let rules = Rules { options, bots: 2, ..Rules::default() };
+    let mut network = Network::new(Settings { races: Some(2), rules, ..Settings::new(7) }, 0);
     network.join(Profile::bot("Al", Rookie), LAN);
     network.join(Profile::bot("Al", Forward), Weather::BAD);
     network.join(spectator(), LAN);
@@ -117,14 +117,18 @@ fn only_the_host_can_start_kick_or_change_settings() {
     let [host, guest, third] =
         ["Host", "Guest", "Third"].map(|name| network.join(Profile::person(name), LAN));
     network.wait(0.5);
-    let orders = [Command::SetBots(1), Command::Kick("Third".to_owned()), Command::Start];
+    let orders = [
+        Command::SetRules(with_bots(1, open_lobby()).rules),
+        Command::Kick("Third".to_owned()),
+        Command::Start,
+    ];
     orders.iter().for_each(|order| network.machines[guest].session.command(order.clone()));
     network.wait(2.0);
     assert_eq!(
         (
             network.tick(),
             farewell(&network, third),
-            network.machines[guest].session.lobby().unwrap().bots
+            network.machines[guest].session.lobby().unwrap().rules.bots
         ),
         (None, None, 0)
     );
@@ -140,7 +144,7 @@ fn only_the_host_can_start_kick_or_change_settings() {
 #[test]
 fn bots_give_up_their_seats_to_people() {
     let mut network =
-        Network::new(Settings { max_players: 3, bots: 3, ..racing(dash(500.0), 2) }, 0);
+        Network::new(Settings { max_players: 3, ..with_bots(3, racing(dash(500.0), 2)) }, 0);
     network.join(Profile::bot("Al", Forward), LAN);
     network.join(Profile::bot("rookie", Forward), LAN);
     network.until(20.0, |network| network.replays.len() == 1);
@@ -152,7 +156,7 @@ fn nobody_waits_for_filler_bots_and_they_still_get_their_true_times() {
     // A person who boosts along beats by many seconds a filler that can only thrust feebly.
     let mut map = dash(9000.0);
     (map.ship.burn_rate, map.ship.boost, map.ship.exhaust_speed) = (0.0, 3.0, 1000.0);
-    let mut network = Network::new(Settings { bots: 1, ..racing(map, 1) }, 0);
+    let mut network = Network::new(with_bots(1, racing(map, 1)), 0);
     network.join(Profile { always_ready: true, ..Profile::person("Al") }, LAN);
     let boost = latehome_shared::flight::Input::COAST
         .with_boost(Some(latehome_shared::flight::Direction::Right));
@@ -186,4 +190,70 @@ fn one_server_runs_several_races_at_once() {
         network.events.iter().filter(|event| matches!(event, Event::Started(..))).count(),
         3
     );
+}
+
+#[test]
+fn chat_reaches_everyone_cleaned_and_a_flood_of_it_is_dropped() {
+    let mut network = Network::new(open_lobby(), 0);
+    let [al, bo] = ["Al", "Bo"].map(|name| network.join(Profile::person(name), LAN));
+    network.wait(0.2);
+    (0..9).for_each(|_| network.machines[al].session.remark(" good\n\x1b[2Jluck "));
+    network.wait(0.2);
+    let heard = network.machines[bo].session.chat();
+    assert_eq!(
+        (heard.len(), heard[0].name.as_str(), heard[0].words.as_str()),
+        (5, "Al", "good [2Jluck")
+    );
+}
+
+#[test]
+fn everyone_gets_a_livery_of_their_own_and_may_change_it() {
+    let mut network = Network::new(with_bots(8, racing(dash(1000.0), 24)), 0);
+    let chosen = Livery { colour: 2, shape: 5 };
+    (0..23).for_each(|_| _ = network.join(Profile::bot("P", Forward), LAN));
+    network.wait(0.2);
+    let last = network.join(Profile { livery: Some(chosen), ..Profile::bot("Al", Forward) }, LAN);
+    network.wait(1.0);
+    let liveries = network.machines[last].session.flight().unwrap().liveries();
+    let different = std::collections::BTreeSet::from_iter(
+        liveries[..23].iter().chain(&liveries[24..]).map(|each| (each.colour, each.shape)),
+    );
+    assert_eq!((liveries[23], different.len()), (chosen, 31));
+}
+
+#[test]
+fn people_fly_together_while_they_wait_and_it_counts_for_nothing() {
+    let mut network = Network::new(open_lobby(), 0);
+    let [al, bo] = ["Al", "Bo"].map(|name| network.join(Profile::person(name), LAN));
+    network.wait(0.2);
+    network.machines.iter_mut().for_each(|machine| machine.session.warm_up());
+    network.wait(0.5);
+    let down = latehome_shared::flight::Input::thrusting(latehome_shared::vector::vec2(0.0, -1.0));
+    network.machines[al].session.steer(down);
+    network.wait(0.5);
+    let session = &network.machines[bo].session;
+    let ship = session.lobby().unwrap().pilots[al].warm_up.unwrap();
+    assert_eq!(session.flight().unwrap().sighting(ship).unwrap().1.input(), down);
+
+    network.machines.iter_mut().for_each(|machine| machine.session.set_ready(true));
+    network.until(20.0, |network| !network.machines[al].results.is_empty());
+    assert_eq!(
+        network.events.iter().filter(|event| matches!(event, Event::Started(..))).count(),
+        1
+    );
+    assert_eq!((entrants(&network, 0), network.replays.len()), (vec!["Al", "Bo"], 1));
+}
+
+#[test]
+fn the_host_can_set_a_password_which_those_already_in_do_not_need() {
+    let mut network = Network::new(Settings { host: Some(Network::token(0)), ..open_lobby() }, 0);
+    let [host, guest] = ["Host", "Guest"].map(|name| network.join(Profile::person(name), LAN));
+    network.wait(0.2);
+    network.machines[host].session.command(Command::SetPassword(Some("orbit".to_owned())));
+    network.wait(0.2);
+    network.restart(guest);
+    let stranger = network.join(Profile::person("Stranger"), LAN);
+    network.wait(0.5);
+    assert!(network.machines[guest].session.lobby().unwrap().locked);
+    assert_eq!(network.machines[stranger].session.ending(), Some(&Ending::PasswordNeeded));
 }

@@ -2,18 +2,24 @@
 
 mod commands;
 mod courses;
+mod cups;
 mod decoders;
 mod desk;
 mod faults;
 mod feel;
 mod flight;
 mod guards;
+#[cfg(target_os = "linux")]
+mod lan;
 mod lobby;
 mod map_files;
 mod quic;
 mod races;
 mod relativity;
 mod replays;
+mod scenes;
+#[cfg(target_os = "linux")]
+mod screen;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -1,48 +1,12 @@
 //! The real window, under Xvfb, played by key presses.
 
-use std::process::Command;
-
 use latehome_shared::map::{Earth, Map};
 use latehome_shared::vector::{Vec2, vec2};
-use latehome_tests::maps::space;
-use latehome_tests::process::Process;
+use latehome_tests::maps::{dash, space};
+use latehome_tests::process::{Process, eventually};
 
 use crate::desk::Desk;
-
-/// An X server of its own.
-struct Screen {
-    server: Process,
-    display: String,
-}
-
-impl Screen {
-    fn new() -> Self {
-        let arguments = "-displayfd 1 -nolisten tcp -noreset -screen 0 1280x720x24";
-        let server = Process::start(Command::new("Xvfb").args(arguments.split(' ')));
-        Self { display: format!(":{}", server.line()), server }
-    }
-
-    /// Starts the game, and gives its window the keyboard.
-    fn open(&self, mut game: Command) -> Process {
-        let game = Process::start(game.env("DISPLAY", &self.display));
-        self.xdotool("search --sync --onlyvisible --name ^Late.Home$ windowfocus --sync");
-        game
-    }
-
-    fn xdotool(&self, arguments: &str) {
-        let mut xdotool = Command::new("xdotool");
-        Process::start(xdotool.args(arguments.split(' ')).env("DISPLAY", &self.display))
-            .finish()
-            .assert(0, &[]);
-    }
-}
-
-impl Drop for Screen {
-    /// Killed outright, it would leave its socket behind.
-    fn drop(&mut self) {
-        self.server.signal("TERM");
-    }
-}
+use crate::screen::Screen;
 
 /// The ship starts at rest, and only thrust down and to the left can bring it to Earth.
 fn earth_below_left() -> Map {
@@ -53,11 +17,11 @@ fn earth_below_left() -> Map {
 }
 
 #[test]
-fn a_player_joins_gets_ready_and_flies_home_by_the_keys() {
+fn a_player_joins_and_flies_home_by_the_arrow_keys() {
     let (desk, screen) = (Desk::with_map(&earth_below_left()), Screen::new());
     let (server, address) = desk.serve("--players 1 --races 1");
-    let game = screen.open(desk.game(&format!("join {address} --name Ann")));
-    screen.xdotool("key Return keydown Left keydown Down");
+    let game = screen.open(desk.game(&format!("join {address} --name Ann --ready")));
+    screen.xdotool("keydown Left keydown Down");
 
     let line = &server.event("results")["results"][0];
     assert_eq!((&line["name"], &line["status"]), (&"Ann".into(), &"finished".into()));
@@ -66,25 +30,86 @@ fn a_player_joins_gets_ready_and_flies_home_by_the_keys() {
         shown[2].contains(&format!("{:.3} s", line["earth_seconds"].as_f64().unwrap())),
         "{shown:?}"
     );
-    screen.xdotool("keyup Left keyup Down key Escape");
+    game.signal("TERM");
     game.finish().assert(0, &[]);
 }
 
 #[test]
-fn a_host_races_a_guest_who_has_no_window() {
+fn a_host_on_a_french_keyboard_flies_by_the_keys_where_wasd_would_be() {
     let (desk, screen) = (Desk::with_map(&earth_below_left()), Screen::new());
-    let host = screen.open(
-        desk.game("host --bind 127.0.0.1:0 --no-discovery --map map.toml --player Ann --players 2"),
-    );
-    screen.xdotool("key Return keydown a keydown s");
+    // Xvfb takes a new layout only once its test keyboard has been used.
+    screen.xdotool("key shift");
+    screen.run("setxkbmap", "fr");
+    let host = screen.open(desk.game(
+        "host --bind 127.0.0.1:0 --no-discovery --map map.toml --player Ann --players 2 --ready",
+    ));
+    screen.xdotool("keydown q keydown s");
     let guest = desk.bot(host.log("latehome join").rsplit(' ').next().unwrap(), "--pilot ace");
 
     let results = guest.event("results");
     let ann =
         results["results"].as_array().unwrap().iter().find(|line| line["name"] == "Ann").unwrap();
     assert_eq!(ann["status"], "finished");
-    host.line();
-    screen.xdotool("keyup a keyup s key Escape");
-    host.finish().assert(0, &[]);
+    host.signal("INT");
+    let ended = host.finish();
+    ended.assert(0, &[]);
+    assert!(!ended.stderr.contains("ALSA"), "{ended:?}");
     guest.finish().assert(0, &[]);
+}
+
+#[test]
+fn a_mouse_alone_reaches_the_settings_and_they_are_kept() {
+    let (desk, screen) = (Desk::new(), Screen::new());
+    let game = screen.open(desk.game("--no-discovery"));
+    // Settings, Lensing, Back and Quit.
+    screen.xdotool("mousemove 640 466 click 1 mousemove 1040 353 click 1 mousemove 860 479 click 1 mousemove 640 508 click 1");
+    game.finish().assert(0, &[]);
+    assert!(
+        std::fs::read_to_string(desk.path("home/settings.toml"))
+            .unwrap()
+            .contains("lensing = false")
+    );
+}
+
+#[test]
+fn a_time_trial_is_kept_as_the_best_run_and_verifies() {
+    let (desk, screen) = (Desk::new(), Screen::new());
+    let _game = screen.open(desk.game("--no-discovery"));
+    // Practice, the tutorial course, Time trial, a restart, and full thrust.
+    screen
+        .xdotool("key Down Down Return Down Down Down Down Right Up Up Up Return r keydown Right");
+    let kept = eventually(|| {
+        desk.path("home/best")
+            .read_dir()
+            .ok()?
+            .flatten()
+            .find(|file| file.path().extension().is_some())
+    });
+    let verified = Process::start(desk.server("verify --json").arg(kept.path())).finish().json();
+    assert_eq!(
+        (&verified[0]["map"], &verified[0]["results"][0]["status"]),
+        (&"Tutorial".into(), &"finished".into())
+    );
+}
+
+#[test]
+fn a_replay_is_written_as_numbered_pictures() {
+    let (desk, screen) = (Desk::with_map(&dash(250.0)), Screen::new());
+    desk.run("simulate --map map.toml --pilot forward --record .").assert(0, &[]);
+    let film = || {
+        Process::start(
+            desk.game("replay 0001.lhr --frames film --fps 4").env("DISPLAY", &screen.display),
+        )
+        .finish()
+    };
+    // The race takes just over a second, and a second more is shown.
+    film().assert(0, &["Wrote 9 frames"]);
+    let [first, later] = ["00000", "00003"]
+        .map(|name| std::fs::read(desk.path(&format!("film/{name}.png"))).unwrap());
+    assert!(
+        first.starts_with(b"\x89PNG")
+            && first[16..24] == [0, 0, 5, 0, 0, 0, 2, 208]
+            && first != later
+    );
+    film().assert(2, &["frames in it already"]);
 }

@@ -29,9 +29,13 @@ impl Looks {
     }
 
     pub(super) fn update(&mut self, figure: &Figure, time: EarthTime, elapsed: Duration) {
-        self.trail.retain(|(then, _)| time.0 - then.0 < TRAIL_TICKS);
+        self.trail.retain(|(then, _)| (0.0..TRAIL_TICKS).contains(&(time.0 - then.0)));
         if figure.ship.status != Status::Flying {
             return;
+        }
+        // After a respawn or a jump in time, the trail starts afresh.
+        if self.trail.back().is_some_and(|(_, last)| (*last - figure.position).length() > 150.0) {
+            self.trail.clear();
         }
         if self.trail.back().is_none_or(|(then, _)| time.0 - then.0 >= TRAIL_STEP) {
             self.trail.push_back((time, figure.position));

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use latehome_shared::map::Course;
-use latehome_shared::time::in_ticks;
+use latehome_shared::map::{Bounds, Course};
 use latehome_shared::vector::{Vec2 as World, vec2 as world};
-use macroquad::prelude::{Vec2, get_time, vec2};
+use macroquad::prelude::{Vec2, vec2};
 
-use super::canvas::Canvas;
 use crate::scene::{Figure, smoothing};
+use crate::window::ui::canvas::Canvas;
 
 /// How many px of the course fit the window's height, at rest and at the speed of light.
 const HEIGHTS: (f64, f64) = (820.0, 1500.0);
@@ -33,17 +32,24 @@ impl Camera {
         Self { centre: subject + course.axis() * 300.0, height: HEIGHTS.0, subject }
     }
 
-    /// For the sky behind the lobby.
-    pub(super) fn drifting() -> Self {
-        let centre = world(get_time() * 60.0, 0.0);
-        Self { centre, height: HEIGHTS.0, subject: centre }
+    /// The whole of a small arena, with `beside` of its height left free on the right.
+    pub(super) fn frame(&mut self, bounds: &Bounds, beside: f64) {
+        self.height = (bounds.max.y - bounds.min.y) * 1.62;
+        self.centre = bounds.min.lerp(bounds.max, 0.5) + world(self.height * beside / 2.0, 0.0);
     }
 
-    pub(super) fn follow(&mut self, figure: &Figure, course: &Course, elapsed: Duration) {
+    /// Keeps up with `figure`, over a frame in which the race has moved on by `ticks`.
+    pub(super) fn follow(
+        &mut self,
+        figure: &Figure,
+        course: &Course,
+        elapsed: Duration,
+        ticks: f64,
+    ) {
         let map = course.map();
         // A step that a ship could have flown is matched exactly. A respawn or a new subject is eased to.
         let step = figure.position - std::mem::replace(&mut self.subject, figure.position);
-        if step.length() < 10.0 + 2.0 * map.physics.c * in_ticks(elapsed) {
+        if step.length() < 10.0 + 2.0 * map.physics.c * ticks {
             self.centre.x += step.x;
             self.centre.y += step.y * 0.5;
         }
@@ -58,7 +64,9 @@ impl Camera {
             let play = (bounds.max.y - middle - self.height * (0.5 - PAST_WALLS)).max(0.0);
             wanted.y = wanted.y.clamp(middle - play, middle + play);
         }
-        let share = smoothing::share(elapsed, EASE);
+        // A long way is a cut, not a pan.
+        let is_far = (wanted - self.centre).length() > self.height;
+        let share = if is_far { 1.0 } else { smoothing::share(elapsed, EASE) };
         self.centre = self.centre.lerp(wanted, share);
         self.height += (height - self.height) * share;
     }

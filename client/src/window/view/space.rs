@@ -1,51 +1,22 @@
-//! The course: far stars, walls, bodies and Earth.
+//! The course: walls, bodies and Earth.
 
 use latehome_shared::map::{BodyKind, Bounds, Course, Landmark, Mass, Walls};
 use latehome_shared::time::EarthTime;
 use macroquad::prelude::{Color, Vec2, vec2};
 
-use super::camera::{Camera, flat};
-use super::canvas::Canvas;
-use super::palette;
-use super::sprites::{EARTH_GROUND, scatter};
+use super::camera::Camera;
+use crate::window::Graphics;
+use crate::window::ui::canvas::Canvas;
+use crate::window::ui::palette;
+use crate::window::ui::sprites::EARTH_GROUND;
 
-/// For each layer of stars: how fast it slides beside the course, the spacing, and the size.
-const LAYERS: [(f32, f32, f32); 3] = [(0.03, 62.0, 1.0), (0.09, 120.0, 1.4), (0.22, 250.0, 1.9)];
-const NEBULAE: [Color; 3] = [
-    Color::new(0.2, 0.25, 0.7, 0.2),
-    Color::new(0.5, 0.2, 0.6, 0.17),
-    Color::new(0.1, 0.45, 0.55, 0.16),
-];
-
-pub(super) fn starfield(canvas: &Canvas, camera: &Camera) {
-    scatter_over(canvas, flat(camera.centre) * 0.02, 800.0, 9, |at, luck| {
-        canvas.glow(at, 380.0, NEBULAE[(luck * 30.0) as usize % NEBULAE.len()]);
-    });
-    for (seed, (slide, spacing, size)) in (0..).zip(LAYERS) {
-        scatter_over(canvas, flat(camera.centre) * slide, spacing, seed, |at, luck| {
-            canvas.dot(
-                at,
-                size,
-                Color::new(0.7 + 0.3 * luck, 0.85, 1.0 - 0.2 * luck, 0.18 + 0.5 * luck * luck),
-            );
-        });
-    }
-}
-
-/// Calls `draw` with a point in each cell of an endless grid that has slid by `offset`, and with a
-/// number from 0 to 1 that belongs to the cell.
-fn scatter_over(canvas: &Canvas, offset: Vec2, spacing: f32, seed: u64, draw: impl Fn(Vec2, f32)) {
-    let first = (offset / spacing - 0.5).floor().as_ivec2();
-    let cells = (canvas.size / spacing).as_ivec2() + 2;
-    for (x, y) in (0..=cells.x).flat_map(|x| (0..=cells.y).map(move |y| (x, y))) {
-        let (x, y) = (first.x.wrapping_add(x), first.y.wrapping_add(y));
-        let [across, down, luck] = [0, 1, 2].map(|part| scatter(x, y, seed * 3 + part));
-        draw(vec2(x as f32 + across, y as f32 + down) * spacing - offset, luck);
-    }
-}
-
-pub(super) fn draw(canvas: &Canvas, camera: &Camera, course: &Course, time: EarthTime) {
-    starfield(canvas, camera);
+pub(super) fn draw(
+    canvas: &Canvas,
+    camera: &Camera,
+    course: &Course,
+    time: EarthTime,
+    graphics: Graphics,
+) {
     let scale = camera.scale(canvas);
     if let Some(bounds) = &course.map().bounds {
         walls(canvas, camera, bounds, course.map().ship.radius as f32 * scale);
@@ -73,7 +44,7 @@ pub(super) fn draw(canvas: &Canvas, camera: &Camera, course: &Course, time: Eart
             }
             Landmark::Body(BodyKind::BlackHole) => {
                 let capture = radius + course.map().ship.radius as f32 * scale;
-                hole(canvas, at, radius, capture, time);
+                hole(canvas, at, (radius, capture), time, graphics);
             }
         }
     }
@@ -114,18 +85,31 @@ fn star(canvas: &Canvas, at: Vec2, radius: f32, refuels_within: Option<f32>) {
     }
 }
 
-fn hole(canvas: &Canvas, at: Vec2, horizon: f32, capture: f32, time: EarthTime) {
-    canvas.glow(at, horizon * 12.0, palette::WARP.with_alpha(0.5));
-    let spin = (time.0 * 0.06 % std::f64::consts::TAU) as f32;
-    canvas.turned_sprite(
-        &canvas.sprites.accretion,
-        at,
-        Vec2::splat(capture * 3.0),
-        spin,
-        palette::TEXT,
-    );
+fn hole(
+    canvas: &Canvas,
+    at: Vec2,
+    (horizon, capture): (f32, f32),
+    time: EarthTime,
+    graphics: Graphics,
+) {
+    if graphics.accretion_disc {
+        let spin = (time.0 * 0.06 % std::f64::consts::TAU) as f32;
+        canvas.glow(at, capture * 5.0, palette::WARP.with_alpha(0.5));
+        canvas.turned_sprite(
+            &canvas.sprites.accretion,
+            at,
+            Vec2::splat(capture * 2.6),
+            spin,
+            palette::TEXT,
+        );
+    } else {
+        // Light that has gone round the hole. Without it there would be nothing to see at all.
+        canvas.glow(at, capture * 2.6, palette::WARP);
+    }
     canvas.dot(at, capture, Color::new(0.0, 0.0, 0.0, 1.0));
-    canvas.dotted_circle(at, horizon, 5.0, palette::WARP.with_alpha(0.8));
+    if graphics.horizon {
+        canvas.dotted_circle(at, horizon, 5.0, palette::WARP.with_alpha(0.8));
+    }
 }
 
 /// The bounds hold a ship's centre, so the walls are drawn `inset` further out, where it touches.

@@ -1,34 +1,76 @@
 //! Every picture in the game, painted by formula at start-up.
 
 use latehome_shared::random::Digest;
+use latehome_shared::wire::Livery;
 use macroquad::prelude::{Texture2D, Vec2, Vec3, Vec4, vec2, vec3};
 
 /// Where the light comes from: the upper left, and in front.
 const LIGHT: Vec3 = vec3(-0.72, -0.38, 0.58);
 
 /// The share of the Earth sprite's radius that is ground. The rest is air.
-pub(super) const EARTH_GROUND: f32 = 0.94;
+pub(in crate::window) const EARTH_GROUND: f32 = 0.94;
 
-/// All but Earth are white, to be tinted.
-pub(super) struct Sprites {
-    pub(super) dot: Texture2D,
-    pub(super) disc: Texture2D,
-    pub(super) glow: Texture2D,
-    /// It points right.
-    pub(super) ship: Texture2D,
-    pub(super) accretion: Texture2D,
-    pub(super) planets: [Texture2D; 3],
-    pub(super) earth: Texture2D,
+/// Each shape's name, and the lower half of its outline from nose to tail. They differ enough to tell
+/// ships apart without their colours.
+pub(in crate::window) const HULLS: [(&str, &[[f32; 2]]); Livery::SHAPES as usize] = [
+    ("Dart", &[[0.95, 0.0], [-0.8, 0.72], [-0.35, 0.0]]),
+    ("Kite", &[[0.95, 0.0], [-0.15, 0.62], [-0.9, 0.0]]),
+    ("Fork", &[[0.0, 0.0], [0.92, 0.5], [0.2, 0.78], [-0.8, 0.45], [-0.8, 0.0]]),
+    (
+        "Saucer",
+        &[
+            [0.78, 0.0],
+            [0.66, 0.38],
+            [0.38, 0.66],
+            [0.0, 0.76],
+            [-0.38, 0.66],
+            [-0.66, 0.38],
+            [-0.76, 0.0],
+        ],
+    ),
+    (
+        "Cross",
+        &[
+            [0.95, 0.0],
+            [0.6, 0.2],
+            [0.15, 0.22],
+            [0.05, 0.92],
+            [-0.35, 0.92],
+            [-0.35, 0.22],
+            [-0.9, 0.2],
+            [-0.9, 0.0],
+        ],
+    ),
+    ("Barge", &[[0.85, 0.0], [0.85, 0.3], [0.6, 0.5], [-0.85, 0.5], [-0.85, 0.0]]),
+];
+
+/// All but Earth and the sky are white, to be tinted.
+pub(in crate::window) struct Sprites {
+    pub(in crate::window) dot: Texture2D,
+    pub(in crate::window) disc: Texture2D,
+    pub(in crate::window) glow: Texture2D,
+    /// They point right.
+    ships: [Texture2D; HULLS.len()],
+    /// Far stars and nebulae. It tiles.
+    pub(in crate::window) sky: Texture2D,
+    pub(in crate::window) accretion: Texture2D,
+    pub(in crate::window) planets: [Texture2D; 3],
+    pub(in crate::window) earth: Texture2D,
 }
 
 impl Sprites {
-    pub(super) fn paint() -> Self {
+    pub(in crate::window) fn ship(&self, livery: Livery) -> &Texture2D {
+        &self.ships[usize::from(livery.reduced().shape)]
+    }
+
+    pub(in crate::window) fn paint() -> Self {
         let white = |alpha: f32| Vec3::ONE.extend(alpha);
         Self {
             dot: paint(12, |at| white(ramp(1.0, 0.6, at.length()))),
             disc: paint(96, |at| white(ramp(1.0, 0.96, at.length()))),
             glow: paint(128, |at| white((1.0 - at.length()).max(0.0).powf(2.6))),
-            ship: paint(56, ship),
+            ships: HULLS.map(|(_, outline)| paint(56, |at| ship(at, outline))),
+            sky: sky(),
             accretion: paint(192, accretion),
             planets: [1, 2, 3].map(|seed| paint(96, |at| planet(at, seed))),
             earth: paint(768, earth),
@@ -52,17 +94,23 @@ fn ramp(from: f32, to: f32, x: f32) -> f32 {
 }
 
 /// A number from 0 to 1 that depends only on its arguments.
-pub(super) fn scatter(x: i32, y: i32, seed: u64) -> f32 {
+pub(in crate::window) fn scatter(x: i32, y: i32, seed: u64) -> f32 {
     let place = u64::from(x as u32) << 32 | u64::from(y as u32);
     (Digest::default().word(seed).word(place).finish() >> 40) as f32 / (1 << 24) as f32
 }
 
 /// Smooth noise with `octaves` of detail, from 0 to 1.
 fn noise(at: Vec2, octaves: u64, seed: u64) -> f32 {
+    tiling_noise(at, octaves, seed, 256)
+}
+
+/// The same, repeating every `period`.
+fn tiling_noise(at: Vec2, octaves: u64, seed: u64, period: i32) -> f32 {
     let octave = |level: u64| {
         let scale = (1 << level) as f32;
         let (cell, within) = ((at * scale).floor(), at * scale - (at * scale).floor());
-        let corner = |x, y| scatter(cell.x as i32 + x, cell.y as i32 + y, seed * 8 + level);
+        let wrap = |cell: f32, step: i32| (cell as i32 + step).rem_euclid(period << level);
+        let corner = |x, y| scatter(wrap(cell.x, x), wrap(cell.y, y), seed * 8 + level);
         let blend = |a: f32, b: f32, share| a + (b - a) * ramp(0.0, 1.0, share);
         let [top, bottom] = [0, 1].map(|y| blend(corner(0, y), corner(1, y), within.x));
         (blend(top, bottom, within.y) - 0.5) / scale
@@ -76,12 +124,37 @@ fn globe(at: Vec2) -> (Vec2, f32) {
     (at / (0.7 + height), ramp(-0.35, 0.9, at.extend(height).dot(LIGHT)))
 }
 
-fn ship(at: Vec2) -> Vec4 {
-    let side = at.y.abs();
-    let inside = (0.43 * (0.95 - at.x) - side).min((at.x + 0.35 + 0.6 * side) * 0.85);
-    let canopy = ramp(0.2, 0.12, ((at - vec2(0.08, 0.0)) * vec2(0.6, 1.3)).length());
+fn ship(at: Vec2, outline: &[[f32; 2]]) -> Vec4 {
+    let point = vec2(at.x, at.y.abs());
+    let edges = || outline.windows(2).map(|edge| (Vec2::from(edge[0]), Vec2::from(edge[1])));
+    let gap = |(a, b): (Vec2, Vec2)| {
+        point.distance(a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)))
+    };
+    let is_right_of = |&(a, b): &(Vec2, Vec2)| {
+        (a.y > point.y) != (b.y > point.y)
+            && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
+    };
+    let side = if edges().filter(is_right_of).count() % 2 == 1 { 1.0 } else { -1.0 };
+    let inside = side * edges().map(gap).fold(1.0, f32::min);
+    let canopy = ramp(0.2, 0.12, ((at - vec2(-0.05, 0.0)) * vec2(0.6, 1.3)).length());
     let shade = if at.y < 0.0 { 1.0 } else { 0.76 };
     Vec3::splat(shade - 0.6 * canopy).extend(ramp(-0.03, 0.05, inside))
+}
+
+/// Lensing is only seen where there is something to bend, so this is thick with faint stars.
+fn sky() -> Texture2D {
+    const CELLS: f32 = 96.0;
+    paint(1024, |at| {
+        let at = at / 2.0 + 0.5;
+        let cloud = ramp(0.4, 0.85, tiling_noise(at * 3.0, 5, 6, 3));
+        let tint = vec3(0.05, 0.1, 0.24)
+            .lerp(vec3(0.17, 0.06, 0.22), ramp(0.35, 0.65, tiling_noise(at * 2.0, 1, 9, 2)));
+        let cell = (at * CELLS).floor();
+        let [x, y, luck] = [0, 1, 2].map(|part| scatter(cell.x as i32, cell.y as i32, 100 + part));
+        let nearness = ramp(0.14, 0.0, (at * CELLS - cell).distance(vec2(x, y) * 0.7 + 0.15));
+        let star = vec3(0.8, 0.85, 1.0) * nearness * luck.powi(5) * (0.5 + 0.5 * cloud);
+        (vec3(0.02, 0.027, 0.06) + tint * cloud * 0.8 + star).min(Vec3::ONE).extend(1.0)
+    })
 }
 
 fn accretion(at: Vec2) -> Vec4 {

@@ -1,16 +1,16 @@
 //! Ships, their wrecks, and the path ahead of your own.
 
-use latehome_shared::flight::Status;
-use latehome_shared::map::{Course, Landmark};
+use latehome_shared::flight::{Ship, Status};
+use latehome_shared::map::{Course, Landmark, ShipRules};
 use latehome_shared::time::{EarthTime, Tick};
 use macroquad::prelude::{Color, Vec2, vec2};
 
 use super::camera::{Camera, flat};
-use super::canvas::{Align, Canvas};
-use super::effects::{Looks, TRAIL_TICKS};
-use super::palette;
-use super::sprites::scatter;
+use super::looks::{Looks, TRAIL_TICKS};
 use crate::scene::{Figure, PREVIEW_TICKS, Preview};
+use crate::window::ui::canvas::{Align, Canvas};
+use crate::window::ui::palette;
+use crate::window::ui::sprites::scatter;
 
 /// How long an explosion lasts, in ticks.
 const BLAST_TICKS: f64 = 45.0;
@@ -20,6 +20,24 @@ const DOT_EVERY: u32 = 4;
 const CLOSE_PASS: f64 = 260.0;
 /// However far the view draws back, a ship is drawn at least this big.
 const SMALLEST_SHIP: f32 = 10.0;
+
+/// A ghost is faint, and a ship that is nobody's can't be seen at all.
+pub(super) fn colour_of(figure: &Figure) -> Color {
+    match &figure.player {
+        Some(player) if player.ghost => palette::TEXT.with_alpha(0.45),
+        Some(player) => palette::ship(player.livery),
+        None => palette::SPACE.with_alpha(0.0),
+    }
+}
+
+/// How strong the engine looks and sounds. An empty tank still burns the trickle, feebly.
+pub(super) fn supply(ship: &Ship, rules: &ShipRules) -> f32 {
+    match (ship.fuel > rules.burn_rate, rules.trickle > 0.0) {
+        (true, _) => 1.0,
+        (false, true) => 0.4,
+        (false, false) => 0.0,
+    }
+}
 
 /// What drawing a ship needs.
 #[derive(Clone, Copy)]
@@ -42,14 +60,16 @@ impl Painter<'_> {
                     from,
                     to,
                     1.0 + 2.0 * fresh,
-                    palette::ship(figure.id).with_alpha(0.5 * fresh * fresh),
+                    colour_of(figure).with_alpha(0.5 * fresh * fresh),
                 );
             }
         }
     }
 
     pub(super) fn ship(&self, figure: &Figure, looks: &Looks, own: bool) {
-        let (canvas, colour) = (self.canvas, palette::ship(figure.id));
+        let Some(player) = &figure.player else { return };
+        let (canvas, colour, hull) =
+            (self.canvas, colour_of(figure), self.canvas.sprites.ship(player.livery));
         let at = self.camera.place(figure.position, canvas);
         let radius = (1.35 * self.course.map().ship.radius as f32 * self.camera.scale(canvas))
             .max(SMALLEST_SHIP);
@@ -59,15 +79,9 @@ impl Painter<'_> {
                 self.flame(figure, at, radius);
                 let turn = flat(looks.nose).to_angle();
                 if own {
-                    canvas.turned_sprite(
-                        &canvas.sprites.ship,
-                        at,
-                        Vec2::splat(radius * 1.35),
-                        turn,
-                        palette::TEXT,
-                    );
+                    canvas.turned_sprite(hull, at, Vec2::splat(radius * 1.35), turn, palette::TEXT);
                 }
-                canvas.turned_sprite(&canvas.sprites.ship, at, Vec2::splat(radius), turn, colour);
+                canvas.turned_sprite(hull, at, Vec2::splat(radius), turn, colour);
             }
             Status::Wrecked { during, .. } => {
                 self.blast(at, during.at(0.0), [palette::FLAME, colour])
@@ -76,7 +90,6 @@ impl Painter<'_> {
         }
     }
 
-    /// An empty tank still burns the trickle, which makes only a small flame.
     fn flame(&self, figure: &Figure, at: Vec2, radius: f32) {
         let rules = &self.course.map().ship;
         let just_boosted = figure.ship.boost_wait > 0
@@ -88,15 +101,9 @@ impl Painter<'_> {
             self.canvas.glow(at, radius * (3.0 + 5.0 * age), palette::PATH.with_alpha(1.0 - age));
         }
         let thrust = flat(figure.input.thrust());
-        let supply = if figure.ship.fuel > rules.burn_rate {
-            1.0
-        } else if rules.trickle > 0.0 {
-            0.4
-        } else {
-            0.0
-        };
+
         let flicker = 0.85 + 0.3 * scatter(self.time.0 as i32, figure.id.0.into(), 0);
-        let length = radius * 2.4 * thrust.length() * supply * flicker;
+        let length = radius * 2.4 * thrust.length() * supply(&figure.ship, rules) * flicker;
         let back = -thrust.normalize_or_zero();
         for (share, colour) in [(1.0, palette::FLAME), (0.8, palette::FLAME), (0.55, palette::TEXT)]
         {
@@ -129,17 +136,38 @@ impl Painter<'_> {
     }
 
     /// Writes `name` over a ship, unless it would cover one of the names in `taken`.
-    pub(super) fn label(&self, figure: &Figure, name: &str, taken: &mut Vec<(Vec2, f32)>) {
+    pub(super) fn label(&self, figure: &Figure, taken: &mut Vec<(Vec2, f32)>) {
         let at = self.camera.place(figure.position, self.canvas) - vec2(0.0, 20.0);
         if figure.ship.status != Status::Flying || !self.canvas.shows(at, 0.0) {
             return;
         }
+        let name = figure.name();
         let half = self.canvas.width(name, 14.0) / 2.0;
         if taken.iter().all(|&(other, reach)| {
             (other.y - at.y).abs() > 14.0 || (other.x - at.x).abs() > reach + half + 4.0
         }) {
             taken.push((at, half));
-            self.canvas.text(name, at, (14.0, palette::ship(figure.id), Align::Centre));
+            self.canvas.text(name, at, (14.0, colour_of(figure), Align::Centre));
+        }
+    }
+
+    /// For a rival out of sight: its badge at the edge of the window, on the line towards it.
+    pub(super) fn marker(&self, figure: &Figure, from: Vec2) {
+        let at = self.camera.place(figure.position, self.canvas);
+        if let Some(player) = figure
+            .player
+            .as_ref()
+            .filter(|_| !self.canvas.shows(at, 0.0) && figure.arrival.is_none())
+        {
+            let way = (at - from).normalize_or_zero();
+            let edge = super::edge_towards(from, way, Vec2::splat(30.0), self.canvas.size - 30.0);
+            self.canvas.sprite(
+                self.canvas.sprites.ship(player.livery),
+                edge,
+                9.0,
+                colour_of(figure),
+            );
+            self.canvas.chevron(edge + way * 17.0, way, 6.0, colour_of(figure));
         }
     }
 

@@ -1,0 +1,62 @@
+//! Who a client is.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use latehome_server::names;
+use latehome_shared::map::Course;
+use latehome_shared::pilot::{Pilot, PilotKind};
+use latehome_shared::wire::{Livery, Role};
+
+/// A person can see that the game is still trying, and quit. A bot must give up by itself.
+const PERSONS_PATIENCE: Duration = Duration::from_secs(24 * 3600);
+const BOTS_PATIENCE: Duration = Duration::from_secs(60);
+
+/// Makes a pilot for a course, given its name.
+pub type PilotMaker = Arc<dyn Fn(&Arc<Course>, &str) -> Box<dyn Pilot> + Send + Sync>;
+
+/// Who a client is.
+#[derive(Clone)]
+pub struct Profile {
+    /// The name to ask for.
+    pub name: String,
+    /// To fly, or to watch.
+    pub role: Role,
+    /// The server's password, if it has one.
+    pub password: Option<String>,
+    /// How its ship looks, unless it leaves that to the server.
+    pub livery: Option<Livery>,
+    /// How long to keep trying a server that has stopped answering.
+    pub patience: Duration,
+    /// Whether to be ready for every race without being asked.
+    pub always_ready: bool,
+    /// Who flies, if [`Session::steer`] doesn't.
+    pub autopilot: Option<PilotMaker>,
+}
+
+impl Profile {
+    /// A person at the controls.
+    pub fn person(name: &str) -> Self {
+        let name = names::clean(name);
+        Self {
+            name,
+            role: Role::Pilot,
+            password: None,
+            livery: None,
+            patience: PERSONS_PATIENCE,
+            always_ready: false,
+            autopilot: None,
+        }
+    }
+
+    /// A built-in pilot, always ready.
+    pub fn bot(name: &str, kind: PilotKind) -> Self {
+        let autopilot: PilotMaker = Arc::new(move |course, name| kind.pilot(course, name));
+        Self {
+            always_ready: true,
+            autopilot: Some(autopilot),
+            patience: BOTS_PATIENCE,
+            ..Self::person(name)
+        }
+    }
+}

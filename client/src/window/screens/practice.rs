@@ -1,0 +1,75 @@
+//! Choosing what to practise.
+
+use latehome_server::courses;
+use latehome_server::files::map::BuiltIn;
+use latehome_shared::generator::Options;
+use latehome_shared::map::SEED_LIMIT;
+use latehome_shared::time::EarthTime;
+use latehome_shared::wire::Venue;
+use macroquad::prelude::{Rect, get_time, vec2};
+
+use super::menu::backdrop;
+use super::rules;
+use super::trial::{Ghost, Trial};
+use crate::window::ui::palette::DIM;
+use crate::window::ui::{self, Focus, Form};
+use crate::window::view::Minimap;
+use crate::window::{Context, Next, Screen};
+
+pub(super) struct Practice {
+    focus: Focus,
+    venue: Venue,
+    options: Options,
+    seed: u64,
+    ghost: Ghost,
+}
+
+impl Default for Practice {
+    fn default() -> Self {
+        Self {
+            focus: Focus::default(),
+            venue: Venue::Generated,
+            options: Options::default(),
+            seed: 1,
+            ghost: Ghost::Best,
+        }
+    }
+}
+
+impl Screen for Practice {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        backdrop(cx);
+        let room = ui::dialog(&cx.canvas, "Practice", vec2(920.0, 430.0));
+        let left = Rect { w: room.w / 2.0 - 12.0, ..room };
+        let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, left);
+        let tutorial = form.button("Tutorial");
+        form.note("A minute that teaches coasting, fuel and the flyby.", DIM);
+        let trial = form.button("Time trial");
+        form.note("Race a ghost on the course below. R restarts at once.", DIM);
+        let back = form.back("Back");
+
+        form.column(left.offset(vec2(left.w + 24.0, 0.0)));
+        form.choice("Ghost", &mut self.ghost, &[Ghost::Best, Ghost::Ace, Ghost::None], |ghost| {
+            ghost.name().to_owned()
+        });
+        rules::edit_course(&mut form, &mut self.venue, &mut self.options, false);
+        if self.venue == Venue::Generated {
+            let (step, _) = form.stepper("Seed", &self.seed.to_string());
+            self.seed = self.seed.saturating_add_signed(step.into()).min(SEED_LIMIT - 1);
+        }
+        let course = courses::at(self.venue, self.seed, self.options, None);
+        Minimap::draw(
+            &cx.canvas,
+            &course,
+            EarthTime(get_time() * 50.0),
+            Rect::new(room.x, room.bottom() - 76.0, room.w, 76.0),
+        );
+
+        match (tutorial, trial, back) {
+            (true, ..) => Next::Open(Box::new(Trial::tutorial(BuiltIn::TUTORIAL.course(), cx))),
+            (_, true, _) => Next::Open(Box::new(Trial::new(course, self.ghost, cx))),
+            (.., true) => Next::Back,
+            _ => Next::Stay,
+        }
+    }
+}

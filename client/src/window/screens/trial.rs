@@ -1,0 +1,209 @@
+//! Flying alone: the tutorial, and time trials against a ghost.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+
+use latehome_server::files;
+use latehome_shared::codec;
+use latehome_shared::map::Course;
+use latehome_shared::pilot::{self, PilotKind};
+use latehome_shared::race::{Outcome, ShipId};
+use latehome_shared::random::Digest;
+use latehome_shared::replay::Replay;
+use latehome_shared::time::{Millis, Tick, in_ticks};
+use latehome_shared::wire::Livery;
+use macroquad::prelude::KeyCode;
+
+use super::flying;
+use super::options::Options;
+use crate::reel::Reel;
+use crate::scene::{Player, Scene};
+use crate::solo::Solo;
+use crate::window::ui::palette::{DIM, PATH};
+use crate::window::ui::{self, Focus};
+use crate::window::{Context, Next, RaceView, Screen};
+
+/// Who to race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ghost {
+    Best,
+    Ace,
+    None,
+}
+
+impl Ghost {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Best => "Your best",
+            Self::Ace => "The ace",
+            Self::None => "None",
+        }
+    }
+}
+
+/// Where each course's best run is kept, under a hash of its map.
+pub(super) fn best_runs_folder() -> Option<PathBuf> {
+    Some(files::home_folder()?.join("best"))
+}
+
+fn best_run_path(course: &Course) -> Option<PathBuf> {
+    let hash = Digest::default().bytes(&codec::encode(course.map())).finish();
+    Some(best_runs_folder()?.join(format!("{hash:016x}.lhr")))
+}
+
+fn time(replay: &Replay) -> Option<Millis> {
+    if let Outcome::Finished { earth, .. } = replay.results.first()?.outcome {
+        Some(earth)
+    } else {
+        None
+    }
+}
+
+pub(super) struct Trial {
+    course: Arc<Course>,
+    teaching: bool,
+    ghost: Ghost,
+    best: Option<Replay>,
+    ace: Option<Replay>,
+    /// The ace takes a second or two to fly the course, on a thread.
+    ace_to_come: Option<Receiver<Replay>>,
+    run: Run,
+    /// The menu, and its title, while it is open.
+    menu: Option<(Focus, String)>,
+}
+
+struct Run {
+    solo: Solo,
+    ghost: Option<Reel>,
+    view: RaceView,
+    judged: bool,
+}
+
+impl Run {
+    fn new(course: &Arc<Course>, ghost: Option<(&Replay, Ghost)>, cx: &Context) -> Self {
+        let livery = cx.settings.livery.unwrap_or(Livery { colour: 0, shape: 0 });
+        let ghost = ghost
+            .and_then(|(replay, ghost)| Some((Reel::new(replay).ok()?, ghost.name().to_owned())));
+        let own = Player { name: cx.settings.name.clone(), livery, ghost: false };
+        let players = [own].into_iter().chain(ghost.iter().map(|(_, name)| Player {
+            name: name.clone(),
+            livery,
+            ghost: true,
+        }));
+        let view = RaceView::new(
+            Scene::staged(course.clone(), players, Some(ShipId(0))),
+            cx.settings.graphics,
+        );
+        Self {
+            solo: Solo::new(course.clone(), &cx.settings.name),
+            ghost: ghost.map(|ghost| ghost.0),
+            view,
+            judged: false,
+        }
+    }
+
+    fn advance(&mut self, ticks: f64) {
+        self.solo.advance(ticks);
+        let tick = Tick(self.solo.reading() as u32);
+        self.ghost.iter_mut().for_each(|ghost| ghost.seek(tick));
+        let ghost = self.ghost.iter().flat_map(|ghost| ghost.poses(tick));
+        self.view.scene.pose(self.solo.reading(), [self.solo.pose()].into_iter().chain(ghost));
+    }
+}
+
+impl Trial {
+    pub(super) fn tutorial(course: Arc<Course>, cx: &Context) -> Self {
+        Self { teaching: true, ..Self::new(course, Ghost::None, cx) }
+    }
+
+    pub(super) fn new(course: Arc<Course>, ghost: Ghost, cx: &Context) -> Self {
+        let stored = best_run_path(&course).and_then(|path| files::read_replay(&path).ok());
+        let best = stored.filter(|replay| replay.map == *course.map() && replay.verify().is_ok());
+        let ace_to_come = (ghost == Ghost::Ace).then(|| {
+            let ((post, flown), course) = (mpsc::channel(), course.clone());
+            std::thread::spawn(move || {
+                post.send(pilot::simulate(&course, &[("ace".to_owned(), PilotKind::Ace)])).ok()
+            });
+            flown
+        });
+        let run =
+            Run::new(&course, best.as_ref().filter(|_| ghost == Ghost::Best).zip(Some(ghost)), cx);
+        Self { course, teaching: false, ghost, best, ace: None, ace_to_come, run, menu: None }
+    }
+
+    fn restart(&mut self, cx: &Context) {
+        let replay = match self.ghost {
+            Ghost::Best => self.best.as_ref(),
+            Ghost::Ace => self.ace.as_ref(),
+            Ghost::None => None,
+        };
+        (self.run, self.menu) = (Run::new(&self.course, replay.zip(Some(self.ghost)), cx), None);
+    }
+
+    /// Keeps the run if it is the best so far, and says how it went.
+    fn judge(&mut self, cx: &mut Context) -> String {
+        let replay = self.run.solo.replay();
+        let Some(new) = time(&replay) else { return "You didn't get home".to_owned() };
+        if let Some(old) = self.best.as_ref().and_then(time).filter(|&old| old <= new) {
+            return format!("{new} s. Your best: {old} s");
+        }
+        if let Some(Err(error)) =
+            best_run_path(&self.course).map(|path| files::replace(&path, &replay.to_bytes()))
+        {
+            cx.notify(format!("This run couldn't be saved. {error}"));
+        }
+        self.best = Some(replay);
+        format!("Your best yet: {new} s")
+    }
+}
+
+impl Screen for Trial {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        if let Some(flown) = self.ace_to_come.as_ref().and_then(|thread| thread.try_recv().ok()) {
+            (self.ace, self.ace_to_come) = (Some(flown), None);
+            self.restart(cx);
+        }
+        if flying::shortcut(cx, KeyCode::R) || cx.input.pad.pressed.contains(&gilrs::Button::North)
+        {
+            self.restart(cx);
+        }
+        let Run { solo, view, .. } = &mut self.run;
+        flying::controls(cx, view, false).into_iter().for_each(|input| solo.steer(input));
+        flying::toggles(cx, view);
+        let is_held = self.ace_to_come.is_some() || (self.menu.is_some() && !solo.is_over());
+        self.run.advance(if is_held { 0.0 } else { in_ticks(cx.elapsed) });
+
+        let view = &mut self.run.view;
+        view.update(cx.elapsed);
+        view.listen(&mut cx.sound);
+        view.draw(&cx.canvas, cx.settings.graphics, None);
+        let foot = cx.canvas.size.y - 86.0;
+        match view.lesson().filter(|_| self.teaching) {
+            Some(lesson) => ui::banner(&cx.canvas, &flying::wording(cx, lesson), PATH, foot),
+            None if self.ace_to_come.is_some() => {
+                ui::banner(&cx.canvas, "The ace is flying the course…", DIM, foot)
+            }
+            None => {}
+        }
+
+        let Some((focus, title)) = &mut self.menu else {
+            if self.run.solo.is_over() && !std::mem::replace(&mut self.run.judged, true) {
+                self.menu = Some((Focus::default(), self.judge(cx)));
+            } else if flying::menu_wanted(cx) {
+                self.menu = Some((Focus::default(), "Paused".to_owned()));
+            }
+            return Next::Stay;
+        };
+        let choices = ["Go on", "Again (R)", "Settings", "Leave"];
+        let first = usize::from(self.run.solo.is_over());
+        match flying::short_menu(cx, focus, title, &choices[first..]).map(|choice| choice + first) {
+            Some(0) => self.menu = None,
+            Some(1) => self.restart(cx),
+            Some(2) => return Next::Open(Box::new(Options::default())),
+            Some(_) => return Next::Back,
+            None => {}
+        }
+        Next::Stay
+    }
+}

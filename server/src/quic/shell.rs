@@ -1,0 +1,258 @@
+//! The loop that joins a [`Server`] to its connections, its clock and its worker threads.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex, mpsc as sync_mpsc};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
+
+use latehome_shared::replay::Replay;
+use latehome_shared::wire::{Farewell, HeatId};
+use quinn::{Endpoint, Incoming};
+use tokio::sync::{Semaphore, mpsc, watch};
+
+use super::peer::{self, FAREWELL_TIME, Inbound, Link};
+use super::{Fingerprint, Notice, Options, Stopper};
+use crate::discovery::{self, Beacon, Listing};
+use crate::files;
+use crate::hosting::{Crew, MOST_AT_THE_DOOR, Order, Output, Peer, Report, SavedCup, Server};
+
+/// With more handshakes than this under way, a caller must first show that its address is its own.
+const UNCHECKED_HANDSHAKES: usize = 32;
+
+/// How late each tick began is kept for this many.
+const TICKS_TIMED: usize = 4096;
+
+/// How often pings and the LAN listing are brought up to date.
+const SURVEY_EVERY: Duration = Duration::from_millis(500);
+
+/// A gap this long between ticks means that the machine slept. It is read from the wall clock, since
+/// on most systems the steady clock sleeps too.
+const SLEEP: Duration = Duration::from_secs(6);
+
+/// Work for the disk.
+enum Filing {
+    Replay(HeatId, Box<Replay>),
+    Cup(Box<SavedCup>),
+}
+
+/// Slow work that has been done.
+enum Done {
+    Flown(Report),
+    Archived(HeatId),
+}
+
+pub(super) struct Shell {
+    endpoint: Endpoint,
+    server: Server,
+    links: BTreeMap<Peer, Box<Link>>,
+    peers_so_far: u64,
+    /// Counting those that are still being seen off.
+    most_connections: usize,
+    handshakes: Arc<Semaphore>,
+    crew: sync_mpsc::Sender<Order>,
+    archive: sync_mpsc::Sender<Filing>,
+    done: mpsc::UnboundedReceiver<Done>,
+    notify: sync_mpsc::Sender<Notice>,
+    /// The address and key to tell searchers of, if the server can be found.
+    findable: Option<(SocketAddr, Fingerprint)>,
+    listing: watch::Sender<Listing>,
+    last_tick: SystemTime,
+    next_survey: Instant,
+    pub(super) stopper: Stopper,
+    pub(super) lateness: Arc<Mutex<Vec<Duration>>>,
+}
+
+impl Shell {
+    pub(super) fn new(
+        endpoint: Endpoint,
+        address: SocketAddr,
+        options: Options,
+        notify: sync_mpsc::Sender<Notice>,
+    ) -> Self {
+        let Options { settings, mut replays, cup_file, discoverable, identity, .. } = options;
+        let (report, done) = mpsc::unbounded_channel();
+        let mut fillers = Crew::default();
+        let crew = worker(report.clone(), move |order| fillers.handle(order).map(Done::Flown));
+        let announce = notify.clone();
+        let archive = worker(report, move |filing| match filing {
+            Filing::Replay(heat, replay) => {
+                let saved = replays.as_mut().map(|folder| folder.save(&replay));
+                announce.send(Notice::Finished(replay, saved)).ok();
+                Some(Done::Archived(heat))
+            }
+            Filing::Cup(cup) => {
+                let error =
+                    files::replace(cup_file.as_ref()?, files::to_toml(&cup).as_bytes()).err()?;
+                announce.send(Notice::Warning(format!("the cup couldn't be saved. {error}"))).ok();
+                None
+            }
+        });
+        let findable = discoverable && !address.ip().to_canonical().is_loopback();
+        let places = usize::from(settings.max_players) + usize::from(settings.max_spectators);
+        Self {
+            endpoint,
+            most_connections: 2 * (places * usize::from(settings.lobbies) + MOST_AT_THE_DOOR),
+            server: Server::new(settings, Instant::now()),
+            links: BTreeMap::new(),
+            peers_so_far: 0,
+            handshakes: Arc::new(Semaphore::new(MOST_AT_THE_DOOR)),
+            crew,
+            archive,
+            done,
+            notify,
+            findable: findable.then(|| (address, identity.fingerprint())),
+            listing: watch::Sender::default(),
+            last_tick: SystemTime::now(),
+            next_survey: Instant::now(),
+            stopper: Stopper::default(),
+            lateness: Arc::default(),
+        }
+    }
+
+    pub(super) async fn run(mut self) {
+        self.answer_searches();
+        let (post, mut inbound) = mpsc::channel(1024);
+        let (endpoint, stopper) = (self.endpoint.clone(), self.stopper.clone());
+        let (tick, stop) = (tokio::time::sleep(Duration::ZERO), stopper.0.notified());
+        let mut incoming = Box::pin(endpoint.accept());
+        tokio::pin!(tick, stop);
+        let mut batch = Vec::new();
+        while !self.server.is_closed() {
+            tokio::select! {
+                biased;
+                () = &mut stop => self.server.close(Instant::now()),
+                () = &mut tick => {
+                    self.tick();
+                    tick.as_mut().reset(self.server.poll_timeout().into());
+                }
+                Some(done) = self.done.recv() => match done {
+                    Done::Flown(report) => self.server.handle_report(report),
+                    Done::Archived(heat) => self.server.handle_archived(Instant::now(), heat),
+                },
+                _ = inbound.recv_many(&mut batch, 256) => {
+                    batch.drain(..).for_each(|(peer, news)| self.receive(peer, news));
+                }
+                Some(caller) = &mut incoming => {
+                    self.accept(caller, &post);
+                    incoming.set(endpoint.accept());
+                }
+            }
+            self.act();
+        }
+        drop(inbound);
+        endpoint.set_server_config(None);
+        tokio::time::timeout(FAREWELL_TIME + Duration::from_millis(200), endpoint.wait_idle())
+            .await
+            .ok();
+    }
+
+    fn answer_searches(&self) {
+        let Some((address, fingerprint)) = self.findable else { return };
+        let (listing, port) = (self.listing.subscribe(), address.port());
+        let listing = move || Listing {
+            port,
+            fingerprint: fingerprint.to_string(),
+            ..listing.borrow().clone()
+        };
+        match Beacon::open(address.ip()) {
+            Ok(beacon) => drop(tokio::spawn(beacon.answer(listing))),
+            Err(error) => {
+                let port = discovery::PORT;
+                let words = format!(
+                    "players must type the address, as UDP port {port} can't be used: {error}"
+                );
+                self.notify.send(Notice::Warning(words)).ok();
+            }
+        }
+    }
+
+    fn tick(&mut self) {
+        let now = Instant::now();
+        if std::mem::replace(&mut self.last_tick, SystemTime::now())
+            .elapsed()
+            .is_ok_and(|gap| gap > SLEEP)
+        {
+            self.server.handle_slept(now);
+        }
+        if now >= self.next_survey {
+            self.next_survey = now + SURVEY_EVERY;
+            self.links.iter().for_each(|(&peer, link)| self.server.handle_ping(peer, link.ping()));
+            self.listing.send_replace(self.server.listing());
+        }
+        if let Ok(mut lateness) = self.lateness.try_lock()
+            && lateness.len() < TICKS_TIMED
+        {
+            lateness.push(now.saturating_duration_since(self.server.poll_timeout()));
+        }
+        self.server.handle_timeout(now);
+    }
+
+    fn accept(&mut self, incoming: Incoming, post: &mpsc::Sender<(Peer, Inbound)>) {
+        let under_way = MOST_AT_THE_DOOR - self.handshakes.available_permits();
+        let room = self.endpoint.open_connections() < self.most_connections;
+        if under_way >= UNCHECKED_HANDSHAKES && !incoming.remote_address_validated() {
+            incoming.retry().ok();
+        } else if let (true, Ok(permit)) = (room, self.handshakes.clone().try_acquire_owned()) {
+            self.peers_so_far += 1;
+            tokio::spawn(peer::run(Peer(self.peers_so_far), incoming, permit, post.clone()));
+        } else {
+            incoming.refuse();
+        }
+    }
+
+    fn receive(&mut self, peer: Peer, news: Inbound) {
+        match news {
+            Inbound::Datagram(at, bytes) => self.server.handle_datagram(at, peer, &bytes),
+            Inbound::Message(bytes) => self.server.handle_message(Instant::now(), peer, &bytes),
+            Inbound::Oversized => self.server.dismiss(Instant::now(), peer, Farewell::Nonsense),
+            Inbound::Connected(link, address, binding) => {
+                self.links.insert(peer, link);
+                self.server.handle_connected(Instant::now(), peer, address, binding);
+            }
+            Inbound::Disconnected { deliberate } => {
+                self.links.remove(&peer);
+                self.server.handle_disconnected(Instant::now(), peer, deliberate);
+            }
+        }
+    }
+
+    fn file(&self, filing: Filing) {
+        self.archive.send(filing).expect("the archive outlives the server");
+    }
+
+    fn act(&mut self) {
+        while let Some(output) = self.server.poll_output() {
+            match output {
+                Output::Datagram(peer, bytes) => {
+                    self.links.get(&peer).inspect(|link| link.send_datagram(bytes));
+                }
+                Output::Message(peer, bytes) => {
+                    if let Some(Err(farewell)) = self.links.get(&peer).map(|link| link.send(bytes))
+                    {
+                        self.server.dismiss(Instant::now(), peer, farewell);
+                    }
+                }
+                Output::Close(peer, farewell) => {
+                    if let Some(link) = self.links.remove(&peer) {
+                        link.close(farewell);
+                    }
+                }
+                Output::Crew(order) => self.crew.send(order).expect("the crew outlives the server"),
+                Output::Archive(heat, replay) => self.file(Filing::Replay(heat, replay)),
+                Output::SaveCup(cup) => self.file(Filing::Cup(cup)),
+                Output::Event(event) => drop(self.notify.send(Notice::Event(event))),
+            }
+        }
+    }
+}
+
+/// A thread that does `work` on each job in turn, until the sender is dropped.
+fn worker<Job: Send + 'static>(
+    done: mpsc::UnboundedSender<Done>,
+    work: impl FnMut(Job) -> Option<Done> + Send + 'static,
+) -> sync_mpsc::Sender<Job> {
+    let (sender, jobs) = sync_mpsc::channel();
+    thread::spawn(move || jobs.into_iter().filter_map(work).for_each(|each| drop(done.send(each))));
+    sender
+}

@@ -1,0 +1,146 @@
+//! What a frame costs: the figures in `docs/playing.md`. It needs a display.
+//!
+//! `xvfb-run -s "-screen 0 1280x720x24" cargo bench -p latehome-tests --bench frame`
+
+use std::hint::black_box;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use latehome::scene::Scene;
+use latehome::scenery::{HeightMap, Particles, Point};
+use latehome::session::Profile;
+use latehome::window::{self, Canvas, Graphics, RaceView};
+use latehome_server::courses::generated;
+use latehome_shared::generator::{Difficulty, Length, Options};
+use latehome_shared::map::{BodyKind, Map};
+use latehome_shared::pilot::PilotKind;
+use latehome_shared::random::Random;
+use latehome_shared::time::EarthTime;
+use latehome_shared::vector::{Vec2, vec2};
+use latehome_tests::figures::{Verdicts, quantile};
+use latehome_tests::maps::{body, course, dash, racing};
+use latehome_tests::network::Network;
+use latehome_tests::weather::Weather;
+
+const FRAME: Duration = Duration::from_micros(16_667);
+
+fn milliseconds(since: Instant) -> f64 {
+    since.elapsed().as_secs_f64() * 1000.0
+}
+
+fn height_map(verdicts: &mut Verdicts) {
+    let mut random = Random::new(1);
+    let mut anywhere = || vec2(random.between(-1450.0, 1450.0), random.between(-850.0, 850.0));
+    let bodies = Vec::from_iter(
+        (0..100).map(|n| body(BodyKind::Planet, anywhere(), 40.0 + 8.0 * f64::from(n), 1.0)),
+    );
+    let (course, mut heights) = (course(Map { bodies, ..dash(9000.0) }), HeightMap::default());
+    let began = Instant::now();
+    (0..100).for_each(|_| heights.update(&course, EarthTime(0.0), Vec2::ZERO));
+    println!(
+        "Redrawing the height map with 100 bodies in view takes {:.2} ms",
+        milliseconds(began) / 100.0
+    );
+
+    let local = |at: Vec2| [(at - heights.origin()).x as f32, (at - heights.origin()).y as f32];
+    let sources = Vec::from_iter(
+        course.map().bodies.iter().map(|body| (local(body.position), body.mass as f32)),
+    );
+    let direct = |at: Point| {
+        sources.iter().fold([0.0; 2], |[x, y], &(body, mass)| {
+            let (dx, dy) = (body[0] - at[0], body[1] - at[1]);
+            let strength = mass / ((dx * dx + dy * dy) * (dx * dx + dy * dy).sqrt());
+            [x + dx * strength, y + dy * strength]
+        })
+    };
+    let points = Vec::from_iter((0..20_000).map(|_| local(anywhere())));
+    fn cost(points: &[Point], pull: impl Fn(Point) -> Point) -> f64 {
+        let once = |_| {
+            let began = Instant::now();
+            points.iter().for_each(|&point| _ = black_box(pull(point)));
+            milliseconds(began) * 1e6 / points.len() as f64
+        };
+        (0..20).map(once).fold(f64::INFINITY, f64::min)
+    }
+    let (summed, looked_up) =
+        (cost(&points, direct), cost(&points, |point| heights.pull(point).unwrap()));
+    verdicts.at_least(&format!("a lookup ({looked_up:.1} ns) beside the direct sum of 100 bodies ({summed:.0} ns), times as fast"), summed / looked_up, 10.0);
+
+    let in_the_open = points.iter().filter(|at| {
+        sources.iter().all(|(body, _)| (body[0] - at[0]).hypot(body[1] - at[1]) > 50.0)
+    });
+    let errors = Vec::from_iter(in_the_open.map(|&at| {
+        let ([x, y], [true_x, true_y]) = (heights.pull(at).unwrap(), direct(at));
+        f64::from(100.0 * (x - true_x).hypot(y - true_y) / true_x.hypot(true_y))
+    }));
+    let [median, most] = [0.5, 0.99].map(|share| quantile(errors.clone(), share));
+    println!(
+        "Over 50 px from any body its error is {median:.2}% at the median, and {most:.1}% at the 99th percentile"
+    );
+}
+
+/// Draws ten seconds of a race of 64 rookies. It gives the milliseconds to the first frame, and for
+/// each frame, those of the game's own work and of the whole with the driver's.
+async fn race(
+    canvas: &mut Canvas,
+    options: Options,
+    graphics: Graphics,
+    dust: Option<usize>,
+) -> (f64, Vec<[f64; 2]>) {
+    let mut network = Network::new(racing(generated(3, options).map().clone(), 64), 0);
+    let seat = network.join(Profile { always_ready: true, ..Profile::person("Ann") }, Weather::BAD);
+    (1..64)
+        .for_each(|_| _ = network.join(Profile::bot("rookie", PilotKind::Rookie), Weather::CLEAN));
+    network.until(20.0, |network| network.tick() > Some(100));
+
+    let (mut view, mut frames) = (None, Vec::new());
+    for _ in 0..600 {
+        network.wait(FRAME.as_secs_f64());
+        let (now, began) = (network.now(), Instant::now());
+        let session = &mut network.machines[seat].session;
+        session.handle_timeout(now);
+        let flight = session.flight().unwrap();
+        let view = view.get_or_insert_with(|| {
+            let mut view = RaceView::new(Scene::new(flight), graphics);
+            dust.into_iter().for_each(|dust| view.particles = Particles::new(dust));
+            view
+        });
+        canvas.fit();
+        view.scene.update(flight, now);
+        view.update(FRAME);
+        view.end_frame();
+        view.draw(canvas, graphics, Some(flight));
+        let own = milliseconds(began);
+        macroquad::window::next_frame().await;
+        frames.push([own, milliseconds(began)]);
+    }
+    (frames[0][0], frames)
+}
+
+fn main() -> ExitCode {
+    let mut verdicts = Verdicts::default();
+    height_map(&mut verdicts);
+    let measure = async move {
+        let (mut canvas, usual) = (Canvas::default(), Graphics::default());
+        let rate = |frames: &[[f64; 2]]| {
+            1000.0 * frames.len() as f64 / frames.iter().map(|frame| frame[1]).sum::<f64>()
+        };
+        let longest =
+            Options { length: Length::Long, difficulty: Difficulty::Hard, ..Options::default() };
+        let (first, frames) = race(&mut canvas, longest, usual, None).await;
+        verdicts.at_most("ms to the first frame of the largest kind of course", first, 200.0);
+        println!("With effects high: {:.0} frames a second", rate(&frames));
+
+        let (_, frames) = race(&mut canvas, Options::default(), usual, Some(20_000)).await;
+        let [median, most] =
+            [0.5, 0.99].map(|share| quantile(frames.iter().map(|frame| frame[0]), share));
+        verdicts.at_most(&format!("ms of own work with 64 ships and 20,000 particles (median {median:.2}), 99th percentile"), most, 4.0);
+
+        let (_, frames) =
+            race(&mut canvas, Options::default(), Graphics { low_effects: true, ..usual }, None)
+                .await;
+        verdicts.at_least("frames a second with 64 ships and effects low", rate(&frames), 30.0);
+        verdicts.exit_code()
+    };
+    window::open(false, measure).unwrap()
+}

@@ -1,0 +1,168 @@
+//! Discovery, between network namespaces that the tests make. None has a default route.
+
+use std::process::Command;
+
+use latehome_server::files::{self, to_toml};
+use latehome_tests::maps::dash;
+use latehome_tests::process::{Process, eventually};
+use serde_json::Value;
+
+use crate::desk::Desk;
+use crate::screen::Screen;
+
+/// A machine with a network of its own. It ends with the process that holds it open.
+struct Machine {
+    holder: Process,
+    desk: Desk,
+}
+
+const HOLD: &str = "ip link set lo up && echo up && exec sleep 600";
+
+impl Machine {
+    fn first() -> Self {
+        let desk = Desk::with_map(&dash(9000.0));
+        Self::held_by(desk.command("unshare", "--map-root-user --net sh -c"), desk)
+    }
+
+    fn held_by(mut shell: Command, desk: Desk) -> Self {
+        let holder = Process::start(shell.arg(HOLD));
+        holder.line();
+        Self { holder, desk }
+    }
+
+    /// Another machine, on a cable of its own from this one. This end is `10.N.0.1` and that `10.N.0.2`.
+    fn neighbour(&self, n: u8) -> Self {
+        let other = Self::held_by(self.command("unshare", "--net sh -c"), Desk::new());
+        self.ip(&format!(
+            "link add cable{n} type veth peer name cable{n} netns {}",
+            other.holder.id()
+        ));
+        for (machine, host) in [(self, 1), (&other, 2)] {
+            machine.ip(&format!("address add 10.{n}.0.{host}/24 dev cable{n}"));
+            machine.ip(&format!("link set cable{n} up"));
+        }
+        other
+    }
+
+    fn command(&self, program: &str, arguments: &str) -> Command {
+        let enter = format!("--target {} --user --net --preserve-credentials", self.holder.id());
+        let mut command = self.desk.command("nsenter", &enter);
+        command.arg(program).args(arguments.split_whitespace());
+        command
+    }
+
+    fn ip(&self, arguments: &str) {
+        Process::start(&mut self.command("ip", arguments)).finish().assert(0, &[]);
+    }
+
+    fn serve(&self, arguments: &str) -> Process {
+        let server = Process::start(&mut self.command(
+            env!("CARGO_BIN_EXE_server"),
+            &format!("serve --json --map map.toml {arguments}"),
+        ));
+        server.event("listening");
+        server
+    }
+
+    fn game(&self, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_game"), arguments)
+    }
+
+    fn list(&self) -> Vec<Value> {
+        Process::start(&mut self.game("list --json")).finish().json()
+    }
+}
+
+fn names_and_addresses(servers: &[Value]) -> String {
+    Vec::from_iter(servers.iter().map(|each| {
+        format!("{} {}", each["name"].as_str().unwrap(), each["address"].as_str().unwrap())
+    }))
+    .join(", ")
+}
+
+#[test]
+fn a_host_with_two_networks_is_listed_on_each_at_the_address_that_works_there() {
+    let host = Machine::first();
+    let (wired, wireless) = (host.neighbour(1), host.neighbour(2));
+    let servers = [
+        "--name Everywhere --players 9",
+        "--name Wired --bind 10.1.0.1:5000",
+        "--name Loopback --bind 127.0.0.1:5001",
+        "--name Shy --bind 0.0.0.0:5002 --no-discovery",
+    ]
+    .map(|arguments| host.serve(arguments));
+    assert_eq!(
+        names_and_addresses(&wired.list()),
+        "Everywhere 10.1.0.1:27412, Wired 10.1.0.1:5000"
+    );
+    let heard = wireless.list();
+    assert_eq!(names_and_addresses(&heard), "Everywhere 10.2.0.1:27412");
+    assert_eq!(host.list().len(), 2, "a host's own servers are each listed once");
+
+    let _bot = Process::start(
+        &mut wireless
+            .game(&format!("bot {} --pilot forward", heard[0]["invitation"].as_str().unwrap())),
+    );
+    servers[0].event("joined");
+    eventually(|| (wired.list()[0]["players"] == 1).then_some(()));
+}
+
+/// The results that a window has printed next, from its title to the blank line.
+fn results(window: &Process) -> Vec<String> {
+    std::iter::repeat_with(|| window.line()).take_while(|line| !line.is_empty()).collect()
+}
+
+#[test]
+fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
+    let ann = Machine::first();
+    let bo = ann.neighbour(1);
+    let [(anns_screen, anns_game), (bos_screen, bos_game)] =
+        [(&ann, "Ann"), (&bo, "Bo")].map(|(machine, name)| {
+            let settings = format!(
+                "format = 1\nname = \"{name}\"\n[graphics]\nlow_effects = true\nframe_cap = 30"
+            );
+            files::replace(&machine.desk.path("home/settings.toml"), settings.as_bytes()).unwrap();
+            let screen = Screen::new();
+            let game = screen.open(machine.game(""));
+            (screen, game)
+        });
+    let cup = || {
+        files::TomlFile::read(&ann.desk.path("home/host/cup.toml"))
+            .ok()?
+            .parse::<latehome_server::hosting::SavedCup>(1)
+            .ok()
+    };
+
+    // Host: a cup of one race, on the tutorial course.
+    anns_screen
+        .xdotool("key Return Down Down Down Down Left Left Down Down Down Down Right Tab Return");
+    anns_game.log("latehome join 10.1.0.1:27412");
+    // Join, and the first server found. Escape closes the address prompt if none has been yet.
+    bos_screen.xdotool("key Down Return");
+    eventually(|| {
+        bos_screen.xdotool("sleep 1 key Return sleep 2");
+        bo.desk.path("home/seats").exists().then_some(()).or_else(|| {
+            bos_screen.xdotool("key Escape");
+            None
+        })
+    });
+    eventually(|| (bo.list()[0]["players"] == 2).then_some(()));
+
+    for round in 1..=2 {
+        // Ready, and then Rematch. The first pause lets each window show what it has been told.
+        bos_screen.xdotool("sleep 2 key Return keydown Right");
+        anns_screen.xdotool("key Return keydown Right");
+        let seen = results(&anns_game);
+        assert_eq!(results(&bos_game), seen);
+        assert!(
+            seen.len() == 7
+                && ["Ann", "Bo"].iter().all(|name| seen
+                    .iter()
+                    .any(|line| line.ends_with(name) && line.contains(" s "))),
+            "{seen:?}"
+        );
+        let saved = cup().unwrap();
+        assert_eq!((saved.flown, saved.rules.cup), (1, 1), "round {round}: {}", to_toml(&saved));
+        [&anns_screen, &bos_screen].iter().for_each(|screen| screen.xdotool("keyup Right"));
+    }
+}

@@ -1,0 +1,103 @@
+//! What is said and shown about a race: gaps, the director's choice, flybys, lessons and scenery.
+
+use latehome::reel::Reel;
+use latehome::scene::{Coach, Director, FlybyWatch, Lesson, Player, Pose, Scene, Splits};
+use latehome::scenery::{HeightMap, Particles};
+use latehome::solo::Solo;
+use latehome_server::courses::generated;
+use latehome_server::files::map::BuiltIn;
+use latehome_shared::flight::{Direction, Input, Ship};
+use latehome_shared::generator::{Length, Options};
+use latehome_shared::map::Course;
+use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::race::ShipId;
+use latehome_shared::time::{EarthTime, Tick};
+use latehome_shared::vector::vec2;
+use latehome_shared::wire::Livery;
+use latehome_tests::maps::{course, dash};
+
+fn staged(course: &std::sync::Arc<Course>, ships: usize, own: Option<ShipId>) -> Scene {
+    let players = Livery::all().take(ships).map(|livery| Player {
+        name: String::new(),
+        livery,
+        ghost: false,
+    });
+    Scene::staged(course.clone(), players, own)
+}
+
+#[test]
+fn a_gap_is_how_long_ago_the_leader_was_here_and_the_camera_takes_the_closest_fight() {
+    let course = course(dash(9000.0));
+    let (mut scene, mut splits) = (staged(&course, 3, None), Splits::default());
+    for tick in 0..1000 {
+        // All at 5 px a tick, having left 0, 100 and 110 ticks late.
+        scene.pose(
+            tick.into(),
+            [0, 100, 110].map(|late| {
+                let ship = Ship {
+                    position: vec2(5.0 * f64::from((tick - late).max(0)), 0.0),
+                    ..Ship::at_start(&course)
+                };
+                Pose { before: ship, after: ship, input: Input::COAST }
+            }),
+        );
+        splits.update(&scene);
+    }
+    assert!((splits.gap(&scene, ShipId(0), ShipId(1)) - 2.0).abs() < 0.03);
+    let mut director = Director::default();
+    assert_eq!(director.subject(&scene, &scene.order()), Some(ShipId(2)));
+    director.choose_next(&scene.order(), 1);
+    assert_eq!(director.subject(&scene, &scene.order()), Some(ShipId(0)));
+}
+
+#[test]
+fn the_aces_best_flyby_is_reported_as_a_gain() {
+    let course = generated(7, Options { length: Length::Short, ..Options::default() });
+    let mut reel = Reel::new(&simulate(&course, &[("ace".to_owned(), PilotKind::Ace)])).unwrap();
+    let (mut scene, mut watch, mut best) =
+        (staged(&course, 1, None), FlybyWatch::default(), 0.0f64);
+    for tick in (0..reel.end().0).map(Tick) {
+        reel.seek(tick);
+        scene.pose(tick.at(0.0).0, reel.poses(tick));
+        watch.update(&scene, &course, &scene.figures()[0]);
+        best = best.max(watch.latest.map_or(0.0, |flyby| flyby.gain));
+    }
+    assert!((0.1..0.7).contains(&best), "{best}");
+}
+
+#[test]
+fn the_tutorial_teaches_each_thing_in_turn_and_its_run_verifies() {
+    let course = BuiltIn::TUTORIAL.course();
+    let (mut solo, mut coach) = (Solo::new(course.clone(), "Al"), Coach::default());
+    let (mut scene, mut taught) = (staged(&course, 1, Some(ShipId(0))), Vec::new());
+    while !solo.is_over() {
+        solo.advance(0.8);
+        scene.pose(solo.reading(), [solo.pose()]);
+        let lesson = coach.advise(&scene, &course, false, None);
+        taught.extend(lesson.filter(|lesson| taught.last() != Some(lesson)));
+        solo.steer(match lesson {
+            Some(Lesson::Coast) => Input::COAST,
+            Some(Lesson::Boost) => Input::COAST.with_boost(Some(Direction::Right)),
+            _ => Input::thrusting(vec2(1.0, 0.0)),
+        });
+    }
+    assert_eq!(
+        taught,
+        [Lesson::Thrust, Lesson::Coast, Lesson::Boost, Lesson::Refuel, Lesson::Flyby]
+    );
+    solo.replay().verify().unwrap();
+}
+
+#[test]
+fn comets_have_tails_of_50_to_90_and_stay_put_on_the_course_as_the_camera_moves() {
+    let (course, mut heights, mut particles) =
+        (generated(1, Options::default()), HeightMap::default(), Particles::new(10));
+    let mut heads = Vec::new();
+    for camera in [0.0, 0.0, 333.0] {
+        heights.update(&course, EarthTime(0.0), vec2(camera, 0.0));
+        particles.step(&heights, 0.0);
+        heads.push(heights.origin().x + f64::from(particles.comets[0].head.offset[0]));
+    }
+    assert!((heads[2] - heads[0]).abs() < 0.01, "{heads:?}");
+    assert!(particles.comets.iter().all(|comet| (50..=90).contains(&comet.tail.len())));
+}

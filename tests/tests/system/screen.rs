@@ -1,0 +1,43 @@
+//! An X server of a test's own, and a keyboard and mouse on it.
+
+use std::process::Command;
+
+use latehome_tests::process::Process;
+
+pub(crate) struct Screen {
+    server: Process,
+    pub(crate) display: String,
+}
+
+impl Screen {
+    pub(crate) fn new() -> Self {
+        let arguments = "-displayfd 1 -nolisten tcp -noreset -screen 0 1280x720x24";
+        let server = Process::start(Command::new("Xvfb").args(arguments.split(' ')));
+        Self { display: format!(":{}", server.line()), server }
+    }
+
+    /// Starts the game, and gives its window the keyboard. Presses wait in order until it reads them.
+    pub(crate) fn open(&self, mut game: Command) -> Process {
+        let game = Process::start(game.env("DISPLAY", &self.display));
+        self.xdotool("search --sync --onlyvisible --name ^Late.Home$ windowfocus --sync");
+        game
+    }
+
+    pub(crate) fn xdotool(&self, arguments: &str) {
+        self.run("xdotool", arguments);
+    }
+
+    pub(crate) fn run(&self, program: &str, arguments: &str) {
+        let mut command = Command::new(program);
+        Process::start(command.args(arguments.split(' ')).env("DISPLAY", &self.display))
+            .finish()
+            .assert(0, &[]);
+    }
+}
+
+impl Drop for Screen {
+    /// Killed outright, it would leave its socket behind.
+    fn drop(&mut self) {
+        self.server.signal("TERM");
+    }
+}
