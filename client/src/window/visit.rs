@@ -32,9 +32,7 @@ impl Visit {
         let network = thread::Builder::new()
             .name("network".into())
             .spawn(move || runtime.block_on(connection));
-        thread::Builder::new()
-            .spawn(|| events.into_iter().for_each(print_results))
-            .map_err(no_threads)?;
+        thread::Builder::new().spawn(|| events.into_iter().for_each(report)).map_err(no_threads)?;
         Ok(Self { client, route, hosted: None, network: Some(network.map_err(no_threads)?) })
     }
 
@@ -81,8 +79,12 @@ fn log_notice(notice: Notice) {
     }
 }
 
-fn print_results(event: Event) {
-    if let Event::Results(map, standings) = event {
-        print(Results { map: &map, standings: &standings, replay: None }.render(false)).ok();
+fn report(event: Event) {
+    match event {
+        Event::Welcomed(welcome) => log!("Joined {} as {}", welcome.server, welcome.name),
+        Event::Reconnecting => log!("The server has gone quiet. Reconnecting"),
+        Event::Results(map, standings) => {
+            print(Results { map: &map, standings: &standings, replay: None }.render(false)).ok();
+        }
     }
 }

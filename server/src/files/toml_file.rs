@@ -126,6 +126,7 @@ fn in_plain_words(message: &str) -> String {
         ("invalid value:", "found"),
         ("floating point", "the number"),
         ("expected f64", "expected a number"),
+        ("expected u8", "expected a whole number from 0 to 255"),
         ("expected u16", "expected a whole number from 0 to 65535"),
         ("expected u32", "expected a whole number that isn't negative"),
         ("expected u64", "expected a whole number that isn't negative"),

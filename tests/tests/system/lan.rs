@@ -104,7 +104,7 @@ fn a_host_with_two_networks_is_listed_on_each_at_the_address_that_works_there() 
             .game(&format!("bot {} --pilot forward", heard[0]["invitation"].as_str().unwrap())),
     );
     servers[0].event("joined");
-    eventually(|| (wired.list()[0]["players"] == 1).then_some(()));
+    eventually(|| (wired.list().first()?["players"] == 1).then_some(()));
 }
 
 /// The results that a window has printed next, from its title to the blank line.
@@ -137,20 +137,16 @@ fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
     anns_screen
         .xdotool("key Return Down Down Down Down Left Left Down Down Down Down Right Tab Return");
     anns_game.log("latehome join 10.1.0.1:27412");
-    // Join, and the first server found. Escape closes the address prompt if none has been yet.
+    // Join, and then the first game that is found.
     bos_screen.xdotool("key Down Return");
-    eventually(|| {
-        bos_screen.xdotool("sleep 1 key Return sleep 2");
-        bo.desk.path("home/seats").exists().then_some(()).or_else(|| {
-            bos_screen.xdotool("key Escape");
-            None
-        })
-    });
-    eventually(|| (bo.list()[0]["players"] == 2).then_some(()));
+    bos_game.log("Games found");
+    bos_screen.xdotool("key Return");
+    bos_game.log("Joined Ann's game as Bo");
+    eventually(|| (bo.list().first()?["players"] == 2).then_some(()));
 
     for round in 1..=2 {
-        // Ready, and then Rematch. The first pause lets each window show what it has been told.
-        bos_screen.xdotool("sleep 2 key Return keydown Right");
+        // Ready, and then Rematch.
+        bos_screen.xdotool("key Return keydown Right");
         anns_screen.xdotool("key Return keydown Right");
         let seen = results(&anns_game);
         assert_eq!(results(&bos_game), seen);

@@ -1,7 +1,7 @@
 //! Finding a server.
 
 use latehome_server::discovery::{Found, Search};
-use latehome_server::{files, names};
+use latehome_server::{files, log, names};
 use latehome_shared::wire::{Greeting, Role};
 use macroquad::prelude::{Rect, vec2};
 
@@ -106,8 +106,11 @@ impl Screen for Join {
         let found = self.search.as_mut().map_or(Vec::new(), |search| search.poll(cx.now));
         // The focus stays on its row as servers come and go above it, unless it has never been moved.
         let before = std::mem::replace(&mut self.listed, found.len().min(MOST_LISTED));
+        if self.listed > before {
+            log!("Games found on this network: {}", found.len());
+        }
         if self.focus.index > 0 && self.focus.index >= before {
-            self.focus.index = self.focus.index - before + self.listed;
+            self.focus.index = (self.focus.index - before).saturating_add(self.listed);
         }
         let room = ui::dialog(&cx.canvas, "Join a game", vec2(920.0, 430.0));
         let left = Rect { w: room.w * 0.55, ..room };

@@ -17,6 +17,20 @@ pub(in crate::window) struct Focus {
     count: usize,
 }
 
+impl Focus {
+    /// Begins a frame. The widgets are counted as they are laid out, so in a form's first frame
+    /// their number is unknown, and the focus is brought within it in the next.
+    fn step(&mut self, nav: Option<Nav>) {
+        let last = std::mem::take(&mut self.count).checked_sub(1).unwrap_or(usize::MAX);
+        self.index = match (nav, self.index.min(last)) {
+            (Some(Nav::Down | Nav::Next), index) if index == last => 0,
+            (Some(Nav::Down | Nav::Next), index) => index + 1,
+            (Some(Nav::Up | Nav::Previous), index) => index.checked_sub(1).unwrap_or(last),
+            (_, index) => index,
+        };
+    }
+}
+
 /// One frame of a form. Each widget takes the next row of the present column.
 pub(in crate::window) struct Form<'a> {
     pub(in crate::window) canvas: &'a Canvas,
@@ -44,13 +58,7 @@ impl<'a> Form<'a> {
         focus: &'a mut Focus,
         column: Rect,
     ) -> Self {
-        let count = std::mem::take(&mut focus.count).max(1);
-        focus.index = match nav {
-            Some(Nav::Down | Nav::Next) => (focus.index + 1) % count,
-            Some(Nav::Up | Nav::Previous) => (focus.index + count - 1) % count,
-            _ if count > 1 => focus.index.min(count - 1),
-            _ => focus.index,
-        };
+        focus.step(nav);
         Self { canvas, input, focus, nav, column }
     }
 
@@ -178,5 +186,26 @@ impl<'a> Form<'a> {
     /// A button that Escape, or a gamepad's B, presses too.
     pub(in crate::window) fn back(&mut self, label: &str) -> bool {
         self.button(label) || self.nav == Some(Nav::Back)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where the focus is after each press, in a form of three widgets.
+    fn after<const N: usize>(presses: [Option<Nav>; N]) -> [usize; N] {
+        let mut focus = Focus::default();
+        presses.map(|press| {
+            focus.step(press);
+            focus.count = 3;
+            focus.index
+        })
+    }
+
+    #[test]
+    fn a_press_in_a_forms_very_first_frame_counts_and_the_focus_goes_round() {
+        assert_eq!(after([Some(Nav::Down); 3]), [1, 2, 0]);
+        assert_eq!(after([Some(Nav::Up), None, Some(Nav::Up)])[1..], [2, 1]);
     }
 }
