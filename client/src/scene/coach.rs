@@ -10,6 +10,8 @@ const THRUST_TICKS: f64 = 30.0;
 const COAST_TICKS: f64 = 120.0;
 /// In a race, a lesson about the keys is dropped after this many ticks, so that the rest get a turn.
 const PATIENCE: f64 = 600.0;
+/// It is also dropped when a star is this many px ahead, so that the chance to refuel isn't missed.
+const STAR_WARNING: f64 = 1200.0;
 
 /// Something to learn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +72,11 @@ impl Coach {
                 .iter()
                 .any(|mass| wanted(mass) && left(mass.centre) <= left(ship.position) + 200.0)
         };
-        let overdue = is_racing && self.spent > PATIENCE;
+        let is_star_coming = shown.masses().iter().any(|mass| {
+            let lead = shown.distance_left(ship.position) - shown.distance_left(mass.centre);
+            mass.refuels_within > 0.0 && (0.0..STAR_WARNING).contains(&lead)
+        });
+        let overdue = is_racing && (self.spent > PATIENCE || is_star_coming);
         let done = match lesson {
             Some(Lesson::Thrust) => self.practised >= THRUST_TICKS || overdue,
             Some(Lesson::Coast) => self.practised >= COAST_TICKS || overdue,

@@ -53,7 +53,7 @@ pub(super) fn wording(cx: &Context, lesson: Lesson) -> String {
     match lesson {
         Lesson::Thrust => format!("Thrust with {thrust}"),
         Lesson::Coast => "Now let go. Nothing slows you down, and the dots show where you will coast".to_owned(),
-        Lesson::Boost => format!("Press {boost} to boost: a sudden shove, for a gulp of fuel. Coasting wins enough back"),
+        Lesson::Boost => format!("Press {boost} to boost. If the tank is empty, coast until BOOST lights up"),
         Lesson::Refuel => "Fly inside a star's dotted ring to fill your tank".to_owned(),
         Lesson::Flyby => "A moving black hole can throw you on. Steer the dots close behind its outline, but keep them out of the red".to_owned(),
         Lesson::Dodge => "Red dots end in a crash. Thrust up or down until they turn blue".to_owned(),

@@ -225,12 +225,15 @@ impl Online {
         let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, room);
         form.note(&words, if ending.is_orderly() { DIM } else { TEXT });
         form.column(Rect { y: room.bottom() - 78.0, ..room });
-        let again = form.button(if matches!(ending, Ending::KeyChanged { .. }) {
-            "Accept the new key"
-        } else {
-            "Try again"
-        });
-        match (again, form.back("Back"), ending) {
+        let (again, back) = match ending {
+            // A new key must be chosen, not accepted by one press of Enter too many.
+            Ending::KeyChanged { .. } => {
+                let back = form.back("Back");
+                (form.button("Accept the new key"), back)
+            }
+            _ => (form.button("Try again"), form.back("Back")),
+        };
+        match (again, back, ending) {
             (true, _, Ending::Farewell(Farewell::WrongPassword)) => {
                 self.password = Some(Prompt::password("The password"))
             }
