@@ -1,11 +1,12 @@
-//! `latehome bot`: built-in pilots over real connections, with no window.
+//! `latehome bot`: built-in pilots and other programs, over real connections, with no window.
 
 use std::num::NonZero;
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use clap::{Args, value_parser};
+use clap::{ArgGroup, Args, value_parser};
+use latehome_server::bots::{BotCommand, LivePilot};
 use latehome_server::cli::report::Results;
 use latehome_server::cli::{Failure, on_interrupt, pilot_parser, print};
 use latehome_server::{log, names};
@@ -16,7 +17,7 @@ use tokio::task::JoinSet;
 
 use crate::cli::{self, Connect};
 use crate::link::{self, Client, Route};
-use crate::session::{Ending, Event, Profile};
+use crate::session::{Ending, Event, PilotMaker, Profile};
 
 /// The pause between one connection and the next, so that their handshakes don't swamp the server.
 const PACE: Duration = Duration::from_millis(4);
@@ -25,11 +26,15 @@ const PACE: Duration = Duration::from_millis(4);
 const THREADS_PER_CORE: usize = 4;
 
 #[derive(Debug, Args)]
+#[command(group(ArgGroup::new("driver").required(true).args(["pilot", "command"])))]
 pub(crate) struct Bot {
-    /// Who flies
+    /// Fly this built-in pilot
     #[arg(long, value_name = "P", value_parser = pilot_parser())]
-    pilot: PilotKind,
-    /// The name to race under [default: the pilot's]
+    pilot: Option<PilotKind>,
+    /// Fly the bot that this command runs
+    #[arg(long, value_name = "CMD")]
+    command: Option<BotCommand>,
+    /// The name to race under [default: the pilot's, or the command's last file's]
     #[arg(long, value_name = "N")]
     name: Option<String>,
     /// Open this many connections, each with a numbered name
@@ -49,7 +54,8 @@ enum Report {
 
 impl Bot {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        let name = self.name.as_deref().unwrap_or(self.pilot.name());
+        let (own_name, autopilot) = self.driver();
+        let name = self.name.as_deref().unwrap_or(&own_name);
         let route = self.connect.route(name);
         let profiles: Vec<_> = (1..=self.count)
             .map(|number| {
@@ -60,7 +66,7 @@ impl Bot {
                 };
                 Profile {
                     password: self.connect.password.clone(),
-                    ..Profile::bot(&name, self.pilot)
+                    ..Profile::automatic(&name, autopilot.clone())
                 }
             })
             .collect();
@@ -68,17 +74,41 @@ impl Bot {
         let (stop, stopped) = watch::channel(false);
         on_interrupt(move || _ = stop.send_replace(true))?;
         let (post, reports) = mpsc::channel();
-        let threads = THREADS_PER_CORE * thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = match self.command {
+            // Waiting for a program's answer holds up its thread.
+            Some(_) => profiles.len(),
+            None => THREADS_PER_CORE * thread::available_parallelism().map_or(1, NonZero::get),
+        };
+        let mut workers = Vec::new();
         for first in 0..threads.min(profiles.len()) {
             let share = profiles.iter().cloned().enumerate().skip(first).step_by(threads).collect();
             let flying = fly(share, route.clone(), stopped.clone(), post.clone());
             let runtime = link::runtime().map_err(cli::no_threads)?;
-            thread::Builder::new()
-                .spawn(move || runtime.block_on(flying))
-                .map_err(cli::no_threads)?;
+            workers.push(
+                thread::Builder::new()
+                    .spawn(move || runtime.block_on(flying))
+                    .map_err(cli::no_threads)?,
+            );
         }
         drop(post);
-        self.report(&route, reports)
+        let outcome = self.report(&route, reports);
+        // A thread kills the programs that it was flying as it ends.
+        workers.into_iter().for_each(|worker| drop(worker.join()));
+        outcome
+    }
+
+    fn driver(&self) -> (String, PilotMaker) {
+        match (self.command.clone(), self.pilot.unwrap_or(PilotKind::Rookie)) {
+            (Some(command), _) => (
+                command.name(),
+                Arc::new(move |course, name, seat| {
+                    Box::new(LivePilot::new(&command, course, name, seat))
+                }),
+            ),
+            (None, kind) => {
+                (kind.name().to_owned(), Arc::new(move |course, name, _| kind.pilot(course, name)))
+            }
+        }
     }
 
     /// Speaks for the first bot, and for any that fails.

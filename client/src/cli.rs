@@ -46,7 +46,7 @@ enum Command {
     Replay(launch::Replay),
     /// Print the servers on the LAN
     List(List),
-    /// Have built-in pilots join a server, with no window
+    /// Have built-in pilots, or your own bot, join a server, with no window
     Bot(Bot),
 }
 

@@ -5,6 +5,7 @@
 //! [`hosting`] holds every decision as state machines, and [`quic`] is the shell that gives them a
 //! socket, a clock and threads.
 
+pub mod bots;
 pub mod cli;
 pub mod courses;
 pub mod discovery;

@@ -70,6 +70,10 @@ impl Cockpit {
         self.autopilot.is_some()
     }
 
+    pub(super) fn autopilot(&mut self) -> Option<&mut Box<dyn Pilot>> {
+        self.autopilot.as_mut()
+    }
+
     pub(super) fn steer(&mut self, input: Input) {
         self.hands.set(input);
     }

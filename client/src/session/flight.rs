@@ -76,7 +76,11 @@ impl Flight {
         let cockpit = match you {
             Some(id) => {
                 let name = &entrants.get(id.index())?.name;
-                Some(Cockpit::new(id, &course, autopilot.map(|make| make(&course, name))))
+                Some(Cockpit::new(
+                    id,
+                    &course,
+                    autopilot.map(|make| make(&course, name, (id, entrants.len()))),
+                ))
             }
             None => None,
         };
@@ -190,6 +194,9 @@ impl Flight {
     }
 
     pub(super) fn finish(&mut self, results: Vec<Standing>) {
+        if let Some(pilot) = self.cockpit.as_mut().and_then(Cockpit::autopilot) {
+            pilot.finish(&results);
+        }
         self.results = Some(results);
     }
 
@@ -222,6 +229,9 @@ impl Flight {
                 && known.is_none_or(|(seen, _)| seen < tick)
             {
                 *known = Some((tick, sighting));
+                if let Some(pilot) = self.cockpit.as_mut().and_then(Cockpit::autopilot) {
+                    pilot.sight(tick, &sighting);
+                }
             }
         }
         if snapshot.clock <= timing.latest {

@@ -6,14 +6,16 @@ use std::time::Duration;
 use latehome_server::names;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{Pilot, PilotKind};
+use latehome_shared::race::ShipId;
 use latehome_shared::wire::{Livery, Role};
 
 /// A person can see that the game is still trying, and quit. A bot must give up by itself.
 const PERSONS_PATIENCE: Duration = Duration::from_secs(24 * 3600);
 const BOTS_PATIENCE: Duration = Duration::from_secs(60);
 
-/// Makes a pilot for a course, given its name.
-pub type PilotMaker = Arc<dyn Fn(&Arc<Course>, &str) -> Box<dyn Pilot> + Send + Sync>;
+/// Makes a pilot for a course, given its name, its ship and the number of ships.
+pub type PilotMaker =
+    Arc<dyn Fn(&Arc<Course>, &str, (ShipId, usize)) -> Box<dyn Pilot> + Send + Sync>;
 
 /// Who a client is.
 #[derive(Clone)]
@@ -51,7 +53,11 @@ impl Profile {
 
     /// A built-in pilot, always ready.
     pub fn bot(name: &str, kind: PilotKind) -> Self {
-        let autopilot: PilotMaker = Arc::new(move |course, name| kind.pilot(course, name));
+        Self::automatic(name, Arc::new(move |course, name, _| kind.pilot(course, name)))
+    }
+
+    /// Whatever `autopilot` makes, always ready.
+    pub fn automatic(name: &str, autopilot: PilotMaker) -> Self {
         Self {
             always_ready: true,
             autopilot: Some(autopilot),

@@ -8,6 +8,7 @@ mod options;
 pub mod report;
 mod serve;
 mod simulate;
+mod tally;
 mod trace;
 mod verify;
 
@@ -25,7 +26,7 @@ pub use options::{RaceOptions, pilot_parser};
 enum Command {
     /// Host races
     Serve(serve::Serve),
-    /// Race built-in pilots offline, at full speed
+    /// Race built-in pilots and your own bots offline, at full speed
     Simulate(simulate::Simulate),
     /// Print a course as a map file, or draw it
     Map(map::PrintMap),

@@ -1,10 +1,12 @@
-//! Results, for scripts and for people.
+//! Results and ships, for scripts and for people.
 
 use std::fmt::Write;
 use std::path::Path;
 
+use latehome_shared::flight::{Hazard, Ship, Status};
 use latehome_shared::map::Map;
 use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::vector::Vec2;
 use serde::Serialize;
 
 /// A race's results, ready to print.
@@ -28,7 +30,7 @@ struct Event<'a> {
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+pub(crate) struct Line<'a> {
     place: u32,
     name: &'a str,
     status: &'static str,
@@ -55,6 +57,31 @@ impl<'a> From<&'a Standing> for Line<'a> {
             crashes: *crashes,
             distance_left,
         }
+    }
+}
+
+/// A ship, as `trace` and the bot protocol give it.
+#[derive(Serialize)]
+pub(crate) struct ShipState {
+    x: f64,
+    y: f64,
+    vx: f64,
+    vy: f64,
+    fuel: f64,
+    ship_time: f64,
+    state: &'static str,
+}
+
+impl From<&Ship> for ShipState {
+    fn from(ship: &Ship) -> Self {
+        let state = match ship.status {
+            Status::Flying => "flying",
+            Status::Wrecked { by: Hazard::Body(_), .. } => "crashed",
+            Status::Wrecked { by: Hazard::Space, .. } => "lost",
+            Status::Home(_) => "home",
+        };
+        let (Vec2 { x, y }, Vec2 { x: vx, y: vy }) = (ship.position, ship.velocity);
+        Self { x, y, vx, vy, fuel: ship.fuel, ship_time: ship.clock.0, state }
     }
 }
 
@@ -93,6 +120,6 @@ impl Results<'_> {
     }
 }
 
-pub(super) fn to_json(value: &impl Serialize) -> String {
+pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain fields are always JSON")
 }

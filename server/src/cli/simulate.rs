@@ -2,30 +2,42 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use clap::{ArgGroup, Args};
+use clap::{ArgGroup, Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use latehome_shared::map::SEED_LIMIT;
-use latehome_shared::pilot::{self, PilotKind};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::MOST_SHIPS;
 use rayon::prelude::*;
 
 use super::options::{CourseOptions, parse_seed, pilot_parser};
 use super::report::Results;
-use super::{Failure, print};
-use crate::courses;
-use crate::files::ReplayFolder;
-use crate::names::Names;
+use super::tally::Tally;
+use super::{Failure, on_interrupt, print};
+use crate::bots::{self, BotCommand, Driver, Flown, Limits};
+use crate::files::{self, ReplayFolder};
+use crate::names::{self, Names};
+use crate::{courses, log};
 
 /// Races for each core between one printing and the next. More keeps the cores busier.
 const BATCH_PER_CORE: usize = 16;
 
 #[derive(Debug, Args)]
 #[command(group(ArgGroup::new("courses").required(true).args(["seed", "seeds", "map"])))]
+#[command(group(ArgGroup::new("field").required(true).multiple(true).args(["pilot", "command"])))]
 pub(super) struct Simulate {
     /// Enter this built-in pilot; give it again for more
-    #[arg(long, value_name = "P", required = true, value_parser = pilot_parser())]
+    #[arg(long, value_name = "P", value_parser = pilot_parser())]
     pilot: Vec<PilotKind>,
+    /// Enter the bot that this command runs; give it again for more
+    #[arg(long, value_name = "CMD")]
+    command: Vec<BotCommand>,
+    /// Retire a bot that takes longer than this over an answer
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::SECONDS, value_parser = value_parser!(u64).range(1..=86_400))]
+    timeout: u64,
     /// Race every seed from A up to, but not including, B
     #[arg(long, value_name = "A..B", value_parser = parse_seeds)]
     seeds: Option<Range<u64>>,
@@ -52,41 +64,95 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 
 impl Simulate {
     pub(super) fn run(self) -> Result<(), Failure> {
-        if self.pilot.len() > MOST_SHIPS {
-            return Err(Failure::BadInput(format!("a race takes {MOST_SHIPS} pilots at most")));
-        }
-        let mut names = Names::default();
-        let field: Vec<_> =
-            self.pilot.iter().map(|&kind| (names.claim(kind.name()), kind)).collect();
+        let (field, limits) = (self.field()?, Limits { answer: Duration::from_secs(self.timeout) });
         let only_course = self.course.course()?;
         let course = |seed| match self.seeds {
             Some(_) => courses::generated(seed, self.course.generator()),
             None => only_course.clone(),
         };
         let mut folder = self.record.as_deref().map(ReplayFolder::open).transpose()?;
+        let interrupted = Arc::new(AtomicBool::new(false));
+        let flag = interrupted.clone();
+        on_interrupt(move || {
+            flag.store(true, Ordering::SeqCst);
+            bots::stop_all();
+        })?;
+        let go_on = || match interrupted.load(Ordering::SeqCst) {
+            true => Err(Failure::Failed("interrupted".to_owned())),
+            false => Ok(()),
+        };
 
-        let mut seeds = self.seeds.clone().unwrap_or(0..1);
-        let progress = progress_bar(seeds.end - seeds.start);
+        let (mut seeds, mut tally) = (self.seeds.clone().unwrap_or(0..1), Tally::default());
+        let races = seeds.end - seeds.start;
+        let progress = progress_bar(races);
         while !seeds.is_empty() {
             let batch: Vec<_> =
                 seeds.by_ref().take(BATCH_PER_CORE * rayon::current_num_threads()).collect();
             let race = |seed| {
-                let replay = pilot::simulate(&course(seed), &field);
+                go_on()?;
+                let flown = bots::race(&course(seed), &field, limits)
+                    .map_err(|error| Failure::BadInput(error.to_string()))?;
                 progress.inc(1);
-                replay
+                go_on().map(|()| flown)
             };
-            for replay in batch.into_par_iter().with_max_len(1).map(race).collect::<Vec<_>>() {
-                let saved = folder.as_mut().map(|folder| folder.save(&replay)).transpose();
-                let path = saved.map_err(|error| Failure::Failed(error.to_string()))?;
-                let results = Results {
-                    map: &replay.map,
-                    standings: &replay.results,
-                    replay: path.as_deref(),
-                };
-                progress.suspend(|| print(results.render(self.json)))?;
+            for flown in batch.into_par_iter().with_max_len(1).map(race).collect::<Vec<_>>() {
+                let flown = flown?;
+                progress.suspend(|| self.report(&flown, folder.as_mut()))?;
+                tally.add(&flown.replay.results);
             }
         }
+        drop(progress);
+        match (races, self.json) {
+            (1, _) => {}
+            (_, true) => log!("{tally}"),
+            (_, false) => print(tally)?,
+        }
         Ok(())
+    }
+
+    /// The built-in pilots and then the commands, each under a name of its own.
+    fn field(&self) -> Result<Vec<(String, Driver)>, Failure> {
+        if self.pilot.len() + self.command.len() > MOST_SHIPS {
+            return Err(Failure::BadInput(format!("a race takes {MOST_SHIPS} pilots at most")));
+        }
+        let built_in =
+            self.pilot.iter().map(|&kind| (kind.name().to_owned(), Driver::BuiltIn(kind)));
+        let programs =
+            self.command.iter().map(|command| (command.name(), Driver::Command(command.clone())));
+        let mut names = Names::default();
+        Ok(built_in.chain(programs).map(|(name, driver)| (names.claim(&name), driver)).collect())
+    }
+
+    fn report(
+        &self,
+        Flown { replay, retired, logs }: &Flown,
+        folder: Option<&mut ReplayFolder>,
+    ) -> Result<(), Failure> {
+        let unsaved = |error: files::FileError| Failure::Failed(error.to_string());
+        let path = folder.map(|folder| folder.save(replay)).transpose().map_err(unsaved)?;
+        for (ship, log) in logs {
+            match &path {
+                Some(path) => {
+                    let name = format!(
+                        "{}-{}.log",
+                        path.file_stem().unwrap_or_default().display(),
+                        ship.0
+                    );
+                    files::replace(&path.with_file_name(name), log).map_err(unsaved)?;
+                }
+                None => {
+                    let name = &replay.entrants[ship.index()].name;
+                    String::from_utf8_lossy(log)
+                        .lines()
+                        .for_each(|line| log!("{name}: {}", names::printable(line)));
+                }
+            }
+        }
+        retired.iter().for_each(|(name, why)| log!("{}: {name} {why}", replay.map.name));
+        print(
+            Results { map: &replay.map, standings: &replay.results, replay: path.as_deref() }
+                .render(self.json),
+        )
     }
 }
 

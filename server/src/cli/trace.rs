@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
+use latehome_shared::flight::{Input, Ship, Sky, Status};
 use latehome_shared::map::Course;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 use serde::Serialize;
 
-use super::report::to_json;
+use super::report::{ShipState, to_json};
 use super::{Failure, print};
 use crate::files;
 
@@ -31,13 +31,8 @@ pub(super) struct Trace {
 #[derive(Serialize)]
 struct Line {
     tick: u32,
-    x: f64,
-    y: f64,
-    vx: f64,
-    vy: f64,
-    fuel: f64,
-    ship_time: f64,
-    state: &'static str,
+    #[serde(flatten)]
+    ship: ShipState,
 }
 
 fn parse_thrust(text: &str) -> Result<Vec2, &'static str> {
@@ -54,7 +49,7 @@ impl Trace {
             let Tick(tick) = sky.tick();
             let is_last = tick == self.ticks || ship.status != Status::Flying;
             if is_last || tick.is_multiple_of(self.every) {
-                print(to_json(&line(tick, &ship)))?;
+                print(to_json(&Line { tick, ship: (&ship).into() }))?;
             }
             if is_last {
                 return Ok(());
@@ -63,15 +58,4 @@ impl Trace {
             sky.advance(&course);
         }
     }
-}
-
-fn line(tick: u32, ship: &Ship) -> Line {
-    let state = match ship.status {
-        Status::Flying => "flying",
-        Status::Wrecked { by: Hazard::Body(_), .. } => "crashed",
-        Status::Wrecked { by: Hazard::Space, .. } => "lost",
-        Status::Home(_) => "home",
-    };
-    let (Vec2 { x, y }, Vec2 { x: vx, y: vy }) = (ship.position, ship.velocity);
-    Line { tick, x, y, vx, vy, fuel: ship.fuel, ship_time: ship.clock.0, state }
 }

@@ -13,16 +13,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::flight::{Input, Ship};
 use crate::map::Course;
-use crate::race::{Entrant, Race};
+use crate::race::{Entrant, Race, Standing};
 use crate::replay::{Recording, Replay};
 use crate::time::Tick;
 use crate::vector::{Vec2, vec2};
+use crate::wire::Sighting;
 
 /// Something that flies a ship through one race.
 pub trait Pilot: Send {
     /// The input for `tick`, given the ship as that tick begins. Ticks usually come one after
     /// another, but a network fault may skip or repeat some.
     fn steer(&mut self, tick: Tick, ship: &Ship) -> Input;
+
+    /// In a live race, news of a rival as it was at a tick.
+    fn sight(&mut self, _: Tick, _: &Sighting) {}
+
+    /// A live race has ended with these results.
+    fn finish(&mut self, _: &[Standing]) {}
 }
 
 /// Which built-in pilot.

@@ -35,7 +35,7 @@ impl Pilot for Fidget {
 
 pub(crate) fn swarm(address: &str, count: u16) {
     let route = Route::new(address.parse().unwrap(), Trust::new(None, false), SeatKey::temporary());
-    let fidget: PilotMaker = Arc::new(|_, name| {
+    let fidget: PilotMaker = Arc::new(|_, name, _| {
         Box::new(Fidget(
             Random::new(Digest::default().bytes(name.as_bytes()).finish()),
             Input::COAST,

@@ -1,5 +1,6 @@
 //! The whole-system tests, as one program so that they are linked once.
 
+mod bots;
 mod commands;
 mod courses;
 mod cups;

@@ -1,0 +1,48 @@
+//! How to start a bot.
+
+use std::path::Path;
+use std::str::FromStr;
+
+/// A program and its arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BotCommand {
+    pub(super) program: String,
+    pub(super) arguments: Vec<String>,
+}
+
+impl FromStr for BotCommand {
+    type Err = &'static str;
+
+    /// Splits `line` into words as a shell would. Nothing is expanded.
+    fn from_str(line: &str) -> Result<Self, Self::Err> {
+        let mut words = shlex::split(line).ok_or("it has a quote that isn't closed")?.into_iter();
+        Ok(Self { program: words.next().ok_or("it is empty")?, arguments: words.collect() })
+    }
+}
+
+impl BotCommand {
+    /// The name of the last file that it mentions, or else of its program.
+    pub fn name(&self) -> String {
+        let script = self.arguments.iter().rfind(|word| Path::new(word).is_file());
+        let path = Path::new(script.unwrap_or(&self.program));
+        path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_is_split_as_a_shell_would_and_named_after_its_last_file() {
+        let command: BotCommand = "/bin/env 'two words' src/lib.rs --depth 3".parse().unwrap();
+        assert_eq!(
+            (command.arguments[0].as_str(), command.name().as_str()),
+            ("two words", "lib.rs")
+        );
+        assert_eq!("./bots/dart --fast".parse::<BotCommand>().unwrap().name(), "dart");
+        assert!(
+            "python3 'bot.py".parse::<BotCommand>().is_err() && " ".parse::<BotCommand>().is_err()
+        );
+    }
+}
