@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, value_parser};
 use latehome_server::bots::{BotCommand, LivePilot};
-use latehome_server::cli::report::Results;
-use latehome_server::cli::{Failure, on_interrupt, pilot_parser, print};
+use latehome_server::cli::{Failure, on_interrupt, pilot_parser};
+use latehome_server::code::JoinCode;
 use latehome_server::{log, names};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::MOST_SHIPS;
@@ -17,7 +17,7 @@ use tokio::task::JoinSet;
 
 use crate::cli::{self, Connect};
 use crate::link::{self, Client, Route};
-use crate::session::{Ending, Event, PilotMaker, Profile};
+use crate::session::{Ending, Event, Profile};
 
 /// The pause between one connection and the next, so that their handshakes don't swamp the server.
 const PACE: Duration = Duration::from_millis(4);
@@ -37,6 +37,9 @@ pub(crate) struct Bot {
     /// The name to race under [default: the pilot's, or the command's last file's]
     #[arg(long, value_name = "N")]
     name: Option<String>,
+    /// The join code from an entrant's slip, for a tournament
+    #[arg(long, value_name = "C", conflicts_with = "count")]
+    code: Option<JoinCode>,
     /// Open this many connections, each with a numbered name
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u16).range(1..=MOST_SHIPS as i64))]
     count: u16,
@@ -54,22 +57,14 @@ enum Report {
 
 impl Bot {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        let (own_name, autopilot) = self.driver();
-        let name = self.name.as_deref().unwrap_or(&own_name);
-        let route = self.connect.route(name);
-        let profiles: Vec<_> = (1..=self.count)
-            .map(|number| {
-                let name = if self.count == 1 {
-                    name.to_owned()
-                } else {
-                    names::numbered(name, number.into())
-                };
-                Profile {
-                    password: self.connect.password.clone(),
-                    ..Profile::automatic(&name, autopilot.clone())
-                }
-            })
-            .collect();
+        let first = self.profile()?;
+        let route = self.connect.route(&first.name);
+        let nth = |number: u16| Profile {
+            name: names::numbered(&first.name, number.into()),
+            ..first.clone()
+        };
+        let profiles =
+            if self.count == 1 { vec![first.clone()] } else { (1..=self.count).map(nth).collect() };
 
         let (stop, stopped) = watch::channel(false);
         on_interrupt(move || _ = stop.send_replace(true))?;
@@ -97,18 +92,22 @@ impl Bot {
         outcome
     }
 
-    fn driver(&self) -> (String, PilotMaker) {
-        match (self.command.clone(), self.pilot.unwrap_or(PilotKind::Rookie)) {
-            (Some(command), _) => (
-                command.name(),
-                Arc::new(move |course, name, seat| {
-                    Box::new(LivePilot::new(&command, course, name, seat))
-                }),
-            ),
-            (None, kind) => {
-                (kind.name().to_owned(), Arc::new(move |course, name, _| kind.pilot(course, name)))
+    fn profile(&self) -> Result<Profile, Failure> {
+        let name = |own: &str| self.name.clone().unwrap_or_else(|| own.to_owned());
+        let profile = match (self.pilot, self.command.clone()) {
+            (Some(kind), _) => Profile::bot(&name(kind.name()), kind),
+            (None, command) => {
+                let command = command.expect("clap demands a pilot or a command");
+                command.locate().map_err(|error| Failure::BadInput(error.to_string()))?;
+                Profile::automatic(
+                    &name(&command.name()),
+                    Arc::new(move |course, name, seat| {
+                        Box::new(LivePilot::new(&command, course, name, seat, None))
+                    }),
+                )
             }
-        }
+        };
+        Ok(profile.knowing(self.connect.password.clone(), self.code))
     }
 
     /// Speaks for the first bot, and for any that fails.
@@ -128,19 +127,7 @@ impl Bot {
                     failure.get_or_insert(ending);
                 }
                 Report::Event(_) if index > 0 => {}
-                Report::Event(Event::Welcomed(welcome)) => {
-                    log!("Joined {} as {}", welcome.server, welcome.name)
-                }
-                Report::Event(Event::Reconnecting) => {
-                    log!("The server has gone quiet. Reconnecting")
-                }
-                Report::Event(Event::Results(map, standings)) => {
-                    print(
-                        Results { map: &map, standings: &standings, replay: None }
-                            .render(self.json),
-                    )
-                    .ok();
-                }
+                Report::Event(event) => event.report(self.json),
             }
         }
         match failure {

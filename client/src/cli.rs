@@ -8,6 +8,7 @@ use std::sync::Arc;
 use clap::{Args, Parser, Subcommand};
 use latehome_server::cli::{Failure, exit};
 use latehome_server::files;
+use latehome_shared::wire::Farewell;
 
 use crate::bot::Bot;
 use crate::link::{Address, Route, SeatKey, Trust};
@@ -95,6 +96,7 @@ impl Connect {
 pub(crate) fn failed(address: &Address, ending: &Ending) -> Failure {
     let flag = match ending {
         Ending::PasswordNeeded => ": give it with --password",
+        Ending::Farewell(Farewell::CodeNeeded) => ": give it with --code",
         Ending::KeyChanged { .. } => ", by joining again with --accept-new-key",
         _ => "",
     };

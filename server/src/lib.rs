@@ -6,7 +6,9 @@
 //! socket, a clock and threads.
 
 pub mod bots;
+mod chart;
 pub mod cli;
+pub mod code;
 pub mod courses;
 pub mod discovery;
 pub mod files;
@@ -16,3 +18,4 @@ pub mod names;
 pub mod password;
 pub mod quic;
 pub mod secret;
+pub mod tournament;

@@ -11,12 +11,16 @@ pub const LONGEST: usize = 20;
 const LONGEST_CLUSTER: usize = 8;
 const MOST_BYTES: usize = 120;
 
-/// What is left of `raw` that is fit for a terminal, a log and a scoreboard. It is never empty.
-pub fn clean(raw: &str) -> String {
+/// What is left of `raw` that is fit for a terminal, a log and a scoreboard, on one line.
+pub fn tidy(raw: &str) -> String {
     let composed: String = printable(&raw.replace(char::is_whitespace, " ")).nfc().collect();
-    let words = composed.split_whitespace().collect::<Vec<_>>().join(" ");
+    composed.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// As [`tidy`], cut to fit a lobby. It is never empty.
+pub fn clean(raw: &str) -> String {
     let mut name = String::new();
-    for cluster in words.graphemes(true).take(LONGEST) {
+    for cluster in tidy(raw).graphemes(true).take(LONGEST) {
         let cluster: String = cluster.chars().take(LONGEST_CLUSTER).collect();
         if name.len() + cluster.len() > MOST_BYTES {
             break;
@@ -62,8 +66,13 @@ fn is_invisible(c: char) -> bool {
         | '\u{200d}' | '\u{fe00}'..='\u{fe0f}')
 }
 
+/// The same for names that differ only in case, in spacing, or in what can't be seen.
+pub(crate) fn folded(name: &str) -> String {
+    tidy(name).nfkc().filter(|&c| !is_invisible(c)).collect::<String>().to_lowercase()
+}
+
 /// The same for names that look the same: Unicode's confusable skeleton, without case or spaces.
-fn looks(name: &str) -> String {
+pub(crate) fn looks(name: &str) -> String {
     let visible: String = name.nfkc().filter(|&c| !is_invisible(c) && c != ' ').collect();
     // Capitals have look-alikes of their own, so the skeleton is taken on both sides of the fold.
     let folded = unicode_security::skeleton(&visible).collect::<String>().to_lowercase();

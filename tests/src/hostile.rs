@@ -126,7 +126,13 @@ fn racing_server(now: Instant) -> Server {
         server.handle_message(now, peer, &Greeting::ours().to_bytes());
     }
     for message in [
-        ToServer::Join(Join { name: "Al".to_owned(), role: Role::Pilot, token }),
+        ToServer::Join(Join {
+            name: "Al".to_owned(),
+            role: Role::Pilot,
+            token,
+            ticket: None,
+            automatic: false,
+        }),
         ToServer::Ready(true),
     ] {
         server.handle_message(now, Peer(1), &codec::encode(&message));
@@ -184,7 +190,13 @@ pub fn conversation() -> Vec<u8> {
             rivals,
         }))
     };
-    let join = Join { name: "Zoë".to_owned(), role: Role::Spectator, token: Token([2; 16]) };
+    let join = Join {
+        name: "Zoë".to_owned(),
+        role: Role::Spectator,
+        token: Token([2; 16]),
+        ticket: Some(7),
+        automatic: true,
+    };
     let results = vec![Standing { place: 1, name: "Al".to_owned(), outcome, crashes: 0 }];
     [
         packet(250, &codec::encode(&ToServer::Join(join))),

@@ -3,6 +3,7 @@
 pub mod feel;
 pub mod figures;
 pub mod hostile;
+pub mod http;
 pub mod maps;
 pub mod network;
 pub mod process;

@@ -5,12 +5,12 @@ use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use latehome::session::{self, Profile, Session};
-use latehome_server::hosting::{Crew, Event, Output, Peer, SavedCup, Server, Settings};
+use latehome_server::hosting::{Conduct, Crew, Event, Output, Peer, SavedCup, Server, Settings};
 use latehome_server::password::Binding;
 use latehome_shared::race::Standing;
 use latehome_shared::random::Random;
 use latehome_shared::replay::Replay;
-use latehome_shared::wire::Token;
+use latehome_shared::wire::{HeatId, Token};
 
 use crate::weather::Weather;
 
@@ -101,6 +101,8 @@ pub struct Network {
     pub events: Vec<Event>,
     /// The races that it has finished.
     pub replays: Vec<Replay>,
+    /// Those of a tournament, which wait for its director, with how their pilots' connections fared.
+    pub unannounced: Vec<(HeatId, Vec<(String, Conduct)>)>,
     /// The cup as it last saved it.
     pub cup: Option<SavedCup>,
     crew: Crew,
@@ -121,6 +123,7 @@ impl Network {
             machines: Vec::new(),
             events: Vec::new(),
             replays: Vec::new(),
+            unannounced: Vec::new(),
             cup: None,
             crew: Crew::default(),
             wires: BTreeMap::new(),
@@ -248,6 +251,10 @@ impl Network {
                 Output::Archive(heat, replay) => {
                     self.replays.push(*replay);
                     self.server.handle_archived(now, heat);
+                }
+                Output::Flown(heat, replay, conduct) => {
+                    self.replays.push(*replay);
+                    self.unannounced.push((heat, conduct));
                 }
                 Output::Event(event) => self.events.push(event),
             }

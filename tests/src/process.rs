@@ -97,6 +97,12 @@ impl Process {
         assert!(sent.unwrap().success());
     }
 
+    /// Kills it outright, unless it has already ended.
+    pub fn kill(mut self) -> Ended {
+        self.child.kill().unwrap();
+        self.finish()
+    }
+
     /// Waits for it to end by itself.
     #[track_caller]
     pub fn finish(mut self) -> Ended {

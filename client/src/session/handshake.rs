@@ -1,13 +1,15 @@
 //! The client's side of the way in.
 
+use latehome_server::code::JoinCode;
 use latehome_server::password::{self, Agreed, Binding};
 use latehome_shared::codec;
-use latehome_shared::wire::{Farewell, Greeting, ToClient, ToServer, Welcome};
+use latehome_shared::wire::{Farewell, Greeting, PakeMessage, ToClient, ToServer, Welcome};
 
 use super::Ending;
 
 pub(super) struct Handshake {
     password: Option<String>,
+    code: Option<JoinCode>,
     binding: Binding,
     stage: Stage,
 }
@@ -26,8 +28,15 @@ pub(super) enum Progress {
 }
 
 impl Handshake {
-    pub(super) fn new(password: Option<String>, binding: Binding) -> Self {
-        Self { password, binding, stage: Stage::Connected }
+    pub(super) fn new(password: Option<String>, code: Option<JoinCode>, binding: Binding) -> Self {
+        Self { password, code, binding, stage: Stage::Connected }
+    }
+
+    fn prove(&mut self, secret: &str, challenge: &PakeMessage) -> Result<Progress, Ending> {
+        let (message, proof, agreed) =
+            password::answer(secret, self.binding, challenge).ok_or(Ending::Nonsense)?;
+        self.stage = Stage::Answered(Box::new(agreed));
+        Ok(Progress::Say(ToServer::Answer(message, proof)))
     }
 
     pub(super) fn hear(&mut self, bytes: &[u8]) -> Result<Progress, Ending> {
@@ -43,11 +52,10 @@ impl Handshake {
             (_, Ok(ToClient::Farewell(farewell))) => Ok(Progress::Refused(farewell)),
             (Stage::Greeted, Ok(ToClient::Welcome(welcome))) => Ok(Progress::In(welcome)),
             (Stage::Greeted, Ok(ToClient::Challenge(challenge))) => {
-                let password = self.password.as_ref().ok_or(Ending::PasswordNeeded)?;
-                let (message, proof, agreed) =
-                    password::answer(password, self.binding, &challenge).ok_or(Ending::Nonsense)?;
-                self.stage = Stage::Answered(Box::new(agreed));
-                Ok(Progress::Say(ToServer::Answer(message, proof)))
+                self.prove(&self.password.clone().ok_or(Ending::PasswordNeeded)?, &challenge)
+            }
+            (Stage::Greeted, Ok(ToClient::CodeChallenge(challenge))) => {
+                self.prove(&self.code.ok_or(Ending::Nonsense)?.to_string(), &challenge)
             }
             (Stage::Answered(agreed), Ok(ToClient::Welcome(welcome))) => {
                 let proven = welcome.proof.is_some_and(|proof| agreed.is_server(&proof));

@@ -7,6 +7,7 @@
 mod clock;
 mod cockpit;
 mod ending;
+mod event;
 mod flight;
 mod handshake;
 mod profile;
@@ -15,19 +16,20 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use latehome_server::code::JoinCode;
 use latehome_server::names;
 use latehome_server::password::Binding;
 use latehome_shared::codec;
 use latehome_shared::flight::Input;
-use latehome_shared::map::{Course, Map};
-use latehome_shared::race::Standing;
+use latehome_shared::map::Course;
 use latehome_shared::wire::{
-    Briefing, Command, Down, Farewell, Greeting, Join, Livery, LobbyView, Occasion, ToClient,
-    ToServer, Token, Up, Welcome,
+    Briefing, Bulletin, Command, Down, Farewell, Greeting, Join, Livery, LobbyView, Occasion,
+    ToClient, ToServer, Token, Up, Welcome,
 };
 
 pub use cockpit::Cockpit;
 pub use ending::Ending;
+pub use event::Event;
 pub use flight::Flight;
 use handshake::{Handshake, Progress};
 pub use profile::{PilotMaker, Profile};
@@ -59,17 +61,6 @@ pub enum Output {
     Datagram(Vec<u8>),
     /// Tell whoever runs the client.
     Event(Event),
-}
-
-/// Something that happened.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Event {
-    /// The client is in, or back in.
-    Welcomed(Welcome),
-    /// The connection failed, and the session is trying for another.
-    Reconnecting,
-    /// A race ended.
-    Results(Box<Map>, Vec<Standing>),
 }
 
 /// How the connection stands.
@@ -116,6 +107,7 @@ pub struct Session {
     ready: bool,
     welcome: Option<Welcome>,
     lobby: Option<LobbyView>,
+    bulletin: Option<Bulletin>,
     next_course: Option<Arc<Course>>,
     chat: VecDeque<Remark>,
     asked_to_warm_up: bool,
@@ -134,6 +126,7 @@ impl Session {
             last_timeout: now,
             welcome: None,
             lobby: None,
+            bulletin: None,
             next_course: None,
             chat: VecDeque::new(),
             asked_to_warm_up: false,
@@ -155,6 +148,11 @@ impl Session {
     /// The lobby as it last heard.
     pub fn lobby(&self) -> Option<&LobbyView> {
         self.lobby.as_ref()
+    }
+
+    /// How things stand, if this is a tournament.
+    pub fn bulletin(&self) -> Option<&Bulletin> {
+        self.bulletin.as_ref()
     }
 
     /// The course of the next race.
@@ -256,12 +254,13 @@ impl Session {
     /// A connection has been made to a server whose key is trusted.
     pub fn handle_connected(&mut self, now: Instant, binding: Binding, token: Token) {
         if let Stage::Dialling { .. } = self.stage {
-            let Profile { name, role, password, .. } = self.profile.clone();
+            let Profile { name, role, password, code, autopilot, .. } = self.profile.clone();
+            let (ticket, automatic) = (code.map(JoinCode::ticket), autopilot.is_some());
             self.outputs.push_back(Output::Message(Greeting::ours().to_bytes()));
-            self.send(&ToServer::Join(Join { name, role, token }));
+            self.send(&ToServer::Join(Join { name, role, token, ticket, automatic }));
             self.stage = Stage::Knocking {
                 until: now + ATTEMPT,
-                handshake: Handshake::new(password, binding),
+                handshake: Handshake::new(password, code, binding),
             };
         }
     }
@@ -371,6 +370,15 @@ impl Session {
     fn hear(&mut self, now: Instant, message: ToClient) -> Option<()> {
         match message {
             ToClient::Lobby(lobby) => self.lobby = Some(lobby),
+            ToClient::Bulletin(bulletin) => {
+                let heard = self.bulletin.take().and_then(|old| old.announcement);
+                if let Some(words) =
+                    bulletin.announcement.clone().filter(|words| Some(words) != heard.as_ref())
+                {
+                    self.note(now, String::new(), words);
+                }
+                self.bulletin = Some(bulletin);
+            }
             ToClient::NextCourse(map) => {
                 self.next_course = Some(Arc::new(Course::for_racing(*map).ok()?))
             }
@@ -380,7 +388,7 @@ impl Session {
                 self.note(
                     now,
                     String::new(),
-                    "The host's machine slept, so that race starts again".to_owned(),
+                    "That race was called off, and will be flown again".to_owned(),
                 );
             }
             ToClient::Race(briefing) => self.begin(now, *briefing)?,
@@ -398,7 +406,9 @@ impl Session {
                 }
             }
             ToClient::Farewell(farewell) => self.handle_disconnected(now, Some(farewell)),
-            ToClient::Challenge(_) | ToClient::Welcome(_) => return None,
+            ToClient::Challenge(_) | ToClient::CodeChallenge(_) | ToClient::Welcome(_) => {
+                return None;
+            }
         }
         Some(())
     }

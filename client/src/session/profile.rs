@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use latehome_server::code::JoinCode;
 use latehome_server::names;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{Pilot, PilotKind};
@@ -26,6 +27,8 @@ pub struct Profile {
     pub role: Role,
     /// The server's password, if it has one.
     pub password: Option<String>,
+    /// Its join code, for a tournament.
+    pub code: Option<JoinCode>,
     /// How its ship looks, unless it leaves that to the server.
     pub livery: Option<Livery>,
     /// How long to keep trying a server that has stopped answering.
@@ -44,11 +47,19 @@ impl Profile {
             name,
             role: Role::Pilot,
             password: None,
+            code: None,
             livery: None,
             patience: PERSONS_PATIENCE,
             always_ready: false,
             autopilot: None,
         }
+    }
+
+    /// The same client with these secrets. An entrant waits out a tournament's power cut, as a person would.
+    #[must_use]
+    pub fn knowing(self, password: Option<String>, code: Option<JoinCode>) -> Self {
+        let patience = if code.is_some() { PERSONS_PATIENCE } else { self.patience };
+        Self { password, code, patience, ..self }
     }
 
     /// A built-in pilot, always ready.

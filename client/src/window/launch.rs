@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 use latehome_server::cli::{Failure, RaceOptions, on_interrupt};
+use latehome_server::code::JoinCode;
 use latehome_server::files::{self, FileError};
 use latehome_shared::wire::Role;
 
@@ -37,6 +38,9 @@ pub(crate) struct Join {
     /// Your name in the race [default: as in Settings]
     #[arg(long, value_name = "N")]
     name: Option<String>,
+    /// The join code from your slip, for a tournament
+    #[arg(long, value_name = "C")]
+    code: Option<JoinCode>,
     /// Be ready for every race without pressing Enter
     #[arg(long)]
     ready: bool,
@@ -85,7 +89,7 @@ impl Host {
 
 impl Join {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        join(person(self.name, self.ready), &self.connect)
+        join(Profile { code: self.code, ..person(self.name, self.ready) }, &self.connect)
     }
 }
 

@@ -4,8 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use latehome_server::cli::report::Results;
-use latehome_server::cli::{Failure, print};
+use latehome_server::cli::Failure;
 use latehome_server::quic::{self, Notice, Service};
 use latehome_server::{files, log};
 
@@ -26,13 +25,15 @@ pub(super) struct Visit {
 impl Visit {
     pub(super) fn join(profile: Profile, route: Arc<Route>) -> Result<Self, Failure> {
         let client = Client::new(profile);
-        let (post, events) = std::sync::mpsc::channel();
+        let (post, events) = std::sync::mpsc::channel::<Event>();
         let connection = client.clone().run(route.clone(), move |event| drop(post.send(event)));
         let runtime = link::runtime().map_err(no_threads)?;
         let network = thread::Builder::new()
             .name("network".into())
             .spawn(move || runtime.block_on(connection));
-        thread::Builder::new().spawn(|| events.into_iter().for_each(report)).map_err(no_threads)?;
+        thread::Builder::new()
+            .spawn(|| events.into_iter().for_each(|event| event.report(false)))
+            .map_err(no_threads)?;
         Ok(Self { client, route, hosted: None, network: Some(network.map_err(no_threads)?) })
     }
 
@@ -75,16 +76,6 @@ fn log_notice(notice: Notice) {
         Notice::Finished(_, Some(Ok(path))) => log!("Replay: {}", path.display()),
         Notice::Finished(_, Some(Err(error))) => log!("error: the replay is lost. {error}"),
         Notice::Warning(words) => log!("warning: {words}"),
-        Notice::Finished(_, None) | Notice::Event(_) => {}
-    }
-}
-
-fn report(event: Event) {
-    match event {
-        Event::Welcomed(welcome) => log!("Joined {} as {}", welcome.server, welcome.name),
-        Event::Reconnecting => log!("The server has gone quiet. Reconnecting"),
-        Event::Results(map, standings) => {
-            print(Results { map: &map, standings: &standings, replay: None }.render(false)).ok();
-        }
+        Notice::Finished(_, None) | Notice::Event(_) | Notice::Flown(..) => {}
     }
 }

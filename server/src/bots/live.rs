@@ -3,6 +3,7 @@
 //! The client flies ahead of the server, so each `tick` message is a prediction. An answer that comes
 //! promptly takes effect on that very tick, exactly as it would offline.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,14 +14,17 @@ use latehome_shared::race::{ShipId, Standing};
 use latehome_shared::time::Tick;
 use latehome_shared::wire::Sighting;
 
-use super::program::Program;
+use super::program::{Program, allowing_for_start_up};
 use super::protocol::{self, ASK_EVERY};
-use super::{BotCommand, Limits, Retired};
-use crate::log;
+use super::{BotCommand, PATIENCE, Retired};
+use crate::{files, log};
 
 /// How long a tick waits for its answer. It is less than the time between questions, so a slow bot
 /// can't make the client fall behind.
 const PROMPT: Duration = Duration::from_millis(85);
+/// A server puts the first question to its own bots as the countdown begins, and so can wait for this
+/// long after starting one.
+const START_UP: Duration = Duration::from_millis(2500);
 /// News of a rival is flown on for this many ticks at most.
 const STALEST: u32 = 100;
 
@@ -30,6 +34,9 @@ pub struct LivePilot {
     name: String,
     id: ShipId,
     program: Option<Program>,
+    started: Instant,
+    /// Where its standard error is kept, unless that is passed on.
+    log: Option<PathBuf>,
     /// The question that has yet to be answered, and when it was put.
     outstanding: Option<(Tick, Instant)>,
     has_answered: bool,
@@ -45,9 +52,11 @@ impl LivePilot {
         course: &Arc<Course>,
         name: &str,
         (id, ships): (ShipId, usize),
+        log: Option<PathBuf>,
     ) -> Self {
-        let program =
-            Program::start(command, false).inspect_err(|error| log!("{name}: {error}")).ok();
+        let program = Program::start(command, log.is_some())
+            .inspect_err(|error| log!("{name}: {error}"))
+            .ok();
         program.iter().for_each(|program| program.tell(protocol::race(id, course.map())));
         Self {
             ships: vec![(Tick(0), Ship::at_start(course), Input::COAST); ships],
@@ -55,6 +64,8 @@ impl LivePilot {
             name: name.to_owned(),
             id,
             program,
+            started: Instant::now(),
+            log,
             outstanding: None,
             has_answered: false,
             held: Input::COAST,
@@ -83,8 +94,7 @@ impl LivePilot {
     }
 
     fn ask(&mut self, tick: Tick, ship: &Ship) -> Result<Option<Input>, Retired> {
-        let (now, limits) =
-            (Instant::now(), Limits { answer: Duration::from_secs(Limits::SECONDS) });
+        let (now, patience) = (Instant::now(), allowing_for_start_up(PATIENCE, !self.has_answered));
         let is_due = self.outstanding.is_none()
             && tick.0.is_multiple_of(ASK_EVERY)
             && !ship.is_done(&self.course);
@@ -96,15 +106,24 @@ impl LivePilot {
             self.outstanding = Some((tick, now));
         }
         let Some((asked, since)) = self.outstanding else { return Ok(None) };
-        let answer = program.answer(asked, since + PROMPT)?;
+        let starting =
+            (!self.has_answered && self.log.is_some()).then_some(self.started + START_UP);
+        let answer = program.answer(asked, starting.unwrap_or(since).max(since + PROMPT))?;
         match answer {
             Some(_) => (self.outstanding, self.has_answered) = (None, true),
-            None if now > since + limits.for_answer(!self.has_answered) => {
-                return Err(limits.hung(asked, !self.has_answered));
-            }
+            None if now > since + patience => return Err(Retired::hung(asked, patience)),
             None => {}
         }
         Ok(answer)
+    }
+
+    fn dismiss(&mut self, patiently: bool) {
+        let said = self.program.take().map(|program| program.finish(patiently)).unwrap_or_default();
+        if let Some(path) = self.log.as_ref().filter(|_| !said.is_empty())
+            && let Err(error) = files::replace(path, &said)
+        {
+            log!("warning: {error}");
+        }
     }
 }
 
@@ -112,7 +131,7 @@ impl Pilot for LivePilot {
     fn steer(&mut self, tick: Tick, ship: &Ship) -> Input {
         let input = self.ask(tick, ship).unwrap_or_else(|retired| {
             log!("{} {retired}", self.name);
-            self.program = None;
+            self.dismiss(false);
             Some(Input::COAST)
         });
         let input = input.unwrap_or(self.held);
@@ -135,9 +154,7 @@ impl Pilot for LivePilot {
     }
 
     fn finish(&mut self, results: &[Standing]) {
-        if let Some(program) = self.program.take() {
-            program.tell(protocol::end(results));
-            program.finish(true);
-        }
+        self.program.iter().for_each(|program| program.tell(protocol::end(results)));
+        self.dismiss(true);
     }
 }

@@ -8,5 +8,5 @@ mod protocol;
 
 pub use command::BotCommand;
 pub use live::LivePilot;
-pub use offline::{Driver, Flown, Limits, race};
-pub use program::{Retired, stop_all};
+pub use offline::{Driver, Flown, race};
+pub use program::{PATIENCE, Retired, are_stopped, log_beside, stop_all};

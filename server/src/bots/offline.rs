@@ -14,7 +14,7 @@ use latehome_shared::race::{Entrant, Race, ShipId};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::Tick;
 
-use super::program::Program;
+use super::program::{Program, allowing_for_start_up, are_stopped};
 use super::protocol::{self, ASK_EVERY};
 use super::{BotCommand, Retired};
 
@@ -25,30 +25,6 @@ pub enum Driver {
     BuiltIn(PilotKind),
     /// Another program.
     Command(BotCommand),
-}
-
-/// How long a bot may keep a race waiting.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// For any one answer.
-    pub answer: Duration,
-}
-
-impl Limits {
-    /// The usual limit, in seconds.
-    pub const SECONDS: u64 = 10;
-
-    /// The first answer gets three times as long, for the bot to start up in.
-    pub(super) fn for_answer(self, is_first: bool) -> Duration {
-        self.answer * if is_first { 3 } else { 1 }
-    }
-
-    pub(super) fn hung(self, tick: Tick, is_first: bool) -> Retired {
-        Retired {
-            tick,
-            why: format!("it gave no answer in {} s", self.for_answer(is_first).as_secs_f64()),
-        }
-    }
 }
 
 /// A finished race, and what its programs left.
@@ -64,41 +40,41 @@ pub struct Flown {
 
 enum Seat {
     BuiltIn(Box<dyn Pilot>),
-    Program(Program),
+    /// With the input that it is holding.
+    Program(Program, Input),
     Empty,
 }
 
-/// Flies a whole race. It fails only if a program can't be started.
-pub fn race(course: &Arc<Course>, field: &[(String, Driver)], limits: Limits) -> io::Result<Flown> {
+/// Flies a whole race, waiting `patience` for each answer. It fails only if a program can't be started.
+pub fn race(
+    course: &Arc<Course>,
+    field: &[(String, Driver)],
+    patience: Duration,
+) -> io::Result<Flown> {
     let seat = |(id, (name, driver)): (ShipId, &(String, Driver))| match driver {
         Driver::BuiltIn(kind) => Ok(Seat::BuiltIn(kind.pilot(course, name))),
         Driver::Command(command) => {
             let program = Program::start(command, true)?;
             program.tell(protocol::race(id, course.map()));
-            Ok(Seat::Program(program))
+            Ok(Seat::Program(program, Input::COAST))
         }
     };
     let mut seats = ShipId::all().zip(field).map(seat).collect::<io::Result<Vec<_>>>()?;
     let entrants = field.iter().map(|(name, _)| Entrant { name: name.clone(), filler: false });
-    let mut recording = Recording::new(Race::new(course.clone(), Vec::from_iter(entrants)));
-    let (mut inputs, mut retired, mut logs) =
-        (vec![Input::COAST; field.len()], Vec::new(), Vec::new());
-
-    while !recording.race().is_over() {
-        for ((id, seat), input) in ShipId::all().zip(&mut seats).zip(&mut inputs) {
-            *input = seat.steer(recording.race(), id, *input, limits).unwrap_or_else(|why| {
-                retired.push((field[id.index()].0.clone(), why));
-                if let Seat::Program(program) = std::mem::replace(seat, Seat::Empty) {
-                    logs.push((id, program.finish(false)));
-                }
-                Input::COAST
-            });
-        }
-        recording.step(&inputs);
-    }
-    let replay = recording.finish();
+    let recording = Recording::new(Race::new(course.clone(), Vec::from_iter(entrants)));
+    let (mut retired, mut logs) = (Vec::new(), Vec::new());
+    let replay = recording.fly(|race, id| {
+        let seat = &mut seats[id.index()];
+        seat.steer(race, id, patience).unwrap_or_else(|why| {
+            retired.push((field[id.index()].0.clone(), why));
+            if let Seat::Program(program, _) = std::mem::replace(seat, Seat::Empty) {
+                logs.push((id, program.finish(false)));
+            }
+            Input::COAST
+        })
+    });
     for (id, seat) in ShipId::all().zip(seats) {
-        if let Seat::Program(program) = seat {
+        if let Seat::Program(program, _) = seat {
             program.tell(protocol::end(&replay.results));
             logs.push((id, program.finish(true)));
         }
@@ -108,25 +84,21 @@ pub fn race(course: &Arc<Course>, field: &[(String, Driver)], limits: Limits) ->
 }
 
 impl Seat {
-    fn steer(
-        &mut self,
-        race: &Race,
-        id: ShipId,
-        last: Input,
-        limits: Limits,
-    ) -> Result<Input, Retired> {
-        let (tick, ship) = (race.tick(), &race.ships()[id.index()]);
+    fn steer(&mut self, race: &Race, id: ShipId, patience: Duration) -> Result<Input, Retired> {
+        let tick = race.tick();
         match self {
-            _ if ship.is_done(race.course()) => Ok(Input::COAST),
-            Self::BuiltIn(pilot) => Ok(pilot.steer(tick, ship)),
-            Self::Program(program) if tick.0.is_multiple_of(ASK_EVERY) => {
+            Self::BuiltIn(_) if are_stopped() => Ok(Input::COAST),
+            Self::BuiltIn(pilot) => Ok(pilot.steer(tick, &race.ships()[id.index()])),
+            Self::Program(program, held) if tick.0.is_multiple_of(ASK_EVERY) => {
                 program.tell(protocol::tick(tick, race.ships(), race.course()));
-                let is_first = tick == Tick(0);
-                program
-                    .answer(tick, Instant::now() + limits.for_answer(is_first))?
-                    .ok_or_else(|| limits.hung(tick, is_first))
+                let patience = allowing_for_start_up(patience, tick == Tick(0));
+                let answer = program.answer(tick, Instant::now() + patience)?;
+                answer
+                    .inspect(|input| *held = input.held())
+                    .ok_or_else(|| Retired::hung(tick, patience))
             }
-            Self::Program(_) | Self::Empty => Ok(last.held()),
+            Self::Program(_, held) => Ok(*held),
+            Self::Empty => Ok(Input::COAST),
         }
     }
 }

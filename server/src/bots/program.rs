@@ -2,6 +2,7 @@
 //! do can block the race.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -10,6 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use latehome_shared::flight::Input;
+use latehome_shared::race::ShipId;
 use latehome_shared::time::Tick;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
@@ -29,6 +31,34 @@ static STOPPING: AtomicBool = AtomicBool::new(false);
 /// terminal doesn't reach them.
 pub fn stop_all() {
     STOPPING.store(true, Ordering::Relaxed);
+}
+
+/// Whether [`stop_all`] has been called. A race that was flown since then is no fair result.
+pub fn are_stopped() -> bool {
+    STOPPING.load(Ordering::Relaxed)
+}
+
+/// Where the standard error of `ship`'s program is kept, beside its race's `replay`.
+pub fn log_beside(replay: &Path, ship: ShipId) -> PathBuf {
+    replay.with_file_name(format!(
+        "{}-{}.log",
+        replay.file_stem().unwrap_or_default().display(),
+        ship.0
+    ))
+}
+
+/// How long a bot may keep a race waiting for an answer, unless someone says otherwise.
+pub const PATIENCE: Duration = Duration::from_secs(10);
+
+/// The first answer gets three times as long, for the bot to start up in.
+pub(super) fn allowing_for_start_up(patience: Duration, is_first: bool) -> Duration {
+    patience * if is_first { 3 } else { 1 }
+}
+
+impl Retired {
+    pub(super) fn hung(tick: Tick, waited: Duration) -> Self {
+        Self { tick, why: format!("it gave no answer in {} s", waited.as_secs_f64()) }
+    }
 }
 
 /// Why a bot takes no further part. Its ship coasts.
@@ -54,10 +84,11 @@ pub(super) struct Program {
 impl Program {
     /// With `keep_log`, its standard error is kept for [`Program::finish`] rather than passed on.
     pub(super) fn start(command: &BotCommand, keep_log: bool) -> io::Result<Self> {
-        let mut wrapped = CommandWrap::with_new(&command.program, |process| {
+        let mut wrapped = CommandWrap::with_new(command.locate()?, |process| {
             let stderr = if keep_log { Stdio::piped() } else { Stdio::inherit() };
             process
                 .args(&command.arguments)
+                .current_dir(&command.folder)
                 .stdin(Stdio::piped())
                 .stdout(Stdio::piped())
                 .stderr(stderr);
@@ -117,7 +148,7 @@ impl Program {
     ) -> Result<Option<Input>, Retired> {
         let retire = |why: String| Err(Retired { tick, why });
         let line = loop {
-            if STOPPING.load(Ordering::Relaxed) {
+            if are_stopped() {
                 return retire("the race was interrupted".to_owned());
             }
             let wait = deadline.saturating_duration_since(Instant::now());

@@ -19,7 +19,7 @@ pub(super) const ASK_EVERY: u32 = 5;
 enum Message<'a> {
     Race { protocol: u32, you: u16, map: &'a Map },
     Tick { tick: u32, ships: Vec<NumberedShip>, bodies: Vec<Motion> },
-    End { results: Vec<Line<'a>> },
+    End { results: Vec<Line> },
 }
 
 #[derive(Serialize)]

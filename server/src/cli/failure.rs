@@ -33,6 +33,12 @@ impl From<FileError> for Failure {
     }
 }
 
+impl From<Vec<FileError>> for Failure {
+    fn from(errors: Vec<FileError>) -> Self {
+        Self::BadInput(Vec::from_iter(errors.iter().map(FileError::to_string)).join("\nerror: "))
+    }
+}
+
 impl From<StartError> for Failure {
     fn from(error: StartError) -> Self {
         Self::Failed(error.to_string())
@@ -57,6 +63,13 @@ pub fn print(line: impl Display) -> Result<(), Failure> {
         io::ErrorKind::BrokenPipe => Failure::Unread,
         _ => Failure::Failed(format!("can't write the output: {error}")),
     })
+}
+
+/// As [`print`], for a server, whose races go on even if nobody is reading about them.
+pub(crate) fn publish(text: impl Display) {
+    if let Err(Failure::Failed(why)) = print(text) {
+        crate::log!("warning: {why}");
+    }
 }
 
 /// As `eprintln!`, which panics if standard error has been closed.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 
 use super::options::CourseOptions;
-use super::{Failure, chart, print, verify};
+use super::{Failure, print, verify};
+use crate::chart;
 use crate::files::{self, FileError};
 
 #[derive(Debug, Args)]
@@ -39,10 +40,8 @@ impl PrintMap {
                 .into());
         }
         verify::check(path, &replay).map_err(|error| Failure::Failed(error.to_string()))?;
-        let playback = replay.play().map_err(|error| FileError::new(path, error))?;
-        let course = playback.race().course().clone();
         print(if self.svg {
-            chart::draw(&course, &chart::paths(playback))
+            chart::of_replay(&replay).map_err(|error| FileError::new(path, error))?
         } else {
             files::to_toml(&replay.map)
         })

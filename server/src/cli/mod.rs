@@ -1,6 +1,6 @@
 //! The `latehome-server` command, and the parts of it that the game's own command shares.
 
-mod chart;
+mod admin;
 mod failure;
 mod interrupt;
 mod map;
@@ -9,6 +9,7 @@ pub mod report;
 mod serve;
 mod simulate;
 mod tally;
+mod tournament;
 mod trace;
 mod verify;
 
@@ -16,6 +17,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+pub(crate) use failure::publish;
 pub use failure::{Failure, exit, print};
 pub use interrupt::on_interrupt;
 pub use options::{RaceOptions, pilot_parser};
@@ -34,6 +36,11 @@ enum Command {
     Trace(trace::Trace),
     /// Fly replays again, and fail if anything differs
     Verify(verify::Verify),
+    /// Check, run, export and verify a tournament
+    #[command(subcommand)]
+    Tournament(tournament::Tournament),
+    /// Rule on a running tournament
+    Admin(admin::Admin),
 }
 
 /// Runs the command line.
@@ -44,5 +51,7 @@ pub fn main() -> ExitCode {
         Command::Map(command) => command.run(),
         Command::Trace(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Tournament(command) => command.run(),
+        Command::Admin(command) => command.run(),
     })
 }

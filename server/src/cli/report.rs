@@ -26,22 +26,23 @@ struct Event<'a> {
     seed: Option<u64>,
     map: &'a str,
     replay: Option<String>,
-    results: Vec<Line<'a>>,
+    results: Vec<Line>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Line<'a> {
-    place: u32,
-    name: &'a str,
-    status: &'static str,
-    earth_seconds: Option<f64>,
-    ship_seconds: Option<f64>,
-    crashes: u32,
-    distance_left: u64,
+/// One pilot's result, as every JSON output gives it.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Line {
+    pub(crate) place: u32,
+    pub(crate) name: String,
+    pub(crate) status: &'static str,
+    pub(crate) earth_seconds: Option<f64>,
+    pub(crate) ship_seconds: Option<f64>,
+    pub(crate) crashes: u32,
+    pub(crate) distance_left: u64,
 }
 
-impl<'a> From<&'a Standing> for Line<'a> {
-    fn from(Standing { place, name, outcome, crashes }: &'a Standing) -> Self {
+impl From<&Standing> for Line {
+    fn from(Standing { place, name, outcome, crashes }: &Standing) -> Self {
         let (status, earth_seconds, ship_seconds, distance_left) = match *outcome {
             Outcome::Finished { earth, ship } => {
                 ("finished", Some(earth.seconds()), Some(ship.seconds()), 0)
@@ -50,7 +51,7 @@ impl<'a> From<&'a Standing> for Line<'a> {
         };
         Self {
             place: *place,
-            name,
+            name: name.clone(),
             status,
             earth_seconds,
             ship_seconds,
@@ -88,7 +89,16 @@ impl From<&Ship> for ShipState {
 impl Results<'_> {
     /// The `results` event if `json`, and otherwise a table.
     pub fn render(&self, json: bool) -> String {
-        if json { self.event() } else { self.table() }
+        let replay = self.replay.map(|path| format!("Replay: {}\n", path.display()));
+        match json {
+            true => self.event(),
+            false => format!(
+                "Results: {}\n{}{}",
+                self.map.name,
+                Self::table(self.standings),
+                replay.unwrap_or_default()
+            ),
+        }
     }
 
     fn event(&self) -> String {
@@ -101,20 +111,14 @@ impl Results<'_> {
     }
 
     /// Names come last, because a terminal gives some scripts two columns to a character.
-    fn table(&self) -> String {
-        let mut table = format!(
-            "Results: {}\n  place  Earth clock  ship clock  crashes  pilot\n",
-            self.map.name
-        );
-        for Standing { place, name, outcome, crashes } in self.standings {
+    pub(crate) fn table(standings: &[Standing]) -> String {
+        let mut table = "  place  Earth clock  ship clock  crashes  pilot\n".to_owned();
+        for Standing { place, name, outcome, crashes } in standings {
             let times = match outcome {
                 Outcome::Finished { earth, ship } => format!("{earth:>9} s  {ship:>8} s"),
                 Outcome::Unfinished { distance_left } => format!("{distance_left} px from Earth"),
             };
             writeln!(table, "  {place:>5}  {times:>23}  {crashes:>7}  {name}").ok();
-        }
-        if let Some(path) = self.replay {
-            writeln!(table, "Replay: {}", path.display()).ok();
         }
         table
     }

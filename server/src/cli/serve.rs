@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::report::{Results, to_json};
-use super::{Failure, RaceOptions, on_interrupt, print};
+use super::{Failure, RaceOptions, on_interrupt, publish};
 use crate::hosting::Event;
 use crate::log;
 use crate::quic::{self, Notice, Service};
@@ -45,10 +45,11 @@ impl Serve {
                 Notice::Event(Event::Joined(name)) => tell(json, &Line::Joined { name: &name }),
                 Notice::Event(Event::Left(name)) => tell(json, &Line::Left { name: &name }),
                 Notice::Event(Event::Refused(why)) => log!("Turned away: {why}"),
-                Notice::Event(Event::Abandoned) => {
+                Notice::Event(Event::Abandoned(_)) => {
                     log!("This machine slept, so the race will be flown again")
                 }
                 Notice::Warning(words) => log!("warning: {words}"),
+                Notice::Flown(..) => {}
                 Notice::Event(Event::Started(course, pilots)) => {
                     let map = course.map();
                     tell(json, &Line::Started { seed: map.seed, map: &map.name, pilots: &pilots });
@@ -80,12 +81,5 @@ fn tell(json: bool, line: &Line<'_>) {
         Line::Joined { name } => log!("{name} joined"),
         Line::Left { name } => log!("{name} left"),
         Line::Started { map, pilots, .. } => log!("Racing {map}: {}", pilots.join(", ")),
-    }
-}
-
-/// The races go on even if nobody is reading about them.
-fn publish(text: String) {
-    if let Err(Failure::Failed(why)) = print(text) {
-        log!("warning: {why}");
     }
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, value_parser};
@@ -17,7 +15,7 @@ use super::options::{CourseOptions, parse_seed, pilot_parser};
 use super::report::Results;
 use super::tally::Tally;
 use super::{Failure, on_interrupt, print};
-use crate::bots::{self, BotCommand, Driver, Flown, Limits};
+use crate::bots::{self, BotCommand, Driver, Flown};
 use crate::files::{self, ReplayFolder};
 use crate::names::{self, Names};
 use crate::{courses, log};
@@ -36,7 +34,7 @@ pub(super) struct Simulate {
     #[arg(long, value_name = "CMD")]
     command: Vec<BotCommand>,
     /// Retire a bot that takes longer than this over an answer
-    #[arg(long, value_name = "SECONDS", default_value_t = Limits::SECONDS, value_parser = value_parser!(u64).range(1..=86_400))]
+    #[arg(long, value_name = "SECONDS", default_value_t = bots::PATIENCE.as_secs(), value_parser = value_parser!(u64).range(1..=86_400))]
     timeout: u64,
     /// Race every seed from A up to, but not including, B
     #[arg(long, value_name = "A..B", value_parser = parse_seeds)]
@@ -64,20 +62,15 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 
 impl Simulate {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let (field, limits) = (self.field()?, Limits { answer: Duration::from_secs(self.timeout) });
+        let (field, patience) = (self.field()?, Duration::from_secs(self.timeout));
         let only_course = self.course.course()?;
         let course = |seed| match self.seeds {
             Some(_) => courses::generated(seed, self.course.generator()),
             None => only_course.clone(),
         };
         let mut folder = self.record.as_deref().map(ReplayFolder::open).transpose()?;
-        let interrupted = Arc::new(AtomicBool::new(false));
-        let flag = interrupted.clone();
-        on_interrupt(move || {
-            flag.store(true, Ordering::SeqCst);
-            bots::stop_all();
-        })?;
-        let go_on = || match interrupted.load(Ordering::SeqCst) {
+        on_interrupt(bots::stop_all)?;
+        let go_on = || match bots::are_stopped() {
             true => Err(Failure::Failed("interrupted".to_owned())),
             false => Ok(()),
         };
@@ -90,7 +83,7 @@ impl Simulate {
                 seeds.by_ref().take(BATCH_PER_CORE * rayon::current_num_threads()).collect();
             let race = |seed| {
                 go_on()?;
-                let flown = bots::race(&course(seed), &field, limits)
+                let flown = bots::race(&course(seed), &field, patience)
                     .map_err(|error| Failure::BadInput(error.to_string()))?;
                 progress.inc(1);
                 go_on().map(|()| flown)
@@ -133,12 +126,7 @@ impl Simulate {
         for (ship, log) in logs {
             match &path {
                 Some(path) => {
-                    let name = format!(
-                        "{}-{}.log",
-                        path.file_stem().unwrap_or_default().display(),
-                        ship.0
-                    );
-                    files::replace(&path.with_file_name(name), log).map_err(unsaved)?;
+                    files::replace(&bots::log_beside(path, *ship), log).map_err(unsaved)?
                 }
                 None => {
                     let name = &replay.entrants[ship.index()].name;

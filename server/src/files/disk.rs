@@ -8,6 +8,9 @@ use tempfile::NamedTempFile;
 
 use super::FileError;
 
+/// How the name of a file begins while it is being written.
+const DRAFT: &str = ".latehome-draft-";
+
 /// Where this user's identity and seats are kept: `LATEHOME_DIR`, or the platform's config folder.
 pub fn home_folder() -> Option<PathBuf> {
     let platform =
@@ -59,7 +62,24 @@ pub fn create_secret(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 
 /// Writes `path` whole or not at all, in place of what was there.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let replaced = draft(path, bytes, Readers::Anyone).and_then(|draft| {
+    replace_for(path, bytes, Readers::Anyone)
+}
+
+/// As [`replace`], for a file that only its owner can read.
+pub fn replace_secret(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    replace_for(path, bytes, Readers::Owner)
+}
+
+/// Removes the drafts that a killed process left in `folder`. Nothing else may be writing there.
+pub fn sweep_drafts(folder: &Path) {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    for draft in files.filter(|file| file.file_name().to_string_lossy().starts_with(DRAFT)) {
+        fs::remove_file(draft.path()).ok();
+    }
+}
+
+fn replace_for(path: &Path, bytes: &[u8], readers: Readers) -> Result<(), FileError> {
+    let replaced = draft(path, bytes, readers).and_then(|draft| {
         draft.persist(path)?;
         sync_folder(path)
     });
@@ -86,7 +106,9 @@ fn draft(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<NamedTempFil
     );
     #[cfg(not(unix))]
     let _ = readers;
-    let mut draft = tempfile::Builder::new().make_in(folder_of(path), |path| options.open(path))?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT)
+        .make_in(folder_of(path), |path| options.open(path))?;
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
     Ok(draft)

@@ -4,6 +4,8 @@ mod data;
 mod disk;
 pub mod map;
 mod replay;
+pub mod roster;
+mod survey;
 mod text;
 mod toml_file;
 
@@ -11,12 +13,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use data::{cup_in, replays_in, unfinished_cup};
-pub use disk::{create_secret, home_folder, replace};
+pub use disk::{create_secret, home_folder, replace, replace_secret, sweep_drafts};
 pub use replay::{ReplayFolder, read_replay};
+pub use survey::Keys;
 pub use toml_file::{TomlFile, to_toml};
 
 /// What is wrong with a file, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub struct FileError {
     path: PathBuf,
     line: Option<usize>,
@@ -29,6 +32,17 @@ impl FileError {
         Self { path: path.to_owned(), line: None, problem: problem.to_string() }
     }
 
+    /// A fault in one line, counting from 1.
+    pub fn in_line(path: &Path, line: usize, problem: impl fmt::Display) -> Self {
+        Self { line: Some(line), ..Self::new(path, problem) }
+    }
+
+    /// The file, and the line if there is one.
+    pub fn place(&self) -> String {
+        let line = self.line.map(|line| format!(", line {line}"));
+        format!("{}{}", self.path.display(), line.unwrap_or_default())
+    }
+
     /// The same fault, followed by what to do about it.
     #[must_use]
     pub fn advising(self, advice: &str) -> Self {
@@ -38,9 +52,6 @@ impl FileError {
 
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{}, line {line}: {}", self.path.display(), self.problem),
-            None => write!(f, "{}: {}", self.path.display(), self.problem),
-        }
+        write!(f, "{}: {}", self.place(), self.problem)
     }
 }

@@ -15,7 +15,7 @@ const LARGEST: u64 = 4 << 20;
 #[derive(Clone, Debug)]
 pub struct TomlFile {
     path: PathBuf,
-    text: String,
+    pub(super) text: String,
 }
 
 impl TomlFile {
@@ -34,8 +34,25 @@ impl TomlFile {
     /// The file's contents, if its `format` key says `format`.
     pub fn parse<T: DeserializeOwned>(&self, format: u32) -> Result<T, FileError> {
         let table = DeTable::parse(&self.text).map_err(|error| self.syntax_error(&error))?;
+        self.check_format(table.get_ref(), format)?;
+        serde_path_to_error::deserialize(toml::Deserializer::from(table)).map_err(|error| {
+            let keys = error.path().iter().filter_map(|segment| match segment {
+                serde_path_to_error::Segment::Map { key } => Some(key.as_str()),
+                _ => None,
+            });
+            let (key, cause) = (Vec::from_iter(keys).join("."), error.inner());
+            let problem = in_plain_words(cause.message());
+            if key.is_empty() {
+                self.error_at(None, problem)
+            } else {
+                self.error_at(cause.span().map(|span| span.start), format!("`{key}`: {problem}"))
+            }
+        })
+    }
+
+    pub(super) fn check_format(&self, table: &DeTable<'_>, format: u32) -> Result<(), FileError> {
         // The version comes first: a newer file's new keys are no misspellings.
-        let stated = table.get_ref().get("format").map(|value| value.get_ref().as_integer());
+        let stated = table.get("format").map(|value| value.get_ref().as_integer());
         match stated.map(|integer| integer.and_then(|integer| integer.as_str().parse::<u64>().ok()))
         {
             None => {
@@ -56,19 +73,7 @@ impl TomlFile {
             }
             Some(_) => {}
         }
-        serde_path_to_error::deserialize(toml::Deserializer::from(table)).map_err(|error| {
-            let keys = error.path().iter().filter_map(|segment| match segment {
-                serde_path_to_error::Segment::Map { key } => Some(key.as_str()),
-                _ => None,
-            });
-            let (key, cause) = (Vec::from_iter(keys).join("."), error.inner());
-            let problem = in_plain_words(cause.message());
-            if key.is_empty() {
-                self.error_at(None, problem)
-            } else {
-                self.error_at(cause.span().map(|span| span.start), format!("`{key}`: {problem}"))
-            }
-        })
+        Ok(())
     }
 
     /// A fault at the value that `keys` lead to, or as near to it as the file goes. A key that is a
@@ -90,7 +95,7 @@ impl TomlFile {
         self.error_at(values.last().map(|value| value.span().start), problem)
     }
 
-    fn syntax_error(&self, error: &toml::de::Error) -> FileError {
+    pub(super) fn syntax_error(&self, error: &toml::de::Error) -> FileError {
         let mut found =
             self.error_at(error.span().map(|span| span.start), in_plain_words(error.message()));
         if let Some(line) = found.line.and_then(|line| self.text.lines().nth(line - 1)) {
@@ -103,7 +108,7 @@ impl TomlFile {
         found
     }
 
-    fn error_at(&self, offset: Option<usize>, problem: String) -> FileError {
+    pub(super) fn error_at(&self, offset: Option<usize>, problem: String) -> FileError {
         let line =
             |offset| self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
         FileError { path: self.path.clone(), line: offset.map(line), problem }
@@ -116,7 +121,7 @@ pub fn to_toml(value: &impl Serialize) -> String {
 }
 
 /// Serde speaks of Rust's types, which mean nothing to someone editing a map.
-fn in_plain_words(message: &str) -> String {
+pub(super) fn in_plain_words(message: &str) -> String {
     let printable = message.replace(char::is_control, " ");
     [
         ("unknown field", "unknown key"),

@@ -1,48 +1,77 @@
-//! The filler bots. They think away from the tick and fly ahead of it, as a client does, and their
-//! inputs wait in the same inboxes as anyone's.
+//! The bots that a server flies itself. They think away from the tick and fly ahead of it, as a
+//! client does, and their inputs wait in the same inboxes as anyone's.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use latehome_shared::flight::{Input, Ship};
 use latehome_shared::map::Course;
-use latehome_shared::pilot::{Pilot, PilotKind};
+use latehome_shared::pilot::Pilot;
 use latehome_shared::prediction::Prediction;
+use latehome_shared::race::{Race, ShipId, Standing};
 use latehome_shared::time::Tick;
-use latehome_shared::wire::HeatId;
+use latehome_shared::wire::{HeatId, Sighting};
 use rayon::prelude::*;
 
-/// Work for the crew.
+use crate::bots::{self, Driver, LivePilot};
+
+/// Bots of one race that take their orders together. Each program is a squad of its own, so that a
+/// slow one makes nobody else late.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Squad {
+    pub(super) heat: HeatId,
+    pub(super) number: usize,
+}
+
+/// Work for a squad.
 #[derive(Debug)]
-pub struct Order(pub(super) HeatId, pub(super) Task);
+pub struct Order(pub(super) Squad, pub(super) Task);
+
+impl Order {
+    /// Whom it is for.
+    pub fn squad(&self) -> Squad {
+        self.0
+    }
+
+    /// Whether the squad gets no more after it.
+    pub fn is_last(&self) -> bool {
+        matches!(self.1, Task::Dismiss(_))
+    }
+}
 
 #[derive(Debug)]
 pub(super) enum Task {
-    /// Get pilots with these names ready.
-    Board(Arc<Course>, PilotKind, Vec<String>),
-    /// Their ships are these at `tick`: decide their inputs up to `until`.
+    /// Get these pilots ready for `race`. A program's standard error is kept beside the path `logs`.
+    Board {
+        race: Box<Race>,
+        bots: Vec<(ShipId, Driver)>,
+        logs: Option<PathBuf>,
+    },
+    /// At `tick` their ships are `own`, and all are as `seen`: decide their inputs up to `until`.
     Fly {
         tick: Tick,
-        ships: Vec<Ship>,
+        own: Vec<Ship>,
+        seen: Vec<Sighting>,
         until: Tick,
     },
-    Dismiss,
+    Dismiss(Vec<Standing>),
 }
 
 /// The inputs that an [`Order`] asked for.
 #[derive(Debug)]
 pub struct Report {
-    pub(super) heat: HeatId,
+    pub(super) squad: Squad,
     pub(super) until: Tick,
-    /// For each filler in turn, its changes of input.
+    /// For each of the squad in turn, its changes of input.
     pub(super) changes: Vec<Vec<(Tick, Input)>>,
 }
 
-/// The filler bots of every race on a server.
+/// Any number of squads.
 #[derive(Default)]
-pub struct Crew(BTreeMap<HeatId, Vec<Filler>>);
+pub struct Crew(BTreeMap<Squad, Vec<Hand>>);
 
-struct Filler {
+struct Hand {
     pilot: Box<dyn Pilot>,
     prediction: Prediction,
     last: Input,
@@ -50,33 +79,52 @@ struct Filler {
 
 impl Crew {
     /// Carries out `order`. This may take a good part of a second.
-    pub fn handle(&mut self, Order(heat, task): Order) -> Option<Report> {
+    pub fn handle(&mut self, Order(squad, task): Order) -> Option<Report> {
         match task {
-            Task::Board(course, kind, names) => {
-                let fillers = names.par_iter().map(|name| Filler {
-                    pilot: kind.pilot(&course, name),
-                    prediction: Prediction::new(course.clone(), Tick(0), Ship::at_start(&course)),
-                    last: Input::COAST,
-                });
-                self.0.insert(heat, fillers.collect());
+            Task::Board { race, bots, logs } => {
+                let board = |(id, driver): &(ShipId, Driver)| {
+                    let log = logs.as_deref().map(|path| bots::log_beside(path, *id));
+                    Hand::new(&race, *id, driver, log)
+                };
+                self.0.insert(squad, bots.par_iter().map(board).collect());
                 None
             }
-            Task::Fly { tick, ships, until } => {
-                let fillers = self.0.get_mut(&heat)?.par_iter_mut().zip(ships);
-                let changes = fillers.map(|(filler, ship)| filler.fly(tick, ship, until)).collect();
-                Some(Report { heat, until, changes })
+            Task::Fly { tick, own, seen, until } => {
+                let hands = self.0.get_mut(&squad)?.par_iter_mut().zip(own);
+                let changes =
+                    hands.map(|(hand, ship)| hand.fly(tick, ship, &seen, until)).collect();
+                Some(Report { squad, until, changes })
             }
-            Task::Dismiss => {
-                self.0.remove(&heat);
+            Task::Dismiss(results) => {
+                self.0.remove(&squad)?.iter_mut().for_each(|hand| hand.pilot.finish(&results));
                 None
             }
         }
     }
 }
 
-impl Filler {
-    fn fly(&mut self, tick: Tick, ship: Ship, until: Tick) -> Vec<(Tick, Input)> {
+impl Hand {
+    fn new(race: &Race, id: ShipId, driver: &Driver, log: Option<PathBuf>) -> Self {
+        let (course, name): (&Arc<Course>, _) = (race.course(), &race.entrants()[id.index()].name);
+        let pilot = match driver {
+            Driver::BuiltIn(kind) => kind.pilot(course, name),
+            Driver::Command(command) => {
+                Box::new(LivePilot::new(command, course, name, (id, race.ships().len()), log))
+            }
+        };
+        let prediction = Prediction::new(course.clone(), Tick(0), race.ships()[id.index()]);
+        Self { pilot, prediction, last: Input::COAST }
+    }
+
+    fn fly(
+        &mut self,
+        tick: Tick,
+        ship: Ship,
+        seen: &[Sighting],
+        until: Tick,
+    ) -> Vec<(Tick, Input)> {
         self.prediction.confirm(tick, ship);
+        seen.iter().for_each(|sighting| self.pilot.sight(tick, sighting));
         let mut changes = Vec::new();
         while self.prediction.tick() < until {
             let tick = self.prediction.tick();

@@ -1,11 +1,12 @@
-//! The way in: greetings, then a request to join, then the password if there is one.
+//! The way in: greetings, then a request to join, then a password or a join code if one is
+//! demanded.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use latehome_shared::codec;
-use latehome_shared::wire::{Farewell, Greeting, Join, PakeMessage, Proof, ToServer, Token};
+use latehome_shared::wire::{Farewell, Greeting, Join, Proof, ToClient, ToServer};
 
 use super::allowance::Allowance;
 use crate::password::{Binding, Challenge};
@@ -32,13 +33,21 @@ enum Stage {
     #[default]
     Connected,
     Greeted,
-    Challenged(Join, Box<Challenge>),
+    Challenged(Join, Demand, Box<Challenge>),
+}
+
+/// What a caller must prove.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Demand {
+    Nothing,
+    Password(String),
+    Code(String),
 }
 
 /// What a caller's message leads to.
 pub(super) enum Step {
     Wait,
-    Challenge(PakeMessage),
+    Say(ToClient),
     Admit(Join, Option<Proof>),
     Refuse(Farewell),
     /// It speaks another version.
@@ -51,30 +60,21 @@ impl Caller {
     }
 }
 
-/// The password, and who has been guessing at it.
-#[derive(Debug)]
+/// Who has been guessing.
+#[derive(Debug, Default)]
 pub(super) struct Door {
-    password: Option<String>,
     /// By address, with `None` for the overflow.
     guessers: BTreeMap<Option<IpAddr>, Allowance>,
 }
 
 impl Door {
-    pub(super) fn new(password: Option<String>) -> Self {
-        Self { password, guessers: BTreeMap::new() }
-    }
-
-    pub(super) fn set_password(&mut self, password: Option<String>) {
-        self.password = password;
-    }
-
-    /// Takes a caller's next message. A token that `is_known` needs no password.
+    /// Takes a caller's next message.
     pub(super) fn hear(
         &mut self,
         now: Instant,
         caller: &mut Caller,
         bytes: &[u8],
-        is_known: impl Fn(Token) -> bool,
+        demand: impl Fn(&Join) -> Demand,
     ) -> Step {
         match (std::mem::take(&mut caller.stage), codec::decode(bytes)) {
             (Stage::Connected, _) => match Greeting::from_bytes(bytes) {
@@ -85,26 +85,36 @@ impl Door {
                 Some(greeting) => Step::Stranger(greeting),
                 None => Step::Refuse(Farewell::Nonsense),
             },
-            (Stage::Greeted, Ok(ToServer::Join(join))) => match &self.password {
-                Some(password) if !is_known(join.token) => {
-                    if let Some(refusal) = self.lockout(now, caller.address) {
-                        return refusal;
-                    }
-                    let (challenge, message) = Challenge::new(password, caller.binding);
-                    caller.stage = Stage::Challenged(join, Box::new(challenge));
-                    Step::Challenge(message)
+            (Stage::Greeted, Ok(ToServer::Join(join))) => {
+                let demanded = demand(&join);
+                let (secret, ask): (_, fn(_) -> _) = match &demanded {
+                    Demand::Nothing => return Step::Admit(join, None),
+                    Demand::Password(password) => (password, ToClient::Challenge),
+                    Demand::Code(code) => (code, ToClient::CodeChallenge),
+                };
+                if let Some(refusal) = self.lockout(now, caller.address) {
+                    return refusal;
                 }
-                _ => Step::Admit(join, None),
-            },
-            (Stage::Challenged(join, challenge), Ok(ToServer::Answer(message, proof))) => {
+                let (challenge, message) = Challenge::new(secret, caller.binding);
+                caller.stage = Stage::Challenged(join, demanded, Box::new(challenge));
+                Step::Say(ask(message))
+            }
+            (
+                Stage::Challenged(join, demanded, challenge),
+                Ok(ToServer::Answer(message, proof)),
+            ) => {
                 // Checked again here, or many challenges opened at once would each be a free guess.
                 if let Some(refusal) = self.lockout(now, caller.address) {
                     return refusal;
                 }
-                match challenge.judge(&message, &proof) {
-                    Some(proof) => Step::Admit(join, Some(proof)),
-                    None => self.count_wrong_guess(now, caller.address),
+                // The secret may have been changed since the challenge was put.
+                let is_current = [&demanded, &Demand::Nothing].contains(&&demand(&join));
+                if let Some(proof) = challenge.judge(&message, &proof).filter(|_| is_current) {
+                    return Step::Admit(join, Some(proof));
                 }
+                self.count_wrong_guess(now, caller.address);
+                let is_code = matches!(demanded, Demand::Code(_));
+                Step::Refuse(if is_code { Farewell::WrongCode } else { Farewell::WrongPassword })
             }
             _ => Step::Refuse(Farewell::Nonsense),
         }
@@ -122,10 +132,9 @@ impl Door {
         (seconds > 0).then_some(Step::Refuse(Farewell::SlowDown(seconds)))
     }
 
-    fn count_wrong_guess(&mut self, now: Instant, address: IpAddr) -> Step {
+    fn count_wrong_guess(&mut self, now: Instant, address: IpAddr) {
         self.guessers.retain(|_, allowance| !allowance.is_untouched(now));
         let fresh = Allowance::new(FREE_GUESSES, GUESS_INTERVAL, now);
         self.guessers.entry(self.guesser(address)).or_insert(fresh).spend(now);
-        Step::Refuse(Farewell::WrongPassword)
     }
 }

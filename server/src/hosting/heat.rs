@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::mem::discriminant;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use latehome_shared::codec;
 use latehome_shared::flight::{Input, Ship, Status};
 use latehome_shared::map::Course;
-use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Entrant, Outcome, Race, ShipId};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
@@ -15,10 +15,11 @@ use latehome_shared::wire::{
     Arrival, Briefing, Down, HeatId, Inputs, Livery, Occasion, Own, Sighting, Snapshot, ToClient,
 };
 
-use super::crew::{Order, Report, Task};
+use super::crew::{Order, Report, Squad, Task};
 use super::inbox::Inbox;
 use super::outbox::{Event, Outbox, Output, Peer};
 use super::viewer::{Subject, Viewer};
+use crate::bots::Driver;
 
 const COUNTDOWN: i32 = 3 * TICKS_PER_SECOND as i32;
 
@@ -28,8 +29,8 @@ const SNAPSHOT_EVERY: u64 = 2;
 const WATCHERS_AT_FULL_RATE: u64 = 8;
 const SLOWEST_SNAPSHOTS: u64 = 10;
 
-/// How many ticks ahead the fillers decide, live and in a hurry.
-const FILLER_LEAD: u32 = TICKS_PER_SECOND;
+/// How many ticks ahead the bots decide, live and in a hurry.
+const BOTS_LEAD: u32 = TICKS_PER_SECOND;
 const HURRIED_LEAD: u32 = 10 * TICKS_PER_SECOND;
 
 /// Once no person has been flying for this many ticks, the rest of the race is flown at speed.
@@ -50,18 +51,22 @@ pub(super) struct Heat {
     inputs: Vec<Input>,
     changed: Vec<Tick>,
     viewers: BTreeMap<Peer, Viewer>,
-    /// The fillers have the last ids, from this index on.
-    first_filler: usize,
-    crew_is_busy: bool,
-    /// Ticks since a person was last flying.
+    /// The ships of each squad of bots, and whether it has an order to answer.
+    squads: Vec<(Vec<ShipId>, bool)>,
+    /// Ticks of real time so far.
+    beat: u64,
+    /// Ticks since any but fillers were flying.
     unattended: u32,
 }
 
 /// Who is in a race, and how each looks.
 pub(super) struct Field {
     pub(super) people: Vec<(String, Livery)>,
-    pub(super) fillers: Vec<(String, Livery)>,
-    pub(super) bot_pilot: PilotKind,
+    pub(super) bots: Vec<(String, Livery, Driver)>,
+    /// Fillers don't start the cutoff, and aren't waited for.
+    pub(super) bots_are_fillers: bool,
+    /// The path beside which programs' standard error is kept.
+    pub(super) logs: Option<PathBuf>,
 }
 
 impl Heat {
@@ -72,17 +77,26 @@ impl Heat {
         nightmare: bool,
         outbox: &mut Outbox,
     ) -> Self {
-        let Field { people, fillers, bot_pilot } = field;
-        if !fillers.is_empty() {
-            let names = fillers.iter().map(|(name, _)| name.clone()).collect();
-            outbox.push(Output::Crew(Order(id, Task::Board(course.clone(), bot_pilot, names))));
-        }
-        let enter = |filler| move |(name, livery)| (Entrant { name, filler }, livery);
-        let field =
-            people.into_iter().map(enter(false)).chain(fillers.into_iter().map(enter(true)));
-        let (entrants, liveries): (Vec<_>, _) = field.unzip();
+        let Field { people, bots, bots_are_fillers, logs } = field;
+        let drivers = ShipId::all().skip(people.len()).zip(bots.iter().map(|bot| bot.2.clone()));
+        let (built_in, programs): (Vec<_>, _) =
+            drivers.partition(|bot| matches!(bot.1, Driver::BuiltIn(_)));
+        let people =
+            people.into_iter().map(|(name, livery)| (Entrant { name, filler: false }, livery));
+        let bots = bots
+            .into_iter()
+            .map(|(name, livery, _)| (Entrant { name, filler: bots_are_fillers }, livery));
+        let (entrants, liveries): (Vec<_>, _) = people.chain(bots).unzip();
         let occasion = if nightmare { Occasion::Nightmare } else { Occasion::Race };
-        Self::of(id, Race::new(course, entrants), liveries, occasion)
+        let mut heat = Self::of(id, Race::new(course, entrants), liveries, occasion);
+        let squads = [built_in].into_iter().chain(programs.into_iter().map(|bot| vec![bot]));
+        for (number, bots) in squads.filter(|bots| !bots.is_empty()).enumerate() {
+            heat.squads.push((bots.iter().map(|bot| bot.0).collect(), false));
+            let board =
+                Task::Board { race: Box::new(heat.race().clone()), bots, logs: logs.clone() };
+            heat.order(number, board, outbox);
+        }
+        heat
     }
 
     /// Nameless ships that start at once.
@@ -105,8 +119,8 @@ impl Heat {
             inputs: vec![Input::COAST; ships],
             changed: vec![Tick(0); ships],
             viewers: BTreeMap::new(),
-            first_filler: race.entrants().partition_point(|entrant| !entrant.filler),
-            crew_is_busy: false,
+            squads: Vec::new(),
+            beat: 0,
             unattended: 0,
             recording: Recording::new(race),
         }
@@ -169,19 +183,26 @@ impl Heat {
 
     pub(super) fn handle_report(&mut self, report: Report) {
         let now = self.race().tick();
-        for (inbox, changes) in self.inboxes[self.first_filler..].iter_mut().zip(report.changes) {
-            inbox.receive(now, report.until, changes);
+        let (ships, is_busy) = &mut self.squads[report.squad.number];
+        for (ship, changes) in ships.iter().zip(report.changes) {
+            self.inboxes[ship.index()].receive(now, report.until, changes);
         }
-        self.crew_is_busy = false;
+        *is_busy = false;
+    }
+
+    /// How many of a ship's changes of input have come after their tick.
+    pub(super) fn late_inputs(&self, ship: ShipId) -> u32 {
+        self.inboxes[ship.index()].late()
     }
 
     /// One tick of real time. `is_expected` says whether a ship's pilot is here or may yet be back.
     pub(super) fn tick(&mut self, is_expected: impl Fn(ShipId) -> bool, outbox: &mut Outbox) {
         let race = self.recording.race();
-        let mut people = ShipId::all().zip(&race.ships()[..self.first_filler]);
-        let attended = people.any(|(id, ship)| !ship.is_done(race.course()) && is_expected(id));
-        self.unattended = if attended || self.first_filler == 0 { 0 } else { self.unattended + 1 };
-
+        let field = ShipId::all().zip(race.ships()).zip(race.entrants());
+        let mut pilots = field.filter(|(_, entrant)| !entrant.filler).map(|each| each.0).peekable();
+        let attended = pilots.peek().is_none()
+            || pilots.any(|(id, ship)| !ship.is_done(race.course()) && is_expected(id));
+        self.unattended = if attended { 0 } else { self.unattended + 1 };
         if self.countdown > 0 {
             self.countdown -= 1;
         } else if self.unattended > HURRY_AFTER {
@@ -189,19 +210,20 @@ impl Heat {
         } else {
             self.step(outbox);
         }
-        self.order_fillers(FILLER_LEAD, outbox);
+        self.order_bots(BOTS_LEAD, outbox);
         self.send_snapshots(outbox);
     }
 
     /// Flies as far as the fillers have decided, so that nobody sits waiting for bots.
     fn hurry(&mut self, outbox: &mut Outbox) {
         for _ in 0..HURRIED_STEPS.div_ceil(self.inboxes.len()) {
-            if self.race().is_over() || self.fillers_decided() == Some(0) {
+            if self.race().is_over() || self.squads.iter().any(|squad| self.decided(&squad.0) == 0)
+            {
                 break;
             }
             self.step(outbox);
         }
-        self.order_fillers(HURRIED_LEAD, outbox);
+        self.order_bots(HURRIED_LEAD, outbox);
     }
 
     fn step(&mut self, outbox: &mut Outbox) {
@@ -243,29 +265,42 @@ impl Heat {
             .then(|| Arrival { ship: id, outcome: Outcome::of(ship, self.race().course()) })
     }
 
-    /// For how many more ticks the fillers' inputs are in hand, if there are fillers.
-    fn fillers_decided(&self) -> Option<u32> {
-        Some(self.inboxes.get(self.first_filler)?.known_until().since(self.race().tick()))
+    /// For how many more ticks a squad's inputs are in hand.
+    fn decided(&self, squad: &[ShipId]) -> u32 {
+        self.inboxes[squad[0].index()].known_until().since(self.race().tick())
     }
 
-    fn order_fillers(&mut self, lead: u32, outbox: &mut Outbox) {
-        if !self.crew_is_busy && self.fillers_decided().is_some_and(|ticks| ticks <= lead * 3 / 4) {
-            let (tick, ships) =
-                (self.race().tick(), self.race().ships()[self.first_filler..].to_vec());
-            outbox
-                .push(Output::Crew(Order(self.id, Task::Fly { tick, ships, until: tick + lead })));
-            self.crew_is_busy = true;
+    fn order(&self, number: usize, task: Task, outbox: &mut Outbox) {
+        outbox.push(Output::Crew(Order(Squad { heat: self.id, number }, task)));
+    }
+
+    fn order_bots(&mut self, lead: u32, outbox: &mut Outbox) {
+        for number in 0..self.squads.len() {
+            let ((ships, is_busy), race) = (&self.squads[number], self.race());
+            if !is_busy && self.decided(ships) <= lead * 3 / 4 {
+                let own = ships.iter().map(|ship| race.ships()[ship.index()]).collect();
+                let (tick, seen) = (race.tick(), self.sightings().collect());
+                self.order(number, Task::Fly { tick, own, seen, until: tick + lead }, outbox);
+                self.squads[number].1 = true;
+            }
         }
     }
 
-    fn send_snapshots(&mut self, outbox: &mut Outbox) {
+    fn sightings(&self) -> impl Iterator<Item = Sighting> {
+        let ships = ShipId::all().zip(self.race().ships()).zip(&self.inputs);
+        ships.map(|((id, ship), &input)| Sighting::of(id, ship, input, self.race().course()))
+    }
+
+    /// Shows the race as it stands. A paused race does this in place of a tick.
+    pub(super) fn send_snapshots(&mut self, outbox: &mut Outbox) {
+        self.beat += 1;
         let (clock, race) = (self.clock(), self.recording.race());
-        let subject = |(id, ship): (ShipId, &Ship)| {
-            let sighting = Sighting::of(id, ship, self.inputs[id.index()], race.course());
-            let (changed, done) = (self.changed[id.index()], ship.is_done(race.course()));
+        let subject = |sighting: Sighting| {
+            let index = sighting.id.index();
+            let (changed, done) = (self.changed[index], race.ships()[index].is_done(race.course()));
             Subject { sighting, bytes: codec::encoded_len(&sighting), changed, done }
         };
-        let subjects: Vec<_> = ShipId::all().zip(race.ships()).map(subject).collect();
+        let subjects: Vec<_> = self.sightings().map(subject).collect();
         let watchers = self.viewers.values().filter(|viewer| viewer.ship.is_none()).count() as u64;
         let watchers_every =
             (SNAPSHOT_EVERY * watchers.div_ceil(WATCHERS_AT_FULL_RATE)).min(SLOWEST_SNAPSHOTS);
@@ -273,7 +308,7 @@ impl Heat {
         for (&peer, viewer) in &mut self.viewers {
             let every = if viewer.ship.is_some() { SNAPSHOT_EVERY } else { watchers_every };
             // Peers take turns, which spreads the work evenly over the ticks.
-            if !(peer.0 + (clock + COUNTDOWN) as u64).is_multiple_of(every) {
+            if !(peer.0 + self.beat).is_multiple_of(every) {
                 continue;
             }
             let own = viewer.ship.map(|id| {
@@ -294,8 +329,8 @@ impl Heat {
     }
 
     pub(super) fn finish(self, outbox: &mut Outbox) -> Replay {
-        if self.fillers_decided().is_some() {
-            outbox.push(Output::Crew(Order(self.id, Task::Dismiss)));
+        for number in 0..self.squads.len() {
+            self.order(number, Task::Dismiss(self.race().standings()), outbox);
         }
         self.recording.finish()
     }

@@ -11,17 +11,18 @@ use latehome_shared::wire::{
 
 use super::Settings;
 use super::heat::{Field, Heat};
+use super::house::PULSE_EVERY;
 use super::outbox::{Event, Outbox, Output, Peer};
 use super::programme::Programme;
 use super::roster::{Member, Parting, Roster};
 use super::starter::{Starter, Tally};
 use super::warm_up::WarmUp;
+use crate::bots::Driver;
 use crate::names;
 
 /// How long results stay up before the next countdown, at least.
 const RESULTS_PAUSE: Duration = Duration::from_secs(5);
 
-const PULSE_EVERY: Duration = Duration::from_millis(500);
 /// The wait between views of the lobby, for each member: a large lobby has large views, and many.
 const VIEW_PAUSE_EACH: Duration = Duration::from_millis(4);
 
@@ -236,8 +237,8 @@ impl Lobby {
             .roster
             .spare_liveries()
             .take(seats)
-            .map(|livery| (names.claim(bot_pilot.name()), livery));
-        let field = Field { people, fillers: fillers.collect(), bot_pilot };
+            .map(|livery| (names.claim(bot_pilot.name()), livery, Driver::BuiltIn(bot_pilot)));
+        let field = Field { people, bots: fillers.collect(), bots_are_fillers: true, logs: None };
 
         let mut heat = Heat::new(id, self.programme.course().clone(), field, nightmare, outbox);
         outbox.broadcast(self.roster.peers(), &ToClient::Lobby(self.view(now)));
@@ -274,17 +275,18 @@ impl Lobby {
         }
     }
 
-    /// Calls off the race under way, so that it is flown again, and says whether there was one.
-    pub(super) fn abandon(&mut self, now: Instant, outbox: &mut Outbox) -> bool {
+    /// Calls off the race under way, so that it is flown again, and gives its id.
+    pub(super) fn abandon(&mut self, now: Instant, outbox: &mut Outbox) -> Option<HeatId> {
         if self.race().is_some()
             && let Phase::Racing(heat) = self.wait(now)
         {
+            let id = heat.id();
             heat.finish(outbox);
             self.roster.release_ships();
             outbox.broadcast(self.roster.peers(), &ToClient::Abandoned);
-            return true;
+            return Some(id);
         }
-        false
+        None
     }
 
     /// Announces race `id`, and says whether it was this lobby's to announce.

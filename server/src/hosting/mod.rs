@@ -1,15 +1,19 @@
 //! Everything that a server decides, with no socket, clock or thread of its own.
 //!
 //! A [`Server`] takes bytes and the time through its `handle_*` methods, and gives back what to do
-//! through [`Server::poll_output`]. Slow work (flying filler bots, saving a replay) leaves as an
+//! through [`Server::poll_output`]. Slow work (flying bots, saving a replay) leaves as an
 //! [`Output`] too, so nothing can hold up a tick.
 
 mod allowance;
 mod crew;
 mod cup;
+mod direction;
 mod door;
+mod hall;
 mod heat;
+mod house;
 mod inbox;
+mod lobbies;
 mod lobby;
 mod outbox;
 mod programme;
@@ -24,9 +28,11 @@ use std::sync::Arc;
 use latehome_shared::map::Course;
 use latehome_shared::wire::{Rules, Token};
 
-pub use crew::{Crew, Order, Report};
+pub use crew::{Crew, Order, Report, Squad};
 pub use cup::{SavedCup, points};
+pub use direction::{Bulletins, Card, Conduct, Direction, Ticket};
 pub use door::MOST_AT_THE_DOOR;
+pub use hall::HALL_SPECTATORS;
 pub use outbox::{Event, Output, Peer};
 pub use server::Server;
 

@@ -9,7 +9,7 @@ use latehome_shared::map::Course;
 use latehome_shared::replay::Replay;
 use latehome_shared::wire::{Down, Farewell, HeatId, ToClient};
 
-use super::{Order, SavedCup};
+use super::{Conduct, Order, SavedCup};
 
 /// One connection. The shell numbers them, and never uses a number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +31,8 @@ pub enum Output {
     Archive(HeatId, Box<Replay>),
     /// Store this in place of the last, and before any later [`Output::Archive`].
     SaveCup(Box<SavedCup>),
+    /// Give this race of a tournament to its director, who will have it announced once it is stored.
+    Flown(HeatId, Box<Replay>, Vec<(String, Conduct)>),
     /// Tell whoever runs the server.
     Event(Event),
 }
@@ -45,21 +47,24 @@ pub enum Event {
     /// Someone was turned away or thrown out, for the reason given.
     Refused(String),
     /// The machine slept through part of a race, so that race will be flown again.
-    Abandoned,
+    Abandoned(HeatId),
     /// A race reached tick 0, with these pilots.
     Started(Arc<Course>, Vec<String>),
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Outbox(VecDeque<Output>);
+pub(super) struct Outbox {
+    outputs: VecDeque<Output>,
+    evictions: Vec<(Peer, Farewell)>,
+}
 
 impl Outbox {
     pub(super) fn push(&mut self, output: Output) {
-        self.0.push_back(output);
+        self.outputs.push_back(output);
     }
 
     pub(super) fn pop(&mut self) -> Option<Output> {
-        self.0.pop_front()
+        self.outputs.pop_front()
     }
 
     pub(super) fn send(&mut self, peer: Peer, message: &ToClient) {
@@ -68,11 +73,20 @@ impl Outbox {
 
     pub(super) fn broadcast(&mut self, peers: impl IntoIterator<Item = Peer>, message: &ToClient) {
         let bytes = Bytes::from(codec::encode(message));
-        self.0.extend(peers.into_iter().map(|peer| Output::Message(peer, bytes.clone())));
+        self.outputs.extend(peers.into_iter().map(|peer| Output::Message(peer, bytes.clone())));
     }
 
     pub(super) fn datagram(&mut self, peer: Peer, datagram: &Down) {
         self.push(Output::Datagram(peer, codec::encode(datagram).into()));
+    }
+
+    /// Asks the server to dismiss `peer`, once the house has finished what it is doing.
+    pub(super) fn evict(&mut self, peer: Peer, farewell: Farewell) {
+        self.evictions.push((peer, farewell));
+    }
+
+    pub(super) fn take_evictions(&mut self) -> Vec<(Peer, Farewell)> {
+        std::mem::take(&mut self.evictions)
     }
 
     pub(super) fn tell(&mut self, event: Event) {

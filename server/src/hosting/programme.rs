@@ -61,7 +61,7 @@ impl Programme {
 
     /// If the last cup has been decided, wipes the slate for a rematch.
     pub(super) fn begin_race(&mut self, roster: &mut Roster) {
-        if (1..=self.flown).contains(&self.rules.cup) {
+        if self.rules.ends_cup(self.flown) {
             self.flown = 0;
             self.bots.clear();
             roster.members.iter_mut().for_each(|member| member.points = 0);

@@ -1,4 +1,4 @@
-//! Every connection, the lobbies that they belong to, and the beat that they all keep.
+//! Every connection, the house that they belong to, and the beat that they all keep.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 use latehome_shared::codec;
 use latehome_shared::race::Race;
 use latehome_shared::time::{TICK, in_ticks};
-use latehome_shared::wire::{
-    Command, Farewell, Greeting, HeatId, Join, Proof, ToClient, ToServer, Up,
-};
+use latehome_shared::wire::{Farewell, Greeting, HeatId, Join, Proof, ToClient, ToServer, Up};
 
 use super::allowance::Allowance;
 use super::door::{Caller, Door, MOST_AT_THE_DOOR, Step};
-use super::lobby::Lobby;
+use super::hall::Hall;
+use super::house::House;
+use super::lobbies::Lobbies;
 use super::outbox::{Event, Outbox, Output, Peer};
 use super::roster::Parting;
-use super::{Report, Settings};
+use super::{Direction, Report, Settings};
 use crate::discovery::Listing;
 use crate::password::Binding;
 
@@ -39,13 +39,9 @@ const REMARKS: (u32, Duration) = (5, Duration::from_secs(1));
 pub struct Server {
     door: Door,
     connections: BTreeMap<Peer, Connection>,
-    lobbies: Vec<Lobby>,
+    house: Box<dyn House>,
     outbox: Outbox,
     next_tick: Instant,
-    races: Option<u32>,
-    races_started: u32,
-    races_abandoned: u32,
-    races_announced: u32,
     closed: bool,
 }
 
@@ -62,24 +58,23 @@ struct Connection {
 #[derive(Debug)]
 enum Place {
     Door(Caller),
-    Lobby(usize),
+    Inside,
 }
 
 impl Server {
-    /// A server with nobody on it.
+    /// An open server with nobody on it.
     pub fn new(settings: Settings, now: Instant) -> Self {
-        Self {
-            door: Door::new(settings.password.clone()),
-            connections: BTreeMap::new(),
-            lobbies: (0..settings.lobbies).map(|_| Lobby::new(settings.clone(), now)).collect(),
-            outbox: Outbox::default(),
-            next_tick: now,
-            races: settings.races,
-            races_started: 0,
-            races_abandoned: 0,
-            races_announced: 0,
-            closed: false,
-        }
+        Self::of(Box::new(Lobbies::new(settings, now)), now)
+    }
+
+    /// A tournament's server, which does nothing until it is [directed](Server::handle_direction).
+    pub fn for_tournament(name: String, now: Instant) -> Self {
+        Self::of(Box::new(Hall::new(name)), now)
+    }
+
+    fn of(house: Box<dyn House>, now: Instant) -> Self {
+        let (door, connections, outbox) = Default::default();
+        Self { door, connections, house, outbox, next_tick: now, closed: false }
     }
 
     /// The next thing for the shell to do. Drain these after every `handle_*` call.
@@ -99,45 +94,30 @@ impl Server {
 
     /// The races that are counting down or under way.
     pub fn races(&self) -> impl Iterator<Item = &Race> {
-        self.lobbies.iter().filter_map(Lobby::race)
+        self.house.races().into_iter()
     }
 
     /// What to tell those who search the LAN, but for the port and the key, which the shell knows.
     pub fn listing(&self) -> Listing {
-        let settings = &self.lobbies[0].settings;
-        Listing {
-            name: settings.name.clone(),
-            players: self
-                .lobbies
-                .iter()
-                .map(|lobby| lobby.roster.pilots_here().count() as u32)
-                .sum(),
-            max_players: u32::from(settings.max_players) * u32::from(settings.lobbies),
-            password: settings.password.is_some(),
-            racing: self.races().next().is_some(),
-            protocol: Greeting::ours().protocol,
-            ..Listing::default()
-        }
+        let (racing, protocol) = (self.races().next().is_some(), Greeting::ours().protocol);
+        Listing { racing, protocol, ..self.house.listing() }
     }
 
     /// The time there and back to a peer has been measured.
     pub fn handle_ping(&mut self, peer: Peer, ping: Duration) {
-        if let Some(&Connection { place: Place::Lobby(lobby), .. }) = self.connections.get(&peer)
-            && let Some(member) = self.lobbies[lobby].roster.by_peer(peer)
-        {
-            member.ping = ping.as_millis().try_into().unwrap_or(u16::MAX);
-        }
+        self.house.note_ping(peer, ping);
+    }
+
+    /// A tournament's director has something for its hall to do.
+    pub fn handle_direction(&mut self, now: Instant, direction: Direction) {
+        self.house.direct(now, direction, &mut self.outbox);
+        self.evict(now);
     }
 
     /// The machine has been asleep for long enough that everyone has lost touch. It would be unfair
     /// to go on with a race while they find their way back, so any under way start again.
     pub fn handle_slept(&mut self, now: Instant) {
-        for lobby in &mut self.lobbies {
-            if lobby.abandon(now, &mut self.outbox) {
-                self.races_abandoned += 1;
-                self.outbox.tell(Event::Abandoned);
-            }
-        }
+        self.house.abandon(now, &mut self.outbox);
     }
 
     /// A connection has been made, and its stream is open.
@@ -178,13 +158,9 @@ impl Server {
         }
         match &mut connection.place {
             Place::Door(caller) => {
-                let is_known =
-                    |token| self.lobbies.iter().any(|l| l.roster.by_token(token).is_some());
-                match self.door.hear(now, caller, bytes, is_known) {
+                match self.door.hear(now, caller, bytes, |join| self.house.demand(join)) {
                     Step::Wait => {}
-                    Step::Challenge(message) => {
-                        self.outbox.send(peer, &ToClient::Challenge(message))
-                    }
+                    Step::Say(challenge) => self.outbox.send(peer, &challenge),
                     Step::Admit(join, proof) => self.admit(now, peer, &join, proof),
                     Step::Refuse(farewell) => self.dismiss(now, peer, farewell),
                     Step::Stranger(theirs) => {
@@ -196,18 +172,14 @@ impl Server {
                     }
                 }
             }
-            &mut Place::Lobby(lobby) => match codec::decode(bytes) {
-                Ok(ToServer::Ready(ready)) => self.lobbies[lobby].set_ready(now, peer, ready),
-                Ok(ToServer::Dress(livery)) => self.lobbies[lobby].dress(peer, livery),
-                Ok(ToServer::WarmUp) => self.lobbies[lobby].warm_up(peer, &mut self.outbox),
-                Ok(ToServer::Chat(words)) => {
-                    if connection.remarks.spend(now) {
-                        self.lobbies[lobby].chat(peer, &words, &mut self.outbox);
-                    }
-                }
-                Ok(ToServer::Command(command)) => self.command(now, peer, lobby, command),
+            Place::Inside => match codec::decode(bytes) {
                 Ok(ToServer::Join(_) | ToServer::Answer(..)) | Err(_) => {
                     self.dismiss(now, peer, Farewell::Nonsense);
+                }
+                Ok(ToServer::Chat(_)) if !connection.remarks.spend(now) => {}
+                Ok(message) => {
+                    self.house.hear(now, peer, message, &mut self.outbox);
+                    self.evict(now);
                 }
             },
         }
@@ -219,9 +191,9 @@ impl Server {
         if !connection.datagrams.spend(now) {
             return self.dismiss(now, peer, Farewell::Flooding);
         }
-        let Place::Lobby(lobby) = connection.place else { return };
+        let Place::Inside = connection.place else { return };
         connection.heard = now;
-        match (codec::decode(bytes), self.lobbies[lobby].heat()) {
+        match (codec::decode(bytes), self.house.heat_of(peer)) {
             (Ok(Up::Inputs(inputs)), Some(heat)) => {
                 heat.handle_inputs(
                     peer,
@@ -236,18 +208,14 @@ impl Server {
 
     /// The crew has answered an [`Output::Crew`].
     pub fn handle_report(&mut self, report: Report) {
-        let mut heats = self.lobbies.iter_mut().filter_map(Lobby::heat);
-        if let Some(heat) = heats.find(|heat| heat.id() == report.heat) {
+        if let Some(heat) = self.house.heat(report.squad.heat) {
             heat.handle_report(report);
         }
     }
 
     /// An [`Output::Archive`] has been dealt with, so its results can be told.
     pub fn handle_archived(&mut self, now: Instant, heat: HeatId) {
-        if self.lobbies.iter_mut().any(|lobby| lobby.announce(now, heat, &mut self.outbox)) {
-            self.races_announced += 1;
-        }
-        if Some(self.races_announced) == self.races {
+        if self.house.announce(now, heat, &mut self.outbox) {
             self.close(now);
         }
     }
@@ -262,20 +230,12 @@ impl Server {
         }
         while self.next_tick <= now && !self.closed {
             self.next_tick += TICK;
-            for lobby in &mut self.lobbies {
-                let next_heat = || {
-                    (Some(self.races_started - self.races_abandoned) != self.races).then(|| {
-                        self.races_started += 1;
-                        HeatId(self.races_started)
-                    })
-                };
-                lobby.tick(now, next_heat, &mut self.outbox);
-            }
+            self.house.tick(now, &mut self.outbox);
         }
         let silent = self.connections.iter().filter(|(_, connection)| {
             let patience = match connection.place {
                 Place::Door(_) => DOOR_SILENCE,
-                Place::Lobby(_) => MEMBER_SILENCE,
+                Place::Inside => MEMBER_SILENCE,
             };
             now > connection.heard + patience
         });
@@ -305,7 +265,9 @@ impl Server {
                 (Parting::Left, Some("found the server full"))
             }
             Farewell::WrongPassword => (Parting::Left, Some("gave a wrong password")),
-            Farewell::SlowDown(_) => (Parting::Left, None),
+            Farewell::WrongCode => (Parting::Left, Some("gave a wrong join code")),
+            Farewell::CodeCancelled => (Parting::Removed, None),
+            Farewell::SlowDown(_) | Farewell::CodeNeeded => (Parting::Left, None),
         };
         if let Some(why) = why {
             self.outbox.tell(Event::Refused(format!("{address} {why}")));
@@ -315,55 +277,28 @@ impl Server {
         self.remove(now, peer, parting);
     }
 
-    fn remove(&mut self, now: Instant, peer: Peer, parting: Parting) {
-        if let Some(Connection { place: Place::Lobby(lobby), .. }) = self.connections.remove(&peer)
-        {
-            self.lobbies[lobby].part(now, peer, parting, &mut self.outbox);
+    /// Sees off those whom the house no longer wants.
+    fn evict(&mut self, now: Instant) {
+        for (peer, farewell) in self.outbox.take_evictions() {
+            self.dismiss(now, peer, farewell);
         }
     }
 
-    /// Puts `peer` in the lobby that knows its token, or else the first with room.
-    fn admit(&mut self, now: Instant, peer: Peer, join: &Join, proof: Option<Proof>) {
-        let refusal = |lobby: &Lobby| lobby.roster.refusal(join, &lobby.settings);
-        let known =
-            self.lobbies.iter().position(|lobby| lobby.roster.by_token(join.token).is_some());
-        let index =
-            known.or_else(|| self.lobbies.iter().position(|lobby| refusal(lobby).is_none()));
-        let index = index.unwrap_or(0);
-        if let Some(farewell) = refusal(&self.lobbies[index]) {
-            return self.dismiss(now, peer, farewell);
+    fn remove(&mut self, now: Instant, peer: Peer, parting: Parting) {
+        if let Some(Connection { place: Place::Inside, .. }) = self.connections.remove(&peer) {
+            self.house.part(now, peer, parting, &mut self.outbox);
         }
-        if let Some(stale) = self.lobbies[index].roster.by_token(join.token).and_then(|m| m.peer())
-        {
-            self.dismiss(now, stale, Farewell::Replaced);
+    }
+
+    fn admit(&mut self, now: Instant, peer: Peer, join: &Join, proof: Option<Proof>) {
+        match self.house.vacancy(join) {
+            Err(farewell) => return self.dismiss(now, peer, farewell),
+            Ok(Some(stale)) => self.dismiss(now, stale, Farewell::Replaced),
+            Ok(None) => {}
         }
         if let Some(connection) = self.connections.get_mut(&peer) {
-            (connection.place, connection.heard) = (Place::Lobby(index), now);
-            self.lobbies[index].admit(now, peer, (join, proof), &mut self.outbox);
-        }
-    }
-
-    fn command(&mut self, now: Instant, peer: Peer, index: usize, command: Command) {
-        let lobby = &mut self.lobbies[index];
-        let members = &lobby.roster.members;
-        if !members.iter().any(|member| member.peer() == Some(peer) && lobby.is_host(member)) {
-            return;
-        }
-        match command {
-            Command::Start => lobby.force_start(),
-            Command::Kick(name) => {
-                let target =
-                    members.iter().find(|member| member.name == name).and_then(|m| m.peer());
-                if let Some(target) = target.filter(|&target| target != peer) {
-                    self.dismiss(now, target, Farewell::Kicked);
-                }
-            }
-            Command::SetRules(rules) => lobby.amend(Some(rules), &mut self.outbox),
-            Command::SkipCourse => lobby.amend(None, &mut self.outbox),
-            Command::SetPassword(password) => {
-                lobby.settings.password.clone_from(&password);
-                self.door.set_password(password);
-            }
+            (connection.place, connection.heard) = (Place::Inside, now);
+            self.house.admit(now, peer, join, proof, &mut self.outbox);
         }
     }
 }

@@ -12,3 +12,4 @@ pub mod transport;
 pub use identity::{Fingerprint, Identity};
 pub use service::{Notice, Options, Service, StartError, Stopper};
 pub use socket::address_to_share;
+pub(crate) use socket::dual_stack;

@@ -1,21 +1,25 @@
-//! A running server: one thread for the network and the ticks, one for the filler bots, and one for
-//! the disk.
+//! A running server: one thread for the network and the ticks, one for each squad of bots, and one
+//! for the disk.
 
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use latehome_shared::replay::Replay;
+use latehome_shared::wire::HeatId;
 use quinn::{Endpoint, TokioRuntime};
 use tokio::sync::Notify;
+use tokio::sync::mpsc::UnboundedSender;
 
-use super::shell::Shell;
+use super::shell::{Errand, Premises, Shell};
 use super::{Fingerprint, Identity, socket};
 use crate::files::{self, FileError, ReplayFolder};
-use crate::hosting::{Event, MOST_AT_THE_DOOR, Settings};
+use crate::hosting::{
+    Conduct, Direction, Event, HALL_SPECTATORS, MOST_AT_THE_DOOR, Server, Settings,
+};
 
 /// How to run a server.
 pub struct Options {
@@ -62,6 +66,8 @@ pub enum Notice {
     Warning(String),
     /// A race is over. With a replay folder, this is where it was saved, or why it wasn't.
     Finished(Box<Replay>, Option<Result<PathBuf, FileError>>),
+    /// A tournament's race is over, and waits to be stored and announced.
+    Flown(HeatId, Box<Replay>, Vec<(String, Conduct)>),
 }
 
 /// Why a server couldn't start.
@@ -76,6 +82,9 @@ pub enum StartError {
     /// The address isn't one of this machine's, or isn't allowed.
     #[error("can't listen on {0}: {1}. Give --bind an address of this machine")]
     Bind(SocketAddr, io::Error),
+    /// The scoreboard can't have its port.
+    #[error("the scoreboard can't listen on {0}: {1}. Pick another address with --http")]
+    Scoreboard(SocketAddr, io::Error),
     /// The system is out of something.
     #[error("can't start the server: {0}")]
     System(#[from] io::Error),
@@ -107,6 +116,7 @@ pub struct Service {
     address: SocketAddr,
     fingerprint: Fingerprint,
     stopper: Stopper,
+    errands: UnboundedSender<Errand>,
     lateness: Arc<Mutex<Vec<Duration>>>,
     thread: Option<JoinHandle<()>>,
 }
@@ -114,17 +124,58 @@ pub struct Service {
 impl Service {
     /// Starts one. Its notices end when it has closed; if they aren't wanted, drop them.
     pub fn start(options: Options) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
-        let socket = socket::bind(options.bind)?;
-        let (address, fingerprint) = (socket.local_addr()?, options.identity.fingerprint());
+        let Options { bind, identity, replays, cup_file, discoverable, settings } = options;
+        let places = usize::from(settings.max_players) + usize::from(settings.max_spectators);
+        let places = places * usize::from(settings.lobbies);
+        let server = Server::new(settings, Instant::now());
+        Self::launch(bind, &identity, discoverable, Premises { server, places, replays, cup_file })
+    }
+
+    /// Starts a tournament's, with room for `entrants` and as many again who come late.
+    pub fn for_tournament(
+        bind: Option<SocketAddr>,
+        identity: &Identity,
+        discoverable: bool,
+        (name, entrants): (String, usize),
+    ) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
+        let server = Server::for_tournament(name, Instant::now());
+        let places = 2 * entrants + usize::from(HALL_SPECTATORS);
+        Self::launch(
+            bind,
+            identity,
+            discoverable,
+            Premises { server, places, replays: None, cup_file: None },
+        )
+    }
+
+    fn launch(
+        bind: Option<SocketAddr>,
+        identity: &Identity,
+        discoverable: bool,
+        premises: Premises,
+    ) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
+        let socket = socket::bind(bind)?;
+        let (address, fingerprint) = (socket.local_addr()?, identity.fingerprint());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let endpoint = runtime.block_on(async { endpoint(socket, &options.identity) })?;
+        let endpoint = runtime.block_on(async { endpoint(socket, identity) })?;
         let (notify, notices) = mpsc::channel();
-        let shell = Shell::new(endpoint, address, options, notify);
-        let (stopper, lateness) = (shell.stopper.clone(), shell.lateness.clone());
+        let findable = discoverable && !address.ip().to_canonical().is_loopback();
+        let shell =
+            Shell::new(endpoint, premises, findable.then_some((address, fingerprint)), notify);
+        let (stopper, errands, lateness) =
+            (shell.stopper.clone(), shell.post.clone(), shell.lateness.clone());
         let thread = thread::Builder::new()
             .name("server".into())
             .spawn(move || runtime.block_on(shell.run()))?;
-        Ok((Self { address, fingerprint, stopper, lateness, thread: Some(thread) }, notices))
+        Ok((
+            Self { address, fingerprint, stopper, errands, lateness, thread: Some(thread) },
+            notices,
+        ))
+    }
+
+    /// Gives a tournament's hall something to do.
+    pub fn direct(&self, direction: Direction) {
+        self.errands.send(Errand::Direct(direction)).ok();
     }
 
     /// Where it is listening.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, mpsc as sync_mpsc};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
 use latehome_shared::replay::Replay;
@@ -12,14 +13,19 @@ use quinn::{Endpoint, Incoming};
 use tokio::sync::{Semaphore, mpsc, watch};
 
 use super::peer::{self, FAREWELL_TIME, Inbound, Link};
-use super::{Fingerprint, Notice, Options, Stopper};
+use super::{Fingerprint, Notice, Stopper};
 use crate::discovery::{self, Beacon, Listing};
-use crate::files;
-use crate::hosting::{Crew, MOST_AT_THE_DOOR, Order, Output, Peer, Report, SavedCup, Server};
+use crate::files::{self, ReplayFolder};
+use crate::hosting::{
+    Crew, Direction, MOST_AT_THE_DOOR, Order, Output, Peer, Report, SavedCup, Server, Squad,
+};
 
 /// With more handshakes than this under way, a caller must first show that its address is its own.
 const UNCHECKED_HANDSHAKES: usize = 32;
 
+/// The pause after taking a call. A handshake is the most work that a client can ask for, so hundreds
+/// at once would make ticks late.
+const CALL_PAUSE: Duration = Duration::from_millis(3);
 /// How late each tick began is kept for this many.
 const TICKS_TIMED: usize = 4096;
 
@@ -36,10 +42,20 @@ enum Filing {
     Cup(Box<SavedCup>),
 }
 
-/// Slow work that has been done.
-enum Done {
+/// Word from another thread.
+#[derive(Debug)]
+pub(super) enum Errand {
     Flown(Report),
     Archived(HeatId),
+    Direct(Direction),
+}
+
+/// A server, how many it has room for, and where it keeps things.
+pub(super) struct Premises {
+    pub(super) server: Server,
+    pub(super) places: usize,
+    pub(super) replays: Option<ReplayFolder>,
+    pub(super) cup_file: Option<PathBuf>,
 }
 
 pub(super) struct Shell {
@@ -50,9 +66,12 @@ pub(super) struct Shell {
     /// Counting those that are still being seen off.
     most_connections: usize,
     handshakes: Arc<Semaphore>,
-    crew: sync_mpsc::Sender<Order>,
+    squads: BTreeMap<Squad, sync_mpsc::Sender<Order>>,
+    /// Their threads, which kill the programs that they run as they end.
+    crew: Vec<JoinHandle<()>>,
     archive: sync_mpsc::Sender<Filing>,
-    done: mpsc::UnboundedReceiver<Done>,
+    pub(super) post: mpsc::UnboundedSender<Errand>,
+    errands: mpsc::UnboundedReceiver<Errand>,
     notify: sync_mpsc::Sender<Notice>,
     /// The address and key to tell searchers of, if the server can be found.
     findable: Option<(SocketAddr, Fingerprint)>,
@@ -66,20 +85,18 @@ pub(super) struct Shell {
 impl Shell {
     pub(super) fn new(
         endpoint: Endpoint,
-        address: SocketAddr,
-        options: Options,
+        premises: Premises,
+        findable: Option<(SocketAddr, Fingerprint)>,
         notify: sync_mpsc::Sender<Notice>,
     ) -> Self {
-        let Options { settings, mut replays, cup_file, discoverable, identity, .. } = options;
-        let (report, done) = mpsc::unbounded_channel();
-        let mut fillers = Crew::default();
-        let crew = worker(report.clone(), move |order| fillers.handle(order).map(Done::Flown));
+        let Premises { server, places, mut replays, cup_file } = premises;
+        let (post, errands) = mpsc::unbounded_channel();
         let announce = notify.clone();
-        let archive = worker(report, move |filing| match filing {
+        let (archive, _) = worker(post.clone(), move |filing| match filing {
             Filing::Replay(heat, replay) => {
                 let saved = replays.as_mut().map(|folder| folder.save(&replay));
                 announce.send(Notice::Finished(replay, saved)).ok();
-                Some(Done::Archived(heat))
+                Some(Errand::Archived(heat))
             }
             Filing::Cup(cup) => {
                 let error =
@@ -88,20 +105,20 @@ impl Shell {
                 None
             }
         });
-        let findable = discoverable && !address.ip().to_canonical().is_loopback();
-        let places = usize::from(settings.max_players) + usize::from(settings.max_spectators);
         Self {
             endpoint,
-            most_connections: 2 * (places * usize::from(settings.lobbies) + MOST_AT_THE_DOOR),
-            server: Server::new(settings, Instant::now()),
+            most_connections: 2 * (places + MOST_AT_THE_DOOR),
+            server,
             links: BTreeMap::new(),
             peers_so_far: 0,
             handshakes: Arc::new(Semaphore::new(MOST_AT_THE_DOOR)),
-            crew,
+            squads: BTreeMap::new(),
+            crew: Vec::new(),
             archive,
-            done,
+            post,
+            errands,
             notify,
-            findable: findable.then(|| (address, identity.fingerprint())),
+            findable,
             listing: watch::Sender::default(),
             last_tick: SystemTime::now(),
             next_survey: Instant::now(),
@@ -115,7 +132,11 @@ impl Shell {
         let (post, mut inbound) = mpsc::channel(1024);
         let (endpoint, stopper) = (self.endpoint.clone(), self.stopper.clone());
         let (tick, stop) = (tokio::time::sleep(Duration::ZERO), stopper.0.notified());
-        let mut incoming = Box::pin(endpoint.accept());
+        let next_call = async |pause| {
+            tokio::time::sleep(pause).await;
+            endpoint.accept().await
+        };
+        let mut incoming = Box::pin(next_call(Duration::ZERO));
         tokio::pin!(tick, stop);
         let mut batch = Vec::new();
         while !self.server.is_closed() {
@@ -126,16 +147,17 @@ impl Shell {
                     self.tick();
                     tick.as_mut().reset(self.server.poll_timeout().into());
                 }
-                Some(done) = self.done.recv() => match done {
-                    Done::Flown(report) => self.server.handle_report(report),
-                    Done::Archived(heat) => self.server.handle_archived(Instant::now(), heat),
+                Some(errand) = self.errands.recv() => match errand {
+                    Errand::Direct(direction) => self.server.handle_direction(Instant::now(), direction),
+                    Errand::Flown(report) => self.server.handle_report(report),
+                    Errand::Archived(heat) => self.server.handle_archived(Instant::now(), heat),
                 },
                 _ = inbound.recv_many(&mut batch, 256) => {
                     batch.drain(..).for_each(|(peer, news)| self.receive(peer, news));
                 }
                 Some(caller) = &mut incoming => {
                     self.accept(caller, &post);
-                    incoming.set(endpoint.accept());
+                    incoming.set(next_call(CALL_PAUSE));
                 }
             }
             self.act();
@@ -145,6 +167,8 @@ impl Shell {
         tokio::time::timeout(FAREWELL_TIME + Duration::from_millis(200), endpoint.wait_idle())
             .await
             .ok();
+        drop(self.squads);
+        self.crew.into_iter().for_each(|thread| drop(thread.join()));
     }
 
     fn answer_searches(&self) {
@@ -217,6 +241,22 @@ impl Shell {
         }
     }
 
+    fn order(&mut self, order: Order) {
+        let (squad, is_last) = (order.squad(), order.is_last());
+        let orders = self.squads.entry(squad).or_insert_with(|| {
+            let mut crew = Crew::default();
+            let (orders, thread) =
+                worker(self.post.clone(), move |order| crew.handle(order).map(Errand::Flown));
+            self.crew.retain(|thread| !thread.is_finished());
+            self.crew.push(thread);
+            orders
+        });
+        orders.send(order).expect("a squad lasts until it is dismissed");
+        if is_last {
+            self.squads.remove(&squad);
+        }
+    }
+
     fn file(&self, filing: Filing) {
         self.archive.send(filing).expect("the archive outlives the server");
     }
@@ -238,7 +278,10 @@ impl Shell {
                         link.close(farewell);
                     }
                 }
-                Output::Crew(order) => self.crew.send(order).expect("the crew outlives the server"),
+                Output::Crew(order) => self.order(order),
+                Output::Flown(heat, replay, conduct) => {
+                    drop(self.notify.send(Notice::Flown(heat, replay, conduct)))
+                }
                 Output::Archive(heat, replay) => self.file(Filing::Replay(heat, replay)),
                 Output::SaveCup(cup) => self.file(Filing::Cup(cup)),
                 Output::Event(event) => drop(self.notify.send(Notice::Event(event))),
@@ -249,10 +292,10 @@ impl Shell {
 
 /// A thread that does `work` on each job in turn, until the sender is dropped.
 fn worker<Job: Send + 'static>(
-    done: mpsc::UnboundedSender<Done>,
-    work: impl FnMut(Job) -> Option<Done> + Send + 'static,
-) -> sync_mpsc::Sender<Job> {
+    done: mpsc::UnboundedSender<Errand>,
+    work: impl FnMut(Job) -> Option<Errand> + Send + 'static,
+) -> (sync_mpsc::Sender<Job>, JoinHandle<()>) {
     let (sender, jobs) = sync_mpsc::channel();
-    thread::spawn(move || jobs.into_iter().filter_map(work).for_each(|each| drop(done.send(each))));
-    sender
+    let toil = move || jobs.into_iter().filter_map(work).for_each(|each| drop(done.send(each)));
+    (sender, thread::spawn(toil))
 }

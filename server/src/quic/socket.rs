@@ -22,12 +22,18 @@ pub(super) fn bind(address: Option<SocketAddr>) -> Result<UdpSocket, StartError>
     }
 }
 
-fn open(address: SocketAddr) -> io::Result<UdpSocket> {
-    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+/// A socket for `address`, not yet bound. An IPv6 one takes IPv4 too.
+pub(crate) fn dual_stack(address: SocketAddr, kind: Type) -> io::Result<Socket> {
+    let socket = Socket::new(Domain::for_address(address), kind, None)?;
     if address.is_ipv6() {
         // Systems differ in their default, and Windows' is IPv6 alone.
         socket.set_only_v6(false)?;
     }
+    Ok(socket)
+}
+
+fn open(address: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = dual_stack(address, Type::DGRAM)?;
     socket.set_recv_buffer_size(BUFFER_BYTES).ok();
     socket.set_send_buffer_size(BUFFER_BYTES).ok();
     socket.bind(&address.into())?;

@@ -81,18 +81,9 @@ impl fmt::Display for PilotKind {
 /// Flies a whole race between named built-in pilots.
 pub fn simulate(course: &Arc<Course>, field: &[(String, PilotKind)]) -> Replay {
     let entrants = field.iter().map(|(name, _)| Entrant { name: name.clone(), filler: false });
-    let mut recording = Recording::new(Race::new(course.clone(), Vec::from_iter(entrants)));
     let mut pilots: Vec<_> = field.iter().map(|(name, kind)| kind.pilot(course, name)).collect();
-    let mut inputs = Vec::with_capacity(pilots.len());
-    while !recording.race().is_over() {
-        let race = recording.race();
-        inputs.clear();
-        inputs.extend(pilots.iter_mut().zip(race.ships()).map(|(pilot, ship)| {
-            if ship.is_done(course) { Input::COAST } else { pilot.steer(race.tick(), ship) }
-        }));
-        recording.step(&inputs);
-    }
-    recording.finish()
+    Recording::new(Race::new(course.clone(), Vec::from_iter(entrants)))
+        .fly(|race, id| pilots[id.index()].steer(race.tick(), &race.ships()[id.index()]))
 }
 
 struct Forward;

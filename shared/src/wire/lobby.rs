@@ -68,6 +68,13 @@ pub struct Rules {
     pub cup: u16,
 }
 
+impl Rules {
+    /// Whether `flown` races decide a cup.
+    pub fn ends_cup(&self, flown: u16) -> bool {
+        (1..=flown).contains(&self.cup)
+    }
+}
+
 impl Default for Rules {
     fn default() -> Self {
         let (venue, options, bot_pilot) = (Venue::Generated, Options::default(), PilotKind::Rookie);
@@ -114,7 +121,7 @@ pub struct LobbyView {
 impl LobbyView {
     /// Whether a cup has been decided. The next race then starts another.
     pub fn is_cup_over(&self) -> bool {
-        (1..=self.flown).contains(&self.rules.cup)
+        self.rules.ends_cup(self.flown)
     }
 
     /// Everyone's place, name and points, best first. Equal points share a place.

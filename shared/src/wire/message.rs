@@ -26,7 +26,7 @@ pub struct HeatId(pub u32);
 pub enum ToServer {
     /// Asks to come in. It follows the greeting.
     Join(Join),
-    /// Answers [`ToClient::Challenge`].
+    /// Answers [`ToClient::Challenge`] or [`ToClient::CodeChallenge`].
     Answer(PakeMessage, Proof),
     /// Says whether the pilot wants the next race.
     Ready(bool),
@@ -49,6 +49,10 @@ pub struct Join {
     pub role: Role,
     /// Gets the same seat back, if it has been here before.
     pub token: Token,
+    /// The number that its join code begins with. The rest of the code is proved, and never sent.
+    pub ticket: Option<u32>,
+    /// Whether it says that a program is at the controls.
+    pub automatic: bool,
 }
 
 /// Why a client has come.
@@ -65,10 +69,14 @@ pub enum Role {
 pub enum ToClient {
     /// There is a password to prove.
     Challenge(PakeMessage),
+    /// There is a join code to prove.
+    CodeChallenge(PakeMessage),
     /// The client is in.
     Welcome(Welcome),
     /// How the lobby stands. Sent between races, and to newcomers.
     Lobby(LobbyView),
+    /// How a tournament stands for this client. A tournament has no lobby.
+    Bulletin(Bulletin),
     /// The course of the next race.
     NextCourse(Box<Map>),
     /// Who said something, and what.
@@ -96,6 +104,23 @@ pub struct Welcome {
     pub name: String,
     /// Whether the client may send a [`Command`].
     pub host: bool,
+}
+
+/// What one client is told of a tournament.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub struct Bulletin {
+    /// When they fly next, or why they don't, in a sentence.
+    pub next: String,
+    /// What the table is of.
+    pub title: String,
+    /// Places, names and points: the top of the table, and the client's own line.
+    pub table: Vec<(u32, String, u32)>,
+    /// The scoreboard's address.
+    pub scoreboard: String,
+    /// The organiser's latest word, if there is one.
+    pub announcement: Option<String>,
+    /// While races are frozen, what to say over them.
+    pub pause: Option<String>,
 }
 
 /// All that a client needs to fly or watch a race.
@@ -153,8 +178,17 @@ pub enum Farewell {
     /// The proof failed.
     #[error("the password is wrong. Check it with the host")]
     WrongPassword,
+    /// A pilot came to a tournament without a join code.
+    #[error("this is a tournament, and pilots need the join code from their slip")]
+    CodeNeeded,
+    /// The proof of a join code failed.
+    #[error("that join code is wrong. Check it against your slip")]
+    WrongCode,
+    /// The join code that let the client in no longer holds.
+    #[error("your join code has been cancelled. Ask the organiser for a new one")]
+    CodeCancelled,
     /// This address may not guess for this many seconds.
-    #[error("too many wrong passwords have come from this address. Try again in {0} s")]
+    #[error("too many wrong guesses have come from this address. Try again in {0} s")]
     SlowDown(u16),
     /// By the host.
     #[error("the host removed you from the game")]

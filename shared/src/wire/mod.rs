@@ -13,8 +13,8 @@ use std::fmt;
 pub use datagram::{Down, Echo, Inputs, Own, Snapshot, Up};
 pub use lobby::{Command, Livery, LobbyView, Member, Rules, StartRule, Venue};
 pub use message::{
-    Arrival, Briefing, Farewell, HeatId, Join, Occasion, PakeMessage, Proof, Role, ToClient,
-    ToServer, Token, Welcome,
+    Arrival, Briefing, Bulletin, Farewell, HeatId, Join, Occasion, PakeMessage, Proof, Role,
+    ToClient, ToServer, Token, Welcome,
 };
 pub use sighting::Sighting;
 

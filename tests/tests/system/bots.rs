@@ -117,6 +117,10 @@ fn a_faulty_bot_is_retired_with_the_cause_and_the_race_goes_on_and_nothing_is_le
 #[test]
 fn a_command_that_cannot_be_run_is_a_bad_argument() {
     simulate(&Desk::new(), "--seed 1", "./no-such-bot").assert(2, &["can't run `./no-such-bot`"]);
+    Desk::new()
+        .bot("127.0.0.1:9", "--command ./no-such-bot")
+        .finish()
+        .assert(2, &["can't run `./no-such-bot`"]);
 }
 
 #[test]

@@ -1,15 +1,19 @@
 //! The whole-system tests, as one program so that they are linked once.
 
 mod bots;
+#[cfg(target_os = "linux")]
+mod browser;
 mod commands;
 mod courses;
 mod cups;
 mod decoders;
 mod desk;
+mod event;
 mod faults;
 mod feel;
 mod flight;
 mod guards;
+mod hall;
 #[cfg(target_os = "linux")]
 mod lan;
 mod lobby;
@@ -20,7 +24,12 @@ mod relativity;
 mod replays;
 mod scenes;
 #[cfg(target_os = "linux")]
+mod scoreboard;
+#[cfg(target_os = "linux")]
 mod screen;
+mod tournament_files;
+mod tournament_record;
+mod tournaments;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -6,6 +6,7 @@ use latehome_tests::maps::{dash, space};
 use latehome_tests::process::{Process, eventually};
 
 use crate::desk::Desk;
+use crate::event::{Event, planned};
 use crate::screen::Screen;
 
 /// The ship starts at rest, and only thrust down and to the left can bring it to Earth.
@@ -112,4 +113,21 @@ fn a_replay_is_written_as_numbered_pictures() {
             && first != later
     );
     film().assert(2, &["frames in it already"]);
+}
+
+#[test]
+fn the_join_screen_asks_a_tournaments_pilot_for_their_code_and_takes_them_to_their_race() {
+    let (desk, screen) =
+        (planned(&["Ann"], "[[stage]]\nkind = 'final'\nmap = 'map.toml'"), Screen::new());
+    let event = Event::open(&desk);
+    let game = screen.open(desk.game("--no-discovery"));
+    screen.xdotool(&format!("key Down Return Return type {}", event.text("address")));
+    screen.xdotool("key Return");
+    game.log("Asking for a join code");
+    screen.xdotool(&format!("type {}", event.code("Ann").to_lowercase()));
+    screen.xdotool("key Return");
+    event.until("checked_in", 1);
+    event.admin("start");
+    assert_eq!(event.server.event("results")["results"][0]["name"], "Ann");
+    assert_eq!(event.admin("race 1")["results"][0]["connection"]["through_bot"], false);
 }

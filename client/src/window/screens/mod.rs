@@ -2,6 +2,7 @@
 
 mod film;
 mod flying;
+mod hall;
 mod host;
 mod join;
 mod lobby;

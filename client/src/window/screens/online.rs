@@ -9,7 +9,7 @@ use macroquad::prelude::{Rect, vec2};
 use super::lobby::Lobby;
 use super::menu::backdrop;
 use super::options::Options;
-use super::{flying, results};
+use super::{flying, hall, results};
 use crate::cli;
 use crate::scene::Scene;
 use crate::session::{Ending, Health, Profile, Session};
@@ -30,7 +30,8 @@ pub(in crate::window) struct Online {
     focus: Focus,
     /// The menu over the race, while it is open.
     menu: Option<Focus>,
-    password: Option<Prompt>,
+    /// Asks for the password, or at a tournament for the join code.
+    secret: Option<Prompt>,
     /// Seconds for which the present results have been up, or `None` once they have been put away.
     results: Option<f64>,
     decides_exit_status: bool,
@@ -54,7 +55,7 @@ impl Online {
             lobby,
             focus,
             menu: None,
-            password: None,
+            secret: None,
             results: Some(0.0),
             decides_exit_status: false,
         }
@@ -124,6 +125,14 @@ impl Online {
                 );
                 race(cx, view, session)
             }
+            (view, _) if session.bulletin().is_some() => {
+                match view {
+                    Some(view) => view.draw_course(&cx.canvas, cx.settings.graphics),
+                    None => backdrop(cx),
+                }
+                self.results = None;
+                session.bulletin().is_some_and(|bulletin| hall::draw(cx, session, bulletin))
+            }
             (Some(view), Some(_)) if self.results.is_some() => {
                 view.draw_course(&cx.canvas, cx.settings.graphics);
                 cx.settings.tips &= view.scene.own.is_none();
@@ -177,26 +186,48 @@ impl Online {
         });
     }
 
+    /// Runs the prompt, if one is open or is called for.
+    fn ask_for_secret(
+        &mut self,
+        cx: &mut Context,
+        profile: &Profile,
+        ending: &Ending,
+    ) -> Option<Wish> {
+        let mut prompt = self.secret.take().or_else(|| match ending {
+            Ending::PasswordNeeded => Some(Prompt::password("This game has a password")),
+            Ending::Farewell(Farewell::CodeNeeded) => Some(ask_code("")),
+            _ => None,
+        })?;
+        let is_password =
+            matches!(ending, Ending::PasswordNeeded | Ending::Farewell(Farewell::WrongPassword));
+        self.secret = Some(match prompt.frame(&cx.canvas, &cx.input) {
+            Answer::Pending => prompt,
+            Answer::Cancelled => return Some(Wish::Go(Next::Back)),
+            Answer::Given(text) if is_password => {
+                return Some(Wish::Rejoin(Profile { password: Some(text), ..profile.clone() }));
+            }
+            Answer::Given(text) => match text.parse() {
+                Ok(code) => {
+                    return Some(Wish::Rejoin(Profile { code: Some(code), ..profile.clone() }));
+                }
+                Err(why) => {
+                    cx.notify(ui::capitalised(why));
+                    ask_code(&text)
+                }
+            },
+        });
+        Some(Wish::Go(Next::Stay))
+    }
+
     /// Why the session has ended, and what can be done about it.
     fn last_word(&mut self, cx: &mut Context, session: &Session, ending: &Ending) -> Wish {
-        let (address, profile) = (self.visit.route.address(), session.profile());
+        let (address, profile) = (&self.visit.route.address().clone(), session.profile());
         if self.decides_exit_status {
             cx.outcome =
                 if ending.is_orderly() { Ok(()) } else { Err(cli::failed(address, ending)) };
         }
-        if let Some(mut prompt) = self.password.take() {
-            match prompt.frame(&cx.canvas, &cx.input) {
-                Answer::Pending => self.password = Some(prompt),
-                Answer::Given(password) => {
-                    return Wish::Rejoin(Profile { password: Some(password), ..profile.clone() });
-                }
-                Answer::Cancelled => return Wish::Go(Next::Back),
-            }
-            return Wish::Go(Next::Stay);
-        }
-        if *ending == Ending::PasswordNeeded {
-            self.password = Some(Prompt::password("This game has a password"));
-            return Wish::Go(Next::Stay);
+        if let Some(wish) = self.ask_for_secret(cx, profile, ending) {
+            return wish;
         }
         // The last results stay in view when a server closes after them.
         if ending.is_orderly()
@@ -235,7 +266,11 @@ impl Online {
         };
         match (again, back, ending) {
             (true, _, Ending::Farewell(Farewell::WrongPassword)) => {
-                self.password = Some(Prompt::password("The password"))
+                self.secret = Some(Prompt::password("The password"))
+            }
+            (true, _, Ending::Farewell(Farewell::WrongCode | Farewell::CodeCancelled)) => {
+                self.secret =
+                    Some(ask_code(&profile.code.map(|code| code.to_string()).unwrap_or_default()));
             }
             (true, _, ending) => {
                 if let Ending::KeyChanged { .. } = ending {
@@ -250,20 +285,33 @@ impl Online {
     }
 }
 
+fn ask_code(so_far: &str) -> Prompt {
+    latehome_server::log!("Asking for a join code");
+    Prompt::new("The join code from your slip", so_far, 24)
+}
+
 /// Draws a race, and says whether the menu is wanted.
 fn race(cx: &mut Context, view: &mut RaceView, session: &mut Session) -> bool {
     flying::toggles(cx, view);
     view.draw(&cx.canvas, cx.settings.graphics, session.flight());
     let wants_menu = flying::menu_wanted(cx);
     let say = |words: &str, colour| ui::banner(&cx.canvas, words, colour, cx.canvas.size.y - 86.0);
-    if view.scene.own_figure().is_some_and(|own| !own.ship.is_done(&view.scene.course)) {
+    let is_flying =
+        view.scene.own_figure().is_some_and(|own| !own.ship.is_done(&view.scene.course));
+    session
+        .bulletin()
+        .into_iter()
+        .for_each(|bulletin| hall::overlay(cx, session, bulletin, is_flying));
+    if is_flying {
         view.lesson()
             .filter(|_| cx.settings.tips)
             .into_iter()
             .for_each(|lesson| say(&flying::wording(cx, lesson), PATH));
         return wants_menu;
     }
-    let is_left_out = session.profile().role == Role::Pilot && view.scene.own.is_none();
+    let is_left_out = session.profile().role == Role::Pilot
+        && view.scene.own.is_none()
+        && session.bulletin().is_none();
     flying::choose_ship(cx, view, !wants_menu && !is_left_out);
     match (is_left_out, session.is_ready()) {
         (true, true) => say("You are in the next race", GOOD),

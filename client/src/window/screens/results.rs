@@ -61,45 +61,19 @@ pub(super) fn draw(cx: &Context, session: &mut Session, focus: &mut Focus) -> bo
         &headline(results, lobby, &welcome.name),
         vec2(1040.0, 204.0 + ROW * rows as f32),
     );
-    let table = Table { canvas, flight, own: &welcome.name, top: room.point() + vec2(0.0, 14.0) };
-
-    canvas.text(
-        &canvas.fitted(&flight.course().map().name, 14.0, 250.0),
-        table.top,
-        (14.0, DIM, Left),
-    );
-    let columns = [
-        (390.0, "EARTH CLOCK", EARTH),
-        (505.0, "SHIP CLOCK", WARP),
-        (590.0, "CRASHES", DIM),
-        (660.0, "POINTS", FUEL),
-    ];
-    let lines = results.iter().map(|line| {
-        let [earth, ship] = match line.outcome {
-            Outcome::Finished { earth, ship } => [format!("{earth} s"), format!("{ship} s")],
-            Outcome::Unfinished { distance_left } => {
-                [format!("{distance_left} px"), "short".to_owned()]
-            }
-        };
-        (
-            line.place as usize,
-            line.name.as_str(),
-            [earth, ship, line.crashes.to_string(), format!("+{}", points(line, results.len()))],
-        )
-    });
-    table.draw(0.0, columns, lines.collect());
-
+    let table = Table {
+        canvas,
+        flight: Some(flight),
+        own: &welcome.name,
+        top: room.point() + vec2(0.0, 14.0),
+    };
+    table.race(&flight.course().map().name, results, Some(points));
     let title = match lobby.rules.cup {
         0 => "STANDINGS".to_owned(),
         _ if lobby.is_cup_over() => "FINAL STANDINGS".to_owned(),
         races => format!("AFTER RACE {} OF {races}", lobby.flown),
     };
-    canvas.text(&title, table.top + vec2(700.0, 0.0), (14.0, DIM, Left));
-    table.draw(
-        700.0,
-        [(room.w, "TOTAL", FUEL)],
-        standings.iter().map(|&(place, name, total)| (place, name, [total.to_string()])).collect(),
-    );
+    table.totals(&title, room.w, standings.into_iter());
 
     if let Some((names, age)) = youngest(results) {
         let award = format!("Youngest home, having aged only {age} s: {}", names.join(", "));
@@ -123,14 +97,58 @@ pub(super) fn draw(cx: &Context, session: &mut Session, focus: &mut Focus) -> bo
     form.back("To the lobby") || ready
 }
 
-struct Table<'a> {
-    canvas: &'a Canvas,
-    flight: &'a Flight,
-    own: &'a str,
-    top: Vec2,
+pub(super) struct Table<'a> {
+    pub(super) canvas: &'a Canvas,
+    /// Whose liveries to show.
+    pub(super) flight: Option<&'a Flight>,
+    pub(super) own: &'a str,
+    pub(super) top: Vec2,
 }
 
 impl Table<'_> {
+    /// A race's results on the left, with the `points` that each line gets if those are known.
+    pub(super) fn race(
+        &self,
+        title: &str,
+        results: &[Standing],
+        points: Option<fn(&Standing, usize) -> u32>,
+    ) {
+        self.canvas.text(&self.canvas.fitted(title, 14.0, 250.0), self.top, (14.0, DIM, Left));
+        let columns = [
+            (390.0, "EARTH CLOCK", EARTH),
+            (505.0, "SHIP CLOCK", WARP),
+            (590.0, "CRASHES", DIM),
+            (660.0, points.map_or("", |_| "POINTS"), FUEL),
+        ];
+        let lines = results.iter().map(|line| {
+            let [earth, ship] = match line.outcome {
+                Outcome::Finished { earth, ship } => [format!("{earth} s"), format!("{ship} s")],
+                Outcome::Unfinished { distance_left } => {
+                    [format!("{distance_left} px"), "short".to_owned()]
+                }
+            };
+            let points = points.map(|points| format!("+{}", points(line, results.len())));
+            (
+                line.place as usize,
+                line.name.as_str(),
+                [earth, ship, line.crashes.to_string(), points.unwrap_or_default()],
+            )
+        });
+        self.draw(0.0, columns, lines.collect());
+    }
+
+    /// Places, names and points, from the right of that up to `right`.
+    pub(super) fn totals<'n>(
+        &self,
+        title: &str,
+        right: f32,
+        lines: impl Iterator<Item = (usize, &'n str, u32)>,
+    ) {
+        self.canvas.text(title, self.top + vec2(700.0, 0.0), (14.0, DIM, Left));
+        let lines = lines.map(|(place, name, total)| (place, name, [total.to_string()]));
+        self.draw(700.0, [(right, "TOTAL", FUEL)], lines.collect());
+    }
+
     /// Places and names from `left`, and then a cell under each column's title. The viewer's own
     /// line is always among those shown.
     fn draw<const N: usize>(
@@ -151,7 +169,10 @@ impl Table<'_> {
             if Some(index) == own {
                 canvas.rectangle(at + vec2(left, -19.0), vec2(columns[N - 1].0 - left, ROW), FAINT);
             }
-            let livery = std::iter::zip(self.flight.entrants(), self.flight.liveries())
+            let livery = self
+                .flight
+                .iter()
+                .flat_map(|flight| std::iter::zip(flight.entrants(), flight.liveries()))
                 .find(|(each, _)| each.name == *name)
                 .map(|pair| *pair.1);
             canvas.text(&place.to_string(), at + vec2(left + 30.0, 0.0), (20.0, TEXT, Right));

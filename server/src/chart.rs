@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 
 use latehome_shared::flight::Status;
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
-use latehome_shared::race::Outcome;
-use latehome_shared::replay::Playback;
+use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::replay::{Playback, Replay, VerifyError};
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::{Vec2, vec2};
 
@@ -14,18 +14,33 @@ const PAGE_WIDTH: f64 = 1800.0;
 /// Ticks between the points of a path.
 const SAMPLE_EVERY: u32 = 3;
 /// Okabe and Ito's colours, which stay distinct for colour-blind readers.
-const COLOURS: [&str; 7] =
+pub(crate) const COLOURS: [&str; 7] =
     ["#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#ffffff"];
 
+/// Paths beyond those that have a colour are drawn in grey, up to this many in all.
+const MOST_PATHS: usize = 64;
+
 /// Where one ship went: a run of points for each life.
-pub(super) struct Path {
+#[derive(Clone)]
+pub(crate) struct Path {
     label: String,
     lives: Vec<Vec<Vec2>>,
     wrecks: Vec<Vec2>,
 }
 
+/// The SVG document for a race, with its pilots in the order of their results.
+pub(crate) fn of_replay(replay: &Replay) -> Result<String, VerifyError> {
+    let playback = replay.play()?;
+    let course = playback.race().course().clone();
+    let paths = paths(playback);
+    let path_of = |line: &Standing| {
+        Some(paths[replay.entrants.iter().position(|each| each.name == line.name)?].clone())
+    };
+    Ok(draw(&course, &Vec::from_iter(replay.results.iter().take(MOST_PATHS).filter_map(path_of))))
+}
+
 /// Flies `playback` to its end.
-pub(super) fn paths(mut playback: Playback) -> Vec<Path> {
+fn paths(mut playback: Playback) -> Vec<Path> {
     let start = playback.race().course().map().start.position;
     let path =
         |name: &String| Path { label: name.clone(), lives: vec![vec![start]], wrecks: Vec::new() };
@@ -59,7 +74,7 @@ pub(super) fn paths(mut playback: Playback) -> Vec<Path> {
 }
 
 /// The SVG document.
-pub(super) fn draw(course: &Course, paths: &[Path]) -> String {
+pub(crate) fn draw(course: &Course, paths: &[Path]) -> String {
     let mut svg = String::new();
     write_chart(&mut svg, course, paths).expect("writing to a string can't fail");
     svg
@@ -67,12 +82,12 @@ pub(super) fn draw(course: &Course, paths: &[Path]) -> String {
 
 fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result {
     const ROW: f64 = 22.0;
-    const COLUMNS: usize = 6;
+    const COLUMNS: usize = 4;
     let (min, max) = extent(course);
     let size = max - min;
     let scale = (PAGE_WIDTH / size.x).min(PAGE_WIDTH / 2.0 / size.y);
     let (width, height) = (size.x * scale, size.y * scale);
-    let page = height + ROW * (1.5 + paths.len().div_ceil(COLUMNS) as f64);
+    let page = height + ROW * (1.5 + paths.len().min(COLOURS.len()).div_ceil(COLUMNS) as f64);
     let title = escape(&course.map().name);
     writeln!(
         svg,
@@ -95,7 +110,8 @@ fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result
     )?;
     course.masses().iter().try_for_each(|mass| write_mass(svg, mass, 2.0 / scale))?;
     circle(svg, course.map().start.position, 4.0 / scale, r##"stroke="#fff""##)?;
-    for (path, colour) in paths.iter().zip(COLOURS.iter().cycle()) {
+    for (index, path) in paths.iter().enumerate().rev() {
+        let colour = COLOURS.get(index).unwrap_or(&"#5b6788");
         for life in &path.lives {
             let points: Vec<_> = life.iter().map(|at| format!("{:.0},{:.0}", at.x, at.y)).collect();
             writeln!(
@@ -114,7 +130,7 @@ fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result
         r##"</svg><text x="8" y="{:.0}" fill="#fff" font-weight="bold">{title}</text>"##,
         height + ROW
     )?;
-    for (index, (path, colour)) in paths.iter().zip(COLOURS.iter().cycle()).enumerate() {
+    for (index, (path, colour)) in paths.iter().zip(COLOURS).enumerate() {
         let x = 8.0 + width * (index % COLUMNS) as f64 / COLUMNS as f64;
         let y = height + ROW * (2 + index / COLUMNS) as f64;
         writeln!(

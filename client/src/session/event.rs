@@ -1,0 +1,32 @@
+//! What a session tells whoever runs it.
+
+use latehome_server::cli::print;
+use latehome_server::cli::report::Results;
+use latehome_server::log;
+use latehome_shared::map::Map;
+use latehome_shared::race::Standing;
+use latehome_shared::wire::Welcome;
+
+/// Something that happened.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// The client is in, or back in.
+    Welcomed(Welcome),
+    /// The connection failed, and the session is trying for another.
+    Reconnecting,
+    /// A race ended.
+    Results(Box<Map>, Vec<Standing>),
+}
+
+impl Event {
+    /// Tells the terminal: results on standard output, as a table or as `json`, and the rest in the log.
+    pub fn report(self, json: bool) {
+        match self {
+            Self::Welcomed(welcome) => log!("Joined {} as {}", welcome.server, welcome.name),
+            Self::Reconnecting => log!("The server has gone quiet. Reconnecting"),
+            Self::Results(map, standings) => {
+                print(Results { map: &map, standings: &standings, replay: None }.render(json)).ok();
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! `tournament`: from a file to published results.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use clap::{ArgGroup, Subcommand};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::report::to_json;
+use super::{Failure, on_interrupt, print, verify};
+use crate::files::{self, FileError};
+use crate::tournament::bracket::Bracket;
+use crate::tournament::export::{self, Table};
+use crate::tournament::file::{self, TournamentFile};
+use crate::tournament::folder::Folder;
+use crate::tournament::plan::counted;
+use crate::tournament::record::RaceOutcome;
+use crate::tournament::summary::Summary;
+use crate::tournament::{Director, Options};
+use crate::{bots, log};
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Tournament {
+    /// Check a tournament file and its roster, and print the plan
+    Check {
+        /// The tournament file
+        file: PathBuf,
+        /// Print the plan as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Run a tournament, or go on with it
+    Run(Options),
+    /// Print the standings, races and rulings
+    #[command(group(ArgGroup::new("format").required(true).args(["json", "csv"])))]
+    Export {
+        /// The tournament's folder
+        #[arg(long, value_name = "DIR")]
+        data: PathBuf,
+        /// Everything, as one JSON object
+        #[arg(long)]
+        json: bool,
+        /// One table, as CSV
+        #[arg(long)]
+        csv: bool,
+        /// Which table
+        #[arg(long, value_enum, default_value_t, conflicts_with = "json")]
+        table: Table,
+    },
+    /// Fly every replay again, and compare it with the stored results
+    Verify {
+        /// The tournament's folder
+        #[arg(long, value_name = "DIR")]
+        data: PathBuf,
+    },
+}
+
+impl Tournament {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Check { file, json } => check(&file, json),
+            Self::Run(options) => {
+                on_interrupt(bots::stop_all)?;
+                Director::open(&options)?.run()
+            }
+            Self::Export { data, json, table, .. } => {
+                let folder = Folder(data);
+                let store = folder.store()?;
+                let summary = Summary::of(
+                    store.record(),
+                    &Bracket::of(store.record(), &BTreeSet::new()),
+                    Some(&folder),
+                );
+                print(if json { to_json(&summary) } else { export::csv(&summary, table) })
+            }
+            Self::Verify { data } => verify_all(&Folder(data)),
+        }
+    }
+}
+
+fn check(path: &Path, json: bool) -> Result<(), Failure> {
+    let TournamentFile { plan, entrants, warnings, .. } = file::read(path)?;
+    warnings.iter().for_each(|warning| log!("warning: {warning}"));
+    let (count, people) = (entrants.len(), entrants.iter().filter(|each| each.is_person()).count());
+    let in_a_row = plan.races_in_a_row(count);
+    let minutes = (people > 0).then(|| plan.minutes_for(in_a_row));
+    if json {
+        let stages = plan.stages.iter().zip(plan.sizes(count)).enumerate().map(|(index, (stage, heats))| {
+            json!({ "name": plan.title(index), "kind": stage.kind, "races": stage.races, "advance": stage.advance, "heats": heats })
+        });
+        let names = Vec::from_iter(entrants.iter().map(|each| &each.name));
+        return print(
+            json!({ "name": plan.name, "entrants": names, "stages": Vec::from_iter(stages), "minutes": minutes }),
+        );
+    }
+    let length = minutes.map_or("Only bots are entered, so it runs offline at full speed".to_owned(), |minutes| {
+        let (races, wait) = (counted(in_a_row, "race"), plan.wait);
+        format!("{races} in a row take about {minutes} min, and up to {wait} s more for each that waits for someone")
+    });
+    let bots = counted(count - people, "bot");
+    print(format!(
+        "{}: {people} on the roster, and {bots}\n{}{length}",
+        plan.name,
+        plan.outline(count)
+    ))
+}
+
+fn verify_all(folder: &Folder) -> Result<(), Failure> {
+    let store = folder.store()?;
+    let races = (1..)
+        .zip(&store.record().races)
+        .filter_map(|(number, race)| Some((number, race.attempt.seed, race.outcome.as_ref()?)));
+    let races = Vec::from_iter(races.filter(|(.., outcome)| !outcome.results.is_empty()));
+    let check = |&(number, seed, outcome): &(u32, Option<u64>, &RaceOutcome)| {
+        let path = folder.replay(number);
+        let replay = files::read_replay(&path)?;
+        verify::check(&path, &replay)?;
+        let is_same = replay.results.iter().eq(outcome.results.iter().map(|(line, _)| line))
+            && replay.map.name == outcome.map
+            && seed.is_none_or(|seed| replay.map.seed == Some(seed));
+        is_same.then_some(()).ok_or_else(|| {
+            FileError::new(
+                &path,
+                format!("it is a true flight, but not the one stored for race {number}"),
+            )
+        })
+    };
+    let faults: Vec<FileError> = races.par_iter().filter_map(|race| check(race).err()).collect();
+    faults.iter().for_each(|fault| log!("{fault}"));
+    let verdict =
+        format!("{} of {} verified", races.len() - faults.len(), counted(races.len(), "race"));
+    if faults.is_empty() { print(verdict) } else { Err(Failure::Failed(format!("only {verdict}"))) }
+}

@@ -1,0 +1,187 @@
+//! An open server: lobbies that fill in order, behind one password.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use latehome_shared::race::Race;
+use latehome_shared::wire::{Command, Farewell, HeatId, Join, Proof, ToServer};
+
+use super::Settings;
+use super::door::Demand;
+use super::heat::Heat;
+use super::house::House;
+use super::lobby::Lobby;
+use super::outbox::{Event, Outbox, Peer};
+use super::roster::Parting;
+use crate::discovery::Listing;
+
+#[derive(Debug)]
+pub(super) struct Lobbies {
+    lobbies: Vec<Lobby>,
+    /// The index of each member's lobby.
+    members: BTreeMap<Peer, usize>,
+    password: Option<String>,
+    /// How many races to run, unless they go on for ever.
+    races: Option<u32>,
+    started: u32,
+    abandoned: u32,
+    announced: u32,
+}
+
+impl Lobbies {
+    pub(super) fn new(settings: Settings, now: Instant) -> Self {
+        Self {
+            lobbies: (0..settings.lobbies).map(|_| Lobby::new(settings.clone(), now)).collect(),
+            members: BTreeMap::new(),
+            password: settings.password,
+            races: settings.races,
+            started: 0,
+            abandoned: 0,
+            announced: 0,
+        }
+    }
+
+    fn knowing(&self, join: &Join) -> Option<usize> {
+        self.lobbies.iter().position(|lobby| lobby.roster.by_token(join.token).is_some())
+    }
+
+    /// The lobby that knows its token, or else the first with room.
+    fn best_for(&self, join: &Join) -> usize {
+        let has_room = |lobby: &Lobby| lobby.roster.refusal(join, &lobby.settings).is_none();
+        self.knowing(join).or_else(|| self.lobbies.iter().position(has_room)).unwrap_or(0)
+    }
+
+    fn lobby_of(&mut self, peer: Peer) -> Option<&mut Lobby> {
+        Some(&mut self.lobbies[*self.members.get(&peer)?])
+    }
+
+    fn command(&mut self, peer: Peer, command: Command, outbox: &mut Outbox) {
+        let Some(lobby) = self.lobby_of(peer) else { return };
+        let members = &lobby.roster.members;
+        if !members.iter().any(|member| member.peer() == Some(peer) && lobby.is_host(member)) {
+            return;
+        }
+        match command {
+            Command::Start => lobby.force_start(),
+            Command::Kick(name) => {
+                let target =
+                    members.iter().find(|member| member.name == name).and_then(|m| m.peer());
+                if let Some(target) = target.filter(|&target| target != peer) {
+                    outbox.evict(target, Farewell::Kicked);
+                }
+            }
+            Command::SetRules(rules) => lobby.amend(Some(rules), outbox),
+            Command::SkipCourse => lobby.amend(None, outbox),
+            Command::SetPassword(password) => {
+                lobby.settings.password.clone_from(&password);
+                self.password = password;
+            }
+        }
+    }
+}
+
+impl House for Lobbies {
+    fn demand(&self, join: &Join) -> Demand {
+        let password = self.password.clone().filter(|_| self.knowing(join).is_none());
+        password.map_or(Demand::Nothing, Demand::Password)
+    }
+
+    fn vacancy(&self, join: &Join) -> Result<Option<Peer>, Farewell> {
+        let Lobby { roster, settings, .. } = &self.lobbies[self.best_for(join)];
+        roster
+            .refusal(join, settings)
+            .map_or(Ok(roster.by_token(join.token).and_then(|m| m.peer())), Err)
+    }
+
+    fn admit(
+        &mut self,
+        now: Instant,
+        peer: Peer,
+        join: &Join,
+        proof: Option<Proof>,
+        outbox: &mut Outbox,
+    ) {
+        let index = self.best_for(join);
+        self.members.insert(peer, index);
+        self.lobbies[index].admit(now, peer, (join, proof), outbox);
+    }
+
+    fn part(&mut self, now: Instant, peer: Peer, parting: Parting, outbox: &mut Outbox) {
+        if let Some(index) = self.members.remove(&peer) {
+            self.lobbies[index].part(now, peer, parting, outbox);
+        }
+    }
+
+    fn hear(&mut self, now: Instant, peer: Peer, message: ToServer, outbox: &mut Outbox) {
+        let Some(lobby) = self.lobby_of(peer) else { return };
+        match message {
+            ToServer::Ready(ready) => lobby.set_ready(now, peer, ready),
+            ToServer::Dress(livery) => lobby.dress(peer, livery),
+            ToServer::WarmUp => lobby.warm_up(peer, outbox),
+            ToServer::Chat(words) => lobby.chat(peer, &words, outbox),
+            ToServer::Command(command) => self.command(peer, command, outbox),
+            ToServer::Join(_) | ToServer::Answer(..) => {}
+        }
+    }
+
+    fn tick(&mut self, now: Instant, outbox: &mut Outbox) {
+        for lobby in &mut self.lobbies {
+            let next_heat = || {
+                (Some(self.started - self.abandoned) != self.races).then(|| {
+                    self.started += 1;
+                    HeatId(self.started)
+                })
+            };
+            lobby.tick(now, next_heat, outbox);
+        }
+    }
+
+    fn abandon(&mut self, now: Instant, outbox: &mut Outbox) {
+        for lobby in &mut self.lobbies {
+            if let Some(heat) = lobby.abandon(now, outbox) {
+                self.abandoned += 1;
+                outbox.tell(Event::Abandoned(heat));
+            }
+        }
+    }
+
+    fn announce(&mut self, now: Instant, heat: HeatId, outbox: &mut Outbox) -> bool {
+        if self.lobbies.iter_mut().any(|lobby| lobby.announce(now, heat, outbox)) {
+            self.announced += 1;
+        }
+        Some(self.announced) == self.races
+    }
+
+    fn heat_of(&mut self, peer: Peer) -> Option<&mut Heat> {
+        self.lobby_of(peer)?.heat()
+    }
+
+    fn heat(&mut self, id: HeatId) -> Option<&mut Heat> {
+        self.lobbies.iter_mut().filter_map(Lobby::heat).find(|heat| heat.id() == id)
+    }
+
+    fn races(&self) -> Vec<&Race> {
+        self.lobbies.iter().filter_map(Lobby::race).collect()
+    }
+
+    fn listing(&self) -> Listing {
+        let settings = &self.lobbies[0].settings;
+        Listing {
+            name: settings.name.clone(),
+            players: self
+                .lobbies
+                .iter()
+                .map(|lobby| lobby.roster.pilots_here().count() as u32)
+                .sum(),
+            max_players: u32::from(settings.max_players) * u32::from(settings.lobbies),
+            password: self.password.is_some(),
+            ..Listing::default()
+        }
+    }
+
+    fn note_ping(&mut self, peer: Peer, ping: Duration) {
+        if let Some(member) = self.lobby_of(peer).and_then(|lobby| lobby.roster.by_peer(peer)) {
+            member.ping = ping.as_millis().try_into().unwrap_or(u16::MAX);
+        }
+    }
+}

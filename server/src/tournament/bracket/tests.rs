@@ -1,0 +1,183 @@
+use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::random::Random;
+use latehome_shared::time::Millis;
+
+use super::*;
+use crate::tournament::plan::{Entrant, Plan, Stage};
+use crate::tournament::record::{Action, Attempt, RaceOutcome, Ruling};
+
+fn stage(kind: Kind, size: usize, races: usize, advance: Option<usize>) -> Stage {
+    Stage { kind, size, races, advance, side_by_side: 1, points: None, map: None }
+}
+
+fn record(names: &[impl AsRef<str>], stages: Vec<Stage>) -> Record {
+    let plan = Plan {
+        name: "Cup".to_owned(),
+        seed: Some(1),
+        wait: 0,
+        notice: 0,
+        course: Default::default(),
+        stages,
+    };
+    let entrants = names.iter().map(|name| (Entrant::person(name.as_ref()), true)).collect();
+    Record {
+        plan,
+        rehearsal: false,
+        secret: [0; 32],
+        entrants,
+        draws: vec![],
+        races: vec![],
+        rulings: vec![],
+    }
+}
+
+fn bracket(record: &Record) -> Bracket {
+    Bracket::of(record, &BTreeSet::new())
+}
+
+/// Flies the next race, in which each pilot takes the seconds that `time` gives, or doesn't come.
+fn fly(record: &mut Record, mut time: impl FnMut(&str) -> Option<u32>) {
+    let bracket = bracket(record);
+    let (fixture, draw) = (bracket.pending().next().unwrap(), &bracket.current().draw);
+    let (mut attempt, mut results) =
+        (Attempt { fixture, seed: None, live: true, pilots: vec![], no_shows: vec![] }, vec![]);
+    for name in bracket
+        .starters(fixture.heat)
+        .into_iter()
+        .map(|seat| bracket.field.seats[seat].name.clone())
+    {
+        let outcome = time(&name)
+            .map(|seconds| Outcome::Finished { earth: Millis(seconds * 1000), ship: Millis(0) });
+        results.extend(
+            outcome.map(|outcome| {
+                (Standing { place: 1, name: name.clone(), outcome, crashes: 0 }, None)
+            }),
+        );
+        if outcome.is_some() { &mut attempt.pilots } else { &mut attempt.no_shows }.push(name);
+    }
+    record.draws.extend((!record.draws.contains(draw)).then(|| draw.clone()));
+    let draw = record.draws.iter().position(|each| each == draw).unwrap();
+    record.races.push(RaceRecord {
+        attempt,
+        draw,
+        outcome: Some(RaceOutcome { results, ..Default::default() }),
+    });
+}
+
+/// Each pilot is a letter, and they come home a second apart in this order.
+fn finish(record: &mut Record, order: &str) {
+    fly(record, |name| order.find(name).map(|index| 10 + index as u32));
+}
+
+fn rule(record: &mut Record, action: Action) {
+    record.entrants.extend(action.newcomer().map(|name| (Entrant::person(name), false)));
+    record.rulings.push(Ruling { at: String::new(), reason: String::new(), action });
+}
+
+fn table(record: &Record) -> String {
+    let bracket = bracket(record);
+    let lines = bracket
+        .standings()
+        .into_iter()
+        .map(|(seat, _, points)| format!("{}{points}", bracket.field.seats[seat].name));
+    Vec::from_iter(lines).join(" ")
+}
+
+fn league(races: usize) -> Record {
+    record(&["a", "b", "c", "d"], vec![stage(Kind::Qualifying, 1024, races, None)])
+}
+
+/// Qualifying that `abcd` have flown in that order, before a final for two.
+fn qualified() -> Record {
+    let mut record = record(
+        &["a", "b", "c", "d"],
+        vec![stage(Kind::Qualifying, 1024, 1, Some(2)), stage(Kind::Final, 1024, 1, None)],
+    );
+    finish(&mut record, "abcd");
+    record
+}
+
+#[test]
+fn heats_are_dealt_to_and_fro() {
+    let heats = stage(Kind::Heats, 4, 1, None).deal(&Vec::from_iter(1..=10));
+    assert_eq!(heats, [vec![1, 6, 7], vec![2, 5, 8], vec![3, 4, 9, 10]]);
+}
+
+#[test]
+fn equal_points_go_to_the_most_wins_and_then_to_the_latest_race() {
+    let mut record = league(2);
+    finish(&mut record, "abcd");
+    finish(&mut record, "dbac");
+    assert_eq!(table(&record), "a6 b6 d5 c3");
+    let mut record = league(2);
+    finish(&mut record, "abcd");
+    finish(&mut record, "badc");
+    assert_eq!(table(&record), "b7 a7 d3 c3");
+}
+
+#[test]
+fn rulings_change_the_standings_and_undoing_them_changes_them_back() {
+    let mut record = league(1);
+    finish(&mut record, "abcd");
+    rule(&mut record, Action::Penalty { name: "a".into(), race: 1, seconds: 1.5 });
+    assert_eq!(table(&record), "b4 a3 c2 d1");
+    rule(&mut record, Action::Disqualify { name: "b".into(), race: None });
+    assert_eq!(table(&record), "a4 c3 d2 b0");
+    rule(&mut record, Action::Void { race: 1 });
+    finish(&mut record, "dca");
+    assert_eq!(table(&record), "d3 c2 a1 b0");
+    (1..=3).for_each(|ruling| rule(&mut record, Action::Undo { ruling }));
+    assert_eq!(table(&record), "a4 b3 c2 d1");
+}
+
+#[test]
+fn a_draw_follows_rulings_until_its_stage_begins() {
+    let mut record = qualified();
+    rule(&mut record, Action::Withdraw { name: "b".into() });
+    assert_eq!(bracket(&record).current().draw.heats, [["a", "c"]]);
+    finish(&mut record, "ca");
+    rule(&mut record, Action::Penalty { name: "c".into(), race: 1, seconds: 60.0 });
+    assert_eq!(table(&record), "c2 a1 b3 d2");
+    rule(&mut record, Action::Void { race: 2 });
+    assert_eq!(bracket(&record).current().draw.heats, [["a", "d"]]);
+}
+
+#[test]
+fn a_no_show_scores_nothing_and_a_late_entrant_and_a_substitute_fly_on() {
+    let mut record = league(3);
+    finish(&mut record, "abc");
+    rule(&mut record, Action::Enter { name: "e".into() });
+    rule(&mut record, Action::Substitute { name: "a".into(), by: "f".into() });
+    finish(&mut record, "efbc");
+    assert_eq!(table(&record), "f7 b5 e4 c3 d0");
+}
+
+#[test]
+fn any_number_of_entrants_get_a_place_each_whatever_the_order_of_the_roster() {
+    for count in (1..=40).chain([1025, 2100]) {
+        let mut names = Vec::from_iter((0..count).map(|number| format!("p{number}:")));
+        let tables = [0, 1].map(|seed| {
+            Random::new(seed).shuffle(&mut names);
+            let stages = vec![
+                stage(Kind::Qualifying, 1024, 2, Some(32)),
+                stage(Kind::Heats, 6, 2, Some(3)),
+                stage(Kind::Final, 1024, 1, None),
+            ];
+            let mut record = record(&names, stages);
+            while !bracket(&record).is_finished(&record) {
+                // Only three times, so most places are shared and the tie-breaks decide.
+                let race = record.races.len();
+                fly(&mut record, |name| {
+                    Some((name.bytes().map(usize::from).sum::<usize>() * (race + 1) % 3) as u32)
+                });
+            }
+            let flown = Vec::from_iter(
+                record.draws.iter().map(|draw| Vec::from_iter(draw.heats.iter().map(Vec::len))),
+            );
+            assert_eq!(flown, record.plan.sizes(count));
+            assert!(flown[1].iter().all(|&size| size <= 6 && size.abs_diff(flown[1][0]) <= 1));
+            table(&record)
+        });
+        assert_eq!((&tables[0], tables[0].split(' ').count()), (&tables[1], count));
+    }
+}

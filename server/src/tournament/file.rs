@@ -1,0 +1,236 @@
+//! Reading a tournament file and its roster, with every fault in them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use latehome_shared::generator::Options;
+use latehome_shared::map::{Course, SEED_LIMIT};
+use latehome_shared::race::MOST_SHIPS;
+
+use super::plan::{Entrant, Flier, Kind, Plan, Stage};
+use crate::bots::BotCommand;
+use crate::files::{self, FileError, Keys, TomlFile, roster};
+use crate::names;
+
+const FORMAT: u32 = 1;
+/// In characters.
+const LONGEST_NAME: usize = 64;
+const LONGEST_WAIT: u64 = 24 * 3600;
+const MOST_RACES: u64 = 1000;
+
+/// A tournament file without a fault.
+#[derive(Debug)]
+pub(crate) struct TournamentFile {
+    pub(crate) plan: Plan,
+    /// The roster's, and then the bots.
+    pub(crate) entrants: Vec<Entrant>,
+    /// Where it is, which is where its bots run.
+    pub(crate) folder: PathBuf,
+    /// The maps that its stages name.
+    pub(crate) maps: BTreeMap<String, Arc<Course>>,
+    /// What may be a slip, but needn't be.
+    pub(crate) warnings: Vec<FileError>,
+}
+
+/// What has been read so far.
+#[derive(Default)]
+struct Reading {
+    folder: PathBuf,
+    entrants: Vec<Entrant>,
+    maps: BTreeMap<String, Arc<Course>>,
+    /// Each name so far and where it stands, by [`names::folded`] and by [`names::looks`].
+    taken: [BTreeMap<String, (String, String)>; 2],
+    faults: Vec<FileError>,
+    warnings: Vec<FileError>,
+}
+
+/// Why `name`, which is tidy, can't be an entrant's.
+pub(super) fn unfit(name: &str) -> Option<String> {
+    match name.chars().count() {
+        _ if names::looks(name).is_empty() => Some("a name can't be blank".to_owned()),
+        ..=LONGEST_NAME => None,
+        length => {
+            Some(format!("a name has {LONGEST_NAME} characters at most, and this has {length}"))
+        }
+    }
+}
+
+pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
+    let file = TomlFile::read(path).map_err(|error| vec![error])?;
+    let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+    let mut reading = Reading { folder, ..Reading::default() };
+    let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(keys));
+    let Reading { folder, entrants, maps, faults: others, warnings, .. } = reading;
+    faults.extend(others);
+    faults.sort();
+    let plan = plan.filter(|_| faults.is_empty()).ok_or(faults)?;
+    let finalists = plan.sizes(entrants.len()).pop().unwrap_or_default().iter().sum::<usize>();
+    if finalists > MOST_SHIPS && plan.stages.last().is_some_and(|last| last.kind == Kind::Final) {
+        let problem = format!(
+            "{finalists} would reach the final, and a race takes {MOST_SHIPS}: let fewer advance"
+        );
+        return Err(vec![
+            file.error_under(["stage", &(plan.stages.len() - 1).to_string()], problem),
+        ]);
+    }
+    Ok(TournamentFile { plan, entrants, folder, maps, warnings })
+}
+
+impl Reading {
+    fn plan(&mut self, keys: &mut Keys<'_>) -> Plan {
+        let name = keys.required::<String>("name").map(|name| names::tidy(&name));
+        name.as_deref().and_then(unfit).into_iter().for_each(|problem| keys.fault("name", problem));
+        if let Some(roster) = keys.optional::<String>("roster") {
+            self.roster(&self.beside(&roster));
+        }
+        keys.tables("bot", |keys, _| self.bot(keys));
+        if self.entrants.is_empty() && self.faults.is_empty() && !keys.has("bot") {
+            keys.fault(
+                "roster",
+                "nobody is entered: name a `roster` with people in it, or add a [[bot]]",
+            );
+        }
+        let stages = keys.tables("stage", |keys, later| self.stage(keys, later == 0));
+        if stages.is_empty() {
+            keys.fault("stage", "there must be at least one [[stage]]");
+        }
+        let course = keys.table("course", |keys| Options {
+            length: keys.optional("length").unwrap_or_default(),
+            difficulty: keys.optional("difficulty").unwrap_or_default(),
+            preset: keys.optional("preset").unwrap_or_default(),
+        });
+        Plan {
+            name: name.unwrap_or_default(),
+            seed: keys.count("seed", 0..=SEED_LIMIT - 1),
+            wait: keys.count("wait", 0..=LONGEST_WAIT).unwrap_or(120),
+            notice: keys.count("notice", 0..=LONGEST_WAIT).unwrap_or(15),
+            course: course.unwrap_or_default(),
+            stages,
+        }
+    }
+
+    /// A file that was written on Windows may have backslashes in its paths.
+    fn beside(&self, name: &str) -> PathBuf {
+        self.folder.join(name.replace('\\', "/"))
+    }
+
+    fn roster(&mut self, path: &Path) {
+        let (rows, faults) = roster::read(path);
+        self.faults.extend(faults);
+        for roster::Row { line, name, notes } in rows {
+            self.enter(Entrant { name, driver: Flier::Person, notes }, |problem| {
+                FileError::in_line(path, line, problem)
+            });
+        }
+    }
+
+    fn enter(&mut self, entrant: Entrant, at: impl Fn(String) -> FileError) {
+        let name = &entrant.name;
+        self.faults.extend(unfit(name).map(&at));
+        let (here, [same, alike]) = ((name.clone(), at(String::new()).place()), &mut self.taken);
+        match (
+            same.entry(names::folded(name)).or_insert(here.clone()),
+            alike.entry(names::looks(name)).or_insert(here.clone()),
+        ) {
+            (first, _) if *first != here => {
+                self.faults.push(at(format!(
+                    "the name \"{name}\" is a duplicate of \"{}\" in {}",
+                    first.0, first.1
+                )));
+            }
+            (_, first) if *first != here => {
+                self.warnings
+                    .push(at(format!("\"{name}\" looks much like \"{}\" in {}", first.0, first.1)));
+            }
+            _ => {}
+        }
+        self.entrants.push(entrant);
+    }
+
+    fn bot(&mut self, keys: &mut Keys<'_>) {
+        let name = keys.required::<String>("name");
+        let (pilot, command) = (keys.optional("pilot"), keys.optional::<String>("command"));
+        if keys.has("pilot") == keys.has("command") {
+            keys.fault("pilot", "a [[bot]] takes either a `pilot` or a `command`");
+        }
+        match command.as_deref().map(str::parse::<BotCommand>) {
+            Some(Err(why)) => keys.fault("command", format!("`command`: {why}")),
+            Some(Ok(command)) => {
+                let missing = command.within(&self.folder).locate().err();
+                missing.into_iter().for_each(|error| keys.fault("command", error.to_string()));
+            }
+            None => {}
+        }
+        let driver = pilot.map_or(Flier::Command(command.unwrap_or_default()), Flier::Pilot);
+        if let Some(name) = name {
+            self.enter(
+                Entrant { name: names::tidy(&name), driver, notes: Vec::new() },
+                |problem| keys.error("name", problem),
+            );
+        }
+    }
+
+    fn stage(&mut self, keys: &mut Keys<'_>, is_last: bool) -> Stage {
+        let kind = keys.required("kind");
+        let mut count =
+            |key, least, most| keys.count(key, least..=most).map(|count| count as usize);
+        let (races, advance) =
+            (count("races", 1, MOST_RACES), count("advance", 1, u32::MAX.into()));
+        let (size, side_by_side) =
+            (count("size", 2, MOST_SHIPS as u64), count("side_by_side", 1, u32::MAX.into()));
+        let is_heats = kind == Some(Kind::Heats);
+        for key in ["size", "side_by_side"] {
+            if keys.has(key) && kind.is_some() && !is_heats {
+                keys.fault(
+                    key,
+                    format!("`{key}` is only for heats: in this stage everyone flies at once"),
+                );
+            }
+        }
+        match (kind, advance.zip(size)) {
+            (Some(Kind::Final), _) if !is_last => {
+                keys.fault("kind", "the final must be the last stage")
+            }
+            (Some(Kind::Heats), Some((advance, size))) if advance > size => {
+                keys.fault(
+                    "advance",
+                    format!("`advance` is {advance}, but a heat's `size` is only {size}"),
+                );
+            }
+            (Some(_), _) if !is_last && !keys.has("advance") => {
+                keys.fault("advance", "`advance` is missing: say how many go on to the next stage");
+            }
+            _ => {}
+        }
+        let points = keys.optional::<Vec<u32>>("points");
+        if points.as_ref().is_some_and(|table| table.is_empty() || !table.iter().rev().is_sorted())
+        {
+            keys.fault(
+                "points",
+                "`points` lists first place's, then second's, and so on, and can't rise",
+            );
+        }
+        Stage {
+            kind: kind.unwrap_or(Kind::Final),
+            races: races.unwrap_or(1),
+            size: size.unwrap_or(if is_heats { 8 } else { MOST_SHIPS }),
+            advance: advance.filter(|_| !is_last),
+            side_by_side: side_by_side.unwrap_or(if is_heats { 1 } else { u32::MAX as usize }),
+            points,
+            map: keys.optional::<String>("map").inspect(|name| self.map(name)),
+        }
+    }
+
+    fn map(&mut self, name: &str) {
+        let path = self.beside(name);
+        let is_built_in = !path.exists() && path.extension().is_none();
+        match files::map::load(
+            if is_built_in { Path::new(name) } else { &path },
+            Course::for_racing,
+        ) {
+            Ok(course) => drop(self.maps.insert(name.to_owned(), Arc::new(course))),
+            Err(error) => self.faults.push(error),
+        }
+    }
+}

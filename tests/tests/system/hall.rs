@@ -1,0 +1,111 @@
+//! A tournament's hall, in virtual time, with the test as its director.
+
+use latehome::session::Profile;
+use latehome_server::code::JoinCode;
+use latehome_server::hosting::{Card, Conduct, Direction, Server, Settings, Ticket};
+use latehome_shared::flight::Input;
+use latehome_shared::pilot::PilotKind;
+use latehome_shared::vector::vec2;
+use latehome_shared::wire::HeatId;
+use latehome_tests::maps::{course, dash};
+use latehome_tests::network::Network;
+use latehome_tests::weather::Weather;
+
+fn direct(network: &mut Network, direction: Direction) {
+    network.server.handle_direction(network.now(), direction);
+}
+
+/// Three entrants, the second of them a bot. The first two race side by side, over these `distances`.
+fn racing(distances: [f64; 2]) -> Network {
+    let mut network = Network::new(Settings::new(0), 1);
+    network.server = Server::for_tournament("Cup".to_owned(), network.now());
+    let tickets = [1, 2, 3].map(|number| Ticket {
+        name: format!("P{number}"),
+        code: JoinCode::new(number, [number as u8; 8]),
+    });
+    direct(&mut network, Direction::Issue(tickets.to_vec()));
+    for (ticket, profile) in tickets.iter().zip([
+        Profile::person("x"),
+        Profile::bot("y", PilotKind::Forward),
+        Profile::person("z"),
+    ]) {
+        network.join(profile.knowing(None, Some(ticket.code)), Weather::CLEAN);
+    }
+    network.wait(1.0);
+    for (number, distance) in (1..).zip(distances) {
+        let card = Card {
+            id: HeatId(number),
+            course: course(dash(distance)),
+            people: vec![number],
+            bots: vec![],
+            logs: "none".into(),
+        };
+        direct(&mut network, Direction::Start(card));
+    }
+    network
+}
+
+/// Whose race each machine has, and whether it is at the controls.
+fn views(network: &Network) -> Vec<(&str, bool)> {
+    let flights = network.machines.iter().map(|machine| machine.session.flight().unwrap());
+    flights.map(|flight| (&*flight.entrants()[0].name, flight.cockpit().is_some())).collect()
+}
+
+#[test]
+fn entrants_fly_their_own_heats_hear_results_only_once_stored_and_then_watch_another() {
+    let mut network = racing([300.0, 9000.0]);
+    network.wait(1.0);
+    assert_eq!(views(&network), [("P1", true), ("P2", true), ("P1", false)]);
+    network.until(10.0, |network| !network.unannounced.is_empty());
+    network.wait(10.0);
+    assert!(
+        network
+            .machines
+            .iter()
+            .all(|machine| machine.results.is_empty() && machine.session.ending().is_none())
+    );
+    direct(&mut network, Direction::Announce(HeatId(1)));
+    network.wait(8.0);
+    assert_eq!(
+        Vec::from_iter(network.machines.iter().map(|machine| machine.results.len())),
+        [1, 0, 1]
+    );
+    assert_eq!(views(&network), [("P2", false), ("P2", true), ("P2", false)]);
+}
+
+#[test]
+fn a_pause_costs_no_pilot_any_time_or_input() {
+    let time = |pause: f64| {
+        let mut network = racing([9000.0, 1500.0]);
+        network.wait(4.0);
+        direct(&mut network, Direction::Pause(true));
+        let tick = network.tick();
+        network.wait(pause);
+        assert_eq!(network.tick(), tick);
+        direct(&mut network, Direction::Pause(false));
+        network.until(20.0, |network| !network.unannounced.is_empty());
+        (network.replays[0].results.clone(), network.unannounced.remove(0).1)
+    };
+    assert_eq!(time(30.0), time(0.0));
+}
+
+#[test]
+fn each_pilots_disconnects_and_late_inputs_are_counted() {
+    let mut network = racing([3000.0, 3000.0]);
+    network.wait(4.0);
+    network.restart(0);
+    network.wait(2.0);
+    network.machines[0].weather.delay = std::time::Duration::from_millis(300);
+    let thrust = Input::thrusting(vec2(1.0, 0.0));
+    network.machines[0].session.steer(thrust);
+    network.until(30.0, |network| network.unannounced.len() == 2);
+    network.unannounced.sort_by_key(|(heat, _)| *heat);
+    let conduct = Vec::from_iter(network.unannounced.iter().map(|(_, pilots)| pilots[0].1));
+    assert_eq!(
+        conduct,
+        [
+            Conduct { disconnects: 1, late_inputs: 1, through_bot: false },
+            Conduct { through_bot: true, ..Conduct::default() }
+        ]
+    );
+}
