@@ -5,6 +5,7 @@ pub mod figures;
 pub mod hostile;
 pub mod http;
 pub mod maps;
+pub mod meter;
 pub mod network;
 pub mod process;
 pub mod relay;

@@ -10,6 +10,6 @@ mod socket;
 pub mod transport;
 
 pub use identity::{Fingerprint, Identity};
-pub use service::{Notice, Options, Service, StartError, Stopper};
+pub use service::{Lateness, Notice, Options, Service, StartError, Stopper};
 pub use socket::address_to_share;
 pub(crate) use socket::dual_stack;

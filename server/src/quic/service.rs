@@ -110,6 +110,18 @@ impl Stopper {
     }
 }
 
+/// How long after it was due each of a [`Service`]'s ticks began.
+#[derive(Clone, Debug, Default)]
+pub struct Lateness(pub(super) Arc<Mutex<Vec<Duration>>>);
+
+impl Lateness {
+    /// Those since this was last asked, up to 80 s of them, in milliseconds.
+    pub fn take(&self) -> Vec<f64> {
+        let spans = self.0.lock().map(|mut spans| std::mem::take(&mut *spans)).unwrap_or_default();
+        spans.iter().map(|span| span.as_secs_f64() * 1000.0).collect()
+    }
+}
+
 /// A server running in the background. Dropping it closes it in good order.
 #[derive(Debug)]
 pub struct Service {
@@ -117,7 +129,7 @@ pub struct Service {
     fingerprint: Fingerprint,
     stopper: Stopper,
     errands: UnboundedSender<Errand>,
-    lateness: Arc<Mutex<Vec<Duration>>>,
+    lateness: Lateness,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -193,9 +205,9 @@ impl Service {
         self.stopper.clone()
     }
 
-    /// How long after it was due each tick began, since this was last asked, up to 80 s of them.
-    pub fn take_lateness(&self) -> Vec<Duration> {
-        self.lateness.lock().map(|mut lateness| std::mem::take(&mut *lateness)).unwrap_or_default()
+    /// How punctual its ticks are.
+    pub fn lateness(&self) -> Lateness {
+        self.lateness.clone()
     }
 }
 

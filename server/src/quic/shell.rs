@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, mpsc as sync_mpsc};
+use std::sync::{Arc, mpsc as sync_mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -13,7 +13,7 @@ use quinn::{Endpoint, Incoming};
 use tokio::sync::{Semaphore, mpsc, watch};
 
 use super::peer::{self, FAREWELL_TIME, Inbound, Link};
-use super::{Fingerprint, Notice, Stopper};
+use super::{Fingerprint, Lateness, Notice, Stopper};
 use crate::discovery::{self, Beacon, Listing};
 use crate::files::{self, ReplayFolder};
 use crate::hosting::{
@@ -79,7 +79,7 @@ pub(super) struct Shell {
     last_tick: SystemTime,
     next_survey: Instant,
     pub(super) stopper: Stopper,
-    pub(super) lateness: Arc<Mutex<Vec<Duration>>>,
+    pub(super) lateness: Lateness,
 }
 
 impl Shell {
@@ -123,7 +123,7 @@ impl Shell {
             last_tick: SystemTime::now(),
             next_survey: Instant::now(),
             stopper: Stopper::default(),
-            lateness: Arc::default(),
+            lateness: Lateness::default(),
         }
     }
 
@@ -204,7 +204,7 @@ impl Shell {
             self.links.iter().for_each(|(&peer, link)| self.server.handle_ping(peer, link.ping()));
             self.listing.send_replace(self.server.listing());
         }
-        if let Ok(mut lateness) = self.lateness.try_lock()
+        if let Ok(mut lateness) = self.lateness.0.try_lock()
             && lateness.len() < TICKS_TIMED
         {
             lateness.push(now.saturating_duration_since(self.server.poll_timeout()));

@@ -50,7 +50,7 @@ pub(super) fn page(
                         p.code { (ticket.code) }
                         p { "In Late Home, pick " b { "Join" } ", and choose this event or type " b { (address) } ". Then give this code, and keep it to yourself." }
                         p { "Scoreboard: " b { (scoreboard) } }
-                        small { "latehome join " (invitation) " --code " (ticket.code) }
+                        small { "latehome join " (invitation) " " nobr { "--code " (ticket.code) } }
                     }
                 }
             }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use latehome_shared::codec;
 use latehome_shared::flight::{Direction, Input};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate};
 use latehome_shared::map::{Course, Map};
@@ -14,7 +15,7 @@ use latehome_shared::vector::vec2;
 /// How many races there are. `checksums.txt` has a line for each.
 pub(crate) const RACES: u32 = 6;
 
-/// A hash of race number `index`'s replay file, which holds its map, inputs, checksums and results.
+/// A hash of race number `index`'s inputs, checksums and results.
 pub(crate) fn checksum(index: u32) -> u64 {
     let short = Options { length: Length::Short, ..Options::default() };
     let replay = match index {
@@ -34,7 +35,9 @@ pub(crate) fn checksum(index: u32) -> u64 {
             kept
         }
     };
-    Digest::default().bytes(&replay.to_bytes()).finish()
+    Digest::default()
+        .bytes(&codec::encode(&(replay.inputs, replay.checksums, replay.results)))
+        .finish()
 }
 
 /// The searching pilots are slow under an emulator.

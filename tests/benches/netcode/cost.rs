@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use latehome::link::Address;
 use latehome_tests::figures::Verdicts;
+use latehome_tests::meter;
 use latehome_tests::process::Process;
 use latehome_tests::relay::Relay;
 use latehome_tests::weather::Weather;
 
-use crate::{Programs, meter};
+use crate::Programs;
 
 const WINDOW: Duration = Duration::from_secs(20);
 /// This many of the clients go through a relay that counts their bytes.

@@ -6,7 +6,6 @@
 mod baseline;
 mod cost;
 mod feel;
-mod meter;
 mod races;
 mod soak;
 

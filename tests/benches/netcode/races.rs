@@ -68,10 +68,9 @@ pub(crate) fn run(verdicts: &mut Verdicts, programs: &Programs) {
         .take(RACES.into())
         .for_each(drop);
 
-    service.take_lateness();
+    service.lateness().take();
     std::thread::sleep(Duration::from_secs(30));
-    let lateness =
-        Vec::from_iter(service.take_lateness().iter().map(|late| late.as_secs_f64() * 1000.0));
+    let lateness = service.lateness().take();
     assert!(
         notices.try_recv().is_err(),
         "a race ended or someone dropped out, so the load was too light"

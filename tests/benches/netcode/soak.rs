@@ -4,8 +4,9 @@
 use latehome_server::files::to_toml;
 use latehome_tests::figures::Verdicts;
 use latehome_tests::maps::dash;
+use latehome_tests::meter;
 
-use crate::{Programs, meter};
+use crate::Programs;
 
 pub(crate) fn run(verdicts: &mut Verdicts, programs: &Programs) {
     std::fs::write(programs.0.path().join("dash.toml"), to_toml(&dash(50.0))).unwrap();

@@ -14,7 +14,7 @@ use crate::window::ui::{self, ordinal};
 /// Draws it, and says whether the game's menu is wanted.
 pub(super) fn draw(cx: &Context, session: &Session, bulletin: &Bulletin) -> bool {
     let (canvas, Some(welcome)) = (&cx.canvas, session.welcome()) else { return false };
-    let room = ui::dialog(canvas, &welcome.server, vec2(1040.0, 620.0));
+    let room = ui::dialog(canvas, &welcome.server, vec2(1040.0, 648.0));
     let line = |words: &str, top: f32, size: f32, colour| {
         canvas.text(
             &canvas.fitted(words, size, room.w),

@@ -208,6 +208,7 @@ impl Online {
             }
             Answer::Given(text) => match text.parse() {
                 Ok(code) => {
+                    cx.notice = None;
                     return Some(Wish::Rejoin(Profile { code: Some(code), ..profile.clone() }));
                 }
                 Err(why) => {

@@ -7,12 +7,14 @@ use crate::tournament::bracket::Status;
 use crate::tournament::plan::{Kind, counted};
 use crate::tournament::record::Action;
 use crate::tournament::summary::{
-    Billing, HeatView, Moment, Place, RaceView, RulingView, StageView, State, Summary,
+    Billing, HeatView, LineView, Moment, Place, RaceView, RulingView, StageView, State, Summary,
 };
 
 pub(super) const ICON: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="#2f7fe0"/></svg>"##;
 /// The most names on one race's bill.
 const BILLED: usize = 16;
+/// A heat with more entrants than this goes on in another card.
+const CARD_LINES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tab {
@@ -43,7 +45,7 @@ impl Tab {
     pub(super) fn render(self, summary: &Summary) -> Markup {
         match self {
             Self::Standings => standings(summary),
-            Self::Bracket => html! { @for each in &summary.stages { (stage(each)) } },
+            Self::Bracket => bracket(summary),
             Self::Races => races(summary),
         }
     }
@@ -97,12 +99,14 @@ pub(super) fn now(moment: &Moment) -> Markup {
 }
 
 fn billing(when: &str, Billing { title, pilots, away, .. }: &Billing) -> Markup {
+    // Those who need fetching mustn't be among the ones left off.
+    let here = pilots.iter().filter(|name| !away.contains(name));
     html! {
         section.card.billing {
             h2 { (when) }
             h3 { (title) }
             ul {
-                @for name in pilots.iter().take(BILLED) {
+                @for name in away.iter().chain(here).take(BILLED) {
                     li.dim[away.contains(name)] { bdi { (name) } @if away.contains(name) { " " small { "away" } } }
                 }
                 @if pilots.len() > BILLED { li.dim { "and " (pilots.len() - BILLED) " more" } }
@@ -135,6 +139,14 @@ fn standings(summary: &Summary) -> Markup {
     }
 }
 
+/// The latest stage comes first, since that is the one that people look for.
+fn bracket(summary: &Summary) -> Markup {
+    let drawn =
+        summary.stages.iter().rposition(|stage| !stage.heats.is_empty()).map_or(0, |last| last + 1);
+    let (past, to_come) = summary.stages.split_at(drawn);
+    html! { @for each in past.iter().rev().chain(to_come) { (stage(each)) } }
+}
+
 fn stage(stage: &StageView) -> Markup {
     html! {
         h2 {
@@ -147,11 +159,11 @@ fn stage(stage: &StageView) -> Markup {
             }
         }
         @if stage.heats.is_empty() { p.dim { "Not drawn yet." } }
-        div.heats { @for each in &stage.heats { (heat(each)) } }
+        div.heats { @for heat in &stage.heats { @for lines in heat.entrants.chunks(CARD_LINES) { (card(heat, lines)) } } }
     }
 }
 
-fn heat(heat: &HeatView) -> Markup {
+fn card(heat: &HeatView, lines: &[LineView]) -> Markup {
     html! {
         div.card {
             table {
@@ -162,7 +174,7 @@ fn heat(heat: &HeatView) -> Markup {
                     }
                     th { "Points" }
                 }
-                @for line in &heat.entrants {
+                @for line in lines {
                     tr.advances[line.advances] {
                         td.name { (name(&line.name, line.status)) }
                         @for (place, race) in line.places.iter().zip(&heat.races) {

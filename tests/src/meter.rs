@@ -3,10 +3,10 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-use latehome_tests::process::Process;
+use crate::process::Process;
 
 /// Waits for `span`, and gives the share of one core that `process` used meanwhile.
-pub(crate) fn cpu(process: &Process, span: Duration) -> f64 {
+pub fn cpu(process: &Process, span: Duration) -> f64 {
     let used = || -> f64 {
         let threads = fs::read_dir(format!("/proc/{}/task", process.id())).unwrap();
         let stats = threads
@@ -19,8 +19,13 @@ pub(crate) fn cpu(process: &Process, span: Duration) -> f64 {
 }
 
 /// In MiB: `VmRSS` for its resident memory now, and `VmHWM` for the most that it has had.
-pub(crate) fn memory(process: &Process, field: &str) -> f64 {
-    let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
-    let line = status.lines().find(|line| line.starts_with(field)).unwrap();
-    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+pub fn memory(process: &Process, field: &str) -> f64 {
+    try_memory(process, field).expect("the process is running")
+}
+
+/// The same, unless it has ended.
+pub fn try_memory(process: &Process, field: &str) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
+    let line = status.lines().find(|line| line.starts_with(field))?;
+    Some(line.split_whitespace().nth(1)?.parse::<f64>().ok()? / 1024.0)
 }
