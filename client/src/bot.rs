@@ -1,6 +1,7 @@
 //! `latehome bot`: built-in pilots and other programs, over real connections, with no window.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
@@ -40,6 +41,9 @@ pub(crate) struct Bot {
     /// The join code from an entrant's slip, for a tournament
     #[arg(long, value_name = "C", conflicts_with = "count")]
     code: Option<JoinCode>,
+    /// Bring this ship file, or needle, manta or whale, for a host who allows that
+    #[arg(long, value_name = "FILE")]
+    ship: Option<PathBuf>,
     /// Open this many connections, each with a numbered name
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u16).range(1..=MOST_SHIPS as i64))]
     count: u16,
@@ -101,13 +105,14 @@ impl Bot {
                 command.locate().map_err(|error| Failure::BadInput(error.to_string()))?;
                 Profile::automatic(
                     &name(&command.name()),
-                    Arc::new(move |course, name, seat| {
-                        Box::new(LivePilot::new(&command, course, name, seat, None))
+                    Arc::new(move |fleet, name, id| {
+                        Box::new(LivePilot::new(&command, fleet, name, id, None))
                     }),
                 )
             }
         };
-        Ok(profile.knowing(self.connect.password.clone(), self.code))
+        let design = cli::design(self.ship.as_deref())?;
+        Ok(Profile { design, ..profile }.knowing(self.connect.password.clone(), self.code))
     }
 
     /// Speaks for the first bot, and for any that fails.

@@ -2,12 +2,14 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Args, Parser, Subcommand};
 use latehome_server::cli::{Failure, exit};
 use latehome_server::files;
+use latehome_shared::craft::Design;
 use latehome_shared::wire::Farewell;
 
 use crate::bot::Bot;
@@ -42,6 +44,9 @@ enum Command {
     /// Join a server as a spectator
     #[cfg(feature = "window")]
     Watch(launch::Watch),
+    /// Fly a course alone, and reload it whenever its files change
+    #[cfg(feature = "window")]
+    Practice(launch::Practice),
     /// Play a replay, or write it out as pictures
     #[cfg(feature = "window")]
     Replay(launch::Replay),
@@ -63,6 +68,8 @@ pub fn main() -> ExitCode {
         Some(Command::Join(command)) => command.run(),
         #[cfg(feature = "window")]
         Some(Command::Watch(command)) => command.run(),
+        #[cfg(feature = "window")]
+        Some(Command::Practice(command)) => command.run(),
         #[cfg(feature = "window")]
         Some(Command::Replay(command)) => command.run(),
         #[cfg(feature = "window")]
@@ -91,6 +98,11 @@ impl Connect {
         let trust = Trust::new(home.as_deref(), self.accept_new_key);
         Route::new(self.address.clone(), trust, SeatKey::claim(home.as_deref(), name))
     }
+}
+
+/// The ship that `--ship` names.
+pub(crate) fn design(ship: Option<&Path>) -> Result<Option<Design>, Failure> {
+    Ok(ship.map_or(Ok(None), files::ship::chosen)?.map(|craft| craft.design().clone()))
 }
 
 pub(crate) fn failed(address: &Address, ending: &Ending) -> Failure {

@@ -11,6 +11,7 @@ pub mod cli;
 pub mod link;
 mod list;
 pub mod reel;
+pub mod reloader;
 pub mod scene;
 pub mod scenery;
 pub mod session;

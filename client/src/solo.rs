@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use latehome_shared::flight::{Input, Latch, Ship};
-use latehome_shared::map::Course;
-use latehome_shared::race::{Entrant, Race};
+use latehome_shared::flight::{Input, Latch};
+use latehome_shared::race::{Entrant, Fleet, Race, ShipId};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::Tick;
 
@@ -23,10 +22,10 @@ pub struct Solo {
 }
 
 impl Solo {
-    /// Counting down.
-    pub fn new(course: Arc<Course>, name: &str) -> Self {
-        let ship = Ship::at_start(&course);
-        let race = Race::new(course, [Entrant { name: name.to_owned(), filler: false }]);
+    /// Counting down, in a fleet of one.
+    pub fn new(fleet: Arc<Fleet>, name: &str) -> Self {
+        let ship = fleet.start_of(ShipId(0));
+        let race = Race::of(fleet, [Entrant { name: name.to_owned(), filler: false }]);
         let pose = Pose { before: ship, after: ship, input: Input::COAST };
         Self { recording: Recording::new(race), hands: Latch::default(), pose, reading: -COUNTDOWN }
     }
@@ -64,6 +63,11 @@ impl Solo {
         let input =
             if self.hands.peek().is_thrusting() { self.hands.peek() } else { self.pose.input };
         Pose { input, ..self.pose }
+    }
+
+    /// The race at the end of that tick.
+    pub fn race(&self) -> &Race {
+        self.recording.race()
     }
 
     /// Whether the ship is home or out, or time is up.

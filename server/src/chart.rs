@@ -6,8 +6,9 @@ use latehome_shared::flight::Status;
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
 use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::replay::{Playback, Replay, VerifyError};
+use latehome_shared::terrain::Terrain;
 use latehome_shared::time::EarthTime;
-use latehome_shared::vector::{Vec2, vec2};
+use latehome_shared::vector::Vec2;
 
 /// The drawing's width on a page, in CSS pixels.
 const PAGE_WIDTH: f64 = 1800.0;
@@ -41,11 +42,12 @@ pub(crate) fn of_replay(replay: &Replay) -> Result<String, VerifyError> {
 
 /// Flies `playback` to its end.
 fn paths(mut playback: Playback) -> Vec<Path> {
-    let start = playback.race().course().map().start.position;
-    let path =
-        |name: &String| Path { label: name.clone(), lives: vec![vec![start]], wrecks: Vec::new() };
-    let mut paths: Vec<_> =
-        playback.race().entrants().iter().map(|each| path(&each.name)).collect();
+    let field = playback.race().entrants().iter().zip(playback.race().ships());
+    let mut paths = Vec::from_iter(field.map(|(entrant, ship)| Path {
+        label: entrant.name.clone(),
+        lives: vec![vec![ship.position]],
+        wrecks: Vec::new(),
+    }));
     while !playback.race().is_over() {
         let before = playback.race().ships().to_vec();
         playback.step();
@@ -83,7 +85,7 @@ pub(crate) fn draw(course: &Course, paths: &[Path]) -> String {
 fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result {
     const ROW: f64 = 22.0;
     const COLUMNS: usize = 4;
-    let (min, max) = extent(course);
+    let (min, max) = course.extent(300.0);
     let size = max - min;
     let scale = (PAGE_WIDTH / size.x).min(PAGE_WIDTH / 2.0 / size.y);
     let (width, height) = (size.x * scale, size.y * scale);
@@ -108,6 +110,7 @@ fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result
         r##"<rect x="{}" y="{}" width="{}" height="{}" fill="#101830"/>"##,
         min.x, min.y, size.x, size.y
     )?;
+    course.map().terrain.iter().try_for_each(|terrain| write_terrain(svg, terrain))?;
     course.masses().iter().try_for_each(|mass| write_mass(svg, mass, 2.0 / scale))?;
     circle(svg, course.map().start.position, 4.0 / scale, r##"stroke="#fff""##)?;
     for (index, path) in paths.iter().enumerate().rev() {
@@ -142,6 +145,15 @@ fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result
     write!(svg, "</svg>")
 }
 
+fn write_terrain(svg: &mut String, terrain: &Terrain) -> fmt::Result {
+    let [red, green, blue] = terrain.colour;
+    write!(svg, r#"<path fill="rgb({red},{green},{blue})" fill-opacity="0.55" d=""#)?;
+    for [a, b, c] in terrain.triangles.iter().map(|triangle| triangle.corners()) {
+        write!(svg, "M{:.0} {:.0} {:.0} {:.0} {:.0} {:.0}z", a.x, a.y, b.x, b.y, c.x, c.y)?;
+    }
+    writeln!(svg, r#""/>"#)
+}
+
 fn write_mass(svg: &mut String, mass: &Mass, least_radius: f64) -> fmt::Result {
     if let Some(orbit) = mass.orbit {
         circle(svg, mass.centre, orbit.radius, r##"stroke="#46527a""##)?;
@@ -169,22 +181,6 @@ fn write_mass(svg: &mut String, mass: &Mass, least_radius: f64) -> fmt::Result {
 
 fn circle(svg: &mut String, at: Vec2, radius: f64, paint: &str) -> fmt::Result {
     writeln!(svg, r#"<circle cx="{:.1}" cy="{:.1}" r="{radius:.1}" {paint}/>"#, at.x, at.y)
-}
-
-/// The corners of the map's bounds, or of a box round everything in it.
-fn extent(course: &Course) -> (Vec2, Vec2) {
-    let map = course.map();
-    let grow = |(min, max): (Vec2, Vec2), (at, reach): (Vec2, f64)| {
-        (
-            vec2(min.x.min(at.x - reach), min.y.min(at.y - reach)),
-            vec2(max.x.max(at.x + reach), max.y.max(at.y + reach)),
-        )
-    };
-    let discs = course.masses().iter().map(|mass| (mass.centre, mass.sweep() + 300.0));
-    let everything = discs
-        .chain([(map.start.position, 300.0)])
-        .fold((map.start.position, map.start.position), grow);
-    map.bounds.map_or(everything, |bounds| (bounds.min, bounds.max))
 }
 
 fn escape(text: &str) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use latehome_shared::generator::{self, Options};
 use latehome_shared::map::Course;
-use latehome_shared::wire::Venue;
+use latehome_shared::wire::{Rules, Venue};
 
 use crate::files::map::BuiltIn;
 use crate::secret;
@@ -24,8 +24,15 @@ pub fn at(venue: Venue, seed: u64, options: Options, file: Option<&Arc<Course>>)
         (Venue::File, Some(file)) => file.clone(),
         (Venue::Tutorial, _) => BuiltIn::TUTORIAL.course(),
         (Venue::Moon, _) => BuiltIn::MOON.course(),
+        (Venue::Canyon, _) => BuiltIn::CANYON.course(),
+        (Venue::Pinball, _) => BuiltIn::PINBALL.course(),
         (Venue::Generated | Venue::File, _) => generated(seed, options),
     }
+}
+
+/// The course that `rules` call for, with their options turned on.
+pub fn under(rules: &Rules, seed: u64, file: Option<&Arc<Course>>) -> Arc<Course> {
+    Arc::new(at(rules.venue, seed, rules.options, file).with_options(rules.contact, rules.weapons))
 }
 
 /// A seed for someone who hasn't named one.

@@ -7,14 +7,17 @@
 //! [`flight::Ship::step`], and [`race::Race::step`] calls it for every ship.
 
 pub mod codec;
+pub mod craft;
 pub mod flight;
 pub mod generator;
 pub mod map;
 pub mod pilot;
+pub mod polygon;
 pub mod prediction;
 pub mod race;
 pub mod random;
 pub mod replay;
+pub mod terrain;
 pub mod time;
 pub mod vector;
 pub mod wire;

@@ -5,7 +5,64 @@ use std::sync::Arc;
 
 use crate::flight::{Input, Ship, Sky};
 use crate::map::Course;
+use crate::race::contact::{self, Mover};
+use crate::race::{Fleet, ShipId};
 use crate::time::Tick;
+use crate::wire::Sighting;
+
+/// News of a rival is flown on for this many ticks at most.
+const STALEST: u32 = 100;
+
+/// Another ship, flown on from the last news of it.
+#[derive(Clone, Debug)]
+pub struct Rival {
+    /// Which.
+    pub id: ShipId,
+    /// As it is at `tick`.
+    pub ship: Ship,
+    /// The tick that it flies next.
+    pub tick: Tick,
+    input: Input,
+    course: Arc<Course>,
+}
+
+impl Rival {
+    /// As it was seen at `tick`.
+    pub fn seen(fleet: &Fleet, tick: Tick, sighting: &Sighting) -> Self {
+        let (id, course) = (sighting.id, fleet.course_of(sighting.id).clone());
+        Self { id, ship: sighting.ship(tick, &course), tick, input: sighting.input(), course }
+    }
+
+    /// On the start line.
+    pub fn at_start(fleet: &Fleet, id: ShipId) -> Self {
+        Self {
+            id,
+            ship: fleet.start_of(id),
+            tick: Tick(0),
+            input: Input::COAST,
+            course: fleet.course_of(id).clone(),
+        }
+    }
+
+    /// Flies `rivals` on up to `until`, each holding its input.
+    pub fn catch_up(rivals: &mut [Self], until: Tick) {
+        let Some(oldest) = rivals.iter().min_by_key(|rival| rival.tick) else { return };
+        let course = oldest.course.clone();
+        let mut sky = Sky::at(&course, oldest.tick.max(Tick(until.0.saturating_sub(STALEST))));
+        while sky.tick() < until {
+            rivals
+                .iter_mut()
+                .filter(|rival| rival.tick <= sky.tick())
+                .for_each(|rival| rival.step(&sky));
+            sky.advance(&course);
+        }
+    }
+
+    fn step(&mut self, sky: &Sky) {
+        self.ship.step(self.input, &self.course, sky);
+        self.tick = sky.tick() + 1;
+    }
+}
 
 /// A ship's future, as far as its inputs are decided.
 #[derive(Clone, Debug)]
@@ -15,12 +72,20 @@ pub struct Prediction {
     history: VecDeque<(Ship, Input)>,
     ship: Ship,
     sky: Sky,
+    /// Those that it may bump into.
+    company: Vec<Rival>,
 }
 
 impl Prediction {
     /// Starts from `ship` as it is at `tick`.
     pub fn new(course: Arc<Course>, tick: Tick, ship: Ship) -> Self {
-        Self { history: VecDeque::new(), ship, sky: Sky::at(&course, tick), course }
+        Self {
+            history: VecDeque::new(),
+            ship,
+            sky: Sky::at(&course, tick),
+            course,
+            company: Vec::new(),
+        }
     }
 
     /// The first tick whose input isn't decided.
@@ -43,6 +108,11 @@ impl Prediction {
         self.history.front().map_or(&self.ship, |(ship, _)| ship)
     }
 
+    /// The course, as its ship flies it.
+    pub fn course(&self) -> &Arc<Course> {
+        &self.course
+    }
+
     /// The sky of that tick.
     pub fn sky(&self) -> &Sky {
         &self.sky
@@ -50,20 +120,42 @@ impl Prediction {
 
     /// Decides the next tick's input, and flies it.
     pub fn step(&mut self, input: Input) {
-        self.history.push_back((self.ship, input));
+        let before = self.ship;
+        self.history.push_back((before, input));
         self.ship.step(input, &self.course, &self.sky);
+        if !self.company.is_empty() {
+            self.jostle(&before);
+        }
         self.sky.advance(&self.course);
+    }
+
+    fn jostle(&mut self, before: &Ship) {
+        // Its own id would matter only to a rival that it wrecked, and that is for the server to tell.
+        let own = Mover::new(ShipId(u16::MAX), before, &mut self.ship, &self.course);
+        let rivals = self.company.iter_mut().filter_map(|rival| {
+            let before = rival.ship;
+            rival.step(&self.sky);
+            Mover::new(rival.id, &before, &mut rival.ship, &rival.course)
+        });
+        contact::collide(&mut Vec::from_iter(own.into_iter().chain(rivals)), self.sky.tick());
     }
 
     /// Takes the server's word that the ship was `truth` at `tick`. If that isn't what was
     /// predicted, the inputs since are flown again from it. News older than the last is ignored.
     pub fn confirm(&mut self, tick: Tick, truth: Ship) {
+        self.confirm_among(tick, truth, Vec::new());
+    }
+
+    /// The same in a race with contact, where from then on it may bump into `company`.
+    pub fn confirm_among(&mut self, tick: Tick, truth: Ship, mut company: Vec<Rival>) {
         let unconfirmed = self.tick().since(tick) as usize;
         let Some(confirmed) = self.history.len().checked_sub(unconfirmed) else { return };
         self.history.drain(..confirmed);
-        if *self.confirmed() != truth || tick > self.tick() {
+        let is_alone = company.is_empty() && self.company.is_empty();
+        if *self.confirmed() != truth || tick > self.tick() || !is_alone {
             let history = std::mem::take(&mut self.history);
-            (self.ship, self.sky) = (truth, Sky::at(&self.course, tick));
+            Rival::catch_up(&mut company, tick);
+            (self.ship, self.sky, self.company) = (truth, Sky::at(&self.course, tick), company);
             history.into_iter().for_each(|(_, input)| self.step(input));
         }
     }

@@ -66,6 +66,16 @@ impl Vec2 {
         vec2(-self.y, self.x)
     }
 
+    /// Turned as far as the unit vector `nose` is from +x.
+    pub fn turned(self, nose: Self) -> Self {
+        nose * self.x + nose.perpendicular() * self.y
+    }
+
+    /// The angle through which this must turn to point along `other`, from −π to π.
+    pub fn angle_to(self, other: Self) -> f64 {
+        libm::atan2(self.cross(other), self.dot(other))
+    }
+
     /// The point `share` of the way to `other`.
     pub fn lerp(self, other: Self, share: f64) -> Self {
         self + (other - self) * share
@@ -87,6 +97,17 @@ pub fn lesser(a: f64, b: f64) -> f64 {
 /// `f64::max`, but for the sign of a zero, which that leaves to the processor.
 pub fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
+}
+
+/// The corners of the box round `points`.
+pub fn bounding(points: impl IntoIterator<Item = Vec2>) -> (Vec2, Vec2) {
+    let nothing = (vec2(f64::INFINITY, f64::INFINITY), vec2(f64::NEG_INFINITY, f64::NEG_INFINITY));
+    points.into_iter().fold(nothing, |(min, max), at| {
+        (
+            vec2(lesser(min.x, at.x), lesser(min.y, at.y)),
+            vec2(greater(max.x, at.x), greater(max.y, at.y)),
+        )
+    })
 }
 
 impl Add for Vec2 {
@@ -145,4 +166,9 @@ impl From<Vec2> for [f64; 2] {
     fn from(vector: Vec2) -> Self {
         [vector.x, vector.y]
     }
+}
+
+/// 0, −1, 1, −2, 2 and so on, up to `most`.
+pub(crate) fn outwards(most: i32) -> impl Iterator<Item = f64> {
+    (0..=most).flat_map(|step| [-step, step]).skip(1).map(f64::from)
 }

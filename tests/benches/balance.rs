@@ -10,6 +10,7 @@ use latehome_shared::flight::{Hazard, Ship, Sky, Status};
 use latehome_shared::generator::{Options, generate};
 use latehome_shared::map::{Course, Map};
 use latehome_shared::pilot::PilotKind::{self, Ace, Careful, Forward, Rookie};
+use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::{EarthTime, Millis, Tick};
 use latehome_tests::figures::{Verdicts, quantile};
 use rayon::prelude::*;
@@ -29,7 +30,7 @@ fn fly(map: Map, kind: PilotKind, scuttle: Option<Tick>) -> Run {
     let began = Instant::now();
     let course = Arc::new(Course::for_racing(map).unwrap());
     let (mut ship, mut sky) = (Ship::at_start(&course), Sky::at(&course, Tick(0)));
-    let mut pilot = kind.pilot(&course, kind.name());
+    let mut pilot = kind.pilot(&Fleet::standard(course.clone(), 1), kind.name(), ShipId(0));
     while !ship.is_done(&course) && sky.tick().0 < course.map().race.time_limit {
         if Some(sky.tick()) == scuttle && ship.status == Status::Flying {
             ship.status = Status::Wrecked { during: sky.tick(), by: Hazard::Space };

@@ -12,6 +12,9 @@ fn main() {
         ("messages", "conversation", latehome_tests::hostile::conversation()),
         ("maps", "short", include_bytes!("../fixtures/format-1.toml").into()),
         ("maps", "full", include_bytes!("../fixtures/format-1-in-full.toml").into()),
+        ("maps", "drawing", include_bytes!("../fixtures/workshop/inkscape.svg").into()),
+        ("maps", "picture", include_bytes!("../../server/ships/needle.png").into()),
+        ("replays", "brawl", codec::encode(&latehome_tests::workshop::brawl())),
         ("replays", "file", replay.into()),
         ("replays", "body", codec::encode(&Replay::from_bytes(replay).unwrap())),
     ] {

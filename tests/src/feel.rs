@@ -58,7 +58,11 @@ impl Probe {
         let Some(cockpit) = flight.cockpit() else { return };
         let (_, pilot, scene) = self.seat.get_or_insert_with(|| {
             let name = &flight.entrants()[cockpit.id().index()].name;
-            (cockpit.id(), PilotKind::Rookie.pilot(flight.course(), name), Scene::new(flight))
+            (
+                cockpit.id(),
+                PilotKind::Rookie.pilot(flight.fleet(), name, cockpit.id()),
+                Scene::new(flight),
+            )
         });
         if is_frame {
             scene.update(flight, now);

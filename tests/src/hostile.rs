@@ -6,19 +6,21 @@ use std::time::Instant;
 
 use latehome::scene::{Preview, Scene};
 use latehome::session::{Profile, Session};
-use latehome_server::files::{TomlFile, map, to_toml};
+use latehome_server::files::{FileError, TomlFile, map, ship, to_toml};
 use latehome_server::hosting::{Peer, Server, Settings};
 use latehome_server::password::Binding;
 use latehome_shared::codec;
 use latehome_shared::flight::{Direction, Input, Ship};
 use latehome_shared::map::{Course, Map};
-use latehome_shared::race::{Entrant, ShipId};
+use latehome_shared::race::{Entrant, Lineup, ShipId};
 use latehome_shared::replay::Replay;
 use latehome_shared::time::TICK;
 use latehome_shared::vector::vec2;
 use latehome_shared::wire::{
     Briefing, Greeting, HeatId, Join, Livery, Occasion, Role, ToClient, ToServer, Token, Welcome,
 };
+
+use crate::workshop;
 
 /// The most ticks flown of anything accepted, which keeps each case quick.
 const TICKS: usize = 120;
@@ -30,13 +32,37 @@ fn course() -> std::sync::Arc<Course> {
 /// As a map file. Says whether it was accepted.
 pub fn map_file(bytes: &[u8]) -> bool {
     let parse = |bytes: &[u8]| {
-        TomlFile::from_bytes(Path::new("map"), bytes)
-            .and_then(|file| map::parse(&file, Course::new))
+        TomlFile::from_bytes(Path::new("map"), bytes).and_then(|file| {
+            map::parse_with(&file, Course::new, |path| {
+                Err(FileError::new(path, "no file is read here"))
+            })
+        })
     };
     let Ok(course) = parse(bytes) else { return false };
     assert_eq!(parse(to_toml(course.map()).as_bytes()).as_ref(), Ok(&course));
     let input = Input::thrusting(vec2(1.0, 0.3)).with_boost(Some(Direction::Up));
     crate::maps::flight(&course.into(), input).take(TICKS).for_each(|ship| assert_finite(&ship));
+    true
+}
+
+/// As a map's drawing. Says whether it was accepted.
+pub fn drawing(bytes: &[u8]) -> bool {
+    let Ok(course) = workshop::drawn(bytes) else { return false };
+    crate::maps::flight(&course.into(), Input::thrusting(vec2(1.0, 1.0)))
+        .take(TICKS)
+        .for_each(|ship| assert_finite(&ship));
+    true
+}
+
+/// As a ship's picture. Says whether it was accepted.
+pub fn picture(bytes: &[u8]) -> bool {
+    let file = TomlFile::from_bytes(Path::new("ship"), b"format = 1\nname = 'S'\nimage = 's.png'")
+        .unwrap();
+    let Ok(ship) = ship::parse_with(&file, |_| Ok(bytes.to_vec())) else { return false };
+    let course = course().for_craft(&ship.craft).into();
+    crate::maps::flight(&course, Input::thrusting(vec2(0.3, 1.0)))
+        .take(TICKS)
+        .for_each(|ship| assert_finite(&ship));
     true
 }
 
@@ -156,12 +182,15 @@ fn racing_session(now: Instant, map: Map) -> Session {
     session
 }
 
-fn briefing(map: Map) -> ToClient {
+fn briefing(mut map: Map) -> ToClient {
+    (map.contact.enabled, map.weapons.enabled) = (true, true);
+    let lineup = Lineup::of([None, Some(&workshop::block(3, 2))]);
     let entrants = ["Al", "Bo"].map(|name| Entrant { name: name.to_owned(), filler: false }).into();
     ToClient::Race(Box::new(Briefing {
         heat: HeatId(1),
         map,
         entrants,
+        lineup,
         liveries: Livery::all().take(2).collect(),
         you: Some(ShipId(0)),
         occasion: Occasion::Race,
@@ -170,7 +199,8 @@ fn briefing(map: Map) -> ToClient {
 
 /// An honest run of every kind of packet, as a place for mutation to start from.
 pub fn conversation() -> Vec<u8> {
-    use latehome_shared::race::{Outcome, Standing};
+    use latehome_shared::flight::{Shot, Weapon};
+    use latehome_shared::race::{Outcome, Standing, Strike};
     use latehome_shared::time::Tick;
     use latehome_shared::wire::{
         Arrival, Command, Down, Echo, Inputs, Own, Sighting, Snapshot, Up,
@@ -179,6 +209,13 @@ pub fn conversation() -> Vec<u8> {
     let (course, input) = (course(), Input::thrusting(vec2(1.0, 0.0)));
     let (ship, heat, outcome) =
         (Ship::at_start(&course), HeatId(1), Outcome::Unfinished { distance_left: 5 });
+    let shot = Shot {
+        owner: ShipId(1),
+        born: Tick(2),
+        weapon: Weapon::Beam,
+        position: ship.position,
+        velocity: ship.velocity,
+    };
     let snapshot = |clock| {
         let own = Some(Own { ship, acknowledged: Tick(3), late: 0 });
         let rivals = vec![Sighting::of(ShipId(1), &ship, input, &course)];
@@ -213,6 +250,15 @@ pub fn conversation() -> Vec<u8> {
         packet(1, &codec::encode(&ToServer::Chat("Hello".to_owned()))),
         packet(1, &codec::encode(&ToServer::Command(Command::SetRules(Default::default())))),
         packet(1, &codec::encode(&ToServer::WarmUp)),
+        packet(1, &codec::encode(&ToServer::Craft(Some(workshop::block(2, 2).design().clone())))),
+        packet(3, &codec::encode(&ToClient::Bulletin(Default::default()))),
+        packet(
+            3,
+            &codec::encode(&ToClient::Shots(
+                vec![shot],
+                vec![Strike { shot, target: ShipId(0), during: Tick(4) }],
+            )),
+        ),
         packet(54, &snapshot(2)),
         packet(54, &snapshot(14)),
         packet(

@@ -10,3 +10,4 @@ pub mod network;
 pub mod process;
 pub mod relay;
 pub mod weather;
+pub mod workshop;

@@ -21,7 +21,7 @@ impl Scene {
         let players = std::iter::zip(flight.entrants(), flight.liveries())
             .map(|(entrant, &livery)| Player { name: entrant.name.clone(), livery, ghost: false });
         let own = flight.cockpit().map(Cockpit::id);
-        Self { occasion: flight.occasion(), ..Self::staged(flight.course().clone(), players, own) }
+        Self { occasion: flight.occasion(), ..Self::staged(flight.fleet().clone(), players, own) }
     }
 
     /// Gives the warm-up's ships to those whom `lobby` says have them.
@@ -41,6 +41,7 @@ impl Scene {
         let share = reading.fract();
         self.skies.reach(Tick(reading as u32), &self.course);
 
+        self.tracers.follow(flight.gunfire(), &self.skies, &self.course);
         for figure in &mut self.figures {
             let was_flying = figure.ship.status == Status::Flying;
             let jump = match flight.cockpit().filter(|cockpit| cockpit.id() == figure.id) {
@@ -71,7 +72,7 @@ impl Scene {
 
 /// Flies a rival on, takes in any news of it, and gives the jump that the news caused.
 fn fly_rival(figure: &mut Figure, flight: &Flight, skies: &Skies, share: f64) -> Vec2 {
-    let course = flight.course();
+    let course = flight.fleet().course_of(figure.id);
     figure.track.fly(course, skies);
     let expected = figure.track.pose.position(share);
     if let Some((tick, sighting)) = flight.sighting(figure.id)

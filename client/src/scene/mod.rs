@@ -7,6 +7,7 @@ mod live;
 mod preview;
 pub mod smoothing;
 mod splits;
+mod tracers;
 mod track;
 
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use std::time::Instant;
 
 use latehome_shared::flight::{Input, Ship, Sky, Status};
 use latehome_shared::map::Course;
-use latehome_shared::race::{Outcome, ShipId};
+use latehome_shared::race::{Fleet, Outcome, ShipId};
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;
 use latehome_shared::wire::{Livery, Occasion};
@@ -24,6 +25,7 @@ pub use director::Director;
 pub use flyby::{Flyby, FlybyWatch};
 pub use preview::{PREVIEW_TICKS, Preview};
 pub use splits::Splits;
+pub use tracers::Tracers;
 pub use track::Pose;
 use track::{Skies, Track};
 
@@ -45,6 +47,8 @@ pub struct Figure {
     pub id: ShipId,
     /// Whose. A ship in the warm-up that is nobody's isn't drawn.
     pub player: Option<Player>,
+    /// The course as it flies it, with its own hull and tank.
+    pub course: Arc<Course>,
     /// Where to draw it.
     pub position: Vec2,
     /// Where it is believed to be, before smoothing.
@@ -72,6 +76,10 @@ impl Figure {
 pub struct Scene {
     /// Where.
     pub course: Arc<Course>,
+    /// In which ships.
+    pub fleet: Arc<Fleet>,
+    /// The shots in flight.
+    pub tracers: Tracers,
     /// What for.
     pub occasion: Occasion,
     /// The viewer's own ship, if they have one.
@@ -88,28 +96,34 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// `players` on the start line.
+    /// `players` on the start line. Any beyond `fleet`'s ships have standard ones.
     pub fn staged(
-        course: Arc<Course>,
+        fleet: Arc<Fleet>,
         players: impl IntoIterator<Item = Player>,
         own: Option<ShipId>,
     ) -> Self {
-        let (ship, input) = (Ship::at_start(&course), Input::COAST);
-        let (position, track) = (ship.position, Track::new(Tick(0), ship, input));
-        let figure = |(id, player)| Figure {
-            id,
-            player: Some(player),
-            position,
-            target: position,
-            ship,
-            input,
-            arrival: None,
-            track,
-            seen: None,
+        let figure = |(id, player)| {
+            let (ship, input) = (fleet.start_of(id), Input::COAST);
+            let (position, track) = (ship.position, Track::new(Tick(0), ship, input));
+            let (player, course) = (Some(player), fleet.course_of(id).clone());
+            Figure {
+                id,
+                player,
+                course,
+                position,
+                target: position,
+                ship,
+                input,
+                arrival: None,
+                track,
+                seen: None,
+            }
         };
         Self {
             figures: ShipId::all().zip(players).map(figure).collect(),
-            course,
+            course: fleet.course().clone(),
+            fleet,
+            tracers: Tracers::default(),
             occasion: Occasion::Race,
             own,
             reading: None,

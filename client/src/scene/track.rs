@@ -23,7 +23,7 @@ impl Skies {
         self.0.extend((next.0..=tick.0).map(|tick| Sky::at(course, Tick(tick))));
     }
 
-    fn since(&self, tick: Tick) -> impl Iterator<Item = &Sky> {
+    pub(super) fn since(&self, tick: Tick) -> impl Iterator<Item = &Sky> {
         let skipped = self.0.front().map_or(0, |first| tick.since(first.tick()));
         self.0.iter().skip(skipped as usize)
     }

@@ -5,6 +5,7 @@
 //! lookup costs the same however many bodies there are.
 
 use latehome_shared::map::Course;
+use latehome_shared::terrain::Ground;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::{Vec2, vec2};
 
@@ -64,11 +65,34 @@ impl HeightMap {
                 self.press(corner, body.mass as f32);
             }
         }
+        course.ground().into_iter().for_each(|ground| self.lay(ground));
         for node in WIDTH + 1..WIDTH * (HEIGHT - 1) - 1 {
             let across = |step: usize| {
                 (self.depth[node + step] - self.depth[node - step]) / (2.0 * Self::CELL)
             };
             self.slope[node] = [across(1), across(WIDTH)];
+        }
+    }
+
+    /// Adds terrain's well, which is gentle enough to be looked up at only every few nodes.
+    fn lay(&mut self, ground: &Ground) {
+        const STRIDE: usize = 4;
+        const ACROSS: usize = WIDTH / STRIDE + 1;
+        let place = |sample: usize| {
+            vec2((sample % ACROSS) as f64, (sample / ACROSS) as f64)
+                * (STRIDE as f64 * f64::from(Self::CELL))
+        };
+        let samples = Vec::from_iter(
+            (0..ACROSS * (HEIGHT / STRIDE + 1))
+                .map(|sample| ground.depth(self.origin + place(sample)) as f32),
+        );
+        for (node, depth) in self.depth.iter_mut().enumerate() {
+            let (x, y) = (node % WIDTH, node / WIDTH);
+            let [a, b, c, d] =
+                weights((x % STRIDE) as f32 / STRIDE as f32, (y % STRIDE) as f32 / STRIDE as f32);
+            let corners = &samples[y / STRIDE * ACROSS + x / STRIDE..];
+            *depth +=
+                a * corners[0] + b * corners[1] + c * corners[ACROSS] + d * corners[ACROSS + 1];
         }
     }
 

@@ -2,13 +2,11 @@
 //! acknowledge.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-use latehome_shared::flight::{Input, Latch, Ship, Status};
-use latehome_shared::map::Course;
+use latehome_shared::flight::{Input, Latch, Shot, Status};
 use latehome_shared::pilot::Pilot;
-use latehome_shared::prediction::Prediction;
-use latehome_shared::race::ShipId;
+use latehome_shared::prediction::{Prediction, Rival};
+use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::Vec2;
 use latehome_shared::wire::Own;
@@ -29,10 +27,10 @@ pub struct Cockpit {
 }
 
 impl Cockpit {
-    pub(super) fn new(id: ShipId, course: &Arc<Course>, autopilot: Option<Box<dyn Pilot>>) -> Self {
+    pub(super) fn new(id: ShipId, fleet: &Fleet, autopilot: Option<Box<dyn Pilot>>) -> Self {
         Self {
             id,
-            prediction: Prediction::new(course.clone(), Tick(0), Ship::at_start(course)),
+            prediction: Prediction::new(fleet.course_of(id).clone(), Tick(0), fleet.start_of(id)),
             hands: Latch::default(),
             autopilot,
             last: None,
@@ -78,8 +76,9 @@ impl Cockpit {
         self.hands.set(input);
     }
 
-    /// Decides and flies every tick before `until`.
-    pub(super) fn fly(&mut self, until: Tick) {
+    /// Decides and flies every tick before `until`, and gives the shots fired.
+    pub(super) fn fly(&mut self, until: Tick) -> Vec<Shot> {
+        let mut fired = Vec::new();
         while self.prediction.tick() < until {
             let (tick, ship) = (self.prediction.tick(), self.prediction.ship());
             let input = match &mut self.autopilot {
@@ -91,8 +90,15 @@ impl Cockpit {
                 self.unacknowledged.push_back((tick, input));
             }
             self.prediction.step(input);
+            fired.extend(Shot::from(
+                self.id,
+                self.prediction.ship(),
+                self.prediction.course(),
+                tick + 1,
+            ));
         }
         self.unacknowledged.drain(..self.unacknowledged.len().saturating_sub(MOST_CHANGES));
+        fired
     }
 
     /// Forgets taps made before the start. A key that is still held counts from tick 0.
@@ -100,9 +106,9 @@ impl Cockpit {
         self.hands.take();
     }
 
-    pub(super) fn confirm(&mut self, tick: Tick, own: &Own) {
+    pub(super) fn confirm(&mut self, tick: Tick, own: &Own, company: Vec<Rival>) {
         let (was_at, before) = (self.prediction.tick(), self.prediction.ship().position);
-        self.prediction.confirm(tick, own.ship);
+        self.prediction.confirm_among(tick, own.ship, company);
         if self.prediction.tick() == was_at {
             self.corrections += self.prediction.ship().position - before;
         }

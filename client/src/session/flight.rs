@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use latehome_shared::flight::Input;
+use latehome_shared::flight::{Input, Ship, Shot};
 use latehome_shared::map::Course;
-use latehome_shared::race::{Entrant, MOST_SHIPS, Outcome, ShipId, Standing};
+use latehome_shared::prediction::Rival;
+use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Outcome, ShipId, Standing, Strike};
 use latehome_shared::time::{TICK, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 use latehome_shared::wire::{
@@ -13,7 +14,7 @@ use latehome_shared::wire::{
 };
 
 use super::clock::{MARGIN, RaceClock};
-use super::{Cockpit, PilotMaker};
+use super::{Cockpit, Gunfire, PilotMaker};
 
 /// Extra ticks in hand for a program at the controls, which thinks in bursts.
 const AUTOPILOT_MARGIN: f64 = 5.0;
@@ -24,6 +25,8 @@ const FURTHEST_AHEAD: f64 = TICKS_PER_SECOND as f64;
 
 /// How often to send when there is nothing new to say.
 const HEARTBEAT: Duration = Duration::from_millis(120);
+/// Collisions are predicted with rivals within this many px, up to this many.
+const COMPANY: (f64, usize) = (250.0, 6);
 const LOSS_MEMORY: f64 = 0.98;
 /// How long the player is told of a late input.
 const LATE_NOTICE: Duration = Duration::from_secs(2);
@@ -31,13 +34,14 @@ const LATE_NOTICE: Duration = Duration::from_secs(2);
 /// One race, from its briefing to its results.
 pub struct Flight {
     heat: HeatId,
-    course: Arc<Course>,
+    fleet: Arc<Fleet>,
     occasion: Occasion,
     entrants: Vec<Entrant>,
     liveries: Vec<Livery>,
     cockpit: Option<Cockpit>,
     /// For each ship, the latest news of it and the tick that it shows.
     sightings: Vec<Option<(Tick, Sighting)>>,
+    gunfire: Gunfire,
     arrivals: Vec<Option<Outcome>>,
     cutoff: Option<Tick>,
     results: Option<Vec<Standing>>,
@@ -53,6 +57,19 @@ pub struct Flight {
     loss: f64,
 }
 
+/// The rivals that `own` may soon bump into.
+fn company(fleet: &Fleet, sightings: &[Option<(Tick, Sighting)>], own: &Ship) -> Vec<Rival> {
+    let seen = sightings.iter().flatten().filter(|_| fleet.course().map().contact.enabled);
+    let gap = |rival: &Rival| (rival.ship.position - own.position).length();
+    let mut near = Vec::from_iter(
+        seen.map(|(tick, sighting)| Rival::seen(fleet, *tick, sighting))
+            .filter(|rival| gap(rival) < COMPANY.0),
+    );
+    near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+    near.truncate(COMPANY.1);
+    near
+}
+
 struct Timing {
     clock: RaceClock,
     /// The clock of the latest snapshot.
@@ -62,31 +79,29 @@ struct Timing {
 }
 
 impl Flight {
-    /// It gives `None` for a briefing that no real server would send.
+    /// `course` is of the briefing's map. It gives `None` for a briefing that no real server would send.
     pub(super) fn new(
         now: Instant,
+        course: Arc<Course>,
         briefing: Briefing,
         autopilot: Option<&PilotMaker>,
     ) -> Option<Self> {
-        let Briefing { heat, map, entrants, liveries, you, occasion } = briefing;
-        let check = if occasion == Occasion::WarmUp { Course::new } else { Course::for_racing };
-        let is_whole =
-            (1..=MOST_SHIPS).contains(&entrants.len()) && liveries.len() == entrants.len();
-        let course = Arc::new(check(map).ok().filter(|_| is_whole)?);
+        let Briefing { heat, entrants, lineup, liveries, you, occasion, .. } = briefing;
+        if !(1..=MOST_SHIPS).contains(&entrants.len()) || liveries.len() != entrants.len() {
+            return None;
+        }
+        let fleet = Fleet::new(course, lineup, entrants.len()).ok()?;
         let cockpit = match you {
             Some(id) => {
                 let name = &entrants.get(id.index())?.name;
-                Some(Cockpit::new(
-                    id,
-                    &course,
-                    autopilot.map(|make| make(&course, name, (id, entrants.len()))),
-                ))
+                Some(Cockpit::new(id, &fleet, autopilot.map(|make| make(&fleet, name, id))))
             }
             None => None,
         };
         Some(Self {
             heat,
-            course,
+            fleet,
+            gunfire: Gunfire::default(),
             cockpit,
             sightings: vec![None; entrants.len()],
             arrivals: vec![None; entrants.len()],
@@ -107,7 +122,17 @@ impl Flight {
 
     /// The course.
     pub fn course(&self) -> &Arc<Course> {
-        &self.course
+        self.fleet.course()
+    }
+
+    /// Who flies what.
+    pub fn fleet(&self) -> &Arc<Fleet> {
+        &self.fleet
+    }
+
+    /// The shots.
+    pub fn gunfire(&self) -> &Gunfire {
+        &self.gunfire
     }
 
     /// Who is racing, in the order of their ids.
@@ -144,7 +169,7 @@ impl Flight {
     pub fn last_known(&self, id: ShipId) -> Option<Vec2> {
         match self.cockpit().filter(|cockpit| cockpit.id() == id) {
             Some(cockpit) => Some(cockpit.prediction().confirmed().position),
-            None => self.sighting(id).map(|(tick, seen)| seen.ship(tick, &self.course).position),
+            None => self.sighting(id).map(|(tick, seen)| seen.ship(tick, self.course()).position),
         }
     }
 
@@ -191,6 +216,11 @@ impl Flight {
                 *arrival = Some(*outcome);
             }
         }
+    }
+
+    pub(super) fn handle_shots(&mut self, fired: &[Shot], strikes: &[Strike]) {
+        self.gunfire.add(fired.iter().copied(), self.fleet.course());
+        self.gunfire.strike(strikes);
     }
 
     pub(super) fn finish(&mut self, results: Vec<Standing>) {
@@ -243,7 +273,7 @@ impl Flight {
             // A pilot gets one every second tick. This is a moving average over about two seconds.
             let missed = if self.late.0.is_none() { 0 } else { (gap / 2 - 1).max(0) };
             self.loss = (1.0 - (1.0 - self.loss) * LOSS_MEMORY.powi(missed)) * LOSS_MEMORY;
-            cockpit.confirm(tick, own);
+            cockpit.confirm(tick, own, company(&self.fleet, &self.sightings, &own.ship));
             if self.late.0.replace(own.late).is_some_and(|before| before != own.late) {
                 self.late.1 = Some(now);
                 timing.clock.take_care();
@@ -270,7 +300,9 @@ impl Flight {
         if let Some(cockpit) = &mut self.cockpit {
             match timing.reading {
                 ..0.0 => cockpit.wait(),
-                reading => cockpit.fly(Tick(reading as u32) + 1),
+                reading => {
+                    self.gunfire.add(cockpit.fly(Tick(reading as u32) + 1), self.fleet.course())
+                }
             }
             (until, changes) = (cockpit.prediction().tick(), cockpit.changes());
         }

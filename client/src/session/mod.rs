@@ -9,7 +9,9 @@ mod cockpit;
 mod ending;
 mod event;
 mod flight;
+mod gunfire;
 mod handshake;
+mod noticeboard;
 mod profile;
 
 use std::collections::VecDeque;
@@ -17,11 +19,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use latehome_server::code::JoinCode;
+use latehome_server::files::map::Check;
 use latehome_server::names;
 use latehome_server::password::Binding;
 use latehome_shared::codec;
+use latehome_shared::craft::Design;
 use latehome_shared::flight::Input;
-use latehome_shared::map::Course;
+use latehome_shared::map::{Course, Map};
 use latehome_shared::wire::{
     Briefing, Bulletin, Command, Down, Farewell, Greeting, Join, Livery, LobbyView, Occasion,
     ToClient, ToServer, Token, Up, Welcome,
@@ -31,7 +35,10 @@ pub use cockpit::Cockpit;
 pub use ending::Ending;
 pub use event::Event;
 pub use flight::Flight;
+pub use gunfire::Gunfire;
 use handshake::{Handshake, Progress};
+use noticeboard::Noticeboard;
+pub use noticeboard::Remark;
 pub use profile::{PilotMaker, Profile};
 
 /// A silence this long is shown, and one this long is met with a new connection.
@@ -42,8 +49,6 @@ const ATTEMPT: Duration = Duration::from_secs(4);
 const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(300);
 /// How long to keep trying a server that has never answered.
 const FIRST_PATIENCE: Duration = Duration::from_secs(6);
-
-const REMARKS_KEPT: usize = 16;
 
 const PULSE_EVERY: Duration = Duration::from_millis(500);
 /// The longest that [`Session::poll_timeout`] ever asks to sleep.
@@ -78,17 +83,6 @@ pub enum Health {
     Reconnecting,
 }
 
-/// A line of chat.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Remark {
-    /// Who said it. The game's own remarks have no name.
-    pub name: String,
-    /// What they said.
-    pub words: String,
-    /// When it came.
-    pub heard: Instant,
-}
-
 enum Stage {
     Resting { until: Instant },
     Dialling { until: Instant },
@@ -106,10 +100,7 @@ pub struct Session {
     last_timeout: Instant,
     ready: bool,
     welcome: Option<Welcome>,
-    lobby: Option<LobbyView>,
-    bulletin: Option<Bulletin>,
-    next_course: Option<Arc<Course>>,
-    chat: VecDeque<Remark>,
+    board: Noticeboard,
     asked_to_warm_up: bool,
     flight: Option<Flight>,
     outputs: VecDeque<Output>,
@@ -125,10 +116,7 @@ impl Session {
             give_up: now + FIRST_PATIENCE,
             last_timeout: now,
             welcome: None,
-            lobby: None,
-            bulletin: None,
-            next_course: None,
-            chat: VecDeque::new(),
+            board: Noticeboard::default(),
             asked_to_warm_up: false,
             flight: None,
             outputs: VecDeque::new(),
@@ -147,22 +135,22 @@ impl Session {
 
     /// The lobby as it last heard.
     pub fn lobby(&self) -> Option<&LobbyView> {
-        self.lobby.as_ref()
+        self.board.lobby.as_ref()
     }
 
     /// How things stand, if this is a tournament.
     pub fn bulletin(&self) -> Option<&Bulletin> {
-        self.bulletin.as_ref()
+        self.board.bulletin.as_ref()
     }
 
     /// The course of the next race.
     pub fn next_course(&self) -> Option<&Arc<Course>> {
-        self.next_course.as_ref()
+        self.board.next_course.as_ref()
     }
 
     /// The latest chat, oldest first.
     pub fn chat(&self) -> &VecDeque<Remark> {
-        &self.chat
+        &self.board.chat
     }
 
     /// Says something to the lobby.
@@ -174,6 +162,12 @@ impl Session {
     pub fn dress(&mut self, livery: Livery) {
         self.profile.livery = Some(livery);
         self.say(&ToServer::Dress(livery));
+    }
+
+    /// Changes the ship that the pilot brings, from the next race on.
+    pub fn bring(&mut self, design: Option<Design>) {
+        self.profile.design.clone_from(&design);
+        self.say(&ToServer::Craft(design));
     }
 
     /// Asks to fly freely until the next race. Asking again does nothing.
@@ -359,6 +353,7 @@ impl Session {
         if let Some(livery) = self.profile.livery {
             self.dress(livery);
         }
+        self.bring(self.profile.design.clone());
         self.outputs.push_back(Output::Event(Event::Welcomed(welcome.clone())));
         self.welcome = Some(welcome);
         if self.ready {
@@ -369,28 +364,21 @@ impl Session {
     /// Takes in a message, or gives `None` if no real server would have sent it.
     fn hear(&mut self, now: Instant, message: ToClient) -> Option<()> {
         match message {
-            ToClient::Lobby(lobby) => self.lobby = Some(lobby),
-            ToClient::Bulletin(bulletin) => {
-                let heard = self.bulletin.take().and_then(|old| old.announcement);
-                if let Some(words) =
-                    bulletin.announcement.clone().filter(|words| Some(words) != heard.as_ref())
-                {
-                    self.note(now, String::new(), words);
-                }
-                self.bulletin = Some(bulletin);
-            }
+            ToClient::Lobby(lobby) => self.board.lobby = Some(lobby),
+            ToClient::Bulletin(bulletin) => self.board.post(now, bulletin),
             ToClient::NextCourse(map) => {
-                self.next_course = Some(Arc::new(Course::for_racing(*map).ok()?))
+                self.board.next_course = Some(self.course_for(*map, Course::for_racing)?)
             }
-            ToClient::Chat(name, words) => self.note(now, name, words),
+            ToClient::Chat(name, words) => self.board.note(now, name, words),
             ToClient::Abandoned => {
                 (self.flight, self.asked_to_warm_up) = (None, false);
-                self.note(
+                self.board.note(
                     now,
                     String::new(),
                     "That race was called off, and will be flown again".to_owned(),
                 );
             }
+            ToClient::Shots(fired, strikes) => self.flight.as_mut()?.handle_shots(&fired, &strikes),
             ToClient::Race(briefing) => self.begin(now, *briefing)?,
             ToClient::Arrived(arrivals, cutoff) => {
                 self.flight.as_mut()?.handle_arrivals(&arrivals, cutoff)
@@ -413,13 +401,18 @@ impl Session {
         Some(())
     }
 
-    fn note(&mut self, heard: Instant, name: String, words: String) {
-        self.chat.push_back(Remark { name, words, heard });
-        self.chat.drain(..self.chat.len().saturating_sub(REMARKS_KEPT));
+    /// A course of its own for `map`. Terrain is slow to work out, so one that is in hand is copied.
+    fn course_for(&self, map: Map, check: Check) -> Option<Arc<Course>> {
+        let mut known = self.next_course().into_iter().chain(self.flight().map(Flight::course));
+        let same = known.find(|course| course.ground().is_some() && *course.map() == map);
+        same.map(|course| Course::clone(course)).or_else(|| check(map).ok()).map(Arc::new)
     }
 
     fn begin(&mut self, now: Instant, briefing: Briefing) -> Option<()> {
-        let flight = Flight::new(now, briefing, self.profile.autopilot.as_ref())?;
+        let check =
+            if briefing.occasion == Occasion::WarmUp { Course::new } else { Course::for_racing };
+        let course = self.course_for(briefing.map.clone(), check)?;
+        let flight = Flight::new(now, course, briefing, self.profile.autopilot.as_ref())?;
         if flight.cockpit().is_some() && flight.occasion() != Occasion::WarmUp {
             self.set_ready(self.profile.always_ready);
         }

@@ -5,18 +5,17 @@ use std::time::Duration;
 
 use latehome_server::code::JoinCode;
 use latehome_server::names;
-use latehome_shared::map::Course;
+use latehome_shared::craft::Design;
 use latehome_shared::pilot::{Pilot, PilotKind};
-use latehome_shared::race::ShipId;
+use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::wire::{Livery, Role};
 
 /// A person can see that the game is still trying, and quit. A bot must give up by itself.
 const PERSONS_PATIENCE: Duration = Duration::from_secs(24 * 3600);
 const BOTS_PATIENCE: Duration = Duration::from_secs(60);
 
-/// Makes a pilot for a course, given its name, its ship and the number of ships.
-pub type PilotMaker =
-    Arc<dyn Fn(&Arc<Course>, &str, (ShipId, usize)) -> Box<dyn Pilot> + Send + Sync>;
+/// Makes a pilot for a race, given its name and its ship.
+pub type PilotMaker = Arc<dyn Fn(&Arc<Fleet>, &str, ShipId) -> Box<dyn Pilot> + Send + Sync>;
 
 /// Who a client is.
 #[derive(Clone)]
@@ -31,6 +30,8 @@ pub struct Profile {
     pub code: Option<JoinCode>,
     /// How its ship looks, unless it leaves that to the server.
     pub livery: Option<Livery>,
+    /// The ship that it brings, for a host who allows that.
+    pub design: Option<Design>,
     /// How long to keep trying a server that has stopped answering.
     pub patience: Duration,
     /// Whether to be ready for every race without being asked.
@@ -49,6 +50,7 @@ impl Profile {
             password: None,
             code: None,
             livery: None,
+            design: None,
             patience: PERSONS_PATIENCE,
             always_ready: false,
             autopilot: None,
@@ -64,7 +66,7 @@ impl Profile {
 
     /// A built-in pilot, always ready.
     pub fn bot(name: &str, kind: PilotKind) -> Self {
-        Self::automatic(name, Arc::new(move |course, name, _| kind.pilot(course, name)))
+        Self::automatic(name, Arc::new(move |fleet, name, id| kind.pilot(fleet, name, id)))
     }
 
     /// Whatever `autopilot` makes, always ready.

@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -9,13 +10,15 @@ use clap::{Args, value_parser};
 use latehome_server::cli::{Failure, RaceOptions, on_interrupt};
 use latehome_server::code::JoinCode;
 use latehome_server::files::{self, FileError};
+use latehome_shared::map::Course;
 use latehome_shared::wire::Role;
 
-use super::screens::{Film, Menu, Online, Theatre};
+use super::screens::{Film, Menu, Online, Theatre, Trial};
 use super::settings::Settings;
 use super::visit::Visit;
 use super::{INTERRUPTED, Reach, display, run};
 use crate::cli::{self, Connect};
+use crate::reloader::Reloader;
 use crate::session::Profile;
 
 /// A window that a command opened has no menus that use the network.
@@ -41,6 +44,9 @@ pub(crate) struct Join {
     /// The join code from your slip, for a tournament
     #[arg(long, value_name = "C")]
     code: Option<JoinCode>,
+    /// Bring this ship file, or needle, manta or whale, for a host who allows that [default: as in Settings]
+    #[arg(long, value_name = "FILE")]
+    ship: Option<PathBuf>,
     /// Be ready for every race without pressing Enter
     #[arg(long)]
     ready: bool,
@@ -52,6 +58,15 @@ pub(crate) struct Join {
 pub(crate) struct Watch {
     #[command(flatten)]
     connect: Connect,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Practice {
+    /// A map file, or a built-in map: tutorial, moon, canyon or pinball
+    map: PathBuf,
+    /// Fly this ship file, or needle, manta or whale [default: as in Settings]
+    #[arg(long, value_name = "FILE")]
+    ship: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -89,13 +104,27 @@ impl Host {
 
 impl Join {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        join(Profile { code: self.code, ..person(self.name, self.ready) }, &self.connect)
+        let design = cli::design(self.ship.as_deref())?;
+        join(Profile { code: self.code, design, ..person(self.name, self.ready) }, &self.connect)
     }
 }
 
 impl Watch {
     pub(crate) fn run(self) -> Result<(), Failure> {
         join(Profile { role: Role::Spectator, ..person(None, false) }, &self.connect)
+    }
+}
+
+impl Practice {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        let watch = Reloader::watching(&self.map);
+        let course = Arc::new(files::map::load(&self.map, Course::for_racing)?);
+        let craft = self.ship.as_deref().map(files::ship::chosen).transpose()?;
+        prepare()?;
+        run(NO_REACH, |cx| {
+            craft.into_iter().for_each(|craft| cx.hangar.craft = craft);
+            Box::new(Trial::reloading(course, watch, cx))
+        })
     }
 }
 

@@ -4,6 +4,7 @@
 //! `ui` has the canvas and the widgets, and `input` makes keyboard, mouse and gamepad look alike.
 
 mod display;
+mod hangar;
 mod input;
 pub(crate) mod launch;
 mod screens;
@@ -21,6 +22,7 @@ use latehome_server::cli::Failure;
 use macroquad::prelude::{KeyCode, is_quit_requested, next_frame, prevent_quit, set_fullscreen};
 
 pub use display::open;
+use hangar::Hangar;
 use input::{Devices, Frame};
 pub use settings::Graphics;
 use settings::Settings;
@@ -50,6 +52,7 @@ struct Context {
     devices: Devices,
     input: Frame,
     settings: Settings,
+    hangar: Hangar,
     sound: Sound,
     reach: Reach,
     now: Instant,
@@ -95,6 +98,7 @@ fn run(
             devices: Devices::new(),
             input: Frame::default(),
             settings,
+            hangar: Hangar::default(),
             sound: Sound::open(),
             reach,
             now: Instant::now(),
@@ -103,6 +107,7 @@ fn run(
             outcome: Ok(()),
         };
         trouble.into_iter().for_each(|words| cx.notify(words));
+        hangar::choose(&mut cx, 0);
         let mut stack = vec![first(&mut cx)];
         while !stack.is_empty() && !is_quit_requested() && !INTERRUPTED.load(Ordering::Relaxed) {
             frame(&mut cx, &mut stack);

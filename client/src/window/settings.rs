@@ -56,6 +56,8 @@ pub(super) struct Settings {
     pub(super) last_server: Option<String>,
     /// Until one is chosen, each server picks one that nobody has.
     pub(super) livery: Option<Livery>,
+    /// A built-in ship, or a file in the folder of ships.
+    pub(super) ship: Option<String>,
     pub(super) graphics: Graphics,
     pub(super) keys: Bindings,
 }
@@ -71,6 +73,7 @@ impl Default for Settings {
             tips: true,
             last_server: None,
             livery: None,
+            ship: None,
             graphics: Graphics::default(),
             keys: Bindings::default(),
         }

@@ -20,6 +20,10 @@ pub(super) enum Cue {
     Go,
     Boost,
     Crash,
+    /// The mass driver.
+    Shot,
+    /// A bump, a bounce or a hit.
+    Knock,
     Flyby,
     Arrival,
 }
@@ -42,6 +46,11 @@ impl Cue {
                 (1.3 * rumble.next(0.02 + 0.3 * (-8.0 * t).exp()) + bell(55.0, t, 1.0))
                     * (-4.5 * t).exp()
             }
+            Self::Shot => {
+                (rumble.next(0.4 * (-20.0 * t).exp()) + bell(180.0 * (-3.0 * t).exp(), t, 6.0))
+                    * (-10.0 * t).exp()
+            }
+            Self::Knock => bell(140.0, t, 22.0) + 0.4 * bell(391.0, t, 30.0),
             Self::Flyby => bell(659.3, t, 9.0) + bell(987.8, t - 0.08, 7.0),
             Self::Arrival => (0..)
                 .zip([523.3, 659.3, 784.0, 1046.5])

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use latehome_shared::flight::{Input, Ship, Sky};
-use latehome_shared::map::Course;
+use latehome_shared::flight::{Input, Ship};
 use latehome_shared::pilot::Pilot;
-use latehome_shared::race::{ShipId, Standing};
+use latehome_shared::prediction::Rival;
+use latehome_shared::race::{Fleet, ShipId, Standing};
 use latehome_shared::time::Tick;
 use latehome_shared::wire::Sighting;
 
@@ -25,12 +25,10 @@ const PROMPT: Duration = Duration::from_millis(85);
 /// A server puts the first question to its own bots as the countdown begins, and so can wait for this
 /// long after starting one.
 const START_UP: Duration = Duration::from_millis(2500);
-/// News of a rival is flown on for this many ticks at most.
-const STALEST: u32 = 100;
 
 /// A bot for one live race.
 pub struct LivePilot {
-    course: Arc<Course>,
+    fleet: Arc<Fleet>,
     name: String,
     id: ShipId,
     program: Option<Program>,
@@ -41,26 +39,31 @@ pub struct LivePilot {
     outstanding: Option<(Tick, Instant)>,
     has_answered: bool,
     held: Input,
-    /// For each ship, a tick, the ship then, and its input.
-    ships: Vec<(Tick, Ship, Input)>,
+    /// Every ship, its own among them.
+    ships: Vec<Rival>,
 }
 
 impl LivePilot {
-    /// Starts `command` for ship `id` of `ships`. If it won't start, that is logged and the ship coasts.
+    /// Starts `command` for ship `id`. If it won't start, that is logged and the ship coasts.
     pub fn new(
         command: &BotCommand,
-        course: &Arc<Course>,
+        fleet: &Arc<Fleet>,
         name: &str,
-        (id, ships): (ShipId, usize),
+        id: ShipId,
         log: Option<PathBuf>,
     ) -> Self {
         let program = Program::start(command, log.is_some())
             .inspect_err(|error| log!("{name}: {error}"))
             .ok();
-        program.iter().for_each(|program| program.tell(protocol::race(id, course.map())));
+        program
+            .iter()
+            .for_each(|program| program.tell(protocol::race(id, fleet.course_of(id).map())));
         Self {
-            ships: vec![(Tick(0), Ship::at_start(course), Input::COAST); ships],
-            course: course.clone(),
+            ships: ShipId::all()
+                .take(fleet.starts().len())
+                .map(|id| Rival::at_start(fleet, id))
+                .collect(),
+            fleet: fleet.clone(),
             name: name.to_owned(),
             id,
             program,
@@ -74,32 +77,19 @@ impl LivePilot {
 
     /// Every ship at `tick`, with the rivals flown on from the last news of them.
     fn predict(&mut self, tick: Tick, own: &Ship) -> Vec<Ship> {
-        self.ships[self.id.index()] = (tick, *own, Input::COAST);
-        let oldest = self
-            .ships
-            .iter()
-            .map(|each| each.0)
-            .min()
-            .unwrap_or(tick)
-            .max(Tick(tick.0.saturating_sub(STALEST)));
-        let mut sky = Sky::at(&self.course, oldest);
-        while sky.tick() < tick {
-            for (at, ship, input) in self.ships.iter_mut().filter(|each| each.0 <= sky.tick()) {
-                ship.step(*input, &self.course, &sky);
-                *at = sky.tick() + 1;
-            }
-            sky.advance(&self.course);
-        }
-        self.ships.iter().map(|each| each.1).collect()
+        let mine = &mut self.ships[self.id.index()];
+        (mine.tick, mine.ship) = (tick, *own);
+        Rival::catch_up(&mut self.ships, tick);
+        self.ships.iter().map(|rival| rival.ship).collect()
     }
 
     fn ask(&mut self, tick: Tick, ship: &Ship) -> Result<Option<Input>, Retired> {
         let (now, patience) = (Instant::now(), allowing_for_start_up(PATIENCE, !self.has_answered));
         let is_due = self.outstanding.is_none()
             && tick.0.is_multiple_of(ASK_EVERY)
-            && !ship.is_done(&self.course);
+            && !ship.is_done(self.fleet.course());
         let question = (is_due && self.program.is_some())
-            .then(|| protocol::tick(tick, &self.predict(tick, ship), &self.course.clone()));
+            .then(|| protocol::tick(tick, &self.predict(tick, ship), self.fleet.course()));
         let Some(program) = &mut self.program else { return Ok(None) };
         if let Some(question) = question {
             program.tell(question);
@@ -140,17 +130,13 @@ impl Pilot for LivePilot {
     }
 
     fn sight(&mut self, tick: Tick, sighting: &Sighting) {
-        if let Some((at, ship, input)) = self.ships.get_mut(sighting.id.index()) {
-            // A sighting has no clock, so the one that has been flown along here is wound back to it.
-            let mut seen = Ship { clock: ship.clock, ..sighting.ship(tick, &self.course) };
-            let rate = if at.0 > 0 { ship.clock.0 / f64::from(at.0) } else { 1.0 };
-            seen.clock.0 += if seen.is_done(&self.course) {
-                0.0
-            } else {
-                rate * (f64::from(tick.0) - f64::from(at.0))
-            };
-            (*at, *ship, *input) = (tick, seen, sighting.input());
-        }
+        let Some(old) = self.ships.get_mut(sighting.id.index()) else { return };
+        // A sighting has no clock, so the one that has been flown along here is wound back to it.
+        let (mut seen, clock) = (Rival::seen(&self.fleet, tick, sighting), old.ship.clock.0);
+        let is_running = old.tick.0 > 0 && !seen.ship.is_done(self.fleet.course());
+        seen.ship.clock.0 =
+            if is_running { clock * f64::from(tick.0) / f64::from(old.tick.0) } else { clock };
+        *old = seen;
     }
 
     fn finish(&mut self, results: &[Standing]) {

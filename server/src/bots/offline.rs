@@ -8,9 +8,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use latehome_shared::flight::Input;
-use latehome_shared::map::Course;
-use latehome_shared::pilot::{Pilot, PilotKind};
-use latehome_shared::race::{Entrant, Race, ShipId};
+use latehome_shared::pilot::{self, Pilot, PilotKind};
+use latehome_shared::race::{Entrant, Fleet, Race, ShipId};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::Tick;
 
@@ -45,23 +44,23 @@ enum Seat {
     Empty,
 }
 
-/// Flies a whole race, waiting `patience` for each answer. It fails only if a program can't be started.
+/// Flies a whole race in `fleet`, which has a ship for each of `field`, waiting `patience` for each answer. It fails only if a program can't be started.
 pub fn race(
-    course: &Arc<Course>,
+    fleet: &Arc<Fleet>,
     field: &[(String, Driver)],
     patience: Duration,
 ) -> io::Result<Flown> {
     let seat = |(id, (name, driver)): (ShipId, &(String, Driver))| match driver {
-        Driver::BuiltIn(kind) => Ok(Seat::BuiltIn(kind.pilot(course, name))),
+        Driver::BuiltIn(kind) => Ok(Seat::BuiltIn(kind.pilot(fleet, name, id))),
         Driver::Command(command) => {
             let program = Program::start(command, true)?;
-            program.tell(protocol::race(id, course.map()));
+            program.tell(protocol::race(id, fleet.course_of(id).map()));
             Ok(Seat::Program(program, Input::COAST))
         }
     };
     let mut seats = ShipId::all().zip(field).map(seat).collect::<io::Result<Vec<_>>>()?;
     let entrants = field.iter().map(|(name, _)| Entrant { name: name.clone(), filler: false });
-    let recording = Recording::new(Race::new(course.clone(), Vec::from_iter(entrants)));
+    let recording = Recording::new(Race::of(fleet.clone(), Vec::from_iter(entrants)));
     let (mut retired, mut logs) = (Vec::new(), Vec::new());
     let replay = recording.fly(|race, id| {
         let seat = &mut seats[id.index()];
@@ -88,7 +87,7 @@ impl Seat {
         let tick = race.tick();
         match self {
             Self::BuiltIn(_) if are_stopped() => Ok(Input::COAST),
-            Self::BuiltIn(pilot) => Ok(pilot.steer(tick, &race.ships()[id.index()])),
+            Self::BuiltIn(pilot) => Ok(pilot::steer_in(race, id, &mut **pilot)),
             Self::Program(program, held) if tick.0.is_multiple_of(ASK_EVERY) => {
                 program.tell(protocol::tick(tick, race.ships(), race.course()));
                 let patience = allowing_for_start_up(patience, tick == Tick(0));

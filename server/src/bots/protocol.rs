@@ -1,6 +1,6 @@
 //! The lines that a bot reads, and the one that it writes.
 
-use latehome_shared::flight::{Direction, Input, Ship, Sky};
+use latehome_shared::flight::{Direction, Input, Ship, Sky, Weapon};
 use latehome_shared::map::{Course, Map};
 use latehome_shared::race::{ShipId, Standing};
 use latehome_shared::time::Tick;
@@ -65,6 +65,8 @@ struct Answer {
     tick: u32,
     thrust: Vec2,
     boost: Option<Way>,
+    aim: Option<Vec2>,
+    fire: Option<Weapon>,
 }
 
 #[derive(Deserialize)]
@@ -93,6 +95,7 @@ pub(super) fn answer(line: &[u8], tick: Tick) -> Result<Input, String> {
         Way::Down => Direction::Down,
     });
     // Scaled down first, since the length of a vast vector would overflow.
-    let Vec2 { x, y } = answer.thrust;
-    Ok(Input::thrusting(vec2(x, y) / x.abs().max(y.abs()).max(1.0)).with_boost(boost))
+    let shrunk = |Vec2 { x, y }| vec2(x, y) / x.abs().max(y.abs()).max(1.0);
+    let input = Input::thrusting(shrunk(answer.thrust)).with_boost(boost);
+    Ok(input.with_aim(answer.aim.map(shrunk)).with_trigger(answer.fire))
 }

@@ -7,6 +7,7 @@ mod map;
 mod options;
 pub mod report;
 mod serve;
+mod ship;
 mod simulate;
 mod tally;
 mod tournament;
@@ -36,6 +37,8 @@ enum Command {
     Trace(trace::Trace),
     /// Fly replays again, and fail if anything differs
     Verify(verify::Verify),
+    /// Print a ship's mass, centre and inertia
+    Ship(ship::Ship),
     /// Check, run, export and verify a tournament
     #[command(subcommand)]
     Tournament(tournament::Tournament),
@@ -51,6 +54,7 @@ pub fn main() -> ExitCode {
         Command::Map(command) => command.run(),
         Command::Trace(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Ship(command) => command.run(),
         Command::Tournament(command) => command.run(),
         Command::Admin(command) => command.run(),
     })

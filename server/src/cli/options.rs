@@ -10,7 +10,7 @@ use latehome_shared::generator::{self, Difficulty, Length, Preset};
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::MOST_SHIPS;
-use latehome_shared::wire::{Rules, Venue};
+use latehome_shared::wire::{Model, Rules, ShipRule, Venue};
 
 use super::Failure;
 use crate::hosting::Settings;
@@ -44,7 +44,7 @@ pub(super) struct CourseOptions {
     /// Generate the course from this seed
     #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
     pub(super) seed: Option<u64>,
-    /// Use this map file, or a built-in map: tutorial or moon
+    /// Use this map file, or a built-in map: tutorial, moon, canyon or pinball
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "length", "difficulty", "preset"])]
     pub(super) map: Option<PathBuf>,
     /// How far it is to Earth
@@ -56,10 +56,16 @@ pub(super) struct CourseOptions {
     /// The rules. Classic has resting bodies and one tank, and a crash ends your race
     #[arg(long, default_value = "standard", value_parser = one_of(Preset::ALL, Preset::name))]
     preset: Preset,
+    /// Ships collide, from a spread start
+    #[arg(long)]
+    contact: bool,
+    /// Ships have a plasma beam and a mass driver
+    #[arg(long)]
+    weapons: bool,
 }
 
 impl CourseOptions {
-    pub(super) fn generator(&self) -> generator::Options {
+    fn generator(&self) -> generator::Options {
         generator::Options { length: self.length, difficulty: self.difficulty, preset: self.preset }
     }
 
@@ -70,9 +76,23 @@ impl CourseOptions {
 
     /// The map file, or else the course of the seed, which is 0 if none was named.
     pub(super) fn course(&self) -> Result<Arc<Course>, Failure> {
-        Ok(self
-            .file()?
-            .unwrap_or_else(|| courses::generated(self.seed.unwrap_or(0), self.generator())))
+        Ok(self.course_of(self.seed.unwrap_or(0), self.file()?.as_ref()))
+    }
+
+    /// `file`, or else the course of `seed`.
+    pub(super) fn course_of(&self, seed: u64, file: Option<&Arc<Course>>) -> Arc<Course> {
+        courses::under(&self.rules(), seed, file)
+    }
+
+    fn rules(&self) -> Rules {
+        let venue = if self.map.is_some() { Venue::File } else { Venue::Generated };
+        Rules {
+            venue,
+            options: self.generator(),
+            contact: self.contact,
+            weapons: self.weapons,
+            ..Rules::default()
+        }
     }
 }
 
@@ -115,6 +135,12 @@ pub struct RaceOptions {
     /// Hide the black holes from everyone
     #[arg(long)]
     nightmare: bool,
+    /// Whose ships are flown: one for all, pilots' own for their looks only, or pilots' own
+    #[arg(long, value_name = "RULE", default_value = "same", value_parser = one_of(ShipRule::ALL, ShipRule::name))]
+    ships: ShipRule,
+    /// The ship for all: a ship file, or needle, manta or whale [default: the map's own]
+    #[arg(long, value_name = "FILE")]
+    ship: Option<PathBuf>,
     /// Run this many lobbies side by side; newcomers take the first free seat
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     lobbies: u16,
@@ -141,6 +167,7 @@ impl RaceOptions {
             return Err(Failure::BadInput("--players 0 would race nobody: add --bots".to_owned()));
         }
         let file = self.course.file()?;
+        let ship_file = self.ship.as_deref().map_or(Ok(None), files::ship::chosen)?;
         let defaults = Settings::new(self.course.seed.unwrap_or_else(courses::random_seed));
         let resume = match (&self.data, self.cup) {
             (Some(data), Some(_)) if !self.new_cup => files::unfinished_cup(data)?,
@@ -153,14 +180,16 @@ impl RaceOptions {
             name: self.name.as_deref().map_or(defaults.name.clone(), names::clean),
             password: self.password,
             rules: Rules {
-                venue: if file.is_some() { Venue::File } else { Venue::Generated },
-                options: self.course.generator(),
                 bots: self.bots,
                 bot_pilot: self.bot_pilot,
                 nightmare: self.nightmare,
                 cup: self.cup.unwrap_or(0),
+                ships: self.ships,
+                model: if ship_file.is_some() { Model::File } else { Model::Standard },
+                ..self.course.rules()
             },
             file,
+            ship_file,
             resume,
             max_players: self.max_players,
             max_spectators: self.max_spectators,

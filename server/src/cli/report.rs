@@ -71,18 +71,33 @@ pub(crate) struct ShipState {
     fuel: f64,
     ship_time: f64,
     state: &'static str,
+    #[serde(flatten)]
+    body: Option<BodyState>,
+}
+
+/// The rest of it, in a race where ships have a heading.
+#[derive(Serialize)]
+struct BodyState {
+    nose: Vec2,
+    spin: f64,
+    damage: f64,
 }
 
 impl From<&Ship> for ShipState {
     fn from(ship: &Ship) -> Self {
         let state = match ship.status {
             Status::Flying => "flying",
-            Status::Wrecked { by: Hazard::Body(_), .. } => "crashed",
             Status::Wrecked { by: Hazard::Space, .. } => "lost",
+            Status::Wrecked { .. } => "crashed",
             Status::Home(_) => "home",
         };
         let (Vec2 { x, y }, Vec2 { x: vx, y: vy }) = (ship.position, ship.velocity);
-        Self { x, y, vx, vy, fuel: ship.fuel, ship_time: ship.clock.0, state }
+        let body = ship.body.map(|body| BodyState {
+            nose: body.nose,
+            spin: body.spin,
+            damage: body.damage,
+        });
+        Self { x, y, vx, vy, fuel: ship.fuel, ship_time: ship.clock.0, state, body }
     }
 }
 

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
+use latehome_shared::craft::Craft;
 use latehome_shared::map::SEED_LIMIT;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::MOST_SHIPS;
+use latehome_shared::race::{Fleet, MOST_SHIPS};
 use rayon::prelude::*;
 
 use super::options::{CourseOptions, parse_seed, pilot_parser};
@@ -17,8 +18,8 @@ use super::tally::Tally;
 use super::{Failure, on_interrupt, print};
 use crate::bots::{self, BotCommand, Driver, Flown};
 use crate::files::{self, ReplayFolder};
+use crate::log;
 use crate::names::{self, Names};
-use crate::{courses, log};
 
 /// Races for each core between one printing and the next. More keeps the cores busier.
 const BATCH_PER_CORE: usize = 16;
@@ -33,6 +34,9 @@ pub(super) struct Simulate {
     /// Enter the bot that this command runs; give it again for more
     #[arg(long, value_name = "CMD")]
     command: Vec<BotCommand>,
+    /// Fly this ship file, or needle, manta, whale or standard: once for all, or once for each pilot in turn
+    #[arg(long, value_name = "FILE")]
+    ship: Vec<PathBuf>,
     /// Retire a bot that takes longer than this over an answer
     #[arg(long, value_name = "SECONDS", default_value_t = bots::PATIENCE.as_secs(), value_parser = value_parser!(u64).range(1..=86_400))]
     timeout: u64,
@@ -63,10 +67,19 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 impl Simulate {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (field, patience) = (self.field()?, Duration::from_secs(self.timeout));
-        let only_course = self.course.course()?;
-        let course = |seed| match self.seeds {
-            Some(_) => courses::generated(seed, self.course.generator()),
-            None => only_course.clone(),
+        let (only_course, crafts) = (self.course.course()?, self.crafts(field.len())?);
+        let fleet = |seed: u64| {
+            let course = if self.seeds.is_some() {
+                self.course.course_of(seed, None)
+            } else {
+                only_course.clone()
+            };
+            Fleet::of(
+                course,
+                crafts.iter().map(Option::as_ref),
+                false,
+                (seed % field.len() as u64) as u16,
+            )
         };
         let mut folder = self.record.as_deref().map(ReplayFolder::open).transpose()?;
         on_interrupt(bots::stop_all)?;
@@ -83,7 +96,7 @@ impl Simulate {
                 seeds.by_ref().take(BATCH_PER_CORE * rayon::current_num_threads()).collect();
             let race = |seed| {
                 go_on()?;
-                let flown = bots::race(&course(seed), &field, patience)
+                let flown = bots::race(&fleet(seed), &field, patience)
                     .map_err(|error| Failure::BadInput(error.to_string()))?;
                 progress.inc(1);
                 go_on().map(|()| flown)
@@ -114,6 +127,21 @@ impl Simulate {
             self.command.iter().map(|command| (command.name(), Driver::Command(command.clone())));
         let mut names = Names::default();
         Ok(built_in.chain(programs).map(|(name, driver)| (names.claim(&name), driver)).collect())
+    }
+
+    fn crafts(&self, pilots: usize) -> Result<Vec<Option<Craft>>, Failure> {
+        let crafts = self
+            .ship
+            .iter()
+            .map(|path| files::ship::chosen(path))
+            .collect::<Result<Vec<_>, _>>()?;
+        match crafts.len() {
+            0 | 1 => Ok(vec![crafts.into_iter().flatten().next(); pilots]),
+            count if count == pilots => Ok(crafts),
+            count => Err(Failure::BadInput(format!(
+                "there are {count} ships for {pilots} pilots: give --ship once, or once for each"
+            ))),
+        }
     }
 
     fn report(

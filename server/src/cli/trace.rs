@@ -15,7 +15,7 @@ use crate::files;
 
 #[derive(Debug, Args)]
 pub(super) struct Trace {
-    /// A map file, or a built-in map: tutorial or moon
+    /// A map file, or a built-in map: tutorial, moon, canyon or pinball
     file: PathBuf,
     /// Fly this many ticks, at 50 to a second, or until the flight ends
     #[arg(long, value_name = "N")]
@@ -26,6 +26,9 @@ pub(super) struct Trace {
     /// Hold this thrust, cut to length 1
     #[arg(long, value_name = "X,Y", default_value = "0,0", value_parser = parse_thrust, allow_hyphen_values = true)]
     thrust: Vec2,
+    /// Fly this ship file, or needle, manta or whale
+    #[arg(long, value_name = "FILE")]
+    ship: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -43,7 +46,11 @@ fn parse_thrust(text: &str) -> Result<Vec2, &'static str> {
 
 impl Trace {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let course = files::map::load(&self.file, Course::new)?;
+        let (course, craft) = (
+            files::map::load(&self.file, Course::new)?,
+            self.ship.as_deref().map_or(Ok(None), files::ship::chosen)?,
+        );
+        let course = craft.map(|craft| course.for_craft(&craft)).unwrap_or(course);
         let (mut ship, mut sky) = (Ship::at_start(&course), Sky::at(&course, Tick(0)));
         loop {
             let Tick(tick) = sky.tick();

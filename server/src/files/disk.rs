@@ -37,6 +37,14 @@ pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     }
 }
 
+/// As [`read`], for a file that another file names. That mustn't be a pipe or a device, which may never end.
+pub(super) fn read_named(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    if path.exists() && !path.is_file() {
+        return Err(FileError::new(path, "it is not an ordinary file"));
+    }
+    read(path, limit)
+}
+
 /// Who may read a new file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Readers {

@@ -5,7 +5,9 @@ mod disk;
 pub mod map;
 mod replay;
 pub mod roster;
+pub mod ship;
 mod survey;
+mod svg;
 mod text;
 mod toml_file;
 
@@ -17,6 +19,11 @@ pub use disk::{create_secret, home_folder, replace, replace_secret, sweep_drafts
 pub use replay::{ReplayFolder, read_replay};
 pub use survey::Keys;
 pub use toml_file::{TomlFile, to_toml};
+
+/// Where the file is that the file at `path` calls `name`. One written on Windows may have backslashes.
+pub fn beside(path: &Path, name: &str) -> PathBuf {
+    path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+}
 
 /// What is wrong with a file, and where.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]

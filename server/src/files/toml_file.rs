@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{FileError, disk, text};
 
-const LARGEST: u64 = 4 << 20;
+const LARGEST: u64 = 16 << 20;
 
 /// The text of a TOML file, and where it came from.
 #[derive(Clone, Debug)]
@@ -29,6 +29,11 @@ impl TomlFile {
         let text =
             text::decode(bytes).ok_or_else(|| FileError::new(path, "it is not a text file"))?;
         Ok(Self { path: path.to_owned(), text })
+    }
+
+    /// Where it came from.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// The file's contents, if its `format` key says `format`.

@@ -3,10 +3,8 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use latehome_shared::flight::{Input, Ship};
-use latehome_shared::map::Course;
 use latehome_shared::pilot::Pilot;
 use latehome_shared::prediction::Prediction;
 use latehome_shared::race::{Race, ShipId, Standing};
@@ -105,14 +103,12 @@ impl Crew {
 
 impl Hand {
     fn new(race: &Race, id: ShipId, driver: &Driver, log: Option<PathBuf>) -> Self {
-        let (course, name): (&Arc<Course>, _) = (race.course(), &race.entrants()[id.index()].name);
+        let (fleet, name) = (race.fleet(), &race.entrants()[id.index()].name);
         let pilot = match driver {
-            Driver::BuiltIn(kind) => kind.pilot(course, name),
-            Driver::Command(command) => {
-                Box::new(LivePilot::new(command, course, name, (id, race.ships().len()), log))
-            }
+            Driver::BuiltIn(kind) => kind.pilot(fleet, name, id),
+            Driver::Command(command) => Box::new(LivePilot::new(command, fleet, name, id, log)),
         };
-        let prediction = Prediction::new(course.clone(), Tick(0), race.ships()[id.index()]);
+        let prediction = Prediction::new(fleet.course_of(id).clone(), Tick(0), fleet.start_of(id));
         Self { pilot, prediction, last: Input::COAST }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use latehome_shared::codec;
-use latehome_shared::map::Course;
+use latehome_shared::race::Fleet;
 use latehome_shared::wire::{Bulletin, HeatId, ToClient};
 use serde::Serialize;
 
@@ -44,9 +44,9 @@ pub struct Ticket {
 pub struct Card {
     /// Its number, which no other has had.
     pub id: HeatId,
-    /// Its course.
-    pub course: Arc<Course>,
-    /// The people in it, by [`JoinCode::ticket`].
+    /// Its course, and a ship for each person and then for each bot.
+    pub fleet: Arc<Fleet>,
+    /// The people in it, by the [`JoinCode::ticket`] that each has been issued.
     pub people: Vec<u32>,
     /// The bots in it, by name.
     pub bots: Vec<(String, Driver)>,

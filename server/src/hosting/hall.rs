@@ -100,13 +100,11 @@ impl Hall {
     }
 
     fn start(&mut self, now: Instant, card: Card, outbox: &mut Outbox) {
-        let Card { id, course, people, bots, logs } = card;
+        let Card { id, fleet, people, bots, logs } = card;
         let mut liveries = Livery::all();
         let mut dress =
             |own: Option<Livery>| own.or(liveries.next()).expect("liveries go round for ever");
-        let seats = Vec::from_iter(
-            people.iter().filter_map(|number| Some((*number, self.seats.get(number)?))),
-        );
+        let seats = Vec::from_iter(people.iter().map(|number| (*number, &self.seats[number])));
         let field = Field {
             people: seats
                 .iter()
@@ -118,7 +116,7 @@ impl Hall {
         };
         let pilots = seats.iter().map(|&(number, _)| (number, Conduct::default())).collect();
         let peers = Vec::from_iter(seats.iter().filter_map(|(_, seat)| seat.peer));
-        let heat = Heat::new(id, course, field, false, outbox);
+        let heat = Heat::new(id, fleet, field, false, outbox);
         self.contests.insert(id, Contest::Flying(Box::new(heat), pilots));
         peers.into_iter().for_each(|peer| self.serve(now, peer, outbox));
     }

@@ -1,14 +1,16 @@
 //! One live race: its countdown, its ticks, and the clients who fly in it or watch.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::mem::discriminant;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use latehome_shared::codec;
 use latehome_shared::flight::{Input, Ship, Status};
 use latehome_shared::map::Course;
-use latehome_shared::race::{Entrant, Outcome, Race, ShipId};
+use latehome_shared::race::{Barrage, Entrant, Fleet, Outcome, Race, ShipId};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::wire::{
@@ -31,6 +33,8 @@ const SLOWEST_SNAPSHOTS: u64 = 10;
 
 /// How many ticks ahead the bots decide, live and in a hurry.
 const BOTS_LEAD: u32 = TICKS_PER_SECOND;
+/// In a fight, what they are told of their rivals is soon out of date.
+const FIGHTING_LEAD: u32 = TICKS_PER_SECOND / 2;
 const HURRIED_LEAD: u32 = 10 * TICKS_PER_SECOND;
 
 /// Once no person has been flying for this many ticks, the rest of the race is flown at speed.
@@ -51,6 +55,8 @@ pub(super) struct Heat {
     inputs: Vec<Input>,
     changed: Vec<Tick>,
     viewers: BTreeMap<Peer, Viewer>,
+    /// It is the same for all of them, and terrain can make it large.
+    watchers_briefing: OnceCell<Bytes>,
     /// The ships of each squad of bots, and whether it has an order to answer.
     squads: Vec<(Vec<ShipId>, bool)>,
     /// Ticks of real time so far.
@@ -72,7 +78,7 @@ pub(super) struct Field {
 impl Heat {
     pub(super) fn new(
         id: HeatId,
-        course: Arc<Course>,
+        fleet: Arc<Fleet>,
         field: Field,
         nightmare: bool,
         outbox: &mut Outbox,
@@ -88,7 +94,7 @@ impl Heat {
             .map(|(name, livery, _)| (Entrant { name, filler: bots_are_fillers }, livery));
         let (entrants, liveries): (Vec<_>, _) = people.chain(bots).unzip();
         let occasion = if nightmare { Occasion::Nightmare } else { Occasion::Race };
-        let mut heat = Self::of(id, Race::new(course, entrants), liveries, occasion);
+        let mut heat = Self::of(id, Race::of(fleet, entrants), liveries, occasion);
         let squads = [built_in].into_iter().chain(programs.into_iter().map(|bot| vec![bot]));
         for (number, bots) in squads.filter(|bots| !bots.is_empty()).enumerate() {
             heat.squads.push((bots.iter().map(|bot| bot.0).collect(), false));
@@ -119,6 +125,7 @@ impl Heat {
             inputs: vec![Input::COAST; ships],
             changed: vec![Tick(0); ships],
             viewers: BTreeMap::new(),
+            watchers_briefing: OnceCell::new(),
             squads: Vec::new(),
             beat: 0,
             unattended: 0,
@@ -142,15 +149,24 @@ impl Heat {
     /// Briefs `peer`, and sends it snapshots from now on. With a `ship`, it takes the controls.
     pub(super) fn attach(&mut self, peer: Peer, ship: Option<ShipId>, outbox: &mut Outbox) {
         let race = self.recording.race();
-        let briefing = Briefing {
-            heat: self.id,
-            map: race.course().map().clone(),
-            entrants: race.entrants().to_vec(),
-            liveries: self.liveries.clone(),
-            you: ship,
-            occasion: self.occasion,
+        let briefing = || {
+            let briefing = Briefing {
+                heat: self.id,
+                map: race.course().map().clone(),
+                entrants: race.entrants().to_vec(),
+                lineup: race.fleet().lineup().clone(),
+                liveries: self.liveries.clone(),
+                you: ship,
+                occasion: self.occasion,
+            };
+            Bytes::from(codec::encode(&ToClient::Race(Box::new(briefing))))
         };
-        outbox.send(peer, &ToClient::Race(Box::new(briefing)));
+        let briefing = if ship.is_some() {
+            briefing()
+        } else {
+            self.watchers_briefing.get_or_init(briefing).clone()
+        };
+        outbox.push(Output::Message(peer, briefing));
         let home: Vec<_> =
             ShipId::all().zip(race.ships()).filter_map(|each| self.arrival(each)).collect();
         if !home.is_empty() {
@@ -210,7 +226,10 @@ impl Heat {
         } else {
             self.step(outbox);
         }
-        self.order_bots(BOTS_LEAD, outbox);
+        self.order_bots(
+            if self.race().course().is_fight() { FIGHTING_LEAD } else { BOTS_LEAD },
+            outbox,
+        );
         self.send_snapshots(outbox);
     }
 
@@ -223,7 +242,10 @@ impl Heat {
             }
             self.step(outbox);
         }
-        self.order_bots(HURRIED_LEAD, outbox);
+        self.order_bots(
+            if self.race().course().is_fight() { FIGHTING_LEAD } else { HURRIED_LEAD },
+            outbox,
+        );
     }
 
     fn step(&mut self, outbox: &mut Outbox) {
@@ -245,6 +267,16 @@ impl Heat {
         self.recording.step(&self.inputs);
 
         let race = self.recording.race();
+        // The physics can't foretell what one ship does to another.
+        race.jolted().iter().for_each(|ship| self.changed[ship.index()] = race.tick());
+        let Barrage { shots, strikes } = race.barrage();
+        let fired = &shots[shots.partition_point(|shot| shot.born < race.tick())..];
+        if self.is_live() && !(fired.is_empty() && strikes.is_empty()) {
+            outbox.broadcast(
+                self.viewers.keys().copied(),
+                &ToClient::Shots(fired.to_vec(), strikes.clone()),
+            );
+        }
         let mut arrivals = Vec::new();
         for ((id, ship), before) in ShipId::all().zip(race.ships()).zip(before) {
             if discriminant(&ship.status) != before {
@@ -288,7 +320,9 @@ impl Heat {
 
     fn sightings(&self) -> impl Iterator<Item = Sighting> {
         let ships = ShipId::all().zip(self.race().ships()).zip(&self.inputs);
-        ships.map(|((id, ship), &input)| Sighting::of(id, ship, input, self.race().course()))
+        ships.map(|((id, ship), &input)| {
+            Sighting::of(id, ship, input, self.race().fleet().course_of(id))
+        })
     }
 
     /// Shows the race as it stands. A paused race does this in place of a tick.

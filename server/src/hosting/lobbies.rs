@@ -117,6 +117,7 @@ impl House for Lobbies {
         match message {
             ToServer::Ready(ready) => lobby.set_ready(now, peer, ready),
             ToServer::Dress(livery) => lobby.dress(peer, livery),
+            ToServer::Craft(design) => lobby.dock(peer, design, outbox),
             ToServer::WarmUp => lobby.warm_up(peer, outbox),
             ToServer::Chat(words) => lobby.chat(peer, &words, outbox),
             ToServer::Command(command) => self.command(peer, command, outbox),

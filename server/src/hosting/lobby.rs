@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use latehome_shared::craft::Design;
 use latehome_shared::map::Course;
 use latehome_shared::race::{Race, ShipId, Standing};
 use latehome_shared::wire::{
@@ -10,6 +11,7 @@ use latehome_shared::wire::{
 };
 
 use super::Settings;
+use super::hangar::{self, Hangar};
 use super::heat::{Field, Heat};
 use super::house::PULSE_EVERY;
 use super::outbox::{Event, Outbox, Output, Peer};
@@ -31,6 +33,7 @@ pub(super) struct Lobby {
     pub(super) settings: Settings,
     pub(super) roster: Roster,
     programme: Programme,
+    hangar: Hangar,
     phase: Phase,
     warm_up: WarmUp,
     /// The last view sent, and the earliest time for another.
@@ -58,6 +61,7 @@ impl Lobby {
                 .map_or_else(Roster::default, |cup| Roster::restored(&cup.pilots)),
             previewed: programme.course().clone(),
             programme,
+            hangar: Hangar::new(settings.ship_file.clone()),
             phase: Phase::Waiting(Starter::new(settings.quorum, now, Duration::ZERO)),
             warm_up: WarmUp::default(),
             shown: (None, now),
@@ -150,13 +154,16 @@ impl Lobby {
     /// Between races, changes the rules, or with `None` skips a course.
     pub(super) fn amend(&mut self, rules: Option<Rules>, outbox: &mut Outbox) {
         if let Phase::Waiting(_) = self.phase {
-            let had_cup = self.programme.rules().cup > 0;
+            let (had_cup, ships) = (self.programme.rules().cup > 0, self.programme.rules().ships);
             match rules {
                 Some(rules) => self.programme.set_rules(Rules {
                     bots: rules.bots.min(self.settings.max_players - 1),
                     ..rules
                 }),
                 None => self.programme.skip_course(),
+            }
+            if self.programme.rules().ships != ships {
+                self.roster.members.iter().for_each(|member| self.object(member, outbox));
             }
             // A cup that has been called off must not come back after a restart.
             if had_cup && self.programme.flown() > 0 {
@@ -230,7 +237,7 @@ impl Lobby {
             (member.ship, member.ready) = (Some(ship), false);
             people.push((member.name.clone(), member.livery));
         }
-        let Rules { bots, bot_pilot, nightmare, .. } = self.programme.rules();
+        let rules @ Rules { bots, bot_pilot, nightmare, .. } = self.programme.rules();
         let mut names = self.roster.names.clone();
         let seats = usize::from(bots).min(usize::from(self.settings.max_players) - people.len());
         let fillers = self
@@ -240,7 +247,16 @@ impl Lobby {
             .map(|livery| (names.claim(bot_pilot.name()), livery, Driver::BuiltIn(bot_pilot)));
         let field = Field { people, bots: fillers.collect(), bots_are_fillers: true, logs: None };
 
-        let mut heat = Heat::new(id, self.programme.course().clone(), field, nightmare, outbox);
+        let racers = self.roster.members.iter().filter(|member| member.ship.is_some());
+        let brought = Vec::from_iter(racers.map(|member| member.craft.as_ref()));
+        let fleet = self.hangar.fleet(
+            self.programme.course().clone(),
+            &rules,
+            &brought,
+            seats,
+            self.programme.flown(),
+        );
+        let mut heat = Heat::new(id, fleet, field, nightmare, outbox);
         outbox.broadcast(self.roster.peers(), &ToClient::Lobby(self.view(now)));
         for member in &self.roster.members {
             if let Some(peer) = member.peer() {
@@ -321,6 +337,30 @@ impl Lobby {
         self.shown = (Some(view), now + VIEW_PAUSE_EACH * self.roster.members.len() as u32);
     }
 
+    /// Takes the ship that `peer` has brought, and tells them if they won't be flying it.
+    pub(super) fn dock(&mut self, peer: Peer, design: Option<Design>, outbox: &mut Outbox) {
+        let Some(index) = self.roster.members.iter().position(|member| member.peer() == Some(peer))
+        else {
+            return;
+        };
+        let craft = design.map(hangar::inspect).transpose();
+        self.roster.members[index].craft = craft.unwrap_or_else(|words| {
+            outbox.send(peer, &ToClient::Chat(String::new(), words));
+            None
+        });
+        self.object(&self.roster.members[index], outbox);
+    }
+
+    fn object(&self, member: &Member, outbox: &mut Outbox) {
+        if let Some(words) = member
+            .craft
+            .as_ref()
+            .and_then(|craft| hangar::objection(craft, &self.programme.rules()))
+        {
+            outbox.broadcast(member.peer(), &ToClient::Chat(String::new(), words));
+        }
+    }
+
     pub(super) fn dress(&mut self, peer: Peer, livery: Livery) {
         if let Some(member) = self.roster.by_peer(peer) {
             member.livery = livery.reduced();
@@ -346,6 +386,7 @@ impl Lobby {
             spectators: self.roster.seated(Role::Spectator).count() as u16,
             rules,
             has_file: self.settings.file.is_some(),
+            has_ship_file: self.settings.ship_file.is_some(),
             locked: self.settings.password.is_some(),
             flown: self.programme.flown(),
             start: if let Phase::Waiting(starter) = &self.phase {

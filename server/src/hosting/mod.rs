@@ -10,6 +10,7 @@ mod cup;
 mod direction;
 mod door;
 mod hall;
+mod hangar;
 mod heat;
 mod house;
 mod inbox;
@@ -25,6 +26,7 @@ mod warm_up;
 
 use std::sync::Arc;
 
+use latehome_shared::craft::Craft;
 use latehome_shared::map::Course;
 use latehome_shared::wire::{Rules, Token};
 
@@ -49,6 +51,8 @@ pub struct Settings {
     pub seed: u64,
     /// The map that [`latehome_shared::wire::Venue::File`] stands for.
     pub file: Option<Arc<Course>>,
+    /// The ship that [`latehome_shared::wire::Model::File`] stands for.
+    pub ship_file: Option<Craft>,
     /// A cup to go on with, whose rules and seed replace those above.
     pub resume: Option<SavedCup>,
     /// Seats in each lobby.
@@ -79,6 +83,7 @@ impl Settings {
             rules: Rules::default(),
             seed,
             file: None,
+            ship_file: None,
             resume: None,
             max_players: Self::DEFAULT_SEATS,
             max_spectators: Self::DEFAULT_SPECTATORS,

@@ -28,7 +28,7 @@ impl Programme {
             Some(cup) => (cup.rules, cup.seed % SEED_LIMIT, cup.flown, cup.bots.clone()),
             None => (settings.rules, settings.seed, 0, Vec::new()),
         };
-        let course = courses::at(rules.venue, seed, rules.options, settings.file.as_ref());
+        let course = courses::under(&rules, seed, settings.file.as_ref());
         Self { rules, seed, file: settings.file.clone(), course, flown, bots }
     }
 
@@ -51,7 +51,7 @@ impl Programme {
     /// A cup can be made longer or shorter part-way through, and its points stand.
     pub(super) fn set_rules(&mut self, rules: Rules) {
         self.rules = rules;
-        self.course = courses::at(rules.venue, self.seed, rules.options, self.file.as_ref());
+        self.course = courses::under(&rules, self.seed, self.file.as_ref());
     }
 
     pub(super) fn skip_course(&mut self) {

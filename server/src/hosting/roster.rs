@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use latehome_shared::craft::Craft;
 use latehome_shared::race::{MOST_SHIPS, ShipId};
 use latehome_shared::wire::{Farewell, Join, Livery, Role, Token};
 
@@ -33,6 +34,8 @@ pub(super) struct Member {
     pub(super) role: Role,
     presence: Presence,
     pub(super) livery: Livery,
+    /// The ship that they have brought.
+    pub(super) craft: Option<Craft>,
     /// In milliseconds.
     pub(super) ping: u16,
     pub(super) ready: bool,
@@ -144,6 +147,7 @@ impl Roster {
             role,
             presence,
             livery,
+            craft: None,
             ping: 0,
             ready: false,
             points: 0,

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use latehome_shared::generator::Options;
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::race::MOST_SHIPS;
 
-use super::plan::{Entrant, Flier, Kind, Plan, Stage};
+use super::plan::{CourseKind, Entrant, Flier, Kind, Plan, Stage};
 use crate::bots::BotCommand;
 use crate::files::{self, FileError, Keys, TomlFile, roster};
 use crate::names;
@@ -36,6 +35,7 @@ pub(crate) struct TournamentFile {
 /// What has been read so far.
 #[derive(Default)]
 struct Reading {
+    path: PathBuf,
     folder: PathBuf,
     entrants: Vec<Entrant>,
     maps: BTreeMap<String, Arc<Course>>,
@@ -59,7 +59,7 @@ pub(super) fn unfit(name: &str) -> Option<String> {
 pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
     let file = TomlFile::read(path).map_err(|error| vec![error])?;
     let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-    let mut reading = Reading { folder, ..Reading::default() };
+    let mut reading = Reading { path: path.to_owned(), folder, ..Reading::default() };
     let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(keys));
     let Reading { folder, entrants, maps, faults: others, warnings, .. } = reading;
     faults.extend(others);
@@ -82,7 +82,7 @@ impl Reading {
         let name = keys.required::<String>("name").map(|name| names::tidy(&name));
         name.as_deref().and_then(unfit).into_iter().for_each(|problem| keys.fault("name", problem));
         if let Some(roster) = keys.optional::<String>("roster") {
-            self.roster(&self.beside(&roster));
+            self.roster(&files::beside(&self.path, &roster));
         }
         keys.tables("bot", |keys, _| self.bot(keys));
         if self.entrants.is_empty() && self.faults.is_empty() && !keys.has("bot") {
@@ -95,10 +95,12 @@ impl Reading {
         if stages.is_empty() {
             keys.fault("stage", "there must be at least one [[stage]]");
         }
-        let course = keys.table("course", |keys| Options {
+        let course = keys.table("course", |keys| CourseKind {
             length: keys.optional("length").unwrap_or_default(),
             difficulty: keys.optional("difficulty").unwrap_or_default(),
             preset: keys.optional("preset").unwrap_or_default(),
+            contact: keys.optional("contact").unwrap_or_default(),
+            weapons: keys.optional("weapons").unwrap_or_default(),
         });
         Plan {
             name: name.unwrap_or_default(),
@@ -108,11 +110,6 @@ impl Reading {
             course: course.unwrap_or_default(),
             stages,
         }
-    }
-
-    /// A file that was written on Windows may have backslashes in its paths.
-    fn beside(&self, name: &str) -> PathBuf {
-        self.folder.join(name.replace('\\', "/"))
     }
 
     fn roster(&mut self, path: &Path) {
@@ -223,7 +220,7 @@ impl Reading {
     }
 
     fn map(&mut self, name: &str) {
-        let path = self.beside(name);
+        let path = files::beside(&self.path, name);
         let is_built_in = !path.exists() && path.extension().is_none();
         match files::map::load(
             if is_built_in { Path::new(name) } else { &path },

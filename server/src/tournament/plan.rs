@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use latehome_shared::generator::{Length, Options};
+use latehome_shared::generator::{Difficulty, Length, Preset};
 use latehome_shared::pilot::PilotKind;
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +16,18 @@ pub(crate) struct Plan {
     pub(crate) wait: u64,
     /// Seconds from the call to the start, when everyone is.
     pub(crate) notice: u64,
-    pub(crate) course: Options,
+    pub(crate) course: CourseKind,
     pub(crate) stages: Vec<Stage>,
+}
+
+/// The file's `[course]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CourseKind {
+    pub(crate) length: Length,
+    pub(crate) difficulty: Difficulty,
+    pub(crate) preset: Preset,
+    pub(crate) contact: bool,
+    pub(crate) weapons: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

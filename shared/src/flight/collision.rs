@@ -5,15 +5,15 @@ use super::motion::Motion;
 use crate::map::{Bounds, Landmark};
 use crate::vector::{Vec2, greater};
 
-/// The first mass touched by a ship that goes straight from `start` to `end` between two shares of
-/// the tick, and how far along the way that happens.
+/// The first mass that doesn't bounce to be touched by a ship that goes straight from `start` to `end`
+/// between two shares of the tick, and how far along the way that happens.
 pub(super) fn first_touch(
     field: &Field<'_>,
     (start, end): (Vec2, Vec2),
     (from, to): (f64, f64),
 ) -> Option<(f64, Landmark)> {
     let ship_radius = field.course.map().ship.radius;
-    let touches = field.near().filter_map(|(index, mass)| {
+    let touches = field.near().filter(|(_, mass)| !mass.bounces).filter_map(|(index, mass)| {
         let before = start - field.sky.position(index, from);
         let after = end - field.sky.position(index, to);
         Some((entry(before, after, mass.radius + ship_radius)?, mass.landmark))
@@ -37,7 +37,7 @@ pub(super) fn wake(field: &Field<'_>, position: Vec2, pull: Pull) -> Option<Land
 }
 
 /// How far along the line from `before` to `after` a point comes within `radius` of the origin.
-fn entry(before: Vec2, after: Vec2, radius: f64) -> Option<f64> {
+pub(super) fn entry(before: Vec2, after: Vec2, radius: f64) -> Option<f64> {
     let outside = before.length_squared() - radius * radius;
     if outside <= 0.0 {
         return Some(0.0);

@@ -80,7 +80,10 @@ impl<'a> Field<'a> {
         };
         let near = sky.near(position);
         let far = sky.sources[..near.start].iter().chain(&sky.sources[near.end..]);
-        Self { course, sky, near, far: far.fold(Newtonian::default(), add) }
+        let mut far = far.fold(Newtonian::default(), add);
+        // Terrain pulls but slows no clock, since a long wall's potential would all but stop time.
+        course.ground().into_iter().for_each(|ground| far.acceleration += ground.pull(midway));
+        Self { course, sky, near, far }
     }
 
     /// The masses that may do more to the ship than pull, with their indices.

@@ -1,18 +1,60 @@
 //! What a pilot can ask of a ship.
 
+use std::f64::consts::TAU;
+
+use bincode::de::Decoder;
+use bincode::enc::Encoder;
+use bincode::error::{DecodeError, EncodeError};
 use bincode::{Decode, Encode};
 
+use super::Weapon;
 use crate::vector::{Vec2, vec2};
 
 /// Steps from no thrust to full. Hundredths, so that what a script writes is what it gets.
 const FULL_THRUST: f64 = 100.0;
+/// Steps of aim to a whole turn.
+const AIM_STEPS: f64 = 256.0;
 
 /// A pilot's controls for one tick. Every bit pattern is a fair input.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Input {
     thrust: [i8; 2],
     boost: Option<Direction>,
+    /// In [`AIM_STEPS`] from +x towards +y.
+    aim: Option<u8>,
+    trigger: Option<Weapon>,
 }
+
+/// How the rest of an input is sent, so that a race without weapons pays nothing for them.
+#[derive(Encode, Decode)]
+enum Buttons {
+    None,
+    Boost(Direction),
+    Armed(Option<Direction>, Option<u8>, Option<Weapon>),
+}
+
+impl Encode for Input {
+    fn encode<E: Encoder>(&self, encoder: &mut E) -> Result<(), EncodeError> {
+        let buttons = match (self.boost, self.aim, self.trigger) {
+            (boost, None, None) => boost.map_or(Buttons::None, Buttons::Boost),
+            (boost, aim, trigger) => Buttons::Armed(boost, aim, trigger),
+        };
+        (self.thrust, buttons).encode(encoder)
+    }
+}
+
+impl<C> Decode<C> for Input {
+    fn decode<D: Decoder<Context = C>>(decoder: &mut D) -> Result<Self, DecodeError> {
+        let (thrust, buttons) = Decode::decode(decoder)?;
+        Ok(match buttons {
+            Buttons::None => Self { thrust, ..Self::COAST },
+            Buttons::Boost(way) => Self { thrust, boost: Some(way), ..Self::COAST },
+            Buttons::Armed(boost, aim, trigger) => Self { thrust, boost, aim, trigger },
+        })
+    }
+}
+
+bincode::impl_borrow_decode!(Input);
 
 /// The four ways to boost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -44,12 +86,12 @@ impl Direction {
 
 impl Input {
     /// Hands off.
-    pub const COAST: Self = Self { thrust: [0, 0], boost: None };
+    pub const COAST: Self = Self { thrust: [0, 0], boost: None, aim: None, trigger: None };
 
     /// Thrust along `thrust`, cut to length 1 and quantised.
     pub fn thrusting(thrust: Vec2) -> Self {
         let Vec2 { x, y } = thrust.capped(1.0) * FULL_THRUST;
-        Self { thrust: [libm::round(x) as i8, libm::round(y) as i8], boost: None }
+        Self { thrust: [libm::round(x) as i8, libm::round(y) as i8], ..Self::COAST }
     }
 
     /// The same thrust, with or without a boost.
@@ -58,7 +100,39 @@ impl Input {
         Self { boost, ..self }
     }
 
-    /// What carries on into the next tick: the thrust holds, and a boost doesn't.
+    /// The same, turning the nose along `aim` rather than the thrust, if that has a direction.
+    #[must_use]
+    pub fn with_aim(self, aim: Option<Vec2>) -> Self {
+        Self { aim: aim.filter(|&aim| aim != Vec2::ZERO).map(Self::bearing), ..self }
+    }
+
+    /// The same, with or without a trigger held.
+    #[must_use]
+    pub fn with_trigger(self, trigger: Option<Weapon>) -> Self {
+        Self { trigger, ..self }
+    }
+
+    /// A direction in one byte.
+    pub(crate) fn bearing(way: Vec2) -> u8 {
+        libm::round(vec2(1.0, 0.0).angle_to(way) / TAU * AIM_STEPS) as i32 as u8
+    }
+
+    /// The unit vector that such a byte stands for.
+    pub(crate) fn way(bearing: u8) -> Vec2 {
+        Vec2::from_angle(f64::from(bearing) / AIM_STEPS * TAU)
+    }
+
+    /// The unit vector to turn towards, if it isn't the thrust.
+    pub fn aim(self) -> Option<Vec2> {
+        self.aim.map(Self::way)
+    }
+
+    /// The gun to fire, as often as it can.
+    pub fn trigger(self) -> Option<Weapon> {
+        self.trigger
+    }
+
+    /// What carries on into the next tick: everything but a boost.
     #[must_use]
     pub fn held(self) -> Self {
         self.with_boost(None)
@@ -87,6 +161,8 @@ pub struct Latch {
     next: Input,
     /// Whether `next` has a thrust that began since the last tick.
     fresh: bool,
+    /// Likewise for its trigger.
+    pulled: bool,
 }
 
 impl Latch {
@@ -99,6 +175,11 @@ impl Latch {
             self.fresh = began;
         }
         self.next.boost = input.boost.or(self.next.boost);
+        self.next.aim = input.aim;
+        if input.trigger.is_some() || !self.pulled {
+            self.pulled |= input.trigger.is_some() && input.trigger != self.held.trigger;
+            self.next.trigger = input.trigger;
+        }
         self.held = input.held();
     }
 
@@ -114,7 +195,7 @@ impl Latch {
 
     /// The input for this tick.
     pub fn take(&mut self) -> Input {
-        self.fresh = false;
+        (self.fresh, self.pulled) = (false, false);
         std::mem::replace(&mut self.next, self.held)
     }
 }
@@ -131,7 +212,10 @@ mod tests {
     fn no_bit_pattern_gives_more_than_full_thrust() {
         for x in i8::MIN..=i8::MAX {
             for y in i8::MIN..=i8::MAX {
-                assert!(Input { thrust: [x, y], boost: None }.thrust().length() <= 1.0 + 1e-15);
+                assert!(
+                    Input { thrust: [x, y], boost: None, ..Input::COAST }.thrust().length()
+                        <= 1.0 + 1e-15
+                );
             }
         }
     }

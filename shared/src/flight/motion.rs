@@ -47,6 +47,9 @@ pub(super) struct Burn {
 }
 
 impl Burn {
+    /// No engine at all.
+    pub(super) const NONE: Self = Self { force: Vec2::ZERO, flow: 0.0, dry_mass: 1.0 };
+
     /// The `thrust` asked for, throttled back if `fuel` wouldn't last `span` ship ticks.
     pub(super) fn new(rules: &ShipRules, thrust: Vec2, fuel: f64, span: f64) -> Self {
         let flow = lesser(rules.burn_rate * thrust.length(), fuel / span);

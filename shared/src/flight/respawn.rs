@@ -1,27 +1,38 @@
 //! Where a wrecked ship returns, and how fast.
 
-use super::{Ship, Sky};
+use super::{Ship, Sky, is_open};
 use crate::map::{Course, Landmark};
+use crate::terrain::Outline;
 use crate::time::Tick;
-use crate::vector::{Vec2, greater, lesser};
+use crate::vector::{Vec2, greater, lesser, outwards, vec2};
 
 /// Lanes tried to each side of the wreck. They lie half a clearance apart.
 const LANES_EACH_SIDE: i32 = 20;
 
 /// Multiples of the setback tried, where every lane is blocked at the one before.
 const SETBACKS: [f64; 4] = [1.0, 1.5, 2.0, 3.0];
+/// Those tried among terrain, where the way back may bend out of sight; and the lanes, and the headings
+/// to each side of Earth's, which are this many radians apart.
+const TERRAIN_SETBACKS: [f64; 4] = [1.0, 1.6, 0.5, 0.15];
+const TERRAIN_LANES: i32 = 5;
+const HEADINGS: (i32, f64) = (7, 0.2);
+/// Among terrain, a clear run of this many setbacks is enough.
+const CLEAR_RUN: f64 = 3.5;
 
 /// The position and proper velocity with which a ship that was wrecked during `tick` returns.
 pub(super) fn relaunch(wreck: &Ship, tick: Tick, course: &Course) -> (Vec2, Vec2) {
     let map = course.map();
-    let position = clear_lane(wreck.position, course);
+    let (position, heading) = match course.ground() {
+        Some(ground) => clear_run(wreck.position, course, ground.outline()),
+        None => (clear_lane(wreck.position, course), course.axis()),
+    };
     // Most of a wreck's speed is from its last fall, and it must climb back out to keep any.
     let sky = Sky::at(course, tick + 1);
     let at_rest = Ship { position, velocity: Vec2::ZERO, ..*wreck }.energy(course, &sky);
     let energy = wreck.energy(course, &sky);
     let speed = map.physics.c * greater(energy * energy - at_rest * at_rest, 0.0).sqrt();
     let kept = lesser(speed, wreck.velocity.length()) * map.respawn.speed_kept;
-    (position, course.axis() * greater(kept, map.respawn.least_speed))
+    (position, heading * greater(kept, map.respawn.least_speed))
 }
 
 /// The nearest point behind `wreck` from which the way ahead is clear, until well past the wreck.
@@ -32,8 +43,8 @@ fn clear_lane(wreck: Vec2, course: &Course) -> Vec2 {
     let sideways = ahead.perpendicular() * (rules.clearance / 2.0);
     let mut best = (0.0, map.start.position);
     for setback in SETBACKS {
-        for lane in (0..=LANES_EACH_SIDE).flat_map(|lane| [-lane, lane]).skip(1) {
-            let point = wreck - ahead * (rules.setback * setback) + sideways * f64::from(lane);
+        for lane in outwards(LANES_EACH_SIDE) {
+            let point = wreck - ahead * (rules.setback * setback) + sideways * lane;
             if map.bounds.is_some_and(|bounds| !bounds.contains(point)) {
                 continue;
             }
@@ -43,6 +54,47 @@ fn clear_lane(wreck: Vec2, course: &Course) -> Vec2 {
             }
             if room > best.0 {
                 best = (room, point);
+            }
+        }
+    }
+    best.1
+}
+
+/// Among terrain, the point behind `wreck` and the heading that give the longest clear run towards Earth.
+/// Sent straight at Earth with an empty tank, a ship would hit the same wall for ever.
+fn clear_run(wreck: Vec2, course: &Course, outline: &Outline) -> (Vec2, Vec2) {
+    let map = course.map();
+    let (ahead, rules, berth) =
+        (course.homeward(wreck), map.respawn, course.build().reach + map.respawn.clearance);
+    let ahead = if ahead == Vec2::ZERO { vec2(1.0, 0.0) } else { ahead };
+    let (run, mut best) = (CLEAR_RUN * rules.setback, (0.0, (map.start.position, course.axis())));
+    for (setback, lane) in TERRAIN_SETBACKS
+        .into_iter()
+        .flat_map(|setback| outwards(TERRAIN_LANES).map(move |lane| (setback, lane)))
+    {
+        let point = wreck - ahead * (rules.setback * setback)
+            + ahead.perpendicular() * (rules.clearance / 2.0 * lane);
+        // What can't be seen from the wreck may be inside terrain, or sealed off by it.
+        let is_reachable =
+            map.bounds.is_none_or(|bounds| bounds.contains(point)) && is_open(course, wreck, point);
+        let width = if is_reachable { outline.clearance(point, berth) } else { 0.0 };
+        for heading in
+            outwards(HEADINGS.0).map(|step| ahead.turned(Vec2::from_angle(step * HEADINGS.1)))
+        {
+            let most = heading.dot(ahead) * width / berth;
+            if most <= best.0 || width <= course.build().reach {
+                continue;
+            }
+            let sides =
+                [-0.99, 0.0, 0.99].map(|side| point + heading.perpendicular() * (side * width));
+            let free = sides
+                .into_iter()
+                .filter_map(|from| outline.entry(from, from + heading * run))
+                .fold(1.0, lesser);
+            let room =
+                lesser(room(point, point + heading * (free * run), course) / rules.clearance, 1.0);
+            if most * free * room > best.0 {
+                best = (most * free * room, (point, heading));
             }
         }
     }

@@ -4,8 +4,10 @@ use bincode::{Decode, Encode};
 
 use super::gravity::{Field, Pull};
 use super::motion::{self, Burn, Motion};
-use super::{Input, Sky, collision, respawn};
+use super::obstacles::{self, Leg};
+use super::{Input, RigidBody, Sky, collision, respawn};
 use crate::map::{BodyKind, Course, Landmark, ShipRules, Walls};
+use crate::race::ShipId;
 use crate::random::Digest;
 use crate::time::{EarthTime, ShipTime, Tick};
 use crate::vector::{Vec2, greater, lesser};
@@ -27,6 +29,8 @@ pub struct Ship {
     pub crashes: u32,
     /// Whether it is in flight.
     pub status: Status,
+    /// Its heading and the rest, in a race that needs them.
+    pub body: Option<RigidBody>,
 }
 
 /// How a ship's race stands.
@@ -52,6 +56,12 @@ pub enum Hazard {
     Body(BodyKind),
     /// Leaving the map.
     Space,
+    /// Hitting terrain.
+    Terrain,
+    /// Being shot down, by this ship.
+    Shot(ShipId),
+    /// Being rammed, by this one.
+    Ship(ShipId),
 }
 
 impl Ship {
@@ -66,6 +76,7 @@ impl Ship {
             boost_wait: 0,
             crashes: 0,
             status: Status::Flying,
+            body: RigidBody::fresh(course),
         }
     }
 
@@ -75,6 +86,10 @@ impl Ship {
         match self.status {
             Status::Flying => {
                 self.boost(input, &map.ship);
+                if let Some(body) = &mut self.body {
+                    body.step(input, course);
+                    self.fire(input, course);
+                }
                 self.fly(input.thrust(), &Field::around(self.position, self.velocity, course, sky));
             }
             Status::Wrecked { during, .. } if map.respawn.enabled => {
@@ -82,7 +97,7 @@ impl Ship {
                 self.clock.0 += 1.0;
                 if sky.tick().since(during) >= map.respawn.delay {
                     (self.position, self.velocity) = respawn::relaunch(self, during, course);
-                    self.status = Status::Flying;
+                    (self.status, self.body) = (Status::Flying, RigidBody::fresh(course));
                 }
             }
             Status::Wrecked { .. } | Status::Home(_) => {}
@@ -119,11 +134,12 @@ impl Ship {
 
     /// Adds every bit of the state to `digest`.
     pub fn digest(&self, digest: Digest) -> Digest {
-        let Self { position, velocity, fuel, clock, boost_wait, crashes, status } = *self;
+        let Self { position, velocity, fuel, clock, boost_wait, crashes, status, body } = *self;
         let digest = digest
             .floats(&[position.x, position.y, velocity.x, velocity.y, fuel, clock.0])
             .word(boost_wait.into())
             .word(crashes.into());
+        let digest = body.map_or(digest, |body| body.digest(digest));
         match status {
             Status::Flying => digest.word(0),
             Status::Wrecked { during, .. } => digest.word(1).word(during.0.into()),
@@ -165,15 +181,27 @@ impl Ship {
             if step > 0 {
                 pull = field.pull(now.position, now.velocity, from);
             }
-            let mut next = motion::advance(now, pull, burn, field, (from, to));
-            let touch = collision::first_touch(field, (now.position, next.position), (from, to));
+            let end = motion::advance(now, pull, burn, field, (from, to));
+            let (mut leg, mut crashed) = (Leg { start: now, end, from, to }, false);
+            if obstacles::are_in(field.course) {
+                (leg, crashed) = obstacles::meet(leg, self.nose(), burn, field);
+            }
+            let Leg { start, end: mut next, from, to } = leg;
+            let touch = collision::first_touch(field, (start.position, next.position), (from, to));
             if let Some((share, landmark)) = touch {
-                self.take_on(now.lerp(next, share));
+                self.take_on(start.lerp(next, share));
                 return self.meet(landmark, tick, from + (to - from) * share);
+            }
+            if crashed {
+                self.take_on(next);
+                return self.wreck(tick, Hazard::Terrain);
             }
             match map.bounds.filter(|bounds| !bounds.contains(next.position)) {
                 Some(bounds) if bounds.walls == Walls::Bounce => {
                     collision::bounce(&mut next, &bounds);
+                    if !obstacles::is_open(field.course, start.position, next.position) {
+                        next.position = start.position;
+                    }
                 }
                 Some(_) => {
                     self.take_on(next);
@@ -200,7 +228,7 @@ impl Ship {
         }
     }
 
-    fn wreck(&mut self, during: Tick, by: Hazard) {
+    pub(super) fn wreck(&mut self, during: Tick, by: Hazard) {
         self.status = Status::Wrecked { during, by };
         self.crashes = self.crashes.saturating_add(1);
     }

@@ -37,7 +37,7 @@ impl Sky {
     pub fn at(course: &Course, tick: Tick) -> Self {
         let map = course.map();
         let source = |mass: &Mass| {
-            let reach = greater(mass.radius + map.ship.radius, mass.refuels_within);
+            let reach = greater(mass.radius + course.standard_radius(), mass.refuels_within);
             let near = greater(reach, mass.zone) + NEAR_LIGHT_TICKS * map.physics.c;
             Source {
                 start: mass.position(tick.at(0.0)),

@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::{Body, BodyKind, Course, FORMAT, Landmark, Map, SEED_LIMIT};
+use crate::terrain::{FURTHEST, MOST_TERRAINS, MOST_TRIANGLES, Terrain};
 use crate::time::{EarthTime, TICKS_PER_SECOND};
 use crate::vector::Vec2;
 
@@ -31,15 +32,16 @@ pub struct MapError {
 /// A place in a map file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key {
-    /// Which `[[body]]` holds it, counting from 0, if one does.
-    pub body: Option<usize>,
-    /// The dotted path from that body, or from the top of the file.
+    /// The list that holds it, if one does, and which of its tables, counting from 0.
+    pub item: Option<(&'static str, usize)>,
+    /// The dotted path from that table, or from the top of the file.
     pub path: &'static str,
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", if self.body.is_some() { "body." } else { "" }, self.path)
+        self.item.iter().try_for_each(|(list, _)| write!(f, "{list}."))?;
+        f.write_str(self.path)
     }
 }
 
@@ -66,7 +68,7 @@ impl Key {
 }
 
 fn key(path: &'static str) -> Key {
-    Key { body: None, path }
+    Key { item: None, path }
 }
 
 /// Checks each value on its own.
@@ -84,6 +86,8 @@ pub(super) fn values(map: &Map) -> Result<(), MapError> {
         return key("seed").refuse("must be below 2^53");
     }
     rules(map)?;
+    options(map)?;
+    terrain(&map.terrain)?;
     key("start.position").vector(map.start.position)?;
     key("start.velocity").vector(map.start.velocity)?;
     if let Some(earth) = map.earth {
@@ -135,8 +139,54 @@ fn rules(Map { physics, ship, race, respawn, .. }: &Map) -> Result<(), MapError>
     .try_for_each(|(path, range, value)| key(path).within(range, value))
 }
 
+fn options(Map { contact, weapons, .. }: &Map) -> Result<(), MapError> {
+    let guns = [("weapons.beam", weapons.beam), ("weapons.driver", weapons.driver)]
+        .into_iter()
+        .flat_map(|(path, gun)| {
+            let amounts = [gun.fuel, gun.speed, gun.recoil, gun.shove, gun.damage]
+                .map(|value| (path, 0.0..=1e6, value));
+            amounts.into_iter().chain([
+                (path, 1.0..=500.0, gun.reload.into()),
+                (path, 1.0..=500.0, gun.life.into()),
+                (path, -1.0..=1.0, gun.offset),
+            ])
+        });
+    [
+        ("contact.restitution", SHARE, contact.restitution),
+        ("contact.turning", SHARE, contact.turning),
+        ("contact.spacing", 2.0..=100.0, contact.spacing),
+        ("contact.safe_blow", AMOUNT, contact.safe_blow),
+        ("contact.damage", AMOUNT, contact.damage),
+        ("weapons.repair", SHARE, weapons.repair),
+    ]
+    .into_iter()
+    .chain(guns)
+    .try_for_each(|(path, range, value)| key(path).within(range, value))
+}
+
+fn terrain(terrains: &[Terrain]) -> Result<(), MapError> {
+    if terrains.len() > MOST_TERRAINS {
+        return key("terrain").refuse(format!("may appear {MOST_TERRAINS} times at most"));
+    }
+    if terrains.iter().map(|terrain| terrain.triangles.len()).sum::<usize>() > MOST_TRIANGLES {
+        return key("terrain")
+            .refuse(format!("has over {MOST_TRIANGLES} triangles in all: simplify its paths"));
+    }
+    terrains.iter().enumerate().try_for_each(|(index, terrain)| {
+        let key = |path| Key { item: Some(("terrain", index)), path };
+        key("density").within(0.0..=1e3, terrain.density)?;
+        key("softening").within(1.0..=1e4, terrain.softening)?;
+        let mut corners = terrain.triangles.iter().flat_map(|triangle| triangle.corners());
+        corners.try_for_each(|corner| {
+            [corner.x, corner.y]
+                .into_iter()
+                .try_for_each(|px| key("triangles").within(-FURTHEST..=FURTHEST, px))
+        })
+    })
+}
+
 fn body(index: usize, body: &Body, c: f64) -> Result<(), MapError> {
-    let key = |path| Key { body: Some(index), path };
+    let key = |path| Key { item: Some(("body", index)), path };
     key("position").vector(body.position)?;
     key("mass").within(AMOUNT, body.mass)?;
     match (body.kind, body.radius) {
@@ -168,6 +218,15 @@ pub(super) fn start(course: &Course) -> Result<(), MapError> {
     let key = key("start.position");
     if map.bounds.is_some_and(|bounds| !bounds.contains(map.start.position)) {
         return key.refuse("is outside `bounds`");
+    }
+    let (start, radius) = (map.start.position, map.ship.radius);
+    if map
+        .terrain
+        .iter()
+        .any(|terrain| terrain.triangles.iter().any(|triangle| triangle.contains(start)))
+        || course.ground().is_some_and(|ground| ground.outline().clearance(start, radius) < radius)
+    {
+        return key.refuse("is inside terrain, or too near it for a ship to fit");
     }
     for (index, mass) in course.masses().iter().enumerate() {
         let distance = (map.start.position - mass.position(EarthTime(0.0))).length();

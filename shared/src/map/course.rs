@@ -1,15 +1,24 @@
 //! A checked map, with what flight needs from it worked out once.
 
+use std::sync::Arc;
+
 use super::check::{self, MapError};
-use super::{BodyKind, Map, Orbit};
+use super::{BodyKind, Map, Orbit, Surface};
+use crate::craft::{Build, Craft};
+use crate::terrain::Ground;
 use crate::time::EarthTime;
-use crate::vector::{Vec2, greater};
+use crate::vector::{Vec2, bounding, greater, vec2};
 
 /// A map that is safe to fly: no flight through it can panic or hold a NaN.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Course {
     map: Map,
     masses: Vec<Mass>,
+    /// Slow to make, so courses that differ only in their rules or their ship share it.
+    ground: Option<Arc<Ground>>,
+    build: Build,
+    /// The radius of the standard ship, even if this is a craft's course.
+    standard_radius: f64,
 }
 
 /// Anything that pulls on a ship or stops it: a body, or Earth.
@@ -29,6 +38,8 @@ pub struct Mass {
     pub zone: f64,
     /// The distance within which it refuels a ship, in px. Zero unless it is a star.
     pub refuels_within: f64,
+    /// Whether ships bounce off it.
+    pub bounces: bool,
 }
 
 /// What a [`Mass`] is.
@@ -68,13 +79,21 @@ impl Course {
                 Landmark::Body(BodyKind::Star) => radius * map.ship.star_reach,
                 _ => 0.0,
             },
+            bounces: map.surfaces.bodies == Surface::Bounce
+                && matches!(landmark, Landmark::Body(BodyKind::Planet | BodyKind::Star)),
         };
         let bodies = map.bodies.iter().map(|body| {
             let radius = body.radius.unwrap_or(0.0);
             mass(Landmark::Body(body.kind), body.position, body.orbit, body.mass, radius)
         });
         let earth = map.earth.map(|e| mass(Landmark::Earth, e.position, None, e.mass, e.radius));
-        let course = Self { masses: bodies.chain(earth).collect(), map };
+        let course = Self {
+            masses: bodies.chain(earth).collect(),
+            ground: (!map.terrain.is_empty()).then(|| Arc::new(Ground::new(&map.terrain))),
+            build: Build::standard(&map.ship),
+            standard_radius: map.ship.radius,
+            map,
+        };
         check::start(&course)?;
         Ok(course)
     }
@@ -84,6 +103,65 @@ impl Course {
         let course = Self::new(map)?;
         check::goal(&course.map)?;
         Ok(course)
+    }
+
+    /// The same course as `craft` flies it. Its map's `ship` is then the craft's, so whatever can fly or
+    /// draw the standard ship can do the same for this.
+    #[must_use]
+    pub fn for_craft(&self, craft: &Craft) -> Self {
+        let mut course = self.clone();
+        (course.map.ship, course.build) = craft.fit(&self.map.ship);
+        course
+    }
+
+    /// The same course with contact and weapons turned on as asked. What its map turns on stays on.
+    #[must_use]
+    pub fn with_options(&self, contact: bool, weapons: bool) -> Self {
+        let mut course = self.clone();
+        course.map.contact.enabled |= contact;
+        course.map.weapons.enabled |= weapons;
+        course
+    }
+
+    /// The same course without its black holes.
+    #[must_use]
+    pub fn without_holes(&self) -> Self {
+        let mut course = self.clone();
+        course.map.bodies.retain(|body| body.kind != BodyKind::BlackHole);
+        course.masses.retain(|mass| mass.landmark != Landmark::Body(BodyKind::BlackHole));
+        course
+    }
+
+    /// Its terrain, if it has any.
+    pub fn ground(&self) -> Option<&Ground> {
+        self.ground.as_deref()
+    }
+
+    /// The hull and the rest of the ship that flies it.
+    pub fn build(&self) -> &Build {
+        &self.build
+    }
+
+    pub(crate) fn standard_radius(&self) -> f64 {
+        self.standard_radius
+    }
+
+    /// Whether ships can do anything to each other.
+    pub fn is_fight(&self) -> bool {
+        self.map.contact.enabled || self.map.weapons.enabled
+    }
+
+    /// The corners of its bounds, or of a box that has everything in it with `margin` to spare.
+    pub fn extent(&self, margin: f64) -> (Vec2, Vec2) {
+        let discs = self.masses.iter().map(|mass| (mass.centre, mass.sweep() + margin));
+        let corners =
+            self.ground.iter().flat_map(|ground| <[Vec2; 2]>::from(ground.outline().extent()));
+        let points = corners.filter(|corner| corner.x.is_finite()).chain([self.map.start.position]);
+        let discs = discs.chain(points.map(|point| (point, margin)));
+        let everything = bounding(
+            discs.flat_map(|(at, reach)| [at - vec2(reach, reach), at + vec2(reach, reach)]),
+        );
+        self.map.bounds.map_or(everything, |bounds| (bounds.min, bounds.max))
     }
 
     /// The map as it was given.

@@ -4,6 +4,7 @@
 
 mod check;
 mod course;
+mod options;
 mod rules;
 
 use std::f64::consts::TAU;
@@ -13,8 +14,10 @@ use serde::{Deserialize, Serialize};
 
 pub use check::{Key, MapError};
 pub use course::{Course, Landmark, Mass};
+pub use options::{ContactRules, Gun, Surface, Surfaces, WeaponRules};
 pub use rules::{Physics, RaceRules, RespawnRules, ShipRules};
 
+use crate::terrain::Terrain;
 use crate::time::EarthTime;
 use crate::vector::Vec2;
 
@@ -24,10 +27,10 @@ pub const FORMAT: u32 = 1;
 /// Seeds stay below this, so that JSON readers keep them exact.
 pub const SEED_LIMIT: u64 = 1 << 53;
 
-/// One map. The fields are the map file's keys.
+/// One map. The fields are the map file's keys. In a file, its terrain may still be a drawing's name.
 #[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Map {
+pub struct Map<T = Terrain> {
     /// Always [`FORMAT`].
     pub format: u32,
     /// What players see it called.
@@ -58,6 +61,58 @@ pub struct Map {
     /// Planets, stars and black holes.
     #[serde(default, rename = "body")]
     pub bodies: Vec<Body>,
+    /// What hitting things does.
+    #[serde(default)]
+    pub surfaces: Surfaces,
+    /// Whether ships collide, and how.
+    #[serde(default)]
+    pub contact: ContactRules,
+    /// Whether they are armed, and with what.
+    #[serde(default)]
+    pub weapons: WeaponRules,
+    /// Drawn shapes.
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    pub terrain: Vec<T>,
+}
+
+impl<T> Map<T> {
+    /// The same map with other terrain.
+    pub fn with_terrain(self, terrain: Vec<Terrain>) -> Map {
+        let Self {
+            format,
+            name,
+            seed,
+            physics,
+            ship,
+            race,
+            respawn,
+            start,
+            earth,
+            bounds,
+            bodies,
+            surfaces,
+            contact,
+            weapons,
+            terrain: _,
+        } = self;
+        Map {
+            format,
+            name,
+            seed,
+            physics,
+            ship,
+            race,
+            respawn,
+            start,
+            earth,
+            bounds,
+            bodies,
+            surfaces,
+            contact,
+            weapons,
+            terrain,
+        }
+    }
 }
 
 impl Map {
@@ -75,6 +130,10 @@ impl Map {
             earth: None,
             bounds: None,
             bodies: Vec::new(),
+            surfaces: Surfaces::default(),
+            contact: ContactRules::default(),
+            weapons: WeaponRules::default(),
+            terrain: Vec::new(),
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::{Pilot, compass};
 use crate::flight::{Direction, Input, Ship, Sky, Status};
-use crate::map::{BodyKind, Course, Landmark};
+use crate::map::{BodyKind, Course, Landmark, Surface};
 use crate::time::Tick;
 use crate::vector::{Vec2, greater, lesser};
 
@@ -39,6 +39,9 @@ const RESERVE_WORTH: f64 = 0.7;
 /// The proper speed that even a ship at rest is expected to pick up, in c. Without it, a slow ship
 /// would rather circle a hole for ever, waiting for a better throw, than get on.
 const SPEED_TO_COME: f64 = 0.2;
+
+/// A wall this many ticks ahead begins to count against a plan, up to this many ticks.
+const WALL_WARNING: (f64, f64) = (200.0, 900.0);
 
 /// How far `careful` keeps from a black hole's centre, in px, and from a star's, in its radii.
 const HOLE_BERTH: f64 = 150.0;
@@ -73,11 +76,11 @@ struct Plan {
 }
 
 impl Ace {
-    pub(super) fn daring(course: Arc<Course>) -> Self {
-        Self::new(course, Vec::new())
+    pub(super) fn daring(course: Arc<Course>, start: Ship) -> Self {
+        Self::new(course, start, Vec::new())
     }
 
-    pub(super) fn careful(course: Arc<Course>) -> Self {
+    pub(super) fn careful(course: Arc<Course>, start: Ship) -> Self {
         let berths =
             course.masses().iter().enumerate().filter_map(|(index, mass)| match mass.landmark {
                 Landmark::Body(BodyKind::BlackHole) => Some((index, HOLE_BERTH)),
@@ -85,15 +88,15 @@ impl Ace {
                 Landmark::Body(BodyKind::Planet) | Landmark::Earth => None,
             });
         let berths = berths.collect();
-        Self::new(course, berths)
+        Self::new(course, start, berths)
     }
 
-    fn new(course: Arc<Course>, berths: Vec<(usize, f64)>) -> Self {
+    fn new(course: Arc<Course>, start: Ship, berths: Vec<(usize, f64)>) -> Self {
         let boosts = Direction::ALL.map(|way| Input::thrusting(way.vector()).with_boost(Some(way)));
         let [ahead, right, hard_right, _, back, _, hard_left, left] = compass(course.axis());
         let thrusts = [Input::COAST, ahead, right, hard_right, back, hard_left, left];
         let moves = [&thrusts[..], &boosts].concat();
-        let root = (Tick(0), Ship::at_start(&course));
+        let root = (Tick(0), start);
         let (open_space, beam) = (open_space(&course), Vec::new());
         let mut ace =
             Self { course, moves, berths, open_space, beam, depth: 0, root, held: Input::COAST };
@@ -192,7 +195,17 @@ impl Ace {
 
         let left = self.course.distance_left(ship.position);
         let soon = lesser(left, SPEED_LASTS);
-        sky.tick().at(0.0).0 + soon / speed + (left - soon) / (c / 2.0)
+        sky.tick().at(0.0).0 + soon / speed + (left - soon) / (c / 2.0) + self.wall_ahead(ship)
+    }
+
+    /// The ticks that it is expected to lose to deadly terrain, which takes longer to steer round than a body.
+    fn wall_ahead(&self, ship: &Ship) -> f64 {
+        let ground =
+            self.course.ground().filter(|_| self.course.map().surfaces.terrain == Surface::Crash);
+        let way = ship.velocity.capped(self.course.map().physics.c) * WALL_WARNING.0;
+        let entry =
+            ground.and_then(|ground| ground.outline().entry(ship.position, ship.position + way));
+        entry.map_or(0.0, |share| WALL_WARNING.1 * (1.0 - share))
     }
 
     fn decide(&mut self, tick: Tick, ship: &Ship) -> Input {

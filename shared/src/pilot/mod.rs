@@ -1,8 +1,9 @@
 //! The built-in pilots. They are the yardstick for rules and courses, so their handicaps are fixed.
-//! They are deterministic, and have only the controls that a person has: eight ways to thrust, and
-//! four to boost.
+//! They are deterministic, and have only the controls that a person has: eight ways to thrust, four to
+//! boost, and where there are weapons, an aim.
 
 mod ace;
+mod gunner;
 mod rookie;
 
 use std::fmt;
@@ -13,11 +14,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::flight::{Input, Ship};
 use crate::map::Course;
-use crate::race::{Entrant, Race, Standing};
+use crate::race::{Entrant, Fleet, Race, ShipId, Standing};
 use crate::replay::{Recording, Replay};
 use crate::time::Tick;
 use crate::vector::{Vec2, vec2};
 use crate::wire::Sighting;
+
+/// Ticks between one look at the rivals and the next, offline.
+const SIGHT_EVERY: u32 = 5;
 
 /// Something that flies a ship through one race.
 pub trait Pilot: Send {
@@ -25,7 +29,7 @@ pub trait Pilot: Send {
     /// another, but a network fault may skip or repeat some.
     fn steer(&mut self, tick: Tick, ship: &Ship) -> Input;
 
-    /// In a live race, news of a rival as it was at a tick.
+    /// News of a rival as it was at a tick. An offline race gives it only if there are weapons.
     fn sight(&mut self, _: Tick, _: &Sighting) {}
 
     /// A live race has ended with these results.
@@ -60,14 +64,20 @@ impl PilotKind {
         }
     }
 
-    /// A pilot for one race. `name` seeds its mistakes. The searching pilots plan their opening
+    /// A pilot for ship `id` of one race. `name` seeds its mistakes. The searching pilots plan their opening
     /// here, which takes a moment: call this before the start, and away from any live tick.
-    pub fn pilot(self, course: &Arc<Course>, name: &str) -> Box<dyn Pilot> {
-        match self {
-            Self::Forward => Box::new(Forward),
+    pub fn pilot(self, fleet: &Arc<Fleet>, name: &str, id: ShipId) -> Box<dyn Pilot> {
+        let (course, start) = (fleet.course_of(id), fleet.start_of(id));
+        let pilot: Box<dyn Pilot> = match self {
+            Self::Forward => return Box::new(Forward),
             Self::Rookie => Box::new(rookie::Rookie::new(course.clone(), name)),
-            Self::Careful => Box::new(ace::Ace::careful(course.clone())),
-            Self::Ace => Box::new(ace::Ace::daring(course.clone())),
+            Self::Careful => Box::new(ace::Ace::careful(course.clone(), start)),
+            Self::Ace => Box::new(ace::Ace::daring(course.clone(), start)),
+        };
+        if course.map().weapons.enabled {
+            Box::new(gunner::Gunner::new(pilot, course.clone(), id))
+        } else {
+            pilot
         }
     }
 }
@@ -78,12 +88,32 @@ impl fmt::Display for PilotKind {
     }
 }
 
-/// Flies a whole race between named built-in pilots.
+/// Flies a whole race between named built-in pilots, in the standard ship.
 pub fn simulate(course: &Arc<Course>, field: &[(String, PilotKind)]) -> Replay {
+    simulate_in(&Fleet::standard(course.clone(), field.len()), field)
+}
+
+/// The same in `fleet`, which has a ship for each.
+pub fn simulate_in(fleet: &Arc<Fleet>, field: &[(String, PilotKind)]) -> Replay {
     let entrants = field.iter().map(|(name, _)| Entrant { name: name.clone(), filler: false });
-    let mut pilots: Vec<_> = field.iter().map(|(name, kind)| kind.pilot(course, name)).collect();
-    Recording::new(Race::new(course.clone(), Vec::from_iter(entrants)))
-        .fly(|race, id| pilots[id.index()].steer(race.tick(), &race.ships()[id.index()]))
+    let mut pilots = Vec::from_iter(
+        ShipId::all().zip(field).map(|(id, (name, kind))| kind.pilot(fleet, name, id)),
+    );
+    Recording::new(Race::of(fleet.clone(), Vec::from_iter(entrants)))
+        .fly(|race, id| steer_in(race, id, &mut *pilots[id.index()]))
+}
+
+/// What `pilot` does with ship `id` in this tick of an offline race.
+pub fn steer_in(race: &Race, id: ShipId, pilot: &mut dyn Pilot) -> Input {
+    if race.course().map().weapons.enabled && race.tick().0.is_multiple_of(SIGHT_EVERY) {
+        for (rival, ship) in ShipId::all().zip(race.ships()) {
+            pilot.sight(
+                race.tick(),
+                &Sighting::of(rival, ship, Input::COAST, race.fleet().course_of(rival)),
+            );
+        }
+    }
+    pilot.steer(race.tick(), &race.ships()[id.index()])
 }
 
 struct Forward;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Pilot, compass};
 use crate::codec;
 use crate::flight::{Input, Ship, Sky, Status};
-use crate::map::Course;
+use crate::map::{Course, Map};
 use crate::random::{Digest, Random};
 use crate::time::{TICKS_PER_SECOND, Tick};
 use crate::vector::Vec2;
@@ -30,7 +30,25 @@ pub(super) struct Rookie {
 
 impl Rookie {
     pub(super) fn new(course: Arc<Course>, name: &str) -> Self {
-        let seed = Digest::default().bytes(name.as_bytes()).bytes(&codec::encode(course.map()));
+        // Not the whole map, so that turning an option on doesn't change its mistakes.
+        let Map {
+            format,
+            name: title,
+            seed,
+            physics,
+            ship,
+            race,
+            respawn,
+            start,
+            earth,
+            bounds,
+            bodies,
+            ..
+        } = course.map();
+        let layout = codec::encode(&(
+            format, title, seed, physics, ship, race, respawn, start, earth, bounds, bodies,
+        ));
+        let seed = Digest::default().bytes(name.as_bytes()).bytes(&layout);
         Self { course, seed, pressed: Input::COAST, intended: Input::COAST }
     }
 

@@ -1,12 +1,18 @@
 //! A race as a value: ships, a tick, and the rule that ends it.
 
+pub(crate) mod contact;
+mod fleet;
 mod results;
+mod weapons;
 
 use std::sync::Arc;
 
 use bincode::{Decode, Encode};
 
+use contact::Mover;
+pub use fleet::{Fleet, Lineup};
 pub use results::{Outcome, Standing};
+pub use weapons::{Barrage, Strike};
 
 use crate::flight::{Input, Ship, Sky, Status};
 use crate::map::Course;
@@ -16,7 +22,7 @@ use crate::time::Tick;
 /// The most ships that one race can hold.
 pub const MOST_SHIPS: usize = 1024;
 
-/// A ship's place in a race's list of entrants. It has no bearing on the result.
+/// A ship's place in a race's list of entrants. It bears on the result only in a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub struct ShipId(pub u16);
 
@@ -44,29 +50,64 @@ pub struct Entrant {
 /// A race at one tick.
 #[derive(Clone, Debug)]
 pub struct Race {
-    course: Arc<Course>,
+    fleet: Arc<Fleet>,
     entrants: Arc<[Entrant]>,
     ships: Vec<Ship>,
+    barrage: Barrage,
+    jolted: Vec<ShipId>,
     sky: Sky,
     cutoff: Option<Tick>,
 }
 
 impl Race {
-    /// Everyone on the start line, at tick 0.
+    /// Everyone on the start line in the standard ship, at tick 0.
     pub fn new(course: Arc<Course>, entrants: impl Into<Arc<[Entrant]>>) -> Self {
         let entrants = entrants.into();
-        let ships = vec![Ship::at_start(&course); entrants.len()];
-        Self { sky: Sky::at(&course, Tick(0)), course, entrants, ships, cutoff: None }
+        Self::of(Fleet::standard(course, entrants.len()), entrants)
+    }
+
+    /// The same in `fleet`, which has a ship for each.
+    pub fn of(fleet: Arc<Fleet>, entrants: impl Into<Arc<[Entrant]>>) -> Self {
+        let (entrants, ships) = (entrants.into(), Vec::from_iter(fleet.starts()));
+        assert_eq!(entrants.len(), ships.len(), "a race has one ship an entrant");
+        Self {
+            sky: Sky::at(fleet.course(), Tick(0)),
+            fleet,
+            entrants,
+            ships,
+            barrage: Barrage::default(),
+            jolted: Vec::new(),
+            cutoff: None,
+        }
     }
 
     /// Flies one tick, with an input for each entrant.
     pub fn step(&mut self, inputs: &[Input]) {
         assert_eq!(inputs.len(), self.ships.len(), "a race takes one input a ship");
-        for (ship, &input) in self.ships.iter_mut().zip(inputs) {
-            ship.step(input, &self.course, &self.sky);
+        let before = self.course().is_fight().then(|| self.ships.clone());
+        for ((id, ship), &input) in ShipId::all().zip(&mut self.ships).zip(inputs) {
+            ship.step(input, self.fleet.course_of(id), &self.sky);
         }
-        self.sky.advance(&self.course);
+        before.into_iter().for_each(|before| self.fight(&before));
+        self.sky.advance(self.fleet.course());
         self.cutoff = self.cutoff.or_else(|| self.cutoff_after_first_arrival());
+    }
+
+    /// What the ships have done to each other, since they were as `before`.
+    fn fight(&mut self, before: &[Ship]) {
+        let (map, ships) =
+            (self.fleet.course().map(), ShipId::all().zip(before).zip(&mut self.ships));
+        let movers = ships.filter_map(|((id, before), ship)| {
+            Mover::new(id, before, ship, self.fleet.course_of(id))
+        });
+        let mut movers = Vec::from_iter(movers);
+        if map.contact.enabled {
+            contact::collide(&mut movers, self.sky.tick());
+        }
+        if map.weapons.enabled {
+            self.barrage.step(&mut movers, &self.fleet, &self.sky);
+        }
+        self.jolted = movers.iter().filter(|mover| mover.is_jolted).map(|mover| mover.id).collect();
     }
 
     fn cutoff_after_first_arrival(&self) -> Option<Tick> {
@@ -76,7 +117,7 @@ impl Race {
             (!entrant.filler || only_fillers()).then_some(at.0)
         });
         let first = arrivals.min_by(f64::total_cmp)?;
-        Some(Tick(libm::ceil(first * (1.0 + self.course.map().race.cutoff)) as u32))
+        Some(Tick(libm::ceil(first * (1.0 + self.course().map().race.cutoff)) as u32))
     }
 
     /// The tick that is flown next.
@@ -91,13 +132,23 @@ impl Race {
 
     /// Whether time has run out, or nobody is left flying.
     pub fn is_over(&self) -> bool {
-        self.tick() >= self.cutoff.unwrap_or(Tick(self.course.map().race.time_limit))
-            || self.ships.iter().all(|ship| ship.is_done(&self.course))
+        self.tick() >= self.cutoff.unwrap_or(Tick(self.course().map().race.time_limit))
+            || self.ships.iter().all(|ship| ship.is_done(self.course()))
     }
 
-    /// The course.
+    /// The course, as the standard ship flies it.
     pub fn course(&self) -> &Arc<Course> {
-        &self.course
+        self.fleet.course()
+    }
+
+    /// Who flies what.
+    pub fn fleet(&self) -> &Arc<Fleet> {
+        &self.fleet
+    }
+
+    /// The shots in flight.
+    pub fn barrage(&self) -> &Barrage {
+        &self.barrage
     }
 
     /// Who is racing, in the order of their [`ShipId`]s.
@@ -110,15 +161,22 @@ impl Race {
         &self.ships
     }
 
+    /// The ships that were bumped or hit in the last tick.
+    pub fn jolted(&self) -> &[ShipId] {
+        &self.jolted
+    }
+
     /// A hash of every bit that changes.
     pub fn checksum(&self) -> u64 {
         let cutoff = self.cutoff.map_or(u64::MAX, |tick| tick.0.into());
         let digest = Digest::default().word(self.tick().0.into()).word(cutoff);
-        self.ships.iter().fold(digest, |digest, ship| ship.digest(digest)).finish()
+        self.barrage
+            .digest(self.ships.iter().fold(digest, |digest, ship| ship.digest(digest)))
+            .finish()
     }
 
     /// The results if the race ended now, best first.
     pub fn standings(&self) -> Vec<Standing> {
-        results::rank(&self.course, &self.entrants, &self.ships)
+        results::rank(self.course(), &self.entrants, &self.ships)
     }
 }

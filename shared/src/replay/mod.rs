@@ -10,7 +10,7 @@ pub use playback::{Playback, VerifyError};
 
 use crate::flight::Input;
 use crate::map::Map;
-use crate::race::{Entrant, Race, ShipId, Standing};
+use crate::race::{Entrant, Lineup, Race, ShipId, Standing};
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// The version of the rules that this build flies. A change of behaviour that no key of the map
@@ -27,6 +27,8 @@ pub struct Replay {
     pub map: Map,
     /// Who raced.
     pub entrants: Vec<Entrant>,
+    /// In what.
+    pub lineup: Lineup,
     /// For each entrant, every change of input in order. Ships coast until their first.
     pub inputs: Vec<Vec<Change>>,
     /// The tick at which the race ended.
@@ -110,6 +112,7 @@ impl Recording {
         Replay {
             map: self.race.course().map().clone(),
             entrants: self.race.entrants().to_vec(),
+            lineup: self.race.fleet().lineup().clone(),
             inputs: self.tracks.into_iter().map(|track| track.changes).collect(),
             end: self.race.tick(),
             checksums: self.checksums,

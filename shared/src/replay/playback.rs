@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{Change, Replay, has_checksum};
+use crate::craft::CraftError;
 use crate::flight::Input;
 use crate::map::{Course, MapError};
-use crate::race::{MOST_SHIPS, Race};
+use crate::race::{Fleet, MOST_SHIPS, Race};
 use crate::time::Tick;
 
 /// Why a replay is not a true record of a race.
@@ -14,6 +15,9 @@ pub enum VerifyError {
     /// Its map can't be raced.
     #[error("its map is faulty: {0}")]
     Map(#[from] MapError),
+    /// One of its ships can't be flown.
+    #[error("one of its ships is faulty: {0}")]
+    Craft(#[from] CraftError),
     /// Its lists don't go together.
     #[error("it must have 1 to {MOST_SHIPS} entrants, with a printable name and inputs for each")]
     Entrants,
@@ -83,7 +87,10 @@ impl Replay {
             return Err(VerifyError::Entrants);
         }
         Ok(Playback {
-            race: Race::new(Arc::new(course), self.entrants.clone()),
+            race: Race::of(
+                Fleet::new(Arc::new(course), self.lineup.clone(), ships)?,
+                self.entrants.clone(),
+            ),
             inputs: vec![Input::COAST; ships],
             changes: self.inputs.clone().into(),
             cursors: vec![(0, Tick(0)); ships],

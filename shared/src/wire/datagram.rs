@@ -87,9 +87,10 @@ pub struct Own {
 impl Own {
     /// Whether every number is finite, as it always is from a real server.
     pub fn is_sound(&self) -> bool {
-        let Ship { position, velocity, fuel, clock, status, .. } = self.ship;
+        let Ship { position, velocity, fuel, clock, status, body, .. } = self.ship;
+        let turning = body.map_or(0.0, |body| body.nose.length() + body.spin + body.damage);
         let arrival = if let Status::Home(at) = status { at.0 } else { 0.0 };
-        [position.x, position.y, velocity.x, velocity.y, fuel, clock.0, arrival]
+        [position.x, position.y, velocity.x, velocity.y, fuel, clock.0, arrival, turning]
             .iter()
             .all(|number| number.is_finite())
     }

@@ -46,7 +46,55 @@ pub enum Venue {
     Tutorial,
     /// The built-in flight from the Moon.
     Moon,
+    /// The built-in canyon.
+    Canyon,
+    /// The built-in course that bounces.
+    Pinball,
     /// The map file that the server was started with.
+    File,
+}
+
+/// Whose ships are flown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ShipRule {
+    /// The host's choice, for all.
+    #[default]
+    Same,
+    /// Each pilot's own is shown, and flies as the standard ship does.
+    Looks,
+    /// Each pilot flies their own.
+    Own,
+}
+
+impl ShipRule {
+    /// Strictest first.
+    pub const ALL: [Self; 3] = [Self::Same, Self::Looks, Self::Own];
+
+    /// What it is called on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Same => "same",
+            Self::Looks => "looks",
+            Self::Own => "own",
+        }
+    }
+}
+
+/// The ship that a host can choose for all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Model {
+    /// The map's own.
+    #[default]
+    Standard,
+    /// The small built-in craft.
+    Needle,
+    /// The middling one.
+    Manta,
+    /// The large one.
+    Whale,
+    /// The ship file that the server was started with.
     File,
 }
 
@@ -66,6 +114,18 @@ pub struct Rules {
     pub nightmare: bool,
     /// Races to a cup. With 0 there is no cup, and points add up for ever.
     pub cup: u16,
+    /// Whether ships collide.
+    #[serde(default)]
+    pub contact: bool,
+    /// Whether they are armed.
+    #[serde(default)]
+    pub weapons: bool,
+    /// Whose ships are flown.
+    #[serde(default)]
+    pub ships: ShipRule,
+    /// The one for all, under [`ShipRule::Same`].
+    #[serde(default)]
+    pub model: Model,
 }
 
 impl Rules {
@@ -78,7 +138,18 @@ impl Rules {
 impl Default for Rules {
     fn default() -> Self {
         let (venue, options, bot_pilot) = (Venue::Generated, Options::default(), PilotKind::Rookie);
-        Self { venue, options, bots: 0, bot_pilot, nightmare: false, cup: 0 }
+        Self {
+            venue,
+            options,
+            bots: 0,
+            bot_pilot,
+            nightmare: false,
+            cup: 0,
+            contact: false,
+            weapons: false,
+            ships: ShipRule::Same,
+            model: Model::Standard,
+        }
     }
 }
 
@@ -110,6 +181,8 @@ pub struct LobbyView {
     pub rules: Rules,
     /// Whether [`Venue::File`] is on offer.
     pub has_file: bool,
+    /// Whether [`Model::File`] is.
+    pub has_ship_file: bool,
     /// Whether newcomers need a password.
     pub locked: bool,
     /// Races flown in this cup.

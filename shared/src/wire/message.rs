@@ -3,8 +3,10 @@
 use bincode::{Decode, Encode};
 
 use super::{Command, Livery, LobbyView};
+use crate::craft::Design;
+use crate::flight::Shot;
 use crate::map::Map;
-use crate::race::{Entrant, Outcome, ShipId, Standing};
+use crate::race::{Entrant, Lineup, Outcome, ShipId, Standing, Strike};
 use crate::time::Tick;
 
 /// The secret that holds a pilot's seat.
@@ -32,6 +34,8 @@ pub enum ToServer {
     Ready(bool),
     /// Changes how the pilot's ship looks, from the next race on.
     Dress(Livery),
+    /// Offers the pilot's own ship, or takes it back, from the next race on.
+    Craft(Option<Design>),
     /// Asks to fly freely until the next race.
     WarmUp,
     /// Says something to the lobby.
@@ -85,6 +89,8 @@ pub enum ToClient {
     Race(Box<Briefing>),
     /// Ships that have reached Earth, and the tick at which the race now ends, if that is set.
     Arrived(Vec<Arrival>, Option<Tick>),
+    /// The shots that were fired in one tick, and those that hit a ship in it.
+    Shots(Vec<Shot>, Vec<Strike>),
     /// The race is over.
     Results(Vec<Standing>),
     /// The race has been called off, and will be flown again.
@@ -132,6 +138,8 @@ pub struct Briefing {
     pub map: Map,
     /// Who is in it.
     pub entrants: Vec<Entrant>,
+    /// In what.
+    pub lineup: Lineup,
     /// How each of them looks.
     pub liveries: Vec<Livery>,
     /// The client's ship, unless it is watching.

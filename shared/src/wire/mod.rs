@@ -11,7 +11,7 @@ mod sighting;
 use std::fmt;
 
 pub use datagram::{Down, Echo, Inputs, Own, Snapshot, Up};
-pub use lobby::{Command, Livery, LobbyView, Member, Rules, StartRule, Venue};
+pub use lobby::{Command, Livery, LobbyView, Member, Model, Rules, ShipRule, StartRule, Venue};
 pub use message::{
     Arrival, Briefing, Bulletin, Farewell, HeatId, Join, Occasion, PakeMessage, Proof, Role,
     ToClient, ToServer, Token, Welcome,
@@ -21,11 +21,11 @@ pub use sighting::Sighting;
 /// The UDP port that a server takes unless it is told otherwise.
 pub const DEFAULT_PORT: u16 = 27412;
 
-/// The most bytes in a message to the server.
-pub const LARGEST_TO_SERVER: usize = 1024;
+/// The most bytes in a message to the server. A ship's picture travels in one.
+pub const LARGEST_TO_SERVER: usize = 65 << 10;
 
-/// The most bytes in a message to a client. A map travels in one.
-pub const LARGEST_TO_CLIENT: usize = 1 << 20;
+/// The most bytes in a message to a client. A map travels in one, with its terrain and its ships.
+pub const LARGEST_TO_CLIENT: usize = 6 << 20;
 
 /// Raise this with any change to the messages, or to what flight does with a map.
 const PROTOCOL: u32 = 1;

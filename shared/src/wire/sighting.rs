@@ -2,7 +2,7 @@
 
 use bincode::{Decode, Encode};
 
-use crate::flight::{Hazard, Input, Ship, Status};
+use crate::flight::{FASTEST_SPIN, Hazard, Input, RigidBody, Ship, Status};
 use crate::map::Course;
 use crate::race::ShipId;
 use crate::time::Tick;
@@ -28,9 +28,12 @@ enum Doing {
     Thrusting(Input),
     Wrecked(Tick, Hazard),
     Home,
+    /// Flying as a rigid body: its heading, its spin, and its damage or else its truce.
+    Turning(Input, u8, i8, Option<u8>),
 }
 
 const POSITION_LIMIT: f64 = ((1 << 23) - 1) as f64;
+const SPIN_STEPS: f64 = i8::MAX as f64 / FASTEST_SPIN;
 const VELOCITY_STEPS: f64 = i16::MAX as f64;
 
 /// The px in one step of position: a sixteenth, unless the course is too vast for that.
@@ -54,11 +57,18 @@ impl Sighting {
             }),
             velocity: <[f64; 2]>::from(velocity).map(|x| (libm::round(x) as i16).to_le_bytes()),
             fuel: libm::round(255.0 * ship.fuel / greater(map.ship.tank, f64::MIN_POSITIVE)) as u8,
-            doing: match ship.status {
-                Status::Flying if input.is_thrusting() => Doing::Thrusting(input.held()),
-                Status::Flying => Doing::Coasting,
-                Status::Wrecked { during, by } => Doing::Wrecked(during, by),
-                Status::Home(_) => Doing::Home,
+            doing: match (ship.status, ship.body) {
+                (Status::Flying, Some(body)) => Doing::Turning(
+                    // Its shots are sent apart, so whoever flies it on mustn't fire them too.
+                    input.held().with_trigger(None),
+                    Input::bearing(body.nose),
+                    libm::round(body.spin * SPIN_STEPS) as i8,
+                    (body.truce == 0).then(|| libm::round(255.0 * body.damage) as u8),
+                ),
+                (Status::Flying, None) if input.is_thrusting() => Doing::Thrusting(input.held()),
+                (Status::Flying, None) => Doing::Coasting,
+                (Status::Wrecked { during, by }, _) => Doing::Wrecked(during, by),
+                (Status::Home(_), _) => Doing::Home,
             },
         }
     }
@@ -76,16 +86,30 @@ impl Sighting {
             velocity: squashed * (map.physics.c / (1.0 - squashed.length())),
             fuel: map.ship.tank * f64::from(self.fuel) / 255.0,
             status: match self.doing {
-                Doing::Coasting | Doing::Thrusting(_) => Status::Flying,
+                Doing::Coasting | Doing::Thrusting(_) | Doing::Turning(..) => Status::Flying,
                 Doing::Wrecked(during, by) => Status::Wrecked { during, by },
                 Doing::Home => Status::Home(tick.at(0.0)),
             },
+            body: RigidBody::fresh(course).map(|fresh| match self.doing {
+                Doing::Turning(_, bearing, spin, damage) => RigidBody {
+                    nose: Input::way(bearing),
+                    spin: f64::from(spin) / SPIN_STEPS,
+                    damage: f64::from(damage.unwrap_or(0)) / 255.0,
+                    truce: if damage.is_some() { 0 } else { fresh.truce },
+                    ..fresh
+                },
+                _ => fresh,
+            }),
             ..Ship::at_start(course)
         }
     }
 
     /// The input that it was holding.
     pub fn input(&self) -> Input {
-        if let Doing::Thrusting(input) = self.doing { input.held() } else { Input::COAST }
+        if let Doing::Thrusting(input) | Doing::Turning(input, ..) = self.doing {
+            input.held()
+        } else {
+            Input::COAST
+        }
     }
 }

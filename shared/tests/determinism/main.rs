@@ -8,8 +8,8 @@ use latehome_shared::map::Course;
 use latehome_shared::random::Digest;
 use latehome_shared::time::Tick;
 
-/// Retuning the generator or a pilot changes the first five lines, and they may then be rewritten.
-/// The last is a stored replay's, and must never change.
+/// Retuning the generator or a pilot changes the first seven lines, and they may then be rewritten.
+/// The rest are stored replays', and must never change.
 #[test]
 fn whole_races_reach_their_stored_checksums() {
     let reached: String =

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use latehome_shared::codec;
+use latehome_shared::craft::{Craft, Design};
 use latehome_shared::flight::{Direction, Input};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate};
-use latehome_shared::map::{Course, Map};
-use latehome_shared::pilot::{PilotKind, simulate};
-use latehome_shared::race::{Entrant, Race};
+use latehome_shared::map::{Course, Map, Surface, Surfaces};
+use latehome_shared::pilot::{PilotKind, simulate, simulate_in};
+use latehome_shared::race::{Entrant, Fleet, Race};
 use latehome_shared::random::{Digest, Random};
 use latehome_shared::replay::{Recording, Replay};
-use latehome_shared::vector::vec2;
+use latehome_shared::terrain::Terrain;
+use latehome_shared::vector::{Vec2, vec2};
 
 /// How many races there are. `checksums.txt` has a line for each.
-pub(crate) const RACES: u32 = 6;
+pub(crate) const RACES: u32 = 9;
 
 /// A hash of race number `index`'s inputs, checksums and results.
 pub(crate) fn checksum(index: u32) -> u64 {
@@ -29,15 +31,21 @@ pub(crate) fn checksum(index: u32) -> u64 {
         4 => {
             flailed(generate((1 << 53) - 1, Options { difficulty: Difficulty::Easy, ..short }), 16)
         }
-        _ => {
-            let kept = Replay::from_bytes(include_bytes!("../fixtures/format-1.lhr")).unwrap();
-            kept.verify().unwrap();
-            kept
-        }
+        5 => brawl(Surface::Crash),
+        6 => brawl(Surface::Bounce),
+        7 => kept(include_bytes!("../fixtures/format-1.lhr")),
+        _ => kept(include_bytes!("../fixtures/format-1-workshop.lhr")),
     };
     Digest::default()
         .bytes(&codec::encode(&(replay.inputs, replay.checksums, replay.results)))
         .finish()
+}
+
+fn kept(bytes: &[u8]) -> Replay {
+    Replay::from_bytes(bytes)
+        .ok()
+        .filter(|replay| replay.verify().is_ok())
+        .expect("it must verify for ever")
 }
 
 /// The searching pilots are slow under an emulator.
@@ -50,6 +58,36 @@ fn nearer_earth(mut map: Map) -> Map {
 fn flown(map: Map, kinds: &[PilotKind]) -> Replay {
     let field: Vec<_> = kinds.iter().map(|&kind| (kind.name().to_owned(), kind)).collect();
     simulate(&Arc::new(Course::for_racing(map).unwrap()), &field)
+}
+
+/// Armed rookies in crafts of several shapes, among rocks that pull.
+fn brawl(surface: Surface) -> Replay {
+    let mut map =
+        nearer_earth(generate(6, Options { length: Length::Short, ..Options::default() }));
+    let mut random = Random::new(8);
+    let rock = |index: u8| {
+        let centre = vec2(600.0 + 130.0 * f64::from(index), random.between(-500.0, 500.0));
+        [0.0, 2.0, 4.0]
+            .map(|angle| centre + Vec2::from_angle(angle + random.between(0.0, 1.5)) * 60.0)
+            .into()
+    };
+    map.terrain = vec![Terrain {
+        density: 0.03,
+        softening: 10.0,
+        colour: [9; 3],
+        triangles: (0..20).map(rock).collect(),
+    }];
+    map.surfaces = Surfaces { terrain: surface, bodies: surface };
+    let crafts = [(1, 1), (30, 9), (40, 33)].map(|(width, height)| {
+        let pixels = (0..width * height).map(|index| [255 * u8::from(index % 7 < 5); 4]).collect();
+        Craft::new(Design { name: "Craft".to_owned(), density: 0.3, width, pixels }).unwrap()
+    });
+    let (course, ships) = (
+        Course::for_racing(map).unwrap().with_options(true, true),
+        Vec::from_iter(crafts.iter().map(Some).chain([None, None])),
+    );
+    let field = ["a", "b", "c", "d", "e"].map(|name| (name.to_owned(), PilotKind::Rookie));
+    simulate_in(&Fleet::of(Arc::new(course), ships.into_iter(), false, 2), &field)
 }
 
 /// Ships that press keys at random, and so boost, bounce, crash and respawn.

@@ -18,6 +18,18 @@ fn replay_body() -> Vec<u8> {
     codec::encode(&read_replay(&kept("shared/tests/fixtures/format-1.lhr")).unwrap())
 }
 
+fn brawl() -> Vec<u8> {
+    codec::encode(&latehome_tests::workshop::brawl())
+}
+
+fn drawing() -> Vec<u8> {
+    std::fs::read(kept("tests/fixtures/workshop/inkscape.svg")).unwrap()
+}
+
+fn picture() -> Vec<u8> {
+    std::fs::read(kept("server/ships/needle.png")).unwrap()
+}
+
 /// `honest` with a few bytes changed, added or dropped; or now and then, noise.
 fn mutated(honest: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
     let byte =
@@ -40,6 +52,9 @@ fn mutated(honest: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
 #[test]
 fn the_honest_samples_are_accepted_so_that_mutants_get_far() {
     assert!(hostile::map_file(&map_file()) && hostile::replay(&replay_body()));
+    assert!(
+        hostile::drawing(&drawing()) && hostile::picture(&picture()) && hostile::replay(&brawl())
+    );
     hostile::messages(&hostile::conversation());
 }
 
@@ -73,5 +88,16 @@ proptest! {
         if let Ok(address) = text.parse::<latehome::link::Address>() {
             prop_assert_eq!(address.to_string().parse(), Ok(address));
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(400))]
+
+    #[test]
+    fn no_drawing_picture_or_fight_causes_a_panic_or_a_nan(svg in mutated(drawing()), png in mutated(picture()), replay in mutated(brawl())) {
+        hostile::drawing(&svg);
+        hostile::picture(&png);
+        hostile::replay(&replay);
     }
 }

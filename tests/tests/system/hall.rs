@@ -5,6 +5,7 @@ use latehome_server::code::JoinCode;
 use latehome_server::hosting::{Card, Conduct, Direction, Server, Settings, Ticket};
 use latehome_shared::flight::Input;
 use latehome_shared::pilot::PilotKind;
+use latehome_shared::race::Fleet;
 use latehome_shared::vector::vec2;
 use latehome_shared::wire::HeatId;
 use latehome_tests::maps::{course, dash};
@@ -35,7 +36,7 @@ fn racing(distances: [f64; 2]) -> Network {
     for (number, distance) in (1..).zip(distances) {
         let card = Card {
             id: HeatId(number),
-            course: course(dash(distance)),
+            fleet: Fleet::standard(course(dash(distance)), 1),
             people: vec![number],
             bots: vec![],
             logs: "none".into(),

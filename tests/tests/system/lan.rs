@@ -135,7 +135,7 @@ fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
 
     // Host: a cup of one race, on the tutorial course.
     anns_screen
-        .xdotool("key Return Down Down Down Down Left Left Down Down Down Down Right Tab Return");
+        .xdotool("key Return Down Down Down Down Left Left Down Down Down Down Right Tab Tab Tab Tab Tab Return");
     anns_game.log("latehome join 10.1.0.1:27412");
     // Join, and then the first game that is found.
     bos_screen.xdotool("key Down Return");

@@ -104,7 +104,7 @@ fn every_command_that_takes_a_map_refuses_a_bad_one_with_status_2() {
         desk.run(&format!("{command} bad.toml")).assert(2, &["bad.toml, line 27", "body.mass"]);
         desk.run(&format!("{command} none.toml")).assert(2, &["none.toml: there is no such file"]);
     }
-    desk.run("trace --ticks 1 mooon").assert(2, &["the built-in maps are tutorial and moon"]);
+    desk.run("trace --ticks 1 mooon").assert(2, &["the built-in maps are tutorial, moon, canyon"]);
 }
 
 #[test]

@@ -10,6 +10,7 @@ use latehome_shared::flight::{Direction, Input, Ship};
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::race::Fleet;
 use latehome_shared::race::ShipId;
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::vec2;
@@ -22,7 +23,7 @@ fn staged(course: &std::sync::Arc<Course>, ships: usize, own: Option<ShipId>) ->
         livery,
         ghost: false,
     });
-    Scene::staged(course.clone(), players, own)
+    Scene::staged(Fleet::standard(course.clone(), ships), players, own)
 }
 
 #[test]
@@ -68,7 +69,8 @@ fn the_aces_best_flyby_is_reported_as_a_gain() {
 #[test]
 fn the_tutorial_teaches_each_thing_in_turn_and_its_run_verifies() {
     let course = BuiltIn::TUTORIAL.course();
-    let (mut solo, mut coach) = (Solo::new(course.clone(), "Al"), Coach::default());
+    let (mut solo, mut coach) =
+        (Solo::new(Fleet::standard(course.clone(), 1), "Al"), Coach::default());
     let (mut scene, mut taught) = (staged(&course, 1, Some(ShipId(0))), Vec::new());
     while !solo.is_over() {
         solo.advance(0.8);

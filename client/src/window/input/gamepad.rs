@@ -14,6 +14,9 @@ const TILT: f64 = 0.6;
 pub(in crate::window) struct Pad {
     pub(super) stick: Vec2,
     pub(super) cross: Vec2,
+    pub(super) aim: Vec2,
+    /// Whether the left trigger and the left bumper are held.
+    pub(super) guns: [bool; 2],
     pub(in crate::window) pressed: Vec<Button>,
 }
 
@@ -40,6 +43,12 @@ impl Gamepads {
                 each.value(Axis::LeftStickX).into(),
                 (-each.value(Axis::LeftStickY)).into(),
             ));
+            pad.aim += beyond_dead_zone(vec2(
+                each.value(Axis::RightStickX).into(),
+                (-each.value(Axis::RightStickY)).into(),
+            ));
+            pad.guns[0] |= each.is_pressed(Button::LeftTrigger2);
+            pad.guns[1] |= each.is_pressed(Button::LeftTrigger);
             pad.cross += vec2(
                 held(Button::DPadRight) - held(Button::DPadLeft),
                 held(Button::DPadDown) - held(Button::DPadUp),

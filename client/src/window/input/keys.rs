@@ -80,24 +80,33 @@ pub(in crate::window) struct Bindings {
     up: [Key; 2],
     down: [Key; 2],
     pub(in crate::window) boost: [Key; 2],
+    pub(in crate::window) beam: [Key; 2],
+    pub(in crate::window) driver: [Key; 2],
 }
 
 impl Default for Bindings {
     fn default() -> Self {
-        let [right, left, up, down, boost] =
-            [[Right, D], [Left, A], [Up, W], [Down, S], [Space, RightShift]]
+        let [right, left, up, down, boost, beam, driver] =
+            [[Right, D], [Left, A], [Up, W], [Down, S], [Space, RightShift], [Z, J], [X, K]]
                 .map(|keys| keys.map(Key));
-        Self { right, left, up, down, boost }
+        Self { right, left, up, down, boost, beam, driver }
     }
 }
 
 impl Bindings {
     /// What each of [`Bindings::all`] does.
-    pub(in crate::window) const ACTIONS: [&str; 5] =
-        ["Thrust up", "Thrust left", "Thrust down", "Thrust right", "Boost"];
+    pub(in crate::window) const ACTIONS: [&str; 7] = [
+        "Thrust up",
+        "Thrust left",
+        "Thrust down",
+        "Thrust right",
+        "Boost",
+        "Plasma beam",
+        "Mass driver",
+    ];
 
-    pub(in crate::window) fn all(&self) -> [[Key; 2]; 5] {
-        [self.up, self.left, self.down, self.right, self.boost]
+    pub(in crate::window) fn all(&self) -> [[Key; 2]; 7] {
+        [self.up, self.left, self.down, self.right, self.boost, self.beam, self.driver]
     }
 
     pub(super) fn thrusts(&self) -> [(Direction, [Key; 2]); 4] {
@@ -120,7 +129,7 @@ impl Bindings {
         let old = all[action][slot];
         all.as_flattened_mut().iter_mut().filter(|each| **each == key).for_each(|each| *each = old);
         all[action][slot] = key;
-        [self.up, self.left, self.down, self.right, self.boost] = all;
+        [self.up, self.left, self.down, self.right, self.boost, self.beam, self.driver] = all;
     }
 }
 

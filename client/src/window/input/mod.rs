@@ -1,6 +1,7 @@
 //! Keyboard, mouse, touch and gamepad, made to look alike.
 
 mod gamepad;
+mod gunnery;
 mod keys;
 
 use std::collections::VecDeque;
@@ -173,6 +174,8 @@ pub(super) struct Devices {
     events: Events,
     gamepads: Gamepads,
     pointer: Vec2,
+    /// When it was last used to aim.
+    pointed: Option<Instant>,
     /// The direction key pressed most recently, which is the way that a boost goes while it is held.
     latest: Option<Direction>,
 }
@@ -186,6 +189,7 @@ impl Devices {
             events: Events::default(),
             gamepads: Gamepads::new(),
             pointer: Vec2::ZERO,
+            pointed: None,
             latest: None,
         }
     }

@@ -17,7 +17,29 @@ pub(super) fn shortcut(cx: &Context, key: KeyCode) -> bool {
 
 /// The controls through this frame, in order. See [`crate::window::input::Devices::flying`].
 pub(super) fn controls(cx: &mut Context, view: &RaceView, beside_a_menu: bool) -> [Input; 2] {
-    cx.devices.flying(&cx.input, &cx.settings.keys, view.own_place(&cx.canvas), beside_a_menu)
+    let (keys, ship) = (&cx.settings.keys, view.own_place(&cx.canvas));
+    let inputs = cx.devices.flying(&cx.input, keys, ship, beside_a_menu);
+    if view.scene.course.map().weapons.enabled {
+        cx.devices.arm(inputs, &cx.input, keys, ship, cx.now)
+    } else {
+        inputs
+    }
+}
+
+/// How to fire, at the start of a race with weapons.
+pub(super) fn gunnery_tip(cx: &Context, view: &RaceView) -> Option<String> {
+    let [beam, driver] = [cx.settings.keys.beam, cx.settings.keys.driver]
+        .map(|keys| cx.devices.layout.label(keys[0]));
+    (view.scene.course.map().weapons.enabled && view.scene.time().0 < 200.0).then(|| {
+        match cx.devices.on_gamepad {
+            true => {
+                "Left trigger: beam. Left bumper: mass driver. Aim with the right stick".to_owned()
+            }
+            false => format!(
+                "{beam}: beam. {driver}: mass driver. The nose follows your thrust, or the mouse"
+            ),
+        }
+    })
 }
 
 /// The keys for contours and the debug overlay.

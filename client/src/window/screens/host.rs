@@ -85,7 +85,7 @@ impl Screen for HostSetup {
             return Next::Stay;
         }
 
-        let room = ui::dialog(&cx.canvas, "Host a game", vec2(920.0, 430.0));
+        let room = ui::dialog(&cx.canvas, "Host a game", vec2(920.0, 590.0));
         let left = Rect { w: room.w / 2.0 - 12.0, ..room };
         let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, left);
         let resumed = self.unfinished.clone().filter(|cup| {
@@ -106,7 +106,7 @@ impl Screen for HostSetup {
             None => form.note("Friends on this network will see your game under Join. If your firewall asks, allow Late Home on private networks.", DIM),
         }
         form.column(left.offset(vec2(left.w + 24.0, 0.0)));
-        super::rules::edit(&mut form, &mut self.rules, false);
+        super::rules::edit(&mut form, &mut self.rules, (false, false));
 
         if started || resumed.is_some() {
             match self.open(cx, resumed) {

@@ -20,3 +20,4 @@ pub(super) use film::Film;
 pub(super) use menu::Menu;
 pub(super) use online::Online;
 pub(super) use theatre::Theatre;
+pub(super) use trial::Trial;

@@ -48,6 +48,12 @@ impl Online {
         if let Some(livery) = cx.settings.livery {
             visit.client.with(|session| session.dress(livery));
         }
+        if let Some(craft) = &cx.hangar.craft {
+            // One that was named on the command line comes first.
+            visit.client.with(|session| {
+                session.bring(session.profile().design.clone().or(Some(craft.design().clone())))
+            });
+        }
         let (lobby, focus) = (Lobby::default(), Focus::default());
         Self {
             visit,
@@ -304,10 +310,9 @@ fn race(cx: &mut Context, view: &mut RaceView, session: &mut Session) -> bool {
         .into_iter()
         .for_each(|bulletin| hall::overlay(cx, session, bulletin, is_flying));
     if is_flying {
-        view.lesson()
-            .filter(|_| cx.settings.tips)
-            .into_iter()
-            .for_each(|lesson| say(&flying::wording(cx, lesson), PATH));
+        let lesson =
+            view.lesson().filter(|_| cx.settings.tips).map(|lesson| flying::wording(cx, lesson));
+        flying::gunnery_tip(cx, view).or(lesson).into_iter().for_each(|words| say(&words, PATH));
         return wants_menu;
     }
     let is_left_out = session.profile().role == Role::Pilot

@@ -10,7 +10,7 @@ use crate::window::sound::Cue;
 use crate::window::ui::palette::{COLOUR_NAMES, DIM, SPACE};
 use crate::window::ui::sprites::HULLS;
 use crate::window::ui::{self, Answer, Focus, Form, Prompt};
-use crate::window::{Context, Next, Screen};
+use crate::window::{Context, Next, Screen, hangar};
 
 const FRAME_CAPS: [u16; 6] = [30, 60, 120, 144, 240, 0];
 
@@ -60,15 +60,13 @@ impl Screen for Options {
         settings.livery =
             edit_livery(&mut form, settings.livery.unwrap_or(Livery { colour: 0, shape: 0 }))
                 .or(settings.livery);
+        let ship = cx.hangar.row(&mut form);
         let (louder, _) = form.stepper("Volume", &format!("{}%", 10 * settings.volume));
         settings.volume = (i32::from(settings.volume) + louder).clamp(0, 10) as u8;
         cx.sound.cues.extend((louder != 0).then_some(Cue::Count));
         form.switch("Mute (F9)", &mut settings.muted);
         form.switch("Tips", &mut settings.tips);
         let keys = form.button("Keys");
-        if !cx.sound.has_speaker() {
-            form.note("No sound device was found, so the game is silent.", DIM);
-        }
 
         form.column(left.offset(vec2(left.w + 24.0, 0.0)));
         let graphics = &mut settings.graphics;
@@ -82,7 +80,14 @@ impl Screen for Options {
         form.switch("Lensing", &mut graphics.lensing);
         form.switch("Accretion disc", &mut graphics.accretion_disc);
         form.switch("Dotted horizon", &mut graphics.horizon);
-        match (keys, form.back("Back")) {
+        let back = form.back("Back");
+        if !cx.sound.has_speaker() {
+            form.note("No sound device was found, so the game is silent.", DIM);
+        }
+        if ship != 0 {
+            hangar::choose(cx, ship);
+        }
+        match (keys, back) {
             (true, _) => Next::Open(Box::new(Keys::default())),
             (_, true) => Next::Back,
             _ => Next::Stay,
@@ -116,7 +121,7 @@ impl Screen for Keys {
             });
             return Next::Stay;
         }
-        let room = ui::dialog(&cx.canvas, "Keys", vec2(920.0, 430.0));
+        let room = ui::dialog(&cx.canvas, "Keys", vec2(920.0, 520.0));
         let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, room);
         for slot in 0..2 {
             form.column(Rect {
@@ -131,7 +136,7 @@ impl Screen for Keys {
                 }
             }
             if slot == 0 {
-                form.note("Gamepad: the left stick thrusts, and A or the right trigger boosts. Mouse or touch: hold to thrust towards the pointer, and swipe to boost.", DIM);
+                form.note("Gamepad: the left stick thrusts, and A or the right trigger boosts. Mouse or touch: hold to thrust towards the pointer, and swipe to boost. With weapons, the right stick or the pointer aims; the left trigger and bumper fire, as do the right and middle buttons.", DIM);
             }
         }
         if form.button("Restore the usual keys") {

@@ -1,9 +1,11 @@
 //! Choosing what to practise.
 
+use std::sync::Arc;
+
 use latehome_server::courses;
 use latehome_server::files::map::BuiltIn;
 use latehome_shared::generator::Options;
-use latehome_shared::map::SEED_LIMIT;
+use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::time::EarthTime;
 use latehome_shared::wire::Venue;
 use macroquad::prelude::{Rect, get_time, vec2};
@@ -22,6 +24,8 @@ pub(super) struct Practice {
     options: Options,
     seed: u64,
     ghost: Ghost,
+    /// The course of those choices, once it has been made.
+    course: Option<Arc<Course>>,
 }
 
 impl Default for Practice {
@@ -32,6 +36,7 @@ impl Default for Practice {
             options: Options::default(),
             seed: 1,
             ghost: Ghost::Best,
+            course: None,
         }
     }
 }
@@ -52,12 +57,17 @@ impl Screen for Practice {
         form.choice("Ghost", &mut self.ghost, &[Ghost::Best, Ghost::Ace, Ghost::None], |ghost| {
             ghost.name().to_owned()
         });
+        let before = (self.venue, self.seed, self.options);
         rules::edit_course(&mut form, &mut self.venue, &mut self.options, false);
         if self.venue == Venue::Generated {
             let (step, _) = form.stepper("Seed", &self.seed.to_string());
             self.seed = self.seed.saturating_add_signed(step.into()).min(SEED_LIMIT - 1);
         }
-        let course = courses::at(self.venue, self.seed, self.options, None);
+        self.course.take_if(|_| before != (self.venue, self.seed, self.options));
+        let course = self
+            .course
+            .get_or_insert_with(|| courses::at(self.venue, self.seed, self.options, None))
+            .clone();
         Minimap::draw(
             &cx.canvas,
             &course,

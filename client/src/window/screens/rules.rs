@@ -1,8 +1,9 @@
 //! The rules, as a form and in a few words.
 
+use latehome_server::files::ship::BuiltIn;
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::wire::{Rules, Venue};
+use latehome_shared::wire::{Model, Rules, ShipRule, Venue};
 
 use crate::window::ui::{Form, capitalised};
 
@@ -16,12 +17,21 @@ pub(super) fn edit_course(
     options: &mut Options,
     has_file: bool,
 ) {
-    let venues = [Venue::Generated, Venue::Tutorial, Venue::Moon, Venue::File];
-    form.choice("Course", venue, &venues[..if has_file { 4 } else { 3 }], |venue| {
+    let venues = [
+        Venue::Generated,
+        Venue::Tutorial,
+        Venue::Moon,
+        Venue::Canyon,
+        Venue::Pinball,
+        Venue::File,
+    ];
+    form.choice("Course", venue, &venues[..venues.len() - usize::from(!has_file)], |venue| {
         match venue {
             Venue::Generated => "Generated",
             Venue::Tutorial => "Tutorial",
             Venue::Moon => "Moon to Earth",
+            Venue::Canyon => "Canyon",
+            Venue::Pinball => "Pinball",
             Venue::File => "Your map file",
         }
         .to_owned()
@@ -35,7 +45,11 @@ pub(super) fn edit_course(
     }
 }
 
-pub(super) fn edit(form: &mut Form<'_>, rules: &mut Rules, has_file: bool) {
+pub(super) fn edit(
+    form: &mut Form<'_>,
+    rules: &mut Rules,
+    (has_file, has_ship_file): (bool, bool),
+) {
     form.choice("Cup", &mut rules.cup, &CUPS, |races| match races {
         0 => "None".to_owned(),
         1 => "1 race".to_owned(),
@@ -47,6 +61,31 @@ pub(super) fn edit(form: &mut Form<'_>, rules: &mut Rules, has_file: bool) {
     });
     form.switch("Nightmare", &mut rules.nightmare);
     edit_course(form, &mut rules.venue, &mut rules.options, has_file);
+    form.switch("Contact", &mut rules.contact);
+    form.switch("Weapons", &mut rules.weapons);
+    form.choice("Ships", &mut rules.ships, &ShipRule::ALL, |rule| {
+        match rule {
+            ShipRule::Same => "One for all",
+            ShipRule::Looks => "Own, for looks only",
+            ShipRule::Own => "Each pilot's own",
+        }
+        .to_owned()
+    });
+    if rules.ships == ShipRule::Same {
+        let models = [Model::Standard, Model::Needle, Model::Manta, Model::Whale, Model::File];
+        form.choice(
+            "Ship for all",
+            &mut rules.model,
+            &models[..models.len() - usize::from(!has_ship_file)],
+            |model| capitalised(name(model)),
+        );
+    }
+}
+
+fn name(model: Model) -> &'static str {
+    let built_in = BuiltIn::ALL.into_iter().find(|ship| ship.model == model);
+    built_in
+        .map_or(if model == Model::File { "the host's ship" } else { "standard" }, |ship| ship.name)
 }
 
 /// What is out of the ordinary about them.
@@ -61,7 +100,14 @@ pub(super) fn summary(rules: &Rules) -> String {
         .into_iter()
         .filter(|&(is, _)| is && rules.venue == Venue::Generated)
         .map(|(_, words)| words.to_owned());
+    let extras = [
+        (rules.nightmare, "hidden holes"),
+        (rules.contact, "contact"),
+        (rules.weapons, "weapons"),
+        (rules.ships == ShipRule::Own, "own ships"),
+        (rules.ships == ShipRule::Same && rules.model != Model::Standard, name(rules.model)),
+    ];
+    let extras = extras.into_iter().filter(|extra| extra.0).map(|extra| extra.1.to_owned());
     let bots = (rules.bots > 0).then(|| format!("{} × {}", rules.bots, rules.bot_pilot));
-    Vec::from_iter(unusual.chain(rules.nightmare.then(|| "hidden holes".to_owned())).chain(bots))
-        .join(", ")
+    Vec::from_iter(unusual.chain(extras).chain(bots)).join(", ")
 }

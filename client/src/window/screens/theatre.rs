@@ -40,7 +40,7 @@ impl Theatre {
             ghost: false,
         });
         let view = RaceView::new(
-            Scene::staged(reel.race().course().clone(), players, None),
+            Scene::staged(reel.race().fleet().clone(), players, None),
             Graphics::default(),
         );
         Ok(Self { reel, view, reading: 0.0, speed: 2, paused: false })
@@ -67,6 +67,7 @@ impl Theatre {
         self.reel.seek(tick);
         self.view.scene.cutoff = self.reel.race().cutoff().filter(|_| tick < self.reel.end());
         self.view.scene.pose(self.reading, self.reel.poses(tick));
+        self.view.scene.tracers.show(self.reel.race().barrage());
         self.view.update(elapsed);
         self.view.draw(&cx.canvas, cx.settings.graphics, None);
         &mut self.view

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
-use latehome_server::files;
+use latehome_server::{files, log};
 use latehome_shared::codec;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{self, PilotKind};
-use latehome_shared::race::{Outcome, ShipId};
+use latehome_shared::race::{Fleet, Outcome, ShipId};
 use latehome_shared::random::Digest;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::{Millis, Tick, in_ticks};
@@ -18,9 +18,10 @@ use macroquad::prelude::KeyCode;
 use super::flying;
 use super::options::Options;
 use crate::reel::Reel;
+use crate::reloader::Reloader;
 use crate::scene::{Player, Scene};
 use crate::solo::Solo;
-use crate::window::ui::palette::{DIM, PATH};
+use crate::window::ui::palette::{DANGER, DIM, PATH};
 use crate::window::ui::{self, Focus};
 use crate::window::{Context, Next, RaceView, Screen};
 
@@ -42,13 +43,14 @@ impl Ghost {
     }
 }
 
-/// Where each course's best run is kept, under a hash of its map.
+/// Where each course's best run is kept, under a hash of its map and its ship.
 pub(super) fn best_runs_folder() -> Option<PathBuf> {
     Some(files::home_folder()?.join("best"))
 }
 
-fn best_run_path(course: &Course) -> Option<PathBuf> {
-    let hash = Digest::default().bytes(&codec::encode(course.map())).finish();
+fn best_run_path(fleet: &Fleet) -> Option<PathBuf> {
+    let hash =
+        Digest::default().bytes(&codec::encode(&(fleet.course().map(), fleet.lineup()))).finish();
     Some(best_runs_folder()?.join(format!("{hash:016x}.lhr")))
 }
 
@@ -60,8 +62,12 @@ fn time(replay: &Replay) -> Option<Millis> {
     }
 }
 
-pub(super) struct Trial {
-    course: Arc<Course>,
+pub(in crate::window) struct Trial {
+    /// Of one ship.
+    fleet: Arc<Fleet>,
+    reloader: Option<Reloader>,
+    /// What is wrong with the files, while the last good course stays up.
+    fault: Option<String>,
     teaching: bool,
     ghost: Ghost,
     best: Option<Replay>,
@@ -81,7 +87,7 @@ struct Run {
 }
 
 impl Run {
-    fn new(course: &Arc<Course>, ghost: Option<(&Replay, Ghost)>, cx: &Context) -> Self {
+    fn new(fleet: &Arc<Fleet>, ghost: Option<(&Replay, Ghost)>, cx: &Context) -> Self {
         let livery = cx.settings.livery.unwrap_or(Livery { colour: 0, shape: 0 });
         let ghost = ghost
             .and_then(|(replay, ghost)| Some((Reel::new(replay).ok()?, ghost.name().to_owned())));
@@ -92,11 +98,11 @@ impl Run {
             ghost: true,
         }));
         let view = RaceView::new(
-            Scene::staged(course.clone(), players, Some(ShipId(0))),
+            Scene::staged(fleet.clone(), players, Some(ShipId(0))),
             cx.settings.graphics,
         );
         Self {
-            solo: Solo::new(course.clone(), &cx.settings.name),
+            solo: Solo::new(fleet.clone(), &cx.settings.name),
             ghost: ghost.map(|ghost| ghost.0),
             view,
             judged: false,
@@ -108,6 +114,7 @@ impl Run {
         let tick = Tick(self.solo.reading() as u32);
         self.ghost.iter_mut().for_each(|ghost| ghost.seek(tick));
         let ghost = self.ghost.iter().flat_map(|ghost| ghost.poses(tick));
+        self.view.scene.tracers.show(self.solo.race().barrage());
         self.view.scene.pose(self.solo.reading(), [self.solo.pose()].into_iter().chain(ghost));
     }
 }
@@ -117,19 +124,58 @@ impl Trial {
         Self { teaching: true, ..Self::new(course, Ghost::None, cx) }
     }
 
+    /// On a course that gives way to whatever `reloader` reads.
+    pub(in crate::window) fn reloading(
+        course: Arc<Course>,
+        reloader: Reloader,
+        cx: &Context,
+    ) -> Self {
+        Self { reloader: Some(reloader), ..Self::new(course, Ghost::Best, cx) }
+    }
+
     pub(super) fn new(course: Arc<Course>, ghost: Ghost, cx: &Context) -> Self {
-        let stored = best_run_path(&course).and_then(|path| files::read_replay(&path).ok());
-        let best = stored.filter(|replay| replay.map == *course.map() && replay.verify().is_ok());
+        let fleet = Fleet::of(course, [cx.hangar.craft.as_ref()].into_iter(), false, 0);
+        let stored = best_run_path(&fleet).and_then(|path| files::read_replay(&path).ok());
+        let best =
+            stored.filter(|replay| replay.map == *fleet.course().map() && replay.verify().is_ok());
         let ace_to_come = (ghost == Ghost::Ace).then(|| {
-            let ((post, flown), course) = (mpsc::channel(), course.clone());
+            let ((post, flown), fleet) = (mpsc::channel(), fleet.clone());
             std::thread::spawn(move || {
-                post.send(pilot::simulate(&course, &[("ace".to_owned(), PilotKind::Ace)])).ok()
+                post.send(pilot::simulate_in(&fleet, &[("ace".to_owned(), PilotKind::Ace)])).ok()
             });
             flown
         });
         let run =
-            Run::new(&course, best.as_ref().filter(|_| ghost == Ghost::Best).zip(Some(ghost)), cx);
-        Self { course, teaching: false, ghost, best, ace: None, ace_to_come, run, menu: None }
+            Run::new(&fleet, best.as_ref().filter(|_| ghost == Ghost::Best).zip(Some(ghost)), cx);
+        Self {
+            fleet,
+            reloader: None,
+            fault: None,
+            teaching: false,
+            ghost,
+            best,
+            ace: None,
+            ace_to_come,
+            run,
+            menu: None,
+        }
+    }
+
+    fn reload(&mut self, cx: &mut Context) {
+        match self.reloader.as_ref().and_then(Reloader::poll) {
+            Some(Ok(course)) => {
+                let words = format!("Reloaded {}", course.map().name);
+                log!("{words}");
+                cx.notify(words);
+                *self =
+                    Self { reloader: self.reloader.take(), ..Self::new(course, self.ghost, cx) };
+            }
+            Some(Err(error)) => {
+                log!("error: {error}");
+                (self.fault, cx.notice) = (Some(error.to_string()), None);
+            }
+            None => {}
+        }
     }
 
     fn restart(&mut self, cx: &Context) {
@@ -138,7 +184,7 @@ impl Trial {
             Ghost::Ace => self.ace.as_ref(),
             Ghost::None => None,
         };
-        (self.run, self.menu) = (Run::new(&self.course, replay.zip(Some(self.ghost)), cx), None);
+        (self.run, self.menu) = (Run::new(&self.fleet, replay.zip(Some(self.ghost)), cx), None);
     }
 
     /// Keeps the run if it is the best so far, and says how it went.
@@ -149,7 +195,7 @@ impl Trial {
             return format!("{new} s. Your best: {old} s");
         }
         if let Some(Err(error)) =
-            best_run_path(&self.course).map(|path| files::replace(&path, &replay.to_bytes()))
+            best_run_path(&self.fleet).map(|path| files::replace(&path, &replay.to_bytes()))
         {
             cx.notify(format!("This run couldn't be saved. {error}"));
         }
@@ -160,6 +206,7 @@ impl Trial {
 
 impl Screen for Trial {
     fn frame(&mut self, cx: &mut Context) -> Next {
+        self.reload(cx);
         if let Some(flown) = self.ace_to_come.as_ref().and_then(|thread| thread.try_recv().ok()) {
             (self.ace, self.ace_to_come) = (Some(flown), None);
             self.restart(cx);
@@ -186,6 +233,7 @@ impl Screen for Trial {
             }
             None => {}
         }
+        self.fault.iter().for_each(|fault| ui::banner(&cx.canvas, fault, DANGER, foot));
 
         let Some((focus, title)) = &mut self.menu else {
             if self.run.solo.is_over() && !std::mem::replace(&mut self.run.judged, true) {

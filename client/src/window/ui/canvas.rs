@@ -138,6 +138,30 @@ impl Canvas {
         }
     }
 
+    /// Many triangles at once, with a colour at each corner.
+    pub(in crate::window) fn triangles(
+        &self,
+        triangles: impl IntoIterator<Item = [(Vec2, Color); 3]>,
+    ) {
+        // As many corners as macroquad takes in one draw call.
+        const BATCH: usize = 3 * 1600;
+        let mut corners = triangles.into_iter().flatten().map(|(at, colour)| Vertex {
+            position: (at * self.zoom).extend(0.0),
+            uv: Vec2::ZERO,
+            color: colour.into(),
+            normal: Vec4::ZERO,
+        });
+        while let vertices = Vec::from_iter(corners.by_ref().take(BATCH))
+            && !vertices.is_empty()
+        {
+            draw_mesh(&Mesh {
+                indices: (0..vertices.len() as u16).collect(),
+                vertices,
+                texture: None,
+            });
+        }
+    }
+
     /// A ship's picture, pointing right.
     pub(in crate::window) fn badge(&self, livery: Livery, centre: Vec2, radius: f32) {
         self.sprite(self.sprites.ship(livery), centre, radius, palette::ship(livery));

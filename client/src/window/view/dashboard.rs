@@ -15,8 +15,8 @@ use crate::window::ui::palette::{DANGER, DIM, EARTH, FAINT, FUEL, PANEL, PATH, S
 const DIAL_TURN: f64 = 20.0;
 
 /// The tank and the boost, 270 units wide.
-pub(in crate::window) fn fuel(canvas: &Canvas, scene: &Scene, figure: &Figure, corner: Vec2) {
-    let (rules, ship) = (&scene.course.map().ship, &figure.ship);
+pub(in crate::window) fn fuel(canvas: &Canvas, figure: &Figure, corner: Vec2) {
+    let (rules, ship) = (&figure.course.map().ship, &figure.ship);
     let (label, colour) =
         match (ship.fuel <= rules.burn_rate, rules.trickle > 0.0 && rules.star_refuel > 0.0) {
             (true, true) => ("EMPTY: coast, or skim a star", DANGER),
@@ -43,7 +43,7 @@ pub(in crate::window) fn fuel(canvas: &Canvas, scene: &Scene, figure: &Figure, c
 pub(super) fn draw(canvas: &Canvas, scene: &Scene, subject: &Figure) {
     let corner = vec2(canvas.size.x / 2.0 - 410.0, canvas.size.y - 78.0);
     canvas.rectangle(corner, vec2(820.0, 68.0), PANEL.with_alpha(0.8));
-    fuel(canvas, scene, subject, corner + vec2(16.0, 0.0));
+    fuel(canvas, subject, corner + vec2(16.0, 0.0));
     let reading = |x, label: &str, value: &str, colour| {
         canvas.text(label, corner + vec2(x, 24.0), (14.0, DIM, Left));
         canvas.text(value, corner + vec2(x, 54.0), (28.0, colour, Left));

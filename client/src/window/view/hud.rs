@@ -62,6 +62,9 @@ pub(in crate::window) fn what_was_hit(hazard: Hazard) -> &'static str {
         Hazard::Body(BodyKind::Planet) => "You hit a planet",
         Hazard::Body(BodyKind::Star) => "You flew into a star",
         Hazard::Body(BodyKind::BlackHole) => "A black hole caught you",
+        Hazard::Terrain => "You hit the rocks",
+        Hazard::Shot(_) => "You were shot down",
+        Hazard::Ship(_) => "You were rammed",
         Hazard::Space => "Lost in space",
     }
 }
@@ -80,7 +83,14 @@ fn news(canvas: &Canvas, view: &RaceView) {
         }
         (Status::Wrecked { by, during }, _) if respawn.enabled => {
             let wait = seconds((during + respawn.delay).at(1.0).0 - now).max(0.0);
-            announce(canvas, what_was_hit(by), DANGER, &format!("Back in {wait:.1} s"));
+            let culprit = if let Hazard::Shot(id) | Hazard::Ship(id) = by {
+                view.scene.figures().get(id.index())
+            } else {
+                None
+            };
+            let culprit =
+                culprit.map(|culprit| format!("By {}. ", culprit.name())).unwrap_or_default();
+            announce(canvas, what_was_hit(by), DANGER, &format!("{culprit}Back in {wait:.1} s"));
         }
         (Status::Wrecked { by, during }, _) if now < during.at(ARRIVAL_TICKS).0 => {
             announce(canvas, what_was_hit(by), DANGER, "Your race is over");

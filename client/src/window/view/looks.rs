@@ -1,11 +1,13 @@
-//! What a ship leaves behind it, and which way it faces. All of it is scenery.
+//! What a ship leaves behind it, and which way it is drawn facing. None of it bears on the race.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use latehome_shared::flight::Status;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2;
+use macroquad::prelude::Texture2D;
 
 use crate::scene::{Figure, smoothing};
 
@@ -21,11 +23,13 @@ pub(super) struct Looks {
     pub(super) trail: VecDeque<(EarthTime, Vec2)>,
     /// The way that its nose points.
     pub(super) nose: Vec2,
+    /// Its craft's, once it has been drawn.
+    pub(super) picture: OnceCell<Texture2D>,
 }
 
 impl Looks {
     pub(super) fn facing(nose: Vec2) -> Self {
-        Self { trail: VecDeque::new(), nose }
+        Self { trail: VecDeque::new(), nose, picture: OnceCell::new() }
     }
 
     pub(super) fn update(&mut self, figure: &Figure, time: EarthTime, elapsed: Duration) {
@@ -40,10 +44,13 @@ impl Looks {
         if self.trail.back().is_none_or(|(then, _)| time.0 - then.0 >= TRAIL_STEP) {
             self.trail.push_back((time, figure.position));
         }
+        if let Some(body) = figure.ship.body {
+            self.nose = body.nose.turned(Vec2::from_angle(body.spin * time.0.fract()));
+            return;
+        }
         let wanted =
             if figure.input.is_thrusting() { figure.input.thrust() } else { figure.ship.velocity };
-        let angle = self.nose.cross(wanted).atan2(self.nose.dot(wanted));
-        let turn = Vec2::from_angle(angle * smoothing::share(elapsed, TURN));
-        self.nose = (self.nose * turn.x + self.nose.perpendicular() * turn.y).unit();
+        let turn = self.nose.angle_to(wanted) * smoothing::share(elapsed, TURN);
+        self.nose = self.nose.turned(Vec2::from_angle(turn)).unit();
     }
 }

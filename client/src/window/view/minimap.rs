@@ -2,7 +2,7 @@
 
 use latehome_shared::map::{BodyKind, Course, Landmark};
 use latehome_shared::time::EarthTime;
-use latehome_shared::vector::{Vec2 as World, vec2 as world};
+use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Rect, Vec2};
 
 use super::camera::flat;
@@ -26,13 +26,7 @@ impl Minimap {
         time: EarthTime,
         room: Rect,
     ) -> Self {
-        let start = course.map().start.position;
-        let grow = |(min, max): (World, World), at: World| {
-            (world(min.x.min(at.x), min.y.min(at.y)), world(max.x.max(at.x), max.y.max(at.y)))
-        };
-        let (min, max) = course.masses().iter().map(|mass| mass.centre).fold((start, start), grow);
-        let open = (min - world(400.0, 400.0), max + world(400.0, 400.0));
-        let (min, max) = course.map().bounds.map_or(open, |bounds| (bounds.min, bounds.max));
+        let (min, max) = course.extent(400.0);
         let fit = room.size() / flat(max - min);
         let scale = if fit.x < fit.y {
             Vec2::new(fit.x, fit.y.min(fit.x * STRETCH))
@@ -45,6 +39,15 @@ impl Minimap {
 
         canvas.rectangle(corner - 1.0, size + 2.0, palette::FAINT.with_alpha(0.7));
         canvas.rectangle(corner, size, palette::SPACE.with_alpha(0.8));
+        for terrain in &course.map().terrain {
+            let colour = super::terrain::hue(terrain).with_alpha(0.45);
+            canvas.triangles(
+                terrain
+                    .triangles
+                    .iter()
+                    .map(|triangle| triangle.corners().map(|corner| (map.place(corner), colour))),
+            );
+        }
         for mass in course.masses() {
             let (at, true_size) =
                 (map.place(mass.position(time)), (mass.radius as f32 * scale.x).min(size.y / 2.0));

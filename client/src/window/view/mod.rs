@@ -3,6 +3,7 @@
 mod camera;
 mod dashboard;
 mod dust;
+mod fight;
 mod hud;
 mod looks;
 mod minimap;
@@ -11,11 +12,12 @@ mod ships;
 pub(super) mod sky;
 mod space;
 mod standings;
+mod terrain;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_shared::flight::Status;
+use latehome_shared::flight::{Ship, Status};
 use latehome_shared::map::{BodyKind, Course, Landmark};
 use latehome_shared::race::ShipId;
 use latehome_shared::wire::Occasion;
@@ -37,6 +39,8 @@ use crate::session::Flight;
 
 /// Specks of dust, with effects low and high.
 const DUST: (usize, usize) = (300, 2500);
+/// A change of proper velocity of more than this in a tick is heard as a knock.
+const KNOCK: f64 = 0.7;
 /// The most rivals that are marked at the edge of the window.
 const MARKERS: usize = 8;
 /// The share of the window's height that the lobby's side panel is wide.
@@ -53,7 +57,7 @@ pub struct RaceView {
     pub(super) order: Vec<(usize, ShipId)>,
     pub(super) contours: bool,
     pub(super) debug: bool,
-    /// The course without whatever is hidden. Nothing that is drawn may use any other.
+    /// The course as the viewer flies it, without whatever is hidden. Nothing that is drawn may use any other.
     shown: Arc<Course>,
     camera: Camera,
     subject: Option<ShipId>,
@@ -68,13 +72,6 @@ pub struct RaceView {
     before: (f64, Option<Figure>),
 }
 
-/// `course` as those in a nightmare see it.
-pub(super) fn without_holes(course: &Course) -> Arc<Course> {
-    let mut map = course.map().clone();
-    map.bodies.retain(|body| body.kind != BodyKind::BlackHole);
-    Arc::new(Course::new(map).expect("taking bodies away can't spoil a map"))
-}
-
 /// Where a line from `from` along `way` meets the box from `min` to `max`.
 fn edge_towards(from: Vec2, way: Vec2, min: Vec2, max: Vec2) -> Vec2 {
     let from = from.min(max).max(min);
@@ -85,7 +82,7 @@ fn edge_towards(from: Vec2, way: Vec2, min: Vec2, max: Vec2) -> Vec2 {
 impl RaceView {
     /// Of `scene`, from its start.
     pub fn new(scene: Scene, graphics: Graphics) -> Self {
-        let course = scene.course.clone();
+        let course = scene.own_figure().map_or(&scene.course, |own| &own.course).clone();
         Self {
             particles: Particles::new(if graphics.low_effects { DUST.0 } else { DUST.1 }),
             director: Director::default(),
@@ -93,7 +90,7 @@ impl RaceView {
             contours: false,
             debug: false,
             shown: if scene.occasion == Occasion::Nightmare {
-                without_holes(&course)
+                Arc::new(course.without_holes())
             } else {
                 course.clone()
             },
@@ -165,7 +162,7 @@ impl RaceView {
         if let Some((subject, before)) =
             subject.zip(before.as_ref()).filter(|(a, b)| a.id == b.id && now > *then)
         {
-            let (ship, rules) = (&subject.ship, &self.scene.course.map().ship);
+            let (ship, rules) = (&subject.ship, &subject.course.map().ship);
             match (before.ship.status, ship.status) {
                 (Status::Flying, Status::Wrecked { .. }) => sound.cues.push(Cue::Crash),
                 (Status::Flying, Status::Home(_)) => sound.cues.push(Cue::Arrival),
@@ -176,6 +173,19 @@ impl RaceView {
                 _ => {}
             }
             sound.cues.extend((ship.boost_wait > before.ship.boost_wait).then_some(Cue::Boost));
+            let reload = |ship: &Ship| ship.body.map_or(0, |body| body.reload);
+            let beam = subject.course.map().weapons.beam.reload;
+            sound.cues.extend((reload(ship) > reload(&before.ship).max(beam)).then_some(Cue::Shot));
+            sound.thrust +=
+                if (1..=beam).contains(&reload(ship)) && subject.input.trigger().is_some() {
+                    0.5
+                } else {
+                    0.0
+                };
+            let is_in_reach = subject.course.is_fight() || subject.course.ground().is_some();
+            let was_knocked = before.ship.status == ship.status
+                && (ship.velocity - before.ship.velocity).length() > KNOCK * (now - then).max(1.0);
+            sound.cues.extend((is_in_reach && was_knocked).then_some(Cue::Knock));
             let flyby = self
                 .flybys
                 .latest
@@ -216,6 +226,7 @@ impl RaceView {
             dust::contours(canvas, &self.camera, &self.heights);
         }
         dust::draw(canvas, &self.camera, &self.heights, &self.particles);
+        terrain::draw(canvas, &self.camera, &self.shown);
         space::draw(canvas, &self.camera, &self.shown, time, graphics);
     }
 
@@ -223,14 +234,20 @@ impl RaceView {
     pub fn draw(&self, canvas: &Canvas, graphics: Graphics, flight: Option<&Flight>) {
         self.draw_course(canvas, graphics);
         let scene = &self.scene;
-        let painter =
-            Painter { canvas, camera: &self.camera, course: &self.shown, time: scene.time() };
+        let painter = Painter {
+            canvas,
+            camera: &self.camera,
+            course: &self.shown,
+            fleet: &scene.fleet,
+            time: scene.time(),
+        };
         let ships = || {
             scene.figures().iter().zip(&self.looks).filter(|(figure, _)| figure.player.is_some())
         };
         ships().for_each(|(figure, looks)| painter.trail(figure, looks));
         self.preview.iter().for_each(|preview| painter.preview(preview));
 
+        painter.shots(scene);
         let star = scene.own.filter(|_| scene.occasion == Occasion::WarmUp).or(self.subject);
         let (stars, mut rivals): (Vec<_>, Vec<_>) =
             ships().partition(|(figure, _)| Some(figure.id) == star);
@@ -250,6 +267,7 @@ impl RaceView {
                 painter.marker(rival, self.camera.place(figure.position, canvas))
             });
         }
+        ships().for_each(|(figure, _)| painter.condition(figure));
         if scene.occasion != Occasion::WarmUp {
             hud::draw(canvas, self);
         }

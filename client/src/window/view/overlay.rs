@@ -25,16 +25,28 @@ pub(super) fn draw(
         circle(mass.position(scene.time()), mass.radius, GOOD);
         circle(mass.position(scene.time()), mass.zone.min(1e4), WARP.with_alpha(0.5));
     }
-    let hull = scene.course.map().ship.radius;
     for figure in scene
         .figures()
         .iter()
         .filter(|each| each.player.is_some() && each.ship.status == Status::Flying)
     {
-        circle(figure.position, hull, GOOD);
+        let (hull, centre) =
+            (figure.ship.hull(&figure.course), view.camera.place(figure.position, canvas));
+        let corners = Vec::from_iter(
+            hull.corners()
+                .iter()
+                .map(|&corner| view.camera.place(figure.position + corner, canvas)),
+        );
+        corners
+            .iter()
+            .zip(corners.iter().cycle().skip(1))
+            .for_each(|(&from, &to)| canvas.line(from, to, 1.0, GOOD));
+        [vec2(4.0, 0.0), vec2(0.0, 4.0)]
+            .into_iter()
+            .for_each(|arm| canvas.line(centre - arm, centre + arm, 1.0, DANGER));
         canvas.dot(view.camera.place(figure.target, canvas), 2.0, PATH);
         if let Some(last_word) = flight.and_then(|flight| flight.last_known(figure.id)) {
-            circle(last_word, hull, DANGER);
+            circle(last_word, figure.course.map().ship.radius, DANGER);
         }
     }
 
@@ -47,8 +59,12 @@ pub(super) fn draw(
         lines.push(("the server's last word".to_owned(), DANGER));
     }
     lines.extend(
-        [("hulls, as drawn", GOOD), ("before smoothing", PATH), ("zones", WARP)]
-            .map(|(words, colour)| (words.to_owned(), colour)),
+        [
+            ("hulls, each with + at its centre of mass", GOOD),
+            ("before smoothing", PATH),
+            ("zones", WARP),
+        ]
+        .map(|(words, colour)| (words.to_owned(), colour)),
     );
     for (row, (line, colour)) in lines.iter().enumerate() {
         canvas.text(

@@ -1,9 +1,11 @@
 //! Ships, their wrecks, and the path ahead of your own.
 
+use latehome_shared::craft::Craft;
 use latehome_shared::flight::{Ship, Status};
 use latehome_shared::map::{Course, Landmark, ShipRules};
+use latehome_shared::race::Fleet;
 use latehome_shared::time::{EarthTime, Tick};
-use macroquad::prelude::{Color, Vec2, vec2};
+use macroquad::prelude::{Color, Texture2D, Vec2, WHITE, vec2};
 
 use super::camera::{Camera, flat};
 use super::looks::{Looks, TRAIL_TICKS};
@@ -45,6 +47,7 @@ pub(super) struct Painter<'a> {
     pub(super) canvas: &'a Canvas,
     pub(super) camera: &'a Camera,
     pub(super) course: &'a Course,
+    pub(super) fleet: &'a Fleet,
     pub(super) time: EarthTime,
 }
 
@@ -71,13 +74,16 @@ impl Painter<'_> {
         let (canvas, colour, hull) =
             (self.canvas, colour_of(figure), self.canvas.sprites.ship(player.livery));
         let at = self.camera.place(figure.position, canvas);
-        let radius = (1.35 * self.course.map().ship.radius as f32 * self.camera.scale(canvas))
+        let radius = (1.35 * figure.course.map().ship.radius as f32 * self.camera.scale(canvas))
             .max(SMALLEST_SHIP);
         match figure.ship.status {
             Status::Flying => {
                 canvas.glow(at, radius * 3.5, colour.with_alpha(if own { 0.8 } else { 0.25 }));
                 self.flame(figure, at, radius);
                 let turn = flat(looks.nose).to_angle();
+                if let Some(craft) = self.fleet.craft_of(figure.id) {
+                    return self.craft(craft, looks, at, figure.course.build().is_drawn);
+                }
                 if own {
                     canvas.turned_sprite(hull, at, Vec2::splat(radius * 1.35), turn, palette::TEXT);
                 }
@@ -90,8 +96,31 @@ impl Painter<'_> {
         }
     }
 
+    /// At its true size if it `flies` as it looks, and otherwise at the standard ship's.
+    fn craft(&self, craft: &Craft, looks: &Looks, at: Vec2, flies: bool) {
+        let [width, height] = craft.size();
+        let picture = looks.picture.get_or_init(|| {
+            Texture2D::from_rgba8(width, height, craft.design().pixels.as_flattened())
+        });
+        let fit = if flies {
+            1.0
+        } else {
+            1.35 * self.fleet.course().map().ship.radius / craft.hull().reach()
+        };
+        let (scale, nose) = (fit as f32 * self.camera.scale(self.canvas), flat(looks.nose));
+        let half = vec2(width.into(), height.into()) / 2.0;
+        let middle = at + nose.rotate(half - flat(craft.centre())) * scale;
+        self.canvas.turned_sprite(
+            picture,
+            middle,
+            (half * scale).max(Vec2::splat(1.5)),
+            nose.to_angle(),
+            WHITE,
+        );
+    }
+
     fn flame(&self, figure: &Figure, at: Vec2, radius: f32) {
-        let rules = &self.course.map().ship;
+        let rules = &figure.course.map().ship;
         let just_boosted = figure.ship.boost_wait > 0
             && rules.boost_cooldown.saturating_sub(figure.ship.boost_wait) < 12;
         if just_boosted {

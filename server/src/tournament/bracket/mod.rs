@@ -160,11 +160,11 @@ impl Bracket {
         self.stages.len() == record.plan.stages.len() && self.is_stage_over(record)
     }
 
-    /// Those who should fly in a heat of the current stage, by name so that their order tells nothing.
+    /// Those who should fly in a heat of the current stage, in the order of their lots.
     pub(crate) fn starters(&self, heat: usize) -> Vec<SeatId> {
         let seats = self.current().heats[heat].lines.iter().map(|line| line.seat);
         let mut seats = Vec::from_iter(seats.filter(|&seat| self.field.is_active(seat)));
-        seats.sort_by_key(|&seat| &self.field.seats[seat].name);
+        seats.sort_by_key(|&seat| self.field.seats[seat].lot);
         seats
     }
 

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use latehome_shared::map::Course;
+use latehome_shared::generator::Options;
 use latehome_shared::pilot::PilotKind;
+use latehome_shared::race::Fleet;
 use latehome_shared::wire::HeatId;
 
 use super::schedule::{self, Slot, holder};
 use super::{Director, Mode};
 use crate::bots::{BotCommand, Driver};
 use crate::hosting::{Card, Direction};
-use crate::tournament::plan::Flier;
+use crate::tournament::plan::{CourseKind, Flier};
 use crate::tournament::record::{Attempt, Fixture};
 use crate::tournament::summary;
 use crate::{courses, log};
@@ -116,9 +117,21 @@ impl Director {
     fn start(&mut self, slot: &Slot) -> Result<(), String> {
         let (seed, rules) =
             (slot.seed(self.record()), &self.record().plan.stages[slot.fixtures[0].stage]);
-        let course: Arc<Course> = match &rules.map {
+        let CourseKind { length, difficulty, preset, contact, weapons } = self.record().plan.course;
+        let course = match &rules.map {
             Some(name) => self.file.maps[name].clone(),
-            None => courses::generated(seed.unwrap_or_default(), self.record().plan.course),
+            None => {
+                courses::generated(seed.unwrap_or_default(), Options { length, difficulty, preset })
+            }
+        };
+        let course = Arc::new(course.with_options(contact, weapons));
+        let fleet = |attempt: &Attempt| {
+            Fleet::of(
+                course.clone(),
+                attempt.pilots.iter().map(|_| None),
+                false,
+                attempt.fixture.round as u16,
+            )
         };
         let grids = slot.fixtures.iter().map(|&fixture| self.grid(fixture, seed));
         let (live, offline): (Vec<_>, Vec<_>) = grids.partition(|grid| grid.attempt.live);
@@ -131,11 +144,11 @@ impl Director {
                 summary::title(self.record(), attempt.fixture, draw.heats.len())
             );
             let (id, logs) = (HeatId(number), self.folder.replay(number));
-            self.direct(Direction::Start(Card { id, course: course.clone(), people, bots, logs }));
+            self.direct(Direction::Start(Card { id, fleet: fleet(&attempt), people, bots, logs }));
         }
         offline
             .into_iter()
-            .for_each(|grid| self.garage.start(grid.attempt, course.clone(), grid.bots));
+            .for_each(|grid| self.garage.start(fleet(&grid.attempt), grid.attempt, grid.bots));
         if !numbers.is_empty() {
             self.flying.extend(numbers);
             self.derive();

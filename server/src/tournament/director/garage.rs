@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use latehome_shared::map::Course;
+use latehome_shared::race::Fleet;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::News;
@@ -50,8 +50,8 @@ impl Garage {
 
     pub(super) fn start(
         &mut self,
+        fleet: Arc<Fleet>,
         attempt: Attempt,
-        course: Arc<Course>,
         field: Vec<(String, Driver)>,
     ) {
         self.started += 1;
@@ -59,8 +59,7 @@ impl Garage {
         let (number, post, working) = (self.started, self.post.clone(), self.working.0.clone());
         self.pool.spawn_fifo(move || {
             let is_wanted = !field.is_empty() && !bots::are_stopped();
-            let flown =
-                is_wanted.then(|| bots::race(&course, &field, bots::PATIENCE).map(Box::new));
+            let flown = is_wanted.then(|| bots::race(&fleet, &field, bots::PATIENCE).map(Box::new));
             post.send(News::Garage(Delivery(number, flown.transpose()))).ok();
             drop(working);
         });

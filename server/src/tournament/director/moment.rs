@@ -55,7 +55,9 @@ impl Director {
             .into_iter()
             .map(|seat| self.bracket.field.seats[seat].name.clone());
         let away = self.away(fixture.heat).map(str::to_owned).collect();
-        Billing { race: None, title: self.title(fixture), pilots: pilots.collect(), away }
+        let mut pilots = Vec::from_iter(pilots);
+        pilots.sort_unstable();
+        Billing { race: None, title: self.title(fixture), pilots, away }
     }
 
     fn headline(&self) -> (State, String) {

@@ -37,10 +37,10 @@ impl HostPage {
             }
             return Some(self);
         }
-        let room = ui::dialog(&cx.canvas, "Your game", vec2(920.0, 430.0));
+        let room = ui::dialog(&cx.canvas, "Your game", vec2(920.0, 590.0));
         let (left, before) = (Rect { w: room.w / 2.0 - 12.0, ..room }, self.rules);
         let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, left);
-        rules::edit(&mut form, &mut self.rules, lobby.has_file);
+        rules::edit(&mut form, &mut self.rules, (lobby.has_file, lobby.has_ship_file));
         if self.rules != before {
             session.command(Command::SetRules(self.rules));
         }

@@ -9,7 +9,7 @@ use latehome_server::names;
 use latehome_server::quic::Fingerprint;
 use latehome_shared::flight::Status;
 use latehome_shared::time::EarthTime;
-use latehome_shared::wire::{Command, LobbyView, Role, StartRule};
+use latehome_shared::wire::{Command, LobbyView, Role, ShipRule, StartRule};
 use macroquad::prelude::{KeyCode, Rect, vec2};
 
 use super::options::edit_livery;
@@ -20,7 +20,7 @@ use crate::window::ui::canvas::Align::Left;
 use crate::window::ui::palette::{DANGER, DIM, EARTH, GOOD, PANEL, PATH, TEXT};
 use crate::window::ui::{self, Answer, Focus, Form, Prompt};
 use crate::window::view::{self, Minimap};
-use crate::window::{Context, RaceView};
+use crate::window::{Context, RaceView, hangar};
 use host::HostPage;
 
 const SIDE: f32 = 400.0;
@@ -105,39 +105,7 @@ impl Lobby {
         let input = Frame { hover: None, ..input.clone() };
         let mut form = Form::steered_by(nav, canvas, &input, &mut self.focus, column);
 
-        let mut line = |words: &str, size: f32, colour| {
-            let space = form.space(size + 2.0);
-            canvas.text(
-                &canvas.fitted(words, size, space.w),
-                vec2(space.x, space.y + size * 0.9),
-                (size, colour, Left),
-            );
-        };
-        line(&welcome.server, 28.0, TEXT);
-        if let Some((address, key)) = share {
-            let words = address
-                .to_string()
-                .replace(&format!(":{}", latehome_shared::wire::DEFAULT_PORT), "");
-            line(&words, if canvas.width(&words, 40.0) <= column.w { 40.0 } else { 28.0 }, EARTH);
-            line(&format!("Key {key}"), 14.0, DIM);
-        }
-        let stage = match lobby.rules.cup {
-            0 => "Next".to_owned(),
-            races if lobby.is_cup_over() => format!("Race 1 of {races}"),
-            races => format!("Race {} of {races}", lobby.flown + 1),
-        };
-        if let Some(course) = session.next_course() {
-            line(&format!("{stage}: {}", course.map().name), 20.0, TEXT);
-            line(&ui::capitalised(rules::summary(&lobby.rules)), 14.0, DIM);
-            let shown =
-                if lobby.rules.nightmare { view::without_holes(course) } else { course.clone() };
-            Minimap::draw(
-                canvas,
-                &shown,
-                EarthTime(macroquad::prelude::get_time() * 50.0),
-                form.space(72.0),
-            );
-        }
+        heading(&mut form, session, lobby, share);
         form.note(&waiting_for(lobby), GOOD);
 
         let is_pilot = session.profile().role == Role::Pilot;
@@ -155,6 +123,11 @@ impl Lobby {
         let own = lobby.pilots.iter().find(|pilot| pilot.name == welcome.name).filter(|_| is_pilot);
         let livery = own
             .and_then(|own| edit_livery(&mut form, session.profile().livery.unwrap_or(own.livery)));
+        let ship = if is_pilot && lobby.rules.ships != ShipRule::Same {
+            cx.hangar.row(&mut form)
+        } else {
+            0
+        };
         if form.button("Chat (T)") || flying::shortcut(cx, KeyCode::T) {
             self.page = Some(Page::Chat(Prompt::new("Say to everyone", "", names::LONGEST_REMARK)));
         }
@@ -167,7 +140,52 @@ impl Lobby {
             cx.settings.livery = Some(livery);
             session.dress(livery);
         }
+        if ship != 0 {
+            hangar::choose(cx, ship);
+            session.bring(cx.hangar.craft.as_ref().map(|craft| craft.design().clone()));
+        }
         wants_menu
+    }
+}
+
+/// Whose game it is, how to get to it, and what is raced next.
+fn heading(
+    form: &mut Form<'_>,
+    session: &Session,
+    lobby: &LobbyView,
+    share: Option<(SocketAddr, Fingerprint)>,
+) {
+    let canvas = form.canvas;
+    let mut line = |words: &str, size: f32, colour| {
+        let space = form.space(size + 2.0);
+        canvas.text(
+            &canvas.fitted(words, size, space.w),
+            vec2(space.x, space.y + size * 0.9),
+            (size, colour, Left),
+        );
+    };
+    line(session.welcome().map_or("", |welcome| &welcome.server), 28.0, TEXT);
+    if let Some((address, key)) = share {
+        let words =
+            address.to_string().replace(&format!(":{}", latehome_shared::wire::DEFAULT_PORT), "");
+        line(&words, if canvas.width(&words, 40.0) <= SIDE - 40.0 { 40.0 } else { 28.0 }, EARTH);
+        line(&format!("Key {key}"), 14.0, DIM);
+    }
+    let stage = match lobby.rules.cup {
+        0 => "Next".to_owned(),
+        races if lobby.is_cup_over() => format!("Race 1 of {races}"),
+        races => format!("Race {} of {races}", lobby.flown + 1),
+    };
+    if let Some(course) = session.next_course() {
+        line(&format!("{stage}: {}", course.map().name), 20.0, TEXT);
+        line(&ui::capitalised(rules::summary(&lobby.rules)), 14.0, DIM);
+        let hidden = lobby.rules.nightmare.then(|| course.without_holes());
+        Minimap::draw(
+            canvas,
+            hidden.as_ref().unwrap_or(course),
+            EarthTime(macroquad::prelude::get_time() * 50.0),
+            form.space(72.0),
+        );
     }
 }
 
@@ -187,12 +205,7 @@ fn coach(cx: &Context, view: &mut RaceView, arena: Rect) {
     flying::toggles(cx, view);
     let lesson = view.lesson().filter(|_| cx.settings.tips);
     let Some(own) = view.scene.own_figure() else { return };
-    view::draw_fuel(
-        &cx.canvas,
-        &view.scene,
-        own,
-        vec2(arena.right() - 290.0, arena.bottom() - 68.0),
-    );
+    view::draw_fuel(&cx.canvas, own, vec2(arena.right() - 290.0, arena.bottom() - 68.0));
     let (words, colour) = match (own.ship.status, lesson) {
         (Status::Wrecked { by, .. }, _) => (view::what_was_hit(by).to_owned(), DANGER),
         (_, Some(lesson)) => (flying::wording(cx, lesson), PATH),

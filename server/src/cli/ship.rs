@@ -1,0 +1,51 @@
+//! `ship`: what a ship's picture comes to.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use latehome_shared::map::ShipRules;
+use serde_json::json;
+
+use super::{Failure, print};
+use crate::files::ship::{self, ShipFile};
+
+#[derive(Debug, Args)]
+pub(super) struct Ship {
+    /// A ship file, or a built-in ship: needle, manta or whale
+    file: PathBuf,
+    /// Print it as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Ship {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        let ShipFile { craft, corner } = ship::load(&self.file)?;
+        let (name, mass, inertia, centre) =
+            (&craft.design().name, craft.mass(), craft.inertia(), corner + craft.centre());
+        let standard = ShipRules::default();
+        let (rules, build) = craft.fit(&standard);
+        let pickup = |rules: &ShipRules| rules.burn_rate / (rules.dry_mass + rules.tank);
+        let (pickup, range) = (
+            pickup(&rules) / pickup(&standard),
+            rules.delta_v(rules.tank) / standard.delta_v(standard.tank),
+        );
+        let (tank, toughness, fair) = (rules.tank, build.toughness, craft.check_fair());
+        if self.json {
+            let hull = Vec::from_iter(craft.hull().corners().iter().map(|&corner| corner + centre));
+            return print(
+                json!({ "name": name, "mass": mass, "centre": centre, "inertia": inertia, "hull": hull,
+                "tank": tank, "toughness": toughness, "acceleration": pickup, "range": range, "fair": fair.is_ok() }),
+            );
+        }
+        let objection =
+            fair.err().map(|why| format!("\nIt can be the ship for all, or for looks, but {why}"));
+        print(format!(
+            "{name}\n  mass     {mass}\n  centre   [{:.2}, {:.2}]\n  inertia  {inertia:.2}\n  tank     {tank:.2}\n\
+             Beside the standard ship: acceleration ×{pickup:.2}, speed from a tank ×{range:.2}, toughness ×{toughness:.3}{}",
+            centre.x,
+            centre.y,
+            objection.unwrap_or_default()
+        ))
+    }
+}

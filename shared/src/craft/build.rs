@@ -1,0 +1,78 @@
+//! How a craft flies. A map's `[ship]` is the standard, and a craft's figures are scaled from it.
+
+use std::f64::consts::PI;
+
+use super::Craft;
+use crate::map::ShipRules;
+use crate::polygon::Polygon;
+
+/// The opaque pixels and the mass of a craft that flies as the standard ship does.
+const STANDARD: (f64, f64) = (480.0, 120.0);
+
+/// What a ship has beyond its [`ShipRules`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Build {
+    /// About its centre of mass, with its nose along +x.
+    pub hull: Polygon,
+    /// How far that reaches from the centre.
+    pub reach: f64,
+    /// Its moment of inertia over its mass. Fuel is spread as the ship's own mass is.
+    pub gyration: f64,
+    /// The rest are shares of the standard ship's: what it takes to destroy it,
+    pub toughness: f64,
+    /// the force of its engine and its guns,
+    pub power: f64,
+    /// and the size of its tank.
+    pub stores: f64,
+    /// Whether it is a craft's, and so looks different from different sides.
+    pub is_drawn: bool,
+}
+
+impl Build {
+    /// A disc.
+    pub fn standard(rules: &ShipRules) -> Self {
+        let (hull, gyration) = (Polygon::round(rules.radius), rules.radius * rules.radius / 2.0);
+        Self {
+            hull,
+            reach: hull.reach(),
+            gyration,
+            toughness: 1.0,
+            power: 1.0,
+            stores: 1.0,
+            is_drawn: false,
+        }
+    }
+}
+
+impl Craft {
+    /// Power goes by a ship's width and the tank by rather more than its area. So a small ship is quick
+    /// and soon dry, and a large one is slow to get going and goes on for longer.
+    pub fn fit(&self, standard: &ShipRules) -> (ShipRules, Build) {
+        let (size, weight) = (f64::from(self.area) / STANDARD.0, self.mass() / STANDARD.1);
+        let (power, stores) = (size.sqrt(), size * size.sqrt().sqrt().sqrt());
+        let rules = ShipRules {
+            // Round bodies meet it as a disc of its hull's area.
+            radius: (self.hull.area() / PI).sqrt(),
+            dry_mass: standard.dry_mass * weight,
+            burn_rate: standard.burn_rate * power,
+            tank: standard.tank * stores,
+            trickle: standard.trickle * stores,
+            reserve: standard.reserve * stores,
+            star_refuel: standard.star_refuel * stores,
+            ..*standard
+        };
+        let (hull, gyration) = (self.hull, self.inertia / self.mass());
+        (
+            rules,
+            Build {
+                hull,
+                reach: hull.reach(),
+                gyration,
+                toughness: weight,
+                power,
+                stores,
+                is_drawn: true,
+            },
+        )
+    }
+}

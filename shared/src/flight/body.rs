@@ -1,0 +1,119 @@
+//! A ship as a rigid body: its heading and its spin, and what blows do to it. A ship has none of this
+//! unless its race has contact or weapons, or it is a craft with a hull of its own.
+
+use bincode::{Decode, Encode};
+
+use super::{Hazard, Input, Ship, Status, Weapon};
+use crate::map::Course;
+use crate::polygon::Polygon;
+use crate::random::Digest;
+use crate::time::Tick;
+use crate::vector::{Vec2, greater, lesser, vec2};
+
+/// In radians a tick.
+pub(crate) const FASTEST_SPIN: f64 = 0.5;
+
+/// The rest of a ship's state.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+pub struct RigidBody {
+    /// The unit vector along which it points.
+    pub nose: Vec2,
+    /// In radians a tick, clockwise on the screen.
+    pub spin: f64,
+    /// It is destroyed at 1.
+    pub damage: f64,
+    /// Ticks until it can fire again.
+    pub reload: u16,
+    /// Ticks for which it can neither fire nor be damaged.
+    pub truce: u16,
+    /// What it fired in the last tick.
+    pub fired: Option<Weapon>,
+}
+
+impl RigidBody {
+    /// That of a ship that is starting or respawning, if `course` calls for one.
+    pub fn fresh(course: &Course) -> Option<Self> {
+        (course.is_fight() || course.build().is_drawn).then(|| {
+            let nose =
+                Some(course.axis()).filter(|&axis| axis != Vec2::ZERO).unwrap_or(vec2(1.0, 0.0));
+            Self {
+                nose,
+                spin: 0.0,
+                damage: 0.0,
+                reload: 0,
+                truce: course.map().weapons.truce,
+                fired: None,
+            }
+        })
+    }
+
+    /// One tick. The nose turns towards the aim or else the thrust, as fast as it can and still stop
+    /// there. With neither, it tumbles freely.
+    pub(super) fn step(&mut self, input: Input, course: &Course) {
+        let (map, build) = (course.map(), course.build());
+        if let Some(way) = input.aim().or(input.is_thrusting().then(|| input.thrust())) {
+            // Torque goes by the engine's force and the ship's radius, each as a share of the standard's.
+            let standard = course.standard_radius();
+            let torque = build.power * map.ship.radius / standard;
+            let inertia = build.toughness * build.gyration / (standard * standard / 2.0);
+            let (most, angle) = (map.contact.turning * torque / inertia, self.nose.angle_to(way));
+            let stoppable = (most * most / 4.0 + 2.0 * most * angle.abs()).sqrt() - most / 2.0;
+            let wanted = lesser(stoppable, angle.abs()).copysign(angle);
+            self.spin += (wanted - self.spin).clamp(-most, most);
+        }
+        self.spin = self.spin.clamp(-FASTEST_SPIN, FASTEST_SPIN);
+        self.nose = self.nose.turned(Vec2::from_angle(self.spin)).unit();
+        self.damage = greater(self.damage - map.weapons.repair, 0.0);
+        (self.reload, self.truce, self.fired) =
+            (self.reload.saturating_sub(1), self.truce.saturating_sub(1), None);
+    }
+
+    pub(super) fn digest(&self, digest: Digest) -> Digest {
+        let Self { nose, spin, damage, reload, truce, fired } = *self;
+        let fired = fired.map_or(0, |weapon| 1 + weapon as u64);
+        digest
+            .floats(&[nose.x, nose.y, spin, damage])
+            .word(reload.into())
+            .word(truce.into())
+            .word(fired)
+    }
+}
+
+impl Ship {
+    /// The unit vector to which its hull is turned.
+    pub fn nose(&self) -> Vec2 {
+        self.body.map_or(vec2(1.0, 0.0), |body| body.nose)
+    }
+
+    /// Its hull about its position, as it is turned now.
+    pub fn hull(&self, course: &Course) -> Polygon {
+        course.build().hull.turned(self.nose())
+    }
+
+    /// With its fuel.
+    pub fn mass(&self, course: &Course) -> f64 {
+        course.map().ship.dry_mass + self.fuel
+    }
+
+    /// Its moment of inertia, with its fuel.
+    pub fn inertia(&self, course: &Course) -> f64 {
+        self.mass(course) * course.build().gyration
+    }
+
+    /// Gives it `momentum`, at `arm` from its centre. Momentum is mass times proper velocity.
+    pub(crate) fn push(&mut self, momentum: Vec2, arm: Vec2, course: &Course) {
+        let (mass, inertia) = (self.mass(course), self.inertia(course));
+        self.velocity += momentum / mass;
+        self.body.iter_mut().for_each(|body| body.spin += arm.cross(momentum) / inertia);
+    }
+
+    /// Does it `damage`, unless it is in its truce.
+    pub(crate) fn harm(&mut self, damage: f64, during: Tick, by: Hazard) {
+        if let Some(body) = self.body.as_mut().filter(|body| body.truce == 0) {
+            body.damage = lesser(body.damage + damage, 1.0);
+            if body.damage >= 1.0 && self.status == Status::Flying {
+                self.wreck(during, by);
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Who flies which craft, and from where.
+
+use std::sync::Arc;
+
+use bincode::{Decode, Encode};
+
+use super::{MOST_SHIPS, ShipId};
+use crate::craft::{Craft, CraftError, Design};
+use crate::flight::{Ship, is_open};
+use crate::map::Course;
+use crate::time::EarthTime;
+use crate::vector::{Vec2, greater, outwards};
+
+/// Slots to each side of the start in one row, and the rows tried behind it and then ahead.
+const LANES: i32 = 12;
+const ROWS: i32 = 64;
+
+/// The ships of one race, as that travels and is stored. By default all are standard.
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub struct Lineup {
+    /// Each once.
+    pub designs: Vec<Design>,
+    /// For each ship in turn, the index of its design. Any without one is standard.
+    pub choices: Vec<Option<u16>>,
+    /// Whether every ship flies as the standard one does, however it looks.
+    pub looks_only: bool,
+    /// In a spread start, each ship's slot is this many on from its id.
+    pub turn: u16,
+}
+
+impl Lineup {
+    /// The most bytes of pictures in one race.
+    pub const MOST_BYTES: usize = 2 << 20;
+
+    /// With a craft, or none, for each ship. Those for whose pictures there is no room are standard.
+    pub fn of<'a>(crafts: impl IntoIterator<Item = Option<&'a Craft>>) -> Self {
+        let (mut lineup, mut room) = (Self::default(), Self::MOST_BYTES);
+        for design in crafts.into_iter().map(|craft| craft.map(Craft::design)) {
+            let choice = design.and_then(|design| {
+                lineup.designs.iter().position(|known| known == design).or_else(|| {
+                    room = room.checked_sub(design.pixels.as_flattened().len())?;
+                    lineup.designs.push(design.clone());
+                    Some(lineup.designs.len() - 1)
+                })
+            });
+            lineup.choices.push(choice.map(|index| index as u16));
+        }
+        if lineup.designs.is_empty() { Self::default() } else { lineup }
+    }
+}
+
+/// A lineup that has been checked, on its course.
+#[derive(Debug)]
+pub struct Fleet {
+    course: Arc<Course>,
+    lineup: Lineup,
+    crafts: Vec<Craft>,
+    /// For each ship, the course as it flies it, and its state at the start.
+    ships: Vec<(Arc<Course>, Ship)>,
+}
+
+impl Fleet {
+    /// `count` standard ships.
+    pub fn standard(course: Arc<Course>, count: usize) -> Arc<Self> {
+        Self::launch(course, Lineup::default(), Vec::new(), count)
+    }
+
+    /// `count` ships, as `lineup` has them.
+    pub fn new(course: Arc<Course>, lineup: Lineup, count: usize) -> Result<Arc<Self>, CraftError> {
+        let crafts = lineup
+            .designs
+            .iter()
+            .take(MOST_SHIPS)
+            .cloned()
+            .map(Craft::new)
+            .collect::<Result<_, _>>()?;
+        Ok(Self::launch(course, lineup, crafts, count))
+    }
+
+    /// A ship for each of `crafts`, or a standard one for each `None`. The rest is as in [`Lineup`].
+    pub fn of<'a>(
+        course: Arc<Course>,
+        crafts: impl ExactSizeIterator<Item = Option<&'a Craft>>,
+        looks_only: bool,
+        turn: u16,
+    ) -> Arc<Self> {
+        let (count, turn) = (crafts.len(), if course.is_fight() { turn } else { 0 });
+        Self::new(course, Lineup { looks_only, turn, ..Lineup::of(crafts) }, count)
+            .expect("a craft's design is sound")
+    }
+
+    fn launch(course: Arc<Course>, lineup: Lineup, crafts: Vec<Craft>, count: usize) -> Arc<Self> {
+        let fitted = crafts
+            .iter()
+            .filter(|_| !lineup.looks_only)
+            .map(|craft| Arc::new(course.for_craft(craft)));
+        let fitted = Vec::from_iter(fitted);
+        let course_of = |ship: usize| {
+            lineup
+                .choices
+                .get(ship)
+                .and_then(|&choice| fitted.get(usize::from(choice?)))
+                .unwrap_or(&course)
+        };
+        let mut ships = Vec::from_iter(
+            (0..count).map(course_of).map(|course| (course.clone(), Ship::at_start(course))),
+        );
+        if course.is_fight() {
+            let reach = ships.iter().map(|(course, _)| course.build().reach).fold(0.0, greater);
+            let slots = Vec::from_iter(slots(&course, reach).take(count));
+            let turns = (usize::from(lineup.turn)..).map(|slot| slot % count);
+            ships.iter_mut().zip(turns).for_each(|((_, ship), slot)| {
+                ship.position = *slots.get(slot).unwrap_or(&ship.position)
+            });
+        }
+        Arc::new(Self { course, lineup, crafts, ships })
+    }
+
+    /// The course, as the standard ship flies it.
+    pub fn course(&self) -> &Arc<Course> {
+        &self.course
+    }
+
+    /// What it was made from.
+    pub fn lineup(&self) -> &Lineup {
+        &self.lineup
+    }
+
+    /// The course as ship `id` flies it.
+    pub fn course_of(&self, id: ShipId) -> &Arc<Course> {
+        self.ships.get(id.index()).map_or(&self.course, |ship| &ship.0)
+    }
+
+    /// What it looks like, unless it is standard.
+    pub fn craft_of(&self, id: ShipId) -> Option<&Craft> {
+        self.crafts.get(usize::from((*self.lineup.choices.get(id.index())?)?))
+    }
+
+    /// It, on the start line.
+    pub fn start_of(&self, id: ShipId) -> Ship {
+        self.ships.get(id.index()).map_or_else(|| Ship::at_start(&self.course), |ship| ship.1)
+    }
+
+    /// All of them there.
+    pub fn starts(&self) -> impl ExactSizeIterator<Item = Ship> {
+        self.ships.iter().map(|ship| ship.1)
+    }
+}
+
+/// The places from which ships of this `reach` can start: abreast, from the middle outwards, and then in
+/// rows. Those that are blocked are left out.
+fn slots(course: &Course, reach: f64) -> impl Iterator<Item = Vec2> {
+    let map = course.map();
+    let (start, ahead) = (map.start.position, course.axis() * (reach * map.contact.spacing));
+    let rows = (-ROWS..=0).rev().chain(1..=ROWS);
+    let places = rows.flat_map(move |row| {
+        outwards(LANES)
+            .map(move |lane| start + ahead * f64::from(row) + ahead.perpendicular() * lane)
+    });
+    places.filter(move |&place| {
+        let is_clear = course.masses().iter().all(|mass| {
+            (place - mass.position(EarthTime(0.0))).length() > mass.radius + 2.0 * reach
+        });
+        let has_room = course
+            .ground()
+            .is_none_or(|ground| ground.outline().clearance(place, 3.0 * reach) > 2.0 * reach);
+        place == start
+            || (is_clear
+                && has_room
+                && is_open(course, start, place)
+                && map.bounds.is_none_or(|bounds| bounds.contains(place)))
+    })
+}

@@ -1,0 +1,119 @@
+//! Drawn terrain: triangles that pull on ships and stand in their way. `docs/physics.md` gives the model.
+
+mod masses;
+mod outline;
+mod well;
+
+use std::sync::Arc;
+
+use bincode::{Decode, Encode};
+use serde::{Deserialize, Serialize};
+
+use crate::vector::{Vec2, vec2};
+pub use outline::{Edge, Outline};
+use well::Well;
+
+/// The most triangles in a map, and the most `[[terrain]]` tables.
+pub const MOST_TRIANGLES: usize = 100_000;
+/// See [`MOST_TRIANGLES`].
+pub const MOST_TERRAINS: usize = 8;
+/// How far from the origin a corner may be, in px.
+pub const FURTHEST: f64 = 1e6;
+
+/// One drawing, as it travels and is stored. It names no file.
+#[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize)]
+pub struct Terrain {
+    /// Mass to a square px.
+    pub density: f64,
+    /// The potential of each px goes as 1 / (r + softening).
+    pub softening: f64,
+    /// Red, green and blue. It has no bearing on flight.
+    pub colour: [u8; 3],
+    /// They don't overlap.
+    pub triangles: Arc<[Triangle]>,
+}
+
+/// Three corners, in [`Triangle::STEPS`] to a px. In a file they are px.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(from = "[Vec2; 3]", into = "[Vec2; 3]")]
+pub struct Triangle(pub [[i32; 2]; 3]);
+
+impl Triangle {
+    /// Steps to a px.
+    pub const STEPS: f64 = 16.0;
+
+    /// In px.
+    pub fn corners(self) -> [Vec2; 3] {
+        self.0.map(point)
+    }
+
+    /// Positive if it is clockwise on the screen.
+    fn signed_area(self) -> f64 {
+        let [a, b, c] = self.corners();
+        (b - a).cross(c - a) / 2.0
+    }
+
+    /// Whether `point` is inside it, or on a side.
+    pub fn contains(self, point: Vec2) -> bool {
+        let ([a, b, c], area) = (self.corners(), self.signed_area());
+        area != 0.0
+            && [(a, b), (b, c), (c, a)]
+                .iter()
+                .all(|&(from, to)| (to - from).cross(point - from) * area >= 0.0)
+    }
+}
+
+fn point([x, y]: [i32; 2]) -> Vec2 {
+    vec2(x.into(), y.into()) / Triangle::STEPS
+}
+
+impl From<[Vec2; 3]> for Triangle {
+    /// What isn't a number goes out of range, so that the map's check refuses it.
+    fn from(corners: [Vec2; 3]) -> Self {
+        let steps =
+            |px: f64| if px.is_nan() { i32::MAX } else { libm::round(px * Self::STEPS) as i32 };
+        Self(corners.map(|corner| [corner.x, corner.y].map(steps)))
+    }
+}
+
+impl From<Triangle> for [Vec2; 3] {
+    fn from(triangle: Triangle) -> Self {
+        triangle.corners()
+    }
+}
+
+/// All of a map's terrain, with what flight needs from it worked out once.
+#[derive(Debug, PartialEq)]
+pub struct Ground {
+    wells: Vec<Well>,
+    outline: Outline,
+}
+
+impl Ground {
+    /// `terrains` must have passed the map's check.
+    pub(crate) fn new(terrains: &[Terrain]) -> Self {
+        let edges = Vec::from_iter(
+            terrains.iter().enumerate().map(|(index, terrain)| outline::edges(terrain, index)),
+        );
+        let wells = terrains.iter().zip(&edges).filter_map(|(terrain, edges)| {
+            let length = edges.iter().map(|edge| (edge.to - edge.from).length()).sum();
+            Well::new(terrain, length, 1.0 / terrains.len() as f64)
+        });
+        Self { wells: wells.collect(), outline: Outline::new(edges.concat()) }
+    }
+
+    /// Its pull at `position`, in px a tick a tick.
+    pub fn pull(&self, position: Vec2) -> Vec2 {
+        self.wells.iter().fold(Vec2::ZERO, |sum, well| sum + well.pull(position))
+    }
+
+    /// The potential there, Σ m / (r + softening), near enough to draw.
+    pub fn depth(&self, position: Vec2) -> f64 {
+        self.wells.iter().map(|well| well.depth(position)).sum()
+    }
+
+    /// Where it meets open space.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+}

@@ -1,0 +1,176 @@
+//! The sides of terrain's triangles that face open space. Ships meet only these, so there are no inner
+//! edges for them to snag on.
+
+use std::ops::Range;
+
+use super::{Terrain, point};
+use crate::polygon::{Polygon, Touch};
+use crate::vector::{Vec2, bounding, lesser, vec2};
+
+/// The most edges in a leaf of the tree.
+const LEAF: usize = 4;
+
+/// One stretch of the outline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    /// Going from here, the terrain is on the right.
+    pub from: Vec2,
+    /// To here.
+    pub to: Vec2,
+    /// The unit vector out into open space.
+    pub normal: Vec2,
+    /// Which of the map's terrains it bounds.
+    pub terrain: usize,
+}
+
+/// The edges, in a tree of boxes.
+#[derive(Debug, PartialEq)]
+pub struct Outline {
+    edges: Vec<Edge>,
+    /// Each box is followed by those within it.
+    boxes: Vec<Node>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Node {
+    min: Vec2,
+    max: Vec2,
+    /// Empty unless it is a leaf.
+    edges: Range<usize>,
+    /// The index of the next box that isn't within it.
+    next: usize,
+}
+
+/// A side that two triangles share is gone along once each way, and the two cancel.
+pub(super) fn edges(terrain: &Terrain, index: usize) -> Vec<Edge> {
+    let mut sides = Vec::with_capacity(3 * terrain.triangles.len());
+    for triangle in terrain.triangles.iter().filter(|triangle| triangle.signed_area() != 0.0) {
+        let ([a, b, c], turn) = (triangle.0, if triangle.signed_area() > 0.0 { 1 } else { -1 });
+        sides.extend(
+            [(a, b), (b, c), (c, a)]
+                .map(|(from, to)| if from < to { (from, to, turn) } else { (to, from, -turn) }),
+        );
+    }
+    sides.sort_unstable();
+    let lone = sides.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).filter_map(|same| {
+        let (from, to) = match same.iter().map(|side| side.2).sum::<i32>() {
+            0 => return None,
+            1.. => (point(same[0].0), point(same[0].1)),
+            _ => (point(same[0].1), point(same[0].0)),
+        };
+        Some(Edge { from, to, normal: (from - to).perpendicular().unit(), terrain: index })
+    });
+    lone.collect()
+}
+
+impl Outline {
+    pub(super) fn new(edges: Vec<Edge>) -> Self {
+        let mut outline = Self { edges, boxes: Vec::new() };
+        outline.divide(0..outline.edges.len());
+        outline
+    }
+
+    fn divide(&mut self, range: Range<usize>) {
+        let (index, edges) = (self.boxes.len(), &mut self.edges[range.clone()]);
+        let (min, max) = bounding(edges.iter().flat_map(|edge| [edge.from, edge.to]));
+        let is_leaf = edges.len() <= LEAF;
+        self.boxes.push(Node {
+            min,
+            max,
+            edges: if is_leaf { range.clone() } else { 0..0 },
+            next: 0,
+        });
+        if !is_leaf {
+            // The sort is stable, so the tree is the same whichever library does it.
+            let axis = if max.x - min.x > max.y - min.y { vec2(1.0, 0.0) } else { vec2(0.0, 1.0) };
+            edges.sort_by(|a, b| (a.from + a.to).dot(axis).total_cmp(&(b.from + b.to).dot(axis)));
+            let middle = range.start.midpoint(range.end);
+            self.divide(range.start..middle);
+            self.divide(middle..range.end);
+        }
+        self.boxes[index].next = self.boxes.len();
+    }
+
+    /// The corners of the box round it all.
+    pub fn extent(&self) -> (Vec2, Vec2) {
+        (self.boxes[0].min, self.boxes[0].max)
+    }
+
+    /// Every edge that comes within `margin` of the box whose corners are `a` and `b`, and a few more.
+    pub fn near(&self, a: Vec2, b: Vec2, margin: f64) -> impl Iterator<Item = &Edge> {
+        let (min, max) = bounding([a, b]);
+        let (min, max, mut index) = (min - vec2(margin, margin), max + vec2(margin, margin), 0);
+        let leaves = std::iter::from_fn(move || {
+            loop {
+                let node = self.boxes.get(index)?;
+                let meets = node.min.x <= max.x
+                    && node.min.y <= max.y
+                    && node.max.x >= min.x
+                    && node.max.y >= min.y;
+                index = if meets { index + 1 } else { node.next };
+                if meets && !node.edges.is_empty() {
+                    return Some(&self.edges[node.edges.clone()]);
+                }
+            }
+        });
+        leaves.flatten()
+    }
+
+    /// How far along the line from `from` to `to` a point first goes into terrain, if it does.
+    pub fn entry(&self, from: Vec2, to: Vec2) -> Option<f64> {
+        let entries = self.near(from, to, 0.0).filter_map(|edge| {
+            let (before, after) =
+                ((from - edge.from).dot(edge.normal), (to - edge.from).dot(edge.normal));
+            let is_across =
+                (to - from).cross(edge.from - from) * (to - from).cross(edge.to - from) <= 0.0;
+            (before >= 0.0 && after < 0.0 && is_across).then(|| before / (before - after))
+        });
+        entries.min_by(f64::total_cmp)
+    }
+
+    /// How far `position` is from the outline, up to `limit`.
+    pub fn clearance(&self, position: Vec2, limit: f64) -> f64 {
+        let gaps = self
+            .near(position, position, limit)
+            .map(|edge| position.distance_to_segment(edge.from, edge.to));
+        gaps.fold(limit, lesser)
+    }
+
+    /// The first touch of a hull that goes from `from` to `to`, or else its deepest overlap. It is no
+    /// more than `reach` across from its centre, and `hull` is called only if terrain is near.
+    pub fn sweep(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        reach: f64,
+        hull: impl Fn() -> Polygon,
+    ) -> Option<Touch> {
+        let (mut known, within) = (None, reach + (to - from).length());
+        let facing = self.near(from, to, reach).filter(|edge| {
+            let height = (from - edge.from).dot(edge.normal);
+            height > 0.0
+                && lesser(height, (to - edge.from).dot(edge.normal)) <= reach
+                && from.distance_to_segment(edge.from, edge.to) <= within
+        });
+        let touches = facing.filter_map(|edge| {
+            let hull = known.get_or_insert_with(&hull);
+            let touch = hull.sweep(
+                from - edge.from,
+                to - from,
+                &Polygon::new(&[Vec2::ZERO, edge.to - edge.from]),
+            )?;
+            // The shortest way out of an overlap mustn't be on through the edge.
+            let outwards = || Touch {
+                normal: edge.normal,
+                depth: hull.extent(-edge.normal) - (from - edge.from).dot(edge.normal),
+                ..touch
+            };
+            Some(if touch.depth > 0.0 && touch.normal.dot(edge.normal) < 0.0 {
+                outwards()
+            } else {
+                touch
+            })
+        });
+        touches.min_by(|a, b| a.share.total_cmp(&b.share).then(b.depth.total_cmp(&a.depth)))
+    }
+}

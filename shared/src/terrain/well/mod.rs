@@ -1,0 +1,231 @@
+//! One terrain's potential, Σ m / (r + softening), on a grid that is fine only near its outline.
+//!
+//! The grid is a quadtree of patches, each with half the spacing of its parent. A patch is its parent's
+//! quarter, subdivided, plus the part of the potential that is too sharp for the parent. Far from the
+//! outline there is no such part, and the tree stops. Between nodes the potential is a cubic B-spline,
+//! which subdivides exactly, so there is no seam between patches of different spacings.
+
+mod kernel;
+
+use std::array::from_fn;
+
+use super::Terrain;
+use super::masses::{Masses, Square, TILE};
+use crate::vector::{Vec2, greater, vec2};
+use kernel::{Band, REACH};
+
+/// A patch has a tile's nodes, and those round it that the spline needs.
+const PATCH: usize = TILE as usize + 3;
+/// The error wanted at the very edge of the terrain, as a share of the pull there.
+const EDGE_ERROR: f64 = 0.007;
+/// A map's terrain gets no more cells than this: inside it, along its outline, and down its triangles.
+const MOST_CELLS: (f64, f64, f64) = (48e6, 600e3, 8e6);
+/// From this many times its radius, and wholly from twice that, terrain pulls as one point.
+const FAR: f64 = 32.0;
+/// Masses that differ by less than this share are even, but for rounding.
+const EVEN: f32 = 1e-5;
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Well {
+    density: f64,
+    softening: f64,
+    area: f64,
+    /// Its centre of mass, which is the corner that the four roots share.
+    centre: Vec2,
+    radius: f64,
+    /// The finest spacing, in px, and how many doublings of that the roots have.
+    cell: f64,
+    top: u32,
+    /// For each patch, the indices of its quarters' patches, or 0. Number 0 has the roots.
+    tree: Vec<[u32; 4]>,
+    patches: Vec<Patch>,
+}
+
+/// The potential at unit density. Its nodes are kept apart from their level, which would swamp them.
+#[derive(Clone, Debug, PartialEq)]
+struct Patch {
+    level: f64,
+    nodes: Square<PATCH>,
+}
+
+impl Well {
+    /// Unless it weighs nothing. It has `outline` px of edges, and gets `share` of the map's cells.
+    pub(super) fn new(terrain: &Terrain, outline: f64, share: f64) -> Option<Self> {
+        let Terrain { density, softening, .. } = *terrain;
+        let (mut area, mut moment, mut heights) = (0.0, Vec2::ZERO, 0.0);
+        for triangle in terrain.triangles.iter() {
+            let ([a, b, c], own) = (triangle.corners(), triangle.signed_area().abs());
+            (area, moment) = (area + own, moment + (a + b + c) * (own / 3.0));
+            heights += ((a.y - b.y).abs() + (b.y - c.y).abs() + (c.y - a.y).abs()) / 2.0;
+        }
+        if area * density <= 0.0 || outline <= 0.0 {
+            return None;
+        }
+        let centre = moment / area;
+        let corners = terrain.triangles.iter().flat_map(|triangle| triangle.corners());
+        let radius = corners.map(|corner| (corner - centre).length()).fold(0.0, greater);
+        let affordable = [
+            (area / (MOST_CELLS.0 * share)).sqrt(),
+            outline / (MOST_CELLS.1 * share),
+            heights / (MOST_CELLS.2 * share),
+        ];
+        let cell = affordable.into_iter().fold(fine_enough(area, outline, softening), greater);
+        // The widest Gaussians must dwarf both the reach of the grid and the softening.
+        let top = (0..)
+            .find(|&level| cell * (1u64 << level) as f64 >= 8.0 * (FAR * radius + softening))?;
+
+        let mut masses = Masses::default();
+        for triangle in terrain.triangles.iter() {
+            masses.fill(triangle.corners().map(|corner| (corner - centre) / cell));
+        }
+        let grids = std::iter::successors(Some(masses), |finer| Some(finer.coarser()));
+        let grids = Vec::from_iter(
+            (0..=top).zip(grids).map(|(level, masses)| (masses, Band::new(cell, level, softening))),
+        );
+        let flat = Patch { level: 0.0, nodes: [[0.0; PATCH]; PATCH] };
+        let mut well = Self {
+            density,
+            softening,
+            area,
+            centre,
+            radius,
+            cell,
+            top,
+            tree: vec![[0; 4]],
+            patches: vec![flat],
+        };
+        well.refine(0, [-1, -1], &grids);
+        Some(well)
+    }
+
+    /// Gives patch `parent` the quarters that it needs. The first is tile `corner` of the last of `grids`.
+    fn refine(&mut self, parent: usize, corner: [i64; 2], grids: &[(Masses, Band)]) {
+        let Some(((masses, band), finer)) = grids.split_last() else { return };
+        for (quarter, [right, down]) in [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().enumerate() {
+            let tile = [corner[0] + right as i64, corner[1] + down as i64];
+            let nearby = masses
+                .gather::<{ PATCH + 2 * REACH }>(tile.map(|tile| tile * TILE - 1 - REACH as i64));
+            let (first, mut rest) = (nearby[0][0], nearby.as_flattened().iter());
+            if rest.all(|mass| (mass - first).abs() <= EVEN * first) {
+                continue;
+            }
+            let mut patch = self.patches[parent].quarter(right, down);
+            band.add(&nearby, &mut patch.nodes);
+            self.tree[parent][quarter] = self.patches.len() as u32;
+            self.patches.push(patch);
+            self.tree.push([0; 4]);
+            self.refine(self.patches.len() - 1, tile.map(|tile| 2 * tile), finer);
+        }
+    }
+
+    /// The finest patch at `offset` from the centre, its spacing, the first of the sixteen nodes that
+    /// bear on that point, and how far across the middle cell the point is.
+    fn locate(&self, offset: Vec2) -> (&Patch, f64, [usize; 2], [f64; 2]) {
+        let cells = [offset.x, offset.y].map(|px| px / self.cell);
+        let node = cells.map(|cells| libm::floor(cells) as i64);
+        let (mut index, mut level) = (0, self.top + 1);
+        // Counted from the corner of the roots, each bit of a tile's number picks a quarter.
+        let [x, y] = node.map(|node| node.div_euclid(TILE) + (1 << self.top));
+        while let Some(finer) = level.checked_sub(1)
+            && let child @ 1.. =
+                self.tree[index][((x >> finer & 1) + 2 * (y >> finer & 1)) as usize]
+        {
+            (index, level) = (child as usize, finer);
+        }
+        let scale = (1u64 << level) as f64;
+        let within = from_fn(|axis| cells[axis] / scale - (node[axis] >> level) as f64);
+        (
+            &self.patches[index],
+            self.cell * scale,
+            node.map(|node| (node >> level).rem_euclid(TILE) as usize),
+            within,
+        )
+    }
+
+    /// The gradient: central differences of the potential, each about the point midway between two nodes.
+    pub(super) fn pull(&self, position: Vec2) -> Vec2 {
+        let offset = position - self.centre;
+        let (distance, far) = (offset.length(), FAR * self.radius);
+        let as_a_point = || {
+            offset.unit()
+                * (-self.area / ((distance + self.softening) * (distance + self.softening)))
+        };
+        if distance >= 2.0 * far {
+            return as_a_point() * self.density;
+        }
+        let (patch, spacing, [left, top], within) = self.locate(offset);
+        let node = |x: usize, y: usize| f64::from(patch.nodes[top + y][left + x]);
+        let (level, sloped) = (within.map(cubic), within.map(quadratic));
+        let mut slope = Vec2::ZERO;
+        for (along, across) in (0..3).flat_map(|along| (0..4).map(move |across| (along, across))) {
+            slope += vec2(
+                (node(along + 1, across) - node(along, across))
+                    * sloped[0][along]
+                    * level[1][across],
+                (node(across, along + 1) - node(across, along))
+                    * sloped[1][along]
+                    * level[0][across],
+            );
+        }
+        let gridded = slope / spacing;
+        (if distance > far { gridded.lerp(as_a_point(), distance / far - 1.0) } else { gridded })
+            * self.density
+    }
+
+    /// Within terrain it lacks what is even all round, which has no slope.
+    pub(super) fn depth(&self, position: Vec2) -> f64 {
+        let offset = position - self.centre;
+        if offset.length() >= FAR * self.radius {
+            return self.density * self.area / (offset.length() + self.softening);
+        }
+        let (patch, _, [left, top], within) = self.locate(offset);
+        let [across, down] = within.map(cubic);
+        let row = |y: usize| {
+            (0..4).map(|x| f64::from(patch.nodes[top + y][left + x]) * across[x]).sum::<f64>()
+        };
+        self.density * (patch.level + (0..4).map(|y| row(y) * down[y]).sum::<f64>())
+    }
+}
+
+impl Patch {
+    /// The same spline over one quarter, at half the spacing.
+    fn quarter(&self, right: usize, down: usize) -> Self {
+        const HALF: usize = TILE as usize / 2;
+        let finer = |node: usize, coarse: &dyn Fn(usize) -> f32| match (node % 2, node / 2) {
+            (0, first) => (coarse(first) + coarse(first + 1)) / 2.0,
+            (_, first) => (coarse(first) + 6.0 * coarse(first + 1) + coarse(first + 2)) / 8.0,
+        };
+        let middle = self.nodes[HALF * down + HALF / 2][HALF * right + HALF / 2];
+        let wide: [[f32; PATCH]; HALF + 3] = from_fn(|y| {
+            from_fn(|x| finer(x, &|x| self.nodes[HALF * down + y][HALF * right + x] - middle))
+        });
+        Self {
+            level: self.level + f64::from(middle),
+            nodes: from_fn(|y| from_fn(|x| finer(y, &|y| wide[y][x]))),
+        }
+    }
+}
+
+/// The spacing that gives [`EDGE_ERROR`]. At unit density that error is about 0.45 (spacing / softening)²,
+/// and the pull at the edge is about that of a disc as thick as the terrain is on average.
+fn fine_enough(area: f64, outline: f64, softening: f64) -> f64 {
+    let thickness = 2.6 * area / outline;
+    let pull = 1.8 * (libm::log1p(thickness / softening) - thickness / (thickness + softening));
+    // Only a small drawing can afford a grid finer than a px.
+    greater(
+        softening * greater(EDGE_ERROR * pull / 0.45, 0.0).sqrt(),
+        (outline / 8000.0).clamp(0.125, 1.0),
+    )
+}
+
+/// A cubic B-spline's weights for four nodes, `t` of the way between the middle two.
+fn cubic(t: f64) -> [f64; 4] {
+    let inner = |t: f64| 4.0 + t * t * (3.0 * t - 6.0);
+    let rest = 1.0 - t;
+    [rest * rest * rest, inner(t), inner(rest), t * t * t].map(|weight| weight / 6.0)
+}
+
+/// The weights of the three differences between those nodes, in the same spline's slope.
+fn quadratic(t: f64) -> [f64; 3] {
+    [(1.0 - t) * (1.0 - t) / 2.0, 0.5 + t * (1.0 - t), t * t / 2.0]
+}

@@ -1,0 +1,115 @@
+//! Small drawings, ships and fights.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use latehome_server::files::{FileError, TomlFile, map};
+use latehome_shared::craft::{Craft, Design};
+use latehome_shared::map::{Course, Map, Surface};
+use latehome_shared::pilot::{PilotKind, simulate_in};
+use latehome_shared::race::Fleet;
+use latehome_shared::random::Random;
+use latehome_shared::replay::Replay;
+use latehome_shared::terrain::Terrain;
+use latehome_shared::vector::{Vec2, bounding, vec2};
+use rayon::prelude::*;
+
+use crate::maps::dash;
+
+/// An SVG document that has `shapes` in it.
+pub fn svg(shapes: &str) -> String {
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="99" height="99">{shapes}</svg>"#
+    )
+}
+
+/// A map whose terrain is `drawing`, with the default density and softening, and a start well clear of it.
+pub fn drawn(drawing: &[u8]) -> Result<Course, FileError> {
+    let text =
+        b"format = 1\nname = 'Drawn'\nstart.position = [-2e6, 0]\n[[terrain]]\nsvg = 'd.svg'";
+    map::parse_with(&TomlFile::from_bytes(Path::new("m.toml"), text)?, Course::new, |_| {
+        Ok(drawing.to_vec())
+    })
+}
+
+/// `map` with `shapes` for its terrain, at `density`.
+pub fn among(mut map: Map, shapes: &str, density: f64, surface: Surface) -> Map {
+    map.terrain = vec![Terrain {
+        density,
+        ..drawn(svg(shapes).as_bytes()).unwrap().map().terrain[0].clone()
+    }];
+    map.surfaces.terrain = surface;
+    map
+}
+
+/// A solid rectangle at the usual density.
+pub fn block(width: u16, height: usize) -> Craft {
+    let pixels = vec![[255; 4]; usize::from(width) * height];
+    Craft::new(Design { name: "Block".to_owned(), density: 0.25, width, pixels }).unwrap()
+}
+
+/// A short race that has terrain, a craft, contact and weapons in it.
+pub fn brawl() -> Replay {
+    let mut map = among(dash(900.0), r#"<path d="M300 40l200-30v90z"/>"#, 0.01, Surface::Bounce);
+    (map.contact.enabled, map.weapons.enabled, map.weapons.truce) = (true, true, 0);
+    let craft = block(6, 4);
+    let fleet = Fleet::of(
+        Arc::new(Course::new(map).unwrap()),
+        [None, Some(&craft), None].into_iter(),
+        false,
+        1,
+    );
+    simulate_in(&fleet, &["a", "b", "c"].map(|name| (name.to_owned(), PilotKind::Rookie)))
+}
+
+/// How far a course's one terrain pulls differently from the direct sum over its px, at `samples` seeded
+/// points of each kind: near it as a share of the strongest pull, and far off as a share of the pull there.
+pub fn pull_errors(course: &Course, samples: usize) -> (f64, f64) {
+    let (terrain, ground) = (&course.map().terrain[0], course.ground().unwrap());
+    let mut pixels = BTreeSet::new();
+    for triangle in terrain.triangles.iter() {
+        let (min, max) = bounding(triangle.corners());
+        let within = (min.y.floor() as i32..max.y.ceil() as i32)
+            .flat_map(|y| (min.x.floor() as i32..max.x.ceil() as i32).map(move |x| (x, y)));
+        pixels.extend(
+            within
+                .filter(|&(x, y)| triangle.contains(vec2(f64::from(x) + 0.5, f64::from(y) + 0.5))),
+        );
+    }
+    let pixels = Vec::from_iter(
+        pixels.into_iter().map(|(x, y)| vec2(f64::from(x) + 0.5, f64::from(y) + 0.5)),
+    );
+    let compare = |point: Vec2| {
+        let pull = |&pixel: &Vec2| {
+            (pixel - point).unit()
+                * (terrain.density / ((pixel - point).length() + terrain.softening).powi(2))
+        };
+        let direct = pixels.iter().map(pull).fold(Vec2::ZERO, |sum, each| sum + each);
+        ((ground.pull(point) - direct).length(), direct.length())
+    };
+    let ((min, max), mut random) = (ground.outline().extent(), Random::new(1));
+    let edges = Vec::from_iter(ground.outline().near(min, max, 1.0));
+    let (mut near, mut far) = (Vec::new(), Vec::new());
+    while near.len() < samples {
+        // From half a px off an edge, outwards.
+        let edge = edges[random.below(edges.len())];
+        let point = edge.from.lerp(edge.to, random.between(0.0, 1.0))
+            + edge.normal * 2f64.powf(random.between(-1.0, 8.0));
+        if !terrain.triangles.iter().any(|triangle| triangle.contains(point)) {
+            near.push(point);
+            far.push(
+                min.lerp(max, 0.5)
+                    + Vec2::from_angle(random.between(0.0, 7.0))
+                        * ((max - min).length() * 2f64.powf(random.between(0.0, 8.0))),
+            );
+        }
+    }
+    let [near, far]: [Vec<_>; 2] =
+        [near, far].map(|points| points.into_par_iter().map(compare).collect());
+    let most = |figures: &mut dyn Iterator<Item = f64>| figures.fold(0.0, f64::max);
+    (
+        most(&mut near.iter().map(|each| each.0)) / most(&mut near.iter().map(|each| each.1)),
+        most(&mut far.iter().map(|each| each.0 / each.1)),
+    )
+}

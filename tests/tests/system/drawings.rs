@@ -1,0 +1,143 @@
+//! Reading SVG files.
+
+use std::time::Duration;
+
+use latehome::reloader::Reloader;
+use latehome_shared::map::Course;
+use latehome_shared::random::Random;
+use latehome_shared::vector::vec2;
+use latehome_tests::process::eventually;
+use latehome_tests::workshop::{drawn, svg};
+
+use crate::desk::{Desk, kept};
+
+const MAP: &str = "format = 1\nname = 'M'\nstart.position = [-50, 0]\nearth = { position = [900, 0], radius = 99 }\n[[terrain]]\nsvg = 'art\\d.svg'\n";
+
+fn area(course: &Course) -> f64 {
+    let corners = course.map().terrain[0].triangles.iter().map(|triangle| triangle.corners());
+    corners.map(|[a, b, c]| (b - a).cross(c - a).abs() / 2.0).sum()
+}
+
+fn desk(shapes: &str) -> Desk {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("art")).unwrap();
+    desk.write("map.toml", MAP);
+    desk.write("art/d.svg", svg(shapes));
+    desk
+}
+
+/// Inkscape 1.2 saved it, in millimetres. It has a hidden layer, a turned slab and its clone, a ring, a
+/// clipped square with another shape on top, and a stroke with a marker.
+#[test]
+fn a_drawing_reads_as_inkscape_shows_it() {
+    let course =
+        drawn(&std::fs::read(kept("tests/fixtures/workshop/inkscape.svg")).unwrap()).unwrap();
+    let expected = 3.0 * 96.0 * 48.0 + std::f64::consts::PI * (96.0 * 96.0 - 48.0 * 48.0);
+    assert!((area(&course) / expected - 1.0).abs() < 0.003, "{}", area(&course));
+    let terrain = &course.map().terrain[0];
+    let is_filled = |(x, y)| terrain.triangles.iter().any(|triangle| triangle.contains(vec2(x, y)));
+    assert_eq!(
+        [(144.0, 185.0), (456.0, 240.0), (720.0, 384.0), (615.0, 144.0)].map(is_filled),
+        [true; 4]
+    );
+    assert_eq!(
+        [(185.0, 144.0), (384.0, 240.0), (900.0, 20.0), (640.0, 144.0)].map(is_filled),
+        [false; 4]
+    );
+    assert_eq!(terrain.colour, [0xc8, 0x71, 0x37]);
+}
+
+#[test]
+fn a_path_that_crosses_itself_is_filled_by_its_own_rule() {
+    let two_laps = "M0 0H30V30H0z M10 10H20V20H10z";
+    for (path, rule, expected) in [
+        ("M0 0L20 20V0L0 20z", "nonzero", 200.0),
+        (two_laps, "nonzero", 900.0),
+        (two_laps, "evenodd", 800.0),
+    ] {
+        assert_eq!(
+            area(
+                &drawn(svg(&format!(r#"<path d="{path}" fill-rule="{rule}"/>"#)).as_bytes())
+                    .unwrap()
+            ),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_drawing_that_is_empty_huge_tangled_or_deep_is_refused_with_the_cause() {
+    let (square, mut random) = (r#"<rect id="c0" width="9" height="9"/>"#, Random::new(1));
+    let nested = |depth| svg(&format!("{}{square}{}", "<g>".repeat(depth), "</g>".repeat(depth)));
+    let clones =
+        String::from_iter((1..30).map(|n| {
+            format!(r##"<g id="c{n}"><use href="#c{0}"/><use href="#c{0}"/></g>"##, n - 1)
+        }));
+    let scribble = String::from_iter(
+        (0..20_000).map(|_| format!("{} {} ", random.below(900), random.below(900))),
+    );
+    for (drawing, words) in [
+        (String::new(), "d.svg: it is empty"),
+        ("<svg".to_owned(), "not an SVG file"),
+        ("<html/>".to_owned(), "not an SVG drawing"),
+        (
+            svg(
+                r#"<path d="M0 0L9 9" stroke="red" fill="none"/><rect width="9" height="9" opacity="0"/>"#,
+            ),
+            "no filled shape",
+        ),
+        (svg(r#"<rect width="1e30" height="9"/>"#), "over a million px"),
+        (svg(&r#"<circle r="900000"/>"#.repeat(99)), "over 200000 points"),
+        (svg(&format!(r#"<path d="M{scribble}"/>"#)), "too tangled"),
+        (nested(40_000), "nested over 200 deep"),
+        (nested(60_000), "over 100000 tags"),
+        (svg(&format!("{square}{clones}")), "clones come to over 16 MiB"),
+        (svg(r##"<g id="a"><use href="#a"/></g>"##), "inside itself"),
+        (svg(r##"<use xlink:href="other.svg#rock"/>"##), "line 1 clones a shape from another file"),
+        (format!("<!DOCTYPE svg [<!ENTITY e SYSTEM 'other.svg'>]>{}", svg("&e;")), "XML entities"),
+    ] {
+        let error = drawn(drawing.as_bytes()).map(drop).unwrap_err().to_string();
+        assert!(error.contains(words), "{words}: {error}");
+    }
+    assert_eq!(area(&drawn(nested(150).as_bytes()).unwrap()), 81.0);
+}
+
+#[test]
+fn a_picture_to_trace_over_is_never_opened_and_a_printed_map_needs_no_drawing() {
+    let desk =
+        desk(r#"<image href="other.svg" width="99" height="99"/><rect width="9" height="9"/>"#);
+    ["other.svg", "art/other.svg"]
+        .into_iter()
+        .for_each(|name| desk.write(name, svg(r#"<rect width="99" height="99"/>"#)));
+    let printed = desk.run("map --map map.toml").stdout;
+    desk.write("printed.toml", &printed);
+    let [original, copy] = ["map.toml", "printed.toml"]
+        .map(|name| latehome_server::files::map::load(&desk.path(name), Course::new).unwrap());
+    assert!(area(&original) == 81.0 && original == copy && !printed.contains(".svg"));
+}
+
+#[test]
+fn faults_in_terrain_name_their_file_and_line() {
+    let desk = desk(r#"<rect x="-99" y="-99" width="999" height="999"/>"#);
+    let refuses = |map: String, words| {
+        desk.write("map.toml", map);
+        desk.run("trace map.toml --ticks 1").assert(2, &[words]);
+    };
+    refuses(MAP.to_owned(), "line 3: `start.position` is inside terrain");
+    refuses(format!("{MAP}density = -1"), "line 7: `terrain.density` can't be negative");
+    refuses(format!("{MAP}softning = 1"), "line 7: `terrain.softning`: unknown key");
+    refuses(MAP.replace("d.svg", "none.svg"), "art/none.svg: there is no such file");
+    refuses(MAP.replace("\\d.svg", ""), "art: it is not an ordinary file");
+}
+
+#[test]
+fn a_course_is_read_again_when_its_drawing_changes_and_a_fault_is_told() {
+    let desk = desk(r#"<rect width="9" height="9"/>"#);
+    let reloader = Reloader::watching(&desk.path("map.toml"));
+    std::thread::sleep(Duration::from_millis(500));
+    assert!(reloader.poll().is_none());
+    desk.write("art/d.svg", svg(""));
+    assert!(eventually(|| reloader.poll()).is_err());
+    desk.write("art/d.svg", svg(r#"<rect width="10" height="20"/>"#));
+    assert_eq!(area(&eventually(|| reloader.poll()?.ok())), 200.0);
+}
