@@ -97,6 +97,8 @@ fn pull_cost(course: &Course) -> f64 {
 fn brawl(course: &Course) -> Vec<f64> {
     let mut map = course.with_options(true, true).map().clone();
     (map.ship.trickle, map.weapons.beam.damage) = (1.0, 0.001);
+    // Terrain stops many shots, so there they must come faster.
+    map.weapons.beam.reload = if map.terrain.is_empty() { 2 } else { 1 };
     let mut race = Race::new(
         Arc::new(Course::new(map).unwrap()),
         vec![Entrant { name: String::new(), filler: false }; 64],

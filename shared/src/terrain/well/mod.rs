@@ -206,14 +206,14 @@ impl Patch {
     }
 }
 
-/// The spacing that gives [`EDGE_ERROR`]. At unit density that error is about 0.45 (spacing / softening)²,
+/// The spacing that gives [`EDGE_ERROR`]. At unit density that error is about 0.66 (spacing / softening)²,
 /// and the pull at the edge is about that of a disc as thick as the terrain is on average.
 fn fine_enough(area: f64, outline: f64, softening: f64) -> f64 {
     let thickness = 2.6 * area / outline;
     let pull = 1.8 * (libm::log1p(thickness / softening) - thickness / (thickness + softening));
     // Only a small drawing can afford a grid finer than a px.
     greater(
-        softening * greater(EDGE_ERROR * pull / 0.45, 0.0).sqrt(),
+        softening * greater(EDGE_ERROR * pull / 0.66, 0.0).sqrt(),
         (outline / 8000.0).clamp(0.125, 1.0),
     )
 }
