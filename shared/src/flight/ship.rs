@@ -86,11 +86,12 @@ impl Ship {
         match self.status {
             Status::Flying => {
                 self.boost(input, &map.ship);
+                let mut thrust = input.thrust();
                 if let Some(body) = &mut self.body {
                     body.step(input, course);
-                    self.fire(input, course);
+                    thrust = self.fire(input, course);
                 }
-                self.fly(input.thrust(), &Field::around(self.position, self.velocity, course, sky));
+                self.fly(thrust, &Field::around(self.position, self.velocity, course, sky));
             }
             Status::Wrecked { during, .. } if map.respawn.enabled => {
                 // The wait passes on both clocks alike, so a crash can't keep a pilot young.

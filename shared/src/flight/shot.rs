@@ -56,11 +56,22 @@ impl Ship {
             && self.body.is_some_and(|body| body.truce == 0)
     }
 
-    /// Pays for a shot and takes its recoil, if the trigger is held and the gun can fire.
-    pub(super) fn fire(&mut self, input: Input, course: &Course) {
-        let Some(weapon) = input.trigger().filter(|&weapon| self.can_fire(weapon, course)) else {
-            return;
+    /// Fires if the trigger is held, and gives the thrust that is left. The guns have first call on the
+    /// last of the fuel, or a pilot who never lets go of the thrust could never fire.
+    pub(super) fn fire(&mut self, input: Input, course: &Course) -> Vec2 {
+        let (map, in_truce) = (course.map(), self.body.is_none_or(|body| body.truce > 0));
+        let Some(weapon) = input.trigger().filter(|_| map.weapons.enabled && !in_truce) else {
+            return input.thrust();
         };
+        if self.can_fire(weapon, course) {
+            self.discharge(weapon, course);
+        }
+        let needed = map.weapons.gun(weapon).fuel * course.build().stores + map.ship.burn_rate;
+        if self.fuel < needed { Vec2::ZERO } else { input.thrust() }
+    }
+
+    /// Pays for a shot and takes its recoil, if the gun is loaded.
+    fn discharge(&mut self, weapon: Weapon, course: &Course) {
         let Some(body) = self.body.as_mut().filter(|body| body.reload == 0) else { return };
         let (gun, stores, nose) =
             (course.map().weapons.gun(weapon), course.build().stores, body.nose);

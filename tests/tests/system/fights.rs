@@ -201,6 +201,22 @@ fn the_mass_drivers_recoil_pushes_and_spins_the_ship_and_its_slug_falls_as_a_shi
 }
 
 #[test]
+fn a_dry_ship_on_full_thrust_still_fires_from_its_trickle() {
+    for (weapon, shots) in [(Weapon::Beam, 78..=82), (Weapon::Driver, 2..=2)] {
+        let mut map = arena(false, true);
+        map.ship.trickle = 0.04;
+        let mut race = race(map, &[None]);
+        hold(&mut race, &[Input::thrusting(UP)], 200);
+        let fired = (0..310).filter(|_| {
+            race.step(&[Input::thrusting(UP).with_trigger(Some(weapon))]);
+            race.ships()[0].body.unwrap().fired.is_some()
+        });
+        // That is 0.04 of fuel a ship tick, at 0.15 or 5 a shot.
+        assert!(shots.contains(&fired.count()));
+    }
+}
+
+#[test]
 fn hits_shove_and_damage_and_a_destroyed_ship_respawns_whole() {
     let speck = block(1, 1);
     for (target, hits_needed) in [(None, 23), (Some(&speck), 1)] {
