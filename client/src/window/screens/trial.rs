@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
 
 use latehome_server::{files, log};
 use latehome_shared::codec;
@@ -24,6 +25,8 @@ use crate::solo::Solo;
 use crate::window::ui::palette::{DANGER, DIM, PATH};
 use crate::window::ui::{self, Focus};
 use crate::window::{Context, Next, RaceView, Screen};
+
+const RELOADED_TIME: Duration = Duration::from_secs(2);
 
 /// Who to race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +69,7 @@ pub(in crate::window) struct Trial {
     /// Of one ship.
     fleet: Arc<Fleet>,
     reloader: Option<Reloader>,
+    reloaded: Option<Instant>,
     /// What is wrong with the files, while the last good course stays up.
     fault: Option<String>,
     teaching: bool,
@@ -150,6 +154,7 @@ impl Trial {
         Self {
             fleet,
             reloader: None,
+            reloaded: None,
             fault: None,
             teaching: false,
             ghost,
@@ -164,15 +169,13 @@ impl Trial {
     fn reload(&mut self, cx: &mut Context) {
         match self.reloader.as_ref().and_then(Reloader::poll) {
             Some(Ok(course)) => {
-                let words = format!("Reloaded {}", course.map().name);
-                log!("{words}");
-                cx.notify(words);
-                *self =
-                    Self { reloader: self.reloader.take(), ..Self::new(course, self.ghost, cx) };
+                log!("Reloaded {}", course.map().name);
+                let (reloader, reloaded) = (self.reloader.take(), Some(cx.now));
+                *self = Self { reloader, reloaded, ..Self::new(course, self.ghost, cx) };
             }
             Some(Err(error)) => {
                 log!("error: {error}");
-                (self.fault, cx.notice) = (Some(error.to_string()), None);
+                (self.fault, self.reloaded) = (Some(error.to_string()), None);
             }
             None => {}
         }
@@ -230,6 +233,9 @@ impl Screen for Trial {
             Some(lesson) => ui::banner(&cx.canvas, &flying::wording(cx, lesson), PATH, foot),
             None if self.ace_to_come.is_some() => {
                 ui::banner(&cx.canvas, "The ace is flying the course…", DIM, foot)
+            }
+            None if self.reloaded.is_some_and(|then| cx.now < then + RELOADED_TIME) => {
+                ui::banner(&cx.canvas, "Reloaded", PATH, foot)
             }
             None => {}
         }
