@@ -53,7 +53,7 @@ enum Command {
     /// Print the servers on the LAN
     List(List),
     /// Have built-in pilots, or your own bot, join a server, with no window
-    Bot(Bot),
+    Bot(Box<Bot>),
 }
 
 /// Runs the command line.

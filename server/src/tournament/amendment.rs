@@ -24,11 +24,18 @@ impl Amendment {
         let begun =
             record.races.iter().map(|race| race.attempt.fixture.stage + 1).max().unwrap_or(0);
         let (old, new) = (&record.plan, &file.plan);
-        for (key, words) in differences(old, new).into_iter().filter(|(key, _)| key != "stages") {
+        let is_simple = |(key, _): &(String, _)| !["stages", "maps"].contains(&&**key);
+        for (key, words) in differences(old, new).into_iter().filter(is_simple) {
             // The seed isn't told, since changes are published.
             let words = if key == "seed" { "`seed` is different".to_owned() } else { words };
             let is_late = begun > 0 && ["seed", "course"].contains(&&*key);
             amendment.changes.push((words, is_late.then_some("races have been flown")));
+        }
+        for (name, hash) in &new.maps {
+            let is_edited = old.maps.get(name).is_some_and(|was| was != hash);
+            amendment
+                .changes
+                .extend(is_edited.then(|| (format!("the map {name} is edited"), None)));
         }
         for index in 0..old.stages.len().max(new.stages.len()) {
             let words = match (old.stages.get(index), new.stages.get(index)) {

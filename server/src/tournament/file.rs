@@ -10,7 +10,7 @@ use latehome_shared::race::MOST_SHIPS;
 use super::plan::{CourseKind, Entrant, Flier, Kind, Plan, Stage};
 use crate::bots::BotCommand;
 use crate::files::{self, FileError, Keys, TomlFile, roster};
-use crate::names;
+use crate::{hex, names, secret};
 
 const FORMAT: u32 = 1;
 /// In characters.
@@ -109,6 +109,7 @@ impl Reading {
             notice: keys.count("notice", 0..=LONGEST_WAIT).unwrap_or(15),
             course: course.unwrap_or_default(),
             stages,
+            maps: self.maps.keys().map(|name| (name.clone(), self.hash_of(name))).collect(),
         }
     }
 
@@ -217,6 +218,12 @@ impl Reading {
             points,
             map: keys.optional::<String>("map").inspect(|name| self.map(name)),
         }
+    }
+
+    fn hash_of(&self, map: &str) -> String {
+        let sources = files::map::sources(&files::beside(&self.path, map));
+        let bytes = Vec::from_iter(sources.iter().flat_map(std::fs::read).flatten());
+        hex::encode(&secret::derive::<16>(&bytes, b"map"))
     }
 
     fn map(&mut self, name: &str) {

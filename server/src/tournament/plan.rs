@@ -1,5 +1,6 @@
 //! The shape of an event: its stages, and who is in it. The database stores these as JSON.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use latehome_shared::generator::{Difficulty, Length, Preset};
@@ -18,6 +19,8 @@ pub(crate) struct Plan {
     pub(crate) notice: u64,
     pub(crate) course: CourseKind,
     pub(crate) stages: Vec<Stage>,
+    /// For each map that a stage names, a hash of its file and its drawings.
+    pub(crate) maps: BTreeMap<String, String>,
 }
 
 /// The file's `[course]`.

@@ -119,3 +119,15 @@ fn a_changed_file_is_explained_and_only_what_is_not_too_late_can_be_accepted() {
         (&"Best Cup".into(), &"amend".into())
     );
 }
+
+#[test]
+fn an_edit_to_a_stages_map_is_noticed_and_goes_on_record() {
+    let desk = planned(&["Ann", "Bo"], LEAGUE);
+    let run = |flag: &str| desk.run(&format!("{RUN} --rehearse {flag}"));
+    run("").assert(0, &[]);
+    let map = std::fs::read_to_string(desk.path("map.toml")).unwrap();
+    desk.write("map.toml", map.replace("tank = 60", "tank = 90"));
+    run("").assert(2, &["the map map.toml is edited"]);
+    run("--accept-changes").assert(0, &[]);
+    assert_eq!(export(&desk, "data")["rulings"][0]["changes"][0], "the map map.toml is edited");
+}

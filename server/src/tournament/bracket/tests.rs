@@ -18,6 +18,7 @@ fn record(names: &[impl AsRef<str>], stages: Vec<Stage>) -> Record {
         notice: 0,
         course: Default::default(),
         stages,
+        maps: Default::default(),
     };
     let entrants = names.iter().map(|name| (Entrant::person(name.as_ref()), true)).collect();
     Record {

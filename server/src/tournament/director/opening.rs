@@ -187,7 +187,7 @@ fn resume(mut store: Store, file: &TournamentFile, options: &Options) -> Result<
             "Add --accept-changes to take these up"
         };
         return Err(Failure::BadInput(format!(
-            "{} or its roster has changed since the tournament in {} began:{}\n{advice}, or begin afresh in another folder",
+            "{}, or a file that it names, has changed since the tournament in {} began:{}\n{advice}, or begin afresh in another folder",
             options.file.display(),
             options.data.display(),
             String::from_iter(lines),
