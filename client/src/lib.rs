@@ -2,19 +2,19 @@
 //!
 //! This library exists for its sibling crates and makes no promise to other programs.
 //!
-//! [`session`] is the connection as a state machine, and [`link`] is the shell that gives it a
-//! socket and a clock; the window and `latehome bot` use the same two. A [`scene`] is one instant of
-//! a race, whether that comes from a session, from [`solo`] practice or from a [`reel`].
+//! [`session`] is the connection as a state machine, which the window and `latehome bot` both use.
+//! A [`scene`] is one instant of a race, and `view` draws it. `screens` are built from the widgets
+//! in `ui`, and `app` runs them. [`platform`] is all that differs from one system to another.
 
-mod bot;
-pub mod cli;
-pub mod link;
-mod list;
-pub mod reel;
-pub mod reloader;
-pub mod scene;
-pub mod scenery;
-pub mod session;
-pub mod solo;
 #[cfg(feature = "window")]
-pub mod window;
+pub mod app;
+pub mod cli;
+pub mod platform;
+pub mod scene;
+#[cfg(feature = "window")]
+mod screens;
+pub mod session;
+#[cfg(feature = "window")]
+pub mod ui;
+#[cfg(feature = "window")]
+pub mod view;

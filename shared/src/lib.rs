@@ -1,4 +1,4 @@
-//! Everything that decides a race: physics, maps, rules, pilots, replays and wire messages.
+//! Everything that decides a race: physics, maps, rules, pilots and replays.
 //!
 //! This library exists for its sibling crates and makes no promise to other programs.
 //!
@@ -10,6 +10,7 @@ pub mod codec;
 pub mod craft;
 pub mod flight;
 pub mod generator;
+pub mod livery;
 pub mod map;
 pub mod pilot;
 pub mod polygon;
@@ -17,7 +18,7 @@ pub mod prediction;
 pub mod race;
 pub mod random;
 pub mod replay;
+pub mod sighting;
 pub mod terrain;
 pub mod time;
 pub mod vector;
-pub mod wire;

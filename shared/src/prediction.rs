@@ -7,8 +7,8 @@ use crate::flight::{Input, Ship, Sky};
 use crate::map::Course;
 use crate::race::contact::{self, Mover};
 use crate::race::{Fleet, ShipId};
+use crate::sighting::Sighting;
 use crate::time::Tick;
-use crate::wire::Sighting;
 
 /// News of a rival is flown on for this many ticks at most.
 const STALEST: u32 = 100;

@@ -6,11 +6,13 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use latehome::app::Graphics;
 use latehome::scene::Scene;
-use latehome::scenery::{HeightMap, Particles, Point};
+use latehome::scene::scenery::{HeightMap, Particles, Point};
 use latehome::session::Profile;
-use latehome::window::{self, Canvas, Graphics, RaceView};
-use latehome_server::courses::generated;
+use latehome::ui::canvas::Canvas;
+use latehome::view::RaceView;
+use latehome_formats::courses::generated;
 use latehome_shared::generator::{Difficulty, Length, Options};
 use latehome_shared::map::{BodyKind, Map};
 use latehome_shared::pilot::PilotKind;
@@ -142,5 +144,5 @@ fn main() -> ExitCode {
         verdicts.at_least("frames a second with 64 ships and effects low", rate(&frames), 30.0);
         verdicts.exit_code()
     };
-    window::open(false, measure).unwrap()
+    latehome::platform::native::display::open(false, measure).unwrap()
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
-use latehome_server::courses::generated;
+use latehome_formats::courses::generated;
 use latehome_shared::flight::Input;
 use latehome_shared::generator::Options;
 use latehome_shared::map::{Body, Course};

@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use latehome::link::{self, Client, Route, SeatKey, Trust};
+use latehome::platform::native::link::{self, Client, Route, SeatKey, Trust};
 use latehome::session::{Event, Profile};
+use latehome_formats::to_toml;
 use latehome_server::tournament::{Director, Options};
-use latehome_server::{bots, files};
 use latehome_tests::figures::{Verdicts, quantile};
 use latehome_tests::maps::dash;
 use latehome_tests::process::{Process, eventually};
@@ -120,7 +120,7 @@ fn scoreboards(url: &str) {
 
 fn storm(verdicts: &mut Verdicts) {
     let folder = planned(CONNECTED, "map = 'long.toml'");
-    std::fs::write(folder.path().join("long.toml"), files::to_toml(&dash(1e6))).unwrap();
+    std::fs::write(folder.path().join("long.toml"), to_toml(&dash(1e6))).unwrap();
     let (file, data) = (folder.path().join("cup.toml"), folder.path().join("data"));
     let options = Options {
         file,
@@ -171,7 +171,7 @@ fn storm(verdicts: &mut Verdicts) {
         (&CONNECTED.into(), &1.into())
     );
     assert_eq!(browsers.kill().stderr, "", "every page was served");
-    bots::stop_all();
+    latehome_bots::stop_all();
     director.join().unwrap().unwrap();
 
     let [calm, most, worst] = [(&calm, 0.99), (&stormy, 0.99), (&stormy, 1.0)]

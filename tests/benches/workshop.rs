@@ -9,8 +9,8 @@ use std::process::{Command, ExitCode};
 use std::sync::Arc;
 use std::time::Instant;
 
-use latehome_server::courses::generated;
-use latehome_server::files::{map, ship};
+use latehome_formats::courses::generated;
+use latehome_formats::{map, ship};
 use latehome_shared::flight::{Input, Weapon};
 use latehome_shared::generator::Options;
 use latehome_shared::map::Course;

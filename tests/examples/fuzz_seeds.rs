@@ -13,7 +13,7 @@ fn main() {
         ("maps", "short", include_bytes!("../fixtures/format-1.toml").into()),
         ("maps", "full", include_bytes!("../fixtures/format-1-in-full.toml").into()),
         ("maps", "drawing", include_bytes!("../fixtures/workshop/inkscape.svg").into()),
-        ("maps", "picture", include_bytes!("../../server/ships/needle.png").into()),
+        ("maps", "picture", include_bytes!("../../libs/formats/ships/needle.png").into()),
         ("replays", "brawl", codec::encode(&latehome_tests::workshop::brawl())),
         ("replays", "file", replay.into()),
         ("replays", "body", codec::encode(&Replay::from_bytes(replay).unwrap())),

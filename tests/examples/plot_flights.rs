@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use latehome_server::files::map;
+use latehome_formats::map;
 use latehome_shared::flight::Input;
 use latehome_shared::map::Course;
 use latehome_shared::vector::{Vec2, vec2};

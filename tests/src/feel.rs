@@ -1,10 +1,11 @@
 //! How a race felt from one seat: what was pressed and drawn there, against what really happened.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use latehome::scene::Scene;
 use latehome::session::{Profile, Session};
-use latehome_server::courses::generated;
+use latehome_formats::courses::generated;
+use latehome_net::Timestamp;
 use latehome_shared::flight::{Input, Ship, Status};
 use latehome_shared::generator::Options;
 use latehome_shared::pilot::{Pilot, PilotKind};
@@ -29,7 +30,7 @@ pub struct Probe {
     last: Input,
     changes: Vec<(Tick, Input)>,
     corrections: (Vec2, Vec<f64>),
-    next_frame: Option<Instant>,
+    next_frame: Option<Timestamp>,
     frames: Vec<(f64, Vec<Vec2>)>,
 }
 
@@ -46,7 +47,7 @@ pub struct Feel {
 
 impl Probe {
     /// Plays and draws. Call it at least twice a tick.
-    pub fn attend(&mut self, session: &mut Session, now: Instant) {
+    pub fn attend(&mut self, session: &mut Session, now: Timestamp) {
         let is_frame = self.next_frame.is_none_or(|due| now >= due);
         if is_frame {
             self.next_frame = Some(now + FRAME);

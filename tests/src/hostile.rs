@@ -2,23 +2,24 @@
 //! The property tests and the fuzzer both call these, and any panic is a fault.
 
 use std::path::Path;
-use std::time::Instant;
 
 use latehome::scene::{Preview, Scene};
 use latehome::session::{Profile, Session};
-use latehome_server::files::{FileError, TomlFile, map, ship, to_toml};
+use latehome_formats::{FileError, TomlFile, map, ship, to_toml};
+use latehome_net::Timestamp;
+use latehome_net::password::Binding;
+use latehome_net::wire::{
+    Briefing, Greeting, Join, Occasion, RaceId, Role, ToClient, ToServer, Token, Welcome,
+};
 use latehome_server::hosting::{Peer, Server, Settings};
-use latehome_server::password::Binding;
 use latehome_shared::codec;
 use latehome_shared::flight::{Direction, Input, Ship};
+use latehome_shared::livery::Livery;
 use latehome_shared::map::{Course, Map};
 use latehome_shared::race::{Entrant, Lineup, ShipId};
 use latehome_shared::replay::Replay;
 use latehome_shared::time::TICK;
 use latehome_shared::vector::vec2;
-use latehome_shared::wire::{
-    Briefing, Greeting, HeatId, Join, Livery, Occasion, Role, ToClient, ToServer, Token, Welcome,
-};
 
 use crate::workshop;
 
@@ -26,7 +27,7 @@ use crate::workshop;
 const TICKS: usize = 120;
 
 fn course() -> std::sync::Arc<Course> {
-    latehome_server::courses::generated(1, latehome_shared::generator::Options::default())
+    latehome_formats::courses::generated(1, latehome_shared::generator::Options::default())
 }
 
 /// As a map file. Says whether it was accepted.
@@ -110,7 +111,7 @@ pub fn packet(kind: u8, bytes: &[u8]) -> Vec<u8> {
 
 /// As a run of [`packet`]s, to a server and a client that are each in a race.
 pub fn messages(bytes: &[u8]) {
-    let mut now = Instant::now();
+    let mut now = Timestamp::START;
     let (mut server, mut session) =
         (racing_server(now), racing_session(now, course().map().clone()));
     let mut scene: Option<(std::sync::Arc<Course>, Scene)> = None;
@@ -141,7 +142,7 @@ pub fn messages(bytes: &[u8]) {
     }
 }
 
-fn racing_server(now: Instant) -> Server {
+fn racing_server(now: Timestamp) -> Server {
     let token = Token([1; 16]);
     let mut server = Server::new(
         Settings { host: Some(token), ..crate::maps::racing(crate::maps::dash(300.0), 1) },
@@ -168,7 +169,7 @@ fn racing_server(now: Instant) -> Server {
     server
 }
 
-fn racing_session(now: Instant, map: Map) -> Session {
+fn racing_session(now: Timestamp, map: Map) -> Session {
     let mut session = Session::new(Profile::person("Al"), now);
     session.handle_timeout(now);
     session.handle_connected(now, Binding([0; 32]), Token([1; 16]));
@@ -187,7 +188,7 @@ fn briefing(mut map: Map) -> ToClient {
     let lineup = Lineup::of([None, Some(&workshop::block(3, 2))]);
     let entrants = ["Al", "Bo"].map(|name| Entrant { name: name.to_owned(), filler: false }).into();
     ToClient::Race(Box::new(Briefing {
-        heat: HeatId(1),
+        heat: RaceId(1),
         map,
         entrants,
         lineup,
@@ -199,16 +200,15 @@ fn briefing(mut map: Map) -> ToClient {
 
 /// An honest run of every kind of packet, as a place for mutation to start from.
 pub fn conversation() -> Vec<u8> {
+    use latehome_net::wire::{Arrival, Command, Down, Echo, Inputs, Own, Snapshot, Up};
     use latehome_shared::flight::{Shot, Weapon};
     use latehome_shared::race::{Outcome, Standing, Strike};
+    use latehome_shared::sighting::Sighting;
     use latehome_shared::time::Tick;
-    use latehome_shared::wire::{
-        Arrival, Command, Down, Echo, Inputs, Own, Sighting, Snapshot, Up,
-    };
 
     let (course, input) = (course(), Input::thrusting(vec2(1.0, 0.0)));
     let (ship, heat, outcome) =
-        (Ship::at_start(&course), HeatId(1), Outcome::Unfinished { distance_left: 5 });
+        (Ship::at_start(&course), RaceId(1), Outcome::Unfinished { distance_left: 5 });
     let shot = Shot {
         owner: ShipId(1),
         born: Tick(2),

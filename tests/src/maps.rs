@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use latehome_net::wire::{Rules, Venue};
 use latehome_server::hosting::Settings;
 use latehome_shared::flight::{Input, Ship, Sky};
 use latehome_shared::map::{Body, BodyKind, Course, Earth, Map, Start};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
-use latehome_shared::wire::{Rules, Venue};
 
 /// Empty space, with no trickle of fuel.
 pub fn space(position: Vec2, velocity: Vec2) -> Map {

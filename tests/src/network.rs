@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::IpAddr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use latehome::session::{self, Profile, Session};
+use latehome_net::Timestamp;
+use latehome_net::password::Binding;
+use latehome_net::wire::{RaceId, Token};
 use latehome_server::hosting::{Conduct, Crew, Event, Output, Peer, SavedCup, Server, Settings};
-use latehome_server::password::Binding;
 use latehome_shared::race::Standing;
 use latehome_shared::random::Random;
 use latehome_shared::replay::Replay;
-use latehome_shared::wire::{HeatId, Token};
 
 use crate::weather::Weather;
 
@@ -102,21 +103,21 @@ pub struct Network {
     /// The races that it has finished.
     pub replays: Vec<Replay>,
     /// Those of a tournament, which wait for its director, with how their pilots' connections fared.
-    pub unannounced: Vec<(HeatId, Vec<(String, Conduct)>)>,
+    pub unannounced: Vec<(RaceId, Vec<(String, Conduct)>)>,
     /// The cup as it last saved it.
     pub cup: Option<SavedCup>,
     crew: Crew,
     wires: BTreeMap<Peer, Wire>,
     peers_so_far: u64,
     random: Random,
-    epoch: Instant,
+    epoch: Timestamp,
     elapsed: Duration,
 }
 
 impl Network {
     /// A server with nobody on it.
     pub fn new(settings: Settings, seed: u64) -> Self {
-        let epoch = Instant::now();
+        let epoch = Timestamp::START;
         Self {
             server: Server::new(settings, epoch),
             server_stalled: false,
@@ -175,12 +176,12 @@ impl Network {
     }
 
     /// The time by the server's clock.
-    pub fn now(&self) -> Instant {
+    pub fn now(&self) -> Timestamp {
         self.epoch + self.elapsed
     }
 
     /// The time by a machine's clock.
-    pub fn clock(&self, index: usize) -> Instant {
+    pub fn clock(&self, index: usize) -> Timestamp {
         self.epoch + self.elapsed.mul_f64(1.0 + self.machines[index].drift)
     }
 

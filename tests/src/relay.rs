@@ -39,7 +39,7 @@ impl Relay {
             outlets: BTreeMap::new(),
             bytes_down: 0,
         }));
-        let runtime = latehome::link::runtime().unwrap();
+        let runtime = latehome::platform::native::link::runtime().unwrap();
         let front = runtime.block_on(async { socket() });
         let (address, (running, stopped)) = (front.local_addr().unwrap(), oneshot::channel());
         let relaying = relay(front, server, state.clone());

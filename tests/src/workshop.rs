@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use latehome_server::files::{FileError, TomlFile, map};
+use latehome_formats::{FileError, TomlFile, map};
 use latehome_shared::craft::{Craft, Design};
 use latehome_shared::map::{Course, Map, Surface};
 use latehome_shared::pilot::{PilotKind, simulate_in};

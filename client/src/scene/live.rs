@@ -1,16 +1,15 @@
 //! A scene that follows a race over the network: predicted, flown on, and smoothed.
 
-use std::time::Instant;
-
+use latehome_net::Timestamp;
+use latehome_net::wire::LobbyView;
 use latehome_shared::flight::Status;
 use latehome_shared::race::Outcome;
 use latehome_shared::time::{EarthTime, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
-use latehome_shared::wire::LobbyView;
 
 use super::track::{Skies, Track};
 use super::{Figure, Player, Scene, smoothing};
-use crate::session::{Cockpit, Flight};
+use crate::session::{Flight, OwnShip};
 
 /// An error of more px than this is not smoothed: the ship is simply somewhere else.
 const SNAP: f64 = 150.0;
@@ -20,7 +19,7 @@ impl Scene {
     pub fn new(flight: &Flight) -> Self {
         let players = std::iter::zip(flight.entrants(), flight.liveries())
             .map(|(entrant, &livery)| Player { name: entrant.name.clone(), livery, ghost: false });
-        let own = flight.cockpit().map(Cockpit::id);
+        let own = flight.cockpit().map(OwnShip::id);
         Self { occasion: flight.occasion(), ..Self::staged(flight.fleet().clone(), players, own) }
     }
 
@@ -34,8 +33,8 @@ impl Scene {
     }
 
     /// Moves on to the frame at `now`. The session must have been given that time first.
-    pub fn update(&mut self, flight: &Flight, now: Instant) {
-        let elapsed = now.saturating_duration_since(self.last_frame.replace(now).unwrap_or(now));
+    pub fn update(&mut self, flight: &Flight, now: Timestamp) {
+        let elapsed = now.since(self.last_frame.replace(now).unwrap_or(now));
         (self.reading, self.cutoff) = (flight.reading(), flight.cutoff());
         let Some(reading) = self.reading.filter(|&reading| reading >= 0.0) else { return };
         let share = reading.fract();
@@ -84,7 +83,7 @@ fn fly_rival(figure: &mut Figure, flight: &Flight, skies: &Skies, share: f64) ->
     figure.track.pose.position(share) - expected
 }
 
-fn own_track(cockpit: &Cockpit) -> Track {
+fn own_track(cockpit: &OwnShip) -> Track {
     let prediction = cockpit.prediction();
     let mut track = Track::new(prediction.tick(), *prediction.ship(), cockpit.input());
     track.pose.before = prediction.previous().map_or(track.pose.after, |&(ship, _)| ship);

@@ -1,29 +1,33 @@
 //! What to draw of a race at one instant. It reads a flight or a replay, and never changes either.
 
 mod coach;
-mod director;
 mod flyby;
 mod live;
 mod preview;
+pub mod replay_cursor;
+pub mod scenery;
 pub mod smoothing;
+pub mod solo;
+mod spectator_camera;
 mod splits;
 mod tracers;
 mod track;
 
 use std::sync::Arc;
-use std::time::Instant;
 
+use latehome_net::Timestamp;
+use latehome_net::wire::Occasion;
 use latehome_shared::flight::{Input, Ship, Sky, Status};
+use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::race::{Fleet, Outcome, ShipId};
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;
-use latehome_shared::wire::{Livery, Occasion};
 
 pub use coach::{Coach, Lesson};
-pub use director::Director;
 pub use flyby::{Flyby, FlybyWatch};
 pub use preview::{PREVIEW_TICKS, Preview};
+pub use spectator_camera::SpectatorCamera;
 pub use splits::Splits;
 pub use tracers::Tracers;
 pub use track::Pose;
@@ -90,7 +94,7 @@ pub struct Scene {
     pub cutoff: Option<Tick>,
     figures: Vec<Figure>,
     skies: Skies,
-    last_frame: Option<Instant>,
+    last_frame: Option<Timestamp>,
     /// The cockpit's corrections as of the last frame.
     corrections: Vec2,
 }

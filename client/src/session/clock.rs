@@ -6,8 +6,9 @@
 //! depend on how the clock was steered, so it can't oscillate.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use latehome_net::Timestamp;
 use latehome_shared::time::{TICK, in_ticks};
 
 /// Ticks in hand: time to send an input three times.
@@ -31,10 +32,10 @@ const JUMP: f64 = 25.0;
 
 #[derive(Debug)]
 pub(super) struct RaceClock {
-    epoch: Instant,
+    epoch: Timestamp,
     /// The reading at the epoch.
     offset: f64,
-    steered: Instant,
+    steered: Timestamp,
     samples: VecDeque<f64>,
     /// The offset at which nearly all of the samples would have been on time.
     needed: f64,
@@ -44,24 +45,24 @@ pub(super) struct RaceClock {
 
 impl RaceClock {
     /// A first guess: the server's clock reads `reading` about now.
-    pub(super) fn new(now: Instant, reading: f64, margin: f64) -> Self {
+    pub(super) fn new(now: Timestamp, reading: f64, margin: f64) -> Self {
         let (offset, samples) = (reading + margin, VecDeque::new());
         Self { epoch: now, offset, steered: now, samples, needed: reading, margin, caution: 0.0 }
     }
 
     /// In ticks from the start of the race.
-    pub(super) fn reading(&self, now: Instant) -> f64 {
+    pub(super) fn reading(&self, now: Timestamp) -> f64 {
         self.offset + self.elapsed(now)
     }
 
     /// About when it will show `reading`.
-    pub(super) fn when(&self, reading: f64) -> Instant {
+    pub(super) fn when(&self, reading: f64) -> Timestamp {
         let ticks = (reading - self.reading(self.steered)).clamp(0.0, JUMP);
         self.steered + TICK.mul_f64(ticks) + Duration::from_micros(100)
     }
 
     /// A datagram sent at `sent` arrived when the server's clock read `arrived`.
-    pub(super) fn observe(&mut self, sent: Instant, arrived: f64) {
+    pub(super) fn observe(&mut self, sent: Timestamp, arrived: f64) {
         if self.samples.len() == SAMPLES {
             self.samples.pop_front();
         }
@@ -84,8 +85,8 @@ impl RaceClock {
     }
 
     /// Runs a little fast or slow, towards the target.
-    pub(super) fn steer(&mut self, now: Instant) {
-        let ticks = in_ticks(now.saturating_duration_since(self.steered));
+    pub(super) fn steer(&mut self, now: Timestamp) {
+        let ticks = in_ticks(now.since(self.steered));
         self.steered = self.steered.max(now);
         self.caution = (self.caution - CAUTION_FADE * ticks).max(0.0);
         let error = self.target() - self.offset;
@@ -97,8 +98,8 @@ impl RaceClock {
         self.needed + self.margin + self.caution
     }
 
-    fn elapsed(&self, now: Instant) -> f64 {
-        in_ticks(now.saturating_duration_since(self.epoch))
+    fn elapsed(&self, now: Timestamp) -> f64 {
+        in_ticks(now.since(self.epoch))
     }
 
     fn quantile(&self, share: f64) -> f64 {

@@ -1,7 +1,7 @@
 //! The ways in which a session ends, in words for the player.
 
-use latehome_server::quic::Fingerprint;
-use latehome_shared::wire::{Farewell, Greeting};
+use latehome_net::Fingerprint;
+use latehome_net::wire::{Farewell, Greeting};
 
 /// Why a session is over.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,11 +1,11 @@
 //! What a session tells whoever runs it.
 
-use latehome_server::cli::print;
-use latehome_server::cli::report::Results;
-use latehome_server::log;
+use latehome_formats::report::Results;
+use latehome_net::wire::Welcome;
 use latehome_shared::map::Map;
 use latehome_shared::race::Standing;
-use latehome_shared::wire::Welcome;
+use latehome_terminal::print;
+use tracing::info;
 
 /// Something that happened.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,8 +22,8 @@ impl Event {
     /// Tells the terminal: results on standard output, as a table or as `json`, and the rest in the log.
     pub fn report(self, json: bool) {
         match self {
-            Self::Welcomed(welcome) => log!("Joined {} as {}", welcome.server, welcome.name),
-            Self::Reconnecting => log!("The server has gone quiet. Reconnecting"),
+            Self::Welcomed(welcome) => info!("Joined {} as {}", welcome.server, welcome.name),
+            Self::Reconnecting => info!("The server has gone quiet. Reconnecting"),
             Self::Results(map, standings) => {
                 print(Results { map: &map, standings: &standings, replay: None }.render(json)).ok();
             }

@@ -1,20 +1,21 @@
 //! One race, as far as a client knows it.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use latehome_net::Timestamp;
+use latehome_net::wire::{Arrival, Briefing, Echo, Inputs, Occasion, RaceId, Snapshot};
 use latehome_shared::flight::{Input, Ship, Shot};
+use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::prediction::Rival;
 use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Outcome, ShipId, Standing, Strike};
+use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{TICK, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
-use latehome_shared::wire::{
-    Arrival, Briefing, Echo, HeatId, Inputs, Livery, Occasion, Sighting, Snapshot,
-};
 
 use super::clock::{MARGIN, RaceClock};
-use super::{Cockpit, Gunfire, PilotMaker};
+use super::{Gunfire, OwnShip, PilotMaker};
 
 /// Extra ticks in hand for a program at the controls, which thinks in bursts.
 const AUTOPILOT_MARGIN: f64 = 5.0;
@@ -33,12 +34,12 @@ const LATE_NOTICE: Duration = Duration::from_secs(2);
 
 /// One race, from its briefing to its results.
 pub struct Flight {
-    heat: HeatId,
+    heat: RaceId,
     fleet: Arc<Fleet>,
     occasion: Occasion,
     entrants: Vec<Entrant>,
     liveries: Vec<Livery>,
-    cockpit: Option<Cockpit>,
+    cockpit: Option<OwnShip>,
     /// For each ship, the latest news of it and the tick that it shows.
     sightings: Vec<Option<(Tick, Sighting)>>,
     gunfire: Gunfire,
@@ -48,11 +49,11 @@ pub struct Flight {
     /// It starts with the first snapshot.
     timing: Option<Timing>,
     /// When each datagram was sent, by its serial, until it is echoed.
-    sent: Box<[Option<Instant>; 256]>,
+    sent: Box<[Option<Timestamp>; 256]>,
     serial: u8,
-    last_sent: (Instant, Tick),
+    last_sent: (Timestamp, Tick),
     /// The server's count of late inputs, and when it last rose.
-    late: (Option<u8>, Option<Instant>),
+    late: (Option<u8>, Option<Timestamp>),
     ping: Option<Duration>,
     loss: f64,
 }
@@ -81,7 +82,7 @@ struct Timing {
 impl Flight {
     /// `course` is of the briefing's map. It gives `None` for a briefing that no real server would send.
     pub(super) fn new(
-        now: Instant,
+        now: Timestamp,
         course: Arc<Course>,
         briefing: Briefing,
         autopilot: Option<&PilotMaker>,
@@ -94,7 +95,7 @@ impl Flight {
         let cockpit = match you {
             Some(id) => {
                 let name = &entrants.get(id.index())?.name;
-                Some(Cockpit::new(id, &fleet, autopilot.map(|make| make(&fleet, name, id))))
+                Some(OwnShip::new(id, &fleet, autopilot.map(|make| make(&fleet, name, id))))
             }
             None => None,
         };
@@ -156,7 +157,7 @@ impl Flight {
     }
 
     /// The client's own ship, unless it is watching.
-    pub fn cockpit(&self) -> Option<&Cockpit> {
+    pub fn cockpit(&self) -> Option<&OwnShip> {
         self.cockpit.as_ref()
     }
 
@@ -199,7 +200,7 @@ impl Flight {
         self.ping
     }
 
-    pub(super) fn is_late(&self, now: Instant) -> bool {
+    pub(super) fn is_late(&self, now: Timestamp) -> bool {
         self.late.1.is_some_and(|at| now < at + LATE_NOTICE)
     }
 
@@ -224,13 +225,13 @@ impl Flight {
     }
 
     pub(super) fn finish(&mut self, results: Vec<Standing>) {
-        if let Some(pilot) = self.cockpit.as_mut().and_then(Cockpit::autopilot) {
+        if let Some(pilot) = self.cockpit.as_mut().and_then(OwnShip::autopilot) {
             pilot.finish(&results);
         }
         self.results = Some(results);
     }
 
-    pub(super) fn handle_snapshot(&mut self, now: Instant, snapshot: &Snapshot) {
+    pub(super) fn handle_snapshot(&mut self, now: Timestamp, snapshot: &Snapshot) {
         if snapshot.heat != self.heat || snapshot.own.is_some_and(|own| !own.is_sound()) {
             return;
         }
@@ -252,14 +253,14 @@ impl Flight {
             timing.clock.observe(sent, clock - age);
             // A snapshot leaves a tick before its clock.
             let waited = TICK.mul_f64((age - 1.0).max(0.0));
-            self.ping = Some(now.saturating_duration_since(sent).saturating_sub(waited));
+            self.ping = Some(now.since(sent).saturating_sub(waited));
         }
         for &sighting in &snapshot.rivals {
             if let Some(known) = self.sightings.get_mut(sighting.id.index())
                 && known.is_none_or(|(seen, _)| seen < tick)
             {
                 *known = Some((tick, sighting));
-                if let Some(pilot) = self.cockpit.as_mut().and_then(Cockpit::autopilot) {
+                if let Some(pilot) = self.cockpit.as_mut().and_then(OwnShip::autopilot) {
                     pilot.sight(tick, &sighting);
                 }
             }
@@ -282,7 +283,7 @@ impl Flight {
     }
 
     /// When the next input is to be decided.
-    pub(super) fn next_tick_due(&self) -> Option<Instant> {
+    pub(super) fn next_tick_due(&self) -> Option<Timestamp> {
         let timing =
             self.timing.as_ref().filter(|_| self.results.is_none() && self.cockpit.is_some())?;
         let next = timing.reading.floor() + 1.0;
@@ -290,7 +291,7 @@ impl Flight {
     }
 
     /// Flies up to `now`, and gives the datagram to send, if one is due.
-    pub(super) fn advance(&mut self, now: Instant) -> Option<Inputs> {
+    pub(super) fn advance(&mut self, now: Timestamp) -> Option<Inputs> {
         let timing = self.timing.as_mut().filter(|_| self.results.is_none())?;
         timing.clock.steer(now);
         let latest = f64::from(timing.latest);

@@ -1,9 +1,9 @@
 //! The client's side of the way in.
 
-use latehome_server::code::JoinCode;
-use latehome_server::password::{self, Agreed, Binding};
+use latehome_net::join_code::JoinCode;
+use latehome_net::password::{self, Agreed, Binding};
+use latehome_net::wire::{Farewell, Greeting, PakeMessage, ToClient, ToServer, Welcome};
 use latehome_shared::codec;
-use latehome_shared::wire::{Farewell, Greeting, PakeMessage, ToClient, ToServer, Welcome};
 
 use super::Ending;
 

@@ -5,33 +5,34 @@
 //! gets the same seat back.
 
 mod clock;
-mod cockpit;
 mod ending;
 mod event;
 mod flight;
 mod gunfire;
 mod handshake;
 mod noticeboard;
+mod own_ship;
 mod profile;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use latehome_server::code::JoinCode;
-use latehome_server::files::map::Check;
-use latehome_server::names;
-use latehome_server::password::Binding;
+use latehome_formats::map::Check;
+use latehome_net::Timestamp;
+use latehome_net::join_code::JoinCode;
+use latehome_net::names;
+use latehome_net::password::Binding;
+use latehome_net::wire::{
+    Briefing, Bulletin, Command, Down, Farewell, Greeting, Join, LobbyView, Occasion, ToClient,
+    ToServer, Token, Up, Welcome,
+};
 use latehome_shared::codec;
 use latehome_shared::craft::Design;
 use latehome_shared::flight::Input;
+use latehome_shared::livery::Livery;
 use latehome_shared::map::{Course, Map};
-use latehome_shared::wire::{
-    Briefing, Bulletin, Command, Down, Farewell, Greeting, Join, Livery, LobbyView, Occasion,
-    ToClient, ToServer, Token, Up, Welcome,
-};
 
-pub use cockpit::Cockpit;
 pub use ending::Ending;
 pub use event::Event;
 pub use flight::Flight;
@@ -39,6 +40,7 @@ pub use gunfire::Gunfire;
 use handshake::{Handshake, Progress};
 use noticeboard::Noticeboard;
 pub use noticeboard::Remark;
+pub use own_ship::OwnShip;
 pub use profile::{PilotMaker, Profile};
 
 /// A silence this long is shown, and one this long is met with a new connection.
@@ -84,10 +86,10 @@ pub enum Health {
 }
 
 enum Stage {
-    Resting { until: Instant },
-    Dialling { until: Instant },
-    Knocking { until: Instant, handshake: Handshake },
-    Inside { heard: Instant, next_pulse: Instant },
+    Resting { until: Timestamp },
+    Dialling { until: Timestamp },
+    Knocking { until: Timestamp, handshake: Handshake },
+    Inside { heard: Timestamp, next_pulse: Timestamp },
     Ended(Ending),
 }
 
@@ -96,8 +98,8 @@ pub struct Session {
     profile: Profile,
     stage: Stage,
     /// When to stop trying to get in.
-    give_up: Instant,
-    last_timeout: Instant,
+    give_up: Timestamp,
+    last_timeout: Timestamp,
     ready: bool,
     welcome: Option<Welcome>,
     board: Noticeboard,
@@ -108,7 +110,7 @@ pub struct Session {
 
 impl Session {
     /// A session that is about to dial.
-    pub fn new(profile: Profile, now: Instant) -> Self {
+    pub fn new(profile: Profile, now: Timestamp) -> Self {
         Self {
             ready: profile.always_ready,
             profile,
@@ -193,7 +195,7 @@ impl Session {
     }
 
     /// How the connection stands.
-    pub fn health(&self, now: Instant) -> Health {
+    pub fn health(&self, now: Timestamp) -> Health {
         match self.stage {
             Stage::Inside { heard, .. } if now > heard + QUIET => Health::Quiet,
             Stage::Inside { .. } if self.flight().is_some_and(|flight| flight.is_late(now)) => {
@@ -236,7 +238,7 @@ impl Session {
     }
 
     /// When to call [`Session::handle_timeout`] next.
-    pub fn poll_timeout(&self) -> Instant {
+    pub fn poll_timeout(&self) -> Timestamp {
         let due = match self.stage {
             Stage::Resting { until } => Some(until),
             _ => self.flight().and_then(Flight::next_tick_due),
@@ -246,7 +248,7 @@ impl Session {
     }
 
     /// A connection has been made to a server whose key is trusted.
-    pub fn handle_connected(&mut self, now: Instant, binding: Binding, token: Token) {
+    pub fn handle_connected(&mut self, now: Timestamp, binding: Binding, token: Token) {
         if let Stage::Dialling { .. } = self.stage {
             let Profile { name, role, password, code, autopilot, .. } = self.profile.clone();
             let (ticket, automatic) = (code.map(JoinCode::ticket), autopilot.is_some());
@@ -260,7 +262,7 @@ impl Session {
     }
 
     /// The connection, or the attempt at one, has ended. The server may have said why.
-    pub fn handle_disconnected(&mut self, now: Instant, farewell: Option<Farewell>) {
+    pub fn handle_disconnected(&mut self, now: Timestamp, farewell: Option<Farewell>) {
         match (farewell, &self.stage) {
             (_, Stage::Ended(_) | Stage::Resting { .. }) => {}
             (None | Some(Farewell::Silent), _) => self.try_again(now),
@@ -273,7 +275,7 @@ impl Session {
     }
 
     /// A message has come on the stream.
-    pub fn handle_message(&mut self, now: Instant, bytes: &[u8]) {
+    pub fn handle_message(&mut self, now: Timestamp, bytes: &[u8]) {
         match &mut self.stage {
             Stage::Knocking { handshake, .. } => match handshake.hear(bytes) {
                 Ok(Progress::Waiting) => {}
@@ -293,7 +295,7 @@ impl Session {
     }
 
     /// A datagram has come.
-    pub fn handle_datagram(&mut self, now: Instant, bytes: &[u8]) {
+    pub fn handle_datagram(&mut self, now: Timestamp, bytes: &[u8]) {
         let (Stage::Inside { heard, .. }, Ok(datagram)) = (&mut self.stage, codec::decode(bytes))
         else {
             return;
@@ -305,7 +307,7 @@ impl Session {
     }
 
     /// Flies the ticks that are due, and acts on any timer that has run out. It is safe to call early.
-    pub fn handle_timeout(&mut self, now: Instant) {
+    pub fn handle_timeout(&mut self, now: Timestamp) {
         let overslept = now > std::mem::replace(&mut self.last_timeout, now) + QUIET;
         let inputs = self.flight.as_mut().and_then(|flight| flight.advance(now));
         match &mut self.stage {
@@ -334,7 +336,7 @@ impl Session {
         }
     }
 
-    fn try_again(&mut self, now: Instant) {
+    fn try_again(&mut self, now: Timestamp) {
         let was_inside = matches!(self.stage, Stage::Inside { .. });
         if was_inside {
             self.give_up = now + self.profile.patience;
@@ -344,7 +346,7 @@ impl Session {
             Stage::Resting { until: if was_inside { now } else { now + BETWEEN_ATTEMPTS } };
     }
 
-    fn enter(&mut self, now: Instant, mut welcome: Welcome) {
+    fn enter(&mut self, now: Timestamp, mut welcome: Welcome) {
         (welcome.name, welcome.server) =
             (names::printable(&welcome.name), names::printable(&welcome.server));
         self.stage = Stage::Inside { heard: now, next_pulse: now };
@@ -362,7 +364,7 @@ impl Session {
     }
 
     /// Takes in a message, or gives `None` if no real server would have sent it.
-    fn hear(&mut self, now: Instant, message: ToClient) -> Option<()> {
+    fn hear(&mut self, now: Timestamp, message: ToClient) -> Option<()> {
         match message {
             ToClient::Lobby(lobby) => self.board.lobby = Some(lobby),
             ToClient::Bulletin(bulletin) => self.board.post(now, bulletin),
@@ -408,7 +410,7 @@ impl Session {
         same.map(|course| Course::clone(course)).or_else(|| check(map).ok()).map(Arc::new)
     }
 
-    fn begin(&mut self, now: Instant, briefing: Briefing) -> Option<()> {
+    fn begin(&mut self, now: Timestamp, briefing: Briefing) -> Option<()> {
         let check =
             if briefing.occasion == Occasion::WarmUp { Course::new } else { Course::for_racing };
         let course = self.course_for(briefing.map.clone(), check)?;

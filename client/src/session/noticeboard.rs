@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
 
+use latehome_net::Timestamp;
+use latehome_net::wire::{Bulletin, LobbyView};
 use latehome_shared::map::Course;
-use latehome_shared::wire::{Bulletin, LobbyView};
 
 const REMARKS_KEPT: usize = 16;
 
@@ -17,7 +17,7 @@ pub struct Remark {
     /// What they said.
     pub words: String,
     /// When it came.
-    pub heard: Instant,
+    pub heard: Timestamp,
 }
 
 #[derive(Default)]
@@ -29,13 +29,13 @@ pub(super) struct Noticeboard {
 }
 
 impl Noticeboard {
-    pub(super) fn note(&mut self, heard: Instant, name: String, words: String) {
+    pub(super) fn note(&mut self, heard: Timestamp, name: String, words: String) {
         self.chat.push_back(Remark { name, words, heard });
         self.chat.drain(..self.chat.len().saturating_sub(REMARKS_KEPT));
     }
 
     /// A new announcement is also noted as a remark, which has the time that it came.
-    pub(super) fn post(&mut self, now: Instant, bulletin: Bulletin) {
+    pub(super) fn post(&mut self, now: Timestamp, bulletin: Bulletin) {
         let heard = self.bulletin.take().and_then(|old| old.announcement);
         if let Some(words) =
             bulletin.announcement.clone().filter(|words| Some(words) != heard.as_ref())

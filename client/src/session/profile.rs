@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_server::code::JoinCode;
-use latehome_server::names;
+use latehome_net::join_code::JoinCode;
+use latehome_net::names;
+use latehome_net::wire::Role;
 use latehome_shared::craft::Design;
+use latehome_shared::livery::Livery;
 use latehome_shared::pilot::{Pilot, PilotKind};
 use latehome_shared::race::{Fleet, ShipId};
-use latehome_shared::wire::{Livery, Role};
 
 /// A person can see that the game is still trying, and quit. A bot must give up by itself.
 const PERSONS_PATIENCE: Duration = Duration::from_secs(24 * 3600);

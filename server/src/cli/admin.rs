@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use latehome_terminal::{Failure, print};
 
-use super::{Failure, print};
+use crate::runtime::admin_socket::{self, Request};
 use crate::tournament::folder::Folder;
-use crate::tournament::hotline::{self, Request};
 use crate::tournament::record::Action;
 
 #[derive(Debug, Args)]
@@ -114,7 +114,7 @@ impl Admin {
             Order::Announce { words } => rule(Action::Announce { words }),
             Order::Undo { ruling } => rule(Action::Undo { ruling }),
         };
-        let answer = hotline::ask(&Folder(self.data), &request)?;
+        let answer = admin_socket::ask(&Folder(self.data), &request)?;
         print(if self.json { answer.json.to_string() } else { answer.text })
     }
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
+use latehome_formats::{FileError, chart, read_replay, to_toml};
+use latehome_terminal::{Failure, print};
 
 use super::options::CourseOptions;
-use super::{Failure, print, verify};
-use crate::chart;
-use crate::files::{self, FileError};
+use super::verify;
 
 #[derive(Debug, Args)]
 #[command(group(ArgGroup::new("source").required(true).multiple(true).args(["seed", "map", "replay"])))]
@@ -26,13 +26,9 @@ impl PrintMap {
     pub(super) fn run(self) -> Result<(), Failure> {
         let named = self.course.course()?;
         let Some(path) = &self.replay else {
-            return print(if self.svg {
-                chart::draw(&named, &[])
-            } else {
-                files::to_toml(named.map())
-            });
+            return print(if self.svg { chart::draw(&named, &[]) } else { to_toml(named.map()) });
         };
-        let replay = files::read_replay(path)?;
+        let replay = read_replay(path)?;
         if (self.course.seed.is_some() || self.course.map.is_some()) && *named.map() != replay.map {
             let problem = format!("it was flown on another course, {}", replay.map.name);
             return Err(FileError::new(path, problem)
@@ -43,7 +39,7 @@ impl PrintMap {
         print(if self.svg {
             chart::of_replay(&replay).map_err(|error| FileError::new(path, error))?
         } else {
-            files::to_toml(&replay.map)
+            to_toml(&replay.map)
         })
     }
 }

@@ -1,11 +1,8 @@
 //! The `latehome-server` command, and the parts of it that the game's own command shares.
 
 mod admin;
-mod failure;
-mod interrupt;
 mod map;
 mod options;
-pub mod report;
 mod serve;
 mod ship;
 mod simulate;
@@ -18,10 +15,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-pub(crate) use failure::publish;
-pub use failure::{Failure, exit, print};
-pub use interrupt::on_interrupt;
-pub use options::{RaceOptions, pilot_parser};
+pub use options::RaceOptions;
 
 /// Hosts Late Home races without a display, and flies and checks them offline.
 #[derive(Debug, Parser)]
@@ -48,7 +42,8 @@ enum Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    exit(match Command::parse() {
+    let command = Command::parse();
+    latehome_terminal::run(|| match command {
         Command::Serve(command) => command.run(),
         Command::Simulate(command) => command.run(),
         Command::Map(command) => command.run(),

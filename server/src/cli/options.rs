@@ -4,33 +4,20 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, value_parser};
+use latehome_formats::{courses, disk, map, ship};
+use latehome_net::names;
+use latehome_net::wire::{Model, Rules, ShipRule, Venue};
 use latehome_shared::generator::{self, Difficulty, Length, Preset};
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::MOST_SHIPS;
-use latehome_shared::wire::{Model, Rules, ShipRule, Venue};
+use latehome_terminal::{Failure, one_of, pilot_parser};
+use tracing::{info, warn};
 
-use super::Failure;
 use crate::hosting::Settings;
-use crate::quic::{self, Identity};
-use crate::{courses, files, log, names};
-
-/// Reads one of `choices` by its name, and lists the names in the help.
-pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [T; N],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(name)).try_map(move |chosen| {
-        choices.into_iter().find(|&each| name(each) == chosen).ok_or("unknown")
-    })
-}
-
-/// Reads the name of a built-in pilot.
-pub fn pilot_parser() -> impl TypedValueParser<Value = PilotKind> {
-    one_of(PilotKind::ALL, PilotKind::name)
-}
+use crate::runtime::{self, Identity, data_folder};
 
 pub(super) fn parse_seed(text: &str) -> Result<u64, String> {
     let seed = text.trim().parse().ok().filter(|&seed| seed < SEED_LIMIT);
@@ -70,7 +57,7 @@ impl CourseOptions {
     }
 
     fn file(&self) -> Result<Option<Arc<Course>>, Failure> {
-        let load = |path: &PathBuf| files::map::load(path, Course::for_racing).map(Arc::new);
+        let load = |path: &PathBuf| map::load(path, Course::for_racing).map(Arc::new);
         Ok(self.map.as_ref().map(load).transpose()?)
     }
 
@@ -156,7 +143,7 @@ pub struct RaceOptions {
 
 impl RaceOptions {
     /// Checks the options and opens the files that they name.
-    pub fn prepare(self) -> Result<quic::Options, Failure> {
+    pub fn prepare(self) -> Result<runtime::Options, Failure> {
         if let Some(players) = self.players.filter(|&players| players > self.max_players) {
             let seats = self.max_players;
             return Err(Failure::BadInput(format!(
@@ -167,14 +154,14 @@ impl RaceOptions {
             return Err(Failure::BadInput("--players 0 would race nobody: add --bots".to_owned()));
         }
         let file = self.course.file()?;
-        let ship_file = self.ship.as_deref().map_or(Ok(None), files::ship::chosen)?;
+        let ship_file = self.ship.as_deref().map_or(Ok(None), ship::chosen)?;
         let defaults = Settings::new(self.course.seed.unwrap_or_else(courses::random_seed));
         let resume = match (&self.data, self.cup) {
-            (Some(data), Some(_)) if !self.new_cup => files::unfinished_cup(data)?,
+            (Some(data), Some(_)) if !self.new_cup => data_folder::unfinished_cup(data)?,
             _ => None,
         };
         if let Some(cup) = &resume {
-            log!("Going on with the cup, from race {} of {}", cup.flown + 1, cup.rules.cup);
+            info!("Going on with the cup, from race {} of {}", cup.flown + 1, cup.rules.cup);
         }
         let settings = Settings {
             name: self.name.as_deref().map_or(defaults.name.clone(), names::clean),
@@ -200,10 +187,10 @@ impl RaceOptions {
         };
         let discoverable = !self.no_discovery;
         Ok(match &self.data {
-            Some(data) => quic::Options::keeping(data, self.bind, discoverable, settings)?,
+            Some(data) => runtime::Options::keeping(data, self.bind, discoverable, settings)?,
             None => {
                 let (bind, identity) = (self.bind, users_identity());
-                quic::Options {
+                runtime::Options {
                     bind,
                     identity,
                     replays: None,
@@ -218,10 +205,10 @@ impl RaceOptions {
 
 /// A server that was given no folder must not fail for want of one.
 fn users_identity() -> Identity {
-    let kept = files::home_folder()
-        .map(|home| Identity::kept_in(&home).map_err(|error| error.to_string()));
+    let kept =
+        disk::home_folder().map(|home| Identity::kept_in(&home).map_err(|error| error.to_string()));
     kept.unwrap_or(Err("there is no home folder".to_owned())).unwrap_or_else(|why| {
-        log!("warning: {why}. This run uses an identity of its own");
+        warn!("{why}. This run uses an identity of its own");
         Identity::generate()
     })
 }

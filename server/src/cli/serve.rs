@@ -3,13 +3,14 @@
 use std::net::SocketAddr;
 
 use clap::Args;
+use latehome_formats::report::{Results, to_json};
+use latehome_terminal::{Failure, on_interrupt, publish};
 use serde::Serialize;
+use tracing::{error, info, warn};
 
-use super::report::{Results, to_json};
-use super::{Failure, RaceOptions, on_interrupt, publish};
+use super::RaceOptions;
 use crate::hosting::Event;
-use crate::log;
-use crate::quic::{self, Notice, Service};
+use crate::runtime::{self, Notice, Service};
 
 #[derive(Debug, Args)]
 pub(super) struct Serve {
@@ -37,18 +38,18 @@ impl Serve {
         on_interrupt(move || stopper.stop())?;
 
         let (address, fingerprint) = (service.address(), service.fingerprint().to_string());
-        let invitation = format!("{}#{fingerprint}", quic::address_to_share(address));
+        let invitation = format!("{}#{fingerprint}", runtime::address_to_share(address));
         tell(json, &Line::Listening { address, fingerprint, invitation });
         let mut unsaved = 0;
         for notice in notices {
             match notice {
                 Notice::Event(Event::Joined(name)) => tell(json, &Line::Joined { name: &name }),
                 Notice::Event(Event::Left(name)) => tell(json, &Line::Left { name: &name }),
-                Notice::Event(Event::Refused(why)) => log!("Turned away: {why}"),
+                Notice::Event(Event::Refused(why)) => info!("Turned away: {why}"),
                 Notice::Event(Event::Abandoned(_)) => {
-                    log!("This machine slept, so the race will be flown again")
+                    info!("This machine slept, so the race will be flown again")
                 }
-                Notice::Warning(words) => log!("warning: {words}"),
+                Notice::Warning(words) => warn!("{words}"),
                 Notice::Flown(..) => {}
                 Notice::Event(Event::Started(course, pilots)) => {
                     let map = course.map();
@@ -57,14 +58,14 @@ impl Serve {
                 Notice::Finished(replay, saved) => {
                     let path = saved.and_then(|saved| {
                         unsaved += u32::from(saved.is_err());
-                        saved.inspect_err(|error| log!("error: the replay is lost. {error}")).ok()
+                        saved.inspect_err(|error| error!("the replay is lost. {error}")).ok()
                     });
                     let (map, standings) = (&replay.map, &replay.results);
                     publish(Results { map, standings, replay: path.as_deref() }.render(json));
                 }
             }
         }
-        log!("The server has closed");
+        info!("The server has closed");
         match unsaved {
             0 => Ok(()),
             _ => Err(Failure::Failed(format!("{unsaved} of the replays couldn't be saved"))),
@@ -76,10 +77,10 @@ fn tell(json: bool, line: &Line<'_>) {
     match line {
         _ if json => publish(to_json(line)),
         Line::Listening { address, invitation, .. } => {
-            log!("Listening on {address}. To join:\n  latehome join {invitation}");
+            info!("Listening on {address}. To join:\n  latehome join {invitation}");
         }
-        Line::Joined { name } => log!("{name} joined"),
-        Line::Left { name } => log!("{name} left"),
-        Line::Started { map, pilots, .. } => log!("Racing {map}: {}", pilots.join(", ")),
+        Line::Joined { name } => info!("{name} joined"),
+        Line::Left { name } => info!("{name} left"),
+        Line::Started { map, pilots, .. } => info!("Racing {map}: {}", pilots.join(", ")),
     }
 }

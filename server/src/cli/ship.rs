@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use latehome_formats::ship::{self, ShipFile};
 use latehome_shared::map::ShipRules;
+use latehome_terminal::{Failure, print};
 use serde_json::json;
-
-use super::{Failure, print};
-use crate::files::ship::{self, ShipFile};
 
 #[derive(Debug, Args)]
 pub(super) struct Ship {

@@ -6,20 +6,20 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
+use latehome_bots::{BotCommand, Driver, Flown};
+use latehome_formats::report::Results;
+use latehome_formats::{ReplayFolder, disk, ship};
+use latehome_net::names::{self, Names};
 use latehome_shared::craft::Craft;
 use latehome_shared::map::SEED_LIMIT;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Fleet, MOST_SHIPS};
+use latehome_terminal::{Failure, on_interrupt, pilot_parser, print};
 use rayon::prelude::*;
+use tracing::info;
 
-use super::options::{CourseOptions, parse_seed, pilot_parser};
-use super::report::Results;
+use super::options::{CourseOptions, parse_seed};
 use super::tally::Tally;
-use super::{Failure, on_interrupt, print};
-use crate::bots::{self, BotCommand, Driver, Flown};
-use crate::files::{self, ReplayFolder};
-use crate::log;
-use crate::names::{self, Names};
 
 /// Races for each core between one printing and the next. More keeps the cores busier.
 const BATCH_PER_CORE: usize = 16;
@@ -38,7 +38,7 @@ pub(super) struct Simulate {
     #[arg(long, value_name = "FILE")]
     ship: Vec<PathBuf>,
     /// Retire a bot that takes longer than this over an answer
-    #[arg(long, value_name = "SECONDS", default_value_t = bots::PATIENCE.as_secs(), value_parser = value_parser!(u64).range(1..=86_400))]
+    #[arg(long, value_name = "SECONDS", default_value_t = latehome_bots::PATIENCE.as_secs(), value_parser = value_parser!(u64).range(1..=86_400))]
     timeout: u64,
     /// Race every seed from A up to, but not including, B
     #[arg(long, value_name = "A..B", value_parser = parse_seeds)]
@@ -82,8 +82,8 @@ impl Simulate {
             )
         };
         let mut folder = self.record.as_deref().map(ReplayFolder::open).transpose()?;
-        on_interrupt(bots::stop_all)?;
-        let go_on = || match bots::are_stopped() {
+        on_interrupt(latehome_bots::stop_all)?;
+        let go_on = || match latehome_bots::are_stopped() {
             true => Err(Failure::Failed("interrupted".to_owned())),
             false => Ok(()),
         };
@@ -96,7 +96,7 @@ impl Simulate {
                 seeds.by_ref().take(BATCH_PER_CORE * rayon::current_num_threads()).collect();
             let race = |seed| {
                 go_on()?;
-                let flown = bots::race(&fleet(seed), &field, patience)
+                let flown = latehome_bots::race(&fleet(seed), &field, patience)
                     .map_err(|error| Failure::BadInput(error.to_string()))?;
                 progress.inc(1);
                 go_on().map(|()| flown)
@@ -110,7 +110,7 @@ impl Simulate {
         drop(progress);
         match (races, self.json) {
             (1, _) => {}
-            (_, true) => log!("{tally}"),
+            (_, true) => info!("{tally}"),
             (_, false) => print(tally)?,
         }
         Ok(())
@@ -130,11 +130,8 @@ impl Simulate {
     }
 
     fn crafts(&self, pilots: usize) -> Result<Vec<Option<Craft>>, Failure> {
-        let crafts = self
-            .ship
-            .iter()
-            .map(|path| files::ship::chosen(path))
-            .collect::<Result<Vec<_>, _>>()?;
+        let crafts =
+            self.ship.iter().map(|path| ship::chosen(path)).collect::<Result<Vec<_>, _>>()?;
         match crafts.len() {
             0 | 1 => Ok(vec![crafts.into_iter().flatten().next(); pilots]),
             count if count == pilots => Ok(crafts),
@@ -149,22 +146,22 @@ impl Simulate {
         Flown { replay, retired, logs }: &Flown,
         folder: Option<&mut ReplayFolder>,
     ) -> Result<(), Failure> {
-        let unsaved = |error: files::FileError| Failure::Failed(error.to_string());
+        let unsaved = |error: latehome_formats::FileError| Failure::Failed(error.to_string());
         let path = folder.map(|folder| folder.save(replay)).transpose().map_err(unsaved)?;
         for (ship, log) in logs {
             match &path {
                 Some(path) => {
-                    files::replace(&bots::log_beside(path, *ship), log).map_err(unsaved)?
+                    disk::replace(&latehome_bots::log_beside(path, *ship), log).map_err(unsaved)?
                 }
                 None => {
                     let name = &replay.entrants[ship.index()].name;
                     String::from_utf8_lossy(log)
                         .lines()
-                        .for_each(|line| log!("{name}: {}", names::printable(line)));
+                        .for_each(|line| info!("{name}: {}", names::printable(line)));
                 }
             }
         }
-        retired.iter().for_each(|(name, why)| log!("{}: {name} {why}", replay.map.name));
+        retired.iter().for_each(|(name, why)| info!("{}: {name} {why}", replay.map.name));
         print(
             Results { map: &replay.map, standings: &replay.results, replay: path.as_deref() }
                 .render(self.json),

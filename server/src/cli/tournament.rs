@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Subcommand};
+use latehome_formats::report::to_json;
+use latehome_formats::{FileError, read_replay};
+use latehome_terminal::{Failure, on_interrupt, print};
 use rayon::prelude::*;
 use serde_json::json;
+use tracing::{info, warn};
 
-use super::report::to_json;
-use super::{Failure, on_interrupt, print, verify};
-use crate::files::{self, FileError};
+use super::verify;
 use crate::tournament::bracket::Bracket;
 use crate::tournament::export::{self, Table};
 use crate::tournament::file::{self, TournamentFile};
@@ -18,7 +20,6 @@ use crate::tournament::plan::counted;
 use crate::tournament::record::RaceOutcome;
 use crate::tournament::summary::Summary;
 use crate::tournament::{Director, Options};
-use crate::{bots, log};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Tournament {
@@ -61,7 +62,7 @@ impl Tournament {
         match self {
             Self::Check { file, json } => check(&file, json),
             Self::Run(options) => {
-                on_interrupt(bots::stop_all)?;
+                on_interrupt(latehome_bots::stop_all)?;
                 Director::open(&options)?.run()
             }
             Self::Export { data, json, table, .. } => {
@@ -81,7 +82,7 @@ impl Tournament {
 
 fn check(path: &Path, json: bool) -> Result<(), Failure> {
     let TournamentFile { plan, entrants, warnings, .. } = file::read(path)?;
-    warnings.iter().for_each(|warning| log!("warning: {warning}"));
+    warnings.iter().for_each(|warning| warn!("{warning}"));
     let (count, people) = (entrants.len(), entrants.iter().filter(|each| each.is_person()).count());
     let in_a_row = plan.races_in_a_row(count);
     let minutes = (people > 0).then(|| plan.minutes_for(in_a_row));
@@ -114,7 +115,7 @@ fn verify_all(folder: &Folder) -> Result<(), Failure> {
     let races = Vec::from_iter(races.filter(|(.., outcome)| !outcome.results.is_empty()));
     let check = |&(number, seed, outcome): &(u32, Option<u64>, &RaceOutcome)| {
         let path = folder.replay(number);
-        let replay = files::read_replay(&path)?;
+        let replay = read_replay(&path)?;
         verify::check(&path, &replay)?;
         let is_same = replay.results.iter().eq(outcome.results.iter().map(|(line, _)| line))
             && replay.map.name == outcome.map
@@ -127,7 +128,7 @@ fn verify_all(folder: &Folder) -> Result<(), Failure> {
         })
     };
     let faults: Vec<FileError> = races.par_iter().filter_map(|race| check(race).err()).collect();
-    faults.iter().for_each(|fault| log!("{fault}"));
+    faults.iter().for_each(|fault| info!("{fault}"));
     let verdict =
         format!("{} of {} verified", races.len() - faults.len(), counted(races.len(), "race"));
     if faults.is_empty() { print(verdict) } else { Err(Failure::Failed(format!("only {verdict}"))) }

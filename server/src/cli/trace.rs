@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
+use latehome_formats::report::{ShipState, to_json};
+use latehome_formats::{map, ship};
 use latehome_shared::flight::{Input, Ship, Sky, Status};
 use latehome_shared::map::Course;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
+use latehome_terminal::{Failure, print};
 use serde::Serialize;
-
-use super::report::{ShipState, to_json};
-use super::{Failure, print};
-use crate::files;
 
 #[derive(Debug, Args)]
 pub(super) struct Trace {
@@ -47,8 +46,8 @@ fn parse_thrust(text: &str) -> Result<Vec2, &'static str> {
 impl Trace {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (course, craft) = (
-            files::map::load(&self.file, Course::new)?,
-            self.ship.as_deref().map_or(Ok(None), files::ship::chosen)?,
+            map::load(&self.file, Course::new)?,
+            self.ship.as_deref().map_or(Ok(None), ship::chosen)?,
         );
         let course = craft.map(|craft| course.for_craft(&craft)).unwrap_or(course);
         let (mut ship, mut sky) = (Ship::at_start(&course), Sky::at(&course, Tick(0)));

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use latehome_formats::report::Results;
+use latehome_formats::{FileError, read_replay};
 use latehome_shared::replay::Replay;
-
-use super::report::Results;
-use super::{Failure, print};
-use crate::files::{self, FileError};
-use crate::log;
+use latehome_terminal::{Failure, print};
+use tracing::info;
 
 #[derive(Debug, Args)]
 pub(super) struct Verify {
@@ -26,7 +25,7 @@ impl Verify {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (mut unreadable, mut untrue) = (0, 0);
         for path in &self.files {
-            match files::read_replay(path).map(|replay| (check(path, &replay), replay)) {
+            match read_replay(path).map(|replay| (check(path, &replay), replay)) {
                 Ok((Ok(()), Replay { map, results, .. })) => {
                     let results = Results { map: &map, standings: &results, replay: Some(path) };
                     match print(results.render(self.json)) {
@@ -36,11 +35,11 @@ impl Verify {
                     }
                 }
                 Ok((Err(error), _)) => {
-                    log!("{error}");
+                    info!("{error}");
                     untrue += 1;
                 }
                 Err(error) => {
-                    log!("{error}");
+                    info!("{error}");
                     unreadable += 1;
                 }
             }
@@ -49,7 +48,7 @@ impl Verify {
         let summary = format!("{} of {total} verified", total - unreadable - untrue);
         match (unreadable, untrue) {
             (0, 0) => {
-                log!("{summary}");
+                info!("{summary}");
                 Ok(())
             }
             (0, _) => Err(Failure::Failed(format!("only {summary}"))),

@@ -1,7 +1,7 @@
 //! Points, and a cup as it is saved between races.
 
+use latehome_net::wire::Rules;
 use latehome_shared::race::Standing;
-use latehome_shared::wire::Rules;
 use serde::{Deserialize, Serialize};
 
 /// A point for racing, and one for each pilot who didn't do better. Equal places score equally.

@@ -1,19 +1,20 @@
 //! An open server: lobbies that fill in order, behind one password.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use latehome_net::Timestamp;
+use latehome_net::discovery::Listing;
+use latehome_net::wire::{Command, Farewell, Join, Proof, RaceId, ToServer};
 use latehome_shared::race::Race;
-use latehome_shared::wire::{Command, Farewell, HeatId, Join, Proof, ToServer};
 
 use super::Settings;
-use super::door::Demand;
-use super::heat::Heat;
-use super::house::House;
+use super::handshake::Demand;
+use super::host_mode::HostMode;
+use super::live_race::LiveRace;
 use super::lobby::Lobby;
+use super::members::Parting;
 use super::outbox::{Event, Outbox, Peer};
-use super::roster::Parting;
-use crate::discovery::Listing;
 
 #[derive(Debug)]
 pub(super) struct Lobbies {
@@ -29,7 +30,7 @@ pub(super) struct Lobbies {
 }
 
 impl Lobbies {
-    pub(super) fn new(settings: Settings, now: Instant) -> Self {
+    pub(super) fn new(settings: Settings, now: Timestamp) -> Self {
         Self {
             lobbies: (0..settings.lobbies).map(|_| Lobby::new(settings.clone(), now)).collect(),
             members: BTreeMap::new(),
@@ -80,7 +81,7 @@ impl Lobbies {
     }
 }
 
-impl House for Lobbies {
+impl HostMode for Lobbies {
     fn demand(&self, join: &Join) -> Demand {
         let password = self.password.clone().filter(|_| self.knowing(join).is_none());
         password.map_or(Demand::Nothing, Demand::Password)
@@ -95,7 +96,7 @@ impl House for Lobbies {
 
     fn admit(
         &mut self,
-        now: Instant,
+        now: Timestamp,
         peer: Peer,
         join: &Join,
         proof: Option<Proof>,
@@ -106,13 +107,13 @@ impl House for Lobbies {
         self.lobbies[index].admit(now, peer, (join, proof), outbox);
     }
 
-    fn part(&mut self, now: Instant, peer: Peer, parting: Parting, outbox: &mut Outbox) {
+    fn part(&mut self, now: Timestamp, peer: Peer, parting: Parting, outbox: &mut Outbox) {
         if let Some(index) = self.members.remove(&peer) {
             self.lobbies[index].part(now, peer, parting, outbox);
         }
     }
 
-    fn hear(&mut self, now: Instant, peer: Peer, message: ToServer, outbox: &mut Outbox) {
+    fn hear(&mut self, now: Timestamp, peer: Peer, message: ToServer, outbox: &mut Outbox) {
         let Some(lobby) = self.lobby_of(peer) else { return };
         match message {
             ToServer::Ready(ready) => lobby.set_ready(now, peer, ready),
@@ -125,19 +126,19 @@ impl House for Lobbies {
         }
     }
 
-    fn tick(&mut self, now: Instant, outbox: &mut Outbox) {
+    fn tick(&mut self, now: Timestamp, outbox: &mut Outbox) {
         for lobby in &mut self.lobbies {
             let next_heat = || {
                 (Some(self.started - self.abandoned) != self.races).then(|| {
                     self.started += 1;
-                    HeatId(self.started)
+                    RaceId(self.started)
                 })
             };
             lobby.tick(now, next_heat, outbox);
         }
     }
 
-    fn abandon(&mut self, now: Instant, outbox: &mut Outbox) {
+    fn abandon(&mut self, now: Timestamp, outbox: &mut Outbox) {
         for lobby in &mut self.lobbies {
             if let Some(heat) = lobby.abandon(now, outbox) {
                 self.abandoned += 1;
@@ -146,18 +147,18 @@ impl House for Lobbies {
         }
     }
 
-    fn announce(&mut self, now: Instant, heat: HeatId, outbox: &mut Outbox) -> bool {
+    fn announce(&mut self, now: Timestamp, heat: RaceId, outbox: &mut Outbox) -> bool {
         if self.lobbies.iter_mut().any(|lobby| lobby.announce(now, heat, outbox)) {
             self.announced += 1;
         }
         Some(self.announced) == self.races
     }
 
-    fn heat_of(&mut self, peer: Peer) -> Option<&mut Heat> {
+    fn heat_of(&mut self, peer: Peer) -> Option<&mut LiveRace> {
         self.lobby_of(peer)?.heat()
     }
 
-    fn heat(&mut self, id: HeatId) -> Option<&mut Heat> {
+    fn heat(&mut self, id: RaceId) -> Option<&mut LiveRace> {
         self.lobbies.iter_mut().filter_map(Lobby::heat).find(|heat| heat.id() == id)
     }
 

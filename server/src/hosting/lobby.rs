@@ -1,26 +1,28 @@
 //! A group of people and their run of races: waiting, racing, results, and round again.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use latehome_bots::Driver;
+use latehome_net::Timestamp;
+use latehome_net::names;
+use latehome_net::wire::{
+    self, Down, Join, LobbyView, Proof, RaceId, Role, Rules, StartRule, ToClient, Welcome,
+};
 use latehome_shared::craft::Design;
+use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::race::{Race, ShipId, Standing};
-use latehome_shared::wire::{
-    self, Down, HeatId, Join, Livery, LobbyView, Proof, Role, Rules, StartRule, ToClient, Welcome,
-};
 
 use super::Settings;
-use super::hangar::{self, Hangar};
-use super::heat::{Field, Heat};
-use super::house::PULSE_EVERY;
+use super::cup_progress::CupProgress;
+use super::host_mode::PULSE_EVERY;
+use super::live_race::{Field, LiveRace};
+use super::members::{Member, Members, Parting};
 use super::outbox::{Event, Outbox, Output, Peer};
-use super::programme::Programme;
-use super::roster::{Member, Parting, Roster};
-use super::starter::{Starter, Tally};
+use super::ship_choice::{self, ShipChoice};
+use super::start_rule::{StartTimer, Tally};
 use super::warm_up::WarmUp;
-use crate::bots::Driver;
-use crate::names;
 
 /// How long results stay up before the next countdown, at least.
 const RESULTS_PAUSE: Duration = Duration::from_secs(5);
@@ -31,38 +33,38 @@ const VIEW_PAUSE_EACH: Duration = Duration::from_millis(4);
 #[derive(Debug)]
 pub(super) struct Lobby {
     pub(super) settings: Settings,
-    pub(super) roster: Roster,
-    programme: Programme,
-    hangar: Hangar,
+    pub(super) roster: Members,
+    programme: CupProgress,
+    hangar: ShipChoice,
     phase: Phase,
     warm_up: WarmUp,
     /// The last view sent, and the earliest time for another.
-    shown: (Option<LobbyView>, Instant),
+    shown: (Option<LobbyView>, Timestamp),
     /// The course that members were last told is next.
     previewed: Arc<Course>,
-    next_pulse: Instant,
+    next_pulse: Timestamp,
 }
 
 #[derive(Debug)]
 enum Phase {
-    Waiting(Starter),
-    Racing(Box<Heat>),
+    Waiting(StartTimer),
+    Racing(Box<LiveRace>),
     /// The race is over, and its results wait until its replay is safe.
-    Archiving(HeatId, Vec<Standing>),
+    Archiving(RaceId, Vec<Standing>),
 }
 
 impl Lobby {
-    pub(super) fn new(settings: Settings, now: Instant) -> Self {
-        let programme = Programme::new(&settings);
+    pub(super) fn new(settings: Settings, now: Timestamp) -> Self {
+        let programme = CupProgress::new(&settings);
         Self {
             roster: settings
                 .resume
                 .as_ref()
-                .map_or_else(Roster::default, |cup| Roster::restored(&cup.pilots)),
+                .map_or_else(Members::default, |cup| Members::restored(&cup.pilots)),
             previewed: programme.course().clone(),
             programme,
-            hangar: Hangar::new(settings.ship_file.clone()),
-            phase: Phase::Waiting(Starter::new(settings.quorum, now, Duration::ZERO)),
+            hangar: ShipChoice::new(settings.ship_file.clone()),
+            phase: Phase::Waiting(StartTimer::new(settings.quorum, now, Duration::ZERO)),
             warm_up: WarmUp::default(),
             shown: (None, now),
             next_pulse: now,
@@ -71,7 +73,7 @@ impl Lobby {
     }
 
     /// What is being flown: the race, or else the warm-up.
-    pub(super) fn heat(&mut self) -> Option<&mut Heat> {
+    pub(super) fn heat(&mut self) -> Option<&mut LiveRace> {
         if let Phase::Racing(heat) = &mut self.phase { Some(heat) } else { self.warm_up.heat() }
     }
 
@@ -87,7 +89,7 @@ impl Lobby {
     /// back if they have one, and otherwise watches.
     pub(super) fn admit(
         &mut self,
-        now: Instant,
+        now: Timestamp,
         peer: Peer,
         (join, proof): (&Join, Option<Proof>),
         outbox: &mut Outbox,
@@ -109,7 +111,13 @@ impl Lobby {
         self.stir(now);
     }
 
-    pub(super) fn part(&mut self, now: Instant, peer: Peer, parting: Parting, outbox: &mut Outbox) {
+    pub(super) fn part(
+        &mut self,
+        now: Timestamp,
+        peer: Peer,
+        parting: Parting,
+        outbox: &mut Outbox,
+    ) {
         if let Some(name) = self.roster.part(now, peer, parting) {
             outbox.tell(Event::Left(name));
         }
@@ -120,7 +128,7 @@ impl Lobby {
         self.stir(now);
     }
 
-    pub(super) fn set_ready(&mut self, now: Instant, peer: Peer, ready: bool) {
+    pub(super) fn set_ready(&mut self, now: Timestamp, peer: Peer, ready: bool) {
         if let Some(member) = self.roster.by_peer(peer).filter(|member| member.is_pilot()) {
             member.ready = ready;
             self.stir(now);
@@ -172,7 +180,7 @@ impl Lobby {
         }
     }
 
-    fn stir(&mut self, now: Instant) {
+    fn stir(&mut self, now: Timestamp) {
         if let Phase::Waiting(starter) = &mut self.phase {
             starter.stir(now);
         }
@@ -181,8 +189,8 @@ impl Lobby {
     /// One tick of real time. If a race should start, `next_heat` is asked for its id, and may refuse.
     pub(super) fn tick(
         &mut self,
-        now: Instant,
-        next_heat: impl FnOnce() -> Option<HeatId>,
+        now: Timestamp,
+        next_heat: impl FnOnce() -> Option<RaceId>,
         outbox: &mut Outbox,
     ) {
         self.roster.expire(now);
@@ -214,7 +222,7 @@ impl Lobby {
         }
     }
 
-    fn is_time_to_start(&mut self, now: Instant) -> bool {
+    fn is_time_to_start(&mut self, now: Timestamp) -> bool {
         let mut tally = Tally::default();
         for pilot in self.roster.pilots_here() {
             *if pilot.ready { &mut tally.ready } else { &mut tally.unready } += 1;
@@ -225,8 +233,8 @@ impl Lobby {
             && (starter.forced || tally.ready > 0 || self.programme.rules().bots > 0)
     }
 
-    fn start(&mut self, now: Instant, id: HeatId, outbox: &mut Outbox) {
-        let forced = matches!(self.phase, Phase::Waiting(Starter { forced: true, .. }));
+    fn start(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) {
+        let forced = matches!(self.phase, Phase::Waiting(StartTimer { forced: true, .. }));
         self.warm_up.close();
         self.programme.begin_race(&mut self.roster);
         let racers = self.roster.members.iter_mut().filter(|member| {
@@ -256,7 +264,7 @@ impl Lobby {
             seats,
             self.programme.flown(),
         );
-        let mut heat = Heat::new(id, fleet, field, nightmare, outbox);
+        let mut heat = LiveRace::new(id, fleet, field, nightmare, outbox);
         outbox.broadcast(self.roster.peers(), &ToClient::Lobby(self.view(now)));
         for member in &self.roster.members {
             if let Some(peer) = member.peer() {
@@ -273,15 +281,15 @@ impl Lobby {
         }
     }
 
-    fn wait(&mut self, now: Instant) -> Phase {
+    fn wait(&mut self, now: Timestamp) -> Phase {
         self.shown = (None, now);
         std::mem::replace(
             &mut self.phase,
-            Phase::Waiting(Starter::new(self.settings.quorum, now, RESULTS_PAUSE)),
+            Phase::Waiting(StartTimer::new(self.settings.quorum, now, RESULTS_PAUSE)),
         )
     }
 
-    fn finish(&mut self, now: Instant, outbox: &mut Outbox) {
+    fn finish(&mut self, now: Timestamp, outbox: &mut Outbox) {
         if let Phase::Racing(heat) = self.wait(now) {
             let (id, replay) = (heat.id(), heat.finish(outbox));
             self.programme.score(&replay.results, &mut self.roster);
@@ -292,7 +300,7 @@ impl Lobby {
     }
 
     /// Calls off the race under way, so that it is flown again, and gives its id.
-    pub(super) fn abandon(&mut self, now: Instant, outbox: &mut Outbox) -> Option<HeatId> {
+    pub(super) fn abandon(&mut self, now: Timestamp, outbox: &mut Outbox) -> Option<RaceId> {
         if self.race().is_some()
             && let Phase::Racing(heat) = self.wait(now)
         {
@@ -306,7 +314,7 @@ impl Lobby {
     }
 
     /// Announces race `id`, and says whether it was this lobby's to announce.
-    pub(super) fn announce(&mut self, now: Instant, id: HeatId, outbox: &mut Outbox) -> bool {
+    pub(super) fn announce(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) -> bool {
         if matches!(self.phase, Phase::Archiving(waiting, _) if waiting == id)
             && let Phase::Archiving(_, results) = self.wait(now)
         {
@@ -319,7 +327,7 @@ impl Lobby {
         false
     }
 
-    fn show(&mut self, now: Instant, outbox: &mut Outbox) {
+    fn show(&mut self, now: Timestamp, outbox: &mut Outbox) {
         if now < self.shown.1 {
             return;
         }
@@ -343,7 +351,7 @@ impl Lobby {
         else {
             return;
         };
-        let craft = design.map(hangar::inspect).transpose();
+        let craft = design.map(ship_choice::inspect).transpose();
         self.roster.members[index].craft = craft.unwrap_or_else(|words| {
             outbox.send(peer, &ToClient::Chat(String::new(), words));
             None
@@ -355,7 +363,7 @@ impl Lobby {
         if let Some(words) = member
             .craft
             .as_ref()
-            .and_then(|craft| hangar::objection(craft, &self.programme.rules()))
+            .and_then(|craft| ship_choice::objection(craft, &self.programme.rules()))
         {
             outbox.broadcast(member.peer(), &ToClient::Chat(String::new(), words));
         }
@@ -367,7 +375,7 @@ impl Lobby {
         }
     }
 
-    fn view(&self, now: Instant) -> LobbyView {
+    fn view(&self, now: Timestamp) -> LobbyView {
         let rules = self.programme.rules();
         let is_listed =
             |member: &&Member| member.is_pilot() && (member.has_seat() || rules.cup > 0);

@@ -4,39 +4,39 @@
 //! through [`Server::poll_output`]. Slow work (flying bots, saving a replay) leaves as an
 //! [`Output`] too, so nothing can hold up a tick.
 
-mod allowance;
-mod crew;
+mod bot_runner;
+mod command;
 mod cup;
-mod direction;
-mod door;
-mod hall;
-mod hangar;
-mod heat;
-mod house;
-mod inbox;
+mod cup_progress;
+mod handshake;
+mod host_mode;
+mod input_buffer;
+mod live_race;
 mod lobbies;
 mod lobby;
+mod members;
 mod outbox;
-mod programme;
-mod roster;
+mod rate_limit;
 mod server;
-mod starter;
-mod viewer;
+mod ship_choice;
+mod snapshot;
+mod start_rule;
+mod tournament_host;
 mod warm_up;
 
 use std::sync::Arc;
 
+use latehome_net::wire::{Rules, Token};
 use latehome_shared::craft::Craft;
 use latehome_shared::map::Course;
-use latehome_shared::wire::{Rules, Token};
 
-pub use crew::{Crew, Order, Report, Squad};
+pub use bot_runner::{Crew, Order, Report, Squad};
+pub use command::{Bulletins, Conduct, HostCommand, RaceSpec, Ticket};
 pub use cup::{SavedCup, points};
-pub use direction::{Bulletins, Card, Conduct, Direction, Ticket};
-pub use door::MOST_AT_THE_DOOR;
-pub use hall::HALL_SPECTATORS;
+pub use handshake::MOST_HANDSHAKES;
 pub use outbox::{Event, Output, Peer};
 pub use server::Server;
+pub use tournament_host::TOURNAMENT_SPECTATORS;
 
 /// How a server runs its races.
 #[derive(Clone, Debug)]

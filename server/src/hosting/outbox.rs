@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use latehome_net::wire::{Down, Farewell, RaceId, ToClient};
 use latehome_shared::codec;
 use latehome_shared::map::Course;
 use latehome_shared::replay::Replay;
-use latehome_shared::wire::{Down, Farewell, HeatId, ToClient};
 
 use super::{Conduct, Order, SavedCup};
 
@@ -28,11 +28,11 @@ pub enum Output {
     Crew(Order),
     /// Store this finished race, then call [`super::Server::handle_archived`]. Until then nobody
     /// is told the results.
-    Archive(HeatId, Box<Replay>),
+    Archive(RaceId, Box<Replay>),
     /// Store this in place of the last, and before any later [`Output::Archive`].
     SaveCup(Box<SavedCup>),
     /// Give this race of a tournament to its director, who will have it announced once it is stored.
-    Flown(HeatId, Box<Replay>, Vec<(String, Conduct)>),
+    Flown(RaceId, Box<Replay>, Vec<(String, Conduct)>),
     /// Tell whoever runs the server.
     Event(Event),
 }
@@ -47,7 +47,7 @@ pub enum Event {
     /// Someone was turned away or thrown out, for the reason given.
     Refused(String),
     /// The machine slept through part of a race, so that race will be flown again.
-    Abandoned(HeatId),
+    Abandoned(RaceId),
     /// A race reached tick 0, with these pilots.
     Started(Arc<Course>, Vec<String>),
 }

@@ -2,23 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use latehome_net::Timestamp;
+use latehome_net::discovery::Listing;
+use latehome_net::password::Binding;
+use latehome_net::wire::{Farewell, Greeting, Join, Proof, RaceId, ToClient, ToServer, Up};
 use latehome_shared::codec;
 use latehome_shared::race::Race;
 use latehome_shared::time::{TICK, in_ticks};
-use latehome_shared::wire::{Farewell, Greeting, HeatId, Join, Proof, ToClient, ToServer, Up};
 
-use super::allowance::Allowance;
-use super::door::{Caller, Door, MOST_AT_THE_DOOR, Step};
-use super::hall::Hall;
-use super::house::House;
+use super::handshake::{Caller, Door, MOST_HANDSHAKES, Step};
+use super::host_mode::HostMode;
 use super::lobbies::Lobbies;
+use super::members::Parting;
 use super::outbox::{Event, Outbox, Output, Peer};
-use super::roster::Parting;
-use super::{Direction, Report, Settings};
-use crate::discovery::Listing;
-use crate::password::Binding;
+use super::rate_limit::RateLimit;
+use super::tournament_host::TournamentHost;
+use super::{HostCommand, Report, Settings};
 
 /// A server that falls further behind than this lets its races' clocks slip, and doesn't catch up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(100);
@@ -39,9 +40,9 @@ const REMARKS: (u32, Duration) = (5, Duration::from_secs(1));
 pub struct Server {
     door: Door,
     connections: BTreeMap<Peer, Connection>,
-    house: Box<dyn House>,
+    house: Box<dyn HostMode>,
     outbox: Outbox,
-    next_tick: Instant,
+    next_tick: Timestamp,
     closed: bool,
 }
 
@@ -49,10 +50,10 @@ pub struct Server {
 struct Connection {
     place: Place,
     address: IpAddr,
-    heard: Instant,
-    messages: Allowance,
-    datagrams: Allowance,
-    remarks: Allowance,
+    heard: Timestamp,
+    messages: RateLimit,
+    datagrams: RateLimit,
+    remarks: RateLimit,
 }
 
 #[derive(Debug)]
@@ -63,16 +64,16 @@ enum Place {
 
 impl Server {
     /// An open server with nobody on it.
-    pub fn new(settings: Settings, now: Instant) -> Self {
+    pub fn new(settings: Settings, now: Timestamp) -> Self {
         Self::of(Box::new(Lobbies::new(settings, now)), now)
     }
 
     /// A tournament's server, which does nothing until it is [directed](Server::handle_direction).
-    pub fn for_tournament(name: String, now: Instant) -> Self {
-        Self::of(Box::new(Hall::new(name)), now)
+    pub fn for_tournament(name: String, now: Timestamp) -> Self {
+        Self::of(Box::new(TournamentHost::new(name)), now)
     }
 
-    fn of(house: Box<dyn House>, now: Instant) -> Self {
+    fn of(house: Box<dyn HostMode>, now: Timestamp) -> Self {
         let (door, connections, outbox) = Default::default();
         Self { door, connections, house, outbox, next_tick: now, closed: false }
     }
@@ -83,7 +84,7 @@ impl Server {
     }
 
     /// When to call [`Server::handle_timeout`].
-    pub fn poll_timeout(&self) -> Instant {
+    pub fn poll_timeout(&self) -> Timestamp {
         self.next_tick
     }
 
@@ -109,21 +110,21 @@ impl Server {
     }
 
     /// A tournament's director has something for its hall to do.
-    pub fn handle_direction(&mut self, now: Instant, direction: Direction) {
+    pub fn handle_direction(&mut self, now: Timestamp, direction: HostCommand) {
         self.house.direct(now, direction, &mut self.outbox);
         self.evict(now);
     }
 
     /// The machine has been asleep for long enough that everyone has lost touch. It would be unfair
     /// to go on with a race while they find their way back, so any under way start again.
-    pub fn handle_slept(&mut self, now: Instant) {
+    pub fn handle_slept(&mut self, now: Timestamp) {
         self.house.abandon(now, &mut self.outbox);
     }
 
     /// A connection has been made, and its stream is open.
     pub fn handle_connected(
         &mut self,
-        now: Instant,
+        now: Timestamp,
         peer: Peer,
         address: IpAddr,
         binding: Binding,
@@ -131,11 +132,11 @@ impl Server {
         let waiting = self.connections.values().filter(|each| matches!(each.place, Place::Door(_)));
         let refusal = match waiting.count() {
             _ if self.closed => Some(Farewell::Closed),
-            MOST_AT_THE_DOOR.. => Some(Farewell::Busy),
+            MOST_HANDSHAKES.. => Some(Farewell::Busy),
             _ => None,
         };
         let [messages, datagrams, remarks] = [MESSAGES, DATAGRAMS, REMARKS]
-            .map(|(burst, interval)| Allowance::new(burst, interval, now));
+            .map(|(burst, interval)| RateLimit::new(burst, interval, now));
         let place = Place::Door(Caller::new(address, binding));
         self.connections
             .insert(peer, Connection { place, address, heard: now, messages, datagrams, remarks });
@@ -146,12 +147,12 @@ impl Server {
     }
 
     /// A connection has ended. It was `deliberate` if the client said goodbye.
-    pub fn handle_disconnected(&mut self, now: Instant, peer: Peer, deliberate: bool) {
+    pub fn handle_disconnected(&mut self, now: Timestamp, peer: Peer, deliberate: bool) {
         self.remove(now, peer, if deliberate { Parting::Left } else { Parting::Lost });
     }
 
     /// A message has come on a peer's stream.
-    pub fn handle_message(&mut self, now: Instant, peer: Peer, bytes: &[u8]) {
+    pub fn handle_message(&mut self, now: Timestamp, peer: Peer, bytes: &[u8]) {
         let Some(connection) = self.connections.get_mut(&peer) else { return };
         if !connection.messages.spend(now) {
             return self.dismiss(now, peer, Farewell::Flooding);
@@ -186,7 +187,7 @@ impl Server {
     }
 
     /// A datagram has come from a peer.
-    pub fn handle_datagram(&mut self, now: Instant, peer: Peer, bytes: &[u8]) {
+    pub fn handle_datagram(&mut self, now: Timestamp, peer: Peer, bytes: &[u8]) {
         let Some(connection) = self.connections.get_mut(&peer) else { return };
         if !connection.datagrams.spend(now) {
             return self.dismiss(now, peer, Farewell::Flooding);
@@ -195,11 +196,7 @@ impl Server {
         connection.heard = now;
         match (codec::decode(bytes), self.house.heat_of(peer)) {
             (Ok(Up::Inputs(inputs)), Some(heat)) => {
-                heat.handle_inputs(
-                    peer,
-                    &inputs,
-                    in_ticks(self.next_tick.saturating_duration_since(now)),
-                );
+                heat.handle_inputs(peer, &inputs, in_ticks(self.next_tick.since(now)));
             }
             (Ok(_), _) => {}
             (Err(_), _) => self.dismiss(now, peer, Farewell::Nonsense),
@@ -214,15 +211,15 @@ impl Server {
     }
 
     /// An [`Output::Archive`] has been dealt with, so its results can be told.
-    pub fn handle_archived(&mut self, now: Instant, heat: HeatId) {
+    pub fn handle_archived(&mut self, now: Timestamp, heat: RaceId) {
         if self.house.announce(now, heat, &mut self.outbox) {
             self.close(now);
         }
     }
 
     /// Runs the ticks that are due.
-    pub fn handle_timeout(&mut self, now: Instant) {
-        let behind = now.saturating_duration_since(self.next_tick);
+    pub fn handle_timeout(&mut self, now: Timestamp) {
+        let behind = now.since(self.next_tick);
         if behind > LONGEST_CATCH_UP {
             self.next_tick = now;
             // The silence was the server's own.
@@ -245,7 +242,7 @@ impl Server {
     }
 
     /// Says farewell to everyone. A race under way is abandoned.
-    pub fn close(&mut self, now: Instant) {
+    pub fn close(&mut self, now: Timestamp) {
         self.closed = true;
         while let Some((&peer, _)) = self.connections.first_key_value() {
             self.dismiss(now, peer, Farewell::Closed);
@@ -253,7 +250,7 @@ impl Server {
     }
 
     /// Ends a connection, and tells it why.
-    pub fn dismiss(&mut self, now: Instant, peer: Peer, farewell: Farewell) {
+    pub fn dismiss(&mut self, now: Timestamp, peer: Peer, farewell: Farewell) {
         let Some(&Connection { address, .. }) = self.connections.get(&peer) else { return };
         let (parting, why) = match farewell {
             Farewell::Closed | Farewell::Version => (Parting::Left, None),
@@ -278,19 +275,19 @@ impl Server {
     }
 
     /// Sees off those whom the house no longer wants.
-    fn evict(&mut self, now: Instant) {
+    fn evict(&mut self, now: Timestamp) {
         for (peer, farewell) in self.outbox.take_evictions() {
             self.dismiss(now, peer, farewell);
         }
     }
 
-    fn remove(&mut self, now: Instant, peer: Peer, parting: Parting) {
+    fn remove(&mut self, now: Timestamp, peer: Peer, parting: Parting) {
         if let Some(Connection { place: Place::Inside, .. }) = self.connections.remove(&peer) {
             self.house.part(now, peer, parting, &mut self.outbox);
         }
     }
 
-    fn admit(&mut self, now: Instant, peer: Peer, join: &Join, proof: Option<Proof>) {
+    fn admit(&mut self, now: Timestamp, peer: Peer, join: &Join, proof: Option<Proof>) {
         match self.house.vacancy(join) {
             Err(farewell) => return self.dismiss(now, peer, farewell),
             Ok(Some(stale)) => self.dismiss(now, stale, Farewell::Replaced),

@@ -1,11 +1,11 @@
 //! Free flight for those who are waiting. It is a race with no Earth, whose ships are lent out.
 
+use latehome_formats::map::BuiltIn;
+use latehome_net::wire::RaceId;
 use latehome_shared::race::ShipId;
-use latehome_shared::wire::HeatId;
 
-use super::heat::Heat;
+use super::live_race::LiveRace;
 use super::outbox::{Outbox, Peer};
-use crate::files::map::BuiltIn;
 
 /// Ships to lend. Anyone beyond that many watches.
 const SHIPS: usize = 32;
@@ -13,14 +13,14 @@ const SHIPS: usize = 32;
 #[derive(Debug, Default)]
 pub(super) struct WarmUp {
     /// It runs only while someone is in it.
-    heat: Option<Box<Heat>>,
+    heat: Option<Box<LiveRace>>,
     guests: Vec<(Peer, Option<ShipId>)>,
     /// Warm-ups so far. Their ids count down from the top, so that none is ever a race's.
     count: u32,
 }
 
 impl WarmUp {
-    pub(super) fn heat(&mut self) -> Option<&mut Heat> {
+    pub(super) fn heat(&mut self) -> Option<&mut LiveRace> {
         self.heat.as_deref_mut()
     }
 
@@ -37,7 +37,11 @@ impl WarmUp {
         self.guests.push((peer, ship));
         let heat = self.heat.get_or_insert_with(|| {
             self.count += 1;
-            Box::new(Heat::warm_up(HeatId(u32::MAX - self.count), BuiltIn::WARM_UP.course(), SHIPS))
+            Box::new(LiveRace::warm_up(
+                RaceId(u32::MAX - self.count),
+                BuiltIn::WARM_UP.course(),
+                SHIPS,
+            ))
         });
         heat.attach(peer, ship, outbox);
     }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use latehome_bots::BotCommand;
+use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
+use latehome_net::{names, secret};
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::race::MOST_SHIPS;
 
 use super::plan::{CourseKind, Entrant, Flier, Kind, Plan, Stage};
-use crate::bots::BotCommand;
-use crate::files::{self, FileError, Keys, TomlFile, roster};
-use crate::{hex, names, secret};
 
 const FORMAT: u32 = 1;
 /// In characters.
@@ -46,7 +46,7 @@ struct Reading {
 }
 
 /// Why `name`, which is tidy, can't be an entrant's.
-pub(super) fn unfit(name: &str) -> Option<String> {
+pub(crate) fn unfit(name: &str) -> Option<String> {
     match name.chars().count() {
         _ if names::looks(name).is_empty() => Some("a name can't be blank".to_owned()),
         ..=LONGEST_NAME => None,
@@ -82,7 +82,7 @@ impl Reading {
         let name = keys.required::<String>("name").map(|name| names::tidy(&name));
         name.as_deref().and_then(unfit).into_iter().for_each(|problem| keys.fault("name", problem));
         if let Some(roster) = keys.optional::<String>("roster") {
-            self.roster(&files::beside(&self.path, &roster));
+            self.roster(&beside(&self.path, &roster));
         }
         keys.tables("bot", |keys, _| self.bot(keys));
         if self.entrants.is_empty() && self.faults.is_empty() && !keys.has("bot") {
@@ -221,18 +221,15 @@ impl Reading {
     }
 
     fn hash_of(&self, map: &str) -> String {
-        let sources = files::map::sources(&files::beside(&self.path, map));
+        let sources = map::sources(&beside(&self.path, map));
         let bytes = Vec::from_iter(sources.iter().flat_map(std::fs::read).flatten());
-        hex::encode(&secret::derive::<16>(&bytes, b"map"))
+        hex::encode(secret::derive::<16>(&bytes, b"map"))
     }
 
     fn map(&mut self, name: &str) {
-        let path = files::beside(&self.path, name);
+        let path = beside(&self.path, name);
         let is_built_in = !path.exists() && path.extension().is_none();
-        match files::map::load(
-            if is_built_in { Path::new(name) } else { &path },
-            Course::for_racing,
-        ) {
+        match map::load(if is_built_in { Path::new(name) } else { &path }, Course::for_racing) {
             Ok(course) => drop(self.maps.insert(name.to_owned(), Arc::new(course))),
             Err(error) => self.faults.push(error),
         }

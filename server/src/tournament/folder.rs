@@ -4,8 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::store::Store;
-use crate::files::{self, FileError};
+use latehome_formats::{FileError, disk};
+
+use crate::runtime::data_folder;
+use crate::runtime::database::Store;
 
 /// A server that has just been killed, or an `admin` that is looking for one, lets go within this many tries.
 const LOCK_TRIES: (u32, Duration) = (20, Duration::from_millis(50));
@@ -25,7 +27,7 @@ impl Folder {
     }
 
     pub(crate) fn replay(&self, race: u32) -> PathBuf {
-        files::replays_in(&self.0).join(format!("{race:04}.lhr"))
+        data_folder::replays_in(&self.0).join(format!("{race:04}.lhr"))
     }
 
     pub(crate) fn slips(&self) -> PathBuf {
@@ -57,10 +59,10 @@ impl Folder {
         for _ in 0..LOCK_TRIES.0 {
             match file.try_lock() {
                 Ok(()) => {
-                    [&self.0, &files::replays_in(&self.0)]
+                    [&self.0, &data_folder::replays_in(&self.0)]
                         .map(PathBuf::as_path)
                         .into_iter()
-                        .for_each(files::sweep_drafts);
+                        .for_each(disk::sweep_drafts);
                     return Ok(Lock { _file: file });
                 }
                 Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_TRIES.1),

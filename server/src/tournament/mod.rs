@@ -4,19 +4,16 @@
 //! and everything that is published are derived from it afresh, so a restart is no special case. The
 //! [`Director`] decides what to fly next, and tells nobody of anything until the `store` has it.
 
-mod amendment;
+pub(crate) mod amendment;
 pub(crate) mod bracket;
 mod director;
 pub(crate) mod export;
 mod field;
 pub(crate) mod file;
 pub(crate) mod folder;
-pub(crate) mod hotline;
 pub(crate) mod plan;
 pub(crate) mod record;
-mod scoreboard;
 mod slips;
-pub(crate) mod store;
 pub(crate) mod summary;
 
 pub use director::{Director, Options};

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use latehome_net::join_code::JoinCode;
+use latehome_net::{names, secret};
 use latehome_shared::map::SEED_LIMIT;
 use latehome_shared::race::Standing;
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Entrant, Plan};
-use crate::code::JoinCode;
 use crate::hosting::Conduct;
-use crate::{names, secret};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {

@@ -18,7 +18,7 @@ small { font: 7.5pt ui-monospace, monospace }
 ";
 
 /// `address` is what to type in the game, and `invitation` is the same with the server's fingerprint.
-pub(super) fn page(
+pub(crate) fn page(
     event: &str,
     tickets: &[Ticket],
     (address, invitation): (&str, &str),

@@ -1,13 +1,13 @@
 //! A tournament as it is published: in an export, on the scoreboard and by `admin`. The field names
 //! are those of the JSON. Nothing here is secret.
 
+use latehome_formats::report::Line;
 use serde::Serialize;
 
 use super::bracket::{Bracket, StageState, Status};
 use super::folder::Folder;
 use super::plan::Kind;
 use super::record::{Action, Fixture, Record};
-use crate::cli::report::Line;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Summary {

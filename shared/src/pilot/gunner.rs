@@ -7,9 +7,9 @@ use super::Pilot;
 use crate::flight::{Input, Ship, Status, Weapon, composed, is_open};
 use crate::map::Course;
 use crate::race::ShipId;
+use crate::sighting::Sighting;
 use crate::time::Tick;
 use crate::vector::Vec2;
-use crate::wire::Sighting;
 
 /// How near a rival must be, in px, to be aimed at, and for the beam to be the better gun.
 const RANGE: f64 = 420.0;

@@ -16,9 +16,9 @@ use crate::flight::{Input, Ship};
 use crate::map::Course;
 use crate::race::{Entrant, Fleet, Race, ShipId, Standing};
 use crate::replay::{Recording, Replay};
+use crate::sighting::Sighting;
 use crate::time::Tick;
 use crate::vector::{Vec2, vec2};
-use crate::wire::Sighting;
 
 /// Ticks between one look at the rivals and the next, offline.
 const SIGHT_EVERY: u32 = 5;

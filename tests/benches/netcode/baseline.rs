@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use bytes::Bytes;
-use latehome::link;
-use latehome_server::quic::Identity;
+use latehome::platform::native::link;
+use latehome_server::runtime::Identity;
 use quinn::{Connection, Endpoint};
 
 async fn chatter(connection: Connection, datagram: &'static [u8], every_ms: u64) {
@@ -36,7 +36,11 @@ pub(crate) fn server() {
 pub(crate) fn clients(server: SocketAddr, count: usize) {
     link::runtime().unwrap().block_on(async {
         for _ in 0..count {
-            tokio::spawn(chatter(link::dial([server]).await.unwrap().connection, &[0; 30], 20));
+            tokio::spawn(chatter(
+                latehome_net::quic::dial([server]).await.unwrap().connection,
+                &[0; 30],
+                20,
+            ));
         }
         println!("connected");
         std::future::pending().await

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use latehome::link::Address;
+use latehome::platform::native::link::Address;
 use latehome_tests::figures::Verdicts;
 use latehome_tests::meter;
 use latehome_tests::process::Process;

@@ -1,13 +1,13 @@
 //! Sixteen rookies at a person's controls, in virtual time and again over real QUIC.
 
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use latehome::link::{self, Address, Client, Route, SeatKey, Trust};
+use latehome::platform::native::link::{self, Address, Client, Route, SeatKey, Trust};
 use latehome::session::Profile;
-use latehome_server::courses::generated;
+use latehome_formats::courses::generated;
 use latehome_server::hosting::Settings;
-use latehome_server::quic::{self, Notice, Service};
+use latehome_server::runtime::{self, Notice, Service};
 use latehome_shared::generator::Options;
 use latehome_tests::feel::{Feel, Probe};
 use latehome_tests::figures::Verdicts;
@@ -22,7 +22,7 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
         races: Some(1),
         ..racing(generated(seed, Options::default()).map().clone(), 16)
     };
-    let options = quic::Options::on_loopback(settings);
+    let options = runtime::Options::on_loopback(settings);
     let (service, notices) = Service::start(options).unwrap();
     let relay = Relay::start(service.address(), weather, seed);
     let address = Address::of_own_server(relay.address(), service.fingerprint());
@@ -36,7 +36,7 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
         thread::spawn(move || {
             let mut probe = Probe::default();
             while !network.is_finished() {
-                client.with(|session| probe.attend(session, Instant::now()));
+                client.with(|session| probe.attend(session, latehome_net::Timestamp::now()));
                 thread::sleep(Duration::from_millis(4));
             }
             probe

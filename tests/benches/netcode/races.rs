@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome::link::{self, Client, Route, SeatKey, Trust};
+use latehome::platform::native::link::{self, Client, Route, SeatKey, Trust};
 use latehome::session::{PilotMaker, Profile};
 use latehome_server::hosting::{Event, Settings};
-use latehome_server::quic::{self, Notice, Service};
+use latehome_server::runtime::{self, Notice, Service};
 use latehome_shared::flight::{Input, Ship};
 use latehome_shared::pilot::Pilot;
 use latehome_shared::random::{Digest, Random};
@@ -58,7 +58,7 @@ pub(crate) fn swarm(address: &str, count: u16) {
 pub(crate) fn run(verdicts: &mut Verdicts, programs: &Programs) {
     let defaults = Settings::new(1);
     let settings = Settings { lobbies: RACES, max_players: SHIPS, quorum: Some(SHIPS), ..defaults };
-    let options = quic::Options::on_loopback(settings);
+    let options = runtime::Options::on_loopback(settings);
     let (service, notices) = Service::start(options).unwrap();
     let _swarm = programs
         .client(&Programs::own_path(), &format!("swarm {} {}", service.address(), RACES * SHIPS));

@@ -1,7 +1,7 @@
 //! Two hundred short races in a row, each with new clients, which then leave or are killed. It takes
 //! half an hour.
 
-use latehome_server::files::to_toml;
+use latehome_formats::to_toml;
 use latehome_tests::figures::Verdicts;
 use latehome_tests::maps::dash;
 use latehome_tests::meter;

@@ -5,8 +5,8 @@ use std::f64::consts::PI;
 use std::path::Path;
 use std::sync::Arc;
 
-use latehome_server::courses::generated;
-use latehome_server::files::map::{BuiltIn, load};
+use latehome_formats::courses::generated;
+use latehome_formats::map::{BuiltIn, load};
 use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};

@@ -1,11 +1,12 @@
 //! Cups: points, rematches, and going on after the host has slept or restarted.
 
 use latehome::session::Profile;
-use latehome_server::files::{self, to_toml};
+use latehome_formats::to_toml;
+use latehome_net::wire::Rules;
 use latehome_server::hosting::Settings;
+use latehome_server::runtime::data_folder;
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::pilot::PilotKind::Forward;
-use latehome_shared::wire::Rules;
 use latehome_tests::maps::{dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
@@ -63,7 +64,7 @@ fn after_a_restart_or_a_sleep_points_are_kept_and_the_broken_race_is_flown_again
         if restarts {
             let desk = Desk::new();
             desk.write("cup.toml", to_toml(network.cup.as_ref().unwrap()));
-            let resume = files::unfinished_cup(&desk.path("")).unwrap();
+            let resume = data_folder::unfinished_cup(&desk.path("")).unwrap();
             network.restart_server(Settings { resume, quorum: Some(3), ..Settings::new(99) });
         } else {
             let now = network.now();
@@ -83,7 +84,7 @@ fn a_cup_of_format_1_still_resumes() {
     let desk = Desk::with_map(&dash(100.0));
     let text = std::fs::read_to_string(kept("tests/fixtures/cup-1.toml")).unwrap();
     desk.write("cup.toml", &text);
-    assert_eq!(to_toml(&files::unfinished_cup(&desk.path("")).unwrap().unwrap()), text);
+    assert_eq!(to_toml(&data_folder::unfinished_cup(&desk.path("")).unwrap().unwrap()), text);
     desk.serve("--data . --cup 5").0.log("from race 3 of 5");
 }
 
@@ -99,5 +100,5 @@ fn a_real_server_that_is_put_to_sleep_flies_the_race_again() {
     server.signal("CONT");
     server.event("started");
     assert_eq!(server.event("results")["results"], bot.finish().json()[0]["results"]);
-    assert_eq!(files::unfinished_cup(&desk.path("data")).unwrap().unwrap().flown, 1);
+    assert_eq!(data_folder::unfinished_cup(&desk.path("data")).unwrap().unwrap().flown, 1);
 }

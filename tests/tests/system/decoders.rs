@@ -1,8 +1,8 @@
 //! Arbitrary and mutated bytes, for everything that reads bytes from outside. Each must be refused
 //! or be harmless: `latehome_tests::hostile` holds the checks.
 
-use latehome_server::files::read_replay;
-use latehome_server::names;
+use latehome_formats::read_replay;
+use latehome_net::names;
 use latehome_shared::codec;
 use latehome_tests::hostile;
 use proptest::prelude::*;
@@ -27,7 +27,7 @@ fn drawing() -> Vec<u8> {
 }
 
 fn picture() -> Vec<u8> {
-    std::fs::read(kept("server/ships/needle.png")).unwrap()
+    std::fs::read(kept("libs/formats/ships/needle.png")).unwrap()
 }
 
 /// `honest` with a few bytes changed, added or dropped; or now and then, noise.
@@ -85,7 +85,7 @@ proptest! {
 
     #[test]
     fn any_address_that_is_accepted_prints_as_one_that_means_the_same(text in r"[a-f0-9:.%\[\]]{0,12}") {
-        if let Ok(address) = text.parse::<latehome::link::Address>() {
+        if let Ok(address) = text.parse::<latehome::platform::native::link::Address>() {
             prop_assert_eq!(address.to_string().parse(), Ok(address));
         }
     }

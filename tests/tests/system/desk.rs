@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use latehome_server::files::to_toml;
+use latehome_formats::to_toml;
 use latehome_shared::map::Map;
 use latehome_tests::process::{Ended, Process};
 use tempfile::TempDir;

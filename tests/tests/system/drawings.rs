@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use latehome::reloader::Reloader;
+use latehome::platform::native::reloader::Reloader;
 use latehome_shared::map::Course;
 use latehome_shared::random::Random;
 use latehome_shared::vector::vec2;
@@ -112,7 +112,7 @@ fn a_picture_to_trace_over_is_never_opened_and_a_printed_map_needs_no_drawing() 
     let printed = desk.run("map --map map.toml").stdout;
     desk.write("printed.toml", &printed);
     let [original, copy] = ["map.toml", "printed.toml"]
-        .map(|name| latehome_server::files::map::load(&desk.path(name), Course::new).unwrap());
+        .map(|name| latehome_formats::map::load(&desk.path(name), Course::new).unwrap());
     assert!(area(&original) == 81.0 && original == copy && !printed.contains(".svg"));
 }
 

@@ -2,7 +2,7 @@
 
 use latehome::scene::Scene;
 use latehome::session::{Health, Profile};
-use latehome_server::courses::generated;
+use latehome_formats::courses::generated;
 use latehome_shared::flight::Input;
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::pilot::{PilotKind, simulate};

@@ -2,7 +2,8 @@
 
 use latehome::scene::Scene;
 use latehome::session::Profile;
-use latehome_server::courses::generated;
+use latehome_formats::courses::generated;
+use latehome_net::wire::Rules;
 use latehome_server::hosting::Settings;
 use latehome_shared::craft::Craft;
 use latehome_shared::flight::{Hazard, Input, Ship, Status, Weapon};
@@ -12,7 +13,6 @@ use latehome_shared::pilot::{PilotKind, simulate};
 use latehome_shared::race::{Entrant, Fleet, Outcome, Race, ShipId};
 use latehome_shared::random::Random;
 use latehome_shared::vector::{Vec2, vec2};
-use latehome_shared::wire::Rules;
 use latehome_tests::maps::{body, course, dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::process::Process;

@@ -1,13 +1,12 @@
 //! Passwords, versions and limits, in virtual time.
 
-use std::time::Instant;
-
 use latehome::session::{Ending, Output as Said, Profile, Session};
-use latehome_server::hosting::{MOST_AT_THE_DOOR, Output, Peer, Server, Settings};
-use latehome_server::password::Challenge;
+use latehome_net::Timestamp;
+use latehome_net::password::Challenge;
+use latehome_net::wire::{Farewell, Greeting, ToClient, ToServer, Up, Welcome};
+use latehome_server::hosting::{MOST_HANDSHAKES, Output, Peer, Server, Settings};
 use latehome_shared::codec;
 use latehome_shared::pilot::PilotKind::Forward;
-use latehome_shared::wire::{Farewell, Greeting, ToClient, ToServer, Up, Welcome};
 use latehome_tests::maps::{dash, racing};
 use latehome_tests::network::{Network, binding};
 use latehome_tests::weather::Weather;
@@ -30,8 +29,8 @@ fn guess(network: &mut Network, host: u8, profile: Profile) -> Option<Ending> {
 
 /// A session that has just connected to something.
 fn knocking(profile: Profile) -> Session {
-    let (now, mut session) = (Instant::now(), Session::new(profile, Instant::now()));
-    session.handle_timeout(Instant::now());
+    let (now, mut session) = (Timestamp::now(), Session::new(profile, Timestamp::now()));
+    session.handle_timeout(Timestamp::now());
     session.handle_connected(now, binding(Peer(1)), Network::token(0));
     session
 }
@@ -80,7 +79,7 @@ fn wrong_guesses_slow_their_own_address_even_when_made_all_at_once() {
 
 #[test]
 fn an_impostor_neither_sees_the_password_nor_passes_for_the_server() {
-    let (now, mut session) = (Instant::now(), knocking(guessing("orbit")));
+    let (now, mut session) = (Timestamp::now(), knocking(guessing("orbit")));
     let (_, question) = Challenge::new("a guess", binding(Peer(1)));
     let welcome = Welcome {
         proof: Some([0; 32]),
@@ -100,7 +99,7 @@ fn an_impostor_neither_sees_the_password_nor_passes_for_the_server() {
 
 #[test]
 fn different_versions_refuse_each_other_and_name_both() {
-    let (now, future) = (Instant::now(), Greeting { protocol: 999, version: "9.0.0".to_owned() });
+    let (now, future) = (Timestamp::now(), Greeting { protocol: 999, version: "9.0.0".to_owned() });
     let mut session = knocking(Profile::person("Al"));
     session.handle_message(now, &future.to_bytes());
     let words = session.ending().unwrap().to_string();
@@ -118,7 +117,7 @@ fn different_versions_refuse_each_other_and_name_both() {
 #[test]
 fn callers_beyond_the_limit_are_refused_at_once_and_loiterers_after_five_seconds() {
     let mut network = Network::new(locked(), 0);
-    let (now, peers) = (network.now(), (1000..).map(Peer).take(MOST_AT_THE_DOOR + 1));
+    let (now, peers) = (network.now(), (1000..).map(Peer).take(MOST_HANDSHAKES + 1));
     peers.clone().for_each(|peer| {
         network.server.handle_connected(now, peer, [10, 0, 0, 9].into(), binding(peer))
     });
@@ -132,7 +131,7 @@ fn callers_beyond_the_limit_are_refused_at_once_and_loiterers_after_five_seconds
 
 #[test]
 fn a_client_that_floods_or_sends_nonsense_is_thrown_out_and_the_race_goes_on() {
-    type Abuse = fn(&mut Server, Instant, Peer);
+    type Abuse = fn(&mut Server, Timestamp, Peer);
     let abuses: [(Abuse, Farewell); 4] = [
         (|server, now, peer| server.handle_message(now, peer, b"\xffnonsense"), Farewell::Nonsense),
         (

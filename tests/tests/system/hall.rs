@@ -1,18 +1,18 @@
 //! A tournament's hall, in virtual time, with the test as its director.
 
 use latehome::session::Profile;
-use latehome_server::code::JoinCode;
-use latehome_server::hosting::{Card, Conduct, Direction, Server, Settings, Ticket};
+use latehome_net::join_code::JoinCode;
+use latehome_net::wire::RaceId;
+use latehome_server::hosting::{Conduct, HostCommand, RaceSpec, Server, Settings, Ticket};
 use latehome_shared::flight::Input;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
 use latehome_shared::vector::vec2;
-use latehome_shared::wire::HeatId;
 use latehome_tests::maps::{course, dash};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
 
-fn direct(network: &mut Network, direction: Direction) {
+fn direct(network: &mut Network, direction: HostCommand) {
     network.server.handle_direction(network.now(), direction);
 }
 
@@ -24,7 +24,7 @@ fn racing(distances: [f64; 2]) -> Network {
         name: format!("P{number}"),
         code: JoinCode::new(number, [number as u8; 8]),
     });
-    direct(&mut network, Direction::Issue(tickets.to_vec()));
+    direct(&mut network, HostCommand::Issue(tickets.to_vec()));
     for (ticket, profile) in tickets.iter().zip([
         Profile::person("x"),
         Profile::bot("y", PilotKind::Forward),
@@ -34,14 +34,14 @@ fn racing(distances: [f64; 2]) -> Network {
     }
     network.wait(1.0);
     for (number, distance) in (1..).zip(distances) {
-        let card = Card {
-            id: HeatId(number),
+        let card = RaceSpec {
+            id: RaceId(number),
             fleet: Fleet::standard(course(dash(distance)), 1),
             people: vec![number],
             bots: vec![],
             logs: "none".into(),
         };
-        direct(&mut network, Direction::Start(card));
+        direct(&mut network, HostCommand::Start(card));
     }
     network
 }
@@ -65,7 +65,7 @@ fn entrants_fly_their_own_heats_hear_results_only_once_stored_and_then_watch_ano
             .iter()
             .all(|machine| machine.results.is_empty() && machine.session.ending().is_none())
     );
-    direct(&mut network, Direction::Announce(HeatId(1)));
+    direct(&mut network, HostCommand::Announce(RaceId(1)));
     network.wait(8.0);
     assert_eq!(
         Vec::from_iter(network.machines.iter().map(|machine| machine.results.len())),
@@ -79,11 +79,11 @@ fn a_pause_costs_no_pilot_any_time_or_input() {
     let time = |pause: f64| {
         let mut network = racing([9000.0, 1500.0]);
         network.wait(4.0);
-        direct(&mut network, Direction::Pause(true));
+        direct(&mut network, HostCommand::Pause(true));
         let tick = network.tick();
         network.wait(pause);
         assert_eq!(network.tick(), tick);
-        direct(&mut network, Direction::Pause(false));
+        direct(&mut network, HostCommand::Pause(false));
         network.until(20.0, |network| !network.unannounced.is_empty());
         (network.replays[0].results.clone(), network.unannounced.remove(0).1)
     };

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use latehome_server::files::{self, to_toml};
+use latehome_formats::{disk, to_toml};
 use latehome_tests::maps::dash;
 use latehome_tests::process::{Process, eventually};
 use serde_json::Value;
@@ -121,13 +121,13 @@ fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
             let settings = format!(
                 "format = 1\nname = \"{name}\"\n[graphics]\nlow_effects = true\nframe_cap = 30"
             );
-            files::replace(&machine.desk.path("home/settings.toml"), settings.as_bytes()).unwrap();
+            disk::replace(&machine.desk.path("home/settings.toml"), settings.as_bytes()).unwrap();
             let screen = Screen::new();
             let game = screen.open(machine.game(""));
             (screen, game)
         });
     let cup = || {
-        files::TomlFile::read(&ann.desk.path("home/host/cup.toml"))
+        latehome_formats::TomlFile::read(&ann.desk.path("home/host/cup.toml"))
             .ok()?
             .parse::<latehome_server::hosting::SavedCup>(1)
             .ok()

@@ -1,11 +1,12 @@
 //! Who races and when, in virtual time.
 
 use latehome::session::{Ending, Profile};
+use latehome_net::wire::{Command, Farewell, Role, Rules};
 use latehome_server::hosting::{Event, Settings};
 use latehome_shared::generator::{Length, Options};
+use latehome_shared::livery::Livery;
 use latehome_shared::pilot::PilotKind::{Forward, Rookie};
 use latehome_shared::race::Outcome;
-use latehome_shared::wire::{Command, Farewell, Livery, Role, Rules};
 use latehome_tests::maps::{dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use latehome_server::courses::generated;
-use latehome_server::files::{TomlFile, map};
+use latehome_formats::courses::generated;
+use latehome_formats::{TomlFile, map};
 use latehome_shared::generator::Options;
 use latehome_shared::map::{BodyKind, Course, Orbit, Walls};
 

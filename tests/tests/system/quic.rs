@@ -2,10 +2,10 @@
 
 use std::net::{SocketAddr, UdpSocket};
 
-use latehome::link::{self, Dialled};
-use latehome_server::quic::frame;
+use latehome::platform::native::link;
+use latehome_net::quic::{Dialled, frame};
+use latehome_net::wire::{Farewell, Greeting, LARGEST_TO_CLIENT, ToClient};
 use latehome_shared::codec;
-use latehome_shared::wire::{Farewell, Greeting, LARGEST_TO_CLIENT, ToClient};
 use latehome_tests::maps::dash;
 use latehome_tests::process::{PATIENCE, Process};
 use latehome_tests::relay::Relay;
@@ -164,7 +164,8 @@ fn a_race_survives_bad_wifi_an_outage_and_a_change_of_address() {
 
 fn connected(address: &str, talk: impl AsyncFnOnce(Dialled)) {
     link::runtime().unwrap().block_on(async {
-        let dialled = link::dial([address.parse::<SocketAddr>().unwrap()]).await.unwrap();
+        let dialled =
+            latehome_net::quic::dial([address.parse::<SocketAddr>().unwrap()]).await.unwrap();
         tokio::time::timeout(PATIENCE, talk(dialled)).await.unwrap();
     });
 }

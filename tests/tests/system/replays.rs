@@ -1,7 +1,7 @@
 //! Recording, verifying, and refusing what has been tampered with.
 
-use latehome_server::courses::generated;
-use latehome_server::files::read_replay;
+use latehome_formats::courses::generated;
+use latehome_formats::read_replay;
 use latehome_shared::flight::Input;
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::pilot::{PilotKind, simulate};

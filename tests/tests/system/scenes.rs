@@ -1,20 +1,19 @@
 //! What is said and shown about a race: gaps, the director's choice, flybys, lessons and scenery.
 
-use latehome::reel::Reel;
-use latehome::scene::{Coach, Director, FlybyWatch, Lesson, Player, Pose, Scene, Splits};
-use latehome::scenery::{HeightMap, Particles};
-use latehome::solo::Solo;
-use latehome_server::courses::generated;
-use latehome_server::files::map::BuiltIn;
+use latehome::scene::replay_cursor::ReplayCursor;
+use latehome::scene::scenery::{HeightMap, Particles};
+use latehome::scene::solo::Solo;
+use latehome::scene::{Coach, FlybyWatch, Lesson, Player, Pose, Scene, SpectatorCamera, Splits};
+use latehome_formats::courses::generated;
+use latehome_formats::map::BuiltIn;
 use latehome_shared::flight::{Direction, Input, Ship};
 use latehome_shared::generator::{Length, Options};
+use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{PilotKind, simulate};
-use latehome_shared::race::Fleet;
-use latehome_shared::race::ShipId;
+use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::vec2;
-use latehome_shared::wire::Livery;
 use latehome_tests::maps::{course, dash};
 
 fn staged(course: &std::sync::Arc<Course>, ships: usize, own: Option<ShipId>) -> Scene {
@@ -45,7 +44,7 @@ fn a_gap_is_how_long_ago_the_leader_was_here_and_the_camera_takes_the_closest_fi
         splits.update(&scene);
     }
     assert!((splits.gap(&scene, ShipId(0), ShipId(1)) - 2.0).abs() < 0.03);
-    let mut director = Director::default();
+    let mut director = SpectatorCamera::default();
     assert_eq!(director.subject(&scene, &scene.order()), Some(ShipId(2)));
     director.choose_next(&scene.order(), 1);
     assert_eq!(director.subject(&scene, &scene.order()), Some(ShipId(0)));
@@ -54,7 +53,8 @@ fn a_gap_is_how_long_ago_the_leader_was_here_and_the_camera_takes_the_closest_fi
 #[test]
 fn the_aces_best_flyby_is_reported_as_a_gain() {
     let course = generated(7, Options { length: Length::Short, ..Options::default() });
-    let mut reel = Reel::new(&simulate(&course, &[("ace".to_owned(), PilotKind::Ace)])).unwrap();
+    let mut reel =
+        ReplayCursor::new(&simulate(&course, &[("ace".to_owned(), PilotKind::Ace)])).unwrap();
     let (mut scene, mut watch, mut best) =
         (staged(&course, 1, None), FlybyWatch::default(), 0.0f64);
     for tick in (0..reel.end().0).map(Tick) {

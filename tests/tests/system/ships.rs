@@ -1,13 +1,13 @@
 //! Ships made from pictures, and whose are flown.
 
 use latehome::session::Profile;
+use latehome_net::wire::{Model, Rules, ShipRule};
 use latehome_server::hosting::Settings;
 use latehome_shared::craft::Design;
 use latehome_shared::flight::Input;
 use latehome_shared::map::ShipRules;
 use latehome_shared::race::ShipId;
 use latehome_shared::vector::{Vec2, vec2};
-use latehome_shared::wire::{Model, Rules, ShipRule};
 use latehome_tests::maps::{course, dash, flight, racing, space};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
@@ -192,10 +192,10 @@ fn the_largest_ship_and_a_drawn_course_travel_over_a_real_connection() {
         0.0,
         Default::default(),
     );
-    desk.write("map.toml", latehome_server::files::to_toml(&map));
+    desk.write("map.toml", latehome_formats::to_toml(&map));
     let (server, address) = desk.serve("--players 1 --races 1 --ships looks --data data");
     desk.bot(&address, "--pilot forward --ship ship.toml").finish().assert(0, &[]);
-    let replay = latehome_server::files::read_replay(
+    let replay = latehome_formats::read_replay(
         &desk.path(server.event("results")["replay"].as_str().unwrap()),
     )
     .unwrap();

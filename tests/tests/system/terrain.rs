@@ -1,7 +1,7 @@
 //! Terrain's pull, and flying into it.
 
 use latehome::session::Profile;
-use latehome_server::files::map::BuiltIn;
+use latehome_formats::map::BuiltIn;
 use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
 use latehome_shared::map::{BodyKind, Course, Map, Surface};
 use latehome_shared::pilot::{PilotKind, simulate};

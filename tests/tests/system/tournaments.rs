@@ -136,7 +136,7 @@ fn with_nobody_connected_it_holds_rather_than_make_everyone_a_no_show() {
 #[test]
 fn a_race_under_way_can_be_paused_and_made_void() {
     let desk = planned(&["Ann"], &stage("kind = 'final'"));
-    desk.write("map.toml", latehome_server::files::to_toml(&latehome_tests::maps::dash(50_000.0)));
+    desk.write("map.toml", latehome_formats::to_toml(&latehome_tests::maps::dash(50_000.0)));
     let event = Event::open(&desk);
     let _ann = event.check_in("Ann", "forward");
     event.admin("start");

@@ -1,6 +1,6 @@
 //! What each entrant is told in the game.
 
-use latehome_shared::wire::Bulletin;
+use latehome_net::wire::Bulletin;
 
 use super::Director;
 use super::schedule::{Slot, holder};

@@ -3,19 +3,20 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use latehome_bots::{BotCommand, Driver};
+use latehome_formats::courses;
+use latehome_net::wire::RaceId;
 use latehome_shared::generator::Options;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
-use latehome_shared::wire::HeatId;
+use tracing::info;
 
 use super::schedule::{self, Slot, holder};
 use super::{Director, Mode};
-use crate::bots::{BotCommand, Driver};
-use crate::hosting::{Card, Direction};
+use crate::hosting::{HostCommand, RaceSpec};
 use crate::tournament::plan::{CourseKind, Flier};
 use crate::tournament::record::{Attempt, Fixture};
 use crate::tournament::summary;
-use crate::{courses, log};
 
 /// People have been told that they fly next.
 #[derive(Debug)]
@@ -139,12 +140,18 @@ impl Director {
         let numbers = live.iter().map(|grid| self.store.add_race(&draw, &grid.attempt, None));
         let numbers = numbers.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
         for (&number, Grid { attempt, people, bots }) in numbers.iter().zip(live) {
-            log!(
+            info!(
                 "Race {number} is starting: {}",
                 summary::title(self.record(), attempt.fixture, draw.heats.len())
             );
-            let (id, logs) = (HeatId(number), self.folder.replay(number));
-            self.direct(Direction::Start(Card { id, fleet: fleet(&attempt), people, bots, logs }));
+            let (id, logs) = (RaceId(number), self.folder.replay(number));
+            self.direct(HostCommand::Start(RaceSpec {
+                id,
+                fleet: fleet(&attempt),
+                people,
+                bots,
+                logs,
+            }));
         }
         offline
             .into_iter()

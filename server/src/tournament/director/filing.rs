@@ -1,14 +1,14 @@
 //! Storing finished races. The replay is synced, then the results, and only then is anyone told.
 
+use latehome_bots::Flown;
+use latehome_formats::{FileError, disk};
+use latehome_net::wire::RaceId;
 use latehome_shared::race::ShipId;
 use latehome_shared::replay::Replay;
-use latehome_shared::wire::HeatId;
+use tracing::info;
 
 use super::Director;
-use crate::bots::{self, Flown};
-use crate::files::{self, FileError};
-use crate::hosting::{Conduct, Direction};
-use crate::log;
+use crate::hosting::{Conduct, HostCommand};
 use crate::tournament::record::{Attempt, RaceOutcome};
 
 /// A race that is over, and isn't in the record yet.
@@ -31,7 +31,7 @@ impl Director {
                 Ok(number) => {
                     self.flying.remove(&number);
                     self.derive();
-                    self.direct(Direction::Announce(HeatId(number)));
+                    self.direct(HostCommand::Announce(RaceId(number)));
                     self.report(number);
                 }
                 Err(error) => {
@@ -59,7 +59,7 @@ impl Director {
                     Some(outcome.unwrap_or_default()),
                 )?;
                 let retired = flown.iter().flat_map(|flown| &flown.retired);
-                retired.for_each(|(name, why)| log!("Race {number}: {name} {why}"));
+                retired.for_each(|(name, why)| info!("Race {number}: {name} {why}"));
                 Ok(number)
             }
         }
@@ -72,7 +72,7 @@ impl Director {
         replay: &Replay,
         conduct: &[(String, Conduct)],
     ) -> Result<RaceOutcome, FileError> {
-        files::replace(&self.folder.replay(number), &replay.to_bytes())?;
+        disk::replace(&self.folder.replay(number), &replay.to_bytes())?;
         let conduct_of = |name: &str| conduct.iter().find(|each| each.0 == name).map(|each| each.1);
         let results = replay.results.iter().map(|line| (line.clone(), conduct_of(&line.name)));
         Ok(RaceOutcome {
@@ -83,8 +83,8 @@ impl Director {
     }
 
     fn keep_offline(&self, number: u32, flown: &Flown) -> Result<RaceOutcome, FileError> {
-        let beside = |ship: ShipId| bots::log_beside(&self.folder.replay(number), ship);
-        flown.logs.iter().try_for_each(|(ship, log)| files::replace(&beside(*ship), log))?;
+        let beside = |ship: ShipId| latehome_bots::log_beside(&self.folder.replay(number), ship);
+        flown.logs.iter().try_for_each(|(ship, log)| disk::replace(&beside(*ship), log))?;
         self.keep(number, &flown.replay, &[])
     }
 }

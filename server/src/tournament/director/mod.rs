@@ -1,38 +1,39 @@
 //! Runs a tournament: calls its races, stores what comes of them, and hears the organiser. It has a
 //! thread to itself, so it may wait for the disk.
 
+mod admin;
 mod bulletins;
 mod calling;
-mod desk;
 mod filing;
-mod garage;
-mod herald;
-mod moment;
+mod offline_races;
 mod opening;
+mod publish;
 mod referee;
 mod schedule;
+mod status;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use latehome_shared::wire::HeatId;
+use latehome_net::wire::RaceId;
+use latehome_terminal::Failure;
+use tracing::{error, info, warn};
+
+use calling::Call;
+use filing::Finished;
+use offline_races::OfflineRaces;
+pub use opening::Options;
+use publish::Publisher;
 
 use super::bracket::Bracket;
 use super::file::TournamentFile;
 use super::folder::{Folder, Lock};
-use super::hotline::{Reply, Request};
 use super::record::Record;
-use super::store::Store;
-use crate::cli::Failure;
-use crate::hosting::{Direction, Event};
-use crate::quic::{Notice, Service};
-use crate::{bots, log};
-use calling::Call;
-use filing::Finished;
-use garage::Garage;
-use herald::Herald;
-pub use opening::Options;
+use crate::hosting::{Event, HostCommand};
+use crate::runtime::admin_socket::{Reply, Request};
+use crate::runtime::database::Store;
+use crate::runtime::{Notice, Service};
 
 /// The longest that the director sleeps, since calls run by the clock.
 const BEAT: Duration = Duration::from_millis(100);
@@ -48,8 +49,8 @@ pub struct Director {
     folder: Folder,
     /// A rehearsal has none.
     hall: Option<Service>,
-    herald: Herald,
-    garage: Garage,
+    herald: Publisher,
+    garage: OfflineRaces,
     news: Receiver<News>,
     mode: Mode,
     /// What is stopping it, and when to try again.
@@ -77,16 +78,16 @@ enum Mode {
 
 /// What wakes the director.
 enum News {
-    Hall(Notice),
-    Garage(garage::Delivery),
+    TournamentHost(Notice),
+    OfflineRaces(offline_races::Delivery),
     Admin(Request, Sender<Reply>),
 }
 
 impl Director {
-    /// Runs it until [`bots::stop_all`] is called, or to its end if it was opened to do that.
+    /// Runs it until [`latehome_bots::stop_all`] is called, or to its end if it was opened to do that.
     pub fn run(mut self) -> Result<(), Failure> {
         // A race that ends after the stop has had its bots cut off, so it mustn't be filed.
-        while !bots::are_stopped() && !self.is_done() {
+        while !latehome_bots::are_stopped() && !self.is_done() {
             self.step();
             let first = self.news.recv_timeout(BEAT);
             for news in Vec::from_iter(first.into_iter().chain(self.news.try_iter())) {
@@ -125,7 +126,7 @@ impl Director {
         self.until_done && self.bracket.is_finished(self.record())
     }
 
-    fn direct(&self, direction: Direction) {
+    fn direct(&self, direction: HostCommand) {
         self.hall.iter().zip([direction]).for_each(|(hall, direction)| hall.direct(direction));
     }
 
@@ -141,22 +142,22 @@ impl Director {
     fn hear(&mut self, news: News) {
         match news {
             News::Admin(request, reply) => drop(reply.send(self.answer(request))),
-            News::Garage(delivery) => self.garage.receive(delivery),
-            News::Hall(Notice::Flown(HeatId(number), replay, conduct)) => {
+            News::OfflineRaces(delivery) => self.garage.receive(delivery),
+            News::TournamentHost(Notice::Flown(RaceId(number), replay, conduct)) => {
                 // It may have been made void on its way here.
                 if self.flying.contains(&number) {
                     self.unfiled.push_back(Finished::Live(number, replay, conduct));
                 }
             }
-            News::Hall(Notice::Event(Event::Joined(name))) => {
-                log!("{name} checked in");
+            News::TournamentHost(Notice::Event(Event::Joined(name))) => {
+                info!("{name} checked in");
                 self.present.insert(name);
             }
-            News::Hall(Notice::Event(Event::Left(name))) => {
-                log!("{name} left");
+            News::TournamentHost(Notice::Event(Event::Left(name))) => {
+                info!("{name} left");
                 self.present.remove(&name);
             }
-            News::Hall(Notice::Event(Event::Abandoned(HeatId(number)))) => {
+            News::TournamentHost(Notice::Event(Event::Abandoned(RaceId(number)))) => {
                 self.flying.remove(&number);
                 self.garage.discard();
                 self.derive();
@@ -164,9 +165,9 @@ impl Director {
                     "this machine slept, so race {number} will be flown again"
                 ));
             }
-            News::Hall(Notice::Event(Event::Refused(why))) => log!("Turned away: {why}"),
-            News::Hall(Notice::Warning(words)) => log!("warning: {words}"),
-            News::Hall(Notice::Event(Event::Started(..)) | Notice::Finished(..)) => {}
+            News::TournamentHost(Notice::Event(Event::Refused(why))) => info!("Turned away: {why}"),
+            News::TournamentHost(Notice::Warning(words)) => warn!("{words}"),
+            News::TournamentHost(Notice::Event(Event::Started(..)) | Notice::Finished(..)) => {}
         }
     }
 
@@ -184,11 +185,11 @@ impl Director {
                 .map(|why| (why, now + RETRY));
             match (before, &self.trouble) {
                 (before, Some((why, _))) if before.as_ref() != Some(why) => {
-                    log!(
-                        "error: the tournament is on hold, and goes on by itself once this is mended. Nothing announced is lost. {why}"
+                    error!(
+                        "the tournament is on hold, and goes on by itself once this is mended. Nothing announced is lost. {why}"
                     );
                 }
-                (Some(_), None) => log!("The tournament can go on"),
+                (Some(_), None) => info!("The tournament can go on"),
                 _ => {}
             }
         }
@@ -198,12 +199,12 @@ impl Director {
     fn set_mode(&mut self, mode: Mode) {
         self.mode = mode;
         self.call.take_if(|_| mode != Mode::Running);
-        self.direct(Direction::Pause(matches!(mode, Mode::Paused | Mode::Resuming(_))));
+        self.direct(HostCommand::Pause(matches!(mode, Mode::Paused | Mode::Resuming(_))));
     }
 
     fn hold_because(&mut self, why: &str) {
         self.set_mode(Mode::Held);
-        log!(
+        info!(
             "On hold: {why}. To go ahead:\n  latehome-server admin --data {} start",
             self.folder.path().display()
         );

@@ -7,23 +7,23 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 
 use clap::Args;
+use latehome_formats::FileError;
+use latehome_terminal::Failure;
+use tracing::info;
 
-use super::garage::Garage;
-use super::herald::Herald;
+use super::offline_races::OfflineRaces;
+use super::publish::Publisher;
 use super::{Director, Mode, News};
-use crate::cli::Failure;
-use crate::files::FileError;
-use crate::log;
-use crate::quic::{Identity, Service, StartError};
+use crate::runtime::admin_socket::{self, Refusal};
+use crate::runtime::database::Store;
+use crate::runtime::{Identity, Service, StartError};
 use crate::tournament::amendment::Amendment;
 use crate::tournament::bracket::Bracket;
 use crate::tournament::file::{self, TournamentFile};
 use crate::tournament::folder::Folder;
-use crate::tournament::hotline::{self, Refusal};
 use crate::tournament::plan::counted;
 use crate::tournament::record::Action;
-use crate::tournament::scoreboard::Scoreboard;
-use crate::tournament::store::Store;
+use crate::web::scoreboard::Scoreboard;
 
 /// How to run a tournament.
 #[derive(Debug, Default, Args)]
@@ -89,7 +89,7 @@ impl Director {
             (None, None) => None,
         };
         let admin = post.clone();
-        hotline::listen(&folder, move |request| {
+        admin_socket::listen(&folder, move |request| {
             let (reply, replied) = mpsc::channel();
             admin.send(News::Admin(request, reply)).ok();
             replied.recv().unwrap_or(Err(Refusal::Failed("the server is closing".to_owned())))
@@ -103,8 +103,8 @@ impl Director {
             options.jobs.map_or((cores - usize::from(has_people)).max(1), |jobs| jobs.get().into());
         let mut director = Self {
             bracket: Bracket::of(store.record(), &Default::default()),
-            herald: Herald::new(hall.as_ref(), scoreboard, options.json),
-            garage: Garage::new(jobs, post).map_err(StartError::System)?,
+            herald: Publisher::new(hall.as_ref(), scoreboard, options.json),
+            garage: OfflineRaces::new(jobs, post).map_err(StartError::System)?,
             mode: Mode::Running,
             until_done: options.until_done || options.rehearse,
             trouble: None,
@@ -135,7 +135,7 @@ impl Director {
             .last()
             .is_some_and(|last| *last != Action::Start);
         if has_people {
-            log!("Slips to print: {}", self.folder.slips().display());
+            info!("Slips to print: {}", self.folder.slips().display());
         }
         // Even a finished tournament is held, since a ruling can give it another race to fly.
         match (has_people, was_held, self.bracket.is_finished(self.record())) {
@@ -158,7 +158,8 @@ fn open_hall(
     let identity = Identity::kept_in(folder.path())?;
     let (service, notices) =
         Service::for_tournament(options.bind, &identity, !options.no_discovery, event)?;
-    let forward = move || notices.into_iter().all(|notice| post.send(News::Hall(notice)).is_ok());
+    let forward =
+        move || notices.into_iter().all(|notice| post.send(News::TournamentHost(notice)).is_ok());
     thread::Builder::new().spawn(forward).map_err(StartError::System)?;
     Ok(service)
 }
@@ -200,6 +201,6 @@ fn resume(mut store: Store, file: &TournamentFile, options: &Options) -> Result<
             .map_err(|error| Failure::Failed(error.to_string()))?;
     }
     let flown = store.record().races.iter().filter(|race| race.outcome.is_some()).count();
-    log!("Going on with {}, after {}", file.plan.name, counted(flown, "race"));
+    info!("Going on with {}, after {}", file.plan.name, counted(flown, "race"));
     Ok(store)
 }

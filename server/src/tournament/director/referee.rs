@@ -1,7 +1,8 @@
 //! Whether a ruling can be made.
 
+use latehome_net::names;
+
 use super::Director;
-use crate::names;
 use crate::tournament::bracket::{SeatId, Status};
 use crate::tournament::file;
 use crate::tournament::record::{Action, RaceRecord};

@@ -1,0 +1,183 @@
+//! The commands that open the window.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+use latehome_formats::{FileError, map, read_replay, ship};
+use latehome_net::join_code::JoinCode;
+use latehome_net::wire::Role;
+use latehome_server::cli::RaceOptions;
+use latehome_shared::map::Course;
+use latehome_terminal::{Failure, on_interrupt};
+
+use super::connect;
+use super::connect::Connect;
+use crate::app::settings::Settings;
+use crate::app::{INTERRUPTED, Reach, run};
+use crate::platform::native::connection::Connection;
+use crate::platform::native::display;
+use crate::platform::native::link;
+use crate::platform::native::reloader::Reloader;
+use crate::screens::{FrameExport, Menu, Online, ReplayScreen, Trial};
+use crate::session::Profile;
+
+/// A window that a command opened has no menus that use the network.
+const NO_REACH: Reach = Reach { bind: None, discovery: false };
+
+#[derive(Debug, Args)]
+pub(crate) struct Host {
+    /// Your own name in the race [default: as in Settings]
+    #[arg(long, value_name = "N")]
+    player: Option<String>,
+    /// Be ready for every race without pressing Enter
+    #[arg(long)]
+    ready: bool,
+    #[command(flatten)]
+    race: RaceOptions,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Join {
+    /// Your name in the race [default: as in Settings]
+    #[arg(long, value_name = "N")]
+    name: Option<String>,
+    /// The join code from your slip, for a tournament
+    #[arg(long, value_name = "C")]
+    code: Option<JoinCode>,
+    /// Bring this ship file, or needle, manta or whale, for a host who allows that [default: as in Settings]
+    #[arg(long, value_name = "FILE")]
+    ship: Option<PathBuf>,
+    /// Be ready for every race without pressing Enter
+    #[arg(long)]
+    ready: bool,
+    #[command(flatten)]
+    connect: Connect,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Watch {
+    #[command(flatten)]
+    connect: Connect,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Practice {
+    /// A map file, or a built-in map: tutorial, moon, canyon or pinball
+    map: PathBuf,
+    /// Fly this ship file, or needle, manta or whale [default: as in Settings]
+    #[arg(long, value_name = "FILE")]
+    ship: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Replay {
+    /// The replay
+    file: PathBuf,
+    /// Write it to this folder as numbered PNG files, and exit
+    #[arg(long, value_name = "DIR")]
+    frames: Option<PathBuf>,
+    /// Frames to a second of the race
+    #[arg(long, value_name = "N", default_value_t = 30, requires = "frames", value_parser = value_parser!(u32).range(1..=240))]
+    fps: u32,
+    /// Follow this pilot [default: the closest fight]
+    #[arg(long, value_name = "NAME")]
+    follow: Option<String>,
+}
+
+fn prepare() -> Result<(), Failure> {
+    display::check()?;
+    on_interrupt(|| INTERRUPTED.store(true, Ordering::Relaxed))
+}
+
+pub(crate) fn menu(bind: Option<SocketAddr>, discovery: bool) -> Result<(), Failure> {
+    prepare()?;
+    run(Reach { bind, discovery }, |_| Box::new(Menu::default()))
+}
+
+impl Host {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        let options = self.race.prepare()?;
+        prepare()?;
+        enter(Connection::host(person(self.player, self.ready), options)?)
+    }
+}
+
+impl Join {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        let design = connect::design(self.ship.as_deref())?;
+        join(Profile { code: self.code, design, ..person(self.name, self.ready) }, &self.connect)
+    }
+}
+
+impl Watch {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        join(Profile { role: Role::Spectator, ..person(None, false) }, &self.connect)
+    }
+}
+
+impl Practice {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        let watch = Reloader::watching(&self.map);
+        let course = Arc::new(map::load(&self.map, Course::for_racing)?);
+        let craft = self.ship.as_deref().map(ship::chosen).transpose()?;
+        prepare()?;
+        run(NO_REACH, |cx| {
+            craft.into_iter().for_each(|craft| cx.hangar.craft = craft);
+            Box::new(Trial::reloading(course, watch, cx))
+        })
+    }
+}
+
+impl Replay {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        let replay = read_replay(&self.file)?;
+        replay
+            .verify()
+            .map_err(|error| Failure::Failed(FileError::new(&self.file, error).to_string()))?;
+        let mut theatre =
+            ReplayScreen::new(&replay).map_err(|error| FileError::new(&self.file, error))?;
+        if let Some(name) = &self.follow {
+            theatre.follow(name).map_err(Failure::BadInput)?;
+        }
+        prepare()?;
+        match self.frames {
+            None => run(NO_REACH, |_| Box::new(theatre)),
+            Some(folder) => {
+                let film = FrameExport::new(theatre, folder, self.fps)?;
+                run(NO_REACH, |_| Box::new(film))
+            }
+        }
+    }
+}
+
+fn person(name: Option<String>, always_ready: bool) -> Profile {
+    Profile { always_ready, ..Profile::person(&name.unwrap_or_else(Settings::stored_name)) }
+}
+
+fn join(profile: Profile, connect: &Connect) -> Result<(), Failure> {
+    prepare()?;
+    let route = connect.route(&profile.name);
+    enter(Connection::join(Profile { password: connect.password.clone(), ..profile }, route)?)
+}
+
+/// Opens the window once the server has said yes. A refusal stays in the terminal, beside the
+/// command that needs changing.
+fn enter(visit: Connection) -> Result<(), Failure> {
+    while !INTERRUPTED.load(Ordering::Relaxed) {
+        match visit.client.with(|session| (session.welcome().is_some(), session.ending().cloned()))
+        {
+            (true, _) => {
+                return run(NO_REACH, |cx| {
+                    Box::new(Online::new(visit, cx).deciding_the_exit_status())
+                });
+            }
+            (false, Some(ending)) => return Err(link::failed(visit.route.address(), &ending)),
+            (false, None) => std::thread::sleep(Duration::from_millis(10)),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,3 @@
+//! All that differs from one system to another.
+
+pub mod native;

@@ -1,0 +1,97 @@
+//! A server's address, as people type it.
+
+use std::fmt;
+use std::net::{IpAddr, Ipv6Addr};
+use std::str::FromStr;
+
+use latehome_net::Fingerprint;
+use latehome_net::wire::DEFAULT_PORT;
+
+/// A host name or IP address, a port, and the fingerprint if it came as an invitation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Address {
+    /// In lower case, and without brackets.
+    pub host: String,
+    /// The UDP port.
+    pub port: u16,
+    /// The key that the server must have.
+    pub fingerprint: Option<Fingerprint>,
+}
+
+impl FromStr for Address {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (place, fingerprint) = match text.trim().split_once('#') {
+            Some((place, fingerprint)) => (place, Some(fingerprint.parse()?)),
+            None => (text.trim(), None),
+        };
+        let is_ipv6 =
+            |host: &str| host.split('%').next().is_some_and(|ip| ip.parse::<Ipv6Addr>().is_ok());
+        let (host, port) = match place.rsplit_once(':') {
+            Some((host, port)) if !is_ipv6(place) && !place.ends_with(']') => (host, Some(port)),
+            _ => (place, None),
+        };
+        let host = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')).unwrap_or(host);
+        let is_name =
+            !host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c));
+        if !is_name && !is_ipv6(host) {
+            return Err(
+                "an address looks like 192.168.1.20, annas-laptop:27412 or [fd00::1]:27412".into(),
+            );
+        }
+        let port =
+            port.map_or(Some(DEFAULT_PORT), |port| port.parse().ok()).filter(|&port| port > 0);
+        let port = port.ok_or("a port is a number from 1 to 65535")?;
+        Ok(Self { host: host.to_lowercase(), port, fingerprint })
+    }
+}
+
+impl Address {
+    /// The way to a server in this process, which is listening on `bound`.
+    pub fn of_own_server(bound: std::net::SocketAddr, fingerprint: Fingerprint) -> Self {
+        let ip =
+            if bound.ip().is_unspecified() { IpAddr::from([127, 0, 0, 1]) } else { bound.ip() };
+        Self { host: ip.to_string(), port: bound.port(), fingerprint: Some(fingerprint) }
+    }
+}
+
+/// The host and the port, without the fingerprint.
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { host, port, .. } = self;
+        if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_address_reads_with_or_without_a_port() {
+        for (typed, meant) in [
+            ("192.168.1.20", "192.168.1.20:27412"),
+            (" Annas-Laptop.local:9 ", "annas-laptop.local:9"),
+            ("::1", "[::1]:27412"),
+            ("[::1]", "[::1]:27412"),
+            ("[fe80::1%2]:9", "[fe80::1%2]:9"),
+            ("fd00::1:9", "[fd00::1:9]:27412"),
+        ] {
+            assert_eq!(typed.parse::<Address>().unwrap().to_string(), meant);
+        }
+    }
+
+    #[test]
+    fn an_invitation_carries_its_fingerprint() {
+        let address: Address = format!("[::1]:9#{}", "0A".repeat(16)).parse().unwrap();
+        assert_eq!(address.fingerprint, Some(Fingerprint([10; 16])));
+    }
+
+    #[test]
+    fn what_is_not_an_address_is_refused() {
+        for typed in ["", ":9", "host:", "host:0", "host:70000", "a b", "http://host", "host#12"] {
+            assert!(typed.parse::<Address>().is_err(), "{typed}");
+        }
+    }
+}

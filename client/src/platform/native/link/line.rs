@@ -1,0 +1,145 @@
+//! One connection, from dialling to hanging up.
+
+use std::sync::{Arc, OnceLock, PoisonError};
+use std::time::Duration;
+
+use bytes::Bytes;
+use latehome_net::password::Binding;
+use latehome_net::quic::frame::{self, ReadError};
+use latehome_net::quic::transport::{self, GOODBYE};
+use latehome_net::quic::{DialError, Dialled, dial};
+use latehome_net::wire::{Farewell, LARGEST_TO_CLIENT, Token};
+use latehome_shared::codec;
+use quinn::{Connection, ConnectionError};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+
+use super::Route;
+use crate::session::{Ending, Profile};
+
+/// How long to wait for a goodbye to go out.
+const GOODBYE_TIME: Duration = Duration::from_millis(300);
+
+pub(super) enum News {
+    Connected(Binding, Token),
+    Message(Vec<u8>),
+    Datagram(Bytes),
+    Disconnected(Option<Farewell>),
+    /// Trying again wouldn't help.
+    Hopeless(Ending),
+}
+
+/// Dropping it drops the connection without a goodbye, so the server keeps the seat.
+pub(super) struct Line {
+    news: mpsc::Receiver<News>,
+    messages: mpsc::UnboundedSender<Vec<u8>>,
+    dialled: Arc<OnceLock<Dialled>>,
+    task: JoinSet<()>,
+}
+
+impl Line {
+    /// A line on which nothing ever happens.
+    pub(super) fn idle() -> Self {
+        let (news, messages) = (mpsc::channel(1).1, mpsc::unbounded_channel().0);
+        Self { news, messages, dialled: Arc::default(), task: JoinSet::new() }
+    }
+
+    pub(super) fn open(route: Arc<Route>, profile: Profile) -> Self {
+        let ((post, news), (messages, outgoing)) = (mpsc::channel(64), mpsc::unbounded_channel());
+        let mut line = Self { news, messages, ..Self::idle() };
+        let dialled = line.dialled.clone();
+        line.task.spawn(async move {
+            let last = match connect(&route).await {
+                Ok(made) => {
+                    let token = route.seat.token(made.fingerprint, &profile);
+                    let connection = &dialled.get_or_init(|| made).connection;
+                    carry(connection, token, outgoing, &post)
+                        .await
+                        .unwrap_or_else(|| parting(connection))
+                }
+                Err(news) => news,
+            };
+            post.send(last).await.ok();
+        });
+        line
+    }
+
+    /// The next thing to happen. It is safe to drop the future and call again.
+    pub(super) async fn next(&mut self) -> News {
+        match self.news.recv().await {
+            Some(news) => news,
+            None => std::future::pending().await,
+        }
+    }
+
+    pub(super) fn send(&self, message: Vec<u8>) {
+        self.messages.send(message).ok();
+    }
+
+    pub(super) fn send_datagram(&self, datagram: Vec<u8>) {
+        if let Some(dialled) = self.dialled.get() {
+            dialled.connection.send_datagram(datagram.into()).ok();
+        }
+    }
+
+    pub(super) async fn say_goodbye(self) {
+        if let Some(Dialled { endpoint, connection, .. }) = self.dialled.get() {
+            connection.close(GOODBYE, &[]);
+            tokio::time::timeout(GOODBYE_TIME, endpoint.wait_idle()).await.ok();
+        }
+    }
+}
+
+async fn connect(route: &Route) -> Result<Dialled, News> {
+    let found = tokio::net::lookup_host((route.address.host.as_str(), route.address.port)).await;
+    let dialled = dial(found.map_err(|_| News::Hopeless(Ending::UnknownHost))?).await;
+    let dialled = dialled.map_err(|error| {
+        News::Disconnected((error == DialError::Busy).then_some(Farewell::Busy))
+    })?;
+    let mut trust = route.trust.lock().unwrap_or_else(PoisonError::into_inner);
+    trust.check(&route.address, dialled.fingerprint).map_err(News::Hopeless)?;
+    Ok(dialled)
+}
+
+/// Carries messages and datagrams until the stream ends, or the server breaks the rules.
+async fn carry(
+    connection: &Connection,
+    token: Token,
+    mut outgoing: mpsc::UnboundedReceiver<Vec<u8>>,
+    post: &mpsc::Sender<News>,
+) -> Option<News> {
+    let (mut send, mut receive) = connection.open_bi().await.ok()?;
+    post.send(News::Connected(transport::binding(connection)?, token)).await.ok()?;
+    let reading = async {
+        loop {
+            match frame::read(&mut receive, LARGEST_TO_CLIENT).await {
+                Ok(message) => post.send(News::Message(message)).await.ok()?,
+                Err(ReadError::TooLarge) => return Some(News::Hopeless(Ending::Nonsense)),
+                Err(ReadError::Ended) => return None,
+            }
+        }
+    };
+    let writing = async {
+        while let Some(message) = outgoing.recv().await {
+            frame::write(&mut send, message.into()).await.ok();
+        }
+    };
+    let datagrams = async {
+        while let Ok(datagram) = connection.read_datagram().await {
+            post.send(News::Datagram(datagram)).await.ok();
+        }
+    };
+    // The stream is read to its end even after the connection has closed: it may hold the results.
+    tokio::select! {
+        last = reading => last,
+        _ = async { tokio::join!(writing, datagrams) } => None,
+    }
+}
+
+/// The server repeats its farewell as its reason for closing, in case the message was cut off.
+fn parting(connection: &Connection) -> News {
+    News::Disconnected(match connection.close_reason() {
+        Some(ConnectionError::ApplicationClosed(close)) => codec::decode(&close.reason).ok(),
+        _ => None,
+    })
+}

@@ -1,0 +1,132 @@
+//! The shell round a [`Session`]: quinn for the network, and tokio for the clock.
+
+mod address;
+mod line;
+mod seat;
+mod trust;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use latehome_net::Timestamp;
+use latehome_net::wire::Farewell;
+use latehome_terminal::Failure;
+use tokio::sync::Notify;
+
+pub use address::Address;
+use line::{Line, News};
+pub use seat::SeatKey;
+pub use trust::Trust;
+
+use crate::session::{Ending, Event, Output, Profile, Session};
+
+/// How to reach one server, and be known there. Any number of clients can share one.
+#[derive(Debug)]
+pub struct Route {
+    address: Address,
+    trust: Mutex<Trust>,
+    seat: SeatKey,
+}
+
+impl Route {
+    /// To `address`.
+    pub fn new(address: Address, trust: Trust, seat: SeatKey) -> Arc<Self> {
+        Arc::new(Self { address, trust: Mutex::new(trust), seat })
+    }
+
+    /// Takes whatever key is met next at this address.
+    pub fn accept_new_key(&self) {
+        self.trust.lock().unwrap_or_else(PoisonError::into_inner).accept_new_key();
+    }
+
+    /// Where it leads.
+    pub fn address(&self) -> &Address {
+        &self.address
+    }
+}
+
+/// A session that the network and a window can both get at. A clone is the same session.
+#[derive(Clone)]
+pub struct Client(Arc<(Mutex<Session>, Notify)>);
+
+impl Client {
+    /// A client that does nothing until it is [run](Client::run).
+    pub fn new(profile: Profile) -> Self {
+        Self(Arc::new((Mutex::new(Session::new(profile, Timestamp::now())), Notify::new())))
+    }
+
+    /// Looks at the session or acts on it, and then has the network send whatever came of that.
+    pub fn with<T>(&self, act: impl FnOnce(&mut Session) -> T) -> T {
+        let outcome = act(&mut self.session());
+        self.0.1.notify_one();
+        outcome
+    }
+
+    fn session(&self) -> MutexGuard<'_, Session> {
+        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Keeps the session connected until it ends.
+    pub async fn run(self, route: Arc<Route>, mut tell: impl FnMut(Event)) -> Ending {
+        let profile = self.session().profile().clone();
+        let mut line = Line::idle();
+        let timer = tokio::time::sleep_until(Timestamp::now().into());
+        tokio::pin!(timer);
+        let ending = loop {
+            let news = tokio::select! {
+                biased;
+                news = line.next() => Some(news),
+                () = &mut timer => None,
+                () = self.0.1.notified() => None,
+            };
+            let (mut session, now) = (self.session(), Timestamp::now());
+            match news {
+                Some(News::Connected(binding, token)) => {
+                    session.handle_connected(now, binding, token)
+                }
+                Some(News::Message(bytes)) => session.handle_message(now, &bytes),
+                Some(News::Datagram(bytes)) => session.handle_datagram(now, &bytes),
+                Some(News::Disconnected(farewell)) => session.handle_disconnected(now, farewell),
+                // A name that resolved once may fail only because the network is down.
+                Some(News::Hopeless(Ending::UnknownHost)) if session.welcome().is_some() => {
+                    session.handle_disconnected(now, None);
+                }
+                Some(News::Hopeless(ending)) => session.end(ending),
+                None => session.handle_timeout(now),
+            }
+            while let Some(output) = session.poll_output() {
+                match output {
+                    Output::Dial => line = Line::open(route.clone(), profile.clone()),
+                    Output::Message(bytes) => line.send(bytes),
+                    Output::Datagram(bytes) => line.send_datagram(bytes),
+                    Output::Event(event) => tell(event),
+                }
+            }
+            if let Some(ending) = session.ending() {
+                break ending.clone();
+            }
+            timer.as_mut().reset(session.poll_timeout().into());
+        };
+        line.say_goodbye().await;
+        ending
+    }
+}
+
+/// A runtime for clients, on the calling thread.
+pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}
+
+/// How a command fails when its session ends badly, with the flag that would mend it.
+pub(crate) fn failed(address: &Address, ending: &Ending) -> Failure {
+    let flag = match ending {
+        Ending::PasswordNeeded => ": give it with --password",
+        Ending::Farewell(Farewell::CodeNeeded) => ": give it with --code",
+        Ending::KeyChanged { .. } => ", by joining again with --accept-new-key",
+        _ => "",
+    };
+    Failure::Failed(format!("{address}: {ending}{flag}"))
+}
+
+pub(crate) fn no_threads(error: std::io::Error) -> Failure {
+    Failure::Failed(format!("can't start the network thread: {error}"))
+}

@@ -1,0 +1,90 @@
+//! A replay that can be wound to any moment.
+
+use latehome_shared::flight::Ship;
+use latehome_shared::race::Race;
+use latehome_shared::replay::{Playback, Replay, VerifyError};
+use latehome_shared::time::Tick;
+
+use super::Pose;
+
+/// Ticks between the points that winding back can start from.
+const BOOKMARK_EVERY: u32 = 250;
+
+/// A replay, at one tick.
+#[derive(Debug)]
+pub struct ReplayCursor {
+    /// At the end of the tick that is shown.
+    playback: Playback,
+    before: Vec<Ship>,
+    /// At tick 0, and at each bookmark reached so far.
+    bookmarks: Vec<Playback>,
+    end: Tick,
+}
+
+impl ReplayCursor {
+    /// At the start.
+    pub fn new(replay: &Replay) -> Result<Self, VerifyError> {
+        let playback = replay.play()?;
+        let (before, bookmarks) = (playback.race().ships().to_vec(), vec![playback.clone()]);
+        Ok(Self { playback, before, bookmarks, end: replay.end })
+    }
+
+    /// The race at the end of the tick that is shown.
+    pub fn race(&self) -> &Race {
+        self.playback.race()
+    }
+
+    /// The tick at which the race ended.
+    pub fn end(&self) -> Tick {
+        self.end
+    }
+
+    /// Shows `tick`. Past the end, the ships stay as they finished.
+    pub fn seek(&mut self, tick: Tick) {
+        let wanted = (tick + 1).min(self.end);
+        if wanted < self.race().tick() {
+            self.playback = self.bookmarks[(tick.0 / BOOKMARK_EVERY) as usize].clone();
+        }
+        while self.race().tick() < wanted {
+            self.playback.race().ships().clone_into(&mut self.before);
+            self.playback.step();
+            if self.race().tick().0 == self.bookmarks.len() as u32 * BOOKMARK_EVERY {
+                self.bookmarks.push(self.playback.clone());
+            }
+        }
+    }
+
+    /// Each ship through `tick`, which must be the one last sought.
+    pub fn poses(&self, tick: Tick) -> impl Iterator<Item = Pose> {
+        let before = if tick < self.end { &self.before } else { self.race().ships() };
+        let ships = before.iter().zip(self.race().ships()).zip(self.playback.inputs());
+        ships.map(|((&before, &after), &input)| Pose { before, after, input })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use latehome_formats::map::BuiltIn;
+    use latehome_shared::pilot::{PilotKind, simulate};
+
+    use super::*;
+
+    #[test]
+    fn winding_back_and_forth_shows_what_playing_straight_through_does() {
+        let replay = simulate(&BuiltIn::TUTORIAL.course(), &[("Al".to_owned(), PilotKind::Rookie)]);
+        let (mut straight, mut wound) =
+            (replay.play().unwrap(), ReplayCursor::new(&replay).unwrap());
+        let ships = Vec::from_iter((0..=replay.end.0).map(|_| {
+            let ship = straight.race().ships()[0];
+            straight.step();
+            ship
+        }));
+        for tick in [900, 250, 249, 0, 1, 99_999, 500, replay.end.0] {
+            wound.seek(Tick(tick));
+            assert_eq!(
+                wound.poses(Tick(tick)).next().unwrap().before,
+                ships[tick.min(replay.end.0) as usize]
+            );
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Which ship a watcher's camera follows.
+
+use latehome_shared::flight::Status;
+use latehome_shared::race::ShipId;
+
+use super::{Figure, Scene};
+
+/// The least time between cuts, and the time spent on a ship whose race has ended, in ticks.
+const SHOT: f64 = 200.0;
+const LINGER: f64 = 100.0;
+/// A fight one place further down must be this many px closer to be as good to watch.
+const PLACE_WORTH: f64 = 40.0;
+
+/// Follows your own ship, or a chosen one, or the closest fight.
+#[derive(Debug, Default)]
+pub struct SpectatorCamera {
+    /// The ship that the watcher has picked, if they have.
+    pub chosen: Option<ShipId>,
+    /// The ship that is being followed, and the time of the cut to it.
+    shot: Option<(ShipId, f64)>,
+}
+
+impl SpectatorCamera {
+    /// The ship to follow now.
+    pub fn subject(&mut self, scene: &Scene, order: &[(usize, ShipId)]) -> Option<ShipId> {
+        let now = scene.time().0;
+        let is_worth_watching = |id: &ShipId| match scene.figure(*id).ship.status {
+            Status::Home(since) => now < since.0 + LINGER,
+            Status::Wrecked { during, .. } if !scene.course.map().respawn.enabled => {
+                now < during.at(LINGER).0
+            }
+            _ => true,
+        };
+        let held =
+            self.shot.filter(|&(_, since)| (since..since + SHOT).contains(&now)).map(|shot| shot.0);
+        let subject = (scene.own.filter(is_worth_watching).or(self.chosen))
+            .or(held.filter(is_worth_watching))
+            .or_else(|| closest_fight(scene, order))
+            .or(self.shot.map(|shot| shot.0))
+            .or(order.first().map(|first| first.1))?;
+        if held != Some(subject) {
+            self.shot = Some((subject, now));
+        }
+        Some(subject)
+    }
+
+    /// Picks the ship `step` places behind the one being followed, going round at the ends.
+    pub fn choose_next(&mut self, order: &[(usize, ShipId)], step: i32) {
+        let current = order.iter().position(|&(_, id)| Some(id) == self.shot.map(|shot| shot.0));
+        let index = (current.unwrap_or(0) as i32 + step).checked_rem_euclid(order.len() as i32);
+        self.chosen = index.map(|index| order[index as usize].1);
+    }
+}
+
+/// The one behind in the best fight, so that the camera's lead takes in both; or the last one flying.
+fn closest_fight(scene: &Scene, order: &[(usize, ShipId)]) -> Option<ShipId> {
+    let racing = order
+        .iter()
+        .map(|&(_, id)| scene.figure(id))
+        .filter(|each| !each.ship.is_done(&scene.course));
+    let racing: Vec<&Figure> = racing.collect();
+    let dullness = |(place, pair): &(usize, &[&Figure])| {
+        (pair[0].position - pair[1].position).length() + PLACE_WORTH * *place as f64
+    };
+    let best = racing.windows(2).enumerate().min_by(|a, b| dullness(a).total_cmp(&dullness(b)));
+    best.map(|(_, pair)| pair[1].id).or(racing.first().map(|figure| figure.id))
+}

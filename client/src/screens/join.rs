@@ -1,0 +1,160 @@
+//! Finding a server.
+
+use latehome_formats::disk;
+use latehome_net::discovery::{Found, Search};
+use latehome_net::names;
+use latehome_net::wire::{Greeting, Role};
+use macroquad::prelude::{Rect, vec2};
+use tracing::info;
+
+use super::Online;
+use super::menu::backdrop;
+use super::options::ask_name;
+use crate::app::{Context, Next, Screen};
+use crate::platform::native::connection::Connection;
+use crate::platform::native::link::{Address, Route, SeatKey, Trust};
+use crate::session::Profile;
+use crate::ui::palette::{DANGER, DIM};
+use crate::ui::{self, Answer, Focus, Form, Prompt};
+
+const MOST_LISTED: usize = 8;
+
+enum Asking {
+    Name,
+    Address,
+}
+
+pub(super) struct Join {
+    focus: Focus,
+    /// Or why there is none.
+    search: Result<Search, String>,
+    listed: usize,
+    watching: bool,
+    typed: String,
+    prompt: Option<(Asking, Prompt)>,
+    trouble: Option<String>,
+}
+
+impl Join {
+    pub(super) fn new(cx: &Context) -> Self {
+        let search = match cx.reach.discovery {
+            true => Search::new().map_err(|error| {
+                format!("This network can't be searched ({error}). Type the host's address.")
+            }),
+            false => Err("Searching is turned off. Type the host's address.".to_owned()),
+        };
+        Self {
+            focus: Focus::default(),
+            search,
+            listed: 0,
+            watching: false,
+            typed: String::new(),
+            prompt: None,
+            trouble: None,
+        }
+    }
+
+    fn go(&mut self, cx: &mut Context, address: Address, heard: bool) -> Next {
+        let (home, role) =
+            (disk::home_folder(), if self.watching { Role::Spectator } else { Role::Pilot });
+        let trust = Trust::new(home.as_deref(), false);
+        let route = Route::new(
+            address,
+            if heard { trust.of_hearsay() } else { trust },
+            SeatKey::claim(home.as_deref(), &cx.settings.name),
+        );
+        match Connection::join(Profile { role, ..Profile::person(&cx.settings.name) }, route) {
+            Ok(visit) => return Next::Open(Box::new(Online::new(visit, cx))),
+            Err(failure) => self.trouble = Some(ui::capitalised(failure)),
+        }
+        Next::Stay
+    }
+
+    fn go_to_typed(&mut self, cx: &mut Context, text: String) -> Next {
+        (self.typed, self.trouble) = (text, None);
+        // A whole command line may have been pasted.
+        match self.typed.split_whitespace().last().unwrap_or("").parse() {
+            Ok(address) => return self.go(cx, address, false),
+            Err(why) => self.trouble = Some(ui::capitalised(why)),
+        }
+        Next::Stay
+    }
+}
+
+fn describe(Found { listing, .. }: &Found) -> String {
+    let state =
+        match (listing.protocol == Greeting::ours().protocol, listing.password, listing.racing) {
+            (false, ..) => ", another version",
+            (_, true, _) => ", password",
+            (_, _, true) => ", racing",
+            _ => "",
+        };
+    format!("{} of {}{state}", listing.players, listing.max_players)
+}
+
+impl Screen for Join {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        backdrop(cx);
+        if let Some((asking, mut prompt)) = self.prompt.take() {
+            match (prompt.frame(&cx.canvas, &cx.input), asking) {
+                (Answer::Pending, asking) => self.prompt = Some((asking, prompt)),
+                (Answer::Given(name), Asking::Name) => cx.settings.name = names::clean(&name),
+                (Answer::Given(address), Asking::Address) => return self.go_to_typed(cx, address),
+                (Answer::Cancelled, _) => {}
+            }
+            return Next::Stay;
+        }
+
+        let found = self.search.as_mut().map_or(Vec::new(), |search| search.poll(cx.now));
+        // The focus stays on its row as servers come and go above it, unless it has never been moved.
+        let before = std::mem::replace(&mut self.listed, found.len().min(MOST_LISTED));
+        if self.listed > before {
+            info!("Games found on this network: {}", found.len());
+        }
+        if self.focus.index > 0 && self.focus.index >= before {
+            self.focus.index = (self.focus.index - before).saturating_add(self.listed);
+        }
+        let room = ui::dialog(&cx.canvas, "Join a game", vec2(920.0, 430.0));
+        let left = Rect { w: room.w * 0.55, ..room };
+        let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, left);
+        let chosen = found
+            .iter()
+            .take(MOST_LISTED)
+            .filter(|each| form.entry(&each.listing.name, &describe(each)))
+            .last();
+        match &self.search {
+            Err(why) => form.note(why, DIM),
+            Ok(_) if found.is_empty() => form.note("Looking for games on this network… If the host's doesn't appear, check that you are both on the same network, and that the host's firewall allows Late Home. Or type the address that is on the host's screen.", DIM),
+            Ok(_) => {}
+        }
+
+        form.column(Rect::new(left.right() + 24.0, room.y, room.w - left.w - 24.0, 0.0));
+        if form.button("Type an address") {
+            self.prompt = Some((
+                Asking::Address,
+                Prompt::new("The host's address, or an invitation", &self.typed, 200),
+            ));
+        }
+        let again = cx.settings.last_server.clone().filter(|last| form.entry("Last server", last));
+        if form.entry("Your name", &cx.settings.name) {
+            self.prompt = Some((Asking::Name, ask_name(&cx.settings.name)));
+        }
+        form.switch("Only watch", &mut self.watching);
+        let back = form.back("Back");
+        self.trouble.iter().for_each(|trouble| form.note(trouble, DANGER));
+
+        match (chosen, again) {
+            (Some(&Found { address, fingerprint, .. }), _) => {
+                let address = Address {
+                    host: address.ip().to_string(),
+                    port: address.port(),
+                    fingerprint: Some(fingerprint),
+                };
+                self.go(cx, address, true)
+            }
+            (None, Some(last)) => self.go_to_typed(cx, last),
+            (None, None) if back => Next::Back,
+            (None, None) => Next::Stay,
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Each thing that the window can be doing.
+
+mod flying;
+mod frame_export;
+mod host;
+mod join;
+mod lobby;
+mod menu;
+mod online;
+mod options;
+mod practice;
+mod replay_screen;
+mod replays;
+mod results;
+mod rules;
+mod tournament;
+mod trial;
+
+pub(crate) use frame_export::FrameExport;
+pub(crate) use menu::Menu;
+pub(crate) use online::Online;
+pub(crate) use replay_screen::ReplayScreen;
+pub(crate) use trial::Trial;

@@ -1,0 +1,85 @@
+//! Choosing what to practise.
+
+use std::sync::Arc;
+
+use latehome_formats::courses;
+use latehome_formats::map::BuiltIn;
+use latehome_net::wire::Venue;
+use latehome_shared::generator::Options;
+use latehome_shared::map::{Course, SEED_LIMIT};
+use latehome_shared::time::EarthTime;
+use macroquad::prelude::{Rect, get_time, vec2};
+
+use super::menu::backdrop;
+use super::rules;
+use super::trial::{Ghost, Trial};
+use crate::app::{Context, Next, Screen};
+use crate::ui::palette::DIM;
+use crate::ui::{self, Focus, Form};
+use crate::view::Minimap;
+
+pub(super) struct Practice {
+    focus: Focus,
+    venue: Venue,
+    options: Options,
+    seed: u64,
+    ghost: Ghost,
+    /// The course of those choices, once it has been made.
+    course: Option<Arc<Course>>,
+}
+
+impl Default for Practice {
+    fn default() -> Self {
+        Self {
+            focus: Focus::default(),
+            venue: Venue::Generated,
+            options: Options::default(),
+            seed: 1,
+            ghost: Ghost::Best,
+            course: None,
+        }
+    }
+}
+
+impl Screen for Practice {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        backdrop(cx);
+        let room = ui::dialog(&cx.canvas, "Practice", vec2(920.0, 430.0));
+        let left = Rect { w: room.w / 2.0 - 12.0, ..room };
+        let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, left);
+        let tutorial = form.button("Tutorial");
+        form.note("A minute that teaches coasting, fuel and the flyby.", DIM);
+        let trial = form.button("Time trial");
+        form.note("Race a ghost on the course below. R restarts at once.", DIM);
+        let back = form.back("Back");
+
+        form.column(left.offset(vec2(left.w + 24.0, 0.0)));
+        form.choice("Ghost", &mut self.ghost, &[Ghost::Best, Ghost::Ace, Ghost::None], |ghost| {
+            ghost.name().to_owned()
+        });
+        let before = (self.venue, self.seed, self.options);
+        rules::edit_course(&mut form, &mut self.venue, &mut self.options, false);
+        if self.venue == Venue::Generated {
+            let (step, _) = form.stepper("Seed", &self.seed.to_string());
+            self.seed = self.seed.saturating_add_signed(step.into()).min(SEED_LIMIT - 1);
+        }
+        self.course.take_if(|_| before != (self.venue, self.seed, self.options));
+        let course = self
+            .course
+            .get_or_insert_with(|| courses::at(self.venue, self.seed, self.options, None))
+            .clone();
+        Minimap::draw(
+            &cx.canvas,
+            &course,
+            EarthTime(get_time() * 50.0),
+            Rect::new(room.x, room.bottom() - 76.0, room.w, 76.0),
+        );
+
+        match (tutorial, trial, back) {
+            (true, ..) => Next::Open(Box::new(Trial::tutorial(BuiltIn::TUTORIAL.course(), cx))),
+            (_, true, _) => Next::Open(Box::new(Trial::new(course, self.ghost, cx))),
+            (.., true) => Next::Back,
+            _ => Next::Stay,
+        }
+    }
+}

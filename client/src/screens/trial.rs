@@ -1,0 +1,263 @@
+//! Flying alone: the tutorial, and time trials against a ghost.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use latehome_formats::{disk, read_replay};
+use latehome_net::Timestamp;
+use latehome_shared::codec;
+use latehome_shared::livery::Livery;
+use latehome_shared::map::Course;
+use latehome_shared::pilot::{self, PilotKind};
+use latehome_shared::race::{Fleet, Outcome, ShipId};
+use latehome_shared::random::Digest;
+use latehome_shared::replay::Replay;
+use latehome_shared::time::{Millis, Tick, in_ticks};
+use macroquad::prelude::KeyCode;
+use tracing::{error, info};
+
+use super::flying;
+use super::options::Options;
+use crate::app::{Context, Next, Screen};
+use crate::platform::native::reloader::Reloader;
+use crate::scene::replay_cursor::ReplayCursor;
+use crate::scene::solo::Solo;
+use crate::scene::{Player, Scene};
+use crate::ui::palette::{DANGER, DIM, PATH};
+use crate::ui::{self, Focus};
+use crate::view::RaceView;
+
+const RELOADED_TIME: Duration = Duration::from_secs(2);
+
+/// Who to race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ghost {
+    Best,
+    Ace,
+    None,
+}
+
+impl Ghost {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Best => "Your best",
+            Self::Ace => "The ace",
+            Self::None => "None",
+        }
+    }
+}
+
+/// Where each course's best run is kept, under a hash of its map and its ship.
+pub(super) fn best_runs_folder() -> Option<PathBuf> {
+    Some(disk::home_folder()?.join("best"))
+}
+
+fn best_run_path(fleet: &Fleet) -> Option<PathBuf> {
+    let hash =
+        Digest::default().bytes(&codec::encode(&(fleet.course().map(), fleet.lineup()))).finish();
+    Some(best_runs_folder()?.join(format!("{hash:016x}.lhr")))
+}
+
+fn time(replay: &Replay) -> Option<Millis> {
+    if let Outcome::Finished { earth, .. } = replay.results.first()?.outcome {
+        Some(earth)
+    } else {
+        None
+    }
+}
+
+pub(crate) struct Trial {
+    /// Of one ship.
+    fleet: Arc<Fleet>,
+    reloader: Option<Reloader>,
+    reloaded: Option<Timestamp>,
+    /// What is wrong with the files, while the last good course stays up.
+    fault: Option<String>,
+    teaching: bool,
+    ghost: Ghost,
+    best: Option<Replay>,
+    ace: Option<Replay>,
+    /// The ace takes a second or two to fly the course, on a thread.
+    ace_to_come: Option<Receiver<Replay>>,
+    run: Run,
+    /// The menu, and its title, while it is open.
+    menu: Option<(Focus, String)>,
+}
+
+struct Run {
+    solo: Solo,
+    ghost: Option<ReplayCursor>,
+    view: RaceView,
+    judged: bool,
+}
+
+impl Run {
+    fn new(fleet: &Arc<Fleet>, ghost: Option<(&Replay, Ghost)>, cx: &Context) -> Self {
+        let livery = cx.settings.livery.unwrap_or(Livery { colour: 0, shape: 0 });
+        let ghost = ghost.and_then(|(replay, ghost)| {
+            Some((ReplayCursor::new(replay).ok()?, ghost.name().to_owned()))
+        });
+        let own = Player { name: cx.settings.name.clone(), livery, ghost: false };
+        let players = [own].into_iter().chain(ghost.iter().map(|(_, name)| Player {
+            name: name.clone(),
+            livery,
+            ghost: true,
+        }));
+        let view = RaceView::new(
+            Scene::staged(fleet.clone(), players, Some(ShipId(0))),
+            cx.settings.graphics,
+        );
+        Self {
+            solo: Solo::new(fleet.clone(), &cx.settings.name),
+            ghost: ghost.map(|ghost| ghost.0),
+            view,
+            judged: false,
+        }
+    }
+
+    fn advance(&mut self, ticks: f64) {
+        self.solo.advance(ticks);
+        let tick = Tick(self.solo.reading() as u32);
+        self.ghost.iter_mut().for_each(|ghost| ghost.seek(tick));
+        let ghost = self.ghost.iter().flat_map(|ghost| ghost.poses(tick));
+        self.view.scene.tracers.show(self.solo.race().barrage());
+        self.view.scene.pose(self.solo.reading(), [self.solo.pose()].into_iter().chain(ghost));
+    }
+}
+
+impl Trial {
+    pub(super) fn tutorial(course: Arc<Course>, cx: &Context) -> Self {
+        Self { teaching: true, ..Self::new(course, Ghost::None, cx) }
+    }
+
+    /// On a course that gives way to whatever `reloader` reads.
+    pub(crate) fn reloading(course: Arc<Course>, reloader: Reloader, cx: &Context) -> Self {
+        Self { reloader: Some(reloader), ..Self::new(course, Ghost::Best, cx) }
+    }
+
+    pub(super) fn new(course: Arc<Course>, ghost: Ghost, cx: &Context) -> Self {
+        let fleet = Fleet::of(course, [cx.hangar.craft.as_ref()].into_iter(), false, 0);
+        let stored = best_run_path(&fleet).and_then(|path| read_replay(&path).ok());
+        let best =
+            stored.filter(|replay| replay.map == *fleet.course().map() && replay.verify().is_ok());
+        let ace_to_come = (ghost == Ghost::Ace).then(|| {
+            let ((post, flown), fleet) = (mpsc::channel(), fleet.clone());
+            std::thread::spawn(move || {
+                post.send(pilot::simulate_in(&fleet, &[("ace".to_owned(), PilotKind::Ace)])).ok()
+            });
+            flown
+        });
+        let run =
+            Run::new(&fleet, best.as_ref().filter(|_| ghost == Ghost::Best).zip(Some(ghost)), cx);
+        Self {
+            fleet,
+            reloader: None,
+            reloaded: None,
+            fault: None,
+            teaching: false,
+            ghost,
+            best,
+            ace: None,
+            ace_to_come,
+            run,
+            menu: None,
+        }
+    }
+
+    fn reload(&mut self, cx: &mut Context) {
+        match self.reloader.as_ref().and_then(Reloader::poll) {
+            Some(Ok(course)) => {
+                info!("Reloaded {}", course.map().name);
+                let (reloader, reloaded) = (self.reloader.take(), Some(cx.now));
+                *self = Self { reloader, reloaded, ..Self::new(course, self.ghost, cx) };
+            }
+            Some(Err(error)) => {
+                error!("{error}");
+                (self.fault, self.reloaded) = (Some(error.to_string()), None);
+            }
+            None => {}
+        }
+    }
+
+    fn restart(&mut self, cx: &Context) {
+        let replay = match self.ghost {
+            Ghost::Best => self.best.as_ref(),
+            Ghost::Ace => self.ace.as_ref(),
+            Ghost::None => None,
+        };
+        (self.run, self.menu) = (Run::new(&self.fleet, replay.zip(Some(self.ghost)), cx), None);
+    }
+
+    /// Keeps the run if it is the best so far, and says how it went.
+    fn judge(&mut self, cx: &mut Context) -> String {
+        let replay = self.run.solo.replay();
+        let Some(new) = time(&replay) else { return "You didn't get home".to_owned() };
+        if let Some(old) = self.best.as_ref().and_then(time).filter(|&old| old <= new) {
+            return format!("{new} s. Your best: {old} s");
+        }
+        if let Some(Err(error)) =
+            best_run_path(&self.fleet).map(|path| disk::replace(&path, &replay.to_bytes()))
+        {
+            cx.notify(format!("This run couldn't be saved. {error}"));
+        }
+        self.best = Some(replay);
+        format!("Your best yet: {new} s")
+    }
+}
+
+impl Screen for Trial {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        self.reload(cx);
+        if let Some(flown) = self.ace_to_come.as_ref().and_then(|thread| thread.try_recv().ok()) {
+            (self.ace, self.ace_to_come) = (Some(flown), None);
+            self.restart(cx);
+        }
+        if flying::shortcut(cx, KeyCode::R) || cx.input.pad.pressed.contains(&gilrs::Button::North)
+        {
+            self.restart(cx);
+        }
+        let Run { solo, view, .. } = &mut self.run;
+        flying::controls(cx, view, false).into_iter().for_each(|input| solo.steer(input));
+        flying::toggles(cx, view);
+        let is_held = self.ace_to_come.is_some() || (self.menu.is_some() && !solo.is_over());
+        self.run.advance(if is_held { 0.0 } else { in_ticks(cx.elapsed) });
+
+        let view = &mut self.run.view;
+        view.update(cx.elapsed);
+        view.listen(&mut cx.sound);
+        view.draw(&cx.canvas, cx.settings.graphics, None);
+        let foot = cx.canvas.size.y - 86.0;
+        match view.lesson().filter(|_| self.teaching) {
+            Some(lesson) => ui::banner(&cx.canvas, &flying::wording(cx, lesson), PATH, foot),
+            None if self.ace_to_come.is_some() => {
+                ui::banner(&cx.canvas, "The ace is flying the course…", DIM, foot)
+            }
+            None if self.reloaded.is_some_and(|then| cx.now < then + RELOADED_TIME) => {
+                ui::banner(&cx.canvas, "Reloaded", PATH, foot)
+            }
+            None => {}
+        }
+        self.fault.iter().for_each(|fault| ui::banner(&cx.canvas, fault, DANGER, foot));
+
+        let Some((focus, title)) = &mut self.menu else {
+            if self.run.solo.is_over() && !std::mem::replace(&mut self.run.judged, true) {
+                self.menu = Some((Focus::default(), self.judge(cx)));
+            } else if flying::menu_wanted(cx) {
+                self.menu = Some((Focus::default(), "Paused".to_owned()));
+            }
+            return Next::Stay;
+        };
+        let choices = ["Go on", "Again (R)", "Settings", "Leave"];
+        let first = usize::from(self.run.solo.is_over());
+        match flying::short_menu(cx, focus, title, &choices[first..]).map(|choice| choice + first) {
+            Some(0) => self.menu = None,
+            Some(1) => self.restart(cx),
+            Some(2) => return Next::Open(Box::new(Options::default())),
+            Some(_) => return Next::Back,
+            None => {}
+        }
+        Next::Stay
+    }
+}

@@ -1,0 +1,123 @@
+//! The client's own ship: its controls, its prediction, and the inputs that the server has yet to
+//! acknowledge.
+
+use std::collections::VecDeque;
+
+use latehome_net::wire::Own;
+use latehome_shared::flight::{Input, Latch, Shot, Status};
+use latehome_shared::pilot::Pilot;
+use latehome_shared::prediction::{Prediction, Rival};
+use latehome_shared::race::{Fleet, ShipId};
+use latehome_shared::time::Tick;
+use latehome_shared::vector::Vec2;
+
+/// The most changes in one datagram. Any older would be long past their ticks.
+const MOST_CHANGES: usize = 48;
+
+/// The client's own ship.
+pub struct OwnShip {
+    id: ShipId,
+    prediction: Prediction,
+    hands: Latch,
+    autopilot: Option<Box<dyn Pilot>>,
+    /// The last input decided. There is none at first, so that the first is always sent.
+    last: Option<Input>,
+    unacknowledged: VecDeque<(Tick, Input)>,
+    corrections: Vec2,
+}
+
+impl OwnShip {
+    pub(super) fn new(id: ShipId, fleet: &Fleet, autopilot: Option<Box<dyn Pilot>>) -> Self {
+        Self {
+            id,
+            prediction: Prediction::new(fleet.course_of(id).clone(), Tick(0), fleet.start_of(id)),
+            hands: Latch::default(),
+            autopilot,
+            last: None,
+            unacknowledged: VecDeque::new(),
+            corrections: Vec2::ZERO,
+        }
+    }
+
+    /// Which ship it is.
+    pub fn id(&self) -> ShipId {
+        self.id
+    }
+
+    /// The ship as far ahead as its inputs are decided.
+    pub fn prediction(&self) -> &Prediction {
+        &self.prediction
+    }
+
+    /// The input to show: what the player is pressing, even before a tick has taken it.
+    pub fn input(&self) -> Input {
+        let flown = self.last.unwrap_or(Input::COAST);
+        if self.autopilot.is_none() && self.hands.peek().is_thrusting() {
+            self.hands.peek()
+        } else {
+            flown
+        }
+    }
+
+    /// The sum of every jump that the server's word has caused in the predicted position.
+    pub fn corrections(&self) -> Vec2 {
+        self.corrections
+    }
+
+    pub(super) fn has_autopilot(&self) -> bool {
+        self.autopilot.is_some()
+    }
+
+    pub(super) fn autopilot(&mut self) -> Option<&mut Box<dyn Pilot>> {
+        self.autopilot.as_mut()
+    }
+
+    pub(super) fn steer(&mut self, input: Input) {
+        self.hands.set(input);
+    }
+
+    /// Decides and flies every tick before `until`, and gives the shots fired.
+    pub(super) fn fly(&mut self, until: Tick) -> Vec<Shot> {
+        let mut fired = Vec::new();
+        while self.prediction.tick() < until {
+            let (tick, ship) = (self.prediction.tick(), self.prediction.ship());
+            let input = match &mut self.autopilot {
+                _ if matches!(ship.status, Status::Home(_)) => Input::COAST,
+                Some(pilot) => pilot.steer(tick, ship),
+                None => self.hands.take(),
+            };
+            if self.last.replace(input).map(Input::held) != Some(input) {
+                self.unacknowledged.push_back((tick, input));
+            }
+            self.prediction.step(input);
+            fired.extend(Shot::from(
+                self.id,
+                self.prediction.ship(),
+                self.prediction.course(),
+                tick + 1,
+            ));
+        }
+        self.unacknowledged.drain(..self.unacknowledged.len().saturating_sub(MOST_CHANGES));
+        fired
+    }
+
+    /// Forgets taps made before the start. A key that is still held counts from tick 0.
+    pub(super) fn wait(&mut self) {
+        self.hands.take();
+    }
+
+    pub(super) fn confirm(&mut self, tick: Tick, own: &Own, company: Vec<Rival>) {
+        let (was_at, before) = (self.prediction.tick(), self.prediction.ship().position);
+        self.prediction.confirm_among(tick, own.ship, company);
+        if self.prediction.tick() == was_at {
+            self.corrections += self.prediction.ship().position - before;
+        }
+        self.unacknowledged.retain(|&(tick, _)| tick >= own.acknowledged);
+    }
+
+    /// The changes to send, each as a number of ticks before the prediction's.
+    pub(super) fn changes(&self) -> Vec<(u32, Input)> {
+        let until = self.prediction.tick();
+        self.unacknowledged.iter().map(|&(tick, input)| (until.since(tick), input)).collect()
+    }
+}

@@ -1,0 +1,64 @@
+//! What the height map moves, and the height map itself as contours.
+
+use macroquad::prelude::{Color, Vec2, vec2};
+
+use super::camera::Camera;
+use crate::scene::scenery::{HeightMap, Particle, Particles};
+use crate::ui::canvas::Canvas;
+use crate::ui::palette;
+
+/// Contours to each doubling of the well's depth.
+const CONTOURS_PER_DOUBLING: f32 = 3.0;
+
+pub(super) fn draw(canvas: &Canvas, camera: &Camera, heights: &HeightMap, particles: &Particles) {
+    let (origin, scale) = (camera.place(heights.origin(), canvas), camera.scale(canvas));
+    let place = |particle: &Particle| origin + Vec2::from(particle.offset) * scale;
+    canvas.dots(particles.dust.iter().map(|speck| {
+        let fading = (8.0 * speck.age.min(1.0 - speck.age)).min(1.0);
+        (place(speck), 1.2, Color::new(0.75, 0.65, 0.55, 0.4 * fading))
+    }));
+    let tails = particles.comets.iter().flat_map(|comet| &comet.tail);
+    canvas.dots(tails.map(|speck| {
+        (place(speck), 1.6 + 2.0 * speck.age, Color::new(0.6, 0.95, 0.85, 0.4 * (1.0 - speck.age)))
+    }));
+    for comet in &particles.comets {
+        canvas.glow(place(&comet.head), 14.0, Color::new(0.75, 1.0, 0.92, 0.9));
+    }
+}
+
+/// By marching squares. Cells that are too steep or too tangled to read are left out.
+pub(super) fn contours(canvas: &Canvas, camera: &Camera, heights: &HeightMap) {
+    const CORNERS: [Vec2; 4] = [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)];
+    let (origin, cell) =
+        (camera.place(heights.origin(), canvas), HeightMap::CELL * camera.scale(canvas));
+    let rows = Vec::from_iter(
+        heights
+            .rows()
+            .iter()
+            .map(|row| row.map(|depth| depth.max(1e-6).log2() * CONTOURS_PER_DOUBLING)),
+    );
+    for (y, pair) in rows.windows(2).enumerate() {
+        for x in 0..pair[0].len() - 1 {
+            let levels = [pair[0][x], pair[0][x + 1], pair[1][x + 1], pair[1][x]];
+            let (low, high) = levels.iter().fold((f32::MAX, f32::MIN), |(low, high), &level| {
+                (low.min(level), high.max(level))
+            });
+            for contour in
+                (low.ceil() as i32..=high.floor() as i32).take(2).map(|contour| contour as f32)
+            {
+                let mut crossings = (0..4).filter_map(|from| {
+                    let to = (from + 1) % 4;
+                    let share = (contour - levels[from]) / (levels[to] - levels[from]);
+                    (0.0..1.0).contains(&share).then(|| {
+                        origin
+                            + (vec2(x as f32, y as f32) + CORNERS[from].lerp(CORNERS[to], share))
+                                * cell
+                    })
+                });
+                if let (Some(from), Some(to)) = (crossings.next(), crossings.next()) {
+                    canvas.line(from, to, 1.0, palette::GOOD.with_alpha(0.35));
+                }
+            }
+        }
+    }
+}

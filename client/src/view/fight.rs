@@ -1,0 +1,95 @@
+//! Shots, sparks and damage.
+
+use std::collections::BTreeMap;
+
+use latehome_shared::flight::{Shot, Status, Weapon};
+use macroquad::prelude::{Vec2, vec2};
+
+use super::camera::flat;
+use super::ships::{Painter, colour_of};
+use crate::scene::{Figure, Scene};
+use crate::ui::palette::{DANGER, FAINT, FLAME, FUEL, GOOD, PATH, TEXT};
+use crate::ui::sprites::scatter;
+
+/// How long sparks last, in ticks.
+const SPARK_TICKS: f64 = 16.0;
+
+impl Painter<'_> {
+    /// Drops of plasma that were fired one after another are joined up into a beam.
+    pub(super) fn shots(&self, scene: &Scene) {
+        let (canvas, map, mut latest) = (self.canvas, self.course.map(), BTreeMap::new());
+        for &Shot { owner, born, weapon, position, velocity } in &scene.tracers.shots {
+            let pace = velocity * (map.physics.c / map.physics.c.hypot(velocity.length()));
+            // It is known at the end of the tick, or at its birth if that is later.
+            let ahead = (self.time.0.floor() + 1.0).max(born.0.into()) - self.time.0;
+            let (at, gun) =
+                (self.camera.place(position - pace * ahead, canvas), map.weapons.gun(weapon));
+            let fresh = (1.0 - ((self.time.0 - f64::from(born.0)) / f64::from(gun.life)).powi(3))
+                .clamp(0.0, 1.0) as f32;
+            let colour = scene.figures().get(owner.index()).map_or(PATH, colour_of);
+            match weapon {
+                Weapon::Driver => {
+                    canvas.glow(at, 22.0, colour.with_alpha(fresh));
+                    canvas.line(
+                        at,
+                        at - flat(pace).normalize_or_zero() * 18.0,
+                        3.0,
+                        FLAME.with_alpha(0.7 * fresh),
+                    );
+                    canvas.dot(at, 3.6, TEXT.with_alpha(fresh));
+                }
+                Weapon::Beam => {
+                    canvas.glow(at, 15.0, colour.with_alpha(0.7 * fresh));
+                    let before = latest
+                        .insert(owner, (born, at))
+                        .filter(|&(then, _)| born.since(then) <= gun.reload.into());
+                    let from =
+                        before.map_or(at - flat(pace).normalize_or_zero() * 5.0, |(_, from)| from);
+                    canvas.line(from, at, 4.5, colour.with_alpha(0.6 * fresh));
+                    canvas.line(from, at, 1.6, TEXT.with_alpha(fresh));
+                }
+            }
+        }
+        for strike in &scene.tracers.strikes {
+            let age = ((self.time.0 - f64::from(strike.during.0)) / SPARK_TICKS) as f32;
+            let Some(target) =
+                scene.figures().get(strike.target.index()).filter(|_| (0.0..1.0).contains(&age))
+            else {
+                continue;
+            };
+            let (at, size) = (
+                self.camera.place(target.position, canvas),
+                if strike.shot.weapon == Weapon::Driver { 60.0 } else { 28.0 },
+            );
+            canvas.glow(at, size, FLAME.with_alpha(0.8 * (1.0 - age)));
+            canvas.dots((0..7).map(|spark| {
+                let way = Vec2::from_angle(
+                    scatter(spark, strike.during.0 as i32, 3) * std::f32::consts::TAU,
+                );
+                (at + way * (8.0 + size * age), 2.0, FUEL.with_alpha(1.0 - age))
+            }));
+        }
+    }
+
+    /// A ring round a ship that can't be shot yet, and a bar under one that is damaged.
+    pub(super) fn condition(&self, figure: &Figure) {
+        let Some(body) = figure.ship.body.filter(|_| figure.ship.status == Status::Flying) else {
+            return;
+        };
+        let at = self.camera.place(figure.position, self.canvas);
+        let radius =
+            (figure.course.build().reach as f32 * self.camera.scale(self.canvas)).max(8.0) + 7.0;
+        if body.truce > 0 && self.course.map().weapons.enabled {
+            self.canvas.dotted_circle(at, radius, 5.0, PATH.with_alpha(0.7));
+        }
+        if body.damage > 0.0 {
+            let (corner, left) = (at + vec2(-16.0, radius), 1.0 - body.damage as f32);
+            self.canvas.rectangle(corner, vec2(32.0, 4.0), FAINT);
+            self.canvas.rectangle(
+                corner,
+                vec2(32.0 * left, 4.0),
+                if left > 0.5 { GOOD } else { DANGER },
+            );
+        }
+    }
+}

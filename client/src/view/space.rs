@@ -1,0 +1,135 @@
+//! The course: walls, bodies and Earth.
+
+use latehome_shared::map::{BodyKind, Bounds, Course, Landmark, Mass, Walls};
+use latehome_shared::time::EarthTime;
+use macroquad::prelude::{Color, Vec2, vec2};
+
+use super::camera::Camera;
+use crate::app::Graphics;
+use crate::ui::canvas::Canvas;
+use crate::ui::palette;
+use crate::ui::sprites::EARTH_GROUND;
+
+pub(super) fn draw(
+    canvas: &Canvas,
+    camera: &Camera,
+    course: &Course,
+    time: EarthTime,
+    graphics: Graphics,
+) {
+    let scale = camera.scale(canvas);
+    if let Some(bounds) = &course.map().bounds {
+        walls(canvas, camera, bounds, course.map().ship.radius as f32 * scale);
+    }
+    for (index, mass) in course.masses().iter().enumerate() {
+        let (at, radius) = (camera.place(mass.position(time), canvas), mass.radius as f32 * scale);
+        rail(canvas, camera, mass, time);
+        match mass.landmark {
+            Landmark::Earth => {
+                canvas.sprite(&canvas.sprites.earth, at, radius / EARTH_GROUND, palette::TEXT)
+            }
+            Landmark::Body(BodyKind::Planet) => {
+                let colour = palette::PLANETS[index % palette::PLANETS.len()];
+                canvas.glow(at, radius * 2.4, colour.with_alpha(0.5));
+                canvas.sprite(
+                    &canvas.sprites.planets[index % canvas.sprites.planets.len()],
+                    at,
+                    radius,
+                    colour,
+                );
+            }
+            Landmark::Body(BodyKind::Star) => {
+                let refuels = course.map().ship.star_refuel > 0.0;
+                star(canvas, at, radius, refuels.then_some(mass.refuels_within as f32 * scale));
+            }
+            Landmark::Body(BodyKind::BlackHole) => {
+                let capture = radius + course.map().ship.radius as f32 * scale;
+                hole(canvas, at, (radius, capture), time, graphics);
+            }
+        }
+    }
+}
+
+/// The rail, with a fading wake behind the body that shows which way it is going.
+fn rail(canvas: &Canvas, camera: &Camera, mass: &Mass, time: EarthTime) {
+    let Some(orbit) = mass.orbit else { return };
+    let (centre, radius) =
+        (camera.place(mass.centre, canvas), orbit.radius as f32 * camera.scale(canvas));
+    if !canvas.shows(centre, radius) {
+        return;
+    }
+    let colour = if mass.landmark == Landmark::Body(BodyKind::BlackHole) {
+        palette::WARP
+    } else {
+        palette::FUEL
+    };
+    canvas.dotted_circle(centre, radius, 11.0, colour.with_alpha(0.25));
+    for step in 0..40 {
+        let faded = 1.0 - step as f32 / 40.0;
+        let then = EarthTime(time.0 - orbit.period.abs() * f64::from(step) / 160.0);
+        canvas.dot(
+            camera.place(mass.position(then), canvas),
+            1.0 + 2.5 * faded,
+            colour.with_alpha(0.5 * faded),
+        );
+    }
+}
+
+fn star(canvas: &Canvas, at: Vec2, radius: f32, refuels_within: Option<f32>) {
+    canvas.glow(at, radius * 6.5, palette::FLAME.with_alpha(0.7));
+    canvas.glow(at, radius * 3.2, palette::FUEL);
+    canvas.dot(at, radius, Color::from_hex(0xffe9a8));
+    canvas.glow(at, radius * 1.7, palette::TEXT);
+    if let Some(reach) = refuels_within {
+        canvas.dotted_circle(at, reach, 7.0, palette::FUEL.with_alpha(0.7));
+    }
+}
+
+fn hole(
+    canvas: &Canvas,
+    at: Vec2,
+    (horizon, capture): (f32, f32),
+    time: EarthTime,
+    graphics: Graphics,
+) {
+    if graphics.accretion_disc {
+        let spin = (time.0 * 0.06 % std::f64::consts::TAU) as f32;
+        canvas.glow(at, capture * 5.0, palette::WARP.with_alpha(0.5));
+        canvas.turned_sprite(
+            &canvas.sprites.accretion,
+            at,
+            Vec2::splat(capture * 2.6),
+            spin,
+            palette::TEXT,
+        );
+    } else {
+        // Light that has gone round the hole. Without it there would be nothing to see at all.
+        canvas.glow(at, capture * 2.6, palette::WARP);
+    }
+    canvas.dot(at, capture, Color::new(0.0, 0.0, 0.0, 1.0));
+    if graphics.horizon {
+        canvas.dotted_circle(at, horizon, 5.0, palette::WARP.with_alpha(0.8));
+    }
+}
+
+/// The bounds hold a ship's centre, so the walls are drawn `inset` further out, where it touches.
+fn walls(canvas: &Canvas, camera: &Camera, bounds: &Bounds, inset: f32) {
+    let colour = if bounds.walls == Walls::Lost { palette::DANGER } else { palette::EARTH };
+    let (beyond, far) = (Vec2::splat(-20.0), canvas.size + 20.0);
+    let min = (camera.place(bounds.min, canvas) - inset).clamp(beyond, far);
+    let max = (camera.place(bounds.max, canvas) + inset).clamp(beyond, far);
+    let outside = [
+        (beyond, vec2(far.x, min.y)),
+        (vec2(beyond.x, max.y), far),
+        (vec2(beyond.x, min.y), vec2(min.x, max.y)),
+        (vec2(max.x, min.y), vec2(far.x, max.y)),
+    ];
+    for (from, to) in outside {
+        canvas.rectangle(from, to - from, palette::SPACE.with_alpha(0.7));
+    }
+    let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min];
+    for side in corners.windows(2) {
+        canvas.line(side[0], side[1], 7.0, colour.with_alpha(0.1));
+        canvas.line(side[0], side[1], 1.5, colour.with_alpha(0.6));
+    }
+}

@@ -1,0 +1,147 @@
+//! A program at the controls in a live race.
+//!
+//! The client flies ahead of the server, so each `tick` message is a prediction. An answer that comes
+//! promptly takes effect on that very tick, exactly as it would offline.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use latehome_formats::disk;
+use latehome_shared::flight::{Input, Ship};
+use latehome_shared::pilot::Pilot;
+use latehome_shared::prediction::Rival;
+use latehome_shared::race::{Fleet, ShipId, Standing};
+use latehome_shared::sighting::Sighting;
+use latehome_shared::time::Tick;
+use tracing::{info, warn};
+
+use crate::program::{Program, allowing_for_start_up};
+use crate::protocol::{self, ASK_EVERY};
+use crate::{BotCommand, PATIENCE, Retired};
+
+/// How long a tick waits for its answer. It is less than the time between questions, so a slow bot
+/// can't make the client fall behind.
+const PROMPT: Duration = Duration::from_millis(85);
+/// A server puts the first question to its own bots as the countdown begins, and so can wait for this
+/// long after starting one.
+const START_UP: Duration = Duration::from_millis(2500);
+
+/// A bot for one live race.
+pub struct LivePilot {
+    fleet: Arc<Fleet>,
+    name: String,
+    id: ShipId,
+    program: Option<Program>,
+    started: Instant,
+    /// Where its standard error is kept, unless that is passed on.
+    log: Option<PathBuf>,
+    /// The question that has yet to be answered, and when it was put.
+    outstanding: Option<(Tick, Instant)>,
+    has_answered: bool,
+    held: Input,
+    /// Every ship, its own among them.
+    ships: Vec<Rival>,
+}
+
+impl LivePilot {
+    /// Starts `command` for ship `id`. If it won't start, that is logged and the ship coasts.
+    pub fn new(
+        command: &BotCommand,
+        fleet: &Arc<Fleet>,
+        name: &str,
+        id: ShipId,
+        log: Option<PathBuf>,
+    ) -> Self {
+        let program = Program::start(command, log.is_some())
+            .inspect_err(|error| info!("{name}: {error}"))
+            .ok();
+        program
+            .iter()
+            .for_each(|program| program.tell(protocol::race(id, fleet.course_of(id).map())));
+        Self {
+            ships: ShipId::all()
+                .take(fleet.starts().len())
+                .map(|id| Rival::at_start(fleet, id))
+                .collect(),
+            fleet: fleet.clone(),
+            name: name.to_owned(),
+            id,
+            program,
+            started: Instant::now(),
+            log,
+            outstanding: None,
+            has_answered: false,
+            held: Input::COAST,
+        }
+    }
+
+    /// Every ship at `tick`, with the rivals flown on from the last news of them.
+    fn predict(&mut self, tick: Tick, own: &Ship) -> Vec<Ship> {
+        let mine = &mut self.ships[self.id.index()];
+        (mine.tick, mine.ship) = (tick, *own);
+        Rival::catch_up(&mut self.ships, tick);
+        self.ships.iter().map(|rival| rival.ship).collect()
+    }
+
+    fn ask(&mut self, tick: Tick, ship: &Ship) -> Result<Option<Input>, Retired> {
+        let (now, patience) = (Instant::now(), allowing_for_start_up(PATIENCE, !self.has_answered));
+        let is_due = self.outstanding.is_none()
+            && tick.0.is_multiple_of(ASK_EVERY)
+            && !ship.is_done(self.fleet.course());
+        let question = (is_due && self.program.is_some())
+            .then(|| protocol::tick(tick, &self.predict(tick, ship), self.fleet.course()));
+        let Some(program) = &mut self.program else { return Ok(None) };
+        if let Some(question) = question {
+            program.tell(question);
+            self.outstanding = Some((tick, now));
+        }
+        let Some((asked, since)) = self.outstanding else { return Ok(None) };
+        let starting =
+            (!self.has_answered && self.log.is_some()).then_some(self.started + START_UP);
+        let answer = program.answer(asked, starting.unwrap_or(since).max(since + PROMPT))?;
+        match answer {
+            Some(_) => (self.outstanding, self.has_answered) = (None, true),
+            None if now > since + patience => return Err(Retired::hung(asked, patience)),
+            None => {}
+        }
+        Ok(answer)
+    }
+
+    fn dismiss(&mut self, patiently: bool) {
+        let said = self.program.take().map(|program| program.finish(patiently)).unwrap_or_default();
+        if let Some(path) = self.log.as_ref().filter(|_| !said.is_empty())
+            && let Err(error) = disk::replace(path, &said)
+        {
+            warn!("{error}");
+        }
+    }
+}
+
+impl Pilot for LivePilot {
+    fn steer(&mut self, tick: Tick, ship: &Ship) -> Input {
+        let input = self.ask(tick, ship).unwrap_or_else(|retired| {
+            info!("{} {retired}", self.name);
+            self.dismiss(false);
+            Some(Input::COAST)
+        });
+        let input = input.unwrap_or(self.held);
+        self.held = input.held();
+        input
+    }
+
+    fn sight(&mut self, tick: Tick, sighting: &Sighting) {
+        let Some(old) = self.ships.get_mut(sighting.id.index()) else { return };
+        // A sighting has no clock, so the one that has been flown along here is wound back to it.
+        let (mut seen, clock) = (Rival::seen(&self.fleet, tick, sighting), old.ship.clock.0);
+        let is_running = old.tick.0 > 0 && !seen.ship.is_done(self.fleet.course());
+        seen.ship.clock.0 =
+            if is_running { clock * f64::from(tick.0) / f64::from(old.tick.0) } else { clock };
+        *old = seen;
+    }
+
+    fn finish(&mut self, results: &[Standing]) {
+        self.program.iter().for_each(|program| program.tell(protocol::end(results)));
+        self.dismiss(true);
+    }
+}

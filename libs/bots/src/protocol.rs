@@ -1,0 +1,100 @@
+//! The lines that a bot reads, and the one that it writes.
+
+use latehome_formats::report::{Line, ShipState, to_json};
+use latehome_shared::flight::{Direction, Input, Ship, Sky, Weapon};
+use latehome_shared::map::{Course, Map};
+use latehome_shared::race::{ShipId, Standing};
+use latehome_shared::time::Tick;
+use latehome_shared::vector::{Vec2, vec2};
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+
+/// Ticks between one `tick` message and the next.
+pub(super) const ASK_EVERY: u32 = 5;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Message<'a> {
+    Race { protocol: u32, you: u16, map: &'a Map },
+    Tick { tick: u32, ships: Vec<NumberedShip>, bodies: Vec<Motion> },
+    End { results: Vec<Line> },
+}
+
+#[derive(Serialize)]
+struct NumberedShip {
+    id: u16,
+    #[serde(flatten)]
+    state: ShipState,
+}
+
+#[derive(Serialize)]
+struct Motion {
+    x: f64,
+    y: f64,
+    vx: f64,
+    vy: f64,
+}
+
+pub(super) fn race(you: ShipId, map: &Map) -> String {
+    to_json(&Message::Race { protocol: VERSION, you: you.0, map })
+}
+
+pub(super) fn tick(tick: Tick, ships: &[Ship], course: &Course) -> String {
+    let ships =
+        ShipId::all().zip(ships).map(|(id, ship)| NumberedShip { id: id.0, state: ship.into() });
+    let sky = Sky::at(course, tick);
+    let bodies = course.map().bodies.iter().enumerate().map(|(index, body)| {
+        let Vec2 { x, y } = sky.position(index, 0.0);
+        let turning = body.orbit.map_or(Vec2::ZERO, |orbit| {
+            orbit.offset(tick.at(0.0)).perpendicular() * (std::f64::consts::TAU / orbit.period)
+        });
+        Motion { x, y, vx: turning.x, vy: turning.y }
+    });
+    to_json(&Message::Tick { tick: tick.0, ships: ships.collect(), bodies: bodies.collect() })
+}
+
+pub(super) fn end(results: &[Standing]) -> String {
+    to_json(&Message::End { results: results.iter().map(Line::from).collect() })
+}
+
+/// Fields that this version doesn't know are ignored.
+#[derive(Deserialize)]
+struct Answer {
+    tick: u32,
+    thrust: Vec2,
+    boost: Option<Way>,
+    aim: Option<Vec2>,
+    fire: Option<Weapon>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Way {
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+/// The input that `line` asks for at `tick`, or what is wrong with it.
+pub(super) fn answer(line: &[u8], tick: Tick) -> Result<Input, String> {
+    let answer: Answer = serde_json::from_slice(line).map_err(|error| {
+        // Its line number would always be 1.
+        let cause = error.to_string();
+        format!("it isn't an answer ({})", cause.split(" at line ").next().unwrap_or(&cause))
+    })?;
+    if answer.tick != tick.0 {
+        return Err(format!("it answers tick {}", answer.tick));
+    }
+    let boost = answer.boost.map(|way| match way {
+        Way::Left => Direction::Left,
+        Way::Right => Direction::Right,
+        Way::Up => Direction::Up,
+        Way::Down => Direction::Down,
+    });
+    // Scaled down first, since the length of a vast vector would overflow.
+    let shrunk = |Vec2 { x, y }| vec2(x, y) / x.abs().max(y.abs()).max(1.0);
+    let input = Input::thrusting(shrunk(answer.thrust)).with_boost(boost);
+    Ok(input.with_aim(answer.aim.map(shrunk)).with_trigger(answer.fire))
+}

@@ -1,0 +1,188 @@
+//! A course as an SVG drawing, with the paths that were flown through it.
+
+use std::fmt::{self, Write};
+
+use latehome_shared::flight::Status;
+use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
+use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::replay::{Playback, Replay, VerifyError};
+use latehome_shared::terrain::Terrain;
+use latehome_shared::time::EarthTime;
+use latehome_shared::vector::Vec2;
+
+/// The drawing's width on a page, in CSS pixels.
+const PAGE_WIDTH: f64 = 1800.0;
+/// Ticks between the points of a path.
+const SAMPLE_EVERY: u32 = 3;
+/// Okabe and Ito's colours, which stay distinct for colour-blind readers.
+pub const COLOURS: [&str; 7] =
+    ["#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#ffffff"];
+
+/// Paths beyond those that have a colour are drawn in grey, up to this many in all.
+const MOST_PATHS: usize = 64;
+
+/// Where one ship went: a run of points for each life.
+#[derive(Clone)]
+pub struct Path {
+    label: String,
+    lives: Vec<Vec<Vec2>>,
+    wrecks: Vec<Vec2>,
+}
+
+/// The SVG document for a race, with its pilots in the order of their results.
+pub fn of_replay(replay: &Replay) -> Result<String, VerifyError> {
+    let playback = replay.play()?;
+    let course = playback.race().course().clone();
+    let paths = paths(playback);
+    let path_of = |line: &Standing| {
+        Some(paths[replay.entrants.iter().position(|each| each.name == line.name)?].clone())
+    };
+    Ok(draw(&course, &Vec::from_iter(replay.results.iter().take(MOST_PATHS).filter_map(path_of))))
+}
+
+/// Flies `playback` to its end.
+fn paths(mut playback: Playback) -> Vec<Path> {
+    let field = playback.race().entrants().iter().zip(playback.race().ships());
+    let mut paths = Vec::from_iter(field.map(|(entrant, ship)| Path {
+        label: entrant.name.clone(),
+        lives: vec![vec![ship.position]],
+        wrecks: Vec::new(),
+    }));
+    while !playback.race().is_over() {
+        let before = playback.race().ships().to_vec();
+        playback.step();
+        let race = playback.race();
+        for ((path, ship), before) in paths.iter_mut().zip(race.ships()).zip(before) {
+            let (flew, flies) = (before.status == Status::Flying, ship.status == Status::Flying);
+            if flies && !flew {
+                path.lives.push(Vec::new());
+            }
+            if let Some(life) = path.lives.last_mut()
+                && (flies != flew || (flies && race.tick().0.is_multiple_of(SAMPLE_EVERY)))
+            {
+                life.push(ship.position);
+            }
+            if ship.crashes > before.crashes {
+                path.wrecks.push(ship.position);
+            }
+        }
+    }
+    for (path, ship) in paths.iter_mut().zip(playback.race().ships()) {
+        if let Outcome::Finished { earth, .. } = Outcome::of(ship, playback.race().course()) {
+            path.label += &format!(" {earth} s");
+        }
+    }
+    paths
+}
+
+/// The SVG document.
+pub fn draw(course: &Course, paths: &[Path]) -> String {
+    let mut svg = String::new();
+    write_chart(&mut svg, course, paths).expect("writing to a string can't fail");
+    svg
+}
+
+fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result {
+    const ROW: f64 = 22.0;
+    const COLUMNS: usize = 4;
+    let (min, max) = course.extent(300.0);
+    let size = max - min;
+    let scale = (PAGE_WIDTH / size.x).min(PAGE_WIDTH / 2.0 / size.y);
+    let (width, height) = (size.x * scale, size.y * scale);
+    let page = height + ROW * (1.5 + paths.len().min(COLOURS.len()).div_ceil(COLUMNS) as f64);
+    let title = escape(&course.map().name);
+    writeln!(
+        svg,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{page:.0}" viewBox="0 0 {width:.0} {page:.0}" font-family="sans-serif" font-size="14">"#
+    )?;
+    writeln!(svg, r##"<title>{title}</title><rect width="100%" height="100%" fill="#05070f"/>"##)?;
+    writeln!(
+        svg,
+        r#"<svg width="{width:.1}" height="{height:.1}" viewBox="{} {} {} {}" fill="none" stroke-width="{}">"#,
+        min.x,
+        min.y,
+        size.x,
+        size.y,
+        1.0 / scale
+    )?;
+    writeln!(
+        svg,
+        r##"<rect x="{}" y="{}" width="{}" height="{}" fill="#101830"/>"##,
+        min.x, min.y, size.x, size.y
+    )?;
+    course.map().terrain.iter().try_for_each(|terrain| write_terrain(svg, terrain))?;
+    course.masses().iter().try_for_each(|mass| write_mass(svg, mass, 2.0 / scale))?;
+    circle(svg, course.map().start.position, 4.0 / scale, r##"stroke="#fff""##)?;
+    for (index, path) in paths.iter().enumerate().rev() {
+        let colour = COLOURS.get(index).unwrap_or(&"#5b6788");
+        for life in &path.lives {
+            let points: Vec<_> = life.iter().map(|at| format!("{:.0},{:.0}", at.x, at.y)).collect();
+            writeln!(
+                svg,
+                r#"<polyline points="{}" stroke="{colour}" stroke-width="{}"/>"#,
+                points.join(" "),
+                1.4 / scale
+            )?;
+        }
+        for &wreck in &path.wrecks {
+            circle(svg, wreck, 5.0 / scale, &format!(r#"stroke="{colour}""#))?;
+        }
+    }
+    writeln!(
+        svg,
+        r##"</svg><text x="8" y="{:.0}" fill="#fff" font-weight="bold">{title}</text>"##,
+        height + ROW
+    )?;
+    for (index, (path, colour)) in paths.iter().zip(COLOURS).enumerate() {
+        let x = 8.0 + width * (index % COLUMNS) as f64 / COLUMNS as f64;
+        let y = height + ROW * (2 + index / COLUMNS) as f64;
+        writeln!(
+            svg,
+            r#"<text x="{x:.0}" y="{y:.0}" fill="{colour}">{}</text>"#,
+            escape(&path.label)
+        )?;
+    }
+    write!(svg, "</svg>")
+}
+
+fn write_terrain(svg: &mut String, terrain: &Terrain) -> fmt::Result {
+    let [red, green, blue] = terrain.colour;
+    write!(svg, r#"<path fill="rgb({red},{green},{blue})" fill-opacity="0.55" d=""#)?;
+    for [a, b, c] in terrain.triangles.iter().map(|triangle| triangle.corners()) {
+        write!(svg, "M{:.0} {:.0} {:.0} {:.0} {:.0} {:.0}z", a.x, a.y, b.x, b.y, c.x, c.y)?;
+    }
+    writeln!(svg, r#""/>"#)
+}
+
+fn write_mass(svg: &mut String, mass: &Mass, least_radius: f64) -> fmt::Result {
+    if let Some(orbit) = mass.orbit {
+        circle(svg, mass.centre, orbit.radius, r##"stroke="#46527a""##)?;
+    }
+    let at = mass.position(EarthTime(0.0));
+    let paint = match mass.landmark {
+        Landmark::Earth => r##"fill="#2f7fe0""##,
+        Landmark::Body(BodyKind::Planet) => r##"fill="#a9b4c8""##,
+        Landmark::Body(BodyKind::Star) => {
+            circle(svg, at, mass.refuels_within, r##"fill="#ffd166" fill-opacity="0.2""##)?;
+            r##"fill="#ffd166""##
+        }
+        Landmark::Body(BodyKind::BlackHole) => {
+            circle(
+                svg,
+                at,
+                mass.zone.min(10.0 * mass.radius),
+                r##"fill="#b06cff" fill-opacity="0.3""##,
+            )?;
+            r##"fill="#000" stroke="#d9b8ff""##
+        }
+    };
+    circle(svg, at, mass.radius.max(least_radius), paint)
+}
+
+fn circle(svg: &mut String, at: Vec2, radius: f64, paint: &str) -> fmt::Result {
+    writeln!(svg, r#"<circle cx="{:.1}" cy="{:.1}" r="{radius:.1}" {paint}/>"#, at.x, at.y)
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

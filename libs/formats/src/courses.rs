@@ -1,0 +1,41 @@
+//! Where the next course comes from.
+
+use std::sync::Arc;
+
+use latehome_net::secret;
+use latehome_net::wire::{Rules, Venue};
+use latehome_shared::generator::{self, Options};
+use latehome_shared::map::Course;
+
+use crate::map::BuiltIn;
+
+/// Seeds picked at random stay below this, so that they are easy to read out and type again.
+const RANDOM_SEEDS: u32 = 1_000_000;
+
+/// The course that belongs to `seed`, which must be below [`latehome_shared::map::SEED_LIMIT`].
+pub fn generated(seed: u64, options: Options) -> Arc<Course> {
+    let map = generator::generate(seed, options);
+    Arc::new(Course::for_racing(map).expect("the generator makes only valid maps"))
+}
+
+/// The course at `venue`. With no `file` to race, that venue is generated too.
+pub fn at(venue: Venue, seed: u64, options: Options, file: Option<&Arc<Course>>) -> Arc<Course> {
+    match (venue, file) {
+        (Venue::File, Some(file)) => file.clone(),
+        (Venue::Tutorial, _) => BuiltIn::TUTORIAL.course(),
+        (Venue::Moon, _) => BuiltIn::MOON.course(),
+        (Venue::Canyon, _) => BuiltIn::CANYON.course(),
+        (Venue::Pinball, _) => BuiltIn::PINBALL.course(),
+        (Venue::Generated | Venue::File, _) => generated(seed, options),
+    }
+}
+
+/// The course that `rules` call for, with their options turned on.
+pub fn under(rules: &Rules, seed: u64, file: Option<&Arc<Course>>) -> Arc<Course> {
+    Arc::new(at(rules.venue, seed, rules.options, file).with_options(rules.contact, rules.weapons))
+}
+
+/// A seed for someone who hasn't named one.
+pub fn random_seed() -> u64 {
+    (u32::from_le_bytes(secret::random()) % RANDOM_SEEDS).into()
+}

@@ -1,0 +1,42 @@
+//! A fault in a file.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// What is wrong with a file, and where.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub struct FileError {
+    pub(crate) path: PathBuf,
+    pub(crate) line: Option<usize>,
+    pub(crate) problem: String,
+}
+
+impl FileError {
+    /// A fault of the file as a whole.
+    pub fn new(path: &Path, problem: impl fmt::Display) -> Self {
+        Self { path: path.to_owned(), line: None, problem: problem.to_string() }
+    }
+
+    /// A fault in one line, counting from 1.
+    pub fn in_line(path: &Path, line: usize, problem: impl fmt::Display) -> Self {
+        Self { line: Some(line), ..Self::new(path, problem) }
+    }
+
+    /// The file, and the line if there is one.
+    pub fn place(&self) -> String {
+        let line = self.line.map(|line| format!(", line {line}"));
+        format!("{}{}", self.path.display(), line.unwrap_or_default())
+    }
+
+    /// The same fault, followed by what to do about it.
+    #[must_use]
+    pub fn advising(self, advice: &str) -> Self {
+        Self { problem: format!("{}; {advice}", self.problem), ..self }
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.place(), self.problem)
+    }
+}

@@ -1,0 +1,32 @@
+//! The files that people write and read: maps, drawings, ships, rosters, replays and JSON.
+//!
+//! This library exists for its sibling crates and makes no promise to other programs.
+//!
+//! Whatever is read is checked here, once. Whatever is written goes through [`disk`], so that a
+//! crash never leaves half a file.
+
+pub mod chart;
+pub mod courses;
+pub mod disk;
+mod error;
+pub mod map;
+mod replay;
+pub mod report;
+pub mod roster;
+pub mod ship;
+mod svg;
+mod text;
+mod toml_file;
+mod toml_keys;
+
+use std::path::{Path, PathBuf};
+
+pub use error::FileError;
+pub use replay::{ReplayFolder, read_replay};
+pub use toml_file::{TomlFile, to_toml};
+pub use toml_keys::Keys;
+
+/// Where the file is that the file at `path` calls `name`. One written on Windows may have backslashes.
+pub fn beside(path: &Path, name: &str) -> PathBuf {
+    path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+}

@@ -1,0 +1,143 @@
+//! Map files, and the maps that are built in.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use latehome_shared::map::{Course, FORMAT, Map, MapError};
+use latehome_shared::terrain::{MOST_TERRAINS, Terrain, Triangle};
+use serde::Deserialize;
+
+use crate::{FileError, TomlFile, beside, disk, svg};
+
+/// A map that comes with the game.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltIn {
+    /// What `--map` knows it by.
+    pub name: &'static str,
+    text: &'static str,
+    drawing: &'static [u8],
+    course: &'static OnceLock<Arc<Course>>,
+}
+
+macro_rules! built_in {
+    ($name:literal, $drawing:expr) => {{
+        static COURSE: OnceLock<Arc<Course>> = OnceLock::new();
+        BuiltIn {
+            name: $name,
+            text: include_str!(concat!("../maps/", $name, ".toml")),
+            drawing: $drawing,
+            course: &COURSE,
+        }
+    }};
+}
+
+impl BuiltIn {
+    /// A short course with one of everything.
+    pub const TUTORIAL: Self = built_in!("tutorial", &[]);
+    /// From the Moon to Earth on one tank.
+    pub const MOON: Self = built_in!("moon", &[]);
+    /// A winding gorge, whose walls wreck a ship.
+    pub const CANYON: Self = built_in!("canyon", include_bytes!("../maps/canyon.svg"));
+    /// Rings and bumpers, from which a ship bounces.
+    pub const PINBALL: Self = built_in!("pinball", include_bytes!("../maps/pinball.svg"));
+    /// The lobby's playground. It has no Earth.
+    pub const WARM_UP: Self = built_in!("warm-up", &[]);
+    /// Those that can be raced.
+    pub const RACES: [Self; 4] = [Self::TUTORIAL, Self::MOON, Self::CANYON, Self::PINBALL];
+
+    /// The map, checked.
+    pub fn course(self) -> Arc<Course> {
+        let read = || {
+            let file = TomlFile::from_bytes(Path::new(self.name), self.text.as_bytes())?;
+            parse_with(&file, Course::new, |_| Ok(self.drawing.to_vec()))
+        };
+        self.course.get_or_init(|| Arc::new(read().expect("the built-in maps are sound"))).clone()
+    }
+}
+
+/// A `[[terrain]]` table. A printed map has the triangles in place of the drawing's name.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TerrainTable {
+    svg: Option<String>,
+    triangles: Option<Arc<[Triangle]>>,
+    density: Option<f64>,
+    softening: Option<f64>,
+    colour: Option<[u8; 3]>,
+}
+
+/// What a [`TerrainTable`] means by a key that is left out.
+const DENSITY: f64 = 0.02;
+const SOFTENING: f64 = 10.0;
+const COLOUR: [u8; 3] = [120, 135, 170];
+
+/// How to check a map: [`Course::new`] or [`Course::for_racing`].
+pub type Check = fn(Map) -> Result<Course, MapError>;
+
+/// Reads the map file at `path`, or if there is none, the built-in map of that name.
+pub fn load(path: &Path, check: Check) -> Result<Course, FileError> {
+    match BuiltIn::RACES.into_iter().find(|map| path == Path::new(map.name) && !path.is_file()) {
+        Some(map) => Ok(Course::clone(&map.course())),
+        None if path.exists() || path.extension().is_some() => parse(&TomlFile::read(path)?, check),
+        None => {
+            let names = BuiltIn::RACES.map(|map| map.name).join(", ");
+            Err(FileError::new(
+                path,
+                format!("there is no such file; the built-in maps are {names}"),
+            ))
+        }
+    }
+}
+
+/// The map file at `path`, and as far as can be told, the drawings that it names.
+pub fn sources(path: &Path) -> Vec<PathBuf> {
+    let map = TomlFile::read(path).and_then(|file| file.parse::<Map<TerrainTable>>(FORMAT));
+    let drawings = map.into_iter().flat_map(|map| map.terrain).filter_map(|table| table.svg);
+    drawings.map(|name| beside(path, &name)).chain([path.to_owned()]).collect()
+}
+
+/// The map that `file` holds, with the drawings that it names.
+pub fn parse(file: &TomlFile, check: Check) -> Result<Course, FileError> {
+    parse_with(file, check, |path| disk::read_named(path, svg::LARGEST))
+}
+
+/// The same, with `read` giving the contents of those drawings.
+pub fn parse_with(
+    file: &TomlFile,
+    check: Check,
+    read: impl Fn(&Path) -> Result<Vec<u8>, FileError>,
+) -> Result<Course, FileError> {
+    let mut map: Map<TerrainTable> = file.parse(FORMAT)?;
+    let terrain = |(index, table): (usize, TerrainTable)| {
+        let (triangles, colour) = match (table.svg, table.triangles) {
+            (None, Some(triangles)) => (triangles, None),
+            (Some(name), None) => {
+                let path = beside(file.path(), &name);
+                let drawing = svg::read(&path, &read(&path)?)?;
+                (drawing.triangles.into(), drawing.colour)
+            }
+            _ => {
+                return Err(file.error_under(
+                    ["terrain", &index.to_string()],
+                    "a [[terrain]] takes either `svg` or `triangles`".to_owned(),
+                ));
+            }
+        };
+        let (density, softening) =
+            (table.density.unwrap_or(DENSITY), table.softening.unwrap_or(SOFTENING));
+        Ok(Terrain {
+            density,
+            softening,
+            colour: table.colour.or(colour).unwrap_or(COLOUR),
+            triangles,
+        })
+    };
+    // One too many is enough for the check to refuse.
+    let tables = std::mem::take(&mut map.terrain).into_iter().take(MOST_TERRAINS + 1);
+    let terrain = tables.enumerate().map(terrain).collect::<Result<_, _>>()?;
+    check(map.with_terrain(terrain)).map_err(|error| {
+        let item = error.key.item.map(|(list, index)| (list, index.to_string()));
+        let item = item.iter().flat_map(|(list, index)| [*list, index]);
+        file.error_under(item.chain(error.key.path.split('.')), error.to_string())
+    })
+}

@@ -1,0 +1,152 @@
+//! Results and ships, for scripts and for people.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use latehome_shared::flight::{Hazard, Ship, Status};
+use latehome_shared::map::Map;
+use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::vector::Vec2;
+use serde::Serialize;
+
+/// A race's results, ready to print.
+#[derive(Clone, Copy, Debug)]
+pub struct Results<'a> {
+    /// What was raced.
+    pub map: &'a Map,
+    /// Best first.
+    pub standings: &'a [Standing],
+    /// Where the replay is, if there is one.
+    pub replay: Option<&'a Path>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename = "results")]
+struct Event<'a> {
+    seed: Option<u64>,
+    map: &'a str,
+    replay: Option<String>,
+    results: Vec<Line>,
+}
+
+/// One pilot's result, as every JSON output gives it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Line {
+    /// From 1. Equal results share a place.
+    pub place: u32,
+    /// The pilot.
+    pub name: String,
+    /// `finished` or `unfinished`.
+    pub status: &'static str,
+    /// A finisher's time, by Earth's clock.
+    pub earth_seconds: Option<f64>,
+    /// The same by the ship's own clock.
+    pub ship_seconds: Option<f64>,
+    /// How often the ship was wrecked.
+    pub crashes: u32,
+    /// How far it still was from Earth, in px.
+    pub distance_left: u64,
+}
+
+impl From<&Standing> for Line {
+    fn from(Standing { place, name, outcome, crashes }: &Standing) -> Self {
+        let (status, earth_seconds, ship_seconds, distance_left) = match *outcome {
+            Outcome::Finished { earth, ship } => {
+                ("finished", Some(earth.seconds()), Some(ship.seconds()), 0)
+            }
+            Outcome::Unfinished { distance_left } => ("unfinished", None, None, distance_left),
+        };
+        Self {
+            place: *place,
+            name: name.clone(),
+            status,
+            earth_seconds,
+            ship_seconds,
+            crashes: *crashes,
+            distance_left,
+        }
+    }
+}
+
+/// A ship, as `trace` and the bot protocol give it.
+#[derive(Serialize)]
+pub struct ShipState {
+    x: f64,
+    y: f64,
+    vx: f64,
+    vy: f64,
+    fuel: f64,
+    ship_time: f64,
+    state: &'static str,
+    #[serde(flatten)]
+    body: Option<BodyState>,
+}
+
+/// The rest of it, in a race where ships have a heading.
+#[derive(Serialize)]
+struct BodyState {
+    nose: Vec2,
+    spin: f64,
+    damage: f64,
+}
+
+impl From<&Ship> for ShipState {
+    fn from(ship: &Ship) -> Self {
+        let state = match ship.status {
+            Status::Flying => "flying",
+            Status::Wrecked { by: Hazard::Space, .. } => "lost",
+            Status::Wrecked { .. } => "crashed",
+            Status::Home(_) => "home",
+        };
+        let (Vec2 { x, y }, Vec2 { x: vx, y: vy }) = (ship.position, ship.velocity);
+        let body = ship.body.map(|body| BodyState {
+            nose: body.nose,
+            spin: body.spin,
+            damage: body.damage,
+        });
+        Self { x, y, vx, vy, fuel: ship.fuel, ship_time: ship.clock.0, state, body }
+    }
+}
+
+impl Results<'_> {
+    /// The `results` event if `json`, and otherwise a table.
+    pub fn render(&self, json: bool) -> String {
+        let replay = self.replay.map(|path| format!("Replay: {}\n", path.display()));
+        match json {
+            true => self.event(),
+            false => format!(
+                "Results: {}\n{}{}",
+                self.map.name,
+                Self::table(self.standings),
+                replay.unwrap_or_default()
+            ),
+        }
+    }
+
+    fn event(&self) -> String {
+        to_json(&Event {
+            seed: self.map.seed,
+            map: &self.map.name,
+            replay: self.replay.map(|path| path.to_string_lossy().into_owned()),
+            results: self.standings.iter().map(Line::from).collect(),
+        })
+    }
+
+    /// Names come last, because a terminal gives some scripts two columns to a character.
+    pub fn table(standings: &[Standing]) -> String {
+        let mut table = "  place  Earth clock  ship clock  crashes  pilot\n".to_owned();
+        for Standing { place, name, outcome, crashes } in standings {
+            let times = match outcome {
+                Outcome::Finished { earth, ship } => format!("{earth:>9} s  {ship:>8} s"),
+                Outcome::Unfinished { distance_left } => format!("{distance_left} px from Earth"),
+            };
+            writeln!(table, "  {place:>5}  {times:>23}  {crashes:>7}  {name}").ok();
+        }
+        table
+    }
+}
+
+/// `value` as one line of JSON.
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain fields are always JSON")
+}

@@ -1,0 +1,149 @@
+//! A versioned TOML file, whose faults are reported by line and key.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::{FileError, disk, text};
+
+const LARGEST: u64 = 16 << 20;
+
+/// The text of a TOML file, and where it came from.
+#[derive(Clone, Debug)]
+pub struct TomlFile {
+    path: PathBuf,
+    pub(super) text: String,
+}
+
+impl TomlFile {
+    /// Reads `path`, however an editor saved it.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::from_bytes(path, &disk::read(path, LARGEST)?)
+    }
+
+    /// As [`TomlFile::read`], for contents already in hand.
+    pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
+        let text =
+            text::decode(bytes).ok_or_else(|| FileError::new(path, "it is not a text file"))?;
+        Ok(Self { path: path.to_owned(), text })
+    }
+
+    /// Where it came from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file's contents, if its `format` key says `format`.
+    pub fn parse<T: DeserializeOwned>(&self, format: u32) -> Result<T, FileError> {
+        let table = DeTable::parse(&self.text).map_err(|error| self.syntax_error(&error))?;
+        self.check_format(table.get_ref(), format)?;
+        serde_path_to_error::deserialize(toml::Deserializer::from(table)).map_err(|error| {
+            let keys = error.path().iter().filter_map(|segment| match segment {
+                serde_path_to_error::Segment::Map { key } => Some(key.as_str()),
+                _ => None,
+            });
+            let (key, cause) = (Vec::from_iter(keys).join("."), error.inner());
+            let problem = in_plain_words(cause.message());
+            if key.is_empty() {
+                self.error_at(None, problem)
+            } else {
+                self.error_at(cause.span().map(|span| span.start), format!("`{key}`: {problem}"))
+            }
+        })
+    }
+
+    pub(super) fn check_format(&self, table: &DeTable<'_>, format: u32) -> Result<(), FileError> {
+        // The version comes first: a newer file's new keys are no misspellings.
+        let stated = table.get("format").map(|value| value.get_ref().as_integer());
+        match stated.map(|integer| integer.and_then(|integer| integer.as_str().parse::<u64>().ok()))
+        {
+            None => {
+                let problem =
+                    format!("`format` is missing: the file must begin with format = {format}");
+                return Err(self.error_at(None, problem));
+            }
+            Some(Some(newer)) if newer > format.into() => {
+                let problem = format!(
+                    "`format` is {newer}, but this version reads {format}: use a newer Late Home"
+                );
+                return Err(self.error_under(["format"], problem));
+            }
+            Some(stated) if stated != Some(format.into()) => {
+                return Err(
+                    self.error_under(["format"], format!("`format` must be the number {format}"))
+                );
+            }
+            Some(_) => {}
+        }
+        Ok(())
+    }
+
+    /// A fault at the value that `keys` lead to, or as near to it as the file goes. A key that is a
+    /// number picks an item of a list.
+    pub fn error_under<'a>(
+        &self,
+        keys: impl IntoIterator<Item = &'a str>,
+        problem: String,
+    ) -> FileError {
+        let Ok(table) = DeTable::parse(&self.text) else { return self.error_at(None, problem) };
+        let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        let values = keys.into_iter().scan(&root, |value, key| {
+            *value = match key.parse::<usize>() {
+                Ok(index) => value.get_ref().get(index)?,
+                Err(_) => value.get_ref().get(key)?,
+            };
+            Some(*value)
+        });
+        self.error_at(values.last().map(|value| value.span().start), problem)
+    }
+
+    pub(super) fn syntax_error(&self, error: &toml::de::Error) -> FileError {
+        let mut found =
+            self.error_at(error.span().map(|span| span.start), in_plain_words(error.message()));
+        if let Some(line) = found.line.and_then(|line| self.text.lines().nth(line - 1)) {
+            let shown: String = line.trim().chars().filter(|c| !c.is_control()).take(60).collect();
+            found.problem += &format!(", in `{shown}`");
+            if line.contains(['“', '”', '‘', '’', '\u{a0}', '−', '–']) {
+                return found.advising("a word processor has changed its quotes, spaces or dashes");
+            }
+        }
+        found
+    }
+
+    pub(super) fn error_at(&self, offset: Option<usize>, problem: String) -> FileError {
+        let line =
+            |offset| self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+        FileError { path: self.path.clone(), line: offset.map(line), problem }
+    }
+}
+
+/// `value` as the text of a TOML file.
+pub fn to_toml(value: &impl Serialize) -> String {
+    toml::to_string(value).expect("the project's files are plain tables, numbers and strings")
+}
+
+/// Serde speaks of Rust's types, which mean nothing to someone editing a map.
+pub(super) fn in_plain_words(message: &str) -> String {
+    let printable = message.replace(char::is_control, " ");
+    [
+        ("unknown field", "unknown key"),
+        ("missing field", "missing key"),
+        ("unknown variant", "unknown value"),
+        ("invalid type:", "found"),
+        ("invalid value:", "found"),
+        ("floating point", "the number"),
+        ("expected f64", "expected a number"),
+        ("expected u8", "expected a whole number from 0 to 255"),
+        ("expected u16", "expected a whole number from 0 to 65535"),
+        ("expected u32", "expected a whole number that isn't negative"),
+        ("expected u64", "expected a whole number that isn't negative"),
+        ("expected struct", "expected a table of"),
+        ("sequence", "list"),
+        ("found map", "found a table"),
+    ]
+    .into_iter()
+    .fold(printable, |message, (jargon, plain)| message.replace(jargon, plain))
+}

@@ -1,0 +1,98 @@
+//! What travels as datagrams. Each stands alone, so any may be lost, repeated or late.
+
+use bincode::{Decode, Encode};
+use latehome_shared::flight::{Input, Ship, Status};
+use latehome_shared::sighting::Sighting;
+use latehome_shared::time::Tick;
+
+use super::RaceId;
+
+/// From a client.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub enum Up {
+    /// A sign of life, between races.
+    Pulse,
+    /// A pilot's inputs. A watcher sends them empty, for the echo.
+    Inputs(Inputs),
+}
+
+/// Every change of input that the server hasn't acknowledged.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Inputs {
+    /// For which race.
+    pub heat: RaceId,
+    /// Names this datagram in an [`Echo`]. It wraps.
+    pub serial: u8,
+    /// Inputs are decided for every tick before this.
+    pub until: Tick,
+    /// Oldest first: how many ticks before `until` each change is, and the input from then on.
+    pub changes: Vec<(u32, Input)>,
+}
+
+/// From the server.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub enum Down {
+    /// A sign of life, between races.
+    Pulse,
+    /// The race as it stands.
+    Snapshot(Snapshot),
+}
+
+/// One client's view of one tick.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Snapshot {
+    /// Of which race.
+    pub heat: RaceId,
+    /// The tick that the server flies next. It is negative in the countdown.
+    pub clock: i32,
+    /// When the client's latest datagram came, if one has since the last snapshot.
+    pub echo: Option<Echo>,
+    /// The client's own ship, unless it is watching.
+    pub own: Option<Own>,
+    /// The other ships that most need an update.
+    pub rivals: Vec<Sighting>,
+}
+
+impl Snapshot {
+    /// The tick at which the ships are shown.
+    pub fn tick(&self) -> Tick {
+        Tick(self.clock.max(0).unsigned_abs())
+    }
+}
+
+/// When a datagram reached the server, by the race's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Echo {
+    /// From [`Inputs::serial`].
+    pub serial: u8,
+    /// How long before the snapshot's clock, in [`Echo::STEPS`] to a tick.
+    pub age: u16,
+}
+
+impl Echo {
+    /// Steps of `age` to a tick.
+    pub const STEPS: f64 = 32.0;
+}
+
+/// A pilot's own ship, exactly, and how their inputs are faring.
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+pub struct Own {
+    /// Every bit of it.
+    pub ship: Ship,
+    /// The server has the inputs for every tick before this.
+    pub acknowledged: Tick,
+    /// How many changes of input have come after their tick. It wraps.
+    pub late: u8,
+}
+
+impl Own {
+    /// Whether every number is finite, as it always is from a real server.
+    pub fn is_sound(&self) -> bool {
+        let Ship { position, velocity, fuel, clock, status, body, .. } = self.ship;
+        let turning = body.map_or(0.0, |body| body.nose.length() + body.spin + body.damage);
+        let arrival = if let Status::Home(at) = status { at.0 } else { 0.0 };
+        [position.x, position.y, velocity.x, velocity.y, fuel, clock.0, arrival, turning]
+            .iter()
+            .all(|number| number.is_finite())
+    }
+}

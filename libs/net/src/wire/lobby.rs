@@ -1,0 +1,210 @@
+//! A lobby, as its members see it and its host sets it.
+
+use bincode::{Decode, Encode};
+use latehome_shared::generator::Options;
+use latehome_shared::livery::Livery;
+use latehome_shared::pilot::PilotKind;
+use latehome_shared::race::ShipId;
+use serde::{Deserialize, Serialize};
+
+/// Where races are flown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Venue {
+    /// A new course each race.
+    Generated,
+    /// The built-in tutorial course.
+    Tutorial,
+    /// The built-in flight from the Moon.
+    Moon,
+    /// The built-in canyon.
+    Canyon,
+    /// The built-in course that bounces.
+    Pinball,
+    /// The map file that the server was started with.
+    File,
+}
+
+/// Whose ships are flown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ShipRule {
+    /// The host's choice, for all.
+    #[default]
+    Same,
+    /// Each pilot's own is shown, and flies as the standard ship does.
+    Looks,
+    /// Each pilot flies their own.
+    Own,
+}
+
+impl ShipRule {
+    /// Strictest first.
+    pub const ALL: [Self; 3] = [Self::Same, Self::Looks, Self::Own];
+
+    /// What it is called on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Same => "same",
+            Self::Looks => "looks",
+            Self::Own => "own",
+        }
+    }
+}
+
+/// The ship that a host can choose for all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Model {
+    /// The map's own.
+    #[default]
+    Standard,
+    /// The small built-in craft.
+    Needle,
+    /// The middling one.
+    Manta,
+    /// The large one.
+    Whale,
+    /// The ship file that the server was started with.
+    File,
+}
+
+/// What the host chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    /// Where to race.
+    pub venue: Venue,
+    /// What kind of course to generate.
+    pub options: Options,
+    /// Filler bots in each race, as far as there are seats left for them.
+    pub bots: u16,
+    /// Who flies them.
+    pub bot_pilot: PilotKind,
+    /// Whether black holes are hidden from everyone.
+    pub nightmare: bool,
+    /// Races to a cup. With 0 there is no cup, and points add up for ever.
+    pub cup: u16,
+    /// Whether ships collide.
+    #[serde(default)]
+    pub contact: bool,
+    /// Whether they are armed.
+    #[serde(default)]
+    pub weapons: bool,
+    /// Whose ships are flown.
+    #[serde(default)]
+    pub ships: ShipRule,
+    /// The one for all, under [`ShipRule::Same`].
+    #[serde(default)]
+    pub model: Model,
+}
+
+impl Rules {
+    /// Whether `flown` races decide a cup.
+    pub fn ends_cup(&self, flown: u16) -> bool {
+        (1..=flown).contains(&self.cup)
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        let (venue, options, bot_pilot) = (Venue::Generated, Options::default(), PilotKind::Rookie);
+        Self {
+            venue,
+            options,
+            bots: 0,
+            bot_pilot,
+            nightmare: false,
+            cup: 0,
+            contact: false,
+            weapons: false,
+            ships: ShipRule::Same,
+            model: Model::Standard,
+        }
+    }
+}
+
+/// What only the host may do.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub enum Command {
+    /// Starts the race now, with every pilot who is here.
+    Start,
+    /// Sends away the member with this name.
+    Kick(String),
+    /// Sets the rules from the next race on.
+    SetRules(Rules),
+    /// Moves on to the next seed.
+    SkipCourse,
+    /// Sets the password for newcomers. This goes only to the server in the host's own process.
+    SetPassword(Option<String>),
+}
+
+/// A lobby, as its members see it.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct LobbyView {
+    /// The pilots who are here, whose seats are being kept, or who have points in the cup.
+    pub pilots: Vec<Member>,
+    /// The filler bots who have raced, with their points.
+    pub bots: Vec<(String, u32)>,
+    /// How many are only watching.
+    pub spectators: u16,
+    /// The rules of the next race.
+    pub rules: Rules,
+    /// Whether [`Venue::File`] is on offer.
+    pub has_file: bool,
+    /// Whether [`Model::File`] is.
+    pub has_ship_file: bool,
+    /// Whether newcomers need a password.
+    pub locked: bool,
+    /// Races flown in this cup.
+    pub flown: u16,
+    /// What the next race is waiting for.
+    pub start: StartRule,
+}
+
+impl LobbyView {
+    /// Whether a cup has been decided. The next race then starts another.
+    pub fn is_cup_over(&self) -> bool {
+        self.rules.ends_cup(self.flown)
+    }
+
+    /// Everyone's place, name and points, best first. Equal points share a place.
+    pub fn standings(&self) -> Vec<(usize, &str, u32)> {
+        let people = self.pilots.iter().map(|pilot| (pilot.name.as_str(), pilot.points));
+        let bots = self.bots.iter().map(|(name, points)| (name.as_str(), *points));
+        let mut table: Vec<_> = people.chain(bots).collect();
+        table.sort_by_key(|&(name, points)| (u32::MAX - points, name));
+        let place = |points| table.partition_point(|&(_, better)| better > points) + 1;
+        table.iter().map(|&(name, points)| (place(points), name, points)).collect()
+    }
+}
+
+/// A pilot in a lobby.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Member {
+    /// Unique in the lobby.
+    pub name: String,
+    /// How their ship looks.
+    pub livery: Livery,
+    /// Whether they want the next race.
+    pub ready: bool,
+    /// Whether they are connected.
+    pub here: bool,
+    /// The time there and back, in milliseconds.
+    pub ping: u16,
+    /// Their total from the races so far.
+    pub points: u32,
+    /// Their ship in the warm-up, if they are flying in it.
+    pub warm_up: Option<ShipId>,
+}
+
+/// What the next race is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum StartRule {
+    /// For everyone to be ready.
+    AllReady,
+    /// For this many pilots to be ready.
+    Quorum(u16),
+    /// For this many seconds to pass. Whoever is ready by then races.
+    Within(u16),
+}

@@ -1,0 +1,220 @@
+//! What travels on the reliable stream.
+
+use bincode::{Decode, Encode};
+use latehome_shared::craft::Design;
+use latehome_shared::flight::Shot;
+use latehome_shared::livery::Livery;
+use latehome_shared::map::Map;
+use latehome_shared::race::{Entrant, Lineup, Outcome, ShipId, Standing, Strike};
+use latehome_shared::time::Tick;
+
+use super::{Command, LobbyView};
+
+/// The secret that holds a pilot's seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Token(pub [u8; 16]);
+
+/// One side's half of a SPAKE2 exchange.
+pub type PakeMessage = [u8; 33];
+
+/// Shows that its sender reached the same SPAKE2 key, on this very connection.
+pub type Proof = [u8; 32];
+
+/// Tells one race on a server from the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub struct RaceId(pub u32);
+
+/// From a client.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub enum ToServer {
+    /// Asks to come in. It follows the greeting.
+    Join(Join),
+    /// Answers [`ToClient::Challenge`] or [`ToClient::CodeChallenge`].
+    Answer(PakeMessage, Proof),
+    /// Says whether the pilot wants the next race.
+    Ready(bool),
+    /// Changes how the pilot's ship looks, from the next race on.
+    Dress(Livery),
+    /// Offers the pilot's own ship, or takes it back, from the next race on.
+    Craft(Option<Design>),
+    /// Asks to fly freely until the next race.
+    WarmUp,
+    /// Says something to the lobby.
+    Chat(String),
+    /// Runs the lobby. It is ignored unless it is from the host.
+    Command(Command),
+}
+
+/// Who wants to come in.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Join {
+    /// The name asked for.
+    pub name: String,
+    /// To fly, or only to watch.
+    pub role: Role,
+    /// Gets the same seat back, if it has been here before.
+    pub token: Token,
+    /// The number that its join code begins with. The rest of the code is proved, and never sent.
+    pub ticket: Option<u32>,
+    /// Whether it says that a program is at the controls.
+    pub automatic: bool,
+}
+
+/// Why a client has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum Role {
+    /// To race.
+    Pilot,
+    /// To watch.
+    Spectator,
+}
+
+/// From the server.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub enum ToClient {
+    /// There is a password to prove.
+    Challenge(PakeMessage),
+    /// There is a join code to prove.
+    CodeChallenge(PakeMessage),
+    /// The client is in.
+    Welcome(Welcome),
+    /// How the lobby stands. Sent between races, and to newcomers.
+    Lobby(LobbyView),
+    /// How a tournament stands for this client. A tournament has no lobby.
+    Bulletin(Bulletin),
+    /// The course of the next race.
+    NextCourse(Box<Map>),
+    /// Who said something, and what.
+    Chat(String, String),
+    /// A race is counting down or under way, or the client is in the warm-up.
+    Race(Box<Briefing>),
+    /// Ships that have reached Earth, and the tick at which the race now ends, if that is set.
+    Arrived(Vec<Arrival>, Option<Tick>),
+    /// The shots that were fired in one tick, and those that hit a ship in it.
+    Shots(Vec<Shot>, Vec<Strike>),
+    /// The race is over.
+    Results(Vec<Standing>),
+    /// The race has been called off, and will be flown again.
+    Abandoned,
+    /// The last message.
+    Farewell(Farewell),
+}
+
+/// The terms on which a client is in.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Welcome {
+    /// The server's own proof of the password, if it asked for one.
+    pub proof: Option<Proof>,
+    /// What the server calls itself.
+    pub server: String,
+    /// The client's name, as cleaned and made unique.
+    pub name: String,
+    /// Whether the client may send a [`Command`].
+    pub host: bool,
+}
+
+/// What one client is told of a tournament.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub struct Bulletin {
+    /// When they fly next, or why they don't, in a sentence.
+    pub next: String,
+    /// What the table is of.
+    pub title: String,
+    /// Places, names and points: the top of the table, and the client's own line.
+    pub table: Vec<(u32, String, u32)>,
+    /// The scoreboard's address.
+    pub scoreboard: String,
+    /// The organiser's latest word, if there is one.
+    pub announcement: Option<String>,
+    /// While races are frozen, what to say over them.
+    pub pause: Option<String>,
+}
+
+/// All that a client needs to fly or watch a race.
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+pub struct Briefing {
+    /// Which race.
+    pub heat: RaceId,
+    /// The whole map.
+    pub map: Map,
+    /// Who is in it.
+    pub entrants: Vec<Entrant>,
+    /// In what.
+    pub lineup: Lineup,
+    /// How each of them looks.
+    pub liveries: Vec<Livery>,
+    /// The client's ship, unless it is watching.
+    pub you: Option<ShipId>,
+    /// What it is for.
+    pub occasion: Occasion,
+}
+
+/// What a flight is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum Occasion {
+    /// A race.
+    Race,
+    /// A race with the black holes hidden.
+    Nightmare,
+    /// Passing the time. There is no Earth, and the lobby says who has which ship.
+    WarmUp,
+}
+
+/// A ship has reached Earth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Arrival {
+    /// Which.
+    pub ship: ShipId,
+    /// Its times.
+    pub outcome: Outcome,
+}
+
+/// Why the server is ending a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, thiserror::Error)]
+pub enum Farewell {
+    /// In good order.
+    #[error("the server has closed")]
+    Closed,
+    /// Every pilot's seat, of this many, is taken.
+    #[error("the server is full: all {0} seats are taken. Try later, or watch")]
+    Full(u16),
+    /// Every spectator's place, of this many, is taken.
+    #[error("the server is full: it takes {0} spectators. Try later")]
+    GalleryFull(u16),
+    /// Too many others are part-way in.
+    #[error("the server is busy letting others in. Try again")]
+    Busy,
+    /// The proof failed.
+    #[error("the password is wrong. Check it with the host")]
+    WrongPassword,
+    /// A pilot came to a tournament without a join code.
+    #[error("this is a tournament, and pilots need the join code from their slip")]
+    CodeNeeded,
+    /// The proof of a join code failed.
+    #[error("that join code is wrong. Check it against your slip")]
+    WrongCode,
+    /// The join code that let the client in no longer holds.
+    #[error("your join code has been cancelled. Ask the organiser for a new one")]
+    CodeCancelled,
+    /// This address may not guess for this many seconds.
+    #[error("too many wrong guesses have come from this address. Try again in {0} s")]
+    SlowDown(u16),
+    /// By the host.
+    #[error("the host removed you from the game")]
+    Kicked,
+    /// The same token has come in on another connection.
+    #[error("your seat was taken over by another copy of your game")]
+    Replaced,
+    /// The greetings differ.
+    #[error("the server runs a different version")]
+    Version,
+    /// Something wouldn't decode, was too large, or came out of turn.
+    #[error("the server couldn't understand this client")]
+    Nonsense,
+    /// More was sent than any real client sends.
+    #[error("this client sent too much, too fast")]
+    Flooding,
+    /// The client went quiet, or stopped reading.
+    #[error("the server stopped hearing from this client")]
+    Silent,
+}

@@ -1,0 +1,19 @@
+//! Arguments that both programs take.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use latehome_shared::pilot::PilotKind;
+
+/// Reads one of `choices` by its name, and lists the names in the help.
+pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [T; N],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(name)).try_map(move |chosen| {
+        choices.into_iter().find(|&each| name(each) == chosen).ok_or("unknown")
+    })
+}
+
+/// Reads the name of a built-in pilot.
+pub fn pilot_parser() -> impl TypedValueParser<Value = PilotKind> {
+    one_of(PilotKind::ALL, PilotKind::name)
+}

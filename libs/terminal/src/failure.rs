@@ -1,0 +1,54 @@
+//! How a command ends, and how it writes to streams that may have been closed.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use latehome_formats::FileError;
+
+/// Why a command stopped early.
+#[derive(Debug)]
+pub enum Failure {
+    /// It couldn't do what was asked: exit status 1.
+    Failed(String),
+    /// The arguments or a file are at fault: exit status 2.
+    BadInput(String),
+    /// Whoever was reading its output has had enough, as `head` does: exit status 0.
+    Unread,
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Failed(message) | Self::BadInput(message) => f.write_str(message),
+            Self::Unread => f.write_str("nothing is reading the output"),
+        }
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::BadInput(error.to_string())
+    }
+}
+
+impl From<Vec<FileError>> for Failure {
+    fn from(errors: Vec<FileError>) -> Self {
+        Self::BadInput(Vec::from_iter(errors.iter().map(FileError::to_string)).join("\nerror: "))
+    }
+}
+
+/// Writes a line of results to standard output, at once.
+pub fn print(line: impl Display) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    writeln!(stdout, "{line}").and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::Unread,
+        _ => Failure::Failed(format!("can't write the output: {error}")),
+    })
+}
+
+/// As [`print`], for a server, whose races go on even if nobody is reading about them.
+pub fn publish(text: impl Display) {
+    if let Err(Failure::Failed(why)) = print(text) {
+        tracing::warn!("{why}");
+    }
+}

@@ -1,0 +1,63 @@
+//! When a waiting lobby races.
+
+use std::time::Duration;
+
+use latehome_net::Timestamp;
+use latehome_net::wire::StartRule;
+
+/// How long everyone must have been ready, so that a group who arrive together race together.
+const SETTLE: Duration = Duration::from_secs(1);
+/// How long those who are ready wait for those who aren't.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// The pilots who are here.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tally {
+    pub(super) ready: u16,
+    pub(super) unready: u16,
+    /// Nothing starts by itself while the host is still setting up.
+    pub(super) host_is_unready: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct StartTimer {
+    /// Start with this many ready, rather than with all.
+    quorum: Option<u16>,
+    not_before: Timestamp,
+    /// When anyone last came, went or changed their mind.
+    stirred: Timestamp,
+    /// When the ready will stop waiting for the rest.
+    deadline: Option<Timestamp>,
+    /// Whether the host has said to go, with everyone.
+    pub(super) forced: bool,
+}
+
+impl StartTimer {
+    pub(super) fn new(quorum: Option<u16>, now: Timestamp, pause: Duration) -> Self {
+        Self { quorum, not_before: now + pause, stirred: now, deadline: None, forced: false }
+    }
+
+    pub(super) fn stir(&mut self, now: Timestamp) {
+        self.stirred = now;
+    }
+
+    pub(super) fn is_time(&mut self, now: Timestamp, tally: Tally) -> bool {
+        let Tally { ready, unready, host_is_unready } = tally;
+        let impatient = self.quorum.is_none() && ready > 0 && unready > 0 && !host_is_unready;
+        self.deadline = impatient.then(|| self.deadline.unwrap_or(now + PATIENCE));
+        let agreed = match self.quorum {
+            Some(quorum) => ready >= quorum,
+            None if unready == 0 => ready > 0 && now >= self.stirred + SETTLE,
+            None => self.deadline.is_some_and(|deadline| now >= deadline),
+        };
+        self.forced &= ready + unready > 0;
+        self.forced || (agreed && now >= self.not_before)
+    }
+
+    pub(super) fn rule(&self, now: Timestamp) -> StartRule {
+        match self.deadline {
+            Some(deadline) => StartRule::Within((deadline - now).as_secs_f64().ceil() as u16),
+            None => self.quorum.map_or(StartRule::AllReady, StartRule::Quorum),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! What is where in a server's data folder.
+
+use std::path::{Path, PathBuf};
+
+use latehome_formats::{FileError, TomlFile};
+
+use crate::hosting::SavedCup;
+
+/// The folder of replays.
+pub fn replays_in(data: &Path) -> PathBuf {
+    data.join("replays")
+}
+
+/// The file that holds the latest cup.
+pub fn cup_in(data: &Path) -> PathBuf {
+    data.join("cup.toml")
+}
+
+/// The cup that was under way when the server last ran, if one was.
+pub fn unfinished_cup(data: &Path) -> Result<Option<SavedCup>, FileError> {
+    if !cup_in(data).exists() {
+        return Ok(None);
+    }
+    let cup = TomlFile::read(&cup_in(data)).and_then(|file| file.parse(SavedCup::FORMAT));
+    Ok(Some(cup.map_err(|error| error.advising("mend it, or start a new cup"))?)
+        .filter(SavedCup::is_unfinished))
+}

@@ -1,0 +1,3 @@
+//! What a browser is served.
+
+pub(crate) mod scoreboard;
