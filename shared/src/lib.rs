@@ -17,6 +17,7 @@ pub mod polygon;
 pub mod prediction;
 pub mod race;
 pub mod random;
+pub mod ranking;
 pub mod replay;
 pub mod sighting;
 pub mod terrain;

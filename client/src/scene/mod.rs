@@ -21,6 +21,7 @@ use latehome_shared::flight::{Input, Ship, Sky, Status};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::race::{Fleet, Outcome, ShipId};
+use latehome_shared::ranking::with_places;
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;
 
@@ -180,10 +181,8 @@ impl Scene {
             figure.arrival.unwrap_or(Outcome::Unfinished { distance_left }).rank()
         };
         let present = self.figures.iter().filter(|figure| figure.player.is_some());
-        let mut ranked: Vec<_> = present.map(|figure| (rank(figure), figure.id)).collect();
-        ranked.sort();
-        let place = |rank| ranked.partition_point(|(other, _)| other < rank) + 1;
-        ranked.iter().map(|(rank, id)| (place(rank), *id)).collect()
+        let ranked = with_places(present, |figure| rank(figure));
+        ranked.into_iter().map(|(place, figure)| (place as usize, figure.id)).collect()
     }
 
     /// Where the viewer's ship would coast through `course`, which may lack bodies that are hidden.

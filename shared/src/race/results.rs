@@ -5,6 +5,7 @@ use bincode::{Decode, Encode};
 use super::Entrant;
 use crate::flight::{Ship, Status};
 use crate::map::Course;
+use crate::ranking::with_places;
 use crate::time::Millis;
 
 /// One line of a race's results.
@@ -70,11 +71,7 @@ pub(super) fn rank(course: &Course, entrants: &[Entrant], ships: &[Ship]) -> Vec
             crashes: ship.crashes,
         })
         .collect();
-    standings.sort_by(|a, b| (a.outcome.rank(), &a.name).cmp(&(b.outcome.rank(), &b.name)));
-    for (index, place) in (1..standings.len()).zip(2..) {
-        let ahead = &standings[index - 1];
-        let tied = ahead.outcome.rank() == standings[index].outcome.rank();
-        standings[index].place = if tied { ahead.place } else { place };
-    }
-    standings
+    standings.sort_by(|a, b| a.name.cmp(&b.name));
+    let ranked = with_places(standings, |standing| standing.outcome.rank());
+    ranked.into_iter().map(|(place, standing)| Standing { place, ..standing }).collect()
 }

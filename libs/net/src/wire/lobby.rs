@@ -5,6 +5,7 @@ use latehome_shared::generator::Options;
 use latehome_shared::livery::Livery;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::ShipId;
+use latehome_shared::ranking::with_places;
 use serde::{Deserialize, Serialize};
 
 /// Where races are flown.
@@ -173,9 +174,9 @@ impl LobbyView {
         let people = self.pilots.iter().map(|pilot| (pilot.name.as_str(), pilot.points));
         let bots = self.bots.iter().map(|(name, points)| (name.as_str(), *points));
         let mut table: Vec<_> = people.chain(bots).collect();
-        table.sort_by_key(|&(name, points)| (u32::MAX - points, name));
-        let place = |points| table.partition_point(|&(_, better)| better > points) + 1;
-        table.iter().map(|&(name, points)| (place(points), name, points)).collect()
+        table.sort_unstable();
+        let ranked = with_places(table, |&(_, points)| u32::MAX - points);
+        ranked.into_iter().map(|(place, (name, points))| (place as usize, name, points)).collect()
     }
 }
 
