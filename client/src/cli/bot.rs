@@ -73,7 +73,10 @@ impl Bot {
             if self.count == 1 { vec![first.clone()] } else { (1..=self.count).map(nth).collect() };
 
         let (stop, stopped) = watch::channel(false);
-        on_interrupt(move || _ = stop.send_replace(true))?;
+        on_interrupt(move || {
+            stop.send_replace(true);
+            latehome_bots::stop_all();
+        })?;
         let (post, reports) = mpsc::channel();
         let threads = match self.command {
             // Waiting for a program's answer holds up its thread.
@@ -108,7 +111,7 @@ impl Bot {
                 Profile::automatic(
                     &name(&command.name()),
                     Arc::new(move |fleet, name, id| {
-                        Box::new(LivePilot::new(&command, fleet, name, id, None))
+                        Box::new(LivePilot::as_guest(&command, fleet, name, id))
                     }),
                 )
             }

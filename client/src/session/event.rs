@@ -25,7 +25,11 @@ impl Event {
             Self::Welcomed(welcome) => info!("Joined {} as {}", welcome.server, welcome.name),
             Self::Reconnecting => info!("The server has gone quiet. Reconnecting"),
             Self::Results(map, standings) => {
-                print(Results { map: &map, standings: &standings, replay: None }.render(json)).ok();
+                let faults = &Default::default();
+                print(
+                    Results { map: &map, standings: &standings, faults, replay: None }.render(json),
+                )
+                .ok();
             }
         }
     }

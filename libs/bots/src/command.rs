@@ -1,16 +1,40 @@
-//! How to start a bot.
+//! What flies a ship, and the command that starts a bot.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+
+use latehome_shared::pilot::PilotKind;
+
+use crate::StartError;
+
+/// What flies a ship that no person does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Driver {
+    /// A built-in pilot.
+    BuiltIn(PilotKind),
+    /// Another program.
+    Command(BotCommand),
+}
+
+impl Driver {
+    /// The same driver, with any command run in `folder`.
+    #[must_use]
+    pub fn within(self, folder: &Path) -> Self {
+        match self {
+            Self::BuiltIn(_) => self,
+            Self::Command(command) => Self::Command(command.within(folder)),
+        }
+    }
+}
 
 /// A program and its arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BotCommand {
-    pub(super) program: String,
-    pub(super) arguments: Vec<String>,
+    line: String,
+    pub(crate) program: String,
+    pub(crate) arguments: Vec<String>,
     /// Where it runs.
-    pub(super) folder: PathBuf,
+    pub(crate) folder: PathBuf,
 }
 
 impl FromStr for BotCommand {
@@ -18,13 +42,26 @@ impl FromStr for BotCommand {
 
     /// Splits `line` into words as a shell would. Nothing is expanded.
     fn from_str(line: &str) -> Result<Self, Self::Err> {
-        let mut words = shlex::split(line).ok_or("it has a quote that isn't closed")?.into_iter();
+        let words = if cfg!(windows) { split_for_windows(line) } else { shlex::split(line) };
+        let mut words = words.ok_or("it has a quote that isn't closed")?.into_iter();
         let program = words.next().ok_or("it is empty")?;
-        Ok(Self { program, arguments: words.collect(), folder: ".".into() })
+        Ok(Self { line: line.to_owned(), program, arguments: words.collect(), folder: ".".into() })
     }
 }
 
+/// On Windows a backslash separates folders, and escapes nothing but a double quote.
+fn split_for_windows(line: &str) -> Option<Vec<String>> {
+    // No argument can hold a NUL, so it can stand in for a backslash while the line is split.
+    let words = shlex::split(&line.replace('\\', "\0").replace("\0\"", "\\\""))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
 impl BotCommand {
+    /// The command as it was written.
+    pub fn line(&self) -> &str {
+        &self.line
+    }
+
     /// The same command, run in `folder` rather than the working directory.
     #[must_use]
     pub fn within(self, folder: &Path) -> Self {
@@ -32,14 +69,20 @@ impl BotCommand {
     }
 
     /// Where its program is, as a shell in its folder would find it.
-    pub fn locate(&self) -> io::Result<PathBuf> {
-        let folder = std::path::absolute(&self.folder)?;
-        which::which_in(&self.program, std::env::var_os("PATH"), folder).map_err(|_| {
-            let words = format!(
-                "can't run `{}`: there is no such program, or it isn't executable",
-                self.program
-            );
-            io::Error::new(io::ErrorKind::NotFound, words)
+    pub fn locate(&self) -> Result<PathBuf, StartError> {
+        let folder = std::path::absolute(&self.folder)
+            .map_err(|error| StartError::of(&self.program, &error))?;
+        let search = |name: &str| {
+            let found = which::which_in_all(name, std::env::var_os("PATH"), &folder);
+            Vec::from_iter(found.into_iter().flatten())
+        };
+        let found = match self.program.as_str() {
+            "python3" | "python" if cfg!(windows) => python_on_windows(&self.program, search),
+            program => search(program).into_iter().next(),
+        };
+        found.ok_or_else(|| StartError::Bot {
+            program: self.program.clone(),
+            cause: "there is no such program, or it isn't executable",
         })
     }
 
@@ -49,6 +92,14 @@ impl BotCommand {
         let path = Path::new(script.unwrap_or(&self.program));
         path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
     }
+}
+
+/// Windows keeps a `python3` and a `python` in its `WindowsApps` folder, which only advertise the
+/// Store unless Python was installed from there. Python's own installer provides `python` and `py`,
+/// but no `python3`. So any of those outside that folder comes first.
+fn python_on_windows(asked: &str, search: impl Fn(&str) -> Vec<PathBuf>) -> Option<PathBuf> {
+    let found = [asked, "python", "py"].into_iter().flat_map(search);
+    found.min_by_key(|path| path.parent().is_some_and(|folder| folder.ends_with("WindowsApps")))
 }
 
 #[cfg(test)]
@@ -66,5 +117,28 @@ mod tests {
         assert!(
             "python3 'bot.py".parse::<BotCommand>().is_err() && " ".parse::<BotCommand>().is_err()
         );
+    }
+
+    #[test]
+    fn on_windows_a_path_keeps_its_backslashes() {
+        let line = r#""C:\Program Files\py.exe" .\bots\new.py '\\host\a b' "say \"hi\"""#;
+        assert_eq!(
+            split_for_windows(line).unwrap(),
+            [r"C:\Program Files\py.exe", r".\bots\new.py", r"\\host\a b", r#"say "hi""#]
+        );
+    }
+
+    #[test]
+    fn on_windows_an_installed_python_comes_before_the_stores_stub() {
+        let chosen = |installed: &[&str]| {
+            let paths = installed.iter().map(PathBuf::from);
+            python_on_windows("python3", |name| {
+                paths.clone().filter(|path| path.ends_with(name)).collect()
+            })
+        };
+        let stubs = ["WindowsApps/python3", "WindowsApps/python"];
+        assert_eq!(chosen(&[stubs[0], stubs[1], "Py313/python"]), Some("Py313/python".into()));
+        assert_eq!(chosen(&[stubs[0], stubs[1], "Windows/py"]), Some("Windows/py".into()));
+        assert_eq!(chosen(&stubs), Some(stubs[0].into()));
     }
 }

@@ -3,12 +3,18 @@
 //! This library exists for its sibling crates and makes no promise to other programs.
 
 mod command;
+mod fault;
 mod live;
 mod offline;
+mod process;
 mod program;
 mod protocol;
+mod trial;
 
-pub use command::BotCommand;
+pub use command::{BotCommand, Driver};
+pub use fault::{Shortage, StartError};
 pub use live::LivePilot;
-pub use offline::{Driver, Flown, race};
-pub use program::{PATIENCE, Retired, are_stopped, log_beside, stop_all};
+pub use offline::{Flown, race};
+pub use process::{are_stopped, stop_all};
+pub use program::{PATIENCE, log_beside};
+pub use trial::{Trial, trial};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use latehome_formats::disk;
+use latehome_formats::report::Faults;
 use latehome_shared::flight::{Input, Ship};
 use latehome_shared::pilot::Pilot;
 use latehome_shared::prediction::Rival;
@@ -16,9 +17,10 @@ use latehome_shared::sighting::Sighting;
 use latehome_shared::time::Tick;
 use tracing::{info, warn};
 
+use crate::fault::Retired;
 use crate::program::{Program, allowing_for_start_up};
 use crate::protocol::{self, ASK_EVERY};
-use crate::{BotCommand, PATIENCE, Retired};
+use crate::{BotCommand, PATIENCE, Shortage, StartError};
 
 /// How long a tick waits for its answer. It is less than the time between questions, so a slow bot
 /// can't make the client fall behind.
@@ -33,6 +35,7 @@ pub struct LivePilot {
     name: String,
     id: ShipId,
     program: Option<Program>,
+    retired: Option<Retired>,
     started: Instant,
     /// Where its standard error is kept, unless that is passed on.
     log: Option<PathBuf>,
@@ -45,20 +48,38 @@ pub struct LivePilot {
 }
 
 impl LivePilot {
-    /// Starts `command` for ship `id`. If it won't start, that is logged and the ship coasts.
+    /// Starts `command` for ship `id`. It fails only if this machine is to blame. A command that
+    /// can't be run gives a pilot that coasts, and has a [`Pilot::fault`].
     pub fn new(
         command: &BotCommand,
         fleet: &Arc<Fleet>,
         name: &str,
         id: ShipId,
         log: Option<PathBuf>,
-    ) -> Self {
-        let program = Program::start(command, log.is_some())
-            .inspect_err(|error| info!("{name}: {error}"))
-            .ok();
-        program
-            .iter()
-            .for_each(|program| program.tell(protocol::race(id, fleet.course_of(id).map())));
+    ) -> Result<Self, Shortage> {
+        let mut pilot = Self::coasting(fleet, name, id);
+        match Program::start(command, log.is_some()) {
+            Ok(program) => {
+                program.tell(protocol::race(id, fleet.course_of(id).map()));
+                (pilot.program, pilot.log) = (Some(program), log);
+            }
+            Err(StartError::Machine(shortage)) => return Err(shortage),
+            Err(error) => pilot.retire(Retired::unstarted(&error)),
+        }
+        Ok(pilot)
+    }
+
+    /// As [`LivePilot::new`], for a client, which can't hold the race: its ship coasts whoever is to
+    /// blame. The bot's standard error is passed on.
+    pub fn as_guest(command: &BotCommand, fleet: &Arc<Fleet>, name: &str, id: ShipId) -> Self {
+        Self::new(command, fleet, name, id, None).unwrap_or_else(|shortage| {
+            let mut pilot = Self::coasting(fleet, name, id);
+            pilot.retire(Retired::unstarted(&shortage.into()));
+            pilot
+        })
+    }
+
+    fn coasting(fleet: &Arc<Fleet>, name: &str, id: ShipId) -> Self {
         Self {
             ships: ShipId::all()
                 .take(fleet.starts().len())
@@ -67,9 +88,10 @@ impl LivePilot {
             fleet: fleet.clone(),
             name: name.to_owned(),
             id,
-            program,
+            program: None,
+            retired: None,
             started: Instant::now(),
-            log,
+            log: None,
             outstanding: None,
             has_answered: false,
             held: Input::COAST,
@@ -108,6 +130,12 @@ impl LivePilot {
         Ok(answer)
     }
 
+    fn retire(&mut self, retired: Retired) {
+        info!("{} {retired}", self.name);
+        self.retired = Some(retired);
+        self.dismiss(false);
+    }
+
     fn dismiss(&mut self, patiently: bool) {
         let said = self.program.take().map(|program| program.finish(patiently)).unwrap_or_default();
         if let Some(path) = self.log.as_ref().filter(|_| !said.is_empty())
@@ -121,8 +149,7 @@ impl LivePilot {
 impl Pilot for LivePilot {
     fn steer(&mut self, tick: Tick, ship: &Ship) -> Input {
         let input = self.ask(tick, ship).unwrap_or_else(|retired| {
-            info!("{} {retired}", self.name);
-            self.dismiss(false);
+            self.retire(retired);
             Some(Input::COAST)
         });
         let input = input.unwrap_or(self.held);
@@ -141,7 +168,13 @@ impl Pilot for LivePilot {
     }
 
     fn finish(&mut self, results: &[Standing]) {
-        self.program.iter().for_each(|program| program.tell(protocol::end(results)));
+        if let Some(program) = &self.program {
+            program.tell(protocol::end(results, &Faults::new()));
+        }
         self.dismiss(true);
+    }
+
+    fn fault(&self) -> Option<String> {
+        self.retired.as_ref().map(Retired::to_string)
     }
 }

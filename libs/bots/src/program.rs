@@ -1,11 +1,10 @@
-//! A running bot. Its pipes are worked by threads of their own, so nothing that it does or fails to
-//! do can block the race.
+//! Talking to a running bot. Its pipes are worked by threads of their own, so nothing that it does
+//! or fails to do can block the race.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::process::ChildStdout;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -14,29 +13,24 @@ use latehome_net::names;
 use latehome_shared::flight::Input;
 use latehome_shared::race::ShipId;
 use latehome_shared::time::Tick;
-use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use crate::{BotCommand, protocol};
+use crate::fault::Retired;
+use crate::process::{Pipes, Process};
+use crate::{BotCommand, StartError, are_stopped, protocol};
 
-/// The most bytes in a line from a bot, and of its standard error that are kept.
+/// How long a bot may keep a race waiting for an answer, unless someone says otherwise.
+pub const PATIENCE: Duration = Duration::from_secs(10);
+
+/// The most bytes in a line from a bot.
 const LONGEST_LINE: u64 = 64 << 10;
+/// How many bytes of its standard error are kept.
 const LOG_KEPT: usize = 1 << 20;
+/// How many lines may wait for a bot to read them. Only one that answers without reading falls so
+/// far behind, and it misses the later ones.
+const MOST_UNREAD: usize = 64;
 /// How long a bot has to exit by itself after the race, before it is killed.
 const GRACE: Duration = Duration::from_millis(500);
 const POLL: Duration = Duration::from_millis(20);
-
-static STOPPING: AtomicBool = AtomicBool::new(false);
-
-/// Retires every bot, now and from now on. They have process groups of their own, so a Ctrl-C at the
-/// terminal doesn't reach them.
-pub fn stop_all() {
-    STOPPING.store(true, Ordering::Relaxed);
-}
-
-/// Whether [`stop_all`] has been called. A race that was flown since then is no fair result.
-pub fn are_stopped() -> bool {
-    STOPPING.load(Ordering::Relaxed)
-}
 
 /// Where the standard error of `ship`'s program is kept, beside its race's `replay`.
 pub fn log_beside(replay: &Path, ship: ShipId) -> PathBuf {
@@ -47,112 +41,65 @@ pub fn log_beside(replay: &Path, ship: ShipId) -> PathBuf {
     ))
 }
 
-/// How long a bot may keep a race waiting for an answer, unless someone says otherwise.
-pub const PATIENCE: Duration = Duration::from_secs(10);
-
 /// The first answer gets three times as long, for the bot to start up in.
-pub(super) fn allowing_for_start_up(patience: Duration, is_first: bool) -> Duration {
+pub(crate) fn allowing_for_start_up(patience: Duration, is_first: bool) -> Duration {
     patience * if is_first { 3 } else { 1 }
 }
 
-impl Retired {
-    pub(super) fn hung(tick: Tick, waited: Duration) -> Self {
-        Self { tick, why: format!("it gave no answer in {} s", waited.as_secs_f64()) }
-    }
-}
-
-/// Why a bot takes no further part. Its ship coasts.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("retired at tick {tick}: {why}")]
-pub struct Retired {
-    pub(super) tick: Tick,
-    pub(super) why: String,
-}
-
-/// Dropping it kills the bot, and every process that it started.
-pub(super) struct Program {
-    child: Box<dyn ChildWrapper>,
+/// A running bot. Dropping it kills it.
+pub(crate) struct Program {
+    process: Process,
     /// Dropping this closes the bot's input.
-    input: Option<Sender<String>>,
+    input: Option<SyncSender<Arc<str>>>,
     output: Receiver<Vec<u8>>,
     lines_read: u64,
     log: Arc<Mutex<Vec<u8>>>,
-    /// It is hung up when the last of the log has been read.
+    /// It is disconnected when the last of the log has been read.
     logging: Receiver<()>,
 }
 
 impl Program {
     /// With `keep_log`, its standard error is kept for [`Program::finish`] rather than passed on.
-    pub(super) fn start(command: &BotCommand, keep_log: bool) -> io::Result<Self> {
-        let mut wrapped = CommandWrap::with_new(command.locate()?, |process| {
-            let stderr = if keep_log { Stdio::piped() } else { Stdio::inherit() };
-            process
-                .args(&command.arguments)
-                .current_dir(&command.folder)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(stderr);
-        });
-        #[cfg(unix)]
-        wrapped.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        wrapped.wrap(process_wrap::std::JobObject);
-        let mut child = wrapped.spawn().map_err(|error| {
-            io::Error::new(
-                error.kind(),
-                format!("can't run `{}`: {}", command.program, error.kind()),
-            )
-        })?;
-        let (stdin, stdout, stderr) =
-            (child.stdin().take(), child.stdout().take(), child.stderr().take());
-        // The output's channel holds nothing, so a bot that floods it only fills its own pipe.
-        let ((input, lines), (post, output), (logged, logging)) =
-            (mpsc::channel::<String>(), mpsc::sync_channel(0), mpsc::channel());
-        let program =
-            Self { child, input: Some(input), output, lines_read: 0, log: Arc::default(), logging };
-
-        if let (Some(mut stdin), Some(stdout)) = (stdin, stdout) {
-            thread::Builder::new().spawn(move || {
-                lines.iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes()))
-            })?;
-            let mut stdout = BufReader::new(stdout);
-            let next_line = move || {
-                let mut line = Vec::new();
-                (&mut stdout)
-                    .take(LONGEST_LINE)
-                    .read_until(b'\n', &mut line)
-                    .ok()
-                    .filter(|&read| read > 0)
-                    .map(|_| line)
-            };
-            thread::Builder::new().spawn(move || {
-                std::iter::from_fn(next_line).try_for_each(|line| post.send(line))
-            })?;
-        }
-        if let Some(stderr) = stderr {
-            let log = program.log.clone();
-            thread::Builder::new().spawn(move || keep_tail(stderr, &log, logged))?;
-        }
-        Ok(program)
+    pub(crate) fn start(command: &BotCommand, keep_log: bool) -> Result<Self, StartError> {
+        let (process, pipes) = Process::start(command, keep_log)?;
+        Self::attach(process, pipes).map_err(|error| StartError::of(&command.program, &error))
     }
 
-    pub(super) fn tell(&self, line: String) {
-        self.input.iter().for_each(|input| drop(input.send(line.clone())));
+    fn attach(process: Process, Pipes { mut stdin, stdout, stderr }: Pipes) -> io::Result<Self> {
+        let (input, unread) = mpsc::sync_channel::<Arc<str>>(MOST_UNREAD);
+        thread::Builder::new()
+            .spawn(move || unread.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
+
+        // This channel holds nothing, so a bot that floods its output only fills its own pipe.
+        let (lines, output) = mpsc::sync_channel(0);
+        thread::Builder::new().spawn(move || pass_lines(stdout, &lines))?;
+
+        let (log, (until_done, logging)) = (Arc::<Mutex<Vec<u8>>>::default(), mpsc::channel());
+        if let Some(stderr) = stderr {
+            let log = log.clone();
+            thread::Builder::new().spawn(move || keep_tail(stderr, &log, until_done))?;
+        }
+        Ok(Self { process, input: Some(input), output, lines_read: 0, log, logging })
+    }
+
+    /// Sends one of the protocol's lines, unless the bot is far behind with its reading.
+    pub(crate) fn tell(&self, line: Arc<str>) {
+        if let Some(input) = &self.input {
+            input.try_send(line).ok();
+        }
     }
 
     /// Its answer for `tick`, or `None` if there is none by `deadline`.
-    pub(super) fn answer(
+    pub(crate) fn answer(
         &mut self,
         tick: Tick,
         deadline: Instant,
     ) -> Result<Option<Input>, Retired> {
         let retire = |why: String| Err(Retired { tick, why });
         let line = loop {
-            if are_stopped() {
-                return retire("the race was interrupted".to_owned());
-            }
             let wait = deadline.saturating_duration_since(Instant::now());
             match self.output.recv_timeout(wait.min(POLL)) {
+                _ if are_stopped() => return retire("the race was interrupted".to_owned()),
                 Ok(line) => break line,
                 Err(RecvTimeoutError::Timeout) if wait <= POLL => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -170,33 +117,48 @@ impl Program {
             _ => protocol::answer(&line, tick),
         };
         verdict.map(Some).or_else(|why| {
-            let shown: String =
-                names::printable(&String::from_utf8_lossy(&line)).chars().take(80).collect();
             retire(format!(
-                "line {} of its output is `{shown}`, and {}",
+                "line {} of its output is `{}`, and {}",
                 self.lines_read,
-                names::printable(&why)
+                excerpt(&String::from_utf8_lossy(&line), 80),
+                excerpt(&why, 200)
             ))
         })
     }
 
-    /// Closes its input, lets it exit if `patiently`, and gives the end of its standard error.
-    pub(super) fn finish(mut self, patiently: bool) -> Vec<u8> {
+    /// Whether it has written anything to its standard output.
+    pub(crate) fn has_spoken(&self) -> bool {
+        self.lines_read > 0
+    }
+
+    /// Closes its input, gives it a moment to exit if `patiently`, and kills it. Gives the end of
+    /// its standard error.
+    pub(crate) fn finish(mut self, patiently: bool) -> Vec<u8> {
         self.input = None;
         let deadline = Instant::now() + if patiently { GRACE } else { Duration::ZERO };
         while Instant::now() < deadline
             && self.output.recv_timeout(POLL) != Err(RecvTimeoutError::Disconnected)
         {}
-        self.child.start_kill().ok();
+        self.process.kill();
         self.logging.recv_timeout(GRACE).ok();
         self.log.lock().map(|mut log| std::mem::take(&mut *log)).unwrap_or_default()
     }
 }
 
-impl Drop for Program {
-    fn drop(&mut self) {
-        self.child.start_kill().ok();
-        self.child.wait().ok();
+/// The first `length` characters of something that a bot wrote, made safe to print.
+pub(crate) fn excerpt(text: &str, length: usize) -> String {
+    names::printable(text).chars().take(length).collect()
+}
+
+/// Passes on each line of `stdout`, cut at [`LONGEST_LINE`], until either end is closed.
+fn pass_lines(stdout: ChildStdout, lines: &SyncSender<Vec<u8>>) {
+    let mut stdout = BufReader::new(stdout);
+    loop {
+        let mut line = Vec::new();
+        let read = (&mut stdout).take(LONGEST_LINE).read_until(b'\n', &mut line);
+        if !matches!(read, Ok(1..)) || lines.send(line).is_err() {
+            return;
+        }
     }
 }
 

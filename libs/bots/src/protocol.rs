@@ -1,6 +1,8 @@
 //! The lines that a bot reads, and the one that it writes.
 
-use latehome_formats::report::{Line, ShipState, to_json};
+use std::sync::Arc;
+
+use latehome_formats::report::{Faults, ResultRow, ShipState, to_json};
 use latehome_shared::flight::{Direction, Input, Ship, Sky, Weapon};
 use latehome_shared::map::{Course, Map};
 use latehome_shared::race::{ShipId, Standing};
@@ -11,14 +13,21 @@ use serde::{Deserialize, Serialize};
 const VERSION: u32 = 1;
 
 /// Ticks between one `tick` message and the next.
-pub(super) const ASK_EVERY: u32 = 5;
+pub(crate) const ASK_EVERY: u32 = 5;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Message<'a> {
     Race { protocol: u32, you: u16, map: &'a Map },
     Tick { tick: u32, ships: Vec<NumberedShip>, bodies: Vec<Motion> },
-    End { results: Vec<Line> },
+    End { results: Vec<ResultRow> },
+}
+
+impl Message<'_> {
+    /// With its line ending, in a form that many bots' queues can share.
+    fn line(&self) -> Arc<str> {
+        (to_json(self) + "\n").into()
+    }
 }
 
 #[derive(Serialize)]
@@ -36,11 +45,11 @@ struct Motion {
     vy: f64,
 }
 
-pub(super) fn race(you: ShipId, map: &Map) -> String {
-    to_json(&Message::Race { protocol: VERSION, you: you.0, map })
+pub(crate) fn race(you: ShipId, map: &Map) -> Arc<str> {
+    Message::Race { protocol: VERSION, you: you.0, map }.line()
 }
 
-pub(super) fn tick(tick: Tick, ships: &[Ship], course: &Course) -> String {
+pub(crate) fn tick(tick: Tick, ships: &[Ship], course: &Course) -> Arc<str> {
     let ships =
         ShipId::all().zip(ships).map(|(id, ship)| NumberedShip { id: id.0, state: ship.into() });
     let sky = Sky::at(course, tick);
@@ -51,11 +60,11 @@ pub(super) fn tick(tick: Tick, ships: &[Ship], course: &Course) -> String {
         });
         Motion { x, y, vx: turning.x, vy: turning.y }
     });
-    to_json(&Message::Tick { tick: tick.0, ships: ships.collect(), bodies: bodies.collect() })
+    Message::Tick { tick: tick.0, ships: ships.collect(), bodies: bodies.collect() }.line()
 }
 
-pub(super) fn end(results: &[Standing]) -> String {
-    to_json(&Message::End { results: results.iter().map(Line::from).collect() })
+pub(crate) fn end(results: &[Standing], faults: &Faults) -> Arc<str> {
+    Message::End { results: ResultRow::all(results, faults) }.line()
 }
 
 /// Fields that this version doesn't know are ignored.
@@ -78,7 +87,7 @@ enum Way {
 }
 
 /// The input that `line` asks for at `tick`, or what is wrong with it.
-pub(super) fn answer(line: &[u8], tick: Tick) -> Result<Input, String> {
+pub(crate) fn answer(line: &[u8], tick: Tick) -> Result<Input, String> {
     let answer: Answer = serde_json::from_slice(line).map_err(|error| {
         // Its line number would always be 1.
         let cause = error.to_string();

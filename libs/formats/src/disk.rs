@@ -95,7 +95,8 @@ fn replace_for(path: &Path, bytes: &[u8], readers: Readers) -> Result<(), FileEr
 }
 
 pub(crate) fn unwritable(path: &Path, error: &io::Error) -> FileError {
-    FileError::new(path, format!("it can't be written: {}", error.kind()))
+    let cause = crate::open_files::blame(error).unwrap_or_else(|| error.kind().to_string());
+    FileError::new(path, format!("it can't be written: {cause}"))
 }
 
 fn folder_of(path: &Path) -> &Path {

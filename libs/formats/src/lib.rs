@@ -10,6 +10,7 @@ pub mod courses;
 pub mod disk;
 mod error;
 pub mod map;
+pub mod open_files;
 mod replay;
 pub mod report;
 pub mod roster;

@@ -1,5 +1,6 @@
 //! Results and ships, for scripts and for people.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -9,6 +10,9 @@ use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::vector::Vec2;
 use serde::Serialize;
 
+/// Why each bot that was retired from a race was, by its pilot's name.
+pub type Faults = BTreeMap<String, String>;
+
 /// A race's results, ready to print.
 #[derive(Clone, Copy, Debug)]
 pub struct Results<'a> {
@@ -16,22 +20,24 @@ pub struct Results<'a> {
     pub map: &'a Map,
     /// Best first.
     pub standings: &'a [Standing],
+    /// The faults of its bots, as far as they are known here. A replay doesn't record them.
+    pub faults: &'a Faults,
     /// Where the replay is, if there is one.
     pub replay: Option<&'a Path>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename = "results")]
-struct Event<'a> {
+struct ResultsEvent<'a> {
     seed: Option<u64>,
     map: &'a str,
     replay: Option<String>,
-    results: Vec<Line>,
+    results: Vec<ResultRow>,
 }
 
 /// One pilot's result, as every JSON output gives it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Line {
+pub struct ResultRow {
     /// From 1. Equal results share a place.
     pub place: u32,
     /// The pilot.
@@ -46,10 +52,17 @@ pub struct Line {
     pub crashes: u32,
     /// How far it still was from Earth, in px.
     pub distance_left: u64,
+    /// Why its bot was retired, if it was.
+    pub fault: Option<String>,
 }
 
-impl From<&Standing> for Line {
-    fn from(Standing { place, name, outcome, crashes }: &Standing) -> Self {
+impl ResultRow {
+    /// A row for each of `standings`.
+    pub fn all(standings: &[Standing], faults: &Faults) -> Vec<Self> {
+        standings.iter().map(|standing| Self::new(standing, faults)).collect()
+    }
+
+    fn new(Standing { place, name, outcome, crashes }: &Standing, faults: &Faults) -> Self {
         let (status, earth_seconds, ship_seconds, distance_left) = match *outcome {
             Outcome::Finished { earth, ship } => {
                 ("finished", Some(earth.seconds()), Some(ship.seconds()), 0)
@@ -64,6 +77,7 @@ impl From<&Standing> for Line {
             ship_seconds,
             crashes: *crashes,
             distance_left,
+            fault: faults.get(name).cloned(),
         }
     }
 }
@@ -117,30 +131,31 @@ impl Results<'_> {
             false => format!(
                 "Results: {}\n{}{}",
                 self.map.name,
-                Self::table(self.standings),
+                Self::table(self.standings, self.faults),
                 replay.unwrap_or_default()
             ),
         }
     }
 
     fn event(&self) -> String {
-        to_json(&Event {
+        to_json(&ResultsEvent {
             seed: self.map.seed,
             map: &self.map.name,
             replay: self.replay.map(|path| path.to_string_lossy().into_owned()),
-            results: self.standings.iter().map(Line::from).collect(),
+            results: ResultRow::all(self.standings, self.faults),
         })
     }
 
     /// Names come last, because a terminal gives some scripts two columns to a character.
-    pub fn table(standings: &[Standing]) -> String {
+    pub fn table(standings: &[Standing], faults: &Faults) -> String {
         let mut table = "  place  Earth clock  ship clock  crashes  pilot\n".to_owned();
         for Standing { place, name, outcome, crashes } in standings {
             let times = match outcome {
                 Outcome::Finished { earth, ship } => format!("{earth:>9} s  {ship:>8} s"),
                 Outcome::Unfinished { distance_left } => format!("{distance_left} px from Earth"),
             };
-            writeln!(table, "  {place:>5}  {times:>23}  {crashes:>7}  {name}").ok();
+            let mark = if faults.contains_key(name) { " (retired)" } else { "" };
+            writeln!(table, "  {place:>5}  {times:>23}  {crashes:>7}  {name}{mark}").ok();
         }
         table
     }

@@ -1,7 +1,6 @@
-//! How a command ends, and how it writes to streams that may have been closed.
+//! Why a command stops early.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 
 use latehome_formats::FileError;
 
@@ -34,21 +33,5 @@ impl From<FileError> for Failure {
 impl From<Vec<FileError>> for Failure {
     fn from(errors: Vec<FileError>) -> Self {
         Self::BadInput(Vec::from_iter(errors.iter().map(FileError::to_string)).join("\nerror: "))
-    }
-}
-
-/// Writes a line of results to standard output, at once.
-pub fn print(line: impl Display) -> Result<(), Failure> {
-    let mut stdout = io::stdout().lock();
-    writeln!(stdout, "{line}").and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::Unread,
-        _ => Failure::Failed(format!("can't write the output: {error}")),
-    })
-}
-
-/// As [`print`], for a server, whose races go on even if nobody is reading about them.
-pub fn publish(text: impl Display) {
-    if let Err(Failure::Failed(why)) = print(text) {
-        tracing::warn!("{why}");
     }
 }

@@ -1,38 +1,93 @@
-//! Ctrl-C, and its like.
+//! Requests to stop: Ctrl-C, SIGTERM, and the terminal closing.
 
 use std::io;
+use std::time::Duration;
 
 use crate::Failure;
 
-/// Calls `react` on another thread at the first Ctrl-C or SIGTERM. A second ends the process at once.
+/// How long a command has to stop once it is asked to. One that takes longer is stuck, perhaps on a
+/// disk or a pipe, and nothing stored is harmed by an exit at any moment.
+const LONGEST_STOP: Duration = Duration::from_secs(20);
+
+/// Calls `react` on another thread at the first request to stop. A second Ctrl-C or SIGTERM ends the
+/// process at once, so `react` should itself kill any bots.
 pub fn on_interrupt(react: impl FnOnce() + Send + 'static) -> Result<(), Failure> {
     let watch = || -> io::Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-        let (mut first, mut second) = runtime.block_on(async { signals() })?;
-        let mut next = async move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let Signals { mut interrupt, mut terminate, hang_up } =
+            runtime.block_on(async { Signals::catch() })?;
+        let mut asked = async move || {
             tokio::select! {
-                _ = first.recv() => {}
-                _ = second.recv() => {}
+                _ = interrupt.recv() => {}
+                _ = terminate.recv() => {}
             }
         };
-        std::thread::Builder::new().name("signals".into()).spawn(move || {
-            runtime.block_on(next());
+        let hung_up = async move {
+            match hang_up {
+                Some(mut signal) => signal.recv().await,
+                None => std::future::pending().await,
+            }
+        };
+        let watching = async move {
+            tokio::select! {
+                () = asked() => {}
+                _ = hung_up => {}
+            }
             react();
-            runtime.block_on(next());
+            // A closing terminal often sends its signal twice, so that doesn't count as a second.
+            tokio::time::timeout(LONGEST_STOP, asked()).await.ok();
             std::process::exit(1);
-        })?;
+        };
+        std::thread::Builder::new()
+            .name("signals".into())
+            .spawn(move || runtime.block_on(watching))?;
         Ok(())
     };
     watch().map_err(|error| Failure::Failed(format!("can't watch for Ctrl-C: {error}")))
 }
 
 #[cfg(unix)]
-fn signals() -> io::Result<(tokio::signal::unix::Signal, tokio::signal::unix::Signal)> {
-    use tokio::signal::unix::{SignalKind, signal};
-    Ok((signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?))
+struct Signals {
+    interrupt: tokio::signal::unix::Signal,
+    terminate: tokio::signal::unix::Signal,
+    hang_up: Option<tokio::signal::unix::Signal>,
+}
+
+#[cfg(unix)]
+impl Signals {
+    fn catch() -> io::Result<Self> {
+        use tokio::signal::unix::{SignalKind, signal};
+        Ok(Self {
+            interrupt: signal(SignalKind::interrupt())?,
+            terminate: signal(SignalKind::terminate())?,
+            hang_up: (!is_under_nohup()).then(|| signal(SignalKind::hangup())).transpose()?,
+        })
+    }
+}
+
+/// Whether SIGHUP was being ignored when the program started. Catching it would undo that.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "no safe interface reads a signal's disposition")]
+fn is_under_nohup() -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 #[cfg(windows)]
-fn signals() -> io::Result<(tokio::signal::windows::CtrlC, tokio::signal::windows::CtrlBreak)> {
-    Ok((tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_break()?))
+struct Signals {
+    interrupt: tokio::signal::windows::CtrlC,
+    terminate: tokio::signal::windows::CtrlBreak,
+    hang_up: Option<tokio::signal::windows::CtrlClose>,
+}
+
+#[cfg(windows)]
+impl Signals {
+    fn catch() -> io::Result<Self> {
+        use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+        Ok(Self { interrupt: ctrl_c()?, terminate: ctrl_break()?, hang_up: Some(ctrl_close()?) })
+    }
 }

@@ -6,22 +6,35 @@ mod arguments;
 mod failure;
 mod interrupt;
 mod log;
+mod output;
+mod queue;
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 pub use arguments::{one_of, pilot_parser};
-pub use failure::{Failure, print, publish};
+pub use failure::Failure;
 pub use interrupt::on_interrupt;
+pub use output::{print, publish};
 
-/// Runs a program's `command` with the log open, says what went wrong if anything did, and gives
-/// the exit status.
+/// How long an exit waits for a stream that nothing is reading.
+const EXIT_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Runs a program's `command` with the log open and the limit on open files raised, says what went
+/// wrong if anything did, and gives the exit status.
 pub fn run(command: impl FnOnce() -> Result<(), Failure>) -> ExitCode {
-    let _log = log::open();
-    let (status, message) = match command() {
-        Ok(()) | Err(Failure::Unread) => return ExitCode::SUCCESS,
-        Err(Failure::Failed(message)) => (1, message),
-        Err(Failure::BadInput(message)) => (2, message),
+    latehome_formats::open_files::raise_limit();
+    log::open();
+    let outcome = command();
+    output::flush(EXIT_PATIENCE);
+    let status = match &outcome {
+        Ok(()) | Err(Failure::Unread) => 0,
+        Err(Failure::Failed(_)) => 1,
+        Err(Failure::BadInput(_)) => 2,
     };
-    tracing::error!("{message}");
+    if let (Err(failure), 1..) = (outcome, status) {
+        tracing::error!("{failure}");
+    }
+    log::flush(EXIT_PATIENCE);
     ExitCode::from(status)
 }

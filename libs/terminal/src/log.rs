@@ -1,26 +1,58 @@
 //! The log: `tracing` events as plain lines on standard error, written by a thread of their own.
 
-use std::{fmt, io};
+use std::fmt;
+use std::io::{self, Write};
+use std::sync::LazyLock;
+use std::time::Duration;
 
 use tracing::{Event, Level, Subscriber};
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
-/// Lines that may wait for a reader. Later ones are dropped, so that logging never blocks.
-const BACKLOG: usize = 10_000;
+use crate::queue::LineQueue;
 
-/// Starts logging. Dropping the guard writes out what is waiting.
-pub(crate) fn open() -> WorkerGuard {
-    let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(BACKLOG).finish(io::stderr());
-    let lines = tracing_subscriber::fmt::layer().event_format(PlainLine).with_writer(writer);
+/// How many bytes may wait for a reader.
+const BACKLOG: usize = 8 << 20;
+
+static LOG: LazyLock<LineQueue> = LazyLock::new(|| {
+    LineQueue::start(io::stderr(), BACKLOG, |stderr, count| {
+        writeln!(
+            stderr,
+            "warning: {count} lines of this log were dropped, as nothing was reading it"
+        )
+        .ok();
+    })
+});
+
+/// Starts logging. No event ever waits for standard error.
+pub(crate) fn open() {
+    // The thread is started now, while the system surely has one to spare.
+    LazyLock::force(&LOG);
+    let lines = tracing_subscriber::fmt::layer().event_format(PlainLine).with_writer(|| ToQueue);
     let ours = Targets::new().with_target("latehome", LevelFilter::INFO);
     tracing_subscriber::registry().with(ours).with(lines).init();
-    guard
+}
+
+/// Waits until the log is written, unless nothing has read it for `patience`.
+pub(crate) fn flush(patience: Duration) {
+    LOG.flush(patience);
+}
+
+/// `tracing_subscriber` hands each event over in a single write.
+struct ToQueue;
+
+impl Write for ToQueue {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        LOG.push(line.to_vec());
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The message alone, after `warning: ` or `error: ` if it is one.

@@ -61,7 +61,15 @@ impl Serve {
                         saved.inspect_err(|error| error!("the replay is lost. {error}")).ok()
                     });
                     let (map, standings) = (&replay.map, &replay.results);
-                    publish(Results { map, standings, replay: path.as_deref() }.render(json));
+                    publish(
+                        Results {
+                            map,
+                            standings,
+                            faults: &Default::default(),
+                            replay: path.as_deref(),
+                        }
+                        .render(json),
+                    );
                 }
             }
         }

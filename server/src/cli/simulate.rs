@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgGroup, Args, value_parser};
+use clap::{ArgGroup, ArgMatches, Args, FromArgMatches, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use latehome_bots::{BotCommand, Driver, Flown};
 use latehome_formats::report::Results;
@@ -26,15 +26,10 @@ const BATCH_PER_CORE: usize = 16;
 
 #[derive(Debug, Args)]
 #[command(group(ArgGroup::new("courses").required(true).args(["seed", "seeds", "map"])))]
-#[command(group(ArgGroup::new("field").required(true).multiple(true).args(["pilot", "command"])))]
 pub(super) struct Simulate {
-    /// Enter this built-in pilot; give it again for more
-    #[arg(long, value_name = "P", value_parser = pilot_parser())]
-    pilot: Vec<PilotKind>,
-    /// Enter the bot that this command runs; give it again for more
-    #[arg(long, value_name = "CMD")]
-    command: Vec<BotCommand>,
-    /// Fly this ship file, or needle, manta, whale or standard: once for all, or once for each pilot in turn
+    #[command(flatten)]
+    pilots: Pilots,
+    /// Fly this ship file, or needle, manta, whale or standard: once for all, or once for each pilot, in the order that they are given
     #[arg(long, value_name = "FILE")]
     ship: Vec<PathBuf>,
     /// Retire a bot that takes longer than this over an answer
@@ -51,6 +46,52 @@ pub(super) struct Simulate {
     json: bool,
     #[command(flatten)]
     course: CourseOptions,
+}
+
+#[derive(Debug, Args)]
+#[group(required = true, multiple = true)]
+struct PilotFlags {
+    /// Enter this built-in pilot; give it again for more
+    #[arg(long, value_name = "P", value_parser = pilot_parser())]
+    pilot: Vec<PilotKind>,
+    /// Enter the bot that this command runs; give it again for more
+    #[arg(long, value_name = "CMD")]
+    command: Vec<BotCommand>,
+}
+
+/// [`PilotFlags`] together with the order that they were given in, which clap's derive leaves out.
+#[derive(Debug)]
+struct Pilots {
+    /// In the order of their ships: the built-in pilots, and then the commands.
+    drivers: Vec<Driver>,
+    /// For each of those, how many pilots come before it on the command line.
+    turns: Vec<usize>,
+}
+
+impl Args for Pilots {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        PilotFlags::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        PilotFlags::augment_args_for_update(command)
+    }
+}
+
+impl FromArgMatches for Pilots {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let PilotFlags { pilot, command } = PilotFlags::from_arg_matches(matches)?;
+        let built_in = pilot.into_iter().map(Driver::BuiltIn);
+        let drivers = built_in.chain(command.into_iter().map(Driver::Command)).collect();
+        let positions = ["pilot", "command"].into_iter().filter_map(|id| matches.indices_of(id));
+        let positions = Vec::from_iter(positions.flatten());
+        let turn = |own| positions.iter().filter(|&other| other < own).count();
+        Ok(Self { drivers, turns: positions.iter().map(turn).collect() })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|pilots| *self = pilots)
+    }
 }
 
 fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
@@ -97,7 +138,10 @@ impl Simulate {
             let race = |seed| {
                 go_on()?;
                 let flown = latehome_bots::race(&fleet(seed), &field, patience)
-                    .map_err(|error| Failure::BadInput(error.to_string()))?;
+                    .map_err(|shortage| Failure::Failed(shortage.to_string()))?;
+                if let Some(error) = flown.unstarted.first() {
+                    return Err(Failure::BadInput(error.to_string()));
+                }
                 progress.inc(1);
                 go_on().map(|()| flown)
             };
@@ -118,23 +162,29 @@ impl Simulate {
 
     /// The built-in pilots and then the commands, each under a name of its own.
     fn field(&self) -> Result<Vec<(String, Driver)>, Failure> {
-        if self.pilot.len() + self.command.len() > MOST_SHIPS {
+        if self.pilots.drivers.len() > MOST_SHIPS {
             return Err(Failure::BadInput(format!("a race takes {MOST_SHIPS} pilots at most")));
         }
-        let built_in =
-            self.pilot.iter().map(|&kind| (kind.name().to_owned(), Driver::BuiltIn(kind)));
-        let programs =
-            self.command.iter().map(|command| (command.name(), Driver::Command(command.clone())));
         let mut names = Names::default();
-        Ok(built_in.chain(programs).map(|(name, driver)| (names.claim(&name), driver)).collect())
+        let named = self.pilots.drivers.iter().map(|driver| {
+            let name = match driver {
+                Driver::BuiltIn(kind) => kind.name().to_owned(),
+                Driver::Command(command) => command.name(),
+            };
+            (names.claim(&name), driver.clone())
+        });
+        Ok(named.collect())
     }
 
+    /// Each pilot's ship, in the order of the field.
     fn crafts(&self, pilots: usize) -> Result<Vec<Option<Craft>>, Failure> {
         let crafts =
             self.ship.iter().map(|path| ship::chosen(path)).collect::<Result<Vec<_>, _>>()?;
         match crafts.len() {
             0 | 1 => Ok(vec![crafts.into_iter().flatten().next(); pilots]),
-            count if count == pilots => Ok(crafts),
+            count if count == pilots => {
+                Ok(self.pilots.turns.iter().map(|&turn| crafts[turn].clone()).collect())
+            }
             count => Err(Failure::BadInput(format!(
                 "there are {count} ships for {pilots} pilots: give --ship once, or once for each"
             ))),
@@ -143,7 +193,7 @@ impl Simulate {
 
     fn report(
         &self,
-        Flown { replay, retired, logs }: &Flown,
+        Flown { replay, faults, logs, .. }: &Flown,
         folder: Option<&mut ReplayFolder>,
     ) -> Result<(), Failure> {
         let unsaved = |error: latehome_formats::FileError| Failure::Failed(error.to_string());
@@ -161,10 +211,15 @@ impl Simulate {
                 }
             }
         }
-        retired.iter().for_each(|(name, why)| info!("{}: {name} {why}", replay.map.name));
+        faults.iter().for_each(|(name, why)| info!("{}: {name} {why}", replay.map.name));
         print(
-            Results { map: &replay.map, standings: &replay.results, replay: path.as_deref() }
-                .render(self.json),
+            Results {
+                map: &replay.map,
+                standings: &replay.results,
+                faults,
+                replay: path.as_deref(),
+            }
+            .render(self.json),
         )
     }
 }

@@ -27,7 +27,12 @@ impl Verify {
         for path in &self.files {
             match read_replay(path).map(|replay| (check(path, &replay), replay)) {
                 Ok((Ok(()), Replay { map, results, .. })) => {
-                    let results = Results { map: &map, standings: &results, replay: Some(path) };
+                    let results = Results {
+                        map: &map,
+                        standings: &results,
+                        faults: &Default::default(),
+                        replay: Some(path),
+                    };
                     match print(results.render(self.json)) {
                         // The verdict matters even if nobody reads the results.
                         Ok(()) | Err(Failure::Unread) => {}

@@ -106,7 +106,10 @@ impl Hand {
         let (fleet, name) = (race.fleet(), &race.entrants()[id.index()].name);
         let pilot = match driver {
             Driver::BuiltIn(kind) => kind.pilot(fleet, name, id),
-            Driver::Command(command) => Box::new(LivePilot::new(command, fleet, name, id, log)),
+            Driver::Command(command) => match LivePilot::new(command, fleet, name, id, log) {
+                Ok(pilot) => Box::new(pilot),
+                Err(_) => Box::new(LivePilot::as_guest(command, fleet, name, id)),
+            },
         };
         let prediction = Prediction::new(fleet.course_of(id).clone(), Tick(0), fleet.start_of(id));
         Self { pilot, prediction, last: Input::COAST }

@@ -1,7 +1,7 @@
 //! A tournament as it is published: in an export, on the scoreboard and by `admin`. The field names
 //! are those of the JSON. Nothing here is secret.
 
-use latehome_formats::report::Line;
+use latehome_formats::report::ResultRow;
 use serde::Serialize;
 
 use super::bracket::{Bracket, StageState, Status};
@@ -72,7 +72,7 @@ pub(crate) struct RaceView {
     pub(crate) seed: Option<u64>,
     pub(crate) map: String,
     pub(crate) replay: Option<String>,
-    pub(crate) results: Vec<Line>,
+    pub(crate) results: Vec<ResultRow>,
     pub(crate) no_shows: Vec<String>,
 }
 
@@ -198,7 +198,10 @@ impl RaceView {
             seed: race.attempt.seed,
             map: outcome.map.clone(),
             replay: Some(replay).filter(|_| !outcome.results.is_empty()),
-            results: outcome.results.iter().map(|(standing, _)| standing.into()).collect(),
+            results: ResultRow::all(
+                &Vec::from_iter(outcome.results.iter().map(|(standing, _)| standing.clone())),
+                &Default::default(),
+            ),
             no_shows: race.attempt.no_shows.clone(),
         })
     }

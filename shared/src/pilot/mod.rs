@@ -34,6 +34,11 @@ pub trait Pilot: Send {
 
     /// A live race has ended with these results.
     fn finish(&mut self, _: &[Standing]) {}
+
+    /// Why it stopped flying the ship, if it is another program and has been retired.
+    fn fault(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Which built-in pilot.

@@ -58,7 +58,7 @@ impl Director {
                     attempt,
                     Some(outcome.unwrap_or_default()),
                 )?;
-                let retired = flown.iter().flat_map(|flown| &flown.retired);
+                let retired = flown.iter().flat_map(|flown| &flown.faults);
                 retired.for_each(|(name, why)| info!("Race {number}: {name} {why}"));
                 Ok(number)
             }

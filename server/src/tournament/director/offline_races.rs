@@ -60,7 +60,9 @@ impl OfflineRaces {
         self.pool.spawn_fifo(move || {
             let is_wanted = !field.is_empty() && !latehome_bots::are_stopped();
             let flown = is_wanted.then(|| {
-                latehome_bots::race(&fleet, &field, latehome_bots::PATIENCE).map(Box::new)
+                latehome_bots::race(&fleet, &field, latehome_bots::PATIENCE)
+                    .map(Box::new)
+                    .map_err(io::Error::other)
             });
             post.send(News::OfflineRaces(Delivery(number, flown.transpose()))).ok();
             drop(working);

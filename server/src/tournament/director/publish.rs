@@ -116,7 +116,11 @@ impl Director {
         let standings = Vec::from_iter(outcome.results.iter().map(|(line, _)| line.clone()));
         let absent =
             String::from_iter(view.no_shows.iter().map(|name| format!("No-show: {name}\n")));
-        publish(format!("Race {number}: {}\n{}{absent}", view.title, Results::table(&standings)));
+        publish(format!(
+            "Race {number}: {}\n{}{absent}",
+            view.title,
+            Results::table(&standings, &Default::default())
+        ));
     }
 
     /// Passes on whatever has changed.

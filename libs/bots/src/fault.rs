@@ -1,0 +1,79 @@
+//! What can go wrong with a bot, and whose fault it is.
+
+use std::io;
+use std::time::Duration;
+
+use latehome_formats::open_files;
+use latehome_shared::time::Tick;
+
+/// This machine lacks the files, memory or processes to start a bot. The bot isn't to blame, so a
+/// race that lacks it mustn't count.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this machine can't start `{program}`: {cause}")]
+pub struct Shortage {
+    program: String,
+    cause: String,
+}
+
+/// Why a bot's program didn't start.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StartError {
+    /// Through no fault of the bot's.
+    #[error(transparent)]
+    Machine(#[from] Shortage),
+    /// Its command is at fault.
+    #[error("can't run `{program}`: {cause}")]
+    Bot {
+        /// The command's first word.
+        program: String,
+        /// What is wrong with it.
+        cause: &'static str,
+    },
+}
+
+impl StartError {
+    /// Sorts an error from starting `program`, which exists. One that isn't known to be the bot's
+    /// is put down to the machine, since that holds a race and doesn't decide it.
+    pub(crate) fn of(program: &str, error: &io::Error) -> Self {
+        /// `ENOEXEC`, or `ERROR_BAD_EXE_FORMAT` and `ERROR_EXE_MACHINE_TYPE_MISMATCH`.
+        const NOT_A_PROGRAM: &[i32] = if cfg!(windows) { &[193, 216] } else { &[8] };
+        let program = program.to_owned();
+        let cause = match error.kind() {
+            _ if error.raw_os_error().is_some_and(|code| NOT_A_PROGRAM.contains(&code)) => {
+                "it isn't a program for this system. A script needs a first line such as \
+                 `#!/usr/bin/env python3`, or its interpreter's name before it in the command"
+            }
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
+                "the interpreter that its `#!` line names is missing, or that line has a Windows \
+                 line ending"
+            }
+            io::ErrorKind::PermissionDenied => "this user isn't allowed to run it",
+            io::ErrorKind::InvalidInput | io::ErrorKind::ArgumentListTooLong => {
+                "the system refuses its arguments"
+            }
+            _ => {
+                let cause = open_files::blame(error).unwrap_or_else(|| error.to_string());
+                return Self::Machine(Shortage { program, cause });
+            }
+        };
+        Self::Bot { program, cause }
+    }
+}
+
+/// Why a bot takes no further part in a race. Its ship coasts.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("retired at tick {tick}: {why}")]
+pub(crate) struct Retired {
+    pub(crate) tick: Tick,
+    pub(crate) why: String,
+}
+
+impl Retired {
+    pub(crate) fn hung(tick: Tick, waited: Duration) -> Self {
+        Self { tick, why: format!("it gave no answer in {} s", waited.as_secs_f64()) }
+    }
+
+    pub(crate) fn unstarted(error: &StartError) -> Self {
+        Self { tick: Tick(0), why: error.to_string() }
+    }
+}
