@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::flight::{Input, Ship, Sky};
+use crate::flight::{Input, Ship, Shot, Sky};
 use crate::map::Course;
 use crate::race::contact::{self, Mover};
 use crate::race::{Fleet, ShipId};
@@ -22,7 +22,8 @@ pub struct Rival {
     pub ship: Ship,
     /// The tick that it flies next.
     pub tick: Tick,
-    input: Input,
+    /// What its pilot was last seen doing, and is taken to go on doing.
+    pub input: Input,
     course: Arc<Course>,
 }
 
@@ -50,17 +51,18 @@ impl Rival {
         let course = oldest.course.clone();
         let mut sky = Sky::at(&course, oldest.tick.max(Tick(until.0.saturating_sub(STALEST))));
         while sky.tick() < until {
-            rivals
-                .iter_mut()
-                .filter(|rival| rival.tick <= sky.tick())
-                .for_each(|rival| rival.step(&sky));
+            for rival in rivals.iter_mut().filter(|rival| rival.tick <= sky.tick()) {
+                rival.step(&sky);
+            }
             sky.advance(&course);
         }
     }
 
-    fn step(&mut self, sky: &Sky) {
+    /// Flies it through the tick that `sky` shows, and gives what it fired.
+    pub fn step(&mut self, sky: &Sky) -> Option<Shot> {
         self.ship.step(self.input, &self.course, sky);
         self.tick = sky.tick() + 1;
+        Shot::from(self.id, &self.ship, &self.course, self.tick)
     }
 }
 
@@ -124,12 +126,12 @@ impl Prediction {
         self.history.push_back((before, input));
         self.ship.step(input, &self.course, &self.sky);
         if !self.company.is_empty() {
-            self.jostle(&before);
+            self.collide_with_company(&before);
         }
         self.sky.advance(&self.course);
     }
 
-    fn jostle(&mut self, before: &Ship) {
+    fn collide_with_company(&mut self, before: &Ship) {
         // Its own id would matter only to a rival that it wrecked, and that is for the server to tell.
         let own = Mover::new(ShipId(u16::MAX), before, &mut self.ship, &self.course);
         let rivals = self.company.iter_mut().filter_map(|rival| {
@@ -140,7 +142,7 @@ impl Prediction {
         contact::collide(&mut Vec::from_iter(own.into_iter().chain(rivals)), self.sky.tick());
     }
 
-    /// Takes the server's word that the ship was `truth` at `tick`. If that isn't what was
+    /// Takes the server's news that the ship was `truth` at `tick`. If that isn't what was
     /// predicted, the inputs since are flown again from it. News older than the last is ignored.
     pub fn confirm(&mut self, tick: Tick, truth: Ship) {
         self.confirm_among(tick, truth, Vec::new());

@@ -1,10 +1,13 @@
 //! A rival's ship in about 15 bytes: enough to draw it, and to fly it on for a moment.
+//!
+//! A held beam is state, like thrust, and whoever flies the ship on fires its drops too. A slug is a
+//! single event, so it travels with its ship for the first half second of its flight.
 
 use bincode::{Decode, Encode};
 
-use crate::flight::{FASTEST_SPIN, Hazard, Input, RigidBody, Ship, Status};
+use crate::flight::{FASTEST_SPIN, Hazard, Input, RigidBody, Ship, Shot, Status, Weapon};
 use crate::map::Course;
-use crate::race::ShipId;
+use crate::race::{Race, ShipId};
 use crate::time::Tick;
 use crate::vector::{Vec2, greater, vec2};
 
@@ -13,13 +16,18 @@ use crate::vector::{Vec2, greater, vec2};
 pub struct Sighting {
     /// Whose.
     pub id: ShipId,
+    motion: PackedMotion,
+    /// In 255ths of a tank.
+    fuel: u8,
+    doing: Doing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+struct PackedMotion {
     /// From the start, as two 24-bit numbers.
     position: [[u8; 3]; 2],
     /// Two 16-bit numbers. They hold u / (c + |u|), so any proper speed fits.
     velocity: [[u8; 2]; 2],
-    /// In 255ths of a tank.
-    fuel: u8,
-    doing: Doing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -28,9 +36,23 @@ enum Doing {
     Thrusting(Input),
     Wrecked(Tick, Hazard),
     Home,
-    /// Flying as a rigid body: its heading, its spin, and its damage or else its truce.
-    Turning(Input, u8, i8, Option<u8>),
+    /// Flying as a rigid body.
+    Turning(Input, PackedBody),
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+struct PackedBody {
+    bearing: u8,
+    spin: i8,
+    /// In 255ths, unless it is in its truce.
+    damage: Option<u8>,
+    reload: u8,
+    /// Its latest slug, and how many ticks that has flown.
+    slug: Option<(PackedMotion, u8)>,
+}
+
+/// For how many ticks a slug travels with its ship.
+const SLUG_NEWS: u32 = 25;
 
 const POSITION_LIMIT: f64 = ((1 << 23) - 1) as f64;
 const SPIN_STEPS: f64 = i8::MAX as f64 / FASTEST_SPIN;
@@ -42,28 +64,53 @@ fn position_step(course: &Course) -> f64 {
     greater(1.0 / 16.0, 4.0 * span / POSITION_LIMIT)
 }
 
-impl Sighting {
-    /// `ship`, which is holding `input`.
-    pub fn of(id: ShipId, ship: &Ship, input: Input, course: &Course) -> Self {
+impl PackedMotion {
+    fn new(position: Vec2, velocity: Vec2, course: &Course) -> Self {
         let map = course.map();
-        let position = (ship.position - map.start.position) / position_step(course);
-        let velocity = ship.velocity * (VELOCITY_STEPS / (map.physics.c + ship.velocity.length()));
+        let position = (position - map.start.position) / position_step(course);
+        let velocity = velocity * (VELOCITY_STEPS / (map.physics.c + velocity.length()));
         Self {
-            id,
             position: <[f64; 2]>::from(position).map(|steps| {
                 let steps = libm::round(steps.clamp(-POSITION_LIMIT, POSITION_LIMIT)) as i32;
                 let [low, middle, high, _] = steps.to_le_bytes();
                 [low, middle, high]
             }),
             velocity: <[f64; 2]>::from(velocity).map(|x| (libm::round(x) as i16).to_le_bytes()),
-            fuel: libm::round(255.0 * ship.fuel / greater(map.ship.tank, f64::MIN_POSITIVE)) as u8,
+        }
+    }
+
+    fn position(&self, course: &Course) -> Vec2 {
+        let [x, y] = self
+            .position
+            .map(|[low, middle, high]| f64::from(i32::from_le_bytes([0, low, middle, high]) >> 8));
+        course.map().start.position + vec2(x, y) * position_step(course)
+    }
+
+    fn velocity(&self, course: &Course) -> Vec2 {
+        let [u, v] = self.velocity.map(|bytes| f64::from(i16::from_le_bytes(bytes)));
+        let squashed = vec2(u, v).capped(VELOCITY_STEPS - 1.0) / VELOCITY_STEPS;
+        squashed * (course.map().physics.c / (1.0 - squashed.length()))
+    }
+}
+
+impl Sighting {
+    /// `ship`, which is holding `input`.
+    pub fn of(id: ShipId, ship: &Ship, input: Input, course: &Course) -> Self {
+        let tank = greater(course.map().ship.tank, f64::MIN_POSITIVE);
+        Self {
+            id,
+            motion: PackedMotion::new(ship.position, ship.velocity, course),
+            fuel: libm::round(255.0 * ship.fuel / tank) as u8,
             doing: match (ship.status, ship.body) {
                 (Status::Flying, Some(body)) => Doing::Turning(
-                    // Its shots are sent apart, so whoever flies it on mustn't fire them too.
-                    input.held().with_trigger(None),
-                    Input::bearing(body.nose),
-                    libm::round(body.spin * SPIN_STEPS) as i8,
-                    (body.truce == 0).then(|| libm::round(255.0 * body.damage) as u8),
+                    input.held().with_trigger(input.trigger().filter(|&gun| gun == Weapon::Beam)),
+                    PackedBody {
+                        bearing: Input::bearing(body.nose),
+                        spin: libm::round(body.spin * SPIN_STEPS) as i8,
+                        damage: (body.truce == 0).then(|| libm::round(255.0 * body.damage) as u8),
+                        reload: body.reload.try_into().unwrap_or(u8::MAX),
+                        slug: None,
+                    },
                 ),
                 (Status::Flying, None) if input.is_thrusting() => Doing::Thrusting(input.held()),
                 (Status::Flying, None) => Doing::Coasting,
@@ -73,35 +120,64 @@ impl Sighting {
         }
     }
 
+    /// Every ship of `race`, each holding its one of `inputs`, with the slugs just fired.
+    pub fn of_all(race: &Race, inputs: &[Input]) -> Vec<Self> {
+        let ships = ShipId::all().zip(race.ships()).zip(inputs);
+        let mut all = Vec::from_iter(
+            ships.map(|((id, ship), &input)| Self::of(id, ship, input, race.fleet().course_of(id))),
+        );
+        for slug in race.barrage().slugs_since(Tick(race.tick().0.saturating_sub(SLUG_NEWS))) {
+            if let Doing::Turning(_, body) = &mut all[slug.owner.index()].doing {
+                let motion = PackedMotion::new(slug.position, slug.velocity, race.course());
+                body.slug = Some((motion, race.tick().since(slug.born) as u8));
+            }
+        }
+        all
+    }
+
+    /// Where the ship was seen.
+    pub fn position(&self, course: &Course) -> Vec2 {
+        self.motion.position(course)
+    }
+
     /// The ship that was seen at `tick`, near enough. Its clock and its count of crashes are not sent.
     pub fn ship(&self, tick: Tick, course: &Course) -> Ship {
-        let map = course.map();
-        let [x, y] = self
-            .position
-            .map(|[low, middle, high]| f64::from(i32::from_le_bytes([0, low, middle, high]) >> 8));
-        let [u, v] = self.velocity.map(|bytes| f64::from(i16::from_le_bytes(bytes)));
-        let squashed: Vec2 = vec2(u, v).capped(VELOCITY_STEPS - 1.0) / VELOCITY_STEPS;
         Ship {
-            position: map.start.position + vec2(x, y) * position_step(course),
-            velocity: squashed * (map.physics.c / (1.0 - squashed.length())),
-            fuel: map.ship.tank * f64::from(self.fuel) / 255.0,
+            position: self.position(course),
+            velocity: self.motion.velocity(course),
+            fuel: course.map().ship.tank * f64::from(self.fuel) / 255.0,
             status: match self.doing {
                 Doing::Coasting | Doing::Thrusting(_) | Doing::Turning(..) => Status::Flying,
                 Doing::Wrecked(during, by) => Status::Wrecked { during, by },
                 Doing::Home => Status::Home(tick.at(0.0)),
             },
             body: RigidBody::fresh(course).map(|fresh| match self.doing {
-                Doing::Turning(_, bearing, spin, damage) => RigidBody {
+                Doing::Turning(_, PackedBody { bearing, spin, damage, reload, .. }) => RigidBody {
                     nose: Input::way(bearing),
                     spin: f64::from(spin) / SPIN_STEPS,
                     damage: f64::from(damage.unwrap_or(0)) / 255.0,
                     truce: if damage.is_some() { 0 } else { fresh.truce },
+                    reload: reload.into(),
                     ..fresh
                 },
                 _ => fresh,
             }),
             ..Ship::at_start(course)
         }
+    }
+
+    /// The slug that it had just fired, as that was at `tick`.
+    pub fn slug(&self, tick: Tick, course: &Course) -> Option<Shot> {
+        let Doing::Turning(_, PackedBody { slug: Some((motion, age)), .. }) = self.doing else {
+            return None;
+        };
+        Some(Shot {
+            owner: self.id,
+            born: Tick(tick.0.checked_sub(age.into())?),
+            weapon: Weapon::Driver,
+            position: motion.position(course),
+            velocity: motion.velocity(course),
+        })
     }
 
     /// The input that it was holding.

@@ -56,12 +56,12 @@ impl Probe {
         let Some(flight) = session.flight().filter(|flight| flight.results().is_none()) else {
             return;
         };
-        let Some(cockpit) = flight.cockpit() else { return };
+        let Some(own_ship) = flight.own_ship() else { return };
         let (_, pilot, scene) = self.seat.get_or_insert_with(|| {
-            let name = &flight.entrants()[cockpit.id().index()].name;
+            let name = &flight.entrants()[own_ship.id().index()].name;
             (
-                cockpit.id(),
-                PilotKind::Rookie.pilot(flight.fleet(), name, cockpit.id()),
+                own_ship.id(),
+                PilotKind::Rookie.pilot(flight.fleet(), name, own_ship.id()),
                 Scene::new(flight),
             )
         });
@@ -72,7 +72,7 @@ impl Probe {
                 scene.figures().iter().map(|figure| figure.position).collect(),
             ));
         }
-        let prediction = cockpit.prediction();
+        let prediction = own_ship.prediction();
         if self.steered.replace(prediction.tick()) == Some(prediction.tick()) {
             return;
         }
@@ -80,8 +80,8 @@ impl Probe {
             if input != std::mem::replace(&mut self.last, input) {
                 self.changes.push((Tick(prediction.tick().0 - 1), input));
             }
-            let before = std::mem::replace(&mut self.corrections.0, cockpit.corrections());
-            self.corrections.1.push((cockpit.corrections() - before).length());
+            let before = std::mem::replace(&mut self.corrections.0, own_ship.corrections());
+            self.corrections.1.push((own_ship.corrections() - before).length());
         }
         let input = pilot.steer(prediction.tick(), prediction.ship());
         session.steer(input);

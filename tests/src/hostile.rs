@@ -7,7 +7,6 @@ use latehome::scene::{Preview, Scene};
 use latehome::session::{Profile, Session};
 use latehome_formats::{FileError, TomlFile, map, ship, to_toml};
 use latehome_net::Timestamp;
-use latehome_net::password::Binding;
 use latehome_net::wire::{
     Briefing, Greeting, Join, Occasion, RaceId, Role, ToClient, ToServer, Token, Welcome,
 };
@@ -136,7 +135,7 @@ pub fn messages(bytes: &[u8]) {
             scene.get_or_insert_with(|| (flight.course().clone(), Scene::new(flight)));
         scene.update(flight, now);
         scene.order();
-        if let Some(prediction) = flight.cockpit().map(|cockpit| cockpit.prediction()) {
+        if let Some(prediction) = flight.own_ship().map(|cockpit| cockpit.prediction()) {
             Preview::of(*prediction.ship(), course, prediction.sky().clone());
         }
     }
@@ -149,7 +148,7 @@ fn racing_server(now: Timestamp) -> Server {
         now,
     );
     for peer in [Peer(1), Peer(2)] {
-        server.handle_connected(now, peer, [10, 0, 0, 1].into(), Binding([0; 32]));
+        server.handle_connected(now, peer, [10, 0, 0, 1].into(), crate::network::binding(Peer(0)));
         server.handle_message(now, peer, &Greeting::ours().to_bytes());
     }
     for message in [
@@ -172,10 +171,15 @@ fn racing_server(now: Timestamp) -> Server {
 fn racing_session(now: Timestamp, map: Map) -> Session {
     let mut session = Session::new(Profile::person("Al"), now);
     session.handle_timeout(now);
-    session.handle_connected(now, Binding([0; 32]), Token([1; 16]));
+    session.handle_connected(now, crate::network::binding(Peer(0)), Token([1; 16]));
     session.handle_message(now, &Greeting::ours().to_bytes());
-    let welcome =
-        Welcome { proof: None, server: "Test".to_owned(), name: "Al".to_owned(), host: false };
+    let welcome = Welcome {
+        proof: None,
+        server: "Test".to_owned(),
+        name: "Al".to_owned(),
+        host: false,
+        web: None,
+    };
     for message in [ToClient::Welcome(welcome), briefing(map)] {
         session.handle_message(now, &codec::encode(&message));
     }
@@ -188,7 +192,7 @@ fn briefing(mut map: Map) -> ToClient {
     let lineup = Lineup::of([None, Some(&workshop::block(3, 2))]);
     let entrants = ["Al", "Bo"].map(|name| Entrant { name: name.to_owned(), filler: false }).into();
     ToClient::Race(Box::new(Briefing {
-        heat: RaceId(1),
+        race: RaceId(1),
         map,
         entrants,
         lineup,
@@ -201,26 +205,18 @@ fn briefing(mut map: Map) -> ToClient {
 /// An honest run of every kind of packet, as a place for mutation to start from.
 pub fn conversation() -> Vec<u8> {
     use latehome_net::wire::{Arrival, Command, Down, Echo, Inputs, Own, Snapshot, Up};
-    use latehome_shared::flight::{Shot, Weapon};
-    use latehome_shared::race::{Outcome, Standing, Strike};
+    use latehome_shared::race::{Outcome, Standing};
     use latehome_shared::sighting::Sighting;
     use latehome_shared::time::Tick;
 
     let (course, input) = (course(), Input::thrusting(vec2(1.0, 0.0)));
-    let (ship, heat, outcome) =
+    let (ship, race, outcome) =
         (Ship::at_start(&course), RaceId(1), Outcome::Unfinished { distance_left: 5 });
-    let shot = Shot {
-        owner: ShipId(1),
-        born: Tick(2),
-        weapon: Weapon::Beam,
-        position: ship.position,
-        velocity: ship.velocity,
-    };
     let snapshot = |clock| {
         let own = Some(Own { ship, acknowledged: Tick(3), late: 0 });
         let rivals = vec![Sighting::of(ShipId(1), &ship, input, &course)];
         codec::encode(&Down::Snapshot(Snapshot {
-            heat,
+            race,
             clock,
             echo: Some(Echo { serial: 1, age: 40 }),
             own,
@@ -241,7 +237,7 @@ pub fn conversation() -> Vec<u8> {
         packet(
             252,
             &codec::encode(&Up::Inputs(Inputs {
-                heat,
+                race,
                 serial: 1,
                 until: Tick(9),
                 changes: vec![(4, input)],
@@ -252,13 +248,6 @@ pub fn conversation() -> Vec<u8> {
         packet(1, &codec::encode(&ToServer::WarmUp)),
         packet(1, &codec::encode(&ToServer::Craft(Some(workshop::block(2, 2).design().clone())))),
         packet(3, &codec::encode(&ToClient::Bulletin(Default::default()))),
-        packet(
-            3,
-            &codec::encode(&ToClient::Shots(
-                vec![shot],
-                vec![Strike { shot, target: ShipId(0), during: Tick(4) }],
-            )),
-        ),
         packet(54, &snapshot(2)),
         packet(54, &snapshot(14)),
         packet(

@@ -8,7 +8,8 @@ use latehome::session::{self, Profile, Session};
 use latehome_net::Timestamp;
 use latehome_net::password::Binding;
 use latehome_net::wire::{RaceId, Token};
-use latehome_server::hosting::{Conduct, Crew, Event, Output, Peer, SavedCup, Server, Settings};
+use latehome_server::hosting::{Conduct, Event, Output, Peer, SavedCup, Server, Settings};
+use latehome_server::runtime::BotRunner;
 use latehome_shared::race::Standing;
 use latehome_shared::random::Random;
 use latehome_shared::replay::Replay;
@@ -106,7 +107,7 @@ pub struct Network {
     pub unannounced: Vec<(RaceId, Vec<(String, Conduct)>)>,
     /// The cup as it last saved it.
     pub cup: Option<SavedCup>,
-    crew: Crew,
+    bots: BotRunner,
     wires: BTreeMap<Peer, Wire>,
     peers_so_far: u64,
     random: Random,
@@ -126,7 +127,7 @@ impl Network {
             replays: Vec::new(),
             unannounced: Vec::new(),
             cup: None,
-            crew: Crew::default(),
+            bots: BotRunner::default(),
             wires: BTreeMap::new(),
             peers_so_far: 0,
             random: Random::new(seed),
@@ -167,7 +168,7 @@ impl Network {
 
     /// Kills the server and starts another. The clients aren't told.
     pub fn restart_server(&mut self, settings: Settings) {
-        (self.server, self.crew) = (Server::new(settings, self.now()), Crew::default());
+        (self.server, self.bots) = (Server::new(settings, self.now()), BotRunner::default());
     }
 
     /// The connection that a machine is using.
@@ -244,18 +245,19 @@ impl Network {
                 }
                 Output::Close(..) => {}
                 Output::SaveCup(cup) => self.cup = Some(*cup),
-                Output::Crew(order) => self
-                    .crew
-                    .handle(order)
-                    .into_iter()
-                    .for_each(|report| self.server.handle_report(report)),
-                Output::Archive(heat, replay) => {
-                    self.replays.push(*replay);
-                    self.server.handle_archived(now, heat);
+                Output::FlyBots(order) => {
+                    if let Some(report) = self.bots.handle(order) {
+                        self.server.handle_bot_report(report);
+                    }
                 }
-                Output::Flown(heat, replay, conduct) => {
+                Output::BuildCourse(order) => self.server.handle_course(order.build()),
+                Output::Archive(race, replay) => {
                     self.replays.push(*replay);
-                    self.unannounced.push((heat, conduct));
+                    self.server.handle_archived(now, race);
+                }
+                Output::Flown(race) => {
+                    self.replays.push(race.replay);
+                    self.unannounced.push((race.id, race.conduct));
                 }
                 Output::Event(event) => self.events.push(event),
             }
@@ -322,5 +324,5 @@ impl Network {
 
 /// Stands in for the keying material of a connection.
 pub fn binding(peer: Peer) -> Binding {
-    Binding([peer.0 as u8; 32])
+    Binding { shared: [peer.0 as u8; 32], private: [!peer.0 as u8; 32] }
 }

@@ -1,25 +1,31 @@
 //! A scene that follows a race over the network: predicted, flown on, and smoothed.
 
+use std::time::Duration;
+
 use latehome_net::Timestamp;
 use latehome_net::wire::LobbyView;
-use latehome_shared::flight::Status;
-use latehome_shared::race::Outcome;
+use latehome_shared::flight::{Shot, Status};
+use latehome_shared::prediction::Rival;
+use latehome_shared::race::{Outcome, ShipId};
 use latehome_shared::time::{EarthTime, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
-use super::track::{Skies, Track};
-use super::{Figure, Player, Scene, smoothing};
+use super::skies::Skies;
+use super::{Figure, Player, Pose, Scene, smoothing};
 use crate::session::{Flight, OwnShip};
 
 /// An error of more px than this is not smoothed: the ship is simply somewhere else.
 const SNAP: f64 = 150.0;
+
+/// Shots that may be new, each with the tick at which it is known.
+type Fired = Vec<(Shot, Tick)>;
 
 impl Scene {
     /// Everyone in `flight`, on the start line.
     pub fn new(flight: &Flight) -> Self {
         let players = std::iter::zip(flight.entrants(), flight.liveries())
             .map(|(entrant, &livery)| Player { name: entrant.name.clone(), livery, ghost: false });
-        let own = flight.cockpit().map(OwnShip::id);
+        let own = flight.own_ship().map(OwnShip::id);
         Self { occasion: flight.occasion(), ..Self::staged(flight.fleet().clone(), players, own) }
     }
 
@@ -35,57 +41,82 @@ impl Scene {
     /// Moves on to the frame at `now`. The session must have been given that time first.
     pub fn update(&mut self, flight: &Flight, now: Timestamp) {
         let elapsed = now.since(self.last_frame.replace(now).unwrap_or(now));
+        let flown_until =
+            self.reading.filter(|&last| last >= 0.0).map_or(0, |last| last as u32 + 1);
         (self.reading, self.cutoff) = (flight.reading(), flight.cutoff());
         let Some(reading) = self.reading.filter(|&reading| reading >= 0.0) else { return };
-        let share = reading.fract();
         self.skies.reach(Tick(reading as u32), &self.course);
 
-        self.tracers.follow(flight.gunfire(), &self.skies, &self.course);
-        for figure in &mut self.figures {
-            let was_flying = figure.ship.status == Status::Flying;
-            let jump = match flight.cockpit().filter(|cockpit| cockpit.id() == figure.id) {
-                Some(cockpit) => {
-                    figure.track = own_track(cockpit);
-                    cockpit.corrections()
-                        - std::mem::replace(&mut self.corrections, cockpit.corrections())
-                }
-                None => fly_rival(figure, flight, &self.skies, share),
+        let mut fired = Vec::new();
+        for id in ShipId::all().take(self.figures.len()) {
+            let jump = match flight.own_ship().filter(|own| own.id() == id) {
+                Some(own) => self.follow_own(own, &mut fired),
+                None => self.follow_rival(id, flight, &mut fired),
             };
-            let target = figure.track.pose.position(share);
-            let motion = target - std::mem::replace(&mut figure.target, target) - jump;
-            (figure.ship, figure.input) = (figure.track.pose.before, figure.track.pose.input);
-            figure.arrival = flight.arrival(figure.id);
-            if let (Status::Home(at), Some(Outcome::Finished { earth, .. })) =
-                (&mut figure.ship.status, figure.arrival)
-            {
-                // A sighting says that a rival is home, but not since when.
-                *at = EarthTime(earth.seconds() * f64::from(TICKS_PER_SECOND));
-            }
-            let smoothed = smoothing::follow(figure.position, motion, target, elapsed);
-            let respawned = !was_flying && figure.ship.status == Status::Flying;
-            let near = (smoothed - target).length() < SNAP;
-            figure.position = if near && !respawned { smoothed } else { target };
+            self.figures[id.index()].settle(flight.arrival(id), reading.fract(), jump, elapsed);
+        }
+        self.fly_shots(Tick(flown_until));
+        fired.into_iter().for_each(|(shot, known)| self.fire(shot, known));
+    }
+
+    /// Takes the own ship from its prediction, and gives the jump that corrections have caused.
+    fn follow_own(&mut self, own: &OwnShip, fired: &mut Fired) -> Vec2 {
+        let after = *own.prediction().ship();
+        let before = own.prediction().previous().map_or(after, |&(ship, _)| ship);
+        self.figures[own.id().index()].pose = Pose { before, after, input: own.input() };
+        fired.extend(own.shots().map(|shot| (shot, shot.born)));
+        own.corrections() - std::mem::replace(&mut self.corrections, own.corrections())
+    }
+
+    /// Flies a rival on, takes in any news of it, and gives the jump that the news caused.
+    fn follow_rival(&mut self, id: ShipId, flight: &Flight, fired: &mut Fired) -> Vec2 {
+        let (share, fired_before) = (self.time().0.fract(), fired.len());
+        let figure = &mut self.figures[id.index()];
+        figure.fly_on(&self.skies, fired);
+        let news = flight.sighting(id).filter(|&(tick, _)| figure.seen != Some(tick));
+        let Some((tick, sighting)) = news else { return Vec2::ZERO };
+
+        let expected = figure.pose.position(share);
+        let has_let_go =
+            figure.rival.input.trigger().is_some() && sighting.input().trigger().is_none();
+        (figure.seen, figure.rival) = (Some(tick), Rival::seen(&self.fleet, tick, &sighting));
+        figure.pose = Pose::still(figure.rival.ship, figure.rival.input);
+        let mistaken = fired[fired_before..].partition_point(|(shot, _)| shot.born <= tick);
+        fired.truncate(fired_before + mistaken);
+        fired.extend(sighting.slug(tick, &self.course).map(|slug| (slug, tick)));
+        figure.fly_on(&self.skies, fired);
+        let jump = figure.pose.position(share) - expected;
+        if has_let_go {
+            self.cease_fire(id, tick);
+        }
+        jump
+    }
+}
+
+impl Figure {
+    /// Flies a rival to the end of the latest sky.
+    fn fly_on(&mut self, skies: &Skies, fired: &mut Fired) {
+        for sky in skies.since(self.rival.tick) {
+            self.pose.before = self.rival.ship;
+            fired.extend(self.rival.step(sky).map(|shot| (shot, shot.born)));
+            self.pose.after = self.rival.ship;
         }
     }
-}
 
-/// Flies a rival on, takes in any news of it, and gives the jump that the news caused.
-fn fly_rival(figure: &mut Figure, flight: &Flight, skies: &Skies, share: f64) -> Vec2 {
-    let course = flight.fleet().course_of(figure.id);
-    figure.track.fly(course, skies);
-    let expected = figure.track.pose.position(share);
-    if let Some((tick, sighting)) = flight.sighting(figure.id)
-        && figure.seen.replace(tick) != Some(tick)
-    {
-        figure.track = Track::new(tick, sighting.ship(tick, course), sighting.input());
-        figure.track.fly(course, skies);
+    /// Moves it to `share` of the way through its pose, with the `jump` smoothed.
+    fn settle(&mut self, arrival: Option<Outcome>, share: f64, jump: Vec2, elapsed: Duration) {
+        let (was_flying, target) = (self.ship.status == Status::Flying, self.pose.position(share));
+        let motion = target - std::mem::replace(&mut self.target, target) - jump;
+        (self.ship, self.input, self.arrival) = (self.pose.before, self.pose.input, arrival);
+        if let (Status::Home(at), Some(Outcome::Finished { earth, .. })) =
+            (&mut self.ship.status, arrival)
+        {
+            // A sighting says that a rival is home, but not since when.
+            *at = EarthTime(earth.seconds() * f64::from(TICKS_PER_SECOND));
+        }
+        let smoothed = smoothing::follow(self.position, motion, target, elapsed);
+        let has_respawned = !was_flying && self.ship.status == Status::Flying;
+        let is_near = (smoothed - target).length() < SNAP;
+        self.position = if is_near && !has_respawned { smoothed } else { target };
     }
-    figure.track.pose.position(share) - expected
-}
-
-fn own_track(cockpit: &OwnShip) -> Track {
-    let prediction = cockpit.prediction();
-    let mut track = Track::new(prediction.tick(), *prediction.ship(), cockpit.input());
-    track.pose.before = prediction.previous().map_or(track.pose.after, |&(ship, _)| ship);
-    track
 }

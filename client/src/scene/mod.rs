@@ -6,12 +6,12 @@ mod live;
 mod preview;
 pub mod replay_cursor;
 pub mod scenery;
+mod shots;
+mod skies;
 pub mod smoothing;
 pub mod solo;
 mod spectator_camera;
 mod splits;
-mod tracers;
-mod track;
 
 use std::sync::Arc;
 
@@ -20,7 +20,8 @@ use latehome_net::wire::Occasion;
 use latehome_shared::flight::{Input, Ship, Sky, Status};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
-use latehome_shared::race::{Fleet, Outcome, ShipId};
+use latehome_shared::prediction::Rival;
+use latehome_shared::race::{Barrage, Fleet, Outcome, ShipId};
 use latehome_shared::ranking::with_places;
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;
@@ -28,11 +29,9 @@ use latehome_shared::vector::Vec2;
 pub use coach::{Coach, Lesson};
 pub use flyby::{Flyby, FlybyWatch};
 pub use preview::{PREVIEW_TICKS, Preview};
+use skies::Skies;
 pub use spectator_camera::SpectatorCamera;
 pub use splits::Splits;
-pub use tracers::Tracers;
-pub use track::Pose;
-use track::{Skies, Track};
 
 /// Who a ship belongs to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +42,32 @@ pub struct Player {
     pub livery: Livery,
     /// Whether it is only the memory of an earlier run.
     pub ghost: bool,
+}
+
+/// One ship through one tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    /// As the tick begins.
+    pub before: Ship,
+    /// As it ends.
+    pub after: Ship,
+    /// What its pilot is doing.
+    pub input: Input,
+}
+
+impl Pose {
+    /// Of a ship that hasn't been flown on.
+    fn still(ship: Ship, input: Input) -> Self {
+        Self { before: ship, after: ship, input }
+    }
+
+    /// Where it is, `share` of the way through the tick.
+    fn position(&self, share: f64) -> Vec2 {
+        match self.before.status {
+            Status::Flying => self.before.position.lerp(self.after.position, share),
+            _ => self.before.position,
+        }
+    }
 }
 
 /// One ship, as it is drawn.
@@ -64,9 +89,13 @@ pub struct Figure {
     pub input: Input,
     /// Its times, once it is known to be home.
     pub arrival: Option<Outcome>,
-    track: Track,
-    /// The tick of the news that the track was flown from.
+    pose: Pose,
+    /// In a live race, a rival as far as it has been flown on.
+    rival: Rival,
+    /// The tick of the news that it was flown from.
     seen: Option<Tick>,
+    /// For each weapon, when its latest shot was born.
+    latest_shots: [Tick; 2],
 }
 
 impl Figure {
@@ -83,8 +112,8 @@ pub struct Scene {
     pub course: Arc<Course>,
     /// In which ships.
     pub fleet: Arc<Fleet>,
-    /// The shots in flight.
-    pub tracers: Tracers,
+    /// The shots as they are at the end of the tick that is shown, and the latest hits.
+    pub barrage: Barrage,
     /// What for.
     pub occasion: Occasion,
     /// The viewer's own ship, if they have one.
@@ -96,7 +125,7 @@ pub struct Scene {
     figures: Vec<Figure>,
     skies: Skies,
     last_frame: Option<Timestamp>,
-    /// The cockpit's corrections as of the last frame.
+    /// The own ship's corrections as of the last frame.
     corrections: Vec2,
 }
 
@@ -109,7 +138,7 @@ impl Scene {
     ) -> Self {
         let figure = |(id, player)| {
             let (ship, input) = (fleet.start_of(id), Input::COAST);
-            let (position, track) = (ship.position, Track::new(Tick(0), ship, input));
+            let position = ship.position;
             let (player, course) = (Some(player), fleet.course_of(id).clone());
             Figure {
                 id,
@@ -120,7 +149,9 @@ impl Scene {
                 ship,
                 input,
                 arrival: None,
-                track,
+                pose: Pose::still(ship, input),
+                rival: Rival::at_start(&fleet, id),
+                latest_shots: [Tick(0); 2],
                 seen: None,
             }
         };
@@ -128,7 +159,7 @@ impl Scene {
             figures: ShipId::all().zip(players).map(figure).collect(),
             course: fleet.course().clone(),
             fleet,
-            tracers: Tracers::default(),
+            barrage: Barrage::default(),
             occasion: Occasion::Race,
             own,
             reading: None,
@@ -146,7 +177,7 @@ impl Scene {
             return;
         }
         for (figure, pose) in self.figures.iter_mut().zip(poses) {
-            figure.track.pose = pose;
+            figure.pose = pose;
             figure.target = pose.position(reading.fract());
             (figure.position, figure.ship, figure.input) = (figure.target, pose.before, pose.input);
             let is_home = matches!(pose.before.status, Status::Home(_));
@@ -189,7 +220,7 @@ impl Scene {
     pub fn preview(&self, course: &Course) -> Option<Preview> {
         let next =
             self.reading.filter(|&reading| reading >= 0.0).map_or(0, |reading| reading as u32 + 1);
-        Some(Preview::of(self.own_figure()?.track.pose.after, course, Sky::at(course, Tick(next))))
+        Some(Preview::of(self.own_figure()?.pose.after, course, Sky::at(course, Tick(next))))
     }
 
     /// How fast a ship's clock runs beside Earth's, and its speed as a share of c.
@@ -197,9 +228,11 @@ impl Scene {
         if figure.ship.status != Status::Flying {
             return (1.0, 0.0);
         }
-        let rate = figure
-            .ship
-            .clock_rate(&self.course, &Sky::at(&self.course, Tick(self.time().0 as u32)));
+        let tick = Tick(self.time().0 as u32);
+        let rate = match self.skies.since(tick).next() {
+            Some(sky) => figure.ship.clock_rate(&self.course, sky),
+            None => figure.ship.clock_rate(&self.course, &Sky::at(&self.course, tick)),
+        };
         (rate, figure.ship.velocity.length() * rate / self.course.map().physics.c)
     }
 }

@@ -68,7 +68,7 @@ impl ReplayScreen {
         self.reel.seek(tick);
         self.view.scene.cutoff = self.reel.race().cutoff().filter(|_| tick < self.reel.end());
         self.view.scene.pose(self.reading, self.reel.poses(tick));
-        self.view.scene.tracers.show(self.reel.race().barrage());
+        self.view.scene.show_shots(self.reel.race().barrage());
         self.view.update(elapsed);
         self.view.draw(&cx.canvas, cx.settings.graphics, None);
         &mut self.view

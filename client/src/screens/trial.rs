@@ -122,7 +122,7 @@ impl Run {
         let tick = Tick(self.solo.reading() as u32);
         self.ghost.iter_mut().for_each(|ghost| ghost.seek(tick));
         let ghost = self.ghost.iter().flat_map(|ghost| ghost.poses(tick));
-        self.view.scene.tracers.show(self.solo.race().barrage());
+        self.view.scene.show_shots(self.solo.race().barrage());
         self.view.scene.pose(self.solo.reading(), [self.solo.pose()].into_iter().chain(ghost));
     }
 }

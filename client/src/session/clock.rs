@@ -20,9 +20,10 @@ const CAUTION_FADE: f64 = 0.002;
 /// Echoes remembered, and the share of them that should have been on time with no margin.
 const SAMPLES: usize = 32;
 const ON_TIME: f64 = 0.9;
-/// When this many echoes running are this many ticks from the rest, the path or the server's clock
-/// has changed, and the rest are forgotten.
-const SHIFT: (usize, f64) = (3, 5.0);
+/// When this many echoes running are all [`SHIFT_GAP`] ticks from the rest, the path or the server's
+/// clock has changed, and the rest are forgotten.
+const SHIFT_RUN: usize = 3;
+const SHIFT_GAP: f64 = 5.0;
 
 /// The share of its error that the clock makes up each tick, and the most that it runs fast or slow.
 const STEERING: f64 = 0.05;
@@ -67,7 +68,7 @@ impl RaceClock {
             self.samples.pop_front();
         }
         self.samples.push_back(arrived - self.elapsed(sent));
-        let (run, gap) = SHIFT;
+        let (run, gap) = (SHIFT_RUN, SHIFT_GAP);
         let median = self.quantile(0.5);
         let latest = || self.samples.iter().rev().take(run);
         if latest().all(|&each| each > median + gap) || latest().all(|&each| each < median - gap) {

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use latehome_net::Timestamp;
 use latehome_net::wire::{Arrival, Briefing, Echo, Inputs, Occasion, RaceId, Snapshot};
-use latehome_shared::flight::{Input, Ship, Shot};
+use latehome_shared::flight::{Input, Ship};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::prediction::Rival;
-use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Outcome, ShipId, Standing, Strike};
+use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Outcome, ShipId, Standing};
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{TICK, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
 use super::clock::{MARGIN, RaceClock};
-use super::{Gunfire, OwnShip, PilotMaker};
+use super::{OwnShip, PilotMaker};
 
 /// Extra ticks in hand for a program at the controls, which thinks in bursts.
 const AUTOPILOT_MARGIN: f64 = 5.0;
@@ -26,23 +26,24 @@ const FURTHEST_AHEAD: f64 = TICKS_PER_SECOND as f64;
 
 /// How often to send when there is nothing new to say.
 const HEARTBEAT: Duration = Duration::from_millis(120);
-/// Collisions are predicted with rivals within this many px, up to this many.
-const COMPANY: (f64, usize) = (250.0, 6);
+/// Collisions are predicted with rivals within this many px, up to [`MOST_COMPANY`] of them.
+const COMPANY_RANGE: f64 = 250.0;
+const MOST_COMPANY: usize = 6;
+/// How much of the estimate of loss is kept from one snapshot to the next.
 const LOSS_MEMORY: f64 = 0.98;
 /// How long the player is told of a late input.
 const LATE_NOTICE: Duration = Duration::from_secs(2);
 
 /// One race, from its briefing to its results.
 pub struct Flight {
-    heat: RaceId,
+    race: RaceId,
     fleet: Arc<Fleet>,
     occasion: Occasion,
     entrants: Vec<Entrant>,
     liveries: Vec<Livery>,
-    cockpit: Option<OwnShip>,
+    own_ship: Option<OwnShip>,
     /// For each ship, the latest news of it and the tick that it shows.
     sightings: Vec<Option<(Tick, Sighting)>>,
-    gunfire: Gunfire,
     arrivals: Vec<Option<Outcome>>,
     cutoff: Option<Tick>,
     results: Option<Vec<Standing>>,
@@ -51,9 +52,13 @@ pub struct Flight {
     /// When each datagram was sent, by its serial, until it is echoed.
     sent: Box<[Option<Timestamp>; 256]>,
     serial: u8,
-    last_sent: (Timestamp, Tick),
-    /// The server's count of late inputs, and when it last rose.
-    late: (Option<u8>, Option<Timestamp>),
+    /// When the last one was sent, and the tick up to which it had the inputs.
+    last_sent: Timestamp,
+    sent_until: Tick,
+    /// The server's count of late inputs.
+    late_count: Option<u8>,
+    /// When that last rose.
+    last_late: Option<Timestamp>,
     ping: Option<Duration>,
     loss: f64,
 }
@@ -61,14 +66,11 @@ pub struct Flight {
 /// The rivals that `own` may soon bump into.
 fn company(fleet: &Fleet, sightings: &[Option<(Tick, Sighting)>], own: &Ship) -> Vec<Rival> {
     let seen = sightings.iter().flatten().filter(|_| fleet.course().map().contact.enabled);
-    let gap = |rival: &Rival| (rival.ship.position - own.position).length();
-    let mut near = Vec::from_iter(
-        seen.map(|(tick, sighting)| Rival::seen(fleet, *tick, sighting))
-            .filter(|rival| gap(rival) < COMPANY.0),
-    );
-    near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
-    near.truncate(COMPANY.1);
-    near
+    let gap = |sighting: &Sighting| (sighting.position(fleet.course()) - own.position).length();
+    let mut near = Vec::from_iter(seen.filter(|(_, sighting)| gap(sighting) < COMPANY_RANGE));
+    near.sort_by(|(_, a), (_, b)| gap(a).total_cmp(&gap(b)));
+    let nearest = near.into_iter().take(MOST_COMPANY);
+    nearest.map(|(tick, sighting)| Rival::seen(fleet, *tick, sighting)).collect()
 }
 
 struct Timing {
@@ -87,12 +89,12 @@ impl Flight {
         briefing: Briefing,
         autopilot: Option<&PilotMaker>,
     ) -> Option<Self> {
-        let Briefing { heat, entrants, lineup, liveries, you, occasion, .. } = briefing;
+        let Briefing { race, entrants, lineup, liveries, you, occasion, .. } = briefing;
         if !(1..=MOST_SHIPS).contains(&entrants.len()) || liveries.len() != entrants.len() {
             return None;
         }
         let fleet = Fleet::new(course, lineup, entrants.len()).ok()?;
-        let cockpit = match you {
+        let own_ship = match you {
             Some(id) => {
                 let name = &entrants.get(id.index())?.name;
                 Some(OwnShip::new(id, &fleet, autopilot.map(|make| make(&fleet, name, id))))
@@ -100,10 +102,9 @@ impl Flight {
             None => None,
         };
         Some(Self {
-            heat,
+            race,
             fleet,
-            gunfire: Gunfire::default(),
-            cockpit,
+            own_ship,
             sightings: vec![None; entrants.len()],
             arrivals: vec![None; entrants.len()],
             occasion,
@@ -114,8 +115,10 @@ impl Flight {
             timing: None,
             sent: Box::new([None; 256]),
             serial: 0,
-            last_sent: (now, Tick(0)),
-            late: (None, None),
+            last_sent: now,
+            sent_until: Tick(0),
+            late_count: None,
+            last_late: None,
             ping: None,
             loss: 0.0,
         })
@@ -129,11 +132,6 @@ impl Flight {
     /// Who flies what.
     pub fn fleet(&self) -> &Arc<Fleet> {
         &self.fleet
-    }
-
-    /// The shots.
-    pub fn gunfire(&self) -> &Gunfire {
-        &self.gunfire
     }
 
     /// Who is racing, in the order of their ids.
@@ -157,8 +155,8 @@ impl Flight {
     }
 
     /// The client's own ship, unless it is watching.
-    pub fn cockpit(&self) -> Option<&OwnShip> {
-        self.cockpit.as_ref()
+    pub fn own_ship(&self) -> Option<&OwnShip> {
+        self.own_ship.as_ref()
     }
 
     /// The latest news of a rival, and the tick that it shows.
@@ -168,9 +166,9 @@ impl Flight {
 
     /// Where the server last said that a ship was.
     pub fn last_known(&self, id: ShipId) -> Option<Vec2> {
-        match self.cockpit().filter(|cockpit| cockpit.id() == id) {
-            Some(cockpit) => Some(cockpit.prediction().confirmed().position),
-            None => self.sighting(id).map(|(tick, seen)| seen.ship(tick, self.course()).position),
+        match self.own_ship().filter(|own_ship| own_ship.id() == id) {
+            Some(own_ship) => Some(own_ship.prediction().confirmed().position),
+            None => self.sighting(id).map(|(_, seen)| seen.position(self.course())),
         }
     }
 
@@ -201,12 +199,12 @@ impl Flight {
     }
 
     pub(super) fn is_late(&self, now: Timestamp) -> bool {
-        self.late.1.is_some_and(|at| now < at + LATE_NOTICE)
+        self.last_late.is_some_and(|at| now < at + LATE_NOTICE)
     }
 
     pub(super) fn steer(&mut self, input: Input) {
-        if let Some(cockpit) = &mut self.cockpit {
-            cockpit.steer(input);
+        if let Some(own_ship) = &mut self.own_ship {
+            own_ship.steer(input);
         }
     }
 
@@ -219,25 +217,20 @@ impl Flight {
         }
     }
 
-    pub(super) fn handle_shots(&mut self, fired: &[Shot], strikes: &[Strike]) {
-        self.gunfire.add(fired.iter().copied(), self.fleet.course());
-        self.gunfire.strike(strikes);
-    }
-
     pub(super) fn finish(&mut self, results: Vec<Standing>) {
-        if let Some(pilot) = self.cockpit.as_mut().and_then(OwnShip::autopilot) {
+        if let Some(pilot) = self.own_ship.as_mut().and_then(OwnShip::autopilot) {
             pilot.finish(&results);
         }
         self.results = Some(results);
     }
 
     pub(super) fn handle_snapshot(&mut self, now: Timestamp, snapshot: &Snapshot) {
-        if snapshot.heat != self.heat || snapshot.own.is_some_and(|own| !own.is_sound()) {
+        if snapshot.race != self.race || snapshot.own.is_some_and(|own| !own.is_sound()) {
             return;
         }
         let (tick, clock) = (snapshot.tick(), f64::from(snapshot.clock));
-        let margin = match &self.cockpit {
-            Some(cockpit) if cockpit.has_autopilot() => MARGIN + AUTOPILOT_MARGIN,
+        let margin = match &self.own_ship {
+            Some(own_ship) if own_ship.has_autopilot() => MARGIN + AUTOPILOT_MARGIN,
             Some(_) => MARGIN,
             None => 0.0,
         };
@@ -260,7 +253,7 @@ impl Flight {
                 && known.is_none_or(|(seen, _)| seen < tick)
             {
                 *known = Some((tick, sighting));
-                if let Some(pilot) = self.cockpit.as_mut().and_then(OwnShip::autopilot) {
+                if let Some(pilot) = self.own_ship.as_mut().and_then(OwnShip::autopilot) {
                     pilot.sight(tick, &sighting);
                 }
             }
@@ -270,13 +263,13 @@ impl Flight {
         }
         let gap =
             snapshot.clock.saturating_sub(std::mem::replace(&mut timing.latest, snapshot.clock));
-        if let (Some(cockpit), Some(own)) = (&mut self.cockpit, &snapshot.own) {
+        if let (Some(own_ship), Some(own)) = (&mut self.own_ship, &snapshot.own) {
             // A pilot gets one every second tick. This is a moving average over about two seconds.
-            let missed = if self.late.0.is_none() { 0 } else { (gap / 2 - 1).max(0) };
+            let missed = if self.late_count.is_none() { 0 } else { (gap / 2 - 1).max(0) };
             self.loss = (1.0 - (1.0 - self.loss) * LOSS_MEMORY.powi(missed)) * LOSS_MEMORY;
-            cockpit.confirm(tick, own, company(&self.fleet, &self.sightings, &own.ship));
-            if self.late.0.replace(own.late).is_some_and(|before| before != own.late) {
-                self.late.1 = Some(now);
+            own_ship.confirm(tick, own, company(&self.fleet, &self.sightings, &own.ship));
+            if self.late_count.replace(own.late).is_some_and(|before| before != own.late) {
+                self.last_late = Some(now);
                 timing.clock.take_care();
             }
         }
@@ -285,7 +278,7 @@ impl Flight {
     /// When the next input is to be decided.
     pub(super) fn next_tick_due(&self) -> Option<Timestamp> {
         let timing =
-            self.timing.as_ref().filter(|_| self.results.is_none() && self.cockpit.is_some())?;
+            self.timing.as_ref().filter(|_| self.results.is_none() && self.own_ship.is_some())?;
         let next = timing.reading.floor() + 1.0;
         (next <= f64::from(timing.latest) + FURTHEST_AHEAD).then(|| timing.clock.when(next))
     }
@@ -298,21 +291,19 @@ impl Flight {
         timing.reading = timing.reading.max(timing.clock.reading(now).min(latest + FURTHEST_AHEAD));
 
         let (mut until, mut changes) = (Tick(0), Vec::new());
-        if let Some(cockpit) = &mut self.cockpit {
+        if let Some(own_ship) = &mut self.own_ship {
             match timing.reading {
-                ..0.0 => cockpit.wait(),
-                reading => {
-                    self.gunfire.add(cockpit.fly(Tick(reading as u32) + 1), self.fleet.course())
-                }
+                ..0.0 => own_ship.wait(),
+                reading => own_ship.fly(Tick(reading as u32) + 1),
             }
-            (until, changes) = (cockpit.prediction().tick(), cockpit.changes());
+            (until, changes) = (own_ship.prediction().tick(), own_ship.changes());
         }
-        let has_news = until > self.last_sent.1 && !changes.is_empty();
-        (has_news || now >= self.last_sent.0 + HEARTBEAT).then(|| {
+        let has_news = until > self.sent_until && !changes.is_empty();
+        (has_news || now >= self.last_sent + HEARTBEAT).then(|| {
             self.serial = self.serial.wrapping_add(1);
             self.sent[usize::from(self.serial)] = Some(now);
-            self.last_sent = (now, until);
-            Inputs { heat: self.heat, serial: self.serial, until, changes }
+            (self.last_sent, self.sent_until) = (now, until);
+            Inputs { race: self.race, serial: self.serial, until, changes }
         })
     }
 }

@@ -8,9 +8,8 @@ mod clock;
 mod ending;
 mod event;
 mod flight;
-mod gunfire;
 mod handshake;
-mod noticeboard;
+mod lobby_news;
 mod own_ship;
 mod profile;
 
@@ -36,10 +35,9 @@ use latehome_shared::map::{Course, Map};
 pub use ending::Ending;
 pub use event::Event;
 pub use flight::Flight;
-pub use gunfire::Gunfire;
 use handshake::{Handshake, Progress};
-use noticeboard::Noticeboard;
-pub use noticeboard::Remark;
+use lobby_news::LobbyNews;
+pub use lobby_news::Remark;
 pub use own_ship::OwnShip;
 pub use profile::{PilotMaker, Profile};
 
@@ -49,8 +47,10 @@ const LOST: Duration = Duration::from_secs(3);
 /// How long one attempt to get in may take, and the pause after one that fails.
 const ATTEMPT: Duration = Duration::from_secs(4);
 const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(300);
-/// How long to keep trying a server that has never answered.
-const FIRST_PATIENCE: Duration = Duration::from_secs(6);
+/// How long to keep trying a server that has never answered: three attempts, for a bad link.
+const FIRST_PATIENCE: Duration = Duration::from_secs(13);
+/// The same once it has answered, though the client isn't in yet.
+const ANSWERED_PATIENCE: Duration = Duration::from_secs(30);
 
 const PULSE_EVERY: Duration = Duration::from_millis(500);
 /// The longest that [`Session::poll_timeout`] ever asks to sleep.
@@ -99,10 +99,12 @@ pub struct Session {
     stage: Stage,
     /// When to stop trying to get in.
     give_up: Timestamp,
+    /// Whether any connection has ever been made.
+    was_answered: bool,
     last_timeout: Timestamp,
     ready: bool,
     welcome: Option<Welcome>,
-    board: Noticeboard,
+    news: LobbyNews,
     asked_to_warm_up: bool,
     flight: Option<Flight>,
     outputs: VecDeque<Output>,
@@ -116,9 +118,10 @@ impl Session {
             profile,
             stage: Stage::Resting { until: now },
             give_up: now + FIRST_PATIENCE,
+            was_answered: false,
             last_timeout: now,
             welcome: None,
-            board: Noticeboard::default(),
+            news: LobbyNews::default(),
             asked_to_warm_up: false,
             flight: None,
             outputs: VecDeque::new(),
@@ -137,22 +140,22 @@ impl Session {
 
     /// The lobby as it last heard.
     pub fn lobby(&self) -> Option<&LobbyView> {
-        self.board.lobby.as_ref()
+        self.news.lobby.as_ref()
     }
 
     /// How things stand, if this is a tournament.
     pub fn bulletin(&self) -> Option<&Bulletin> {
-        self.board.bulletin.as_ref()
+        self.news.bulletin.as_ref()
     }
 
     /// The course of the next race.
     pub fn next_course(&self) -> Option<&Arc<Course>> {
-        self.board.next_course.as_ref()
+        self.news.next_course.as_ref()
     }
 
     /// The latest chat, oldest first.
     pub fn chat(&self) -> &VecDeque<Remark> {
-        &self.board.chat
+        &self.news.chat
     }
 
     /// Says something to the lobby.
@@ -250,6 +253,9 @@ impl Session {
     /// A connection has been made to a server whose key is trusted.
     pub fn handle_connected(&mut self, now: Timestamp, binding: Binding, token: Token) {
         if let Stage::Dialling { .. } = self.stage {
+            if !std::mem::replace(&mut self.was_answered, true) {
+                self.give_up = self.give_up.max(now + ANSWERED_PATIENCE);
+            }
             let Profile { name, role, password, code, autopilot, .. } = self.profile.clone();
             let (ticket, automatic) = (code.map(JoinCode::ticket), autopilot.is_some());
             self.outputs.push_back(Output::Message(Greeting::ours().to_bytes()));
@@ -349,6 +355,7 @@ impl Session {
     fn enter(&mut self, now: Timestamp, mut welcome: Welcome) {
         (welcome.name, welcome.server) =
             (names::printable(&welcome.name), names::printable(&welcome.server));
+        welcome.web = welcome.web.as_deref().map(names::printable);
         self.stage = Stage::Inside { heard: now, next_pulse: now };
         // If the race is still on, its briefing follows.
         (self.flight, self.asked_to_warm_up) = (None, false);
@@ -366,21 +373,21 @@ impl Session {
     /// Takes in a message, or gives `None` if no real server would have sent it.
     fn hear(&mut self, now: Timestamp, message: ToClient) -> Option<()> {
         match message {
-            ToClient::Lobby(lobby) => self.board.lobby = Some(lobby),
-            ToClient::Bulletin(bulletin) => self.board.post(now, bulletin),
+            ToClient::Lobby(lobby) => self.news.lobby = Some(lobby),
+            ToClient::Bulletin(bulletin) => self.news.post(now, bulletin),
             ToClient::NextCourse(map) => {
-                self.board.next_course = Some(self.course_for(*map, Course::for_racing)?)
+                self.news.next_course = Some(self.course_for(*map, Course::for_racing)?)
             }
-            ToClient::Chat(name, words) => self.board.note(now, name, words),
+            ToClient::Chat(name, words) => self.news.note(now, name, words),
             ToClient::Abandoned => {
                 (self.flight, self.asked_to_warm_up) = (None, false);
-                self.board.note(
+                self.news.note(
                     now,
                     String::new(),
                     "That race was called off, and will be flown again".to_owned(),
                 );
             }
-            ToClient::Shots(fired, strikes) => self.flight.as_mut()?.handle_shots(&fired, &strikes),
+            ToClient::WebAddress(url) => self.welcome.as_mut()?.web = Some(names::printable(&url)),
             ToClient::Race(briefing) => self.begin(now, *briefing)?,
             ToClient::Arrived(arrivals, cutoff) => {
                 self.flight.as_mut()?.handle_arrivals(&arrivals, cutoff)
@@ -415,7 +422,7 @@ impl Session {
             if briefing.occasion == Occasion::WarmUp { Course::new } else { Course::for_racing };
         let course = self.course_for(briefing.map.clone(), check)?;
         let flight = Flight::new(now, course, briefing, self.profile.autopilot.as_ref())?;
-        if flight.cockpit().is_some() && flight.occasion() != Occasion::WarmUp {
+        if flight.own_ship().is_some() && flight.occasion() != Occasion::WarmUp {
             self.set_ready(self.profile.always_ready);
         }
         self.flight = Some(flight);

@@ -14,16 +14,20 @@ use latehome_shared::vector::Vec2;
 /// The most changes in one datagram. Any older would be long past their ticks.
 const MOST_CHANGES: usize = 48;
 
+/// How many of its latest shots are kept, for the next frame to pick up.
+const SHOTS_KEPT: usize = 32;
+
 /// The client's own ship.
 pub struct OwnShip {
     id: ShipId,
     prediction: Prediction,
-    hands: Latch,
+    controls: Latch,
     autopilot: Option<Box<dyn Pilot>>,
     /// The last input decided. There is none at first, so that the first is always sent.
     last: Option<Input>,
     unacknowledged: VecDeque<(Tick, Input)>,
     corrections: Vec2,
+    shots: VecDeque<Shot>,
 }
 
 impl OwnShip {
@@ -31,11 +35,12 @@ impl OwnShip {
         Self {
             id,
             prediction: Prediction::new(fleet.course_of(id).clone(), Tick(0), fleet.start_of(id)),
-            hands: Latch::default(),
+            controls: Latch::default(),
             autopilot,
             last: None,
             unacknowledged: VecDeque::new(),
             corrections: Vec2::ZERO,
+            shots: VecDeque::new(),
         }
     }
 
@@ -52,16 +57,21 @@ impl OwnShip {
     /// The input to show: what the player is pressing, even before a tick has taken it.
     pub fn input(&self) -> Input {
         let flown = self.last.unwrap_or(Input::COAST);
-        if self.autopilot.is_none() && self.hands.peek().is_thrusting() {
-            self.hands.peek()
+        if self.autopilot.is_none() && self.controls.peek().is_thrusting() {
+            self.controls.peek()
         } else {
             flown
         }
     }
 
-    /// The sum of every jump that the server's word has caused in the predicted position.
+    /// The sum of every jump that the server's news has caused in the predicted position.
     pub fn corrections(&self) -> Vec2 {
         self.corrections
+    }
+
+    /// Its latest shots, oldest first, each as it was fired.
+    pub fn shots(&self) -> impl Iterator<Item = Shot> {
+        self.shots.iter().copied()
     }
 
     pub(super) fn has_autopilot(&self) -> bool {
@@ -73,24 +83,23 @@ impl OwnShip {
     }
 
     pub(super) fn steer(&mut self, input: Input) {
-        self.hands.set(input);
+        self.controls.set(input);
     }
 
-    /// Decides and flies every tick before `until`, and gives the shots fired.
-    pub(super) fn fly(&mut self, until: Tick) -> Vec<Shot> {
-        let mut fired = Vec::new();
+    /// Decides and flies every tick before `until`.
+    pub(super) fn fly(&mut self, until: Tick) {
         while self.prediction.tick() < until {
             let (tick, ship) = (self.prediction.tick(), self.prediction.ship());
             let input = match &mut self.autopilot {
                 _ if matches!(ship.status, Status::Home(_)) => Input::COAST,
                 Some(pilot) => pilot.steer(tick, ship),
-                None => self.hands.take(),
+                None => self.controls.take(),
             };
             if self.last.replace(input).map(Input::held) != Some(input) {
                 self.unacknowledged.push_back((tick, input));
             }
             self.prediction.step(input);
-            fired.extend(Shot::from(
+            self.shots.extend(Shot::from(
                 self.id,
                 self.prediction.ship(),
                 self.prediction.course(),
@@ -98,12 +107,12 @@ impl OwnShip {
             ));
         }
         self.unacknowledged.drain(..self.unacknowledged.len().saturating_sub(MOST_CHANGES));
-        fired
+        self.shots.drain(..self.shots.len().saturating_sub(SHOTS_KEPT));
     }
 
     /// Forgets taps made before the start. A key that is still held counts from tick 0.
     pub(super) fn wait(&mut self) {
-        self.hands.take();
+        self.controls.take();
     }
 
     pub(super) fn confirm(&mut self, tick: Tick, own: &Own, company: Vec<Rival>) {

@@ -18,7 +18,7 @@ impl Painter<'_> {
     /// Drops of plasma that were fired one after another are joined up into a beam.
     pub(super) fn shots(&self, scene: &Scene) {
         let (canvas, map, mut latest) = (self.canvas, self.course.map(), BTreeMap::new());
-        for &Shot { owner, born, weapon, position, velocity } in &scene.tracers.shots {
+        for &Shot { owner, born, weapon, position, velocity } in &scene.barrage.shots {
             let pace = velocity * (map.physics.c / map.physics.c.hypot(velocity.length()));
             // It is known at the end of the tick, or at its birth if that is later.
             let ahead = (self.time.0.floor() + 1.0).max(born.0.into()) - self.time.0;
@@ -50,7 +50,7 @@ impl Painter<'_> {
                 }
             }
         }
-        for strike in &scene.tracers.strikes {
+        for strike in &scene.barrage.strikes {
             let age = ((self.time.0 - f64::from(strike.during.0)) / SPARK_TICKS) as f32;
             let Some(target) =
                 scene.figures().get(strike.target.index()).filter(|_| (0.0..1.0).contains(&age))

@@ -54,7 +54,7 @@ pub(super) fn draw(
     if let Some(flight) = flight {
         lines.push((format!("ping {} ms", flight.ping().unwrap_or_default().as_millis()), TEXT));
         lines.extend(
-            flight.cockpit().map(|_| (format!("loss {:.0}%", 100.0 * flight.loss()), TEXT)),
+            flight.own_ship().map(|_| (format!("loss {:.0}%", 100.0 * flight.loss()), TEXT)),
         );
         lines.push(("the server's last word".to_owned(), DANGER));
     }

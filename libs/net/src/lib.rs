@@ -14,6 +14,7 @@ pub mod password;
 pub mod quic;
 pub mod secret;
 mod timestamp;
+pub mod web;
 pub mod wire;
 
 pub use fingerprint::Fingerprint;

@@ -4,15 +4,29 @@
 //! an impostor learns nothing to guess at offline, and a proof relayed to another connection fails.
 //! The client proves first, so that every guess is one that the server can count.
 
+use rand_chacha::ChaCha20Rng;
+use rand_chacha::rand_core::SeedableRng;
 use spake2::{Ed25519Group, Identity, Password, Spake2};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::secret;
 use crate::wire::{PakeMessage, Proof};
 
-/// Keying material exported from a connection.
+/// What ties a proof to one connection.
 #[derive(Clone, Copy, Debug)]
-pub struct Binding(pub [u8; 32]);
+pub struct Binding {
+    /// Bytes that both ends of the connection have, and no other connection does.
+    pub shared: [u8; 32],
+    /// Fresh random bytes that only this end has. They are its half's only randomness.
+    pub private: [u8; 32],
+}
+
+impl Binding {
+    /// A password that the other end can't know.
+    pub fn unguessable_text(&self) -> String {
+        hex::encode(secret::derive::<16>(&self.private, b"unguessable"))
+    }
+}
 
 const CLIENT: &[u8] = b"latehome client";
 const SERVER: &[u8] = b"latehome server";
@@ -42,7 +56,7 @@ pub struct Challenge(Spake2<Ed25519Group>);
 impl Challenge {
     /// A challenge, and the message that puts it to the client.
     pub fn new(password: &str, binding: Binding) -> (Self, PakeMessage) {
-        let (exchange, message) = start(password, binding, Spake2::start_b);
+        let (exchange, message) = start(password, binding, Spake2::start_b_with_rng);
         (Self(exchange), message)
     }
 
@@ -59,7 +73,7 @@ pub fn answer(
     binding: Binding,
     challenge: &PakeMessage,
 ) -> Option<(PakeMessage, Proof, Agreed)> {
-    let (exchange, message) = start(password, binding, Spake2::start_a);
+    let (exchange, message) = start(password, binding, Spake2::start_a_with_rng);
     let agreed = Agreed::new(exchange, challenge)?;
     Some((message, agreed.prove(CLIENT), agreed))
 }
@@ -67,12 +81,14 @@ pub fn answer(
 fn start(
     password: &str,
     binding: Binding,
-    side: impl Fn(&Password, &Identity, &Identity) -> (Spake2<Ed25519Group>, Vec<u8>),
+    side: impl Fn(&Password, &Identity, &Identity, ChaCha20Rng) -> (Spake2<Ed25519Group>, Vec<u8>),
 ) -> (Spake2<Ed25519Group>, PakeMessage) {
     // Keyboards and systems differ in how they compose accents.
     let password = Password::new(password.nfc().collect::<String>());
-    let [client, server] = [CLIENT, SERVER].map(|who| Identity::new(&[who, &binding.0].concat()));
-    let (exchange, message) = side(&password, &client, &server);
+    let [client, server] =
+        [CLIENT, SERVER].map(|who| Identity::new(&[who, &binding.shared].concat()));
+    let (exchange, message) =
+        side(&password, &client, &server, ChaCha20Rng::from_seed(binding.private));
     (exchange, message.try_into().expect("an Ed25519 SPAKE2 message has 33 bytes"))
 }
 
@@ -81,9 +97,14 @@ mod tests {
     use super::*;
 
     fn both_sides_accept(server: (&str, u8), client: (&str, u8)) -> bool {
-        let (challenge, question) = Challenge::new(server.0, Binding([server.1; 32]));
-        let (message, proof, agreed) =
-            answer(client.0, Binding([client.1; 32]), &question).unwrap();
+        let (challenge, question) =
+            Challenge::new(server.0, Binding { shared: [server.1; 32], private: secret::random() });
+        let (message, proof, agreed) = answer(
+            client.0,
+            Binding { shared: [client.1; 32], private: secret::random() },
+            &question,
+        )
+        .unwrap();
         assert!(!agreed.is_server(&proof), "a client's proof must not pass as the server's");
         challenge.judge(&message, &proof).is_some_and(|proof| agreed.is_server(&proof))
     }

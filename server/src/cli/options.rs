@@ -1,6 +1,6 @@
 //! Options that several commands share.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use latehome_shared::race::MOST_SHIPS;
 use latehome_terminal::{Failure, one_of, pilot_parser};
 use tracing::{info, warn};
 
-use crate::hosting::Settings;
+use crate::hosting::{SavedCup, Settings};
 use crate::runtime::{self, Identity, data_folder};
 
 pub(super) fn parse_seed(text: &str) -> Result<u64, String> {
@@ -137,6 +137,12 @@ pub struct RaceOptions {
     /// Never announce the server on the LAN
     #[arg(long)]
     no_discovery: bool,
+    /// Don't serve the game to browsers, which otherwise use TCP on the same port
+    #[arg(long)]
+    no_web: bool,
+    /// Put this address in the invitation and the QR code [default: that of the default route]
+    #[arg(long, value_name = "IP")]
+    share: Option<IpAddr>,
     #[command(flatten)]
     course: CourseOptions,
 }
@@ -160,9 +166,6 @@ impl RaceOptions {
             (Some(data), Some(_)) if !self.new_cup => data_folder::unfinished_cup(data)?,
             _ => None,
         };
-        if let Some(cup) = &resume {
-            info!("Going on with the cup, from race {} of {}", cup.flown + 1, cup.rules.cup);
-        }
         let settings = Settings {
             name: self.name.as_deref().map_or(defaults.name.clone(), names::clean),
             password: self.password,
@@ -185,21 +188,49 @@ impl RaceOptions {
             lobbies: self.lobbies,
             ..defaults
         };
+        if let Some(cup) = &settings.resume {
+            info!("Going on with the cup, from race {} of {}", cup.flown + 1, cup.rules.cup);
+            warn_of_unused_options(&settings, cup, self.course.seed);
+        }
         let discoverable = !self.no_discovery;
-        Ok(match &self.data {
+        let options = match &self.data {
             Some(data) => runtime::Options::keeping(data, self.bind, discoverable, settings)?,
-            None => {
-                let (bind, identity) = (self.bind, users_identity());
-                runtime::Options {
-                    bind,
-                    identity,
-                    replays: None,
-                    cup_file: None,
-                    discoverable,
-                    settings,
-                }
-            }
-        })
+            None => runtime::Options::new(users_identity(), self.bind, discoverable, settings),
+        };
+        Ok(runtime::Options { web: !self.no_web, share: self.share, ..options })
+    }
+}
+
+/// A cup keeps the rules that it was saved with, whatever the command line now says.
+fn warn_of_unused_options(settings: &Settings, cup: &SavedCup, seed: Option<u64>) {
+    let (asked, kept) = (settings.rules, cup.rules);
+    let options = [
+        ("--map", asked.venue != kept.venue),
+        ("--seed", seed.is_some_and(|seed| seed + u64::from(cup.flown) != cup.seed)),
+        ("--length", asked.options.length != kept.options.length),
+        ("--difficulty", asked.options.difficulty != kept.options.difficulty),
+        ("--preset", asked.options.preset != kept.options.preset),
+        ("--cup", asked.cup != kept.cup),
+        ("--bots", asked.bots != kept.bots),
+        ("--bot-pilot", asked.bot_pilot != kept.bot_pilot),
+        ("--nightmare", asked.nightmare != kept.nightmare),
+        ("--contact", asked.contact != kept.contact),
+        ("--weapons", asked.weapons != kept.weapons),
+        ("--ships", asked.ships != kept.ships),
+        ("--ship", asked.model != kept.model),
+    ];
+    let differing =
+        Vec::from_iter(options.iter().filter(|(_, differs)| *differs).map(|(name, _)| *name));
+    if kept.venue == Venue::File && settings.file.is_none() {
+        warn!(
+            "this cup began on a map file. Give that with --map, or its other races are on generated courses"
+        );
+    }
+    if !differing.is_empty() {
+        let differing = differing.join(", ");
+        warn!(
+            "the unfinished cup keeps its own {differing}. To drop it and use these options, add --new-cup"
+        );
     }
 }
 

@@ -23,8 +23,8 @@ pub(super) struct Serve {
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-enum Line<'a> {
-    Listening { address: SocketAddr, fingerprint: String, invitation: String },
+enum JsonEvent<'a> {
+    Listening { address: SocketAddr, fingerprint: String, invitation: String, web: Option<String> },
     Joined { name: &'a str },
     Left { name: &'a str },
     Started { seed: Option<u64>, map: &'a str, pilots: &'a [String] },
@@ -38,28 +38,41 @@ impl Serve {
         on_interrupt(move || stopper.stop())?;
 
         let (address, fingerprint) = (service.address(), service.fingerprint().to_string());
-        let invitation = format!("{}#{fingerprint}", runtime::address_to_share(address));
-        tell(json, &Line::Listening { address, fingerprint, invitation });
+        let (invitation, web) = (service.invitation(), service.web_url());
+        tell(json, &JsonEvent::Listening { address, fingerprint, invitation, web });
+        if service.lacks_page() {
+            info!("{}", runtime::NO_PAGE);
+        }
         let mut unsaved = 0;
         for notice in notices {
             match notice {
-                Notice::Event(Event::Joined(name)) => tell(json, &Line::Joined { name: &name }),
-                Notice::Event(Event::Left(name)) => tell(json, &Line::Left { name: &name }),
+                Notice::Event(Event::Joined(name)) => {
+                    tell(json, &JsonEvent::Joined { name: &name })
+                }
+                Notice::Event(Event::Left(name)) => tell(json, &JsonEvent::Left { name: &name }),
                 Notice::Event(Event::Refused(why)) => info!("Turned away: {why}"),
                 Notice::Event(Event::Abandoned(_)) => {
                     info!("This machine slept, so the race will be flown again")
                 }
+                Notice::Event(Event::BotsFailed(_, why)) => warn!("the filler bots coast: {why}"),
                 Notice::Warning(words) => warn!("{words}"),
                 Notice::Flown(..) => {}
                 Notice::Event(Event::Started(course, pilots)) => {
                     let map = course.map();
-                    tell(json, &Line::Started { seed: map.seed, map: &map.name, pilots: &pilots });
+                    tell(
+                        json,
+                        &JsonEvent::Started { seed: map.seed, map: &map.name, pilots: &pilots },
+                    );
+                }
+                Notice::Finished(replay, Some(Err(error))) => {
+                    unsaved += 1;
+                    let table = Results::table(&replay.results, &Default::default());
+                    error!(
+                        "a replay is lost, so these results were never announced. {error}\n{table}"
+                    );
                 }
                 Notice::Finished(replay, saved) => {
-                    let path = saved.and_then(|saved| {
-                        unsaved += u32::from(saved.is_err());
-                        saved.inspect_err(|error| error!("the replay is lost. {error}")).ok()
-                    });
+                    let path = saved.and_then(Result::ok);
                     let (map, standings) = (&replay.map, &replay.results);
                     publish(
                         Results {
@@ -81,14 +94,17 @@ impl Serve {
     }
 }
 
-fn tell(json: bool, line: &Line<'_>) {
+fn tell(json: bool, line: &JsonEvent<'_>) {
     match line {
         _ if json => publish(to_json(line)),
-        Line::Listening { address, invitation, .. } => {
+        JsonEvent::Listening { address, invitation, web, .. } => {
             info!("Listening on {address}. To join:\n  latehome join {invitation}");
+            if let Some(url) = web {
+                info!("{}", runtime::invitation_for_terminal(url));
+            }
         }
-        Line::Joined { name } => info!("{name} joined"),
-        Line::Left { name } => info!("{name} left"),
-        Line::Started { map, pilots, .. } => info!("Racing {map}: {}", pilots.join(", ")),
+        JsonEvent::Joined { name } => info!("{name} joined"),
+        JsonEvent::Left { name } => info!("{name} left"),
+        JsonEvent::Started { map, pilots, .. } => info!("Racing {map}: {}", pilots.join(", ")),
     }
 }

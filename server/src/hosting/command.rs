@@ -1,4 +1,4 @@
-//! What passes between a tournament's director and its hall.
+//! What passes between a tournament's director and the server that flies its live races.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use latehome_bots::Driver;
+use latehome_formats::report::Faults;
 use latehome_net::join_code::JoinCode;
 use latehome_net::wire::{Bulletin, RaceId, ToClient};
 use latehome_shared::codec;
 use latehome_shared::race::Fleet;
+use latehome_shared::replay::Replay;
 use serde::Serialize;
 
-/// Something for the hall to do.
+/// Something for a tournament's server to do.
 #[derive(Debug)]
 pub enum HostCommand {
     /// Let in these people, and no others.
@@ -51,6 +53,19 @@ pub struct RaceSpec {
     pub bots: Vec<(String, Driver)>,
     /// The path beside which the bots' standard error is kept.
     pub logs: PathBuf,
+}
+
+/// A race that has been flown to its end, and waits to be stored and announced.
+#[derive(Debug)]
+pub struct FlownRace {
+    /// From its [`RaceSpec`].
+    pub id: RaceId,
+    /// All that happened in it.
+    pub replay: Replay,
+    /// How each person's connection fared, by name.
+    pub conduct: Vec<(String, Conduct)>,
+    /// Why each bot that was retired was.
+    pub faults: Faults,
 }
 
 /// Everyone's bulletin, ready to send, so that the thread that ticks has only to compare them.

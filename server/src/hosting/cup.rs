@@ -17,7 +17,7 @@ pub struct SavedCup {
     /// Races flown.
     pub flown: u16,
     /// The seed of the next race, which is the broken one if there was one.
-    pub(super) seed: u64,
+    pub(crate) seed: u64,
     /// The rules in force.
     pub rules: Rules,
     #[serde(default, rename = "pilot")]

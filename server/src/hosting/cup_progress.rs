@@ -1,10 +1,7 @@
 //! What a lobby races next, and how far through its cup it is.
 
-use std::sync::Arc;
-
-use latehome_formats::courses;
 use latehome_net::wire::Rules;
-use latehome_shared::map::{Course, SEED_LIMIT};
+use latehome_shared::map::SEED_LIMIT;
 use latehome_shared::race::Standing;
 
 use super::Settings;
@@ -15,8 +12,6 @@ use super::members::Members;
 pub(super) struct CupProgress {
     rules: Rules,
     seed: u64,
-    file: Option<Arc<Course>>,
-    course: Arc<Course>,
     flown: u16,
     /// The filler bots' points.
     bots: Vec<(String, u32)>,
@@ -28,16 +23,16 @@ impl CupProgress {
             Some(cup) => (cup.rules, cup.seed % SEED_LIMIT, cup.flown, cup.bots.clone()),
             None => (settings.rules, settings.seed, 0, Vec::new()),
         };
-        let course = courses::under(&rules, seed, settings.file.as_ref());
-        Self { rules, seed, file: settings.file.clone(), course, flown, bots }
+        Self { rules, seed, flown, bots }
     }
 
     pub(super) fn rules(&self) -> Rules {
         self.rules
     }
 
-    pub(super) fn course(&self) -> &Arc<Course> {
-        &self.course
+    /// The seed of the next race.
+    pub(super) fn seed(&self) -> u64 {
+        self.seed
     }
 
     pub(super) fn flown(&self) -> u16 {
@@ -51,31 +46,27 @@ impl CupProgress {
     /// A cup can be made longer or shorter part-way through, and its points stand.
     pub(super) fn set_rules(&mut self, rules: Rules) {
         self.rules = rules;
-        self.course = courses::under(&rules, self.seed, self.file.as_ref());
     }
 
     pub(super) fn skip_course(&mut self) {
         self.seed = (self.seed + 1) % SEED_LIMIT;
-        self.set_rules(self.rules);
     }
 
-    /// If the last cup has been decided, wipes the slate for a rematch.
-    pub(super) fn begin_race(&mut self, roster: &mut Members) {
+    /// If the last cup has been decided, clears the points for the next.
+    pub(super) fn begin_race(&mut self, members: &mut Members) {
         if self.rules.ends_cup(self.flown) {
             self.flown = 0;
             self.bots.clear();
-            roster.members.iter_mut().for_each(|member| member.points = 0);
-            roster.forget_the_absent();
+            members.all.iter_mut().for_each(|member| member.points = 0);
+            members.forget_the_absent();
         }
     }
 
     /// Gives out a race's points, and moves on to the next course.
-    pub(super) fn score(&mut self, results: &[Standing], roster: &mut Members) {
+    pub(super) fn score(&mut self, results: &[Standing], members: &mut Members) {
         for line in results {
-            let person = roster
-                .members
-                .iter_mut()
-                .find(|each| each.ship.is_some() && each.name == line.name);
+            let person =
+                members.all.iter_mut().find(|each| each.ship.is_some() && each.name == line.name);
             let total = match (person, self.bots.iter().position(|(name, _)| *name == line.name)) {
                 (Some(person), _) => &mut person.points,
                 (None, Some(bot)) => &mut self.bots[bot].1,
@@ -91,14 +82,14 @@ impl CupProgress {
         self.skip_course();
     }
 
-    pub(super) fn saved(&self, roster: &Members) -> SavedCup {
+    pub(super) fn saved(&self, members: &Members) -> SavedCup {
         let Self { rules, seed, flown, .. } = *self;
         SavedCup {
             format: SavedCup::FORMAT,
             flown,
             seed,
             rules,
-            pilots: roster.saved(),
+            pilots: members.saved(),
             bots: self.bots.clone(),
         }
     }

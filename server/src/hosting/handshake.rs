@@ -1,4 +1,4 @@
-//! The way in: greetings, then a request to join, then a password or a join code if one is
+//! How a client gets in: greetings, then a request to join, then a password or a join code if one is
 //! demanded.
 
 use std::collections::BTreeMap;
@@ -10,102 +10,106 @@ use latehome_net::password::{Binding, Challenge};
 use latehome_net::wire::{Farewell, Greeting, Join, Proof, ToClient, ToServer};
 use latehome_shared::codec;
 
-use super::rate_limit::RateLimit;
+use super::rate_limit::{Rate, RateLimit};
 
 /// The most connections that may be part-way in at once. Others are told to try again.
 pub const MOST_HANDSHAKES: usize = 128;
 
-/// Wrong guesses that an address gets at once, and the wait for each one after.
-const FREE_GUESSES: u32 = 3;
-const GUESS_INTERVAL: Duration = Duration::from_secs(10);
-/// Addresses whose wrong guesses are counted apart. Any more share one allowance.
+/// The wrong guesses that one address is allowed.
+const GUESSES: Rate = Rate { burst: 3, interval: Duration::from_secs(10) };
+/// Addresses whose wrong guesses are counted apart. Any more share one limit.
 const MOST_GUESSERS: usize = 1024;
 
 /// A connection that isn't in yet.
 #[derive(Debug)]
-pub(super) struct Caller {
+pub(super) struct Handshake {
     pub(super) address: IpAddr,
     binding: Binding,
-    stage: Stage,
+    progress: Progress,
 }
 
 #[derive(Debug, Default)]
-enum Stage {
+enum Progress {
     #[default]
     Connected,
     Greeted,
     Challenged(Join, Demand, Box<Challenge>),
 }
 
-/// What a caller must prove.
+/// What a client must prove.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Demand {
     Nothing,
     Password(String),
     Code(String),
+    /// Nobody has the ticket that it named. It fails as any wrong code does, and counts as a guess.
+    UnknownTicket,
 }
 
-/// What a caller's message leads to.
+/// What a client's message leads to.
 pub(super) enum Step {
     Wait,
     Say(ToClient),
     Admit(Join, Option<Proof>),
     Refuse(Farewell),
     /// It speaks another version.
-    Stranger(Greeting),
+    WrongVersion(Greeting),
 }
 
-impl Caller {
+impl Handshake {
     pub(super) fn new(address: IpAddr, binding: Binding) -> Self {
-        Self { address, binding, stage: Stage::Connected }
+        Self { address, binding, progress: Progress::Connected }
     }
 }
 
-/// Who has been guessing.
+/// Judges handshakes, and remembers who has been guessing.
 #[derive(Debug, Default)]
-pub(super) struct Door {
+pub(super) struct Handshakes {
     /// By address, with `None` for the overflow.
     guessers: BTreeMap<Option<IpAddr>, RateLimit>,
 }
 
-impl Door {
-    /// Takes a caller's next message.
-    pub(super) fn hear(
+impl Handshakes {
+    /// Takes the next message of a client that isn't in yet.
+    pub(super) fn handle_message(
         &mut self,
         now: Timestamp,
-        caller: &mut Caller,
+        handshake: &mut Handshake,
         bytes: &[u8],
         demand: impl Fn(&Join) -> Demand,
     ) -> Step {
-        match (std::mem::take(&mut caller.stage), codec::decode(bytes)) {
-            (Stage::Connected, _) => match Greeting::from_bytes(bytes) {
+        match (std::mem::take(&mut handshake.progress), codec::decode(bytes)) {
+            (Progress::Connected, _) => match Greeting::from_bytes(bytes) {
                 Some(greeting) if greeting.is_compatible() => {
-                    caller.stage = Stage::Greeted;
+                    handshake.progress = Progress::Greeted;
                     Step::Wait
                 }
-                Some(greeting) => Step::Stranger(greeting),
+                Some(greeting) => Step::WrongVersion(greeting),
                 None => Step::Refuse(Farewell::Nonsense),
             },
-            (Stage::Greeted, Ok(ToServer::Join(join))) => {
+            (Progress::Greeted, Ok(ToServer::Join(join))) => {
                 let demanded = demand(&join);
                 let (secret, ask): (_, fn(_) -> _) = match &demanded {
                     Demand::Nothing => return Step::Admit(join, None),
-                    Demand::Password(password) => (password, ToClient::Challenge),
-                    Demand::Code(code) => (code, ToClient::CodeChallenge),
+                    Demand::Password(password) => (password.clone(), ToClient::Challenge),
+                    Demand::Code(code) => (code.clone(), ToClient::CodeChallenge),
+                    Demand::UnknownTicket => {
+                        (handshake.binding.unguessable_text(), ToClient::CodeChallenge)
+                    }
                 };
-                if let Some(refusal) = self.lockout(now, caller.address) {
+                if let Some(refusal) = self.lockout(now, handshake.address) {
                     return refusal;
                 }
-                let (challenge, message) = Challenge::new(secret, caller.binding);
-                caller.stage = Stage::Challenged(join, demanded, Box::new(challenge));
+                let (challenge, message) = Challenge::new(&secret, handshake.binding);
+                handshake.progress = Progress::Challenged(join, demanded, Box::new(challenge));
                 Step::Say(ask(message))
             }
             (
-                Stage::Challenged(join, demanded, challenge),
+                Progress::Challenged(join, demanded, challenge),
                 Ok(ToServer::Answer(message, proof)),
             ) => {
                 // Checked again here, or many challenges opened at once would each be a free guess.
-                if let Some(refusal) = self.lockout(now, caller.address) {
+                if let Some(refusal) = self.lockout(now, handshake.address) {
                     return refusal;
                 }
                 // The secret may have been changed since the challenge was put.
@@ -113,8 +117,8 @@ impl Door {
                 if let Some(proof) = challenge.judge(&message, &proof).filter(|_| is_current) {
                     return Step::Admit(join, Some(proof));
                 }
-                self.count_wrong_guess(now, caller.address);
-                let is_code = matches!(demanded, Demand::Code(_));
+                self.count_wrong_guess(now, handshake.address);
+                let is_code = matches!(demanded, Demand::Code(_) | Demand::UnknownTicket);
                 Step::Refuse(if is_code { Farewell::WrongCode } else { Farewell::WrongPassword })
             }
             _ => Step::Refuse(Farewell::Nonsense),
@@ -134,8 +138,8 @@ impl Door {
     }
 
     fn count_wrong_guess(&mut self, now: Timestamp, address: IpAddr) {
-        self.guessers.retain(|_, allowance| !allowance.is_untouched(now));
-        let fresh = RateLimit::new(FREE_GUESSES, GUESS_INTERVAL, now);
+        self.guessers.retain(|_, limit| !limit.is_full(now));
+        let fresh = RateLimit::new(GUESSES, now);
         self.guessers.entry(self.guesser(address)).or_insert(fresh).spend(now);
     }
 }

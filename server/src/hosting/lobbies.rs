@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use latehome_net::Timestamp;
 use latehome_net::discovery::Listing;
-use latehome_net::wire::{Command, Farewell, Join, Proof, RaceId, ToServer};
+use latehome_net::wire::{Command, Farewell, Join, RaceId, ToServer};
 use latehome_shared::race::Race;
 
 use super::Settings;
 use super::handshake::Demand;
-use super::host_mode::HostMode;
+use super::host_mode::{HostMode, Newcomer};
 use super::live_race::LiveRace;
 use super::lobby::Lobby;
 use super::members::Parting;
+use super::next_course::BuiltCourse;
 use super::outbox::{Event, Outbox, Peer};
 
 #[derive(Debug)]
@@ -32,7 +33,9 @@ pub(super) struct Lobbies {
 impl Lobbies {
     pub(super) fn new(settings: Settings, now: Timestamp) -> Self {
         Self {
-            lobbies: (0..settings.lobbies).map(|_| Lobby::new(settings.clone(), now)).collect(),
+            lobbies: (0..settings.lobbies.into())
+                .map(|index| Lobby::new(index, settings.clone(), now))
+                .collect(),
             members: BTreeMap::new(),
             password: settings.password,
             races: settings.races,
@@ -42,14 +45,14 @@ impl Lobbies {
         }
     }
 
-    fn knowing(&self, join: &Join) -> Option<usize> {
-        self.lobbies.iter().position(|lobby| lobby.roster.by_token(join.token).is_some())
+    fn lobby_with_token(&self, join: &Join) -> Option<usize> {
+        self.lobbies.iter().position(|lobby| lobby.members.by_token(join.token).is_some())
     }
 
     /// The lobby that knows its token, or else the first with room.
     fn best_for(&self, join: &Join) -> usize {
-        let has_room = |lobby: &Lobby| lobby.roster.refusal(join, &lobby.settings).is_none();
-        self.knowing(join).or_else(|| self.lobbies.iter().position(has_room)).unwrap_or(0)
+        let has_room = |lobby: &Lobby| lobby.members.refusal(join, &lobby.settings).is_none();
+        self.lobby_with_token(join).or_else(|| self.lobbies.iter().position(has_room)).unwrap_or(0)
     }
 
     fn lobby_of(&mut self, peer: Peer) -> Option<&mut Lobby> {
@@ -58,7 +61,7 @@ impl Lobbies {
 
     fn command(&mut self, peer: Peer, command: Command, outbox: &mut Outbox) {
         let Some(lobby) = self.lobby_of(peer) else { return };
-        let members = &lobby.roster.members;
+        let members = &lobby.members.all;
         if !members.iter().any(|member| member.peer() == Some(peer) && lobby.is_host(member)) {
             return;
         }
@@ -71,8 +74,8 @@ impl Lobbies {
                     outbox.evict(target, Farewell::Kicked);
                 }
             }
-            Command::SetRules(rules) => lobby.amend(Some(rules), outbox),
-            Command::SkipCourse => lobby.amend(None, outbox),
+            Command::SetRules(rules) => lobby.change_rules(Some(rules), outbox),
+            Command::SkipCourse => lobby.change_rules(None, outbox),
             Command::SetPassword(password) => {
                 lobby.settings.password.clone_from(&password);
                 self.password = password;
@@ -83,28 +86,21 @@ impl Lobbies {
 
 impl HostMode for Lobbies {
     fn demand(&self, join: &Join) -> Demand {
-        let password = self.password.clone().filter(|_| self.knowing(join).is_none());
+        let password = self.password.clone().filter(|_| self.lobby_with_token(join).is_none());
         password.map_or(Demand::Nothing, Demand::Password)
     }
 
     fn vacancy(&self, join: &Join) -> Result<Option<Peer>, Farewell> {
-        let Lobby { roster, settings, .. } = &self.lobbies[self.best_for(join)];
-        roster
+        let Lobby { members, settings, .. } = &self.lobbies[self.best_for(join)];
+        members
             .refusal(join, settings)
-            .map_or(Ok(roster.by_token(join.token).and_then(|m| m.peer())), Err)
+            .map_or(Ok(members.by_token(join.token).and_then(|m| m.peer())), Err)
     }
 
-    fn admit(
-        &mut self,
-        now: Timestamp,
-        peer: Peer,
-        join: &Join,
-        proof: Option<Proof>,
-        outbox: &mut Outbox,
-    ) {
-        let index = self.best_for(join);
-        self.members.insert(peer, index);
-        self.lobbies[index].admit(now, peer, (join, proof), outbox);
+    fn admit(&mut self, now: Timestamp, newcomer: Newcomer, outbox: &mut Outbox) {
+        let index = self.best_for(&newcomer.join);
+        self.members.insert(newcomer.peer, index);
+        self.lobbies[index].admit(now, &newcomer, outbox);
     }
 
     fn part(&mut self, now: Timestamp, peer: Peer, parting: Parting, outbox: &mut Outbox) {
@@ -113,12 +109,18 @@ impl HostMode for Lobbies {
         }
     }
 
-    fn hear(&mut self, now: Timestamp, peer: Peer, message: ToServer, outbox: &mut Outbox) {
+    fn handle_message(
+        &mut self,
+        now: Timestamp,
+        peer: Peer,
+        message: ToServer,
+        outbox: &mut Outbox,
+    ) {
         let Some(lobby) = self.lobby_of(peer) else { return };
         match message {
             ToServer::Ready(ready) => lobby.set_ready(now, peer, ready),
-            ToServer::Dress(livery) => lobby.dress(peer, livery),
-            ToServer::Craft(design) => lobby.dock(peer, design, outbox),
+            ToServer::Dress(livery) => lobby.set_livery(peer, livery),
+            ToServer::Craft(design) => lobby.set_ship(peer, design, outbox),
             ToServer::WarmUp => lobby.warm_up(peer, outbox),
             ToServer::Chat(words) => lobby.chat(peer, &words, outbox),
             ToServer::Command(command) => self.command(peer, command, outbox),
@@ -128,38 +130,46 @@ impl HostMode for Lobbies {
 
     fn tick(&mut self, now: Timestamp, outbox: &mut Outbox) {
         for lobby in &mut self.lobbies {
-            let next_heat = || {
+            let next_id = || {
                 (Some(self.started - self.abandoned) != self.races).then(|| {
                     self.started += 1;
                     RaceId(self.started)
                 })
             };
-            lobby.tick(now, next_heat, outbox);
+            lobby.tick(now, next_id, outbox);
         }
     }
 
     fn abandon(&mut self, now: Timestamp, outbox: &mut Outbox) {
         for lobby in &mut self.lobbies {
-            if let Some(heat) = lobby.abandon(now, outbox) {
+            if let Some(id) = lobby.abandon(now, outbox) {
                 self.abandoned += 1;
-                outbox.tell(Event::Abandoned(heat));
+                outbox.tell(Event::Abandoned(id));
             }
         }
     }
 
-    fn announce(&mut self, now: Timestamp, heat: RaceId, outbox: &mut Outbox) -> bool {
-        if self.lobbies.iter_mut().any(|lobby| lobby.announce(now, heat, outbox)) {
+    fn handle_bot_failure(&mut self, race: RaceId, why: String, outbox: &mut Outbox) {
+        outbox.tell(Event::BotsFailed(race, why));
+    }
+
+    fn handle_course(&mut self, built: BuiltCourse) {
+        self.lobbies[built.lobby()].next_course.receive(built);
+    }
+
+    fn announce(&mut self, now: Timestamp, race: RaceId, outbox: &mut Outbox) -> bool {
+        if self.lobbies.iter_mut().any(|lobby| lobby.announce(now, race, outbox)) {
             self.announced += 1;
         }
         Some(self.announced) == self.races
     }
 
-    fn heat_of(&mut self, peer: Peer) -> Option<&mut LiveRace> {
-        self.lobby_of(peer)?.heat()
+    fn live_race_of(&mut self, peer: Peer) -> Option<&mut LiveRace> {
+        self.lobby_of(peer)?.live_race()
     }
 
-    fn heat(&mut self, id: RaceId) -> Option<&mut LiveRace> {
-        self.lobbies.iter_mut().filter_map(Lobby::heat).find(|heat| heat.id() == id)
+    fn live_race(&mut self, id: RaceId) -> Option<&mut LiveRace> {
+        self.lobbies.iter_mut().filter_map(Lobby::live_race).find(|live| live.id() == id)
     }
 
     fn races(&self) -> Vec<&Race> {
@@ -173,7 +183,7 @@ impl HostMode for Lobbies {
             players: self
                 .lobbies
                 .iter()
-                .map(|lobby| lobby.roster.pilots_here().count() as u32)
+                .map(|lobby| lobby.members.pilots_here().count() as u32)
                 .sum(),
             max_players: u32::from(settings.max_players) * u32::from(settings.lobbies),
             password: self.password.is_some(),
@@ -182,7 +192,7 @@ impl HostMode for Lobbies {
     }
 
     fn note_ping(&mut self, peer: Peer, ping: Duration) {
-        if let Some(member) = self.lobby_of(peer).and_then(|lobby| lobby.roster.by_peer(peer)) {
+        if let Some(member) = self.lobby_of(peer).and_then(|lobby| lobby.members.by_peer(peer)) {
             member.ping = ping.as_millis().try_into().unwrap_or(u16::MAX);
         }
     }

@@ -7,7 +7,7 @@ use latehome_bots::Driver;
 use latehome_net::Timestamp;
 use latehome_net::names;
 use latehome_net::wire::{
-    self, Down, Join, LobbyView, Proof, RaceId, Role, Rules, StartRule, ToClient, Welcome,
+    self, Down, LobbyView, Occasion, RaceId, Role, Rules, StartRule, ToClient,
 };
 use latehome_shared::craft::Design;
 use latehome_shared::livery::Livery;
@@ -16,12 +16,13 @@ use latehome_shared::race::{Race, ShipId, Standing};
 
 use super::Settings;
 use super::cup_progress::CupProgress;
-use super::host_mode::PULSE_EVERY;
-use super::live_race::{Field, LiveRace};
+use super::host_mode::{Newcomer, PULSE_EVERY};
+use super::live_race::{LiveRace, Racers};
 use super::members::{Member, Members, Parting};
+use super::next_course::NextCourse;
 use super::outbox::{Event, Outbox, Output, Peer};
 use super::ship_choice::{self, ShipChoice};
-use super::start_rule::{StartTimer, Tally};
+use super::start_timer::{StartTimer, Tally};
 use super::warm_up::WarmUp;
 
 /// How long results stay up before the next countdown, at least.
@@ -33,13 +34,16 @@ const VIEW_PAUSE_EACH: Duration = Duration::from_millis(4);
 #[derive(Debug)]
 pub(super) struct Lobby {
     pub(super) settings: Settings,
-    pub(super) roster: Members,
-    programme: CupProgress,
-    hangar: ShipChoice,
+    pub(super) members: Members,
+    cup_progress: CupProgress,
+    pub(super) next_course: NextCourse,
+    ships: ShipChoice,
     phase: Phase,
     warm_up: WarmUp,
-    /// The last view sent, and the earliest time for another.
-    shown: (Option<LobbyView>, Timestamp),
+    /// The last view sent, unless one is due whatever it shows.
+    shown: Option<LobbyView>,
+    /// The earliest time for another.
+    next_view: Timestamp,
     /// The course that members were last told is next.
     previewed: Arc<Course>,
     next_pulse: Timestamp,
@@ -54,61 +58,71 @@ enum Phase {
 }
 
 impl Lobby {
-    pub(super) fn new(settings: Settings, now: Timestamp) -> Self {
-        let programme = CupProgress::new(&settings);
+    pub(super) fn new(index: usize, settings: Settings, now: Timestamp) -> Self {
+        let cup_progress = CupProgress::new(&settings);
+        let next_course = NextCourse::new(
+            index,
+            cup_progress.rules(),
+            cup_progress.seed(),
+            settings.file.clone(),
+        );
         Self {
-            roster: settings
+            members: settings
                 .resume
                 .as_ref()
                 .map_or_else(Members::default, |cup| Members::restored(&cup.pilots)),
-            previewed: programme.course().clone(),
-            programme,
-            hangar: ShipChoice::new(settings.ship_file.clone()),
+            previewed: next_course.latest().clone(),
+            next_course,
+            cup_progress,
+            ships: ShipChoice::new(settings.ship_file.clone()),
             phase: Phase::Waiting(StartTimer::new(settings.quorum, now, Duration::ZERO)),
-            warm_up: WarmUp::default(),
-            shown: (None, now),
+            warm_up: WarmUp::new(),
+            shown: None,
+            next_view: now,
             next_pulse: now,
             settings,
         }
     }
 
     /// What is being flown: the race, or else the warm-up.
-    pub(super) fn heat(&mut self) -> Option<&mut LiveRace> {
-        if let Phase::Racing(heat) = &mut self.phase { Some(heat) } else { self.warm_up.heat() }
+    pub(super) fn live_race(&mut self) -> Option<&mut LiveRace> {
+        if let Phase::Racing(live) = &mut self.phase {
+            Some(live)
+        } else {
+            self.warm_up.live_race()
+        }
     }
 
     pub(super) fn race(&self) -> Option<&Race> {
-        if let Phase::Racing(heat) = &self.phase { Some(heat.race()) } else { None }
+        if let Phase::Racing(live) = &self.phase { Some(live.race()) } else { None }
     }
 
     pub(super) fn is_host(&self, member: &Member) -> bool {
         self.settings.host.is_some_and(|token| member.has_token(token))
     }
 
-    /// Seats `peer`, for whom there must be room. One who comes in mid-race gets their own ship
+    /// Seats someone for whom there must be room. One who comes in mid-race gets their own ship
     /// back if they have one, and otherwise watches.
-    pub(super) fn admit(
-        &mut self,
-        now: Timestamp,
-        peer: Peer,
-        (join, proof): (&Join, Option<Proof>),
-        outbox: &mut Outbox,
-    ) {
-        let member = self.roster.seat(peer, join);
+    pub(super) fn admit(&mut self, now: Timestamp, newcomer: &Newcomer, outbox: &mut Outbox) {
+        let Newcomer { peer, ref join, .. } = *newcomer;
+        let member = self.members.seat(peer, join);
         let (name, ship) = (member.name.clone(), member.ship);
-        let host = self.settings.host == Some(join.token);
-        let server = self.settings.name.clone();
-        outbox.send(peer, &ToClient::Welcome(Welcome { proof, server, name: name.clone(), host }));
+        newcomer.welcome(
+            &self.settings.name,
+            &name,
+            self.settings.host == Some(join.token),
+            outbox,
+        );
         outbox.send(peer, &ToClient::NextCourse(Box::new(self.previewed.map().clone())));
         outbox.tell(Event::Joined(name));
         if !matches!(self.phase, Phase::Waiting(_)) {
             outbox.send(peer, &ToClient::Lobby(self.view(now)));
         }
-        if let Phase::Racing(heat) = &mut self.phase {
-            heat.attach(peer, ship, outbox);
+        if let Phase::Racing(live) = &mut self.phase {
+            live.attach(peer, ship, outbox);
         }
-        self.shown.0 = None;
-        self.stir(now);
+        self.shown = None;
+        self.note_activity(now);
     }
 
     pub(super) fn part(
@@ -118,25 +132,25 @@ impl Lobby {
         parting: Parting,
         outbox: &mut Outbox,
     ) {
-        if let Some(name) = self.roster.part(now, peer, parting) {
+        if let Some(name) = self.members.part(now, peer, parting) {
             outbox.tell(Event::Left(name));
         }
-        if let Phase::Racing(heat) = &mut self.phase {
-            heat.detach(peer);
+        if let Phase::Racing(live) = &mut self.phase {
+            live.detach(peer);
         }
         self.warm_up.leave(peer);
-        self.stir(now);
+        self.note_activity(now);
     }
 
     pub(super) fn set_ready(&mut self, now: Timestamp, peer: Peer, ready: bool) {
-        if let Some(member) = self.roster.by_peer(peer).filter(|member| member.is_pilot()) {
+        if let Some(member) = self.members.by_peer(peer).filter(|member| member.is_pilot()) {
             member.ready = ready;
-            self.stir(now);
+            self.note_activity(now);
         }
     }
 
     pub(super) fn warm_up(&mut self, peer: Peer, outbox: &mut Outbox) {
-        if let (Phase::Waiting(_), Some(member)) = (&self.phase, self.roster.by_peer(peer)) {
+        if let (Phase::Waiting(_), Some(member)) = (&self.phase, self.members.by_peer(peer)) {
             self.warm_up.enter(peer, member.is_pilot(), outbox);
         }
     }
@@ -144,58 +158,62 @@ impl Lobby {
     pub(super) fn chat(&mut self, peer: Peer, words: &str, outbox: &mut Outbox) {
         let words = names::clean_remark(words);
         if let Some(name) = self
-            .roster
+            .members
             .by_peer(peer)
             .map(|member| member.name.clone())
             .filter(|_| !words.is_empty())
         {
-            outbox.broadcast(self.roster.peers(), &ToClient::Chat(name, words));
+            outbox.broadcast(self.members.peers(), &ToClient::Chat(name, words));
         }
     }
 
     pub(super) fn force_start(&mut self) {
-        if let Phase::Waiting(starter) = &mut self.phase {
-            starter.forced = true;
+        if let Phase::Waiting(timer) = &mut self.phase {
+            timer.forced = true;
         }
     }
 
     /// Between races, changes the rules, or with `None` skips a course.
-    pub(super) fn amend(&mut self, rules: Option<Rules>, outbox: &mut Outbox) {
+    pub(super) fn change_rules(&mut self, rules: Option<Rules>, outbox: &mut Outbox) {
         if let Phase::Waiting(_) = self.phase {
-            let (had_cup, ships) = (self.programme.rules().cup > 0, self.programme.rules().ships);
+            let (had_cup, ships) =
+                (self.cup_progress.rules().cup > 0, self.cup_progress.rules().ships);
             match rules {
-                Some(rules) => self.programme.set_rules(Rules {
+                Some(rules) => self.cup_progress.set_rules(Rules {
                     bots: rules.bots.min(self.settings.max_players - 1),
                     ..rules
                 }),
-                None => self.programme.skip_course(),
+                None => self.cup_progress.skip_course(),
             }
-            if self.programme.rules().ships != ships {
-                self.roster.members.iter().for_each(|member| self.object(member, outbox));
+            if self.cup_progress.rules().ships != ships {
+                self.members.all.iter().for_each(|member| self.warn_if_refused(member, outbox));
             }
             // A cup that has been called off must not come back after a restart.
-            if had_cup && self.programme.flown() > 0 {
-                outbox.push(Output::SaveCup(Box::new(self.programme.saved(&self.roster))));
+            if had_cup && self.cup_progress.flown() > 0 {
+                outbox.push(Output::SaveCup(Box::new(self.cup_progress.saved(&self.members))));
             }
         }
     }
 
-    fn stir(&mut self, now: Timestamp) {
-        if let Phase::Waiting(starter) = &mut self.phase {
-            starter.stir(now);
+    fn note_activity(&mut self, now: Timestamp) {
+        if let Phase::Waiting(timer) = &mut self.phase {
+            timer.note_activity(now);
         }
     }
 
-    /// One tick of real time. If a race should start, `next_heat` is asked for its id, and may refuse.
+    /// One tick of real time. If a race should start, `next_id` is asked for its id, and may refuse.
     pub(super) fn tick(
         &mut self,
         now: Timestamp,
-        next_heat: impl FnOnce() -> Option<RaceId>,
+        next_id: impl FnOnce() -> Option<RaceId>,
         outbox: &mut Outbox,
     ) {
-        self.roster.expire(now);
+        self.members.expire(now);
+        let (rules, seed) = (self.cup_progress.rules(), self.cup_progress.seed());
+        let has_course = self.next_course.prepare(rules, seed, outbox);
         if self.is_time_to_start(now)
-            && let Some(id) = next_heat()
+            && has_course
+            && let Some(id) = next_id()
         {
             self.start(now, id, outbox);
         }
@@ -204,40 +222,42 @@ impl Lobby {
                 self.warm_up.tick(outbox);
                 self.show(now, outbox);
             }
-            Phase::Racing(heat) => {
-                let members = &self.roster.members;
-                heat.tick(
+            Phase::Racing(live) => {
+                let members = &self.members.all;
+                live.tick(
                     |id| members.iter().any(|m| m.ship == Some(id) && m.is_expected()),
                     outbox,
                 );
-                if heat.race().is_over() {
+                if live.race().is_over() {
                     self.finish(now, outbox);
                 }
             }
             Phase::Archiving(..) => {}
         }
-        if now >= self.next_pulse && !matches!(&self.phase, Phase::Racing(heat) if heat.is_live()) {
+        if now >= self.next_pulse
+            && !matches!(&self.phase, Phase::Racing(live) if live.is_in_real_time())
+        {
             self.next_pulse = now + PULSE_EVERY;
-            self.roster.peers().for_each(|peer| outbox.datagram(peer, &Down::Pulse));
+            self.members.peers().for_each(|peer| outbox.datagram(peer, &Down::Pulse));
         }
     }
 
     fn is_time_to_start(&mut self, now: Timestamp) -> bool {
         let mut tally = Tally::default();
-        for pilot in self.roster.pilots_here() {
+        for pilot in self.members.pilots_here() {
             *if pilot.ready { &mut tally.ready } else { &mut tally.unready } += 1;
             tally.host_is_unready |= !pilot.ready && self.is_host(pilot);
         }
-        let Phase::Waiting(starter) = &mut self.phase else { return false };
-        starter.is_time(now, tally)
-            && (starter.forced || tally.ready > 0 || self.programme.rules().bots > 0)
+        let Phase::Waiting(timer) = &mut self.phase else { return false };
+        timer.is_time(now, tally)
+            && (timer.forced || tally.ready > 0 || self.cup_progress.rules().bots > 0)
     }
 
     fn start(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) {
         let forced = matches!(self.phase, Phase::Waiting(StartTimer { forced: true, .. }));
         self.warm_up.close();
-        self.programme.begin_race(&mut self.roster);
-        let racers = self.roster.members.iter_mut().filter(|member| {
+        self.cup_progress.begin_race(&mut self.members);
+        let racers = self.members.all.iter_mut().filter(|member| {
             member.is_pilot() && member.peer().is_some() && (member.ready || forced)
         });
         let mut people = Vec::new();
@@ -245,44 +265,46 @@ impl Lobby {
             (member.ship, member.ready) = (Some(ship), false);
             people.push((member.name.clone(), member.livery));
         }
-        let rules @ Rules { bots, bot_pilot, nightmare, .. } = self.programme.rules();
-        let mut names = self.roster.names.clone();
+        let rules @ Rules { bots, bot_pilot, nightmare, .. } = self.cup_progress.rules();
+        let mut names = self.members.names.clone();
         let seats = usize::from(bots).min(usize::from(self.settings.max_players) - people.len());
         let fillers = self
-            .roster
+            .members
             .spare_liveries()
             .take(seats)
             .map(|livery| (names.claim(bot_pilot.name()), livery, Driver::BuiltIn(bot_pilot)));
-        let field = Field { people, bots: fillers.collect(), bots_are_fillers: true, logs: None };
+        let racers = Racers { people, bots: fillers.collect(), bots_are_fillers: true, logs: None };
 
-        let racers = self.roster.members.iter().filter(|member| member.ship.is_some());
-        let brought = Vec::from_iter(racers.map(|member| member.craft.as_ref()));
-        let fleet = self.hangar.fleet(
-            self.programme.course().clone(),
+        let flying = self.members.all.iter().filter(|member| member.ship.is_some());
+        let brought = Vec::from_iter(flying.map(|member| member.craft.as_ref()));
+        let fleet = self.ships.fleet(
+            self.next_course.latest().clone(),
             &rules,
             &brought,
             seats,
-            self.programme.flown(),
+            self.cup_progress.flown(),
         );
-        let mut heat = LiveRace::new(id, fleet, field, nightmare, outbox);
-        outbox.broadcast(self.roster.peers(), &ToClient::Lobby(self.view(now)));
-        for member in &self.roster.members {
+        let occasion = if nightmare { Occasion::Nightmare } else { Occasion::Race };
+        let mut live = LiveRace::new(id, fleet, racers, occasion, outbox);
+        outbox.broadcast(self.members.peers(), &ToClient::Lobby(self.view(now)));
+        for member in &self.members.all {
             if let Some(peer) = member.peer() {
-                heat.attach(peer, member.ship, outbox);
+                live.attach(peer, member.ship, outbox);
             }
         }
-        self.phase = Phase::Racing(Box::new(heat));
+        self.phase = Phase::Racing(Box::new(live));
         self.save_cup(outbox);
     }
 
     fn save_cup(&self, outbox: &mut Outbox) {
-        if self.programme.rules().cup > 0 {
-            outbox.push(Output::SaveCup(Box::new(self.programme.saved(&self.roster))));
+        if self.cup_progress.rules().cup > 0 {
+            outbox.push(Output::SaveCup(Box::new(self.cup_progress.saved(&self.members))));
         }
     }
 
+    /// Begins to wait for the next race, and gives the phase that this ends.
     fn wait(&mut self, now: Timestamp) -> Phase {
-        self.shown = (None, now);
+        (self.shown, self.next_view) = (None, now);
         std::mem::replace(
             &mut self.phase,
             Phase::Waiting(StartTimer::new(self.settings.quorum, now, RESULTS_PAUSE)),
@@ -290,9 +312,9 @@ impl Lobby {
     }
 
     fn finish(&mut self, now: Timestamp, outbox: &mut Outbox) {
-        if let Phase::Racing(heat) = self.wait(now) {
-            let (id, replay) = (heat.id(), heat.finish(outbox));
-            self.programme.score(&replay.results, &mut self.roster);
+        if let Phase::Racing(live) = self.wait(now) {
+            let (id, replay) = (live.id(), live.finish(outbox).replay);
+            self.cup_progress.score(&replay.results, &mut self.members);
             self.save_cup(outbox);
             self.phase = Phase::Archiving(id, replay.results.clone());
             outbox.push(Output::Archive(id, Box::new(replay)));
@@ -302,12 +324,12 @@ impl Lobby {
     /// Calls off the race under way, so that it is flown again, and gives its id.
     pub(super) fn abandon(&mut self, now: Timestamp, outbox: &mut Outbox) -> Option<RaceId> {
         if self.race().is_some()
-            && let Phase::Racing(heat) = self.wait(now)
+            && let Phase::Racing(live) = self.wait(now)
         {
-            let id = heat.id();
-            heat.finish(outbox);
-            self.roster.release_ships();
-            outbox.broadcast(self.roster.peers(), &ToClient::Abandoned);
+            let id = live.id();
+            live.finish(outbox);
+            self.members.release_ships();
+            outbox.broadcast(self.members.peers(), &ToClient::Abandoned);
             return Some(id);
         }
         None
@@ -318,68 +340,70 @@ impl Lobby {
         if matches!(self.phase, Phase::Archiving(waiting, _) if waiting == id)
             && let Phase::Archiving(_, results) = self.wait(now)
         {
-            self.roster.release_ships();
+            self.members.release_ships();
             // The new points go first, so that they are there to be shown beside the results.
             self.show(now, outbox);
-            outbox.broadcast(self.roster.peers(), &ToClient::Results(results));
+            outbox.broadcast(self.members.peers(), &ToClient::Results(results));
             return true;
         }
         false
     }
 
+    /// Tells everyone of any change to the lobby or the next course, unless it is too soon.
     fn show(&mut self, now: Timestamp, outbox: &mut Outbox) {
-        if now < self.shown.1 {
+        if now < self.next_view {
             return;
         }
-        if !Arc::ptr_eq(&self.previewed, self.programme.course()) {
-            self.previewed = self.programme.course().clone();
+        if !Arc::ptr_eq(&self.previewed, self.next_course.latest()) {
+            self.previewed = self.next_course.latest().clone();
             outbox.broadcast(
-                self.roster.peers(),
+                self.members.peers(),
                 &ToClient::NextCourse(Box::new(self.previewed.map().clone())),
             );
         }
         let view = self.view(now);
-        if self.shown.0.as_ref() != Some(&view) {
-            outbox.broadcast(self.roster.peers(), &ToClient::Lobby(view.clone()));
+        if self.shown.as_ref() != Some(&view) {
+            outbox.broadcast(self.members.peers(), &ToClient::Lobby(view.clone()));
         }
-        self.shown = (Some(view), now + VIEW_PAUSE_EACH * self.roster.members.len() as u32);
+        self.shown = Some(view);
+        self.next_view = now + VIEW_PAUSE_EACH * self.members.all.len() as u32;
     }
 
     /// Takes the ship that `peer` has brought, and tells them if they won't be flying it.
-    pub(super) fn dock(&mut self, peer: Peer, design: Option<Design>, outbox: &mut Outbox) {
-        let Some(index) = self.roster.members.iter().position(|member| member.peer() == Some(peer))
+    pub(super) fn set_ship(&mut self, peer: Peer, design: Option<Design>, outbox: &mut Outbox) {
+        let Some(index) = self.members.all.iter().position(|member| member.peer() == Some(peer))
         else {
             return;
         };
         let craft = design.map(ship_choice::inspect).transpose();
-        self.roster.members[index].craft = craft.unwrap_or_else(|words| {
+        self.members.all[index].craft = craft.unwrap_or_else(|words| {
             outbox.send(peer, &ToClient::Chat(String::new(), words));
             None
         });
-        self.object(&self.roster.members[index], outbox);
+        self.warn_if_refused(&self.members.all[index], outbox);
     }
 
-    fn object(&self, member: &Member, outbox: &mut Outbox) {
+    fn warn_if_refused(&self, member: &Member, outbox: &mut Outbox) {
         if let Some(words) = member
             .craft
             .as_ref()
-            .and_then(|craft| ship_choice::objection(craft, &self.programme.rules()))
+            .and_then(|craft| ship_choice::objection(craft, &self.cup_progress.rules()))
         {
             outbox.broadcast(member.peer(), &ToClient::Chat(String::new(), words));
         }
     }
 
-    pub(super) fn dress(&mut self, peer: Peer, livery: Livery) {
-        if let Some(member) = self.roster.by_peer(peer) {
+    pub(super) fn set_livery(&mut self, peer: Peer, livery: Livery) {
+        if let Some(member) = self.members.by_peer(peer) {
             member.livery = livery.reduced();
         }
     }
 
     fn view(&self, now: Timestamp) -> LobbyView {
-        let rules = self.programme.rules();
+        let rules = self.cup_progress.rules();
         let is_listed =
             |member: &&Member| member.is_pilot() && (member.has_seat() || rules.cup > 0);
-        let pilots = self.roster.members.iter().filter(is_listed).map(|member| wire::Member {
+        let pilots = self.members.all.iter().filter(is_listed).map(|member| wire::Member {
             name: member.name.clone(),
             livery: member.livery,
             ready: member.ready,
@@ -390,15 +414,15 @@ impl Lobby {
         });
         LobbyView {
             pilots: pilots.collect(),
-            bots: self.programme.bots().to_vec(),
-            spectators: self.roster.seated(Role::Spectator).count() as u16,
+            bots: self.cup_progress.bots().to_vec(),
+            spectators: self.members.seated(Role::Spectator).count() as u16,
             rules,
             has_file: self.settings.file.is_some(),
             has_ship_file: self.settings.ship_file.is_some(),
             locked: self.settings.password.is_some(),
-            flown: self.programme.flown(),
-            start: if let Phase::Waiting(starter) = &self.phase {
-                starter.rule(now)
+            flown: self.cup_progress.flown(),
+            start: if let Phase::Waiting(timer) = &self.phase {
+                timer.rule(now)
             } else {
                 StartRule::AllReady
             },

@@ -31,7 +31,8 @@ impl Key {
 
 #[derive(Debug)]
 pub(super) struct Member {
-    key: Key,
+    /// A member who has been removed has none, so that no token gets their seat back.
+    key: Option<Key>,
     pub(super) name: String,
     pub(super) role: Role,
     presence: Presence,
@@ -71,7 +72,7 @@ impl Member {
     }
 
     pub(super) fn has_token(&self, token: Token) -> bool {
-        self.key == Key::of(token)
+        self.key == Some(Key::of(token))
     }
 
     pub(super) fn is_pilot(&self) -> bool {
@@ -91,30 +92,30 @@ impl Member {
 #[derive(Debug, Default)]
 pub(super) struct Members {
     /// In order of arrival.
-    pub(super) members: Vec<Member>,
+    pub(super) all: Vec<Member>,
     pub(super) names: Names,
 }
 
 impl Members {
     pub(super) fn by_token(&self, token: Token) -> Option<&Member> {
-        let key = Key::of(token);
-        self.members.iter().find(|member| member.key == key)
+        let key = Some(Key::of(token));
+        self.all.iter().find(|member| member.key == key)
     }
 
     pub(super) fn by_peer(&mut self, peer: Peer) -> Option<&mut Member> {
-        self.members.iter_mut().find(|member| member.peer() == Some(peer))
+        self.all.iter_mut().find(|member| member.peer() == Some(peer))
     }
 
     pub(super) fn peers(&self) -> impl Iterator<Item = Peer> {
-        self.members.iter().filter_map(Member::peer)
+        self.all.iter().filter_map(Member::peer)
     }
 
     pub(super) fn pilots_here(&self) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(|member| member.is_pilot() && member.peer().is_some())
+        self.all.iter().filter(|member| member.is_pilot() && member.peer().is_some())
     }
 
     pub(super) fn seated(&self, role: Role) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(move |member| member.role == role && member.has_seat())
+        self.all.iter().filter(move |member| member.role == role && member.has_seat())
     }
 
     /// Why `join` can't have a place, if it can't.
@@ -133,17 +134,17 @@ impl Members {
 
     /// Gives `peer` the place that its token holds, or a new one.
     pub(super) fn seat(&mut self, peer: Peer, join: &Join) -> &Member {
-        let key = Key::of(join.token);
-        let known = self.members.iter().position(|member| member.key == key);
-        let index = known.unwrap_or_else(|| self.enrol(key, &join.name, join.role));
-        self.members[index].presence = Presence::Here(peer);
-        &self.members[index]
+        let key = Some(Key::of(join.token));
+        let known = self.all.iter().position(|member| member.key == key);
+        let index = known.unwrap_or_else(|| self.add(key, &join.name, join.role));
+        self.all[index].presence = Presence::Here(peer);
+        &self.all[index]
     }
 
-    fn enrol(&mut self, key: Key, name: &str, role: Role) -> usize {
+    fn add(&mut self, key: Option<Key>, name: &str, role: Role) -> usize {
         let livery = self.spare_liveries().next().expect("liveries go round for ever");
         let (name, presence) = (self.names.claim(name), Presence::Gone);
-        self.members.push(Member {
+        self.all.push(Member {
             key,
             name,
             role,
@@ -155,7 +156,7 @@ impl Members {
             points: 0,
             ship: None,
         });
-        self.members.len() - 1
+        self.all.len() - 1
     }
 
     /// The liveries that no pilot has, and then all of them, round and round.
@@ -163,27 +164,26 @@ impl Members {
         let is_spare =
             |livery: &Livery| self.seated(Role::Pilot).all(|member| member.livery != *livery);
         let different = usize::from(Livery::COLOURS * Livery::SHAPES);
-        Livery::all().take(different).filter(is_spare).chain(Livery::all().skip(self.members.len()))
+        Livery::all().take(different).filter(is_spare).chain(Livery::all().skip(self.all.len()))
     }
 
     /// The pilots of a saved cup, each waiting for their token to come back.
     pub(super) fn restored(pilots: &[SavedPilot]) -> Self {
-        let mut roster = Self::default();
+        let mut members = Self::default();
         for pilot in pilots.iter().take(MOST_SHIPS) {
             let key = hex::decode(&pilot.key).ok().and_then(|bytes| bytes.try_into().ok());
-            let index =
-                roster.enrol(Key(key.unwrap_or_else(secret::random)), &pilot.name, Role::Pilot);
-            roster.members[index].points = pilot.points;
+            let index = members.add(key.map(Key), &pilot.name, Role::Pilot);
+            members.all[index].points = pilot.points;
         }
-        roster
+        members
     }
 
     pub(super) fn saved(&self) -> Vec<SavedPilot> {
-        let scorers = self.members.iter().filter(|member| member.points > 0);
+        let scorers = self.all.iter().filter(|member| member.points > 0);
         scorers
             .map(|m| SavedPilot {
                 name: m.name.clone(),
-                key: hex::encode(m.key.0),
+                key: m.key.map(|key| hex::encode(key.0)).unwrap_or_default(),
                 points: m.points,
             })
             .collect()
@@ -191,7 +191,7 @@ impl Members {
 
     /// The race is over, so its ships no longer hold anyone's seat.
     pub(super) fn release_ships(&mut self) {
-        self.members.iter_mut().for_each(|member| member.ship = None);
+        self.all.iter_mut().for_each(|member| member.ship = None);
         self.forget_the_absent();
     }
 
@@ -209,7 +209,7 @@ impl Members {
         member.ready = false;
         let name = member.name.clone();
         if parting == Parting::Removed {
-            member.key = Key(secret::random());
+            member.key = None;
             member.points = 0;
         }
         self.forget_the_absent();
@@ -219,7 +219,7 @@ impl Members {
     /// Frees the seats that have been kept long enough, and says whether there were any.
     pub(super) fn expire(&mut self, now: Timestamp) -> bool {
         let mut expired = false;
-        for member in &mut self.members {
+        for member in &mut self.all {
             if matches!(member.presence, Presence::Expected(until) if until <= now) {
                 (member.presence, expired) = (Presence::Gone, true);
             }
@@ -230,11 +230,12 @@ impl Members {
         expired
     }
 
-    /// Drops those without a seat who have nothing to come back to, and the earliest of the rest.
+    /// Forgets members who have lost their seats and have no points. If too many who do have points
+    /// are left, the earliest of them go too.
     pub(super) fn forget_the_absent(&mut self) {
-        let remembered = self.members.iter().filter(|m| !m.has_seat() && m.points > 0).count();
+        let remembered = self.all.iter().filter(|m| !m.has_seat() && m.points > 0).count();
         let mut surplus = remembered.saturating_sub(MOST_REMEMBERED);
-        self.members.retain(|member| {
+        self.all.retain(|member| {
             let keep = member.has_seat() || (member.points > 0 && surplus == 0);
             if !keep {
                 surplus -= usize::from(member.points > 0);

@@ -1,26 +1,25 @@
 //! Everything that a server decides, with no socket, clock or thread of its own.
 //!
 //! A [`Server`] takes bytes and the time through its `handle_*` methods, and gives back what to do
-//! through [`Server::poll_output`]. Slow work (flying bots, saving a replay) leaves as an
+//! through [`Server::poll_output`]. Slow work (flying bots, building a course, saving a replay) leaves as an
 //! [`Output`] too, so nothing can hold up a tick.
 
-mod bot_runner;
+mod bot_orders;
 mod command;
 mod cup;
 mod cup_progress;
 mod handshake;
 mod host_mode;
-mod input_buffer;
 mod live_race;
 mod lobbies;
 mod lobby;
 mod members;
+mod next_course;
 mod outbox;
 mod rate_limit;
 mod server;
 mod ship_choice;
-mod snapshot;
-mod start_rule;
+mod start_timer;
 mod tournament_host;
 mod warm_up;
 
@@ -30,11 +29,13 @@ use latehome_net::wire::{Rules, Token};
 use latehome_shared::craft::Craft;
 use latehome_shared::map::Course;
 
-pub use bot_runner::{Crew, Order, Report, Squad};
-pub use command::{Bulletins, Conduct, HostCommand, RaceSpec, Ticket};
+pub use bot_orders::{BotGroup, BotOrder, BotReport};
+pub(crate) use bot_orders::{BotTask, Decision, Decisions};
+pub use command::{Bulletins, Conduct, FlownRace, HostCommand, RaceSpec, Ticket};
 pub use cup::{SavedCup, points};
 pub use handshake::MOST_HANDSHAKES;
-pub use outbox::{Event, Output, Peer};
+pub use next_course::{BuiltCourse, CourseOrder};
+pub use outbox::{Event, LinkReport, Output, Peer};
 pub use server::Server;
 pub use tournament_host::TOURNAMENT_SPECTATORS;
 

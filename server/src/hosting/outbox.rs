@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::Bytes;
 use latehome_net::wire::{Down, Farewell, RaceId, ToClient};
@@ -9,11 +10,25 @@ use latehome_shared::codec;
 use latehome_shared::map::Course;
 use latehome_shared::replay::Replay;
 
-use super::{Conduct, Order, SavedCup};
+use super::bot_orders::BotOrder;
+use super::command::FlownRace;
+use super::cup::SavedCup;
+use super::next_course::CourseOrder;
 
 /// One connection. The shell numbers them, and never uses a number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Peer(pub u64);
+
+/// How a connection has fared since its last report.
+#[derive(Clone, Copy, Debug)]
+pub struct LinkReport {
+    /// The time there and back.
+    pub ping: Duration,
+    /// All that was sent on it, with headers and anything that was sent again.
+    pub bytes_sent: usize,
+    /// The time since the last report.
+    pub span: Duration,
+}
 
 /// Something for the shell to do.
 #[derive(Debug)]
@@ -24,15 +39,18 @@ pub enum Output {
     Datagram(Peer, Bytes),
     /// Deliver what has been sent, then hang up. The server has already forgotten the peer.
     Close(Peer, Farewell),
-    /// Give this to a [`super::Crew`], in order, and its report to [`super::Server::handle_report`].
-    Crew(Order),
+    /// Carry this out, after any earlier order for its group, and give any answer to
+    /// [`super::Server::handle_bot_report`].
+    FlyBots(BotOrder),
+    /// Build this, and give it to [`super::Server::handle_course`].
+    BuildCourse(CourseOrder),
     /// Store this finished race, then call [`super::Server::handle_archived`]. Until then nobody
     /// is told the results.
     Archive(RaceId, Box<Replay>),
     /// Store this in place of the last, and before any later [`Output::Archive`].
     SaveCup(Box<SavedCup>),
     /// Give this race of a tournament to its director, who will have it announced once it is stored.
-    Flown(RaceId, Box<Replay>, Vec<(String, Conduct)>),
+    Flown(Box<FlownRace>),
     /// Tell whoever runs the server.
     Event(Event),
 }
@@ -48,6 +66,9 @@ pub enum Event {
     Refused(String),
     /// The machine slept through part of a race, so that race will be flown again.
     Abandoned(RaceId),
+    /// The server couldn't fly some of a race's bots, for the reason given. A tournament's race
+    /// has been called off. In a lobby's, those bots coast.
+    BotsFailed(RaceId, String),
     /// A race reached tick 0, with these pilots.
     Started(Arc<Course>, Vec<String>),
 }
@@ -80,7 +101,7 @@ impl Outbox {
         self.push(Output::Datagram(peer, codec::encode(datagram).into()));
     }
 
-    /// Asks the server to dismiss `peer`, once the house has finished what it is doing.
+    /// Asks the server to dismiss `peer`, as soon as the present call has returned.
     pub(super) fn evict(&mut self, peer: Peer, farewell: Farewell) {
         self.evictions.push((peer, farewell));
     }

@@ -1,4 +1,4 @@
-//! Every connection, the house that they belong to, and the beat that they all keep.
+//! The whole server: its connections, their limits, and the clock that its races keep.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -12,36 +12,38 @@ use latehome_shared::codec;
 use latehome_shared::race::Race;
 use latehome_shared::time::{TICK, in_ticks};
 
-use super::handshake::{Caller, Door, MOST_HANDSHAKES, Step};
-use super::host_mode::HostMode;
+use super::handshake::{Handshake, Handshakes, MOST_HANDSHAKES, Step};
+use super::host_mode::{HostMode, Newcomer};
 use super::lobbies::Lobbies;
 use super::members::Parting;
-use super::outbox::{Event, Outbox, Output, Peer};
-use super::rate_limit::RateLimit;
+use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
+use super::rate_limit::{Rate, RateLimit};
 use super::tournament_host::TournamentHost;
-use super::{HostCommand, Report, Settings};
+use super::{BotReport, BuiltCourse, HostCommand, Settings, Ticket};
 
 /// A server that falls further behind than this lets its races' clocks slip, and doesn't catch up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(100);
 
-/// How long a connection may go unheard, at the door and inside.
-const DOOR_SILENCE: Duration = Duration::from_secs(5);
+/// How long a connection may go unheard, in its handshake and once it is in.
+const HANDSHAKE_SILENCE: Duration = Duration::from_secs(5);
 const MEMBER_SILENCE: Duration = Duration::from_secs(8);
 
-/// The burst and the interval allowed to each connection. A real client sends a datagram a tick at most.
-const MESSAGES: (u32, Duration) = (40, Duration::from_millis(50));
-const DATAGRAMS: (u32, Duration) = (500, Duration::from_millis(5));
+/// What each connection may send. A real client sends a datagram a tick at most.
+const MESSAGES: Rate = Rate { burst: 40, interval: Duration::from_millis(50) };
+const DATAGRAMS: Rate = Rate { burst: 500, interval: Duration::from_millis(5) };
 
 /// Chat beyond this is dropped.
-const REMARKS: (u32, Duration) = (5, Duration::from_secs(1));
+const REMARKS: Rate = Rate { burst: 5, interval: Duration::from_secs(1) };
 
 /// A whole server, as a state machine.
 #[derive(Debug)]
 pub struct Server {
-    door: Door,
+    handshakes: Handshakes,
     connections: BTreeMap<Peer, Connection>,
-    house: Box<dyn HostMode>,
+    mode: Box<dyn HostMode>,
     outbox: Outbox,
+    /// Where the game is served to browsers.
+    web: Option<String>,
     next_tick: Timestamp,
     closed: bool,
 }
@@ -58,7 +60,7 @@ struct Connection {
 
 #[derive(Debug)]
 enum Place {
-    Door(Caller),
+    Handshake(Handshake),
     Inside,
 }
 
@@ -68,14 +70,15 @@ impl Server {
         Self::of(Box::new(Lobbies::new(settings, now)), now)
     }
 
-    /// A tournament's server, which does nothing until it is [directed](Server::handle_direction).
-    pub fn for_tournament(name: String, now: Timestamp) -> Self {
-        Self::of(Box::new(TournamentHost::new(name)), now)
+    /// A tournament's server, which lets in the holders of `tickets`, and races what it is
+    /// [told to](Server::handle_command).
+    pub fn for_tournament(name: String, tickets: Vec<Ticket>, now: Timestamp) -> Self {
+        Self::of(Box::new(TournamentHost::new(name, tickets)), now)
     }
 
-    fn of(house: Box<dyn HostMode>, now: Timestamp) -> Self {
-        let (door, connections, outbox) = Default::default();
-        Self { door, connections, house, outbox, next_tick: now, closed: false }
+    fn of(mode: Box<dyn HostMode>, now: Timestamp) -> Self {
+        let (handshakes, connections, outbox) = Default::default();
+        Self { handshakes, connections, mode, outbox, web: None, next_tick: now, closed: false }
     }
 
     /// The next thing for the shell to do. Drain these after every `handle_*` call.
@@ -95,30 +98,44 @@ impl Server {
 
     /// The races that are counting down or under way.
     pub fn races(&self) -> impl Iterator<Item = &Race> {
-        self.house.races().into_iter()
+        self.mode.races().into_iter()
     }
 
     /// What to tell those who search the LAN, but for the port and the key, which the shell knows.
     pub fn listing(&self) -> Listing {
         let (racing, protocol) = (self.races().next().is_some(), Greeting::ours().protocol);
-        Listing { racing, protocol, ..self.house.listing() }
+        Listing { racing, protocol, ..self.mode.listing() }
     }
 
-    /// The time there and back to a peer has been measured.
-    pub fn handle_ping(&mut self, peer: Peer, ping: Duration) {
-        self.house.note_ping(peer, ping);
+    /// The game is now served to browsers at `url`. Everyone is told, so that they can show it.
+    pub fn set_web_address(&mut self, url: String) {
+        self.broadcast(&ToClient::WebAddress(url.clone()));
+        self.web = Some(url);
     }
 
-    /// A tournament's director has something for its hall to do.
-    pub fn handle_direction(&mut self, now: Timestamp, direction: HostCommand) {
-        self.house.direct(now, direction, &mut self.outbox);
+    /// Tells everyone something, as a line of chat from the game itself.
+    pub fn tell_everyone(&mut self, words: String) {
+        self.broadcast(&ToClient::Chat(String::new(), words));
+    }
+
+    /// A connection has been measured.
+    pub fn handle_link_report(&mut self, peer: Peer, report: LinkReport) {
+        self.mode.note_ping(peer, report.ping);
+        if let Some(live) = self.mode.live_race_of(peer) {
+            live.handle_link_report(peer, report);
+        }
+    }
+
+    /// A tournament's director has something for the server to do.
+    pub fn handle_command(&mut self, now: Timestamp, command: HostCommand) {
+        self.mode.handle_command(now, command, &mut self.outbox);
         self.evict(now);
     }
 
     /// The machine has been asleep for long enough that everyone has lost touch. It would be unfair
     /// to go on with a race while they find their way back, so any under way start again.
     pub fn handle_slept(&mut self, now: Timestamp) {
-        self.house.abandon(now, &mut self.outbox);
+        self.mode.abandon(now, &mut self.outbox);
     }
 
     /// A connection has been made, and its stream is open.
@@ -129,15 +146,16 @@ impl Server {
         address: IpAddr,
         binding: Binding,
     ) {
-        let waiting = self.connections.values().filter(|each| matches!(each.place, Place::Door(_)));
+        let waiting =
+            self.connections.values().filter(|each| matches!(each.place, Place::Handshake(_)));
         let refusal = match waiting.count() {
             _ if self.closed => Some(Farewell::Closed),
             MOST_HANDSHAKES.. => Some(Farewell::Busy),
             _ => None,
         };
-        let [messages, datagrams, remarks] = [MESSAGES, DATAGRAMS, REMARKS]
-            .map(|(burst, interval)| RateLimit::new(burst, interval, now));
-        let place = Place::Door(Caller::new(address, binding));
+        let [messages, datagrams, remarks] =
+            [MESSAGES, DATAGRAMS, REMARKS].map(|rate| RateLimit::new(rate, now));
+        let place = Place::Handshake(Handshake::new(address, binding));
         self.connections
             .insert(peer, Connection { place, address, heard: now, messages, datagrams, remarks });
         self.outbox.push(Output::Message(peer, Greeting::ours().to_bytes().into()));
@@ -158,13 +176,16 @@ impl Server {
             return self.dismiss(now, peer, Farewell::Flooding);
         }
         match &mut connection.place {
-            Place::Door(caller) => {
-                match self.door.hear(now, caller, bytes, |join| self.house.demand(join)) {
+            Place::Handshake(handshake) => {
+                match self
+                    .handshakes
+                    .handle_message(now, handshake, bytes, |join| self.mode.demand(join))
+                {
                     Step::Wait => {}
                     Step::Say(challenge) => self.outbox.send(peer, &challenge),
-                    Step::Admit(join, proof) => self.admit(now, peer, &join, proof),
+                    Step::Admit(join, proof) => self.admit(now, peer, join, proof),
                     Step::Refuse(farewell) => self.dismiss(now, peer, farewell),
-                    Step::Stranger(theirs) => {
+                    Step::WrongVersion(theirs) => {
                         let (address, ours) = (connection.address, Greeting::ours());
                         let why =
                             format!("{address} runs version {theirs}, and this server {ours}");
@@ -179,7 +200,7 @@ impl Server {
                 }
                 Ok(ToServer::Chat(_)) if !connection.remarks.spend(now) => {}
                 Ok(message) => {
-                    self.house.hear(now, peer, message, &mut self.outbox);
+                    self.mode.handle_message(now, peer, message, &mut self.outbox);
                     self.evict(now);
                 }
             },
@@ -194,25 +215,32 @@ impl Server {
         }
         let Place::Inside = connection.place else { return };
         connection.heard = now;
-        match (codec::decode(bytes), self.house.heat_of(peer)) {
-            (Ok(Up::Inputs(inputs)), Some(heat)) => {
-                heat.handle_inputs(peer, &inputs, in_ticks(self.next_tick.since(now)));
+        match (codec::decode(bytes), self.mode.live_race_of(peer)) {
+            (Ok(Up::Inputs(inputs)), Some(live)) => {
+                live.handle_inputs(peer, &inputs, in_ticks(self.next_tick.since(now)));
             }
             (Ok(_), _) => {}
             (Err(_), _) => self.dismiss(now, peer, Farewell::Nonsense),
         }
     }
 
-    /// The crew has answered an [`Output::Crew`].
-    pub fn handle_report(&mut self, report: Report) {
-        if let Some(heat) = self.house.heat(report.squad.heat) {
-            heat.handle_report(report);
+    /// An [`Output::FlyBots`] has been answered.
+    pub fn handle_bot_report(&mut self, report: BotReport) {
+        let race = report.group.race;
+        if let Some(Err(why)) = self.mode.live_race(race).map(|live| live.handle_bot_report(report))
+        {
+            self.mode.handle_bot_failure(race, why, &mut self.outbox);
         }
     }
 
-    /// An [`Output::Archive`] has been dealt with, so its results can be told.
-    pub fn handle_archived(&mut self, now: Timestamp, heat: RaceId) {
-        if self.house.announce(now, heat, &mut self.outbox) {
+    /// An [`Output::BuildCourse`] has been answered.
+    pub fn handle_course(&mut self, built: BuiltCourse) {
+        self.mode.handle_course(built);
+    }
+
+    /// An [`Output::Archive`] has been stored, so its results can be told.
+    pub fn handle_archived(&mut self, now: Timestamp, race: RaceId) {
+        if self.mode.announce(now, race, &mut self.outbox) {
             self.close(now);
         }
     }
@@ -227,11 +255,11 @@ impl Server {
         }
         while self.next_tick <= now && !self.closed {
             self.next_tick += TICK;
-            self.house.tick(now, &mut self.outbox);
+            self.mode.tick(now, &mut self.outbox);
         }
         let silent = self.connections.iter().filter(|(_, connection)| {
             let patience = match connection.place {
-                Place::Door(_) => DOOR_SILENCE,
+                Place::Handshake(_) => HANDSHAKE_SILENCE,
                 Place::Inside => MEMBER_SILENCE,
             };
             now > connection.heard + patience
@@ -274,7 +302,13 @@ impl Server {
         self.remove(now, peer, parting);
     }
 
-    /// Sees off those whom the house no longer wants.
+    fn broadcast(&mut self, message: &ToClient) {
+        let inside =
+            self.connections.iter().filter(|(_, each)| matches!(each.place, Place::Inside));
+        self.outbox.broadcast(inside.map(|(&peer, _)| peer), message);
+    }
+
+    /// Dismisses those whom a lobby or a tournament has just thrown out.
     fn evict(&mut self, now: Timestamp) {
         for (peer, farewell) in self.outbox.take_evictions() {
             self.dismiss(now, peer, farewell);
@@ -283,19 +317,20 @@ impl Server {
 
     fn remove(&mut self, now: Timestamp, peer: Peer, parting: Parting) {
         if let Some(Connection { place: Place::Inside, .. }) = self.connections.remove(&peer) {
-            self.house.part(now, peer, parting, &mut self.outbox);
+            self.mode.part(now, peer, parting, &mut self.outbox);
         }
     }
 
-    fn admit(&mut self, now: Timestamp, peer: Peer, join: &Join, proof: Option<Proof>) {
-        match self.house.vacancy(join) {
+    fn admit(&mut self, now: Timestamp, peer: Peer, join: Join, proof: Option<Proof>) {
+        match self.mode.vacancy(&join) {
             Err(farewell) => return self.dismiss(now, peer, farewell),
             Ok(Some(stale)) => self.dismiss(now, stale, Farewell::Replaced),
             Ok(None) => {}
         }
         if let Some(connection) = self.connections.get_mut(&peer) {
             (connection.place, connection.heard) = (Place::Inside, now);
-            self.house.admit(now, peer, join, proof, &mut self.outbox);
+            let newcomer = Newcomer { peer, join, proof, web: self.web.clone() };
+            self.mode.admit(now, newcomer, &mut self.outbox);
         }
     }
 }

@@ -34,7 +34,8 @@ impl ShipChoice {
         Self { built_in: BuiltIn::ALL.map(|ship| ship.ship().craft), file }
     }
 
-    /// For people who have brought these ships, and then for `bots`, in the race that follows `flown` others.
+    /// The ships of a race: one for each person, who may have `brought` their own, and then one for
+    /// each of the `bots`. The races `flown` so far decide who starts where.
     pub(super) fn fleet(
         &self,
         course: Arc<Course>,

@@ -1,74 +1,85 @@
-//! One client's connection, carried between quinn and the service's loop.
+//! Taking QUIC calls, and carrying each connection between quinn and the tick loop.
 
-use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
 use latehome_net::Timestamp;
-use latehome_net::password::Binding;
 use latehome_net::quic::frame::{self, ReadError};
-use latehome_net::quic::transport;
-use latehome_net::wire::{Farewell, LARGEST_TO_SERVER};
+use latehome_net::quic::transport::{self, SEND_WINDOW};
+use latehome_net::wire::LARGEST_TO_SERVER;
 use latehome_shared::codec;
-use quinn::{Connection, ConnectionError, Incoming, RecvStream, SendStream};
-use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
+use quinn::{
+    Connection, ConnectionError, ConnectionStats, Endpoint, Incoming, RecvStream, SendStream,
+};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::timeout;
 
-use crate::hosting::Peer;
+use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Link, Outgoing, Transport};
+use crate::hosting::{MOST_HANDSHAKES, Peer};
 
 /// How long a client has to finish the TLS handshake and open its stream.
-const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
-/// How long a client has to read its farewell and hang up, before the server does.
-pub(super) const FAREWELL_TIME: Duration = Duration::from_secs(2);
-/// Messages that may wait for a client that isn't reading.
-const BACKLOG: usize = 512;
+const HANDSHAKE_TIME: Duration = Duration::from_secs(8);
+/// With more handshakes than this under way, a caller must first show that its address is its own.
+const UNCHECKED_HANDSHAKES: usize = 32;
 
-/// What a connection tells the service.
-pub(super) enum Inbound {
-    Connected(Box<Link>, IpAddr, Binding),
-    Message(Vec<u8>),
-    Datagram(Timestamp, Bytes),
-    Oversized,
-    Disconnected { deliberate: bool },
-}
+/// IPv4's header and UDP's.
+const HEADER_BYTES: u64 = 28;
+/// A link that loses more than this share of its bytes is overfull, and not just noisy.
+const OVERFULL: f64 = 0.3;
+/// The stream's share of an overfull link: one packet at a time.
+const LEAST_SEND_WINDOW: u64 = 1200;
 
-/// The service's end of a connection.
-pub(super) struct Link {
-    connection: Connection,
-    messages: mpsc::Sender<Bytes>,
-    farewell: oneshot::Sender<Farewell>,
-}
-
-impl Link {
-    /// Queues a message, unless the client has left too many unread.
-    pub(super) fn send(&self, message: Bytes) -> Result<(), Farewell> {
-        match self.messages.try_send(message) {
-            Err(mpsc::error::TrySendError::Full(_)) => Err(Farewell::Silent),
-            Ok(()) | Err(mpsc::error::TrySendError::Closed(_)) => Ok(()),
+/// Takes calls for ever, up to `most_connections` at a time.
+pub(super) async fn accept(endpoint: Endpoint, most_connections: usize, inlet: Inlet) {
+    let handshakes = Arc::new(Semaphore::new(MOST_HANDSHAKES));
+    while let Some(incoming) = endpoint.accept().await {
+        let under_way = MOST_HANDSHAKES - handshakes.available_permits();
+        let has_room = endpoint.open_connections() < most_connections;
+        if under_way >= UNCHECKED_HANDSHAKES && !incoming.remote_address_validated() {
+            incoming.retry().ok();
+        } else if let (true, Ok(permit)) = (has_room, handshakes.clone().try_acquire_owned()) {
+            tokio::spawn(run(incoming, permit, inlet.clone()));
+        } else {
+            incoming.refuse();
         }
+        tokio::time::sleep(CALL_PAUSE).await;
     }
+}
 
-    pub(super) fn send_datagram(&self, datagram: Bytes) {
+struct Quic {
+    connection: Connection,
+    last: ConnectionStats,
+    send_window: u64,
+}
+
+impl Transport for Quic {
+    fn send_datagram(&self, datagram: Bytes) {
         // A datagram may be lost in any case, and a lost connection is reported by its task.
         self.connection.send_datagram(datagram).ok();
     }
 
-    pub(super) fn ping(&self) -> Duration {
-        self.connection.rtt()
-    }
-
-    pub(super) fn close(self, farewell: Farewell) {
-        self.farewell.send(farewell).ok();
+    /// This is also the stream's congestion control. Snapshots have none, since they keep to a
+    /// budget, but a large map would otherwise be sent again and again into a full link.
+    fn measure(&mut self) -> (Duration, usize) {
+        let now = self.connection.stats();
+        let last = std::mem::replace(&mut self.last, now);
+        let bytes = now.udp_tx.bytes - last.udp_tx.bytes;
+        let lost = now.path.lost_bytes.saturating_sub(last.path.lost_bytes);
+        let window = match lost as f64 > OVERFULL * bytes as f64 {
+            true => (self.send_window / 4).max(LEAST_SEND_WINDOW),
+            false => (self.send_window * 3 / 2).min(SEND_WINDOW),
+        };
+        if window != std::mem::replace(&mut self.send_window, window) {
+            self.connection.set_send_window(window);
+        }
+        let headers = HEADER_BYTES * (now.udp_tx.datagrams - last.udp_tx.datagrams);
+        (now.path.rtt, (bytes + headers) as usize)
     }
 }
 
 /// Runs a connection from its handshake to its end. `handshake` is given back once that is done.
-pub(super) async fn run(
-    peer: Peer,
-    incoming: Incoming,
-    handshake: OwnedSemaphorePermit,
-    service: mpsc::Sender<(Peer, Inbound)>,
-) -> Option<()> {
+async fn run(incoming: Incoming, handshake: OwnedSemaphorePermit, inlet: Inlet) -> Option<()> {
     let open = async {
         let connection = incoming.await.ok()?;
         let streams = connection.accept_bi().await.ok()?;
@@ -77,26 +88,24 @@ pub(super) async fn run(
     let (connection, (mut send, mut receive)) = timeout(HANDSHAKE_TIME, open).await.ok()??;
     drop(handshake);
 
-    let (messages, mut backlog) = mpsc::channel(BACKLOG);
-    let (farewell, dismissed) = oneshot::channel();
-    let link = Box::new(Link { connection: connection.clone(), messages, farewell });
-    let address = connection.remote_address().ip().to_canonical();
-    let connected = Inbound::Connected(link, address, transport::binding(&connection)?);
-    service.send((peer, connected)).await.ok()?;
+    let last = connection.stats();
+    let (link, Outgoing { mut messages, farewell }) =
+        Link::new(Quic { connection: connection.clone(), last, send_window: SEND_WINDOW });
+    let (peer, address) = (inlet.new_peer(), connection.remote_address().ip().to_canonical());
+    inlet.send(peer, Inbound::Connected(link, address, transport::binding(&connection)?)).await?;
 
-    let writing = write(&mut send, &mut backlog);
+    let writing = write(&mut send, &mut messages);
     tokio::pin!(writing);
     let lost = async {
         tokio::select! {
-            () = read_messages(peer, &mut receive, &service) => {}
-            () = read_datagrams(peer, &connection, &service) => {}
+            () = read_messages(peer, &mut receive, &inlet) => {}
+            () = read_datagrams(peer, &connection, &inlet) => {}
         }
-        let deliberate = matches!(connection.close_reason(), Some(ConnectionError::ApplicationClosed(close)) if close.error_code == transport::GOODBYE);
-        service.send((peer, Inbound::Disconnected { deliberate })).await.ok();
+        inlet.send(peer, Inbound::Disconnected { deliberate: said_goodbye(&connection) }).await;
     };
     let farewell = tokio::select! {
         biased;
-        farewell = dismissed => farewell.ok()?,
+        farewell = farewell => farewell.ok()?,
         () = lost => return None,
         () = &mut writing => return None,
     };
@@ -109,6 +118,13 @@ pub(super) async fn run(
     Some(())
 }
 
+fn said_goodbye(connection: &Connection) -> bool {
+    match connection.close_reason() {
+        Some(ConnectionError::ApplicationClosed(close)) => close.error_code == transport::GOODBYE,
+        _ => false,
+    }
+}
+
 /// Writes what is queued. It never returns: a failure is the reading side's to report.
 async fn write(stream: &mut SendStream, backlog: &mut mpsc::Receiver<Bytes>) {
     while let Some(message) = backlog.recv().await {
@@ -119,29 +135,21 @@ async fn write(stream: &mut SendStream, backlog: &mut mpsc::Receiver<Bytes>) {
     std::future::pending().await
 }
 
-async fn read_messages(
-    peer: Peer,
-    stream: &mut RecvStream,
-    service: &mpsc::Sender<(Peer, Inbound)>,
-) {
+async fn read_messages(peer: Peer, stream: &mut RecvStream, inlet: &Inlet) {
     loop {
         match frame::read(stream, LARGEST_TO_SERVER).await {
-            Ok(message) => service.send((peer, Inbound::Message(message))).await.ok(),
+            Ok(message) => inlet.send(peer, Inbound::Message(message)).await,
             Err(ReadError::Ended) => return,
             Err(ReadError::TooLarge) => {
-                service.send((peer, Inbound::Oversized)).await.ok();
+                inlet.send(peer, Inbound::Nonsense).await;
                 std::future::pending().await
             }
         };
     }
 }
 
-async fn read_datagrams(
-    peer: Peer,
-    connection: &Connection,
-    service: &mpsc::Sender<(Peer, Inbound)>,
-) {
+async fn read_datagrams(peer: Peer, connection: &Connection, inlet: &Inlet) {
     while let Ok(datagram) = connection.read_datagram().await {
-        service.send((peer, Inbound::Datagram(Timestamp::now(), datagram))).await.ok();
+        inlet.send(peer, Inbound::Datagram(Timestamp::now(), datagram)).await;
     }
 }

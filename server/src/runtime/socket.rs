@@ -1,12 +1,15 @@
-//! The server's UDP socket.
+//! Taking a server's port.
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 
 use latehome_net::wire::DEFAULT_PORT;
 use socket2::{Domain, Socket, Type};
 
+use tracing::warn;
+
 use super::StartError;
+use crate::web::Listener;
 
 /// Asked of the system, so that a burst from hundreds of clients isn't dropped. It may grant less.
 const BUFFER_BYTES: usize = 2 << 20;
@@ -17,46 +20,44 @@ pub(super) fn bind(address: Option<SocketAddr>) -> Result<UdpSocket, StartError>
     let attempt = |address| open(address).map_err(|error| StartError::bind(address, error));
     match address {
         Some(address) => attempt(address),
-        None => attempt((Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into())
-            .or_else(|_| attempt((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())),
+        None => match attempt((Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into()) {
+            // If the port is taken, Windows would let IPv4 be bound all the same, and this server would then
+            // get the other's players.
+            Err(StartError::Bind(..)) => attempt((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into()),
+            outcome => outcome,
+        },
     }
 }
 
-/// A socket for `address`, not yet bound. An IPv6 one takes IPv4 too.
-pub(crate) fn dual_stack(address: SocketAddr, kind: Type) -> io::Result<Socket> {
-    let socket = Socket::new(Domain::for_address(address), kind, None)?;
+/// As [`bind`], with the same port for browsers too. If that is taken, it warns and goes on without.
+pub(super) fn bind_with_web(
+    address: Option<SocketAddr>,
+) -> Result<(UdpSocket, Option<Listener>), StartError> {
+    // Where the system picks the port, it can be asked for one that is free for both.
+    let mut tries_left = if address.is_some_and(|address| address.port() == 0) { 20 } else { 0 };
+    loop {
+        let socket = bind(address)?;
+        let bound = socket.local_addr()?;
+        match Listener::bind(bound) {
+            Ok(listener) => return Ok((socket, Some(listener))),
+            Err(_) if tries_left > 0 => tries_left -= 1,
+            Err(error) => {
+                warn!("browsers can't join, as TCP port {} can't be used: {error}", bound.port());
+                return Ok((socket, None));
+            }
+        }
+    }
+}
+
+/// An IPv6 socket takes IPv4 too.
+fn open(address: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
     if address.is_ipv6() {
         // Systems differ in their default, and Windows' is IPv6 alone.
         socket.set_only_v6(false)?;
     }
-    Ok(socket)
-}
-
-fn open(address: SocketAddr) -> io::Result<UdpSocket> {
-    let socket = dual_stack(address, Type::DGRAM)?;
     socket.set_recv_buffer_size(BUFFER_BYTES).ok();
     socket.set_send_buffer_size(BUFFER_BYTES).ok();
     socket.bind(&address.into())?;
     Ok(socket.into())
-}
-
-/// The address to give to other people, for a server bound to `bound`.
-pub fn address_to_share(bound: SocketAddr) -> SocketAddr {
-    if !bound.ip().is_unspecified() {
-        return bound;
-    }
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    let usable = interfaces.iter().filter(|interface| {
-        // A link-local IPv6 address is no use without its zone.
-        let reachable = interface.ip().is_ipv4() || (bound.is_ipv6() && !interface.is_link_local());
-        reachable && interface.is_oper_up() && !interface.is_loopback()
-    });
-    // A home or hall network is likelier than a container bridge or a VPN to use 192.168.
-    let best = usable.map(if_addrs::Interface::ip).min_by_key(|ip| match ip {
-        IpAddr::V4(ip) if matches!(ip.octets(), [192, 168, ..]) => 0,
-        IpAddr::V4(ip) if ip.octets()[0] == 10 => 1,
-        IpAddr::V4(_) => 2,
-        IpAddr::V6(_) => 3,
-    });
-    SocketAddr::new(best.unwrap_or(Ipv4Addr::LOCALHOST.into()), bound.port())
 }

@@ -1,3 +1,42 @@
-//! What a browser is served.
+//! What a browser is served: the game itself, and a tournament's scoreboard.
 
+mod listener;
+mod page;
 pub(crate) mod scoreboard;
+mod socket;
+
+use std::net::{IpAddr, SocketAddr};
+
+use axum::Router;
+use axum::extract::ws::WebSocket;
+use axum::http::StatusCode;
+use axum::routing::get;
+use latehome_net::web::PAGE_PATH;
+pub(crate) use listener::{Listener, Serving};
+use qrcode::QrCode;
+use qrcode::render::unicode::Dense1x2;
+
+/// What a host is told if the program was built without the page.
+pub const NO_PAGE: &str =
+    "This build can't serve the game to browsers. For one that can, use scripts/play or a release";
+
+/// The game's page, and the WebSocket that it opens. Each socket is given to `run`.
+pub(crate) fn game_routes<Running: Future<Output = Option<()>> + Send>(
+    most_sockets: usize,
+    run: impl FnOnce(WebSocket, IpAddr) -> Running + Clone + Send + Sync + 'static,
+) -> Router {
+    let missing = || Router::new().route(PAGE_PATH, get((StatusCode::NOT_FOUND, NO_PAGE)));
+    page::routes().unwrap_or_else(missing).merge(socket::route(most_sockets, run))
+}
+
+/// The URL of the game on a server at `address`, if the page is built in.
+pub(crate) fn game_url(address: SocketAddr) -> Option<String> {
+    page::routes().map(|_| format!("http://{address}{PAGE_PATH}"))
+}
+
+/// `url` and its QR code, for a terminal with light text on a dark ground.
+pub fn invitation_for_terminal(url: &str) -> String {
+    let code = QrCode::new(url)
+        .map(|code| code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build());
+    format!("To join from a phone or a browser, open {url}\n{}", code.unwrap_or_default())
+}

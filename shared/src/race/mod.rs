@@ -12,7 +12,7 @@ use bincode::{Decode, Encode};
 use contact::Mover;
 pub use fleet::{Fleet, Lineup};
 pub use results::{Outcome, Standing};
-pub use weapons::{Barrage, Strike};
+pub use weapons::{Barrage, Strike, Target};
 
 use crate::flight::{Input, Ship, Sky, Status};
 use crate::map::Course;

@@ -4,7 +4,8 @@ use bincode::{Decode, Encode};
 
 use super::contact::Mover;
 use super::{Fleet, ShipId};
-use crate::flight::{Hazard, Shot, Sky, Status};
+use crate::flight::{Hazard, Ship, Shot, Sky, Status, Weapon};
+use crate::map::Course;
 use crate::polygon::Polygon;
 use crate::random::Digest;
 use crate::time::Tick;
@@ -36,15 +37,14 @@ pub struct Barrage {
 impl Barrage {
     /// Flies every shot through the tick that the ships have just flown, and adds those fired in it.
     pub(super) fn step(&mut self, movers: &mut [Mover<'_>], fleet: &Fleet, sky: &Sky) {
-        let corners = [vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(0.5, 0.5), vec2(-0.5, 0.5)];
-        let (square, during) = (Polygon::new(&corners.map(|corner| corner * CALIBRE)), sky.tick());
+        let during = sky.tick();
         self.strikes.clear();
         self.shots.retain_mut(|shot| {
             let from = shot.position;
             let flies_on = shot.step(fleet.course(), sky);
             let hits = movers
                 .iter_mut()
-                .filter_map(|mover| Some((share_to(mover, shot, from, &square)?, mover)));
+                .filter_map(|mover| Some((mover.as_target().hit_by(shot, from)?, mover)));
             let Some((share, mover)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)) else {
                 return flies_on;
             };
@@ -76,22 +76,59 @@ impl Barrage {
         );
     }
 
+    /// The ships that fired a slug in the tick before `born`.
+    pub fn slugs_fired_by(&self, born: Tick) -> impl Iterator<Item = ShipId> {
+        self.slugs_since(born).map(|slug| slug.owner)
+    }
+
+    /// The slugs still in flight whose first tick was `born` or later, oldest first.
+    pub(crate) fn slugs_since(&self, born: Tick) -> impl Iterator<Item = &Shot> {
+        let young = &self.shots[self.shots.partition_point(|shot| shot.born < born)..];
+        young.iter().filter(|shot| shot.weapon == Weapon::Driver)
+    }
+
     pub(super) fn digest(&self, digest: Digest) -> Digest {
         self.shots.iter().fold(digest, |digest, shot| shot.digest(digest))
     }
 }
 
-/// How far through the tick `shot`, which began it at `from`, hits `mover`, if it does.
-fn share_to(mover: &Mover<'_>, shot: &Shot, from: Vec2, square: &Polygon) -> Option<f64> {
-    let (offset, motion) = (from - mover.from, shot.position - from - mover.motion());
-    let within = mover.course.build().reach + CALIBRE + motion.x.abs() + motion.y.abs();
-    let is_near = offset.length_squared() < within * within;
-    if !is_near
-        || mover.id == shot.owner
-        || mover.ship.status != Status::Flying
-        || mover.ship.body?.truce > 0
-    {
-        return None;
+/// A ship through one tick, as a shot meets it.
+#[derive(Clone, Copy, Debug)]
+pub struct Target<'a> {
+    /// Which.
+    pub id: ShipId,
+    /// Its heading and its state.
+    pub ship: &'a Ship,
+    /// The course as it flies it, with its hull.
+    pub course: &'a Course,
+    /// Where it began the tick.
+    pub from: Vec2,
+    /// How far it moved in it.
+    pub motion: Vec2,
+}
+
+impl Target<'_> {
+    /// How far through the tick `shot`, which began it at `from`, hits it, if it does.
+    pub fn hit_by(&self, shot: &Shot, from: Vec2) -> Option<f64> {
+        let (offset, motion) = (from - self.from, shot.position - from - self.motion);
+        let within = self.course.build().reach + CALIBRE + motion.x.abs() + motion.y.abs();
+        let is_near = offset.length_squared() < within * within;
+        if !is_near
+            || self.id == shot.owner
+            || self.ship.status != Status::Flying
+            || self.ship.body?.truce > 0
+        {
+            return None;
+        }
+        let corners = [vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(0.5, 0.5), vec2(-0.5, 0.5)];
+        let square = Polygon::new(&corners.map(|corner| corner * CALIBRE));
+        Some(square.sweep(offset, motion, &self.ship.hull(self.course))?.share)
     }
-    Some(square.sweep(offset, motion, &mover.ship.hull(mover.course))?.share)
+}
+
+impl Mover<'_> {
+    fn as_target(&self) -> Target<'_> {
+        let (id, course, from) = (self.id, self.course, self.from);
+        Target { id, ship: self.ship, course, from, motion: self.motion() }
+    }
 }

@@ -34,7 +34,7 @@ fn bo_returns(network: &mut Network) -> f64 {
     assert_eq!(
         (
             session.welcome().unwrap().name.as_str(),
-            session.flight().unwrap().cockpit().unwrap().id()
+            session.flight().unwrap().own_ship().unwrap().id()
         ),
         ("Bo", ShipId(1))
     );

@@ -33,7 +33,7 @@ fn lead(network: &Network) -> f64 {
 }
 
 fn corrections(network: &Network) -> Vec2 {
-    network.machines[0].session.flight().unwrap().cockpit().unwrap().corrections()
+    network.machines[0].session.flight().unwrap().own_ship().unwrap().corrections()
 }
 
 /// Presses up and down in turn for `seconds`.

@@ -331,7 +331,7 @@ fn a_client_predicts_its_own_fire_exactly_and_others_see_the_shots_where_they_ar
     let mut network = live(arena(false, true), aiming(DOWN).with_trigger(Some(Weapon::Beam)));
     network.wait(2.0);
     assert_eq!(
-        network.machines[0].session.flight().unwrap().cockpit().unwrap().corrections(),
+        network.machines[0].session.flight().unwrap().own_ship().unwrap().corrections(),
         Vec2::ZERO
     );
     let flight = network.machines[1].session.flight().unwrap();
@@ -339,7 +339,7 @@ fn a_client_predicts_its_own_fire_exactly_and_others_see_the_shots_where_they_ar
     scene.update(flight, network.now());
     network.until(1.0, |network| network.tick() == Some(tick));
     let truth = &network.server.races().next().unwrap().barrage().shots;
-    assert!(scene.tracers.shots.len() > 15 && truth.starts_with(&scene.tracers.shots));
+    assert!(scene.barrage.shots.len() > 15 && truth.starts_with(&scene.barrage.shots));
 }
 
 #[test]
@@ -351,7 +351,14 @@ fn a_client_predicts_its_own_collisions() {
     {
         network.step();
         worst = worst.max(
-            network.machines[0].session.flight().unwrap().cockpit().unwrap().corrections().length(),
+            network.machines[0]
+                .session
+                .flight()
+                .unwrap()
+                .own_ship()
+                .unwrap()
+                .corrections()
+                .length(),
         );
     }
     // Unforeseen, a blow of 2 px a tick would leave it 14 px out by the time that it heard.

@@ -86,6 +86,7 @@ fn an_impostor_neither_sees_the_password_nor_passes_for_the_server() {
         server: "Fake".to_owned(),
         name: "Al".to_owned(),
         host: false,
+        web: None,
     };
     session.handle_message(now, &Greeting::ours().to_bytes());
     session.handle_message(now, &codec::encode(&ToClient::Challenge(question)));

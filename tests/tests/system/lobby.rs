@@ -72,7 +72,7 @@ fn a_late_arrival_watches_and_then_joins_the_next_race() {
     let late = network.join(Profile::bot("Bo", Forward), LAN);
     network.wait(0.5);
     let flight = network.machines[late].session.flight().unwrap();
-    assert!(flight.cockpit().is_none() && flight.reading() > Some(20.0));
+    assert!(flight.own_ship().is_none() && flight.reading() > Some(20.0));
     network.until(30.0, |network| network.replays.len() == 2);
     assert_eq!((entrants(&network, 0), entrants(&network, 1)), (vec!["Al"], vec!["Al", "Bo"]));
 }

@@ -15,7 +15,6 @@ mod feel;
 mod fights;
 mod flight;
 mod guards;
-mod hall;
 #[cfg(target_os = "linux")]
 mod lan;
 mod lobby;
@@ -32,6 +31,7 @@ mod screen;
 mod ships;
 mod terrain;
 mod tournament_files;
+mod tournament_host;
 mod tournament_record;
 mod tournaments;
 #[cfg(target_os = "linux")]

@@ -198,7 +198,7 @@ fn a_player_who_joins_gets_the_terrain_and_predicts_every_bounce_exactly() {
     network.machines[0].session.steer(Input::thrusting(vec2(0.5, 1.0)));
     network.wait(12.0);
     let flight = network.machines[0].session.flight().unwrap();
-    let cockpit = flight.cockpit().unwrap();
+    let cockpit = flight.own_ship().unwrap();
     assert!(**flight.course() == *BuiltIn::PINBALL.course());
     assert!(cockpit.corrections() == Vec2::ZERO && cockpit.prediction().ship().crashes == 0);
 }

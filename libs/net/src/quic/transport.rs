@@ -26,6 +26,9 @@ const IDLE_TIMEOUT_MS: u32 = 15_000;
 /// Room for one full datagram. A newer one pushes out any that haven't left, so none is ever stale.
 const DATAGRAM_QUEUE: usize = 1300;
 
+/// The most bytes of the stream that may be unacknowledged, on a link that is coping.
+pub const SEND_WINDOW: u64 = 64 << 10;
+
 /// Which end of a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -47,7 +50,7 @@ pub fn config(side: Side) -> Arc<TransportConfig> {
         .max_concurrent_uni_streams(0u32.into())
         .stream_receive_window(window.into())
         .receive_window(window.into())
-        .send_window(256 << 10)
+        .send_window(SEND_WINDOW)
         .datagram_receive_buffer_size(Some(datagrams))
         .datagram_send_buffer_size(DATAGRAM_QUEUE)
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
@@ -67,12 +70,12 @@ pub fn cryptography() -> Arc<CryptoProvider> {
 pub fn binding(connection: &Connection) -> Option<Binding> {
     let mut bytes = [0; 32];
     connection.export_keying_material(&mut bytes, b"EXPORTER-latehome-password", b"").ok()?;
-    Some(Binding(bytes))
+    Some(Binding { shared: bytes, private: crate::secret::random() })
 }
 
 /// Congestion control that never backs off. Wi-Fi loses packets without being congested, and a
 /// shrinking window would hold snapshots back until they were useless. This is fair to the network
-/// only because the game caps its own rate.
+/// only because snapshots keep to a budget, and the server slows the stream when a link is overfull.
 #[derive(Clone, Copy)]
 struct FixedWindow;
 

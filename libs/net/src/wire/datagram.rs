@@ -20,7 +20,7 @@ pub enum Up {
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Inputs {
     /// For which race.
-    pub heat: RaceId,
+    pub race: RaceId,
     /// Names this datagram in an [`Echo`]. It wraps.
     pub serial: u8,
     /// Inputs are decided for every tick before this.
@@ -42,7 +42,7 @@ pub enum Down {
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Snapshot {
     /// Of which race.
-    pub heat: RaceId,
+    pub race: RaceId,
     /// The tick that the server flies next. It is negative in the countdown.
     pub clock: i32,
     /// When the client's latest datagram came, if one has since the last snapshot.

@@ -2,10 +2,9 @@
 
 use bincode::{Decode, Encode};
 use latehome_shared::craft::Design;
-use latehome_shared::flight::Shot;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Map;
-use latehome_shared::race::{Entrant, Lineup, Outcome, ShipId, Standing, Strike};
+use latehome_shared::race::{Entrant, Lineup, Outcome, ShipId, Standing};
 use latehome_shared::time::Tick;
 
 use super::{Command, LobbyView};
@@ -78,6 +77,8 @@ pub enum ToClient {
     CodeChallenge(PakeMessage),
     /// The client is in.
     Welcome(Welcome),
+    /// The host has picked another address, so [`Welcome::web`] is now this.
+    WebAddress(String),
     /// How the lobby stands. Sent between races, and to newcomers.
     Lobby(LobbyView),
     /// How a tournament stands for this client. A tournament has no lobby.
@@ -90,8 +91,6 @@ pub enum ToClient {
     Race(Box<Briefing>),
     /// Ships that have reached Earth, and the tick at which the race now ends, if that is set.
     Arrived(Vec<Arrival>, Option<Tick>),
-    /// The shots that were fired in one tick, and those that hit a ship in it.
-    Shots(Vec<Shot>, Vec<Strike>),
     /// The race is over.
     Results(Vec<Standing>),
     /// The race has been called off, and will be flown again.
@@ -111,6 +110,8 @@ pub struct Welcome {
     pub name: String,
     /// Whether the client may send a [`Command`].
     pub host: bool,
+    /// The URL at which the server serves the game to browsers, if it does.
+    pub web: Option<String>,
 }
 
 /// What one client is told of a tournament.
@@ -134,7 +135,7 @@ pub struct Bulletin {
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Briefing {
     /// Which race.
-    pub heat: RaceId,
+    pub race: RaceId,
     /// The whole map.
     pub map: Map,
     /// Who is in it.

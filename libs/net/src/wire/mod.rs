@@ -16,7 +16,7 @@ pub use message::{
     ToClient, ToServer, Token, Welcome,
 };
 
-/// The UDP port that a server takes unless it is told otherwise.
+/// The port that a server takes unless it is told otherwise: UDP for QUIC, and TCP for browsers.
 pub const DEFAULT_PORT: u16 = 27412;
 
 /// The most bytes in a message to the server. A ship's picture travels in one.
@@ -26,7 +26,7 @@ pub const LARGEST_TO_SERVER: usize = 65 << 10;
 pub const LARGEST_TO_CLIENT: usize = 6 << 20;
 
 /// Raise this with any change to the messages, or to what flight does with a map.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 
 /// Who is speaking: the text `latehome PROTOCOL VERSION`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -143,7 +143,9 @@ impl Director {
         match news {
             News::Admin(request, reply) => drop(reply.send(self.answer(request))),
             News::OfflineRaces(delivery) => self.garage.receive(delivery),
-            News::TournamentHost(Notice::Flown(RaceId(number), replay, conduct)) => {
+            News::TournamentHost(Notice::Flown(race)) => {
+                let crate::hosting::FlownRace { id: RaceId(number), replay, conduct, .. } = *race;
+                let replay = Box::new(replay);
                 // It may have been made void on its way here.
                 if self.flying.contains(&number) {
                     self.unfiled.push_back(Finished::Live(number, replay, conduct));
@@ -157,7 +159,9 @@ impl Director {
                 info!("{name} left");
                 self.present.remove(&name);
             }
-            News::TournamentHost(Notice::Event(Event::Abandoned(RaceId(number)))) => {
+            News::TournamentHost(Notice::Event(
+                Event::Abandoned(RaceId(number)) | Event::BotsFailed(RaceId(number), _),
+            )) => {
                 self.flying.remove(&number);
                 self.garage.discard();
                 self.derive();

@@ -157,7 +157,7 @@ fn open_hall(
     let event = (store.record().plan.name.clone(), store.record().entrants.len());
     let identity = Identity::kept_in(folder.path())?;
     let (service, notices) =
-        Service::for_tournament(options.bind, &identity, !options.no_discovery, event)?;
+        Service::for_tournament(options.bind, &identity, !options.no_discovery, event, Vec::new())?;
     let forward =
         move || notices.into_iter().all(|notice| post.send(News::TournamentHost(notice)).is_ok());
     thread::Builder::new().spawn(forward).map_err(StartError::System)?;

@@ -1,4 +1,4 @@
-//! A tournament's hall, in virtual time, with the test as its director.
+//! A tournament's server, in virtual time, with the test as its director.
 
 use latehome::session::Profile;
 use latehome_net::join_code::JoinCode;
@@ -12,19 +12,18 @@ use latehome_tests::maps::{course, dash};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
 
-fn direct(network: &mut Network, direction: HostCommand) {
-    network.server.handle_direction(network.now(), direction);
+fn direct(network: &mut Network, command: HostCommand) {
+    network.server.handle_command(network.now(), command);
 }
 
 /// Three entrants, the second of them a bot. The first two race side by side, over these `distances`.
 fn racing(distances: [f64; 2]) -> Network {
     let mut network = Network::new(Settings::new(0), 1);
-    network.server = Server::for_tournament("Cup".to_owned(), network.now());
     let tickets = [1, 2, 3].map(|number| Ticket {
         name: format!("P{number}"),
         code: JoinCode::new(number, [number as u8; 8]),
     });
-    direct(&mut network, HostCommand::Issue(tickets.to_vec()));
+    network.server = Server::for_tournament("Cup".to_owned(), tickets.to_vec(), network.now());
     for (ticket, profile) in tickets.iter().zip([
         Profile::person("x"),
         Profile::bot("y", PilotKind::Forward),
@@ -34,14 +33,14 @@ fn racing(distances: [f64; 2]) -> Network {
     }
     network.wait(1.0);
     for (number, distance) in (1..).zip(distances) {
-        let card = RaceSpec {
+        let spec = RaceSpec {
             id: RaceId(number),
             fleet: Fleet::standard(course(dash(distance)), 1),
             people: vec![number],
             bots: vec![],
             logs: "none".into(),
         };
-        direct(&mut network, HostCommand::Start(card));
+        direct(&mut network, HostCommand::Start(spec));
     }
     network
 }
@@ -49,7 +48,7 @@ fn racing(distances: [f64; 2]) -> Network {
 /// Whose race each machine has, and whether it is at the controls.
 fn views(network: &Network) -> Vec<(&str, bool)> {
     let flights = network.machines.iter().map(|machine| machine.session.flight().unwrap());
-    flights.map(|flight| (&*flight.entrants()[0].name, flight.cockpit().is_some())).collect()
+    flights.map(|flight| (&*flight.entrants()[0].name, flight.own_ship().is_some())).collect()
 }
 
 #[test]
@@ -100,7 +99,7 @@ fn each_pilots_disconnects_and_late_inputs_are_counted() {
     let thrust = Input::thrusting(vec2(1.0, 0.0));
     network.machines[0].session.steer(thrust);
     network.until(30.0, |network| network.unannounced.len() == 2);
-    network.unannounced.sort_by_key(|(heat, _)| *heat);
+    network.unannounced.sort_by_key(|(race, _)| *race);
     let conduct = Vec::from_iter(network.unannounced.iter().map(|(_, pilots)| pilots[0].1));
     assert_eq!(
         conduct,

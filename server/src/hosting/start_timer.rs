@@ -25,7 +25,7 @@ pub(super) struct StartTimer {
     quorum: Option<u16>,
     not_before: Timestamp,
     /// When anyone last came, went or changed their mind.
-    stirred: Timestamp,
+    last_activity: Timestamp,
     /// When the ready will stop waiting for the rest.
     deadline: Option<Timestamp>,
     /// Whether the host has said to go, with everyone.
@@ -34,11 +34,11 @@ pub(super) struct StartTimer {
 
 impl StartTimer {
     pub(super) fn new(quorum: Option<u16>, now: Timestamp, pause: Duration) -> Self {
-        Self { quorum, not_before: now + pause, stirred: now, deadline: None, forced: false }
+        Self { quorum, not_before: now + pause, last_activity: now, deadline: None, forced: false }
     }
 
-    pub(super) fn stir(&mut self, now: Timestamp) {
-        self.stirred = now;
+    pub(super) fn note_activity(&mut self, now: Timestamp) {
+        self.last_activity = now;
     }
 
     pub(super) fn is_time(&mut self, now: Timestamp, tally: Tally) -> bool {
@@ -47,7 +47,7 @@ impl StartTimer {
         self.deadline = impatient.then(|| self.deadline.unwrap_or(now + PATIENCE));
         let agreed = match self.quorum {
             Some(quorum) => ready >= quorum,
-            None if unready == 0 => ready > 0 && now >= self.stirred + SETTLE,
+            None if unready == 0 => ready > 0 && now >= self.last_activity + SETTLE,
             None => self.deadline.is_some_and(|deadline| now >= deadline),
         };
         self.forced &= ready + unready > 0;

@@ -8,7 +8,7 @@ use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 /// Inputs for ticks further ahead than this are left for the client to send again.
 const FURTHEST_AHEAD: u32 = 10 * TICKS_PER_SECOND;
 
-/// After this many ticks with no word of its inputs, a ship coasts.
+/// After this many ticks with no news of its inputs, a ship coasts.
 const COAST_AFTER: u32 = TICKS_PER_SECOND / 2;
 
 #[derive(Debug, Default)]
@@ -36,7 +36,7 @@ impl InputBuffer {
         *self = Self { known_until: now, late: self.late, ..Self::default() };
     }
 
-    /// Takes word of the inputs up to `until`, when `now` is the next tick to be flown. What is
+    /// Takes the inputs up to `until`, when `now` is the next tick to be flown. What is
     /// already known stands: an input can't be taken back.
     pub(super) fn receive(
         &mut self,
@@ -77,41 +77,41 @@ mod tests {
         Input::thrusting(vec2(1.0, 0.0))
     }
 
-    fn thrusting(inbox: &mut InputBuffer, ticks: std::ops::Range<u32>) -> Vec<u32> {
-        ticks.filter(|&tick| inbox.take(Tick(tick)).is_thrusting()).collect()
+    fn thrusting(buffer: &mut InputBuffer, ticks: std::ops::Range<u32>) -> Vec<u32> {
+        ticks.filter(|&tick| buffer.take(Tick(tick)).is_thrusting()).collect()
     }
 
     #[test]
     fn an_input_waits_for_its_own_tick_however_often_it_is_sent() {
-        let mut inbox = InputBuffer::default();
+        let mut buffer = InputBuffer::default();
         for _ in 0..3 {
-            inbox.receive(Tick(0), Tick(9), [(Tick(3), right()), (Tick(5), Input::COAST)]);
+            buffer.receive(Tick(0), Tick(9), [(Tick(3), right()), (Tick(5), Input::COAST)]);
         }
-        assert_eq!(thrusting(&mut inbox, 0..9), [3, 4]);
-        assert_eq!(inbox.late(), 0);
+        assert_eq!(thrusting(&mut buffer, 0..9), [3, 4]);
+        assert_eq!(buffer.late(), 0);
     }
 
     #[test]
     fn a_late_tap_applies_on_the_next_tick() {
-        let mut inbox = InputBuffer::default();
-        inbox.receive(Tick(7), Tick(6), [(Tick(3), right()), (Tick(4), Input::COAST)]);
-        assert_eq!(thrusting(&mut inbox, 7..12), [7]);
-        assert_eq!(inbox.late(), 2);
+        let mut buffer = InputBuffer::default();
+        buffer.receive(Tick(7), Tick(6), [(Tick(3), right()), (Tick(4), Input::COAST)]);
+        assert_eq!(thrusting(&mut buffer, 7..12), [7]);
+        assert_eq!(buffer.late(), 2);
     }
 
     #[test]
     fn a_ship_coasts_through_a_silence_and_then_takes_up_the_held_thrust() {
-        let mut inbox = InputBuffer::default();
-        inbox.receive(Tick(0), Tick(1), [(Tick(0), right())]);
-        assert_eq!(thrusting(&mut inbox, 0..100), Vec::from_iter(0..26));
-        inbox.receive(Tick(100), Tick(102), []);
-        assert_eq!(thrusting(&mut inbox, 100..102), [100, 101]);
+        let mut buffer = InputBuffer::default();
+        buffer.receive(Tick(0), Tick(1), [(Tick(0), right())]);
+        assert_eq!(thrusting(&mut buffer, 0..100), Vec::from_iter(0..26));
+        buffer.receive(Tick(100), Tick(102), []);
+        assert_eq!(thrusting(&mut buffer, 100..102), [100, 101]);
     }
 
     #[test]
     fn inputs_for_far_off_ticks_are_not_kept() {
-        let mut inbox = InputBuffer::default();
-        inbox.receive(Tick(0), Tick(u32::MAX), [(Tick(1_000_000), right())]);
-        assert_eq!((inbox.known_until(), inbox.waiting.len()), (Tick(0), 0));
+        let mut buffer = InputBuffer::default();
+        buffer.receive(Tick(0), Tick(u32::MAX), [(Tick(1_000_000), right())]);
+        assert_eq!((buffer.known_until(), buffer.waiting.len()), (Tick(0), 0));
     }
 }

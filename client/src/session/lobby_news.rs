@@ -21,14 +21,14 @@ pub struct Remark {
 }
 
 #[derive(Default)]
-pub(super) struct Noticeboard {
+pub(super) struct LobbyNews {
     pub(super) lobby: Option<LobbyView>,
     pub(super) bulletin: Option<Bulletin>,
     pub(super) next_course: Option<Arc<Course>>,
     pub(super) chat: VecDeque<Remark>,
 }
 
-impl Noticeboard {
+impl LobbyNews {
     pub(super) fn note(&mut self, heard: Timestamp, name: String, words: String) {
         self.chat.push_back(Remark { name, words, heard });
         self.chat.drain(..self.chat.len().saturating_sub(REMARKS_KEPT));

@@ -1,0 +1,62 @@
+//! What a live race asks of the bots that the server flies itself, and what they answer.
+//!
+//! Bots think away from the tick and fly ahead of it, as a client does. Their inputs then wait in
+//! the same buffers as anyone's.
+
+use std::path::PathBuf;
+
+use latehome_bots::Driver;
+use latehome_net::wire::RaceId;
+use latehome_shared::flight::{Input, Ship};
+use latehome_shared::race::{Race, ShipId, Standing};
+use latehome_shared::sighting::Sighting;
+use latehome_shared::time::Tick;
+
+/// Bots of one race that take their orders together. The built-in pilots are one group, and each
+/// program is a group of its own, so that a slow one makes nobody else late.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BotGroup {
+    pub(crate) race: RaceId,
+    pub(crate) number: usize,
+}
+
+/// Work for a group.
+#[derive(Debug)]
+pub struct BotOrder {
+    pub(crate) group: BotGroup,
+    pub(crate) task: BotTask,
+}
+
+#[derive(Debug)]
+pub(crate) enum BotTask {
+    /// Get these pilots ready for `race`. A program's standard error is kept beside the path `logs`.
+    Start { race: Box<Race>, bots: Vec<(ShipId, Driver)>, logs: Option<PathBuf> },
+    /// At `tick` their ships are `own`, and all ships are as `seen`: decide inputs up to `until`.
+    Fly { tick: Tick, own: Vec<Ship>, seen: Vec<Sighting>, until: Tick },
+    /// The race has ended with these results. The group gets no more orders.
+    Finish(Vec<Standing>),
+}
+
+/// A group's answer to a [`BotOrder`].
+#[derive(Debug)]
+pub struct BotReport {
+    pub(crate) group: BotGroup,
+    /// The inputs, or why the server itself can't fly the group.
+    pub(crate) outcome: Result<Decisions, String>,
+}
+
+/// The inputs that a group has decided, up to `until`.
+#[derive(Debug)]
+pub(crate) struct Decisions {
+    pub(crate) until: Tick,
+    /// In the order in which the bots were started.
+    pub(crate) bots: Vec<Decision>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Decision {
+    /// Each change of input, with its tick.
+    pub(crate) changes: Vec<(Tick, Input)>,
+    /// Why the bot was retired, if it has been.
+    pub(crate) fault: Option<String>,
+}

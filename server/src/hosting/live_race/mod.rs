@@ -1,0 +1,299 @@
+//! One live race: its countdown and its ticks. [`audience`] shows it to clients, and [`bots`] keeps
+//! the server's own bots flying in it.
+
+mod audience;
+mod bots;
+mod input_buffer;
+mod snapshot;
+
+use std::cell::OnceCell;
+use std::mem::discriminant;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use audience::Audience;
+use bots::Bots;
+use bytes::Bytes;
+use input_buffer::InputBuffer;
+use latehome_bots::Driver;
+use latehome_formats::report::Faults;
+use latehome_net::wire::{Arrival, Briefing, Inputs, Occasion, RaceId, ToClient};
+use latehome_shared::codec;
+use latehome_shared::flight::{Input, Status};
+use latehome_shared::livery::Livery;
+use latehome_shared::map::Course;
+use latehome_shared::race::{Entrant, Fleet, Outcome, Race, ShipId};
+use latehome_shared::replay::{Recording, Replay};
+use latehome_shared::sighting::Sighting;
+use latehome_shared::time::{TICKS_PER_SECOND, Tick};
+
+use super::bot_orders::BotReport;
+use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
+
+const COUNTDOWN: i32 = 3 * TICKS_PER_SECOND as i32;
+
+/// Once no person has been flying for this many ticks, the rest of the race is flown at speed.
+const HURRY_AFTER: u32 = 2 * TICKS_PER_SECOND;
+/// The most steps of a ship that one hurried tick takes, which is about a millisecond's work.
+const HURRIED_STEPS: usize = 2000;
+
+#[derive(Debug)]
+pub(super) struct LiveRace {
+    id: RaceId,
+    occasion: Occasion,
+    liveries: Vec<Livery>,
+    recording: Recording,
+    /// Ticks until the start.
+    countdown: i32,
+    buffers: Vec<InputBuffer>,
+    /// The input that each ship last took.
+    inputs: Vec<Input>,
+    audience: Audience,
+    /// It is encoded once: it is the same for all of them, and terrain can make it large.
+    watchers_briefing: OnceCell<Bytes>,
+    bots: Bots,
+    /// Ticks since anyone but a filler was flying.
+    unattended: u32,
+}
+
+/// Who is in a race, and how each looks. People have the first ships, and bots the rest.
+pub(super) struct Racers {
+    pub(super) people: Vec<(String, Livery)>,
+    pub(super) bots: Vec<(String, Livery, Driver)>,
+    /// Fillers only make up the numbers: nobody waits for them, and when one reaches Earth the
+    /// others' time doesn't start to run out.
+    pub(super) bots_are_fillers: bool,
+    /// The path beside which programs' standard error is kept.
+    pub(super) logs: Option<PathBuf>,
+}
+
+/// What is left of a race that has ended.
+pub(super) struct Finished {
+    pub(super) replay: Replay,
+    /// Why each bot that was retired was.
+    pub(super) faults: Faults,
+}
+
+impl LiveRace {
+    pub(super) fn new(
+        id: RaceId,
+        fleet: Arc<Fleet>,
+        racers: Racers,
+        occasion: Occasion,
+        outbox: &mut Outbox,
+    ) -> Self {
+        let Racers { people, bots, bots_are_fillers: filler, logs } = racers;
+        let (mut entrants, mut liveries, mut drivers) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, livery) in people {
+            entrants.push(Entrant { name, filler: false });
+            liveries.push(livery);
+        }
+        for (ship, (name, livery, driver)) in ShipId::all().skip(entrants.len()).zip(bots) {
+            entrants.push(Entrant { name, filler });
+            liveries.push(livery);
+            drivers.push((ship, driver));
+        }
+        let (ships, race) = (entrants.len(), Race::of(fleet, entrants));
+        Self {
+            id,
+            occasion,
+            liveries,
+            countdown: if occasion == Occasion::WarmUp { 0 } else { COUNTDOWN },
+            buffers: std::iter::repeat_with(InputBuffer::default).take(ships).collect(),
+            inputs: vec![Input::COAST; ships],
+            audience: Audience::new(id, ships),
+            watchers_briefing: OnceCell::new(),
+            bots: Bots::start(id, &race, drivers, logs.as_ref(), outbox),
+            unattended: 0,
+            recording: Recording::new(race),
+        }
+    }
+
+    /// Nameless ships that start at once.
+    pub(super) fn warm_up(
+        id: RaceId,
+        course: Arc<Course>,
+        ships: usize,
+        outbox: &mut Outbox,
+    ) -> Self {
+        let people = Livery::all().take(ships).map(|livery| (String::new(), livery)).collect();
+        let racers = Racers { people, bots: Vec::new(), bots_are_fillers: true, logs: None };
+        Self::new(id, Fleet::standard(course, ships), racers, Occasion::WarmUp, outbox)
+    }
+
+    pub(super) fn id(&self) -> RaceId {
+        self.id
+    }
+
+    pub(super) fn race(&self) -> &Race {
+        self.recording.race()
+    }
+
+    /// The tick that is flown next, or less than 0 in the countdown.
+    fn clock(&self) -> i32 {
+        self.race().tick().0 as i32 - self.countdown
+    }
+
+    /// Whether snapshots are going out, which show clients that the server is alive.
+    pub(super) fn is_in_real_time(&self) -> bool {
+        self.unattended <= HURRY_AFTER
+    }
+
+    /// How many of a ship's changes of input have come after their tick.
+    pub(super) fn late_inputs(&self, ship: ShipId) -> u32 {
+        self.buffers[ship.index()].late()
+    }
+
+    /// Briefs `peer`, and sends it snapshots from now on. With a `ship`, it takes the controls.
+    pub(super) fn attach(&mut self, peer: Peer, ship: Option<ShipId>, outbox: &mut Outbox) {
+        let briefing = match ship {
+            Some(_) => self.briefing(ship),
+            None => self.watchers_briefing.get_or_init(|| self.briefing(None)).clone(),
+        };
+        outbox.push(Output::Message(peer, briefing));
+        let race = self.recording.race();
+        let ships = ShipId::all().take(race.ships().len());
+        let home = Vec::from_iter(ships.filter_map(|ship| arrival(race, ship)));
+        if !home.is_empty() {
+            outbox.send(peer, &ToClient::Arrived(home, race.cutoff()));
+        }
+        if let Some(ship) = ship {
+            self.buffers[ship.index()].hand_over(race.tick());
+        }
+        self.audience.add(peer, ship, race);
+    }
+
+    fn briefing(&self, you: Option<ShipId>) -> Bytes {
+        let race = self.race();
+        let briefing = Briefing {
+            race: self.id,
+            map: race.course().map().clone(),
+            entrants: race.entrants().to_vec(),
+            lineup: race.fleet().lineup().clone(),
+            liveries: self.liveries.clone(),
+            you,
+            occasion: self.occasion,
+        };
+        codec::encode(&ToClient::Race(Box::new(briefing))).into()
+    }
+
+    pub(super) fn detach(&mut self, peer: Peer) {
+        self.audience.remove(peer);
+    }
+
+    /// Takes a datagram that came `early` ticks before the next tick is due.
+    pub(super) fn handle_inputs(&mut self, peer: Peer, inputs: &Inputs, early: f64) {
+        let (clock, now) = (f64::from(self.clock()) - early, self.race().tick());
+        let Some(viewer) = self.audience.viewer(peer).filter(|_| inputs.race == self.id) else {
+            return;
+        };
+        viewer.note_arrival(inputs.serial, clock);
+        if let Some(ship) = viewer.ship {
+            let changes = inputs.changes.iter().filter_map(|&(back, input)| {
+                Some((Tick(inputs.until.0.checked_sub(back)?), input))
+            });
+            self.buffers[ship.index()].receive(now, inputs.until, changes);
+        }
+    }
+
+    /// Counts what has really been sent to `peer` against its budget.
+    pub(super) fn handle_link_report(&mut self, peer: Peer, report: LinkReport) {
+        if let Some(viewer) = self.audience.viewer(peer) {
+            viewer.charge(report.bytes_sent, report.span);
+        }
+    }
+
+    /// Takes some bots' inputs, or passes on why the server couldn't fly them. They then coast.
+    pub(super) fn handle_bot_report(&mut self, report: BotReport) -> Result<(), String> {
+        self.bots.handle_report(report, &mut self.buffers, self.recording.race())
+    }
+
+    /// One tick of real time. `is_expected` says whether a ship's pilot is here or may yet be back.
+    pub(super) fn tick(&mut self, is_expected: impl Fn(ShipId) -> bool, outbox: &mut Outbox) {
+        self.unattended = if self.is_attended(is_expected) { 0 } else { self.unattended + 1 };
+        let is_hurried = self.countdown == 0 && !self.is_in_real_time();
+        if self.countdown > 0 {
+            self.countdown -= 1;
+        } else if is_hurried {
+            self.hurry(outbox);
+        } else {
+            self.step(outbox);
+        }
+        let race = self.recording.race();
+        let sightings = || Sighting::of_all(race, &self.inputs);
+        self.bots.top_up(race, &self.buffers, is_hurried, sightings, outbox);
+        if !is_hurried {
+            self.send_snapshots(outbox);
+        }
+    }
+
+    /// Whether someone is still flying who is worth waiting for. A race of fillers alone is there
+    /// to be watched.
+    fn is_attended(&self, is_expected: impl Fn(ShipId) -> bool) -> bool {
+        let race = self.race();
+        let ships = ShipId::all().zip(race.ships()).zip(race.entrants());
+        let mut pilots = ships.filter(|(_, entrant)| !entrant.filler).peekable();
+        pilots.peek().is_none()
+            || pilots.any(|((id, ship), _)| !ship.is_done(race.course()) && is_expected(id))
+    }
+
+    /// Flies as far as the fillers have decided, so that nobody sits waiting for bots.
+    fn hurry(&mut self, outbox: &mut Outbox) {
+        for _ in 0..HURRIED_STEPS.div_ceil(self.buffers.len()) {
+            if self.race().is_over() || !self.bots.have_decided(&self.buffers, self.race().tick()) {
+                break;
+            }
+            self.step(outbox);
+        }
+    }
+
+    fn step(&mut self, outbox: &mut Outbox) {
+        let race = self.recording.race();
+        let tick = race.tick();
+        if tick == Tick(0) && self.occasion != Occasion::WarmUp {
+            let names = race.entrants().iter().map(|entrant| entrant.name.clone());
+            outbox.tell(Event::Started(race.course().clone(), names.collect()));
+        }
+        let before = Vec::from_iter(race.ships().iter().map(|ship| discriminant(&ship.status)));
+        for ((id, buffer), last) in ShipId::all().zip(&mut self.buffers).zip(&mut self.inputs) {
+            let input = buffer.take(tick);
+            if input != std::mem::replace(last, input).held() {
+                self.audience.note_change(id, tick + 1);
+            }
+        }
+        self.recording.step(&self.inputs);
+
+        let (race, mut arrivals) = (self.recording.race(), Vec::new());
+        for id in race.jolted().iter().copied().chain(race.barrage().slugs_fired_by(race.tick())) {
+            self.audience.note_change(id, race.tick());
+        }
+        for ((id, ship), before) in ShipId::all().zip(race.ships()).zip(before) {
+            if discriminant(&ship.status) != before {
+                self.audience.note_change(id, race.tick());
+                arrivals.extend(arrival(race, id));
+            }
+        }
+        if !arrivals.is_empty() {
+            outbox.broadcast(self.audience.peers(), &ToClient::Arrived(arrivals, race.cutoff()));
+        }
+    }
+
+    /// Shows the race as it stands. A paused race does this in place of a tick.
+    pub(super) fn send_snapshots(&mut self, outbox: &mut Outbox) {
+        let (clock, race) = (self.clock(), self.recording.race());
+        let sightings = Sighting::of_all(race, &self.inputs);
+        self.audience.send_snapshots(clock, race, sightings, &self.buffers, outbox);
+    }
+
+    pub(super) fn finish(self, outbox: &mut Outbox) -> Finished {
+        let faults = self.bots.finish(self.recording.race(), outbox);
+        Finished { replay: self.recording.finish(), faults }
+    }
+}
+
+/// The times of ship `id`, if it is home.
+fn arrival(race: &Race, id: ShipId) -> Option<Arrival> {
+    let ship = &race.ships()[id.index()];
+    matches!(ship.status, Status::Home(_))
+        .then(|| Arrival { ship: id, outcome: Outcome::of(ship, race.course()) })
+}

@@ -1,0 +1,94 @@
+//! Saving a lobby's replays and its cup. What can't be saved is kept and tried again, and a race's
+//! results wait for that.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use latehome_formats::{FileError, ReplayFolder, disk, to_toml};
+use latehome_net::wire::RaceId;
+use latehome_shared::replay::Replay;
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::Notice;
+use super::tick_loop::Errand;
+use crate::hosting::SavedCup;
+
+const RETRY_EVERY: Duration = Duration::from_secs(1);
+
+/// Work for the disk.
+pub(super) enum Filing {
+    Replay(RaceId, Box<Replay>),
+    Cup(Box<SavedCup>),
+}
+
+/// Where a server keeps things, if it does.
+#[derive(Default)]
+pub(super) struct Archive {
+    pub(super) replays: Option<ReplayFolder>,
+    pub(super) cup_file: Option<PathBuf>,
+}
+
+/// Whom an archive tells how it is getting on.
+pub(super) struct Listeners {
+    pub(super) server: UnboundedSender<Errand>,
+    pub(super) operator: Sender<Notice>,
+}
+
+impl Archive {
+    /// Saves each filing in turn, until their sender is dropped. Each then gets one last try.
+    pub(super) fn run(mut self, filings: &Receiver<Filing>, listeners: &Listeners) {
+        let mut waiting = std::collections::VecDeque::new();
+        while let Some(filing) = waiting.pop_front().or_else(|| filings.recv().ok()) {
+            let mut saved = self.save(&filing);
+            if let Err(error) = &saved {
+                listeners.tell_of_trouble(error);
+            }
+            while saved.is_err() {
+                let next = filings.recv_timeout(RETRY_EVERY);
+                saved = self.save(&filing);
+                match next {
+                    Ok(next) => waiting.push_back(next),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => break,
+                }
+            }
+            listeners.tell_of_outcome(filing, saved);
+        }
+    }
+
+    /// Gives the path of a replay that has been saved.
+    fn save(&mut self, filing: &Filing) -> Result<Option<PathBuf>, FileError> {
+        match (filing, &mut self.replays, &self.cup_file) {
+            (Filing::Replay(_, replay), Some(folder), _) => folder.save(replay).map(Some),
+            (Filing::Cup(cup), _, Some(path)) => {
+                disk::replace(path, to_toml(cup).as_bytes()).map(|()| None)
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+impl Listeners {
+    fn tell_of_trouble(&self, error: &FileError) {
+        let words =
+            format!("{error}. It is kept and tried again, and results wait until it is saved");
+        self.operator.send(Notice::Warning(words)).ok();
+        let words = "The server can't save to its disk. Results will come once it can";
+        self.server.send(Errand::TellEveryone(words.to_owned())).ok();
+    }
+
+    fn tell_of_outcome(&self, filing: Filing, saved: Result<Option<PathBuf>, FileError>) {
+        match (filing, saved) {
+            (Filing::Replay(race, replay), saved) => {
+                self.operator.send(Notice::Finished(replay, saved.transpose())).ok();
+                self.server.send(Errand::Archived(race)).ok();
+            }
+            (Filing::Cup(_), Err(error)) => {
+                let words = format!("the cup couldn't be saved. {error}");
+                self.operator.send(Notice::Warning(words)).ok();
+            }
+            (Filing::Cup(_), Ok(_)) => {}
+        }
+    }
+}

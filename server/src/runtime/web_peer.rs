@@ -1,0 +1,242 @@
+//! Carrying a browser's WebSocket to and from the tick loop.
+//!
+//! TCP queues whatever it is given, and an old snapshot is worse than none. So only the newest one
+//! waits to be written, and none is written while the browser is behind in answering a ping. A slow
+//! link loses snapshots, as it would over QUIC.
+
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use axum::extract::ws::{Message, WebSocket};
+use bytes::Bytes;
+use futures_util::stream::{SplitSink, SplitStream};
+use futures_util::{SinkExt, StreamExt};
+use latehome_net::web::{self, Frame};
+use latehome_net::{Fingerprint, Timestamp, secret};
+use tokio::sync::{Notify, mpsc};
+use tokio::time::timeout;
+
+use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Link, Outgoing, Transport};
+use crate::hosting::Peer;
+
+/// How often a browser is pinged. Browsers answer by themselves, whatever the page is doing.
+const PING_EVERY: Duration = Duration::from_millis(250);
+/// Snapshots stop once an answer is this much later than the quickest has been.
+const MOST_BEHIND: Duration = Duration::from_millis(400);
+/// The headers of IPv4, TCP and a WebSocket frame.
+const HEADER_BYTES: usize = 56;
+
+/// Takes in browsers for one server.
+#[derive(Clone)]
+pub(super) struct Browsers {
+    inlet: Inlet,
+    fingerprint: Fingerprint,
+    /// Held through the pause after each call.
+    turn: Arc<tokio::sync::Mutex<()>>,
+}
+
+/// What the tick loop, the reader and the writer of one socket share.
+#[derive(Default)]
+struct Shared {
+    flow: Mutex<Flow>,
+    has_datagram: Notify,
+}
+
+#[derive(Default)]
+struct Flow {
+    /// The newest, until it is written.
+    datagram: Option<Bytes>,
+    bytes_sent: usize,
+    /// When the last ping left, and whether its answer is still to come.
+    pinged: Option<Timestamp>,
+    is_unanswered: bool,
+    ping: Duration,
+    quickest: Option<Duration>,
+}
+
+impl Shared {
+    fn flow(&self) -> MutexGuard<'_, Flow> {
+        self.flow.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Flow {
+    /// The datagram to write now, and whether a ping goes with it.
+    fn take_datagram(&mut self, now: Timestamp) -> Option<(Bytes, bool)> {
+        let (datagram, waited) = (self.datagram.take()?, self.pinged.map(|pinged| now - pinged));
+        if self.is_unanswered {
+            let patience = self.quickest.unwrap_or_default() + MOST_BEHIND;
+            return (waited < Some(patience)).then_some((datagram, false));
+        }
+        if waited.is_none_or(|waited| waited >= PING_EVERY) {
+            (self.pinged, self.is_unanswered) = (Some(now), true);
+        }
+        Some((datagram, self.is_unanswered))
+    }
+
+    fn note_answer(&mut self, now: Timestamp) {
+        if let (Some(pinged), true) = (self.pinged, std::mem::take(&mut self.is_unanswered)) {
+            self.ping = now - pinged;
+            self.quickest = Some(self.quickest.map_or(self.ping, |least| least.min(self.ping)));
+        }
+    }
+}
+
+impl Transport for Arc<Shared> {
+    fn send_datagram(&self, datagram: Bytes) {
+        self.flow().datagram = Some(datagram);
+        self.has_datagram.notify_one();
+    }
+
+    fn measure(&mut self) -> (Duration, usize) {
+        let mut flow = self.flow();
+        (flow.ping, std::mem::take(&mut flow.bytes_sent))
+    }
+}
+
+impl Browsers {
+    pub(super) fn new(inlet: Inlet, fingerprint: Fingerprint) -> Self {
+        Self { inlet, fingerprint, turn: Arc::default() }
+    }
+
+    /// Runs one connection to its end.
+    pub(super) async fn run(self, socket: WebSocket, address: IpAddr) -> Option<()> {
+        let Self { inlet, fingerprint, turn } = self;
+        let turn = turn.lock().await;
+        tokio::time::sleep(CALL_PAUSE).await;
+        drop(turn);
+
+        let ((mut sink, mut stream), shared) = (socket.split(), Arc::<Shared>::default());
+        let (peer, nonce) = (inlet.new_peer(), secret::random());
+        sink.send(binary(Frame::Hello { nonce, fingerprint })).await.ok()?;
+        let (link, Outgoing { messages, farewell }) = Link::new(shared.clone());
+        inlet.send(peer, Inbound::Connected(link, address, web::binding(nonce))).await?;
+
+        let writing = async {
+            write(&mut sink, messages, &shared).await;
+            // A failure is the reading side's to report.
+            std::future::pending::<()>().await;
+        };
+        tokio::pin!(writing);
+        let lost = async {
+            let deliberate = read(peer, &mut stream, &shared, &inlet).await;
+            inlet.send(peer, Inbound::Disconnected { deliberate }).await
+        };
+        tokio::select! {
+            biased;
+            _ = farewell => {}
+            _ = lost => return None,
+            () = &mut writing => {}
+        }
+        // The farewell is the last of the messages. The browser is given time to read them all.
+        let hung_up = async { while let Some(Ok(_)) = stream.next().await {} };
+        tokio::select! {
+            _ = timeout(FAREWELL_TIME, hung_up) => {}
+            () = writing => {}
+        }
+        Some(())
+    }
+}
+
+fn binary(frame: Frame<'_>) -> Message {
+    Message::Binary(frame.to_bytes().into())
+}
+
+/// Writes until the tick loop has no more to say, and then closes the socket.
+async fn write(
+    sink: &mut SplitSink<WebSocket, Message>,
+    mut messages: mpsc::Receiver<Bytes>,
+    shared: &Shared,
+) -> Option<()> {
+    loop {
+        let length = tokio::select! {
+            biased;
+            message = messages.recv() => {
+                let Some(message) = message else { return sink.close().await.ok() };
+                sink.send(binary(Frame::Message(&message))).await.ok()?;
+                message.len()
+            }
+            () = shared.has_datagram.notified() => {
+                let due = shared.flow().take_datagram(Timestamp::now());
+                let Some((datagram, with_ping)) = due else { continue };
+                if with_ping {
+                    sink.feed(Message::Ping(Bytes::new())).await.ok()?;
+                }
+                sink.send(binary(Frame::Datagram(&datagram))).await.ok()?;
+                datagram.len()
+            }
+        };
+        shared.flow().bytes_sent += length + HEADER_BYTES;
+    }
+}
+
+/// Reads until the connection ends, and says whether the browser said goodbye.
+async fn read(
+    peer: Peer,
+    stream: &mut SplitStream<WebSocket>,
+    shared: &Shared,
+    inlet: &Inlet,
+) -> bool {
+    while let Some(message) = stream.next().await {
+        let now = Timestamp::now();
+        let news = match message {
+            Ok(Message::Binary(bytes)) => match Frame::from_bytes(&bytes) {
+                Some(Frame::Message(message)) => Inbound::Message(message.to_vec()),
+                Some(Frame::Datagram(datagram)) => {
+                    Inbound::Datagram(now, bytes.slice_ref(datagram))
+                }
+                Some(Frame::Hello { .. }) | None => Inbound::Nonsense,
+            },
+            Ok(Message::Pong(_)) if shared.flow().is_unanswered => {
+                shared.flow().note_answer(now);
+                continue;
+            }
+            // Some browsers keep a connection alive with these. As pulses, they count towards the
+            // limit on datagrams.
+            Ok(Message::Ping(_) | Message::Pong(_)) => Inbound::Datagram(now, pulse()),
+            Ok(Message::Close(close)) => return close.is_some_and(|it| it.code == web::GOODBYE),
+            Ok(Message::Text(_)) => Inbound::Nonsense,
+            Err(error) if is_too_large(&error) => Inbound::Nonsense,
+            Err(_) => break,
+        };
+        let is_nonsense = matches!(news, Inbound::Nonsense);
+        inlet.send(peer, news).await;
+        if is_nonsense {
+            std::future::pending::<()>().await;
+        }
+    }
+    false
+}
+
+fn pulse() -> Bytes {
+    latehome_shared::codec::encode(&latehome_net::wire::Up::Pulse).into()
+}
+
+fn is_too_large(error: &axum::Error) -> bool {
+    let cause = std::error::Error::source(error).and_then(|cause| cause.downcast_ref());
+    matches!(cause, Some(tungstenite::Error::Capacity(_)))
+}
+
+#[cfg(test)]
+mod tests {
+    use latehome_shared::time::TICK;
+
+    use super::*;
+
+    #[test]
+    fn snapshots_stop_while_a_ping_goes_unanswered_and_come_back_with_its_answer() {
+        let mut flow = Flow::default();
+        let written = |flow: &mut Flow, ticks: std::ops::Range<u32>| {
+            let is_written = |&tick: &u32| {
+                flow.datagram = Some(Bytes::new());
+                flow.take_datagram(Timestamp::START + TICK * tick).is_some()
+            };
+            ticks.filter(is_written).count()
+        };
+        // 400 ms is 20 ticks.
+        assert_eq!(written(&mut flow, 0..500), 20);
+        flow.note_answer(Timestamp::START + TICK * 500);
+        assert_eq!(written(&mut flow, 500..510), 10);
+    }
+}

@@ -1,0 +1,98 @@
+//! The threads that do a server's slow work, so that the one that ticks never waits.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::io;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::archive::{Archive, Filing, Listeners};
+use super::tick_loop::Errand;
+use super::{BotRunner, Notice};
+use crate::hosting::{BotGroup, BotOrder, BotReport, BotTask, CourseOrder};
+
+pub(super) struct Workers {
+    answers: UnboundedSender<Errand>,
+    archive: Sender<Filing>,
+    courses: Sender<CourseOrder>,
+    /// Each group of bots has a thread to itself.
+    bots: BTreeMap<BotGroup, Sender<BotOrder>>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Workers {
+    pub(super) fn start(
+        archive: Archive,
+        answers: UnboundedSender<Errand>,
+        operator: Sender<Notice>,
+    ) -> io::Result<Self> {
+        let (filer, filings) = mpsc::channel();
+        let listeners = Listeners { server: answers.clone(), operator };
+        let filing = thread::Builder::new()
+            .name("archive".into())
+            .spawn(move || archive.run(&filings, &listeners))?;
+        let build = |order: CourseOrder| Some(Errand::Course(order.build()));
+        let (courses, building) = worker("courses", answers.clone(), build)?;
+        let threads = vec![filing, building];
+        Ok(Self { answers, archive: filer, courses, bots: BTreeMap::new(), threads })
+    }
+
+    pub(super) fn file(&self, filing: Filing) {
+        self.archive.send(filing).ok();
+    }
+
+    pub(super) fn build_course(&self, order: CourseOrder) {
+        self.courses.send(order).ok();
+    }
+
+    pub(super) fn fly_bots(&mut self, order: BotOrder) {
+        let (group, is_last) = (order.group, matches!(order.task, BotTask::Finish(_)));
+        if let (Entry::Vacant(entry), BotTask::Start { .. }) = (self.bots.entry(group), &order.task)
+        {
+            let mut runner = BotRunner::default();
+            let fly = move |order| runner.handle(order).map(Errand::Bots);
+            match worker("bots", self.answers.clone(), fly) {
+                Ok((orders, thread)) => {
+                    entry.insert(orders);
+                    self.threads.retain(|thread| !thread.is_finished());
+                    self.threads.push(thread);
+                }
+                Err(error) => {
+                    let outcome = Err(format!("no thread could be started for them: {error}"));
+                    self.answers.send(Errand::Bots(BotReport { group, outcome })).ok();
+                }
+            }
+        }
+        if let Some(orders) = self.bots.get(&group) {
+            orders.send(order).ok();
+        }
+        if is_last {
+            self.bots.remove(&group);
+        }
+    }
+
+    /// Waits for what has been ordered. A group's thread kills its programs as it ends.
+    pub(super) fn finish(self) {
+        drop((self.archive, self.courses, self.bots));
+        for thread in self.threads {
+            thread.join().ok();
+        }
+    }
+}
+
+/// A thread that does `work` on each job in turn, until the sender is dropped.
+fn worker<Job: Send + 'static>(
+    name: &str,
+    answers: UnboundedSender<Errand>,
+    work: impl FnMut(Job) -> Option<Errand> + Send + 'static,
+) -> io::Result<(Sender<Job>, JoinHandle<()>)> {
+    let (sender, jobs) = mpsc::channel();
+    let thread = thread::Builder::new().name(name.into()).spawn(move || {
+        for answer in jobs.into_iter().filter_map(work) {
+            answers.send(answer).ok();
+        }
+    })?;
+    Ok((sender, thread))
+}
