@@ -6,11 +6,11 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use latehome::app::Graphics;
 use latehome::scene::Scene;
 use latehome::scene::scenery::{HeightMap, Particles, Point};
 use latehome::session::Profile;
 use latehome::ui::canvas::Canvas;
+use latehome::view::Graphics;
 use latehome::view::RaceView;
 use latehome_formats::courses::generated;
 use latehome_shared::generator::{Difficulty, Length, Options};
@@ -111,7 +111,7 @@ async fn race(
         view.scene.update(flight, now);
         view.update(FRAME);
         view.end_frame();
-        view.draw(canvas, graphics, Some(flight));
+        view.draw(canvas, graphics, None);
         let own = milliseconds(began);
         macroquad::window::next_frame().await;
         frames.push([own, milliseconds(began)]);
@@ -144,5 +144,5 @@ fn main() -> ExitCode {
         verdicts.at_least("frames a second with 64 ships and effects low", rate(&frames), 30.0);
         verdicts.exit_code()
     };
-    latehome::platform::native::display::open(false, measure).unwrap()
+    latehome::platform::native::window::display::open(false, measure).unwrap()
 }

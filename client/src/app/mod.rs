@@ -1,45 +1,29 @@
-//! The macroquad shell: keys in, pictures and sound out.
+//! The frame loop: keys in, pictures and sound out.
 //!
-//! The window is a stack of screens, of which the top one gets each frame. `view` draws a race,
-//! `ui` has the canvas and the widgets, and `input` makes keyboard, mouse and gamepad look alike.
+//! The window is a stack of screens, of which the top one gets each frame.
 
+mod frame_rate;
 pub(crate) mod settings;
 pub(crate) mod ship_choice;
-pub(crate) mod sound;
 
-use std::net::SocketAddr;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use latehome_net::Timestamp;
-use latehome_terminal::Failure;
-use macroquad::prelude::{KeyCode, is_quit_requested, next_frame, prevent_quit, set_fullscreen};
+use macroquad::prelude::{KeyCode, next_frame};
 
-pub use settings::Graphics;
+use frame_rate::SlowFrames;
 use settings::Settings;
 use ship_choice::ShipChoice;
-use sound::Sound;
 
-use crate::platform::native::display;
+use crate::platform::{self, Network, Storage, Window};
+use crate::sound::Sound;
 use crate::ui;
 use crate::ui::canvas::Canvas;
 use crate::ui::input::{Devices, Frame};
 
-/// Set by Ctrl-C.
-pub(crate) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
 /// A frame that took longer than this counts as this long, so that practice doesn't leap ahead.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
 const NOTICE_TIME: Duration = Duration::from_secs(8);
-
-/// How the menus may use the network.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Reach {
-    /// Where a server hosted from the menu listens.
-    pub(crate) bind: Option<SocketAddr>,
-    /// Whether to search the LAN, and to answer searches.
-    pub(crate) discovery: bool,
-}
 
 /// What every screen can use.
 pub(crate) struct Context {
@@ -47,21 +31,28 @@ pub(crate) struct Context {
     pub(crate) devices: Devices,
     pub(crate) input: Frame,
     pub(crate) settings: Settings,
-    pub(crate) hangar: ShipChoice,
+    pub(crate) storage: Storage,
+    pub(crate) ship: ShipChoice,
     pub(crate) sound: Sound,
-    pub(crate) reach: Reach,
+    pub(crate) window: Window,
+    pub(crate) network: Network,
     pub(crate) now: Timestamp,
     /// Since the last frame.
     pub(crate) elapsed: Duration,
-    /// Something that the player should know, and when to stop showing it.
-    pub(crate) notice: Option<(String, Timestamp)>,
-    /// How the program will exit.
-    pub(crate) outcome: Result<(), Failure>,
+    pub(crate) notice: Option<Notice>,
+    /// How the program will exit: in good order, or with this complaint.
+    pub(crate) outcome: Result<(), String>,
+}
+
+/// Something that the player should know, shown over any screen.
+pub(crate) struct Notice {
+    words: String,
+    until: Timestamp,
 }
 
 impl Context {
     pub(crate) fn notify(&mut self, words: impl ToString) {
-        self.notice = Some((words.to_string(), self.now + NOTICE_TIME));
+        self.notice = Some(Notice { words: words.to_string(), until: self.now + NOTICE_TIME });
     }
 }
 
@@ -80,50 +71,70 @@ pub(crate) enum Next {
     Back,
 }
 
-/// Runs the window until its last screen closes. `first` is called once there is a canvas.
-pub(crate) fn run(
-    reach: Reach,
-    first: impl FnOnce(&mut Context) -> Box<dyn Screen> + 'static,
-) -> Result<(), Failure> {
-    let (settings, trouble) = Settings::load();
-    display::open(settings.graphics.fullscreen, async move {
-        prevent_quit();
+/// The game before its window has opened.
+pub(crate) struct Game {
+    pub(crate) settings: Settings,
+    storage: Storage,
+    network: Network,
+    /// Why the stored settings aren't in use, if they aren't.
+    complaint: Option<String>,
+}
+
+impl Game {
+    /// Reads the settings.
+    pub(crate) fn load(network: Network) -> Self {
+        let mut storage = Storage::open();
+        let (settings, complaint) = Settings::load(&mut storage);
+        Self { settings, storage, network, complaint }
+    }
+
+    /// Runs in an open window until the last screen closes. `screens` gives the first stack of them,
+    /// from the bottom up.
+    pub(crate) async fn run(
+        self,
+        screens: impl FnOnce(&mut Context) -> Vec<Box<dyn Screen>>,
+    ) -> Result<(), String> {
         let mut cx = Context {
             canvas: Canvas::default(),
             devices: Devices::new(),
             input: Frame::default(),
-            settings,
-            hangar: ShipChoice::default(),
+            settings: self.settings,
+            storage: self.storage,
+            ship: ShipChoice::default(),
             sound: Sound::open(),
-            reach,
-            now: Timestamp::now(),
+            window: Window::new(),
+            network: self.network,
+            now: platform::now(),
             elapsed: Duration::ZERO,
             notice: None,
             outcome: Ok(()),
         };
-        trouble.into_iter().for_each(|words| cx.notify(words));
-        ship_choice::choose(&mut cx, 0);
-        let mut stack = vec![first(&mut cx)];
-        while !stack.is_empty() && !is_quit_requested() && !INTERRUPTED.load(Ordering::Relaxed) {
-            frame(&mut cx, &mut stack);
-            next_frame().await;
-            if let Some(shortest) =
-                Duration::from_secs(1).checked_div(cx.settings.graphics.frame_cap.into())
-            {
-                std::thread::sleep(shortest.saturating_sub(Timestamp::now() - cx.now));
-            }
+        if let Some(words) = self.complaint {
+            cx.notify(words);
         }
-        // Goodbyes go out before the window closes, which on macOS ends the process.
+        ship_choice::choose(&mut cx, 0);
+        // The screens are dropped first, so that goodbyes go out before the window closes. On macOS
+        // that ends the process.
+        let (mut stack, mut slow_frames) = (screens(&mut cx), SlowFrames::default());
+        while !stack.is_empty() && !cx.window.is_closing() {
+            frame(&mut cx, &mut stack);
+            slow_frames.watch(&mut cx);
+            next_frame().await;
+            cx.window.finish_frame(cx.now, cx.settings.graphics.frame_cap);
+        }
         drop(stack);
         cx.outcome
-    })?
+    }
 }
 
 fn frame(cx: &mut Context, stack: &mut Vec<Box<dyn Screen>>) {
-    let now = Timestamp::now();
+    let now = platform::now();
     cx.elapsed = (now - std::mem::replace(&mut cx.now, now)).min(LONGEST_FRAME);
     cx.canvas.fit();
     cx.input = cx.devices.poll(&cx.canvas, now);
+    if let Some(fullscreen) = cx.window.is_fullscreen() {
+        cx.settings.graphics.fullscreen = fullscreen;
+    }
     let before = cx.settings.clone();
     match cx.input.key {
         Some(KeyCode::F11) => cx.settings.graphics.fullscreen ^= true,
@@ -137,17 +148,18 @@ fn frame(cx: &mut Context, stack: &mut Vec<Box<dyn Screen>>) {
         Next::Replace(screen) => drop(stack.splice(stack.len() - 1.., [screen])),
         Next::Back => drop(stack.pop()),
     }
-    cx.notice.take_if(|(_, until)| now > *until);
-    if let Some((words, _)) = &cx.notice {
-        ui::banner(&cx.canvas, words, ui::palette::FUEL, cx.canvas.size.y - 8.0);
+    cx.notice.take_if(|notice| now > notice.until);
+    if let Some(notice) = &cx.notice {
+        ui::banner(&cx.canvas, &notice.words, ui::palette::FUEL, cx.canvas.size.y - 8.0);
     }
     cx.sound.finish_frame(cx.settings.loudness());
     if cx.settings.graphics.fullscreen != before.graphics.fullscreen {
-        set_fullscreen(cx.settings.graphics.fullscreen);
+        cx.window.set_fullscreen(cx.settings.graphics.fullscreen);
     }
-    if cx.settings != before
-        && let Err(error) = cx.settings.save()
-    {
-        cx.notify(format!("Your settings couldn't be saved. {error}"));
+    if cx.settings != before {
+        cx.settings.save(&mut cx.storage);
+    }
+    if let Some(error) = cx.storage.poll_failure() {
+        cx.notify(format!("That couldn't be saved. {error}"));
     }
 }

@@ -1,47 +1,17 @@
-//! What the player has chosen, kept in `settings.toml` in the platform's config folder.
+//! What the player has chosen, kept in `settings.toml`.
 
-use std::path::{Path, PathBuf};
-
-use latehome_formats::{FileError, TomlFile, disk, to_toml};
+use latehome_formats::{FileError, to_toml};
 use latehome_net::names;
 use latehome_shared::livery::Livery;
 use serde::{Deserialize, Serialize};
 use tracing::warn;
 
+use crate::platform::{self, Storage};
 use crate::ui::input::Bindings;
+use crate::view::Graphics;
 
+const FILE: &str = "settings.toml";
 const FORMAT: u32 = 1;
-
-/// What to draw, and how often.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Graphics {
-    /// Whether the window fills the screen.
-    pub fullscreen: bool,
-    /// The most frames a second, or 0 for as many as the display takes.
-    pub frame_cap: u16,
-    /// For slow machines: no nebula, and so no lensing, and little dust.
-    pub low_effects: bool,
-    /// Whether black holes bend the stars behind them.
-    pub lensing: bool,
-    /// Whether they have a disc.
-    pub accretion_disc: bool,
-    /// Whether their horizons are dotted in.
-    pub horizon: bool,
-}
-
-impl Default for Graphics {
-    fn default() -> Self {
-        Self {
-            fullscreen: false,
-            frame_cap: 144,
-            low_effects: false,
-            lensing: true,
-            accretion_disc: true,
-            horizon: true,
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -65,10 +35,9 @@ pub(crate) struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let user = std::env::var("USER").or_else(|_| std::env::var("USERNAME"));
         Self {
             format: FORMAT,
-            name: names::clean(&user.unwrap_or_default()),
+            name: names::clean(&platform::user_name().unwrap_or_default()),
             volume: 7,
             muted: false,
             tips: true,
@@ -81,49 +50,35 @@ impl Default for Settings {
     }
 }
 
-fn path() -> Option<PathBuf> {
-    Some(disk::home_folder()?.join("settings.toml"))
-}
-
 impl Settings {
-    /// The stored settings, or the defaults and perhaps a notice that says why.
-    pub(crate) fn load() -> (Self, Option<String>) {
-        path().map_or_else(|| (Self::default(), None), |path| Self::load_from(&path))
+    /// The stored settings, or the defaults and perhaps a notice that says why. A damaged file is
+    /// set aside under another name.
+    pub(crate) fn load(storage: &mut Storage) -> (Self, Option<String>) {
+        let error = match Self::read(storage) {
+            Ok(settings) => return (settings, None),
+            Err(error) => error,
+        };
+        let mut names = (1..).map(|number| format!("settings-damaged-{number}.toml"));
+        let aside = names.find(|name| storage.toml(name).is_none()).unwrap_or_default();
+        let fate = match storage.rename(FILE, &aside) {
+            Ok(()) => format!("It has been set aside as {aside}"),
+            Err(why) => format!("It can't be set aside ({why})"),
+        };
+        let words =
+            format!("Your settings couldn't be read, so the defaults are in use. {error}. {fate}.");
+        warn!("{words}");
+        (Self::default(), Some(words))
     }
 
-    /// The name to race under, without touching a damaged file.
-    pub(crate) fn stored_name() -> String {
-        path().and_then(|path| Self::read(&path).ok()).unwrap_or_default().name
-    }
-
-    fn read(path: &Path) -> Result<Self, FileError> {
-        let stored: Self = TomlFile::read(path)?.parse(FORMAT)?;
+    /// The stored settings, or the defaults if none are stored.
+    pub(crate) fn read(storage: &Storage) -> Result<Self, FileError> {
+        let Some(file) = storage.toml(FILE) else { return Ok(Self::default()) };
+        let stored: Self = file?.parse(FORMAT)?;
         Ok(Self { name: names::clean(&stored.name), volume: stored.volume.min(10), ..stored })
     }
 
-    fn load_from(path: &Path) -> (Self, Option<String>) {
-        match Self::read(path) {
-            Ok(settings) => (settings, None),
-            Err(_) if !path.exists() => (Self::default(), None),
-            Err(error) => {
-                let names = (1..).map(|number| format!("settings-damaged-{number}.toml"));
-                let aside =
-                    { names }.find(|name| !path.with_file_name(name).exists()).unwrap_or_default();
-                let fate = match std::fs::rename(path, path.with_file_name(&aside)) {
-                    Ok(()) => format!("It has been set aside as {aside}"),
-                    Err(error) => format!("It can't be set aside ({error})"),
-                };
-                let words = format!(
-                    "Your settings couldn't be read, so the defaults are in use. {error}. {fate}."
-                );
-                warn!("{words}");
-                (Self::default(), Some(words))
-            }
-        }
-    }
-
-    pub(crate) fn save(&self) -> Result<(), FileError> {
-        path().map_or(Ok(()), |path| disk::replace(&path, to_toml(self).as_bytes()))
+    pub(crate) fn save(&self, storage: &mut Storage) {
+        storage.write(FILE, to_toml(self).as_bytes());
     }
 
     /// From 0 to 1, in steps that sound even.
@@ -134,6 +89,10 @@ impl Settings {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
+    use latehome_formats::TomlFile;
+
     use super::*;
 
     #[test]
@@ -152,13 +111,14 @@ mod tests {
     fn each_damaged_file_is_set_aside_with_a_notice() {
         let home = tempfile::tempdir().unwrap();
         let path = home.path().join("settings.toml");
+        let mut storage = Storage::at(Some(home.path().to_owned()));
         for (number, damage) in [(1, "format = 1\nvolume = \"loud\""), (2, "\0\0\0")] {
             std::fs::write(&path, damage).unwrap();
-            let (settings, notice) = Settings::load_from(&path);
+            let (settings, notice) = Settings::load(&mut storage);
             let aside = format!("settings-damaged-{number}.toml");
             assert!(settings == Settings::default() && notice.unwrap().contains(&aside));
             assert_eq!(std::fs::read_to_string(home.path().join(aside)).unwrap(), damage);
         }
-        assert_eq!(Settings::load_from(&path), (Settings::default(), None));
+        assert_eq!(Settings::load(&mut storage), (Settings::default(), None));
     }
 }

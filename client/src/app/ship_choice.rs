@@ -1,14 +1,17 @@
 //! The ships that a player can choose from: the standard one, those built in, and their own.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use latehome_formats::{FileError, disk, ship};
+use latehome_formats::{FileError, ship};
 use latehome_shared::craft::Craft;
 
 use super::Context;
+use crate::platform::Storage;
 use crate::ui::Form;
 
 const STANDARD: &str = "standard";
+/// The player's own ships are the ship files in this folder, and are known by their files' names.
+const OWN_FOLDER: &str = "ships";
 
 /// The ship that is chosen.
 #[derive(Default)]
@@ -17,19 +20,10 @@ pub(crate) struct ShipChoice {
     pub(crate) craft: Option<Craft>,
 }
 
-/// The player's own are the ship files in this folder, and are known by their files' names.
-fn own_folder() -> Option<PathBuf> {
-    Some(disk::home_folder()?.join("ships"))
-}
-
-fn choices() -> Vec<String> {
-    let files =
-        own_folder().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    let mut own = Vec::from_iter(
-        files
-            .filter_map(|file| file.file_name().into_string().ok())
-            .filter(|name| name.ends_with(".toml")),
-    );
+fn choices(storage: &Storage) -> Vec<String> {
+    let files = storage.list(OWN_FOLDER, ".toml").into_iter();
+    let mut own =
+        Vec::from_iter(files.filter_map(|file| Some(file.name.split_once('/')?.1.to_owned())));
     own.sort();
     [STANDARD]
         .into_iter()
@@ -39,8 +33,8 @@ fn choices() -> Vec<String> {
         .collect()
 }
 
-fn load(choice: &str) -> Result<Option<Craft>, FileError> {
-    let own = own_folder().filter(|_| choice.ends_with(".toml")).map(|folder| folder.join(choice));
+fn load(choice: &str, storage: &Storage) -> Result<Option<Craft>, FileError> {
+    let own = storage.path(&format!("{OWN_FOLDER}/{choice}")).filter(|_| choice.ends_with(".toml"));
     ship::chosen(own.as_deref().unwrap_or(Path::new(choice)))
 }
 
@@ -54,7 +48,7 @@ impl ShipChoice {
 /// Moves the setting `step` choices on, and reads that ship.
 pub(crate) fn choose(cx: &mut Context, step: i32) {
     if step != 0 {
-        let choices = choices();
+        let choices = choices(&cx.storage);
         let index = choices
             .iter()
             .position(|choice| Some(choice) == cx.settings.ship.as_ref())
@@ -62,8 +56,8 @@ pub(crate) fn choose(cx: &mut Context, step: i32) {
         cx.settings.ship =
             Some(choices[(index as i32 + step).rem_euclid(choices.len() as i32) as usize].clone());
     }
-    cx.hangar.craft =
-        load(cx.settings.ship.as_deref().unwrap_or(STANDARD)).unwrap_or_else(|error| {
+    cx.ship.craft = load(cx.settings.ship.as_deref().unwrap_or(STANDARD), &cx.storage)
+        .unwrap_or_else(|error| {
             cx.notify(format!("You fly the standard ship. {error}"));
             None
         });

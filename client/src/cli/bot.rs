@@ -19,6 +19,7 @@ use tracing::info;
 
 use super::connect;
 use super::connect::Connect;
+use crate::platform::native::console;
 use crate::platform::native::link::{self, Client, Route};
 use crate::session::{Ending, Event, Profile};
 
@@ -137,11 +138,11 @@ impl Bot {
                     failure.get_or_insert(ending);
                 }
                 Report::Event(_) if index > 0 => {}
-                Report::Event(event) => event.report(self.json),
+                Report::Event(event) => console::report(event, self.json),
             }
         }
         match failure {
-            Some(ending) => Err(link::failed(route.address(), &ending)),
+            Some(ending) => Err(Failure::Failed(link::complaint(route.address(), &ending))),
             None if orderly == self.count => Ok(()),
             None => Err(Failure::Failed("a bot stopped unexpectedly".to_owned())),
         }

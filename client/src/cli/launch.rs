@@ -10,35 +10,23 @@ use clap::{Args, value_parser};
 use latehome_formats::{FileError, map, read_replay, ship};
 use latehome_net::join_code::JoinCode;
 use latehome_net::wire::Role;
-use latehome_server::cli::RaceOptions;
 use latehome_shared::map::Course;
 use latehome_terminal::{Failure, on_interrupt};
 
 use super::connect;
 use super::connect::Connect;
+use super::frame_export::FrameExport;
 use crate::app::settings::Settings;
-use crate::app::{INTERRUPTED, Reach, run};
-use crate::platform::native::connection::Connection;
-use crate::platform::native::display;
+use crate::app::{Context, Game, Screen};
 use crate::platform::native::link;
 use crate::platform::native::reloader::Reloader;
-use crate::screens::{FrameExport, Menu, Online, ReplayScreen, Trial};
+use crate::platform::native::window::display::{self, INTERRUPTED};
+use crate::platform::{Connection, Network, Servers, Storage};
+use crate::screens::{Menu, Online, ReplayScreen, Trial};
 use crate::session::Profile;
 
 /// A window that a command opened has no menus that use the network.
-const NO_REACH: Reach = Reach { bind: None, discovery: false };
-
-#[derive(Debug, Args)]
-pub(crate) struct Host {
-    /// Your own name in the race [default: as in Settings]
-    #[arg(long, value_name = "N")]
-    player: Option<String>,
-    /// Be ready for every race without pressing Enter
-    #[arg(long)]
-    ready: bool,
-    #[command(flatten)]
-    race: RaceOptions,
-}
+const NO_NETWORK: Network = Network { servers: Servers::None, bind: None, discovery: false };
 
 #[derive(Debug, Args)]
 pub(crate) struct Join {
@@ -88,22 +76,25 @@ pub(crate) struct Replay {
     follow: Option<String>,
 }
 
-fn prepare() -> Result<(), Failure> {
+/// Opens the window on the screen that `first` makes, and runs it until it closes.
+fn run(
+    network: Network,
+    first: impl FnOnce(&mut Context) -> Box<dyn Screen> + 'static,
+) -> Result<(), Failure> {
+    let game = Game::load(network);
+    let fullscreen = game.settings.graphics.fullscreen;
+    display::open(fullscreen, game.run(|cx| vec![first(cx)]))?.map_err(Failure::Failed)
+}
+
+/// Checks for a display, and has Ctrl-C close the window.
+pub(super) fn prepare() -> Result<(), Failure> {
     display::check()?;
     on_interrupt(|| INTERRUPTED.store(true, Ordering::Relaxed))
 }
 
 pub(crate) fn menu(bind: Option<SocketAddr>, discovery: bool) -> Result<(), Failure> {
     prepare()?;
-    run(Reach { bind, discovery }, |_| Box::new(Menu::default()))
-}
-
-impl Host {
-    pub(crate) fn run(self) -> Result<(), Failure> {
-        let options = self.race.prepare()?;
-        prepare()?;
-        enter(Connection::host(person(self.player, self.ready), options)?)
-    }
+    run(Network { servers: Servers::Any, bind, discovery }, |_| Box::new(Menu::default()))
 }
 
 impl Join {
@@ -121,13 +112,15 @@ impl Watch {
 
 impl Practice {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        let watch = Reloader::watching(&self.map);
+        let reloader = Reloader::watching(&self.map);
         let course = Arc::new(map::load(&self.map, Course::for_racing)?);
         let craft = self.ship.as_deref().map(ship::chosen).transpose()?;
         prepare()?;
-        run(NO_REACH, |cx| {
-            craft.into_iter().for_each(|craft| cx.hangar.craft = craft);
-            Box::new(Trial::reloading(course, watch, cx))
+        run(NO_NETWORK, |cx| {
+            if let Some(craft) = craft {
+                cx.ship.craft = craft;
+            }
+            Box::new(Trial::reloading(course, Box::new(move || reloader.poll()), cx))
         })
     }
 }
@@ -138,44 +131,47 @@ impl Replay {
         replay
             .verify()
             .map_err(|error| Failure::Failed(FileError::new(&self.file, error).to_string()))?;
-        let mut theatre =
+        let mut screen =
             ReplayScreen::new(&replay).map_err(|error| FileError::new(&self.file, error))?;
         if let Some(name) = &self.follow {
-            theatre.follow(name).map_err(Failure::BadInput)?;
+            screen.follow(name).map_err(Failure::BadInput)?;
         }
         prepare()?;
         match self.frames {
-            None => run(NO_REACH, |_| Box::new(theatre)),
+            None => run(NO_NETWORK, |_| Box::new(screen)),
             Some(folder) => {
-                let film = FrameExport::new(theatre, folder, self.fps)?;
-                run(NO_REACH, |_| Box::new(film))
+                let export = FrameExport::new(screen, folder, self.fps)?;
+                run(NO_NETWORK, |_| Box::new(export))
             }
         }
     }
 }
 
-fn person(name: Option<String>, always_ready: bool) -> Profile {
-    Profile { always_ready, ..Profile::person(&name.unwrap_or_else(Settings::stored_name)) }
+pub(super) fn person(name: Option<String>, always_ready: bool) -> Profile {
+    let stored = || Settings::read(&Storage::open()).unwrap_or_default().name;
+    Profile { always_ready, ..Profile::person(&name.unwrap_or_else(stored)) }
 }
 
 fn join(profile: Profile, connect: &Connect) -> Result<(), Failure> {
     prepare()?;
     let route = connect.route(&profile.name);
-    enter(Connection::join(Profile { password: connect.password.clone(), ..profile }, route)?)
+    let profile = Profile { password: connect.password.clone(), ..profile };
+    enter(Connection::by_route(profile, route).map_err(Failure::Failed)?)
 }
 
 /// Opens the window once the server has said yes. A refusal stays in the terminal, beside the
 /// command that needs changing.
-fn enter(visit: Connection) -> Result<(), Failure> {
+pub(super) fn enter(connection: Connection) -> Result<(), Failure> {
     while !INTERRUPTED.load(Ordering::Relaxed) {
-        match visit.client.with(|session| (session.welcome().is_some(), session.ending().cloned()))
-        {
+        match connection.with(|session| (session.welcome().is_some(), session.ending().cloned())) {
             (true, _) => {
-                return run(NO_REACH, |cx| {
-                    Box::new(Online::new(visit, cx).deciding_the_exit_status())
+                return run(NO_NETWORK, |cx| {
+                    Box::new(Online::new(connection, cx).deciding_the_exit_status(link::complaint))
                 });
             }
-            (false, Some(ending)) => return Err(link::failed(visit.route.address(), &ending)),
+            (false, Some(ending)) => {
+                return Err(Failure::Failed(link::complaint(connection.address(), &ending)));
+            }
             (false, None) => std::thread::sleep(Duration::from_millis(10)),
         }
     }

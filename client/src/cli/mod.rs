@@ -3,6 +3,10 @@
 mod bot;
 mod connect;
 #[cfg(feature = "window")]
+mod frame_export;
+#[cfg(feature = "host")]
+mod host;
+#[cfg(feature = "window")]
 mod launch;
 mod list;
 
@@ -30,8 +34,8 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Start a server, and join it
-    #[cfg(feature = "window")]
-    Host(launch::Host),
+    #[cfg(feature = "host")]
+    Host(host::Host),
     /// Join a server as a pilot
     #[cfg(feature = "window")]
     Join(launch::Join),
@@ -56,7 +60,7 @@ pub fn main() -> ExitCode {
     latehome_terminal::run(|| match cli.command {
         Some(Command::List(command)) => command.run(),
         Some(Command::Bot(command)) => command.run(),
-        #[cfg(feature = "window")]
+        #[cfg(feature = "host")]
         Some(Command::Host(command)) => command.run(),
         #[cfg(feature = "window")]
         Some(Command::Join(command)) => command.run(),

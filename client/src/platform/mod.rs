@@ -1,3 +1,43 @@
-//! All that differs from one system to another.
+//! All that differs between a desktop and a browser.
+//!
+//! `native` and `web` each provide the items that are exported here, under the same names and with
+//! the same methods. The rest of the game uses only these. The command line, which a browser never
+//! runs, also uses `native` directly.
 
+#![allow(dead_code, unfulfilled_lint_expectations)]
+
+mod address;
+#[cfg(all(feature = "window", not(feature = "host")))]
+mod no_hosting;
+#[cfg(feature = "window")]
+mod types;
+
+#[cfg(not(target_family = "wasm"))]
 pub mod native;
+#[cfg(target_family = "wasm")]
+mod web;
+
+pub use address::Address;
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
+use native::window as system;
+#[cfg(feature = "host")]
+pub(crate) use native::window::hosting::{Hosted, UnfinishedCup};
+#[cfg(all(feature = "window", not(feature = "host")))]
+pub(crate) use no_hosting::{Hosted, UnfinishedCup};
+#[cfg(target_family = "wasm")]
+use web as system;
+#[cfg(target_family = "wasm")]
+pub(crate) use web::{Link, open_window};
+#[cfg(feature = "window")]
+#[allow(unused_imports)]
+pub(crate) use {
+    system::{
+        CAN_QUIT, Connection, Gamepads, Keyboard, ReplayRequest, Search, Speaker, Storage, Task,
+        TextField, TextPainter, Window, clipboard_text, is_touch_screen, now, safe_area, user_name,
+    },
+    types::*,
+};
+
+/// Whether this build can host a game.
+#[cfg(feature = "window")]
+pub(crate) const CAN_HOST: bool = cfg!(feature = "host");

@@ -46,7 +46,7 @@ pub(super) fn gunnery_tip(cx: &Context, view: &RaceView) -> Option<String> {
 /// The keys for contours and the debug overlay.
 pub(super) fn toggles(cx: &Context, view: &mut RaceView) {
     view.contours ^=
-        shortcut(cx, KeyCode::G) || cx.input.pad.pressed.contains(&gilrs::Button::Select);
+        shortcut(cx, KeyCode::G) || cx.input.pad.pressed.contains(&crate::platform::Button::Select);
     view.debug ^= shortcut(cx, KeyCode::F3);
 }
 

@@ -1,28 +1,16 @@
 //! Setting up a server of your own.
 
-use std::path::PathBuf;
-
-use latehome_formats::{courses, disk};
 use latehome_net::names;
 use latehome_net::wire::Rules;
-use latehome_server::hosting::{SavedCup, Settings};
-use latehome_server::runtime::{self, data_folder};
-use latehome_terminal::Failure;
 use macroquad::prelude::{Rect, vec2};
 
 use super::Online;
-use super::menu::backdrop;
-use super::options::ask_name;
+use super::common::{ask_name, backdrop};
 use crate::app::{Context, Next, Screen};
-use crate::platform::native::connection::Connection;
+use crate::platform::{Connection, Hosted, NewGame, UnfinishedCup};
 use crate::session::Profile;
 use crate::ui::palette::{DANGER, DIM};
 use crate::ui::{self, Answer, Focus, Form, Prompt};
-
-/// Where games hosted from the menu keep their identity, replays and cup.
-pub(super) fn host_folder() -> Option<PathBuf> {
-    Some(disk::home_folder()?.join("host"))
-}
 
 enum Asking {
     Name,
@@ -33,15 +21,14 @@ pub(super) struct HostSetup {
     focus: Focus,
     rules: Rules,
     password: Option<String>,
-    unfinished: Option<SavedCup>,
+    unfinished: Option<UnfinishedCup>,
     prompt: Option<(Asking, Prompt)>,
     trouble: Option<String>,
 }
 
 impl HostSetup {
     pub(super) fn new(cx: &mut Context) -> Self {
-        let unfinished = host_folder().map_or(Ok(None), |data| data_folder::unfinished_cup(&data));
-        let unfinished = unfinished.unwrap_or_else(|error| {
+        let unfinished = UnfinishedCup::find().unwrap_or_else(|error| {
             cx.notify(format!("The last cup can't be resumed. {error}"));
             None
         });
@@ -56,19 +43,14 @@ impl HostSetup {
         }
     }
 
-    fn open(&self, cx: &Context, resume: Option<SavedCup>) -> Result<Connection, Failure> {
-        let settings = Settings {
+    fn open(&self, cx: &Context, resume: Option<UnfinishedCup>) -> Result<Connection, String> {
+        let game = NewGame {
             name: format!("{}'s game", cx.settings.name),
             password: self.password.clone(),
             rules: self.rules,
             resume,
-            ..Settings::new(courses::random_seed())
         };
-        let data = host_folder()
-            .ok_or(Failure::Failed("there is no home folder to keep the cup in".to_owned()))?;
-        let options =
-            runtime::Options::keeping(&data, cx.reach.bind, cx.reach.discovery, settings)?;
-        Connection::host(Profile::person(&cx.settings.name), options)
+        Hosted::start(Profile::person(&cx.settings.name), game, &cx.network)
     }
 }
 
@@ -92,7 +74,7 @@ impl Screen for HostSetup {
         let left = Rect { w: room.w / 2.0 - 12.0, ..room };
         let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, left);
         let resumed = self.unfinished.clone().filter(|cup| {
-            form.button(&format!("Go on with the cup: race {} of {}", cup.flown + 1, cup.rules.cup))
+            form.button(&format!("Go on with the cup: race {} of {}", cup.next_race(), cup.races()))
         });
         let started =
             form.button(if self.unfinished.is_some() { "Start afresh" } else { "Open the lobby" });
@@ -113,7 +95,7 @@ impl Screen for HostSetup {
 
         if started || resumed.is_some() {
             match self.open(cx, resumed) {
-                Ok(visit) => return Next::Replace(Box::new(Online::new(visit, cx))),
+                Ok(connection) => return Next::Replace(Box::new(Online::new(connection, cx))),
                 Err(failure) => self.trouble = Some(ui::capitalised(failure)),
             }
         }

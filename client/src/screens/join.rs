@@ -1,18 +1,14 @@
 //! Finding a server.
 
-use latehome_formats::disk;
-use latehome_net::discovery::{Found, Search};
 use latehome_net::names;
-use latehome_net::wire::{Greeting, Role};
+use latehome_net::wire::Role;
 use macroquad::prelude::{Rect, vec2};
 use tracing::info;
 
 use super::Online;
-use super::menu::backdrop;
-use super::options::ask_name;
+use super::common::{ask_name, backdrop};
 use crate::app::{Context, Next, Screen};
-use crate::platform::native::connection::Connection;
-use crate::platform::native::link::{Address, Route, SeatKey, Trust};
+use crate::platform::{Address, Connection, FoundGame, Origin, Search};
 use crate::session::Profile;
 use crate::ui::palette::{DANGER, DIM};
 use crate::ui::{self, Answer, Focus, Form, Prompt};
@@ -37,7 +33,7 @@ pub(super) struct Join {
 
 impl Join {
     pub(super) fn new(cx: &Context) -> Self {
-        let search = match cx.reach.discovery {
+        let search = match cx.network.discovery {
             true => Search::new().map_err(|error| {
                 format!("This network can't be searched ({error}). Type the host's address.")
             }),
@@ -54,17 +50,14 @@ impl Join {
         }
     }
 
-    fn go(&mut self, cx: &mut Context, address: Address, heard: bool) -> Next {
-        let (home, role) =
-            (disk::home_folder(), if self.watching { Role::Spectator } else { Role::Pilot });
-        let trust = Trust::new(home.as_deref(), false);
-        let route = Route::new(
+    fn go(&mut self, cx: &mut Context, address: Address, origin: Origin) -> Next {
+        let role = if self.watching { Role::Spectator } else { Role::Pilot };
+        match Connection::join(
+            Profile { role, ..Profile::person(&cx.settings.name) },
             address,
-            if heard { trust.of_hearsay() } else { trust },
-            SeatKey::claim(home.as_deref(), &cx.settings.name),
-        );
-        match Connection::join(Profile { role, ..Profile::person(&cx.settings.name) }, route) {
-            Ok(visit) => return Next::Open(Box::new(Online::new(visit, cx))),
+            origin,
+        ) {
+            Ok(connection) => return Next::Open(Box::new(Online::new(connection, cx))),
             Err(failure) => self.trouble = Some(ui::capitalised(failure)),
         }
         Next::Stay
@@ -74,22 +67,21 @@ impl Join {
         (self.typed, self.trouble) = (text, None);
         // A whole command line may have been pasted.
         match self.typed.split_whitespace().last().unwrap_or("").parse() {
-            Ok(address) => return self.go(cx, address, false),
+            Ok(address) => return self.go(cx, address, Origin::Player),
             Err(why) => self.trouble = Some(ui::capitalised(why)),
         }
         Next::Stay
     }
 }
 
-fn describe(Found { listing, .. }: &Found) -> String {
-    let state =
-        match (listing.protocol == Greeting::ours().protocol, listing.password, listing.racing) {
-            (false, ..) => ", another version",
-            (_, true, _) => ", password",
-            (_, _, true) => ", racing",
-            _ => "",
-        };
-    format!("{} of {}{state}", listing.players, listing.max_players)
+fn describe(game: &FoundGame) -> String {
+    let state = match (game.is_compatible, game.has_password, game.is_racing) {
+        (false, ..) => ", another version",
+        (_, true, _) => ", password",
+        (_, _, true) => ", racing",
+        _ => "",
+    };
+    format!("{} of {}{state}", game.players, game.max_players)
 }
 
 impl Screen for Join {
@@ -120,7 +112,7 @@ impl Screen for Join {
         let chosen = found
             .iter()
             .take(MOST_LISTED)
-            .filter(|each| form.entry(&each.listing.name, &describe(each)))
+            .filter(|each| form.entry(&each.name, &describe(each)))
             .last();
         match &self.search {
             Err(why) => form.note(why, DIM),
@@ -144,14 +136,7 @@ impl Screen for Join {
         self.trouble.iter().for_each(|trouble| form.note(trouble, DANGER));
 
         match (chosen, again) {
-            (Some(&Found { address, fingerprint, .. }), _) => {
-                let address = Address {
-                    host: address.ip().to_string(),
-                    port: address.port(),
-                    fingerprint: Some(fingerprint),
-                };
-                self.go(cx, address, true)
-            }
+            (Some(game), _) => self.go(cx, game.address.clone(), Origin::Search),
             (None, Some(last)) => self.go_to_typed(cx, last),
             (None, None) if back => Next::Back,
             (None, None) => Next::Stay,

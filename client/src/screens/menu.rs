@@ -1,35 +1,20 @@
 //! The first screen.
 
-use macroquad::prelude::{Rect, get_time, vec2};
+use macroquad::prelude::{Rect, vec2};
 
+use super::common::backdrop;
+use super::guest::Guest;
 use super::host::HostSetup;
 use super::join::Join;
 use super::options::Options;
 use super::practice::Practice;
 use super::replays::Replays;
 use crate::app::{Context, Next, Screen};
+use crate::platform::{CAN_HOST, CAN_QUIT, Servers};
+use crate::session::Profile;
 use crate::ui::canvas::Align::{Centre, Left};
 use crate::ui::palette::{DIM, TEXT};
-use crate::ui::sprites::EARTH_GROUND;
 use crate::ui::{Focus, Form};
-use crate::view::sky;
-
-/// The sky drifting past Earth, behind every menu.
-pub(super) fn backdrop(cx: &Context) {
-    let canvas = &cx.canvas;
-    sky::draw(
-        canvas,
-        vec2(get_time() as f32 * 90.0, 0.0),
-        !cx.settings.graphics.low_effects,
-        std::iter::empty(),
-    );
-    canvas.sprite(
-        &canvas.sprites.earth,
-        canvas.size + vec2(20.0, 60.0),
-        460.0 / EARTH_GROUND,
-        TEXT,
-    );
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Menu(Focus);
@@ -56,13 +41,24 @@ impl Screen for Menu {
             &mut self.0,
             Rect::new(middle.x - 150.0, middle.y - 80.0, 300.0, 0.0),
         );
-        match ["Host", "Join", "Practice", "Replays", "Settings", "Quit"]
-            .map(|label| form.button(label))
-        {
+        let offered = [
+            ("Host", CAN_HOST),
+            ("Join", cx.network.servers != Servers::None),
+            ("Practice", true),
+            ("Replays", true),
+            ("Settings", true),
+            ("Quit", CAN_QUIT),
+        ];
+        match offered.map(|(label, is_offered)| is_offered && form.button(label)) {
             [true, ..] => Next::Open(Box::new(HostSetup::new(cx))),
-            [_, true, ..] => Next::Open(Box::new(Join::new(cx))),
+            [_, true, ..] => Next::Open(match &cx.network.servers {
+                Servers::Only(address) => {
+                    Box::new(Guest::unnamed(Profile::person(&cx.settings.name), address.clone()))
+                }
+                Servers::Any | Servers::None => Box::new(Join::new(cx)),
+            }),
             [_, _, true, ..] => Next::Open(Box::new(Practice::default())),
-            [.., true, _, _] => Next::Open(Box::new(Replays::new())),
+            [.., true, _, _] => Next::Open(Box::new(Replays::new(cx))),
             [.., true, _] => Next::Open(Box::new(Options::default())),
             [.., true] => Next::Back,
             _ => Next::Stay,

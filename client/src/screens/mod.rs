@@ -1,12 +1,14 @@
 //! Each thing that the window can be doing.
 
+mod common;
 mod flying;
-mod frame_export;
+mod guest;
 mod host;
 mod join;
 mod lobby;
 mod menu;
 mod online;
+mod opening_replay;
 mod options;
 mod practice;
 mod replay_screen;
@@ -16,7 +18,6 @@ mod rules;
 mod tournament;
 mod trial;
 
-pub(crate) use frame_export::FrameExport;
 pub(crate) use menu::Menu;
 pub(crate) use online::Online;
 pub(crate) use replay_screen::ReplayScreen;

@@ -7,15 +7,14 @@ use latehome_shared::flight::Input;
 use macroquad::prelude::{Rect, vec2};
 use tracing::info;
 
+use super::common::backdrop;
 use super::lobby::Lobby;
-use super::menu::backdrop;
 use super::options::Options;
 use super::{flying, results, tournament};
 use crate::app::{Context, Next, Screen};
-use crate::platform::native::connection::Connection;
-use crate::platform::native::link;
+use crate::platform::{Address, Connection};
 use crate::scene::Scene;
-use crate::session::{Ending, Health, Profile, Session};
+use crate::session::{Ending, Health, Profile, SessionView};
 use crate::ui::input::{Frame, Nav};
 use crate::ui::palette::{DANGER, DIM, FUEL, GOOD, PATH, TEXT};
 use crate::ui::{self, Answer, Focus, Form, Prompt};
@@ -25,7 +24,7 @@ use crate::view::RaceView;
 const RESULTS_SHOWN: f64 = 20.0;
 
 pub(crate) struct Online {
-    visit: Connection,
+    connection: Connection,
     view: Option<RaceView>,
     lobby: Lobby,
     /// The focus of the results, or of the last word from the server.
@@ -36,46 +35,50 @@ pub(crate) struct Online {
     secret: Option<Prompt>,
     /// Seconds for which the present results have been up, or `None` once they have been put away.
     results: Option<f64>,
-    decides_exit_status: bool,
+    /// For a session that a command began: how to word a bad ending as the program exits.
+    complaint: Option<fn(&Address, &Ending) -> String>,
 }
 
-/// What a frame asks for, to be done once the session has been let go.
+/// What a frame asks for.
 enum Wish {
     Go(Next),
     Rejoin(Profile),
 }
 
 impl Online {
-    pub(crate) fn new(visit: Connection, cx: &Context) -> Self {
+    pub(crate) fn new(connection: Connection, cx: &Context) -> Self {
         if let Some(livery) = cx.settings.livery {
-            visit.client.with(|session| session.dress(livery));
+            connection.with(|session| session.dress(livery));
         }
-        if let Some(craft) = &cx.hangar.craft {
+        if let Some(craft) = &cx.ship.craft {
             // One that was named on the command line comes first.
-            visit.client.with(|session| {
+            connection.with(|session| {
                 session.bring(session.profile().design.clone().or(Some(craft.design().clone())))
             });
         }
         let (lobby, focus) = (Lobby::default(), Focus::default());
         Self {
-            visit,
+            connection,
             view: None,
             lobby,
             focus,
             menu: None,
             secret: None,
             results: Some(0.0),
-            decides_exit_status: false,
+            complaint: None,
         }
     }
 
     /// For a session that a command began: if it ends badly, so does the program.
-    pub(crate) fn deciding_the_exit_status(mut self) -> Self {
-        self.decides_exit_status = true;
-        self
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn deciding_the_exit_status(
+        self,
+        complaint: fn(&Address, &Ending) -> String,
+    ) -> Self {
+        Self { complaint: Some(complaint), ..self }
     }
 
-    fn play(&mut self, cx: &mut Context, session: &mut Session) -> Wish {
+    fn play(&mut self, cx: &mut Context, session: &mut SessionView) -> Wish {
         // Whatever is on top takes this frame's presses.
         let is_modal =
             self.menu.is_some() || session.ending().is_some() || session.welcome().is_none();
@@ -89,12 +92,15 @@ impl Online {
             return self.last_word(cx, session, ending);
         }
         if session.welcome().is_none() {
-            let title = format!("Connecting to {}…", self.visit.route.address());
+            let title = format!("Connecting to {}…", self.connection.address());
             let cancelled = flying::short_menu(cx, &mut self.focus, &title, &["Cancel"]);
             return Wish::Go(cancelled.map_or(Next::Stay, |_| Next::Back));
         }
-        let leave =
-            if self.visit.hosted.is_some() { "Leave, and close the game for all" } else { "Leave" };
+        let leave = if self.connection.hosted().is_some() {
+            "Leave, and close the game for all"
+        } else {
+            "Leave"
+        };
         let choice = self.menu.as_mut().and_then(|focus| {
             flying::short_menu(cx, focus, "The game goes on", &["Back to it", "Settings", leave])
         });
@@ -106,24 +112,15 @@ impl Online {
         })
     }
 
-    fn show(&mut self, cx: &mut Context, session: &mut Session, is_modal: bool) {
-        let is_racing = session
-            .flight()
-            .is_some_and(|f| f.occasion() != Occasion::WarmUp && f.results().is_none());
-        let hands_free = !is_modal && (is_racing || self.lobby.leaves_the_keys_free());
-        let inputs = self
-            .view
-            .as_ref()
-            .filter(|_| hands_free)
-            .map(|view| flying::controls(cx, view, !is_racing));
-        inputs.unwrap_or([Input::COAST; 2]).into_iter().for_each(|input| session.steer(input));
-        session.handle_timeout(cx.now);
-        self.follow(cx, session);
-        if session.welcome().is_some() && self.visit.hosted.is_none() {
-            cx.settings.last_server = Some(self.visit.route.address().to_string());
+    fn show(&mut self, cx: &mut Context, session: &mut SessionView, is_modal: bool) {
+        let is_racing = session.flight().is_some_and(|flight| {
+            flight.occasion() != Occasion::WarmUp && flight.results().is_none()
+        });
+        if session.welcome().is_some() && self.connection.hosted().is_none() {
+            cx.settings.last_server = Some(self.connection.address().to_string());
         }
 
-        let (share, flight) = (self.visit.hosted.as_ref(), session.flight());
+        let (share, flight) = (self.connection.hosted(), session.flight());
         let wants_menu = match (&mut self.view, flight.and_then(|flight| flight.results())) {
             (Some(view), None) if is_racing => {
                 (self.results, self.lobby, self.focus) = (
@@ -166,7 +163,7 @@ impl Online {
                     cx,
                     session,
                     view,
-                    share.map(|(service, address)| (*address, service.fingerprint())),
+                    share.map(|hosted| (hosted.address(), hosted.fingerprint())),
                 )
             }
         };
@@ -176,22 +173,40 @@ impl Online {
         health(cx, session);
     }
 
-    /// Brings the view up to date with whatever the session is flying.
-    fn follow(&mut self, cx: &mut Context, session: &Session) {
-        self.view = session.flight().map(|flight| {
+    /// Steers the ship, and brings the scene up to date. This is the only part of a frame that holds
+    /// the session, and so keeps the network waiting: all that is drawn comes from the copy that it gives.
+    fn follow(&mut self, cx: &mut Context) -> SessionView {
+        let is_racing =
+            self.view.as_ref().is_some_and(|view| view.scene.occasion != Occasion::WarmUp);
+        let hands_free = self.menu.is_none() && (is_racing || self.lobby.leaves_the_keys_free());
+        let steered = self.view.as_ref().filter(|_| hands_free);
+        let inputs =
+            steered.map_or([Input::COAST; 2], |view| flying::controls(cx, view, !is_racing));
+        let (session, new_scene) = self.connection.with(|session| {
+            inputs.into_iter().for_each(|input| session.steer(input));
+            session.handle_timeout(cx.now);
             // Every briefing makes a course of its own, even for the same map.
-            let current =
-                self.view.take().filter(|view| Arc::ptr_eq(&view.scene.course, flight.course()));
-            let mut view =
-                current.unwrap_or_else(|| RaceView::new(Scene::new(flight), cx.settings.graphics));
-            if let (Occasion::WarmUp, Some(lobby)) = (flight.occasion(), session.lobby()) {
-                view.scene.recast(lobby);
+            let course = session.flight().map(|flight| flight.course());
+            self.view
+                .take_if(|view| !course.is_some_and(|now| Arc::ptr_eq(now, &view.scene.course)));
+            let mut new_scene = session.flight().filter(|_| self.view.is_none()).map(Scene::new);
+            let scene = new_scene.as_mut().or(self.view.as_mut().map(|view| &mut view.scene));
+            if let (Some(scene), Some(flight)) = (scene, session.flight()) {
+                if let (Occasion::WarmUp, Some(lobby)) = (flight.occasion(), session.lobby()) {
+                    scene.recast(lobby);
+                }
+                scene.update(flight, cx.now);
             }
-            view.scene.update(flight, cx.now);
+            (session.view(cx.now), new_scene)
+        });
+        if let Some(scene) = new_scene {
+            self.view = Some(RaceView::new(scene, cx.settings.graphics));
+        }
+        if let Some(view) = &mut self.view {
             view.update(cx.elapsed);
             view.listen(&mut cx.sound);
-            view
-        });
+        }
+        session
     }
 
     /// Runs the prompt, if one is open or is called for.
@@ -229,11 +244,10 @@ impl Online {
     }
 
     /// Why the session has ended, and what can be done about it.
-    fn last_word(&mut self, cx: &mut Context, session: &Session, ending: &Ending) -> Wish {
-        let (address, profile) = (&self.visit.route.address().clone(), session.profile());
-        if self.decides_exit_status {
-            cx.outcome =
-                if ending.is_orderly() { Ok(()) } else { Err(link::failed(address, ending)) };
+    fn last_word(&mut self, cx: &mut Context, session: &SessionView, ending: &Ending) -> Wish {
+        let (address, profile) = (&self.connection.address().clone(), session.profile());
+        if let Some(complaint) = self.complaint {
+            cx.outcome = if ending.is_orderly() { Ok(()) } else { Err(complaint(address, ending)) };
         }
         if let Some(wish) = self.ask_for_secret(cx, profile, ending) {
             return wish;
@@ -283,7 +297,7 @@ impl Online {
             }
             (true, _, ending) => {
                 if let Ending::KeyChanged { .. } = ending {
-                    self.visit.route.accept_new_key();
+                    self.connection.accept_new_key();
                 }
                 return Wish::Rejoin(profile.clone());
             }
@@ -300,7 +314,7 @@ fn ask_code(so_far: &str) -> Prompt {
 }
 
 /// Draws a race, and says whether the menu is wanted.
-fn race(cx: &mut Context, view: &mut RaceView, session: &mut Session) -> bool {
+fn race(cx: &mut Context, view: &mut RaceView, session: &mut SessionView) -> bool {
     flying::toggles(cx, view);
     view.draw(&cx.canvas, cx.settings.graphics, session.flight());
     let wants_menu = flying::menu_wanted(cx);
@@ -338,8 +352,8 @@ fn race(cx: &mut Context, view: &mut RaceView, session: &mut Session) -> bool {
     wants_menu
 }
 
-fn health(cx: &Context, session: &Session) {
-    let (words, colour) = match session.health(cx.now) {
+fn health(cx: &Context, session: &SessionView) {
+    let (words, colour) = match session.health() {
         _ if session.ending().is_some() => return,
         Health::Quiet => ("The server has gone quiet", DANGER),
         Health::Reconnecting => {
@@ -353,17 +367,17 @@ fn health(cx: &Context, session: &Session) {
 
 impl Screen for Online {
     fn frame(&mut self, cx: &mut Context) -> Next {
-        let client = self.visit.client.clone();
-        // The network's thread waits for the session only while the frame is being laid out.
-        match client.with(|session| self.play(cx, session)) {
+        let mut session = self.follow(cx);
+        let wish = self.play(cx, &mut session);
+        self.connection.with(|live| live.apply(session));
+        match wish {
             Wish::Go(next) => next,
-            Wish::Rejoin(profile) => match Connection::join(profile, self.visit.route.clone()) {
-                Ok(mut visit) => {
-                    visit.hosted = self.visit.hosted.take();
+            Wish::Rejoin(profile) => match self.connection.rejoin(profile) {
+                Ok(connection) => {
                     cx.outcome = Ok(());
                     Next::Replace(Box::new(Self {
-                        decides_exit_status: self.decides_exit_status,
-                        ..Self::new(visit, cx)
+                        complaint: self.complaint,
+                        ..Self::new(connection, cx)
                     }))
                 }
                 Err(failure) => {

@@ -4,35 +4,14 @@ use latehome_net::names;
 use latehome_shared::livery::Livery;
 use macroquad::prelude::{Rect, vec2};
 
-use super::menu::backdrop;
-use crate::app::sound::Cue;
+use super::common::{ask_name, backdrop, edit_livery};
 use crate::app::{Context, Next, Screen, ship_choice};
+use crate::sound::Cue;
 use crate::ui::input::{Bindings, Key, Nav};
-use crate::ui::palette::{COLOUR_NAMES, DIM, SPACE};
-use crate::ui::sprites::HULLS;
+use crate::ui::palette::DIM;
 use crate::ui::{self, Answer, Focus, Form, Prompt};
 
 const FRAME_CAPS: [u16; 6] = [30, 60, 120, 144, 240, 0];
-
-pub(super) fn ask_name(name: &str) -> Prompt {
-    Prompt::new("Your name", name, names::LONGEST)
-}
-
-/// A row for the colour and one for the shape. It gives the new livery, if either was changed.
-pub(super) fn edit_livery(form: &mut Form<'_>, livery: Livery) -> Option<Livery> {
-    let Livery { colour, shape } = livery.reduced();
-    let (colour_step, _) = form.stepper("Colour", COLOUR_NAMES[usize::from(colour)]);
-    let (shape_step, middle) = form.stepper("Shape", HULLS[usize::from(shape)].0);
-    form.canvas.dot(middle - vec2(128.0, 0.0), 16.0, SPACE);
-    form.canvas.badge(livery, middle - vec2(128.0, 0.0), 12.0);
-    let turned =
-        |value: u8, step: i32, count: u8| (i32::from(value) + step).rem_euclid(count.into()) as u8;
-    let new = Livery {
-        colour: turned(colour, colour_step, Livery::COLOURS),
-        shape: turned(shape, shape_step, Livery::SHAPES),
-    };
-    (colour_step != 0 || shape_step != 0).then_some(new)
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Options {
@@ -60,7 +39,7 @@ impl Screen for Options {
         settings.livery =
             edit_livery(&mut form, settings.livery.unwrap_or(Livery { colour: 0, shape: 0 }))
                 .or(settings.livery);
-        let ship = cx.hangar.row(&mut form);
+        let ship = cx.ship.row(&mut form);
         let (louder, _) = form.stepper("Volume", &format!("{}%", 10 * settings.volume));
         settings.volume = (i32::from(settings.volume) + louder).clamp(0, 10) as u8;
         cx.sound.cues.extend((louder != 0).then_some(Cue::Count));

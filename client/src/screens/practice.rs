@@ -10,13 +10,16 @@ use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::time::EarthTime;
 use macroquad::prelude::{Rect, get_time, vec2};
 
-use super::menu::backdrop;
+use super::common::backdrop;
 use super::rules;
 use super::trial::{Ghost, Trial};
 use crate::app::{Context, Next, Screen};
+use crate::platform::Task;
 use crate::ui::palette::DIM;
 use crate::ui::{self, Focus, Form};
 use crate::view::Minimap;
+
+type CourseChoice = (Venue, u64, Options);
 
 pub(super) struct Practice {
     focus: Focus,
@@ -26,6 +29,10 @@ pub(super) struct Practice {
     ghost: Ghost,
     /// The course of those choices, once it has been made.
     course: Option<Arc<Course>>,
+    /// Makes the course of the choices beside it. Only one runs at a time.
+    making: Option<(CourseChoice, Task<Arc<Course>>)>,
+    /// Whether to start a time trial as soon as there is a course.
+    starting: bool,
 }
 
 impl Default for Practice {
@@ -37,7 +44,25 @@ impl Default for Practice {
             seed: 1,
             ghost: Ghost::Best,
             course: None,
+            making: None,
+            starting: false,
         }
+    }
+}
+
+impl Practice {
+    /// The chosen course, if it has been made. Otherwise it sees to that.
+    fn course(&mut self) -> Option<Arc<Course>> {
+        let chosen @ (venue, seed, options) = (self.venue, self.seed, self.options);
+        if self.course.is_none() {
+            let make = move || courses::at(venue, seed, options, None);
+            let (made_for, task) = self.making.get_or_insert_with(|| (chosen, Task::spawn(make)));
+            if let Some(course) = task.poll() {
+                self.course = (*made_for == chosen).then_some(course);
+                self.making = None;
+            }
+        }
+        self.course.clone()
     }
 }
 
@@ -49,7 +74,7 @@ impl Screen for Practice {
         let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, left);
         let tutorial = form.button("Tutorial");
         form.note("A minute that teaches coasting, fuel and the flyby.", DIM);
-        let trial = form.button("Time trial");
+        self.starting |= form.button("Time trial");
         form.note("Race a ghost on the course below. R restarts at once.", DIM);
         let back = form.back("Back");
 
@@ -64,20 +89,15 @@ impl Screen for Practice {
             self.seed = self.seed.saturating_add_signed(step.into()).min(SEED_LIMIT - 1);
         }
         self.course.take_if(|_| before != (self.venue, self.seed, self.options));
-        let course = self
-            .course
-            .get_or_insert_with(|| courses::at(self.venue, self.seed, self.options, None))
-            .clone();
-        Minimap::draw(
-            &cx.canvas,
-            &course,
-            EarthTime(get_time() * 50.0),
-            Rect::new(room.x, room.bottom() - 76.0, room.w, 76.0),
-        );
+        let course = self.course();
+        if let Some(course) = &course {
+            let place = Rect::new(room.x, room.bottom() - 76.0, room.w, 76.0);
+            Minimap::draw(&cx.canvas, course, EarthTime(get_time() * 50.0), place);
+        }
 
-        match (tutorial, trial, back) {
+        match (tutorial, course.filter(|_| std::mem::take(&mut self.starting)), back) {
             (true, ..) => Next::Open(Box::new(Trial::tutorial(BuiltIn::TUTORIAL.course(), cx))),
-            (_, true, _) => Next::Open(Box::new(Trial::new(course, self.ghost, cx))),
+            (_, Some(course), _) => Next::Open(Box::new(Trial::new(course, self.ghost, cx))),
             (.., true) => Next::Back,
             _ => Next::Stay,
         }

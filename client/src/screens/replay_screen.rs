@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use gilrs::Button;
 use latehome_shared::livery::Livery;
 use latehome_shared::race::ShipId;
 use latehome_shared::replay::{Replay, VerifyError};
@@ -10,13 +9,14 @@ use latehome_shared::time::{TICKS_PER_SECOND, Tick, in_ticks};
 use macroquad::prelude::{KeyCode, Rect, vec2};
 
 use super::flying;
-use crate::app::{Context, Graphics, Next, Screen};
+use crate::app::{Context, Next, Screen};
+use crate::platform::Button;
 use crate::scene::replay_cursor::ReplayCursor;
 use crate::scene::{Player, Scene};
 use crate::ui::canvas::Align::{Centre, Left};
 use crate::ui::input::Nav;
 use crate::ui::palette::{DIM, FAINT, FUEL, PANEL, TEXT};
-use crate::view::RaceView;
+use crate::view::{Graphics, RaceView};
 
 const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// Ticks skipped by a press of left or right, and shown after the race has ended.
@@ -57,12 +57,12 @@ impl ReplayScreen {
     }
 
     /// In ticks.
-    pub(super) fn length(&self) -> f64 {
+    pub(crate) fn length(&self) -> f64 {
         self.reel.end().at(AFTERMATH).0
     }
 
     /// Draws the race at `reading`, `elapsed` after the frame before.
-    pub(super) fn show(&mut self, cx: &Context, reading: f64, elapsed: Duration) -> &mut RaceView {
+    pub(crate) fn show(&mut self, cx: &Context, reading: f64, elapsed: Duration) -> &mut RaceView {
         self.reading = reading.clamp(0.0, self.length());
         let tick = Tick(self.reading as u32);
         self.reel.seek(tick);
@@ -96,9 +96,9 @@ impl Screen for ReplayScreen {
             self.reading %= self.length();
         }
         let slower = clicked(buttons[1])
-            || pressed(&[KeyCode::Minus, KeyCode::KpSubtract], Button::LeftTrigger);
+            || pressed(&[KeyCode::Minus, KeyCode::KpSubtract], Button::LeftBumper);
         let faster =
-            clicked(buttons[2]) || pressed(&[KeyCode::Equal, KeyCode::KpAdd], Button::RightTrigger);
+            clicked(buttons[2]) || pressed(&[KeyCode::Equal, KeyCode::KpAdd], Button::RightBumper);
         self.speed =
             (self.speed + usize::from(faster)).saturating_sub(slower.into()).min(SPEEDS.len() - 1);
         let reading = match (input.nav, input.click.or(input.held).filter(|&at| bar.contains(at))) {

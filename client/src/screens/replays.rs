@@ -1,56 +1,39 @@
 //! The replays on this machine: races that you hosted, and your best runs.
 
-use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use latehome_formats::{FileError, read_replay};
-use latehome_server::runtime::data_folder;
+use latehome_formats::FileError;
 use latehome_shared::race::Outcome;
 use latehome_shared::replay::Replay;
 use macroquad::prelude::{Rect, vec2};
 
-use super::ReplayScreen;
-use super::menu::backdrop;
+use super::common::backdrop;
+use super::opening_replay::OpeningReplay;
+use super::trial::BEST_RUNS;
 use crate::app::{Context, Next, Screen};
+use crate::platform::{ReplayRequest, Storage, StoredFile};
 use crate::ui::palette::DIM;
 use crate::ui::{self, Focus, Form};
 
+/// Where games hosted from the menu keep their replays.
+const HOSTED: &str = "host/replays";
 const PAGE: usize = 8;
 
 pub(super) struct Replays {
     focus: Focus,
-    /// Newest first, with their ages.
-    files: Vec<(Duration, PathBuf)>,
+    /// Newest first.
+    files: Vec<StoredFile>,
     page: usize,
     /// Those on that page, read.
     shown: Vec<Result<Replay, FileError>>,
 }
 
 impl Replays {
-    pub(super) fn new() -> Self {
-        let folders = [
-            super::host::host_folder().map(|data| data_folder::replays_in(&data)),
-            super::trial::best_runs_folder(),
-        ];
-        let entries = folders
-            .into_iter()
-            .flatten()
-            .filter_map(|folder| folder.read_dir().ok())
-            .flatten()
-            .flatten();
-        let replays = entries
-            .filter(|entry| entry.path().extension().is_some_and(|extension| extension == "lhr"));
-        let mut files = Vec::from_iter(replays.filter_map(|entry| {
-            Some((
-                SystemTime::now()
-                    .duration_since(entry.metadata().ok()?.modified().ok()?)
-                    .unwrap_or_default(),
-                entry.path(),
-            ))
-        }));
+    pub(super) fn new(cx: &Context) -> Self {
+        let mut files = [HOSTED, BEST_RUNS].map(|folder| cx.storage.list(folder, ".lhr")).concat();
         files.sort();
         let mut replays = Self { focus: Focus::default(), files, page: 0, shown: Vec::new() };
-        replays.turn(0);
+        replays.turn(0, &cx.storage);
         replays
     }
 
@@ -58,14 +41,17 @@ impl Replays {
         self.files.len().div_ceil(PAGE).max(1)
     }
 
-    fn turn(&mut self, step: i32) {
+    fn turn(&mut self, step: i32, storage: &Storage) {
         self.page = (self.page as i32 + step).rem_euclid(self.pages() as i32) as usize;
         self.shown = self
             .files
             .iter()
             .skip(self.page * PAGE)
             .take(PAGE)
-            .map(|(_, path)| read_replay(path))
+            .map(|file| {
+                let gone = || Err(FileError::new(file.name.as_ref(), "there is no such file"));
+                storage.replay(&file.name).unwrap_or_else(gone)
+            })
             .collect();
     }
 }
@@ -95,20 +81,20 @@ impl Screen for Replays {
             form.note("None yet. Races that you host are kept here, and so is your best time trial on each course.", DIM);
         }
         let rows = self.shown.iter().zip(&self.files[self.page * PAGE..]);
-        let chosen = rows.filter(|(replay, (age, _))| match replay {
+        let chosen = rows.filter(|(replay, StoredFile { age, .. })| match replay {
             Ok(replay) => form.entry(
                 &format!("{}: {}", replay.map.name, describe(replay)),
                 &format!("{} racing, {}", replay.entrants.len(), ago(*age)),
             ),
             Err(_) => form.entry("A damaged replay", &ago(*age)),
         });
-        let chosen = chosen.last().map(|(replay, (_, path))| {
-            let replay = replay.as_ref().map_err(FileError::clone)?;
-            replay
-                .verify()
-                .and_then(|()| ReplayScreen::new(replay))
-                .map_err(|error| FileError::new(path, error))
-        });
+        let chosen = chosen.last().map(|(replay, _)| replay.clone());
+        if ReplayRequest::CAN_CHOOSE_FILE
+            && form.button("Open a file")
+            && let Some(request) = ReplayRequest::choose_file()
+        {
+            return Next::Open(Box::new(OpeningReplay::requested(request)));
+        }
         let half = Rect::new(room.x, room.bottom() - 36.0, room.w / 2.0 - 6.0, 36.0);
         form.column(half);
         let step = if pages > 1 {
@@ -120,11 +106,11 @@ impl Screen for Replays {
         let back = form.back("Back");
 
         if step != 0 {
-            self.turn(step);
+            self.turn(step, &cx.storage);
             self.focus.index = self.shown.len();
         }
         match chosen {
-            Some(Ok(theatre)) => return Next::Open(Box::new(theatre)),
+            Some(Ok(replay)) => return Next::Open(Box::new(OpeningReplay::of(replay))),
             Some(Err(error)) => cx.notify(error),
             None => {}
         }

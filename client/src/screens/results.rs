@@ -1,13 +1,12 @@
 //! A race's results, beside the standings that they lead to.
 
 use latehome_net::wire::{LobbyView, Role};
-use latehome_server::hosting::points;
 use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::time::Millis;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use crate::app::Context;
-use crate::session::{Flight, Session};
+use crate::session::{FlightView, SessionView};
 use crate::ui::canvas::Align::{Left, Right};
 use crate::ui::canvas::Canvas;
 use crate::ui::palette::{self, DIM, EARTH, FAINT, FUEL, TEXT, WARP};
@@ -48,7 +47,7 @@ fn headline(results: &[Standing], lobby: &LobbyView, own: &str) -> String {
 }
 
 /// Draws them, and says whether the player has put them away.
-pub(super) fn draw(cx: &Context, session: &mut Session, focus: &mut Focus) -> bool {
+pub(super) fn draw(cx: &Context, session: &mut SessionView, focus: &mut Focus) -> bool {
     let (Some(flight), Some(lobby), Some(welcome)) =
         (session.flight(), session.lobby(), session.welcome())
     else {
@@ -68,7 +67,7 @@ pub(super) fn draw(cx: &Context, session: &mut Session, focus: &mut Focus) -> bo
         own: &welcome.name,
         top: room.point() + vec2(0.0, 14.0),
     };
-    table.race(&flight.course().map().name, results, Some(points));
+    table.race(&flight.course().map().name, results, Some(Standing::points));
     let title = match lobby.rules.cup {
         0 => "STANDINGS".to_owned(),
         _ if lobby.is_cup_over() => "FINAL STANDINGS".to_owned(),
@@ -101,7 +100,7 @@ pub(super) fn draw(cx: &Context, session: &mut Session, focus: &mut Focus) -> bo
 pub(super) struct Table<'a> {
     pub(super) canvas: &'a Canvas,
     /// Whose liveries to show.
-    pub(super) flight: Option<&'a Flight>,
+    pub(super) flight: Option<&'a FlightView>,
     pub(super) own: &'a str,
     pub(super) top: Vec2,
 }

@@ -6,13 +6,13 @@ use macroquad::prelude::{Rect, vec2};
 use super::flying;
 use super::results::Table;
 use crate::app::Context;
-use crate::session::Session;
+use crate::session::SessionView;
 use crate::ui::canvas::Align::{Centre, Left};
 use crate::ui::palette::{DIM, FUEL, GOOD, TEXT};
 use crate::ui::{self, ordinal};
 
 /// Draws it, and says whether the game's menu is wanted.
-pub(super) fn draw(cx: &Context, session: &Session, bulletin: &Bulletin) -> bool {
+pub(super) fn draw(cx: &Context, session: &SessionView, bulletin: &Bulletin) -> bool {
     let (canvas, Some(welcome)) = (&cx.canvas, session.welcome()) else { return false };
     let room = ui::dialog(canvas, &welcome.server, vec2(1040.0, 648.0));
     let line = |words: &str, top: f32, size: f32, colour| {
@@ -71,7 +71,7 @@ pub(super) fn draw(cx: &Context, session: &Session, bulletin: &Bulletin) -> bool
 }
 
 /// What a tournament has to say over a race.
-pub(super) fn overlay(cx: &Context, session: &Session, bulletin: &Bulletin, is_flying: bool) {
+pub(super) fn overlay(cx: &Context, session: &SessionView, bulletin: &Bulletin, is_flying: bool) {
     let foot = cx.canvas.size.y;
     if let Some(words) = &bulletin.pause {
         return ui::banner(&cx.canvas, words, FUEL, foot / 3.0);

@@ -1,11 +1,9 @@
 //! Flying alone: the tutorial, and time trials against a ghost.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use latehome_formats::{disk, read_replay};
+use latehome_formats::FileError;
 use latehome_net::Timestamp;
 use latehome_shared::codec;
 use latehome_shared::livery::Livery;
@@ -21,7 +19,7 @@ use tracing::{error, info};
 use super::flying;
 use super::options::Options;
 use crate::app::{Context, Next, Screen};
-use crate::platform::native::reloader::Reloader;
+use crate::platform::Task;
 use crate::scene::replay_cursor::ReplayCursor;
 use crate::scene::solo::Solo;
 use crate::scene::{Player, Scene};
@@ -50,14 +48,15 @@ impl Ghost {
 }
 
 /// Where each course's best run is kept, under a hash of its map and its ship.
-pub(super) fn best_runs_folder() -> Option<PathBuf> {
-    Some(disk::home_folder()?.join("best"))
-}
+pub(super) const BEST_RUNS: &str = "best";
 
-fn best_run_path(fleet: &Fleet) -> Option<PathBuf> {
+/// Gives the course, or what is wrong with its files, if they have changed since it was last called.
+pub(crate) type Reload = Box<dyn Fn() -> Option<Result<Arc<Course>, FileError>>>;
+
+fn best_run_name(fleet: &Fleet) -> String {
     let hash =
         Digest::default().bytes(&codec::encode(&(fleet.course().map(), fleet.lineup()))).finish();
-    Some(best_runs_folder()?.join(format!("{hash:016x}.lhr")))
+    format!("{BEST_RUNS}/{hash:016x}.lhr")
 }
 
 fn time(replay: &Replay) -> Option<Millis> {
@@ -71,7 +70,7 @@ fn time(replay: &Replay) -> Option<Millis> {
 pub(crate) struct Trial {
     /// Of one ship.
     fleet: Arc<Fleet>,
-    reloader: Option<Reloader>,
+    reloader: Option<Reload>,
     reloaded: Option<Timestamp>,
     /// What is wrong with the files, while the last good course stays up.
     fault: Option<String>,
@@ -79,8 +78,8 @@ pub(crate) struct Trial {
     ghost: Ghost,
     best: Option<Replay>,
     ace: Option<Replay>,
-    /// The ace takes a second or two to fly the course, on a thread.
-    ace_to_come: Option<Receiver<Replay>>,
+    /// The ace takes a second or two to fly the course.
+    ace_to_come: Option<Task<Replay>>,
     run: Run,
     /// The menu, and its title, while it is open.
     menu: Option<(Focus, String)>,
@@ -133,21 +132,18 @@ impl Trial {
     }
 
     /// On a course that gives way to whatever `reloader` reads.
-    pub(crate) fn reloading(course: Arc<Course>, reloader: Reloader, cx: &Context) -> Self {
+    pub(crate) fn reloading(course: Arc<Course>, reloader: Reload, cx: &Context) -> Self {
         Self { reloader: Some(reloader), ..Self::new(course, Ghost::Best, cx) }
     }
 
     pub(super) fn new(course: Arc<Course>, ghost: Ghost, cx: &Context) -> Self {
-        let fleet = Fleet::of(course, [cx.hangar.craft.as_ref()].into_iter(), false, 0);
-        let stored = best_run_path(&fleet).and_then(|path| read_replay(&path).ok());
+        let fleet = Fleet::of(course, [cx.ship.craft.as_ref()].into_iter(), false, 0);
+        let stored = cx.storage.replay(&best_run_name(&fleet)).and_then(Result::ok);
         let best =
             stored.filter(|replay| replay.map == *fleet.course().map() && replay.verify().is_ok());
         let ace_to_come = (ghost == Ghost::Ace).then(|| {
-            let ((post, flown), fleet) = (mpsc::channel(), fleet.clone());
-            std::thread::spawn(move || {
-                post.send(pilot::simulate_in(&fleet, &[("ace".to_owned(), PilotKind::Ace)])).ok()
-            });
-            flown
+            let fleet = fleet.clone();
+            Task::spawn(move || pilot::simulate_in(&fleet, &[("ace".to_owned(), PilotKind::Ace)]))
         });
         let run =
             Run::new(&fleet, best.as_ref().filter(|_| ghost == Ghost::Best).zip(Some(ghost)), cx);
@@ -167,7 +163,7 @@ impl Trial {
     }
 
     fn reload(&mut self, cx: &mut Context) {
-        match self.reloader.as_ref().and_then(Reloader::poll) {
+        match self.reloader.as_ref().and_then(|reload| reload()) {
             Some(Ok(course)) => {
                 info!("Reloaded {}", course.map().name);
                 let (reloader, reloaded) = (self.reloader.take(), Some(cx.now));
@@ -197,11 +193,7 @@ impl Trial {
         if let Some(old) = self.best.as_ref().and_then(time).filter(|&old| old <= new) {
             return format!("{new} s. Your best: {old} s");
         }
-        if let Some(Err(error)) =
-            best_run_path(&self.fleet).map(|path| disk::replace(&path, &replay.to_bytes()))
-        {
-            cx.notify(format!("This run couldn't be saved. {error}"));
-        }
+        cx.storage.write(&best_run_name(&self.fleet), &replay.to_bytes());
         self.best = Some(replay);
         format!("Your best yet: {new} s")
     }
@@ -210,11 +202,12 @@ impl Trial {
 impl Screen for Trial {
     fn frame(&mut self, cx: &mut Context) -> Next {
         self.reload(cx);
-        if let Some(flown) = self.ace_to_come.as_ref().and_then(|thread| thread.try_recv().ok()) {
+        if let Some(flown) = self.ace_to_come.as_mut().and_then(Task::poll) {
             (self.ace, self.ace_to_come) = (Some(flown), None);
             self.restart(cx);
         }
-        if flying::shortcut(cx, KeyCode::R) || cx.input.pad.pressed.contains(&gilrs::Button::North)
+        if flying::shortcut(cx, KeyCode::R)
+            || cx.input.pad.pressed.contains(&crate::platform::Button::North)
         {
             self.restart(cx);
         }

@@ -20,7 +20,7 @@ pub struct Remark {
     pub heard: Timestamp,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct LobbyNews {
     pub(super) lobby: Option<LobbyView>,
     pub(super) bulletin: Option<Bulletin>,

@@ -12,6 +12,8 @@ mod handshake;
 mod lobby_news;
 mod own_ship;
 mod profile;
+mod terrain;
+mod view;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -40,6 +42,8 @@ use lobby_news::LobbyNews;
 pub use lobby_news::Remark;
 pub use own_ship::OwnShip;
 pub use profile::{PilotMaker, Profile};
+pub use terrain::SlowCourse;
+pub use view::{FlightView, SessionView};
 
 /// A silence this long is shown, and one this long is met with a new connection.
 const QUIET: Duration = Duration::from_millis(1200);
@@ -104,7 +108,10 @@ pub struct Session {
     last_timeout: Timestamp,
     ready: bool,
     welcome: Option<Welcome>,
-    news: LobbyNews,
+    /// Views share it until it changes.
+    news: Arc<LobbyNews>,
+    /// The latest course that the shell built ahead of its message.
+    built: Option<Arc<Course>>,
     asked_to_warm_up: bool,
     flight: Option<Flight>,
     outputs: VecDeque<Output>,
@@ -121,7 +128,8 @@ impl Session {
             was_answered: false,
             last_timeout: now,
             welcome: None,
-            news: LobbyNews::default(),
+            news: Arc::default(),
+            built: None,
             asked_to_warm_up: false,
             flight: None,
             outputs: VecDeque::new(),
@@ -300,6 +308,11 @@ impl Session {
         }
     }
 
+    /// The shell has built a [`SlowCourse`], whose message comes next.
+    pub fn handle_course(&mut self, course: Arc<Course>) {
+        self.built = Some(course);
+    }
+
     /// A datagram has come.
     pub fn handle_datagram(&mut self, now: Timestamp, bytes: &[u8]) {
         let (Stage::Inside { heard, .. }, Ok(datagram)) = (&mut self.stage, codec::decode(bytes))
@@ -373,15 +386,15 @@ impl Session {
     /// Takes in a message, or gives `None` if no real server would have sent it.
     fn hear(&mut self, now: Timestamp, message: ToClient) -> Option<()> {
         match message {
-            ToClient::Lobby(lobby) => self.news.lobby = Some(lobby),
-            ToClient::Bulletin(bulletin) => self.news.post(now, bulletin),
+            ToClient::Lobby(lobby) => self.news_mut().lobby = Some(lobby),
+            ToClient::Bulletin(bulletin) => self.news_mut().post(now, bulletin),
             ToClient::NextCourse(map) => {
-                self.news.next_course = Some(self.course_for(*map, Course::for_racing)?)
+                self.news_mut().next_course = Some(self.course_for(*map, Course::for_racing)?)
             }
-            ToClient::Chat(name, words) => self.news.note(now, name, words),
+            ToClient::Chat(name, words) => self.news_mut().note(now, name, words),
             ToClient::Abandoned => {
                 (self.flight, self.asked_to_warm_up) = (None, false);
-                self.news.note(
+                self.news_mut().note(
                     now,
                     String::new(),
                     "That race was called off, and will be flown again".to_owned(),
@@ -412,14 +425,14 @@ impl Session {
 
     /// A course of its own for `map`. Terrain is slow to work out, so one that is in hand is copied.
     fn course_for(&self, map: Map, check: Check) -> Option<Arc<Course>> {
-        let mut known = self.next_course().into_iter().chain(self.flight().map(Flight::course));
+        let known = [self.built.as_ref(), self.next_course(), self.flight().map(Flight::course)];
+        let mut known = known.into_iter().flatten();
         let same = known.find(|course| course.ground().is_some() && *course.map() == map);
         same.map(|course| Course::clone(course)).or_else(|| check(map).ok()).map(Arc::new)
     }
 
     fn begin(&mut self, now: Timestamp, briefing: Briefing) -> Option<()> {
-        let check =
-            if briefing.occasion == Occasion::WarmUp { Course::new } else { Course::for_racing };
+        let check = terrain::check_for(briefing.occasion);
         let course = self.course_for(briefing.map.clone(), check)?;
         let flight = Flight::new(now, course, briefing, self.profile.autopilot.as_ref())?;
         if flight.own_ship().is_some() && flight.occasion() != Occasion::WarmUp {
@@ -427,6 +440,10 @@ impl Session {
         }
         self.flight = Some(flight);
         Some(())
+    }
+
+    fn news_mut(&mut self) -> &mut LobbyNews {
+        Arc::make_mut(&mut self.news)
     }
 
     fn say(&mut self, message: &ToServer) {

@@ -1,12 +1,12 @@
 //! Asks for a line of text. It has keys on the screen for those with only a mouse or a gamepad.
 
-use macroquad::miniquad::window::clipboard_get;
 use macroquad::prelude::{Rect, vec2};
 
 use super::canvas::Align::{Centre, Left};
 use super::canvas::Canvas;
 use super::input::{Frame, Nav};
 use super::palette::{FAINT, FUEL, SPACE, TEXT};
+use crate::platform::clipboard_text;
 
 const LETTERS: [[&str; 2]; 4] = [
     ["1234567890-#", "!@$%^&*()=_+"],
@@ -101,7 +101,7 @@ impl Prompt {
             Some(Cap::Space) => self.text.push(' '),
             Some(Cap::Erase) => drop(self.text.pop()),
             Some(Cap::Paste) => self.text.extend(
-                clipboard_get().unwrap_or_default().trim().chars().filter(|c| !c.is_control()),
+                clipboard_text().unwrap_or_default().trim().chars().filter(|c| !c.is_control()),
             ),
             Some(Cap::Cancel) => return Answer::Cancelled,
             Some(Cap::Done) => return Answer::Given(std::mem::take(&mut self.text)),

@@ -4,6 +4,7 @@ mod camera;
 mod dashboard;
 mod dust;
 mod fight;
+mod graphics;
 mod hud;
 mod looks;
 mod minimap;
@@ -25,17 +26,17 @@ use macroquad::prelude::Vec2;
 
 use camera::{Camera, flat};
 pub(crate) use dashboard::fuel as draw_fuel;
+pub use graphics::Graphics;
 pub(crate) use hud::what_was_hit;
 use looks::Looks;
 pub(crate) use minimap::Minimap;
 use ships::Painter;
 pub(crate) use sky::lens_material;
 
-use crate::app::Graphics;
-use crate::app::sound::{Cue, Sound};
 use crate::scene::scenery::{HeightMap, Particles};
 use crate::scene::{Coach, Figure, FlybyWatch, Lesson, Preview, Scene, SpectatorCamera, Splits};
-use crate::session::Flight;
+use crate::session::FlightView;
+use crate::sound::{Cue, Sound};
 use crate::ui::canvas::Canvas;
 
 /// Specks of dust, with effects low and high.
@@ -232,7 +233,7 @@ impl RaceView {
     }
 
     /// The course, the ships and, in a race, the instruments. `flight` is for the debug overlay.
-    pub fn draw(&self, canvas: &Canvas, graphics: Graphics, flight: Option<&Flight>) {
+    pub fn draw(&self, canvas: &Canvas, graphics: Graphics, flight: Option<&FlightView>) {
         self.draw_course(canvas, graphics);
         let scene = &self.scene;
         let painter = Painter {

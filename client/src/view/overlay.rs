@@ -6,7 +6,7 @@ use latehome_shared::flight::Status;
 use macroquad::prelude::vec2;
 
 use super::RaceView;
-use crate::session::Flight;
+use crate::session::FlightView;
 use crate::ui::canvas::Align::Right;
 use crate::ui::canvas::Canvas;
 use crate::ui::palette::{DANGER, GOOD, PATH, TEXT, WARP};
@@ -14,7 +14,7 @@ use crate::ui::palette::{DANGER, GOOD, PATH, TEXT, WARP};
 pub(super) fn draw(
     canvas: &Canvas,
     view: &RaceView,
-    flight: Option<&Flight>,
+    flight: Option<&FlightView>,
     frame_time: Duration,
 ) {
     let (scene, scale) = (&view.scene, view.camera.scale(canvas));
@@ -53,9 +53,7 @@ pub(super) fn draw(
     let mut lines = vec![(format!("frame {:.1} ms", frame_time.as_secs_f64() * 1000.0), TEXT)];
     if let Some(flight) = flight {
         lines.push((format!("ping {} ms", flight.ping().unwrap_or_default().as_millis()), TEXT));
-        lines.extend(
-            flight.own_ship().map(|_| (format!("loss {:.0}%", 100.0 * flight.loss()), TEXT)),
-        );
+        lines.extend(flight.loss().map(|loss| (format!("loss {:.0}%", 100.0 * loss), TEXT)));
         lines.push(("the server's last word".to_owned(), DANGER));
     }
     lines.extend(

@@ -4,8 +4,8 @@ use latehome_shared::map::{BodyKind, Bounds, Course, Landmark, Mass, Walls};
 use latehome_shared::time::EarthTime;
 use macroquad::prelude::{Color, Vec2, vec2};
 
+use super::Graphics;
 use super::camera::Camera;
-use crate::app::Graphics;
 use crate::ui::canvas::Canvas;
 use crate::ui::palette;
 use crate::ui::sprites::EARTH_GROUND;

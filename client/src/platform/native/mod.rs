@@ -1,8 +1,7 @@
 //! Linux, Windows and macOS.
 
-#[cfg(feature = "window")]
-pub(crate) mod connection;
-#[cfg(feature = "window")]
-pub mod display;
+pub(crate) mod console;
 pub mod link;
 pub mod reloader;
+#[cfg(feature = "window")]
+pub mod window;

@@ -5,7 +5,7 @@ use macroquad::prelude::{Rect, vec2};
 
 use crate::app::Context;
 use crate::screens::rules;
-use crate::session::Session;
+use crate::session::SessionView;
 use crate::ui::{self, Answer, Focus, Form, Prompt};
 
 pub(super) struct HostPage {
@@ -25,7 +25,7 @@ impl HostPage {
     pub(super) fn frame(
         mut self,
         cx: &Context,
-        session: &mut Session,
+        session: &mut SessionView,
         lobby: &LobbyView,
     ) -> Option<Self> {
         if let Some(mut prompt) = self.password.take() {

@@ -13,10 +13,10 @@ use macroquad::prelude::{KeyCode, Rect, vec2};
 
 use host::HostPage;
 
-use super::options::edit_livery;
+use super::common::edit_livery;
 use super::{flying, rules};
 use crate::app::{Context, ship_choice};
-use crate::session::Session;
+use crate::session::SessionView;
 use crate::ui::canvas::Align::Left;
 use crate::ui::input::{Frame, Nav, Source};
 use crate::ui::palette::{DANGER, DIM, EARTH, GOOD, PANEL, PATH, TEXT};
@@ -47,7 +47,7 @@ impl Lobby {
     pub(super) fn frame(
         &mut self,
         cx: &mut Context,
-        session: &mut Session,
+        session: &mut SessionView,
         warm_up: Option<&mut RaceView>,
         share: Option<(SocketAddr, Fingerprint)>,
     ) -> bool {
@@ -81,7 +81,7 @@ impl Lobby {
     fn side_panel(
         &mut self,
         cx: &mut Context,
-        session: &mut Session,
+        session: &mut SessionView,
         lobby: &LobbyView,
         share: Option<(SocketAddr, Fingerprint)>,
     ) -> bool {
@@ -124,7 +124,7 @@ impl Lobby {
         let livery = own
             .and_then(|own| edit_livery(&mut form, session.profile().livery.unwrap_or(own.livery)));
         let ship = if is_pilot && lobby.rules.ships != ShipRule::Same {
-            cx.hangar.row(&mut form)
+            cx.ship.row(&mut form)
         } else {
             0
         };
@@ -142,7 +142,7 @@ impl Lobby {
         }
         if ship != 0 {
             ship_choice::choose(cx, ship);
-            session.bring(cx.hangar.craft.as_ref().map(|craft| craft.design().clone()));
+            session.bring(cx.ship.craft.as_ref().map(|craft| craft.design().clone()));
         }
         wants_menu
     }
@@ -151,7 +151,7 @@ impl Lobby {
 /// Whose game it is, how to get to it, and what is raced next.
 fn heading(
     form: &mut Form<'_>,
-    session: &Session,
+    session: &SessionView,
     lobby: &LobbyView,
     share: Option<(SocketAddr, Fingerprint)>,
 ) {

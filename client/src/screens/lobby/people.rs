@@ -6,7 +6,7 @@ use latehome_net::wire::{LobbyView, Member};
 use macroquad::prelude::{Rect, Vec2, vec2};
 
 use crate::app::Context;
-use crate::session::Session;
+use crate::session::SessionView;
 use crate::ui::canvas::Align::{Left, Right};
 use crate::ui::palette::{self, DANGER, DIM, FAINT, FUEL, GOOD, PANEL, TEXT};
 
@@ -15,7 +15,7 @@ const ROWS: usize = 8;
 const CHAT_LINES: usize = 5;
 const CHAT_LASTS: Duration = Duration::from_secs(90);
 
-pub(super) fn roster(cx: &Context, session: &Session, lobby: &LobbyView, arena: Rect) {
+pub(super) fn roster(cx: &Context, session: &SessionView, lobby: &LobbyView, arena: Rect) {
     let canvas = &cx.canvas;
     let columns = if lobby.pilots.len() > 9 { COLUMNS } else { 3 };
     let pitch = vec2((arena.w - 16.0) / columns as f32, 26.0);
@@ -62,7 +62,7 @@ fn member(cx: &Context, pilot: &Member, corner: Vec2, width: f32, scored: bool) 
     );
 }
 
-pub(super) fn chat(cx: &Context, session: &Session, arena: Rect) {
+pub(super) fn chat(cx: &Context, session: &SessionView, arena: Rect) {
     let (canvas, room) = (&cx.canvas, arena.w - 330.0);
     let recent = session.chat().iter().filter(|remark| cx.now < remark.heard + CHAT_LASTS);
     let lines = recent.flat_map(|remark| {

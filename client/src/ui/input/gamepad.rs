@@ -1,9 +1,9 @@
-//! Gamepads, through gilrs. Any that is plugged in will do.
+//! Gamepads, all taken as one. Any that is plugged in will do.
 
-use gilrs::{Axis, Button, EventType, Gilrs};
 use latehome_shared::vector::{Vec2, vec2};
 
 use super::Nav;
+use crate::platform::{Button, Gamepads};
 
 /// A stick this near its centre is at rest, and one this far over counts as a press in a menu.
 const DEAD_ZONE: f64 = 0.2;
@@ -20,38 +20,28 @@ pub(crate) struct Pad {
     pub(crate) pressed: Vec<Button>,
 }
 
-pub(super) struct Gamepads {
-    gilrs: Option<Gilrs>,
+pub(super) struct Pads {
+    devices: Gamepads,
     tilted: Option<Nav>,
 }
 
-impl Gamepads {
+impl Pads {
     pub(super) fn new() -> Self {
-        Self { gilrs: Gilrs::new().ok(), tilted: None }
+        Self { devices: Gamepads::open(), tilted: None }
     }
 
     pub(super) fn poll(&mut self) -> Pad {
-        let Some(gilrs) = &mut self.gilrs else { return Pad::default() };
-        let events = std::iter::from_fn(|| gilrs.next_event());
-        let pressed = events.filter_map(|each| {
-            if let EventType::ButtonPressed(button, _) = each.event { Some(button) } else { None }
-        });
-        let mut pad = Pad { pressed: pressed.collect(), ..Pad::default() };
-        for (_, each) in gilrs.gamepads() {
-            let held = |button| f64::from(each.is_pressed(button));
-            pad.stick += beyond_dead_zone(vec2(
-                each.value(Axis::LeftStickX).into(),
-                (-each.value(Axis::LeftStickY)).into(),
-            ));
-            pad.aim += beyond_dead_zone(vec2(
-                each.value(Axis::RightStickX).into(),
-                (-each.value(Axis::RightStickY)).into(),
-            ));
-            pad.guns[0] |= each.is_pressed(Button::LeftTrigger2);
-            pad.guns[1] |= each.is_pressed(Button::LeftTrigger);
+        let mut pad = Pad::default();
+        for each in self.devices.poll() {
+            let held = |button| f64::from(each.held.contains(&button));
+            pad.pressed.extend(&each.pressed);
+            pad.stick += beyond_dead_zone(each.left_stick);
+            pad.aim += beyond_dead_zone(each.right_stick);
+            pad.guns[0] |= each.held.contains(&Button::LeftTrigger);
+            pad.guns[1] |= each.held.contains(&Button::LeftBumper);
             pad.cross += vec2(
-                held(Button::DPadRight) - held(Button::DPadLeft),
-                held(Button::DPadDown) - held(Button::DPadUp),
+                held(Button::Right) - held(Button::Left),
+                held(Button::Down) - held(Button::Up),
             );
         }
         pad
@@ -72,10 +62,10 @@ fn beyond_dead_zone(stick: Vec2) -> Vec2 {
 
 pub(super) fn nav(button: Button) -> Option<Nav> {
     Some(match button {
-        Button::DPadUp => Nav::Up,
-        Button::DPadDown => Nav::Down,
-        Button::DPadLeft => Nav::Left,
-        Button::DPadRight => Nav::Right,
+        Button::Up => Nav::Up,
+        Button::Down => Nav::Down,
+        Button::Left => Nav::Left,
+        Button::Right => Nav::Right,
         Button::South => Nav::Accept,
         Button::East | Button::Start => Nav::Back,
         Button::West => Nav::Erase,
@@ -95,7 +85,7 @@ mod tests {
 
     #[test]
     fn a_held_stick_moves_a_menu_once() {
-        let mut pads = Gamepads { gilrs: None, tilted: None };
+        let mut pads = Pads { devices: Gamepads::default(), tilted: None };
         let moves = [1.0, 1.0, 0.0, 1.0].map(|y| pads.flick(vec2(0.0, y)));
         assert_eq!(moves, [Some(Nav::Down), None, None, Some(Nav::Down)]);
     }

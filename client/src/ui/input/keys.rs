@@ -4,15 +4,17 @@ use latehome_shared::flight::Direction;
 use macroquad::prelude::KeyCode::{self, *};
 use serde::{Deserialize, Serialize};
 
-/// The rows whose keys move about between layouts, each with the X11 keycode of its first.
+use crate::platform::Keyboard;
+
+/// The rows whose keys move about between layouts, each with the scan code of its first.
 const ROWS: [(u8, &[KeyCode]); 4] = [
-    (10, &[Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9, Key0, Minus, Equal]),
-    (24, &[Q, W, E, R, T, Y, U, I, O, P, LeftBracket, RightBracket]),
-    (38, &[A, S, D, F, G, H, J, K, L, Semicolon, Apostrophe]),
-    (52, &[Z, X, C, V, B, N, M, Comma, Period, Slash]),
+    (2, &[Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9, Key0, Minus, Equal]),
+    (16, &[Q, W, E, R, T, Y, U, I, O, P, LeftBracket, RightBracket]),
+    (30, &[A, S, D, F, G, H, J, K, L, Semicolon, Apostrophe]),
+    (44, &[Z, X, C, V, B, N, M, Comma, Period, Slash]),
 ];
 
-/// The other keys that can be bound.
+/// The other keys that can be bound. Every layout has them in the same places.
 const FIXED: [KeyCode; 26] = [
     Up,
     Down,
@@ -42,8 +44,21 @@ const FIXED: [KeyCode; 26] = [
     KpAdd,
 ];
 
+/// What each of [`bindable`] is called in the settings file, in the same order. These never change.
+const NAMES: &str = "\
+    Key1 Key2 Key3 Key4 Key5 Key6 Key7 Key8 Key9 Key0 Minus Equal \
+    Q W E R T Y U I O P LeftBracket RightBracket \
+    A S D F G H J K L Semicolon Apostrophe \
+    Z X C V B N M Comma Period Slash \
+    Up Down Left Right Space LeftShift RightShift LeftControl RightControl LeftAlt RightAlt \
+    Insert Delete Home End PageUp PageDown Kp0 Kp1 Kp2 Kp3 Kp4 Kp5 Kp6 Kp8 KpAdd";
+
 fn bindable() -> impl Iterator<Item = KeyCode> {
     ROWS.into_iter().flat_map(|(_, row)| row.iter().copied()).chain(FIXED)
+}
+
+fn named() -> impl Iterator<Item = (Key, &'static str)> {
+    bindable().map(Key).zip(NAMES.split(' '))
 }
 
 /// A key that can be bound.
@@ -60,14 +75,14 @@ impl Key {
 impl TryFrom<String> for Key {
     type Error = String;
     fn try_from(name: String) -> Result<Self, String> {
-        let named = bindable().map(Self).find(|&key| String::from(key).eq_ignore_ascii_case(&name));
-        named.ok_or_else(|| format!("no key is called {name:?}"))
+        let found = named().find(|(_, each)| each.eq_ignore_ascii_case(&name));
+        found.map(|(key, _)| key).ok_or_else(|| format!("no key is called {name:?}"))
     }
 }
 
 impl From<Key> for String {
     fn from(key: Key) -> Self {
-        format!("{:?}", key.0)
+        named().find(|&(each, _)| each == key).map_or("", |(_, name)| name).to_owned()
     }
 }
 
@@ -133,61 +148,68 @@ impl Bindings {
     }
 }
 
-/// What the window system reports for each position. Windows and macOS report the position itself.
-/// X11 reports the letter, so its keyboard map is read to undo that.
+/// How the keys' positions relate to what is printed on them, and to what macroquad calls them.
 #[derive(Debug, Default)]
-pub(crate) struct Layout(Vec<(KeyCode, KeyCode)>);
+pub(crate) struct Layout(Keyboard);
+
+/// Each key that moves about between layouts, with its scan code.
+fn movable() -> impl Iterator<Item = (u8, KeyCode)> {
+    ROWS.into_iter().flat_map(|(first, row)| (first..).zip(row.iter().copied()))
+}
 
 impl Layout {
-    #[cfg(not(target_os = "linux"))]
     pub(super) fn current() -> Self {
-        Self::default()
+        Self(Keyboard::current())
     }
 
-    #[cfg(target_os = "linux")]
-    pub(super) fn current() -> Self {
-        use x11rb::protocol::xproto::ConnectionExt;
-        let read = || {
-            let (connection, _) = x11rb::connect(None).ok()?;
-            let map = connection.get_keyboard_mapping(8, 56).ok()?.reply().ok()?;
-            let pairs = ROWS
-                .into_iter()
-                .flat_map(|(first, row)| (usize::from(first)..).zip(row))
-                .filter_map(|(code, &position)| {
-                    let letter = u8::try_from(
-                        *map.keysyms.get((code - 8) * usize::from(map.keysyms_per_keycode))?,
-                    )
-                    .ok()?;
-                    // macroquad numbers these keys by their upper-case ASCII.
-                    Some((
-                        position,
-                        bindable()
-                            .find(|&key| key as u16 == u16::from(letter.to_ascii_uppercase()))?,
-                    ))
-                });
-            Some(Self(pairs.collect()))
-        };
-        read().unwrap_or_default()
+    /// What is printed on the key at `position`, if it moves between layouts and that is known.
+    fn legend(&self, position: KeyCode) -> Option<char> {
+        let (scan_code, _) = movable().find(|&(_, key)| key == position)?;
+        self.0.legend(scan_code).filter(|legend| !legend.is_control())
     }
 
-    /// What is reported for the key at `position`, which is also what is printed on it.
+    /// The key that macroquad reports by its legend, where it does that.
+    fn reported_by_legend(&self, position: KeyCode) -> Option<KeyCode> {
+        let legend = self.legend(position).filter(|_| Keyboard::REPORTS_LEGENDS)?;
+        // macroquad numbers these keys by their upper-case ASCII.
+        let (_, key) =
+            movable().find(|&(_, key)| key as u32 == u32::from(legend.to_ascii_uppercase()))?;
+        Some(key)
+    }
+
+    /// What macroquad calls the key at `position`.
     pub(crate) fn reported(&self, position: KeyCode) -> KeyCode {
-        self.0.iter().find(|pair| pair.0 == position).map_or(position, |pair| pair.1)
+        self.reported_by_legend(position).unwrap_or(position)
     }
 
-    /// Where the key that is reported as `key` is.
+    /// Where the key is that macroquad calls `key`.
     pub(crate) fn position(&self, key: KeyCode) -> KeyCode {
-        self.0.iter().find(|pair| pair.1 == key).map_or(key, |pair| pair.0)
+        let mut positions = movable().map(|(_, position)| position);
+        positions.find(|&position| self.reported_by_legend(position) == Some(key)).unwrap_or(key)
     }
 
+    /// What to call `key` on the screen.
     pub(crate) fn label(&self, key: Key) -> String {
-        String::from(Key(self.reported(key.0))).replace("Key", "")
+        match self.legend(key.0) {
+            Some(legend) => legend.to_uppercase().collect(),
+            None => String::from(key).replace("Key", ""),
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Version 1 stored macroquad's `Debug` text.
+    #[test]
+    fn every_key_has_the_name_that_version_1_stored() {
+        assert_eq!(NAMES.split(' ').count(), bindable().count());
+        for code in bindable() {
+            assert_eq!(String::from(Key(code)), format!("{code:?}"));
+            assert_eq!(Key::try_from(format!("{code:?}").to_lowercase()), Ok(Key(code)));
+        }
+    }
 
     #[test]
     fn binding_a_key_that_is_in_use_swaps_the_two() {

@@ -7,7 +7,6 @@ mod keys;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use gilrs::Button;
 use latehome_net::Timestamp;
 use latehome_shared::flight::{Direction, Input};
 use latehome_shared::vector::{Vec2 as World, vec2 as world};
@@ -18,10 +17,11 @@ use macroquad::prelude::{
     screen_dpi_scale, vec2,
 };
 
-use gamepad::{Gamepads, Pad};
+use gamepad::{Pad, Pads};
 pub(crate) use keys::{Bindings, Key, Layout};
 
 use super::canvas::Canvas;
+use crate::platform::{self, Button};
 
 /// A drag of this many canvas units, let go within this long, is a swipe. One held longer is thrust.
 const SWIPE: (f32, Duration) = (40.0, Duration::from_millis(300));
@@ -143,7 +143,7 @@ impl EventHandler for Events {
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
         let at = vec2(x, y) * self.scale;
         if button == MouseButton::Left {
-            self.drag = Some((at, Timestamp::now()));
+            self.drag = Some((at, platform::now()));
             self.waiting.push_back(Frame { click: Some(at), ..Frame::default() });
         }
     }
@@ -151,7 +151,7 @@ impl EventHandler for Events {
     fn mouse_button_up_event(&mut self, _: MouseButton, x: f32, y: f32) {
         if let Some((from, since)) = self.drag.take() {
             let way = vec2(x, y) * self.scale - from;
-            if way.length() > SWIPE.0 && Timestamp::now() - since < SWIPE.1 {
+            if way.length() > SWIPE.0 && platform::now() - since < SWIPE.1 {
                 let swipe = Some(nearest_direction(world(way.x.into(), way.y.into())));
                 self.waiting.push_back(Frame { swipe, ..Frame::default() });
             }
@@ -173,7 +173,7 @@ pub(crate) struct Devices {
     pub(crate) on_gamepad: bool,
     subscriber: usize,
     events: Events,
-    gamepads: Gamepads,
+    gamepads: Pads,
     pointer: Vec2,
     /// When it was last used to aim.
     pointed: Option<Timestamp>,
@@ -188,7 +188,7 @@ impl Devices {
             on_gamepad: false,
             subscriber: register_input_subscriber(),
             events: Events::default(),
-            gamepads: Gamepads::new(),
+            gamepads: Pads::new(),
             pointer: Vec2::ZERO,
             pointed: None,
             latest: None,
@@ -250,7 +250,7 @@ impl Devices {
             };
         }
         let is_boost = |button: &Button| {
-            matches!(button, Button::RightTrigger | Button::RightTrigger2)
+            matches!(button, Button::RightBumper | Button::RightTrigger)
                 || (*button == Button::South && !beside_a_menu)
         };
         let boosted = any(keys.boost, is_key_pressed) || frame.pad.pressed.iter().any(is_boost);

@@ -1,7 +1,6 @@
 //! The shell round a [`Session`]: quinn for the network, and tokio for the clock.
 
-mod address;
-mod line;
+mod attempt;
 mod seat;
 mod trust;
 
@@ -12,11 +11,11 @@ use latehome_net::wire::Farewell;
 use latehome_terminal::Failure;
 use tokio::sync::Notify;
 
-pub use address::Address;
-use line::{Line, News};
+use attempt::{Attempt, News};
 pub use seat::SeatKey;
 pub use trust::Trust;
 
+pub use crate::platform::Address;
 use crate::session::{Ending, Event, Output, Profile, Session};
 
 /// How to reach one server, and be known there. Any number of clients can share one.
@@ -46,43 +45,49 @@ impl Route {
 
 /// A session that the network and a window can both get at. A clone is the same session.
 #[derive(Clone)]
-pub struct Client(Arc<(Mutex<Session>, Notify)>);
+pub struct Client {
+    session: Arc<Mutex<Session>>,
+    /// Wakes the network when the session may have something to send.
+    touched: Arc<Notify>,
+}
 
 impl Client {
     /// A client that does nothing until it is [run](Client::run).
     pub fn new(profile: Profile) -> Self {
-        Self(Arc::new((Mutex::new(Session::new(profile, Timestamp::now())), Notify::new())))
+        let session = Arc::new(Mutex::new(Session::new(profile, Timestamp::now())));
+        Self { session, touched: Arc::default() }
     }
 
     /// Looks at the session or acts on it, and then has the network send whatever came of that.
     pub fn with<T>(&self, act: impl FnOnce(&mut Session) -> T) -> T {
         let outcome = act(&mut self.session());
-        self.0.1.notify_one();
+        self.touched.notify_one();
         outcome
     }
 
     fn session(&self) -> MutexGuard<'_, Session> {
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Keeps the session connected until it ends.
     pub async fn run(self, route: Arc<Route>, mut tell: impl FnMut(Event)) -> Ending {
         let profile = self.session().profile().clone();
-        let mut line = Line::idle();
+        let mut attempt = Attempt::idle();
         let timer = tokio::time::sleep_until(Timestamp::now().into());
         tokio::pin!(timer);
         let ending = loop {
             let news = tokio::select! {
                 biased;
-                news = line.next() => Some(news),
+                news = attempt.next() => Some(news),
                 () = &mut timer => None,
-                () = self.0.1.notified() => None,
+                () = self.touched.notified() => None,
             };
             let (mut session, now) = (self.session(), Timestamp::now());
             match news {
                 Some(News::Connected(binding, token)) => {
                     session.handle_connected(now, binding, token)
                 }
+                Some(News::Course(course)) => session.handle_course(course),
                 Some(News::Message(bytes)) => session.handle_message(now, &bytes),
                 Some(News::Datagram(bytes)) => session.handle_datagram(now, &bytes),
                 Some(News::Disconnected(farewell)) => session.handle_disconnected(now, farewell),
@@ -95,9 +100,9 @@ impl Client {
             }
             while let Some(output) = session.poll_output() {
                 match output {
-                    Output::Dial => line = Line::open(route.clone(), profile.clone()),
-                    Output::Message(bytes) => line.send(bytes),
-                    Output::Datagram(bytes) => line.send_datagram(bytes),
+                    Output::Dial => attempt = Attempt::open(route.clone(), profile.clone()),
+                    Output::Message(bytes) => attempt.send(bytes),
+                    Output::Datagram(bytes) => attempt.send_datagram(bytes),
                     Output::Event(event) => tell(event),
                 }
             }
@@ -106,25 +111,26 @@ impl Client {
             }
             timer.as_mut().reset(session.poll_timeout().into());
         };
-        line.say_goodbye().await;
+        attempt.say_goodbye().await;
         ending
     }
 }
 
 /// A runtime for clients, on the calling thread.
 pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
+    // The blocking threads build terrain, which a crowd of bots mustn't all do at once.
+    tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()
 }
 
-/// How a command fails when its session ends badly, with the flag that would mend it.
-pub(crate) fn failed(address: &Address, ending: &Ending) -> Failure {
+/// What a command says when its session ends badly, with the flag that would mend it.
+pub(crate) fn complaint(address: &Address, ending: &Ending) -> String {
     let flag = match ending {
         Ending::PasswordNeeded => ": give it with --password",
         Ending::Farewell(Farewell::CodeNeeded) => ": give it with --code",
         Ending::KeyChanged { .. } => ", by joining again with --accept-new-key",
         _ => "",
     };
-    Failure::Failed(format!("{address}: {ending}{flag}"))
+    format!("{address}: {ending}{flag}")
 }
 
 pub(crate) fn no_threads(error: std::io::Error) -> Failure {

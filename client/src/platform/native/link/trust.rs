@@ -57,7 +57,7 @@ impl Trust {
     /// For an address that was heard on the LAN. Anyone can announce a key, so that is no reason to
     /// forget another.
     #[must_use]
-    pub fn of_hearsay(self) -> Self {
+    pub fn of_announced_key(self) -> Self {
         Self { invited: false, ..self }
     }
 

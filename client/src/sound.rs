@@ -1,17 +1,14 @@
-//! Sound, all of it made by formula. With no audio device, the game is simply silent.
+//! Sound, all of it made by formula.
 
 use std::f32::consts::TAU;
-use std::num::NonZero;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::Duration;
 
 use latehome_shared::random::Random;
-use rodio::buffer::SamplesBuffer;
-use rodio::{DeviceSinkBuilder, MixerDeviceSink, Source};
 
-const RATE: NonZero<u32> = NonZero::new(44_100).unwrap();
-const MONO: NonZero<u16> = NonZero::<u16>::MIN;
+use crate::platform::{SAMPLE_RATE, Speaker};
+
+/// The length of every cue, and of the engine's loop, in samples.
+const CUE_LENGTH: u32 = SAMPLE_RATE * 3 / 2;
+const ENGINE_LENGTH: usize = 3 * SAMPLE_RATE as usize;
 
 /// A short sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +26,25 @@ pub(crate) enum Cue {
 }
 
 impl Cue {
+    /// In the order of their discriminants.
+    const ALL: [Self; 8] = [
+        Self::Count,
+        Self::Go,
+        Self::Boost,
+        Self::Crash,
+        Self::Shot,
+        Self::Knock,
+        Self::Flyby,
+        Self::Arrival,
+    ];
+
     fn samples(self) -> Vec<f32> {
         let bell = |pitch: f32, t: f32, fade: f32| {
             let tone = (TAU * pitch * t).sin() + 0.3 * (2.0 * TAU * pitch * t).sin();
             if t < 0.0 { 0.0 } else { 0.22 * tone * (-fade * t).exp() * (t * 300.0).min(1.0) }
         };
         let mut rumble = Rumble::default();
-        let times = (0..RATE.get() * 3 / 2).map(|sample| sample as f32 / RATE.get() as f32);
+        let times = (0..CUE_LENGTH).map(|sample| sample as f32 / SAMPLE_RATE as f32);
         let sample = |t: f32| match self {
             Self::Count => bell(440.0, t, 14.0),
             Self::Go => bell(880.0, t, 5.0),
@@ -62,62 +71,39 @@ impl Cue {
 }
 
 /// Noise with its top taken off.
-struct Rumble(Random, f32);
+struct Rumble {
+    noise: Random,
+    level: f32,
+}
 
 impl Default for Rumble {
     fn default() -> Self {
-        Self(Random::new(0), 0.0)
+        Self { noise: Random::new(0), level: 0.0 }
     }
 }
 
 impl Rumble {
     /// `brightness` runs from 0, for a distant thud, to 1, for a hiss.
     fn next(&mut self, brightness: f32) -> f32 {
-        self.1 += (self.0.between(-1.0, 1.0) as f32 - self.1) * brightness;
-        self.1
+        self.level += (self.noise.between(-1.0, 1.0) as f32 - self.level) * brightness;
+        self.level
     }
 }
 
-/// The engine, which never stops: it only falls silent.
-struct Engine {
-    /// The bits of the level wanted.
-    wanted: Arc<AtomicU32>,
-    level: f32,
-    rumble: Rumble,
-}
-
-impl Iterator for Engine {
-    type Item = f32;
-
-    fn next(&mut self) -> Option<f32> {
-        // Eased, or every change would click.
-        self.level += (f32::from_bits(self.wanted.load(Ordering::Relaxed)) - self.level) * 0.001;
-        self.level = if self.level < 1e-7 { 0.0 } else { self.level };
-        Some(1.4 * self.level * self.rumble.next(0.035))
-    }
-}
-
-impl Source for Engine {
-    fn current_span_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> NonZero<u16> {
-        MONO
-    }
-
-    fn sample_rate(&self) -> NonZero<u32> {
-        RATE
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        None
-    }
+/// The engine's roar, to be looped.
+fn engine() -> Vec<f32> {
+    let mut rumble = Rumble::default();
+    let mut lap = || {
+        rumble.noise = Random::new(0);
+        Vec::from_iter((0..ENGINE_LENGTH).map(|_| 1.4 * rumble.next(0.035)))
+    };
+    // A second lap over the same noise begins where it ends, so the loop has no click.
+    lap();
+    lap()
 }
 
 pub(crate) struct Sound {
-    speaker: Option<MixerDeviceSink>,
-    engine: Arc<AtomicU32>,
+    speaker: Speaker,
     /// What this frame has asked for so far.
     pub(crate) thrust: f32,
     pub(crate) cues: Vec<Cue>,
@@ -125,38 +111,19 @@ pub(crate) struct Sound {
 
 impl Sound {
     pub(crate) fn open() -> Self {
-        // ALSA writes its complaints to standard error unless it is given somewhere else to put them.
-        #[cfg(target_os = "linux")]
-        let _complaints = alsa::Output::local_error_handler();
-        let builder = DeviceSinkBuilder::from_default_device().ok();
-        let mut speaker = builder
-            .and_then(|builder| builder.with_error_callback(|_| ()).open_sink_or_fallback().ok());
-        let engine = Arc::new(AtomicU32::new(0));
-        if let Some(speaker) = &mut speaker {
-            speaker.log_on_drop(false);
-            speaker.mixer().add(Engine {
-                wanted: engine.clone(),
-                level: 0.0,
-                rumble: Rumble::default(),
-            });
-        }
-        Self { speaker, engine, thrust: 0.0, cues: Vec::new() }
+        let speaker = Speaker::open(Cue::ALL.map(Cue::samples).into(), engine());
+        Self { speaker, thrust: 0.0, cues: Vec::new() }
     }
 
     pub(crate) fn has_speaker(&self) -> bool {
-        self.speaker.is_some()
+        self.speaker.is_present()
     }
 
     /// Plays what this frame asked for. A frame that asks for no thrust stops the engine.
     pub(crate) fn finish_frame(&mut self, loudness: f32) {
-        self.engine
-            .store((std::mem::take(&mut self.thrust) * loudness).to_bits(), Ordering::Relaxed);
+        self.speaker.set_drone(std::mem::take(&mut self.thrust) * loudness);
         for cue in self.cues.drain(..).filter(|_| loudness > 0.0) {
-            if let Some(speaker) = &self.speaker {
-                speaker
-                    .mixer()
-                    .add(SamplesBuffer::new(MONO, RATE, cue.samples()).amplify(loudness));
-            }
+            self.speaker.play(cue as usize, loudness);
         }
     }
 }
@@ -167,7 +134,8 @@ mod tests {
 
     #[test]
     fn every_cue_can_be_heard_and_dies_away_without_a_click() {
-        for cue in [Cue::Count, Cue::Go, Cue::Boost, Cue::Crash, Cue::Flyby, Cue::Arrival] {
+        for (index, cue) in Cue::ALL.into_iter().enumerate() {
+            assert_eq!(cue as usize, index);
             let samples = cue.samples();
             let peak = |samples: &[f32]| {
                 samples.iter().fold(0.0f32, |peak, sample| peak.max(sample.abs()))

@@ -1,4 +1,4 @@
-//! One connection, from dialling to hanging up.
+//! One attempt at a QUIC connection, from dialling until it closes.
 
 use std::sync::{Arc, OnceLock, PoisonError};
 use std::time::Duration;
@@ -10,18 +10,21 @@ use latehome_net::quic::transport::{self, GOODBYE};
 use latehome_net::quic::{DialError, Dialled, dial};
 use latehome_net::wire::{Farewell, LARGEST_TO_CLIENT, Token};
 use latehome_shared::codec;
+use latehome_shared::map::Course;
 use quinn::{Connection, ConnectionError};
 use tokio::sync::mpsc;
-use tokio::task::JoinSet;
+use tokio::task::{JoinSet, spawn_blocking};
 
 use super::Route;
-use crate::session::{Ending, Profile};
+use crate::session::{Ending, Profile, SlowCourse};
 
 /// How long to wait for a goodbye to go out.
 const GOODBYE_TIME: Duration = Duration::from_millis(300);
 
 pub(super) enum News {
     Connected(Binding, Token),
+    /// The course that the next message calls for.
+    Course(Arc<Course>),
     Message(Vec<u8>),
     Datagram(Bytes),
     Disconnected(Option<Farewell>),
@@ -30,15 +33,15 @@ pub(super) enum News {
 }
 
 /// Dropping it drops the connection without a goodbye, so the server keeps the seat.
-pub(super) struct Line {
+pub(super) struct Attempt {
     news: mpsc::Receiver<News>,
     messages: mpsc::UnboundedSender<Vec<u8>>,
     dialled: Arc<OnceLock<Dialled>>,
     task: JoinSet<()>,
 }
 
-impl Line {
-    /// A line on which nothing ever happens.
+impl Attempt {
+    /// An attempt in which nothing ever happens.
     pub(super) fn idle() -> Self {
         let (news, messages) = (mpsc::channel(1).1, mpsc::unbounded_channel().0);
         Self { news, messages, dialled: Arc::default(), task: JoinSet::new() }
@@ -46,9 +49,9 @@ impl Line {
 
     pub(super) fn open(route: Arc<Route>, profile: Profile) -> Self {
         let ((post, news), (messages, outgoing)) = (mpsc::channel(64), mpsc::unbounded_channel());
-        let mut line = Self { news, messages, ..Self::idle() };
-        let dialled = line.dialled.clone();
-        line.task.spawn(async move {
+        let mut attempt = Self { news, messages, ..Self::idle() };
+        let dialled = attempt.dialled.clone();
+        attempt.task.spawn(async move {
             let last = match connect(&route).await {
                 Ok(made) => {
                     let token = route.seat.token(made.fingerprint, &profile);
@@ -61,7 +64,7 @@ impl Line {
             };
             post.send(last).await.ok();
         });
-        line
+        attempt
     }
 
     /// The next thing to happen. It is safe to drop the future and call again.
@@ -90,14 +93,18 @@ impl Line {
     }
 }
 
-async fn connect(route: &Route) -> Result<Dialled, News> {
+async fn connect(route: &Arc<Route>) -> Result<Dialled, News> {
     let found = tokio::net::lookup_host((route.address.host.as_str(), route.address.port)).await;
     let dialled = dial(found.map_err(|_| News::Hopeless(Ending::UnknownHost))?).await;
     let dialled = dialled.map_err(|error| {
         News::Disconnected((error == DialError::Busy).then_some(Farewell::Busy))
     })?;
-    let mut trust = route.trust.lock().unwrap_or_else(PoisonError::into_inner);
-    trust.check(&route.address, dialled.fingerprint).map_err(News::Hopeless)?;
+    // Remembering a key waits for the disk.
+    let (route, key) = (route.clone(), dialled.fingerprint);
+    let check = move || {
+        route.trust.lock().unwrap_or_else(PoisonError::into_inner).check(&route.address, key)
+    };
+    spawn_blocking(check).await.map_err(|_| News::Disconnected(None))?.map_err(News::Hopeless)?;
     Ok(dialled)
 }
 
@@ -111,12 +118,20 @@ async fn carry(
     let (mut send, mut receive) = connection.open_bi().await.ok()?;
     post.send(News::Connected(transport::binding(connection)?, token)).await.ok()?;
     let reading = async {
+        let mut built = None;
         loop {
-            match frame::read(&mut receive, LARGEST_TO_CLIENT).await {
-                Ok(message) => post.send(News::Message(message)).await.ok()?,
+            let message = match frame::read(&mut receive, LARGEST_TO_CLIENT).await {
+                Ok(message) => message,
                 Err(ReadError::TooLarge) => return Some(News::Hopeless(Ending::Nonsense)),
                 Err(ReadError::Ended) => return None,
+            };
+            if let Some(slow) = SlowCourse::in_message(&message, built.as_deref())
+                && let Some(course) = spawn_blocking(|| slow.build()).await.ok()?
+            {
+                built = Some(course.clone());
+                post.send(News::Course(course)).await.ok()?;
             }
+            post.send(News::Message(message)).await.ok()?;
         }
     };
     let writing = async {

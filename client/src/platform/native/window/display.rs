@@ -1,14 +1,56 @@
-//! Opening the window, or saying plainly why it can't be opened.
+//! The window: opening it, or saying plainly why it can't be opened, and pacing its frames.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
+use latehome_net::Timestamp;
 use latehome_terminal::Failure;
-use macroquad::Window;
 use macroquad::miniquad::conf::Conf;
+use macroquad::prelude::{is_quit_requested, prevent_quit};
 
 const WITHOUT_A_WINDOW: &str = "`latehome bot` and `latehome-server` run without one";
+
+/// Set by Ctrl-C.
+pub(crate) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// The open window.
+pub(crate) struct Window;
+
+impl Window {
+    /// Whether the game draws less by itself when frames are slow. On a desktop the player chooses.
+    pub(crate) const ADAPTS_TO_SLOW_FRAMES: bool = false;
+
+    pub(crate) fn new() -> Self {
+        prevent_quit();
+        Self
+    }
+
+    /// Whether the player has asked to close it.
+    pub(crate) fn is_closing(&self) -> bool {
+        is_quit_requested() || INTERRUPTED.load(Ordering::Relaxed)
+    }
+
+    /// Whether it fills the screen, on a platform where that can change without the game's say.
+    pub(crate) fn is_fullscreen(&self) -> Option<bool> {
+        None
+    }
+
+    pub(crate) fn set_fullscreen(&mut self, fullscreen: bool) {
+        macroquad::window::set_fullscreen(fullscreen);
+    }
+
+    /// Draws fewer pixels from now on, on a platform that can stretch them.
+    pub(crate) fn lower_resolution(&mut self) {}
+
+    /// Waits for as long as it takes to draw no more than `frame_cap` frames a second, unless that is 0.
+    pub(crate) fn finish_frame(&mut self, began: Timestamp, frame_cap: u16) {
+        if let Some(shortest) = Duration::from_secs(1).checked_div(frame_cap.into()) {
+            std::thread::sleep(shortest.saturating_sub(Timestamp::now() - began));
+        }
+    }
+}
 
 /// Fails if there is plainly no display, so that nothing is started in vain.
 pub(crate) fn check() -> Result<(), Failure> {
@@ -46,7 +88,7 @@ pub fn open<T: 'static>(
     }));
     let (is_open, (post, finished)) = (opened.clone(), mpsc::channel());
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-        Window::from_config(conf, async move {
+        macroquad::Window::from_config(conf, async move {
             is_open.store(true, Ordering::Relaxed);
             post.send(game.await).ok();
         });

@@ -1,0 +1,1 @@
+//! Starts the game in a browser.

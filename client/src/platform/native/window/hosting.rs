@@ -1,0 +1,108 @@
+//! A server inside the game's own process. This is the only module that uses the server crate.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::thread;
+
+use latehome_formats::{courses, disk};
+use latehome_net::Fingerprint;
+pub(crate) use latehome_server::cli::RaceOptions;
+use latehome_server::hosting::{SavedCup, Settings};
+use latehome_server::runtime::{self, Notice, Service, data_folder};
+use latehome_terminal::Failure;
+use tracing::{error, info, warn};
+
+use super::Connection;
+use crate::platform::native::link::{Route, SeatKey, Trust, no_threads};
+use crate::platform::{Address, Network, NewGame};
+use crate::session::Profile;
+
+/// Where games hosted from the menu keep their identity, replays and cup.
+fn host_folder() -> Option<PathBuf> {
+    Some(disk::home_folder()?.join("host"))
+}
+
+/// A running server. Dropping it closes the game for everyone.
+pub(crate) struct Hosted {
+    service: Service,
+    address: SocketAddr,
+}
+
+impl Hosted {
+    /// Starts a game that was set up in the menu, and joins it as its host.
+    pub(crate) fn start(
+        profile: Profile,
+        game: NewGame,
+        network: &Network,
+    ) -> Result<Connection, String> {
+        let NewGame { name, password, rules, resume } = game;
+        let resume = resume.map(|UnfinishedCup(cup)| cup);
+        let settings =
+            Settings { name, password, rules, resume, ..Settings::new(courses::random_seed()) };
+        let data = host_folder().ok_or("there is no home folder to keep the cup in")?;
+        let options = runtime::Options::keeping(&data, network.bind, network.discovery, settings)
+            .map_err(|error| error.to_string())?;
+        Self::start_with(profile, options).map_err(|failure| failure.to_string())
+    }
+
+    /// Starts a server, and joins it as its host.
+    pub(crate) fn start_with(
+        profile: Profile,
+        mut options: runtime::Options,
+    ) -> Result<Connection, Failure> {
+        let seat = SeatKey::claim(disk::home_folder().as_deref(), &profile.name);
+        let password = options.settings.password.clone();
+        options.settings.host = Some(seat.token(options.identity.fingerprint(), &profile));
+        let (service, notices) = Service::start(options)?;
+        thread::Builder::new()
+            .spawn(|| notices.into_iter().for_each(log_notice))
+            .map_err(no_threads)?;
+        let address = runtime::address_to_share(service.address());
+        info!("Hosting. To join:\n  latehome join {address}#{}", service.fingerprint());
+
+        let own = Address::of_own_server(service.address(), service.fingerprint());
+        let route = Route::new(own, Trust::new(None, false), seat);
+        let mut connection = Connection::by_route(Profile { password, ..profile }, route)
+            .map_err(Failure::Failed)?;
+        connection.hosted = Some(Self { service, address });
+        Ok(connection)
+    }
+
+    /// The address to give to friends.
+    pub(crate) fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        self.service.fingerprint()
+    }
+}
+
+fn log_notice(notice: Notice) {
+    match notice {
+        Notice::Finished(_, Some(Ok(path))) => info!("Replay: {}", path.display()),
+        Notice::Finished(_, Some(Err(error))) => error!("the replay is lost. {error}"),
+        Notice::Warning(words) => warn!("{words}"),
+        Notice::Finished(_, None) | Notice::Event(_) | Notice::Flown(..) => {}
+    }
+}
+
+/// A cup that was under way when the player last hosted from the menu.
+#[derive(Clone)]
+pub(crate) struct UnfinishedCup(SavedCup);
+
+impl UnfinishedCup {
+    pub(crate) fn find() -> Result<Option<Self>, String> {
+        let cup = host_folder().map_or(Ok(None), |data| data_folder::unfinished_cup(&data));
+        Ok(cup.map_err(|error| error.to_string())?.map(Self))
+    }
+
+    /// Counting from 1.
+    pub(crate) fn next_race(&self) -> u16 {
+        self.0.flown + 1
+    }
+
+    pub(crate) fn races(&self) -> u16 {
+        self.0.rules.cup
+    }
+}

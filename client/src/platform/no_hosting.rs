@@ -1,0 +1,41 @@
+//! Hosting, in a build that has no server in it. These types have no values.
+
+use std::net::SocketAddr;
+
+use latehome_net::Fingerprint;
+
+use super::{Connection, Network, NewGame};
+use crate::session::Profile;
+
+pub(crate) enum Hosted {}
+
+impl Hosted {
+    pub(crate) fn start(_: Profile, _: NewGame, _: &Network) -> Result<Connection, String> {
+        Err("this build of the game can't host".to_owned())
+    }
+
+    pub(crate) fn address(&self) -> SocketAddr {
+        match *self {}
+    }
+
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        match *self {}
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum UnfinishedCup {}
+
+impl UnfinishedCup {
+    pub(crate) fn find() -> Result<Option<Self>, String> {
+        Ok(None)
+    }
+
+    pub(crate) fn next_race(&self) -> u16 {
+        match *self {}
+    }
+
+    pub(crate) fn races(&self) -> u16 {
+        match *self {}
+    }
+}

@@ -1,0 +1,70 @@
+//! Waiting for a replay to arrive and to be verified.
+
+use std::task::Poll;
+
+use latehome_shared::replay::Replay;
+
+use super::common::backdrop;
+use super::{ReplayScreen, flying};
+use crate::app::{Context, Next, Screen};
+use crate::platform::{ReplayRequest, Task};
+use crate::ui::Focus;
+
+pub(crate) struct OpeningReplay {
+    progress: Progress,
+    focus: Focus,
+}
+
+enum Progress {
+    Arriving(ReplayRequest),
+    Verifying(Task<Result<Replay, String>>),
+}
+
+impl OpeningReplay {
+    pub(crate) fn requested(request: ReplayRequest) -> Self {
+        Self { progress: Progress::Arriving(request), focus: Focus::default() }
+    }
+
+    pub(super) fn of(replay: Replay) -> Self {
+        Self { progress: verifying(replay), focus: Focus::default() }
+    }
+
+    /// Where to go, once that is known.
+    fn poll(&mut self) -> Result<Next, String> {
+        match &mut self.progress {
+            Progress::Arriving(request) => match request.poll() {
+                Poll::Pending => {}
+                Poll::Ready(Ok(Some(replay))) => self.progress = verifying(replay),
+                Poll::Ready(Ok(None)) => return Ok(Next::Back),
+                Poll::Ready(Err(error)) => return Err(error.to_string()),
+            },
+            Progress::Verifying(task) => {
+                if let Some(replay) = task.poll() {
+                    let screen = ReplayScreen::new(&replay?).map_err(|error| error.to_string())?;
+                    return Ok(Next::Replace(Box::new(screen)));
+                }
+            }
+        }
+        Ok(Next::Stay)
+    }
+}
+
+fn verifying(replay: Replay) -> Progress {
+    Progress::Verifying(Task::spawn(|| {
+        replay.verify().map_err(|error| error.to_string())?;
+        Ok(replay)
+    }))
+}
+
+impl Screen for OpeningReplay {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        backdrop(cx);
+        if flying::short_menu(cx, &mut self.focus, "Opening the replay…", &["Cancel"]).is_some() {
+            return Next::Back;
+        }
+        self.poll().unwrap_or_else(|why| {
+            cx.notify(format!("That replay can't be played. {why}"));
+            Next::Back
+        })
+    }
+}

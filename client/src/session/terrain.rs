@@ -1,0 +1,56 @@
+//! Building a course's terrain, which is slow, before the session needs it.
+
+use std::sync::Arc;
+
+use latehome_formats::map::Check;
+use latehome_net::wire::{Occasion, ToClient};
+use latehome_shared::codec;
+use latehome_shared::map::{Course, Map};
+
+/// A course that a message calls for. A shell that has threads builds it on one, and gives it to
+/// [`super::Session::handle_course`] before the message. Otherwise the session builds it.
+pub struct SlowCourse {
+    map: Map,
+    check: Check,
+}
+
+impl SlowCourse {
+    /// The course in `message`, if it has terrain and is not the one that was built `last`.
+    pub fn in_message(message: &[u8], last: Option<&Course>) -> Option<Self> {
+        let (map, occasion) = match codec::decode(message).ok()? {
+            ToClient::NextCourse(map) => (*map, Occasion::Race),
+            ToClient::Race(briefing) => (briefing.map, briefing.occasion),
+            _ => return None,
+        };
+        let is_slow = !map.terrain.is_empty() && last.is_none_or(|last| *last.map() != map);
+        is_slow.then(|| Self { map, check: check_for(occasion) })
+    }
+
+    /// It gives `None` for a map that no real server would send.
+    pub fn build(self) -> Option<Arc<Course>> {
+        (self.check)(self.map).ok().map(Arc::new)
+    }
+}
+
+/// The warm-up has no Earth, and a race must have one.
+pub(super) fn check_for(occasion: Occasion) -> Check {
+    if occasion == Occasion::WarmUp { Course::new } else { Course::for_racing }
+}
+
+#[cfg(test)]
+mod tests {
+    use latehome_formats::map::BuiltIn;
+
+    use super::*;
+
+    #[test]
+    fn only_a_new_map_with_terrain_is_built_ahead() {
+        let message =
+            |course: &Course| codec::encode(&ToClient::NextCourse(Box::new(course.map().clone())));
+        let (canyon, moon) = (BuiltIn::CANYON.course(), BuiltIn::MOON.course());
+        let built = SlowCourse::in_message(&message(&canyon), Some(&moon)).unwrap().build();
+        assert!(built == Some(canyon.clone()));
+        assert!(SlowCourse::in_message(&message(&canyon), Some(&canyon)).is_none());
+        assert!(SlowCourse::in_message(&message(&moon), None).is_none());
+    }
+}
