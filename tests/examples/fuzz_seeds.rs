@@ -9,7 +9,8 @@ fn main() {
     let corpus = PathBuf::from(std::env::args_os().nth(1).expect("name the corpus folder"));
     let replay = include_bytes!("../../shared/tests/fixtures/format-1.lhr");
     for (target, name, bytes) in [
-        ("messages", "conversation", latehome_tests::hostile::conversation()),
+        ("messages", "lobby", vec![0]),
+        ("messages", "tournament", vec![1]),
         ("maps", "short", include_bytes!("../fixtures/format-1.toml").into()),
         ("maps", "full", include_bytes!("../fixtures/format-1-in-full.toml").into()),
         ("maps", "drawing", include_bytes!("../fixtures/workshop/inkscape.svg").into()),

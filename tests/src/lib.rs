@@ -1,5 +1,6 @@
 //! What the whole-system tests and the benchmarks share. It exists only for them.
 
+pub mod conversation;
 pub mod feel;
 pub mod figures;
 pub mod hostile;
@@ -10,4 +11,5 @@ pub mod network;
 pub mod process;
 pub mod relay;
 pub mod weather;
+pub mod web_client;
 pub mod workshop;

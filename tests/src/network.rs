@@ -16,8 +16,8 @@ use latehome_shared::replay::Replay;
 
 use crate::weather::Weather;
 
-/// Virtual time moves in steps of this.
-pub const STEP: Duration = Duration::from_millis(1);
+/// Virtual time moves in steps of this, unless a test picks longer ones.
+const STEP: Duration = Duration::from_millis(1);
 
 /// The least time before a stream sends a lost packet again.
 const RETRANSMIT: Duration = Duration::from_millis(30);
@@ -38,14 +38,39 @@ pub struct Machine {
     pub results: Vec<Vec<Standing>>,
     /// How many datagrams it has been sent, and the most bytes in one.
     pub datagrams: (usize, usize),
+    /// The bytes of every message and datagram that it has been sent.
+    pub bytes_down: usize,
     token: Token,
     peer: Option<Peer>,
 }
+
+/// How a packet travels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    /// Surely, and in order.
+    Stream,
+    /// Perhaps.
+    Datagram,
+}
+
+/// Something that is shown each packet, and may change it.
+pub type Tamper = Box<dyn FnMut(Channel, &mut Vec<u8>)>;
 
 enum Packet {
     Hello,
     Message(Vec<u8>),
     Datagram(Vec<u8>),
+}
+
+impl Packet {
+    fn tampered(mut self, tamper: &mut Tamper) -> Self {
+        match &mut self {
+            Self::Hello => {}
+            Self::Message(bytes) => tamper(Channel::Stream, bytes),
+            Self::Datagram(bytes) => tamper(Channel::Datagram, bytes),
+        }
+        self
+    }
 }
 
 /// Packets on their way in one direction.
@@ -107,6 +132,10 @@ pub struct Network {
     pub unannounced: Vec<(RaceId, Vec<(String, Conduct)>)>,
     /// The cup as it last saved it.
     pub cup: Option<SavedCup>,
+    /// How far time moves at once.
+    pub step: Duration,
+    /// It may change each packet as that is sent.
+    pub tamper: Tamper,
     bots: BotRunner,
     wires: BTreeMap<Peer, Wire>,
     peers_so_far: u64,
@@ -127,6 +156,8 @@ impl Network {
             replays: Vec::new(),
             unannounced: Vec::new(),
             cup: None,
+            step: STEP,
+            tamper: Box::new(|_, _| ()),
             bots: BotRunner::default(),
             wires: BTreeMap::new(),
             peers_so_far: 0,
@@ -152,6 +183,7 @@ impl Network {
             address: IpAddr::from([10, 0, (index >> 8) as u8, index as u8]),
             results: Vec::new(),
             datagrams: (0, 0),
+            bytes_down: 0,
             token: Self::token(index),
             peer: None,
         });
@@ -188,7 +220,7 @@ impl Network {
 
     /// Lets `seconds` pass.
     pub fn wait(&mut self, seconds: f64) {
-        (0..(seconds / STEP.as_secs_f64()).round() as u64).for_each(|_| self.step());
+        (0..(seconds / self.step.as_secs_f64()).round() as u64).for_each(|_| self.step());
     }
 
     /// Lets time pass until `done`, and gives the seconds that took. It panics after `limit` of them.
@@ -207,9 +239,9 @@ impl Network {
         self.server.races().next().map(|race| race.tick().0)
     }
 
-    /// Lets one [`STEP`] pass.
+    /// Lets one step of time pass.
     pub fn step(&mut self) {
-        self.elapsed += STEP;
+        self.elapsed += self.step;
         if !self.server_stalled {
             self.run_server();
         }
@@ -270,7 +302,15 @@ impl Network {
         if let Packet::Datagram(bytes) = &packet {
             machine.datagrams = (machine.datagrams.0 + 1, machine.datagrams.1.max(bytes.len()));
         }
-        wire.down.send(self.elapsed, packet, machine.weather, &mut self.random);
+        if let Packet::Datagram(bytes) | Packet::Message(bytes) = &packet {
+            machine.bytes_down += bytes.len();
+        }
+        wire.down.send(
+            self.elapsed,
+            packet.tampered(&mut self.tamper),
+            machine.weather,
+            &mut self.random,
+        );
     }
 
     fn run_machine(&mut self, index: usize) {
@@ -316,7 +356,12 @@ impl Network {
                 session::Output::Event(_) => continue,
             };
             if let Some(wire) = peer.and_then(|peer| self.wires.get_mut(&peer)) {
-                wire.up.send(self.elapsed, packet, *weather, &mut self.random);
+                wire.up.send(
+                    self.elapsed,
+                    packet.tampered(&mut self.tamper),
+                    *weather,
+                    &mut self.random,
+                );
             }
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use latehome_shared::random::Random;
 use tokio::net::UdpSocket;
@@ -25,6 +26,26 @@ struct State {
     /// For each client, the socket from which the server sees it, and the task that reads that.
     outlets: BTreeMap<SocketAddr, (Arc<UdpSocket>, JoinSet<()>)>,
     bytes_down: u64,
+    narrows: Option<Narrows>,
+}
+
+/// A slow stretch of the way down, with a short queue before it.
+struct Narrows {
+    bytes_a_second: u32,
+    /// When it will have passed all that is in its queue.
+    free_at: Instant,
+}
+
+impl Narrows {
+    const LONGEST_QUEUE: Duration = Duration::from_millis(200);
+
+    /// How long a packet takes to get through, unless the queue is full.
+    fn admit(&mut self, bytes: u64) -> Option<Duration> {
+        let now = Instant::now();
+        let queue = self.free_at.saturating_duration_since(now);
+        let wait = queue + Duration::from_secs(bytes) / self.bytes_a_second;
+        (queue < Self::LONGEST_QUEUE).then(|| self.free_at = now + wait).and(Some(wait))
+    }
 }
 
 /// IPv4's header and UDP's.
@@ -38,6 +59,7 @@ impl Relay {
             random: Random::new(seed),
             outlets: BTreeMap::new(),
             bytes_down: 0,
+            narrows: None,
         }));
         let runtime = latehome::platform::native::link::runtime().unwrap();
         let front = runtime.block_on(async { socket() });
@@ -58,6 +80,12 @@ impl Relay {
     /// Changes the weather, both ways.
     pub fn set_weather(&self, weather: Weather) {
         self.state.lock().unwrap().weather = weather;
+    }
+
+    /// Lets only so many bytes a second through from the server.
+    pub fn limit_down(&self, bytes_a_second: u32) {
+        self.state.lock().unwrap().narrows =
+            Some(Narrows { bytes_a_second, free_at: Instant::now() });
     }
 
     /// Gives every client a new address, as the server sees it. The old ones go dead.
@@ -90,7 +118,7 @@ async fn relay(front: Arc<UdpSocket>, server: SocketAddr, shared: Arc<Mutex<Stat
             )
         });
         let outlet = outlet.clone();
-        state.forward(&buffer[..length], &outlet, server);
+        state.forward(&buffer[..length], &outlet, server, Duration::ZERO);
     }
 }
 
@@ -104,16 +132,21 @@ async fn relay_back(
     loop {
         if let Ok(length) = outlet.recv(&mut buffer).await {
             let mut state = shared.lock().unwrap();
-            state.bytes_down += length as u64 + HEADERS;
-            state.forward(&buffer[..length], &front, client);
+            let bytes = length as u64 + HEADERS;
+            state.bytes_down += bytes;
+            let wait =
+                state.narrows.as_mut().map_or(Some(Duration::ZERO), |narrows| narrows.admit(bytes));
+            if let Some(wait) = wait {
+                state.forward(&buffer[..length], &front, client, wait);
+            }
         }
     }
 }
 
 impl State {
-    fn forward(&mut self, packet: &[u8], from: &Arc<UdpSocket>, to: SocketAddr) {
+    fn forward(&mut self, packet: &[u8], from: &Arc<UdpSocket>, to: SocketAddr, wait: Duration) {
         for delay in self.weather.delays(&mut self.random) {
-            let (packet, from) = (packet.to_vec(), from.clone());
+            let (packet, from, delay) = (packet.to_vec(), from.clone(), delay + wait);
             tokio::spawn(async move {
                 // tokio's timers round up to a millisecond, which is more than a LAN takes.
                 if delay.as_millis() > 0 {

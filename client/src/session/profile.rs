@@ -37,6 +37,8 @@ pub struct Profile {
     pub patience: Duration,
     /// Whether to be ready for every race without being asked.
     pub always_ready: bool,
+    /// Whether its datagrams travel by TCP, where a lost packet holds up those behind it.
+    pub is_over_tcp: bool,
     /// Who flies, if [`Session::steer`] doesn't.
     pub autopilot: Option<PilotMaker>,
 }
@@ -54,6 +56,7 @@ impl Profile {
             design: None,
             patience: PERSONS_PATIENCE,
             always_ready: false,
+            is_over_tcp: false,
             autopilot: None,
         }
     }
@@ -63,6 +66,12 @@ impl Profile {
     pub fn knowing(self, password: Option<String>, code: Option<JoinCode>) -> Self {
         let patience = if code.is_some() { PERSONS_PATIENCE } else { self.patience };
         Self { password, code, patience, ..self }
+    }
+
+    /// The same client in a browser.
+    #[must_use]
+    pub fn over_tcp(self) -> Self {
+        Self { is_over_tcp: true, ..self }
     }
 
     /// A built-in pilot, always ready.

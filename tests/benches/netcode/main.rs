@@ -1,13 +1,18 @@
 //! What the network costs and how it feels, over real QUIC on loopback: the figures in
-//! `docs/network.md`. It reads `/proc`, so it needs Linux.
+//! `docs/figures.md`. It reads `/proc`, so it needs Linux.
 //!
-//! `cargo bench -p latehome-tests --bench netcode -- [feel] [cost] [races] [soak]`
+//! `cargo bench -p latehome-tests --bench netcode -- [feel] [cost] [fights] [joins] [browsers] [races] [soak]`
+//!
+//! `browsers` makes network namespaces, and needs root, `vde-switch` and `vde-wirefilter`.
 
 mod baseline;
+mod browsers;
 mod cost;
 mod feel;
+mod fights;
 mod races;
 mod soak;
+mod swarm;
 
 use std::process::{Command, ExitCode};
 
@@ -16,8 +21,15 @@ use latehome_tests::process::Process;
 use tempfile::TempDir;
 
 type Part = fn(&mut Verdicts, &Programs);
-const PARTS: [(&str, Part); 4] =
-    [("feel", feel::run), ("cost", cost::run), ("races", races::run), ("soak", soak::run)];
+const PARTS: [(&str, Part); 7] = [
+    ("feel", feel::run),
+    ("cost", cost::run),
+    ("fights", fights::run),
+    ("joins", fights::joins),
+    ("browsers", browsers::run),
+    ("races", races::run),
+    ("soak", soak::run),
+];
 
 /// Starts the programs, with a scratch folder for what they keep.
 struct Programs(TempDir);
@@ -47,6 +59,11 @@ impl Programs {
         self.client(env!("CARGO_BIN_EXE_game"), &format!("bot {arguments}"))
     }
 
+    /// Scripted clients: their kind, an address and a count.
+    fn swarm(&self, arguments: &str) -> Process {
+        self.client(&Self::own_path(), arguments)
+    }
+
     /// This program again, to play another role.
     fn own_path() -> String {
         std::env::current_exe().unwrap().to_str().unwrap().to_owned()
@@ -61,7 +78,12 @@ fn main() -> ExitCode {
         ["bare-clients", address, count] => {
             baseline::clients(address.parse().unwrap(), count.parse().unwrap())
         }
-        ["swarm", address, count] => races::swarm(address, count.parse().unwrap()),
+        ["browser-pilots", address] => browsers::pilots(address),
+        [kind @ ("fidgets" | "gunners" | "joiners" | "browsers"), address, count]
+            if address.contains(':') =>
+        {
+            swarm::run(kind, address, count.parse().unwrap())
+        }
         chosen => {
             assert!(
                 chosen.iter().all(|name| PARTS.iter().any(|part| part.0 == *name)),

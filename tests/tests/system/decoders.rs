@@ -4,7 +4,7 @@
 use latehome_formats::read_replay;
 use latehome_net::names;
 use latehome_shared::codec;
-use latehome_tests::hostile;
+use latehome_tests::{conversation, hostile};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -55,7 +55,16 @@ fn the_honest_samples_are_accepted_so_that_mutants_get_far() {
     assert!(
         hostile::drawing(&drawing()) && hostile::picture(&picture()) && hostile::replay(&brawl())
     );
-    hostile::messages(&hostile::conversation());
+    assert!(conversation::tampered(&[0]) && conversation::tampered(&[1]));
+}
+
+#[test]
+fn tampering_reaches_the_handshake_of_a_lobby_and_of_a_tournament() {
+    // Cut the first message to nothing.
+    assert!(
+        !conversation::tampered(&[0, 4, 0, 0, 0, 0])
+            && !conversation::tampered(&[1, 4, 0, 0, 0, 0])
+    );
 }
 
 proptest! {
@@ -69,11 +78,6 @@ proptest! {
     #[test]
     fn no_replay_causes_a_panic_or_a_nan(bytes in mutated(replay_body())) {
         hostile::replay(&bytes);
-    }
-
-    #[test]
-    fn no_message_or_datagram_panics_either_side(bytes in mutated(hostile::conversation())) {
-        hostile::messages(&bytes);
     }
 
     #[test]
@@ -99,5 +103,16 @@ proptest! {
         hostile::drawing(&svg);
         hostile::picture(&png);
         hostile::replay(&replay);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(600))]
+
+    #[test]
+    fn no_message_or_datagram_panics_either_side(
+        bytes in prop::collection::vec(any::<u8>(), 1..=1 + 6 * conversation::EDIT_BYTES),
+    ) {
+        conversation::tampered(&bytes);
     }
 }

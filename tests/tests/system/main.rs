@@ -3,6 +3,7 @@
 mod bots;
 #[cfg(target_os = "linux")]
 mod browser;
+mod budget;
 mod commands;
 mod courses;
 mod cups;
@@ -28,12 +29,14 @@ mod scenes;
 mod scoreboard;
 #[cfg(target_os = "linux")]
 mod screen;
+mod serving;
 mod ships;
 mod terrain;
 mod tournament_files;
 mod tournament_host;
 mod tournament_record;
 mod tournaments;
+mod web_sockets;
 #[cfg(target_os = "linux")]
 mod window;
 

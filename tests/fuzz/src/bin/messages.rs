@@ -1,6 +1,6 @@
-//! Messages and datagrams, to a server and a client in a race.
+//! Conversations in a lobby and in a tournament, with some packets tampered with.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    latehome_tests::hostile::messages(bytes);
+    latehome_tests::conversation::tampered(bytes);
 });
