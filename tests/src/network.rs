@@ -283,9 +283,9 @@ impl Network {
                     }
                 }
                 Output::BuildCourse(order) => self.server.handle_course(order.build()),
-                Output::Archive(race, replay) => {
-                    self.replays.push(*replay);
-                    self.server.handle_archived(now, race);
+                Output::Archive(id, race) => {
+                    self.replays.push(race.replay);
+                    self.server.handle_archived(now, id);
                 }
                 Output::Flown(race) => {
                     self.replays.push(race.replay);
@@ -349,7 +349,7 @@ impl Network {
                     self.wires.insert(*peer.insert(Peer(self.peers_so_far)), wire);
                     continue;
                 }
-                session::Output::Event(session::Event::Results(_, standings)) => {
+                session::Output::Event(session::Event::Results(_, standings, _)) => {
                     results.push(standings);
                     continue;
                 }

@@ -1,5 +1,6 @@
 //! What a session tells whoever runs it.
 
+use latehome_formats::report::Faults;
 use latehome_net::wire::Welcome;
 use latehome_shared::map::Map;
 use latehome_shared::race::Standing;
@@ -11,6 +12,6 @@ pub enum Event {
     Welcomed(Welcome),
     /// The connection failed, and the session is trying for another.
     Reconnecting,
-    /// A race ended.
-    Results(Box<Map>, Vec<Standing>),
+    /// A race ended, perhaps with some bots retired.
+    Results(Box<Map>, Vec<Standing>, Faults),
 }

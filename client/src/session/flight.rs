@@ -15,10 +15,12 @@ use latehome_shared::time::{TICK, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
 use super::clock::{MARGIN, RaceClock};
-use super::{OwnShip, PilotMaker};
+use super::{OwnShip, Profile};
 
 /// Extra ticks in hand for a program at the controls, which thinks in bursts.
 const AUTOPILOT_MARGIN: f64 = 5.0;
+/// The same over TCP, where an input waits for a lost packet to be sent again.
+const TCP_MARGIN: f64 = 2.5;
 
 /// The client flies at most this many ticks past the last snapshot, and then waits. So it never has
 /// to go back, whatever happens to the server's clock.
@@ -47,6 +49,9 @@ pub struct Flight {
     arrivals: Vec<Option<Outcome>>,
     cutoff: Option<Tick>,
     results: Option<Vec<Standing>>,
+    /// How many ticks early its inputs should reach the server.
+    margin: f64,
+    has_reported_fault: bool,
     /// It starts with the first snapshot.
     timing: Option<Timing>,
     /// When each datagram was sent, by its serial, until it is echoed.
@@ -61,6 +66,13 @@ pub struct Flight {
     last_late: Option<Timestamp>,
     ping: Option<Duration>,
     loss: f64,
+}
+
+fn margin(profile: &Profile) -> f64 {
+    let extra = |applies: bool, ticks: f64| if applies { ticks } else { 0.0 };
+    MARGIN
+        + extra(profile.autopilot.is_some(), AUTOPILOT_MARGIN)
+        + extra(profile.is_over_tcp, TCP_MARGIN)
 }
 
 /// The rivals that `own` may soon bump into.
@@ -87,7 +99,7 @@ impl Flight {
         now: Timestamp,
         course: Arc<Course>,
         briefing: Briefing,
-        autopilot: Option<&PilotMaker>,
+        profile: &Profile,
     ) -> Option<Self> {
         let Briefing { race, entrants, lineup, liveries, you, occasion, .. } = briefing;
         if !(1..=MOST_SHIPS).contains(&entrants.len()) || liveries.len() != entrants.len() {
@@ -97,7 +109,8 @@ impl Flight {
         let own_ship = match you {
             Some(id) => {
                 let name = &entrants.get(id.index())?.name;
-                Some(OwnShip::new(id, &fleet, autopilot.map(|make| make(&fleet, name, id))))
+                let autopilot = profile.autopilot.as_ref().map(|make| make(&fleet, name, id));
+                Some(OwnShip::new(id, &fleet, autopilot))
             }
             None => None,
         };
@@ -112,6 +125,8 @@ impl Flight {
             liveries,
             cutoff: None,
             results: None,
+            margin: if you.is_some() { margin(profile) } else { 0.0 },
+            has_reported_fault: false,
             timing: None,
             sent: Box::new([None; 256]),
             serial: 0,
@@ -217,6 +232,12 @@ impl Flight {
         }
     }
 
+    /// Why the program at the controls has been retired. It is given only once.
+    pub(super) fn take_new_fault(&mut self) -> Option<String> {
+        let pilot = self.own_ship.as_mut()?.autopilot().filter(|_| !self.has_reported_fault)?;
+        pilot.fault().inspect(|_| self.has_reported_fault = true)
+    }
+
     pub(super) fn finish(&mut self, results: Vec<Standing>) {
         if let Some(pilot) = self.own_ship.as_mut().and_then(OwnShip::autopilot) {
             pilot.finish(&results);
@@ -229,13 +250,8 @@ impl Flight {
             return;
         }
         let (tick, clock) = (snapshot.tick(), f64::from(snapshot.clock));
-        let margin = match &self.own_ship {
-            Some(own_ship) if own_ship.has_autopilot() => MARGIN + AUTOPILOT_MARGIN,
-            Some(_) => MARGIN,
-            None => 0.0,
-        };
         let timing = self.timing.get_or_insert_with(|| Timing {
-            clock: RaceClock::new(now, clock, margin),
+            clock: RaceClock::new(now, clock, self.margin),
             latest: i32::MIN,
             reading: clock,
         });

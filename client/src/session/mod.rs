@@ -329,6 +329,9 @@ impl Session {
     pub fn handle_timeout(&mut self, now: Timestamp) {
         let overslept = now > std::mem::replace(&mut self.last_timeout, now) + QUIET;
         let inputs = self.flight.as_mut().and_then(|flight| flight.advance(now));
+        if let Some(why) = self.flight.as_mut().and_then(Flight::take_new_fault) {
+            self.say(&ToServer::Retired(why));
+        }
         match &mut self.stage {
             // The silence may have been the client's own.
             Stage::Inside { heard, .. } if overslept => *heard = now,
@@ -405,13 +408,18 @@ impl Session {
             ToClient::Arrived(arrivals, cutoff) => {
                 self.flight.as_mut()?.handle_arrivals(&arrivals, cutoff)
             }
-            ToClient::Results(mut results) => {
+            ToClient::Results(mut results, mut faults) => {
+                faults.values_mut().for_each(|why| *why = names::printable(why));
                 results.iter_mut().for_each(|line| line.name = names::printable(&line.name));
                 self.asked_to_warm_up = false;
                 // Someone who came in as the race ended was never briefed on it.
                 if let Some(flight) = &mut self.flight {
                     let map = Box::new(flight.course().map().clone());
-                    self.outputs.push_back(Output::Event(Event::Results(map, results.clone())));
+                    self.outputs.push_back(Output::Event(Event::Results(
+                        map,
+                        results.clone(),
+                        faults,
+                    )));
                     flight.finish(results);
                 }
             }
@@ -434,7 +442,7 @@ impl Session {
     fn begin(&mut self, now: Timestamp, briefing: Briefing) -> Option<()> {
         let check = terrain::check_for(briefing.occasion);
         let course = self.course_for(briefing.map.clone(), check)?;
-        let flight = Flight::new(now, course, briefing, self.profile.autopilot.as_ref())?;
+        let flight = Flight::new(now, course, briefing, &self.profile)?;
         if flight.own_ship().is_some() && flight.occasion() != Occasion::WarmUp {
             self.set_ready(self.profile.always_ready);
         }

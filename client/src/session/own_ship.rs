@@ -74,10 +74,6 @@ impl OwnShip {
         self.shots.iter().copied()
     }
 
-    pub(super) fn has_autopilot(&self) -> bool {
-        self.autopilot.is_some()
-    }
-
     pub(super) fn autopilot(&mut self) -> Option<&mut Box<dyn Pilot>> {
         self.autopilot.as_mut()
     }

@@ -64,24 +64,19 @@ impl Serve {
                         &JsonEvent::Started { seed: map.seed, map: &map.name, pilots: &pilots },
                     );
                 }
-                Notice::Finished(replay, Some(Err(error))) => {
+                Notice::Finished(race, Some(Err(error))) => {
                     unsaved += 1;
-                    let table = Results::table(&replay.results, &Default::default());
+                    let table = Results::table(&race.replay.results, &race.faults);
                     error!(
                         "a replay is lost, so these results were never announced. {error}\n{table}"
                     );
                 }
-                Notice::Finished(replay, saved) => {
+                Notice::Finished(race, saved) => {
                     let path = saved.and_then(Result::ok);
-                    let (map, standings) = (&replay.map, &replay.results);
+                    let (map, standings) = (&race.replay.map, &race.replay.results);
                     publish(
-                        Results {
-                            map,
-                            standings,
-                            faults: &Default::default(),
-                            replay: path.as_deref(),
-                        }
-                        .render(json),
+                        Results { map, standings, faults: &race.faults, replay: path.as_deref() }
+                            .render(json),
                     );
                 }
             }

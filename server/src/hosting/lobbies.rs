@@ -124,7 +124,7 @@ impl HostMode for Lobbies {
             ToServer::WarmUp => lobby.warm_up(peer, outbox),
             ToServer::Chat(words) => lobby.chat(peer, &words, outbox),
             ToServer::Command(command) => self.command(peer, command, outbox),
-            ToServer::Join(_) | ToServer::Answer(..) => {}
+            ToServer::Join(_) | ToServer::Answer(..) | ToServer::Retired(_) => {}
         }
     }
 

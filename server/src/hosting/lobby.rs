@@ -12,7 +12,7 @@ use latehome_net::wire::{
 use latehome_shared::craft::Design;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
-use latehome_shared::race::{Race, ShipId, Standing};
+use latehome_shared::race::{Race, ShipId};
 
 use super::Settings;
 use super::cup_progress::CupProgress;
@@ -54,7 +54,7 @@ enum Phase {
     Waiting(StartTimer),
     Racing(Box<LiveRace>),
     /// The race is over, and its results wait until its replay is safe.
-    Archiving(RaceId, Vec<Standing>),
+    Archiving(RaceId, Box<ToClient>),
 }
 
 impl Lobby {
@@ -313,11 +313,12 @@ impl Lobby {
 
     fn finish(&mut self, now: Timestamp, outbox: &mut Outbox) {
         if let Phase::Racing(live) = self.wait(now) {
-            let (id, replay) = (live.id(), live.finish(outbox).replay);
-            self.cup_progress.score(&replay.results, &mut self.members);
+            let (id, race) = (live.id(), live.finish(outbox));
+            self.cup_progress.score(&race.replay.results, &mut self.members);
             self.save_cup(outbox);
-            self.phase = Phase::Archiving(id, replay.results.clone());
-            outbox.push(Output::Archive(id, Box::new(replay)));
+            let results = ToClient::Results(race.replay.results.clone(), race.faults.clone());
+            self.phase = Phase::Archiving(id, Box::new(results));
+            outbox.push(Output::Archive(id, Box::new(race)));
         }
     }
 
@@ -343,7 +344,7 @@ impl Lobby {
             self.members.release_ships();
             // The new points go first, so that they are there to be shown beside the results.
             self.show(now, outbox);
-            outbox.broadcast(self.members.peers(), &ToClient::Results(results));
+            outbox.broadcast(self.members.peers(), &results);
             return true;
         }
         false

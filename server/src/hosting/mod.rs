@@ -34,6 +34,7 @@ pub(crate) use bot_orders::{BotTask, Decision, Decisions};
 pub use command::{Bulletins, Conduct, FlownRace, HostCommand, RaceSpec, Ticket};
 pub use cup::{SavedCup, points};
 pub use handshake::MOST_HANDSHAKES;
+pub use live_race::FinishedRace;
 pub use next_course::{BuiltCourse, CourseOrder};
 pub use outbox::{Event, LinkReport, Output, Peer};
 pub use server::Server;

@@ -8,11 +8,11 @@ use bytes::Bytes;
 use latehome_net::wire::{Down, Farewell, RaceId, ToClient};
 use latehome_shared::codec;
 use latehome_shared::map::Course;
-use latehome_shared::replay::Replay;
 
 use super::bot_orders::BotOrder;
 use super::command::FlownRace;
 use super::cup::SavedCup;
+use super::live_race::FinishedRace;
 use super::next_course::CourseOrder;
 
 /// One connection. The shell numbers them, and never uses a number twice.
@@ -46,7 +46,7 @@ pub enum Output {
     BuildCourse(CourseOrder),
     /// Store this finished race, then call [`super::Server::handle_archived`]. Until then nobody
     /// is told the results.
-    Archive(RaceId, Box<Replay>),
+    Archive(RaceId, Box<FinishedRace>),
     /// Store this in place of the last, and before any later [`Output::Archive`].
     SaveCup(Box<SavedCup>),
     /// Give this race of a tournament to its director, who will have it announced once it is stored.

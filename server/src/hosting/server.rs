@@ -199,6 +199,11 @@ impl Server {
                     self.dismiss(now, peer, Farewell::Nonsense);
                 }
                 Ok(ToServer::Chat(_)) if !connection.remarks.spend(now) => {}
+                Ok(ToServer::Retired(why)) => {
+                    if let Some(live) = self.mode.live_race_of(peer) {
+                        live.handle_retirement(peer, &why);
+                    }
+                }
                 Ok(message) => {
                     self.mode.handle_message(now, peer, message, &mut self.outbox);
                     self.evict(now);

@@ -11,12 +11,12 @@ use latehome_net::discovery::Listing;
 use latehome_net::wire::{Down, Farewell, Join, Occasion, RaceId, Role, ToClient, ToServer, Token};
 use latehome_shared::codec;
 use latehome_shared::livery::Livery;
-use latehome_shared::race::{Race, ShipId, Standing};
+use latehome_shared::race::{Race, ShipId};
 
 use super::command::{Bulletins, Conduct, FlownRace, HostCommand, RaceSpec, Ticket};
 use super::handshake::Demand;
 use super::host_mode::{HostMode, Newcomer, PULSE_EVERY};
-use super::live_race::{Finished, LiveRace, Racers};
+use super::live_race::{FinishedRace, LiveRace, Racers};
 use super::members::Parting;
 use super::outbox::{Event, Outbox, Output, Peer};
 
@@ -72,8 +72,8 @@ struct Guest {
 enum RaceState {
     /// With the seat and the conduct of each person, in the order of their ships.
     Flying(Box<LiveRace>, Vec<(u32, Conduct)>),
-    /// Its results wait until they are safe.
-    Storing(Vec<Standing>),
+    /// The message with its results waits until they are safe.
+    Storing(Bytes),
     /// With the message that says how.
     Ended(Bytes),
 }
@@ -130,7 +130,7 @@ impl TournamentHost {
     }
 
     /// Ends a race that is still flying, and gives what came of it.
-    fn stop(&mut self, id: RaceId, outbox: &mut Outbox) -> Option<Output> {
+    fn stop(&mut self, id: RaceId, outbox: &mut Outbox) -> Option<FlownRace> {
         let abandoned = RaceState::Ended(codec::encode(&ToClient::Abandoned).into());
         let race = std::mem::replace(self.races.get_mut(&id)?, abandoned);
         let RaceState::Flying(live, pilots) = race else { return None };
@@ -139,8 +139,8 @@ impl TournamentHost {
             (name, Conduct { late_inputs: live.late_inputs(ship), ..conduct })
         });
         let conduct = conduct.collect();
-        let Finished { replay, faults } = live.finish(outbox);
-        Some(Output::Flown(Box::new(FlownRace { id, replay, conduct, faults })))
+        let FinishedRace { replay, faults } = live.finish(outbox);
+        Some(FlownRace { id, replay, conduct, faults })
     }
 
     fn flying(&self) -> impl Iterator<Item = &LiveRace> {
@@ -277,11 +277,11 @@ impl HostMode for TournamentHost {
             }
         }
         let over = self.flying().filter(|live| live.race().is_over());
-        for (id, results) in Vec::from_iter(over.map(|live| (live.id(), live.race().standings()))) {
-            if let Some(flown) = self.stop(id, outbox) {
-                outbox.push(flown);
-            }
-            self.races.insert(id, RaceState::Storing(results));
+        for id in Vec::from_iter(over.map(LiveRace::id)) {
+            let Some(flown) = self.stop(id, outbox) else { continue };
+            let results = ToClient::Results(flown.replay.results.clone(), flown.faults.clone());
+            self.races.insert(id, RaceState::Storing(codec::encode(&results).into()));
+            outbox.push(Output::Flown(Box::new(flown)));
         }
         self.update_some_guests(now, outbox);
     }
@@ -303,8 +303,7 @@ impl HostMode for TournamentHost {
         if let Some(race) = self.races.get_mut(&id)
             && let RaceState::Storing(results) = race
         {
-            *race =
-                RaceState::Ended(codec::encode(&ToClient::Results(std::mem::take(results))).into());
+            *race = RaceState::Ended(results.clone());
             self.update_some_guests(now, outbox);
         }
         false

@@ -1,24 +1,24 @@
 //! Saving a lobby's replays and its cup. What can't be saved is kept and tried again, and a race's
 //! results wait for that.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use latehome_formats::{FileError, ReplayFolder, disk, to_toml};
 use latehome_net::wire::RaceId;
-use latehome_shared::replay::Replay;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::Notice;
 use super::tick_loop::Errand;
-use crate::hosting::SavedCup;
+use crate::hosting::{FinishedRace, SavedCup};
 
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 /// Work for the disk.
 pub(super) enum Filing {
-    Replay(RaceId, Box<Replay>),
+    Replay(RaceId, Box<FinishedRace>),
     Cup(Box<SavedCup>),
 }
 
@@ -38,7 +38,7 @@ pub(super) struct Listeners {
 impl Archive {
     /// Saves each filing in turn, until their sender is dropped. Each then gets one last try.
     pub(super) fn run(mut self, filings: &Receiver<Filing>, listeners: &Listeners) {
-        let mut waiting = std::collections::VecDeque::new();
+        let mut waiting = VecDeque::new();
         while let Some(filing) = waiting.pop_front().or_else(|| filings.recv().ok()) {
             let mut saved = self.save(&filing);
             if let Err(error) = &saved {
@@ -60,7 +60,7 @@ impl Archive {
     /// Gives the path of a replay that has been saved.
     fn save(&mut self, filing: &Filing) -> Result<Option<PathBuf>, FileError> {
         match (filing, &mut self.replays, &self.cup_file) {
-            (Filing::Replay(_, replay), Some(folder), _) => folder.save(replay).map(Some),
+            (Filing::Replay(_, race), Some(folder), _) => folder.save(&race.replay).map(Some),
             (Filing::Cup(cup), _, Some(path)) => {
                 disk::replace(path, to_toml(cup).as_bytes()).map(|()| None)
             }
@@ -80,9 +80,9 @@ impl Listeners {
 
     fn tell_of_outcome(&self, filing: Filing, saved: Result<Option<PathBuf>, FileError>) {
         match (filing, saved) {
-            (Filing::Replay(race, replay), saved) => {
-                self.operator.send(Notice::Finished(replay, saved.transpose())).ok();
-                self.server.send(Errand::Archived(race)).ok();
+            (Filing::Replay(id, race), saved) => {
+                self.operator.send(Notice::Finished(race, saved.transpose())).ok();
+                self.server.send(Errand::Archived(id)).ok();
             }
             (Filing::Cup(_), Err(error)) => {
                 let words = format!("the cup couldn't be saved. {error}");

@@ -14,7 +14,6 @@ use latehome_formats::{FileError, ReplayFolder};
 use latehome_net::discovery::{self, Beacon, Listing};
 use latehome_net::web::PAGE_PATH;
 use latehome_net::{Fingerprint, Timestamp};
-use latehome_shared::replay::Replay;
 use latehome_terminal::Failure;
 use quinn::{Endpoint, TokioRuntime};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -28,7 +27,8 @@ use super::web_peer::Browsers;
 use super::workers::Workers;
 use super::{Identity, address_to_share, data_folder, quic_peer, socket};
 use crate::hosting::{
-    Event, FlownRace, HostCommand, MOST_HANDSHAKES, Server, Settings, TOURNAMENT_SPECTATORS, Ticket,
+    Event, FinishedRace, FlownRace, HostCommand, MOST_HANDSHAKES, Server, Settings,
+    TOURNAMENT_SPECTATORS, Ticket,
 };
 use crate::web::{self, Listener, Serving};
 
@@ -98,7 +98,7 @@ pub enum Notice {
     Warning(String),
     /// A lobby's race is over. With a replay folder, this is where it was saved, or why it still
     /// couldn't be when the server closed.
-    Finished(Box<Replay>, Option<Result<PathBuf, FileError>>),
+    Finished(Box<FinishedRace>, Option<Result<PathBuf, FileError>>),
     /// A tournament's race is over, and waits to be stored and announced.
     Flown(Box<FlownRace>),
 }

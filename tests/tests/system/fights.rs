@@ -326,20 +326,50 @@ fn live(map: Map, input: Input) -> Network {
     network
 }
 
+/// What the second pilot sees after watching for `seconds`.
+fn watch(network: &mut Network, seconds: f64) -> Scene {
+    let mut scene = Scene::new(network.machines[1].session.flight().unwrap());
+    for _ in 0..(seconds * 50.0) as u32 {
+        network.wait(0.02);
+        scene.update(network.machines[1].session.flight().unwrap(), network.now());
+    }
+    scene
+}
+
+#[test]
+fn a_client_sees_a_slug_once_and_sees_drops_strike_its_own_ship() {
+    let mut network = live(arena(false, true), Input::COAST);
+    network.machines[0].session.steer(Input::COAST.with_trigger(Some(Weapon::Driver)));
+    let scene = watch(&mut network, 0.7);
+    network.until(1.0, |network| network.tick() == Some(scene.time().0 as u32 + 1));
+    let real = network.server.races().next().unwrap().barrage().shots[0];
+    let [seen] = scene.barrage.shots[..] else { panic!("{:?}", scene.barrage.shots) };
+    assert!(seen.born == real.born && (seen.position - real.position).length() < 0.5);
+
+    let mut network = live(arena(false, true), aiming(UP).with_trigger(Some(Weapon::Beam)));
+    let scene = watch(&mut network, 1.4);
+    assert!(scene.barrage.strikes.iter().filter(|strike| strike.target == ShipId(1)).count() > 5);
+}
+
 #[test]
 fn a_client_predicts_its_own_fire_exactly_and_others_see_the_shots_where_they_are() {
     let mut network = live(arena(false, true), aiming(DOWN).with_trigger(Some(Weapon::Beam)));
-    network.wait(2.0);
+    let scene = watch(&mut network, 2.0);
     assert_eq!(
         network.machines[0].session.flight().unwrap().own_ship().unwrap().corrections(),
         Vec2::ZERO
     );
-    let flight = network.machines[1].session.flight().unwrap();
-    let (mut scene, tick) = (Scene::new(flight), flight.reading().unwrap() as u32 + 1);
-    scene.update(flight, network.now());
+    let tick = scene.time().0 as u32 + 1;
     network.until(1.0, |network| network.tick() == Some(tick));
     let truth = &network.server.races().next().unwrap().barrage().shots;
-    assert!(scene.barrage.shots.len() > 15 && truth.starts_with(&scene.barrage.shots));
+    assert_eq!(scene.barrage.shots.len(), truth.len());
+    for (seen, real) in std::iter::zip(&scene.barrage.shots, truth) {
+        // A rival's heading is sent to within 0.7 degrees, which is 5.5 px at the end of a drop's life.
+        assert!(
+            seen.born == real.born && (seen.position - real.position).length() < 6.0,
+            "{seen:?} {real:?}"
+        );
+    }
 }
 
 #[test]

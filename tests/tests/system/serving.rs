@@ -68,3 +68,14 @@ fn the_invitation_names_the_real_network_unless_the_host_picks_another() {
         assert_eq!(invitation.as_str().unwrap().split('#').next(), Some(expected), "{routing}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_joined_bot_whose_program_dies_has_a_fault_in_everyones_results() {
+    let desk = Desk::with_map(&dash(300.0));
+    let (server, address) = desk.serve("--players 1 --races 1");
+    let bot = desk.bot(&address, "--command true");
+    let results = server.event("results")["results"].take();
+    assert!(results[0]["fault"].as_str().unwrap().contains("it exited"), "{results}");
+    assert_eq!(bot.finish().json()[0]["results"], results);
+}

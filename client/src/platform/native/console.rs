@@ -11,8 +11,7 @@ pub(crate) fn report(event: Event, json: bool) {
     match event {
         Event::Welcomed(welcome) => info!("Joined {} as {}", welcome.server, welcome.name),
         Event::Reconnecting => info!("The server has gone quiet. Reconnecting"),
-        Event::Results(map, standings) => {
-            let faults = &Default::default();
+        Event::Results(map, standings, ref faults) => {
             let results = Results { map: &map, standings: &standings, faults, replay: None };
             print(results.render(json)).ok();
         }

@@ -1,5 +1,7 @@
 //! What travels on the reliable stream.
 
+use std::collections::BTreeMap;
+
 use bincode::{Decode, Encode};
 use latehome_shared::craft::Design;
 use latehome_shared::livery::Livery;
@@ -40,6 +42,8 @@ pub enum ToServer {
     WarmUp,
     /// Says something to the lobby.
     Chat(String),
+    /// Says why the program at the controls has been retired from this race.
+    Retired(String),
     /// Runs the lobby. It is ignored unless it is from the host.
     Command(Command),
 }
@@ -91,8 +95,8 @@ pub enum ToClient {
     Race(Box<Briefing>),
     /// Ships that have reached Earth, and the tick at which the race now ends, if that is set.
     Arrived(Vec<Arrival>, Option<Tick>),
-    /// The race is over.
-    Results(Vec<Standing>),
+    /// The race is over. With the results comes why each bot that was retired was, by name.
+    Results(Vec<Standing>, BTreeMap<String, String>),
     /// The race has been called off, and will be flown again.
     Abandoned,
     /// The last message.

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use latehome_bots::Driver;
-use latehome_formats::report::Faults;
 use latehome_net::wire::RaceId;
 use latehome_shared::race::{Race, ShipId};
 use latehome_shared::sighting::Sighting;
@@ -24,8 +23,6 @@ const HURRIED_LEAD: u32 = 10 * TICKS_PER_SECOND;
 pub(super) struct Bots {
     race: RaceId,
     groups: Vec<Group>,
-    /// Why each bot that has been retired was.
-    faults: Faults,
 }
 
 #[derive(Debug)]
@@ -60,7 +57,7 @@ impl Bots {
         let (built_in, programs): (Vec<_>, _) =
             drivers.into_iter().partition(|(_, driver)| matches!(driver, Driver::BuiltIn(_)));
         let groups = [built_in].into_iter().chain(programs.into_iter().map(|bot| vec![bot]));
-        let mut started = Self { race: id, groups: Vec::new(), faults: Faults::new() };
+        let mut started = Self { race: id, groups: Vec::new() };
         for (number, bots) in groups.filter(|bots| !bots.is_empty()).enumerate() {
             let ships = bots.iter().map(|&(ship, _)| ship).collect();
             started.groups.push(Group { ships, state: GroupState::Idle });
@@ -102,31 +99,29 @@ impl Bots {
         }
     }
 
-    /// Takes a group's inputs, or passes on why the server couldn't fly it.
+    /// Takes a group's inputs and gives any faults, or passes on why the server couldn't fly it.
     pub(super) fn handle_report(
         &mut self,
         report: BotReport,
         buffers: &mut [InputBuffer],
-        race: &Race,
-    ) -> Result<(), String> {
+        now: Tick,
+    ) -> Result<Vec<(ShipId, String)>, String> {
         let group = &mut self.groups[report.group.number];
         let decisions = report.outcome.inspect_err(|_| group.state = GroupState::Failed)?;
+        let mut faults = Vec::new();
         for (&ship, decision) in group.ships.iter().zip(decisions.bots) {
-            buffers[ship.index()].receive(race.tick(), decisions.until, decision.changes);
-            self.faults.extend(
-                decision.fault.map(|fault| (race.entrants()[ship.index()].name.clone(), fault)),
-            );
+            buffers[ship.index()].receive(now, decisions.until, decision.changes);
+            faults.extend(decision.fault.map(|fault| (ship, fault)));
         }
         group.state = GroupState::Idle;
-        Ok(())
+        Ok(faults)
     }
 
-    /// Tells the bots how `race` ended, and gives their faults.
-    pub(super) fn finish(self, race: &Race, outbox: &mut Outbox) -> Faults {
+    /// Tells the bots how `race` ended.
+    pub(super) fn finish(self, race: &Race, outbox: &mut Outbox) {
         for number in 0..self.groups.len() {
             outbox.push(order(self.race, number, BotTask::Finish(race.standings())));
         }
-        self.faults
     }
 }
 

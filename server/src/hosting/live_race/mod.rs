@@ -17,6 +17,7 @@ use bytes::Bytes;
 use input_buffer::InputBuffer;
 use latehome_bots::Driver;
 use latehome_formats::report::Faults;
+use latehome_net::names;
 use latehome_net::wire::{Arrival, Briefing, Inputs, Occasion, RaceId, ToClient};
 use latehome_shared::codec;
 use latehome_shared::flight::{Input, Status};
@@ -31,6 +32,9 @@ use super::bot_orders::BotReport;
 use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
 
 const COUNTDOWN: i32 = 3 * TICKS_PER_SECOND as i32;
+
+/// The most characters that are kept of why a bot was retired.
+const LONGEST_FAULT: usize = 300;
 
 /// Once no person has been flying for this many ticks, the rest of the race is flown at speed.
 const HURRY_AFTER: u32 = 2 * TICKS_PER_SECOND;
@@ -52,6 +56,7 @@ pub(super) struct LiveRace {
     /// It is encoded once: it is the same for all of them, and terrain can make it large.
     watchers_briefing: OnceCell<Bytes>,
     bots: Bots,
+    faults: Faults,
     /// Ticks since anyone but a filler was flying.
     unattended: u32,
 }
@@ -68,10 +73,12 @@ pub(super) struct Racers {
 }
 
 /// What is left of a race that has ended.
-pub(super) struct Finished {
-    pub(super) replay: Replay,
+#[derive(Debug)]
+pub struct FinishedRace {
+    /// All that happened in it.
+    pub replay: Replay,
     /// Why each bot that was retired was.
-    pub(super) faults: Faults,
+    pub faults: Faults,
 }
 
 impl LiveRace {
@@ -104,6 +111,7 @@ impl LiveRace {
             audience: Audience::new(id, ships),
             watchers_briefing: OnceCell::new(),
             bots: Bots::start(id, &race, drivers, logs.as_ref(), outbox),
+            faults: Faults::new(),
             unattended: 0,
             recording: Recording::new(race),
         }
@@ -205,7 +213,25 @@ impl LiveRace {
 
     /// Takes some bots' inputs, or passes on why the server couldn't fly them. They then coast.
     pub(super) fn handle_bot_report(&mut self, report: BotReport) -> Result<(), String> {
-        self.bots.handle_report(report, &mut self.buffers, self.recording.race())
+        let now = self.race().tick();
+        for (ship, why) in self.bots.handle_report(report, &mut self.buffers, now)? {
+            self.note_fault(ship, &why);
+        }
+        Ok(())
+    }
+
+    /// A client says that the program flying its ship has been retired.
+    pub(super) fn handle_retirement(&mut self, peer: Peer, why: &str) {
+        if let Some(ship) = self.audience.viewer(peer).and_then(|viewer| viewer.ship) {
+            self.note_fault(ship, why);
+        }
+    }
+
+    fn note_fault(&mut self, ship: ShipId, why: &str) {
+        let name = self.race().entrants()[ship.index()].name.clone();
+        self.faults
+            .entry(name)
+            .or_insert_with(|| names::printable(why).chars().take(LONGEST_FAULT).collect());
     }
 
     /// One tick of real time. `is_expected` says whether a ship's pilot is here or may yet be back.
@@ -285,9 +311,9 @@ impl LiveRace {
         self.audience.send_snapshots(clock, race, sightings, &self.buffers, outbox);
     }
 
-    pub(super) fn finish(self, outbox: &mut Outbox) -> Finished {
-        let faults = self.bots.finish(self.recording.race(), outbox);
-        Finished { replay: self.recording.finish(), faults }
+    pub(super) fn finish(self, outbox: &mut Outbox) -> FinishedRace {
+        self.bots.finish(self.recording.race(), outbox);
+        FinishedRace { replay: self.recording.finish(), faults: self.faults }
     }
 }
 
