@@ -63,6 +63,11 @@ pub(crate) fn create(path: &Path, bytes: &[u8], readers: Readers) -> Result<bool
     created.map_err(|error| unwritable(path, &error))
 }
 
+/// Writes a file unless it is already there, and says whether it did.
+pub fn create_new(path: &Path, bytes: &[u8]) -> Result<bool, FileError> {
+    create(path, bytes, Readers::Anyone)
+}
+
 /// Writes a file that only its owner can read, unless it is already there.
 pub fn create_secret(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     create(path, bytes, Readers::Owner).map(drop)

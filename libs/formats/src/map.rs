@@ -1,5 +1,6 @@
 //! Map files, and the maps that are built in.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -7,7 +8,7 @@ use latehome_shared::map::{Course, FORMAT, Map, MapError};
 use latehome_shared::terrain::{MOST_TERRAINS, Terrain, Triangle};
 use serde::Deserialize;
 
-use crate::{FileError, TomlFile, beside, disk, svg};
+use crate::{FileError, TomlFile, beside, disk, svg, toml_file};
 
 /// A map that comes with the game.
 #[derive(Clone, Copy, Debug)]
@@ -87,6 +88,19 @@ pub fn load(path: &Path, check: Check) -> Result<Course, FileError> {
             ))
         }
     }
+}
+
+/// As [`load`], and also gives all that was read: each drawing, and then the map file. For a built-in
+/// map that is nothing. Tournaments store a hash of these bytes, so their order never changes.
+pub fn load_with_bytes(path: &Path, check: Check) -> Result<(Course, Vec<u8>), FileError> {
+    if !path.is_file() {
+        return load(path, check).map(|course| (course, Vec::new()));
+    }
+    let (text, drawings) = (disk::read(path, toml_file::LARGEST)?, RefCell::new(Vec::new()));
+    let course = parse_with(&TomlFile::from_bytes(path, &text)?, check, |path| {
+        disk::read_named(path, svg::LARGEST).inspect(|bytes| drawings.borrow_mut().extend(bytes))
+    })?;
+    Ok((course, [drawings.into_inner(), text].concat()))
 }
 
 /// The map file at `path`, and as far as can be told, the drawings that it names.

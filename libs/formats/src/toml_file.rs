@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::{FileError, disk, text};
 
-const LARGEST: u64 = 16 << 20;
+pub(crate) const LARGEST: u64 = 16 << 20;
 
 /// The text of a TOML file, and where it came from.
 #[derive(Clone, Debug)]
