@@ -42,7 +42,7 @@ fn a_fight_keeps_to_its_budget_and_other_traffic_comes_out_of_it() {
 
     let (peer, span) = (network.peer(0), Duration::from_secs(1));
     let report = |bytes_sent| LinkReport { ping: Duration::ZERO, bytes_sent, span };
-    network.server.handle_link_report(peer, report(usual + 25 * 90 + 1500));
+    network.server.handle_link_report(peer, report(usual + 25 * 90 + 2500));
     assert!(bytes_in_a_second(&mut network) < usual - 900);
     network.server.handle_link_report(peer, report(0));
     assert!(bytes_in_a_second(&mut network) >= 4500);

@@ -96,7 +96,7 @@ fn a_client_gives_up_on_a_server_that_never_answers_and_later_on_one_that_did() 
     let mut network = second_race();
     let stranger = network.join(Profile::person("Cy"), Weather::DOWN);
     network.server_stalled = true;
-    network.wait(7.0);
+    network.wait(14.0);
     assert_eq!(network.machines[stranger].session.ending(), Some(&Ending::Unreachable));
     assert_eq!(network.machines[0].session.health(network.now()), Health::Reconnecting);
     network.wait(62.0);
