@@ -10,6 +10,8 @@ use bincode::enc::write::SizeWriter;
 use bincode::error::DecodeError;
 use bincode::{Decode, Encode};
 
+use crate::limits;
+
 /// Why some bytes are not a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Malformed {
@@ -25,6 +27,9 @@ pub enum Malformed {
     /// A field holds something that it can't.
     #[error("it holds an impossible value")]
     Invalid,
+    /// It holds a kind of thing that this version doesn't have.
+    #[error("it holds something that this version doesn't know")]
+    Unknown,
 }
 
 /// The bytes of `value`.
@@ -39,14 +44,15 @@ pub fn encoded_len(value: &impl Encode) -> usize {
     encoder.into_writer().bytes_written
 }
 
-/// The value that all of `bytes` spell.
+/// The value that `bytes` encode, with none left over.
 pub fn decode<T: Decode<()>>(bytes: &[u8]) -> Result<T, Malformed> {
     // bincode's limit is a constant that counts decoded memory, so it comes in steps here.
     const KIB: usize = 1024;
     match bytes.len() / KIB {
         ..2 => decode_within::<T, { 128 * KIB }>(bytes),
         2..256 => decode_within::<T, { 8 * KIB * KIB }>(bytes),
-        256.. => decode_within::<T, { 256 * KIB * KIB }>(bytes),
+        256.. if limits::are_lifted() => decode_within::<T, { 256 * KIB * KIB }>(bytes),
+        256.. => decode_within::<T, { 48 * KIB * KIB }>(bytes),
     }
 }
 
@@ -56,6 +62,7 @@ fn decode_within<T: Decode<()>, const LIMIT: usize>(bytes: &[u8]) -> Result<T, M
         Ok(_) => Err(Malformed::Trailing),
         Err(DecodeError::UnexpectedEnd { .. }) => Err(Malformed::CutShort),
         Err(DecodeError::LimitExceeded) => Err(Malformed::Inflated),
+        Err(DecodeError::UnexpectedVariant { .. }) => Err(Malformed::Unknown),
         Err(_) => Err(Malformed::Invalid),
     }
 }

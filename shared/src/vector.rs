@@ -89,12 +89,12 @@ impl Vec2 {
     }
 }
 
-/// `f64::min`, but for the sign of a zero, which that leaves to the processor.
+/// Like `f64::min`, but it chooses between 0 and −0 the same way on every processor.
 pub fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
-/// `f64::max`, but for the sign of a zero, which that leaves to the processor.
+/// Like `f64::max`, but it chooses between 0 and −0 the same way on every processor.
 pub fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }

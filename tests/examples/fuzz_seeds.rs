@@ -2,9 +2,6 @@
 
 use std::path::PathBuf;
 
-use latehome_shared::codec;
-use latehome_shared::replay::Replay;
-
 fn main() {
     let corpus = PathBuf::from(std::env::args_os().nth(1).expect("name the corpus folder"));
     let replay = include_bytes!("../../shared/tests/fixtures/format-1.lhr");
@@ -15,9 +12,8 @@ fn main() {
         ("maps", "full", include_bytes!("../fixtures/format-1-in-full.toml").into()),
         ("maps", "drawing", include_bytes!("../fixtures/workshop/inkscape.svg").into()),
         ("maps", "picture", include_bytes!("../../libs/formats/ships/needle.png").into()),
-        ("replays", "brawl", codec::encode(&latehome_tests::workshop::brawl())),
+        ("replays", "brawl", latehome_tests::workshop::brawl().to_bytes()),
         ("replays", "file", replay.into()),
-        ("replays", "body", codec::encode(&Replay::from_bytes(replay).unwrap())),
     ] {
         std::fs::create_dir_all(corpus.join(target)).unwrap();
         std::fs::write(corpus.join(target).join(name), bytes).unwrap();

@@ -56,13 +56,9 @@ pub fn picture(bytes: &[u8]) -> bool {
     true
 }
 
-/// As a replay file, and as the body of one: no fuzzer gets past a CRC. Says whether it was flown.
+/// As a replay file, with its CRC put right. Says whether it was flown.
 pub fn replay(bytes: &[u8]) -> bool {
-    let Some(mut replay) =
-        Replay::from_bytes(bytes).ok().or_else(|| codec::decode::<Replay>(bytes).ok())
-    else {
-        return false;
-    };
+    let Ok(mut replay) = Replay::from_bytes(&workshop::resealed(bytes)) else { return false };
     replay.end.0 = replay.end.0.min(TICKS as u32);
     replay.verify().ok();
     let Ok(mut playback) = replay.play() else { return false };

@@ -113,3 +113,12 @@ pub fn pull_errors(course: &Course, samples: usize) -> (f64, f64) {
         most(&mut far.iter().map(|each| each.0 / each.1)),
     )
 }
+
+/// `file` with the length and the CRC that a replay of those contents has. No mutated replay gets
+/// past those two otherwise.
+pub fn resealed(file: &[u8]) -> Vec<u8> {
+    let Some(body) = file.get(20..file.len().saturating_sub(4)) else { return file.to_vec() };
+    let mut bytes = [&file[..16], &(body.len() as u32).to_le_bytes(), body].concat();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use latehome_shared::limits;
 use tempfile::NamedTempFile;
 
 use crate::FileError;
@@ -21,12 +22,29 @@ pub fn home_folder() -> Option<PathBuf> {
         .or_else(platform)
 }
 
-/// All of a file, unless it has over `limit` bytes.
-pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+/// The most bytes that a kind of file may have.
+#[derive(Clone, Copy)]
+pub(crate) struct SizeLimit {
+    pub(crate) usual: u64,
+    /// With `--allow-large`.
+    pub(crate) lifted: u64,
+}
+
+impl SizeLimit {
+    /// A limit that `--allow-large` doesn't change.
+    pub(crate) const fn fixed(bytes: u64) -> Self {
+        Self { usual: bytes, lifted: bytes }
+    }
+}
+
+/// All of a file, unless it is over `limit`.
+pub(crate) fn read(path: &Path, limit: SizeLimit) -> Result<Vec<u8>, FileError> {
+    let most = if limits::are_lifted() { limit.lifted } else { limit.usual };
     let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 > limit => {
-            Err(FileError::new(path, format!("it is too large: the limit is {} MiB", limit >> 20)))
+    match File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 > most => {
+            let error = FileError::new(path, format!("it is too large: the limit is {} MiB", most >> 20));
+            Err(if most < limit.lifted { error.advising(limits::ADVICE) } else { error })
         }
         Ok(_) => Ok(bytes),
         Err(_) if path.is_dir() => Err(FileError::new(path, "it is a folder, not a file")),
@@ -38,7 +56,7 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
 }
 
 /// As [`read`], for a file that another file names. That mustn't be a pipe or a device, which may never end.
-pub(crate) fn read_named(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+pub(crate) fn read_named(path: &Path, limit: SizeLimit) -> Result<Vec<u8>, FileError> {
     if path.exists() && !path.is_file() {
         return Err(FileError::new(path, "it is not an ordinary file"));
     }

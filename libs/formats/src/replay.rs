@@ -3,10 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use latehome_shared::replay::{LARGEST_FILE, Replay};
+use latehome_shared::replay::Replay;
 
 use crate::FileError;
-use crate::disk::{self, Readers};
+use crate::disk::{self, Readers, SizeLimit};
+
+/// The usual limit holds three million changes of input. The lifted one holds more than 1,024 ships
+/// can make in five minutes.
+const LARGEST_FILE: SizeLimit = SizeLimit { usual: 12 << 20, lifted: 96 << 20 };
 
 /// Reads a replay. It may yet fail to verify.
 pub fn read_replay(path: &Path) -> Result<Replay, FileError> {

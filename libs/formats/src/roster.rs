@@ -7,7 +7,7 @@ use latehome_net::names;
 
 use crate::{FileError, disk, text};
 
-const LARGEST: u64 = 32 << 20;
+const LARGEST: disk::SizeLimit = disk::SizeLimit::fixed(32 << 20);
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// Added as a last line. If it doesn't come out as a row of its own, a quote was left open.
 const SENTINEL: &str = "\0";

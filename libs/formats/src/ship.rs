@@ -7,11 +7,12 @@ use latehome_shared::craft::{Craft, CraftError, Design, LARGEST, OPAQUE};
 use latehome_shared::vector::{Vec2, vec2};
 use serde::Deserialize;
 
+use crate::disk::SizeLimit;
 use crate::{FileError, TomlFile, beside, disk};
 
 const FORMAT: u32 = 1;
 /// The most bytes in a picture's file, and the most pixels along its side, with its empty margins.
-const LARGEST_FILE: u64 = 16 << 20;
+const LARGEST_FILE: SizeLimit = SizeLimit::fixed(16 << 20);
 const LARGEST_SIDE: u32 = 2048;
 
 /// A ship that comes with the game.
@@ -63,7 +64,7 @@ pub struct ShipFile {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Keys {
+struct ShipTable {
     #[serde(rename = "format")]
     _format: u32,
     name: String,
@@ -101,7 +102,7 @@ pub fn parse_with(
     file: &TomlFile,
     read: impl Fn(&Path) -> Result<Vec<u8>, FileError>,
 ) -> Result<ShipFile, FileError> {
-    let Keys { name, image, density, .. } = file.parse(FORMAT)?;
+    let ShipTable { name, image, density, .. } = file.parse(FORMAT)?;
     let path = beside(file.path(), &image);
     let (width, pixels) =
         decode(&read(&path)?).map_err(|problem| FileError::new(&path, problem))?;
@@ -148,6 +149,7 @@ fn decode(bytes: &[u8]) -> Result<(usize, Vec<[u8; 4]>), String> {
     let mut decoder = png::Decoder::new(bytes);
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
     let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
     if width.max(height) > LARGEST_SIDE {
         return Err(format!(

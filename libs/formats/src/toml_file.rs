@@ -7,9 +7,10 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::disk::SizeLimit;
 use crate::{FileError, disk, text};
 
-pub(crate) const LARGEST: u64 = 16 << 20;
+pub(crate) const LARGEST: SizeLimit = SizeLimit::fixed(16 << 20);
 
 /// The text of a TOML file, and where it came from.
 #[derive(Clone, Debug)]

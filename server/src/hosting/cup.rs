@@ -1,6 +1,8 @@
 //! Points, and a cup as it is saved between races.
 
-use latehome_net::wire::Rules;
+use latehome_net::wire::{Model, Rules, ShipRule, Venue};
+use latehome_shared::generator::{Difficulty, Length, Options, Preset};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Standing;
 use serde::{Deserialize, Serialize};
 
@@ -16,9 +18,10 @@ pub struct SavedCup {
     pub(super) format: u32,
     /// Races flown.
     pub flown: u16,
-    /// The seed of the next race, which is the broken one if there was one.
+    /// The seed of the next race, which is flown again if it was interrupted.
     pub(crate) seed: u64,
     /// The rules in force.
+    #[serde(with = "StoredRules")]
     pub rules: Rules,
     #[serde(default, rename = "pilot")]
     pub(super) pilots: Vec<SavedPilot>,
@@ -30,7 +33,7 @@ pub struct SavedCup {
 #[serde(deny_unknown_fields)]
 pub(super) struct SavedPilot {
     pub(super) name: String,
-    /// A hash of their token, which knows them again but can't be used to take their seat.
+    /// A hash of their token, which recognises them when they return but can't be used to take their seat.
     pub(super) key: String,
     pub(super) points: u32,
 }
@@ -43,4 +46,65 @@ impl SavedCup {
     pub fn is_unfinished(&self) -> bool {
         self.flown < self.rules.cup
     }
+}
+
+/// The rules as `cup.toml` has them, so that the wire's types can change without changing the file.
+/// The compiler stops here when [`Rules`] gains a field: add it with `#[serde(default)]`.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Rules", deny_unknown_fields)]
+struct StoredRules {
+    #[serde(with = "StoredVenue")]
+    venue: Venue,
+    #[serde(with = "StoredOptions")]
+    options: Options,
+    bots: u16,
+    bot_pilot: PilotKind,
+    nightmare: bool,
+    cup: u16,
+    #[serde(default)]
+    contact: bool,
+    #[serde(default)]
+    weapons: bool,
+    #[serde(default, with = "StoredShipRule")]
+    ships: ShipRule,
+    #[serde(default, with = "StoredModel")]
+    model: Model,
+}
+
+/// Its values are spelt as on the command line, and so are fixed already.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Options", deny_unknown_fields)]
+struct StoredOptions {
+    length: Length,
+    difficulty: Difficulty,
+    preset: Preset,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Venue", rename_all = "snake_case")]
+enum StoredVenue {
+    Generated,
+    Tutorial,
+    Moon,
+    Canyon,
+    Pinball,
+    File,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "ShipRule", rename_all = "snake_case")]
+enum StoredShipRule {
+    Same,
+    Looks,
+    Own,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Model", rename_all = "snake_case")]
+enum StoredModel {
+    Standard,
+    Needle,
+    Manta,
+    Whale,
+    File,
 }

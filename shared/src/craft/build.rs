@@ -7,7 +7,8 @@ use crate::map::ShipRules;
 use crate::polygon::Polygon;
 
 /// The opaque pixels and the mass of a craft that flies as the standard ship does.
-const STANDARD: (f64, f64) = (480.0, 120.0);
+const STANDARD_PIXELS: f64 = 480.0;
+const STANDARD_MASS: f64 = 120.0;
 
 /// What a ship has beyond its [`ShipRules`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,11 +19,11 @@ pub struct Build {
     pub reach: f64,
     /// Its moment of inertia over its mass. Fuel is spread as the ship's own mass is.
     pub gyration: f64,
-    /// The rest are shares of the standard ship's: what it takes to destroy it,
+    /// What it takes to destroy it, as a multiple of the standard ship's.
     pub toughness: f64,
-    /// the force of its engine and its guns,
+    /// The force of its engine and its guns, likewise.
     pub power: f64,
-    /// and the size of its tank.
+    /// The size of its tank, likewise.
     pub stores: f64,
     /// Whether it is a craft's, and so looks different from different sides.
     pub is_drawn: bool,
@@ -48,7 +49,7 @@ impl Craft {
     /// Power goes by a ship's width and the tank by rather more than its area. So a small ship is quick
     /// and soon dry, and a large one is slow to get going and goes on for longer.
     pub fn fit(&self, standard: &ShipRules) -> (ShipRules, Build) {
-        let (size, weight) = (f64::from(self.area) / STANDARD.0, self.mass() / STANDARD.1);
+        let (size, weight) = (f64::from(self.area) / STANDARD_PIXELS, self.mass() / STANDARD_MASS);
         let (power, stores) = (size.sqrt(), size * size.sqrt().sqrt().sqrt());
         let rules = ShipRules {
             // Round bodies meet it as a disc of its hull's area.

@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 
 use bincode::{Decode, Encode};
 
+use crate::limits;
 use crate::polygon::Polygon;
 use crate::vector::{Vec2, vec2};
 pub use build::Build;
@@ -17,7 +18,7 @@ pub const LARGEST: usize = 128;
 /// A pixel counts as part of the ship from this alpha up.
 pub const OPAQUE: u8 = 128;
 const DENSITIES: RangeInclusive<f64> = 0.001..=1000.0;
-/// What a pilot's own ship must keep within. A lower density would be all gain.
+/// What a pilot's own ship must keep within. A lighter ship would have no drawback to speak of.
 const FAIR_DENSITIES: RangeInclusive<f64> = 0.25..=1.0;
 const FAIR_PIXELS: u32 = 1500;
 const LONGEST_NAME: usize = 40;
@@ -55,9 +56,12 @@ pub enum CraftError {
         "a pilot's own ship has a density from 0.25 to 1, and {FAIR_PIXELS} opaque pixels at most"
     )]
     Unfair,
+    /// A race has too many different ships for a course with so many bodies.
+    #[error("so many different ships, among so many bodies, take too much memory; {}", limits::ADVICE)]
+    TooMany,
 }
 
-/// A design, and what follows from it.
+/// A checked design, with its mass, inertia and hull.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Craft {
     design: Design,

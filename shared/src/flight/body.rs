@@ -13,7 +13,7 @@ use crate::vector::{Vec2, greater, lesser, vec2};
 /// In radians a tick.
 pub(crate) const FASTEST_SPIN: f64 = 0.5;
 
-/// The rest of a ship's state.
+/// The part of a ship's state that only fights and crafts need.
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 pub struct RigidBody {
     /// The unit vector along which it points.
@@ -90,7 +90,7 @@ impl Ship {
         course.build().hull.turned(self.nose())
     }
 
-    /// With its fuel.
+    /// Its mass, with its fuel.
     pub fn mass(&self, course: &Course) -> f64 {
         course.map().ship.dry_mass + self.fuel
     }
@@ -104,7 +104,9 @@ impl Ship {
     pub(crate) fn push(&mut self, momentum: Vec2, arm: Vec2, course: &Course) {
         let (mass, inertia) = (self.mass(course), self.inertia(course));
         self.velocity += momentum / mass;
-        self.body.iter_mut().for_each(|body| body.spin += arm.cross(momentum) / inertia);
+        if let Some(body) = &mut self.body {
+            body.spin += arm.cross(momentum) / inertia;
+        }
     }
 
     /// Does it `damage`, unless it is in its truce.

@@ -82,7 +82,9 @@ impl<'a> Field<'a> {
         let far = sky.sources[..near.start].iter().chain(&sky.sources[near.end..]);
         let mut far = far.fold(Newtonian::default(), add);
         // Terrain pulls but slows no clock, since a long wall's potential would all but stop time.
-        course.ground().into_iter().for_each(|ground| far.acceleration += ground.pull(midway));
+        if let Some(ground) = course.ground() {
+            far.acceleration += ground.pull(midway);
+        }
         Self { course, sky, near, far }
     }
 

@@ -15,14 +15,14 @@ const FULL_THRUST: f64 = 100.0;
 /// Steps of aim to a whole turn.
 const AIM_STEPS: f64 = 256.0;
 
-/// A pilot's controls for one tick. Every bit pattern is a fair input.
+/// A pilot's controls for one tick. Every bit pattern is a legal input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Input {
-    thrust: [i8; 2],
-    boost: Option<Direction>,
+    pub(crate) thrust: [i8; 2],
+    pub(crate) boost: Option<Direction>,
     /// In [`AIM_STEPS`] from +x towards +y.
-    aim: Option<u8>,
-    trigger: Option<Weapon>,
+    pub(crate) aim: Option<u8>,
+    pub(crate) trigger: Option<Weapon>,
 }
 
 /// How the rest of an input is sent, so that a race without weapons pays nothing for them.
@@ -85,7 +85,7 @@ impl Direction {
 }
 
 impl Input {
-    /// Hands off.
+    /// No thrust, boost, aim or trigger.
     pub const COAST: Self = Self { thrust: [0, 0], boost: None, aim: None, trigger: None };
 
     /// Thrust along `thrust`, cut to length 1 and quantised.

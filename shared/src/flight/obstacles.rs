@@ -30,6 +30,7 @@ struct Hit {
     surface: Surface,
 }
 
+/// Whether `course` has terrain or bodies that bounce.
 pub(super) fn are_in(course: &Course) -> bool {
     course.ground().is_some() || course.map().surfaces.bodies == Surface::Bounce
 }

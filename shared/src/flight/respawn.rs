@@ -11,11 +11,12 @@ const LANES_EACH_SIDE: i32 = 20;
 
 /// Multiples of the setback tried, where every lane is blocked at the one before.
 const SETBACKS: [f64; 4] = [1.0, 1.5, 2.0, 3.0];
-/// Those tried among terrain, where the way back may bend out of sight; and the lanes, and the headings
-/// to each side of Earth's, which are this many radians apart.
+/// The same among terrain, where the way back may bend out of sight.
 const TERRAIN_SETBACKS: [f64; 4] = [1.0, 1.6, 0.5, 0.15];
 const TERRAIN_LANES: i32 = 5;
-const HEADINGS: (i32, f64) = (7, 0.2);
+/// Headings tried to each side of the way to Earth, and the radians between them.
+const HEADINGS_EACH_SIDE: i32 = 7;
+const HEADING_STEP: f64 = 0.2;
 /// Among terrain, a clear run of this many setbacks is enough.
 const CLEAR_RUN: f64 = 3.5;
 
@@ -64,7 +65,7 @@ fn clear_lane(wreck: Vec2, course: &Course) -> Vec2 {
 /// Sent straight at Earth with an empty tank, a ship would hit the same wall for ever.
 fn clear_run(wreck: Vec2, course: &Course, outline: &Outline) -> (Vec2, Vec2) {
     let map = course.map();
-    let (ahead, rules, berth) =
+    let (ahead, rules, wanted_width) =
         (course.homeward(wreck), map.respawn, course.build().reach + map.respawn.clearance);
     let ahead = if ahead == Vec2::ZERO { vec2(1.0, 0.0) } else { ahead };
     let (run, mut best) = (CLEAR_RUN * rules.setback, (0.0, (map.start.position, course.axis())));
@@ -77,11 +78,11 @@ fn clear_run(wreck: Vec2, course: &Course, outline: &Outline) -> (Vec2, Vec2) {
         // What can't be seen from the wreck may be inside terrain, or sealed off by it.
         let is_reachable =
             map.bounds.is_none_or(|bounds| bounds.contains(point)) && is_open(course, wreck, point);
-        let width = if is_reachable { outline.clearance(point, berth) } else { 0.0 };
+        let width = if is_reachable { outline.clearance(point, wanted_width) } else { 0.0 };
         for heading in
-            outwards(HEADINGS.0).map(|step| ahead.turned(Vec2::from_angle(step * HEADINGS.1)))
+            outwards(HEADINGS_EACH_SIDE).map(|step| ahead.turned(Vec2::from_angle(step * HEADING_STEP)))
         {
-            let most = heading.dot(ahead) * width / berth;
+            let most = heading.dot(ahead) * width / wanted_width;
             if most <= best.0 || width <= course.build().reach {
                 continue;
             }

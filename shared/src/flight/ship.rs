@@ -133,7 +133,8 @@ impl Ship {
         pull.shallowness / pull.clock_rate
     }
 
-    /// Adds every bit of the state to `digest`.
+    /// Adds every bit of the state to `digest`. Replays hold the result, so a new field must add
+    /// nothing in races that don't use it, as `body` doesn't.
     pub fn digest(&self, digest: Digest) -> Digest {
         let Self { position, velocity, fuel, clock, boost_wait, crashes, status, body } = *self;
         let digest = digest

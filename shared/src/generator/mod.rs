@@ -10,7 +10,7 @@ use crate::map::{Bounds, Earth, Map, Start, Walls};
 use crate::random::Random;
 use crate::time::{EarthTime, TICKS_PER_SECOND};
 use crate::vector::vec2;
-use pieces::Stage;
+use pieces::Layout;
 
 /// From the middle of the course to each wall, in px.
 const HALF_HEIGHT: f64 = 600.0;
@@ -136,16 +136,19 @@ impl Length {
     }
 }
 
-/// The map that belongs to `seed`.
+/// The map that belongs to `seed`. With released options it must stay the same for ever, so a new
+/// kind of course is a new [`Preset`].
 pub fn generate(seed: u64, options: Options) -> Map {
     let mut random = Random::new(seed);
     let length = options.length.px();
-    let running_order = order::running_order(&mut random, length - RUN_UP - RUN_IN);
-    let spans: f64 = running_order.iter().map(|piece| piece.span()).sum();
-    let gap = (length - RUN_UP - RUN_IN - spans) / running_order.len() as f64;
+    let pieces = order::choose_pieces(&mut random, length - RUN_UP - RUN_IN);
+    let spans: f64 = pieces.iter().map(|piece| piece.span()).sum();
+    let gap = (length - RUN_UP - RUN_IN - spans) / pieces.len() as f64;
 
-    let mut stage = Stage::new(random, options.difficulty, RUN_UP);
-    running_order.into_iter().for_each(|piece| stage.set(piece, gap));
+    let mut layout = Layout::new(random, options.difficulty, RUN_UP);
+    for piece in pieces {
+        layout.add(piece, gap);
+    }
 
     let start = Start { position: vec2(0.0, 0.0), velocity: vec2(START_SPEED, 0.0) };
     let centre = length + EARTH_RADIUS;
@@ -154,15 +157,16 @@ pub fn generate(seed: u64, options: Options) -> Map {
         seed: Some(seed),
         earth: Some(Earth { position: vec2(centre, 0.0), radius: EARTH_RADIUS, mass: 0.0 }),
         bounds: Some(Bounds::new(min, max, Walls::Bounce)),
-        bodies: stage.into_bodies(),
+        bodies: layout.into_bodies(),
         ..Map::empty(format!("Seed {seed}"), start)
     };
     map.ship.trickle = TRICKLE;
     map.respawn.least_speed = START_SPEED;
     // Time enough to drift there at the starting speed, and a minute over.
     map.race.time_limit = (length / START_SPEED) as u32 + 60 * TICKS_PER_SECOND;
-    if options.preset == Preset::Classic {
-        make_classic(&mut map);
+    match options.preset {
+        Preset::Standard => {}
+        Preset::Classic => make_classic(&mut map),
     }
     map
 }
@@ -173,7 +177,9 @@ fn make_classic(map: &mut Map) {
             body.position += orbit.offset(EarthTime(0.0));
         }
     }
-    map.bounds.iter_mut().for_each(|bounds| bounds.walls = Walls::Lost);
+    if let Some(bounds) = &mut map.bounds {
+        bounds.walls = Walls::Lost;
+    }
     map.respawn.enabled = false;
     // The one tank has to last, so the engine gets twice as much from it.
     map.ship.exhaust_speed *= 2.0;

@@ -9,7 +9,7 @@ const DECKS: [&[Piece]; 2] =
     [&[Sling, Sling, Sling, Giant], &[Binary, Depot, Slalom, Belt, Belt, Desert]];
 
 /// Pieces whose spans fill most of `room`.
-pub(super) fn running_order(random: &mut Random, mut room: f64) -> Vec<Piece> {
+pub(super) fn choose_pieces(random: &mut Random, mut room: f64) -> Vec<Piece> {
     let mut order = Vec::new();
     let mut hands: [Vec<Piece>; 2] = [Vec::new(), Vec::new()];
     loop {

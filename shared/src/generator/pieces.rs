@@ -1,5 +1,5 @@
 //! The set pieces. Each keeps within its own span of the course and leaves a way through, so any
-//! running order gives a course with no overlap and an open corridor.
+//! order of them gives a course with no overlap and an open corridor.
 //!
 //! Holes are light and fast. A light hole does little to a ship that keeps its distance, and a fast
 //! one gives a great deal to a ship that dares to go close: that gap is what decides a race.
@@ -12,7 +12,7 @@ use crate::map::{Body, BodyKind, Orbit};
 use crate::random::Random;
 use crate::vector::{Vec2, vec2};
 
-/// How fast each kind rides its rail, in px a tick.
+/// How fast each kind goes round its orbit, in px a tick.
 const HOLE_SPEED: f64 = 6.5;
 const STAR_SPEED: f64 = 4.0;
 
@@ -50,18 +50,18 @@ impl Piece {
 }
 
 /// The course as it is being laid out.
-pub(super) struct Stage {
+pub(super) struct Layout {
     random: Random,
     difficulty: Difficulty,
-    /// The middle of the piece being set.
+    /// The middle of the piece being added.
     x: f64,
     /// 1 or −1: which way up that piece is.
     side: f64,
     bodies: Vec<Body>,
 }
 
-impl Stage {
-    /// An empty stage, whose first piece begins at `x`.
+impl Layout {
+    /// An empty layout, whose first piece begins at `x`.
     pub(super) fn new(mut random: Random, difficulty: Difficulty, x: f64) -> Self {
         Self { side: random.sign(), random, difficulty, x, bodies: Vec::new() }
     }
@@ -73,7 +73,7 @@ impl Stage {
     }
 
     /// Lays out `piece` next, with `gap` px of space shared between its ends.
-    pub(super) fn set(&mut self, piece: Piece, gap: f64) {
+    pub(super) fn add(&mut self, piece: Piece, gap: f64) {
         let half = (piece.span() + gap) / 2.0;
         self.x += half;
         match piece {
@@ -103,7 +103,7 @@ impl Stage {
     }
 
     fn binary(&mut self) {
-        let orbit = self.rail((150.0, 200.0), STAR_SPEED);
+        let orbit = self.orbit((150.0, 200.0), STAR_SPEED);
         let at = vec2(0.0, self.random.between(-120.0, 120.0));
         self.star(at, Some(orbit));
         self.star(at, Some(Orbit { phase: orbit.phase + PI, ..orbit }));
@@ -148,7 +148,7 @@ impl Stage {
             Hard => 1.3,
         };
         let mass = self.random.between(lightest, heaviest) * weight;
-        let orbit = self.rail(radii, HOLE_SPEED);
+        let orbit = self.orbit(radii, HOLE_SPEED);
         self.place(BodyKind::BlackHole, at, (mass, None), Some(orbit));
     }
 
@@ -167,7 +167,7 @@ impl Stage {
         }
     }
 
-    fn rail(&mut self, (tightest, widest): (f64, f64), speed: f64) -> Orbit {
+    fn orbit(&mut self, (tightest, widest): (f64, f64), speed: f64) -> Orbit {
         let radius = libm::round(self.random.between(tightest, widest));
         let period = libm::round(TAU * radius / speed) * self.random.sign();
         Orbit { radius, period, phase: self.random.between(0.0, TAU) }

@@ -5,7 +5,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::{Body, BodyKind, Course, FORMAT, Landmark, Map, SEED_LIMIT};
-use crate::terrain::{FURTHEST, MOST_TERRAINS, MOST_TRIANGLES, Terrain};
+use crate::limits;
+use crate::terrain::{FURTHEST, MOST_TERRAINS, MOST_TRIANGLES, Terrain, TooCostly};
 use crate::time::{EarthTime, TICKS_PER_SECOND};
 use crate::vector::Vec2;
 
@@ -24,28 +25,41 @@ const SHARE: Range = 0.0..=1.0;
 #[error("`{key}` {problem}")]
 pub struct MapError {
     /// Where the fault is.
-    pub key: Key,
+    pub key: MapKey,
     /// The rest of a sentence that starts with the key.
     pub problem: String,
 }
 
+impl From<TooCostly> for MapError {
+    fn from(TooCostly: TooCostly) -> Self {
+        let problem = format!(
+            "would take too much memory: use fewer scattered pieces, a greater `softening` or a \
+             `density` of 0; {}",
+            limits::ADVICE
+        );
+        Self { key: key("terrain"), problem }
+    }
+}
+
 /// A place in a map file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Key {
+pub struct MapKey {
     /// The list that holds it, if one does, and which of its tables, counting from 0.
     pub item: Option<(&'static str, usize)>,
     /// The dotted path from that table, or from the top of the file.
     pub path: &'static str,
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for MapKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.item.iter().try_for_each(|(list, _)| write!(f, "{list}."))?;
+        if let Some((list, _)) = self.item {
+            write!(f, "{list}.")?;
+        }
         f.write_str(self.path)
     }
 }
 
-impl Key {
+impl MapKey {
     fn refuse(self, problem: impl Into<String>) -> Result<(), MapError> {
         Err(MapError { key: self, problem: problem.into() })
     }
@@ -67,8 +81,8 @@ impl Key {
     }
 }
 
-fn key(path: &'static str) -> Key {
-    Key { item: None, path }
+fn key(path: &'static str) -> MapKey {
+    MapKey { item: None, path }
 }
 
 /// Checks each value on its own.
@@ -173,7 +187,7 @@ fn terrain(terrains: &[Terrain]) -> Result<(), MapError> {
             .refuse(format!("has over {MOST_TRIANGLES} triangles in all: simplify its paths"));
     }
     terrains.iter().enumerate().try_for_each(|(index, terrain)| {
-        let key = |path| Key { item: Some(("terrain", index)), path };
+        let key = |path| MapKey { item: Some(("terrain", index)), path };
         key("density").within(0.0..=1e3, terrain.density)?;
         key("softening").within(1.0..=1e4, terrain.softening)?;
         let mut corners = terrain.triangles.iter().flat_map(|triangle| triangle.corners());
@@ -186,7 +200,7 @@ fn terrain(terrains: &[Terrain]) -> Result<(), MapError> {
 }
 
 fn body(index: usize, body: &Body, c: f64) -> Result<(), MapError> {
-    let key = |path| Key { item: Some(("body", index)), path };
+    let key = |path| MapKey { item: Some(("body", index)), path };
     key("position").vector(body.position)?;
     key("mass").within(AMOUNT, body.mass)?;
     match (body.kind, body.radius) {

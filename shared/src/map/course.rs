@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::check::{self, MapError};
-use super::{BodyKind, Map, Orbit, Surface};
+use super::{BodyKind, Map, Orbit, RulesVersion, Surface};
 use crate::craft::{Build, Craft};
 use crate::terrain::Ground;
 use crate::time::EarthTime;
@@ -13,7 +13,8 @@ use crate::vector::{Vec2, bounding, greater, vec2};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Course {
     map: Map,
-    masses: Vec<Mass>,
+    rules_version: RulesVersion,
+    masses: Arc<[Mass]>,
     /// Slow to make, so courses that differ only in their rules or their ship share it.
     ground: Option<Arc<Ground>>,
     build: Build,
@@ -28,7 +29,7 @@ pub struct Mass {
     pub landmark: Landmark,
     /// Where it rests, or the centre of its orbit.
     pub centre: Vec2,
-    /// Its rail, if it moves.
+    /// The circle that it follows, if it moves.
     pub orbit: Option<Orbit>,
     /// With G = 1.
     pub mass: f64,
@@ -87,9 +88,11 @@ impl Course {
             mass(Landmark::Body(body.kind), body.position, body.orbit, body.mass, radius)
         });
         let earth = map.earth.map(|e| mass(Landmark::Earth, e.position, None, e.mass, e.radius));
+        let ground = (!map.terrain.is_empty()).then(|| Ground::new(&map.terrain)).transpose()?;
         let course = Self {
+            rules_version: RulesVersion::LATEST,
             masses: bodies.chain(earth).collect(),
-            ground: (!map.terrain.is_empty()).then(|| Arc::new(Ground::new(&map.terrain))),
+            ground: ground.map(Arc::new),
             build: Build::standard(&map.ship),
             standard_radius: map.ship.radius,
             map,
@@ -103,6 +106,17 @@ impl Course {
         let course = Self::new(map)?;
         check::goal(&course.map)?;
         Ok(course)
+    }
+
+    /// The same course under the rules of `version`, as a replay names them.
+    #[must_use]
+    pub fn under(self, version: RulesVersion) -> Self {
+        Self { rules_version: version, ..self }
+    }
+
+    /// The version of the rules by which it is flown.
+    pub fn rules_version(&self) -> RulesVersion {
+        self.rules_version
     }
 
     /// The same course as `craft` flies it. Its map's `ship` is then the craft's, so whatever can fly or
@@ -128,7 +142,8 @@ impl Course {
     pub fn without_holes(&self) -> Self {
         let mut course = self.clone();
         course.map.bodies.retain(|body| body.kind != BodyKind::BlackHole);
-        course.masses.retain(|mass| mass.landmark != Landmark::Body(BodyKind::BlackHole));
+        let hole = Landmark::Body(BodyKind::BlackHole);
+        course.masses = self.masses.iter().copied().filter(|mass| mass.landmark != hole).collect();
         course
     }
 

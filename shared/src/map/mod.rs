@@ -12,10 +12,10 @@ use std::f64::consts::TAU;
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
-pub use check::{Key, MapError};
+pub use check::{MapKey, MapError};
 pub use course::{Course, Landmark, Mass};
 pub use options::{ContactRules, Gun, Surface, Surfaces, WeaponRules};
-pub use rules::{Physics, RaceRules, RespawnRules, ShipRules};
+pub use rules::{Physics, RaceRules, RespawnRules, RulesVersion, ShipRules};
 
 use crate::terrain::Terrain;
 use crate::time::EarthTime;
@@ -226,7 +226,7 @@ pub struct Body {
     /// In px. A black hole has none: its mass sets its horizon.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub radius: Option<f64>,
-    /// The rail that it rides, if it moves.
+    /// The circle that it follows, if it moves.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub orbit: Option<Orbit>,
 }
@@ -243,7 +243,7 @@ pub enum BodyKind {
     BlackHole,
 }
 
-/// A circular rail. Bodies follow it whatever pulls on them.
+/// A fixed circular path. A body follows it whatever pulls on it.
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Orbit {

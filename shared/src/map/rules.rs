@@ -6,6 +6,30 @@ use serde::{Deserialize, Serialize};
 
 use crate::time::TICKS_PER_SECOND;
 
+/// A version of everything that decides a flight but that no map stores: the code of the physics,
+/// its constants (the terrain grid, `Craft::fit`, the respawn lanes) and what `libm` computes.
+///
+/// A change to any of those needs a new version. Keep the old behaviour for the old ones, by
+/// matching on [`Course::rules_version`](super::Course::rules_version).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RulesVersion {
+    /// The rules of the first release.
+    V1 = 1,
+}
+
+impl RulesVersion {
+    /// The version under which new races are flown.
+    pub const LATEST: Self = Self::V1;
+
+    /// The version that a replay calls `number`.
+    pub(crate) fn numbered(number: u32) -> Option<Self> {
+        match number {
+            1 => Some(Self::V1),
+            _ => None,
+        }
+    }
+}
+
 /// Gravity's constants. G is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -19,8 +19,10 @@ const MOVE_TICKS: u32 = 25;
 const DEPTH: usize = 24;
 /// Plans kept. With the moves tried from each, this fixes the budget of steps.
 const WIDTH: usize = 64;
-/// After a surprise, the beam is rebuilt this deep and this narrow, for the cost of one decision.
-const RECOVERY: (usize, usize) = (8, 8);
+/// When the ship isn't where the plans expected, as after a bump, the beam is rebuilt this deep and
+/// this wide. That costs about as much as one ordinary decision.
+const RECOVERY_DEPTH: usize = 8;
+const RECOVERY_WIDTH: usize = 8;
 /// Ticks of coasting after a plan's end, by which it is judged.
 const GLIDE_TICKS: u32 = 50;
 
@@ -40,27 +42,35 @@ const RESERVE_WORTH: f64 = 0.7;
 /// would rather circle a hole for ever, waiting for a better throw, than get on.
 const SPEED_TO_COME: f64 = 0.2;
 
-/// A wall this many ticks ahead begins to count against a plan, up to this many ticks.
-const WALL_WARNING: (f64, f64) = (200.0, 900.0);
+/// A wall this many ticks ahead begins to count against a plan.
+const WALL_LOOK_AHEAD: f64 = 200.0;
+/// What a wall right in front of the ship counts as, in ticks lost.
+const WALL_PENALTY: f64 = 900.0;
 
 /// How far `careful` keeps from a black hole's centre, in px, and from a star's, in its radii.
-const HOLE_BERTH: f64 = 150.0;
-const STAR_BERTH: f64 = 3.0;
+const HOLE_DISTANCE: f64 = 150.0;
+const STAR_DISTANCE: f64 = 3.0;
 
 pub(super) struct Ace {
     course: Arc<Course>,
     /// What it can do: coast, thrust, or boost and thrust the same way.
     moves: Vec<Input>,
     /// The masses to keep away from, by index, with the distance to keep.
-    berths: Vec<(usize, f64)>,
+    keep_away: Vec<(usize, f64)>,
     /// 1 − 2U/c² between the course's wells, which is where speeds are compared.
     open_space: f64,
     /// Best first. All are `depth` moves long.
     beam: Vec<Plan>,
     depth: usize,
     /// The tick at which the plans begin, and the ship that they begin with.
-    root: (Tick, Ship),
+    root: Root,
     held: Input,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Root {
+    tick: Tick,
+    ship: Ship,
 }
 
 #[derive(Clone, Copy)]
@@ -69,8 +79,8 @@ struct Plan {
     moves: [u8; DEPTH + 1],
     /// The ship at the plan's end.
     ship: Ship,
-    /// Ticks spent inside a berth.
-    trespass: u32,
+    /// Ticks spent closer to a mass than it should keep.
+    ticks_too_close: u32,
     /// The tick at which it is expected home.
     arrival: f64,
 }
@@ -81,32 +91,32 @@ impl Ace {
     }
 
     pub(super) fn careful(course: Arc<Course>, start: Ship) -> Self {
-        let berths =
+        let keep_away =
             course.masses().iter().enumerate().filter_map(|(index, mass)| match mass.landmark {
-                Landmark::Body(BodyKind::BlackHole) => Some((index, HOLE_BERTH)),
-                Landmark::Body(BodyKind::Star) => Some((index, STAR_BERTH * mass.radius)),
+                Landmark::Body(BodyKind::BlackHole) => Some((index, HOLE_DISTANCE)),
+                Landmark::Body(BodyKind::Star) => Some((index, STAR_DISTANCE * mass.radius)),
                 Landmark::Body(BodyKind::Planet) | Landmark::Earth => None,
             });
-        let berths = berths.collect();
-        Self::new(course, start, berths)
+        let keep_away = keep_away.collect();
+        Self::new(course, start, keep_away)
     }
 
-    fn new(course: Arc<Course>, start: Ship, berths: Vec<(usize, f64)>) -> Self {
+    fn new(course: Arc<Course>, start: Ship, keep_away: Vec<(usize, f64)>) -> Self {
         let boosts = Direction::ALL.map(|way| Input::thrusting(way.vector()).with_boost(Some(way)));
         let [ahead, right, hard_right, _, back, _, hard_left, left] = compass(course.axis());
         let thrusts = [Input::COAST, ahead, right, hard_right, back, hard_left, left];
         let moves = [&thrusts[..], &boosts].concat();
-        let root = (Tick(0), start);
+        let root = Root { tick: Tick(0), ship: start };
         let (open_space, beam) = (open_space(&course), Vec::new());
         let mut ace =
-            Self { course, moves, berths, open_space, beam, depth: 0, root, held: Input::COAST };
-        ace.replan(root, (DEPTH / 2, WIDTH));
+            Self { course, moves, keep_away, open_space, beam, depth: 0, root, held: Input::COAST };
+        ace.replan(root, DEPTH / 2, WIDTH);
         ace
     }
 
-    fn replan(&mut self, root: (Tick, Ship), (depth, width): (usize, usize)) {
+    fn replan(&mut self, root: Root, depth: usize, width: usize) {
         self.root = root;
-        self.beam = vec![Plan { moves: [0; DEPTH + 1], ship: root.1, trespass: 0, arrival: 0.0 }];
+        self.beam = vec![Plan { moves: [0; DEPTH + 1], ship: root.ship, ticks_too_close: 0, arrival: 0.0 }];
         self.depth = 0;
         (0..depth).for_each(|_| self.extend(width));
     }
@@ -134,20 +144,20 @@ impl Ace {
             return;
         }
         self.judge(&mut plans, sky);
-        plans.sort_by(|a, b| a.trespass.cmp(&b.trespass).then(a.arrival.total_cmp(&b.arrival)));
+        plans.sort_by(|a, b| a.ticks_too_close.cmp(&b.ticks_too_close).then(a.arrival.total_cmp(&b.arrival)));
         self.beam = varied(&plans, width);
         self.depth += 1;
     }
 
     /// Flies each plan's move number `depth`, and gives the sky at its end.
     fn fly(&self, plans: &mut [Plan], depth: usize) -> Sky {
-        let mut sky = Sky::at(&self.course, self.root.0 + depth as u32 * MOVE_TICKS);
+        let mut sky = Sky::at(&self.course, self.root.tick + depth as u32 * MOVE_TICKS);
         for tick in 0..MOVE_TICKS {
             for plan in plans.iter_mut().filter(|plan| plan.ship.status == Status::Flying) {
                 let input = self.moves[usize::from(plan.moves[depth])];
                 plan.ship.step(if tick == 0 { input } else { input.held() }, &self.course, &sky);
-                plan.trespass += u32::from(self.berths.iter().any(|&(index, berth)| {
-                    (plan.ship.position - sky.position(index, 1.0)).length_squared() < berth * berth
+                plan.ticks_too_close += u32::from(self.keep_away.iter().any(|&(index, distance)| {
+                    (plan.ship.position - sky.position(index, 1.0)).length_squared() < distance * distance
                 }));
             }
             sky.advance(&self.course);
@@ -157,18 +167,18 @@ impl Ace {
 
     /// Sets each plan's arrival by where it would coast to, which shows how a flyby comes out.
     fn judge(&self, plans: &mut [Plan], mut sky: Sky) {
-        let mut ghosts: Vec<_> = plans.iter().map(|plan| plan.ship).collect();
+        let mut gliders: Vec<_> = plans.iter().map(|plan| plan.ship).collect();
         for _ in 0..GLIDE_TICKS {
-            for ghost in ghosts.iter_mut().filter(|ghost| ghost.status == Status::Flying) {
-                ghost.step(Input::COAST, &self.course, &sky);
+            for glider in gliders.iter_mut().filter(|glider| glider.status == Status::Flying) {
+                glider.step(Input::COAST, &self.course, &sky);
             }
             sky.advance(&self.course);
         }
-        for (plan, ghost) in plans.iter_mut().zip(ghosts) {
-            plan.arrival = match ghost.status {
+        for (plan, glider) in plans.iter_mut().zip(gliders) {
+            plan.arrival = match glider.status {
                 // It may yet swerve, so it stays in the running, behind all that don't need to.
                 Status::Wrecked { during, .. } => f64::from(u32::MAX - during.0),
-                _ => self.arrival(&ghost, &sky),
+                _ => self.arrival(&glider, &sky),
             };
         }
     }
@@ -202,15 +212,16 @@ impl Ace {
     fn wall_ahead(&self, ship: &Ship) -> f64 {
         let ground =
             self.course.ground().filter(|_| self.course.map().surfaces.terrain == Surface::Crash);
-        let way = ship.velocity.capped(self.course.map().physics.c) * WALL_WARNING.0;
+        let way = ship.velocity.capped(self.course.map().physics.c) * WALL_LOOK_AHEAD;
         let entry =
             ground.and_then(|ground| ground.outline().entry(ship.position, ship.position + way));
-        entry.map_or(0.0, |share| WALL_WARNING.1 * (1.0 - share))
+        entry.map_or(0.0, |share| WALL_PENALTY * (1.0 - share))
     }
 
     fn decide(&mut self, tick: Tick, ship: &Ship) -> Input {
-        if self.root != (tick, *ship) || self.depth == 0 {
-            self.replan((tick, *ship), RECOVERY);
+        let now = Root { tick, ship: *ship };
+        if self.root != now || self.depth == 0 {
+            self.replan(now, RECOVERY_DEPTH, RECOVERY_WIDTH);
         } else if self.depth < DEPTH {
             // Two half-width moves for the price of one, until the plans are full length.
             self.extend(WIDTH / 2);
@@ -224,7 +235,7 @@ impl Ace {
         self.beam.retain(|plan| plan.moves[0] == first);
         self.beam.iter_mut().for_each(|plan| plan.moves.rotate_left(1));
         self.depth = self.depth.saturating_sub(1);
-        self.root = (tick + MOVE_TICKS, chosen[0].ship);
+        self.root = Root { tick: tick + MOVE_TICKS, ship: chosen[0].ship };
         self.moves[usize::from(first)]
     }
 }

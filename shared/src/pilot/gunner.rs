@@ -14,8 +14,9 @@ use crate::vector::Vec2;
 /// How near a rival must be, in px, to be aimed at, and for the beam to be the better gun.
 const RANGE: f64 = 420.0;
 const BEAM_RANGE: f64 = 200.0;
-/// It fights for this many ticks in every so many, and otherwise gets on with the race.
-const BOUT: (u32, u32) = (120, 400);
+/// It fights for the first ticks of each cycle, and gets on with the race for the rest.
+const FIGHT_TICKS: u32 = 120;
+const CYCLE_TICKS: u32 = 400;
 /// News of a rival is no use after this many ticks.
 const STALE: u32 = 100;
 /// Thrust within this cosine of the way home is only for speed, and so can be spared for the guns.
@@ -33,7 +34,7 @@ impl Gunner {
         Self { pilot, course, id, rivals: BTreeMap::new() }
     }
 
-    /// In px a tick, taking no account of wells.
+    /// A proper velocity in px a tick of Earth's clock, leaving out gravity's effect on clocks.
     fn pace(&self, proper: Vec2) -> Vec2 {
         let c = self.course.map().physics.c;
         proper / (1.0 + proper.length_squared() / (c * c)).sqrt()
@@ -73,7 +74,7 @@ impl Pilot for Gunner {
     fn steer(&mut self, tick: Tick, ship: &Ship) -> Input {
         let flying = self.pilot.steer(tick, ship);
         // Ships take their turns at different times.
-        let is_fighting = (tick.0 + u32::from(self.id.0) * 157) % BOUT.1 < BOUT.0
+        let is_fighting = (tick.0 + u32::from(self.id.0) * 157) % CYCLE_TICKS < FIGHT_TICKS
             && ship.body.is_some_and(|body| body.truce == 0);
         let Some(target @ (offset, _)) = is_fighting.then(|| self.target(tick, ship)).flatten()
         else {

@@ -4,10 +4,10 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use super::{Pilot, compass};
-use crate::codec;
 use crate::flight::{Input, Ship, Sky, Status};
 use crate::map::{Course, Map};
 use crate::random::{Digest, Random};
+use crate::stored::{format_1_bytes, layout};
 use crate::time::{TICKS_PER_SECOND, Tick};
 use crate::vector::Vec2;
 
@@ -28,27 +28,28 @@ pub(super) struct Rookie {
     intended: Input,
 }
 
+/// The parts of `map` that seed the rookie's mistakes. The list is fixed, so that neither turning an
+/// option on nor adding a key to maps changes how it flies.
+fn seed_bytes(map: &Map) -> Vec<u8> {
+    [
+        format_1_bytes::<u32>(&map.format),
+        format_1_bytes::<String>(&map.name),
+        format_1_bytes::<Option<u64>>(&map.seed),
+        format_1_bytes::<layout::Physics>(&map.physics),
+        format_1_bytes::<layout::ShipRules>(&map.ship),
+        format_1_bytes::<layout::RaceRules>(&map.race),
+        format_1_bytes::<layout::RespawnRules>(&map.respawn),
+        format_1_bytes::<layout::Start>(&map.start),
+        format_1_bytes::<Option<layout::Earth>>(&map.earth),
+        format_1_bytes::<Option<layout::Bounds>>(&map.bounds),
+        format_1_bytes::<Vec<layout::Body>>(&map.bodies),
+    ]
+    .concat()
+}
+
 impl Rookie {
     pub(super) fn new(course: Arc<Course>, name: &str) -> Self {
-        // Not the whole map, so that turning an option on doesn't change its mistakes.
-        let Map {
-            format,
-            name: title,
-            seed,
-            physics,
-            ship,
-            race,
-            respawn,
-            start,
-            earth,
-            bounds,
-            bodies,
-            ..
-        } = course.map();
-        let layout = codec::encode(&(
-            format, title, seed, physics, ship, race, respawn, start, earth, bounds, bodies,
-        ));
-        let seed = Digest::default().bytes(name.as_bytes()).bytes(&layout);
+        let seed = Digest::default().bytes(name.as_bytes()).bytes(&seed_bytes(course.map()));
         Self { course, seed, pressed: Input::COAST, intended: Input::COAST }
     }
 

@@ -21,7 +21,7 @@ pub(crate) struct Mover<'a> {
 }
 
 impl Mover<'_> {
-    /// Unless it is out of the way, or has only now respawned.
+    /// `None` unless it flew through the whole tick.
     pub(crate) fn new<'a>(
         id: ShipId,
         before: &Ship,
@@ -68,7 +68,7 @@ pub(crate) fn collide(movers: &mut [Mover<'_>], during: Tick) {
         (lesser(from, to) - reach, greater(from, to) + reach)
     };
     let mut spans = Vec::from_iter(movers.iter().map(span).zip(0..));
-    spans.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
+    spans.sort_by(|((a, _), _), ((b, _), _)| a.total_cmp(b));
     for (rank, &((_, right), first)) in spans.iter().enumerate() {
         for &(_, second) in spans[rank + 1..].iter().take_while(|((left, _), _)| *left <= right) {
             if let Ok([a, b]) = movers.get_disjoint_mut([first, second]) {

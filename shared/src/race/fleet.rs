@@ -7,6 +7,7 @@ use bincode::{Decode, Encode};
 use super::{MOST_SHIPS, ShipId};
 use crate::craft::{Craft, CraftError, Design};
 use crate::flight::{Ship, is_open};
+use crate::limits;
 use crate::map::Course;
 use crate::time::EarthTime;
 use crate::vector::{Vec2, greater, outwards};
@@ -15,16 +16,19 @@ use crate::vector::{Vec2, greater, outwards};
 const LANES: i32 = 12;
 const ROWS: i32 = 64;
 
+/// Each design gets a copy of the map's bodies. This many copied bodies take about 18 MiB.
+const MOST_COPIED_BODIES: usize = 200_000;
+
 /// The ships of one race, as that travels and is stored. By default all are standard.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub struct Lineup {
-    /// Each once.
+    /// The different designs, with no repeats.
     pub designs: Vec<Design>,
     /// For each ship in turn, the index of its design. Any without one is standard.
     pub choices: Vec<Option<u16>>,
     /// Whether every ship flies as the standard one does, however it looks.
     pub looks_only: bool,
-    /// In a spread start, each ship's slot is this many on from its id.
+    /// Where ships start side by side, each one's place is its id plus this, so that places rotate.
     pub turn: u16,
 }
 
@@ -67,6 +71,14 @@ impl Fleet {
 
     /// `count` ships, as `lineup` has them.
     pub fn new(course: Arc<Course>, lineup: Lineup, count: usize) -> Result<Arc<Self>, CraftError> {
+        let copies = lineup.designs.len().saturating_mul(course.map().bodies.len());
+        if !lineup.looks_only && copies > limits::limit(MOST_COPIED_BODIES) {
+            return Err(CraftError::TooMany);
+        }
+        Self::measured(course, lineup, count)
+    }
+
+    fn measured(course: Arc<Course>, lineup: Lineup, count: usize) -> Result<Arc<Self>, CraftError> {
         let crafts = lineup
             .designs
             .iter()
@@ -85,7 +97,7 @@ impl Fleet {
         turn: u16,
     ) -> Arc<Self> {
         let (count, turn) = (crafts.len(), if course.is_fight() { turn } else { 0 });
-        Self::new(course, Lineup { looks_only, turn, ..Lineup::of(crafts) }, count)
+        Self::measured(course, Lineup { looks_only, turn, ..Lineup::of(crafts) }, count)
             .expect("a craft's design is sound")
     }
 
@@ -109,9 +121,9 @@ impl Fleet {
             let reach = ships.iter().map(|(course, _)| course.build().reach).fold(0.0, greater);
             let slots = Vec::from_iter(slots(&course, reach).take(count));
             let turns = (usize::from(lineup.turn)..).map(|slot| slot % count);
-            ships.iter_mut().zip(turns).for_each(|((_, ship), slot)| {
-                ship.position = *slots.get(slot).unwrap_or(&ship.position)
-            });
+            for ((_, ship), slot) in ships.iter_mut().zip(turns) {
+                ship.position = *slots.get(slot).unwrap_or(&ship.position);
+            }
         }
         Arc::new(Self { course, lineup, crafts, ships })
     }
@@ -128,22 +140,22 @@ impl Fleet {
 
     /// The course as ship `id` flies it.
     pub fn course_of(&self, id: ShipId) -> &Arc<Course> {
-        self.ships.get(id.index()).map_or(&self.course, |ship| &ship.0)
+        self.ships.get(id.index()).map_or(&self.course, |(course, _)| course)
     }
 
-    /// What it looks like, unless it is standard.
+    /// The craft that ship `id` looks like, unless it is the standard one.
     pub fn craft_of(&self, id: ShipId) -> Option<&Craft> {
         self.crafts.get(usize::from((*self.lineup.choices.get(id.index())?)?))
     }
 
-    /// It, on the start line.
+    /// Ship `id` on the start line.
     pub fn start_of(&self, id: ShipId) -> Ship {
-        self.ships.get(id.index()).map_or_else(|| Ship::at_start(&self.course), |ship| ship.1)
+        self.ships.get(id.index()).map_or_else(|| Ship::at_start(&self.course), |&(_, ship)| ship)
     }
 
-    /// All of them there.
+    /// Every ship on the start line.
     pub fn starts(&self) -> impl ExactSizeIterator<Item = Ship> {
-        self.ships.iter().map(|ship| ship.1)
+        self.ships.iter().map(|&(_, ship)| ship)
     }
 }
 

@@ -88,7 +88,9 @@ impl Race {
         for ((id, ship), &input) in ShipId::all().zip(&mut self.ships).zip(inputs) {
             ship.step(input, self.fleet.course_of(id), &self.sky);
         }
-        before.into_iter().for_each(|before| self.fight(&before));
+        if let Some(before) = before {
+            self.fight(&before);
+        }
         self.sky.advance(self.fleet.course());
         self.cutoff = self.cutoff.or_else(|| self.cutoff_after_first_arrival());
     }
@@ -166,13 +168,13 @@ impl Race {
         &self.jolted
     }
 
-    /// A hash of every bit that changes.
+    /// A hash of every bit that changes. Replays hold it, so new state must add nothing to it in
+    /// races that don't use that state.
     pub fn checksum(&self) -> u64 {
-        let cutoff = self.cutoff.map_or(u64::MAX, |tick| tick.0.into());
-        let digest = Digest::default().word(self.tick().0.into()).word(cutoff);
-        self.barrage
-            .digest(self.ships.iter().fold(digest, |digest, ship| ship.digest(digest)))
-            .finish()
+        let Self { ships, barrage, sky, cutoff, fleet: _, entrants: _, jolted: _ } = self;
+        let cutoff = cutoff.map_or(u64::MAX, |tick| tick.0.into());
+        let digest = Digest::default().word(sky.tick().0.into()).word(cutoff);
+        barrage.digest(ships.iter().fold(digest, |digest, ship| ship.digest(digest))).finish()
     }
 
     /// The results if the race ended now, best first.

@@ -1,34 +1,34 @@
 //! A race as a record that anyone can fly again and check, bit for bit.
 
 mod file;
+mod hashes;
 mod playback;
 
-use bincode::{Decode, Encode};
-
-pub use file::{LARGEST_FILE, ReadError};
+pub use file::ReadError;
 pub use playback::{Playback, VerifyError};
 
 use crate::flight::Input;
-use crate::map::Map;
+use crate::livery::Livery;
+use crate::map::{Map, RulesVersion};
 use crate::race::{Entrant, Lineup, Race, ShipId, Standing};
 use crate::time::{TICKS_PER_SECOND, Tick};
-
-/// The version of the rules that this build flies. A change of behaviour that no key of the map
-/// controls needs a new one, with the old behaviour kept for the replays that name it.
-const RULES: u32 = 1;
 
 /// Ticks from one stored checksum to the next. The last tick has one too.
 const CHECKSUM_EVERY: u32 = TICKS_PER_SECOND / 2;
 
 /// All that it takes to fly a race again, and what came of it.
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Replay {
     /// The whole map, with every constant.
     pub map: Map,
+    /// The version of the rules that it was flown under.
+    pub rules_version: RulesVersion,
     /// Who raced.
     pub entrants: Vec<Entrant>,
-    /// In what.
+    /// The ships that they flew.
     pub lineup: Lineup,
+    /// How each entrant's ship looked. It is empty if nobody chose: see [`Replay::liveries`].
+    pub liveries: Vec<Livery>,
     /// For each entrant, every change of input in order. Ships coast until their first.
     pub inputs: Vec<Vec<Change>>,
     /// The tick at which the race ended.
@@ -39,8 +39,15 @@ pub struct Replay {
     pub results: Vec<Standing>,
 }
 
+impl Replay {
+    /// The livery in which to show each entrant. Those who have none get one each, in turn.
+    pub fn liveries(&self) -> impl Iterator<Item = Livery> {
+        self.liveries.iter().copied().chain(Livery::all()).take(self.entrants.len())
+    }
+}
+
 /// A change of one ship's input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Change {
     /// Ticks since that ship's last change, or since the start.
     pub after: u32,
@@ -56,12 +63,12 @@ fn has_checksum(race: &Race) -> bool {
 #[derive(Clone, Debug)]
 pub struct Recording {
     race: Race,
-    tracks: Vec<Track>,
+    logs: Vec<InputLog>,
     checksums: Vec<u64>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Track {
+struct InputLog {
     changes: Vec<Change>,
     changed_at: Tick,
 }
@@ -70,7 +77,7 @@ impl Recording {
     /// Records `race`, which must be at its start.
     pub fn new(race: Race) -> Self {
         assert_eq!(race.tick(), Tick(0), "a recording begins with its race");
-        Self { tracks: vec![Track::default(); race.ships().len()], checksums: Vec::new(), race }
+        Self { logs: vec![InputLog::default(); race.ships().len()], checksums: Vec::new(), race }
     }
 
     /// The race so far.
@@ -81,11 +88,11 @@ impl Recording {
     /// As [`Race::step`].
     pub fn step(&mut self, inputs: &[Input]) {
         let tick = self.race.tick();
-        for ((track, &input), ship) in self.tracks.iter_mut().zip(inputs).zip(self.race.ships()) {
-            let last = track.changes.last().map_or(Input::COAST, |change| change.input);
+        for ((log, &input), ship) in self.logs.iter_mut().zip(inputs).zip(self.race.ships()) {
+            let last = log.changes.last().map_or(Input::COAST, |change| change.input);
             if input != last && !ship.is_done(self.race.course()) {
-                track.changes.push(Change { after: tick.since(track.changed_at), input });
-                track.changed_at = tick;
+                log.changes.push(Change { after: tick.since(log.changed_at), input });
+                log.changed_at = tick;
             }
         }
         self.race.step(inputs);
@@ -111,9 +118,11 @@ impl Recording {
     pub fn finish(self) -> Replay {
         Replay {
             map: self.race.course().map().clone(),
+            rules_version: self.race.course().rules_version(),
             entrants: self.race.entrants().to_vec(),
+            liveries: Vec::new(),
             lineup: self.race.fleet().lineup().clone(),
-            inputs: self.tracks.into_iter().map(|track| track.changes).collect(),
+            inputs: self.logs.into_iter().map(|log| log.changes).collect(),
             end: self.race.tick(),
             checksums: self.checksums,
             results: self.race.standings(),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Change, Replay, has_checksum};
 use crate::craft::CraftError;
 use crate::flight::Input;
+use crate::limits;
 use crate::map::{Course, MapError};
 use crate::race::{Fleet, MOST_SHIPS, Race};
 use crate::time::Tick;
@@ -32,7 +33,7 @@ pub enum VerifyError {
     /// It goes on after the race has ended, or stops before.
     #[error("the record and the flight don't end together: they part at tick {0}")]
     Length(Tick),
-    /// The flight is true, but not what it says came of it.
+    /// The flight matches its checksums, but not its results.
     #[error("the results differ from the flight at tick {at}, in line {line}")]
     Results {
         /// The last tick.
@@ -48,8 +49,14 @@ pub struct Playback {
     race: Race,
     inputs: Vec<Input>,
     changes: Arc<[Vec<Change>]>,
-    /// For each ship, how many of its changes have been made, and the tick of the last.
-    cursors: Vec<(usize, Tick)>,
+    cursors: Vec<InputCursor>,
+}
+
+/// How far playback is through one ship's changes of input.
+#[derive(Clone, Copy, Debug, Default)]
+struct InputCursor {
+    made: usize,
+    changed_at: Tick,
 }
 
 impl Playback {
@@ -67,7 +74,7 @@ impl Playback {
     pub fn step(&mut self) {
         let tick = self.race.tick();
         let ships = self.changes.iter().zip(&mut self.cursors).zip(&mut self.inputs);
-        for ((changes, (made, changed_at)), input) in ships {
+        for ((changes, InputCursor { made, changed_at }), input) in ships {
             if let Some(change) = changes.get(*made).filter(|next| *changed_at + next.after == tick)
             {
                 (*input, *made, *changed_at) = (change.input, *made + 1, tick);
@@ -77,15 +84,28 @@ impl Playback {
     }
 }
 
+impl VerifyError {
+    /// Whether the replay was refused for its size, and may be perfectly true.
+    pub fn is_over_a_limit(&self) -> bool {
+        match self {
+            Self::Map(error) => error.problem.ends_with(limits::ADVICE),
+            Self::Craft(error) => *error == CraftError::TooMany,
+            _ => false,
+        }
+    }
+}
+
 impl Replay {
     /// The race on its start line.
     pub fn play(&self) -> Result<Playback, VerifyError> {
-        let course = Course::for_racing(self.map.clone())?;
         let ships = self.entrants.len();
         let unprintable = self.entrants.iter().any(|each| each.name.contains(char::is_control));
-        if !(1..=MOST_SHIPS).contains(&ships) || self.inputs.len() != ships || unprintable {
+        let longest_list = self.results.len().max(self.lineup.designs.len());
+        let fits = (1..=MOST_SHIPS).contains(&ships) && longest_list <= MOST_SHIPS;
+        if !fits || self.inputs.len() != ships || unprintable {
             return Err(VerifyError::Entrants);
         }
+        let course = Course::for_racing(self.map.clone())?.under(self.rules_version);
         Ok(Playback {
             race: Race::of(
                 Fleet::new(Arc::new(course), self.lineup.clone(), ships)?,
@@ -93,7 +113,7 @@ impl Replay {
             ),
             inputs: vec![Input::COAST; ships],
             changes: self.inputs.clone().into(),
-            cursors: vec![(0, Tick(0)); ships],
+            cursors: vec![InputCursor::default(); ships],
         })
     }
 
@@ -117,7 +137,7 @@ impl Replay {
         }
         let at = playback.race.tick();
         let unused_inputs =
-            playback.cursors.iter().zip(&self.inputs).any(|(made, all)| made.0 < all.len());
+            playback.cursors.iter().zip(&self.inputs).any(|(cursor, all)| cursor.made < all.len());
         if at != self.end || checksums.next().is_some() || unused_inputs {
             return Err(VerifyError::Length(at));
         }

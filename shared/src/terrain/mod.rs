@@ -1,8 +1,9 @@
 //! Drawn terrain: triangles that pull on ships and stand in their way. `docs/physics.md` gives the model.
 
+mod budget;
 mod masses;
 mod outline;
-mod well;
+mod potential;
 
 use std::sync::Arc;
 
@@ -10,8 +11,10 @@ use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
 use crate::vector::{Vec2, vec2};
+use budget::Budget;
+pub(crate) use budget::TooCostly;
 pub use outline::{Edge, Outline};
-use well::Well;
+use potential::Potential;
 
 /// The most triangles in a map, and the most `[[terrain]]` tables.
 pub const MOST_TRIANGLES: usize = 100_000;
@@ -85,31 +88,33 @@ impl From<Triangle> for [Vec2; 3] {
 /// All of a map's terrain, with what flight needs from it worked out once.
 #[derive(Debug, PartialEq)]
 pub struct Ground {
-    wells: Vec<Well>,
+    potentials: Vec<Potential>,
     outline: Outline,
 }
 
 impl Ground {
     /// `terrains` must have passed the map's check.
-    pub(crate) fn new(terrains: &[Terrain]) -> Self {
-        let edges = Vec::from_iter(
-            terrains.iter().enumerate().map(|(index, terrain)| outline::edges(terrain, index)),
-        );
-        let wells = terrains.iter().zip(&edges).filter_map(|(terrain, edges)| {
+    pub(crate) fn new(terrains: &[Terrain]) -> Result<Self, TooCostly> {
+        let (mut budget, mut potentials, mut all_edges) = (Budget::new(), Vec::new(), Vec::new());
+        for (index, terrain) in terrains.iter().enumerate() {
+            let edges = outline::edges(terrain, index);
+            budget.keep(edges.len() * outline::BYTES_AN_EDGE)?;
             let length = edges.iter().map(|edge| (edge.to - edge.from).length()).sum();
-            Well::new(terrain, length, 1.0 / terrains.len() as f64)
-        });
-        Self { wells: wells.collect(), outline: Outline::new(edges.concat()) }
+            all_edges.extend(edges);
+            let share = 1.0 / terrains.len() as f64;
+            potentials.extend(Potential::new(terrain, length, share, &mut budget)?);
+        }
+        Ok(Self { potentials, outline: Outline::new(all_edges) })
     }
 
     /// Its pull at `position`, in px a tick a tick.
     pub fn pull(&self, position: Vec2) -> Vec2 {
-        self.wells.iter().fold(Vec2::ZERO, |sum, well| sum + well.pull(position))
+        self.potentials.iter().fold(Vec2::ZERO, |sum, each| sum + each.pull(position))
     }
 
     /// The potential there, Σ m / (r + softening), near enough to draw.
     pub fn depth(&self, position: Vec2) -> f64 {
-        self.wells.iter().map(|well| well.depth(position)).sum()
+        self.potentials.iter().map(|each| each.depth(position)).sum()
     }
 
     /// Where it meets open space.

@@ -10,6 +10,9 @@ use crate::vector::{Vec2, bounding, lesser, vec2};
 /// The most edges in a leaf of the tree.
 const LEAF: usize = 4;
 
+/// The memory that an edge takes, with its share of the tree.
+pub(super) const BYTES_AN_EDGE: usize = size_of::<Edge>() + size_of::<Node>();
+
 /// One stretch of the outline.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {

@@ -8,8 +8,7 @@ use latehome_shared::map::Course;
 use latehome_shared::random::Digest;
 use latehome_shared::time::Tick;
 
-/// Retuning the generator or a pilot changes the first seven lines, and they may then be rewritten.
-/// The rest are stored replays', and must never change.
+/// A seed names the same course for ever, and the pilots fly it the same, so no line may change.
 #[test]
 fn whole_races_reach_their_stored_checksums() {
     let reached: String =

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use latehome_shared::codec;
 use latehome_shared::craft::{Craft, Design};
 use latehome_shared::flight::{Direction, Input};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate};
 use latehome_shared::map::{Course, Map, Surface, Surfaces};
 use latehome_shared::pilot::{PilotKind, simulate, simulate_in};
 use latehome_shared::race::{Entrant, Fleet, Race};
-use latehome_shared::random::{Digest, Random};
+use latehome_shared::random::Random;
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::terrain::Terrain;
 use latehome_shared::vector::{Vec2, vec2};
@@ -36,9 +35,7 @@ pub(crate) fn checksum(index: u32) -> u64 {
         7 => kept(include_bytes!("../fixtures/format-1.lhr")),
         _ => kept(include_bytes!("../fixtures/format-1-workshop.lhr")),
     };
-    Digest::default()
-        .bytes(&codec::encode(&(replay.inputs, replay.checksums, replay.results)))
-        .finish()
+    replay.flight_hash()
 }
 
 fn kept(bytes: &[u8]) -> Replay {

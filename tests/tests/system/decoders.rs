@@ -1,9 +1,7 @@
 //! Arbitrary and mutated bytes, for everything that reads bytes from outside. Each must be refused
 //! or be harmless: `latehome_tests::hostile` holds the checks.
 
-use latehome_formats::read_replay;
 use latehome_net::names;
-use latehome_shared::codec;
 use latehome_tests::{conversation, hostile};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -14,12 +12,12 @@ fn map_file() -> Vec<u8> {
     std::fs::read(kept("tests/fixtures/format-1-in-full.toml")).unwrap()
 }
 
-fn replay_body() -> Vec<u8> {
-    codec::encode(&read_replay(&kept("shared/tests/fixtures/format-1.lhr")).unwrap())
+fn released_replay() -> Vec<u8> {
+    std::fs::read(kept("shared/tests/fixtures/format-1.lhr")).unwrap()
 }
 
 fn brawl() -> Vec<u8> {
-    codec::encode(&latehome_tests::workshop::brawl())
+    latehome_tests::workshop::brawl().to_bytes()
 }
 
 fn drawing() -> Vec<u8> {
@@ -51,7 +49,7 @@ fn mutated(honest: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
 
 #[test]
 fn the_honest_samples_are_accepted_so_that_mutants_get_far() {
-    assert!(hostile::map_file(&map_file()) && hostile::replay(&replay_body()));
+    assert!(hostile::map_file(&map_file()) && hostile::replay(&released_replay()));
     assert!(
         hostile::drawing(&drawing()) && hostile::picture(&picture()) && hostile::replay(&brawl())
     );
@@ -76,7 +74,7 @@ proptest! {
     }
 
     #[test]
-    fn no_replay_causes_a_panic_or_a_nan(bytes in mutated(replay_body())) {
+    fn no_replay_causes_a_panic_or_a_nan(bytes in mutated(released_replay())) {
         hostile::replay(&bytes);
     }
 

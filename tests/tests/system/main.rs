@@ -23,6 +23,7 @@ mod map_files;
 mod quic;
 mod races;
 mod relativity;
+mod release_1;
 mod replays;
 mod scenes;
 #[cfg(target_os = "linux")]

@@ -42,7 +42,7 @@ fn trace_lands_on_every_reference_flight() {
             |key: &str| (lines[1][key].as_f64().unwrap() - wanted[key].as_f64().unwrap()).abs();
         let (miss, clock) = (error("x").hypot(error("y")), error("ship_time"));
         println!("{name}: {miss:.1e} px, {clock:.1e} ship ticks");
-        assert!(lines[1]["tick"] == wanted["ticks"] && miss < 0.05 && clock < 0.01, "{name}");
+        assert!(lines[1]["tick"] == wanted["ticks"] && miss < 0.001 && clock < 0.0001, "{name}");
     }
 }
 

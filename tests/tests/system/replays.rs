@@ -4,11 +4,13 @@ use latehome_formats::courses::generated;
 use latehome_formats::read_replay;
 use latehome_shared::flight::Input;
 use latehome_shared::generator::{Length, Options};
+use latehome_shared::livery::Livery;
 use latehome_shared::pilot::{PilotKind, simulate};
 use latehome_shared::race::Outcome;
 use latehome_shared::replay::{ReadError, Replay, VerifyError};
 use latehome_shared::time::{Millis, Tick};
 use latehome_tests::process::Process;
+use latehome_tests::workshop::resealed;
 
 use crate::desk::{Desk, kept};
 
@@ -76,13 +78,45 @@ fn changed_results_constants_and_lengths_are_caught() {
 
 #[test]
 fn every_cut_and_every_changed_byte_is_refused() {
-    let bytes = std::fs::read(kept(FIXTURE)).unwrap();
-    assert_eq!(read_replay(&kept(FIXTURE)).unwrap().to_bytes(), bytes);
-    for index in 0..bytes.len() {
-        assert_eq!(Replay::from_bytes(&bytes[..index]), Err(ReadError::CutShort));
-        let mut altered = bytes.clone();
-        altered[index] ^= 0x10;
-        assert!(Replay::from_bytes(&altered).is_err(), "byte {index}");
+    let released = std::fs::read(kept(FIXTURE)).unwrap();
+    for bytes in [read_replay(&kept(FIXTURE)).unwrap().to_bytes(), released] {
+        for index in 0..bytes.len() {
+            assert_eq!(Replay::from_bytes(&bytes[..index]), Err(ReadError::CutShort));
+            let mut altered = bytes.clone();
+            altered[index] ^= 0x10;
+            assert!(Replay::from_bytes(&altered).is_err(), "byte {index}");
+        }
+    }
+}
+
+#[test]
+fn liveries_have_a_section_only_when_there_are_some_and_a_file_without_it_reads() {
+    let plain = replay();
+    let chosen = vec![Livery { colour: 5, shape: 2 }, Livery { colour: 3, shape: 4 }];
+    let dressed = Replay { liveries: chosen.clone(), ..plain.clone() };
+    let has_section = |replay: &Replay| replay.to_bytes().windows(8).any(|tag| tag == b"liveries");
+    assert!(has_section(&dressed) && !has_section(&plain));
+    let shown = |replay: &Replay| {
+        let read = Replay::from_bytes(&replay.to_bytes()).unwrap();
+        assert_eq!(read, *replay);
+        Vec::from_iter(read.liveries())
+    };
+    assert_eq!(shown(&dressed), chosen);
+    assert_eq!(shown(&plain), [Livery { colour: 0, shape: 0 }, Livery { colour: 1, shape: 1 }]);
+}
+
+#[test]
+fn an_unknown_section_or_rules_version_is_put_down_to_a_newer_version() {
+    let (desk, bytes) = (Desk::new(), replay().to_bytes());
+    // The body's count of sections goes from 1 to 2, and the second is 2 bytes for item 0.
+    let (sections, crc) = bytes[21..].split_at(bytes.len() - 25);
+    let section = [&bytes[..20], &[2], sections, b"\x04warp\x00\x02ab", crc].concat();
+    let rules = [&bytes[..12], &[2], &bytes[13..]].concat();
+    for newer in [section, rules] {
+        desk.write("newer.lhr", resealed(&newer));
+        let ended = desk.run("verify newer.lhr");
+        ended.assert(2, &["newer.lhr: it was made by a newer version"]);
+        assert!(!ended.stderr.contains("damaged"));
     }
 }
 
@@ -92,7 +126,7 @@ fn verify_says_what_is_wrong_with_each_file_and_checks_the_rest() {
     desk.write("good.lhr", &bytes);
     desk.write("cut.lhr", &bytes[..100]);
     desk.write("text.lhr", "format = 1");
-    desk.write("newer.lhr", [&bytes[..8], &[2], &bytes[9..]].concat());
+    desk.write("newer.lhr", [&bytes[..8], &[3], &bytes[9..]].concat());
     desk.write("altered.lhr", [&bytes[..99], &[!bytes[99]], &bytes[100..]].concat());
     let ended = desk.run("verify cut.lhr text.lhr newer.lhr altered.lhr none.lhr good.lhr");
     ended.assert(

@@ -20,7 +20,7 @@ use usvg::{Group, ImageHrefResolver, Node, Paint, Transform, roxmltree};
 use crate::{FileError, text};
 
 /// In bytes. It leaves room for a photograph to trace over.
-pub(super) const LARGEST: u64 = 32 << 20;
+pub(super) const LARGEST: crate::disk::SizeLimit = crate::disk::SizeLimit::fixed(32 << 20);
 /// How far a flattened curve may stray, in px.
 const TOLERANCE: f64 = 0.25;
 /// The parsers go down a level of the stack for each level of the drawing. It is only reserved, not used.

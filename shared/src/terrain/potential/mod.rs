@@ -10,6 +10,7 @@ mod kernel;
 use std::array::from_fn;
 
 use super::Terrain;
+use super::budget::{Budget, TooCostly};
 use super::masses::{Masses, Square, TILE};
 use crate::vector::{Vec2, greater, vec2};
 use kernel::{Band, REACH};
@@ -18,15 +19,19 @@ use kernel::{Band, REACH};
 const PATCH: usize = TILE as usize + 3;
 /// The error wanted at the very edge of the terrain, as a share of the pull there.
 const EDGE_ERROR: f64 = 0.007;
-/// A map's terrain gets no more cells than this: inside it, along its outline, and down its triangles.
-const MOST_CELLS: (f64, f64, f64) = (48e6, 600e3, 8e6);
+/// A map's terrain gets no more cells than these: inside it, along its outline, and down its triangles.
+const MOST_CELLS_INSIDE: f64 = 48e6;
+const MOST_CELLS_ALONG: f64 = 600e3;
+const MOST_CELLS_DOWN: f64 = 8e6;
+/// The memory that a patch takes, with its places in the lists.
+const PATCH_BYTES: usize = size_of::<Square<PATCH>>() + 96;
 /// From this many times its radius, and wholly from twice that, terrain pulls as one point.
 const FAR: f64 = 32.0;
 /// Masses that differ by less than this share are even, but for rounding.
 const EVEN: f32 = 1e-5;
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Well {
+pub(super) struct Potential {
     density: f64,
     softening: f64,
     area: f64,
@@ -45,12 +50,20 @@ pub(super) struct Well {
 #[derive(Clone, Debug, PartialEq)]
 struct Patch {
     level: f64,
-    nodes: Square<PATCH>,
+    /// Boxed, so that they can reuse the memory of the grids that are freed as patches are made.
+    nodes: Box<Square<PATCH>>,
 }
 
-impl Well {
-    /// Unless it weighs nothing. It has `outline` px of edges, and gets `share` of the map's cells.
-    pub(super) fn new(terrain: &Terrain, outline: f64, share: f64) -> Option<Self> {
+/// A patch whose quarters may need patches of their own.
+struct Parent {
+    patch: usize,
+    /// The tile of its first quarter, on the next finer grid.
+    corner: [i64; 2],
+}
+
+impl Potential {
+    /// `None` if it weighs nothing. It has `outline` px of edges, and gets `share` of the map's cells.
+    pub(super) fn new(terrain: &Terrain, outline: f64, share: f64, budget: &mut Budget) -> Result<Option<Self>, TooCostly> {
         let Terrain { density, softening, .. } = *terrain;
         let (mut area, mut moment, mut heights) = (0.0, Vec2::ZERO, 0.0);
         for triangle in terrain.triangles.iter() {
@@ -59,31 +72,33 @@ impl Well {
             heights += ((a.y - b.y).abs() + (b.y - c.y).abs() + (c.y - a.y).abs()) / 2.0;
         }
         if area * density <= 0.0 || outline <= 0.0 {
-            return None;
+            return Ok(None);
         }
         let centre = moment / area;
         let corners = terrain.triangles.iter().flat_map(|triangle| triangle.corners());
         let radius = corners.map(|corner| (corner - centre).length()).fold(0.0, greater);
         let affordable = [
-            (area / (MOST_CELLS.0 * share)).sqrt(),
-            outline / (MOST_CELLS.1 * share),
-            heights / (MOST_CELLS.2 * share),
+            (area / (MOST_CELLS_INSIDE * share)).sqrt(),
+            outline / (MOST_CELLS_ALONG * share),
+            heights / (MOST_CELLS_DOWN * share),
         ];
         let cell = affordable.into_iter().fold(fine_enough(area, outline, softening), greater);
         // The widest Gaussians must dwarf both the reach of the grid and the softening.
-        let top = (0..)
-            .find(|&level| cell * (1u64 << level) as f64 >= 8.0 * (FAR * radius + softening))?;
+        let mut top = 0;
+        while cell * ((1u64 << top) as f64) < 8.0 * (FAR * radius + softening) {
+            top += 1;
+        }
 
         let mut masses = Masses::default();
         for triangle in terrain.triangles.iter() {
-            masses.fill(triangle.corners().map(|corner| (corner - centre) / cell));
+            masses.fill(triangle.corners().map(|corner| (corner - centre) / cell), budget)?;
         }
-        let grids = std::iter::successors(Some(masses), |finer| Some(finer.coarser()));
-        let grids = Vec::from_iter(
-            (0..=top).zip(grids).map(|(level, masses)| (masses, Band::new(cell, level, softening))),
-        );
-        let flat = Patch { level: 0.0, nodes: [[0.0; PATCH]; PATCH] };
-        let mut well = Self {
+        let mut grids = vec![masses];
+        for finer in 0..top as usize {
+            grids.push(grids[finer].coarser(budget)?);
+        }
+        let flat = Patch { level: 0.0, nodes: Box::new([[0.0; PATCH]; PATCH]) };
+        let mut potential = Self {
             density,
             softening,
             area,
@@ -94,28 +109,36 @@ impl Well {
             tree: vec![[0; 4]],
             patches: vec![flat],
         };
-        well.refine(0, [-1, -1], &grids);
-        Some(well)
+        let mut parents = vec![Parent { patch: 0, corner: [-1, -1] }];
+        for (level, masses) in (0..top + 1).zip(grids).rev() {
+            parents = potential.refine(&parents, &masses, &Band::new(cell, level, softening), budget)?;
+            masses.release(budget);
+        }
+        Ok(Some(potential))
     }
 
-    /// Gives patch `parent` the quarters that it needs. The first is tile `corner` of the last of `grids`.
-    fn refine(&mut self, parent: usize, corner: [i64; 2], grids: &[(Masses, Band)]) {
-        let Some(((masses, band), finer)) = grids.split_last() else { return };
-        for (quarter, [right, down]) in [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().enumerate() {
-            let tile = [corner[0] + right as i64, corner[1] + down as i64];
-            let nearby = masses
-                .gather::<{ PATCH + 2 * REACH }>(tile.map(|tile| tile * TILE - 1 - REACH as i64));
-            let (first, mut rest) = (nearby[0][0], nearby.as_flattened().iter());
-            if rest.all(|mass| (mass - first).abs() <= EVEN * first) {
-                continue;
+    /// Adds one level to the tree: the quarters of `parents` near which `masses` are uneven.
+    fn refine(&mut self, parents: &[Parent], masses: &Masses, band: &Band, budget: &mut Budget) -> Result<Vec<Parent>, TooCostly> {
+        let mut added = Vec::new();
+        for parent in parents {
+            for (quarter, [right, down]) in [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().enumerate() {
+                let tile = [parent.corner[0] + right as i64, parent.corner[1] + down as i64];
+                let nearby = masses
+                    .gather::<{ PATCH + 2 * REACH }>(tile.map(|tile| tile * TILE - 1 - REACH as i64));
+                let (first, mut rest) = (nearby[0][0], nearby.as_flattened().iter());
+                if rest.all(|mass| (mass - first).abs() <= EVEN * first) {
+                    continue;
+                }
+                budget.keep(PATCH_BYTES)?;
+                let mut patch = self.patches[parent.patch].quarter(right, down);
+                band.add(&nearby, &mut patch.nodes);
+                added.push(Parent { patch: self.patches.len(), corner: tile.map(|tile| 2 * tile) });
+                self.tree[parent.patch][quarter] = self.patches.len() as u32;
+                self.patches.push(patch);
+                self.tree.push([0; 4]);
             }
-            let mut patch = self.patches[parent].quarter(right, down);
-            band.add(&nearby, &mut patch.nodes);
-            self.tree[parent][quarter] = self.patches.len() as u32;
-            self.patches.push(patch);
-            self.tree.push([0; 4]);
-            self.refine(self.patches.len() - 1, tile.map(|tile| 2 * tile), finer);
         }
+        Ok(added)
     }
 
     /// The finest patch at `offset` from the centre, its spacing, the first of the sixteen nodes that
@@ -201,7 +224,7 @@ impl Patch {
         });
         Self {
             level: self.level + f64::from(middle),
-            nodes: from_fn(|y| from_fn(|x| finer(y, &|y| wide[y][x]))),
+            nodes: Box::new(from_fn(|y| from_fn(|x| finer(y, &|y| wide[y][x])))),
         }
     }
 }

@@ -1,0 +1,246 @@
+//! The frozen twins. People's files depend on every line here, so never change, reorder or remove
+//! one. [The parent module](super) says how to add to them.
+
+use bincode::{Decode, Encode};
+
+use super::{Frozen, SectionReader, SectionWriter, frozen_enum, frozen_struct};
+use crate::codec::Malformed;
+use crate::{craft, flight, livery, map, race, replay, terrain, time, vector};
+
+frozen_struct! {
+    Replay = replay::Replay {
+        map: Map,
+        entrants: Vec<Entrant>,
+        lineup: Lineup,
+        inputs: Vec<Vec<Change>>,
+        end: Tick,
+        checksums: Vec<u64>,
+        results: Vec<Standing>,
+        rules_version: InTheHeader,
+    }
+    added {
+        "liveries" => liveries: Vec<Livery> = Vec::new(),
+    }
+}
+
+frozen_struct! {
+    Map = map::Map {
+        format: u32,
+        name: String,
+        seed: Option<u64>,
+        physics: Physics,
+        ship: ShipRules,
+        race: RaceRules,
+        respawn: RespawnRules,
+        start: Start,
+        earth: Option<Earth>,
+        bounds: Option<Bounds>,
+        bodies: Vec<Body>,
+        surfaces: Surfaces,
+        contact: ContactRules,
+        weapons: WeaponRules,
+        terrain: Vec<Terrain>,
+    }
+}
+
+frozen_struct! { Physics = map::Physics { c: f64, influence: f64, fade: f64, floor: f64, wake: f64 } }
+
+frozen_struct! {
+    ShipRules = map::ShipRules {
+        radius: f64,
+        dry_mass: f64,
+        tank: f64,
+        exhaust_speed: f64,
+        burn_rate: f64,
+        trickle: f64,
+        reserve: f64,
+        star_refuel: f64,
+        star_reach: f64,
+        boost: f64,
+        boost_cooldown: u16,
+    }
+}
+
+frozen_struct! { RaceRules = map::RaceRules { time_limit: u32, cutoff: f64 } }
+
+frozen_struct! {
+    RespawnRules = map::RespawnRules {
+        enabled: bool,
+        delay: u32,
+        setback: f64,
+        clearance: f64,
+        speed_kept: f64,
+        least_speed: f64,
+    }
+}
+
+frozen_struct! { Vec2 = vector::Vec2 { x: f64, y: f64 } }
+frozen_struct! { Start = map::Start { position: Vec2, velocity: Vec2 } }
+frozen_struct! { Earth = map::Earth { position: Vec2, radius: f64, mass: f64 } }
+
+frozen_struct! {
+    Bounds = map::Bounds { min: Vec2, max: Vec2, walls: Walls, restitution: f64, friction: f64 }
+}
+
+frozen_enum! { Walls = map::Walls { Bounce, Lost } }
+
+frozen_struct! {
+    Body = map::Body {
+        kind: BodyKind,
+        position: Vec2,
+        mass: f64,
+        radius: Option<f64>,
+        orbit: Option<Orbit>,
+    }
+}
+
+frozen_enum! { BodyKind = map::BodyKind { Planet, Star, BlackHole } }
+frozen_struct! { Orbit = map::Orbit { radius: f64, period: f64, phase: f64 } }
+frozen_struct! { Surfaces = map::Surfaces { terrain: Surface, bodies: Surface } }
+frozen_enum! { Surface = map::Surface { Crash, Bounce } }
+
+frozen_struct! {
+    ContactRules = map::ContactRules {
+        enabled: bool,
+        restitution: f64,
+        turning: f64,
+        spacing: f64,
+        safe_blow: f64,
+        damage: f64,
+    }
+}
+
+frozen_struct! {
+    WeaponRules = map::WeaponRules { enabled: bool, truce: u16, repair: f64, beam: Gun, driver: Gun }
+}
+
+frozen_struct! {
+    Gun = map::Gun {
+        reload: u16,
+        fuel: f64,
+        speed: f64,
+        life: u16,
+        recoil: f64,
+        shove: f64,
+        damage: f64,
+        offset: f64,
+    }
+}
+
+frozen_struct! {
+    Terrain = terrain::Terrain {
+        density: f64,
+        softening: f64,
+        colour: [u8; 3],
+        triangles: Box<[Triangle]>,
+    }
+}
+
+frozen_struct! { Entrant = race::Entrant { name: String, filler: bool } }
+frozen_struct! { Livery = livery::Livery { colour: u8, shape: u8 } }
+
+frozen_struct! {
+    Lineup = race::Lineup {
+        designs: Vec<Design>,
+        choices: Vec<Option<u16>>,
+        looks_only: bool,
+        turn: u16,
+    }
+}
+
+frozen_struct! {
+    Design = craft::Design { name: String, density: f64, width: u16, pixels: Vec<[u8; 4]> }
+}
+
+frozen_struct! {
+    Standing = race::Standing { place: u32, name: String, outcome: Outcome, crashes: u32 }
+}
+
+frozen_enum! {
+    Outcome = race::Outcome {
+        Finished { earth: Millis, ship: Millis },
+        Unfinished { distance_left: u64 },
+    }
+}
+
+frozen_struct! { Change = replay::Change { after: u32, input: Input } }
+frozen_enum! { Direction = flight::Direction { Left, Right, Up, Down } }
+frozen_enum! { Weapon = flight::Weapon { Beam, Driver } }
+
+/// Declares the twins of types that wrap one plain value.
+macro_rules! frozen_wrappers {
+    ($($name:ident = $live:path => $inner:ty),* $(,)?) => {$(
+        #[derive(Encode, Decode)]
+        pub(crate) struct $name($inner);
+
+        impl Frozen for $name {
+            type Live = $live;
+
+            fn freeze(live: &Self::Live, _: &mut SectionWriter) -> Self {
+                Self(live.0)
+            }
+
+            fn thaw(self, _: &mut SectionReader) -> Result<Self::Live, Malformed> {
+                Ok($live(self.0))
+            }
+        }
+    )*};
+}
+
+frozen_wrappers! {
+    Tick = time::Tick => u32,
+    Millis = time::Millis => u32,
+    Triangle = terrain::Triangle => [[i32; 2]; 3],
+}
+
+#[derive(Encode, Decode)]
+pub(crate) struct Input {
+    thrust: [i8; 2],
+    buttons: Buttons,
+}
+
+#[derive(Encode, Decode)]
+enum Buttons {
+    None,
+    Boost(Direction),
+    Armed { boost: Option<Direction>, aim: Option<u8>, trigger: Option<Weapon> },
+}
+
+impl Frozen for Input {
+    type Live = flight::Input;
+
+    fn freeze(live: &Self::Live, sections: &mut SectionWriter) -> Self {
+        let flight::Input { thrust, boost, aim, trigger } = *live;
+        let buttons = match (Option::freeze(&boost, sections), aim, trigger) {
+            (boost, None, None) => boost.map_or(Buttons::None, Buttons::Boost),
+            (boost, ..) => Buttons::Armed { boost, aim, trigger: Option::freeze(&trigger, sections) },
+        };
+        Self { thrust, buttons }
+    }
+
+    fn thaw(self, sections: &mut SectionReader) -> Result<Self::Live, Malformed> {
+        let (boost, aim, trigger) = match self.buttons {
+            Buttons::None => (None, None, None),
+            Buttons::Boost(direction) => (Some(direction), None, None),
+            Buttons::Armed { boost, aim, trigger } => (boost, aim, trigger),
+        };
+        let (boost, trigger) = (boost.thaw(sections)?, trigger.thaw(sections)?);
+        Ok(flight::Input { thrust: self.thrust, boost, aim, trigger })
+    }
+}
+
+/// Stands in for the rules version, and takes no bytes: the file's header holds it.
+#[derive(Encode, Decode)]
+pub(crate) struct InTheHeader;
+
+impl Frozen for InTheHeader {
+    type Live = map::RulesVersion;
+
+    fn freeze(_: &Self::Live, _: &mut SectionWriter) -> Self {
+        Self
+    }
+
+    fn thaw(self, _: &mut SectionReader) -> Result<Self::Live, Malformed> {
+        Ok(map::RulesVersion::V1)
+    }
+}
