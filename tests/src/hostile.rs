@@ -4,7 +4,6 @@
 use std::path::Path;
 
 use latehome_formats::{FileError, TomlFile, map, ship, to_toml};
-use latehome_shared::codec;
 use latehome_shared::flight::{Direction, Input, Ship};
 use latehome_shared::map::Course;
 use latehome_shared::replay::Replay;

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 
 use bot::Bot;
 use clap::{Parser, Subcommand};
+use latehome_terminal::LimitFlag;
 use list::List;
 
 /// A multiplayer race to Earth under general relativity. With no command, it opens the menu.
@@ -27,6 +28,8 @@ struct Cli {
     /// Where a game hosted from the menu listens [default: every address, port 27412]
     #[arg(long, value_name = "IP:PORT")]
     bind: Option<SocketAddr>,
+    #[command(flatten)]
+    limits: LimitFlag,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -57,6 +60,7 @@ enum Command {
 /// Runs the command line.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    cli.limits.apply();
     latehome_terminal::run(|| match cli.command {
         Some(Command::List(command)) => command.run(),
         Some(Command::Bot(command)) => command.run(),

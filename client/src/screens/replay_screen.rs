@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use latehome_shared::livery::Livery;
 use latehome_shared::race::ShipId;
 use latehome_shared::replay::{Replay, VerifyError};
 use latehome_shared::time::{TICKS_PER_SECOND, Tick, in_ticks};
@@ -35,11 +34,11 @@ pub(crate) struct ReplayScreen {
 impl ReplayScreen {
     pub(crate) fn new(replay: &Replay) -> Result<Self, VerifyError> {
         let reel = ReplayCursor::new(replay)?;
-        let players = replay.entrants.iter().zip(Livery::all()).map(|(entrant, livery)| Player {
-            name: entrant.name.clone(),
-            livery,
-            ghost: false,
-        });
+        let players = replay
+            .entrants
+            .iter()
+            .zip(replay.liveries())
+            .map(|(entrant, livery)| Player { name: entrant.name.clone(), livery, ghost: false });
         let view = RaceView::new(
             Scene::staged(reel.race().fleet().clone(), players, None),
             Graphics::default(),

@@ -5,12 +5,10 @@ use std::time::Duration;
 
 use latehome_formats::FileError;
 use latehome_net::Timestamp;
-use latehome_shared::codec;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{self, PilotKind};
 use latehome_shared::race::{Fleet, Outcome, ShipId};
-use latehome_shared::random::Digest;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::{Millis, Tick, in_ticks};
 use macroquad::prelude::KeyCode;
@@ -54,8 +52,7 @@ pub(super) const BEST_RUNS: &str = "best";
 pub(crate) type Reload = Box<dyn Fn() -> Option<Result<Arc<Course>, FileError>>>;
 
 fn best_run_name(fleet: &Fleet) -> String {
-    let hash =
-        Digest::default().bytes(&codec::encode(&(fleet.course().map(), fleet.lineup()))).finish();
+    let hash = fleet.key();
     format!("{BEST_RUNS}/{hash:016x}.lhr")
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use latehome_net::names;
 use latehome_shared::flight::Status;
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
 use latehome_shared::race::{Outcome, Standing};
@@ -12,8 +13,11 @@ use latehome_shared::vector::Vec2;
 
 /// The drawing's width on a page, in CSS pixels.
 const PAGE_WIDTH: f64 = 1800.0;
-/// Ticks between the points of a path.
+/// Ticks between the points of a path, unless that would give it too many.
 const SAMPLE_EVERY: u32 = 3;
+const MOST_POINTS: u32 = 10_000;
+/// A path isn't drawn beyond this many wrecks.
+const MOST_WRECKS: usize = 1000;
 /// Okabe and Ito's colours, which stay distinct for colour-blind readers.
 pub const COLOURS: [&str; 7] =
     ["#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#ffffff"];
@@ -22,8 +26,9 @@ pub const COLOURS: [&str; 7] =
 const MOST_PATHS: usize = 64;
 
 /// Where one ship went: a run of points for each life.
-#[derive(Clone)]
 pub struct Path {
+    /// The index of its ship.
+    ship: usize,
     label: String,
     lives: Vec<Vec<Vec2>>,
     wrecks: Vec<Vec2>,
@@ -33,32 +38,36 @@ pub struct Path {
 pub fn of_replay(replay: &Replay) -> Result<String, VerifyError> {
     let playback = replay.play()?;
     let course = playback.race().course().clone();
-    let paths = paths(playback);
-    let path_of = |line: &Standing| {
-        Some(paths[replay.entrants.iter().position(|each| each.name == line.name)?].clone())
-    };
-    Ok(draw(&course, &Vec::from_iter(replay.results.iter().take(MOST_PATHS).filter_map(path_of))))
+    let ship_of = |line: &Standing| replay.entrants.iter().position(|each| each.name == line.name);
+    let ships = replay.results.iter().take(MOST_PATHS).filter_map(ship_of);
+    let sample_every = SAMPLE_EVERY.max(replay.end.0 / MOST_POINTS);
+    Ok(draw(&course, &paths(playback, ships, sample_every)))
 }
 
-/// Flies `playback` to its end.
-fn paths(mut playback: Playback) -> Vec<Path> {
-    let field = playback.race().entrants().iter().zip(playback.race().ships());
-    let mut paths = Vec::from_iter(field.map(|(entrant, ship)| Path {
-        label: entrant.name.clone(),
-        lives: vec![vec![ship.position]],
+/// Flies `playback` to its end, following the ships with these indices.
+fn paths(
+    mut playback: Playback,
+    ships: impl Iterator<Item = usize>,
+    sample_every: u32,
+) -> Vec<Path> {
+    let mut paths = Vec::from_iter(ships.map(|ship| Path {
+        ship,
+        label: playback.race().entrants()[ship].name.clone(),
+        lives: vec![vec![playback.race().ships()[ship].position]],
         wrecks: Vec::new(),
     }));
     while !playback.race().is_over() {
         let before = playback.race().ships().to_vec();
         playback.step();
         let race = playback.race();
-        for ((path, ship), before) in paths.iter_mut().zip(race.ships()).zip(before) {
+        for path in paths.iter_mut().filter(|path| path.wrecks.len() < MOST_WRECKS) {
+            let (ship, before) = (race.ships()[path.ship], before[path.ship]);
             let (flew, flies) = (before.status == Status::Flying, ship.status == Status::Flying);
             if flies && !flew {
                 path.lives.push(Vec::new());
             }
             if let Some(life) = path.lives.last_mut()
-                && (flies != flew || (flies && race.tick().0.is_multiple_of(SAMPLE_EVERY)))
+                && (flies != flew || (flies && race.tick().0.is_multiple_of(sample_every)))
             {
                 life.push(ship.position);
             }
@@ -67,7 +76,8 @@ fn paths(mut playback: Playback) -> Vec<Path> {
             }
         }
     }
-    for (path, ship) in paths.iter_mut().zip(playback.race().ships()) {
+    for path in &mut paths {
+        let ship = &playback.race().ships()[path.ship];
         if let Outcome::Finished { earth, .. } = Outcome::of(ship, playback.race().course()) {
             path.label += &format!(" {earth} s");
         }
@@ -184,5 +194,5 @@ fn circle(svg: &mut String, at: Vec2, radius: f64, paint: &str) -> fmt::Result {
 }
 
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    names::printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -43,7 +43,8 @@ pub(crate) fn read(path: &Path, limit: SizeLimit) -> Result<Vec<u8>, FileError> 
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
         Ok(length) if length as u64 > most => {
-            let error = FileError::new(path, format!("it is too large: the limit is {} MiB", most >> 20));
+            let error =
+                FileError::new(path, format!("it is too large: the limit is {} MiB", most >> 20));
             Err(if most < limit.lifted { error.advising(limits::ADVICE) } else { error })
         }
         Ok(_) => Ok(bytes),

@@ -24,6 +24,7 @@ use std::path::{Path, PathBuf};
 
 pub use error::FileError;
 pub use replay::{ReplayFolder, read_replay};
+pub use text::printable_lines;
 pub use toml_file::{TomlFile, to_toml};
 pub use toml_keys::Keys;
 

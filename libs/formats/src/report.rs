@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
+use latehome_net::names;
 use latehome_shared::flight::{Hazard, Ship, Status};
 use latehome_shared::map::Map;
 use latehome_shared::race::{Outcome, Standing};
@@ -130,7 +131,7 @@ impl Results<'_> {
             true => self.event(),
             false => format!(
                 "Results: {}\n{}{}",
-                self.map.name,
+                names::printable(&self.map.name),
                 Self::table(self.standings, self.faults),
                 replay.unwrap_or_default()
             ),
@@ -155,6 +156,7 @@ impl Results<'_> {
                 Outcome::Unfinished { distance_left } => format!("{distance_left} px from Earth"),
             };
             let mark = if faults.contains_key(name) { " (retired)" } else { "" };
+            let name = names::printable(name);
             writeln!(table, "  {place:>5}  {times:>23}  {crashes:>7}  {name}{mark}").ok();
         }
         table

@@ -1,6 +1,7 @@
 //! Text as editors really save it.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use latehome_net::names;
 
 /// Reads UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and with any line
 /// endings. It gives `None` for what isn't text.
@@ -16,6 +17,11 @@ pub(super) fn decode(bytes: &[u8]) -> Option<String> {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     (!text.contains('\0'))
         .then(|| text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// `text` with its line breaks, but without what could upset a terminal or reorder a table.
+pub fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.split('\n').map(names::printable)).join("\n")
 }
 
 #[cfg(test)]

@@ -1,7 +1,26 @@
 //! Arguments that both programs take.
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use latehome_shared::limits;
 use latehome_shared::pilot::PilotKind;
+
+/// The flag that lifts the limits on what is read. Every command takes it.
+#[derive(Debug, Args)]
+pub struct LimitFlag {
+    /// Open maps, replays and other files that need over 400 MiB of memory
+    #[arg(long, global = true, help_heading = "Limits")]
+    allow_large: bool,
+}
+
+impl LimitFlag {
+    /// Lifts the limits, if the flag was given.
+    pub fn apply(&self) {
+        if self.allow_large {
+            limits::lift();
+        }
+    }
+}
 
 /// Reads one of `choices` by its name, and lists the names in the help.
 pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use latehome_formats::printable_lines;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::fmt::format::Writer;
@@ -55,7 +56,8 @@ impl Write for ToQueue {
     }
 }
 
-/// The message alone, after `warning: ` or `error: ` if it is one.
+/// The message alone, after `warning: ` or `error: ` if it is one. It may quote any file, so
+/// whatever could upset a terminal is taken out.
 struct PlainLine;
 
 impl<S, N> FormatEvent<S, N> for PlainLine
@@ -74,7 +76,8 @@ where
             Level::WARN => "warning: ",
             _ => "",
         })?;
-        context.format_fields(writer.by_ref(), event)?;
-        writeln!(writer)
+        let mut message = String::new();
+        context.format_fields(Writer::new(&mut message), event)?;
+        writeln!(writer, "{}", printable_lines(&message))
     }
 }

@@ -13,13 +13,22 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
+use latehome_terminal::LimitFlag;
 
 pub use options::RaceOptions;
 
 /// Hosts Late Home races without a display, and flies and checks them offline.
 #[derive(Debug, Parser)]
 #[command(name = "latehome-server", version)]
+struct Cli {
+    #[command(flatten)]
+    limits: LimitFlag,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
 enum Command {
     /// Host races
     Serve(serve::Serve),
@@ -42,7 +51,8 @@ enum Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    let command = Command::parse();
+    let Cli { limits, command } = Cli::parse();
+    limits.apply();
     latehome_terminal::run(|| match command {
         Command::Serve(command) => command.run(),
         Command::Simulate(command) => command.run(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, value_parser};
-use latehome_formats::{courses, disk, map, ship};
+use latehome_formats::{courses, map, ship};
 use latehome_net::names;
 use latehome_net::wire::{Model, Rules, ShipRule, Venue};
 use latehome_shared::generator::{self, Difficulty, Length, Preset};
@@ -195,7 +195,9 @@ impl RaceOptions {
         let discoverable = !self.no_discovery;
         let options = match &self.data {
             Some(data) => runtime::Options::keeping(data, self.bind, discoverable, settings)?,
-            None => runtime::Options::new(users_identity(), self.bind, discoverable, settings),
+            None => {
+                runtime::Options::new(Identity::of_this_user()?, self.bind, discoverable, settings)
+            }
         };
         Ok(runtime::Options { web: !self.no_web, share: self.share, ..options })
     }
@@ -232,14 +234,4 @@ fn warn_of_unused_options(settings: &Settings, cup: &SavedCup, seed: Option<u64>
             "the unfinished cup keeps its own {differing}. To drop it and use these options, add --new-cup"
         );
     }
-}
-
-/// A server that was given no folder must not fail for want of one.
-fn users_identity() -> Identity {
-    let kept =
-        disk::home_folder().map(|home| Identity::kept_in(&home).map_err(|error| error.to_string()));
-    kept.unwrap_or(Err("there is no home folder".to_owned())).unwrap_or_else(|why| {
-        warn!("{why}. This run uses an identity of its own");
-        Identity::generate()
-    })
 }

@@ -1,9 +1,10 @@
-//! `ship`: what a ship's picture comes to.
+//! `ship`: the mass, centre and inertia that follow from a ship's picture.
 
 use std::path::PathBuf;
 
 use clap::Args;
 use latehome_formats::ship::{self, ShipFile};
+use latehome_net::names;
 use latehome_shared::map::ShipRules;
 use latehome_terminal::{Failure, print};
 use serde_json::json;
@@ -24,9 +25,9 @@ impl Ship {
             (&craft.design().name, craft.mass(), craft.inertia(), corner + craft.centre());
         let standard = ShipRules::default();
         let (rules, build) = craft.fit(&standard);
-        let pickup = |rules: &ShipRules| rules.burn_rate / (rules.dry_mass + rules.tank);
-        let (pickup, range) = (
-            pickup(&rules) / pickup(&standard),
+        let acceleration = |rules: &ShipRules| rules.burn_rate / (rules.dry_mass + rules.tank);
+        let (acceleration, range) = (
+            acceleration(&rules) / acceleration(&standard),
             rules.delta_v(rules.tank) / standard.delta_v(standard.tank),
         );
         let (tank, toughness, fair) = (rules.tank, build.toughness, craft.check_fair());
@@ -34,14 +35,15 @@ impl Ship {
             let hull = Vec::from_iter(craft.hull().corners().iter().map(|&corner| corner + centre));
             return print(
                 json!({ "name": name, "mass": mass, "centre": centre, "inertia": inertia, "hull": hull,
-                "tank": tank, "toughness": toughness, "acceleration": pickup, "range": range, "fair": fair.is_ok() }),
+                "tank": tank, "toughness": toughness, "acceleration": acceleration, "range": range, "fair": fair.is_ok() }),
             );
         }
+        let name = names::printable(name);
         let objection =
             fair.err().map(|why| format!("\nIt can be the ship for all, or for looks, but {why}"));
         print(format!(
             "{name}\n  mass     {mass}\n  centre   [{:.2}, {:.2}]\n  inertia  {inertia:.2}\n  tank     {tank:.2}\n\
-             Beside the standard ship: acceleration ×{pickup:.2}, speed from a tank ×{range:.2}, toughness ×{toughness:.3}{}",
+             Beside the standard ship: acceleration ×{acceleration:.2}, speed from a tank ×{range:.2}, toughness ×{toughness:.3}{}",
             centre.x,
             centre.y,
             objection.unwrap_or_default()

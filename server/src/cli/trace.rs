@@ -31,7 +31,7 @@ pub(super) struct Trace {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct TraceLine {
     tick: u32,
     #[serde(flatten)]
     ship: ShipState,
@@ -55,7 +55,7 @@ impl Trace {
             let Tick(tick) = sky.tick();
             let is_last = tick == self.ticks || ship.status != Status::Flying;
             if is_last || tick.is_multiple_of(self.every) {
-                print(to_json(&Line { tick, ship: (&ship).into() }))?;
+                print(to_json(&TraceLine { tick, ship: (&ship).into() }))?;
             }
             if is_last {
                 return Ok(());

@@ -25,7 +25,7 @@ impl Verify {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (mut unreadable, mut untrue) = (0, 0);
         for path in &self.files {
-            match read_replay(path).map(|replay| (check(path, &replay), replay)) {
+            match read_replay(path).map(|replay| (replay.verify(), replay)) {
                 Ok((Ok(()), Replay { map, results, .. })) => {
                     let results = Results {
                         map: &map,
@@ -40,8 +40,12 @@ impl Verify {
                     }
                 }
                 Ok((Err(error), _)) => {
-                    info!("{error}");
-                    untrue += 1;
+                    info!("{}", FileError::new(path, &error));
+                    if error.is_over_a_limit() {
+                        unreadable += 1;
+                    } else {
+                        untrue += 1;
+                    }
                 }
                 Err(error) => {
                     info!("{error}");

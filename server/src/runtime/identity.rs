@@ -12,15 +12,19 @@ use quinn::rustls::pki_types::PrivatePkcs8KeyDer;
 use quinn::{EndpointConfig, ServerConfig, rustls};
 use quinn_proto::HashedConnectionIdGenerator;
 use ring::hmac;
+use ring::signature::{ECDSA_P256_SHA256_ASN1, ECDSA_P384_SHA384_ASN1, UnparsedPublicKey};
 use serde::{Deserialize, Serialize};
+use tracing::warn;
 
 const FILE_NAME: &str = "identity.toml";
 const FORMAT: u32 = 1;
+/// How a certificate names ECDSA, in DER. One more byte names the hash.
+const ECDSA: &[u8] = b"\x30\x0a\x06\x08\x2a\x86\x48\xce\x3d\x04\x03";
 
 /// A server's key and certificate, known to go together.
 #[derive(Clone)]
 pub struct Identity {
-    stored: Stored,
+    stored: IdentityFile,
     fingerprint: Fingerprint,
     tls: Arc<QuicServerConfig>,
 }
@@ -28,7 +32,7 @@ pub struct Identity {
 /// The file: both parts are DER, in hexadecimal.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+struct IdentityFile {
     format: u32,
     key: String,
     certificate: String,
@@ -40,8 +44,12 @@ impl Identity {
         let made = rcgen::generate_simple_self_signed([SERVER_NAME.to_owned()])
             .expect("a fixed name and a fresh key make a certificate");
         let key = hex::encode(made.signing_key.serialize_der());
-        Self::from_stored(Stored { format: FORMAT, key, certificate: hex::encode(made.cert.der()) })
-            .expect("a fresh certificate goes with its key")
+        Self::from_stored(IdentityFile {
+            format: FORMAT,
+            key,
+            certificate: hex::encode(made.cert.der()),
+        })
+        .expect("a fresh certificate goes with its key")
     }
 
     /// The one kept in `folder`, which is made if there is none.
@@ -55,14 +63,30 @@ impl Identity {
         let stored = TomlFile::read(&path).and_then(|file| file.parse(FORMAT));
         let advice = "restore it, or delete it to make a new identity, which players must accept";
         let identity = stored.and_then(|stored| {
-            Self::from_stored(stored).ok_or_else(|| FileError::new(&path, "its key is damaged"))
+            Self::from_stored(stored)
+                .ok_or_else(|| FileError::new(&path, "its key or its certificate is damaged"))
         });
         identity.map_err(|error| error.advising(advice))
     }
 
-    fn from_stored(stored: Stored) -> Option<Self> {
+    /// The one kept in the user's own folder. A server that was given no folder must not fail for
+    /// want of one, so if none can be kept, this run gets its own. A damaged one is still an error.
+    pub fn of_this_user() -> Result<Self, FileError> {
+        let why = match disk::home_folder().map(|home| (Self::kept_in(&home), home)) {
+            Some((Err(error), home)) if !home.join(FILE_NAME).exists() => error.to_string(),
+            Some((kept, _)) => return kept,
+            None => "there is no home folder".to_owned(),
+        };
+        warn!("{why}. This run uses an identity of its own");
+        Ok(Self::generate())
+    }
+
+    fn from_stored(stored: IdentityFile) -> Option<Self> {
         let (key, certificate) =
             (hex::decode(&stored.key).ok()?, hex::decode(&stored.certificate).ok()?);
+        if !is_signed_by(&certificate, &key) {
+            return None;
+        }
         let fingerprint = Fingerprint::of(&certificate);
         let mut tls = rustls::ServerConfig::builder_with_provider(transport::cryptography())
             .with_protocol_versions(&[&rustls::version::TLS13])
@@ -98,5 +122,80 @@ impl Identity {
         // The default of 20 ms would take five seconds to tell 256 clients.
         config.min_reset_interval(std::time::Duration::from_micros(500));
         config
+    }
+}
+
+/// Whether `certificate` is exactly as `key` signed it. TLS checks only the public key in it, but
+/// the fingerprint covers every byte, so damage anywhere else would make this a different server.
+fn is_signed_by(certificate: &[u8], key: &[u8]) -> bool {
+    let parts = yasna::parse_der(certificate, |certificate| {
+        certificate.read_sequence(|parts| {
+            let (contents, algorithm) = (parts.next().read_der()?, parts.next().read_der()?);
+            Ok((contents, algorithm, parts.next().read_bitvec_bytes()?))
+        })
+    });
+    let (Ok((contents, algorithm, (signature, bits))), Ok(key)) =
+        (parts, rcgen::KeyPair::try_from(key))
+    else {
+        return false;
+    };
+    let scheme = match algorithm.strip_prefix(ECDSA) {
+        Some([2]) => &ECDSA_P256_SHA256_ASN1,
+        Some([3]) => &ECDSA_P384_SHA384_ASN1,
+        _ => return false,
+    };
+    let public_key = UnparsedPublicKey::new(scheme, key.public_key_raw());
+    bits == 8 * signature.len() && public_key.verify(&contents, &signature).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// P-384's base point, which is the public key of the private key 1.
+    const BASE_POINT: &str = "\
+        04aa87ca22be8b05378eb1c71ef320ad746e1d3b628ba79b9859f741e082542a385502f25dbf55296c3a545e\
+        3872760ab73617de4a96262c6f5d9e98bf9292dc29f8f41dbd289a147ce9da3113b5f0b8c00a60b1ce1d7e81\
+        9d7a431d7c90ea0e5f";
+    /// A certificate of the first release's, with that key put in and signed again.
+    const CERTIFICATE: &str = "\
+        3082019a30820120a00302010202147d641fce3e1c9acf43d805a802e4471e7492f287300a06082a8648ce3d\
+        0403033021311f301d06035504030c16726367656e2073656c66207369676e656420636572743020170d3735\
+        303130313030303030305a180f34303936303130313030303030305a3021311f301d06035504030c16726367\
+        656e2073656c66207369676e656420636572743076301006072a8648ce3d020106052b8104002203620004aa\
+        87ca22be8b05378eb1c71ef320ad746e1d3b628ba79b9859f741e082542a385502f25dbf55296c3a545e3872\
+        760ab73617de4a96262c6f5d9e98bf9292dc29f8f41dbd289a147ce9da3113b5f0b8c00a60b1ce1d7e819d7a\
+        431d7c90ea0e5fa317301530130603551d11040c300a82086c617465686f6d65300a06082a8648ce3d040303\
+        0368003065023023801d8cb4d338d7c823786f2655c2137dd824bfce863f7f48eba07bac232a3f074d5c4e9a\
+        ebe12bc264e2f85e4402f4023100c8a23bc11bc40d4ce8f1d6949eecba1c2b21997007977a8285a9e0ac4cc0\
+        760044fc5774c20e75ae69ebb5141fc4f46f";
+    /// What the first release shows for it.
+    const FINGERPRINT: &str = "0c257981b2f2a48ab9d9106844de74da";
+
+    fn released() -> IdentityFile {
+        let pkcs8 = "3081b6020100301006072a8648ce3d020106052b8104002204819e30819b0201010430";
+        let key = format!("{pkcs8}{:096x}a164036200{BASE_POINT}", 1);
+        IdentityFile { format: 1, key, certificate: CERTIFICATE.to_owned() }
+    }
+
+    #[test]
+    fn an_identity_of_the_first_release_keeps_its_fingerprint() {
+        let (folder, IdentityFile { key, certificate, .. }) =
+            (tempfile::tempdir().unwrap(), released());
+        let text = format!("format = 1\nkey = \"{key}\"\ncertificate = \"{certificate}\"\n");
+        std::fs::write(folder.path().join("identity.toml"), text).unwrap();
+        let identity = Identity::kept_in(folder.path()).unwrap();
+        assert_eq!(identity.fingerprint().to_string(), FINGERPRINT);
+    }
+
+    #[test]
+    fn no_damaged_byte_of_a_certificate_makes_another_identity() {
+        let honest = hex::decode(CERTIFICATE).unwrap();
+        for index in 0..honest.len() {
+            let mut damaged = honest.clone();
+            damaged[index] ^= 1 << (index % 8);
+            let file = IdentityFile { certificate: hex::encode(damaged), ..released() };
+            assert!(Identity::from_stored(file).is_none(), "byte {index}");
+        }
     }
 }

@@ -57,7 +57,10 @@ pub enum CraftError {
     )]
     Unfair,
     /// A race has too many different ships for a course with so many bodies.
-    #[error("so many different ships, among so many bodies, take too much memory; {}", limits::ADVICE)]
+    #[error(
+        "so many different ships, among so many bodies, take too much memory; {}",
+        limits::ADVICE
+    )]
     TooMany,
 }
 

@@ -79,8 +79,8 @@ fn clear_run(wreck: Vec2, course: &Course, outline: &Outline) -> (Vec2, Vec2) {
         let is_reachable =
             map.bounds.is_none_or(|bounds| bounds.contains(point)) && is_open(course, wreck, point);
         let width = if is_reachable { outline.clearance(point, wanted_width) } else { 0.0 };
-        for heading in
-            outwards(HEADINGS_EACH_SIDE).map(|step| ahead.turned(Vec2::from_angle(step * HEADING_STEP)))
+        for heading in outwards(HEADINGS_EACH_SIDE)
+            .map(|step| ahead.turned(Vec2::from_angle(step * HEADING_STEP)))
         {
             let most = heading.dot(ahead) * width / wanted_width;
             if most <= best.0 || width <= course.build().reach {

@@ -12,7 +12,7 @@ use std::f64::consts::TAU;
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
-pub use check::{MapKey, MapError};
+pub use check::{MapError, MapKey};
 pub use course::{Course, Landmark, Mass};
 pub use options::{ContactRules, Gun, Surface, Surfaces, WeaponRules};
 pub use rules::{Physics, RaceRules, RespawnRules, RulesVersion, ShipRules};

@@ -116,7 +116,8 @@ impl Ace {
 
     fn replan(&mut self, root: Root, depth: usize, width: usize) {
         self.root = root;
-        self.beam = vec![Plan { moves: [0; DEPTH + 1], ship: root.ship, ticks_too_close: 0, arrival: 0.0 }];
+        self.beam =
+            vec![Plan { moves: [0; DEPTH + 1], ship: root.ship, ticks_too_close: 0, arrival: 0.0 }];
         self.depth = 0;
         (0..depth).for_each(|_| self.extend(width));
     }
@@ -144,7 +145,9 @@ impl Ace {
             return;
         }
         self.judge(&mut plans, sky);
-        plans.sort_by(|a, b| a.ticks_too_close.cmp(&b.ticks_too_close).then(a.arrival.total_cmp(&b.arrival)));
+        plans.sort_by(|a, b| {
+            a.ticks_too_close.cmp(&b.ticks_too_close).then(a.arrival.total_cmp(&b.arrival))
+        });
         self.beam = varied(&plans, width);
         self.depth += 1;
     }
@@ -156,9 +159,11 @@ impl Ace {
             for plan in plans.iter_mut().filter(|plan| plan.ship.status == Status::Flying) {
                 let input = self.moves[usize::from(plan.moves[depth])];
                 plan.ship.step(if tick == 0 { input } else { input.held() }, &self.course, &sky);
-                plan.ticks_too_close += u32::from(self.keep_away.iter().any(|&(index, distance)| {
-                    (plan.ship.position - sky.position(index, 1.0)).length_squared() < distance * distance
-                }));
+                plan.ticks_too_close +=
+                    u32::from(self.keep_away.iter().any(|&(index, distance)| {
+                        (plan.ship.position - sky.position(index, 1.0)).length_squared()
+                            < distance * distance
+                    }));
             }
             sky.advance(&self.course);
         }

@@ -78,7 +78,11 @@ impl Fleet {
         Self::measured(course, lineup, count)
     }
 
-    fn measured(course: Arc<Course>, lineup: Lineup, count: usize) -> Result<Arc<Self>, CraftError> {
+    fn measured(
+        course: Arc<Course>,
+        lineup: Lineup,
+        count: usize,
+    ) -> Result<Arc<Self>, CraftError> {
         let crafts = lineup
             .designs
             .iter()

@@ -213,7 +213,9 @@ impl Frozen for Input {
         let flight::Input { thrust, boost, aim, trigger } = *live;
         let buttons = match (Option::freeze(&boost, sections), aim, trigger) {
             (boost, None, None) => boost.map_or(Buttons::None, Buttons::Boost),
-            (boost, ..) => Buttons::Armed { boost, aim, trigger: Option::freeze(&trigger, sections) },
+            (boost, ..) => {
+                Buttons::Armed { boost, aim, trigger: Option::freeze(&trigger, sections) }
+            }
         };
         Self { thrust, buttons }
     }

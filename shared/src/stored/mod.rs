@@ -82,7 +82,7 @@ macro_rules! frozen_struct {
 macro_rules! frozen_enum {
     ($name:ident = $live:path { $($variant:ident $({ $($field:ident: $type:ty),* })?),* $(,)? }) => {
         #[derive(bincode::Encode, bincode::Decode)]
-        pub(crate) enum $name { $($variant $({ $($field: $type),* })?),* }
+        pub(crate) enum $name { $($variant $(($($type),*))?),* }
 
         impl Frozen for $name {
             type Live = $live;
@@ -90,14 +90,14 @@ macro_rules! frozen_enum {
             fn freeze(live: &Self::Live, _sections: &mut SectionWriter) -> Self {
                 match live {
                     $(Self::Live::$variant $({ $($field),* })? => {
-                        Self::$variant $({ $($field: Frozen::freeze($field, _sections)),* })?
+                        Self::$variant $(($(Frozen::freeze($field, _sections)),*))?
                     })*
                 }
             }
 
             fn thaw(self, _sections: &mut SectionReader) -> Result<Self::Live, Malformed> {
                 Ok(match self {
-                    $(Self::$variant $({ $($field),* })? => {
+                    $(Self::$variant $(($($field),*))? => {
                         Self::Live::$variant $({ $($field: $field.thaw(_sections)?),* })?
                     })*
                 })

@@ -24,7 +24,11 @@ pub(super) struct Masses(BTreeMap<[i64; 2], Box<Square<SIDE>>>);
 
 impl Masses {
     /// Adds a triangle whose corners are measured in cells. The mass added is exactly its area.
-    pub(super) fn fill(&mut self, mut corners: [Vec2; 3], budget: &mut Budget) -> Result<(), TooCostly> {
+    pub(super) fn fill(
+        &mut self,
+        mut corners: [Vec2; 3],
+        budget: &mut Budget,
+    ) -> Result<(), TooCostly> {
         corners.sort_by(|a, b| a.y.total_cmp(&b.y));
         let [top, middle, bottom] = corners;
         let x_at = |from: Vec2, to: Vec2, y: f64| {
@@ -48,7 +52,13 @@ impl Masses {
     }
 
     /// Here cell N runs from N to N + 1.
-    fn fill_strip(&mut self, row: i64, (left, right): (f64, f64), height: f64, budget: &mut Budget) -> Result<(), TooCostly> {
+    fn fill_strip(
+        &mut self,
+        row: i64,
+        (left, right): (f64, f64),
+        height: f64,
+        budget: &mut Budget,
+    ) -> Result<(), TooCostly> {
         let (first, last) = (libm::floor(left) as i64, libm::floor(right) as i64);
         for tile in first.div_euclid(TILE)..=last.div_euclid(TILE) {
             let entry = self.0.entry([tile, row.div_euclid(TILE)]);

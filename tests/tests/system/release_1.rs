@@ -16,7 +16,8 @@ use serde_json::Value;
 
 use crate::desk::{Desk, kept};
 
-const REPLAYS: &str = "bounce.lhr classic.lhr contact.lhr live.lhr moon.lhr own-ships.lhr weapons.lhr";
+const REPLAYS: &str =
+    "bounce.lhr classic.lhr contact.lhr live.lhr moon.lhr own-ships.lhr weapons.lhr";
 
 fn fixture(name: &str) -> PathBuf {
     kept("tests/fixtures/release-1").join(name)
@@ -83,10 +84,12 @@ fn a_seed_names_the_same_course() {
 
 #[test]
 fn the_pilots_fly_a_seed_the_same() {
-    let simulate = |options| Desk::new().run(&format!("simulate --length short --json {options}")).json();
+    let simulate =
+        |options| Desk::new().run(&format!("simulate --length short --json {options}")).json();
     let everyone = "--seeds 1..3 --pilot forward --pilot rookie --pilot careful --pilot ace";
     assert_prints(simulate(everyone), "printed/simulate.jsonl");
-    let fight = "--seed 2 --contact --weapons --pilot rookie --pilot rookie --ship whale --ship manta";
+    let fight =
+        "--seed 2 --contact --weapons --pilot rookie --pilot rookie --ship whale --ship manta";
     assert_prints(simulate(fight), "printed/simulate-fight.jsonl");
 }
 

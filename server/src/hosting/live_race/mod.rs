@@ -313,7 +313,8 @@ impl LiveRace {
 
     pub(super) fn finish(self, outbox: &mut Outbox) -> FinishedRace {
         self.bots.finish(self.recording.race(), outbox);
-        FinishedRace { replay: self.recording.finish(), faults: self.faults }
+        let replay = Replay { liveries: self.liveries, ..self.recording.finish() };
+        FinishedRace { replay, faults: self.faults }
     }
 }
 

@@ -63,7 +63,12 @@ struct Parent {
 
 impl Potential {
     /// `None` if it weighs nothing. It has `outline` px of edges, and gets `share` of the map's cells.
-    pub(super) fn new(terrain: &Terrain, outline: f64, share: f64, budget: &mut Budget) -> Result<Option<Self>, TooCostly> {
+    pub(super) fn new(
+        terrain: &Terrain,
+        outline: f64,
+        share: f64,
+        budget: &mut Budget,
+    ) -> Result<Option<Self>, TooCostly> {
         let Terrain { density, softening, .. } = *terrain;
         let (mut area, mut moment, mut heights) = (0.0, Vec2::ZERO, 0.0);
         for triangle in terrain.triangles.iter() {
@@ -111,20 +116,29 @@ impl Potential {
         };
         let mut parents = vec![Parent { patch: 0, corner: [-1, -1] }];
         for (level, masses) in (0..top + 1).zip(grids).rev() {
-            parents = potential.refine(&parents, &masses, &Band::new(cell, level, softening), budget)?;
+            parents =
+                potential.refine(&parents, &masses, &Band::new(cell, level, softening), budget)?;
             masses.release(budget);
         }
         Ok(Some(potential))
     }
 
     /// Adds one level to the tree: the quarters of `parents` near which `masses` are uneven.
-    fn refine(&mut self, parents: &[Parent], masses: &Masses, band: &Band, budget: &mut Budget) -> Result<Vec<Parent>, TooCostly> {
+    fn refine(
+        &mut self,
+        parents: &[Parent],
+        masses: &Masses,
+        band: &Band,
+        budget: &mut Budget,
+    ) -> Result<Vec<Parent>, TooCostly> {
         let mut added = Vec::new();
         for parent in parents {
-            for (quarter, [right, down]) in [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().enumerate() {
+            for (quarter, [right, down]) in [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().enumerate()
+            {
                 let tile = [parent.corner[0] + right as i64, parent.corner[1] + down as i64];
-                let nearby = masses
-                    .gather::<{ PATCH + 2 * REACH }>(tile.map(|tile| tile * TILE - 1 - REACH as i64));
+                let nearby = masses.gather::<{ PATCH + 2 * REACH }>(
+                    tile.map(|tile| tile * TILE - 1 - REACH as i64),
+                );
                 let (first, mut rest) = (nearby[0][0], nearby.as_flattened().iter());
                 if rest.all(|mass| (mass - first).abs() <= EVEN * first) {
                     continue;

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::Path;
 
 use latehome_formats::{FileError, TomlFile, disk, to_toml};
-use latehome_net::wire::Token;
+use latehome_net::wire::{Role, Token};
 use latehome_net::{Fingerprint, secret};
 use latehome_shared::codec;
 use serde::{Deserialize, Serialize};
@@ -68,16 +68,31 @@ impl SeatKey {
 
     /// The token for `profile` on the server with `fingerprint`. It is of no use on any other.
     pub fn token(&self, fingerprint: Fingerprint, profile: &Profile) -> Token {
-        Token(secret::derive(
-            &self.secret,
-            &codec::encode(&(fingerprint.0, profile.role, &profile.name)),
-        ))
+        // Saved cups know pilots by their tokens, so these bytes don't follow the wire's types.
+        let role: u8 = match profile.role {
+            Role::Pilot => 0,
+            Role::Spectator => 1,
+        };
+        Token(secret::derive(&self.secret, &codec::encode(&(fingerprint.0, role, &profile.name))))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The first release's game took this seat, and its server saved the cup that holds the hash.
+    #[test]
+    fn a_seat_of_the_first_release_gives_the_token_that_its_cup_knows() {
+        let release = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/release-1");
+        let (home, seat) = (tempfile::tempdir().unwrap(), "seats/99173e9a9a00177e-1.toml");
+        fs::create_dir(home.path().join("seats")).unwrap();
+        fs::copy(release.join("home").join(seat), home.path().join(seat)).unwrap();
+        let server = "69622a881fe7117ff69039aae5577fde".parse().unwrap();
+        let token = SeatKey::claim(Some(home.path()), "Zoë").token(server, &Profile::person("Zoë"));
+        let hash = hex::encode(secret::derive::<16>(&token.0, b"seat"));
+        assert!(fs::read_to_string(release.join("data/cup.toml")).unwrap().contains(&hash));
+    }
 
     #[test]
     fn a_restart_gets_the_same_token_and_a_second_game_another() {

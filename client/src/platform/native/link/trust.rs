@@ -127,6 +127,18 @@ mod tests {
     }
 
     #[test]
+    fn a_server_that_the_first_release_met_is_still_known() {
+        let home = tempfile::tempdir().unwrap();
+        let released = include_str!("../../../../../tests/fixtures/release-1/home/servers.toml");
+        std::fs::write(home.path().join("servers.toml"), released).unwrap();
+        let (old, new) =
+            ("69622a881fe7117ff69039aae5577fde".parse().unwrap(), Fingerprint([2; 16]));
+        let address = "127.0.0.1:60928".parse().unwrap();
+        let meet = |key| Trust::new(Some(home.path()), false).check(&address, key);
+        assert_eq!((meet(new), meet(old)), (Err(Ending::KeyChanged { old, new }), Ok(())));
+    }
+
+    #[test]
     fn an_invitation_admits_only_its_own_key() {
         let (invited, other) = (Fingerprint([1; 16]), Fingerprint([2; 16]));
         let address = format!("den#{invited}").parse().unwrap();
