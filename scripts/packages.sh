@@ -29,19 +29,41 @@ need_packages() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Installs the named conda-forge packages in the user's cache, under NAME, and puts them first on the path.
+need_conda() {
+    local folder=${XDG_CACHE_HOME:-$HOME/.cache}/latehome/$1
+    if [ ! -f "$folder/installed" ]; then
+        command -v micromamba >/dev/null || { say "This needs micromamba, to install ${*:2}"; exit 1; }
+        say "Installing ${*:2} in $folder"
+        micromamba create -q -y -p "$folder" -c conda-forge "${@:2}" >/dev/null
+        touch "$folder/installed"
+    fi
+    PATH=$folder/bin:$PATH
+}
+
 # The oldest Rust that the project supports.
 RUST=1.94.0
 
 # Puts conda-forge's build of that Rust first on the path, as the toolchain NAME with the named parts.
 need_conda_rust() {
+    local parts=("${@:2}")
     command -v micromamba >/dev/null || { say "This needs rustup or micromamba, to fetch Rust for other targets"; exit 1; }
-    local toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/latehome/rust-$RUST-$1 parts=("${@:2}")
-    if [ ! -f "$toolchain/installed" ]; then
-        say "Installing Rust $RUST in $toolchain"
-        micromamba create -q -y -p "$toolchain" -c conda-forge rust=$RUST "${parts[@]/%/=$RUST}" >/dev/null
-        touch "$toolchain/installed"
-    fi
-    PATH=$toolchain/bin:$PATH
+    need_conda "rust-$RUST-$1" rust=$RUST "${parts[@]/%/=$RUST}"
+}
+
+WASM=wasm32-unknown-unknown
+
+# Makes sure that cargo can build for browsers: as it is, by rustup, or with conda-forge's Rust.
+need_wasm_target() {
+    [ ! -d "$(rustc --print target-libdir --target $WASM)" ] || return 0
+    if command -v rustup >/dev/null && rustup target add $WASM >/dev/null 2>&1; then return; fi
+    need_conda_rust web rust-std-$WASM
+}
+
+# Builds the page, and has cargo put it inside the programs from here on.
+need_page() {
+    LATEHOME_WEB=$(scripts/build-page) || return
+    export LATEHOME_WEB
 }
 
 command -v cargo >/dev/null || { say "Rust is missing: install 1.94 or later from https://rustup.rs"; exit 1; }

@@ -1,4 +1,4 @@
-# Packs the game and the server for Linux, Windows and macOS, as a draft release of each version tag.
+# Tests the game on Linux, Windows and macOS, and packs it as a draft release of each version tag.
 name: Release
 
 on:
@@ -9,23 +9,61 @@ permissions:
   contents: read
 
 jobs:
-  linux-and-windows:
-    # The oldest runner, so that the Linux programs need no newer a C library than they must.
-    runs-on: ubuntu-22.04
+  test-linux:
+    runs-on: ubuntu-24.04
+    container:
+      image: rust:1-bookworm
+      # The tests make network namespaces.
+      options: --privileged --init
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - run: scripts/test
+
+  test-macos:
+    runs-on: macos-26
+    steps:
+      - uses: actions/checkout@v6
+      - run: cargo test --locked --workspace --exclude latehome-fuzz --no-fail-fast
+
+  test-windows:
+    runs-on: windows-2025
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v6
+      - run: cargo test --locked --workspace --exclude latehome-fuzz --exclude latehome-tests --no-fail-fast
+      # Some of the other whole-system tests send Unix signals or run shell scripts.
+      - run: >-
+          cargo test --locked --package latehome-tests --test system --
+          courses:: decoders:: drawings:: faults:: feel:: guards:: lobby:: map_files:: races:: relativity::
+          replays:: scenes:: ships:: terrain:: web_sockets::
+
+  linux-and-windows:
+    runs-on: ubuntu-24.04
+    # Debian 12, so that the Linux programs need no newer a C library than they must.
+    container: rust:1-bookworm
+    steps:
+      - uses: actions/checkout@v6
       - run: scripts/package
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: linux-and-windows
-          path: dist
+          path: |
+            dist
+            !dist/site
 
   macos:
-    runs-on: macos-14
+    runs-on: macos-26
+    env:
+      # The sound library, cpal, calls functions that came with this version.
+      MACOSX_DEPLOYMENT_TARGET: "14.2"
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: Build for both processors, and join each pair into one file
         run: |
+          LATEHOME_WEB=$(scripts/build-page)
+          export LATEHOME_WEB
           rustup target add aarch64-apple-darwin x86_64-apple-darwin
           cargo build --release --locked --target aarch64-apple-darwin --target x86_64-apple-darwin
           mkdir dist
@@ -33,18 +71,18 @@ jobs:
             lipo -create -output "dist/$program-macos" target/*-apple-darwin/release/"$program"
           done
           dist/latehome-server-macos verify shared/tests/fixtures/format-1.lhr
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: macos
           path: dist
 
   draft:
-    needs: [linux-and-windows, macos]
-    runs-on: ubuntu-22.04
+    needs: [test-linux, test-macos, test-windows, linux-and-windows, macos]
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

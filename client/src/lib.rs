@@ -21,6 +21,10 @@ pub mod page;
 pub mod platform;
 pub mod scene;
 #[cfg(feature = "window")]
+#[cfg_attr(
+    target_family = "wasm",
+    expect(dead_code, unused_imports, reason = "only `cli` uses some")
+)]
 mod screens;
 pub mod session;
 #[cfg(feature = "window")]

@@ -1,1 +1,51 @@
-//! Starts the game in a browser.
+//! Starts the game in a browser, on whatever the page's address asks for.
+
+use latehome_net::names;
+use latehome_net::wire::Role;
+
+use crate::app::{Context, Game, Screen};
+use crate::platform::{Address, Network, ReplayRequest, Servers, web};
+use crate::screens::{Guest, Menu, OpeningReplay};
+use crate::session::Profile;
+use crate::ui;
+
+/// Runs the page.
+pub fn main() {
+    web::start_logging();
+    let request = web::PageRequest::read();
+    let servers = request.server().map_or(Servers::None, Servers::Only);
+    let game = Game::load(Network::joining(servers));
+    web::open_window(game.run(|cx| {
+        // The menu lies under whatever is asked for, since a page can't quit.
+        let menu: Box<dyn Screen> = Box::new(Menu::default());
+        [menu].into_iter().chain(first_screen(request, cx)).collect()
+    }));
+}
+
+fn first_screen(request: web::PageRequest, cx: &mut Context) -> Option<Box<dyn Screen>> {
+    if let Some(path) = &request.replay {
+        return Some(Box::new(OpeningReplay::requested(ReplayRequest::download(path))));
+    }
+    let server = request.server()?;
+    Some(Box::new(guest(request, server, cx)))
+}
+
+fn guest(request: web::PageRequest, server: Address, cx: &mut Context) -> Guest {
+    let code = request
+        .code
+        .and_then(|code| code.parse().inspect_err(|why| cx.notify(ui::capitalised(why))).ok());
+    let mut profile = Profile {
+        role: if request.watch { Role::Spectator } else { Role::Pilot },
+        always_ready: request.ready,
+        ..Profile::person(request.name.as_ref().unwrap_or(&cx.settings.name))
+    }
+    .knowing(request.password, code);
+    // A tournament knows an entrant's name from their code, and a spectator needs none.
+    if request.name.is_some() || request.watch || code.is_some() {
+        return Guest::known(profile, server);
+    }
+    if profile.name == names::clean("") {
+        profile.name.clear();
+    }
+    Guest::unnamed(profile, server)
+}

@@ -21,16 +21,11 @@ pub(super) struct SlowFrames {
 }
 
 impl SlowFrames {
-    /// Counts the frame just drawn. A slow stretch lowers the effects, and later ones the resolution.
+    /// Counts the frame just drawn. The first slow stretch lowers the effects.
     pub(super) fn watch(&mut self, cx: &mut Context) {
-        if !Window::ADAPTS_TO_SLOW_FRAMES || !self.ends_slow_stretch(cx.elapsed) {
-            return;
-        }
-        let low_effects = &mut cx.settings.graphics.low_effects;
-        if *low_effects || self.lowered_effects {
-            cx.window.lower_resolution();
-        } else {
-            (*low_effects, self.lowered_effects) = (true, true);
+        let is_watching = Window::ADAPTS_TO_SLOW_FRAMES && !self.lowered_effects;
+        if is_watching && self.ends_slow_stretch(cx.elapsed) {
+            (cx.settings.graphics.low_effects, self.lowered_effects) = (true, true);
             tracing::info!("Frames are slow, so effects are now low");
         }
     }
@@ -44,7 +39,7 @@ impl SlowFrames {
             return false;
         }
         let was_slow = 2 * self.slow > self.frames;
-        *self = Self { lowered_effects: self.lowered_effects, ..Self::default() };
+        *self = Self::default();
         was_slow
     }
 }

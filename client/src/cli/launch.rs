@@ -25,9 +25,6 @@ use crate::platform::{Connection, Network, Servers, Storage};
 use crate::screens::{Menu, Online, ReplayScreen, Trial};
 use crate::session::Profile;
 
-/// A window that a command opened has no menus that use the network.
-const NO_NETWORK: Network = Network { servers: Servers::None, bind: None, discovery: false };
-
 #[derive(Debug, Args)]
 pub(crate) struct Join {
     /// Your name in the race [default: as in Settings]
@@ -92,9 +89,15 @@ pub(super) fn prepare() -> Result<(), Failure> {
     on_interrupt(|| INTERRUPTED.store(true, Ordering::Relaxed))
 }
 
-pub(crate) fn menu(bind: Option<SocketAddr>, discovery: bool) -> Result<(), Failure> {
+pub(crate) fn menu(
+    bind: Option<SocketAddr>,
+    discovery: bool,
+    serves_browsers: bool,
+) -> Result<(), Failure> {
     prepare()?;
-    run(Network { servers: Servers::Any, bind, discovery }, |_| Box::new(Menu::default()))
+    run(Network { servers: Servers::Any, bind, serves_browsers, discovery }, |_| {
+        Box::new(Menu::default())
+    })
 }
 
 impl Join {
@@ -116,7 +119,7 @@ impl Practice {
         let course = Arc::new(map::load(&self.map, Course::for_racing)?);
         let craft = self.ship.as_deref().map(ship::chosen).transpose()?;
         prepare()?;
-        run(NO_NETWORK, |cx| {
+        run(Network::joining(Servers::None), |cx| {
             if let Some(craft) = craft {
                 cx.ship.craft = craft;
             }
@@ -138,10 +141,10 @@ impl Replay {
         }
         prepare()?;
         match self.frames {
-            None => run(NO_NETWORK, |_| Box::new(screen)),
+            None => run(Network::joining(Servers::None), |_| Box::new(screen)),
             Some(folder) => {
                 let export = FrameExport::new(screen, folder, self.fps)?;
-                run(NO_NETWORK, |_| Box::new(export))
+                run(Network::joining(Servers::None), |_| Box::new(export))
             }
         }
     }
@@ -165,7 +168,7 @@ pub(super) fn enter(connection: Connection) -> Result<(), Failure> {
     while !INTERRUPTED.load(Ordering::Relaxed) {
         match connection.with(|session| (session.welcome().is_some(), session.ending().cloned())) {
             (true, _) => {
-                return run(NO_NETWORK, |cx| {
+                return run(Network::joining(Servers::None), |cx| {
                     Box::new(Online::new(connection, cx).deciding_the_exit_status(link::complaint))
                 });
             }

@@ -25,6 +25,9 @@ struct Cli {
     /// Never search the LAN for servers, or answer a search
     #[arg(long)]
     no_discovery: bool,
+    /// Don't serve a game hosted from the menu to browsers
+    #[arg(long)]
+    no_web: bool,
     /// Where a game hosted from the menu listens [default: every address, port 27412]
     #[arg(long, value_name = "IP:PORT")]
     bind: Option<SocketAddr>,
@@ -75,7 +78,7 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "window")]
         Some(Command::Replay(command)) => command.run(),
         #[cfg(feature = "window")]
-        None => launch::menu(cli.bind, !cli.no_discovery),
+        None => launch::menu(cli.bind, !cli.no_discovery, !cli.no_web),
         #[cfg(not(feature = "window"))]
         None => Err(latehome_terminal::Failure::BadInput(
             "this build has no window: use `latehome bot`".to_owned(),

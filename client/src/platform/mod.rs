@@ -1,8 +1,8 @@
 //! All that differs between a desktop and a browser.
 //!
 //! `native` and `web` each provide the items that are exported here, under the same names and with
-//! the same methods. The rest of the game uses only these. The command line, which a browser never
-//! runs, also uses `native` directly.
+//! the same methods. They are documented in `native`. The rest of the game uses only these, but for
+//! the two modules that start it: `cli` also uses `native`, and `page` also uses `web`.
 
 #![allow(dead_code, unfulfilled_lint_expectations)]
 
@@ -14,8 +14,8 @@ mod types;
 
 #[cfg(not(target_family = "wasm"))]
 pub mod native;
-#[cfg(target_family = "wasm")]
-mod web;
+#[cfg(all(feature = "window", target_family = "wasm"))]
+pub(crate) mod web;
 
 pub use address::Address;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
@@ -24,10 +24,8 @@ use native::window as system;
 pub(crate) use native::window::hosting::{Hosted, UnfinishedCup};
 #[cfg(all(feature = "window", not(feature = "host")))]
 pub(crate) use no_hosting::{Hosted, UnfinishedCup};
-#[cfg(target_family = "wasm")]
+#[cfg(all(feature = "window", target_family = "wasm"))]
 use web as system;
-#[cfg(target_family = "wasm")]
-pub(crate) use web::{Link, open_window};
 #[cfg(feature = "window")]
 #[allow(unused_imports)]
 pub(crate) use {

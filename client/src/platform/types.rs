@@ -30,8 +30,18 @@ pub(crate) struct Network {
     /// Where a server hosted from the menu listens.
     #[cfg_attr(not(feature = "host"), expect(dead_code))]
     pub(crate) bind: Option<SocketAddr>,
+    /// Whether that server also serves the game to browsers.
+    #[cfg_attr(not(feature = "host"), expect(dead_code))]
+    pub(crate) serves_browsers: bool,
     /// Whether to search the LAN, and to answer searches.
     pub(crate) discovery: bool,
+}
+
+impl Network {
+    /// For a game that neither hosts nor searches.
+    pub(crate) fn joining(servers: Servers) -> Self {
+        Self { servers, bind: None, serves_browsers: false, discovery: false }
+    }
 }
 
 /// Where a server's address came from, which decides how far the key in it is trusted.

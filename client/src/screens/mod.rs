@@ -22,3 +22,5 @@ pub(crate) use menu::Menu;
 pub(crate) use online::Online;
 pub(crate) use replay_screen::ReplayScreen;
 pub(crate) use trial::Trial;
+#[cfg(target_family = "wasm")]
+pub(crate) use {guest::Guest, opening_replay::OpeningReplay};

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_net::join_code::JoinCode;
-use latehome_net::names;
-use latehome_net::wire::Role;
+use latehome_net::wire::{Role, Token};
+use latehome_net::{Fingerprint, names, secret};
+use latehome_shared::codec;
 use latehome_shared::craft::Design;
 use latehome_shared::livery::Livery;
 use latehome_shared::pilot::{Pilot, PilotKind};
@@ -72,6 +73,16 @@ impl Profile {
     #[must_use]
     pub fn over_tcp(self) -> Self {
         Self { is_over_tcp: true, ..self }
+    }
+
+    /// What holds this client's seat on the server with `fingerprint`, for whoever has `seat_secret`.
+    pub fn token(&self, seat_secret: &[u8], fingerprint: Fingerprint) -> Token {
+        // Saved cups know pilots by their tokens, so these bytes don't follow the wire's types.
+        let role: u8 = match self.role {
+            Role::Pilot => 0,
+            Role::Spectator => 1,
+        };
+        Token(secret::derive(seat_secret, &codec::encode(&(fingerprint.0, role, &self.name))))
     }
 
     /// A built-in pilot, always ready.

@@ -4,9 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::path::Path;
 
 use latehome_formats::{FileError, TomlFile, disk, to_toml};
-use latehome_net::wire::{Role, Token};
+use latehome_net::wire::Token;
 use latehome_net::{Fingerprint, secret};
-use latehome_shared::codec;
 use serde::{Deserialize, Serialize};
 use tracing::warn;
 
@@ -68,12 +67,7 @@ impl SeatKey {
 
     /// The token for `profile` on the server with `fingerprint`. It is of no use on any other.
     pub fn token(&self, fingerprint: Fingerprint, profile: &Profile) -> Token {
-        // Saved cups know pilots by their tokens, so these bytes don't follow the wire's types.
-        let role: u8 = match profile.role {
-            Role::Pilot => 0,
-            Role::Spectator => 1,
-        };
-        Token(secret::derive(&self.secret, &codec::encode(&(fingerprint.0, role, &profile.name))))
+        profile.token(&self.secret, fingerprint)
     }
 }
 

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use latehome_formats::disk;
+use latehome_net::wire::Role;
 
+use super::os::{self, KeepAwake};
 use crate::platform::native::console;
 use crate::platform::native::link::{self, Client, Route, SeatKey, Trust};
 use crate::platform::{Address, Hosted, Origin};
@@ -17,6 +19,8 @@ pub(crate) struct Connection {
     route: Arc<Route>,
     network: Option<JoinHandle<Ending>>,
     pub(super) hosted: Option<Hosted>,
+    /// A spectator's screen may be a projector that nobody touches.
+    _awake: Option<KeepAwake>,
 }
 
 impl Connection {
@@ -31,6 +35,7 @@ impl Connection {
 
     pub(crate) fn by_route(profile: Profile, route: Arc<Route>) -> Result<Self, String> {
         let no_threads = |error| link::no_threads(error).to_string();
+        let awake = (profile.role == Role::Spectator).then(os::keep_awake).flatten();
         let client = Client::new(profile);
         // The events are printed by a thread of their own, since a terminal can block.
         let (sender, events) = std::sync::mpsc::channel();
@@ -43,7 +48,7 @@ impl Connection {
             .name("network".into())
             .spawn(move || runtime.block_on(running))
             .map_err(no_threads)?;
-        Ok(Self { client, route, network: Some(network), hosted: None })
+        Ok(Self { client, route, network: Some(network), hosted: None, _awake: awake })
     }
 
     /// A new session with the same server. If the server is ours, the new connection takes it over.

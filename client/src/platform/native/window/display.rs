@@ -8,6 +8,7 @@ use std::time::Duration;
 use latehome_net::Timestamp;
 use latehome_terminal::Failure;
 use macroquad::miniquad::conf::Conf;
+use macroquad::miniquad::window::set_ime_enabled;
 use macroquad::prelude::{is_quit_requested, prevent_quit};
 
 const WITHOUT_A_WINDOW: &str = "`latehome bot` and `latehome-server` run without one";
@@ -24,6 +25,9 @@ impl Window {
 
     pub(crate) fn new() -> Self {
         prevent_quit();
+        // An input method for Chinese, Japanese or Korean would take the keys that fly the ship.
+        // A prompt turns it on for as long as it is open.
+        set_ime_enabled(false);
         Self
     }
 
@@ -41,11 +45,9 @@ impl Window {
         macroquad::window::set_fullscreen(fullscreen);
     }
 
-    /// Draws fewer pixels from now on, on a platform that can stretch them.
-    pub(crate) fn lower_resolution(&mut self) {}
-
     /// Waits for as long as it takes to draw no more than `frame_cap` frames a second, unless that is 0.
     pub(crate) fn finish_frame(&mut self, began: Timestamp, frame_cap: u16) {
+        super::os::follow_held_buttons();
         if let Some(shortest) = Duration::from_secs(1).checked_div(frame_cap.into()) {
             std::thread::sleep(shortest.saturating_sub(Timestamp::now() - began));
         }

@@ -25,7 +25,6 @@ fn host_folder() -> Option<PathBuf> {
 /// A running server. Dropping it closes the game for everyone.
 pub(crate) struct Hosted {
     service: Service,
-    address: SocketAddr,
 }
 
 impl Hosted {
@@ -42,7 +41,8 @@ impl Hosted {
         let data = host_folder().ok_or("there is no home folder to keep the cup in")?;
         let options = runtime::Options::keeping(&data, network.bind, network.discovery, settings)
             .map_err(|error| error.to_string())?;
-        Self::start_with(profile, options).map_err(|failure| failure.to_string())
+        Self::start_with(profile, runtime::Options { web: network.serves_browsers, ..options })
+            .map_err(|failure| failure.to_string())
     }
 
     /// Starts a server, and joins it as its host.
@@ -57,20 +57,24 @@ impl Hosted {
         thread::Builder::new()
             .spawn(|| notices.into_iter().for_each(log_notice))
             .map_err(no_threads)?;
-        let address = runtime::address_to_share(service.address());
-        info!("Hosting. To join:\n  latehome join {address}#{}", service.fingerprint());
+        info!("Hosting. To join:\n  latehome join {}", service.invitation());
+        if let Some(url) = service.web_url() {
+            info!("{}", runtime::invitation_for_terminal(&url));
+        } else if service.lacks_page() {
+            info!("{}", runtime::NO_PAGE);
+        }
 
         let own = Address::of_own_server(service.address(), service.fingerprint());
         let route = Route::new(own, Trust::new(None, false), seat);
         let mut connection = Connection::by_route(Profile { password, ..profile }, route)
             .map_err(Failure::Failed)?;
-        connection.hosted = Some(Self { service, address });
+        connection.hosted = Some(Self { service });
         Ok(connection)
     }
 
     /// The address to give to friends.
     pub(crate) fn address(&self) -> SocketAddr {
-        self.address
+        self.service.shared_address()
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {

@@ -6,6 +6,7 @@ mod gamepads;
 #[cfg(feature = "host")]
 pub(crate) mod hosting;
 mod keyboard;
+mod os;
 mod search;
 mod speaker;
 mod storage;
@@ -23,6 +24,7 @@ pub(crate) use connection::Connection;
 pub(crate) use display::Window;
 pub(crate) use gamepads::Gamepads;
 pub(crate) use keyboard::Keyboard;
+pub(crate) use os::clipboard_text;
 pub(crate) use search::Search;
 pub(crate) use speaker::Speaker;
 pub(crate) use storage::Storage;
@@ -42,11 +44,6 @@ pub(crate) fn now() -> Timestamp {
 /// What the system calls the player, if anything.
 pub(crate) fn user_name() -> Option<String> {
     std::env::var("USER").or_else(|_| std::env::var("USERNAME")).ok()
-}
-
-/// The text that Paste would give.
-pub(crate) fn clipboard_text() -> Option<String> {
-    macroquad::miniquad::window::clipboard_get()
 }
 
 /// Whether the main pointer is a finger.

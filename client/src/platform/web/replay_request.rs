@@ -1,0 +1,50 @@
+//! A replay from a file that the player chooses, or from the page's own site.
+
+use std::path::Path;
+use std::task::Poll;
+
+use latehome_formats::FileError;
+use latehome_shared::replay::{LARGEST_FILE, Replay};
+use serde::Deserialize;
+
+use super::js::{self, Slice};
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Outcome {
+    Cancelled,
+    Failed { name: String, why: String },
+    Read { name: String },
+}
+
+/// Only the latest request is answered.
+pub(crate) struct ReplayRequest(());
+
+impl ReplayRequest {
+    pub(crate) const CAN_CHOOSE_FILE: bool = true;
+
+    pub(crate) fn choose_file() -> Option<Self> {
+        js::replay_choose(LARGEST_FILE as u32);
+        Some(Self(()))
+    }
+
+    /// Fetches `path`, which is refused unless it is on the page's own site.
+    pub(crate) fn download(path: &str) -> Self {
+        js::replay_download(&Slice::text(path), LARGEST_FILE as u32);
+        Self(())
+    }
+
+    pub(crate) fn poll(&mut self) -> Poll<Result<Option<Replay>, FileError>> {
+        let Some(outcome) = js::replay_outcome().json() else { return Poll::Pending };
+        Poll::Ready(match outcome {
+            Outcome::Cancelled => Ok(None),
+            Outcome::Failed { name, why } => Err(FileError::new(Path::new(&name), why)),
+            Outcome::Read { name } => {
+                let bytes = js::replay_bytes().bytes().unwrap_or_default();
+                Replay::from_bytes(&bytes)
+                    .map(Some)
+                    .map_err(|why| FileError::new(Path::new(&name), why))
+            }
+        })
+    }
+}

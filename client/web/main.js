@@ -1,0 +1,58 @@
+// Downloads the game and starts it, or says plainly why it can't run here.
+//
+// The game is the same Rust client as on a desktop. miniquad's gl.js gives it WebGL and input events,
+// and the modules below give it the rest. client/src/platform/web/js.rs lists what each provides.
+
+import * as bridge from "./bridge.js";
+import * as connection from "./connection.js";
+import { hideCover, showFailure, showProgress } from "./cover.js";
+import { readBody } from "./download.js";
+import * as gamepads from "./gamepads.js";
+import * as keyboard from "./keyboard.js";
+import * as replayRequest from "./replay_request.js";
+import * as speaker from "./speaker.js";
+import * as storage from "./storage.js";
+import * as tab from "./tab.js";
+import * as text from "./text.js";
+import * as gameWindow from "./window.js";
+
+const MODULES = [bridge, connection, gamepads, keyboard, replayRequest, speaker, storage, tab, text, gameWindow];
+
+/** @returns {string | null} what this browser lacks, if anything */
+function missingFeature() {
+  if (typeof WebAssembly !== "object") {
+    return "This browser has no WebAssembly, which the game needs. Try another, or turn off Lockdown Mode for this site.";
+  }
+  if (!gameWindow.canvas.getContext("webgl")) {
+    return "This browser has no WebGL, which the game needs. Try another, or turn on hardware acceleration in its settings.";
+  }
+  return null;
+}
+
+async function download() {
+  const response = await fetch("latehome.wasm");
+  return readBody(response, Number.POSITIVE_INFINITY, showProgress);
+}
+
+async function start() {
+  const missing = missingFeature();
+  if (missing) {
+    return showFailure(missing);
+  }
+  const seated = tab.findSeat();
+  const bytes = await download().catch(() => null);
+  if (!bytes) {
+    return showFailure("The game couldn't be downloaded. Check that you are still on the host's network.");
+  }
+  const latehome = Object.assign({}, ...MODULES.map((module) => module.imports));
+  const { instance } = await WebAssembly.instantiate(bytes, { ...importObject, latehome });
+  await seated;
+  wasm_exports = /** @type {GameExports} */ (/** @type {unknown} */ (instance.exports));
+  wasm_memory = wasm_exports.memory;
+  gameWindow.open(hideCover);
+}
+
+start().catch((error) => {
+  console.error(error);
+  showFailure(`This browser couldn't start the game (${error}). Try a newer one.`);
+});

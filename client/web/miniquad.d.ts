@@ -1,0 +1,16 @@
+// The globals of miniquad's gl.js that the page uses or replaces.
+
+interface GameExports {
+  memory: WebAssembly.Memory;
+  main(): void;
+  frame(): void;
+  latehome_wake(): void;
+}
+
+declare var importObject: WebAssembly.Imports;
+declare var wasm_exports: GameExports;
+declare var wasm_memory: WebAssembly.Memory;
+/** Draws a frame, and asks for the next. */
+declare var animation: FrameRequestCallback;
+/** The canvas's pixels to a CSS pixel. */
+declare var dpi_scale: () => number;

@@ -1,0 +1,100 @@
+// The canvas that fills the page: its size, its frames, and keeping the browser's gestures off it.
+
+import { callGame } from "./bridge.js";
+
+export const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("glcanvas"));
+
+/** Above this many pixels to a CSS pixel, a phone works much harder for a gain that can't be seen. */
+const SHARPEST = 2;
+/** A frame that comes this many ms early still counts, since a display's frames are never quite even. */
+const FRAME_SLACK = 2;
+
+const safeArea = getComputedStyle(/** @type {HTMLElement} */ (document.getElementById("safe-area")));
+const coarsePointer = matchMedia("(pointer: coarse)");
+/** The least time between frames, in ms. */
+let frameGap = 0;
+
+/**
+ * Starts the game in the canvas.
+ * @param {() => void} onFirstFrame
+ */
+export function open(onFirstFrame) {
+  // miniquad reads the scale once, so it mustn't change when the page is zoomed.
+  const scale = Math.min(devicePixelRatio || 1, SHARPEST);
+  dpi_scale = () => scale;
+  let lastFrame = 0;
+  animation = (time) => {
+    if (time - lastFrame >= frameGap - FRAME_SLACK) {
+      if (!callGame("frame")) {
+        return;
+      }
+      if (lastFrame === 0) {
+        onFirstFrame();
+      }
+      lastFrame = time;
+    }
+    requestAnimationFrame(animation);
+  };
+  wasm_exports.main();
+
+  // gl.js would read a dropped file of any size into the game's memory.
+  window.ondrop = (event) => event.preventDefault();
+  // A phone that is turned sends `resize` before the page has its new size.
+  new ResizeObserver(() => dispatchEvent(new Event("resize"))).observe(canvas);
+  keepAwake();
+}
+
+/**
+ * Does something that a browser allows only in answer to the player: now, or when their finger lifts.
+ * @param {() => void} action
+ */
+export function withGesture(action) {
+  if (navigator.userActivation?.isActive === false) {
+    addEventListener("pointerup", action, { once: true });
+  } else {
+    action();
+  }
+}
+
+/** Only a site on HTTPS may ask for this. */
+function keepAwake() {
+  navigator.wakeLock?.request("screen").catch(() => {});
+}
+
+/** @param {number} fullscreen */
+function setFullscreen(fullscreen) {
+  // The whole page, so that the text field still shows. An iPhone has no full screen.
+  if (fullscreen) {
+    withGesture(() => document.documentElement.requestFullscreen?.().catch(() => {}));
+  } else if (document.fullscreenElement) {
+    document.exitFullscreen();
+  }
+}
+
+document.addEventListener("visibilitychange", () => document.hidden || keepAwake());
+// The right button fires, and Safari zooms on a pinch whatever the style sheet says.
+canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+document.addEventListener("gesturestart", (event) => event.preventDefault());
+// A phone may take back the graphics memory of a page that isn't showing. A reload keeps the seat.
+canvas.addEventListener("webglcontextlost", (event) => {
+  event.preventDefault();
+  if (document.hidden) {
+    document.addEventListener("visibilitychange", () => location.reload());
+  } else {
+    location.reload();
+  }
+});
+
+export const imports = {
+  window_is_hidden: () => document.hidden,
+  window_is_touched: () => coarsePointer.matches,
+  /** @param {number} side from 0 for the top, clockwise */
+  window_inset: (side) =>
+    Number.parseFloat(safeArea.getPropertyValue(`padding-${["top", "right", "bottom", "left"][side]}`)) || 0,
+  window_is_fullscreen: () => Boolean(document.fullscreenElement),
+  window_set_fullscreen: setFullscreen,
+  /** @param {number} frames a second, or 0 for no limit */
+  window_set_frame_cap: (frames) => {
+    frameGap = frames > 0 ? 1000 / frames : 0;
+  },
+};

@@ -1,0 +1,57 @@
+//! Puts the browser client inside the program, if `LATEHOME_WEB` names the folder that
+//! `scripts/build-page` wrote. Without it, the program builds as well but has no page to serve.
+
+use std::error::Error;
+use std::fmt::Write as _;
+use std::io::Write as _;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use flate2::write::GzEncoder;
+use flate2::{Compression, Crc};
+
+/// The line of `index.html` that [`SERVED`] replaces.
+const MARKER: &str = "<!-- server -->";
+/// Tells the page where its files and its socket are. A static site's page has no socket.
+const SERVED: &str = r#"<base href="/play/"><meta name="game-socket" content="/play/socket">"#;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-env-changed=LATEHOME_WEB");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let mut table = String::new();
+    if let Some(folder) = env::var_os("LATEHOME_WEB").filter(|folder| !folder.is_empty()) {
+        let folder = Path::new(&folder);
+        if !folder.is_absolute() || !folder.join("index.html").is_file() {
+            panic!(
+                "LATEHOME_WEB must be the full path of the folder that scripts/build-page wrote"
+            );
+        }
+        println!("cargo::rerun-if-changed={}", folder.display());
+        let mut files = fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
+        files.sort_by_key(fs::DirEntry::file_name);
+        for file in files {
+            let name = file.file_name().to_string_lossy().into_owned();
+            writeln!(table, "{},", embed(&name, fs::read(file.path())?, &out)?)?;
+        }
+    }
+    Ok(fs::write(out.join("page_files.rs"), format!("&[{table}]"))?)
+}
+
+/// Writes a file to `out`, plain and compressed, and gives the Rust expression that includes both.
+fn embed(name: &str, mut bytes: Vec<u8>, out: &Path) -> Result<String, Box<dyn Error>> {
+    if name == "index.html" {
+        bytes = String::from_utf8(bytes)?.replace(MARKER, SERVED).into_bytes();
+    }
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(&bytes)?;
+    let (plain, gzipped) = (out.join(name), out.join(format!("{name}.gz")));
+    fs::write(&plain, &bytes)?;
+    fs::write(&gzipped, encoder.finish()?)?;
+    let mut checksum = Crc::new();
+    checksum.update(&bytes);
+    let tag = format!("W/\"{:08x}-{}\"", checksum.sum(), bytes.len());
+    Ok(format!(
+        "PageFile {{ name: {name:?}, tag: {tag:?}, plain: include_bytes!({plain:?}), \
+         gzipped: include_bytes!({gzipped:?}) }}"
+    ))
+}
