@@ -131,7 +131,7 @@ fn frame(cx: &mut Context, stack: &mut Vec<Box<dyn Screen>>) {
     let now = platform::now();
     cx.elapsed = (now - std::mem::replace(&mut cx.now, now)).min(LONGEST_FRAME);
     cx.canvas.fit();
-    cx.input = cx.devices.poll(&cx.canvas, now);
+    cx.input = cx.devices.poll(&cx.canvas, cx.elapsed);
     if let Some(fullscreen) = cx.window.is_fullscreen() {
         cx.settings.graphics.fullscreen = fullscreen;
     }
@@ -150,7 +150,7 @@ fn frame(cx: &mut Context, stack: &mut Vec<Box<dyn Screen>>) {
     }
     cx.notice.take_if(|notice| now > notice.until);
     if let Some(notice) = &cx.notice {
-        ui::banner(&cx.canvas, &notice.words, ui::palette::FUEL, cx.canvas.size.y - 8.0);
+        ui::Banners::anywhere(&cx.canvas).add(&cx.canvas, &notice.words, ui::palette::FUEL);
     }
     cx.sound.finish_frame(cx.settings.loudness());
     if cx.settings.graphics.fullscreen != before.graphics.fullscreen {

@@ -94,6 +94,7 @@ mod tests {
     use latehome_formats::TomlFile;
 
     use super::*;
+    use crate::ui::input::Key;
 
     #[test]
     fn settings_of_format_1_open_whole_and_are_written_back_the_same() {
@@ -105,6 +106,18 @@ mod tests {
             ("Zoë", 3, 60)
         );
         assert_eq!(to_toml(&settings), text);
+    }
+
+    #[test]
+    fn keys_that_were_rebound_in_the_first_release_are_kept() {
+        let text = include_str!("../../../tests/fixtures/release-1/home/settings.toml");
+        let settings: Settings =
+            TomlFile::from_bytes(Path::new("s"), text.as_bytes()).unwrap().parse(FORMAT).unwrap();
+        let [up, left, down, right, _, beam, _] =
+            settings.keys.all().map(|keys| keys.map(|Key(code)| code));
+        use macroquad::prelude::KeyCode::*;
+        assert_eq!([up, left, down], [[J, W], [Semicolon, A], [Kp8, S]]);
+        assert_eq!([right, beam], [[PageDown, D], [Z, Up]]);
     }
 
     #[test]

@@ -41,7 +41,7 @@ fn load(choice: &str, storage: &Storage) -> Result<Option<Craft>, FileError> {
 impl ShipChoice {
     /// A row that shows the choice, and gives the step to make through the others.
     pub(crate) fn row(&self, form: &mut Form<'_>) -> i32 {
-        form.stepper("Ship", self.craft.as_ref().map_or("Standard", |craft| &craft.design().name)).0
+        form.stepper("Ship", self.craft.as_ref().map_or("Standard", |craft| &craft.design().name))
     }
 }
 

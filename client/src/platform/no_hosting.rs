@@ -1,6 +1,6 @@
 //! Hosting, in a build that has no server in it. These types have no values.
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use latehome_net::Fingerprint;
 
@@ -15,6 +15,18 @@ impl Hosted {
     }
 
     pub(crate) fn address(&self) -> SocketAddr {
+        match *self {}
+    }
+
+    pub(crate) fn addresses(&self) -> &[IpAddr] {
+        match *self {}
+    }
+
+    pub(crate) fn share(&self, _: IpAddr) {
+        match *self {}
+    }
+
+    pub(crate) fn missing_page(&self) -> Option<&'static str> {
         match *self {}
     }
 

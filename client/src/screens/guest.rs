@@ -3,7 +3,8 @@
 use latehome_net::names;
 
 use super::Online;
-use super::common::{ask_name, backdrop};
+use super::backdrop::backdrop;
+use super::rows::ask_name;
 use crate::app::{Context, Next, Screen};
 use crate::platform::{Address, Connection, Origin};
 use crate::session::Profile;
@@ -25,7 +26,7 @@ impl Guest {
 
     /// Asks for a name first, and suggests the profile's.
     pub(crate) fn unnamed(profile: Profile, address: Address) -> Self {
-        Self { prompt: Some(ask_name(&profile.name)), profile, address }
+        Self { prompt: Some(ask_name(&profile.name).with_verb("Join")), profile, address }
     }
 }
 

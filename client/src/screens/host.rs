@@ -2,15 +2,19 @@
 
 use latehome_net::names;
 use latehome_net::wire::Rules;
-use macroquad::prelude::{Rect, vec2};
 
 use super::Online;
-use super::common::{ask_name, backdrop};
+use super::backdrop::backdrop;
+use super::rows::ask_name;
+use super::rules::{self, Files};
 use crate::app::{Context, Next, Screen};
 use crate::platform::{Connection, Hosted, NewGame, UnfinishedCup};
 use crate::session::Profile;
 use crate::ui::palette::{DANGER, DIM};
-use crate::ui::{self, Answer, Focus, Form, Prompt};
+use crate::ui::{self, Answer, Form, FormState, Prompt, Width};
+
+const ADVICE: &str = "Friends on this network will see your game under Join. If your firewall asks, \
+    allow Late Home on private networks.";
 
 enum Asking {
     Name,
@@ -18,7 +22,7 @@ enum Asking {
 }
 
 pub(super) struct HostSetup {
-    focus: Focus,
+    form: FormState,
     rules: Rules,
     password: Option<String>,
     unfinished: Option<UnfinishedCup>,
@@ -34,7 +38,7 @@ impl HostSetup {
         });
         let rules = Rules { cup: 5, bots: 3, ..Rules::default() };
         Self {
-            focus: Focus::default(),
+            form: FormState::default(),
             rules,
             password: None,
             unfinished,
@@ -70,14 +74,21 @@ impl Screen for HostSetup {
             return Next::Stay;
         }
 
-        let room = ui::dialog(&cx.canvas, "Host a game", vec2(920.0, 590.0));
-        let left = Rect { w: room.w / 2.0 - 12.0, ..room };
-        let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, left);
+        let mut form =
+            Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Host a game", Width::Wide);
         let resumed = self.unfinished.clone().filter(|cup| {
             form.button(&format!("Go on with the cup: race {} of {}", cup.next_race(), cup.races()))
         });
-        let started =
-            form.button(if self.unfinished.is_some() { "Start afresh" } else { "Open the lobby" });
+        let started = form.main_action(if self.unfinished.is_some() {
+            "Start afresh"
+        } else {
+            "Open the lobby"
+        });
+        match &self.trouble {
+            Some(trouble) => form.note(trouble, DANGER),
+            None => form.note(ADVICE, DIM),
+        }
+        form.split(0.5);
         if form.entry("Your name", &cx.settings.name) {
             self.prompt = Some((Asking::Name, ask_name(&cx.settings.name)));
         }
@@ -85,13 +96,10 @@ impl Screen for HostSetup {
             self.prompt =
                 Some((Asking::Password, Prompt::password("Password, or nothing for none")));
         }
+        rules::edit_ships(&mut form, &mut self.rules, Files::default());
+        form.next_column();
+        rules::edit_race(&mut form, &mut self.rules, Files::default());
         let back = form.back("Back");
-        match &self.trouble {
-            Some(trouble) => form.note(trouble, DANGER),
-            None => form.note("Friends on this network will see your game under Join. If your firewall asks, allow Late Home on private networks.", DIM),
-        }
-        form.column(left.offset(vec2(left.w + 24.0, 0.0)));
-        super::rules::edit(&mut form, &mut self.rules, (false, false));
 
         if started || resumed.is_some() {
             match self.open(cx, resumed) {

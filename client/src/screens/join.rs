@@ -2,18 +2,21 @@
 
 use latehome_net::names;
 use latehome_net::wire::Role;
-use macroquad::prelude::{Rect, vec2};
 use tracing::info;
 
 use super::Online;
-use super::common::{ask_name, backdrop};
+use super::backdrop::backdrop;
+use super::rows::ask_name;
 use crate::app::{Context, Next, Screen};
 use crate::platform::{Address, Connection, FoundGame, Origin, Search};
 use crate::session::Profile;
 use crate::ui::palette::{DANGER, DIM};
-use crate::ui::{self, Answer, Focus, Form, Prompt};
+use crate::ui::{self, Answer, Form, FormState, Prompt, Width};
 
 const MOST_LISTED: usize = 8;
+const SEARCHING: &str = "Looking for games on this network… If the host's doesn't appear, check that \
+    you are both on the same network, and that the host's firewall allows Late Home. Or type the \
+    address that is on the host's screen.";
 
 enum Asking {
     Name,
@@ -21,7 +24,7 @@ enum Asking {
 }
 
 pub(super) struct Join {
-    focus: Focus,
+    form: FormState,
     /// Or why there is none.
     search: Result<Search, String>,
     listed: usize,
@@ -40,7 +43,7 @@ impl Join {
             false => Err("Searching is turned off. Type the host's address.".to_owned()),
         };
         Self {
-            focus: Focus::default(),
+            form: FormState::default(),
             search,
             listed: 0,
             watching: false,
@@ -103,12 +106,14 @@ impl Screen for Join {
         if self.listed > before {
             info!("Games found on this network: {}", found.len());
         }
-        if self.focus.index > 0 && self.focus.index >= before {
-            self.focus.index = (self.focus.index - before).saturating_add(self.listed);
+        if self.form.focus > 0 && self.form.focus >= before {
+            self.form.focus = (self.form.focus - before).saturating_add(self.listed);
         }
-        let room = ui::dialog(&cx.canvas, "Join a game", vec2(920.0, 430.0));
-        let left = Rect { w: room.w * 0.55, ..room };
-        let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, left);
+        let mut form =
+            Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Join a game", Width::Medium);
+        if let Some(trouble) = &self.trouble {
+            form.note(trouble, DANGER);
+        }
         let chosen = found
             .iter()
             .take(MOST_LISTED)
@@ -116,15 +121,15 @@ impl Screen for Join {
             .last();
         match &self.search {
             Err(why) => form.note(why, DIM),
-            Ok(_) if found.is_empty() => form.note("Looking for games on this network… If the host's doesn't appear, check that you are both on the same network, and that the host's firewall allows Late Home. Or type the address that is on the host's screen.", DIM),
+            Ok(_) if found.is_empty() => form.note(SEARCHING, DIM),
             Ok(_) => {}
         }
 
-        form.column(Rect::new(left.right() + 24.0, room.y, room.w - left.w - 24.0, 0.0));
         if form.button("Type an address") {
             self.prompt = Some((
                 Asking::Address,
-                Prompt::new("The host's address, or an invitation", &self.typed, 200),
+                Prompt::new("The host's address, or an invitation", &self.typed, 200)
+                    .with_verb("Join"),
             ));
         }
         let again = cx.settings.last_server.clone().filter(|last| form.entry("Last server", last));
@@ -133,7 +138,6 @@ impl Screen for Join {
         }
         form.switch("Only watch", &mut self.watching);
         let back = form.back("Back");
-        self.trouble.iter().for_each(|trouble| form.note(trouble, DANGER));
 
         match (chosen, again) {
             (Some(game), _) => self.go(cx, game.address.clone(), Origin::Search),

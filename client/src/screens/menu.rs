@@ -2,7 +2,7 @@
 
 use macroquad::prelude::{Rect, vec2};
 
-use super::common::backdrop;
+use super::backdrop::backdrop;
 use super::guest::Guest;
 use super::host::HostSetup;
 use super::join::Join;
@@ -12,56 +12,76 @@ use super::replays::Replays;
 use crate::app::{Context, Next, Screen};
 use crate::platform::{CAN_HOST, CAN_QUIT, Servers};
 use crate::session::Profile;
-use crate::ui::canvas::Align::{Centre, Left};
-use crate::ui::palette::{DIM, TEXT};
-use crate::ui::{Focus, Form};
+use crate::ui::canvas::Canvas;
+use crate::ui::layout::{Area, GAP, PADDING, TARGET};
+use crate::ui::palette::DIM;
+use crate::ui::{Form, FormState, Style};
+
+const BUTTONS_WIDTH: f32 = 280.0;
+const TITLE_HEIGHT: f32 = 160.0;
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Host,
+    Join,
+    Practice,
+    Replays,
+    Settings,
+    Quit,
+}
 
 #[derive(Debug, Default)]
-pub(crate) struct Menu(Focus);
+pub(crate) struct Menu(FormState);
+
+/// Draws the game's name, above the buttons or else beside them, and gives the buttons' place.
+fn title(canvas: &Canvas, buttons: usize) -> Rect {
+    let mut page = canvas.viewport.page();
+    let version = { page }.cut_bottom(Style::CAPTION.line()).padded(GAP);
+    canvas.label(concat!("Version ", env!("CARGO_PKG_VERSION")), version, Style::CAPTION);
+
+    let buttons = vec2(BUTTONS_WIDTH, (TARGET + GAP) * buttons as f32 - GAP);
+    let stacked = vec2(page.w, TITLE_HEIGHT + GAP + buttons.y);
+    let mut title = if stacked.y < page.h {
+        page = page.middle(stacked);
+        page.cut_top(TITLE_HEIGHT)
+    } else {
+        page.cut_left(page.w / 2.0).middle(vec2(page.w, TITLE_HEIGHT))
+    };
+    title = title.inset(PADDING);
+    canvas.fitted_label("LATE HOME", title.cut_top(96.0), Style::HUGE.centred());
+    let motto = Style::LABEL.tinted(DIM).centred();
+    canvas.fitted_label("First to Earth, by Earth's clock", title.cut_top(motto.line()), motto);
+    page.middle(buttons)
+}
 
 impl Screen for Menu {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
-        let (canvas, middle) = (&cx.canvas, cx.canvas.size / 2.0);
-        canvas.text("LATE HOME", middle - vec2(0.0, 180.0), (96.0, TEXT, Centre));
-        canvas.text(
-            "First to Earth, by Earth's clock",
-            middle - vec2(0.0, 138.0),
-            (20.0, DIM, Centre),
-        );
-        canvas.text(
-            concat!("Version ", env!("CARGO_PKG_VERSION")),
-            vec2(16.0, canvas.size.y - 16.0),
-            (14.0, DIM, Left),
-        );
-
-        let mut form = Form::new(
-            canvas,
-            &cx.input,
-            &mut self.0,
-            Rect::new(middle.x - 150.0, middle.y - 80.0, 300.0, 0.0),
-        );
-        let offered = [
-            ("Host", CAN_HOST),
-            ("Join", cx.network.servers != Servers::None),
-            ("Practice", true),
-            ("Replays", true),
-            ("Settings", true),
-            ("Quit", CAN_QUIT),
+        let mut offered = vec![
+            ("Host", Choice::Host, CAN_HOST),
+            ("Join", Choice::Join, cx.network.servers != Servers::None),
+            ("Practice", Choice::Practice, true),
+            ("Replays", Choice::Replays, true),
+            ("Settings", Choice::Settings, true),
+            ("Quit", Choice::Quit, CAN_QUIT),
         ];
-        match offered.map(|(label, is_offered)| is_offered && form.button(label)) {
-            [true, ..] => Next::Open(Box::new(HostSetup::new(cx))),
-            [_, true, ..] => Next::Open(match &cx.network.servers {
-                Servers::Only(address) => {
-                    Box::new(Guest::unnamed(Profile::person(&cx.settings.name), address.clone()))
-                }
-                Servers::Any | Servers::None => Box::new(Join::new(cx)),
-            }),
-            [_, _, true, ..] => Next::Open(Box::new(Practice::default())),
-            [.., true, _, _] => Next::Open(Box::new(Replays::new(cx))),
-            [.., true, _] => Next::Open(Box::new(Options::default())),
-            [.., true] => Next::Back,
-            _ => Next::Stay,
-        }
+        offered.retain(|&(.., is_offered)| is_offered);
+        let place = title(&cx.canvas, offered.len());
+        let mut form = Form::bare(&cx.canvas, &cx.input, &mut self.0, place);
+        let Some(&(_, choice, _)) = offered.iter().filter(|(label, ..)| form.button(label)).last()
+        else {
+            return Next::Stay;
+        };
+        Next::Open(match (choice, &cx.network.servers) {
+            (Choice::Host, _) => Box::new(HostSetup::new(cx)),
+            (Choice::Join, Servers::Only(address)) => {
+                Box::new(Guest::unnamed(Profile::person(&cx.settings.name), address.clone()))
+            }
+            (Choice::Join, _) => Box::new(Join::new(cx)),
+            (Choice::Practice, _) => Box::new(Practice::default()),
+            (Choice::Replays, _) => Box::new(Replays::new(cx)),
+            (Choice::Settings, _) => Box::new(Options::default()),
+            (Choice::Quit, _) => return Next::Back,
+        })
     }
 }

@@ -1,11 +1,11 @@
 //! Each thing that the window can be doing.
 
-mod common;
+mod backdrop;
 mod flying;
 mod guest;
 mod host;
 mod join;
-mod lobby;
+mod key_bindings;
 mod menu;
 mod online;
 mod opening_replay;
@@ -13,9 +13,9 @@ mod options;
 mod practice;
 mod replay_screen;
 mod replays;
-mod results;
+mod rows;
 mod rules;
-mod tournament;
+mod tips;
 mod trial;
 
 pub(crate) use menu::Menu;

@@ -4,15 +4,15 @@ use std::task::Poll;
 
 use latehome_shared::replay::Replay;
 
-use super::common::backdrop;
+use super::backdrop::backdrop;
 use super::{ReplayScreen, flying};
 use crate::app::{Context, Next, Screen};
 use crate::platform::{ReplayRequest, Task};
-use crate::ui::Focus;
+use crate::ui::FormState;
 
 pub(crate) struct OpeningReplay {
     progress: Progress,
-    focus: Focus,
+    form: FormState,
 }
 
 enum Progress {
@@ -22,11 +22,11 @@ enum Progress {
 
 impl OpeningReplay {
     pub(crate) fn requested(request: ReplayRequest) -> Self {
-        Self { progress: Progress::Arriving(request), focus: Focus::default() }
+        Self { progress: Progress::Arriving(request), form: FormState::default() }
     }
 
     pub(super) fn of(replay: Replay) -> Self {
-        Self { progress: verifying(replay), focus: Focus::default() }
+        Self { progress: verifying(replay), form: FormState::default() }
     }
 
     /// Where to go, once that is known.
@@ -59,7 +59,9 @@ fn verifying(replay: Replay) -> Progress {
 impl Screen for OpeningReplay {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
-        if flying::short_menu(cx, &mut self.focus, "Opening the replay…", &["Cancel"]).is_some() {
+        if flying::short_menu(cx, &mut self.form, "Opening the replay…", &[("Cancel", ())])
+            .is_some()
+        {
             return Next::Back;
         }
         self.poll().unwrap_or_else(|why| {

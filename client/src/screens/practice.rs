@@ -7,22 +7,20 @@ use latehome_formats::map::BuiltIn;
 use latehome_net::wire::Venue;
 use latehome_shared::generator::Options;
 use latehome_shared::map::{Course, SEED_LIMIT};
-use latehome_shared::time::EarthTime;
-use macroquad::prelude::{Rect, get_time, vec2};
 
-use super::common::backdrop;
+use super::backdrop::backdrop;
+use super::rows::course_preview;
 use super::rules;
 use super::trial::{Ghost, Trial};
 use crate::app::{Context, Next, Screen};
 use crate::platform::Task;
 use crate::ui::palette::DIM;
-use crate::ui::{self, Focus, Form};
-use crate::view::Minimap;
+use crate::ui::{Form, FormState, Width};
 
 type CourseChoice = (Venue, u64, Options);
 
 pub(super) struct Practice {
-    focus: Focus,
+    form: FormState,
     venue: Venue,
     options: Options,
     seed: u64,
@@ -38,7 +36,7 @@ pub(super) struct Practice {
 impl Default for Practice {
     fn default() -> Self {
         Self {
-            focus: Focus::default(),
+            form: FormState::default(),
             venue: Venue::Generated,
             options: Options::default(),
             seed: 1,
@@ -69,31 +67,27 @@ impl Practice {
 impl Screen for Practice {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
-        let room = ui::dialog(&cx.canvas, "Practice", vec2(920.0, 430.0));
-        let left = Rect { w: room.w / 2.0 - 12.0, ..room };
-        let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, left);
+        let course = self.course();
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Practice", Width::Wide);
+        form.split(0.5);
         let tutorial = form.button("Tutorial");
         form.note("A minute that teaches coasting, fuel and the flyby.", DIM);
         self.starting |= form.button("Time trial");
-        form.note("Race a ghost on the course below. R restarts at once.", DIM);
-        let back = form.back("Back");
+        form.note("Race a ghost on this course.", DIM);
+        course_preview(&mut form, course.as_deref());
 
-        form.column(left.offset(vec2(left.w + 24.0, 0.0)));
+        form.next_column();
         form.choice("Ghost", &mut self.ghost, &[Ghost::Best, Ghost::Ace, Ghost::None], |ghost| {
             ghost.name().to_owned()
         });
         let before = (self.venue, self.seed, self.options);
         rules::edit_course(&mut form, &mut self.venue, &mut self.options, false);
         if self.venue == Venue::Generated {
-            let (step, _) = form.stepper("Seed", &self.seed.to_string());
+            let step = form.stepper("Seed", &self.seed.to_string());
             self.seed = self.seed.saturating_add_signed(step.into()).min(SEED_LIMIT - 1);
         }
+        let back = form.back("Back");
         self.course.take_if(|_| before != (self.venue, self.seed, self.options));
-        let course = self.course();
-        if let Some(course) = &course {
-            let place = Rect::new(room.x, room.bottom() - 76.0, room.w, 76.0);
-            Minimap::draw(&cx.canvas, course, EarthTime(get_time() * 50.0), place);
-        }
 
         match (tutorial, course.filter(|_| std::mem::take(&mut self.starting)), back) {
             (true, ..) => Next::Open(Box::new(Trial::tutorial(BuiltIn::TUTORIAL.course(), cx))),

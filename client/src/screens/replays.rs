@@ -5,22 +5,24 @@ use std::time::Duration;
 use latehome_formats::FileError;
 use latehome_shared::race::Outcome;
 use latehome_shared::replay::Replay;
-use macroquad::prelude::{Rect, vec2};
 
-use super::common::backdrop;
+use super::backdrop::backdrop;
 use super::opening_replay::OpeningReplay;
 use super::trial::BEST_RUNS;
 use crate::app::{Context, Next, Screen};
 use crate::platform::{ReplayRequest, Storage, StoredFile};
 use crate::ui::palette::DIM;
-use crate::ui::{self, Focus, Form};
+use crate::ui::{Form, FormState, Width};
 
 /// Where games hosted from the menu keep their replays.
 const HOSTED: &str = "host/replays";
+/// A page's replays are all read when it is turned to.
 const PAGE: usize = 8;
+const NONE_YET: &str =
+    "None yet. Races that you host are kept here, and so is your best time trial on each course.";
 
 pub(super) struct Replays {
-    focus: Focus,
+    form: FormState,
     /// Newest first.
     files: Vec<StoredFile>,
     page: usize,
@@ -32,7 +34,7 @@ impl Replays {
     pub(super) fn new(cx: &Context) -> Self {
         let mut files = [HOSTED, BEST_RUNS].map(|folder| cx.storage.list(folder, ".lhr")).concat();
         files.sort();
-        let mut replays = Self { focus: Focus::default(), files, page: 0, shown: Vec::new() };
+        let mut replays = Self { form: FormState::default(), files, page: 0, shown: Vec::new() };
         replays.turn(0, &cx.storage);
         replays
     }
@@ -75,39 +77,34 @@ fn ago(age: Duration) -> String {
 impl Screen for Replays {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
-        let (room, pages) = (ui::dialog(&cx.canvas, "Replays", vec2(920.0, 480.0)), self.pages());
-        let mut form = Form::new(&cx.canvas, &cx.input, &mut self.focus, room);
+        let pages = self.pages();
+        let mut form =
+            Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Replays", Width::Medium);
         if self.files.is_empty() {
-            form.note("None yet. Races that you host are kept here, and so is your best time trial on each course.", DIM);
+            form.note(NONE_YET, DIM);
         }
         let rows = self.shown.iter().zip(&self.files[self.page * PAGE..]);
         let chosen = rows.filter(|(replay, StoredFile { age, .. })| match replay {
-            Ok(replay) => form.entry(
+            Ok(replay) => form.card(
                 &format!("{}: {}", replay.map.name, describe(replay)),
                 &format!("{} racing, {}", replay.entrants.len(), ago(*age)),
             ),
-            Err(_) => form.entry("A damaged replay", &ago(*age)),
+            Err(_) => form.card("A damaged replay", &ago(*age)),
         });
         let chosen = chosen.last().map(|(replay, _)| replay.clone());
+        let page = format!("{} of {pages}", self.page + 1);
+        let step = if pages > 1 { form.stepper("Page", &page) } else { 0 };
         if ReplayRequest::CAN_CHOOSE_FILE
-            && form.button("Open a file")
+            && form.action("Open a file")
             && let Some(request) = ReplayRequest::choose_file()
         {
             return Next::Open(Box::new(OpeningReplay::requested(request)));
         }
-        let half = Rect::new(room.x, room.bottom() - 36.0, room.w / 2.0 - 6.0, 36.0);
-        form.column(half);
-        let step = if pages > 1 {
-            form.stepper("Page", &format!("{} of {pages}", self.page + 1)).0
-        } else {
-            0
-        };
-        form.column(half.offset(vec2(half.w + 12.0, 0.0)));
         let back = form.back("Back");
 
         if step != 0 {
             self.turn(step, &cx.storage);
-            self.focus.index = self.shown.len();
+            self.form.focus = self.shown.len();
         }
         match chosen {
             Some(Ok(replay)) => return Next::Open(Box::new(OpeningReplay::of(replay))),

@@ -45,11 +45,15 @@ pub(super) fn edit_course(
     }
 }
 
-pub(super) fn edit(
-    form: &mut Form<'_>,
-    rules: &mut Rules,
-    (has_file, has_ship_file): (bool, bool),
-) {
+/// Whether the server was given a map file and a ship file, which can then be chosen.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Files {
+    pub(super) map: bool,
+    pub(super) ship: bool,
+}
+
+/// How many races, against which bots, and where.
+pub(super) fn edit_race(form: &mut Form<'_>, rules: &mut Rules, files: Files) {
     form.choice("Cup", &mut rules.cup, &CUPS, |races| match races {
         0 => "None".to_owned(),
         1 => "1 race".to_owned(),
@@ -60,13 +64,17 @@ pub(super) fn edit(
         capitalised(kind.name())
     });
     form.switch("Nightmare", &mut rules.nightmare);
-    edit_course(form, &mut rules.venue, &mut rules.options, has_file);
+    edit_course(form, &mut rules.venue, &mut rules.options, files.map);
+}
+
+/// Which ships are flown, and what they can do to each other.
+pub(super) fn edit_ships(form: &mut Form<'_>, rules: &mut Rules, files: Files) {
     form.switch("Contact", &mut rules.contact);
     form.switch("Weapons", &mut rules.weapons);
     form.choice("Ships", &mut rules.ships, &ShipRule::ALL, |rule| {
         match rule {
             ShipRule::Same => "One for all",
-            ShipRule::Looks => "Own, for looks only",
+            ShipRule::Looks => "Own looks only",
             ShipRule::Own => "Each pilot's own",
         }
         .to_owned()
@@ -76,7 +84,7 @@ pub(super) fn edit(
         form.choice(
             "Ship for all",
             &mut rules.model,
-            &models[..models.len() - usize::from(!has_ship_file)],
+            &models[..models.len() - usize::from(!files.ship)],
             |model| capitalised(name(model)),
         );
     }
@@ -107,7 +115,7 @@ pub(super) fn summary(rules: &Rules) -> String {
         (rules.ships == ShipRule::Own, "own ships"),
         (rules.ships == ShipRule::Same && rules.model != Model::Standard, name(rules.model)),
     ];
-    let extras = extras.into_iter().filter(|extra| extra.0).map(|extra| extra.1.to_owned());
+    let extras = extras.into_iter().filter(|&(is, _)| is).map(|(_, words)| words.to_owned());
     let bots = (rules.bots > 0).then(|| format!("{} × {}", rules.bots, rules.bot_pilot));
     Vec::from_iter(unusual.chain(extras).chain(bots)).join(", ")
 }

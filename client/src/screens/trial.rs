@@ -14,15 +14,16 @@ use latehome_shared::time::{Millis, Tick, in_ticks};
 use macroquad::prelude::KeyCode;
 use tracing::{error, info};
 
-use super::flying;
 use super::options::Options;
+use super::{flying, tips};
 use crate::app::{Context, Next, Screen};
-use crate::platform::Task;
+use crate::platform::{Button, Task};
 use crate::scene::replay_cursor::ReplayCursor;
 use crate::scene::solo::Solo;
 use crate::scene::{Player, Scene};
+use crate::ui::FormState;
+use crate::ui::input::Device;
 use crate::ui::palette::{DANGER, DIM, PATH};
-use crate::ui::{self, Focus};
 use crate::view::RaceView;
 
 const RELOADED_TIME: Duration = Duration::from_secs(2);
@@ -78,8 +79,21 @@ pub(crate) struct Trial {
     /// The ace takes a second or two to fly the course.
     ace_to_come: Option<Task<Replay>>,
     run: Run,
-    /// The menu, and its title, while it is open.
-    menu: Option<(Focus, String)>,
+    menu: Option<TrialMenu>,
+}
+
+/// Over a run that is paused or has ended.
+struct TrialMenu {
+    title: String,
+    form: FormState,
+}
+
+#[derive(Clone, Copy)]
+enum MenuChoice {
+    Resume,
+    Again,
+    Settings,
+    Leave,
 }
 
 struct Run {
@@ -107,7 +121,7 @@ impl Run {
         );
         Self {
             solo: Solo::new(fleet.clone(), &cx.settings.name),
-            ghost: ghost.map(|ghost| ghost.0),
+            ghost: ghost.map(|(cursor, _)| cursor),
             view,
             judged: false,
         }
@@ -116,7 +130,9 @@ impl Run {
     fn advance(&mut self, ticks: f64) {
         self.solo.advance(ticks);
         let tick = Tick(self.solo.reading() as u32);
-        self.ghost.iter_mut().for_each(|ghost| ghost.seek(tick));
+        if let Some(ghost) = &mut self.ghost {
+            ghost.seek(tick);
+        }
         let ghost = self.ghost.iter().flat_map(|ghost| ghost.poses(tick));
         self.view.scene.show_shots(self.solo.race().barrage());
         self.view.scene.pose(self.solo.reading(), [self.solo.pose()].into_iter().chain(ghost));
@@ -194,6 +210,57 @@ impl Trial {
         self.best = Some(replay);
         format!("Your best yet: {new} s")
     }
+
+    /// Says whether the menu is wanted.
+    fn draw(&mut self, cx: &mut Context) -> bool {
+        let view = &mut self.run.view;
+        view.update(cx.elapsed);
+        view.listen(&mut cx.sound);
+        flying::draw(cx, view, None);
+        let (canvas, layout) = (&cx.canvas, view.layout(&cx.canvas));
+        let mut banners = layout.banners;
+        if let Some(fault) = &self.fault {
+            banners.add(canvas, fault, DANGER);
+        }
+        if self.menu.is_some() {
+            return false;
+        }
+        flying::draw_thumbs(cx, view);
+        let lesson = view.lesson().filter(|_| self.teaching).map(|it| tips::lesson(cx, it));
+        if let Some(tip) = lesson.or(tips::gunnery(cx, view)) {
+            banners.add(canvas, &tip, PATH);
+        }
+        if self.ace_to_come.is_some() {
+            banners.add(canvas, "The ace is flying the course…", DIM);
+        }
+        if self.reloaded.is_some_and(|then| cx.now < then + RELOADED_TIME) {
+            banners.add(canvas, "Reloaded", PATH);
+        }
+        flying::menu_wanted(cx, &layout)
+    }
+
+    fn menu(&mut self, cx: &Context) -> Next {
+        let Some(TrialMenu { title, form }) = &mut self.menu else { return Next::Stay };
+        let again = match cx.input.device {
+            Device::Gamepad => "Again (Y)".to_owned(),
+            device => device.with_key("Again", "R"),
+        };
+        let choices = [
+            ("Go on", MenuChoice::Resume),
+            (&again, MenuChoice::Again),
+            ("Settings", MenuChoice::Settings),
+            ("Leave", MenuChoice::Leave),
+        ];
+        match flying::short_menu(cx, form, title, &choices[usize::from(self.run.solo.is_over())..])
+        {
+            Some(MenuChoice::Resume) => self.menu = None,
+            Some(MenuChoice::Again) => self.restart(cx),
+            Some(MenuChoice::Settings) => return Next::Open(Box::new(Options::default())),
+            Some(MenuChoice::Leave) => return Next::Back,
+            None => {}
+        }
+        Next::Stay
+    }
 }
 
 impl Screen for Trial {
@@ -203,50 +270,26 @@ impl Screen for Trial {
             (self.ace, self.ace_to_come) = (Some(flown), None);
             self.restart(cx);
         }
-        if flying::shortcut(cx, KeyCode::R)
-            || cx.input.pad.pressed.contains(&crate::platform::Button::North)
-        {
+        if flying::shortcut(cx, KeyCode::R) || cx.input.pad.pressed.contains(&Button::North) {
             self.restart(cx);
         }
         let Run { solo, view, .. } = &mut self.run;
-        flying::controls(cx, view, false).into_iter().for_each(|input| solo.steer(input));
-        flying::toggles(cx, view);
+        view.controls = flying::pilots_controls(cx);
+        let menus_input = self.menu.is_some().then(|| cx.input.take());
+        flying::controls(cx, view).into_iter().for_each(|input| solo.steer(input));
         let is_held = self.ace_to_come.is_some() || (self.menu.is_some() && !solo.is_over());
         self.run.advance(if is_held { 0.0 } else { in_ticks(cx.elapsed) });
-
-        let view = &mut self.run.view;
-        view.update(cx.elapsed);
-        view.listen(&mut cx.sound);
-        view.draw(&cx.canvas, cx.settings.graphics, None);
-        let foot = cx.canvas.size.y - 86.0;
-        match view.lesson().filter(|_| self.teaching) {
-            Some(lesson) => ui::banner(&cx.canvas, &flying::wording(cx, lesson), PATH, foot),
-            None if self.ace_to_come.is_some() => {
-                ui::banner(&cx.canvas, "The ace is flying the course…", DIM, foot)
-            }
-            None if self.reloaded.is_some_and(|then| cx.now < then + RELOADED_TIME) => {
-                ui::banner(&cx.canvas, "Reloaded", PATH, foot)
-            }
-            None => {}
+        let wants_menu = self.draw(cx);
+        if let Some(input) = menus_input {
+            cx.input = input;
+            return self.menu(cx);
         }
-        self.fault.iter().for_each(|fault| ui::banner(&cx.canvas, fault, DANGER, foot));
 
-        let Some((focus, title)) = &mut self.menu else {
-            if self.run.solo.is_over() && !std::mem::replace(&mut self.run.judged, true) {
-                self.menu = Some((Focus::default(), self.judge(cx)));
-            } else if flying::menu_wanted(cx) {
-                self.menu = Some((Focus::default(), "Paused".to_owned()));
-            }
-            return Next::Stay;
-        };
-        let choices = ["Go on", "Again (R)", "Settings", "Leave"];
-        let first = usize::from(self.run.solo.is_over());
-        match flying::short_menu(cx, focus, title, &choices[first..]).map(|choice| choice + first) {
-            Some(0) => self.menu = None,
-            Some(1) => self.restart(cx),
-            Some(2) => return Next::Open(Box::new(Options::default())),
-            Some(_) => return Next::Back,
-            None => {}
+        let has_just_ended =
+            self.run.solo.is_over() && !std::mem::replace(&mut self.run.judged, true);
+        if has_just_ended || wants_menu {
+            let title = if has_just_ended { self.judge(cx) } else { "Paused".to_owned() };
+            self.menu = Some(TrialMenu { title, form: FormState::default() });
         }
         Next::Stay
     }

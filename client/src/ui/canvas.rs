@@ -1,40 +1,62 @@
-//! Drawing in units that scale with the window: the smallest that it is ever taken to be is
-//! [`SMALLEST`], whatever its size in pixels.
+//! Drawing, in the units of [`super::layout`].
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use latehome_shared::livery::Livery;
+use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
-use super::font_fallback::{self, Painted, Scripts};
+use super::font_fallback::{self, FallbackFont};
+use super::layout::{Area, Viewport};
 use super::palette;
 use super::sprites::Sprites;
+use super::target_log::TargetLog;
+use crate::platform::{self, Insets};
 
 const FONT: &[u8] = include_bytes!("../../assets/Play-Regular.ttf");
-const SMALLEST: Vec2 = vec2(1100.0, 720.0);
+const CORNER_RADIUS: f32 = 7.0;
 
-/// Which part of a text is at the point given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Align {
-    Left,
-    Centre,
-    Right,
+/// A GLSL program whose output is blended by its alpha.
+pub(crate) struct Shader {
+    /// Tells it from the others.
+    pub(crate) name: &'static str,
+    pub(crate) vertex: &'static str,
+    pub(crate) fragment: &'static str,
+    pub(crate) uniforms: &'static [(&'static str, UniformType)],
 }
 
-/// A text's size, colour and alignment.
-pub(crate) type Style = (f32, Color, Align);
+impl Shader {
+    fn compile(&self) -> Option<Material> {
+        let alpha = BlendValue::SourceAlpha;
+        let blend = BlendState::new(
+            Equation::Add,
+            BlendFactor::Value(alpha),
+            BlendFactor::OneMinusValue(alpha),
+        );
+        let params = MaterialParams {
+            uniforms: self
+                .uniforms
+                .iter()
+                .map(|&(name, kind)| UniformDesc::new(name, kind))
+                .collect(),
+            pipeline_params: PipelineParams { color_blend: Some(blend), ..Default::default() },
+            ..Default::default()
+        };
+        load_material(ShaderSource::Glsl { vertex: self.vertex, fragment: self.fragment }, params)
+            .ok()
+    }
+}
 
 /// The window, and everything that is drawn with.
 pub struct Canvas {
     pub(crate) sprites: Sprites,
-    /// The window's size, in canvas units.
-    pub(crate) size: Vec2,
-    /// The shader that bends the sky, unless the driver wouldn't take it.
-    pub(crate) lens: Option<Material>,
+    pub(crate) viewport: Viewport,
+    pub(super) targets: RefCell<TargetLog>,
     font: Font,
-    scripts: RefCell<Scripts>,
-    /// Pixels to a unit.
-    zoom: f32,
+    fallback: RefCell<FallbackFont>,
+    /// Each shader that has been used, or `None` if the driver wouldn't take it.
+    shaders: RefCell<HashMap<&'static str, Option<Material>>>,
 }
 
 impl Default for Canvas {
@@ -42,30 +64,72 @@ impl Default for Canvas {
     fn default() -> Self {
         let mut font = load_ttf_font_from_bytes(FONT).expect("the built-in font is sound");
         font.set_filter(FilterMode::Linear);
-        let (sprites, lens) = (Sprites::paint(), crate::view::lens_material());
-        Self { sprites, size: SMALLEST, lens, font, scripts: RefCell::default(), zoom: 1.0 }
+        Self {
+            sprites: Sprites::paint(),
+            viewport: present_viewport(),
+            targets: RefCell::default(),
+            font,
+            fallback: RefCell::new(FallbackFont::new(FONT)),
+            shaders: RefCell::default(),
+        }
     }
+}
+
+fn present_viewport() -> Viewport {
+    let Insets { top, right, bottom, left } = platform::safe_area();
+    Viewport::new(vec2(screen_width(), screen_height()), RectOffset { left, right, top, bottom })
 }
 
 impl Canvas {
     /// Begins a frame, at the window's present size.
     pub fn fit(&mut self) {
         clear_background(palette::SPACE);
-        self.scripts.get_mut().tidy();
-        let window = vec2(screen_width(), screen_height()).max(Vec2::ONE);
-        // In steps, or dragging a corner would fill the glyph cache with every size on the way.
-        self.zoom = (((window / SMALLEST).min_element() * 8.0).floor() / 8.0).max(0.25);
-        self.size = window / self.zoom;
+        self.fallback.get_mut().tidy();
+        self.targets.get_mut().end_frame();
+        self.viewport = present_viewport();
     }
 
-    /// The window's pixels to a unit.
-    pub(crate) fn zoom(&self) -> f32 {
-        self.zoom
+    /// The screen's own pixels to a unit.
+    pub(crate) fn pixels_per_unit(&self) -> f32 {
+        self.viewport.zoom * screen_dpi_scale()
     }
 
     /// Whether any of a disc is in the window.
     pub(crate) fn shows(&self, centre: Vec2, radius: f32) -> bool {
-        (centre + radius).min_element() > 0.0 && (self.size - centre + radius).min_element() > 0.0
+        (centre + radius).min_element() > 0.0
+            && (self.viewport.size - centre + radius).min_element() > 0.0
+    }
+
+    /// Runs `draw` with everything outside `window` hidden.
+    pub(crate) fn clipped(&self, window: Rect, draw: impl FnOnce()) {
+        let (pixels, dpi) = (self.pixels_per_unit(), screen_dpi_scale());
+        let corner = (window.point() * pixels).round();
+        let size = (window.size() * pixels).round().max(Vec2::ONE);
+        // OpenGL counts rows from the bottom.
+        let below = (screen_height() * dpi).round() - corner.y - size.y;
+        set_camera(&Camera2D {
+            target: (corner + size / 2.0) / dpi,
+            zoom: 2.0 * dpi / size,
+            viewport: Some((corner.x as i32, below as i32, size.x as i32, size.y as i32)),
+            ..Default::default()
+        });
+        draw();
+        set_default_camera();
+    }
+
+    /// Runs `draw` with `shader` in use, unless the driver won't take that.
+    pub(crate) fn shaded(&self, shader: &Shader, draw: impl FnOnce(&Material)) {
+        let mut shaders = self.shaders.borrow_mut();
+        if let Some(material) = shaders.entry(shader.name).or_insert_with(|| shader.compile()) {
+            gl_use_material(material);
+            draw(material);
+            gl_use_default_material();
+        }
+    }
+
+    /// Notes that `place` can be pressed, for programs that drive the game.
+    pub(crate) fn list_target(&self, label: &str, place: Rect) {
+        self.targets.borrow_mut().add(label, place.center() * self.viewport.zoom);
     }
 
     pub(crate) fn sprite(&self, texture: &Texture2D, centre: Vec2, radius: f32, colour: Color) {
@@ -81,9 +145,9 @@ impl Canvas {
         colour: Color,
     ) {
         if self.shows(centre, radii.length()) {
-            let corner = (centre - radii) * self.zoom;
+            let corner = (centre - radii) * self.viewport.zoom;
             let params = DrawTextureParams {
-                dest_size: Some(radii * 2.0 * self.zoom),
+                dest_size: Some(radii * 2.0 * self.viewport.zoom),
                 rotation,
                 ..Default::default()
             };
@@ -123,7 +187,8 @@ impl Canvas {
             for (first, (centre, radius, colour)) in (0..BATCH).map(|dot| 4 * dot).zip(&mut dots) {
                 let color = colour.into();
                 mesh.vertices.extend(CORNERS.map(|uv| {
-                    let position = ((centre + (uv * 2.0 - 1.0) * radius) * self.zoom).extend(0.0);
+                    let position =
+                        ((centre + (uv * 2.0 - 1.0) * radius) * self.viewport.zoom).extend(0.0);
                     Vertex { position, uv, color, normal: Vec4::ZERO }
                 }));
                 mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
@@ -137,7 +202,7 @@ impl Canvas {
         // As many corners as macroquad takes in one draw call.
         const BATCH: usize = 3 * 1600;
         let mut corners = triangles.into_iter().flatten().map(|(at, colour)| Vertex {
-            position: (at * self.zoom).extend(0.0),
+            position: (at * self.viewport.zoom).extend(0.0),
             uv: Vec2::ZERO,
             color: colour.into(),
             normal: Vec4::ZERO,
@@ -182,86 +247,71 @@ impl Canvas {
     }
 
     pub(crate) fn line(&self, from: Vec2, to: Vec2, width: f32, colour: Color) {
-        let (from, to) = (from * self.zoom, to * self.zoom);
-        draw_line(from.x, from.y, to.x, to.y, width * self.zoom, colour);
+        let (from, to) = (from * self.viewport.zoom, to * self.viewport.zoom);
+        draw_line(from.x, from.y, to.x, to.y, width * self.viewport.zoom, colour);
     }
 
-    pub(crate) fn rectangle(&self, corner: Vec2, size: Vec2, colour: Color) {
-        let (corner, size) = (corner * self.zoom, size * self.zoom);
+    pub(crate) fn rectangle(&self, place: Rect, colour: Color) {
+        let (corner, size) =
+            (place.point() * self.viewport.zoom, place.size() * self.viewport.zoom);
         draw_rectangle(corner.x, corner.y, size.x, size.y, colour);
     }
 
-    /// Writes one line, whose baseline passes through `at`.
-    pub(crate) fn text(&self, text: &str, at: Vec2, (size, color, align): Style) {
-        let back = match align {
-            Align::Left => 0.0,
-            Align::Centre => self.width(text, size) / 2.0,
-            Align::Right => self.width(text, size),
-        };
-        let at = (vec2(at.x - back, at.y) * self.zoom).round();
-        if let Some(Painted { texture, ascent }) = self.foreign(text, size) {
-            let params = DrawTextureParams {
-                dest_size: Some(texture.size() / screen_dpi_scale()),
-                ..Default::default()
-            };
-            return draw_texture_ex(
-                &texture,
-                at.x,
-                (at.y - ascent / screen_dpi_scale()).round(),
-                color,
-                params,
-            );
+    /// A thin line round `place`.
+    pub(crate) fn outline(&self, place: Rect, colour: Color) {
+        let place = place.inset(-1.0);
+        let (corner, size) =
+            (place.point() * self.viewport.zoom, place.size() * self.viewport.zoom);
+        draw_rectangle_lines(corner.x, corner.y, size.x, size.y, 2.0 * self.viewport.zoom, colour);
+    }
+
+    /// A rectangle with rounded corners: a disc, cut in quarters that are pulled apart.
+    pub(crate) fn panel(&self, place: Rect, colour: Color) {
+        let radius = CORNER_RADIUS.min(place.size().min_element() / 2.0);
+        let stops =
+            |from: f32, to: f32| [(from, 0.0), (from + radius, 0.5), (to - radius, 0.5), (to, 1.0)];
+        let vertices = stops(place.y, place.bottom()).into_iter().flat_map(|(y, v)| {
+            stops(place.x, place.right()).map(|(x, u)| {
+                Vertex::new(x * self.viewport.zoom, y * self.viewport.zoom, 0.0, u, v, colour)
+            })
+        });
+        let cells = [0, 1, 2, 4, 5, 6, 8, 9, 10].into_iter();
+        draw_mesh(&Mesh {
+            vertices: vertices.collect(),
+            indices: cells.flat_map(|first| [0, 1, 5, 0, 5, 4].map(|step| first + step)).collect(),
+            texture: Some(self.sprites.corners.clone()),
+        });
+    }
+
+    /// Writes one line, whose baseline begins at `at`.
+    pub(super) fn write(&self, text: &str, at: Vec2, size: f32, color: Color) {
+        let dpi = screen_dpi_scale();
+        let at = (at * self.viewport.zoom * dpi).round();
+        if !font_fallback::is_built_in(text)
+            && let Some(line) = self.fallback.borrow_mut().paint(text, self.font_size(size * dpi))
+        {
+            let corner = vec2(at.x, at.y - line.ascent.round()) / dpi;
+            let dest_size = Some(line.texture.size() / dpi);
+            let params = DrawTextureParams { dest_size, ..Default::default() };
+            return draw_texture_ex(&line.texture, corner.x, corner.y, color, params);
         }
-        let params = TextParams {
-            font: Some(&self.font),
-            font_size: self.pixels(size),
-            color,
-            ..Default::default()
-        };
-        draw_text_ex(text, at.x, at.y, params);
+        let (font, font_size) = (Some(&self.font), self.font_size(size));
+        let params = TextParams { font, font_size, color, ..Default::default() };
+        draw_text_ex(text, at.x / dpi, at.y / dpi, params);
     }
 
-    pub(crate) fn width(&self, text: &str, size: f32) -> f32 {
-        let pixels = match self.foreign(text, size) {
-            Some(painted) => painted.texture.width() / screen_dpi_scale(),
-            None => measure_text(text, Some(&self.font), self.pixels(size), 1.0).width,
-        };
-        pixels / self.zoom
-    }
-
-    fn foreign(&self, text: &str, size: f32) -> Option<Painted> {
-        let needed = !font_fallback::is_built_in(text);
-        needed.then(|| {
-            self.scripts.borrow_mut().paint(text, self.pixels(size * screen_dpi_scale()), FONT)
-        })?
-    }
-
-    /// `text`, cut short if it would be wider than `room`. A number at its end is kept, since that may
-    /// be all that tells two names apart.
-    pub(crate) fn fitted(&self, text: &str, size: f32, room: f32) -> String {
-        let (stem, number) =
-            text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-        let (stem, number) = if number.len() <= 4 { (stem, number) } else { (text, "") };
-        let cuts = stem.char_indices().rev().map(|(end, _)| format!("{}…{number}", &stem[..end]));
-        let mut tries = std::iter::once(text.to_owned()).chain(cuts);
-        tries.find(|each| self.width(each, size) <= room).unwrap_or_default()
-    }
-
-    /// `text` in lines no wider than `room`.
-    pub(crate) fn wrapped(&self, text: &str, size: f32, room: f32) -> Vec<String> {
-        let mut lines: Vec<String> = Vec::new();
-        for word in text.split(' ') {
-            match lines.last_mut() {
-                Some(line) if self.width(&format!("{line} {word}"), size) <= room => {
-                    *line += &format!(" {word}")
-                }
-                _ => lines.push(self.fitted(word, size, room)),
-            }
+    /// The width of one line.
+    pub(super) fn measure(&self, text: &str, size: f32) -> f32 {
+        let pixels = self.font_size(size * screen_dpi_scale());
+        if !font_fallback::is_built_in(text)
+            && let Some(width) = self.fallback.borrow_mut().width(text, pixels)
+        {
+            return width / self.pixels_per_unit();
         }
-        lines
+        measure_text(text, Some(&self.font), self.font_size(size), 1.0).width / self.viewport.zoom
     }
 
-    fn pixels(&self, size: f32) -> u16 {
-        (size * self.zoom).round() as u16
+    fn font_size(&self, size: f32) -> u16 {
+        (size * self.viewport.zoom).round() as u16
     }
 }

@@ -1,30 +1,22 @@
-//! Asks for a line of text. It has keys on the screen for those with only a mouse or a gamepad.
+//! Asks for a line of text: in the platform's own field where there is one, and otherwise from the
+//! keys. A gamepad gets letters on the screen, and a mouse can ask for them.
 
+use macroquad::miniquad::window::set_ime_enabled;
 use macroquad::prelude::{Rect, vec2};
 
-use super::canvas::Align::{Centre, Left};
 use super::canvas::Canvas;
-use super::input::{Frame, Nav};
-use super::palette::{FAINT, FUEL, SPACE, TEXT};
-use crate::platform::clipboard_text;
+use super::input::{Device, Frame, Nav};
+use super::layout::{Area, PADDING, TARGET};
+use super::palette::{DANGER, FAINT, FUEL, SPACE};
+use super::{Form, FormState, Style, Width};
+use crate::platform::{TextField, Typing, clipboard_text};
 
-const LETTERS: [[&str; 2]; 4] = [
-    ["1234567890-#", "!@$%^&*()=_+"],
-    ["qwertyuiop[]", "QWERTYUIOP{}"],
-    ["asdfghjkl:;'", "ASDFGHJKL~|\""],
-    ["zxcvbnm,./?\\", "ZXCVBNM<>`?\\"],
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Cap {
-    Letter(char),
-    Shift,
-    Space,
-    Erase,
-    Paste,
-    Cancel,
-    Done,
-}
+const LETTERS: &str = r"1234567890-#qwertyuiop[]asdfghjkl:;'zxcvbnm,./?\";
+const SHIFTED: &str = r#"!@$%^&*()=_+QWERTYUIOP{}ASDFGHJKL~|"ZXCVBNM<>`?\"#;
+const LETTERS_TO_A_ROW: usize = 12;
+const LONGEST_PASSWORD: usize = 64;
+/// A phone's keyboard leaves at least this much of the top of the screen.
+const ABOVE_KEYBOARD: f32 = 170.0;
 
 /// How a prompt stands.
 pub(crate) enum Answer {
@@ -33,122 +25,217 @@ pub(crate) enum Answer {
     Given(String),
 }
 
+/// A change to the text.
+enum Edit {
+    Type(char),
+    Erase,
+    Paste,
+}
+
+/// The text so far.
 #[derive(Debug)]
-pub(crate) struct Prompt {
-    title: String,
+struct Line {
     text: String,
     /// In characters.
     limit: usize,
-    masked: bool,
-    shifted: bool,
-    /// The row and the column of the key in focus.
-    cursor: (usize, usize),
+    /// Whether the next edit replaces all of it.
+    is_selected: bool,
 }
 
-/// Done, so that Enter ends a line typed on a real keyboard.
-const HOME: (usize, usize) = (4, 10);
+impl Line {
+    fn edit(&mut self, edit: Edit) {
+        if std::mem::take(&mut self.is_selected) {
+            self.text.clear();
+        }
+        match edit {
+            Edit::Type(letter) => self.text.push(letter),
+            Edit::Erase => drop(self.text.pop()),
+            Edit::Paste => {
+                let pasted = clipboard_text().unwrap_or_default();
+                self.text.extend(pasted.trim().chars().filter(|c| !c.is_control()));
+            }
+        }
+        self.text = self.text.chars().take(self.limit).collect();
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Prompt {
+    title: String,
+    /// The label of the button that gives the answer.
+    verb: &'static str,
+    complaint: Option<String>,
+    line: Line,
+    masked: bool,
+    field: Option<TextField>,
+    /// Whether it has turned the system's input method on.
+    has_input_method: bool,
+    form: FormState,
+    /// The letters on the screen: whether a mouse has asked for them, their case, and the column in focus.
+    wants_letters: bool,
+    shifted: bool,
+    column: usize,
+}
 
 impl Prompt {
+    /// With `text` to be added to or corrected.
     pub(crate) fn new(title: &str, text: &str, limit: usize) -> Self {
-        Self {
-            title: title.to_owned(),
-            text: text.to_owned(),
-            limit,
-            masked: false,
-            shifted: false,
-            cursor: HOME,
-        }
+        Self::open(title, Line { text: text.to_owned(), limit, is_selected: false }, false)
+    }
+
+    /// With a `suggestion` that typing replaces.
+    pub(crate) fn suggesting(title: &str, suggestion: &str, limit: usize) -> Self {
+        Self::open(title, Line { text: suggestion.to_owned(), limit, is_selected: true }, false)
     }
 
     pub(crate) fn password(title: &str) -> Self {
-        Self { masked: true, ..Self::new(title, "", 64) }
+        let line = Line { text: String::new(), limit: LONGEST_PASSWORD, is_selected: false };
+        Self::open(title, line, true)
     }
 
-    /// The key at a place on the grid of 5 by 12. Those in the last row are two wide.
-    fn cap(&self, (row, column): (usize, usize)) -> Cap {
-        match LETTERS.get(row) {
-            Some(letters) => {
-                Cap::Letter(letters[usize::from(self.shifted)].as_bytes()[column].into())
-            }
-            None => {
-                [Cap::Shift, Cap::Space, Cap::Erase, Cap::Paste, Cap::Cancel, Cap::Done][column / 2]
-            }
+    fn open(title: &str, line: Line, masked: bool) -> Self {
+        Self {
+            title: title.to_owned(),
+            verb: "Done",
+            complaint: None,
+            field: TextField::open(title, &line.text, line.limit, masked),
+            line,
+            masked,
+            has_input_method: false,
+            form: FormState::default(),
+            wants_letters: false,
+            shifted: false,
+            column: 0,
         }
+    }
+
+    /// With another label than "Done" on its button.
+    pub(crate) fn with_verb(mut self, verb: &'static str) -> Self {
+        self.verb = verb;
+        self
+    }
+
+    /// Saying what was wrong with the last answer.
+    pub(crate) fn complaining(mut self, complaint: String) -> Self {
+        self.complaint = Some(complaint);
+        self
     }
 
     pub(crate) fn frame(&mut self, canvas: &Canvas, input: &Frame) -> Answer {
-        let (row, column) = self.cursor;
-        let stride = if row == HOME.0 { 2 } else { 1 };
-        self.cursor = match input.nav {
-            _ if input.typed.is_some() || input.nav == Some(Nav::Paste) => HOME,
-            Some(Nav::Up) => ((row + 4) % 5, column),
-            Some(Nav::Down) => ((row + 1) % 5, column),
-            Some(Nav::Left) => (row, (column + 12 - stride) % 12),
-            Some(Nav::Right) => (row, (column + stride) % 12),
-            _ => self.cursor,
-        };
-        let clicked = self.draw(canvas, input);
-        let pressed = match input.nav {
-            Some(Nav::Accept) => Some(self.cap(self.cursor)),
-            Some(Nav::Back) => Some(Cap::Cancel),
-            Some(Nav::Erase) => Some(Cap::Erase),
-            Some(Nav::Paste) => Some(Cap::Paste),
-            _ => input.typed.map(Cap::Letter).or(clicked),
-        };
-        match pressed {
-            Some(Cap::Letter(letter)) => self.text.push(letter),
-            Some(Cap::Shift) => self.shifted ^= true,
-            Some(Cap::Space) => self.text.push(' '),
-            Some(Cap::Erase) => drop(self.text.pop()),
-            Some(Cap::Paste) => self.text.extend(
-                clipboard_text().unwrap_or_default().trim().chars().filter(|c| !c.is_control()),
-            ),
-            Some(Cap::Cancel) => return Answer::Cancelled,
-            Some(Cap::Done) => return Answer::Given(std::mem::take(&mut self.text)),
-            None => {}
+        if self.form.is_new() && self.field.is_none() {
+            // An input method would swallow the keys that fly, so it is on only while text is typed.
+            set_ime_enabled(true);
+            self.has_input_method = true;
         }
-        self.text = self.text.chars().take(self.limit).collect();
-        Answer::Pending
-    }
+        let mut edit = match input.nav {
+            Some(Nav::Erase) => Some(Edit::Erase),
+            Some(Nav::Paste) => Some(Edit::Paste),
+            _ => input.typed.map(Edit::Type),
+        };
+        if edit.is_some() && input.device != Device::Gamepad {
+            // So that Enter ends a line that is typed on a real keyboard.
+            self.form.focus = 0;
+        }
+        self.line.is_selected &= !(input.device.has_keys() && input.nav == Some(Nav::Right));
+        let shows_letters = input.device == Device::Gamepad || self.wants_letters;
+        let mut area = canvas.viewport.page();
+        if input.device == Device::Touch {
+            area.h = area.h.min(ABOVE_KEYBOARD + self.complaint.as_ref().map_or(0.0, |_| TARGET));
+        }
 
-    /// Gives the key that was clicked, if one was.
-    fn draw(&mut self, canvas: &Canvas, input: &Frame) -> Option<Cap> {
-        let room = super::dialog(canvas, &self.title, vec2(720.0, 366.0));
-        canvas.rectangle(room.point(), vec2(room.w, 48.0), SPACE);
-        let shown =
-            if self.masked { "•".repeat(self.text.chars().count()) } else { self.text.clone() };
-        let mut ends = shown.char_indices().map(|(start, _)| &shown[start..]);
-        let end = ends.find(|end| canvas.width(end, 20.0) < room.w - 30.0).unwrap_or("");
-        canvas.text(end, room.point() + vec2(12.0, 31.0), (20.0, TEXT, Left));
-        canvas.rectangle(
-            room.point() + vec2(14.0 + canvas.width(end, 20.0), 12.0),
-            vec2(2.0, 24.0),
-            FUEL,
-        );
-
-        let (pitch, mut clicked) = (vec2((room.w + 4.0) / 12.0, 44.0), None);
-        for (row, wide) in (0..5).map(|row| (row, if row == HOME.0 { 2 } else { 1 })) {
-            for column in (0..12).step_by(wide) {
-                let corner =
-                    room.point() + vec2(0.0, 62.0) + pitch * vec2(column as f32, row as f32);
-                let place =
-                    Rect::new(corner.x, corner.y, pitch.x * wide as f32 - 4.0, pitch.y - 4.0);
-                let cap = self.cap((row, column));
-                clicked = clicked.or(input.click.filter(|&at| place.contains(at)).map(|_| cap));
-                let focused = (self.cursor.0, self.cursor.1 / wide) == (row, column / wide);
-                canvas.rectangle(corner, place.size(), if focused { FUEL } else { FAINT });
-                let label = if let Cap::Letter(letter) = cap {
-                    letter.to_string()
-                } else {
-                    format!("{cap:?}")
-                };
-                canvas.text(
-                    &label,
-                    place.center() + vec2(0.0, 7.0),
-                    (20.0, if focused { SPACE } else { TEXT }, Centre),
-                );
+        let mut form =
+            Form::dialog_in(area, canvas, input, &mut self.form, &self.title, Width::Medium);
+        let mut is_done = form.main_action(self.verb);
+        let mut is_cancelled = false;
+        if shows_letters {
+            // The platform's field wouldn't show what is picked from the letters.
+            self.field = None;
+        }
+        if let Some(field) = &mut self.field {
+            let place = form.block(TARGET, |canvas, place| canvas.list_target("field", place));
+            let zoom = canvas.viewport.zoom;
+            let typing = field.poll(Rect::at(place.point() * zoom, place.size() * zoom));
+            is_done |= matches!(typing, Typing::Done(_));
+            match typing {
+                Typing::Editing(text) | Typing::Done(text) => self.line.text = text,
+                Typing::Cancelled => is_cancelled = true,
             }
+            edit = None;
+        } else {
+            form.block(TARGET, |canvas, place| draw_line(canvas, place, &self.line, self.masked));
         }
-        clicked
+        if let Some(complaint) = &self.complaint {
+            form.note(complaint, DANGER);
+        }
+        if shows_letters {
+            edit = letters(&mut form, &mut self.shifted, &mut self.column).or(edit);
+        } else if input.device == Device::Mouse {
+            self.wants_letters = form.action("Letters");
+        }
+        is_cancelled |= form.back("Cancel");
+
+        if let Some(edit) = edit {
+            self.line.edit(edit);
+        }
+        match (is_done, is_cancelled) {
+            (true, _) => Answer::Given(std::mem::take(&mut self.line.text)),
+            (_, true) => Answer::Cancelled,
+            _ => Answer::Pending,
+        }
+    }
+}
+
+impl Drop for Prompt {
+    fn drop(&mut self) {
+        if self.has_input_method {
+            set_ime_enabled(false);
+        }
+    }
+}
+
+/// As much of its end as fits, and the caret.
+fn draw_line(canvas: &Canvas, place: Rect, line: &Line, masked: bool) {
+    canvas.panel(place, SPACE);
+    let (inside, style) = (place.padded(PADDING), Style::LABEL);
+    let shown = if masked { "•".repeat(line.text.chars().count()) } else { line.text.clone() };
+    let ends = Vec::from_iter(shown.char_indices().map(|(start, _)| &shown[start..]));
+    let too_long = ends.partition_point(|end| canvas.width(end, style) > inside.w);
+    let end = ends.get(too_long).copied().unwrap_or("");
+    let text = Rect { w: canvas.width(end, style), ..inside.middle(vec2(inside.w, style.line())) };
+    if line.is_selected {
+        canvas.rectangle(text, FAINT);
+    }
+    canvas.label(end, inside, style);
+    canvas.rectangle(Rect { x: text.right() + 1.0, w: 2.0, ..text }, FUEL);
+}
+
+/// The letters on the screen, in as many rows as the width needs.
+fn letters(form: &mut Form<'_>, shifted: &mut bool, column: &mut usize) -> Option<Edit> {
+    let all = Vec::from_iter(if *shifted { SHIFTED } else { LETTERS }.chars());
+    let columns = form.column().columns_of(TARGET).min(LETTERS_TO_A_ROW);
+    let mut edit = None;
+    for row in all.chunks(columns) {
+        let labels = Vec::from_iter(row.iter().map(char::to_string));
+        edit = form.keys(&labels, columns, column).map(|index| Edit::Type(row[index])).or(edit);
+    }
+    match form.keys(&["Shift", "Space", "Erase", "Paste"], 4, column) {
+        Some(0) => *shifted ^= true,
+        Some(1) => edit = Some(Edit::Type(' ')),
+        Some(2) => edit = Some(Edit::Erase),
+        Some(_) => edit = Some(Edit::Paste),
+        None => {}
+    }
+    edit
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typing_replaces_a_suggested_name_and_stops_at_the_limit() {
+        let mut line = Line { text: "Pilot".to_owned(), limit: 4, is_selected: true };
+        "Hosty".chars().for_each(|letter| line.edit(Edit::Type(letter)));
+        assert_eq!(line.text, "Host");
     }
 }

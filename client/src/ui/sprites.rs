@@ -10,15 +10,24 @@ const LIGHT: Vec3 = vec3(-0.72, -0.38, 0.58);
 /// The share of the Earth sprite's radius that is ground. The rest is air.
 pub(crate) const EARTH_GROUND: f32 = 0.94;
 
-/// Each shape's name, and the lower half of its outline from nose to tail. They differ enough to tell
-/// ships apart without their colours.
-pub(crate) const HULLS: [(&str, &[[f32; 2]]); Livery::SHAPES as usize] = [
-    ("Dart", &[[0.95, 0.0], [-0.8, 0.72], [-0.35, 0.0]]),
-    ("Kite", &[[0.95, 0.0], [-0.15, 0.62], [-0.9, 0.0]]),
-    ("Fork", &[[0.0, 0.0], [0.92, 0.5], [0.2, 0.78], [-0.8, 0.45], [-0.8, 0.0]]),
-    (
-        "Saucer",
-        &[
+/// One of the shapes that a ship can have.
+pub(crate) struct ShipShape {
+    pub(crate) name: &'static str,
+    /// The lower half, from nose to tail.
+    outline: &'static [[f32; 2]],
+}
+
+/// They differ enough to tell ships apart without their colours.
+pub(crate) const SHAPES: [ShipShape; Livery::SHAPES as usize] = [
+    ShipShape { name: "Dart", outline: &[[0.95, 0.0], [-0.8, 0.72], [-0.35, 0.0]] },
+    ShipShape { name: "Kite", outline: &[[0.95, 0.0], [-0.15, 0.62], [-0.9, 0.0]] },
+    ShipShape {
+        name: "Fork",
+        outline: &[[0.0, 0.0], [0.92, 0.5], [0.2, 0.78], [-0.8, 0.45], [-0.8, 0.0]],
+    },
+    ShipShape {
+        name: "Saucer",
+        outline: &[
             [0.78, 0.0],
             [0.66, 0.38],
             [0.38, 0.66],
@@ -27,10 +36,10 @@ pub(crate) const HULLS: [(&str, &[[f32; 2]]); Livery::SHAPES as usize] = [
             [-0.66, 0.38],
             [-0.76, 0.0],
         ],
-    ),
-    (
-        "Cross",
-        &[
+    },
+    ShipShape {
+        name: "Cross",
+        outline: &[
             [0.95, 0.0],
             [0.6, 0.2],
             [0.15, 0.22],
@@ -40,17 +49,22 @@ pub(crate) const HULLS: [(&str, &[[f32; 2]]); Livery::SHAPES as usize] = [
             [-0.9, 0.2],
             [-0.9, 0.0],
         ],
-    ),
-    ("Barge", &[[0.85, 0.0], [0.85, 0.3], [0.6, 0.5], [-0.85, 0.5], [-0.85, 0.0]]),
+    },
+    ShipShape {
+        name: "Barge",
+        outline: &[[0.85, 0.0], [0.85, 0.3], [0.6, 0.5], [-0.85, 0.5], [-0.85, 0.0]],
+    },
 ];
 
 /// All but Earth and the sky are white, to be tinted.
 pub(crate) struct Sprites {
     pub(crate) dot: Texture2D,
     pub(crate) disc: Texture2D,
+    /// A small disc, whose quarters round off panels.
+    pub(crate) corners: Texture2D,
     pub(crate) glow: Texture2D,
     /// They point right.
-    ships: [Texture2D; HULLS.len()],
+    ships: [Texture2D; SHAPES.len()],
     /// Far stars and nebulae. It tiles.
     pub(crate) sky: Texture2D,
     pub(crate) accretion: Texture2D,
@@ -68,8 +82,9 @@ impl Sprites {
         Self {
             dot: paint(12, |at| white(ramp(1.0, 0.6, at.length()))),
             disc: paint(96, |at| white(ramp(1.0, 0.96, at.length()))),
+            corners: paint(20, |at| white(ramp(1.08, 0.95, at.length()))),
             glow: paint(128, |at| white((1.0 - at.length()).max(0.0).powf(2.6))),
-            ships: HULLS.map(|(_, outline)| paint(56, |at| ship(at, outline))),
+            ships: SHAPES.map(|shape| paint(56, |at| ship(at, shape.outline))),
             sky: sky(),
             accretion: paint(192, accretion),
             planets: [1, 2, 3].map(|seed| paint(96, |at| planet(at, seed))),

@@ -3,25 +3,32 @@
 use std::time::Duration;
 
 use latehome_shared::map::{Bounds, Course};
-use latehome_shared::vector::{Vec2 as World, vec2 as world};
-use macroquad::prelude::{Vec2, vec2};
+use latehome_shared::vector::{Vec2 as World, bounding, vec2 as world};
+use macroquad::prelude::{Rect, Vec2};
 
 use crate::scene::{Figure, smoothing};
-use crate::ui::canvas::Canvas;
+use crate::ui::turn::Turn;
 
-/// How many px of the course fit the window's height, at rest and at the speed of light.
-const HEIGHTS: (f64, f64) = (820.0, 1500.0);
-/// How far ahead of the ship the view is centred, along and across, as a share of that height.
-const LEAD: World = world(0.38, 0.15);
-/// The view may pass a wall by this share of its height, which leaves room for the instruments.
+/// How many px of the course fit across the window, at rest and at the speed of light.
+const BREADTH_AT_REST: f64 = 820.0;
+const BREADTH_AT_C: f64 = 1500.0;
+/// Whatever the window's shape, it shows at least this many times that breadth along the course.
+const LEAST_LENGTH: f32 = 1.7;
+/// How far ahead of the ship the view is centred, along and across, as a share of the breadth. A
+/// pilot needs to see what is coming, and a watcher the pack behind as well.
+pub(super) const PILOTS_LEAD: World = world(0.38, 0.15);
+pub(super) const WATCHERS_LEAD: World = world(0.12, 0.08);
+/// The view may pass a wall by this share of its breadth, which leaves room for the instruments.
 const PAST_WALLS: f64 = 0.12;
-/// The time constant with which the lead and the height change, and a cut to another place is eased.
+/// The time constant with which the lead and the breadth change, and a cut to another place is eased.
 const EASE: Duration = Duration::from_millis(600);
+/// The px of space that are shown round an arena's walls.
+const ARENA_MARGIN: f32 = 24.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Camera {
     pub(super) centre: World,
-    height: f64,
+    breadth: f64,
     /// Where its ship was in the last frame.
     subject: World,
 }
@@ -29,24 +36,12 @@ pub(super) struct Camera {
 impl Camera {
     pub(super) fn at_start(course: &Course) -> Self {
         let subject = course.map().start.position;
-        Self { centre: subject + course.axis() * 300.0, height: HEIGHTS.0, subject }
+        Self { centre: subject + course.axis() * 300.0, breadth: BREADTH_AT_REST, subject }
     }
 
-    /// The whole of a small arena, with `beside` of its height left free on the right.
-    pub(super) fn frame(&mut self, bounds: &Bounds, beside: f64) {
-        self.height = (bounds.max.y - bounds.min.y) * 1.62;
-        self.centre = bounds.min.lerp(bounds.max, 0.5) + world(self.height * beside / 2.0, 0.0);
-    }
-
-    /// Keeps up with `figure`, over a frame in which the race has moved on by `ticks`.
-    pub(super) fn follow(
-        &mut self,
-        figure: &Figure,
-        course: &Course,
-        elapsed: Duration,
-        ticks: f64,
-    ) {
-        let map = course.map();
+    /// Keeps `lead` ahead of `figure`, over a frame in which the race has moved on by `ticks`.
+    pub(super) fn follow(&mut self, figure: &Figure, lead: World, elapsed: Duration, ticks: f64) {
+        let (course, map) = (&figure.course, figure.course.map());
         // A step that a ship could have flown is matched exactly. A respawn or a new subject is eased to.
         let step = figure.position - std::mem::replace(&mut self.subject, figure.position);
         if step.length() < 10.0 + 2.0 * map.physics.c * ticks {
@@ -55,34 +50,80 @@ impl Camera {
         }
         let velocity = figure.ship.velocity;
         let pace = velocity / map.physics.c.hypot(velocity.length());
-        let height = HEIGHTS.0 + (HEIGHTS.1 - HEIGHTS.0) * pace.length();
+        let breadth = BREADTH_AT_REST + (BREADTH_AT_C - BREADTH_AT_REST) * pace.length();
         let heading = (pace * 2.0 + course.homeward(figure.position) * 0.3).capped(1.0);
         let mut wanted =
-            figure.position + world(heading.x * LEAD.x, heading.y * LEAD.y) * self.height;
+            figure.position + world(heading.x * lead.x, heading.y * lead.y) * self.breadth;
         if let Some(bounds) = map.bounds {
             let middle = (bounds.min.y + bounds.max.y) / 2.0;
-            let play = (bounds.max.y - middle - self.height * (0.5 - PAST_WALLS)).max(0.0);
+            let play = (bounds.max.y - middle - self.breadth * (0.5 - PAST_WALLS)).max(0.0);
             wanted.y = wanted.y.clamp(middle - play, middle + play);
         }
         // A long way is a cut, not a pan.
-        let is_far = (wanted - self.centre).length() > self.height;
+        let is_far = (wanted - self.centre).length() > self.breadth;
         let share = if is_far { 1.0 } else { smoothing::share(elapsed, EASE) };
         self.centre = self.centre.lerp(wanted, share);
-        self.height += (height - self.height) * share;
+        self.breadth += (breadth - self.breadth) * share;
     }
 
-    /// Canvas units to a px of the course.
-    pub(super) fn scale(&self, canvas: &Canvas) -> f32 {
-        canvas.size.y.min(canvas.size.x / 1.4) / self.height as f32
-    }
-
-    /// Where `point` is on the canvas.
-    pub(super) fn place(&self, point: World, canvas: &Canvas) -> Vec2 {
-        canvas.size / 2.0 + flat(point - self.centre) * self.scale(canvas)
+    /// What it sees in a window of `size`, centred on `origin` there.
+    pub(super) fn project(&self, size: Vec2, origin: Vec2, turn: Turn) -> Projection {
+        let across = size.min_element().min(size.max_element() / LEAST_LENGTH);
+        Projection { centre: self.centre, origin, scale: across / self.breadth as f32, turn }
     }
 }
 
-/// A direction or an offset on the course, in the canvas's own numbers.
-pub(super) fn flat(vector: World) -> Vec2 {
-    vec2(vector.x as f32, vector.y as f32)
+/// From the course to the canvas, for one frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Projection {
+    /// A point of the course, and where it is on the canvas.
+    pub(super) centre: World,
+    origin: Vec2,
+    /// Canvas units to a px of the course.
+    pub(super) scale: f32,
+    pub(super) turn: Turn,
+}
+
+impl Projection {
+    /// Shows the whole of `bounds` in `area`.
+    pub(super) fn framing(bounds: &Bounds, area: Rect) -> Self {
+        let turn = Turn::to_suit(area.size(), World::ZERO);
+        let size = turn.to_screen(bounds.max - bounds.min).abs() + 2.0 * ARENA_MARGIN;
+        let scale = (area.size() / size).min_element().max(f32::EPSILON);
+        Self { centre: bounds.min.lerp(bounds.max, 0.5), origin: area.center(), scale, turn }
+    }
+
+    /// Where `point` is on the canvas.
+    pub(super) fn place(&self, point: World) -> Vec2 {
+        self.origin + self.way(point - self.centre) * self.scale
+    }
+
+    /// A direction on the course, as it points on the canvas.
+    pub(super) fn way(&self, way: World) -> Vec2 {
+        self.turn.to_screen(way)
+    }
+
+    /// The least and the greatest corner of the part of the course that a window of `size` shows.
+    pub(super) fn extent(&self, size: Vec2) -> (World, World) {
+        let on_course =
+            |at: Vec2| self.centre + self.turn.to_course((at - self.origin) / self.scale);
+        bounding([Vec2::ZERO, size].map(on_course))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ui::layout::Viewport;
+
+    #[test]
+    fn every_window_sees_nearly_as_far_ahead_as_a_laptops() {
+        let camera = Camera { centre: World::ZERO, breadth: 1000.0, subject: World::ZERO };
+        for Viewport { size, .. } in Viewport::samples() {
+            let turn = Turn::to_suit(size, world(1.0, 0.0));
+            let (_, far) = camera.project(size, size / 2.0, turn).extent(size);
+            // At 1280×720 it is 889 px ahead of the centre, and 500 to the side.
+            assert!(far.x > 849.0 && far.y > 499.0, "{size} sees to {far:?}");
+        }
+    }
 }

@@ -1,8 +1,9 @@
 //! What the height map moves, and the height map itself as contours.
 
+use latehome_shared::vector::vec2 as world;
 use macroquad::prelude::{Color, Vec2, vec2};
 
-use super::camera::Camera;
+use super::camera::Projection;
 use crate::scene::scenery::{HeightMap, Particle, Particles};
 use crate::ui::canvas::Canvas;
 use crate::ui::palette;
@@ -10,9 +11,21 @@ use crate::ui::palette;
 /// Contours to each doubling of the well's depth.
 const CONTOURS_PER_DOUBLING: f32 = 3.0;
 
-pub(super) fn draw(canvas: &Canvas, camera: &Camera, heights: &HeightMap, particles: &Particles) {
-    let (origin, scale) = (camera.place(heights.origin(), canvas), camera.scale(canvas));
-    let place = |particle: &Particle| origin + Vec2::from(particle.offset) * scale;
+/// From an offset on the height map, in px, to the canvas.
+fn placing(projection: &Projection, heights: &HeightMap) -> impl Fn(Vec2) -> Vec2 {
+    let origin = projection.place(heights.origin());
+    let x_axis = projection.way(world(1.0, 0.0)) * projection.scale;
+    move |offset| origin + x_axis.rotate(offset)
+}
+
+pub(super) fn draw(
+    canvas: &Canvas,
+    projection: &Projection,
+    heights: &HeightMap,
+    particles: &Particles,
+) {
+    let placing = placing(projection, heights);
+    let place = |particle: &Particle| placing(particle.offset.into());
     canvas.dots(particles.dust.iter().map(|speck| {
         let fading = (8.0 * speck.age.min(1.0 - speck.age)).min(1.0);
         (place(speck), 1.2, Color::new(0.75, 0.65, 0.55, 0.4 * fading))
@@ -27,10 +40,9 @@ pub(super) fn draw(canvas: &Canvas, camera: &Camera, heights: &HeightMap, partic
 }
 
 /// By marching squares. Cells that are too steep or too tangled to read are left out.
-pub(super) fn contours(canvas: &Canvas, camera: &Camera, heights: &HeightMap) {
+pub(super) fn contours(canvas: &Canvas, projection: &Projection, heights: &HeightMap) {
     const CORNERS: [Vec2; 4] = [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)];
-    let (origin, cell) =
-        (camera.place(heights.origin(), canvas), HeightMap::CELL * camera.scale(canvas));
+    let place = placing(projection, heights);
     let rows = Vec::from_iter(
         heights
             .rows()
@@ -49,11 +61,8 @@ pub(super) fn contours(canvas: &Canvas, camera: &Camera, heights: &HeightMap) {
                 let mut crossings = (0..4).filter_map(|from| {
                     let to = (from + 1) % 4;
                     let share = (contour - levels[from]) / (levels[to] - levels[from]);
-                    (0.0..1.0).contains(&share).then(|| {
-                        origin
-                            + (vec2(x as f32, y as f32) + CORNERS[from].lerp(CORNERS[to], share))
-                                * cell
-                    })
+                    let node = vec2(x as f32, y as f32) + CORNERS[from].lerp(CORNERS[to], share);
+                    (0.0..1.0).contains(&share).then(|| place(node * HeightMap::CELL))
                 });
                 if let (Some(from), Some(to)) = (crossings.next(), crossings.next()) {
                     canvas.line(from, to, 1.0, palette::GOOD.with_alpha(0.35));

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use latehome_shared::flight::{Shot, Status, Weapon};
-use macroquad::prelude::{Vec2, vec2};
+use macroquad::prelude::{Rect, Vec2, vec2};
 
-use super::camera::flat;
 use super::ships::{Painter, colour_of};
 use crate::scene::{Figure, Scene};
+use crate::ui::layout::Area;
 use crate::ui::palette::{DANGER, FAINT, FLAME, FUEL, GOOD, PATH, TEXT};
 use crate::ui::sprites::scatter;
 
@@ -23,7 +23,7 @@ impl Painter<'_> {
             // It is known at the end of the tick, or at its birth if that is later.
             let ahead = (self.time.0.floor() + 1.0).max(born.0.into()) - self.time.0;
             let (at, gun) =
-                (self.camera.place(position - pace * ahead, canvas), map.weapons.gun(weapon));
+                (self.projection.place(position - pace * ahead), map.weapons.gun(weapon));
             let fresh = (1.0 - ((self.time.0 - f64::from(born.0)) / f64::from(gun.life)).powi(3))
                 .clamp(0.0, 1.0) as f32;
             let colour = scene.figures().get(owner.index()).map_or(PATH, colour_of);
@@ -32,7 +32,7 @@ impl Painter<'_> {
                     canvas.glow(at, 22.0, colour.with_alpha(fresh));
                     canvas.line(
                         at,
-                        at - flat(pace).normalize_or_zero() * 18.0,
+                        at - self.projection.way(pace).normalize_or_zero() * 18.0,
                         3.0,
                         FLAME.with_alpha(0.7 * fresh),
                     );
@@ -43,8 +43,10 @@ impl Painter<'_> {
                     let before = latest
                         .insert(owner, (born, at))
                         .filter(|&(then, _)| born.since(then) <= gun.reload.into());
-                    let from =
-                        before.map_or(at - flat(pace).normalize_or_zero() * 5.0, |(_, from)| from);
+                    let from = before.map_or(
+                        at - self.projection.way(pace).normalize_or_zero() * 5.0,
+                        |(_, from)| from,
+                    );
                     canvas.line(from, at, 4.5, colour.with_alpha(0.6 * fresh));
                     canvas.line(from, at, 1.6, TEXT.with_alpha(fresh));
                 }
@@ -58,7 +60,7 @@ impl Painter<'_> {
                 continue;
             };
             let (at, size) = (
-                self.camera.place(target.position, canvas),
+                self.projection.place(target.position),
                 if strike.shot.weapon == Weapon::Driver { 60.0 } else { 28.0 },
             );
             canvas.glow(at, size, FLAME.with_alpha(0.8 * (1.0 - age)));
@@ -76,20 +78,17 @@ impl Painter<'_> {
         let Some(body) = figure.ship.body.filter(|_| figure.ship.status == Status::Flying) else {
             return;
         };
-        let at = self.camera.place(figure.position, self.canvas);
-        let radius =
-            (figure.course.build().reach as f32 * self.camera.scale(self.canvas)).max(8.0) + 7.0;
+        let at = self.projection.place(figure.position);
+        let radius = (figure.course.build().reach as f32 * self.projection.scale).max(8.0) + 7.0;
         if body.truce > 0 && self.course.map().weapons.enabled {
             self.canvas.dotted_circle(at, radius, 5.0, PATH.with_alpha(0.7));
         }
         if body.damage > 0.0 {
-            let (corner, left) = (at + vec2(-16.0, radius), 1.0 - body.damage as f32);
-            self.canvas.rectangle(corner, vec2(32.0, 4.0), FAINT);
-            self.canvas.rectangle(
-                corner,
-                vec2(32.0 * left, 4.0),
-                if left > 0.5 { GOOD } else { DANGER },
-            );
+            let (bar, left) =
+                (Rect::at(at + vec2(-16.0, radius), vec2(32.0, 4.0)), 1.0 - body.damage as f32);
+            self.canvas.rectangle(bar, FAINT);
+            self.canvas
+                .rectangle(Rect { w: bar.w * left, ..bar }, if left > 0.5 { GOOD } else { DANGER });
         }
     }
 }

@@ -7,12 +7,13 @@ use latehome_shared::race::Fleet;
 use latehome_shared::time::{EarthTime, Tick};
 use macroquad::prelude::{Color, Texture2D, Vec2, WHITE, vec2};
 
-use super::camera::{Camera, flat};
+use super::camera::Projection;
 use super::looks::{Looks, TRAIL_TICKS};
 use crate::scene::{Figure, PREVIEW_TICKS, Preview};
-use crate::ui::canvas::{Align, Canvas};
+use crate::ui::canvas::Canvas;
 use crate::ui::palette;
 use crate::ui::sprites::scatter;
+use crate::ui::turn::Turn;
 
 /// How long an explosion lasts, in ticks.
 const BLAST_TICKS: f64 = 45.0;
@@ -45,7 +46,7 @@ pub(super) fn supply(ship: &Ship, rules: &ShipRules) -> f32 {
 #[derive(Clone, Copy)]
 pub(super) struct Painter<'a> {
     pub(super) canvas: &'a Canvas,
-    pub(super) camera: &'a Camera,
+    pub(super) projection: Projection,
     pub(super) course: &'a Course,
     pub(super) fleet: &'a Fleet,
     pub(super) time: EarthTime,
@@ -57,7 +58,7 @@ impl Painter<'_> {
         let points = || looks.trail.iter().copied().chain(head);
         for ((then, from), (_, to)) in points().zip(points().skip(1)) {
             let fresh = 1.0 - ((self.time.0 - then.0) / TRAIL_TICKS) as f32;
-            let [from, to] = [from, to].map(|point| self.camera.place(point, self.canvas));
+            let [from, to] = [from, to].map(|point| self.projection.place(point));
             if self.canvas.shows(from, 30.0) {
                 self.canvas.line(
                     from,
@@ -73,14 +74,14 @@ impl Painter<'_> {
         let Some(player) = &figure.player else { return };
         let (canvas, colour, hull) =
             (self.canvas, colour_of(figure), self.canvas.sprites.ship(player.livery));
-        let at = self.camera.place(figure.position, canvas);
-        let radius = (1.35 * figure.course.map().ship.radius as f32 * self.camera.scale(canvas))
+        let at = self.projection.place(figure.position);
+        let radius = (1.35 * figure.course.map().ship.radius as f32 * self.projection.scale)
             .max(SMALLEST_SHIP);
         match figure.ship.status {
             Status::Flying => {
                 canvas.glow(at, radius * 3.5, colour.with_alpha(if own { 0.8 } else { 0.25 }));
                 self.flame(figure, at, radius);
-                let turn = flat(looks.nose).to_angle();
+                let turn = self.projection.way(looks.nose).to_angle();
                 if let Some(craft) = self.fleet.craft_of(figure.id) {
                     return self.craft(craft, looks, at, figure.course.build().is_drawn);
                 }
@@ -107,9 +108,9 @@ impl Painter<'_> {
         } else {
             1.35 * self.fleet.course().map().ship.radius / craft.hull().reach()
         };
-        let (scale, nose) = (fit as f32 * self.camera.scale(self.canvas), flat(looks.nose));
+        let (scale, nose) = (fit as f32 * self.projection.scale, self.projection.way(looks.nose));
         let half = vec2(width.into(), height.into()) / 2.0;
-        let middle = at + nose.rotate(half - flat(craft.centre())) * scale;
+        let middle = at + nose.rotate(half - Turn::NONE.to_screen(craft.centre())) * scale;
         self.canvas.turned_sprite(
             picture,
             middle,
@@ -129,7 +130,7 @@ impl Painter<'_> {
                     / 12.0;
             self.canvas.glow(at, radius * (3.0 + 5.0 * age), palette::PATH.with_alpha(1.0 - age));
         }
-        let thrust = flat(figure.input.thrust());
+        let thrust = self.projection.way(figure.input.thrust());
 
         let flicker = 0.85 + 0.3 * scatter(self.time.0 as i32, figure.id.0.into(), 0);
         let length = radius * 2.4 * thrust.length() * supply(&figure.ship, rules) * flicker;
@@ -164,42 +165,6 @@ impl Painter<'_> {
         }
     }
 
-    /// Writes `name` over a ship, unless it would cover one of the names in `taken`.
-    pub(super) fn label(&self, figure: &Figure, taken: &mut Vec<(Vec2, f32)>) {
-        let at = self.camera.place(figure.position, self.canvas) - vec2(0.0, 20.0);
-        if figure.ship.status != Status::Flying || !self.canvas.shows(at, 0.0) {
-            return;
-        }
-        let name = figure.name();
-        let half = self.canvas.width(name, 14.0) / 2.0;
-        if taken.iter().all(|&(other, reach)| {
-            (other.y - at.y).abs() > 14.0 || (other.x - at.x).abs() > reach + half + 4.0
-        }) {
-            taken.push((at, half));
-            self.canvas.text(name, at, (14.0, colour_of(figure), Align::Centre));
-        }
-    }
-
-    /// For a rival out of sight: its badge at the edge of the window, on the line towards it.
-    pub(super) fn marker(&self, figure: &Figure, from: Vec2) {
-        let at = self.camera.place(figure.position, self.canvas);
-        if let Some(player) = figure
-            .player
-            .as_ref()
-            .filter(|_| !self.canvas.shows(at, 0.0) && figure.arrival.is_none())
-        {
-            let way = (at - from).normalize_or_zero();
-            let edge = super::edge_towards(from, way, Vec2::splat(30.0), self.canvas.size - 30.0);
-            self.canvas.sprite(
-                self.canvas.sprites.ship(player.livery),
-                edge,
-                9.0,
-                colour_of(figure),
-            );
-            self.canvas.chevron(edge + way * 17.0, way, 6.0, colour_of(figure));
-        }
-    }
-
     pub(super) fn preview(&self, preview: &Preview) {
         let colour = match preview.end {
             Status::Flying => palette::PATH,
@@ -210,16 +175,12 @@ impl Painter<'_> {
         for (ahead, &(Tick(tick), point)) in preview.path.iter().enumerate() {
             if tick.is_multiple_of(DOT_EVERY) {
                 let alpha = (1.0 - (ahead as f32 / PREVIEW_TICKS as f32).powi(3)).max(least);
-                self.canvas.dot(
-                    self.camera.place(point, self.canvas),
-                    2.2,
-                    colour.with_alpha(0.9 * alpha),
-                );
+                self.canvas.dot(self.projection.place(point), 2.2, colour.with_alpha(0.9 * alpha));
             }
         }
         self.close_passes(preview);
         if let (Status::Wrecked { .. }, Some(&(_, end))) = (preview.end, preview.path.last()) {
-            let at = self.camera.place(end, self.canvas);
+            let at = self.projection.place(end);
             for arm in [vec2(8.0, 8.0), vec2(8.0, -8.0)] {
                 self.canvas.line(at - arm, at + arm, 3.0, palette::DANGER);
             }
@@ -228,7 +189,7 @@ impl Painter<'_> {
 
     /// The path bends round where a body will be, not where it is, so that place gets an outline.
     fn close_passes(&self, preview: &Preview) {
-        let scale = self.camera.scale(self.canvas);
+        let scale = self.projection.scale;
         for mass in self
             .course
             .masses()
@@ -247,7 +208,7 @@ impl Painter<'_> {
             {
                 let radius = (mass.radius + self.course.map().ship.radius) as f32 * scale;
                 self.canvas.dotted_circle(
-                    self.camera.place(body, self.canvas),
+                    self.projection.place(body),
                     radius,
                     4.0,
                     palette::TEXT.with_alpha(0.7),

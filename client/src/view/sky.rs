@@ -1,16 +1,24 @@
 //! The far background, and black holes bending it.
 
-use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
-use crate::ui::canvas::Canvas;
+use crate::ui::canvas::{Canvas, Shader};
 use crate::ui::sprites::scatter;
 
 /// The side of one tile of the sky, in canvas units, and how fast it slides beside the course.
 const TILE: f32 = 1024.0;
 const SLIDE: f32 = 0.03;
-/// For each nearer layer of stars: how fast it slides, the spacing, and the size.
-const LAYERS: [(f32, f32, f32); 2] = [(0.09, 120.0, 1.4), (0.22, 250.0, 1.9)];
+/// A nearer layer of stars, with one in each square of a grid.
+struct StarLayer {
+    slide: f32,
+    spacing: f32,
+    size: f32,
+}
+
+const LAYERS: [StarLayer; 2] = [
+    StarLayer { slide: 0.09, spacing: 120.0, size: 1.4 },
+    StarLayer { slide: 0.22, spacing: 250.0, size: 1.9 },
+];
 /// How far out a hole bends the sky, in the radii of its shadow.
 const LENS_REACH: f32 = 12.0;
 
@@ -40,21 +48,13 @@ void main() {
     gl_FragColor = vec4(sky * (1.0 + 1.6 * ring * ring), 1.0 - smoothstep(0.9, 1.0, r));
 }";
 
-/// `None` if the driver won't take the shader, and then holes are drawn plain.
-pub(crate) fn lens_material() -> Option<Material> {
-    let alpha = BlendValue::SourceAlpha;
-    let color_blend = Some(BlendState::new(
-        Equation::Add,
-        BlendFactor::Value(alpha),
-        BlendFactor::OneMinusValue(alpha),
-    ));
-    let params = MaterialParams {
-        uniforms: vec![UniformDesc::new("Lens", UniformType::Float3)],
-        pipeline_params: PipelineParams { color_blend, ..Default::default() },
-        ..Default::default()
-    };
-    load_material(ShaderSource::Glsl { vertex: VERTEX, fragment: FRAGMENT }, params).ok()
-}
+/// Where the driver won't take it, holes are drawn plain.
+const LENS: Shader = Shader {
+    name: "lens",
+    vertex: VERTEX,
+    fragment: FRAGMENT,
+    uniforms: &[("Lens", UniformType::Float3)],
+};
 
 /// The sky for a camera that has travelled `travel` px. With `nebula` it is bent round each of
 /// `lenses`, which are the centres and the radii of black holes' shadows.
@@ -66,7 +66,7 @@ pub(crate) fn draw(
 ) {
     if nebula {
         let slid = (travel * SLIDE).rem_euclid(Vec2::splat(TILE));
-        let tiles = ((canvas.size + slid) / TILE).ceil().as_ivec2();
+        let tiles = ((canvas.viewport.size + slid) / TILE).ceil().as_ivec2();
         for tile in (0..tiles.x).flat_map(|x| (0..tiles.y).map(move |y| ivec2(x, y))) {
             canvas.sprite(
                 &canvas.sprites.sky,
@@ -75,19 +75,17 @@ pub(crate) fn draw(
                 WHITE,
             );
         }
-        if let Some(material) = &canvas.lens {
-            gl_use_material(material);
+        canvas.shaded(&LENS, |material| {
             for (centre, shadow) in
                 lenses.filter(|&(centre, shadow)| canvas.shows(centre, shadow * LENS_REACH))
             {
                 material.set_uniform("Lens", (centre + slid).extend(shadow * LENS_REACH) / TILE);
                 canvas.sprite(&canvas.sprites.sky, centre, shadow * LENS_REACH, WHITE);
             }
-            gl_use_default_material();
-        }
+        });
     }
-    for (seed, (slide, spacing, size)) in (0..).zip(LAYERS) {
-        let (slid, cells) = (travel * slide, (canvas.size / spacing).as_ivec2() + 1);
+    for (seed, StarLayer { slide, spacing, size }) in (0..).zip(LAYERS) {
+        let (slid, cells) = (travel * slide, (canvas.viewport.size / spacing).as_ivec2() + 1);
         let first = (slid / spacing).floor().as_ivec2();
         let cells =
             (0..=cells.x).flat_map(|x| (0..=cells.y).map(move |y| first.wrapping_add(ivec2(x, y))));

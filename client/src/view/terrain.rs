@@ -2,10 +2,10 @@
 
 use latehome_shared::map::{Course, Surface};
 use latehome_shared::terrain::{Edge, Terrain};
-use latehome_shared::vector::{bounding, vec2 as world};
+use latehome_shared::vector::bounding;
 use macroquad::prelude::{Color, Vec2, vec2};
 
-use super::camera::{Camera, flat};
+use super::camera::Projection;
 use crate::ui::canvas::Canvas;
 use crate::ui::palette;
 use crate::ui::sprites::scatter;
@@ -27,17 +27,16 @@ fn shade(colour: Color, light: f32) -> Color {
     Color::from_vec(palette::SPACE.to_vec().lerp(colour.to_vec(), light))
 }
 
-pub(super) fn draw(canvas: &Canvas, camera: &Camera, course: &Course) {
+pub(super) fn draw(canvas: &Canvas, projection: &Projection, course: &Course) {
     let Some(ground) = course.ground() else { return };
-    let (scale, terrains) = (camera.scale(canvas), &course.map().terrain);
-    let half = world(canvas.size.x.into(), canvas.size.y.into()) / (2.0 * f64::from(scale));
-    let (min, max) = (camera.centre - half, camera.centre + half);
+    let (scale, terrains) = (projection.scale, &course.map().terrain);
+    let (min, max) = projection.extent(canvas.viewport.size);
     let edges = Vec::from_iter(ground.outline().near(min, max, HAZE.into()));
     // A strip along an edge, which fades to nothing at `depth` px out from it.
     let strip = |edge: &Edge, depth: f32, colour: Color| {
         let ([from, to], out) = (
-            [edge.from, edge.to].map(|end| camera.place(end, canvas)),
-            flat(edge.normal) * depth * scale,
+            [edge.from, edge.to].map(|end| projection.place(end)),
+            projection.way(edge.normal) * depth * scale,
         );
         let faded = colour.with_alpha(0.0);
         [
@@ -61,10 +60,10 @@ pub(super) fn draw(canvas: &Canvas, camera: &Camera, course: &Course) {
             let [a, b, c] = triangle.0;
             let facet =
                 shade(colour, 0.15 + 0.07 * scatter(a[0] + b[0] + c[0], a[1] + b[1] + c[1], 0));
-            triangle.corners().map(|corner| (camera.place(corner, canvas), facet))
+            triangle.corners().map(|corner| (projection.place(corner), facet))
         }));
     }
-    let lit = |edge: &Edge| 0.5 + 0.5 * flat(edge.normal).dot(LIGHT);
+    let lit = |edge: &Edge| 0.5 + 0.5 * projection.way(edge.normal).dot(LIGHT);
     canvas.triangles(
         edges.iter().flat_map(|edge| {
             strip(edge, -BEVEL, colour_of(edge).with_alpha(0.2 + 0.35 * lit(edge)))
@@ -72,8 +71,8 @@ pub(super) fn draw(canvas: &Canvas, camera: &Camera, course: &Course) {
     );
     for edge in edges {
         canvas.line(
-            camera.place(edge.from, canvas),
-            camera.place(edge.to, canvas),
+            projection.place(edge.from),
+            projection.place(edge.to),
             2.0,
             shade(colour_of(edge), 0.7 + 0.3 * lit(edge)),
         );

@@ -62,8 +62,10 @@ fn a_host_on_a_french_keyboard_flies_by_the_keys_where_wasd_would_be() {
 fn a_mouse_alone_reaches_the_settings_and_they_are_kept() {
     let (desk, screen) = (Desk::new(), Screen::new());
     let game = screen.open(desk.game("--no-discovery"));
-    // Settings, Lensing, Back and Quit.
-    screen.xdotool("mousemove 640 466 click 1 mousemove 1040 353 click 1 mousemove 860 479 click 1 mousemove 640 508 click 1");
+    // Settings, Lensing, Back, and Quit, which is in the same place.
+    screen.xdotool(
+        "mousemove 640 518 click 1 mousemove 1040 346 click 1 mousemove 640 567 click 1 click 1",
+    );
     game.finish().assert(0, &[]);
     assert!(
         std::fs::read_to_string(desk.path("home/settings.toml"))
@@ -77,8 +79,7 @@ fn a_time_trial_is_kept_as_the_best_run_and_verifies() {
     let (desk, screen) = (Desk::new(), Screen::new());
     let _game = screen.open(desk.game("--no-discovery"));
     // Practice, the tutorial course, Time trial, a restart, and full thrust.
-    screen
-        .xdotool("key Down Down Return Down Down Down Down Right Up Up Up Return r keydown Right");
+    screen.xdotool("key Down Down Return Down Down Down Right Up Up Return r keydown Right");
     let kept = eventually(|| {
         desk.path("home/best")
             .read_dir()

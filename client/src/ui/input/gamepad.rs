@@ -1,9 +1,11 @@
 //! Gamepads, all taken as one. Any that is plugged in will do.
 
+use latehome_shared::flight::Direction;
 use latehome_shared::vector::{Vec2, vec2};
 
 use super::Nav;
 use crate::platform::{Button, Gamepads};
+use crate::ui::turn::nearest_direction;
 
 /// A stick this near its centre is at rest, and one this far over counts as a press in a menu.
 const DEAD_ZONE: f64 = 0.2;
@@ -14,9 +16,8 @@ const TILT: f64 = 0.6;
 pub(crate) struct Pad {
     pub(super) stick: Vec2,
     pub(super) cross: Vec2,
-    pub(super) aim: Vec2,
-    /// Whether the left trigger and the left bumper are held.
-    pub(super) guns: [bool; 2],
+    pub(crate) aim: Vec2,
+    pub(super) held: Vec<Button>,
     pub(crate) pressed: Vec<Button>,
 }
 
@@ -37,8 +38,7 @@ impl Pads {
             pad.pressed.extend(&each.pressed);
             pad.stick += beyond_dead_zone(each.left_stick);
             pad.aim += beyond_dead_zone(each.right_stick);
-            pad.guns[0] |= each.held.contains(&Button::LeftTrigger);
-            pad.guns[1] |= each.held.contains(&Button::LeftBumper);
+            pad.held.extend(&each.held);
             pad.cross += vec2(
                 held(Button::Right) - held(Button::Left),
                 held(Button::Down) - held(Button::Up),
@@ -49,7 +49,12 @@ impl Pads {
 
     /// The way that the stick has just been pushed, if it has.
     pub(super) fn flick(&mut self, stick: Vec2) -> Option<Nav> {
-        let tilted = (stick.length() > TILT).then(|| Nav::towards(super::nearest_direction(stick)));
+        let tilted = (stick.length() > TILT).then(|| match nearest_direction(stick) {
+            Direction::Left => Nav::Left,
+            Direction::Right => Nav::Right,
+            Direction::Up => Nav::Up,
+            Direction::Down => Nav::Down,
+        });
         let before = std::mem::replace(&mut self.tilted, tilted);
         tilted.filter(|_| tilted != before)
     }

@@ -1,6 +1,7 @@
 //! A server inside the game's own process. This is the only module that uses the server crate.
 
-use std::net::SocketAddr;
+use std::cell::RefCell;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::thread;
 
@@ -24,7 +25,8 @@ fn host_folder() -> Option<PathBuf> {
 
 /// A running server. Dropping it closes the game for everyone.
 pub(crate) struct Hosted {
-    service: Service,
+    service: RefCell<Service>,
+    addresses: Vec<IpAddr>,
 }
 
 impl Hosted {
@@ -68,17 +70,33 @@ impl Hosted {
         let route = Route::new(own, Trust::new(None, false), seat);
         let mut connection = Connection::by_route(Profile { password, ..profile }, route)
             .map_err(Failure::Failed)?;
-        connection.hosted = Some(Self { service });
+        let addresses = runtime::addresses_to_share(service.address().ip());
+        connection.hosted = Some(Self { service: RefCell::new(service), addresses });
         Ok(connection)
     }
 
     /// The address to give to friends.
     pub(crate) fn address(&self) -> SocketAddr {
-        self.service.shared_address()
+        self.service.borrow().shared_address()
+    }
+
+    /// This machine's addresses that could be given instead, likeliest first.
+    pub(crate) fn addresses(&self) -> &[IpAddr] {
+        &self.addresses
+    }
+
+    /// Gives out `ip` from now on, here and on every watcher's screen.
+    pub(crate) fn share(&self, ip: IpAddr) {
+        self.service.borrow_mut().share(ip);
+    }
+
+    /// How to get the page for browsers, if this build lacks it.
+    pub(crate) fn missing_page(&self) -> Option<&'static str> {
+        self.service.borrow().lacks_page().then_some(runtime::NO_PAGE)
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
-        self.service.fingerprint()
+        self.service.borrow().fingerprint()
     }
 }
 

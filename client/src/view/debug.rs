@@ -1,25 +1,19 @@
 //! The debug overlay: what the physics and the network are really doing.
 
-use std::time::Duration;
-
 use latehome_shared::flight::Status;
 use macroquad::prelude::vec2;
 
 use super::RaceView;
 use crate::session::FlightView;
-use crate::ui::canvas::Align::Right;
+use crate::ui::Style;
 use crate::ui::canvas::Canvas;
+use crate::ui::layout::Area;
 use crate::ui::palette::{DANGER, GOOD, PATH, TEXT, WARP};
 
-pub(super) fn draw(
-    canvas: &Canvas,
-    view: &RaceView,
-    flight: Option<&FlightView>,
-    frame_time: Duration,
-) {
-    let (scene, scale) = (&view.scene, view.camera.scale(canvas));
+pub(super) fn draw(canvas: &Canvas, view: &RaceView, flight: Option<&FlightView>) {
+    let (scene, projection) = (&view.scene, view.projection(canvas));
     let circle = |at, radius: f64, colour| {
-        canvas.dotted_circle(view.camera.place(at, canvas), radius as f32 * scale, 3.0, colour)
+        canvas.dotted_circle(projection.place(at), radius as f32 * projection.scale, 3.0, colour)
     };
     for mass in view.shown.masses() {
         circle(mass.position(scene.time()), mass.radius, GOOD);
@@ -30,12 +24,9 @@ pub(super) fn draw(
         .iter()
         .filter(|each| each.player.is_some() && each.ship.status == Status::Flying)
     {
-        let (hull, centre) =
-            (figure.ship.hull(&figure.course), view.camera.place(figure.position, canvas));
+        let (hull, centre) = (figure.ship.hull(&figure.course), projection.place(figure.position));
         let corners = Vec::from_iter(
-            hull.corners()
-                .iter()
-                .map(|&corner| view.camera.place(figure.position + corner, canvas)),
+            hull.corners().iter().map(|&corner| projection.place(figure.position + corner)),
         );
         corners
             .iter()
@@ -44,17 +35,17 @@ pub(super) fn draw(
         [vec2(4.0, 0.0), vec2(0.0, 4.0)]
             .into_iter()
             .for_each(|arm| canvas.line(centre - arm, centre + arm, 1.0, DANGER));
-        canvas.dot(view.camera.place(figure.target, canvas), 2.0, PATH);
-        if let Some(last_word) = flight.and_then(|flight| flight.last_known(figure.id)) {
-            circle(last_word, figure.course.map().ship.radius, DANGER);
+        canvas.dot(projection.place(figure.target), 2.0, PATH);
+        if let Some(last_heard) = flight.and_then(|flight| flight.last_known(figure.id)) {
+            circle(last_heard, figure.course.map().ship.radius, DANGER);
         }
     }
 
-    let mut lines = vec![(format!("frame {:.1} ms", frame_time.as_secs_f64() * 1000.0), TEXT)];
+    let mut lines = vec![(format!("frame {:.1} ms", view.frame_time.as_secs_f64() * 1000.0), TEXT)];
     if let Some(flight) = flight {
         lines.push((format!("ping {} ms", flight.ping().unwrap_or_default().as_millis()), TEXT));
         lines.extend(flight.loss().map(|loss| (format!("loss {:.0}%", 100.0 * loss), TEXT)));
-        lines.push(("the server's last word".to_owned(), DANGER));
+        lines.push(("as last heard from the server".to_owned(), DANGER));
     }
     lines.extend(
         [
@@ -64,11 +55,8 @@ pub(super) fn draw(
         ]
         .map(|(words, colour)| (words.to_owned(), colour)),
     );
-    for (row, (line, colour)) in lines.iter().enumerate() {
-        canvas.text(
-            line,
-            vec2(canvas.size.x - 20.0, canvas.size.y - 150.0 + 20.0 * row as f32),
-            (14.0, *colour, Right),
-        );
+    let mut area = view.arena.unwrap_or(view.layout(canvas).stage);
+    for (line, colour) in lines.iter().rev() {
+        canvas.label(line, area.cut_bottom(14.0), Style::SMALL.tinted(*colour).right());
     }
 }

@@ -2,28 +2,29 @@
 
 use latehome_shared::map::{BodyKind, Bounds, Course, Landmark, Mass, Walls};
 use latehome_shared::time::EarthTime;
-use macroquad::prelude::{Color, Vec2, vec2};
+use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::Graphics;
-use super::camera::Camera;
+use super::camera::Projection;
 use crate::ui::canvas::Canvas;
+use crate::ui::layout::Area;
 use crate::ui::palette;
 use crate::ui::sprites::EARTH_GROUND;
 
 pub(super) fn draw(
     canvas: &Canvas,
-    camera: &Camera,
+    projection: &Projection,
     course: &Course,
     time: EarthTime,
     graphics: Graphics,
 ) {
-    let scale = camera.scale(canvas);
+    let scale = projection.scale;
     if let Some(bounds) = &course.map().bounds {
-        walls(canvas, camera, bounds, course.map().ship.radius as f32 * scale);
+        walls(canvas, projection, bounds, course.map().ship.radius as f32 * scale);
     }
     for (index, mass) in course.masses().iter().enumerate() {
-        let (at, radius) = (camera.place(mass.position(time), canvas), mass.radius as f32 * scale);
-        rail(canvas, camera, mass, time);
+        let (at, radius) = (projection.place(mass.position(time)), mass.radius as f32 * scale);
+        rail(canvas, projection, mass, time);
         match mass.landmark {
             Landmark::Earth => {
                 canvas.sprite(&canvas.sprites.earth, at, radius / EARTH_GROUND, palette::TEXT)
@@ -51,10 +52,9 @@ pub(super) fn draw(
 }
 
 /// The rail, with a fading wake behind the body that shows which way it is going.
-fn rail(canvas: &Canvas, camera: &Camera, mass: &Mass, time: EarthTime) {
+fn rail(canvas: &Canvas, projection: &Projection, mass: &Mass, time: EarthTime) {
     let Some(orbit) = mass.orbit else { return };
-    let (centre, radius) =
-        (camera.place(mass.centre, canvas), orbit.radius as f32 * camera.scale(canvas));
+    let (centre, radius) = (projection.place(mass.centre), orbit.radius as f32 * projection.scale);
     if !canvas.shows(centre, radius) {
         return;
     }
@@ -68,7 +68,7 @@ fn rail(canvas: &Canvas, camera: &Camera, mass: &Mass, time: EarthTime) {
         let faded = 1.0 - step as f32 / 40.0;
         let then = EarthTime(time.0 - orbit.period.abs() * f64::from(step) / 160.0);
         canvas.dot(
-            camera.place(mass.position(then), canvas),
+            projection.place(mass.position(then)),
             1.0 + 2.5 * faded,
             colour.with_alpha(0.5 * faded),
         );
@@ -113,11 +113,12 @@ fn hole(
 }
 
 /// The bounds hold a ship's centre, so the walls are drawn `inset` further out, where it touches.
-fn walls(canvas: &Canvas, camera: &Camera, bounds: &Bounds, inset: f32) {
+fn walls(canvas: &Canvas, projection: &Projection, bounds: &Bounds, inset: f32) {
     let colour = if bounds.walls == Walls::Lost { palette::DANGER } else { palette::EARTH };
-    let (beyond, far) = (Vec2::splat(-20.0), canvas.size + 20.0);
-    let min = (camera.place(bounds.min, canvas) - inset).clamp(beyond, far);
-    let max = (camera.place(bounds.max, canvas) + inset).clamp(beyond, far);
+    let (beyond, far) = (Vec2::splat(-20.0), canvas.viewport.size + 20.0);
+    let [one, other] = [bounds.min, bounds.max].map(|corner| projection.place(corner));
+    let min = (one.min(other) - inset).clamp(beyond, far);
+    let max = (one.max(other) + inset).clamp(beyond, far);
     let outside = [
         (beyond, vec2(far.x, min.y)),
         (vec2(beyond.x, max.y), far),
@@ -125,7 +126,7 @@ fn walls(canvas: &Canvas, camera: &Camera, bounds: &Bounds, inset: f32) {
         (vec2(max.x, min.y), vec2(far.x, max.y)),
     ];
     for (from, to) in outside {
-        canvas.rectangle(from, to - from, palette::SPACE.with_alpha(0.7));
+        canvas.rectangle(Rect::at(from, to - from), palette::SPACE.with_alpha(0.7));
     }
     let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y), min];
     for side in corners.windows(2) {

@@ -1,0 +1,65 @@
+//! Choosing the keys that fly.
+
+use super::backdrop::backdrop;
+use crate::app::{Context, Next, Screen};
+use crate::ui::input::{Bindings, Key};
+use crate::ui::palette::DIM;
+use crate::ui::{Form, FormState, Width};
+
+const OTHER_DEVICES: [&str; 2] = [
+    "Gamepad: the left stick thrusts, and A or the right trigger boosts. With weapons, the right \
+     stick aims, and the left trigger and bumper fire.",
+    "Mouse: hold to thrust towards the pointer, and swipe to boost. With weapons, the pointer aims, \
+     and the right and middle buttons fire.",
+];
+
+#[derive(Debug, Default)]
+pub(super) struct KeyBindings {
+    form: FormState,
+    waiting: Option<Waiting>,
+}
+
+/// For the key to put in one of an action's two slots.
+#[derive(Debug)]
+struct Waiting {
+    action: usize,
+    slot: usize,
+    form: FormState,
+}
+
+impl Screen for KeyBindings {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        backdrop(cx);
+        let (canvas, input) = (&cx.canvas, &cx.input);
+        let (layout, keys) = (&cx.devices.layout, &mut cx.settings.keys);
+        if let Some(Waiting { action, slot, form }) = &mut self.waiting {
+            let title = format!("Press a key for: {}", Bindings::ACTIONS[*action]);
+            let is_cancelled =
+                Form::dialog(canvas, input, form, &title, Width::Narrow).back("Cancel");
+            let key = input.key.and_then(|key| Key::new(layout.position(key)));
+            if let Some(key) = key {
+                keys.bind((*action, *slot), key);
+            }
+            self.waiting.take_if(|_| is_cancelled || key.is_some());
+            return Next::Stay;
+        }
+
+        let mut form = Form::dialog(canvas, input, &mut self.form, "Keys", Width::Wide);
+        form.split(0.5);
+        for (slot, heading) in ["First key", "Second key"].into_iter().enumerate() {
+            form.note(heading, DIM);
+            for (action, (name, bound)) in Bindings::ACTIONS.into_iter().zip(keys.all()).enumerate()
+            {
+                if form.entry(name, &layout.label(bound[slot])) {
+                    self.waiting = Some(Waiting { action, slot, form: FormState::default() });
+                }
+            }
+            form.note(OTHER_DEVICES[slot], DIM);
+            form.next_column();
+        }
+        if form.action("Restore the usual keys") {
+            *keys = Bindings::default();
+        }
+        if form.back("Back") { Next::Back } else { Next::Stay }
+    }
+}

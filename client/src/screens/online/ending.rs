@@ -1,0 +1,113 @@
+//! Why a session has ended or couldn't begin, and what can be done about it.
+
+use latehome_net::wire::Farewell;
+use tracing::info;
+
+use crate::app::Context;
+use crate::platform::Connection;
+use crate::session::{Ending, Profile, SessionView};
+use crate::ui::palette::{DIM, TEXT};
+use crate::ui::{self, Answer, Form, FormState, Prompt, Width};
+
+const LONGEST_CODE: usize = 24;
+
+/// What the player has chosen to do.
+pub(super) enum Remedy {
+    Leave,
+    Rejoin(Box<Profile>),
+}
+
+#[derive(Default)]
+pub(super) struct EndingDialog {
+    form: FormState,
+    /// Asks for the password, or at a tournament for the join code.
+    secret: Option<Prompt>,
+}
+
+fn ask_code(so_far: &str) -> Prompt {
+    info!("Asking for a join code");
+    Prompt::new("The join code from your slip", so_far, LONGEST_CODE).with_verb("Join")
+}
+
+fn ask_password() -> Prompt {
+    Prompt::password("This game has a password").with_verb("Join")
+}
+
+impl EndingDialog {
+    pub(super) fn frame(
+        &mut self,
+        cx: &Context,
+        connection: &Connection,
+        session: &SessionView,
+        ending: &Ending,
+    ) -> Option<Remedy> {
+        let profile = session.profile();
+        let prompt = self.secret.take().or_else(|| match ending {
+            Ending::PasswordNeeded => Some(ask_password()),
+            Ending::Farewell(Farewell::CodeNeeded) => Some(ask_code("")),
+            _ => None,
+        });
+        if let Some(prompt) = prompt {
+            return self.ask(cx, prompt, profile, ending);
+        }
+
+        let title = match session.welcome() {
+            Some(_) => "Disconnected".to_owned(),
+            None => format!("Couldn't join {}", connection.address()),
+        };
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, &title, Width::Medium);
+        form.note(&(ui::capitalised(ending) + "."), if ending.is_orderly() { DIM } else { TEXT });
+        let (again, back) = match ending {
+            // A new key must be chosen, not accepted by one press of Enter too many.
+            Ending::KeyChanged { .. } => {
+                let back = form.back("Back");
+                (form.action("Accept the new key"), back)
+            }
+            _ => (form.main_action("Try again"), form.back("Back")),
+        };
+        match ending {
+            _ if !again => return back.then_some(Remedy::Leave),
+            Ending::Farewell(Farewell::WrongPassword) => self.secret = Some(ask_password()),
+            Ending::Farewell(Farewell::WrongCode | Farewell::CodeCancelled) => {
+                let code = profile.code.map(|code| code.to_string());
+                self.secret = Some(ask_code(&code.unwrap_or_default()));
+            }
+            _ => {
+                if let Ending::KeyChanged { .. } = ending {
+                    connection.accept_new_key();
+                }
+                return Some(Remedy::Rejoin(Box::new(profile.clone())));
+            }
+        }
+        None
+    }
+
+    fn ask(
+        &mut self,
+        cx: &Context,
+        mut prompt: Prompt,
+        profile: &Profile,
+        ending: &Ending,
+    ) -> Option<Remedy> {
+        let text = match prompt.frame(&cx.canvas, &cx.input) {
+            Answer::Pending => {
+                self.secret = Some(prompt);
+                return None;
+            }
+            Answer::Cancelled => return Some(Remedy::Leave),
+            Answer::Given(text) => text,
+        };
+        // A platform has only one field, so the old prompt must close before another opens.
+        drop(prompt);
+        let mut profile = profile.clone();
+        if matches!(ending, Ending::PasswordNeeded | Ending::Farewell(Farewell::WrongPassword)) {
+            profile.password = Some(text);
+        } else {
+            match text.parse() {
+                Ok(code) => profile.code = Some(code),
+                Err(why) => self.secret = Some(ask_code(&text).complaining(ui::capitalised(why))),
+            }
+        }
+        self.secret.is_none().then(|| Remedy::Rejoin(Box::new(profile)))
+    }
+}

@@ -1,0 +1,190 @@
+//! The lobby: who is here, what is next, chat, and free flight beside it all.
+
+mod layout;
+pub(super) mod roster;
+
+use latehome_net::wire::{Command, LobbyView, Role, ShipRule};
+use latehome_shared::flight::Status;
+use macroquad::prelude::{KeyCode, Rect, Vec2, vec2};
+
+use layout::LobbyLayout;
+use roster::Roster;
+
+use super::chat;
+use super::host_page::HostPage;
+use super::invitation::{self, Invitation};
+use super::overlay::Overlay;
+use crate::app::{Context, ship_choice};
+use crate::platform::Hosted;
+use crate::screens::backdrop::backdrop;
+use crate::screens::rows::{course_preview, edit_livery};
+use crate::screens::{flying, rules, tips};
+use crate::session::SessionView;
+use crate::ui::input::{Frame, Nav, Source};
+use crate::ui::layout::{Area, GAP};
+use crate::ui::palette::{DANGER, GOOD, PATH};
+use crate::ui::{self, Banners, Form, FormState, Style};
+use crate::view::{self, RaceView};
+
+/// The share of the width beside the panel that the QR code takes. A pilot needs some to fly in.
+const PILOTS_INVITATION: f32 = 0.46;
+const WATCHERS_INVITATION: f32 = 0.66;
+/// The fuel gauge's height and its greatest width, and the most of the arena's width that it takes.
+const GAUGE: Vec2 = vec2(270.0, 40.0);
+const GAUGE_SHARE: f32 = 0.4;
+
+#[derive(Default)]
+pub(super) struct Lobby {
+    form: FormState,
+}
+
+impl Lobby {
+    /// The arrow keys fly the ship while the focus is on Ready, and work the panel once Tab has left it.
+    pub(super) fn leaves_the_keys_free(&self) -> bool {
+        self.form.focus == 0
+    }
+
+    /// Draws it, and gives what the player has opened over it.
+    pub(super) fn frame(
+        &mut self,
+        cx: &mut Context,
+        session: &mut SessionView,
+        warm_up: Option<&mut RaceView>,
+        invitation: Option<&Invitation>,
+        hosted: Option<&Hosted>,
+    ) -> Option<Overlay> {
+        let (Some(lobby), Some(welcome)) = (session.lobby().cloned(), session.welcome().cloned())
+        else {
+            backdrop(cx);
+            return None;
+        };
+        let roster = Roster { lobby: &lobby, own: &welcome.name };
+        let is_pilot = session.profile().role == Role::Pilot;
+        let on_show = invitation.filter(|_| Invitation::is_on_show(session));
+        let share = on_show.map(|_| if is_pilot { PILOTS_INVITATION } else { WATCHERS_INVITATION });
+        let layout = LobbyLayout::new(cx.canvas.viewport, &roster, share);
+        match (warm_up, layout.arena) {
+            (Some(view), Some(arena)) => draw_warm_up(cx, session, view, arena),
+            (Some(view), None) => {
+                view.arena = Some(Rect::default());
+                backdrop(cx);
+            }
+            (None, _) => backdrop(cx),
+        }
+        if let (Some(invitation), Some(place)) = (on_show, layout.invitation) {
+            invitation.draw(&cx.canvas, place);
+        }
+        if let Some(place) = layout.roster {
+            roster.draw(&cx.canvas, place);
+        }
+        chat::draw(cx, session, layout.chat);
+
+        let was_flying = self.leaves_the_keys_free();
+        let input = for_the_panel(&cx.input, was_flying && is_pilot);
+        let mut form =
+            Form::panel(&cx.canvas, &input, &mut self.form, &welcome.server, layout.panel);
+        if is_pilot && form.main_action(if session.is_ready() { "Not ready" } else { "Ready" }) {
+            session.set_ready(!session.is_ready());
+        }
+        form.note(&roster::readiness(&lobby), GOOD);
+        if let Some(hosted) = hosted {
+            invitation::describe(&mut form, hosted);
+        }
+        next_race(&mut form, session, &lobby);
+        let mut opened =
+            welcome.host.then(|| host_rows(&mut form, session, &lobby, hosted)).flatten();
+        let own = lobby.pilots.iter().find(|pilot| is_pilot && pilot.name == welcome.name);
+        let livery = own.map(|own| session.profile().livery.unwrap_or(own.livery));
+        if let Some(livery) = livery.and_then(|livery| edit_livery(&mut form, livery)) {
+            cx.settings.livery = Some(livery);
+            session.dress(livery);
+        }
+        let has_choice = is_pilot && lobby.rules.ships != ShipRule::Same;
+        let ship_step = if has_choice { cx.ship.row(&mut form) } else { 0 };
+        if layout.roster.is_none() {
+            form.block(roster.height(form.column()), |canvas, place| roster.draw(canvas, place));
+        }
+        if invitation.is_some() && form.button("Show the QR code") {
+            opened = Some(Overlay::Invitation(FormState::default()));
+        }
+        if is_pilot && input.device.has_keys() {
+            let hint = if was_flying {
+                "Enter: ready. T: chat. Tab: these buttons"
+            } else {
+                "Esc: back to flying"
+            };
+            form.paragraph(hint, Style::CAPTION);
+        }
+        if form.action("Chat") || flying::shortcut(cx, KeyCode::T) {
+            opened = Some(Overlay::chat());
+        }
+        if form.action("Menu") || (input.nav == Some(Nav::Back) && was_flying) {
+            opened = Some(Overlay::menu());
+        }
+
+        if input.nav == Some(Nav::Back) || input.click.is_some() {
+            self.form.focus = 0;
+        }
+        if ship_step != 0 {
+            ship_choice::choose(cx, ship_step);
+            session.bring(cx.ship.craft.as_ref().map(|craft| craft.design().clone()));
+        }
+        opened
+    }
+}
+
+/// The input, less whatever is flying the ship.
+fn for_the_panel(input: &Frame, keys_fly: bool) -> Frame {
+    let flies = input.source == Source::Stick || (keys_fly && input.source == Source::Keyboard);
+    let is_arrow = |nav: &Nav| matches!(nav, Nav::Up | Nav::Down | Nav::Left | Nav::Right);
+    // Pointing at a button mustn't take the arrow keys away from the ship.
+    Frame { nav: input.nav.filter(|nav| !(flies && is_arrow(nav))), hover: None, ..input.clone() }
+}
+
+fn next_race(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView) {
+    let Some(course) = session.next_course() else { return };
+    let which = match lobby.rules.cup {
+        0 => "Next".to_owned(),
+        races if lobby.is_cup_over() => format!("Race 1 of {races}"),
+        races => format!("Race {} of {races}", lobby.flown + 1),
+    };
+    let style = if form.canvas.viewport.is_roomy() { Style::LABEL } else { Style::BODY };
+    form.paragraph(&format!("{which}: {}", course.map().name), style);
+    form.paragraph(&ui::capitalised(rules::summary(&lobby.rules)), Style::CAPTION);
+    let hidden = lobby.rules.nightmare.then(|| course.without_holes());
+    course_preview(form, Some(hidden.as_ref().unwrap_or(course)));
+}
+
+fn host_rows(
+    form: &mut Form<'_>,
+    session: &mut SessionView,
+    lobby: &LobbyView,
+    hosted: Option<&Hosted>,
+) -> Option<Overlay> {
+    if form.button("Start now, with everyone") {
+        session.command(Command::Start);
+    }
+    let wants_page = form.button("Rules, password and players");
+    if let Some(hosted) = hosted {
+        invitation::pick_address(form, hosted);
+    }
+    wants_page.then(|| Overlay::Host(HostPage::new(lobby.rules)))
+}
+
+/// The arena, with the fuel gauge and a word for a first-timer.
+fn draw_warm_up(cx: &Context, session: &SessionView, view: &mut RaceView, arena: Rect) {
+    view.arena = Some(arena);
+    flying::draw(cx, view, session.flight());
+    flying::draw_thumbs(cx, view);
+    let lesson = view.lesson().filter(|_| cx.settings.tips);
+    let Some(own) = view.scene.own_figure() else { return };
+    let mut rest = arena.inset(GAP);
+    let gauge = rest.cut_bottom(GAUGE.y).middle(GAUGE.min(vec2(arena.w * GAUGE_SHARE, GAUGE.y)));
+    view::fuel_gauge(&cx.canvas, own, gauge);
+    let mut banners = Banners::from_top(rest);
+    match (own.ship.status, lesson) {
+        (Status::Wrecked { by, .. }, _) => banners.add(&cx.canvas, view::what_was_hit(by), DANGER),
+        (_, Some(lesson)) => banners.add(&cx.canvas, &tips::lesson(cx, lesson), PATH),
+        (_, None) => {}
+    }
+}

@@ -1,0 +1,255 @@
+//! On a server: connecting, the lobby, the race, the results, and whatever ends it all.
+
+mod chat;
+mod ending;
+mod host_page;
+mod invitation;
+mod lobby;
+mod overlay;
+mod race;
+mod results;
+mod tables;
+mod tournament;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use latehome_net::wire::{Occasion, Role};
+use latehome_shared::flight::Input;
+use macroquad::prelude::Color;
+
+use ending::{EndingDialog, Remedy};
+use invitation::Invitation;
+use lobby::Lobby;
+use overlay::Overlay;
+
+use super::backdrop::backdrop;
+use super::flying;
+use crate::app::{Context, Next, Screen};
+use crate::platform::{Address, Connection};
+use crate::scene::Scene;
+use crate::session::{Ending, FlightView, Health, Profile, SessionView};
+use crate::ui::palette::{DANGER, FUEL};
+use crate::ui::{self, Banners, FormState};
+use crate::view::RaceView;
+
+/// A spectator's results give way to the lobby after this long.
+const RESULTS_SHOWN: Duration = Duration::from_secs(20);
+
+pub(crate) struct Online {
+    connection: Connection,
+    view: Option<RaceView>,
+    invitation: Option<Invitation>,
+    lobby: Lobby,
+    /// The form that stands between races: the results, or a tournament's tables.
+    tables: FormState,
+    /// For how long the latest results have been up, or `None` once they have been put away.
+    results: Option<Duration>,
+    overlay: Option<Overlay>,
+    connecting: FormState,
+    ending: EndingDialog,
+    /// For a session that a command began: how to word a bad ending as the program exits.
+    complaint: Option<fn(&Address, &Ending) -> String>,
+}
+
+impl Online {
+    pub(crate) fn new(connection: Connection, cx: &Context) -> Self {
+        if let Some(livery) = cx.settings.livery {
+            connection.with(|session| session.dress(livery));
+        }
+        if let Some(craft) = &cx.ship.craft {
+            // One that was named on the command line comes first.
+            connection.with(|session| {
+                session.bring(session.profile().design.clone().or(Some(craft.design().clone())))
+            });
+        }
+        Self {
+            connection,
+            view: None,
+            invitation: None,
+            lobby: Lobby::default(),
+            tables: FormState::default(),
+            results: Some(Duration::ZERO),
+            overlay: None,
+            connecting: FormState::default(),
+            ending: EndingDialog::default(),
+            complaint: None,
+        }
+    }
+
+    /// For a session that a command began: if it ends badly, so does the program.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn deciding_the_exit_status(
+        self,
+        complaint: fn(&Address, &Ending) -> String,
+    ) -> Self {
+        Self { complaint: Some(complaint), ..self }
+    }
+
+    /// Draws the game and whatever dialog is over it, which then has all of the input.
+    fn play(&mut self, cx: &mut Context, session: &mut SessionView) -> Next {
+        let ending = session.ending().cloned();
+        if let (Some(complaint), Some(ending)) = (self.complaint, &ending) {
+            let address = self.connection.address();
+            cx.outcome = if ending.is_orderly() { Ok(()) } else { Err(complaint(address, ending)) };
+        }
+        self.overlay.take_if(|_| ending.is_some());
+        // The last results stay in view when a server closes after them.
+        let has_results =
+            self.results.is_some() && session.flight().and_then(FlightView::results).is_some();
+        let ending = ending.filter(|ending| !(ending.is_orderly() && has_results));
+        if self.overlay.is_none() && ending.is_none() && session.welcome().is_some() {
+            return self.show(cx, session);
+        }
+        let input = cx.input.take();
+        self.show(cx, session);
+        cx.input = input;
+
+        if let Some(ending) = ending {
+            return match self.ending.frame(cx, &self.connection, session, &ending) {
+                Some(Remedy::Rejoin(profile)) => self.rejoin(cx, *profile),
+                Some(Remedy::Leave) => Next::Back,
+                None => Next::Stay,
+            };
+        }
+        if session.welcome().is_none() {
+            let title = format!("Connecting to {}…", self.connection.address());
+            let cancelled = flying::short_menu(cx, &mut self.connecting, &title, &[("Cancel", ())]);
+            return cancelled.map_or(Next::Stay, |()| Next::Back);
+        }
+        let (invitation, is_hosting) =
+            (self.invitation.as_ref(), self.connection.hosted().is_some());
+        let next =
+            self.overlay.as_mut().and_then(|it| it.frame(cx, session, invitation, is_hosting));
+        self.overlay.take_if(|_| next.is_some());
+        next.unwrap_or(Next::Stay)
+    }
+
+    /// Draws the race, a tournament's tables, the results or the lobby.
+    fn show(&mut self, cx: &mut Context, session: &mut SessionView) -> Next {
+        let is_over = session.flight().and_then(FlightView::results).is_some();
+        let (invitation, mut banners) = (self.invitation.as_ref(), Banners::anywhere(&cx.canvas));
+        let (race, warm_up) = match &mut self.view {
+            Some(view) if view.scene.occasion == Occasion::WarmUp => (None, Some(view)),
+            view => (view.as_mut(), None),
+        };
+        let opened = match (race, session.bulletin(), self.results) {
+            (Some(view), ..) if !is_over => {
+                (self.lobby, self.tables) = Default::default();
+                self.results = Some(Duration::ZERO);
+                // Nobody should miss the start because they were typing.
+                self.overlay.take_if(|overlay| !matches!(overlay, Overlay::Menu(_)));
+                let opened;
+                (opened, banners) = race::frame(cx, view, session);
+                opened
+            }
+            (race, Some(bulletin), _) => {
+                match race {
+                    Some(view) => view.draw_course(&cx.canvas, cx.settings.graphics),
+                    None => backdrop(cx),
+                }
+                self.results = None;
+                tournament::frame(cx, &mut self.tables, session, bulletin, invitation)
+            }
+            (Some(view), None, Some(shown)) => {
+                view.draw_course(&cx.canvas, cx.settings.graphics);
+                cx.settings.tips &= view.scene.own.is_none();
+                let is_watcher = session.profile().role == Role::Spectator;
+                self.results = (!is_watcher || shown < RESULTS_SHOWN).then_some(shown + cx.elapsed);
+                match results::frame(cx, &mut self.tables, session) {
+                    Some(results::Choice::Chat) => self.overlay = Some(Overlay::chat()),
+                    Some(results::Choice::Lobby) => self.results = None,
+                    Some(results::Choice::Leave) => return Next::Back,
+                    None => {}
+                }
+                None
+            }
+            _ => {
+                session.warm_up();
+                self.lobby.frame(cx, session, warm_up, invitation, self.connection.hosted())
+            }
+        };
+        self.overlay = self.overlay.take().or(opened);
+        if let Some((words, colour)) = trouble(session) {
+            banners.add(&cx.canvas, words, colour);
+        }
+        Next::Stay
+    }
+
+    /// Steers the ship, and brings the scene up to date. This is the only part of a frame that holds
+    /// the session, and so keeps the network waiting: all that is drawn comes from the copy that it gives.
+    fn follow(&mut self, cx: &mut Context) -> SessionView {
+        let is_racing =
+            self.view.as_ref().is_some_and(|view| view.scene.occasion != Occasion::WarmUp);
+        let hands_free = self.overlay.is_none() && (is_racing || self.lobby.leaves_the_keys_free());
+        let steered = self.view.as_ref().filter(|_| hands_free);
+        let inputs = steered.map_or([Input::COAST; 2], |view| flying::controls(cx, view));
+        let (session, new_scene) = self.connection.with(|session| {
+            inputs.into_iter().for_each(|input| session.steer(input));
+            session.handle_timeout(cx.now);
+            // Every briefing makes a course of its own, even for the same map.
+            let course = session.flight().map(|flight| flight.course());
+            self.view
+                .take_if(|view| !course.is_some_and(|now| Arc::ptr_eq(now, &view.scene.course)));
+            let mut new_scene = session.flight().filter(|_| self.view.is_none()).map(Scene::new);
+            let scene = new_scene.as_mut().or(self.view.as_mut().map(|view| &mut view.scene));
+            if let (Some(scene), Some(flight)) = (scene, session.flight()) {
+                if let (Occasion::WarmUp, Some(lobby)) = (flight.occasion(), session.lobby()) {
+                    scene.recast(lobby);
+                }
+                scene.update(flight, cx.now);
+            }
+            (session.view(cx.now), new_scene)
+        });
+        if let Some(scene) = new_scene {
+            self.view = Some(RaceView::new(scene, cx.settings.graphics));
+        }
+        if let Some(view) = &mut self.view {
+            view.update(cx.elapsed);
+            view.listen(&mut cx.sound);
+        }
+        session
+    }
+
+    fn rejoin(&mut self, cx: &mut Context, profile: Profile) -> Next {
+        match self.connection.rejoin(profile) {
+            Ok(connection) => {
+                cx.outcome = Ok(());
+                Next::Replace(Box::new(Self {
+                    complaint: self.complaint,
+                    ..Self::new(connection, cx)
+                }))
+            }
+            Err(failure) => {
+                cx.notify(ui::capitalised(failure));
+                Next::Back
+            }
+        }
+    }
+}
+
+/// What is wrong with the link to the server, if anything is.
+fn trouble(session: &SessionView) -> Option<(&'static str, Color)> {
+    match session.health() {
+        _ if session.ending().is_some() => None,
+        Health::Quiet => Some(("The server has gone quiet", DANGER)),
+        Health::Reconnecting => {
+            Some(("The server has gone quiet. Reconnecting: your seat is kept", DANGER))
+        }
+        Health::Late => Some(("Your steering is reaching the server late", FUEL)),
+        Health::Good | Health::Connecting => None,
+    }
+}
+
+impl Screen for Online {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        let mut session = self.follow(cx);
+        self.invitation = Invitation::current(self.invitation.take(), &session);
+        if session.welcome().is_some() && self.connection.hosted().is_none() {
+            cx.settings.last_server = Some(self.connection.address().to_string());
+        }
+        let next = self.play(cx, &mut session);
+        self.connection.with(|live| live.apply(session));
+        next
+    }
+}

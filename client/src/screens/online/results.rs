@@ -1,0 +1,105 @@
+//! A race's results, beside the standings that they lead to.
+
+use latehome_net::wire::{LobbyView, Role};
+use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::time::Millis;
+use macroquad::prelude::KeyCode;
+
+use super::chat;
+use super::lobby::roster::readiness;
+use super::tables::Tables;
+use crate::app::Context;
+use crate::screens::flying;
+use crate::session::SessionView;
+use crate::ui::palette::{DIM, GOOD, WARP};
+use crate::ui::{Form, FormState, Width, ordinal};
+
+/// What the player has asked for.
+pub(super) enum Choice {
+    Chat,
+    Lobby,
+    /// The server has closed, so there is nothing else to do.
+    Leave,
+}
+
+/// Those who arrived having aged least, and by how much they had.
+fn youngest(results: &[Standing]) -> Option<(Vec<&str>, Millis)> {
+    let age = |line: &Standing| {
+        if let Outcome::Finished { ship, .. } = line.outcome { Some(ship) } else { None }
+    };
+    let least = results.iter().filter_map(age).min()?;
+    Some((
+        results
+            .iter()
+            .filter(|line| age(line) == Some(least))
+            .map(|line| line.name.as_str())
+            .collect(),
+        least,
+    ))
+}
+
+fn headline(results: &[Standing], lobby: &LobbyView, own: &str) -> String {
+    let standings = lobby.standings();
+    let winners = Vec::from_iter(
+        standings.iter().filter(|&&(place, ..)| place == 1).map(|&(_, name, _)| name),
+    );
+    match (&winners[..], results.iter().find(|line| line.name == own)) {
+        (&[winner], _) if lobby.is_cup_over() && winner == own => "You win the cup!".to_owned(),
+        ([winner], _) if lobby.is_cup_over() => format!("{winner} wins the cup!"),
+        _ if lobby.is_cup_over() => format!("{} share the cup!", winners.join(" and ")),
+        (_, Some(Standing { place: 1, outcome: Outcome::Finished { .. }, .. })) => {
+            "You won!".to_owned()
+        }
+        (_, Some(line)) => format!("You came {}", ordinal(line.place as usize)),
+        (_, None) => "Results".to_owned(),
+    }
+}
+
+pub(super) fn frame(
+    cx: &Context,
+    state: &mut FormState,
+    session: &mut SessionView,
+) -> Option<Choice> {
+    let (Some(flight), Some(lobby), Some(welcome)) =
+        (session.flight(), session.lobby(), session.welcome())
+    else {
+        return Some(Choice::Lobby);
+    };
+    let results = flight.results().unwrap_or_default();
+    let title = headline(results, lobby, &welcome.name);
+    let mut form = Form::dialog(&cx.canvas, &cx.input, state, &title, Width::Wide);
+    let is_closed = session.ending().is_some();
+    match is_closed {
+        true => form.note("The server has closed.", DIM),
+        false => form.note(&format!("Next race: {}", readiness(lobby)), GOOD),
+    }
+    let chat_lines = chat::lines(cx, session, form.column().w).take(3).count();
+    if chat_lines > 0 {
+        form.block(chat::height(chat_lines as u8), |_, place| chat::draw(cx, session, place));
+    }
+    if let Some((names, age)) = youngest(results) {
+        form.note(&format!("Youngest home, having aged only {age} s: {}", names.join(", ")), WARP);
+    }
+
+    let tables = Tables { flight: Some(flight), own: &welcome.name };
+    form.split(0.64);
+    tables.race(&mut form, &flight.course().map().name, true);
+    form.next_column();
+    let title = match lobby.rules.cup {
+        0 => "STANDINGS".to_owned(),
+        _ if lobby.is_cup_over() => "FINAL STANDINGS".to_owned(),
+        races => format!("AFTER RACE {} OF {races}", lobby.flown),
+    };
+    tables.totals(&mut form, &title, &lobby.standings());
+
+    if is_closed {
+        return form.back("Leave").then_some(Choice::Leave);
+    }
+    let again = if lobby.is_cup_over() { "Rematch" } else { "Ready" };
+    let is_ready = session.profile().role == Role::Pilot && form.main_action(again);
+    if is_ready {
+        session.set_ready(true);
+    }
+    let wants_chat = form.action("Chat") || flying::shortcut(cx, KeyCode::T);
+    (form.back("Lobby") || is_ready).then_some(Choice::Lobby).or(wants_chat.then_some(Choice::Chat))
+}

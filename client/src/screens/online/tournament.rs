@@ -1,0 +1,83 @@
+//! A tournament between races: when you fly next, how you stand, and the race that has just ended.
+
+use std::time::Duration;
+
+use latehome_net::wire::Bulletin;
+use macroquad::prelude::Color;
+
+use super::invitation::Invitation;
+use super::overlay::Overlay;
+use super::tables::Tables;
+use crate::app::Context;
+use crate::session::SessionView;
+use crate::ui::layout::Area;
+use crate::ui::palette::{DIM, FUEL, GOOD, TEXT};
+use crate::ui::{Form, FormState, Style, Width, ordinal};
+
+/// How long an announcement stays over a race.
+const NEWS_LASTS: Duration = Duration::from_secs(20);
+/// The share of a projector's width that the QR code takes.
+const INVITATION_SHARE: f32 = 0.32;
+
+/// Draws it, and gives what the player has opened over it.
+pub(super) fn frame(
+    cx: &Context,
+    state: &mut FormState,
+    session: &SessionView,
+    bulletin: &Bulletin,
+    invitation: Option<&Invitation>,
+) -> Option<Overlay> {
+    let (canvas, welcome) = (&cx.canvas, session.welcome()?);
+    let (mut page, is_roomy) = (canvas.viewport.page(), canvas.viewport.is_roomy());
+    let on_show = invitation.filter(|_| is_roomy && Invitation::is_on_show(session));
+    let beside = on_show.map(|invitation| (invitation, page.cut_right(page.w * INVITATION_SHARE)));
+    let mut form = Form::dialog_in(page, canvas, &cx.input, state, &welcome.server, Width::Wide);
+    if let Some((invitation, place)) = beside {
+        invitation.draw(canvas, place);
+    }
+
+    form.paragraph(&bulletin.next, if is_roomy { Style::TITLE } else { Style::LABEL }.tinted(GOOD));
+    if let Some(words) = &bulletin.announcement {
+        form.note(words, FUEL);
+    }
+    let name = &welcome.name;
+    form.note(&format!("You are here as {name}. Scoreboard: {}", bulletin.scoreboard), DIM);
+
+    let tables = Tables { flight: session.flight(), own: name };
+    form.split(0.64);
+    match session.flight().and_then(|flight| flight.results()) {
+        Some(results) => {
+            let own = results.iter().find(|line| line.name == *name);
+            let place = own.map(|own| format!("You came {}", ordinal(own.place as usize)));
+            tables.race(&mut form, &place.as_deref().unwrap_or("Last race").to_uppercase(), false);
+        }
+        None => form
+            .note("Races start here by themselves. You fly in yours, and watch the others.", TEXT),
+    }
+    form.next_column();
+    let lines =
+        bulletin.table.iter().map(|(place, name, points)| (*place as usize, &**name, *points));
+    tables.totals(&mut form, &bulletin.title.to_uppercase(), &Vec::from_iter(lines));
+
+    let wants_menu = form.back("Menu");
+    if invitation.is_some() && form.action("QR code") {
+        return Some(Overlay::Invitation(FormState::default()));
+    }
+    wants_menu.then(Overlay::menu)
+}
+
+/// What a tournament has to say over a race. Only a pause distracts a pilot in flight.
+pub(super) fn news<'a>(
+    cx: &Context,
+    session: &'a SessionView,
+    is_flying: bool,
+) -> Option<(&'a str, Color)> {
+    let bulletin = session.bulletin()?;
+    let announcement = session.chat().back().filter(|remark| cx.now < remark.heard + NEWS_LASTS);
+    match (&bulletin.pause, announcement) {
+        (Some(pause), _) => Some((pause, FUEL)),
+        _ if is_flying => None,
+        (None, Some(remark)) => Some((&remark.words, FUEL)),
+        (None, None) => Some((&bulletin.next, GOOD)),
+    }
+}

@@ -1,0 +1,65 @@
+//! What a first-timer is told, in words that suit the device in their hands.
+
+use crate::app::Context;
+use crate::scene::Lesson;
+use crate::ui::input::Device;
+use crate::view::RaceView;
+
+/// For how many ticks of a race the guns are explained.
+const GUNNERY_TICKS: f64 = 200.0;
+
+pub(super) fn lesson(cx: &Context, lesson: Lesson) -> String {
+    let (keys, label) = (&cx.settings.keys, |key| cx.devices.layout.label(key));
+    let thrust_keys = |slot: usize| {
+        let labels = Vec::from_iter(keys.all()[..4].iter().map(|bound| label(bound[slot])));
+        labels.join(" ").replace("Up Left Down Right", "the arrow keys")
+    };
+    let when_empty = "If the tank is empty, coast until it lights up";
+    match (lesson, cx.input.device) {
+        (Lesson::Thrust, Device::Touch) => "Hold a thumb down and slide it to thrust".to_owned(),
+        (Lesson::Thrust, Device::Gamepad) => "Thrust with the left stick".to_owned(),
+        (Lesson::Thrust, _) => format!("Thrust with {} or {}", thrust_keys(0), thrust_keys(1)),
+        (Lesson::Coast, _) => {
+            "Now let go. Nothing slows you down, and the dots show where you will coast".to_owned()
+        }
+        (Lesson::Boost, Device::Touch) => format!("Tap Boost for a sudden push. {when_empty}"),
+        (Lesson::Boost, Device::Gamepad) => format!("The right trigger is BOOST. {when_empty}"),
+        (Lesson::Boost, _) => format!("Press {} for a BOOST. {when_empty}", label(keys.boost[0])),
+        (Lesson::Refuel, _) => "Fly inside a star's dotted ring to fill your tank".to_owned(),
+        (Lesson::Flyby, _) => "A moving black hole can throw you on. Steer the dots close behind \
+            its outline, but keep them out of the red"
+            .to_owned(),
+        (Lesson::Dodge, _) => {
+            "Red dots end in a crash. Thrust sideways until they turn blue".to_owned()
+        }
+    }
+}
+
+/// How to fire, at the start of a race with weapons.
+pub(super) fn gunnery(cx: &Context, view: &RaceView) -> Option<String> {
+    if !view.scene.course.map().weapons.enabled || view.scene.time().0 > GUNNERY_TICKS {
+        return None;
+    }
+    let keys = &cx.settings.keys;
+    let [beam, driver] = [keys.beam, keys.driver].map(|[key, _]| cx.devices.layout.label(key));
+    Some(match cx.input.device {
+        Device::Touch => "Hold Beam or Driver to fire, and slide off it to aim".to_owned(),
+        Device::Gamepad => {
+            "Left trigger: beam. Left bumper: mass driver. Aim with the right stick".to_owned()
+        }
+        Device::Keyboard | Device::Mouse => {
+            format!(
+                "{beam}: beam. {driver}: mass driver. The nose follows your thrust, or the mouse"
+            )
+        }
+    })
+}
+
+/// How to pick a ship to watch, where the buttons on the screen don't say.
+pub(super) fn watching(device: Device) -> Option<&'static str> {
+    match device {
+        Device::Keyboard => Some("Up and down: pick a ship. Backspace: follow the best fight"),
+        Device::Gamepad => Some("Up and down: pick a ship. X: follow the best fight"),
+        Device::Mouse | Device::Touch => None,
+    }
+}

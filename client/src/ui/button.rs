@@ -1,0 +1,82 @@
+//! Things to press.
+
+use macroquad::prelude::{Color, Rect, Vec2, vec2};
+
+use super::canvas::Canvas;
+use super::input::Frame;
+use super::layout::{Area, GAP, TARGET};
+use super::palette::{FAINT, FUEL, SPACE, TEXT};
+use super::text::Style;
+
+/// The smallest window that every screen is laid out for, either way up.
+const SMALLEST_WINDOW: Vec2 = vec2(640.0, 360.0);
+
+/// A place that can be pressed. It is never less than [`TARGET`] either way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Target(Rect);
+
+impl Target {
+    /// A `place` that is too small is grown, and would then overlap its neighbours. So that is a
+    /// fault in the layout, and stops a debug build.
+    pub(crate) fn new(canvas: &Canvas, place: Rect) -> Self {
+        let window = canvas.viewport.size;
+        debug_assert!(
+            place.size().min_element() >= TARGET - 0.01
+                || vec2(window.max_element(), window.min_element()).cmplt(SMALLEST_WINDOW).any(),
+            "{place:?} is too small for a finger, in a window of {window}"
+        );
+        Self(Rect::around(place.center(), place.size().max(Vec2::splat(TARGET))))
+    }
+
+    /// Where it was clicked or tapped in this frame, if it was.
+    pub(crate) fn click(self, input: &Frame) -> Option<Vec2> {
+        input.click.filter(|&at| self.0.contains(at))
+    }
+
+    /// Whether a finger or the mouse's button is down on it, and has not been dragged.
+    pub(crate) fn is_held(self, input: &Frame) -> bool {
+        input.contacts.iter().any(|contact| !contact.dragged && self.0.contains(contact.from))
+    }
+
+    /// Where a finger or pointer that came down on it is now.
+    pub(crate) fn grip(self, input: &Frame) -> Option<Vec2> {
+        input.contacts.iter().find(|contact| self.0.contains(contact.from)).map(|held| held.at)
+    }
+}
+
+/// Paints a button's background, and gives the colour to write on it with.
+pub(super) fn face(canvas: &Canvas, place: Rect, is_lit: bool) -> Color {
+    canvas.panel(place, if is_lit { FUEL } else { FAINT.with_alpha(0.75) });
+    if is_lit { SPACE } else { TEXT }
+}
+
+/// A button outside any form, for fingers and the mouse. It says whether it was pressed.
+pub(crate) fn button(canvas: &Canvas, input: &Frame, place: Rect, label: &str) -> bool {
+    canvas.list_target(label, place);
+    let target = Target::new(canvas, place);
+    let ink = face(canvas, place, target.is_held(input));
+    canvas.fitted_label(label, place.padded(GAP), Style::BODY.tinted(ink).centred());
+    target.click(input).is_some()
+}
+
+/// The same, with the three bars that stand for a menu.
+pub(crate) fn menu_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
+    canvas.list_target("Menu", place);
+    let target = Target::new(canvas, place);
+    let ink = face(canvas, place, target.is_held(input));
+    for bar in [-6.0, 0.0, 6.0] {
+        canvas.rectangle(Rect::around(place.center() + vec2(0.0, bar), vec2(18.0, 2.0)), ink);
+    }
+    target.click(input).is_some()
+}
+
+/// The same, with a cross.
+pub(crate) fn close_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
+    canvas.list_target("Close", place);
+    let target = Target::new(canvas, place);
+    let ink = face(canvas, place, target.is_held(input));
+    for arm in [vec2(7.0, 7.0), vec2(7.0, -7.0)] {
+        canvas.line(place.center() - arm, place.center() + arm, 2.0, ink);
+    }
+    target.click(input).is_some()
+}

@@ -1,0 +1,115 @@
+//! Fuel, speed and the two clocks.
+
+use std::f32::consts::TAU;
+
+use latehome_shared::flight::Status;
+use latehome_shared::time::EarthTime;
+use macroquad::prelude::{Color, Rect, Vec2};
+
+use super::{Hud, seconds};
+use crate::scene::Figure;
+use crate::ui::Style;
+use crate::ui::canvas::Canvas;
+use crate::ui::layout::{Area, GAP, PADDING};
+use crate::ui::palette::{DANGER, DIM, EARTH, FAINT, FUEL, PATH, SPACE, TEXT, WARP};
+use crate::view::ships::colour_of;
+
+/// Seconds to a turn of the dial's hands: quick, so that they can be seen to part.
+const DIAL_TURN: f64 = 20.0;
+/// A dashboard this wide has longer captions, and the dial.
+const FULL_WIDTH: f32 = 680.0;
+/// A fuel gauge this wide has advice when it is empty, and a lamp for the boost.
+const FULL_GAUGE: f32 = 170.0;
+const BOOST_LAMP: f32 = 62.0;
+
+/// The tank, and whether there is enough in it for a boost.
+pub(crate) fn fuel_gauge(canvas: &Canvas, figure: &Figure, mut place: Rect) {
+    let (rules, ship) = (&figure.course.map().ship, &figure.ship);
+    let is_full_size = place.w >= FULL_GAUGE;
+    let can_refill = rules.trickle > 0.0 && rules.star_refuel > 0.0;
+    let (caption, colour) = match ship.fuel <= rules.burn_rate {
+        true if can_refill && is_full_size => ("EMPTY: coast, or skim a star", DANGER),
+        true => ("EMPTY", DANGER),
+        false => ("FUEL", DIM),
+    };
+    canvas.label(caption, cut_caption(&mut place), Style::SMALL.tinted(colour));
+
+    let mut bar = place.middle(Vec2::new(place.w, Style::SMALL.line()));
+    let can_boost = ship.can_boost(rules);
+    let lamp = bar.cut_right(if is_full_size { BOOST_LAMP } else { PADDING });
+    canvas.rectangle(lamp, if can_boost { PATH } else { FAINT });
+    if is_full_size {
+        let ink = if can_boost { SPACE } else { DIM };
+        canvas.label("BOOST", lamp, Style::SMALL.tinted(ink).centred());
+    }
+    let share = (ship.fuel / rules.tank.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) as f32;
+    canvas.rectangle(bar, FAINT);
+    canvas.rectangle(Rect { w: bar.w * share, ..bar }, FUEL);
+}
+
+fn cut_caption(place: &mut Rect) -> Rect {
+    place.cut_top(Style::SMALL.line() - GAP)
+}
+
+fn reading(canvas: &Canvas, mut place: Rect, caption: &str, value: &str, colour: Color) {
+    canvas.label(caption, cut_caption(&mut place), Style::CAPTION);
+    canvas.fitted_label(value, place, Style::TITLE.tinted(colour));
+}
+
+impl Hud<'_> {
+    /// In ticks. It stops when the subject's race does.
+    pub(super) fn earth_clock(&self) -> f64 {
+        let (scene, map) = (&self.view.scene, self.view.scene.course.map());
+        let end = match self.subject.ship.status {
+            Status::Home(at) => at,
+            Status::Wrecked { during, .. } if !map.respawn.enabled => during.at(1.0),
+            _ => EarthTime(scene.cutoff.map_or(map.race.time_limit, |tick| tick.0).into()),
+        };
+        scene.time().0.min(end.0)
+    }
+
+    pub(super) fn dashboard(&self) {
+        let Self { canvas, subject, .. } = *self;
+        self.panel(self.layout.dashboard);
+        let is_full_size = self.layout.dashboard.w >= FULL_WIDTH;
+        let mut rest =
+            self.layout.dashboard.inset(if is_full_size { 9.0 } else { 4.0 }).padded(GAP);
+        let (rate, speed) = self.view.scene.pace(subject);
+        let (earth, ship) = (seconds(self.earth_clock()), seconds(subject.ship.clock.0));
+        let cell = rest.w * if is_full_size { 0.145 } else { 0.21 };
+
+        if self.view.scene.own != Some(subject.id) {
+            let caption =
+                if is_full_size { &format!("WATCHING   clock ×{rate:.2}") } else { "WATCHING" };
+            let place = rest.cut_right(cell * 1.6);
+            reading(canvas, place, caption, subject.name(), colour_of(subject).with_alpha(1.0));
+        } else if is_full_size {
+            let caption = format!("SHIP CLOCK  ×{rate:.2}");
+            reading(canvas, rest.cut_right(cell * 1.4), &caption, &format!("{ship:.1} s"), WARP);
+            dial(canvas, rest.cut_right(rest.h + 2.0 * PADDING), earth, ship, rate);
+        } else {
+            reading(canvas, rest.cut_right(cell), "SHIP", &format!("{ship:.1} s"), WARP);
+        }
+        let caption = if is_full_size { "EARTH CLOCK" } else { "EARTH" };
+        reading(canvas, rest.cut_right(cell), caption, &format!("{earth:.1} s"), EARTH);
+        reading(canvas, rest.cut_right(cell), "SPEED", &format!("{speed:.2} c"), TEXT);
+        rest.cut_right(if is_full_size { PADDING } else { 0.0 });
+        fuel_gauge(canvas, subject, rest);
+    }
+}
+
+/// A hand for each clock, with the time lost marked between them. It glows while time runs slow.
+fn dial(canvas: &Canvas, place: Rect, earth: f64, ship: f64, rate: f64) {
+    let (centre, radius) = (place.center(), place.h / 2.0);
+    let hand = |seconds: f64, length: f32| {
+        centre + Vec2::from_angle((seconds / DIAL_TURN).fract() as f32 * TAU - TAU / 4.0) * length
+    };
+    let glow = (2.5 * (0.85 - rate as f32)).clamp(0.0, 1.0);
+    canvas.glow(centre, 3.0 * radius, WARP.with_alpha(glow));
+    canvas.dot(centre, radius + 2.0, FAINT);
+    canvas.dot(centre, radius, SPACE);
+    let lost = (0..((earth - ship).min(DIAL_TURN) * 6.0) as u16).map(|step| f64::from(step) / 6.0);
+    canvas.dots(lost.map(|lost| (hand(ship + lost, radius - 4.0), 2.2, WARP.with_alpha(0.6))));
+    canvas.line(centre, hand(earth, radius - 2.0), 2.0, EARTH);
+    canvas.line(centre, hand(ship, radius - 2.0), 2.0, WARP);
+}

@@ -1,0 +1,161 @@
+//! Where the instruments and the controls go, round the part of the window that shows the race.
+
+use macroquad::prelude::{Rect, Vec2, vec2};
+
+use crate::ui::Banners;
+use crate::ui::input::ThumbPad;
+use crate::ui::layout::{Area, GAP, PADDING, TARGET, Viewport};
+
+/// The sizes that differ between a phone and a larger screen.
+struct Sizes {
+    top_row: f32,
+    place: f32,
+    standings: f32,
+    dashboard: Vec2,
+}
+
+const ROOMY: Sizes =
+    Sizes { top_row: 54.0, place: 220.0, standings: 300.0, dashboard: vec2(820.0, 68.0) };
+const COMPACT: Sizes =
+    Sizes { top_row: TARGET, place: 110.0, standings: 184.0, dashboard: vec2(420.0, 48.0) };
+const STATUS_WIDTH: f32 = 140.0;
+/// The minimap's width where it stands upright, and the most of the height that it takes.
+const UPRIGHT_MINIMAP: f32 = 28.0;
+const UPRIGHT_MINIMAP_SHARE: f32 = 0.6;
+/// What a thumb's controls take of each side of a screen that lies flat.
+const THUMB_WIDTH: f32 = 148.0;
+const SHIP_BUTTON_WIDTH: f32 = 96.0;
+
+/// What a screen puts over a race, and so needs room for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Controls {
+    #[default]
+    None,
+    /// The stick and the buttons for flying by touch.
+    Thumbs,
+    /// A row of buttons, such as a replay's.
+    Bar,
+}
+
+/// The places of everything over a race.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HudLayout {
+    /// What the rest leaves. The camera is centred on it.
+    pub(crate) stage: Rect,
+    pub(crate) menu: Rect,
+    pub(crate) banners: Banners,
+    /// Where the thumbs' controls go, in its bottom corners.
+    pub(crate) thumbs: Rect,
+    pub(crate) bar: Option<Rect>,
+    /// A watcher's two buttons for choosing a ship.
+    pub(crate) ship_buttons: Option<[Rect; 2]>,
+    /// A pilot's place in the race.
+    pub(super) place: Option<Rect>,
+    /// A pilot on a small screen does without.
+    pub(super) standings: Option<Rect>,
+    pub(super) status: Rect,
+    pub(super) minimap: Rect,
+    pub(super) dashboard: Rect,
+}
+
+impl HudLayout {
+    pub(crate) fn new(viewport: Viewport, is_piloting: bool, controls: Controls) -> Self {
+        let sizes = if viewport.is_roomy() { ROOMY } else { COMPACT };
+        let (mut rest, is_portrait) = (viewport.page(), viewport.is_portrait());
+        let (mut standings, mut ship_buttons) = (None, None);
+        if !is_piloting && !is_portrait {
+            let mut side = rest.cut_left(sizes.standings);
+            let row = side.cut_bottom(TARGET);
+            (standings, ship_buttons) = (Some(side), Some([0, 1].map(|each| row.column(each, 2))));
+        }
+
+        let mut top = rest.cut_top(sizes.top_row);
+        let menu = top.cut_right(TARGET).cut_top(TARGET);
+        let place = is_piloting.then(|| top.cut_left(sizes.place));
+        let status = top.cut_right(STATUS_WIDTH);
+        if is_piloting && viewport.is_roomy() {
+            standings = Some({ rest }.cut_left(sizes.place));
+        }
+
+        // Thumbs go above the dashboard on an upright screen, and beside it otherwise.
+        let beside_dashboard = rest;
+        let margin = if controls == Controls::Thumbs && !is_portrait { THUMB_WIDTH } else { 0.0 };
+        let dashboard = rest.cut_bottom(sizes.dashboard.y).padded(margin).middle(sizes.dashboard);
+        let bar = (controls == Controls::Bar)
+            .then(|| rest.cut_bottom(TARGET).middle(vec2(sizes.dashboard.x, TARGET)));
+        if !is_piloting && is_portrait {
+            let mut foot = rest.cut_bottom(2.0 * TARGET + GAP);
+            let mut column = foot.cut_right(SHIP_BUTTON_WIDTH);
+            (standings, ship_buttons) =
+                (Some(foot), Some([(); 2].map(|()| column.cut_top(TARGET))));
+        }
+
+        let (minimap, banners, thumbs) = if is_portrait {
+            let mut clear = rest;
+            let minimap = clear.cut_right(UPRIGHT_MINIMAP).cut_top(rest.h * UPRIGHT_MINIMAP_SHARE);
+            // At the bottom they would be under the thumbs, and over the ship.
+            (minimap, Banners::from_top(clear), rest.inset(PADDING))
+        } else {
+            (top, Banners::from_bottom(rest.padded(margin)), beside_dashboard.inset(GAP))
+        };
+        Self {
+            stage: rest,
+            menu,
+            banners,
+            thumbs,
+            bar,
+            ship_buttons,
+            place,
+            standings,
+            status,
+            minimap,
+            dashboard,
+        }
+    }
+
+    /// A thumb may come down anywhere below the top row.
+    pub(crate) fn thumb_pad(&self, viewport: Viewport, is_armed: bool) -> ThumbPad {
+        let mut zone = viewport.whole();
+        zone.cut_top(self.menu.bottom());
+        ThumbPad::new(zone, self.thumbs, is_armed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn in_any_window_targets_fit_a_finger_and_nothing_overlaps_or_lies_under_a_notch() {
+        let uses = [
+            (true, Controls::None),
+            (true, Controls::Thumbs),
+            (false, Controls::None),
+            (false, Controls::Bar),
+        ];
+        for (viewport, (is_piloting, controls)) in
+            Viewport::samples().flat_map(|viewport| uses.map(|each| (viewport, each)))
+        {
+            let hud = HudLayout::new(viewport, is_piloting, controls);
+            let mut targets = vec![hud.menu];
+            targets.extend(hud.bar.into_iter().chain(hud.ship_buttons.into_iter().flatten()));
+            if controls == Controls::Thumbs {
+                let ThumbPad { boost, guns, .. } = hud.thumb_pad(viewport, true);
+                targets.extend(guns.into_iter().flatten().map(|(_, gun)| gun).chain([boost]));
+            }
+            for target in &targets {
+                assert!(target.size().min_element() * viewport.zoom >= 44.0, "{hud:?}");
+            }
+            let mut all = targets;
+            all.extend([hud.status, hud.minimap, hud.dashboard].into_iter().chain(hud.place));
+            all.extend(hud.standings.filter(|_| !is_piloting));
+            for (index, place) in all.iter().enumerate() {
+                assert_eq!(viewport.safe.combine_with(*place), viewport.safe, "{place:?}");
+                assert!(
+                    !all[..index].iter().any(|other| other.overlaps(place)),
+                    "{place:?} in {hud:?}"
+                );
+            }
+        }
+    }
+}

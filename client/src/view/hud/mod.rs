@@ -1,0 +1,125 @@
+//! The head-up display: the instruments over a race, and news of what has just happened.
+
+mod dashboard;
+mod layout;
+mod news;
+mod standings;
+
+use latehome_shared::time::TICKS_PER_SECOND;
+use macroquad::prelude::{Rect, vec2};
+
+pub(crate) use dashboard::fuel_gauge;
+pub(crate) use layout::{Controls, HudLayout};
+pub(super) use news::NOTABLE_FLYBY;
+pub(crate) use news::what_was_hit;
+
+use super::camera::Projection;
+use super::minimap::Minimap;
+use super::ships::colour_of;
+use super::{RaceView, edge_towards};
+use crate::scene::Figure;
+use crate::ui::Style;
+use crate::ui::canvas::Canvas;
+use crate::ui::layout::Area;
+use crate::ui::palette::{DANGER, EARTH, FUEL, PANEL, TEXT};
+
+/// The time limit is shown once it is this many seconds away, and in red for the last few.
+const LIMIT_WARNING: f64 = 30.0;
+const LIMIT_ALARM: f64 = 10.0;
+/// A panel's opacity, and how near a body or a ship comes before the panel starts to fade.
+const PANEL_OPACITY: f32 = 0.7;
+const FADE_WITHIN: f32 = 50.0;
+/// How far inside the stage the arrow to Earth keeps, so that its words fit.
+const EARTH_ARROW_MARGIN: f32 = 64.0;
+
+pub(super) fn seconds(ticks: f64) -> f64 {
+    ticks / f64::from(TICKS_PER_SECOND)
+}
+
+/// What drawing the instruments needs.
+#[derive(Clone, Copy)]
+pub(super) struct Hud<'a> {
+    pub(super) canvas: &'a Canvas,
+    pub(super) view: &'a RaceView,
+    pub(super) projection: Projection,
+    pub(super) layout: HudLayout,
+    /// The ship that the camera is on.
+    pub(super) subject: &'a Figure,
+}
+
+impl Hud<'_> {
+    pub(super) fn draw(&self) {
+        self.standings();
+        self.minimap();
+        self.earth_arrow();
+        self.dashboard();
+        self.status();
+        self.news();
+    }
+
+    /// How opaque a panel at `place` may be. It clears as a body or a ship nears, so as to hide none.
+    fn opacity(&self, place: Rect) -> f32 {
+        let (scene, projection) = (&self.view.scene, self.projection);
+        let gap = |point| {
+            let at = projection.place(point);
+            place.nearest(at).distance(at)
+        };
+        let bodies =
+            self.view.shown.masses().iter().map(|mass| {
+                gap(mass.position(scene.time())) - mass.radius as f32 * projection.scale
+            });
+        let ships = scene.figures().iter().map(|ship| gap(ship.position));
+        let nearest = bodies.chain(ships).fold(FADE_WITHIN, f32::min).max(0.0);
+        PANEL_OPACITY * (0.15 + 0.85 * nearest / FADE_WITHIN)
+    }
+
+    fn panel(&self, place: Rect) {
+        self.canvas.panel(place, PANEL.with_alpha(self.opacity(place)));
+    }
+
+    fn minimap(&self) {
+        let Self { canvas, view, subject, .. } = *self;
+        let map = Minimap::new(&view.shown, self.layout.minimap);
+        map.draw(canvas, view.scene.time(), self.opacity(map.frame()));
+        let figures = view.scene.figures().iter().filter(|figure| figure.player.is_some());
+        canvas.dots(figures.map(|figure| (map.place(figure.position), 2.8, colour_of(figure))));
+        canvas.dot(map.place(subject.position), 6.0, TEXT);
+        canvas.dot(map.place(subject.position), 4.0, colour_of(subject));
+    }
+
+    /// At the edge of the stage, on the line from the ship to Earth, until Earth comes into view.
+    fn earth_arrow(&self) {
+        let Self { canvas, projection, .. } = *self;
+        let (course, position) = (&self.view.scene.course, self.subject.position);
+        let (homeward, left) = (course.homeward(position), course.distance_left(position));
+        if canvas.shows(projection.place(position + homeward * left), 60.0) {
+            return;
+        }
+        let (way, within) = (projection.way(homeward), self.layout.stage.inset(EARTH_ARROW_MARGIN));
+        let at = edge_towards(projection.place(position), way, within);
+        canvas.glow(at, 44.0, EARTH.with_alpha(0.6));
+        canvas.chevron(at, way, 13.0, EARTH);
+        let light_seconds = seconds(left / course.map().physics.c);
+        canvas.text("Earth", at + vec2(0.0, 27.0), Style::SMALL.tinted(EARTH).centred());
+        let distance = format!("{light_seconds:.1} light-sec");
+        canvas.text(&distance, at + vec2(0.0, 43.0), Style::CAPTION.centred());
+    }
+
+    /// The time left, once that matters, and until then the course's name.
+    fn status(&self) {
+        let (scene, place) = (&self.view.scene, self.layout.status);
+        let map = scene.course.map();
+        let end = scene.cutoff.map_or(map.race.time_limit, |tick| tick.0);
+        let left = seconds(f64::from(end) - self.earth_clock()).max(0.0);
+        if scene.cutoff.is_some() || left < LIMIT_WARNING {
+            let style = Style::LABEL.tinted(if left < LIMIT_ALARM { DANGER } else { FUEL });
+            self.canvas.fitted_label(
+                &format!("Ends in {:.0} s", left.ceil()),
+                place,
+                style.right(),
+            );
+        } else {
+            self.canvas.label(&map.name, place, Style::CAPTION.right());
+        }
+    }
+}

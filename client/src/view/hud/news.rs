@@ -1,0 +1,115 @@
+//! The countdown, and what has just happened to the viewer's ship.
+
+use latehome_shared::flight::{Hazard, Status};
+use latehome_shared::map::BodyKind;
+use latehome_shared::race::Outcome;
+use macroquad::prelude::{Color, Rect, Vec2, vec2};
+
+use super::{Hud, seconds};
+use crate::ui::layout::{Area, GAP, PADDING};
+use crate::ui::palette::{DANGER, GOOD, TEXT};
+use crate::ui::{Style, ordinal};
+
+/// For how many ticks the start, the end of a ship's race and a flyby are announced.
+const GO_TICKS: f64 = 35.0;
+const ENDING_TICKS: f64 = 200.0;
+const FLYBY_TICKS: f64 = 110.0;
+/// The least change of speed, as a share of c, that makes a flyby worth a mention.
+pub(in crate::view) const NOTABLE_FLYBY: f64 = 0.03;
+/// How far down the stage the news is.
+const NEWS_HEIGHT: f32 = 0.25;
+
+pub(crate) fn what_was_hit(hazard: Hazard) -> &'static str {
+    match hazard {
+        Hazard::Body(BodyKind::Planet) => "You hit a planet",
+        Hazard::Body(BodyKind::Star) => "You flew into a star",
+        Hazard::Body(BodyKind::BlackHole) => "A black hole caught you",
+        Hazard::Terrain => "You hit the rocks",
+        Hazard::Shot(_) => "You were shot down",
+        Hazard::Ship(_) => "You were rammed",
+        Hazard::Space => "Lost in space",
+    }
+}
+
+impl Hud<'_> {
+    pub(super) fn news(&self) {
+        self.flyby();
+        let shout = |words: &str, colour| {
+            self.canvas.text(words, self.news_centre(), Style::HUGE.tinted(colour).centred());
+        };
+        match self.view.scene.reading {
+            None => self.announce("Get ready", TEXT, "Waiting for the server"),
+            Some(reading @ ..0.0) => shout(&seconds(-reading).ceil().to_string(), TEXT),
+            Some(..GO_TICKS) => shout("Go!", GOOD),
+            Some(_) => self.fate(),
+        }
+    }
+
+    fn news_centre(&self) -> Vec2 {
+        let stage = self.layout.stage;
+        stage.point() + stage.size() * vec2(0.5, NEWS_HEIGHT)
+    }
+
+    fn announce(&self, headline: &str, colour: Color, detail: &str) {
+        let canvas = self.canvas;
+        let [large, small] = match canvas.viewport.is_roomy() {
+            true => [Style::HEADLINE, Style::LABEL],
+            false => [Style::TITLE, Style::BODY],
+        };
+        let width = canvas.width(headline, large).max(canvas.width(detail, small)) + 4.0 * PADDING;
+        let height = large.line() + small.line() + 3.0 * GAP;
+        let place = Rect::around(self.news_centre(), vec2(width.min(self.layout.stage.w), height));
+        self.panel(place);
+        let mut inside = place.inset(GAP);
+        canvas.fitted_label(headline, inside.cut_top(large.line()), large.tinted(colour).centred());
+        canvas.fitted_label(detail, inside, small.centred());
+    }
+
+    /// An arrival or a crash.
+    fn fate(&self) {
+        let scene = &self.view.scene;
+        let Some(own) = scene.own_figure() else { return };
+        let (respawn, now) = (scene.course.map().respawn, scene.time().0);
+        match (own.ship.status, own.arrival) {
+            (Status::Home(since), Some(Outcome::Finished { earth, ship }))
+                if now < since.0 + ENDING_TICKS =>
+            {
+                let line = self.view.order.iter().find(|(_, id)| *id == own.id);
+                let place = ordinal(line.map_or(1, |&(place, _)| place));
+                let detail = format!("{earth} s passed on Earth, and {ship} s for you");
+                self.announce(&format!("Home in {place} place"), GOOD, &detail);
+            }
+            (Status::Wrecked { by, during }, _) if respawn.enabled => {
+                let wait = seconds((during + respawn.delay).at(1.0).0 - now).max(0.0);
+                let culprit = match by {
+                    Hazard::Shot(id) | Hazard::Ship(id) => scene.figures().get(id.index()),
+                    _ => None,
+                };
+                let blame = culprit.map(|ship| format!("By {}. ", ship.name())).unwrap_or_default();
+                self.announce(what_was_hit(by), DANGER, &format!("{blame}Back in {wait:.1} s"));
+            }
+            (Status::Wrecked { by, during }, _) if now < during.at(ENDING_TICKS).0 => {
+                self.announce(what_was_hit(by), DANGER, "Your race is over");
+            }
+            _ => {}
+        }
+    }
+
+    /// What the last flyby gained or cost, under the ship.
+    fn flyby(&self) {
+        let latest = self.view.flybys.latest;
+        let Some(flyby) = latest.filter(|flyby| flyby.gain.abs() >= NOTABLE_FLYBY) else { return };
+        let age = ((self.view.scene.time().0 - flyby.ended.0) / FLYBY_TICKS) as f32;
+        if !(0.0..1.0).contains(&age) {
+            return;
+        }
+        let (verdict, colour) =
+            if flyby.gain > 0.0 { ("Flyby!", GOOD) } else { ("Wrong side:", DANGER) };
+        let words = format!("{verdict} {:+.2} c", flyby.gain);
+        let size = if self.canvas.viewport.is_roomy() { Style::TITLE } else { Style::LABEL };
+        let style = size.tinted(colour.with_alpha(1.0 - age.powi(4))).centred();
+        let within = self.layout.stage.padded(self.canvas.width(&words, style) / 2.0);
+        let at = self.projection.place(self.subject.position) + vec2(0.0, 42.0 + 14.0 * age);
+        self.canvas.text(&words, vec2(at.x.clamp(within.x, within.right()), at.y), style);
+    }
+}
