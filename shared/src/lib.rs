@@ -24,4 +24,5 @@ pub mod sighting;
 mod stored;
 pub mod terrain;
 pub mod time;
+pub mod time_attack;
 pub mod vector;

@@ -42,7 +42,7 @@ pub fn course(map: Map) -> Arc<Course> {
 /// A server that races `map` as soon as `pilots` are ready.
 pub fn racing(map: Map, pilots: u16) -> Settings {
     let rules = Rules { venue: Venue::File, ..Rules::default() };
-    let defaults = Settings { rules, file: Some(course(map)), ..Settings::new(0) };
+    let defaults = Settings { rules, playlist: [Some(course(map))].into(), ..Settings::new(0) };
     Settings { quorum: Some(pilots), max_players: defaults.max_players.max(pilots), ..defaults }
 }
 

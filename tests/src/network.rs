@@ -8,7 +8,9 @@ use latehome::session::{self, Profile, Session};
 use latehome_net::Timestamp;
 use latehome_net::password::Binding;
 use latehome_net::wire::{RaceId, Token};
-use latehome_server::hosting::{Conduct, Event, Output, Peer, SavedCup, Server, Settings};
+use latehome_server::hosting::{
+    Ban, Conduct, CupStanding, Event, Output, Peer, SavedCup, Server, Settings,
+};
 use latehome_server::runtime::BotRunner;
 use latehome_shared::race::Standing;
 use latehome_shared::random::Random;
@@ -132,6 +134,10 @@ pub struct Network {
     pub unannounced: Vec<(RaceId, Vec<(String, Conduct)>)>,
     /// The cup as it last saved it.
     pub cup: Option<SavedCup>,
+    /// The standings of each cup that it has decided.
+    pub cups: Vec<Vec<CupStanding>>,
+    /// The bans as it last saved them.
+    pub bans: Vec<Ban>,
     /// How far time moves at once.
     pub step: Duration,
     /// It may change each packet as that is sent.
@@ -156,6 +162,8 @@ impl Network {
             replays: Vec::new(),
             unannounced: Vec::new(),
             cup: None,
+            cups: Vec::new(),
+            bans: Vec::new(),
             step: STEP,
             tamper: Box::new(|_, _| ()),
             bots: BotRunner::default(),
@@ -283,7 +291,9 @@ impl Network {
                     }
                 }
                 Output::BuildCourse(order) => self.server.handle_course(order.build()),
-                Output::Archive(id, race) => {
+                Output::SaveBans(bans) => self.bans = bans,
+                Output::Archive(id, race, cup) => {
+                    self.cups.extend(cup);
                     self.replays.push(race.replay);
                     self.server.handle_archived(now, id);
                 }

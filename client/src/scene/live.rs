@@ -6,7 +6,7 @@ use latehome_net::Timestamp;
 use latehome_net::wire::LobbyView;
 use latehome_shared::flight::{Shot, Status};
 use latehome_shared::prediction::Rival;
-use latehome_shared::race::{Outcome, ShipId};
+use latehome_shared::race::{Mode, Outcome, ShipId};
 use latehome_shared::time::{EarthTime, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
@@ -23,8 +23,13 @@ type Fired = Vec<(Shot, Tick)>;
 impl Scene {
     /// Everyone in `flight`, on the start line.
     pub fn new(flight: &Flight) -> Self {
-        let players = std::iter::zip(flight.entrants(), flight.liveries())
-            .map(|(entrant, &livery)| Player { name: entrant.name.clone(), livery, ghost: false });
+        let has_ghosts = flight.course().mode() != Mode::Race;
+        let entrants = std::iter::zip(flight.entrants(), flight.liveries()).enumerate();
+        let players = entrants.map(|(index, (entrant, &livery))| Player {
+            name: entrant.name.clone(),
+            livery,
+            ghost: has_ghosts && index > 0,
+        });
         let own = flight.own_ship().map(OwnShip::id);
         Self { occasion: flight.occasion(), ..Self::staged(flight.fleet().clone(), players, own) }
     }

@@ -1,8 +1,10 @@
 //! What a session tells whoever runs it.
 
+use std::sync::Arc;
+
 use latehome_formats::report::Faults;
 use latehome_net::wire::Welcome;
-use latehome_shared::map::Map;
+use latehome_shared::map::Course;
 use latehome_shared::race::Standing;
 
 /// Something that happened.
@@ -13,5 +15,5 @@ pub enum Event {
     /// The connection failed, and the session is trying for another.
     Reconnecting,
     /// A race ended, perhaps with some bots retired.
-    Results(Box<Map>, Vec<Standing>, Faults),
+    Results(Arc<Course>, Vec<Standing>, Faults),
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::{Bulletin, LobbyView};
+use latehome_net::wire::{BestTimes, Bulletin, Emote, LobbyView, Sketch};
 use latehome_shared::map::Course;
 
 const REMARKS_KEPT: usize = 16;
@@ -25,13 +25,24 @@ pub(super) struct LobbyNews {
     pub(super) lobby: Option<LobbyView>,
     pub(super) bulletin: Option<Bulletin>,
     pub(super) next_course: Option<Arc<Course>>,
+    pub(super) ballot: Arc<[Sketch]>,
+    /// With when they came.
+    pub(super) best_times: Option<(Timestamp, BestTimes)>,
     pub(super) chat: VecDeque<Remark>,
+    /// What has been said with one press, oldest first.
+    pub(super) emotes: VecDeque<Remark>,
 }
 
 impl LobbyNews {
     pub(super) fn note(&mut self, heard: Timestamp, name: String, words: String) {
         self.chat.push_back(Remark { name, words, heard });
         self.chat.drain(..self.chat.len().saturating_sub(REMARKS_KEPT));
+    }
+
+    pub(super) fn note_emote(&mut self, heard: Timestamp, name: String, emote: Emote) {
+        self.emotes.retain(|older| older.name != name);
+        self.emotes.push_back(Remark { name, words: emote.words().to_owned(), heard });
+        self.emotes.drain(..self.emotes.len().saturating_sub(REMARKS_KEPT));
     }
 
     /// A new announcement is also noted as a remark, which has the time that it came.

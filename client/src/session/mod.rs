@@ -25,8 +25,8 @@ use latehome_net::join_code::JoinCode;
 use latehome_net::names;
 use latehome_net::password::Binding;
 use latehome_net::wire::{
-    Briefing, Bulletin, Command, Down, Farewell, Greeting, Join, LobbyView, Occasion, ToClient,
-    ToServer, Token, Up, Welcome,
+    Briefing, Bulletin, Command, Down, Emote, Farewell, Greeting, Join, LobbyView, Occasion,
+    ToClient, ToServer, Token, Up, Welcome,
 };
 use latehome_shared::codec;
 use latehome_shared::craft::Design;
@@ -169,6 +169,21 @@ impl Session {
     /// Says something to the lobby.
     pub fn remark(&mut self, words: &str) {
         self.say(&ToServer::Chat(names::clean_remark(words)));
+    }
+
+    /// Says something to everyone with one press.
+    pub fn emote(&mut self, emote: Emote) {
+        self.say(&ToServer::Emote(emote));
+    }
+
+    /// Asks to go by another name in this lobby.
+    pub fn rename(&mut self, name: &str) {
+        self.say(&ToServer::Rename(names::clean(name)));
+    }
+
+    /// Picks a course from the [ballot](SessionView::ballot).
+    pub fn vote(&mut self, choice: u8) {
+        self.say(&ToServer::Vote(choice));
     }
 
     /// Changes how the ship looks, from the next race on.
@@ -389,19 +404,19 @@ impl Session {
     /// Takes in a message, or gives `None` if no real server would have sent it.
     fn hear(&mut self, now: Timestamp, message: ToClient) -> Option<()> {
         match message {
-            ToClient::Lobby(lobby) => self.news_mut().lobby = Some(lobby),
+            ToClient::Lobby(lobby) => self.news_mut().lobby = Some(*lobby),
             ToClient::Bulletin(bulletin) => self.news_mut().post(now, bulletin),
             ToClient::NextCourse(map) => {
                 self.news_mut().next_course = Some(self.course_for(*map, Course::for_racing)?)
             }
             ToClient::Chat(name, words) => self.news_mut().note(now, name, words),
+            ToClient::Emote(name, emote) => self.news_mut().note_emote(now, name, emote),
+            ToClient::Ballot(sketches) => self.news_mut().ballot = sketches.into(),
+            ToClient::BestTimes(times) => self.news_mut().best_times = Some((now, times)),
+            ToClient::Renamed(name) => self.welcome.as_mut()?.name = names::printable(&name),
             ToClient::Abandoned => {
                 (self.flight, self.asked_to_warm_up) = (None, false);
-                self.news_mut().note(
-                    now,
-                    String::new(),
-                    "That race was called off, and will be flown again".to_owned(),
-                );
+                self.news_mut().note(now, String::new(), "That race was called off".to_owned());
             }
             ToClient::WebAddress(url) => self.welcome.as_mut()?.web = Some(names::printable(&url)),
             ToClient::Race(briefing) => self.begin(now, *briefing)?,
@@ -414,9 +429,9 @@ impl Session {
                 self.asked_to_warm_up = false;
                 // Someone who came in as the race ended was never briefed on it.
                 if let Some(flight) = &mut self.flight {
-                    let map = Box::new(flight.course().map().clone());
+                    let course = flight.course().clone();
                     self.outputs.push_back(Output::Event(Event::Results(
-                        map,
+                        course,
                         results.clone(),
                         faults,
                     )));
@@ -442,6 +457,7 @@ impl Session {
     fn begin(&mut self, now: Timestamp, briefing: Briefing) -> Option<()> {
         let check = terrain::check_for(briefing.occasion);
         let course = self.course_for(briefing.map.clone(), check)?;
+        let course = Arc::new(Arc::unwrap_or_clone(course).for_mode(briefing.mode));
         let flight = Flight::new(now, course, briefing, &self.profile)?;
         if flight.own_ship().is_some() && flight.occasion() != Occasion::WarmUp {
             self.set_ready(self.profile.always_ready);

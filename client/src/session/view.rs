@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::{Bulletin, Command, LobbyView, Occasion, Welcome};
+use latehome_net::wire::{
+    BestTimes, Bulletin, Command, Emote, LobbyView, Occasion, Sketch, Welcome,
+};
 use latehome_shared::craft::Design;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
@@ -31,6 +33,9 @@ pub struct SessionView {
 enum Request {
     Ready(bool),
     Remark(String),
+    Emote(Emote),
+    Rename(String),
+    Vote(u8),
     Dress(Livery),
     Bring(Option<Design>),
     Command(Command),
@@ -58,6 +63,9 @@ impl Session {
             match request {
                 Request::Ready(ready) => self.set_ready(ready),
                 Request::Remark(words) => self.remark(&words),
+                Request::Emote(emote) => self.emote(emote),
+                Request::Rename(name) => self.rename(&name),
+                Request::Vote(choice) => self.vote(choice),
                 Request::Dress(livery) => self.dress(livery),
                 Request::Bring(design) => self.bring(design),
                 Request::Command(command) => self.command(command),
@@ -93,6 +101,21 @@ impl SessionView {
         &self.news.chat
     }
 
+    /// The latest emote of each pilot who has made one lately.
+    pub fn emotes(&self) -> &VecDeque<Remark> {
+        &self.news.emotes
+    }
+
+    /// The courses that pilots are voting between, if they are.
+    pub fn ballot(&self) -> &[Sketch] {
+        &self.news.ballot
+    }
+
+    /// How the latest time attack stands, and when that was heard.
+    pub fn best_times(&self) -> Option<&(Timestamp, BestTimes)> {
+        self.news.best_times.as_ref()
+    }
+
     pub fn flight(&self) -> Option<&FlightView> {
         self.flight.as_ref()
     }
@@ -116,6 +139,18 @@ impl SessionView {
 
     pub fn remark(&mut self, words: &str) {
         self.requests.push(Request::Remark(words.to_owned()));
+    }
+
+    pub fn emote(&mut self, emote: Emote) {
+        self.requests.push(Request::Emote(emote));
+    }
+
+    pub fn rename(&mut self, name: &str) {
+        self.requests.push(Request::Rename(name.to_owned()));
+    }
+
+    pub fn vote(&mut self, choice: u8) {
+        self.requests.push(Request::Vote(choice));
     }
 
     pub fn dress(&mut self, livery: Livery) {

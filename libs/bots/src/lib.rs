@@ -9,6 +9,7 @@ mod offline;
 mod process;
 mod program;
 mod protocol;
+mod time_attack;
 mod trial;
 
 pub use command::{BotCommand, Driver};

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use latehome_formats::report::Faults;
-use latehome_shared::flight::Input;
+use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::pilot::{self, Pilot};
-use latehome_shared::race::{Entrant, Fleet, Race, ShipId};
+use latehome_shared::race::{Entrant, Fleet, Mode, Race, ShipId};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::Tick;
 
 use crate::fault::Retired;
 use crate::program::{Program, allowing_for_start_up};
 use crate::protocol::{self, ASK_EVERY};
-use crate::{Driver, Shortage, StartError, are_stopped};
+use crate::{Driver, Shortage, StartError, are_stopped, time_attack};
 
 /// A finished race, and what its programs left.
 #[derive(Debug)]
@@ -49,6 +49,19 @@ pub fn race(
     field: &[(String, Driver)],
     patience: Duration,
 ) -> Result<Flown, Shortage> {
+    match fleet.course().mode() {
+        Mode::Race => fly(fleet, field, u32::MAX, patience),
+        Mode::TimeAttack { seconds } => time_attack::fly(fleet, field, seconds, patience),
+    }
+}
+
+/// Flies them all from the start, once. Those who are still flying after `most_ticks` give up.
+pub(crate) fn fly(
+    fleet: &Arc<Fleet>,
+    field: &[(String, Driver)],
+    most_ticks: u32,
+    patience: Duration,
+) -> Result<Flown, Shortage> {
     let (mut ships, mut faults, mut unstarted) = (Vec::new(), Faults::new(), Vec::new());
     for (id, (name, driver)) in ShipId::all().zip(field) {
         ships.push(match Controls::new(fleet, id, name, driver) {
@@ -65,6 +78,9 @@ pub fn race(
     let recording = Recording::new(Race::of(fleet.clone(), Vec::from_iter(entrants)));
     let (mut question, mut logs) = (Question::default(), Vec::new());
     let replay = recording.fly(|race, id| {
+        if race.tick().0 >= most_ticks {
+            return Input::asking(Rescue::GiveUp);
+        }
         let controls = &mut ships[id.index()];
         controls.steer(race, id, &mut question, patience).unwrap_or_else(|retired| {
             faults.insert(field[id.index()].0.clone(), retired.to_string());

@@ -32,7 +32,8 @@ pub fn at(venue: Venue, seed: u64, options: Options, file: Option<&Arc<Course>>)
 
 /// The course that `rules` call for, with their options turned on.
 pub fn under(rules: &Rules, seed: u64, file: Option<&Arc<Course>>) -> Arc<Course> {
-    Arc::new(at(rules.venue, seed, rules.options, file).with_options(rules.contact, rules.weapons))
+    let course = at(rules.venue, seed, rules.options, file);
+    Arc::new(course.with_options(rules.contact, rules.weapons).for_mode(rules.mode))
 }
 
 /// A seed for someone who hasn't named one.

@@ -15,6 +15,7 @@ mod replay;
 pub mod report;
 pub mod roster;
 pub mod ship;
+mod stored_rules;
 mod svg;
 mod text;
 mod toml_file;
@@ -24,6 +25,7 @@ use std::path::{Path, PathBuf};
 
 pub use error::FileError;
 pub use replay::{ReplayFolder, read_replay};
+pub use stored_rules::{StoredRules, is_default};
 pub use text::printable_lines;
 pub use toml_file::{TomlFile, to_toml};
 pub use toml_keys::Keys;

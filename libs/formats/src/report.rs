@@ -7,7 +7,8 @@ use std::path::Path;
 use latehome_net::names;
 use latehome_shared::flight::{Hazard, Ship, Status};
 use latehome_shared::map::Map;
-use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::race::{Mode, Outcome, Standing};
+use latehome_shared::replay::Replay;
 use latehome_shared::vector::Vec2;
 use serde::Serialize;
 
@@ -19,6 +20,8 @@ pub type Faults = BTreeMap<String, String>;
 pub struct Results<'a> {
     /// What was raced.
     pub map: &'a Map,
+    /// For what.
+    pub mode: Mode,
     /// Best first.
     pub standings: &'a [Standing],
     /// The faults of its bots, as far as they are known here. A replay doesn't record them.
@@ -32,6 +35,7 @@ pub struct Results<'a> {
 struct ResultsEvent<'a> {
     seed: Option<u64>,
     map: &'a str,
+    mode: &'static str,
     replay: Option<String>,
     results: Vec<ResultRow>,
 }
@@ -123,7 +127,12 @@ impl From<&Ship> for ShipState {
     }
 }
 
-impl Results<'_> {
+impl<'a> Results<'a> {
+    /// Those that `race` records, with the `faults` that it doesn't, and where it is kept.
+    pub fn of(race: &'a Replay, faults: &'a Faults, replay: Option<&'a Path>) -> Self {
+        Self { map: &race.map, mode: race.mode, standings: &race.results, faults, replay }
+    }
+
     /// The `results` event if `json`, and otherwise a table.
     pub fn render(&self, json: bool) -> String {
         let replay = self.replay.map(|path| format!("Replay: {}\n", path.display()));
@@ -142,6 +151,7 @@ impl Results<'_> {
         to_json(&ResultsEvent {
             seed: self.map.seed,
             map: &self.map.name,
+            mode: self.mode.name(),
             replay: self.replay.map(|path| path.to_string_lossy().into_owned()),
             results: ResultRow::all(self.standings, self.faults),
         })

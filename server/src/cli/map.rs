@@ -29,7 +29,8 @@ impl PrintMap {
             return print(if self.svg { chart::draw(&named, &[]) } else { to_toml(named.map()) });
         };
         let replay = read_replay(path)?;
-        if (self.course.seed.is_some() || self.course.map.is_some()) && *named.map() != replay.map {
+        if (self.course.seed.is_some() || !self.course.map.is_empty()) && *named.map() != replay.map
+        {
             let problem = format!("it was flown on another course, {}", replay.map.name);
             return Err(FileError::new(path, problem)
                 .advising("leave out --seed and --map")

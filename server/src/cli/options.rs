@@ -12,7 +12,7 @@ use latehome_net::wire::{Model, Rules, ShipRule, Venue};
 use latehome_shared::generator::{self, Difficulty, Length, Preset};
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::MOST_SHIPS;
+use latehome_shared::race::{MOST_SHIPS, Mode};
 use latehome_terminal::{Failure, one_of, pilot_parser};
 use tracing::{info, warn};
 
@@ -31,9 +31,9 @@ pub(super) struct CourseOptions {
     /// Generate the course from this seed
     #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
     pub(super) seed: Option<u64>,
-    /// Use this map file, or a built-in map: tutorial, moon, canyon or pinball
+    /// Use this map file, or a built-in map: tutorial, moon, canyon or pinball. To host several in turn, give it again
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "length", "difficulty", "preset"])]
-    pub(super) map: Option<PathBuf>,
+    pub(super) map: Vec<PathBuf>,
     /// How far it is to Earth
     #[arg(long, default_value = "normal", value_parser = one_of(Length::ALL, Length::name))]
     length: Length,
@@ -49,6 +49,12 @@ pub(super) struct CourseOptions {
     /// Ships have a plasma beam and a mass driver
     #[arg(long)]
     weapons: bool,
+    /// The kind of contest. In a time attack each pilot flies alone, again and again, and their best time counts
+    #[arg(long, default_value = "race", value_parser = one_of(Mode::ALL, Mode::name))]
+    mode: Mode,
+    /// How long a time attack lasts [default: 5]
+    #[arg(long, value_name = "N")]
+    minutes: Option<f64>,
 }
 
 impl CourseOptions {
@@ -56,30 +62,32 @@ impl CourseOptions {
         generator::Options { length: self.length, difficulty: self.difficulty, preset: self.preset }
     }
 
-    fn file(&self) -> Result<Option<Arc<Course>>, Failure> {
+    fn maps(&self) -> Result<Vec<Arc<Course>>, Failure> {
         let load = |path: &PathBuf| map::load(path, Course::for_racing).map(Arc::new);
-        Ok(self.map.as_ref().map(load).transpose()?)
+        Ok(self.map.iter().map(load).collect::<Result<_, _>>()?)
     }
 
     /// The map file, or else the course of the seed, which is 0 if none was named.
     pub(super) fn course(&self) -> Result<Arc<Course>, Failure> {
-        Ok(self.course_of(self.seed.unwrap_or(0), self.file()?.as_ref()))
-    }
-
-    /// `file`, or else the course of `seed`.
-    pub(super) fn course_of(&self, seed: u64, file: Option<&Arc<Course>>) -> Arc<Course> {
-        courses::under(&self.rules(), seed, file)
-    }
-
-    fn rules(&self) -> Rules {
-        let venue = if self.map.is_some() { Venue::File } else { Venue::Generated };
-        Rules {
-            venue,
-            options: self.generator(),
-            contact: self.contact,
-            weapons: self.weapons,
-            ..Rules::default()
+        if self.map.len() > 1 {
+            return Err(Failure::BadInput(
+                "only `serve` and `host` take more than one --map".to_owned(),
+            ));
         }
+        Ok(courses::under(&self.rules()?, self.seed.unwrap_or(0), self.maps()?.first()))
+    }
+
+    pub(super) fn rules(&self) -> Result<Rules, Failure> {
+        let mode = self.minutes.map_or(Ok(self.mode), |minutes| self.mode.lasting(minutes));
+        let mode = mode.map_err(|why| Failure::BadInput(format!("--minutes: {why}")))?;
+        if mode != Mode::Race && (self.contact || self.weapons) {
+            let why =
+                "in a time attack each pilot flies alone, so it can't have --contact or --weapons";
+            return Err(Failure::BadInput(why.to_owned()));
+        }
+        let venue = if self.map.is_empty() { Venue::Generated } else { Venue::File };
+        let (options, contact, weapons) = (self.generator(), self.contact, self.weapons);
+        Ok(Rules { venue, options, contact, weapons, mode, ..Rules::default() })
     }
 }
 
@@ -119,6 +127,9 @@ pub struct RaceOptions {
     /// Start a new cup, even if the last is unfinished
     #[arg(long, requires = "cup")]
     new_cup: bool,
+    /// Let pilots vote between the next three courses
+    #[arg(long)]
+    vote: bool,
     /// Hide the black holes from everyone
     #[arg(long)]
     nightmare: bool,
@@ -159,7 +170,7 @@ impl RaceOptions {
         if self.players == Some(0) && self.bots == 0 {
             return Err(Failure::BadInput("--players 0 would race nobody: add --bots".to_owned()));
         }
-        let file = self.course.file()?;
+        let playlist = self.course.maps()?.into_iter().map(Some).collect();
         let ship_file = self.ship.as_deref().map_or(Ok(None), ship::chosen)?;
         let defaults = Settings::new(self.course.seed.unwrap_or_else(courses::random_seed));
         let resume = match (&self.data, self.cup) {
@@ -176,9 +187,10 @@ impl RaceOptions {
                 cup: self.cup.unwrap_or(0),
                 ships: self.ships,
                 model: if ship_file.is_some() { Model::File } else { Model::Standard },
-                ..self.course.rules()
+                vote: self.vote,
+                ..self.course.rules()?
             },
-            file,
+            playlist,
             ship_file,
             resume,
             max_players: self.max_players,
@@ -208,10 +220,13 @@ fn warn_of_unused_options(settings: &Settings, cup: &SavedCup, seed: Option<u64>
     let (asked, kept) = (settings.rules, cup.rules);
     let options = [
         ("--map", asked.venue != kept.venue),
-        ("--seed", seed.is_some_and(|seed| seed + u64::from(cup.flown) != cup.seed)),
+        ("--seed", seed.is_some_and(|seed| !kept.vote && seed + u64::from(cup.flown) != cup.seed)),
         ("--length", asked.options.length != kept.options.length),
         ("--difficulty", asked.options.difficulty != kept.options.difficulty),
         ("--preset", asked.options.preset != kept.options.preset),
+        ("--mode", asked.mode.name() != kept.mode.name()),
+        ("--minutes", asked.mode.minutes().zip(kept.mode.minutes()).is_some_and(|(a, b)| a != b)),
+        ("--vote", asked.vote != kept.vote),
         ("--cup", asked.cup != kept.cup),
         ("--bots", asked.bots != kept.bots),
         ("--bot-pilot", asked.bot_pilot != kept.bot_pilot),
@@ -223,7 +238,7 @@ fn warn_of_unused_options(settings: &Settings, cup: &SavedCup, seed: Option<u64>
     ];
     let differing =
         Vec::from_iter(options.iter().filter(|(_, differs)| *differs).map(|(name, _)| *name));
-    if kept.venue == Venue::File && settings.file.is_none() {
+    if kept.venue == Venue::File && settings.playlist.is_empty() {
         warn!(
             "this cup began on a map file. Give that with --map, or its other races are on generated courses"
         );

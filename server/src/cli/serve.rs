@@ -73,11 +73,7 @@ impl Serve {
                 }
                 Notice::Finished(race, saved) => {
                     let path = saved.and_then(Result::ok);
-                    let (map, standings) = (&race.replay.map, &race.replay.results);
-                    publish(
-                        Results { map, standings, faults: &race.faults, replay: path.as_deref() }
-                            .render(json),
-                    );
+                    publish(Results::of(&race.replay, &race.faults, path.as_deref()).render(json));
                 }
             }
         }

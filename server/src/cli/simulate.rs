@@ -8,7 +8,7 @@ use clap::{ArgGroup, ArgMatches, Args, FromArgMatches, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use latehome_bots::{BotCommand, Driver, Flown};
 use latehome_formats::report::Results;
-use latehome_formats::{ReplayFolder, disk, ship};
+use latehome_formats::{ReplayFolder, courses, disk, ship};
 use latehome_net::names::{self, Names};
 use latehome_shared::craft::Craft;
 use latehome_shared::map::SEED_LIMIT;
@@ -109,9 +109,10 @@ impl Simulate {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (field, patience) = (self.field()?, Duration::from_secs(self.timeout));
         let (only_course, crafts) = (self.course.course()?, self.crafts(field.len())?);
+        let rules = self.course.rules()?;
         let fleet = |seed: u64| {
             let course = if self.seeds.is_some() {
-                self.course.course_of(seed, None)
+                courses::under(&rules, seed, None)
             } else {
                 only_course.clone()
             };
@@ -212,15 +213,7 @@ impl Simulate {
             }
         }
         faults.iter().for_each(|(name, why)| info!("{}: {name} {why}", replay.map.name));
-        print(
-            Results {
-                map: &replay.map,
-                standings: &replay.results,
-                faults,
-                replay: path.as_deref(),
-            }
-            .render(self.json),
-        )
+        print(Results::of(replay, faults, path.as_deref()).render(self.json))
     }
 }
 

@@ -26,13 +26,9 @@ impl Verify {
         let (mut unreadable, mut untrue) = (0, 0);
         for path in &self.files {
             match read_replay(path).map(|replay| (replay.verify(), replay)) {
-                Ok((Ok(()), Replay { map, results, .. })) => {
-                    let results = Results {
-                        map: &map,
-                        standings: &results,
-                        faults: &Default::default(),
-                        replay: Some(path),
-                    };
+                Ok((Ok(()), replay)) => {
+                    let faults = Default::default();
+                    let results = Results::of(&replay, &faults, Some(path));
                     match print(results.render(self.json)) {
                         // The verdict matters even if nobody reads the results.
                         Ok(()) | Err(Failure::Unread) => {}

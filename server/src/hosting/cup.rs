@@ -1,15 +1,10 @@
-//! Points, and a cup as it is saved between races.
+//! A cup, as it is saved between races and as it ends.
 
-use latehome_net::wire::{Model, Rules, ShipRule, Venue};
-use latehome_shared::generator::{Difficulty, Length, Options, Preset};
-use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::Standing;
+use std::collections::BTreeMap;
+
+use latehome_formats::{StoredRules, is_default};
+use latehome_net::wire::Rules;
 use serde::{Deserialize, Serialize};
-
-/// A point for racing, and one for each pilot who didn't do better. Equal places score equally.
-pub fn points(line: &Standing, field: usize) -> u32 {
-    (field as u32 + 1).saturating_sub(line.place)
-}
 
 /// All that it takes to go on with a cup after a restart.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +15,9 @@ pub struct SavedCup {
     pub flown: u16,
     /// The seed of the next race, which is flown again if it was interrupted.
     pub(crate) seed: u64,
+    /// How many entries of the playlist have been raced.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) turn: u32,
     /// The rules in force.
     #[serde(with = "StoredRules")]
     pub rules: Rules,
@@ -27,6 +25,34 @@ pub struct SavedCup {
     pub(super) pilots: Vec<SavedPilot>,
     #[serde(default)]
     pub(super) bots: Vec<(String, u32)>,
+    #[serde(default, rename = "form", skip_serializing_if = "is_default")]
+    pub(super) forms: BTreeMap<String, Form>,
+}
+
+/// What one pilot has done in a cup, from which its awards follow.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Form {
+    pub(super) races: u32,
+    pub(super) finishes: u32,
+    pub(super) wins: u32,
+    pub(super) crashes: u32,
+    /// Their place in their first race.
+    pub(super) first_place: u32,
+    /// How far their own clock has fallen behind Earth's, over all their finishes.
+    pub(super) millis_not_aged: u32,
+}
+
+/// One line of a decided cup. Its fields are published as JSON, and stored.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CupStanding {
+    /// From 1. Equal points share a place.
+    pub place: u32,
+    /// Who.
+    pub name: String,
+    /// Their total.
+    pub points: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,65 +72,4 @@ impl SavedCup {
     pub fn is_unfinished(&self) -> bool {
         self.flown < self.rules.cup
     }
-}
-
-/// The rules as `cup.toml` has them, so that the wire's types can change without changing the file.
-/// The compiler stops here when [`Rules`] gains a field: add it with `#[serde(default)]`.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Rules", deny_unknown_fields)]
-struct StoredRules {
-    #[serde(with = "StoredVenue")]
-    venue: Venue,
-    #[serde(with = "StoredOptions")]
-    options: Options,
-    bots: u16,
-    bot_pilot: PilotKind,
-    nightmare: bool,
-    cup: u16,
-    #[serde(default)]
-    contact: bool,
-    #[serde(default)]
-    weapons: bool,
-    #[serde(default, with = "StoredShipRule")]
-    ships: ShipRule,
-    #[serde(default, with = "StoredModel")]
-    model: Model,
-}
-
-/// Its values are spelt as on the command line, and so are fixed already.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Options", deny_unknown_fields)]
-struct StoredOptions {
-    length: Length,
-    difficulty: Difficulty,
-    preset: Preset,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Venue", rename_all = "snake_case")]
-enum StoredVenue {
-    Generated,
-    Tutorial,
-    Moon,
-    Canyon,
-    Pinball,
-    File,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "ShipRule", rename_all = "snake_case")]
-enum StoredShipRule {
-    Same,
-    Looks,
-    Own,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Model", rename_all = "snake_case")]
-enum StoredModel {
-    Standard,
-    Needle,
-    Manta,
-    Whale,
-    File,
 }

@@ -1,6 +1,7 @@
 //! What a server runs: lobbies that anyone may join, or a tournament.
 
 use std::fmt::Debug;
+use std::net::IpAddr;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
@@ -11,8 +12,8 @@ use latehome_shared::race::Race;
 use super::command::HostCommand;
 use super::handshake::Demand;
 use super::live_race::LiveRace;
-use super::members::Parting;
-use super::next_course::BuiltCourse;
+use super::lobby::{BuiltCourse, Parting};
+use super::operator::{Order, Status};
 use super::outbox::{Outbox, Peer};
 
 /// How often a client that is getting no snapshots is shown that the server is alive.
@@ -21,6 +22,7 @@ pub(super) const PULSE_EVERY: Duration = Duration::from_millis(500);
 /// A client that has passed the handshake.
 pub(super) struct Newcomer {
     pub(super) peer: Peer,
+    pub(super) address: IpAddr,
     pub(super) join: Join,
     /// The server's own proof of the password or join code, if it asked for one.
     pub(super) proof: Option<Proof>,
@@ -42,8 +44,8 @@ pub(super) trait HostMode: Debug + Send {
     /// What `join` must prove before it is admitted.
     fn demand(&self, join: &Join) -> Demand;
 
-    /// Why `join` can't come in, or else the connection that it takes over from, if any.
-    fn vacancy(&self, join: &Join) -> Result<Option<Peer>, Farewell>;
+    /// Why `newcomer` can't come in, or else the connection that it takes over from, if any.
+    fn vacancy(&self, newcomer: &Newcomer) -> Result<Option<Peer>, Farewell>;
 
     /// Seats someone for whom there is a vacancy.
     fn admit(&mut self, now: Timestamp, newcomer: Newcomer, outbox: &mut Outbox);
@@ -80,6 +82,16 @@ pub(super) trait HostMode: Debug + Send {
 
     /// Only a lobby orders courses.
     fn handle_course(&mut self, _: BuiltCourse) {}
+
+    /// Only an open server has an operator.
+    fn handle_order(&mut self, _: Timestamp, _: Order, _: &mut Outbox) -> Result<(), String> {
+        Err("a tournament has no lobby".to_owned())
+    }
+
+    /// What its operator is shown.
+    fn status(&self, _: Timestamp) -> Status {
+        Status::default()
+    }
 
     /// Only a tournament has a director.
     fn handle_command(&mut self, _: Timestamp, _: HostCommand, _: &mut Outbox) {}

@@ -1,48 +1,51 @@
 //! An open server: lobbies that fill in order, behind one password.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 use std::time::Duration;
 
-use latehome_net::Timestamp;
 use latehome_net::discovery::Listing;
 use latehome_net::wire::{Command, Farewell, Join, RaceId, ToServer};
+use latehome_net::{Timestamp, names};
 use latehome_shared::race::Race;
 
-use super::Settings;
 use super::handshake::Demand;
 use super::host_mode::{HostMode, Newcomer};
 use super::live_race::LiveRace;
-use super::lobby::Lobby;
-use super::members::Parting;
-use super::next_course::BuiltCourse;
-use super::outbox::{Event, Outbox, Peer};
+use super::lobby::{BuiltCourse, Lobby, Parting};
+use super::outbox::{Event, Outbox, Output, Peer};
+use super::{Ban, LobbyStatus, Order, Settings, Status};
 
 #[derive(Debug)]
 pub(super) struct Lobbies {
     lobbies: Vec<Lobby>,
     /// The index of each member's lobby.
     members: BTreeMap<Peer, usize>,
-    password: Option<String>,
-    /// How many races to run, unless they go on for ever.
-    races: Option<u32>,
+    /// The connection of the host, who may give orders and can't be thrown out.
+    host: Option<Peer>,
+    bans: Vec<Ban>,
     started: u32,
     abandoned: u32,
     announced: u32,
 }
 
 impl Lobbies {
-    pub(super) fn new(settings: Settings, now: Timestamp) -> Self {
+    pub(super) fn new(settings: &Settings, now: Timestamp) -> Self {
+        let lobby = |index| Lobby::new(index, settings.clone(), now);
         Self {
-            lobbies: (0..settings.lobbies.into())
-                .map(|index| Lobby::new(index, settings.clone(), now))
-                .collect(),
+            lobbies: (0..settings.lobbies.into()).map(lobby).collect(),
             members: BTreeMap::new(),
-            password: settings.password,
-            races: settings.races,
+            host: None,
+            bans: settings.bans.clone(),
             started: 0,
             abandoned: 0,
             announced: 0,
         }
+    }
+
+    /// Every lobby has the same.
+    fn settings(&self) -> &Settings {
+        &self.lobbies[0].settings
     }
 
     fn lobby_with_token(&self, join: &Join) -> Option<usize> {
@@ -59,47 +62,108 @@ impl Lobbies {
         Some(&mut self.lobbies[*self.members.get(&peer)?])
     }
 
-    fn command(&mut self, peer: Peer, command: Command, outbox: &mut Outbox) {
-        let Some(lobby) = self.lobby_of(peer) else { return };
-        let members = &lobby.members.all;
-        if !members.iter().any(|member| member.peer() == Some(peer) && lobby.is_host(member)) {
-            return;
+    /// Throws out the member called `name`, and keeps them out.
+    fn kick(&mut self, name: &str, is_lasting: bool, outbox: &mut Outbox) -> Result<(), String> {
+        let everyone = || self.lobbies.iter().flat_map(|lobby| &lobby.members.all);
+        let Some(member) =
+            everyone().find(|member| names::looks(&member.name) == names::looks(name))
+        else {
+            // Someone who has just been kicked can still be banned.
+            let ban = self.bans.iter_mut().find(|ban| ban.is_of(name));
+            let ban = ban.ok_or_else(|| format!("nobody here is called {}", names::clean(name)))?;
+            ban.is_lasting |= is_lasting;
+            return Ok(());
+        };
+        if member.peer().is_some() && member.peer() == self.host {
+            return Err("the host can't be thrown out".to_owned());
         }
+        // A shared address, such as a router's, would keep out others too.
+        let is_own = |address: &IpAddr| {
+            let others = everyone().filter(|other| other.address == Some(*address));
+            !address.is_loopback() && others.count() == 1
+        };
+        let (name, seat, address) =
+            (member.name.clone(), member.seat(), member.address.filter(is_own));
+        if let Some(peer) = member.peer() {
+            outbox.evict(peer, Farewell::Kicked);
+        }
+        self.bans.push(Ban { name, seat, address, is_lasting });
+        Ok(())
+    }
+
+    fn readmit(&mut self, name: Option<&str>) -> Result<(), String> {
+        let lifted = self.bans.extract_if(.., |ban| name.is_none_or(|name| ban.is_of(name)));
+        match (lifted.count(), name) {
+            (0, Some(name)) => Err(format!("nobody called {} is kept out", names::clean(name))),
+            _ => Ok(()),
+        }
+    }
+
+    fn lasting_bans(&self) -> Vec<Ban> {
+        self.bans.iter().filter(|ban| ban.is_lasting).cloned().collect()
+    }
+
+    /// Carries out an order that is for each lobby by itself.
+    fn order_lobbies(&mut self, now: Timestamp, order: &Order, outbox: &mut Outbox) {
+        for lobby in &mut self.lobbies {
+            if let Order::Restart | Order::Abandon | Order::Skip = order {
+                self.abandoned += u32::from(lobby.abandon(now, outbox).is_some());
+            }
+            match order {
+                Order::Start | Order::Restart => lobby.force_start(),
+                Order::Skip => lobby.skip_course(now),
+                Order::SetRules(rules) => lobby.set_rules(now, *rules, outbox),
+                Order::SetPlaylist(playlist) => lobby.set_playlist(now, playlist.clone()),
+                Order::SetPassword(password) => lobby.settings.password.clone_from(password),
+                Order::Abandon | Order::Kick(_) | Order::Ban(_) | Order::Readmit(_) => {}
+            }
+            lobby.kicked = self.bans.len().try_into().unwrap_or(u16::MAX);
+        }
+    }
+}
+
+impl From<Command> for Order {
+    fn from(command: Command) -> Self {
         match command {
-            Command::Start => lobby.force_start(),
-            Command::Kick(name) => {
-                let target =
-                    members.iter().find(|member| member.name == name).and_then(|m| m.peer());
-                if let Some(target) = target.filter(|&target| target != peer) {
-                    outbox.evict(target, Farewell::Kicked);
-                }
-            }
-            Command::SetRules(rules) => lobby.change_rules(Some(rules), outbox),
-            Command::SkipCourse => lobby.change_rules(None, outbox),
-            Command::SetPassword(password) => {
-                lobby.settings.password.clone_from(&password);
-                self.password = password;
-            }
+            Command::Start => Self::Start,
+            Command::Restart => Self::Restart,
+            Command::Abandon => Self::Abandon,
+            Command::Kick(name) => Self::Kick(name),
+            Command::ReadmitAll => Self::Readmit(None),
+            Command::SetRules(rules) => Self::SetRules(rules),
+            Command::SkipCourse => Self::Skip,
+            Command::SetPassword(password) => Self::SetPassword(password),
         }
     }
 }
 
 impl HostMode for Lobbies {
     fn demand(&self, join: &Join) -> Demand {
-        let password = self.password.clone().filter(|_| self.lobby_with_token(join).is_none());
-        password.map_or(Demand::Nothing, Demand::Password)
+        let password = self.settings().password.clone();
+        password
+            .filter(|_| self.lobby_with_token(join).is_none())
+            .map_or(Demand::Nothing, Demand::Password)
     }
 
-    fn vacancy(&self, join: &Join) -> Result<Option<Peer>, Farewell> {
+    fn vacancy(&self, newcomer: &Newcomer) -> Result<Option<Peer>, Farewell> {
+        let Newcomer { join, address, .. } = newcomer;
+        let is_host = self.settings().host == Some(join.token);
+        if !is_host && self.bans.iter().any(|ban| ban.applies_to(join, *address)) {
+            return Err(Farewell::KeptOut);
+        }
         let Lobby { members, settings, .. } = &self.lobbies[self.best_for(join)];
-        members
-            .refusal(join, settings)
-            .map_or(Ok(members.by_token(join.token).and_then(|m| m.peer())), Err)
+        match members.refusal(join, settings) {
+            Some(farewell) => Err(farewell),
+            None => Ok(members.by_token(join.token).and_then(|member| member.peer())),
+        }
     }
 
     fn admit(&mut self, now: Timestamp, newcomer: Newcomer, outbox: &mut Outbox) {
         let index = self.best_for(&newcomer.join);
         self.members.insert(newcomer.peer, index);
+        if self.settings().host == Some(newcomer.join.token) {
+            self.host = Some(newcomer.peer);
+        }
         self.lobbies[index].admit(now, &newcomer, outbox);
     }
 
@@ -116,22 +180,55 @@ impl HostMode for Lobbies {
         message: ToServer,
         outbox: &mut Outbox,
     ) {
-        let Some(lobby) = self.lobby_of(peer) else { return };
-        match message {
-            ToServer::Ready(ready) => lobby.set_ready(now, peer, ready),
-            ToServer::Dress(livery) => lobby.set_livery(peer, livery),
-            ToServer::Craft(design) => lobby.set_ship(peer, design, outbox),
-            ToServer::WarmUp => lobby.warm_up(peer, outbox),
-            ToServer::Chat(words) => lobby.chat(peer, &words, outbox),
-            ToServer::Command(command) => self.command(peer, command, outbox),
-            ToServer::Join(_) | ToServer::Answer(..) | ToServer::Retired(_) => {}
+        match (message, self.members.get(&peer)) {
+            (ToServer::Command(command), _) if self.host == Some(peer) => {
+                // The host picks from lists, so an order fails only if someone has just left.
+                self.handle_order(now, command.into(), outbox).ok();
+            }
+            (request, Some(&index)) => {
+                self.lobbies[index].handle_request(now, peer, request, outbox)
+            }
+            (_, None) => {}
         }
     }
 
+    fn handle_order(
+        &mut self,
+        now: Timestamp,
+        order: Order,
+        outbox: &mut Outbox,
+    ) -> Result<(), String> {
+        let stored = self.lasting_bans();
+        match &order {
+            Order::Kick(name) => self.kick(name, false, outbox)?,
+            Order::Ban(name) => self.kick(name, true, outbox)?,
+            Order::Readmit(name) => self.readmit(name.as_deref())?,
+            Order::Restart | Order::Abandon if self.races().is_empty() => {
+                return Err("no race is under way".to_owned());
+            }
+            _ => {}
+        }
+        if self.lasting_bans() != stored {
+            outbox.push(Output::SaveBans(self.lasting_bans()));
+        }
+        self.order_lobbies(now, &order, outbox);
+        Ok(())
+    }
+
+    fn status(&self, now: Timestamp) -> Status {
+        let lobbies = self.lobbies.iter().map(|lobby| LobbyStatus {
+            view: lobby.view(now),
+            racing: lobby.race().map(|race| race.course().map().name.clone()),
+            next: lobby.next_courses(),
+        });
+        Status { lobbies: lobbies.collect(), bans: self.bans.clone() }
+    }
+
     fn tick(&mut self, now: Timestamp, outbox: &mut Outbox) {
+        let races = self.settings().races;
         for lobby in &mut self.lobbies {
             let next_id = || {
-                (Some(self.started - self.abandoned) != self.races).then(|| {
+                (Some(self.started - self.abandoned) != races).then(|| {
                     self.started += 1;
                     RaceId(self.started)
                 })
@@ -154,22 +251,22 @@ impl HostMode for Lobbies {
     }
 
     fn handle_course(&mut self, built: BuiltCourse) {
-        self.lobbies[built.lobby()].next_course.receive(built);
+        self.lobbies[built.lobby()].handle_course(built);
     }
 
     fn announce(&mut self, now: Timestamp, race: RaceId, outbox: &mut Outbox) -> bool {
         if self.lobbies.iter_mut().any(|lobby| lobby.announce(now, race, outbox)) {
             self.announced += 1;
         }
-        Some(self.announced) == self.races
+        Some(self.announced) == self.settings().races
     }
 
     fn live_race_of(&mut self, peer: Peer) -> Option<&mut LiveRace> {
-        self.lobby_of(peer)?.live_race()
+        self.lobby_of(peer)?.live_race_of(peer)
     }
 
     fn live_race(&mut self, id: RaceId) -> Option<&mut LiveRace> {
-        self.lobbies.iter_mut().filter_map(Lobby::live_race).find(|live| live.id() == id)
+        self.lobbies.iter_mut().find_map(|lobby| lobby.live_race(id))
     }
 
     fn races(&self) -> Vec<&Race> {
@@ -177,16 +274,13 @@ impl HostMode for Lobbies {
     }
 
     fn listing(&self) -> Listing {
-        let settings = &self.lobbies[0].settings;
+        let settings = self.settings();
+        let pilots = self.lobbies.iter().map(|lobby| lobby.members.pilots_here().count() as u32);
         Listing {
             name: settings.name.clone(),
-            players: self
-                .lobbies
-                .iter()
-                .map(|lobby| lobby.members.pilots_here().count() as u32)
-                .sum(),
+            players: pilots.sum(),
             max_players: u32::from(settings.max_players) * u32::from(settings.lobbies),
-            password: self.password.is_some(),
+            password: settings.password.is_some(),
             ..Listing::default()
         }
     }

@@ -4,24 +4,22 @@
 //! through [`Server::poll_output`]. Slow work (flying bots, building a course, saving a replay) leaves as an
 //! [`Output`] too, so nothing can hold up a tick.
 
+mod bans;
 mod bot_orders;
 mod command;
+mod contest;
 mod cup;
-mod cup_progress;
 mod handshake;
 mod host_mode;
 mod live_race;
 mod lobbies;
 mod lobby;
-mod members;
-mod next_course;
+mod operator;
 mod outbox;
 mod rate_limit;
 mod server;
-mod ship_choice;
-mod start_timer;
+mod time_attack;
 mod tournament_host;
-mod warm_up;
 
 use std::sync::Arc;
 
@@ -29,16 +27,21 @@ use latehome_net::wire::{Rules, Token};
 use latehome_shared::craft::Craft;
 use latehome_shared::map::Course;
 
+pub use bans::Ban;
 pub use bot_orders::{BotGroup, BotOrder, BotReport};
 pub(crate) use bot_orders::{BotTask, Decision, Decisions};
 pub use command::{Bulletins, Conduct, FlownRace, HostCommand, RaceSpec, Ticket};
-pub use cup::{SavedCup, points};
+pub use cup::{CupStanding, SavedCup};
 pub use handshake::MOST_HANDSHAKES;
 pub use live_race::FinishedRace;
-pub use next_course::{BuiltCourse, CourseOrder};
+pub use lobby::{BuiltCourse, CourseOrder};
+pub use operator::{LobbyStatus, Order, Status};
 pub use outbox::{Event, LinkReport, Output, Peer};
 pub use server::Server;
 pub use tournament_host::TOURNAMENT_SPECTATORS;
+
+/// Maps to race in turn, round and round. An entry without one is a generated course.
+pub type Playlist = Arc<[Option<Arc<Course>>]>;
 
 /// How a server runs its races.
 #[derive(Clone, Debug)]
@@ -51,9 +54,9 @@ pub struct Settings {
     pub rules: Rules,
     /// The seed of the first generated course. Each race takes the next.
     pub seed: u64,
-    /// The map that [`latehome_shared::wire::Venue::File`] stands for.
-    pub file: Option<Arc<Course>>,
-    /// The ship that [`latehome_shared::wire::Model::File`] stands for.
+    /// What [`latehome_net::wire::Venue::File`] stands for.
+    pub playlist: Playlist,
+    /// The ship that [`latehome_net::wire::Model::File`] stands for.
     pub ship_file: Option<Craft>,
     /// A cup to go on with, whose rules and seed replace those above.
     pub resume: Option<SavedCup>,
@@ -69,6 +72,8 @@ pub struct Settings {
     pub lobbies: u16,
     /// The token of the client that may start, kick and change settings.
     pub host: Option<Token>,
+    /// Who is kept out from the start.
+    pub bans: Vec<Ban>,
 }
 
 impl Settings {
@@ -84,7 +89,7 @@ impl Settings {
             password: None,
             rules: Rules::default(),
             seed,
-            file: None,
+            playlist: Playlist::default(),
             ship_file: None,
             resume: None,
             max_players: Self::DEFAULT_SEATS,
@@ -93,6 +98,7 @@ impl Settings {
             races: None,
             lobbies: 1,
             host: None,
+            bans: Vec::new(),
         }
     }
 }

@@ -9,11 +9,12 @@ use latehome_net::wire::{Down, Farewell, RaceId, ToClient};
 use latehome_shared::codec;
 use latehome_shared::map::Course;
 
+use super::bans::Ban;
 use super::bot_orders::BotOrder;
 use super::command::FlownRace;
-use super::cup::SavedCup;
+use super::cup::{CupStanding, SavedCup};
 use super::live_race::FinishedRace;
-use super::next_course::CourseOrder;
+use super::lobby::CourseOrder;
 
 /// One connection. The shell numbers them, and never uses a number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,10 +46,12 @@ pub enum Output {
     /// Build this, and give it to [`super::Server::handle_course`].
     BuildCourse(CourseOrder),
     /// Store this finished race, then call [`super::Server::handle_archived`]. Until then nobody
-    /// is told the results.
-    Archive(RaceId, Box<FinishedRace>),
+    /// is told the results. If it decides a cup, it comes with the standings.
+    Archive(RaceId, Box<FinishedRace>, Option<Vec<CupStanding>>),
     /// Store this in place of the last, and before any later [`Output::Archive`].
     SaveCup(Box<SavedCup>),
+    /// Store these in place of the last.
+    SaveBans(Vec<Ban>),
     /// Give this race of a tournament to its director, who will have it announced once it is stored.
     Flown(Box<FlownRace>),
     /// Tell whoever runs the server.
@@ -77,11 +80,18 @@ pub enum Event {
 pub(super) struct Outbox {
     outputs: VecDeque<Output>,
     evictions: Vec<(Peer, Farewell)>,
+    unannounced_races: u32,
 }
 
 impl Outbox {
     pub(super) fn push(&mut self, output: Output) {
         self.outputs.push_back(output);
+    }
+
+    /// An id for a warm-up or an attempt. These count down from the top, so that none is a race's.
+    pub(super) fn unannounced_id(&mut self) -> RaceId {
+        self.unannounced_races += 1;
+        RaceId(u32::MAX - self.unannounced_races)
     }
 
     pub(super) fn pop(&mut self) -> Option<Output> {

@@ -15,11 +15,11 @@ use latehome_shared::time::{TICK, in_ticks};
 use super::handshake::{Handshake, Handshakes, MOST_HANDSHAKES, Step};
 use super::host_mode::{HostMode, Newcomer};
 use super::lobbies::Lobbies;
-use super::members::Parting;
+use super::lobby::Parting;
 use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
 use super::rate_limit::{Rate, RateLimit};
 use super::tournament_host::TournamentHost;
-use super::{BotReport, BuiltCourse, HostCommand, Settings, Ticket};
+use super::{BotReport, BuiltCourse, HostCommand, Order, Settings, Status, Ticket};
 
 /// A server that falls further behind than this lets its races' clocks slip, and doesn't catch up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(100);
@@ -32,7 +32,7 @@ const MEMBER_SILENCE: Duration = Duration::from_secs(8);
 const MESSAGES: Rate = Rate { burst: 40, interval: Duration::from_millis(50) };
 const DATAGRAMS: Rate = Rate { burst: 500, interval: Duration::from_millis(5) };
 
-/// Chat beyond this is dropped.
+/// Chat, emotes and changes of name beyond this are dropped.
 const REMARKS: Rate = Rate { burst: 5, interval: Duration::from_secs(1) };
 
 /// A whole server, as a state machine.
@@ -67,7 +67,7 @@ enum Place {
 impl Server {
     /// An open server with nobody on it.
     pub fn new(settings: Settings, now: Timestamp) -> Self {
-        Self::of(Box::new(Lobbies::new(settings, now)), now)
+        Self::of(Box::new(Lobbies::new(&settings, now)), now)
     }
 
     /// A tournament's server, which lets in the holders of `tickets`, and races what it is
@@ -130,6 +130,18 @@ impl Server {
     pub fn handle_command(&mut self, now: Timestamp, command: HostCommand) {
         self.mode.handle_command(now, command, &mut self.outbox);
         self.evict(now);
+    }
+
+    /// Carries out an order from whoever runs an open server, or says why it can't.
+    pub fn handle_order(&mut self, now: Timestamp, order: Order) -> Result<(), String> {
+        let outcome = self.mode.handle_order(now, order, &mut self.outbox);
+        self.evict(now);
+        outcome
+    }
+
+    /// How an open server stands.
+    pub fn status(&self, now: Timestamp) -> Status {
+        self.mode.status(now)
     }
 
     /// The machine has been asleep for long enough that everyone has lost touch. It would be unfair
@@ -198,7 +210,8 @@ impl Server {
                 Ok(ToServer::Join(_) | ToServer::Answer(..)) | Err(_) => {
                     self.dismiss(now, peer, Farewell::Nonsense);
                 }
-                Ok(ToServer::Chat(_)) if !connection.remarks.spend(now) => {}
+                Ok(ToServer::Chat(_) | ToServer::Emote(_) | ToServer::Rename(_))
+                    if !connection.remarks.spend(now) => {}
                 Ok(ToServer::Retired(why)) => {
                     if let Some(live) = self.mode.live_race_of(peer) {
                         live.handle_retirement(peer, &why);
@@ -288,7 +301,7 @@ impl Server {
         let (parting, why) = match farewell {
             Farewell::Closed | Farewell::Version => (Parting::Left, None),
             Farewell::Silent | Farewell::Replaced | Farewell::Busy => (Parting::Lost, None),
-            Farewell::Kicked => (Parting::Removed, Some("was kicked by the host")),
+            Farewell::Kicked => (Parting::Removed, Some("was thrown out")),
             Farewell::Nonsense => (Parting::Left, Some("sent something that no client would")),
             Farewell::Flooding => (Parting::Left, Some("sent too much, too fast")),
             Farewell::Full(_) | Farewell::GalleryFull(_) => {
@@ -297,7 +310,9 @@ impl Server {
             Farewell::WrongPassword => (Parting::Left, Some("gave a wrong password")),
             Farewell::WrongCode => (Parting::Left, Some("gave a wrong join code")),
             Farewell::CodeCancelled => (Parting::Removed, None),
-            Farewell::SlowDown(_) | Farewell::CodeNeeded => (Parting::Left, None),
+            Farewell::KeptOut | Farewell::SlowDown(_) | Farewell::CodeNeeded => {
+                (Parting::Left, None)
+            }
         };
         if let Some(why) = why {
             self.outbox.tell(Event::Refused(format!("{address} {why}")));
@@ -327,14 +342,15 @@ impl Server {
     }
 
     fn admit(&mut self, now: Timestamp, peer: Peer, join: Join, proof: Option<Proof>) {
-        match self.mode.vacancy(&join) {
+        let Some(&Connection { address, .. }) = self.connections.get(&peer) else { return };
+        let newcomer = Newcomer { peer, address, join, proof, web: self.web.clone() };
+        match self.mode.vacancy(&newcomer) {
             Err(farewell) => return self.dismiss(now, peer, farewell),
             Ok(Some(stale)) => self.dismiss(now, stale, Farewell::Replaced),
             Ok(None) => {}
         }
         if let Some(connection) = self.connections.get_mut(&peer) {
             (connection.place, connection.heard) = (Place::Inside, now);
-            let newcomer = Newcomer { peer, join, proof, web: self.web.clone() };
             self.mode.admit(now, newcomer, &mut self.outbox);
         }
     }

@@ -14,10 +14,11 @@ use latehome_shared::livery::Livery;
 use latehome_shared::race::{Race, ShipId};
 
 use super::command::{Bulletins, Conduct, FlownRace, HostCommand, RaceSpec, Ticket};
+use super::contest::Contest;
 use super::handshake::Demand;
 use super::host_mode::{HostMode, Newcomer, PULSE_EVERY};
 use super::live_race::{FinishedRace, LiveRace, Racers};
-use super::members::Parting;
+use super::lobby::Parting;
 use super::outbox::{Event, Outbox, Output, Peer};
 
 /// Places for those who only watch.
@@ -71,7 +72,7 @@ struct Guest {
 #[derive(Debug)]
 enum RaceState {
     /// With the seat and the conduct of each person, in the order of their ships.
-    Flying(Box<LiveRace>, Vec<(u32, Conduct)>),
+    Flying(Contest, Vec<(u32, Conduct)>),
     /// The message with its results waits until they are safe.
     Storing(Bytes),
     /// With the message that says how.
@@ -120,12 +121,13 @@ impl TournamentHost {
                 .collect(),
             bots: bots.into_iter().map(|(name, driver)| (name, set_livery(None), driver)).collect(),
             bots_are_fillers: false,
+            ghosts: Vec::new(),
             logs: Some(logs),
         };
         let pilots = seats.iter().map(|&(number, _)| (number, Conduct::default())).collect();
         let peers = Vec::from_iter(seats.iter().filter_map(|(_, seat)| seat.peer));
-        let live = LiveRace::new(id, fleet, racers, Occasion::Race, outbox);
-        self.races.insert(id, RaceState::Flying(Box::new(live), pilots));
+        let live = Contest::new(id, fleet, racers, Occasion::Race, outbox);
+        self.races.insert(id, RaceState::Flying(live, pilots));
         peers.into_iter().for_each(|peer| self.update_guest(now, peer, outbox));
     }
 
@@ -143,10 +145,30 @@ impl TournamentHost {
         Some(FlownRace { id, replay, conduct, faults })
     }
 
-    fn flying(&self) -> impl Iterator<Item = &LiveRace> {
+    fn flying(&self) -> impl Iterator<Item = &Contest> {
         self.races.values().filter_map(|race| match race {
-            RaceState::Flying(live, _) => Some(&**live),
+            RaceState::Flying(live, _) => Some(live),
             _ => None,
+        })
+    }
+
+    fn contest(&mut self, id: RaceId) -> Option<&mut Contest> {
+        if let RaceState::Flying(contest, _) = self.races.get_mut(&id)? {
+            Some(contest)
+        } else {
+            None
+        }
+    }
+
+    fn contest_of(&mut self, peer: Peer) -> Option<&mut Contest> {
+        self.contest(self.guests.get(&peer)?.race?)
+    }
+
+    /// The contest that has the live race `id`, which may be one attempt of a time attack.
+    fn contest_with(&mut self, id: RaceId) -> Option<RaceId> {
+        self.races.iter_mut().find_map(|(&contest_id, state)| {
+            let RaceState::Flying(contest, _) = state else { return None };
+            contest.live_race(id).map(|_| contest_id)
         })
     }
 
@@ -180,14 +202,15 @@ impl TournamentHost {
         let is_free = guest.race.is_none() && now >= guest.free_from;
         let show = self.flying().next().filter(|_| is_free).map(|live| (live.id(), None));
         if let Some((id, ship)) = own.or(show).filter(|&(id, _)| Some(id) != guest.race) {
-            if let Some(left) = guest.race.replace(id).and_then(|left| self.live_race(left)) {
+            if let Some(left) = guest.race.replace(id).and_then(|left| self.contest(left)) {
                 left.detach(peer);
             }
-            if let Some(live) = self.live_race(id) {
+            if let Some(live) = self.contest(id) {
                 live.attach(peer, ship, outbox);
             }
         }
-        if now >= guest.next_pulse && guest.race.and_then(|id| self.live_race(id)).is_none() {
+        let contest = guest.race.and_then(|id| self.contest(id));
+        if now >= guest.next_pulse && !contest.is_some_and(|it| it.is_in_real_time()) {
             guest.next_pulse = now + PULSE_EVERY;
             outbox.datagram(peer, &Down::Pulse);
         }
@@ -221,7 +244,7 @@ impl HostMode for TournamentHost {
         }
     }
 
-    fn vacancy(&self, join: &Join) -> Result<Option<Peer>, Farewell> {
+    fn vacancy(&self, Newcomer { join, .. }: &Newcomer) -> Result<Option<Peer>, Farewell> {
         let spectators = || self.guests.values().filter(|guest| guest.seat.is_none()).count();
         match (join.role, self.seat_for(join).and_then(|number| self.seats.get(&number))) {
             (Role::Pilot, Some(seat)) => Ok(seat.peer),
@@ -248,7 +271,7 @@ impl HostMode for TournamentHost {
     }
 
     fn part(&mut self, _: Timestamp, peer: Peer, _: Parting, outbox: &mut Outbox) {
-        if let Some(live) = self.live_race_of(peer) {
+        if let Some(live) = self.contest_of(peer) {
             live.detach(peer);
         }
         let Some(number) = self.guests.remove(&peer).and_then(|guest| guest.seat) else { return };
@@ -277,7 +300,7 @@ impl HostMode for TournamentHost {
             }
         }
         let over = self.flying().filter(|live| live.race().is_over());
-        for id in Vec::from_iter(over.map(LiveRace::id)) {
+        for id in Vec::from_iter(over.map(Contest::id)) {
             let Some(flown) = self.stop(id, outbox) else { continue };
             let results = ToClient::Results(flown.replay.results.clone(), flown.faults.clone());
             self.races.insert(id, RaceState::Storing(codec::encode(&results).into()));
@@ -287,7 +310,7 @@ impl HostMode for TournamentHost {
     }
 
     fn abandon(&mut self, _: Timestamp, outbox: &mut Outbox) {
-        for id in Vec::from_iter(self.flying().map(LiveRace::id)) {
+        for id in Vec::from_iter(self.flying().map(Contest::id)) {
             self.stop(id, outbox);
             outbox.tell(Event::Abandoned(id));
         }
@@ -295,6 +318,7 @@ impl HostMode for TournamentHost {
 
     /// A race in which the server failed a bot would be unfair to it.
     fn handle_bot_failure(&mut self, race: RaceId, why: String, outbox: &mut Outbox) {
+        let Some(race) = self.contest_with(race) else { return };
         self.stop(race, outbox);
         outbox.tell(Event::BotsFailed(race, why));
     }
@@ -310,15 +334,16 @@ impl HostMode for TournamentHost {
     }
 
     fn live_race_of(&mut self, peer: Peer) -> Option<&mut LiveRace> {
-        self.live_race(self.guests.get(&peer)?.race?)
+        self.contest_of(peer)?.live_race_of(peer)
     }
 
     fn live_race(&mut self, id: RaceId) -> Option<&mut LiveRace> {
-        if let RaceState::Flying(live, _) = self.races.get_mut(&id)? { Some(live) } else { None }
+        let contest = self.contest_with(id)?;
+        self.contest(contest)?.live_race(id)
     }
 
     fn races(&self) -> Vec<&Race> {
-        self.flying().map(LiveRace::race).collect()
+        self.flying().map(Contest::race).collect()
     }
 
     fn listing(&self) -> Listing {

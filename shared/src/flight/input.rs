@@ -23,6 +23,7 @@ pub struct Input {
     /// In [`AIM_STEPS`] from +x towards +y.
     pub(crate) aim: Option<u8>,
     pub(crate) trigger: Option<Weapon>,
+    pub(crate) rescue: Option<Rescue>,
 }
 
 /// How the rest of an input is sent, so that a race without weapons pays nothing for them.
@@ -31,6 +32,8 @@ enum Buttons {
     None,
     Boost(Direction),
     Armed(Option<Direction>, Option<u8>, Option<Weapon>),
+    /// A ship that takes this has no use for the other buttons.
+    Rescue(Rescue),
 }
 
 impl Encode for Input {
@@ -39,7 +42,7 @@ impl Encode for Input {
             (boost, None, None) => boost.map_or(Buttons::None, Buttons::Boost),
             (boost, aim, trigger) => Buttons::Armed(boost, aim, trigger),
         };
-        (self.thrust, buttons).encode(encoder)
+        (self.thrust, self.rescue.map_or(buttons, Buttons::Rescue)).encode(encoder)
     }
 }
 
@@ -49,12 +52,24 @@ impl<C> Decode<C> for Input {
         Ok(match buttons {
             Buttons::None => Self { thrust, ..Self::COAST },
             Buttons::Boost(way) => Self { thrust, boost: Some(way), ..Self::COAST },
-            Buttons::Armed(boost, aim, trigger) => Self { thrust, boost, aim, trigger },
+            Buttons::Armed(boost, aim, trigger) => {
+                Self { thrust, boost, aim, trigger, rescue: None }
+            }
+            Buttons::Rescue(rescue) => Self { thrust, ..Self::asking(rescue) },
         })
     }
 }
 
 bincode::impl_borrow_decode!(Input);
+
+/// A way out for a pilot who is stuck.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub enum Rescue {
+    /// Wreck the ship, so that it returns as after any crash.
+    Respawn,
+    /// End its race where it is.
+    GiveUp,
+}
 
 /// The four ways to boost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -86,12 +101,23 @@ impl Direction {
 
 impl Input {
     /// No thrust, boost, aim or trigger.
-    pub const COAST: Self = Self { thrust: [0, 0], boost: None, aim: None, trigger: None };
+    pub const COAST: Self =
+        Self { thrust: [0, 0], boost: None, aim: None, trigger: None, rescue: None };
 
     /// Thrust along `thrust`, cut to length 1 and quantised.
     pub fn thrusting(thrust: Vec2) -> Self {
         let Vec2 { x, y } = thrust.capped(1.0) * FULL_THRUST;
         Self { thrust: [libm::round(x) as i8, libm::round(y) as i8], ..Self::COAST }
+    }
+
+    /// Nothing but a call for `rescue`.
+    pub fn asking(rescue: Rescue) -> Self {
+        Self { rescue: Some(rescue), ..Self::COAST }
+    }
+
+    /// The rescue asked for.
+    pub fn rescue(self) -> Option<Rescue> {
+        self.rescue
     }
 
     /// The same thrust, with or without a boost.
@@ -132,10 +158,10 @@ impl Input {
         self.trigger
     }
 
-    /// What carries on into the next tick: everything but a boost.
+    /// What carries on into the next tick: everything but a boost or a rescue.
     #[must_use]
     pub fn held(self) -> Self {
-        self.with_boost(None)
+        Self { boost: None, rescue: None, ..self }
     }
 
     /// The thrust asked for, of length 1 at most.
@@ -175,6 +201,7 @@ impl Latch {
             self.fresh = began;
         }
         self.next.boost = input.boost.or(self.next.boost);
+        self.next.rescue = input.rescue.or(self.next.rescue);
         self.next.aim = input.aim;
         if input.trigger.is_some() || !self.pulled {
             self.pulled |= input.trigger.is_some() && input.trigger != self.held.trigger;
@@ -196,7 +223,8 @@ impl Latch {
     /// The input for this tick.
     pub fn take(&mut self) -> Input {
         (self.fresh, self.pulled) = (false, false);
-        std::mem::replace(&mut self.next, self.held)
+        let next = std::mem::replace(&mut self.next, self.held);
+        next.rescue.map_or(next, Input::asking)
     }
 }
 

@@ -13,7 +13,7 @@ mod sky;
 
 pub(crate) use body::FASTEST_SPIN;
 pub use body::RigidBody;
-pub use input::{Direction, Input, Latch};
+pub use input::{Direction, Input, Latch, Rescue};
 pub(crate) use obstacles::is_open;
 pub use ship::{Hazard, Ship, Status};
 pub(crate) use shot::composed;

@@ -5,7 +5,7 @@ use bincode::{Decode, Encode};
 use super::gravity::{Field, Pull};
 use super::motion::{self, Burn, Motion};
 use super::obstacles::{self, Leg};
-use super::{Input, RigidBody, Sky, collision, respawn};
+use super::{Input, Rescue, RigidBody, Sky, collision, respawn};
 use crate::map::{BodyKind, Course, Landmark, ShipRules, Walls};
 use crate::race::ShipId;
 use crate::random::Digest;
@@ -62,6 +62,8 @@ pub enum Hazard {
     Shot(ShipId),
     /// Being rammed, by this one.
     Ship(ShipId),
+    /// Its own pilot, who was stuck and asked for this. A ship that has given up never returns.
+    Pilot(Rescue),
 }
 
 impl Ship {
@@ -83,6 +85,9 @@ impl Ship {
     /// Takes the ship through the tick that `sky` shows.
     pub fn step(&mut self, input: Input, course: &Course, sky: &Sky) {
         let map = course.map();
+        if let Some(rescue) = input.rescue().filter(|_| !self.is_done(course)) {
+            self.be_rescued(rescue, sky.tick());
+        }
         match self.status {
             Status::Flying => {
                 self.boost(input, &map.ship);
@@ -93,7 +98,7 @@ impl Ship {
                 }
                 self.fly(thrust, &Field::around(self.position, self.velocity, course, sky));
             }
-            Status::Wrecked { during, .. } if map.respawn.enabled => {
+            Status::Wrecked { during, .. } if !self.is_done(course) => {
                 // The wait passes on both clocks alike, so a crash can't keep a pilot young.
                 self.clock.0 += 1.0;
                 if sky.tick().since(during) >= map.respawn.delay {
@@ -110,6 +115,7 @@ impl Ship {
     pub fn is_done(&self, course: &Course) -> bool {
         match self.status {
             Status::Flying => false,
+            Status::Wrecked { by: Hazard::Pilot(Rescue::GiveUp), .. } => true,
             Status::Wrecked { .. } => !course.map().respawn.enabled,
             Status::Home(_) => true,
         }
@@ -155,6 +161,16 @@ impl Ship {
             self.velocity,
             0.0,
         )
+    }
+
+    /// A respawn counts as a crash, and costs as much. Giving up doesn't.
+    fn be_rescued(&mut self, rescue: Rescue, during: Tick) {
+        let by = Hazard::Pilot(rescue);
+        match (rescue, self.status) {
+            (Rescue::Respawn, Status::Flying) => self.wreck(during, by),
+            (Rescue::Respawn, _) => {}
+            (Rescue::GiveUp, _) => self.status = Status::Wrecked { during, by },
+        }
     }
 
     fn boost(&mut self, input: Input, rules: &ShipRules) {

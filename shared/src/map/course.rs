@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::check::{self, MapError};
 use super::{BodyKind, Map, Orbit, RulesVersion, Surface};
 use crate::craft::{Build, Craft};
+use crate::race::Mode;
 use crate::terrain::Ground;
 use crate::time::EarthTime;
 use crate::vector::{Vec2, bounding, greater, vec2};
@@ -14,6 +15,7 @@ use crate::vector::{Vec2, bounding, greater, vec2};
 pub struct Course {
     map: Map,
     rules_version: RulesVersion,
+    mode: Mode,
     masses: Arc<[Mass]>,
     /// Slow to make, so courses that differ only in their rules or their ship share it.
     ground: Option<Arc<Ground>>,
@@ -91,6 +93,7 @@ impl Course {
         let ground = (!map.terrain.is_empty()).then(|| Ground::new(&map.terrain)).transpose()?;
         let course = Self {
             rules_version: RulesVersion::LATEST,
+            mode: Mode::Race,
             masses: bodies.chain(earth).collect(),
             ground: ground.map(Arc::new),
             build: Build::standard(&map.ship),
@@ -117,6 +120,20 @@ impl Course {
     /// The version of the rules by which it is flown.
     pub fn rules_version(&self) -> RulesVersion {
         self.rules_version
+    }
+
+    /// The same course for `mode`. A time attack has neither contact nor weapons, whatever the map says.
+    #[must_use]
+    pub fn for_mode(mut self, mode: Mode) -> Self {
+        if let Mode::TimeAttack { .. } = mode {
+            (self.map.contact.enabled, self.map.weapons.enabled) = (false, false);
+        }
+        Self { mode, ..self }
+    }
+
+    /// What it is flown for.
+    pub fn mode(&self) -> Mode {
+        self.mode
     }
 
     /// The same course as `craft` flies it. Its map's `ship` is then the craft's, so whatever can fly or

@@ -105,6 +105,12 @@ impl Fleet {
             .expect("a craft's design is sound")
     }
 
+    /// A fleet of just these of its ships, in this order.
+    pub fn with_only(&self, ships: &[ShipId]) -> Arc<Self> {
+        let crafts = ships.iter().map(|&id| self.craft_of(id));
+        Self::of(self.course.clone(), crafts, self.lineup.looks_only, 0)
+    }
+
     fn launch(course: Arc<Course>, lineup: Lineup, crafts: Vec<Craft>, count: usize) -> Arc<Self> {
         let fitted = crafts
             .iter()

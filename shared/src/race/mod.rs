@@ -2,6 +2,7 @@
 
 pub(crate) mod contact;
 mod fleet;
+mod mode;
 mod results;
 mod weapons;
 
@@ -11,6 +12,7 @@ use bincode::{Decode, Encode};
 
 use contact::Mover;
 pub use fleet::{Fleet, Lineup};
+pub use mode::Mode;
 pub use results::{Outcome, Standing};
 pub use weapons::{Barrage, Strike, Target};
 
@@ -113,6 +115,9 @@ impl Race {
     }
 
     fn cutoff_after_first_arrival(&self) -> Option<Tick> {
+        if self.course().mode() != Mode::Race {
+            return None;
+        }
         let only_fillers = || self.entrants.iter().all(|entrant| entrant.filler);
         let arrivals = self.ships.iter().zip(&*self.entrants).filter_map(|(ship, entrant)| {
             let Status::Home(at) = ship.status else { return None };

@@ -10,7 +10,7 @@ pub use playback::{Playback, VerifyError};
 use crate::flight::Input;
 use crate::livery::Livery;
 use crate::map::{Map, RulesVersion};
-use crate::race::{Entrant, Lineup, Race, ShipId, Standing};
+use crate::race::{Entrant, Lineup, Mode, Race, ShipId, Standing};
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// Ticks from one stored checksum to the next. The last tick has one too.
@@ -23,6 +23,8 @@ pub struct Replay {
     pub map: Map,
     /// The version of the rules that it was flown under.
     pub rules_version: RulesVersion,
+    /// What kind of contest it was.
+    pub mode: Mode,
     /// Who raced.
     pub entrants: Vec<Entrant>,
     /// The ships that they flew.
@@ -119,6 +121,7 @@ impl Recording {
         Replay {
             map: self.race.course().map().clone(),
             rules_version: self.race.course().rules_version(),
+            mode: self.race.course().mode(),
             entrants: self.race.entrants().to_vec(),
             liveries: Vec::new(),
             lineup: self.race.fleet().lineup().clone(),

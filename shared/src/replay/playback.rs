@@ -105,7 +105,8 @@ impl Replay {
         if !fits || self.inputs.len() != ships || unprintable {
             return Err(VerifyError::Entrants);
         }
-        let course = Course::for_racing(self.map.clone())?.under(self.rules_version);
+        let course =
+            Course::for_racing(self.map.clone())?.under(self.rules_version).for_mode(self.mode);
         Ok(Playback {
             race: Race::of(
                 Fleet::new(Arc::new(course), self.lineup.clone(), ships)?,

@@ -20,6 +20,7 @@ frozen_struct! {
     }
     added {
         "liveries" => liveries: Vec<Livery> = Vec::new(),
+        "mode" => mode: Mode = race::Mode::Race,
     }
 }
 
@@ -165,6 +166,8 @@ frozen_enum! {
 
 frozen_struct! { Change = replay::Change { after: u32, input: Input } }
 frozen_enum! { Direction = flight::Direction { Left, Right, Up, Down } }
+frozen_enum! { Rescue = flight::Rescue { Respawn, GiveUp } }
+frozen_enum! { Mode = race::Mode { Race, TimeAttack { seconds: u16 } } }
 frozen_enum! { Weapon = flight::Weapon { Beam, Driver } }
 
 /// Declares the twins of types that wrap one plain value.
@@ -210,13 +213,14 @@ impl Frozen for Input {
     type Live = flight::Input;
 
     fn freeze(live: &Self::Live, sections: &mut SectionWriter) -> Self {
-        let flight::Input { thrust, boost, aim, trigger } = *live;
+        let flight::Input { thrust, boost, aim, trigger, rescue } = *live;
         let buttons = match (Option::freeze(&boost, sections), aim, trigger) {
             (boost, None, None) => boost.map_or(Buttons::None, Buttons::Boost),
             (boost, ..) => {
                 Buttons::Armed { boost, aim, trigger: Option::freeze(&trigger, sections) }
             }
         };
+        sections.put::<Option<Rescue>>("input.rescue", &rescue, &None);
         Self { thrust, buttons }
     }
 
@@ -227,7 +231,8 @@ impl Frozen for Input {
             Buttons::Armed { boost, aim, trigger } => (boost, aim, trigger),
         };
         let (boost, trigger) = (boost.thaw(sections)?, trigger.thaw(sections)?);
-        Ok(flight::Input { thrust: self.thrust, boost, aim, trigger })
+        let rescue = sections.take::<Option<Rescue>>("input.rescue")?.flatten();
+        Ok(flight::Input { thrust: self.thrust, boost, aim, trigger, rescue })
     }
 }
 

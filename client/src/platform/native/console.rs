@@ -11,8 +11,14 @@ pub(crate) fn report(event: Event, json: bool) {
     match event {
         Event::Welcomed(welcome) => info!("Joined {} as {}", welcome.server, welcome.name),
         Event::Reconnecting => info!("The server has gone quiet. Reconnecting"),
-        Event::Results(map, standings, ref faults) => {
-            let results = Results { map: &map, standings: &standings, faults, replay: None };
+        Event::Results(course, standings, ref faults) => {
+            let results = Results {
+                map: course.map(),
+                mode: course.mode(),
+                standings: &standings,
+                faults,
+                replay: None,
+            };
             print(results.render(json)).ok();
         }
     }

@@ -41,7 +41,7 @@ impl HostPage {
         let mut form =
             Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Your game", Width::Wide);
         form.split(0.5);
-        let files = Files { map: lobby.has_file, ship: lobby.has_ship_file };
+        let files = Files { map: !lobby.playlist.is_empty(), ship: lobby.has_ship_file };
         rules::edit_race(&mut form, &mut self.rules, files);
 
         form.next_column();

@@ -1,6 +1,6 @@
 //! The countdown, and what has just happened to the viewer's ship.
 
-use latehome_shared::flight::{Hazard, Status};
+use latehome_shared::flight::{Hazard, Rescue, Status};
 use latehome_shared::map::BodyKind;
 use latehome_shared::race::Outcome;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
@@ -28,6 +28,8 @@ pub(crate) fn what_was_hit(hazard: Hazard) -> &'static str {
         Hazard::Shot(_) => "You were shot down",
         Hazard::Ship(_) => "You were rammed",
         Hazard::Space => "Lost in space",
+        Hazard::Pilot(Rescue::Respawn) => "You called for a respawn",
+        Hazard::Pilot(Rescue::GiveUp) => "You gave up",
     }
 }
 

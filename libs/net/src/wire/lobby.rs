@@ -4,13 +4,11 @@ use bincode::{Decode, Encode};
 use latehome_shared::generator::Options;
 use latehome_shared::livery::Livery;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::ShipId;
+use latehome_shared::race::{Mode, ShipId};
 use latehome_shared::ranking::with_places;
-use serde::{Deserialize, Serialize};
 
 /// Where races are flown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub enum Venue {
     /// A new course each race.
     Generated,
@@ -22,13 +20,12 @@ pub enum Venue {
     Canyon,
     /// The built-in course that bounces.
     Pinball,
-    /// The map file that the server was started with.
+    /// The server's playlist, such as the map files that it was started with.
     File,
 }
 
 /// Whose ships are flown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
 pub enum ShipRule {
     /// The host's choice, for all.
     #[default]
@@ -54,8 +51,7 @@ impl ShipRule {
 }
 
 /// The ship that a host can choose for all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
 pub enum Model {
     /// The map's own.
     #[default]
@@ -71,8 +67,7 @@ pub enum Model {
 }
 
 /// What the host chooses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Rules {
     /// Where to race.
     pub venue: Venue,
@@ -87,17 +82,17 @@ pub struct Rules {
     /// Races to a cup. With 0 there is no cup, and points add up for ever.
     pub cup: u16,
     /// Whether ships collide.
-    #[serde(default)]
     pub contact: bool,
     /// Whether they are armed.
-    #[serde(default)]
     pub weapons: bool,
     /// Whose ships are flown.
-    #[serde(default)]
     pub ships: ShipRule,
     /// The one for all, under [`ShipRule::Same`].
-    #[serde(default)]
     pub model: Model,
+    /// What kind of contest each race is.
+    pub mode: Mode,
+    /// Whether pilots vote between the next few courses.
+    pub vote: bool,
 }
 
 impl Rules {
@@ -121,6 +116,8 @@ impl Default for Rules {
             weapons: false,
             ships: ShipRule::Same,
             model: Model::Standard,
+            mode: Mode::Race,
+            vote: false,
         }
     }
 }
@@ -130,11 +127,17 @@ impl Default for Rules {
 pub enum Command {
     /// Starts the race now, with every pilot who is here.
     Start,
-    /// Sends away the member with this name.
+    /// Calls off the race under way, and starts it again.
+    Restart,
+    /// Calls off the race under way.
+    Abandon,
+    /// Sends away the member with this name, and keeps them out.
     Kick(String),
+    /// Lets everyone who has been sent away come back.
+    ReadmitAll,
     /// Sets the rules from the next race on.
     SetRules(Rules),
-    /// Moves on to the next seed.
+    /// Moves on to the next course.
     SkipCourse,
     /// Sets the password for newcomers. This goes only to the server in the host's own process.
     SetPassword(Option<String>),
@@ -147,18 +150,24 @@ pub struct LobbyView {
     pub pilots: Vec<Member>,
     /// The filler bots who have raced, with their points.
     pub bots: Vec<(String, u32)>,
-    /// How many are only watching.
-    pub spectators: u16,
+    /// The names of those who are only watching.
+    pub spectators: Vec<String>,
     /// The rules of the next race.
     pub rules: Rules,
-    /// Whether [`Venue::File`] is on offer.
-    pub has_file: bool,
-    /// Whether [`Model::File`] is.
+    /// The maps of [`Venue::File`], by name. An entry without one is a generated course.
+    pub playlist: Vec<Option<String>>,
+    /// Whether [`Model::File`] is on offer.
     pub has_ship_file: bool,
     /// Whether newcomers need a password.
     pub locked: bool,
+    /// How many people are being kept out.
+    pub kicked: u16,
     /// Races flown in this cup.
     pub flown: u16,
+    /// Those of a cup that has just been decided.
+    pub awards: Vec<Award>,
+    /// Who has won most since the server started, best first.
+    pub tally: Vec<Wins>,
     /// What the next race is waiting for.
     pub start: StartRule,
 }
@@ -195,6 +204,8 @@ pub struct Member {
     pub ping: u16,
     /// Their total from the races so far.
     pub points: u32,
+    /// Which course on the ballot they want.
+    pub vote: Option<u8>,
     /// Their ship in the warm-up, if they are flying in it.
     pub warm_up: Option<ShipId>,
 }
@@ -208,4 +219,51 @@ pub enum StartRule {
     Quorum(u16),
     /// For this many seconds to pass. Whoever is ready by then races.
     Within(u16),
+}
+
+/// Something that one pilot did best in a cup.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Award {
+    /// Such as "Safe hands".
+    pub title: String,
+    /// Whose.
+    pub name: String,
+    /// What they did, such as "never crashed".
+    pub deed: String,
+}
+
+/// What one pilot has won.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Wins {
+    /// Who.
+    pub name: String,
+    /// How many cups.
+    pub cups: u32,
+    /// How many races.
+    pub races: u32,
+}
+
+/// Something that can be said with one press, in flight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[expect(missing_docs, reason = "`Emote::words` says what each is")]
+pub enum Emote {
+    Nice,
+    Oops,
+    CatchMe,
+    GoodGame,
+}
+
+impl Emote {
+    /// In the order of their keys.
+    pub const ALL: [Self; 4] = [Self::Nice, Self::Oops, Self::CatchMe, Self::GoodGame];
+
+    /// What it says.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Nice => "Nice!",
+            Self::Oops => "Oops",
+            Self::CatchMe => "Catch me!",
+            Self::GoodGame => "Good game",
+        }
+    }
 }

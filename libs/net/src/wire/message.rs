@@ -6,10 +6,10 @@ use bincode::{Decode, Encode};
 use latehome_shared::craft::Design;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Map;
-use latehome_shared::race::{Entrant, Lineup, Outcome, ShipId, Standing};
-use latehome_shared::time::Tick;
+use latehome_shared::race::{Entrant, Lineup, Mode, Outcome, ShipId, Standing};
+use latehome_shared::time::{Millis, Tick};
 
-use super::{Command, LobbyView};
+use super::{Command, Emote, LobbyView, Sketch};
 
 /// The secret that holds a pilot's seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
@@ -42,6 +42,12 @@ pub enum ToServer {
     WarmUp,
     /// Says something to the lobby.
     Chat(String),
+    /// The same, with one press.
+    Emote(Emote),
+    /// Asks to go by another name. It is ignored in a race.
+    Rename(String),
+    /// Picks a course from the [`ToClient::Ballot`].
+    Vote(u8),
     /// Says why the program at the controls has been retired from this race.
     Retired(String),
     /// Runs the lobby. It is ignored unless it is from the host.
@@ -84,13 +90,21 @@ pub enum ToClient {
     /// The host has picked another address, so [`Welcome::web`] is now this.
     WebAddress(String),
     /// How the lobby stands. Sent between races, and to newcomers.
-    Lobby(LobbyView),
+    Lobby(Box<LobbyView>),
     /// How a tournament stands for this client. A tournament has no lobby.
     Bulletin(Bulletin),
     /// The course of the next race.
     NextCourse(Box<Map>),
+    /// The courses that the next race may be on, or none if there is no vote.
+    Ballot(Vec<Sketch>),
     /// Who said something, and what.
     Chat(String, String),
+    /// The same, for what was said with one press.
+    Emote(String, Emote),
+    /// The client now goes by this name.
+    Renamed(String),
+    /// How a time attack stands.
+    BestTimes(BestTimes),
     /// A race is counting down or under way, or the client is in the warm-up.
     Race(Box<Briefing>),
     /// Ships that have reached Earth, and the tick at which the race now ends, if that is set.
@@ -142,6 +156,8 @@ pub struct Briefing {
     pub race: RaceId,
     /// The whole map.
     pub map: Map,
+    /// What kind of contest it is. In a time attack, every ship but the first is a ghost.
+    pub mode: Mode,
     /// Who is in it.
     pub entrants: Vec<Entrant>,
     /// In what.
@@ -163,6 +179,28 @@ pub enum Occasion {
     Nightmare,
     /// Passing the time. There is no Earth, and the lobby says who has which ship.
     WarmUp,
+}
+
+/// How a time attack stands.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct BestTimes {
+    /// Until it ends.
+    pub ticks_left: u32,
+    /// Best first.
+    pub rows: Vec<BestTime>,
+}
+
+/// One pilot's line in [`BestTimes`].
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct BestTime {
+    /// From 1.
+    pub place: u32,
+    /// Who.
+    pub name: String,
+    /// How their ship looks.
+    pub livery: Livery,
+    /// By Earth's clock, unless they have yet to get home.
+    pub time: Option<Millis>,
 }
 
 /// A ship has reached Earth.
@@ -207,6 +245,9 @@ pub enum Farewell {
     /// By the host.
     #[error("the host removed you from the game")]
     Kicked,
+    /// Someone who was removed has tried to come back.
+    #[error("the host removed you from this game, and hasn't let you back in")]
+    KeptOut,
     /// The same token has come in on another connection.
     #[error("your seat was taken over by another copy of your game")]
     Replaced,

@@ -6,15 +6,19 @@
 mod datagram;
 mod lobby;
 mod message;
+mod sketch;
 
 use std::fmt;
 
 pub use datagram::{Down, Echo, Inputs, Own, Snapshot, Up};
-pub use lobby::{Command, LobbyView, Member, Model, Rules, ShipRule, StartRule, Venue};
-pub use message::{
-    Arrival, Briefing, Bulletin, Farewell, Join, Occasion, PakeMessage, Proof, RaceId, Role,
-    ToClient, ToServer, Token, Welcome,
+pub use lobby::{
+    Award, Command, Emote, LobbyView, Member, Model, Rules, ShipRule, StartRule, Venue, Wins,
 };
+pub use message::{
+    Arrival, BestTime, BestTimes, Briefing, Bulletin, Farewell, Join, Occasion, PakeMessage, Proof,
+    RaceId, Role, ToClient, ToServer, Token, Welcome,
+};
+pub use sketch::{Disc, Sketch};
 
 /// The port that a server takes unless it is told otherwise: UDP for QUIC, and TCP for browsers.
 pub const DEFAULT_PORT: u16 = 27412;

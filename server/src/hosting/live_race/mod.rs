@@ -22,16 +22,16 @@ use latehome_net::wire::{Arrival, Briefing, Inputs, Occasion, RaceId, ToClient};
 use latehome_shared::codec;
 use latehome_shared::flight::{Input, Status};
 use latehome_shared::livery::Livery;
-use latehome_shared::map::Course;
 use latehome_shared::race::{Entrant, Fleet, Outcome, Race, ShipId};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
+use latehome_shared::time_attack::Run;
 
 use super::bot_orders::BotReport;
 use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
 
-const COUNTDOWN: i32 = 3 * TICKS_PER_SECOND as i32;
+pub(super) const COUNTDOWN: u32 = 3 * TICKS_PER_SECOND;
 
 /// The most characters that are kept of why a bot was retired.
 const LONGEST_FAULT: usize = 300;
@@ -39,7 +39,7 @@ const LONGEST_FAULT: usize = 300;
 /// Once no person has been flying for this many ticks, the rest of the race is flown at speed.
 const HURRY_AFTER: u32 = 2 * TICKS_PER_SECOND;
 /// The most steps of a ship that one hurried tick takes, which is about a millisecond's work.
-const HURRIED_STEPS: usize = 2000;
+pub(super) const HURRIED_STEPS: usize = 2000;
 
 #[derive(Debug)]
 pub(super) struct LiveRace {
@@ -48,7 +48,9 @@ pub(super) struct LiveRace {
     liveries: Vec<Livery>,
     recording: Recording,
     /// Ticks until the start.
-    countdown: i32,
+    countdown: u32,
+    /// Whether its start is news to whoever runs the server.
+    is_announced: bool,
     buffers: Vec<InputBuffer>,
     /// The input that each ship last took.
     inputs: Vec<Input>,
@@ -56,20 +58,46 @@ pub(super) struct LiveRace {
     /// It is encoded once: it is the same for all of them, and terrain can make it large.
     watchers_briefing: OnceCell<Bytes>,
     bots: Bots,
+    /// The runs that the last few ships fly again.
+    ghosts: Vec<Run>,
     faults: Faults,
     /// Ticks since anyone but a filler was flying.
     unattended: u32,
 }
 
-/// Who is in a race, and how each looks. People have the first ships, and bots the rest.
+/// Who is in a race, and how each looks. People have the first ships, then bots, and then ghosts.
+#[derive(Default)]
 pub(super) struct Racers {
     pub(super) people: Vec<(String, Livery)>,
     pub(super) bots: Vec<(String, Livery, Driver)>,
+    pub(super) ghosts: Vec<Ghost>,
     /// Fillers only make up the numbers: nobody waits for them, and when one reaches Earth the
     /// others' time doesn't start to run out.
     pub(super) bots_are_fillers: bool,
     /// The path beside which programs' standard error is kept.
     pub(super) logs: Option<PathBuf>,
+}
+
+/// An earlier run, flown again beside an attempt.
+pub(super) struct Ghost {
+    pub(super) name: String,
+    pub(super) livery: Livery,
+    pub(super) run: Run,
+}
+
+impl Racers {
+    pub(super) fn entrants(&self) -> Vec<Entrant> {
+        let people = self.people.iter().map(|(name, _)| (name, false));
+        let bots = self.bots.iter().map(|(name, ..)| (name, self.bots_are_fillers));
+        let all = people.chain(bots).chain(self.ghosts.iter().map(|ghost| (&ghost.name, true)));
+        all.map(|(name, filler)| Entrant { name: name.clone(), filler }).collect()
+    }
+
+    fn liveries(&self) -> Vec<Livery> {
+        let people = self.people.iter().map(|&(_, livery)| livery);
+        let bots = self.bots.iter().map(|&(_, livery, _)| livery);
+        people.chain(bots).chain(self.ghosts.iter().map(|ghost| ghost.livery)).collect()
+    }
 }
 
 /// What is left of a race that has ended.
@@ -89,23 +117,17 @@ impl LiveRace {
         occasion: Occasion,
         outbox: &mut Outbox,
     ) -> Self {
-        let Racers { people, bots, bots_are_fillers: filler, logs } = racers;
-        let (mut entrants, mut liveries, mut drivers) = (Vec::new(), Vec::new(), Vec::new());
-        for (name, livery) in people {
-            entrants.push(Entrant { name, filler: false });
-            liveries.push(livery);
-        }
-        for (ship, (name, livery, driver)) in ShipId::all().skip(entrants.len()).zip(bots) {
-            entrants.push(Entrant { name, filler });
-            liveries.push(livery);
-            drivers.push((ship, driver));
-        }
-        let (ships, race) = (entrants.len(), Race::of(fleet, entrants));
+        let (race, liveries) = (Race::of(fleet, racers.entrants()), racers.liveries());
+        let (ships, Racers { people, bots, ghosts, logs, .. }) = (liveries.len(), racers);
+        let drivers = bots.into_iter().map(|(.., driver)| driver);
+        let drivers = ShipId::all().skip(people.len()).zip(drivers).collect();
         Self {
             id,
             occasion,
             liveries,
-            countdown: if occasion == Occasion::WarmUp { 0 } else { COUNTDOWN },
+            countdown: COUNTDOWN,
+            is_announced: true,
+            ghosts: ghosts.into_iter().map(|ghost| ghost.run).collect(),
             buffers: std::iter::repeat_with(InputBuffer::default).take(ships).collect(),
             inputs: vec![Input::COAST; ships],
             audience: Audience::new(id, ships),
@@ -117,16 +139,21 @@ impl LiveRace {
         }
     }
 
-    /// Nameless ships that start at once.
-    pub(super) fn warm_up(
-        id: RaceId,
-        course: Arc<Course>,
-        ships: usize,
+    /// A warm-up or an attempt: a race that has no results of its own.
+    pub(super) fn unannounced(
+        fleet: Arc<Fleet>,
+        racers: Racers,
+        occasion: Occasion,
+        countdown: u32,
         outbox: &mut Outbox,
     ) -> Self {
-        let people = Livery::all().take(ships).map(|livery| (String::new(), livery)).collect();
-        let racers = Racers { people, bots: Vec::new(), bots_are_fillers: true, logs: None };
-        Self::new(id, Fleet::standard(course, ships), racers, Occasion::WarmUp, outbox)
+        let id = outbox.unannounced_id();
+        Self { countdown, is_announced: false, ..Self::new(id, fleet, racers, occasion, outbox) }
+    }
+
+    /// The flight of its first ship so far.
+    pub(super) fn run(&self) -> Run {
+        Run::of(&self.recording.clone().finish())
     }
 
     pub(super) fn id(&self) -> RaceId {
@@ -139,7 +166,7 @@ impl LiveRace {
 
     /// The tick that is flown next, or less than 0 in the countdown.
     fn clock(&self) -> i32 {
-        self.race().tick().0 as i32 - self.countdown
+        self.race().tick().0 as i32 - self.countdown as i32
     }
 
     /// Whether snapshots are going out, which show clients that the server is alive.
@@ -176,6 +203,7 @@ impl LiveRace {
         let briefing = Briefing {
             race: self.id,
             map: race.course().map().clone(),
+            mode: race.course().mode(),
             entrants: race.entrants().to_vec(),
             lineup: race.fleet().lineup().clone(),
             liveries: self.liveries.clone(),
@@ -276,13 +304,15 @@ impl LiveRace {
     fn step(&mut self, outbox: &mut Outbox) {
         let race = self.recording.race();
         let tick = race.tick();
-        if tick == Tick(0) && self.occasion != Occasion::WarmUp {
+        if tick == Tick(0) && self.is_announced {
             let names = race.entrants().iter().map(|entrant| entrant.name.clone());
             outbox.tell(Event::Started(race.course().clone(), names.collect()));
         }
         let before = Vec::from_iter(race.ships().iter().map(|ship| discriminant(&ship.status)));
-        for ((id, buffer), last) in ShipId::all().zip(&mut self.buffers).zip(&mut self.inputs) {
-            let input = buffer.take(tick);
+        let steered = self.buffers.len() - self.ghosts.len();
+        let inputs = self.buffers[..steered].iter_mut().map(|buffer| buffer.take(tick));
+        let inputs = inputs.chain(self.ghosts.iter().map(|run| run.input(tick)));
+        for ((id, input), last) in ShipId::all().zip(inputs).zip(&mut self.inputs) {
             if input != std::mem::replace(last, input).held() {
                 self.audience.note_change(id, tick + 1);
             }

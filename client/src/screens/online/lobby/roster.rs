@@ -41,7 +41,7 @@ impl Roster<'_> {
 
     /// How much of `area` it needs to show everyone.
     pub(super) fn height(&self, area: Rect) -> f32 {
-        let cards = self.lobby.pilots.len() + usize::from(self.lobby.spectators > 0);
+        let cards = self.lobby.pilots.len() + usize::from(!self.lobby.spectators.is_empty());
         ROW_PITCH * cards.div_ceil(self.columns(area)) as f32
     }
 
@@ -58,7 +58,7 @@ impl Roster<'_> {
         for (index, pilot) in pilots[..shown].iter().enumerate() {
             self.card(canvas, pilot, card(index));
         }
-        let others = match (pilots.len() - shown, self.lobby.spectators) {
+        let others = match (pilots.len() - shown, self.lobby.spectators.len()) {
             (0, 0) => return,
             (0, _) if shown == room => return,
             (0, watching) => format!("{watching} watching"),

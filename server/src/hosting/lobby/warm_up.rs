@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use latehome_formats::map::BuiltIn;
-use latehome_net::wire::RaceId;
+use latehome_net::wire::Occasion;
+use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
-use latehome_shared::race::ShipId;
+use latehome_shared::race::{Fleet, ShipId};
 
-use super::live_race::LiveRace;
-use super::outbox::{Outbox, Peer};
+use crate::hosting::live_race::{LiveRace, Racers};
+use crate::hosting::outbox::{Outbox, Peer};
 
 /// Ships to lend. Anyone beyond that many watches.
 const SHIPS: usize = 32;
@@ -21,13 +22,11 @@ pub(super) struct WarmUp {
     live: Option<Box<LiveRace>>,
     /// Who is in it, and the ship that each has been lent.
     guests: BTreeMap<Peer, Option<ShipId>>,
-    /// Warm-ups so far. Their ids count down from the top, so that none is ever a race's.
-    count: u32,
 }
 
 impl WarmUp {
     pub(super) fn new() -> Self {
-        Self { course: BuiltIn::WARM_UP.course(), live: None, guests: BTreeMap::new(), count: 0 }
+        Self { course: BuiltIn::WARM_UP.course(), live: None, guests: BTreeMap::new() }
     }
 
     pub(super) fn live_race(&mut self) -> Option<&mut LiveRace> {
@@ -46,13 +45,12 @@ impl WarmUp {
         let ship = ShipId::all().take(SHIPS).find(is_free).filter(|_| flies);
         self.guests.insert(peer, ship);
         let live = self.live.get_or_insert_with(|| {
-            self.count += 1;
-            Box::new(LiveRace::warm_up(
-                RaceId(u32::MAX - self.count),
-                self.course.clone(),
-                SHIPS,
-                outbox,
-            ))
+            let people = Livery::all().take(SHIPS).map(|livery| (String::new(), livery)).collect();
+            let (fleet, racers) = (
+                Fleet::standard(self.course.clone(), SHIPS),
+                Racers { people, ..Racers::default() },
+            );
+            Box::new(LiveRace::unannounced(fleet, racers, Occasion::WarmUp, 0, outbox))
         });
         live.attach(peer, ship, outbox);
     }

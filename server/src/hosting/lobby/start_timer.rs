@@ -7,7 +7,7 @@ use latehome_net::wire::StartRule;
 
 /// How long everyone must have been ready, so that a group who arrive together race together.
 const SETTLE: Duration = Duration::from_secs(1);
-/// How long those who are ready wait for those who aren't.
+/// How long those who are ready wait for those who aren't, even for the host.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 /// The pilots who are here.
@@ -15,8 +15,6 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub(super) struct Tally {
     pub(super) ready: u16,
     pub(super) unready: u16,
-    /// Nothing starts by itself while the host is still setting up.
-    pub(super) host_is_unready: bool,
 }
 
 #[derive(Debug)]
@@ -41,9 +39,14 @@ impl StartTimer {
         self.last_activity = now;
     }
 
+    /// The rules or the course have changed, so those who aren't ready get their whole time again.
+    pub(super) fn start_afresh(&mut self, now: Timestamp) {
+        (self.last_activity, self.deadline) = (now, None);
+    }
+
     pub(super) fn is_time(&mut self, now: Timestamp, tally: Tally) -> bool {
-        let Tally { ready, unready, host_is_unready } = tally;
-        let impatient = self.quorum.is_none() && ready > 0 && unready > 0 && !host_is_unready;
+        let Tally { ready, unready } = tally;
+        let impatient = self.quorum.is_none() && ready > 0 && unready > 0;
         self.deadline = impatient.then(|| self.deadline.unwrap_or(now + PATIENCE));
         let agreed = match self.quorum {
             Some(quorum) => ready >= quorum,

@@ -1,5 +1,6 @@
 //! Who belongs to a lobby, including those who have dropped out and may be back.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
@@ -10,8 +11,9 @@ use latehome_shared::craft::Craft;
 use latehome_shared::livery::Livery;
 use latehome_shared::race::{MOST_SHIPS, ShipId};
 
-use super::cup::SavedPilot;
-use super::{Peer, Settings};
+use crate::hosting::cup::SavedPilot;
+use crate::hosting::host_mode::Newcomer;
+use crate::hosting::{Peer, Settings};
 
 /// How long a seat is kept for a pilot who has gone. It covers an outage of 30 s and the way back.
 const SEAT_KEPT: Duration = Duration::from_secs(35);
@@ -21,30 +23,38 @@ const MOST_REMEMBERED: usize = 256;
 
 /// A hash of a token. It is all that the server keeps of one, so a saved cup gives no seats away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Key([u8; 16]);
+pub(in crate::hosting) struct SeatHash([u8; 16]);
 
-impl Key {
-    fn of(token: Token) -> Self {
+impl SeatHash {
+    pub(in crate::hosting) fn to_hex(self) -> String {
+        hex::encode(self.0)
+    }
+
+    pub(in crate::hosting) fn of(token: Token) -> Self {
         Self(secret::derive(&token.0, b"seat"))
     }
 }
 
 #[derive(Debug)]
-pub(super) struct Member {
+pub(in crate::hosting) struct Member {
     /// A member who has been removed has none, so that no token gets their seat back.
-    key: Option<Key>,
-    pub(super) name: String,
-    pub(super) role: Role,
+    key: Option<SeatHash>,
+    pub(in crate::hosting) name: String,
+    pub(in crate::hosting) role: Role,
     presence: Presence,
-    pub(super) livery: Livery,
+    /// Where they last came from.
+    pub(in crate::hosting) address: Option<IpAddr>,
+    pub(in crate::hosting) livery: Livery,
     /// The ship that they have brought.
-    pub(super) craft: Option<Craft>,
+    pub(in crate::hosting) craft: Option<Craft>,
     /// In milliseconds.
-    pub(super) ping: u16,
-    pub(super) ready: bool,
-    pub(super) points: u32,
+    pub(in crate::hosting) ping: u16,
+    pub(in crate::hosting) ready: bool,
+    /// Which course on the ballot they want.
+    pub(in crate::hosting) vote: Option<u8>,
+    pub(in crate::hosting) points: u32,
     /// Their ship in the race under way.
-    pub(super) ship: Option<ShipId>,
+    pub(in crate::hosting) ship: Option<ShipId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +67,7 @@ enum Presence {
 
 /// How a connection ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Parting {
+pub(in crate::hosting) enum Parting {
     /// The client said goodbye.
     Left,
     /// It didn't, so it is probably trying to get back.
@@ -67,59 +77,60 @@ pub(super) enum Parting {
 }
 
 impl Member {
-    pub(super) fn peer(&self) -> Option<Peer> {
+    pub(in crate::hosting) fn peer(&self) -> Option<Peer> {
         if let Presence::Here(peer) = self.presence { Some(peer) } else { None }
     }
 
-    pub(super) fn has_token(&self, token: Token) -> bool {
-        self.key == Some(Key::of(token))
+    /// The hash of their token, in hexadecimal.
+    pub(in crate::hosting) fn seat(&self) -> String {
+        self.key.map(SeatHash::to_hex).unwrap_or_default()
     }
 
-    pub(super) fn is_pilot(&self) -> bool {
+    pub(in crate::hosting) fn is_pilot(&self) -> bool {
         self.role == Role::Pilot
     }
 
     /// Whether they are here, or may well be back.
-    pub(super) fn is_expected(&self) -> bool {
+    pub(in crate::hosting) fn is_expected(&self) -> bool {
         self.presence != Presence::Gone
     }
 
-    pub(super) fn has_seat(&self) -> bool {
+    pub(in crate::hosting) fn has_seat(&self) -> bool {
         self.is_expected() || self.ship.is_some()
     }
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Members {
+pub(in crate::hosting) struct Members {
     /// In order of arrival.
-    pub(super) all: Vec<Member>,
-    pub(super) names: Names,
+    pub(in crate::hosting) all: Vec<Member>,
+    pub(in crate::hosting) names: Names,
 }
 
 impl Members {
-    pub(super) fn by_token(&self, token: Token) -> Option<&Member> {
-        let key = Some(Key::of(token));
+    pub(in crate::hosting) fn by_token(&self, token: Token) -> Option<&Member> {
+        let key = Some(SeatHash::of(token));
         self.all.iter().find(|member| member.key == key)
     }
 
-    pub(super) fn by_peer(&mut self, peer: Peer) -> Option<&mut Member> {
+    pub(in crate::hosting) fn by_peer(&mut self, peer: Peer) -> Option<&mut Member> {
         self.all.iter_mut().find(|member| member.peer() == Some(peer))
     }
 
-    pub(super) fn peers(&self) -> impl Iterator<Item = Peer> {
+    pub(in crate::hosting) fn peers(&self) -> impl Iterator<Item = Peer> {
         self.all.iter().filter_map(Member::peer)
     }
 
-    pub(super) fn pilots_here(&self) -> impl Iterator<Item = &Member> {
+    pub(in crate::hosting) fn pilots_here(&self) -> impl Iterator<Item = &Member> {
         self.all.iter().filter(|member| member.is_pilot() && member.peer().is_some())
     }
 
-    pub(super) fn seated(&self, role: Role) -> impl Iterator<Item = &Member> {
+    pub(in crate::hosting) fn seated(&self, role: Role) -> impl Iterator<Item = &Member> {
         self.all.iter().filter(move |member| member.role == role && member.has_seat())
     }
 
     /// Why `join` can't have a place, if it can't.
-    pub(super) fn refusal(&self, join: &Join, settings: &Settings) -> Option<Farewell> {
+    pub(in crate::hosting) fn refusal(&self, join: &Join, settings: &Settings) -> Option<Farewell> {
         let known = self.by_token(join.token);
         let role = known.map_or(join.role, |member| member.role);
         let (places, refusal) = match role {
@@ -132,16 +143,30 @@ impl Members {
         (full && !known.is_some_and(Member::has_seat)).then_some(refusal)
     }
 
-    /// Gives `peer` the place that its token holds, or a new one.
-    pub(super) fn seat(&mut self, peer: Peer, join: &Join) -> &Member {
-        let key = Some(Key::of(join.token));
+    /// Gives `newcomer` the place that their token holds, or a new one.
+    pub(in crate::hosting) fn seat(&mut self, newcomer: &Newcomer) -> &mut Member {
+        let join = &newcomer.join;
+        let key = Some(SeatHash::of(join.token));
         let known = self.all.iter().position(|member| member.key == key);
         let index = known.unwrap_or_else(|| self.add(key, &join.name, join.role));
-        self.all[index].presence = Presence::Here(peer);
-        &self.all[index]
+        let member = &mut self.all[index];
+        (member.presence, member.address) = (Presence::Here(newcomer.peer), Some(newcomer.address));
+        member
     }
 
-    fn add(&mut self, key: Option<Key>, name: &str, role: Role) -> usize {
+    /// Gives `peer` the name `wanted`, or one like it. If that is a change, gives the old and the new.
+    pub(in crate::hosting) fn rename(
+        &mut self,
+        peer: Peer,
+        wanted: &str,
+    ) -> Option<(String, String)> {
+        let member = self.all.iter_mut().find(|member| member.peer() == Some(peer))?;
+        self.names.release(&member.name);
+        let old = std::mem::replace(&mut member.name, self.names.claim(wanted));
+        (old != member.name).then(|| (old, member.name.clone()))
+    }
+
+    fn add(&mut self, key: Option<SeatHash>, name: &str, role: Role) -> usize {
         let livery = self.spare_liveries().next().expect("liveries go round for ever");
         let (name, presence) = (self.names.claim(name), Presence::Gone);
         self.all.push(Member {
@@ -152,6 +177,8 @@ impl Members {
             livery,
             craft: None,
             ping: 0,
+            address: None,
+            vote: None,
             ready: false,
             points: 0,
             ship: None,
@@ -160,7 +187,7 @@ impl Members {
     }
 
     /// The liveries that no pilot has, and then all of them, round and round.
-    pub(super) fn spare_liveries(&self) -> impl Iterator<Item = Livery> {
+    pub(in crate::hosting) fn spare_liveries(&self) -> impl Iterator<Item = Livery> {
         let is_spare =
             |livery: &Livery| self.seated(Role::Pilot).all(|member| member.livery != *livery);
         let different = usize::from(Livery::COLOURS * Livery::SHAPES);
@@ -168,35 +195,36 @@ impl Members {
     }
 
     /// The pilots of a saved cup, each waiting for their token to come back.
-    pub(super) fn restored(pilots: &[SavedPilot]) -> Self {
+    pub(in crate::hosting) fn restored(pilots: &[SavedPilot]) -> Self {
         let mut members = Self::default();
         for pilot in pilots.iter().take(MOST_SHIPS) {
             let key = hex::decode(&pilot.key).ok().and_then(|bytes| bytes.try_into().ok());
-            let index = members.add(key.map(Key), &pilot.name, Role::Pilot);
+            let index = members.add(key.map(SeatHash), &pilot.name, Role::Pilot);
             members.all[index].points = pilot.points;
         }
         members
     }
 
-    pub(super) fn saved(&self) -> Vec<SavedPilot> {
+    pub(in crate::hosting) fn saved(&self) -> Vec<SavedPilot> {
         let scorers = self.all.iter().filter(|member| member.points > 0);
         scorers
-            .map(|m| SavedPilot {
-                name: m.name.clone(),
-                key: m.key.map(|key| hex::encode(key.0)).unwrap_or_default(),
-                points: m.points,
-            })
+            .map(|m| SavedPilot { name: m.name.clone(), key: m.seat(), points: m.points })
             .collect()
     }
 
     /// The race is over, so its ships no longer hold anyone's seat.
-    pub(super) fn release_ships(&mut self) {
+    pub(in crate::hosting) fn release_ships(&mut self) {
         self.all.iter_mut().for_each(|member| member.ship = None);
         self.forget_the_absent();
     }
 
     /// Notes that `peer` has gone, and gives its name.
-    pub(super) fn part(&mut self, now: Timestamp, peer: Peer, parting: Parting) -> Option<String> {
+    pub(in crate::hosting) fn part(
+        &mut self,
+        now: Timestamp,
+        peer: Peer,
+        parting: Parting,
+    ) -> Option<String> {
         let member = self.by_peer(peer)?;
         let may_return = match parting {
             Parting::Lost => member.is_pilot(),
@@ -217,7 +245,7 @@ impl Members {
     }
 
     /// Frees the seats that have been kept long enough, and says whether there were any.
-    pub(super) fn expire(&mut self, now: Timestamp) -> bool {
+    pub(in crate::hosting) fn expire(&mut self, now: Timestamp) -> bool {
         let mut expired = false;
         for member in &mut self.all {
             if matches!(member.presence, Presence::Expected(until) if until <= now) {
@@ -232,7 +260,7 @@ impl Members {
 
     /// Forgets members who have lost their seats and have no points. If too many who do have points
     /// are left, the earliest of them go too.
-    pub(super) fn forget_the_absent(&mut self) {
+    pub(in crate::hosting) fn forget_the_absent(&mut self) {
         let remembered = self.all.iter().filter(|m| !m.has_seat() && m.points > 0).count();
         let mut surplus = remembered.saturating_sub(MOST_REMEMBERED);
         self.all.retain(|member| {

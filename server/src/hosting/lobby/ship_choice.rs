@@ -34,6 +34,21 @@ impl ShipChoice {
         Self { built_in: BuiltIn::ALL.map(|ship| ship.ship().craft), file }
     }
 
+    /// What someone who has brought `own` flies, unless that is the standard ship.
+    pub(super) fn craft_for<'a>(
+        &'a self,
+        own: Option<&'a Craft>,
+        rules: &Rules,
+    ) -> Option<&'a Craft> {
+        match (rules.ships, rules.model) {
+            (ShipRule::Same, Model::File) => self.file.as_ref(),
+            (ShipRule::Same, model) => {
+                self.built_in.get(BuiltIn::ALL.iter().position(|ship| ship.model == model)?)
+            }
+            _ => own.filter(|craft| objection(craft, rules).is_none()),
+        }
+    }
+
     /// The ships of a race: one for each person, who may have `brought` their own, and then one for
     /// each of the `bots`. The races `flown` so far decide who starts where.
     pub(super) fn fleet(
@@ -44,18 +59,9 @@ impl ShipChoice {
         bots: usize,
         flown: u16,
     ) -> Arc<Fleet> {
-        let built_in =
-            BuiltIn::ALL.iter().zip(&self.built_in).find(|(ship, _)| ship.model == rules.model);
-        let for_all = if rules.model == Model::File {
-            self.file.as_ref()
-        } else {
-            built_in.map(|(_, craft)| craft)
-        };
-        let own =
-            brought.iter().map(|craft| craft.filter(|craft| objection(craft, rules).is_none()));
-        let crafts = own.chain(self.built_in.iter().map(Some).cycle().take(bots));
+        let bots = self.built_in.iter().map(Some).cycle().take(bots);
         let crafts = Vec::from_iter(
-            crafts.map(|own| if rules.ships == ShipRule::Same { for_all } else { own }),
+            brought.iter().copied().chain(bots).map(|own| self.craft_for(own, rules)),
         );
         Fleet::of(course, crafts.into_iter(), rules.ships == ShipRule::Looks, flown)
     }

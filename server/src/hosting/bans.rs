@@ -1,0 +1,43 @@
+//! Who has been thrown out, and how they are known again.
+
+use std::net::IpAddr;
+
+use latehome_net::names;
+use latehome_net::wire::Join;
+use serde::{Deserialize, Serialize};
+
+use super::lobby::SeatHash;
+
+/// One person who may not come back. It is stored as it is, so a new field needs a default.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ban {
+    /// What they were called.
+    pub name: String,
+    /// The hash of their seat's token, in hexadecimal.
+    pub(super) seat: String,
+    /// Where they came from, unless others did too. Without it, their name is kept out instead.
+    pub address: Option<IpAddr>,
+    /// Whether it outlasts a restart of the server.
+    #[serde(skip, default = "yes")]
+    pub is_lasting: bool,
+}
+
+fn yes() -> bool {
+    true
+}
+
+impl Ban {
+    /// Whether it keeps out `join`, which has come from `address`.
+    pub(super) fn applies_to(&self, join: &Join, address: IpAddr) -> bool {
+        let is_same_person = match self.address {
+            Some(banned) => banned == address,
+            None => self.is_of(&join.name),
+        };
+        is_same_person || self.seat == SeatHash::of(join.token).to_hex()
+    }
+
+    pub(super) fn is_of(&self, name: &str) -> bool {
+        names::looks(&self.name) == names::looks(name)
+    }
+}

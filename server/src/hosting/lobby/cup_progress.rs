@@ -1,0 +1,123 @@
+//! How far a lobby is through its cup, and what has come of it.
+
+use std::collections::BTreeMap;
+
+use latehome_net::wire::{Award, Rules, Wins};
+use latehome_shared::race::Standing;
+use latehome_shared::ranking::with_places;
+
+use super::awards::{self, NightTally};
+use super::members::Members;
+use super::next_course::Position;
+use crate::hosting::cup::{CupStanding, Form, SavedCup};
+
+#[derive(Debug, Default)]
+pub(super) struct CupProgress {
+    flown: u16,
+    /// The filler bots' points. People's are kept with their seats.
+    bots: Vec<(String, u32)>,
+    /// By name. Without a cup there are no awards, and so none.
+    forms: BTreeMap<String, Form>,
+    /// Those of the cup that has just been decided.
+    awards: Vec<Award>,
+    tally: NightTally,
+}
+
+impl CupProgress {
+    pub(super) fn resumed(cup: &SavedCup) -> Self {
+        let (flown, bots, forms) = (cup.flown, cup.bots.clone(), cup.forms.clone());
+        Self { flown, bots, forms, ..Self::default() }
+    }
+
+    pub(super) fn flown(&self) -> u16 {
+        self.flown
+    }
+
+    pub(super) fn bots(&self) -> &[(String, u32)] {
+        &self.bots
+    }
+
+    pub(super) fn awards(&self) -> &[Award] {
+        &self.awards
+    }
+
+    pub(super) fn tally(&self) -> Vec<Wins> {
+        self.tally.leaders()
+    }
+
+    /// Clears the points, for a new cup.
+    pub(super) fn restart(&mut self, members: &mut Members) {
+        *self = Self { tally: std::mem::take(&mut self.tally), ..Self::default() };
+        members.all.iter_mut().for_each(|member| member.points = 0);
+        members.forget_the_absent();
+    }
+
+    pub(super) fn rename(&mut self, old: &str, new: &str) {
+        if let Some(form) = self.forms.remove(old) {
+            self.forms.insert(new.to_owned(), form);
+        }
+        self.tally.rename(old, new);
+    }
+
+    /// Gives out a race's points. If that decides the cup, gives its standings.
+    pub(super) fn score(
+        &mut self,
+        results: &[Standing],
+        rules: &Rules,
+        members: &mut Members,
+    ) -> Option<Vec<CupStanding>> {
+        for line in results {
+            let mut racers = members.all.iter_mut().filter(|member| member.ship.is_some());
+            let total = match racers.find(|member| member.name == line.name) {
+                Some(person) => &mut person.points,
+                None => self.points_of_bot(&line.name),
+            };
+            *total = total.saturating_add(line.points(results.len()));
+            if rules.cup > 0 {
+                self.forms.entry(line.name.clone()).or_default().add(line);
+            }
+        }
+        self.tally.add_race(results);
+        self.flown = self.flown.saturating_add(1);
+        rules.ends_cup(self.flown).then(|| self.decide(members))
+    }
+
+    fn points_of_bot(&mut self, name: &str) -> &mut u32 {
+        let index = self.bots.iter().position(|(bot, _)| bot == name).unwrap_or_else(|| {
+            self.bots.push((name.to_owned(), 0));
+            self.bots.len() - 1
+        });
+        &mut self.bots[index].1
+    }
+
+    /// Ends the cup as it stands, and gives its standings.
+    pub(super) fn decide(&mut self, members: &Members) -> Vec<CupStanding> {
+        let people = members.all.iter().map(|member| (member.name.clone(), member.points));
+        let mut scorers = Vec::from_iter(people.chain(self.bots.clone()).filter(|row| row.1 > 0));
+        scorers.sort();
+        let places = with_places(scorers, |&(_, points)| u32::MAX - points).into_iter();
+        let standings = Vec::from_iter(places.map(|(place, (name, points))| CupStanding {
+            place,
+            name,
+            points,
+        }));
+        self.awards = awards::of(&self.forms, &standings);
+        for winner in standings.iter().filter(|row| row.place == 1) {
+            self.tally.add_cup(&winner.name);
+        }
+        standings
+    }
+
+    pub(super) fn saved(&self, rules: Rules, position: Position, members: &Members) -> SavedCup {
+        SavedCup {
+            format: SavedCup::FORMAT,
+            flown: self.flown,
+            seed: position.seed,
+            turn: position.turn,
+            rules,
+            pilots: members.saved(),
+            bots: self.bots.clone(),
+            forms: self.forms.clone(),
+        }
+    }
+}

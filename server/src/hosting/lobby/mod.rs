@@ -1,0 +1,358 @@
+//! A group of people and their run of races: waiting, racing, results, and round again.
+
+mod awards;
+mod cup_progress;
+mod fillers;
+mod members;
+mod next_course;
+mod requests;
+mod ship_choice;
+mod start_timer;
+mod view;
+mod warm_up;
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use cup_progress::CupProgress;
+use latehome_bots::Driver;
+use latehome_net::Timestamp;
+use latehome_net::wire::{Down, Occasion, RaceId, Rules, ToClient};
+use latehome_shared::race::{Race, ShipId};
+use members::Members;
+pub(super) use members::{Parting, SeatHash};
+pub use next_course::{BuiltCourse, CourseOrder};
+use next_course::{NextCourse, Position};
+use ship_choice::ShipChoice;
+use start_timer::{StartTimer, Tally};
+use view::Shown;
+use warm_up::WarmUp;
+
+use super::contest::Contest;
+use super::host_mode::{Newcomer, PULSE_EVERY};
+use super::live_race::{LiveRace, Racers};
+use super::outbox::{Event, Outbox, Output, Peer};
+use super::{Playlist, Settings};
+
+/// How long results stay up before the next countdown, at least, and how long a cup's podium does.
+const RESULTS_PAUSE: Duration = Duration::from_secs(5);
+const PODIUM_PAUSE: Duration = Duration::from_secs(12);
+
+#[derive(Debug)]
+pub(super) struct Lobby {
+    pub(super) settings: Settings,
+    pub(super) members: Members,
+    /// How many people the server is keeping out, for the host to see.
+    pub(super) kicked: u16,
+    rules: Rules,
+    cup: CupProgress,
+    next_course: NextCourse,
+    ships: ShipChoice,
+    phase: Phase,
+    warm_up: WarmUp,
+    shown: Shown,
+    next_pulse: Timestamp,
+}
+
+#[derive(Debug)]
+enum Phase {
+    Waiting(StartTimer),
+    /// With which of the candidates for the course was chosen.
+    Racing(Contest, usize),
+    /// The race is over, and the message with its results waits until its replay is safe.
+    Archiving(RaceId, Box<ToClient>),
+}
+
+impl Lobby {
+    pub(super) fn new(index: usize, settings: Settings, now: Timestamp) -> Self {
+        let resume = settings.resume.as_ref();
+        let (rules, position) = match resume {
+            Some(cup) => (cup.rules, Position { seed: cup.seed, turn: cup.turn }),
+            None => (settings.rules, Position { seed: settings.seed, turn: 0 }),
+        };
+        Self {
+            members: resume.map_or_else(Members::default, |cup| Members::restored(&cup.pilots)),
+            kicked: 0,
+            rules,
+            cup: resume.map_or_else(CupProgress::default, CupProgress::resumed),
+            next_course: NextCourse::new(index, rules, position, settings.playlist.clone()),
+            ships: ShipChoice::new(settings.ship_file.clone()),
+            phase: Phase::Waiting(StartTimer::new(settings.quorum, now, Duration::ZERO)),
+            warm_up: WarmUp::new(),
+            shown: Shown { view: None, has_courses: true, pause_until: now },
+            next_pulse: now,
+            settings,
+        }
+    }
+
+    pub(super) fn race(&self) -> Option<&Race> {
+        if let Phase::Racing(contest, _) = &self.phase { Some(contest.race()) } else { None }
+    }
+
+    /// The name of the course that is next, or of each that is being voted on.
+    pub(super) fn next_courses(&self) -> Vec<String> {
+        self.next_course.candidates().iter().map(|course| course.map().name.clone()).collect()
+    }
+
+    /// What `peer` is flying in or watching: a race, or else the warm-up.
+    pub(super) fn live_race_of(&mut self, peer: Peer) -> Option<&mut LiveRace> {
+        match &mut self.phase {
+            Phase::Racing(contest, _) => contest.live_race_of(peer),
+            _ => self.warm_up.live_race(),
+        }
+    }
+
+    pub(super) fn live_race(&mut self, id: RaceId) -> Option<&mut LiveRace> {
+        if let Phase::Racing(contest, _) = &mut self.phase { contest.live_race(id) } else { None }
+    }
+
+    /// Seats someone for whom there must be room. One who comes in mid-race gets their own ship
+    /// back if they have one. Otherwise they watch, unless it is a time attack, which they can join.
+    pub(super) fn admit(&mut self, now: Timestamp, newcomer: &Newcomer, outbox: &mut Outbox) {
+        let (peer, is_host) = (newcomer.peer, self.settings.host == Some(newcomer.join.token));
+        let member = self.members.seat(newcomer);
+        if let Phase::Racing(Contest::TimeAttack(attack), _) = &mut self.phase
+            && member.is_pilot()
+            && member.ship.is_none()
+        {
+            let craft = self.ships.craft_for(member.craft.as_ref(), &self.rules);
+            member.ship = attack.enter(member.name.clone(), member.livery, craft);
+        }
+        let (name, ship) = (member.name.clone(), member.ship);
+        newcomer.welcome(&self.settings.name, &name, is_host, outbox);
+        self.show_courses(&[peer], outbox);
+        outbox.tell(Event::Joined(name));
+        if !matches!(self.phase, Phase::Waiting(_)) {
+            outbox.send(peer, &ToClient::Lobby(Box::new(self.view(now))));
+        }
+        if let Phase::Racing(contest, _) = &mut self.phase {
+            contest.attach(peer, ship, outbox);
+        }
+        self.shown.view = None;
+        self.note_activity(now);
+    }
+
+    pub(super) fn part(
+        &mut self,
+        now: Timestamp,
+        peer: Peer,
+        parting: Parting,
+        outbox: &mut Outbox,
+    ) {
+        if let Some(name) = self.members.part(now, peer, parting) {
+            outbox.tell(Event::Left(name));
+        }
+        if let Phase::Racing(contest, _) = &mut self.phase {
+            contest.detach(peer);
+        }
+        self.warm_up.leave(peer);
+        self.note_activity(now);
+    }
+
+    /// Starts the next race as soon as it can, with every pilot who is here.
+    pub(super) fn force_start(&mut self) {
+        if let Phase::Waiting(timer) = &mut self.phase {
+            timer.forced = true;
+        }
+    }
+
+    /// They hold from the next race on. A cup can be made longer or shorter, and its points stand.
+    pub(super) fn set_rules(&mut self, now: Timestamp, rules: Rules, outbox: &mut Outbox) {
+        let rules = Rules { bots: rules.bots.min(self.settings.max_players - 1), ..rules };
+        let old = std::mem::replace(&mut self.rules, rules);
+        self.next_course.set_rules(rules);
+        if rules.ships != old.ships {
+            for member in &self.members.all {
+                requests::warn_if_refused(member, &rules, outbox);
+            }
+        }
+        // Points from before there was a cup, or from one that is over, don't count in the next.
+        if rules.cup != old.cup && (old.cup == 0 || old.ends_cup(self.cup.flown())) {
+            self.cup.restart(&mut self.members);
+        }
+        // A cup that has been called off must not come back after a restart.
+        if old.cup > 0 && self.cup.flown() > 0 {
+            self.save_cup(outbox);
+        }
+        self.note_change(now);
+    }
+
+    pub(super) fn set_playlist(&mut self, now: Timestamp, playlist: Playlist) {
+        self.next_course.set_playlist(playlist);
+        self.note_change(now);
+    }
+
+    pub(super) fn skip_course(&mut self, now: Timestamp) {
+        self.next_course.advance(None);
+        self.note_change(now);
+    }
+
+    /// New courses have been built, so any vote starts again.
+    pub(super) fn handle_course(&mut self, built: BuiltCourse) {
+        self.next_course.receive(built);
+        self.members.all.iter_mut().for_each(|member| member.vote = None);
+        self.shown.has_courses = false;
+    }
+
+    fn note_activity(&mut self, now: Timestamp) {
+        if let Phase::Waiting(timer) = &mut self.phase {
+            timer.note_activity(now);
+        }
+    }
+
+    /// Nobody is left behind while the host is still setting up.
+    fn note_change(&mut self, now: Timestamp) {
+        if let Phase::Waiting(timer) = &mut self.phase {
+            timer.start_afresh(now);
+        }
+    }
+
+    /// One tick of real time. If a race should start, `next_id` is asked for its id, and may refuse.
+    pub(super) fn tick(
+        &mut self,
+        now: Timestamp,
+        next_id: impl FnOnce() -> Option<RaceId>,
+        outbox: &mut Outbox,
+    ) {
+        self.members.expire(now);
+        let has_course = self.next_course.prepare(outbox);
+        if self.is_time_to_start(now)
+            && has_course
+            && let Some(id) = next_id()
+        {
+            self.start(now, id, outbox);
+        }
+        match &mut self.phase {
+            Phase::Waiting(_) => {
+                self.warm_up.tick(outbox);
+                self.show(now, outbox);
+            }
+            Phase::Racing(contest, _) => {
+                let members = &self.members.all;
+                let is_expected =
+                    |id| members.iter().any(|m| m.ship == Some(id) && m.is_expected());
+                contest.tick(is_expected, outbox);
+                if contest.race().is_over() {
+                    self.finish(now, outbox);
+                }
+            }
+            Phase::Archiving(..) => {}
+        }
+        let has_snapshots = matches!(&self.phase, Phase::Racing(it, _) if it.is_in_real_time());
+        if now >= self.next_pulse && !has_snapshots {
+            self.next_pulse = now + PULSE_EVERY;
+            self.members.peers().for_each(|peer| outbox.datagram(peer, &Down::Pulse));
+        }
+    }
+
+    fn is_time_to_start(&mut self, now: Timestamp) -> bool {
+        let Phase::Waiting(timer) = &mut self.phase else { return false };
+        let mut tally = Tally::default();
+        for pilot in self.members.pilots_here() {
+            *if pilot.ready { &mut tally.ready } else { &mut tally.unready } += 1;
+        }
+        timer.is_time(now, tally) && (timer.forced || tally.ready > 0 || self.rules.bots > 0)
+    }
+
+    /// The candidate with the most votes. A tie goes to the earlier.
+    fn chosen_course(&self) -> usize {
+        let votes = |index: usize| {
+            self.members.pilots_here().filter(|pilot| pilot.vote == Some(index as u8)).count()
+        };
+        let candidates = 0..self.next_course.candidates().len();
+        candidates.min_by_key(|&index| Reverse(votes(index))).unwrap_or(0)
+    }
+
+    fn start(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) {
+        let forced = matches!(self.phase, Phase::Waiting(StartTimer { forced: true, .. }));
+        let (rules, chosen) = (self.rules, self.chosen_course());
+        let course = self.next_course.candidates()[chosen].clone();
+        self.warm_up.close();
+        if rules.ends_cup(self.cup.flown()) {
+            self.cup.restart(&mut self.members);
+        }
+        // Nobody need be ready for a time attack, since it costs nothing to start late.
+        let takes_all = forced || course.mode().minutes().is_some();
+        let people = self.members.all.iter_mut().filter(|member| {
+            member.is_pilot() && member.peer().is_some() && (member.ready || takes_all)
+        });
+        let mut racers = Racers { bots_are_fillers: true, ..Racers::default() };
+        for (ship, member) in ShipId::all().zip(people) {
+            (member.ship, member.ready) = (Some(ship), false);
+            racers.people.push((member.name.clone(), member.livery));
+        }
+        let free_seats = usize::from(self.settings.max_players) - racers.people.len();
+        let bots = fillers::names(self.cup.bots(), self.members.names.clone())
+            .zip(self.members.spare_liveries())
+            .map(|(name, livery)| (name, livery, Driver::BuiltIn(rules.bot_pilot)));
+        racers.bots = bots.take(free_seats.min(rules.bots.into())).collect();
+
+        let flying = self.members.all.iter().filter(|member| member.ship.is_some());
+        let brought = Vec::from_iter(flying.map(|member| member.craft.as_ref()));
+        let fleet = self.ships.fleet(course, &rules, &brought, racers.bots.len(), self.cup.flown());
+        let occasion = if rules.nightmare { Occasion::Nightmare } else { Occasion::Race };
+        let mut contest = Contest::new(id, fleet, racers, occasion, outbox);
+        outbox.broadcast(self.members.peers(), &ToClient::Lobby(Box::new(self.view(now))));
+        for member in &self.members.all {
+            if let Some(peer) = member.peer() {
+                contest.attach(peer, member.ship, outbox);
+            }
+        }
+        self.phase = Phase::Racing(contest, chosen);
+        if rules.cup > 0 {
+            self.save_cup(outbox);
+        }
+    }
+
+    fn save_cup(&self, outbox: &mut Outbox) {
+        let saved = self.cup.saved(self.rules, self.next_course.position(), &self.members);
+        outbox.push(Output::SaveCup(Box::new(saved)));
+    }
+
+    /// Begins to wait for the next race, and gives the phase that this ends.
+    fn wait(&mut self, now: Timestamp) -> Phase {
+        (self.shown.view, self.shown.pause_until) = (None, now);
+        let pause =
+            if self.rules.ends_cup(self.cup.flown()) { PODIUM_PAUSE } else { RESULTS_PAUSE };
+        let timer = StartTimer::new(self.settings.quorum, now, pause);
+        std::mem::replace(&mut self.phase, Phase::Waiting(timer))
+    }
+
+    fn finish(&mut self, now: Timestamp, outbox: &mut Outbox) {
+        let Phase::Racing(contest, chosen) = self.wait(now) else { return };
+        let (id, race) = (contest.id(), contest.finish(outbox));
+        let cup = self.cup.score(&race.replay.results, &self.rules, &mut self.members);
+        self.next_course.advance(Some(chosen));
+        if self.rules.cup > 0 {
+            self.save_cup(outbox);
+        }
+        let results = ToClient::Results(race.replay.results.clone(), race.faults.clone());
+        self.phase = Phase::Archiving(id, Box::new(results));
+        outbox.push(Output::Archive(id, Box::new(race), cup));
+    }
+
+    /// Calls off the race under way, if there is one, and gives its id. Its course is still next.
+    pub(super) fn abandon(&mut self, now: Timestamp, outbox: &mut Outbox) -> Option<RaceId> {
+        self.race()?;
+        let Phase::Racing(contest, _) = self.wait(now) else { return None };
+        let id = contest.id();
+        contest.finish(outbox);
+        self.members.release_ships();
+        outbox.broadcast(self.members.peers(), &ToClient::Abandoned);
+        Some(id)
+    }
+
+    /// Announces race `id`, and says whether it was this lobby's to announce.
+    pub(super) fn announce(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) -> bool {
+        if matches!(self.phase, Phase::Archiving(waiting, _) if waiting == id)
+            && let Phase::Archiving(_, results) = self.wait(now)
+        {
+            self.members.release_ships();
+            // The new points go first, so that they are there to be shown beside the results.
+            self.show(now, outbox);
+            outbox.broadcast(self.members.peers(), &results);
+            return true;
+        }
+        false
+    }
+}

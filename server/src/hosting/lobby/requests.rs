@@ -1,0 +1,83 @@
+//! What a member can ask of a lobby, for themselves.
+
+use latehome_net::Timestamp;
+use latehome_net::names;
+use latehome_net::wire::{ToClient, ToServer};
+use latehome_shared::craft::Design;
+
+use super::members::Member;
+use super::{Lobby, Phase, ship_choice};
+use crate::hosting::outbox::{Event, Outbox, Peer};
+
+impl Lobby {
+    pub(in crate::hosting) fn handle_request(
+        &mut self,
+        now: Timestamp,
+        peer: Peer,
+        request: ToServer,
+        outbox: &mut Outbox,
+    ) {
+        let candidates = self.next_course.ballot().len();
+        let is_waiting = matches!(self.phase, Phase::Waiting(_));
+        let Some(member) = self.members.by_peer(peer) else { return };
+        let (name, is_pilot) = (member.name.clone(), member.is_pilot());
+        match request {
+            ToServer::Ready(ready) if is_pilot => {
+                member.ready = ready;
+                self.note_activity(now);
+            }
+            ToServer::Vote(choice) if is_pilot && usize::from(choice) < candidates => {
+                member.vote = Some(choice);
+                self.note_activity(now);
+            }
+            ToServer::Dress(livery) => member.livery = livery.reduced(),
+            ToServer::Craft(design) => self.set_ship(peer, design, outbox),
+            // A race knows its pilots by name.
+            ToServer::Rename(wanted) if member.ship.is_none() => self.rename(peer, &wanted, outbox),
+            ToServer::WarmUp if is_waiting => self.warm_up.enter(peer, is_pilot, outbox),
+            ToServer::Chat(words) => {
+                let words = names::clean_remark(&words);
+                if !words.is_empty() {
+                    outbox.broadcast(self.members.peers(), &ToClient::Chat(name, words));
+                }
+            }
+            ToServer::Emote(emote) => {
+                outbox.broadcast(self.members.peers(), &ToClient::Emote(name, emote));
+            }
+            _ => {}
+        }
+    }
+
+    fn rename(&mut self, peer: Peer, wanted: &str, outbox: &mut Outbox) {
+        let Some((old, new)) = self.members.rename(peer, wanted) else { return };
+        self.cup.rename(&old, &new);
+        outbox.send(peer, &ToClient::Renamed(new.clone()));
+        let words = format!("{old} is now {new}");
+        outbox.broadcast(self.members.peers(), &ToClient::Chat(String::new(), words));
+        outbox.tell(Event::Left(old));
+        outbox.tell(Event::Joined(new));
+    }
+
+    /// Takes the ship that `peer` has brought, and tells them if they won't be flying it.
+    fn set_ship(&mut self, peer: Peer, design: Option<Design>, outbox: &mut Outbox) {
+        let Some(member) = self.members.by_peer(peer) else { return };
+        member.craft = design.map(ship_choice::inspect).transpose().unwrap_or_else(|words| {
+            outbox.send(peer, &ToClient::Chat(String::new(), words));
+            None
+        });
+        warn_if_refused(member, &self.rules, outbox);
+    }
+}
+
+/// Tells `member` if `rules` won't let them fly the ship that they have brought.
+pub(super) fn warn_if_refused(
+    member: &Member,
+    rules: &latehome_net::wire::Rules,
+    outbox: &mut Outbox,
+) {
+    if let Some(words) =
+        member.craft.as_ref().and_then(|craft| ship_choice::objection(craft, rules))
+    {
+        outbox.broadcast(member.peer(), &ToClient::Chat(String::new(), words));
+    }
+}

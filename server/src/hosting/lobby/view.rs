@@ -1,0 +1,86 @@
+//! Showing a lobby to its members.
+
+use std::time::Duration;
+
+use latehome_net::Timestamp;
+use latehome_net::wire::{self, LobbyView, Role, StartRule, ToClient};
+
+use super::members::Member;
+use super::{Lobby, Phase};
+use crate::hosting::outbox::{Outbox, Peer};
+
+/// The wait between views of the lobby, for each member: a large lobby has large views, and many.
+const VIEW_PAUSE_EACH: Duration = Duration::from_millis(4);
+/// The most entries of a playlist that are named.
+const PLAYLIST_SHOWN: usize = 32;
+
+/// What members have been sent.
+#[derive(Debug)]
+pub(super) struct Shown {
+    /// The last view, unless one is due whatever it shows.
+    pub(super) view: Option<LobbyView>,
+    pub(super) has_courses: bool,
+    /// The earliest time for more.
+    pub(super) pause_until: Timestamp,
+}
+
+impl Lobby {
+    /// Tells everyone of any change to the lobby or the next course, unless it is too soon.
+    pub(super) fn show(&mut self, now: Timestamp, outbox: &mut Outbox) {
+        if now < self.shown.pause_until {
+            return;
+        }
+        if !std::mem::replace(&mut self.shown.has_courses, true) {
+            self.show_courses(&Vec::from_iter(self.members.peers()), outbox);
+        }
+        let view = self.view(now);
+        if self.shown.view.as_ref() != Some(&view) {
+            outbox.broadcast(self.members.peers(), &ToClient::Lobby(Box::new(view.clone())));
+        }
+        self.shown.view = Some(view);
+        self.shown.pause_until = now + VIEW_PAUSE_EACH * self.members.all.len() as u32;
+    }
+
+    pub(super) fn show_courses(&self, peers: &[Peer], outbox: &mut Outbox) {
+        let first = Box::new(self.next_course.candidates()[0].map().clone());
+        outbox.broadcast(peers.iter().copied(), &ToClient::NextCourse(first));
+        outbox.broadcast(
+            peers.iter().copied(),
+            &ToClient::Ballot(self.next_course.ballot().to_vec()),
+        );
+    }
+
+    pub(in crate::hosting) fn view(&self, now: Timestamp) -> LobbyView {
+        let is_listed =
+            |member: &&Member| member.is_pilot() && (member.has_seat() || self.rules.cup > 0);
+        let pilots = self.members.all.iter().filter(is_listed).map(|member| wire::Member {
+            name: member.name.clone(),
+            livery: member.livery,
+            ready: member.ready,
+            here: member.peer().is_some(),
+            ping: member.ping,
+            points: member.points,
+            vote: member.vote,
+            warm_up: member.peer().and_then(|peer| self.warm_up.ship_of(peer)),
+        });
+        let spectators = self.members.seated(Role::Spectator).map(|member| member.name.clone());
+        let playlist = self.next_course.playlist().iter().take(PLAYLIST_SHOWN);
+        LobbyView {
+            pilots: pilots.collect(),
+            bots: self.cup.bots().to_vec(),
+            spectators: spectators.collect(),
+            rules: self.rules,
+            playlist: playlist.map(|entry| Some(entry.as_ref()?.map().name.clone())).collect(),
+            has_ship_file: self.settings.ship_file.is_some(),
+            locked: self.settings.password.is_some(),
+            kicked: self.kicked,
+            flown: self.cup.flown(),
+            awards: self.cup.awards().to_vec(),
+            tally: self.cup.tally(),
+            start: match &self.phase {
+                Phase::Waiting(timer) => timer.rule(now),
+                _ => StartRule::AllReady,
+            },
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! What whoever runs an open server can tell it to do, and what they can see of it.
+
+use latehome_net::wire::{LobbyView, Rules};
+
+use super::{Ban, Playlist};
+
+/// An order for every lobby of a server, from its host or from `admin`.
+#[derive(Clone, Debug)]
+pub enum Order {
+    /// Start the next race now, with every pilot who is here.
+    Start,
+    /// Call off the race under way, and start it again at once.
+    Restart,
+    /// Call off the race under way. Its course stays next.
+    Abandon,
+    /// Call off any race under way, and move on to the next course.
+    Skip,
+    /// Race by these rules, from the next race on.
+    SetRules(Rules),
+    /// Race these maps in turn, whenever the rules' venue is the playlist.
+    SetPlaylist(Playlist),
+    /// Ask newcomers for this password.
+    SetPassword(Option<String>),
+    /// Throw out the member with this name, and keep them out while the server runs.
+    Kick(String),
+    /// The same, even after a restart.
+    Ban(String),
+    /// Let this person back in, or with `None`, everyone.
+    Readmit(Option<String>),
+}
+
+/// How an open server stands.
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    /// In the order in which they fill.
+    pub lobbies: Vec<LobbyStatus>,
+    /// Who is being kept out.
+    pub bans: Vec<Ban>,
+}
+
+/// How one lobby stands.
+#[derive(Clone, Debug)]
+pub struct LobbyStatus {
+    /// As its members see it.
+    pub view: LobbyView,
+    /// The name of the course that is being raced, if one is.
+    pub racing: Option<String>,
+    /// The name of the next, or of each that is being voted on.
+    pub next: Vec<String>,
+}

@@ -1,0 +1,210 @@
+//! An evening in one lobby, in virtual time: nobody can hold it up, and nobody unwanted gets back in.
+
+use latehome::session::{Ending, Profile, Session};
+use latehome_net::wire::{Command, Emote, Farewell, LobbyView, Role, Rules, StartRule, Venue};
+use latehome_server::hosting::{Order, Settings};
+use latehome_shared::flight::{Input, Rescue};
+use latehome_shared::map::Map;
+use latehome_shared::pilot::PilotKind::Forward;
+use latehome_shared::race::Outcome;
+use latehome_shared::replay::Replay;
+use latehome_shared::vector::{Vec2, vec2};
+use latehome_tests::maps::{course, dash, racing};
+use latehome_tests::network::Network;
+use latehome_tests::weather::Weather;
+
+const HOST: usize = 0;
+
+/// The first of `profiles` is the host.
+fn party(settings: Settings, profiles: impl IntoIterator<Item = Profile>) -> Network {
+    let host = Some(Network::token(HOST));
+    let mut network = Network::new(Settings { host, quorum: None, ..settings }, 1);
+    network.step = std::time::Duration::from_millis(5);
+    for profile in profiles {
+        network.join(profile, Weather::CLEAN);
+        network.wait(0.1);
+    }
+    network
+}
+
+fn session(network: &mut Network, machine: usize) -> &mut Session {
+    &mut network.machines[machine].session
+}
+
+fn lobby(network: &Network) -> &LobbyView {
+    network.machines[HOST].session.lobby().unwrap()
+}
+
+fn eager(name: &str) -> Profile {
+    Profile { always_ready: true, ..Profile::person(name) }
+}
+
+fn named(name: &str) -> Map {
+    Map { name: name.to_owned(), ..dash(100.0) }
+}
+
+fn with_playlist(names: &[&str], vote: bool) -> Settings {
+    let playlist = names.iter().map(|name| Some(course(named(name)))).collect();
+    let rules = Rules { venue: Venue::File, vote, ..Rules::default() };
+    Settings { playlist, rules, ..Settings::new(0) }
+}
+
+fn raced(network: &Network) -> Vec<&str> {
+    network.replays.iter().map(|replay| replay.map.name.as_str()).collect()
+}
+
+#[test]
+fn an_idle_host_is_waited_for_thirty_seconds_from_their_last_change() {
+    let mut network = party(racing(dash(900.0), 0), [Profile::person("Host"), eager("Al")]);
+    network.wait(20.0);
+    assert_eq!(lobby(&network).start, StartRule::Within(10));
+    session(&mut network, HOST).command(Command::SkipCourse);
+    let waited = network.until(40.0, |network| network.tick().is_some());
+    assert!((30.0..30.5).contains(&waited), "{waited}");
+}
+
+#[test]
+fn a_stuck_pilot_can_respawn_or_give_up_and_the_replay_verifies() {
+    let mut map = dash(600.0);
+    map.start.velocity = Vec2::ZERO;
+    let mut network = party(racing(map, 0), [eager("Al"), eager("Bo")]);
+    network.until(9.0, |network| network.tick() > Some(20));
+    session(&mut network, 0).steer(Input::asking(Rescue::Respawn));
+    session(&mut network, 1).steer(Input::asking(Rescue::GiveUp));
+    network.until(20.0, |network| !network.replays.is_empty());
+
+    let replay = Replay::from_bytes(&network.replays[0].to_bytes()).unwrap();
+    let [al, bo] = &replay.results[..] else { panic!() };
+    assert!(matches!(al.outcome, Outcome::Finished { .. }) && al.crashes == 1);
+    assert_eq!((bo.outcome, bo.crashes), (Outcome::Unfinished { distance_left: 600 }, 0));
+    assert_eq!(replay.verify(), Ok(()));
+}
+
+#[test]
+fn the_host_can_restart_or_abandon_a_race_and_a_guest_cannot() {
+    let mut network = party(racing(dash(9000.0), 0), ["Host", "Al"].map(Profile::person));
+    session(&mut network, HOST).command(Command::Start);
+    network.until(9.0, |network| network.tick() > Some(20));
+    for (machine, command, expected) in [
+        (1, Command::Abandon, Some(true)),
+        (HOST, Command::Restart, Some(false)),
+        (HOST, Command::Abandon, None),
+    ] {
+        session(&mut network, machine).command(command);
+        network.wait(0.5);
+        assert_eq!(network.tick().map(|tick| tick > 0), expected);
+        assert_eq!(network.machines[1].session.flight().is_some(), expected.is_some());
+    }
+    assert!(network.replays.is_empty());
+}
+
+#[test]
+fn a_kick_lasts_under_any_name_until_the_host_relents_and_watchers_can_be_kicked() {
+    let watcher = Profile { role: Role::Spectator, ..Profile::person("Eve") };
+    let mut network = party(racing(dash(900.0), 0), [Profile::person("Host"), watcher]);
+    assert_eq!(lobby(&network).spectators, ["Eve"]);
+    session(&mut network, HOST).command(Command::Kick("Eve".to_owned()));
+    network.wait(0.1);
+    assert_eq!(network.machines[1].session.ending(), Some(&Ending::Farewell(Farewell::Kicked)));
+
+    let return_as = |network: &mut Network, name: &str| {
+        let machine = network.join(Profile::person(name), Weather::CLEAN);
+        network.machines[machine].address = network.machines[1].address;
+        network.wait(0.2);
+        network.machines[machine].session.ending().cloned()
+    };
+    assert_eq!(return_as(&mut network, "Not Eve"), Some(Ending::Farewell(Farewell::KeptOut)));
+    assert!(network.bans.is_empty(), "only a ban is stored");
+    session(&mut network, HOST).command(Command::ReadmitAll);
+    network.wait(0.1);
+    assert_eq!(return_as(&mut network, "Eve"), None);
+}
+
+#[test]
+fn a_ban_spares_others_at_a_shared_address_and_outlasts_a_restart() {
+    let mut network = Network::new(racing(dash(900.0), 9), 1);
+    for name in ["Al", "Eve"] {
+        let machine = network.join(Profile::person(name), Weather::CLEAN);
+        network.machines[machine].address = [10, 0, 0, 7].into();
+    }
+    network.wait(0.2);
+    assert_eq!(network.server.handle_order(network.now(), Order::Ban("eve".to_owned())), Ok(()));
+    network.wait(0.2);
+    network.restart_server(Settings { bans: network.bans.clone(), ..racing(dash(900.0), 9) });
+    (0..2).for_each(|machine| network.restart(machine));
+    network.wait(0.5);
+    assert!(network.machines[0].session.welcome().is_some());
+    assert_eq!(network.machines[1].session.ending(), Some(&Ending::Farewell(Farewell::KeptOut)));
+}
+
+#[test]
+fn a_playlist_goes_round_and_a_cup_keeps_its_place_in_it_through_a_restart() {
+    let settings = || {
+        let settings = with_playlist(&["A", "B", "C"], false);
+        Settings { rules: Rules { cup: 9, ..settings.rules }, ..settings }
+    };
+    let mut network = party(settings(), [eager("Al")]);
+    network.until(30.0, |network| network.replays.len() == 2);
+    network.restart_server(Settings { resume: network.cup.clone(), ..settings() });
+    network.until(40.0, |network| network.replays.len() == 4);
+    assert_eq!(raced(&network), ["A", "B", "C", "A"]);
+}
+
+#[test]
+fn the_course_with_the_most_votes_is_raced_and_the_next_ballot_follows_it() {
+    let names = ["Al", "Bo", "Cy"];
+    let mut network = party(with_playlist(&["A", "B", "C", "D"], true), names.map(Profile::person));
+    let ballot = |network: &Network| {
+        let view = network.machines[1].session.view(network.now());
+        Vec::from_iter(view.ballot().iter().map(|sketch| sketch.name.clone()))
+    };
+    assert_eq!(ballot(&network), ["A", "B", "C"]);
+    for (machine, choice) in [0, 1, 1].into_iter().enumerate() {
+        session(&mut network, machine).vote(choice);
+        session(&mut network, machine).set_ready(true);
+    }
+    network.until(20.0, |network| !network.replays.is_empty());
+    network.wait(0.5);
+    assert_eq!(raced(&network), ["B"]);
+    assert_eq!(ballot(&network), ["C", "D", "A"]);
+    assert!(lobby(&network).pilots.iter().all(|pilot| pilot.vote.is_none()));
+}
+
+#[test]
+fn a_cup_ends_with_standings_awards_and_a_tally_that_follow_a_change_of_name() {
+    let settings = racing(dash(900.0), 0);
+    let rules = Rules { cup: 2, bots: 1, bot_pilot: Forward, ..settings.rules };
+    let mut network = party(Settings { rules, ..settings }, [eager("Al")]);
+    let dawdle = |network: &mut Network| {
+        network.until(20.0, |network| network.tick() == Some(5));
+        session(network, HOST).steer(Input::asking(Rescue::Respawn));
+        session(network, HOST).steer(Input::thrusting(vec2(1.0, 0.0)));
+        network.until(30.0, |network| network.tick().is_none());
+        network.wait(0.2);
+    };
+    dawdle(&mut network);
+    session(&mut network, HOST).rename("Alice");
+    dawdle(&mut network);
+
+    assert_eq!(network.machines[HOST].session.welcome().unwrap().name, "Alice");
+    let standings = network.cups[0].iter().map(|row| (row.place, row.name.as_str(), row.points));
+    assert_eq!(Vec::from_iter(standings), [(1, "Kepler (bot)", 4), (2, "Alice", 2)]);
+    let LobbyView { awards, tally, .. } = lobby(&network);
+    let awarded = |title| awards.iter().find(|award| award.title == title).unwrap();
+    assert_eq!(
+        (&*awarded("Crash tester").name, &*awarded("Crash tester").deed),
+        ("Alice", "crashed 2 times")
+    );
+    assert_eq!(awarded("Safe hands").name, "Kepler (bot)");
+    assert_eq!((&*tally[0].name, tally[0].cups, tally[0].races), ("Kepler (bot)", 1, 2));
+}
+
+#[test]
+fn an_emote_in_flight_reaches_everyone() {
+    let mut network = party(racing(dash(9000.0), 0), [eager("Al"), eager("Bo")]);
+    network.until(9.0, |network| network.tick() > Some(5));
+    session(&mut network, 0).emote(Emote::CatchMe);
+    network.wait(0.1);
+    let view = network.machines[1].session.view(network.now());
+    assert_eq!((&*view.emotes()[0].name, &*view.emotes()[0].words), ("Al", "Catch me!"));
+}
