@@ -1,4 +1,4 @@
-//! What a frame costs: the figures in `docs/playing.md`. It needs a display.
+//! What a frame costs: the figures in `docs/figures.md`. It needs a display.
 //!
 //! `xvfb-run -s "-screen 0 1280x720x24" cargo bench -p latehome-tests --bench frame`
 

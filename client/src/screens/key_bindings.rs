@@ -38,7 +38,7 @@ impl Screen for KeyBindings {
                 Form::dialog(canvas, input, form, &title, Width::Narrow).back("Cancel");
             let key = input.key.and_then(|key| Key::new(layout.position(key)));
             if let Some(key) = key {
-                keys.bind((*action, *slot), key);
+                keys.bind(*action, *slot, key);
             }
             self.waiting.take_if(|_| is_cancelled || key.is_some());
             return Next::Stay;

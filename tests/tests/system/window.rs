@@ -132,3 +132,46 @@ fn the_join_screen_asks_a_tournaments_pilot_for_their_code_and_takes_them_to_the
     assert_eq!(event.server.event("results")["results"][0]["name"], "Ann");
     assert_eq!(event.admin("race 1")["results"][0]["connection"]["through_bot"], false);
 }
+
+// A debug build stops at any target that is too small for a finger, so these two check those too.
+
+#[test]
+fn on_a_phones_screen_the_course_and_the_keys_turn_together() {
+    let mut map = earth_below_left();
+    map.earth = Some(Earth { position: vec2(450.0, 0.0), radius: 250.0, mass: 0.0 });
+    for (size, towards_earth) in [("360 640", "Up"), ("640 360", "Right")] {
+        let (desk, screen) = (Desk::with_map(&map), Screen::new());
+        let host = screen.open(desk.game(
+            "host --bind 127.0.0.1:0 --no-discovery --map map.toml --player Ann --players 2 --ready",
+        ));
+        screen.xdotool(&format!("getwindowfocus windowsize --sync {size} keydown {towards_earth}"));
+        let guest = desk.bot(host.log("latehome join").rsplit(' ').next().unwrap(), "--pilot ace");
+
+        let results = guest.event("results")["results"].take();
+        let ann = results.as_array().unwrap().iter().find(|line| line["name"] == "Ann").unwrap();
+        assert_eq!(ann["status"], "finished", "in a window of {size}");
+        host.signal("INT");
+        host.finish().assert(0, &[]);
+    }
+}
+
+#[test]
+fn on_a_phones_screen_the_keys_reach_every_menu_and_the_rows_that_are_out_of_sight() {
+    // Each ends back at the first screen.
+    let host = "Return Escape";
+    let join_and_its_prompt = "Return Return Escape Escape";
+    let tutorial_and_its_menu = "Return Return Escape Up Return Escape";
+    let replays = "Return Escape";
+    // Up goes round to Back, and then to Keys, which is the last row.
+    let rebinding = "Return Up Up Return Return p Escape Escape";
+    let visits = [host, join_and_its_prompt, tutorial_and_its_menu, replays, rebinding, "Return"];
+    for size in ["360 640", "640 360"] {
+        let (desk, screen) = (Desk::new(), Screen::new());
+        let game = screen.open(desk.game("--no-discovery"));
+        screen.xdotool(&format!("getwindowfocus windowsize --sync {size}"));
+        screen.xdotool(&format!("key {}", visits.join(" Down ")));
+        game.finish().assert(0, &[]);
+        let settings = std::fs::read_to_string(desk.path("home/settings.toml")).unwrap();
+        assert!(settings.contains(r#"up = ["P", "W"]"#), "{settings}");
+    }
+}

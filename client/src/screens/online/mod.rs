@@ -35,6 +35,8 @@ use crate::view::RaceView;
 
 /// A spectator's results give way to the lobby after this long.
 const RESULTS_SHOWN: Duration = Duration::from_secs(20);
+/// For this long they ignore taps, which were meant for the buttons of the race.
+const RESULTS_GUARD: Duration = Duration::from_millis(500);
 
 pub(crate) struct Online {
     connection: Connection,
@@ -154,6 +156,9 @@ impl Online {
             (Some(view), None, Some(shown)) => {
                 view.draw_course(&cx.canvas, cx.settings.graphics);
                 cx.settings.tips &= view.scene.own.is_none();
+                if shown < RESULTS_GUARD {
+                    cx.input.click = None;
+                }
                 let is_watcher = session.profile().role == Role::Spectator;
                 self.results = (!is_watcher || shown < RESULTS_SHOWN).then_some(shown + cx.elapsed);
                 match results::frame(cx, &mut self.tables, session) {

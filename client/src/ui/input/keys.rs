@@ -139,7 +139,7 @@ impl Bindings {
     }
 
     /// Puts `key` in a slot. If it was doing something else, that gets the slot's old key.
-    pub(crate) fn bind(&mut self, (action, slot): (usize, usize), key: Key) {
+    pub(crate) fn bind(&mut self, action: usize, slot: usize, key: Key) {
         let mut all = self.all();
         let old = all[action][slot];
         all.as_flattened_mut().iter_mut().filter(|each| **each == key).for_each(|each| *each = old);
@@ -214,7 +214,7 @@ mod tests {
     #[test]
     fn binding_a_key_that_is_in_use_swaps_the_two() {
         let mut keys = Bindings::default();
-        keys.bind((4, 0), Key(W));
+        keys.bind(4, 0, Key(W));
         assert_eq!((keys.boost[0], keys.up[1]), (Key(W), Key(Space)));
     }
 }
