@@ -71,7 +71,7 @@ pub(super) fn frame(
     let is_closed = session.ending().is_some();
     match is_closed {
         true => form.note("The server has closed.", DIM),
-        false => form.note(&format!("Next race: {}", readiness(lobby)), GOOD),
+        false => form.note(&readiness(lobby), GOOD),
     }
     let chat_lines = chat::lines(cx, session, form.column().w).take(3).count();
     if chat_lines > 0 {

@@ -2,15 +2,17 @@
 
 use latehome_shared::livery::Livery;
 use latehome_shared::race::{Outcome, Standing};
-use macroquad::prelude::{Color, Rect};
+use macroquad::prelude::Color;
 
 use crate::session::FlightView;
-use crate::ui::layout::{Area, GAP};
+use crate::ui::layout::{Area, GAP, PADDING};
 use crate::ui::palette::{self, DIM, EARTH, FAINT, FUEL, WARP};
 use crate::ui::{Form, Style};
 
 /// The least that is left for the place, the badge and the name.
 const NAME_WIDTH: f32 = 150.0;
+/// If the viewer's line is further down than this, it is repeated at the top, where they will see it.
+const ROWS_IN_VIEW: usize = 7;
 
 struct Column {
     heading: &'static str,
@@ -89,12 +91,13 @@ impl Tables<'_> {
     ) {
         let canvas = form.canvas;
         let style = if canvas.viewport.is_roomy() { Style::LABEL } else { Style::BODY };
+        let spacing = if canvas.viewport.is_roomy() { PADDING } else { GAP };
         let mut columns = Vec::from_iter(columns.into_iter().map(|column| {
             let longest =
                 column.cells.iter().max_by_key(|cell| cell.len()).map_or("", String::as_str);
             let width =
                 canvas.width(longest, style).max(canvas.width(column.heading, Style::CAPTION));
-            (width + GAP, column)
+            (width + spacing, column)
         }));
         while columns.iter().map(|(width, _)| width + GAP).sum::<f32>() + NAME_WIDTH
             > form.column().w
@@ -110,8 +113,10 @@ impl Tables<'_> {
             }
             canvas.label(title, rest, Style::CAPTION);
         });
-        for (row, (rank, name)) in lines.enumerate() {
-            form.block(style.line() - 4.0, |canvas, place: Rect| {
+        let lines = Vec::from_iter(lines.enumerate());
+        let own = lines.iter().skip(ROWS_IN_VIEW).find(|&&(_, (_, name))| name == self.own);
+        for &(row, (rank, name)) in own.into_iter().chain(&lines) {
+            form.block(style.line() - 4.0, |canvas, place| {
                 if name == self.own {
                     canvas.panel(place.inset(-GAP / 2.0).padded(GAP / 2.0), FAINT);
                 }

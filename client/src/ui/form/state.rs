@@ -46,6 +46,8 @@ pub(crate) struct FormState {
     pub(super) scroll: f32,
     /// In units a second.
     glide: f32,
+    /// Whether a key has gone down since it opened. One that was already held was flying a ship.
+    has_had_a_press: bool,
     /// `None` before the first frame.
     pub(super) measure: Option<Measure>,
 }
@@ -59,10 +61,12 @@ impl FormState {
     /// Begins a frame in which the body shows through `window`, and gives the last one's measure.
     pub(super) fn begin(&mut self, input: &Frame, window: Rect) -> Option<Measure> {
         let last = self.measure.replace(Measure::default());
-        match (&last, input.nav) {
+        self.has_had_a_press |= input.nav.is_some() && !input.is_repeat;
+        let nav = input.nav.filter(|_| self.has_had_a_press);
+        match (&last, nav) {
             (Some(last), _) => {
                 let most = (last.height - window.h).max(0.0);
-                self.navigate(input.nav, last, window.h, most);
+                self.navigate(nav, last, window.h, most);
                 self.scroll = (self.scroll + self.scrolled(input, window)).clamp(0.0, most);
             }
             (None, Some(Nav::Down | Nav::Next)) => self.focus = self.focus.saturating_add(1),
@@ -150,6 +154,13 @@ mod tests {
             after(&[Some(Nav::Up), None, Some(Nav::Up)], 1, 44.0)[1..],
             [(2, 0.0), (1, 0.0)]
         );
+    }
+
+    #[test]
+    fn a_key_still_held_from_a_race_does_not_move_the_focus() {
+        let mut state = FormState::default();
+        state.begin(&Frame { nav: Some(Nav::Down), is_repeat: true, ..Frame::default() }, WINDOW);
+        assert_eq!(state.focus, 0);
     }
 
     #[test]

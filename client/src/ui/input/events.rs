@@ -71,7 +71,7 @@ impl EventHandler for Events {
         let nav = nav(key, mods).filter(|nav| !repeat || !matches!(nav, Nav::Accept | Nav::Back));
         if !repeat || (nav.is_some() && self.presses.is_empty()) {
             let key = (!repeat).then_some(key);
-            self.presses.push_back(Frame { nav, key, ..Frame::default() });
+            self.presses.push_back(Frame { nav, key, is_repeat: repeat, ..Frame::default() });
         }
     }
 

@@ -76,6 +76,8 @@ pub(crate) struct Frame {
     /// Since the frame before.
     pub(crate) elapsed: Duration,
     pub(crate) nav: Option<Nav>,
+    /// Whether that comes from a key that is being held down.
+    pub(crate) is_repeat: bool,
     pub(crate) source: Source,
     /// The key that went down, by the letter on it.
     pub(crate) key: Option<KeyCode>,

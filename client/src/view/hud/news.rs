@@ -18,6 +18,8 @@ const FLYBY_TICKS: f64 = 110.0;
 pub(in crate::view) const NOTABLE_FLYBY: f64 = 0.03;
 /// How far down the stage the news is.
 const NEWS_HEIGHT: f32 = 0.25;
+/// On an upright screen it is lower, to be clear of the banners and the arrow to Earth.
+const UPRIGHT_NEWS_HEIGHT: f32 = 0.38;
 
 pub(crate) fn what_was_hit(hazard: Hazard) -> &'static str {
     match hazard {
@@ -49,7 +51,9 @@ impl Hud<'_> {
 
     fn news_centre(&self) -> Vec2 {
         let stage = self.layout.stage;
-        stage.point() + stage.size() * vec2(0.5, NEWS_HEIGHT)
+        let down =
+            if self.canvas.viewport.is_portrait() { UPRIGHT_NEWS_HEIGHT } else { NEWS_HEIGHT };
+        stage.point() + stage.size() * vec2(0.5, down)
     }
 
     fn announce(&self, headline: &str, colour: Color, detail: &str) {
