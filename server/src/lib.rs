@@ -2,11 +2,11 @@
 //!
 //! This library exists for its sibling crates and makes no promise to other programs.
 //!
-//! [`hosting`] and [`tournament`] make every decision, as state machines. [`runtime`] gives them
+//! [`hosting`] and `tournament` make every decision, as state machines. [`runtime`] gives them
 //! sockets, a clock, a disk and threads, and `web` serves pages.
 
 pub mod cli;
 pub mod hosting;
 pub mod runtime;
-pub mod tournament;
+mod tournament;
 mod web;

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use latehome::platform::native::link::{self, Client, Route, SeatKey, Trust};
 use latehome::session::{Event, Profile};
 use latehome_formats::to_toml;
-use latehome_server::tournament::{Director, Options};
+use latehome_server::runtime::tournament::{TournamentOptions, TournamentServer};
 use latehome_tests::figures::{Verdicts, quantile};
 use latehome_tests::maps::dash;
 use latehome_tests::process::{Process, eventually};
@@ -122,16 +122,16 @@ fn storm(verdicts: &mut Verdicts) {
     let folder = planned(CONNECTED, "map = 'long.toml'");
     std::fs::write(folder.path().join("long.toml"), to_toml(&dash(1e6))).unwrap();
     let (file, data) = (folder.path().join("cup.toml"), folder.path().join("data"));
-    let options = Options {
+    let options = TournamentOptions {
         file,
         data,
         bind: "127.0.0.1:0".parse().ok(),
         no_discovery: true,
-        ..Options::default()
+        ..TournamentOptions::default()
     };
-    let director = Director::open(&options).unwrap();
+    let director = TournamentServer::open(&options).unwrap();
     let (address, lateness) =
-        director.hall().map(|hall| (hall.address(), hall.lateness())).unwrap();
+        director.service().map(|live| (live.address(), live.lateness())).unwrap();
     let director = thread::spawn(|| director.run());
     let admin = |order: &str| -> Value {
         server(folder.path(), &format!("admin --data data --json {order}"))

@@ -1,6 +1,6 @@
 //! A program run as a user would run it, which never outlives its test.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -47,9 +47,13 @@ impl Process {
     pub fn start(command: &mut Command) -> Self {
         let started =
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = started.unwrap_or_else(|error| panic!("can't run {command:?}: {error}"));
-        let (stdout, stderr) =
-            (lines(child.stdout.take().unwrap()), lines(child.stderr.take().unwrap()));
+        Self::adopt(started.unwrap_or_else(|error| panic!("can't run {command:?}: {error}")))
+    }
+
+    /// Takes charge of a program that has been started. Only streams that were piped are read.
+    pub fn adopt(mut child: Child) -> Self {
+        let stdout = child.stdout.take().map_or_else(|| lines(io::empty()), lines);
+        let stderr = child.stderr.take().map_or_else(|| lines(io::empty()), lines);
         Self { child, stdout, stderr }
     }
 

@@ -1,13 +1,14 @@
-//! `admin`: the organiser's word to a running tournament.
+//! `admin`: the organiser's questions and rulings, for a running tournament.
 
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use latehome_terminal::{Failure, print};
 
-use crate::runtime::admin_socket::{self, Request};
+use crate::runtime::admin_socket;
+use crate::tournament::admin::Request;
 use crate::tournament::folder::Folder;
-use crate::tournament::record::Action;
+use crate::tournament::ruling::Action;
 
 #[derive(Debug, Args)]
 pub(super) struct Admin {
@@ -21,11 +22,11 @@ pub(super) struct Admin {
     #[arg(long, global = true)]
     json: bool,
     #[command(subcommand)]
-    order: Order,
+    command: AdminCommand,
 }
 
 #[derive(Debug, Subcommand)]
-enum Order {
+enum AdminCommand {
     /// Show what is flying, what is next, who is away and who leads
     Status,
     /// List the entrants, with their join codes and notes
@@ -80,41 +81,43 @@ impl Admin {
     pub(super) fn run(self) -> Result<(), Failure> {
         let reason = self.reason.unwrap_or_default();
         let changes_results = matches!(
-            self.order,
-            Order::Void { .. }
-                | Order::Penalty { .. }
-                | Order::Disqualify { .. }
-                | Order::Undo { .. }
+            self.command,
+            AdminCommand::Void { .. }
+                | AdminCommand::Penalty { .. }
+                | AdminCommand::Disqualify { .. }
+                | AdminCommand::Undo { .. }
         );
         if changes_results && reason.trim().is_empty() {
             return Err(Failure::BadInput(
                 "this changes results, so say why with --reason".to_owned(),
             ));
         }
-        let at_once = matches!(self.order, Order::Start { now: true });
+        let at_once = matches!(self.command, AdminCommand::Start { now: true });
         let rule = |action| Request::Rule { action, reason, at_once };
-        let request = match self.order {
-            Order::Status => Request::Status,
-            Order::Entrants => Request::Entrants,
-            Order::Race { race } => Request::Race(race),
-            Order::Rulings => Request::Rulings,
-            Order::Hold => rule(Action::Hold),
-            Order::Pause => rule(Action::Pause),
-            Order::Start { .. } => rule(Action::Start),
-            Order::Void { race } => rule(Action::Void { race }),
-            Order::Penalty { seconds, .. } if !seconds.is_finite() => {
+        let request = match self.command {
+            AdminCommand::Status => Request::Status,
+            AdminCommand::Entrants => Request::Entrants,
+            AdminCommand::Race { race } => Request::Race(race),
+            AdminCommand::Rulings => Request::Rulings,
+            AdminCommand::Hold => rule(Action::Hold),
+            AdminCommand::Pause => rule(Action::Pause),
+            AdminCommand::Start { .. } => rule(Action::Start),
+            AdminCommand::Void { race } => rule(Action::Void { race }),
+            AdminCommand::Penalty { seconds, .. } if !seconds.is_finite() => {
                 return Err(Failure::BadInput("--seconds must be a number".to_owned()));
             }
-            Order::Penalty { name, race, seconds } => rule(Action::Penalty { name, race, seconds }),
-            Order::Disqualify { name, race } => rule(Action::Disqualify { name, race }),
-            Order::Withdraw { name } => rule(Action::Withdraw { name }),
-            Order::Enter { name } => rule(Action::Enter { name }),
-            Order::Substitute { name, by } => rule(Action::Substitute { name, by }),
-            Order::Reissue { name } => rule(Action::Reissue { name }),
-            Order::Announce { words } => rule(Action::Announce { words }),
-            Order::Undo { ruling } => rule(Action::Undo { ruling }),
+            AdminCommand::Penalty { name, race, seconds } => {
+                rule(Action::Penalty { name, race, seconds })
+            }
+            AdminCommand::Disqualify { name, race } => rule(Action::Disqualify { name, race }),
+            AdminCommand::Withdraw { name } => rule(Action::Withdraw { name }),
+            AdminCommand::Enter { name } => rule(Action::Enter { name }),
+            AdminCommand::Substitute { name, by } => rule(Action::Substitute { name, by }),
+            AdminCommand::Reissue { name } => rule(Action::Reissue { name }),
+            AdminCommand::Announce { words } => rule(Action::Announce { words }),
+            AdminCommand::Undo { ruling } => rule(Action::Undo { ruling }),
         };
-        let answer = admin_socket::ask(&Folder(self.data), &request)?;
+        let answer = admin_socket::ask(&Folder::new(self.data), &request)?;
         print(if self.json { answer.json.to_string() } else { answer.text })
     }
 }

@@ -6,10 +6,10 @@ use std::fmt;
 use latehome_shared::race::{Outcome, Standing};
 
 #[derive(Debug, Default)]
-pub(super) struct Tally(BTreeMap<String, Record>);
+pub(super) struct Tally(BTreeMap<String, PilotTally>);
 
 #[derive(Debug, Default)]
-struct Record {
+struct PilotTally {
     races: u64,
     wins: u64,
     /// Of the races that it finished: how many, and the sums of the seconds and of their squares.
@@ -33,7 +33,7 @@ impl Tally {
     }
 }
 
-impl Record {
+impl PilotTally {
     /// The mean time, and half the width of its 95% confidence interval, as far as there are any.
     fn time(&self) -> String {
         let (count, mean) = (self.home as f64, self.sum / self.home as f64);
@@ -81,7 +81,7 @@ mod tests {
         );
         // 50, 52 and 54 s have a standard error of 2/√3.
         assert_eq!(
-            Record { home: 3, sum: 156.0, squares: 8120.0, ..Record::default() }.time(),
+            PilotTally { home: 3, sum: 156.0, squares: 8120.0, ..PilotTally::default() }.time(),
             "52.00 ± 4.97 s"
         );
     }

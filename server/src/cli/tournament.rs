@@ -1,29 +1,29 @@
 //! `tournament`: from a file to published results.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use clap::{ArgGroup, Subcommand};
+use clap::{ArgGroup, Args, Subcommand};
 use latehome_formats::report::to_json;
-use latehome_formats::{FileError, read_replay};
+use latehome_formats::{FileError, disk, read_replay};
 use latehome_terminal::{Failure, on_interrupt, print};
 use rayon::prelude::*;
 use serde_json::json;
 use tracing::{info, warn};
 
 use super::verify;
+use crate::runtime::database;
+use crate::runtime::tournament::file::{self, TournamentFile};
+use crate::runtime::tournament::{TournamentOptions, TournamentServer, bot_trials};
 use crate::tournament::bracket::Bracket;
 use crate::tournament::export::{self, Table};
-use crate::tournament::file::{self, TournamentFile};
 use crate::tournament::folder::Folder;
 use crate::tournament::plan::counted;
-use crate::tournament::record::RaceOutcome;
+use crate::tournament::record::{RaceOutcome, Record};
 use crate::tournament::summary::Summary;
-use crate::tournament::{Director, Options};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Tournament {
-    /// Check a tournament file and its roster, and print the plan
+    /// Check a tournament file and its roster, try its bots, and print the plan
     Check {
         /// The tournament file
         file: PathBuf,
@@ -32,23 +32,9 @@ pub(super) enum Tournament {
         json: bool,
     },
     /// Run a tournament, or go on with it
-    Run(Options),
+    Run(TournamentOptions),
     /// Print the standings, races and rulings
-    #[command(group(ArgGroup::new("format").required(true).args(["json", "csv"])))]
-    Export {
-        /// The tournament's folder
-        #[arg(long, value_name = "DIR")]
-        data: PathBuf,
-        /// Everything, as one JSON object
-        #[arg(long)]
-        json: bool,
-        /// One table, as CSV
-        #[arg(long)]
-        csv: bool,
-        /// Which table
-        #[arg(long, value_enum, default_value_t, conflicts_with = "json")]
-        table: Table,
-    },
+    Export(Export),
     /// Fly every replay again, and compare it with the stored results
     Verify {
         /// The tournament's folder
@@ -57,32 +43,73 @@ pub(super) enum Tournament {
     },
 }
 
+#[derive(Debug, Args)]
+#[command(group(ArgGroup::new("format").required(true).args(["json", "csv"])))]
+pub(super) struct Export {
+    /// The tournament's folder
+    #[arg(long, value_name = "DIR")]
+    data: PathBuf,
+    /// Everything, as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// One table, as CSV
+    #[arg(long)]
+    csv: bool,
+    /// Which table
+    #[arg(long, value_enum, default_value_t, conflicts_with = "json")]
+    table: Table,
+    /// Write this file, in place of standard output
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
 impl Tournament {
     pub(super) fn run(self) -> Result<(), Failure> {
         match self {
             Self::Check { file, json } => check(&file, json),
             Self::Run(options) => {
                 on_interrupt(latehome_bots::stop_all)?;
-                Director::open(&options)?.run()
+                TournamentServer::open(&options)?.run()
             }
-            Self::Export { data, json, table, .. } => {
-                let folder = Folder(data);
-                let store = folder.store()?;
-                let summary = Summary::of(
-                    store.record(),
-                    &Bracket::of(store.record(), &BTreeSet::new()),
-                    Some(&folder),
-                );
-                print(if json { to_json(&summary) } else { export::csv(&summary, table) })
-            }
-            Self::Verify { data } => verify_all(&Folder(data)),
+            Self::Export(export) => export.run(),
+            Self::Verify { data } => verify_all(&Folder::new(data)),
         }
     }
 }
 
+impl Export {
+    fn run(self) -> Result<(), Failure> {
+        let folder = Folder::new(self.data);
+        let record = record_in(&folder)?;
+        let summary = Summary::of(&record, &Bracket::of(&record), Some(&folder));
+        let text = if self.json { to_json(&summary) } else { export::csv(&summary, self.table) };
+        let Some(path) = self.output else { return print(text) };
+        let is_precious = ["lhr", "db", "toml"].iter().any(|kind| {
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind))
+        });
+        if is_precious && path.exists() {
+            let error = FileError::new(
+                &path,
+                "an export never replaces a replay, a database or a TOML file",
+            );
+            return Err(error.advising("give --output another name").into());
+        }
+        disk::replace(&path, (text + "\n").as_bytes())
+            .map_err(|error| Failure::Failed(error.to_string()))
+    }
+}
+
+fn record_in(folder: &Folder) -> Result<Record, FileError> {
+    database::read(&folder.database())?
+        .ok_or_else(|| FileError::new(folder.path(), "no tournament has been run in this folder"))
+}
+
 fn check(path: &Path, json: bool) -> Result<(), Failure> {
-    let TournamentFile { plan, entrants, warnings, .. } = file::read(path)?;
-    warnings.iter().for_each(|warning| warn!("{warning}"));
+    let file = file::read(path)?;
+    file.warnings.iter().for_each(|warning| warn!("{warning}"));
+    on_interrupt(latehome_bots::stop_all)?;
+    bot_trials::try_all(&file)?;
+    let TournamentFile { plan, entrants, .. } = file;
     let (count, people) = (entrants.len(), entrants.iter().filter(|each| each.is_person()).count());
     let in_a_row = plan.races_in_a_row(count);
     let minutes = (people > 0).then(|| plan.minutes_for(in_a_row));
@@ -108,16 +135,16 @@ fn check(path: &Path, json: bool) -> Result<(), Failure> {
 }
 
 fn verify_all(folder: &Folder) -> Result<(), Failure> {
-    let store = folder.store()?;
+    let record = record_in(folder)?;
     let races = (1..)
-        .zip(&store.record().races)
+        .zip(&record.races)
         .filter_map(|(number, race)| Some((number, race.attempt.seed, race.outcome.as_ref()?)));
-    let races = Vec::from_iter(races.filter(|(.., outcome)| !outcome.results.is_empty()));
+    let races = Vec::from_iter(races.filter(|(.., outcome)| !outcome.standings.is_empty()));
     let check = |&(number, seed, outcome): &(u32, Option<u64>, &RaceOutcome)| {
         let path = folder.replay(number);
         let replay = read_replay(&path)?;
         verify::check(&path, &replay)?;
-        let is_same = replay.results.iter().eq(outcome.results.iter().map(|(line, _)| line))
+        let is_same = replay.results == outcome.standings
             && replay.map.name == outcome.map
             && seed.is_none_or(|seed| replay.map.seed == Some(seed));
         is_same.then_some(()).ok_or_else(|| {

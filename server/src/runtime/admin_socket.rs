@@ -13,52 +13,26 @@ use latehome_net::secret;
 use latehome_terminal::Failure;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::folder_lock;
+use crate::tournament::admin::{Answer, Refusal, Reply, Request};
 use crate::tournament::folder::Folder;
-use crate::tournament::record::Action;
 
 const FORMAT: u32 = 1;
-/// The time and the bytes allowed for a request, and for a reply.
-const REQUEST: (Duration, u64) = (Duration::from_secs(5), 64 << 10);
-const REPLY: (Duration, u64) = (Duration::from_secs(60), u64::MAX);
+const REQUEST: Allowance = Allowance { time: Duration::from_secs(5), bytes: 64 << 10 };
+const REPLY: Allowance = Allowance { time: Duration::from_secs(60), bytes: u64::MAX };
 const MOST_CALLERS: usize = 16;
 
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) enum Request {
-    Status,
-    Entrants,
-    Race(u32),
-    Rulings,
-    /// With `at_once`, a start doesn't wait for anyone.
-    Rule {
-        action: Action,
-        reason: String,
-        at_once: bool,
-    },
+/// How long one line may take to arrive, and how long it may be.
+struct Allowance {
+    time: Duration,
+    bytes: u64,
 }
-
-/// The same answer for people and for scripts.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Answer {
-    pub(crate) text: String,
-    pub(crate) json: Value,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) enum Refusal {
-    /// The request is at fault.
-    Bad(String),
-    /// The server is.
-    Failed(String),
-}
-
-pub(crate) type Reply = Result<Answer, Refusal>;
 
 /// The file in the data folder. Each run writes a new one.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct RaceSpec {
+struct AdminFile {
     format: u32,
     address: SocketAddr,
     token: String,
@@ -70,19 +44,19 @@ pub(crate) fn listen(
     answer: impl Fn(Request) -> Reply + Send + Sync + 'static,
 ) -> Result<(), FileError> {
     let unable =
-        |error| FileError::new(&folder.hotline(), format!("can't listen for `admin`: {error}"));
+        |error| FileError::new(&folder.admin_file(), format!("can't listen for `admin`: {error}"));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(unable)?;
-    let card = RaceSpec {
+    let file = AdminFile {
         format: FORMAT,
         address: listener.local_addr().map_err(unable)?,
         token: hex::encode(secret::random::<32>()),
     };
-    disk::replace_secret(&folder.hotline(), to_toml(&card).as_bytes())?;
+    disk::replace_secret(&folder.admin_file(), to_toml(&file).as_bytes())?;
     // Hashes are compared, so the time that it takes tells nothing of the token.
     let hash = |token: &str| secret::derive::<32>(token.as_bytes(), b"admin");
     let attend = Arc::new(move |stream: TcpStream| {
         let reply = match receive::<(String, Request)>(&stream, REQUEST) {
-            Ok((token, request)) if hash(&token) == hash(&card.token) => answer(request),
+            Ok((token, request)) if hash(&token) == hash(&file.token) => answer(request),
             Ok(_) => Err(Refusal::Failed("the token in admin.toml is wrong".to_owned())),
             Err(error) => {
                 Err(Refusal::Failed(format!("the server couldn't read the request: {error}")))
@@ -91,11 +65,16 @@ pub(crate) fn listen(
         send(&stream, &reply).ok();
     });
     let accept = move || {
-        for stream in
-            listener.incoming().flatten().filter(|_| Arc::strong_count(&attend) <= MOST_CALLERS)
-        {
-            let attend = attend.clone();
-            thread::Builder::new().spawn(move || attend(stream)).ok();
+        for stream in listener.incoming() {
+            match stream {
+                Ok(stream) if Arc::strong_count(&attend) <= MOST_CALLERS => {
+                    let attend = attend.clone();
+                    thread::Builder::new().spawn(move || attend(stream)).ok();
+                }
+                Ok(_) => {}
+                // The process may be out of open files, and would fail again at once.
+                Err(_) => thread::sleep(Duration::from_millis(100)),
+            }
         }
     };
     thread::Builder::new().name("admin".into()).spawn(accept).map(drop).map_err(unable)
@@ -103,14 +82,14 @@ pub(crate) fn listen(
 
 pub(crate) fn ask(folder: &Folder, request: &Request) -> Result<Answer, Failure> {
     // A dead server's port may be someone else's by now, and they mustn't be sent the token.
-    if !folder.is_in_use() {
+    if !folder_lock::is_held(folder) {
         let words = format!(
             "no tournament is running in {}: start it with `tournament run`",
             folder.path().display()
         );
         return Err(Failure::Failed(words));
     }
-    let RaceSpec { address, token, .. } = TomlFile::read(&folder.hotline())?.parse(FORMAT)?;
+    let AdminFile { address, token, .. } = TomlFile::read(&folder.admin_file())?.parse(FORMAT)?;
     let reply = TcpStream::connect(address).and_then(|stream| {
         send(&stream, &(token, request))?;
         receive::<Reply>(&stream, REPLY)
@@ -125,13 +104,13 @@ pub(crate) fn ask(folder: &Folder, request: &Request) -> Result<Answer, Failure>
 }
 
 fn send(mut stream: &TcpStream, value: &impl Serialize) -> io::Result<()> {
-    stream.set_write_timeout(Some(REPLY.0))?;
+    stream.set_write_timeout(Some(REPLY.time))?;
     stream.write_all((to_json(value) + "\n").as_bytes())
 }
 
 fn receive<T: DeserializeOwned>(
     stream: &TcpStream,
-    (time, bytes): (Duration, u64),
+    Allowance { time, bytes }: Allowance,
 ) -> io::Result<T> {
     stream.set_read_timeout(Some(time))?;
     let mut line = String::new();

@@ -6,12 +6,14 @@ mod archive;
 mod bot_runner;
 pub mod data_folder;
 pub(crate) mod database;
+mod folder_lock;
 mod identity;
 mod link;
 mod quic_peer;
 mod service;
 mod socket;
 mod tick_loop;
+pub mod tournament;
 mod web_peer;
 mod workers;
 

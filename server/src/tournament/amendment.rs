@@ -5,97 +5,139 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::file::TournamentFile;
-use super::plan::{Entrant, Flier};
-use super::record::Record;
+use super::plan::{Entrant, Plan};
+use super::record::{Change, Record};
+use super::ruling::Action;
 
 /// What it would take to bring the record into line with the file.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Amendment {
-    /// Each difference in words, with the reason why it is too late for it, if it is.
-    pub(crate) changes: Vec<(String, Option<&'static str>)>,
+    pub(crate) differences: Vec<Difference>,
+    plan: Plan,
     /// The record's entrants afterwards. Everyone keeps their place in the list, and so their code.
-    pub(crate) entrants: Vec<(Entrant, bool)>,
+    entrants: Vec<Entrant>,
+    /// The first stage whose draw the differences could change.
+    redrawn_from: usize,
+}
+
+/// Something that needs the organiser's consent.
+#[derive(Debug)]
+pub(crate) struct Difference {
+    pub(crate) words: String,
+    /// Why it is too late for it, if it is.
+    pub(crate) too_late: Option<&'static str>,
 }
 
 impl Amendment {
-    pub(crate) fn between(record: &Record, file: &TournamentFile) -> Self {
-        let mut amendment = Self { changes: Vec::new(), entrants: record.entrants.clone() };
-        let begun =
+    /// From `record` to a file that has `plan` and `listed`.
+    pub(crate) fn between(record: &Record, plan: &Plan, listed: &[Entrant]) -> Self {
+        let stages_raced =
             record.races.iter().map(|race| race.attempt.fixture.stage + 1).max().unwrap_or(0);
-        let (old, new) = (&record.plan, &file.plan);
-        let is_simple = |(key, _): &(String, _)| !["stages", "maps"].contains(&&**key);
-        for (key, words) in differences(old, new).into_iter().filter(is_simple) {
-            // The seed isn't told, since changes are published.
-            let words = if key == "seed" { "`seed` is different".to_owned() } else { words };
-            let is_late = begun > 0 && ["seed", "course"].contains(&&*key);
-            amendment.changes.push((words, is_late.then_some("races have been flown")));
-        }
-        for (name, hash) in &new.maps {
-            let is_edited = old.maps.get(name).is_some_and(|was| was != hash);
-            amendment
-                .changes
-                .extend(is_edited.then(|| (format!("the map {name} is edited"), None)));
-        }
-        for index in 0..old.stages.len().max(new.stages.len()) {
-            let words = match (old.stages.get(index), new.stages.get(index)) {
-                (Some(old), Some(new)) => {
-                    differences(old, new).into_iter().map(|each| each.1).collect()
-                }
-                (_, None) => vec!["it is gone".to_owned()],
-                (None, _) => vec!["it is new".to_owned()],
-            };
-            let late = (index < begun).then_some("that stage has begun");
-            amendment.changes.extend(
-                words.into_iter().map(|words| (format!("stage {}: {words}", index + 1), late)),
-            );
-        }
+        let mut amendment = Self {
+            differences: Vec::new(),
+            plan: plan.clone(),
+            entrants: record.entrants.clone(),
+            redrawn_from: if stages_raced == 0 { 0 } else { usize::MAX },
+        };
+        amendment.compare_settings(&record.plan, plan, stages_raced > 0);
+        amendment.compare_stages(&record.plan, plan, stages_raced);
         // Someone who came in by a ruling may well be added to the roster afterwards.
         let newcomers = BTreeSet::from_iter(
             record.rulings.iter().filter_map(|ruling| ruling.action.newcomer()),
         );
-        let is_theirs =
-            |name: &str| record.entrant_named(name).is_some_and(|index| !record.entrants[index].1);
-        let listed = file
-            .entrants
-            .iter()
-            .filter(|each| !(newcomers.contains(&*each.name) && is_theirs(&each.name)));
-        amendment.compare_entrants(&Vec::from_iter(listed), begun > 0);
+        let came_by_ruling = |name: &str| {
+            newcomers.contains(name)
+                && record.entrant_named(name).is_some_and(|index| !record.entrants[index].is_listed)
+        };
+        let listed = Vec::from_iter(listed.iter().filter(|each| !came_by_ruling(&each.name)));
+        amendment.compare_entrants(&listed, stages_raced > 0);
         amendment
     }
 
-    fn compare_entrants(&mut self, listed: &[&Entrant], has_begun: bool) {
-        let late = has_begun
+    /// What to store. An edit to the roster's notes is a change, though it is no difference.
+    pub(crate) fn into_changes(self, record: &Record) -> Vec<Change> {
+        let entrants = self.entrants.into_iter().enumerate();
+        let edited = entrants.filter(|(index, new)| record.entrants.get(*index) != Some(new));
+        let mut changes =
+            Vec::from_iter(edited.map(|(index, entrant)| Change::Entrant { index, entrant }));
+        if !self.differences.is_empty() {
+            let redrawn = record.begun.range(self.redrawn_from..);
+            changes.extend(redrawn.map(|(&stage, _)| Change::Begun { stage, draw: None }));
+            changes.push(Change::Plan(Box::new(self.plan)));
+            let words = self.differences.into_iter().map(|each| each.words).collect();
+            let reason = "the tournament file was changed".to_owned();
+            changes.push(Change::Ruling { action: Action::Amend { changes: words }, reason });
+        }
+        changes
+    }
+
+    fn note(&mut self, words: String, too_late: Option<&'static str>) {
+        self.differences.push(Difference { words, too_late });
+    }
+
+    fn compare_settings(&mut self, old: &Plan, new: &Plan, has_races: bool) {
+        let late = has_races.then_some("races have been flown");
+        for (key, words) in changed_keys(old, new) {
+            match key.as_str() {
+                "stages" | "maps" => {}
+                // The seed isn't told, since changes are published.
+                "seed" => self.note("`seed` is different".to_owned(), late),
+                "course" => self.note(words, late),
+                _ => self.note(words, None),
+            }
+        }
+        for (name, hash) in &new.maps {
+            if old.maps.get(name).is_some_and(|was| was != hash) {
+                self.note(format!("the map {name} is edited"), None);
+            }
+        }
+    }
+
+    fn compare_stages(&mut self, old: &Plan, new: &Plan, stages_raced: usize) {
+        for index in 0..old.stages.len().max(new.stages.len()) {
+            let differences = match (old.stages.get(index), new.stages.get(index)) {
+                (Some(old), Some(new)) => {
+                    changed_keys(old, new).into_iter().map(|(_, words)| words).collect()
+                }
+                (_, None) => vec!["it is gone".to_owned()],
+                (None, _) => vec!["it is new".to_owned()],
+            };
+            for words in differences {
+                let late = (index < stages_raced).then_some("that stage has begun");
+                self.note(format!("stage {}: {words}", index + 1), late);
+                self.redrawn_from = self.redrawn_from.min(index);
+            }
+        }
+    }
+
+    fn compare_entrants(&mut self, listed: &[&Entrant], has_races: bool) {
+        let late = has_races
             .then_some("races have been flown: use `admin enter`, `withdraw` or `substitute`");
         let mut unseen =
             BTreeMap::from_iter(listed.iter().map(|&entrant| (&entrant.name, entrant)));
-        for (old, was_listed) in &mut self.entrants {
+        for old in std::mem::take(&mut self.entrants) {
             let (new, name) = (unseen.remove(&old.name), &old.name);
-            self.changes.extend(match (new, *was_listed) {
-                (None, true) => Some((format!("{name} is no longer listed"), late)),
-                (Some(_), false) => Some((format!("{name} is now listed"), late)),
+            match (new, old.is_listed) {
+                (None, true) => self.note(format!("{name} is no longer listed"), late),
+                (Some(_), false) => self.note(format!("{name} is now listed"), late),
                 (Some(new), true) if new.driver != old.driver => {
-                    let is_same_kind =
-                        [&new.driver, &old.driver].iter().all(|driver| **driver != Flier::Person);
-                    Some((
-                        format!("{name} is flown by something else"),
-                        late.filter(|_| !is_same_kind),
-                    ))
+                    let involves_a_person = new.is_person() || old.is_person();
+                    let words = format!("{name} is flown by something else");
+                    self.note(words, late.filter(|_| involves_a_person));
                 }
-                _ => None,
-            });
-            *was_listed = new.is_some();
-            new.into_iter().for_each(|new| old.clone_from(new));
+                _ => {}
+            }
+            self.entrants.push(new.cloned().unwrap_or(Entrant { is_listed: false, ..old }));
         }
-        for new in listed.iter().filter(|entrant| unseen.contains_key(&entrant.name)) {
-            self.changes.push((format!("{} is new", new.name), late));
-            self.entrants.push(((*new).clone(), true));
+        for &new in listed.iter().filter(|entrant| unseen.contains_key(&entrant.name)) {
+            self.note(format!("{} is new", new.name), late);
+            self.entrants.push(new.clone());
         }
     }
 }
 
 /// Each key whose value differs, and how.
-fn differences<T: Serialize>(old: &T, new: &T) -> Vec<(String, String)> {
+fn changed_keys<T: Serialize>(old: &T, new: &T) -> Vec<(String, String)> {
     let [old, new] = [old, new].map(|each| match serde_json::to_value(each) {
         Ok(Value::Object(keys)) => keys,
         _ => Map::new(),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use clap::ValueEnum;
 
-use super::bracket::Status;
+use super::bracket::SeatStatus;
 use super::summary::{Place, Summary};
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
@@ -13,17 +13,6 @@ pub(crate) enum Table {
     Standings,
     Races,
     Rulings,
-}
-
-impl Status {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Entered => "entered",
-            Self::Withdrawn => "withdrawn",
-            Self::Disqualified => "disqualified",
-            Self::Replaced => "replaced",
-        }
-    }
 }
 
 /// One table as CSV, without its last line ending.
@@ -49,7 +38,8 @@ pub(crate) fn csv(summary: &Summary, table: Table) -> String {
             ("number,at,ruling,reason,undone", rows.collect())
         }
     };
-    let mut writer = csv::Writer::from_writer(Vec::new());
+    // Many spreadsheets split at semicolons too. The writer quotes a cell that has its comment character.
+    let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
     rows.iter().try_for_each(|row| writer.write_record(row)).expect("the rows are all one length");
     let body = writer.into_inner().expect("writing to memory can't fail");
     // Without the mark, Excel reads UTF-8 as Windows-1252.
@@ -57,10 +47,15 @@ pub(crate) fn csv(summary: &Summary, table: Table) -> String {
     format!("{mark}{header}\n{}", String::from_utf8_lossy(&body)).trim_end().to_owned()
 }
 
-/// A cell that a spreadsheet won't take for a formula.
+/// A cell that a spreadsheet won't take for a formula. One that is set to split only at semicolons
+/// takes no notice of a quote in mid-line, so whatever follows a semicolon is guarded too.
 fn text(words: &str) -> String {
-    let is_formula = words.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    format!("{}{words}", if is_formula { "'" } else { "" })
+    let guarded = words.split_inclusive(';').map(|part| {
+        let bare = part.trim_start_matches(['"', ' ']);
+        let is_formula = bare.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    });
+    guarded.collect()
 }
 
 fn standing(Place { place, name, points, stage, status }: &Place) -> Vec<String> {
@@ -89,13 +84,13 @@ fn races(summary: &Summary) -> Vec<Vec<String>> {
                 line.distance_left.to_string(),
             ]
         });
-        let absent = race
-            .no_shows
-            .iter()
-            .map(|name| ["", &text(name), "no_show", "", "", "", ""].map(str::to_owned));
+        let stopped = race.stopped.iter().flatten().map(|name| (name, "stopped"));
+        let unplaced = stopped
+            .chain(race.no_shows.iter().map(|name| (name, "no_show")))
+            .map(|(name, status)| ["", &text(name), status, "", "", "", ""].map(str::to_owned));
         let seed = race.seed.map(|seed| seed.to_string()).unwrap_or_default();
         let head = [race.race.to_string(), race.title.clone(), race.counts.to_string(), seed];
-        rows.extend(flown.chain(absent).map(|line| [&head[..], &line].concat()));
+        rows.extend(flown.chain(unplaced).map(|line| [&head[..], &line].concat()));
     }
     rows
 }
@@ -110,7 +105,7 @@ pub(crate) fn standings(places: &[Place]) -> String {
             stage.as_deref().unwrap_or("")
         )
         .ok();
-        if *status != Status::Entered {
+        if *status != SeatStatus::Entered {
             write!(table, " ({})", status.name()).ok();
         }
     }

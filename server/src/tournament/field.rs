@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::record::{Action, Record};
+use super::plan::Entrant;
+use super::record::Record;
+use super::ruling::Action;
+use crate::hosting::Ticket;
 
 /// An index into a field's seats.
 pub(crate) type SeatId = usize;
@@ -15,14 +18,14 @@ pub(crate) struct Seat {
     /// Who holds it, as an index into the record's entrants.
     pub(crate) entrant: usize,
     pub(crate) name: String,
-    pub(crate) status: Status,
-    /// That of its first holder.
+    pub(crate) status: SeatStatus,
+    /// The [`Record::lot`] of its first holder.
     pub(crate) lot: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Status {
+pub(crate) enum SeatStatus {
     Entered,
     /// They fly no more, and their results stand.
     Withdrawn,
@@ -32,6 +35,18 @@ pub(crate) enum Status {
     Replaced,
 }
 
+impl SeatStatus {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Entered => "entered",
+            Self::Withdrawn => "withdrawn",
+            Self::Disqualified => "disqualified",
+            Self::Replaced => "replaced",
+        }
+    }
+}
+
+/// Every seat, in the order that they were added.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Field {
     pub(crate) seats: Vec<Seat>,
@@ -44,21 +59,24 @@ pub(crate) struct Field {
 impl Field {
     pub(crate) fn of(record: &Record) -> Self {
         let entrants = record.entrants.iter().enumerate();
-        let index_of = BTreeMap::from_iter(
-            entrants.clone().map(|(index, (entrant, _))| (&entrant.name, index)),
-        );
+        let index_of =
+            BTreeMap::from_iter(entrants.clone().map(|(index, entrant)| (&entrant.name, index)));
         let mut field = Self::default();
-        entrants.filter(|(_, (_, listed))| *listed).for_each(|(index, _)| field.add(record, index));
+        for (index, _) in entrants.filter(|(_, entrant)| entrant.is_listed) {
+            field.add(record, index);
+        }
         let undone = record.undone();
         for (number, ruling) in (1..).zip(&record.rulings) {
             let stands = !undone.contains(&number);
             match &ruling.action {
                 Action::Enter { name } if stands && field.seat_of(name).is_none() => {
-                    index_of.get(name).into_iter().for_each(|&index| field.add(record, index));
+                    if let Some(&index) = index_of.get(name) {
+                        field.add(record, index);
+                    }
                 }
-                Action::Withdraw { name } if stands => field.mark(name, Status::Withdrawn),
+                Action::Withdraw { name } if stands => field.mark(name, SeatStatus::Withdrawn),
                 Action::Disqualify { name, race: None } if stands => {
-                    field.mark(name, Status::Disqualified)
+                    field.mark(name, SeatStatus::Disqualified)
                 }
                 Action::Substitute { name, by } => {
                     let Some((id, &entrant)) = field.seat_of(name).zip(index_of.get(by)) else {
@@ -68,7 +86,7 @@ impl Field {
                     field.by_name.insert(by.clone(), id);
                     if stands {
                         let seat = &mut field.seats[id];
-                        (seat.entrant, seat.status) = (entrant, Status::Entered);
+                        (seat.entrant, seat.status) = (entrant, SeatStatus::Entered);
                         field.replaced.push(std::mem::replace(&mut seat.name, by.clone()));
                     }
                 }
@@ -79,14 +97,19 @@ impl Field {
     }
 
     fn add(&mut self, record: &Record, entrant: usize) {
-        let name = record.entrants[entrant].0.name.clone();
+        let name = record.entrants[entrant].name.clone();
         self.by_name.insert(name.clone(), self.seats.len());
-        self.seats.push(Seat { entrant, lot: record.lot(&name), name, status: Status::Entered });
+        self.seats.push(Seat {
+            entrant,
+            lot: record.lot(&name),
+            name,
+            status: SeatStatus::Entered,
+        });
     }
 
-    fn mark(&mut self, name: &str, status: Status) {
+    fn mark(&mut self, name: &str, status: SeatStatus) {
         if let Some(seat) = self.seat_of(name).map(|id| &mut self.seats[id])
-            && seat.status != Status::Disqualified
+            && seat.status != SeatStatus::Disqualified
         {
             seat.status = status;
         }
@@ -96,8 +119,25 @@ impl Field {
         self.by_name.get(name).copied()
     }
 
+    /// Who holds `seat` now.
+    pub(crate) fn holder<'a>(&self, record: &'a Record, seat: SeatId) -> &'a Entrant {
+        &record.entrants[self.seats[seat].entrant]
+    }
+
+    /// The seats that people hold.
+    pub(crate) fn people(&self, record: &Record) -> impl Iterator<Item = &Seat> {
+        self.seats.iter().filter(|seat| record.entrants[seat.entrant].is_person())
+    }
+
+    /// Each person's name and join code.
+    pub(crate) fn tickets(&self, record: &Record) -> Vec<Ticket> {
+        let ticket =
+            |seat: &Seat| Ticket { name: seat.name.clone(), code: record.code(seat.entrant) };
+        self.people(record).map(ticket).collect()
+    }
+
     /// Whether the seat's holder still flies.
     pub(crate) fn is_active(&self, seat: SeatId) -> bool {
-        self.seats[seat].status == Status::Entered
+        self.seats[seat].status == SeatStatus::Entered
     }
 }

@@ -1,19 +1,20 @@
-//! Tournaments. `docs/tournaments.md` is the organiser's page.
+//! Everything that a tournament decides, with no disk, clock, thread or terminal of its own.
+//! `docs/tournaments.md` is the organiser's page.
 //!
-//! The `record` holds only facts: who entered, what was flown and what was ruled. The `bracket`
-//! and everything that is published are derived from it afresh, so a restart is no special case. The
-//! [`Director`] decides what to fly next, and tells nobody of anything until the `store` has it.
+//! The `record` holds only facts: who entered, what was drawn, what was flown and what was ruled.
+//! The `bracket` and the `summary` follow from the record alone, so a running server, an export and
+//! a restarted server always agree. The `director` decides what to fly next, and tells nobody of
+//! anything until it is stored. `runtime::tournament` is its shell.
 
+pub(crate) mod admin;
 pub(crate) mod amendment;
 pub(crate) mod bracket;
-mod director;
+pub(crate) mod director;
 pub(crate) mod export;
 mod field;
-pub(crate) mod file;
 pub(crate) mod folder;
+pub(crate) mod live_status;
 pub(crate) mod plan;
 pub(crate) mod record;
-mod slips;
+pub(crate) mod ruling;
 pub(crate) mod summary;
-
-pub use director::{Director, Options};

@@ -1,30 +1,34 @@
-//! The shape of an event: its stages, and who is in it. The database stores these as JSON.
+//! The shape of an event: its stages, and who is in it.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use latehome_bots::Driver;
+use latehome_net::names;
 use latehome_shared::generator::{Difficulty, Length, Preset};
-use latehome_shared::pilot::PilotKind;
 use serde::{Deserialize, Serialize};
 
-/// All that a tournament file says, but for its entrants.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// In characters.
+const LONGEST_NAME: usize = 64;
+
+/// All that a tournament file says, but for its entrants. It is serialised only to be compared.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Plan {
     pub(crate) name: String,
-    /// What the courses and the lots follow from, unless they are secret.
+    /// What the courses and the seeding follow from. Without it, they follow from the record's secret.
     pub(crate) seed: Option<u64>,
     /// Seconds that a race waits for those who aren't there.
     pub(crate) wait: u64,
-    /// Seconds from the call to the start, when everyone is.
+    /// Seconds from the call to the start, when everyone is there.
     pub(crate) notice: u64,
     pub(crate) course: CourseKind,
-    pub(crate) stages: Vec<Stage>,
+    pub(crate) stages: Vec<StagePlan>,
     /// For each map that a stage names, a hash of its file and its drawings.
     pub(crate) maps: BTreeMap<String, String>,
 }
 
 /// The file's `[course]`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct CourseKind {
     pub(crate) length: Length,
     pub(crate) difficulty: Difficulty,
@@ -33,9 +37,9 @@ pub(crate) struct CourseKind {
     pub(crate) weapons: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Stage {
-    pub(crate) kind: Kind,
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct StagePlan {
+    pub(crate) kind: StageKind,
     pub(crate) races: usize,
     /// The most entrants in a heat.
     pub(crate) size: usize,
@@ -51,39 +55,51 @@ pub(crate) struct Stage {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Kind {
+pub(crate) enum StageKind {
     Qualifying,
     Heats,
     Final,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entrant {
     pub(crate) name: String,
-    pub(crate) driver: Flier,
-    /// The roster's other columns. Only the organiser sees them.
+    /// What flies for one of the file's bots. A person has none.
+    pub(crate) driver: Option<Driver>,
+    /// The roster's other columns, by heading. Only the organiser sees them.
     pub(crate) notes: Vec<(String, String)>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Flier {
-    Person,
-    Pilot(PilotKind),
-    Command(String),
+    /// Whether the tournament file or its roster has them. One who came in by a ruling isn't listed.
+    pub(crate) is_listed: bool,
 }
 
 impl Entrant {
+    /// Someone on the roster.
     pub(crate) fn person(name: &str) -> Self {
-        Self { name: name.to_owned(), driver: Flier::Person, notes: Vec::new() }
+        Self { name: name.to_owned(), driver: None, notes: Vec::new(), is_listed: true }
+    }
+
+    /// Someone whom a ruling brings in.
+    pub(crate) fn newcomer(name: &str) -> Self {
+        Self { is_listed: false, ..Self::person(name) }
     }
 
     pub(crate) fn is_person(&self) -> bool {
-        self.driver == Flier::Person
+        self.driver.is_none()
     }
 }
 
-impl Stage {
+/// Why `name`, which has been tidied, can't be an entrant's or an event's.
+pub(crate) fn fault_in_name(name: &str) -> Option<String> {
+    match name.chars().count() {
+        _ if names::looks(name).is_empty() => Some("a name can't be blank".to_owned()),
+        ..=LONGEST_NAME => None,
+        length => {
+            Some(format!("a name has {LONGEST_NAME} characters at most, and this has {length}"))
+        }
+    }
+}
+
+impl StagePlan {
     /// Deals `seeded`, best first, into as few heats as will hold them. It goes to and fro, so that
     /// the heats are even in strength, and differ in size by one at most.
     pub(crate) fn deal<T: Copy>(&self, seeded: &[T]) -> Vec<Vec<T>> {
@@ -95,7 +111,7 @@ impl Stage {
         heats
     }
 
-    /// The points for `place`, from 1, where the largest heat drawn has `size` entrants.
+    /// The points for `place`, from 1, where the largest heat has `size` entrants.
     pub(crate) fn points_for(&self, place: u32, size: usize) -> u32 {
         match &self.points {
             Some(table) => table.get(place as usize - 1).copied().unwrap_or(0),
@@ -107,22 +123,22 @@ impl Stage {
 impl Plan {
     pub(crate) fn title(&self, stage: usize) -> String {
         let kind = self.stages[stage].kind;
-        let alike = |stages: &[Stage]| stages.iter().filter(|each| each.kind == kind).count();
+        let alike = |stages: &[StagePlan]| stages.iter().filter(|each| each.kind == kind).count();
         match (kind, alike(&self.stages), alike(&self.stages[..=stage])) {
-            (Kind::Qualifying, ..) if self.stages.len() == 1 => "League".to_owned(),
-            (Kind::Qualifying, 1, _) => "Qualifying".to_owned(),
-            (Kind::Qualifying, _, nth) => format!("Qualifying {nth}"),
-            (Kind::Heats, 1, _) => "Heats".to_owned(),
-            (Kind::Heats, _, nth) => format!("Round {nth}"),
-            (Kind::Final, ..) => "Final".to_owned(),
+            (StageKind::Qualifying, ..) if self.stages.len() == 1 => "League".to_owned(),
+            (StageKind::Qualifying, 1, _) => "Qualifying".to_owned(),
+            (StageKind::Qualifying, _, nth) => format!("Qualifying {nth}"),
+            (StageKind::Heats, 1, _) => "Heats".to_owned(),
+            (StageKind::Heats, _, nth) => format!("Round {nth}"),
+            (StageKind::Final, ..) => "Final".to_owned(),
         }
     }
 
     /// What heat number `heat` of `heats` is called.
     pub(crate) fn heat_title(&self, stage: usize, heat: usize, heats: usize) -> String {
         match (self.title(stage), self.stages[stage].kind) {
-            (title, Kind::Heats) if title == "Heats" => format!("Heat {}", heat + 1),
-            (title, Kind::Heats) => format!("{title}, heat {}", heat + 1),
+            (title, StageKind::Heats) if title == "Heats" => format!("Heat {}", heat + 1),
+            (title, StageKind::Heats) => format!("{title}, heat {}", heat + 1),
             (title, _) if heats > 1 => format!("{title}, group {}", heat + 1),
             (title, _) => title,
         }
@@ -145,8 +161,8 @@ impl Plan {
             let heats = Vec::from_iter(stage.deal(&vec![(); entrants]).iter().map(Vec::len));
             let advance = stage.advance.unwrap_or(0);
             entrants = match stage.kind {
-                Kind::Heats => heats.iter().map(|&size| size.min(advance)).sum(),
-                Kind::Qualifying | Kind::Final => entrants.min(advance),
+                StageKind::Heats => heats.iter().map(|&size| size.min(advance)).sum(),
+                StageKind::Qualifying | StageKind::Final => entrants.min(advance),
             };
             heats
         });
@@ -173,7 +189,7 @@ impl Plan {
                 let at_once = stage.side_by_side.min(heats.len());
                 write!(text, " in {} heats of {size}, {at_once} at a time", heats.len()).ok();
             }
-            let whence = if stage.kind == Kind::Heats { " of each heat" } else { "" };
+            let whence = if stage.kind == StageKind::Heats { " of each heat" } else { "" };
             let onward = stage.advance.map(|advance| format!("; the best {advance}{whence} go on"));
             writeln!(text, "; {}{}", counted(stage.races, "race"), onward.unwrap_or_default()).ok();
         }

@@ -1,29 +1,78 @@
 //! The facts of a tournament. Races and rulings are only ever added.
 
-use std::collections::BTreeSet;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
 
+use latehome_formats::report::Faults;
 use latehome_net::join_code::JoinCode;
 use latehome_net::{names, secret};
 use latehome_shared::map::SEED_LIMIT;
 use latehome_shared::race::Standing;
-use serde::{Deserialize, Serialize};
 
 use super::plan::{Entrant, Plan};
+use super::ruling::{Action, Ruling};
 use crate::hosting::Conduct;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
     pub(crate) plan: Plan,
+    pub(crate) scoring: Scoring,
     pub(crate) rehearsal: bool,
     /// What the codes follow from, and the courses too if the plan has no seed.
     pub(crate) secret: [u8; 32],
-    /// Everyone who has ever been entered, and whether the tournament file lists them.
-    pub(crate) entrants: Vec<(Entrant, bool)>,
+    /// Everyone who has ever been entered.
+    pub(crate) entrants: Vec<Entrant>,
+    /// Every draw under which a race has been started.
     pub(crate) draws: Vec<Draw>,
+    /// For each stage that has begun, the index of its draw. This holds the draw in place while the
+    /// stage has no results yet.
+    pub(crate) begun: BTreeMap<usize, usize>,
     /// Races and rulings are numbered from 1, in this order.
     pub(crate) races: Vec<RaceRecord>,
     pub(crate) rulings: Vec<Ruling>,
+}
+
+/// The rules that turn results into standings. An event keeps those that it began under, so a
+/// change to scoring is a new version here, and never rewrites a stored event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Scoring {
+    /// First place's points follow the heats as they were drawn.
+    V1,
+    /// Late entries count towards first place's points, and join heats in the order that they came.
+    V2,
+}
+
+/// One step in the growth of a record. The database and [`Record::apply`] each carry it out.
+#[derive(Clone, Debug)]
+pub(crate) enum Change {
+    Plan(Box<Plan>),
+    /// Adds an entrant, or replaces one.
+    Entrant {
+        index: usize,
+        entrant: Entrant,
+    },
+    Draw {
+        index: usize,
+        draw: Draw,
+    },
+    /// Holds a stage to a draw, or with `None` lets it follow rulings again.
+    Begun {
+        stage: usize,
+        draw: Option<usize>,
+    },
+    Race {
+        number: u32,
+        draw: usize,
+        attempt: Attempt,
+    },
+    /// The outcome's `at` is set when it is stored.
+    Outcome {
+        race: u32,
+        outcome: RaceOutcome,
+    },
+    Ruling {
+        action: Action,
+        reason: String,
+    },
 }
 
 /// Who was put in which heat of a stage.
@@ -42,7 +91,7 @@ pub(crate) struct Fixture {
 }
 
 /// An attempt at a fixture, as it stood at the start.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Attempt {
     pub(crate) fixture: Fixture,
     /// Its course's, unless its stage names a map.
@@ -54,7 +103,7 @@ pub(crate) struct Attempt {
 }
 
 /// A live race is recorded before anyone sees its course. If it is interrupted it never gets an outcome.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RaceRecord {
     pub(crate) attempt: Attempt,
     /// An index into the record's draws.
@@ -62,104 +111,81 @@ pub(crate) struct RaceRecord {
     pub(crate) outcome: Option<RaceOutcome>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct RaceOutcome {
     /// When it was stored, in UTC.
     pub(crate) at: String,
     /// The name of its course.
     pub(crate) map: String,
-    /// Empty if nobody came, and then there is no replay. Only people have a conduct.
-    pub(crate) results: Vec<(Standing, Option<Conduct>)>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Ruling {
-    pub(crate) at: String,
-    pub(crate) reason: String,
-    pub(crate) action: Action,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "action", rename_all = "snake_case")]
-pub(crate) enum Action {
-    Hold,
-    Pause,
-    Start,
-    Void {
-        race: u32,
-    },
-    Penalty {
-        name: String,
-        race: u32,
-        seconds: f64,
-    },
-    /// From one race, or from the tournament.
-    Disqualify {
-        name: String,
-        race: Option<u32>,
-    },
-    Withdraw {
-        name: String,
-    },
-    Enter {
-        name: String,
-    },
-    Substitute {
-        name: String,
-        by: String,
-    },
-    Reissue {
-        name: String,
-    },
-    Announce {
-        words: String,
-    },
-    /// The tournament file was changed.
-    Amend {
-        changes: Vec<String>,
-    },
-    Undo {
-        ruling: u32,
-    },
-}
-
-impl Action {
-    /// Whom it brings into the tournament.
-    pub(crate) fn newcomer(&self) -> Option<&str> {
-        if let Self::Enter { name } | Self::Substitute { by: name, .. } = self {
-            Some(name)
-        } else {
-            None
-        }
-    }
-}
-
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Hold => write!(f, "The tournament is put on hold"),
-            Self::Pause => write!(f, "The races are paused"),
-            Self::Start => write!(f, "The tournament goes ahead"),
-            Self::Void { race } => write!(f, "Race {race} is void, and is flown again"),
-            Self::Penalty { name, race, seconds } => {
-                write!(f, "{name} has {seconds} s added in race {race}")
-            }
-            Self::Disqualify { name, race: Some(race) } => {
-                write!(f, "{name} is disqualified from race {race}")
-            }
-            Self::Disqualify { name, race: None } => write!(f, "{name} is disqualified"),
-            Self::Withdraw { name } => write!(f, "{name} withdraws"),
-            Self::Enter { name } => write!(f, "{name} is entered"),
-            Self::Substitute { name, by } => write!(f, "{by} takes the place of {name}"),
-            Self::Reissue { name } => write!(f, "{name} has a new join code"),
-            Self::Announce { words } => write!(f, "Announced: {words}"),
-            Self::Amend { changes } => write!(f, "The plan is changed: {}", changes.join("; ")),
-            Self::Undo { ruling } => write!(f, "Ruling {ruling} is undone"),
-        }
-    }
+    /// Whether it was made void before it had results.
+    pub(crate) stopped: bool,
+    /// Empty if it was stopped or nobody came, and then there is no replay.
+    pub(crate) standings: Vec<Standing>,
+    /// How each person's connection fared, by name.
+    pub(crate) conduct: BTreeMap<String, Conduct>,
+    pub(crate) faults: Faults,
 }
 
 impl Record {
+    /// A tournament in which nothing has happened yet. `secret` must be unguessable.
+    pub(crate) fn new(
+        plan: Plan,
+        entrants: Vec<Entrant>,
+        rehearsal: bool,
+        secret: [u8; 32],
+    ) -> Self {
+        let (draws, begun, races, rulings) = Default::default();
+        let scoring = Scoring::V2;
+        Self { plan, scoring, rehearsal, secret, entrants, draws, begun, races, rulings }
+    }
+
+    /// Takes in `changes`, which were stored at the time `at`.
+    pub(crate) fn apply(&mut self, changes: Vec<Change>, at: &str) {
+        for change in changes {
+            match change {
+                Change::Plan(plan) => self.plan = *plan,
+                Change::Entrant { index, entrant } => match self.entrants.get_mut(index) {
+                    Some(old) => *old = entrant,
+                    None => self.entrants.push(entrant),
+                },
+                Change::Draw { draw, .. } => self.draws.push(draw),
+                Change::Begun { stage, draw: Some(draw) } => drop(self.begun.insert(stage, draw)),
+                Change::Begun { stage, draw: None } => drop(self.begun.remove(&stage)),
+                Change::Race { draw, attempt, .. } => {
+                    self.races.push(RaceRecord { attempt, draw, outcome: None });
+                }
+                Change::Outcome { race, outcome } => {
+                    let outcome = RaceOutcome { at: at.to_owned(), ..outcome };
+                    self.races[race as usize - 1].outcome = Some(outcome);
+                }
+                Change::Ruling { action, reason } => {
+                    self.rulings.push(Ruling { at: at.to_owned(), reason, action });
+                }
+            }
+        }
+    }
+
+    /// The index that `draw` has or will have, and the changes that hold its stage to it.
+    pub(crate) fn changes_to_begin(&self, draw: &Draw) -> (usize, Vec<Change>) {
+        let known = self.draws.iter().position(|each| each == draw);
+        let (index, mut changes) = (known.unwrap_or(self.draws.len()), Vec::new());
+        if known.is_none() {
+            changes.push(Change::Draw { index, draw: draw.clone() });
+        }
+        if self.begun.get(&draw.stage) != Some(&index) {
+            changes.push(Change::Begun { stage: draw.stage, draw: Some(index) });
+        }
+        (index, changes)
+    }
+
+    pub(crate) fn next_race(&self) -> u32 {
+        self.races.len() as u32 + 1
+    }
+
+    pub(crate) fn has_people(&self) -> bool {
+        !self.rehearsal && self.entrants.iter().any(Entrant::is_person)
+    }
+
     pub(crate) fn race(&self, number: u32) -> Option<&RaceRecord> {
         self.races.get(number.checked_sub(1)? as usize)
     }
@@ -199,17 +225,19 @@ impl Record {
     /// The index of the entrant whose name is `name`, in any letter case.
     pub(crate) fn entrant_named(&self, name: &str) -> Option<usize> {
         let folded = names::folded(name);
-        self.entrants.iter().position(|(entrant, _)| names::folded(&entrant.name) == folded)
+        self.entrants.iter().position(|entrant| names::folded(&entrant.name) == folded)
     }
 
     /// The code of entrant number `index`. Each reissue gives a new one.
     pub(crate) fn code(&self, index: usize) -> JoinCode {
-        let is_reissue = |ruling: &&Ruling| matches!(&ruling.action, Action::Reissue { name } if *name == self.entrants[index].0.name);
-        let purpose = format!("code {index} {}", self.rulings.iter().filter(is_reissue).count());
+        let reissue = Action::Reissue { name: self.entrants[index].name.clone() };
+        let reissues = self.rulings.iter().filter(|ruling| ruling.action == reissue).count();
+        let purpose = format!("code {index} {reissues}");
         JoinCode::new(index as u32 + 1, secret::derive(&self.secret, purpose.as_bytes()))
     }
 
-    /// What settles a tie that nothing else does, and the first stage's draw. Lower is better.
+    /// An entrant's random number, which seeds the first stage and settles a tie that nothing else
+    /// does. Lower is better.
     pub(crate) fn lot(&self, name: &str) -> u64 {
         self.chance(&format!("lot {name}"))
     }

@@ -4,10 +4,11 @@
 use latehome_formats::report::ResultRow;
 use serde::Serialize;
 
-use super::bracket::{Bracket, StageState, Status};
+use super::bracket::{Bracket, Reached, SeatStatus, StageState};
 use super::folder::Folder;
-use super::plan::Kind;
-use super::record::{Action, Fixture, Record};
+use super::plan::StageKind;
+use super::record::{Fixture, Record};
+use super::ruling::Action;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Summary {
@@ -27,13 +28,13 @@ pub(crate) struct Place {
     /// In the furthest stage that they reached.
     pub(crate) points: u32,
     pub(crate) stage: Option<String>,
-    pub(crate) status: Status,
+    pub(crate) status: SeatStatus,
 }
 
 #[derive(Debug, Serialize)]
 pub(crate) struct StageView {
     pub(crate) name: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: StageKind,
     pub(crate) races: usize,
     pub(crate) advance: Option<usize>,
     /// Empty until it is drawn.
@@ -54,7 +55,7 @@ pub(crate) struct LineView {
     pub(crate) points: u32,
     pub(crate) places: Vec<Option<u32>>,
     pub(crate) advances: bool,
-    pub(crate) status: Status,
+    pub(crate) status: SeatStatus,
 }
 
 /// A `results` event, as it was recorded, and where it belongs.
@@ -74,6 +75,9 @@ pub(crate) struct RaceView {
     pub(crate) replay: Option<String>,
     pub(crate) results: Vec<ResultRow>,
     pub(crate) no_shows: Vec<String>,
+    /// If it was made void before it had results, those who were flying it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) stopped: Option<Vec<String>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -85,41 +89,6 @@ pub(crate) struct RulingView {
     pub(crate) text: String,
     pub(crate) reason: String,
     pub(crate) undone: bool,
-}
-
-/// What is going on at this moment.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Moment {
-    pub(crate) state: State,
-    /// The same in a sentence.
-    pub(crate) headline: String,
-    pub(crate) announcement: Option<String>,
-    pub(crate) checked_in: usize,
-    pub(crate) people: usize,
-    pub(crate) flying: Vec<Billing>,
-    pub(crate) next: Vec<Billing>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum State {
-    Running,
-    Held,
-    Paused,
-    /// The disk can't be written, or a bot can't be started.
-    Stuck,
-    Finished,
-}
-
-/// A race that has no results yet.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Billing {
-    /// Its number, once it has begun.
-    pub(crate) race: Option<u32>,
-    pub(crate) title: String,
-    pub(crate) pilots: Vec<String>,
-    /// Those of them who aren't connected.
-    pub(crate) away: Vec<String>,
 }
 
 /// Such as "Heat 2, race 1 of 3", for a stage that has `heats`.
@@ -145,15 +114,6 @@ impl Summary {
                 .map(|state| heats(record, bracket, state))
                 .unwrap_or_default(),
         });
-        let undone = record.undone();
-        let rulings = (1..).zip(&record.rulings).map(|(number, ruling)| RulingView {
-            number,
-            at: ruling.at.clone(),
-            action: ruling.action.clone(),
-            text: ruling.action.to_string(),
-            reason: ruling.reason.clone(),
-            undone: undone.contains(&number),
-        });
         Self {
             name: record.plan.name.clone(),
             rehearsal: record.rehearsal,
@@ -163,7 +123,7 @@ impl Summary {
             races: (1..=record.races.len() as u32)
                 .filter_map(|number| RaceView::of(record, bracket, number, folder))
                 .collect(),
-            rulings: rulings.collect(),
+            rulings: rulings(record),
         }
     }
 
@@ -194,34 +154,44 @@ impl RaceView {
             heat: fixture.heat + 1,
             round: fixture.round + 1,
             at: outcome.at.clone(),
-            counts: heat.is_some_and(|heat| heat.races[fixture.round] == Some(number)),
+            counts: heat.is_some_and(|heat| heat.races.contains(&Some(number))),
             seed: race.attempt.seed,
             map: outcome.map.clone(),
-            replay: Some(replay).filter(|_| !outcome.results.is_empty()),
-            results: ResultRow::all(
-                &Vec::from_iter(outcome.results.iter().map(|(standing, _)| standing.clone())),
-                &Default::default(),
-            ),
+            replay: Some(replay).filter(|_| !outcome.standings.is_empty()),
+            results: ResultRow::all(&outcome.standings, &outcome.faults),
             no_shows: race.attempt.no_shows.clone(),
+            stopped: outcome.stopped.then(|| race.attempt.pilots.clone()),
         })
     }
 }
 
-fn standings(record: &Record, bracket: &Bracket) -> Vec<Place> {
-    let seated = bracket.standings().into_iter().map(|(seat, stage, points)| {
+pub(crate) fn standings(record: &Record, bracket: &Bracket) -> Vec<Place> {
+    let seated = bracket.standings().into_iter().map(|Reached { seat, stage, points }| {
         let seat = &bracket.field.seats[seat];
         (seat.name.clone(), points, stage.map(|stage| record.plan.title(stage)), seat.status)
     });
     let replaced =
-        bracket.field.replaced.iter().map(|name| (name.clone(), 0, None, Status::Replaced));
+        bracket.field.replaced.iter().map(|name| (name.clone(), 0, None, SeatStatus::Replaced));
     let places = (1..).zip(seated.chain(replaced));
     places
         .map(|(place, (name, points, stage, status))| Place { place, name, points, stage, status })
         .collect()
 }
 
+pub(crate) fn rulings(record: &Record) -> Vec<RulingView> {
+    let undone = record.undone();
+    let views = (1..).zip(&record.rulings).map(|(number, ruling)| RulingView {
+        number,
+        at: ruling.at.clone(),
+        action: ruling.action.clone(),
+        text: ruling.action.to_string(),
+        reason: ruling.reason.clone(),
+        undone: undone.contains(&number),
+    });
+    views.collect()
+}
+
 fn heats(record: &Record, bracket: &Bracket, stage: &StageState) -> Vec<HeatView> {
-    let is_flown = |&number: &u32| record.race(number).is_some_and(|race| race.outcome.is_some());
     let views = stage.heats.iter().enumerate().map(|(index, heat)| {
         let lines = heat.lines.iter().map(|line| {
             let seat = &bracket.field.seats[line.seat];
@@ -235,7 +205,7 @@ fn heats(record: &Record, bracket: &Bracket, stage: &StageState) -> Vec<HeatView
         });
         HeatView {
             name: record.plan.heat_title(stage.draw.stage, index, stage.heats.len()),
-            races: heat.races.iter().map(|race| race.filter(is_flown)).collect(),
+            races: heat.races.clone(),
             entrants: lines.collect(),
         }
     });

@@ -3,6 +3,7 @@
 mod listener;
 mod page;
 pub(crate) mod scoreboard;
+pub(crate) mod slips;
 mod socket;
 
 use std::net::{IpAddr, SocketAddr};
@@ -11,6 +12,7 @@ use axum::Router;
 use axum::extract::ws::WebSocket;
 use axum::http::StatusCode;
 use axum::routing::get;
+use latehome_formats::open_files;
 use latehome_net::web::PAGE_PATH;
 pub(crate) use listener::{Listener, Serving};
 use qrcode::QrCode;
@@ -26,7 +28,15 @@ pub(crate) fn game_routes<Running: Future<Output = Option<()>> + Send>(
     run: impl FnOnce(WebSocket, IpAddr) -> Running + Clone + Send + Sync + 'static,
 ) -> Router {
     let missing = || Router::new().route(PAGE_PATH, get((StatusCode::NOT_FOUND, NO_PAGE)));
-    page::routes().unwrap_or_else(missing).merge(socket::route(most_sockets, run))
+    page::routes()
+        .unwrap_or_else(missing)
+        .merge(socket::route(within_file_limit(most_sockets, 2), run))
+}
+
+/// `wanted` connections, or as many as take up one part in `parts` of the limit on open files. So
+/// browsers can never keep a result off the disk, or a bot from starting.
+fn within_file_limit(wanted: usize, parts: u64) -> usize {
+    open_files::limit().map_or(wanted, |limit| (limit / parts).min(wanted as u64) as usize)
 }
 
 /// The URL of the game on a server at `address`, if the page is built in.

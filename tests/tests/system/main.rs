@@ -1,5 +1,7 @@
 //! The whole-system tests, as one program so that they are linked once.
 
+#[cfg(target_os = "linux")]
+mod bot_faults;
 mod bots;
 #[cfg(target_os = "linux")]
 mod browser;
@@ -35,9 +37,12 @@ mod serving;
 mod ships;
 mod terrain;
 mod time_attack;
+#[cfg(target_os = "linux")]
+mod tournament_faults;
 mod tournament_files;
 mod tournament_host;
 mod tournament_record;
+mod tournament_upgrades;
 mod tournaments;
 mod web_sockets;
 #[cfg(target_os = "linux")]

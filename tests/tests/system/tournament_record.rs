@@ -1,4 +1,4 @@
-//! Nothing is lost: kills, full disks, second servers and old databases.
+//! Nothing is lost: kills, full disks and second servers.
 
 use std::time::Duration;
 
@@ -6,8 +6,8 @@ use latehome_shared::random::Random;
 use latehome_tests::process::Process;
 use serde_json::Value;
 
-use crate::desk::{Desk, kept};
-use crate::event::{Event, RUN, bots, column, export, planned};
+use crate::desk::Desk;
+use crate::event::{Event, RUN, bots, export, planned};
 
 /// Seventeen short races, between one rookie and bots that don't think, so that a good share of the time
 /// goes on the disk.
@@ -152,27 +152,4 @@ fn a_full_or_read_only_disk_holds_the_tournament_until_it_is_mended() {
             (200, Some(0))
         );
     }
-}
-
-#[test]
-fn a_database_of_schema_1_opens_whole_and_a_newer_or_damaged_one_is_refused() {
-    let desk = Desk::new();
-    let mut bytes = std::fs::read(kept("tests/fixtures/tournament-1/tournament.db")).unwrap();
-    desk.write("tournament.db", &bytes);
-    let expected =
-        std::fs::read_to_string(kept("tests/fixtures/tournament-1/export.json")).unwrap();
-    let (expected, found): (Value, _) =
-        (serde_json::from_str(&expected).unwrap(), export(&desk, "."));
-    assert_eq!(
-        (&found["standings"], races(&found), &found["rulings"]),
-        (&expected["standings"], races(&expected), &expected["rulings"])
-    );
-    assert_eq!(column(&found["races"], "counts"), column(&expected["races"], "counts"));
-
-    // The schema's version is a big-endian number at byte 60.
-    bytes[63] = 9;
-    desk.write("tournament.db", &bytes);
-    desk.run("tournament export --data . --csv").assert(2, &["version 9", "use a newer Late Home"]);
-    desk.write("tournament.db", &bytes[1..]);
-    desk.run("tournament export --data . --csv").assert(2, &["it is damaged"]);
 }

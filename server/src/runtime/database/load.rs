@@ -6,53 +6,74 @@ use rusqlite::types::Type;
 use rusqlite::{Connection, Error, Result, Row};
 use serde::de::DeserializeOwned;
 
+use super::stored::{SCORINGS, StoredAction, StoredEntrant, StoredPlan};
 use crate::hosting::Conduct;
-use crate::tournament::record::{Attempt, Draw, Fixture, RaceOutcome, RaceRecord, Record, Ruling};
+use crate::tournament::record::{Attempt, Draw, Fixture, RaceOutcome, RaceRecord, Record};
+use crate::tournament::ruling::Ruling;
 
 /// The record as it stands at one instant, even if a server is adding to it.
-pub(crate) fn record(database: &mut Connection) -> Result<Option<Record>> {
+pub(super) fn record(database: &mut Connection) -> Result<Option<Record>> {
     let sql = database.transaction()?;
-    let heads = all(&sql, "SELECT plan, rehearsal, secret FROM tournament", |row| {
-        Ok((json(row, 0)?, row.get(1)?, row.get(2)?))
+    let mut heads = all(&sql, "SELECT plan, rehearsal, secret, scoring FROM tournament", head)?;
+    let Some(mut record) = heads.pop() else { return Ok(None) };
+    record.entrants = all(&sql, "SELECT entrant, listed FROM entrant ORDER BY ticket", |row| {
+        let entrant = json::<StoredEntrant>(row, 0)?.into_entrant(row.get(1)?);
+        entrant.map_err(|why| Error::FromSqlConversionFailure(0, Type::Text, why.into()))
     })?;
-    let Some((plan, rehearsal, secret)) = heads.into_iter().next() else { return Ok(None) };
-    let entrants = all(&sql, "SELECT entrant, listed FROM entrant ORDER BY ticket", |row| {
-        Ok((json(row, 0)?, row.get(1)?))
-    })?;
-    let draws = all(&sql, "SELECT stage, heats FROM draw ORDER BY id", |row| {
+    record.draws = all(&sql, "SELECT stage, heats FROM draw ORDER BY id", |row| {
         Ok(Draw { stage: index(row, 0)?, heats: json(row, 1)? })
     })?;
-    let rulings = all(&sql, "SELECT at, reason, action FROM ruling ORDER BY number", |row| {
-        Ok(Ruling { at: row.get(0)?, reason: row.get(1)?, action: json(row, 2)? })
+    let begun = |row: &Row<'_>| Ok((index(row, 0)?, index(row, 1)?));
+    record.begun.extend(all(&sql, "SELECT stage, draw - 1 FROM begun", begun)?);
+    record.rulings = all(&sql, "SELECT at, reason, action FROM ruling ORDER BY number", |row| {
+        let action = json::<StoredAction>(row, 2)?.into();
+        Ok(Ruling { at: row.get(0)?, reason: row.get(1)?, action })
     })?;
-    let mut races = all(
+    record.races = all(
         &sql,
-        "SELECT draw - 1, stage, heat, round, seed, live, pilots, no_shows, at, map
-         FROM race JOIN draw ON draw = draw.id LEFT JOIN outcome ON number = outcome.race ORDER BY number",
+        "SELECT draw - 1, stage, heat, round, seed, live, pilots, no_shows, at, map, stopped
+         FROM race JOIN draw ON draw = draw.id LEFT JOIN outcome ON number = outcome.race
+         ORDER BY number",
         race,
     )?;
-    let results = all(
+    all(
         &sql,
-        "SELECT race - 1, place, name, earth_ms, ship_ms, distance_left, crashes, disconnects, late_inputs, through_bot
+        "SELECT race - 1, place, name, earth_ms, ship_ms, distance_left, crashes,
+                disconnects, late_inputs, through_bot, fault
          FROM result ORDER BY race, line",
-        |row| Ok((index(row, 0)?, result(row)?)),
+        |row| {
+            let race = record.races.get_mut(index(row, 0)?);
+            add_result(
+                race.and_then(|race| race.outcome.as_mut()).ok_or(Error::QueryReturnedNoRows)?,
+                row,
+            )
+        },
     )?;
-    for (race, result) in results {
-        let outcome = races.get_mut(race).and_then(|race| race.outcome.as_mut());
-        outcome.ok_or(Error::QueryReturnedNoRows)?.results.push(result);
-    }
-    Ok(Some(Record { plan, rehearsal, secret, entrants, draws, races, rulings }))
+    Ok(Some(record))
 }
 
 /// Whether every race belongs to a heat and a round that exist, which the bracket takes on trust.
-pub(crate) fn is_sound(Record { plan, draws, races, .. }: &Record) -> bool {
+pub(super) fn is_sound(Record { plan, draws, begun, races, .. }: &Record) -> bool {
+    let draw_of = |stage: usize, draw: usize| {
+        draws.get(draw).filter(|draw| draw.stage == stage && stage < plan.stages.len())
+    };
     let is_planned = |race: &RaceRecord| {
         let Fixture { stage, heat, round } = race.attempt.fixture;
-        draws.get(race.draw).is_some_and(|draw| draw.stage == stage && heat < draw.heats.len())
-            && plan.stages.get(stage).is_some_and(|stage| round < stage.races)
+        draw_of(stage, race.draw)
+            .is_some_and(|draw| heat < draw.heats.len() && round < plan.stages[stage].races)
     };
-    let can_be_dealt = plan.stages.iter().all(|stage| stage.size > 0 && stage.side_by_side > 0);
-    !plan.stages.is_empty() && can_be_dealt && races.iter().all(is_planned)
+    !plan.stages.is_empty()
+        && plan.stages.iter().all(|stage| stage.size > 0 && stage.side_by_side > 0)
+        && begun.iter().all(|(&stage, &draw)| draw_of(stage, draw).is_some())
+        && races.iter().all(is_planned)
+}
+
+fn head(row: &Row<'_>) -> Result<Record> {
+    let version = index(row, 3)?;
+    let scoring = SCORINGS.get(version.wrapping_sub(1));
+    let scoring = *scoring.ok_or(Error::IntegralValueOutOfRange(3, version as i64))?;
+    let plan = json::<StoredPlan>(row, 0)?.into();
+    Ok(Record { scoring, ..Record::new(plan, Vec::new(), row.get(1)?, row.get(2)?) })
 }
 
 fn race(row: &Row<'_>) -> Result<RaceRecord> {
@@ -63,28 +84,30 @@ fn race(row: &Row<'_>) -> Result<RaceRecord> {
         pilots: json(row, 6)?,
         no_shows: json(row, 7)?,
     };
-    let outcome = Option::zip(row.get(8)?, row.get(9)?).map(|(at, map)| RaceOutcome {
-        at,
-        map,
-        results: Vec::new(),
-    });
+    let outcome = match row.get(8)? {
+        Some(at) => {
+            Some(RaceOutcome { at, map: row.get(9)?, stopped: row.get(10)?, ..Default::default() })
+        }
+        None => None,
+    };
     Ok(RaceRecord { attempt, draw: index(row, 0)?, outcome })
 }
 
-fn result(row: &Row<'_>) -> Result<(Standing, Option<Conduct>)> {
+fn add_result(race: &mut RaceOutcome, row: &Row<'_>) -> Result<()> {
+    let name: String = row.get(2)?;
     let outcome = match Option::zip(row.get(3)?, row.get(4)?) {
         Some((earth, ship)) => Outcome::Finished { earth: Millis(earth), ship: Millis(ship) },
         None => Outcome::Unfinished { distance_left: row.get::<_, i64>(5)? as u64 },
     };
-    let conduct = Option::zip(row.get(7)?, row.get(8)?).zip(row.get(9)?);
-    Ok((
-        Standing { place: row.get(1)?, name: row.get(2)?, outcome, crashes: row.get(6)? },
-        conduct.map(|((disconnects, late_inputs), through_bot)| Conduct {
-            disconnects,
-            late_inputs,
-            through_bot,
-        }),
-    ))
+    if let Some(disconnects) = row.get(7)? {
+        let conduct = Conduct { disconnects, late_inputs: row.get(8)?, through_bot: row.get(9)? };
+        race.conduct.insert(name.clone(), conduct);
+    }
+    if let Some(fault) = row.get(10)? {
+        race.faults.insert(name.clone(), fault);
+    }
+    race.standings.push(Standing { place: row.get(1)?, name, outcome, crashes: row.get(6)? });
+    Ok(())
 }
 
 fn all<T>(

@@ -1,208 +1,162 @@
-//! The record, in SQLite. Each change is one transaction, which is on the disk before the record in
-//! memory shows it.
+//! A tournament's record, in SQLite. Each write is one transaction, which is on the disk when it
+//! returns.
 
 mod load;
+mod save;
+mod stored;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use latehome_formats::FileError;
-use latehome_formats::report::to_json;
-use latehome_net::secret;
-use latehome_shared::race::Outcome;
-use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, params};
+use latehome_formats::{FileError, disk, open_files};
+use rusqlite::backup::Backup;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
-use crate::tournament::plan::{Entrant, Plan};
-use crate::tournament::record::{Action, Attempt, Draw, RaceOutcome, RaceRecord, Record, Ruling};
+use crate::tournament::record::{Change, Record};
 
 /// Each brings the schema up one version. A released one never changes.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema-1.sql"))];
+const MIGRATIONS: &[M<'_>] =
+    &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
 /// How long to wait for another process that is reading or writing.
 const BUSY: Duration = Duration::from_secs(10);
+const RESTORE: &str = "restore the folder from a copy";
 
+/// A database that is open for writing.
 #[derive(Debug)]
-pub(crate) struct Store {
+pub(crate) struct Database {
     path: PathBuf,
-    database: Connection,
-    record: Record,
+    connection: Connection,
 }
 
-impl Store {
-    /// The tournament at `path`, unless none was ever begun there.
-    pub(crate) fn open(path: &Path) -> Result<Option<Self>, FileError> {
+/// The tournament at `path`, unless none was ever begun there. The file isn't changed, so it may be
+/// read-only, or in use by an older server.
+pub(crate) fn read(path: &Path) -> Result<Option<Record>, FileError> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let (mut database, is_current) = Database::connect(path)?;
+    if !is_current {
+        database.connection =
+            copy_to_memory(&database.connection).map_err(|error| fault(path, &error))?;
+        database.migrate()?;
+    }
+    database.load()
+}
+
+impl Database {
+    /// Opens the database at `path`, or makes an empty one, and brings its schema up to date.
+    pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
         if !path.exists() {
-            return Ok(None);
+            // It will hold the secret behind the codes and the courses.
+            disk::create_secret(path, &[])?;
         }
-        let mut database = connect(path)?;
-        let record = load::record(&mut database).map_err(|error| fault(path, &error))?;
-        if record.as_ref().is_some_and(|record| !load::is_sound(record)) {
-            return Err(
-                FileError::new(path, "it is damaged: its tables don't agree").advising(RESTORE)
-            );
+        let (mut database, is_current) = Self::connect(path)?;
+        if !is_current {
+            database.migrate()?;
         }
-        Ok(record.map(|record| Self { path: path.to_owned(), database, record }))
+        Ok(database)
     }
 
-    pub(crate) fn create(
-        path: &Path,
-        plan: Plan,
-        entrants: &[Entrant],
-        rehearsal: bool,
-    ) -> Result<Self, FileError> {
-        // It holds the secret behind the codes and the courses.
-        latehome_formats::disk::create_secret(path, &[])?;
-        let entrants = Vec::from_iter(entrants.iter().map(|entrant| (entrant.clone(), true)));
-        let (draws, races, rulings) = Default::default();
-        let record =
-            Record { plan, rehearsal, secret: secret::random(), entrants, draws, races, rulings };
-        let mut store = Self { path: path.to_owned(), database: connect(path)?, record };
-        store.transact(|sql, record| {
-            sql.execute(
-                "INSERT INTO tournament VALUES (1, ?, ?, ?)",
-                params![rehearsal, record.secret, to_json(&record.plan)],
-            )?;
-            put_entrants(sql, 0, &record.entrants)
-        })?;
-        Ok(store)
+    /// An empty one that needs no disk.
+    #[cfg(test)]
+    pub(crate) fn in_memory() -> Self {
+        let connection = Connection::open_in_memory().unwrap();
+        let mut database = Self { path: PathBuf::new(), connection };
+        database.migrate().unwrap();
+        database
     }
 
-    pub(crate) fn record(&self) -> &Record {
-        &self.record
-    }
-
-    /// Adds a race under `draw`, with its outcome if it has one yet, and gives its number.
-    pub(crate) fn add_race(
-        &mut self,
-        draw: &Draw,
-        attempt: &Attempt,
-        mut outcome: Option<RaceOutcome>,
-    ) -> Result<u32, FileError> {
-        let known = self.record.draws.iter().position(|each| each == draw);
-        let (index, number) = (known.unwrap_or(self.record.draws.len()), self.next_race());
-        self.transact(|sql, _| {
-            let (id, Attempt { fixture, seed, live, pilots, no_shows }) =
-                (index as i64 + 1, attempt);
-            if known.is_none() {
-                sql.execute(
-                    "INSERT INTO draw VALUES (?, ?, ?)",
-                    params![id, draw.stage as i64, to_json(&draw.heats)],
-                )?;
+    /// Its tournament, unless it is empty.
+    pub(crate) fn load(&mut self) -> Result<Option<Record>, FileError> {
+        match load::record(&mut self.connection).map_err(|error| fault(&self.path, &error))? {
+            Some(record) if !load::is_sound(&record) => {
+                Err(FileError::new(&self.path, "it is damaged: its tables don't agree")
+                    .advising(RESTORE))
             }
-            let (heat, round, seed) =
-                (fixture.heat as i64, fixture.round as i64, seed.map(|seed| seed as i64));
-            sql.execute(
-                "INSERT INTO race VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                params![number, id, heat, round, seed, live, to_json(pilots), to_json(no_shows)],
-            )?;
-            outcome.iter_mut().try_for_each(|outcome| put_outcome(sql, number, outcome))
-        })?;
-        self.record.draws.extend(known.is_none().then(|| draw.clone()));
-        self.record.races.push(RaceRecord { attempt: attempt.clone(), draw: index, outcome });
-        Ok(number)
+            record => Ok(record),
+        }
     }
 
-    /// The number that [`Store::add_race`] gives next.
-    pub(crate) fn next_race(&self) -> u32 {
-        self.record.races.len() as u32 + 1
+    /// Puts a new tournament in an empty database.
+    pub(crate) fn begin(&mut self, record: &Record) -> Result<(), FileError> {
+        self.transact(|sql| save::new_record(sql, record))
     }
 
-    pub(crate) fn finish_race(
-        &mut self,
-        number: u32,
-        mut outcome: RaceOutcome,
-    ) -> Result<(), FileError> {
-        self.transact(|sql, _| put_outcome(sql, number, &mut outcome))?;
-        self.record.races[number as usize - 1].outcome = Some(outcome);
-        Ok(())
-    }
-
-    /// Adds a ruling, and any entrant whom it brings in, and gives its number.
-    pub(crate) fn add_ruling(&mut self, action: Action, reason: String) -> Result<u32, FileError> {
-        let newcomer = action.newcomer().filter(|name| self.record.entrant_named(name).is_none());
-        let newcomer = Vec::from_iter(newcomer.map(|name| (Entrant::person(name), false)));
-        let ruling = self.transact(|sql, record| {
-            put_entrants(sql, record.entrants.len(), &newcomer)?;
-            put_ruling(sql, action, reason)
-        })?;
-        self.record.entrants.extend(newcomer);
-        self.record.rulings.push(ruling);
-        Ok(self.record.rulings.len() as u32)
-    }
-
-    /// Replaces the plan and the entrants, and notes any `changes` as a ruling.
-    pub(crate) fn amend(
-        &mut self,
-        plan: Plan,
-        entrants: Vec<(Entrant, bool)>,
-        changes: Vec<String>,
-    ) -> Result<(), FileError> {
-        let ruling = self.transact(|sql, _| {
-            sql.execute("UPDATE tournament SET plan = ?", [to_json(&plan)])?;
-            put_entrants(sql, 0, &entrants)?;
-            let reason = "the tournament file was changed".to_owned();
-            (!changes.is_empty())
-                .then(|| put_ruling(sql, Action::Amend { changes }, reason))
-                .transpose()
-        })?;
-        (self.record.plan, self.record.entrants) = (plan, entrants);
-        self.record.rulings.extend(ruling);
-        Ok(())
+    /// Stores all of `changes` or none, and gives the time, in UTC.
+    pub(crate) fn write(&mut self, changes: &[Change]) -> Result<String, FileError> {
+        self.transact(|sql| {
+            let now = "SELECT strftime('%Y-%m-%dT%H:%M:%SZ')";
+            let at: String = sql.query_row(now, [], |row| row.get(0))?;
+            changes.iter().try_for_each(|change| save::change(sql, change, &at))?;
+            Ok(at)
+        })
     }
 
     fn transact<T>(
         &mut self,
-        change: impl FnOnce(&Transaction<'_>, &Record) -> rusqlite::Result<T>,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T, FileError> {
-        let outcome = self.database.transaction().and_then(|sql| {
-            let outcome = change(&sql, &self.record)?;
+        let outcome = self.connection.transaction().and_then(|sql| {
+            let outcome = work(&sql)?;
             sql.commit().map(|()| outcome)
         });
         outcome.map_err(|error| fault(&self.path, &error))
     }
+
+    /// Opens the file, and says whether its schema is the latest. Where it can't be written it can
+    /// still be read.
+    fn connect(path: &Path) -> Result<(Self, bool), FileError> {
+        let open = || -> rusqlite::Result<_> {
+            let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+            connection.busy_timeout(BUSY)?;
+            // With a rollback journal, only EXTRA syncs the folder after a commit, so that the
+            // commit survives a power cut.
+            connection.execute_batch(
+                "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON",
+            )?;
+            let version: i64 =
+                connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+            Ok((connection, version))
+        };
+        let (connection, version) = open().map_err(|error| fault(path, &error))?;
+        let latest = MIGRATIONS.len() as i64;
+        if version > latest {
+            let problem =
+                format!("its schema is version {version}, but this version reads {latest}");
+            return Err(FileError::new(path, problem).advising("use a newer Late Home"));
+        }
+        Ok((Self { path: path.to_owned(), connection }, version == latest))
+    }
+
+    fn migrate(&mut self) -> Result<(), FileError> {
+        Migrations::from_slice(MIGRATIONS).to_latest(&mut self.connection).map_err(|error| {
+            match error {
+                rusqlite_migration::Error::RusqliteError { err, .. } => fault(&self.path, &err),
+                other => FileError::new(&self.path, other),
+            }
+        })
+    }
 }
 
-const RESTORE: &str = "restore the folder from a copy";
-
-/// Opens the database, and brings its schema up to date. Where it can't be written it can still be read.
-fn connect(path: &Path) -> Result<Connection, FileError> {
-    let open = || -> rusqlite::Result<_> {
-        let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        database.busy_timeout(BUSY)?;
-        // With a rollback journal, only EXTRA syncs the folder after a commit, so that it survives a power cut.
-        database.execute_batch(
-            "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON",
-        )?;
-        let version: i64 = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        Ok((database, version))
-    };
-    let (mut database, version) = open().map_err(|error| fault(path, &error))?;
-    if version > MIGRATIONS.len() as i64 {
-        let problem =
-            format!("its schema is version {version}, but this version reads {}", MIGRATIONS.len());
-        return Err(FileError::new(path, problem).advising("use a newer Late Home"));
-    }
-    if version < MIGRATIONS.len() as i64 {
-        Migrations::from_slice(MIGRATIONS).to_latest(&mut database).map_err(
-            |error| match error {
-                rusqlite_migration::Error::RusqliteError { err, .. } => fault(path, &err),
-                other => FileError::new(path, other),
-            },
-        )?;
-    }
-    Ok(database)
+fn copy_to_memory(source: &Connection) -> rusqlite::Result<Connection> {
+    let mut copy = Connection::open_in_memory()?;
+    Backup::new(source, &mut copy)?.run_to_completion(i32::MAX, Duration::from_millis(20), None)?;
+    Ok(copy)
 }
 
 fn fault(path: &Path, error: &rusqlite::Error) -> FileError {
     match error.sqlite_error_code() {
         Some(ErrorCode::DiskFull) => FileError::new(path, "it can't be written: the disk is full"),
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::SystemIoFailure) => {
-            FileError::new(
-                path,
-                format!(
+            let problem = match lack_of_open_files(path) {
+                Some(cause) => format!("it can't be written: {cause}"),
+                None => format!(
                     "it can't be written, perhaps because the disk is full or read-only ({error})"
                 ),
-            )
+            };
+            FileError::new(path, problem)
         }
         Some(ErrorCode::DatabaseBusy) => FileError::new(path, "another program has it locked"),
         _ => {
@@ -212,57 +166,9 @@ fn fault(path: &Path, error: &rusqlite::Error) -> FileError {
     }
 }
 
-/// Writes `entrants` under the tickets that follow `before`.
-fn put_entrants(
-    sql: &Transaction<'_>,
-    before: usize,
-    entrants: &[(Entrant, bool)],
-) -> rusqlite::Result<()> {
-    let mut insert = sql.prepare("INSERT OR REPLACE INTO entrant VALUES (?, ?, ?)")?;
-    let mut rows = (before as i64 + 1..).zip(entrants);
-    rows.try_for_each(|(ticket, (entrant, listed))| {
-        insert.execute(params![ticket, to_json(entrant), listed]).map(drop)
-    })
-}
-
-fn put_ruling(sql: &Transaction<'_>, action: Action, reason: String) -> rusqlite::Result<Ruling> {
-    let insert = "INSERT INTO ruling (reason, action) VALUES (?, ?) RETURNING at";
-    let at = sql.query_row(insert, params![reason, to_json(&action)], |row| row.get(0))?;
-    Ok(Ruling { at, reason, action })
-}
-
-/// Writes `outcome`, and sets its time.
-fn put_outcome(
-    sql: &Transaction<'_>,
-    race: u32,
-    outcome: &mut RaceOutcome,
-) -> rusqlite::Result<()> {
-    let insert = "INSERT INTO outcome (race, map) VALUES (?, ?) RETURNING at";
-    outcome.at = sql.query_row(insert, params![race, outcome.map], |row| row.get(0))?;
-    let mut insert = sql.prepare("INSERT INTO result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-    for (line, (standing, conduct)) in (1..).zip(&outcome.results) {
-        let (earth, ship, left) = match standing.outcome {
-            Outcome::Finished { earth, ship } => (Some(earth.0), Some(ship.0), 0),
-            Outcome::Unfinished { distance_left } => (None, None, distance_left as i64),
-        };
-        let (disconnects, late, through_bot) = (
-            conduct.map(|c| c.disconnects),
-            conduct.map(|c| c.late_inputs),
-            conduct.map(|c| c.through_bot),
-        );
-        insert.execute(params![
-            race,
-            line,
-            standing.place,
-            standing.name,
-            earth,
-            ship,
-            left,
-            standing.crashes,
-            disconnects,
-            late,
-            through_bot
-        ])?;
-    }
-    Ok(())
+/// SQLite doesn't say why it couldn't open a file. A commit opens two, so this tries the same. It
+/// opens the folder, since closing another handle to the database would drop SQLite's locks.
+fn lack_of_open_files(database: &Path) -> Option<String> {
+    let handles = [(); 2].map(|()| File::open(database.with_file_name(".")));
+    handles.iter().find_map(|handle| open_files::blame(handle.as_ref().err()?))
 }

@@ -1,4 +1,4 @@
--- Times are UTC. Columns marked JSON hold the types in plan.rs and record.rs.
+-- Times are UTC. Columns marked JSON hold the types in stored.rs, or lists of names.
 
 CREATE TABLE tournament (
     id INTEGER PRIMARY KEY CHECK (id = 1),

@@ -2,6 +2,9 @@
 //!
 //! A stage's draw follows the stage before it, rulings and all, until one of its races has been
 //! started. From then on the stored draw stands, unless all of those races are made void.
+//!
+//! A race that has been started and has no results may be flying, or may have been interrupted.
+//! The bracket is the same either way, and so is the same before and after a crash.
 
 mod scoring;
 #[cfg(test)]
@@ -9,10 +12,10 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use super::field::{Field, SeatId, Status};
-use super::plan::Kind;
-use super::record::{Draw, Fixture, RaceRecord, Record};
-pub(crate) use scoring::Line;
+pub(crate) use super::field::{Field, SeatId, SeatStatus};
+use super::plan::StageKind;
+use super::record::{Draw, Fixture, RaceRecord, Record, Scoring};
+pub(crate) use scoring::HeatLine;
 use scoring::Sanctions;
 
 #[derive(Clone, Debug)]
@@ -35,93 +38,98 @@ pub(crate) struct StageState {
 #[derive(Clone, Debug)]
 pub(crate) struct HeatState {
     /// Best first.
-    pub(crate) lines: Vec<Line>,
-    /// For each round, the number of the race that counts, or that is being flown.
+    pub(crate) lines: Vec<HeatLine>,
+    /// For each round, the number of the race that counts, once it has results.
     pub(crate) races: Vec<Option<u32>>,
 }
 
-/// The races that count or are being flown, each with its number.
-type Valid<'a> = Vec<(u32, &'a RaceRecord)>;
+/// The races of one stage that aren't void, each with its number.
+type StageRaces<'a> = Vec<(u32, &'a RaceRecord)>;
+
+/// A seat's line in the overall standings.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reached {
+    pub(crate) seat: SeatId,
+    /// The furthest stage that it was in, if it was in any.
+    pub(crate) stage: Option<usize>,
+    /// In that stage.
+    pub(crate) points: u32,
+}
 
 impl Bracket {
-    /// `flying` has the numbers of the races under way. Any other without an outcome was interrupted.
-    pub(crate) fn of(record: &Record, flying: &BTreeSet<u32>) -> Self {
+    pub(crate) fn of(record: &Record) -> Self {
         let (field, void) = (Field::of(record), record.void());
         let sanctions = Sanctions::of(record, &field);
-        let is_valid = |(number, race): &(u32, &RaceRecord)| {
-            !void.contains(number) && (race.outcome.is_some() || flying.contains(number))
-        };
-        let valid: Valid<'_> = (1..).zip(&record.races).filter(is_valid).collect();
-        let furthest = valid.iter().map(|(_, race)| race.attempt.fixture.stage).max().unwrap_or(0);
+        let mut races = vec![StageRaces::new(); record.plan.stages.len()];
+        for (number, race) in (1..).zip(&record.races).filter(|(number, _)| !void.contains(number))
+        {
+            races[race.attempt.fixture.stage].push((number, race));
+        }
+        let fixed_draws = Vec::from_iter(races.iter().enumerate().map(|(stage, races)| {
+            let flown = races.iter().find(|(_, race)| race.outcome.is_some());
+            flown.map(|(_, race)| race.draw).or(record.begun.get(&stage).copied())
+        }));
+        let furthest = fixed_draws.iter().rposition(Option::is_some).unwrap_or(0);
 
         let mut seeded = Vec::from_iter(0..field.seats.len());
         seeded.sort_by_key(|&seat| (field.seats[seat].lot, &field.seats[seat].name));
         let mut qualified =
             Vec::from_iter(seeded.iter().copied().filter(|&seat| field.is_active(seat)));
         let mut bracket = Self { field, stages: Vec::new() };
-        for index in 0..record.plan.stages.len() {
-            let mut stage = bracket.draw(record, &valid, &qualified, index < furthest);
+        for (index, (mut races, fixed)) in races.into_iter().zip(fixed_draws).enumerate() {
+            races.retain(|(_, race)| Some(race.draw) == fixed);
+            let draw = fixed.map_or_else(
+                || bracket.deal(record, index, &qualified),
+                |draw| record.draws[draw].clone(),
+            );
+            let heats = bracket.fill_heats(record, &draw, &races);
+            let mut stage =
+                StageState { draw, is_fixed: fixed.is_some(), heats, order: Vec::new() };
+            if index == 0 && furthest == 0 {
+                if record.scoring >= Scoring::V2 {
+                    qualified.sort_unstable();
+                }
+                stage.add_late_entries(&qualified, &races);
+            }
             scoring::score(&mut stage, record, &bracket.field, &sanctions, &seeded);
             seeded = stage.ranking().map(|line| line.seat).collect();
             qualified = stage.qualify(record, &bracket.field);
             bracket.push(stage);
-            if index >= furthest && !bracket.is_stage_over(record) {
+            if index >= furthest && bracket.pending().next().is_some() {
                 break;
             }
         }
         bracket
     }
 
-    /// The next stage, with nothing scored yet. It `is_closed` if a later one has begun.
-    fn draw(
-        &self,
-        record: &Record,
-        valid: &Valid<'_>,
-        qualified: &[SeatId],
-        is_closed: bool,
-    ) -> StageState {
-        let (stage, field) = (self.stages.len(), &self.field);
-        let rules = &record.plan.stages[stage];
-        let stored =
-            valid.iter().map(|(_, race)| race.draw).find(|&draw| record.draws[draw].stage == stage);
+    /// The draw that `stage` would have if it began now, with `qualified` best first.
+    fn deal(&self, record: &Record, stage: usize, qualified: &[SeatId]) -> Draw {
         let names = |heat: Vec<SeatId>| {
-            heat.into_iter().map(|seat| field.seats[seat].name.clone()).collect()
+            heat.into_iter().map(|seat| self.field.seats[seat].name.clone()).collect()
         };
-        let draw = stored.map_or_else(
-            || Draw { stage, heats: rules.deal(qualified).into_iter().map(names).collect() },
-            |draw| record.draws[draw].clone(),
-        );
+        let heats = record.plan.stages[stage].deal(qualified);
+        Draw { stage, heats: heats.into_iter().map(names).collect() }
+    }
+
+    /// The heats of `draw`, not yet scored. Each has those who were drawn into it, and any late
+    /// entrant who has been called to one of its `races`.
+    fn fill_heats(&self, record: &Record, draw: &Draw, races: &StageRaces<'_>) -> Vec<HeatState> {
+        let rounds = record.plan.stages[draw.stage].races;
         let mut heats =
-            vec![HeatState { lines: Vec::new(), races: vec![None; rules.races] }; draw.heats.len()];
-        let mut called = Vec::from_iter(
-            draw.heats
-                .iter()
-                .enumerate()
-                .flat_map(|(heat, names)| names.iter().map(move |name| (heat, name))),
-        );
-        for (number, race) in valid.iter().filter(|(_, race)| Some(race.draw) == stored) {
+            vec![HeatState { lines: Vec::new(), races: vec![None; rounds] }; draw.heats.len()];
+        for (number, race) in races.iter().filter(|(_, race)| race.outcome.is_some()) {
             let Fixture { heat, round, .. } = race.attempt.fixture;
             heats[heat].races[round].get_or_insert(*number);
-            called.extend(
-                race.attempt.pilots.iter().chain(&race.attempt.no_shows).map(|name| (heat, name)),
-            );
         }
+        let called = races.iter().flat_map(|(_, RaceRecord { attempt, .. })| {
+            [&attempt.pilots, &attempt.no_shows].map(|names| (attempt.fixture.heat, names))
+        });
         let mut placed = BTreeSet::new();
-        for (heat, seat) in
-            called.into_iter().filter_map(|(heat, name)| Some((heat, field.seat_of(name)?)))
-        {
-            heats[heat].lines.extend(placed.insert(seat).then(|| Line::new(seat)));
+        for (heat, names) in draw.heats.iter().enumerate().chain(called) {
+            let seats = names.iter().filter_map(|name| self.field.seat_of(name));
+            heats[heat].lines.extend(seats.filter(|&seat| placed.insert(seat)).map(HeatLine::new));
         }
-        // A late entrant joins the smallest heat that has a race to come.
-        for &seat in
-            qualified.iter().filter(|seat| stage == 0 && !is_closed && !placed.contains(seat))
-        {
-            let open = heats.iter_mut().rev().filter(|heat| heat.races.contains(&None));
-            open.min_by_key(|heat| heat.lines.len())
-                .into_iter()
-                .for_each(|heat| heat.lines.push(Line::new(seat)));
-        }
-        StageState { draw, is_fixed: stored.is_some(), heats, order: Vec::new() }
+        heats
     }
 
     /// Those who advanced are those who are in the next stage, whatever has been ruled since.
@@ -138,7 +146,7 @@ impl Bracket {
         self.stages.last().expect("a plan has a stage")
     }
 
-    /// The races of the current stage that haven't begun. A heat that everyone has left has none.
+    /// The races of the current stage that have no results yet. A heat that everyone has left has none.
     pub(crate) fn pending(&self) -> impl Iterator<Item = Fixture> {
         let stage = self.stages.len() - 1;
         let heats = self.current().heats.iter().enumerate();
@@ -150,14 +158,8 @@ impl Bracket {
             })
     }
 
-    fn is_stage_over(&self, record: &Record) -> bool {
-        let mut races = self.current().heats.iter().flat_map(|heat| heat.races.iter().flatten());
-        self.pending().next().is_none()
-            && races.all(|&number| record.race(number).is_some_and(|race| race.outcome.is_some()))
-    }
-
     pub(crate) fn is_finished(&self, record: &Record) -> bool {
-        self.stages.len() == record.plan.stages.len() && self.is_stage_over(record)
+        self.stages.len() == record.plan.stages.len() && self.pending().next().is_none()
     }
 
     /// Those who should fly in a heat of the current stage, in the order of their lots.
@@ -168,8 +170,8 @@ impl Bracket {
         seats
     }
 
-    /// Every seat, best first, with the furthest stage that it reached and its points there.
-    pub(crate) fn standings(&self) -> Vec<(SeatId, Option<usize>, u32)> {
+    /// Every seat, best first.
+    pub(crate) fn standings(&self) -> Vec<Reached> {
         let mut reached = BTreeMap::new();
         let lines = self
             .stages
@@ -183,18 +185,38 @@ impl Bracket {
         let seats = self.field.seats.iter().enumerate();
         let mut table = Vec::from_iter(seats.map(|(id, seat)| {
             let (rank, stage, points) = reached.get(&id).copied().unwrap_or((usize::MAX, None, 0));
-            let is_out = seat.status == Status::Disqualified;
-            ((is_out, rank, seat.lot), (id, stage, points))
+            let is_out = seat.status == SeatStatus::Disqualified;
+            ((is_out, rank, seat.lot), Reached { seat: id, stage, points })
         }));
-        table.sort_unstable();
+        table.sort_by_key(|(key, _)| *key);
         table.into_iter().map(|(_, line)| line).collect()
     }
 }
 
 impl StageState {
     /// Everyone's line, best first.
-    pub(crate) fn ranking(&self) -> impl Iterator<Item = &Line> {
+    pub(crate) fn ranking(&self) -> impl Iterator<Item = &HeatLine> {
         self.order.iter().map(|&(heat, line)| &self.heats[heat].lines[line])
+    }
+
+    /// Puts each of `active` who is in no heat into the smallest one with a race to come. A heat whose
+    /// last race has been started is a last resort, for when that race was interrupted.
+    fn add_late_entries(&mut self, active: &[SeatId], races: &StageRaces<'_>) {
+        let placed = self.heats.iter().flat_map(|heat| &heat.lines).map(|line| line.seat);
+        let placed = BTreeSet::from_iter(placed);
+        for &seat in active.iter().filter(|seat| !placed.contains(seat)) {
+            let started = races.iter().map(|(_, race)| race.attempt.fixture);
+            let started = BTreeSet::from_iter(started.map(|fixture| (fixture.heat, fixture.round)));
+            let open = self.heats.iter_mut().enumerate().rev();
+            let best =
+                open.filter(|(_, heat)| heat.races.contains(&None)).min_by_key(|(index, heat)| {
+                    let mut rounds = 0..heat.races.len();
+                    (rounds.all(|round| started.contains(&(*index, round))), heat.lines.len())
+                });
+            if let Some((_, heat)) = best {
+                heat.lines.push(HeatLine::new(seat));
+            }
+        }
     }
 
     /// Marks those who go on as things stand, and gives them best first. Someone who has left, or who
@@ -203,7 +225,7 @@ impl StageState {
         let rules = &record.plan.stages[self.draw.stage];
         let mut room = vec![rules.advance.unwrap_or(0); self.heats.len()];
         for &(heat, line) in &self.order {
-            let room = &mut room[if rules.kind == Kind::Heats { heat } else { 0 }];
+            let room = &mut room[if rules.kind == StageKind::Heats { heat } else { 0 }];
             let line = &mut self.heats[heat].lines[line];
             line.advances = *room > 0 && field.is_active(line.seat) && line.has_flown();
             *room -= usize::from(line.advances);

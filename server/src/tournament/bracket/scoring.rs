@@ -4,15 +4,17 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use latehome_shared::race::Outcome;
+use latehome_shared::ranking::with_places;
 use latehome_shared::time::Millis;
 
-use super::{Field, SeatId, StageState, Status};
-use crate::tournament::plan::Kind;
-use crate::tournament::record::{Action, RaceOutcome, Record};
+use super::{Field, SeatId, SeatStatus, StageState};
+use crate::tournament::plan::StageKind;
+use crate::tournament::record::{RaceOutcome, Record, Scoring};
+use crate::tournament::ruling::Action;
 
 /// One entrant in one heat.
 #[derive(Clone, Debug)]
-pub(crate) struct Line {
+pub(crate) struct HeatLine {
     pub(crate) seat: SeatId,
     pub(crate) points: u32,
     /// Their place in each round, after rulings, if they have one.
@@ -20,7 +22,7 @@ pub(crate) struct Line {
     pub(crate) advances: bool,
 }
 
-impl Line {
+impl HeatLine {
     pub(super) fn new(seat: SeatId) -> Self {
         Self { seat, points: 0, places: Vec::new(), advances: false }
     }
@@ -69,25 +71,24 @@ impl Sanctions {
 
     /// The places in race number `race`. Equal outcomes share one.
     fn places(&self, race: u32, outcome: &RaceOutcome, field: &Field) -> BTreeMap<SeatId, u32> {
-        let mut ranks = Vec::from_iter(outcome.results.iter().filter_map(|(standing, _)| {
+        let counted = outcome.standings.iter().filter_map(|standing| {
             let seat = field.seat_of(&standing.name)?;
             let mut outcome = standing.outcome;
             if let Outcome::Finished { earth: Millis(earth), .. } = &mut outcome {
                 *earth =
                     earth.saturating_add(self.penalties.get(&(race, seat)).copied().unwrap_or(0));
             }
-            let is_struck = field.seats[seat].status == Status::Disqualified
+            let is_struck = field.seats[seat].status == SeatStatus::Disqualified
                 || self.struck.contains(&(race, seat));
-            (!is_struck).then(|| (outcome.rank(), seat))
-        }));
-        ranks.sort_unstable();
-        let place = |rank| ranks.partition_point(|(better, _)| better < rank) as u32 + 1;
-        ranks.iter().map(|(rank, seat)| (*seat, place(rank))).collect()
+            (!is_struck).then_some((seat, outcome))
+        });
+        let ranked = with_places(counted, |(_, outcome)| outcome.rank());
+        ranked.into_iter().map(|(place, (seat, _))| (seat, place)).collect()
     }
 }
 
 /// Scores and sorts a stage. `seeded` is the order in which its entrants came to it, which settles
-/// what [`Line::merit`] doesn't.
+/// what [`HeatLine::merit`] doesn't.
 pub(super) fn score(
     stage: &mut StageState,
     record: &Record,
@@ -96,10 +97,14 @@ pub(super) fn score(
     seeded: &[SeatId],
 ) {
     let rules = &record.plan.stages[stage.draw.stage];
-    let size = stage.draw.heats.iter().map(Vec::len).max().unwrap_or(0);
+    let largest_heat = match record.scoring {
+        Scoring::V1 => stage.draw.heats.iter().map(Vec::len).max(),
+        Scoring::V2 => stage.heats.iter().map(|heat| heat.lines.len()).max(),
+    };
+    let size = largest_heat.unwrap_or(0);
     let seeding = BTreeMap::from_iter(seeded.iter().copied().zip(0..));
-    let key = |line: &Line| {
-        let is_out = field.seats[line.seat].status == Status::Disqualified;
+    let key = |line: &HeatLine| {
+        let is_out = field.seats[line.seat].status == SeatStatus::Disqualified;
         (is_out, line.merit(), seeding.get(&line.seat).copied().unwrap_or(usize::MAX))
     };
     for heat in &mut stage.heats {
@@ -127,6 +132,6 @@ pub(super) fn score(
     // Heats may have flown different courses, so between them only places count, and never times.
     stage.order.sort_by_cached_key(|&(heat, position)| {
         let line = &heats[heat].lines[position];
-        (!line.has_flown(), if rules.kind == Kind::Heats { position } else { 0 }, key(line))
+        (!line.has_flown(), if rules.kind == StageKind::Heats { position } else { 0 }, key(line))
     });
 }

@@ -3,14 +3,15 @@ use latehome_shared::random::Random;
 use latehome_shared::time::Millis;
 
 use super::*;
-use crate::tournament::plan::{Entrant, Plan, Stage};
-use crate::tournament::record::{Action, Attempt, RaceOutcome, Ruling};
+use crate::tournament::plan::{Entrant, Plan, StagePlan};
+use crate::tournament::record::{Attempt, RaceOutcome};
+use crate::tournament::ruling::{Action, Ruling};
 
-fn stage(kind: Kind, size: usize, races: usize, advance: Option<usize>) -> Stage {
-    Stage { kind, size, races, advance, side_by_side: 1, points: None, map: None }
+fn stage(kind: StageKind, size: usize, races: usize, advance: Option<usize>) -> StagePlan {
+    StagePlan { kind, size, races, advance, side_by_side: 1, points: None, map: None }
 }
 
-fn record(names: &[impl AsRef<str>], stages: Vec<Stage>) -> Record {
+fn record(names: &[impl AsRef<str>], stages: Vec<StagePlan>) -> Record {
     let plan = Plan {
         name: "Cup".to_owned(),
         seed: Some(1),
@@ -20,25 +21,13 @@ fn record(names: &[impl AsRef<str>], stages: Vec<Stage>) -> Record {
         stages,
         maps: Default::default(),
     };
-    let entrants = names.iter().map(|name| (Entrant::person(name.as_ref()), true)).collect();
-    Record {
-        plan,
-        rehearsal: false,
-        secret: [0; 32],
-        entrants,
-        draws: vec![],
-        races: vec![],
-        rulings: vec![],
-    }
-}
-
-fn bracket(record: &Record) -> Bracket {
-    Bracket::of(record, &BTreeSet::new())
+    let entrants = names.iter().map(|name| Entrant::person(name.as_ref())).collect();
+    Record::new(plan, entrants, false, [0; 32])
 }
 
 /// Flies the next race, in which each pilot takes the seconds that `time` gives, or doesn't come.
 fn fly(record: &mut Record, mut time: impl FnMut(&str) -> Option<u32>) {
-    let bracket = bracket(record);
+    let bracket = Bracket::of(record);
     let (fixture, draw) = (bracket.pending().next().unwrap(), &bracket.current().draw);
     let (mut attempt, mut results) =
         (Attempt { fixture, seed: None, live: true, pilots: vec![], no_shows: vec![] }, vec![]);
@@ -49,11 +38,12 @@ fn fly(record: &mut Record, mut time: impl FnMut(&str) -> Option<u32>) {
     {
         let outcome = time(&name)
             .map(|seconds| Outcome::Finished { earth: Millis(seconds * 1000), ship: Millis(0) });
-        results.extend(
-            outcome.map(|outcome| {
-                (Standing { place: 1, name: name.clone(), outcome, crashes: 0 }, None)
-            }),
-        );
+        results.extend(outcome.map(|outcome| Standing {
+            place: 1,
+            name: name.clone(),
+            outcome,
+            crashes: 0,
+        }));
         if outcome.is_some() { &mut attempt.pilots } else { &mut attempt.no_shows }.push(name);
     }
     record.draws.extend((!record.draws.contains(draw)).then(|| draw.clone()));
@@ -61,7 +51,7 @@ fn fly(record: &mut Record, mut time: impl FnMut(&str) -> Option<u32>) {
     record.races.push(RaceRecord {
         attempt,
         draw,
-        outcome: Some(RaceOutcome { results, ..Default::default() }),
+        outcome: Some(RaceOutcome { standings: results, ..Default::default() }),
     });
 }
 
@@ -71,28 +61,31 @@ fn finish(record: &mut Record, order: &str) {
 }
 
 fn rule(record: &mut Record, action: Action) {
-    record.entrants.extend(action.newcomer().map(|name| (Entrant::person(name), false)));
+    record.entrants.extend(action.newcomer().map(Entrant::newcomer));
     record.rulings.push(Ruling { at: String::new(), reason: String::new(), action });
 }
 
 fn table(record: &Record) -> String {
-    let bracket = bracket(record);
+    let bracket = Bracket::of(record);
     let lines = bracket
         .standings()
         .into_iter()
-        .map(|(seat, _, points)| format!("{}{points}", bracket.field.seats[seat].name));
+        .map(|Reached { seat, points, .. }| format!("{}{points}", bracket.field.seats[seat].name));
     Vec::from_iter(lines).join(" ")
 }
 
 fn league(races: usize) -> Record {
-    record(&["a", "b", "c", "d"], vec![stage(Kind::Qualifying, 1024, races, None)])
+    record(&["a", "b", "c", "d"], vec![stage(StageKind::Qualifying, 1024, races, None)])
 }
 
 /// Qualifying that `abcd` have flown in that order, before a final for two.
 fn qualified() -> Record {
     let mut record = record(
         &["a", "b", "c", "d"],
-        vec![stage(Kind::Qualifying, 1024, 1, Some(2)), stage(Kind::Final, 1024, 1, None)],
+        vec![
+            stage(StageKind::Qualifying, 1024, 1, Some(2)),
+            stage(StageKind::Final, 1024, 1, None),
+        ],
     );
     finish(&mut record, "abcd");
     record
@@ -100,7 +93,7 @@ fn qualified() -> Record {
 
 #[test]
 fn heats_are_dealt_to_and_fro() {
-    let heats = stage(Kind::Heats, 4, 1, None).deal(&Vec::from_iter(1..=10));
+    let heats = stage(StageKind::Heats, 4, 1, None).deal(&Vec::from_iter(1..=10));
     assert_eq!(heats, [vec![1, 6, 7], vec![2, 5, 8], vec![3, 4, 9, 10]]);
 }
 
@@ -135,12 +128,12 @@ fn rulings_change_the_standings_and_undoing_them_changes_them_back() {
 fn a_draw_follows_rulings_until_its_stage_begins() {
     let mut record = qualified();
     rule(&mut record, Action::Withdraw { name: "b".into() });
-    assert_eq!(bracket(&record).current().draw.heats, [["a", "c"]]);
+    assert_eq!(Bracket::of(&record).current().draw.heats, [["a", "c"]]);
     finish(&mut record, "ca");
     rule(&mut record, Action::Penalty { name: "c".into(), race: 1, seconds: 60.0 });
     assert_eq!(table(&record), "c2 a1 b3 d2");
     rule(&mut record, Action::Void { race: 2 });
-    assert_eq!(bracket(&record).current().draw.heats, [["a", "d"]]);
+    assert_eq!(Bracket::of(&record).current().draw.heats, [["a", "d"]]);
 }
 
 #[test]
@@ -150,6 +143,9 @@ fn a_no_show_scores_nothing_and_a_late_entrant_and_a_substitute_fly_on() {
     rule(&mut record, Action::Enter { name: "e".into() });
     rule(&mut record, Action::Substitute { name: "a".into(), by: "f".into() });
     finish(&mut record, "efbc");
+    // With five in the heat, a win is worth 5: f has 5 + 4, b 4 + 3, c 3 + 2 and e 5.
+    assert_eq!(table(&record), "f9 b7 e5 c5 d0");
+    record.scoring = Scoring::V1;
     assert_eq!(table(&record), "f7 b5 e4 c3 d0");
 }
 
@@ -160,12 +156,12 @@ fn any_number_of_entrants_get_a_place_each_whatever_the_order_of_the_roster() {
         let tables = [0, 1].map(|seed| {
             Random::new(seed).shuffle(&mut names);
             let stages = vec![
-                stage(Kind::Qualifying, 1024, 2, Some(32)),
-                stage(Kind::Heats, 6, 2, Some(3)),
-                stage(Kind::Final, 1024, 1, None),
+                stage(StageKind::Qualifying, 1024, 2, Some(32)),
+                stage(StageKind::Heats, 6, 2, Some(3)),
+                stage(StageKind::Final, 1024, 1, None),
             ];
             let mut record = record(&names, stages);
-            while !bracket(&record).is_finished(&record) {
+            while !Bracket::of(&record).is_finished(&record) {
                 // Only three times, so most places are shared and the tie-breaks decide.
                 let race = record.races.len();
                 fly(&mut record, |name| {

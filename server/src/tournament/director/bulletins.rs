@@ -3,109 +3,116 @@
 use latehome_net::wire::Bulletin;
 
 use super::Director;
-use super::schedule::{Slot, holder};
+use super::schedule::Slot;
 use crate::hosting::Bulletins;
-use crate::tournament::bracket::{SeatId, Status};
+use crate::tournament::bracket::{SeatId, SeatStatus};
+use crate::tournament::live_status::{LiveStatus, Phase};
 use crate::tournament::plan::counted;
-use crate::tournament::summary::{Moment, State};
 
-/// Lines at the top of a table.
+/// Lines at the top of a table. A reader who is further down gets their own line too.
 const LEADERS: usize = 12;
 
-type Table = Vec<(u32, String, u32)>;
+/// Places, names and points, best first, under a title.
+struct PointsTable {
+    title: String,
+    rows: Vec<(u32, String, u32)>,
+}
 
 impl Director {
-    pub(super) fn bulletins(&self, moment: &Moment) -> Bulletins {
-        let (record, bracket, stage) = (self.record(), &self.bracket, self.bracket.current());
-        let row = |place: usize, seat: SeatId, points| {
-            (place as u32 + 1, bracket.field.seats[seat].name.clone(), points)
-        };
-        let standings = bracket.standings();
-        let overall: Table = standings
-            .iter()
-            .enumerate()
-            .map(|(place, &(seat, _, points))| row(place, seat, points))
-            .collect();
-        let bulletin = |next: String, title: String, table: &Table, own: usize| {
-            let lines = table.iter().take(LEADERS).chain(table.get(own).filter(|_| own >= LEADERS));
-            Bulletin {
-                next,
-                title,
-                table: lines.cloned().collect(),
-                scoreboard: self.herald.url().unwrap_or_default(),
-                announcement: moment.announcement.clone(),
-                pause: (moment.state == State::Paused).then(|| moment.headline.clone()),
-            }
-        };
-        let (queue, mut personal) = (self.queue(), vec![None; bracket.field.seats.len()]);
-        for (index, heat) in
-            stage.heats.iter().enumerate().filter(|_| moment.state != State::Finished)
-        {
-            let table = heat
-                .lines
-                .iter()
-                .enumerate()
-                .map(|(place, line)| row(place, line.seat, line.points))
-                .collect();
-            let title = record.plan.heat_title(stage.draw.stage, index, stage.heats.len());
-            let next = self.next_for(index, &queue, moment);
-            for (own, line) in
-                heat.lines.iter().enumerate().filter(|(_, line)| bracket.field.is_active(line.seat))
-            {
+    pub(super) fn bulletins(&self, status: &LiveStatus) -> Bulletins {
+        let (field, standings) = (&self.bracket.field, self.bracket.standings());
+        let lines = standings.iter().map(|line| (line.seat, line.points));
+        let overall = self.table("Standings".to_owned(), lines);
+        let mut in_heats = self.heat_bulletins(status);
+        let people = standings.iter().map(|line| line.seat).enumerate();
+        let people = people.filter(|&(_, seat)| field.holder(&self.record, seat).is_person());
+        let personal = people.map(|(row, seat)| {
+            let bulletin = in_heats[seat].take().unwrap_or_else(|| {
+                let place = format!("number {} of {}", row + 1, standings.len());
+                let next = match (field.seats[seat].status, status.state) {
+                    (SeatStatus::Entered, Phase::Finished) if row == 0 => "You win!".to_owned(),
+                    (SeatStatus::Entered, Phase::Finished) => {
+                        format!("{}. You are {place}", status.headline)
+                    }
+                    (SeatStatus::Entered, _) => format!("You are out, as {place}. Stay and watch"),
+                    (other, _) => format!("You are {}", other.name()),
+                };
+                self.bulletin(status, next, &overall, row)
+            });
+            (self.record.code(field.seats[seat].entrant).ticket(), bulletin)
+        });
+        Bulletins::new(self.bulletin(status, status.headline.clone(), &overall, 0), personal)
+    }
+
+    /// By seat, the bulletins of those who are still in the current stage.
+    fn heat_bulletins(&self, status: &LiveStatus) -> Vec<Option<Bulletin>> {
+        let (field, stage, queue) = (&self.bracket.field, self.bracket.current(), self.queue());
+        let mut bulletins = vec![None; field.seats.len()];
+        if status.state == Phase::Finished {
+            return bulletins;
+        }
+        for (index, heat) in stage.heats.iter().enumerate() {
+            let title = self.record.plan.heat_title(stage.draw.stage, index, stage.heats.len());
+            let table = self.table(title, heat.lines.iter().map(|line| (line.seat, line.points)));
+            let next = self.next_for(index, &queue, status);
+            let lines = heat.lines.iter().enumerate();
+            for (row, line) in lines.filter(|(_, line)| field.is_active(line.seat)) {
                 let done = if line.advances {
                     "As things stand, you go through"
                 } else {
                     "You have flown your races in this stage"
                 };
-                personal[line.seat] = Some(bulletin(
-                    next.clone().unwrap_or(done.to_owned()),
-                    title.clone(),
-                    &table,
-                    own,
-                ));
+                let next = next.clone().unwrap_or(done.to_owned());
+                bulletins[line.seat] = Some(self.bulletin(status, next, &table, row));
             }
         }
-        let people = standings
-            .iter()
-            .enumerate()
-            .filter(|(_, line)| holder(record, bracket, line.0).is_person());
-        let personal = people.map(|(own, &(id, ..))| {
-            let (seat, place) =
-                (&bracket.field.seats[id], format!("number {} of {}", own + 1, overall.len()));
-            let next = match (seat.status, moment.state) {
-                (Status::Entered, State::Finished) if own == 0 => "You win!".to_owned(),
-                (Status::Entered, State::Finished) => {
-                    format!("{}. You are {place}", moment.headline)
-                }
-                (Status::Entered, _) => format!("You are out, as {place}. Stay and watch"),
-                (status, _) => format!("You are {}", status.name()),
-            };
-            let out = || bulletin(next, "Standings".to_owned(), &overall, own);
-            (record.code(seat.entrant).ticket(), personal[id].take().unwrap_or_else(out))
-        });
-        Bulletins::new(
-            bulletin(moment.headline.clone(), "Standings".to_owned(), &overall, 0),
-            personal,
-        )
+        bulletins
+    }
+
+    fn table(&self, title: String, lines: impl Iterator<Item = (SeatId, u32)>) -> PointsTable {
+        let seats = &self.bracket.field.seats;
+        let rows = (1..)
+            .zip(lines)
+            .map(|(place, (seat, points))| (place, seats[seat].name.clone(), points));
+        PointsTable { title, rows: rows.collect() }
+    }
+
+    /// For the reader whose line of `table` is `own_row`.
+    fn bulletin(
+        &self,
+        status: &LiveStatus,
+        next: String,
+        table: &PointsTable,
+        own_row: usize,
+    ) -> Bulletin {
+        let own = table.rows.get(own_row).filter(|_| own_row >= LEADERS);
+        Bulletin {
+            next,
+            title: table.title.clone(),
+            table: table.rows.iter().take(LEADERS).chain(own).cloned().collect(),
+            scoreboard: self.setup.scoreboard.clone().unwrap_or_default(),
+            announcement: status.announcement.clone(),
+            pause: (status.state == Phase::Paused).then(|| status.headline.clone()),
+        }
     }
 
     /// When a heat flies next, if it has a race to come.
-    fn next_for(&self, heat: usize, queue: &[Slot], moment: &Moment) -> Option<String> {
+    fn next_for(&self, heat: usize, queue: &[Slot], status: &LiveStatus) -> Option<String> {
         let own = |slot: &Slot| slot.fixtures.iter().copied().find(|fixture| fixture.heat == heat);
         let (before, fixture) =
             queue.iter().enumerate().find_map(|(index, slot)| Some((index, own(slot)?)))?;
         let title = self.title(fixture);
-        Some(match (before + usize::from(!self.flying.is_empty()), moment.state) {
-            (0, _) => format!("You fly next: {title}. {}", moment.headline),
-            (before, State::Running) => {
+        Some(match (before + usize::from(!self.flying.is_empty()), status.state) {
+            (0, _) => format!("You fly next: {title}. {}", status.headline),
+            (before, Phase::Running) => {
                 format!(
                     "You fly after {}, in about {} min: {title}",
                     counted(before, "race"),
-                    self.record().plan.minutes_for(before)
+                    self.record.plan.minutes_for(before)
                 )
             }
             (before, _) => {
-                format!("You fly after {}: {title}. {}", counted(before, "race"), moment.headline)
+                format!("You fly after {}: {title}. {}", counted(before, "race"), status.headline)
             }
         })
     }

@@ -1,33 +1,47 @@
 //! Getting races started: bots' at once and offline, and people's after a call.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use latehome_bots::{BotCommand, Driver};
+use latehome_bots::Driver;
 use latehome_formats::courses;
+use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
 use latehome_shared::generator::Options;
+use latehome_shared::map::Course;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
-use tracing::info;
 
-use super::schedule::{self, Slot, holder};
-use super::{Director, Mode};
+use super::schedule::{self, Slot};
+use super::storing::{FinishedRace, Purpose};
+use super::{Director, DirectorOutput, OfflineJob, RunMode, Transaction};
 use crate::hosting::{HostCommand, RaceSpec};
-use crate::tournament::plan::{CourseKind, Flier};
-use crate::tournament::record::{Attempt, Fixture};
+use crate::tournament::plan::CourseKind;
+use crate::tournament::record::{Attempt, Change, Fixture};
 use crate::tournament::summary;
 
 /// People have been told that they fly next.
 #[derive(Debug)]
 pub(super) struct Call {
     pub(super) slot: Slot,
-    since: Instant,
+    since: Timestamp,
     /// Whether the organiser has said not to wait.
     at_once: bool,
 }
 
-/// Who would start a race if it began now.
+/// Races that start together as soon as their start is stored.
+pub(super) struct Launch {
+    course: Arc<Course>,
+    /// An index into the record's draws.
+    draw: usize,
+    /// With their numbers.
+    live: Vec<(u32, Grid)>,
+    offline: Vec<Grid>,
+    /// Whether this is the slot that people were called to.
+    ends_call: bool,
+}
+
+/// Who starts a race.
 struct Grid {
     attempt: Attempt,
     /// By ticket.
@@ -36,52 +50,66 @@ struct Grid {
 }
 
 impl Director {
+    /// What is left of the current stage, in order, but for the races that are under way.
     pub(super) fn slots(&self) -> Vec<Slot> {
-        schedule::slots(self.record(), &self.bracket, |fixture| self.garage.has(fixture))
+        let live = self.flying.iter().filter_map(|&number| self.record.race(number));
+        let under_way =
+            live.map(|race| &race.attempt).chain(self.offline.races().map(|race| &race.attempt));
+        schedule::slots(
+            &self.record,
+            &self.bracket,
+            &under_way.map(|attempt| attempt.fixture).collect(),
+        )
     }
 
-    /// Starts whatever is due. It fails if a live race can't be recorded.
-    pub(super) fn call_races(&mut self, now: Instant) -> Result<(), String> {
-        if self.mode != Mode::Running {
-            return Ok(());
+    /// Starts whatever is due, as far as the first start that has to be stored.
+    pub(super) fn call_races(&mut self, now: Timestamp) {
+        if self.mode != RunMode::Running {
+            return;
         }
         let (live, offline): (Vec<_>, Vec<_>) =
             self.slots().into_iter().partition(|slot| slot.has_people);
-        for slot in offline {
-            if self.garage.has_room() {
-                self.start(&slot)?;
+        for mut slot in offline {
+            slot.fixtures.truncate(self.offline.vacancies());
+            if slot.fixtures.is_empty() || self.awaiting_disk.is_some() {
+                break;
             }
+            self.start(&slot);
+        }
+        if self.awaiting_disk.is_some() {
+            return;
         }
         let Some(slot) = live.into_iter().next().filter(|_| self.flying.is_empty()) else {
             self.call = None;
-            return Ok(());
+            return;
         };
-        let call = self.call.take().filter(|call| call.slot == slot);
-        self.call = Some(call.unwrap_or(Call { slot: slot.clone(), since: now, at_once: false }));
-        if self.call_ends().is_some_and(|at| at <= now) {
-            if self.present.is_empty() && self.call.as_ref().is_some_and(|call| !call.at_once) {
-                self.hold_because("nobody at all is connected, so the network may be down");
-            } else {
-                self.start(&slot)?;
-                self.call = None;
-            }
+        self.call.take_if(|call| call.slot != slot);
+        let at_once = self
+            .call
+            .get_or_insert(Call { slot: slot.clone(), since: now, at_once: false })
+            .at_once;
+        match self.call_ends().is_some_and(|at| at <= now) {
+            true if self.present.is_empty() && !at_once => self
+                .hold_because("nobody at all is connected, so the network may be down".to_owned()),
+            true => self.start(&slot),
+            false => {}
         }
-        Ok(())
     }
 
     /// Has the next race with people in it start without waiting, if it can start at all.
-    pub(super) fn stop_waiting(&mut self, now: Instant) {
-        let slot = self
-            .slots()
-            .into_iter()
-            .find(|slot| slot.has_people)
-            .filter(|_| self.flying.is_empty());
+    pub(super) fn stop_waiting(&mut self, now: Timestamp) {
+        let slot = self.queue().into_iter().next().filter(|_| self.flying.is_empty());
         self.call = slot.map(|slot| Call { slot, since: now, at_once: true });
     }
 
+    /// The slots that people are waiting for.
+    pub(super) fn queue(&self) -> Vec<Slot> {
+        self.slots().into_iter().filter(|slot| slot.has_people).collect()
+    }
+
     /// When the called race starts, as things stand.
-    pub(super) fn call_ends(&self) -> Option<Instant> {
-        let (call, plan) = (self.call.as_ref()?, &self.record().plan);
+    pub(super) fn call_ends(&self) -> Option<Timestamp> {
+        let (call, plan) = (self.call.as_ref()?, &self.record.plan);
         let seconds = match self.awaited().is_empty() {
             _ if call.at_once => 0,
             true => plan.notice,
@@ -90,110 +118,117 @@ impl Director {
         Some(call.since + Duration::from_secs(seconds))
     }
 
-    /// Those whom the called race is waiting for. Nobody is waited for twice running in one heat.
+    /// Those whom the called race is waiting for. Nobody who missed their heat's last race is.
     pub(super) fn awaited(&self) -> Vec<&str> {
         let fixtures = self.call.iter().flat_map(|call| &call.slot.fixtures);
         let awaited = fixtures.flat_map(|fixture| {
             let earlier = &self.bracket.current().heats[fixture.heat].races[..fixture.round];
-            let last = earlier.last().and_then(|&number| self.record().race(number?));
-            self.away(fixture.heat).filter(move |name| {
-                last.is_none_or(|race| race.attempt.no_shows.iter().all(|each| each != name))
+            let last = earlier.last().and_then(|&number| self.record.race(number?));
+            self.starters(fixture.heat).filter(move |name| {
+                self.is_away(name)
+                    && last.is_none_or(|race| race.attempt.no_shows.iter().all(|each| each != name))
             })
         });
         awaited.collect()
     }
 
-    /// The people of a heat who aren't connected.
-    pub(super) fn away(&self, heat: usize) -> impl Iterator<Item = &str> {
-        let entrants = self
-            .bracket
-            .starters(heat)
-            .into_iter()
-            .map(|seat| holder(self.record(), &self.bracket, seat));
-        let people = entrants.filter(|entrant| entrant.is_person() && !self.record().rehearsal);
-        people.map(|person| person.name.as_str()).filter(|name| !self.present.contains(*name))
+    /// The names of those who should fly in a heat of the current stage.
+    pub(super) fn starters(&self, heat: usize) -> impl Iterator<Item = &str> {
+        let seats = self.bracket.starters(heat).into_iter();
+        seats.map(|seat| self.bracket.field.seats[seat].name.as_str())
     }
 
-    /// Every live race is recorded before any is shown, so a course that has been seen is never used again.
-    fn start(&mut self, slot: &Slot) -> Result<(), String> {
-        let (seed, rules) =
-            (slot.seed(self.record()), &self.record().plan.stages[slot.fixtures[0].stage]);
-        let CourseKind { length, difficulty, preset, contact, weapons } = self.record().plan.course;
-        let course = match &rules.map {
-            Some(name) => self.file.maps[name].clone(),
+    /// Whether `name` is a person who should be connected, and isn't.
+    pub(super) fn is_away(&self, name: &str) -> bool {
+        let field = &self.bracket.field;
+        let is_expected =
+            |seat| field.is_active(seat) && field.holder(&self.record, seat).is_person();
+        !self.record.rehearsal
+            && !self.present.contains(name)
+            && field.seat_of(name).is_some_and(is_expected)
+    }
+
+    /// The course for a race of `stage`. `seed` is ignored if the stage names a map.
+    pub(super) fn course(&self, stage: usize, seed: Option<u64>) -> Arc<Course> {
+        let CourseKind { length, difficulty, preset, contact, weapons } = self.record.plan.course;
+        let course = match &self.record.plan.stages[stage].map {
+            Some(name) => self.setup.maps[name].clone(),
             None => {
                 courses::generated(seed.unwrap_or_default(), Options { length, difficulty, preset })
             }
         };
-        let course = Arc::new(course.with_options(contact, weapons));
-        let fleet = |attempt: &Attempt| {
-            Fleet::of(
-                course.clone(),
-                attempt.pilots.iter().map(|_| None),
-                false,
-                attempt.fixture.round as u16,
-            )
-        };
+        Arc::new(course.with_options(contact, weapons))
+    }
+
+    /// The draw is stored before any race is flown under it, so that it stands after a crash. A live
+    /// race is stored before it is shown, so that a course that has been seen is never used again.
+    fn start(&mut self, slot: &Slot) {
+        let (seed, stage) = (slot.seed(&self.record), self.bracket.current());
+        let (draw, mut changes) = self.record.changes_to_begin(&stage.draw);
         let grids = slot.fixtures.iter().map(|&fixture| self.grid(fixture, seed));
         let (live, offline): (Vec<_>, Vec<_>) = grids.partition(|grid| grid.attempt.live);
-        let draw = self.bracket.current().draw.clone();
-        let numbers = live.iter().map(|grid| self.store.add_race(&draw, &grid.attempt, None));
-        let numbers = numbers.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
-        for (&number, Grid { attempt, people, bots }) in numbers.iter().zip(live) {
-            info!(
-                "Race {number} is starting: {}",
-                summary::title(self.record(), attempt.fixture, draw.heats.len())
-            );
-            let (id, logs) = (RaceId(number), self.folder.replay(number));
-            self.direct(HostCommand::Start(RaceSpec {
-                id,
-                fleet: fleet(&attempt),
-                people,
-                bots,
-                logs,
-            }));
+        let live = Vec::from_iter((self.record.next_race()..).zip(live));
+        for (number, grid) in &live {
+            changes.push(Change::Race { number: *number, draw, attempt: grid.attempt.clone() });
         }
-        offline
-            .into_iter()
-            .for_each(|grid| self.garage.start(fleet(&grid.attempt), grid.attempt, grid.bots));
-        if !numbers.is_empty() {
-            self.flying.extend(numbers);
-            self.derive();
+        let course = self.course(stage.draw.stage, seed);
+        let launch = Launch { course, draw, live, offline, ends_call: slot.has_people };
+        if changes.is_empty() {
+            self.launch(launch);
+        } else {
+            self.store(Transaction { files: None, changes }, Purpose::Launch(launch));
         }
-        Ok(())
+    }
+
+    pub(super) fn launch(&mut self, Launch { course, draw, live, offline, ends_call }: Launch) {
+        self.call.take_if(|_| ends_call);
+        let fleet = |attempt: &Attempt| {
+            let ships = attempt.pilots.iter().map(|_| None);
+            Fleet::of(course.clone(), ships, false, attempt.fixture.round as u16)
+        };
+        for (number, Grid { attempt, people, bots }) in live {
+            let title =
+                summary::title(&self.record, attempt.fixture, self.record.draws[draw].heats.len());
+            self.note(format!("Race {number} is starting: {title}"));
+            self.flying.insert(number);
+            let (id, logs) = (RaceId(number), self.setup.folder.replay(number));
+            let race = RaceSpec { id, fleet: fleet(&attempt), people, bots, logs };
+            self.command(HostCommand::Start(race));
+        }
+        for Grid { attempt, bots, .. } in offline {
+            let id = self.offline.add(attempt.clone(), draw);
+            if bots.is_empty() {
+                self.offline.finish(id, FinishedRace::default());
+            } else {
+                self.emit(DirectorOutput::FlyOffline(OfflineJob {
+                    id,
+                    fleet: fleet(&attempt),
+                    bots,
+                }));
+            }
+        }
     }
 
     fn grid(&self, fixture: Fixture, seed: Option<u64>) -> Grid {
-        let (mut pilots, mut no_shows, mut people, mut bots) =
-            <(Vec<_>, Vec<_>, Vec<_>, Vec<_>)>::default();
+        let (field, mut no_shows) = (&self.bracket.field, Vec::new());
+        let (mut pilots, mut people, mut bots) = (Vec::new(), Vec::new(), Vec::new());
         for seat in self.bracket.starters(fixture.heat) {
-            let entrant = holder(self.record(), &self.bracket, seat);
+            let entrant = field.holder(&self.record, seat);
             let name = entrant.name.clone();
-            match &entrant.driver {
-                Flier::Person if self.record().rehearsal => {
-                    bots.push((name.clone(), Driver::BuiltIn(PilotKind::Rookie)))
+            let stand_in = self.record.rehearsal.then_some(Driver::BuiltIn(PilotKind::Rookie));
+            match entrant.driver.clone().or(stand_in) {
+                Some(driver) => bots.push((name.clone(), driver.within(&self.setup.bots_folder))),
+                None if self.present.contains(&name) => {
+                    people.push(self.record.code(field.seats[seat].entrant).ticket());
                 }
-                Flier::Person if self.present.contains(&name) => {
-                    people
-                        .push(self.record().code(self.bracket.field.seats[seat].entrant).ticket());
-                }
-                Flier::Person => {
+                None => {
                     no_shows.push(name);
                     continue;
-                }
-                Flier::Pilot(kind) => bots.push((name.clone(), Driver::BuiltIn(*kind))),
-                Flier::Command(line) => {
-                    let command: BotCommand =
-                        line.parse().expect("the file's commands have been checked");
-                    bots.push((name.clone(), Driver::Command(command.within(&self.file.folder))));
                 }
             }
             pilots.push(name);
         }
-        Grid {
-            attempt: Attempt { fixture, seed, live: !people.is_empty(), pilots, no_shows },
-            people,
-            bots,
-        }
+        let attempt = Attempt { fixture, seed, live: !people.is_empty(), pilots, no_shows };
+        Grid { attempt, people, bots }
     }
 }

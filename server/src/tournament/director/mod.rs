@@ -1,216 +1,296 @@
-//! Runs a tournament: calls its races, stores what comes of them, and hears the organiser. It has a
-//! thread to itself, so it may wait for the disk.
+//! Runs a tournament: calls its races, has what comes of them stored, and answers the organiser.
+//!
+//! A [`Director`] is a state machine. News and the time go in through its `handle_*` methods, and
+//! what to do comes out of [`Director::poll_output`], which is drained after each of them.
 
-mod admin;
+mod answers;
 mod bulletins;
 mod calling;
-mod filing;
-mod offline_races;
-mod opening;
-mod publish;
+mod offline_queue;
+mod output;
 mod referee;
+mod rulings;
 mod schedule;
 mod status;
+mod storing;
 
-use std::collections::{BTreeSet, VecDeque};
-use std::sync::mpsc::{Receiver, Sender};
-use std::time::{Duration, Instant};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
+use latehome_bots::Flown;
+use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
-use latehome_terminal::Failure;
-use tracing::{error, info, warn};
+use latehome_shared::map::Course;
 
 use calling::Call;
-use filing::Finished;
-use offline_races::OfflineRaces;
-pub use opening::Options;
-use publish::Publisher;
+use offline_queue::OfflineQueue;
+pub(crate) use output::{DirectorOutput, JobId, OfflineJob, RaceFiles, Report, Transaction};
+use status::Shown;
+use storing::{AwaitingDisk, FinishedRace};
 
+use super::admin::{Refusal, Request};
 use super::bracket::Bracket;
-use super::file::TournamentFile;
-use super::folder::{Folder, Lock};
+use super::folder::Folder;
 use super::record::Record;
-use crate::hosting::{Event, HostCommand};
-use crate::runtime::admin_socket::{Reply, Request};
-use crate::runtime::database::Store;
-use crate::runtime::{Notice, Service};
+use super::ruling::Action;
+use crate::hosting::{Event, FlownRace, HostCommand};
 
-/// The longest that the director sleeps, since calls run by the clock.
-const BEAT: Duration = Duration::from_millis(100);
-/// How often to try again at what has got it stuck.
+/// The longest that may pass between calls of [`Director::handle_tick`].
+pub(crate) const LONGEST_SLEEP: Duration = Duration::from_millis(100);
+/// How often a stuck tournament tries again.
 const RETRY: Duration = Duration::from_secs(2);
 
-/// A tournament that is open.
-pub struct Director {
-    store: Store,
-    /// Of the record as it stands, and `flying`.
+/// What a director needs to know besides the record.
+#[derive(Clone, Debug)]
+pub(crate) struct Setup {
+    pub(crate) folder: Folder,
+    /// Where the file's bots run.
+    pub(crate) bots_folder: PathBuf,
+    /// The maps that the plan's stages name.
+    pub(crate) maps: BTreeMap<String, Arc<Course>>,
+    /// The scoreboard's URL, if there is one.
+    pub(crate) scoreboard: Option<String>,
+    /// How many offline races can be flown at once.
+    pub(crate) jobs: usize,
+}
+
+pub(crate) struct Director {
+    /// Exactly what is on the disk.
+    record: Record,
+    /// Of that record.
     bracket: Bracket,
-    file: TournamentFile,
-    folder: Folder,
-    /// A rehearsal has none.
-    hall: Option<Service>,
-    herald: Publisher,
-    garage: OfflineRaces,
-    news: Receiver<News>,
-    mode: Mode,
-    /// What is stopping it, and when to try again.
-    trouble: Option<(String, Instant)>,
+    setup: Setup,
+    mode: RunMode,
+    trouble: Option<Trouble>,
     /// The names of the people who are connected.
     present: BTreeSet<String>,
     call: Option<Call>,
     /// The numbers of the live races that have begun, and have no outcome in the record.
     flying: BTreeSet<u32>,
-    unfiled: VecDeque<Finished>,
-    until_done: bool,
-    _lock: Lock,
+    /// Those of them that are over.
+    unstored: VecDeque<(u32, FinishedRace)>,
+    offline: OfflineQueue,
+    awaiting_disk: Option<AwaitingDisk>,
+    shown: Shown,
+    outputs: VecDeque<DirectorOutput>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum RunMode {
+    Running,
+    /// No race starts. There is a reason if the director chose this itself.
+    Held(Option<String>),
+    /// Those under way are frozen too.
+    Paused,
+    /// They go on at this time.
+    Resuming(Timestamp),
+}
+
+/// A fault of this machine's, which holds the tournament until a retry succeeds.
+#[derive(Clone, Debug)]
+struct Trouble {
+    source: TroubleSource,
+    why: String,
+    retry_at: Timestamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Mode {
-    Running,
-    /// No race starts.
-    Held,
-    /// Those under way are frozen too.
-    Paused,
-    /// They thaw at this time.
-    Resuming(Instant),
-}
-
-/// What wakes the director.
-enum News {
-    TournamentHost(Notice),
-    OfflineRaces(offline_races::Delivery),
-    Admin(Request, Sender<Reply>),
+enum TroubleSource {
+    Disk,
+    StartingBots,
 }
 
 impl Director {
-    /// Runs it until [`latehome_bots::stop_all`] is called, or to its end if it was opened to do that.
-    pub fn run(mut self) -> Result<(), Failure> {
-        // A race that ends after the stop has had its bots cut off, so it mustn't be filed.
-        while !latehome_bots::are_stopped() && !self.is_done() {
-            self.step();
-            let first = self.news.recv_timeout(BEAT);
-            for news in Vec::from_iter(first.into_iter().chain(self.news.try_iter())) {
-                self.hear(news);
+    /// Takes a tournament up from its record, which may be new.
+    pub(crate) fn new(record: Record, setup: Setup, now: Timestamp) -> Self {
+        let last_order = record.in_force().filter(|action| action.is_order()).last();
+        let was_held = last_order.is_some_and(|order| *order != Action::Start);
+        let mut director = Self {
+            bracket: Bracket::of(&record),
+            offline: OfflineQueue::new(setup.jobs),
+            record,
+            setup,
+            mode: RunMode::Running,
+            trouble: None,
+            present: BTreeSet::new(),
+            call: None,
+            flying: BTreeSet::new(),
+            unstored: VecDeque::new(),
+            awaiting_disk: None,
+            shown: Shown::nothing(now),
+            outputs: VecDeque::new(),
+        };
+        match (director.record.has_people(), was_held) {
+            // Even a finished tournament is held, since a ruling can give it another race to fly.
+            (true, _) if director.is_finished() => director.set_mode(RunMode::Held(None)),
+            (true, _) => director.hold_because("people need time to check in".to_owned()),
+            (false, true) => director.hold_because("the organiser left it so".to_owned()),
+            (false, false) => {}
+        }
+        director
+    }
+
+    pub(crate) fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// Whether nothing is left to fly, unless a ruling changes that.
+    pub(crate) fn is_finished(&self) -> bool {
+        self.bracket.is_finished(&self.record) && self.flying.is_empty()
+    }
+
+    /// The next thing for the shell to do.
+    pub(crate) fn poll_output(&mut self) -> Option<DirectorOutput> {
+        self.outputs.pop_front()
+    }
+
+    /// Does whatever is due. Call it after any news, and at least every [`LONGEST_SLEEP`].
+    pub(crate) fn handle_tick(&mut self, now: Timestamp) {
+        if matches!(self.mode, RunMode::Resuming(at) if at <= now) {
+            self.set_mode(RunMode::Running);
+        }
+        if self.trouble.as_ref().is_none_or(|trouble| trouble.retry_at <= now) {
+            if !self.store_next_race() {
+                self.call_races(now);
+            }
+            if self.awaiting_disk.is_some() {
+                // `handle_stored` goes on from here.
+                return;
+            }
+            if self.offline.is_empty() {
+                self.end_trouble();
             }
         }
-        self.proclaim();
-        let is_cut_short = self.until_done && !self.is_done();
-        if self.is_done()
-            && self.record().entrants.iter().any(|(entrant, _)| entrant.is_person())
-            && self.hall.is_some()
-        {
-            // The hall takes a moment to tell everyone the last results.
-            std::thread::sleep(Duration::from_secs(1));
-        }
-        drop(self.hall.take());
-        self.garage.close();
-        match is_cut_short {
-            true => {
-                Err(Failure::Failed("interrupted: the same command goes on from here".to_owned()))
-            }
-            false => Ok(()),
-        }
+        self.show(now);
     }
 
-    /// Its server, unless it is a rehearsal.
-    pub fn hall(&self) -> Option<&Service> {
-        self.hall.as_ref()
+    /// The organiser asks something. Exactly one [`DirectorOutput::Reply`] comes of it.
+    pub(crate) fn handle_request(&mut self, now: Timestamp, request: Request) {
+        let reply = match request {
+            Request::Status => Ok(self.answer_status(now)),
+            Request::Entrants => Ok(self.answer_entrants()),
+            Request::Race(number) => self.answer_race(number).map_err(Refusal::Bad),
+            Request::Rulings => Ok(self.answer_rulings()),
+            Request::Rule { action, reason, at_once } => match self.vet(action) {
+                Ok(action) => return self.begin_ruling(now, action, &reason, at_once),
+                Err(why) => Err(Refusal::Bad(why)),
+            },
+        };
+        self.emit(DirectorOutput::Reply(reply));
     }
 
-    fn record(&self) -> &Record {
-        self.store.record()
-    }
-
-    fn is_done(&self) -> bool {
-        self.until_done && self.bracket.is_finished(self.record())
-    }
-
-    fn direct(&self, direction: HostCommand) {
-        self.hall.iter().zip([direction]).for_each(|(hall, direction)| hall.direct(direction));
-    }
-
-    /// Call it after any change to the record, or to what is flying.
-    fn derive(&mut self) {
-        self.bracket = Bracket::of(self.store.record(), &self.flying);
-        self.herald.note_change();
-        // The called heat may be no more. If it is still there, its clock runs on.
-        let slots = self.slots();
-        self.call.take_if(|call| !slots.contains(&call.slot));
-    }
-
-    fn hear(&mut self, news: News) {
-        match news {
-            News::Admin(request, reply) => drop(reply.send(self.answer(request))),
-            News::OfflineRaces(delivery) => self.garage.receive(delivery),
-            News::TournamentHost(Notice::Flown(race)) => {
-                let crate::hosting::FlownRace { id: RaceId(number), replay, conduct, .. } = *race;
-                let replay = Box::new(replay);
-                // It may have been made void on its way here.
-                if self.flying.contains(&number) {
-                    self.unfiled.push_back(Finished::Live(number, replay, conduct));
-                }
-            }
-            News::TournamentHost(Notice::Event(Event::Joined(name))) => {
-                info!("{name} checked in");
+    /// Something happened on the server that flies the live races.
+    pub(crate) fn handle_event(&mut self, event: Event) {
+        match event {
+            Event::Joined(name) => {
+                self.note(format!("{name} checked in"));
                 self.present.insert(name);
             }
-            News::TournamentHost(Notice::Event(Event::Left(name))) => {
-                info!("{name} left");
+            Event::Left(name) => {
+                self.note(format!("{name} left"));
                 self.present.remove(&name);
             }
-            News::TournamentHost(Notice::Event(
-                Event::Abandoned(RaceId(number)) | Event::BotsFailed(RaceId(number), _),
-            )) => {
-                self.flying.remove(&number);
-                self.garage.discard();
-                self.derive();
-                self.hold_because(&format!(
-                    "this machine slept, so race {number} will be flown again"
-                ));
-            }
-            News::TournamentHost(Notice::Event(Event::Refused(why))) => info!("Turned away: {why}"),
-            News::TournamentHost(Notice::Warning(words)) => warn!("{words}"),
-            News::TournamentHost(Notice::Event(Event::Started(..)) | Notice::Finished(..)) => {}
+            Event::Refused(why) => self.note(format!("Turned away: {why}")),
+            Event::Abandoned(RaceId(race)) => self.lose_race(race, "this machine slept"),
+            Event::BotsFailed(RaceId(race), why) => self.lose_race(race, &why),
+            Event::Started(..) => {}
         }
     }
 
-    fn step(&mut self) {
-        let now = Instant::now();
-        if matches!(self.mode, Mode::Resuming(at) if at <= now) {
-            self.set_mode(Mode::Running);
+    /// A live race has been flown to its end.
+    pub(crate) fn handle_flown(&mut self, race: FlownRace) {
+        let RaceId(number) = race.id;
+        // It may have been made void on its way here.
+        if self.flying.contains(&number) {
+            self.unstored.push_back((number, race.into()));
         }
-        if self.trouble.as_ref().is_none_or(|(_, retry)| *retry <= now) {
-            let before = self.trouble.take().map(|(why, _)| why);
-            self.trouble = self
-                .file_all()
-                .and_then(|()| self.call_races(now))
-                .err()
-                .map(|why| (why, now + RETRY));
-            match (before, &self.trouble) {
-                (before, Some((why, _))) if before.as_ref() != Some(why) => {
-                    error!(
-                        "the tournament is on hold, and goes on by itself once this is mended. Nothing announced is lost. {why}"
-                    );
+    }
+
+    /// An [`OfflineJob`] has been flown, or this machine couldn't fly it for the reason given.
+    pub(crate) fn handle_offline(
+        &mut self,
+        now: Timestamp,
+        id: JobId,
+        flown: Result<Flown, String>,
+    ) {
+        if !self.offline.contains(id) {
+            return;
+        }
+        match flown {
+            Ok(flown) => {
+                self.offline.finish(id, flown.into());
+                self.end_trouble_from(TroubleSource::StartingBots);
+            }
+            Err(why) => {
+                // Races that run side by side may have used up what each would have found alone.
+                let was_alone = self.offline.slow_down();
+                self.drop_offline_races();
+                if was_alone {
+                    self.begin_trouble(now, TroubleSource::StartingBots, why);
                 }
-                (Some(_), None) => info!("The tournament can go on"),
-                _ => {}
             }
         }
-        self.proclaim();
     }
 
-    fn set_mode(&mut self, mode: Mode) {
+    fn emit(&mut self, output: DirectorOutput) {
+        self.outputs.push_back(output);
+    }
+
+    fn command(&mut self, command: HostCommand) {
+        self.emit(DirectorOutput::Host(command));
+    }
+
+    fn note(&mut self, words: String) {
+        self.emit(DirectorOutput::Report(Report::Note(words)));
+    }
+
+    fn set_mode(&mut self, mode: RunMode) {
+        self.call.take_if(|_| mode != RunMode::Running);
+        self.command(HostCommand::Pause(matches!(mode, RunMode::Paused | RunMode::Resuming(_))));
         self.mode = mode;
-        self.call.take_if(|_| mode != Mode::Running);
-        self.direct(HostCommand::Pause(matches!(mode, Mode::Paused | Mode::Resuming(_))));
     }
 
-    fn hold_because(&mut self, why: &str) {
-        self.set_mode(Mode::Held);
-        info!(
-            "On hold: {why}. To go ahead:\n  latehome-server admin --data {} start",
-            self.folder.path().display()
-        );
+    fn hold_because(&mut self, why: String) {
+        // Any other race that the organiser has frozen stays so.
+        if self.mode != RunMode::Paused || self.flying.is_empty() {
+            self.set_mode(RunMode::Held(Some(why.clone())));
+        }
+        self.emit(DirectorOutput::Report(Report::Held(why)));
+    }
+
+    /// A live race ended without results, through this machine's fault. It isn't tried again until
+    /// the organiser says so, since each try puts people through a countdown.
+    fn lose_race(&mut self, race: u32, why: &str) {
+        if self.flying.remove(&race) {
+            self.drop_offline_races();
+            self.hold_because(format!("{why}, so race {race} will be flown again"));
+        }
+    }
+
+    /// Forgets the offline races in hand. Those that are still wanted are started again.
+    fn drop_offline_races(&mut self) {
+        self.offline.clear();
+        self.emit(DirectorOutput::CancelOffline);
+    }
+
+    fn begin_trouble(&mut self, now: Timestamp, source: TroubleSource, why: String) {
+        if self.trouble.as_ref().is_none_or(|trouble| trouble.why != why) {
+            self.emit(DirectorOutput::Report(Report::Stuck(why.clone())));
+        }
+        self.trouble = Some(Trouble { source, why, retry_at: now + RETRY });
+    }
+
+    fn end_trouble_from(&mut self, source: TroubleSource) {
+        if self.trouble.as_ref().is_some_and(|trouble| trouble.source == source) {
+            self.end_trouble();
+        }
+    }
+
+    fn end_trouble(&mut self) {
+        if self.trouble.take().is_some() {
+            self.note("The tournament can go on".to_owned());
+        }
     }
 }

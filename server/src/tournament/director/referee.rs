@@ -1,14 +1,18 @@
 //! Whether a ruling can be made.
 
+use std::ops::{RangeBounds, RangeInclusive};
+
 use latehome_net::names;
+use latehome_shared::race::{Outcome, Standing};
 
 use super::Director;
-use crate::tournament::bracket::{SeatId, Status};
-use crate::tournament::file;
-use crate::tournament::record::{Action, RaceRecord};
+use crate::tournament::bracket::{SeatId, SeatStatus};
+use crate::tournament::plan;
+use crate::tournament::record::RaceRecord;
+use crate::tournament::ruling::Action;
 
 /// In seconds.
-const PENALTIES: std::ops::RangeInclusive<f64> = 0.001..=3600.0;
+const PENALTIES: RangeInclusive<f64> = 0.001..=3600.0;
 const LONGEST_ANNOUNCEMENT: usize = 200;
 
 impl Director {
@@ -20,24 +24,26 @@ impl Director {
             Action::Void { race } => self.vet_void(race).map(|()| action)?,
             Action::Undo { ruling } => self.vet_undo(ruling).map(|()| action)?,
             Action::Penalty { name, race, seconds } if PENALTIES.contains(&seconds) => {
-                Action::Penalty { name: self.pilot_in(race, &name)?, race, seconds }
+                Action::Penalty { name: self.finisher_in(race, &name)?, race, seconds }
             }
             Action::Penalty { .. } => {
                 return Err("a penalty is from 0.001 to 3600 seconds".to_owned());
             }
-            Action::Disqualify { name, race: Some(race) } => {
-                Action::Disqualify { name: self.pilot_in(race, &name)?, race: Some(race) }
-            }
+            Action::Disqualify { name, race: Some(race) } => Action::Disqualify {
+                name: self.pilot_in(race, &name)?.name.clone(),
+                race: Some(race),
+            },
             Action::Disqualify { name, race: None } => Action::Disqualify {
-                name: self.holder_unless(&name, &[Status::Disqualified])?,
+                name: self.holder_unless(&name, &[SeatStatus::Disqualified])?,
                 race: None,
             },
             Action::Withdraw { name } => Action::Withdraw {
-                name: self.holder_unless(&name, &[Status::Withdrawn, Status::Disqualified])?,
+                name: self
+                    .holder_unless(&name, &[SeatStatus::Withdrawn, SeatStatus::Disqualified])?,
             },
             Action::Reissue { name } => {
                 let seat = &self.bracket.field.seats[self.seat_held_by(&name)?];
-                if !self.record().entrants[seat.entrant].0.is_person() {
+                if !self.record.entrants[seat.entrant].is_person() {
                     return Err(format!(
                         "{} is one of the file's bots, and has no code",
                         seat.name
@@ -46,17 +52,15 @@ impl Director {
                 Action::Reissue { name: seat.name.clone() }
             }
             Action::Enter { name } => {
-                let has_room =
-                    self.bracket.stages.len() == 1 && self.bracket.pending().next().is_some();
+                let has_room = self.bracket.stages.len() == 1 && self.has_race_to_start();
                 if !has_room && self.bracket.stages[0].is_fixed {
                     return Err("the first stage has no race left to join: `substitute` can give them someone's place".to_owned());
                 }
                 Action::Enter { name: self.newcomer(&name)? }
             }
             Action::Substitute { name, by } => {
-                let name = self.holder_unless(&name, &[Status::Disqualified])?;
-                let mut flying =
-                    self.flying.iter().filter_map(|&number| self.record().race(number));
+                let name = self.holder_unless(&name, &[SeatStatus::Disqualified])?;
+                let mut flying = self.flying.iter().filter_map(|&number| self.record.race(number));
                 if flying.any(|race| race.attempt.pilots.contains(&name)) {
                     return Err(format!("{name} is flying: wait for the race to end"));
                 }
@@ -67,14 +71,14 @@ impl Director {
     }
 
     pub(super) fn race_numbered(&self, number: u32) -> Result<&RaceRecord, String> {
-        self.record()
+        self.record
             .race(number)
             .ok_or_else(|| format!("there is no race {number}: `status` lists them"))
     }
 
     fn seat_held_by(&self, name: &str) -> Result<SeatId, String> {
         let field = &self.bracket.field;
-        let entrant = self.record().entrant_named(name);
+        let entrant = self.record.entrant_named(name);
         let seat = field.seats.iter().position(|seat| Some(seat.entrant) == entrant);
         seat.ok_or_else(|| {
             format!(
@@ -84,7 +88,7 @@ impl Director {
         })
     }
 
-    fn holder_unless(&self, name: &str, statuses: &[Status]) -> Result<String, String> {
+    fn holder_unless(&self, name: &str, statuses: &[SeatStatus]) -> Result<String, String> {
         let seat = &self.bracket.field.seats[self.seat_held_by(name)?];
         match statuses.contains(&seat.status) {
             true => Err(format!("{} is already {}", seat.name, seat.status.name())),
@@ -92,22 +96,47 @@ impl Director {
         }
     }
 
-    fn pilot_in(&self, race: u32, name: &str) -> Result<String, String> {
-        let flown = self
-            .race_numbered(race)?
-            .outcome
-            .as_ref()
-            .ok_or(format!("race {race} has no results"))?;
-        let mut pilots = flown.results.iter().map(|(line, _)| line.name.clone());
-        let pilot = pilots.find(|pilot| names::folded(pilot) == names::folded(name));
+    fn pilot_in(&self, race: u32, name: &str) -> Result<&Standing, String> {
+        let outcome = self.race_numbered(race)?.outcome.as_ref().filter(|outcome| !outcome.stopped);
+        let standings = &outcome.ok_or(format!("race {race} has no results"))?.standings;
+        let pilot =
+            standings.iter().find(|pilot| names::folded(&pilot.name) == names::folded(name));
         pilot.ok_or_else(|| format!("nobody called \"{}\" flew in race {race}", names::tidy(name)))
+    }
+
+    fn finisher_in(&self, race: u32, name: &str) -> Result<String, String> {
+        match self.pilot_in(race, name)? {
+            Standing { name, outcome: Outcome::Finished { .. }, .. } => Ok(name.clone()),
+            Standing { name, .. } => Err(format!(
+                "{name} didn't finish race {race}, and has no time to add to: `disqualify` with \
+                 --race {race} strikes the result out"
+            )),
+        }
+    }
+
+    /// Whether the current stage has a race without results that isn't being flown live. One that
+    /// is being flown offline can be started again.
+    fn has_race_to_start(&self) -> bool {
+        let flying = self.flying.iter().filter_map(|&number| self.record.race(number));
+        self.bracket
+            .pending()
+            .any(|fixture| flying.clone().all(|race| race.attempt.fixture != fixture))
+    }
+
+    /// The numbers of the live races that are being flown in `stages`.
+    pub(super) fn flying_in(&self, stages: impl RangeBounds<usize>) -> impl Iterator<Item = u32> {
+        self.flying.iter().copied().filter(move |&number| {
+            self.record
+                .race(number)
+                .is_some_and(|race| stages.contains(&race.attempt.fixture.stage))
+        })
     }
 
     /// A name that the record already has keeps its spelling.
     fn newcomer(&self, name: &str) -> Result<String, String> {
-        let known = self.record().entrant_named(name).map(|index| &self.record().entrants[index].0);
+        let known = self.record.entrant_named(name).map(|index| &self.record.entrants[index]);
         let name = known.map_or_else(|| names::tidy(name), |entrant| entrant.name.clone());
-        match file::unfit(&name) {
+        match plan::fault_in_name(&name) {
             Some(problem) => Err(problem),
             None if self.bracket.field.seat_of(&name).is_some()
                 || known.is_some_and(|entrant| !entrant.is_person()) =>
@@ -122,19 +151,14 @@ impl Director {
 
     fn vet_void(&self, number: u32) -> Result<(), String> {
         let race = self.race_numbered(number)?;
-        if self.record().void().contains(&number)
-            || (race.outcome.is_none() && !self.flying.contains(&number))
-        {
-            return Err(format!("race {number} is already void, or was interrupted"));
+        if self.record.void().contains(&number) {
+            return Err(format!("race {number} is already void"));
         }
-        let later = self
-            .bracket
-            .stages
-            .iter()
-            .skip(race.attempt.fixture.stage + 1)
-            .flat_map(|stage| &stage.heats);
+        let next_stage = race.attempt.fixture.stage + 1;
+        let heats = self.bracket.stages.iter().skip(next_stage).flat_map(|stage| &stage.heats);
+        let flown = heats.flat_map(|heat| heat.races.iter().flatten().copied());
         let later =
-            Vec::from_iter(later.flat_map(|heat| heat.races.iter().flatten().map(u32::to_string)));
+            Vec::from_iter(flown.chain(self.flying_in(next_stage..)).map(|race| race.to_string()));
         match later.is_empty() {
             true => Ok(()),
             false => Err(format!(
@@ -146,9 +170,9 @@ impl Director {
 
     fn vet_undo(&self, number: u32) -> Result<(), String> {
         let ruling =
-            number.checked_sub(1).and_then(|index| self.record().rulings.get(index as usize));
+            number.checked_sub(1).and_then(|index| self.record.rulings.get(index as usize));
         match ruling.ok_or(format!("there is no ruling {number}: `rulings` lists them"))?.action {
-            _ if self.record().undone().contains(&number) => {
+            _ if self.record.undone().contains(&number) => {
                 Err(format!("ruling {number} is already undone"))
             }
             Action::Hold | Action::Pause | Action::Start => {
@@ -160,7 +184,7 @@ impl Director {
             Action::Amend { .. } => Err("change the tournament file back instead".to_owned()),
             Action::Undo { .. } => Err("make the first ruling again instead".to_owned()),
             Action::Void { race } => match self.race_numbered(race)? {
-                RaceRecord { outcome: None, .. } => {
+                flown if flown.outcome.as_ref().is_none_or(|outcome| outcome.stopped) => {
                     Err(format!("race {race} was stopped before it had results"))
                 }
                 _ if !self.flying.is_empty() => {

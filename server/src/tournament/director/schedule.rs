@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::tournament::bracket::{Bracket, SeatId};
-use crate::tournament::plan::Entrant;
+use crate::tournament::bracket::Bracket;
 use crate::tournament::record::{Fixture, Record};
 
 /// Races that start together, on one course.
@@ -14,33 +13,38 @@ pub(super) struct Slot {
     pub(super) has_people: bool,
 }
 
-/// Heats that fly side by side make a wave, which flies all of its rounds before the next begins.
-fn wave(record: &Record, fixture: Fixture) -> (usize, usize, usize) {
-    (fixture.stage, fixture.heat / record.plan.stages[fixture.stage].side_by_side, fixture.round)
+/// Where a slot comes in the running order. Heats that fly side by side make a wave, which flies all
+/// of its rounds before the next wave begins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    stage: usize,
+    wave: usize,
+    round: usize,
 }
 
-/// Who holds `seat`.
-pub(super) fn holder<'a>(record: &'a Record, bracket: &Bracket, seat: SeatId) -> &'a Entrant {
-    &record.entrants[bracket.field.seats[seat].entrant].0
+impl Turn {
+    fn of(record: &Record, Fixture { stage, heat, round }: Fixture) -> Self {
+        Self { stage, wave: heat / record.plan.stages[stage].side_by_side, round }
+    }
 }
 
-/// What is left of the current stage, in order, but for the fixtures that `is_in_hand` picks.
+/// What is left of the current stage, in order, but for the fixtures that are `under_way`.
 pub(super) fn slots(
     record: &Record,
     bracket: &Bracket,
-    is_in_hand: impl Fn(Fixture) -> bool,
+    under_way: &BTreeSet<Fixture>,
 ) -> Vec<Slot> {
     let has_people = |heat: usize| {
         let mut seats = bracket.current().heats[heat].lines.iter().map(|line| line.seat);
         !record.rehearsal
             && seats.any(|seat| {
-                bracket.field.is_active(seat) && holder(record, bracket, seat).is_person()
+                bracket.field.is_active(seat) && bracket.field.holder(record, seat).is_person()
             })
     };
     let mut slots = BTreeMap::new();
-    for fixture in bracket.pending().filter(|&fixture| !is_in_hand(fixture)) {
+    for fixture in bracket.pending().filter(|fixture| !under_way.contains(fixture)) {
         let slot = slots
-            .entry(wave(record, fixture))
+            .entry(Turn::of(record, fixture))
             .or_insert(Slot { fixtures: Vec::new(), has_people: false });
         slot.fixtures.push(fixture);
         slot.has_people |= has_people(fixture.heat);
@@ -52,13 +56,15 @@ impl Slot {
     /// The seed of its course, unless its stage names a map. Bots that were interrupted fly the same
     /// course again, and so get the same results. People never get one that could have been seen.
     pub(super) fn seed(&self, record: &Record) -> Option<u64> {
-        let (own @ (stage, number, round), void) = (wave(record, self.fixtures[0]), record.void());
-        let earlier =
-            (1..).zip(&record.races).filter(|(_, race)| wave(record, race.attempt.fixture) == own);
+        let (own @ Turn { stage, wave, round }, void) =
+            (Turn::of(record, self.fixtures[0]), record.void());
+        let earlier = (1..)
+            .zip(&record.races)
+            .filter(|(_, race)| Turn::of(record, race.attempt.fixture) == own);
         let spent = earlier
             .filter(|(number, race)| self.has_people || race.attempt.live || void.contains(number));
         let spent = BTreeSet::from_iter(spent.filter_map(|(_, race)| race.attempt.seed));
-        let fresh = record.seeds(stage, number, round).find(|seed| !spent.contains(seed));
+        let fresh = record.seeds(stage, wave, round).find(|seed| !spent.contains(seed));
         fresh.filter(|_| record.plan.stages[stage].map.is_none())
     }
 }

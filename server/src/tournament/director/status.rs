@@ -1,98 +1,148 @@
-//! What is going on, in words for everyone.
+//! Telling everyone how things stand: on the scoreboard, and in the game.
 
-use std::time::Instant;
+use std::time::Duration;
 
-use super::schedule::Slot;
-use super::{Director, Mode};
-use crate::tournament::record::Fixture;
-use crate::tournament::summary::{self, Billing, Moment, State};
+use latehome_net::Timestamp;
 
-/// How many slots to come are billed, and how many of those awaited are named.
-const BILLED: usize = 2;
-const NAMED: usize = 3;
+use super::{Director, DirectorOutput, Report, RunMode};
+use crate::hosting::HostCommand;
+use crate::tournament::live_status::{LiveStatus, Phase, RaceNotice};
+use crate::tournament::record::{Attempt, Fixture};
+use crate::tournament::summary::{self, Summary};
+
+/// Offline races can end many times a second, and each showing goes through every entrant.
+const LEAST_GAP: Duration = Duration::from_millis(200);
+/// How many of the slots to come are listed.
+const SLOTS_LISTED: usize = 2;
+/// The most latecomers that a headline names.
+const MOST_NAMED: usize = 3;
+
+/// What everyone was last told.
+pub(super) struct Shown {
+    status: Option<LiveStatus>,
+    /// Whether the record has changed since.
+    pub(super) is_stale: bool,
+    /// Whether the end has been reported. A ruling that leaves a race to fly takes that back.
+    has_reported_end: bool,
+    /// The earliest time to tell them more.
+    next_at: Timestamp,
+}
+
+impl Shown {
+    pub(super) fn nothing(now: Timestamp) -> Self {
+        Self { status: None, is_stale: true, has_reported_end: false, next_at: now }
+    }
+}
 
 impl Director {
-    pub(super) fn moment(&self) -> Moment {
-        let (record, seats) = (self.record(), &self.bracket.field.seats);
-        let live = self
-            .flying
-            .iter()
-            .filter_map(|&number| Some((Some(number), &record.race(number)?.attempt)));
-        let flying = live.chain(self.garage.attempts().map(|attempt| (None, attempt))).map(
-            |(race, attempt)| Billing {
-                race,
-                pilots: attempt.pilots.clone(),
-                ..self.billing(attempt.fixture)
-            },
-        );
-        let next = self.queue().into_iter().take(BILLED).flat_map(|slot| slot.fixtures);
-        let (state, headline) = self.headline();
-        let people = seats.iter().filter(|seat| record.entrants[seat.entrant].0.is_person());
-        Moment {
+    /// The tournament as the scoreboard has it.
+    pub(crate) fn public_summary(&self) -> Summary {
+        Summary::of(&self.record, &self.bracket, None)
+    }
+
+    pub(crate) fn status(&self, now: Timestamp) -> LiveStatus {
+        let live = self.flying.iter().filter_map(|&number| {
+            let race = self.record.race(number)?;
+            Some(self.under_way(Some(number), &race.attempt, race.draw))
+        });
+        let offline =
+            self.offline.races().map(|race| self.under_way(None, &race.attempt, race.draw));
+        let next = self.queue().into_iter().take(SLOTS_LISTED).flat_map(|slot| slot.fixtures);
+        let (state, headline) = self.headline(now);
+        LiveStatus {
             state,
             headline,
-            announcement: record.announcement().map(str::to_owned),
+            announcement: self.record.announcement().map(str::to_owned),
             checked_in: self.present.len(),
-            people: people.count(),
-            flying: flying.collect(),
-            next: next.map(|fixture| self.billing(fixture)).collect(),
+            people: self.bracket.field.people(&self.record).count(),
+            flying: live.chain(offline).collect(),
+            next: next.map(|fixture| self.to_come(fixture)).collect(),
         }
     }
 
-    /// The slots that people are waiting for.
-    pub(super) fn queue(&self) -> Vec<Slot> {
-        self.slots().into_iter().filter(|slot| slot.has_people).collect()
+    /// Passes on whatever has changed.
+    pub(super) fn show(&mut self, now: Timestamp) {
+        let is_finished = self.is_finished();
+        self.shown.has_reported_end &= is_finished;
+        if now < self.shown.next_at && !is_finished {
+            return;
+        }
+        let (status, is_stale) = (self.status(now), self.shown.is_stale);
+        if !is_stale && self.shown.status.as_ref() == Some(&status) {
+            return;
+        }
+        if self.setup.scoreboard.is_some() {
+            let summary = is_stale.then(|| Box::new(self.public_summary()));
+            self.emit(DirectorOutput::Show { summary, status: status.clone() });
+        }
+        if !self.record.rehearsal {
+            self.command(HostCommand::Post(self.bulletins(&status)));
+        }
+        if is_finished && !self.shown.has_reported_end {
+            let standings = summary::standings(&self.record, &self.bracket);
+            let report = Report::Finished { headline: status.headline.clone(), standings };
+            self.emit(DirectorOutput::Report(report));
+        }
+        self.shown = Shown {
+            status: Some(status),
+            is_stale: false,
+            has_reported_end: is_finished,
+            next_at: now + LEAST_GAP,
+        };
     }
 
+    /// The title of a race of the current stage.
     pub(super) fn title(&self, fixture: Fixture) -> String {
-        summary::title(self.record(), fixture, self.bracket.current().heats.len())
+        summary::title(&self.record, fixture, self.bracket.current().heats.len())
     }
 
-    fn billing(&self, fixture: Fixture) -> Billing {
-        let pilots = self
-            .bracket
-            .starters(fixture.heat)
-            .into_iter()
-            .map(|seat| self.bracket.field.seats[seat].name.clone());
-        let away = self.away(fixture.heat).map(str::to_owned).collect();
-        let mut pilots = Vec::from_iter(pilots);
+    fn under_way(&self, race: Option<u32>, attempt: &Attempt, draw: usize) -> RaceNotice {
+        let title =
+            summary::title(&self.record, attempt.fixture, self.record.draws[draw].heats.len());
+        let called = attempt.pilots.iter().chain(&attempt.no_shows);
+        let away = called.filter(|name| self.is_away(name)).cloned().collect();
+        RaceNotice { race, title, pilots: attempt.pilots.clone(), away }
+    }
+
+    fn to_come(&self, fixture: Fixture) -> RaceNotice {
+        let mut pilots = Vec::from_iter(self.starters(fixture.heat).map(str::to_owned));
+        let away = pilots.iter().filter(|name| self.is_away(name)).cloned().collect();
         pilots.sort_unstable();
-        Billing { race: None, title: self.title(fixture), pilots, away }
+        RaceNotice { race: None, title: self.title(fixture), pilots, away }
     }
 
-    fn headline(&self) -> (State, String) {
-        let seconds_to =
-            |at: Instant| at.saturating_duration_since(Instant::now()).as_secs_f64().ceil();
-        let words = match (self.mode, self.call_ends(), &self.awaited()[..]) {
-            _ if self.bracket.is_finished(self.record()) => {
+    fn headline(&self, now: Timestamp) -> (Phase, String) {
+        let seconds_to = |at: Timestamp| at.since(now).as_secs_f64().ceil();
+        let words = match (&self.mode, self.call_ends(), &self.awaited()[..]) {
+            _ if self.is_finished() => {
                 let winner =
                     self.bracket.current().ranking().next().filter(|line| line.has_flown());
                 let winner =
                     winner.map(|line| format!("{} wins", self.bracket.field.seats[line.seat].name));
-                return (State::Finished, winner.unwrap_or("The tournament is over".to_owned()));
+                return (Phase::Finished, winner.unwrap_or("The tournament is over".to_owned()));
             }
-            (Mode::Paused, ..) => return (State::Paused, "Paused by the organiser".to_owned()),
-            (Mode::Resuming(at), ..) => {
-                return (State::Paused, format!("Going on in {}", seconds_to(at)));
+            (RunMode::Paused, ..) => return (Phase::Paused, "Paused by the organiser".to_owned()),
+            (RunMode::Resuming(at), ..) => {
+                return (Phase::Paused, format!("Going on in {}", seconds_to(*at)));
             }
             _ if self.trouble.is_some() => {
-                return (State::Stuck, "On hold, while the organiser mends a fault".to_owned());
+                return (Phase::Stuck, "On hold, while the organiser mends a fault".to_owned());
             }
-            (Mode::Held, ..) if self.record().races.is_empty() => {
-                return (State::Held, "Check-in is open".to_owned());
+            (RunMode::Held(_), ..) if self.record.races.is_empty() => {
+                return (Phase::Held, "Check-in is open".to_owned());
             }
-            (Mode::Held, ..) => {
-                return (State::Held, "On hold, until the organiser goes on".to_owned());
+            (RunMode::Held(_), ..) => {
+                return (Phase::Held, "On hold, until the organiser goes on".to_owned());
             }
-            (Mode::Running, None, _) => "Racing".to_owned(),
-            (Mode::Running, Some(at), []) => format!("Starting in {} s", seconds_to(at)),
-            (Mode::Running, Some(at), few) if few.len() <= NAMED => {
+            (RunMode::Running, None, _) => "Racing".to_owned(),
+            (RunMode::Running, Some(at), []) => format!("Starting in {} s", seconds_to(at)),
+            (RunMode::Running, Some(at), few) if few.len() <= MOST_NAMED => {
                 format!("Waiting {} s for {}", seconds_to(at), few.join(", "))
             }
-            (Mode::Running, Some(at), many) => {
+            (RunMode::Running, Some(at), many) => {
                 format!("Waiting {} s for {} pilots", seconds_to(at), many.len())
             }
         };
-        (State::Running, words)
+        (Phase::Running, words)
     }
 }

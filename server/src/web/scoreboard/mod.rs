@@ -1,62 +1,73 @@
-//! The scoreboard: read-only pages and JSON, on a thread of its own. It serves only what the director
-//! has shown it, and replays.
+//! The scoreboard: read-only pages and JSON. It serves only what the director has shown it, and the
+//! replays of races that have been announced.
 
+mod documents;
 mod pages;
 mod routes;
 
 use std::io;
-use std::net::SocketAddr;
+use std::time::Instant;
 
+use axum::Router;
+use latehome_formats::open_files;
 use tokio::sync::watch;
+use tracing::warn;
 
-use routes::Edition;
+use documents::Edition;
 
-use super::{Listener, Serving};
-use crate::runtime::{self, StartError};
+use super::{Listener, Serving, within_file_limit};
 use crate::tournament::folder::Folder;
-use crate::tournament::summary::{Moment, Summary};
+use crate::tournament::live_status::LiveStatus;
+use crate::tournament::summary::Summary;
 
-/// Well under the usual limit on open files, so that browsers can never keep a result off the disk.
+/// How many browsers may be connected at once, where the limit on open files allows it.
 const MOST_CONNECTIONS: usize = 600;
 
 pub(crate) struct Scoreboard {
-    address: SocketAddr,
-    listener: Option<Listener>,
+    editions: watch::Sender<Edition>,
+    /// When the director's thread was last seen to be running.
+    heartbeats: watch::Sender<Instant>,
+    folder: Folder,
     serving: Option<Serving>,
-    editions: Option<watch::Sender<Edition>>,
 }
 
 impl Scoreboard {
-    pub(crate) fn bind(address: SocketAddr) -> Result<Self, StartError> {
-        let listener =
-            Listener::bind(address).map_err(|error| StartError::Scoreboard(address, error))?;
-        let address = runtime::address_to_share(listener.address());
-        Ok(Self { address, listener: Some(listener), serving: None, editions: None })
-    }
-
-    pub(crate) fn url(&self) -> String {
-        format!("http://{}/", self.address)
-    }
-
-    /// Begins to answer, until it is dropped.
-    pub(crate) fn serve(
-        &mut self,
+    /// With `has_game`, its pages link to the game, which a browser can watch races in.
+    pub(crate) fn new(
         summary: Summary,
-        moment: Moment,
+        status: LiveStatus,
         folder: Folder,
-    ) -> io::Result<()> {
-        let (editions, latest) = watch::channel(Edition::new(summary, moment));
-        let router = routes::router(latest, folder);
-        let serve = |listener: Listener| listener.serve(router, MOST_CONNECTIONS);
-        self.serving = self.listener.take().map(serve).transpose()?;
-        self.editions = Some(editions);
+        has_game: bool,
+    ) -> Self {
+        let editions = watch::Sender::new(Edition::new(summary, status, has_game));
+        Self { editions, heartbeats: watch::Sender::new(Instant::now()), folder, serving: None }
+    }
+
+    /// Answers on `listener` until it is dropped, by the routes of the `game` too if there are any.
+    pub(crate) fn serve(&mut self, listener: Listener, game: Option<Router>) -> io::Result<()> {
+        let own = routes::router(
+            self.editions.subscribe(),
+            self.heartbeats.subscribe(),
+            self.folder.clone(),
+        );
+        let most = within_file_limit(MOST_CONNECTIONS, 4);
+        if let Some(limit) = open_files::limit().filter(|_| most < MOST_CONNECTIONS) {
+            warn!(
+                "the scoreboard takes only {most} connections at once, since this process may have \
+                 only {limit} files open. `ulimit -n` or systemd's `LimitNOFILE` raises that"
+            );
+        }
+        self.serving = Some(listener.serve(own.merge(game.unwrap_or_default()), most)?);
         Ok(())
     }
 
     /// Without a `summary`, the last one stands.
-    pub(crate) fn show(&self, summary: Option<Summary>, moment: Moment) {
-        if let Some(editions) = &self.editions {
-            editions.send_modify(|edition| edition.revise(summary, moment));
-        }
+    pub(crate) fn show(&self, summary: Option<Summary>, status: LiveStatus) {
+        self.editions.send_modify(|edition| edition.revise(summary, status));
+    }
+
+    /// `/health` fails if this isn't called every few seconds.
+    pub(crate) fn heartbeat(&self) {
+        self.heartbeats.send_replace(Instant::now());
     }
 }

@@ -1,32 +1,34 @@
 //! The scoreboard's HTML. Maud escapes whatever is spliced in, so names stay text.
 
 use latehome_formats::chart;
+use latehome_net::web::PAGE_PATH;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::tournament::bracket::Status;
-use crate::tournament::plan::{Kind, counted};
-use crate::tournament::record::Action;
+use crate::tournament::bracket::SeatStatus;
+use crate::tournament::live_status::{LiveStatus, Phase, RaceNotice};
+use crate::tournament::plan::{StageKind, counted};
+use crate::tournament::ruling::Action;
 use crate::tournament::summary::{
-    Billing, HeatView, LineView, Moment, Place, RaceView, RulingView, StageView, State, Summary,
+    HeatView, LineView, Place, RaceView, RulingView, StageView, Summary,
 };
 
-pub(crate) const ICON: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="#2f7fe0"/></svg>"##;
-/// The most names on one race's bill.
-const BILLED: usize = 16;
+pub(super) const ICON: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="#2f7fe0"/></svg>"##;
+/// The most names in the notice of one race.
+const MOST_NAMES: usize = 16;
 /// A heat with more entrants than this goes on in another card.
 const CARD_LINES: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Tab {
+pub(super) enum Tab {
     Standings,
     Bracket,
     Races,
 }
 
 impl Tab {
-    pub(crate) const ALL: [Self; 3] = [Self::Standings, Self::Bracket, Self::Races];
+    pub(super) const ALL: [Self; 3] = [Self::Standings, Self::Bracket, Self::Races];
 
-    pub(crate) fn part(self) -> &'static str {
+    pub(super) fn part(self) -> &'static str {
         match self {
             Self::Standings => "standings",
             Self::Bracket => "bracket",
@@ -34,7 +36,7 @@ impl Tab {
         }
     }
 
-    pub(crate) fn path(self) -> &'static str {
+    pub(super) fn path(self) -> &'static str {
         match self {
             Self::Standings => "/",
             Self::Bracket => "/bracket",
@@ -42,7 +44,7 @@ impl Tab {
         }
     }
 
-    pub(crate) fn render(self, summary: &Summary) -> Markup {
+    pub(super) fn render(self, summary: &Summary) -> Markup {
         match self {
             Self::Standings => standings(summary),
             Self::Bracket => bracket(summary),
@@ -76,7 +78,7 @@ fn frame(summary: &Summary, current: Option<Tab>, content: Markup) -> Markup {
 }
 
 /// A whole page, from its two parts as they have already been rendered.
-pub(crate) fn tab(summary: &Summary, tab: Tab, now: &str, main: &str) -> Markup {
+pub(super) fn tab(summary: &Summary, tab: Tab, now: &str, main: &str) -> Markup {
     let content = html! {
         div class={ "split " (tab.part()) } {
             aside data-part="now" { (PreEscaped(now)) }
@@ -86,42 +88,48 @@ pub(crate) fn tab(summary: &Summary, tab: Tab, now: &str, main: &str) -> Markup 
     frame(summary, Some(tab), content)
 }
 
-pub(crate) fn now(moment: &Moment) -> Markup {
+pub(super) fn now(status: &LiveStatus, has_game: bool) -> Markup {
     html! {
-        p.headline.won[moment.state == State::Finished] { (moment.headline) }
-        @if let Some(words) = &moment.announcement { p.announcement { (words) } }
-        @if moment.people > 0 && moment.state != State::Finished {
-            p.dim { (moment.checked_in) " of " (moment.people) " checked in" }
+        p.headline.won[status.state == Phase::Finished] { (status.headline) }
+        @if let Some(words) = &status.announcement { p.announcement { (words) } }
+        @if status.people > 0 && status.state != Phase::Finished {
+            p.dim { (status.checked_in) " of " (status.people) " checked in" }
         }
-        @for each in &moment.flying { (billing("Flying now", each)) }
-        @for each in &moment.next { (billing("To come", each)) }
+        @if has_game && status.people > 0 && status.state != Phase::Finished {
+            p.game { a.button href={ (PAGE_PATH) "?watch" } { "Watch live" } " " a.button href=(PAGE_PATH) { "Check in" } }
+        }
+        @for each in &status.flying { (notice("Flying now", each)) }
+        @for each in &status.next { (notice("To come", each)) }
     }
 }
 
-fn billing(when: &str, Billing { title, pilots, away, .. }: &Billing) -> Markup {
+fn notice(when: &str, RaceNotice { title, pilots, away, .. }: &RaceNotice) -> Markup {
     // Those who need fetching mustn't be among the ones left off.
     let here = pilots.iter().filter(|name| !away.contains(name));
     html! {
-        section.card.billing {
+        section.card.notice {
             h2 { (when) }
             h3 { (title) }
             ul {
-                @for name in away.iter().chain(here).take(BILLED) {
+                @for name in away.iter().chain(here).take(MOST_NAMES) {
                     li.dim[away.contains(name)] { bdi { (name) } @if away.contains(name) { " " small { "away" } } }
                 }
-                @if pilots.len() > BILLED { li.dim { "and " (pilots.len() - BILLED) " more" } }
+                @if pilots.len() > MOST_NAMES { li.dim { "and " (pilots.len() - MOST_NAMES) " more" } }
             }
         }
     }
 }
 
-fn name(name: &str, status: Status) -> Markup {
-    html! { bdi { (name) } @if status != Status::Entered { " " small { (status.name()) } } }
+fn name(name: &str, status: SeatStatus) -> Markup {
+    html! { bdi { (name) } @if status != SeatStatus::Entered { " " small { (status.name()) } } }
 }
 
 fn standings(summary: &Summary) -> Markup {
     let group = |place: &Place| {
-        place.stage.clone().filter(|_| matches!(place.status, Status::Entered | Status::Withdrawn))
+        place
+            .stage
+            .clone()
+            .filter(|_| matches!(place.status, SeatStatus::Entered | SeatStatus::Withdrawn))
     };
     html! {
         div.table {
@@ -154,7 +162,7 @@ fn stage(stage: &StageView) -> Markup {
             span {
                 (counted(stage.races, "race"))
                 @if let Some(advance) = stage.advance {
-                    "; the best " (advance) @if stage.kind == Kind::Heats { " of each heat" } " go on"
+                    "; the best " (advance) @if stage.kind == StageKind::Heats { " of each heat" } " go on"
                 }
             }
         }
@@ -188,12 +196,16 @@ fn card(heat: &HeatView, lines: &[LineView]) -> Markup {
     }
 }
 
+/// A mark for a race that isn't in the standings.
+fn remark(race: &RaceView) -> Markup {
+    html! {
+        @if race.stopped.is_some() { " " small { "stopped" } } @else if !race.counts { " " small { "doesn't count" } }
+    }
+}
+
 fn races(summary: &Summary) -> Markup {
     let is_of_note = |ruling: &&RulingView| {
-        !matches!(
-            ruling.action,
-            Action::Hold | Action::Pause | Action::Start | Action::Reissue { .. }
-        )
+        !ruling.action.is_order() && !matches!(ruling.action, Action::Reissue { .. })
     };
     html! {
         h2 { "Races" span { "fastest" } }
@@ -201,7 +213,7 @@ fn races(summary: &Summary) -> Markup {
         @for race in summary.races.iter().rev() {
             a.row href={ "/race/" (race.race) } {
                 span.place { (race.race) }
-                span.name { (race.title) @if !race.counts { " " small { "doesn't count" } } }
+                span.name { (race.title) (remark(race)) }
                 bdi.dim { @if let Some(first) = race.results.first() { (first.name) } }
             }
         }
@@ -225,15 +237,19 @@ fn rulings(rulings: Vec<&RulingView>) -> Markup {
     }
 }
 
-pub(crate) fn race(summary: &Summary, race: &RaceView) -> Markup {
+pub(super) fn race(summary: &Summary, race: &RaceView, has_game: bool) -> Markup {
     let seconds = |time: Option<f64>| time.map(|time| format!("{time:.3}")).unwrap_or_default();
-    let is_about_it = |ruling: &&RulingView| matches!(ruling.action, Action::Void { race: it } | Action::Penalty { race: it, .. } | Action::Disqualify { race: Some(it), .. } if it == race.race);
+    let is_about_it = |ruling: &&RulingView| ruling.action.race() == Some(race.race);
     let content = html! {
         main.race {
-            p.headline { "Race " (race.race) ": " (race.title) @if !race.counts { " " small { "doesn't count" } } }
+            p.headline { "Race " (race.race) ": " (race.title) (remark(race)) }
             @if let Some(replay) = &race.replay {
                 div.chart { img src={ "/race/" (race.race) "/chart" } alt="The course, and the paths of the fastest pilots"; }
-                p { a.button href=(replay) { "Download the replay" } " " span.dim { "Watch it with " code { "latehome replay FILE" } } }
+                p.game {
+                    @if has_game { a.button href={ (PAGE_PATH) "?replay=" (replay) } { "Watch the replay" } " " }
+                    a.button href=(replay) { "Download the replay" }
+                    @if !has_game { " " span.dim { "Watch it with " code { "latehome replay FILE" } } }
+                }
             }
             h2 { "As recorded" span { "seconds" } }
             table {
@@ -246,16 +262,22 @@ pub(crate) fn race(summary: &Summary, race: &RaceView) -> Markup {
                                 svg.key viewBox="0 0 2 2" { circle cx="1" cy="1" r="1" fill=(colour) {} }
                             }
                             bdi { (line.name) }
+                            @if let Some(fault) = &line.fault { br; span.dim { (fault) } }
                         }
                         td { @if line.earth_seconds.is_some() { b { (seconds(line.earth_seconds)) } } @else { (line.distance_left) " px short" } }
                         td.dim { (seconds(line.ship_seconds)) }
                         td.dim { (line.crashes) }
                     }
                 }
-                @for name in &race.no_shows { tr { td {} td.name { bdi { (name) } } td.dim { "no-show" } td {} td {} } }
+                @for name in race.stopped.iter().flatten() { (unplaced(name, "stopped")) }
+                @for name in &race.no_shows { (unplaced(name, "no-show")) }
             }
             (rulings(summary.rulings.iter().filter(is_about_it).collect()))
         }
     };
     frame(summary, None, content)
+}
+
+fn unplaced(name: &str, why: &str) -> Markup {
+    html! { tr { td {} td.name { bdi { (name) } } td.dim { (why) } td {} td {} } }
 }

@@ -4,17 +4,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use latehome_bots::BotCommand;
+use latehome_bots::{BotCommand, Driver};
 use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
 use latehome_net::{names, secret};
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::race::MOST_SHIPS;
 
-use super::plan::{CourseKind, Entrant, Flier, Kind, Plan, Stage};
+use crate::tournament::plan::{CourseKind, Entrant, Plan, StageKind, StagePlan, fault_in_name};
 
 const FORMAT: u32 = 1;
-/// In characters.
-const LONGEST_NAME: usize = 64;
 const LONGEST_WAIT: u64 = 24 * 3600;
 const MOST_RACES: u64 = 1000;
 
@@ -28,7 +26,7 @@ pub(crate) struct TournamentFile {
     pub(crate) folder: PathBuf,
     /// The maps that its stages name.
     pub(crate) maps: BTreeMap<String, Arc<Course>>,
-    /// What may be a slip, but needn't be.
+    /// What looks like a mistake, but may be meant.
     pub(crate) warnings: Vec<FileError>,
 }
 
@@ -39,21 +37,11 @@ struct Reading {
     folder: PathBuf,
     entrants: Vec<Entrant>,
     maps: BTreeMap<String, Arc<Course>>,
+    map_hashes: BTreeMap<String, String>,
     /// Each name so far and where it stands, by [`names::folded`] and by [`names::looks`].
     taken: [BTreeMap<String, (String, String)>; 2],
     faults: Vec<FileError>,
     warnings: Vec<FileError>,
-}
-
-/// Why `name`, which is tidy, can't be an entrant's.
-pub(crate) fn unfit(name: &str) -> Option<String> {
-    match name.chars().count() {
-        _ if names::looks(name).is_empty() => Some("a name can't be blank".to_owned()),
-        ..=LONGEST_NAME => None,
-        length => {
-            Some(format!("a name has {LONGEST_NAME} characters at most, and this has {length}"))
-        }
-    }
 }
 
 pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
@@ -66,7 +54,9 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
     faults.sort();
     let plan = plan.filter(|_| faults.is_empty()).ok_or(faults)?;
     let finalists = plan.sizes(entrants.len()).pop().unwrap_or_default().iter().sum::<usize>();
-    if finalists > MOST_SHIPS && plan.stages.last().is_some_and(|last| last.kind == Kind::Final) {
+    if finalists > MOST_SHIPS
+        && plan.stages.last().is_some_and(|last| last.kind == StageKind::Final)
+    {
         let problem = format!(
             "{finalists} would reach the final, and a race takes {MOST_SHIPS}: let fewer advance"
         );
@@ -80,7 +70,9 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
 impl Reading {
     fn plan(&mut self, keys: &mut Keys<'_>) -> Plan {
         let name = keys.required::<String>("name").map(|name| names::tidy(&name));
-        name.as_deref().and_then(unfit).into_iter().for_each(|problem| keys.fault("name", problem));
+        if let Some(problem) = name.as_deref().and_then(fault_in_name) {
+            keys.fault("name", problem);
+        }
         if let Some(roster) = keys.optional::<String>("roster") {
             self.roster(&beside(&self.path, &roster));
         }
@@ -109,7 +101,7 @@ impl Reading {
             notice: keys.count("notice", 0..=LONGEST_WAIT).unwrap_or(15),
             course: course.unwrap_or_default(),
             stages,
-            maps: self.maps.keys().map(|name| (name.clone(), self.hash_of(name))).collect(),
+            maps: self.map_hashes.clone(),
         }
     }
 
@@ -117,7 +109,7 @@ impl Reading {
         let (rows, faults) = roster::read(path);
         self.faults.extend(faults);
         for roster::Row { line, name, notes } in rows {
-            self.enter(Entrant { name, driver: Flier::Person, notes }, |problem| {
+            self.enter(Entrant { notes, ..Entrant::person(&name) }, |problem| {
                 FileError::in_line(path, line, problem)
             });
         }
@@ -125,7 +117,7 @@ impl Reading {
 
     fn enter(&mut self, entrant: Entrant, at: impl Fn(String) -> FileError) {
         let name = &entrant.name;
-        self.faults.extend(unfit(name).map(&at));
+        self.faults.extend(fault_in_name(name).map(&at));
         let (here, [same, alike]) = ((name.clone(), at(String::new()).place()), &mut self.taken);
         match (
             same.entry(names::folded(name)).or_insert(here.clone()),
@@ -152,24 +144,26 @@ impl Reading {
         if keys.has("pilot") == keys.has("command") {
             keys.fault("pilot", "a [[bot]] takes either a `pilot` or a `command`");
         }
-        match command.as_deref().map(str::parse::<BotCommand>) {
-            Some(Err(why)) => keys.fault("command", format!("`command`: {why}")),
-            Some(Ok(command)) => {
-                let missing = command.within(&self.folder).locate().err();
-                missing.into_iter().for_each(|error| keys.fault("command", error.to_string()));
-            }
-            None => {}
-        }
-        let driver = pilot.map_or(Flier::Command(command.unwrap_or_default()), Flier::Pilot);
+        let command = command.and_then(|line| {
+            let command = self.command(&line);
+            command.map_err(|problem| keys.fault("command", problem)).ok()
+        });
+        let driver = pilot.map(Driver::BuiltIn).or(command.map(Driver::Command));
         if let Some(name) = name {
-            self.enter(
-                Entrant { name: names::tidy(&name), driver, notes: Vec::new() },
-                |problem| keys.error("name", problem),
-            );
+            self.enter(Entrant { driver, ..Entrant::person(&names::tidy(&name)) }, |problem| {
+                keys.error("name", problem)
+            });
         }
     }
 
-    fn stage(&mut self, keys: &mut Keys<'_>, is_last: bool) -> Stage {
+    /// The command that `line` gives, if its program is there.
+    fn command(&self, line: &str) -> Result<BotCommand, String> {
+        let command: BotCommand = line.parse().map_err(|why| format!("`command`: {why}"))?;
+        command.clone().within(&self.folder).locate().map_err(|error| error.to_string())?;
+        Ok(command)
+    }
+
+    fn stage(&mut self, keys: &mut Keys<'_>, is_last: bool) -> StagePlan {
         let kind = keys.required("kind");
         let mut count =
             |key, least, most| keys.count(key, least..=most).map(|count| count as usize);
@@ -177,7 +171,7 @@ impl Reading {
             (count("races", 1, MOST_RACES), count("advance", 1, u32::MAX.into()));
         let (size, side_by_side) =
             (count("size", 2, MOST_SHIPS as u64), count("side_by_side", 1, u32::MAX.into()));
-        let is_heats = kind == Some(Kind::Heats);
+        let is_heats = kind == Some(StageKind::Heats);
         for key in ["size", "side_by_side"] {
             if keys.has(key) && kind.is_some() && !is_heats {
                 keys.fault(
@@ -187,10 +181,10 @@ impl Reading {
             }
         }
         match (kind, advance.zip(size)) {
-            (Some(Kind::Final), _) if !is_last => {
+            (Some(StageKind::Final), _) if !is_last => {
                 keys.fault("kind", "the final must be the last stage")
             }
-            (Some(Kind::Heats), Some((advance, size))) if advance > size => {
+            (Some(StageKind::Heats), Some((advance, size))) if advance > size => {
                 keys.fault(
                     "advance",
                     format!("`advance` is {advance}, but a heat's `size` is only {size}"),
@@ -209,8 +203,8 @@ impl Reading {
                 "`points` lists first place's, then second's, and so on, and can't rise",
             );
         }
-        Stage {
-            kind: kind.unwrap_or(Kind::Final),
+        StagePlan {
+            kind: kind.unwrap_or(StageKind::Final),
             races: races.unwrap_or(1),
             size: size.unwrap_or(if is_heats { 8 } else { MOST_SHIPS }),
             advance: advance.filter(|_| !is_last),
@@ -220,18 +214,24 @@ impl Reading {
         }
     }
 
-    fn hash_of(&self, map: &str) -> String {
-        let sources = map::sources(&beside(&self.path, map));
-        let bytes = Vec::from_iter(sources.iter().flat_map(std::fs::read).flatten());
-        hex::encode(secret::derive::<16>(&bytes, b"map"))
-    }
-
+    /// Reads the map called `name`, unless an earlier stage has named it too.
     fn map(&mut self, name: &str) {
+        if self.map_hashes.contains_key(name) {
+            return;
+        }
         let path = beside(&self.path, name);
         let is_built_in = !path.exists() && path.extension().is_none();
-        match map::load(if is_built_in { Path::new(name) } else { &path }, Course::for_racing) {
-            Ok(course) => drop(self.maps.insert(name.to_owned(), Arc::new(course))),
-            Err(error) => self.faults.push(error),
-        }
+        let path = if is_built_in { Path::new(name) } else { &path };
+        let bytes = match map::load_with_bytes(path, Course::for_racing) {
+            Ok((course, bytes)) => {
+                self.maps.insert(name.to_owned(), Arc::new(course));
+                bytes
+            }
+            Err(error) => {
+                self.faults.push(error);
+                Vec::new()
+            }
+        };
+        self.map_hashes.insert(name.to_owned(), hex::encode(secret::derive::<16>(&bytes, b"map")));
     }
 }

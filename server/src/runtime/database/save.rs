@@ -1,0 +1,105 @@
+//! Writing a new record, and changes to one.
+
+use latehome_formats::report::to_json;
+use latehome_shared::race::Outcome;
+use rusqlite::{Connection, Result, params};
+
+use super::stored::{SCORINGS, StoredAction, StoredEntrant, StoredPlan};
+use crate::tournament::plan::Entrant;
+use crate::tournament::record::{Attempt, Change, RaceOutcome, Record};
+
+/// Writes a record in which nothing has happened yet.
+pub(super) fn new_record(sql: &Connection, record: &Record) -> Result<()> {
+    let plan = to_json(&StoredPlan::from(record.plan.clone()));
+    let scoring = SCORINGS.iter().position(|each| *each == record.scoring).map(row_id);
+    sql.execute(
+        "INSERT INTO tournament (id, rehearsal, secret, plan, scoring) VALUES (1, ?, ?, ?, ?)",
+        params![record.rehearsal, record.secret, plan, scoring],
+    )?;
+    record.entrants.iter().enumerate().try_for_each(|(index, each)| entrant(sql, index, each))
+}
+
+/// Writes `change`, as made at the time `at`.
+pub(super) fn change(sql: &Connection, change: &Change, at: &str) -> Result<()> {
+    let written = match change {
+        Change::Plan(plan) => {
+            let plan = to_json(&StoredPlan::from((**plan).clone()));
+            sql.execute("UPDATE tournament SET plan = ?", [plan])
+        }
+        Change::Entrant { index, entrant: each } => return entrant(sql, *index, each),
+        Change::Draw { index, draw } => sql.execute(
+            "INSERT INTO draw (id, stage, heats) VALUES (?, ?, ?)",
+            params![row_id(*index), draw.stage as i64, to_json(&draw.heats)],
+        ),
+        Change::Begun { stage, draw: Some(draw) } => sql.execute(
+            "INSERT OR REPLACE INTO begun (stage, draw) VALUES (?, ?)",
+            [*stage as i64, row_id(*draw)],
+        ),
+        Change::Begun { stage, draw: None } => {
+            sql.execute("DELETE FROM begun WHERE stage = ?", [*stage as i64])
+        }
+        Change::Race { number, draw, attempt } => race(sql, *number, *draw, attempt),
+        Change::Outcome { race, outcome: each } => return outcome(sql, *race, each, at),
+        Change::Ruling { action, reason } => sql.execute(
+            "INSERT INTO ruling (at, reason, action) VALUES (?, ?, ?)",
+            params![at, reason, to_json(&StoredAction::from(action.clone()))],
+        ),
+    };
+    written.map(drop)
+}
+
+/// Rows are numbered from 1.
+fn row_id(index: usize) -> i64 {
+    index as i64 + 1
+}
+
+fn entrant(sql: &Connection, index: usize, entrant: &Entrant) -> Result<()> {
+    let stored = to_json(&StoredEntrant::from(entrant.clone()));
+    let insert = "INSERT OR REPLACE INTO entrant (ticket, entrant, listed) VALUES (?, ?, ?)";
+    sql.execute(insert, params![row_id(index), stored, entrant.is_listed]).map(drop)
+}
+
+fn race(sql: &Connection, number: u32, draw: usize, attempt: &Attempt) -> Result<usize> {
+    let Attempt { fixture, seed, live, pilots, no_shows } = attempt;
+    let (heat, round) = (fixture.heat as i64, fixture.round as i64);
+    let seed = seed.map(|seed| seed as i64);
+    sql.execute(
+        "INSERT INTO race (number, draw, heat, round, seed, live, pilots, no_shows)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        params![number, row_id(draw), heat, round, seed, live, to_json(pilots), to_json(no_shows)],
+    )
+}
+
+fn outcome(sql: &Connection, race: u32, outcome: &RaceOutcome, at: &str) -> Result<()> {
+    sql.execute(
+        "INSERT INTO outcome (race, at, map, stopped) VALUES (?, ?, ?, ?)",
+        params![race, at, outcome.map, outcome.stopped],
+    )?;
+    let mut insert = sql.prepare(
+        "INSERT INTO result (race, line, place, name, earth_ms, ship_ms, distance_left, crashes,
+                             disconnects, late_inputs, through_bot, fault)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )?;
+    for (line, standing) in (1..).zip(&outcome.standings) {
+        let (earth, ship, distance_left) = match standing.outcome {
+            Outcome::Finished { earth, ship } => (Some(earth.0), Some(ship.0), 0),
+            Outcome::Unfinished { distance_left } => (None, None, distance_left as i64),
+        };
+        let conduct = outcome.conduct.get(&standing.name);
+        insert.execute(params![
+            race,
+            line,
+            standing.place,
+            standing.name,
+            earth,
+            ship,
+            distance_left,
+            standing.crashes,
+            conduct.map(|conduct| conduct.disconnects),
+            conduct.map(|conduct| conduct.late_inputs),
+            conduct.map(|conduct| conduct.through_bot),
+            outcome.faults.get(&standing.name),
+        ])?;
+    }
+    Ok(())
+}

@@ -1,0 +1,194 @@
+//! What the database's JSON columns hold. These types are the stored format, so the live ones are
+//! free to change.
+//!
+//! A name here never changes. A new field has a default that means what its absence used to, and a
+//! new variant comes with a migration, so that an older program refuses the file by its version.
+
+use std::collections::BTreeMap;
+
+use latehome_bots::Driver;
+use latehome_shared::generator::{Difficulty, Length, Preset};
+use latehome_shared::pilot::PilotKind;
+use serde::{Deserialize, Serialize};
+
+use crate::tournament::plan::{CourseKind, Entrant, Plan, StageKind, StagePlan};
+use crate::tournament::record::Scoring;
+use crate::tournament::ruling::Action;
+
+/// The versions of the scoring rules, as they are numbered from 1.
+pub(super) const SCORINGS: [Scoring; 2] = [Scoring::V1, Scoring::V2];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredPlan {
+    name: String,
+    seed: Option<u64>,
+    wait: u64,
+    notice: u64,
+    #[serde(default)]
+    course: StoredCourse,
+    stages: Vec<StoredStage>,
+    #[serde(default)]
+    maps: BTreeMap<String, String>,
+}
+
+/// Its choices are stored by their names in a tournament file, which are public and so never change.
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+struct StoredCourse {
+    length: Length,
+    difficulty: Difficulty,
+    preset: Preset,
+    contact: bool,
+    weapons: bool,
+}
+
+/// Spelled out, so that it doesn't follow the game's defaults.
+impl Default for StoredCourse {
+    fn default() -> Self {
+        let (length, difficulty, preset) = (Length::Normal, Difficulty::Normal, Preset::Standard);
+        Self { length, difficulty, preset, contact: false, weapons: false }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredStage {
+    kind: StoredStageKind,
+    races: usize,
+    size: usize,
+    advance: Option<usize>,
+    side_by_side: usize,
+    points: Option<Vec<u32>>,
+    map: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredStageKind {
+    Qualifying,
+    Heats,
+    Final,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredEntrant {
+    name: String,
+    driver: StoredDriver,
+    #[serde(default)]
+    notes: Vec<(String, String)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredDriver {
+    Person,
+    Pilot(PilotKind),
+    Command(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub(super) enum StoredAction {
+    Hold,
+    Pause,
+    Start,
+    Void { race: u32 },
+    Penalty { name: String, race: u32, seconds: f64 },
+    Disqualify { name: String, race: Option<u32> },
+    Withdraw { name: String },
+    Enter { name: String },
+    Substitute { name: String, by: String },
+    Reissue { name: String },
+    Announce { words: String },
+    Amend { changes: Vec<String> },
+    Undo { ruling: u32 },
+}
+
+/// Converts both ways between a live type and a stored one that has the same shape today. Every
+/// field is named, so a change to the live type doesn't compile until its storage is decided.
+macro_rules! convert {
+    (struct $live:ident, $stored:ident { $($field:ident),* }) => {
+        convert!(@fields $live, $stored, $($field),*);
+        convert!(@fields $stored, $live, $($field),*);
+    };
+    (enum $live:ident, $stored:ident { $($variant:ident { $($field:ident),* }),* }) => {
+        convert!(@variants $live, $stored, $($variant { $($field),* }),*);
+        convert!(@variants $stored, $live, $($variant { $($field),* }),*);
+    };
+    (@fields $from:ident, $to:ident, $($field:ident),*) => {
+        impl From<$from> for $to {
+            fn from($from { $($field),* }: $from) -> Self {
+                Self { $($field: $field.into()),* }
+            }
+        }
+    };
+    (@variants $from:ident, $to:ident, $($variant:ident { $($field:ident),* }),*) => {
+        impl From<$from> for $to {
+            fn from(value: $from) -> Self {
+                match value {
+                    $($from::$variant { $($field),* } => Self::$variant { $($field),* }),*
+                }
+            }
+        }
+    };
+}
+
+convert!(struct CourseKind, StoredCourse { length, difficulty, preset, contact, weapons });
+convert!(struct StagePlan, StoredStage { kind, races, size, advance, side_by_side, points, map });
+convert!(enum StageKind, StoredStageKind { Qualifying {}, Heats {}, Final {} });
+convert!(enum Action, StoredAction {
+    Hold {}, Pause {}, Start {}, Void { race }, Penalty { name, race, seconds },
+    Disqualify { name, race }, Withdraw { name }, Enter { name }, Substitute { name, by },
+    Reissue { name }, Announce { words }, Amend { changes }, Undo { ruling }
+});
+
+impl From<Plan> for StoredPlan {
+    fn from(Plan { name, seed, wait, notice, course, stages, maps }: Plan) -> Self {
+        let stages = stages.into_iter().map(Into::into).collect();
+        Self { name, seed, wait, notice, course: course.into(), stages, maps }
+    }
+}
+
+impl From<StoredPlan> for Plan {
+    fn from(StoredPlan { name, seed, wait, notice, course, stages, maps }: StoredPlan) -> Self {
+        let stages = stages.into_iter().map(Into::into).collect();
+        Self { name, seed, wait, notice, course: course.into(), stages, maps }
+    }
+}
+
+impl From<Entrant> for StoredEntrant {
+    /// Whether they are listed has a column of its own.
+    fn from(Entrant { name, driver, notes, is_listed: _ }: Entrant) -> Self {
+        let driver = match driver {
+            None => StoredDriver::Person,
+            Some(Driver::BuiltIn(kind)) => StoredDriver::Pilot(kind),
+            Some(Driver::Command(command)) => StoredDriver::Command(command.line().to_owned()),
+        };
+        Self { name, driver, notes }
+    }
+}
+
+impl StoredEntrant {
+    /// It fails if a bot's command can't be split into words.
+    pub(super) fn into_entrant(self, is_listed: bool) -> Result<Entrant, &'static str> {
+        let driver = match self.driver {
+            StoredDriver::Person => None,
+            StoredDriver::Pilot(kind) => Some(Driver::BuiltIn(kind)),
+            StoredDriver::Command(line) => Some(Driver::Command(line.parse()?)),
+        };
+        Ok(Entrant { name: self.name, driver, notes: self.notes, is_listed })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plan_stored_without_its_optional_parts_gets_the_first_releases_defaults() {
+        let json = r#"{"name":"Cup","wait":1,"notice":0,"course":{"length":"short"},
+            "stages":[{"kind":"final","races":1,"size":8,"side_by_side":1}]}"#;
+        let plan = Plan::from(serde_json::from_str::<StoredPlan>(json).unwrap());
+        assert_eq!((plan.course.length, plan.course.preset), (Length::Short, Preset::Standard));
+        assert_eq!((plan.seed, plan.maps.len(), plan.stages[0].advance), (None, 0, None));
+    }
+}

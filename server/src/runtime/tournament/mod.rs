@@ -1,0 +1,150 @@
+//! The shell round a tournament's director: its disk, its clock, its ports and its threads.
+//!
+//! The director has a thread to itself, so it may wait for the disk. It never waits for anything
+//! else.
+
+pub(crate) mod bot_trials;
+pub(crate) mod file;
+mod offline_races;
+mod opening;
+mod publisher;
+mod storage;
+#[cfg(test)]
+mod tests;
+
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::Duration;
+
+use latehome_bots::Flown;
+use latehome_net::Timestamp;
+use latehome_terminal::Failure;
+use tracing::warn;
+
+use offline_races::OfflineRaces;
+pub use opening::TournamentOptions;
+use publisher::Publisher;
+use storage::Storage;
+
+use super::{Notice, Service};
+use crate::hosting::HostCommand;
+use crate::tournament::admin::{Reply, Request};
+use crate::tournament::director::{Director, DirectorOutput, JobId, LONGEST_SLEEP};
+
+/// How long the live server gets to tell everyone the last results, before an exit.
+const LAST_RESULTS: Duration = Duration::from_secs(1);
+
+/// A tournament that has its folder and its ports.
+pub struct TournamentServer {
+    director: Director,
+    inbox: Receiver<Input>,
+    /// The server that flies the live races. A rehearsal has none.
+    service: Option<Service>,
+    offline: OfflineRaces,
+    publisher: Publisher,
+    /// Where the answer to the request in hand goes.
+    caller: Option<Sender<Reply>>,
+    until_done: bool,
+    storage: Storage,
+}
+
+/// What other threads send the director's.
+enum Input {
+    Live(Notice),
+    Offline(JobId, Box<Result<Flown, String>>),
+    Admin(Request, Sender<Reply>),
+}
+
+impl TournamentServer {
+    /// Runs it until [`latehome_bots::stop_all`] is called, or to its end if it was opened to do that.
+    pub fn run(mut self) -> Result<(), Failure> {
+        while !latehome_bots::are_stopped() {
+            self.director.handle_tick(Timestamp::now());
+            self.carry_out();
+            if self.is_done() {
+                break;
+            }
+            let first = self.inbox.recv_timeout(LONGEST_SLEEP);
+            let inputs = Vec::from_iter(first.into_iter().chain(self.inbox.try_iter()));
+            // A race that ended after the stop has had its bots cut off, so it mustn't be stored.
+            for input in inputs.into_iter().take_while(|_| !latehome_bots::are_stopped()) {
+                self.handle(input);
+                self.carry_out();
+            }
+        }
+        self.close()
+    }
+
+    /// The server that flies its live races, unless it is a rehearsal.
+    pub fn service(&self) -> Option<&Service> {
+        self.service.as_ref()
+    }
+
+    fn is_done(&self) -> bool {
+        self.until_done && self.director.is_finished()
+    }
+
+    fn handle(&mut self, input: Input) {
+        match input {
+            Input::Admin(request, caller) => {
+                self.caller = Some(caller);
+                self.director.handle_request(Timestamp::now(), request);
+            }
+            Input::Offline(id, flown) => self.director.handle_offline(Timestamp::now(), id, *flown),
+            Input::Live(Notice::Flown(race)) => self.director.handle_flown(*race),
+            Input::Live(Notice::Event(event)) => self.director.handle_event(event),
+            Input::Live(Notice::Warning(words)) => warn!("{words}"),
+            // Only a lobby sends this.
+            Input::Live(Notice::Finished(..)) => {}
+        }
+    }
+
+    /// Does all that the director asks.
+    fn carry_out(&mut self) {
+        self.publisher.heartbeat();
+        while let Some(output) = self.director.poll_output() {
+            match output {
+                DirectorOutput::Store(transaction) => {
+                    let stored =
+                        self.storage.store(&transaction).map_err(|error| error.to_string());
+                    self.publisher.heartbeat();
+                    self.director.handle_stored(Timestamp::now(), stored);
+                }
+                DirectorOutput::Host(command) => self.command(command),
+                DirectorOutput::FlyOffline(job) => self.offline.start(job),
+                DirectorOutput::CancelOffline => self.offline.cancel_all(),
+                DirectorOutput::Tickets(tickets) => {
+                    self.command(HostCommand::Issue(tickets.clone()));
+                    self.publisher.write_slips(&self.director.record().plan.name, &tickets);
+                }
+                DirectorOutput::Show { summary, status } => self.publisher.show(summary, status),
+                DirectorOutput::Reply(reply) => {
+                    if let Some(caller) = self.caller.take() {
+                        caller.send(reply).ok();
+                    }
+                }
+                DirectorOutput::Report(report) => self.publisher.report(report),
+            }
+        }
+    }
+
+    fn command(&self, command: HostCommand) {
+        if let Some(service) = &self.service {
+            service.direct(command);
+        }
+    }
+
+    fn close(mut self) -> Result<(), Failure> {
+        let is_cut_short = self.until_done && !self.is_done();
+        if self.is_done() && self.director.record().has_people() {
+            std::thread::sleep(LAST_RESULTS);
+        }
+        drop(self.service.take());
+        self.offline.close();
+        if is_cut_short {
+            return Err(Failure::Failed(
+                "interrupted: the same command goes on from here".to_owned(),
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,211 @@
+//! Beginning a tournament, or taking one up again. Nothing is served before its state is loaded.
+
+use std::net::{IpAddr, SocketAddr};
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+
+use clap::Args;
+use latehome_formats::FileError;
+use latehome_net::{Timestamp, secret};
+use latehome_terminal::Failure;
+use tracing::info;
+
+use super::file::{self, TournamentFile};
+use super::offline_races::OfflineRaces;
+use super::publisher::Publisher;
+use super::storage::{Storage, TakenFolder};
+use super::{Input, TournamentServer};
+use crate::hosting::Ticket;
+use crate::runtime::{Identity, Service, StartError, admin_socket};
+use crate::tournament::admin::Refusal;
+use crate::tournament::amendment::{Amendment, Difference};
+use crate::tournament::bracket::Field;
+use crate::tournament::director::{Director, Setup, Transaction};
+use crate::tournament::folder::Folder;
+use crate::tournament::plan::counted;
+use crate::tournament::record::Record;
+use crate::web::Listener;
+
+/// How to run a tournament.
+#[derive(Debug, Default, Args)]
+pub struct TournamentOptions {
+    /// The tournament file
+    pub file: PathBuf,
+    /// Keep everything in this folder, and go on from what is there
+    #[arg(long, value_name = "DIR")]
+    pub data: PathBuf,
+    /// Listen for the game here; port 0 picks a free one [default: every address, port 27412]
+    #[arg(long, value_name = "IP:PORT")]
+    pub bind: Option<SocketAddr>,
+    /// Serve the scoreboard here [default: the game's address, over TCP]
+    #[arg(long, value_name = "IP:PORT")]
+    pub http: Option<SocketAddr>,
+    /// Put this address on the slips and in the invitation [default: the likeliest of this machine's]
+    #[arg(long, value_name = "IP")]
+    pub share: Option<IpAddr>,
+    /// Give people's seats to rookies, fly other courses at full speed, and exit
+    #[arg(long)]
+    pub rehearse: bool,
+    /// Exit after the last race, rather than keep the scoreboard up
+    #[arg(long)]
+    pub until_done: bool,
+    /// Take up changes to the file, as far as it isn't too late for them
+    #[arg(long)]
+    pub accept_changes: bool,
+    /// Fly this many offline races at once [default: one to a core, less one if people are entered]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZero<u16>>,
+    /// Never announce the server on the LAN
+    #[arg(long)]
+    pub no_discovery: bool,
+    /// Don't serve the game to browsers
+    #[arg(long)]
+    pub no_web: bool,
+    /// Print events as JSON, one to a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl TournamentServer {
+    /// Takes the folder and the ports. Nothing is flown until it is [run](TournamentServer::run).
+    pub fn open(options: &TournamentOptions) -> Result<Self, Failure> {
+        let (file, folder) = (file::read(&options.file)?, Folder::new(&options.data));
+        let (storage, record) = match TakenFolder::take(&folder)? {
+            (taken, Some(record)) => resume(taken, record, &file, options)?,
+            (taken, None) => begin(taken, &file, options)?,
+        };
+        let (tickets, (sender, inbox)) = (Field::of(&record).tickets(&record), mpsc::channel());
+        let mut service = (!options.rehearse)
+            .then(|| start_service(&folder, &record, tickets.clone(), options, sender.clone()))
+            .transpose()?;
+        if let Some((service, ip)) = service.as_mut().zip(options.share) {
+            service.share(ip);
+        }
+        let listener = bind_scoreboard(options, service.as_ref())?;
+        let mut publisher = Publisher::new(&folder, service.as_ref(), listener.as_ref(), options);
+
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let spare_cores = (cores - usize::from(record.has_people())).max(1);
+        let jobs = options.jobs.map_or(spare_cores, |jobs| jobs.get().into());
+        let offline = OfflineRaces::new(jobs, sender.clone()).map_err(StartError::System)?;
+        listen_for_admin(&folder, sender).map_err(unwritable)?;
+        publisher.write_slips(&record.plan.name, &tickets);
+
+        let scoreboard = publisher.scoreboard_url();
+        let setup = Setup { folder, bots_folder: file.folder, maps: file.maps, scoreboard, jobs };
+        let director = Director::new(record, setup, Timestamp::now());
+        if let Some(listener) = listener {
+            publisher.serve(listener, &director, service.as_ref()).map_err(StartError::System)?;
+        }
+        publisher.announce_opening(service.as_ref(), director.record().has_people());
+        let until_done = options.until_done || options.rehearse;
+        Ok(Self { director, inbox, service, offline, publisher, caller: None, until_done, storage })
+    }
+}
+
+fn unwritable(error: FileError) -> Failure {
+    Failure::Failed(error.to_string())
+}
+
+fn begin(
+    taken: TakenFolder,
+    file: &TournamentFile,
+    options: &TournamentOptions,
+) -> Result<(Storage, Record), Failure> {
+    let (plan, entrants) = (file.plan.clone(), file.entrants.clone());
+    let record = Record::new(plan, entrants, options.rehearse, secret::random());
+    let mut storage = taken.open().map_err(unwritable)?;
+    storage.begin(&record).map_err(unwritable)?;
+    Ok((storage, record))
+}
+
+/// Checks that `record` is of the tournament that `file` describes, or can be made to be.
+fn resume(
+    taken: TakenFolder,
+    mut record: Record,
+    file: &TournamentFile,
+    options: &TournamentOptions,
+) -> Result<(Storage, Record), Failure> {
+    if record.rehearsal != options.rehearse {
+        let held = if options.rehearse {
+            "a real tournament, which a rehearsal"
+        } else {
+            "a rehearsal, which a real run"
+        };
+        let error = FileError::new(&options.data, format!("it holds {held} mustn't touch"));
+        return Err(error.advising("give --data another folder").into());
+    }
+    let amendment = Amendment::between(&record, &file.plan, &file.entrants);
+    check_consent(&amendment.differences, options)?;
+    let mut storage = taken.open().map_err(unwritable)?;
+    let transaction = Transaction { files: None, changes: amendment.into_changes(&record) };
+    if !transaction.changes.is_empty() {
+        let at = storage.store(&transaction).map_err(unwritable)?;
+        record.apply(transaction.changes, &at);
+    }
+    let flown = record.races.iter().filter(|race| race.outcome.is_some()).count();
+    info!("Going on with {}, after {}", record.plan.name, counted(flown, "race"));
+    Ok((storage, record))
+}
+
+fn check_consent(differences: &[Difference], options: &TournamentOptions) -> Result<(), Failure> {
+    let advice = if differences.iter().any(|each| each.too_late.is_some()) {
+        "Put back what is too late"
+    } else if !differences.is_empty() && !options.accept_changes {
+        "Add --accept-changes to take these up"
+    } else {
+        return Ok(());
+    };
+    let lines = differences.iter().map(|Difference { words, too_late }| match too_late {
+        Some(why) => format!("\n  {words} (too late: {why})"),
+        None => format!("\n  {words}"),
+    });
+    Err(Failure::BadInput(format!(
+        "{}, or a file that it names, has changed since the tournament in {} began:{}\n{advice}, or \
+         begin afresh in another folder",
+        options.file.display(),
+        options.data.display(),
+        String::from_iter(lines),
+    )))
+}
+
+fn start_service(
+    folder: &Folder,
+    record: &Record,
+    tickets: Vec<Ticket>,
+    options: &TournamentOptions,
+    inbox: Sender<Input>,
+) -> Result<Service, Failure> {
+    let (identity, discoverable) = (Identity::kept_in(folder.path())?, !options.no_discovery);
+    let event = (record.plan.name.clone(), record.entrants.len());
+    let (service, notices) =
+        Service::for_tournament(options.bind, &identity, discoverable, event, tickets)?;
+    let forward = move || notices.into_iter().all(|notice| inbox.send(Input::Live(notice)).is_ok());
+    thread::Builder::new().spawn(forward).map_err(StartError::System)?;
+    Ok(service)
+}
+
+/// A rehearsal has a scoreboard only if it is given an address.
+fn bind_scoreboard(
+    options: &TournamentOptions,
+    service: Option<&Service>,
+) -> Result<Option<Listener>, StartError> {
+    let bind =
+        |address| Listener::bind(address).map_err(|error| StartError::Scoreboard(address, error));
+    let Some(address) = options.http.or(service.map(Service::address)).or(options.bind) else {
+        return Ok(None);
+    };
+    // Where the system picked the game's port, it may have given that TCP port to another program.
+    let any_port = options.bind.filter(|bind| bind.port() == 0 && options.http.is_none());
+    bind(address).or_else(|error| any_port.map_or(Err(error), bind)).map(Some)
+}
+
+fn listen_for_admin(folder: &Folder, inbox: Sender<Input>) -> Result<(), FileError> {
+    admin_socket::listen(folder, move |request| {
+        let (caller, reply) = mpsc::channel();
+        inbox.send(Input::Admin(request, caller)).ok();
+        reply.recv().unwrap_or(Err(Refusal::Failed("the server is closing".to_owned())))
+    })
+}

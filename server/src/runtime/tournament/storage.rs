@@ -1,0 +1,100 @@
+//! A tournament's data folder, as its server holds it: the database, the replays and the lock.
+
+use std::fs;
+use std::path::Path;
+
+use latehome_formats::{FileError, disk};
+use latehome_terminal::Failure;
+use tracing::warn;
+
+use crate::runtime::database::{self, Database};
+use crate::runtime::folder_lock::{self, FolderLock};
+use crate::tournament::director::{RaceFiles, Transaction};
+use crate::tournament::folder::Folder;
+use crate::tournament::record::Record;
+
+/// A folder that has been taken and read. Nothing in it has been changed yet.
+pub(super) struct TakenFolder {
+    folder: Folder,
+    lock: FolderLock,
+}
+
+pub(super) struct Storage {
+    folder: Folder,
+    database: Database,
+    _lock: FolderLock,
+}
+
+impl TakenFolder {
+    /// Takes `folder`, and gives its record if it has one.
+    pub(super) fn take(folder: &Folder) -> Result<(Self, Option<Record>), Failure> {
+        let lock = folder_lock::take(folder).map_err(|error| Failure::Failed(error.to_string()))?;
+        let record = database::read(&folder.database())?;
+        check_against_files(folder, record.as_ref())?;
+        Ok((Self { folder: folder.clone(), lock }, record))
+    }
+
+    /// Gets it ready for writing. An older database is upgraded here.
+    pub(super) fn open(self) -> Result<Storage, FileError> {
+        let Self { folder, lock } = self;
+        disk::sweep_drafts(folder.path());
+        disk::sweep_drafts(&folder.replays());
+        Ok(Storage { database: Database::open(&folder.database())?, folder, _lock: lock })
+    }
+}
+
+/// Refuses a folder whose files show that more has happened than its database knows of. To go on
+/// would be to announce other results for the same races, and other join codes.
+fn check_against_files(folder: &Folder, record: Option<&Record>) -> Result<(), FileError> {
+    let files = fs::read_dir(folder.replays()).into_iter().flatten().flatten();
+    let numbers =
+        files.filter_map(|file| file.file_name().to_str()?.strip_suffix(".lhr")?.parse().ok());
+    let last_replay: Option<u32> = numbers.max();
+    let problem = match (record, last_replay) {
+        (None, Some(_)) => "it is missing or empty, but the folder has replays".to_owned(),
+        (None, None) if folder.slips().exists() => {
+            "it is missing or empty, but the folder has a tournament's slips".to_owned()
+        }
+        // A server that is killed may leave one replay that it had yet to record.
+        (Some(record), Some(last)) if last > record.next_race() => {
+            let known = record.races.len();
+            format!("it stops at race {known}, but the folder has a replay of race {last}")
+        }
+        _ => return Ok(()),
+    };
+    Err(FileError::new(&folder.database(), problem)
+        .advising("put back the latest copy of it, or give --data another folder to begin afresh"))
+}
+
+impl Storage {
+    pub(super) fn begin(&mut self, record: &Record) -> Result<(), FileError> {
+        self.database.begin(record)
+    }
+
+    /// Carries `transaction` out, and gives the time, in UTC.
+    pub(super) fn store(&mut self, transaction: &Transaction) -> Result<String, FileError> {
+        if let Some((race, files)) = &transaction.files {
+            let (RaceFiles { replay, logs }, path) = (&**files, self.folder.replay(*race));
+            for (ship, log) in logs {
+                disk::replace(&latehome_bots::log_beside(&path, *ship), log)?;
+            }
+            keep_replay(&path, &replay.to_bytes())?;
+        }
+        self.database.write(&transaction.changes)
+    }
+}
+
+/// Writes a replay, and overwrites none. The same one may be there already, from a try that failed
+/// or a server that was killed. Another was never announced under this number, and is moved aside.
+fn keep_replay(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    while fs::read(path).ok().as_deref() != Some(bytes) && !disk::create_new(path, bytes)? {
+        let mut names =
+            (1u32..).map(|count| path.with_extension(format!("unrecorded-{count}.lhr")));
+        let aside = names.find(|name| !name.exists()).expect("the names go on");
+        fs::rename(path, &aside).map_err(|error| {
+            FileError::new(path, format!("it is in the way, and can't be moved: {error}"))
+        })?;
+        warn!("a replay that isn't in the record has been moved to {}", aside.display());
+    }
+    Ok(())
+}

@@ -1,0 +1,238 @@
+//! A director in virtual time. Its database is real but in memory, and its races are made up.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use latehome_bots::{Driver, Flown};
+use latehome_formats::map::BuiltIn;
+use latehome_net::Timestamp;
+use latehome_net::wire::RaceId;
+use latehome_shared::pilot::{self, PilotKind};
+use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::ranking::with_places;
+use latehome_shared::replay::Replay;
+use latehome_shared::time::Millis;
+use serde_json::{Value, json};
+
+use crate::hosting::{Event, FlownRace, HostCommand};
+use crate::runtime::database::Database;
+use crate::tournament::admin::{Reply, Request};
+use crate::tournament::bracket::Bracket;
+use crate::tournament::director::{Director, DirectorOutput, JobId, Report, Setup};
+use crate::tournament::folder::Folder;
+use crate::tournament::plan::{Entrant, Plan, StageKind, StagePlan};
+use crate::tournament::record::Record;
+use crate::tournament::ruling::Action;
+use crate::tournament::summary::Summary;
+
+/// A race that the director has started.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Started {
+    Live(u32),
+    Offline(JobId),
+}
+
+pub(super) struct Simulation {
+    database: Database,
+    pub(super) director: Director,
+    now: Timestamp,
+    pub(super) is_disk_full: bool,
+    /// With their pilots' names, oldest first.
+    pub(super) under_way: Vec<(Started, Vec<String>)>,
+    /// Every `results` event so far.
+    pub(super) announced: Vec<Value>,
+    /// The summary that the scoreboard has.
+    pub(super) scoreboard: Value,
+    reply: Option<Reply>,
+}
+
+/// A stage that is raced on the tutorial's map.
+pub(super) fn stage(
+    kind: StageKind,
+    size: usize,
+    races: usize,
+    advance: Option<usize>,
+) -> StagePlan {
+    StagePlan { kind, size, races, advance, side_by_side: 2, points: None, map: Some("map".into()) }
+}
+
+pub(super) fn bot(name: &str) -> Entrant {
+    Entrant { driver: Some(Driver::BuiltIn(PilotKind::Forward)), ..Entrant::person(name) }
+}
+
+fn setup() -> Setup {
+    Setup {
+        folder: Folder::new("data"),
+        bots_folder: ".".into(),
+        maps: [("map".to_owned(), BuiltIn::TUTORIAL.course())].into(),
+        scoreboard: Some("http://scoreboard/".to_owned()),
+        jobs: 1,
+    }
+}
+
+/// A replay that says that each of `pilots` took the seconds that `time` gives, or didn't finish.
+fn replay(pilots: &[String], mut time: impl FnMut(&str) -> Option<u32>) -> Replay {
+    static ANY: LazyLock<Replay> = LazyLock::new(|| {
+        pilot::simulate(&BuiltIn::TUTORIAL.course(), &[("any".to_owned(), PilotKind::Forward)])
+    });
+    let outcomes = pilots.iter().map(|name| match time(name) {
+        Some(seconds) => {
+            (name, Outcome::Finished { earth: Millis(seconds * 1000), ship: Millis(1) })
+        }
+        None => (name, Outcome::Unfinished { distance_left: 9 }),
+    });
+    let results = with_places(outcomes, |(_, outcome)| outcome.rank()).into_iter().map(
+        |(place, (name, outcome))| Standing { place, name: name.clone(), outcome, crashes: 0 },
+    );
+    Replay { results: results.collect(), ..ANY.clone() }
+}
+
+impl Simulation {
+    /// A new tournament, which calls people 15 s ahead and waits 120 s for them.
+    pub(super) fn new(entrants: Vec<Entrant>, stages: Vec<StagePlan>) -> Self {
+        let (course, maps) = Default::default();
+        let plan =
+            Plan { name: "Cup".into(), seed: Some(1), wait: 120, notice: 15, course, stages, maps };
+        let (record, mut database) =
+            (Record::new(plan, entrants, false, [7; 32]), Database::in_memory());
+        database.begin(&record).unwrap();
+        let mut simulation = Self {
+            database,
+            director: Director::new(record, setup(), Timestamp::START),
+            now: Timestamp::START,
+            is_disk_full: false,
+            under_way: Vec::new(),
+            announced: Vec::new(),
+            scoreboard: Value::Null,
+            reply: None,
+        };
+        simulation.wait(0);
+        simulation
+    }
+
+    pub(super) fn stored(&mut self) -> Record {
+        self.database.load().unwrap().unwrap()
+    }
+
+    /// What `export` would print now.
+    pub(super) fn export(&mut self) -> Value {
+        let record = self.stored();
+        json!(Summary::of(&record, &Bracket::of(&record), None))
+    }
+
+    /// Kills the server, and starts it again. Nobody is connected afterwards.
+    pub(super) fn crash(&mut self) {
+        self.director = Director::new(self.stored(), setup(), self.now);
+        self.under_way.clear();
+        self.wait(0);
+    }
+
+    pub(super) fn wait(&mut self, seconds: u64) {
+        self.carry_out();
+        self.now += Duration::from_secs(seconds);
+        self.director.handle_tick(self.now);
+        self.carry_out();
+    }
+
+    pub(super) fn event(&mut self, event: Event) {
+        self.director.handle_event(event);
+        self.wait(0);
+    }
+
+    pub(super) fn check_everyone_in(&mut self) {
+        let people = self.director.record().entrants.iter().filter(|each| each.is_person());
+        for name in Vec::from_iter(people.map(|person| person.name.clone())) {
+            self.event(Event::Joined(name));
+        }
+    }
+
+    pub(super) fn ask(&mut self, request: Request) -> Reply {
+        self.director.handle_request(self.now, request);
+        self.wait(0);
+        self.reply.take().expect("every request is answered")
+    }
+
+    pub(super) fn status(&mut self) -> Value {
+        self.ask(Request::Status).unwrap().json
+    }
+
+    pub(super) fn rule(&mut self, action: Action) -> Reply {
+        self.ask(Request::Rule { action, reason: "test".into(), at_once: false })
+    }
+
+    /// Ends the race at `index` of those under way, in the times given.
+    pub(super) fn finish(&mut self, index: usize, time: impl FnMut(&str) -> Option<u32>) {
+        let (started, pilots) = self.under_way.remove(index);
+        let replay = replay(&pilots, time);
+        let unfinished =
+            replay.results.iter().filter(|line| matches!(line.outcome, Outcome::Unfinished { .. }));
+        let faults =
+            BTreeMap::from_iter(unfinished.map(|line| (line.name.clone(), "retired".to_owned())));
+        match started {
+            Started::Live(number) => {
+                let conduct = pilots.into_iter().map(|name| (name, Default::default())).collect();
+                self.director.handle_flown(FlownRace {
+                    id: RaceId(number),
+                    replay,
+                    conduct,
+                    faults,
+                });
+            }
+            Started::Offline(id) => {
+                let flown = Flown { replay, faults, unstarted: Vec::new(), logs: Vec::new() };
+                self.director.handle_offline(self.now, id, Ok(flown));
+            }
+        }
+        self.wait(0);
+    }
+
+    /// This machine fails to start the bots of the race at `index`.
+    pub(super) fn run_short(&mut self, index: usize) {
+        let why = "no more files".to_owned();
+        match self.under_way.remove(index) {
+            (Started::Live(number), _) => {
+                self.director.handle_event(Event::BotsFailed(RaceId(number), why))
+            }
+            (Started::Offline(id), _) => self.director.handle_offline(self.now, id, Err(why)),
+        }
+        self.wait(0);
+    }
+
+    fn carry_out(&mut self) {
+        while let Some(output) = self.director.poll_output() {
+            match output {
+                DirectorOutput::Store(_) if self.is_disk_full => {
+                    self.director.handle_stored(self.now, Err("the disk is full".to_owned()));
+                }
+                DirectorOutput::Store(transaction) => {
+                    let at = self.database.write(&transaction.changes).unwrap();
+                    self.director.handle_stored(self.now, Ok(at));
+                }
+                DirectorOutput::Host(HostCommand::Start(race)) => {
+                    let stored = self.stored().race(race.id.0).cloned();
+                    let pilots = stored.expect("a race is stored before it starts").attempt.pilots;
+                    self.under_way.push((Started::Live(race.id.0), pilots));
+                }
+                DirectorOutput::Host(HostCommand::CallOff(RaceId(number))) => {
+                    self.under_way.retain(|(race, _)| *race != Started::Live(number));
+                }
+                DirectorOutput::FlyOffline(job) => {
+                    let pilots = job.bots.into_iter().map(|(name, _)| name).collect();
+                    self.under_way.push((Started::Offline(job.id), pilots));
+                }
+                DirectorOutput::CancelOffline => {
+                    self.under_way.retain(|(race, _)| matches!(race, Started::Live(_)));
+                }
+                DirectorOutput::Show { summary: Some(summary), .. } => {
+                    self.scoreboard = json!(summary)
+                }
+                DirectorOutput::Report(Report::Results { race, .. }) => {
+                    self.announced.push(json!(race))
+                }
+                DirectorOutput::Reply(reply) => self.reply = Some(reply),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What `admin` is told when it only asks.
+
+use std::fmt::Write;
+
+use latehome_net::Timestamp;
+use serde_json::json;
+
+use super::{Director, RunMode};
+use crate::tournament::admin::Answer;
+use crate::tournament::bracket::SeatStatus;
+use crate::tournament::export;
+use crate::tournament::live_status::RaceNotice;
+use crate::tournament::summary::{self, RaceView, Summary};
+
+/// How many of the latest races, and of the leaders, a status shows to people.
+const SHOWN: usize = 10;
+
+/// What follows the title of a race that isn't in the standings.
+fn remark(race: &RaceView) -> &'static str {
+    match (&race.stopped, race.counts) {
+        (Some(_), _) => " (stopped, and void)",
+        (None, false) => " (doesn't count)",
+        (None, true) => "",
+    }
+}
+
+fn notice(RaceNotice { race, title, away, .. }: &RaceNotice) -> String {
+    let number = race.map(|number| format!("race {number}, ")).unwrap_or_default();
+    let away = if away.is_empty() { String::new() } else { format!("; away: {}", away.join(", ")) };
+    format!("{number}{title}{away}")
+}
+
+impl Director {
+    pub(super) fn answer_status(&self, now: Timestamp) -> Answer {
+        let status = self.status(now);
+        let summary = Summary::of(&self.record, &self.bracket, Some(&self.setup.folder));
+        let trouble = self.trouble.as_ref().map(|trouble| &trouble.why);
+        let mut lines = vec![
+            format!("{}: {}", summary.name, status.headline),
+            format!("{} of {} people are checked in", status.checked_in, status.people),
+        ];
+        lines.extend(trouble.map(|why| format!("Stuck: {why}")));
+        if let RunMode::Held(Some(why)) = &self.mode {
+            lines.push(format!("On hold: {why}"));
+        }
+        for race in summary.races.iter().rev().take(SHOWN).rev() {
+            lines.push(format!("Flown:  race {}, {}{}", race.race, race.title, remark(race)));
+        }
+        lines.extend(status.flying.iter().map(|race| format!("Flying: {}", notice(race))));
+        lines.extend(status.next.iter().map(|race| format!("Next:   {}", notice(race))));
+        if !summary.races.is_empty() {
+            lines.push(export::standings(&summary.standings[..summary.standings.len().min(SHOWN)]));
+        }
+        let mut json = json!(status);
+        (json["trouble"], json["standings"], json["races"]) =
+            (json!(trouble), json!(summary.standings), json!(summary.races));
+        Answer { text: lines.join("\n"), json }
+    }
+
+    pub(super) fn answer_entrants(&self) -> Answer {
+        let (mut text, mut list) =
+            (format!("  {:>14}  {:<12}  entrant", "code", "status"), Vec::new());
+        for seat in &self.bracket.field.seats {
+            let entrant = &self.record.entrants[seat.entrant];
+            let code = entrant.is_person().then(|| self.record.code(seat.entrant).to_string());
+            let (name, here) = (&seat.name, self.present.contains(&seat.name));
+            let status = if here && seat.status == SeatStatus::Entered {
+                "checked in"
+            } else {
+                seat.status.name()
+            };
+            let notes = String::from_iter(
+                entrant.notes.iter().map(|(heading, note)| format!("; {heading}: {note}")),
+            );
+            write!(
+                text,
+                "\n  {:>14}  {status:<12}  {name}{notes}",
+                code.as_deref().unwrap_or("(a bot)")
+            )
+            .ok();
+            list.push(json!({ "name": name, "code": code, "status": seat.status, "checked_in": here, "notes": entrant.notes }));
+        }
+        Answer { text, json: json!({ "entrants": list }) }
+    }
+
+    /// A race as it was recorded, with what bears on a dispute.
+    pub(super) fn answer_race(&self, number: u32) -> Result<Answer, String> {
+        let outcome = self.race_numbered(number)?.outcome.as_ref();
+        let view = RaceView::of(&self.record, &self.bracket, number, Some(&self.setup.folder));
+        let (outcome, view) =
+            outcome.zip(view).ok_or(format!("race {number} is under way, or was interrupted"))?;
+        let mut json = json!(view);
+        let mut text = format!(
+            "Race {number}: {}, on {}, at {}{}",
+            view.title,
+            view.map,
+            view.at,
+            remark(&view)
+        );
+        text += "\n  place  Earth clock  disconnects  late inputs  came through  pilot";
+        for (index, line) in view.results.iter().enumerate() {
+            let conduct = outcome.conduct.get(&line.name);
+            let time = line
+                .earth_seconds
+                .map_or("unfinished".to_owned(), |seconds| format!("{seconds:.3} s"));
+            let [disconnects, late, through] =
+                conduct.map_or(["", "", "the server"].map(str::to_owned), |conduct| {
+                    let through = if conduct.through_bot { "latehome bot" } else { "the game" };
+                    [
+                        conduct.disconnects.to_string(),
+                        conduct.late_inputs.to_string(),
+                        through.to_owned(),
+                    ]
+                });
+            write!(
+                text,
+                "\n  {:>5}  {time:>11}  {disconnects:>11}  {late:>11}  {through:<12}  {}",
+                line.place, line.name
+            )
+            .ok();
+            json["results"][index]["connection"] = json!(conduct);
+        }
+        text.extend(outcome.faults.iter().map(|(name, why)| format!("\nFault: {name} {why}")));
+        text.extend(view.stopped.iter().flatten().map(|name| format!("\nWas flying: {name}")));
+        text.extend(view.no_shows.iter().map(|name| format!("\nNo-show: {name}")));
+        text.extend(view.replay.map(|path| format!("\nReplay: {path}")));
+        Ok(Answer { text, json })
+    }
+
+    pub(super) fn answer_rulings(&self) -> Answer {
+        let rulings = summary::rulings(&self.record);
+        let lines = Vec::from_iter(rulings.iter().map(
+            |summary::RulingView { number, at, text, reason, undone, .. }| {
+                let reason = if reason.is_empty() { String::new() } else { format!(" ({reason})") };
+                format!(
+                    "{number:>4}  {at}  {}{text}{reason}",
+                    if *undone { "[undone] " } else { "" }
+                )
+            },
+        ));
+        let text =
+            if lines.is_empty() { "There are no rulings".to_owned() } else { lines.join("\n") };
+        Answer { text, json: json!({ "rulings": rulings }) }
+    }
+}

@@ -1,0 +1,113 @@
+//! The organiser's decisions.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ruling {
+    /// When it was stored, in UTC.
+    pub(crate) at: String,
+    pub(crate) reason: String,
+    pub(crate) action: Action,
+}
+
+/// Its JSON is published. The database has a copy of this type, which is what it stores.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub(crate) enum Action {
+    Hold,
+    Pause,
+    Start,
+    Void {
+        race: u32,
+    },
+    Penalty {
+        name: String,
+        race: u32,
+        seconds: f64,
+    },
+    /// From one race, or from the tournament.
+    Disqualify {
+        name: String,
+        race: Option<u32>,
+    },
+    Withdraw {
+        name: String,
+    },
+    Enter {
+        name: String,
+    },
+    Substitute {
+        name: String,
+        by: String,
+    },
+    Reissue {
+        name: String,
+    },
+    Announce {
+        words: String,
+    },
+    /// The tournament file was changed.
+    Amend {
+        changes: Vec<String>,
+    },
+    Undo {
+        ruling: u32,
+    },
+}
+
+impl Action {
+    /// Whether it only stops or starts the racing.
+    pub(crate) fn is_order(&self) -> bool {
+        matches!(self, Self::Hold | Self::Pause | Self::Start)
+    }
+
+    /// Whether it may change who flies in which race.
+    pub(crate) fn may_change_races(&self) -> bool {
+        !self.is_order() && !matches!(self, Self::Announce { .. } | Self::Reissue { .. })
+    }
+
+    /// The race whose results it bears on.
+    pub(crate) fn race(&self) -> Option<u32> {
+        match *self {
+            Self::Void { race } | Self::Penalty { race, .. } => Some(race),
+            Self::Disqualify { race, .. } => race,
+            _ => None,
+        }
+    }
+
+    /// Whom it brings into the tournament.
+    pub(crate) fn newcomer(&self) -> Option<&str> {
+        if let Self::Enter { name } | Self::Substitute { by: name, .. } = self {
+            Some(name)
+        } else {
+            None
+        }
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hold => write!(f, "The tournament is put on hold"),
+            Self::Pause => write!(f, "The races are paused"),
+            Self::Start => write!(f, "The tournament goes ahead"),
+            Self::Void { race } => write!(f, "Race {race} is void, and is flown again"),
+            Self::Penalty { name, race, seconds } => {
+                write!(f, "{name} has {seconds} s added in race {race}")
+            }
+            Self::Disqualify { name, race: Some(race) } => {
+                write!(f, "{name} is disqualified from race {race}")
+            }
+            Self::Disqualify { name, race: None } => write!(f, "{name} is disqualified"),
+            Self::Withdraw { name } => write!(f, "{name} withdraws"),
+            Self::Enter { name } => write!(f, "{name} is entered"),
+            Self::Substitute { name, by } => write!(f, "{by} takes the place of {name}"),
+            Self::Reissue { name } => write!(f, "{name} has a new join code"),
+            Self::Announce { words } => write!(f, "Announced: {words}"),
+            Self::Amend { changes } => write!(f, "The plan is changed: {}", changes.join("; ")),
+            Self::Undo { ruling } => write!(f, "Ruling {ruling} is undone"),
+        }
+    }
+}

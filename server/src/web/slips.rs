@@ -1,0 +1,95 @@
+//! A page of slips to print and cut up, one for each person in a tournament.
+
+use std::fmt::Write;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use qrcode::{Color, EcLevel, QrCode};
+use rayon::prelude::*;
+
+use crate::hosting::Ticket;
+
+const STYLE: &str = "
+body { margin: 0; font: 10pt/1.35 system-ui, sans-serif }
+article { display: inline-block; vertical-align: top; box-sizing: border-box; width: 50%; min-height: 52mm;
+  padding: 4mm; border: 1px dashed #888; break-inside: avoid; overflow-wrap: anywhere }
+h2, p { margin: 0 0 1.5mm }
+.code { font: bold 17pt ui-monospace, monospace }
+.qr { float: right; width: 30mm; height: 30mm; margin: -2mm -2mm 0 0; background: white }
+small { font: 7.5pt ui-monospace, monospace }
+@page { margin: 8mm }
+";
+
+/// How to get to a tournament.
+pub(crate) struct Directions {
+    /// What to type in the game.
+    pub(crate) address: String,
+    /// The same with the server's fingerprint.
+    pub(crate) invitation: String,
+    pub(crate) scoreboard: String,
+    /// The URL of the game for browsers, if it is served.
+    pub(crate) game: Option<String>,
+}
+
+pub(crate) fn page(event: &str, tickets: &[Ticket], directions: &Directions) -> String {
+    let mut tickets = Vec::from_iter(tickets);
+    tickets.sort_by_cached_key(|ticket| ticket.name.to_lowercase());
+    // Choosing a QR code's mask is slow enough to matter for thousands of them.
+    let slips: Vec<_> = tickets.par_iter().map(|ticket| slip(event, ticket, directions)).collect();
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head { meta charset="utf-8"; title { (event) ": slips" } style { (PreEscaped(STYLE)) } }
+            body {
+                @if directions.game.is_none() {
+                    svg width="0" height="0" display="block" { symbol #scoreboard { (qr_code(&directions.scoreboard)) } }
+                }
+                @for slip in slips { (slip) }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn slip(event: &str, Ticket { name, code }: &Ticket, directions: &Directions) -> Markup {
+    let Directions { address, invitation, scoreboard, game } = directions;
+    html! {
+        article {
+            svg.qr {
+                @if let Some(game) = game { (qr_code(&format!("{game}#code={code}"))) } @else { use href="#scoreboard" {} }
+            }
+            p { (event) }
+            h2 { bdi { (name) } }
+            p.code { (code) }
+            @if let Some(game) = game {
+                p { b { "Scan to check in" } ", or open " b { (game) } " and give this code. Keep the slip to yourself." }
+                p { "In the Late Home program, pick " b { "Join" } " and type " b { (address) } "." }
+            } @else {
+                p { "In Late Home, pick " b { "Join" } ", and choose this event or type " b { (address) } ". Then give this code, and keep it to yourself." }
+            }
+            p { "Scoreboard: " b { (scoreboard) } }
+            small { "latehome join " (invitation) " " nobr { "--code " (code) } }
+        }
+    }
+}
+
+/// A QR code that fills whatever holds it. It is drawn as a stroke along each row, which takes a
+/// fifth of the bytes of the library's square for each module.
+fn qr_code(url: &str) -> Markup {
+    /// The blank border that scanners need, in modules.
+    const MARGIN: usize = 4;
+    let Ok(code) = QrCode::with_error_correction_level(url, EcLevel::M) else { return html! {} };
+    let mut path = String::new();
+    for (y, row) in code.to_colors().chunks(code.width()).enumerate() {
+        write!(path, "M{MARGIN} {}.5", y + MARGIN).ok();
+        for run in row.chunk_by(|a, b| a == b) {
+            match run[0] {
+                Color::Dark => write!(path, "h{}", run.len()).ok(),
+                Color::Light => write!(path, "m{} 0", run.len()).ok(),
+            };
+        }
+    }
+    let side = code.width() + 2 * MARGIN;
+    html! {
+        svg viewBox={ "0 0 " (side) " " (side) } shape-rendering="crispEdges" { path d=(path) stroke="black" {} }
+    }
+}

@@ -1,0 +1,103 @@
+//! Tournaments that the first release stored, against what that release exported for them.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::desk::{Desk, kept};
+use crate::event::{Event, export};
+
+/// A copy of one of the fixtures, which has `cup.toml`, `data` and the exports.
+fn released(name: &str) -> Desk {
+    let desk = Desk::new();
+    copy(&kept(&format!("tests/fixtures/release-1/tournaments/{name}")), &desk.path(""));
+    desk
+}
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for file in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match file.path().is_dir() {
+            true => copy(&file.path(), &to.join(file.file_name())),
+            false => drop(fs::copy(file.path(), to.join(file.file_name())).unwrap()),
+        }
+    }
+}
+
+/// `value` without the fields called `keys`, at any depth, and with one kind of slash.
+fn without(keys: &[&str], value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(|item| without(keys, item)).collect(),
+        Value::Object(fields) => {
+            let kept = fields.into_iter().filter(|(key, _)| !keys.contains(&key.as_str()));
+            kept.map(|(key, field)| (key, without(keys, field))).collect()
+        }
+        Value::String(text) => text.replace('\\', "/").into(),
+        other => other,
+    }
+}
+
+/// Checks the export against the release's `file`, but for the fields that are `ignored`.
+#[track_caller]
+fn assert_exports(desk: &Desk, file: &str, ignored: &[&str]) {
+    let expected = serde_json::from_slice(&fs::read(desk.path(file)).unwrap()).unwrap();
+    assert_eq!(without(ignored, export(desk, "data")), without(ignored, expected));
+}
+
+#[test]
+fn a_released_tournament_exports_the_same_and_verifies_and_is_not_changed_by_that() {
+    for name in ["cut-off", "finished"] {
+        let desk = released(name);
+        let database = fs::read(desk.path("data/tournament.db")).unwrap();
+        assert_exports(&desk, "export.json", &["fault"]);
+        for table in ["standings", "races", "rulings"] {
+            assert_eq!(
+                desk.run(&format!("tournament export --data data --csv --table {table}")).stdout,
+                fs::read_to_string(desk.path(&format!("{table}.csv"))).unwrap()
+            );
+        }
+        desk.run("tournament verify --data data").assert(0, &[]);
+        assert!(fs::read(desk.path("data/tournament.db")).unwrap() == database);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_released_tournament_that_was_cut_off_goes_on_to_the_same_end() {
+    let desk = released("cut-off");
+    let event = Event::open(&desk);
+    assert_exports(&desk, "export.json", &["fault"]);
+    event.admin("start");
+    event.server.event("finished");
+    assert_exports(&desk, "export-after-resuming.json", &["fault", "at"]);
+}
+
+#[test]
+fn a_released_tournament_keeps_its_join_codes_and_the_points_that_it_gave_with_a_late_entry() {
+    let desk = released("finished");
+    let event = Event::open(&desk);
+    event.server.event("finished");
+    assert_eq!(event.code("Cy"), "4-YDR5-0B77");
+    assert_exports(&desk, "export.json", &["fault"]);
+}
+
+#[test]
+fn every_kind_of_released_ruling_opens_whole() {
+    let desk = Desk::new();
+    copy(&kept("tests/fixtures/tournament-1"), &desk.path("data"));
+    assert_exports(&desk, "data/export.json", &["fault", "replay"]);
+}
+
+#[test]
+fn a_newer_or_damaged_database_is_refused() {
+    let desk = released("finished");
+    let mut bytes = fs::read(desk.path("data/tournament.db")).unwrap();
+    // The schema's version is a big-endian number at byte 60.
+    bytes[63] = 9;
+    desk.write("data/tournament.db", &bytes);
+    desk.run("tournament export --data data --csv")
+        .assert(2, &["version 9", "use a newer Late Home"]);
+    desk.write("data/tournament.db", &bytes[1..]);
+    desk.run("tournament export --data data --csv").assert(2, &["it is damaged"]);
+}
