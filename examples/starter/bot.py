@@ -27,14 +27,14 @@ def merit(world: World, ship: Ship, thrust: complex, tick: int, near: list[Body]
             gap = abs(ship.position - body.position(tick + step * STEP)) - body.radius
             if gap < world.engine["radius"] + BERTH:
                 return -1e9 + 1000 * step + gap
-    way_home = world.earth.centre - ship.position
-    closing = (ship.velocity * way_home.conjugate()).real / abs(way_home)
-    return 150 * closing + 4 * ship.fuel - abs(way_home)
+    way, distance = world.way_home(ship.position)
+    closing = (ship.velocity * way.conjugate()).real
+    return 150 * closing + 4 * ship.fuel - distance
 
 
 def choose(world: World, ship: Ship, tick: int) -> complex:
     near = [body for body in world.bodies if abs(body.centre - ship.position) < SIGHT]
-    heading = cmath.phase(world.earth.centre - ship.position)
+    heading = cmath.phase(world.way_home(ship.position)[0])
     thrusts = [0j, *(cmath.rect(1, heading + turn * math.tau / 8) for turn in TURNS)]
     return max(thrusts, key=lambda thrust: merit(world, ship, thrust, tick, near))
 

@@ -31,6 +31,7 @@ pub fn body(kind: BodyKind, position: Vec2, mass: f64, radius: f64) -> Body {
         mass,
         radius: Some(radius).filter(|_| kind != BodyKind::BlackHole),
         orbit: None,
+        spin: 0.0,
     }
 }
 

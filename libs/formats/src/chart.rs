@@ -1,5 +1,6 @@
 //! A course as an SVG drawing, with the paths that were flown through it.
 
+use std::f64::consts::TAU;
 use std::fmt::{self, Write};
 
 use latehome_net::names;
@@ -183,10 +184,37 @@ fn write_mass(svg: &mut String, mass: &Mass, least_radius: f64) -> fmt::Result {
                 mass.zone.min(10.0 * mass.radius),
                 r##"fill="#b06cff" fill-opacity="0.3""##,
             )?;
+            if mass.spin != 0.0 {
+                write_spin(svg, mass, at)?;
+            }
             r##"fill="#000" stroke="#d9b8ff""##
         }
     };
     circle(svg, at, mass.radius.max(least_radius), paint)
+}
+
+/// A hole's ergosphere, and three arrows that show which way it turns. More spin draws longer ones.
+fn write_spin(svg: &mut String, hole: &Mass, at: Vec2) -> fmt::Result {
+    circle(svg, at, hole.ergosphere(), r##"fill="#d9b8ff" fill-opacity="0.6""##)?;
+    let radius = 4.0 * hole.ergosphere();
+    for arrow in 0..3 {
+        let point = |turn: f64, size: f64| {
+            let angle = f64::from(arrow) * TAU / 3.0 + turn;
+            let Vec2 { x, y } = at + Vec2::from_angle(angle) * (radius * size);
+            format!("{x:.0},{y:.0}")
+        };
+        let (end, barb) = (1.5 * hole.spin, 1.5 * hole.spin - 0.3 * hole.spin.signum());
+        writeln!(
+            svg,
+            r##"<path d="M{} A{radius:.0},{radius:.0} 0 0 {} {tip} M{} L{tip} {}" stroke="#d9b8ff"/>"##,
+            point(0.0, 1.0),
+            u8::from(hole.spin > 0.0),
+            point(barb, 0.8),
+            point(barb, 1.2),
+            tip = point(end, 1.0),
+        )?;
+    }
+    Ok(())
 }
 
 fn circle(svg: &mut String, at: Vec2, radius: f64, paint: &str) -> fmt::Result {

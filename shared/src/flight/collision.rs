@@ -2,7 +2,7 @@
 
 use super::gravity::{Field, Pull};
 use super::motion::Motion;
-use crate::map::{Bounds, Landmark};
+use crate::map::{BodyKind, Bounds, Landmark};
 use crate::vector::{Vec2, greater};
 
 /// The first mass that doesn't bounce to be touched by a ship that goes straight from `start` to `end`
@@ -21,13 +21,21 @@ pub(super) fn first_touch(
     touches.min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
+/// The body, if any, that has a ship under `pull` for good, though they don't touch.
+pub(super) fn captor(field: &Field<'_>, position: Vec2, pull: Pull) -> Option<Landmark> {
+    if pull.is_trapped {
+        return Some(Landmark::Body(BodyKind::BlackHole));
+    }
+    wake(field, position, pull)
+}
+
 /// The moving body, if any, in whose wake a ship under `pull` is caught.
 ///
-/// On Earth's clock, light falls at c (1 − 2U/c²). Where that is slower than the body draws away, a
-/// ship would fall after it for ever and gain speed without limit, so it counts as a horizon.
-pub(super) fn wake(field: &Field<'_>, position: Vec2, pull: Pull) -> Option<Landmark> {
+/// On Earth's clock, light falls ever more slowly as it nears a horizon. Where it is slower than the
+/// body draws away, a ship would fall after it for ever and gain speed without limit.
+fn wake(field: &Field<'_>, position: Vec2, pull: Pull) -> Option<Landmark> {
     let physics = &field.course.map().physics;
-    let light = physics.c * (pull.shallowness - physics.wake);
+    let light = physics.c * (pull.light_speed - physics.wake);
     field.near().filter(|(_, mass)| mass.orbit.is_some()).find_map(|(index, mass)| {
         let centre = field.sky.position(index, 0.0);
         let (offset, velocity) = (position - centre, field.sky.position(index, 1.0) - centre);

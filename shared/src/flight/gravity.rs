@@ -6,10 +6,11 @@
 //! ```
 //!
 //! Body 0 is the one whose zone holds the ship. For one resting body whose zone has no edge, this
-//! is the Schwarzschild geodesic.
+//! is the Schwarzschild geodesic. If body 0 spins, [Kerr's](super::kerr) takes its place.
 
 use std::ops::Range;
 
+use super::kerr::Geodesic;
 use super::sky::{Sky, Source};
 use crate::map::{Course, Mass};
 use crate::vector::{Vec2, greater};
@@ -30,10 +31,21 @@ pub(super) struct Pull {
     pub(super) acceleration: Vec2,
     /// dτ/dt: ship ticks to a tick of Earth's clock.
     pub(super) clock_rate: f64,
-    /// 1 − 2U/c²: 1 in empty space, and 0 at a horizon.
-    pub(super) shallowness: f64,
+    /// The ship's energy over its rest energy, times `clock_rate`. Without spin that is 1 − 2U/c².
+    slowed_energy: f64,
+    /// How fast light falls, as a share of c: 1 in empty space, and 0 at a horizon.
+    pub(super) light_speed: f64,
     /// Roughly the square of the angle through which the pull turns in a ship tick.
     pub(super) steepness: f64,
+    /// Whether a spinning hole has the ship for good.
+    pub(super) is_trapped: bool,
+}
+
+impl Pull {
+    /// The ship's energy, over its rest energy.
+    pub(super) fn energy(&self) -> f64 {
+        self.slowed_energy / self.clock_rate
+    }
 }
 
 /// Sums over masses.
@@ -61,9 +73,10 @@ impl Newtonian {
 }
 
 /// Body 0, seen from a ship in its zone.
-struct Well {
-    /// Its mass, faded towards nothing at the zone's edge.
-    mass: f64,
+struct Well<'a> {
+    body: &'a Mass,
+    /// How much its terms count: 1, fading to 0 at the zone's edge.
+    weight: f64,
     /// From the body to the ship.
     offset: Vec2,
     distance: f64,
@@ -97,14 +110,19 @@ impl<'a> Field<'a> {
     pub(super) fn pull(&self, position: Vec2, velocity: Vec2, share: f64) -> Pull {
         let physics = &self.course.map().physics;
         let per_c2 = 1.0 / (physics.c * physics.c);
-        let Newtonian { mut acceleration, potential, tide } = self.newtonian(position, share);
+        let newtonian = self.newtonian(position, share);
+        let Newtonian { mut acceleration, potential, tide } = newtonian;
         let shallowness = greater(1.0 - 2.0 * potential * per_c2, physics.floor);
         let motion = velocity.length_squared() * per_c2;
         let mut energy_squared = shallowness + motion;
         let mut steepness = tide;
 
-        if let Some(Well { mass, offset, distance }) = self.well(position, share) {
-            let per_r = 1.0 / distance;
+        if let Some(well) = self.well(position, share) {
+            if well.body.spin != 0.0 {
+                return self.pull_with_spin(newtonian, well, velocity);
+            }
+            let Well { body, weight, offset, distance } = well;
+            let (mass, per_r) = (body.mass * weight, 1.0 / distance);
             let angular_momentum = offset.cross(velocity);
             let sweep = angular_momentum * per_r * per_r;
             // M L² / (c² r⁵), with L / r² taken together as the angle swept in a ship tick.
@@ -115,8 +133,46 @@ impl<'a> Field<'a> {
             energy_squared = greater(energy_squared, shallowness * (1.0 + motion));
             steepness += 3.0 * bend;
         }
-        let clock_rate = shallowness / energy_squared.sqrt();
-        Pull { acceleration, clock_rate, shallowness, steepness }
+        Pull {
+            acceleration,
+            clock_rate: shallowness / energy_squared.sqrt(),
+            slowed_energy: shallowness,
+            light_speed: shallowness,
+            steepness,
+            is_trapped: false,
+        }
+    }
+
+    /// The pull in the zone of a spinning hole. It fades from the hole's geodesic to what the ship would
+    /// feel just outside the zone.
+    #[cold]
+    fn pull_with_spin(&self, all: Newtonian, well: Well<'_>, velocity: Vec2) -> Pull {
+        let Well { body, weight, offset, distance } = well;
+        let physics = &self.course.map().physics;
+        let per_c2 = 1.0 / (physics.c * physics.c);
+        let motion = velocity.length_squared() * per_c2;
+        let shallowness = |potential| greater(1.0 - 2.0 * potential * per_c2, physics.floor);
+        let outside = shallowness(all.potential);
+        let outside_energy = (outside + motion).sqrt();
+
+        // The other bodies slow clocks and light by the share that they would on their own, so they
+        // move neither the horizon nor the ergosphere.
+        let lone = Geodesic::at(body, offset, velocity, physics);
+        let others = shallowness(greater(all.potential - body.mass / distance, 0.0));
+        let inside_rate = lone.clock_rate * others * ((1.0 + motion) / (others + motion)).sqrt();
+        let inside_energy = greater(lone.energy * lone.energy + others - 1.0, 0.0).sqrt();
+
+        let faded = |outside: f64, inside: f64| outside * (1.0 - weight) + inside * weight;
+        let clock_rate = faded(outside / outside_energy, inside_rate);
+        let sweep = offset.cross(velocity) / (distance * distance);
+        Pull {
+            acceleration: all.acceleration + lone.beyond_newton * weight,
+            clock_rate,
+            slowed_energy: faded(outside_energy, inside_energy) * clock_rate,
+            light_speed: faded(outside, lone.light_speed * others),
+            steepness: all.tide + 3.0 * body.mass * weight * sweep * sweep * per_c2 / distance,
+            is_trapped: lone.is_trapped,
+        }
     }
 
     fn newtonian(&self, position: Vec2, share: f64) -> Newtonian {
@@ -134,7 +190,7 @@ impl<'a> Field<'a> {
     }
 
     /// Of the zones that hold `position`, the one with the greatest M / r.
-    fn well(&self, position: Vec2, share: f64) -> Option<Well> {
+    fn well(&self, position: Vec2, share: f64) -> Option<Well<'a>> {
         let map = self.course.map();
         let mut deepest: Option<(&Mass, Vec2, f64)> = None;
         for (index, body) in self.near() {
@@ -147,7 +203,8 @@ impl<'a> Field<'a> {
             }
         }
         deepest.map(|(body, offset, distance)| Well {
-            mass: body.mass * fade(distance / body.zone, map.physics.fade),
+            body,
+            weight: fade(distance / body.zone, map.physics.fade),
             offset,
             distance,
         })

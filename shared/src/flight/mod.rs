@@ -4,6 +4,7 @@ mod body;
 mod collision;
 mod gravity;
 mod input;
+mod kerr;
 mod motion;
 mod obstacles;
 mod respawn;

@@ -86,7 +86,7 @@ fn first_hit(leg: &Leg, nose: Vec2, field: &Field<'_>) -> Option<Hit> {
     terrain.into_iter().chain(bodies).min_by(|a, b| a.touch.share.total_cmp(&b.touch.share))
 }
 
-/// Flies `leg` again from its start, where it has hit something. Its speed beside the surface is kept.
+/// Flies `leg` again from its start, where it has hit something. Its speed along the surface is kept.
 fn rebound(Leg { mut start, from, to, .. }: Leg, hit: &Hit, burn: Burn, field: &Field<'_>) -> Leg {
     let Touch { normal, depth, .. } = hit.touch;
     let clear = start.position + normal * (depth + SKIN);
@@ -95,7 +95,7 @@ fn rebound(Leg { mut start, from, to, .. }: Leg, hit: &Hit, burn: Burn, field: &
     }
     let surface = hit.velocity / field.pull(start.position, start.velocity, from).clock_rate;
     let inwards = |motion: &Motion| greater((surface - motion.velocity).dot(normal), 0.0);
-    start.velocity += normal * (2.0 * inwards(&start));
+    start.velocity += normal * ((1.0 + field.course.map().surfaces.restitution) * inwards(&start));
     let mut end = motion::advance(
         start,
         field.pull(start.position, start.velocity, from),

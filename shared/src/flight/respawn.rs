@@ -1,6 +1,6 @@
 //! Where a wrecked ship returns, and how fast.
 
-use super::{Ship, Sky, is_open};
+use super::{Input, Ship, Sky, Status, is_open};
 use crate::map::{Course, Landmark};
 use crate::terrain::Outline;
 use crate::time::Tick;
@@ -20,20 +20,100 @@ const HEADING_STEP: f64 = 0.2;
 /// Among terrain, a clear run of this many setbacks is enough.
 const CLEAR_RUN: f64 = 3.5;
 
+/// Where each lane is tried by flying it: the setbacks, the lanes to each side, which lie a whole
+/// clearance apart, and the ticks for which one is flown.
+const TRIAL_SETBACKS: [f64; 3] = [1.0, 2.0, 3.0];
+const TRIAL_LANES: i32 = 10;
+const TRIAL_TICKS: u32 = 350;
+/// A lane is good enough if coasting along it makes this share of the progress that it would in empty
+/// space at the least speed.
+const GOOD_PROGRESS: f64 = 0.85;
+
 /// The position and proper velocity with which a ship that was wrecked during `tick` returns.
 pub(super) fn relaunch(wreck: &Ship, tick: Tick, course: &Course) -> (Vec2, Vec2) {
-    let map = course.map();
+    let sky = Sky::at(course, tick + 1);
+    if course.has_route() || course.masses().iter().any(|mass| mass.spin != 0.0) {
+        return best_trial(wreck, course, &sky);
+    }
     let (position, heading) = match course.ground() {
         Some(ground) => clear_run(wreck.position, course, ground.outline()),
         None => (clear_lane(wreck.position, course), course.axis()),
     };
+    (position, heading * speed(wreck, position, course, &sky))
+}
+
+/// The proper speed with which `wreck` returns at `position`. `sky` is that of the tick after its crash.
+fn speed(wreck: &Ship, position: Vec2, course: &Course, sky: &Sky) -> f64 {
+    let map = course.map();
     // Most of a wreck's speed is from its last fall, and it must climb back out to keep any.
-    let sky = Sky::at(course, tick + 1);
-    let at_rest = Ship { position, velocity: Vec2::ZERO, ..*wreck }.energy(course, &sky);
-    let energy = wreck.energy(course, &sky);
+    let at_rest = Ship { position, velocity: Vec2::ZERO, ..*wreck }.energy(course, sky);
+    let energy = wreck.energy(course, sky);
     let speed = map.physics.c * greater(energy * energy - at_rest * at_rest, 0.0).sqrt();
     let kept = lesser(speed, wreck.velocity.length()) * map.respawn.speed_kept;
-    (position, heading * greater(kept, map.respawn.least_speed))
+    greater(kept, map.respawn.least_speed)
+}
+
+/// The nearest lane behind `wreck` along which a ship coasts safely onwards, or else the one that gets
+/// furthest. A straight line says little where the course bends, or beside a spinning hole, which is
+/// deadly much further out on one side than on the other.
+fn best_trial(wreck: &Ship, course: &Course, sky: &Sky) -> (Vec2, Vec2) {
+    let map = course.map();
+    let rules = map.respawn;
+    let first_sky = Sky::at(course, sky.tick() + rules.delay);
+    let good_progress = GOOD_PROGRESS * rules.least_speed * f64::from(TRIAL_TICKS);
+    let mut best = (f64::INFINITY, (map.start.position, course.axis() * rules.least_speed));
+    for setback in TRIAL_SETBACKS.map(|times| times * rules.setback) {
+        let on_route = course.route_point(course.distance_left(wreck.position) + setback);
+        let centre = on_route.unwrap_or(wreck.position - course.homeward(wreck.position) * setback);
+        let ahead = course.homeward(centre);
+        for lane in outwards(TRIAL_LANES) {
+            let position = centre + ahead.perpendicular() * (rules.clearance * lane);
+            if !is_free(position, on_route.unwrap_or(wreck.position), course) {
+                continue;
+            }
+            let speed =
+                greater(speed(wreck, position, course, sky), escape_speed(position, course));
+            let ship = Ship { position, velocity: ahead * speed, ..Ship::at_start(course) };
+            let left = left_after_coasting(ship, course, first_sky.clone());
+            if left <= greater(course.distance_left(position) - good_progress, 0.0) {
+                return (position, ship.velocity);
+            }
+            if left < best.0 {
+                best = (left, (position, ship.velocity));
+            }
+        }
+    }
+    best.1
+}
+
+/// Whether a ship fits at `position`, clear of the bodies and in sight of `open_space`.
+fn is_free(position: Vec2, open_space: Vec2, course: &Course) -> bool {
+    let (map, reach) = (course.map(), course.build().reach);
+    map.bounds.is_none_or(|bounds| bounds.contains(position))
+        && room(position, position, course) >= map.respawn.clearance
+        && is_open(course, open_space, position)
+        && course.ground().is_none_or(|ground| ground.outline().clearance(position, reach) >= reach)
+}
+
+/// The proper speed at `position` that gets clear of any spinning hole with the least speed in hand.
+/// Such a hole is heavy enough to hold a slower ship in orbit.
+fn escape_speed(position: Vec2, course: &Course) -> f64 {
+    let holes = course.masses().iter().filter(|mass| mass.spin != 0.0);
+    let depth = holes.map(|hole| hole.mass / (hole.centre - position).length()).fold(0.0, greater);
+    let least = course.map().respawn.least_speed;
+    (least * least + 2.0 * depth).sqrt()
+}
+
+/// How far from Earth `ship` is after coasting for [`TRIAL_TICKS`]. Infinite if it is wrecked.
+fn left_after_coasting(mut ship: Ship, course: &Course, mut sky: Sky) -> f64 {
+    for _ in 0..TRIAL_TICKS {
+        ship.step(Input::COAST, course, &sky);
+        sky.advance(course);
+        if let Status::Wrecked { .. } = ship.status {
+            return f64::INFINITY;
+        }
+    }
+    course.distance_left(ship.position)
 }
 
 /// The nearest point behind `wreck` from which the way ahead is clear, until well past the wreck.

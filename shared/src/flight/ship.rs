@@ -135,8 +135,7 @@ impl Ship {
 
     /// Energy as the tick begins, over rest energy. Coasting among resting bodies conserves it.
     pub fn energy(&self, course: &Course, sky: &Sky) -> f64 {
-        let pull = self.pull(course, sky);
-        pull.shallowness / pull.clock_rate
+        self.pull(course, sky).energy()
     }
 
     /// Adds every bit of the state to `digest`. Replays hold the result, so a new field must add
@@ -188,7 +187,7 @@ impl Ship {
         let mut now =
             Motion { position: self.position, velocity: self.velocity, fuel: self.fuel, aged: 0.0 };
         let mut pull = field.pull(now.position, now.velocity, 0.0);
-        if let Some(landmark) = collision::wake(field, now.position, pull) {
+        if let Some(landmark) = collision::captor(field, now.position, pull) {
             return self.meet(landmark, tick, 0.0);
         }
         let burn = Burn::new(&map.ship, thrust, self.fuel, pull.clock_rate);

@@ -108,13 +108,11 @@ impl Shot {
         let (map, field) = (course.map(), Field::around(self.position, self.velocity, course, sky));
         let start =
             Motion { position: self.position, velocity: self.velocity, fuel: 0.0, aged: 0.0 };
-        let end = motion::advance(
-            start,
-            field.pull(start.position, start.velocity, 0.0),
-            Burn::NONE,
-            &field,
-            (0.0, 1.0),
-        );
+        let pull = field.pull(start.position, start.velocity, 0.0);
+        if pull.is_trapped {
+            return false;
+        }
+        let end = motion::advance(start, pull, Burn::NONE, &field, (0.0, 1.0));
         let bodies = field.near().filter_map(|(index, mass)| {
             collision::entry(
                 start.position - sky.position(index, 0.0),

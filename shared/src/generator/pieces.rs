@@ -184,6 +184,6 @@ impl Layout {
         // Adding zero turns −0 into 0.
         let position = vec2(libm::round(self.x + at.x), libm::round(at.y * self.side) + 0.0);
         let (mass, radius) = (libm::round(mass), radius.map(libm::round));
-        self.bodies.push(Body { kind, position, mass, radius, orbit });
+        self.bodies.push(Body { kind, position, mass, radius, orbit, spin: 0.0 });
     }
 }

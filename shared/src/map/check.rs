@@ -11,6 +11,7 @@ use crate::time::{EarthTime, TICKS_PER_SECOND};
 use crate::vector::Vec2;
 
 const MOST_BODIES: usize = 2000;
+const MOST_BENDS: usize = 200;
 const LONGEST_NAME: usize = 80;
 const LONGEST_WAIT: f64 = (3600 * TICKS_PER_SECOND) as f64;
 
@@ -109,6 +110,7 @@ pub(super) fn values(map: &Map) -> Result<(), MapError> {
         key("earth.radius").within(POSITIVE, earth.radius)?;
         key("earth.mass").within(AMOUNT, earth.mass)?;
     }
+    route(map)?;
     if let Some(bounds) = map.bounds {
         key("bounds.min").vector(bounds.min)?;
         key("bounds.max").vector(bounds.max)?;
@@ -122,6 +124,26 @@ pub(super) fn values(map: &Map) -> Result<(), MapError> {
         return key("body").refuse(format!("may appear {MOST_BODIES} times at most"));
     }
     map.bodies.iter().enumerate().try_for_each(|(index, each)| body(index, each, map.physics.c))
+}
+
+fn route(map: &Map) -> Result<(), MapError> {
+    let key = key("route");
+    if map.route.len() > MOST_BENDS {
+        return key.refuse(format!("may have {MOST_BENDS} points at most"));
+    }
+    let mut before = map.start.position;
+    for (number, &point) in (1..).zip(&map.route) {
+        key.vector(point)?;
+        let Some(earth) = map.earth else { return key.refuse("needs an [earth] to lead to") };
+        if (point - earth.position).length() <= earth.radius {
+            return key
+                .refuse(format!("must stop short of Earth, but point {number} is inside it"));
+        }
+        if point == std::mem::replace(&mut before, point) {
+            return key.refuse(format!("must move on, but point {number} is where it already was"));
+        }
+    }
+    Ok(())
 }
 
 fn rules(Map { physics, ship, race, respawn, .. }: &Map) -> Result<(), MapError> {
@@ -153,7 +175,7 @@ fn rules(Map { physics, ship, race, respawn, .. }: &Map) -> Result<(), MapError>
     .try_for_each(|(path, range, value)| key(path).within(range, value))
 }
 
-fn options(Map { contact, weapons, .. }: &Map) -> Result<(), MapError> {
+fn options(Map { surfaces, contact, weapons, .. }: &Map) -> Result<(), MapError> {
     let guns = [("weapons.beam", weapons.beam), ("weapons.driver", weapons.driver)]
         .into_iter()
         .flat_map(|(path, gun)| {
@@ -166,6 +188,7 @@ fn options(Map { contact, weapons, .. }: &Map) -> Result<(), MapError> {
             ])
         });
     [
+        ("surfaces.restitution", SHARE, surfaces.restitution),
         ("contact.restitution", SHARE, contact.restitution),
         ("contact.turning", SHARE, contact.turning),
         ("contact.spacing", 2.0..=100.0, contact.spacing),
@@ -211,6 +234,10 @@ fn body(index: usize, body: &Body, c: f64) -> Result<(), MapError> {
         (_, None) => key("radius").refuse("is missing: planets and stars need one"),
         (_, Some(radius)) => key("radius").within(POSITIVE, radius),
     }?;
+    key("spin").within(-1.0..=1.0, body.spin)?;
+    if body.spin != 0.0 && body.kind != BodyKind::BlackHole {
+        return key("spin").refuse("must be left out of a planet or star: only black holes spin");
+    }
     let Some(orbit) = body.orbit else { return Ok(()) };
     key("orbit.radius").within(AMOUNT, orbit.radius)?;
     key("orbit.phase").within(ANY, orbit.phase)?;

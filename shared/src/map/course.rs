@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::check::{self, MapError};
-use super::{BodyKind, Map, Orbit, RulesVersion, Surface};
+use super::route::Route;
+use super::{BodyKind, Map, Orbit, RulesVersion, Surface, spin};
 use crate::craft::{Build, Craft};
 use crate::race::Mode;
 use crate::terrain::Ground;
@@ -19,6 +20,7 @@ pub struct Course {
     masses: Arc<[Mass]>,
     /// Slow to make, so courses that differ only in their rules or their ship share it.
     ground: Option<Arc<Ground>>,
+    route: Option<Arc<Route>>,
     build: Build,
     /// The radius of the standard ship, even if this is a craft's course.
     standard_radius: f64,
@@ -37,6 +39,10 @@ pub struct Mass {
     pub mass: f64,
     /// Its surface or its horizon, whichever is further out, in px.
     pub radius: f64,
+    /// How hard it turns: a/M, from −1 to 1. Positive is from +x towards +y. Only a black hole has any.
+    pub spin: f64,
+    /// Its mass as a length, M/c², in px.
+    pub gravitational_radius: f64,
     /// The radius of its zone of influence, in px.
     pub zone: f64,
     /// The distance within which it refuels a ship, in px. Zero unless it is a star.
@@ -71,12 +77,17 @@ impl Course {
     pub fn new(map: Map) -> Result<Self, MapError> {
         check::values(&map)?;
         let physics = map.physics;
-        let mass = |landmark, centre, orbit, mass, radius: f64| Mass {
+        let mass = |landmark, centre, orbit, mass, radius: f64, spin| Mass {
             landmark,
             centre,
             orbit,
             mass,
-            radius: greater(radius, physics.schwarzschild_radius(mass)),
+            radius: greater(
+                radius,
+                physics.schwarzschild_radius(mass) * (spin::horizon(spin) / 2.0),
+            ),
+            spin,
+            gravitational_radius: physics.schwarzschild_radius(mass) / 2.0,
             zone: physics.zone_radius(mass),
             refuels_within: match landmark {
                 Landmark::Body(BodyKind::Star) => radius * map.ship.star_reach,
@@ -87,15 +98,17 @@ impl Course {
         };
         let bodies = map.bodies.iter().map(|body| {
             let radius = body.radius.unwrap_or(0.0);
-            mass(Landmark::Body(body.kind), body.position, body.orbit, body.mass, radius)
+            mass(Landmark::Body(body.kind), body.position, body.orbit, body.mass, radius, body.spin)
         });
-        let earth = map.earth.map(|e| mass(Landmark::Earth, e.position, None, e.mass, e.radius));
+        let earth =
+            map.earth.map(|e| mass(Landmark::Earth, e.position, None, e.mass, e.radius, 0.0));
         let ground = (!map.terrain.is_empty()).then(|| Ground::new(&map.terrain)).transpose()?;
         let course = Self {
             rules_version: RulesVersion::LATEST,
             mode: Mode::Race,
             masses: bodies.chain(earth).collect(),
             ground: ground.map(Arc::new),
+            route: Route::of(&map).map(Arc::new),
             build: Build::standard(&map.ship),
             standard_radius: map.ship.radius,
             map,
@@ -206,18 +219,36 @@ impl Course {
         &self.masses
     }
 
-    /// How far `position` is from Earth's surface. Zero if there is no Earth.
+    /// Whether the way home bends.
+    pub fn has_route(&self) -> bool {
+        self.route.is_some()
+    }
+
+    /// The point of its route that is `left` px from Earth's surface, if it has a route.
+    pub fn route_point(&self, left: f64) -> Option<Vec2> {
+        self.route.as_ref().map(|route| route.point(left))
+    }
+
+    /// How far `position` is from Earth's surface, along the route if there is one. Zero if there is
+    /// no Earth.
     pub fn distance_left(&self, position: Vec2) -> f64 {
+        if let Some(route) = &self.route {
+            return greater(route.distance_left(position), 0.0);
+        }
         let gap = self.map.earth.map(|earth| (earth.position - position).length() - earth.radius);
         greater(gap.unwrap_or(0.0), 0.0)
     }
 
-    /// The unit vector from `position` towards Earth. Zero if there is no Earth.
+    /// The unit vector from `position` towards Earth, or along the route if there is one. Zero if there
+    /// is no Earth.
     pub fn homeward(&self, position: Vec2) -> Vec2 {
+        if let Some(route) = &self.route {
+            return route.homeward(position);
+        }
         self.map.earth.map_or(Vec2::ZERO, |earth| (earth.position - position).unit())
     }
 
-    /// The unit vector from the start towards Earth.
+    /// The way home from the start, as a unit vector.
     pub fn axis(&self) -> Vec2 {
         self.homeward(self.map.start.position)
     }

@@ -5,7 +5,9 @@
 mod check;
 mod course;
 mod options;
+mod route;
 mod rules;
+mod spin;
 
 use std::f64::consts::TAU;
 
@@ -38,6 +40,9 @@ pub struct Map<T = Terrain> {
     /// The seed that generated it, if one did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// Where the way from the start to Earth bends. With none it is a straight line.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub route: Vec<Vec2>,
     /// Gravity's constants.
     #[serde(default)]
     pub physics: Physics,
@@ -82,6 +87,7 @@ impl<T> Map<T> {
             format,
             name,
             seed,
+            route,
             physics,
             ship,
             race,
@@ -99,6 +105,7 @@ impl<T> Map<T> {
             format,
             name,
             seed,
+            route,
             physics,
             ship,
             race,
@@ -122,6 +129,7 @@ impl Map {
             format: FORMAT,
             name: name.into(),
             seed: None,
+            route: Vec::new(),
             physics: Physics::default(),
             ship: ShipRules::default(),
             race: RaceRules::default(),
@@ -229,6 +237,13 @@ pub struct Body {
     /// The circle that it follows, if it moves.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub orbit: Option<Orbit>,
+    /// How hard a black hole turns: a/M, from −1 to 1. Positive is from +x towards +y.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub spin: f64,
+}
+
+fn is_zero(number: &f64) -> bool {
+    *number == 0.0
 }
 
 /// The kinds of [`Body`].

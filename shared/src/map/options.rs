@@ -5,13 +5,26 @@ use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
 /// What hitting things does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Surfaces {
     /// Drawn terrain.
     pub terrain: Surface,
     /// Planets and stars. A black hole always captures.
     pub bodies: Surface,
+    /// The share of the speed into either that a bounce gives back.
+    #[serde(skip_serializing_if = "is_one")]
+    pub restitution: f64,
+}
+
+impl Default for Surfaces {
+    fn default() -> Self {
+        Self { terrain: Surface::Crash, bodies: Surface::Crash, restitution: 1.0 }
+    }
+}
+
+fn is_one(number: &f64) -> bool {
+    *number == 1.0
 }
 
 /// What hitting one thing does.
@@ -21,7 +34,7 @@ pub enum Surface {
     /// The ship is wrecked.
     #[default]
     Crash,
-    /// It bounces, and keeps its speed.
+    /// It bounces.
     Bounce,
 }
 

@@ -103,9 +103,10 @@ impl Ace {
 
     fn new(course: Arc<Course>, start: Ship, keep_away: Vec<(usize, f64)>) -> Self {
         let boosts = Direction::ALL.map(|way| Input::thrusting(way.vector()).with_boost(Some(way)));
-        let [ahead, right, hard_right, _, back, _, hard_left, left] = compass(course.axis());
+        let [ahead, right, hard_right, back_right, back, back_left, hard_left, left] =
+            compass(course.axis());
         let thrusts = [Input::COAST, ahead, right, hard_right, back, hard_left, left];
-        let moves = [&thrusts[..], &boosts].concat();
+        let moves = [&thrusts[..], &boosts, &[back_right, back_left]].concat();
         let root = Root { tick: Tick(0), ship: start };
         let (open_space, beam) = (open_space(&course), Vec::new());
         let mut ace =
@@ -127,12 +128,13 @@ impl Ace {
     fn extend(&mut self, width: usize) {
         let mut plans = Vec::with_capacity(self.beam.len() * self.moves.len());
         for plan in &self.beam {
+            let skipped = self.backward_diagonals(&plan.ship);
             for (index, input) in (0..).zip(&self.moves) {
                 let pointless = match input.boost() {
                     Some(_) => !plan.ship.can_boost(&self.course.map().ship),
                     None => input.is_thrusting() && plan.ship.status != Status::Flying,
                 };
-                if !pointless {
+                if !pointless && !skipped.contains(input) {
                     let mut longer = *plan;
                     longer.moves[self.depth] = index;
                     plans.push(longer);
@@ -150,6 +152,14 @@ impl Ace {
         });
         self.beam = varied(&plans, width);
         self.depth += 1;
+    }
+
+    /// The two thrusts that it doesn't try, which turn with the way home on a course that bends.
+    fn backward_diagonals(&self, ship: &Ship) -> [Input; 2] {
+        let place =
+            if self.course.has_route() { ship.position } else { self.course.map().start.position };
+        let [_, _, _, back_right, _, back_left, _, _] = compass(self.course.homeward(place));
+        [back_right, back_left]
     }
 
     /// Flies each plan's move number `depth`, and gives the sky at its end.
@@ -245,12 +255,14 @@ impl Ace {
     }
 }
 
-/// 1 − 2U/c² at a point on the straight way home that is deeper than most.
+/// 1 − 2U/c² at a point on the way home that is deeper than most.
 fn open_space(course: &Course) -> f64 {
     let (start, sky) = (Ship::at_start(course), Sky::at(course, Tick(0)));
-    let way = course.axis() * course.distance_left(start.position);
+    let whole = course.distance_left(start.position);
     let mut samples: [f64; 32] = std::array::from_fn(|step| {
-        let position = start.position + way * (step as f64 / 32.0);
+        let share = step as f64 / 32.0;
+        let straight = start.position + course.axis() * whole * share;
+        let position = course.route_point(whole * (1.0 - share)).unwrap_or(straight);
         let energy = Ship { position, velocity: Vec2::ZERO, ..start }.energy(course, &sky);
         energy * energy
     });

@@ -42,6 +42,7 @@ frozen_struct! {
         weapons: WeaponRules,
         terrain: Vec<Terrain>,
     }
+    added { "route" => route: Vec<Vec2> = Vec::new() }
 }
 
 frozen_struct! { Physics = map::Physics { c: f64, influence: f64, fade: f64, floor: f64, wake: f64 } }
@@ -93,11 +94,17 @@ frozen_struct! {
         radius: Option<f64>,
         orbit: Option<Orbit>,
     }
+    added { "body.spin" => spin: f64 = 0.0 }
 }
 
 frozen_enum! { BodyKind = map::BodyKind { Planet, Star, BlackHole } }
 frozen_struct! { Orbit = map::Orbit { radius: f64, period: f64, phase: f64 } }
-frozen_struct! { Surfaces = map::Surfaces { terrain: Surface, bodies: Surface } }
+
+frozen_struct! {
+    Surfaces = map::Surfaces { terrain: Surface, bodies: Surface }
+    added { "surfaces.restitution" => restitution: f64 = 1.0 }
+}
+
 frozen_enum! { Surface = map::Surface { Crash, Bounce } }
 
 frozen_struct! {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use latehome_shared::craft::{Craft, Design};
 use latehome_shared::flight::{Direction, Input};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate};
-use latehome_shared::map::{Course, Map, Surface, Surfaces};
+use latehome_shared::map::{BodyKind, Course, Map, Surface, Surfaces};
 use latehome_shared::pilot::{PilotKind, simulate, simulate_in};
 use latehome_shared::race::{Entrant, Fleet, Race};
 use latehome_shared::random::Random;
@@ -14,7 +14,7 @@ use latehome_shared::terrain::Terrain;
 use latehome_shared::vector::{Vec2, vec2};
 
 /// How many races there are. `checksums.txt` has a line for each.
-pub(crate) const RACES: u32 = 9;
+pub(crate) const RACES: u32 = 10;
 
 /// A hash of race number `index`'s inputs, checksums and results.
 pub(crate) fn checksum(index: u32) -> u64 {
@@ -33,7 +33,8 @@ pub(crate) fn checksum(index: u32) -> u64 {
         5 => brawl(Surface::Crash),
         6 => brawl(Surface::Bounce),
         7 => kept(include_bytes!("../fixtures/format-1.lhr")),
-        _ => kept(include_bytes!("../fixtures/format-1-workshop.lhr")),
+        8 => kept(include_bytes!("../fixtures/format-1-workshop.lhr")),
+        _ => flailed(with_spin(generate(9, short)), 16),
     };
     replay.flight_hash()
 }
@@ -49,6 +50,15 @@ fn kept(bytes: &[u8]) -> Replay {
 fn nearer_earth(mut map: Map) -> Map {
     map.bodies.retain(|body| body.position.x < 3000.0);
     map.earth.as_mut().unwrap().position.x = 4200.0;
+    map
+}
+
+/// Makes the holes heavy enough to have an ergosphere that a ship can enter, and spins them.
+fn with_spin(mut map: Map) -> Map {
+    let holes = map.bodies.iter_mut().filter(|body| body.kind == BodyKind::BlackHole);
+    for (hole, spin) in holes.zip([0.97, -1.0, 0.4].into_iter().cycle()) {
+        (hole.mass, hole.spin) = (4000.0, spin);
+    }
     map
 }
 
@@ -74,7 +84,7 @@ fn brawl(surface: Surface) -> Replay {
         colour: [9; 3],
         triangles: (0..20).map(rock).collect(),
     }];
-    map.surfaces = Surfaces { terrain: surface, bodies: surface };
+    map.surfaces = Surfaces { terrain: surface, bodies: surface, ..Surfaces::default() };
     let crafts = [(1, 1), (30, 9), (40, 33)].map(|(width, height)| {
         let pixels = (0..width * height).map(|index| [255 * u8::from(index % 7 < 5); 4]).collect();
         Craft::new(Design { name: "Craft".to_owned(), density: 0.3, width, pixels }).unwrap()

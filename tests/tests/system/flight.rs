@@ -134,6 +134,7 @@ fn wild_map() -> impl Strategy<Value = Map> {
             size(-3.0, 7.0),
             size(-1.0, 2.0),
             orbit,
+            prop_oneof![Just(0.0), Just(1.0), -1.0..1.0],
         ),
         0..6,
     );
@@ -154,13 +155,14 @@ fn wild_map() -> impl Strategy<Value = Map> {
             map.bounds =
                 walls.then(|| Bounds::new(vec2(-50.0, -50.0), vec2(2e5, 50.0), Walls::Bounce));
             map.respawn.delay = 3;
-            for (kind, position, mass, radius, orbit) in bodies {
+            for (kind, position, mass, radius, orbit, spin) in bodies {
                 let orbit = orbit.map(|(radius, pace)| Orbit {
                     radius,
                     period: 1.0 + TAU * radius / (pace * c),
                     phase: 0.0,
                 });
-                map.bodies.push(Body { orbit, ..body(kind, position, mass, radius) });
+                let spin = if kind == BlackHole { spin } else { 0.0 };
+                map.bodies.push(Body { orbit, spin, ..body(kind, position, mass, radius) });
             }
             map
         },

@@ -1,5 +1,7 @@
 //! The engine against answers from elsewhere: an independent integration, and textbook formulae.
 
+mod spin;
+
 use std::f64::consts::{PI, TAU};
 
 use latehome_shared::flight::{Input, Ship, Sky, Status};
@@ -30,10 +32,19 @@ fn coast(map: Map) -> impl Iterator<Item = Ship> {
 
 #[test]
 fn trace_lands_on_every_reference_flight() {
-    let folder = kept("tests/fixtures/flights");
+    assert_trace_lands_on("tests/fixtures/flights", 6);
+}
+
+#[test]
+fn trace_lands_on_every_reference_flight_round_a_spinning_hole() {
+    assert_trace_lands_on("tests/fixtures/flights/kerr", 4);
+}
+
+fn assert_trace_lands_on(folder: &str, flights: usize) {
+    let folder = kept(folder);
     let expected: Value =
         serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
-    assert_eq!(expected.as_object().unwrap().len(), 6);
+    assert_eq!(expected.as_object().unwrap().len(), flights);
     for (name, wanted) in expected.as_object().unwrap() {
         let desk = Desk::new();
         let mut trace = desk.server(&format!("trace --ticks {} --every 99999", wanted["ticks"]));
