@@ -6,6 +6,7 @@ mod frame_rate;
 pub(crate) mod settings;
 pub(crate) mod ship_choice;
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
@@ -20,6 +21,7 @@ use crate::sound::Sound;
 use crate::ui;
 use crate::ui::canvas::Canvas;
 use crate::ui::input::{Devices, Frame};
+use crate::view::Viewpoint;
 
 /// A frame that took longer than this counts as this long, so that practice doesn't leap ahead.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
@@ -33,6 +35,8 @@ pub(crate) struct Context {
     pub(crate) settings: Settings,
     pub(crate) storage: Storage,
     pub(crate) ship: ShipChoice,
+    /// It lasts from race to race, but isn't stored.
+    pub(crate) viewpoint: Cell<Viewpoint>,
     pub(crate) sound: Sound,
     pub(crate) window: Window,
     pub(crate) network: Network,
@@ -101,6 +105,7 @@ impl Game {
             settings: self.settings,
             storage: self.storage,
             ship: ShipChoice::default(),
+            viewpoint: Cell::default(),
             sound: Sound::open(),
             window: Window::new(),
             network: self.network,

@@ -97,7 +97,7 @@ mod tests {
     use crate::ui::input::Key;
 
     #[test]
-    fn settings_of_format_1_open_whole_and_are_written_back_the_same() {
+    fn settings_of_format_1_open_whole_and_are_written_back_with_only_additions() {
         let text = include_str!("../../fixtures/settings-1.toml");
         let settings: Settings =
             TomlFile::from_bytes(Path::new("s"), text.as_bytes()).unwrap().parse(FORMAT).unwrap();
@@ -105,7 +105,9 @@ mod tests {
             (settings.name.as_str(), settings.volume, settings.graphics.frame_cap),
             ("Zoë", 3, 60)
         );
-        assert_eq!(to_toml(&settings), text);
+        let written = to_toml(&settings);
+        let kept = written.lines().filter(|line| text.lines().any(|old| old == *line));
+        assert!(kept.eq(text.lines()), "{written}");
     }
 
     #[test]
@@ -113,7 +115,7 @@ mod tests {
         let text = include_str!("../../../tests/fixtures/release-1/home/settings.toml");
         let settings: Settings =
             TomlFile::from_bytes(Path::new("s"), text.as_bytes()).unwrap().parse(FORMAT).unwrap();
-        let [up, left, down, right, _, beam, _] =
+        let [up, left, down, right, _, beam, ..] =
             settings.keys.all().map(|keys| keys.map(|Key(code)| code));
         use macroquad::prelude::KeyCode::*;
         assert_eq!([up, left, down], [[J, W], [Semicolon, A], [Kp8, S]]);

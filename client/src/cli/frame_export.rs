@@ -44,7 +44,12 @@ impl Screen for FrameExport {
             cx.outcome = Ok(());
             return Next::Back;
         }
-        self.replay.show(cx, reading, self.frame_time).end_frame();
+        let view = self.replay.show(cx, reading, self.frame_time);
+        view.end_frame();
+        if let Some(refusal) = view.refusal() {
+            cx.outcome = Err(format!("the cockpit can't be shown: {refusal}"));
+            return Next::Back;
+        }
         if let Err(error) = write_png(&self.path(), &get_screen_data()) {
             cx.outcome = Err(FileError::new(&self.path(), error).to_string());
             return Next::Back;

@@ -24,6 +24,7 @@ use crate::platform::native::window::display::{self, INTERRUPTED};
 use crate::platform::{Connection, Network, Servers, Storage};
 use crate::screens::{Menu, Online, ReplayScreen, Trial};
 use crate::session::Profile;
+use crate::view::Viewpoint;
 
 #[derive(Debug, Args)]
 pub(crate) struct Join {
@@ -71,6 +72,9 @@ pub(crate) struct Replay {
     /// Follow this pilot [default: the closest fight]
     #[arg(long, value_name = "NAME")]
     follow: Option<String>,
+    /// Where to see it from
+    #[arg(long, value_enum, default_value_t)]
+    view: Viewpoint,
 }
 
 /// Opens the window on the screen that `first` makes, and runs it until it closes.
@@ -140,13 +144,14 @@ impl Replay {
             screen.follow(name).map_err(Failure::BadInput)?;
         }
         prepare()?;
-        match self.frames {
-            None => run(Network::joining(Servers::None), |_| Box::new(screen)),
-            Some(folder) => {
-                let export = FrameExport::new(screen, folder, self.fps)?;
-                run(Network::joining(Servers::None), |_| Box::new(export))
-            }
-        }
+        let screen: Box<dyn Screen> = match self.frames {
+            None => Box::new(screen),
+            Some(folder) => Box::new(FrameExport::new(screen, folder, self.fps)?),
+        };
+        run(Network::joining(Servers::None), move |cx| {
+            cx.viewpoint.set(self.view);
+            screen
+        })
     }
 }
 

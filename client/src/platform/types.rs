@@ -97,6 +97,8 @@ pub(crate) enum Button {
     RightTrigger,
     Select,
     Start,
+    /// A press on the right stick.
+    RightStick,
     Up,
     Down,
     Left,

@@ -8,8 +8,9 @@ use crate::platform::Button;
 use crate::session::FlightView;
 use crate::ui::input::{Device, Nav, Steering, ThumbPad};
 use crate::ui::layout::{Area, GAP};
+use crate::ui::palette::FUEL;
 use crate::ui::{self, Form, FormState, Width};
-use crate::view::{Controls, HudLayout, RaceView};
+use crate::view::{Controls, HudLayout, RaceView, Viewpoint};
 
 /// Whether `key` was pressed, unless the player has bound it to flying.
 pub(super) fn shortcut(cx: &Context, key: KeyCode) -> bool {
@@ -37,7 +38,7 @@ pub(super) fn controls(cx: &mut Context, view: &RaceView) -> [Input; 2] {
         layout: &cx.devices.layout,
         ship,
         turn: view.turn(&cx.canvas),
-        ahead: view.scene.course.axis(),
+        ahead: view.ahead(),
         pad: thumb_pad(cx, view),
         beside_a_menu: view.arena.is_some(),
         now: cx.now,
@@ -49,8 +50,29 @@ pub(super) fn controls(cx: &mut Context, view: &RaceView) -> [Input; 2] {
 pub(super) fn draw(cx: &Context, view: &mut RaceView, flight: Option<&FlightView>) {
     view.contours ^= shortcut(cx, KeyCode::G) || cx.input.pad.pressed.contains(&Button::Select);
     view.debug ^= shortcut(cx, KeyCode::F3);
+    view.viewpoint = cx.viewpoint.get();
     view.suit(cx.settings.graphics);
     view.draw(&cx.canvas, cx.settings.graphics, flight);
+}
+
+/// Its key, a press of a gamepad's right stick or its button switches between overhead and the cockpit.
+pub(super) fn choose_viewpoint(
+    cx: &Context,
+    view: &RaceView,
+    layout: &HudLayout,
+    banners: &mut ui::Banners,
+) {
+    let (input, viewpoint) = (&cx.input, cx.viewpoint.get());
+    let key = input.key.map(|key| cx.devices.layout.position(key));
+    if ui::view_button(&cx.canvas, input, layout.view_button, viewpoint == Viewpoint::Cockpit)
+        || key.is_some_and(|key| cx.settings.keys.changes_view(key))
+        || input.pad.pressed.contains(&Button::RightStick)
+    {
+        cx.viewpoint.set(viewpoint.other());
+    }
+    if let Some(refusal) = view.refusal() {
+        banners.add(&cx.canvas, &format!("The cockpit can't be shown: {refusal}"), FUEL);
+    }
 }
 
 /// The stick and the buttons, for someone who is flying by touch.

@@ -30,11 +30,8 @@ fn edit_graphics(form: &mut Form<'_>, graphics: &mut Graphics) {
     form.choice("Effects", &mut graphics.low_effects, &[false, true], |low| {
         if low { "Low" } else { "High" }.to_owned()
     });
-    if !graphics.low_effects {
-        form.switch("Lensing", &mut graphics.lensing);
-    } else if form.entry("Lensing", "Needs high effects") {
-        (graphics.low_effects, graphics.lensing) = (false, true);
-    }
+    form.switch("Reduced motion", &mut graphics.reduced_motion);
+    form.switch("Lensing", &mut graphics.lensing);
     form.switch("Accretion disc", &mut graphics.accretion_disc);
     form.switch("Dotted horizon", &mut graphics.horizon);
 }

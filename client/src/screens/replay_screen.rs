@@ -120,14 +120,16 @@ impl Screen for ReplayScreen {
     fn frame(&mut self, cx: &mut Context) -> Next {
         self.view.controls = Controls::Bar;
         self.show(cx, self.reading, cx.elapsed).listen(&mut cx.sound);
-        let mut layout = self.view.layout(&cx.canvas);
+        let layout = self.view.layout(&cx.canvas);
+        let mut banners = layout.banners;
+        flying::choose_viewpoint(cx, &self.view, &layout, &mut banners);
         let hint = match cx.input.device {
             Device::Keyboard => "Space: pause. Left, right: seek. - and +: speed. Up, down: ship",
             Device::Gamepad => "A: pause. Left, right: seek. Bumpers: speed. Up, down: ship",
             Device::Mouse | Device::Touch => "",
         };
         if !hint.is_empty() && (self.paused || self.reading < HINT_TICKS) {
-            layout.banners.add(&cx.canvas, hint, DIM);
+            banners.add(&cx.canvas, hint, DIM);
         }
         if let Some(bar) = layout.bar {
             self.transport(cx, bar);

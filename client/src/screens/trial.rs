@@ -225,6 +225,7 @@ impl Trial {
         if self.menu.is_some() {
             return false;
         }
+        flying::choose_viewpoint(cx, view, &layout, &mut banners);
         flying::draw_thumbs(cx, view);
         let lesson = view.lesson().filter(|_| self.teaching).map(|it| tips::lesson(cx, it));
         if let Some(tip) = lesson.or(tips::gunnery(cx, view)) {

@@ -80,3 +80,16 @@ pub(crate) fn close_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool 
     }
     target.click(input).is_some()
 }
+
+/// The same, with an eye. It is lit while the view is from the cockpit.
+pub(crate) fn view_button(canvas: &Canvas, input: &Frame, place: Rect, is_lit: bool) -> bool {
+    canvas.list_target("View", place);
+    let target = Target::new(canvas, place);
+    let ink = face(canvas, place, is_lit || target.is_held(input));
+    let lid = [-12.0, -8.0, -3.0, 3.0, 8.0, 12.0].map(|x: f32| vec2(x, 7.5 - x * x / 19.2));
+    for (ends, side) in lid.windows(2).flat_map(|ends| [(ends, 1.0), (ends, -1.0)]) {
+        canvas.line(place.center() + ends[0] * side, place.center() + ends[1] * side, 2.0, ink);
+    }
+    canvas.dot(place.center(), 4.0, ink);
+    target.click(input).is_some()
+}

@@ -1,15 +1,14 @@
 //! Drawing, in the units of [`super::layout`].
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 use latehome_shared::livery::Livery;
-use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
 use macroquad::prelude::*;
 
 use super::font_fallback::{self, FallbackFont};
 use super::layout::{Area, Viewport};
 use super::palette;
+use super::shader::Shaders;
 use super::sprites::Sprites;
 use super::target_log::TargetLog;
 use crate::platform::{self, Insets};
@@ -17,46 +16,14 @@ use crate::platform::{self, Insets};
 const FONT: &[u8] = include_bytes!("../../assets/Play-Regular.ttf");
 const CORNER_RADIUS: f32 = 7.0;
 
-/// A GLSL program whose output is blended by its alpha.
-pub(crate) struct Shader {
-    /// Tells it from the others.
-    pub(crate) name: &'static str,
-    pub(crate) vertex: &'static str,
-    pub(crate) fragment: &'static str,
-    pub(crate) uniforms: &'static [(&'static str, UniformType)],
-}
-
-impl Shader {
-    fn compile(&self) -> Option<Material> {
-        let alpha = BlendValue::SourceAlpha;
-        let blend = BlendState::new(
-            Equation::Add,
-            BlendFactor::Value(alpha),
-            BlendFactor::OneMinusValue(alpha),
-        );
-        let params = MaterialParams {
-            uniforms: self
-                .uniforms
-                .iter()
-                .map(|&(name, kind)| UniformDesc::new(name, kind))
-                .collect(),
-            pipeline_params: PipelineParams { color_blend: Some(blend), ..Default::default() },
-            ..Default::default()
-        };
-        load_material(ShaderSource::Glsl { vertex: self.vertex, fragment: self.fragment }, params)
-            .ok()
-    }
-}
-
 /// The window, and everything that is drawn with.
 pub struct Canvas {
     pub(crate) sprites: Sprites,
+    pub(crate) shaders: Shaders,
     pub(crate) viewport: Viewport,
     pub(super) targets: RefCell<TargetLog>,
     font: Font,
     fallback: RefCell<FallbackFont>,
-    /// Each shader that has been used, or `None` if the driver wouldn't take it.
-    shaders: RefCell<HashMap<&'static str, Option<Material>>>,
 }
 
 impl Default for Canvas {
@@ -70,7 +37,7 @@ impl Default for Canvas {
             targets: RefCell::default(),
             font,
             fallback: RefCell::new(FallbackFont::new(FONT)),
-            shaders: RefCell::default(),
+            shaders: Shaders::default(),
         }
     }
 }
@@ -117,14 +84,9 @@ impl Canvas {
         set_default_camera();
     }
 
-    /// Runs `draw` with `shader` in use, unless the driver won't take that.
-    pub(crate) fn shaded(&self, shader: &Shader, draw: impl FnOnce(&Material)) {
-        let mut shaders = self.shaders.borrow_mut();
-        if let Some(material) = shaders.entry(shader.name).or_insert_with(|| shader.compile()) {
-            gl_use_material(material);
-            draw(material);
-            gl_use_default_material();
-        }
+    /// `place` in the window's own units, which a shader draws in.
+    pub(crate) fn in_window(&self, place: Rect) -> Rect {
+        Rect::at(place.point() * self.viewport.zoom, place.size() * self.viewport.zoom)
     }
 
     /// Notes that `place` can be pressed, for programs that drive the game.
@@ -166,6 +128,18 @@ impl Canvas {
 
     pub(crate) fn glow(&self, centre: Vec2, radius: f32, colour: Color) {
         self.sprite(&self.sprites.glow, centre, radius, colour);
+    }
+
+    /// A dot that is drawn out from one point to another.
+    pub(crate) fn streak(&self, from: Vec2, to: Vec2, radius: f32, colour: Color) {
+        let radii = vec2(from.distance(to) / 2.0 + radius, radius);
+        self.turned_sprite(
+            &self.sprites.dot,
+            from.midpoint(to),
+            radii,
+            (to - from).to_angle(),
+            colour,
+        );
     }
 
     /// Many small dots at once, each with its centre, radius and colour. It is far quicker than

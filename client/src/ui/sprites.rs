@@ -14,7 +14,7 @@ pub(crate) const EARTH_GROUND: f32 = 0.94;
 pub(crate) struct ShipShape {
     pub(crate) name: &'static str,
     /// The lower half, from nose to tail.
-    outline: &'static [[f32; 2]],
+    pub(crate) outline: &'static [[f32; 2]],
 }
 
 /// They differ enough to tell ships apart without their colours.
@@ -56,7 +56,7 @@ pub(crate) const SHAPES: [ShipShape; Livery::SHAPES as usize] = [
     },
 ];
 
-/// All but Earth and the sky are white, to be tinted.
+/// All but Earth are white, to be tinted.
 pub(crate) struct Sprites {
     pub(crate) dot: Texture2D,
     pub(crate) disc: Texture2D,
@@ -65,9 +65,6 @@ pub(crate) struct Sprites {
     pub(crate) glow: Texture2D,
     /// They point right.
     ships: [Texture2D; SHAPES.len()],
-    /// Far stars and nebulae. It tiles.
-    pub(crate) sky: Texture2D,
-    pub(crate) accretion: Texture2D,
     pub(crate) planets: [Texture2D; 3],
     pub(crate) earth: Texture2D,
 }
@@ -85,8 +82,6 @@ impl Sprites {
             corners: paint(20, |at| white(ramp(1.08, 0.95, at.length()))),
             glow: paint(128, |at| white((1.0 - at.length()).max(0.0).powf(2.6))),
             ships: SHAPES.map(|shape| paint(56, |at| ship(at, shape.outline))),
-            sky: sky(),
-            accretion: paint(192, accretion),
             planets: [1, 2, 3].map(|seed| paint(96, |at| planet(at, seed))),
             earth: paint(768, earth),
         }
@@ -116,15 +111,10 @@ pub(crate) fn scatter(x: i32, y: i32, seed: u64) -> f32 {
 
 /// Smooth noise with `octaves` of detail, from 0 to 1.
 fn noise(at: Vec2, octaves: u64, seed: u64) -> f32 {
-    tiling_noise(at, octaves, seed, 256)
-}
-
-/// The same, repeating every `period`.
-fn tiling_noise(at: Vec2, octaves: u64, seed: u64, period: i32) -> f32 {
     let octave = |level: u64| {
         let scale = (1 << level) as f32;
         let (cell, within) = ((at * scale).floor(), at * scale - (at * scale).floor());
-        let wrap = |cell: f32, step: i32| (cell as i32 + step).rem_euclid(period << level);
+        let wrap = |cell: f32, step: i32| (cell as i32 + step).rem_euclid(256 << level);
         let corner = |x, y| scatter(wrap(cell.x, x), wrap(cell.y, y), seed * 8 + level);
         let blend = |a: f32, b: f32, share| a + (b - a) * ramp(0.0, 1.0, share);
         let [top, bottom] = [0, 1].map(|y| blend(corner(0, y), corner(1, y), within.x));
@@ -154,32 +144,6 @@ fn ship(at: Vec2, outline: &[[f32; 2]]) -> Vec4 {
     let canopy = ramp(0.2, 0.12, ((at - vec2(-0.05, 0.0)) * vec2(0.6, 1.3)).length());
     let shade = if at.y < 0.0 { 1.0 } else { 0.76 };
     Vec3::splat(shade - 0.6 * canopy).extend(ramp(-0.03, 0.05, inside))
-}
-
-/// Lensing is only seen where there is something to bend, so this is thick with faint stars.
-fn sky() -> Texture2D {
-    const CELLS: f32 = 96.0;
-    paint(1024, |at| {
-        let at = at / 2.0 + 0.5;
-        let cloud = ramp(0.4, 0.85, tiling_noise(at * 3.0, 5, 6, 3));
-        let tint = vec3(0.05, 0.1, 0.24)
-            .lerp(vec3(0.17, 0.06, 0.22), ramp(0.35, 0.65, tiling_noise(at * 2.0, 1, 9, 2)));
-        let cell = (at * CELLS).floor();
-        let [x, y, luck] = [0, 1, 2].map(|part| scatter(cell.x as i32, cell.y as i32, 100 + part));
-        let nearness = ramp(0.14, 0.0, (at * CELLS - cell).distance(vec2(x, y) * 0.7 + 0.15));
-        let star = vec3(0.8, 0.85, 1.0) * nearness * luck.powi(5) * (0.5 + 0.5 * cloud);
-        (vec3(0.02, 0.027, 0.06) + tint * cloud * 0.8 + star).min(Vec3::ONE).extend(1.0)
-    })
-}
-
-fn accretion(at: Vec2) -> Vec4 {
-    let radius = at.length();
-    let wound = Vec2::from_angle(9.0 * radius).rotate(at.normalize_or_zero());
-    let streaks = noise(wound * 1.6 + radius * 7.0, 3, 7);
-    let heat = ramp(1.0, 0.25, radius);
-    let colour =
-        vec3(0.62, 0.3, 1.0).lerp(vec3(1.0, 0.62, 0.35), heat).lerp(Vec3::ONE, heat.powi(8) * 0.8);
-    colour.extend(heat * (0.15 + 1.3 * streaks * (0.4 + heat)).min(1.0))
 }
 
 fn planet(at: Vec2, seed: u64) -> Vec4 {

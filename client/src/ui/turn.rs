@@ -4,7 +4,7 @@ use latehome_shared::flight::Direction;
 use latehome_shared::vector::{Vec2 as World, vec2 as world};
 use macroquad::prelude::{Vec2, vec2};
 
-/// A whole number of quarter turns from the course to the screen.
+/// A rotation from the course to the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Turn {
     /// Where the course's +x points on the screen.
@@ -16,8 +16,12 @@ impl Turn {
 
     /// For an area of `size`. If that is upright, the way `ahead` on the course runs up it.
     pub(crate) fn to_suit(size: Vec2, ahead: World) -> Self {
-        let ahead = Self::NONE.to_screen(nearest_direction(ahead).vector());
-        if size.y > size.x { Self { x_axis: vec2(-ahead.y, -ahead.x) } } else { Self::NONE }
+        if size.y > size.x { Self::facing(nearest_direction(ahead).vector()) } else { Self::NONE }
+    }
+
+    /// With the unit vector `ahead` pointing up the screen.
+    pub(crate) fn facing(ahead: World) -> Self {
+        Self { x_axis: vec2(-ahead.y as f32, -ahead.x as f32) }
     }
 
     pub(crate) fn to_screen(self, way: World) -> Vec2 {

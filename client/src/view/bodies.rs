@@ -1,23 +1,16 @@
-//! The course: walls, bodies and Earth.
+//! The course: walls, rails, planets, stars and Earth.
 
 use latehome_shared::map::{BodyKind, Bounds, Course, Landmark, Mass, Walls};
 use latehome_shared::time::EarthTime;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
-use super::Graphics;
 use super::camera::Projection;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
 use crate::ui::palette;
 use crate::ui::sprites::EARTH_GROUND;
 
-pub(super) fn draw(
-    canvas: &Canvas,
-    projection: &Projection,
-    course: &Course,
-    time: EarthTime,
-    graphics: Graphics,
-) {
+pub(super) fn draw(canvas: &Canvas, projection: &Projection, course: &Course, time: EarthTime) {
     let scale = projection.scale;
     if let Some(bounds) = &course.map().bounds {
         walls(canvas, projection, bounds, course.map().ship.radius as f32 * scale);
@@ -43,10 +36,7 @@ pub(super) fn draw(
                 let refuels = course.map().ship.star_refuel > 0.0;
                 star(canvas, at, radius, refuels.then_some(mass.refuels_within as f32 * scale));
             }
-            Landmark::Body(BodyKind::BlackHole) => {
-                let capture = radius + course.map().ship.radius as f32 * scale;
-                hole(canvas, at, (radius, capture), time, graphics);
-            }
+            Landmark::Body(BodyKind::BlackHole) => {}
         }
     }
 }
@@ -82,33 +72,6 @@ fn star(canvas: &Canvas, at: Vec2, radius: f32, refuels_within: Option<f32>) {
     canvas.glow(at, radius * 1.7, palette::TEXT);
     if let Some(reach) = refuels_within {
         canvas.dotted_circle(at, reach, 7.0, palette::FUEL.with_alpha(0.7));
-    }
-}
-
-fn hole(
-    canvas: &Canvas,
-    at: Vec2,
-    (horizon, capture): (f32, f32),
-    time: EarthTime,
-    graphics: Graphics,
-) {
-    if graphics.accretion_disc {
-        let spin = (time.0 * 0.06 % std::f64::consts::TAU) as f32;
-        canvas.glow(at, capture * 5.0, palette::WARP.with_alpha(0.5));
-        canvas.turned_sprite(
-            &canvas.sprites.accretion,
-            at,
-            Vec2::splat(capture * 2.6),
-            spin,
-            palette::TEXT,
-        );
-    } else {
-        // Light that has gone round the hole. Without it there would be nothing to see at all.
-        canvas.glow(at, capture * 2.6, palette::WARP);
-    }
-    canvas.dot(at, capture, Color::new(0.0, 0.0, 0.0, 1.0));
-    if graphics.horizon {
-        canvas.dotted_circle(at, horizon, 5.0, palette::WARP.with_alpha(0.8));
     }
 }
 

@@ -2,6 +2,26 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Where a race is seen from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
+pub enum Viewpoint {
+    /// From above the course
+    #[default]
+    Overhead,
+    /// From inside the ship
+    Cockpit,
+}
+
+impl Viewpoint {
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Overhead => Self::Cockpit,
+            Self::Cockpit => Self::Overhead,
+        }
+    }
+}
+
 /// What to draw, and how often.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -10,7 +30,7 @@ pub struct Graphics {
     pub fullscreen: bool,
     /// The most frames a second, or 0 for as many as the display takes.
     pub frame_cap: u16,
-    /// For slow machines: no nebula, and so no lensing, and little dust.
+    /// For slow machines: a plainer nebula, little dust, and fewer rays in the cockpit.
     pub low_effects: bool,
     /// Whether black holes bend the stars behind them.
     pub lensing: bool,
@@ -18,6 +38,8 @@ pub struct Graphics {
     pub accretion_disc: bool,
     /// Whether their horizons are dotted in.
     pub horizon: bool,
+    /// Whether streaks, swirls and the sway of the cockpit are left out.
+    pub reduced_motion: bool,
 }
 
 impl Default for Graphics {
@@ -29,6 +51,7 @@ impl Default for Graphics {
             lensing: true,
             accretion_disc: true,
             horizon: true,
+            reduced_motion: false,
         }
     }
 }

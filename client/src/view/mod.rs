@@ -1,11 +1,14 @@
 //! A race on the screen: its scene, and the camera, scenery and instruments that go with it.
 
+mod black_hole;
 mod bodies;
 mod camera;
+pub mod cockpit;
 mod debug;
 mod dust;
 mod fight;
 mod graphics;
+mod holes;
 mod hud;
 mod labels;
 mod looks;
@@ -15,33 +18,44 @@ pub(crate) mod sky;
 mod sounds;
 mod terrain;
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_net::wire::Occasion;
 use latehome_shared::flight::Status;
-use latehome_shared::map::{BodyKind, Course, Landmark};
+use latehome_shared::map::Course;
 use latehome_shared::race::ShipId;
+use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Rect, Vec2};
 
+pub use black_hole::BlackHole;
 use camera::{Camera, PILOTS_LEAD, Projection, WATCHERS_LEAD};
-pub use graphics::Graphics;
+use cockpit::Cockpit;
+pub use graphics::{Graphics, Viewpoint};
+use holes::Holes;
 use hud::Hud;
 pub(crate) use hud::{Controls, HudLayout, fuel_gauge, what_was_hit};
 use looks::Looks;
 pub(crate) use minimap::Minimap;
 use ships::Painter;
+use sky::{Sky, Theme};
 
 use crate::scene::scenery::{HeightMap, Particles};
-use crate::scene::{Coach, Figure, FlybyWatch, Lesson, Preview, Scene, SpectatorCamera, Splits};
+use crate::scene::{
+    Coach, Figure, FlybyWatch, Lesson, Preview, Scene, SpectatorCamera, Splits, smoothing,
+};
 use crate::session::FlightView;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
+use crate::ui::shader::ShaderRefused;
 use crate::ui::turn::Turn;
 
 /// Specks of dust, with effects low and high.
 const LITTLE_DUST: usize = 300;
 const MUCH_DUST: usize = 2500;
+/// The time constant with which the sky takes up a change of speed.
+const SKY_EASE: Duration = Duration::from_millis(150);
 
 /// One scene, and all that is needed to show it.
 pub struct RaceView {
@@ -49,6 +63,8 @@ pub struct RaceView {
     pub scene: Scene,
     /// The dust and the comets.
     pub particles: Particles,
+    /// Where it is to be seen from.
+    pub viewpoint: Viewpoint,
     pub(crate) spectator: SpectatorCamera,
     /// The ships from first to last, with their places.
     pub(crate) order: Vec<(usize, ShipId)>,
@@ -58,9 +74,17 @@ pub struct RaceView {
     pub(crate) arena: Option<Rect>,
     pub(crate) contours: bool,
     pub(crate) debug: bool,
-    /// The course as the viewer flies it, without whatever is hidden. Nothing that is drawn may use any other.
+    /// The course as the viewer flies it, without whatever is hidden. Only the bending of light may go by any other.
     shown: Arc<Course>,
+    graphics: Graphics,
+    theme: Theme,
+    holes: Vec<BlackHole>,
     camera: Camera,
+    cockpit: Cockpit,
+    /// Why the cockpit can't be shown, once that has been tried.
+    refusal: Cell<Option<ShaderRefused>>,
+    /// The subject's velocity over c, eased.
+    pace: World,
     /// The ship that the camera is on.
     subject: Option<ShipId>,
     looks: Vec<Looks>,
@@ -90,6 +114,13 @@ impl RaceView {
         let facing = Looks::facing(latehome_shared::vector::vec2(1.0, 0.0));
         Self {
             particles: Particles::new(if graphics.low_effects { LITTLE_DUST } else { MUCH_DUST }),
+            viewpoint: Viewpoint::Overhead,
+            graphics,
+            theme: Theme::of(course.map()),
+            holes: Vec::new(),
+            cockpit: Cockpit::default(),
+            refusal: Cell::new(None),
+            pace: World::ZERO,
             spectator: SpectatorCamera::default(),
             order: Vec::new(),
             controls: Controls::None,
@@ -115,8 +146,9 @@ impl RaceView {
         }
     }
 
-    /// Drops the dust that low effects do without, if they have been turned on in mid-race.
+    /// Takes up settings, which may change in mid-race.
     pub(crate) fn suit(&mut self, graphics: Graphics) {
+        self.graphics = graphics;
         if graphics.low_effects {
             self.particles.dust.truncate(LITTLE_DUST);
         }
@@ -143,14 +175,41 @@ impl RaceView {
         self.camera.project(size, stage.center(), Turn::to_suit(size, self.shown.axis()))
     }
 
-    /// Which way up the course is shown.
-    pub(crate) fn turn(&self, canvas: &Canvas) -> Turn {
-        self.projection(canvas).turn
+    /// Why the race is shown from overhead although the cockpit was asked for.
+    pub(crate) fn refusal(&self) -> Option<ShaderRefused> {
+        self.refusal.get().filter(|_| self.viewpoint == Viewpoint::Cockpit)
     }
 
-    /// Where the viewer's own ship is on the canvas.
+    /// Straight ahead, if the view is from the cockpit. A warm-up's never is.
+    fn cockpit_heading(&self) -> Option<World> {
+        let is_inside = self.viewpoint == Viewpoint::Cockpit && self.refusal.get().is_none();
+        self.cockpit.heading().filter(|_| is_inside)
+    }
+
+    /// How a direction on the course is shown, and so how the controls point.
+    pub(crate) fn turn(&self, canvas: &Canvas) -> Turn {
+        self.cockpit_heading().map_or_else(|| self.projection(canvas).turn, Turn::facing)
+    }
+
+    /// The way that a boost goes when the pilot doesn't say.
+    pub(crate) fn ahead(&self) -> World {
+        self.cockpit_heading().unwrap_or(self.scene.course.axis())
+    }
+
+    /// Where the viewer's own ship is on the canvas. From the cockpit, it is under the view.
     pub(crate) fn own_place(&self, canvas: &Canvas) -> Option<Vec2> {
-        Some(self.projection(canvas).place(self.scene.own_figure()?.position))
+        let (own, stage) = (self.scene.own_figure()?, self.layout(canvas).stage);
+        Some(match self.cockpit_heading() {
+            Some(_) => stage.center() + Vec2::Y * stage.h / 3.0,
+            None => self.projection(canvas).place(own.position),
+        })
+    }
+
+    /// How far light has gone since the start, in px: the clock by which discs and dust turn. With
+    /// reduced motion it stands still.
+    fn travelled(&self) -> f64 {
+        let ticks = if self.graphics.reduced_motion { 0.0 } else { self.scene.time().0 };
+        ticks * self.shown.map().physics.c
     }
 
     /// Moves everything on to match the scene. `elapsed` is real time, which goes on in a pause.
@@ -162,12 +221,16 @@ impl RaceView {
         for (looks, figure) in self.looks.iter_mut().zip(scene.figures()) {
             looks.update(figure, time, elapsed);
         }
+        self.holes = BlackHole::all(&scene.course, &self.shown, time);
         self.subject = self.spectator.subject(scene, &self.order);
         if let Some(subject) = self.subject.map(|id| scene.figure(id))
             && scene.occasion != Occasion::WarmUp
         {
             let lead = if self.is_piloting() { PILOTS_LEAD } else { WATCHERS_LEAD };
             self.camera.follow(subject, lead, elapsed, ticks.abs());
+            self.cockpit.follow(scene, subject, &self.holes, self.graphics, elapsed);
+            let pace = subject.ship.velocity.unit() * scene.pace(subject).1.min(0.99);
+            self.pace = self.pace.lerp(pace, smoothing::share(elapsed, SKY_EASE));
             self.flybys.update(scene, &self.shown, subject);
             self.splits.update(scene);
         }
@@ -189,30 +252,40 @@ impl RaceView {
         self.coach.advise(&self.scene, &self.shown, is_doomed, self.flybys.latest)
     }
 
-    /// The course alone, as a backdrop.
+    /// The course alone from overhead, as a backdrop.
     pub(crate) fn draw_course(&self, canvas: &Canvas, graphics: Graphics) {
         let (time, projection) = (self.scene.time(), self.projection(canvas));
-        let holes = self.shown.masses().iter().filter(|mass| {
-            graphics.lensing && mass.landmark == Landmark::Body(BodyKind::BlackHole)
-        });
-        let shadows = holes.map(|hole| {
-            let radius = (hole.radius + self.shown.map().ship.radius) as f32 * projection.scale;
-            (projection.place(hole.position(time)), radius)
-        });
-        sky::draw(canvas, projection.way(projection.centre), !graphics.low_effects, shadows);
+        let ship = self.subject().map_or(projection.centre, |subject| subject.position);
+        let (ship_radius, travelled) = (self.shown.map().ship.radius as f32, self.travelled());
+        let holes = Holes { canvas, projection, graphics, ship, ship_radius, travelled };
+        let sky = Sky {
+            theme: self.theme,
+            travel: projection.way(projection.centre) * f32::from(!graphics.reduced_motion),
+            ship: projection.place(ship),
+            pace: projection.way(self.pace),
+            lenses: self.holes.iter().filter_map(|hole| holes.lens(hole)).collect(),
+        };
+        sky.draw(canvas, graphics);
         if self.contours {
             dust::contours(canvas, &projection, &self.heights);
         }
         dust::draw(canvas, &projection, &self.heights, &self.particles);
         terrain::draw(canvas, &projection, &self.shown);
-        bodies::draw(canvas, &projection, &self.shown, time, graphics);
+        self.holes.iter().for_each(|hole| holes.draw(hole));
+        bodies::draw(canvas, &projection, &self.shown, time);
     }
 
     /// The course, the ships and, in a race, the instruments. `flight` is for the debug overlay.
     pub fn draw(&self, canvas: &Canvas, graphics: Graphics, flight: Option<&FlightView>) {
-        self.draw_course(canvas, graphics);
-        let (projection, layout) = (self.projection(canvas), self.layout(canvas));
-        self.draw_ships(canvas, projection, layout.stage);
+        let layout = self.layout(canvas);
+        if let Some(subject) = self.subject().filter(|_| self.cockpit_heading().is_some()) {
+            self.refusal.set(self.cockpit.draw(canvas, self, subject, &layout).err());
+        }
+        let projection = self.cockpit_heading().is_none().then(|| self.projection(canvas));
+        if let Some(projection) = projection {
+            self.draw_course(canvas, graphics);
+            self.draw_ships(canvas, projection, layout.stage);
+        }
         if let Some(subject) = self.subject().filter(|_| self.scene.occasion != Occasion::WarmUp) {
             Hud { canvas, view: self, projection, layout, subject }.draw();
         }

@@ -16,7 +16,7 @@ use crate::ui::sprites::scatter;
 use crate::ui::turn::Turn;
 
 /// How long an explosion lasts, in ticks.
-const BLAST_TICKS: f64 = 45.0;
+pub(super) const BLAST_TICKS: f64 = 45.0;
 /// Ticks between the dots of the path, so that their spacing shows speed.
 const DOT_EVERY: u32 = 4;
 /// A moving body that will come within this many px of the path is shown where it will be then.
@@ -30,6 +30,15 @@ pub(super) fn colour_of(figure: &Figure) -> Color {
         Some(player) if player.ghost => palette::TEXT.with_alpha(0.45),
         Some(player) => palette::ship(player.livery),
         None => palette::SPACE.with_alpha(0.0),
+    }
+}
+
+/// It tells how the path ends.
+pub(super) fn path_colour(preview: &Preview) -> Color {
+    match preview.end {
+        Status::Flying => palette::PATH,
+        Status::Wrecked { .. } => palette::DANGER,
+        Status::Home(_) => palette::GOOD,
     }
 }
 
@@ -166,11 +175,7 @@ impl Painter<'_> {
     }
 
     pub(super) fn preview(&self, preview: &Preview) {
-        let colour = match preview.end {
-            Status::Flying => palette::PATH,
-            Status::Wrecked { .. } => palette::DANGER,
-            Status::Home(_) => palette::GOOD,
-        };
+        let colour = path_colour(preview);
         let least = if preview.end == Status::Flying { 0.0 } else { 0.7 };
         for (ahead, &(Tick(tick), point)) in preview.path.iter().enumerate() {
             if tick.is_multiple_of(DOT_EVERY) {

@@ -23,7 +23,7 @@ pub(super) fn hue(terrain: &Terrain) -> Color {
     Color::new(red, green, blue, 1.0)
 }
 
-fn shade(colour: Color, light: f32) -> Color {
+pub(super) fn shade(colour: Color, light: f32) -> Color {
     Color::from_vec(palette::SPACE.to_vec().lerp(colour.to_vec(), light))
 }
 

@@ -7,7 +7,7 @@ use super::js;
 use crate::platform::{Button, Gamepad};
 
 /// Each button's index in the API's standard mapping.
-const BUTTONS: [(usize, Button); 14] = [
+const BUTTONS: [(usize, Button); 15] = [
     (0, Button::South),
     (1, Button::East),
     (2, Button::West),
@@ -18,6 +18,7 @@ const BUTTONS: [(usize, Button); 14] = [
     (7, Button::RightTrigger),
     (8, Button::Select),
     (9, Button::Start),
+    (11, Button::RightStick),
     (12, Button::Up),
     (13, Button::Down),
     (14, Button::Left),

@@ -34,6 +34,7 @@ pub(super) fn frame(
     flying::draw(cx, view, session.flight());
     let layout = view.layout(canvas);
     let mut banners = layout.banners;
+    flying::choose_viewpoint(cx, view, &layout, &mut banners);
     if let Some((words, colour)) = tournament::news(cx, session, is_flying) {
         banners.add(canvas, words, colour);
     }

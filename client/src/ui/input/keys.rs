@@ -97,20 +97,29 @@ pub(crate) struct Bindings {
     pub(crate) boost: [Key; 2],
     pub(crate) beam: [Key; 2],
     pub(crate) driver: [Key; 2],
+    pub(crate) view: [Key; 2],
 }
 
 impl Default for Bindings {
     fn default() -> Self {
-        let [right, left, up, down, boost, beam, driver] =
-            [[Right, D], [Left, A], [Up, W], [Down, S], [Space, RightShift], [Z, J], [X, K]]
-                .map(|keys| keys.map(Key));
-        Self { right, left, up, down, boost, beam, driver }
+        let [right, left, up, down, boost, beam, driver, view] = [
+            [Right, D],
+            [Left, A],
+            [Up, W],
+            [Down, S],
+            [Space, RightShift],
+            [Z, J],
+            [X, K],
+            [C, V],
+        ]
+        .map(|keys| keys.map(Key));
+        Self { right, left, up, down, boost, beam, driver, view }
     }
 }
 
 impl Bindings {
     /// What each of [`Bindings::all`] does.
-    pub(crate) const ACTIONS: [&str; 7] = [
+    pub(crate) const ACTIONS: [&str; 8] = [
         "Thrust up",
         "Thrust left",
         "Thrust down",
@@ -118,10 +127,11 @@ impl Bindings {
         "Boost",
         "Plasma beam",
         "Mass driver",
+        "Cockpit view",
     ];
 
-    pub(crate) fn all(&self) -> [[Key; 2]; 7] {
-        [self.up, self.left, self.down, self.right, self.boost, self.beam, self.driver]
+    pub(crate) fn all(&self) -> [[Key; 2]; 8] {
+        [self.up, self.left, self.down, self.right, self.boost, self.beam, self.driver, self.view]
     }
 
     pub(super) fn thrusts(&self) -> [(Direction, [Key; 2]); 4] {
@@ -133,9 +143,16 @@ impl Bindings {
         ]
     }
 
-    /// Whether `key` flies the ship, and so mustn't also be a shortcut.
+    /// Whether `key` is bound, and so mustn't also be a shortcut.
     pub(crate) fn uses(&self, key: KeyCode) -> bool {
         self.all().as_flattened().contains(&Key(key))
+    }
+
+    /// Whether `key` changes the view. Settings from before there was such a key may fly by it, and
+    /// then it only flies.
+    pub(crate) fn changes_view(&self, key: KeyCode) -> bool {
+        let [flying @ .., view] = self.all();
+        view.contains(&Key(key)) && !flying.as_flattened().contains(&Key(key))
     }
 
     /// Puts `key` in a slot. If it was doing something else, that gets the slot's old key.
@@ -144,7 +161,16 @@ impl Bindings {
         let old = all[action][slot];
         all.as_flattened_mut().iter_mut().filter(|each| **each == key).for_each(|each| *each = old);
         all[action][slot] = key;
-        [self.up, self.left, self.down, self.right, self.boost, self.beam, self.driver] = all;
+        [
+            self.up,
+            self.left,
+            self.down,
+            self.right,
+            self.boost,
+            self.beam,
+            self.driver,
+            self.view,
+        ] = all;
     }
 }
 
@@ -209,6 +235,12 @@ mod tests {
             assert_eq!(String::from(Key(code)), format!("{code:?}"));
             assert_eq!(Key::try_from(format!("{code:?}").to_lowercase()), Ok(Key(code)));
         }
+    }
+
+    #[test]
+    fn a_stored_key_that_flies_does_not_also_change_the_view() {
+        let keys = Bindings { boost: [Key(C), Key(Space)], ..Bindings::default() };
+        assert_eq!([C, V, W].map(|key| keys.changes_view(key)), [false, true, false]);
     }
 
     #[test]

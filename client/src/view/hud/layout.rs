@@ -12,12 +12,23 @@ struct Sizes {
     place: f32,
     standings: f32,
     dashboard: Vec2,
+    radar: f32,
 }
 
-const ROOMY: Sizes =
-    Sizes { top_row: 54.0, place: 220.0, standings: 300.0, dashboard: vec2(820.0, 68.0) };
-const COMPACT: Sizes =
-    Sizes { top_row: TARGET, place: 110.0, standings: 184.0, dashboard: vec2(420.0, 48.0) };
+const ROOMY: Sizes = Sizes {
+    top_row: 54.0,
+    place: 220.0,
+    standings: 300.0,
+    dashboard: vec2(820.0, 68.0),
+    radar: 190.0,
+};
+const COMPACT: Sizes = Sizes {
+    top_row: TARGET,
+    place: 110.0,
+    standings: 184.0,
+    dashboard: vec2(420.0, 48.0),
+    radar: 120.0,
+};
 const STATUS_WIDTH: f32 = 140.0;
 /// The minimap's width where it stands upright, and the most of the height that it takes.
 const UPRIGHT_MINIMAP: f32 = 28.0;
@@ -43,6 +54,9 @@ pub(crate) struct HudLayout {
     /// What the rest leaves. The camera is centred on it.
     pub(crate) stage: Rect,
     pub(crate) menu: Rect,
+    pub(crate) view_button: Rect,
+    /// The cockpit's round map.
+    pub(in crate::view) radar: Rect,
     pub(crate) banners: Banners,
     /// Where the thumbs' controls go, in its bottom corners.
     pub(crate) thumbs: Rect,
@@ -71,8 +85,9 @@ impl HudLayout {
 
         let mut top = rest.cut_top(sizes.top_row);
         let menu = top.cut_right(TARGET).cut_top(TARGET);
+        let view_button = top.cut_right(TARGET).cut_top(TARGET);
         let place = is_piloting.then(|| top.cut_left(sizes.place));
-        let status = top.cut_right(STATUS_WIDTH);
+        let status = top.cut_right(STATUS_WIDTH.min(top.w));
         if is_piloting && viewport.is_roomy() {
             standings = Some({ rest }.cut_left(sizes.place));
         }
@@ -98,9 +113,17 @@ impl HudLayout {
         } else {
             (top, Banners::from_bottom(rest.padded(margin)), beside_dashboard.inset(GAP))
         };
+        let mut under_top = { rest }.cut_top(sizes.radar);
+        let radar = if is_portrait {
+            under_top.cut_left(sizes.radar)
+        } else {
+            under_top.cut_right(sizes.radar)
+        };
         Self {
             stage: rest,
             menu,
+            view_button,
+            radar,
             banners,
             thumbs,
             bar,
@@ -137,7 +160,7 @@ mod tests {
             Viewport::samples().flat_map(|viewport| uses.map(|each| (viewport, each)))
         {
             let hud = HudLayout::new(viewport, is_piloting, controls);
-            let mut targets = vec![hud.menu];
+            let mut targets = vec![hud.menu, hud.view_button];
             targets.extend(hud.bar.into_iter().chain(hud.ship_buttons.into_iter().flatten()));
             if controls == Controls::Thumbs {
                 let ThumbPad { boost, guns, .. } = hud.thumb_pad(viewport, true);
@@ -147,7 +170,9 @@ mod tests {
                 assert!(target.size().min_element() * viewport.zoom >= 44.0, "{hud:?}");
             }
             let mut all = targets;
-            all.extend([hud.status, hud.minimap, hud.dashboard].into_iter().chain(hud.place));
+            all.extend(
+                [hud.status, hud.minimap, hud.dashboard, hud.radar].into_iter().chain(hud.place),
+            );
             all.extend(hud.standings.filter(|_| !is_piloting));
             for (index, place) in all.iter().enumerate() {
                 assert_eq!(viewport.safe.combine_with(*place), viewport.safe, "{place:?}");

@@ -41,7 +41,8 @@ pub(super) fn seconds(ticks: f64) -> f64 {
 pub(super) struct Hud<'a> {
     pub(super) canvas: &'a Canvas,
     pub(super) view: &'a RaceView,
-    pub(super) projection: Projection,
+    /// The cockpit has none.
+    pub(super) projection: Option<Projection>,
     pub(super) layout: HudLayout,
     /// The ship that the camera is on.
     pub(super) subject: &'a Figure,
@@ -59,7 +60,9 @@ impl Hud<'_> {
 
     /// How opaque a panel at `place` may be. It clears as a body or a ship nears, so as to hide none.
     fn opacity(&self, place: Rect) -> f32 {
-        let (scene, projection) = (&self.view.scene, self.projection);
+        let (scene, Some(projection)) = (&self.view.scene, self.projection) else {
+            return PANEL_OPACITY;
+        };
         let gap = |point| {
             let at = projection.place(point);
             place.nearest(at).distance(at)
@@ -89,7 +92,7 @@ impl Hud<'_> {
 
     /// At the edge of the stage, on the line from the ship to Earth, until Earth comes into view.
     fn earth_arrow(&self) {
-        let Self { canvas, projection, .. } = *self;
+        let Self { canvas, projection: Some(projection), .. } = *self else { return };
         let (course, position) = (&self.view.scene.course, self.subject.position);
         let (homeward, left) = (course.homeward(position), course.distance_left(position));
         if canvas.shows(projection.place(position + homeward * left), 60.0) {

@@ -115,7 +115,10 @@ impl Hud<'_> {
         let size = if self.canvas.viewport.is_roomy() { Style::TITLE } else { Style::LABEL };
         let style = size.tinted(colour.with_alpha(1.0 - age.powi(4))).centred();
         let within = self.layout.stage.padded(self.canvas.width(&words, style) / 2.0);
-        let at = self.projection.place(self.subject.position) + vec2(0.0, 42.0 + 14.0 * age);
+        let ship = self
+            .projection
+            .map_or(self.layout.stage.center(), |it| it.place(self.subject.position));
+        let at = ship + vec2(0.0, 42.0 + 14.0 * age);
         self.canvas.text(&words, vec2(at.x.clamp(within.x, within.right()), at.y), style);
     }
 }

@@ -6,7 +6,7 @@ use latehome_shared::vector::vec2;
 
 use crate::platform::{Button, Gamepad};
 
-const BUTTONS: [(gilrs::Button, Button); 14] = [
+const BUTTONS: [(gilrs::Button, Button); 15] = [
     (gilrs::Button::South, Button::South),
     (gilrs::Button::East, Button::East),
     (gilrs::Button::West, Button::West),
@@ -17,6 +17,7 @@ const BUTTONS: [(gilrs::Button, Button); 14] = [
     (gilrs::Button::RightTrigger2, Button::RightTrigger),
     (gilrs::Button::Select, Button::Select),
     (gilrs::Button::Start, Button::Start),
+    (gilrs::Button::RightThumb, Button::RightStick),
     (gilrs::Button::DPadUp, Button::Up),
     (gilrs::Button::DPadDown, Button::Down),
     (gilrs::Button::DPadLeft, Button::Left),

@@ -1,0 +1,168 @@
+//! The view from the cockpit: the race as the light that reaches the ship shows it.
+//!
+//! The sky and the black holes are traced, a ray to a pixel. Everything else is placed by the
+//! reverse of that, and drawn from far to near at the window's own resolution.
+
+mod cliffs;
+mod eye;
+mod globes;
+mod guides;
+mod head;
+mod lens;
+mod radar;
+mod rivals;
+mod tracer;
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use latehome_shared::flight::Shot;
+use latehome_shared::map::Mass;
+use latehome_shared::vector::Vec2 as World;
+use macroquad::prelude::{RenderTarget, Texture2D};
+
+pub use eye::{Eye, Observer, Windscreen};
+use globes::Globes;
+use guides::Guides;
+use head::{Head, Ride};
+use rivals::Rivals;
+pub use tracer::Tracer;
+
+use super::{BlackHole, Graphics, HudLayout, RaceView};
+use crate::scene::{Figure, Scene};
+use crate::ui::canvas::Canvas;
+use crate::ui::shader::ShaderRefused;
+use crate::ui::turn::Turn;
+
+/// The field of view is 100° across, or more if that would leave under 77° the shorter way. These
+/// are the lengths that those angles take in the projection's plane.
+const VIEW_ACROSS: f32 = 0.93;
+const LEAST_VIEW: f32 = 0.7;
+
+/// What the cockpit keeps from frame to frame.
+#[derive(Debug, Default)]
+pub(super) struct Cockpit {
+    head: Option<Head>,
+    tracer: RefCell<Tracer>,
+    panorama: RefCell<Option<RenderTarget>>,
+}
+
+/// Something that hides what is behind it.
+enum Object<'a> {
+    Globe { index: usize, mass: &'a Mass },
+    Cliff(cliffs::Panel),
+    Ship(&'a Figure),
+    Shot(&'a Shot),
+}
+
+impl Cockpit {
+    /// Rides with `figure` through a frame.
+    pub(super) fn follow(
+        &mut self,
+        scene: &Scene,
+        figure: &Figure,
+        holes: &[BlackHole],
+        graphics: Graphics,
+        elapsed: Duration,
+    ) {
+        let ride = Ride {
+            figure,
+            clock_rate: scene.pace(figure).0,
+            holes,
+            is_watching: scene.own != Some(figure.id),
+            reduced_motion: graphics.reduced_motion,
+        };
+        self.head.get_or_insert_with(|| Head::new(ride)).follow(ride, elapsed);
+    }
+
+    /// Straight ahead, on the course.
+    pub(super) fn heading(&self) -> Option<World> {
+        Some(self.head?.heading)
+    }
+
+    /// Draws `view` from `subject`'s cockpit.
+    pub(super) fn draw(
+        &self,
+        canvas: &Canvas,
+        view: &RaceView,
+        subject: &Figure,
+        layout: &HudLayout,
+    ) -> Result<(), ShaderRefused> {
+        let Some(head) = self.head else { return Ok(()) };
+        let (size, course, graphics) = (canvas.viewport.size, &*view.shown, view.graphics);
+        let scale = (size.x / VIEW_ACROSS).max(size.min_element() / LEAST_VIEW);
+        let windscreen = Windscreen { centre: layout.stage.center(), scale };
+        let eye = &Eye::new(head.observer, &view.holes, windscreen);
+        let traced = self.trace(canvas, view, eye)?;
+
+        let (guides, time) = (Guides { canvas, eye, course }, view.scene.time());
+        let rivals = Rivals { canvas, eye, scene: &view.scene };
+        let globes = Globes::new(canvas, eye, &traced, time)?;
+        let objects = objects(view, subject);
+        for object in objects.iter().rev() {
+            match *object {
+                Object::Globe { index, mass } => globes.draw(index, mass),
+                Object::Cliff(panel) => panel.draw(canvas, eye),
+                Object::Ship(figure) => rivals.ship(figure, view.looks[figure.id.index()].nose),
+                Object::Shot(shot) => rivals.shot(shot),
+            }
+        }
+        guides.motes(!graphics.reduced_motion);
+        guides.fuel_rings(time);
+        if let Some(bounds) = &course.map().bounds {
+            guides.walls(bounds);
+        }
+        if let Some(preview) = view.preview.as_ref().filter(|_| view.is_piloting()) {
+            guides.path(subject.position, preview);
+        }
+        guides.earth(layout.stage);
+        rivals.names(objects.iter().filter_map(|object| match object {
+            Object::Ship(figure) => Some(*figure),
+            _ => None,
+        }));
+        guides.nose(subject, Turn::facing(head.heading).to_screen(subject.input.thrust()));
+        radar::draw(canvas, view, subject, head.heading, layout.radar);
+        Ok(())
+    }
+
+    fn trace(
+        &self,
+        canvas: &Canvas,
+        view: &RaceView,
+        eye: &Eye,
+    ) -> Result<Texture2D, ShaderRefused> {
+        let mut kept = self.panorama.borrow_mut();
+        let panorama = match &mut *kept {
+            Some(panorama) => panorama,
+            none => none.insert(tracer::panorama(canvas, &view.theme, view.graphics)?),
+        };
+        self.tracer.borrow_mut().draw(
+            canvas,
+            eye,
+            &panorama.texture,
+            view.travelled(),
+            view.graphics,
+        )
+    }
+}
+
+/// Everything solid but `subject`, from near to far.
+fn objects<'a>(view: &'a RaceView, subject: &Figure) -> Vec<Object<'a>> {
+    let (scene, eye) = (&view.scene, subject.position);
+    let distance = |point: World| (point - eye).length();
+    let globes = view.shown.masses().iter().enumerate().map(|(index, mass)| {
+        (distance(mass.position(scene.time())), Object::Globe { index, mass })
+    });
+    let cliffs = cliffs::panels(&view.shown, eye).into_iter();
+    let ships =
+        scene.figures().iter().filter(|ship| ship.player.is_some() && ship.id != subject.id);
+    let shots = scene.barrage.shots.iter();
+    let mut all = Vec::from_iter(
+        globes
+            .chain(cliffs.map(|panel| (panel.distance, Object::Cliff(panel))))
+            .chain(ships.map(|ship| (distance(ship.position), Object::Ship(ship))))
+            .chain(shots.map(|shot| (distance(shot.position), Object::Shot(shot)))),
+    );
+    all.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    all.into_iter().map(|(_, object)| object).collect()
+}
