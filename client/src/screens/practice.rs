@@ -38,7 +38,7 @@ impl Default for Practice {
         Self {
             form: FormState::default(),
             venue: Venue::Generated,
-            options: Options::default(),
+            options: Options::for_menus(),
             seed: 1,
             ghost: Ghost::Best,
             course: None,

@@ -18,6 +18,8 @@ const LEAST_LENGTH: f32 = 1.7;
 /// pilot needs to see what is coming, and a watcher the pack behind as well.
 pub(super) const PILOTS_LEAD: World = world(0.38, 0.15);
 pub(super) const WATCHERS_LEAD: World = world(0.12, 0.08);
+/// On a course that bends, the lead across the window as a share of that along it.
+const LEAD_ON_BENDS: f64 = 0.65;
 /// The view may pass a wall by this share of its breadth, which leaves room for the instruments.
 const PAST_WALLS: f64 = 0.12;
 /// The time constant with which the lead and the breadth change, and a cut to another place is eased.
@@ -46,8 +48,10 @@ impl Camera {
         let step = figure.position - std::mem::replace(&mut self.subject, figure.position);
         if step.length() < 10.0 + 2.0 * map.physics.c * ticks {
             self.centre.x += step.x;
-            self.centre.y += step.y * 0.5;
+            self.centre.y += step.y * if course.has_route() { 1.0 } else { 0.5 };
         }
+        // A course that bends may run any way, so the view must lead up and down it too.
+        let lead = if course.has_route() { world(lead.x, lead.x * LEAD_ON_BENDS) } else { lead };
         let velocity = figure.ship.velocity;
         let pace = velocity / map.physics.c.hypot(velocity.length());
         let breadth = BREADTH_AT_REST + (BREADTH_AT_C - BREADTH_AT_REST) * pace.length();

@@ -1,7 +1,8 @@
-//! Composes a course from a seed, as a run of set pieces between the start and Earth.
+//! Composes a course from a seed: a straight corridor of set pieces, or a [voyage](Preset::Voyage).
 
 mod order;
 mod pieces;
+mod voyage;
 
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
@@ -33,7 +34,7 @@ pub struct Options {
     pub length: Length,
     /// How crowded the way is.
     pub difficulty: Difficulty,
-    /// Which rules.
+    /// Which kind of course.
     pub preset: Preset,
 }
 
@@ -41,12 +42,12 @@ pub struct Options {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Length {
-    /// 9,000 px.
+    /// A corridor of 9,000 px, or a voyage of four legs.
     Short,
-    /// 18,000 px.
+    /// 18,000 px, or six legs.
     #[default]
     Normal,
-    /// 36,000 px.
+    /// 36,000 px, or eight legs.
     Long,
 }
 
@@ -76,7 +77,7 @@ pub enum Difficulty {
     Hard,
 }
 
-/// A set of rules.
+/// A kind of course, with its rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Preset {
@@ -85,6 +86,15 @@ pub enum Preset {
     Standard,
     /// Resting bodies and one tank. A crash, or leaving the map, ends your race.
     Classic,
+    /// A named course that bends round spinning holes, with a star on every leg.
+    Voyage,
+}
+
+impl Options {
+    /// What the game's menus start from. Commands and files have [`Options::default`].
+    pub fn for_menus() -> Self {
+        Self { preset: Preset::Voyage, ..Self::default() }
+    }
 }
 
 impl Difficulty {
@@ -102,14 +112,15 @@ impl Difficulty {
 }
 
 impl Preset {
-    /// Both.
-    pub const ALL: [Self; 2] = [Self::Standard, Self::Classic];
+    /// In the order that menus list them.
+    pub const ALL: [Self; 3] = [Self::Voyage, Self::Standard, Self::Classic];
 
     /// What it is called on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Standard => "standard",
             Self::Classic => "classic",
+            Self::Voyage => "voyage",
         }
     }
 }
@@ -139,6 +150,14 @@ impl Length {
 /// The map that belongs to `seed`. With released options it must stay the same for ever, so a new
 /// kind of course is a new [`Preset`].
 pub fn generate(seed: u64, options: Options) -> Map {
+    match options.preset {
+        Preset::Standard => corridor(seed, options),
+        Preset::Classic => classic(corridor(seed, options)),
+        Preset::Voyage => voyage::generate(seed, options),
+    }
+}
+
+fn corridor(seed: u64, options: Options) -> Map {
     let mut random = Random::new(seed);
     let length = options.length.px();
     let pieces = order::choose_pieces(&mut random, length - RUN_UP - RUN_IN);
@@ -164,14 +183,10 @@ pub fn generate(seed: u64, options: Options) -> Map {
     map.respawn.least_speed = START_SPEED;
     // Time enough to drift there at the starting speed, and a minute over.
     map.race.time_limit = (length / START_SPEED) as u32 + 60 * TICKS_PER_SECOND;
-    match options.preset {
-        Preset::Standard => {}
-        Preset::Classic => make_classic(&mut map),
-    }
     map
 }
 
-fn make_classic(map: &mut Map) {
+fn classic(mut map: Map) -> Map {
     for body in &mut map.bodies {
         if let Some(orbit) = body.orbit.take() {
             body.position += orbit.offset(EarthTime(0.0));
@@ -184,4 +199,5 @@ fn make_classic(map: &mut Map) {
     // The one tank has to last, so the engine gets twice as much from it.
     map.ship.exhaust_speed *= 2.0;
     (map.ship.trickle, map.ship.star_refuel) = (0.0, 0.0);
+    map
 }

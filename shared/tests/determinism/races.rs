@@ -8,17 +8,18 @@ use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate};
 use latehome_shared::map::{BodyKind, Course, Map, Surface, Surfaces};
 use latehome_shared::pilot::{PilotKind, simulate, simulate_in};
 use latehome_shared::race::{Entrant, Fleet, Race};
-use latehome_shared::random::Random;
+use latehome_shared::random::{Digest, Random};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::terrain::Terrain;
 use latehome_shared::vector::{Vec2, vec2};
 
 /// How many races there are. `checksums.txt` has a line for each.
-pub(crate) const RACES: u32 = 10;
+pub(crate) const RACES: u32 = 12;
 
 /// A hash of race number `index`'s inputs, checksums and results.
 pub(crate) fn checksum(index: u32) -> u64 {
     let short = Options { length: Length::Short, ..Options::default() };
+    let voyage = Options { preset: Preset::Voyage, ..short };
     let replay = match index {
         0 => flown(generate(1, Options::default()), &[PilotKind::Forward, PilotKind::Rookie]),
         1 => flown(nearer_earth(generate(2, short)), &[PilotKind::Careful, PilotKind::Ace]),
@@ -34,9 +35,22 @@ pub(crate) fn checksum(index: u32) -> u64 {
         6 => brawl(Surface::Bounce),
         7 => kept(include_bytes!("../fixtures/format-1.lhr")),
         8 => kept(include_bytes!("../fixtures/format-1-workshop.lhr")),
-        _ => flailed(with_spin(generate(9, short)), 16),
+        9 => flailed(with_spin(generate(9, short)), 16),
+        10 => flown(generate(20, voyage), &[PilotKind::Forward, PilotKind::Rookie]),
+        _ => return every_kind_of_voyage(),
     };
     replay.flight_hash()
+}
+
+/// A hash of the maps of enough voyages to have every shape, at every length and difficulty.
+fn every_kind_of_voyage() -> u64 {
+    let key = |seed: u8| {
+        let (length, difficulty) = (usize::from(seed % 3), usize::from(seed / 3 % 3));
+        let (length, difficulty) = (Length::ALL[length], Difficulty::ALL[difficulty]);
+        let map = generate(seed.into(), Options { length, difficulty, preset: Preset::Voyage });
+        Fleet::standard(Arc::new(Course::for_racing(map).unwrap()), 1).key()
+    };
+    (0..90).map(key).fold(Digest::default(), Digest::word).finish()
 }
 
 fn kept(bytes: &[u8]) -> Replay {

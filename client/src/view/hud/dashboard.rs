@@ -21,13 +21,18 @@ const FULL_WIDTH: f32 = 680.0;
 /// A fuel gauge this wide has advice when it is empty, and a lamp for the boost.
 const FULL_GAUGE: f32 = 170.0;
 const BOOST_LAMP: f32 = 62.0;
+/// Where the trickle alone gives this share of full thrust, an empty tank is no emergency.
+const CRUISING_THRUST: f64 = 0.25;
 
 /// The tank, and whether there is enough in it for a boost.
 pub(crate) fn fuel_gauge(canvas: &Canvas, figure: &Figure, mut place: Rect) {
     let (rules, ship) = (&figure.course.map().ship, &figure.ship);
     let is_full_size = place.w >= FULL_GAUGE;
     let can_refill = rules.trickle > 0.0 && rules.star_refuel > 0.0;
+    let can_cruise = can_refill && rules.trickle >= CRUISING_THRUST * rules.burn_rate;
     let (caption, colour) = match ship.fuel <= rules.burn_rate {
+        true if can_cruise && is_full_size => ("CRUISING: skim a star", FUEL),
+        true if can_cruise => ("CRUISING", FUEL),
         true if can_refill && is_full_size => ("EMPTY: coast, or skim a star", DANGER),
         true => ("EMPTY", DANGER),
         false => ("FUEL", DIM),

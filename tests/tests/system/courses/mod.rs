@@ -1,5 +1,7 @@
 //! What the generator promises of every course, and that the pilots can fly them.
 
+mod voyages;
+
 use std::collections::BTreeSet;
 use std::f64::consts::PI;
 use std::path::Path;
@@ -18,13 +20,13 @@ use latehome_shared::vector::vec2;
 use latehome_tests::maps::flight;
 use rayon::prelude::*;
 
-/// Checks 10,000 default courses, and 100 of every other kind.
+/// Checks 10,000 default courses, and 100 of every other kind of corridor.
 fn survey(check: impl Fn(&Arc<Course>) -> bool + Sync) {
     let mut cases = Vec::from_iter((0..10_000).map(|seed| (seed, Options::default())));
     for (length, difficulty) in
         Length::ALL.into_iter().flat_map(|length| Difficulty::ALL.map(|d| (length, d)))
     {
-        cases.extend(Preset::ALL.into_iter().flat_map(|preset| {
+        cases.extend([Preset::Standard, Preset::Classic].into_iter().flat_map(|preset| {
             (0..100).map(move |seed| (seed, Options { length, difficulty, preset }))
         }));
     }
