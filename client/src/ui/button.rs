@@ -5,7 +5,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 use super::canvas::Canvas;
 use super::input::Frame;
 use super::layout::{Area, GAP, TARGET};
-use super::palette::{FAINT, FUEL, SPACE, TEXT};
+use super::palette::{BUTTON, FUEL, SPACE, TEXT};
 use super::text::Style;
 
 /// The smallest window that every screen is laid out for, either way up.
@@ -46,7 +46,7 @@ impl Target {
 
 /// Paints a button's background, and gives the colour to write on it with.
 pub(super) fn face(canvas: &Canvas, place: Rect, is_lit: bool) -> Color {
-    canvas.panel(place, if is_lit { FUEL } else { FAINT.with_alpha(0.75) });
+    canvas.panel(place, if is_lit { FUEL } else { BUTTON });
     if is_lit { SPACE } else { TEXT }
 }
 

@@ -8,6 +8,7 @@ pub(crate) const PANEL: Color = Color::new(0.04, 0.06, 0.12, 0.86);
 pub(crate) const TEXT: Color = Color::from_hex(0xeef3ff);
 pub(crate) const DIM: Color = Color::from_hex(0x93a0c0);
 pub(crate) const FAINT: Color = Color::from_hex(0x2b3555);
+pub(crate) const BUTTON: Color = Color::from_hex(0x232b47);
 pub(crate) const GOOD: Color = Color::from_hex(0x6ee7a8);
 pub(crate) const DANGER: Color = Color::from_hex(0xff5a5a);
 pub(crate) const PATH: Color = Color::from_hex(0x9fe3ff);

@@ -11,10 +11,14 @@ use crate::ui::layout::Area;
 
 /// How far above its ship a name is.
 const RISE: f32 = 24.0;
+/// A name that is wider than this is cut short.
+const WIDEST_NAME: f32 = 120.0;
 /// Ships nearer to each other than this can't be told apart, so neither is named.
 const CROWDED: f32 = 16.0;
-/// The most rivals that are marked at the edge of the stage, and how far inside it they are.
+/// The most rivals that are marked at the edge of the stage, on a large screen and on a small one.
 const MOST_MARKERS: usize = 8;
+const FEW_MARKERS: usize = 3;
+/// How far inside that edge they are.
 const MARKER_MARGIN: f32 = 22.0;
 
 /// Whether a name at `label` could only belong to the ship at `own`, and not to one of the `others`.
@@ -31,14 +35,14 @@ impl Painter<'_> {
         let mut taken: Vec<Rect> = Vec::new();
         for figure in named.filter(|ship| is_flying(ship) && self.canvas.shows(place(ship), 0.0)) {
             let style = Style::SMALL.tinted(colour_of(figure)).centred();
-            let size = vec2(self.canvas.width(figure.name(), style) + 4.0, 14.0);
+            let size = vec2(self.canvas.width(figure.name(), style).min(WIDEST_NAME) + 4.0, 14.0);
             let label = Rect::around(place(figure) - vec2(0.0, RISE), size);
             let others = all.iter().filter(|other| other.id != figure.id && is_flying(other));
             if !taken.iter().any(|other| other.overlaps(&label))
                 && is_unmistakable(label, place(figure), others.map(|other| place(other)))
             {
                 taken.push(label);
-                self.canvas.text(figure.name(), label.center(), style);
+                self.canvas.label(figure.name(), label, style);
             }
         }
     }
@@ -50,7 +54,8 @@ impl Painter<'_> {
         let placed = racing.map(|ship| (ship, self.projection.place(ship.position)));
         let mut unseen = Vec::from_iter(placed.filter(|&(_, at)| !canvas.shows(at, 0.0)));
         unseen.sort_by(|(_, a), (_, b)| a.distance(from).total_cmp(&b.distance(from)));
-        for (figure, at) in unseen.into_iter().take(MOST_MARKERS) {
+        let most = if canvas.viewport.is_roomy() { MOST_MARKERS } else { FEW_MARKERS };
+        for (figure, at) in unseen.into_iter().take(most) {
             let Some(player) = &figure.player else { continue };
             let way = (at - from).normalize_or_zero();
             let edge = edge_towards(from, way, stage.inset(MARKER_MARGIN));

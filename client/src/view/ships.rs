@@ -23,6 +23,8 @@ const DOT_EVERY: u32 = 4;
 const CLOSE_PASS: f64 = 260.0;
 /// However far the view draws back, a ship is drawn at least this big.
 const SMALLEST_SHIP: f32 = 10.0;
+/// On a small screen a crowd of that size would hide the course, so rivals may be smaller.
+const SMALLEST_RIVAL: f32 = 7.0;
 
 /// A ghost is faint, and a ship that is nobody's can't be seen at all.
 pub(super) fn colour_of(figure: &Figure) -> Color {
@@ -85,7 +87,7 @@ impl Painter<'_> {
             (self.canvas, colour_of(figure), self.canvas.sprites.ship(player.livery));
         let at = self.projection.place(figure.position);
         let radius = (1.35 * figure.course.map().ship.radius as f32 * self.projection.scale)
-            .max(SMALLEST_SHIP);
+            .max(if own || canvas.viewport.is_roomy() { SMALLEST_SHIP } else { SMALLEST_RIVAL });
         match figure.ship.status {
             Status::Flying => {
                 canvas.glow(at, radius * 3.5, colour.with_alpha(if own { 0.8 } else { 0.25 }));

@@ -136,7 +136,9 @@ fn round_button(canvas: &Canvas, place: Rect, label: &str, colour: Color, is_lit
     canvas.list_target(label, place);
     let (fill, ink) = if is_lit { (colour, SPACE) } else { (PANEL, colour) };
     canvas.dot(place.center(), place.w / 2.0, fill.with_alpha(0.6));
-    canvas.dotted_circle(place.center(), place.w / 2.0, 3.0, colour.with_alpha(0.6));
+    if !is_lit {
+        canvas.dotted_circle(place.center(), place.w / 2.0, 4.0, colour.with_alpha(0.6));
+    }
     canvas.label(label, place, Style::BODY.tinted(ink).centred());
 }
 

@@ -66,6 +66,7 @@ impl Lobby {
         match (warm_up, layout.arena) {
             (Some(view), Some(arena)) => draw_warm_up(cx, session, view, arena),
             (Some(view), None) => {
+                // With no arena, no finger or click can fly the ship.
                 view.arena = Some(Rect::default());
                 backdrop(cx);
             }
