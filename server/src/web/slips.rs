@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use qrcode::{Color, EcLevel, QrCode};
-use rayon::prelude::*;
+use qrcode::canvas::{Canvas, MaskPattern};
+use qrcode::{Color, EcLevel, bits, ec};
 
 use crate::hosting::Ticket;
 
@@ -33,8 +33,6 @@ pub(crate) struct Directions {
 pub(crate) fn page(event: &str, tickets: &[Ticket], directions: &Directions) -> String {
     let mut tickets = Vec::from_iter(tickets);
     tickets.sort_by_cached_key(|ticket| ticket.name.to_lowercase());
-    // Choosing a QR code's mask is slow enough to matter for thousands of them.
-    let slips: Vec<_> = tickets.par_iter().map(|ticket| slip(event, ticket, directions)).collect();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -43,7 +41,7 @@ pub(crate) fn page(event: &str, tickets: &[Ticket], directions: &Directions) -> 
                 @if directions.game.is_none() {
                     svg width="0" height="0" display="block" { symbol #scoreboard { (qr_code(&directions.scoreboard)) } }
                 }
-                @for slip in slips { (slip) }
+                @for ticket in tickets { (slip(event, ticket, directions)) }
             }
         }
     };
@@ -72,14 +70,15 @@ fn slip(event: &str, Ticket { name, code }: &Ticket, directions: &Directions) ->
     }
 }
 
-/// A QR code that fills whatever holds it. It is drawn as a stroke along each row, which takes a
-/// fifth of the bytes of the library's square for each module.
+/// A QR code that fills whatever holds it. It is drawn as strokes along each row, which is far
+/// smaller than the library's square for each module.
 fn qr_code(url: &str) -> Markup {
     /// The blank border that scanners need, in modules.
     const MARGIN: usize = 4;
-    let Ok(code) = QrCode::with_error_correction_level(url, EcLevel::M) else { return html! {} };
+    let Some(modules) = qr_modules(url) else { return html! {} };
+    let width = modules.len().isqrt();
     let mut path = String::new();
-    for (y, row) in code.to_colors().chunks(code.width()).enumerate() {
+    for (y, row) in modules.chunks(width).enumerate() {
         write!(path, "M{MARGIN} {}.5", y + MARGIN).ok();
         for run in row.chunk_by(|a, b| a == b) {
             match run[0] {
@@ -88,8 +87,21 @@ fn qr_code(url: &str) -> Markup {
             };
         }
     }
-    let side = code.width() + 2 * MARGIN;
+    let side = width + 2 * MARGIN;
     html! {
         svg viewBox={ "0 0 " (side) " " (side) } shape-rendering="crispEdges" { path d=(path) stroke="black" {} }
     }
+}
+
+/// The modules of a QR code, row by row. Any mask makes a valid code. `QrCode::new` tries all eight
+/// for the most even one, which would hold the director up for seconds with thousands of slips.
+fn qr_modules(url: &str) -> Option<Vec<Color>> {
+    let bits = bits::encode_auto(url.as_bytes(), EcLevel::M).ok()?;
+    let version = bits.version();
+    let (data, checks) = ec::construct_codewords(&bits.into_bytes(), version, EcLevel::M).ok()?;
+    let mut canvas = Canvas::new(version, EcLevel::M);
+    canvas.draw_all_functional_patterns();
+    canvas.draw_data(&data, &checks);
+    canvas.apply_mask(MaskPattern::Checkerboard);
+    Some(canvas.into_colors())
 }
