@@ -52,7 +52,7 @@ pub fn decode<T: Decode<()>>(bytes: &[u8]) -> Result<T, Malformed> {
         ..2 => decode_within::<T, { 128 * KIB }>(bytes),
         2..256 => decode_within::<T, { 8 * KIB * KIB }>(bytes),
         256.. if limits::are_lifted() => decode_within::<T, { 256 * KIB * KIB }>(bytes),
-        256.. => decode_within::<T, { 48 * KIB * KIB }>(bytes),
+        256.. => decode_within::<T, { 32 * KIB * KIB }>(bytes),
     }
 }
 

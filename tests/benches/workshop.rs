@@ -1,9 +1,8 @@
-//! What terrain, ships and fights cost, and how true terrain's pull is: the figures in `docs/workshop.md`.
+//! What terrain, ships and fights cost, and how true terrain's pull is: the figures in `docs/figures.md`.
 //! It reads `/proc`, so it needs Linux.
 //!
 //! `cargo bench -p latehome-tests --bench workshop -- [speed | ships]`
 
-use std::f64::consts::TAU;
 use std::hint::black_box;
 use std::process::{Command, ExitCode};
 use std::sync::Arc;
@@ -16,51 +15,13 @@ use latehome_shared::generator::Options;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{PilotKind, simulate_in};
 use latehome_shared::race::{Entrant, Fleet, Race};
-use latehome_shared::random::Random;
-use latehome_shared::vector::{Vec2, vec2};
+use latehome_shared::vector::vec2;
 use latehome_tests::figures::{Verdicts, quantile};
 use latehome_tests::meter;
 use latehome_tests::process::Process;
-use latehome_tests::workshop::{drawn, pull_errors, svg};
+use latehome_tests::workshop::{drawn, gorge, pull_errors};
 use rayon::prelude::*;
 use tempfile::TempDir;
-
-/// Ragged walls `length` px long and 1,200 apart at their backs, with a rock every 300 px, in about `triangles`.
-fn gorge(length: f64, triangles: usize) -> String {
-    let (mut random, rocks) = (Random::new(1), (length / 300.0) as usize);
-    let mut shapes = String::new();
-    for side in [-1.0, 1.0] {
-        let points = triangles * 3 / 8;
-        let wall = (0..=points).map(|point| {
-            let x = length * point as f64 / points as f64;
-            format!(
-                "{x:.2} {:.2} ",
-                side * (420.0
-                    + 70.0 * (x / 290.0 + side).sin()
-                    + 16.0 * (x / 23.0).sin()
-                    + random.between(0.0, 1.0))
-            )
-        });
-        shapes += &format!(
-            r#"<path d="M0 {0} {1} {length} {0}z"/>"#,
-            side * 600.0,
-            String::from_iter(wall)
-        );
-    }
-    for rock in 0..rocks {
-        let (centre, points) = (
-            vec2(300.0 * rock as f64 + 150.0, random.between(-220.0, 220.0)),
-            triangles / 4 / rocks + 2,
-        );
-        let outline = (0..points)
-            .map(|point| centre + Vec2::from_angle(TAU * point as f64 / points as f64) * 50.0);
-        shapes += &format!(
-            r#"<path d="M{}z"/>"#,
-            String::from_iter(outline.map(|at| format!("{:.2} {:.2} ", at.x, at.y)))
-        );
-    }
-    svg(&shapes)
-}
 
 /// The seconds and the MiB that a server takes to load `drawing` and start listening.
 fn load(drawing: &str) -> (f64, f64) {

@@ -1,10 +1,11 @@
 //! Small drawings, ships and fights.
 
 use std::collections::BTreeSet;
+use std::f64::consts::TAU;
 use std::path::Path;
 use std::sync::Arc;
 
-use latehome_formats::{FileError, TomlFile, map};
+use latehome_formats::{FileError, READER_CRASHED, TomlFile, map};
 use latehome_shared::craft::{Craft, Design};
 use latehome_shared::map::{Course, Map, Surface};
 use latehome_shared::pilot::{PilotKind, simulate_in};
@@ -25,12 +26,13 @@ pub fn svg(shapes: &str) -> String {
 }
 
 /// A map whose terrain is `drawing`, with the default density and softening, and a start well clear of it.
+/// The game survives a panic in its SVG libraries, and this turns that back into a panic.
 pub fn drawn(drawing: &[u8]) -> Result<Course, FileError> {
     let text =
         b"format = 1\nname = 'Drawn'\nstart.position = [-2e6, 0]\n[[terrain]]\nsvg = 'd.svg'";
-    map::parse_with(&TomlFile::from_bytes(Path::new("m.toml"), text)?, Course::new, |_| {
-        Ok(drawing.to_vec())
-    })
+    let file = TomlFile::from_bytes(Path::new("m.toml"), text)?;
+    map::parse_with(&file, Course::new, |_| Ok(drawing.to_vec()))
+        .inspect_err(|error| assert!(!error.to_string().contains(READER_CRASHED), "{error}"))
 }
 
 /// `map` with `shapes` for its terrain, at `density`.
@@ -121,4 +123,41 @@ pub fn resealed(file: &[u8]) -> Vec<u8> {
     let mut bytes = [&file[..16], &(body.len() as u32).to_le_bytes(), body].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
+}
+
+/// Ragged walls `length` px long and 1,200 apart at their backs, with a rock every 300 px, in about `triangles`.
+pub fn gorge(length: f64, triangles: usize) -> String {
+    let (mut random, rocks) = (Random::new(1), (length / 300.0) as usize);
+    let mut shapes = String::new();
+    for side in [-1.0, 1.0] {
+        let points = triangles * 3 / 8;
+        let wall = (0..=points).map(|point| {
+            let x = length * point as f64 / points as f64;
+            format!(
+                "{x:.2} {:.2} ",
+                side * (420.0
+                    + 70.0 * (x / 290.0 + side).sin()
+                    + 16.0 * (x / 23.0).sin()
+                    + random.between(0.0, 1.0))
+            )
+        });
+        shapes += &format!(
+            r#"<path d="M0 {0} {1} {length} {0}z"/>"#,
+            side * 600.0,
+            String::from_iter(wall)
+        );
+    }
+    for rock in 0..rocks {
+        let (centre, points) = (
+            vec2(300.0 * rock as f64 + 150.0, random.between(-220.0, 220.0)),
+            triangles / 4 / rocks + 2,
+        );
+        let outline = (0..points)
+            .map(|point| centre + Vec2::from_angle(TAU * point as f64 / points as f64) * 50.0);
+        shapes += &format!(
+            r#"<path d="M{}z"/>"#,
+            String::from_iter(outline.map(|at| format!("{:.2} {:.2} ", at.x, at.y)))
+        );
+    }
+    svg(&shapes)
 }

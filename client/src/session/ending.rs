@@ -2,6 +2,7 @@
 
 use latehome_net::Fingerprint;
 use latehome_net::wire::{Farewell, Greeting};
+use latehome_shared::limits;
 
 /// Why a session is over.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,6 +55,9 @@ pub enum Ending {
         /// What is there now.
         new: Fingerprint,
     },
+    /// The server's course is over the limit on memory.
+    #[error("the server's course would take too much memory; {}", limits::ADVICE)]
+    CourseTooLarge,
     /// The server sent something that no real one would.
     #[error("the server sent something that this game can't understand")]
     Nonsense,

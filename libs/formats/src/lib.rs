@@ -13,11 +13,13 @@ pub mod map;
 pub mod open_files;
 mod replay;
 pub mod report;
+#[cfg(feature = "rosters")]
 pub mod roster;
 pub mod ship;
 mod stored_rules;
 mod svg;
 mod text;
+mod toml_cost;
 mod toml_file;
 mod toml_keys;
 
@@ -26,6 +28,7 @@ use std::path::{Path, PathBuf};
 pub use error::FileError;
 pub use replay::{ReplayFolder, read_replay};
 pub use stored_rules::{StoredRules, is_default};
+pub use svg::READER_CRASHED;
 pub use text::printable_lines;
 pub use toml_file::{TomlFile, to_toml};
 pub use toml_keys::Keys;

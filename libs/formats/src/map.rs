@@ -4,9 +4,11 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use latehome_shared::limits;
 use latehome_shared::map::{Course, FORMAT, Map, MapError};
 use latehome_shared::terrain::{MOST_TERRAINS, Terrain, Triangle};
 use serde::Deserialize;
+use tracing::warn;
 
 use crate::{FileError, TomlFile, beside, disk, svg, toml_file};
 
@@ -72,6 +74,9 @@ const DENSITY: f64 = 0.02;
 const SOFTENING: f64 = 10.0;
 const COLOUR: [u8; 3] = [120, 135, 170];
 
+/// The most bytes in all of a map's drawings.
+const MOST_DRAWING_BYTES: usize = 32 << 20;
+
 /// How to check a map: [`Course::new`] or [`Course::for_racing`].
 pub type Check = fn(Map) -> Result<Course, MapError>;
 
@@ -122,34 +127,47 @@ pub fn parse_with(
     read: impl Fn(&Path) -> Result<Vec<u8>, FileError>,
 ) -> Result<Course, FileError> {
     let mut map: Map<TerrainTable> = file.parse(FORMAT)?;
-    let terrain = |(index, table): (usize, TerrainTable)| {
+    let (mut terrains, mut backdrops, mut drawing_bytes) = (Vec::new(), Vec::new(), 0);
+    // One too many is enough for the check to refuse.
+    let tables = std::mem::take(&mut map.terrain).into_iter().take(MOST_TERRAINS + 1);
+    for (index, table) in tables.enumerate() {
+        let fault =
+            |problem: &str| file.error_under(["terrain", &index.to_string()], problem.to_owned());
         let (triangles, colour) = match (table.svg, table.triangles) {
             (None, Some(triangles)) => (triangles, None),
             (Some(name), None) => {
                 let path = beside(file.path(), &name);
-                let drawing = svg::read(&path, &read(&path)?)?;
+                let bytes = read(&path)?;
+                drawing_bytes += bytes.len();
+                if drawing_bytes > limits::limit(MOST_DRAWING_BYTES) {
+                    let problem =
+                        format!("the drawings come to over {} MiB", MOST_DRAWING_BYTES >> 20);
+                    return Err(fault(&problem).advising(limits::ADVICE));
+                }
+                let drawing = svg::read(&path, &bytes)?;
+                // The built-in maps, which alone have no file, overhang their pages on purpose.
+                for warning in drawing.warnings.iter().filter(|_| path.exists()) {
+                    warn!("{}", FileError::new(&path, warning));
+                }
+                let covers_start =
+                    drawing.triangles.iter().any(|each| each.contains(map.start.position));
+                backdrops.extend((drawing.has_backdrop && covers_start).then_some(path));
                 (drawing.triangles.into(), drawing.colour)
             }
-            _ => {
-                return Err(file.error_under(
-                    ["terrain", &index.to_string()],
-                    "a [[terrain]] takes either `svg` or `triangles`".to_owned(),
-                ));
-            }
+            _ => return Err(fault("a [[terrain]] takes either `svg` or `triangles`")),
         };
-        let (density, softening) =
-            (table.density.unwrap_or(DENSITY), table.softening.unwrap_or(SOFTENING));
-        Ok(Terrain {
-            density,
-            softening,
+        terrains.push(Terrain {
+            density: table.density.unwrap_or(DENSITY),
+            softening: table.softening.unwrap_or(SOFTENING),
             colour: table.colour.or(colour).unwrap_or(COLOUR),
             triangles,
-        })
-    };
-    // One too many is enough for the check to refuse.
-    let tables = std::mem::take(&mut map.terrain).into_iter().take(MOST_TERRAINS + 1);
-    let terrain = tables.enumerate().map(terrain).collect::<Result<_, _>>()?;
-    check(map.with_terrain(terrain)).map_err(|error| {
+        });
+    }
+    if let Some(path) = backdrops.first() {
+        let problem = "a backdrop covers its whole page, so ships would start inside rock";
+        return Err(FileError::new(path, problem).advising("delete or hide that rectangle"));
+    }
+    check(map.with_terrain(terrains)).map_err(|error| {
         let item = error.key.item.map(|(list, index)| (list, index.to_string()));
         let item = item.iter().flat_map(|(list, index)| [*list, index]);
         file.error_under(item.chain(error.key.path.split('.')), error.to_string())

@@ -8,9 +8,9 @@ use latehome_shared::replay::Replay;
 use crate::FileError;
 use crate::disk::{self, Readers, SizeLimit};
 
-/// The usual limit holds three million changes of input. The lifted one holds more than 1,024 ships
+/// The usual limit holds two million changes of input. The lifted one holds more than 1,024 ships
 /// can make in five minutes.
-const LARGEST_FILE: SizeLimit = SizeLimit { usual: 12 << 20, lifted: 96 << 20 };
+const LARGEST_FILE: SizeLimit = SizeLimit { usual: 8 << 20, lifted: 96 << 20 };
 
 /// Reads a replay. It may yet fail to verify.
 pub fn read_replay(path: &Path) -> Result<Replay, FileError> {

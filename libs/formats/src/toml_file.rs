@@ -1,22 +1,32 @@
 //! A versioned TOML file, whose faults are reported by line and key.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use latehome_shared::limits;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::disk::SizeLimit;
-use crate::{FileError, disk, text};
+use crate::{FileError, disk, text, toml_cost};
 
 pub(crate) const LARGEST: SizeLimit = SizeLimit::fixed(16 << 20);
+/// The most bytes of memory that parsing may take. It is enough for a map with the most triangles.
+const MOST_MEMORY: usize = 330 << 20;
+/// The most characters of a parser's message, which may quote a value of any length.
+const LONGEST_MESSAGE: usize = 600;
 
 /// The text of a TOML file, and where it came from.
 #[derive(Clone, Debug)]
 pub struct TomlFile {
     path: PathBuf,
     pub(super) text: String,
+    /// What parsing it takes, in bytes.
+    cost: usize,
+    /// The offset of each line break, once a fault has needed them.
+    line_ends: OnceLock<Vec<u32>>,
 }
 
 impl TomlFile {
@@ -29,7 +39,18 @@ impl TomlFile {
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
         let text =
             text::decode(bytes).ok_or_else(|| FileError::new(path, "it is not a text file"))?;
-        Ok(Self { path: path.to_owned(), text })
+        let cost = toml_cost::of(&text);
+        let file = Self { path: path.to_owned(), text, cost, line_ends: OnceLock::new() };
+        file.check_cost(MOST_MEMORY).map(|()| file)
+    }
+
+    /// Refuses a file that would take over `most` bytes to parse.
+    pub(super) fn check_cost(&self, most: usize) -> Result<(), FileError> {
+        if self.cost <= limits::limit(most) {
+            return Ok(());
+        }
+        let problem = "it has so many keys and values that reading it would take too much memory";
+        Err(FileError::new(&self.path, problem).advising(limits::ADVICE))
     }
 
     /// Where it came from.
@@ -115,8 +136,10 @@ impl TomlFile {
     }
 
     pub(super) fn error_at(&self, offset: Option<usize>, problem: String) -> FileError {
-        let line =
-            |offset| self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+        let line = |offset: usize| {
+            let ends = || self.text.match_indices('\n').map(|(at, _)| at as u32).collect();
+            self.line_ends.get_or_init(ends).partition_point(|&end| (end as usize) < offset) + 1
+        };
         FileError { path: self.path.clone(), line: offset.map(line), problem }
     }
 }
@@ -128,7 +151,8 @@ pub fn to_toml(value: &impl Serialize) -> String {
 
 /// Serde speaks of Rust's types, which mean nothing to someone editing a map.
 pub(super) fn in_plain_words(message: &str) -> String {
-    let printable = message.replace(char::is_control, " ");
+    let printable =
+        String::from_iter(message.chars().take(LONGEST_MESSAGE)).replace(char::is_control, " ");
     [
         ("unknown field", "unknown key"),
         ("missing field", "missing key"),

@@ -9,6 +9,11 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 use crate::toml_file::in_plain_words;
 use crate::{FileError, TomlFile};
 
+/// Values are copied as they are read here, so the parse itself gets less memory than a map's.
+const MOST_MEMORY: usize = 100 << 20;
+/// A longer file has only its first fault of syntax reported, since each one takes memory.
+const LONGEST_RECOVERED: usize = 64 << 10;
+
 /// One table of a file. Any key that is never asked for is a fault.
 pub struct Keys<'a> {
     file: &'a TomlFile,
@@ -26,7 +31,16 @@ impl TomlFile {
         format: u32,
         read: impl FnOnce(&mut Keys<'_>) -> T,
     ) -> (Option<T>, Vec<FileError>) {
-        let (table, errors) = DeTable::parse_recoverable(&self.text);
+        if let Err(error) = self.check_cost(MOST_MEMORY) {
+            return (None, vec![error]);
+        }
+        let (table, errors) = match DeTable::parse(&self.text) {
+            Ok(table) => (table, Vec::new()),
+            Err(_) if self.text.len() <= LONGEST_RECOVERED => {
+                DeTable::parse_recoverable(&self.text)
+            }
+            Err(first) => return (None, vec![self.syntax_error(&first)]),
+        };
         let mut faults = Vec::from_iter(errors.iter().map(|error| self.syntax_error(error)));
         // One slip can set off several errors in its line.
         faults.sort_by_key(|fault| fault.line);

@@ -109,7 +109,7 @@ fn check(path: &Path, json: bool) -> Result<(), Failure> {
     file.warnings.iter().for_each(|warning| warn!("{warning}"));
     on_interrupt(latehome_bots::stop_all)?;
     bot_trials::try_all(&file)?;
-    let TournamentFile { plan, entrants, .. } = file;
+    let TournamentFile { plan, entrants, roster_columns, .. } = file;
     let (count, people) = (entrants.len(), entrants.iter().filter(|each| each.is_person()).count());
     let in_a_row = plan.races_in_a_row(count);
     let minutes = (people > 0).then(|| plan.minutes_for(in_a_row));
@@ -119,7 +119,7 @@ fn check(path: &Path, json: bool) -> Result<(), Failure> {
         });
         let names = Vec::from_iter(entrants.iter().map(|each| &each.name));
         return print(
-            json!({ "name": plan.name, "entrants": names, "stages": Vec::from_iter(stages), "minutes": minutes }),
+            json!({ "name": plan.name, "entrants": names, "roster_column": roster_columns, "stages": Vec::from_iter(stages), "minutes": minutes }),
         );
     }
     let length = minutes.map_or("Only bots are entered, so it runs offline at full speed".to_owned(), |minutes| {
@@ -127,8 +127,16 @@ fn check(path: &Path, json: bool) -> Result<(), Failure> {
         format!("{races} in a row take about {minutes} min, and up to {wait} s more for each that waits for someone")
     });
     let bots = counted(count - people, "bot");
+    let source = match roster_columns.join("\" and \"") {
+        headings if headings.is_empty() => "Names".to_owned(),
+        headings => format!("Names, from \"{headings}\""),
+    };
+    let names =
+        entrants.iter().filter(|each| each.is_person()).map(|each| format!("  {}\n", each.name));
+    let names =
+        if people > 0 { format!("{source}:\n{}", String::from_iter(names)) } else { String::new() };
     print(format!(
-        "{}: {people} on the roster, and {bots}\n{}{length}",
+        "{names}{}: {people} on the roster, and {bots}\n{}{length}",
         plan.name,
         plan.outline(count)
     ))

@@ -7,7 +7,7 @@ use super::route::Route;
 use super::{BodyKind, Map, Orbit, RulesVersion, Surface, spin};
 use crate::craft::{Build, Craft};
 use crate::race::Mode;
-use crate::terrain::Ground;
+use crate::terrain::{Ground, TooCostly};
 use crate::time::EarthTime;
 use crate::vector::{Vec2, bounding, greater, vec2};
 
@@ -58,6 +58,13 @@ pub enum Landmark {
     Body(BodyKind),
     /// The goal.
     Earth,
+}
+
+impl MapError {
+    /// Whether the map was refused only for the memory that it needs.
+    pub fn is_over_a_limit(&self) -> bool {
+        *self == TooCostly.into()
+    }
 }
 
 impl Mass {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::{Change, Replay, has_checksum};
 use crate::craft::CraftError;
 use crate::flight::Input;
-use crate::limits;
 use crate::map::{Course, MapError};
 use crate::race::{Fleet, MOST_SHIPS, Race};
 use crate::time::Tick;
@@ -88,7 +87,7 @@ impl VerifyError {
     /// Whether the replay was refused for its size, and may be perfectly true.
     pub fn is_over_a_limit(&self) -> bool {
         match self {
-            Self::Map(error) => error.problem.ends_with(limits::ADVICE),
+            Self::Map(error) => error.is_over_a_limit(),
             Self::Craft(error) => *error == CraftError::TooMany,
             _ => false,
         }

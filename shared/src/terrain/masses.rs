@@ -63,7 +63,7 @@ impl Masses {
         for tile in first.div_euclid(TILE)..=last.div_euclid(TILE) {
             let entry = self.0.entry([tile, row.div_euclid(TILE)]);
             if let Entry::Vacant(_) = entry {
-                budget.borrow(TILE_BYTES)?;
+                budget.spend(TILE_BYTES)?;
             }
             let cells = &mut entry.or_default()[row.rem_euclid(TILE) as usize];
             for cell in first.max(tile * TILE)..=last.min(tile * TILE + TILE - 1) {
@@ -117,7 +117,7 @@ impl Masses {
                 std::array::from_fn(|x| share(&|step| narrow[2 * y + step][x]))
             });
             if rows.as_flattened().iter().any(|&mass| mass > 0.0) {
-                budget.borrow(TILE_BYTES)?;
+                budget.spend(TILE_BYTES)?;
                 coarse.0.insert(tile, Box::new(rows));
             }
         }

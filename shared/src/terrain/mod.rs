@@ -95,10 +95,11 @@ pub struct Ground {
 impl Ground {
     /// `terrains` must have passed the map's check.
     pub(crate) fn new(terrains: &[Terrain]) -> Result<Self, TooCostly> {
-        let (mut budget, mut potentials, mut all_edges) = (Budget::new(), Vec::new(), Vec::new());
+        let (mut budget, mut potentials, mut all_edges) =
+            (Budget::default(), Vec::new(), Vec::new());
         for (index, terrain) in terrains.iter().enumerate() {
             let edges = outline::edges(terrain, index);
-            budget.keep(edges.len() * outline::BYTES_AN_EDGE)?;
+            budget.spend(edges.len() * outline::BYTES_AN_EDGE)?;
             let length = edges.iter().map(|edge| (edge.to - edge.from).length()).sum();
             all_edges.extend(edges);
             let share = 1.0 / terrains.len() as f64;

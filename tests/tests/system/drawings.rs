@@ -6,7 +6,7 @@ use latehome::platform::native::reloader::Reloader;
 use latehome_shared::map::Course;
 use latehome_shared::random::Random;
 use latehome_shared::vector::vec2;
-use latehome_tests::process::eventually;
+use latehome_tests::process::{Ended, eventually};
 use latehome_tests::workshop::{drawn, svg};
 
 use crate::desk::{Desk, kept};
@@ -16,6 +16,66 @@ const MAP: &str = "format = 1\nname = 'M'\nstart.position = [-50, 0]\nearth = { 
 fn area(course: &Course) -> f64 {
     let corners = course.map().terrain[0].triangles.iter().map(|triangle| triangle.corners());
     corners.map(|[a, b, c]| (b - a).cross(c - a).abs() / 2.0).sum()
+}
+
+fn case(name: &str) -> String {
+    std::fs::read_to_string(kept(&format!("tests/fixtures/drawings/{name}.svg"))).unwrap()
+}
+
+/// What `map` says of a map that has `drawing` and starts at (50, 50), and the course if it is one.
+fn printed(drawing: &str) -> (Ended, Option<Course>) {
+    let desk = desk("");
+    desk.write("map.toml", MAP.replace("[-50, 0]", "[50, 50]"));
+    desk.write("art/d.svg", drawing);
+    let course = latehome_formats::map::load(&desk.path("map.toml"), Course::new);
+    (desk.run("map --map map.toml"), course.ok())
+}
+
+/// A page with a square of 10,000 px² on it, and `more`.
+fn square_and(more: &str) -> String {
+    case("page-background").replace("</svg>", &format!("{more}</svg>"))
+}
+
+#[test]
+fn what_cannot_be_seen_is_not_rock_and_needs_no_warning() {
+    let clear = r#"<linearGradient id="g"><stop stop-opacity="0"/><stop offset="1" stop-opacity="0"/></linearGradient>"#;
+    for drawing in [
+        case("page-background"),
+        case("illustrator-entities"),
+        case("light-dark"),
+        square_and(r#"<rect width="9" height="9" style="fill: light-dark(transparent, #123)"/>"#),
+        square_and(&format!(r#"{clear}<rect width="9" height="9" fill="url(#g)"/>"#)),
+        square_and(r#"<rect x="400" y="200" width="100" height="100" stroke="red"/>"#),
+    ] {
+        let (ended, course) = printed(&drawing);
+        assert_eq!((area(&course.unwrap()), ended.stderr.as_str()), (10_000.0, ""), "{drawing}");
+    }
+    assert_eq!(printed(&case("light-dark")).1.unwrap().map().terrain[0].colour, [255, 128, 0]);
+}
+
+#[test]
+fn where_the_rock_differs_from_the_drawing_there_is_a_warning() {
+    let picture = r##"<pattern id="p" width="1" height="1"><use href="#i"/></pattern>
+        <defs><image id="i" href="a.png" width="9" height="9"/></defs><rect width="9" height="9" fill="url(#p)"/>"##;
+    let masked = r#"<mask id="m"><rect width="20" height="10" fill="white"/><rect width="5" height="10"/></mask>
+        <rect width="30" height="30" mask="url(#m)"/>"#;
+    for (drawing, expected, words) in [
+        (case("css-clip"), 10_000.0, "a clip given as a CSS shape is ignored"),
+        (case("off-page"), 20_000.0, "beyond the edge of its page"),
+        (square_and(picture), 10_000.0, "pictures are left out"),
+        (square_and(masked), 10_150.0, "masks either hide or show"),
+        (square_and(r#"<path d="M0 0H9" stroke="red"/>"#), 10_000.0, "lines and thick borders"),
+        (square_and("<foreignObject/>"), 10_000.0, "text is left out"),
+    ] {
+        let (ended, course) = printed(&drawing);
+        ended.assert(0, &["warning: art/d.svg: ", words]);
+        assert_eq!(area(&course.unwrap()), expected, "{words}");
+    }
+}
+
+#[test]
+fn a_backdrop_is_blamed_for_a_start_inside_it() {
+    printed(&case("white-backdrop")).0.assert(2, &["art/d.svg: a backdrop covers its whole page"]);
 }
 
 fn desk(shapes: &str) -> Desk {
@@ -91,10 +151,25 @@ fn a_drawing_that_is_empty_huge_tangled_or_deep_is_refused_with_the_cause() {
         (svg(&format!(r#"<path d="M{scribble}"/>"#)), "too tangled"),
         (nested(40_000), "nested over 200 deep"),
         (nested(60_000), "over 100000 tags"),
-        (svg(&format!("{square}{clones}")), "clones come to over 16 MiB"),
+        (svg(&format!("{square}{clones}")), "clones, come to over 16 MiB"),
         (svg(r##"<g id="a"><use href="#a"/></g>"##), "inside itself"),
         (svg(r##"<use xlink:href="other.svg#rock"/>"##), "line 1 clones a shape from another file"),
         (format!("<!DOCTYPE svg [<!ENTITY e SYSTEM 'other.svg'>]>{}", svg("&e;")), "XML entities"),
+        (
+            format!("<!DOCTYPE svg [<!ENTITY a 'x'><!ENTITY e '&a;&a;'>]>{}", svg("&e;")),
+            "XML entities",
+        ),
+        (
+            format!(
+                "<!DOCTYPE svg [<!ENTITY e '{}'>]>{}",
+                "x".repeat(9000),
+                svg(&"&e;".repeat(9000))
+            ),
+            "entities may come to over 16 MiB",
+        ),
+        (svg(r#"<path d="M0 0A1e70 1e70 0 1 1 9 9"/>"#), "come to over 16 MiB"),
+        (case("nested-clips"), "with their clips"),
+        (case("slow-selector"), "style sheets would take too long"),
     ] {
         let error = drawn(drawing.as_bytes()).map(drop).unwrap_err().to_string();
         assert!(error.contains(words), "{words}: {error}");
@@ -118,7 +193,7 @@ fn a_picture_to_trace_over_is_never_opened_and_a_printed_map_needs_no_drawing() 
 
 #[test]
 fn faults_in_terrain_name_their_file_and_line() {
-    let desk = desk(r#"<rect x="-99" y="-99" width="999" height="999"/>"#);
+    let desk = desk(r#"<rect x="-99" y="-99" width="99" height="999"/>"#);
     let refuses = |map: String, words| {
         desk.write("map.toml", map);
         desk.run("trace map.toml --ticks 1").assert(2, &[words]);

@@ -23,12 +23,15 @@ mod guards;
 mod lan;
 mod lobby;
 mod map_files;
+#[cfg(target_os = "linux")]
+mod memory;
 mod party;
 mod quic;
 mod races;
 mod relativity;
 mod release_1;
 mod replays;
+mod rosters;
 mod scenes;
 #[cfg(target_os = "linux")]
 mod scoreboard;

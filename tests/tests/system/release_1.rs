@@ -121,3 +121,11 @@ fn a_cup_opens_whole() {
     let saved_again = to_toml(&cup);
     assert!(text("data/cup.toml").lines().all(|line| saved_again.contains(line)), "{saved_again}");
 }
+
+#[test]
+fn a_damaged_identity_stops_a_server_even_without_a_data_folder() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("home")).unwrap();
+    desk.write("home/identity.toml", "format = 1\nkey = '00'\ncertificate = '00'");
+    desk.run("serve --bind 127.0.0.1:0 --no-discovery").assert(2, &["identity.toml", "damaged"]);
+}

@@ -9,6 +9,7 @@ use latehome_shared::pilot::{PilotKind, simulate};
 use latehome_shared::race::Outcome;
 use latehome_shared::replay::{ReadError, Replay, VerifyError};
 use latehome_shared::time::{Millis, Tick};
+use latehome_tests::maps::dash;
 use latehome_tests::process::Process;
 use latehome_tests::workshop::resealed;
 
@@ -31,6 +32,16 @@ fn verify_prints_the_results_that_simulate_recorded() {
     assert_eq!((&flown[0]["seed"], &flown[1]["seed"]), (&4.into(), &5.into()));
     let [first, second] = [0, 1].map(|race| flown[race]["replay"].as_str().unwrap());
     assert_eq!(desk.run(&format!("verify --json {first} {second}")).json(), flown);
+}
+
+#[test]
+fn a_live_race_records_its_liveries() {
+    let desk = Desk::with_map(&dash(100.0));
+    let (server, address) = desk.serve("--players 1 --races 1 --bots 1 --data data");
+    let _bot = desk.bot(&address, "--pilot forward");
+    server.event("results");
+    let replay = read_replay(&desk.path("data/replays/0001.lhr")).unwrap();
+    assert_eq!(replay.liveries, [Livery { colour: 0, shape: 0 }, Livery { colour: 1, shape: 1 }]);
 }
 
 #[test]
@@ -117,6 +128,20 @@ fn an_unknown_section_or_rules_version_is_put_down_to_a_newer_version() {
         let ended = desk.run("verify newer.lhr");
         ended.assert(2, &["newer.lhr: it was made by a newer version"]);
         assert!(!ended.stderr.contains("damaged"));
+    }
+}
+
+#[test]
+fn names_from_a_file_cannot_reorder_a_table_or_a_log() {
+    let (desk, mut replay) = (Desk::new(), replay());
+    replay.map.name = "Ro\u{202e}cks".to_owned();
+    replay.entrants.iter_mut().for_each(|entrant| entrant.name.push('\u{202e}'));
+    replay.results.iter_mut().for_each(|standing| standing.name.push('\u{202e}'));
+    desk.write("r.lhr", replay.to_bytes());
+    for command in ["verify r.lhr", "map --replay r.lhr --svg", "map --replay r.lhr --seed 9"] {
+        let ended = desk.run(command);
+        let said = ended.stdout + &ended.stderr;
+        assert!(said.contains("Rocks") && !said.contains('\u{202e}'), "{said}");
     }
 }
 

@@ -75,7 +75,11 @@ fn names_stay_text_in_an_export_and_in_the_log_and_notes_stay_private() {
     );
     let ran = desk.run("tournament run cup.toml --data data --rehearse");
     ran.assert(0, &[]);
-    assert!(ran.stdout.contains("Bell[2J") && !ran.stdout.contains(['\u{7}', '\u{1b}']));
+    assert!(
+        ran.stdout.contains("Bell")
+            && !ran.stdout.contains("[2J")
+            && !ran.stdout.contains(['\u{7}', '\u{1b}'])
+    );
     for table in ["standings", "races"] {
         let csv = desk.run(&format!("tournament export --data data --csv --table {table}")).stdout;
         assert!(

@@ -1,17 +1,21 @@
-//! What makes a drawing too much work, found before the work is done. The limits are far above real use.
+//! Limits on a drawing's XML and on its outlines, checked before the work is done. They are far
+//! above real use.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
 use i_triangle::i_overlay::i_float::int::point::IntPoint;
-use usvg::roxmltree::{Document, Node};
+use latehome_shared::limits::{self, ADVICE};
+use xmlparser::{ElementEnd, EntityDefinition, Token, Tokenizer};
 
-use super::Contour;
+use super::outlines::Contour;
 
 const MOST_TAGS: usize = 100_000;
-const DEEPEST: usize = 200;
-/// With every clone spelt out, and each element counted as [`ELEMENT_BYTES`] more than its attributes.
-const MOST_BYTES: usize = 16 << 20;
-const ELEMENT_BYTES: usize = 100;
+pub(super) const DEEPEST: usize = 200;
+const MOST_ATTRIBUTES: usize = 500_000;
+const MOST_ATTRIBUTES_IN_A_TAG: usize = 500;
+const MOST_NAMESPACES: usize = 100;
+/// Each use of an entity counts as the longest one, and a byte for each that must be searched.
+const MOST_ENTITY_BYTES: usize = 16 << 20;
 /// After flattening.
 const MOST_POINTS: usize = 200_000;
 /// In any one shape or group.
@@ -19,73 +23,72 @@ const MOST_CROSSINGS: usize = 20_000;
 /// Pairs of lines that are tested for that, in all.
 const MOST_TESTS: usize = 300_000_000;
 
+pub(super) fn too_deep() -> String {
+    format!("its groups, clips or clones are nested over {DEEPEST} deep, or one is inside itself")
+}
+
+/// Checks the XML with a tokenizer that neither recurses nor allocates, as the real parser does.
 pub(super) fn check_text(text: &str) -> Result<(), String> {
-    match text.matches('<').count() {
-        _ if text.trim().is_empty() => Err("it is empty".to_owned()),
-        _ if text.contains("<!ENTITY") => {
-            Err("it declares XML entities, which can name other files; save it again from Inkscape"
+    if text.trim().is_empty() {
+        return Err("it is empty".to_owned());
+    }
+    if text.matches('<').count() > MOST_TAGS {
+        return Err(format!("it has over {MOST_TAGS} tags"));
+    }
+    let (mut depth, mut attributes, mut in_this_tag) = (0_usize, 0, 0);
+    let (mut namespaces, mut entities, mut longest_entity) = (BTreeSet::new(), 0, 0);
+    for token in Tokenizer::from(text) {
+        match token.map_err(|error| format!("it is not an SVG file: {error}"))? {
+            Token::ElementStart { .. } => in_this_tag = 0,
+            Token::ElementEnd { end: ElementEnd::Open, .. } => depth += 1,
+            Token::ElementEnd { end: ElementEnd::Close(..), .. } => depth = depth.saturating_sub(1),
+            Token::Attribute { prefix, local, .. } => {
+                (attributes, in_this_tag) = (attributes + 1, in_this_tag + 1);
+                namespaces.extend((prefix.as_str() == "xmlns").then_some(local.as_str()));
+            }
+            Token::EntityDeclaration { definition, .. } => {
+                (entities, longest_entity) =
+                    (entities + 1, longest_entity.max(plain_length(definition)?));
+            }
+            _ => {}
+        }
+        if depth > DEEPEST + 1 {
+            return Err(too_deep());
+        }
+        if attributes > limits::limit(MOST_ATTRIBUTES)
+            || in_this_tag > limits::limit(MOST_ATTRIBUTES_IN_A_TAG)
+            || namespaces.len() > limits::limit(MOST_NAMESPACES)
+        {
+            return Err(format!("its tags have too many attributes; {ADVICE}"));
+        }
+    }
+    let uses = text.matches('&').count() - text.matches("&#").count();
+    if uses.saturating_mul(longest_entity + entities) > MOST_ENTITY_BYTES {
+        let limit = MOST_ENTITY_BYTES >> 20;
+        return Err(format!("its XML entities may come to over {limit} MiB; save it as plain SVG"));
+    }
+    Ok(())
+}
+
+/// The length of an entity that stands for plain text, as Illustrator's do. Others are refused.
+fn plain_length(definition: EntityDefinition<'_>) -> Result<usize, String> {
+    match definition {
+        EntityDefinition::EntityValue(value) if !value.contains(['<', '&']) => Ok(value.len()),
+        _ => {
+            Err("its XML entities name other files, tags or entities; save it as plain SVG"
                 .to_owned())
         }
-        ..=MOST_TAGS => Ok(()),
-        _ => Err(format!("it has over {MOST_TAGS} tags")),
     }
-}
-
-pub(super) fn check_document(document: &Document<'_>) -> Result<(), String> {
-    if !document.root_element().has_tag_name("svg") {
-        return Err("it is XML, but not an SVG drawing".to_owned());
-    }
-    let ids =
-        document.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
-    weigh(document.root_element(), 0, &ids, &mut 0)
-}
-
-/// Adds what `node` comes to, with everything that it clones, to `total`.
-fn weigh<'a>(
-    node: Node<'a, '_>,
-    depth: usize,
-    ids: &HashMap<&str, Node<'a, '_>>,
-    total: &mut usize,
-) -> Result<(), String> {
-    if depth > DEEPEST {
-        return Err(format!(
-            "its groups or clones are nested over {DEEPEST} deep, or a clone is inside itself"
-        ));
-    }
-    let attributes = node.attributes().filter(|_| !node.has_tag_name("image"));
-    *total += ELEMENT_BYTES + attributes.map(|attribute| attribute.value().len()).sum::<usize>();
-    if *total > MOST_BYTES {
-        return Err(format!("its shapes and their clones come to over {} MiB", MOST_BYTES >> 20));
-    }
-    let link = node
-        .attributes()
-        .find(|attribute| attribute.name() == "href")
-        .filter(|_| node.has_tag_name("use"));
-    let original = link.map(|link| {
-        let line = || node.document().text_pos_at(node.range().start).row;
-        let problem = || {
-            format!(
-                "line {} clones a shape from another file; use Edit > Clone > Unlink Clone",
-                line()
-            )
-        };
-        link.value().trim().strip_prefix('#').ok_or_else(problem)
-    });
-    let original = original.transpose()?.and_then(|id| ids.get(id).copied());
-    node.children()
-        .filter(Node::is_element)
-        .chain(original)
-        .try_for_each(|inner| weigh(inner, depth + 1, ids, total))
 }
 
 /// The work done so far on a drawing's outlines.
 #[derive(Default)]
-pub(super) struct Budget {
+pub(super) struct OutlineBudget {
     points: usize,
     tests: usize,
 }
 
-impl Budget {
+impl OutlineBudget {
     pub(super) fn spend(&mut self, points: usize) -> Result<(), String> {
         self.points += points;
         match self.points {

@@ -26,6 +26,8 @@ pub(crate) struct TournamentFile {
     pub(crate) folder: PathBuf,
     /// The maps that its stages name.
     pub(crate) maps: BTreeMap<String, Arc<Course>>,
+    /// The roster's headings from which the names came. A bare list has none.
+    pub(crate) roster_columns: Vec<String>,
     /// What looks like a mistake, but may be meant.
     pub(crate) warnings: Vec<FileError>,
 }
@@ -40,6 +42,7 @@ struct Reading {
     map_hashes: BTreeMap<String, String>,
     /// Each name so far and where it stands, by [`names::folded`] and by [`names::looks`].
     taken: [BTreeMap<String, (String, String)>; 2],
+    roster_columns: Vec<String>,
     faults: Vec<FileError>,
     warnings: Vec<FileError>,
 }
@@ -49,7 +52,7 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
     let folder = path.parent().unwrap_or(Path::new("")).to_owned();
     let mut reading = Reading { path: path.to_owned(), folder, ..Reading::default() };
     let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(keys));
-    let Reading { folder, entrants, maps, faults: others, warnings, .. } = reading;
+    let Reading { folder, entrants, maps, roster_columns, faults: others, warnings, .. } = reading;
     faults.extend(others);
     faults.sort();
     let plan = plan.filter(|_| faults.is_empty()).ok_or(faults)?;
@@ -64,7 +67,7 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
             file.error_under(["stage", &(plan.stages.len() - 1).to_string()], problem),
         ]);
     }
-    Ok(TournamentFile { plan, entrants, folder, maps, warnings })
+    Ok(TournamentFile { plan, entrants, folder, maps, roster_columns, warnings })
 }
 
 impl Reading {
@@ -73,8 +76,9 @@ impl Reading {
         if let Some(problem) = name.as_deref().and_then(fault_in_name) {
             keys.fault("name", problem);
         }
+        let hints = roster::Hints::read(keys);
         if let Some(roster) = keys.optional::<String>("roster") {
-            self.roster(&beside(&self.path, &roster));
+            self.roster(&beside(&self.path, &roster), &hints);
         }
         keys.tables("bot", |keys, _| self.bot(keys));
         if self.entrants.is_empty() && self.faults.is_empty() && !keys.has("bot") {
@@ -105,8 +109,10 @@ impl Reading {
         }
     }
 
-    fn roster(&mut self, path: &Path) {
-        let (rows, faults) = roster::read(path);
+    fn roster(&mut self, path: &Path, hints: &roster::Hints) {
+        let roster::Roster { rows, columns, faults, warnings } = roster::read(path, hints);
+        self.roster_columns = columns;
+        self.warnings.extend(warnings);
         self.faults.extend(faults);
         for roster::Row { line, name, notes } in rows {
             self.enter(Entrant { notes, ..Entrant::person(&name) }, |problem| {

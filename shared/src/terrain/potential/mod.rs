@@ -24,7 +24,7 @@ const MOST_CELLS_INSIDE: f64 = 48e6;
 const MOST_CELLS_ALONG: f64 = 600e3;
 const MOST_CELLS_DOWN: f64 = 8e6;
 /// The memory that a patch takes, with its places in the lists.
-const PATCH_BYTES: usize = size_of::<Square<PATCH>>() + 96;
+const PATCH_BYTES: usize = size_of::<Square<PATCH>>() + 64;
 /// From this many times its radius, and wholly from twice that, terrain pulls as one point.
 const FAR: f64 = 32.0;
 /// Masses that differ by less than this share are even, but for rounding.
@@ -143,7 +143,7 @@ impl Potential {
                 if rest.all(|mass| (mass - first).abs() <= EVEN * first) {
                     continue;
                 }
-                budget.keep(PATCH_BYTES)?;
+                budget.spend(PATCH_BYTES)?;
                 let mut patch = self.patches[parent.patch].quarter(right, down);
                 band.add(&nearby, &mut patch.nodes);
                 added.push(Parent { patch: self.patches.len(), corner: tile.map(|tile| 2 * tile) });

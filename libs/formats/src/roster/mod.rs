@@ -1,0 +1,264 @@
+//! A list of entrants, as spreadsheets and sign-up forms save it: text with delimiters, or `.xlsx`.
+//!
+//! Either kind of file becomes rows of cells. Then the header is found, and the rest are entrants.
+
+mod delimited;
+mod header;
+mod table;
+mod workbook;
+
+use std::path::Path;
+
+use encoding_rs::Encoding;
+use header::Header;
+use latehome_net::names;
+use serde::Deserialize;
+use table::{Allowance, Record, Table};
+
+use crate::disk::{self, SizeLimit};
+use crate::{FileError, Keys, text};
+
+const LARGEST: SizeLimit = SizeLimit { usual: 8 << 20, lifted: 32 << 20 };
+/// What a spreadsheet calls a row that sums up the others.
+const SUMMARY_ROWS: [&str; 7] =
+    ["total", "totals", "grand total", "subtotal", "sum", "count", "average"];
+
+/// What a tournament file says about how to read its roster.
+#[derive(Clone, Debug, Default)]
+pub struct Hints {
+    /// `roster_column`: the headings whose cells, joined with spaces, make a name.
+    columns: Vec<String>,
+    /// `roster_encoding`.
+    encoding: Option<&'static Encoding>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a heading in quotes, or a list of them")]
+enum Headings {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Hints {
+    /// Reads them from the top of a tournament file.
+    pub fn read(keys: &mut Keys<'_>) -> Self {
+        let columns = match keys.optional("roster_column") {
+            Some(Headings::One(heading)) => vec![heading],
+            Some(Headings::Several(headings)) => headings,
+            None => Vec::new(),
+        };
+        let label = keys.optional::<String>("roster_encoding");
+        let encoding =
+            label.as_ref().and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+        if label.is_some() && encoding.is_none() {
+            keys.fault(
+                "roster_encoding",
+                "`roster_encoding` must name an encoding, such as \"windows-1251\"",
+            );
+        }
+        Self { columns: columns.iter().map(|heading| names::tidy(heading)).collect(), encoding }
+    }
+}
+
+/// What a roster holds.
+#[derive(Debug, Default)]
+pub struct Roster {
+    /// The entrants.
+    pub rows: Vec<Row>,
+    /// The headings that their names came from. A bare list has none.
+    pub columns: Vec<String>,
+    /// What is wrong with it.
+    pub faults: Vec<FileError>,
+    /// What may have been misread, but needn't have been.
+    pub warnings: Vec<FileError>,
+}
+
+/// One entrant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// Where it is in the file, from 1.
+    pub line: usize,
+    /// Tidied, and not empty.
+    pub name: String,
+    /// The other columns that aren't empty, each with its heading.
+    pub notes: Vec<(String, String)>,
+}
+
+/// Reads the roster at `path`.
+pub fn read(path: &Path, hints: &Hints) -> Roster {
+    let mut reader = RosterReader { path, hints, roster: Roster::default() };
+    let outcome = disk::read(path, LARGEST).and_then(|bytes| reader.read(&bytes));
+    reader.roster.faults.extend(outcome.err());
+    reader.roster
+}
+
+struct RosterReader<'a> {
+    path: &'a Path,
+    hints: &'a Hints,
+    roster: Roster,
+}
+
+impl RosterReader<'_> {
+    fn read(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        let table = if bytes.starts_with(b"PK\x03\x04") {
+            self.sheet(bytes)
+        } else {
+            self.text(bytes).and_then(|text| delimited::read(&text, &self.hints.columns))
+        };
+        let Table { records, open_quote } =
+            table.map_err(|problem| FileError::new(self.path, problem))?;
+        if let Some(line) = open_quote {
+            self.fault(line, "a quote is opened here and never closed");
+        }
+        if records.is_empty() {
+            return Ok(());
+        }
+        match header::find(&records, &self.hints.columns) {
+            Some(header) => self.entrants_under(&header, &records),
+            None if self.hints.columns.is_empty() && records.iter().all(Record::is_one_cell) => {
+                self.bare_list(&records);
+                Ok(())
+            }
+            None => Err(FileError::new(self.path, header::missing(&records, &self.hints.columns))),
+        }
+    }
+
+    fn text(&mut self, bytes: &[u8]) -> Result<String, String> {
+        if let Some(encoding) = self.hints.encoding {
+            let name = encoding.name();
+            return text::decode_as(bytes, encoding)
+                .ok_or_else(|| format!("it is not {name} text, as `roster_encoding` says it is"));
+        }
+        let text = text::decode(bytes).ok_or("it is not a text file; save it as CSV or .xlsx")?;
+        if let Some(line) = text::first_line_not_unicode(bytes) {
+            self.warn(
+                line,
+                "this line isn't UTF-8, so the whole file was read as Windows-1252. If names look \
+                 wrong, save it as CSV UTF-8, or set `roster_encoding`, such as \"windows-1251\"",
+            );
+        }
+        Ok(text)
+    }
+
+    /// The first sheet that has a header, or else the first.
+    fn sheet(&mut self, bytes: &[u8]) -> Result<Table, String> {
+        let mut sheets = workbook::read(bytes)?;
+        let has_header =
+            |sheet: &workbook::Sheet| header::find(&sheet.records, &self.hints.columns).is_some();
+        let chosen = sheets.iter().position(has_header).unwrap_or(0);
+        match sheets.len() {
+            0 => return Ok(Table::default()),
+            1 => {}
+            count => {
+                let problem =
+                    format!("it has {count} sheets, and only \"{}\" was read", sheets[chosen].name);
+                self.roster.warnings.push(FileError::new(self.path, problem));
+            }
+        }
+        Ok(Table { records: sheets.swap_remove(chosen).records, open_quote: None })
+    }
+
+    fn bare_list(&mut self, records: &[Record]) {
+        let first = &records[0];
+        let name = first.filled().next().unwrap_or_default();
+        self.warn(first.line, format!("there is no heading, so \"{name}\" is the first entrant"));
+        for record in records {
+            let name = record.filled().next().unwrap_or_default();
+            self.enter(record, name.to_owned(), Vec::new(), record.has_line_break(|_| true), true);
+        }
+    }
+
+    fn entrants_under(&mut self, header: &Header, records: &[Record]) -> Result<(), FileError> {
+        let headings = &records[header.row];
+        if let Some(problem) = &header.ambiguity {
+            return Err(FileError::in_line(self.path, headings.line, problem));
+        }
+        for doubt in &header.doubts {
+            self.warn(headings.line, doubt);
+        }
+        self.roster.columns = header.columns.iter().map(|&at| headings.cells[at].clone()).collect();
+        let mut allowance = Allowance::new();
+        for record in &records[header.row + 1..] {
+            if record.filled().eq(headings.filled()) {
+                continue;
+            }
+            let parts = header.columns.iter().filter_map(|&at| record.cells.get(at));
+            let name = names::tidy(&Vec::from_iter(parts.map(String::as_str)).join(" "));
+            if let Some(problem) = misfit(record, headings, &name, &self.roster.columns) {
+                self.fault(record.line, problem);
+                continue;
+            }
+            let mut notes = Vec::new();
+            for (at, (heading, cell)) in headings.cells.iter().zip(&record.cells).enumerate() {
+                if !cell.is_empty() && !header.columns.contains(&at) {
+                    allowance.spend(heading.len()).map_err(|why| FileError::new(self.path, why))?;
+                    notes.push((heading.clone(), cell.clone()));
+                }
+            }
+            let is_broken = record.has_line_break(|at| header.columns.contains(&at));
+            self.enter(record, name, notes, is_broken, record.cells.len() < headings.cells.len());
+        }
+        Ok(())
+    }
+
+    /// `is_broken` if the name's cell has a line break, and `is_short` if the row may be no row at all.
+    fn enter(
+        &mut self,
+        record: &Record,
+        name: String,
+        notes: Vec<(String, String)>,
+        is_broken: bool,
+        is_short: bool,
+    ) {
+        let line = record.line;
+        if is_broken {
+            return self.fault(
+                line,
+                format!("the name \"{name}\" runs over several lines: look for a stray quote"),
+            );
+        }
+        if is_short && name.chars().all(|c| c.is_ascii_punctuation()) {
+            return self.fault(
+                line,
+                format!(
+                    "\"{name}\" looks like a rule or a mark, not an entrant: take the line out"
+                ),
+            );
+        }
+        if SUMMARY_ROWS.contains(&header::plain(&name).as_str()) {
+            self.warn(
+                line,
+                format!("\"{name}\" is entered, but looks like a row of sums: if so, take it out"),
+            );
+        }
+        self.roster.rows.push(Row { line, name, notes });
+    }
+
+    fn fault(&mut self, line: usize, problem: impl std::fmt::Display) {
+        self.roster.faults.push(FileError::in_line(self.path, line, problem));
+    }
+
+    fn warn(&mut self, line: usize, problem: impl std::fmt::Display) {
+        self.roster.warnings.push(FileError::in_line(self.path, line, problem));
+    }
+}
+
+/// Why `record`, whose `name` came from `columns`, is not an entrant under `headings`.
+fn misfit(record: &Record, headings: &Record, name: &str, columns: &[String]) -> Option<String> {
+    if let Some(stray) =
+        record.cells.iter().skip(headings.cells.len()).find(|cell| !cell.is_empty())
+    {
+        Some(format!(
+            "\"{stray}\" is beyond the header's last column: give it a heading, or put quotes round a cell that has a comma in it"
+        ))
+    } else if name.is_empty() {
+        Some("this row has no name".to_owned())
+    } else if name.eq_ignore_ascii_case(&columns.join(" ")) && record.filled().count() > 1 {
+        Some(format!(
+            "this looks like a second header, after line {}: take out whichever is not the real one",
+            headings.line
+        ))
+    } else {
+        None
+    }
+}

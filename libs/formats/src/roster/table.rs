@@ -1,0 +1,80 @@
+//! Rows of cells, whichever kind of file they came from.
+
+use latehome_net::names;
+use latehome_shared::limits::{self, ADVICE};
+
+/// The memory that a roster's cells may take. It holds about 100,000 rows of six cells.
+const MOST_BYTES: usize = 64 << 20;
+/// What a cell takes beyond its text, and what a row takes beyond its cells.
+const CELL_BYTES: usize = 48;
+const ROW_BYTES: usize = 300;
+
+#[derive(Default)]
+pub(super) struct Table {
+    /// Empty rows are left out.
+    pub(super) records: Vec<Record>,
+    /// The line on which a quote is opened and never closed.
+    pub(super) open_quote: Option<usize>,
+}
+
+/// One row of the file.
+pub(super) struct Record {
+    /// The line that it begins on, from 1.
+    pub(super) line: usize,
+    /// Whether the row before it is empty.
+    pub(super) follows_a_gap: bool,
+    /// Tidied.
+    pub(super) cells: Vec<String>,
+    /// The columns whose cells had a line break before they were tidied.
+    broken: Vec<usize>,
+}
+
+impl Record {
+    pub(super) fn new(line: usize, follows_a_gap: bool) -> Self {
+        Self { line, follows_a_gap, cells: Vec::new(), broken: Vec::new() }
+    }
+
+    /// Adds a cell. Text that was copied from a terminal loses its colour codes.
+    pub(super) fn push(&mut self, raw: &str, allowance: &mut Allowance) -> Result<(), String> {
+        allowance.spend(raw.len() + if self.cells.is_empty() { ROW_BYTES } else { 0 })?;
+        if raw.trim().contains('\n') {
+            self.broken.push(self.cells.len());
+        }
+        self.cells.push(names::tidy(&anstream::adapter::strip_str(raw).to_string()));
+        Ok(())
+    }
+
+    /// The cells that aren't empty.
+    pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.filled().next().is_none()
+    }
+
+    pub(super) fn is_one_cell(&self) -> bool {
+        self.filled().count() == 1
+    }
+
+    /// Whether a cell had a line break, in a column for which `is_wanted`.
+    pub(super) fn has_line_break(&self, is_wanted: impl Fn(usize) -> bool) -> bool {
+        self.broken.iter().copied().any(is_wanted)
+    }
+}
+
+/// The memory that is left for cells.
+pub(super) struct Allowance(usize);
+
+impl Allowance {
+    pub(super) fn new() -> Self {
+        Self(limits::limit(MOST_BYTES))
+    }
+
+    /// Pays for a cell with this many bytes of text.
+    pub(super) fn spend(&mut self, bytes: usize) -> Result<(), String> {
+        let left = self.0.checked_sub(CELL_BYTES + bytes);
+        self.0 = left.ok_or_else(|| format!("it has too many cells for a roster; {ADVICE}"))?;
+        Ok(())
+    }
+}

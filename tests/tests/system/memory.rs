@@ -1,0 +1,174 @@
+//! Any file is served or refused within 400 MiB. The programs run under that cap, and would abort.
+
+use std::sync::Arc;
+
+use latehome_shared::flight::Input;
+use latehome_shared::map::{BodyKind, Map};
+use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::race::Entrant;
+use latehome_shared::random::Random;
+use latehome_shared::replay::{Change, Replay};
+use latehome_shared::terrain::{Terrain, Triangle};
+use latehome_shared::vector::vec2;
+use latehome_tests::maps::{body, course, dash};
+use latehome_tests::process::{Ended, Process};
+use latehome_tests::workshop::{block, gorge, svg};
+
+use crate::desk::{Desk, kept};
+
+const FLAG: &str = "--allow-large";
+const DRAWN: &str = "format = 1\nname = 'M'\nstart.position = [-99, 0]\n\
+    earth = { position = [2e5, 0], radius = 9 }\n[[terrain]]\nsvg = 'd.svg'";
+
+/// Starts `program` with at most 400 MiB of writable memory, whether it touches that or not.
+fn start_capped(desk: &Desk, program: &str, arguments: &str) -> Process {
+    let mut shell = desk.command("sh", "-c");
+    shell.args(["ulimit -d 409600 && exec \"$@\"", "sh", program]);
+    Process::start(shell.args(arguments.split(' ')))
+}
+
+fn capped(desk: &Desk, arguments: &str) -> Ended {
+    start_capped(desk, env!("CARGO_BIN_EXE_server"), arguments).finish()
+}
+
+/// A short race, with `count` triangles of 1 px scattered over the whole allowed area.
+fn scattered(count: usize) -> Map {
+    let mut random = Random::new(1);
+    let speck = |_| {
+        let at = vec2(random.between(-9.9e5, 9.9e5), random.between(-9.9e5, 9.9e5));
+        Triangle::from([at, at + vec2(1.0, 0.0), at + vec2(0.0, 1.0)])
+    };
+    let triangles: Arc<[Triangle]> = (0..count).map(speck).collect();
+    Map {
+        terrain: vec![Terrain { density: 0.02, softening: 10.0, colour: [99; 3], triangles }],
+        ..dash(50.0)
+    }
+}
+
+fn short_replay() -> Replay {
+    simulate(&course(dash(50.0)), &[("Al".to_owned(), PilotKind::Forward)])
+}
+
+#[test]
+fn a_course_of_ten_times_the_usual_size_loads_as_a_drawing_and_as_printed() {
+    let desk = Desk::new();
+    desk.write("map.toml", DRAWN);
+    desk.write("d.svg", gorge(180_000.0, 52_000));
+    let printed = capped(&desk, "map --map map.toml");
+    assert_eq!(printed.status, Some(0), "{}", printed.stderr);
+    desk.write("printed.toml", printed.stdout);
+    capped(&desk, "trace printed.toml --ticks 1").assert(0, &[]);
+}
+
+#[test]
+fn scattered_specks_are_refused_in_a_map_and_in_a_replay() {
+    let map = scattered(20_000);
+    let desk = Desk::with_map(&map);
+    desk.write("r.lhr", Replay { map, ..short_replay() }.to_bytes());
+    for command in ["trace map.toml --ticks 1", "verify r.lhr"] {
+        capped(&desk, command).assert(2, &["`terrain` would take too much memory", FLAG]);
+    }
+}
+
+#[test]
+fn the_flag_opens_such_a_map_and_a_client_without_it_is_told_so() {
+    let desk = Desk::with_map(&scattered(6000));
+    let (_server, address) = desk.serve(FLAG);
+    let bot = format!("bot {address} --pilot forward");
+    start_capped(&desk, env!("CARGO_BIN_EXE_game"), &bot).finish().assert(1, &[FLAG]);
+}
+
+/// Each kind of list is tried at sizes on both sides of the limit.
+#[test]
+fn no_toml_takes_more() {
+    let desk = Desk::new();
+    for (item, most) in
+        [("[0],", 15 << 20), ("0,", 6 << 20), ("{a.b=0},", 2 << 20), ("\n", 15 << 20)]
+    {
+        for bytes in [most, most / 3, most / 7] {
+            desk.write("f.toml", format!("format = 1\nx = [{}]", item.repeat(bytes / item.len())));
+            capped(&desk, "trace f.toml --ticks 1")
+                .assert(2, if bytes == most { &[FLAG] } else { &[] });
+        }
+    }
+    desk.write("f.toml", format!("format = 1\nx = [{}]", "[0],".repeat(3 << 20)));
+    for command in ["ship f.toml", "tournament check f.toml"] {
+        capped(&desk, command).assert(2, &["too much memory", FLAG]);
+    }
+}
+
+#[test]
+fn no_replay_takes_more() {
+    let (desk, honest) = (Desk::new(), short_replay());
+    let refused = |replay: Replay, status, words| {
+        desk.write("r.lhr", replay.to_bytes());
+        capped(&desk, "verify r.lhr").assert(status, &[words]);
+    };
+    let changes = vec![Change { after: 1, input: Input::COAST }; 4 << 20];
+    refused(Replay { inputs: vec![changes], ..honest.clone() }, 2, FLAG);
+    refused(
+        Replay { inputs: vec![Vec::new(); 4 << 20], ..honest.clone() },
+        2,
+        "not a valid replay",
+    );
+    let crowd = vec![Entrant { name: "x".to_owned(), filler: false }; 1 << 20];
+    refused(Replay { entrants: crowd, ..honest.clone() }, 1, "1 to 1024 entrants");
+
+    let bodies = vec![body(BodyKind::Planet, vec2(0.0, 999.0), 1.0, 1.0); 2000];
+    let mut many_ships =
+        simulate(&course(Map { bodies, ..dash(50.0) }), &[("Al".to_owned(), PilotKind::Forward)]);
+    many_ships.lineup.designs = vec![block(1, 1).design().clone(); 200];
+    refused(many_ships, 2, FLAG);
+    desk.run(&format!("verify r.lhr {FLAG}")).assert(0, &["1 of 1"]);
+}
+
+#[test]
+fn no_roster_takes_more() {
+    let desk = Desk::new();
+    desk.write(
+        "cup.toml",
+        "format = 1\nname = 'Cup'\nroster = 'r'\n[[stage]]\nkind = 'qualifying'",
+    );
+    let workbook =
+        |name| std::fs::read(kept(&format!("tests/fixtures/rosters/{name}.xlsx"))).unwrap();
+    for roster in [
+        workbook("far-corners"),
+        workbook("unpacks-large"),
+        "a\n".repeat(3 << 20).into(),
+        ",".repeat(7 << 20).into(),
+        format!("name,{}\n{}", "x".repeat(1 << 20), "a,b\n".repeat(9000)).into(),
+    ] {
+        desk.write("r", roster);
+        capped(&desk, "tournament check cup.toml").assert(2, &[FLAG]);
+    }
+}
+
+#[test]
+fn no_drawing_takes_more() {
+    let desk = Desk::new();
+    desk.write("map.toml", DRAWN);
+    let attributes = String::from_iter((0..100).map(|n| format!(" a{n}=''")));
+    let long_rule = format!("<style>g {{ fill: {} }}</style>", "x".repeat(1 << 20));
+    let squares = r#"<rect width="1" height="1"/>"#.repeat(9000);
+    let pattern = format!(r#"<pattern id="p" width="1" height="1">{squares}</pattern>"#);
+    for shapes in [
+        format!("<g{attributes}/>").repeat(40_000),
+        long_rule + &"<g/>".repeat(9000),
+        format!("<style>{} {{ {} }}</style>", "g,".repeat(50_000), "a:b;".repeat(50_000)),
+        format!(r#"{pattern}<g fill="url(#p)">{squares}</g>"#),
+    ] {
+        desk.write("d.svg", svg(&shapes));
+        capped(&desk, "trace map.toml --ticks 1").assert(2, &["d.svg", FLAG]);
+    }
+}
+
+#[test]
+fn the_largest_picture_takes_less() {
+    let (desk, mut picture) = (Desk::new(), Vec::new());
+    let mut encoder = png::Encoder::new(&mut picture, 2048, 2048);
+    encoder.set_depth(png::BitDepth::One);
+    encoder.write_header().unwrap().write_image_data(&vec![0; 2048 * 256]).unwrap();
+    desk.write("s.png", picture);
+    desk.write("s.toml", "format = 1\nname = 'S'\nimage = 's.png'");
+    capped(&desk, "ship s.toml").assert(2, &["it is 2048 by 2048"]);
+}
