@@ -449,8 +449,10 @@ impl Session {
     /// A course of its own for `map`. Terrain is slow to work out, so one that is in hand is copied.
     fn course_for(&mut self, map: Map, check: Check) -> Option<Arc<Course>> {
         let known = [self.built.as_ref(), self.next_course(), self.flight().map(Flight::course)];
-        let mut known = known.into_iter().flatten();
-        let same = known.find(|course| course.ground().is_some() && *course.map() == map);
+        let same = known
+            .into_iter()
+            .flatten()
+            .find(|course| course.ground().is_some() && *course.map() == map);
         let course = same.map_or_else(|| check(map), |course| Ok(Course::clone(course)));
         if course.as_ref().is_err_and(|error| error.is_over_a_limit()) {
             self.end(Ending::CourseTooLarge);
