@@ -454,10 +454,7 @@ impl Session {
             .flatten()
             .find(|course| course.ground().is_some() && *course.map() == map);
         let course = same.map_or_else(|| check(map), |course| Ok(Course::clone(course)));
-        if course.as_ref().is_err_and(|error| error.is_over_a_limit()) {
-            self.end(Ending::CourseTooLarge);
-        }
-        course.ok().map(Arc::new)
+        course.map(Arc::new).map_err(|error| self.end(terrain::refusal_of(&error))).ok()
     }
 
     fn begin(&mut self, now: Timestamp, briefing: Briefing) -> Option<()> {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use latehome_formats::map::Check;
 use latehome_net::wire::{Occasion, ToClient};
 use latehome_shared::codec;
-use latehome_shared::map::{Course, Map};
+use latehome_shared::map::{Course, Map, MapError};
+
+use super::Ending;
 
 /// A course that a message calls for. A shell that has threads builds it on one, and gives it to
 /// [`super::Session::handle_course`] before the message. Otherwise the session builds it.
@@ -26,10 +28,15 @@ impl SlowCourse {
         is_slow.then(|| Self { map, check: check_for(occasion) })
     }
 
-    /// It gives `None` for a map that no real server would send.
-    pub fn build(self) -> Option<Arc<Course>> {
-        (self.check)(self.map).ok().map(Arc::new)
+    /// The course, or the end of the session if the map is refused.
+    pub fn build(self) -> Result<Arc<Course>, Ending> {
+        (self.check)(self.map).map(Arc::new).map_err(|error| refusal_of(&error))
     }
+}
+
+/// How a session ends when the server's map has `error`.
+pub(super) fn refusal_of(error: &MapError) -> Ending {
+    if error.is_over_a_limit() { Ending::CourseTooLarge } else { Ending::Nonsense }
 }
 
 /// The warm-up has no Earth, and a race must have one.
@@ -49,7 +56,7 @@ mod tests {
             |course: &Course| codec::encode(&ToClient::NextCourse(Box::new(course.map().clone())));
         let (canyon, moon) = (BuiltIn::CANYON.course(), BuiltIn::MOON.course());
         let built = SlowCourse::in_message(&message(&canyon), Some(&moon)).unwrap().build();
-        assert!(built == Some(canyon.clone()));
+        assert!(built == Ok(canyon.clone()));
         assert!(SlowCourse::in_message(&message(&canyon), Some(&canyon)).is_none());
         assert!(SlowCourse::in_message(&message(&moon), None).is_none());
     }

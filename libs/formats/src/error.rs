@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use crate::printable_lines;
 
+/// In bytes. A message may quote a cell or a value of any length.
+const LONGEST_PROBLEM: usize = 2000;
+
 /// What is wrong with a file, and where.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub struct FileError {
@@ -16,7 +19,14 @@ pub struct FileError {
 impl FileError {
     /// A fault of the file as a whole.
     pub fn new(path: &Path, problem: impl fmt::Display) -> Self {
-        Self { path: path.to_owned(), line: None, problem: problem.to_string() }
+        let mut problem = problem.to_string();
+        if problem.len() > LONGEST_PROBLEM {
+            // What is cut is the middle, since the advice comes last.
+            let head = problem.floor_char_boundary(LONGEST_PROBLEM / 2);
+            let tail = problem.floor_char_boundary(problem.len() - LONGEST_PROBLEM / 2);
+            problem = format!("{}…{}", &problem[..head], &problem[tail..]);
+        }
+        Self { path: path.to_owned(), line: None, problem }
     }
 
     /// A fault in one line, counting from 1.

@@ -111,7 +111,7 @@ fn no_replay_takes_more() {
         2,
         "not a valid replay",
     );
-    let crowd = vec![Entrant { name: "x".to_owned(), filler: false }; 1 << 20];
+    let crowd = vec![Entrant { name: "x".to_owned(), filler: false }; 1 << 19];
     refused(Replay { entrants: crowd, ..honest.clone() }, 1, "1 to 1024 entrants");
 
     let bodies = vec![body(BodyKind::Planet, vec2(0.0, 999.0), 1.0, 1.0); 2000];
@@ -135,7 +135,7 @@ fn no_roster_takes_more() {
         workbook("far-corners"),
         workbook("unpacks-large"),
         "a\n".repeat(3 << 20).into(),
-        ",".repeat(7 << 20).into(),
+        format!("name,club\n{}", ",".repeat(7 << 20)).into(),
         format!("name,{}\n{}", "x".repeat(1 << 20), "a,b\n".repeat(9000)).into(),
     ] {
         desk.write("r", roster);

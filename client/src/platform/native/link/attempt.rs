@@ -125,9 +125,11 @@ async fn carry(
                 Err(ReadError::TooLarge) => return Some(News::Hopeless(Ending::Nonsense)),
                 Err(ReadError::Ended) => return None,
             };
-            if let Some(slow) = SlowCourse::in_message(&message, built.as_deref())
-                && let Some(course) = spawn_blocking(|| slow.build()).await.ok()?
-            {
+            if let Some(slow) = SlowCourse::in_message(&message, built.as_deref()) {
+                let course = match spawn_blocking(|| slow.build()).await.ok()? {
+                    Ok(course) => course,
+                    Err(ending) => return Some(News::Hopeless(ending)),
+                };
                 built = Some(course.clone());
                 post.send(News::Course(course)).await.ok()?;
             }
