@@ -1,7 +1,8 @@
 //! What the player has chosen, kept in `settings.toml`.
 
-use latehome_formats::{FileError, to_toml};
+use latehome_formats::{FileError, StoredRules, to_toml};
 use latehome_net::names;
+use latehome_net::wire::Rules;
 use latehome_shared::livery::Livery;
 use serde::{Deserialize, Serialize};
 use tracing::warn;
@@ -31,6 +32,19 @@ pub(crate) struct Settings {
     pub(crate) ship: Option<String>,
     pub(crate) graphics: Graphics,
     pub(crate) keys: Bindings,
+    /// Until the player has hosted, there is none.
+    pub(crate) hosting: Option<HostSettings>,
+}
+
+/// How the player last set up a game of their own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct HostSettings {
+    /// In order: built-in maps and files in the folder of maps, by name, and `generated`.
+    #[serde(default)]
+    pub(crate) playlist: Vec<String>,
+    #[serde(with = "StoredRules")]
+    pub(crate) rules: Rules,
 }
 
 impl Default for Settings {
@@ -46,6 +60,7 @@ impl Default for Settings {
             ship: None,
             graphics: Graphics::default(),
             keys: Bindings::default(),
+            hosting: None,
         }
     }
 }
@@ -75,6 +90,11 @@ impl Settings {
         let Some(file) = storage.toml(FILE) else { return Ok(Self::default()) };
         let stored: Self = file?.parse(FORMAT)?;
         Ok(Self { name: names::clean(&stored.name), volume: stored.volume.min(10), ..stored })
+    }
+
+    /// Whether any have been saved. Until then the player is a newcomer.
+    pub(crate) fn are_stored(storage: &Storage) -> bool {
+        storage.toml(FILE).is_some()
     }
 
     pub(crate) fn save(&self, storage: &mut Storage) {
@@ -120,6 +140,17 @@ mod tests {
         use macroquad::prelude::KeyCode::*;
         assert_eq!([up, left, down], [[J, W], [Semicolon, A], [Kp8, S]]);
         assert_eq!([right, beam], [[PageDown, D], [Z, Up]]);
+    }
+
+    #[test]
+    fn a_hosts_rules_and_playlist_are_there_the_next_time() {
+        let home = tempfile::tempdir().unwrap();
+        let open = || Storage::at(Some(home.path().to_owned()));
+        let mode = latehome_shared::race::Mode::TimeAttack { seconds: 180 };
+        let rules = Rules { mode, vote: true, cup: 3, ..Rules::default() };
+        let hosting = Some(HostSettings { playlist: vec!["moon".into(), "é.toml".into()], rules });
+        Settings { hosting: hosting.clone(), ..Settings::default() }.save(&mut open());
+        assert_eq!(Settings::read(&open()).unwrap().hosting, hosting);
     }
 
     #[test]

@@ -1,23 +1,36 @@
 //! The ships that a player can choose from: the standard one, those built in, and their own.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use latehome_formats::{FileError, ship};
-use latehome_shared::craft::Craft;
+use latehome_shared::craft::{Craft, Performance};
+use latehome_shared::livery::Livery;
+use macroquad::prelude::{Rect, Texture2D, Vec2, WHITE, vec2};
 
 use super::Context;
 use crate::platform::Storage;
-use crate::ui::Form;
+use crate::ui::canvas::Canvas;
+use crate::ui::layout::{Area, GAP};
+use crate::ui::palette::{FAINT, PATH, SPACE};
+use crate::ui::{Form, Style};
 
 const STANDARD: &str = "standard";
 /// The player's own ships are the ship files in this folder, and are known by their files' names.
 const OWN_FOLDER: &str = "ships";
+
+/// The widths of a portrait's picture, and of the name and the number beside each of its bars.
+const PICTURE_WIDTH: f32 = 84.0;
+const NAME_WIDTH: f32 = 84.0;
+const NUMBER_WIDTH: f32 = 44.0;
 
 /// The ship that is chosen.
 #[derive(Default)]
 pub(crate) struct ShipChoice {
     /// Unless it is the standard one, or couldn't be read.
     pub(crate) craft: Option<Craft>,
+    /// Made when it is first drawn.
+    picture: OnceCell<Texture2D>,
 }
 
 fn choices(storage: &Storage) -> Vec<String> {
@@ -39,9 +52,51 @@ fn load(choice: &str, storage: &Storage) -> Result<Option<Craft>, FileError> {
 }
 
 impl ShipChoice {
+    pub(crate) fn of(craft: Option<Craft>) -> Self {
+        Self { craft, picture: OnceCell::new() }
+    }
+
     /// A row that shows the choice, and gives the step to make through the others.
     pub(crate) fn row(&self, form: &mut Form<'_>) -> i32 {
-        form.stepper("Ship", self.craft.as_ref().map_or("Standard", |craft| &craft.design().name))
+        let name = self.craft.as_ref().map_or("Standard", |craft| &craft.design().name);
+        let step = form.stepper("Ship", name);
+        self.portrait(form);
+        step
+    }
+
+    /// Its picture, and its figures beside the standard ship's, whose bars are half full.
+    pub(crate) fn portrait(&self, form: &mut Form<'_>) {
+        let Performance { acceleration, range, toughness } =
+            self.craft.as_ref().map_or(Performance::STANDARD, Craft::performance);
+        let figures = [("Pick-up", acceleration), ("Range", range), ("Toughness", toughness)];
+        form.block(3.0 * Style::SMALL.line(), |canvas, mut place| {
+            self.draw_picture(canvas, place.cut_left(PICTURE_WIDTH));
+            for (name, multiple) in figures {
+                let mut line = place.cut_top(Style::SMALL.line());
+                place.y -= GAP;
+                canvas.label(name, line.cut_left(NAME_WIDTH), Style::CAPTION);
+                let number = line.cut_right(NUMBER_WIDTH);
+                canvas.label(&format!("×{multiple:.1}"), number, Style::SMALL.right());
+                let bar = line.middle(vec2(line.w, GAP));
+                canvas.rectangle(bar, FAINT);
+                let share = (multiple / (1.0 + multiple)) as f32;
+                canvas.rectangle(Rect { w: bar.w * share, ..bar }, PATH);
+            }
+        });
+    }
+
+    fn draw_picture(&self, canvas: &Canvas, place: Rect) {
+        canvas.panel(place, SPACE);
+        let Some(craft) = &self.craft else {
+            return canvas.badge(Livery { colour: 0, shape: 0 }, place.center(), place.h / 4.0);
+        };
+        let [width, height] = craft.size();
+        let picture = self.picture.get_or_init(|| {
+            Texture2D::from_rgba8(width, height, craft.design().pixels.as_flattened())
+        });
+        let size = vec2(width.into(), height.into());
+        let scale = (place.inset(GAP).size() / size).min(Vec2::splat(1.5)).min_element();
+        canvas.turned_sprite(picture, place.center(), size * scale / 2.0, 0.0, WHITE);
     }
 }
 
@@ -56,9 +111,9 @@ pub(crate) fn choose(cx: &mut Context, step: i32) {
         cx.settings.ship =
             Some(choices[(index as i32 + step).rem_euclid(choices.len() as i32) as usize].clone());
     }
-    cx.ship.craft = load(cx.settings.ship.as_deref().unwrap_or(STANDARD), &cx.storage)
-        .unwrap_or_else(|error| {
-            cx.notify(format!("You fly the standard ship. {error}"));
-            None
-        });
+    let craft = load(cx.settings.ship.as_deref().unwrap_or(STANDARD), &cx.storage);
+    cx.ship = ShipChoice::of(craft.unwrap_or_else(|error| {
+        cx.notify(format!("You fly the standard ship. {error}"));
+        None
+    }));
 }

@@ -4,7 +4,7 @@ use clap::Args;
 use latehome_terminal::Failure;
 
 use super::launch::{enter, person, prepare};
-use crate::platform::native::window::hosting::{Hosted, RaceOptions};
+use crate::platform::native::window::hosting::{Hosted, RaceOptions, Runner};
 
 #[derive(Debug, Args)]
 pub(crate) struct Host {
@@ -20,7 +20,7 @@ pub(crate) struct Host {
 
 impl Host {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        let options = self.race.prepare()?;
+        let options = self.race.prepare(Runner::Window)?;
         prepare()?;
         enter(Hosted::start_with(person(self.player, self.ready), options)?)
     }

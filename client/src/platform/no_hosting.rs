@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use latehome_net::Fingerprint;
 
-use super::{Connection, Network, NewGame};
+use super::{Connection, Network, NewGame, Playlist};
 use crate::session::Profile;
 
 pub(crate) enum Hosted {}
@@ -23,6 +23,10 @@ impl Hosted {
     }
 
     pub(crate) fn share(&self, _: IpAddr) {
+        match *self {}
+    }
+
+    pub(crate) fn set_playlist(&self, _: Playlist) {
         match *self {}
     }
 

@@ -1,9 +1,11 @@
 //! The plain data that passes between the game and either platform.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_net::wire::Rules;
+use latehome_shared::map::Course;
 use latehome_shared::vector::Vec2;
 
 use super::Address;
@@ -66,12 +68,16 @@ pub(crate) struct FoundGame {
     pub(crate) is_compatible: bool,
 }
 
+/// Maps to race in turn. An entry without one is a generated course.
+pub(crate) type Playlist = Arc<[Option<Arc<Course>>]>;
+
 /// A game to be hosted from the menu.
 #[cfg_attr(not(feature = "host"), expect(dead_code))]
 pub(crate) struct NewGame {
     pub(crate) name: String,
     pub(crate) password: Option<String>,
     pub(crate) rules: Rules,
+    pub(crate) playlist: Playlist,
     pub(crate) resume: Option<super::UnfinishedCup>,
 }
 

@@ -17,6 +17,14 @@ pub(super) fn shortcut(cx: &Context, key: KeyCode) -> bool {
     cx.input.key == Some(key) && !cx.settings.keys.uses(cx.devices.layout.position(key))
 }
 
+/// Which of the keys from 1 to 4 was pressed, counting from 0. They go by where they are, since some
+/// keyboards need Shift for digits.
+pub(super) fn digit(cx: &Context) -> Option<usize> {
+    let key = cx.devices.layout.position(cx.input.key?);
+    let digits = [KeyCode::Key1, KeyCode::Key2, KeyCode::Key3, KeyCode::Key4];
+    digits.into_iter().position(|digit| digit == key).filter(|_| !cx.settings.keys.uses(key))
+}
+
 /// What a pilot needs room for, with the device in use.
 pub(super) fn pilots_controls(cx: &Context) -> Controls {
     if cx.input.device == Device::Touch { Controls::Thumbs } else { Controls::None }

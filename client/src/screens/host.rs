@@ -1,14 +1,13 @@
 //! Setting up a server of your own.
 
 use latehome_net::names;
-use latehome_net::wire::Rules;
 
 use super::Online;
 use super::backdrop::backdrop;
 use super::rows::ask_name;
-use super::rules::{self, Files};
+use super::rules::RulesEditor;
 use crate::app::{Context, Next, Screen};
-use crate::platform::{Connection, Hosted, NewGame, UnfinishedCup};
+use crate::platform::{Hosted, NewGame, UnfinishedCup};
 use crate::session::Profile;
 use crate::ui::palette::{DANGER, DIM};
 use crate::ui::{self, Answer, Form, FormState, Prompt, Width};
@@ -21,12 +20,20 @@ enum Asking {
     Password,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Opening {
+    Afresh,
+    WithTheCup,
+}
+
 pub(super) struct HostSetup {
     form: FormState,
-    rules: Rules,
+    editor: RulesEditor,
     password: Option<String>,
     unfinished: Option<UnfinishedCup>,
     prompt: Option<(Asking, Prompt)>,
+    /// It waits here until the playlist has been read.
+    opening: Option<Opening>,
     trouble: Option<String>,
 }
 
@@ -36,25 +43,32 @@ impl HostSetup {
             cx.notify(format!("The last cup can't be resumed. {error}"));
             None
         });
-        let rules = Rules { cup: 5, bots: 3, ..Rules::default() };
         Self {
             form: FormState::default(),
-            rules,
+            editor: RulesEditor::remembered(cx),
             password: None,
             unfinished,
             prompt: None,
+            opening: None,
             trouble: None,
         }
     }
 
-    fn open(&self, cx: &Context, resume: Option<UnfinishedCup>) -> Result<Connection, String> {
+    /// Gives the lobby, once it has been asked for and can be opened.
+    fn open(&mut self, cx: &mut Context) -> Option<Online> {
+        let playlist = self.opening.and_then(|_| self.editor.playlist())?;
+        let is_resuming = self.opening.take() == Some(Opening::WithTheCup);
+        self.editor.remember(cx);
         let game = NewGame {
             name: format!("{}'s game", cx.settings.name),
             password: self.password.clone(),
-            rules: self.rules,
-            resume,
+            rules: self.editor.rules(),
+            playlist,
+            resume: self.unfinished.clone().filter(|_| is_resuming),
         };
-        Hosted::start(Profile::person(&cx.settings.name), game, &cx.network)
+        let connection = Hosted::start(Profile::person(&cx.settings.name), game, &cx.network);
+        let connection = connection.map_err(|failure| self.trouble = Some(ui::capitalised(failure)));
+        connection.ok().map(|connection| Online::new(connection, cx))
     }
 }
 
@@ -73,22 +87,26 @@ impl Screen for HostSetup {
             self.prompt = None;
             return Next::Stay;
         }
+        if self.editor.show_open_page(cx) {
+            return Next::Stay;
+        }
 
         let mut form =
             Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Host a game", Width::Wide);
-        let resumed = self.unfinished.clone().filter(|cup| {
-            form.button(&format!("Go on with the cup: race {} of {}", cup.next_race(), cup.races()))
-        });
-        let started = form.main_action(if self.unfinished.is_some() {
-            "Start afresh"
-        } else {
-            "Open the lobby"
-        });
-        match &self.trouble {
-            Some(trouble) => form.note(trouble, DANGER),
-            None => form.note(ADVICE, DIM),
+        if let Some(cup) = &self.unfinished
+            && form.button(&format!("Go on with the cup: race {} of {}", cup.next_race(), cup.races()))
+        {
+            self.opening = Some(Opening::WithTheCup);
+        }
+        if form.main_action(if self.unfinished.is_some() { "Start afresh" } else { "Open the lobby" }) {
+            self.opening = Some(Opening::Afresh);
+        }
+        if let Some(trouble) = &self.trouble {
+            form.note(trouble, DANGER);
         }
         form.split(0.5);
+        self.editor.rows(&mut form);
+        form.next_column();
         if form.entry("Your name", &cx.settings.name) {
             self.prompt = Some((Asking::Name, ask_name(&cx.settings.name)));
         }
@@ -96,17 +114,13 @@ impl Screen for HostSetup {
             self.prompt =
                 Some((Asking::Password, Prompt::password("Password, or nothing for none")));
         }
-        rules::edit_ships(&mut form, &mut self.rules, Files::default());
-        form.next_column();
-        rules::edit_race(&mut form, &mut self.rules, Files::default());
+        form.note(ADVICE, DIM);
         let back = form.back("Back");
 
-        if started || resumed.is_some() {
-            match self.open(cx, resumed) {
-                Ok(connection) => return Next::Replace(Box::new(Online::new(connection, cx))),
-                Err(failure) => self.trouble = Some(ui::capitalised(failure)),
-            }
+        match self.open(cx) {
+            Some(lobby) => Next::Replace(Box::new(lobby)),
+            None if back => Next::Back,
+            None => Next::Stay,
         }
-        if back { Next::Back } else { Next::Stay }
     }
 }

@@ -9,6 +9,8 @@ use super::join::Join;
 use super::options::Options;
 use super::practice::Practice;
 use super::replays::Replays;
+use super::welcome::Welcome;
+use crate::app::settings::Settings;
 use crate::app::{Context, Next, Screen};
 use crate::platform::{CAN_HOST, CAN_QUIT, Servers};
 use crate::session::Profile;
@@ -31,7 +33,10 @@ enum Choice {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Menu(FormState);
+pub(crate) struct Menu {
+    form: FormState,
+    has_been_shown: bool,
+}
 
 /// Draws the game's name, above the buttons or else beside them, and gives the buttons' place.
 fn title(canvas: &Canvas, buttons: usize) -> Rect {
@@ -57,6 +62,10 @@ fn title(canvas: &Canvas, buttons: usize) -> Rect {
 impl Screen for Menu {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
+        let is_first_frame = !std::mem::replace(&mut self.has_been_shown, true);
+        if is_first_frame && !Settings::are_stored(&cx.storage) {
+            return Next::Open(Box::new(Welcome::new(cx)));
+        }
         let mut offered = vec![
             ("Host", Choice::Host, CAN_HOST),
             ("Join", Choice::Join, cx.network.servers != Servers::None),
@@ -67,7 +76,7 @@ impl Screen for Menu {
         ];
         offered.retain(|&(.., is_offered)| is_offered);
         let place = title(&cx.canvas, offered.len());
-        let mut form = Form::bare(&cx.canvas, &cx.input, &mut self.0, place);
+        let mut form = Form::bare(&cx.canvas, &cx.input, &mut self.form, place);
         let Some(&(_, choice, _)) = offered.iter().filter(|(label, ..)| form.button(label)).last()
         else {
             return Next::Stay;

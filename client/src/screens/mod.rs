@@ -17,6 +17,7 @@ mod rows;
 mod rules;
 mod tips;
 mod trial;
+mod welcome;
 
 pub(crate) use menu::Menu;
 pub(crate) use online::Online;

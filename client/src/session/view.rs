@@ -9,6 +9,7 @@ use latehome_net::wire::{
     BestTimes, Bulletin, Command, Emote, LobbyView, Occasion, Sketch, Welcome,
 };
 use latehome_shared::craft::Design;
+use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::race::{Entrant, ShipId, Standing};
@@ -36,6 +37,7 @@ enum Request {
     Emote(Emote),
     Rename(String),
     Vote(u8),
+    Rescue(Rescue),
     Dress(Livery),
     Bring(Option<Design>),
     Command(Command),
@@ -66,6 +68,7 @@ impl Session {
                 Request::Emote(emote) => self.emote(emote),
                 Request::Rename(name) => self.rename(&name),
                 Request::Vote(choice) => self.vote(choice),
+                Request::Rescue(rescue) => self.steer(Input::asking(rescue)),
                 Request::Dress(livery) => self.dress(livery),
                 Request::Bring(design) => self.bring(design),
                 Request::Command(command) => self.command(command),
@@ -116,6 +119,17 @@ impl SessionView {
         self.news.best_times.as_ref()
     }
 
+    /// How the ship of the pilot called `name` looked in the latest race, or else looks now.
+    pub fn livery_of(&self, name: &str) -> Option<Livery> {
+        let raced = self.flight.iter().flat_map(|it| std::iter::zip(&it.entrants, &it.liveries));
+        let timed = self.best_times().into_iter().flat_map(|(_, table)| &table.rows);
+        let members = self.lobby().into_iter().flat_map(|lobby| &lobby.pilots);
+        let mut all = (raced.map(|(entrant, &livery)| (&entrant.name, livery)))
+            .chain(timed.map(|row| (&row.name, row.livery)))
+            .chain(members.map(|member| (&member.name, member.livery)));
+        all.find(|&(each, _)| each == name).map(|(_, livery)| livery)
+    }
+
     pub fn flight(&self) -> Option<&FlightView> {
         self.flight.as_ref()
     }
@@ -151,6 +165,11 @@ impl SessionView {
 
     pub fn vote(&mut self, choice: u8) {
         self.requests.push(Request::Vote(choice));
+    }
+
+    /// Asks for the pilot's ship to be put back, or taken out of the race.
+    pub fn ask_for(&mut self, rescue: Rescue) {
+        self.requests.push(Request::Rescue(rescue));
     }
 
     pub fn dress(&mut self, livery: Livery) {
@@ -208,10 +227,6 @@ impl FlightView {
 
     pub fn entrants(&self) -> &[Entrant] {
         &self.entrants
-    }
-
-    pub fn liveries(&self) -> &[Livery] {
-        &self.liveries
     }
 
     pub fn results(&self) -> Option<&[Standing]> {

@@ -59,26 +59,36 @@ pub(crate) fn button(canvas: &Canvas, input: &Frame, place: Rect, label: &str) -
     target.click(input).is_some()
 }
 
-/// The same, with the three bars that stand for a menu.
-pub(crate) fn menu_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
-    canvas.list_target("Menu", place);
+/// The same, with what `icon` draws about the centre that it is given, in the colour that it is given.
+pub(crate) fn icon_button(
+    canvas: &Canvas,
+    input: &Frame,
+    place: Rect,
+    name: &str,
+    icon: impl FnOnce(Vec2, Color),
+) -> bool {
+    canvas.list_target(name, place);
     let target = Target::new(canvas, place);
-    let ink = face(canvas, place, target.is_held(input));
-    for bar in [-6.0, 0.0, 6.0] {
-        canvas.rectangle(Rect::around(place.center() + vec2(0.0, bar), vec2(18.0, 2.0)), ink);
-    }
+    icon(place.center(), face(canvas, place, target.is_held(input)));
     target.click(input).is_some()
 }
 
-/// The same, with a cross.
+/// With the three bars that stand for a menu.
+pub(crate) fn menu_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
+    icon_button(canvas, input, place, "Menu", |centre, ink| {
+        for bar in [-6.0, 0.0, 6.0] {
+            canvas.rectangle(Rect::around(centre + vec2(0.0, bar), vec2(18.0, 2.0)), ink);
+        }
+    })
+}
+
+/// With a cross.
 pub(crate) fn close_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
-    canvas.list_target("Close", place);
-    let target = Target::new(canvas, place);
-    let ink = face(canvas, place, target.is_held(input));
-    for arm in [vec2(7.0, 7.0), vec2(7.0, -7.0)] {
-        canvas.line(place.center() - arm, place.center() + arm, 2.0, ink);
-    }
-    target.click(input).is_some()
+    icon_button(canvas, input, place, "Close", |centre, ink| {
+        for arm in [vec2(7.0, 7.0), vec2(7.0, -7.0)] {
+            canvas.line(centre - arm, centre + arm, 2.0, ink);
+        }
+    })
 }
 
 /// The same, with an eye. It is lit while the view is from the cockpit.

@@ -220,6 +220,11 @@ impl Canvas {
         }
     }
 
+    pub(crate) fn tick(&self, centre: Vec2, colour: Color) {
+        self.line(centre + vec2(-6.0, 0.0), centre + vec2(-1.5, 5.5), 2.5, colour);
+        self.line(centre + vec2(-2.5, 5.5), centre + vec2(6.0, -6.0), 2.5, colour);
+    }
+
     pub(crate) fn line(&self, from: Vec2, to: Vec2, width: f32, colour: Color) {
         let (from, to) = (from * self.viewport.zoom, to * self.viewport.zoom);
         draw_line(from.x, from.y, to.x, to.y, width * self.viewport.zoom, colour);

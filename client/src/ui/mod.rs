@@ -21,7 +21,7 @@ mod text;
 pub(crate) mod turn;
 
 pub(crate) use banner::Banners;
-pub(crate) use button::{Target, button, close_button, menu_button, view_button};
+pub(crate) use button::{Target, button, close_button, icon_button, menu_button, view_button};
 pub(crate) use form::{Form, FormState, Width};
 pub(crate) use prompt::{Answer, Prompt};
 pub(crate) use qr_code::QrPicture;

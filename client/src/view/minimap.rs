@@ -1,9 +1,10 @@
 //! A whole course in a small box. In an upright box it runs from the bottom to the top.
 
+use latehome_net::wire::Sketch;
 use latehome_shared::map::{BodyKind, Course, Landmark};
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2 as World;
-use macroquad::prelude::{Rect, Vec2};
+use macroquad::prelude::{Color, Rect, Vec2};
 
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
@@ -17,6 +18,57 @@ const MARGIN: f64 = 400.0;
 
 pub(crate) struct Minimap<'a> {
     course: &'a Course,
+    chart: Chart,
+}
+
+impl<'a> Minimap<'a> {
+    /// As large as fits in `room`.
+    pub(crate) fn new(course: &'a Course, room: Rect) -> Self {
+        let turn = Turn::to_suit(room.size(), course.axis());
+        Self { course, chart: Chart::new(course.extent(MARGIN), turn, room) }
+    }
+
+    pub(super) fn frame(&self) -> Rect {
+        self.chart.frame
+    }
+
+    /// Draws the course as it is at `time`, on a background of that `opacity`.
+    pub(crate) fn draw(&self, canvas: &Canvas, time: EarthTime, opacity: f32) {
+        self.chart.background(canvas, opacity);
+        for terrain in &self.course.map().terrain {
+            let triangles = terrain.triangles.iter().map(|triangle| triangle.corners());
+            self.chart.rock(canvas, triangles, super::terrain::hue(terrain));
+        }
+        for mass in self.course.masses() {
+            self.chart.landmark(canvas, mass.landmark, mass.position(time), mass.radius as f32);
+        }
+    }
+
+    /// Where a point of the course is, kept within the frame.
+    pub(crate) fn place(&self, point: World) -> Vec2 {
+        self.chart.place(point)
+    }
+}
+
+/// The same picture, of a course that is known only by its `sketch`.
+pub(crate) fn draw_sketch(canvas: &Canvas, sketch: &Sketch, room: Rect) {
+    let world = |[x, y]: [f32; 2]| World { x: x.into(), y: y.into() };
+    let centres = sketch.discs.iter().map(|disc| disc.centre);
+    let points = centres.chain(sketch.rock.iter().flatten().copied()).map(Vec2::from);
+    let start = Vec2::from(sketch.start);
+    let (min, max) = points.fold((start, start), |(min, max), at| (min.min(at), max.max(at)));
+    let [min, max] = [min - MARGIN as f32, max + MARGIN as f32].map(|at| world(at.into()));
+    let chart = Chart::new((min, max), Turn::NONE, room);
+    chart.background(canvas, 1.0);
+    chart.rock(canvas, sketch.rock.iter().map(|corners| corners.map(world)), palette::DIM);
+    for disc in &sketch.discs {
+        let landmark = disc.kind.map_or(Landmark::Earth, Landmark::Body);
+        chart.landmark(canvas, landmark, world(disc.centre), disc.radius);
+    }
+}
+
+/// A part of a course, fitted to a place on the canvas.
+struct Chart {
     /// The point of the course that is in the middle of the frame.
     centre: World,
     frame: Rect,
@@ -24,56 +76,46 @@ pub(crate) struct Minimap<'a> {
     turn: Turn,
 }
 
-impl<'a> Minimap<'a> {
-    /// As large as fits in `room`.
-    pub(crate) fn new(course: &'a Course, room: Rect) -> Self {
-        let ((min, max), turn) = (course.extent(MARGIN), Turn::to_suit(room.size(), course.axis()));
+impl Chart {
+    fn new((min, max): (World, World), turn: Turn, room: Rect) -> Self {
         let size = turn.to_screen(max - min).abs();
         let fit = room.size() / size;
         let most_stretch =
             if room.h > room.w { Vec2::new(STRETCH, 1.0) } else { Vec2::new(1.0, STRETCH) };
         let scale = fit.min(most_stretch * fit.min_element());
-        Self { course, centre: min.lerp(max, 0.5), frame: room.middle(size * scale), scale, turn }
+        Self { centre: min.lerp(max, 0.5), frame: room.middle(size * scale), scale, turn }
     }
 
-    pub(super) fn frame(&self) -> Rect {
-        self.frame
-    }
-
-    /// Draws the course as it is at `time`, on a background of that `opacity`.
-    pub(crate) fn draw(&self, canvas: &Canvas, time: EarthTime, opacity: f32) {
-        canvas.rectangle(self.frame, palette::SPACE.with_alpha(opacity));
-        canvas.outline(self.frame, palette::FAINT);
-        for terrain in &self.course.map().terrain {
-            let colour = super::terrain::hue(terrain).with_alpha(0.45);
-            let triangles = terrain.triangles.iter().map(|triangle| triangle.corners());
-            canvas.triangles(triangles.map(|corners| corners.map(|at| (self.place(at), colour))));
-        }
-        let largest = self.frame.size().min_element() / 2.0;
-        for mass in self.course.masses() {
-            let at = self.place(mass.position(time));
-            let true_size = (mass.radius as f32 * self.scale.min_element()).min(largest);
-            match mass.landmark {
-                Landmark::Body(BodyKind::Planet) => {
-                    canvas.dot(at, true_size.max(1.6), palette::DIM)
-                }
-                Landmark::Body(BodyKind::Star) => canvas.dot(at, true_size.max(3.2), palette::FUEL),
-                Landmark::Body(BodyKind::BlackHole) => {
-                    canvas.dot(at, 4.4, palette::WARP);
-                    canvas.dot(at, 2.4, palette::SPACE);
-                }
-                Landmark::Earth => {
-                    let radius = true_size.max(9.0);
-                    let at = self.frame.inset(radius.min(largest)).nearest(at);
-                    canvas.sprite(&canvas.sprites.earth, at, radius, palette::TEXT);
-                }
-            }
-        }
-    }
-
-    /// Where a point of the course is, kept within the frame.
-    pub(crate) fn place(&self, point: World) -> Vec2 {
+    fn place(&self, point: World) -> Vec2 {
         let offset = self.turn.to_screen(point - self.centre) * self.scale;
         self.frame.nearest(self.frame.center() + offset)
+    }
+
+    fn background(&self, canvas: &Canvas, opacity: f32) {
+        canvas.rectangle(self.frame, palette::SPACE.with_alpha(opacity));
+        canvas.outline(self.frame, palette::FAINT);
+    }
+
+    fn rock(&self, canvas: &Canvas, triangles: impl Iterator<Item = [World; 3]>, hue: Color) {
+        let colour = hue.with_alpha(0.45);
+        canvas.triangles(triangles.map(|corners| corners.map(|at| (self.place(at), colour))));
+    }
+
+    fn landmark(&self, canvas: &Canvas, landmark: Landmark, centre: World, radius: f32) {
+        let (at, largest) = (self.place(centre), self.frame.size().min_element() / 2.0);
+        let true_size = (radius * self.scale.min_element()).min(largest);
+        match landmark {
+            Landmark::Body(BodyKind::Planet) => canvas.dot(at, true_size.max(1.6), palette::DIM),
+            Landmark::Body(BodyKind::Star) => canvas.dot(at, true_size.max(3.2), palette::FUEL),
+            Landmark::Body(BodyKind::BlackHole) => {
+                canvas.dot(at, 4.4, palette::WARP);
+                canvas.dot(at, 2.4, palette::SPACE);
+            }
+            Landmark::Earth => {
+                let radius = true_size.max(9.0);
+                let at = self.frame.inset(radius.min(largest)).nearest(at);
+                canvas.sprite(&canvas.sprites.earth, at, radius, palette::TEXT);
+            }
+        }
     }
 }

@@ -22,7 +22,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_net::wire::Occasion;
+use latehome_net::wire::{BestTimes, Occasion};
 use latehome_shared::flight::Status;
 use latehome_shared::map::Course;
 use latehome_shared::race::ShipId;
@@ -37,7 +37,7 @@ use holes::Holes;
 use hud::Hud;
 pub(crate) use hud::{Controls, HudLayout, fuel_gauge, what_was_hit};
 use looks::Looks;
-pub(crate) use minimap::Minimap;
+pub(crate) use minimap::{Minimap, draw_sketch};
 use ships::Painter;
 use sky::{Sky, Theme};
 
@@ -72,6 +72,8 @@ pub struct RaceView {
     pub(crate) controls: Controls,
     /// For the lobby's warm-up: the part of the canvas in which all of it is shown, with no instruments.
     pub(crate) arena: Option<Rect>,
+    /// In a time attack: how it stands now. It is shown in place of the order.
+    pub(crate) best_times: Option<BestTimes>,
     pub(crate) contours: bool,
     pub(crate) debug: bool,
     /// The course as the viewer flies it, without whatever is hidden. Only the bending of light may go by any other.
@@ -125,6 +127,7 @@ impl RaceView {
             order: Vec::new(),
             controls: Controls::None,
             arena: None,
+            best_times: None,
             contours: false,
             debug: false,
             camera: Camera::at_start(&course),
@@ -210,6 +213,14 @@ impl RaceView {
     fn travelled(&self) -> f64 {
         let ticks = if self.graphics.reduced_motion { 0.0 } else { self.scene.time().0 };
         ticks * self.shown.map().physics.c
+    }
+
+    /// Where the ship of the pilot called `name` is on the canvas, if it is in plain view.
+    pub(crate) fn place_of(&self, canvas: &Canvas, name: &str) -> Option<Vec2> {
+        let mut figures = self.scene.figures().iter();
+        let figure = figures.find(|it| it.player.as_ref().is_some_and(|it| it.name == name && !it.ghost))?;
+        let at = self.projection(canvas).place(figure.position);
+        self.layout(canvas).stage.contains(at).then_some(at)
     }
 
     /// Moves everything on to match the scene. `elapsed` is real time, which goes on in a pause.

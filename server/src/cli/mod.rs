@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use latehome_terminal::LimitFlag;
 
-pub use options::RaceOptions;
+pub use options::{RaceOptions, Runner};
 
 /// Hosts Late Home races without a display, and flies and checks them offline.
 #[derive(Debug, Parser)]

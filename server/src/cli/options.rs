@@ -158,9 +158,18 @@ pub struct RaceOptions {
     course: CourseOptions,
 }
 
+/// What runs a server, which decides what it keeps when it is given no `--data`.
+#[derive(Clone, Copy, Debug)]
+pub enum Runner {
+    /// `latehome-server serve`.
+    Headless,
+    /// `latehome host`.
+    Window,
+}
+
 impl RaceOptions {
     /// Checks the options and opens the files that they name.
-    pub fn prepare(self) -> Result<runtime::Options, Failure> {
+    pub fn prepare(self, runner: Runner) -> Result<runtime::Options, Failure> {
         if let Some(players) = self.players.filter(|&players| players > self.max_players) {
             let seats = self.max_players;
             return Err(Failure::BadInput(format!(
@@ -205,9 +214,10 @@ impl RaceOptions {
             warn_of_unused_options(&settings, cup, self.course.seed);
         }
         let discoverable = !self.no_discovery;
-        let options = match &self.data {
-            Some(data) => runtime::Options::keeping(data, self.bind, discoverable, settings)?,
-            None => {
+        let options = match (&self.data, runner) {
+            (Some(data), _) => runtime::Options::keeping(data, self.bind, discoverable, settings)?,
+            (None, Runner::Window) => runtime::Options::for_window(self.bind, discoverable, settings)?,
+            (None, Runner::Headless) => {
                 runtime::Options::new(Identity::of_this_user()?, self.bind, discoverable, settings)
             }
         };

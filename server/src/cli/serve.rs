@@ -8,7 +8,7 @@ use latehome_terminal::{Failure, on_interrupt, publish};
 use serde::Serialize;
 use tracing::{error, info, warn};
 
-use super::RaceOptions;
+use super::{RaceOptions, Runner};
 use crate::hosting::Event;
 use crate::runtime::{self, Notice, Service};
 
@@ -33,9 +33,9 @@ enum JsonEvent<'a> {
 impl Serve {
     pub(super) fn run(self) -> Result<(), Failure> {
         let json = self.json;
-        let (service, notices) = Service::start(self.race.prepare()?)?;
-        let stopper = service.stopper();
-        on_interrupt(move || stopper.stop())?;
+        let (service, notices) = Service::start(self.race.prepare(Runner::Headless)?)?;
+        let remote = service.remote();
+        on_interrupt(move || remote.stop())?;
 
         let (address, fingerprint) = (service.address(), service.fingerprint().to_string());
         let (invitation, web) = (service.invitation(), service.web_url());

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use latehome_formats::ship::{self, ShipFile};
 use latehome_net::names;
+use latehome_shared::craft::Performance;
 use latehome_shared::map::ShipRules;
 use latehome_terminal::{Failure, print};
 use serde_json::json;
@@ -23,14 +24,8 @@ impl Ship {
         let ShipFile { craft, corner } = ship::load(&self.file)?;
         let (name, mass, inertia, centre) =
             (&craft.design().name, craft.mass(), craft.inertia(), corner + craft.centre());
-        let standard = ShipRules::default();
-        let (rules, build) = craft.fit(&standard);
-        let acceleration = |rules: &ShipRules| rules.burn_rate / (rules.dry_mass + rules.tank);
-        let (acceleration, range) = (
-            acceleration(&rules) / acceleration(&standard),
-            rules.delta_v(rules.tank) / standard.delta_v(standard.tank),
-        );
-        let (tank, toughness, fair) = (rules.tank, build.toughness, craft.check_fair());
+        let Performance { acceleration, range, toughness } = craft.performance();
+        let (tank, fair) = (craft.fit(&ShipRules::default()).0.tank, craft.check_fair());
         if self.json {
             let hull = Vec::from_iter(craft.hull().corners().iter().map(|&corner| corner + centre));
             return print(

@@ -2,9 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use latehome_formats::{FileError, TomlFile};
+use latehome_formats::{FileError, TomlFile, disk};
 
 use crate::hosting::SavedCup;
+
+/// The data folder of games that are hosted from a window, by the menu or by `latehome host`.
+pub fn of_window() -> Option<PathBuf> {
+    Some(disk::home_folder()?.join("host"))
+}
 
 /// The folder of replays.
 pub fn replays_in(data: &Path) -> PathBuf {

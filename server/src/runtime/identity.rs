@@ -1,6 +1,6 @@
 //! Who a server is: a key and a certificate that it makes for itself, and keeps.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use latehome_formats::{FileError, TomlFile, disk, to_toml};
@@ -9,12 +9,16 @@ use latehome_net::quic::transport::{self, ALPN, SERVER_NAME, Side};
 use latehome_net::secret;
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn::rustls::pki_types::PrivatePkcs8KeyDer;
+use quinn::rustls::server::{ClientHello, ResolvesServerCert};
+use quinn::rustls::sign::CertifiedKey;
 use quinn::{EndpointConfig, ServerConfig, rustls};
 use quinn_proto::HashedConnectionIdGenerator;
 use ring::hmac;
 use ring::signature::{ECDSA_P256_SHA256_ASN1, ECDSA_P384_SHA384_ASN1, UnparsedPublicKey};
 use serde::{Deserialize, Serialize};
 use tracing::warn;
+
+use super::data_folder;
 
 const FILE_NAME: &str = "identity.toml";
 const FORMAT: u32 = 1;
@@ -26,7 +30,21 @@ const ECDSA: &[u8] = b"\x30\x0a\x06\x08\x2a\x86\x48\xce\x3d\x04\x03";
 pub struct Identity {
     stored: IdentityFile,
     fingerprint: Fingerprint,
-    tls: Arc<QuicServerConfig>,
+    keys: Keys,
+}
+
+/// What a server shows in its handshake: its own key, unless a client asks for its other by name.
+#[derive(Clone, Debug)]
+struct Keys {
+    own: Arc<CertifiedKey>,
+    other: Option<(String, Arc<CertifiedKey>)>,
+}
+
+impl ResolvesServerCert for Keys {
+    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        let asked_for = self.other.as_ref().filter(|(name, _)| hello.server_name() == Some(name));
+        Some(asked_for.map_or(&self.own, |(_, key)| key).clone())
+    }
 }
 
 /// The file: both parts are DER, in hexadecimal.
@@ -69,11 +87,33 @@ impl Identity {
         identity.map_err(|error| error.advising(advice))
     }
 
-    /// The one kept in the user's own folder. A server that was given no folder must not fail for
-    /// want of one, so if none can be kept, this run gets its own. A damaged one is still an error.
+    /// The one kept in the user's own folder, for a headless server that was given none.
     pub fn of_this_user() -> Result<Self, FileError> {
-        let why = match disk::home_folder().map(|home| (Self::kept_in(&home), home)) {
-            Some((Err(error), home)) if !home.join(FILE_NAME).exists() => error.to_string(),
+        Self::kept_if_possible(disk::home_folder().as_deref())
+    }
+
+    /// That of the games which the user hosts from a window. Their guests may know either the key in
+    /// the window's folder or the user's own, so if both are there it holds both.
+    pub fn of_this_host() -> Result<Self, FileError> {
+        let stored = |folder: Option<PathBuf>| {
+            let folder = folder.filter(|folder| folder.join(FILE_NAME).exists());
+            folder.map(|folder| Self::kept_in(&folder)).transpose()
+        };
+        match (stored(data_folder::of_window())?, stored(disk::home_folder())?) {
+            (Some(mut first), Some(second)) => {
+                first.keys.other = Some((transport::name_for_key(second.fingerprint), second.keys.own));
+                Ok(first)
+            }
+            (Some(only), None) | (None, Some(only)) => Ok(only),
+            (None, None) => Self::kept_if_possible(data_folder::of_window().as_deref()),
+        }
+    }
+
+    /// A server that was given no folder must not fail for want of one, so if no identity can be
+    /// kept, this run gets its own. A damaged one is still an error.
+    fn kept_if_possible(folder: Option<&Path>) -> Result<Self, FileError> {
+        let why = match folder.map(|folder| (Self::kept_in(folder), folder)) {
+            Some((Err(error), folder)) if !folder.join(FILE_NAME).exists() => error.to_string(),
             Some((kept, _)) => return kept,
             None => "there is no home folder".to_owned(),
         };
@@ -88,15 +128,9 @@ impl Identity {
             return None;
         }
         let fingerprint = Fingerprint::of(&certificate);
-        let mut tls = rustls::ServerConfig::builder_with_provider(transport::cryptography())
-            .with_protocol_versions(&[&rustls::version::TLS13])
-            .ok()?
-            .with_no_client_auth()
-            .with_single_cert(vec![certificate.into()], PrivatePkcs8KeyDer::from(key).into())
-            .ok()?;
-        tls.alpn_protocols = vec![ALPN.to_vec()];
-        tls.send_tls13_tickets = 0;
-        Some(Self { stored, fingerprint, tls: Arc::new(tls.try_into().ok()?) })
+        let (chain, key) = (vec![certificate.into()], PrivatePkcs8KeyDer::from(key).into());
+        let own = Arc::new(CertifiedKey::from_der(chain, key, &transport::cryptography()).ok()?);
+        Some(Self { stored, fingerprint, keys: Keys { own, other: None } })
     }
 
     /// What clients know it by.
@@ -106,7 +140,15 @@ impl Identity {
 
     /// The settings for accepting connections as this server.
     pub fn server_config(&self) -> ServerConfig {
-        let mut config = ServerConfig::with_crypto(self.tls.clone());
+        let mut tls = rustls::ServerConfig::builder_with_provider(transport::cryptography())
+            .with_protocol_versions(&[&rustls::version::TLS13])
+            .expect("ring has TLS 1.3")
+            .with_no_client_auth()
+            .with_cert_resolver(Arc::new(self.keys.clone()));
+        tls.alpn_protocols = vec![ALPN.to_vec()];
+        tls.send_tls13_tickets = 0;
+        let tls = QuicServerConfig::try_from(tls).expect("ring has QUIC's initial cipher");
+        let mut config = ServerConfig::with_crypto(Arc::new(tls));
         config.transport_config(transport::config(Side::Server));
         config
     }

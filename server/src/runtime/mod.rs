@@ -20,6 +20,6 @@ mod workers;
 pub use addresses::{address_to_share, addresses_to_share};
 pub use bot_runner::BotRunner;
 pub use identity::Identity;
-pub use service::{Lateness, Notice, Options, Service, StartError, Stopper};
+pub use service::{Lateness, Notice, Options, Service, StartError, Remote};
 
 pub use crate::web::{NO_PAGE, invitation_for_terminal};

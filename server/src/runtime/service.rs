@@ -27,7 +27,7 @@ use super::web_peer::Browsers;
 use super::workers::Workers;
 use super::{Identity, address_to_share, data_folder, quic_peer, socket};
 use crate::hosting::{
-    Event, FinishedRace, FlownRace, HostCommand, MOST_HANDSHAKES, Server, Settings,
+    Event, FinishedRace, FlownRace, HostCommand, MOST_HANDSHAKES, Order, Server, Settings, Status,
     TOURNAMENT_SPECTATORS, Ticket,
 };
 use crate::web::{self, Listener, Serving};
@@ -81,6 +81,18 @@ impl Options {
             cup_file: Some(data_folder::cup_in(data)),
             ..Self::new(Identity::kept_in(data)?, bind, discoverable, settings)
         })
+    }
+
+    /// A server behind a window. It keeps things in [`data_folder::of_window`], if it can.
+    pub fn for_window(bind: Option<SocketAddr>, discoverable: bool, settings: Settings) -> Result<Self, FileError> {
+        let mut options = Self::new(Identity::of_this_host()?, bind, discoverable, settings);
+        if let Some(data) = data_folder::of_window() {
+            match ReplayFolder::open(&data_folder::replays_in(&data)) {
+                Ok(replays) => (options.replays, options.cup_file) = (Some(replays), Some(data_folder::cup_in(&data))),
+                Err(error) => warn!("{error}. This game's replays won't be kept"),
+            }
+        }
+        Ok(options)
     }
 
     /// A server on a free loopback port, which keeps nothing.
@@ -138,14 +150,35 @@ impl From<StartError> for Failure {
     }
 }
 
-/// Asks a [`Service`] to close, from any thread.
+/// Controls a [`Service`] from any thread.
 #[derive(Clone, Debug)]
-pub struct Stopper(UnboundedSender<Errand>);
+pub struct Remote(UnboundedSender<Errand>);
 
-impl Stopper {
+impl Remote {
     /// The server tells its clients, and ends soon after.
     pub fn stop(&self) {
         self.0.send(Errand::Stop).ok();
+    }
+
+    /// Gives an open server an order. The answer is how it then stands, or why it wouldn't obey.
+    pub fn order(&self, order: Order) -> mpsc::Receiver<Result<Status, String>> {
+        self.consult(Some(order))
+    }
+
+    /// Asks how an open server stands.
+    pub fn status(&self) -> mpsc::Receiver<Result<Status, String>> {
+        self.consult(None)
+    }
+
+    /// Tells everyone something, as a line of chat from the game itself.
+    pub fn announce(&self, words: String) {
+        self.0.send(Errand::TellEveryone(words)).ok();
+    }
+
+    fn consult(&self, order: Option<Order>) -> mpsc::Receiver<Result<Status, String>> {
+        let (reply, answer) = mpsc::channel();
+        self.0.send(Errand::Consult(order, reply)).ok();
+        answer
     }
 }
 
@@ -318,9 +351,9 @@ impl Service {
         self.fingerprint
     }
 
-    /// A way to close it.
-    pub fn stopper(&self) -> Stopper {
-        Stopper(self.errands.clone())
+    /// A way to control it.
+    pub fn remote(&self) -> Remote {
+        Remote(self.errands.clone())
     }
 
     /// How punctual its ticks are.
@@ -331,7 +364,7 @@ impl Service {
 
 impl Drop for Service {
     fn drop(&mut self) {
-        self.stopper().stop();
+        self.remote().stop();
         if let Some(Err(panic)) = self.thread.take().map(JoinHandle::join)
             && !thread::panicking()
         {

@@ -13,7 +13,7 @@ use super::archive::Filing;
 use super::link::{Inbound, Link};
 use super::workers::Workers;
 use super::{Lateness, Notice};
-use crate::hosting::{BotReport, BuiltCourse, HostCommand, Output, Peer, Server};
+use crate::hosting::{BotReport, BuiltCourse, HostCommand, Order, Output, Peer, Server, Status};
 
 /// How often links are measured, and the LAN listing is brought up to date.
 const MEASURE_EVERY: Duration = Duration::from_millis(500);
@@ -29,6 +29,8 @@ pub(super) enum Errand {
     Course(BuiltCourse),
     Archived(RaceId),
     Command(HostCommand),
+    /// Carry out the order, if there is one, and say how things stand.
+    Consult(Option<Order>, Sender<Result<Status, String>>),
     WebAddress(String),
     TellEveryone(String),
     Stop,
@@ -121,6 +123,10 @@ impl TickLoop {
             Errand::Course(built) => self.server.handle_course(built),
             Errand::Archived(race) => self.server.handle_archived(now, race),
             Errand::Command(command) => self.server.handle_command(now, command),
+            Errand::Consult(order, reply) => {
+                let outcome = order.map_or(Ok(()), |order| self.server.handle_order(now, order));
+                reply.send(outcome.map(|()| self.server.status(now))).ok();
+            }
             Errand::WebAddress(url) => self.server.set_web_address(url),
             Errand::TellEveryone(words) => self.server.tell_everyone(words),
             Errand::Stop => self.server.close(now),

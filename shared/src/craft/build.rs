@@ -45,7 +45,35 @@ impl Build {
     }
 }
 
+/// How a craft flies, in multiples of the standard ship's figures.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Performance {
+    /// With a full tank.
+    pub acceleration: f64,
+    /// The speed that a tank gives.
+    pub range: f64,
+    /// What it takes to destroy it.
+    pub toughness: f64,
+}
+
+impl Performance {
+    /// The standard ship's own.
+    pub const STANDARD: Self = Self { acceleration: 1.0, range: 1.0, toughness: 1.0 };
+}
+
 impl Craft {
+    /// Under the usual rules for ships.
+    pub fn performance(&self) -> Performance {
+        let standard = ShipRules::default();
+        let (rules, build) = self.fit(&standard);
+        let acceleration = |rules: &ShipRules| rules.burn_rate / (rules.dry_mass + rules.tank);
+        Performance {
+            acceleration: acceleration(&rules) / acceleration(&standard),
+            range: rules.delta_v(rules.tank) / standard.delta_v(standard.tank),
+            toughness: build.toughness,
+        }
+    }
+
     /// Power goes by a ship's width and the tank by rather more than its area. So a small ship is quick
     /// and soon dry, and a large one is slow to get going and goes on for longer.
     pub fn fit(&self, standard: &ShipRules) -> (ShipRules, Build) {

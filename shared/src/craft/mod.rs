@@ -11,7 +11,7 @@ use bincode::{Decode, Encode};
 use crate::limits;
 use crate::polygon::Polygon;
 use crate::vector::{Vec2, vec2};
-pub use build::Build;
+pub use build::{Build, Performance};
 
 /// The most pixels along a picture's side.
 pub const LARGEST: usize = 128;

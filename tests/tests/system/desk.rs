@@ -43,6 +43,13 @@ impl Desk {
         self.command(env!("CARGO_BIN_EXE_game"), arguments)
     }
 
+    /// The game at its menu, for someone who has played before.
+    pub(crate) fn menu(&self) -> Command {
+        std::fs::create_dir_all(self.path("home")).unwrap();
+        self.write("home/settings.toml", "format = 1");
+        self.game("--no-discovery --bind 127.0.0.1:0")
+    }
+
     pub(crate) fn server(&self, arguments: &str) -> Command {
         self.command(env!("CARGO_BIN_EXE_server"), arguments)
     }

@@ -53,7 +53,7 @@ fn races_follow_one_another_on_new_courses_and_everyone_gets_the_results() {
         Vec::from_iter(network.replays.iter().map(|replay| replay.map.seed)),
         [Some(7), Some(8)]
     );
-    assert_eq!(entrants(&network, 1), ["Al", "Al 2", "rookie", "rookie 2"]);
+    assert_eq!(entrants(&network, 1), ["Al", "Al 2", "Noether (bot)", "Kepler (bot)"]);
     for (index, machine) in network.machines.iter().enumerate() {
         assert_eq!(
             machine.results,
@@ -138,7 +138,7 @@ fn only_the_host_can_start_kick_or_change_settings() {
     network.until(20.0, |network| network.replays.len() == 1);
     assert_eq!(
         (entrants(&network, 0), farewell(&network, third)),
-        (vec!["Host", "Guest", "rookie"], Some(Farewell::Kicked))
+        (vec!["Host", "Guest", "Kepler (bot)"], Some(Farewell::Kicked))
     );
 }
 
@@ -149,7 +149,7 @@ fn bots_give_up_their_seats_to_people() {
     network.join(Profile::bot("Al", Forward), LAN);
     network.join(Profile::bot("rookie", Forward), LAN);
     network.until(20.0, |network| network.replays.len() == 1);
-    assert_eq!(entrants(&network, 0), ["Al", "rookie", "rookie 2"]);
+    assert_eq!(entrants(&network, 0), ["Al", "rookie", "Kepler (bot)"]);
 }
 
 #[test]

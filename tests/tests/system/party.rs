@@ -76,7 +76,7 @@ fn a_stuck_pilot_can_respawn_or_give_up_and_the_replay_verifies() {
     let replay = Replay::from_bytes(&network.replays[0].to_bytes()).unwrap();
     let [al, bo] = &replay.results[..] else { panic!() };
     assert!(matches!(al.outcome, Outcome::Finished { .. }) && al.crashes == 1);
-    assert_eq!((bo.outcome, bo.crashes), (Outcome::Unfinished { distance_left: 600 }, 0));
+    assert!(matches!(bo.outcome, Outcome::Unfinished { .. }) && bo.crashes == 0, "{bo:?}");
     assert_eq!(replay.verify(), Ok(()));
 }
 

@@ -31,7 +31,7 @@ fn several_clients_race_and_every_one_gets_the_servers_results() {
         .map(|who| desk.bot(&address, &format!("--password orbit --pilot {who}")));
     assert_eq!(server.event("started")["pilots"].as_array().unwrap().len(), 6);
     let results = server.event("results");
-    assert_eq!(names(&results), ["Zoë", "ace", "careful", "forward 1", "forward 2", "rookie"]);
+    assert_eq!(names(&results), ["Kepler (bot)", "Zoë", "ace", "careful", "forward 1", "forward 2"]);
     assert!(results["results"].as_array().unwrap().iter().all(|line| line["status"] == "finished"));
     for bot in bots {
         assert_eq!(bot.finish().json()[0]["results"], results["results"]);
@@ -165,7 +165,7 @@ fn a_race_survives_bad_wifi_an_outage_and_a_change_of_address() {
 fn connected(address: &str, talk: impl AsyncFnOnce(Dialled)) {
     link::runtime().unwrap().block_on(async {
         let dialled =
-            latehome_net::quic::dial([address.parse::<SocketAddr>().unwrap()]).await.unwrap();
+            latehome_net::quic::dial([address.parse::<SocketAddr>().unwrap()], None).await.unwrap();
         tokio::time::timeout(PATIENCE, talk(dialled)).await.unwrap();
     });
 }

@@ -61,7 +61,7 @@ fn a_host_on_a_french_keyboard_flies_by_the_keys_where_wasd_would_be() {
 #[test]
 fn a_mouse_alone_reaches_the_settings_and_they_are_kept() {
     let (desk, screen) = (Desk::new(), Screen::new());
-    let game = screen.open(desk.game("--no-discovery"));
+    let game = screen.open(desk.menu());
     // Settings, Lensing, Back, and Quit, which is in the same place.
     screen.xdotool(
         "mousemove 640 518 click 1 mousemove 1040 346 click 1 mousemove 640 567 click 1 click 1",
@@ -77,7 +77,7 @@ fn a_mouse_alone_reaches_the_settings_and_they_are_kept() {
 #[test]
 fn a_time_trial_is_kept_as_the_best_run_and_verifies() {
     let (desk, screen) = (Desk::new(), Screen::new());
-    let _game = screen.open(desk.game("--no-discovery"));
+    let _game = screen.open(desk.menu());
     // Practice, the tutorial course, Time trial, a restart, and full thrust.
     screen.xdotool("key Down Down Return Down Down Down Right Up Up Return r keydown Right");
     let kept = eventually(|| {
@@ -121,7 +121,7 @@ fn the_join_screen_asks_a_tournaments_pilot_for_their_code_and_takes_them_to_the
     let (desk, screen) =
         (planned(&["Ann"], "[[stage]]\nkind = 'final'\nmap = 'map.toml'"), Screen::new());
     let event = Event::open(&desk);
-    let game = screen.open(desk.game("--no-discovery"));
+    let game = screen.open(desk.menu());
     screen.xdotool(&format!("key Down Return Return type {}", event.text("address")));
     screen.xdotool("key Return");
     game.log("Asking for a join code");
@@ -167,7 +167,7 @@ fn on_a_phones_screen_the_keys_reach_every_menu_and_the_rows_that_are_out_of_sig
     let visits = [host, join_and_its_prompt, tutorial_and_its_menu, replays, rebinding, "Return"];
     for size in ["360 640", "640 360"] {
         let (desk, screen) = (Desk::new(), Screen::new());
-        let game = screen.open(desk.game("--no-discovery"));
+        let game = screen.open(desk.menu());
         screen.xdotool(&format!("getwindowfocus windowsize --sync {size}"));
         screen.xdotool(&format!("key {}", visits.join(" Down ")));
         game.finish().assert(0, &[]);

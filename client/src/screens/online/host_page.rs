@@ -1,71 +1,90 @@
 //! The host's page: the rules, the password, and sending someone away.
 
-use latehome_net::wire::{Command, LobbyView, Rules, Venue};
+use latehome_net::wire::{Command, LobbyView};
 
 use crate::app::Context;
-use crate::screens::rules::{self, Files};
+use crate::platform::Hosted;
+use crate::screens::rules::RulesEditor;
 use crate::session::SessionView;
 use crate::ui::{Answer, Form, FormState, Prompt, Width};
 
 pub(super) struct HostPage {
     form: FormState,
-    rules: Rules,
-    /// Which of the other pilots is picked out.
+    editor: RulesEditor,
+    /// Which of the others is picked out.
     picked: i32,
     password: Option<Prompt>,
 }
 
 impl HostPage {
-    pub(super) fn new(rules: Rules) -> Self {
-        Self { form: FormState::default(), rules, picked: 0, password: None }
+    pub(super) fn new(cx: &Context, lobby: &LobbyView) -> Self {
+        let editor = RulesEditor::of_lobby(cx, lobby);
+        Self { form: FormState::default(), editor, picked: 0, password: None }
     }
 
-    /// Says whether it has been closed.
+    /// Says whether it has been closed. Each change takes effect at once.
     pub(super) fn frame(
         &mut self,
-        cx: &Context,
+        cx: &mut Context,
         session: &mut SessionView,
         lobby: &LobbyView,
+        hosted: &Hosted,
     ) -> bool {
-        if let Some(mut prompt) = self.password.take() {
-            match prompt.frame(&cx.canvas, &cx.input) {
-                Answer::Pending => self.password = Some(prompt),
-                Answer::Given(text) => {
-                    session.command(Command::SetPassword((!text.is_empty()).then_some(text)));
-                }
-                Answer::Cancelled => {}
+        let before = self.editor.rules();
+        let is_closed = match self.password.take() {
+            Some(prompt) => {
+                self.ask_password(cx, session, prompt);
+                false
             }
-            return false;
+            None => !self.editor.show_open_page(cx) && self.front(cx, session, lobby),
+        };
+        if let Some(playlist) = self.editor.take_new_playlist() {
+            hosted.set_playlist(playlist);
+            self.editor.remember(cx);
         }
-        let before = self.rules;
-        let mut form =
-            Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Your game", Width::Wide);
+        if self.editor.rules() != before {
+            session.command(Command::SetRules(self.editor.rules()));
+            self.editor.remember(cx);
+        }
+        is_closed
+    }
+
+    fn ask_password(&mut self, cx: &Context, session: &mut SessionView, mut prompt: Prompt) {
+        match prompt.frame(&cx.canvas, &cx.input) {
+            Answer::Pending => self.password = Some(prompt),
+            Answer::Given(text) => {
+                session.command(Command::SetPassword((!text.is_empty()).then_some(text)));
+            }
+            Answer::Cancelled => {}
+        }
+    }
+
+    fn front(&mut self, cx: &Context, session: &mut SessionView, lobby: &LobbyView) -> bool {
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Your game", Width::Wide);
         form.split(0.5);
-        let files = Files { map: !lobby.playlist.is_empty(), ship: lobby.has_ship_file };
-        rules::edit_race(&mut form, &mut self.rules, files);
+        self.editor.rows(&mut form);
 
         form.next_column();
-        rules::edit_ships(&mut form, &mut self.rules, files);
-        if self.rules != before {
-            session.command(Command::SetRules(self.rules));
-        }
-        let course = session.next_course().map_or("", |course| &course.map().name);
-        if self.rules.venue == Venue::Generated && form.entry("Skip this course", course) {
+        let course = session.next_course().filter(|_| session.ballot().is_empty());
+        if form.entry("Skip this course", course.map_or("", |course| &course.map().name)) {
             session.command(Command::SkipCourse);
         }
         if form.entry("Password", if lobby.locked { "set" } else { "none" }) {
             self.password = Some(Prompt::password("Password, or nothing for none"));
         }
         let own = session.welcome().map(|welcome| welcome.name.clone());
-        let others = Vec::from_iter(
-            lobby.pilots.iter().filter(|pilot| pilot.here && Some(&pilot.name) != own.as_ref()),
-        );
+        let pilots = lobby.pilots.iter().filter(|pilot| pilot.here).map(|pilot| ("Pilot", &pilot.name));
+        let members = pilots.chain(lobby.spectators.iter().map(|name| ("Watcher", name)));
+        let others = Vec::from_iter(members.filter(|&(_, name)| Some(name) != own.as_ref()));
         if let Some(index) = self.picked.checked_rem_euclid(others.len() as i32) {
-            let name = &others[index as usize].name;
-            self.picked = index + form.stepper("Pilot", name);
+            let (role, name) = others[index as usize];
+            self.picked = index + form.stepper(role, name);
             if form.button(&format!("Kick {name}")) {
                 session.command(Command::Kick(name.clone()));
             }
+        }
+        if lobby.kicked > 0 && form.entry("Let them all back in", &format!("{} kicked", lobby.kicked)) {
+            session.command(Command::ReadmitAll);
         }
         form.back("Done")
     }

@@ -1,11 +1,15 @@
 //! On a server: connecting, the lobby, the race, the results, and whatever ends it all.
 
+mod ballot;
 mod chat;
+mod emotes;
 mod ending;
+mod game_menu;
 mod host_page;
 mod invitation;
 mod lobby;
 mod overlay;
+mod podium;
 mod race;
 mod results;
 mod tables;
@@ -21,7 +25,7 @@ use macroquad::prelude::Color;
 use ending::{EndingDialog, Remedy};
 use invitation::Invitation;
 use lobby::Lobby;
-use overlay::Overlay;
+use overlay::{Beneath, Overlay};
 
 use super::backdrop::backdrop;
 use super::flying;
@@ -47,6 +51,7 @@ pub(crate) struct Online {
     tables: FormState,
     /// For how long the latest results have been up, or `None` once they have been put away.
     results: Option<Duration>,
+    emotes: emotes::Tray,
     overlay: Option<Overlay>,
     connecting: FormState,
     ending: EndingDialog,
@@ -72,6 +77,7 @@ impl Online {
             lobby: Lobby::default(),
             tables: FormState::default(),
             results: Some(Duration::ZERO),
+            emotes: emotes::Tray::default(),
             overlay: None,
             connecting: FormState::default(),
             ending: EndingDialog::default(),
@@ -119,10 +125,12 @@ impl Online {
             let cancelled = flying::short_menu(cx, &mut self.connecting, &title, &[("Cancel", ())]);
             return cancelled.map_or(Next::Stay, |()| Next::Back);
         }
-        let (invitation, is_hosting) =
-            (self.invitation.as_ref(), self.connection.hosted().is_some());
-        let next =
-            self.overlay.as_mut().and_then(|it| it.frame(cx, session, invitation, is_hosting));
+        let beneath = Beneath {
+            scene: self.view.as_ref().map(|view| &view.scene),
+            invitation: self.invitation.as_ref(),
+            hosted: self.connection.hosted(),
+        };
+        let next = self.overlay.as_mut().and_then(|overlay| overlay.frame(cx, session, beneath));
         self.overlay.take_if(|_| next.is_some());
         next.unwrap_or(Next::Stay)
     }
@@ -142,7 +150,7 @@ impl Online {
                 // Nobody should miss the start because they were typing.
                 self.overlay.take_if(|overlay| !matches!(overlay, Overlay::Menu(_)));
                 let opened;
-                (opened, banners) = race::frame(cx, view, session);
+                (opened, banners) = race::frame(cx, view, &mut self.emotes, session);
                 opened
             }
             (race, Some(bulletin), _) => {

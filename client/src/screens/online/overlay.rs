@@ -2,34 +2,37 @@
 
 use latehome_net::names;
 
+use super::game_menu::GameMenu;
 use super::host_page::HostPage;
 use super::invitation::Invitation;
 use crate::app::{Context, Next};
-use crate::screens::flying;
-use crate::screens::options::Options;
+use crate::platform::Hosted;
+use crate::scene::Scene;
 use crate::session::SessionView;
 use crate::ui::layout::{Area, TARGET};
 use crate::ui::palette::SPACE;
 use crate::ui::{Answer, Form, FormState, Prompt};
 
 pub(super) enum Overlay {
-    Menu(FormState),
+    Menu(GameMenu),
     Chat(Prompt),
-    Host(HostPage),
+    Name(Prompt),
+    Host(Box<HostPage>),
     /// The QR code, filling the window.
     Invitation(FormState),
 }
 
+/// What an overlay has been opened over.
 #[derive(Clone, Copy)]
-enum MenuChoice {
-    Resume,
-    Settings,
-    Leave,
+pub(super) struct Beneath<'a> {
+    pub(super) scene: Option<&'a Scene>,
+    pub(super) invitation: Option<&'a Invitation>,
+    pub(super) hosted: Option<&'a Hosted>,
 }
 
 impl Overlay {
     pub(super) fn menu() -> Self {
-        Self::Menu(FormState::default())
+        Self::Menu(GameMenu::default())
     }
 
     pub(super) fn chat() -> Self {
@@ -39,23 +42,20 @@ impl Overlay {
     /// Once it has closed, it gives where to go.
     pub(super) fn frame(
         &mut self,
-        cx: &Context,
+        cx: &mut Context,
         session: &mut SessionView,
-        invitation: Option<&Invitation>,
-        is_hosting: bool,
+        Beneath { scene, invitation, hosted }: Beneath<'_>,
     ) -> Option<Next> {
         let is_closed = match self {
-            Self::Menu(form) => return menu(cx, form, is_hosting),
-            Self::Chat(prompt) => match prompt.frame(&cx.canvas, &cx.input) {
-                Answer::Pending => false,
-                Answer::Given(words) => {
-                    session.remark(&words);
-                    true
-                }
-                Answer::Cancelled => true,
-            },
+            Self::Menu(menu) => return menu.frame(cx, session, scene),
+            Self::Chat(prompt) => is_answered(prompt.frame(&cx.canvas, &cx.input), |words| session.remark(&words)),
+            Self::Name(prompt) => is_answered(prompt.frame(&cx.canvas, &cx.input), |name| {
+                cx.settings.name = names::clean(&name);
+                session.rename(&name);
+            }),
             Self::Host(page) => {
-                session.lobby().cloned().is_none_or(|lobby| page.frame(cx, session, &lobby))
+                let lobby = session.lobby().cloned();
+                lobby.zip(hosted).is_none_or(|(lobby, hosted)| page.frame(cx, session, &lobby, hosted))
             }
             Self::Invitation(form) => {
                 invitation.is_none_or(|invitation| show_invitation(cx, form, invitation))
@@ -65,17 +65,14 @@ impl Overlay {
     }
 }
 
-fn menu(cx: &Context, form: &mut FormState, is_hosting: bool) -> Option<Next> {
-    let choices = [
-        ("Back to it", MenuChoice::Resume),
-        ("Settings", MenuChoice::Settings),
-        (if is_hosting { "Leave, and close the game for all" } else { "Leave" }, MenuChoice::Leave),
-    ];
-    Some(match flying::short_menu(cx, form, "The game goes on", &choices)? {
-        MenuChoice::Resume => Next::Stay,
-        MenuChoice::Settings => Next::Open(Box::new(Options::default())),
-        MenuChoice::Leave => Next::Back,
-    })
+/// Whether a prompt has closed. What was typed in it goes to `take`.
+fn is_answered(answer: Answer, take: impl FnOnce(String)) -> bool {
+    match answer {
+        Answer::Pending => return false,
+        Answer::Given(text) => take(text),
+        Answer::Cancelled => {}
+    }
+    true
 }
 
 /// Says whether it has been closed.

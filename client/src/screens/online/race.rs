@@ -1,10 +1,16 @@
 //! A race on a server, flown or watched.
 
-use latehome_net::wire::Role;
+use latehome_net::wire::{BestTimes, Role};
+use latehome_shared::flight::Rescue;
+use latehome_shared::race::Mode;
+use latehome_shared::time::in_ticks;
+use macroquad::prelude::{KeyCode, Rect, Vec2, vec2};
 
+use super::emotes::{self, Tray};
 use super::overlay::Overlay;
 use super::tournament;
 use crate::app::Context;
+use crate::platform::Button;
 use crate::screens::{flying, tips};
 use crate::session::SessionView;
 use crate::ui::input::{Device, Nav};
@@ -19,6 +25,7 @@ const WATCHING_TIP_TICKS: f64 = 150.0;
 pub(super) fn frame(
     cx: &Context,
     view: &mut RaceView,
+    tray: &mut Tray,
     session: &mut SessionView,
 ) -> (Option<Overlay>, Banners) {
     let (canvas, scene) = (&cx.canvas, &view.scene);
@@ -31,12 +38,21 @@ pub(super) fn frame(
         (false, true) => Controls::Bar,
         (false, false) => Controls::None,
     };
+    view.best_times = best_times(cx, view, session);
     flying::draw(cx, view, session.flight());
     let layout = view.layout(canvas);
     let mut banners = layout.banners;
     flying::choose_viewpoint(cx, view, &layout, &mut banners);
     if let Some((words, colour)) = tournament::news(cx, session, is_flying) {
         banners.add(canvas, words, colour);
+    }
+    emotes::draw(cx, view, session, &mut banners);
+    let is_attempt = view.best_times.is_some();
+    if let Some(emote) = tray.frame(cx, layout.quick_button.filter(|_| !is_attempt), &layout) {
+        session.emote(emote);
+    }
+    if let Some(button) = layout.quick_button.filter(|_| is_attempt) {
+        offer_another_attempt(cx, view, session, button, &mut banners);
     }
 
     if is_flying {
@@ -65,4 +81,37 @@ pub(super) fn frame(
     }
     flying::choose_ship(cx, view, &layout);
     (flying::menu_wanted(cx, &layout).then(Overlay::menu), banners)
+}
+
+/// If this is an attempt in a time attack: the table, with the time that is left now.
+fn best_times(cx: &Context, view: &RaceView, session: &SessionView) -> Option<BestTimes> {
+    let (heard, table) = session.best_times().filter(|_| view.scene.course.mode() != Mode::Race)?;
+    let ticks_left = table.ticks_left.saturating_sub(in_ticks(cx.now.since(*heard)) as u32);
+    Some(BestTimes { ticks_left, ..table.clone() })
+}
+
+/// By `button`, by R or by a gamepad's Y.
+fn offer_another_attempt(
+    cx: &Context,
+    view: &RaceView,
+    session: &mut SessionView,
+    button: Rect,
+    banners: &mut Banners,
+) {
+    let (canvas, input) = (&cx.canvas, &cx.input);
+    let is_pressed = ui::icon_button(canvas, input, button, "Start again", |centre, ink| {
+        let on_ring = |step: u8| centre + Vec2::from_angle(f32::from(step) * 0.39) * 9.0;
+        (0..12).for_each(|step| canvas.line(on_ring(step), on_ring(step + 1), 2.0, ink));
+        canvas.chevron(on_ring(12), vec2(1.0, 0.0), 5.0, ink);
+    });
+    if view.scene.time().0 <= 0.0 {
+        let how = match input.device {
+            Device::Touch => "The round arrow",
+            Device::Gamepad => "Y",
+            Device::Keyboard | Device::Mouse => "R",
+        };
+        banners.add(canvas, &format!("Your best time counts. {how} starts again"), DIM);
+    } else if is_pressed || flying::shortcut(cx, KeyCode::R) || input.pad.pressed.contains(&Button::North) {
+        session.ask_for(Rescue::GiveUp);
+    }
 }

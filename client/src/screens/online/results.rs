@@ -5,9 +5,9 @@ use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::time::Millis;
 use macroquad::prelude::KeyCode;
 
-use super::chat;
 use super::lobby::roster::readiness;
 use super::tables::Tables;
+use super::{ballot, chat, podium};
 use crate::app::Context;
 use crate::screens::flying;
 use crate::session::SessionView;
@@ -81,8 +81,11 @@ pub(super) fn frame(
         form.note(&format!("Youngest home, having aged only {age} s: {}", names.join(", ")), WARP);
     }
 
-    let tables = Tables { flight: Some(flight), own: &welcome.name };
-    form.split(0.64);
+    let tables = Tables { session, own: &welcome.name };
+    form.split(0.6);
+    if lobby.is_cup_over() {
+        podium::draw(&mut form, session, lobby);
+    }
     tables.race(&mut form, &flight.course().map().name, true);
     form.next_column();
     let title = match lobby.rules.cup {
@@ -91,6 +94,9 @@ pub(super) fn frame(
         races => format!("AFTER RACE {} OF {races}", lobby.flown),
     };
     tables.totals(&mut form, &title, &lobby.standings());
+    if lobby.is_cup_over() {
+        podium::tally(&mut form, lobby);
+    }
 
     if is_closed {
         return form.back("Leave").then_some(Choice::Leave);
@@ -101,5 +107,7 @@ pub(super) fn frame(
         session.set_ready(true);
     }
     let wants_chat = form.action("Chat") || flying::shortcut(cx, KeyCode::T);
-    (form.back("Lobby") || is_ready).then_some(Choice::Lobby).or(wants_chat.then_some(Choice::Chat))
+    let wants_lobby = form.back("Lobby");
+    ballot::rows(cx, &mut form, session);
+    (wants_lobby || is_ready).then_some(Choice::Lobby).or(wants_chat.then_some(Choice::Chat))
 }

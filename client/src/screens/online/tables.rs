@@ -1,10 +1,9 @@
 //! Results and standings as tables, which drop their lesser columns to fit a narrow form.
 
-use latehome_shared::livery::Livery;
 use latehome_shared::race::{Outcome, Standing};
 use macroquad::prelude::Color;
 
-use crate::session::FlightView;
+use crate::session::SessionView;
 use crate::ui::layout::{Area, GAP, PADDING};
 use crate::ui::palette::{self, DIM, EARTH, FAINT, FUEL, WARP};
 use crate::ui::{Form, Style};
@@ -24,8 +23,7 @@ struct Column {
 
 /// Draws tables about one race's pilots.
 pub(super) struct Tables<'a> {
-    /// The race, which also gives the liveries.
-    pub(super) flight: Option<&'a FlightView>,
+    pub(super) session: &'a SessionView,
     /// The name whose line is highlighted.
     pub(super) own: &'a str,
 }
@@ -33,7 +31,7 @@ pub(super) struct Tables<'a> {
 impl Tables<'_> {
     /// The race's results, if it has them.
     pub(super) fn race(&self, form: &mut Form<'_>, title: &str, with_points: bool) {
-        let Some((flight, results)) = self.flight.and_then(|it| Some((it, it.results()?))) else {
+        let Some((flight, results)) = self.session.flight().and_then(|it| Some((it, it.results()?))) else {
             return;
         };
         let length = flight.course().distance_left(flight.course().map().start.position);
@@ -74,12 +72,6 @@ impl Tables<'_> {
         let cells = lines.iter().map(|(.., total)| total.to_string()).collect();
         let total = Column { heading: "TOTAL", colour: FUEL, is_essential: true, cells };
         self.draw(form, title, lines.iter().map(|&(place, name, _)| (place, name)), vec![total]);
-    }
-
-    fn livery(&self, name: &str) -> Option<Livery> {
-        let flight = self.flight?;
-        let index = flight.entrants().iter().position(|entrant| entrant.name == name)?;
-        flight.liveries().get(index).copied()
     }
 
     fn draw<'n>(
@@ -127,7 +119,7 @@ impl Tables<'_> {
                 }
                 let digits = canvas.width("00", style) + 1.0;
                 canvas.fitted_label(&rank.to_string(), rest.cut_left(digits), style.right());
-                let (badge, livery) = (rest.cut_left(place.h * 0.8), self.livery(name));
+                let (badge, livery) = (rest.cut_left(place.h * 0.8), self.session.livery_of(name));
                 if let Some(livery) = livery {
                     canvas.badge(livery, badge.center(), badge.w / 2.0);
                 }

@@ -43,7 +43,7 @@ pub(super) fn frame(
     let name = &welcome.name;
     form.note(&format!("You are here as {name}. Scoreboard: {}", bulletin.scoreboard), DIM);
 
-    let tables = Tables { flight: session.flight(), own: name };
+    let tables = Tables { session, own: name };
     form.split(0.64);
     match session.flight().and_then(|flight| flight.results()) {
         Some(results) => {

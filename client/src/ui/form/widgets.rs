@@ -17,6 +17,13 @@ const VALUE_SHARE: f32 = 0.62;
 const WIDEST_STEPPER: f32 = 230.0;
 const SWITCH: Vec2 = vec2(40.0, 18.0);
 
+/// The share of a card's width that its picture takes, and the width of its mark.
+const PICTURE_SHARE: f32 = 0.46;
+const MARK: f32 = 14.0;
+
+/// Fills the place that it is given.
+type Picture<'a> = &'a dyn Fn(&Canvas, Rect);
+
 impl Form<'_> {
     /// Says whether it was pressed.
     pub(crate) fn button(&mut self, label: &str) -> bool {
@@ -62,11 +69,29 @@ impl Form<'_> {
 
     /// A button for one of a list, with a line of `detail` under its title.
     pub(crate) fn card(&mut self, title: &str, detail: &str) -> bool {
+        self.option(title, detail, false, None)
+    }
+
+    /// A card that is marked if it `is_chosen`, and may have a picture on its right.
+    pub(crate) fn option(
+        &mut self,
+        title: &str,
+        detail: &str,
+        is_chosen: bool,
+        picture: Option<Picture<'_>>,
+    ) -> bool {
         let row = self.row();
         self.paint(row.place, |canvas| {
             canvas.list_target(title, row.place);
-            let ink = face(canvas, row.place, row.is_lit);
-            let mut inside = row.place.inset(GAP).padded(GAP);
+            let (ink, mut inside) = (face(canvas, row.place, row.is_lit), row.place);
+            if let Some(draw) = picture {
+                draw(canvas, inside.cut_right(inside.w * PICTURE_SHARE).inset(GAP / 2.0));
+            }
+            inside = inside.inset(GAP).padded(GAP);
+            if is_chosen {
+                let mark = inside.cut_left(MARK).center();
+                canvas.tick(mark, if row.is_lit { ink } else { GOOD });
+            }
             canvas.label(title, inside.cut_top(inside.h / 2.0), Style::BODY.tinted(ink));
             canvas.label(detail, inside, Style::SMALL.tinted(if row.is_lit { ink } else { DIM }));
         });

@@ -63,6 +63,8 @@ pub(crate) struct HudLayout {
     pub(crate) bar: Option<Rect>,
     /// A watcher's two buttons for choosing a ship.
     pub(crate) ship_buttons: Option<[Rect; 2]>,
+    /// A pilot's button for an emote, or for another attempt.
+    pub(crate) quick_button: Option<Rect>,
     /// A pilot's place in the race.
     pub(super) place: Option<Rect>,
     /// A pilot on a small screen does without.
@@ -86,6 +88,7 @@ impl HudLayout {
         let mut top = rest.cut_top(sizes.top_row);
         let menu = top.cut_right(TARGET).cut_top(TARGET);
         let view_button = top.cut_right(TARGET).cut_top(TARGET);
+        let quick_button = is_piloting.then(|| top.cut_right(TARGET).cut_top(TARGET));
         let place = is_piloting.then(|| top.cut_left(sizes.place));
         let status = top.cut_right(STATUS_WIDTH.min(top.w));
         if is_piloting && viewport.is_roomy() {
@@ -128,6 +131,7 @@ impl HudLayout {
             thumbs,
             bar,
             ship_buttons,
+            quick_button,
             place,
             standings,
             status,
@@ -162,6 +166,7 @@ mod tests {
             let hud = HudLayout::new(viewport, is_piloting, controls);
             let mut targets = vec![hud.menu, hud.view_button];
             targets.extend(hud.bar.into_iter().chain(hud.ship_buttons.into_iter().flatten()));
+            targets.extend(hud.quick_button);
             if controls == Controls::Thumbs {
                 let ThumbPad { boost, guns, .. } = hud.thumb_pad(viewport, true);
                 targets.extend(guns.into_iter().flatten().map(|(_, gun)| gun).chain([boost]));

@@ -111,6 +111,12 @@ impl Hud<'_> {
     /// The time left, once that matters, and until then the course's name.
     fn status(&self) {
         let (scene, place) = (&self.view.scene, self.layout.status);
+        if let Some(table) = &self.view.best_times {
+            let left = table.ticks_left.div_ceil(TICKS_PER_SECOND);
+            let style = Style::TITLE.tinted(if f64::from(left) < LIMIT_WARNING { DANGER } else { FUEL });
+            let clock = format!("{}:{:02}", left / 60, left % 60);
+            return self.canvas.fitted_label(&clock, place, style.right());
+        }
         let map = scene.course.map();
         let end = scene.cutoff.map_or(map.race.time_limit, |tick| tick.0);
         let left = seconds(f64::from(end) - self.earth_clock()).max(0.0);

@@ -2,7 +2,8 @@
 
 use latehome_shared::flight::{Hazard, Rescue, Status};
 use latehome_shared::map::BodyKind;
-use latehome_shared::race::Outcome;
+use latehome_shared::race::{Outcome, ShipId};
+use latehome_shared::time::Millis;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::{Hud, seconds};
@@ -80,12 +81,10 @@ impl Hud<'_> {
             (Status::Home(since), Some(Outcome::Finished { earth, ship }))
                 if now < since.0 + ENDING_TICKS =>
             {
-                let line = self.view.order.iter().find(|(_, id)| *id == own.id);
-                let place = ordinal(line.map_or(1, |&(place, _)| place));
                 let detail = format!("{earth} s passed on Earth, and {ship} s for you");
-                self.announce(&format!("Home in {place} place"), GOOD, &detail);
+                self.announce(&self.arrival(own.id, earth), GOOD, &detail);
             }
-            (Status::Wrecked { by, during }, _) if respawn.enabled => {
+            (Status::Wrecked { by, during }, _) if !own.ship.is_done(&scene.course) => {
                 let wait = seconds((during + respawn.delay).at(1.0).0 - now).max(0.0);
                 let culprit = match by {
                     Hazard::Shot(id) | Hazard::Ship(id) => scene.figures().get(id.index()),
@@ -95,9 +94,27 @@ impl Hud<'_> {
                 self.announce(what_was_hit(by), DANGER, &format!("{blame}Back in {wait:.1} s"));
             }
             (Status::Wrecked { by, during }, _) if now < during.at(ENDING_TICKS).0 => {
-                self.announce(what_was_hit(by), DANGER, "Your race is over");
+                match (&self.view.best_times, by) {
+                    (None, _) => self.announce(what_was_hit(by), DANGER, "Your race is over"),
+                    (Some(_), Hazard::Pilot(_)) => {}
+                    (Some(_), _) => self.announce(what_was_hit(by), DANGER, "Try again"),
+                }
             }
             _ => {}
+        }
+    }
+
+    /// What it means that `ship` has got home at `earth`.
+    fn arrival(&self, ship: ShipId, earth: Millis) -> String {
+        match self.best_time().map(|best| (best.time, best.place as usize)) {
+            Some((Some(best), _)) if best < earth => {
+                format!("{:.3} s off your best", earth.seconds() - best.seconds())
+            }
+            Some((_, place)) => format!("Your best yet: {} place", ordinal(place)),
+            None => {
+                let line = self.view.order.iter().find(|(_, id)| *id == ship);
+                format!("Home in {} place", ordinal(line.map_or(1, |&(place, _)| place)))
+            }
         }
     }
 

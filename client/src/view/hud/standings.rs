@@ -1,30 +1,48 @@
-//! Places and gaps, as the race stands.
+//! Places and gaps as the race stands, or a time attack's best times.
 
+use latehome_net::wire::BestTime;
+use latehome_shared::livery::Livery;
 use latehome_shared::race::{Outcome, ShipId};
-use macroquad::prelude::{Rect, vec2};
+use macroquad::prelude::{Color, Rect, vec2};
 
 use super::Hud;
 use crate::ui::layout::{Area, GAP};
-use crate::ui::palette::{DIM, FAINT, TEXT};
+use crate::ui::palette::{self, DIM, FAINT, TEXT};
 use crate::ui::{Style, ordinal};
 use crate::view::ships::colour_of;
 
 /// The most lines that a pilot is shown, and that a watcher is.
 const PILOTS_LINES: usize = 6;
 const WATCHERS_LINES: usize = 12;
+/// The width of the table on a small screen, where it is shown only between attempts.
+const SMALL_TABLE: f32 = 184.0;
+
+/// One pilot's line.
+struct Row<'a> {
+    place: usize,
+    name: &'a str,
+    livery: Option<Livery>,
+    colour: Color,
+    /// Their time, or how far they are behind.
+    time: String,
+}
 
 impl Hud<'_> {
     pub(super) fn standings(&self) {
-        let order = &self.view.order;
-        if order.len() == 1 && self.layout.place.is_some() {
-            // A pilot who flies alone has no place to be told.
-            return;
-        }
-        let Some(own_row) = order.iter().position(|&(_, id)| id == self.subject.id) else { return };
+        let (count, own_row) = self.rows();
+        // A pilot who flies alone has no place to be told.
+        let is_alone = count == 1 && self.layout.place.is_some() && self.view.best_times.is_none();
+        let Some(own_row) = own_row.filter(|_| !is_alone) else { return };
         if let Some(place) = self.layout.place {
-            self.own_place(own_row, place);
+            self.own_place(own_row, count, place);
         }
-        let Some(area) = self.layout.standings else { return };
+        let is_between_attempts = self.view.best_times.is_some()
+            && (self.subject.arrival.is_some() || self.view.scene.time().0 <= 0.0);
+        let small_table = is_between_attempts.then(|| {
+            let mut stage = self.layout.stage;
+            stage.cut_bottom(stage.h * 0.6).cut_left(SMALL_TABLE)
+        });
+        let Some(area) = self.layout.standings.or(small_table) else { return };
         // A watcher's are large where they can be, for a room that is looking at a projector.
         let (most, style) = match (self.layout.place, self.canvas.viewport.is_roomy()) {
             (Some(_), _) => (PILOTS_LINES, Style::SMALL),
@@ -32,59 +50,85 @@ impl Hud<'_> {
             (None, false) => (WATCHERS_LINES, Style::SMALL),
         };
         let pitch = style.line() + 2.0;
-        let shown = order.len().min(most).min(((area.h - GAP) / pitch) as usize);
+        let shown = count.min(most).min(((area.h - GAP) / pitch) as usize);
         self.panel(Rect { h: pitch * shown as f32 + GAP, ..area });
         for line in 0..shown {
             // The last line is the subject's own, if that is further down.
             let row = if line + 1 == shown { own_row.max(line) } else { line };
             let top = area.y + GAP / 2.0 + pitch * line as f32;
-            self.line(row, Rect { y: top, h: pitch, ..area }, style);
+            self.line(&self.row(row), row == own_row, Rect { y: top, h: pitch, ..area }, style);
         }
     }
 
-    /// "3rd of 8", and where there are no standings, the gap to the leader.
-    fn own_place(&self, row: usize, area: Rect) {
-        let (canvas, order) = (self.canvas, &self.view.order);
+    /// The subject's line in a time attack's table.
+    pub(super) fn best_time(&self) -> Option<&BestTime> {
+        self.view.best_times.as_ref()?.rows.get(self.rows().1?)
+    }
+
+    /// How many there are, and which is the subject's.
+    fn rows(&self) -> (usize, Option<usize>) {
+        match (&self.view.best_times, &self.view.order) {
+            // The first ship makes the attempt, and the others are ghosts.
+            (Some(table), _) => {
+                let name = self.view.scene.figure(ShipId(0)).name();
+                (table.rows.len(), table.rows.iter().position(|row| row.name == name))
+            }
+            (None, order) => (order.len(), order.iter().position(|&(_, id)| id == self.subject.id)),
+        }
+    }
+
+    fn row(&self, index: usize) -> Row<'_> {
+        if let Some(table) = &self.view.best_times {
+            let BestTime { place, name, livery, time } = &table.rows[index];
+            let time = time.map_or("no time".to_owned(), |time| time.to_string());
+            let (place, colour) = (*place as usize, palette::ship(*livery));
+            return Row { place, name, livery: Some(*livery), colour, time };
+        }
+        let (scene, (place, id)) = (&self.view.scene, self.view.order[index]);
+        let figure = scene.figure(id);
+        let time = match figure.arrival {
+            Some(Outcome::Finished { earth, .. }) => earth.to_string(),
+            _ if figure.ship.is_done(&scene.course) => "out".to_owned(),
+            _ if index == 0 => String::new(),
+            _ => format!("+{:.1} s", self.view.splits.gap(scene, self.view.order[0].1, id)),
+        };
+        let livery = figure.player.as_ref().map(|player| player.livery);
+        Row { place, name: figure.name(), livery, colour: colour_of(figure), time }
+    }
+
+    /// "3rd of 8", and where there are no standings, the time that goes with it.
+    fn own_place(&self, index: usize, count: usize, area: Rect) {
+        let (canvas, row) = (self.canvas, self.row(index));
         let style = if canvas.viewport.is_roomy() { Style::HEADLINE } else { Style::TITLE };
-        let (place, mut rest) = (ordinal(order[row].0), area.padded(GAP));
+        let mut rest = area.padded(GAP);
+        if self.best_time().is_some_and(|best| best.time.is_none()) {
+            return canvas.fitted_label("No time yet", rest, Style::LABEL.tinted(DIM));
+        }
+        let place = ordinal(row.place);
         canvas.label(&place, rest.cut_left(canvas.width(&place, style).ceil()), style);
-        let (of, beside) = (format!("of {}", order.len()), vec2(rest.x, rest.center().y));
-        if self.layout.standings.is_some() || row == 0 {
+        let (of, beside) = (format!("of {count}"), vec2(rest.x, rest.center().y));
+        if self.layout.standings.is_some() || row.time.is_empty() {
             canvas.text(&of, beside, Style::BODY.tinted(DIM));
         } else {
             let half_line = vec2(0.0, Style::SMALL.line() / 2.0 - 1.0);
             canvas.text(&of, beside - half_line, Style::CAPTION);
-            canvas.text(&self.gap(row, self.subject.id), beside + half_line, Style::CAPTION);
+            canvas.text(&row.time, beside + half_line, Style::CAPTION);
         }
     }
 
-    fn line(&self, row: usize, place: Rect, style: Style) {
-        let (canvas, (rank, id)) = (self.canvas, self.view.order[row]);
-        let (figure, is_subject) = (self.view.scene.figure(id), id == self.subject.id);
+    fn line(&self, row: &Row<'_>, is_subject: bool, place: Rect, style: Style) {
+        let canvas = self.canvas;
         if is_subject {
             canvas.rectangle(place, FAINT.with_alpha(0.6));
         }
         let figures = style.tinted(if is_subject { TEXT } else { DIM }).right();
         let mut rest = place.padded(GAP / 2.0);
-        canvas.label(&rank.to_string(), rest.cut_left(place.h), figures);
+        canvas.label(&row.place.to_string(), rest.cut_left(place.h), figures);
         let badge = rest.cut_left(place.h * 0.6);
-        if let Some(player) = &figure.player {
-            let picture = canvas.sprites.ship(player.livery);
-            canvas.sprite(picture, badge.center(), badge.w * 0.55, colour_of(figure));
+        if let Some(livery) = row.livery {
+            canvas.sprite(canvas.sprites.ship(livery), badge.center(), badge.w * 0.55, row.colour);
         }
-        let gap = self.gap(row, id);
-        canvas.label(&gap, rest.cut_right(canvas.width(&gap, style).ceil()), figures);
-        canvas.label(figure.name(), rest, style.tinted(colour_of(figure).with_alpha(1.0)));
-    }
-
-    /// A ship's time if it is home, and otherwise how far it is behind the leader.
-    fn gap(&self, row: usize, id: ShipId) -> String {
-        let (scene, (_, leader)) = (&self.view.scene, self.view.order[0]);
-        match scene.figure(id).arrival {
-            Some(Outcome::Finished { earth, .. }) => earth.to_string(),
-            _ if scene.figure(id).ship.is_done(&scene.course) => "out".to_owned(),
-            _ if row == 0 => String::new(),
-            _ => format!("+{:.1} s", self.view.splits.gap(scene, leader, id)),
-        }
+        canvas.label(&row.time, rest.cut_right(canvas.width(&row.time, style).ceil()), figures);
+        canvas.label(row.name, rest, style.tinted(row.colour.with_alpha(1.0)));
     }
 }

@@ -17,6 +17,11 @@ pub const ALPN: &[u8] = b"latehome";
 /// The name in every certificate. Servers are known by their keys, not by their names.
 pub const SERVER_NAME: &str = "latehome";
 
+/// The name by which a client asks a server for one of its keys.
+pub fn name_for_key(key: crate::Fingerprint) -> String {
+    format!("{key}.{SERVER_NAME}")
+}
+
 /// The code with which either side closes on purpose. A dropped connection closes with 0.
 pub const GOODBYE: VarInt = VarInt::from_u32(1);
 

@@ -15,7 +15,7 @@ use quinn::{Connection, ConnectionError};
 use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_blocking};
 
-use super::Route;
+use super::{Address, Route, Trust};
 use crate::session::{Ending, Profile, SlowCourse};
 
 /// How long to wait for a goodbye to go out.
@@ -95,17 +95,24 @@ impl Attempt {
 
 async fn connect(route: &Arc<Route>) -> Result<Dialled, News> {
     let found = tokio::net::lookup_host((route.address.host.as_str(), route.address.port)).await;
-    let dialled = dial(found.map_err(|_| News::Hopeless(Ending::UnknownHost))?).await;
-    let dialled = dialled.map_err(|error| {
+    let found = found.map_err(|_| News::Hopeless(Ending::UnknownHost))?;
+    let expected = consult(route, |trust, address| trust.expected(address)).await?;
+    let dialled = dial(found, expected).await.map_err(|error| {
         News::Disconnected((error == DialError::Busy).then_some(Farewell::Busy))
     })?;
-    // Remembering a key waits for the disk.
-    let (route, key) = (route.clone(), dialled.fingerprint);
-    let check = move || {
-        route.trust.lock().unwrap_or_else(PoisonError::into_inner).check(&route.address, key)
-    };
-    spawn_blocking(check).await.map_err(|_| News::Disconnected(None))?.map_err(News::Hopeless)?;
+    let key = dialled.fingerprint;
+    consult(route, move |trust, address| trust.check(address, key)).await?.map_err(News::Hopeless)?;
     Ok(dialled)
+}
+
+/// Asks the route's trust something, on a thread that may wait for the disk.
+async fn consult<T: Send + 'static>(
+    route: &Arc<Route>,
+    question: impl FnOnce(&mut Trust, &Address) -> T + Send + 'static,
+) -> Result<T, News> {
+    let route = route.clone();
+    let ask = move || question(&mut route.trust.lock().unwrap_or_else(PoisonError::into_inner), &route.address);
+    spawn_blocking(ask).await.map_err(|_| News::Disconnected(None))
 }
 
 /// Carries messages and datagrams until the stream ends, or the server breaks the rules.

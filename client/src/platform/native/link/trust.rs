@@ -32,6 +32,19 @@ struct Entry {
     fingerprint: String,
 }
 
+impl Known {
+    fn read(file: &Path) -> Result<Self, FileError> {
+        match file.exists() {
+            true => TomlFile::read(file)?.parse(FORMAT),
+            false => Ok(Self { format: FORMAT, server: Vec::new() }),
+        }
+    }
+
+    fn key_at(&self, address: &str) -> Option<Fingerprint> {
+        self.server.iter().find(|entry| entry.address == address)?.fingerprint.parse().ok()
+    }
+}
+
 /// Judges the keys met at one address.
 #[derive(Debug)]
 pub struct Trust {
@@ -65,9 +78,18 @@ impl Trust {
         (self.accept_new_key, self.met) = (true, None);
     }
 
+    /// The key to ask the server at `address` for, since it may hold two.
+    pub(super) fn expected(&self, address: &Address) -> Option<Fingerprint> {
+        let remembered = || Known::read(self.file.as_ref()?).ok()?.key_at(&address.to_string());
+        let invited = address.fingerprint.filter(|_| self.invited);
+        self.met.or(invited).or_else(remembered).or(address.fingerprint)
+    }
+
     pub(super) fn check(&mut self, address: &Address, new: Fingerprint) -> Result<(), Ending> {
         match (address.fingerprint, self.met) {
-            (Some(invited), _) if invited != new => return Err(Ending::NotInvited(new)),
+            (Some(named), _) if named != new && self.expected(address) != Some(new) => {
+                return Err(Ending::NotInvited(new));
+            }
             (_, Some(old)) if old != new => return Err(Ending::KeyChanged { old, new }),
             (_, Some(_)) => return Ok(()),
             (_, None) => {}
@@ -93,13 +115,8 @@ fn remember(
     new: Fingerprint,
     overrule: bool,
 ) -> Result<Option<Fingerprint>, FileError> {
-    let mut known = if file.exists() {
-        TomlFile::read(file)?.parse(FORMAT)?
-    } else {
-        Known { format: FORMAT, server: Vec::new() }
-    };
-    let old = known.server.iter().find(|entry| entry.address == address);
-    match old.and_then(|entry| entry.fingerprint.parse().ok()) {
+    let mut known = Known::read(file)?;
+    match known.key_at(address) {
         Some(old) if old == new => return Ok(None),
         Some(old) if !overrule => return Ok(Some(old)),
         _ => {}
@@ -136,6 +153,20 @@ mod tests {
         let address = "127.0.0.1:60928".parse().unwrap();
         let meet = |key| Trust::new(Some(home.path()), false).check(&address, key);
         assert_eq!((meet(new), meet(old)), (Err(Ending::KeyChanged { old, new }), Ok(())));
+    }
+
+    #[test]
+    fn a_host_who_announces_one_key_is_asked_for_the_other_if_that_is_the_one_known() {
+        let home = tempfile::tempdir().unwrap();
+        let [known, announced, third] = [1, 2, 3].map(|byte| Fingerprint([byte; 16]));
+        Trust::new(Some(home.path()), false).check(&"den".parse().unwrap(), known).unwrap();
+        let address = format!("den#{announced}").parse().unwrap();
+        let trust = || Trust::new(Some(home.path()), false).of_announced_key();
+        assert_eq!(trust().expected(&address), Some(known));
+        assert_eq!(trust().check(&address, known), Ok(()));
+        assert_eq!(trust().check(&address, third), Err(Ending::NotInvited(third)));
+        let changed = Ending::KeyChanged { old: known, new: announced };
+        assert_eq!(trust().check(&address, announced), Err(changed));
     }
 
     #[test]

@@ -2,26 +2,20 @@
 
 use std::cell::RefCell;
 use std::net::{IpAddr, SocketAddr};
-use std::path::PathBuf;
 use std::thread;
 
 use latehome_formats::{courses, disk};
 use latehome_net::Fingerprint;
-pub(crate) use latehome_server::cli::RaceOptions;
-use latehome_server::hosting::{SavedCup, Settings};
+pub(crate) use latehome_server::cli::{RaceOptions, Runner};
+use latehome_server::hosting::{Order, SavedCup, Settings};
 use latehome_server::runtime::{self, Notice, Service, data_folder};
 use latehome_terminal::Failure;
 use tracing::{error, info, warn};
 
 use super::Connection;
 use crate::platform::native::link::{Route, SeatKey, Trust, no_threads};
-use crate::platform::{Address, Network, NewGame};
+use crate::platform::{Address, Network, NewGame, Playlist};
 use crate::session::Profile;
-
-/// Where games hosted from the menu keep their identity, replays and cup.
-fn host_folder() -> Option<PathBuf> {
-    Some(disk::home_folder()?.join("host"))
-}
 
 /// A running server. Dropping it closes the game for everyone.
 pub(crate) struct Hosted {
@@ -36,12 +30,10 @@ impl Hosted {
         game: NewGame,
         network: &Network,
     ) -> Result<Connection, String> {
-        let NewGame { name, password, rules, resume } = game;
-        let resume = resume.map(|UnfinishedCup(cup)| cup);
-        let settings =
-            Settings { name, password, rules, resume, ..Settings::new(courses::random_seed()) };
-        let data = host_folder().ok_or("there is no home folder to keep the cup in")?;
-        let options = runtime::Options::keeping(&data, network.bind, network.discovery, settings)
+        let NewGame { name, password, rules, playlist, resume } = game;
+        let (resume, defaults) = (resume.map(|UnfinishedCup(cup)| cup), Settings::new(courses::random_seed()));
+        let settings = Settings { name, password, rules, playlist, resume, ..defaults };
+        let options = runtime::Options::for_window(network.bind, network.discovery, settings)
             .map_err(|error| error.to_string())?;
         Self::start_with(profile, runtime::Options { web: network.serves_browsers, ..options })
             .map_err(|failure| failure.to_string())
@@ -90,6 +82,11 @@ impl Hosted {
         self.service.borrow_mut().share(ip);
     }
 
+    /// Races these maps from now on, whenever the rules call for the playlist.
+    pub(crate) fn set_playlist(&self, playlist: Playlist) {
+        drop(self.service.borrow().remote().order(Order::SetPlaylist(playlist)));
+    }
+
     /// How to get the page for browsers, if this build lacks it.
     pub(crate) fn missing_page(&self) -> Option<&'static str> {
         self.service.borrow().lacks_page().then_some(runtime::NO_PAGE)
@@ -109,13 +106,13 @@ fn log_notice(notice: Notice) {
     }
 }
 
-/// A cup that was under way when the player last hosted from the menu.
+/// A cup that was under way when the player last hosted.
 #[derive(Clone)]
 pub(crate) struct UnfinishedCup(SavedCup);
 
 impl UnfinishedCup {
     pub(crate) fn find() -> Result<Option<Self>, String> {
-        let cup = host_folder().map_or(Ok(None), |data| data_folder::unfinished_cup(&data));
+        let cup = data_folder::of_window().map_or(Ok(None), |data| data_folder::unfinished_cup(&data));
         Ok(cup.map_err(|error| error.to_string())?.map(Self))
     }
 

@@ -10,14 +10,14 @@ use macroquad::prelude::{KeyCode, Rect, Vec2, vec2};
 use layout::LobbyLayout;
 use roster::Roster;
 
-use super::chat;
 use super::host_page::HostPage;
 use super::invitation::{self, Invitation};
 use super::overlay::Overlay;
+use super::{ballot, chat};
 use crate::app::{Context, ship_choice};
 use crate::platform::Hosted;
 use crate::screens::backdrop::backdrop;
-use crate::screens::rows::{course_preview, edit_livery};
+use crate::screens::rows::{ask_name, course_preview, edit_livery};
 use crate::screens::{flying, rules, tips};
 use crate::session::SessionView;
 use crate::ui::input::{Frame, Nav, Source};
@@ -92,8 +92,12 @@ impl Lobby {
             invitation::describe(&mut form, hosted);
         }
         next_race(&mut form, session, &lobby);
-        let mut opened =
-            welcome.host.then(|| host_rows(&mut form, session, &lobby, hosted)).flatten();
+        ballot::rows(cx, &mut form, session);
+        let wants_page = hosted.is_some_and(|hosted| host_rows(&mut form, session, hosted));
+        let mut opened = wants_page.then(|| Overlay::Host(Box::new(HostPage::new(cx, &lobby))));
+        if form.entry("Your name", &welcome.name) {
+            opened = Some(Overlay::Name(ask_name(&welcome.name)));
+        }
         let own = lobby.pilots.iter().find(|pilot| is_pilot && pilot.name == welcome.name);
         let livery = own.map(|own| session.profile().livery.unwrap_or(own.livery));
         if let Some(livery) = livery.and_then(|livery| edit_livery(&mut form, livery)) {
@@ -150,26 +154,24 @@ fn next_race(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView) {
         races => format!("Race {} of {races}", lobby.flown + 1),
     };
     let style = if form.canvas.viewport.is_roomy() { Style::LABEL } else { Style::BODY };
-    form.paragraph(&format!("{which}: {}", course.map().name), style);
+    let is_decided = session.ballot().is_empty();
+    let name = if is_decided { &course.map().name } else { "by vote" };
+    form.paragraph(&format!("{which}: {name}"), style);
     form.paragraph(&ui::capitalised(rules::summary(&lobby.rules)), Style::CAPTION);
-    let hidden = lobby.rules.nightmare.then(|| course.without_holes());
-    course_preview(form, Some(hidden.as_ref().unwrap_or(course)));
+    if is_decided {
+        let hidden = lobby.rules.nightmare.then(|| course.without_holes());
+        course_preview(form, Some(hidden.as_ref().unwrap_or(course)));
+    }
 }
 
-fn host_rows(
-    form: &mut Form<'_>,
-    session: &mut SessionView,
-    lobby: &LobbyView,
-    hosted: Option<&Hosted>,
-) -> Option<Overlay> {
+/// Says whether the host's page is wanted.
+fn host_rows(form: &mut Form<'_>, session: &mut SessionView, hosted: &Hosted) -> bool {
     if form.button("Start now, with everyone") {
         session.command(Command::Start);
     }
     let wants_page = form.button("Rules, password and players");
-    if let Some(hosted) = hosted {
-        invitation::pick_address(form, hosted);
-    }
-    wants_page.then(|| Overlay::Host(HostPage::new(lobby.rules)))
+    invitation::pick_address(form, hosted);
+    wants_page
 }
 
 /// The arena, with the fuel gauge and a word for a first-timer.

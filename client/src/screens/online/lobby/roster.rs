@@ -1,7 +1,7 @@
 //! Who is in the lobby, and who is ready.
 
 use latehome_net::wire::{LobbyView, Member, StartRule};
-use macroquad::prelude::{Rect, vec2};
+use macroquad::prelude::Rect;
 
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
@@ -61,6 +61,7 @@ impl Roster<'_> {
         let others = match (pilots.len() - shown, self.lobby.spectators.len()) {
             (0, 0) => return,
             (0, _) if shown == room => return,
+            (0, 1 | 2) => format!("{} watching", self.lobby.spectators.join(" and ")),
             (0, watching) => format!("{watching} watching"),
             (more, _) => format!("and {more} more"),
         };
@@ -73,8 +74,7 @@ impl Roster<'_> {
         let mut rest = place.padded(GAP / 2.0);
         let mark = rest.cut_left(ICON).center();
         if pilot.ready {
-            canvas.line(mark + vec2(-6.0, 0.0), mark + vec2(-1.5, 5.5), 2.5, GOOD);
-            canvas.line(mark + vec2(-2.5, 5.5), mark + vec2(6.0, -6.0), 2.5, GOOD);
+            canvas.tick(mark, GOOD);
         } else {
             canvas.dotted_circle(mark, 5.0, 4.0, DIM.with_alpha(0.6));
         }

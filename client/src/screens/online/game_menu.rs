@@ -1,0 +1,72 @@
+//! The menu over a lobby or a race. The game goes on underneath.
+
+use latehome_net::wire::{Command, Emote, Occasion};
+use latehome_shared::flight::Rescue;
+use latehome_shared::race::Mode;
+
+use crate::app::{Context, Next};
+use crate::scene::Scene;
+use crate::screens::options::Options;
+use crate::session::{FlightView, SessionView};
+use crate::ui::{Form, FormState, Width};
+
+#[derive(Default)]
+pub(super) struct GameMenu {
+    form: FormState,
+    /// Which emote the keys are on.
+    emote: usize,
+}
+
+impl GameMenu {
+    /// `scene` is the latest that has been shown. Once the menu has closed, it gives where to go.
+    pub(super) fn frame(
+        &mut self,
+        cx: &Context,
+        session: &mut SessionView,
+        scene: Option<&Scene>,
+    ) -> Option<Next> {
+        let is_over = session.flight().and_then(FlightView::results).is_some();
+        let race = scene.filter(|scene| scene.occasion != Occasion::WarmUp && !is_over);
+        let is_host = session.welcome().is_some_and(|welcome| welcome.host);
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, "The game goes on", Width::Narrow);
+        let mut is_done = form.back("Back to it");
+        for (label, rescue) in race.map(rescues).unwrap_or_default() {
+            if form.button(label) {
+                session.ask_for(rescue);
+                is_done = true;
+            }
+        }
+        let emotes = Emote::ALL.map(Emote::words);
+        if let Some(index) = race.and_then(|_| form.keys(&emotes, emotes.len(), &mut self.emote)) {
+            session.emote(Emote::ALL[index]);
+            is_done = true;
+        }
+        let commands = [("Restart the race for all", Command::Restart), ("Abandon the race", Command::Abandon)];
+        for (label, command) in commands.into_iter().filter(|_| is_host && race.is_some()) {
+            if form.button(label) {
+                session.command(command);
+                is_done = true;
+            }
+        }
+        let wants_settings = form.button("Settings");
+        if form.button(if is_host { "Leave, and close the game for all" } else { "Leave" }) {
+            return Some(Next::Back);
+        }
+        match wants_settings {
+            true => Some(Next::Open(Box::new(Options::default()))),
+            false => is_done.then_some(Next::Stay),
+        }
+    }
+}
+
+/// The ways out for the viewer's ship, if it is still racing.
+fn rescues(scene: &Scene) -> Vec<(&'static str, Rescue)> {
+    let is_racing = scene.own_figure().is_some_and(|own| !own.ship.is_done(&scene.course));
+    let give_up = match scene.course.mode() {
+        Mode::Race => "Give up this race",
+        Mode::TimeAttack { .. } => "Start this attempt again",
+    };
+    let respawn = scene.course.map().respawn.enabled.then_some(("Stuck? Respawn", Rescue::Respawn));
+    let all = respawn.into_iter().chain([(give_up, Rescue::GiveUp)]);
+    all.filter(|_| is_racing && scene.time().0 > 0.0).collect()
+}

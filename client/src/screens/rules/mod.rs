@@ -1,0 +1,170 @@
+//! A host's rules: a few presets, with every rule and the playlist on pages behind them.
+
+mod playlist;
+mod presets;
+mod rows;
+
+use latehome_net::wire::{LobbyView, Model, Rules, ShipRule, Venue};
+use latehome_shared::generator::{Difficulty, Length, Preset};
+
+use playlist::PlaylistPicker;
+pub(super) use rows::course as edit_course;
+
+use crate::app::Context;
+use crate::app::settings::HostSettings;
+use crate::app::ship_choice::ShipChoice;
+use crate::platform::Playlist;
+use crate::ui::{Form, FormState, Width, capitalised};
+
+/// Edits rules, both before a game is opened and in its lobby.
+pub(super) struct RulesEditor {
+    rules: Rules,
+    picker: PlaylistPicker,
+    /// How many maps the server has now, which may have come from the command line.
+    maps: usize,
+    /// What was picked when the playlist was last taken.
+    taken: Vec<String>,
+    has_ship_file: bool,
+    /// The ship for all, as it was last drawn.
+    ship: (Model, ShipChoice),
+    /// Each is `Some` while it is open. The playlist's lies over the other.
+    rules_page: Option<FormState>,
+    playlist_page: Option<FormState>,
+}
+
+impl RulesEditor {
+    /// With the rules that the player last hosted by.
+    pub(super) fn remembered(cx: &Context) -> Self {
+        let first_time = || HostSettings { playlist: Vec::new(), rules: presets::usual() };
+        let HostSettings { playlist, mut rules } = cx.settings.hosting.clone().unwrap_or_else(first_time);
+        if rules.model == Model::File {
+            rules.model = Model::Standard;
+        }
+        let picker = PlaylistPicker::new(&cx.storage, playlist);
+        Self {
+            rules,
+            maps: picker.picked().len(),
+            taken: picker.picked().to_vec(),
+            picker,
+            has_ship_file: false,
+            ship: Default::default(),
+            rules_page: None,
+            playlist_page: None,
+        }
+    }
+
+    pub(super) fn of_lobby(cx: &Context, lobby: &LobbyView) -> Self {
+        let (rules, maps, has_ship_file) = (lobby.rules, lobby.playlist.len(), lobby.has_ship_file);
+        Self { rules, maps, has_ship_file, ..Self::remembered(cx) }
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The playlist, once its maps have been read.
+    pub(super) fn playlist(&mut self) -> Option<Playlist> {
+        self.picker.playlist()
+    }
+
+    /// The same, if it has changed since this last gave it.
+    pub(super) fn take_new_playlist(&mut self) -> Option<Playlist> {
+        let playlist = (self.picker.picked() != self.taken).then(|| self.picker.playlist())??;
+        self.taken = self.picker.picked().to_vec();
+        Some(playlist)
+    }
+
+    /// Keeps the rules and the playlist for the next game that the player hosts.
+    pub(super) fn remember(&self, cx: &mut Context) {
+        let playlist = self.picker.picked().to_vec();
+        cx.settings.hosting = Some(HostSettings { playlist, rules: self.rules });
+    }
+
+    /// The presets, and the ways to the two pages.
+    pub(super) fn rows(&mut self, form: &mut Form<'_>) {
+        // A preset leaves the host's choice of course alone.
+        let venue = self.rules.venue;
+        let presets = presets::all().map(|(name, line, rules)| (name, line, Rules { venue, ..rules }));
+        for (name, line, rules) in presets {
+            if form.option(name, line, rules == self.rules, None) {
+                self.rules = rules;
+            }
+        }
+        let is_custom = presets.iter().all(|&(.., rules)| rules != self.rules);
+        let line = if is_custom { capitalised(summary(&self.rules)) } else { "Change any rule".to_owned() };
+        if form.option("Your own rules…", &line, is_custom, None) {
+            self.rules_page = Some(FormState::default());
+        }
+        self.playlist_row(form);
+    }
+
+    fn playlist_row(&mut self, form: &mut Form<'_>) {
+        let value = match self.maps {
+            0 => "none".to_owned(),
+            _ if self.rules.venue != Venue::File => "not in use".to_owned(),
+            1 => "1 map".to_owned(),
+            maps => format!("{maps} maps"),
+        };
+        if form.entry("Playlist…", &value) {
+            self.playlist_page = Some(FormState::default());
+        }
+    }
+
+    /// Draws the page that is open, and says whether there was one.
+    pub(super) fn show_open_page(&mut self, cx: &mut Context) -> bool {
+        if let Some(mut state) = self.playlist_page.take() {
+            let before = self.picker.picked().len();
+            self.playlist_page = (!self.picker.frame(cx, &mut state)).then_some(state);
+            if self.picker.picked().len() != before {
+                self.maps = self.picker.picked().len();
+                self.rules.venue = if self.maps > 0 { Venue::File } else { Venue::Generated };
+            }
+        } else if let Some(mut state) = self.rules_page.take() {
+            self.rules_page = (!self.all_rules(cx, &mut state)).then_some(state);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Says whether it has been closed.
+    fn all_rules(&mut self, cx: &Context, state: &mut FormState) -> bool {
+        let mut form = Form::dialog(&cx.canvas, &cx.input, state, "Rules", Width::Wide);
+        form.split(0.5);
+        rows::contest(&mut form, &mut self.rules);
+        rows::ships(&mut form, &mut self.rules, self.has_ship_file);
+        let model = self.rules.model;
+        if self.ship.0 != model {
+            self.ship = (model, ShipChoice::of(rows::built_in(model).map(|ship| ship.ship().craft)));
+        }
+        if self.rules.ships == ShipRule::Same && model != Model::File {
+            self.ship.1.portrait(&mut form);
+        }
+        form.next_column();
+        rows::course(&mut form, &mut self.rules.venue, &mut self.rules.options, true);
+        if self.rules.venue == Venue::File {
+            self.playlist_row(&mut form);
+        }
+        rows::twists(&mut form, &mut self.rules);
+        form.back("Done")
+    }
+}
+
+/// What is out of the ordinary about `rules`, in a few words.
+pub(super) fn summary(rules: &Rules) -> String {
+    let (options, is_generated) = (rules.options, rules.venue == Venue::Generated);
+    let unusual = [
+        (is_generated && options.length != Length::Normal, options.length.name()),
+        (is_generated && options.difficulty != Difficulty::Normal, options.difficulty.name()),
+        (is_generated && options.preset == Preset::Classic, "classic: one tank, one life"),
+        (rules.nightmare, "hidden holes"),
+        (rules.contact, "contact"),
+        (rules.weapons, "weapons"),
+        (rules.ships == ShipRule::Own, "own ships"),
+        (rules.ships == ShipRule::Same && rules.model != Model::Standard, rows::model_name(rules.model)),
+    ];
+    let unusual = unusual.into_iter().filter(|&(is, _)| is).map(|(_, words)| words.to_owned());
+    let mode = rules.mode.minutes().map(|minutes| format!("time attack, {} min", (minutes * 10.0).round() / 10.0));
+    let bots = (rules.bots > 0).then(|| format!("{} × {}", rules.bots, rules.bot_pilot));
+    Vec::from_iter(mode.into_iter().chain(unusual).chain(bots)).join(", ")
+}
