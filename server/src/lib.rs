@@ -2,10 +2,13 @@
 //!
 //! This library exists for its sibling crates and makes no promise to other programs.
 //!
-//! [`hosting`] and `tournament` make every decision, as state machines. [`runtime`] gives them
+//! [`hosting`] and `tournament` make every decision, as state machines, and `club` is what an open
+//! server adds to be run with nobody at it. [`runtime`] gives them
 //! sockets, a clock, a disk and threads, and `web` serves pages.
 
+mod answer;
 pub mod cli;
+mod club;
 pub mod hosting;
 pub mod runtime;
 mod tournament;

@@ -67,7 +67,8 @@ impl HostSetup {
             resume: self.unfinished.clone().filter(|_| is_resuming),
         };
         let connection = Hosted::start(Profile::person(&cx.settings.name), game, &cx.network);
-        let connection = connection.map_err(|failure| self.trouble = Some(ui::capitalised(failure)));
+        let connection =
+            connection.map_err(|failure| self.trouble = Some(ui::capitalised(failure)));
         connection.ok().map(|connection| Online::new(connection, cx))
     }
 }
@@ -94,11 +95,19 @@ impl Screen for HostSetup {
         let mut form =
             Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Host a game", Width::Wide);
         if let Some(cup) = &self.unfinished
-            && form.button(&format!("Go on with the cup: race {} of {}", cup.next_race(), cup.races()))
+            && form.button(&format!(
+                "Go on with the cup: race {} of {}",
+                cup.next_race(),
+                cup.races()
+            ))
         {
             self.opening = Some(Opening::WithTheCup);
         }
-        if form.main_action(if self.unfinished.is_some() { "Start afresh" } else { "Open the lobby" }) {
+        if form.main_action(if self.unfinished.is_some() {
+            "Start afresh"
+        } else {
+            "Open the lobby"
+        }) {
             self.opening = Some(Opening::Afresh);
         }
         if let Some(trouble) = &self.trouble {

@@ -218,9 +218,10 @@ impl RaceView {
     /// Where the ship of the pilot called `name` is on the canvas, if it is in plain view.
     pub(crate) fn place_of(&self, canvas: &Canvas, name: &str) -> Option<Vec2> {
         let mut figures = self.scene.figures().iter();
-        let figure = figures.find(|it| it.player.as_ref().is_some_and(|it| it.name == name && !it.ghost))?;
+        let figure =
+            figures.find(|it| it.player.as_ref().is_some_and(|it| it.name == name && !it.ghost))?;
         let at = self.projection(canvas).place(figure.position);
-        self.layout(canvas).stage.contains(at).then_some(at)
+        (self.cockpit_heading().is_none() && self.layout(canvas).stage.contains(at)).then_some(at)
     }
 
     /// Moves everything on to match the scene. `elapsed` is real time, which goes on in a pause.

@@ -1,18 +1,20 @@
-//! `admin`: the organiser's questions and rulings, for a running tournament.
+//! `admin`: questions and orders, for a tournament or a club.
 
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use latehome_terminal::{Failure, print};
 
-use crate::runtime::admin_socket;
+use crate::answer::Answer;
+use crate::club;
+use crate::runtime::{admin_socket, data_folder, folder_lock};
 use crate::tournament::admin::Request;
 use crate::tournament::folder::Folder;
 use crate::tournament::ruling::Action;
 
 #[derive(Debug, Args)]
 pub(super) struct Admin {
-    /// The tournament's folder
+    /// The folder of a tournament, or of a club: a server that was started by `serve --data`
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
     /// Why. It is stored and published, and any ruling that changes a result needs one
@@ -75,10 +77,45 @@ enum AdminCommand {
     Announce { words: String },
     /// Take back a ruling
     Undo { ruling: u32 },
+    #[command(flatten)]
+    Club(club::admin::Request),
+}
+
+impl AdminCommand {
+    /// What it asks of a club, if it means anything to one.
+    fn for_club(&self) -> Option<club::admin::Request> {
+        match self {
+            Self::Status => Some(club::admin::Request::Status),
+            Self::Start { .. } => Some(club::admin::Request::Start),
+            Self::Announce { words } => Some(club::admin::Request::Announce(words.clone())),
+            Self::Club(request) => Some(request.clone()),
+            _ => None,
+        }
+    }
 }
 
 impl Admin {
     pub(super) fn run(self) -> Result<(), Failure> {
+        let (json, folder) = (self.json, Folder::new(&self.data));
+        let has_club = folder_lock::is_held(&data_folder::club_lock_in(&self.data));
+        let is_for_club = has_club
+            && (matches!(self.command, AdminCommand::Club(_))
+                || !folder_lock::is_held(&folder.lock_file()));
+        let answer = match (is_for_club, self.command.for_club()) {
+            (true, Some(request)) => {
+                admin_socket::ask(&data_folder::club_admin_in(&self.data), &request)?
+            }
+            (true, None) => {
+                let why =
+                    "that command is for a tournament, and the server in this folder is a club's";
+                return Err(Failure::BadInput(why.to_owned()));
+            }
+            (false, _) => self.ask_tournament(&folder)?,
+        };
+        print(if json { answer.json.to_string() } else { answer.text })
+    }
+
+    fn ask_tournament(self, folder: &Folder) -> Result<Answer, Failure> {
         let reason = self.reason.unwrap_or_default();
         let changes_results = matches!(
             self.command,
@@ -116,8 +153,19 @@ impl Admin {
             AdminCommand::Reissue { name } => rule(Action::Reissue { name }),
             AdminCommand::Announce { words } => rule(Action::Announce { words }),
             AdminCommand::Undo { ruling } => rule(Action::Undo { ruling }),
+            AdminCommand::Club(_) => {
+                let folder = folder.path().display();
+                return Err(Failure::Failed(format!(
+                    "no club is running in {folder}: start one with `serve --data`"
+                )));
+            }
         };
-        let answer = admin_socket::ask(&Folder::new(self.data), &request)?;
-        print(if self.json { answer.json.to_string() } else { answer.text })
+        if !folder_lock::is_held(&folder.lock_file()) {
+            return Err(Failure::Failed(format!(
+                "no tournament is running in {}, and no club: start one with `tournament run` or `serve --data`",
+                folder.path().display()
+            )));
+        }
+        admin_socket::ask(&folder.admin_file(), &request)
     }
 }

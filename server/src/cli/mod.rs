@@ -45,7 +45,7 @@ enum Command {
     /// Check, run, export and verify a tournament
     #[command(subcommand)]
     Tournament(tournament::Tournament),
-    /// Rule on a running tournament
+    /// Ask or order a tournament, or a running `serve --data`
     Admin(admin::Admin),
 }
 

@@ -142,9 +142,9 @@ pub struct RaceOptions {
     /// Run this many lobbies side by side; newcomers take the first free seat
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     lobbies: u16,
-    /// Keep the server's identity, its cup and every race's replay in this folder
+    /// Keep the server's identity, cups, records, bans and replays in this folder
     #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
+    pub(super) data: Option<PathBuf>,
     /// Never announce the server on the LAN
     #[arg(long)]
     no_discovery: bool,
@@ -216,7 +216,9 @@ impl RaceOptions {
         let discoverable = !self.no_discovery;
         let options = match (&self.data, runner) {
             (Some(data), _) => runtime::Options::keeping(data, self.bind, discoverable, settings)?,
-            (None, Runner::Window) => runtime::Options::for_window(self.bind, discoverable, settings)?,
+            (None, Runner::Window) => {
+                runtime::Options::for_window(self.bind, discoverable, settings)?
+            }
             (None, Runner::Headless) => {
                 runtime::Options::new(Identity::of_this_user()?, self.bind, discoverable, settings)
             }

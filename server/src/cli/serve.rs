@@ -9,7 +9,7 @@ use serde::Serialize;
 use tracing::{error, info, warn};
 
 use super::{RaceOptions, Runner};
-use crate::hosting::Event;
+use crate::hosting::{CupStanding, Event};
 use crate::runtime::{self, Notice, Service};
 
 #[derive(Debug, Args)]
@@ -27,15 +27,20 @@ enum JsonEvent<'a> {
     Listening { address: SocketAddr, fingerprint: String, invitation: String, web: Option<String> },
     Joined { name: &'a str },
     Left { name: &'a str },
+    CupFinished { standings: &'a [CupStanding] },
     Started { seed: Option<u64>, map: &'a str, pilots: &'a [String] },
 }
 
 impl Serve {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let json = self.json;
+        let (json, data) = (self.json, self.race.data.clone());
         let (service, notices) = Service::start(self.race.prepare(Runner::Headless)?)?;
         let remote = service.remote();
         on_interrupt(move || remote.stop())?;
+        let lock = data.map(|data| runtime::club::take_orders(&data, service.remote()));
+        if let Some(Err(error)) = &lock {
+            warn!("`admin` won't reach this server. {error}");
+        }
 
         let (address, fingerprint) = (service.address(), service.fingerprint().to_string());
         let (invitation, web) = (service.invitation(), service.web_url());
@@ -56,6 +61,9 @@ impl Serve {
                 }
                 Notice::Event(Event::BotsFailed(_, why)) => warn!("the filler bots coast: {why}"),
                 Notice::Warning(words) => warn!("{words}"),
+                Notice::CupFinished(standings) => {
+                    tell(json, &JsonEvent::CupFinished { standings: &standings })
+                }
                 Notice::Flown(..) => {}
                 Notice::Event(Event::Started(course, pilots)) => {
                     let map = course.map();
@@ -93,6 +101,12 @@ fn tell(json: bool, line: &JsonEvent<'_>) {
             if let Some(url) = web {
                 info!("{}", runtime::invitation_for_terminal(url));
             }
+        }
+        JsonEvent::CupFinished { standings } => {
+            let lines = standings
+                .iter()
+                .map(|line| format!("\n{:>3}  {:>4} pts  {}", line.place, line.points, line.name));
+            publish(format!("The cup is decided{}", String::from_iter(lines)));
         }
         JsonEvent::Joined { name } => info!("{name} joined"),
         JsonEvent::Left { name } => info!("{name} left"),

@@ -4,27 +4,20 @@ use std::net::IpAddr;
 
 use latehome_net::names;
 use latehome_net::wire::Join;
-use serde::{Deserialize, Serialize};
 
 use super::lobby::SeatHash;
 
-/// One person who may not come back. It is stored as it is, so a new field needs a default.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// One person who may not come back.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ban {
     /// What they were called.
     pub name: String,
     /// The hash of their seat's token, in hexadecimal.
-    pub(super) seat: String,
+    pub(crate) seat: String,
     /// Where they came from, unless others did too. Without it, their name is kept out instead.
     pub address: Option<IpAddr>,
     /// Whether it outlasts a restart of the server.
-    #[serde(skip, default = "yes")]
     pub is_lasting: bool,
-}
-
-fn yes() -> bool {
-    true
 }
 
 impl Ban {

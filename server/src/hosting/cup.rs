@@ -43,9 +43,8 @@ pub(super) struct Form {
     pub(super) millis_not_aged: u32,
 }
 
-/// One line of a decided cup. Its fields are published as JSON, and stored.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// One line of a decided cup. Its fields are published as JSON.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CupStanding {
     /// From 1. Equal points share a place.
     pub place: u32,

@@ -1,8 +1,9 @@
-//! How `admin` reaches a running tournament: one line of JSON each way, over TCP on loopback, with a
+//! How `admin` reaches a running server: one line of JSON each way, over TCP on loopback, with a
 //! token that only those who can read the data folder know. The lines are internal to one version.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
@@ -14,9 +15,7 @@ use latehome_terminal::Failure;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::folder_lock;
-use crate::tournament::admin::{Answer, Refusal, Reply, Request};
-use crate::tournament::folder::Folder;
+use crate::answer::{Answer, Refusal, Reply};
 
 const FORMAT: u32 = 1;
 const REQUEST: Allowance = Allowance { time: Duration::from_secs(5), bytes: 64 << 10 };
@@ -38,20 +37,19 @@ struct AdminFile {
     token: String,
 }
 
-/// Has `answer` called, on other threads, with each request that has the right token.
-pub(crate) fn listen(
-    folder: &Folder,
+/// Has `answer` called, on other threads, with each request that has the token that it writes to `path`.
+pub(crate) fn listen<Request: DeserializeOwned>(
+    path: &Path,
     answer: impl Fn(Request) -> Reply + Send + Sync + 'static,
 ) -> Result<(), FileError> {
-    let unable =
-        |error| FileError::new(&folder.admin_file(), format!("can't listen for `admin`: {error}"));
+    let unable = |error| FileError::new(path, format!("can't listen for `admin`: {error}"));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(unable)?;
     let file = AdminFile {
         format: FORMAT,
         address: listener.local_addr().map_err(unable)?,
         token: hex::encode(secret::random::<32>()),
     };
-    disk::replace_secret(&folder.admin_file(), to_toml(&file).as_bytes())?;
+    disk::replace_secret(path, to_toml(&file).as_bytes())?;
     // Hashes are compared, so the time that it takes tells nothing of the token.
     let hash = |token: &str| secret::derive::<32>(token.as_bytes(), b"admin");
     let attend = Arc::new(move |stream: TcpStream| {
@@ -80,23 +78,15 @@ pub(crate) fn listen(
     thread::Builder::new().name("admin".into()).spawn(accept).map(drop).map_err(unable)
 }
 
-pub(crate) fn ask(folder: &Folder, request: &Request) -> Result<Answer, Failure> {
-    // A dead server's port may be someone else's by now, and they mustn't be sent the token.
-    if !folder_lock::is_held(folder) {
-        let words = format!(
-            "no tournament is running in {}: start it with `tournament run`",
-            folder.path().display()
-        );
-        return Err(Failure::Failed(words));
-    }
-    let AdminFile { address, token, .. } = TomlFile::read(&folder.admin_file())?.parse(FORMAT)?;
+/// Asks the server that wrote the file at `path`. Check first that it still holds its lock: a dead
+/// server's port may be someone else's by now, and they mustn't be sent the token.
+pub(crate) fn ask(path: &Path, request: &impl Serialize) -> Result<Answer, Failure> {
+    let AdminFile { address, token, .. } = TomlFile::read(path)?.parse(FORMAT)?;
     let reply = TcpStream::connect(address).and_then(|stream| {
         send(&stream, &(token, request))?;
         receive::<Reply>(&stream, REPLY)
     });
-    match reply.map_err(|error| {
-        Failure::Failed(format!("the tournament's server didn't answer: {error}"))
-    })? {
+    match reply.map_err(|error| Failure::Failed(format!("the server didn't answer: {error}")))? {
         Ok(answer) => Ok(answer),
         Err(Refusal::Bad(why)) => Err(Failure::BadInput(why)),
         Err(Refusal::Failed(why)) => Err(Failure::Failed(why)),

@@ -1,8 +1,8 @@
-//! Saving a lobby's replays and its cup. What can't be saved is kept and tried again, and a race's
-//! results wait for that.
+//! Saving a lobby's replays, its cup and its club's history. What can't be saved is kept and tried
+//! again, and a race's results wait for its replay.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
@@ -11,14 +11,18 @@ use latehome_net::wire::RaceId;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::Notice;
+use super::club::{Club, Entry};
 use super::tick_loop::Errand;
-use crate::hosting::{FinishedRace, SavedCup};
+use crate::club::CourseRecord;
+use crate::hosting::{Ban, CupStanding, FinishedRace, SavedCup};
 
 const RETRY_EVERY: Duration = Duration::from_secs(1);
 
 /// Work for the disk.
 pub(super) enum Filing {
-    Replay(RaceId, Box<FinishedRace>),
+    /// With the standings of the cup that it has decided, if it has.
+    Replay(RaceId, Box<FinishedRace>, Option<Vec<CupStanding>>),
+    Bans(Vec<Ban>),
     Cup(Box<SavedCup>),
 }
 
@@ -27,6 +31,7 @@ pub(super) enum Filing {
 pub(super) struct Archive {
     pub(super) replays: Option<ReplayFolder>,
     pub(super) cup_file: Option<PathBuf>,
+    pub(super) club: Option<Club>,
 }
 
 /// Whom an archive tells how it is getting on.
@@ -53,19 +58,45 @@ impl Archive {
                     Err(RecvTimeoutError::Disconnected) => break,
                 }
             }
+            self.tell_club(
+                club_entries(&filing, saved.as_ref().ok().and_then(Option::as_deref)),
+                listeners,
+            );
             listeners.tell_of_outcome(filing, saved);
+        }
+        self.tell_club(Vec::new(), listeners);
+    }
+
+    fn tell_club(&mut self, entries: Vec<Entry>, listeners: &Listeners) {
+        if let Some(Err(error)) = self.club.as_mut().map(|club| club.note(entries)) {
+            let words = format!("{error}. It is tried again after the next race, and on closing");
+            listeners.operator.send(Notice::Warning(words)).ok();
         }
     }
 
     /// Gives the path of a replay that has been saved.
     fn save(&mut self, filing: &Filing) -> Result<Option<PathBuf>, FileError> {
         match (filing, &mut self.replays, &self.cup_file) {
-            (Filing::Replay(_, race), Some(folder), _) => folder.save(&race.replay).map(Some),
+            (Filing::Replay(_, race, _), Some(folder), _) => folder.save(&race.replay).map(Some),
             (Filing::Cup(cup), _, Some(path)) => {
                 disk::replace(path, to_toml(cup).as_bytes()).map(|()| None)
             }
             _ => Ok(None),
         }
+    }
+}
+
+/// What a club remembers of `filing`, whose replay has been saved at `path`.
+fn club_entries(filing: &Filing, path: Option<&Path>) -> Vec<Entry> {
+    match filing {
+        Filing::Replay(_, race, standings) => {
+            let file =
+                path.and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+            let time = file.and_then(|file| CourseRecord::of(&race.replay, file));
+            time.map(Entry::Time).into_iter().chain(standings.clone().map(Entry::Cup)).collect()
+        }
+        Filing::Bans(bans) => vec![Entry::Bans(bans.clone())],
+        Filing::Cup(_) => Vec::new(),
     }
 }
 
@@ -80,15 +111,18 @@ impl Listeners {
 
     fn tell_of_outcome(&self, filing: Filing, saved: Result<Option<PathBuf>, FileError>) {
         match (filing, saved) {
-            (Filing::Replay(id, race), saved) => {
+            (Filing::Replay(id, race, standings), saved) => {
                 self.operator.send(Notice::Finished(race, saved.transpose())).ok();
+                if let Some(standings) = standings {
+                    self.operator.send(Notice::CupFinished(standings)).ok();
+                }
                 self.server.send(Errand::Archived(id)).ok();
             }
             (Filing::Cup(_), Err(error)) => {
                 let words = format!("the cup couldn't be saved. {error}");
                 self.operator.send(Notice::Warning(words)).ok();
             }
-            (Filing::Cup(_), Ok(_)) => {}
+            (Filing::Cup(_) | Filing::Bans(_), _) => {}
         }
     }
 }

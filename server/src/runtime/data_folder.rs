@@ -21,6 +21,21 @@ pub fn cup_in(data: &Path) -> PathBuf {
     data.join("cup.toml")
 }
 
+/// The database of a club's cups, course records and bans.
+pub(super) fn club_in(data: &Path) -> PathBuf {
+    data.join("club.db")
+}
+
+/// It is held by the club's server that `admin` reaches.
+pub(crate) fn club_lock_in(data: &Path) -> PathBuf {
+    data.join("club.lock")
+}
+
+/// It tells `admin` how to reach that server.
+pub(crate) fn club_admin_in(data: &Path) -> PathBuf {
+    data.join("club-admin.toml")
+}
+
 /// The cup that was under way when the server last ran, if one was.
 pub fn unfinished_cup(data: &Path) -> Result<Option<SavedCup>, FileError> {
     if !cup_in(data).exists() {

@@ -101,7 +101,8 @@ impl Identity {
         };
         match (stored(data_folder::of_window())?, stored(disk::home_folder())?) {
             (Some(mut first), Some(second)) => {
-                first.keys.other = Some((transport::name_for_key(second.fingerprint), second.keys.own));
+                first.keys.other =
+                    Some((transport::name_for_key(second.fingerprint), second.keys.own));
                 Ok(first)
             }
             (Some(only), None) | (None, Some(only)) => Ok(only),

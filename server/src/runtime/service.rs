@@ -2,7 +2,7 @@
 
 use std::io;
 use std::net::{IpAddr, SocketAddr, UdpSocket};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -10,7 +10,7 @@ use std::time::Duration;
 use axum::Router;
 use axum::response::Redirect;
 use axum::routing::get;
-use latehome_formats::{FileError, ReplayFolder};
+use latehome_formats::FileError;
 use latehome_net::discovery::{self, Beacon, Listing};
 use latehome_net::web::PAGE_PATH;
 use latehome_net::{Fingerprint, Timestamp};
@@ -25,81 +25,17 @@ use super::link::{FAREWELL_TIME, Inlet};
 use super::tick_loop::{Errand, TickLoop};
 use super::web_peer::Browsers;
 use super::workers::Workers;
-use super::{Identity, address_to_share, data_folder, quic_peer, socket};
+use super::{Identity, Options, Remote, address_to_share, quic_peer, socket};
 use crate::hosting::{
-    Event, FinishedRace, FlownRace, HostCommand, MOST_HANDSHAKES, Order, Server, Settings, Status,
+    CupStanding, Event, FinishedRace, FlownRace, HostCommand, MOST_HANDSHAKES, Server,
     TOURNAMENT_SPECTATORS, Ticket,
 };
-use crate::web::{self, Listener, Serving};
+use crate::web::{self, Serving};
 
 /// How many browsers may be fetching the page at once.
 const MOST_DOWNLOADS: usize = 128;
 /// How late each tick began is kept for this many.
 const TICKS_TIMED: usize = 4096;
-
-/// How to run a server.
-pub struct Options {
-    /// Where to listen. Without it, every address, on the default port.
-    pub bind: Option<SocketAddr>,
-    /// Who it is.
-    pub identity: Identity,
-    /// Where to keep replays, if anywhere.
-    pub replays: Option<ReplayFolder>,
-    /// Where to keep a cup between its races, if anywhere.
-    pub cup_file: Option<PathBuf>,
-    /// Whether to answer searches of the LAN. A server that is bound to loopback never does.
-    pub discoverable: bool,
-    /// Whether to serve browsers too, by TCP on the same port.
-    pub web: bool,
-    /// The address to give to guests. Without it, the likeliest of this machine's.
-    pub share: Option<IpAddr>,
-    /// How it runs its races.
-    pub settings: Settings,
-}
-
-impl Options {
-    /// A server that keeps nothing.
-    pub fn new(
-        identity: Identity,
-        bind: Option<SocketAddr>,
-        discoverable: bool,
-        settings: Settings,
-    ) -> Self {
-        let (replays, cup_file, share) = (None, None, None);
-        Self { bind, identity, replays, cup_file, discoverable, web: true, share, settings }
-    }
-
-    /// A server that keeps its identity, its replays and its cup in `data`.
-    pub fn keeping(
-        data: &Path,
-        bind: Option<SocketAddr>,
-        discoverable: bool,
-        settings: Settings,
-    ) -> Result<Self, FileError> {
-        Ok(Self {
-            replays: Some(ReplayFolder::open(&data_folder::replays_in(data))?),
-            cup_file: Some(data_folder::cup_in(data)),
-            ..Self::new(Identity::kept_in(data)?, bind, discoverable, settings)
-        })
-    }
-
-    /// A server behind a window. It keeps things in [`data_folder::of_window`], if it can.
-    pub fn for_window(bind: Option<SocketAddr>, discoverable: bool, settings: Settings) -> Result<Self, FileError> {
-        let mut options = Self::new(Identity::of_this_host()?, bind, discoverable, settings);
-        if let Some(data) = data_folder::of_window() {
-            match ReplayFolder::open(&data_folder::replays_in(&data)) {
-                Ok(replays) => (options.replays, options.cup_file) = (Some(replays), Some(data_folder::cup_in(&data))),
-                Err(error) => warn!("{error}. This game's replays won't be kept"),
-            }
-        }
-        Ok(options)
-    }
-
-    /// A server on a free loopback port, which keeps nothing.
-    pub fn on_loopback(settings: Settings) -> Self {
-        Self::new(Identity::generate(), Some(([127, 0, 0, 1], 0).into()), false, settings)
-    }
-}
 
 /// News from a running server.
 #[derive(Debug)]
@@ -111,6 +47,8 @@ pub enum Notice {
     /// A lobby's race is over. With a replay folder, this is where it was saved, or why it still
     /// couldn't be when the server closed.
     Finished(Box<FinishedRace>, Option<Result<PathBuf, FileError>>),
+    /// That race has decided a cup.
+    CupFinished(Vec<CupStanding>),
     /// A tournament's race is over, and waits to be stored and announced.
     Flown(Box<FlownRace>),
 }
@@ -150,38 +88,6 @@ impl From<StartError> for Failure {
     }
 }
 
-/// Controls a [`Service`] from any thread.
-#[derive(Clone, Debug)]
-pub struct Remote(UnboundedSender<Errand>);
-
-impl Remote {
-    /// The server tells its clients, and ends soon after.
-    pub fn stop(&self) {
-        self.0.send(Errand::Stop).ok();
-    }
-
-    /// Gives an open server an order. The answer is how it then stands, or why it wouldn't obey.
-    pub fn order(&self, order: Order) -> mpsc::Receiver<Result<Status, String>> {
-        self.consult(Some(order))
-    }
-
-    /// Asks how an open server stands.
-    pub fn status(&self) -> mpsc::Receiver<Result<Status, String>> {
-        self.consult(None)
-    }
-
-    /// Tells everyone something, as a line of chat from the game itself.
-    pub fn announce(&self, words: String) {
-        self.0.send(Errand::TellEveryone(words)).ok();
-    }
-
-    fn consult(&self, order: Option<Order>) -> mpsc::Receiver<Result<Status, String>> {
-        let (reply, answer) = mpsc::channel();
-        self.0.send(Errand::Consult(order, reply)).ok();
-        answer
-    }
-}
-
 /// How long after it was due each of a [`Service`]'s ticks began.
 #[derive(Clone, Debug, Default)]
 pub struct Lateness(Arc<Mutex<Vec<Duration>>>);
@@ -211,6 +117,7 @@ pub struct Service {
     fingerprint: Fingerprint,
     errands: UnboundedSender<Errand>,
     lateness: Lateness,
+    listing: watch::Receiver<Listing>,
     game_routes: Router,
     /// Its own HTTP server. A tournament's browsers come through the scoreboard's instead.
     web: Option<Serving>,
@@ -220,7 +127,7 @@ pub struct Service {
 impl Service {
     /// Starts one. Its notices end when it has closed; if they aren't wanted, drop them.
     pub fn start(options: Options) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
-        let Options { bind, identity, replays, cup_file, discoverable, web, share, settings } =
+        let Options { bind, identity, replays, cup_file, club, discoverable, web, share, settings } =
             options;
         let places = usize::from(settings.max_players) + usize::from(settings.max_spectators);
         let places = places * usize::from(settings.lobbies);
@@ -228,11 +135,20 @@ impl Service {
             true => socket::bind_with_web(bind)?,
             false => (socket::bind(bind)?, None),
         };
+        let history = club.as_ref().map(|club| (club.history(), club.replays().to_owned()));
         let (server, archive) =
-            (Server::new(settings, Timestamp::now()), Archive { replays, cup_file });
+            (Server::new(settings, Timestamp::now()), Archive { replays, cup_file, club });
         let (mut service, notices) =
             Self::launch(socket, &identity, discoverable, (server, places), archive)?;
-        service.web = listener.map(|listener| service.serve_browsers(listener)).transpose()?;
+        if let Some(listener) = listener {
+            let front = match history {
+                Some((history, replays)) => {
+                    web::club::routes(history, service.listing.clone(), replays)
+                }
+                None => Router::new().route("/", get(async || Redirect::temporary(PAGE_PATH))),
+            };
+            service.web = Some(listener.serve(service.game_routes().merge(front), MOST_DOWNLOADS)?);
+        }
         service.share(share.unwrap_or(service.shared.ip()));
         Ok((service, notices))
     }
@@ -266,12 +182,13 @@ impl Service {
         let workers = Workers::start(archive, errands.clone(), operator.clone())?;
         let (lateness, (inlet, inbound)) = (Lateness::default(), Inlet::new());
         let tick_loop = TickLoop::new(server, workers, operator, lateness.clone());
+        let listing = tick_loop.listing();
 
         // This leaves room for those who are still being seen off.
         let most_connections = 2 * (places + MOST_HANDSHAKES);
         runtime.spawn(quic_peer::accept(endpoint.clone(), most_connections, inlet.clone()));
         if discoverable && !address.ip().to_canonical().is_loopback() {
-            runtime.spawn(answer_searches(address, fingerprint, tick_loop.listing()));
+            runtime.spawn(answer_searches(address, fingerprint, listing.clone()));
         }
         let browsers = Browsers::new(inlet, fingerprint);
         let game_routes =
@@ -288,14 +205,18 @@ impl Service {
             thread::Builder::new().name("server".into()).spawn(move || runtime.block_on(run))?,
         );
         let (shared, web) = (address_to_share(address), None);
-        let service =
-            Self { address, shared, fingerprint, errands, lateness, game_routes, web, thread };
+        let service = Self {
+            address,
+            shared,
+            fingerprint,
+            errands,
+            lateness,
+            listing,
+            game_routes,
+            web,
+            thread,
+        };
         Ok((service, notices))
-    }
-
-    fn serve_browsers(&self, listener: Listener) -> io::Result<Serving> {
-        let routes = self.game_routes().route("/", get(async || Redirect::temporary(PAGE_PATH)));
-        listener.serve(routes, MOST_DOWNLOADS)
     }
 
     /// The game's page and its WebSocket, for an HTTP server to answer by.

@@ -168,8 +168,8 @@ impl TickLoop {
             }
             Output::FlyBots(order) => self.workers.fly_bots(order),
             Output::BuildCourse(order) => self.workers.build_course(order),
-            Output::SaveBans(_) => {}
-            Output::Archive(id, race, _) => self.workers.file(Filing::Replay(id, race)),
+            Output::SaveBans(bans) => self.workers.file(Filing::Bans(bans)),
+            Output::Archive(id, race, cup) => self.workers.file(Filing::Replay(id, race, cup)),
             Output::SaveCup(cup) => self.workers.file(Filing::Cup(cup)),
             Output::Flown(race) => drop(self.operator.send(Notice::Flown(race))),
             Output::Event(event) => drop(self.operator.send(Notice::Event(event))),

@@ -1,7 +1,6 @@
-//! What the organiser can ask of a running tournament, and what comes back.
+//! What the organiser can ask of a running tournament.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::ruling::Action;
 
@@ -18,20 +17,3 @@ pub(crate) enum Request {
         at_once: bool,
     },
 }
-
-/// The same answer for people and for scripts.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Answer {
-    pub(crate) text: String,
-    pub(crate) json: Value,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) enum Refusal {
-    /// The request is at fault.
-    Bad(String),
-    /// The server is.
-    Failed(String),
-}
-
-pub(crate) type Reply = Result<Answer, Refusal>;

@@ -1,5 +1,6 @@
-//! What a browser is served: the game itself, and a tournament's scoreboard.
+//! What a browser is served: the game itself, a club's page and a tournament's scoreboard.
 
+pub(crate) mod club;
 mod listener;
 mod page;
 pub(crate) mod scoreboard;

@@ -6,6 +6,7 @@ mod bots;
 #[cfg(target_os = "linux")]
 mod browser;
 mod budget;
+mod club;
 mod cockpit;
 mod commands;
 mod courses;

@@ -76,7 +76,8 @@ fn a_stuck_pilot_can_respawn_or_give_up_and_the_replay_verifies() {
     let replay = Replay::from_bytes(&network.replays[0].to_bytes()).unwrap();
     let [al, bo] = &replay.results[..] else { panic!() };
     assert!(matches!(al.outcome, Outcome::Finished { .. }) && al.crashes == 1);
-    assert!(matches!(bo.outcome, Outcome::Unfinished { .. }) && bo.crashes == 0, "{bo:?}");
+    // He never left the start, which is 600 px and a ship's radius from Earth.
+    assert_eq!((bo.outcome, bo.crashes), (Outcome::Unfinished { distance_left: 613 }, 0));
     assert_eq!(replay.verify(), Ok(()));
 }
 

@@ -31,7 +31,10 @@ fn several_clients_race_and_every_one_gets_the_servers_results() {
         .map(|who| desk.bot(&address, &format!("--password orbit --pilot {who}")));
     assert_eq!(server.event("started")["pilots"].as_array().unwrap().len(), 6);
     let results = server.event("results");
-    assert_eq!(names(&results), ["Kepler (bot)", "Zoë", "ace", "careful", "forward 1", "forward 2"]);
+    assert_eq!(
+        names(&results),
+        ["Kepler (bot)", "Zoë", "ace", "careful", "forward 1", "forward 2"]
+    );
     assert!(results["results"].as_array().unwrap().iter().all(|line| line["status"] == "finished"));
     for bot in bots {
         assert_eq!(bot.finish().json()[0]["results"], results["results"]);

@@ -1,5 +1,6 @@
 //! The real window, under Xvfb, played by key presses.
 
+use latehome_server::runtime::Identity;
 use latehome_shared::map::{Earth, Map};
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::maps::{dash, space};
@@ -174,4 +175,41 @@ fn on_a_phones_screen_the_keys_reach_every_menu_and_the_rows_that_are_out_of_sig
         let settings = std::fs::read_to_string(desk.path("home/settings.toml")).unwrap();
         assert!(settings.contains(r#"up = ["P", "W"]"#), "{settings}");
     }
+}
+
+#[test]
+fn a_newcomer_types_a_name_over_the_suggestion_and_is_asked_only_once() {
+    let (desk, screen) = (Desk::new(), Screen::new());
+    let game = screen.open(desk.game("--no-discovery"));
+    screen.xdotool("type Hosty");
+    // The name, not now for the tutorial, and Quit.
+    screen.xdotool("key Return Escape Up Return");
+    game.finish().assert(0, &[]);
+    let settings = std::fs::read_to_string(desk.path("home/settings.toml")).unwrap();
+    assert!(settings.contains("name = \"Hosty\""), "{settings}");
+    let game = screen.open(desk.game("--no-discovery"));
+    screen.xdotool("key Up Return");
+    game.finish().assert(0, &[]);
+}
+
+#[test]
+fn a_host_answers_to_both_of_their_stored_keys_and_keeps_the_replay() {
+    let (desk, screen) = (Desk::with_map(&latehome_tests::maps::dash(300.0)), Screen::new());
+    let keys = ["home/host", "home"]
+        .map(|folder| Identity::kept_in(&desk.path(folder)).unwrap().fingerprint());
+    let host = screen.open(desk.game(
+        "host --bind 127.0.0.1:0 --no-discovery --map map.toml --player Ann --players 3 --ready",
+    ));
+    let invitation = host.log("latehome join");
+    let (address, announced) = invitation.rsplit(' ').next().unwrap().split_once('#').unwrap();
+    assert_eq!(announced, keys[0].to_string());
+    let guests = [("Al", keys[0]), ("Bo", keys[1])].map(|(name, key)| {
+        desk.bot(&format!("{address}#{key}"), &format!("--pilot ace --name {name}"))
+    });
+    for guest in &guests {
+        assert_eq!(guest.event("results")["results"].as_array().unwrap().len(), 3);
+    }
+    assert_eq!(desk.path("home/host/replays").read_dir().unwrap().count(), 1);
+    host.signal("INT");
+    host.finish().assert(0, &[]);
 }

@@ -8,7 +8,8 @@ use crate::view;
 
 /// A card for each course on the ballot, if there is one. The digits vote too.
 pub(super) fn rows(cx: &Context, form: &mut Form<'_>, session: &mut SessionView) {
-    let (Some(lobby), Some(welcome), [_, ..]) = (session.lobby(), session.welcome(), session.ballot())
+    let (Some(lobby), Some(welcome), [_, ..]) =
+        (session.lobby(), session.welcome(), session.ballot())
     else {
         return;
     };

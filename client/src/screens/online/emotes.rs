@@ -29,10 +29,16 @@ pub(super) struct Tray {
 
 impl Tray {
     /// Draws it with the `button` that opens it, and gives the emote that was pressed or keyed.
-    pub(super) fn frame(&mut self, cx: &Context, button: Option<Rect>, layout: &HudLayout) -> Option<Emote> {
+    pub(super) fn frame(
+        &mut self,
+        cx: &Context,
+        button: Option<Rect>,
+        layout: &HudLayout,
+    ) -> Option<Emote> {
         let (canvas, input) = (&cx.canvas, &cx.input);
         let icon = |centre, ink| speech_icon(canvas, centre, ink);
-        self.is_open ^= button.is_some_and(|place| ui::icon_button(canvas, input, place, "Emotes", icon));
+        self.is_open ^=
+            button.is_some_and(|place| ui::icon_button(canvas, input, place, "Emotes", icon));
         self.is_open &= button.is_some();
         let mut pressed = flying::digit(cx).map(|index| Emote::ALL[index]);
         if self.is_open {
@@ -57,7 +63,9 @@ fn speech_icon(canvas: &Canvas, centre: Vec2, ink: Color) {
 fn bubble(canvas: &Canvas, place: Rect, colour: Color) {
     let foot = vec2(place.center().x, place.bottom() - 1.0);
     canvas.panel(place, colour);
-    canvas.triangles([[vec2(-5.0, 0.0), vec2(5.0, 0.0), vec2(0.0, 7.0)].map(|at| (foot + at, colour))]);
+    canvas.triangles([
+        [vec2(-5.0, 0.0), vec2(5.0, 0.0), vec2(0.0, 7.0)].map(|at| (foot + at, colour))
+    ]);
 }
 
 /// Shows what has just been said: in a bubble over the ship, or as a banner if that is out of sight.

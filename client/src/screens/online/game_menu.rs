@@ -28,7 +28,8 @@ impl GameMenu {
         let is_over = session.flight().and_then(FlightView::results).is_some();
         let race = scene.filter(|scene| scene.occasion != Occasion::WarmUp && !is_over);
         let is_host = session.welcome().is_some_and(|welcome| welcome.host);
-        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, "The game goes on", Width::Narrow);
+        let mut form =
+            Form::dialog(&cx.canvas, &cx.input, &mut self.form, "The game goes on", Width::Narrow);
         let mut is_done = form.back("Back to it");
         for (label, rescue) in race.map(rescues).unwrap_or_default() {
             if form.button(label) {
@@ -41,7 +42,10 @@ impl GameMenu {
             session.emote(Emote::ALL[index]);
             is_done = true;
         }
-        let commands = [("Restart the race for all", Command::Restart), ("Abandon the race", Command::Abandon)];
+        let commands = [
+            ("Restart the race for all", Command::Restart),
+            ("Abandon the race", Command::Abandon),
+        ];
         for (label, command) in commands.into_iter().filter(|_| is_host && race.is_some()) {
             if form.button(label) {
                 session.command(command);

@@ -60,7 +60,8 @@ impl HostPage {
     }
 
     fn front(&mut self, cx: &Context, session: &mut SessionView, lobby: &LobbyView) -> bool {
-        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Your game", Width::Wide);
+        let mut form =
+            Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Your game", Width::Wide);
         form.split(0.5);
         self.editor.rows(&mut form);
 
@@ -73,7 +74,8 @@ impl HostPage {
             self.password = Some(Prompt::password("Password, or nothing for none"));
         }
         let own = session.welcome().map(|welcome| welcome.name.clone());
-        let pilots = lobby.pilots.iter().filter(|pilot| pilot.here).map(|pilot| ("Pilot", &pilot.name));
+        let pilots =
+            lobby.pilots.iter().filter(|pilot| pilot.here).map(|pilot| ("Pilot", &pilot.name));
         let members = pilots.chain(lobby.spectators.iter().map(|name| ("Watcher", name)));
         let others = Vec::from_iter(members.filter(|&(_, name)| Some(name) != own.as_ref()));
         if let Some(index) = self.picked.checked_rem_euclid(others.len() as i32) {
@@ -83,7 +85,9 @@ impl HostPage {
                 session.command(Command::Kick(name.clone()));
             }
         }
-        if lobby.kicked > 0 && form.entry("Let them all back in", &format!("{} kicked", lobby.kicked)) {
+        if lobby.kicked > 0
+            && form.entry("Let them all back in", &format!("{} kicked", lobby.kicked))
+        {
             session.command(Command::ReadmitAll);
         }
         form.back("Done")

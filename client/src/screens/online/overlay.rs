@@ -48,14 +48,18 @@ impl Overlay {
     ) -> Option<Next> {
         let is_closed = match self {
             Self::Menu(menu) => return menu.frame(cx, session, scene),
-            Self::Chat(prompt) => is_answered(prompt.frame(&cx.canvas, &cx.input), |words| session.remark(&words)),
+            Self::Chat(prompt) => {
+                is_answered(prompt.frame(&cx.canvas, &cx.input), |words| session.remark(&words))
+            }
             Self::Name(prompt) => is_answered(prompt.frame(&cx.canvas, &cx.input), |name| {
                 cx.settings.name = names::clean(&name);
                 session.rename(&name);
             }),
             Self::Host(page) => {
                 let lobby = session.lobby().cloned();
-                lobby.zip(hosted).is_none_or(|(lobby, hosted)| page.frame(cx, session, &lobby, hosted))
+                lobby
+                    .zip(hosted)
+                    .is_none_or(|(lobby, hosted)| page.frame(cx, session, &lobby, hosted))
             }
             Self::Invitation(form) => {
                 invitation.is_none_or(|invitation| show_invitation(cx, form, invitation))

@@ -28,7 +28,11 @@ pub(super) fn draw(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView
             let mut step = stand.cut_bottom(height);
             canvas.panel(step, colour);
             let ink = |style: Style| style.tinted(SPACE).centred();
-            canvas.label(&format!("{points} points"), step.cut_bottom(Style::SMALL.line()), ink(Style::SMALL));
+            canvas.label(
+                &format!("{points} points"),
+                step.cut_bottom(Style::SMALL.line()),
+                ink(Style::SMALL),
+            );
             canvas.label(&place.to_string(), step, ink(Style::TITLE));
 
             let livery = session.livery_of(name);
@@ -49,7 +53,8 @@ fn confetti(canvas: &Canvas, area: Rect) {
     let area = area.inset(GAP);
     canvas.dots((0..SPARKS).map(|index| {
         let [across, pace] = [0.618_f32, 0.414].map(|step| (f32::from(index) * step).fract());
-        let fallen = (get_time() * f64::from(0.12 + 0.14 * pace) + f64::from(index) * 0.27).fract() as f32;
+        let fallen =
+            (get_time() * f64::from(0.12 + 0.14 * pace) + f64::from(index) * 0.27).fract() as f32;
         let colour = palette::PLANETS[usize::from(index) % palette::PLANETS.len()];
         (area.point() + area.size() * vec2(across, fallen), 2.0, colour.with_alpha(1.0 - fallen))
     }));
@@ -57,7 +62,9 @@ fn confetti(canvas: &Canvas, area: Rect) {
 
 /// The cups and races won since the server started.
 pub(super) fn tally(form: &mut Form<'_>, lobby: &LobbyView) {
-    let count = |number: u32, thing: &str| format!("{number} {thing}{}", if number == 1 { "" } else { "s" });
+    let count = |number: u32, thing: &str| {
+        format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+    };
     if !lobby.tally.is_empty() {
         form.paragraph("WON TONIGHT", Style::CAPTION);
     }

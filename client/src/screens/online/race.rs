@@ -111,7 +111,10 @@ fn offer_another_attempt(
             Device::Keyboard | Device::Mouse => "R",
         };
         banners.add(canvas, &format!("Your best time counts. {how} starts again"), DIM);
-    } else if is_pressed || flying::shortcut(cx, KeyCode::R) || input.pad.pressed.contains(&Button::North) {
+    } else if is_pressed
+        || flying::shortcut(cx, KeyCode::R)
+        || input.pad.pressed.contains(&Button::North)
+    {
         session.ask_for(Rescue::GiveUp);
     }
 }

@@ -31,7 +31,9 @@ pub(super) struct Tables<'a> {
 impl Tables<'_> {
     /// The race's results, if it has them.
     pub(super) fn race(&self, form: &mut Form<'_>, title: &str, with_points: bool) {
-        let Some((flight, results)) = self.session.flight().and_then(|it| Some((it, it.results()?))) else {
+        let Some((flight, results)) =
+            self.session.flight().and_then(|it| Some((it, it.results()?)))
+        else {
             return;
         };
         let length = flight.course().distance_left(flight.course().map().start.position);

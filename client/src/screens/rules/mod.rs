@@ -36,7 +36,8 @@ impl RulesEditor {
     /// With the rules that the player last hosted by.
     pub(super) fn remembered(cx: &Context) -> Self {
         let first_time = || HostSettings { playlist: Vec::new(), rules: presets::usual() };
-        let HostSettings { playlist, mut rules } = cx.settings.hosting.clone().unwrap_or_else(first_time);
+        let HostSettings { playlist, mut rules } =
+            cx.settings.hosting.clone().unwrap_or_else(first_time);
         if rules.model == Model::File {
             rules.model = Model::Standard;
         }
@@ -84,14 +85,19 @@ impl RulesEditor {
     pub(super) fn rows(&mut self, form: &mut Form<'_>) {
         // A preset leaves the host's choice of course alone.
         let venue = self.rules.venue;
-        let presets = presets::all().map(|(name, line, rules)| (name, line, Rules { venue, ..rules }));
+        let presets =
+            presets::all().map(|(name, line, rules)| (name, line, Rules { venue, ..rules }));
         for (name, line, rules) in presets {
             if form.option(name, line, rules == self.rules, None) {
                 self.rules = rules;
             }
         }
         let is_custom = presets.iter().all(|&(.., rules)| rules != self.rules);
-        let line = if is_custom { capitalised(summary(&self.rules)) } else { "Change any rule".to_owned() };
+        let line = if is_custom {
+            capitalised(summary(&self.rules))
+        } else {
+            "Change any rule".to_owned()
+        };
         if form.option("Your own rules…", &line, is_custom, None) {
             self.rules_page = Some(FormState::default());
         }
@@ -135,7 +141,8 @@ impl RulesEditor {
         rows::ships(&mut form, &mut self.rules, self.has_ship_file);
         let model = self.rules.model;
         if self.ship.0 != model {
-            self.ship = (model, ShipChoice::of(rows::built_in(model).map(|ship| ship.ship().craft)));
+            self.ship =
+                (model, ShipChoice::of(rows::built_in(model).map(|ship| ship.ship().craft)));
         }
         if self.rules.ships == ShipRule::Same && model != Model::File {
             self.ship.1.portrait(&mut form);
@@ -161,10 +168,16 @@ pub(super) fn summary(rules: &Rules) -> String {
         (rules.contact, "contact"),
         (rules.weapons, "weapons"),
         (rules.ships == ShipRule::Own, "own ships"),
-        (rules.ships == ShipRule::Same && rules.model != Model::Standard, rows::model_name(rules.model)),
+        (
+            rules.ships == ShipRule::Same && rules.model != Model::Standard,
+            rows::model_name(rules.model),
+        ),
     ];
     let unusual = unusual.into_iter().filter(|&(is, _)| is).map(|(_, words)| words.to_owned());
-    let mode = rules.mode.minutes().map(|minutes| format!("time attack, {} min", (minutes * 10.0).round() / 10.0));
+    let mode = rules
+        .mode
+        .minutes()
+        .map(|minutes| format!("time attack, {} min", (minutes * 10.0).round() / 10.0));
     let bots = (rules.bots > 0).then(|| format!("{} × {}", rules.bots, rules.bot_pilot));
     Vec::from_iter(mode.into_iter().chain(unusual).chain(bots)).join(", ")
 }

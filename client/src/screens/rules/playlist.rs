@@ -44,8 +44,10 @@ impl PlaylistPicker {
         let mut own = Vec::from_iter(own);
         own.sort();
         let built_in = BuiltIn::RACES.map(|map| (map.name.to_owned(), map.name.into()));
-        let files = built_in.into_iter().chain(own).map(|(name, path)| (name, Contents::Unread(path)));
-        let maps = Vec::from_iter([(GENERATED.to_owned(), Contents::Generated)].into_iter().chain(files));
+        let files =
+            built_in.into_iter().chain(own).map(|(name, path)| (name, Contents::Unread(path)));
+        let maps =
+            Vec::from_iter([(GENERATED.to_owned(), Contents::Generated)].into_iter().chain(files));
         picked.retain(|name| maps.iter().any(|(each, _)| each == name));
         Self { maps, picked }
     }
@@ -57,10 +59,13 @@ impl PlaylistPicker {
     /// The maps that are picked and sound, once they have been read.
     pub(super) fn playlist(&mut self) -> Option<Playlist> {
         self.read_on(true);
-        let picked = self.picked.iter().flat_map(|name| self.maps.iter().find(|(each, _)| each == name));
+        let picked =
+            self.picked.iter().flat_map(|name| self.maps.iter().find(|(each, _)| each == name));
         let entries = picked.filter_map(|(_, contents)| match contents {
             Contents::Generated => Some(Some(None)),
-            Contents::Read(loaded) => loaded.as_ref().ok().map(|(course, _)| Some(Some(course.clone()))),
+            Contents::Read(loaded) => {
+                loaded.as_ref().ok().map(|(course, _)| Some(Some(course.clone())))
+            }
             Contents::Unread(_) | Contents::Reading(_) => Some(None),
         });
         entries.collect()
@@ -68,14 +73,16 @@ impl PlaylistPicker {
 
     /// Goes on with reading the maps, one at a time.
     fn read_on(&mut self, only_picked: bool) {
-        let wanted = self.maps.iter_mut().filter(|(name, _)| !only_picked || self.picked.contains(name));
+        let wanted =
+            self.maps.iter_mut().filter(|(name, _)| !only_picked || self.picked.contains(name));
         for (_, contents) in wanted {
             match contents {
                 Contents::Generated | Contents::Read(_) => continue,
                 Contents::Unread(path) => {
                     let path = std::mem::take(path);
                     *contents = Contents::Reading(Task::spawn(move || {
-                        let course = map::load(&path, Course::for_racing).map_err(|error| error.to_string())?;
+                        let course = map::load(&path, Course::for_racing)
+                            .map_err(|error| error.to_string())?;
                         let sketch = Sketch::of(&course, false);
                         Ok((Arc::new(course), sketch))
                     }));
@@ -95,7 +102,10 @@ impl PlaylistPicker {
         self.read_on(false);
         let mut form = Form::dialog(&cx.canvas, &cx.input, state, "Playlist", Width::Medium);
         let folder = cx.storage.path(OWN_FOLDER).unwrap_or_default();
-        form.note(&format!("Pick maps in the order to race them. Your own go in {}", folder.display()), DIM);
+        form.note(
+            &format!("Pick maps in the order to race them. Your own go in {}", folder.display()),
+            DIM,
+        );
         let mut fault = None;
         for (name, contents) in &self.maps {
             let turn = self.picked.iter().position(|each| each == name);
@@ -107,13 +117,21 @@ impl PlaylistPicker {
                 }
                 Contents::Read(Ok((_, sketch))) => {
                     let picture = |canvas: &_, place| view::draw_sketch(canvas, sketch, place);
-                    form.option(&sketch.name, place.as_ref().unwrap_or(name), turn.is_some(), Some(&picture))
+                    form.option(
+                        &sketch.name,
+                        place.as_ref().unwrap_or(name),
+                        turn.is_some(),
+                        Some(&picture),
+                    )
                 }
                 Contents::Read(Err(why)) => {
-                    fault = fault.or(form.card(name, "It can't be raced. Press to see why").then_some(why));
+                    fault = fault
+                        .or(form.card(name, "It can't be raced. Press to see why").then_some(why));
                     false
                 }
-                Contents::Unread(_) | Contents::Reading(_) => form.option(name, "Reading…", turn.is_some(), None),
+                Contents::Unread(_) | Contents::Reading(_) => {
+                    form.option(name, "Reading…", turn.is_some(), None)
+                }
             };
             match (is_pressed, turn) {
                 (true, Some(turn)) => drop(self.picked.remove(turn)),
@@ -140,11 +158,14 @@ mod tests {
         std::fs::create_dir(&maps).unwrap();
         let text = include_str!("../../../../libs/formats/maps/moon.toml");
         let name = &BuiltIn::MOON.course().map().name.clone();
-        std::fs::write(maps.join("mine.toml"), text.replace(&format!("\"{name}\""), "\"Mine\"")).unwrap();
+        std::fs::write(maps.join("mine.toml"), text.replace(&format!("\"{name}\""), "\"Mine\""))
+            .unwrap();
         std::fs::write(maps.join("broken.toml"), "format = 1\nearth = 3").unwrap();
 
-        let picked = ["mine.toml", "gone.toml", "generated", "broken.toml", "moon"].map(String::from);
-        let mut picker = PlaylistPicker::new(&Storage::at(Some(home.path().to_owned())), picked.into());
+        let picked =
+            ["mine.toml", "gone.toml", "generated", "broken.toml", "moon"].map(String::from);
+        let mut picker =
+            PlaylistPicker::new(&Storage::at(Some(home.path().to_owned())), picked.into());
         let playlist = std::iter::repeat_with(|| picker.playlist()).flatten().next().unwrap();
         let names = playlist.iter().map(|map| map.as_ref().map(|map| map.map().name.as_str()));
         assert_eq!(Vec::from_iter(names), [Some("Mine"), None, Some(name)]);

@@ -25,6 +25,10 @@ pub(super) fn all() -> [(&'static str, &'static str, Rules); 4] {
             "Ramming and guns, in ships that you pick",
             Rules { contact: true, weapons: true, ships: ShipRule::Own, ..usual },
         ),
-        ("Nightmare", "Three races past black holes you can't see", Rules { nightmare: true, cup: 3, ..usual }),
+        (
+            "Nightmare",
+            "Three races past black holes you can't see",
+            Rules { nightmare: true, cup: 3, ..usual },
+        ),
     ]
 }

@@ -19,7 +19,12 @@ fn explain(form: &mut Form<'_>, words: &str) {
 }
 
 /// The course, and what kind if it is generated.
-pub(in crate::screens) fn course(form: &mut Form<'_>, venue: &mut Venue, options: &mut Options, has_playlist: bool) {
+pub(in crate::screens) fn course(
+    form: &mut Form<'_>,
+    venue: &mut Venue,
+    options: &mut Options,
+    has_playlist: bool,
+) {
     let describe = |venue| match venue {
         Venue::Generated => ("Generated", "A new course for every seed."),
         Venue::File => ("Playlist", "The maps that you pick, round and round."),
@@ -28,7 +33,8 @@ pub(in crate::screens) fn course(form: &mut Form<'_>, venue: &mut Venue, options
         Venue::Canyon => ("Canyon", "A winding gorge, whose walls wreck you."),
         Venue::Pinball => ("Pinball", "Rings and bumpers, off which you bounce."),
     };
-    let venues = Vec::from_iter(VENUES.into_iter().filter(|&each| has_playlist || each != Venue::File));
+    let venues =
+        Vec::from_iter(VENUES.into_iter().filter(|&each| has_playlist || each != Venue::File));
     form.choice("Course", venue, &venues, |venue| describe(venue).0.to_owned());
     explain(form, describe(*venue).1);
     if *venue != Venue::Generated {
@@ -36,14 +42,19 @@ pub(in crate::screens) fn course(form: &mut Form<'_>, venue: &mut Venue, options
     }
     form.choice("Length", &mut options.length, &Length::ALL, |each| capitalised(each.name()));
     explain(form, "How far it is to Earth.");
-    form.choice("Difficulty", &mut options.difficulty, &Difficulty::ALL, |each| capitalised(each.name()));
+    form.choice("Difficulty", &mut options.difficulty, &Difficulty::ALL, |each| {
+        capitalised(each.name())
+    });
     explain(form, "How crowded the way is.");
     form.choice("Rules", &mut options.preset, &Preset::ALL, |each| capitalised(each.name()));
-    explain(form, match options.preset {
-        Preset::Voyage => "A named course that bends round spinning holes.",
-        Preset::Standard => "A straight run through orbiting bodies.",
-        Preset::Classic => "Bodies rest. One tank, and one life.",
-    });
+    explain(
+        form,
+        match options.preset {
+            Preset::Voyage => "A named course that bends round spinning holes.",
+            Preset::Standard => "A straight run through orbiting bodies.",
+            Preset::Classic => "Bodies rest. One tank, and one life.",
+        },
+    );
 }
 
 /// What kind of contest, how many, and against which bots.
@@ -54,7 +65,9 @@ pub(super) fn contest(form: &mut Form<'_>, rules: &mut Rules) {
     }
     if let Mode::TimeAttack { seconds } = &mut rules.mode {
         explain(form, "Fly alone, again and again. Your best time counts.");
-        form.choice("Minutes", seconds, &MINUTES.map(|each| 60 * each), |each| (f32::from(each) / 60.0).to_string());
+        form.choice("Minutes", seconds, &MINUTES.map(|each| 60 * each), |each| {
+            (f32::from(each) / 60.0).to_string()
+        });
         explain(form, "How long each course stays up.");
         (rules.contact, rules.weapons) = (false, false);
     } else {
@@ -65,11 +78,16 @@ pub(super) fn contest(form: &mut Form<'_>, rules: &mut Rules) {
         1 => "1 race".to_owned(),
         _ => format!("{races} races"),
     });
-    explain(form, if rules.cup == 0 { "Points add up all night." } else { "Points add up to a podium." });
+    explain(
+        form,
+        if rules.cup == 0 { "Points add up all night." } else { "Points add up to a podium." },
+    );
     form.choice("Bots", &mut rules.bots, &BOTS, |bots| bots.to_string());
     explain(form, "Computer pilots, to fill the grid.");
     if rules.bots > 0 {
-        form.choice("Bots fly as", &mut rules.bot_pilot, &PilotKind::ALL, |kind| capitalised(kind.name()));
+        form.choice("Bots fly as", &mut rules.bot_pilot, &PilotKind::ALL, |kind| {
+            capitalised(kind.name())
+        });
         explain(form, "A rookie can be beaten. An ace hardly.");
     }
 }
@@ -102,7 +120,9 @@ pub(super) fn ships(form: &mut Form<'_>, rules: &mut Rules, has_ship_file: bool)
     if rules.ships == ShipRule::Same {
         let models = [Model::Standard, Model::Needle, Model::Manta, Model::Whale, Model::File];
         let models = &models[..models.len() - usize::from(!has_ship_file)];
-        form.choice("Ship for all", &mut rules.model, models, |model| capitalised(model_name(model)));
+        form.choice("Ship for all", &mut rules.model, models, |model| {
+            capitalised(model_name(model))
+        });
     }
 }
 

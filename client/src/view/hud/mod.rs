@@ -113,7 +113,8 @@ impl Hud<'_> {
         let (scene, place) = (&self.view.scene, self.layout.status);
         if let Some(table) = &self.view.best_times {
             let left = table.ticks_left.div_ceil(TICKS_PER_SECOND);
-            let style = Style::TITLE.tinted(if f64::from(left) < LIMIT_WARNING { DANGER } else { FUEL });
+            let style =
+                Style::TITLE.tinted(if f64::from(left) < LIMIT_WARNING { DANGER } else { FUEL });
             let clock = format!("{}:{:02}", left / 60, left % 60);
             return self.canvas.fitted_label(&clock, place, style.right());
         }

@@ -38,9 +38,13 @@ pub enum DialError {
 
 /// Tries all of a host's addresses at once, and keeps the first that answers. A server that holds
 /// the `expected` key among others shows that one.
-pub async fn dial(addresses: impl IntoIterator<Item = SocketAddr>, expected: Option<Fingerprint>) -> Result<Dialled, DialError> {
+pub async fn dial(
+    addresses: impl IntoIterator<Item = SocketAddr>,
+    expected: Option<Fingerprint>,
+) -> Result<Dialled, DialError> {
     let name = expected.map_or(SERVER_NAME.to_owned(), transport::name_for_key);
-    let mut attempts: JoinSet<_> = addresses.into_iter().map(|address| attempt(address, name.clone())).collect();
+    let mut attempts: JoinSet<_> =
+        addresses.into_iter().map(|address| attempt(address, name.clone())).collect();
     while let Some(outcome) = attempts.join_next().await {
         if let Ok(answer @ (Ok(_) | Err(DialError::Busy))) = outcome {
             return answer;

@@ -26,8 +26,9 @@ use publisher::Publisher;
 use storage::Storage;
 
 use super::{Notice, Service};
+use crate::answer::Reply;
 use crate::hosting::HostCommand;
-use crate::tournament::admin::{Reply, Request};
+use crate::tournament::admin::Request;
 use crate::tournament::director::{Director, DirectorOutput, JobId, LONGEST_SLEEP};
 
 /// How long the live server gets to tell everyone the last results, before an exit.
@@ -94,7 +95,7 @@ impl TournamentServer {
             Input::Live(Notice::Event(event)) => self.director.handle_event(event),
             Input::Live(Notice::Warning(words)) => warn!("{words}"),
             // Only a lobby sends this.
-            Input::Live(Notice::Finished(..)) => {}
+            Input::Live(Notice::Finished(..) | Notice::CupFinished(_)) => {}
         }
     }
 

@@ -17,9 +17,9 @@ use super::offline_races::OfflineRaces;
 use super::publisher::Publisher;
 use super::storage::{Storage, TakenFolder};
 use super::{Input, TournamentServer};
+use crate::answer::Refusal;
 use crate::hosting::Ticket;
 use crate::runtime::{Identity, Service, StartError, admin_socket};
-use crate::tournament::admin::Refusal;
 use crate::tournament::amendment::{Amendment, Difference};
 use crate::tournament::bracket::Field;
 use crate::tournament::director::{Director, Setup, Transaction};
@@ -203,7 +203,7 @@ fn bind_scoreboard(
 }
 
 fn listen_for_admin(folder: &Folder, inbox: Sender<Input>) -> Result<(), FileError> {
-    admin_socket::listen(folder, move |request| {
+    admin_socket::listen(&folder.admin_file(), move |request| {
         let (caller, reply) = mpsc::channel();
         inbox.send(Input::Admin(request, caller)).ok();
         reply.recv().unwrap_or(Err(Refusal::Failed("the server is closing".to_owned())))

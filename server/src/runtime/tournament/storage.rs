@@ -28,7 +28,8 @@ pub(super) struct Storage {
 impl TakenFolder {
     /// Takes `folder`, and gives its record if it has one.
     pub(super) fn take(folder: &Folder) -> Result<(Self, Option<Record>), Failure> {
-        let lock = folder_lock::take(folder).map_err(|error| Failure::Failed(error.to_string()))?;
+        let lock = folder_lock::take(&folder.lock_file())
+            .map_err(|error| Failure::Failed(error.to_string()))?;
         let record = database::read(&folder.database())?;
         check_against_files(folder, record.as_ref())?;
         Ok((Self { folder: folder.clone(), lock }, record))

@@ -6,7 +6,7 @@ use latehome_net::Timestamp;
 use serde_json::json;
 
 use super::{Director, RunMode};
-use crate::tournament::admin::Answer;
+use crate::answer::Answer;
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::export;
 use crate::tournament::live_status::RaceNotice;

@@ -30,11 +30,12 @@ pub(crate) use output::{DirectorOutput, JobId, OfflineJob, RaceFiles, Report, Tr
 use status::Shown;
 use storing::{AwaitingDisk, FinishedRace};
 
-use super::admin::{Refusal, Request};
+use super::admin::Request;
 use super::bracket::Bracket;
 use super::folder::Folder;
 use super::record::Record;
 use super::ruling::Action;
+use crate::answer::Refusal;
 use crate::hosting::{Event, FlownRace, HostCommand};
 
 /// The longest that may pass between calls of [`Director::handle_tick`].

@@ -6,8 +6,8 @@ use latehome_bots::Driver;
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::replay::Replay;
 
+use crate::answer::Reply;
 use crate::hosting::{HostCommand, Ticket};
-use crate::tournament::admin::Reply;
 use crate::tournament::live_status::LiveStatus;
 use crate::tournament::record::Change;
 use crate::tournament::summary::{Place, RaceView, Summary};

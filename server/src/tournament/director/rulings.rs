@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::storing::Purpose;
 use super::{Director, DirectorOutput, RunMode, Transaction};
+use crate::answer::{Answer, Refusal};
 use crate::hosting::HostCommand;
-use crate::tournament::admin::{Answer, Refusal};
 use crate::tournament::plan::Entrant;
 use crate::tournament::record::{Change, RaceOutcome};
 use crate::tournament::ruling::Action;

@@ -101,7 +101,9 @@ async fn connect(route: &Arc<Route>) -> Result<Dialled, News> {
         News::Disconnected((error == DialError::Busy).then_some(Farewell::Busy))
     })?;
     let key = dialled.fingerprint;
-    consult(route, move |trust, address| trust.check(address, key)).await?.map_err(News::Hopeless)?;
+    consult(route, move |trust, address| trust.check(address, key))
+        .await?
+        .map_err(News::Hopeless)?;
     Ok(dialled)
 }
 
@@ -111,7 +113,9 @@ async fn consult<T: Send + 'static>(
     question: impl FnOnce(&mut Trust, &Address) -> T + Send + 'static,
 ) -> Result<T, News> {
     let route = route.clone();
-    let ask = move || question(&mut route.trust.lock().unwrap_or_else(PoisonError::into_inner), &route.address);
+    let ask = move || {
+        question(&mut route.trust.lock().unwrap_or_else(PoisonError::into_inner), &route.address)
+    };
     spawn_blocking(ask).await.map_err(|_| News::Disconnected(None))
 }
 

@@ -31,7 +31,8 @@ impl Hosted {
         network: &Network,
     ) -> Result<Connection, String> {
         let NewGame { name, password, rules, playlist, resume } = game;
-        let (resume, defaults) = (resume.map(|UnfinishedCup(cup)| cup), Settings::new(courses::random_seed()));
+        let (resume, defaults) =
+            (resume.map(|UnfinishedCup(cup)| cup), Settings::new(courses::random_seed()));
         let settings = Settings { name, password, rules, playlist, resume, ..defaults };
         let options = runtime::Options::for_window(network.bind, network.discovery, settings)
             .map_err(|error| error.to_string())?;
@@ -102,7 +103,10 @@ fn log_notice(notice: Notice) {
         Notice::Finished(_, Some(Ok(path))) => info!("Replay: {}", path.display()),
         Notice::Finished(_, Some(Err(error))) => error!("the replay is lost. {error}"),
         Notice::Warning(words) => warn!("{words}"),
-        Notice::Finished(_, None) | Notice::Event(_) | Notice::Flown(..) => {}
+        Notice::Finished(_, None)
+        | Notice::CupFinished(_)
+        | Notice::Event(_)
+        | Notice::Flown(..) => {}
     }
 }
 
@@ -112,7 +116,8 @@ pub(crate) struct UnfinishedCup(SavedCup);
 
 impl UnfinishedCup {
     pub(crate) fn find() -> Result<Option<Self>, String> {
-        let cup = data_folder::of_window().map_or(Ok(None), |data| data_folder::unfinished_cup(&data));
+        let cup =
+            data_folder::of_window().map_or(Ok(None), |data| data_folder::unfinished_cup(&data));
         Ok(cup.map_err(|error| error.to_string())?.map(Self))
     }
 

@@ -5,8 +5,9 @@ mod simulation;
 
 use serde_json::{Value, json};
 
+use crate::answer::Refusal;
 use crate::hosting::Event;
-use crate::tournament::admin::{Refusal, Request};
+use crate::tournament::admin::Request;
 use crate::tournament::plan::{Entrant, StageKind};
 use crate::tournament::ruling::Action;
 use simulation::{Simulation, bot, stage};

@@ -15,9 +15,10 @@ use latehome_shared::replay::Replay;
 use latehome_shared::time::Millis;
 use serde_json::{Value, json};
 
+use crate::answer::Reply;
 use crate::hosting::{Event, FlownRace, HostCommand};
 use crate::runtime::database::Database;
-use crate::tournament::admin::{Reply, Request};
+use crate::tournament::admin::Request;
 use crate::tournament::bracket::Bracket;
 use crate::tournament::director::{Director, DirectorOutput, JobId, Report, Setup};
 use crate::tournament::folder::Folder;

@@ -1,0 +1,21 @@
+//! What `admin` gets back, from a tournament or from a club.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The same answer for people and for scripts.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Answer {
+    pub(crate) text: String,
+    pub(crate) json: Value,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Refusal {
+    /// The request is at fault.
+    Bad(String),
+    /// The server is.
+    Failed(String),
+}
+
+pub(crate) type Reply = Result<Answer, Refusal>;

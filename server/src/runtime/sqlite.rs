@@ -1,0 +1,154 @@
+//! An SQLite file with a versioned schema. Each write is one transaction, which is on the disk when
+//! it returns.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use latehome_formats::{FileError, disk, open_files};
+use rusqlite::backup::Backup;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite_migration::{M, Migrations};
+
+/// How long to wait for another process that is reading or writing.
+const BUSY: Duration = Duration::from_secs(10);
+pub(super) const RESTORE: &str = "restore the folder from a copy";
+
+/// What kind of database a file is.
+#[derive(Debug)]
+pub(super) struct Schema {
+    /// Whose database it is, as in "no tournament's database".
+    pub(super) owner: &'static str,
+    /// Each brings the schema up one version. A released one never changes.
+    pub(super) migrations: &'static [M<'static>],
+}
+
+#[derive(Debug)]
+pub(super) struct Sqlite {
+    path: PathBuf,
+    schema: &'static Schema,
+    connection: Connection,
+}
+
+impl Sqlite {
+    /// Opens the file at `path`, or makes one that only its owner can read, and brings its schema up
+    /// to date.
+    pub(super) fn open(path: &Path, schema: &'static Schema) -> Result<Self, FileError> {
+        if !path.exists() {
+            disk::create_secret(path, &[])?;
+        }
+        let (file, is_current) = Self::connect(path, schema)?;
+        if is_current { Ok(file) } else { file.migrated() }
+    }
+
+    /// Opens it only to be read. It isn't changed, so it may be read-only, or in use by an older server.
+    pub(super) fn inspect(path: &Path, schema: &'static Schema) -> Result<Self, FileError> {
+        let (file, is_current) = Self::connect(path, schema)?;
+        if is_current {
+            return Ok(file);
+        }
+        let connection =
+            copy_to_memory(&file.connection).map_err(|error| fault(path, schema, &error))?;
+        Self { connection, ..file }.migrated()
+    }
+
+    /// An empty one that needs no disk.
+    #[cfg(test)]
+    pub(super) fn in_memory(schema: &'static Schema) -> Self {
+        let connection = Connection::open_in_memory().unwrap();
+        Self { path: PathBuf::new(), schema, connection }.migrated().unwrap()
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Runs `work`, and words any error for whoever runs the server.
+    pub(super) fn with<T>(
+        &mut self,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, FileError> {
+        work(&mut self.connection).map_err(|error| fault(&self.path, self.schema, &error))
+    }
+
+    /// Stores all that `work` does, or none of it.
+    pub(super) fn transact<T>(
+        &mut self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, FileError> {
+        self.with(|connection| {
+            let sql = connection.transaction()?;
+            let outcome = work(&sql)?;
+            sql.commit().map(|()| outcome)
+        })
+    }
+
+    /// Opens the file, and says whether its schema is the latest. Where it can't be written it can
+    /// still be read.
+    fn connect(path: &Path, schema: &'static Schema) -> Result<(Self, bool), FileError> {
+        let open = || -> rusqlite::Result<_> {
+            let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+            connection.busy_timeout(BUSY)?;
+            // With a rollback journal, only EXTRA syncs the folder after a commit, so that the
+            // commit survives a power cut.
+            connection.execute_batch(
+                "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON",
+            )?;
+            let version: i64 =
+                connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+            Ok((connection, version))
+        };
+        let (connection, version) = open().map_err(|error| fault(path, schema, &error))?;
+        let latest = schema.migrations.len() as i64;
+        if version > latest {
+            let problem =
+                format!("its schema is version {version}, but this version reads {latest}");
+            return Err(FileError::new(path, problem).advising("use a newer Late Home"));
+        }
+        Ok((Self { path: path.to_owned(), schema, connection }, version == latest))
+    }
+
+    fn migrated(mut self) -> Result<Self, FileError> {
+        match Migrations::from_slice(self.schema.migrations).to_latest(&mut self.connection) {
+            Ok(()) => Ok(self),
+            Err(rusqlite_migration::Error::RusqliteError { err, .. }) => {
+                Err(fault(&self.path, self.schema, &err))
+            }
+            Err(other) => Err(FileError::new(&self.path, other)),
+        }
+    }
+}
+
+fn copy_to_memory(source: &Connection) -> rusqlite::Result<Connection> {
+    let mut copy = Connection::open_in_memory()?;
+    Backup::new(source, &mut copy)?.run_to_completion(i32::MAX, Duration::from_millis(20), None)?;
+    Ok(copy)
+}
+
+fn fault(path: &Path, schema: &Schema, error: &rusqlite::Error) -> FileError {
+    match error.sqlite_error_code() {
+        Some(ErrorCode::DiskFull) => FileError::new(path, "it can't be written: the disk is full"),
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::SystemIoFailure) => {
+            let problem = match lack_of_open_files(path) {
+                Some(cause) => format!("it can't be written: {cause}"),
+                None => format!(
+                    "it can't be written, perhaps because the disk is full or read-only ({error})"
+                ),
+            };
+            FileError::new(path, problem)
+        }
+        Some(ErrorCode::DatabaseBusy) => FileError::new(path, "another program has it locked"),
+        _ => FileError::new(
+            path,
+            format!("it is damaged, or is no {}'s database ({error})", schema.owner),
+        )
+        .advising(RESTORE),
+    }
+}
+
+/// SQLite doesn't say why it couldn't open a file. A commit opens two, so this tries the same. It
+/// opens the folder, since closing another handle to the database would drop SQLite's locks.
+fn lack_of_open_files(database: &Path) -> Option<String> {
+    let handles = [(); 2].map(|()| File::open(database.with_file_name(".")));
+    handles.iter().find_map(|handle| open_files::blame(handle.as_ref().err()?))
+}
