@@ -10,10 +10,9 @@ use latehome::scene::Scene;
 use latehome::scene::scenery::{HeightMap, Particles, Point};
 use latehome::session::Profile;
 use latehome::ui::canvas::Canvas;
-use latehome::view::Graphics;
-use latehome::view::RaceView;
+use latehome::view::{Graphics, RaceView, Viewpoint};
 use latehome_formats::courses::generated;
-use latehome_shared::generator::{Difficulty, Length, Options};
+use latehome_shared::generator::{Difficulty, Length, Options, Preset};
 use latehome_shared::map::{BodyKind, Map};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::random::Random;
@@ -87,6 +86,7 @@ async fn race(
     canvas: &mut Canvas,
     options: Options,
     graphics: Graphics,
+    viewpoint: Viewpoint,
     dust: Option<usize>,
 ) -> (f64, Vec<[f64; 2]>) {
     let mut network = Network::new(racing(generated(3, options).map().clone(), 64), 0);
@@ -104,6 +104,7 @@ async fn race(
         let flight = session.flight().unwrap();
         let view = view.get_or_insert_with(|| {
             let mut view = RaceView::new(Scene::new(flight), graphics);
+            view.viewpoint = viewpoint;
             dust.into_iter().for_each(|dust| view.particles = Particles::new(dust));
             view
         });
@@ -111,7 +112,7 @@ async fn race(
         view.scene.update(flight, now);
         view.update(FRAME);
         view.end_frame();
-        view.draw(canvas, graphics, None);
+        view.draw(canvas, None);
         let own = milliseconds(began);
         macroquad::window::next_frame().await;
         frames.push([own, milliseconds(began)]);
@@ -129,19 +130,29 @@ fn main() -> ExitCode {
         };
         let longest =
             Options { length: Length::Long, difficulty: Difficulty::Hard, ..Options::default() };
-        let (first, frames) = race(&mut canvas, longest, usual, None).await;
+        let (first, frames) = race(&mut canvas, longest, usual, Viewpoint::Overhead, None).await;
         verdicts.at_most("ms to the first frame of the largest kind of course", first, 200.0);
         println!("With effects high: {:.0} frames a second", rate(&frames));
 
-        let (_, frames) = race(&mut canvas, Options::default(), usual, Some(20_000)).await;
+        let (_, frames) =
+            race(&mut canvas, Options::default(), usual, Viewpoint::Overhead, Some(20_000)).await;
         let [median, most] =
             [0.5, 0.99].map(|share| quantile(frames.iter().map(|frame| frame[0]), share));
         verdicts.at_most(&format!("ms of own work with 64 ships and 20,000 particles (median {median:.2}), 99th percentile"), most, 4.0);
 
-        let (_, frames) =
-            race(&mut canvas, Options::default(), Graphics { low_effects: true, ..usual }, None)
-                .await;
-        verdicts.at_least("frames a second with 64 ships and effects low", rate(&frames), 30.0);
+        let low = Graphics { low_effects: true, ..usual };
+        let voyage = Options { preset: Preset::Voyage, ..Options::default() };
+        for (course, options) in [("a standard course", Options::default()), ("a voyage", voyage)] {
+            for viewpoint in [Viewpoint::Overhead, Viewpoint::Cockpit] {
+                let (_, frames) = race(&mut canvas, options, low, viewpoint, None).await;
+                let what = format!(
+                    "frames a second with 64 ships and effects low: {viewpoint:?}, {course}"
+                );
+                verdicts.at_least(&what, rate(&frames), 30.0);
+            }
+        }
+        let (_, frames) = race(&mut canvas, voyage, usual, Viewpoint::Cockpit, None).await;
+        println!("From the cockpit with effects high: {:.0} frames a second", rate(&frames));
         verdicts.exit_code()
     };
     latehome::platform::native::window::display::open(false, measure).unwrap()

@@ -37,6 +37,8 @@ pub(crate) struct Context {
     pub(crate) ship: ShipChoice,
     /// It lasts from race to race, but isn't stored.
     pub(crate) viewpoint: Cell<Viewpoint>,
+    /// When the player last changed it.
+    pub(crate) viewpoint_changed: Cell<Option<Timestamp>>,
     pub(crate) sound: Sound,
     pub(crate) window: Window,
     pub(crate) network: Network,
@@ -106,6 +108,7 @@ impl Game {
             storage: self.storage,
             ship: ShipChoice::default(),
             viewpoint: Cell::default(),
+            viewpoint_changed: Cell::default(),
             sound: Sound::open(),
             window: Window::new(),
             network: self.network,

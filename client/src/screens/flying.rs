@@ -1,5 +1,7 @@
 //! What every screen that shows a race has in common.
 
+use std::time::Duration;
+
 use latehome_shared::flight::Input;
 use macroquad::prelude::KeyCode;
 
@@ -8,9 +10,12 @@ use crate::platform::Button;
 use crate::session::FlightView;
 use crate::ui::input::{Device, Nav, Steering, ThumbPad};
 use crate::ui::layout::{Area, GAP};
-use crate::ui::palette::FUEL;
+use crate::ui::palette::{FUEL, PATH};
 use crate::ui::{self, Form, FormState, Width};
 use crate::view::{Controls, HudLayout, RaceView, Viewpoint};
+
+/// How long the cockpit's controls are explained, after a pilot has switched to it.
+const COCKPIT_TIP_TIME: Duration = Duration::from_secs(3);
 
 /// Whether `key` was pressed, unless the player has bound it to flying.
 pub(super) fn shortcut(cx: &Context, key: KeyCode) -> bool {
@@ -60,7 +65,7 @@ pub(super) fn draw(cx: &Context, view: &mut RaceView, flight: Option<&FlightView
     view.debug ^= shortcut(cx, KeyCode::F3);
     view.viewpoint = cx.viewpoint.get();
     view.suit(cx.settings.graphics);
-    view.draw(&cx.canvas, cx.settings.graphics, flight);
+    view.draw(&cx.canvas, flight);
 }
 
 /// Its key, a press of a gamepad's right stick or its button switches between overhead and the cockpit.
@@ -77,9 +82,13 @@ pub(super) fn choose_viewpoint(
         || input.pad.pressed.contains(&Button::RightStick)
     {
         cx.viewpoint.set(viewpoint.other());
+        cx.viewpoint_changed.set(Some(cx.now));
     }
+    let is_new = cx.viewpoint_changed.get().is_some_and(|then| cx.now < then + COCKPIT_TIP_TIME);
     if let Some(refusal) = view.refusal() {
         banners.add(&cx.canvas, &format!("The cockpit can't be shown: {refusal}"), FUEL);
+    } else if is_new && viewpoint == Viewpoint::Cockpit && view.is_piloting() {
+        banners.add(&cx.canvas, "Up is forwards, down brakes, and left and right steer", PATH);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::ui::{Form, FormState, Width};
 
 const OTHER_DEVICES: [&str; 2] = [
     "Gamepad: the left stick thrusts, and A or the right trigger boosts. With weapons, the right \
-     stick aims, and the left trigger and bumper fire.",
+     stick aims, and the left trigger and bumper fire. Press the right stick for the cockpit.",
     "Mouse: hold to thrust towards the pointer, and swipe to boost. With weapons, the pointer aims, \
      and the right and middle buttons fire.",
 ];

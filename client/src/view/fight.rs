@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use latehome_shared::flight::{Shot, Status, Weapon};
+use latehome_shared::flight::{RigidBody, Shot, Status, Weapon};
 use macroquad::prelude::{Rect, Vec2, vec2};
 
 use super::ships::{Painter, colour_of};
 use crate::scene::{Figure, Scene};
+use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
 use crate::ui::palette::{DANGER, FAINT, FLAME, FUEL, GOOD, PATH, TEXT};
 use crate::ui::sprites::scatter;
@@ -83,12 +84,15 @@ impl Painter<'_> {
         if body.truce > 0 && self.course.map().weapons.enabled {
             self.canvas.dotted_circle(at, radius, 5.0, PATH.with_alpha(0.7));
         }
-        if body.damage > 0.0 {
-            let (bar, left) =
-                (Rect::at(at + vec2(-16.0, radius), vec2(32.0, 4.0)), 1.0 - body.damage as f32);
-            self.canvas.rectangle(bar, FAINT);
-            self.canvas
-                .rectangle(Rect { w: bar.w * left, ..bar }, if left > 0.5 { GOOD } else { DANGER });
-        }
+        hull_bar(self.canvas, &body, Rect::at(at + vec2(-16.0, radius), vec2(32.0, 4.0)));
+    }
+}
+
+/// What is left of a damaged ship's hull.
+pub(super) fn hull_bar(canvas: &Canvas, body: &RigidBody, bar: Rect) {
+    if body.damage > 0.0 {
+        let left = 1.0 - body.damage as f32;
+        canvas.rectangle(bar, FAINT);
+        canvas.rectangle(Rect { w: bar.w * left, ..bar }, if left > 0.5 { GOOD } else { DANGER });
     }
 }

@@ -288,14 +288,14 @@ impl RaceView {
     }
 
     /// The course, the ships and, in a race, the instruments. `flight` is for the debug overlay.
-    pub fn draw(&self, canvas: &Canvas, graphics: Graphics, flight: Option<&FlightView>) {
+    pub fn draw(&self, canvas: &Canvas, flight: Option<&FlightView>) {
         let layout = self.layout(canvas);
         if let Some(subject) = self.subject().filter(|_| self.cockpit_heading().is_some()) {
             self.refusal.set(self.cockpit.draw(canvas, self, subject, &layout).err());
         }
         let projection = self.cockpit_heading().is_none().then(|| self.projection(canvas));
         if let Some(projection) = projection {
-            self.draw_course(canvas, graphics);
+            self.draw_course(canvas, self.graphics);
             self.draw_ships(canvas, projection, layout.stage);
         }
         if let Some(subject) = self.subject().filter(|_| self.scene.occasion != Occasion::WarmUp) {

@@ -2,7 +2,7 @@
 //!
 //! Its argument is a JSON list of frames. Each has `file`, where the green of every pixel is written,
 //! `low`, and `velocity` and `dilation` for an observer at the origin who looks along +x. With `hole`
-//! and `spin`, a hole is that many M ahead, against a white sky. With `star`, the sky is black but for
+//! and `spin`, a hole is that many M ahead, against a grey sky. With `star`, the sky is black but for
 //! a star at that many radians to the right.
 
 use std::f32::consts::TAU;
@@ -26,7 +26,7 @@ fn sky(star: Option<f64>) -> Texture2D {
     let pixels = (0..SKY_HEIGHT).flat_map(|y| (0..SKY_WIDTH).map(move |x| (x, y)));
     let bytes = Vec::from_iter(pixels.flat_map(|(x, y)| {
         let (longitude, z) = (TAU * share(x, SKY_WIDTH), 2.0 * share(y, SKY_HEIGHT));
-        let gap = star.map_or(0.0, |star| (longitude - star as f32).hypot(z));
+        let gap = star.map_or(0.7 * STAR_RADIUS, |star| (longitude - star as f32).hypot(z));
         let light = (255.0 * (1.0 - gap / STAR_RADIUS)) as u8;
         [light, light, light, 0]
     }));

@@ -47,7 +47,7 @@ impl Frame {
         let first = (HEIGHT / 2 * WIDTH + WIDTH / 2).saturating_add_signed(across.min(0));
         let light =
             |steps| self.0[first.saturating_add_signed(steps * (across + up * WIDTH as isize))];
-        angle((0..).find(|&steps| light(steps) > 128).unwrap() as f64)
+        angle((0..).find(|&steps| light(steps) > 40).unwrap() as f64)
     }
 
     /// The angle to the right at which the light is centred.

@@ -86,6 +86,7 @@ impl Shader {
 pub(crate) struct Shaders {
     materials: RefCell<HashMap<&'static str, Result<Material, ShaderRefused>>>,
     noise: OnceCell<RenderTarget>,
+    scratch: RefCell<Option<RenderTarget>>,
 }
 
 impl Shaders {
@@ -103,6 +104,13 @@ impl Shaders {
         });
         material.set_texture("Noise", noise.texture.clone());
         Ok(Program(material))
+    }
+
+    /// A picture of `size` to draw into and then show at once.
+    pub(crate) fn scratch(&self, size: UVec2) -> RenderTarget {
+        let (mut kept, size) = (self.scratch.borrow_mut(), size.max(UVec2::ONE));
+        kept.take_if(|target| target.texture.size().as_uvec2() != size);
+        kept.get_or_insert_with(|| render_target(size.x, size.y)).clone()
     }
 }
 

@@ -17,7 +17,7 @@ const MOST_PANELS: usize = 900;
 /// An edge is cut into panels of about this width, in px, since straight lines look curved.
 const PANEL_WIDTH: f64 = 36.0;
 /// How far a cliff reaches above and below the course, in px, and by what share that varies.
-const HEIGHT: f32 = 64.0;
+const HEIGHT: f32 = 44.0;
 const RAGGEDNESS: f32 = 0.35;
 const LIGHT: World = world(-0.6, -0.8);
 
@@ -62,7 +62,21 @@ fn luck(point: World, seed: u64) -> f32 {
 }
 
 impl Panel {
+    /// It fades with distance. It also fades behind a hole, where it would be torn into a ring.
+    fn opacity(&self, eye: &Eye) -> f32 {
+        let (offset, hole) = (eye.offset(self.ends[0]), eye.offset(eye.hole.position));
+        let miss = hole.reject_from(offset).length() / (eye.hole.disc_outside() * eye.hole.size);
+        let beyond = (hole.dot(offset) > 0.0).then(|| offset.length() / hole.length() - 1.0);
+        let cover = (1.0 - 2.0 * (miss - 0.5)).clamp(0.0, 1.0)
+            * (5.0 * beyond.unwrap_or(0.0)).clamp(0.0, 1.0);
+        (4.0 * (1.0 - self.distance / RANGE) as f32).min(1.0 - cover)
+    }
+
     pub(super) fn draw(&self, canvas: &Canvas, eye: &Eye) {
+        let alpha = self.opacity(eye);
+        if alpha <= 0.0 {
+            return;
+        }
         let column = |end: World| {
             let top = HEIGHT * (1.0 + RAGGEDNESS * (luck(end, 1) - 0.5));
             let fold = HEIGHT * (0.25 + 0.4 * luck(end, 2));
@@ -71,7 +85,6 @@ impl Panel {
             Some([a?, b?, c?, d?, e?])
         };
         let [Some(left), Some(right)] = self.ends.map(column) else { return };
-        let alpha = (4.0 * (1.0 - self.distance / RANGE) as f32).min(1.0);
         let tone = |light: f32| shade(self.colour, light).with_alpha(alpha);
         canvas.triangles((0..4).flat_map(|row| {
             let facet = |corners: [_; 3], seed: u64| {

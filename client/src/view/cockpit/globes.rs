@@ -6,7 +6,7 @@ use latehome_shared::map::{BodyKind, Landmark, Mass};
 use latehome_shared::time::EarthTime;
 use macroquad::prelude::{Color, Rect, Texture2D, Vec2, Vec3, vec3, vec4};
 
-use super::eye::Eye;
+use super::eye::{Eye, level};
 use super::lens::Image;
 use super::tracer::EYE;
 use crate::ui::canvas::Canvas;
@@ -101,7 +101,7 @@ impl<'a> Globes<'a> {
         );
         let second = (sweep > BEHIND).then_some(Image::Second);
         let mut drawn = Rect::default();
-        for image in second.into_iter().chain([Image::First]).rev() {
+        for image in [Image::First].into_iter().chain(second) {
             let Some(place) = self.bounds(offset, radius * AIR, image) else { continue };
             if drawn.combine_with(place) != drawn {
                 program.quad(canvas.in_window(place), eye.windscreen.points(place), None);
@@ -136,7 +136,7 @@ impl<'a> Globes<'a> {
         let place =
             Rect::at(least, most - least).inset(-1.0 - SPARE * (most - least).max_element());
         // The outline of one that is dead astern goes round the whole picture, with the globe outside.
-        let is_astern = offset.dot(super::eye::level(eye.observer.gaze)) < 0.0;
+        let is_astern = offset.dot(level(eye.observer.gaze)) < 0.0;
         let is_clear = is_astern && nearest > whole.size().length() * 0.6;
         place.intersect(whole).filter(|_| !is_clear)
     }

@@ -1,4 +1,4 @@
-//! What is drawn over the view to fly by: the path, the walls, passing dust, Earth's mark and the nose.
+//! What is drawn over the view to fly by: the path, the walls, passing dust and the way home.
 
 use std::f64::consts::TAU;
 
@@ -9,6 +9,7 @@ use latehome_shared::vector::{Vec2 as World, vec2 as world};
 use macroquad::prelude::{Color, Rect, Vec2, Vec3, vec2};
 
 use super::eye::{Eye, level};
+use super::lens::Image;
 use crate::scene::{Figure, PREVIEW_TICKS, Preview};
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
@@ -16,7 +17,8 @@ use crate::ui::layout::Area;
 use crate::ui::palette::{DANGER, EARTH, FLAME, FUEL, SPACE};
 use crate::ui::sprites::scatter;
 use crate::view::edge_towards;
-use crate::view::ships::{colour_of, path_colour};
+use crate::view::fight::hull_bar;
+use crate::view::ships::{BLAST_TICKS, colour_of, path_colour};
 use crate::view::sky::starlight;
 
 /// Ticks between the rungs of the path.
@@ -30,6 +32,8 @@ const MOTE_SPACING: f64 = 110.0;
 const MOTE_RANGE: i32 = 3;
 /// A mote's streak is this long at a proper velocity of c, in px.
 const STREAK: f32 = 14.0;
+/// The gunsight is on what a shot would hit this many px away.
+const SIGHTED_AT: f64 = 400.0;
 /// Earth is marked until it is this big on the canvas.
 const PLAIN_TO_SEE: f32 = 60.0;
 
@@ -156,22 +160,50 @@ impl Guides<'_> {
         }
     }
 
-    /// Names Earth while it is small, and points to it from the edge of `stage` when it is out of view.
-    pub(super) fn earth(&self, stage: Rect) {
+    /// Names Earth while it is small. When the way home is out of view, it points there from the edge
+    /// of `stage`.
+    pub(super) fn way_home(&self, stage: Rect) {
         let Self { canvas, eye, course } = *self;
-        let Some(earth) = course.map().earth else { return };
-        let seen = eye.see_image(eye.offset(earth.position), super::lens::Image::First);
-        let (size, style) =
-            (earth.radius as f32 * seen.scale, Style::SMALL.tinted(EARTH).centred());
-        if !canvas.shows(seen.at, size.min(stage.h)) {
-            let way = (seen.at - stage.center()).normalize_or(Vec2::X);
-            let at = edge_towards(stage.center(), way, stage.inset(30.0));
-            canvas.chevron(at, way, 12.0, EARTH);
-            canvas.text("Earth", at + vec2(0.0, 26.0), style);
-        } else if size < PLAIN_TO_SEE {
+        let (Some(earth), here) = (course.map().earth, eye.observer.position) else { return };
+        let style = Style::SMALL.tinted(EARTH).centred();
+        let seen = eye.see_image(eye.offset(earth.position), Image::First);
+        let size = earth.radius as f32 * seen.scale;
+        if size < PLAIN_TO_SEE && canvas.shows(seen.at, 0.0) {
             let at = seen.at - vec2(0.0, size + 34.0);
             canvas.chevron(at, Vec2::Y, 6.0, EARTH);
             canvas.text("Earth", at - vec2(0.0, 14.0), style);
+        }
+        let homeward = eye.see_along(level(course.homeward(here)), 1.0).at;
+        if !canvas.shows(homeward, 0.0) && course.distance_left(here) > earth.radius {
+            let way = (homeward - stage.center()).normalize_or(Vec2::X);
+            let at = edge_towards(stage.center(), way, stage.inset(30.0));
+            canvas.chevron(at, way, 12.0, EARTH);
+            canvas.text("Home", at + vec2(0.0, 26.0), style);
+        }
+    }
+
+    /// In a fight: where the guns point, and at the foot of `stage`, what is left of the hull.
+    pub(super) fn gunsight(&self, figure: &Figure, stage: Rect) {
+        let Some(body) = figure.ship.body else { return };
+        if self.course.map().weapons.enabled
+            && let Some(at) = self.place(figure.position + body.nose * SIGHTED_AT, 0.0)
+        {
+            for way in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+                self.canvas.line(at + way * 6.0, at + way * 14.0, 2.0, FLAME);
+            }
+        }
+        let bar = Rect::around(vec2(stage.center().x, stage.bottom() - 4.0), vec2(160.0, 6.0));
+        hull_bar(self.canvas, &body, bar);
+    }
+
+    /// The flash of the ship's own crash.
+    pub(super) fn flash(&self, figure: &Figure, time: EarthTime) {
+        if let Status::Wrecked { during, .. } = figure.ship.status {
+            let fresh = (1.0 - (time.0 - during.at(0.0).0) / BLAST_TICKS).clamp(0.0, 1.0) as f32;
+            if fresh > 0.0 {
+                let whole = self.canvas.viewport.whole();
+                self.canvas.rectangle(whole, FLAME.with_alpha(0.55 * fresh * fresh));
+            }
         }
     }
 

@@ -10,8 +10,8 @@ use super::eye::{Eye, Observer, Windscreen};
 use crate::scene::{Figure, smoothing};
 use crate::view::BlackHole;
 
-/// A pilot faces the way that the ship goes. At speeds below about this share of c, they face Earth.
-const HOMEWARD_PULL: f64 = 0.15;
+/// A pilot faces the way that the ship goes, but turns towards home below this share of c.
+const SLOW: f64 = 0.25;
 /// The time constants with which the head turns and leans, and a boost changes the view.
 const TURN: Duration = Duration::from_millis(220);
 const SURGE: Duration = Duration::from_millis(90);
@@ -77,7 +77,8 @@ impl Head {
         let velocity = figure.ship.velocity * (f64::from(is_flying) / course.map().physics.c);
         if is_flying {
             let homeward = Some(course.homeward(figure.position)).filter(|&way| way != World::ZERO);
-            let wanted = velocity + homeward.unwrap_or(self.heading) * HOMEWARD_PULL;
+            let wanted =
+                velocity + homeward.unwrap_or(self.heading) * (SLOW - velocity.length()).max(0.0);
             let angle = self.heading.angle_to(wanted) * turn;
             self.heading = self.heading.turned(World::from_angle(angle)).unit();
         }

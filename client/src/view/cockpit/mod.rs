@@ -115,12 +115,16 @@ impl Cockpit {
         if let Some(preview) = view.preview.as_ref().filter(|_| view.is_piloting()) {
             guides.path(subject.position, preview);
         }
-        guides.earth(layout.stage);
+        guides.way_home(layout.stage);
         rivals.names(objects.iter().filter_map(|object| match object {
             Object::Ship(figure) => Some(*figure),
             _ => None,
         }));
         guides.nose(subject, Turn::facing(head.heading).to_screen(subject.input.thrust()));
+        guides.gunsight(subject, layout.stage);
+        if !graphics.reduced_motion {
+            guides.flash(subject, time);
+        }
         radar::draw(canvas, view, subject, head.heading, layout.radar);
         Ok(())
     }

@@ -10,8 +10,9 @@ use crate::scene::{Figure, Scene};
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
-use crate::ui::palette::{DANGER, EARTH, FAINT, FLAME, GOOD, PATH, TEXT};
+use crate::ui::palette::{EARTH, FLAME, PATH, TEXT};
 use crate::ui::sprites::SHAPES;
+use crate::view::fight::hull_bar;
 use crate::view::ships::{BLAST_TICKS, colour_of, supply};
 use crate::view::terrain::shade;
 
@@ -130,13 +131,11 @@ impl Rivals<'_> {
                 continue;
             }
             canvas.text(figure.name(), label.center(), style);
-            if let Some(body) = figure.ship.body.filter(|body| body.damage > 0.0) {
-                let bar = Rect::around(vec2(seen.at.x, label.y - 3.0), vec2(32.0, 4.0));
-                let left = 1.0 - body.damage as f32;
-                canvas.rectangle(bar, FAINT);
-                canvas.rectangle(
-                    Rect { w: bar.w * left, ..bar },
-                    if left > 0.5 { GOOD } else { DANGER },
+            if let Some(body) = &figure.ship.body {
+                hull_bar(
+                    canvas,
+                    body,
+                    Rect::around(vec2(seen.at.x, label.y - 3.0), vec2(32.0, 4.0)),
                 );
             }
             taken.push(label);

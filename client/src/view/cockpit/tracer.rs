@@ -56,7 +56,7 @@ const HIGH: Quality = Quality {
 const MOST_OTHER_HOLES: usize = 5;
 /// The power that picks out what is bright enough to glare, and each wider blur's share of the glare.
 const GLARE_POWER: f32 = 3.0;
-const GLARE_SPREAD: f32 = 0.62;
+const GLARE_SPREAD: f32 = 0.8;
 
 fn quality(graphics: Graphics) -> &'static Quality {
     if graphics.low_effects { &LOW } else { &HIGH }
@@ -138,7 +138,7 @@ impl Tracer {
     /// Blurs down through the halvings and back up, which leaves the glare in the first of them.
     fn spread_glare(&self, blur: &Program) {
         let copy = |from: &RenderTarget, to: &RenderTarget, power: f32, opacity: f32| {
-            blur.set("Reach", 1.3 / from.texture.size());
+            blur.set("Reach", 1.7 / from.texture.size());
             blur.set("Blur", vec2(power, opacity));
             offscreen(to, || blur.quad(WHOLE, WHOLE, Some(&from.texture)));
         };

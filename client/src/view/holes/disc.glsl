@@ -18,6 +18,6 @@ void main() {
     float heat = pow(Disc.x / r, 0.7) * (0.4 + 1.2 * gas) * (1.0 + 0.55 * approach) * Viewer.z;
     float fade = max(1.0 - outward, 0.0);
     float body = smoothstep(-0.06, 0.06, outward) * fade * fade * (1.0 + 0.4 * approach);
-    vec3 light = blackBody(1200.0 + 3200.0 * heat) * (0.12 + 2.0 * heat * heat * heat);
+    vec3 light = blackBody(1000.0 + 1900.0 * heat) * (0.15 + 1.0 * heat * heat * heat);
     gl_FragColor = vec4(developed(light), min(body * smoothstep(0.15, 0.7, gas) * 1.5, 0.95));
 }

@@ -3,12 +3,12 @@
 
 mod theme;
 
-use macroquad::prelude::{Color, Rect, Vec2, Vec3, Vec4, ivec2, vec2, vec3, vec4};
+use macroquad::prelude::{Color, Rect, Vec2, Vec3, Vec4, WHITE, ivec2, vec2, vec3, vec4};
 pub(crate) use theme::Theme;
 
 use super::Graphics;
 use crate::ui::canvas::Canvas;
-use crate::ui::shader::{Blend, Shader};
+use crate::ui::shader::{Blend, Shader, WHOLE, offscreen};
 use crate::ui::sprites::scatter;
 
 const SOURCE: &str = include_str!("nebula.glsl");
@@ -109,7 +109,13 @@ impl Sky {
             let lens = self.lenses.get(index).map(|it| it.centre.extend(it.radius).extend(it.spin));
             program.set(name, lens.unwrap_or(Vec4::ZERO));
         }
-        program.quad(canvas.in_window(whole), whole, None);
+        if graphics.low_effects {
+            let half = canvas.shaders.scratch((whole.size() / 2.0).as_uvec2());
+            offscreen(&half, || program.quad(WHOLE, whole, None));
+            canvas.turned_sprite(&half.texture, whole.center(), whole.size() / 2.0, 0.0, WHITE);
+        } else {
+            program.quad(canvas.in_window(whole), whole, None);
+        }
     }
 
     fn stars(&self, canvas: &Canvas, layer: &StarLayer, seed: u64, graphics: Graphics) {

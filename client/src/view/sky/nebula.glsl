@@ -19,6 +19,13 @@ vec3 bend(vec4 lens) {
     return vec3((twist - offset) * pull, ring * ring);
 }
 
+// How sharp and how bright the faint stars are. Without FINE, a pixel is two units wide.
+#ifdef FINE
+const vec2 STARS = vec2(0.7, 0.5);
+#else
+const vec2 STARS = vec2(0.25, 0.28);
+#endif
+
 void main() {
     vec3 bent = bend(First) + bend(Second) + bend(Third);
     vec2 at = point + bent.xy + Place.xy;
@@ -35,7 +42,7 @@ void main() {
     vec3 luck = hash(vec3(floor(at / 13.0), 7.0));
     vec2 gap = (fract(at / 13.0) - 0.15 - 0.7 * luck.xy) * 13.0;
     float rank = luck.z * luck.z;
-    colour += vec3(0.8, 0.86, 1.0) * max(1.0 - 0.7 * dot(gap, gap), 0.0) * rank * rank * rank * 0.5 * clear;
+    colour += vec3(0.8, 0.86, 1.0) * max(1.0 - STARS.x * dot(gap, gap), 0.0) * rank * rank * rank * STARS.y * clear;
 
     // Light is bluer and brighter ahead of the ship, and redder and dimmer behind.
     vec2 way = point - Ship.xy;

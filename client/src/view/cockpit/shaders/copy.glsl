@@ -5,8 +5,8 @@ uniform sampler2D Glare;
 void main() {
     vec3 colour = texture2D(Texture, point).rgb;
 #ifdef FINE
-    vec3 glare = sqrt(texture2D(Glare, point).rgb);
-    colour = sqrt(1.0 - (1.0 - colour * colour) * (1.0 - 0.6 * glare * glare * glare));
+    vec3 glare = texture2D(Glare, point).rgb;
+    colour += 1.3 * glare * (1.0 - colour) * (1.0 - colour);
     // Dither, or the glare would show bands.
     colour += (hash(vec3(gl_FragCoord.xy, 1.0)).x - 0.5) / 160.0;
 #endif

@@ -22,9 +22,11 @@ uniform sampler2D Panorama;
 #ifdef FINE
 const int STEPS = 96;
 const float STRIDE = 0.24;
+const float STARLIGHT = 1.0;
 #else
 const int STEPS = 48;
 const float STRIDE = 0.45;
+const float STARLIGHT = 0.3; // Each star covers more of the screen.
 #endif
 
 // One star at most in each cell of a cube round the sky. `blur` is a pixel's width out there.
@@ -40,7 +42,7 @@ vec3 stars(vec3 way, float cells, float thickness, float blur, float shift) {
     float spread = dot(gap, gap) / (width * width);
     float rank = kind.x * kind.x;
     rank *= rank * rank;
-    float power = (1.0 - step(thickness, kind.z)) * (0.05 + 0.3 * kind.x * kind.x + 5.0 * rank * rank);
+    float power = (1.0 - step(thickness, kind.z)) * (0.02 + 0.5 * rank + 6.0 * rank * rank * rank * rank);
     float shape = max(1.0 - dot(gap, gap) / (room * room), 0.0) / (1.0 + spread * spread * spread);
     return blackBody((3200.0 + 6000.0 * kind.y * kind.y) * shift) * power * shape * width / blur;
 }
@@ -54,12 +56,12 @@ vec3 pull(vec3 way, vec4 hole) {
 vec3 sky(vec3 way, float shift, float sharpness) {
     way = normalize(way + pull(way, Second) + pull(way, Third));
     vec4 glow = texture2D(Panorama, vec2(longitude(way.xy) + 0.5, 0.5 + 0.5 * way.z));
-    float blur = 0.75 * Pixel * shift / (1.0 + dot(point, point));
+    float blur = 0.68 * Pixel * shift / (1.0 + dot(point, point));
     vec3 points = stars(way, 14.0, 1.5 * glow.a, blur, shift);
 #ifdef FINE
     points += 0.3 * stars(way.yzx, 41.0, glow.a, 0.8 * blur, shift);
 #endif
-    vec3 light = glow.rgb * glow.rgb * blackBody(6500.0 * shift) + points * sharpness;
+    vec3 light = glow.rgb * glow.rgb * blackBody(6500.0 * shift) + points * sharpness * STARLIGHT;
     // True beaming goes as the fourth power, which is more than a screen can show.
     return light * shift * sqrt(shift) * Exposure * Backdrop;
 }
@@ -84,9 +86,9 @@ vec4 disc(vec4 crossing, float momentum, float shift) {
     float outward = (r - Disc.x) / (Disc.y - Disc.x);
     float body = smoothstep(-0.01, 0.07, outward) * smoothstep(0.0, 0.75, 1.0 - outward);
     float thickness = body * smoothstep(0.3, 0.7, 0.5 * gas.x + 0.5 * threads + 0.25 * (body - 0.7));
-    float heat = pow(Disc.x / r, 0.55) * (0.45 + 0.6 * gas.x + 0.5 * threads) * shift * pow(Exposure, 0.6);
+    float heat = pow(Disc.x / r, 0.55) * (0.3 + 0.8 * gas.x + 0.65 * threads) * shift * pow(Exposure, 0.6);
     float opacity = Disc.z * (1.0 - exp(-4.0 * thickness));
-    vec3 light = blackBody(1100.0 + 3000.0 * heat) * (0.6 + 7.0 * heat * heat) * heat;
+    vec3 light = blackBody(1350.0 + heat * (1100.0 + 2700.0 * heat)) * (0.6 + 6.0 * heat * heat) * heat * heat;
     return vec4(light, 1.0) * opacity;
 }
 
