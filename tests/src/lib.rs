@@ -1,5 +1,7 @@
 //! What the whole-system tests and the benchmarks share. It exists only for them.
 
+#[cfg(target_os = "linux")]
+pub mod chromium;
 pub mod conversation;
 pub mod feel;
 pub mod figures;

@@ -4,8 +4,6 @@
 //! the same methods. They are documented in `native`. The rest of the game uses only these, but for
 //! the two modules that start it: `cli` also uses `native`, and `page` also uses `web`.
 
-#![allow(dead_code, unfulfilled_lint_expectations)]
-
 mod address;
 #[cfg(all(feature = "window", not(feature = "host")))]
 mod no_hosting;
@@ -27,7 +25,6 @@ pub(crate) use no_hosting::{Hosted, UnfinishedCup};
 #[cfg(all(feature = "window", target_family = "wasm"))]
 use web as system;
 #[cfg(feature = "window")]
-#[allow(unused_imports)]
 pub(crate) use {
     system::{
         CAN_QUIT, Connection, Gamepads, Keyboard, ReplayRequest, Search, Speaker, Storage, Task,

@@ -65,6 +65,7 @@ impl Screen for OpeningReplay {
             return Next::Back;
         }
         self.poll().unwrap_or_else(|why| {
+            tracing::warn!("{why}");
             cx.notify(format!("That replay can't be played. {why}"));
             Next::Back
         })

@@ -26,7 +26,7 @@ mod toml_keys;
 use std::path::{Path, PathBuf};
 
 pub use error::FileError;
-pub use replay::{ReplayFolder, read_replay};
+pub use replay::{LARGEST_REPLAY, ReplayFolder, read_replay};
 pub use stored_rules::{StoredRules, is_default};
 pub use svg::READER_CRASHED;
 pub use text::printable_lines;

@@ -8,9 +8,10 @@ use latehome_shared::replay::Replay;
 use crate::FileError;
 use crate::disk::{self, Readers, SizeLimit};
 
-/// The usual limit holds two million changes of input. The lifted one holds more than 1,024 ships
-/// can make in five minutes.
-const LARGEST_FILE: SizeLimit = SizeLimit { usual: 8 << 20, lifted: 96 << 20 };
+/// The most bytes in a replay's file, which is room for two million changes of input.
+pub const LARGEST_REPLAY: u32 = 8 << 20;
+/// The lifted limit holds more than 1,024 ships can make in five minutes.
+const LARGEST_FILE: SizeLimit = SizeLimit { usual: LARGEST_REPLAY as u64, lifted: 96 << 20 };
 
 /// Reads a replay. It may yet fail to verify.
 pub fn read_replay(path: &Path) -> Result<Replay, FileError> {

@@ -1,77 +1,11 @@
-//! Discovery, between network namespaces that the tests make. None has a default route.
-
-use std::process::Command;
+//! Discovery, between network namespaces that the tests make.
 
 use latehome_formats::{disk, to_toml};
-use latehome_tests::maps::dash;
 use latehome_tests::process::{Process, eventually};
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::machine::Machine;
 use crate::screen::Screen;
-
-/// A machine with a network of its own. It ends with the process that holds it open.
-struct Machine {
-    holder: Process,
-    desk: Desk,
-}
-
-const HOLD: &str = "ip link set lo up && echo up && exec sleep 600";
-
-impl Machine {
-    fn first() -> Self {
-        let desk = Desk::with_map(&dash(9000.0));
-        Self::held_by(desk.command("unshare", "--map-root-user --net sh -c"), desk)
-    }
-
-    fn held_by(mut shell: Command, desk: Desk) -> Self {
-        let holder = Process::start(shell.arg(HOLD));
-        holder.line();
-        Self { holder, desk }
-    }
-
-    /// Another machine, on a cable of its own from this one. This end is `10.N.0.1` and that `10.N.0.2`.
-    fn neighbour(&self, n: u8) -> Self {
-        let other = Self::held_by(self.command("unshare", "--net sh -c"), Desk::new());
-        self.ip(&format!(
-            "link add cable{n} type veth peer name cable{n} netns {}",
-            other.holder.id()
-        ));
-        for (machine, host) in [(self, 1), (&other, 2)] {
-            machine.ip(&format!("address add 10.{n}.0.{host}/24 dev cable{n}"));
-            machine.ip(&format!("link set cable{n} up"));
-        }
-        other
-    }
-
-    fn command(&self, program: &str, arguments: &str) -> Command {
-        let enter = format!("--target {} --user --net --preserve-credentials", self.holder.id());
-        let mut command = self.desk.command("nsenter", &enter);
-        command.arg(program).args(arguments.split_whitespace());
-        command
-    }
-
-    fn ip(&self, arguments: &str) {
-        Process::start(&mut self.command("ip", arguments)).finish().assert(0, &[]);
-    }
-
-    fn serve(&self, arguments: &str) -> Process {
-        let server = Process::start(&mut self.command(
-            env!("CARGO_BIN_EXE_server"),
-            &format!("serve --json --map map.toml {arguments}"),
-        ));
-        server.event("listening");
-        server
-    }
-
-    fn game(&self, arguments: &str) -> Command {
-        self.command(env!("CARGO_BIN_EXE_game"), arguments)
-    }
-
-    fn list(&self) -> Vec<Value> {
-        Process::start(&mut self.game("list --json")).finish().json()
-    }
-}
 
 fn names_and_addresses(servers: &[Value]) -> String {
     Vec::from_iter(servers.iter().map(|each| {

@@ -3,8 +3,6 @@
 #[cfg(target_os = "linux")]
 mod bot_faults;
 mod bots;
-#[cfg(target_os = "linux")]
-mod browser;
 mod budget;
 mod club;
 mod cockpit;
@@ -23,9 +21,13 @@ mod guards;
 #[cfg(target_os = "linux")]
 mod lan;
 mod lobby;
+#[cfg(target_os = "linux")]
+mod machine;
 mod map_files;
 #[cfg(target_os = "linux")]
 mod memory;
+#[cfg(target_os = "linux")]
+mod page;
 mod party;
 mod quic;
 mod races;

@@ -1,9 +1,9 @@
 //! The scoreboard, in a browser and for scripts.
 
+use latehome_tests::chromium::{Chromium, Device};
 use latehome_tests::http;
 use serde_json::Value;
 
-use crate::browser::Browser;
 use crate::desk::Desk;
 use crate::event::{Event, bots, export, planned};
 
@@ -24,12 +24,14 @@ fn cup() -> Desk {
 #[test]
 fn the_pages_fit_a_phone_and_a_projector_keep_names_as_text_and_follow_the_tournament() {
     let desk = cup();
-    let (event, mut browser) = (Event::open(&desk), Browser::new(&desk));
+    let (event, chromium) = (Event::open(&desk), Chromium::launch());
+    let mut browser = chromium.tab(Device::PHONE);
     event.server.event("finished");
     let url = event.text("scoreboard").to_owned();
-    for screen in [(360, 640), (1920, 1080)] {
+    for screen in [Device::desktop(360, 640), Device::desktop(1920, 1080)] {
+        browser.resize(screen);
         for page in ["bracket", "races", "race/1", ""] {
-            browser.visit(&format!("{url}{page}"), screen);
+            browser.visit(&format!("{url}{page}"));
             let faults = browser.evaluate(&format!(
                 "[document.documentElement.scrollWidth > innerWidth && 'it scrolls sideways',
                   document.querySelector('body script, [onerror]') && 'a name became markup',

@@ -122,7 +122,7 @@ impl Link {
                     info!("Joined {} as {}", welcome.server, welcome.name);
                 }
                 Output::Event(Event::Reconnecting) => info!("Reconnecting"),
-                Output::Event(Event::Results(map, ..)) => info!("Raced {}", map.name),
+                Output::Event(Event::Results(course, ..)) => info!("Raced {}", course.map().name),
             }
         }
         if let Some(ending) = self.session.ending() {

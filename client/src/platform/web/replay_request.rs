@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::task::Poll;
 
-use latehome_formats::FileError;
-use latehome_shared::replay::{LARGEST_FILE, Replay};
+use latehome_formats::{FileError, LARGEST_REPLAY};
+use latehome_shared::replay::Replay;
 use serde::Deserialize;
 
 use super::js::{self, Slice};
@@ -24,13 +24,13 @@ impl ReplayRequest {
     pub(crate) const CAN_CHOOSE_FILE: bool = true;
 
     pub(crate) fn choose_file() -> Option<Self> {
-        js::replay_choose(LARGEST_FILE as u32);
+        js::replay_choose(LARGEST_REPLAY);
         Some(Self(()))
     }
 
     /// Fetches `path`, which is refused unless it is on the page's own site.
     pub(crate) fn download(path: &str) -> Self {
-        js::replay_download(&Slice::text(path), LARGEST_FILE as u32);
+        js::replay_download(&Slice::text(path), LARGEST_REPLAY);
         Self(())
     }
 

@@ -1,0 +1,118 @@
+//! The browser client in Chromium: its download, the time to its lobby, and its work for a frame.
+//!
+//! `LATEHOME_WEB=$(scripts/build-page) cargo bench --bench browser`
+
+#[cfg(target_os = "linux")]
+fn main() -> std::process::ExitCode {
+    linux::main()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn main() {
+    println!("This benchmark runs only on Linux");
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::process::{Command, ExitCode};
+    use std::time::Instant;
+
+    use latehome_tests::chromium::{Chromium, Device, Tab};
+    use latehome_tests::figures::{Verdicts, quantile};
+    use latehome_tests::process::Process;
+
+    const VISITS: usize = 5;
+    const SHIPS: usize = 32;
+    const FRAMES: usize = 600;
+
+    /// All that has been downloaded, with its headers.
+    const DOWNLOADED: &str =
+        "performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)";
+
+    /// Times all that the game does from one frame to the next: the frame itself, and the messages and
+    /// timers in between. That includes its calls to WebGL.
+    const STOPWATCH: &str = "
+        window.frames_ = [];
+        let work = 0;
+        const timed = (run, add) => function (...values) {
+          const began = performance.now();
+          try { return run.apply(this, values); } finally { add(performance.now() - began); }
+        };
+        const instantiate = WebAssembly.instantiate;
+        WebAssembly.instantiate = async (bytes, imports) => {
+          const { exports } = (await instantiate(bytes, imports)).instance;
+          const frame = timed(exports.frame, (time) => { frames_.push(work + time); work = 0; });
+          const latehome_wake = timed(exports.latehome_wake, (time) => { work += time; });
+          return { instance: { exports: { ...exports, frame, latehome_wake } } };
+        };";
+
+    /// Stands in for a GPU. Chromium draws in software here, which takes the processor from the game,
+    /// and can be so slow that the game lowers its effects.
+    const FILL_NOTHING: &str = "
+        const scissor = WebGLRenderingContext.prototype.scissor;
+        WebGLRenderingContext.prototype.scissor = function () { scissor.call(this, 0, 0, 1, 1); };";
+
+    fn serve(home: &tempfile::TempDir, arguments: &str) -> (Process, String) {
+        let line = format!("serve --bind 127.0.0.1:0 --no-discovery --json --seed 1 {arguments}");
+        let mut command = Command::new(env!("CARGO_BIN_EXE_server"));
+        let server =
+            Process::start(command.args(line.split_whitespace()).env("LATEHOME_DIR", home.path()));
+        let url = server.event("listening")["web"].as_str().map(str::to_owned);
+        (server, url.expect("LATEHOME_WEB names the folder that scripts/build-page wrote"))
+    }
+
+    /// Seconds from asking for the page to the lobby, and the bytes downloaded, with nothing cached.
+    fn first_visit(url: &str) -> (f64, f64) {
+        let chromium = Chromium::launch();
+        let mut phone = chromium.tab(Device::PHONE);
+        // A phone's browser is already running, with its graphics started.
+        phone.evaluate("document.createElement('canvas').getContext('webgl').getError()");
+        let began = Instant::now();
+        phone.visit(&format!("{url}?name=Ann"));
+        phone.find("Ready");
+        (began.elapsed().as_secs_f64(), phone.evaluate(DOWNLOADED).as_f64().unwrap())
+    }
+
+    /// Milliseconds of work for each frame of a race, from its start.
+    fn race(phone: &mut Tab<'_>, server: &Process, url: &str) -> Vec<f64> {
+        phone.prepare(STOPWATCH);
+        phone.visit(&format!("{url}?name=Ann&ready"));
+        server.event("started");
+        phone.find_without("Boost", "Chat");
+        phone.slide([100.0, 600.0], [100.0, 500.0]);
+        phone.evaluate("frames_.length = 0");
+        phone.wait_for(&format!("frames_.length >= {FRAMES}"));
+        serde_json::from_value(phone.evaluate("frames_")).unwrap()
+    }
+
+    pub(super) fn main() -> ExitCode {
+        let (mut verdicts, home) = (Verdicts::default(), tempfile::tempdir().unwrap());
+        let (server, url) = serve(&home, "");
+        let (seconds, bytes): (Vec<f64>, Vec<f64>) = (0..VISITS).map(|_| first_visit(&url)).unzip();
+        drop(server);
+        verdicts.at_most("MB downloaded", quantile(bytes, 1.0) / 1e6, 2.0);
+        verdicts.at_most(
+            "seconds from opening the page to the lobby, median",
+            quantile(seconds, 0.5),
+            3.0,
+        );
+
+        for (how, script) in [("one pixel filled", FILL_NOTHING), ("all drawn in software", "")] {
+            let (server, url) = serve(&home, &format!("--players 1 --bots {}", SHIPS - 1));
+            let chromium = Chromium::launch();
+            let mut phone = chromium.tab(Device::PHONE);
+            phone.prepare(script);
+            let frames = race(&mut phone, &server, &url);
+            let effects = if phone.has_logged("effects are now low") { "lowered" } else { "high" };
+            let what =
+                format!("ms of work for a frame with {SHIPS} ships, {how}, effects {effects}");
+            verdicts.at_most(
+                &format!("{what}, median"),
+                quantile(frames.iter().copied(), 0.5),
+                6.0,
+            );
+            println!("       95th percentile: {:.3}", quantile(frames, 0.95));
+        }
+        verdicts.exit_code()
+    }
+}

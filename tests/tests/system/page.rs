@@ -1,0 +1,249 @@
+//! The browser client, in real Chromium. These need the page, which `scripts/test` builds in.
+
+use std::process::Command;
+
+use latehome_formats::to_toml;
+use latehome_shared::map::{Earth, Map};
+use latehome_shared::vector::{Vec2, vec2};
+use latehome_tests::chromium::{Chromium, Device, Tab};
+use latehome_tests::maps::{dash, space};
+use latehome_tests::process::{Process, eventually};
+use serde_json::json;
+
+use crate::desk::Desk;
+use crate::event::{Event, column, planned};
+use crate::machine::Machine;
+use crate::screen::Screen;
+
+/// The ships start at rest, and only thrust along the course brings them to Earth.
+fn standing_start() -> Map {
+    let mut map = space(Vec2::ZERO, Vec2::ZERO);
+    map.earth = Some(Earth { position: vec2(5400.0, 0.0), radius: 5000.0, mass: 0.0 });
+    (map.race.time_limit, map.race.cutoff) = (15_000, 10.0);
+    map
+}
+
+/// On an upright phone, the course runs up the screen.
+fn thrust_along_the_course(phone: &Tab<'_>) {
+    phone.slide([100.0, 600.0], [100.0, 500.0]);
+}
+
+fn wait_for_a_race(phone: &mut Tab<'_>) {
+    phone.find_without("Boost", "Chat");
+}
+
+/// The text of the QR code on `screen`, once there is one.
+fn scan(screen: &Screen, desk: &Desk) -> String {
+    let picture = desk.path("lobby.png").display().to_string();
+    eventually(|| {
+        screen.run("import", &format!("-window root {picture}"));
+        let mut scanner = Command::new("zbarimg");
+        let read =
+            Process::start(scanner.args(["--quiet", "--raw", "--nodbus", &picture])).finish();
+        Some(read.stdout.lines().next()?.to_owned())
+    })
+}
+
+/// The page's folder as a static site, with no game server, and its URL.
+fn static_site(desk: &Desk) -> (Process, String) {
+    let folder = option_env!("LATEHOME_WEB").unwrap_or_default();
+    std::os::unix::fs::symlink(folder, desk.path("game")).unwrap();
+    let server = Process::start(&mut desk.command("python3", "-um http.server 0 --bind 127.0.0.1"));
+    let url = server.line().split(['(', ')']).nth(1).unwrap().to_owned();
+    (server, url + "game/")
+}
+
+#[test]
+#[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
+fn a_guest_scans_the_hosts_screen_and_races_by_touch_through_a_reload_to_a_rematch() {
+    let (laptop, screen) = (Machine::first(), Screen::new());
+    let guests_machine = laptop.neighbour(1);
+    laptop.desk.write("map.toml", to_toml(&standing_start()));
+    std::fs::create_dir(laptop.desk.path("home")).unwrap();
+    laptop
+        .desk
+        .write("home/settings.toml", "format = 1\n[graphics]\nframe_cap = 10\nlow_effects = true");
+    let _host = screen.open(laptop.game(
+        "host --no-discovery --map map.toml --data data --cup 1 --players 2 --player Hal --ready",
+    ));
+    let url = scan(&screen, &laptop.desk);
+    assert_eq!(url, "http://10.1.0.1:27412/play");
+
+    let chromium = Chromium::launch_in(guests_machine.command("sh", ""));
+    let mut phone = chromium.tab(Device::PHONE);
+    phone.visit(&url);
+    assert_eq!(phone.evaluate("isSecureContext"), false);
+    phone.answer("Zoë");
+    phone.log(" as Zoë");
+    phone.tap("Ready");
+    wait_for_a_race(&mut phone);
+
+    phone.reload();
+    assert!(phone.log("Joined").ends_with(" as Zoë"));
+    wait_for_a_race(&mut phone);
+    thrust_along_the_course(&phone);
+    screen.xdotool("keydown Right");
+    phone.find("Rematch");
+    phone.lift();
+    let unmoved = "scrollY === 0 && visualViewport.scale === 1 && getSelection().isCollapsed";
+    assert_eq!(phone.evaluate(unmoved), true);
+
+    let replay = "data/replays/0001.lhr";
+    eventually(|| laptop.desk.path(replay).exists().then_some(()));
+    let results = laptop.desk.run(&format!("verify --json {replay}")).json()[0]["results"].take();
+    assert_eq!(column(&results, "status"), "finished finished");
+    assert!(column(&results, "name").contains("Zoë"));
+
+    phone.tap("Rematch");
+    wait_for_a_race(&mut phone);
+}
+
+#[test]
+#[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
+fn each_tab_is_a_pilot_who_proves_the_password_once_and_keeps_their_seat() {
+    let (desk, chromium) = (Desk::with_map(&standing_start()), Chromium::launch());
+    let (server, address) = desk.serve("--password orbit --players 2");
+    let url = format!("http://{address}/play?name=%3Cb%3E%E6%98%9F&ready");
+    let small = Device { width: 360, height: 640, is_phone: true };
+
+    let mut first = chromium.tab(small);
+    first.visit(&url);
+    first.answer("Orbit");
+    first.log("the password is wrong");
+    first.answer("orbit");
+    assert_eq!(server.event("joined")["name"], "<b>星");
+    let mut second = chromium.tab(small);
+    second.visit(&url);
+    second.answer("orbit");
+    assert_eq!(server.event("joined")["name"], "<b>星 2");
+    wait_for_a_race(&mut first);
+
+    // A locked phone runs no scripts, and the server gives up on its socket.
+    first.call("Page.setWebLifecycleState", json!({ "state": "frozen" }));
+    assert_eq!(server.event("left")["name"], "<b>星");
+    second.reload();
+    assert!(second.log("Joined").ends_with("<b>星 2"));
+    first.call("Page.setWebLifecycleState", json!({ "state": "active" }));
+    first.log("Reconnecting");
+    assert!(first.log("Joined").ends_with("<b>星"));
+    assert_eq!(first.evaluate("document.querySelector('b') === null"), true);
+}
+
+#[test]
+#[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
+fn a_slips_address_checks_its_owner_in_and_others_watch_the_race_and_its_replay() {
+    let desk = planned(&["Ann"], "[[stage]]\nkind = 'final'\nmap = 'map.toml'");
+    let (event, chromium) = (Event::open(&desk), Chromium::launch());
+    let (mut ann, mut fan) = (chromium.tab(Device::PHONE), chromium.tab(Device::PHONE));
+    let page = event.text("web");
+    ann.visit(&format!("{page}#code={}", event.code("Ann")));
+    event.until("checked_in", 1);
+    fan.visit(&format!("{page}?watch"));
+    fan.log("Joined Test Cup");
+
+    event.admin("start");
+    assert_eq!(event.server.event("results")["results"][0]["name"], "Ann");
+    ann.log("Raced");
+    fan.log("Raced");
+    fan.visit(&format!("{}race/1", event.text("scoreboard")));
+    let link = fan.evaluate("document.querySelector('a[href*=\"replay=\"]').href");
+    fan.visit(link.as_str().unwrap());
+    fan.find("Next ship");
+}
+
+#[test]
+#[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
+fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_and_the_settings() {
+    let (desk, chromium) = (Desk::new(), Chromium::launch());
+    let (_server, url) = static_site(&desk);
+    let mut phone = chromium.tab(Device::PHONE);
+    phone.prepare(
+        "const start = AudioBufferSourceNode.prototype.start;
+         AudioBufferSourceNode.prototype.start = function () {
+           window.heardCue ||= !this.loop && this.buffer.getChannelData(0).some(each => each > 0.1);
+           start.call(this);
+         };",
+    );
+    phone.visit(&url);
+    phone.find_without("Practice", "Join");
+    phone.tap("Settings");
+    phone.tap("Your name");
+    phone.answer("Ann");
+    phone.tap("Back");
+    phone.tap("Practice");
+    phone.tap("Tutorial");
+    phone.find("Boost");
+    thrust_along_the_course(&phone);
+    phone.find("Again");
+    phone.lift();
+    assert_eq!(phone.evaluate("heardCue"), true);
+
+    phone.reload();
+    phone.tap("Replays");
+    phone.tap("Tutorial: Ann");
+    phone.find("Next ship");
+}
+
+#[test]
+#[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
+fn a_replay_opens_from_a_file_or_from_the_same_site_and_from_no_other() {
+    let (desk, chromium) = (Desk::with_map(&dash(450.0)), Chromium::launch());
+    desk.run("simulate --map canyon --pilot rookie --record .").assert(0, &[]);
+    let ((_server, url), (_other, elsewhere)) = (static_site(&desk), static_site(&Desk::new()));
+    let mut phone = chromium.tab(Device::PHONE);
+    phone.visit(&format!("{url}?replay=../0001.lhr"));
+    phone.find("Next ship");
+    for (path, complaint) in [
+        (elsewhere.as_str(), "it is on another site"),
+        ("../0002.lhr", "there is no such file"),
+        ("../map.toml", "not a Late Home replay"),
+    ] {
+        phone.visit(&format!("{url}?replay={path}"));
+        phone.log(complaint);
+    }
+
+    phone.evaluate("HTMLInputElement.prototype.click = function () { window.chooser = this; }");
+    phone.tap("Replays");
+    phone.tap("Open a file");
+    phone.wait_for("window.chooser?.type === 'file'");
+    let chooser = phone.call("Runtime.evaluate", json!({ "expression": "chooser" }));
+    let choice =
+        json!({ "objectId": chooser["result"]["objectId"], "files": [desk.path("0001.lhr")] });
+    phone.call("DOM.setFileInputFiles", choice);
+    phone.find("Next ship");
+}
+
+#[test]
+#[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
+fn a_gamepad_works_the_menu_and_slow_frames_lower_the_effects() {
+    let (desk, chromium) = (Desk::new(), Chromium::launch());
+    let (_server, url) = static_site(&desk);
+    let mut tab = chromium.tab(Device::desktop(640, 480));
+    tab.prepare(
+        "window.pad = { index: 0, axes: [0, 0, 0, 0], buttons: [{ pressed: false }] };
+         navigator.getGamepads = () => [null, pad];
+         window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 60);",
+    );
+    tab.visit(&url);
+    tab.find("Practice");
+    tab.evaluate("pad.buttons[0].pressed = true");
+    tab.find("Time trial");
+    tab.log("effects are now low");
+}
+
+#[test]
+#[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
+fn a_browser_that_cannot_run_the_game_is_told_what_it_lacks() {
+    let (desk, chromium) = (Desk::new(), Chromium::launch());
+    let (_server, url) = static_site(&desk);
+    for (breakage, message) in [
+        ("HTMLCanvasElement.prototype.getContext = () => null", "has no WebGL"),
+        ("delete window.WebAssembly", "has no WebAssembly"),
+        ("window.fetch = () => Promise.reject(new TypeError())", "be downloaded"),
+    ] {
+        let mut phone = chromium.tab(Device::PHONE);
+        phone.prepare(breakage);
+        phone.visit(&url);
+        phone.wait_for(&format!("document.body.innerText.includes('{message}')"));
+    }
+}
