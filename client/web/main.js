@@ -44,6 +44,7 @@ async function start() {
   if (!bytes) {
     return showFailure("The game couldn't be downloaded. Check that you are still on the host's network.");
   }
+  gameWindow.deferTextureDeletion();
   const latehome = Object.assign({}, ...MODULES.map((module) => module.imports));
   const { instance } = await WebAssembly.instantiate(bytes, { ...importObject, latehome });
   await seated;

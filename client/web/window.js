@@ -15,6 +15,24 @@ const coarsePointer = matchMedia("(pointer: coarse)");
 let frameGap = 0;
 
 /**
+ * When macroquad's font atlas grows, it deletes the old texture while text that it has yet to draw
+ * still needs it. So deleting waits until the frame is over.
+ */
+export function deferTextureDeletion() {
+  /** @type {(count: number, address: number) => void} */
+  const deleteLater = (count, address) => {
+    const ids = new Uint32Array(wasm_memory.buffer, address, count).slice();
+    queueMicrotask(() => {
+      for (const id of ids) {
+        gl.deleteTexture(GL.textures[id] ?? null);
+        GL.textures[id] = null;
+      }
+    });
+  };
+  importObject.env.glDeleteTextures = deleteLater;
+}
+
+/**
  * Starts the game in the canvas.
  * @param {() => void} onFirstFrame
  */
