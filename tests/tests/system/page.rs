@@ -23,6 +23,10 @@ fn standing_start() -> Map {
     map
 }
 
+/// Someone who has played before has settings, and goes straight to the menu.
+const HAS_PLAYED: &str = "localStorage['latehome-1/files/settings.toml'] ??=
+    JSON.stringify({ written: 0, base64: btoa('format = 1') })";
+
 /// On an upright phone, the course runs up the screen.
 fn thrust_along_the_course(phone: &Tab<'_>) {
     phone.slide([100.0, 600.0], [100.0, 500.0]);
@@ -110,6 +114,7 @@ fn each_tab_is_a_pilot_who_proves_the_password_once_and_keeps_their_seat() {
     first.visit(&url);
     first.answer("Orbit");
     first.log("the password is wrong");
+    first.tap("Try again");
     first.answer("orbit");
     assert_eq!(server.event("joined")["name"], "<b>星");
     let mut second = chromium.tab(small);
@@ -164,6 +169,7 @@ fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_and_the_setti
            start.call(this);
          };",
     );
+    phone.prepare(HAS_PLAYED);
     phone.visit(&url);
     phone.find_without("Practice", "Join");
     phone.tap("Settings");
@@ -191,6 +197,7 @@ fn a_replay_opens_from_a_file_or_from_the_same_site_and_from_no_other() {
     desk.run("simulate --map canyon --pilot rookie --record .").assert(0, &[]);
     let ((_server, url), (_other, elsewhere)) = (static_site(&desk), static_site(&Desk::new()));
     let mut phone = chromium.tab(Device::PHONE);
+    phone.prepare(HAS_PLAYED);
     phone.visit(&format!("{url}?replay=../0001.lhr"));
     phone.find("Next ship");
     for (path, complaint) in [
@@ -224,6 +231,7 @@ fn a_gamepad_works_the_menu_and_slow_frames_lower_the_effects() {
          navigator.getGamepads = () => [null, pad];
          window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 60);",
     );
+    tab.prepare(HAS_PLAYED);
     tab.visit(&url);
     tab.find("Practice");
     tab.evaluate("pad.buttons[0].pressed = true");
