@@ -14,7 +14,8 @@ use crate::screen::Screen;
 fn earth_below_left() -> Map {
     let mut map = space(Vec2::ZERO, Vec2::ZERO);
     map.earth = Some(Earth { position: vec2(-350.0, 350.0), radius: 250.0, mass: 0.0 });
-    map.race.time_limit = 2000;
+    // A window can be slow to open, so a rival's arrival leaves it plenty of time.
+    (map.race.time_limit, map.race.cutoff) = (2000, 10.0);
     map
 }
 
@@ -142,17 +143,15 @@ fn on_a_phones_screen_the_course_and_the_keys_turn_together() {
     map.earth = Some(Earth { position: vec2(450.0, 0.0), radius: 250.0, mass: 0.0 });
     for (size, towards_earth) in [("360 640", "Up"), ("640 360", "Right")] {
         let (desk, screen) = (Desk::with_map(&map), Screen::new());
-        let host = screen.open(desk.game(
-            "host --bind 127.0.0.1:0 --no-discovery --map map.toml --player Ann --players 2 --ready",
-        ));
+        let (server, address) = desk.serve("--players 1 --races 1");
+        let game = screen.open(desk.game(&format!("join {address} --name Ann --ready")));
         screen.xdotool(&format!("getwindowfocus windowsize --sync {size} keydown {towards_earth}"));
-        let guest = desk.bot(host.log("latehome join").rsplit(' ').next().unwrap(), "--pilot ace");
 
-        let results = guest.event("results")["results"].take();
-        let ann = results.as_array().unwrap().iter().find(|line| line["name"] == "Ann").unwrap();
-        assert_eq!(ann["status"], "finished", "in a window of {size}");
-        host.signal("INT");
-        host.finish().assert(0, &[]);
+        let status = &server.event("results")["results"][0]["status"];
+        assert_eq!(status, "finished", "in a window of {size}");
+        game.line();
+        game.signal("TERM");
+        game.finish().assert(0, &[]);
     }
 }
 
