@@ -34,7 +34,7 @@ const STATUS_WIDTH: f32 = 140.0;
 const UPRIGHT_MINIMAP: f32 = 28.0;
 const UPRIGHT_MINIMAP_SHARE: f32 = 0.6;
 /// What a thumb's controls take of each side of a screen that lies flat.
-const THUMB_WIDTH: f32 = 148.0;
+const THUMB_WIDTH: f32 = 154.0;
 const SHIP_BUTTON_WIDTH: f32 = 96.0;
 
 /// What a screen puts over a race, and so needs room for.
