@@ -12,15 +12,17 @@ const SENTINEL: &str = "\0";
 
 /// Reads `text` with the delimiter that finds the best header, or failing that the most columns.
 pub(super) fn read(text: &str, wanted: &[String]) -> Result<Table, String> {
-    let merit = |&delimiter: &u8| {
-        let top = read_with(text, delimiter, header::ROWS_SEARCHED).unwrap_or_default().records;
-        match header::find(&top, wanted) {
+    let mut merits = Vec::new();
+    for delimiter in DELIMITERS {
+        let top = read_with(text, delimiter, header::ROWS_SEARCHED)?.records;
+        let merit = match header::find(&top, wanted) {
             Some(header) => (Some(header.rank), top[header.row].cells.len()),
             None => (None, top.iter().map(|record| record.cells.len()).max().unwrap_or(0)),
-        }
-    };
-    let delimiter = DELIMITERS.into_iter().max_by_key(merit).unwrap_or(b',');
-    read_with(text, delimiter, usize::MAX)
+        };
+        merits.push((merit, delimiter));
+    }
+    let best = merits.into_iter().max_by_key(|&(merit, _)| merit);
+    read_with(text, best.map_or(b',', |(_, delimiter)| delimiter), usize::MAX)
 }
 
 fn read_with(text: &str, delimiter: u8, most_rows: usize) -> Result<Table, String> {
