@@ -9,7 +9,7 @@ use super::join::Join;
 use super::options::Options;
 use super::practice::Practice;
 use super::replays::Replays;
-use super::welcome::Welcome;
+use super::welcome::FirstVisit;
 use crate::app::settings::Settings;
 use crate::app::{Context, Next, Screen};
 use crate::platform::{CAN_HOST, CAN_QUIT, Servers};
@@ -64,7 +64,7 @@ impl Screen for Menu {
         backdrop(cx);
         let is_first_frame = !std::mem::replace(&mut self.has_been_shown, true);
         if is_first_frame && !Settings::are_stored(&cx.storage) {
-            return Next::Open(Box::new(Welcome::new(cx)));
+            return Next::Open(Box::new(FirstVisit::new(cx)));
         }
         let mut offered = vec![
             ("Host", Choice::Host, CAN_HOST),

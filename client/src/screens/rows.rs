@@ -41,6 +41,7 @@ pub(super) fn edit_livery(form: &mut Form<'_>, livery: Livery) -> Option<Livery>
 /// A small moving picture of `course`. Its place is kept while there is none.
 pub(super) fn course_preview(form: &mut Form<'_>, course: Option<&Course>) {
     let height = if form.canvas.viewport.is_roomy() { 1.5 * TARGET } else { TARGET };
+    let height = if course.is_some_and(Minimap::wants_a_square) { 2.0 * height } else { height };
     form.block(height, |canvas, place| {
         if let Some(course) = course {
             let time = EarthTime(get_time() * f64::from(TICKS_PER_SECOND));

@@ -13,19 +13,19 @@ use crate::ui::{Answer, Form, FormState, Prompt, Width};
 const OFFER: &str = "You race to Earth with little fuel, so gravity does most of the work. \
     The tutorial shows how, in about a minute. It is also under Practice.";
 
-pub(super) struct Welcome {
+pub(super) struct FirstVisit {
     /// Until there is a name.
     prompt: Option<Prompt>,
     form: FormState,
 }
 
-impl Welcome {
+impl FirstVisit {
     pub(super) fn new(cx: &Context) -> Self {
         Self { prompt: Some(ask_name(&cx.settings.name)), form: FormState::default() }
     }
 }
 
-impl Screen for Welcome {
+impl Screen for FirstVisit {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
         if let Some(prompt) = &mut self.prompt {

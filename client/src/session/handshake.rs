@@ -11,10 +11,10 @@ pub(super) struct Handshake {
     password: Option<String>,
     code: Option<JoinCode>,
     binding: Binding,
-    stage: Stage,
+    stage: HandshakeStep,
 }
 
-enum Stage {
+enum HandshakeStep {
     Connected,
     Greeted,
     Answered(Box<Agreed>),
@@ -29,35 +29,35 @@ pub(super) enum Progress {
 
 impl Handshake {
     pub(super) fn new(password: Option<String>, code: Option<JoinCode>, binding: Binding) -> Self {
-        Self { password, code, binding, stage: Stage::Connected }
+        Self { password, code, binding, stage: HandshakeStep::Connected }
     }
 
     fn prove(&mut self, secret: &str, challenge: &PakeMessage) -> Result<Progress, Ending> {
         let (message, proof, agreed) =
             password::answer(secret, self.binding, challenge).ok_or(Ending::Nonsense)?;
-        self.stage = Stage::Answered(Box::new(agreed));
+        self.stage = HandshakeStep::Answered(Box::new(agreed));
         Ok(Progress::Say(ToServer::Answer(message, proof)))
     }
 
     pub(super) fn hear(&mut self, bytes: &[u8]) -> Result<Progress, Ending> {
         match (&self.stage, codec::decode(bytes)) {
-            (Stage::Connected, _) => {
+            (HandshakeStep::Connected, _) => {
                 let greeting = Greeting::from_bytes(bytes).ok_or(Ending::Nonsense)?;
                 if !greeting.is_compatible() {
                     return Err(Ending::Version(greeting));
                 }
-                self.stage = Stage::Greeted;
+                self.stage = HandshakeStep::Greeted;
                 Ok(Progress::Waiting)
             }
             (_, Ok(ToClient::Farewell(farewell))) => Ok(Progress::Refused(farewell)),
-            (Stage::Greeted, Ok(ToClient::Welcome(welcome))) => Ok(Progress::In(welcome)),
-            (Stage::Greeted, Ok(ToClient::Challenge(challenge))) => {
+            (HandshakeStep::Greeted, Ok(ToClient::Welcome(welcome))) => Ok(Progress::In(welcome)),
+            (HandshakeStep::Greeted, Ok(ToClient::Challenge(challenge))) => {
                 self.prove(&self.password.clone().ok_or(Ending::PasswordNeeded)?, &challenge)
             }
-            (Stage::Greeted, Ok(ToClient::CodeChallenge(challenge))) => {
+            (HandshakeStep::Greeted, Ok(ToClient::CodeChallenge(challenge))) => {
                 self.prove(&self.code.ok_or(Ending::Nonsense)?.to_string(), &challenge)
             }
-            (Stage::Answered(agreed), Ok(ToClient::Welcome(welcome))) => {
+            (HandshakeStep::Answered(agreed), Ok(ToClient::Welcome(welcome))) => {
                 let proven = welcome.proof.is_some_and(|proof| agreed.is_server(&proof));
                 if proven { Ok(Progress::In(welcome)) } else { Err(Ending::Unproven) }
             }

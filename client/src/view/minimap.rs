@@ -15,6 +15,11 @@ use crate::ui::turn::Turn;
 const STRETCH: f32 = 2.5;
 /// The px of space shown round a course that has no walls.
 const MARGIN: f64 = 400.0;
+/// In a frame with less area than this, bodies are drawn smaller, so that they don't run together.
+const FULL_SIZE_AREA: f32 = 160.0 * 160.0;
+const SMALLEST_BODIES: f32 = 0.3;
+/// A course that is less than this many times as long as it is broad doesn't suit a strip.
+const LONG_COURSE: f64 = 3.0;
 
 pub(crate) struct Minimap<'a> {
     course: &'a Course,
@@ -26,6 +31,13 @@ impl<'a> Minimap<'a> {
     pub(crate) fn new(course: &'a Course, room: Rect) -> Self {
         let turn = Turn::to_suit(room.size(), course.axis());
         Self { course, chart: Chart::new(course.extent(MARGIN), turn, room) }
+    }
+
+    /// Whether `course` is better shown in a square than in a strip.
+    pub(crate) fn wants_a_square(course: &Course) -> bool {
+        let (min, max) = course.extent(MARGIN);
+        let size = max - min;
+        size.x < LONG_COURSE * size.y && size.y < LONG_COURSE * size.x
     }
 
     pub(super) fn frame(&self) -> Rect {
@@ -104,15 +116,21 @@ impl Chart {
     fn landmark(&self, canvas: &Canvas, landmark: Landmark, centre: World, radius: f32) {
         let (at, largest) = (self.place(centre), self.frame.size().min_element() / 2.0);
         let true_size = (radius * self.scale.min_element()).min(largest);
+        let zoom =
+            (self.frame.w * self.frame.h / FULL_SIZE_AREA).sqrt().clamp(SMALLEST_BODIES, 1.0);
         match landmark {
-            Landmark::Body(BodyKind::Planet) => canvas.dot(at, true_size.max(1.6), palette::DIM),
-            Landmark::Body(BodyKind::Star) => canvas.dot(at, true_size.max(3.2), palette::FUEL),
+            Landmark::Body(BodyKind::Planet) => {
+                canvas.dot(at, true_size.max(1.6 * zoom), palette::DIM)
+            }
+            Landmark::Body(BodyKind::Star) => {
+                canvas.dot(at, true_size.max(3.2 * zoom), palette::FUEL)
+            }
             Landmark::Body(BodyKind::BlackHole) => {
-                canvas.dot(at, 4.4, palette::WARP);
-                canvas.dot(at, 2.4, palette::SPACE);
+                canvas.dot(at, 4.4 * zoom, palette::WARP);
+                canvas.dot(at, 2.4 * zoom, palette::SPACE);
             }
             Landmark::Earth => {
-                let radius = true_size.max(9.0);
+                let radius = true_size.max(9.0 * zoom.sqrt());
                 let at = self.frame.inset(radius.min(largest)).nearest(at);
                 canvas.sprite(&canvas.sprites.earth, at, radius, palette::TEXT);
             }

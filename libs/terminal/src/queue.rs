@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 /// Lines on their way to a stream, which a thread of their own writes. When the queue is full, the
 /// oldest lines are dropped and counted, so that a reader who comes back gets the latest news.
 #[derive(Clone)]
-pub(crate) struct LineQueue(Arc<Shared>);
+pub(crate) struct LineQueue(Arc<QueueState>);
 
-struct Shared {
+struct QueueState {
     state: Mutex<State>,
     changed: Condvar,
     /// In bytes.
@@ -34,7 +34,7 @@ impl LineQueue {
         capacity: usize,
         note_dropped: fn(&mut W, usize),
     ) -> Self {
-        let shared = Shared { state: Mutex::default(), changed: Condvar::new(), capacity };
+        let shared = QueueState { state: Mutex::default(), changed: Condvar::new(), capacity };
         let queue = Self(Arc::new(shared));
         let shared = queue.0.clone();
         std::thread::spawn(move || {
@@ -77,7 +77,7 @@ impl LineQueue {
     }
 }
 
-impl Shared {
+impl QueueState {
     fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::answer::Answer;
-use crate::hosting::{LobbyStatus, Status};
+use crate::hosting::{LobbyStatus, ServerStatus};
 
 /// The first three are worded on the command line as for a tournament.
 #[derive(Clone, Debug, Subcommand, Serialize, Deserialize)]
@@ -140,7 +140,7 @@ pub(crate) fn describe_rules(rules: &Rules) -> Answer {
 }
 
 /// Who is here, what they are racing, and who is being kept out.
-pub(crate) fn describe(Status { lobbies, bans }: &Status) -> Answer {
+pub(crate) fn describe(ServerStatus { lobbies, bans }: &ServerStatus) -> Answer {
     let mut text = String::new();
     for (number, lobby) in (1..).zip(lobbies) {
         if lobbies.len() > 1 {

@@ -26,13 +26,13 @@ pub struct SavedCup {
     #[serde(default)]
     pub(super) bots: Vec<(String, u32)>,
     #[serde(default, rename = "form", skip_serializing_if = "is_default")]
-    pub(super) forms: BTreeMap<String, Form>,
+    pub(super) forms: BTreeMap<String, CupStats>,
 }
 
 /// What one pilot has done in a cup, from which its awards follow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Form {
+pub(super) struct CupStats {
     pub(super) races: u32,
     pub(super) finishes: u32,
     pub(super) wins: u32,

@@ -13,7 +13,7 @@ use super::command::HostCommand;
 use super::handshake::Demand;
 use super::live_race::LiveRace;
 use super::lobby::{BuiltCourse, Parting};
-use super::operator::{Order, Status};
+use super::operator::{Order, ServerStatus};
 use super::outbox::{Outbox, Peer};
 
 /// How often a client that is getting no snapshots is shown that the server is alive.
@@ -89,8 +89,8 @@ pub(super) trait HostMode: Debug + Send {
     }
 
     /// What its operator is shown.
-    fn status(&self, _: Timestamp) -> Status {
-        Status::default()
+    fn status(&self, _: Timestamp) -> ServerStatus {
+        ServerStatus::default()
     }
 
     /// Only a tournament has a director.

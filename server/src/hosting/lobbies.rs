@@ -14,7 +14,7 @@ use super::host_mode::{HostMode, Newcomer};
 use super::live_race::LiveRace;
 use super::lobby::{BuiltCourse, Lobby, Parting};
 use super::outbox::{Event, Outbox, Output, Peer};
-use super::{Ban, LobbyStatus, Order, Settings, Status};
+use super::{Ban, LobbyStatus, Order, ServerStatus, Settings};
 
 #[derive(Debug)]
 pub(super) struct Lobbies {
@@ -215,13 +215,13 @@ impl HostMode for Lobbies {
         Ok(())
     }
 
-    fn status(&self, now: Timestamp) -> Status {
+    fn status(&self, now: Timestamp) -> ServerStatus {
         let lobbies = self.lobbies.iter().map(|lobby| LobbyStatus {
             view: lobby.view(now),
             racing: lobby.race().map(|race| race.course().map().name.clone()),
             next: lobby.next_courses(),
         });
-        Status { lobbies: lobbies.collect(), bans: self.bans.clone() }
+        ServerStatus { lobbies: lobbies.collect(), bans: self.bans.clone() }
     }
 
     fn tick(&mut self, now: Timestamp, outbox: &mut Outbox) {

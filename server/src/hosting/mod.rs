@@ -35,7 +35,7 @@ pub use cup::{CupStanding, SavedCup};
 pub use handshake::MOST_HANDSHAKES;
 pub use live_race::FinishedRace;
 pub use lobby::{BuiltCourse, CourseOrder};
-pub use operator::{LobbyStatus, Order, Status};
+pub use operator::{LobbyStatus, Order, ServerStatus};
 pub use outbox::{Event, LinkReport, Output, Peer};
 pub use server::Server;
 pub use tournament_host::TOURNAMENT_SPECTATORS;

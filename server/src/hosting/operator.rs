@@ -31,7 +31,7 @@ pub enum Order {
 
 /// How an open server stands.
 #[derive(Clone, Debug, Default)]
-pub struct Status {
+pub struct ServerStatus {
     /// In the order in which they fill.
     pub lobbies: Vec<LobbyStatus>,
     /// Who is being kept out.

@@ -19,7 +19,7 @@ use super::lobby::Parting;
 use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
 use super::rate_limit::{Rate, RateLimit};
 use super::tournament_host::TournamentHost;
-use super::{BotReport, BuiltCourse, HostCommand, Order, Settings, Status, Ticket};
+use super::{BotReport, BuiltCourse, HostCommand, Order, ServerStatus, Settings, Ticket};
 
 /// A server that falls further behind than this lets its races' clocks slip, and doesn't catch up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(100);
@@ -50,7 +50,7 @@ pub struct Server {
 
 #[derive(Debug)]
 struct Connection {
-    place: Place,
+    place: Admission,
     address: IpAddr,
     heard: Timestamp,
     messages: RateLimit,
@@ -59,7 +59,7 @@ struct Connection {
 }
 
 #[derive(Debug)]
-enum Place {
+enum Admission {
     Handshake(Handshake),
     Inside,
 }
@@ -140,7 +140,7 @@ impl Server {
     }
 
     /// How an open server stands.
-    pub fn status(&self, now: Timestamp) -> Status {
+    pub fn status(&self, now: Timestamp) -> ServerStatus {
         self.mode.status(now)
     }
 
@@ -159,7 +159,7 @@ impl Server {
         binding: Binding,
     ) {
         let waiting =
-            self.connections.values().filter(|each| matches!(each.place, Place::Handshake(_)));
+            self.connections.values().filter(|each| matches!(each.place, Admission::Handshake(_)));
         let refusal = match waiting.count() {
             _ if self.closed => Some(Farewell::Closed),
             MOST_HANDSHAKES.. => Some(Farewell::Busy),
@@ -167,7 +167,7 @@ impl Server {
         };
         let [messages, datagrams, remarks] =
             [MESSAGES, DATAGRAMS, REMARKS].map(|rate| RateLimit::new(rate, now));
-        let place = Place::Handshake(Handshake::new(address, binding));
+        let place = Admission::Handshake(Handshake::new(address, binding));
         self.connections
             .insert(peer, Connection { place, address, heard: now, messages, datagrams, remarks });
         self.outbox.push(Output::Message(peer, Greeting::ours().to_bytes().into()));
@@ -188,7 +188,7 @@ impl Server {
             return self.dismiss(now, peer, Farewell::Flooding);
         }
         match &mut connection.place {
-            Place::Handshake(handshake) => {
+            Admission::Handshake(handshake) => {
                 match self
                     .handshakes
                     .handle_message(now, handshake, bytes, |join| self.mode.demand(join))
@@ -206,7 +206,7 @@ impl Server {
                     }
                 }
             }
-            Place::Inside => match codec::decode(bytes) {
+            Admission::Inside => match codec::decode(bytes) {
                 Ok(ToServer::Join(_) | ToServer::Answer(..)) | Err(_) => {
                     self.dismiss(now, peer, Farewell::Nonsense);
                 }
@@ -231,7 +231,7 @@ impl Server {
         if !connection.datagrams.spend(now) {
             return self.dismiss(now, peer, Farewell::Flooding);
         }
-        let Place::Inside = connection.place else { return };
+        let Admission::Inside = connection.place else { return };
         connection.heard = now;
         match (codec::decode(bytes), self.mode.live_race_of(peer)) {
             (Ok(Up::Inputs(inputs)), Some(live)) => {
@@ -277,8 +277,8 @@ impl Server {
         }
         let silent = self.connections.iter().filter(|(_, connection)| {
             let patience = match connection.place {
-                Place::Handshake(_) => HANDSHAKE_SILENCE,
-                Place::Inside => MEMBER_SILENCE,
+                Admission::Handshake(_) => HANDSHAKE_SILENCE,
+                Admission::Inside => MEMBER_SILENCE,
             };
             now > connection.heard + patience
         });
@@ -304,7 +304,7 @@ impl Server {
             Farewell::Kicked => (Parting::Removed, Some("was thrown out")),
             Farewell::Nonsense => (Parting::Left, Some("sent something that no client would")),
             Farewell::Flooding => (Parting::Left, Some("sent too much, too fast")),
-            Farewell::Full(_) | Farewell::GalleryFull(_) => {
+            Farewell::Full(_) | Farewell::NoRoomToWatch(_) => {
                 (Parting::Left, Some("found the server full"))
             }
             Farewell::WrongPassword => (Parting::Left, Some("gave a wrong password")),
@@ -324,7 +324,7 @@ impl Server {
 
     fn broadcast(&mut self, message: &ToClient) {
         let inside =
-            self.connections.iter().filter(|(_, each)| matches!(each.place, Place::Inside));
+            self.connections.iter().filter(|(_, each)| matches!(each.place, Admission::Inside));
         self.outbox.broadcast(inside.map(|(&peer, _)| peer), message);
     }
 
@@ -336,7 +336,7 @@ impl Server {
     }
 
     fn remove(&mut self, now: Timestamp, peer: Peer, parting: Parting) {
-        if let Some(Connection { place: Place::Inside, .. }) = self.connections.remove(&peer) {
+        if let Some(Connection { place: Admission::Inside, .. }) = self.connections.remove(&peer) {
             self.mode.part(now, peer, parting, &mut self.outbox);
         }
     }
@@ -350,7 +350,7 @@ impl Server {
             Ok(None) => {}
         }
         if let Some(connection) = self.connections.get_mut(&peer) {
-            (connection.place, connection.heard) = (Place::Inside, now);
+            (connection.place, connection.heard) = (Admission::Inside, now);
             self.mode.admit(now, newcomer, &mut self.outbox);
         }
     }

@@ -36,7 +36,7 @@ pub(super) struct TimeAttack {
     /// Everyone's best run. It is flown once time is up.
     record: Recording,
     /// In the order of their ships in that.
-    pilots: Vec<Pilot>,
+    pilots: Vec<Contestant>,
     /// Those who only watch, and the attempt that each has been briefed on.
     watchers: BTreeMap<Peer, Option<RaceId>>,
     /// Ticks of real time so far, and until the end. Both count the first countdown.
@@ -47,9 +47,9 @@ pub(super) struct TimeAttack {
 }
 
 #[derive(Debug)]
-struct Pilot {
+struct Contestant {
     livery: Livery,
-    controls: Controls,
+    controls: FlownBy,
     attempt: Option<LiveRace>,
     /// For how many ticks the ship has been home in that.
     at_home: u32,
@@ -58,20 +58,20 @@ struct Pilot {
 }
 
 #[derive(Debug)]
-enum Controls {
+enum FlownBy {
     Person(Peer),
     Bot(Driver),
     /// A person who isn't here, or a bot that has nothing more to try.
     Nobody,
 }
 
-impl Pilot {
-    fn new(livery: Livery, controls: Controls) -> Self {
+impl Contestant {
+    fn new(livery: Livery, controls: FlownBy) -> Self {
         Self { livery, controls, attempt: None, at_home: 0, best: Run::none(), late_inputs: 0 }
     }
 
     fn peer(&self) -> Option<Peer> {
-        if let Controls::Person(peer) = self.controls { Some(peer) } else { None }
+        if let FlownBy::Person(peer) = self.controls { Some(peer) } else { None }
     }
 
     /// Keeps the attempt as far as it has gone if that is their best, and says whether it was.
@@ -90,9 +90,10 @@ impl TimeAttack {
         seconds: u16,
     ) -> Self {
         let record = Recording::new(Race::of(fleet, racers.entrants()));
-        let people = racers.people.iter().map(|&(_, livery)| Pilot::new(livery, Controls::Nobody));
+        let people =
+            racers.people.iter().map(|&(_, livery)| Contestant::new(livery, FlownBy::Nobody));
         let bots = racers.bots.into_iter();
-        let bots = bots.map(|(_, livery, driver)| Pilot::new(livery, Controls::Bot(driver)));
+        let bots = bots.map(|(_, livery, driver)| Contestant::new(livery, FlownBy::Bot(driver)));
         Self {
             id,
             occasion,
@@ -131,7 +132,7 @@ impl TimeAttack {
         let fleet = Fleet::of(course, Vec::from_iter(crafts).into_iter(), looks_only, 0);
         let entrants = [race.entrants(), &[Entrant { name, filler: false }]].concat();
         self.record = Recording::new(Race::of(fleet, entrants));
-        self.pilots.push(Pilot::new(livery, Controls::Nobody));
+        self.pilots.push(Contestant::new(livery, FlownBy::Nobody));
         ShipId::all().nth(ships)
     }
 
@@ -139,7 +140,7 @@ impl TimeAttack {
         match ship {
             Some(ship) => {
                 self.end_attempt(ship, outbox);
-                self.pilots[ship.index()].controls = Controls::Person(peer);
+                self.pilots[ship.index()].controls = FlownBy::Person(peer);
             }
             None => drop(self.watchers.insert(peer, None)),
         }
@@ -152,7 +153,7 @@ impl TimeAttack {
         }
         self.watchers.remove(&peer);
         if let Some(pilot) = self.pilots.iter_mut().find(|pilot| pilot.peer() == Some(peer)) {
-            pilot.controls = Controls::Nobody;
+            pilot.controls = FlownBy::Nobody;
         }
     }
 
@@ -199,7 +200,7 @@ impl TimeAttack {
         }
         self.find_attempts_to_watch(outbox);
         if is_table_due {
-            let pilots = self.pilots.iter().filter_map(Pilot::peer);
+            let pilots = self.pilots.iter().filter_map(Contestant::peer);
             outbox.broadcast(pilots.chain(self.watchers.keys().copied()), &self.table());
         }
         self.ticks += 1;
@@ -222,7 +223,7 @@ impl TimeAttack {
             own.is_done(race.course()) || race.is_over()
         };
         let is_best = pilot.at_home == 1 && pilot.note_run();
-        if is_over || matches!(pilot.controls, Controls::Nobody) {
+        if is_over || matches!(pilot.controls, FlownBy::Nobody) {
             self.end_attempt(ship, outbox);
         }
         is_best
@@ -232,9 +233,9 @@ impl TimeAttack {
         let (pilot, name) = (&self.pilots[ship.index()], self.name(ship));
         let mut racers = Racers::default();
         match &pilot.controls {
-            Controls::Person(_) => racers.people.push((name, pilot.livery)),
-            Controls::Bot(driver) => racers.bots.push((name, pilot.livery, driver.clone())),
-            Controls::Nobody => return,
+            FlownBy::Person(_) => racers.people.push((name, pilot.livery)),
+            FlownBy::Bot(driver) => racers.bots.push((name, pilot.livery, driver.clone())),
+            FlownBy::Nobody => return,
         }
         racers.logs = self.logs.as_deref().map(|path| latehome_bots::log_beside(path, ship));
         let rivals = self.ghosts_for(ship);
@@ -261,9 +262,9 @@ impl TimeAttack {
         let faults = attempt.finish(outbox).faults;
         // A built-in pilot would only fly the same run again.
         match pilot.controls {
-            Controls::Bot(Driver::Command(_)) if faults.is_empty() => {}
-            Controls::Bot(_) => pilot.controls = Controls::Nobody,
-            Controls::Person(_) | Controls::Nobody => {}
+            FlownBy::Bot(Driver::Command(_)) if faults.is_empty() => {}
+            FlownBy::Bot(_) => pilot.controls = FlownBy::Nobody,
+            FlownBy::Person(_) | FlownBy::Nobody => {}
         }
         self.faults.extend(faults);
     }

@@ -250,7 +250,7 @@ impl HostMode for TournamentHost {
             (Role::Pilot, Some(seat)) => Ok(seat.peer),
             (Role::Pilot, None) => Err(Farewell::CodeNeeded),
             (Role::Spectator, _) if spectators() < TOURNAMENT_SPECTATORS.into() => Ok(None),
-            (Role::Spectator, _) => Err(Farewell::GalleryFull(TOURNAMENT_SPECTATORS)),
+            (Role::Spectator, _) => Err(Farewell::NoRoomToWatch(TOURNAMENT_SPECTATORS)),
         }
     }
 

@@ -18,12 +18,12 @@ use serde::{Deserialize, Serialize};
 use crate::answer::{Answer, Refusal, Reply};
 
 const FORMAT: u32 = 1;
-const REQUEST: Allowance = Allowance { time: Duration::from_secs(5), bytes: 64 << 10 };
-const REPLY: Allowance = Allowance { time: Duration::from_secs(60), bytes: u64::MAX };
+const REQUEST: LineLimit = LineLimit { time: Duration::from_secs(5), bytes: 64 << 10 };
+const REPLY: LineLimit = LineLimit { time: Duration::from_secs(60), bytes: u64::MAX };
 const MOST_CALLERS: usize = 16;
 
 /// How long one line may take to arrive, and how long it may be.
-struct Allowance {
+struct LineLimit {
     time: Duration,
     bytes: u64,
 }
@@ -100,7 +100,7 @@ fn send(mut stream: &TcpStream, value: &impl Serialize) -> io::Result<()> {
 
 fn receive<T: DeserializeOwned>(
     stream: &TcpStream,
-    Allowance { time, bytes }: Allowance,
+    LineLimit { time, bytes }: LineLimit,
 ) -> io::Result<T> {
     stream.set_read_timeout(Some(time))?;
     let mut line = String::new();

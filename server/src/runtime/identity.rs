@@ -30,17 +30,17 @@ const ECDSA: &[u8] = b"\x30\x0a\x06\x08\x2a\x86\x48\xce\x3d\x04\x03";
 pub struct Identity {
     stored: IdentityFile,
     fingerprint: Fingerprint,
-    keys: Keys,
+    keys: Certificates,
 }
 
 /// What a server shows in its handshake: its own key, unless a client asks for its other by name.
 #[derive(Clone, Debug)]
-struct Keys {
+struct Certificates {
     own: Arc<CertifiedKey>,
     other: Option<(String, Arc<CertifiedKey>)>,
 }
 
-impl ResolvesServerCert for Keys {
+impl ResolvesServerCert for Certificates {
     fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
         let asked_for = self.other.as_ref().filter(|(name, _)| hello.server_name() == Some(name));
         Some(asked_for.map_or(&self.own, |(_, key)| key).clone())
@@ -131,7 +131,7 @@ impl Identity {
         let fingerprint = Fingerprint::of(&certificate);
         let (chain, key) = (vec![certificate.into()], PrivatePkcs8KeyDer::from(key).into());
         let own = Arc::new(CertifiedKey::from_der(chain, key, &transport::cryptography()).ok()?);
-        Some(Self { stored, fingerprint, keys: Keys { own, other: None } })
+        Some(Self { stored, fingerprint, keys: Certificates { own, other: None } })
     }
 
     /// What clients know it by.

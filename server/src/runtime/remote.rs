@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::tick_loop::Errand;
-use crate::hosting::{Order, Status};
+use crate::hosting::{Order, ServerStatus};
 
 /// Controls a [`super::Service`] from any thread.
 #[derive(Clone, Debug)]
@@ -18,12 +18,12 @@ impl Remote {
     }
 
     /// Gives an open server an order. The answer is how it then stands, or why it wouldn't obey.
-    pub fn order(&self, order: Order) -> mpsc::Receiver<Result<Status, String>> {
+    pub fn order(&self, order: Order) -> mpsc::Receiver<Result<ServerStatus, String>> {
         self.consult(Some(order))
     }
 
     /// Asks how an open server stands.
-    pub fn status(&self) -> mpsc::Receiver<Result<Status, String>> {
+    pub fn status(&self) -> mpsc::Receiver<Result<ServerStatus, String>> {
         self.consult(None)
     }
 
@@ -32,7 +32,7 @@ impl Remote {
         self.0.send(Errand::TellEveryone(words)).ok();
     }
 
-    fn consult(&self, order: Option<Order>) -> mpsc::Receiver<Result<Status, String>> {
+    fn consult(&self, order: Option<Order>) -> mpsc::Receiver<Result<ServerStatus, String>> {
         let (reply, answer) = mpsc::channel();
         self.0.send(Errand::Consult(order, reply)).ok();
         answer

@@ -13,7 +13,9 @@ use super::archive::Filing;
 use super::link::{Inbound, Link};
 use super::workers::Workers;
 use super::{Lateness, Notice};
-use crate::hosting::{BotReport, BuiltCourse, HostCommand, Order, Output, Peer, Server, Status};
+use crate::hosting::{
+    BotReport, BuiltCourse, HostCommand, Order, Output, Peer, Server, ServerStatus,
+};
 
 /// How often links are measured, and the LAN listing is brought up to date.
 const MEASURE_EVERY: Duration = Duration::from_millis(500);
@@ -30,7 +32,7 @@ pub(super) enum Errand {
     Archived(RaceId),
     Command(HostCommand),
     /// Carry out the order, if there is one, and say how things stand.
-    Consult(Option<Order>, Sender<Result<Status, String>>),
+    Consult(Option<Order>, Sender<Result<ServerStatus, String>>),
     WebAddress(String),
     TellEveryone(String),
     Stop,

@@ -38,7 +38,7 @@ pub(super) struct Browsers {
 
 /// What the tick loop, the reader and the writer of one socket share.
 #[derive(Default)]
-struct Shared {
+struct SocketState {
     flow: Mutex<Flow>,
     has_datagram: Notify,
 }
@@ -55,7 +55,7 @@ struct Flow {
     quickest: Option<Duration>,
 }
 
-impl Shared {
+impl SocketState {
     fn flow(&self) -> MutexGuard<'_, Flow> {
         self.flow.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -83,7 +83,7 @@ impl Flow {
     }
 }
 
-impl Transport for Arc<Shared> {
+impl Transport for Arc<SocketState> {
     fn send_datagram(&self, datagram: Bytes) {
         self.flow().datagram = Some(datagram);
         self.has_datagram.notify_one();
@@ -107,7 +107,7 @@ impl Browsers {
         tokio::time::sleep(CALL_PAUSE).await;
         drop(turn);
 
-        let ((mut sink, mut stream), shared) = (socket.split(), Arc::<Shared>::default());
+        let ((mut sink, mut stream), shared) = (socket.split(), Arc::<SocketState>::default());
         let (peer, nonce) = (inlet.new_peer(), secret::random());
         sink.send(binary(Frame::Hello { nonce, fingerprint })).await.ok()?;
         let (link, Outgoing { messages, farewell }) = Link::new(shared.clone());
@@ -147,7 +147,7 @@ fn binary(frame: Frame<'_>) -> Message {
 async fn write(
     sink: &mut SplitSink<WebSocket, Message>,
     mut messages: mpsc::Receiver<Bytes>,
-    shared: &Shared,
+    shared: &SocketState,
 ) -> Option<()> {
     loop {
         let length = tokio::select! {
@@ -175,7 +175,7 @@ async fn write(
 async fn read(
     peer: Peer,
     stream: &mut SplitStream<WebSocket>,
-    shared: &Shared,
+    shared: &SocketState,
     inlet: &Inlet,
 ) -> bool {
     while let Some(message) = stream.next().await {

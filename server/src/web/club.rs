@@ -22,7 +22,7 @@ use crate::hosting::CupStanding;
 const PODIUM: usize = 3;
 const STYLE: &str = concat!(include_str!("scoreboard/style.css"), include_str!("club.css"));
 
-struct Site {
+struct ClubSite {
     history: watch::Receiver<History>,
     listing: watch::Receiver<Listing>,
     replays: PathBuf,
@@ -40,10 +40,10 @@ pub(crate) fn routes(
         .route("/", get(front))
         .route("/replays/{name}", get(replay))
         .route("/style.css", get(([(CONTENT_TYPE, "text/css")], STYLE)))
-        .with_state(Arc::new(Site { history, listing, replays, has_game }))
+        .with_state(Arc::new(ClubSite { history, listing, replays, has_game }))
 }
 
-async fn front(site: State<Arc<Site>>) -> Response {
+async fn front(site: State<Arc<ClubSite>>) -> Response {
     // Copies, since the thread that ticks would wait for a borrow.
     let (history, listing) = (site.history.borrow().clone(), site.listing.borrow().clone());
     let headers =
@@ -52,7 +52,10 @@ async fn front(site: State<Arc<Site>>) -> Response {
 }
 
 /// Only the replays of the records on the page are given out.
-async fn replay(site: State<Arc<Site>>, Path(name): Path<String>) -> Result<Vec<u8>, StatusCode> {
+async fn replay(
+    site: State<Arc<ClubSite>>,
+    Path(name): Path<String>,
+) -> Result<Vec<u8>, StatusCode> {
     let is_shown = site.history.borrow().records.iter().any(|record| record.replay == name);
     let path = is_shown.then(|| site.replays.join(name)).ok_or(StatusCode::NOT_FOUND)?;
     let bytes = tokio::task::spawn_blocking(|| std::fs::read(path).ok()).await;

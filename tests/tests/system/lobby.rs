@@ -96,7 +96,7 @@ fn spectators_take_no_seat_and_have_a_limit_of_their_own() {
     }
     network.wait(1.0);
     let farewells = [0, 1, 2, 3].map(|machine| farewell(&network, machine));
-    assert_eq!(farewells, [None, None, Some(Farewell::Full(1)), Some(Farewell::GalleryFull(1))]);
+    assert_eq!(farewells, [None, None, Some(Farewell::Full(1)), Some(Farewell::NoRoomToWatch(1))]);
 }
 
 #[test]

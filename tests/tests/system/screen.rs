@@ -23,6 +23,13 @@ impl Screen {
         game
     }
 
+    /// Clicks on `label`, where a line from the game's log of `targets` says that it is.
+    pub(crate) fn click(&self, targets: &str, label: &str) {
+        let (_, rest) = targets.split_once(&format!("{label}@")).unwrap();
+        let place = rest.split('|').next().unwrap().trim().replace(',', " ");
+        self.xdotool(&format!("mousemove {place} click 1"));
+    }
+
     pub(crate) fn xdotool(&self, arguments: &str) {
         self.run("xdotool", arguments);
     }

@@ -63,11 +63,15 @@ fn a_host_on_a_french_keyboard_flies_by_the_keys_where_wasd_would_be() {
 #[test]
 fn a_mouse_alone_reaches_the_settings_and_they_are_kept() {
     let (desk, screen) = (Desk::new(), Screen::new());
-    let game = screen.open(desk.menu());
-    // Settings, Lensing, Back, and Quit, which is in the same place.
-    screen.xdotool(
-        "mousemove 640 518 click 1 mousemove 1040 346 click 1 mousemove 640 567 click 1 click 1",
-    );
+    let mut menu = desk.menu();
+    menu.env("RUST_LOG", "latehome::targets=debug");
+    let game = screen.open(menu);
+    let first_screen = game.log("Quit@");
+    screen.click(&first_screen, "Settings");
+    let settings = game.log("Lensing@");
+    screen.click(&settings, "Lensing");
+    screen.click(&settings, "Back");
+    screen.click(&first_screen, "Quit");
     game.finish().assert(0, &[]);
     assert!(
         std::fs::read_to_string(desk.path("home/settings.toml"))
@@ -179,7 +183,10 @@ fn on_a_phones_screen_the_keys_reach_every_menu_and_the_rows_that_are_out_of_sig
 #[test]
 fn a_newcomer_types_a_name_over_the_suggestion_and_is_asked_only_once() {
     let (desk, screen) = (Desk::new(), Screen::new());
-    let game = screen.open(desk.game("--no-discovery"));
+    let mut first_time = desk.game("--no-discovery");
+    first_time.env("RUST_LOG", "latehome::targets=debug");
+    let game = screen.open(first_time);
+    game.log("Cancel@");
     screen.xdotool("type Hosty");
     // The name, not now for the tutorial, and Quit.
     screen.xdotool("key Return Escape Up Return");

@@ -116,10 +116,11 @@ impl PlaylistPicker {
                     form.option("A generated course", &detail, turn.is_some(), None)
                 }
                 Contents::Read(Ok((_, sketch))) => {
+                    let origin = if name.ends_with(".toml") { name } else { "Built in" };
                     let picture = |canvas: &_, place| view::draw_sketch(canvas, sketch, place);
                     form.option(
                         &sketch.name,
-                        place.as_ref().unwrap_or(name),
+                        place.as_deref().unwrap_or(origin),
                         turn.is_some(),
                         Some(&picture),
                     )

@@ -92,7 +92,7 @@ pub(super) fn contest(form: &mut Form<'_>, rules: &mut Rules) {
     }
 }
 
-/// How the next course is picked, and what is seen of it.
+/// How the next course is picked, what is seen of it, and what ships can do to each other.
 pub(super) fn twists(form: &mut Form<'_>, rules: &mut Rules) {
     if matches!(rules.venue, Venue::Generated | Venue::File) {
         form.switch("Vote", &mut rules.vote);
@@ -100,16 +100,16 @@ pub(super) fn twists(form: &mut Form<'_>, rules: &mut Rules) {
     }
     form.switch("Nightmare", &mut rules.nightmare);
     explain(form, "Black holes are hidden, but still pull.");
-}
-
-/// Which ships are flown, and what they can do to each other.
-pub(super) fn ships(form: &mut Form<'_>, rules: &mut Rules, has_ship_file: bool) {
     if rules.mode == Mode::Race {
         form.switch("Contact", &mut rules.contact);
         explain(form, "Ships collide, and a hard knock wrecks.");
         form.switch("Weapons", &mut rules.weapons);
         explain(form, "A beam and a mass driver. Both use fuel.");
     }
+}
+
+/// Which ships are flown.
+pub(super) fn ships(form: &mut Form<'_>, rules: &mut Rules, has_ship_file: bool) {
     let describe = |rule| match rule {
         ShipRule::Same => ("One for all", "Everyone flies the ship below."),
         ShipRule::Looks => ("Own looks only", "Pilots pick a ship, but all fly alike."),

@@ -210,9 +210,13 @@ impl<'a> Form<'a> {
 
     /// A widget that fills the body's next row.
     fn row(&mut self) -> Widget {
+        self.tall_row(TARGET)
+    }
+
+    fn tall_row(&mut self, height: f32) -> Widget {
         let top = self.column.y - self.window.y;
-        let place = self.take(TARGET);
-        self.add(Slot::Row(top..top + TARGET), place, self.window)
+        let place = self.take(height);
+        self.add(Slot::Row(top..top + height), place, self.window)
     }
 
     /// A widget in the footer, which its buttons share equally.

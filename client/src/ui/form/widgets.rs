@@ -17,8 +17,10 @@ const VALUE_SHARE: f32 = 0.62;
 const WIDEST_STEPPER: f32 = 230.0;
 const SWITCH: Vec2 = vec2(40.0, 18.0);
 
-/// The share of a card's width that its picture takes, and the width of its mark.
-const PICTURE_SHARE: f32 = 0.46;
+/// The height of a card with a picture, the share of its width that the picture takes, and the width
+/// of its mark.
+const PICTURE_ROW: f32 = 64.0;
+const PICTURE_SHARE: f32 = 0.34;
 const MARK: f32 = 14.0;
 
 /// Fills the place that it is given.
@@ -80,19 +82,19 @@ impl Form<'_> {
         is_chosen: bool,
         picture: Option<Picture<'_>>,
     ) -> bool {
-        let row = self.row();
+        let row = self.tall_row(if picture.is_some() { PICTURE_ROW } else { TARGET });
         self.paint(row.place, |canvas| {
             canvas.list_target(title, row.place);
             let (ink, mut inside) = (face(canvas, row.place, row.is_lit), row.place);
             if let Some(draw) = picture {
                 draw(canvas, inside.cut_right(inside.w * PICTURE_SHARE).inset(GAP / 2.0));
             }
-            inside = inside.inset(GAP).padded(GAP);
+            inside = inside.middle(vec2(inside.w, TARGET)).inset(GAP).padded(GAP);
             if is_chosen {
                 let mark = inside.cut_left(MARK).center();
                 canvas.tick(mark, if row.is_lit { ink } else { GOOD });
             }
-            canvas.label(title, inside.cut_top(inside.h / 2.0), Style::BODY.tinted(ink));
+            canvas.fitted_label(title, inside.cut_top(inside.h / 2.0), Style::BODY.tinted(ink));
             canvas.label(detail, inside, Style::SMALL.tinted(if row.is_lit { ink } else { DIM }));
         });
         row.is_pressed()

@@ -82,7 +82,12 @@ impl Hud<'_> {
 
     fn minimap(&self) {
         let Self { canvas, view, subject, .. } = *self;
-        let map = Minimap::new(&view.shown, self.layout.minimap);
+        // Overhead, the place of the cockpit's radar is free.
+        let is_square = self.projection.is_some() && Minimap::wants_a_square(&view.shown);
+        let map = Minimap::new(
+            &view.shown,
+            if is_square { self.layout.radar } else { self.layout.minimap },
+        );
         map.draw(canvas, view.scene.time(), self.opacity(map.frame()));
         let figures = view.scene.figures().iter().filter(|figure| figure.player.is_some());
         canvas.dots(figures.map(|figure| (map.place(figure.position), 2.8, colour_of(figure))));

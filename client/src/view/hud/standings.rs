@@ -18,8 +18,9 @@ const WATCHERS_LINES: usize = 12;
 const SMALL_TABLE: f32 = 184.0;
 
 /// One pilot's line.
-struct Row<'a> {
-    place: usize,
+struct StandingRow<'a> {
+    /// Someone who has no time in a time attack has none.
+    place: Option<usize>,
     name: &'a str,
     livery: Option<Livery>,
     colour: Color,
@@ -77,12 +78,12 @@ impl Hud<'_> {
         }
     }
 
-    fn row(&self, index: usize) -> Row<'_> {
+    fn row(&self, index: usize) -> StandingRow<'_> {
         if let Some(table) = &self.view.best_times {
             let BestTime { place, name, livery, time } = &table.rows[index];
+            let (place, colour) = (time.map(|_| *place as usize), palette::ship(*livery));
             let time = time.map_or("no time".to_owned(), |time| time.to_string());
-            let (place, colour) = (*place as usize, palette::ship(*livery));
-            return Row { place, name, livery: Some(*livery), colour, time };
+            return StandingRow { place, name, livery: Some(*livery), colour, time };
         }
         let (scene, (place, id)) = (&self.view.scene, self.view.order[index]);
         let figure = scene.figure(id);
@@ -93,7 +94,13 @@ impl Hud<'_> {
             _ => format!("+{:.1} s", self.view.splits.gap(scene, self.view.order[0].1, id)),
         };
         let livery = figure.player.as_ref().map(|player| player.livery);
-        Row { place, name: figure.name(), livery, colour: colour_of(figure), time }
+        StandingRow {
+            place: Some(place),
+            name: figure.name(),
+            livery,
+            colour: colour_of(figure),
+            time,
+        }
     }
 
     /// "3rd of 8", and where there are no standings, the time that goes with it.
@@ -101,10 +108,9 @@ impl Hud<'_> {
         let (canvas, row) = (self.canvas, self.row(index));
         let style = if canvas.viewport.is_roomy() { Style::HEADLINE } else { Style::TITLE };
         let mut rest = area.padded(GAP);
-        if self.best_time().is_some_and(|best| best.time.is_none()) {
+        let Some(place) = row.place.map(ordinal) else {
             return canvas.fitted_label("No time yet", rest, Style::LABEL.tinted(DIM));
-        }
-        let place = ordinal(row.place);
+        };
         canvas.label(&place, rest.cut_left(canvas.width(&place, style).ceil()), style);
         let (of, beside) = (format!("of {count}"), vec2(rest.x, rest.center().y));
         if self.layout.standings.is_some() || row.time.is_empty() {
@@ -116,14 +122,15 @@ impl Hud<'_> {
         }
     }
 
-    fn line(&self, row: &Row<'_>, is_subject: bool, place: Rect, style: Style) {
+    fn line(&self, row: &StandingRow<'_>, is_subject: bool, place: Rect, style: Style) {
         let canvas = self.canvas;
         if is_subject {
             canvas.rectangle(place, FAINT.with_alpha(0.6));
         }
         let figures = style.tinted(if is_subject { TEXT } else { DIM }).right();
         let mut rest = place.padded(GAP / 2.0);
-        canvas.label(&row.place.to_string(), rest.cut_left(place.h), figures);
+        let rank = row.place.map(|rank| rank.to_string()).unwrap_or_default();
+        canvas.label(&rank, rest.cut_left(place.h), figures);
         let badge = rest.cut_left(place.h * 0.6);
         if let Some(livery) = row.livery {
             canvas.sprite(canvas.sprites.ship(livery), badge.center(), badge.w * 0.55, row.colour);

@@ -223,7 +223,7 @@ pub enum Farewell {
     Full(u16),
     /// Every spectator's place, of this many, is taken.
     #[error("the server is full: it takes {0} spectators. Try later")]
-    GalleryFull(u16),
+    NoRoomToWatch(u16),
     /// Too many others are part-way in.
     #[error("the server is busy letting others in. Try again")]
     Busy,

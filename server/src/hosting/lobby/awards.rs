@@ -7,13 +7,13 @@ use latehome_net::wire::{Award, Wins};
 use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::time::Millis;
 
-use crate::hosting::cup::{CupStanding, Form};
+use crate::hosting::cup::{CupStanding, CupStats};
 
 /// How many pilots the night's tally shows, and how many it remembers.
 const TALLY_SHOWN: usize = 8;
 const TALLY_KEPT: usize = 1024;
 
-impl Form {
+impl CupStats {
     pub(super) fn add(&mut self, line: &Standing) {
         if self.races == 0 {
             self.first_place = line.place;
@@ -33,23 +33,24 @@ fn is_win(line: &Standing) -> bool {
 }
 
 /// The awards of a cup that ended with these `standings`. One that would be shared isn't given.
-pub(super) fn of(forms: &BTreeMap<String, Form>, standings: &[CupStanding]) -> Vec<Award> {
+pub(super) fn of(forms: &BTreeMap<String, CupStats>, standings: &[CupStanding]) -> Vec<Award> {
     let field = Vec::from_iter(
         standings.iter().filter_map(|row| Some((&row.name, row.place, forms.get(&row.name)?))),
     );
     let most_races = field.iter().map(|(.., form)| form.races).max().unwrap_or(0);
-    let award = |title: &str, score: &dyn Fn(u32, &Form) -> u32, deed: &dyn Fn(u32) -> String| {
-        let mut scores =
-            Vec::from_iter(field.iter().map(|&(name, place, form)| (score(place, form), name)));
-        scores.sort_by_key(|&(score, _)| Reverse(score));
-        let [(best, name), (next, _), ..] = scores[..] else { return None };
-        (best > next).then(|| Award {
-            title: title.to_owned(),
-            name: name.clone(),
-            deed: deed(best),
-        })
-    };
-    let is_flawless = |form: &Form| form.crashes == 0 && form.finishes == most_races;
+    let award =
+        |title: &str, score: &dyn Fn(u32, &CupStats) -> u32, deed: &dyn Fn(u32) -> String| {
+            let mut scores =
+                Vec::from_iter(field.iter().map(|&(name, place, form)| (score(place, form), name)));
+            scores.sort_by_key(|&(score, _)| Reverse(score));
+            let [(best, name), (next, _), ..] = scores[..] else { return None };
+            (best > next).then(|| Award {
+                title: title.to_owned(),
+                name: name.clone(),
+                deed: deed(best),
+            })
+        };
+    let is_flawless = |form: &CupStats| form.crashes == 0 && form.finishes == most_races;
     let awards = [
         award("Most wins", &|_, form| form.wins, &|wins| format!("won {wins} of {most_races}")),
         award("Forever young", &|_, form| form.millis_not_aged, &|saved| {

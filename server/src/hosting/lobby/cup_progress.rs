@@ -9,7 +9,7 @@ use latehome_shared::ranking::with_places;
 use super::awards::{self, NightTally};
 use super::members::Members;
 use super::next_course::Position;
-use crate::hosting::cup::{CupStanding, Form, SavedCup};
+use crate::hosting::cup::{CupStanding, CupStats, SavedCup};
 
 #[derive(Debug, Default)]
 pub(super) struct CupProgress {
@@ -17,7 +17,7 @@ pub(super) struct CupProgress {
     /// The filler bots' points. People's are kept with their seats.
     bots: Vec<(String, u32)>,
     /// By name. Without a cup there are no awards, and so none.
-    forms: BTreeMap<String, Form>,
+    forms: BTreeMap<String, CupStats>,
     /// Those of the cup that has just been decided.
     awards: Vec<Award>,
     tally: NightTally,

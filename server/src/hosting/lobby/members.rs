@@ -136,7 +136,7 @@ impl Members {
         let (places, refusal) = match role {
             Role::Pilot => (settings.max_players, Farewell::Full(settings.max_players)),
             Role::Spectator => {
-                (settings.max_spectators, Farewell::GalleryFull(settings.max_spectators))
+                (settings.max_spectators, Farewell::NoRoomToWatch(settings.max_spectators))
             }
         };
         let full = self.seated(role).count() >= places.into();

@@ -24,8 +24,8 @@ pub(super) use members::{Parting, SeatHash};
 pub use next_course::{BuiltCourse, CourseOrder};
 use next_course::{NextCourse, Position};
 use ship_choice::ShipChoice;
-use start_timer::{StartTimer, Tally};
-use view::Shown;
+use start_timer::{Headcount, StartTimer};
+use view::LastSent;
 use warm_up::WarmUp;
 
 use super::contest::Contest;
@@ -50,7 +50,7 @@ pub(super) struct Lobby {
     ships: ShipChoice,
     phase: Phase,
     warm_up: WarmUp,
-    shown: Shown,
+    shown: LastSent,
     next_pulse: Timestamp,
 }
 
@@ -79,7 +79,7 @@ impl Lobby {
             ships: ShipChoice::new(settings.ship_file.clone()),
             phase: Phase::Waiting(StartTimer::new(settings.quorum, now, Duration::ZERO)),
             warm_up: WarmUp::new(),
-            shown: Shown { view: None, has_courses: true, pause_until: now },
+            shown: LastSent { view: None, has_courses: true, pause_until: now },
             next_pulse: now,
             settings,
         }
@@ -247,7 +247,7 @@ impl Lobby {
 
     fn is_time_to_start(&mut self, now: Timestamp) -> bool {
         let Phase::Waiting(timer) = &mut self.phase else { return false };
-        let mut tally = Tally::default();
+        let mut tally = Headcount::default();
         for pilot in self.members.pilots_here() {
             *if pilot.ready { &mut tally.ready } else { &mut tally.unready } += 1;
         }

@@ -12,7 +12,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 /// The pilots who are here.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct Headcount {
     pub(super) ready: u16,
     pub(super) unready: u16,
 }
@@ -44,8 +44,8 @@ impl StartTimer {
         (self.last_activity, self.deadline) = (now, None);
     }
 
-    pub(super) fn is_time(&mut self, now: Timestamp, tally: Tally) -> bool {
-        let Tally { ready, unready } = tally;
+    pub(super) fn is_time(&mut self, now: Timestamp, tally: Headcount) -> bool {
+        let Headcount { ready, unready } = tally;
         let impatient = self.quorum.is_none() && ready > 0 && unready > 0;
         self.deadline = impatient.then(|| self.deadline.unwrap_or(now + PATIENCE));
         let agreed = match self.quorum {

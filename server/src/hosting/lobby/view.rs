@@ -16,7 +16,7 @@ const PLAYLIST_SHOWN: usize = 32;
 
 /// What members have been sent.
 #[derive(Debug)]
-pub(super) struct Shown {
+pub(super) struct LastSent {
     /// The last view, unless one is due whatever it shows.
     pub(super) view: Option<LobbyView>,
     pub(super) has_courses: bool,

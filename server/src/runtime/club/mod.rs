@@ -15,7 +15,7 @@ use super::{Remote, admin_socket, data_folder};
 use crate::answer::{Answer, Refusal, Reply};
 use crate::club::admin::{Request, RuleChanges, describe, describe_rules};
 use crate::club::{CourseRecord, History};
-use crate::hosting::{Ban, CupStanding, Order, Status};
+use crate::hosting::{Ban, CupStanding, Order, ServerStatus};
 
 /// Something for a club to remember.
 #[derive(Debug)]
@@ -122,7 +122,7 @@ fn change_rules(server: &Remote, changes: &RuleChanges) -> Reply {
     Ok(describe_rules(&rules))
 }
 
-fn wait_for(answer: &Receiver<Result<Status, String>>) -> Result<Status, Refusal> {
+fn wait_for(answer: &Receiver<Result<ServerStatus, String>>) -> Result<ServerStatus, Refusal> {
     answer
         .recv()
         .map_err(|_| Refusal::Failed("the server is closing".to_owned()))?

@@ -22,12 +22,12 @@ const MOST_REMEMBERED: usize = 200;
 struct Known {
     format: u32,
     #[serde(default)]
-    server: Vec<Entry>,
+    server: Vec<KnownServer>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct KnownServer {
     address: String,
     fingerprint: String,
 }
@@ -122,7 +122,7 @@ fn remember(
         _ => {}
     }
     known.server.retain(|entry| entry.address != address);
-    known.server.push(Entry { address: address.to_owned(), fingerprint: new.to_string() });
+    known.server.push(KnownServer { address: address.to_owned(), fingerprint: new.to_string() });
     known.server.drain(..known.server.len().saturating_sub(MOST_REMEMBERED));
     disk::replace(file, to_toml(&known).as_bytes()).map(|()| None)
 }

@@ -1,0 +1,85 @@
+//! What a session makes of each message from the server, once it is in.
+
+use std::sync::Arc;
+
+use latehome_formats::map::Check;
+use latehome_net::wire::{Briefing, Occasion, ToClient};
+use latehome_net::{Timestamp, names};
+use latehome_shared::map::{Course, Map};
+
+use super::lobby_news::LobbyNews;
+use super::{Event, Flight, Output, Session, terrain};
+
+impl Session {
+    /// Takes in a message, or gives `None` if no real server would have sent it.
+    pub(super) fn hear(&mut self, now: Timestamp, message: ToClient) -> Option<()> {
+        match message {
+            ToClient::Lobby(lobby) => self.news_mut().lobby = Some(*lobby),
+            ToClient::Bulletin(bulletin) => self.news_mut().post(now, bulletin),
+            ToClient::NextCourse(map) => {
+                self.news_mut().next_course = Some(self.course_for(*map, Course::for_racing)?)
+            }
+            ToClient::Chat(name, words) => self.news_mut().note(now, name, words),
+            ToClient::Emote(name, emote) => self.news_mut().note_emote(now, name, emote),
+            ToClient::Ballot(sketches) => self.news_mut().ballot = sketches.into(),
+            ToClient::BestTimes(times) => self.news_mut().best_times = Some((now, times)),
+            ToClient::Renamed(name) => self.welcome.as_mut()?.name = names::printable(&name),
+            ToClient::Abandoned => {
+                (self.flight, self.asked_to_warm_up) = (None, false);
+                self.news_mut().note(now, String::new(), "That race was called off".to_owned());
+            }
+            ToClient::WebAddress(url) => self.welcome.as_mut()?.web = Some(names::printable(&url)),
+            ToClient::Race(briefing) => self.begin(now, *briefing)?,
+            ToClient::Arrived(arrivals, cutoff) => {
+                self.flight.as_mut()?.handle_arrivals(&arrivals, cutoff)
+            }
+            ToClient::Results(mut results, mut faults) => {
+                faults.values_mut().for_each(|why| *why = names::printable(why));
+                results.iter_mut().for_each(|line| line.name = names::printable(&line.name));
+                self.asked_to_warm_up = false;
+                // Someone who came in as the race ended was never briefed on it.
+                if let Some(flight) = &mut self.flight {
+                    let course = flight.course().clone();
+                    self.outputs.push_back(Output::Event(Event::Results(
+                        course,
+                        results.clone(),
+                        faults,
+                    )));
+                    flight.finish(results);
+                }
+            }
+            ToClient::Farewell(farewell) => self.handle_disconnected(now, Some(farewell)),
+            ToClient::Challenge(_) | ToClient::CodeChallenge(_) | ToClient::Welcome(_) => {
+                return None;
+            }
+        }
+        Some(())
+    }
+
+    /// A course of its own for `map`. Terrain is slow to work out, so one that is in hand is copied.
+    fn course_for(&mut self, map: Map, check: Check) -> Option<Arc<Course>> {
+        let known = [self.built.as_ref(), self.next_course(), self.flight().map(Flight::course)];
+        let same = known
+            .into_iter()
+            .flatten()
+            .find(|course| course.ground().is_some() && *course.map() == map);
+        let course = same.map_or_else(|| check(map), |course| Ok(Course::clone(course)));
+        course.map(Arc::new).map_err(|error| self.end(terrain::refusal_of(&error))).ok()
+    }
+
+    fn begin(&mut self, now: Timestamp, briefing: Briefing) -> Option<()> {
+        let check = terrain::check_for(briefing.occasion);
+        let course = self.course_for(briefing.map.clone(), check)?;
+        let course = Arc::new(Arc::unwrap_or_clone(course).for_mode(briefing.mode));
+        let flight = Flight::new(now, course, briefing, &self.profile)?;
+        if flight.own_ship().is_some() && flight.occasion() != Occasion::WarmUp {
+            self.set_ready(self.profile.always_ready);
+        }
+        self.flight = Some(flight);
+        Some(())
+    }
+
+    fn news_mut(&mut self) -> &mut LobbyNews {
+        Arc::make_mut(&mut self.news)
+    }
+}
