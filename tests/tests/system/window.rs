@@ -64,7 +64,7 @@ fn a_host_on_a_french_keyboard_flies_by_the_keys_where_wasd_would_be() {
 fn a_mouse_alone_reaches_the_settings_and_they_are_kept() {
     let (desk, screen) = (Desk::new(), Screen::new());
     let mut menu = desk.menu();
-    menu.env("RUST_LOG", "latehome::targets=debug");
+    menu.env("LATEHOME_LOG", "latehome::targets=debug");
     let game = screen.open(menu);
     let first_screen = game.log("Quit@");
     screen.click(&first_screen, "Settings");
@@ -184,7 +184,7 @@ fn on_a_phones_screen_the_keys_reach_every_menu_and_the_rows_that_are_out_of_sig
 fn a_newcomer_types_a_name_over_the_suggestion_and_is_asked_only_once() {
     let (desk, screen) = (Desk::new(), Screen::new());
     let mut first_time = desk.game("--no-discovery");
-    first_time.env("RUST_LOG", "latehome::targets=debug");
+    first_time.env("LATEHOME_LOG", "latehome::targets=debug");
     let game = screen.open(first_time);
     game.log("Cancel@");
     screen.xdotool("type Hosty");
