@@ -40,7 +40,7 @@ pub(super) struct CourseOptions {
     /// How crowded the way is
     #[arg(long, default_value = "normal", value_parser = one_of(Difficulty::ALL, Difficulty::name))]
     difficulty: Difficulty,
-    /// The rules. Classic has resting bodies and one tank, and a crash ends your race
+    /// The kind of course. A voyage bends round spinning holes. Classic has resting bodies, one tank and one life
     #[arg(long, default_value = "standard", value_parser = one_of(Preset::ALL, Preset::name))]
     preset: Preset,
     /// Ships collide, from a spread start

@@ -58,17 +58,19 @@ fn speed(wreck: &Ship, position: Vec2, course: &Course, sky: &Sky) -> f64 {
 /// deadly much further out on one side than on the other.
 fn best_trial(wreck: &Ship, course: &Course, sky: &Sky) -> (Vec2, Vec2) {
     let map = course.map();
-    let rules = map.respawn;
+    let (rules, wreck_left) = (map.respawn, course.distance_left(wreck.position));
     let first_sky = Sky::at(course, sky.tick() + rules.delay);
     let good_progress = GOOD_PROGRESS * rules.least_speed * f64::from(TRIAL_TICKS);
     let mut best = (f64::INFINITY, (map.start.position, course.axis() * rules.least_speed));
     for setback in TRIAL_SETBACKS.map(|times| times * rules.setback) {
-        let on_route = course.route_point(course.distance_left(wreck.position) + setback);
+        let on_route = course.route_point(wreck_left + setback);
         let centre = on_route.unwrap_or(wreck.position - course.homeward(wreck.position) * setback);
         let ahead = course.homeward(centre);
         for lane in outwards(TRIAL_LANES) {
             let position = centre + ahead.perpendicular() * (rules.clearance * lane);
-            if !is_free(position, on_route.unwrap_or(wreck.position), course) {
+            // A lane on the inside of a bend may be no setback at all.
+            let is_behind = course.distance_left(position) > wreck_left;
+            if !is_behind || !is_free(position, on_route.unwrap_or(wreck.position), course) {
                 continue;
             }
             let speed =

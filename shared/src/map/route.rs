@@ -6,6 +6,9 @@ use crate::vector::{Vec2, greater};
 /// The way home points at the spot this many px further along the route, so it turns before a bend.
 const LOOK_AHEAD: f64 = 900.0;
 
+/// The cosine of half of a bend counts as no less than this, so that a route may turn right round.
+const LEAST_COSINE: f64 = 0.1;
+
 /// A map's route, with its lengths worked out once.
 #[derive(Debug, PartialEq)]
 pub(super) struct Route {
@@ -18,8 +21,8 @@ pub(super) struct Route {
 struct Leg {
     from: Vec2,
     to: Vec2,
-    /// The unit vector halfway between this leg's direction and that of the one before. A ship enters
-    /// the leg by crossing the line through `from` that is square to it.
+    /// Halfway between this leg's direction and that of the one before. A ship enters the leg by crossing
+    /// the line through `from` that is square to it. Its part along either leg is 1.
     entry: Vec2,
     /// From `from` to Earth's surface, along the route, in px.
     left: f64,
@@ -34,7 +37,9 @@ impl Route {
         for (index, ends) in points.windows(2).enumerate().rev() {
             let (before, from, to) = (points[index.saturating_sub(1)], ends[0], ends[1]);
             left += (to - from).length();
-            let entry = ((from - before).unit() + (to - from).unit()).unit();
+            let way = (to - from).unit();
+            let halfway = ((from - before).unit() + way).unit();
+            let entry = halfway / greater(halfway.dot(way), LEAST_COSINE);
             legs.push(Leg { from, to, entry, left });
         }
         legs.reverse();
