@@ -8,6 +8,7 @@ use macroquad::prelude::{Color, Vec3};
 use super::eye::Eye;
 use crate::ui::canvas::Canvas;
 use crate::ui::sprites::scatter;
+use crate::view::BlackHole;
 use crate::view::terrain::{hue, shade};
 
 /// Cliffs fade from sight at this distance, in px.
@@ -62,14 +63,17 @@ fn luck(point: World, seed: u64) -> f32 {
 }
 
 impl Panel {
-    /// It fades with distance. It also fades behind a hole, where it would be torn into a ring.
+    /// It fades with distance, and behind a hole, which it would otherwise be drawn over.
     fn opacity(&self, eye: &Eye) -> f32 {
-        let (offset, hole) = (eye.offset(self.ends[0]), eye.offset(eye.hole.position));
-        let miss = hole.reject_from(offset).length() / (eye.hole.disc_outside() * eye.hole.size);
-        let beyond = (hole.dot(offset) > 0.0).then(|| offset.length() / hole.length() - 1.0);
-        let cover = (1.0 - 2.0 * (miss - 0.5)).clamp(0.0, 1.0)
-            * (5.0 * beyond.unwrap_or(0.0)).clamp(0.0, 1.0);
-        (4.0 * (1.0 - self.distance / RANGE) as f32).min(1.0 - cover)
+        let offset = eye.offset(self.ends[0]);
+        let cover = |hole: &BlackHole| {
+            let centre = eye.offset(hole.position);
+            let miss = centre.reject_from(offset).length() / (hole.disc_outside() * hole.size);
+            let beyond = offset.dot(centre) / centre.length_squared() - 1.0;
+            (2.0 - 2.0 * miss).clamp(0.0, 1.0) * (5.0 * beyond).clamp(0.0, 1.0)
+        };
+        let covered = eye.holes().map(cover).fold(0.0, f32::max);
+        (4.0 * (1.0 - self.distance / RANGE) as f32).min(1.0 - covered)
     }
 
     pub(super) fn draw(&self, canvas: &Canvas, eye: &Eye) {

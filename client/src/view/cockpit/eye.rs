@@ -176,6 +176,11 @@ impl Eye {
         level(point - self.observer.position).with_z(-self.observer.height)
     }
 
+    /// The nearest hole, and then the rest.
+    pub(super) fn holes(&self) -> impl Iterator<Item = &BlackHole> {
+        std::iter::once(&self.hole).chain(&self.other_holes)
+    }
+
     /// The direction in which it sees what the hovering observer sees along `bearing`, and the
     /// Doppler factor between the two.
     fn aberrated(&self, bearing: Vec3) -> (Vec3, f32) {

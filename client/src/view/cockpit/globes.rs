@@ -91,7 +91,11 @@ impl<'a> Globes<'a> {
             return canvas.dot(seen.at, SMALLEST, colour.with_alpha(size / SMALLEST));
         }
         let (lens, sweep) = (eye.lens, eye.lens.sweep(offset));
-        let can_be_hidden = offset.length() - radius > lens.eye.length();
+        let holes = eye.holes().map(|hole| eye.offset(hole.position));
+        let most_in_line =
+            holes.min_by(|a, b| a.angle_between(offset).total_cmp(&b.angle_between(offset)));
+        let can_be_hidden =
+            most_in_line.is_some_and(|hole| offset.length() - radius > hole.length());
         let features = scatter(index as i32, 0, 0);
         program.set("Globe", (lens.eye + offset).extend(radius) / lens.size);
         program.set("Surface", Color { a: features, ..colour }.to_vec());

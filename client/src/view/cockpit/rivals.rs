@@ -33,6 +33,13 @@ fn delayed(offset: Vec3, pace: Vec3) -> Vec3 {
     offset - pace * (root - receding) / slowness
 }
 
+/// A corner of a hull: from its centre in px, and on the canvas.
+#[derive(Clone, Copy)]
+struct Corner {
+    within: Vec3,
+    at: Vec2,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Rivals<'a> {
     pub(super) canvas: &'a Canvas,
@@ -77,16 +84,19 @@ impl Rivals<'_> {
         let half = SHAPES[usize::from(player.livery.reduced().shape)].outline;
         let mirrored = half.iter().rev().map(|&[x, y]| [x, -y]);
         let outline = half.iter().copied().chain(mirrored).map(|[x, y]| vec3(x, y, 0.0));
-        let corner = |point: Vec3| Some((placed(point), see(placed(point))?.at));
+        let corner = |point| Some(Corner { within: placed(point), at: see(placed(point))?.at });
         let Some(rim) = outline.map(corner).collect::<Option<Vec<_>>>() else { return };
-        for (apex, apex_at) in [KEEL, RIDGE].into_iter().filter_map(corner) {
-            let mut facets = Vec::from_iter(rim.windows(2).map(|edge| (edge[0], edge[1])));
-            let depth = |point: Vec3| point.dot(self.eye.offset(figure.position));
-            facets.sort_by(|a, b| depth(b.0.0 + b.1.0).total_cmp(&depth(a.0.0 + a.1.0)));
-            canvas.triangles(facets.into_iter().map(|((from, from_at), (to, to_at))| {
-                let normal = (from - apex).cross(to - apex).normalize_or_zero() * apex.z.signum();
+        let away = self.eye.offset(figure.position);
+        let depth = |edge: &[Corner]| (edge[0].within + edge[1].within).dot(away);
+        let mut edges = Vec::from_iter(rim.windows(2));
+        edges.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+        for apex in [KEEL, RIDGE].into_iter().filter_map(corner) {
+            canvas.triangles(edges.iter().map(|edge| {
+                let [from, to] = [edge[0], edge[1]].map(|end| end.within - apex.within);
+                let normal = from.cross(to).normalize_or_zero() * apex.within.z.signum();
                 let light = 0.25 + 0.75 * normal.dot(SUNLIGHT).max(0.0).powi(2);
-                [apex_at, from_at, to_at].map(|at| (at, shade(colour, light).with_alpha(colour.a)))
+                [apex.at, edge[0].at, edge[1].at]
+                    .map(|at| (at, shade(colour, light).with_alpha(colour.a)))
             }));
         }
         let burn = level(figure.input.thrust()) * supply(&figure.ship, rules);

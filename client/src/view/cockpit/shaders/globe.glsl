@@ -3,7 +3,7 @@
 uniform vec4 Start;   // The unit vector from the hole to the eye, and 1 / r.
 uniform vec4 Globe;   // Its centre and its radius.
 uniform vec4 Surface; // Its colour, and a number that picks its features.
-uniform vec3 State;   // The turn of its day, whether the hole can hide it, and √(1 − 2M/r) at the eye.
+uniform vec3 State;   // The turn of its day, whether a hole can hide it, and √(1 − 2M/r) at the eye.
 uniform vec4 Window;  // From `point` to the traced picture: a scale and an offset.
 uniform sampler2D Traced;
 
@@ -70,8 +70,8 @@ void main() {
     float banded = step(0.5, fract(Surface.w * 3.0));
     vec4 fine = noise(map * mix(vec2(3.0), vec2(1.0, 5.0), banded) + 0.1 * broad.xy);
     float shade = smoothstep(0.2, 0.8, mix(0.5 * (broad.z + fine.x), fine.x, banded));
-    air = tint * (0.03 + 0.8 * day);
-    light = mix(0.35 * tint * tint, 1.3 * tint, shade) * (0.025 + 1.5 * day) + air * grazing;
+    air = tint * (0.15 + 0.7 * day);
+    light = mix(0.35 * tint * tint, 1.3 * tint, shade) * (0.08 + 1.45 * day) + air * grazing;
 #endif
     float edge = Pixel * look.w * length(towards) / Globe.w;
     float solid = 1.0 - smoothstep(1.0 - edge, 1.0, rim);
