@@ -73,8 +73,11 @@ impl Guides<'_> {
             if let Some(((a, b), (c, d))) = before.zip(edges) {
                 let triangles = [[a, b, c], [b, c, d]];
                 self.canvas.triangles(triangles.map(|corners| corners.map(|at| (at, tone(0.05)))));
-                self.canvas.line(a, c, 1.5, tone(0.7));
-                self.canvas.line(b, d, 1.5, tone(0.7));
+                for (from, to) in [(a, c), (b, d)] {
+                    // A dark border, to show against a hole's disc.
+                    self.canvas.line(from, to, 4.0, SPACE.with_alpha(0.45 * (1.0 - fade)));
+                    self.canvas.line(from, to, 1.5, tone(0.8));
+                }
                 if tick.0.is_multiple_of(RUNG_EVERY) {
                     self.canvas.line(c, d, 1.5, tone(0.5));
                 }

@@ -6,6 +6,9 @@ use macroquad::prelude::{Vec2, Vec3, vec2};
 
 /// A ray is bent in this many nudges, as in `globe.glsl`.
 const NUDGES: usize = 8;
+/// The most corrections that are tried, and the error in radians at which a ray has settled.
+const CORRECTIONS: usize = 5;
+const SETTLED: f32 = 1e-4;
 const HALVINGS: usize = 20;
 
 /// Light from one point reaches the eye round both sides of a hole.
@@ -57,27 +60,51 @@ impl Lens {
         let start = self.depth() * vec2(1.0, self.squeeze());
 
         // With u = M/r, a ray obeys u″ + u = 3u². It is the line u = line · (cos ψ, sin ψ), which the
-        // right-hand side nudges along the way.
-        let passes_inside = |inward: f32| {
-            let (mut line, mut at) = (start * vec2(1.0, inward / (1.0 - inward.abs())), first);
+        // right-hand side nudges along the way. This is how much deeper than the point it ends, if it
+        // sets out with `slope`: the cotangent of its angle from the hole.
+        let overshoot = |slope: f32| {
+            let (mut line, mut at) = (start * vec2(1.0, slope), first);
             for _ in 0..NUDGES {
                 let u = line.dot(at);
                 if !(0.0..0.5).contains(&u) {
-                    return u > 0.0;
+                    return f32::INFINITY.copysign(u);
                 }
                 line += 3.0 * u * u * step * at.perp();
                 at = turn.rotate(at);
             }
-            line.dot(end) > depth
+            line.dot(end) - depth
         };
-        // From −1, straight away from the hole, to 1, straight at it.
-        let (mut inward, mut doubt) = (0.0, 1.0);
-        for _ in 0..HALVINGS {
-            doubt /= 2.0;
-            inward += if passes_inside(inward) { -doubt } else { doubt };
-        }
-        (sideways * (1.0 - inward.abs()) - outward * inward).normalize()
+        let straight = (depth - start.x * end.x) / (start.y * end.y);
+        let quick =
+            (image == Image::First).then(|| corrected(straight, start.y * end.y, overshoot));
+        let slope = quick.flatten().unwrap_or_else(|| bisected(overshoot));
+        (sideways - outward * slope).normalize()
     }
+}
+
+/// Most rays are nearly straight, and a few corrections settle their slope. `gain` is how much a
+/// straight ray's overshoot grows with its slope.
+fn corrected(mut slope: f32, gain: f32, overshoot: impl Fn(f32) -> f32) -> Option<f32> {
+    for _ in 0..CORRECTIONS {
+        let error = overshoot(slope) / gain;
+        slope -= error;
+        if error.abs() < SETTLED * (1.0 + slope.abs()) {
+            return Some(slope);
+        }
+    }
+    None
+}
+
+/// The slope of any ray, more slowly.
+fn bisected(overshoot: impl Fn(f32) -> f32) -> f32 {
+    // `inward` runs from −1, straight away from the hole, to 1, straight at it.
+    let slope = |inward: f32| inward / (1.0 - inward.abs());
+    let (mut inward, mut doubt) = (0.0, 1.0);
+    for _ in 0..HALVINGS {
+        doubt /= 2.0;
+        inward += if overshoot(slope(inward)) > 0.0 { -doubt } else { doubt };
+    }
+    slope(inward)
 }
 
 #[cfg(test)]
@@ -91,6 +118,15 @@ mod tests {
         let lens = Lens { eye: vec3(-900.0, 300.0, 16.0), size: 1e-4 };
         for offset in [vec3(20.0, 5.0, -16.0), vec3(-3000.0, 0.0, 0.0), vec3(5000.0, 0.0, -16.0)] {
             assert!(lens.bearing(offset, Image::First).distance(offset.normalize()) < 2e-4);
+        }
+    }
+
+    #[test]
+    fn a_point_that_moves_smoothly_past_a_hole_is_seen_to_move_smoothly() {
+        let lens = Lens { eye: vec3(-400.0, 0.0, 40.0), size: 25.0 };
+        let seen = |y: i16| lens.bearing(vec3(900.0, y.into(), -40.0), Image::First);
+        for y in -2000..2000 {
+            assert!(seen(y).distance(seen(y + 1)) < 0.02, "it jumps at {y}");
         }
     }
 

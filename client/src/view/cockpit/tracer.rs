@@ -40,7 +40,7 @@ struct Quality {
 const LOW: Quality = Quality {
     trace: Shader { name: "trace", source: &[EYE, TRACE], blend: Blend::Filter },
     copy: Shader { name: "copy", source: &[COPY], blend: Blend::Replace },
-    most_rays: 512.0 * 288.0,
+    most_rays: 448.0 * 252.0,
     panorama: 512,
     halvings: 0,
 };

@@ -78,5 +78,6 @@ void main() {
     float haze = 1.0 - clamp((rim - 1.0) / 0.06, 0.0, 1.0);
     light = mix(air, light, solid) * blackBody(6500.0 * pow(look.w, 0.35)) * pow(look.w * Exposure, 0.4);
     float clear = mix(1.0, texture2D(Traced, point * Window.xy + Window.zw).a, State.y);
+    clear *= clear * clear; // Or a globe would show as a stain on the bright disc in front of it.
     gl_FragColor = vec4(developed(light), isAhead ? max(solid, 0.8 * haze * haze * haze) * clear : 0.0);
 }

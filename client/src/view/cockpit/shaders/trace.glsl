@@ -156,7 +156,9 @@ void main() {
     // Close to the shadow the whole sky is squeezed into a few pixels, where stars would only flicker.
     vec3 light = sky(normalize(way), shift, 1.0 - smoothstep(4.0, 6.0, swept)) * escaped;
 
-    vec4 front = disc(first, momentum, shift) * possible, back = disc(second, momentum, shift) * possible;
+    vec4 front = vec4(0.0), back = front;
+    if (first.z * possible > 0.0) front = disc(first, momentum, shift);
+    if (second.z * possible > 0.0) back = disc(second, momentum, shift);
     light = front.rgb + (1.0 - front.a) * (back.rgb + (1.0 - back.a) * light);
     gl_FragColor = vec4(developed(light), (1.0 - front.a) * (1.0 - back.a) * escaped);
 }
