@@ -33,8 +33,9 @@ pub(crate) fn open() {
     // The thread is started now, while the system surely has one to spare.
     LazyLock::force(&LOG);
     let lines = tracing_subscriber::fmt::layer().event_format(PlainLine).with_writer(|| ToQueue);
-    let asked_for = std::env::var("LATEHOME_LOG").ok().and_then(|targets| targets.parse().ok());
-    let ours = asked_for.unwrap_or_else(Targets::new).with_target("latehome", LevelFilter::INFO);
+    let asked_for: Option<Targets> =
+        std::env::var("LATEHOME_LOG").ok().and_then(|targets| targets.parse().ok());
+    let ours = asked_for.unwrap_or_default().with_target("latehome", LevelFilter::INFO);
     tracing_subscriber::registry().with(ours).with(lines).init();
 }
 
