@@ -1,4 +1,4 @@
-//! What flight costs, on one core: the figures in `docs/replays.md`.
+//! What flight costs, on one core: the figures in `docs/figures.md`.
 //!
 //! `cargo bench -p latehome-tests --bench physics`
 

@@ -1,4 +1,4 @@
-//! What a large tournament costs: the figures in `docs/tournaments.md`. It reads `/proc`, so it needs Linux.
+//! What a large tournament costs: the figures in `docs/figures.md`. It reads `/proc`, so it needs Linux.
 //!
 //! `cargo bench -p latehome-tests --bench tournament -- [rehearsal | storm]`
 

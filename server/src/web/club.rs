@@ -20,7 +20,7 @@ use crate::hosting::CupStanding;
 
 /// How many of a cup's standings are shown before the rest are unfolded.
 const PODIUM: usize = 3;
-const STYLE: &str = concat!(include_str!("scoreboard/style.css"), include_str!("club.css"));
+const STYLE: &str = include_str!("club.css");
 
 struct ClubSite {
     history: watch::Receiver<History>,
@@ -73,14 +73,14 @@ fn page(history: &History, listing: &Listing, has_game: bool) -> Markup {
                 link rel="icon" href="data:,";
                 link rel="stylesheet" href="/style.css";
             }
-            body.club {
+            body {
                 header {
                     h1 { bdi { (listing.name) } }
                     @if has_game {
                         p { a.button.play href=(PAGE_PATH) { "Race" } " " a.button href={ (PAGE_PATH) "?watch" } { "Watch" } }
                     }
                 }
-                p.headline { (presence(listing)) }
+                p.presence { (presence(listing)) }
                 main {
                     section { (records(&history.records, has_game)) (champions(&history.champions)) }
                     section { (cups(&history.cups)) }
@@ -124,7 +124,7 @@ fn cups(cups: &[Cup]) -> Markup {
     let rows = |standings: &[CupStanding]| {
         html! {
             @for line in standings {
-                p.row.podium[line.place == 1] { span.place { (line.place) } bdi.name { (line.name) } b { (line.points) } }
+                p.row.winner[line.place == 1] { span.place { (line.place) } bdi.name { (line.name) } b { (line.points) } }
             }
         }
     };
