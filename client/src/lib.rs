@@ -23,7 +23,7 @@ pub mod scene;
 #[cfg(feature = "window")]
 #[cfg_attr(
     target_family = "wasm",
-    expect(dead_code, unused_imports, reason = "only `cli` uses some")
+    allow(dead_code, unused_imports, reason = "only `cli` uses some")
 )]
 mod screens;
 pub mod session;

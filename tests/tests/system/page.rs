@@ -124,11 +124,12 @@ fn each_tab_is_a_pilot_who_proves_the_password_once_and_keeps_their_seat() {
     wait_for_a_race(&mut first);
 
     // A locked phone runs no scripts, and the server gives up on its socket.
-    first.call("Page.setWebLifecycleState", json!({ "state": "frozen" }));
+    first.call("Debugger.enable", json!({}));
+    first.call("Debugger.pause", json!({}));
     assert_eq!(server.event("left")["name"], "<b>星");
     second.reload();
     assert!(second.log("Joined").ends_with("<b>星 2"));
-    first.call("Page.setWebLifecycleState", json!({ "state": "active" }));
+    first.call("Debugger.disable", json!({}));
     first.log("Reconnecting");
     assert!(first.log("Joined").ends_with("<b>星"));
     assert_eq!(first.evaluate("document.querySelector('b') === null"), true);
