@@ -1,5 +1,6 @@
 //! What `admin` gets back, from a tournament or from a club.
 
+use latehome_terminal::Failure;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -16,6 +17,15 @@ pub(crate) enum Refusal {
     Bad(String),
     /// The server is.
     Failed(String),
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Bad(why) => Self::BadInput(why),
+            Refusal::Failed(why) => Self::Failed(why),
+        }
+    }
 }
 
 pub(crate) type Reply = Result<Answer, Refusal>;

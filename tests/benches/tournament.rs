@@ -101,14 +101,14 @@ fn swarm(address: &str, codes: &[&str]) {
     })
 }
 
-/// Each loads the page, and then asks for both of its parts every second, as a browser does.
+/// Each loads the page, and then asks for its parts every second, as a browser does.
 fn scoreboards(url: &str) {
     thread::scope(|scope| {
         for _ in 0..SCOREBOARDS {
             scope.spawn(|| {
-                for paths in [["/", "/style.css"]]
+                for paths in [["/", "/style.css", "/live.js"]]
                     .into_iter()
-                    .chain(std::iter::repeat(["/part/now", "/part/standings"]))
+                    .chain(std::iter::repeat(["/part/now", "/part/front", "/part/table"]))
                 {
                     assert!(paths.iter().all(|path| http::request("GET", url, path).0 == 200));
                     thread::sleep(Duration::from_secs(1));

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use latehome_net::names;
 use latehome_shared::flight::Status;
@@ -10,7 +11,7 @@ use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::replay::{Playback, Replay, VerifyError};
 use latehome_shared::terrain::Terrain;
 use latehome_shared::time::EarthTime;
-use latehome_shared::vector::Vec2;
+use latehome_shared::vector::{Vec2, vec2};
 
 /// The drawing's width on a page, in CSS pixels.
 const PAGE_WIDTH: f64 = 1800.0;
@@ -23,8 +24,13 @@ const MOST_WRECKS: usize = 1000;
 pub const COLOURS: [&str; 7] =
     ["#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#ffffff"];
 
-/// Paths beyond those that have a colour are drawn in grey, up to this many in all.
+/// Paths beyond those that have a colour are drawn in this one, up to [`MOST_PATHS`] in all.
+pub const GREY: &str = "#5b6788";
 const MOST_PATHS: usize = 64;
+/// The most points in all the paths of a race.
+const MOST_POINTS_IN_ALL: u64 = 640_000;
+/// About how many square CSS pixels a layer is shown in. The widths of its lines follow from this.
+const LAYER_AREA: f64 = 200_000.0;
 
 /// Where one ship went: a run of points for each life.
 pub struct Path {
@@ -35,14 +41,101 @@ pub struct Path {
     wrecks: Vec<Vec2>,
 }
 
+/// A race's course, and each pilot's path in the order of their results.
+pub struct Chart {
+    course: Arc<Course>,
+    paths: Vec<Path>,
+}
+
+/// The part of space that the drawings of a course show.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    min: Vec2,
+    size: Vec2,
+}
+
+impl Frame {
+    /// Round all of `course`.
+    pub fn of(course: &Course) -> Self {
+        let (min, max) = course.extent(300.0);
+        Self { min, size: max - min }
+    }
+
+    /// How far across and down `at` is, each from 0 to 1. What is outside is put on the edge.
+    pub fn share(self, at: Vec2) -> Vec2 {
+        let Vec2 { x, y } = at - self.min;
+        vec2((x / self.size.x).clamp(0.0, 1.0), (y / self.size.y).clamp(0.0, 1.0))
+    }
+
+    /// An SVG document of this frame and nothing else, so that it can be laid over another. `draw`
+    /// is given the scale, in CSS pixels to a px of the course.
+    fn layer(self, draw: impl FnOnce(&mut String, f64) -> fmt::Result) -> String {
+        let Self { min, size } = self;
+        let scale = (LAYER_AREA / size.x / size.y).sqrt();
+        let mut svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" viewBox="{} {} {} {}" preserveAspectRatio="none" fill="none" stroke-width="{}" stroke-linejoin="round">"#,
+            (size.x * scale).ceil(),
+            (size.y * scale).ceil(),
+            min.x,
+            min.y,
+            size.x,
+            size.y,
+            1.0 / scale
+        );
+        draw(&mut svg, scale).expect("writing to a string can't fail");
+        svg + "</svg>"
+    }
+}
+
+impl Chart {
+    /// Flies `replay` again, to trace it.
+    pub fn of(replay: &Replay) -> Result<Self, VerifyError> {
+        let playback = replay.play()?;
+        let course = playback.race().course().clone();
+        let ship_of =
+            |line: &Standing| replay.entrants.iter().position(|each| each.name == line.name);
+        let ships = replay.results.iter().filter_map(ship_of);
+        let ship_ticks = u64::from(replay.end.0) * replay.results.len() as u64;
+        let sample_every = SAMPLE_EVERY
+            .max(replay.end.0 / MOST_POINTS)
+            .max((ship_ticks / MOST_POINTS_IN_ALL) as u32);
+        Ok(Self { course, paths: paths(playback, ships, sample_every) })
+    }
+
+    /// The SVG document, with the leaders' paths and a key to them.
+    pub fn document(&self) -> String {
+        draw(&self.course, self.leaders())
+    }
+
+    /// A layer with the course alone.
+    pub fn course_layer(&self) -> String {
+        course_layer(&self.course)
+    }
+
+    /// A layer with the leaders' paths, to lay over that.
+    pub fn leaders_layer(&self) -> String {
+        Frame::of(&self.course).layer(|svg, scale| write_paths(svg, self.leaders(), scale))
+    }
+
+    /// A layer with one bold path: that of the pilot in this row of the results, from 0.
+    pub fn path_layer(&self, row: usize) -> Option<String> {
+        let path = self.paths.get(row)?;
+        Some(Frame::of(&self.course).layer(|svg, scale| write_path(svg, path, "#fff", scale / 1.6)))
+    }
+
+    fn leaders(&self) -> &[Path] {
+        &self.paths[..self.paths.len().min(MOST_PATHS)]
+    }
+}
+
 /// The SVG document for a race, with its pilots in the order of their results.
 pub fn of_replay(replay: &Replay) -> Result<String, VerifyError> {
-    let playback = replay.play()?;
-    let course = playback.race().course().clone();
-    let ship_of = |line: &Standing| replay.entrants.iter().position(|each| each.name == line.name);
-    let ships = replay.results.iter().take(MOST_PATHS).filter_map(ship_of);
-    let sample_every = SAMPLE_EVERY.max(replay.end.0 / MOST_POINTS);
-    Ok(draw(&course, &paths(playback, ships, sample_every)))
+    Chart::of(replay).map(|chart| chart.document())
+}
+
+/// A layer with `course` alone.
+pub fn course_layer(course: &Course) -> String {
+    Frame::of(course).layer(|svg, scale| write_course(svg, course, scale))
 }
 
 /// Flies `playback` to its end, following the ships with these indices.
@@ -96,8 +189,7 @@ pub fn draw(course: &Course, paths: &[Path]) -> String {
 fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result {
     const ROW: f64 = 22.0;
     const COLUMNS: usize = 4;
-    let (min, max) = course.extent(300.0);
-    let size = max - min;
+    let Frame { min, size } = Frame::of(course);
     let scale = (PAGE_WIDTH / size.x).min(PAGE_WIDTH / 2.0 / size.y);
     let (width, height) = (size.x * scale, size.y * scale);
     let page = height + ROW * (1.5 + paths.len().min(COLOURS.len()).div_ceil(COLUMNS) as f64);
@@ -116,29 +208,8 @@ fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result
         size.y,
         1.0 / scale
     )?;
-    writeln!(
-        svg,
-        r##"<rect x="{}" y="{}" width="{}" height="{}" fill="#101830"/>"##,
-        min.x, min.y, size.x, size.y
-    )?;
-    course.map().terrain.iter().try_for_each(|terrain| write_terrain(svg, terrain))?;
-    course.masses().iter().try_for_each(|mass| write_mass(svg, mass, 2.0 / scale))?;
-    circle(svg, course.map().start.position, 4.0 / scale, r##"stroke="#fff""##)?;
-    for (index, path) in paths.iter().enumerate().rev() {
-        let colour = COLOURS.get(index).unwrap_or(&"#5b6788");
-        for life in &path.lives {
-            let points: Vec<_> = life.iter().map(|at| format!("{:.0},{:.0}", at.x, at.y)).collect();
-            writeln!(
-                svg,
-                r#"<polyline points="{}" stroke="{colour}" stroke-width="{}"/>"#,
-                points.join(" "),
-                1.4 / scale
-            )?;
-        }
-        for &wreck in &path.wrecks {
-            circle(svg, wreck, 5.0 / scale, &format!(r#"stroke="{colour}""#))?;
-        }
-    }
+    write_course(svg, course, scale)?;
+    write_paths(svg, paths, scale)?;
     writeln!(
         svg,
         r##"</svg><text x="8" y="{:.0}" fill="#fff" font-weight="bold">{title}</text>"##,
@@ -154,6 +225,39 @@ fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result
         )?;
     }
     write!(svg, "</svg>")
+}
+
+fn write_course(svg: &mut String, course: &Course, scale: f64) -> fmt::Result {
+    let Frame { min, size } = Frame::of(course);
+    writeln!(
+        svg,
+        r##"<rect x="{}" y="{}" width="{}" height="{}" fill="#101830"/>"##,
+        min.x, min.y, size.x, size.y
+    )?;
+    course.map().terrain.iter().try_for_each(|terrain| write_terrain(svg, terrain))?;
+    course.masses().iter().try_for_each(|mass| write_mass(svg, mass, 2.0 / scale))?;
+    circle(svg, course.map().start.position, 4.0 / scale, r##"stroke="#fff""##)
+}
+
+/// The first is drawn last, so that it lies on top.
+fn write_paths(svg: &mut String, paths: &[Path], scale: f64) -> fmt::Result {
+    let mut paths = paths.iter().enumerate().rev();
+    paths
+        .try_for_each(|(row, path)| write_path(svg, path, COLOURS.get(row).unwrap_or(&GREY), scale))
+}
+
+fn write_path(svg: &mut String, path: &Path, colour: &str, scale: f64) -> fmt::Result {
+    for life in &path.lives {
+        let points: Vec<_> = life.iter().map(|at| format!("{:.0},{:.0}", at.x, at.y)).collect();
+        writeln!(
+            svg,
+            r#"<polyline points="{}" stroke="{colour}" stroke-width="{}"/>"#,
+            points.join(" "),
+            1.4 / scale
+        )?;
+    }
+    let paint = format!(r#"stroke="{colour}""#);
+    path.wrecks.iter().try_for_each(|&wreck| circle(svg, wreck, 5.0 / scale, &paint))
 }
 
 fn write_terrain(svg: &mut String, terrain: &Terrain) -> fmt::Result {

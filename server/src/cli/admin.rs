@@ -7,6 +7,7 @@ use latehome_terminal::{Failure, print};
 
 use crate::answer::Answer;
 use crate::club;
+use crate::runtime::tournament::stopped;
 use crate::runtime::{admin_socket, data_folder, folder_lock};
 use crate::tournament::admin::Request;
 use crate::tournament::folder::Folder;
@@ -57,6 +58,16 @@ enum AdminCommand {
         race: u32,
         #[arg(long, value_name = "S", allow_negative_numbers = true)]
         seconds: f64,
+    },
+    /// Give an entrant points, or take some away
+    Adjust {
+        name: String,
+        /// How many to give; a negative number takes them
+        #[arg(long, value_name = "N", allow_negative_numbers = true)]
+        points: i32,
+        /// In which stage, counting from 1 [default: the latest that they have flown in]
+        #[arg(long, value_name = "N")]
+        stage: Option<usize>,
     },
     /// Strike out an entrant's results, and take them out of the tournament
     Disqualify {
@@ -121,6 +132,7 @@ impl Admin {
             self.command,
             AdminCommand::Void { .. }
                 | AdminCommand::Penalty { .. }
+                | AdminCommand::Adjust { .. }
                 | AdminCommand::Disqualify { .. }
                 | AdminCommand::Undo { .. }
         );
@@ -146,6 +158,9 @@ impl Admin {
             AdminCommand::Penalty { name, race, seconds } => {
                 rule(Action::Penalty { name, race, seconds })
             }
+            AdminCommand::Adjust { name, points, stage } => {
+                rule(Action::Adjust { name, stage, points })
+            }
             AdminCommand::Disqualify { name, race } => rule(Action::Disqualify { name, race }),
             AdminCommand::Withdraw { name } => rule(Action::Withdraw { name }),
             AdminCommand::Enter { name } => rule(Action::Enter { name }),
@@ -160,12 +175,15 @@ impl Admin {
                 )));
             }
         };
-        if !folder_lock::is_held(&folder.lock_file()) {
-            return Err(Failure::Failed(format!(
+        if folder_lock::is_held(&folder.lock_file()) {
+            admin_socket::ask(&folder.admin_file(), &request)
+        } else if folder.database().exists() && !request.needs_a_server() {
+            stopped::ask(folder, request)
+        } else {
+            Err(Failure::Failed(format!(
                 "no tournament is running in {}, and no club: start one with `tournament run` or `serve --data`",
                 folder.path().display()
-            )));
+            )))
         }
-        admin_socket::ask(&folder.admin_file(), &request)
     }
 }

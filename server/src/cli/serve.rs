@@ -64,7 +64,7 @@ impl Serve {
                 Notice::CupFinished(standings) => {
                     tell(json, &JsonEvent::CupFinished { standings: &standings })
                 }
-                Notice::Flown(..) => {}
+                Notice::Flown(..) | Notice::Event(Event::Progress(_)) => {}
                 Notice::Event(Event::Started(course, pilots)) => {
                     let map = course.map();
                     tell(

@@ -1,5 +1,6 @@
 //! `tournament`: from a file to published results.
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args, Subcommand};
@@ -11,14 +12,14 @@ use serde_json::json;
 use tracing::{info, warn};
 
 use super::verify;
-use crate::runtime::database;
 use crate::runtime::tournament::file::{self, TournamentFile};
+use crate::runtime::tournament::stopped::{self, record_in};
 use crate::runtime::tournament::{TournamentOptions, TournamentServer, bot_trials};
 use crate::tournament::bracket::Bracket;
 use crate::tournament::export::{self, Table};
 use crate::tournament::folder::Folder;
 use crate::tournament::plan::counted;
-use crate::tournament::record::{RaceOutcome, Record};
+use crate::tournament::record::RaceOutcome;
 use crate::tournament::summary::Summary;
 
 #[derive(Debug, Subcommand)]
@@ -33,6 +34,15 @@ pub(super) enum Tournament {
     },
     /// Run a tournament, or go on with it
     Run(TournamentOptions),
+    /// Serve the scoreboard of a tournament or a rehearsal that isn't running, and print its URL
+    Show {
+        /// The tournament's folder
+        #[arg(long, value_name = "DIR")]
+        data: PathBuf,
+        /// Serve it here; port 0 picks a free one
+        #[arg(long, value_name = "IP:PORT", default_value = "127.0.0.1:0")]
+        http: SocketAddr,
+    },
     /// Print the standings, races and rulings
     Export(Export),
     /// Fly every replay again, and compare it with the stored results
@@ -71,6 +81,7 @@ impl Tournament {
                 on_interrupt(latehome_bots::stop_all)?;
                 TournamentServer::open(&options)?.run()
             }
+            Self::Show { data, http } => stopped::show(&Folder::new(data), http),
             Self::Export(export) => export.run(),
             Self::Verify { data } => verify_all(&Folder::new(data)),
         }
@@ -99,11 +110,6 @@ impl Export {
     }
 }
 
-fn record_in(folder: &Folder) -> Result<Record, FileError> {
-    database::read(&folder.database())?
-        .ok_or_else(|| FileError::new(folder.path(), "no tournament has been run in this folder"))
-}
-
 fn check(path: &Path, json: bool) -> Result<(), Failure> {
     let file = file::read(path)?;
     file.warnings.iter().for_each(|warning| warn!("{warning}"));
@@ -112,7 +118,7 @@ fn check(path: &Path, json: bool) -> Result<(), Failure> {
     let TournamentFile { plan, entrants, roster_columns, .. } = file;
     let (count, people) = (entrants.len(), entrants.iter().filter(|each| each.is_person()).count());
     let in_a_row = plan.races_in_a_row(count);
-    let minutes = (people > 0).then(|| plan.minutes_for(in_a_row));
+    let minutes = (people > 0).then(|| plan.seconds_for(in_a_row).div_ceil(60));
     if json {
         let stages = plan.stages.iter().zip(plan.sizes(count)).enumerate().map(|(index, (stage, heats))| {
             json!({ "name": plan.title(index), "kind": stage.kind, "races": stage.races, "advance": stage.advance, "heats": heats })
@@ -154,6 +160,7 @@ fn verify_all(folder: &Folder) -> Result<(), Failure> {
         verify::check(&path, &replay)?;
         let is_same = replay.results == outcome.standings
             && replay.map.name == outcome.map
+            && replay.mode == record.plan.course.mode
             && seed.is_none_or(|seed| replay.map.seed == Some(seed));
         is_same.then_some(()).ok_or_else(|| {
             FileError::new(

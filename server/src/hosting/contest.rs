@@ -7,6 +7,7 @@ use latehome_shared::race::{Fleet, Mode, Race, ShipId};
 
 use super::live_race::{FinishedRace, LiveRace, Racers};
 use super::outbox::{Outbox, Peer};
+use super::progress::RaceProgress;
 use super::time_attack::TimeAttack;
 
 /// Each method means what [`LiveRace`]'s of the same name does.
@@ -46,6 +47,13 @@ impl Contest {
         match self {
             Self::Race(live) => live.race(),
             Self::TimeAttack(attack) => attack.race(),
+        }
+    }
+
+    pub(super) fn progress(&self) -> RaceProgress {
+        match self {
+            Self::Race(live) => RaceProgress::of(live.id(), live.race()),
+            Self::TimeAttack(attack) => attack.progress(),
         }
     }
 

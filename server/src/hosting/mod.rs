@@ -16,6 +16,7 @@ mod lobbies;
 mod lobby;
 mod operator;
 mod outbox;
+mod progress;
 mod rate_limit;
 mod server;
 mod time_attack;
@@ -37,6 +38,8 @@ pub use live_race::FinishedRace;
 pub use lobby::{BuiltCourse, CourseOrder};
 pub use operator::{LobbyStatus, Order, ServerStatus};
 pub use outbox::{Event, LinkReport, Output, Peer};
+pub(crate) use progress::PilotProgress;
+pub use progress::RaceProgress;
 pub use server::Server;
 pub use tournament_host::TOURNAMENT_SPECTATORS;
 

@@ -15,6 +15,7 @@ use super::command::FlownRace;
 use super::cup::{CupStanding, SavedCup};
 use super::live_race::FinishedRace;
 use super::lobby::CourseOrder;
+use super::progress::RaceProgress;
 
 /// One connection. The shell numbers them, and never uses a number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,6 +75,8 @@ pub enum Event {
     BotsFailed(RaceId, String),
     /// A race reached tick 0, with these pilots.
     Started(Arc<Course>, Vec<String>),
+    /// How a tournament's race stands. This comes a few times a second.
+    Progress(RaceProgress),
 }
 
 #[derive(Debug, Default)]

@@ -19,6 +19,7 @@ use latehome_shared::time_attack::Run;
 
 use super::live_race::{COUNTDOWN, FinishedRace, Ghost, HURRIED_STEPS, LiveRace, Racers};
 use super::outbox::{Event, Outbox, Peer};
+use super::progress::{PilotProgress, RaceProgress};
 
 /// The countdown to any attempt but the first. It is just enough to set the client's clock.
 const RESTART_COUNTDOWN: u32 = TICKS_PER_SECOND * 4 / 5;
@@ -113,6 +114,22 @@ impl TimeAttack {
 
     pub(super) fn race(&self) -> &Race {
         self.record.race()
+    }
+
+    /// Each pilot's best run so far, and where their present attempt has got to.
+    pub(super) fn progress(&self) -> RaceProgress {
+        let pilots = self.ships().zip(&self.pilots).map(|(id, pilot)| {
+            let ship = pilot.attempt.as_ref().map(|attempt| &attempt.race().ships()[0]);
+            PilotProgress::new(self.name(id), pilot.best.outcome, ship)
+        });
+        RaceProgress {
+            id: self.id,
+            seconds: self.ticks.saturating_sub(COUNTDOWN) / TICKS_PER_SECOND,
+            seconds_left: Some(
+                self.last_tick.saturating_sub(self.ticks.max(COUNTDOWN)) / TICKS_PER_SECOND,
+            ),
+            pilots: pilots.collect(),
+        }
     }
 
     /// Gives a ship to someone who has come late, unless it is too late.

@@ -29,6 +29,8 @@ const GUESTS_A_TICK: usize = 16;
 const TICKS_FOR_ALL: usize = 25;
 /// How long results stay up before a guest is given another race to watch.
 const RESULTS_PAUSE: Duration = Duration::from_secs(6);
+/// How often the director is told how the races stand.
+const PROGRESS_EVERY: Duration = Duration::from_millis(250);
 
 #[derive(Debug)]
 pub(super) struct TournamentHost {
@@ -40,6 +42,7 @@ pub(super) struct TournamentHost {
     races: BTreeMap<RaceId, RaceState>,
     bulletins: Bulletins,
     paused: bool,
+    next_progress: Timestamp,
 }
 
 #[derive(Debug)]
@@ -84,7 +87,8 @@ impl TournamentHost {
         let seats =
             tickets.into_iter().map(|ticket| (ticket.code.ticket(), Seat::new(ticket))).collect();
         let (guests, races, bulletins) = Default::default();
-        Self { name, seats, guests, last_updated: Peer(0), races, bulletins, paused: false }
+        let (last_updated, next_progress) = (Peer(0), Timestamp::START);
+        Self { name, seats, guests, last_updated, races, bulletins, paused: false, next_progress }
     }
 
     fn seat_for(&self, join: &Join) -> Option<u32> {
@@ -305,6 +309,10 @@ impl HostMode for TournamentHost {
             let results = ToClient::Results(flown.replay.results.clone(), flown.faults.clone());
             self.races.insert(id, RaceState::Storing(codec::encode(&results).into()));
             outbox.push(Output::Flown(Box::new(flown)));
+        }
+        if now >= self.next_progress {
+            self.next_progress = now + PROGRESS_EVERY;
+            self.flying().for_each(|contest| outbox.tell(Event::Progress(contest.progress())));
         }
         self.update_some_guests(now, outbox);
     }

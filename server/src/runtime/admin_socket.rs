@@ -86,11 +86,7 @@ pub(crate) fn ask(path: &Path, request: &impl Serialize) -> Result<Answer, Failu
         send(&stream, &(token, request))?;
         receive::<Reply>(&stream, REPLY)
     });
-    match reply.map_err(|error| Failure::Failed(format!("the server didn't answer: {error}")))? {
-        Ok(answer) => Ok(answer),
-        Err(Refusal::Bad(why)) => Err(Failure::BadInput(why)),
-        Err(Refusal::Failed(why)) => Err(Failure::Failed(why)),
-    }
+    Ok(reply.map_err(|error| Failure::Failed(format!("the server didn't answer: {error}")))??)
 }
 
 fn send(mut stream: &TcpStream, value: &impl Serialize) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! What the organiser can ask of a running tournament.
+//! What the organiser can ask of a tournament.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,4 +16,15 @@ pub(crate) enum Request {
         reason: String,
         at_once: bool,
     },
+}
+
+impl Request {
+    /// Whether it is about the racing itself, which goes on only while a server runs it.
+    pub(crate) fn needs_a_server(&self) -> bool {
+        match self {
+            Self::Status => true,
+            Self::Entrants | Self::Race(_) | Self::Rulings => false,
+            Self::Rule { action, .. } => action.is_order(),
+        }
+    }
 }

@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use clap::ValueEnum;
+use latehome_formats::report::ResultRow;
 
-use super::bracket::SeatStatus;
-use super::summary::{Place, Summary};
+use super::bracket::{SeatStatus, TieBreak};
+use super::summary::{CountedRow, Place, Summary};
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 pub(crate) enum Table {
@@ -18,11 +19,13 @@ pub(crate) enum Table {
 /// One table as CSV, without its last line ending.
 pub(crate) fn csv(summary: &Summary, table: Table) -> String {
     let (header, rows): (_, Vec<Vec<String>>) = match table {
-        Table::Standings => {
-            ("place,name,points,stage,status", summary.standings.iter().map(standing).collect())
-        }
+        Table::Standings => (
+            "place,name,points,stage,status,tie_break",
+            summary.standings.iter().map(standing).collect(),
+        ),
         Table::Races => (
-            "race,title,counts,seed,place,name,status,earth_seconds,ship_seconds,crashes,distance_left",
+            "race,title,counts,seed,place,name,status,earth_seconds,ship_seconds,crashes,distance_left,\
+             counted_place,counted_seconds,points,ruling,penalty_seconds,mode",
             races(summary),
         ),
         Table::Rulings => {
@@ -58,47 +61,74 @@ fn text(words: &str) -> String {
     guarded.collect()
 }
 
-fn standing(Place { place, name, points, stage, status }: &Place) -> Vec<String> {
+fn standing(Place { place, name, points, stage, status, tie_break }: &Place) -> Vec<String> {
     vec![
         place.to_string(),
         text(name),
         points.to_string(),
         stage.clone().unwrap_or_default(),
         status.name().to_owned(),
+        tie_break.map_or("", TieBreak::words).to_owned(),
     ]
 }
 
 fn races(summary: &Summary) -> Vec<Vec<String>> {
-    let seconds = |time: Option<f64>| time.map(|time| format!("{time:.3}")).unwrap_or_default();
     let mut rows = Vec::new();
     for race in &summary.races {
-        let flown = race.results.iter().map(|line| {
-            let [earth, ship] = [line.earth_seconds, line.ship_seconds].map(seconds);
-            [
-                line.place.to_string(),
-                text(&line.name),
-                line.status.to_owned(),
-                earth,
-                ship,
-                line.crashes.to_string(),
-                line.distance_left.to_string(),
-            ]
+        let mut flown = race.rows();
+        flown.sort_by_key(|&(row, ..)| row);
+        let flown = flown.into_iter().map(|(_, line, counted)| {
+            (as_recorded(line), counted.map(|it| as_counted(it, line)).unwrap_or_default())
         });
         let stopped = race.stopped.iter().flatten().map(|name| (name, "stopped"));
-        let unplaced = stopped
-            .chain(race.no_shows.iter().map(|name| (name, "no_show")))
-            .map(|(name, status)| ["", &text(name), status, "", "", "", ""].map(str::to_owned));
-        let seed = race.seed.map(|seed| seed.to_string()).unwrap_or_default();
-        let head = [race.race.to_string(), race.title.clone(), race.counts.to_string(), seed];
-        rows.extend(flown.chain(unplaced).map(|line| [&head[..], &line].concat()));
+        let unplaced = stopped.chain(race.no_shows.iter().map(|name| (name, "no_show")));
+        let unplaced = unplaced.map(|(name, status)| {
+            (["", &text(name), status, "", "", "", ""].map(str::to_owned), Default::default())
+        });
+        let head =
+            [race.race.to_string(), race.title.clone(), race.counts.to_string(), cell(race.seed)];
+        rows.extend(flown.chain(unplaced).map(|(recorded, counted)| {
+            [&head[..], &recorded, &counted, &[race.mode.to_owned()]].concat()
+        }));
     }
     rows
+}
+
+fn as_recorded(line: &ResultRow) -> [String; 7] {
+    [
+        line.place.to_string(),
+        text(&line.name),
+        line.status.to_owned(),
+        seconds(line.earth_seconds),
+        seconds(line.ship_seconds),
+        line.crashes.to_string(),
+        line.distance_left.to_string(),
+    ]
+}
+
+fn as_counted(counted: &CountedRow, recorded: &ResultRow) -> [String; 5] {
+    [
+        cell(counted.place),
+        seconds(counted.earth_seconds),
+        counted.points.to_string(),
+        cell(counted.mark(recorded)),
+        seconds(Some(counted.penalty_seconds).filter(|&penalty| penalty > 0.0)),
+    ]
+}
+
+/// `value`, or nothing.
+pub(super) fn cell(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+fn seconds(time: Option<f64>) -> String {
+    cell(time.map(|time| format!("{time:.3}")))
 }
 
 /// Names come last, because a terminal gives some scripts two columns to a character.
 pub(crate) fn standings(places: &[Place]) -> String {
     let mut table = format!("  place  points  {:<12}  entrant", "reached");
-    for Place { place, name, points, stage, status } in places {
+    for Place { place, name, points, stage, status, tie_break } in places {
         write!(
             table,
             "\n  {place:>5}  {points:>6}  {:<12}  {name}",
@@ -107,6 +137,9 @@ pub(crate) fn standings(places: &[Place]) -> String {
         .ok();
         if *status != SeatStatus::Entered {
             write!(table, " ({})", status.name()).ok();
+        }
+        if let Some(rule) = tie_break {
+            write!(table, " ({})", rule.words()).ok();
         }
     }
     table

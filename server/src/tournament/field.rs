@@ -35,6 +35,12 @@ pub(crate) enum SeatStatus {
     Replaced,
 }
 
+impl Seat {
+    fn ticket(&self, record: &Record) -> Ticket {
+        Ticket { name: self.name.clone(), code: record.code(self.entrant) }
+    }
+}
+
 impl SeatStatus {
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -131,9 +137,13 @@ impl Field {
 
     /// Each person's name and join code.
     pub(crate) fn tickets(&self, record: &Record) -> Vec<Ticket> {
-        let ticket =
-            |seat: &Seat| Ticket { name: seat.name.clone(), code: record.code(seat.entrant) };
-        self.people(record).map(ticket).collect()
+        self.people(record).map(|seat| seat.ticket(record)).collect()
+    }
+
+    /// The same for those who still fly. The others' codes go on letting them in to watch.
+    pub(crate) fn active_tickets(&self, record: &Record) -> Vec<Ticket> {
+        let active = self.people(record).filter(|seat| seat.status == SeatStatus::Entered);
+        active.map(|seat| seat.ticket(record)).collect()
     }
 
     /// Whether the seat's holder still flies.

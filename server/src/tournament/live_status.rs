@@ -1,6 +1,14 @@
 //! What is going on in a running tournament at this moment. The field names are those of the JSON.
 
+use std::ops::Deref;
+use std::sync::Arc;
+
+use latehome_shared::map::Course;
+use latehome_shared::ranking::with_places;
 use serde::Serialize;
+
+use super::bracket::SeatStatus;
+use crate::hosting::{PilotProgress, RaceProgress};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct LiveStatus {
@@ -12,6 +20,12 @@ pub(crate) struct LiveStatus {
     pub(crate) people: usize,
     pub(crate) flying: Vec<RaceNotice>,
     pub(crate) next: Vec<RaceNotice>,
+    /// The holder of each seat.
+    #[serde(skip)]
+    pub(crate) entrants: Vec<EntrantStatus>,
+    /// What the live races are flown on. Those that fly at once share a course.
+    #[serde(skip)]
+    pub(crate) course: Option<LiveCourse>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -23,6 +37,8 @@ pub(crate) enum Phase {
     /// The disk can't be written, or this machine can't start a race's bots.
     Stuck,
     Finished,
+    /// It has races left, and no server is running it.
+    Stopped,
 }
 
 /// A race that has no results yet.
@@ -34,4 +50,75 @@ pub(crate) struct RaceNotice {
     pub(crate) pilots: Vec<String>,
     /// The people called to it who aren't connected.
     pub(crate) away: Vec<String>,
+    /// If it is under way, its pilots with the leader first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) order: Option<Vec<String>>,
+    #[serde(skip)]
+    pub(crate) progress: Option<RaceProgress>,
+}
+
+/// It is compared by its address, since its terrain may be large.
+#[derive(Clone, Debug)]
+pub(crate) struct LiveCourse(pub(crate) Arc<Course>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct EntrantStatus {
+    pub(crate) name: String,
+    pub(crate) status: SeatStatus,
+    /// Whether they are connected. Bots, and people in a rehearsal, needn't be.
+    pub(crate) is_checked_in: Option<bool>,
+    /// What their heat of the current stage is called, if they are in one.
+    pub(crate) heat: Option<String>,
+    pub(crate) outlook: Outlook,
+}
+
+/// What lies ahead of an entrant.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outlook {
+    /// With the race's number, if it is live.
+    Flying(Option<u32>),
+    Waiting(Wait),
+    /// They have flown this stage's races, and as things stand they go on.
+    Through,
+    /// They have flown them, and as things stand they don't.
+    Done,
+    /// They fly no more.
+    Out,
+}
+
+/// How long it is until a heat's next race.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Wait {
+    /// That race's.
+    pub(crate) title: String,
+    /// How many come first, with any that is being flown.
+    pub(crate) races: usize,
+    /// About how long those take, if nothing holds them up.
+    pub(crate) minutes: u64,
+}
+
+impl PartialEq for LiveCourse {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Deref for LiveCourse {
+    type Target = Course;
+
+    fn deref(&self) -> &Course {
+        &self.0
+    }
+}
+
+impl LiveStatus {
+    /// The live race with this number, if it is being flown.
+    pub(crate) fn live_race(&self, number: u32) -> Option<&RaceNotice> {
+        self.flying.iter().find(|race| race.race == Some(number))
+    }
+}
+
+/// The pilots of a race in flight, leader first. Each has their place, and the index of their ship.
+pub(crate) fn running_order(race: &RaceProgress) -> Vec<(u32, (usize, &PilotProgress))> {
+    with_places(race.pilots.iter().enumerate(), |(_, pilot)| pilot.outcome.rank())
 }

@@ -6,7 +6,8 @@ use std::fmt::Write;
 use latehome_bots::Driver;
 use latehome_net::names;
 use latehome_shared::generator::{Difficulty, Length, Preset};
-use serde::{Deserialize, Serialize};
+use latehome_shared::race::Mode;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// In characters.
 const LONGEST_NAME: usize = 64;
@@ -35,6 +36,13 @@ pub(crate) struct CourseKind {
     pub(crate) preset: Preset,
     pub(crate) contact: bool,
     pub(crate) weapons: bool,
+    #[serde(serialize_with = "in_words")]
+    pub(crate) mode: Mode,
+}
+
+fn in_words<S: Serializer>(mode: &Mode, serializer: S) -> Result<S::Ok, S::Error> {
+    let length = mode.minutes().map(|minutes| format!(" of {minutes} min")).unwrap_or_default();
+    serializer.collect_str(&format_args!("{}{length}", mode.name()))
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -144,15 +152,19 @@ impl Plan {
         }
     }
 
-    /// About how many minutes people take over `races` in a row. A race lasts until its stragglers are
-    /// home, at about 5 ms a pixel.
-    pub(crate) fn minutes_for(&self, races: usize) -> u64 {
-        let flight = match self.course.length {
-            Length::Short => 45,
-            Length::Normal => 90,
-            Length::Long => 180,
-        };
-        (races as u64 * (flight + self.notice)).div_ceil(60)
+    /// About how many seconds a live race lasts: until its stragglers are home, at 5 ms a pixel.
+    pub(crate) fn seconds_of_flight(&self) -> u64 {
+        match (self.course.mode, self.course.length) {
+            (Mode::TimeAttack { seconds }, _) => seconds.into(),
+            (Mode::Race, Length::Short) => 45,
+            (Mode::Race, Length::Normal) => 90,
+            (Mode::Race, Length::Long) => 180,
+        }
+    }
+
+    /// About how many seconds people take over `races` in a row.
+    pub(crate) fn seconds_for(&self, races: usize) -> u64 {
+        races as u64 * (self.seconds_of_flight() + self.notice)
     }
 
     /// The sizes of each stage's heats, if everyone turns up.

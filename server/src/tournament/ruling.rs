@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::plan::counted;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ruling {
     /// When it was stored, in UTC.
@@ -26,6 +28,13 @@ pub(crate) enum Action {
         name: String,
         race: u32,
         seconds: f64,
+    },
+    /// Gives points in one stage, or takes them. Stages count from 1, and the referee fills in one
+    /// that is left out.
+    Adjust {
+        name: String,
+        stage: Option<usize>,
+        points: i32,
     },
     /// From one race, or from the tournament.
     Disqualify {
@@ -77,6 +86,11 @@ impl Action {
         }
     }
 
+    /// Whom it disqualifies from the whole tournament.
+    pub(crate) fn expelled(&self) -> Option<&str> {
+        if let Self::Disqualify { name, race: None } = self { Some(name) } else { None }
+    }
+
     /// Whom it brings into the tournament.
     pub(crate) fn newcomer(&self) -> Option<&str> {
         if let Self::Enter { name } | Self::Substitute { by: name, .. } = self {
@@ -96,6 +110,11 @@ impl fmt::Display for Action {
             Self::Void { race } => write!(f, "Race {race} is void, and is flown again"),
             Self::Penalty { name, race, seconds } => {
                 write!(f, "{name} has {seconds} s added in race {race}")
+            }
+            Self::Adjust { name, stage, points } => {
+                let verb = if *points < 0 { "loses" } else { "gains" };
+                write!(f, "{name} {verb} {}", counted(points.unsigned_abs() as usize, "point"))?;
+                stage.map_or(Ok(()), |stage| write!(f, " in stage {stage}"))
             }
             Self::Disqualify { name, race: Some(race) } => {
                 write!(f, "{name} is disqualified from race {race}")

@@ -1,8 +1,10 @@
 //! What a browser is served: the game itself, a club's page and a tournament's scoreboard.
 
+mod alphabet;
 pub(crate) mod club;
 mod listener;
 mod page;
+mod qr;
 pub(crate) mod scoreboard;
 pub(crate) mod slips;
 mod socket;
@@ -32,6 +34,16 @@ pub(crate) fn game_routes<Running: Future<Output = Option<()>> + Send>(
     page::routes()
         .unwrap_or_else(missing)
         .merge(socket::route(within_file_limit(most_sockets, 2), run))
+}
+
+/// The game's page alone, which is enough to watch replays in, if it is built in.
+pub(crate) fn replay_routes() -> Option<Router> {
+    page::routes()
+}
+
+/// The URL of the front page of a server at `address`.
+pub(crate) fn front_url(address: SocketAddr) -> String {
+    format!("http://{address}/")
 }
 
 /// `wanted` connections, or as many as take up one part in `parts` of the limit on open files. So

@@ -31,6 +31,10 @@ pub(crate) fn routes() -> Option<Router> {
     }))
 }
 
+pub(super) fn takes_gzip(request: &HeaderMap) -> bool {
+    items(request, ACCEPT_ENCODING).any(|encoding| encoding == "gzip")
+}
+
 impl PageFile {
     fn respond(&self, request: &HeaderMap) -> Response {
         // A browser keeps the file, but asks each time whether it has changed. Tomorrow's server at
@@ -40,7 +44,7 @@ impl PageFile {
             return (StatusCode::NOT_MODIFIED, caching).into_response();
         }
         let kind = [(CONTENT_TYPE, self.media_type()), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
-        if items(request, ACCEPT_ENCODING).any(|encoding| encoding == "gzip") {
+        if takes_gzip(request) {
             (caching, kind, [(CONTENT_ENCODING, "gzip")], self.gzipped).into_response()
         } else {
             (caching, kind, self.plain).into_response()

@@ -38,11 +38,15 @@ fn without(keys: &[&str], value: Value) -> Value {
     }
 }
 
+/// The JSON fields that have been added since.
+const ADDED: &str = "fault mode counted tie_break adjustment seeding state provisional draw_stood";
+
 /// Checks the export against the release's `file`, but for the fields that are `ignored`.
 #[track_caller]
 fn assert_exports(desk: &Desk, file: &str, ignored: &[&str]) {
     let expected = serde_json::from_slice(&fs::read(desk.path(file)).unwrap()).unwrap();
-    assert_eq!(without(ignored, export(desk, "data")), without(ignored, expected));
+    let ignored = Vec::from_iter(ADDED.split(' ').chain(ignored.iter().copied()));
+    assert_eq!(without(&ignored, export(desk, "data")), without(&ignored, expected));
 }
 
 #[test]
@@ -50,12 +54,15 @@ fn a_released_tournament_exports_the_same_and_verifies_and_is_not_changed_by_tha
     for name in ["cut-off", "finished"] {
         let desk = released(name);
         let database = fs::read(desk.path("data/tournament.db")).unwrap();
-        assert_exports(&desk, "export.json", &["fault"]);
+        assert_exports(&desk, "export.json", &[]);
         for table in ["standings", "races", "rulings"] {
-            assert_eq!(
-                desk.run(&format!("tournament export --data data --csv --table {table}")).stdout,
-                fs::read_to_string(desk.path(&format!("{table}.csv"))).unwrap()
-            );
+            let now = desk.run(&format!("tournament export --data data --csv --table {table}"));
+            let then = fs::read_to_string(desk.path(&format!("{table}.csv"))).unwrap();
+            assert_eq!(now.stdout.lines().count(), then.lines().count());
+            // Columns are only ever added at the end.
+            for (now, then) in now.stdout.lines().zip(then.lines()) {
+                assert!(format!("{now},").starts_with(&format!("{then},")), "{now}\nwas\n{then}");
+            }
         }
         desk.run("tournament verify --data data").assert(0, &[]);
         assert!(fs::read(desk.path("data/tournament.db")).unwrap() == database);
@@ -67,10 +74,10 @@ fn a_released_tournament_exports_the_same_and_verifies_and_is_not_changed_by_tha
 fn a_released_tournament_that_was_cut_off_goes_on_to_the_same_end() {
     let desk = released("cut-off");
     let event = Event::open(&desk);
-    assert_exports(&desk, "export.json", &["fault"]);
+    assert_exports(&desk, "export.json", &[]);
     event.admin("start");
     event.server.event("finished");
-    assert_exports(&desk, "export-after-resuming.json", &["fault", "at"]);
+    assert_exports(&desk, "export-after-resuming.json", &["at"]);
 }
 
 #[test]
@@ -79,14 +86,14 @@ fn a_released_tournament_keeps_its_join_codes_and_the_points_that_it_gave_with_a
     let event = Event::open(&desk);
     event.server.event("finished");
     assert_eq!(event.code("Cy"), "4-YDR5-0B77");
-    assert_exports(&desk, "export.json", &["fault"]);
+    assert_exports(&desk, "export.json", &[]);
 }
 
 #[test]
 fn every_kind_of_released_ruling_opens_whole() {
     let desk = Desk::new();
     copy(&kept("tests/fixtures/tournament-1"), &desk.path("data"));
-    assert_exports(&desk, "data/export.json", &["fault", "replay"]);
+    assert_exports(&desk, "data/export.json", &["replay"]);
 }
 
 #[test]

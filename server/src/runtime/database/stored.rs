@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use latehome_bots::Driver;
 use latehome_shared::generator::{Difficulty, Length, Preset};
 use latehome_shared::pilot::PilotKind;
+use latehome_shared::race::Mode;
 use serde::{Deserialize, Serialize};
 
 use crate::tournament::plan::{CourseKind, Entrant, Plan, StageKind, StagePlan};
@@ -40,13 +41,21 @@ struct StoredCourse {
     preset: Preset,
     contact: bool,
     weapons: bool,
+    mode: StoredMode,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredMode {
+    Race,
+    TimeAttack { seconds: u16 },
 }
 
 /// Spelled out, so that it doesn't follow the game's defaults.
 impl Default for StoredCourse {
     fn default() -> Self {
         let (length, difficulty, preset) = (Length::Normal, Difficulty::Normal, Preset::Standard);
-        Self { length, difficulty, preset, contact: false, weapons: false }
+        Self { length, difficulty, preset, contact: false, weapons: false, mode: StoredMode::Race }
     }
 }
 
@@ -93,6 +102,7 @@ pub(super) enum StoredAction {
     Start,
     Void { race: u32 },
     Penalty { name: String, race: u32, seconds: f64 },
+    Adjust { name: String, stage: Option<usize>, points: i32 },
     Disqualify { name: String, race: Option<u32> },
     Withdraw { name: String },
     Enter { name: String },
@@ -132,13 +142,15 @@ macro_rules! convert {
     };
 }
 
-convert!(struct CourseKind, StoredCourse { length, difficulty, preset, contact, weapons });
+convert!(struct CourseKind, StoredCourse { length, difficulty, preset, contact, weapons, mode });
+convert!(enum Mode, StoredMode { Race {}, TimeAttack { seconds } });
 convert!(struct StagePlan, StoredStage { kind, races, size, advance, side_by_side, points, map });
 convert!(enum StageKind, StoredStageKind { Qualifying {}, Heats {}, Final {} });
 convert!(enum Action, StoredAction {
     Hold {}, Pause {}, Start {}, Void { race }, Penalty { name, race, seconds },
     Disqualify { name, race }, Withdraw { name }, Enter { name }, Substitute { name, by },
-    Reissue { name }, Announce { words }, Amend { changes }, Undo { ruling }
+    Reissue { name }, Announce { words }, Amend { changes }, Undo { ruling },
+    Adjust { name, stage, points }
 });
 
 impl From<Plan> for StoredPlan {

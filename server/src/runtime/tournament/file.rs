@@ -8,7 +8,7 @@ use latehome_bots::{BotCommand, Driver};
 use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
 use latehome_net::{names, secret};
 use latehome_shared::map::{Course, SEED_LIMIT};
-use latehome_shared::race::MOST_SHIPS;
+use latehome_shared::race::{MOST_SHIPS, Mode};
 
 use crate::tournament::plan::{CourseKind, Entrant, Plan, StageKind, StagePlan, fault_in_name};
 
@@ -70,6 +70,36 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
     Ok(TournamentFile { plan, entrants, folder, maps, roster_columns, warnings })
 }
 
+fn course(keys: &mut Keys<'_>) -> CourseKind {
+    let kind = CourseKind {
+        length: keys.optional("length").unwrap_or_default(),
+        difficulty: keys.optional("difficulty").unwrap_or_default(),
+        preset: keys.optional("preset").unwrap_or_default(),
+        contact: keys.optional("contact").unwrap_or_default(),
+        weapons: keys.optional("weapons").unwrap_or_default(),
+        mode: mode(keys).unwrap_or_default(),
+    };
+    for (key, is_on) in [("contact", kind.contact), ("weapons", kind.weapons)] {
+        if is_on && kind.mode != Mode::Race {
+            let why = "in a time attack each pilot flies alone";
+            keys.fault(key, format!("{why}, so it can't have `{key}`"));
+        }
+    }
+    kind
+}
+
+fn mode(keys: &mut Keys<'_>) -> Option<Mode> {
+    let (name, minutes) = (keys.optional::<String>("mode"), keys.optional("minutes"));
+    let name = name.as_deref().unwrap_or(Mode::Race.name());
+    let Some(mode) = Mode::ALL.into_iter().find(|mode| mode.name() == name) else {
+        let known = Mode::ALL.map(Mode::name).join(", ");
+        keys.fault("mode", format!("`mode` is {name:?}, and must be one of: {known}"));
+        return None;
+    };
+    let mode = minutes.map_or(Ok(mode), |minutes| mode.lasting(minutes));
+    mode.map_err(|why| keys.fault("minutes", why)).ok()
+}
+
 impl Reading {
     fn plan(&mut self, keys: &mut Keys<'_>) -> Plan {
         let name = keys.required::<String>("name").map(|name| names::tidy(&name));
@@ -91,13 +121,7 @@ impl Reading {
         if stages.is_empty() {
             keys.fault("stage", "there must be at least one [[stage]]");
         }
-        let course = keys.table("course", |keys| CourseKind {
-            length: keys.optional("length").unwrap_or_default(),
-            difficulty: keys.optional("difficulty").unwrap_or_default(),
-            preset: keys.optional("preset").unwrap_or_default(),
-            contact: keys.optional("contact").unwrap_or_default(),
-            weapons: keys.optional("weapons").unwrap_or_default(),
-        });
+        let course = keys.table("course", course);
         Plan {
             name: name.unwrap_or_default(),
             seed: keys.count("seed", 0..=SEED_LIMIT - 1),
@@ -131,7 +155,9 @@ impl Reading {
         ) {
             (first, _) if *first != here => {
                 self.faults.push(at(format!(
-                    "the name \"{name}\" is a duplicate of \"{}\" in {}",
+                    "the name \"{name}\" is a duplicate of \"{}\" in {}. If one person signed up \
+                     twice, delete one of the two. If they are two people, add an initial or a \
+                     nickname to one name",
                     first.0, first.1
                 )));
             }

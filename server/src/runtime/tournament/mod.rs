@@ -8,6 +8,7 @@ pub(crate) mod file;
 mod offline_races;
 mod opening;
 mod publisher;
+pub(crate) mod stopped;
 mod storage;
 #[cfg(test)]
 mod tests;
@@ -114,8 +115,8 @@ impl TournamentServer {
                 DirectorOutput::FlyOffline(job) => self.offline.start(job),
                 DirectorOutput::CancelOffline => self.offline.cancel_all(),
                 DirectorOutput::Tickets(tickets) => {
-                    self.command(HostCommand::Issue(tickets.clone()));
-                    self.publisher.write_slips(&self.director.record().plan.name, &tickets);
+                    self.command(HostCommand::Issue(tickets));
+                    self.publisher.write_slips(self.director.record());
                 }
                 DirectorOutput::Show { summary, status } => self.publisher.show(summary, status),
                 DirectorOutput::Reply(reply) => {
@@ -138,6 +139,9 @@ impl TournamentServer {
         let is_cut_short = self.until_done && !self.is_done();
         if self.is_done() && self.director.record().has_people() {
             std::thread::sleep(LAST_RESULTS);
+        }
+        if self.is_done() && self.director.record().rehearsal {
+            self.publisher.announce_rehearsals_end();
         }
         drop(self.service.take());
         self.offline.close();

@@ -78,7 +78,7 @@ impl TournamentServer {
         };
         let (tickets, (sender, inbox)) = (Field::of(&record).tickets(&record), mpsc::channel());
         let mut service = (!options.rehearse)
-            .then(|| start_service(&folder, &record, tickets.clone(), options, sender.clone()))
+            .then(|| start_service(&folder, &record, tickets, options, sender.clone()))
             .transpose()?;
         if let Some((service, ip)) = service.as_mut().zip(options.share) {
             service.share(ip);
@@ -91,7 +91,7 @@ impl TournamentServer {
         let jobs = options.jobs.map_or(spare_cores, |jobs| jobs.get().into());
         let offline = OfflineRaces::new(jobs, sender.clone()).map_err(StartError::System)?;
         listen_for_admin(&folder, sender).map_err(unwritable)?;
-        publisher.write_slips(&record.plan.name, &tickets);
+        publisher.write_slips(&record);
 
         let scoreboard = publisher.scoreboard_url();
         let setup = Setup { folder, bots_folder: file.folder, maps: file.maps, scoreboard, jobs };

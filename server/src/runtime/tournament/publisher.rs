@@ -11,14 +11,15 @@ use serde_json::json;
 use tracing::{error, info, warn};
 
 use super::TournamentOptions;
-use crate::hosting::Ticket;
 use crate::runtime::{Service, address_to_share};
+use crate::tournament::bracket::Field;
 use crate::tournament::director::{Director, Report};
 use crate::tournament::export;
 use crate::tournament::folder::Folder;
 use crate::tournament::live_status::LiveStatus;
+use crate::tournament::record::Record;
 use crate::tournament::summary::Summary;
-use crate::web::scoreboard::Scoreboard;
+use crate::web::scoreboard::{Links, Scoreboard};
 use crate::web::slips::{self, Directions};
 use crate::web::{self, Listener};
 
@@ -49,7 +50,7 @@ impl Publisher {
         let directions = service.zip(web_address).map(|(service, web_address)| Directions {
             address: service.shared_address().to_string(),
             invitation: service.invitation(),
-            scoreboard: scoreboard_url(web_address),
+            scoreboard: web::front_url(web_address),
             game: web::game_url(web_address).filter(|_| wants_web),
         });
         let (folder, json) = (folder.clone(), options.json);
@@ -57,7 +58,7 @@ impl Publisher {
     }
 
     pub(super) fn scoreboard_url(&self) -> Option<String> {
-        self.web_address.map(scoreboard_url)
+        self.web_address.map(web::front_url)
     }
 
     /// Where a browser plays the game, if it can.
@@ -73,8 +74,9 @@ impl Publisher {
         service: Option<&Service>,
     ) -> io::Result<()> {
         let (summary, status) = (director.public_summary(), director.status(Timestamp::now()));
-        let has_game = self.game_url().is_some();
-        let mut scoreboard = Scoreboard::new(summary, status, self.folder.clone(), has_game);
+        let url = self.scoreboard_url().unwrap_or_default();
+        let links = Links { url, has_game: self.game_url().is_some() };
+        let mut scoreboard = Scoreboard::new(summary, status, self.folder.clone(), links);
         scoreboard.serve(listener, service.filter(|_| self.wants_web).map(Service::game_routes))?;
         self.scoreboard = Some(scoreboard);
         if let Some((service, url)) = service.zip(self.game_url()) {
@@ -111,9 +113,15 @@ impl Publisher {
         }
     }
 
-    pub(super) fn write_slips(&self, event: &str, tickets: &[Ticket]) {
+    pub(super) fn announce_rehearsals_end(&self) {
+        let folder = self.folder.path().display();
+        info!("To browse the rehearsal:\n  latehome-server tournament show --data {folder}");
+    }
+
+    pub(super) fn write_slips(&self, record: &Record) {
         let Some(directions) = &self.directions else { return };
-        let page = slips::page(event, tickets, directions);
+        let tickets = Field::of(record).active_tickets(record);
+        let page = slips::page(&record.plan.name, &tickets, directions);
         if let Err(error) = disk::replace_secret(&self.folder.slips(), page.as_bytes()) {
             warn!("the slips aren't up to date, but `admin entrants` gives the codes. {error}");
         }
@@ -157,8 +165,4 @@ impl Publisher {
             }
         }
     }
-}
-
-fn scoreboard_url(address: SocketAddr) -> String {
-    format!("http://{address}/")
 }

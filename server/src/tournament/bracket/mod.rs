@@ -6,6 +6,7 @@
 //! A race that has been started and has no results may be flying, or may have been interrupted.
 //! The bracket is the same either way, and so is the same before and after a crash.
 
+mod sanctions;
 mod scoring;
 #[cfg(test)]
 mod tests;
@@ -15,8 +16,9 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) use super::field::{Field, SeatId, SeatStatus};
 use super::plan::StageKind;
 use super::record::{Draw, Fixture, RaceRecord, Record, Scoring};
-pub(crate) use scoring::HeatLine;
-use scoring::Sanctions;
+pub(crate) use sanctions::CountedResult;
+use sanctions::Sanctions;
+pub(crate) use scoring::{HeatLine, TieBreak};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bracket {
@@ -30,6 +32,8 @@ pub(crate) struct StageState {
     pub(crate) draw: Draw,
     /// Whether the draw is a stored one, which stands.
     pub(crate) is_fixed: bool,
+    /// If it stands though a ruling would now give another, those whom that one would have.
+    pub(crate) redrawn: Option<Vec<SeatId>>,
     pub(crate) heats: Vec<HeatState>,
     /// Everyone in it, best first: each heat's index, and the index of the line in that.
     pub(crate) order: Vec<(usize, usize)>,
@@ -41,6 +45,8 @@ pub(crate) struct HeatState {
     pub(crate) lines: Vec<HeatLine>,
     /// For each round, the number of the race that counts, once it has results.
     pub(crate) races: Vec<Option<u32>>,
+    /// Those races' results.
+    pub(crate) results: Vec<Vec<CountedResult>>,
 }
 
 /// The races of one stage that aren't void, each with its number.
@@ -54,6 +60,8 @@ pub(crate) struct Reached {
     pub(crate) stage: Option<usize>,
     /// In that stage.
     pub(crate) points: u32,
+    /// Why it is ahead of the next line, if that has the same stage and points.
+    pub(crate) tie_break: Option<TieBreak>,
 }
 
 impl Bracket {
@@ -83,8 +91,11 @@ impl Bracket {
                 |draw| record.draws[draw].clone(),
             );
             let heats = bracket.fill_heats(record, &draw, &races);
-            let mut stage =
-                StageState { draw, is_fixed: fixed.is_some(), heats, order: Vec::new() };
+            let is_fixed = fixed.is_some();
+            let mut stage = StageState { draw, is_fixed, redrawn: None, heats, order: Vec::new() };
+            if index > 0 && !stage.has_heats(record.plan.stages[index].deal(&qualified)) {
+                stage.redrawn = Some(qualified.clone());
+            }
             if index == 0 && furthest == 0 {
                 if record.scoring >= Scoring::V2 {
                     qualified.sort_unstable();
@@ -115,8 +126,8 @@ impl Bracket {
     /// entrant who has been called to one of its `races`.
     fn fill_heats(&self, record: &Record, draw: &Draw, races: &StageRaces<'_>) -> Vec<HeatState> {
         let rounds = record.plan.stages[draw.stage].races;
-        let mut heats =
-            vec![HeatState { lines: Vec::new(), races: vec![None; rounds] }; draw.heats.len()];
+        let empty = HeatState { lines: Vec::new(), races: vec![None; rounds], results: Vec::new() };
+        let mut heats = vec![empty; draw.heats.len()];
         for (number, race) in races.iter().filter(|(_, race)| race.outcome.is_some()) {
             let Fixture { heat, round, .. } = race.attempt.fixture;
             heats[heat].races[round].get_or_insert(*number);
@@ -180,16 +191,22 @@ impl Bracket {
             .rev()
             .flat_map(|(stage, state)| state.ranking().map(move |line| (stage, line)));
         for (rank, (stage, line)) in lines.enumerate() {
-            reached.entry(line.seat).or_insert((rank, Some(stage), line.points));
+            reached.entry(line.seat).or_insert((rank, (stage, line)));
         }
-        let seats = self.field.seats.iter().enumerate();
-        let mut table = Vec::from_iter(seats.map(|(id, seat)| {
-            let (rank, stage, points) = reached.get(&id).copied().unwrap_or((usize::MAX, None, 0));
-            let is_out = seat.status == SeatStatus::Disqualified;
-            ((is_out, rank, seat.lot), Reached { seat: id, stage, points })
-        }));
-        table.sort_by_key(|(key, _)| *key);
-        table.into_iter().map(|(_, line)| line).collect()
+        let mut seats = Vec::from_iter(0..self.field.seats.len());
+        seats.sort_by_cached_key(|id| {
+            let (seat, rank) = (&self.field.seats[*id], reached.get(id).map(|(rank, _)| *rank));
+            (seat.status == SeatStatus::Disqualified, rank.unwrap_or(usize::MAX), seat.lot)
+        });
+        let furthest = |row: usize| reached.get(seats.get(row)?).map(|(_, furthest)| *furthest);
+        let table = seats.iter().enumerate().map(|(row, &seat)| {
+            let (stage, line) = furthest(row).unzip();
+            let next = furthest(row + 1).filter(|(next_stage, _)| Some(*next_stage) == stage);
+            let tie_break =
+                line.zip(next).and_then(|(line, (_, next))| line.tie_break_in_stage(next));
+            Reached { seat, stage, points: line.map_or(0, |line| line.points), tie_break }
+        });
+        table.collect()
     }
 }
 
@@ -197,6 +214,12 @@ impl StageState {
     /// Everyone's line, best first.
     pub(crate) fn ranking(&self) -> impl Iterator<Item = &HeatLine> {
         self.order.iter().map(|&(heat, line)| &self.heats[heat].lines[line])
+    }
+
+    /// Whether each heat has the same seats as its like in `dealt`, in any order.
+    fn has_heats(&self, dealt: Vec<Vec<SeatId>>) -> bool {
+        let seats = |heat: &HeatState| BTreeSet::from_iter(heat.lines.iter().map(|line| line.seat));
+        self.heats.iter().map(seats).eq(dealt.into_iter().map(BTreeSet::from_iter))
     }
 
     /// Puts each of `active` who is in no heat into the smallest one with a race to come. A heat whose

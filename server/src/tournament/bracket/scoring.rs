@@ -1,94 +1,99 @@
 //! From recorded times and rulings to places, points and an order with no ties in it.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use latehome_shared::race::Outcome;
-use latehome_shared::ranking::with_places;
-use latehome_shared::time::Millis;
+use serde::Serialize;
 
-use super::{Field, SeatId, SeatStatus, StageState};
+use super::sanctions::Sanctions;
+use super::{Field, HeatState, SeatId, SeatStatus, StageState};
 use crate::tournament::plan::StageKind;
-use crate::tournament::record::{RaceOutcome, Record, Scoring};
-use crate::tournament::ruling::Action;
+use crate::tournament::record::{Record, Scoring};
 
 /// One entrant in one heat.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct HeatLine {
     pub(crate) seat: SeatId,
+    /// With the `adjustment`, and never less than none.
     pub(crate) points: u32,
+    /// The points that rulings have given or taken.
+    pub(crate) adjustment: i32,
     /// Their place in each round, after rulings, if they have one.
     pub(crate) places: Vec<Option<u32>>,
+    /// Where they came in the order that the stage was dealt from, counting from 1.
+    pub(crate) seeding: usize,
+    /// In a stage of heats, their place in their own, which counts first between heats.
+    heat_place: Option<usize>,
     pub(crate) advances: bool,
+}
+
+/// The rule that put one entrant ahead of another with the same points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TieBreak {
+    HeatPlace,
+    BestPlaces,
+    LatestRace,
+    Seeding,
+}
+
+/// Lower is better, field by field.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    points: Reverse<u32>,
+    /// Their places, so that the most wins come first, then the most second places, and so on.
+    best_first: Vec<u32>,
+    latest_first: Vec<u32>,
+    seeding: usize,
+}
+
+impl TieBreak {
+    /// What is said of the one who is ahead.
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::HeatPlace => "ahead on place in heat",
+            Self::BestPlaces => "ahead on best places",
+            Self::LatestRace => "ahead on latest race",
+            Self::Seeding => "ahead on seed",
+        }
+    }
 }
 
 impl HeatLine {
     pub(super) fn new(seat: SeatId) -> Self {
-        Self { seat, points: 0, places: Vec::new(), advances: false }
+        Self { seat, ..Self::default() }
     }
 
     pub(crate) fn has_flown(&self) -> bool {
         self.places.iter().any(Option::is_some)
     }
 
-    /// Lower is better: points, then the most wins, second places and so on, and then the latest race.
-    fn merit(&self) -> (Reverse<u32>, Vec<u32>, Vec<u32>) {
+    fn merit(&self) -> Merit {
         let latest_first =
             Vec::from_iter(self.places.iter().rev().map(|place| place.unwrap_or(u32::MAX)));
         let mut best_first = latest_first.clone();
         best_first.sort_unstable();
-        (Reverse(self.points), best_first, latest_first)
+        Merit { points: Reverse(self.points), best_first, latest_first, seeding: self.seeding }
+    }
+
+    /// Why this line is ahead of `next` in its heat, if both have flown and have the same points.
+    pub(crate) fn tie_break(&self, next: &Self) -> Option<TieBreak> {
+        let is_tie = self.points == next.points && self.has_flown() && next.has_flown();
+        is_tie.then(|| match (self.merit(), next.merit()) {
+            (own, other) if own.best_first != other.best_first => TieBreak::BestPlaces,
+            (own, other) if own.latest_first != other.latest_first => TieBreak::LatestRace,
+            _ => TieBreak::Seeding,
+        })
+    }
+
+    /// The same in the order of the whole stage.
+    pub(super) fn tie_break_in_stage(&self, next: &Self) -> Option<TieBreak> {
+        let rule = self.tie_break(next)?;
+        Some(if self.heat_place == next.heat_place { rule } else { TieBreak::HeatPlace })
     }
 }
 
-/// The rulings on single results, by race and seat.
-#[derive(Default)]
-pub(super) struct Sanctions {
-    /// In milliseconds.
-    penalties: BTreeMap<(u32, SeatId), u32>,
-    struck: BTreeSet<(u32, SeatId)>,
-}
-
-impl Sanctions {
-    pub(super) fn of(record: &Record, field: &Field) -> Self {
-        let mut sanctions = Self::default();
-        for action in record.in_force() {
-            match action {
-                Action::Penalty { name, race, seconds } => {
-                    if let Some(seat) = field.seat_of(name) {
-                        let total = sanctions.penalties.entry((*race, seat)).or_default();
-                        *total = total.saturating_add((seconds * 1000.0).round() as u32);
-                    }
-                }
-                Action::Disqualify { name, race: Some(race) } => {
-                    sanctions.struck.extend(field.seat_of(name).map(|seat| (*race, seat)));
-                }
-                _ => {}
-            }
-        }
-        sanctions
-    }
-
-    /// The places in race number `race`. Equal outcomes share one.
-    fn places(&self, race: u32, outcome: &RaceOutcome, field: &Field) -> BTreeMap<SeatId, u32> {
-        let counted = outcome.standings.iter().filter_map(|standing| {
-            let seat = field.seat_of(&standing.name)?;
-            let mut outcome = standing.outcome;
-            if let Outcome::Finished { earth: Millis(earth), .. } = &mut outcome {
-                *earth =
-                    earth.saturating_add(self.penalties.get(&(race, seat)).copied().unwrap_or(0));
-            }
-            let is_struck = field.seats[seat].status == SeatStatus::Disqualified
-                || self.struck.contains(&(race, seat));
-            (!is_struck).then_some((seat, outcome))
-        });
-        let ranked = with_places(counted, |(_, outcome)| outcome.rank());
-        ranked.into_iter().map(|(place, (seat, _))| (seat, place)).collect()
-    }
-}
-
-/// Scores and sorts a stage. `seeded` is the order in which its entrants came to it, which settles
-/// what [`HeatLine::merit`] doesn't.
+/// Scores and sorts a stage. `seeded` is the order in which its entrants came to it.
 pub(super) fn score(
     stage: &mut StageState,
     record: &Record,
@@ -96,32 +101,29 @@ pub(super) fn score(
     sanctions: &Sanctions,
     seeded: &[SeatId],
 ) {
-    let rules = &record.plan.stages[stage.draw.stage];
+    let (index, rules) = (stage.draw.stage, &record.plan.stages[stage.draw.stage]);
     let largest_heat = match record.scoring {
         Scoring::V1 => stage.draw.heats.iter().map(Vec::len).max(),
         Scoring::V2 => stage.heats.iter().map(|heat| heat.lines.len()).max(),
     };
-    let size = largest_heat.unwrap_or(0);
-    let seeding = BTreeMap::from_iter(seeded.iter().copied().zip(0..));
-    let key = |line: &HeatLine| {
-        let is_out = field.seats[line.seat].status == SeatStatus::Disqualified;
-        (is_out, line.merit(), seeding.get(&line.seat).copied().unwrap_or(usize::MAX))
-    };
+    let points_for = |place| rules.points_for(place, largest_heat.unwrap_or(0));
+    let is_out = |line: &HeatLine| field.seats[line.seat].status == SeatStatus::Disqualified;
+    number_seeds(&mut stage.heats, seeded);
     for heat in &mut stage.heats {
-        for &race in &heat.races {
-            let outcome = race.and_then(|race| Some((race, record.race(race)?.outcome.as_ref()?)));
-            let places = outcome
-                .map(|(race, outcome)| sanctions.places(race, outcome, field))
-                .unwrap_or_default();
-            for line in &mut heat.lines {
-                let place = places.get(&line.seat).copied();
-                line.points = line
-                    .points
-                    .saturating_add(place.map_or(0, |place| rules.points_for(place, size)));
-                line.places.push(place);
-            }
+        let count = |race: Option<u32>| {
+            let outcome = record.race(race?)?.outcome.as_ref()?;
+            Some(sanctions.count(race?, outcome, field, points_for))
+        };
+        heat.results = heat.races.iter().map(|&race| count(race).unwrap_or_default()).collect();
+        add_up(heat);
+        for line in heat.lines.iter_mut().filter(|line| !is_out(line)) {
+            line.adjustment = sanctions.adjustment(index, line.seat);
+            line.points = line.points.saturating_add_signed(line.adjustment);
         }
-        heat.lines.sort_by_cached_key(key);
+        heat.lines.sort_by_cached_key(|line| (is_out(line), line.merit()));
+        for (place, line) in (1..).zip(&mut heat.lines) {
+            line.heat_place = (rules.kind == StageKind::Heats).then_some(place);
+        }
     }
     let heats = &stage.heats;
     stage.order = heats
@@ -132,6 +134,27 @@ pub(super) fn score(
     // Heats may have flown different courses, so between them only places count, and never times.
     stage.order.sort_by_cached_key(|&(heat, position)| {
         let line = &heats[heat].lines[position];
-        (!line.has_flown(), if rules.kind == StageKind::Heats { position } else { 0 }, key(line))
+        (!line.has_flown(), line.heat_place, is_out(line), line.merit())
     });
+}
+
+fn number_seeds(heats: &mut [HeatState], seeded: &[SeatId]) {
+    let order = BTreeMap::from_iter(seeded.iter().copied().zip(0..));
+    let mut lines = Vec::from_iter(heats.iter_mut().flat_map(|heat| &mut heat.lines));
+    lines.sort_by_key(|line| order.get(&line.seat).copied().unwrap_or(usize::MAX));
+    for (seeding, line) in (1..).zip(lines) {
+        line.seeding = seeding;
+    }
+}
+
+/// Gives each line its places and points, from the heat's results.
+fn add_up(heat: &mut HeatState) {
+    for results in &heat.results {
+        let by_seat = BTreeMap::from_iter(results.iter().map(|result| (result.seat, result)));
+        for line in &mut heat.lines {
+            let result = by_seat.get(&line.seat);
+            line.points = line.points.saturating_add(result.map_or(0, |result| result.points));
+            line.places.push(result.and_then(|result| result.place));
+        }
+    }
 }

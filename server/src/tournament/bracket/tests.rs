@@ -6,6 +6,7 @@ use super::*;
 use crate::tournament::plan::{Entrant, Plan, StagePlan};
 use crate::tournament::record::{Attempt, RaceOutcome};
 use crate::tournament::ruling::{Action, Ruling};
+use crate::tournament::summary::Summary;
 
 fn stage(kind: StageKind, size: usize, races: usize, advance: Option<usize>) -> StagePlan {
     StagePlan { kind, size, races, advance, side_by_side: 1, points: None, map: None }
@@ -122,6 +123,57 @@ fn rulings_change_the_standings_and_undoing_them_changes_them_back() {
     assert_eq!(table(&record), "d3 c2 a1 b0");
     (1..=3).for_each(|ruling| rule(&mut record, Action::Undo { ruling }));
     assert_eq!(table(&record), "a4 b3 c2 d1");
+}
+
+#[test]
+fn each_tie_names_the_rule_that_decided_it() {
+    let rules = |record: &Record| {
+        Vec::from_iter(Bracket::of(record).standings().iter().map(|line| line.tie_break))
+    };
+    let mut record = league(2);
+    assert_eq!(rules(&record), [None; 4]);
+    finish(&mut record, "abcd");
+    finish(&mut record, "dbac");
+    assert_eq!(rules(&record), [Some(TieBreak::BestPlaces), None, None, None]);
+    record.races.pop();
+    finish(&mut record, "bacd");
+    assert_eq!(rules(&record), [Some(TieBreak::LatestRace), None, None, None]);
+
+    let mut record = league(1);
+    let seeded = table(&record).replace('0', "4");
+    fly(&mut record, |_| Some(10));
+    assert_eq!((table(&record), rules(&record)[0]), (seeded, Some(TieBreak::Seeding)));
+
+    // One heat is a dead heat, so its second has as many points as the other's winner.
+    let mut record = self::record(&["a", "b", "c", "d"], vec![stage(StageKind::Heats, 2, 1, None)]);
+    fly(&mut record, |_| Some(10));
+    finish(&mut record, "abcd");
+    assert_eq!(rules(&record), [Some(TieBreak::Seeding), Some(TieBreak::HeatPlace), None, None]);
+}
+
+#[test]
+fn points_are_given_and_taken_in_one_stage_and_never_fall_below_none() {
+    let adjust = |name: &str, points| Action::Adjust { name: name.into(), stage: Some(1), points };
+    let mut record = qualified();
+    rule(&mut record, adjust("d", 5));
+    rule(&mut record, adjust("b", -7));
+    assert_eq!(Bracket::of(&record).current().draw.heats, [["d", "a"]]);
+    finish(&mut record, "ad");
+    assert_eq!(table(&record), "a2 d1 c2 b0");
+}
+
+#[test]
+fn a_draw_that_stands_despite_a_ruling_says_whom_it_kept_and_left_out() {
+    let stood = |record: &Record| {
+        let stood = Summary::of(record, &Bracket::of(record), None).stages.remove(1).draw_stood;
+        stood.map(|stood| format!("{:?} {:?}", stood.kept, stood.left_out))
+    };
+    let mut record = qualified();
+    finish(&mut record, "ab");
+    rule(&mut record, Action::Penalty { name: "a".into(), race: 1, seconds: 1.5 });
+    assert_eq!(stood(&record), None, "the same two would be in the final");
+    rule(&mut record, Action::Penalty { name: "a".into(), race: 1, seconds: 1.0 });
+    assert_eq!(stood(&record).unwrap(), r#"["a"] ["c"]"#);
 }
 
 #[test]

@@ -2,15 +2,17 @@
 
 use std::fmt::Write;
 
+use latehome_formats::report::ResultRow;
 use latehome_net::Timestamp;
 use serde_json::json;
 
 use super::{Director, RunMode};
 use crate::answer::Answer;
+use crate::hosting::Conduct;
 use crate::tournament::bracket::SeatStatus;
-use crate::tournament::export;
+use crate::tournament::export::{self, cell};
 use crate::tournament::live_status::RaceNotice;
-use crate::tournament::summary::{self, RaceView, Summary};
+use crate::tournament::summary::{self, CountedRow, RaceView, Summary};
 
 /// How many of the latest races, and of the leaders, a status shows to people.
 const SHOWN: usize = 10;
@@ -28,6 +30,39 @@ fn notice(RaceNotice { race, title, away, .. }: &RaceNotice) -> String {
     let number = race.map(|number| format!("race {number}, ")).unwrap_or_default();
     let away = if away.is_empty() { String::new() } else { format!("; away: {}", away.join(", ")) };
     format!("{number}{title}{away}")
+}
+
+fn result_line(
+    recorded: &ResultRow,
+    counted: Option<&CountedRow>,
+    conduct: Option<&Conduct>,
+) -> String {
+    let time = |seconds: Option<f64>| {
+        seconds.map_or("unfinished".to_owned(), |seconds| format!("{seconds:.3} s"))
+    };
+    let placed = counted.filter(|counted| counted.place.is_some());
+    let through = match conduct {
+        Some(conduct) if conduct.through_bot => "latehome bot",
+        Some(_) => "the game",
+        None => "the server",
+    };
+    let mark = counted.and_then(|counted| Some((counted.mark(recorded)?, counted.penalty_seconds)));
+    format!(
+        "\n  {:>5}  {:>11}  {:>6}  {:>5}  {:>11}  {:>11}  {:>11}  {through:<12}  {}{}",
+        cell(placed.and_then(|counted| counted.place)),
+        cell(placed.map(|counted| time(counted.earth_seconds))),
+        cell(counted.map(|counted| counted.points)),
+        recorded.place,
+        time(recorded.earth_seconds),
+        cell(conduct.map(|conduct| conduct.disconnects)),
+        cell(conduct.map(|conduct| conduct.late_inputs)),
+        recorded.name,
+        match mark {
+            Some((mark, penalty)) if penalty > 0.0 => format!(" ({mark}, +{penalty} s)"),
+            Some((mark, _)) => format!(" ({mark})"),
+            None => String::new(),
+        },
+    )
 }
 
 impl Director {
@@ -83,7 +118,7 @@ impl Director {
         Answer { text, json: json!({ "entrants": list }) }
     }
 
-    /// A race as it was recorded, with what bears on a dispute.
+    /// A race as it counts and as it was recorded, with what bears on a dispute.
     pub(super) fn answer_race(&self, number: u32) -> Result<Answer, String> {
         let outcome = self.race_numbered(number)?.outcome.as_ref();
         let view = RaceView::of(&self.record, &self.bracket, number, Some(&self.setup.folder));
@@ -97,28 +132,13 @@ impl Director {
             view.at,
             remark(&view)
         );
-        text += "\n  place  Earth clock  disconnects  late inputs  came through  pilot";
-        for (index, line) in view.results.iter().enumerate() {
-            let conduct = outcome.conduct.get(&line.name);
-            let time = line
-                .earth_seconds
-                .map_or("unfinished".to_owned(), |seconds| format!("{seconds:.3} s"));
-            let [disconnects, late, through] =
-                conduct.map_or(["", "", "the server"].map(str::to_owned), |conduct| {
-                    let through = if conduct.through_bot { "latehome bot" } else { "the game" };
-                    [
-                        conduct.disconnects.to_string(),
-                        conduct.late_inputs.to_string(),
-                        through.to_owned(),
-                    ]
-                });
-            write!(
-                text,
-                "\n  {:>5}  {time:>11}  {disconnects:>11}  {late:>11}  {through:<12}  {}",
-                line.place, line.name
-            )
-            .ok();
-            json["results"][index]["connection"] = json!(conduct);
+        text += "\n  what counts                 as recorded";
+        text += "\n  place  Earth clock  points  place  Earth clock";
+        text += "  disconnects  late inputs  came through  pilot";
+        for (row, recorded, counted) in view.rows() {
+            let conduct = outcome.conduct.get(&recorded.name);
+            text += &result_line(recorded, counted, conduct);
+            json["results"][row]["connection"] = json!(conduct);
         }
         text.extend(outcome.faults.iter().map(|(name, why)| format!("\nFault: {name} {why}")));
         text.extend(view.stopped.iter().flatten().map(|name| format!("\nWas flying: {name}")));

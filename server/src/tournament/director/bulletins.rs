@@ -3,10 +3,9 @@
 use latehome_net::wire::Bulletin;
 
 use super::Director;
-use super::schedule::Slot;
 use crate::hosting::Bulletins;
 use crate::tournament::bracket::{SeatId, SeatStatus};
-use crate::tournament::live_status::{LiveStatus, Phase};
+use crate::tournament::live_status::{LiveStatus, Phase, Wait};
 use crate::tournament::plan::counted;
 
 /// Lines at the top of a table. A reader who is further down gets their own line too.
@@ -46,7 +45,7 @@ impl Director {
 
     /// By seat, the bulletins of those who are still in the current stage.
     fn heat_bulletins(&self, status: &LiveStatus) -> Vec<Option<Bulletin>> {
-        let (field, stage, queue) = (&self.bracket.field, self.bracket.current(), self.queue());
+        let (field, stage, waits) = (&self.bracket.field, self.bracket.current(), self.waits());
         let mut bulletins = vec![None; field.seats.len()];
         if status.state == Phase::Finished {
             return bulletins;
@@ -54,7 +53,7 @@ impl Director {
         for (index, heat) in stage.heats.iter().enumerate() {
             let title = self.record.plan.heat_title(stage.draw.stage, index, stage.heats.len());
             let table = self.table(title, heat.lines.iter().map(|line| (line.seat, line.points)));
-            let next = self.next_for(index, &queue, status);
+            let next = waits.get(&index).map(|wait| when(wait, status));
             let lines = heat.lines.iter().enumerate();
             for (row, line) in lines.filter(|(_, line)| field.is_active(line.seat)) {
                 let done = if line.advances {
@@ -95,25 +94,14 @@ impl Director {
             pause: (status.state == Phase::Paused).then(|| status.headline.clone()),
         }
     }
+}
 
-    /// When a heat flies next, if it has a race to come.
-    fn next_for(&self, heat: usize, queue: &[Slot], status: &LiveStatus) -> Option<String> {
-        let own = |slot: &Slot| slot.fixtures.iter().copied().find(|fixture| fixture.heat == heat);
-        let (before, fixture) =
-            queue.iter().enumerate().find_map(|(index, slot)| Some((index, own(slot)?)))?;
-        let title = self.title(fixture);
-        Some(match (before + usize::from(!self.flying.is_empty()), status.state) {
-            (0, _) => format!("You fly next: {title}. {}", status.headline),
-            (before, Phase::Running) => {
-                format!(
-                    "You fly after {}, in about {} min: {title}",
-                    counted(before, "race"),
-                    self.record.plan.minutes_for(before)
-                )
-            }
-            (before, _) => {
-                format!("You fly after {}: {title}. {}", counted(before, "race"), status.headline)
-            }
-        })
+/// When a heat flies next, in words for its pilots.
+fn when(Wait { title, races, minutes }: &Wait, status: &LiveStatus) -> String {
+    let before = counted(*races, "race");
+    match (races, status.state) {
+        (0, _) => format!("You fly next: {title}. {}", status.headline),
+        (_, Phase::Running) => format!("You fly after {before}, in about {minutes} min: {title}"),
+        _ => format!("You fly after {before}: {title}. {}", status.headline),
     }
 }

@@ -16,6 +16,7 @@ use super::schedule::{self, Slot};
 use super::storing::{FinishedRace, Purpose};
 use super::{Director, DirectorOutput, OfflineJob, RunMode, Transaction};
 use crate::hosting::{HostCommand, RaceSpec};
+use crate::tournament::live_status::LiveCourse;
 use crate::tournament::plan::CourseKind;
 use crate::tournament::record::{Attempt, Change, Fixture};
 use crate::tournament::summary;
@@ -150,14 +151,15 @@ impl Director {
 
     /// The course for a race of `stage`. `seed` is ignored if the stage names a map.
     pub(super) fn course(&self, stage: usize, seed: Option<u64>) -> Arc<Course> {
-        let CourseKind { length, difficulty, preset, contact, weapons } = self.record.plan.course;
+        let CourseKind { length, difficulty, preset, contact, weapons, mode } =
+            self.record.plan.course;
         let course = match &self.record.plan.stages[stage].map {
             Some(name) => self.setup.maps[name].clone(),
             None => {
                 courses::generated(seed.unwrap_or_default(), Options { length, difficulty, preset })
             }
         };
-        Arc::new(course.with_options(contact, weapons))
+        Arc::new(course.with_options(contact, weapons).for_mode(mode))
     }
 
     /// The draw is stored before any race is flown under it, so that it stands after a crash. A live
@@ -191,6 +193,7 @@ impl Director {
                 summary::title(&self.record, attempt.fixture, self.record.draws[draw].heats.len());
             self.note(format!("Race {number} is starting: {title}"));
             self.flying.insert(number);
+            self.live_course = Some(LiveCourse(course.clone()));
             let (id, logs) = (RaceId(number), self.setup.folder.replay(number));
             let race = RaceSpec { id, fleet: fleet(&attempt), people, bots, logs };
             self.command(HostCommand::Start(race));

@@ -7,6 +7,7 @@ mod answers;
 mod bulletins;
 mod calling;
 mod offline_queue;
+mod outlooks;
 mod output;
 mod referee;
 mod rulings;
@@ -33,10 +34,11 @@ use storing::{AwaitingDisk, FinishedRace};
 use super::admin::Request;
 use super::bracket::Bracket;
 use super::folder::Folder;
+use super::live_status::LiveCourse;
 use super::record::Record;
 use super::ruling::Action;
 use crate::answer::Refusal;
-use crate::hosting::{Event, FlownRace, HostCommand};
+use crate::hosting::{Event, FlownRace, HostCommand, RaceProgress};
 
 /// The longest that may pass between calls of [`Director::handle_tick`].
 pub(crate) const LONGEST_SLEEP: Duration = Duration::from_millis(100);
@@ -70,6 +72,10 @@ pub(crate) struct Director {
     call: Option<Call>,
     /// The numbers of the live races that have begun, and have no outcome in the record.
     flying: BTreeSet<u32>,
+    /// How they stood when they were last heard of.
+    progress: BTreeMap<u32, RaceProgress>,
+    /// What they are flown on.
+    live_course: Option<LiveCourse>,
     /// Those of them that are over.
     unstored: VecDeque<(u32, FinishedRace)>,
     offline: OfflineQueue,
@@ -87,6 +93,8 @@ enum RunMode {
     Paused,
     /// They go on at this time.
     Resuming(Timestamp),
+    /// There is no server to fly anything.
+    Stopped,
 }
 
 /// A fault of this machine's, which holds the tournament until a retry succeeds.
@@ -118,6 +126,8 @@ impl Director {
             present: BTreeSet::new(),
             call: None,
             flying: BTreeSet::new(),
+            progress: BTreeMap::new(),
+            live_course: None,
             unstored: VecDeque::new(),
             awaiting_disk: None,
             shown: Shown::nothing(now),
@@ -131,6 +141,13 @@ impl Director {
             (false, false) => {}
         }
         director
+    }
+
+    /// For a tournament that no server is running. It answers and rules, and starts no race.
+    pub(crate) fn stopped(record: Record, folder: Folder, now: Timestamp) -> Self {
+        let (bots_folder, maps, scoreboard, jobs) = Default::default();
+        let setup = Setup { folder, bots_folder, maps, scoreboard, jobs };
+        Self { mode: RunMode::Stopped, ..Self::new(record, setup, now) }
     }
 
     pub(crate) fn record(&self) -> &Record {
@@ -196,6 +213,11 @@ impl Director {
             Event::Refused(why) => self.note(format!("Turned away: {why}")),
             Event::Abandoned(RaceId(race)) => self.lose_race(race, "this machine slept"),
             Event::BotsFailed(RaceId(race), why) => self.lose_race(race, &why),
+            Event::Progress(race) => {
+                let RaceId(number) = race.id;
+                self.progress.insert(number, race);
+                self.progress.retain(|number, _| self.flying.contains(number));
+            }
             Event::Started(..) => {}
         }
     }

@@ -13,6 +13,7 @@ use crate::tournament::ruling::Action;
 
 /// In seconds.
 const PENALTIES: RangeInclusive<f64> = 0.001..=3600.0;
+const LARGEST_ADJUSTMENT: u32 = 1_000_000;
 const LONGEST_ANNOUNCEMENT: usize = 200;
 
 impl Director {
@@ -29,6 +30,7 @@ impl Director {
             Action::Penalty { .. } => {
                 return Err("a penalty is from 0.001 to 3600 seconds".to_owned());
             }
+            Action::Adjust { name, stage, points } => self.vet_adjustment(&name, stage, points)?,
             Action::Disqualify { name, race: Some(race) } => Action::Disqualify {
                 name: self.pilot_in(race, &name)?.name.clone(),
                 race: Some(race),
@@ -71,9 +73,11 @@ impl Director {
     }
 
     pub(super) fn race_numbered(&self, number: u32) -> Result<&RaceRecord, String> {
-        self.record
-            .race(number)
-            .ok_or_else(|| format!("there is no race {number}: `status` lists them"))
+        let last = self.record.races.len();
+        self.record.race(number).ok_or_else(|| match last {
+            0 => format!("there is no race {number}: none has begun"),
+            _ => format!("there is no race {number}: the latest is race {last}"),
+        })
     }
 
     fn seat_held_by(&self, name: &str) -> Result<SeatId, String> {
@@ -147,6 +151,33 @@ impl Director {
             }
             None => Ok(name),
         }
+    }
+
+    /// Without a `stage`, it is for the latest that they have flown in, or else the first.
+    fn vet_adjustment(
+        &self,
+        name: &str,
+        stage: Option<usize>,
+        points: i32,
+    ) -> Result<Action, String> {
+        if !(1..=LARGEST_ADJUSTMENT).contains(&points.unsigned_abs()) {
+            return Err(format!(
+                "an adjustment gives or takes from 1 to {LARGEST_ADJUSTMENT} points"
+            ));
+        }
+        let seat = self.seat_held_by(name)?;
+        let name = self.holder_unless(name, &[SeatStatus::Disqualified])?;
+        let lines = (1..).zip(&self.bracket.stages).filter_map(|(number, stage)| {
+            Some((number, stage.ranking().find(|line| line.seat == seat)?))
+        });
+        let flown = lines.clone().filter(|(_, line)| line.has_flown()).last();
+        let stage = stage.or(flown.map(|(number, _)| number)).unwrap_or(1);
+        if lines.clone().all(|(number, _)| number != stage) {
+            return Err(format!(
+                "{name} isn't in stage {stage}: stages count from 1, as the file lists them"
+            ));
+        }
+        Ok(Action::Adjust { name, stage: Some(stage), points })
     }
 
     fn vet_void(&self, number: u32) -> Result<(), String> {

@@ -62,7 +62,11 @@ impl Director {
         let Some(race) = self.record.race(number) else { return Vec::new() };
         let (stage, mut changes) = (race.attempt.fixture.stage, Vec::new());
         if race.outcome.is_none() {
-            let map = self.course(stage, race.attempt.seed).map().name.clone();
+            let map = match &self.record.plan.stages[stage].map {
+                // A stopped tournament has no maps at hand, only the names of their files.
+                Some(file) if !self.setup.maps.contains_key(file) => file.clone(),
+                _ => self.course(stage, race.attempt.seed).map().name.clone(),
+            };
             let outcome = RaceOutcome { map, stopped: true, ..RaceOutcome::default() };
             changes.push(Change::Outcome { race: number, outcome });
         }
@@ -95,7 +99,13 @@ impl Director {
             self.drop_offline_races();
         }
         if action.newcomer().is_some()
-            || matches!(action, Action::Reissue { .. } | Action::Undo { .. })
+            || matches!(
+                action,
+                Action::Reissue { .. }
+                    | Action::Undo { .. }
+                    | Action::Withdraw { .. }
+                    | Action::Disqualify { race: None, .. }
+            )
         {
             self.emit(DirectorOutput::Tickets(self.bracket.field.tickets(&self.record)));
         }
@@ -107,22 +117,33 @@ impl Director {
     /// The answer to the last ruling, which begins with `text`.
     fn confirmation(&self, action: &Action, mut text: String) -> Answer {
         let mut json = json!(summary::rulings(&self.record).last());
+        let is_stopped = self.mode == RunMode::Stopped;
         if let Action::Enter { name }
         | Action::Substitute { by: name, .. }
         | Action::Reissue { name } = action
             && let Some(entrant) = self.record.entrant_named(name)
         {
             let (code, slips) = (self.record.code(entrant).to_string(), self.setup.folder.slips());
-            text +=
-                &format!("\nTheir join code is {code}, and their slip is in {}", slips.display());
+            let when = if is_stopped { "will be, from the next `tournament run`," } else { "is" };
+            text += &format!(
+                "\nTheir join code is {code}, and their slip {when} in {}",
+                slips.display()
+            );
             json["code"] = json!(code);
         }
-        if let Action::Penalty { race, .. } | Action::Disqualify { race: Some(race), .. } = *action
-            && let Some(race) = self.record.race(race)
-            && let Some(next) = self.bracket.stages.get(race.attempt.fixture.stage + 1)
-            && next.is_fixed
+        let next_stage = match *action {
+            Action::Penalty { race, .. } | Action::Disqualify { race: Some(race), .. } => {
+                self.record.race(race).map(|race| race.attempt.fixture.stage + 1)
+            }
+            Action::Adjust { stage, .. } => stage,
+            _ => None,
+        };
+        if next_stage.and_then(|index| self.bracket.stages.get(index)).is_some_and(|it| it.is_fixed)
         {
             text += "\nThe next stage has begun, so its draw stands unless you void its races";
+        }
+        if is_stopped && matches!(action, Action::Void { .. }) && !self.is_finished() {
+            text += "\nNo server is running: `tournament run` flies what is left";
         }
         Answer { text, json }
     }

@@ -6,7 +6,7 @@ use latehome_net::Timestamp;
 
 use super::{Director, DirectorOutput, Report, RunMode};
 use crate::hosting::HostCommand;
-use crate::tournament::live_status::{LiveStatus, Phase, RaceNotice};
+use crate::tournament::live_status::{LiveStatus, Phase, RaceNotice, running_order};
 use crate::tournament::record::{Attempt, Fixture};
 use crate::tournament::summary::{self, Summary};
 
@@ -48,14 +48,16 @@ impl Director {
         let offline =
             self.offline.races().map(|race| self.under_way(None, &race.attempt, race.draw));
         let next = self.queue().into_iter().take(SLOTS_LISTED).flat_map(|slot| slot.fixtures);
-        let (state, headline) = self.headline(now);
+        let ((state, headline), flying) = (self.headline(now), Vec::from_iter(live.chain(offline)));
         LiveStatus {
             state,
             headline,
             announcement: self.record.announcement().map(str::to_owned),
             checked_in: self.present.len(),
             people: self.bracket.field.people(&self.record).count(),
-            flying: live.chain(offline).collect(),
+            entrants: self.entrant_statuses(&flying),
+            course: self.live_course.clone().filter(|_| !self.flying.is_empty()),
+            flying,
             next: next.map(|fixture| self.to_come(fixture)).collect(),
         }
     }
@@ -75,7 +77,10 @@ impl Director {
             let summary = is_stale.then(|| Box::new(self.public_summary()));
             self.emit(DirectorOutput::Show { summary, status: status.clone() });
         }
-        if !self.record.rehearsal {
+        // Bulletins don't say where the ships are, which is all that changes in most of a race.
+        let is_news =
+            |old: &LiveStatus| old.headline != status.headline || old.entrants != status.entrants;
+        if !self.record.rehearsal && (is_stale || self.shown.status.as_ref().is_none_or(is_news)) {
             self.command(HostCommand::Post(self.bulletins(&status)));
         }
         if is_finished && !self.shown.has_reported_end {
@@ -101,14 +106,27 @@ impl Director {
             summary::title(&self.record, attempt.fixture, self.record.draws[draw].heats.len());
         let called = attempt.pilots.iter().chain(&attempt.no_shows);
         let away = called.filter(|name| self.is_away(name)).cloned().collect();
-        RaceNotice { race, title, pilots: attempt.pilots.clone(), away }
+        let progress = race.and_then(|number| self.progress.get(&number)).cloned();
+        let order = progress.as_ref().map_or_else(
+            || attempt.pilots.clone(),
+            |race| running_order(race).iter().map(|(_, (_, pilot))| pilot.name.clone()).collect(),
+        );
+        let (pilots, order) = (attempt.pilots.clone(), Some(order));
+        RaceNotice { race, title, pilots, away, order, progress }
     }
 
     fn to_come(&self, fixture: Fixture) -> RaceNotice {
         let mut pilots = Vec::from_iter(self.starters(fixture.heat).map(str::to_owned));
         let away = pilots.iter().filter(|name| self.is_away(name)).cloned().collect();
         pilots.sort_unstable();
-        RaceNotice { race: None, title: self.title(fixture), pilots, away }
+        RaceNotice {
+            race: None,
+            title: self.title(fixture),
+            pilots,
+            away,
+            order: None,
+            progress: None,
+        }
     }
 
     fn headline(&self, now: Timestamp) -> (Phase, String) {
@@ -120,6 +138,9 @@ impl Director {
                 let winner =
                     winner.map(|line| format!("{} wins", self.bracket.field.seats[line.seat].name));
                 return (Phase::Finished, winner.unwrap_or("The tournament is over".to_owned()));
+            }
+            (RunMode::Stopped, ..) => {
+                return (Phase::Stopped, "Stopped, with races still to fly".to_owned());
             }
             (RunMode::Paused, ..) => return (Phase::Paused, "Paused by the organiser".to_owned()),
             (RunMode::Resuming(at), ..) => {

@@ -1,7 +1,9 @@
 //! The scoreboard: read-only pages and JSON. It serves only what the director has shown it, and the
 //! replays of races that have been announced.
 
-mod documents;
+mod charts;
+mod document;
+mod edition;
 mod pages;
 mod routes;
 
@@ -13,7 +15,7 @@ use latehome_formats::open_files;
 use tokio::sync::watch;
 use tracing::warn;
 
-use documents::Edition;
+use edition::Edition;
 
 use super::{Listener, Serving, within_file_limit};
 use crate::tournament::folder::Folder;
@@ -22,6 +24,14 @@ use crate::tournament::summary::Summary;
 
 /// How many browsers may be connected at once, where the limit on open files allows it.
 const MOST_CONNECTIONS: usize = 600;
+
+/// What the pages can point people to.
+pub(crate) struct Links {
+    /// The scoreboard's own, as people are given it.
+    pub(crate) url: String,
+    /// Whether the game is served beside it, to check in and to watch races in.
+    pub(crate) has_game: bool,
+}
 
 pub(crate) struct Scoreboard {
     editions: watch::Sender<Edition>,
@@ -32,14 +42,8 @@ pub(crate) struct Scoreboard {
 }
 
 impl Scoreboard {
-    /// With `has_game`, its pages link to the game, which a browser can watch races in.
-    pub(crate) fn new(
-        summary: Summary,
-        status: LiveStatus,
-        folder: Folder,
-        has_game: bool,
-    ) -> Self {
-        let editions = watch::Sender::new(Edition::new(summary, status, has_game));
+    pub(crate) fn new(summary: Summary, status: LiveStatus, folder: Folder, links: Links) -> Self {
+        let editions = watch::Sender::new(Edition::new(summary, status, links));
         Self { editions, heartbeats: watch::Sender::new(Instant::now()), folder, serving: None }
     }
 

@@ -1,29 +1,28 @@
 //! What is at which address.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::Router;
+use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use latehome_formats::report::to_json;
-use latehome_formats::{chart, read_replay};
 use serde_json::json;
 use tokio::sync::watch;
 
-use super::documents::{Document, Edition, JSON};
-use super::pages::{self, Tab};
+use super::charts::{Charts, Drawing};
+use super::document::{Document, HTML, JSON, SVG};
+use super::edition::Edition;
+use super::pages::{Page, Part};
 use crate::tournament::folder::Folder;
 use crate::tournament::live_status::Phase;
 
 /// A director that has been silent for this long is stuck, most likely on a disk that doesn't answer.
 const LONGEST_SILENCE: Duration = Duration::from_secs(5);
-/// The most bytes of charts that are kept.
-const CHARTS_KEPT: usize = 32 << 20;
 /// Browsers are to load nothing from elsewhere, and to run no script but the page's own.
 const HEADERS: [(header::HeaderName, &str); 4] = [
     (header::CONTENT_SECURITY_POLICY, "default-src 'self'"),
@@ -31,37 +30,44 @@ const HEADERS: [(header::HeaderName, &str); 4] = [
     (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
     (header::CACHE_CONTROL, "no-cache"),
 ];
+const SCRIPT: &str = "text/javascript";
+const ICON: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="#2f7fe0"/></svg>"##;
+/// The path, the media type and the text of each file that never changes.
+const FILES: [(&str, &str, &str); 9] = [
+    ("/icon.svg", SVG, ICON),
+    ("/style.css", "text/css", include_str!("style.css")),
+    ("/board.css", "text/css", include_str!("board.css")),
+    ("/live.js", SCRIPT, include_str!("scripts/live.js")),
+    ("/parts.js", SCRIPT, include_str!("scripts/parts.js")),
+    ("/morph.js", SCRIPT, include_str!("scripts/morph.js")),
+    ("/finder.js", SCRIPT, include_str!("scripts/finder.js")),
+    ("/paging.js", SCRIPT, include_str!("scripts/paging.js")),
+    ("/chart.js", SCRIPT, include_str!("scripts/chart.js")),
+];
 
 struct Site {
     editions: watch::Receiver<Edition>,
     heartbeats: watch::Receiver<Instant>,
     folder: Folder,
-    charts: Mutex<BTreeMap<u32, Document>>,
+    charts: Mutex<Charts>,
 }
 
 type Shared = State<Arc<Site>>;
+/// What an address has in it, unless that isn't of the right kind.
+type InPath<T> = Result<Path<T>, PathRejection>;
 
 impl Site {
     fn edition(&self) -> Edition {
         self.editions.borrow().clone()
     }
 
-    /// Only a race that has been announced gives its replay away.
-    fn replay(&self, number: u32) -> Option<std::path::PathBuf> {
-        self.edition().summary().race(number)?.replay.as_ref().map(|_| self.folder.replay(number))
+    fn not_found(&self, page: Page) -> Response {
+        (StatusCode::NOT_FOUND, [(header::CONTENT_TYPE, HTML)], self.edition().page(page).body)
+            .into_response()
     }
 
-    fn chart(&self, number: u32) -> Option<Document> {
-        let mut charts = self.charts.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(chart) = charts.get(&number) {
-            return Some(chart.clone());
-        }
-        let replay = read_replay(&self.replay(number)?).ok()?;
-        let chart = Document::new("image/svg+xml", chart::of_replay(&replay).ok()?);
-        if charts.values().map(|chart| chart.body.len()).sum::<usize>() > CHARTS_KEPT {
-            charts.clear();
-        }
-        Some(charts.entry(number).or_insert(chart).clone())
+    fn answer(&self, document: Option<Document>, request: &HeaderMap) -> Response {
+        document.map_or_else(|| self.not_found(Page::Missing), |document| document.answer(request))
     }
 }
 
@@ -70,32 +76,33 @@ pub(super) fn router(
     heartbeats: watch::Receiver<Instant>,
     folder: Folder,
 ) -> Router {
-    let fixed = |kind, text: &'static str| {
-        get(async move |request: HeaderMap| Document::new(kind, text).answer(&request))
-    };
-    let named = |find: fn(&Edition, &str) -> Option<Document>| {
-        get(async move |site: Shared, name: Path<String>, request: HeaderMap| {
-            or_missing(find(&site.edition(), &name), &request)
+    let mut router = Router::new();
+    for (path, kind, text) in FILES {
+        let file = Document::new(kind, text);
+        router = router.route(path, get(async move |request: HeaderMap| file.answer(&request)));
+    }
+    for (path, page) in Page::TABS {
+        let tab = async move |site: Shared, request: HeaderMap| {
+            site.edition().page(page).answer(&request)
+        };
+        router = router.route(path, get(tab));
+    }
+    let drawing = |drawing| {
+        get(async move |site: Shared, race: InPath<u32>, request: HeaderMap| {
+            draw(site, race.ok().map(|Path(number)| (number, drawing)), request).await
         })
     };
-    let tabs = Tab::ALL.into_iter().fold(Router::new(), |router, tab| {
-        router.route(
-            tab.path(),
-            get(async move |site: Shared, request: HeaderMap| {
-                or_missing(site.edition().page(tab), &request)
-            }),
-        )
-    });
-    tabs.route("/part/{name}", named(Edition::part))
-        .route("/api/{name}", named(Edition::api))
+    router
+        .route("/part/{name}", get(part))
+        .route("/api/{name}", get(api))
         .route("/race/{number}", get(race))
-        .route("/race/{number}/chart", get(drawing))
+        .route("/race/{number}/chart", drawing(Drawing::Whole))
+        .route("/race/{number}/course", drawing(Drawing::Course))
+        .route("/race/{number}/paths", drawing(Drawing::Leaders))
+        .route("/race/{number}/path/{row}", get(pilots_path))
         .route("/race/{number}/replay", get(replay))
         .route("/health", get(health))
-        .route("/style.css", fixed("text/css", include_str!("style.css")))
-        .route("/live.js", fixed("text/javascript", include_str!("live.js")))
-        .route("/icon.svg", fixed("image/svg+xml", pages::ICON))
-        .fallback(async |request: HeaderMap| or_missing(None, &request))
+        .fallback(async |site: Shared| site.not_found(Page::Missing))
         .layer(axum::middleware::map_response(async |mut response: Response| {
             response
                 .headers_mut()
@@ -105,33 +112,58 @@ pub(super) fn router(
         .with_state(Arc::new(Site { editions, heartbeats, folder, charts: Mutex::default() }))
 }
 
-fn or_missing(document: Option<Document>, request: &HeaderMap) -> Response {
-    let missing =
-        || (StatusCode::NOT_FOUND, "There is no such page on this scoreboard.\n").into_response();
-    document.map_or_else(missing, |document| document.answer(request))
+async fn part(site: Shared, Path(name): Path<String>, request: HeaderMap) -> Response {
+    site.answer(Part::named(&name).map(|part| site.edition().part(&part)), &request)
 }
 
-async fn race(site: Shared, Path(number): Path<u32>, request: HeaderMap) -> Response {
-    or_missing(site.edition().race_page(number), &request)
+async fn api(site: Shared, Path(name): Path<String>, request: HeaderMap) -> Response {
+    site.answer(site.edition().api(&name), &request)
 }
 
-async fn drawing(State(site): Shared, Path(number): Path<u32>, request: HeaderMap) -> Response {
-    or_missing(
-        tokio::task::spawn_blocking(move || site.chart(number)).await.ok().flatten(),
-        &request,
-    )
+/// The page of a race that hasn't begun fills in by itself when it does.
+async fn race(site: Shared, number: InPath<u32>, request: HeaderMap) -> Response {
+    let Ok(Path(number)) = number else { return site.not_found(Page::Missing) };
+    let (edition, page) = (site.edition(), Page::Race(number));
+    let board = edition.board();
+    match board.summary.race(number).is_some() || board.status.live_race(number).is_some() {
+        true => edition.page(page).answer(&request),
+        false => site.not_found(page),
+    }
 }
 
-async fn replay(State(site): Shared, Path(number): Path<u32>, request: HeaderMap) -> Response {
-    let bytes = tokio::task::spawn_blocking(move || std::fs::read(site.replay(number)?).ok()).await;
-    let Ok(Some(bytes)) = bytes else { return or_missing(None, &request) };
+async fn pilots_path(site: Shared, pilot: InPath<(u32, usize)>, request: HeaderMap) -> Response {
+    draw(site, pilot.ok().map(|Path((number, row))| (number, Drawing::Path(row))), request).await
+}
+
+async fn draw(State(site): Shared, wanted: Option<(u32, Drawing)>, request: HeaderMap) -> Response {
+    let work = tokio::task::spawn_blocking(move || {
+        let mut charts = site.charts.lock().unwrap_or_else(PoisonError::into_inner);
+        let drawn = wanted.and_then(|(number, drawing)| {
+            charts.get(site.edition().board(), &site.folder, number, drawing)
+        });
+        site.answer(drawn, &request)
+    });
+    work.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+}
+
+/// Only a race that has been announced gives its replay away.
+async fn replay(site: Shared, number: InPath<u32>) -> Response {
+    let edition = site.edition();
+    let race = number.ok().and_then(|Path(number)| edition.board().summary.race(number));
+    let Some(number) = race.filter(|race| race.replay.is_some()).map(|race| race.race) else {
+        return site.not_found(Page::Missing);
+    };
+    let path = site.folder.replay(number);
+    let Ok(Ok(bytes)) = tokio::task::spawn_blocking(|| std::fs::read(path)).await else {
+        return site.not_found(Page::Missing);
+    };
     ([(header::CONTENT_DISPOSITION, format!("attachment; filename=race-{number}.lhr"))], bytes)
         .into_response()
 }
 
 async fn health(site: Shared) -> Response {
     let is_silent = site.heartbeats.borrow().elapsed() > LONGEST_SILENCE;
-    let state = if is_silent { Phase::Stuck } else { site.edition().status().state };
+    let state = if is_silent { Phase::Stuck } else { site.edition().board().status.state };
     let is_well = state != Phase::Stuck;
     let status = if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
     (status, [(header::CONTENT_TYPE, JSON)], to_json(&json!({ "ok": is_well, "state": state })))

@@ -41,7 +41,7 @@ fn any_ruling(random: &mut Random, event: &Simulation) -> Action {
     let record = event.director.record();
     let race = (record.races.len() - below(random, record.races.len()) / 2) as u32;
     let [name, by] = [(); 2].map(|()| NAMES[below(random, NAMES.len())].to_owned());
-    match below(random, 14) {
+    match below(random, 15) {
         0..=2 => {
             Action::Penalty { name, race: 1 + below(random, race as usize) as u32, seconds: 5.0 }
         }
@@ -52,6 +52,7 @@ fn any_ruling(random: &mut Random, event: &Simulation) -> Action {
         8 | 9 => Action::Void { race },
         10 | 11 => Action::Undo { ruling: 1 + below(random, record.rulings.len()) as u32 },
         12 => Action::Hold,
+        13 => Action::Adjust { name, stage: None, points: below(random, 9) as i32 - 4 },
         _ => Action::Pause,
     }
 }

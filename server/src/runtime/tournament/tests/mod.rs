@@ -143,3 +143,22 @@ fn offline_races_go_one_at_a_time_when_the_machine_runs_short_and_wait_if_that_f
     assert_eq!((&event.announced[0]["round"], event.under_way.len()), (&json!(1), 2));
     assert_eq!(event.status()["state"], "running");
 }
+
+#[test]
+fn an_adjustment_is_for_the_latest_stage_flown_unless_it_names_one() {
+    let adjust = |name: &str, stage, points| Action::Adjust { name: name.into(), stage, points };
+    let mut event = after_qualifying(Entrant::person);
+    let made = event.rule(adjust("bob", None, -2)).unwrap();
+    assert!(made.text.ends_with("Bob loses 2 points in stage 1"), "{}", made.text);
+    assert_eq!(finalists(&event.export()), ["Ann", "Cat"]);
+    for (refused, why) in
+        [(adjust("Bob", Some(2), 1), "isn't in stage 2"), (adjust("Bob", None, 0), "from 1 to")]
+    {
+        assert!(matches!(event.rule(refused), Err(Refusal::Bad(words)) if words.contains(why)));
+    }
+    event.wait(15);
+    event.finish(0, alphabetically);
+    assert_eq!(event.rule(adjust("Cat", None, 2)).unwrap().json["stage"], 2);
+    assert_eq!(event.status()["headline"], "Cat wins");
+    assert!(event.rule(adjust("Bob", Some(1), 9)).unwrap().text.contains("its draw stands"));
+}

@@ -1,0 +1,50 @@
+//! How a contest stands while it is flown, for a scoreboard.
+
+use latehome_net::wire::RaceId;
+use latehome_shared::flight::{Ship, Status};
+use latehome_shared::race::{Outcome, Race};
+use latehome_shared::time::TICKS_PER_SECOND;
+use latehome_shared::vector::Vec2;
+
+/// A race or a time attack, at one moment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RaceProgress {
+    pub(crate) id: RaceId,
+    /// Whole seconds since the countdown ended.
+    pub(crate) seconds: u32,
+    /// Until the end, if that is set.
+    pub(crate) seconds_left: Option<u32>,
+    /// In the order of their ships.
+    pub(crate) pilots: Vec<PilotProgress>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PilotProgress {
+    pub(crate) name: String,
+    /// Their result if it ended now.
+    pub(crate) outcome: Outcome,
+    /// Where their ship is. In a time attack they may have none out.
+    pub(crate) position: Option<Vec2>,
+    pub(crate) is_wrecked: bool,
+}
+
+impl RaceProgress {
+    pub(super) fn of(id: RaceId, race: &Race) -> Self {
+        let pilots = race.entrants().iter().zip(race.ships()).map(|(entrant, ship)| {
+            PilotProgress::new(entrant.name.clone(), Outcome::of(ship, race.course()), Some(ship))
+        });
+        Self {
+            id,
+            seconds: race.tick().0 / TICKS_PER_SECOND,
+            seconds_left: race.cutoff().map(|end| end.since(race.tick()) / TICKS_PER_SECOND),
+            pilots: pilots.collect(),
+        }
+    }
+}
+
+impl PilotProgress {
+    pub(super) fn new(name: String, outcome: Outcome, ship: Option<&Ship>) -> Self {
+        let is_wrecked = ship.is_some_and(|ship| matches!(ship.status, Status::Wrecked { .. }));
+        Self { name, outcome, position: ship.map(|ship| ship.position), is_wrecked }
+    }
+}

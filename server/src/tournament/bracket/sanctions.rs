@@ -1,0 +1,96 @@
+//! The rulings on results and points, and what is left of a race's results after them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use latehome_shared::race::Outcome;
+use latehome_shared::ranking::with_places;
+use latehome_shared::time::Millis;
+
+use super::{Field, SeatId, SeatStatus};
+use crate::tournament::record::{RaceOutcome, Record};
+use crate::tournament::ruling::Action;
+
+/// One pilot's result in one race, as it counts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CountedResult {
+    /// Its index in the results as they were recorded.
+    pub(crate) row: usize,
+    pub(super) seat: SeatId,
+    /// A result that is struck out has none. Equal outcomes share one.
+    pub(crate) place: Option<u32>,
+    /// With the `penalty` added.
+    pub(crate) outcome: Outcome,
+    pub(crate) penalty: Millis,
+    pub(crate) points: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Sanctions {
+    /// In milliseconds, by race and seat.
+    penalties: BTreeMap<(u32, SeatId), u32>,
+    struck: BTreeSet<(u32, SeatId)>,
+    /// In points, by the index of the stage and by seat.
+    adjustments: BTreeMap<(usize, SeatId), i32>,
+}
+
+impl Sanctions {
+    pub(super) fn of(record: &Record, field: &Field) -> Self {
+        let mut sanctions = Self::default();
+        for action in record.in_force() {
+            match action {
+                Action::Penalty { name, race, seconds } => {
+                    if let Some(seat) = field.seat_of(name) {
+                        let total = sanctions.penalties.entry((*race, seat)).or_default();
+                        *total = total.saturating_add((seconds * 1000.0).round() as u32);
+                    }
+                }
+                Action::Adjust { name, stage: Some(stage @ 1..), points } => {
+                    if let Some(seat) = field.seat_of(name) {
+                        let total = sanctions.adjustments.entry((stage - 1, seat)).or_default();
+                        *total = total.saturating_add(*points);
+                    }
+                }
+                Action::Disqualify { name, race: Some(race) } => {
+                    sanctions.struck.extend(field.seat_of(name).map(|seat| (*race, seat)));
+                }
+                _ => {}
+            }
+        }
+        sanctions
+    }
+
+    pub(super) fn adjustment(&self, stage: usize, seat: SeatId) -> i32 {
+        self.adjustments.get(&(stage, seat)).copied().unwrap_or(0)
+    }
+
+    /// The results of race number `race`, best first, and then those that are struck out.
+    pub(super) fn count(
+        &self,
+        race: u32,
+        recorded: &RaceOutcome,
+        field: &Field,
+        points_for: impl Fn(u32) -> u32,
+    ) -> Vec<CountedResult> {
+        let results = recorded.standings.iter().enumerate().filter_map(|(row, standing)| {
+            let (seat, mut outcome) = (field.seat_of(&standing.name)?, standing.outcome);
+            let mut penalty = Millis(0);
+            if let Outcome::Finished { earth, .. } = &mut outcome {
+                penalty = Millis(self.penalties.get(&(race, seat)).copied().unwrap_or(0));
+                *earth = Millis(earth.0.saturating_add(penalty.0));
+            }
+            Some(CountedResult { row, seat, place: None, outcome, penalty, points: 0 })
+        });
+        let (struck, standing): (Vec<_>, Vec<_>) = results.partition(|result| {
+            field.seats[result.seat].status == SeatStatus::Disqualified
+                || self.struck.contains(&(race, result.seat))
+        });
+        let placed = with_places(standing, |result| result.outcome.rank()).into_iter().map(
+            |(place, result)| CountedResult {
+                place: Some(place),
+                points: points_for(place),
+                ..result
+            },
+        );
+        placed.chain(struck).collect()
+    }
+}

@@ -1,0 +1,70 @@
+//! The drawings of races. To trace a race is to fly it again, so they are kept.
+
+use std::collections::BTreeMap;
+
+use latehome_formats::chart::{self, Chart};
+use latehome_formats::read_replay;
+
+use super::document::{Document, SVG};
+use super::pages::Board;
+use crate::tournament::folder::Folder;
+
+/// The most bytes of drawings that are kept.
+const MOST_BYTES: usize = 32 << 20;
+
+/// One of a race's drawings. All but the first are layers, which a page lays over one another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Drawing {
+    Whole,
+    Course,
+    Leaders,
+    /// Of the pilot in this row of the recorded results.
+    Path(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Charts {
+    drawings: BTreeMap<(u32, Drawing), Document>,
+    /// The race that was traced last, with its number.
+    traced: Option<(u32, Chart)>,
+}
+
+impl Charts {
+    /// Of a race that is in flight or has been announced. Any other's course may be a secret.
+    pub(super) fn get(
+        &mut self,
+        board: Board<'_>,
+        folder: &Folder,
+        number: u32,
+        drawing: Drawing,
+    ) -> Option<Document> {
+        if let Some(kept) = self.drawings.get(&(number, drawing)) {
+            return Some(kept.clone());
+        }
+        let svg = match board.status.live_race(number).and(board.status.course.as_ref()) {
+            Some(course) => (drawing == Drawing::Course).then(|| chart::course_layer(course))?,
+            None => {
+                board.summary.race(number)?.replay.as_ref()?;
+                let chart = self.trace(folder, number)?;
+                match drawing {
+                    Drawing::Whole => chart.document(),
+                    Drawing::Course => chart.course_layer(),
+                    Drawing::Leaders => chart.leaders_layer(),
+                    Drawing::Path(row) => chart.path_layer(row)?,
+                }
+            }
+        };
+        if self.drawings.values().map(|kept| kept.body.len()).sum::<usize>() > MOST_BYTES {
+            self.drawings.clear();
+        }
+        Some(self.drawings.entry((number, drawing)).or_insert(Document::new(SVG, svg)).clone())
+    }
+
+    fn trace(&mut self, folder: &Folder, number: u32) -> Option<&Chart> {
+        if self.traced.as_ref().is_none_or(|(traced, _)| *traced != number) {
+            let replay = read_replay(&folder.replay(number)).ok()?;
+            self.traced = Some((number, Chart::of(&replay).ok()?));
+        }
+        self.traced.as_ref().map(|(_, chart)| chart)
+    }
+}

@@ -1,0 +1,94 @@
+//! The tournament as it was last shown, and the pages and JSON that have been made of it. Each is
+//! made once after each change that bears on it, however many are watching.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use latehome_formats::report::to_json;
+use maud::PreEscaped;
+use serde_json::json;
+
+use super::Links;
+use super::document::{Document, HTML, JSON};
+use super::pages::{Board, Page, Part};
+use crate::tournament::live_status::LiveStatus;
+use crate::tournament::summary::Summary;
+
+#[derive(Clone)]
+pub(super) struct Edition {
+    summary: Arc<Summary>,
+    status: Arc<LiveStatus>,
+    links: Arc<Links>,
+    /// What lasts as long as the summary does.
+    settled: Cache,
+    /// What lasts until then, or until an entrant's status changes.
+    of_entrants: Cache,
+    /// What any change may alter.
+    live: Cache,
+}
+
+/// Documents by their names.
+#[derive(Clone, Default)]
+struct Cache(Arc<Mutex<BTreeMap<String, Document>>>);
+
+impl Cache {
+    fn get(&self, name: &str, kind: &'static str, make: impl FnOnce() -> String) -> Document {
+        let mut documents = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        documents.entry(name.to_owned()).or_insert_with(|| Document::new(kind, make())).clone()
+    }
+}
+
+impl Edition {
+    pub(super) fn new(summary: Summary, status: LiveStatus, links: Links) -> Self {
+        let (summary, status, links) = (summary.into(), status.into(), links.into());
+        let (settled, of_entrants, live) = Default::default();
+        Self { summary, status, links, settled, of_entrants, live }
+    }
+
+    pub(super) fn revise(&mut self, summary: Option<Summary>, status: LiveStatus) {
+        let old = &self.status;
+        if summary.is_some() || old.state != status.state || old.entrants != status.entrants {
+            self.of_entrants = Cache::default();
+        }
+        if let Some(summary) = summary {
+            (self.summary, self.settled) = (summary.into(), Cache::default());
+        }
+        (self.status, self.live) = (status.into(), Cache::default());
+    }
+
+    pub(super) fn board(&self) -> Board<'_> {
+        Board { summary: &self.summary, status: &self.status, links: &self.links }
+    }
+
+    pub(super) fn part(&self, part: &Part) -> Document {
+        let (board, unkept) = (self.board(), Cache::default());
+        let cache = match part {
+            Part::Standings | Part::Bracket | Part::Races => &self.settled,
+            Part::Race(number) if self.summary.race(*number).is_some() => &self.settled,
+            Part::Table | Part::Entrants | Part::Names => &self.of_entrants,
+            Part::Now | Part::Front | Part::Flying => &self.live,
+            Part::Race(number) if self.status.live_race(*number).is_some() => &self.live,
+            // Browsers can make up any number of these.
+            Part::Race(_) | Part::Entrant(_) => &unkept,
+        };
+        cache.get(&part.to_string(), HTML, || part.render(board).into_string())
+    }
+
+    pub(super) fn page(&self, page: Page) -> Document {
+        let part = |part: &Part| PreEscaped(String::from_utf8_lossy(&self.part(part).body).into());
+        Document::new(HTML, page.render(self.board(), part).into_string())
+    }
+
+    pub(super) fn api(&self, name: &str) -> Option<Document> {
+        let render: fn(&Summary) -> String = match name {
+            "now" => return Some(self.live.get("api/now", JSON, || to_json(&self.status))),
+            "tournament" => to_json,
+            "standings" => |summary| to_json(&json!({ "standings": summary.standings })),
+            "bracket" => |summary| to_json(&json!({ "stages": summary.stages })),
+            "races" => |summary| to_json(&json!({ "races": summary.races })),
+            "rulings" => |summary| to_json(&json!({ "rulings": summary.rulings })),
+            _ => return None,
+        };
+        Some(self.settled.get(&format!("api/{name}"), JSON, || render(&self.summary)))
+    }
+}

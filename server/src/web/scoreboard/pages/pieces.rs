@@ -1,0 +1,60 @@
+//! Small things that several pages have.
+
+use maud::{Markup, html};
+
+use crate::tournament::bracket::{SeatStatus, TieBreak};
+
+/// A list that a wide screen sets in columns, and shows a screenful at a time.
+pub(super) fn pane(class: &str, contents: &Markup) -> Markup {
+    html! {
+        section class={ "pane " (class) } data-key=(class) {
+            div.pages { (contents) }
+            div.pager data-keep {
+                button.button data-turn="-1" aria-label="Previous page" { "‹" }
+                span {}
+                button.button data-turn="1" aria-label="Next page" { "›" }
+            }
+        }
+    }
+}
+
+/// The course of race `number`, which `scripts/chart.js` draws. A race that has been flown has paths.
+pub(super) fn chart(number: u32, is_flown: bool) -> Markup {
+    let paths = is_flown.then(|| format!("/race/{number}/paths"));
+    html! {
+        figure.chart data-keep data-key={ "chart " (number) " " (is_flown) }
+            data-course={ "/race/" (number) "/course" } data-paths=[paths] {}
+    }
+}
+
+/// The colour that stands for a pilot on a chart.
+pub(super) fn key(colour: &str) -> Markup {
+    html! { svg.key viewBox="0 0 2 2" aria-hidden="true" { circle cx="1" cy="1" r="1" fill=(colour) {} } }
+}
+
+pub(super) fn entrant(name: &str, status: SeatStatus) -> Markup {
+    html! { bdi { (name) } @if status != SeatStatus::Entered { " " small { (status.name()) } } }
+}
+
+pub(super) fn tie(rule: Option<TieBreak>) -> Markup {
+    html! { @if let Some(rule) = rule { " " span.tie { (rule.words()) } } }
+}
+
+pub(super) fn dead_end(why: &str) -> Markup {
+    html! { p.headline { (why) } p { a.button href="/" { "Back to the scoreboard" } } }
+}
+
+pub(super) fn seconds(time: f64) -> String {
+    format!("{time:.3}")
+}
+
+/// "1st", "2nd" and so on.
+pub(super) fn ordinal(place: u32) -> String {
+    let ending = match (place % 100, place % 10) {
+        (11..=13, _) | (_, 0 | 4..) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+    };
+    format!("{place}{ending}")
+}

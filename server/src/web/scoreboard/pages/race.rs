@@ -1,0 +1,138 @@
+//! One race's page, and the rows of its results.
+
+use latehome_formats::chart::{COLOURS, GREY};
+use latehome_formats::report::ResultRow;
+use latehome_net::web::PAGE_PATH;
+use maud::{Markup, html};
+
+use super::pieces::{chart, dead_end, key, ordinal, pane, seconds};
+use super::{Board, races, running_order};
+use crate::tournament::live_status::RaceNotice;
+use crate::tournament::plan::counted;
+use crate::tournament::summary::{CountedRow, RaceView};
+
+pub(super) fn race(board: Board<'_>, number: u32) -> Markup {
+    match (board.summary.race(number), board.status.live_race(number)) {
+        (Some(race), _) => flown(board, race),
+        (None, Some(race)) => in_flight(board, number, race),
+        (None, None) => dead_end(&format!(
+            "Race {number} hasn't begun, or was interrupted and is flown under another number."
+        )),
+    }
+}
+
+fn in_flight(board: Board<'_>, number: u32, race: &RaceNotice) -> Markup {
+    html! {
+        div.title { h2 { "Race " (number) ": " (race.title) } }
+        (chart(number, false))
+        (pane("results", &html! {
+            h2 { "Running order" span.live { (running_order::clock(race)) } }
+            (running_order::rows(board.status, race, usize::MAX))
+        }))
+    }
+}
+
+fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
+    let has_flown = |name: &str| race.results.iter().any(|each| each.name == name);
+    let rulings = summary.rulings.iter().filter(|ruling| {
+        ruling.action.race() == Some(race.race) || ruling.action.expelled().is_some_and(has_flown)
+    });
+    html! {
+        div.title {
+            h2 { "Race " (race.race) ": " (race.title) (races::remark(race)) }
+            @if let Some(replay) = &race.replay {
+                p.actions {
+                    @if links.has_game { a.button href={ (PAGE_PATH) "?replay=" (replay) } { "Watch the replay" } }
+                    a.button href=(replay) title="Watch it with: latehome replay FILE" { @if links.has_game { "Download it" } @else { "Download the replay" } }
+                }
+            }
+        }
+        @if race.replay.is_some() { (chart(race.race, true)) }
+        (pane("results", &html! {
+            @if race.counts {
+                h2 { "What counts" span { "Earth's clock, and points" } }
+            } @else {
+                h2 { "As recorded" span { "Earth's clock" } }
+            }
+            @for (index, recorded, counted) in race.rows() {
+                (row(race, index, counted, &key(colour(index)), &details(recorded)))
+            }
+            (unplaced(race))
+            (races::rulings(&Vec::from_iter(rulings)))
+        }))
+    }
+}
+
+/// The leading `most` of its results. They have colours if the race `is_charted`.
+pub(super) fn brief_rows(race: &RaceView, is_charted: bool, most: usize) -> Markup {
+    html! {
+        @for (index, _, counted) in race.rows().into_iter().take(most) {
+            (row(race, index, counted, &key(if is_charted { colour(index) } else { GREY }), &html! {}))
+        }
+        (unplaced(race))
+    }
+}
+
+fn colour(index: usize) -> &'static str {
+    COLOURS.get(index).unwrap_or(&GREY)
+}
+
+/// The result that was recorded at `index`. Pressing it shows that pilot's path.
+fn row(
+    race: &RaceView,
+    index: usize,
+    counted: Option<&CountedRow>,
+    key: &Markup,
+    details: &Markup,
+) -> Markup {
+    let recorded = &race.results[index];
+    let (place, time) = match counted {
+        Some(counted) => (counted.place, counted.earth_seconds),
+        None => (Some(recorded.place), recorded.earth_seconds),
+    };
+    let mark = counted.and_then(|counted| Some((counted.mark(recorded)?, counted.penalty_seconds)));
+    html! {
+        button.row.result data-name=(recorded.name) data-key=(recorded.name)
+            data-path={ "/race/" (race.race) "/path/" (index) } {
+            span.place { @if let Some(place) = place { (place) } @else { "–" } }
+            (key)
+            span.name {
+                bdi { (recorded.name) }
+                @match mark {
+                    // One ruling can move a whole field up, so this mark is a small one.
+                    Some((_, 0.0)) if place.is_some() => { " " span.promoted { "was " (ordinal(recorded.place)) } }
+                    Some((mark, penalty)) => {
+                        " " small { (mark) @if penalty > 0.0 { " +" (penalty) " s" } }
+                        span.detail.recorded {
+                            "Recorded " (ordinal(recorded.place))
+                            @if let Some(time) = recorded.earth_seconds { ", " (seconds(time)) }
+                        }
+                    }
+                    None => {}
+                }
+                (details)
+            }
+            @if let Some(time) = time { b { (seconds(time)) } } @else if place.is_some() { span.figure { "not home" } }
+            @if let Some(counted) = counted { span.points { (counted.points) } }
+        }
+    }
+}
+
+fn details(recorded: &ResultRow) -> Markup {
+    html! {
+        span.detail {
+            @if let Some(time) = recorded.ship_seconds { "Ship's clock " (seconds(time)) } @else { (recorded.distance_left) " px short" }
+            @if recorded.crashes > 0 { " · " (counted(recorded.crashes as usize, "wreck")) }
+        }
+        @if let Some(fault) = &recorded.fault { span.detail { (fault) } }
+    }
+}
+
+fn unplaced(race: &RaceView) -> Markup {
+    let stopped = race.stopped.iter().flatten().map(|name| (name, "stopped"));
+    html! {
+        @for (name, why) in stopped.chain(race.no_shows.iter().map(|name| (name, "no-show"))) {
+            p.row.dim data-name=(name) data-key=(name) { span.place { "–" } bdi.name { (name) } span.figure { (why) } }
+        }
+    }
+}

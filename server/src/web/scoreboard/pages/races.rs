@@ -1,0 +1,79 @@
+//! The list of races, and of rulings.
+
+use maud::{Markup, html};
+
+use super::pieces::pane;
+use crate::tournament::live_status::LiveStatus;
+use crate::tournament::ruling::Action;
+use crate::tournament::summary::{RaceView, RulingView, Summary};
+
+pub(super) fn flying(status: &LiveStatus) -> Markup {
+    html! {
+        p.actions {
+            @for race in &status.flying {
+                @if let Some(number) = race.race {
+                    a.button href={ "/race/" (number) } data-key=(number) { span.live { "Flying now" } " " (race.title) }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn flown(summary: &Summary) -> Markup {
+    let is_of_note = |ruling: &&RulingView| {
+        !ruling.action.is_order() && !matches!(ruling.action, Action::Reissue { .. })
+    };
+    pane(
+        "races",
+        &html! {
+            h2 { "Races" span { "won by" } }
+            @if summary.races.is_empty() { p.dim { "None has been flown yet." } }
+            @for race in summary.races.iter().rev() {
+                a.row href={ "/race/" (race.race) } data-key=(race.race) {
+                    span.place { (race.race) }
+                    span.name { (race.title) (remark(race)) }
+                    bdi { (winners(race)) }
+                }
+            }
+            (rulings(&Vec::from_iter(summary.rulings.iter().rev().filter(is_of_note))))
+        },
+    )
+}
+
+fn winners(race: &RaceView) -> String {
+    match Vec::from_iter(race.counted.iter().take_while(|each| each.place == Some(1)))[..] {
+        [] => String::new(),
+        [only] => only.name.clone(),
+        ref several => format!("{} tied", several.len()),
+    }
+}
+
+/// A mark for a race that doesn't count as it was recorded.
+pub(super) fn remark(race: &RaceView) -> Markup {
+    let is_changed = race.counted.iter().any(|each| each.mark(&race.results[each.row]).is_some());
+    html! {
+        @if race.stopped.is_some() {
+            " " small { "stopped" }
+        } @else if !race.counts {
+            " " small { "doesn't count" }
+        } @else if is_changed {
+            " " small { "changed by a ruling" }
+        }
+    }
+}
+
+pub(super) fn rulings(rulings: &[&RulingView]) -> Markup {
+    html! {
+        @if !rulings.is_empty() { h2.rulings { "Rulings" span { "UTC" } } }
+        @for ruling in rulings {
+            p.row data-key={ "ruling " (ruling.number) } {
+                span.place { (ruling.number) }
+                span.name {
+                    @if ruling.undone { s { (ruling.text) } " " small { "undone" } } @else { (ruling.text) }
+                    @if !ruling.reason.is_empty() { span.detail { (ruling.reason) } }
+                }
+                time.dim datetime=(ruling.at) { (ruling.at.get(11..16).unwrap_or("")) }
+            }
+        }
+    }
+}

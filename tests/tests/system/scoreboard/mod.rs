@@ -1,0 +1,159 @@
+//! The scoreboard, in Chromium at a phone's size and a projector's, and for scripts.
+
+mod entrants;
+mod projector;
+mod races;
+
+use latehome_tests::chromium::{Chromium, Device, Tab};
+use latehome_tests::http;
+use serde_json::{Value, json};
+
+use crate::desk::Desk;
+use crate::event::{Event, bots, export, planned};
+
+const PROJECTOR: Device = Device { width: 1920, height: 1080, is_phone: false };
+const HOSTILE: &str = "<img src=x onerror=alert(1)><script>alert(2)</script>";
+const PAGES: [&str; 7] =
+    ["", "entrants", "standings", "bracket", "races", "race/1", "no/such/page"];
+
+/// `count` names: those given, and then numbered pilots.
+fn crowd(count: usize, named: &[&str]) -> Vec<String> {
+    let numbered = (1..).map(|number| format!("Pilot {number}"));
+    named.iter().map(|&name| name.to_owned()).chain(numbered).take(count).collect()
+}
+
+fn borrowed(names: &[String]) -> Vec<&str> {
+    names.iter().map(String::as_str).collect()
+}
+
+/// A script for the first element that `selector` finds.
+fn find(selector: &str) -> String {
+    format!("document.querySelector({})", json!(selector))
+}
+
+/// Waits until the element that `selector` finds shows `words`.
+#[track_caller]
+fn expect(tab: &mut Tab<'_>, selector: &str, words: &str) {
+    let text = format!("{}?.innerText.replace(/\\s+/g, ' ')", find(selector));
+    tab.wait_for(&format!("{text}.includes({})", json!(words)));
+}
+
+fn press(tab: &Tab<'_>, selector: &str) {
+    tab.evaluate(&format!("{}.click()", find(selector)));
+}
+
+/// Types into the search box, and waits until `name` is the first match.
+#[track_caller]
+fn search(tab: &mut Tab<'_>, typed: &str, name: &str) {
+    tab.evaluate(&format!("{}.focus()", find("#find")));
+    tab.call("Input.insertText", json!({ "text": typed }));
+    expect(tab, "#matches:not([hidden]) button:not([hidden])", name);
+}
+
+fn cup() -> Desk {
+    let entrants = bots("forward", &borrowed(&crowd(37, &[HOSTILE, &"W".repeat(64)])));
+    let stages = "[[stage]]\nkind = 'heats'\nraces = 2\nadvance = 2\n[[stage]]\nkind = 'final'";
+    planned(&[], &format!("{entrants}{stages}"))
+}
+
+#[test]
+fn every_page_fits_the_screen_and_keeps_names_as_text() {
+    let desk = cup();
+    let (event, chromium) = (Event::open(&desk), Chromium::launch());
+    event.server.event("finished");
+    event.admin("announce <b>Pizza</b>");
+    let (url, mut tab) = (event.text("scoreboard"), chromium.tab(Device::PHONE));
+    tab.visit(url);
+    search(&mut tab, "onerror", HOSTILE);
+    press(&tab, "#matches button:not([hidden])");
+    for screen in [Device::desktop(320, 640), Device::PHONE, Device::desktop(1024, 768), PROJECTOR]
+    {
+        tab.resize(screen);
+        for page in PAGES {
+            tab.visit(&format!("{url}{page}"));
+            expect(&mut tab, "#own", HOSTILE);
+            expect(&mut tab, "#now", "<b>Pizza</b>");
+            tab.wait_for(
+                "[...document.querySelectorAll('.chart')].every(chart => chart.firstChild)",
+            );
+            tab.wait_for("[...document.images].every(image => image.naturalWidth)");
+            let faults = tab.evaluate(&format!(
+                "[document.documentElement.scrollWidth > {width} && 'it scrolls sideways',
+                  {width} > 900 && document.documentElement.scrollHeight > innerHeight && 'it scrolls down',
+                  document.querySelector('body script, [onerror]') && 'a name became markup',
+                  performance.getEntriesByType('resource').some(each => !each.name.startsWith('{url}')) && 'it loads from elsewhere',
+                 ].filter(Boolean).join()",
+                width = screen.width,
+            ));
+            assert_eq!(faults, "", "{page} at {screen:?}");
+        }
+    }
+}
+
+#[test]
+fn every_page_says_in_view_that_the_server_is_not_answering_until_it_is_back() {
+    let desk = cup();
+    let (event, chromium) = (Event::open(&desk), Chromium::launch());
+    event.server.event("finished");
+    let url = event.text("scoreboard").to_owned();
+    let mut tabs = PAGES.map(|page| {
+        let mut tab = chromium.tab(Device::PHONE);
+        tab.visit(&format!("{url}{page}"));
+        tab.evaluate("scrollTo(0, 1e6)");
+        tab
+    });
+    drop(event);
+    for tab in &mut tabs {
+        tab.wait_for("document.elementFromPoint(195, 30).id === 'offline'");
+    }
+    let address = url.trim_start_matches("http://").trim_end_matches('/');
+    let again = format!("tournament show --data data --http {address}");
+    let _again = latehome_tests::process::Process::start(&mut desk.server(&again));
+    for tab in &mut tabs {
+        tab.wait_for("document.getElementById('offline').hidden");
+    }
+}
+
+#[test]
+fn a_wrong_address_gets_a_page_with_a_way_back() {
+    let desk = cup();
+    let event = Event::open(&desk);
+    for path in ["/brackets", "/race/999", "/race/one", "/race/1/path/x"] {
+        let (status, page) = event.get(path);
+        let page = String::from_utf8(page).unwrap();
+        assert!(status == 404 && page.contains(r#"href="/">Back to the scoreboard"#), "{path}");
+    }
+}
+
+#[test]
+fn scripts_get_json_and_replays_and_nothing_else() {
+    let desk = cup();
+    let event = Event::open(&desk);
+    event.server.event("finished");
+    let json = |path| serde_json::from_slice::<Value>(&event.get(path).1).unwrap();
+    assert_eq!(json("/api/standings")["standings"], export(&desk, "data")["standings"]);
+    assert_eq!(
+        (&json("/api/now")["state"], &json("/health")["ok"]),
+        (&"finished".into(), &true.into())
+    );
+    let replay = json("/api/races")["races"][1]["replay"].take();
+    assert_eq!(
+        event.get(replay.as_str().unwrap()),
+        (200, std::fs::read(desk.path("data/replays/0002.lhr")).unwrap())
+    );
+
+    std::fs::copy(desk.path("data/replays/0001.lhr"), desk.path("data/replays/0099.lhr")).unwrap();
+    for path in [
+        "/race/99/replay",
+        "/race/99/chart",
+        "/race/99/course",
+        "/race/99/path/0",
+        "/admin.toml",
+        "/slips.html",
+        "/race/..%2Fadmin.toml/replay",
+        "/api/entrants",
+    ] {
+        assert!((400..500).contains(&event.get(path).0), "{path}");
+    }
+    assert_eq!(http::request("POST", event.text("scoreboard"), "/api/standings").0, 405);
+}
