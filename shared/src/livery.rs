@@ -14,8 +14,8 @@ pub struct Livery {
 }
 
 impl Livery {
-    /// How many colours there are.
-    pub const COLOURS: u8 = 7;
+    /// How many colours there are. Their numbers are stored, so new ones go at the end.
+    pub const COLOURS: u8 = 13;
     /// How many shapes. It shares no factor with the colours, so counting up meets every pair.
     pub const SHAPES: u8 = 6;
 
@@ -25,9 +25,35 @@ impl Livery {
         (0..Self::COLOURS * Self::SHAPES).map(nth).cycle()
     }
 
+    /// Liveries for newcomers, for ever: first those that aren't `worn`, in the rarest colours.
+    pub fn spare(worn: Vec<Self>) -> impl Iterator<Item = Self> {
+        let different = Self::all().take((Self::COLOURS * Self::SHAPES).into());
+        let mut wearers = [0; Self::COLOURS as usize];
+        worn.iter().for_each(|livery| wearers[usize::from(livery.reduced().colour)] += 1);
+        let mut spare = Vec::from_iter(different.filter(|it| !worn.contains(it)).map(|livery| {
+            let wearers = &mut wearers[usize::from(livery.colour)];
+            *wearers += 1;
+            (*wearers, livery)
+        }));
+        spare.sort_by_key(|&(wearers, _)| wearers);
+        spare.into_iter().map(|(_, livery)| livery).chain(Self::all().skip(worn.len()))
+    }
+
     /// The same look, with both numbers in range.
     #[must_use]
     pub fn reduced(self) -> Self {
         Self { colour: self.colour % Self::COLOURS, shape: self.shape % Self::SHAPES }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn twelve_pilots_share_no_colour_although_some_have_picked_their_own() {
+        let picked = vec![Livery { colour: 0, shape: 4 }, Livery { colour: 3, shape: 0 }];
+        let all = picked.iter().copied().chain(Livery::spare(picked.clone())).take(12);
+        assert_eq!(std::collections::BTreeSet::from_iter(all.map(|it| it.colour)).len(), 12);
     }
 }

@@ -9,7 +9,7 @@ use super::{Figure, Scene};
 
 /// A pass begins and ends this many px from a moving body. At equal distances the well itself has
 /// given as much as it has taken, so any change of speed is the flyby's, or the engine's.
-const RANGE: f64 = 300.0;
+pub(super) const RANGE: f64 = 300.0;
 
 /// One close pass by a moving body.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! What to draw of a race at one instant. It reads a flight or a replay, and never changes either.
 
+pub mod analysis;
 mod coach;
 mod flyby;
 mod live;

@@ -8,7 +8,12 @@ use super::Scene;
 /// Timing lines between the start and Earth.
 const LINES: f64 = 1000.0;
 
-/// When each ship crossed each line.
+/// A gap is never more than it would take to close at this share of the slower ship's speed, or at
+/// this share of c if that is more. So ships that a crash has brought together read as together.
+const SLOWEST_SHARE: f64 = 0.5;
+const CRAWL: f64 = 0.05;
+
+/// When each ship last crossed each line.
 #[derive(Debug, Default)]
 pub struct Splits(Vec<Vec<f32>>);
 
@@ -20,12 +25,14 @@ fn progress(scene: &Scene, id: ShipId) -> f64 {
 
 impl Splits {
     /// Notes the lines crossed since the last call. If time has jumped on, they are taken to have been
-    /// crossed at an even pace; if it has gone back, what comes after is forgotten.
+    /// crossed at an even pace; if it has gone back, what comes after is forgotten, as are the lines
+    /// that a ship has fallen back behind.
     pub fn update(&mut self, scene: &Scene) {
         let now = scene.time().0 as f32;
         self.0.resize(scene.figures().len(), vec![0.0]);
         for (id, times) in ShipId::all().zip(&mut self.0) {
             times.truncate(times.partition_point(|&time| time <= now));
+            times.truncate(progress(scene, id) as usize + 1);
             let (last, crossed) = (
                 times[times.len() - 1],
                 (progress(scene, id) as usize + 1).saturating_sub(times.len()),
@@ -54,11 +61,18 @@ impl Splits {
                 .map_or(now, |&time| time.into())
         };
         let (before, after) = (crossed(place as usize), crossed(place as usize + 1));
-        let level = progress(scene, ahead) <= place;
-        if level {
-            0.0
-        } else {
-            (now - before - (after - before) * place.fract()).max(0.0) / f64::from(TICKS_PER_SECOND)
-        }
+        let since = now - before - (after - before) * place.fract();
+        since.min(longest_gap(scene, ahead, behind)).max(0.0) / f64::from(TICKS_PER_SECOND)
     }
+}
+
+/// In ticks.
+fn longest_gap(scene: &Scene, ahead: ShipId, behind: ShipId) -> f64 {
+    let (figures, c) = ([ahead, behind].map(|id| scene.figure(id)), scene.course.map().physics.c);
+    if figures.iter().any(|figure| figure.arrival.is_some()) {
+        return f64::INFINITY;
+    }
+    let [first, second] = figures.map(|figure| scene.course.distance_left(figure.position));
+    let proper = figures.map(|it| it.ship.velocity.length()).into_iter().fold(f64::MAX, f64::min);
+    (second - first) / (c * (SLOWEST_SHARE * proper / c.hypot(proper)).max(CRAWL))
 }

@@ -1,6 +1,7 @@
 //! Each thing that the window can be doing.
 
 mod backdrop;
+mod debrief;
 mod flying;
 mod guest;
 mod host;

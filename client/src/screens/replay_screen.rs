@@ -1,5 +1,6 @@
 //! Watching a replay: pause, seek, speed and follow.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_shared::race::ShipId;
@@ -7,13 +8,15 @@ use latehome_shared::replay::{Replay, VerifyError};
 use latehome_shared::time::{TICKS_PER_SECOND, Tick, in_ticks};
 use macroquad::prelude::{KeyCode, Rect, vec2};
 
+use super::debrief::Debrief;
 use super::flying;
 use crate::app::{Context, Next, Screen};
 use crate::platform::Button;
+use crate::scene::analysis::CloseFinish;
 use crate::scene::replay_cursor::ReplayCursor;
 use crate::scene::{Player, Scene};
 use crate::ui::input::{Device, Nav};
-use crate::ui::layout::{Area, PADDING};
+use crate::ui::layout::{Area, PADDING, TARGET};
 use crate::ui::palette::{DIM, FAINT, FUEL, PANEL};
 use crate::ui::{self, Target};
 use crate::view::{Controls, Graphics, RaceView};
@@ -25,8 +28,18 @@ const AFTERMATH: f64 = TICKS_PER_SECOND as f64;
 /// For how many ticks the keys are explained, if it isn't paused.
 const HINT_TICKS: f64 = 200.0;
 const BUTTON_WIDTH: f32 = 64.0;
+/// Ticks at full speed before the slow motion, for someone who has come to see a close finish.
+const LEAD_IN: f64 = 75.0;
+
+/// Where the player has asked to go.
+pub(super) enum Exit {
+    Back,
+    Analysis,
+}
 
 pub(crate) struct ReplayScreen {
+    replay: Arc<Replay>,
+    close_finish: Option<CloseFinish>,
     cursor: ReplayCursor,
     view: RaceView,
     reading: f64,
@@ -47,7 +60,19 @@ impl ReplayScreen {
             Scene::staged(cursor.race().fleet().clone(), players, None),
             Graphics::default(),
         );
-        Ok(Self { cursor, view, reading: 0.0, speed: 2, paused: false })
+        let close_finish = CloseFinish::of(replay.results.iter().map(|line| line.outcome));
+        let replay = Arc::new(replay.clone());
+        Ok(Self { replay, close_finish, cursor, view, reading: 0.0, speed: 2, paused: false })
+    }
+
+    /// Wound on to just before its close finish.
+    pub(super) fn at_the_finish(self) -> Self {
+        Self { reading: self.close_finish.map_or(0.0, |finish| finish.from.0 - LEAD_IN), ..self }
+    }
+
+    /// The close finish, while that is on the screen.
+    fn slow_motion(&self) -> Option<CloseFinish> {
+        self.close_finish.filter(|finish| (finish.from.0..finish.until.0).contains(&self.reading))
     }
 
     pub(crate) fn follow(&mut self, name: &str) -> Result<(), String> {
@@ -111,13 +136,15 @@ impl ReplayScreen {
             (_, Some(Nav::Left)) => self.reading - SKIP,
             (_, Some(Nav::Right)) => self.reading + SKIP,
             _ if self.paused => self.reading,
-            _ => self.reading + in_ticks(cx.elapsed) * SPEEDS[self.speed],
+            _ => {
+                let slowing = self.slow_motion().map_or(1.0, |_| CloseFinish::SPEED);
+                self.reading + in_ticks(cx.elapsed) * SPEEDS[self.speed] * slowing
+            }
         };
     }
-}
 
-impl Screen for ReplayScreen {
-    fn frame(&mut self, cx: &mut Context) -> Next {
+    /// Acts on this frame's input, and draws.
+    pub(super) fn play(&mut self, cx: &mut Context) -> Option<Exit> {
         self.view.controls = Controls::Bar;
         self.show(cx, self.reading, cx.elapsed).listen(&mut cx.sound);
         let layout = self.view.layout(&cx.canvas);
@@ -128,14 +155,49 @@ impl Screen for ReplayScreen {
             Device::Gamepad => "A: pause. Left, right: seek. Bumpers: speed. Up, down: ship",
             Device::Mouse | Device::Touch => "",
         };
-        if !hint.is_empty() && (self.paused || self.reading < HINT_TICKS) {
+        if let Some(finish) = self.slow_motion() {
+            banners.add(&cx.canvas, &finish.caption(), FUEL);
+        } else if self.reading >= self.length() {
+            let button = match cx.input.device {
+                Device::Keyboard => "Tab",
+                Device::Gamepad => "Y",
+                Device::Mouse | Device::Touch => "The chart button",
+            };
+            banners.add(&cx.canvas, &format!("{button} shows the routes, speeds and flybys"), DIM);
+        } else if !hint.is_empty() && (self.paused || self.reading < HINT_TICKS) {
             banners.add(&cx.canvas, hint, DIM);
         }
-        if let Some(bar) = layout.bar {
+        let mut wants_analysis = false;
+        if let Some(mut bar) = layout.bar {
+            wants_analysis = analysis_button(cx, bar.cut_right(TARGET));
             self.transport(cx, bar);
         }
         flying::choose_ship(cx, &mut self.view, &layout);
         let is_closed = ui::close_button(&cx.canvas, &cx.input, layout.menu);
-        if is_closed || cx.input.nav == Some(Nav::Back) { Next::Back } else { Next::Stay }
+        let is_closed = is_closed || cx.input.nav == Some(Nav::Back);
+        is_closed.then_some(Exit::Back).or(wants_analysis.then_some(Exit::Analysis))
+    }
+}
+
+/// Draws it, and says whether it, Tab or a gamepad's Y was pressed.
+fn analysis_button(cx: &Context, place: Rect) -> bool {
+    let (canvas, input) = (&cx.canvas, &cx.input);
+    let is_pressed = ui::icon_button(canvas, input, place, "Analysis", |centre, ink| {
+        let line = [vec2(-11.0, 7.0), vec2(-4.0, -3.0), vec2(2.0, 3.0), vec2(11.0, -8.0)];
+        line.windows(2).for_each(|ends| canvas.line(centre + ends[0], centre + ends[1], 2.0, ink));
+    });
+    is_pressed || input.key == Some(KeyCode::Tab) || input.pad.pressed.contains(&Button::North)
+}
+
+impl Screen for ReplayScreen {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        match self.play(cx) {
+            None => Next::Stay,
+            Some(Exit::Back) => Next::Back,
+            Some(Exit::Analysis) => {
+                let viewer = Some(cx.settings.name.clone());
+                Next::Open(Box::new(Debrief::new(self.replay.clone(), viewer)))
+            }
+        }
     }
 }

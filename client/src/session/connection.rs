@@ -12,7 +12,7 @@ use latehome_shared::codec;
 use latehome_shared::map::Course;
 
 use super::handshake::{Handshake, Progress};
-use super::{Ending, Event, Flight, Health, Output, Profile, Session};
+use super::{Ending, Event, Flight, Health, LastReplay, Output, Profile, Session};
 
 /// A silence this long is shown, and one this long is met with a new connection.
 const QUIET: Duration = Duration::from_millis(1200);
@@ -181,6 +181,7 @@ impl Session {
         self.link = LinkState::Inside { heard: now, next_pulse: now };
         // If the race is still on, its briefing follows.
         (self.flight, self.asked_to_warm_up) = (None, false);
+        self.news_mut().replay = LastReplay::Unavailable;
         if let Some(livery) = self.profile.livery {
             self.dress(livery);
         }

@@ -20,8 +20,23 @@ pub struct Remark {
     pub heard: Timestamp,
 }
 
+/// The replay of the race whose results came last.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum LastReplay {
+    /// There has been no such race on this connection, or its replay is too large to send.
+    #[default]
+    Unavailable,
+    /// The server will send it if it is asked.
+    OnOffer,
+    /// It has been asked.
+    Awaited,
+    /// Its file, which has yet to be read.
+    Here(Arc<[u8]>),
+}
+
 #[derive(Clone, Default)]
 pub(super) struct LobbyNews {
+    pub(super) replay: LastReplay,
     pub(super) lobby: Option<LobbyView>,
     pub(super) bulletin: Option<Bulletin>,
     pub(super) next_course: Option<Arc<Course>>,

@@ -8,7 +8,7 @@ use latehome_net::{Timestamp, names};
 use latehome_shared::map::{Course, Map};
 
 use super::lobby_news::LobbyNews;
-use super::{Event, Flight, Output, Session, terrain};
+use super::{Event, Flight, LastReplay, Output, Session, terrain};
 
 impl Session {
     /// Takes in a message, or gives `None` if no real server would have sent it.
@@ -37,6 +37,7 @@ impl Session {
                 faults.values_mut().for_each(|why| *why = names::printable(why));
                 results.iter_mut().for_each(|line| line.name = names::printable(&line.name));
                 self.asked_to_warm_up = false;
+                self.news_mut().replay = LastReplay::OnOffer;
                 // Someone who came in as the race ended was never briefed on it.
                 if let Some(flight) = &mut self.flight {
                     let course = flight.course().clone();
@@ -47,6 +48,10 @@ impl Session {
                     )));
                     flight.finish(results);
                 }
+            }
+            ToClient::Replay(file) => {
+                self.news_mut().replay =
+                    file.map_or(LastReplay::Unavailable, |file| LastReplay::Here(file.into()));
             }
             ToClient::Farewell(farewell) => self.handle_disconnected(now, Some(farewell)),
             ToClient::Challenge(_) | ToClient::CodeChallenge(_) | ToClient::Welcome(_) => {
@@ -79,7 +84,7 @@ impl Session {
         Some(())
     }
 
-    fn news_mut(&mut self) -> &mut LobbyNews {
+    pub(super) fn news_mut(&mut self) -> &mut LobbyNews {
         Arc::make_mut(&mut self.news)
     }
 }

@@ -34,7 +34,7 @@ pub use ending::Ending;
 pub use event::Event;
 pub use flight::Flight;
 use lobby_news::LobbyNews;
-pub use lobby_news::Remark;
+pub use lobby_news::{LastReplay, Remark};
 pub use own_ship::OwnShip;
 pub use profile::{PilotMaker, Profile};
 pub use terrain::SlowCourse;
@@ -180,6 +180,19 @@ impl Session {
     /// The race or warm-up under way, or the last race if it has ended.
     pub fn flight(&self) -> Option<&Flight> {
         self.flight.as_ref()
+    }
+
+    /// The replay of the race whose results came last.
+    pub fn last_replay(&self) -> &LastReplay {
+        &self.news.replay
+    }
+
+    /// Asks the server for it. Asking again does nothing.
+    pub fn ask_for_replay(&mut self) {
+        if self.news.replay == LastReplay::OnOffer {
+            self.news_mut().replay = LastReplay::Awaited;
+            self.say(&ToServer::WantReplay);
+        }
     }
 
     /// Why the session is over, if it is. The shell should then hang up.

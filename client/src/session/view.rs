@@ -16,7 +16,7 @@ use latehome_shared::race::{Entrant, ShipId, Standing};
 use latehome_shared::vector::Vec2;
 
 use super::lobby_news::LobbyNews;
-use super::{Ending, Flight, Health, Profile, Remark, Session};
+use super::{Ending, Flight, Health, LastReplay, Profile, Remark, Session};
 
 /// A session as it stood at one moment. Its methods mean what [`Session`]'s of the same names do.
 /// What is asked of it happens when it is given to [`Session::apply`].
@@ -42,6 +42,7 @@ enum Request {
     Bring(Option<Design>),
     Command(Command),
     WarmUp,
+    Replay,
 }
 
 impl Session {
@@ -73,6 +74,7 @@ impl Session {
                 Request::Bring(design) => self.bring(design),
                 Request::Command(command) => self.command(command),
                 Request::WarmUp => self.warm_up(),
+                Request::Replay => self.ask_for_replay(),
             }
         }
     }
@@ -132,6 +134,14 @@ impl SessionView {
 
     pub fn flight(&self) -> Option<&FlightView> {
         self.flight.as_ref()
+    }
+
+    pub fn last_replay(&self) -> &LastReplay {
+        &self.news.replay
+    }
+
+    pub fn ask_for_replay(&mut self) {
+        self.requests.push(Request::Replay);
     }
 
     pub fn ending(&self) -> Option<&Ending> {

@@ -27,19 +27,28 @@ pub(crate) const PLANETS: [Color; 5] = [
     Color::from_hex(0xe08f8f),
 ];
 
-/// After Okabe and Ito's, which stay distinct for colour-blind players, lightened for a dark sky.
+/// The first seven are after Okabe and Ito's, which stay distinct for colour-blind players, lightened
+/// for a dark sky. Shapes help to tell the rest apart.
 const SHIPS: [Color; Livery::COLOURS as usize] = [
     Color::from_hex(0x56c4f9),
     Color::from_hex(0xf6af20),
     Color::from_hex(0x20c897),
-    Color::from_hex(0xf5ec62),
+    Color::from_hex(0xe6f55a),
     Color::from_hex(0xe68fbf),
     Color::from_hex(0xf57a3a),
     Color::from_hex(0x8592ff),
+    Color::from_hex(0xff4560),
+    Color::from_hex(0x62dd3c),
+    Color::from_hex(0xdd55f5),
+    Color::from_hex(0xf2f2f2),
+    Color::from_hex(0x2f74ff),
+    Color::from_hex(0x96ffdc),
 ];
 
-pub(crate) const COLOUR_NAMES: [&str; SHIPS.len()] =
-    ["Sky", "Amber", "Jade", "Lemon", "Rose", "Ember", "Iris"];
+pub(crate) const COLOUR_NAMES: [&str; SHIPS.len()] = [
+    "Sky", "Amber", "Jade", "Lemon", "Rose", "Ember", "Iris", "Ruby", "Lime", "Orchid", "Snow",
+    "Cobalt", "Mint",
+];
 
 pub(crate) fn ship(livery: Livery) -> Color {
     SHIPS[usize::from(livery.reduced().colour)]

@@ -6,6 +6,7 @@ use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Color, Rect, Vec2};
 
+use crate::scene::Figure;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
 use crate::ui::palette;
@@ -40,7 +41,7 @@ impl<'a> Minimap<'a> {
         size.x < LONG_COURSE * size.y && size.y < LONG_COURSE * size.x
     }
 
-    pub(super) fn frame(&self) -> Rect {
+    pub(crate) fn frame(&self) -> Rect {
         self.chart.frame
     }
 
@@ -54,6 +55,17 @@ impl<'a> Minimap<'a> {
         for mass in self.course.masses() {
             self.chart.landmark(canvas, mass.landmark, mass.position(time), mass.radius as f32);
         }
+    }
+
+    /// Draws a ship as an arrowhead. All bodies are round, so no colour can make it look like one.
+    pub(super) fn ship(&self, canvas: &Canvas, ship: &Figure, size: f32, colour: Color) {
+        let way = (self.chart.turn.to_screen(ship.ship.velocity) * self.chart.scale)
+            .normalize_or(Vec2::X);
+        let corner =
+            |x, y| (self.place(ship.position) + way.rotate(Vec2::new(x, y) * size), colour);
+        canvas.triangles(
+            [1.0, -1.0].map(|side| [corner(1.1, 0.0), corner(-0.4, 0.0), corner(-0.9, 0.8 * side)]),
+        );
     }
 
     /// Where a point of the course is, kept within the frame.

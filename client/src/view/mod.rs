@@ -3,11 +3,13 @@
 mod black_hole;
 mod bodies;
 mod camera;
+pub(crate) mod charts;
 pub mod cockpit;
 mod debug;
 mod dust;
 mod fight;
 mod graphics;
+mod hidden_holes;
 mod holes;
 mod hud;
 mod labels;
@@ -78,6 +80,8 @@ pub struct RaceView {
     pub(crate) debug: bool,
     /// The course as the viewer flies it, without whatever is hidden. Only the bending of light may go by any other.
     shown: Arc<Course>,
+    /// In a nightmare, the holes that have shown themselves, as indices into the course's masses.
+    revealed: Vec<usize>,
     graphics: Graphics,
     theme: Theme,
     holes: Vec<BlackHole>,
@@ -135,6 +139,7 @@ impl RaceView {
                 Occasion::Nightmare => Arc::new(course.without_holes()),
                 _ => course,
             },
+            revealed: Vec::new(),
             subject: None,
             looks: vec![facing; scene.figures().len()],
             preview: None,
@@ -154,6 +159,21 @@ impl RaceView {
         self.graphics = graphics;
         if graphics.low_effects {
             self.particles.dust.truncate(LITTLE_DUST);
+        }
+    }
+
+    /// Goes on showing the holes that `earlier` did, if this is another attempt at the same nightmare.
+    pub(crate) fn carry_on_from(&mut self, earlier: &Self) {
+        if self.scene.course.map() == earlier.scene.course.map() {
+            earlier.revealed.iter().for_each(|&hole| self.reveal(hole));
+        }
+    }
+
+    fn reveal(&mut self, hole: usize) {
+        if self.scene.occasion == Occasion::Nightmare && !self.revealed.contains(&hole) {
+            self.revealed.push(hole);
+            let course = self.scene.own_figure().map_or(&self.scene.course, |own| &own.course);
+            self.shown = Arc::new(course.without_holes_but(&self.revealed));
         }
     }
 
@@ -226,6 +246,10 @@ impl RaceView {
 
     /// Moves everything on to match the scene. `elapsed` is real time, which goes on in a pause.
     pub fn update(&mut self, elapsed: Duration) {
+        if let Some(hole) = self.subject().and_then(|it| hidden_holes::captor(&it.ship, &it.course))
+        {
+            self.reveal(hole);
+        }
         let (scene, time) = (&self.scene, self.scene.time());
         let ticks = time.0 - self.last_reading.max(0.0);
         self.frame_time = self.frame_time.mul_f64(0.9) + elapsed / 10;

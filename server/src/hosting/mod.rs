@@ -18,6 +18,7 @@ mod operator;
 mod outbox;
 mod progress;
 mod rate_limit;
+mod replay_offer;
 mod server;
 mod time_attack;
 mod tournament_host;

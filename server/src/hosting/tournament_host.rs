@@ -20,6 +20,7 @@ use super::host_mode::{HostMode, Newcomer, PULSE_EVERY};
 use super::live_race::{FinishedRace, LiveRace, Racers};
 use super::lobby::Parting;
 use super::outbox::{Event, Outbox, Output, Peer};
+use super::replay_offer::ReplayOffer;
 
 /// Places for those who only watch.
 pub const TOURNAMENT_SPECTATORS: u16 = 256;
@@ -70,6 +71,8 @@ struct Guest {
     free_from: Timestamp,
     next_pulse: Timestamp,
     bulletin: Bytes,
+    /// Of the race whose results they were told last, until they ask for it.
+    replay: Option<ReplayOffer>,
 }
 
 #[derive(Debug)]
@@ -77,9 +80,9 @@ enum RaceState {
     /// With the seat and the conduct of each person, in the order of their ships.
     Flying(Contest, Vec<(u32, Conduct)>),
     /// The message with its results waits until they are safe.
-    Storing(Bytes),
-    /// With the message that says how.
-    Ended(Bytes),
+    Storing(Bytes, ReplayOffer),
+    /// With the message that says how, and its replay unless it was called off.
+    Ended(Bytes, Option<ReplayOffer>),
 }
 
 impl TournamentHost {
@@ -114,9 +117,11 @@ impl TournamentHost {
 
     fn start(&mut self, now: Timestamp, spec: RaceSpec, outbox: &mut Outbox) {
         let RaceSpec { id, fleet, people, bots, logs } = spec;
-        let mut liveries = Livery::all();
-        let mut set_livery =
-            |own: Option<Livery>| own.or(liveries.next()).expect("liveries go round for ever");
+        let chosen = people.iter().filter_map(|number| self.seats[number].livery);
+        let mut liveries = Livery::spare(chosen.collect());
+        let mut set_livery = |own: Option<Livery>| {
+            own.or_else(|| liveries.next()).expect("liveries go round for ever")
+        };
         let seats = Vec::from_iter(people.iter().map(|number| (*number, &self.seats[number])));
         let racers = Racers {
             people: seats
@@ -137,7 +142,7 @@ impl TournamentHost {
 
     /// Ends a race that is still flying, and gives what came of it.
     fn stop(&mut self, id: RaceId, outbox: &mut Outbox) -> Option<FlownRace> {
-        let abandoned = RaceState::Ended(codec::encode(&ToClient::Abandoned).into());
+        let abandoned = RaceState::Ended(codec::encode(&ToClient::Abandoned).into(), None);
         let race = std::mem::replace(self.races.get_mut(&id)?, abandoned);
         let RaceState::Flying(live, pilots) = race else { return None };
         let conduct = ShipId::all().zip(pilots).map(|(ship, (_, conduct))| {
@@ -193,8 +198,10 @@ impl TournamentHost {
             guest.bulletin = bulletin.clone();
             outbox.push(Output::Message(peer, bulletin.clone()));
         }
-        if let Some(RaceState::Ended(news)) = guest.race.and_then(|id| self.races.get(&id)) {
+        if let Some(RaceState::Ended(news, replay)) = guest.race.and_then(|id| self.races.get(&id))
+        {
             outbox.push(Output::Message(peer, news.clone()));
+            guest.replay = replay.clone().or(guest.replay);
             (guest.race, guest.free_from) = (None, now + RESULTS_PAUSE);
         }
         let automatic =
@@ -232,7 +239,7 @@ impl TournamentHost {
             self.last_updated = peer;
         }
         self.races.retain(|&id, race| {
-            !matches!(race, RaceState::Ended(_))
+            !matches!(race, RaceState::Ended(..))
                 || self.guests.values().any(|guest| guest.race == Some(id))
         });
     }
@@ -268,8 +275,14 @@ impl HostMode for TournamentHost {
             outbox.tell(Event::Joined(name.clone()));
         }
         newcomer.welcome(&self.name, &name, false, outbox);
-        let guest =
-            Guest { seat, race: None, free_from: now, next_pulse: now, bulletin: Bytes::new() };
+        let guest = Guest {
+            seat,
+            race: None,
+            free_from: now,
+            next_pulse: now,
+            bulletin: Bytes::new(),
+            replay: None,
+        };
         self.guests.insert(peer, guest);
         self.update_guest(now, peer, outbox);
     }
@@ -288,10 +301,16 @@ impl HostMode for TournamentHost {
         }
     }
 
-    fn handle_message(&mut self, _: Timestamp, peer: Peer, message: ToServer, _: &mut Outbox) {
-        let seat = self.guests.get(&peer).and_then(|guest| self.seats.get_mut(&guest.seat?));
-        if let (ToServer::Dress(livery), Some(seat)) = (message, seat) {
-            seat.livery = Some(livery.reduced());
+    fn handle_message(&mut self, _: Timestamp, peer: Peer, message: ToServer, outbox: &mut Outbox) {
+        let Some(guest) = self.guests.get_mut(&peer) else { return };
+        match (message, guest.seat.and_then(|seat| self.seats.get_mut(&seat))) {
+            (ToServer::Dress(livery), Some(seat)) => seat.livery = Some(livery.reduced()),
+            (ToServer::WantReplay, _) => {
+                if let Some(offer) = guest.replay.take() {
+                    offer.send(peer, outbox);
+                }
+            }
+            _ => {}
         }
     }
 
@@ -300,14 +319,15 @@ impl HostMode for TournamentHost {
             match race {
                 RaceState::Flying(live, _) if self.paused => live.send_snapshots(outbox),
                 RaceState::Flying(live, _) => live.tick(|_| true, outbox),
-                RaceState::Storing(_) | RaceState::Ended(_) => {}
+                RaceState::Storing(..) | RaceState::Ended(..) => {}
             }
         }
         let over = self.flying().filter(|live| live.race().is_over());
         for id in Vec::from_iter(over.map(Contest::id)) {
             let Some(flown) = self.stop(id, outbox) else { continue };
             let results = ToClient::Results(flown.replay.results.clone(), flown.faults.clone());
-            self.races.insert(id, RaceState::Storing(codec::encode(&results).into()));
+            let replay = ReplayOffer::of(&flown.replay);
+            self.races.insert(id, RaceState::Storing(codec::encode(&results).into(), replay));
             outbox.push(Output::Flown(Box::new(flown)));
         }
         if now >= self.next_progress {
@@ -333,9 +353,9 @@ impl HostMode for TournamentHost {
 
     fn announce(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) -> bool {
         if let Some(race) = self.races.get_mut(&id)
-            && let RaceState::Storing(results) = race
+            && let RaceState::Storing(results, replay) = race
         {
-            *race = RaceState::Ended(results.clone());
+            *race = RaceState::Ended(results.clone(), Some(replay.clone()));
             self.update_some_guests(now, outbox);
         }
         false

@@ -177,10 +177,19 @@ impl Course {
     /// The same course without its black holes.
     #[must_use]
     pub fn without_holes(&self) -> Self {
-        let mut course = self.clone();
-        course.map.bodies.retain(|body| body.kind != BodyKind::BlackHole);
+        self.without_holes_but(&[])
+    }
+
+    /// The same, but for the holes whose indices in [`Course::masses`] are `kept`.
+    #[must_use]
+    pub fn without_holes_but(&self, kept: &[usize]) -> Self {
         let hole = Landmark::Body(BodyKind::BlackHole);
-        course.masses = self.masses.iter().copied().filter(|mass| mass.landmark != hole).collect();
+        let staying = (0..self.masses.len())
+            .filter(|index| self.masses[*index].landmark != hole || kept.contains(index));
+        let mut course = self.clone();
+        course.map.bodies =
+            staying.clone().filter_map(|index| self.map.bodies.get(index).copied()).collect();
+        course.masses = staying.map(|index| self.masses[index]).collect();
         course
     }
 

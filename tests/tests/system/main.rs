@@ -9,6 +9,7 @@ mod cockpit;
 mod commands;
 mod courses;
 mod cups;
+mod debrief;
 mod decoders;
 mod desk;
 mod drawings;

@@ -51,6 +51,24 @@ fn a_gap_is_how_long_ago_the_leader_was_here_and_the_camera_takes_the_closest_fi
 }
 
 #[test]
+fn ships_that_a_crash_has_brought_together_have_next_to_no_gap() {
+    let course = course(dash(9000.0));
+    let (mut scene, mut splits) = (staged(&course, 2, None), Splits::default());
+    for tick in 0..=500 {
+        // The leader lies wrecked at 2,000 px and is put back to 1,700, as the other comes up to it.
+        let leader = if tick < 500 { (5.0 * f64::from(tick)).min(2000.0) } else { 1700.0 };
+        let poses = [leader, 3.3 * f64::from(tick)].map(|x| {
+            let ship = Ship { position: vec2(x, 0.0), ..Ship::at_start(&course) };
+            Pose { before: ship, after: ship, input: Input::COAST }
+        });
+        scene.pose(tick.into(), poses);
+        splits.update(&scene);
+    }
+    // They are 50 px apart, although the leader first came by 3.4 s ago.
+    assert!((0.1..0.5).contains(&splits.gap(&scene, ShipId(0), ShipId(1))));
+}
+
+#[test]
 fn the_aces_best_flyby_is_reported_as_a_gain() {
     let course = generated(7, Options { length: Length::Short, ..Options::default() });
     let mut reel =

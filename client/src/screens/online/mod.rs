@@ -12,6 +12,7 @@ mod overlay;
 mod podium;
 mod race;
 mod results;
+mod review;
 mod tables;
 mod tournament;
 
@@ -26,6 +27,7 @@ use ending::{EndingDialog, Remedy};
 use invitation::Invitation;
 use lobby::Lobby;
 use overlay::{Beneath, Overlay};
+use review::Review;
 
 use super::backdrop::backdrop;
 use super::flying;
@@ -51,6 +53,7 @@ pub(crate) struct Online {
     tables: FormState,
     /// For how long the latest results have been up, or `None` once they have been put away.
     results: Option<Duration>,
+    review: Review,
     emotes: emotes::Tray,
     overlay: Option<Overlay>,
     connecting: FormState,
@@ -77,6 +80,7 @@ impl Online {
             lobby: Lobby::default(),
             tables: FormState::default(),
             results: Some(Duration::ZERO),
+            review: Review::default(),
             emotes: emotes::Tray::default(),
             overlay: None,
             connecting: FormState::default(),
@@ -106,6 +110,16 @@ impl Online {
         let has_results =
             self.results.is_some() && session.flight().and_then(FlightView::results).is_some();
         let ending = ending.filter(|ending| !(ending.is_orderly() && has_results));
+        // A watcher may go on looking back, but a pilot mustn't miss their next race.
+        let must_fly = self.view.as_ref().is_some_and(|view| {
+            view.scene.own.is_some() && view.scene.occasion != Occasion::WarmUp
+        }) && session.flight().is_some_and(|flight| flight.results().is_none());
+        self.review.is_open &= !must_fly && ending.is_none();
+        self.review.update(cx, session);
+        if self.review.is_open {
+            self.review.frame(cx, session);
+            return Next::Stay;
+        }
         if self.overlay.is_none() && ending.is_none() && session.welcome().is_some() {
             return self.show(cx, session);
         }
@@ -153,13 +167,13 @@ impl Online {
                 (opened, banners) = race::frame(cx, view, &mut self.emotes, session);
                 opened
             }
-            (race, Some(bulletin), _) => {
+            (race, Some(_), _) => {
                 match race {
                     Some(view) => view.draw_course(&cx.canvas, cx.settings.graphics),
                     None => backdrop(cx),
                 }
                 self.results = None;
-                tournament::frame(cx, &mut self.tables, session, bulletin, invitation)
+                tournament::frame(cx, &mut self.tables, &mut self.review, session, invitation)
             }
             (Some(view), None, Some(shown)) => {
                 view.draw_course(&cx.canvas, cx.settings.graphics);
@@ -169,7 +183,7 @@ impl Online {
                 }
                 let is_watcher = session.profile().role == Role::Spectator;
                 self.results = (!is_watcher || shown < RESULTS_SHOWN).then_some(shown + cx.elapsed);
-                match results::frame(cx, &mut self.tables, session) {
+                match results::frame(cx, &mut self.tables, &mut self.review, session) {
                     Some(results::Choice::Chat) => self.overlay = Some(Overlay::chat()),
                     Some(results::Choice::Lobby) => self.results = None,
                     Some(results::Choice::Leave) => return Next::Back,
@@ -197,12 +211,13 @@ impl Online {
         let hands_free = self.overlay.is_none() && (is_racing || self.lobby.leaves_the_keys_free());
         let steered = self.view.as_ref().filter(|_| hands_free);
         let inputs = steered.map_or([Input::COAST; 2], |view| flying::controls(cx, view));
-        let (session, new_scene) = self.connection.with(|session| {
+        let (session, old_view, new_scene) = self.connection.with(|session| {
             inputs.into_iter().for_each(|input| session.steer(input));
             session.handle_timeout(cx.now);
             // Every briefing makes a course of its own, even for the same map.
             let course = session.flight().map(|flight| flight.course());
-            self.view
+            let old_view = self
+                .view
                 .take_if(|view| !course.is_some_and(|now| Arc::ptr_eq(now, &view.scene.course)));
             let mut new_scene = session.flight().filter(|_| self.view.is_none()).map(Scene::new);
             let scene = new_scene.as_mut().or(self.view.as_mut().map(|view| &mut view.scene));
@@ -212,14 +227,17 @@ impl Online {
                 }
                 scene.update(flight, cx.now);
             }
-            (session.view(cx.now), new_scene)
+            (session.view(cx.now), old_view, new_scene)
         });
         if let Some(scene) = new_scene {
-            self.view = Some(RaceView::new(scene, cx.settings.graphics));
+            let view = self.view.insert(RaceView::new(scene, cx.settings.graphics));
+            if let Some(old_view) = &old_view {
+                view.carry_on_from(old_view);
+            }
         }
         if let Some(view) = &mut self.view {
             view.update(cx.elapsed);
-            view.listen(&mut cx.sound);
+            if self.review.is_open { view.end_frame() } else { view.listen(&mut cx.sound) }
         }
         session
     }

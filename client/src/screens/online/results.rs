@@ -6,12 +6,14 @@ use latehome_shared::time::Millis;
 use macroquad::prelude::KeyCode;
 
 use super::lobby::roster::readiness;
+use super::review::Review;
 use super::tables::Tables;
 use super::{ballot, chat, podium};
 use crate::app::Context;
+use crate::scene::analysis::homecoming;
 use crate::screens::flying;
 use crate::session::SessionView;
-use crate::ui::palette::{DIM, GOOD, WARP};
+use crate::ui::palette::{DIM, GOOD, TEXT, WARP};
 use crate::ui::{Form, FormState, Width, ordinal};
 
 /// What the player has asked for.
@@ -46,7 +48,9 @@ fn headline(results: &[Standing], lobby: &LobbyView, own: &str) -> String {
     match (&winners[..], results.iter().find(|line| line.name == own)) {
         (&[winner], _) if lobby.is_cup_over() && winner == own => "You win the cup!".to_owned(),
         ([winner], _) if lobby.is_cup_over() => format!("{winner} wins the cup!"),
-        _ if lobby.is_cup_over() => format!("{} share the cup!", winners.join(" and ")),
+        ([others @ .., last], _) if lobby.is_cup_over() => {
+            format!("{} and {last} share the cup!", others.join(", "))
+        }
         (_, Some(Standing { place: 1, outcome: Outcome::Finished { .. }, .. })) => {
             "You won!".to_owned()
         }
@@ -58,6 +62,7 @@ fn headline(results: &[Standing], lobby: &LobbyView, own: &str) -> String {
 pub(super) fn frame(
     cx: &Context,
     state: &mut FormState,
+    review: &mut Review,
     session: &mut SessionView,
 ) -> Option<Choice> {
     let (Some(flight), Some(lobby), Some(welcome)) =
@@ -77,12 +82,20 @@ pub(super) fn frame(
     if chat_lines > 0 {
         form.block(chat::height(chat_lines as u8), |_, place| chat::draw(cx, session, place));
     }
+    let own = results.iter().find(|line| line.name == welcome.name);
+    let story = match (own, results.first()) {
+        (Some(own), _) => homecoming("you", own.outcome),
+        (None, winner) => winner.and_then(|winner| homecoming(&winner.name, winner.outcome)),
+    };
+    form.note(&story.unwrap_or_default(), TEXT);
     if let Some((names, age)) = youngest(results) {
         form.note(&format!("Youngest home, having aged only {age} s: {}", names.join(", ")), WARP);
     }
 
-    let tables = Tables { session, own: &welcome.name };
     form.split(0.6);
+    review.photo_finish(cx, &mut form, session);
+    let (flight, lobby, welcome) = (session.flight()?, session.lobby()?, session.welcome()?);
+    let tables = Tables { session, own: &welcome.name };
     if lobby.is_cup_over() {
         podium::draw(&mut form, session, lobby);
     }
@@ -99,7 +112,9 @@ pub(super) fn frame(
     }
 
     if is_closed {
-        return form.back("Leave").then_some(Choice::Leave);
+        let is_leaving = form.back("Leave");
+        review.button(&mut form, session);
+        return is_leaving.then_some(Choice::Leave);
     }
     let again = if lobby.is_cup_over() { "Rematch" } else { "Ready" };
     let is_ready = session.profile().role == Role::Pilot && form.main_action(again);
@@ -107,6 +122,7 @@ pub(super) fn frame(
         session.set_ready(true);
     }
     let wants_chat = form.action("Chat") || flying::shortcut(cx, KeyCode::T);
+    review.button(&mut form, session);
     let wants_lobby = form.back("Lobby");
     ballot::rows(cx, &mut form, session);
     (wants_lobby || is_ready).then_some(Choice::Lobby).or(wants_chat.then_some(Choice::Chat))

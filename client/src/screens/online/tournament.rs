@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use latehome_net::wire::Bulletin;
 use macroquad::prelude::Color;
 
 use super::invitation::Invitation;
 use super::overlay::Overlay;
+use super::review::Review;
 use super::tables::Tables;
 use crate::app::Context;
 use crate::session::SessionView;
@@ -23,11 +23,11 @@ const INVITATION_SHARE: f32 = 0.32;
 pub(super) fn frame(
     cx: &Context,
     state: &mut FormState,
-    session: &SessionView,
-    bulletin: &Bulletin,
+    review: &mut Review,
+    session: &mut SessionView,
     invitation: Option<&Invitation>,
 ) -> Option<Overlay> {
-    let (canvas, welcome) = (&cx.canvas, session.welcome()?);
+    let (canvas, welcome, bulletin) = (&cx.canvas, session.welcome()?, session.bulletin()?);
     let (mut page, is_roomy) = (canvas.viewport.page(), canvas.viewport.is_roomy());
     let on_show = invitation.filter(|_| is_roomy && Invitation::is_on_show(session));
     let beside = on_show.map(|invitation| (invitation, page.cut_right(page.w * INVITATION_SHARE)));
@@ -43,8 +43,10 @@ pub(super) fn frame(
     let name = &welcome.name;
     form.note(&format!("You are here as {name}. Scoreboard: {}", bulletin.scoreboard), DIM);
 
-    let tables = Tables { session, own: name };
     form.split(0.64);
+    review.photo_finish(cx, &mut form, session);
+    let (name, bulletin) = (&session.welcome()?.name, session.bulletin()?);
+    let tables = Tables { session, own: name };
     match session.flight().and_then(|flight| flight.results()) {
         Some(results) => {
             let own = results.iter().find(|line| line.name == *name);
@@ -60,6 +62,7 @@ pub(super) fn frame(
     tables.totals(&mut form, &bulletin.title.to_uppercase(), &Vec::from_iter(lines));
 
     let wants_menu = form.back("Menu");
+    review.button(&mut form, session);
     if invitation.is_some() && form.action("QR code") {
         return Some(Overlay::Invitation(FormState::default()));
     }

@@ -118,7 +118,10 @@ pub(super) fn draw(
     }
     let flying = view.scene.figures().iter().filter(|ship| ship.ship.status == Status::Flying);
     for figure in flying {
-        radar.dot(figure.position, 0.0, 2.4, colour_of(figure));
+        if let Some((at, size)) = radar.spot(figure.position, 0.0, 3.6) {
+            let way = radar.turn.to_screen(figure.ship.velocity).normalize_or(Vec2::NEG_Y);
+            canvas.chevron(at, way, size, colour_of(figure));
+        }
     }
     canvas.chevron(radar.at(subject.position), Vec2::NEG_Y, 5.5, TEXT);
 }

@@ -35,6 +35,9 @@ const ERGOSPHERE: f32 = 2.0;
 const MOST_ARROWS: f32 = 10.0;
 const ARROW_LAP: f64 = 60.0;
 
+/// The stars that show in the ring of a hidden hole.
+const ARCS: i32 = 18;
+
 /// What drawing a hole needs.
 #[derive(Clone, Copy)]
 pub(super) struct Holes<'a> {
@@ -73,7 +76,10 @@ impl Holes<'_> {
         let Self { canvas, projection, graphics, .. } = *self;
         let (at, unit) = (projection.place(hole.position), hole.size * projection.scale);
         let capture = hole.horizon() * unit + self.ship_radius * projection.scale;
-        if hole.is_hidden || !canvas.shows(at, DUST_FROM * unit + capture) {
+        if hole.is_hidden {
+            return self.arcs(hole);
+        }
+        if !canvas.shows(at, DUST_FROM * unit + capture) {
             return;
         }
         // Light that has gone round the hole. With no disc there would be nothing else to see.
@@ -89,6 +95,24 @@ impl Holes<'_> {
         canvas.dot(at, capture, BLACK);
         if graphics.horizon {
             canvas.dotted_circle(at, hole.horizon() * unit, 5.0, WARP.with_alpha(0.8));
+        }
+    }
+
+    /// Stars behind a hidden hole, drawn out along its Einstein ring. They need no shader, so they are
+    /// as plain with effects low, on any driver, and however many holes are in view.
+    fn arcs(&self, hole: &BlackHole) {
+        let ring = self.lens(hole).filter(|ring| self.canvas.shows(ring.centre, 1.2 * ring.radius));
+        let Some(SkyLens { centre, radius, .. }) = ring else { return };
+        for star in 0..ARCS {
+            let [along, out, luck] = [2, 3, 4].map(|part| scatter(star, 0, part));
+            let (middle, length) = ((star as f32 + along) / ARCS as f32 * TAU, 0.05 + 0.1 * luck);
+            let points = [-1.5, -0.5, 0.5, 1.5].map(|step| {
+                centre + Vec2::from_angle(middle + step * length) * radius * (0.88 + 0.24 * out)
+            });
+            for (ends, strength) in points.windows(2).zip([0.5, 1.0, 0.5]) {
+                let colour = TEXT.with_alpha(strength * (0.25 + 0.4 * luck));
+                self.canvas.streak(ends[0], ends[1], 1.2, colour);
+            }
         }
     }
 

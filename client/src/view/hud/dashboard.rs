@@ -11,7 +11,7 @@ use crate::scene::Figure;
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP, PADDING};
-use crate::ui::palette::{DANGER, DIM, EARTH, FAINT, FUEL, PATH, SPACE, TEXT, WARP};
+use crate::ui::palette::{DIM, EARTH, FAINT, FUEL, PATH, SPACE, TEXT, WARP};
 use crate::view::ships::colour_of;
 
 /// Seconds to a turn of the dial's hands: quick, so that they can be seen to part.
@@ -21,10 +21,11 @@ const FULL_WIDTH: f32 = 680.0;
 /// A fuel gauge this wide has advice when it is empty, and a lamp for the boost.
 const FULL_GAUGE: f32 = 170.0;
 const BOOST_LAMP: f32 = 62.0;
-/// Where the trickle alone gives this share of full thrust, an empty tank is no emergency.
+/// Where the trickle alone gives this share of full thrust, flying on it counts as cruising.
 const CRUISING_THRUST: f64 = 0.25;
 
-/// The tank, and whether there is enough in it for a boost.
+/// The tank, and whether there is enough in it for a boost. Every race empties it, so that is shown as
+/// a way of flying, and not as an alarm.
 pub(crate) fn fuel_gauge(canvas: &Canvas, figure: &Figure, mut place: Rect) {
     let (rules, ship) = (&figure.course.map().ship, &figure.ship);
     let is_full_size = place.w >= FULL_GAUGE;
@@ -33,8 +34,9 @@ pub(crate) fn fuel_gauge(canvas: &Canvas, figure: &Figure, mut place: Rect) {
     let (caption, colour) = match ship.fuel <= rules.burn_rate {
         true if can_cruise && is_full_size => ("CRUISING: skim a star", FUEL),
         true if can_cruise => ("CRUISING", FUEL),
-        true if can_refill && is_full_size => ("EMPTY: coast, or skim a star", DANGER),
-        true => ("EMPTY", DANGER),
+        true if can_refill && is_full_size => ("LOW POWER: skim a star", FUEL),
+        true if rules.trickle > 0.0 => ("LOW POWER", FUEL),
+        true => ("COASTING", DIM),
         false => ("FUEL", DIM),
     };
     canvas.label(caption, cut_caption(&mut place), Style::SMALL.tinted(colour));

@@ -5,6 +5,7 @@ mod layout;
 mod news;
 mod standings;
 
+use latehome_net::wire::Occasion;
 use latehome_shared::time::TICKS_PER_SECOND;
 use macroquad::prelude::{Rect, vec2};
 
@@ -21,7 +22,7 @@ use crate::scene::Figure;
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
-use crate::ui::palette::{DANGER, EARTH, FUEL, PANEL, TEXT};
+use crate::ui::palette::{DANGER, EARTH, FUEL, PANEL, TEXT, WARP};
 
 /// The time limit is shown once it is this many seconds away, and in red for the last few.
 const LIMIT_WARNING: f64 = 30.0;
@@ -90,9 +91,9 @@ impl Hud<'_> {
         );
         map.draw(canvas, view.scene.time(), self.opacity(map.frame()));
         let figures = view.scene.figures().iter().filter(|figure| figure.player.is_some());
-        canvas.dots(figures.map(|figure| (map.place(figure.position), 2.8, colour_of(figure))));
-        canvas.dot(map.place(subject.position), 6.0, TEXT);
-        canvas.dot(map.place(subject.position), 4.0, colour_of(subject));
+        figures.for_each(|figure| map.ship(canvas, figure, 4.5, colour_of(figure)));
+        map.ship(canvas, subject, 9.5, TEXT);
+        map.ship(canvas, subject, 6.0, colour_of(subject));
     }
 
     /// At the edge of the stage, on the line from the ship to Earth, until Earth comes into view.
@@ -133,6 +134,8 @@ impl Hud<'_> {
                 place,
                 style.right(),
             );
+        } else if scene.occasion == Occasion::Nightmare {
+            self.canvas.label("Nightmare", place, Style::SMALL.tinted(WARP).right());
         } else {
             self.canvas.label(&map.name, place, Style::CAPTION.right());
         }

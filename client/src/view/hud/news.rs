@@ -1,5 +1,6 @@
 //! The countdown, and what has just happened to the viewer's ship.
 
+use latehome_net::wire::Occasion;
 use latehome_shared::flight::{Hazard, Rescue, Status};
 use latehome_shared::map::BodyKind;
 use latehome_shared::race::{Outcome, ShipId};
@@ -8,7 +9,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::{Hud, seconds};
 use crate::ui::layout::{Area, GAP, PADDING};
-use crate::ui::palette::{DANGER, GOOD, TEXT};
+use crate::ui::palette::{DANGER, GOOD, TEXT, WARP};
 use crate::ui::{Style, ordinal};
 
 /// For how many ticks the start, the end of a ship's race and a flyby are announced.
@@ -44,6 +45,10 @@ impl Hud<'_> {
         };
         match self.view.scene.reading {
             None => self.announce("Get ready", TEXT, "Waiting for the server"),
+            Some(reading @ ..0.0) if self.view.scene.occasion == Occasion::Nightmare => {
+                let headline = format!("Nightmare in {}", seconds(-reading).ceil());
+                self.announce(&headline, WARP, "Black holes are hidden. Watch for rings");
+            }
             Some(reading @ ..0.0) => shout(&seconds(-reading).ceil().to_string(), TEXT),
             Some(..GO_TICKS) => shout("Go!", GOOD),
             Some(_) => self.fate(),
@@ -81,7 +86,11 @@ impl Hud<'_> {
             (Status::Home(since), Some(Outcome::Finished { earth, ship }))
                 if now < since.0 + ENDING_TICKS =>
             {
-                let detail = format!("{earth} s passed on Earth, and {ship} s for you");
+                let detail = format!(
+                    "Earth waited {:.1} years. You aged {:.1}",
+                    earth.seconds(),
+                    ship.seconds()
+                );
                 self.announce(&self.arrival(own.id, earth), GOOD, &detail);
             }
             (Status::Wrecked { by, during }, _) if !own.ship.is_done(&scene.course) => {

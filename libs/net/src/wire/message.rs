@@ -52,6 +52,8 @@ pub enum ToServer {
     Retired(String),
     /// Runs the lobby. It is ignored unless it is from the host.
     Command(Command),
+    /// Asks for the replay of the race whose results came last. It is answered once for each race.
+    WantReplay,
 }
 
 /// Who wants to come in.
@@ -115,6 +117,8 @@ pub enum ToClient {
     Abandoned,
     /// The last message.
     Farewell(Farewell),
+    /// Answers [`ToServer::WantReplay`] with the replay's file, unless that is too large.
+    Replay(Option<Vec<u8>>),
 }
 
 /// The terms on which a client is in.

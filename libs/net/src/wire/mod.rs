@@ -29,6 +29,9 @@ pub const LARGEST_TO_SERVER: usize = 65 << 10;
 /// The most bytes in a message to a client. A map travels in one, with its terrain and its ships.
 pub const LARGEST_TO_CLIENT: usize = 6 << 20;
 
+/// The most bytes in a replay that is sent to a client. More could hold up the next race's briefing.
+pub const LARGEST_REPLAY: usize = 2 << 20;
+
 /// Raise this with any change to the messages, or to what flight does with a map.
 const PROTOCOL: u32 = 2;
 

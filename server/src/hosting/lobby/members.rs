@@ -188,10 +188,7 @@ impl Members {
 
     /// The liveries that no pilot has, and then all of them, round and round.
     pub(in crate::hosting) fn spare_liveries(&self) -> impl Iterator<Item = Livery> {
-        let is_spare =
-            |livery: &Livery| self.seated(Role::Pilot).all(|member| member.livery != *livery);
-        let different = usize::from(Livery::COLOURS * Livery::SHAPES);
-        Livery::all().take(different).filter(is_spare).chain(Livery::all().skip(self.all.len()))
+        Livery::spare(self.seated(Role::Pilot).map(|member| member.livery).collect())
     }
 
     /// The pilots of a saved cup, each waiting for their token to come back.

@@ -12,6 +12,7 @@ mod view;
 mod warm_up;
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cup_progress::CupProgress;
@@ -32,6 +33,7 @@ use super::contest::Contest;
 use super::host_mode::{Newcomer, PULSE_EVERY};
 use super::live_race::{LiveRace, Racers};
 use super::outbox::{Event, Outbox, Output, Peer};
+use super::replay_offer::ReplayOffer;
 use super::{Playlist, Settings};
 
 /// How long results stay up before the next countdown, at least, and how long a cup's podium does.
@@ -50,6 +52,8 @@ pub(super) struct Lobby {
     ships: ShipChoice,
     phase: Phase,
     warm_up: WarmUp,
+    /// For those who were told the latest results, and have yet to ask for the replay.
+    replay_offers: BTreeMap<Peer, ReplayOffer>,
     shown: LastSent,
     next_pulse: Timestamp,
 }
@@ -60,7 +64,7 @@ enum Phase {
     /// With which of the candidates for the course was chosen.
     Racing(Contest, usize),
     /// The race is over, and the message with its results waits until its replay is safe.
-    Archiving(RaceId, Box<ToClient>),
+    Archiving(RaceId, Box<ToClient>, ReplayOffer),
 }
 
 impl Lobby {
@@ -78,6 +82,7 @@ impl Lobby {
             next_course: NextCourse::new(index, rules, position, settings.playlist.clone()),
             ships: ShipChoice::new(settings.ship_file.clone()),
             phase: Phase::Waiting(StartTimer::new(settings.quorum, now, Duration::ZERO)),
+            replay_offers: BTreeMap::new(),
             warm_up: WarmUp::new(),
             shown: LastSent { view: None, has_courses: true, pause_until: now },
             next_pulse: now,
@@ -327,7 +332,7 @@ impl Lobby {
             self.save_cup(outbox);
         }
         let results = ToClient::Results(race.replay.results.clone(), race.faults.clone());
-        self.phase = Phase::Archiving(id, Box::new(results));
+        self.phase = Phase::Archiving(id, Box::new(results), ReplayOffer::of(&race.replay));
         outbox.push(Output::Archive(id, Box::new(race), cup));
     }
 
@@ -344,13 +349,14 @@ impl Lobby {
 
     /// Announces race `id`, and says whether it was this lobby's to announce.
     pub(super) fn announce(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) -> bool {
-        if matches!(self.phase, Phase::Archiving(waiting, _) if waiting == id)
-            && let Phase::Archiving(_, results) = self.wait(now)
+        if matches!(self.phase, Phase::Archiving(waiting, ..) if waiting == id)
+            && let Phase::Archiving(_, results, replay) = self.wait(now)
         {
             self.members.release_ships();
             // The new points go first, so that they are there to be shown beside the results.
             self.show(now, outbox);
             outbox.broadcast(self.members.peers(), &results);
+            self.replay_offers = self.members.peers().map(|peer| (peer, replay.clone())).collect();
             return true;
         }
         false

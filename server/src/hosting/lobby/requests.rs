@@ -44,6 +44,11 @@ impl Lobby {
             ToServer::Emote(emote) => {
                 outbox.broadcast(self.members.peers(), &ToClient::Emote(name, emote));
             }
+            ToServer::WantReplay => {
+                if let Some(offer) = self.replay_offers.remove(&peer) {
+                    offer.send(peer, outbox);
+                }
+            }
             _ => {}
         }
     }

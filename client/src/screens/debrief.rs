@@ -1,0 +1,245 @@
+//! Why a race was won: the routes, the speeds, the flybys and the homecoming, with the replay a press
+//! away.
+
+use std::sync::Arc;
+
+use latehome_net::Timestamp;
+use latehome_shared::map::{BodyKind, Landmark, Mass};
+use latehome_shared::race::Outcome;
+use latehome_shared::replay::Replay;
+use macroquad::prelude::{Rect, vec2};
+
+use super::ReplayScreen;
+use super::backdrop::backdrop;
+use crate::app::{Context, Next, Screen};
+use crate::platform::Task;
+use crate::scene::analysis::{Analysis, CloseFinish, Pass, homecoming};
+use crate::ui::canvas::Canvas;
+use crate::ui::layout::{Area, GAP, PADDING};
+use crate::ui::palette::{DIM, FUEL, TEXT, WARP};
+use crate::ui::{Form, FormState, Style, Width, ordinal};
+use crate::view::Minimap;
+use crate::view::charts::{self, Comparison};
+
+/// The most height that the course takes, and the height of the chart, on a large screen and a small.
+const ROOMY: Heights = Heights { course: 290.0, chart: 150.0 };
+const COMPACT: Heights = Heights { course: 200.0, chart: 120.0 };
+/// The width of each pilot's column in the table of flybys.
+const GAIN_WIDTH: f32 = 70.0;
+
+struct Heights {
+    course: f32,
+    chart: f32,
+}
+
+/// The screen that follows any race of which there is a replay.
+pub(crate) struct Debrief {
+    task: Task<Result<Findings, String>>,
+    findings: Option<Result<Findings, String>>,
+    /// The pilot who is looking, if they were in the race.
+    viewer: Option<String>,
+    /// Which journey is being looked at, once the player has picked one.
+    picked: Option<usize>,
+    /// When the findings came.
+    since: Timestamp,
+    form: FormState,
+    watching: Option<Box<ReplayScreen>>,
+}
+
+struct Findings {
+    replay: Arc<Replay>,
+    analysis: Analysis,
+}
+
+impl Debrief {
+    /// The pilot called `viewer` is addressed as "you", and is looked at first.
+    pub(crate) fn new(replay: Arc<Replay>, viewer: Option<String>) -> Self {
+        Self::reading(move || Ok(replay), viewer)
+    }
+
+    /// The same, for a replay that is slow to get.
+    pub(super) fn reading(
+        read: impl FnOnce() -> Result<Arc<Replay>, String> + Send + 'static,
+        viewer: Option<String>,
+    ) -> Self {
+        let task = Task::spawn(|| {
+            let replay = read()?;
+            let analysis = Analysis::of(&replay).map_err(|error| error.to_string())?;
+            Ok(Findings { replay, analysis })
+        });
+        let (findings, picked, form, watching) = Default::default();
+        Self { task, findings, viewer, picked, since: Timestamp::START, form, watching }
+    }
+
+    /// Takes the findings, if they have just been worked out.
+    pub(super) fn poll(&mut self, now: Timestamp) {
+        if let Some(findings) = self.task.poll() {
+            (self.findings, self.since) = (Some(findings), now);
+            self.form = FormState::default();
+        }
+    }
+
+    fn analysis(&self) -> Option<&Analysis> {
+        Some(&self.findings.as_ref()?.as_ref().ok()?.analysis)
+    }
+
+    /// Draws the findings, and says whether they have been closed.
+    fn report(&mut self, cx: &mut Context) -> bool {
+        let Findings { replay, analysis } = match &self.findings {
+            Some(Ok(findings)) => findings,
+            Some(Err(why)) => {
+                let words = format!("The race's replay can't be played: {why}.");
+                return interim(cx, &mut self.form, &words);
+            }
+            None => return interim(cx, &mut self.form, "Flying the race again…"),
+        };
+        let (journeys, viewer) = (&analysis.journeys, self.viewer.as_deref());
+        let viewers = journeys.iter().position(|journey| Some(&*journey.name) == viewer);
+        let index = self.picked.or(viewers).unwrap_or(0);
+        let pair = Comparison { analysis, own: &journeys[index], rival: analysis.rival_of(index) };
+        let name = |index| if viewers == Some(index) { "you" } else { &*journeys[index].name };
+        let leader = viewers.filter(|&own| journeys[own].place == 1).unwrap_or(0);
+        let title = match (journeys.len(), journeys[0].outcome) {
+            (2.., Outcome::Finished { .. }) => format!("Why {} won", name(leader)),
+            _ => analysis.course.map().name.clone(),
+        };
+
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, &title, Width::Wide);
+        let wants_replay = form.main_action("Replay");
+        let finish = CloseFinish::of(journeys.iter().map(|journey| journey.outcome));
+        let wants_finish = finish.is_some() && form.action("Photo finish");
+        let is_closed = form.back("Back");
+        form.split(0.58);
+        form.note(&analysis.verdict(index, viewer), TEXT);
+        pictures(&mut form, pair);
+        form.next_column();
+        if journeys.len() > 1 {
+            let pilot = format!("{} {}", ordinal(pair.own.place as usize), pair.own.name);
+            let next = index as i32 + form.stepper("Pilot", &pilot);
+            self.picked = Some(next.rem_euclid(journeys.len() as i32) as usize);
+        }
+        flybys(&mut form, pair);
+        if let Some(story) = homecoming(name(index), pair.own.outcome) {
+            form.note(&story, WARP);
+        }
+        if let Some(finish) = &finish {
+            lanes(&mut form, finish, Some(analysis), cx.now.since(self.since).as_secs_f64());
+        }
+
+        if wants_replay || wants_finish {
+            let followed = if wants_finish { &journeys[0] } else { pair.own };
+            let opened = ReplayScreen::new(replay).map_err(|error| error.to_string());
+            match opened.and_then(|mut screen| screen.follow(&followed.name).map(|()| screen)) {
+                Ok(screen) if wants_finish => self.watching = Some(screen.at_the_finish().into()),
+                Ok(screen) => self.watching = Some(screen.into()),
+                Err(why) => cx.notify(format!("That replay can't be played. {why}")),
+            }
+        }
+        is_closed
+    }
+}
+
+impl Screen for Debrief {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        self.poll(cx.now);
+        if let Some(replay) = &mut self.watching {
+            if replay.play(cx).is_some() {
+                self.watching = None;
+            }
+            return Next::Stay;
+        }
+        backdrop(cx);
+        if self.report(cx) { Next::Back } else { Next::Stay }
+    }
+}
+
+/// What stands in for the findings while there are none. It says whether it has been closed.
+pub(super) fn interim(cx: &Context, state: &mut FormState, words: &str) -> bool {
+    let mut form = Form::dialog(&cx.canvas, &cx.input, state, "Analysis", Width::Narrow);
+    form.note(words, DIM);
+    form.back("Back")
+}
+
+/// Adds `finish` to `form` in slow motion. Its place is kept until `debrief` has its findings.
+pub(super) fn photo_finish(
+    cx: &Context,
+    form: &mut Form<'_>,
+    finish: &CloseFinish,
+    debrief: Option<&Debrief>,
+) {
+    let seconds = debrief.map_or(0.0, |debrief| cx.now.since(debrief.since).as_secs_f64());
+    lanes(form, finish, debrief.and_then(Debrief::analysis), seconds);
+}
+
+fn lanes(form: &mut Form<'_>, finish: &CloseFinish, analysis: Option<&Analysis>, seconds: f64) {
+    form.paragraph(&finish.caption(), Style::SMALL.tinted(FUEL));
+    form.block(charts::photo_finish_height(finish), |canvas, place| {
+        charts::photo_finish(canvas, place, finish, analysis, seconds);
+    });
+}
+
+/// The routes and the speeds, with a key to their colours between them.
+fn pictures(form: &mut Form<'_>, pair: Comparison<'_>) {
+    let heights = if form.canvas.viewport.is_roomy() { ROOMY } else { COMPACT };
+    let room = Rect { h: heights.course, ..form.column() };
+    let height = Minimap::new(&pair.analysis.course, room).frame().h + 2.0;
+    form.block(height.min(room.h), |canvas, place| pair.routes(canvas, place));
+    form.block(Style::CAPTION.line(), |canvas, mut rest| {
+        let widest = rest.w * 0.3;
+        for journey in pair.rival.into_iter().chain([pair.own]) {
+            let (colour, name) = (pair.colour_of(journey), &journey.name);
+            let width = canvas.width(name, Style::SMALL).ceil().min(widest);
+            canvas.label(name, rest.cut_right(width), Style::SMALL.tinted(colour));
+            canvas.rectangle(rest.cut_right(PADDING).middle(vec2(PADDING, 3.0)), colour);
+            rest.cut_right(0.0);
+        }
+        canvas.label("SPEED", rest, Style::CAPTION);
+    });
+    form.block(heights.chart, |canvas, place| pair.speeds(canvas, place));
+}
+
+/// What each of the pilot's flybys gained or cost, beside what the rival made of the same body.
+fn flybys(form: &mut Form<'_>, pair: Comparison<'_>) {
+    if pair.own.passes.is_empty() {
+        return form.note("No flybys. Pass close behind a moving black hole to gain speed.", DIM);
+    }
+    form.block(Style::CAPTION.line(), |canvas, mut rest| {
+        for journey in pair.rival.into_iter().chain([pair.own]) {
+            let style = Style::SMALL.tinted(pair.colour_of(journey)).right();
+            canvas.label(&journey.name, rest.cut_right(GAIN_WIDTH), style);
+        }
+        canvas.label("FLYBYS", rest, Style::CAPTION);
+    });
+    for (number, pass) in (1..).zip(&pair.own.passes) {
+        form.block(Style::BODY.line() - GAP / 2.0, |canvas, mut rest| {
+            if let Some(rival) = pair.rival {
+                let same = rival.passes.iter().find(|other| other.body == pass.body);
+                gain(canvas, rest.cut_right(GAIN_WIDTH), same);
+            }
+            gain(canvas, rest.cut_right(GAIN_WIDTH), Some(pass));
+            charts::pass_mark(canvas, rest.cut_left(rest.h).center(), number, pass);
+            let body = &pair.analysis.course.masses()[pass.body];
+            canvas.fitted_label(body_name(body), rest, Style::BODY);
+        });
+    }
+}
+
+fn gain(canvas: &Canvas, place: Rect, pass: Option<&Pass>) {
+    let words = match pass.map(|pass| pass.gain) {
+        Some(Some(gain)) => format!("{gain:+.2} c"),
+        Some(None) => "crashed".to_owned(),
+        None => "none".to_owned(),
+    };
+    let colour = pass.map_or(DIM, charts::pass_colour);
+    canvas.label(&words, place, Style::BODY.tinted(colour).right());
+}
+
+fn body_name(body: &Mass) -> &'static str {
+    match body.landmark {
+        Landmark::Body(BodyKind::BlackHole) if body.spin != 0.0 => "Spinning hole",
+        Landmark::Body(BodyKind::BlackHole) => "Black hole",
+        Landmark::Body(BodyKind::Star) => "Star",
+        Landmark::Body(BodyKind::Planet) => "Planet",
+        Landmark::Earth => "Earth",
+    }
+}
