@@ -45,20 +45,21 @@ pub(crate) struct Context {
     pub(crate) now: Timestamp,
     /// Since the last frame.
     pub(crate) elapsed: Duration,
-    pub(crate) notice: Option<Notice>,
+    pub(crate) notice: Option<ScreenNotice>,
     /// How the program will exit: in good order, or with this complaint.
     pub(crate) outcome: Result<(), String>,
 }
 
 /// Something that the player should know, shown over any screen.
-pub(crate) struct Notice {
+pub(crate) struct ScreenNotice {
     words: String,
     until: Timestamp,
 }
 
 impl Context {
     pub(crate) fn notify(&mut self, words: impl ToString) {
-        self.notice = Some(Notice { words: words.to_string(), until: self.now + NOTICE_TIME });
+        self.notice =
+            Some(ScreenNotice { words: words.to_string(), until: self.now + NOTICE_TIME });
     }
 }
 

@@ -5,7 +5,7 @@
 //! come with the news of each ship.
 
 use latehome_shared::flight::{Shot, Weapon};
-use latehome_shared::race::{Barrage, ShipId, Strike, Target};
+use latehome_shared::race::{Barrage, ShipId, ShotTarget, Strike};
 use latehome_shared::time::Tick;
 
 use super::Scene;
@@ -61,7 +61,7 @@ impl Scene {
                 let (ship, after) = (&figure.pose.before, figure.pose.after.position);
                 let motion = after - ship.position;
                 let from = ship.position - motion * ticks_ago;
-                Target { id: figure.id, ship, course: &figure.course, from, motion }
+                ShotTarget { id: figure.id, ship, course: &figure.course, from, motion }
             });
             let target = targets.find(|target| target.hit_by(&shot, start).is_some());
             strike = target.map(|target| Strike { shot, target: target.id, during: shown });

@@ -13,12 +13,12 @@ const LEAST_COSINE: f64 = 0.1;
 #[derive(Debug, PartialEq)]
 pub(super) struct Route {
     /// Never empty. The last one ends at Earth's centre.
-    legs: Vec<Leg>,
+    legs: Vec<RouteLeg>,
     earth_radius: f64,
 }
 
 #[derive(Debug, PartialEq)]
-struct Leg {
+struct RouteLeg {
     from: Vec2,
     to: Vec2,
     /// Halfway between this leg's direction and that of the one before. A ship enters the leg by crossing
@@ -40,7 +40,7 @@ impl Route {
             let way = (to - from).unit();
             let halfway = ((from - before).unit() + way).unit();
             let entry = halfway / greater(halfway.dot(way), LEAST_COSINE);
-            legs.push(Leg { from, to, entry, left });
+            legs.push(RouteLeg { from, to, entry, left });
         }
         legs.reverse();
         Some(Self { legs, earth_radius: earth.radius })
@@ -53,7 +53,7 @@ impl Route {
         let nearest = gaps.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         let mut index = nearest.map_or(0, |(index, _)| index);
         // Outside a bend, two legs are equally near.
-        let past_entry = |leg: &Leg| (position - leg.from).dot(leg.entry);
+        let past_entry = |leg: &RouteLeg| (position - leg.from).dot(leg.entry);
         if self.legs.get(index + 1).is_some_and(|next| past_entry(next) > 0.0) {
             index += 1;
         } else if index > 0 && past_entry(&self.legs[index]) < 0.0 {

@@ -14,7 +14,7 @@ use contact::Mover;
 pub use fleet::{Fleet, Lineup};
 pub use mode::Mode;
 pub use results::{Outcome, Standing};
-pub use weapons::{Barrage, Strike, Target};
+pub use weapons::{Barrage, ShotTarget, Strike};
 
 use crate::flight::{Input, Ship, Sky, Status};
 use crate::map::Course;

@@ -94,7 +94,7 @@ impl Barrage {
 
 /// A ship through one tick, as a shot meets it.
 #[derive(Clone, Copy, Debug)]
-pub struct Target<'a> {
+pub struct ShotTarget<'a> {
     /// Which.
     pub id: ShipId,
     /// Its heading and its state.
@@ -107,7 +107,7 @@ pub struct Target<'a> {
     pub motion: Vec2,
 }
 
-impl Target<'_> {
+impl ShotTarget<'_> {
     /// How far through the tick `shot`, which began it at `from`, hits it, if it does.
     pub fn hit_by(&self, shot: &Shot, from: Vec2) -> Option<f64> {
         let (offset, motion) = (from - self.from, shot.position - from - self.motion);
@@ -127,8 +127,8 @@ impl Target<'_> {
 }
 
 impl Mover<'_> {
-    fn as_target(&self) -> Target<'_> {
+    fn as_target(&self) -> ShotTarget<'_> {
         let (id, course, from) = (self.id, self.course, self.from);
-        Target { id, ship: self.ship, course, from, motion: self.motion() }
+        ShotTarget { id, ship: self.ship, course, from, motion: self.motion() }
     }
 }

@@ -25,7 +25,7 @@ use macroquad::prelude::Color;
 
 use ending::{EndingDialog, Remedy};
 use invitation::Invitation;
-use lobby::Lobby;
+use lobby::LobbyScreen;
 use overlay::{Beneath, Overlay};
 use review::Review;
 
@@ -48,7 +48,7 @@ pub(crate) struct Online {
     connection: Connection,
     view: Option<RaceView>,
     invitation: Option<Invitation>,
-    lobby: Lobby,
+    lobby: LobbyScreen,
     /// The form that stands between races: the results, or a tournament's tables.
     tables: FormState,
     /// For how long the latest results have been up, or `None` once they have been put away.
@@ -77,7 +77,7 @@ impl Online {
             connection,
             view: None,
             invitation: None,
-            lobby: Lobby::default(),
+            lobby: LobbyScreen::default(),
             tables: FormState::default(),
             results: Some(Duration::ZERO),
             review: Review::default(),

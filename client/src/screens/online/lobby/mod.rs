@@ -34,11 +34,11 @@ const GAUGE: Vec2 = vec2(270.0, 40.0);
 const GAUGE_SHARE: f32 = 0.4;
 
 #[derive(Default)]
-pub(super) struct Lobby {
+pub(super) struct LobbyScreen {
     form: FormState,
 }
 
-impl Lobby {
+impl LobbyScreen {
     /// The arrow keys fly the ship while the focus is on Ready, and work the panel once Tab has left it.
     pub(super) fn leaves_the_keys_free(&self) -> bool {
         self.form.focus == 0
