@@ -10,7 +10,7 @@ const LINES: f64 = 1000.0;
 
 /// A gap is never more than it would take to close at this share of the slower ship's speed, or at
 /// this share of c if that is more. So ships that a crash has brought together read as together.
-const SLOWEST_SHARE: f64 = 0.5;
+const SLOWEST_SHARE: f64 = 0.75;
 const CRAWL: f64 = 0.05;
 
 /// When each ship last crossed each line.

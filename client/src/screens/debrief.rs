@@ -213,7 +213,7 @@ fn flybys(form: &mut Form<'_>, pair: Comparison<'_>) {
     for (number, pass) in (1..).zip(&pair.own.passes) {
         form.block(Style::BODY.line() - GAP / 2.0, |canvas, mut rest| {
             if let Some(rival) = pair.rival {
-                let same = rival.passes.iter().find(|other| other.body == pass.body);
+                let same = rival.passes.iter().rfind(|other| other.body == pass.body);
                 gain(canvas, rest.cut_right(GAIN_WIDTH), same);
             }
             gain(canvas, rest.cut_right(GAIN_WIDTH), Some(pass));

@@ -17,10 +17,11 @@ const MOST_PIECES: usize = 4000;
 const SCALE_WIDTH: f32 = 36.0;
 const SPEED_STEP: f64 = 0.2;
 const PASS_MARK: f32 = 9.0;
-/// How far a flyby's number stands from the line that it belongs to.
-const PASS_RISE: f32 = 17.0;
-/// The height of a ship's lane in a photo finish, and the width of Earth beyond the line.
+/// How far above its line a flyby's number stands: the first of these that covers no other number.
+const PASS_RISES: [f32; 4] = [19.0, -19.0, 38.0, -38.0];
+/// The height of a ship's lane in a photo finish, the width of its name, and of Earth beyond the line.
 const LANE: f32 = 26.0;
+const NAME_WIDTH: f32 = 104.0;
 const EARTH_WIDTH: f32 = 66.0;
 /// For how many seconds the photo finish stands still as the winner arrives, and at its end.
 const FREEZE: f64 = 1.5;
@@ -92,10 +93,15 @@ impl Comparison<'_> {
                 }
             }
         }
+        let mut taken: Vec<Vec2> = Vec::new();
         for (number, pass) in (1..).zip(&self.own.passes) {
             let at = place(&pass.closest);
-            let rise = if at.y - PASS_RISE - PASS_MARK < frame.y { -PASS_RISE } else { PASS_RISE };
-            let mark = frame.inset(PASS_MARK).nearest(at - vec2(0.0, rise));
+            let spots = PASS_RISES.map(|rise| frame.inset(PASS_MARK).nearest(at - vec2(0.0, rise)));
+            let is_clear = |spot: &Vec2| {
+                taken.iter().chain([&at]).all(|other| other.distance(*spot) >= 2.0 * PASS_MARK)
+            };
+            let mark = spots.into_iter().find(is_clear).unwrap_or(spots[0]);
+            taken.push(mark);
             canvas.line(at, mark, 1.0, pass_colour(pass));
             pass_mark(canvas, mark, number, pass);
         }
@@ -158,14 +164,14 @@ pub(crate) fn photo_finish(
 
     let ships = || analysis.into_iter().flat_map(|it| &it.journeys).take(finish.ships);
     let furthest = ships().map(|ship| ship.short_by(finish.from)).fold(1.0, f64::max);
-    let (start, size) = (place.x + 2.0 * PADDING, LANE * 0.4);
+    let (start, size) = (place.x + NAME_WIDTH + 2.0 * PADDING, LANE * 0.4);
     for (row, ship) in ships().enumerate() {
         let lane = Rect { y: place.y + GAP / 2.0 + LANE * row as f32, h: LANE, ..place };
         let short = (ship.short_by(now) / furthest).clamp(0.0, 1.0) as f32;
         let centre = vec2(earth.x - (earth.x - start) * short - size, lane.center().y);
         let colour = palette::ship(ship.livery);
         canvas.rectangle(Rect { w: centre.x - lane.x, ..lane }.inset(2.0), colour.with_alpha(0.14));
-        let name = Rect { w: (earth.x - lane.x) / 2.0, ..lane }.padded(GAP);
+        let name = Rect { w: NAME_WIDTH, ..lane }.padded(GAP);
         canvas.label(&ship.name, name, Style::SMALL.tinted(colour));
         canvas.glow(centre, 2.5 * size, colour.with_alpha(0.5));
         canvas.badge(ship.livery, centre, size);
