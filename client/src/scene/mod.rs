@@ -1,6 +1,7 @@
 //! What to draw of a race at one instant. It reads a flight or a replay, and never changes either.
 
 pub mod analysis;
+mod checkpoints;
 mod coach;
 mod flyby;
 mod live;
@@ -27,6 +28,7 @@ use latehome_shared::ranking::with_places;
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;
 
+pub use checkpoints::Checkpoints;
 pub use coach::{Coach, Lesson};
 pub use flyby::{Flyby, FlybyWatch};
 pub use preview::{PREVIEW_TICKS, Preview};

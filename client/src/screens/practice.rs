@@ -1,99 +1,104 @@
-//! Choosing what to practise.
+//! The list of the campaign's courses, with the way to the tutorial and to free time trials.
 
-use std::sync::Arc;
-
-use latehome_formats::courses;
+use latehome_formats::campaign::{CAMPAIGN, Challenge, Medal};
 use latehome_formats::map::BuiltIn;
-use latehome_net::wire::Venue;
-use latehome_shared::generator::Options;
-use latehome_shared::map::{Course, SEED_LIMIT};
+use latehome_shared::map::Course;
+use latehome_shared::race::Fleet;
+use latehome_shared::time::{EarthTime, Millis};
 
 use super::backdrop::backdrop;
-use super::rows::course_preview;
-use super::rules;
-use super::trial::{Ghost, Trial};
+use super::medals;
+use super::time_trial::TimeTrial;
+use super::trial::{BestRun, Trial};
 use crate::app::{Context, Next, Screen};
-use crate::platform::Task;
-use crate::ui::palette::DIM;
+use crate::ui::layout::Area;
 use crate::ui::{Form, FormState, Width};
+use crate::view::Minimap;
 
-type CourseChoice = (Venue, u64, Options);
-
+#[derive(Default)]
 pub(super) struct Practice {
     form: FormState,
-    venue: Venue,
-    options: Options,
-    seed: u64,
-    ghost: Ghost,
-    /// The course of those choices, once it has been made.
-    course: Option<Arc<Course>>,
-    /// Makes the course of the choices beside it. Only one runs at a time.
-    making: Option<(CourseChoice, Task<Arc<Course>>)>,
-    /// Whether to start a time trial as soon as there is a course.
-    starting: bool,
+    /// The best time on each course of the campaign. They are read again after every visit to one.
+    best_times: Option<Vec<Option<Millis>>>,
 }
 
-impl Default for Practice {
-    fn default() -> Self {
-        Self {
-            form: FormState::default(),
-            venue: Venue::Generated,
-            options: Options::for_menus(),
-            seed: 1,
-            ghost: Ghost::Best,
-            course: None,
-            making: None,
-            starting: false,
-        }
-    }
+fn best_time(cx: &Context, challenge: &Challenge) -> Option<Millis> {
+    let fleet = Fleet::standard(challenge.map.course(), 1);
+    BestRun::load(&cx.storage, &fleet, challenge.clock).map(|best| best.time)
 }
 
-impl Practice {
-    /// The chosen course, if it has been made. Otherwise it sees to that.
-    fn course(&mut self) -> Option<Arc<Course>> {
-        let chosen @ (venue, seed, options) = (self.venue, self.seed, self.options);
-        if self.course.is_none() {
-            let make = move || courses::at(venue, seed, options, None);
-            let (made_for, task) = self.making.get_or_insert_with(|| (chosen, Task::spawn(make)));
-            if let Some(course) = task.poll() {
-                self.course = (*made_for == chosen).then_some(course);
-                self.making = None;
+/// Says whether it was pressed. With a `medal` of `Some(None)`, it shows that there is one to win.
+fn course_card(
+    form: &mut Form<'_>,
+    title: &str,
+    detail: &str,
+    course: &Course,
+    medal: Option<Option<Medal>>,
+) -> bool {
+    form.option(
+        title,
+        detail,
+        false,
+        Some(&|canvas, mut place| {
+            let corner = place.cut_right(place.h);
+            if let Some(medal) = medal {
+                medals::draw(canvas, corner, medal);
             }
-        }
-        self.course.clone()
-    }
+            Minimap::new(course, place).draw(canvas, EarthTime(0.0), 1.0);
+        }),
+    )
 }
 
 impl Screen for Practice {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
-        let course = self.course();
-        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Practice", Width::Wide);
+        let times = self
+            .best_times
+            .get_or_insert_with(|| CAMPAIGN.iter().map(|each| best_time(cx, each)).collect());
+        let won =
+            Vec::from_iter(CAMPAIGN.iter().zip(&*times).map(|(each, &time)| each.medal(time?)));
+        let title = match won.iter().flatten().count() {
+            0 => "Practice".to_owned(),
+            count => format!("Practice: {count} of {} medals", CAMPAIGN.len()),
+        };
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, &title, Width::Wide);
         form.split(0.5);
-        let tutorial = form.button("Tutorial");
-        form.note("A minute that teaches coasting, fuel and the flyby.", DIM);
-        self.starting |= form.button("Time trial");
-        form.note("Race a ghost on this course.", DIM);
-        course_preview(&mut form, course.as_deref());
-
-        form.next_column();
-        form.choice("Ghost", &mut self.ghost, &[Ghost::Best, Ghost::Ace, Ghost::None], |ghost| {
-            ghost.name().to_owned()
-        });
-        let before = (self.venue, self.seed, self.options);
-        rules::edit_course(&mut form, &mut self.venue, &mut self.options, false);
-        if self.venue == Venue::Generated {
-            let step = form.stepper("Seed", &self.seed.to_string());
-            self.seed = self.seed.saturating_add_signed(step.into()).min(SEED_LIMIT - 1);
+        let tutorial = BuiltIn::TUTORIAL.course();
+        let wants_tutorial = course_card(&mut form, "Tutorial", "How to fly", &tutorial, None);
+        let mut chosen = None;
+        for (index, challenge) in CAMPAIGN.iter().enumerate() {
+            if index == CAMPAIGN.len() / 2 {
+                form.next_column();
+            }
+            let course = challenge.map.course();
+            let title = format!("{}. {}", index + 1, course.map().name);
+            let detail = match times[index] {
+                Some(time) => format!("{}: {time} s", won[index].map_or("Best", Medal::name)),
+                None => challenge.subject.to_owned(),
+            };
+            if course_card(&mut form, &title, &detail, &course, Some(won[index])) {
+                chosen = Some(index);
+            }
         }
-        let back = form.back("Back");
-        self.course.take_if(|_| before != (self.venue, self.seed, self.options));
+        if form.main_action("Next") {
+            // The first course with no medal, or else the first with the least.
+            chosen = (0..won.len()).min_by_key(|&index| won[index]);
+        }
+        let (wants_time_trial, back) = (form.action("Time trial"), form.back("Back"));
 
-        match (tutorial, course.filter(|_| std::mem::take(&mut self.starting)), back) {
-            (true, ..) => Next::Open(Box::new(Trial::tutorial(BuiltIn::TUTORIAL.course(), cx))),
-            (_, Some(course), _) => Next::Open(Box::new(Trial::new(course, self.ghost, cx))),
-            (.., true) => Next::Back,
-            _ => Next::Stay,
+        if let Some(index) = chosen {
+            self.best_times = None;
+            Next::Open(Box::new(Trial::campaign(index, cx)))
+        } else if wants_tutorial {
+            // It leads on to the campaign.
+            self.best_times = None;
+            Next::Open(Box::new(Trial::tutorial(tutorial, cx)))
+        } else if wants_time_trial {
+            Next::Open(Box::new(TimeTrial::default()))
+        } else if back {
+            Next::Back
+        } else {
+            Next::Stay
         }
     }
 }

@@ -35,6 +35,19 @@ pub(super) fn lesson(cx: &Context, lesson: Lesson) -> String {
     }
 }
 
+/// What the tutorial says of a lesson at its end.
+pub(super) fn verdict(lesson: Lesson, is_done: bool) -> &'static str {
+    let (done, missed) = match lesson {
+        Lesson::Thrust => ("You used the engine", "You hardly used the engine"),
+        Lesson::Coast => ("You let go and coasted", "You didn't let go and coast"),
+        Lesson::Boost => ("You boosted", "You didn't boost"),
+        Lesson::Refuel => ("You refuelled at the star", "You didn't refuel at the star"),
+        Lesson::Flyby => ("The black hole threw you on", "The black hole didn't throw you on"),
+        Lesson::Dodge => ("You dodged a crash", "You didn't dodge a crash"),
+    };
+    if is_done { done } else { missed }
+}
+
 /// How to fire, at the start of a race with weapons.
 pub(super) fn gunnery(cx: &Context, view: &RaceView) -> Option<String> {
     if !view.scene.course.map().weapons.enabled || view.scene.time().0 > GUNNERY_TICKS {

@@ -288,6 +288,11 @@ impl RaceView {
         self.coach.advise(&self.scene, &self.shown, is_doomed, self.flybys.latest)
     }
 
+    /// Who knows which lessons have been done.
+    pub(crate) fn coach(&self) -> &Coach {
+        &self.coach
+    }
+
     /// The course alone from overhead, as a backdrop.
     pub(crate) fn draw_course(&self, canvas: &Canvas, graphics: Graphics) {
         let (time, projection) = (self.scene.time(), self.projection(canvas));

@@ -5,6 +5,7 @@
 //! Whatever is read is checked here, once. Whatever is written goes through [`disk`], so that a
 //! crash never leaves half a file.
 
+pub mod campaign;
 pub mod chart;
 pub mod courses;
 pub mod disk;

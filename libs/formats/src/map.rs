@@ -17,13 +17,13 @@ use crate::{FileError, TomlFile, beside, disk, svg, toml_file};
 pub struct BuiltIn {
     /// What `--map` knows it by.
     pub name: &'static str,
-    text: &'static str,
-    drawing: &'static [u8],
-    course: &'static OnceLock<Arc<Course>>,
+    pub(crate) text: &'static str,
+    pub(crate) drawing: &'static [u8],
+    pub(crate) course: &'static OnceLock<Arc<Course>>,
 }
 
 macro_rules! built_in {
-    ($name:literal, $drawing:expr) => {{
+    ($name:expr, $drawing:expr) => {{
         static COURSE: OnceLock<Arc<Course>> = OnceLock::new();
         BuiltIn {
             name: $name,
@@ -33,6 +33,7 @@ macro_rules! built_in {
         }
     }};
 }
+pub(crate) use built_in;
 
 impl BuiltIn {
     /// A short course with one of everything.

@@ -3,7 +3,10 @@
 use latehome::scene::replay_cursor::ReplayCursor;
 use latehome::scene::scenery::{HeightMap, Particles};
 use latehome::scene::solo::Solo;
-use latehome::scene::{Coach, FlybyWatch, Lesson, Player, Pose, Scene, SpectatorCamera, Splits};
+use latehome::scene::{
+    Checkpoints, Coach, FlybyWatch, Lesson, Player, Pose, Scene, SpectatorCamera, Splits,
+};
+use latehome_formats::campaign::Clock;
 use latehome_formats::courses::generated;
 use latehome_formats::map::BuiltIn;
 use latehome_shared::flight::{Direction, Input, Ship};
@@ -12,7 +15,7 @@ use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{PilotKind, simulate};
 use latehome_shared::race::{Fleet, ShipId};
-use latehome_shared::time::{EarthTime, Tick};
+use latehome_shared::time::{EarthTime, Millis, Tick};
 use latehome_shared::vector::vec2;
 use latehome_tests::maps::{course, dash};
 
@@ -105,7 +108,40 @@ fn the_tutorial_teaches_each_thing_in_turn_and_its_run_verifies() {
         taught,
         [Lesson::Thrust, Lesson::Coast, Lesson::Boost, Lesson::Refuel, Lesson::Flyby]
     );
+    let done = Lesson::IN_ORDER.map(|lesson| coach.has_seen(lesson));
+    assert_eq!((&done[..3], done[4]), (&[true; 3][..], false), "it was told of no flyby");
     solo.replay().verify().unwrap();
+}
+
+#[test]
+fn the_tutorial_notices_that_someone_who_only_holds_a_key_neither_coasted_nor_boosted() {
+    let course = BuiltIn::TUTORIAL.course();
+    let mut solo = Solo::new(Fleet::standard(course.clone(), 1), "Al");
+    let (mut scene, mut coach) = (staged(&course, 1, Some(ShipId(0))), Coach::default());
+    while !solo.is_over() {
+        solo.steer(Input::thrusting(vec2(1.0, 0.0)));
+        solo.advance(0.8);
+        scene.pose(solo.reading(), [solo.pose()]);
+        coach.advise(&scene, &course, false, None);
+    }
+    let done = [Lesson::Thrust, Lesson::Coast, Lesson::Boost].map(|each| coach.has_seen(each));
+    assert_eq!(done, [true, false, false]);
+}
+
+#[test]
+fn splits_fall_at_each_quarter_on_either_clock_and_a_stored_run_gives_the_same() {
+    // A proper speed of 9 px a tick is 0.6 c, or 7.2 px a tick on Earth's clock.
+    let mut map = dash(3600.0);
+    map.start.velocity = vec2(9.0, 0.0);
+    let course = course(map);
+    let quarter = course.distance_left(course.map().start.position) / 4.0;
+    for (clock, speed) in [(Clock::Earth, 7.2), (Clock::Ship, 9.0)] {
+        let mut solo = Solo::new(Fleet::standard(course.clone(), 1), "Al").timed_on(clock);
+        solo.advance(2000.0);
+        let expected = [1.0, 2.0, 3.0].map(|count| Millis::from_ticks(count * quarter / speed));
+        assert_eq!(solo.checkpoints().times(), expected);
+        assert_eq!(Checkpoints::of(&solo.replay(), clock).times(), expected);
+    }
 }
 
 #[test]

@@ -84,8 +84,9 @@ fn a_mouse_alone_reaches_the_settings_and_they_are_kept() {
 fn a_time_trial_is_kept_as_the_best_run_and_verifies() {
     let (desk, screen) = (Desk::new(), Screen::new());
     let _game = screen.open(desk.menu());
-    // Practice, the tutorial course, Time trial, a restart, and full thrust.
-    screen.xdotool("key Down Down Return Down Down Down Right Up Up Return r keydown Right");
+    // Practice, Time trial, the tutorial course, Start, a restart, and full thrust.
+    screen
+        .xdotool("key Down Down Return Up Up Return Down Down Right Up Up Return r keydown Right");
     let kept = eventually(|| {
         desk.path("home/best")
             .read_dir()

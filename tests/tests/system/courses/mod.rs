@@ -1,5 +1,6 @@
 //! What the generator promises of every course, and that the pilots can fly them.
 
+mod campaign;
 mod voyages;
 
 use std::collections::BTreeSet;

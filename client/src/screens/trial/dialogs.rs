@@ -1,0 +1,211 @@
+//! What is shown over a run: its briefing, the pause menu, and how it went.
+
+use latehome_formats::campaign::{Challenge, Clock, Medal};
+use latehome_shared::flight::Status;
+use latehome_shared::race::Outcome;
+use macroquad::prelude::vec2;
+
+use super::run::Split;
+use super::{Ghost, Purpose, Trial};
+use crate::app::Context;
+use crate::scene::{Checkpoints, Lesson};
+use crate::screens::rows::course_preview;
+use crate::screens::{flying, medals, tips};
+use crate::ui::input::Device;
+use crate::ui::layout::{Area, GAP, TARGET};
+use crate::ui::palette::{DIM, FAINT, GOOD, PATH, TEXT};
+use crate::ui::{Form, FormState, Style, Width};
+use crate::view::what_was_hit;
+
+#[derive(Clone, Copy)]
+pub(super) enum Dialog {
+    Briefing(&'static Challenge),
+    Paused,
+    /// With the time at Earth, if the ship got there.
+    Ended(Option<Split>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Choice {
+    Resume,
+    /// From the beginning, against this ghost.
+    Start(Ghost),
+    /// To this course of the campaign.
+    Course(usize),
+    Analysis,
+    Settings,
+    Leave,
+}
+
+/// A dialog that is open.
+pub(super) struct OpenDialog {
+    dialog: Dialog,
+    form: FormState,
+    /// For the next run.
+    pub(super) ghost: Ghost,
+}
+
+fn again(cx: &Context) -> String {
+    match cx.input.device {
+        Device::Gamepad => "Again (Y)".to_owned(),
+        device => device.with_key("Again", "R"),
+    }
+}
+
+impl OpenDialog {
+    pub(super) fn new(dialog: Dialog, ghost: Ghost) -> Self {
+        Self { dialog, form: FormState::default(), ghost }
+    }
+
+    pub(super) fn frame(&mut self, cx: &Context, trial: &Trial) -> Option<Choice> {
+        match self.dialog {
+            Dialog::Briefing(challenge) => self.briefing(cx, trial, challenge),
+            Dialog::Ended(finish) => self.ending(cx, trial, finish),
+            Dialog::Paused => {
+                let again = again(cx);
+                let choices = [
+                    ("Go on", Choice::Resume),
+                    (&again, Choice::Start(self.ghost)),
+                    ("Settings", Choice::Settings),
+                    ("Leave", Choice::Leave),
+                ];
+                flying::short_menu(cx, &mut self.form, "Paused", &choices)
+            }
+        }
+    }
+
+    fn briefing(&mut self, cx: &Context, trial: &Trial, challenge: &Challenge) -> Option<Choice> {
+        let course = trial.fleet.course();
+        let title = &course.map().name;
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, title, Width::Medium);
+        let (start, back) = (form.main_action("Start"), form.back("Back"));
+        form.note(challenge.advice, PATH);
+        course_preview(&mut form, Some(course));
+        let best = trial.best.as_ref().map(|best| best.time);
+        medals::targets(&mut form, challenge, best);
+        if let Some(best) = best {
+            form.note(&format!("Your best: {best} s"), DIM);
+        }
+        self.ghost.edit(&mut form);
+        start.then_some(Choice::Start(self.ghost)).or(back.then_some(Choice::Leave))
+    }
+
+    fn ending(&mut self, cx: &Context, trial: &Trial, finish: Option<Split>) -> Option<Choice> {
+        let challenge = trial.purpose.challenge();
+        let medal = challenge.zip(finish).and_then(|(it, finish)| it.medal(finish.time));
+        let title = headline(trial, finish, medal);
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, &title, Width::Narrow);
+
+        // The first button has the focus: going on if this course is done with, or else another try.
+        let is_tutorial = trial.purpose == Purpose::Tutorial;
+        let next = trial.purpose.next().map(|index| ("Next", Choice::Course(index)));
+        let again = again(cx);
+        let mut actions = vec![(again.as_str(), Choice::Start(self.ghost))];
+        if let Some(next) = next {
+            let is_done = medal.is_some() || (is_tutorial && finish.is_some());
+            actions.insert(usize::from(!is_done), next);
+        }
+        let mut choice = None;
+        for (index, (label, action)) in actions.into_iter().enumerate() {
+            let is_pressed = if index == 0 { form.main_action(label) } else { form.action(label) };
+            if is_pressed {
+                choice = Some(action);
+            }
+        }
+        let leave = form.back("Leave");
+
+        if let Some(finish) = finish {
+            final_time(&mut form, trial, finish, medal);
+        }
+        if is_tutorial {
+            lessons(&mut form, trial);
+        } else {
+            splits(&mut form, trial);
+            if let Some(challenge) = challenge {
+                medals::targets(&mut form, challenge, trial.best.as_ref().map(|best| best.time));
+                if medal.is_none() {
+                    form.note(challenge.advice, PATH);
+                }
+            }
+            self.ghost.edit(&mut form);
+            if form.button("Analysis") {
+                choice = Some(Choice::Analysis);
+            }
+        }
+        choice.or(leave.then_some(Choice::Leave))
+    }
+}
+
+fn headline(trial: &Trial, finish: Option<Split>, medal: Option<Medal>) -> String {
+    match (finish, medal, trial.run.solo.race().ships()[0].status) {
+        (None, _, Status::Wrecked { by, .. }) => what_was_hit(by).to_owned(),
+        (None, ..) => "Time ran out".to_owned(),
+        (Some(_), ..) if trial.purpose == Purpose::Tutorial => {
+            let coach = trial.run.view.coach();
+            let done = Lesson::IN_ORDER.iter().filter(|&&lesson| coach.has_seen(lesson)).count();
+            format!("{done} of {} lessons done", Lesson::IN_ORDER.len())
+        }
+        (_, Some(medal), _) => format!("{}!", medal.name()),
+        (Some(finish), ..) if finish.is_ahead() => "Your best yet".to_owned(),
+        _ => "Home".to_owned(),
+    }
+}
+
+/// The time that counts, in large figures, over the other clock's and how it compares with the best.
+fn final_time(form: &mut Form<'_>, trial: &Trial, finish: Split, medal: Option<Medal>) {
+    let race = trial.run.solo.race();
+    let Outcome::Finished { earth, ship } = Outcome::of(&race.ships()[0], race.course()) else {
+        return;
+    };
+    form.block(1.2 * TARGET, |canvas, mut place| {
+        if medal.is_some() {
+            medals::draw(canvas, place.cut_left(place.h), medal);
+        }
+        let style = Style::HEADLINE.tinted(medal.map_or(TEXT, medals::colour));
+        canvas.fitted_label(&format!("{} s", finish.time), place, style);
+    });
+    let clocks = match trial.purpose.clock() {
+        Clock::Earth => format!("on Earth's clock. You aged {ship} s"),
+        Clock::Ship => format!("on your clock. Earth waited {earth} s"),
+    };
+    form.note(&clocks, DIM);
+    if let Some((difference, best)) = finish.difference().zip(finish.to_beat) {
+        let words = match finish.is_ahead() {
+            true => format!("Your best yet: {difference} s"),
+            false => format!("{difference} s on your best, {best} s"),
+        };
+        form.note(&words, finish.colour());
+    }
+}
+
+/// Side by side: what each gained or lost on the best run, or with no such run, its time.
+fn splits(form: &mut Form<'_>, trial: &Trial) {
+    if trial.run.splits().next().is_none() {
+        return;
+    }
+    form.block(TARGET, |canvas, place| {
+        for (index, split) in trial.run.splits().enumerate() {
+            let mut cell = place.column(index, Checkpoints::COUNT);
+            let caption = cell.cut_top(Style::CAPTION.line());
+            canvas.label(&format!("Split {}", index + 1), caption, Style::CAPTION);
+            let value = split.difference().unwrap_or_else(|| split.time.to_string());
+            canvas.label(&format!("{value} s"), cell, Style::BODY.tinted(split.colour()));
+        }
+    });
+}
+
+/// Each of the tutorial's lessons, ticked if it was done.
+fn lessons(form: &mut Form<'_>, trial: &Trial) {
+    for lesson in Lesson::IN_ORDER {
+        let is_done = trial.run.view.coach().has_seen(lesson);
+        form.block(Style::BODY.line(), |canvas, mut place| {
+            let mark = place.cut_left(place.h).center() - vec2(GAP / 2.0, 0.0);
+            match is_done {
+                true => canvas.tick(mark, GOOD),
+                false => canvas.dot(mark, GAP, FAINT),
+            }
+            let style = Style::BODY.tinted(if is_done { TEXT } else { DIM });
+            canvas.fitted_label(tips::verdict(lesson, is_done), place, style);
+        });
+    }
+}

@@ -1,0 +1,290 @@
+//! Flying alone: the tutorial, the campaign's courses, and time trials against a ghost.
+
+mod best_run;
+mod dialogs;
+mod run;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use latehome_formats::FileError;
+use latehome_formats::campaign::{CAMPAIGN, Challenge, Clock};
+use latehome_net::Timestamp;
+use latehome_shared::map::Course;
+use latehome_shared::pilot::{self, PilotKind};
+use latehome_shared::race::Fleet;
+use latehome_shared::replay::Replay;
+use latehome_shared::time::in_ticks;
+use macroquad::prelude::KeyCode;
+use tracing::{error, info};
+
+pub(super) use best_run::{BEST_RUNS, BestRun};
+use dialogs::{Choice, Dialog, OpenDialog};
+use run::{Run, Split};
+
+use super::debrief::Debrief;
+use super::options::Options;
+use super::{flying, tips};
+use crate::app::{Context, Next, Screen};
+use crate::platform::{Button, Task};
+use crate::ui::Form;
+use crate::ui::palette::{DANGER, DIM, PATH};
+use crate::view::Viewpoint;
+
+const RELOADED_TIME: Duration = Duration::from_secs(2);
+/// From a run's end to its dialog, so that a last boost doesn't press a button.
+const ENDING_PAUSE: Duration = Duration::from_millis(700);
+
+/// Who to race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ghost {
+    Best,
+    Ace,
+    None,
+}
+
+impl Ghost {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Best => "Your best",
+            Self::Ace => "The ace",
+            Self::None => "None",
+        }
+    }
+
+    /// A row that chooses one.
+    pub(super) fn edit(&mut self, form: &mut Form<'_>) {
+        form.choice("Ghost", self, &[Self::Best, Self::Ace, Self::None], |it| it.name().to_owned());
+    }
+}
+
+/// What a course is being flown for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Tutorial,
+    /// With its index in [`CAMPAIGN`].
+    Campaign(usize),
+    TimeTrial,
+}
+
+impl Purpose {
+    fn challenge(self) -> Option<&'static Challenge> {
+        if let Self::Campaign(index) = self { CAMPAIGN.get(index) } else { None }
+    }
+
+    fn clock(self) -> Clock {
+        self.challenge().map_or(Clock::Earth, |challenge| challenge.clock)
+    }
+
+    /// The course of the campaign that follows.
+    fn next(self) -> Option<usize> {
+        match self {
+            Self::Tutorial => Some(0),
+            Self::Campaign(index) => Some(index + 1).filter(|&next| next < CAMPAIGN.len()),
+            Self::TimeTrial => None,
+        }
+    }
+}
+
+/// Gives the course, or what is wrong with its files, if they have changed since it was last called.
+pub(crate) type Reload = Box<dyn Fn() -> Option<Result<Arc<Course>, FileError>>>;
+
+pub(crate) struct Trial {
+    /// Of one ship.
+    fleet: Arc<Fleet>,
+    purpose: Purpose,
+    reloader: Option<Reload>,
+    reloaded: Option<Timestamp>,
+    /// What is wrong with the files, while the last good course stays up.
+    fault: Option<String>,
+    ghost: Ghost,
+    best: Option<BestRun>,
+    ace: Option<Replay>,
+    /// The ace takes a second or two to fly the course.
+    ace_to_come: Option<Task<Replay>>,
+    run: Run,
+    /// When the run ended, and the dialog that says how it went.
+    ending: Option<(Timestamp, Dialog)>,
+    dialog: Option<OpenDialog>,
+}
+
+impl Trial {
+    pub(super) fn tutorial(course: Arc<Course>, cx: &Context) -> Self {
+        Self { purpose: Purpose::Tutorial, ..Self::new(course, Ghost::None, cx) }
+    }
+
+    /// At the briefing for this course of [`CAMPAIGN`]. Its medals are set for the standard ship.
+    pub(super) fn campaign(index: usize, cx: &Context) -> Self {
+        let (challenge, ghost) = (&CAMPAIGN[index], Ghost::Best);
+        let fleet = Fleet::standard(challenge.map.course(), 1);
+        let dialog = Some(OpenDialog::new(Dialog::Briefing(challenge), ghost));
+        Self { dialog, ..Self::begin(fleet, Purpose::Campaign(index), ghost, cx) }
+    }
+
+    /// On a course that gives way to whatever `reloader` reads.
+    pub(crate) fn reloading(course: Arc<Course>, reloader: Reload, cx: &Context) -> Self {
+        Self { reloader: Some(reloader), ..Self::new(course, Ghost::Best, cx) }
+    }
+
+    /// A time trial, in the player's own ship.
+    pub(super) fn new(course: Arc<Course>, ghost: Ghost, cx: &Context) -> Self {
+        let fleet = Fleet::of(course, [cx.ship.craft.as_ref()].into_iter(), false, 0);
+        Self::begin(fleet, Purpose::TimeTrial, ghost, cx)
+    }
+
+    fn begin(fleet: Arc<Fleet>, purpose: Purpose, ghost: Ghost, cx: &Context) -> Self {
+        let mut trial = Self {
+            best: BestRun::load(&cx.storage, &fleet, purpose.clock()),
+            run: Run::new(&fleet, purpose.clock(), None, None, cx),
+            fleet,
+            purpose,
+            reloader: None,
+            reloaded: None,
+            fault: None,
+            ghost,
+            ace: None,
+            ace_to_come: None,
+            ending: None,
+            dialog: None,
+        };
+        trial.start(ghost, cx);
+        trial
+    }
+
+    fn reload(&mut self, cx: &mut Context) {
+        match self.reloader.as_ref().and_then(|reload| reload()) {
+            Some(Ok(course)) => {
+                info!("Reloaded {}", course.map().name);
+                let (reloader, reloaded) = (self.reloader.take(), Some(cx.now));
+                *self = Self { reloader, reloaded, ..Self::new(course, self.ghost, cx) };
+            }
+            Some(Err(error)) => {
+                error!("{error}");
+                (self.fault, self.reloaded) = (Some(error.to_string()), None);
+            }
+            None => {}
+        }
+    }
+
+    /// Begins a new run. If the ace is wanted and has yet to fly the course, the run waits for it.
+    fn start(&mut self, ghost: Ghost, cx: &Context) {
+        if ghost == Ghost::Ace && self.ace.is_none() && self.ace_to_come.is_none() {
+            let (fleet, field) = (self.fleet.clone(), [("ace".to_owned(), PilotKind::Ace)]);
+            self.ace_to_come = Some(Task::spawn(move || pilot::simulate_in(&fleet, &field)));
+        }
+        let best = self.best.as_ref();
+        let replay = match ghost {
+            Ghost::Best => best.map(|best| &best.replay),
+            Ghost::Ace => self.ace.as_ref(),
+            Ghost::None => None,
+        };
+        self.run = Run::new(&self.fleet, self.purpose.clock(), best, replay.zip(Some(ghost)), cx);
+        (self.ghost, self.ending, self.dialog) = (ghost, None, None);
+    }
+
+    /// Keeps the run if it is the best so far, and gives its time if it got home.
+    fn judge(&mut self, cx: &mut Context) -> Option<Split> {
+        let run = BestRun::of(self.run.solo.replay(), self.purpose.clock())?;
+        let finish = Split { time: run.time, to_beat: self.best.as_ref().map(|best| best.time) };
+        if finish.is_ahead() {
+            run.save(&mut cx.storage, &self.fleet);
+            self.best = Some(run);
+        }
+        Some(finish)
+    }
+
+    /// Says whether the menu is wanted.
+    fn draw(&mut self, cx: &mut Context) -> bool {
+        let split = self.run.split_news();
+        let view = &mut self.run.view;
+        view.update(cx.elapsed);
+        view.listen(&mut cx.sound);
+        // A course that is flown from the cockpit leaves the player's own choice as it was.
+        let chosen = cx.viewpoint.get();
+        let is_in_cockpit = self.purpose.challenge().is_some_and(|it| it.is_in_cockpit);
+        cx.viewpoint.set(if is_in_cockpit { Viewpoint::Cockpit } else { chosen });
+        flying::draw(cx, view, None);
+        cx.viewpoint.set(chosen);
+
+        let (canvas, layout) = (&cx.canvas, view.layout(&cx.canvas));
+        let mut banners = layout.banners;
+        if let Some(fault) = &self.fault {
+            banners.add(canvas, fault, DANGER);
+        }
+        if self.dialog.is_some() {
+            return false;
+        }
+        if !is_in_cockpit || view.refusal().is_some() {
+            flying::choose_viewpoint(cx, view, &layout, &mut banners);
+        }
+        flying::draw_thumbs(cx, view);
+        let is_tutorial = self.purpose == Purpose::Tutorial;
+        let lesson = view.lesson().filter(|_| is_tutorial).map(|it| tips::lesson(cx, it));
+        if let Some(tip) = lesson.or(tips::gunnery(cx, view)) {
+            banners.add(canvas, &tip, PATH);
+        }
+        if let Some((words, colour)) = split.filter(|_| !is_tutorial) {
+            banners.add(canvas, &words, colour);
+        }
+        if self.ace_to_come.is_some() {
+            banners.add(canvas, "The ace is flying the course…", DIM);
+        }
+        if self.reloaded.is_some_and(|then| cx.now < then + RELOADED_TIME) {
+            banners.add(canvas, "Reloaded", PATH);
+        }
+        flying::menu_wanted(cx, &layout)
+    }
+
+    fn show_dialog(&mut self, cx: &Context) -> Next {
+        let Some(mut dialog) = self.dialog.take() else { return Next::Stay };
+        let choice = dialog.frame(cx, self);
+        self.dialog = Some(dialog);
+        match choice {
+            Some(Choice::Resume) => self.dialog = None,
+            Some(Choice::Start(ghost)) => self.start(ghost, cx),
+            Some(Choice::Course(index)) => *self = Self::campaign(index, cx),
+            Some(Choice::Analysis) => {
+                let (replay, name) = (Arc::new(self.run.solo.replay()), cx.settings.name.clone());
+                return Next::Open(Box::new(Debrief::new(replay, Some(name))));
+            }
+            Some(Choice::Settings) => return Next::Open(Box::new(Options::default())),
+            Some(Choice::Leave) => return Next::Back,
+            None => {}
+        }
+        Next::Stay
+    }
+}
+
+impl Screen for Trial {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        self.reload(cx);
+        if let Some(flown) = self.ace_to_come.as_mut().and_then(Task::poll) {
+            (self.ace, self.ace_to_come) = (Some(flown), None);
+            self.start(self.ghost, cx);
+        }
+        if flying::shortcut(cx, KeyCode::R) || cx.input.pad.pressed.contains(&Button::North) {
+            self.start(self.dialog.as_ref().map_or(self.ghost, |dialog| dialog.ghost), cx);
+        }
+        let Run { solo, view, .. } = &mut self.run;
+        view.controls = flying::pilots_controls(cx);
+        let dialogs_input = self.dialog.is_some().then(|| cx.input.take());
+        flying::controls(cx, view).into_iter().for_each(|input| solo.steer(input));
+        let is_held = self.ace_to_come.is_some() || (self.dialog.is_some() && !solo.is_over());
+        self.run.advance(if is_held { 0.0 } else { in_ticks(cx.elapsed) });
+        let wants_menu = self.draw(cx);
+        if let Some(input) = dialogs_input {
+            cx.input = input;
+            return self.show_dialog(cx);
+        }
+
+        if self.run.solo.is_over() && self.ending.is_none() {
+            self.ending = Some((cx.now, Dialog::Ended(self.judge(cx))));
+        }
+        let dialog = match self.ending {
+            Some((then, dialog)) => (wants_menu || cx.now > then + ENDING_PAUSE).then_some(dialog),
+            None => wants_menu.then_some(Dialog::Paused),
+        };
+        self.dialog = dialog.map(|dialog| OpenDialog::new(dialog, self.ghost));
+        Next::Stay
+    }
+}
