@@ -87,6 +87,12 @@ impl Comparison<'_> {
         let rival = self.rival.map(|rival| (rival, 1.8));
         for (journey, width) in rival.into_iter().chain([(self.own, 2.8)]) {
             trace(canvas, journey, 1, width, self.colour_of(journey), place);
+            // A long course is drawn stretched, so a ship can touch Earth outside its picture.
+            let is_home = matches!(journey.outcome, Outcome::Finished { .. });
+            if let Some(arrival) = journey.waypoints().last().filter(|_| is_home) {
+                canvas.dot(place(arrival), 6.0, EARTH);
+                canvas.dot(place(arrival), 3.0, TEXT);
+            }
             for at in journey.crashes.iter().map(place) {
                 for arm in [vec2(4.5, 4.5), vec2(4.5, -4.5)] {
                     canvas.line(at - arm, at + arm, 2.2, DANGER);

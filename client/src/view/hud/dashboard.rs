@@ -35,7 +35,7 @@ pub(crate) fn fuel_gauge(canvas: &Canvas, figure: &Figure, mut place: Rect) {
         true if can_cruise && is_full_size => ("CRUISING: skim a star", FUEL),
         true if can_cruise => ("CRUISING", FUEL),
         true if can_refill && is_full_size => ("LOW POWER: skim a star", FUEL),
-        true if rules.trickle > 0.0 => ("LOW POWER", FUEL),
+        true if rules.trickle > 0.0 => ("LOW", FUEL),
         true => ("COASTING", DIM),
         false => ("FUEL", DIM),
     };
