@@ -6,7 +6,7 @@ use latehome_tests::maps::dash;
 use latehome_tests::process::{Ended, Process, eventually};
 use serde_json::Value;
 
-use crate::desk::{Desk, kept};
+use crate::scratch::{Scratch, kept};
 
 /// Records what it hears, and weaves as a function of its own state, with a boost at tick 10.
 const WEAVER: &str = r#"
@@ -21,13 +21,13 @@ with open("heard", "w") as heard:
             print(json.dumps({"tick": message["tick"], "thrust": thrust, "boost": boost, "new": 1}), flush=True)
 "#;
 
-fn simulate(desk: &Desk, arguments: &str, command: &str) -> Ended {
-    Process::start(desk.server(&format!("simulate --json {arguments} --command")).arg(command))
+fn simulate(scratch: &Scratch, arguments: &str, command: &str) -> Ended {
+    Process::start(scratch.server(&format!("simulate --json {arguments} --command")).arg(command))
         .finish()
 }
 
-fn heard(desk: &Desk) -> Vec<Value> {
-    std::fs::read_to_string(desk.path("heard"))
+fn heard(scratch: &Scratch) -> Vec<Value> {
+    std::fs::read_to_string(scratch.path("heard"))
         .unwrap()
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
@@ -38,12 +38,12 @@ fn heard(desk: &Desk) -> Vec<Value> {
 fn a_bot_hears_the_race_every_fifth_tick_and_the_end_and_its_answers_act_at_once() {
     let mut map = dash(300.0);
     map.physics.influence = f64::INFINITY;
-    let desk = Desk::with_map(&map);
-    desk.write("weaver.py", WEAVER);
-    let results = &simulate(&desk, "--map map.toml", "python3 weaver.py").json()[0]["results"];
+    let scratch = Scratch::with_map(&map);
+    scratch.write("weaver.py", WEAVER);
+    let results = &simulate(&scratch, "--map map.toml", "python3 weaver.py").json()[0]["results"];
     assert_eq!(results[0]["name"], "weaver.py");
 
-    let heard = heard(&desk);
+    let heard = heard(&scratch);
     assert_eq!(
         (&heard[0]["protocol"], &heard[0]["you"], &heard[0]["map"]["physics"]["influence"]),
         (&1.into(), &0.into(), &Value::Null)
@@ -52,7 +52,7 @@ fn a_bot_hears_the_race_every_fifth_tick_and_the_end_and_its_answers_act_at_once
         (&heard[1]["tick"], &heard[2]["tick"], &heard[heard.len() - 1]["results"]),
         (&0.into(), &5.into(), results)
     );
-    let traced = &desk.run("trace map.toml --ticks 5 --thrust 0.6,0.8").json()[5];
+    let traced = &scratch.run("trace map.toml --ticks 5 --thrust 0.6,0.8").json()[5];
     assert!(
         ["x", "y", "vx", "vy", "fuel", "ship_time", "state"]
             .iter()
@@ -62,15 +62,15 @@ fn a_bot_hears_the_race_every_fifth_tick_and_the_end_and_its_answers_act_at_once
 
 #[test]
 fn a_bot_flies_beside_others_in_a_live_race_and_sees_them() {
-    let desk = Desk::with_map(&dash(600.0));
-    desk.write("weaver.py", WEAVER);
-    let (server, address) = desk.serve("--players 1 --bots 1 --races 1");
+    let scratch = Scratch::with_map(&dash(600.0));
+    scratch.write("weaver.py", WEAVER);
+    let (server, address) = scratch.serve("--players 1 --bots 1 --races 1");
     let bot =
-        Process::start(desk.game(&format!("bot {address} --command")).arg("python3 weaver.py"));
+        Process::start(scratch.game(&format!("bot {address} --command")).arg("python3 weaver.py"));
     let results = server.event("results");
     bot.finish().assert(0, &[]);
 
-    let heard = heard(&desk);
+    let heard = heard(&scratch);
     let [.., last_tick, end] = &heard[..] else { panic!("{heard:?}") };
     assert_eq!(end["results"], results["results"]);
     let [own, rival] = [0, 1].map(|id| &last_tick["ships"][id]);
@@ -94,20 +94,27 @@ fn a_faulty_bot_is_retired_with_the_cause_and_the_race_goes_on_and_nothing_is_le
         ),
         ("yes | tr -d '\\n'", "it is over 64 KiB long"),
     ] {
-        let desk = Desk::with_map(&dash(300.0));
-        desk.write(
+        let scratch = Scratch::with_map(&dash(300.0));
+        scratch.write(
             "bad.sh",
             format!("sleep 100 >/dev/null & echo $! >child\necho last words >&2\n{good}\n{fault}"),
         );
-        let ended =
-            simulate(&desk, "--map map.toml --pilot forward --record out --timeout 1", "sh bad.sh");
+        let ended = simulate(
+            &scratch,
+            "--map map.toml --pilot forward --record out --timeout 1",
+            "sh bad.sh",
+        );
         ended.assert(0, &["bad.sh retired", words]);
         assert_eq!(ended.json()[0]["results"][1]["status"], "finished", "its ship coasts home");
         assert!(
-            std::fs::read_to_string(desk.path("out/0001-1.log")).unwrap().starts_with("last words")
+            std::fs::read_to_string(scratch.path("out/0001-1.log"))
+                .unwrap()
+                .starts_with("last words")
         );
-        let stat =
-            format!("/proc/{}/stat", std::fs::read_to_string(desk.path("child")).unwrap().trim());
+        let stat = format!(
+            "/proc/{}/stat",
+            std::fs::read_to_string(scratch.path("child")).unwrap().trim()
+        );
         eventually(|| {
             std::fs::read_to_string(&stat).map_or(true, |stat| stat.contains(") Z ")).then_some(())
         });
@@ -116,8 +123,9 @@ fn a_faulty_bot_is_retired_with_the_cause_and_the_race_goes_on_and_nothing_is_le
 
 #[test]
 fn a_command_that_cannot_be_run_is_a_bad_argument() {
-    simulate(&Desk::new(), "--seed 1", "./no-such-bot").assert(2, &["can't run `./no-such-bot`"]);
-    Desk::new()
+    simulate(&Scratch::new(), "--seed 1", "./no-such-bot")
+        .assert(2, &["can't run `./no-such-bot`"]);
+    Scratch::new()
         .bot("127.0.0.1:9", "--command ./no-such-bot")
         .finish()
         .assert(2, &["can't run `./no-such-bot`"]);
@@ -125,8 +133,9 @@ fn a_command_that_cannot_be_run_is_a_bad_argument() {
 
 #[test]
 fn the_starter_gets_home_and_many_seeds_end_with_a_table() {
-    let desk = Desk::new();
-    let mut command = desk.server("simulate --seeds 1..3 --length short --pilot forward --command");
+    let scratch = Scratch::new();
+    let mut command =
+        scratch.server("simulate --seeds 1..3 --length short --pilot forward --command");
     let ended = Process::start(
         command.arg(format!("python3 -B '{}'", kept("examples/starter/bot.py").display())),
     )

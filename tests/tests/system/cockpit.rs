@@ -8,7 +8,7 @@ use latehome_tests::maps::dash;
 use latehome_tests::process::Process;
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::scratch::Scratch;
 use crate::screen::Screen;
 
 const WIDTH: usize = 1280;
@@ -118,13 +118,13 @@ fn a_star_moves_forward_as_the_aberration_formula_says() {
 #[test]
 fn a_replay_filmed_from_the_cockpit_has_earth_growing_ahead() {
     let earth = Some(Earth { position: vec2(500.0, 0.0), radius: 100.0, mass: 0.0 });
-    let (desk, screen) = (Desk::with_map(&Map { earth, ..dash(0.0) }), Screen::new());
-    desk.run("simulate --map map.toml --pilot forward --record .").assert(0, &[]);
-    let mut film = desk.game("replay 0001.lhr --view cockpit --frames film --fps 1");
+    let (scratch, screen) = (Scratch::with_map(&Map { earth, ..dash(0.0) }), Screen::new());
+    scratch.run("simulate --map map.toml --pilot forward --record .").assert(0, &[]);
+    let mut film = scratch.game("replay 0001.lhr --view cockpit --frames film --fps 1");
     Process::start(film.env("DISPLAY", &screen.display)).finish().assert(0, &["Wrote 3 frames"]);
 
     let earth = |name: &str| {
-        let file = std::fs::File::open(desk.path(&format!("film/{name}.png"))).unwrap();
+        let file = std::fs::File::open(scratch.path(&format!("film/{name}.png"))).unwrap();
         let mut reader = png::Decoder::new(file).read_info().unwrap();
         let mut pixels = vec![0; reader.output_buffer_size()];
         reader.next_frame(&mut pixels).unwrap();

@@ -11,7 +11,7 @@ use latehome_tests::maps::{dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
 
-use crate::desk::{Desk, kept};
+use crate::scratch::{Scratch, kept};
 
 /// Al and Bo thrust all the way and tie, and Cy coasts in behind them.
 fn three_pilots(settings: Settings) -> Network {
@@ -62,9 +62,9 @@ fn after_a_restart_or_a_sleep_points_are_kept_and_the_broken_race_is_flown_again
         network.server_stalled = true;
         network.wait(20.0);
         if restarts {
-            let desk = Desk::new();
-            desk.write("cup.toml", to_toml(network.cup.as_ref().unwrap()));
-            let resume = data_folder::unfinished_cup(&desk.path("")).unwrap();
+            let scratch = Scratch::new();
+            scratch.write("cup.toml", to_toml(network.cup.as_ref().unwrap()));
+            let resume = data_folder::unfinished_cup(&scratch.path("")).unwrap();
             network.restart_server(Settings { resume, quorum: Some(3), ..Settings::new(99) });
         } else {
             let now = network.now();
@@ -81,24 +81,24 @@ fn after_a_restart_or_a_sleep_points_are_kept_and_the_broken_race_is_flown_again
 
 #[test]
 fn a_cup_of_format_1_still_resumes() {
-    let desk = Desk::with_map(&dash(100.0));
+    let scratch = Scratch::with_map(&dash(100.0));
     let text = std::fs::read_to_string(kept("tests/fixtures/cup-1.toml")).unwrap();
-    desk.write("cup.toml", &text);
-    assert_eq!(to_toml(&data_folder::unfinished_cup(&desk.path("")).unwrap().unwrap()), text);
-    desk.serve("--data . --cup 5").0.log("from race 3 of 5");
+    scratch.write("cup.toml", &text);
+    assert_eq!(to_toml(&data_folder::unfinished_cup(&scratch.path("")).unwrap().unwrap()), text);
+    scratch.serve("--data . --cup 5").0.log("from race 3 of 5");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_real_server_that_is_put_to_sleep_flies_the_race_again() {
-    let desk = Desk::with_map(&dash(1500.0));
-    let (server, address) = desk.serve("--players 1 --races 1 --cup 2 --data data");
-    let bot = desk.bot(&address, "--pilot forward");
+    let scratch = Scratch::with_map(&dash(1500.0));
+    let (server, address) = scratch.serve("--players 1 --races 1 --cup 2 --data data");
+    let bot = scratch.bot(&address, "--pilot forward");
     server.event("started");
     server.signal("STOP");
     std::thread::sleep(std::time::Duration::from_secs(7));
     server.signal("CONT");
     server.event("started");
     assert_eq!(server.event("results")["results"], bot.finish().json()[0]["results"]);
-    assert_eq!(data_folder::unfinished_cup(&desk.path("data")).unwrap().unwrap().flown, 1);
+    assert_eq!(data_folder::unfinished_cup(&scratch.path("data")).unwrap().unwrap().flown, 1);
 }

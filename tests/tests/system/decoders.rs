@@ -6,7 +6,7 @@ use latehome_tests::{conversation, hostile};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::desk::kept;
+use crate::scratch::kept;
 
 fn map_file() -> Vec<u8> {
     std::fs::read(kept("tests/fixtures/format-1-in-full.toml")).unwrap()

@@ -9,7 +9,7 @@ use latehome_shared::vector::vec2;
 use latehome_tests::process::{Ended, eventually};
 use latehome_tests::workshop::{drawn, svg};
 
-use crate::desk::{Desk, kept};
+use crate::scratch::{Scratch, kept};
 
 const MAP: &str = "format = 1\nname = 'M'\nstart.position = [-50, 0]\nearth = { position = [900, 0], radius = 99 }\n[[terrain]]\nsvg = 'art\\d.svg'\n";
 
@@ -24,11 +24,11 @@ fn case(name: &str) -> String {
 
 /// What `map` says of a map that has `drawing` and starts at (50, 50), and the course if it is one.
 fn printed(drawing: &str) -> (Ended, Option<Course>) {
-    let desk = desk("");
-    desk.write("map.toml", MAP.replace("[-50, 0]", "[50, 50]"));
-    desk.write("art/d.svg", drawing);
-    let course = latehome_formats::map::load(&desk.path("map.toml"), Course::new);
-    (desk.run("map --map map.toml"), course.ok())
+    let scratch = scratch("");
+    scratch.write("map.toml", MAP.replace("[-50, 0]", "[50, 50]"));
+    scratch.write("art/d.svg", drawing);
+    let course = latehome_formats::map::load(&scratch.path("map.toml"), Course::new);
+    (scratch.run("map --map map.toml"), course.ok())
 }
 
 /// A page with a square of 10,000 px² on it, and `more`.
@@ -78,12 +78,12 @@ fn a_backdrop_is_blamed_for_a_start_inside_it() {
     printed(&case("white-backdrop")).0.assert(2, &["art/d.svg: a backdrop covers its whole page"]);
 }
 
-fn desk(shapes: &str) -> Desk {
-    let desk = Desk::new();
-    std::fs::create_dir(desk.path("art")).unwrap();
-    desk.write("map.toml", MAP);
-    desk.write("art/d.svg", svg(shapes));
-    desk
+fn scratch(shapes: &str) -> Scratch {
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.path("art")).unwrap();
+    scratch.write("map.toml", MAP);
+    scratch.write("art/d.svg", svg(shapes));
+    scratch
 }
 
 /// Inkscape 1.2 saved it, in millimetres. It has a hidden layer, a turned slab and its clone, a ring, a
@@ -179,24 +179,24 @@ fn a_drawing_that_is_empty_huge_tangled_or_deep_is_refused_with_the_cause() {
 
 #[test]
 fn a_picture_to_trace_over_is_never_opened_and_a_printed_map_needs_no_drawing() {
-    let desk =
-        desk(r#"<image href="other.svg" width="99" height="99"/><rect width="9" height="9"/>"#);
+    let scratch =
+        scratch(r#"<image href="other.svg" width="99" height="99"/><rect width="9" height="9"/>"#);
     ["other.svg", "art/other.svg"]
         .into_iter()
-        .for_each(|name| desk.write(name, svg(r#"<rect width="99" height="99"/>"#)));
-    let printed = desk.run("map --map map.toml").stdout;
-    desk.write("printed.toml", &printed);
+        .for_each(|name| scratch.write(name, svg(r#"<rect width="99" height="99"/>"#)));
+    let printed = scratch.run("map --map map.toml").stdout;
+    scratch.write("printed.toml", &printed);
     let [original, copy] = ["map.toml", "printed.toml"]
-        .map(|name| latehome_formats::map::load(&desk.path(name), Course::new).unwrap());
+        .map(|name| latehome_formats::map::load(&scratch.path(name), Course::new).unwrap());
     assert!(area(&original) == 81.0 && original == copy && !printed.contains(".svg"));
 }
 
 #[test]
 fn faults_in_terrain_name_their_file_and_line() {
-    let desk = desk(r#"<rect x="-99" y="-99" width="99" height="999"/>"#);
+    let scratch = scratch(r#"<rect x="-99" y="-99" width="99" height="999"/>"#);
     let refuses = |map: String, words| {
-        desk.write("map.toml", map);
-        desk.run("trace map.toml --ticks 1").assert(2, &[words]);
+        scratch.write("map.toml", map);
+        scratch.run("trace map.toml --ticks 1").assert(2, &[words]);
     };
     refuses(MAP.to_owned(), "line 3: `start.position` is inside terrain");
     refuses(format!("{MAP}density = -1"), "line 7: `terrain.density` can't be negative");
@@ -207,12 +207,12 @@ fn faults_in_terrain_name_their_file_and_line() {
 
 #[test]
 fn a_course_is_read_again_when_its_drawing_changes_and_a_fault_is_told() {
-    let desk = desk(r#"<rect width="9" height="9"/>"#);
-    let reloader = Reloader::watching(&desk.path("map.toml"));
+    let scratch = scratch(r#"<rect width="9" height="9"/>"#);
+    let reloader = Reloader::watching(&scratch.path("map.toml"));
     std::thread::sleep(Duration::from_millis(500));
     assert!(reloader.poll().is_none());
-    desk.write("art/d.svg", svg(""));
+    scratch.write("art/d.svg", svg(""));
     assert!(eventually(|| reloader.poll()).is_err());
-    desk.write("art/d.svg", svg(r#"<rect width="10" height="20"/>"#));
+    scratch.write("art/d.svg", svg(r#"<rect width="10" height="20"/>"#));
     assert_eq!(area(&eventually(|| reloader.poll()?.ok())), 200.0);
 }

@@ -1,29 +1,30 @@
-//! A tournament on a desk, as its organiser runs it.
+//! A tournament on a scratch, as its organiser runs it.
 
 use latehome_tests::http;
 use latehome_tests::maps::dash;
 use latehome_tests::process::{Ended, Process, eventually};
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::scratch::Scratch;
 
 pub(crate) const RUN: &str = "tournament run cup.toml --data data --no-discovery --json";
 
-/// A desk with `cup.toml`, which goes on with `rest`, a roster of `people`, and a two-second `map.toml`.
-pub(crate) fn planned(people: &[&str], rest: &str) -> Desk {
-    let desk = Desk::with_map(&dash(450.0));
+/// A scratch with `cup.toml`, which goes on with `rest`, a roster of `people`, and a two-second `map.toml`.
+pub(crate) fn planned(people: &[&str], rest: &str) -> Scratch {
+    let scratch = Scratch::with_map(&dash(450.0));
     let roster = if people.is_empty() { "" } else { "roster = 'people.csv'" };
-    desk.write("people.csv", format!("name,email\n{}", people.join(",private@example.com\n")));
-    desk.write("cup.toml", format!("format = 1\nname = 'Test Cup'\nnotice = 0\n{roster}\n{rest}"));
-    desk
+    scratch.write("people.csv", format!("name,email\n{}", people.join(",private@example.com\n")));
+    scratch
+        .write("cup.toml", format!("format = 1\nname = 'Test Cup'\nnotice = 0\n{roster}\n{rest}"));
+    scratch
 }
 
 pub(crate) fn bots(pilot: &str, names: &[&str]) -> String {
     names.iter().map(|name| format!("[[bot]]\nname = '{name}'\npilot = '{pilot}'\n")).collect()
 }
 
-pub(crate) fn export(desk: &Desk, data: &str) -> Value {
-    desk.run(&format!("tournament export --json --data {data}")).json().remove(0)
+pub(crate) fn export(scratch: &Scratch, data: &str) -> Value {
+    scratch.run(&format!("tournament export --json --data {data}")).json().remove(0)
 }
 
 /// The `key` of each item of `list`, with spaces between.
@@ -33,19 +34,19 @@ pub(crate) fn column(list: &Value, key: &str) -> String {
 }
 
 pub(crate) struct Event<'a> {
-    desk: &'a Desk,
+    scratch: &'a Scratch,
     pub(crate) server: Process,
     pub(crate) listening: Value,
 }
 
 impl<'a> Event<'a> {
-    pub(crate) fn open(desk: &'a Desk) -> Self {
-        Self::open_at(desk, "127.0.0.1:0")
+    pub(crate) fn open(scratch: &'a Scratch) -> Self {
+        Self::open_at(scratch, "127.0.0.1:0")
     }
 
-    pub(crate) fn open_at(desk: &'a Desk, bind: &str) -> Self {
-        let server = Process::start(&mut desk.server(&format!("{RUN} --bind {bind}")));
-        Self { desk, listening: server.event("listening"), server }
+    pub(crate) fn open_at(scratch: &'a Scratch, bind: &str) -> Self {
+        let server = Process::start(&mut scratch.server(&format!("{RUN} --bind {bind}")));
+        Self { scratch, listening: server.event("listening"), server }
     }
 
     pub(crate) fn text(&self, key: &str) -> &str {
@@ -53,7 +54,7 @@ impl<'a> Event<'a> {
     }
 
     pub(crate) fn try_to(&self, order: &str) -> Ended {
-        self.desk.run(&format!("admin --data data {order}"))
+        self.scratch.run(&format!("admin --data data {order}"))
     }
 
     pub(crate) fn admin(&self, order: &str) -> Value {
@@ -70,7 +71,7 @@ impl<'a> Event<'a> {
     /// Has `pilot` check in with `name`'s code.
     pub(crate) fn check_in(&self, name: &str, pilot: &str) -> Process {
         let bot = self
-            .desk
+            .scratch
             .bot(self.text("invitation"), &format!("--pilot {pilot} --code {}", self.code(name)));
         self.server.log(&format!("{name} checked in"));
         bot

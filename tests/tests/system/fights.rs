@@ -19,7 +19,7 @@ use latehome_tests::process::Process;
 use latehome_tests::weather::Weather;
 use latehome_tests::workshop::block;
 
-use crate::desk::Desk;
+use crate::scratch::Scratch;
 
 const UP: Vec2 = vec2(0.0, -1.0);
 const DOWN: Vec2 = vec2(0.0, 1.0);
@@ -281,8 +281,8 @@ fn built_in_pilots_hit_each_other_and_still_get_home_and_the_replay_verifies() {
 fn a_bot_aims_and_fires_through_the_protocol() {
     let mut map = arena(false, true);
     map.race.time_limit = 300;
-    let desk = Desk::with_map(&map);
-    desk.write(
+    let scratch = Scratch::with_map(&map);
+    scratch.write(
         "sniper.py",
         r#"
 import json, sys
@@ -295,7 +295,7 @@ for message in map(json.loads, sys.stdin):
 "#,
     );
     // The target exits at once, and so drifts.
-    let mut simulate = desk.server("simulate --json --map map.toml --command true --command");
+    let mut simulate = scratch.server("simulate --json --map map.toml --command true --command");
     simulate.arg("python3 sniper.py");
     let results = Process::start(&mut simulate).finish().json().remove(0)["results"].take();
     let crashes = |is_sniper| {

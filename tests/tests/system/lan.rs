@@ -55,13 +55,14 @@ fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
             let settings = format!(
                 "format = 1\nname = \"{name}\"\n[graphics]\nlow_effects = true\nframe_cap = 30"
             );
-            disk::replace(&machine.desk.path("home/settings.toml"), settings.as_bytes()).unwrap();
+            disk::replace(&machine.scratch.path("home/settings.toml"), settings.as_bytes())
+                .unwrap();
             let screen = Screen::new();
             let game = screen.open(machine.game(""));
             (screen, game)
         });
     let cup = || {
-        latehome_formats::TomlFile::read(&ann.desk.path("home/host/cup.toml"))
+        latehome_formats::TomlFile::read(&ann.scratch.path("home/host/cup.toml"))
             .ok()?
             .parse::<latehome_server::hosting::SavedCup>(1)
             .ok()

@@ -6,31 +6,31 @@ use latehome_tests::maps::dash;
 use latehome_tests::process::Process;
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::scratch::Scratch;
 
 /// A machine with a network of its own. It ends with the process that holds it open.
 pub(crate) struct Machine {
     holder: Process,
-    pub(crate) desk: Desk,
+    pub(crate) scratch: Scratch,
 }
 
 const HOLD: &str = "ip link set lo up && echo up && exec sleep 600";
 
 impl Machine {
     pub(crate) fn first() -> Self {
-        let desk = Desk::with_map(&dash(9000.0));
-        Self::held_by(desk.command("unshare", "--map-root-user --net sh -c"), desk)
+        let scratch = Scratch::with_map(&dash(9000.0));
+        Self::held_by(scratch.command("unshare", "--map-root-user --net sh -c"), scratch)
     }
 
-    fn held_by(mut shell: Command, desk: Desk) -> Self {
+    fn held_by(mut shell: Command, scratch: Scratch) -> Self {
         let holder = Process::start(shell.arg(HOLD));
         holder.line();
-        Self { holder, desk }
+        Self { holder, scratch }
     }
 
     /// Another machine, on a cable of its own from this one. This end is `10.N.0.1` and that `10.N.0.2`.
     pub(crate) fn neighbour(&self, n: u8) -> Self {
-        let other = Self::held_by(self.command("unshare", "--net sh -c"), Desk::new());
+        let other = Self::held_by(self.command("unshare", "--net sh -c"), Scratch::new());
         self.ip(&format!(
             "link add cable{n} type veth peer name cable{n} netns {}",
             other.holder.id()
@@ -44,7 +44,7 @@ impl Machine {
 
     pub(crate) fn command(&self, program: &str, arguments: &str) -> Command {
         let enter = format!("--target {} --user --net --preserve-credentials", self.holder.id());
-        let mut command = self.desk.command("nsenter", &enter);
+        let mut command = self.scratch.command("nsenter", &enter);
         command.arg(program).args(arguments.split_whitespace());
         command
     }

@@ -11,7 +11,6 @@ mod courses;
 mod cups;
 mod debrief;
 mod decoders;
-mod desk;
 mod drawings;
 mod event;
 mod faults;
@@ -39,6 +38,7 @@ mod rosters;
 mod scenes;
 #[cfg(target_os = "linux")]
 mod scoreboard;
+mod scratch;
 #[cfg(target_os = "linux")]
 mod screen;
 mod serving;

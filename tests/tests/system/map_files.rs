@@ -7,7 +7,7 @@ use latehome_formats::{TomlFile, map};
 use latehome_shared::generator::Options;
 use latehome_shared::map::{BodyKind, Course, Orbit, Walls};
 
-use crate::desk::{Desk, kept};
+use crate::scratch::{Scratch, kept};
 
 const FIXTURE: &str = "tests/fixtures/format-1.toml";
 
@@ -17,10 +17,10 @@ fn fixture() -> String {
 
 #[test]
 fn a_printed_map_reads_back_as_exactly_the_generated_one() {
-    let desk = Desk::new();
-    desk.write("seven.toml", desk.run("map --seed 7").stdout);
+    let scratch = Scratch::new();
+    scratch.write("seven.toml", scratch.run("map --seed 7").stdout);
     assert_eq!(
-        map::load(&desk.path("seven.toml"), Course::for_racing).unwrap(),
+        map::load(&scratch.path("seven.toml"), Course::for_racing).unwrap(),
         *generated(7, Options::default())
     );
 }
@@ -93,24 +93,30 @@ fn each_fault_is_reported_with_its_file_line_and_key() {
 
 #[test]
 fn every_command_that_takes_a_map_refuses_a_bad_one_with_status_2() {
-    let desk = Desk::new();
-    desk.write("bad.toml", fixture().replace("mass = 900", "mass = -1"));
+    let scratch = Scratch::new();
+    scratch.write("bad.toml", fixture().replace("mass = 900", "mass = -1"));
     for command in [
         "trace --ticks 1",
         "simulate --pilot ace --map",
         "map --map",
         "serve --bind 127.0.0.1:0 --no-discovery --map",
     ] {
-        desk.run(&format!("{command} bad.toml")).assert(2, &["bad.toml, line 27", "body.mass"]);
-        desk.run(&format!("{command} none.toml")).assert(2, &["none.toml: there is no such file"]);
+        scratch.run(&format!("{command} bad.toml")).assert(2, &["bad.toml, line 27", "body.mass"]);
+        scratch
+            .run(&format!("{command} none.toml"))
+            .assert(2, &["none.toml: there is no such file"]);
     }
-    desk.run("trace --ticks 1 mooon").assert(2, &["the built-in maps are tutorial, moon, canyon"]);
+    scratch
+        .run("trace --ticks 1 mooon")
+        .assert(2, &["the built-in maps are tutorial, moon, canyon"]);
 }
 
 #[test]
 fn a_map_without_an_earth_can_be_traced_but_not_raced() {
-    let desk = Desk::new();
-    desk.write("open.toml", "format = 1\nname = \"Open\"\n[start]\nposition = [0, 0]");
-    desk.run("trace open.toml --ticks 1").assert(0, &[]);
-    desk.run("simulate --pilot ace --map open.toml").assert(2, &["open.toml: `earth` is missing"]);
+    let scratch = Scratch::new();
+    scratch.write("open.toml", "format = 1\nname = \"Open\"\n[start]\nposition = [0, 0]");
+    scratch.run("trace open.toml --ticks 1").assert(0, &[]);
+    scratch
+        .run("simulate --pilot ace --map open.toml")
+        .assert(2, &["open.toml: `earth` is missing"]);
 }

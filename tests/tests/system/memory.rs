@@ -14,21 +14,21 @@ use latehome_tests::maps::{body, course, dash};
 use latehome_tests::process::{Ended, Process};
 use latehome_tests::workshop::{block, gorge, svg};
 
-use crate::desk::{Desk, kept};
+use crate::scratch::{Scratch, kept};
 
 const FLAG: &str = "--allow-large";
 const DRAWN: &str = "format = 1\nname = 'M'\nstart.position = [-99, 0]\n\
     earth = { position = [2e5, 0], radius = 9 }\n[[terrain]]\nsvg = 'd.svg'";
 
 /// Starts `program` with at most 400 MiB of writable memory, whether it touches that or not.
-fn start_capped(desk: &Desk, program: &str, arguments: &str) -> Process {
-    let mut shell = desk.command("sh", "-c");
+fn start_capped(scratch: &Scratch, program: &str, arguments: &str) -> Process {
+    let mut shell = scratch.command("sh", "-c");
     shell.args(["ulimit -d 409600 && exec \"$@\"", "sh", program]);
     Process::start(shell.args(arguments.split(' ')))
 }
 
-fn capped(desk: &Desk, arguments: &str) -> Ended {
-    start_capped(desk, env!("CARGO_BIN_EXE_server"), arguments).finish()
+fn capped(scratch: &Scratch, arguments: &str) -> Ended {
+    start_capped(scratch, env!("CARGO_BIN_EXE_server"), arguments).finish()
 }
 
 /// A short race, with `count` triangles of 1 px scattered over the whole allowed area.
@@ -51,58 +51,59 @@ fn short_replay() -> Replay {
 
 #[test]
 fn a_course_of_ten_times_the_usual_size_loads_as_a_drawing_and_as_printed() {
-    let desk = Desk::new();
-    desk.write("map.toml", DRAWN);
-    desk.write("d.svg", gorge(180_000.0, 52_000));
-    let printed = capped(&desk, "map --map map.toml");
+    let scratch = Scratch::new();
+    scratch.write("map.toml", DRAWN);
+    scratch.write("d.svg", gorge(180_000.0, 52_000));
+    let printed = capped(&scratch, "map --map map.toml");
     assert_eq!(printed.status, Some(0), "{}", printed.stderr);
-    desk.write("printed.toml", printed.stdout);
-    capped(&desk, "trace printed.toml --ticks 1").assert(0, &[]);
+    scratch.write("printed.toml", printed.stdout);
+    capped(&scratch, "trace printed.toml --ticks 1").assert(0, &[]);
 }
 
 #[test]
 fn scattered_specks_are_refused_in_a_map_and_in_a_replay() {
     let map = scattered(20_000);
-    let desk = Desk::with_map(&map);
-    desk.write("r.lhr", Replay { map, ..short_replay() }.to_bytes());
+    let scratch = Scratch::with_map(&map);
+    scratch.write("r.lhr", Replay { map, ..short_replay() }.to_bytes());
     for command in ["trace map.toml --ticks 1", "verify r.lhr"] {
-        capped(&desk, command).assert(2, &["`terrain` would take too much memory", FLAG]);
+        capped(&scratch, command).assert(2, &["`terrain` would take too much memory", FLAG]);
     }
 }
 
 #[test]
 fn the_flag_opens_such_a_map_and_a_client_without_it_is_told_so() {
-    let desk = Desk::with_map(&scattered(6000));
-    let (_server, address) = desk.serve(FLAG);
+    let scratch = Scratch::with_map(&scattered(6000));
+    let (_server, address) = scratch.serve(FLAG);
     let bot = format!("bot {address} --pilot forward");
-    start_capped(&desk, env!("CARGO_BIN_EXE_game"), &bot).finish().assert(1, &[FLAG]);
+    start_capped(&scratch, env!("CARGO_BIN_EXE_game"), &bot).finish().assert(1, &[FLAG]);
 }
 
 /// Each kind of list is tried at sizes on both sides of the limit.
 #[test]
 fn no_toml_takes_more() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for (item, most) in
         [("[0],", 15 << 20), ("0,", 6 << 20), ("{a.b=0},", 2 << 20), ("\n", 15 << 20)]
     {
         for bytes in [most, most / 3, most / 7] {
-            desk.write("f.toml", format!("format = 1\nx = [{}]", item.repeat(bytes / item.len())));
-            capped(&desk, "trace f.toml --ticks 1")
+            scratch
+                .write("f.toml", format!("format = 1\nx = [{}]", item.repeat(bytes / item.len())));
+            capped(&scratch, "trace f.toml --ticks 1")
                 .assert(2, if bytes == most { &[FLAG] } else { &[] });
         }
     }
-    desk.write("f.toml", format!("format = 1\nx = [{}]", "[0],".repeat(3 << 20)));
+    scratch.write("f.toml", format!("format = 1\nx = [{}]", "[0],".repeat(3 << 20)));
     for command in ["ship f.toml", "tournament check f.toml"] {
-        capped(&desk, command).assert(2, &["too much memory", FLAG]);
+        capped(&scratch, command).assert(2, &["too much memory", FLAG]);
     }
 }
 
 #[test]
 fn no_replay_takes_more() {
-    let (desk, honest) = (Desk::new(), short_replay());
+    let (scratch, honest) = (Scratch::new(), short_replay());
     let refused = |replay: Replay, status, words| {
-        desk.write("r.lhr", replay.to_bytes());
-        capped(&desk, "verify r.lhr").assert(status, &[words]);
+        scratch.write("r.lhr", replay.to_bytes());
+        capped(&scratch, "verify r.lhr").assert(status, &[words]);
     };
     let changes = vec![Change { after: 1, input: Input::COAST }; 4 << 20];
     refused(Replay { inputs: vec![changes], ..honest.clone() }, 2, FLAG);
@@ -119,13 +120,13 @@ fn no_replay_takes_more() {
         simulate(&course(Map { bodies, ..dash(50.0) }), &[("Al".to_owned(), PilotKind::Forward)]);
     many_ships.lineup.designs = vec![block(1, 1).design().clone(); 200];
     refused(many_ships, 2, FLAG);
-    desk.run(&format!("verify r.lhr {FLAG}")).assert(0, &["1 of 1"]);
+    scratch.run(&format!("verify r.lhr {FLAG}")).assert(0, &["1 of 1"]);
 }
 
 #[test]
 fn no_roster_takes_more() {
-    let desk = Desk::new();
-    desk.write(
+    let scratch = Scratch::new();
+    scratch.write(
         "cup.toml",
         "format = 1\nname = 'Cup'\nroster = 'r'\n[[stage]]\nkind = 'qualifying'",
     );
@@ -138,15 +139,15 @@ fn no_roster_takes_more() {
         format!("name,club\n{}", ",".repeat(7 << 20)).into(),
         format!("name,{}\n{}", "x".repeat(1 << 20), "a,b\n".repeat(9000)).into(),
     ] {
-        desk.write("r", roster);
-        capped(&desk, "tournament check cup.toml").assert(2, &[FLAG]);
+        scratch.write("r", roster);
+        capped(&scratch, "tournament check cup.toml").assert(2, &[FLAG]);
     }
 }
 
 #[test]
 fn no_drawing_takes_more() {
-    let desk = Desk::new();
-    desk.write("map.toml", DRAWN);
+    let scratch = Scratch::new();
+    scratch.write("map.toml", DRAWN);
     let attributes = String::from_iter((0..100).map(|n| format!(" a{n}=''")));
     let long_rule = format!("<style>g {{ fill: {} }}</style>", "x".repeat(1 << 20));
     let squares = r#"<rect width="1" height="1"/>"#.repeat(9000);
@@ -157,18 +158,18 @@ fn no_drawing_takes_more() {
         format!("<style>{} {{ {} }}</style>", "g,".repeat(50_000), "a:b;".repeat(50_000)),
         format!(r#"{pattern}<g fill="url(#p)">{squares}</g>"#),
     ] {
-        desk.write("d.svg", svg(&shapes));
-        capped(&desk, "trace map.toml --ticks 1").assert(2, &["d.svg", FLAG]);
+        scratch.write("d.svg", svg(&shapes));
+        capped(&scratch, "trace map.toml --ticks 1").assert(2, &["d.svg", FLAG]);
     }
 }
 
 #[test]
 fn the_largest_picture_takes_less() {
-    let (desk, mut picture) = (Desk::new(), Vec::new());
+    let (scratch, mut picture) = (Scratch::new(), Vec::new());
     let mut encoder = png::Encoder::new(&mut picture, 2048, 2048);
     encoder.set_depth(png::BitDepth::One);
     encoder.write_header().unwrap().write_image_data(&vec![0; 2048 * 256]).unwrap();
-    desk.write("s.png", picture);
-    desk.write("s.toml", "format = 1\nname = 'S'\nimage = 's.png'");
-    capped(&desk, "ship s.toml").assert(2, &["it is 2048 by 2048"]);
+    scratch.write("s.png", picture);
+    scratch.write("s.toml", "format = 1\nname = 'S'\nimage = 's.png'");
+    capped(&scratch, "ship s.toml").assert(2, &["it is 2048 by 2048"]);
 }

@@ -10,9 +10,9 @@ use latehome_tests::maps::{dash, space};
 use latehome_tests::process::{Process, eventually};
 use serde_json::json;
 
-use crate::desk::Desk;
 use crate::event::{Event, column, planned};
 use crate::machine::Machine;
+use crate::scratch::Scratch;
 use crate::screen::Screen;
 
 /// The ships start at rest, and only thrust along the course brings them to Earth.
@@ -37,8 +37,8 @@ fn wait_for_a_race(phone: &mut Tab<'_>) {
 }
 
 /// The text of the QR code on `screen`, once there is one.
-fn scan(screen: &Screen, desk: &Desk) -> String {
-    let picture = desk.path("lobby.png").display().to_string();
+fn scan(screen: &Screen, scratch: &Scratch) -> String {
+    let picture = scratch.path("lobby.png").display().to_string();
     eventually(|| {
         screen.run("import", &format!("-window root {picture}"));
         let mut scanner = Command::new("zbarimg");
@@ -49,10 +49,11 @@ fn scan(screen: &Screen, desk: &Desk) -> String {
 }
 
 /// The page's folder as a static site, with no game server, and its URL.
-fn static_site(desk: &Desk) -> (Process, String) {
+fn static_site(scratch: &Scratch) -> (Process, String) {
     let folder = option_env!("LATEHOME_WEB").unwrap_or_default();
-    std::os::unix::fs::symlink(folder, desk.path("game")).unwrap();
-    let server = Process::start(&mut desk.command("python3", "-um http.server 0 --bind 127.0.0.1"));
+    std::os::unix::fs::symlink(folder, scratch.path("game")).unwrap();
+    let server =
+        Process::start(&mut scratch.command("python3", "-um http.server 0 --bind 127.0.0.1"));
     let url = server.line().split(['(', ')']).nth(1).unwrap().to_owned();
     (server, url + "game/")
 }
@@ -62,15 +63,15 @@ fn static_site(desk: &Desk) -> (Process, String) {
 fn a_guest_scans_the_hosts_screen_and_races_by_touch_through_a_reload_to_a_rematch() {
     let (laptop, screen) = (Machine::first(), Screen::new());
     let guests_machine = laptop.neighbour(1);
-    laptop.desk.write("map.toml", to_toml(&standing_start()));
-    std::fs::create_dir(laptop.desk.path("home")).unwrap();
+    laptop.scratch.write("map.toml", to_toml(&standing_start()));
+    std::fs::create_dir(laptop.scratch.path("home")).unwrap();
     laptop
-        .desk
+        .scratch
         .write("home/settings.toml", "format = 1\n[graphics]\nframe_cap = 10\nlow_effects = true");
     let _host = screen.open(laptop.game(
         "host --no-discovery --map map.toml --data data --cup 1 --players 2 --player Hal --ready",
     ));
-    let url = scan(&screen, &laptop.desk);
+    let url = scan(&screen, &laptop.scratch);
     assert_eq!(url, "http://10.1.0.1:27412/play");
 
     let chromium = Chromium::launch_in(guests_machine.command("sh", ""));
@@ -93,8 +94,9 @@ fn a_guest_scans_the_hosts_screen_and_races_by_touch_through_a_reload_to_a_remat
     assert_eq!(phone.evaluate(unmoved), true);
 
     let replay = "data/replays/0001.lhr";
-    eventually(|| laptop.desk.path(replay).exists().then_some(()));
-    let results = laptop.desk.run(&format!("verify --json {replay}")).json()[0]["results"].take();
+    eventually(|| laptop.scratch.path(replay).exists().then_some(()));
+    let results =
+        laptop.scratch.run(&format!("verify --json {replay}")).json()[0]["results"].take();
     assert_eq!(column(&results, "status"), "finished finished");
     assert!(column(&results, "name").contains("Zoë"));
 
@@ -105,8 +107,8 @@ fn a_guest_scans_the_hosts_screen_and_races_by_touch_through_a_reload_to_a_remat
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn each_tab_is_a_pilot_who_proves_the_password_once_and_keeps_their_seat() {
-    let (desk, chromium) = (Desk::with_map(&standing_start()), Chromium::launch());
-    let (server, address) = desk.serve("--password orbit --players 2");
+    let (scratch, chromium) = (Scratch::with_map(&standing_start()), Chromium::launch());
+    let (server, address) = scratch.serve("--password orbit --players 2");
     let url = format!("http://{address}/play?name=%3Cb%3E%E6%98%9F&ready");
     let small = Device { width: 360, height: 640, is_phone: true };
 
@@ -138,8 +140,8 @@ fn each_tab_is_a_pilot_who_proves_the_password_once_and_keeps_their_seat() {
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn a_slips_address_checks_its_owner_in_and_others_watch_the_race_and_its_replay() {
-    let desk = planned(&["Ann"], "[[stage]]\nkind = 'final'\nmap = 'map.toml'");
-    let (event, chromium) = (Event::open(&desk), Chromium::launch());
+    let scratch = planned(&["Ann"], "[[stage]]\nkind = 'final'\nmap = 'map.toml'");
+    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
     let (mut ann, mut fan) = (chromium.tab(Device::PHONE), chromium.tab(Device::PHONE));
     let page = event.text("web");
     ann.visit(&format!("{page}#code={}", event.code("Ann")));
@@ -160,8 +162,8 @@ fn a_slips_address_checks_its_owner_in_and_others_watch_the_race_and_its_replay(
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_and_the_settings() {
-    let (desk, chromium) = (Desk::new(), Chromium::launch());
-    let (_server, url) = static_site(&desk);
+    let (scratch, chromium) = (Scratch::new(), Chromium::launch());
+    let (_server, url) = static_site(&scratch);
     let mut phone = chromium.tab(Device::PHONE);
     phone.prepare(
         "const start = AudioBufferSourceNode.prototype.start;
@@ -194,9 +196,10 @@ fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_and_the_setti
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn a_replay_opens_from_a_file_or_from_the_same_site_and_from_no_other() {
-    let (desk, chromium) = (Desk::with_map(&dash(450.0)), Chromium::launch());
-    desk.run("simulate --map canyon --pilot rookie --record .").assert(0, &[]);
-    let ((_server, url), (_other, elsewhere)) = (static_site(&desk), static_site(&Desk::new()));
+    let (scratch, chromium) = (Scratch::with_map(&dash(450.0)), Chromium::launch());
+    scratch.run("simulate --map canyon --pilot rookie --record .").assert(0, &[]);
+    let ((_server, url), (_other, elsewhere)) =
+        (static_site(&scratch), static_site(&Scratch::new()));
     let mut phone = chromium.tab(Device::PHONE);
     phone.prepare(HAS_PLAYED);
     phone.visit(&format!("{url}?replay=../0001.lhr"));
@@ -216,7 +219,7 @@ fn a_replay_opens_from_a_file_or_from_the_same_site_and_from_no_other() {
     phone.wait_for("window.chooser?.type === 'file'");
     let chooser = phone.call("Runtime.evaluate", json!({ "expression": "chooser" }));
     let choice =
-        json!({ "objectId": chooser["result"]["objectId"], "files": [desk.path("0001.lhr")] });
+        json!({ "objectId": chooser["result"]["objectId"], "files": [scratch.path("0001.lhr")] });
     phone.call("DOM.setFileInputFiles", choice);
     phone.find("Next ship");
 }
@@ -224,8 +227,8 @@ fn a_replay_opens_from_a_file_or_from_the_same_site_and_from_no_other() {
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn a_gamepad_works_the_menu_and_slow_frames_lower_the_effects() {
-    let (desk, chromium) = (Desk::new(), Chromium::launch());
-    let (_server, url) = static_site(&desk);
+    let (scratch, chromium) = (Scratch::new(), Chromium::launch());
+    let (_server, url) = static_site(&scratch);
     let mut tab = chromium.tab(Device::desktop(640, 480));
     tab.prepare(
         "window.pad = { index: 0, axes: [0, 0, 0, 0], buttons: [{ pressed: false }] };
@@ -243,8 +246,8 @@ fn a_gamepad_works_the_menu_and_slow_frames_lower_the_effects() {
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn a_browser_that_cannot_run_the_game_is_told_what_it_lacks() {
-    let (desk, chromium) = (Desk::new(), Chromium::launch());
-    let (_server, url) = static_site(&desk);
+    let (scratch, chromium) = (Scratch::new(), Chromium::launch());
+    let (_server, url) = static_site(&scratch);
     for (breakage, message) in [
         ("HTMLCanvasElement.prototype.getContext = () => null", "has no WebGL"),
         ("delete window.WebAssembly", "has no WebAssembly"),

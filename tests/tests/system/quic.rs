@@ -12,7 +12,7 @@ use latehome_tests::relay::Relay;
 use latehome_tests::weather::Weather;
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::scratch::Scratch;
 
 fn names(event: &Value) -> Vec<&str> {
     let mut names = Vec::from_iter(
@@ -24,11 +24,11 @@ fn names(event: &Value) -> Vec<&str> {
 
 #[test]
 fn several_clients_race_and_every_one_gets_the_servers_results() {
-    let desk = Desk::with_map(&dash(1200.0));
+    let scratch = Scratch::with_map(&dash(1200.0));
     let (server, address) =
-        desk.serve("--players 5 --bots 1 --races 1 --data data --password orbit");
+        scratch.serve("--players 5 --bots 1 --races 1 --data data --password orbit");
     let bots = ["forward --count 2", "rookie --name Zoë", "careful", "ace"]
-        .map(|who| desk.bot(&address, &format!("--password orbit --pilot {who}")));
+        .map(|who| scratch.bot(&address, &format!("--password orbit --pilot {who}")));
     assert_eq!(server.event("started")["pilots"].as_array().unwrap().len(), 6);
     let results = server.event("results");
     assert_eq!(
@@ -41,16 +41,16 @@ fn several_clients_race_and_every_one_gets_the_servers_results() {
     }
     server.finish().assert(0, &[]);
     assert_eq!(
-        desk.run(&format!("verify --json {}", results["replay"].as_str().unwrap())).json(),
+        scratch.run(&format!("verify --json {}", results["replay"].as_str().unwrap())).json(),
         [results]
     );
 }
 
 #[test]
 fn two_hundred_and_fifty_six_bots_get_in_and_race() {
-    let desk = Desk::with_map(&dash(500.0));
-    let (server, address) = desk.serve("--players 256 --max-players 256 --races 1");
-    let bots = desk.bot(&address, "--pilot forward --count 256");
+    let scratch = Scratch::with_map(&dash(500.0));
+    let (server, address) = scratch.serve("--players 256 --max-players 256 --races 1");
+    let bots = scratch.bot(&address, "--pilot forward --count 256");
     assert_eq!(names(&server.event("results")).len(), 256);
     bots.finish().assert(0, &[]);
 }
@@ -59,9 +59,9 @@ fn two_hundred_and_fifty_six_bots_get_in_and_race() {
 #[test]
 fn a_signal_makes_the_server_tell_its_clients_and_exit_cleanly() {
     for signal in ["TERM", "INT"] {
-        let desk = Desk::with_map(&dash(9000.0));
-        let (server, address) = desk.serve("--players 1");
-        let bot = desk.bot(&address, "--pilot forward");
+        let scratch = Scratch::with_map(&dash(9000.0));
+        let (server, address) = scratch.serve("--players 1");
+        let bot = scratch.bot(&address, "--pilot forward");
         bot.log("Joined");
         server.signal(signal);
         server.finish().assert(0, &[]);
@@ -71,59 +71,63 @@ fn a_signal_makes_the_server_tell_its_clients_and_exit_cleanly() {
 
 #[test]
 fn each_way_of_failing_to_join_has_its_own_message_and_status_1() {
-    let desk = Desk::with_map(&dash(9000.0));
+    let scratch = Scratch::with_map(&dash(9000.0));
     let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
-    let unanswered = desk.bot(&silent.local_addr().unwrap().to_string(), "--pilot forward");
+    let unanswered = scratch.bot(&silent.local_addr().unwrap().to_string(), "--pilot forward");
 
-    let (server, address) = desk.serve("--max-players 1 --password orbit");
-    let _seated = desk.bot(&address, "--pilot forward --password orbit");
+    let (server, address) = scratch.serve("--max-players 1 --password orbit");
+    let _seated = scratch.bot(&address, "--pilot forward --password orbit");
     server.event("joined");
-    desk.bot(&address, "--pilot forward --password orbit")
+    scratch
+        .bot(&address, "--pilot forward --password orbit")
         .finish()
         .assert(1, &[&address, "the server is full"]);
-    desk.bot(&address, "--pilot forward --password no")
+    scratch
+        .bot(&address, "--pilot forward --password no")
         .finish()
         .assert(1, &["the password is wrong"]);
-    desk.bot(&address, "--pilot forward").finish().assert(1, &["needs a password"]);
-    desk.bot(&format!("{address}#{}", "0".repeat(32)), "--pilot forward")
+    scratch.bot(&address, "--pilot forward").finish().assert(1, &["needs a password"]);
+    scratch
+        .bot(&format!("{address}#{}", "0".repeat(32)), "--pilot forward")
         .finish()
         .assert(1, &["not the one in the invitation"]);
-    desk.run(&format!("serve --no-discovery --bind {address}")).assert(1, &["already in use"]);
+    scratch.run(&format!("serve --no-discovery --bind {address}")).assert(1, &["already in use"]);
     unanswered.finish().assert(1, &["no server answered", "firewall"]);
 }
 
 #[test]
 fn a_restarted_server_keeps_its_identity_and_a_changed_one_must_be_accepted() {
-    let desk = Desk::with_map(&dash(9000.0));
+    let scratch = Scratch::with_map(&dash(9000.0));
     // A port that only this test's own loopback address uses, so that nothing takes it in between.
     let host = if cfg!(target_os = "linux") { "127.0.0.41:0" } else { "127.0.0.1:0" };
-    let (server, address) = desk.serve_at(host, "--data one --players 9");
-    let bot = desk.bot(&address, "--pilot forward");
+    let (server, address) = scratch.serve_at(host, "--data one --players 9");
+    let bot = scratch.bot(&address, "--pilot forward");
     bot.log("Joined");
     drop(server);
-    let (server, _) = desk.serve_at(&address, "--data one --players 9");
+    let (server, _) = scratch.serve_at(&address, "--data one --players 9");
     bot.log("Joined");
     drop((server, bot));
 
-    let (server, _) = desk.serve_at(&address, "--data two --players 9");
-    desk.bot(&address, "--pilot forward")
+    let (server, _) = scratch.serve_at(&address, "--data two --players 9");
+    scratch
+        .bot(&address, "--pilot forward")
         .finish()
         .assert(1, &["not the server that was at this address", "--accept-new-key"]);
-    let _accepted = desk.bot(&address, "--pilot forward --accept-new-key");
+    let _accepted = scratch.bot(&address, "--pilot forward --accept-new-key");
     server.event("joined");
 }
 
 #[test]
 fn a_restarted_server_resets_old_connections_rather_than_leaving_them_to_time_out() {
-    let desk = Desk::with_map(&dash(9000.0));
+    let scratch = Scratch::with_map(&dash(9000.0));
     let host = if cfg!(target_os = "linux") { "127.0.0.42:0" } else { "127.0.0.1:0" };
-    let (server, address) = desk.serve_at(host, "--data one");
+    let (server, address) = scratch.serve_at(host, "--data one");
     connected(&address, async |Dialled { connection, .. }| {
         let (mut send, mut receive) = connection.open_bi().await.unwrap();
         frame::write(&mut send, Greeting::ours().to_bytes().into()).await.unwrap();
         frame::read(&mut receive, 100).await.unwrap();
         drop(server);
-        let _restarted = desk.serve_at(&address, "--data one");
+        let _restarted = scratch.serve_at(&address, "--data one");
         connection.send_datagram(vec![0].into()).unwrap();
         assert_eq!(connection.closed().await, quinn::ConnectionError::Reset);
     });
@@ -131,14 +135,14 @@ fn a_restarted_server_resets_old_connections_rather_than_leaving_them_to_time_ou
 
 #[test]
 fn a_killed_client_gets_its_own_ship_back_and_its_twin_is_not_evicted() {
-    let desk = Desk::with_map(&dash(2500.0));
-    let (server, address) = desk.serve("--players 2 --max-players 2 --races 1");
-    let first = desk.bot(&address, "--pilot forward --name Al");
+    let scratch = Scratch::with_map(&dash(2500.0));
+    let (server, address) = scratch.serve("--players 2 --max-players 2 --races 1");
+    let first = scratch.bot(&address, "--pilot forward --name Al");
     first.log("as Al");
-    let twin = desk.bot(&address, "--pilot forward --name Al");
+    let twin = scratch.bot(&address, "--pilot forward --name Al");
     server.event("started");
     drop(first);
-    let again = desk.bot(&address, "--pilot forward --name Al");
+    let again = scratch.bot(&address, "--pilot forward --name Al");
     assert!(again.log("Joined").ends_with("as Al"));
     let results = server.event("results");
     assert_eq!(names(&results), ["Al", "Al 2"]);
@@ -149,10 +153,10 @@ fn a_killed_client_gets_its_own_ship_back_and_its_twin_is_not_evicted() {
 
 #[test]
 fn a_race_survives_bad_wifi_an_outage_and_a_change_of_address() {
-    let desk = Desk::with_map(&dash(7000.0));
-    let (server, address) = desk.serve("--players 1 --races 1");
+    let scratch = Scratch::with_map(&dash(7000.0));
+    let (server, address) = scratch.serve("--players 1 --races 1");
     let relay = Relay::start(address.parse().unwrap(), Weather::CLEAN, 1);
-    let bot = desk.bot(&relay.address().to_string(), "--pilot forward");
+    let bot = scratch.bot(&relay.address().to_string(), "--pilot forward");
     server.event("started");
     relay.set_weather(Weather::DOWN);
     bot.log("gone quiet");
@@ -175,8 +179,8 @@ fn connected(address: &str, talk: impl AsyncFnOnce(Dialled)) {
 
 #[test]
 fn an_oversized_message_is_refused_unread_and_a_second_stream_is_not_allowed() {
-    let desk = Desk::with_map(&dash(9000.0));
-    let (_server, address) = desk.serve("");
+    let scratch = Scratch::with_map(&dash(9000.0));
+    let (_server, address) = scratch.serve("");
     connected(&address, async |Dialled { connection, .. }| {
         let (mut send, mut receive) = connection.open_bi().await.unwrap();
         tokio::select! {
@@ -195,12 +199,12 @@ fn an_oversized_message_is_refused_unread_and_a_second_stream_is_not_allowed() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_default_bind_takes_ipv4_and_ipv6() {
-    let desk = Desk::with_map(&dash(100.0));
+    let scratch = Scratch::with_map(&dash(100.0));
     let script = r#"ip link set lo up || exit
         "$0" serve --no-discovery --map map.toml --players 2 --races 1 --json &
         "$1" bot 127.0.0.1 --pilot forward --name four >/dev/null &
         "$1" bot ::1 --pilot forward --name six >/dev/null; wait"#;
-    let mut command = desk.isolated(script);
+    let mut command = scratch.isolated(script);
     let events =
         Process::start(command.args([env!("CARGO_BIN_EXE_server"), env!("CARGO_BIN_EXE_game")]))
             .finish()

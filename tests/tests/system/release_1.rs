@@ -14,7 +14,7 @@ use latehome_shared::replay::Replay;
 use latehome_tests::process::Process;
 use serde_json::Value;
 
-use crate::desk::{Desk, kept};
+use crate::scratch::{Scratch, kept};
 
 const REPLAYS: &str =
     "bounce.lhr classic.lhr contact.lhr live.lhr moon.lhr own-ships.lhr weapons.lhr";
@@ -49,8 +49,8 @@ fn assert_prints(now: Vec<Value>, name: &str) {
 
 #[test]
 fn every_replay_verifies_with_the_same_results() {
-    let desk = Desk::new();
-    let mut verify = desk.server(&format!("verify --json {REPLAYS}"));
+    let scratch = Scratch::new();
+    let mut verify = scratch.server(&format!("verify --json {REPLAYS}"));
     let printed = Process::start(verify.current_dir(fixture("replays"))).finish().json();
     assert_prints(printed, "printed/verify.jsonl");
 }
@@ -77,7 +77,7 @@ fn a_seed_names_the_same_course() {
         ("--seed 7 --length short --preset classic --difficulty hard", "map-7-classic"),
         ("--seed 9007199254740991 --difficulty easy", "map-largest-seed"),
     ] {
-        let printed = Desk::new().run(&format!("map {options}")).stdout;
+        let printed = Scratch::new().run(&format!("map {options}")).stdout;
         assert_eq!(printed, text(&format!("printed/{name}.toml")));
     }
 }
@@ -85,7 +85,7 @@ fn a_seed_names_the_same_course() {
 #[test]
 fn the_pilots_fly_a_seed_the_same() {
     let simulate =
-        |options| Desk::new().run(&format!("simulate --length short --json {options}")).json();
+        |options| Scratch::new().run(&format!("simulate --length short --json {options}")).json();
     let everyone = "--seeds 1..3 --pilot forward --pilot rookie --pilot careful --pilot ace";
     assert_prints(simulate(everyone), "printed/simulate.jsonl");
     let fight =
@@ -124,8 +124,8 @@ fn a_cup_opens_whole() {
 
 #[test]
 fn a_damaged_identity_stops_a_server_even_without_a_data_folder() {
-    let desk = Desk::new();
-    std::fs::create_dir(desk.path("home")).unwrap();
-    desk.write("home/identity.toml", "format = 1\nkey = '00'\ncertificate = '00'");
-    desk.run("serve --bind 127.0.0.1:0 --no-discovery").assert(2, &["identity.toml", "damaged"]);
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.path("home")).unwrap();
+    scratch.write("home/identity.toml", "format = 1\nkey = '00'\ncertificate = '00'");
+    scratch.run("serve --bind 127.0.0.1:0 --no-discovery").assert(2, &["identity.toml", "damaged"]);
 }

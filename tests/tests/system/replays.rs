@@ -13,7 +13,7 @@ use latehome_tests::maps::dash;
 use latehome_tests::process::Process;
 use latehome_tests::workshop::resealed;
 
-use crate::desk::{Desk, kept};
+use crate::scratch::{Scratch, kept};
 
 const FIXTURE: &str = "shared/tests/fixtures/format-1.lhr";
 
@@ -27,28 +27,29 @@ fn replay() -> Replay {
 
 #[test]
 fn verify_prints_the_results_that_simulate_recorded() {
-    let desk = Desk::new();
-    let flown = desk.run("simulate --seeds 4..6 --length short --pilot rookie --pilot rookie --record out --json").json();
+    let scratch = Scratch::new();
+    let flown = scratch.run("simulate --seeds 4..6 --length short --pilot rookie --pilot rookie --record out --json").json();
     assert_eq!((&flown[0]["seed"], &flown[1]["seed"]), (&4.into(), &5.into()));
     let [first, second] = [0, 1].map(|race| flown[race]["replay"].as_str().unwrap());
-    assert_eq!(desk.run(&format!("verify --json {first} {second}")).json(), flown);
+    assert_eq!(scratch.run(&format!("verify --json {first} {second}")).json(), flown);
 }
 
 #[test]
 fn a_live_race_records_its_liveries() {
-    let desk = Desk::with_map(&dash(100.0));
-    let (server, address) = desk.serve("--players 1 --races 1 --bots 1 --data data");
-    let _bot = desk.bot(&address, "--pilot forward");
+    let scratch = Scratch::with_map(&dash(100.0));
+    let (server, address) = scratch.serve("--players 1 --races 1 --bots 1 --data data");
+    let _bot = scratch.bot(&address, "--pilot forward");
     server.event("results");
-    let replay = read_replay(&desk.path("data/replays/0001.lhr")).unwrap();
+    let replay = read_replay(&scratch.path("data/replays/0001.lhr")).unwrap();
     assert_eq!(replay.liveries, [Livery { colour: 0, shape: 0 }, Livery { colour: 1, shape: 1 }]);
 }
 
 #[test]
 fn a_replay_of_format_1_still_verifies() {
-    let desk = Desk::new();
-    let results = &Process::start(desk.server("verify --json").arg(kept(FIXTURE))).finish().json()
-        [0]["results"];
+    let scratch = Scratch::new();
+    let results = &Process::start(scratch.server("verify --json").arg(kept(FIXTURE)))
+        .finish()
+        .json()[0]["results"];
     assert_eq!(results.as_array().unwrap().len(), 4);
     assert_eq!(results[0]["name"], "ace");
 }
@@ -60,9 +61,9 @@ fn a_changed_input_is_caught_at_the_next_checksum() {
     forged.inputs[1].push(latehome_shared::replay::Change { after: 60, input: Input::COAST });
     assert_eq!(forged.verify(), Err(VerifyError::Diverged { at: Tick(75), agreed: Tick(50) }));
 
-    let desk = Desk::new();
-    desk.write("forged.lhr", forged.to_bytes());
-    desk.run("verify forged.lhr").assert(1, &["forged.lhr", "tick 75"]);
+    let scratch = Scratch::new();
+    scratch.write("forged.lhr", forged.to_bytes());
+    scratch.run("verify forged.lhr").assert(1, &["forged.lhr", "tick 75"]);
 }
 
 #[test]
@@ -118,14 +119,14 @@ fn liveries_have_a_section_only_when_there_are_some_and_a_file_without_it_reads(
 
 #[test]
 fn an_unknown_section_or_rules_version_is_put_down_to_a_newer_version() {
-    let (desk, bytes) = (Desk::new(), replay().to_bytes());
+    let (scratch, bytes) = (Scratch::new(), replay().to_bytes());
     // The body's count of sections goes from 1 to 2, and the second is 2 bytes for item 0.
     let (sections, crc) = bytes[21..].split_at(bytes.len() - 25);
     let section = [&bytes[..20], &[2], sections, b"\x04warp\x00\x02ab", crc].concat();
     let rules = [&bytes[..12], &[2], &bytes[13..]].concat();
     for newer in [section, rules] {
-        desk.write("newer.lhr", resealed(&newer));
-        let ended = desk.run("verify newer.lhr");
+        scratch.write("newer.lhr", resealed(&newer));
+        let ended = scratch.run("verify newer.lhr");
         ended.assert(2, &["newer.lhr: it was made by a newer version"]);
         assert!(!ended.stderr.contains("damaged"));
     }
@@ -133,13 +134,13 @@ fn an_unknown_section_or_rules_version_is_put_down_to_a_newer_version() {
 
 #[test]
 fn names_from_a_file_cannot_reorder_a_table_or_a_log() {
-    let (desk, mut replay) = (Desk::new(), replay());
+    let (scratch, mut replay) = (Scratch::new(), replay());
     replay.map.name = "Ro\u{202e}cks".to_owned();
     replay.entrants.iter_mut().for_each(|entrant| entrant.name.push('\u{202e}'));
     replay.results.iter_mut().for_each(|standing| standing.name.push('\u{202e}'));
-    desk.write("r.lhr", replay.to_bytes());
+    scratch.write("r.lhr", replay.to_bytes());
     for command in ["verify r.lhr", "map --replay r.lhr --svg", "map --replay r.lhr --seed 9"] {
-        let ended = desk.run(command);
+        let ended = scratch.run(command);
         let said = ended.stdout + &ended.stderr;
         assert!(said.contains("Rocks") && !said.contains('\u{202e}'), "{said}");
     }
@@ -147,13 +148,13 @@ fn names_from_a_file_cannot_reorder_a_table_or_a_log() {
 
 #[test]
 fn verify_says_what_is_wrong_with_each_file_and_checks_the_rest() {
-    let (desk, bytes) = (Desk::new(), replay().to_bytes());
-    desk.write("good.lhr", &bytes);
-    desk.write("cut.lhr", &bytes[..100]);
-    desk.write("text.lhr", "format = 1");
-    desk.write("newer.lhr", [&bytes[..8], &[3], &bytes[9..]].concat());
-    desk.write("altered.lhr", [&bytes[..99], &[!bytes[99]], &bytes[100..]].concat());
-    let ended = desk.run("verify cut.lhr text.lhr newer.lhr altered.lhr none.lhr good.lhr");
+    let (scratch, bytes) = (Scratch::new(), replay().to_bytes());
+    scratch.write("good.lhr", &bytes);
+    scratch.write("cut.lhr", &bytes[..100]);
+    scratch.write("text.lhr", "format = 1");
+    scratch.write("newer.lhr", [&bytes[..8], &[3], &bytes[9..]].concat());
+    scratch.write("altered.lhr", [&bytes[..99], &[!bytes[99]], &bytes[100..]].concat());
+    let ended = scratch.run("verify cut.lhr text.lhr newer.lhr altered.lhr none.lhr good.lhr");
     ended.assert(
         2,
         &[

@@ -3,7 +3,7 @@
 use latehome_formats::roster::{self, Hints};
 use latehome_tests::process::Ended;
 
-use crate::desk::{Desk, kept};
+use crate::scratch::{Scratch, kept};
 
 fn case(name: &str) -> Vec<u8> {
     std::fs::read(kept("tests/fixtures/rosters").join(name)).unwrap()
@@ -11,11 +11,12 @@ fn case(name: &str) -> Vec<u8> {
 
 /// Runs `check` on a tournament that has `roster`, and `keys` in its file.
 fn check(roster: impl AsRef<[u8]>, keys: &str, flags: &str) -> Ended {
-    let desk = Desk::new();
-    desk.write("r.csv", roster);
+    let scratch = Scratch::new();
+    scratch.write("r.csv", roster);
     let stage = "[[stage]]\nkind = 'final'";
-    desk.write("cup.toml", format!("format = 1\nname = 'Cup'\nroster = 'r.csv'\n{keys}\n{stage}"));
-    desk.run(&format!("tournament check cup.toml {flags}"))
+    scratch
+        .write("cup.toml", format!("format = 1\nname = 'Cup'\nroster = 'r.csv'\n{keys}\n{stage}"));
+    scratch.run(&format!("tournament check cup.toml {flags}"))
 }
 
 /// Checks that `roster` gives `names`, with a warning that has `words`, or none if that is empty.
@@ -94,9 +95,9 @@ fn rosters_as_they_are_really_saved_read_as_the_clean_one() {
         "club, name\rA, Zoe\u{308}\rclub, name\r, \"Lee, Bo\",,\r".as_bytes(),
         &Vec::from_iter(utf16),
     ] {
-        let desk = Desk::new();
-        desk.write("r.csv", saved);
-        let read = roster::read(&desk.path("r.csv"), &Hints::default());
+        let scratch = Scratch::new();
+        scratch.write("r.csv", saved);
+        let read = roster::read(&scratch.path("r.csv"), &Hints::default());
         let names = Vec::from_iter(read.rows.iter().map(|row| &*row.name));
         assert_eq!((names, read.faults), (vec!["Zoë", "Lee, Bo"], vec![]));
         assert_eq!(read.rows[0].notes, [("club".to_owned(), "A".to_owned())]);

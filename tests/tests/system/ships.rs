@@ -15,7 +15,7 @@ use latehome_tests::workshop::block;
 use png::{BitDepth, ColorType};
 use serde_json::json;
 
-use crate::desk::{Desk, kept};
+use crate::scratch::{Scratch, kept};
 
 /// A picture in which `pixel` gives the bytes at each place.
 fn picture(
@@ -38,11 +38,11 @@ fn picture(
     bytes
 }
 
-fn with_picture(bytes: &[u8]) -> Desk {
-    let desk = Desk::new();
-    desk.write("ship.toml", "format = 1\nname = 'Slab'\nimage = 'ship.png'\ndensity = 0.5");
-    desk.write("ship.png", bytes);
-    desk
+fn with_picture(bytes: &[u8]) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("ship.toml", "format = 1\nname = 'Slab'\nimage = 'ship.png'\ndensity = 0.5");
+    scratch.write("ship.png", bytes);
+    scratch
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_rectangle_has_the_textbook_mass_centre_and_inertia_in_any_kind_of_png() {
 
 #[test]
 fn a_ship_file_of_format_1_still_means_the_same() {
-    let ship = Desk::new()
+    let ship = Scratch::new()
         .run(&format!("ship {} --json", kept("tests/fixtures/workshop/ship-1.toml").display()))
         .json()
         .remove(0);
@@ -182,7 +182,7 @@ fn a_hostile_or_unfair_ship_is_refused_in_words_and_its_pilot_flies_the_standard
 
 #[test]
 fn the_largest_ship_and_a_drawn_course_travel_over_a_real_connection() {
-    let desk =
+    let scratch =
         with_picture(&picture((128, 128), (ColorType::Grayscale, BitDepth::Eight), |x, y| {
             vec![(x * y) as u8]
         }));
@@ -192,11 +192,11 @@ fn the_largest_ship_and_a_drawn_course_travel_over_a_real_connection() {
         0.0,
         Default::default(),
     );
-    desk.write("map.toml", latehome_formats::to_toml(&map));
-    let (server, address) = desk.serve("--players 1 --races 1 --ships looks --data data");
-    desk.bot(&address, "--pilot forward --ship ship.toml").finish().assert(0, &[]);
+    scratch.write("map.toml", latehome_formats::to_toml(&map));
+    let (server, address) = scratch.serve("--players 1 --races 1 --ships looks --data data");
+    scratch.bot(&address, "--pilot forward --ship ship.toml").finish().assert(0, &[]);
     let replay = latehome_formats::read_replay(
-        &desk.path(server.event("results")["replay"].as_str().unwrap()),
+        &scratch.path(server.event("results")["replay"].as_str().unwrap()),
     )
     .unwrap();
     assert_eq!(

@@ -15,7 +15,7 @@ use latehome_tests::maps::{body, course, dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
 
-use crate::desk::Desk;
+use crate::scratch::Scratch;
 
 /// A dash past a swinging planet, so that a time depends on the planet's phase.
 fn past_a_planet() -> Map {
@@ -115,7 +115,7 @@ fn a_pilot_who_never_gets_home_is_ranked_by_their_furthest_attempt() {
 
 #[test]
 fn offline_a_bot_gets_attempt_after_attempt_and_its_best_verifies() {
-    let desk = Desk::with_map(&past_a_planet());
+    let scratch = Scratch::with_map(&past_a_planet());
     let learner = r#"
 import json, os, sys
 thrust = 1 if os.path.exists("tried") else 0
@@ -124,15 +124,15 @@ for message in map(json.loads, sys.stdin):
     if message["type"] == "tick":
         print(json.dumps({"tick": message["tick"], "thrust": [thrust, 0]}), flush=True)
 "#;
-    desk.write("learner.py", learner);
-    let mut simulate = desk
+    scratch.write("learner.py", learner);
+    let mut simulate = scratch
         .server("simulate --json --map map.toml --mode time-attack --minutes 0.15 --record runs");
     simulate.args(["--command", "python3 learner.py"]);
     let event = latehome_tests::process::Process::start(&mut simulate).finish().json().remove(0);
     assert_eq!(event["mode"], "time-attack");
     assert_eq!(event["results"][0]["earth_seconds"], flat_out().unwrap().seconds());
-    assert_eq!(desk.run("verify --json runs/0001.lhr").json(), [event]);
+    assert_eq!(scratch.run("verify --json runs/0001.lhr").json(), [event]);
 
-    desk.run("simulate --seed 1 --pilot ace --minutes 2").assert(2, &["time-attack"]);
-    desk.run("simulate --seed 1 --pilot ace --mode time-attack --weapons").assert(2, &["alone"]);
+    scratch.run("simulate --seed 1 --pilot ace --minutes 2").assert(2, &["time-attack"]);
+    scratch.run("simulate --seed 1 --pilot ace --mode time-attack --weapons").assert(2, &["alone"]);
 }

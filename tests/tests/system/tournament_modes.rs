@@ -11,9 +11,9 @@ const FINAL: &str = "[[stage]]\nkind = 'final'\nmap = 'map.toml'\n";
 
 #[test]
 fn people_fly_a_time_attack_live_and_its_best_times_are_the_running_order() {
-    let desk =
+    let scratch =
         planned(&["Zoe"], &format!("[[bot]]\nname = 'Abe'\ncommand = 'true'\n{ATTACK}{FINAL}"));
-    let event = Event::open(&desk);
+    let event = Event::open(&scratch);
     let _zoe = event.check_in("Zoe", "forward");
     event.admin("start");
     eventually(|| {
@@ -25,25 +25,25 @@ fn people_fly_a_time_attack_live_and_its_best_times_are_the_running_order() {
     assert_eq!(race["mode"], "time-attack");
     assert_eq!(column(&race["results"], "name"), "Zoe Abe");
     assert_eq!(column(&race["results"], "status"), "finished finished");
-    desk.run("tournament verify --data data").assert(0, &[]);
+    scratch.run("tournament verify --data data").assert(0, &[]);
 }
 
 #[test]
 fn bots_fly_one_offline_and_the_mode_is_kept_and_exported() {
     let file = bots("forward", &["Ann", "Bo"]) + ATTACK + FINAL;
-    let desk = planned(&[], &file);
+    let scratch = planned(&[], &file);
     let rehearse = "tournament run cup.toml --data data --rehearse";
-    desk.run(rehearse).assert(0, &[]);
-    let replay = read_replay(&desk.path("data/replays/0001.lhr")).unwrap();
+    scratch.run(rehearse).assert(0, &[]);
+    let replay = read_replay(&scratch.path("data/replays/0001.lhr")).unwrap();
     assert_eq!(replay.mode, Mode::TimeAttack { seconds: 9 });
-    assert_eq!(export(&desk, "data")["races"][0]["mode"], "time-attack");
-    let csv = desk.run("tournament export --data data --csv --table races").stdout;
+    assert_eq!(export(&scratch, "data")["races"][0]["mode"], "time-attack");
+    let csv = scratch.run("tournament export --data data --csv --table races").stdout;
     assert!(csv.ends_with(",time-attack\n"), "{csv}");
 
-    desk.run(rehearse).assert(0, &["Going on with"]);
-    let file = std::fs::read_to_string(desk.path("cup.toml")).unwrap();
-    desk.write("cup.toml", file.replace("0.15", "2"));
-    desk.run(rehearse).assert(2, &["time-attack of 0.15 min", "too late"]);
+    scratch.run(rehearse).assert(0, &["Going on with"]);
+    let file = std::fs::read_to_string(scratch.path("cup.toml")).unwrap();
+    scratch.write("cup.toml", file.replace("0.15", "2"));
+    scratch.run(rehearse).assert(2, &["time-attack of 0.15 min", "too late"]);
 }
 
 #[test]

@@ -6,12 +6,12 @@ use latehome_shared::random::Random;
 use latehome_tests::process::Process;
 use serde_json::Value;
 
-use crate::desk::Desk;
 use crate::event::{Event, RUN, bots, export, planned};
+use crate::scratch::Scratch;
 
 /// Seventeen short races, between one rookie and bots that don't think, so that a good share of the time
 /// goes on the disk.
-fn rehearsal() -> Desk {
+fn rehearsal() -> Scratch {
     let stages = "[course]\nlength = 'short'\n[[stage]]\nkind = 'qualifying'\nraces = 2\nadvance = 12\n\
         [[stage]]\nkind = 'heats'\nsize = 2\nside_by_side = 2\nraces = 2\nadvance = 1\n[[stage]]\nkind = 'final'\nraces = 3";
     planned(
@@ -33,12 +33,12 @@ fn races(export: &Value) -> Vec<Value> {
 
 #[test]
 fn a_rehearsal_killed_a_hundred_times_ends_as_one_left_alone() {
-    let desk = rehearsal();
+    let scratch = rehearsal();
     let run = |data: &str| {
-        desk.server(&format!("tournament run cup.toml --rehearse --json --data {data}"))
+        scratch.server(&format!("tournament run cup.toml --rehearse --json --data {data}"))
     };
     Process::start(&mut run("alone")).finish().assert(0, &[]);
-    let alone = export(&desk, "alone");
+    let alone = export(&scratch, "alone");
     assert_eq!(races(&alone).len(), 17);
 
     let (mut random, mut kills) = (Random::new(6), 0);
@@ -58,7 +58,7 @@ fn a_rehearsal_killed_a_hundred_times_ends_as_one_left_alone() {
                 Some(_) => break ended.assert(0, &[]),
             }
         }
-        let survivor = export(&desk, &data);
+        let survivor = export(&scratch, &data);
         assert_eq!(
             (&survivor["standings"], races(&survivor)),
             (&alone["standings"], races(&alone))
@@ -70,40 +70,42 @@ fn a_rehearsal_killed_a_hundred_times_ends_as_one_left_alone() {
             results.is_sorted_by(|a, b| a["race"].as_u64() < b["race"].as_u64()),
             "none is flown twice"
         );
-        desk.run(&format!("tournament verify --data {data}")).assert(0, &[]);
+        scratch.run(&format!("tournament verify --data {data}")).assert(0, &[]);
     }
 }
 
 #[test]
 fn real_runs_and_rehearsals_keep_apart_and_so_do_two_servers() {
-    let desk =
+    let scratch =
         planned(&[], &format!("seed = 41\n{}[[stage]]\nkind = 'final'", bots("forward", &["a"])));
-    let event = Event::open(&desk);
+    let event = Event::open(&scratch);
     event.server.event("finished");
-    desk.run(&format!("{RUN} --bind 127.0.0.1:0"))
+    scratch
+        .run(&format!("{RUN} --bind 127.0.0.1:0"))
         .assert(1, &["another server is already running"]);
     event.server.signal("TERM");
     event.server.finish().assert(0, &[]);
-    desk.run("admin --data data status").assert(1, &["no tournament is running"]);
-    desk.run(&format!("{RUN} --rehearse")).assert(2, &["holds a real tournament"]);
-    desk.run("tournament run cup.toml --data trial --rehearse").assert(0, &[]);
-    desk.run("tournament run cup.toml --data trial --bind 127.0.0.1:0")
+    scratch.run("admin --data data status").assert(1, &["no tournament is running"]);
+    scratch.run(&format!("{RUN} --rehearse")).assert(2, &["holds a real tournament"]);
+    scratch.run("tournament run cup.toml --data trial --rehearse").assert(0, &[]);
+    scratch
+        .run("tournament run cup.toml --data trial --bind 127.0.0.1:0")
         .assert(2, &["holds a rehearsal"]);
     assert_ne!(
-        export(&desk, "data")["races"][0]["seed"],
-        export(&desk, "trial")["races"][0]["seed"]
+        export(&scratch, "data")["races"][0]["seed"],
+        export(&scratch, "trial")["races"][0]["seed"]
     );
 }
 
 #[test]
 fn verify_finds_a_replay_that_is_missing_or_is_of_another_race() {
-    let desk = rehearsal();
-    desk.run(&format!("{RUN} --rehearse")).assert(0, &[]);
-    std::fs::rename(desk.path("data/replays/0001.lhr"), desk.path("data/replays/0002.lhr"))
+    let scratch = rehearsal();
+    scratch.run(&format!("{RUN} --rehearse")).assert(0, &[]);
+    std::fs::rename(scratch.path("data/replays/0001.lhr"), scratch.path("data/replays/0002.lhr"))
         .unwrap();
     let faults =
         ["0001.lhr: there is no such file", "not the one stored for race 2", "only 15 of 17 races"];
-    desk.run("tournament verify --data data").assert(1, &faults);
+    scratch.run("tournament verify --data data").assert(1, &faults);
 }
 
 #[cfg(target_os = "linux")]
@@ -120,20 +122,20 @@ fn a_full_or_read_only_disk_holds_the_tournament_until_it_is_mended() {
             "read-only",
         ),
     ] {
-        let desk = planned(&[], &format!("{gate}[[stage]]\nkind = 'final'\nmap = 'map.toml'"));
+        let scratch = planned(&[], &format!("{gate}[[stage]]\nkind = 'final'\nmap = 'map.toml'"));
         let program = env!("CARGO_BIN_EXE_server");
         let script = format!(
             "mkdir data && mount -t tmpfs -o size=1m none data && exec {program} {RUN} --bind 127.0.0.1:0"
         );
         let server =
-            Process::start(desk.command("unshare", "--map-root-user --mount sh -c").arg(script));
+            Process::start(scratch.command("unshare", "--map-root-user --mount sh -c").arg(script));
         let scoreboard = server.event("listening")["scoreboard"].as_str().unwrap().to_owned();
         let inside = |script: &str| {
             let enter = format!(
                 "--target {} --user --mount --wd --preserve-credentials sh -c",
                 server.id()
             );
-            Process::start(desk.command("nsenter", &enter).arg(script)).finish()
+            Process::start(scratch.command("nsenter", &enter).arg(script)).finish()
         };
         inside(&format!("{spoil} && touch go")).assert(0, &[]);
         assert!(server.log("the tournament is on hold").contains(words));

@@ -21,13 +21,13 @@ fn people_and_bots_go_from_check_in_to_a_winner_and_a_no_show_is_left_behind() {
     let stages = stage("kind = 'qualifying'\nadvance = 4")
         + &stage("kind = 'heats'\nsize = 2\nside_by_side = 2\nadvance = 1")
         + &stage("kind = 'final'");
-    let desk = planned(
+    let scratch = planned(
         &["Ann", "Bo", "Cy", "Di"],
         &format!("wait = 1\n[[bot]]\nname = 'Slow'\ncommand = 'python3 slow.py'\n{stages}"),
     );
-    desk.write("slow.py", DAWDLER);
-    let event = Event::open(&desk);
-    let slips = std::fs::read_to_string(desk.path("data/slips.html")).unwrap();
+    scratch.write("slow.py", DAWDLER);
+    let event = Event::open(&scratch);
+    let slips = std::fs::read_to_string(scratch.path("data/slips.html")).unwrap();
     assert!(
         [&event.code("Di"), event.text("invitation"), event.text("scoreboard")]
             .iter()
@@ -44,7 +44,7 @@ fn people_and_bots_go_from_check_in_to_a_winner_and_a_no_show_is_left_behind() {
     );
     assert_eq!(people[0].event("results")["results"], qualifying["results"]);
     assert_eq!(event.until("state", "finished")["races"].as_array().unwrap().len(), 4);
-    let standings = &export(&desk, "data")["standings"];
+    let standings = &export(&scratch, "data")["standings"];
     assert_eq!(column(standings, "stage"), "Final Final Heats Heats Qualifying");
     assert_eq!((&standings[4]["name"], &standings[4]["points"]), (&"Di".into(), &0.into()));
 
@@ -54,18 +54,19 @@ fn people_and_bots_go_from_check_in_to_a_winner_and_a_no_show_is_left_behind() {
         (&true.into(), true)
     );
     assert_eq!(
-        std::fs::read_to_string(desk.path("data/replays/0001-3.log")).unwrap(),
+        std::fs::read_to_string(scratch.path("data/replays/0001-3.log")).unwrap(),
         "dawdling\n"
     );
-    desk.run("tournament verify --data data").assert(0, &[]);
+    scratch.run("tournament verify --data data").assert(0, &[]);
     event.server.signal("TERM");
     people.into_iter().for_each(|person| person.finish().assert(0, &["Joined Test Cup as"]));
 }
 
 #[test]
 fn after_a_kill_in_mid_race_it_resumes_on_hold_and_clients_come_back_to_a_fresh_course() {
-    let desk = planned(&["Ann"], "seed = 7\n[course]\nlength = 'short'\n[[stage]]\nkind = 'final'");
-    let event = Event::open(&desk);
+    let scratch =
+        planned(&["Ann"], "seed = 7\n[course]\nlength = 'short'\n[[stage]]\nkind = 'final'");
+    let event = Event::open(&scratch);
     let (ann, code, listening) =
         (event.check_in("Ann", "ace"), event.code("Ann"), event.listening.clone());
     event.admin("start");
@@ -73,7 +74,7 @@ fn after_a_kill_in_mid_race_it_resumes_on_hold_and_clients_come_back_to_a_fresh_
     let address = event.text("address").to_owned();
     drop(event);
 
-    let event = Event::open_at(&desk, &address);
+    let event = Event::open_at(&scratch, &address);
     assert_eq!(
         (&event.listening["invitation"], event.code("Ann")),
         (&listening["invitation"], code)
@@ -81,17 +82,17 @@ fn after_a_kill_in_mid_race_it_resumes_on_hold_and_clients_come_back_to_a_fresh_
     assert_eq!(event.until("checked_in", 1)["state"], "held");
     event.admin("start");
     let rerun = ann.event("results");
-    assert_eq!(column(&export(&desk, "data")["races"], "race"), "2");
+    assert_eq!(column(&export(&scratch, "data")["races"], "race"), "2");
 
     // A bot in Ann's place gets the course that was planned first, which is the one that she saw.
-    desk.write(
+    scratch.write(
         "cup.toml",
         format!(
             "format = 1\nname = 'Bots'\nseed = 7\n{}[[stage]]\nkind = 'final'",
             bots("forward", &["Ann"])
         ),
     );
-    let first = desk
+    let first = scratch
         .run("tournament run cup.toml --data other --bind 127.0.0.1:0 --until-done --json")
         .json()
         .remove(1);
@@ -100,9 +101,10 @@ fn after_a_kill_in_mid_race_it_resumes_on_hold_and_clients_come_back_to_a_fresh_
 
 #[test]
 fn only_a_current_code_checks_a_pilot_in_and_only_the_token_rules() {
-    let desk = planned(&["Ann", "Bo"], &stage("kind = 'final'"));
-    let event = Event::open(&desk);
-    let join = |code: &str| desk.bot(event.text("invitation"), &format!("--pilot forward {code}"));
+    let scratch = planned(&["Ann", "Bo"], &stage("kind = 'final'"));
+    let event = Event::open(&scratch);
+    let join =
+        |code: &str| scratch.bot(event.text("invitation"), &format!("--pilot forward {code}"));
     join("").finish().assert(1, &["join code", "--code"]);
     join(&format!("--code 2{}", &event.code("Ann")[1..]))
         .finish()
@@ -117,15 +119,15 @@ fn only_a_current_code_checks_a_pilot_in_and_only_the_token_rules() {
     let _here = ["Ann", "Cy", "Di"].map(|name| event.check_in(name, "forward"));
     assert_eq!(event.admin("status")["next"][0]["pilots"], serde_json::json!(["Ann", "Cy", "Di"]));
 
-    let card = std::fs::read_to_string(desk.path("data/admin.toml")).unwrap();
-    desk.write("data/admin.toml", card.replace("token = \"", "token = \"0"));
+    let card = std::fs::read_to_string(scratch.path("data/admin.toml")).unwrap();
+    scratch.write("data/admin.toml", card.replace("token = \"", "token = \"0"));
     event.try_to("start").assert(1, &["token"]);
 }
 
 #[test]
 fn with_nobody_connected_it_holds_rather_than_make_everyone_a_no_show() {
-    let desk = planned(&["Ann"], &format!("wait = 0\n{}", stage("kind = 'final'")));
-    let event = Event::open(&desk);
+    let scratch = planned(&["Ann"], &format!("wait = 0\n{}", stage("kind = 'final'")));
+    let event = Event::open(&scratch);
     event.admin("start");
     event.server.log("nobody at all is connected");
     event.admin("start --now");
@@ -135,9 +137,9 @@ fn with_nobody_connected_it_holds_rather_than_make_everyone_a_no_show() {
 
 #[test]
 fn a_race_under_way_can_be_paused_and_made_void() {
-    let desk = planned(&["Ann"], &stage("kind = 'final'"));
-    desk.write("map.toml", latehome_formats::to_toml(&latehome_tests::maps::dash(50_000.0)));
-    let event = Event::open(&desk);
+    let scratch = planned(&["Ann"], &stage("kind = 'final'"));
+    scratch.write("map.toml", latehome_formats::to_toml(&latehome_tests::maps::dash(50_000.0)));
+    let event = Event::open(&scratch);
     let _ann = event.check_in("Ann", "forward");
     event.admin("start");
     event.server.log("Race 1 is starting");
@@ -153,11 +155,11 @@ fn a_race_under_way_can_be_paused_and_made_void() {
 fn rulings_move_the_standings_and_never_a_recorded_time() {
     let entrants =
         bots("ace", &["ace"]) + &bots("forward", &["fwd"]) + &bots("rookie", &["rookie"]);
-    let desk = planned(
+    let scratch = planned(
         &[],
         &format!("seed = 3\n{entrants}[course]\nlength = 'short'\n[[stage]]\nkind = 'qualifying'"),
     );
-    let event = Event::open(&desk);
+    let event = Event::open(&scratch);
     let race = event.server.event("results");
     let order = || column(&event.until("state", "finished")["standings"], "name");
     let before = order();
@@ -180,7 +182,7 @@ fn rulings_move_the_standings_and_never_a_recorded_time() {
     event.admin("void 1 --reason lag");
     let rerun = event.server.event("results");
     assert!(rerun["seed"] != race["seed"] && !column(&rerun["results"], "name").contains("ace"));
-    let json = export(&desk, "data");
+    let json = export(&scratch, "data");
     assert_eq!(
         (&json["races"][0]["results"], column(&json["races"], "counts")),
         (&race["results"], "false true".to_owned())
@@ -192,24 +194,25 @@ fn rulings_move_the_standings_and_never_a_recorded_time() {
 #[test]
 fn heats_side_by_side_share_a_course_and_later_ones_do_not() {
     let entrants = bots("forward", &["a", "b", "c", "d", "e", "f", "g"]);
-    let desk =
+    let scratch =
         planned(&[], &format!("{entrants}[[stage]]\nkind = 'heats'\nsize = 2\nside_by_side = 2"));
-    desk.run("tournament run cup.toml --data data --rehearse").assert(0, &[]);
-    let seeds = column(&export(&desk, "data")["races"], "seed");
+    scratch.run("tournament run cup.toml --data data --rehearse").assert(0, &[]);
+    let seeds = column(&export(&scratch, "data")["races"], "seed");
     let [a, b, c, d] = Vec::from_iter(seeds.split(' '))[..] else { panic!("{seeds}") };
     assert!(a == b && b != c && c == d, "{seeds}");
 }
 
 #[test]
 fn a_bot_runs_in_the_tournament_files_folder_and_its_fault_is_kept() {
-    let desk = planned(&[], "");
-    std::fs::create_dir(desk.path("event")).unwrap();
-    desk.write("event/bad.sh", "echo last words >&2; echo nonsense");
-    desk.write("event/cup.toml", "format = 1\nname = 'B'\n[[bot]]\nname = 'Bad'\ncommand = 'sh bad.sh'\n[[stage]]\nkind = 'final'");
-    desk.run("tournament run event/cup.toml --data data --rehearse")
+    let scratch = planned(&[], "");
+    std::fs::create_dir(scratch.path("event")).unwrap();
+    scratch.write("event/bad.sh", "echo last words >&2; echo nonsense");
+    scratch.write("event/cup.toml", "format = 1\nname = 'B'\n[[bot]]\nname = 'Bad'\ncommand = 'sh bad.sh'\n[[stage]]\nkind = 'final'");
+    scratch
+        .run("tournament run event/cup.toml --data data --rehearse")
         .assert(0, &["Race 1: Bad retired at tick 0: line 1 of its output is `nonsense`"]);
     assert_eq!(
-        std::fs::read_to_string(desk.path("data/replays/0001-0.log")).unwrap(),
+        std::fs::read_to_string(scratch.path("data/replays/0001-0.log")).unwrap(),
         "last words\n"
     );
 }

@@ -12,17 +12,17 @@ use latehome_tests::process::Process;
 use latehome_tests::web_client::{self, WebClient};
 use tungstenite::Message;
 
-use crate::desk::Desk;
+use crate::scratch::Scratch;
 
-fn serve(desk: &Desk, arguments: &str) -> (Process, SocketAddr) {
-    let (server, address) = desk.serve(arguments);
+fn serve(scratch: &Scratch, arguments: &str) -> (Process, SocketAddr) {
+    let (server, address) = scratch.serve(arguments);
     (server, address.parse().unwrap())
 }
 
 #[test]
 fn a_browser_proves_the_password_and_races_beside_a_native_client() {
-    let desk = Desk::with_map(&dash(400.0));
-    let (server, address) = serve(&desk, "--players 2 --races 1 --password orbit");
+    let scratch = Scratch::with_map(&dash(400.0));
+    let (server, address) = serve(&scratch, "--players 2 --races 1 --password orbit");
     let knowing = |password: &str| {
         let profile = Profile::bot("Phone", PilotKind::Forward);
         WebClient::new(profile.knowing(Some(password.to_owned()), None), address)
@@ -31,7 +31,7 @@ fn a_browser_proves_the_password_and_races_beside_a_native_client() {
     wrong.until(|session| session.ending().is_some());
     assert_eq!(wrong.session.ending(), Some(&Ending::Farewell(Farewell::WrongPassword)));
 
-    let _native = desk.bot(&address.to_string(), "--pilot forward --password orbit");
+    let _native = scratch.bot(&address.to_string(), "--pilot forward --password orbit");
     let mut phone = knowing("orbit");
     phone.until(|session| session.ending().is_some());
     assert_eq!(phone.session.ending(), Some(&Ending::Farewell(Farewell::Closed)));
@@ -41,8 +41,8 @@ fn a_browser_proves_the_password_and_races_beside_a_native_client() {
 
 #[test]
 fn a_page_from_another_origin_cannot_open_the_socket() {
-    let desk = Desk::with_map(&dash(400.0));
-    let (_server, address) = serve(&desk, "");
+    let scratch = Scratch::with_map(&dash(400.0));
+    let (_server, address) = serve(&scratch, "");
     for origin in ["http://elsewhere.example", "http://127.0.0.1:1", "null"] {
         assert_eq!(web_client::open(address, origin).err(), Some(403), "{origin}");
     }
@@ -50,8 +50,8 @@ fn a_page_from_another_origin_cannot_open_the_socket() {
 
 #[test]
 fn a_browser_that_sends_nonsense_or_too_much_is_told_so() {
-    let desk = Desk::with_map(&dash(400.0));
-    let (_server, address) = serve(&desk, "");
+    let scratch = Scratch::with_map(&dash(400.0));
+    let (_server, address) = serve(&scratch, "");
     let frame = |frame: Frame<'_>| Message::binary(frame.to_bytes());
     for (messages, farewell) in [
         (vec![Message::text("hello")], Farewell::Nonsense),
@@ -76,9 +76,9 @@ fn a_browser_that_sends_nonsense_or_too_much_is_told_so() {
 
 #[test]
 fn a_stalled_browser_holds_up_nobody_and_gets_its_ship_back() {
-    let desk = Desk::with_map(&dash(5000.0));
-    let (server, address) = serve(&desk, "--players 2 --races 1");
-    let native = desk.bot(&address.to_string(), "--pilot forward");
+    let scratch = Scratch::with_map(&dash(5000.0));
+    let (server, address) = serve(&scratch, "--players 2 --races 1");
+    let native = scratch.bot(&address.to_string(), "--pilot forward");
     let mut phone = WebClient::new(Profile::bot("Phone", PilotKind::Forward), address);
     phone.until(|session| session.flight().is_some_and(|flight| flight.reading().is_some()));
     assert_eq!(server.event("left")["name"], "Phone");
@@ -91,10 +91,10 @@ fn a_stalled_browser_holds_up_nobody_and_gets_its_ship_back() {
 #[cfg(target_os = "linux")]
 #[test]
 fn without_its_tcp_port_a_server_goes_on_and_says_that_there_is_no_page() {
-    let desk = Desk::with_map(&dash(400.0));
+    let scratch = Scratch::with_map(&dash(400.0));
     let start = |bind: SocketAddr, more: &str| {
         let line = format!("serve --bind {bind} --no-discovery --json {more}");
-        let server = Process::start(&mut desk.server(&line));
+        let server = Process::start(&mut scratch.server(&line));
         assert!(server.event("listening")["web"].is_null());
         server
     };

@@ -6,8 +6,8 @@ use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::maps::{dash, space};
 use latehome_tests::process::{Process, eventually};
 
-use crate::desk::Desk;
 use crate::event::{Event, planned};
+use crate::scratch::Scratch;
 use crate::screen::Screen;
 
 /// The ship starts at rest, and only thrust down and to the left can bring it to Earth.
@@ -21,9 +21,9 @@ fn earth_below_left() -> Map {
 
 #[test]
 fn a_player_joins_and_flies_home_by_the_arrow_keys() {
-    let (desk, screen) = (Desk::with_map(&earth_below_left()), Screen::new());
-    let (server, address) = desk.serve("--players 1 --races 1");
-    let game = screen.open(desk.game(&format!("join {address} --name Ann --ready")));
+    let (scratch, screen) = (Scratch::with_map(&earth_below_left()), Screen::new());
+    let (server, address) = scratch.serve("--players 1 --races 1");
+    let game = screen.open(scratch.game(&format!("join {address} --name Ann --ready")));
     screen.xdotool("keydown Left keydown Down");
 
     let line = &server.event("results")["results"][0];
@@ -39,15 +39,15 @@ fn a_player_joins_and_flies_home_by_the_arrow_keys() {
 
 #[test]
 fn a_host_on_a_french_keyboard_flies_by_the_keys_where_wasd_would_be() {
-    let (desk, screen) = (Desk::with_map(&earth_below_left()), Screen::new());
+    let (scratch, screen) = (Scratch::with_map(&earth_below_left()), Screen::new());
     // Xvfb takes a new layout only once its test keyboard has been used.
     screen.xdotool("key shift");
     screen.run("setxkbmap", "fr");
-    let host = screen.open(desk.game(
+    let host = screen.open(scratch.game(
         "host --bind 127.0.0.1:0 --no-discovery --map map.toml --player Ann --players 2 --ready",
     ));
     screen.xdotool("keydown q keydown s");
-    let guest = desk.bot(host.log("latehome join").rsplit(' ').next().unwrap(), "--pilot ace");
+    let guest = scratch.bot(host.log("latehome join").rsplit(' ').next().unwrap(), "--pilot ace");
 
     let results = guest.event("results");
     let ann =
@@ -62,8 +62,8 @@ fn a_host_on_a_french_keyboard_flies_by_the_keys_where_wasd_would_be() {
 
 #[test]
 fn a_mouse_alone_reaches_the_settings_and_they_are_kept() {
-    let (desk, screen) = (Desk::new(), Screen::new());
-    let mut menu = desk.menu();
+    let (scratch, screen) = (Scratch::new(), Screen::new());
+    let mut menu = scratch.menu();
     menu.env("LATEHOME_LOG", "latehome::targets=debug");
     let game = screen.open(menu);
     let first_screen = game.log("Quit@");
@@ -74,7 +74,7 @@ fn a_mouse_alone_reaches_the_settings_and_they_are_kept() {
     screen.click(&first_screen, "Quit");
     game.finish().assert(0, &[]);
     assert!(
-        std::fs::read_to_string(desk.path("home/settings.toml"))
+        std::fs::read_to_string(scratch.path("home/settings.toml"))
             .unwrap()
             .contains("lensing = false")
     );
@@ -82,19 +82,20 @@ fn a_mouse_alone_reaches_the_settings_and_they_are_kept() {
 
 #[test]
 fn a_time_trial_is_kept_as_the_best_run_and_verifies() {
-    let (desk, screen) = (Desk::new(), Screen::new());
-    let _game = screen.open(desk.menu());
+    let (scratch, screen) = (Scratch::new(), Screen::new());
+    let _game = screen.open(scratch.menu());
     // Practice, Time trial, the tutorial course, Start, a restart, and full thrust.
     screen
         .xdotool("key Down Down Return Up Up Return Down Down Right Up Up Return r keydown Right");
     let kept = eventually(|| {
-        desk.path("home/best")
+        scratch
+            .path("home/best")
             .read_dir()
             .ok()?
             .flatten()
             .find(|file| file.path().extension().is_some())
     });
-    let verified = Process::start(desk.server("verify --json").arg(kept.path())).finish().json();
+    let verified = Process::start(scratch.server("verify --json").arg(kept.path())).finish().json();
     assert_eq!(
         (&verified[0]["map"], &verified[0]["results"][0]["status"]),
         (&"Tutorial".into(), &"finished".into())
@@ -103,18 +104,18 @@ fn a_time_trial_is_kept_as_the_best_run_and_verifies() {
 
 #[test]
 fn a_replay_is_written_as_numbered_pictures() {
-    let (desk, screen) = (Desk::with_map(&dash(250.0)), Screen::new());
-    desk.run("simulate --map map.toml --pilot forward --record .").assert(0, &[]);
+    let (scratch, screen) = (Scratch::with_map(&dash(250.0)), Screen::new());
+    scratch.run("simulate --map map.toml --pilot forward --record .").assert(0, &[]);
     let film = || {
         Process::start(
-            desk.game("replay 0001.lhr --frames film --fps 4").env("DISPLAY", &screen.display),
+            scratch.game("replay 0001.lhr --frames film --fps 4").env("DISPLAY", &screen.display),
         )
         .finish()
     };
     // The race takes just over a second, and a second more is shown.
     film().assert(0, &["Wrote 9 frames"]);
     let [first, later] = ["00000", "00003"]
-        .map(|name| std::fs::read(desk.path(&format!("film/{name}.png"))).unwrap());
+        .map(|name| std::fs::read(scratch.path(&format!("film/{name}.png"))).unwrap());
     assert!(
         first.starts_with(b"\x89PNG")
             && first[16..24] == [0, 0, 5, 0, 0, 0, 2, 208]
@@ -125,10 +126,10 @@ fn a_replay_is_written_as_numbered_pictures() {
 
 #[test]
 fn the_join_screen_asks_a_tournaments_pilot_for_their_code_and_takes_them_to_their_race() {
-    let (desk, screen) =
+    let (scratch, screen) =
         (planned(&["Ann"], "[[stage]]\nkind = 'final'\nmap = 'map.toml'"), Screen::new());
-    let event = Event::open(&desk);
-    let game = screen.open(desk.menu());
+    let event = Event::open(&scratch);
+    let game = screen.open(scratch.menu());
     screen.xdotool(&format!("key Down Return Return type {}", event.text("address")));
     screen.xdotool("key Return");
     game.log("Asking for a join code");
@@ -147,9 +148,9 @@ fn on_a_phones_screen_the_course_and_the_keys_turn_together() {
     let mut map = earth_below_left();
     map.earth = Some(Earth { position: vec2(450.0, 0.0), radius: 250.0, mass: 0.0 });
     for (size, towards_earth) in [("360 640", "Up"), ("640 360", "Right")] {
-        let (desk, screen) = (Desk::with_map(&map), Screen::new());
-        let (server, address) = desk.serve("--players 1 --races 1");
-        let game = screen.open(desk.game(&format!("join {address} --name Ann --ready")));
+        let (scratch, screen) = (Scratch::with_map(&map), Screen::new());
+        let (server, address) = scratch.serve("--players 1 --races 1");
+        let game = screen.open(scratch.game(&format!("join {address} --name Ann --ready")));
         screen.xdotool(&format!("getwindowfocus windowsize --sync {size} keydown {towards_earth}"));
 
         let status = &server.event("results")["results"][0]["status"];
@@ -171,20 +172,20 @@ fn on_a_phones_screen_the_keys_reach_every_menu_and_the_rows_that_are_out_of_sig
     let rebinding = "Return Up Up Return Return p Escape Escape";
     let visits = [host, join_and_its_prompt, tutorial_and_its_menu, replays, rebinding, "Return"];
     for size in ["360 640", "640 360"] {
-        let (desk, screen) = (Desk::new(), Screen::new());
-        let game = screen.open(desk.menu());
+        let (scratch, screen) = (Scratch::new(), Screen::new());
+        let game = screen.open(scratch.menu());
         screen.xdotool(&format!("getwindowfocus windowsize --sync {size}"));
         screen.xdotool(&format!("key {}", visits.join(" Down ")));
         game.finish().assert(0, &[]);
-        let settings = std::fs::read_to_string(desk.path("home/settings.toml")).unwrap();
+        let settings = std::fs::read_to_string(scratch.path("home/settings.toml")).unwrap();
         assert!(settings.contains(r#"up = ["P", "W"]"#), "{settings}");
     }
 }
 
 #[test]
 fn a_newcomer_types_a_name_over_the_suggestion_and_is_asked_only_once() {
-    let (desk, screen) = (Desk::new(), Screen::new());
-    let mut first_time = desk.game("--no-discovery");
+    let (scratch, screen) = (Scratch::new(), Screen::new());
+    let mut first_time = scratch.game("--no-discovery");
     first_time.env("LATEHOME_LOG", "latehome::targets=debug");
     let game = screen.open(first_time);
     game.log("Cancel@");
@@ -192,31 +193,31 @@ fn a_newcomer_types_a_name_over_the_suggestion_and_is_asked_only_once() {
     // The name, not now for the tutorial, and Quit.
     screen.xdotool("key Return Escape Up Return");
     game.finish().assert(0, &[]);
-    let settings = std::fs::read_to_string(desk.path("home/settings.toml")).unwrap();
+    let settings = std::fs::read_to_string(scratch.path("home/settings.toml")).unwrap();
     assert!(settings.contains("name = \"Hosty\""), "{settings}");
-    let game = screen.open(desk.game("--no-discovery"));
+    let game = screen.open(scratch.game("--no-discovery"));
     screen.xdotool("key Up Return");
     game.finish().assert(0, &[]);
 }
 
 #[test]
 fn a_host_answers_to_both_of_their_stored_keys_and_keeps_the_replay() {
-    let (desk, screen) = (Desk::with_map(&latehome_tests::maps::dash(300.0)), Screen::new());
+    let (scratch, screen) = (Scratch::with_map(&latehome_tests::maps::dash(300.0)), Screen::new());
     let keys = ["home/host", "home"]
-        .map(|folder| Identity::kept_in(&desk.path(folder)).unwrap().fingerprint());
-    let host = screen.open(desk.game(
+        .map(|folder| Identity::kept_in(&scratch.path(folder)).unwrap().fingerprint());
+    let host = screen.open(scratch.game(
         "host --bind 127.0.0.1:0 --no-discovery --map map.toml --player Ann --players 3 --ready",
     ));
     let invitation = host.log("latehome join");
     let (address, announced) = invitation.rsplit(' ').next().unwrap().split_once('#').unwrap();
     assert_eq!(announced, keys[0].to_string());
     let guests = [("Al", keys[0]), ("Bo", keys[1])].map(|(name, key)| {
-        desk.bot(&format!("{address}#{key}"), &format!("--pilot ace --name {name}"))
+        scratch.bot(&format!("{address}#{key}"), &format!("--pilot ace --name {name}"))
     });
     for guest in &guests {
         assert_eq!(guest.event("results")["results"].as_array().unwrap().len(), 3);
     }
-    assert_eq!(desk.path("home/host/replays").read_dir().unwrap().count(), 1);
+    assert_eq!(scratch.path("home/host/replays").read_dir().unwrap().count(), 1);
     host.signal("INT");
     host.finish().assert(0, &[]);
 }

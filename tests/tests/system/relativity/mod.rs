@@ -14,7 +14,7 @@ use latehome_tests::process::Process;
 use proptest::prelude::*;
 use serde_json::Value;
 
-use crate::desk::{Desk, kept};
+use crate::scratch::{Scratch, kept};
 
 const C: f64 = 12.0;
 
@@ -46,8 +46,8 @@ fn assert_trace_lands_on(folder: &str, flights: usize) {
         serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
     assert_eq!(expected.as_object().unwrap().len(), flights);
     for (name, wanted) in expected.as_object().unwrap() {
-        let desk = Desk::new();
-        let mut trace = desk.server(&format!("trace --ticks {} --every 99999", wanted["ticks"]));
+        let scratch = Scratch::new();
+        let mut trace = scratch.server(&format!("trace --ticks {} --every 99999", wanted["ticks"]));
         let lines = Process::start(trace.arg(folder.join(format!("{name}.toml")))).finish().json();
         let error =
             |key: &str| (lines[1][key].as_f64().unwrap() - wanted[key].as_f64().unwrap()).abs();

@@ -11,9 +11,9 @@ use crate::machine::Machine;
 fn one_of_sixty_finds_their_name_and_sees_their_check_in_their_heat_and_their_wait() {
     let names = crowd(60, &["Zoë", "Émile"]);
     let stage = "[[stage]]\nkind = 'heats'\nsize = 6\nmap = 'map.toml'";
-    let desk = planned(&borrowed(&names), &format!("seed = 2\n{stage}"));
-    let (event, chromium) = (Event::open(&desk), Chromium::launch());
-    let heats = export(&desk, "data")["stages"][0]["heats"].take();
+    let scratch = planned(&borrowed(&names), &format!("seed = 2\n{stage}"));
+    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
+    let heats = export(&scratch, "data")["stages"][0]["heats"].take();
     let ahead =
         heats.as_array().unwrap().iter().position(|heat| heat.to_string().contains("Émile"));
     let ahead = ahead.filter(|&ahead| ahead > 0).expect("this seed doesn't put them first");
@@ -49,10 +49,11 @@ fn one_of_sixty_finds_their_name_and_sees_their_check_in_their_heat_and_their_wa
 
 #[test]
 fn slips_are_in_dictionary_order_and_leave_out_those_who_have_left() {
-    let desk = planned(&["Zoë", "Émile", "Łukasz", "ann", "Bo", "Cy"], "[[stage]]\nkind = 'final'");
-    let event = Event::open(&desk);
+    let scratch =
+        planned(&["Zoë", "Émile", "Łukasz", "ann", "Bo", "Cy"], "[[stage]]\nkind = 'final'");
+    let event = Event::open(&scratch);
     let names = || {
-        let slips = std::fs::read_to_string(desk.path("data/slips.html")).unwrap();
+        let slips = std::fs::read_to_string(scratch.path("data/slips.html")).unwrap();
         let names = slips.split("<bdi>").skip(1).map(|rest| rest.split_once('<').unwrap().0);
         Vec::from_iter(names).join(" ")
     };
@@ -66,30 +67,30 @@ fn slips_are_in_dictionary_order_and_leave_out_those_who_have_left() {
 
 #[test]
 fn a_name_that_is_listed_twice_is_a_fault_that_says_how_to_go_on() {
-    let desk = planned(&["Ann", "Bo", "ann"], "[[stage]]\nkind = 'final'");
+    let scratch = planned(&["Ann", "Bo", "ann"], "[[stage]]\nkind = 'final'");
     let advice = ["If one person signed up twice, delete one", "If they are two people, add"];
-    desk.run("tournament check cup.toml").assert(2, &advice);
+    scratch.run("tournament check cup.toml").assert(2, &advice);
 }
 
 #[test]
 fn a_slip_from_a_server_on_every_interface_takes_a_phone_on_its_network_to_it() {
     let host = Machine::first();
     let guest = host.neighbour(1);
-    host.desk.write("people.csv", "name\nAnn");
+    host.scratch.write("people.csv", "name\nAnn");
     let file = "format = 1\nname = 'Cup'\nroster = 'people.csv'\n[[stage]]\nkind = 'final'";
-    host.desk.write("cup.toml", file);
+    host.scratch.write("cup.toml", file);
     let run = "tournament run cup.toml --data data --no-discovery --json";
     let server = Process::start(&mut host.command(env!("CARGO_BIN_EXE_server"), run));
     server.event("listening");
 
     let chromium = Chromium::launch_in(guest.command("sh", ""));
     let mut tab = chromium.tab(Device::desktop(800, 400));
-    tab.visit(&format!("file://{}", host.desk.path("data/slips.html").display()));
+    tab.visit(&format!("file://{}", host.scratch.path("data/slips.html").display()));
     expect(&mut tab, "article", "type 10.1.0.1:27412");
     expect(&mut tab, "article", "Scoreboard: http://10.1.0.1:27412/");
     let screenshot = tab.call("Page.captureScreenshot", serde_json::json!({}))["data"].take();
-    guest.desk.write("slip.txt", screenshot.as_str().unwrap());
-    let mut scan = guest.desk.command("sh", "-c");
+    guest.scratch.write("slip.txt", screenshot.as_str().unwrap());
+    let mut scan = guest.scratch.command("sh", "-c");
     scan.arg("base64 -d slip.txt > slip.png && zbarimg --quiet --raw --nodbus slip.png");
     let scanned = Process::start(&mut scan).line();
     assert!(scanned.starts_with("http://10.1.0.1:27412/"), "{scanned}");

@@ -8,8 +8,8 @@ use latehome_tests::chromium::{Chromium, Device, Tab};
 use latehome_tests::http;
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
 use crate::event::{Event, bots, export, planned};
+use crate::scratch::Scratch;
 
 const PROJECTOR: Device = Device { width: 1920, height: 1080, is_phone: false };
 const HOSTILE: &str = "<img src=x onerror=alert(1)><script>alert(2)</script>";
@@ -50,7 +50,7 @@ fn search(tab: &mut Tab<'_>, typed: &str, name: &str) {
     expect(tab, "#matches:not([hidden]) button:not([hidden])", name);
 }
 
-fn cup() -> Desk {
+fn cup() -> Scratch {
     let entrants = bots("forward", &borrowed(&crowd(37, &[HOSTILE, &"W".repeat(64)])));
     let stages = "[[stage]]\nkind = 'heats'\nraces = 2\nadvance = 2\n[[stage]]\nkind = 'final'";
     planned(&[], &format!("{entrants}{stages}"))
@@ -58,8 +58,8 @@ fn cup() -> Desk {
 
 #[test]
 fn every_page_fits_the_screen_and_keeps_names_as_text() {
-    let desk = cup();
-    let (event, chromium) = (Event::open(&desk), Chromium::launch());
+    let scratch = cup();
+    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
     event.server.event("finished");
     event.admin("announce <b>Pizza</b>");
     let (url, mut tab) = (event.text("scoreboard"), chromium.tab(Device::PHONE));
@@ -92,8 +92,8 @@ fn every_page_fits_the_screen_and_keeps_names_as_text() {
 
 #[test]
 fn every_page_says_in_view_that_the_server_is_not_answering_until_it_is_back() {
-    let desk = cup();
-    let (event, chromium) = (Event::open(&desk), Chromium::launch());
+    let scratch = cup();
+    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
     event.server.event("finished");
     let url = event.text("scoreboard").to_owned();
     let mut tabs = PAGES.map(|page| {
@@ -108,7 +108,7 @@ fn every_page_says_in_view_that_the_server_is_not_answering_until_it_is_back() {
     }
     let address = url.trim_start_matches("http://").trim_end_matches('/');
     let again = format!("tournament show --data data --http {address}");
-    let _again = latehome_tests::process::Process::start(&mut desk.server(&again));
+    let _again = latehome_tests::process::Process::start(&mut scratch.server(&again));
     for tab in &mut tabs {
         tab.wait_for("document.getElementById('offline').hidden");
     }
@@ -116,8 +116,8 @@ fn every_page_says_in_view_that_the_server_is_not_answering_until_it_is_back() {
 
 #[test]
 fn a_wrong_address_gets_a_page_with_a_way_back() {
-    let desk = cup();
-    let event = Event::open(&desk);
+    let scratch = cup();
+    let event = Event::open(&scratch);
     for path in ["/brackets", "/race/999", "/race/one", "/race/1/path/x"] {
         let (status, page) = event.get(path);
         let page = String::from_utf8(page).unwrap();
@@ -127,11 +127,11 @@ fn a_wrong_address_gets_a_page_with_a_way_back() {
 
 #[test]
 fn scripts_get_json_and_replays_and_nothing_else() {
-    let desk = cup();
-    let event = Event::open(&desk);
+    let scratch = cup();
+    let event = Event::open(&scratch);
     event.server.event("finished");
     let json = |path| serde_json::from_slice::<Value>(&event.get(path).1).unwrap();
-    assert_eq!(json("/api/standings")["standings"], export(&desk, "data")["standings"]);
+    assert_eq!(json("/api/standings")["standings"], export(&scratch, "data")["standings"]);
     assert_eq!(
         (&json("/api/now")["state"], &json("/health")["ok"]),
         (&"finished".into(), &true.into())
@@ -139,10 +139,11 @@ fn scripts_get_json_and_replays_and_nothing_else() {
     let replay = json("/api/races")["races"][1]["replay"].take();
     assert_eq!(
         event.get(replay.as_str().unwrap()),
-        (200, std::fs::read(desk.path("data/replays/0002.lhr")).unwrap())
+        (200, std::fs::read(scratch.path("data/replays/0002.lhr")).unwrap())
     );
 
-    std::fs::copy(desk.path("data/replays/0001.lhr"), desk.path("data/replays/0099.lhr")).unwrap();
+    std::fs::copy(scratch.path("data/replays/0001.lhr"), scratch.path("data/replays/0099.lhr"))
+        .unwrap();
     for path in [
         "/race/99/replay",
         "/race/99/chart",

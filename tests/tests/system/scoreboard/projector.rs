@@ -32,8 +32,8 @@ fn nothing_is_cut_off_with_sixty_four_names_and_ten_races_and_long_lists_turn_th
         "kind = 'final'",
     ];
     let stages = stages.map(|keys| format!("[[stage]]\nmap = 'map.toml'\n{keys}\n")).concat();
-    let desk = planned(&[], &(entrants + &stages));
-    let (event, chromium) = (Event::open(&desk), Chromium::launch());
+    let scratch = planned(&[], &(entrants + &stages));
+    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
     event.server.event("finished");
     let (url, mut tab) = (event.text("scoreboard"), chromium.tab(PROJECTOR));
     for screen in [Device::desktop(1280, 720), PROJECTOR] {

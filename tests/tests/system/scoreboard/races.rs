@@ -16,9 +16,9 @@ const COASTER: &str = "[[bot]]\nname = 'Abe'\ncommand = 'true'\n";
 fn the_front_page_shows_the_ships_and_their_order_and_then_the_result() {
     let others = bots("forward", &borrowed(&crowd(22, &[])));
     let stage = "[[stage]]\nkind = 'final'\nmap = 'map.toml'";
-    let desk = planned(&["Ann", "Bo"], &format!("wait = 0\n{COASTER}{others}{stage}"));
-    desk.write("map.toml", to_toml(&dash(4000.0)));
-    let (event, chromium) = (Event::open(&desk), Chromium::launch());
+    let scratch = planned(&["Ann", "Bo"], &format!("wait = 0\n{COASTER}{others}{stage}"));
+    scratch.write("map.toml", to_toml(&dash(4000.0)));
+    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
     let (mut screen, mut phone) = (chromium.tab(PROJECTOR), chromium.tab(Device::PHONE));
     screen.visit(event.text("scoreboard"));
     phone.visit(event.text("scoreboard"));
@@ -62,14 +62,15 @@ fn the_front_page_shows_the_ships_and_their_order_and_then_the_result() {
 fn every_view_of_a_race_has_what_counts_beside_what_was_recorded() {
     let entrants = bots("ace", &["Ace"]) + &bots("rookie", &["Rook"]) + &bots("careful", &["Care"]);
     let stages = "[[stage]]\nkind = 'qualifying'\nadvance = 1\n[[stage]]\nkind = 'final'";
-    let desk = planned(&[], &format!("seed = 3\n{entrants}[course]\nlength = 'short'\n{stages}"));
-    desk.run("tournament run cup.toml --data data --rehearse").assert(0, &["tournament show"]);
-    let admin = |order: &str| desk.run(&format!("admin --data data {order}"));
+    let scratch =
+        planned(&[], &format!("seed = 3\n{entrants}[course]\nlength = 'short'\n{stages}"));
+    scratch.run("tournament run cup.toml --data data --rehearse").assert(0, &["tournament show"]);
+    let admin = |order: &str| scratch.run(&format!("admin --data data {order}"));
     let recorded = admin("race 1 --json").json().remove(0)["results"].take();
     let [first, second, third] = [0, 1, 2].map(|row| recorded[row]["name"].as_str().unwrap());
     let time = recorded[0]["earth_seconds"].as_f64().unwrap();
 
-    let shown = Process::start(&mut desk.server("tournament show --data data"));
+    let shown = Process::start(&mut scratch.server("tournament show --data data"));
     let (url, chromium) = (shown.line(), Chromium::launch());
     let mut phone = chromium.tab(Device::PHONE);
     phone.visit(&format!("{url}race/1"));
@@ -93,7 +94,7 @@ fn every_view_of_a_race_has_what_counts_beside_what_was_recorded() {
     let words = Vec::from_iter(line.split_whitespace()).join(" ");
     let expected = format!("2 {:.3} s 2 1 {time:.3} s the server", time + 500.0);
     assert_eq!(words, format!("{expected} {first} (penalised, +500 s)"));
-    let csv = desk.run("tournament export --data data --csv --table races").stdout;
+    let csv = scratch.run("tournament export --data data --csv --table races").stdout;
     let lines = Vec::from_iter(csv.lines());
     assert!(
         lines[0].ends_with(",counted_place,counted_seconds,points,ruling,penalty_seconds,mode")
@@ -107,8 +108,8 @@ fn every_view_of_a_race_has_what_counts_beside_what_was_recorded() {
 fn the_bracket_tells_provisional_from_final_and_gives_seeds_and_ties() {
     let stage = |keys| format!("[[stage]]\nmap = 'map.toml'\n{keys}\n");
     let stages = stage("kind = 'qualifying'\nraces = 2\nadvance = 1") + &stage("kind = 'final'");
-    let desk = planned(&["Ann"], &(bots("forward", &["Bo", "Cy"]) + &stages));
-    let (event, chromium) = (Event::open(&desk), Chromium::launch());
+    let scratch = planned(&["Ann"], &(bots("forward", &["Bo", "Cy"]) + &stages));
+    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
     let mut phone = chromium.tab(Device::PHONE);
     phone.visit(&format!("{}bracket", event.text("scoreboard")));
     expect(&mut phone, "[data-key=Qualifying]", "provisional draw");
@@ -129,11 +130,11 @@ fn the_bracket_tells_provisional_from_final_and_gives_seeds_and_ties() {
 #[test]
 fn a_maps_name_can_not_reorder_the_text_round_it() {
     let stage = "[[stage]]\nkind = 'final'\nmap = 'map.toml'";
-    let desk = planned(&[], &(bots("forward", &["Ann"]) + stage));
+    let scratch = planned(&[], &(bots("forward", &["Ann"]) + stage));
     let mut map = dash(450.0);
     map.name = "Can\u{202e}yon".to_owned();
-    desk.write("map.toml", to_toml(&map));
-    let event = Event::open(&desk);
+    scratch.write("map.toml", to_toml(&map));
+    let event = Event::open(&scratch);
     assert_eq!(event.server.event("results")["map"], "Canyon");
     assert!(event.try_to("race 1").stdout.contains("on Canyon"));
 }

@@ -8,18 +8,18 @@ use latehome_shared::map::Map;
 use latehome_tests::process::{Ended, Process};
 use tempfile::TempDir;
 
-pub(crate) struct Desk(TempDir);
+pub(crate) struct Scratch(TempDir);
 
-impl Desk {
+impl Scratch {
     pub(crate) fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
     /// With `map` in `map.toml`.
     pub(crate) fn with_map(map: &Map) -> Self {
-        let desk = Self::new();
-        desk.write("map.toml", to_toml(map));
-        desk
+        let scratch = Self::new();
+        scratch.write("map.toml", to_toml(map));
+        scratch
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
