@@ -18,6 +18,10 @@ const CRAWL: f64 = 0.05;
 pub struct Splits(Vec<Vec<f32>>);
 
 fn progress(scene: &Scene, id: ShipId) -> f64 {
+    // The last that was seen of a ship that is home may have been well short of Earth.
+    if let Some(Outcome::Finished { .. }) = scene.figure(id).arrival {
+        return LINES;
+    }
     let whole = scene.course.distance_left(scene.course.map().start.position);
     (LINES * (1.0 - scene.course.distance_left(scene.figure(id).position) / whole))
         .clamp(0.0, LINES)
