@@ -155,5 +155,5 @@ fn the_starters_look_ahead_agrees_with_trace() {
         .args(["-B", "-m", "unittest"])
         .current_dir(kept("examples/starter"))
         .env("LATEHOME_SERVER", env!("CARGO_BIN_EXE_server"));
-    Process::start(&mut python).finish().assert(0, &["Ran 1 test"]);
+    Process::start(&mut python).finish().assert(0, &["Ran 2 tests"]);
 }

@@ -46,6 +46,16 @@ fn results(window: &Process) -> Vec<String> {
     std::iter::repeat_with(|| window.line()).take_while(|line| !line.is_empty()).collect()
 }
 
+/// The rules that a player last hosted by: a cup of one race, on the tutorial course.
+const REMEMBERED: &str = r#"
+    [hosting.rules]
+    venue = "tutorial"
+    options = { length = "normal", difficulty = "normal", preset = "standard" }
+    bots = 3
+    bot_pilot = "rookie"
+    nightmare = false
+    cup = 1"#;
+
 #[test]
 fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
     let ann = Machine::first();
@@ -53,7 +63,7 @@ fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
     let [(anns_screen, anns_game), (bos_screen, bos_game)] =
         [(&ann, "Ann"), (&bo, "Bo")].map(|(machine, name)| {
             let settings = format!(
-                "format = 1\nname = \"{name}\"\n[graphics]\nlow_effects = true\nframe_cap = 30"
+                "format = 1\nname = \"{name}\"\n[graphics]\nlow_effects = true\nframe_cap = 30\n{REMEMBERED}"
             );
             disk::replace(&machine.scratch.path("home/settings.toml"), settings.as_bytes())
                 .unwrap();
@@ -68,9 +78,8 @@ fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
             .ok()
     };
 
-    // Host: a cup of one race, on the tutorial course.
-    anns_screen
-        .xdotool("key Return Down Down Down Down Left Left Down Down Down Down Right Tab Tab Tab Tab Tab Return");
+    // Host, and open the lobby.
+    anns_screen.xdotool("key Return Return");
     anns_game.log("latehome join 10.1.0.1:27412");
     // Join, and then the first game that is found.
     bos_screen.xdotool("key Down Return");
