@@ -130,7 +130,15 @@ impl Browsers {
             () = &mut writing => {}
         }
         // The farewell is the last of the messages. The browser is given time to read them all.
-        let hung_up = async { while let Some(Ok(_)) = stream.next().await {} };
+        // After a message that was too large nothing more can be read, so it then gets the whole time.
+        let hung_up = async {
+            while let Some(Ok(message)) = stream.next().await {
+                if let Message::Close(_) = message {
+                    return;
+                }
+            }
+            std::future::pending().await
+        };
         tokio::select! {
             _ = timeout(FAREWELL_TIME, hung_up) => {}
             () = writing => {}
