@@ -191,14 +191,16 @@ impl Service {
             runtime.spawn(answer_searches(address, fingerprint, listing.clone()));
         }
         let browsers = Browsers::new(inlet, fingerprint);
+        let handler = browsers.clone();
         let game_routes =
-            web::game_routes(most_connections, move |socket, from| browsers.run(socket, from));
+            web::game_routes(most_connections, move |socket, from| handler.run(socket, from));
 
         let run = async move {
             let workers = tick_loop.run(to_do, inbound).await;
             endpoint.set_server_config(None);
             let patience = FAREWELL_TIME + Duration::from_millis(200);
-            tokio::time::timeout(patience, endpoint.wait_idle()).await.ok();
+            let seen_off = async { tokio::join!(endpoint.wait_idle(), browsers.wait_idle()) };
+            tokio::time::timeout(patience, seen_off).await.ok();
             workers.finish();
         };
         let thread = Some(

@@ -34,6 +34,8 @@ pub(super) struct Browsers {
     fingerprint: Fingerprint,
     /// Held through the pause after each call.
     turn: Arc<tokio::sync::Mutex<()>>,
+    /// Each open socket holds a receiver of this.
+    open: tokio::sync::watch::Sender<()>,
 }
 
 /// What the tick loop, the reader and the writer of one socket share.
@@ -97,12 +99,18 @@ impl Transport for Arc<SocketState> {
 
 impl Browsers {
     pub(super) fn new(inlet: Inlet, fingerprint: Fingerprint) -> Self {
-        Self { inlet, fingerprint, turn: Arc::default() }
+        Self { inlet, fingerprint, turn: Arc::default(), open: tokio::sync::watch::Sender::new(()) }
+    }
+
+    /// Waits until every socket has closed.
+    pub(super) async fn wait_idle(&self) {
+        self.open.closed().await;
     }
 
     /// Runs one connection to its end.
     pub(super) async fn run(self, socket: WebSocket, address: IpAddr) -> Option<()> {
-        let Self { inlet, fingerprint, turn } = self;
+        let Self { inlet, fingerprint, turn, open } = self;
+        let _open = open.subscribe();
         let turn = turn.lock().await;
         tokio::time::sleep(CALL_PAUSE).await;
         drop(turn);

@@ -20,7 +20,7 @@ const PILOTS: u16 = 16;
 /// Two network namespaces, joined by a wire that holds each packet for 15 ms and loses 2% each way.
 /// TCP must meet real losses, so a relay wouldn't do.
 const LOSSY_WIRE: &str = r#"
-    mount -t tmpfs none /run; ip netns add guest
+    mount -t tmpfs none /run; ip link set lo up; ip netns add guest
     ip tuntap add near mode tap; ip tuntap add far mode tap
     vde_switch --daemon --hub --tap near --sock /run/hub </dev/null >&2
     sleep infinity | wirefilter -v /run/hub:tap://far -d 15 -l 2 >&2 &
