@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use latehome_shared::pilot::PilotKind;
 
-use crate::StartError;
+use crate::{Limits, StartError, sandbox};
 
 /// What flies a ship that no person does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,9 +20,25 @@ impl Driver {
     /// The same driver, with any command run in `folder`.
     #[must_use]
     pub fn within(self, folder: &Path) -> Self {
+        self.map(|command| command.within(folder))
+    }
+
+    /// As [`BotCommand::at_home`], for any command.
+    #[must_use]
+    pub fn at_home(self, folder: &Path) -> Self {
+        self.map(|command| command.at_home(folder))
+    }
+
+    /// The same driver, with any command under `limits`.
+    #[must_use]
+    pub fn limited(self, limits: Limits) -> Self {
+        self.map(|command| command.limited(limits))
+    }
+
+    fn map(self, change: impl FnOnce(BotCommand) -> BotCommand) -> Self {
         match self {
             Self::BuiltIn(_) => self,
-            Self::Command(command) => Self::Command(command.within(folder)),
+            Self::Command(command) => Self::Command(change(command)),
         }
     }
 }
@@ -35,6 +51,9 @@ pub struct BotCommand {
     pub(crate) arguments: Vec<String>,
     /// Where it runs.
     pub(crate) folder: PathBuf,
+    /// Whether all of that folder is the bot's, or only what its command names.
+    pub(crate) owns_folder: bool,
+    pub(crate) limits: Limits,
 }
 
 impl FromStr for BotCommand {
@@ -45,7 +64,14 @@ impl FromStr for BotCommand {
         let words = if cfg!(windows) { split_for_windows(line) } else { shlex::split(line) };
         let mut words = words.ok_or("it has a quote that isn't closed")?.into_iter();
         let program = words.next().ok_or("it is empty")?;
-        Ok(Self { line: line.to_owned(), program, arguments: words.collect(), folder: ".".into() })
+        Ok(Self {
+            line: line.to_owned(),
+            program,
+            arguments: words.collect(),
+            folder: ".".into(),
+            owns_folder: false,
+            limits: Limits::default(),
+        })
     }
 }
 
@@ -62,28 +88,54 @@ impl BotCommand {
         &self.line
     }
 
-    /// The same command, run in `folder` rather than the working directory.
+    /// The same command, run in `folder` rather than the working directory. Others keep files there
+    /// too, so a sandbox or a worker gives it only those that it names.
     #[must_use]
     pub fn within(self, folder: &Path) -> Self {
         Self { folder: Path::new(".").join(folder), ..self }
     }
 
-    /// Where its program is, as a shell in its folder would find it.
+    /// The same command, run in a `folder` that is all its own.
+    #[must_use]
+    pub fn at_home(self, folder: &Path) -> Self {
+        Self { owns_folder: true, ..self.within(folder) }
+    }
+
+    /// Whether it was made by [`BotCommand::at_home`].
+    pub fn owns_folder(&self) -> bool {
+        self.owns_folder
+    }
+
+    /// The same command, under `limits`.
+    #[must_use]
+    pub fn limited(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Where its program is, as a shell in its folder would find it, and in its sandbox if it has one.
     pub fn locate(&self) -> Result<PathBuf, StartError> {
         let folder = std::path::absolute(&self.folder)
             .map_err(|error| StartError::of(&self.program, &error))?;
+        let is_sandboxed = self.limits.sandbox;
+        let path =
+            if is_sandboxed { Some(sandbox::search_path()) } else { std::env::var_os("PATH") };
         let search = |name: &str| {
-            let found = which::which_in_all(name, std::env::var_os("PATH"), &folder);
+            let found = which::which_in_all(name, path.as_ref(), &folder);
             Vec::from_iter(found.into_iter().flatten())
         };
         let found = match self.program.as_str() {
             "python3" | "python" if cfg!(windows) => python_on_windows(&self.program, search),
             program => search(program).into_iter().next(),
         };
-        found.ok_or_else(|| StartError::Bot {
-            program: self.program.clone(),
-            cause: "there is no such program, or it isn't executable",
-        })
+        let named = Path::new(&self.program);
+        let is_hidden = is_sandboxed && named.is_absolute() && !sandbox::is_shown(named);
+        let cause = if is_sandboxed {
+            "there is no such program in the sandbox, which shows only the system and the bot's own \
+             files, or it isn't executable"
+        } else {
+            "there is no such program, or it isn't executable"
+        };
+        found.filter(|_| !is_hidden).ok_or(StartError::Bot { program: self.program.clone(), cause })
     }
 
     /// The name of the last file that it mentions, or else of its program.

@@ -6,13 +6,26 @@ use std::time::Duration;
 use latehome_formats::open_files;
 use latehome_shared::time::Tick;
 
-/// This machine lacks the files, memory or processes to start a bot. The bot isn't to blame, so a
+use crate::BotCommand;
+
+/// This machine lacks the files, memory, processes or sandbox to start a bot. The bot isn't to blame, so a
 /// race that lacks it mustn't count.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this machine can't start `{program}`: {cause}")]
 pub struct Shortage {
     program: String,
-    cause: String,
+    pub(crate) cause: String,
+}
+
+impl Shortage {
+    pub(crate) fn new(bot: &BotCommand, cause: String) -> Self {
+        Self { program: bot.program.clone(), cause }
+    }
+
+    pub(crate) fn uncopied(bot: &BotCommand, error: &io::Error) -> Self {
+        let why = open_files::blame(error).unwrap_or_else(|| error.to_string());
+        Self::new(bot, format!("its files can't be copied: {why}"))
+    }
 }
 
 /// Why a bot's program didn't start.

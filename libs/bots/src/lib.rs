@@ -4,18 +4,27 @@
 
 mod command;
 mod fault;
+mod files;
+mod limits;
 mod live;
+mod meter;
 mod offline;
+mod pipes;
 mod process;
 mod program;
 mod protocol;
+mod sandbox;
 mod time_attack;
 mod trial;
+mod usage;
+mod worker;
 
 pub use command::{BotCommand, Driver};
 pub use fault::{Shortage, StartError};
+pub use limits::Limits;
 pub use live::LivePilot;
 pub use offline::{Flown, race};
 pub use process::{are_stopped, stop_all};
 pub use program::{PATIENCE, log_beside};
-pub use trial::{Trial, trial};
+pub use trial::{Trial, trial, trial_of_copy};
+pub use worker::{Launcher, Worker, work};

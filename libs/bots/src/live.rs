@@ -18,6 +18,7 @@ use latehome_shared::time::Tick;
 use tracing::{info, warn};
 
 use crate::fault::Retired;
+use crate::pipes::Threaded;
 use crate::program::{Program, allowing_for_start_up};
 use crate::protocol::{self, ASK_EVERY};
 use crate::{BotCommand, PATIENCE, Shortage, StartError};
@@ -34,7 +35,7 @@ pub struct LivePilot {
     fleet: Arc<Fleet>,
     name: String,
     id: ShipId,
-    program: Option<Program>,
+    program: Option<Program<Threaded>>,
     retired: Option<Retired>,
     started: Instant,
     /// Where its standard error is kept, unless that is passed on.
@@ -59,7 +60,7 @@ impl LivePilot {
     ) -> Result<Self, Shortage> {
         let mut pilot = Self::coasting(fleet, name, id);
         match Program::start(command, log.is_some()) {
-            Ok(program) => {
+            Ok(mut program) => {
                 program.tell(protocol::race(id, fleet.course_of(id).map()));
                 (pilot.program, pilot.log) = (Some(program), log);
             }
@@ -168,8 +169,8 @@ impl Pilot for LivePilot {
     }
 
     fn finish(&mut self, results: &[Standing]) {
-        if let Some(program) = &self.program {
-            program.tell(protocol::end(results, &Faults::new()));
+        if let Some(program) = &mut self.program {
+            program.tell_last(protocol::end(results, &Faults::new()));
         }
         self.dismiss(true);
     }

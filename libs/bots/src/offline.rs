@@ -1,10 +1,10 @@
 //! A race in lockstep. It waits for every answer, so it is the same however busy the machine is.
 //!
-//! Bots are asked one at a time. So no more of them think at once than there are races running, and
-//! none is starved into a timeout by its rivals.
+//! Its programs all get the same question and think at the same time. No answer is used until all are
+//! in, so the order in which they come makes no difference.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use latehome_formats::report::Faults;
 use latehome_shared::flight::{Input, Rescue};
@@ -14,6 +14,7 @@ use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::Tick;
 
 use crate::fault::Retired;
+use crate::pipes::Lockstep;
 use crate::program::{Program, allowing_for_start_up};
 use crate::protocol::{self, ASK_EVERY};
 use crate::{Driver, Shortage, StartError, are_stopped, time_attack};
@@ -34,13 +35,19 @@ pub struct Flown {
 /// What is at the controls of one ship.
 enum Controls {
     BuiltIn(Box<dyn Pilot>),
-    Program { program: Program, held: Input },
+    Program { program: Box<Program<Lockstep>>, next: Input },
     Retired,
 }
 
-/// The latest `tick` message, which is the same for every bot in the race.
-#[derive(Default)]
-struct Question(Option<(Tick, Arc<str>)>);
+/// The controls of every ship in a race, and what their programs have left so far.
+struct Crew {
+    ships: Vec<Controls>,
+    patience: Duration,
+    /// The last tick about which the programs were asked.
+    asked: Option<Tick>,
+    faults: Faults,
+    logs: Vec<(ShipId, Vec<u8>)>,
+}
 
 /// Flies a whole race in `fleet`, which has a ship for each of `field`, waiting `patience` for each
 /// answer. A bot's own failure retires it, and only this machine's stops the race.
@@ -74,40 +81,89 @@ pub(crate) fn fly(
             }
         });
     }
-    let entrants = field.iter().map(|(name, _)| Entrant { name: name.clone(), filler: false });
-    let recording = Recording::new(Race::of(fleet.clone(), Vec::from_iter(entrants)));
-    let (mut question, mut logs) = (Question::default(), Vec::new());
-    let replay = recording.fly(|race, id| {
+    let mut crew = Crew { ships, patience, asked: None, faults, logs: Vec::new() };
+    let replay = start_line(fleet, field).fly(|race, id| {
         if race.tick().0 >= most_ticks {
-            return Input::asking(Rescue::GiveUp);
+            Input::asking(Rescue::GiveUp)
+        } else {
+            crew.steer(race, id)
         }
-        let controls = &mut ships[id.index()];
-        controls.steer(race, id, &mut question, patience).unwrap_or_else(|retired| {
-            faults.insert(field[id.index()].0.clone(), retired.to_string());
-            if let Controls::Program { program, .. } =
-                std::mem::replace(controls, Controls::Retired)
-            {
-                logs.push((id, program.finish(false)));
-            }
-            Input::COAST
-        })
     });
-    let end = protocol::end(&replay.results, &faults);
-    for (id, controls) in ShipId::all().zip(ships) {
-        if let Controls::Program { program, .. } = controls {
-            program.tell(end.clone());
-            logs.push((id, program.finish(true)));
-        }
-    }
-    logs.retain(|(_, log)| !log.is_empty());
+    let (faults, logs) = crew.dismiss(&replay);
     Ok(Flown { replay, faults, unstarted, logs })
 }
 
-impl Question {
-    fn about(&mut self, race: &Race) -> Arc<str> {
-        self.0.take_if(|(tick, _)| *tick != race.tick());
-        let write = || (race.tick(), protocol::tick(race.tick(), race.ships(), race.course()));
-        self.0.get_or_insert_with(write).1.clone()
+/// The race of `field` in `fleet`, before its first tick.
+pub(crate) fn start_line(fleet: &Arc<Fleet>, field: &[(String, Driver)]) -> Recording {
+    let entrants = field.iter().map(|(name, _)| Entrant { name: name.clone(), filler: false });
+    Recording::new(Race::of(fleet.clone(), Vec::from_iter(entrants)))
+}
+
+impl Crew {
+    fn steer(&mut self, race: &Race, id: ShipId) -> Input {
+        let tick = race.tick();
+        if tick.0.is_multiple_of(ASK_EVERY) && self.asked.replace(tick) != Some(tick) {
+            self.ask_programs(race);
+        }
+        match &mut self.ships[id.index()] {
+            Controls::BuiltIn(_) if are_stopped() => Input::COAST,
+            Controls::BuiltIn(pilot) => pilot::steer_in(race, id, &mut **pilot),
+            Controls::Program { next, .. } => std::mem::replace(next, next.held()),
+            Controls::Retired => Input::COAST,
+        }
+    }
+
+    /// Asks each program whose ship is still in the race about this tick.
+    fn ask_programs(&mut self, race: &Race) {
+        let ships = ShipId::all().zip(&mut self.ships).zip(race.ships());
+        let asked = ships.filter_map(|((id, controls), ship)| match controls {
+            Controls::Program { program, .. } if !ship.is_done(race.course()) => {
+                Some((id, &mut **program))
+            }
+            _ => None,
+        });
+        let (ids, programs): (Vec<_>, Vec<_>) = asked.unzip();
+        if programs.is_empty() {
+            return;
+        }
+        let tick = race.tick();
+        let question = protocol::tick(tick, race.ships(), race.course());
+        let patience = allowing_for_start_up(self.patience, tick == Tick(0));
+        let answers = Program::ask_all(programs, tick, &question, patience);
+        for (id, answer) in ids.into_iter().zip(answers) {
+            match (answer, &mut self.ships[id.index()]) {
+                (Ok(input), Controls::Program { next, .. }) => *next = input,
+                (Ok(_), _) => {}
+                (Err(retired), _) => {
+                    let name = race.entrants()[id.index()].name.clone();
+                    self.faults.insert(name, retired.to_string());
+                    self.finish(id, false);
+                }
+            }
+        }
+    }
+
+    /// Ends ship `id`'s program, if it has one, and keeps its log.
+    fn finish(&mut self, id: ShipId, patiently: bool) {
+        let controls = std::mem::replace(&mut self.ships[id.index()], Controls::Retired);
+        if let Controls::Program { program, .. } = controls {
+            self.logs.push((id, program.finish(patiently)));
+        }
+    }
+
+    /// Tells the programs how the race ended, and gives their faults and logs.
+    fn dismiss(mut self, replay: &Replay) -> (Faults, Vec<(ShipId, Vec<u8>)>) {
+        let end = protocol::end(&replay.results, &self.faults);
+        for controls in &mut self.ships {
+            if let Controls::Program { program, .. } = controls {
+                program.tell_last(end.clone());
+            }
+        }
+        for id in ShipId::all().take(self.ships.len()) {
+            self.finish(id, true);
+        }
+        self.logs.retain(|(_, log)| !log.is_empty());
+        (self.faults, self.logs)
     }
 }
 
@@ -121,34 +177,10 @@ impl Controls {
         match driver {
             Driver::BuiltIn(kind) => Ok(Self::BuiltIn(kind.pilot(fleet, name, id))),
             Driver::Command(command) => {
-                let program = Program::start(command, true)?;
+                let mut program = Box::new(Program::start(command, true)?);
                 program.tell(protocol::race(id, fleet.course_of(id).map()));
-                Ok(Self::Program { program, held: Input::COAST })
+                Ok(Self::Program { program, next: Input::COAST })
             }
-        }
-    }
-
-    fn steer(
-        &mut self,
-        race: &Race,
-        id: ShipId,
-        question: &mut Question,
-        patience: Duration,
-    ) -> Result<Input, Retired> {
-        let tick = race.tick();
-        match self {
-            Self::BuiltIn(_) if are_stopped() => Ok(Input::COAST),
-            Self::BuiltIn(pilot) => Ok(pilot::steer_in(race, id, &mut **pilot)),
-            Self::Program { program, held } if tick.0.is_multiple_of(ASK_EVERY) => {
-                program.tell(question.about(race));
-                let patience = allowing_for_start_up(patience, tick == Tick(0));
-                let answer = program.answer(tick, Instant::now() + patience)?;
-                answer
-                    .inspect(|input| *held = input.held())
-                    .ok_or_else(|| Retired::hung(tick, patience))
-            }
-            Self::Program { held, .. } => Ok(*held),
-            Self::Retired => Ok(Input::COAST),
         }
     }
 }

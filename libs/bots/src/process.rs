@@ -1,24 +1,26 @@
 //! Bots' processes, and making sure that none outlives the program that started it.
 
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Stdio};
+use std::io;
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, Weak};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use crate::{BotCommand, StartError};
-
-type Child = Mutex<Box<dyn ChildWrapper>>;
+use crate::files::FolderCopy;
+use crate::{BotCommand, Shortage, StartError, sandbox};
 
 static STOPPED: AtomicBool = AtomicBool::new(false);
-static RUNNING: Mutex<Vec<Weak<Child>>> = Mutex::new(Vec::new());
+static RUNNING: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
+/// It is shared by all who are starting a process.
+static SPAWNING: RwLock<()> = RwLock::new(());
 
 /// Kills every bot, and any that is started later. Bots have process groups of their own, so the
 /// terminal's signals don't reach them.
 pub fn stop_all() {
     STOPPED.store(true, Ordering::SeqCst);
     for child in lock(&RUNNING).iter().filter_map(Weak::upgrade) {
-        lock(&child).start_kill().ok();
+        lock(&child).kill();
     }
 }
 
@@ -32,9 +34,18 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Dropping it kills the bot, and every process that the bot started.
-pub(crate) struct Process(Arc<Child>);
+pub(crate) struct Process {
+    child: Arc<Mutex<Child>>,
+    /// What its sandbox shows it.
+    _files: Option<FolderCopy>,
+}
 
-pub(crate) struct Pipes {
+struct Child {
+    group: Box<dyn ChildWrapper>,
+    is_sandbox: bool,
+}
+
+pub(crate) struct Streams {
     pub(crate) stdin: ChildStdin,
     pub(crate) stdout: ChildStdout,
     pub(crate) stderr: Option<ChildStderr>,
@@ -43,45 +54,84 @@ pub(crate) struct Pipes {
 impl Process {
     /// Without `pipe_stderr`, the bot shares this program's standard error.
     pub(crate) fn start(
-        command: &BotCommand,
+        bot: &BotCommand,
         pipe_stderr: bool,
-    ) -> Result<(Self, Pipes), StartError> {
-        let mut wrapped = CommandWrap::with_new(command.locate()?, |process| {
-            process
-                .args(&command.arguments)
-                .current_dir(&command.folder)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(if pipe_stderr { Stdio::piped() } else { Stdio::inherit() });
-        });
-        set_apart(&mut wrapped);
-        let mut child =
-            wrapped.spawn().map_err(|error| StartError::of(&command.program, &error))?;
-        let pipes = Pipes {
-            stdin: child.stdin().take().expect("it was piped"),
-            stdout: child.stdout().take().expect("it was piped"),
-            stderr: child.stderr().take(),
-        };
-        let process = Self(Arc::new(Mutex::new(child)));
+    ) -> Result<(Self, Streams), StartError> {
+        let ((command, files), is_sandbox) = (sandbox::command_for(bot)?, bot.limits.sandbox);
+        let (group, streams) = spawn(command, pipe_stderr).map_err(|error| {
+            if is_sandbox && error.kind() == io::ErrorKind::PermissionDenied {
+                return Shortage::new(bot, format!("`bwrap` can't be run: {error}")).into();
+            }
+            StartError::of(&bot.program, &error)
+        })?;
+        let child = Arc::new(Mutex::new(Child { group, is_sandbox }));
         let mut running = lock(&RUNNING);
         running.retain(|child| child.strong_count() > 0);
-        running.push(Arc::downgrade(&process.0));
+        running.push(Arc::downgrade(&child));
         if are_stopped() {
-            process.kill();
+            lock(&child).kill();
         }
-        Ok((process, pipes))
+        Ok((Self { child, _files: files }, streams))
     }
 
-    pub(crate) fn kill(&self) {
-        lock(&self.0).start_kill().ok();
+    pub(crate) fn id(&self) -> u32 {
+        lock(&self.child).group.id()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.kill();
-        lock(&self.0).wait().ok();
+        let mut child = lock(&self.child);
+        child.kill();
+        child.group.wait().ok();
     }
+}
+
+impl Child {
+    fn kill(&mut self) {
+        if !(self.is_sandbox && empty_sandbox(self.group.id())) {
+            self.group.start_kill().ok();
+        }
+    }
+}
+
+/// Kills the first process in the sandbox that `bubblewrap` holds, and says whether there was one.
+/// Bubblewrap then exits when the last of the others is gone, so waiting for it is waiting for them.
+#[cfg(unix)]
+fn empty_sandbox(bubblewrap: u32) -> bool {
+    use nix::sys::signal::{Signal, kill};
+    let mut first = crate::usage::children(bubblewrap).into_iter();
+    first.any(|id| kill(nix::unistd::Pid::from_raw(id as i32), Signal::SIGKILL).is_ok())
+}
+
+#[cfg(not(unix))]
+fn empty_sandbox(_: u32) -> bool {
+    false
+}
+
+/// Starts `command` in a group of its own, with pipes for its input and output.
+pub(crate) fn spawn(
+    mut command: Command,
+    pipe_stderr: bool,
+) -> io::Result<(Box<dyn ChildWrapper>, Streams)> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.stderr(if pipe_stderr { Stdio::piped() } else { Stdio::inherit() });
+    let mut wrapped = CommandWrap::from(command);
+    set_apart(&mut wrapped);
+    let _spawning = SPAWNING.read();
+    let mut child = wrapped.spawn()?;
+    let streams = Streams {
+        stdin: child.stdin().take().expect("it was piped"),
+        stdout: child.stdout().take().expect("it was piped"),
+        stderr: child.stderr().take(),
+    };
+    Ok((child, streams))
+}
+
+/// A process that is being started holds every file that any thread had open, and Linux won't run a
+/// file that is open for writing. After this, one that has been closed here can be run.
+pub(crate) fn wait_for_spawns() {
+    drop(SPAWNING.write());
 }
 
 /// Keeps Ctrl-C from the bot, and lets it be killed together with whatever it starts.

@@ -1,12 +1,7 @@
-//! Talking to a running bot. Its pipes are worked by threads of their own, so nothing that it does
-//! or fails to do can block the race.
+//! Talking to running bots: questions, answers, and retiring those that fail.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::ChildStdout;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::sync::{Arc, Mutex};
-use std::thread;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use latehome_net::names;
@@ -15,22 +10,20 @@ use latehome_shared::race::ShipId;
 use latehome_shared::time::Tick;
 
 use crate::fault::Retired;
-use crate::process::{Pipes, Process};
-use crate::{BotCommand, StartError, are_stopped, protocol};
+use crate::meter::Meter;
+use crate::pipes::{Heard, LONGEST_LINE, Pipes};
+use crate::process::Process;
+use crate::{BotCommand, Shortage, StartError, are_stopped, protocol};
 
 /// How long a bot may keep a race waiting for an answer, unless someone says otherwise.
 pub const PATIENCE: Duration = Duration::from_secs(10);
 
-/// The most bytes in a line from a bot.
-const LONGEST_LINE: u64 = 64 << 10;
-/// How many bytes of its standard error are kept.
-const LOG_KEPT: usize = 1 << 20;
-/// How many lines may wait for a bot to read them. Only one that answers without reading falls so
-/// far behind, and it misses the later ones.
-const MOST_UNREAD: usize = 64;
 /// How long a bot has to exit by itself after the race, before it is killed.
 const GRACE: Duration = Duration::from_millis(500);
-const POLL: Duration = Duration::from_millis(20);
+/// How long a sandbox may take to set up.
+const SANDBOX_PATIENCE: Duration = Duration::from_secs(60);
+/// The longest single wait, after which limits and [`are_stopped`] are looked at again.
+pub(crate) const POLL: Duration = Duration::from_millis(20);
 
 /// Where the standard error of `ship`'s program is kept, beside its race's `replay`.
 pub fn log_beside(replay: &Path, ship: ShipId) -> PathBuf {
@@ -47,46 +40,33 @@ pub(crate) fn allowing_for_start_up(patience: Duration, is_first: bool) -> Durat
 }
 
 /// A running bot. Dropping it kills it.
-pub(crate) struct Program {
+pub(crate) struct Program<P> {
     process: Process,
-    /// Dropping this closes the bot's input.
-    input: Option<SyncSender<Arc<str>>>,
-    output: Receiver<Vec<u8>>,
+    pipes: P,
+    meter: Meter,
     lines_read: u64,
-    log: Arc<Mutex<Vec<u8>>>,
-    /// It is disconnected when the last of the log has been read.
-    logging: Receiver<()>,
 }
 
-impl Program {
+impl<P: Pipes> Program<P> {
     /// With `keep_log`, its standard error is kept for [`Program::finish`] rather than passed on.
     pub(crate) fn start(command: &BotCommand, keep_log: bool) -> Result<Self, StartError> {
-        let (process, pipes) = Process::start(command, keep_log)?;
-        Self::attach(process, pipes).map_err(|error| StartError::of(&command.program, &error))
-    }
-
-    fn attach(process: Process, Pipes { mut stdin, stdout, stderr }: Pipes) -> io::Result<Self> {
-        let (input, unread) = mpsc::sync_channel::<Arc<str>>(MOST_UNREAD);
-        thread::Builder::new()
-            .spawn(move || unread.iter().try_for_each(|line| stdin.write_all(line.as_bytes())))?;
-
-        // This channel holds nothing, so a bot that floods its output only fills its own pipe.
-        let (lines, output) = mpsc::sync_channel(0);
-        thread::Builder::new().spawn(move || pass_lines(stdout, &lines))?;
-
-        let (log, (until_done, logging)) = (Arc::<Mutex<Vec<u8>>>::default(), mpsc::channel());
-        if let Some(stderr) = stderr {
-            let log = log.clone();
-            thread::Builder::new().spawn(move || keep_tail(stderr, &log, until_done))?;
+        let (process, streams) = Process::start(command, keep_log)?;
+        let pipes = P::open(streams).map_err(|error| StartError::of(&command.program, &error))?;
+        let meter = Meter::new(command.limits, process.id());
+        let mut program = Self { process, pipes, meter, lines_read: 0 };
+        // A sandbox writes a line of its own before it starts the bot, so the bot can't be to blame.
+        if command.limits.sandbox
+            && !matches!(program.hear_by(Instant::now() + SANDBOX_PATIENCE), Heard::Line(_))
+        {
+            let cause = format!("the sandbox didn't start, saying: {}", program.last_words());
+            return Err(Shortage::new(command, cause).into());
         }
-        Ok(Self { process, input: Some(input), output, lines_read: 0, log, logging })
+        Ok(program)
     }
 
     /// Sends one of the protocol's lines, unless the bot is far behind with its reading.
-    pub(crate) fn tell(&self, line: Arc<str>) {
-        if let Some(input) = &self.input {
-            input.try_send(line).ok();
-        }
+    pub(crate) fn tell(&mut self, line: Arc<str>) {
+        self.pipes.send(line);
     }
 
     /// Its answer for `tick`, or `None` if there is none by `deadline`.
@@ -95,29 +75,86 @@ impl Program {
         tick: Tick,
         deadline: Instant,
     ) -> Result<Option<Input>, Retired> {
-        let retire = |why: String| Err(Retired { tick, why });
-        let line = loop {
-            let wait = deadline.saturating_duration_since(Instant::now());
-            match self.output.recv_timeout(wait.min(POLL)) {
-                _ if are_stopped() => return retire("the race was interrupted".to_owned()),
-                Ok(line) => break line,
-                Err(RecvTimeoutError::Timeout) if wait <= POLL => return Ok(None),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return retire(format!(
-                        "it exited or closed its output, after {} lines",
-                        self.lines_read
-                    ));
-                }
+        loop {
+            let (answer, now) = (self.answer_so_far(tick)?, Instant::now());
+            if answer.is_some() || now >= deadline {
+                return Ok(answer);
+            }
+            Self::wait_for([&mut *self], deadline - now);
+        }
+    }
+
+    /// Puts `question` to `all` at once, and gives their answers for `tick` in the same order. Each
+    /// may keep the race waiting for `patience`, as its [`Meter`] counts that.
+    pub(crate) fn ask_all(
+        all: Vec<&mut Self>,
+        tick: Tick,
+        question: &Arc<str>,
+        patience: Duration,
+    ) -> Vec<Result<Input, Retired>> {
+        let mut answers = vec![Err(Retired::hung(tick, patience)); all.len()];
+        let mut thinking = Vec::new();
+        for (program, answer) in all.into_iter().zip(&mut answers) {
+            program.tell(question.clone());
+            thinking.push((program.meter.waited() + patience, program, answer));
+        }
+        loop {
+            thinking.retain_mut(|(most, program, answer)| {
+                let Some(given) = program.answer_so_far(tick).transpose() else {
+                    return !program.meter.has_waited_over(*most);
+                };
+                **answer = given;
+                false
+            });
+            if thinking.is_empty() {
+                return answers;
+            }
+            Self::wait_for(thinking.iter_mut().map(|(_, program, _)| &mut **program), POLL);
+        }
+    }
+
+    /// Waits briefly for any of `all`, at the cost of each.
+    fn wait_for<'a>(all: impl IntoIterator<Item = &'a mut Self>, longest: Duration)
+    where
+        P: 'a,
+    {
+        let (mut pipes, meters): (Vec<_>, Vec<_>) =
+            all.into_iter().map(|program| (&mut program.pipes, &mut program.meter)).unzip();
+        let began = Instant::now();
+        P::wait(&mut pipes, longest.min(POLL));
+        // If it took much longer than was asked for, this process was held up, and no bot is to blame.
+        let span = began.elapsed().min(2 * POLL);
+        for meter in meters {
+            meter.add_wait(span, pipes.len());
+        }
+    }
+
+    fn answer_so_far(&mut self, tick: Tick) -> Result<Option<Input>, Retired> {
+        let retired = |why: String| Retired { tick, why };
+        if are_stopped() {
+            return Err(retired("the race was interrupted".to_owned()));
+        }
+        self.meter.check().map_err(retired)?;
+        let line = match self.pipes.receive() {
+            Heard::Nothing => return Ok(None),
+            Heard::Line(line) => line,
+            Heard::End => {
+                // To a program that is refused memory or a process, that is an error like any other.
+                let caps = self.meter.limits().caps();
+                let caps =
+                    caps.map(|caps| format!(" (it is limited to {caps})")).unwrap_or_default();
+                let lines = self.lines_read;
+                let why = format!("it exited or closed its output, after {lines} lines{caps}");
+                return Err(retired(why));
             }
         };
         self.lines_read += 1;
-        let verdict = match line.len() as u64 {
+        let verdict = match line.len() {
             LONGEST_LINE => Err(format!("it is over {} KiB long", LONGEST_LINE >> 10)),
             _ => protocol::answer(&line, tick),
         };
-        verdict.map(Some).or_else(|why| {
-            retire(format!(
+        verdict.map(Some).map_err(|why| {
+            retired(format!(
                 "line {} of its output is `{}`, and {}",
                 self.lines_read,
                 excerpt(&String::from_utf8_lossy(&line), 80),
@@ -126,48 +163,44 @@ impl Program {
         })
     }
 
-    /// Whether it has written anything to its standard output.
-    pub(crate) fn has_spoken(&self) -> bool {
-        self.lines_read > 0
+    /// The next thing from its output, at no cost to it.
+    fn hear_by(&mut self, deadline: Instant) -> Heard {
+        while Instant::now() < deadline {
+            match self.pipes.receive() {
+                Heard::Nothing => P::wait(&mut [&mut self.pipes], POLL),
+                heard => return heard,
+            }
+        }
+        Heard::Nothing
     }
 
-    /// Closes its input, gives it a moment to exit if `patiently`, and kills it. Gives the end of
-    /// its standard error.
+    /// Whether it has closed its standard output without writing anything to it.
+    pub(crate) fn has_left_in_silence(&mut self) -> bool {
+        self.lines_read == 0 && self.pipes.receive() == Heard::End
+    }
+
+    /// Tells it the last line that it will get.
+    pub(crate) fn tell_last(&mut self, line: Arc<str>) {
+        self.tell(line);
+        self.pipes.close_input();
+    }
+
+    /// Gives it a moment to exit if `patiently`, and kills it. Gives the end of its standard error.
     pub(crate) fn finish(mut self, patiently: bool) -> Vec<u8> {
-        self.input = None;
         let deadline = Instant::now() + if patiently { GRACE } else { Duration::ZERO };
-        while Instant::now() < deadline
-            && self.output.recv_timeout(POLL) != Err(RecvTimeoutError::Disconnected)
-        {}
-        self.process.kill();
-        self.logging.recv_timeout(GRACE).ok();
-        self.log.lock().map(|mut log| std::mem::take(&mut *log)).unwrap_or_default()
+        while let Heard::Line(_) = self.hear_by(deadline) {}
+        drop(self.process);
+        self.pipes.into_log()
+    }
+
+    /// Kills it, and gives the last line of its standard error, which may be empty.
+    pub(crate) fn last_words(self) -> String {
+        let log = self.finish(false);
+        excerpt(String::from_utf8_lossy(&log).trim_end().lines().last().unwrap_or(""), 200)
     }
 }
 
 /// The first `length` characters of something that a bot wrote, made safe to print.
 pub(crate) fn excerpt(text: &str, length: usize) -> String {
     names::printable(text).chars().take(length).collect()
-}
-
-/// Passes on each line of `stdout`, cut at [`LONGEST_LINE`], until either end is closed.
-fn pass_lines(stdout: ChildStdout, lines: &SyncSender<Vec<u8>>) {
-    let mut stdout = BufReader::new(stdout);
-    loop {
-        let mut line = Vec::new();
-        let read = (&mut stdout).take(LONGEST_LINE).read_until(b'\n', &mut line);
-        if !matches!(read, Ok(1..)) || lines.send(line).is_err() {
-            return;
-        }
-    }
-}
-
-/// Keeps the end of `stream`, since that is where a program says why it died.
-fn keep_tail(mut stream: impl Read, log: &Mutex<Vec<u8>>, _until_done: Sender<()>) {
-    let mut chunk = vec![0; 64 << 10];
-    while let (Ok(read @ 1..), Ok(mut log)) = (stream.read(&mut chunk), log.lock()) {
-        log.extend(&chunk[..read]);
-        let surplus = log.len().saturating_sub(LOG_KEPT);
-        log.drain(..surplus);
-    }
 }

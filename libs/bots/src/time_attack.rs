@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_formats::report::Faults;
-use latehome_shared::race::{Entrant, Fleet, Race, ShipId};
-use latehome_shared::replay::Recording;
+use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::TICKS_PER_SECOND;
 use latehome_shared::time_attack::Run;
 
@@ -42,8 +41,7 @@ pub(crate) fn fly(
         logs.extend(log.map(|(_, log)| (id, log)));
         runs.push(best);
     }
-    let entrants = field.iter().map(|(name, _)| Entrant { name: name.clone(), filler: false });
-    let replay = Recording::new(Race::of(fleet.clone(), Vec::from_iter(entrants)))
-        .fly(|race, id| runs[id.index()].input(race.tick()));
+    let replay =
+        offline::start_line(fleet, field).fly(|race, id| runs[id.index()].input(race.tick()));
     Ok(Flown { replay, faults, unstarted, logs })
 }

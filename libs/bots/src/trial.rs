@@ -7,8 +7,10 @@ use latehome_shared::map::Course;
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::Tick;
 
-use crate::program::{Program, excerpt};
-use crate::{BotCommand, StartError, protocol};
+use crate::files::FolderCopy;
+use crate::pipes::Threaded;
+use crate::program::Program;
+use crate::{BotCommand, Shortage, StartError, protocol};
 
 /// How long a trial waits for the first answer. A race waits much longer.
 const WAIT: Duration = Duration::from_secs(3);
@@ -20,23 +22,25 @@ pub enum Trial {
     Passed,
     /// It exited without a word. This is the last line of its standard error, which may be empty.
     Exited(String),
-    /// It gave an answer for which a race would retire it, for this reason.
+    /// It gave an answer or broke a limit, so that a race would retire it for this reason.
     Misspoke(String),
 }
 
 /// Starts `command`, asks it about the first tick of a race on `course`, and kills it.
 pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Trial, StartError> {
-    let (mut program, id) = (Program::start(command, true)?, ShipId(0));
+    let (mut program, id) = (Program::<Threaded>::start(command, true)?, ShipId(0));
     let ship = Fleet::standard(course.clone(), 1).start_of(id);
     program.tell(protocol::race(id, course.map()));
     program.tell(protocol::tick(Tick(0), &[ship], course));
     Ok(match program.answer(Tick(0), Instant::now() + WAIT) {
         Ok(_) => Trial::Passed,
-        Err(retired) if program.has_spoken() => Trial::Misspoke(retired.why),
-        Err(_) => {
-            let log = program.finish(false);
-            let log = String::from_utf8_lossy(&log);
-            Trial::Exited(excerpt(log.trim_end().lines().last().unwrap_or(""), 200))
-        }
+        Err(_) if program.has_left_in_silence() => Trial::Exited(program.last_words()),
+        Err(retired) => Trial::Misspoke(retired.why),
     })
+}
+
+/// As [`trial`], from a copy of its files, which is how a worker would run it.
+pub fn trial_of_copy(command: &BotCommand, course: &Arc<Course>) -> Result<Trial, StartError> {
+    let copy = FolderCopy::of(command).map_err(|error| Shortage::uncopied(command, &error))?;
+    trial(&command.clone().at_home(copy.path()), course)
 }

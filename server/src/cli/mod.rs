@@ -10,6 +10,7 @@ mod tally;
 mod tournament;
 mod trace;
 mod verify;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -47,6 +48,8 @@ enum Command {
     Tournament(tournament::Tournament),
     /// Ask or order a tournament, or a running `serve --data`
     Admin(admin::Admin),
+    /// Fly races for `tournament run --launcher`, which starts this itself
+    Worker,
 }
 
 /// Runs the command line.
@@ -62,5 +65,6 @@ pub fn main() -> ExitCode {
         Command::Ship(command) => command.run(),
         Command::Tournament(command) => command.run(),
         Command::Admin(command) => command.run(),
+        Command::Worker => worker::run(),
     })
 }

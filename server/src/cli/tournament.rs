@@ -33,7 +33,7 @@ pub(super) enum Tournament {
         json: bool,
     },
     /// Run a tournament, or go on with it
-    Run(TournamentOptions),
+    Run(Box<TournamentOptions>),
     /// Serve the scoreboard of a tournament or a rehearsal that isn't running, and print its URL
     Show {
         /// The tournament's folder

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use latehome_bots::{BotCommand, Driver};
+use latehome_bots::{BotCommand, Driver, Limits};
 use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
 use latehome_net::{names, secret};
 use latehome_shared::map::{Course, SEED_LIMIT};
@@ -24,6 +24,8 @@ pub(crate) struct TournamentFile {
     pub(crate) entrants: Vec<Entrant>,
     /// Where it is, which is where its bots run.
     pub(crate) folder: PathBuf,
+    /// For every bot that is a program.
+    pub(crate) limits: Limits,
     /// The maps that its stages name.
     pub(crate) maps: BTreeMap<String, Arc<Course>>,
     /// The roster's headings from which the names came. A bare list has none.
@@ -37,6 +39,7 @@ pub(crate) struct TournamentFile {
 struct Reading {
     path: PathBuf,
     folder: PathBuf,
+    limits: Limits,
     entrants: Vec<Entrant>,
     maps: BTreeMap<String, Arc<Course>>,
     map_hashes: BTreeMap<String, String>,
@@ -52,7 +55,9 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
     let folder = path.parent().unwrap_or(Path::new("")).to_owned();
     let mut reading = Reading { path: path.to_owned(), folder, ..Reading::default() };
     let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(keys));
-    let Reading { folder, entrants, maps, roster_columns, faults: others, warnings, .. } = reading;
+    let Reading {
+        folder, limits, entrants, maps, roster_columns, faults: others, warnings, ..
+    } = reading;
     faults.extend(others);
     faults.sort();
     let plan = plan.filter(|_| faults.is_empty()).ok_or(faults)?;
@@ -67,7 +72,7 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
             file.error_under(["stage", &(plan.stages.len() - 1).to_string()], problem),
         ]);
     }
-    Ok(TournamentFile { plan, entrants, folder, maps, roster_columns, warnings })
+    Ok(TournamentFile { plan, entrants, folder, limits, maps, roster_columns, warnings })
 }
 
 fn course(keys: &mut Keys<'_>) -> CourseKind {
@@ -110,6 +115,7 @@ impl Reading {
         if let Some(roster) = keys.optional::<String>("roster") {
             self.roster(&beside(&self.path, &roster), &hints);
         }
+        self.limits = keys.table("limits", super::limits::read).unwrap_or_default();
         keys.tables("bot", |keys, _| self.bot(keys));
         if self.entrants.is_empty() && self.faults.is_empty() && !keys.has("bot") {
             keys.fault(
@@ -191,7 +197,12 @@ impl Reading {
     /// The command that `line` gives, if its program is there.
     fn command(&self, line: &str) -> Result<BotCommand, String> {
         let command: BotCommand = line.parse().map_err(|why| format!("`command`: {why}"))?;
-        command.clone().within(&self.folder).locate().map_err(|error| error.to_string())?;
+        command
+            .clone()
+            .within(&self.folder)
+            .limited(self.limits)
+            .locate()
+            .map_err(|error| error.to_string())?;
         Ok(command)
     }
 

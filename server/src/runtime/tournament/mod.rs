@@ -5,6 +5,8 @@
 
 pub(crate) mod bot_trials;
 pub(crate) mod file;
+mod job_queue;
+mod limits;
 mod offline_races;
 mod opening;
 mod publisher;
@@ -144,7 +146,7 @@ impl TournamentServer {
             self.publisher.announce_rehearsals_end();
         }
         drop(self.service.take());
-        self.offline.close();
+        drop(self.offline);
         if is_cut_short {
             return Err(Failure::Failed(
                 "interrupted: the same command goes on from here".to_owned(),

@@ -1,65 +1,132 @@
-//! Threads that fly a tournament's offline races.
+//! Threads that fly a tournament's offline races, on this machine or each through a worker.
 
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::Sender;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use latehome_bots::{Flown, Launcher, are_stopped};
+use tracing::warn;
 
 use super::Input;
+use super::job_queue::JobQueue;
 use crate::tournament::director::{JobId, OfflineJob};
 
+/// How long a worker is kept with nothing to fly, before its place is given back to the cluster.
+const LONGEST_IDLE: Duration = Duration::from_secs(30);
+/// The pause after a worker has failed. It doubles with each failure in a row, up to the longest.
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
 pub(super) struct OfflineRaces {
-    pool: ThreadPool,
+    queue: Arc<JobQueue>,
+    threads: Vec<JoinHandle<()>>,
+    has_begun: bool,
+}
+
+/// A thread that flies one race at a time.
+#[derive(Clone)]
+struct Lane {
+    queue: Arc<JobQueue>,
     inbox: Sender<Input>,
-    last_started: Option<JobId>,
-    /// Jobs up to this number aren't wanted. One that has already begun is flown all the same.
-    cancelled: Arc<AtomicU64>,
-    /// Each job holds a clone of `working`, so `idle` is disconnected when the last has ended.
-    working: Sender<()>,
-    idle: Receiver<()>,
 }
 
 impl OfflineRaces {
-    pub(super) fn new(threads: usize, inbox: Sender<Input>) -> io::Result<Self> {
-        let pool =
-            ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
-        let (working, idle) = mpsc::channel();
-        Ok(Self { pool, inbox, last_started: None, cancelled: Arc::default(), working, idle })
-    }
-
-    pub(super) fn start(&mut self, OfflineJob { id, fleet, bots }: OfflineJob) {
-        self.last_started = Some(id);
-        let (inbox, cancelled, working) =
-            (self.inbox.clone(), self.cancelled.clone(), self.working.clone());
-        self.pool.spawn_fifo(move || {
-            let _working = working;
-            if id <= JobId(cancelled.load(Ordering::Relaxed)) || latehome_bots::are_stopped() {
-                return;
-            }
-            let fly = || latehome_bots::race(&fleet, &bots, latehome_bots::PATIENCE);
-            let flown = match panic::catch_unwind(AssertUnwindSafe(fly)) {
-                Ok(flown) => flown.map_err(|shortage| shortage.to_string()),
-                Err(_) => Err("a bug in the server stopped a race".to_owned()),
+    pub(super) fn new(
+        at_once: usize,
+        launcher: Option<Launcher>,
+        inbox: Sender<Input>,
+    ) -> io::Result<Self> {
+        let lane = Lane { queue: Arc::default(), inbox };
+        let mut races = Self { queue: lane.queue.clone(), threads: Vec::new(), has_begun: false };
+        for _ in 0..at_once {
+            let (lane, launcher) = (lane.clone(), launcher.clone());
+            let run = move || match launcher {
+                None => lane.fly_here(),
+                Some(launcher) => lane.fly_in_workers(&launcher),
             };
-            inbox.send(Input::Offline(id, Box::new(flown))).ok();
-        });
-    }
-
-    pub(super) fn cancel_all(&self) {
-        if let Some(JobId(last)) = self.last_started {
-            self.cancelled.store(last, Ordering::Relaxed);
+            races.threads.push(thread::Builder::new().name("offline".into()).spawn(run)?);
         }
+        Ok(races)
     }
 
-    /// Cuts the races short, and waits for them, so that no bot is left behind.
-    pub(super) fn close(self) {
-        if self.last_started.is_some() {
+    pub(super) fn start(&mut self, job: OfflineJob) {
+        self.has_begun = true;
+        self.queue.push(job);
+    }
+
+    /// One that has already begun is flown all the same.
+    pub(super) fn cancel_all(&self) {
+        self.queue.cancel_all();
+    }
+}
+
+impl Drop for OfflineRaces {
+    /// Cuts the races short, and waits for them, so that no bot or worker is left behind.
+    fn drop(&mut self) {
+        if self.has_begun {
             latehome_bots::stop_all();
         }
-        drop(self.working);
-        self.idle.recv().ok();
+        self.queue.close();
+        for thread in self.threads.drain(..) {
+            thread.join().ok();
+        }
     }
+}
+
+impl Lane {
+    fn fly_here(&self) {
+        while let Some(taken) = self.queue.take(Duration::MAX) {
+            let OfflineJob { id, fleet, bots } = &taken.job;
+            let race = || latehome_bots::race(fleet, bots, latehome_bots::PATIENCE);
+            self.answer(*id, despite_bugs(|| race().map_err(|shortage| shortage.to_string())));
+            self.queue.finish(taken);
+        }
+    }
+
+    /// A worker is started before a race is taken for it, so no race waits in a cluster's queue.
+    fn fly_in_workers(&self, launcher: &Launcher) {
+        let mut failures = 0;
+        while self.queue.wait_for_job() {
+            let outcome = launcher.launch(failures).and_then(|mut worker| {
+                while let Some(taken) = self.queue.take(LONGEST_IDLE) {
+                    let OfflineJob { id, fleet, bots } = &taken.job;
+                    match despite_bugs(|| worker.fly(fleet, bots, taken.retries)) {
+                        Ok(flown) => self.answer(*id, Ok(flown)),
+                        Err(why) => {
+                            self.queue.put_back(taken);
+                            return Err(format!("{why}. Its race will be flown again"));
+                        }
+                    }
+                    self.queue.finish(taken);
+                    failures = 0;
+                }
+                Ok(())
+            });
+            match outcome {
+                _ if are_stopped() => return,
+                Ok(()) => {}
+                Err(why) => {
+                    warn!("{why}");
+                    if let Some(id) = self.queue.count_failure() {
+                        self.answer(id, Err(why));
+                    }
+                    self.queue
+                        .pause(LONGEST_PAUSE.min(FIRST_PAUSE * 2u32.saturating_pow(failures)));
+                    failures += 1;
+                }
+            }
+        }
+    }
+
+    fn answer(&self, id: JobId, flown: Result<Flown, String>) {
+        self.inbox.send(Input::Offline(id, Box::new(flown))).ok();
+    }
+}
+
+fn despite_bugs(fly: impl FnOnce() -> Result<Flown, String>) -> Result<Flown, String> {
+    panic::catch_unwind(AssertUnwindSafe(fly))
+        .unwrap_or_else(|_| Err("a bug in the server stopped a race".to_owned()))
 }

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 
 use clap::Args;
+use latehome_bots::{BotCommand, Launcher};
 use latehome_formats::FileError;
 use latehome_net::{Timestamp, secret};
 use latehome_terminal::Failure;
@@ -16,7 +17,7 @@ use super::file::{self, TournamentFile};
 use super::offline_races::OfflineRaces;
 use super::publisher::Publisher;
 use super::storage::{Storage, TakenFolder};
-use super::{Input, TournamentServer};
+use super::{Input, TournamentServer, bot_trials, limits};
 use crate::answer::Refusal;
 use crate::hosting::Ticket;
 use crate::runtime::{Identity, Service, StartError, admin_socket};
@@ -57,6 +58,9 @@ pub struct TournamentOptions {
     /// Fly this many offline races at once [default: one to a core, less one if people are entered]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZero<u16>>,
+    /// Fly offline races in workers, each started by this command, such as "srun -Q -n1"
+    #[arg(long, value_name = "CMD")]
+    pub launcher: Option<BotCommand>,
     /// Never announce the server on the LAN
     #[arg(long)]
     pub no_discovery: bool,
@@ -72,6 +76,7 @@ impl TournamentServer {
     /// Takes the folder and the ports. Nothing is flown until it is [run](TournamentServer::run).
     pub fn open(options: &TournamentOptions) -> Result<Self, Failure> {
         let (file, folder) = (file::read(&options.file)?, Folder::new(&options.data));
+        let launcher = prepare_for_bots(&file, options)?;
         let (storage, record) = match TakenFolder::take(&folder)? {
             (taken, Some(record)) => resume(taken, record, &file, options)?,
             (taken, None) => begin(taken, &file, options)?,
@@ -89,12 +94,20 @@ impl TournamentServer {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let spare_cores = (cores - usize::from(record.has_people())).max(1);
         let jobs = options.jobs.map_or(spare_cores, |jobs| jobs.get().into());
-        let offline = OfflineRaces::new(jobs, sender.clone()).map_err(StartError::System)?;
+        let offline =
+            OfflineRaces::new(jobs, launcher, sender.clone()).map_err(StartError::System)?;
         listen_for_admin(&folder, sender).map_err(unwritable)?;
         publisher.write_slips(&record);
 
         let scoreboard = publisher.scoreboard_url();
-        let setup = Setup { folder, bots_folder: file.folder, maps: file.maps, scoreboard, jobs };
+        let setup = Setup {
+            folder,
+            bots_folder: file.folder,
+            limits: file.limits,
+            maps: file.maps,
+            scoreboard,
+            jobs,
+        };
         let director = Director::new(record, setup, Timestamp::now());
         if let Some(listener) = listener {
             publisher.serve(listener, &director, service.as_ref()).map_err(StartError::System)?;
@@ -103,6 +116,24 @@ impl TournamentServer {
         let until_done = options.until_done || options.rehearse;
         Ok(Self { director, inbox, service, offline, publisher, caller: None, until_done, storage })
     }
+}
+
+/// Checks that bots can run as `file` says, and gives what starts workers, if there are to be any.
+fn prepare_for_bots(
+    file: &TournamentFile,
+    options: &TournamentOptions,
+) -> Result<Option<Launcher>, Failure> {
+    limits::check_hidden(file.limits, &[&file.folder, &options.data])?;
+    let has_live_races = file.entrants.iter().any(|entrant| entrant.is_person());
+    if options.launcher.is_none() || has_live_races {
+        limits::check_machine(file.limits)?;
+    }
+    let Some(prefix) = &options.launcher else { return Ok(None) };
+    let large = latehome_shared::limits::are_lifted().then_some("--allow-large");
+    let launcher = Launcher::new(prefix, &Vec::from_iter(["worker"].into_iter().chain(large)))
+        .map_err(|why| Failure::BadInput(format!("--launcher: {why}")))?;
+    bot_trials::try_copies(file)?;
+    Ok(Some(launcher))
 }
 
 fn unwritable(error: FileError) -> Failure {

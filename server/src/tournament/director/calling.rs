@@ -220,7 +220,10 @@ impl Director {
             let name = entrant.name.clone();
             let stand_in = self.record.rehearsal.then_some(Driver::BuiltIn(PilotKind::Rookie));
             match entrant.driver.clone().or(stand_in) {
-                Some(driver) => bots.push((name.clone(), driver.within(&self.setup.bots_folder))),
+                Some(driver) => bots.push((
+                    name.clone(),
+                    driver.within(&self.setup.bots_folder).limited(self.setup.limits),
+                )),
                 None if self.present.contains(&name) => {
                     people.push(self.record.code(field.seats[seat].entrant).ticket());
                 }

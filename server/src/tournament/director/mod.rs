@@ -20,7 +20,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_bots::Flown;
+use latehome_bots::{Flown, Limits};
 use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
 use latehome_shared::map::Course;
@@ -51,6 +51,8 @@ pub(crate) struct Setup {
     pub(crate) folder: Folder,
     /// Where the file's bots run.
     pub(crate) bots_folder: PathBuf,
+    /// For every bot that is a program.
+    pub(crate) limits: Limits,
     /// The maps that the plan's stages name.
     pub(crate) maps: BTreeMap<String, Arc<Course>>,
     /// The scoreboard's URL, if there is one.
@@ -145,8 +147,8 @@ impl Director {
 
     /// For a tournament that no server is running. It answers and rules, and starts no race.
     pub(crate) fn stopped(record: Record, folder: Folder, now: Timestamp) -> Self {
-        let (bots_folder, maps, scoreboard, jobs) = Default::default();
-        let setup = Setup { folder, bots_folder, maps, scoreboard, jobs };
+        let (bots_folder, limits, maps, scoreboard, jobs) = Default::default();
+        let setup = Setup { folder, bots_folder, limits, maps, scoreboard, jobs };
         Self { mode: RunMode::Stopped, ..Self::new(record, setup, now) }
     }
 

@@ -64,6 +64,7 @@ pub(super) fn bot(name: &str) -> Entrant {
 
 fn setup() -> Setup {
     Setup {
+        limits: Default::default(),
         folder: Folder::new("data"),
         bots_folder: ".".into(),
         maps: [("map".to_owned(), BuiltIn::TUTORIAL.course())].into(),

@@ -1,0 +1,130 @@
+//! Keeping a running bot to its limits.
+//!
+//! A bot is charged for the time that its race waits for it, less the time that it or the race spent
+//! queueing for a core. So neither its rivals nor a busy machine can starve it into a fault.
+
+use std::time::{Duration, Instant};
+
+use crate::Limits;
+use crate::usage::{self, Usage};
+
+/// How often `/proc` is read for a bot that has limits, or is slow.
+const READ_EVERY: Duration = Duration::from_millis(250);
+/// A bot can put itself at the back of the queue for a core. So queueing excuses it only for being
+/// this many times slower than if it shared one core with the rest of its race.
+const MOST_SLOWDOWN: u32 = 20;
+
+pub(crate) struct Meter {
+    limits: Limits,
+    process: u32,
+    read_at: Instant,
+    reading: Reading,
+    /// For the waits before that reading.
+    charged: Duration,
+    since: Waits,
+}
+
+/// Totals since the bot started.
+#[derive(Clone, Copy, Debug, Default)]
+struct Reading {
+    processor: Duration,
+    /// The bot's time in the queue for a core, and that of the thread that waits for it.
+    queued: Duration,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Waits {
+    whole: Duration,
+    /// The part that no queueing excuses.
+    least: Duration,
+}
+
+impl Waits {
+    /// What they cost a bot, given the readings on either side of them.
+    fn charge(self, before: Reading, after: Reading) -> Duration {
+        let unexcused = self.whole.saturating_sub(after.queued.saturating_sub(before.queued));
+        let busy = after.processor.saturating_sub(before.processor);
+        unexcused.max(busy).clamp(self.least, self.whole)
+    }
+}
+
+impl Meter {
+    pub(crate) fn new(limits: Limits, process: u32) -> Self {
+        let reading = Reading { queued: usage::own_time_queued(), ..Reading::default() };
+        let (charged, since) = Default::default();
+        Self { limits, process, read_at: Instant::now(), reading, charged, since }
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// The race has waited for `span`, for a `crowd` of bots of which this is one.
+    pub(crate) fn add_wait(&mut self, span: Duration, crowd: usize) {
+        self.since.whole += span;
+        self.since.least += span / (MOST_SLOWDOWN * crowd as u32);
+    }
+
+    /// All that it has been charged for waits. The latest count in full until the next reading.
+    pub(crate) fn waited(&self) -> Duration {
+        self.charged + self.since.whole
+    }
+
+    /// Whether [`Meter::waited`] is over `most`, once all is excused that can be.
+    pub(crate) fn has_waited_over(&mut self, most: Duration) -> bool {
+        if self.waited() > most {
+            self.read();
+        }
+        self.waited() > most
+    }
+
+    /// Says which limit the bot has broken, if it has. It is cheap to call often.
+    pub(crate) fn check(&mut self) -> Result<(), String> {
+        let Limits { sandbox, memory_mib, processes, thinking } = self.limits;
+        let is_due = self.limits != Limits::default() && self.read_at.elapsed() >= READ_EVERY;
+        if is_due || self.since.whole >= READ_EVERY {
+            let usage = self.read();
+            if let Some(mib) = memory_mib.filter(|&mib| usage.holds_more_than(mib)) {
+                return Err(format!("it used more than its {mib} MiB of memory"));
+            }
+            // In a sandbox the kernel refuses the one too many.
+            if let Some(most) = processes.filter(|&most| !sandbox && usage.threads > most) {
+                return Err(format!("it ran more than its {most} processes and threads"));
+            }
+        }
+        match thinking {
+            Some(most) if self.has_waited_over(most) || self.reading.processor > most => {
+                Err(format!("it used up its {} s of thinking", most.as_secs_f64()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn read(&mut self) -> Usage {
+        let usage = Usage::of(self.process);
+        let queued = usage.queued + usage::own_time_queued();
+        let reading = Reading { processor: usage.processor, queued };
+        self.charged += std::mem::take(&mut self.since).charge(self.reading, reading);
+        (self.reading, self.read_at) = (reading, Instant::now());
+        usage
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bot_pays_for_working_and_sleeping_but_not_for_queueing() {
+        let ms = Duration::from_millis;
+        let charge = |processor, queued| {
+            let after = Reading { processor: ms(processor), queued: ms(queued) };
+            Waits { whole: ms(1000), least: ms(50) }.charge(Reading::default(), after).as_millis()
+        };
+        assert_eq!(charge(0, 0), 1000, "asleep");
+        assert_eq!(charge(100, 900), 100, "sharing a core with nine rivals");
+        assert_eq!(charge(100, 400), 600, "the same, and asleep for half the time");
+        assert_eq!(charge(2000, 98_000), 1000, "with 100 threads of its own on two cores");
+        assert_eq!(charge(3, 997), 50, "at the lowest priority");
+    }
+}

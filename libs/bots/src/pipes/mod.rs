@@ -1,0 +1,68 @@
+//! A bot's standard streams, worked so that nothing that it does or fails to do can block a race.
+
+#[cfg(unix)]
+mod polled;
+mod threaded;
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use threaded::Threaded;
+
+use crate::process::Streams;
+
+/// The cheapest pipes for a race that does nothing but wait for its bots.
+#[cfg(unix)]
+pub(crate) type Lockstep = polled::Polled;
+/// Windows can't wait for several pipes at once.
+#[cfg(not(unix))]
+pub(crate) type Lockstep = Threaded;
+
+/// The most bytes in a line from a bot. A longer one is cut there.
+pub(crate) const LONGEST_LINE: usize = 64 << 10;
+/// How many bytes of its standard error are kept.
+pub(crate) const LOG_KEPT: usize = 1 << 20;
+/// How many lines may wait for a bot to read them. Only one that answers without reading falls so
+/// far behind, and it misses the later ones.
+const MOST_UNREAD: usize = 64;
+
+pub(crate) trait Pipes: Sized {
+    fn open(streams: Streams) -> io::Result<Self>;
+
+    /// Sends a line, unless the bot is far behind with its reading.
+    fn send(&mut self, line: Arc<str>);
+
+    /// Closes its input, after what has been sent.
+    fn close_input(&mut self);
+
+    /// Waits for `longest` at most, and less if any of `all` has something to receive.
+    fn wait(all: &mut [&mut Self], longest: Duration);
+
+    /// The next thing from its output, without waiting.
+    fn receive(&mut self) -> Heard;
+
+    /// The end of the standard error of a bot that has been killed.
+    fn into_log(self) -> Vec<u8>;
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) enum Heard {
+    #[default]
+    Nothing,
+    Line(Vec<u8>),
+    /// Its output is closed.
+    End,
+}
+
+/// The end of a stream, since that is where a program says why it died.
+#[derive(Default)]
+struct Tail(VecDeque<u8>);
+
+impl Tail {
+    fn push(&mut self, bytes: &[u8]) {
+        self.0.extend(bytes);
+        self.0.drain(..self.0.len().saturating_sub(LOG_KEPT));
+    }
+}

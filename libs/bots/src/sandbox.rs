@@ -1,0 +1,130 @@
+//! The command line that puts a bot under its limits: bubblewrap for the sandbox, and `prlimit` for
+//! the caps that the kernel keeps.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+use std::process::Command;
+
+use crate::files::FolderCopy;
+use crate::{BotCommand, Limits, Shortage, StartError};
+
+/// All that a sandbox shows of this machine.
+const SYSTEM: [&str; 8] = ["/usr", "/opt", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
+/// Where a bot finds its own files.
+const HOME: &str = "/bot";
+/// The size of each of `/tmp` and `/dev/shm`, which are kept in memory.
+const SCRATCH_BYTES: u64 = 32 << 20;
+/// The cap on processes and threads in a sandbox that is given none.
+const MOST_PROCESSES: u64 = 256;
+/// Bubblewrap refuses a few thousand, and that mustn't pass for this machine's fault.
+const MOST_ARGUMENTS: usize = 1000;
+
+/// The sandbox's first process, with whose death the kernel kills all the rest. Its empty line says
+/// that the sandbox stands. If the server died before bubblewrap began to watch for that, the line
+/// can't be written, and the bot never starts.
+const FIRST_PROCESS: &str = r#"echo && (exec "$@"); exit"#;
+
+/// What starts `bot`, and the copy of its files that has to last while it runs, if it needs one.
+pub(crate) fn command_for(bot: &BotCommand) -> Result<(Command, Option<FolderCopy>), StartError> {
+    let (program, limits) = (bot.locate()?, bot.limits);
+    let (mut command, copy) = if limits.sandbox {
+        let (command, copy) = sandboxed(bot)?;
+        (command, Some(copy))
+    } else if limits.memory_mib.is_some() {
+        let mut command = tool("prlimit", "util-linux", bot)?;
+        command.args(memory_cap(limits)).arg("--").arg(program).current_dir(&bot.folder);
+        (command, None)
+    } else {
+        let mut command = Command::new(program);
+        command.current_dir(&bot.folder);
+        (command, None)
+    };
+    command.args(&bot.arguments);
+    Ok((command, copy))
+}
+
+fn sandboxed(bot: &BotCommand) -> Result<(Command, FolderCopy), StartError> {
+    if bot.arguments.len() > MOST_ARGUMENTS {
+        let cause = "the sandbox takes a command of 1,000 words at most";
+        return Err(StartError::Bot { program: bot.program.clone(), cause });
+    }
+    let mut command = tool("bwrap", "bubblewrap", bot)?;
+    let copy = FolderCopy::of(bot).map_err(|error| Shortage::uncopied(bot, &error))?;
+    leave_root(&mut command, copy.path()).map_err(|error| {
+        Shortage::new(bot, format!("root can't hand it to the user `nobody`: {error}"))
+    })?;
+    command.current_dir("/").env_clear().env("PATH", search_path());
+    command.envs([("HOME", "/tmp"), ("LANG", "C.UTF-8")]);
+    // Or else NumPy and its kind start a thread for each core, and the caps depend on the machine.
+    command.env("OMP_NUM_THREADS", "1");
+
+    command.args(["--unshare-all", "--unshare-user", "--disable-userns", "--hostname", "sandbox"]);
+    command.args(["--die-with-parent", "--new-session", "--as-pid-1"]);
+    for folder in SYSTEM {
+        command.args(["--ro-bind-try", folder, folder]);
+    }
+    command.args(["--proc", "/proc", "--dev", "/dev"]);
+    for folder in ["/tmp", "/dev/shm"] {
+        command.args(["--size", &SCRATCH_BYTES.to_string(), "--tmpfs", folder]);
+    }
+    command.arg("--ro-bind").arg(copy.path()).args([HOME, "--chdir", HOME]);
+    command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--"]);
+
+    // Set inside the user namespace, this counts the bot's processes alone, and the first process.
+    let processes = bot.limits.processes.unwrap_or(MOST_PROCESSES) + 1;
+    command.args(["prlimit", "--core=0", &format!("--nproc={processes}")]);
+    command.args(memory_cap(bot.limits));
+    command.args(["--", "sh", "-c", FIRST_PROCESS, "sh", &bot.program]);
+    Ok((command, copy))
+}
+
+/// It caps what a process can write to. A cap on its address space would stop Java and Go starting.
+fn memory_cap(limits: Limits) -> Option<String> {
+    limits.memory_mib.map(|mib| format!("--data={}", mib << 20))
+}
+
+fn tool(name: &str, package: &str, bot: &BotCommand) -> Result<Command, Shortage> {
+    let missing = |_| Shortage::new(bot, format!("there is no `{name}`: install {package}"));
+    which::which(name).map(Command::new).map_err(missing)
+}
+
+/// The kernel doesn't count root's processes, and root can read all of the system. So if `copy`,
+/// which this process made, is root's, both it and the sandbox go to the user `nobody`.
+#[cfg(unix)]
+fn leave_root(command: &mut Command, copy: &Path) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, chown};
+    use std::os::unix::process::CommandExt;
+    const NOBODY: u32 = 65_534;
+    if copy.metadata()?.uid() == 0 {
+        chown(copy, Some(NOBODY), Some(NOBODY))?;
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn leave_root(_: &mut Command, _: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// As much of `PATH` as a sandbox shows.
+pub(crate) fn search_path() -> OsString {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let shown = std::env::split_paths(&path).filter(|folder| is_shown(folder));
+    std::env::join_paths(shown.chain(["/usr/bin".into(), "/bin".into()])).unwrap_or_default()
+}
+
+/// Whether a sandbox has the same thing at `path` as this machine has.
+pub(crate) fn is_shown(path: &Path) -> bool {
+    SYSTEM.iter().any(|system| path.starts_with(system)) && system_folder_of(path).is_some()
+}
+
+/// The folder of the system's in which `path` really lies, or would if it were made.
+pub(crate) fn system_folder_of(path: &Path) -> Option<&'static str> {
+    let path = std::path::absolute(Path::new(".").join(path)).ok()?;
+    let real = path.ancestors().find_map(|path| path.canonicalize().ok())?;
+    let holds =
+        |system: &&str| Path::new(system).canonicalize().is_ok_and(|it| real.starts_with(it));
+    SYSTEM.into_iter().find(holds)
+}

@@ -1,0 +1,124 @@
+//! Being a worker.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::io;
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::Duration;
+
+use latehome_shared::replay::Replay;
+
+use super::message::{self, DriverOrder, HEARTBEAT, Order, Report, VERSION};
+use crate::files::FolderCopy;
+use crate::program::POLL;
+use crate::{BotCommand, Driver, Flown, PATIENCE, are_stopped, race, stop_all};
+
+/// A cluster that takes a node back signals its processes one by one, perhaps the bots first. So a
+/// race with a fault is held back for this long, in case the worker's own signal is on its way.
+const SIGNAL_DELAY: Duration = Duration::from_millis(300);
+
+/// Flies the races that are ordered on standard input, one at a time, until that closes or
+/// [`stop_all`] is called.
+pub fn work() -> Result<(), String> {
+    let host = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default();
+    report(&Report::Ready { version: VERSION.to_owned(), host: host.trim().to_owned() });
+    let (sender, orders) = mpsc::sync_channel(0);
+    let no_thread = |error| format!("can't start a thread: {error}");
+    thread::Builder::new().spawn(move || pass_orders(&sender)).map_err(no_thread)?;
+    thread::Builder::new().spawn(beat).map_err(no_thread)?;
+
+    let mut folders = Folders::default();
+    while !are_stopped() {
+        let done = match orders.recv_timeout(POLL) {
+            Ok(order) => obey(order?, &mut folders),
+            Err(RecvTimeoutError::Timeout) => Ok(()),
+            Err(RecvTimeoutError::Disconnected) => break,
+        };
+        if let Err(why) = done {
+            report(&Report::Failed(why));
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The end of the input means that the tournament has gone, and stops any race.
+fn pass_orders(orders: &SyncSender<Result<Order, String>>) {
+    while let Some(order) = message::read(&mut io::stdin().lock()).transpose() {
+        orders.send(order).ok();
+    }
+    stop_all();
+}
+
+fn beat() {
+    loop {
+        thread::sleep(HEARTBEAT);
+        report(&Report::Heartbeat);
+    }
+}
+
+/// Once its bots have been cut off, a worker has nothing true to say.
+fn report(report: &Report) {
+    if !are_stopped() && message::write(&mut io::stdout().lock(), report).is_err() {
+        stop_all();
+    }
+}
+
+fn obey(order: Order, folders: &mut Folders) -> Result<(), String> {
+    match order {
+        Order::File { ship, file } => folders.of(ship)?.add(&file).map_err(unwritten),
+        Order::Race { start, drivers } => {
+            let Flown { replay, faults, logs, .. } = fly(&start, drivers, std::mem::take(folders))?;
+            if !faults.is_empty() {
+                thread::sleep(SIGNAL_DELAY);
+            }
+            for (ship, bytes) in logs {
+                report(&Report::Log { ship: ship.0, bytes });
+            }
+            report(&Report::Flown { replay: replay.to_bytes(), faults });
+            Ok(())
+        }
+    }
+}
+
+fn fly(start: &[u8], drivers: Vec<DriverOrder>, mut folders: Folders) -> Result<Flown, String> {
+    let start = Replay::from_bytes(start).map_err(|error| error.to_string())?;
+    let playback = start.play().map_err(|error| error.to_string())?;
+    if drivers.len() != start.entrants.len() {
+        return Err("the order doesn't have a driver for each ship".to_owned());
+    }
+    let mut field = Vec::new();
+    for ((ship, entrant), driver) in (0..).zip(start.entrants).zip(drivers) {
+        let driver = match driver {
+            DriverOrder::BuiltIn(kind) => Driver::BuiltIn(kind),
+            DriverOrder::Command { line, limits, is_found } => {
+                let command = line.parse::<BotCommand>()?.at_home(folders.of(ship)?.path());
+                let command = command.limited(limits);
+                if is_found {
+                    command.locate().map_err(|error| error.to_string())?;
+                }
+                Driver::Command(command)
+            }
+        };
+        field.push((entrant.name, driver));
+    }
+    race(playback.race().fleet(), &field, PATIENCE).map_err(|shortage| shortage.to_string())
+}
+
+/// The files that have come for the next race, by ship.
+#[derive(Default)]
+struct Folders(BTreeMap<u16, FolderCopy>);
+
+impl Folders {
+    fn of(&mut self, ship: u16) -> Result<&FolderCopy, String> {
+        Ok(match self.0.entry(ship) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(FolderCopy::empty().map_err(unwritten)?),
+        })
+    }
+}
+
+fn unwritten(error: io::Error) -> String {
+    format!("a bot's files can't be written: {error}")
+}

@@ -1,0 +1,8 @@
+//! `worker`: fly a tournament's offline races, wherever a launcher has put this process.
+
+use latehome_terminal::{Failure, on_interrupt};
+
+pub(super) fn run() -> Result<(), Failure> {
+    on_interrupt(latehome_bots::stop_all)?;
+    latehome_bots::work().map_err(Failure::Failed)
+}
