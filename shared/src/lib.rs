@@ -22,6 +22,7 @@ pub mod ranking;
 pub mod replay;
 pub mod sighting;
 mod stored;
+pub mod structure;
 pub mod terrain;
 pub mod time;
 pub mod time_attack;

@@ -9,6 +9,7 @@ use latehome_shared::flight::Status;
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
 use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::replay::{Playback, Replay, VerifyError};
+use latehome_shared::structure::Mesh;
 use latehome_shared::terrain::Terrain;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::{Vec2, vec2};
@@ -235,6 +236,7 @@ fn write_course(svg: &mut String, course: &Course, scale: f64) -> fmt::Result {
         min.x, min.y, size.x, size.y
     )?;
     course.map().terrain.iter().try_for_each(|terrain| write_terrain(svg, terrain))?;
+    course.meshes().iter().try_for_each(|mesh| write_structure(svg, mesh, scale))?;
     course.masses().iter().try_for_each(|mass| write_mass(svg, mass, 2.0 / scale))?;
     circle(svg, course.map().start.position, 4.0 / scale, r##"stroke="#fff""##)
 }
@@ -265,6 +267,17 @@ fn write_terrain(svg: &mut String, terrain: &Terrain) -> fmt::Result {
     write!(svg, r#"<path fill="rgb({red},{green},{blue})" fill-opacity="0.55" d=""#)?;
     for [a, b, c] in terrain.triangles.iter().map(|triangle| triangle.corners()) {
         write!(svg, "M{:.0} {:.0} {:.0} {:.0} {:.0} {:.0}z", a.x, a.y, b.x, b.y, c.x, c.y)?;
+    }
+    writeln!(svg, r#""/>"#)
+}
+
+/// As it starts.
+fn write_structure(svg: &mut String, mesh: &Mesh, scale: f64) -> fmt::Result {
+    let ([red, green, blue], width) = (mesh.structure().shown_colour(), (0.6 / scale).max(2.0));
+    write!(svg, r#"<path stroke="rgb({red},{green},{blue})" stroke-width="{width:.1}" d=""#)?;
+    for [a, b] in mesh.edges().iter().map(|edge| edge.ends.map(|end| mesh.structure().points[end]))
+    {
+        write!(svg, "M{:.0} {:.0} {:.0} {:.0}", a.x, a.y, b.x, b.y)?;
     }
     writeln!(svg, r#""/>"#)
 }

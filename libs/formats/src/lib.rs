@@ -18,6 +18,7 @@ pub mod report;
 pub mod roster;
 pub mod ship;
 mod stored_rules;
+mod structure_table;
 mod svg;
 mod text;
 mod toml_cost;

@@ -6,10 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use latehome_shared::limits;
 use latehome_shared::map::{Course, FORMAT, Map, MapError};
+use latehome_shared::structure::{MOST_PARTICLES, MOST_STRUCTURES};
 use latehome_shared::terrain::{MOST_TERRAINS, Terrain, Triangle};
 use serde::Deserialize;
 use tracing::warn;
 
+use crate::structure_table::StructureTable;
 use crate::{FileError, TomlFile, beside, disk, svg, toml_file};
 
 /// A map that comes with the game.
@@ -58,6 +60,9 @@ impl BuiltIn {
         self.course.get_or_init(|| Arc::new(read().expect("the built-in maps are sound"))).clone()
     }
 }
+
+/// A map as it is written.
+type MapFile = Map<TerrainTable, StructureTable>;
 
 /// A `[[terrain]]` table. A printed map has the triangles in place of the drawing's name.
 #[derive(Deserialize)]
@@ -111,8 +116,11 @@ pub fn load_with_bytes(path: &Path, check: Check) -> Result<(Course, Vec<u8>), F
 
 /// The map file at `path`, and as far as can be told, the drawings that it names.
 pub fn sources(path: &Path) -> Vec<PathBuf> {
-    let map = TomlFile::read(path).and_then(|file| file.parse::<Map<TerrainTable>>(FORMAT));
-    let drawings = map.into_iter().flat_map(|map| map.terrain).filter_map(|table| table.svg);
+    let map = TomlFile::read(path).and_then(|file| file.parse::<MapFile>(FORMAT));
+    let drawings = map.into_iter().flat_map(|map| {
+        let of_terrain = map.terrain.into_iter().filter_map(|table| table.svg);
+        of_terrain.chain(map.structures.into_iter().filter_map(|table| table.svg))
+    });
     drawings.map(|name| beside(path, &name)).chain([path.to_owned()]).collect()
 }
 
@@ -127,8 +135,20 @@ pub fn parse_with(
     check: Check,
     read: impl Fn(&Path) -> Result<Vec<u8>, FileError>,
 ) -> Result<Course, FileError> {
-    let mut map: Map<TerrainTable> = file.parse(FORMAT)?;
+    let mut map: MapFile = file.parse(FORMAT)?;
     let (mut terrains, mut backdrops, mut drawing_bytes) = (Vec::new(), Vec::new(), 0);
+    let mut read = |name: &str, (list, index): (&str, usize)| {
+        let path = beside(file.path(), name);
+        let bytes = read(&path)?;
+        drawing_bytes += bytes.len();
+        if drawing_bytes > limits::limit(MOST_DRAWING_BYTES) {
+            let problem = format!("the drawings come to over {} MiB", MOST_DRAWING_BYTES >> 20);
+            return Err(file
+                .error_under([list, &index.to_string()], problem)
+                .advising(limits::ADVICE));
+        }
+        Ok((path, bytes))
+    };
     // One too many is enough for the check to refuse.
     let tables = std::mem::take(&mut map.terrain).into_iter().take(MOST_TERRAINS + 1);
     for (index, table) in tables.enumerate() {
@@ -137,19 +157,9 @@ pub fn parse_with(
         let (triangles, colour) = match (table.svg, table.triangles) {
             (None, Some(triangles)) => (triangles, None),
             (Some(name), None) => {
-                let path = beside(file.path(), &name);
-                let bytes = read(&path)?;
-                drawing_bytes += bytes.len();
-                if drawing_bytes > limits::limit(MOST_DRAWING_BYTES) {
-                    let problem =
-                        format!("the drawings come to over {} MiB", MOST_DRAWING_BYTES >> 20);
-                    return Err(fault(&problem).advising(limits::ADVICE));
-                }
+                let (path, bytes) = read(&name, ("terrain", index))?;
                 let drawing = svg::read(&path, &bytes)?;
-                // The built-in maps, which alone have no file, overhang their pages on purpose.
-                for warning in drawing.warnings.iter().filter(|_| path.exists()) {
-                    warn!("{}", FileError::new(&path, warning));
-                }
+                warn_of(&path, &drawing.warnings);
                 let covers_start =
                     drawing.triangles.iter().any(|each| each.contains(map.start.position));
                 backdrops.extend((drawing.has_backdrop && covers_start).then_some(path));
@@ -168,9 +178,39 @@ pub fn parse_with(
         let problem = "a backdrop covers its whole page, so ships would start inside rock";
         return Err(FileError::new(path, problem).advising("delete or hide that rectangle"));
     }
-    check(map.with_terrain(terrains)).map_err(|error| {
-        let item = error.key.item.map(|(list, index)| (list, index.to_string()));
-        let item = item.iter().flat_map(|(list, index)| [*list, index]);
-        file.error_under(item.chain(error.key.path.split('.')), error.to_string())
-    })
+    let (mut structures, mut particles) = (Vec::new(), 0);
+    let tables = std::mem::take(&mut map.structures).into_iter().take(MOST_STRUCTURES + 1);
+    for (index, table) in tables.enumerate() {
+        let mesh = |name: &str, spacing| {
+            let (path, bytes) = read(name, ("structure", index))?;
+            let (structure, warnings) = svg::read_structure(&path, &bytes, spacing)?;
+            warn_of(&path, &warnings);
+            Ok(structure)
+        };
+        let structure = table.structure(mesh, |key, problem| {
+            file.error_under(["structure", &index.to_string(), key], problem.to_owned())
+        })?;
+        particles += structure.points.len();
+        structures.push(structure);
+        if particles > MOST_PARTICLES {
+            break;
+        }
+    }
+    check(map.with_shapes(terrains, structures)).map_err(|error| located(&error, file))
+}
+
+/// The built-in maps, which alone have no file, overhang their pages on purpose.
+fn warn_of(drawing: &Path, warnings: &[&str]) {
+    for warning in warnings.iter().filter(|_| drawing.exists()) {
+        warn!("{}", FileError::new(drawing, warning));
+    }
+}
+
+/// `error`, at its line of `file`.
+fn located(error: &MapError, file: &TomlFile) -> FileError {
+    let item = error.key.item.map(|(list, index)| (list, index.to_string()));
+    let item = item.iter().flat_map(|(list, index)| [*list, index]);
+    let index = error.index.map(|index| index.to_string());
+    let keys = item.chain(error.key.path.split('.')).chain(index.as_deref());
+    file.error_under(keys, error.to_string())
 }

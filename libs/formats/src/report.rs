@@ -9,6 +9,7 @@ use latehome_shared::flight::{Hazard, Ship, Status};
 use latehome_shared::map::Map;
 use latehome_shared::race::{Mode, Outcome, Standing};
 use latehome_shared::replay::Replay;
+use latehome_shared::structure::{LiveStructure, Particle, Structures};
 use latehome_shared::vector::Vec2;
 use serde::Serialize;
 
@@ -83,6 +84,43 @@ impl ResultRow {
             crashes: *crashes,
             distance_left,
             fault: faults.get(name).cloned(),
+        }
+    }
+}
+
+/// A structure, as `trace` and the bot protocol give it.
+#[derive(Serialize)]
+pub struct StructureState {
+    particles: Vec<ParticleState>,
+    /// The ends of each edge that has snapped.
+    snapped: Vec<[usize; 2]>,
+}
+
+#[derive(Serialize)]
+struct ParticleState {
+    x: f64,
+    y: f64,
+    vx: f64,
+    vy: f64,
+    mass: f64,
+    #[serde(skip_serializing_if = "crate::is_default")]
+    lost: bool,
+}
+
+impl StructureState {
+    /// Each of `structures`, in the map's order.
+    pub fn all(structures: &Structures) -> Vec<Self> {
+        structures.iter().map(Self::of).collect()
+    }
+
+    fn of(structure: &LiveStructure) -> Self {
+        let particle = |(point, &Particle { position: Vec2 { x, y }, velocity, mass })| {
+            let lost = structure.is_lost(point);
+            ParticleState { x, y, vx: velocity.x, vy: velocity.y, mass, lost }
+        };
+        Self {
+            particles: structure.particles().iter().enumerate().map(particle).collect(),
+            snapped: structure.snapped().map(|edge| edge.ends).collect(),
         }
     }
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use latehome_formats::report::{ShipState, to_json};
+use latehome_formats::report::{ShipState, StructureState, to_json};
 use latehome_formats::{map, ship};
 use latehome_shared::flight::{Input, Ship, Sky, Status};
 use latehome_shared::map::Course;
+use latehome_shared::structure::{Flown, Structures};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_terminal::{Failure, print};
@@ -35,6 +36,8 @@ struct TraceLine {
     tick: u32,
     #[serde(flatten)]
     ship: ShipState,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    structures: Vec<StructureState>,
 }
 
 fn parse_thrust(text: &str) -> Result<Vec2, &'static str> {
@@ -51,16 +54,21 @@ impl Trace {
         );
         let course = craft.map(|craft| course.for_craft(&craft)).unwrap_or(course);
         let (mut ship, mut sky) = (Ship::at_start(&course), Sky::at(&course, Tick(0)));
+        let mut structures = Structures::at_start(&course);
         loop {
             let Tick(tick) = sky.tick();
             let is_last = tick == self.ticks || ship.status != Status::Flying;
             if is_last || tick.is_multiple_of(self.every) {
-                print(to_json(&TraceLine { tick, ship: (&ship).into() }))?;
+                let structures = StructureState::all(&structures);
+                print(to_json(&TraceLine { tick, ship: (&ship).into(), structures }))?;
             }
             if is_last {
                 return Ok(());
             }
+            let before = ship;
             ship.step(Input::thrusting(self.thrust), &course, &sky);
+            let flown = Flown { before: &before, ship: &mut ship, course: &course };
+            structures.step(&mut [flown], &course, &sky);
             sky.advance(&course);
         }
     }

@@ -2,6 +2,7 @@
 
 mod body;
 mod collision;
+mod fall;
 mod gravity;
 mod input;
 mod kerr;
@@ -14,6 +15,7 @@ mod sky;
 
 pub(crate) use body::FASTEST_SPIN;
 pub use body::RigidBody;
+pub(crate) use fall::Fall;
 pub use input::{Direction, Input, Latch, Rescue};
 pub(crate) use obstacles::is_open;
 pub use ship::{Hazard, Ship, Status};

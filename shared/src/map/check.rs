@@ -27,6 +27,8 @@ const SHARE: Range = 0.0..=1.0;
 pub struct MapError {
     /// Where the fault is.
     pub key: MapKey,
+    /// If the key holds a list and one item of it is at fault, which, counting from 0.
+    pub index: Option<usize>,
     /// The rest of a sentence that starts with the key.
     pub problem: String,
 }
@@ -38,7 +40,7 @@ impl From<TooCostly> for MapError {
              `density` of 0; {}",
             limits::ADVICE
         );
-        Self { key: key("terrain"), problem }
+        Self { key: key("terrain"), index: None, problem }
     }
 }
 
@@ -61,11 +63,16 @@ impl fmt::Display for MapKey {
 }
 
 impl MapKey {
-    fn refuse(self, problem: impl Into<String>) -> Result<(), MapError> {
-        Err(MapError { key: self, problem: problem.into() })
+    pub(crate) fn refuse(self, problem: impl Into<String>) -> Result<(), MapError> {
+        Err(MapError { key: self, index: None, problem: problem.into() })
     }
 
-    fn within(self, range: Range, value: f64) -> Result<(), MapError> {
+    /// A fault in item number `index` of the key's list.
+    pub(crate) fn at(self, index: usize, problem: String) -> MapError {
+        MapError { key: self, index: Some(index), problem }
+    }
+
+    pub(crate) fn within(self, range: Range, value: f64) -> Result<(), MapError> {
         let (low, high) = (*range.start(), *range.end());
         match value {
             _ if range.contains(&value) => Ok(()),
@@ -76,7 +83,7 @@ impl MapKey {
         }
     }
 
-    fn vector(self, value: Vec2) -> Result<(), MapError> {
+    pub(crate) fn vector(self, value: Vec2) -> Result<(), MapError> {
         self.within(ANY, value.x)?;
         self.within(ANY, value.y)
     }
@@ -103,6 +110,7 @@ pub(super) fn values(map: &Map) -> Result<(), MapError> {
     rules(map)?;
     options(map)?;
     terrain(&map.terrain)?;
+    crate::structure::check_totals(&map.structures)?;
     key("start.position").vector(map.start.position)?;
     key("start.velocity").vector(map.start.velocity)?;
     if let Some(earth) = map.earth {

@@ -7,6 +7,7 @@ use super::route::Route;
 use super::{BodyKind, Map, Orbit, RulesVersion, Surface, spin};
 use crate::craft::{Build, Craft};
 use crate::race::Mode;
+use crate::structure::Mesh;
 use crate::terrain::{Ground, TooCostly};
 use crate::time::EarthTime;
 use crate::vector::{Vec2, bounding, greater, vec2};
@@ -20,6 +21,7 @@ pub struct Course {
     masses: Arc<[Mass]>,
     /// Slow to make, so courses that differ only in their rules or their ship share it.
     ground: Option<Arc<Ground>>,
+    meshes: Arc<[Arc<Mesh>]>,
     route: Option<Arc<Route>>,
     build: Build,
     /// The radius of the standard ship, even if this is a craft's course.
@@ -109,12 +111,16 @@ impl Course {
         });
         let earth =
             map.earth.map(|e| mass(Landmark::Earth, e.position, None, e.mass, e.radius, 0.0));
+        let meshes = map.structures.iter().enumerate();
+        let meshes = meshes.map(|(index, structure)| Mesh::new(index, structure).map(Arc::new));
+        let meshes = meshes.collect::<Result<_, _>>()?;
         let ground = (!map.terrain.is_empty()).then(|| Ground::new(&map.terrain)).transpose()?;
         let course = Self {
             rules_version: RulesVersion::LATEST,
             mode: Mode::Race,
             masses: bodies.chain(earth).collect(),
             ground: ground.map(Arc::new),
+            meshes,
             route: Route::of(&map).map(Arc::new),
             build: Build::standard(&map.ship),
             standard_radius: map.ship.radius,
@@ -142,11 +148,13 @@ impl Course {
         self.rules_version
     }
 
-    /// The same course for `mode`. A time attack has neither contact nor weapons, whatever the map says.
+    /// The same course for `mode`. A time attack has no contact, weapons or structures, whatever the map
+    /// says, since its runs must not affect each other.
     #[must_use]
     pub fn for_mode(mut self, mode: Mode) -> Self {
         if let Mode::TimeAttack { .. } = mode {
             (self.map.contact.enabled, self.map.weapons.enabled) = (false, false);
+            (self.map.structures, self.meshes) = Default::default();
         }
         Self { mode, ..self }
     }
@@ -198,6 +206,11 @@ impl Course {
         self.ground.as_deref()
     }
 
+    /// Its structures, in the map's order.
+    pub fn meshes(&self) -> &[Arc<Mesh>] {
+        &self.meshes
+    }
+
     /// The hull and the rest of the ship that flies it.
     pub fn build(&self) -> &Build {
         &self.build
@@ -218,6 +231,7 @@ impl Course {
         let corners =
             self.ground.iter().flat_map(|ground| <[Vec2; 2]>::from(ground.outline().extent()));
         let points = corners.filter(|corner| corner.x.is_finite()).chain([self.map.start.position]);
+        let points = points.chain(self.map.structures.iter().flat_map(|it| it.points.to_vec()));
         let discs = discs.chain(points.map(|point| (point, margin)));
         let everything = bounding(
             discs.flat_map(|(at, reach)| [at - vec2(reach, reach), at + vec2(reach, reach)]),

@@ -19,6 +19,7 @@ pub use course::{Course, Landmark, Mass};
 pub use options::{ContactRules, Gun, Surface, Surfaces, WeaponRules};
 pub use rules::{Physics, RaceRules, RespawnRules, RulesVersion, ShipRules};
 
+use crate::structure::Structure;
 use crate::terrain::Terrain;
 use crate::time::EarthTime;
 use crate::vector::Vec2;
@@ -29,10 +30,11 @@ pub const FORMAT: u32 = 1;
 /// Seeds stay below this, so that JSON readers keep them exact.
 pub const SEED_LIMIT: u64 = 1 << 53;
 
-/// One map. The fields are the map file's keys. In a file, its terrain may still be a drawing's name.
+/// One map. The fields are the map file's keys. In a file, its terrain and its structures may still
+/// be the names of drawings.
 #[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Map<T = Terrain> {
+pub struct Map<T = Terrain, S = Structure> {
     /// Always [`FORMAT`].
     pub format: u32,
     /// What players see it called.
@@ -78,11 +80,14 @@ pub struct Map<T = Terrain> {
     /// Drawn shapes.
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     pub terrain: Vec<T>,
+    /// Things that bend and break.
+    #[serde(default = "Vec::new", rename = "structure", skip_serializing_if = "Vec::is_empty")]
+    pub structures: Vec<S>,
 }
 
-impl<T> Map<T> {
-    /// The same map with other terrain.
-    pub fn with_terrain(self, terrain: Vec<Terrain>) -> Map {
+impl<T, S> Map<T, S> {
+    /// The same map with other terrain and structures.
+    pub fn with_shapes(self, terrain: Vec<Terrain>, structures: Vec<Structure>) -> Map {
         let Self {
             format,
             name,
@@ -100,6 +105,7 @@ impl<T> Map<T> {
             contact,
             weapons,
             terrain: _,
+            structures: _,
         } = self;
         Map {
             format,
@@ -118,6 +124,7 @@ impl<T> Map<T> {
             contact,
             weapons,
             terrain,
+            structures,
         }
     }
 }
@@ -142,6 +149,7 @@ impl Map {
             contact: ContactRules::default(),
             weapons: WeaponRules::default(),
             terrain: Vec::new(),
+            structures: Vec::new(),
         }
     }
 }

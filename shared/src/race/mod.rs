@@ -19,6 +19,7 @@ pub use weapons::{Barrage, ShotTarget, Strike};
 use crate::flight::{Input, Ship, Sky, Status};
 use crate::map::Course;
 use crate::random::Digest;
+use crate::structure::{Flown, Structures};
 use crate::time::Tick;
 
 /// The most ships that one race can hold.
@@ -57,6 +58,7 @@ pub struct Race {
     ships: Vec<Ship>,
     barrage: Barrage,
     jolted: Vec<ShipId>,
+    structures: Structures,
     sky: Sky,
     cutoff: Option<Tick>,
 }
@@ -74,6 +76,7 @@ impl Race {
         assert_eq!(entrants.len(), ships.len(), "a race has one ship an entrant");
         Self {
             sky: Sky::at(fleet.course(), Tick(0)),
+            structures: Structures::at_start(fleet.course()),
             fleet,
             entrants,
             ships,
@@ -86,15 +89,30 @@ impl Race {
     /// Flies one tick, with an input for each entrant.
     pub fn step(&mut self, inputs: &[Input]) {
         assert_eq!(inputs.len(), self.ships.len(), "a race takes one input a ship");
-        let before = self.course().is_fight().then(|| self.ships.clone());
+        let is_crowded = self.course().is_fight() || !self.structures.is_empty();
+        let before = is_crowded.then(|| self.ships.clone());
         for ((id, ship), &input) in ShipId::all().zip(&mut self.ships).zip(inputs) {
             ship.step(input, self.fleet.course_of(id), &self.sky);
         }
         if let Some(before) = before {
+            let pushed = self.step_structures(&before);
             self.fight(&before);
+            self.jolted.extend(pushed);
         }
         self.sky.advance(self.fleet.course());
         self.cutoff = self.cutoff.or_else(|| self.cutoff_after_first_arrival());
+    }
+
+    /// Steps the structures among ships that were as `before`, and gives those that they have pushed.
+    fn step_structures(&mut self, before: &[Ship]) -> Vec<ShipId> {
+        if self.structures.is_empty() {
+            return Vec::new();
+        }
+        let ships = ShipId::all().zip(before).zip(&mut self.ships);
+        let flown = |((id, before), ship)| Flown { before, ship, course: self.fleet.course_of(id) };
+        let mut ships = Vec::from_iter(ships.map(flown));
+        let pushed = self.structures.step(&mut ships, self.fleet.course(), &self.sky);
+        pushed.into_iter().map(|index| ShipId(index as u16)).collect()
     }
 
     /// What the ships have done to each other, since they were as `before`.
@@ -109,7 +127,7 @@ impl Race {
             contact::collide(&mut movers, self.sky.tick());
         }
         if map.weapons.enabled {
-            self.barrage.step(&mut movers, &self.fleet, &self.sky);
+            self.barrage.step(&mut movers, &mut self.structures, &self.fleet, &self.sky);
         }
         self.jolted = movers.iter().filter(|mover| mover.is_jolted).map(|mover| mover.id).collect();
     }
@@ -168,6 +186,11 @@ impl Race {
         &self.ships
     }
 
+    /// The structures, as they stand.
+    pub fn structures(&self) -> &Structures {
+        &self.structures
+    }
+
     /// The ships that were bumped or hit in the last tick.
     pub fn jolted(&self) -> &[ShipId] {
         &self.jolted
@@ -176,9 +199,10 @@ impl Race {
     /// A hash of every bit that changes. Replays hold it, so new state must add nothing to it in
     /// races that don't use that state.
     pub fn checksum(&self) -> u64 {
-        let Self { ships, barrage, sky, cutoff, fleet: _, entrants: _, jolted: _ } = self;
+        let Self { ships, barrage, structures, sky, cutoff, fleet: _, entrants: _, jolted: _ } =
+            self;
         let cutoff = cutoff.map_or(u64::MAX, |tick| tick.0.into());
-        let digest = Digest::default().word(sky.tick().0.into()).word(cutoff);
+        let digest = structures.digest(Digest::default().word(sky.tick().0.into()).word(cutoff));
         barrage.digest(ships.iter().fold(digest, |digest, ship| ship.digest(digest))).finish()
     }
 

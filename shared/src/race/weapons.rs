@@ -8,6 +8,7 @@ use crate::flight::{Hazard, Ship, Shot, Sky, Status, Weapon};
 use crate::map::Course;
 use crate::polygon::Polygon;
 use crate::random::Digest;
+use crate::structure::Structures;
 use crate::time::Tick;
 use crate::vector::{Vec2, vec2};
 
@@ -36,17 +37,25 @@ pub struct Barrage {
 
 impl Barrage {
     /// Flies every shot through the tick that the ships have just flown, and adds those fired in it.
-    pub(super) fn step(&mut self, movers: &mut [Mover<'_>], fleet: &Fleet, sky: &Sky) {
+    pub(super) fn step(
+        &mut self,
+        movers: &mut [Mover<'_>],
+        structures: &mut Structures,
+        fleet: &Fleet,
+        sky: &Sky,
+    ) {
         let during = sky.tick();
         self.strikes.clear();
         self.shots.retain_mut(|shot| {
             let from = shot.position;
             let flies_on = shot.step(fleet.course(), sky);
+            let blocked = structures.block(shot, from);
             let hits = movers
                 .iter_mut()
                 .filter_map(|mover| Some((mover.as_target().hit_by(shot, from)?, mover)));
             let Some((share, mover)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)) else {
-                return flies_on;
+                blocked.inspect(|&blocked| structures.strike(blocked, shot, fleet));
+                return flies_on && blocked.is_none();
             };
             shot.position = from.lerp(shot.position, share);
             let (gun, power) = (

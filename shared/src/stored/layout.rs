@@ -5,7 +5,7 @@ use bincode::{Decode, Encode};
 
 use super::{Frozen, SectionReader, SectionWriter, frozen_enum, frozen_struct};
 use crate::codec::Malformed;
-use crate::{craft, flight, livery, map, race, replay, terrain, time, vector};
+use crate::{craft, flight, livery, map, race, replay, structure, terrain, time, vector};
 
 frozen_struct! {
     Replay = replay::Replay {
@@ -42,7 +42,10 @@ frozen_struct! {
         weapons: WeaponRules,
         terrain: Vec<Terrain>,
     }
-    added { "route" => route: Vec<Vec2> = Vec::new() }
+    added {
+        "route" => route: Vec<Vec2> = Vec::new(),
+        "structures" => structures: Vec<Structure> = Vec::new(),
+    }
 }
 
 frozen_struct! { Physics = map::Physics { c: f64, influence: f64, fade: f64, floor: f64, wake: f64 } }
@@ -141,6 +144,19 @@ frozen_struct! {
         softening: f64,
         colour: [u8; 3],
         triangles: Box<[Triangle]>,
+    }
+}
+
+frozen_struct! {
+    Structure = structure::Structure {
+        points: Box<[Vec2]>,
+        triangles: Box<[[u32; 3]]>,
+        density: f64,
+        strength: f64,
+        breaks_at: f64,
+        pins: Vec<u32>,
+        velocity: Vec2,
+        colour: Option<[u8; 3]>,
     }
 }
 

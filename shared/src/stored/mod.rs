@@ -125,7 +125,7 @@ macro_rules! frozen_as_they_are {
     )*};
 }
 
-frozen_as_they_are!(bool, u8, u16, u32, u64, f64, String, [u8; 3], [u8; 4]);
+frozen_as_they_are!(bool, u8, u16, u32, u64, f64, String, [u8; 3], [u8; 4], [u32; 3]);
 
 impl<F: Frozen> Frozen for Option<F> {
     type Live = Option<F::Live>;

@@ -5,6 +5,7 @@
 
 mod css;
 mod limits;
+mod mesh;
 mod outlines;
 mod weight;
 
@@ -14,8 +15,9 @@ use i_triangle::i_overlay::core::fill_rule::FillRule;
 use i_triangle::i_overlay::core::overlay::IntOverlayOptions;
 use i_triangle::i_overlay::core::simplify::Simplify;
 use i_triangle::int::unchecked::IntUncheckedTriangulatable;
+use latehome_shared::structure::Structure;
 use latehome_shared::terrain::{MOST_TRIANGLES, Triangle};
-use outlines::{Findings, Outliner};
+use outlines::{Contour, Findings, Outliner};
 use usvg::roxmltree::{Document, ParsingOptions};
 use usvg::{ImageHrefResolver, Size, Transform, Tree};
 
@@ -32,6 +34,9 @@ pub const READER_CRASHED: &str = "the SVG reader crashed on it; save it again as
 const OVERRIDES: &str =
     "* { marker: none !important; filter: none !important; background-color: none !important }";
 
+const NOTHING_FILLED: &str =
+    "it has no filled shape that is visible; for a line, use Path > Stroke to Path";
+
 pub(super) struct Drawing {
     pub(super) triangles: Vec<Triangle>,
     /// That of its first shape whose fill would show against space.
@@ -45,6 +50,24 @@ pub(super) struct Drawing {
 /// Reads the drawing `bytes`, which came from `path`. No other file is ever opened.
 pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Drawing, FileError> {
     guarded(|| triangulate(bytes)).map_err(|problem| FileError::new(path, problem))
+}
+
+/// The same as a structure whose particles are about `spacing` px apart, with any warnings.
+pub(super) fn read_structure(
+    path: &Path,
+    bytes: &[u8],
+    spacing: f64,
+) -> Result<(Structure, Vec<&'static str>), FileError> {
+    let work = || {
+        let Filled { shapes, findings, warnings, .. } = fill(bytes)?;
+        if findings.has_backdrop && findings.shapes > 1 {
+            return Err(
+                "a backdrop covers its whole page; delete or hide that rectangle".to_owned()
+            );
+        }
+        Ok((Structure { colour: findings.colour, ..mesh::of(shapes, spacing)? }, warnings))
+    };
+    guarded(work).map_err(|problem| FileError::new(path, problem))
 }
 
 /// Does `work` with room on the stack for the deepest drawing allowed, and survives its panic.
@@ -61,26 +84,39 @@ fn guarded<T: Send>(work: impl FnOnce() -> Result<T, String> + Send) -> Result<T
     })
 }
 
-fn triangulate(bytes: &[u8]) -> Result<Drawing, String> {
+/// All that a drawing fills.
+struct Filled {
+    /// Each is an outline, and then its holes.
+    shapes: Vec<Vec<Contour>>,
+    page: Size,
+    findings: Findings,
+    warnings: Vec<&'static str>,
+}
+
+fn fill(bytes: &[u8]) -> Result<Filled, String> {
     let (tree, mut warnings) = parse(bytes)?;
     let mut outliner = Outliner::on_page(tree.size());
     let shapes = outliner
         .group(tree.root(), Transform::identity())?
         .simplify(FillRule::NonZero, IntOverlayOptions::default());
+    if outliner.findings.has_lines {
+        warnings.push("its lines and thick borders are left out; use Path > Stroke to Path");
+    }
+    Ok(Filled { shapes, page: tree.size(), findings: outliner.findings, warnings })
+}
+
+fn triangulate(bytes: &[u8]) -> Result<Drawing, String> {
+    let Filled { shapes, page, findings, mut warnings } = fill(bytes)?;
     let mesh = shapes.uncheck_triangulate().into_delaunay().into_triangulation::<u32>();
     let triangles = Vec::from_iter(
         mesh.triangles().map(|corners| Triangle(corners.map(|corner| [corner.x, corner.y]))),
     );
-    let Findings { colour, has_backdrop, has_lines } = outliner.findings;
-    if has_lines {
-        warnings.push("its lines and thick borders are left out; use Path > Stroke to Path");
-    }
-    if triangles.iter().any(|&triangle| leaves_page(triangle, tree.size())) {
+    let Findings { colour, has_backdrop, .. } = findings;
+    if triangles.iter().any(|&triangle| leaves_page(triangle, page)) {
         warnings.push("it has shapes beyond the edge of its page, and they are rock too");
     }
     match triangles.len() {
-        0 => Err("it has no filled shape that is visible; for a line, use Path > Stroke to Path"
-            .to_owned()),
+        0 => Err(NOTHING_FILLED.to_owned()),
         1..=MOST_TRIANGLES => Ok(Drawing { triangles, colour, has_backdrop, warnings }),
         count => Err(format!(
             "it makes {count} triangles, and the limit is {MOST_TRIANGLES}; use Path > Simplify"

@@ -26,6 +26,8 @@ pub(super) struct Findings {
     pub(super) colour: Option<[u8; 3]>,
     /// Whether a rectangle covers the page.
     pub(super) has_backdrop: bool,
+    /// How many shapes are filled.
+    pub(super) shapes: usize,
     /// Whether a stroke that matters has been left out.
     pub(super) has_lines: bool,
 }
@@ -141,6 +143,7 @@ impl Outliner {
             usvg::FillRule::NonZero => FillRule::NonZero,
         };
         let contours = contours.simplify(rule, IntOverlayOptions::default()).concat();
+        self.findings.shapes += 1;
         self.findings.has_backdrop |= matches!(&contours[..], [only] if self.covers_page(only));
         Ok(contours)
     }

@@ -1,0 +1,93 @@
+//! A map file's `[[structure]]` table.
+
+use latehome_shared::structure::Structure;
+use latehome_shared::vector::Vec2;
+use serde::Deserialize;
+
+use crate::FileError;
+
+/// How far apart a drawing's particles are, unless `spacing` says, in px.
+const SPACING: f64 = 24.0;
+/// The most places in one `pinned_at`.
+const MOST_PLACES: usize = 1000;
+
+/// A printed map has the points and triangles in place of the drawing's name.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StructureTable {
+    pub(crate) svg: Option<String>,
+    spacing: Option<f64>,
+    points: Option<Vec<Vec2>>,
+    triangles: Option<Vec<Corners>>,
+    density: Option<f64>,
+    strength: Option<f64>,
+    breaks_at: Option<f64>,
+    #[serde(default)]
+    pins: Vec<u32>,
+    #[serde(default)]
+    pinned_at: Vec<Vec2>,
+    #[serde(default)]
+    velocity: Vec2,
+    colour: Option<[u8; 3]>,
+}
+
+/// Read through a list, because TOML's reader drops an array's extra items unseen.
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<u32>")]
+struct Corners([u32; 3]);
+
+impl TryFrom<Vec<u32>> for Corners {
+    type Error = String;
+    fn try_from(indices: Vec<u32>) -> Result<Self, String> {
+        let count = indices.len();
+        let corners = indices.try_into().map(Self);
+        corners.map_err(|_| format!("expected the indices of three points, but found {count}"))
+    }
+}
+
+impl StructureTable {
+    /// What it describes. `mesh` reads the drawing of some name at some spacing, and `fault` places a
+    /// problem at one of its keys.
+    pub(crate) fn structure(
+        self,
+        mesh: impl FnOnce(&str, f64) -> Result<Structure, FileError>,
+        fault: impl Fn(&str, &str) -> FileError,
+    ) -> Result<Structure, FileError> {
+        let plain = match (self.svg, self.spacing, self.points, self.triangles) {
+            (Some(name), spacing, None, None) => match spacing.unwrap_or(SPACING) {
+                spacing @ 2.0..=10_000.0 => mesh(&name, spacing)?,
+                _ => {
+                    return Err(fault("spacing", "`structure.spacing` must be from 2 to 10000 px"));
+                }
+            },
+            (None, None, Some(points), Some(triangles)) => {
+                Structure::new(points, Vec::from_iter(triangles.into_iter().map(|it| it.0)))
+            }
+            (None, Some(_), Some(_), _) => {
+                return Err(fault("spacing", "`structure.spacing` is only for meshing an `svg`"));
+            }
+            _ => {
+                let problem = "a [[structure]] takes either `svg`, or `points` and `triangles`";
+                return Err(fault("svg", problem));
+            }
+        };
+        let is_a_place = |place: &Vec2| place.length().is_finite();
+        if self.pinned_at.len() > MOST_PLACES || !self.pinned_at.iter().all(is_a_place) {
+            let problem = format!("`structure.pinned_at` takes up to {MOST_PLACES} finite places");
+            return Err(fault("pinned_at", &problem));
+        }
+        let nearest = self.pinned_at.iter().filter_map(|&place| {
+            let gaps = plain.points.iter().map(|&point| (point - place).length_squared());
+            gaps.zip(0..).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+        });
+        Ok(Structure {
+            density: self.density.unwrap_or(plain.density),
+            strength: self.strength.unwrap_or(plain.strength),
+            breaks_at: self.breaks_at.unwrap_or(plain.breaks_at),
+            pins: self.pins.into_iter().chain(nearest).collect(),
+            velocity: self.velocity,
+            colour: self.colour.or(plain.colour),
+            ..plain
+        })
+    }
+}

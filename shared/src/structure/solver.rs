@@ -1,0 +1,178 @@
+//! The one solver, for everything from jelly to girders, and for tethers.
+//!
+//! Each mass has already flown the tick freely. The solver goes through that tick again in substeps.
+//! In each, every constraint gives just the impulse that it needs, in passes, until all are content.
+//! It works in px to a tick of Earth's clock, and keeps nothing from one tick to the next.
+
+use std::ops::Range;
+
+use super::contact::Contact;
+use crate::vector::{Vec2, greater, lesser};
+
+const SUBSTEPS: u32 = 8;
+/// In ticks.
+pub(super) const SUBSTEP: f64 = 1.0 / SUBSTEPS as f64;
+/// A link is content once a pass changes its length by less than this share.
+const TOLERANCE: f64 = 0.001;
+/// A substep gets as many passes as make this many solves of a constraint, within [`PASSES`].
+const MOST_SOLVES: usize = 24_000;
+const PASSES: Range<usize> = 4..200;
+
+/// A length constraint between two masses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    /// In px.
+    pub length: f64,
+    /// The most impulse that it gives in a tick. It is rigid if this is infinite.
+    pub strength: f64,
+    /// Whether it only pulls, as a rope does.
+    pub can_slacken: bool,
+}
+
+/// A point mass, part of the way through the tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub(super) position: Vec2,
+    /// In px a tick.
+    pub(super) motion: Vec2,
+    /// The change of `motion` for each unit of impulse. It is zero if nothing can push it.
+    pub(super) give: f64,
+}
+
+/// How a node flies if nothing pushes it.
+#[derive(Clone, Copy, Debug)]
+struct FreeFlight {
+    /// What gravity adds to its motion in each substep.
+    kick: Vec2,
+    last_motion: Vec2,
+}
+
+/// A link between two nodes, with its figures for this substep.
+#[derive(Clone, Copy, Debug)]
+struct Rod {
+    ends: [u32; 2],
+    length: f64,
+    /// The bounds of `impulse`: a substep's share of its strength.
+    most_pull: f64,
+    most_push: f64,
+    /// The impulse that changes by 1 px a tick how fast it lengthens.
+    inertia: f64,
+    /// The unit vector from its first end to its second.
+    way: Vec2,
+    /// How fast it should lengthen.
+    target: f64,
+    /// The pull that it has given so far.
+    impulse: f64,
+}
+
+/// Some masses that may act on each other in one tick.
+#[derive(Debug, Default)]
+pub(super) struct Solver {
+    nodes: Vec<Node>,
+    flights: Vec<FreeFlight>,
+    rods: Vec<Rod>,
+    pub(super) contacts: Vec<Contact>,
+}
+
+impl Solver {
+    /// Empties it, and keeps its memory.
+    pub(super) fn clear(&mut self) {
+        self.nodes.clear();
+        self.flights.clear();
+        self.rods.clear();
+        self.contacts.clear();
+    }
+
+    pub(super) fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// Adds a mass that would fly from `from` to `to`, while its motion changed evenly by `gain`.
+    pub(super) fn add(&mut self, from: Vec2, to: Vec2, gain: Vec2, give: f64) -> usize {
+        let (chord, kick) = (to - from, gain * SUBSTEP);
+        self.nodes.push(Node { position: from, motion: chord - (gain + kick) * 0.5, give });
+        self.flights.push(FreeFlight { kick, last_motion: chord + (gain - kick) * 0.5 });
+        self.nodes.len() - 1
+    }
+
+    /// Adds a point that goes from `from` to `to` whatever pushes it.
+    pub(super) fn add_unyielding(&mut self, from: Vec2, to: Vec2) -> usize {
+        self.add(from, to, Vec2::ZERO, 0.0)
+    }
+
+    /// Joins two nodes.
+    pub(super) fn join(&mut self, [first, second]: [usize; 2], link: Link) {
+        let (give, most_pull) =
+            (self.nodes[first].give + self.nodes[second].give, link.strength * SUBSTEP);
+        if give > 0.0 {
+            self.rods.push(Rod {
+                ends: [first as u32, second as u32],
+                length: link.length,
+                most_pull,
+                most_push: if link.can_slacken { 0.0 } else { most_pull },
+                inertia: 1.0 / give,
+                way: Vec2::ZERO,
+                target: 0.0,
+                impulse: 0.0,
+            });
+        }
+    }
+
+    /// Goes through the tick.
+    pub(super) fn solve(&mut self) {
+        let Self { nodes, flights, rods, contacts } = self;
+        let affordable = MOST_SOLVES / (1 + rods.len() + contacts.len());
+        let mut touching = Vec::new();
+        for _ in 0..SUBSTEPS {
+            nodes.iter_mut().zip(&*flights).for_each(|(node, flight)| node.motion += flight.kick);
+            rods.iter_mut().for_each(|rod| rod.prepare(nodes));
+            touching.clear();
+            touching.extend(contacts.iter().filter_map(|contact| contact.prepare(nodes)));
+            for _ in 0..affordable.clamp(PASSES.start, PASSES.end) {
+                // Contacts have the last word, so if the passes run out, edges stretch and nothing
+                // goes through them.
+                let mut is_content = true;
+                rods.iter_mut().for_each(|rod| is_content &= rod.solve(nodes));
+                touching.iter_mut().for_each(|touch| is_content &= touch.solve(nodes));
+                if is_content {
+                    break;
+                }
+            }
+            nodes.iter_mut().for_each(|node| node.position += node.motion * SUBSTEP);
+        }
+    }
+
+    /// What the constraints have added to a node's motion, once the tick is solved.
+    pub(super) fn deflection(&self, node: usize) -> Vec2 {
+        self.nodes[node].motion - self.flights[node].last_motion
+    }
+}
+
+impl Rod {
+    fn prepare(&mut self, nodes: &[Node]) {
+        let [first, second] = self.ends.map(|end| end as usize);
+        let span = nodes[second].position - nodes[first].position;
+        let length = span.length();
+        let excess = length - self.length;
+        (self.way, self.impulse) = (span * (1.0 / greater(length, 1e-9)), 0.0);
+        self.target = -excess / SUBSTEP;
+        // A soft edge goes back no faster than it could stop, so it doesn't overshoot and ring.
+        let braking = self.most_push * self.target.abs();
+        if braking > 0.0 && self.target * self.target * self.inertia > braking {
+            self.target = (braking / self.inertia).sqrt().copysign(self.target);
+        }
+    }
+
+    /// Gives the impulse that it now needs, and says whether that was next to none.
+    fn solve(&mut self, nodes: &mut [Node]) -> bool {
+        let [first, second] = self.ends.map(|end| end as usize);
+        let (a, b) = (nodes[first], nodes[second]);
+        let lengthening = (b.motion - a.motion).dot(self.way);
+        let needed = self.impulse + (lengthening - self.target) * self.inertia;
+        let total = lesser(greater(needed, -self.most_push), self.most_pull);
+        let more = total - std::mem::replace(&mut self.impulse, total);
+        nodes[first].motion = a.motion + self.way * (more * a.give);
+        nodes[second].motion = b.motion - self.way * (more * b.give);
+        more.abs() <= self.inertia * self.length * (TOLERANCE / SUBSTEP)
+    }
+}
