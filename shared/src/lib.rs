@@ -6,6 +6,7 @@
 //! bits on every machine; `clippy.toml` bans what would break that. The primitive is
 //! [`flight::Ship::step`], and [`race::Race::step`] calls it for every ship.
 
+pub mod arena;
 pub mod codec;
 pub mod craft;
 pub mod flight;

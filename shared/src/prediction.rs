@@ -3,11 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use crate::arena::Flag;
 use crate::flight::{Input, Ship, Shot, Sky};
 use crate::map::Course;
 use crate::race::contact::{self, Mover};
 use crate::race::{Fleet, ShipId};
 use crate::sighting::Sighting;
+use crate::structure::Flown;
 use crate::time::Tick;
 
 /// News of a rival is flown on for this many ticks at most.
@@ -66,6 +68,15 @@ impl Rival {
     }
 }
 
+/// The enemy's flag, as a predicted ship takes it, tows it and lets it go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quarry {
+    /// The predicted ship.
+    pub hunter: ShipId,
+    /// The flag. It must not be one that another ship is towing.
+    pub flag: Flag,
+}
+
 /// A ship's future, as far as its inputs are decided.
 #[derive(Clone, Debug)]
 pub struct Prediction {
@@ -76,6 +87,7 @@ pub struct Prediction {
     sky: Sky,
     /// Those that it may bump into.
     company: Vec<Rival>,
+    quarry: Option<Quarry>,
 }
 
 impl Prediction {
@@ -87,6 +99,7 @@ impl Prediction {
             sky: Sky::at(&course, tick),
             course,
             company: Vec::new(),
+            quarry: None,
         }
     }
 
@@ -115,6 +128,11 @@ impl Prediction {
         &self.course
     }
 
+    /// The enemy's flag at [that tick](Self::tick), if the last news had one.
+    pub fn flag(&self) -> Option<&Flag> {
+        self.quarry.as_ref().map(|quarry| &quarry.flag)
+    }
+
     /// The sky of that tick.
     pub fn sky(&self) -> &Sky {
         &self.sky
@@ -125,8 +143,29 @@ impl Prediction {
         let before = self.ship;
         self.history.push_back((before, input));
         self.ship.step(input, &self.course, &self.sky);
+        let course = &*self.course;
+        if let Some(Quarry { flag, .. }) = &mut self.quarry {
+            match flag.carrier() {
+                Some(_) => flag.tow(
+                    Flown { before: &before, ship: &mut self.ship, course },
+                    input,
+                    &self.sky,
+                ),
+                None => flag.drift(course, &self.sky),
+            };
+        }
         if !self.company.is_empty() {
             self.collide_with_company(&before);
+        }
+        if let Some(Quarry { hunter, flag }) = &mut self.quarry {
+            flag.touch(
+                (*hunter, flag.team.other()),
+                &self.ship,
+                input,
+                &self.course,
+                self.sky.tick(),
+            );
+            flag.capture(&self.course);
         }
         self.sky.advance(&self.course);
     }
@@ -139,25 +178,35 @@ impl Prediction {
             rival.step(&self.sky);
             Mover::new(rival.id, &before, &mut rival.ship, &rival.course)
         });
-        contact::collide(&mut Vec::from_iter(own.into_iter().chain(rivals)), self.sky.tick());
+        let mut movers = Vec::from_iter(own.into_iter().chain(rivals));
+        contact::collide(&mut movers, self.sky.tick(), |_, _| false);
     }
 
     /// Takes the server's news that the ship was `truth` at `tick`. If that isn't what was
     /// predicted, the inputs since are flown again from it. News older than the last is ignored.
     pub fn confirm(&mut self, tick: Tick, truth: Ship) {
-        self.confirm_among(tick, truth, Vec::new());
+        self.confirm_among(tick, truth, Vec::new(), None);
     }
 
-    /// The same in a race with contact, where from then on it may bump into `company`.
-    pub fn confirm_among(&mut self, tick: Tick, truth: Ship, mut company: Vec<Rival>) {
+    /// The same in a race with contact, where from then on it may bump into `company`, and in
+    /// capture the flag, where the enemy's flag was `quarry` at that tick.
+    pub fn confirm_among(
+        &mut self,
+        tick: Tick,
+        truth: Ship,
+        mut company: Vec<Rival>,
+        quarry: Option<Quarry>,
+    ) {
         let unconfirmed = self.tick().since(tick) as usize;
         let Some(confirmed) = self.history.len().checked_sub(unconfirmed) else { return };
         self.history.drain(..confirmed);
-        let is_alone = company.is_empty() && self.company.is_empty();
+        let is_alone =
+            company.is_empty() && self.company.is_empty() && quarry.or(self.quarry).is_none();
         if *self.confirmed() != truth || tick > self.tick() || !is_alone {
             let history = std::mem::take(&mut self.history);
             Rival::catch_up(&mut company, tick);
             (self.ship, self.sky, self.company) = (truth, Sky::at(&self.course, tick), company);
+            self.quarry = quarry;
             history.into_iter().for_each(|(_, input)| self.step(input));
         }
     }

@@ -113,7 +113,7 @@ impl OwnShip {
 
     pub(super) fn confirm(&mut self, tick: Tick, own: &Own, company: Vec<Rival>) {
         let (was_at, before) = (self.prediction.tick(), self.prediction.ship().position);
-        self.prediction.confirm_among(tick, own.ship, company);
+        self.prediction.confirm_among(tick, own.ship, company, None);
         if self.prediction.tick() == was_at {
             self.corrections += self.prediction.ship().position - before;
         }

@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 
 use latehome_formats::disk;
 use latehome_formats::report::Faults;
-use latehome_shared::flight::{Input, Ship};
-use latehome_shared::pilot::Pilot;
+use latehome_shared::arena::Arena;
+use latehome_shared::flight::{Input, Rescue, Ship, Shot, Sky};
+use latehome_shared::pilot::{Pilot, Surroundings};
 use latehome_shared::prediction::Rival;
 use latehome_shared::race::{Fleet, ShipId, Standing};
 use latehome_shared::sighting::Sighting;
@@ -46,6 +47,10 @@ pub struct LivePilot {
     held: Input,
     /// Every ship, its own among them.
     ships: Vec<Rival>,
+    /// The shots, as they are at `shots_at`.
+    shots: Vec<Shot>,
+    shots_at: Tick,
+    arena: Option<Arena>,
 }
 
 impl LivePilot {
@@ -61,7 +66,7 @@ impl LivePilot {
         let mut pilot = Self::coasting(fleet, name, id);
         match Program::start(command, log.is_some()) {
             Ok(mut program) => {
-                program.tell(protocol::race(id, fleet.course_of(id).map()));
+                program.tell(protocol::race(id, fleet.course_of(id)));
                 (pilot.program, pilot.log) = (Some(program), log);
             }
             Err(StartError::Machine(shortage)) => return Err(shortage),
@@ -86,6 +91,9 @@ impl LivePilot {
                 .take(fleet.starts().len())
                 .map(|id| Rival::at_start(fleet, id))
                 .collect(),
+            shots: Vec::new(),
+            shots_at: Tick(0),
+            arena: Arena::new(fleet),
             fleet: fleet.clone(),
             name: name.to_owned(),
             id,
@@ -99,12 +107,24 @@ impl LivePilot {
         }
     }
 
-    /// Every ship at `tick`, with the rivals flown on from the last news of them.
-    fn predict(&mut self, tick: Tick, own: &Ship) -> Vec<Ship> {
+    /// The message for `tick`, with the rivals and shots flown on from the last news of them.
+    fn question(&mut self, tick: Tick, own: &Ship) -> Arc<str> {
         let mine = &mut self.ships[self.id.index()];
         (mine.tick, mine.ship) = (tick, *own);
         Rival::catch_up(&mut self.ships, tick);
-        self.ships.iter().map(|rival| rival.ship).collect()
+        let course = self.fleet.course();
+        while self.shots_at < tick && !self.shots.is_empty() {
+            let sky = Sky::at(course, self.shots_at);
+            self.shots.retain_mut(|shot| shot.step(course, &sky));
+            self.shots_at = self.shots_at + 1;
+        }
+        let ships = Vec::from_iter(self.ships.iter().map(|rival| rival.ship));
+        protocol::tick(
+            tick,
+            &ships,
+            Surroundings { shots: &self.shots, arena: self.arena.as_ref() },
+            course,
+        )
     }
 
     fn ask(&mut self, tick: Tick, ship: &Ship) -> Result<Option<Input>, Retired> {
@@ -112,8 +132,7 @@ impl LivePilot {
         let is_due = self.outstanding.is_none()
             && tick.0.is_multiple_of(ASK_EVERY)
             && !ship.is_done(self.fleet.course());
-        let question = (is_due && self.program.is_some())
-            .then(|| protocol::tick(tick, &self.predict(tick, ship), self.fleet.course()));
+        let question = (is_due && self.program.is_some()).then(|| self.question(tick, ship));
         let Some(program) = &mut self.program else { return Ok(None) };
         if let Some(question) = question {
             program.tell(question);
@@ -149,6 +168,9 @@ impl LivePilot {
 
 impl Pilot for LivePilot {
     fn steer(&mut self, tick: Tick, ship: &Ship) -> Input {
+        if self.retired.is_some() && self.arena.is_some() {
+            return Input::asking(Rescue::GiveUp);
+        }
         let input = self.ask(tick, ship).unwrap_or_else(|retired| {
             self.retire(retired);
             Some(Input::COAST)
@@ -166,6 +188,10 @@ impl Pilot for LivePilot {
         seen.ship.clock.0 =
             if is_running { clock * f64::from(tick.0) / f64::from(old.tick.0) } else { clock };
         *old = seen;
+    }
+
+    fn survey(&mut self, tick: Tick, Surroundings { shots, arena }: Surroundings<'_>) {
+        (self.shots, self.shots_at, self.arena) = (shots.to_vec(), tick, arena.cloned());
     }
 
     fn finish(&mut self, results: &[Standing]) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use latehome_formats::report::Faults;
 use latehome_shared::flight::{Input, Rescue};
-use latehome_shared::pilot::{self, Pilot};
+use latehome_shared::pilot::{self, Pilot, Surroundings};
 use latehome_shared::race::{Entrant, Fleet, Mode, Race, ShipId};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::Tick;
@@ -57,8 +57,8 @@ pub fn race(
     patience: Duration,
 ) -> Result<Flown, Shortage> {
     match fleet.course().mode() {
-        Mode::Race => fly(fleet, field, u32::MAX, patience),
         Mode::TimeAttack { seconds } => time_attack::fly(fleet, field, seconds, patience),
+        _ => fly(fleet, field, u32::MAX, patience),
     }
 }
 
@@ -109,6 +109,8 @@ impl Crew {
             Controls::BuiltIn(_) if are_stopped() => Input::COAST,
             Controls::BuiltIn(pilot) => pilot::steer_in(race, id, &mut **pilot),
             Controls::Program { next, .. } => std::mem::replace(next, next.held()),
+            // A ship that drifted on in a match would be free kills for whoever found it.
+            Controls::Retired if race.arena().is_some() => Input::asking(Rescue::GiveUp),
             Controls::Retired => Input::COAST,
         }
     }
@@ -127,7 +129,7 @@ impl Crew {
             return;
         }
         let tick = race.tick();
-        let question = protocol::tick(tick, race.ships(), race.course());
+        let question = protocol::tick(tick, race.ships(), Surroundings::of(race), race.course());
         let patience = allowing_for_start_up(self.patience, tick == Tick(0));
         let answers = Program::ask_all(programs, tick, &question, patience);
         for (id, answer) in ids.into_iter().zip(answers) {
@@ -178,7 +180,7 @@ impl Controls {
             Driver::BuiltIn(kind) => Ok(Self::BuiltIn(kind.pilot(fleet, name, id))),
             Driver::Command(command) => {
                 let mut program = Box::new(Program::start(command, true)?);
-                program.tell(protocol::race(id, fleet.course_of(id).map()));
+                program.tell(protocol::race(id, fleet.course_of(id)));
                 Ok(Self::Program { program, next: Input::COAST })
             }
         }

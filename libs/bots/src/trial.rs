@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use latehome_shared::arena::Arena;
 use latehome_shared::map::Course;
+use latehome_shared::pilot::Surroundings;
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::Tick;
 
@@ -29,9 +31,11 @@ pub enum Trial {
 /// Starts `command`, asks it about the first tick of a race on `course`, and kills it.
 pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Trial, StartError> {
     let (mut program, id) = (Program::<Threaded>::start(command, true)?, ShipId(0));
-    let ship = Fleet::standard(course.clone(), 1).start_of(id);
-    program.tell(protocol::race(id, course.map()));
-    program.tell(protocol::tick(Tick(0), &[ship], course));
+    let fleet = Fleet::standard(course.clone(), 1);
+    let (ship, arena) = (fleet.start_of(id), Arena::new(&fleet));
+    let around = Surroundings { arena: arena.as_ref(), ..Surroundings::default() };
+    program.tell(protocol::race(id, course));
+    program.tell(protocol::tick(Tick(0), &[ship], around, course));
     Ok(match program.answer(Tick(0), Instant::now() + WAIT) {
         Ok(_) => Trial::Passed,
         Err(_) if program.has_left_in_silence() => Trial::Exited(program.last_words()),

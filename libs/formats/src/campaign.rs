@@ -24,7 +24,7 @@ impl Clock {
         match (self, replay.results.first()?.outcome) {
             (Self::Earth, Outcome::Finished { earth, .. }) => Some(earth),
             (Self::Ship, Outcome::Finished { ship, .. }) => Some(ship),
-            (_, Outcome::Unfinished { .. }) => None,
+            (_, Outcome::Unfinished { .. } | Outcome::Fought { .. }) => None,
         }
     }
 }

@@ -238,7 +238,12 @@ fn write_course(svg: &mut String, course: &Course, scale: f64) -> fmt::Result {
     course.map().terrain.iter().try_for_each(|terrain| write_terrain(svg, terrain))?;
     course.meshes().iter().try_for_each(|mesh| write_structure(svg, mesh, scale))?;
     course.masses().iter().try_for_each(|mass| write_mass(svg, mass, 2.0 / scale))?;
-    circle(svg, course.map().start.position, 4.0 / scale, r##"stroke="#fff""##)
+    let mark = r##"stroke="#fff""##;
+    let Some(arena) = &course.map().arena else {
+        return circle(svg, course.map().start.position, 4.0 / scale, mark);
+    };
+    arena.bases.iter().try_for_each(|&base| circle(svg, base, arena.flag.goal, mark))?;
+    arena.spawns.iter().try_for_each(|&spawn| circle(svg, spawn, 4.0 / scale, mark))
 }
 
 /// The first is drawn last, so that it lies on top.

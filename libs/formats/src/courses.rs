@@ -5,7 +5,7 @@ use std::sync::Arc;
 use latehome_net::secret;
 use latehome_net::wire::{Rules, Venue};
 use latehome_shared::generator::{self, Options};
-use latehome_shared::map::Course;
+use latehome_shared::map::{Course, Map};
 
 use crate::map::BuiltIn;
 
@@ -14,7 +14,15 @@ const RANDOM_SEEDS: u32 = 1_000_000;
 
 /// The course that belongs to `seed`, which must be below [`latehome_shared::map::SEED_LIMIT`].
 pub fn generated(seed: u64, options: Options) -> Arc<Course> {
-    let map = generator::generate(seed, options);
+    checked(generator::generate(seed, options))
+}
+
+/// The arena that belongs to `seed`. Of the `options`, only the length bears on it.
+pub fn generated_arena(seed: u64, options: Options) -> Arc<Course> {
+    checked(generator::generate_arena(seed, options.length))
+}
+
+fn checked(map: Map) -> Arc<Course> {
     Arc::new(Course::for_racing(map).expect("the generator makes only valid maps"))
 }
 
@@ -32,7 +40,10 @@ pub fn at(venue: Venue, seed: u64, options: Options, file: Option<&Arc<Course>>)
 
 /// The course that `rules` call for, with their options turned on.
 pub fn under(rules: &Rules, seed: u64, file: Option<&Arc<Course>>) -> Arc<Course> {
-    let course = at(rules.venue, seed, rules.options, file);
+    let course = match rules.venue {
+        Venue::Generated if rules.mode.is_match() => generated_arena(seed, rules.options),
+        venue => at(venue, seed, rules.options, file),
+    };
     Arc::new(course.with_options(rules.contact, rules.weapons).for_mode(rules.mode))
 }
 

@@ -25,6 +25,15 @@ pub struct BuiltIn {
 }
 
 macro_rules! built_in {
+    ($name:literal in $folder:literal) => {
+        BuiltIn {
+            name: $name,
+            ..built_in!(
+                concat!($folder, "/", $name),
+                include_bytes!(concat!("../maps/", $folder, "/", $name, ".svg"))
+            )
+        }
+    };
     ($name:expr, $drawing:expr) => {{
         static COURSE: OnceLock<Arc<Course>> = OnceLock::new();
         BuiltIn {
@@ -50,6 +59,19 @@ impl BuiltIn {
     pub const WARM_UP: Self = built_in!("warm-up", &[]);
     /// Those that can be raced.
     pub const RACES: [Self; 4] = [Self::TUTORIAL, Self::MOON, Self::CANYON, Self::PINBALL];
+    /// An arena whose arms of rock wind in to a spinning hole.
+    pub const MAELSTROM: Self = built_in!("maelstrom" in "arenas");
+    /// An arena of two forts.
+    pub const CITADEL: Self = built_in!("citadel" in "arenas");
+    /// An arena of two chambers, with two holes circling in the neck between them.
+    pub const HOURGLASS: Self = built_in!("hourglass" in "arenas");
+    /// Those for deathmatch and capture the flag.
+    pub const ARENAS: [Self; 3] = [Self::MAELSTROM, Self::CITADEL, Self::HOURGLASS];
+
+    /// Those that `--map` knows.
+    pub fn named() -> impl Iterator<Item = Self> {
+        Self::RACES.into_iter().chain(Self::ARENAS)
+    }
 
     /// The map, checked.
     pub fn course(self) -> Arc<Course> {
@@ -88,11 +110,11 @@ pub type Check = fn(Map) -> Result<Course, MapError>;
 
 /// Reads the map file at `path`, or if there is none, the built-in map of that name.
 pub fn load(path: &Path, check: Check) -> Result<Course, FileError> {
-    match BuiltIn::RACES.into_iter().find(|map| path == Path::new(map.name) && !path.is_file()) {
+    match BuiltIn::named().find(|map| path == Path::new(map.name) && !path.is_file()) {
         Some(map) => Ok(Course::clone(&map.course())),
         None if path.exists() || path.extension().is_some() => parse(&TomlFile::read(path)?, check),
         None => {
-            let names = BuiltIn::RACES.map(|map| map.name).join(", ");
+            let names = Vec::from_iter(BuiltIn::named().map(|map| map.name)).join(", ");
             Err(FileError::new(
                 path,
                 format!("there is no such file; the built-in maps are {names}"),

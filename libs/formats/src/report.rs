@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use latehome_net::names;
+use latehome_shared::arena::Team;
 use latehome_shared::flight::{Hazard, Ship, Status};
 use latehome_shared::map::Map;
 use latehome_shared::race::{Mode, Outcome, Standing};
@@ -48,7 +49,7 @@ pub struct ResultRow {
     pub place: u32,
     /// The pilot.
     pub name: String,
-    /// `finished` or `unfinished`.
+    /// `finished` or `unfinished`, or in a match, `fought`.
     pub status: &'static str,
     /// A finisher's time, by Earth's clock.
     pub earth_seconds: Option<f64>,
@@ -60,6 +61,30 @@ pub struct ResultRow {
     pub distance_left: u64,
     /// Why its bot was retired, if it was.
     pub fault: Option<String>,
+    /// The rest, in a match.
+    #[serde(flatten)]
+    pub fight: Option<FightRow>,
+}
+
+/// One pilot's part in a match, as every JSON output gives it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct FightRow {
+    /// Their kills, or in teams, their team's kills or captures.
+    pub score: u32,
+    /// Enemies wrecked.
+    pub kills: u32,
+    /// How often they were wrecked.
+    pub deaths: u32,
+    /// `sun` or `moon`, if there are teams.
+    pub team: Option<&'static str>,
+}
+
+impl FightRow {
+    /// `None` unless `outcome` is that of a match.
+    pub fn of(outcome: Outcome) -> Option<Self> {
+        let Outcome::Fought { score, kills, deaths, team } = outcome else { return None };
+        Some(Self { score, kills, deaths, team: team.map(Team::name) })
+    }
 }
 
 impl ResultRow {
@@ -74,6 +99,7 @@ impl ResultRow {
                 ("finished", Some(earth.seconds()), Some(ship.seconds()), 0)
             }
             Outcome::Unfinished { distance_left } => ("unfinished", None, None, distance_left),
+            Outcome::Fought { .. } => ("fought", None, None, 0),
         };
         Self {
             place: *place,
@@ -84,6 +110,7 @@ impl ResultRow {
             crashes: *crashes,
             distance_left,
             fault: faults.get(name).cloned(),
+            fight: FightRow::of(*outcome),
         }
     }
 }
@@ -197,15 +224,32 @@ impl<'a> Results<'a> {
 
     /// Names come last, because a terminal gives some scripts two columns to a character.
     pub fn table(standings: &[Standing], faults: &Faults) -> String {
-        let mut table = "  place  Earth clock  ship clock  crashes  pilot\n".to_owned();
+        let headings = match standings.first().map(|line| line.outcome) {
+            Some(Outcome::Fought { .. }) => "team  score  kills  deaths",
+            _ => "Earth clock  ship clock  crashes",
+        };
+        let mut table = format!(
+            "  place  {headings}  pilot
+"
+        );
         for Standing { place, name, outcome, crashes } in standings {
-            let times = match outcome {
-                Outcome::Finished { earth, ship } => format!("{earth:>9} s  {ship:>8} s"),
-                Outcome::Unfinished { distance_left } => format!("{distance_left} px from Earth"),
+            let figures = match *outcome {
+                Outcome::Finished { earth, ship } => {
+                    format!("{earth:>9} s  {ship:>8} s  {crashes:>7}")
+                }
+                Outcome::Unfinished { distance_left } => {
+                    format!("{:>23}  {crashes:>7}", format!("{distance_left} px from Earth"))
+                }
+                Outcome::Fought { score, kills, deaths, team } => {
+                    format!(
+                        "{:>4}  {score:>5}  {kills:>5}  {deaths:>6}",
+                        team.map_or("-", Team::name)
+                    )
+                }
             };
             let mark = if faults.contains_key(name) { " (retired)" } else { "" };
             let name = names::printable(name);
-            writeln!(table, "  {place:>5}  {times:>23}  {crashes:>7}  {name}{mark}").ok();
+            writeln!(table, "  {place:>5}  {figures}  {name}{mark}").ok();
         }
         table
     }

@@ -81,4 +81,6 @@ enum StoredModel {
 enum StoredMode {
     Race,
     TimeAttack { seconds: u16 },
+    Deathmatch { seconds: u16, teams: bool },
+    Flag { seconds: u16 },
 }

@@ -31,10 +31,10 @@ pub(super) struct CourseOptions {
     /// Generate the course from this seed
     #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
     pub(super) seed: Option<u64>,
-    /// Use this map file, or a built-in map: tutorial, moon, canyon or pinball. To host several in turn, give it again
+    /// Use this map file, or a built-in map: tutorial, moon, canyon or pinball, or the arenas maelstrom, citadel and hourglass. To host several in turn, give it again
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "length", "difficulty", "preset"])]
     pub(super) map: Vec<PathBuf>,
-    /// How far it is to Earth
+    /// How far it is to Earth, or how large an arena is
     #[arg(long, default_value = "normal", value_parser = one_of(Length::ALL, Length::name))]
     length: Length,
     /// How crowded the way is
@@ -49,10 +49,13 @@ pub(super) struct CourseOptions {
     /// Ships have a plasma beam and a mass driver
     #[arg(long)]
     weapons: bool,
-    /// The kind of contest. In a time attack each pilot flies alone, again and again, and their best time counts
+    /// The kind of contest. In a time attack each pilot flies alone, again and again, and their best time counts. Deathmatch and flag are fought in an arena
     #[arg(long, default_value = "race", value_parser = one_of(Mode::ALL, Mode::name))]
     mode: Mode,
-    /// How long a time attack lasts [default: 5]
+    /// Fight a deathmatch in two teams
+    #[arg(long)]
+    teams: bool,
+    /// How long a time attack or a match lasts [default: 5 for a time attack, 3 for a match]
     #[arg(long, value_name = "N")]
     minutes: Option<f64>,
 }
@@ -64,7 +67,19 @@ impl CourseOptions {
 
     fn maps(&self) -> Result<Vec<Arc<Course>>, Failure> {
         let load = |path: &PathBuf| map::load(path, Course::for_racing).map(Arc::new);
-        Ok(self.map.iter().map(load).collect::<Result<_, _>>()?)
+        let maps = self.map.iter().map(load).collect::<Result<Vec<_>, _>>()?;
+        let suits = |course: &Arc<Course>| self.mode.on(course.map()) == self.mode;
+        match self.map.first() {
+            Some(path) if self.mode != Mode::Race && !maps.iter().any(suits) => {
+                let (mode, needed) =
+                    (self.mode.name(), if self.mode.is_match() { "[arena]" } else { "[earth]" });
+                Err(Failure::BadInput(format!(
+                    "--mode {mode} needs a map with an {needed}, and {} has none",
+                    path.display()
+                )))
+            }
+            _ => Ok(maps),
+        }
     }
 
     /// The map file, or else the course of the seed, which is 0 if none was named.
@@ -80,7 +95,9 @@ impl CourseOptions {
     pub(super) fn rules(&self) -> Result<Rules, Failure> {
         let mode = self.minutes.map_or(Ok(self.mode), |minutes| self.mode.lasting(minutes));
         let mode = mode.map_err(|why| Failure::BadInput(format!("--minutes: {why}")))?;
-        if mode != Mode::Race && (self.contact || self.weapons) {
+        let mode = if self.teams { mode.in_teams() } else { Ok(mode) };
+        let mode = mode.map_err(|why| Failure::BadInput(format!("--teams: {why}")))?;
+        if matches!(mode, Mode::TimeAttack { .. }) && (self.contact || self.weapons) {
             let why =
                 "in a time attack each pilot flies alone, so it can't have --contact or --weapons";
             return Err(Failure::BadInput(why.to_owned()));

@@ -16,6 +16,10 @@ struct PilotTally {
     home: u64,
     sum: f64,
     squares: f64,
+    /// Of the matches that it fought: how many, and its kills and deaths in all.
+    matches: u64,
+    kills: u64,
+    deaths: u64,
 }
 
 impl Tally {
@@ -29,7 +33,24 @@ impl Tally {
                 record.sum += earth.seconds();
                 record.squares += earth.seconds() * earth.seconds();
             }
+            if let Outcome::Fought { kills, deaths, .. } = line.outcome {
+                let is_draw =
+                    results.iter().any(|other| other.place == 1 && are_enemies(line, other));
+                record.wins += u64::from(line.place == 1 && !is_draw);
+                record.matches += 1;
+                record.kills += u64::from(kills);
+                record.deaths += u64::from(deaths);
+            }
         }
+    }
+}
+
+fn are_enemies(a: &Standing, b: &Standing) -> bool {
+    match (a.outcome, b.outcome) {
+        (Outcome::Fought { team: Some(own), .. }, Outcome::Fought { team: Some(other), .. }) => {
+            own != other
+        }
+        _ => a.name != b.name,
     }
 }
 
@@ -61,6 +82,14 @@ impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut records = Vec::from_iter(&self.0);
         records.sort_by_key(|(_, record)| (u64::MAX - record.wins, u64::MAX - record.home));
+        if records.iter().any(|(_, record)| record.matches > 0) {
+            write!(f, "   wins  matches    kills   deaths  pilot")?;
+            return records.iter().try_for_each(
+                |(name, PilotTally { wins, matches, kills, deaths, .. })| {
+                    write!(f, "\n{wins:>7}  {matches:>7}  {kills:>7}  {deaths:>7}  {name}")
+                },
+            );
+        }
         write!(f, "   wins          home  mean time home (95%)  pilot")?;
         records.iter().try_for_each(|(name, record)| {
             let home = format!("{} of {}", record.home, record.races);

@@ -27,7 +27,9 @@ impl Contest {
         outbox: &mut Outbox,
     ) -> Self {
         match fleet.course().mode() {
-            Mode::Race => Self::Race(Box::new(LiveRace::new(id, fleet, racers, occasion, outbox))),
+            Mode::Race | Mode::Deathmatch { .. } | Mode::Flag { .. } => {
+                Self::Race(Box::new(LiveRace::new(id, fleet, racers, occasion, outbox)))
+            }
             Mode::TimeAttack { seconds } => {
                 Self::TimeAttack(Box::new(TimeAttack::new(id, fleet, racers, occasion, seconds)))
             }

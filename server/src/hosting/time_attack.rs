@@ -300,7 +300,7 @@ impl TimeAttack {
     fn best_time(&self, ship: ShipId) -> Option<latehome_shared::time::Millis> {
         match self.pilots[ship.index()].best.outcome {
             Outcome::Finished { earth, .. } => Some(earth),
-            Outcome::Unfinished { .. } => None,
+            _ => None,
         }
     }
 

@@ -155,7 +155,12 @@ impl Plan {
     /// About how many seconds a live race lasts: until its stragglers are home, at 5 ms a pixel.
     pub(crate) fn seconds_of_flight(&self) -> u64 {
         match (self.course.mode, self.course.length) {
-            (Mode::TimeAttack { seconds }, _) => seconds.into(),
+            (
+                Mode::TimeAttack { seconds }
+                | Mode::Deathmatch { seconds, .. }
+                | Mode::Flag { seconds },
+                _,
+            ) => seconds.into(),
             (Mode::Race, Length::Short) => 45,
             (Mode::Race, Length::Normal) => 90,
             (Mode::Race, Length::Long) => 180,

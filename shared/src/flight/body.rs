@@ -6,12 +6,27 @@ use bincode::{Decode, Encode};
 use super::{Hazard, Input, Ship, Status, Weapon};
 use crate::map::Course;
 use crate::polygon::Polygon;
+use crate::race::ShipId;
 use crate::random::Digest;
-use crate::time::Tick;
+use crate::time::{TICKS_PER_SECOND, Tick};
 use crate::vector::{Vec2, greater, lesser, vec2};
 
 /// In radians a tick.
 pub(crate) const FASTEST_SPIN: f64 = 0.5;
+
+/// A ship remembers a blow for this many ticks. A wreck within that time is the striker's doing.
+const BLOW_MEMORY: u16 = 6 * TICKS_PER_SECOND as u16;
+
+/// One ship has shot or rammed another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Blow {
+    /// Which did it.
+    pub by: ShipId,
+    /// With which gun, or else with its hull.
+    pub weapon: Option<Weapon>,
+    /// How many ticks the struck ship has flown since.
+    pub age: u16,
+}
 
 /// The part of a ship's state that only fights and crafts need.
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
@@ -28,6 +43,8 @@ pub struct RigidBody {
     pub truce: u16,
     /// What it fired in the last tick.
     pub fired: Option<Weapon>,
+    /// The last that it took, if that was lately.
+    pub blow: Option<Blow>,
 }
 
 impl RigidBody {
@@ -43,6 +60,7 @@ impl RigidBody {
                 reload: 0,
                 truce: course.map().weapons.truce,
                 fired: None,
+                blow: None,
             }
         })
     }
@@ -66,10 +84,13 @@ impl RigidBody {
         self.damage = greater(self.damage - map.weapons.repair, 0.0);
         (self.reload, self.truce, self.fired) =
             (self.reload.saturating_sub(1), self.truce.saturating_sub(1), None);
+        let blow = self.blow.filter(|blow| blow.age < BLOW_MEMORY);
+        self.blow = blow.map(|blow| Blow { age: blow.age + 1, ..blow });
     }
 
+    /// The blow is left out. It bears only on the score of a match, which has a digest of its own.
     pub(super) fn digest(&self, digest: Digest) -> Digest {
-        let Self { nose, spin, damage, reload, truce, fired } = *self;
+        let Self { nose, spin, damage, reload, truce, fired, blow: _ } = *self;
         let fired = fired.map_or(0, |weapon| 1 + weapon as u64);
         digest
             .floats(&[nose.x, nose.y, spin, damage])
@@ -109,12 +130,14 @@ impl Ship {
         }
     }
 
-    /// Does it `damage`, unless it is in its truce.
-    pub(crate) fn harm(&mut self, damage: f64, during: Tick, by: Hazard) {
-        if let Some(body) = self.body.as_mut().filter(|body| body.truce == 0) {
-            body.damage = lesser(body.damage + damage, 1.0);
-            if body.damage >= 1.0 && self.status == Status::Flying {
-                self.wreck(during, by);
+    /// Ship `by` does it `damage` with `weapon`, or else by ramming, unless it is in its truce.
+    pub(crate) fn harm(&mut self, damage: f64, during: Tick, by: ShipId, weapon: Option<Weapon>) {
+        let Some(body) = self.body.as_mut().filter(|body| body.truce == 0) else { return };
+        body.damage = lesser(body.damage + damage, 1.0);
+        if self.status == Status::Flying {
+            body.blow = Some(Blow { by, weapon, age: 0 });
+            if body.damage >= 1.0 {
+                self.wreck(during, weapon.map_or(Hazard::Ship(by), |_| Hazard::Shot(by)));
             }
         }
     }

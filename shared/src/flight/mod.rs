@@ -14,7 +14,7 @@ mod shot;
 mod sky;
 
 pub(crate) use body::FASTEST_SPIN;
-pub use body::RigidBody;
+pub use body::{Blow, RigidBody};
 pub(crate) use fall::Fall;
 pub use input::{Direction, Input, Latch, Rescue};
 pub(crate) use obstacles::is_open;

@@ -62,7 +62,8 @@ pub enum Hazard {
     Shot(ShipId),
     /// Being rammed, by this one.
     Ship(ShipId),
-    /// Its own pilot, who was stuck and asked for this. A ship that has given up never returns.
+    /// Its own pilot, who was stuck and asked for this. A ship that has given up never returns,
+    /// unless it is in a match and asks to respawn.
     Pilot(Rescue),
 }
 
@@ -101,7 +102,8 @@ impl Ship {
             Status::Wrecked { during, .. } if !self.is_done(course) => {
                 // The wait passes on both clocks alike, so a crash can't keep a pilot young.
                 self.clock.0 += 1.0;
-                if sky.tick().since(during) >= map.respawn.delay {
+                // In a match it is the arena that brings ships back, since it knows where enemies are.
+                if sky.tick().since(during) >= map.respawn.delay && course.arena().is_none() {
                     (self.position, self.velocity) = respawn::relaunch(self, during, course);
                     (self.status, self.body) = (Status::Flying, RigidBody::fresh(course));
                 }
@@ -115,10 +117,22 @@ impl Ship {
     pub fn is_done(&self, course: &Course) -> bool {
         match self.status {
             Status::Flying => false,
-            Status::Wrecked { by: Hazard::Pilot(Rescue::GiveUp), .. } => true,
+            _ if self.has_given_up() => course.arena().is_none(),
             Status::Wrecked { .. } => !course.map().respawn.enabled,
             Status::Home(_) => true,
         }
+    }
+
+    /// Whether its pilot has left the race.
+    pub fn has_given_up(&self) -> bool {
+        matches!(self.status, Status::Wrecked { by: Hazard::Pilot(Rescue::GiveUp), .. })
+    }
+
+    /// Ticks from `now` until it flies again, if it is waiting to.
+    pub fn respawn_wait(&self, now: Tick, course: &Course) -> Option<u32> {
+        let Status::Wrecked { during, .. } = self.status else { return None };
+        let is_waiting = !self.has_given_up() && !self.is_done(course);
+        is_waiting.then(|| (during + course.map().respawn.delay + 1).since(now))
     }
 
     /// Whether a boost asked for now would fire.
@@ -167,8 +181,8 @@ impl Ship {
         let by = Hazard::Pilot(rescue);
         match (rescue, self.status) {
             (Rescue::Respawn, Status::Flying) => self.wreck(during, by),
-            (Rescue::Respawn, _) => {}
-            (Rescue::GiveUp, _) => self.status = Status::Wrecked { during, by },
+            (Rescue::Respawn, _) if !self.has_given_up() => {}
+            _ => self.status = Status::Wrecked { during, by },
         }
     }
 

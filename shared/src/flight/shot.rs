@@ -22,6 +22,11 @@ pub enum Weapon {
     Driver,
 }
 
+impl Weapon {
+    /// Both.
+    pub const ALL: [Self; 2] = [Self::Beam, Self::Driver];
+}
+
 impl WeaponRules {
     /// The figures of one gun.
     pub fn gun(&self, weapon: Weapon) -> &Gun {

@@ -1,5 +1,8 @@
-//! Composes a course from a seed: a straight corridor of set pieces, or a [voyage](Preset::Voyage).
+//! Composes a course from a seed: a straight corridor of set pieces, a [voyage](Preset::Voyage), or
+//! an [arena](generate_arena).
 
+mod arena;
+mod names;
 mod order;
 mod pieces;
 mod voyage;
@@ -10,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::map::{Bounds, Earth, Map, Start, Walls};
 use crate::random::Random;
 use crate::time::{EarthTime, TICKS_PER_SECOND};
-use crate::vector::vec2;
+use crate::vector::{Vec2, vec2};
+pub use arena::generate_arena;
 use pieces::Layout;
 
 /// From the middle of the course to each wall, in px.
@@ -200,4 +204,9 @@ fn classic(mut map: Map) -> Map {
     map.ship.exhaust_speed *= 2.0;
     (map.ship.trickle, map.ship.star_refuel) = (0.0, 0.0);
     map
+}
+
+/// To whole px, which keeps a map file easy to read and to edit. Adding zero turns −0 into 0.
+fn rounded(point: Vec2) -> Vec2 {
+    vec2(libm::round(point.x) + 0.0, libm::round(point.y) + 0.0)
 }

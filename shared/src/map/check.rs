@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::{Body, BodyKind, Course, FORMAT, Landmark, Map, SEED_LIMIT};
+use crate::arena::Team;
 use crate::limits;
 use crate::terrain::{FURTHEST, MOST_TERRAINS, MOST_TRIANGLES, Terrain, TooCostly};
 use crate::time::{EarthTime, TICKS_PER_SECOND};
@@ -12,6 +13,7 @@ use crate::vector::Vec2;
 
 const MOST_BODIES: usize = 2000;
 const MOST_BENDS: usize = 200;
+const MOST_SPAWNS: usize = 64;
 const LONGEST_NAME: usize = 80;
 const LONGEST_WAIT: f64 = (3600 * TICKS_PER_SECOND) as f64;
 
@@ -119,6 +121,7 @@ pub(super) fn values(map: &Map) -> Result<(), MapError> {
         key("earth.mass").within(AMOUNT, earth.mass)?;
     }
     route(map)?;
+    arena(map)?;
     if let Some(bounds) = map.bounds {
         key("bounds.min").vector(bounds.min)?;
         key("bounds.max").vector(bounds.max)?;
@@ -152,6 +155,37 @@ fn route(map: &Map) -> Result<(), MapError> {
         }
     }
     Ok(())
+}
+
+fn arena(map: &Map) -> Result<(), MapError> {
+    let Some(arena) = &map.arena else { return Ok(()) };
+    let (bases, spawns, flag) = (key("arena.bases"), key("arena.spawns"), arena.flag);
+    if map.earth.is_some() {
+        return key("earth").refuse("must be left out of a map that has an [arena]");
+    }
+    if map.bounds.is_none() {
+        return key("arena").refuse("needs [bounds] to keep the fight in");
+    }
+    let &[first, second] = &arena.bases[..] else {
+        return bases.refuse(format!("must have two points, but has {}", arena.bases.len()));
+    };
+    if arena.spawns.len() > MOST_SPAWNS {
+        return spawns.refuse(format!("may have {MOST_SPAWNS} points at most"));
+    }
+    arena.bases.iter().try_for_each(|&base| bases.vector(base))?;
+    arena.spawns.iter().try_for_each(|&spawn| spawns.vector(spawn))?;
+    key("arena.flag.mass").within(POSITIVE, flag.mass)?;
+    key("arena.flag.tether").within(1.0..=1e6, flag.tether)?;
+    key("arena.flag.reach").within(0.0..=flag.tether, flag.reach)?;
+    key("arena.flag.goal").within(POSITIVE, flag.goal)?;
+    key("arena.flag.wait").within(1.0..=LONGEST_WAIT, flag.wait.into())?;
+    if (first - second).length() <= flag.goal {
+        return bases.refuse(format!("must be over {} px apart, which is `flag.goal`", flag.goal));
+    }
+    match Team::ALL.into_iter().find(|&team| arena.spawns_of(team).next().is_none()) {
+        Some(team) => spawns.refuse(format!("needs a point on base {}'s side", team.index() + 1)),
+        None => Ok(()),
+    }
 }
 
 fn rules(Map { physics, ship, race, respawn, .. }: &Map) -> Result<(), MapError> {
@@ -261,31 +295,42 @@ fn body(index: usize, body: &Body, c: f64) -> Result<(), MapError> {
     Ok(())
 }
 
-/// Checks that ships start in the clear.
+/// Checks that ships start in the clear, and can reach an arena's bases.
 pub(super) fn start(course: &Course) -> Result<(), MapError> {
     let map = course.map();
-    let key = key("start.position");
-    if map.bounds.is_some_and(|bounds| !bounds.contains(map.start.position)) {
-        return key.refuse("is outside `bounds`");
+    if let Some(arena) = &map.arena {
+        for (path, points) in [("arena.bases", &arena.bases), ("arena.spawns", &arena.spawns)] {
+            for (number, &point) in (1..).zip(points) {
+                room_at(point, course).or_else(|why| {
+                    key(path).refuse(format!("has a point, number {number}, that {why}"))
+                })?;
+            }
+        }
     }
-    let (start, radius) = (map.start.position, map.ship.radius);
-    if map
-        .terrain
-        .iter()
-        .any(|terrain| terrain.triangles.iter().any(|triangle| triangle.contains(start)))
-        || course.ground().is_some_and(|ground| ground.outline().clearance(start, radius) < radius)
+    room_at(map.start.position, course).or_else(|why| key("start.position").refuse(why))
+}
+
+/// Whether a ship fits at `point`, or else the rest of a sentence that says why not.
+fn room_at(point: Vec2, course: &Course) -> Result<(), String> {
+    let (map, radius) = (course.map(), course.map().ship.radius);
+    if map.bounds.is_some_and(|bounds| !bounds.contains(point)) {
+        return Err("is outside `bounds`".to_owned());
+    }
+    let mut triangles = map.terrain.iter().flat_map(|terrain| terrain.triangles.iter());
+    if triangles.any(|triangle| triangle.contains(point))
+        || course.ground().is_some_and(|ground| ground.outline().clearance(point, radius) < radius)
     {
-        return key.refuse("is inside terrain, or too near it for a ship to fit");
+        return Err("is inside terrain, or too near it for a ship to fit".to_owned());
     }
     for (index, mass) in course.masses().iter().enumerate() {
-        let distance = (map.start.position - mass.position(EarthTime(0.0))).length();
-        let needed = mass.radius + map.ship.radius;
+        let distance = (point - mass.position(EarthTime(0.0))).length();
+        let needed = mass.radius + radius;
         if distance <= needed {
             let what = match mass.landmark {
                 Landmark::Earth => "Earth".to_owned(),
                 Landmark::Body(_) => format!("body number {}", index + 1),
             };
-            return key.refuse(format!(
+            return Err(format!(
                 "is inside {what}: it is {distance:.1} px from the centre, and needs over {needed:.1}"
             ));
         }
@@ -293,8 +338,11 @@ pub(super) fn start(course: &Course) -> Result<(), MapError> {
     Ok(())
 }
 
-/// Checks that there is somewhere to race to.
+/// Checks that there is somewhere to race to, or to fight in.
 pub(super) fn goal(map: &Map) -> Result<(), MapError> {
+    if map.arena.is_some() {
+        return Ok(());
+    }
     let Some(earth) = map.earth else {
         return key("earth").refuse("is missing: a race needs an [earth] to fly to");
     };

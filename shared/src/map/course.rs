@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::check::{self, MapError};
 use super::route::Route;
-use super::{BodyKind, Map, Orbit, RulesVersion, Surface, spin};
+use super::{ArenaLayout, BodyKind, Map, Orbit, RulesVersion, Surface, spin};
 use crate::craft::{Build, Craft};
 use crate::race::Mode;
 use crate::structure::Mesh;
@@ -130,7 +130,7 @@ impl Course {
         Ok(course)
     }
 
-    /// Checks that `map` can be raced: as [`Course::new`], and it must have an Earth.
+    /// Checks that `map` can be raced: as [`Course::new`], and it must have an Earth or be an arena.
     pub fn for_racing(map: Map) -> Result<Self, MapError> {
         let course = Self::new(map)?;
         check::goal(&course.map)?;
@@ -148,15 +148,29 @@ impl Course {
         self.rules_version
     }
 
-    /// The same course for `mode`. A time attack has no contact, weapons or structures, whatever the map
-    /// says, since its runs must not affect each other.
+    /// The same course for `mode`, or if it doesn't suit that, for [the nearest that it does](Mode::on).
+    /// Whatever the map says, a match has contact and weapons. A time attack has neither, and no
+    /// structures, since its runs must not affect each other.
     #[must_use]
     pub fn for_mode(mut self, mode: Mode) -> Self {
-        if let Mode::TimeAttack { .. } = mode {
-            (self.map.contact.enabled, self.map.weapons.enabled) = (false, false);
-            (self.map.structures, self.meshes) = Default::default();
+        let (mode, map) = (mode.on(&self.map), &mut self.map);
+        match mode {
+            Mode::Race => {}
+            Mode::TimeAttack { .. } => {
+                (map.contact.enabled, map.weapons.enabled) = (false, false);
+                (map.structures, self.meshes) = Default::default();
+            }
+            Mode::Deathmatch { .. } | Mode::Flag { .. } => {
+                (map.contact.enabled, map.weapons.enabled, map.respawn.enabled) =
+                    (true, true, true);
+            }
         }
         Self { mode, ..self }
+    }
+
+    /// Its bases and spawns, if it is flown for a match.
+    pub fn arena(&self) -> Option<&ArenaLayout> {
+        self.map.arena.as_ref().filter(|_| self.mode.is_match())
     }
 
     /// What it is flown for.

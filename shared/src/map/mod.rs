@@ -2,6 +2,7 @@
 //!
 //! A [`Map`] may hold anything. A [`Course`] is one that has been checked.
 
+mod arena;
 mod check;
 mod course;
 mod options;
@@ -14,6 +15,7 @@ use std::f64::consts::TAU;
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
+pub use arena::{ArenaLayout, FlagRules};
 pub use check::{MapError, MapKey};
 pub use course::{Course, Landmark, Mass};
 pub use options::{ContactRules, Gun, Surface, Surfaces, WeaponRules};
@@ -62,6 +64,9 @@ pub struct Map<T = Terrain, S = Structure> {
     /// The goal. A map without one can be traced but not raced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earth: Option<Earth>,
+    /// Bases and spawns. A map needs them for deathmatch and capture the flag.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arena: Option<ArenaLayout>,
     /// The edges. Without them space is open.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bounds: Option<Bounds>,
@@ -99,6 +104,7 @@ impl<T, S> Map<T, S> {
             respawn,
             start,
             earth,
+            arena,
             bounds,
             bodies,
             surfaces,
@@ -118,6 +124,7 @@ impl<T, S> Map<T, S> {
             respawn,
             start,
             earth,
+            arena,
             bounds,
             bodies,
             surfaces,
@@ -143,6 +150,7 @@ impl Map {
             respawn: RespawnRules::default(),
             start,
             earth: None,
+            arena: None,
             bounds: None,
             bodies: Vec::new(),
             surfaces: Surfaces::default(),

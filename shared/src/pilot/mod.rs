@@ -3,7 +3,10 @@
 //! boost, and where there are weapons, an aim.
 
 mod ace;
+mod aim;
+mod combat;
 mod gunner;
+mod rivals;
 mod rookie;
 
 use std::fmt;
@@ -12,7 +15,8 @@ use std::sync::Arc;
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
-use crate::flight::{Input, Ship};
+use crate::arena::Arena;
+use crate::flight::{Input, Ship, Shot, Weapon};
 use crate::map::Course;
 use crate::race::{Entrant, Fleet, Race, ShipId, Standing};
 use crate::replay::{Recording, Replay};
@@ -23,6 +27,22 @@ use crate::vector::{Vec2, vec2};
 /// Ticks between one look at the rivals and the next, offline.
 const SIGHT_EVERY: u32 = 5;
 
+/// What there is to see in a race besides its ships.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Surroundings<'a> {
+    /// The shots in flight.
+    pub shots: &'a [Shot],
+    /// The score and the flags, in a match.
+    pub arena: Option<&'a Arena>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// Those of `race`.
+    pub fn of(race: &'a Race) -> Self {
+        Self { shots: &race.barrage().shots, arena: race.arena() }
+    }
+}
+
 /// Something that flies a ship through one race.
 pub trait Pilot: Send {
     /// The input for `tick`, given the ship as that tick begins. Ticks usually come one after
@@ -31,6 +51,9 @@ pub trait Pilot: Send {
 
     /// News of a rival as it was at a tick. An offline race gives it only if there are weapons.
     fn sight(&mut self, _: Tick, _: &Sighting) {}
+
+    /// News of everything else as it was at a tick. It comes when news of rivals does.
+    fn survey(&mut self, _: Tick, _: Surroundings<'_>) {}
 
     /// A live race has ended with these results.
     fn finish(&mut self, _: &[Standing]) {}
@@ -75,6 +98,7 @@ impl PilotKind {
         let (course, start) = (fleet.course_of(id), fleet.start_of(id));
         let pilot: Box<dyn Pilot> = match self {
             Self::Forward => return Box::new(Forward),
+            _ if course.arena().is_some() => return self.combatant(fleet, name, id, &Weapon::ALL),
             Self::Rookie => Box::new(rookie::Rookie::new(course.clone(), name)),
             Self::Careful => Box::new(ace::Ace::careful(course.clone(), start)),
             Self::Ace => Box::new(ace::Ace::daring(course.clone(), start)),
@@ -84,6 +108,23 @@ impl PilotKind {
         } else {
             pilot
         }
+    }
+
+    /// A pilot for ship `id` of one match, who uses only these `guns`.
+    pub fn combatant(
+        self,
+        fleet: &Fleet,
+        name: &str,
+        id: ShipId,
+        guns: &'static [Weapon],
+    ) -> Box<dyn Pilot> {
+        let skill = match self {
+            Self::Forward => return Box::new(Forward),
+            Self::Rookie => combat::Skill::ROOKIE,
+            Self::Careful => combat::Skill::CAREFUL,
+            Self::Ace => combat::Skill::ACE,
+        };
+        Box::new(combat::Combatant::new(fleet, name, id, combat::Skill { guns, ..skill }))
     }
 }
 
@@ -117,6 +158,7 @@ pub fn steer_in(race: &Race, id: ShipId, pilot: &mut dyn Pilot) -> Input {
                 &Sighting::of(rival, ship, Input::COAST, race.fleet().course_of(rival)),
             );
         }
+        pilot.survey(race.tick(), Surroundings::of(race));
     }
     pilot.steer(race.tick(), &race.ships()[id.index()])
 }

@@ -1,7 +1,7 @@
 //! Ships colliding as rigid bodies. Each collision conserves momentum and angular momentum.
 
 use super::ShipId;
-use crate::flight::{Hazard, Ship, Status, is_open};
+use crate::flight::{Ship, Status, is_open};
 use crate::map::Course;
 use crate::polygon::Polygon;
 use crate::time::Tick;
@@ -61,8 +61,12 @@ impl Mover<'_> {
     }
 }
 
-/// Settles every collision of the tick `during`.
-pub(crate) fn collide(movers: &mut [Mover<'_>], during: Tick) {
+/// Settles every collision of the tick `during`. Allies bounce off each other unharmed.
+pub(crate) fn collide(
+    movers: &mut [Mover<'_>],
+    during: Tick,
+    are_allies: impl Fn(ShipId, ShipId) -> bool,
+) {
     let span = |mover: &Mover<'_>| {
         let (from, to, reach) = (mover.from.x, mover.ship.position.x, mover.course.build().reach);
         (lesser(from, to) - reach, greater(from, to) + reach)
@@ -72,13 +76,14 @@ pub(crate) fn collide(movers: &mut [Mover<'_>], during: Tick) {
     for (rank, &((_, right), first)) in spans.iter().enumerate() {
         for &(_, second) in spans[rank + 1..].iter().take_while(|((left, _), _)| *left <= right) {
             if let Ok([a, b]) = movers.get_disjoint_mut([first, second]) {
-                meet(a, b, during);
+                let are_allies = are_allies(a.id, b.id);
+                meet(a, b, during, are_allies);
             }
         }
     }
 }
 
-fn meet<'a>(a: &mut Mover<'a>, b: &mut Mover<'a>, during: Tick) -> Option<()> {
+fn meet<'a>(a: &mut Mover<'a>, b: &mut Mover<'a>, during: Tick, are_allies: bool) -> Option<()> {
     let (offset, motion) = (a.from - b.from, a.motion() - b.motion());
     if Vec2::ZERO.distance_to_segment(offset, offset + motion)
         > a.course.build().reach + b.course.build().reach
@@ -103,11 +108,10 @@ fn meet<'a>(a: &mut Mover<'a>, b: &mut Mover<'a>, during: Tick) -> Option<()> {
     let ids = [b.id, a.id];
     for (index, (mover, way)) in [(a, normal), (b, -normal)].into_iter().enumerate() {
         mover.push(way * blow, arms[index]);
-        mover.ship.harm(
-            greater(blow / masses[index] - rules.safe_blow, 0.0) * rules.damage,
-            during,
-            Hazard::Ship(ids[index]),
-        );
+        if !are_allies {
+            let damage = greater(blow / masses[index] - rules.safe_blow, 0.0) * rules.damage;
+            mover.ship.harm(damage, during, ids[index], None);
+        }
     }
     Some(())
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use bincode::{Decode, Encode};
 
 use super::{MOST_SHIPS, ShipId};
+use crate::arena;
 use crate::craft::{Craft, CraftError, Design};
 use crate::flight::{Ship, is_open};
 use crate::limits;
-use crate::map::Course;
+use crate::map::{Course, Mass};
 use crate::time::EarthTime;
 use crate::vector::{Vec2, greater, outwards};
 
@@ -50,6 +51,11 @@ impl Lineup {
             lineup.choices.push(choice.map(|index| index as u16));
         }
         if lineup.designs.is_empty() { Self::default() } else { lineup }
+    }
+
+    /// Which place on the start line ship `id` of `count` has.
+    pub(crate) fn slot(&self, id: ShipId, count: usize) -> usize {
+        (id.index() + usize::from(self.turn)) % count
     }
 }
 
@@ -129,10 +135,16 @@ impl Fleet {
         );
         if course.is_fight() {
             let reach = ships.iter().map(|(course, _)| course.build().reach).fold(0.0, greater);
-            let slots = Vec::from_iter(slots(&course, reach).take(count));
-            let turns = (usize::from(lineup.turn)..).map(|slot| slot % count);
-            for ((_, ship), slot) in ships.iter_mut().zip(turns) {
-                ship.position = *slots.get(slot).unwrap_or(&ship.position);
+            let slots = match course.arena() {
+                Some(layout) => arena::starts(layout, &course, reach, count),
+                None => slots(&course, reach).take(count).collect(),
+            };
+            for (id, (course, ship)) in ShipId::all().zip(&mut ships) {
+                let Some(&position) = slots.get(lineup.slot(id, count)) else { continue };
+                *ship = match course.arena() {
+                    Some(layout) => arena::spawned(position, layout, course),
+                    None => Ship { position, ..*ship },
+                };
             }
         }
         Arc::new(Self { course, lineup, crafts, ships })
@@ -179,17 +191,17 @@ fn slots(course: &Course, reach: f64) -> impl Iterator<Item = Vec2> {
         outwards(LANES)
             .map(move |lane| start + ahead * f64::from(row) + ahead.perpendicular() * lane)
     });
-    places.filter(move |&place| {
-        let is_clear = course.masses().iter().all(|mass| {
-            (place - mass.position(EarthTime(0.0))).length() > mass.radius + 2.0 * reach
-        });
-        let has_room = course
+    places.filter(move |&place| place == start || has_room(course, start, place, reach))
+}
+
+/// Whether a ship of this `reach` can start at `place`, which must be in sight of `open_space`.
+pub(crate) fn has_room(course: &Course, open_space: Vec2, place: Vec2, reach: f64) -> bool {
+    let is_clear_of =
+        |mass: &Mass| (place - mass.position(EarthTime(0.0))).length() > mass.radius + 2.0 * reach;
+    course.masses().iter().all(is_clear_of)
+        && course
             .ground()
-            .is_none_or(|ground| ground.outline().clearance(place, 3.0 * reach) > 2.0 * reach);
-        place == start
-            || (is_clear
-                && has_room
-                && is_open(course, start, place)
-                && map.bounds.is_none_or(|bounds| bounds.contains(place)))
-    })
+            .is_none_or(|ground| ground.outline().clearance(place, 3.0 * reach) > 2.0 * reach)
+        && is_open(course, open_space, place)
+        && course.map().bounds.is_none_or(|bounds| bounds.contains(place))
 }

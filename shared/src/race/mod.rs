@@ -11,11 +11,13 @@ use std::sync::Arc;
 use bincode::{Decode, Encode};
 
 use contact::Mover;
+pub(crate) use fleet::has_room;
 pub use fleet::{Fleet, Lineup};
 pub use mode::Mode;
 pub use results::{Outcome, Standing};
 pub use weapons::{Barrage, ShotTarget, Strike};
 
+use crate::arena::{Arena, Round};
 use crate::flight::{Input, Ship, Sky, Status};
 use crate::map::Course;
 use crate::random::Digest;
@@ -57,6 +59,7 @@ pub struct Race {
     entrants: Arc<[Entrant]>,
     ships: Vec<Ship>,
     barrage: Barrage,
+    arena: Option<Arena>,
     jolted: Vec<ShipId>,
     structures: Structures,
     sky: Sky,
@@ -77,6 +80,7 @@ impl Race {
         Self {
             sky: Sky::at(fleet.course(), Tick(0)),
             structures: Structures::at_start(fleet.course()),
+            arena: Arena::new(&fleet),
             fleet,
             entrants,
             ships,
@@ -96,7 +100,7 @@ impl Race {
         }
         if let Some(before) = before {
             let pushed = self.step_structures(&before);
-            self.fight(&before);
+            self.fight(&before, inputs);
             self.jolted.extend(pushed);
         }
         self.sky.advance(self.fleet.course());
@@ -116,7 +120,12 @@ impl Race {
     }
 
     /// What the ships have done to each other, since they were as `before`.
-    fn fight(&mut self, before: &[Ship]) {
+    fn fight(&mut self, before: &[Ship], inputs: &[Input]) {
+        let (fleet, entrants, during) = (&*self.fleet, &*self.entrants, self.sky.tick());
+        let round = Round { before, inputs, fleet, entrants, during };
+        if let Some(arena) = &mut self.arena {
+            arena.fly_flags(&mut self.ships, &round, &self.sky);
+        }
         let (map, ships) =
             (self.fleet.course().map(), ShipId::all().zip(before).zip(&mut self.ships));
         let movers = ships.filter_map(|((id, before), ship)| {
@@ -124,12 +133,22 @@ impl Race {
         });
         let mut movers = Vec::from_iter(movers);
         if map.contact.enabled {
-            contact::collide(&mut movers, self.sky.tick());
+            let are_allies = |a, b| self.arena.as_ref().is_some_and(|it| it.tally.are_allies(a, b));
+            contact::collide(&mut movers, self.sky.tick(), are_allies);
         }
         if map.weapons.enabled {
-            self.barrage.step(&mut movers, &mut self.structures, &self.fleet, &self.sky);
+            self.barrage.step(
+                &mut movers,
+                self.arena.as_mut(),
+                &mut self.structures,
+                &self.fleet,
+                &self.sky,
+            );
         }
         self.jolted = movers.iter().filter(|mover| mover.is_jolted).map(|mover| mover.id).collect();
+        if let Some(arena) = &mut self.arena {
+            arena.settle(&mut self.ships, &round);
+        }
     }
 
     fn cutoff_after_first_arrival(&self) -> Option<Tick> {
@@ -157,6 +176,9 @@ impl Race {
 
     /// Whether time has run out, or nobody is left flying.
     pub fn is_over(&self) -> bool {
+        if let Some(arena) = &self.arena {
+            return arena.is_over(self.tick(), &self.ships);
+        }
         self.tick() >= self.cutoff.unwrap_or(Tick(self.course().map().race.time_limit))
             || self.ships.iter().all(|ship| ship.is_done(self.course()))
     }
@@ -174,6 +196,11 @@ impl Race {
     /// The shots in flight.
     pub fn barrage(&self) -> &Barrage {
         &self.barrage
+    }
+
+    /// The score and the flags, if this is a match.
+    pub fn arena(&self) -> Option<&Arena> {
+        self.arena.as_ref()
     }
 
     /// Who is racing, in the order of their [`ShipId`]s.
@@ -199,15 +226,33 @@ impl Race {
     /// A hash of every bit that changes. Replays hold it, so new state must add nothing to it in
     /// races that don't use that state.
     pub fn checksum(&self) -> u64 {
-        let Self { ships, barrage, structures, sky, cutoff, fleet: _, entrants: _, jolted: _ } =
-            self;
+        let Self {
+            ships,
+            barrage,
+            arena,
+            structures,
+            sky,
+            cutoff,
+            fleet: _,
+            entrants: _,
+            jolted: _,
+        } = self;
         let cutoff = cutoff.map_or(u64::MAX, |tick| tick.0.into());
         let digest = structures.digest(Digest::default().word(sky.tick().0.into()).word(cutoff));
+        let digest = arena.as_ref().map_or(digest, |arena| arena.digest(digest));
         barrage.digest(ships.iter().fold(digest, |digest, ship| ship.digest(digest))).finish()
+    }
+
+    /// How ship `id` stands now.
+    pub fn outcome(&self, id: ShipId) -> Outcome {
+        match &self.arena {
+            Some(arena) => arena.tally.outcome(id),
+            None => Outcome::of(&self.ships[id.index()], self.course()),
+        }
     }
 
     /// The results if the race ended now, best first.
     pub fn standings(&self) -> Vec<Standing> {
-        results::rank(self.course(), &self.entrants, &self.ships)
+        results::rank(self)
     }
 }

@@ -1,8 +1,11 @@
 //! Who came where.
 
+use std::cmp::Reverse;
+
 use bincode::{Decode, Encode};
 
-use super::Entrant;
+use super::{Race, ShipId};
+use crate::arena::Team;
 use crate::flight::{Ship, Status};
 use crate::map::Course;
 use crate::ranking::with_places;
@@ -44,10 +47,21 @@ pub enum Outcome {
         /// How far it was from Earth, in whole px.
         distance_left: u64,
     },
+    /// It was in a match, where there is no Earth.
+    Fought {
+        /// What decides the match: its kills, or in teams, its team's kills or captures.
+        score: u32,
+        /// Enemies that it shot down, rammed, or shoved to their end.
+        kills: u32,
+        /// How often it was wrecked.
+        deaths: u32,
+        /// The one that it was in at the end.
+        team: Option<Team>,
+    },
 }
 
 impl Outcome {
-    /// How `ship` stands now.
+    /// How `ship` stands now, on its way to Earth. [`Race::outcome`](super::Race::outcome) knows of matches too.
     pub fn of(ship: &Ship, course: &Course) -> Self {
         match ship.status {
             Status::Home(at) => Self::Finished {
@@ -65,21 +79,31 @@ impl Outcome {
         match self {
             Self::Finished { earth, .. } => (0, earth.0.into()),
             Self::Unfinished { distance_left } => (1, distance_left),
+            Self::Fought { score, .. } => (2, (u32::MAX - score).into()),
+        }
+    }
+
+    /// The order in which a tie is listed: each team together, and its best first.
+    fn listing(self) -> impl Ord {
+        match self {
+            Self::Fought { team, kills, deaths, .. } => Some((team, Reverse(kills), deaths)),
+            Self::Finished { .. } | Self::Unfinished { .. } => None,
         }
     }
 }
 
-/// Best first. Ties are listed by name, so that nothing depends on who joined first.
-pub(super) fn rank(course: &Course, entrants: &[Entrant], ships: &[Ship]) -> Vec<Standing> {
-    let mut standings: Vec<_> = std::iter::zip(entrants, ships)
-        .map(|(entrant, ship)| Standing {
+/// Best first. Ties are listed by name in the end, so that nothing depends on who joined first.
+pub(super) fn rank(race: &Race) -> Vec<Standing> {
+    let mut standings: Vec<_> = ShipId::all()
+        .zip(race.entrants())
+        .map(|(id, entrant)| Standing {
             place: 1,
             name: entrant.name.clone(),
-            outcome: Outcome::of(ship, course),
-            crashes: ship.crashes,
+            outcome: race.outcome(id),
+            crashes: race.ships()[id.index()].crashes,
         })
         .collect();
-    standings.sort_by(|a, b| a.name.cmp(&b.name));
+    standings.sort_by(|a, b| (a.outcome.listing(), &a.name).cmp(&(b.outcome.listing(), &b.name)));
     let ranked = with_places(standings, |standing| standing.outcome.rank());
     ranked.into_iter().map(|(place, standing)| Standing { place, ..standing }).collect()
 }

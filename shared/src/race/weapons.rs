@@ -4,7 +4,8 @@ use bincode::{Decode, Encode};
 
 use super::contact::Mover;
 use super::{Fleet, ShipId};
-use crate::flight::{Hazard, Ship, Shot, Sky, Status, Weapon};
+use crate::arena::Arena;
+use crate::flight::{Ship, Shot, Sky, Status, Weapon};
 use crate::map::Course;
 use crate::polygon::Polygon;
 use crate::random::Digest;
@@ -37,9 +38,11 @@ pub struct Barrage {
 
 impl Barrage {
     /// Flies every shot through the tick that the ships have just flown, and adds those fired in it.
+    /// In an `arena` shots pass through allies, and cut enemies' tethers.
     pub(super) fn step(
         &mut self,
         movers: &mut [Mover<'_>],
+        mut arena: Option<&mut Arena>,
         structures: &mut Structures,
         fleet: &Fleet,
         sky: &Sky,
@@ -50,8 +53,13 @@ impl Barrage {
             let from = shot.position;
             let flies_on = shot.step(fleet.course(), sky);
             let blocked = structures.block(shot, from);
+            if let Some(arena) = &mut arena {
+                arena.cut_tether(shot, from, movers, during);
+            }
+            let is_ally = |id| arena.as_ref().is_some_and(|it| it.tally.are_allies(shot.owner, id));
             let hits = movers
                 .iter_mut()
+                .filter(|mover| !is_ally(mover.id))
                 .filter_map(|mover| Some((mover.as_target().hit_by(shot, from)?, mover)));
             let Some((share, mover)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)) else {
                 blocked.inspect(|&blocked| structures.strike(blocked, shot, fleet));
@@ -73,7 +81,8 @@ impl Barrage {
             mover.ship.harm(
                 gun.damage * power / mover.course.build().toughness,
                 during,
-                Hazard::Shot(shot.owner),
+                shot.owner,
+                Some(shot.weapon),
             );
             self.strikes.push(Strike { shot: *shot, target: mover.id, during });
             false

@@ -5,7 +5,7 @@ use bincode::{Decode, Encode};
 
 use super::{Frozen, SectionReader, SectionWriter, frozen_enum, frozen_struct};
 use crate::codec::Malformed;
-use crate::{craft, flight, livery, map, race, replay, structure, terrain, time, vector};
+use crate::{arena, craft, flight, livery, map, race, replay, structure, terrain, time, vector};
 
 frozen_struct! {
     Replay = replay::Replay {
@@ -45,7 +45,16 @@ frozen_struct! {
     added {
         "route" => route: Vec<Vec2> = Vec::new(),
         "structures" => structures: Vec<Structure> = Vec::new(),
+        "arena" => arena: Option<ArenaLayout> = None,
     }
+}
+
+frozen_struct! {
+    ArenaLayout = map::ArenaLayout { bases: Vec<Vec2>, spawns: Vec<Vec2>, flag: FlagRules }
+}
+
+frozen_struct! {
+    FlagRules = map::FlagRules { mass: f64, tether: f64, reach: f64, goal: f64, wait: u32 }
 }
 
 frozen_struct! { Physics = map::Physics { c: f64, influence: f64, fade: f64, floor: f64, wake: f64 } }
@@ -184,14 +193,25 @@ frozen_enum! {
     Outcome = race::Outcome {
         Finished { earth: Millis, ship: Millis },
         Unfinished { distance_left: u64 },
+        Fought { score: u32, kills: u32, deaths: u32, team: Option<Team> },
     }
 }
+
+frozen_enum! { Team = arena::Team { Sun, Moon } }
 
 frozen_struct! { Change = replay::Change { after: u32, input: Input } }
 frozen_enum! { Direction = flight::Direction { Left, Right, Up, Down } }
 frozen_enum! { Rescue = flight::Rescue { Respawn, GiveUp } }
-frozen_enum! { Mode = race::Mode { Race, TimeAttack { seconds: u16 } } }
 frozen_enum! { Weapon = flight::Weapon { Beam, Driver } }
+
+frozen_enum! {
+    Mode = race::Mode {
+        Race,
+        TimeAttack { seconds: u16 },
+        Deathmatch { seconds: u16, teams: bool },
+        Flag { seconds: u16 },
+    }
+}
 
 /// Declares the twins of types that wrap one plain value.
 macro_rules! frozen_wrappers {

@@ -4,6 +4,7 @@
 //!
 //! With no part named, all are run. `experts` is much the slowest.
 
+mod matches;
 mod runs;
 mod standard;
 mod voyages;
@@ -14,8 +15,15 @@ use std::process::ExitCode;
 use latehome_tests::figures::Verdicts;
 
 /// Each part, and how many seeds it takes unless it is told.
-const PARTS: [(&str, u64); 5] =
-    [("standard", 100), ("novices", 200), ("experts", 200), ("spin", 100), ("weapons", 100)];
+const PARTS: [(&str, u64); 7] = [
+    ("standard", 100),
+    ("novices", 200),
+    ("experts", 200),
+    ("spin", 100),
+    ("weapons", 100),
+    ("matches", 100),
+    ("guns", 40),
+];
 
 fn main() -> ExitCode {
     let arguments = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
@@ -34,6 +42,8 @@ fn main() -> ExitCode {
             "novices" => voyages::novices(seeds, &mut verdicts),
             "experts" => voyages::experts(seeds, &mut verdicts),
             "spin" => voyages::spin(seeds),
+            "matches" => matches::measure(seeds, &mut verdicts),
+            "guns" => matches::guns(seeds, &mut verdicts),
             _ => weapons::measure(seeds, &mut verdicts),
         }
     }

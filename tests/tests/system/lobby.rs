@@ -167,7 +167,7 @@ fn nobody_waits_for_filler_bots_and_they_still_get_their_true_times() {
     });
     let times = network.replays[0].results.iter().map(|line| match line.outcome {
         Outcome::Finished { earth, .. } => earth.seconds(),
-        Outcome::Unfinished { .. } => f64::INFINITY,
+        _ => f64::INFINITY,
     });
     let [person, _] = Vec::from_iter(times)[..] else { panic!() };
     assert!(took < 3.0 + person + 3.0, "{took} s");

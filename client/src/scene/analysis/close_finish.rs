@@ -32,7 +32,7 @@ impl CloseFinish {
     pub fn of(outcomes: impl IntoIterator<Item = Outcome>) -> Option<Self> {
         let times = outcomes.into_iter().map_while(|outcome| match outcome {
             Outcome::Finished { earth, .. } => Some(earth),
-            Outcome::Unfinished { .. } => None,
+            _ => None,
         });
         let mut times = Vec::from_iter(times.take(MOST_SHIPS));
         let first = *times.first()?;

@@ -46,7 +46,9 @@ impl Analysis {
         let (own, rival) = (&self.journeys[index], self.rival_of(index));
         let subject = name(own, "You");
         let margin = match (own.outcome, rival.map(|rival| (name(rival, "you"), rival.outcome))) {
-            (Outcome::Unfinished { .. }, _) => format!("{subject} didn't get home."),
+            (Outcome::Unfinished { .. } | Outcome::Fought { .. }, _) => {
+                format!("{subject} didn't get home.")
+            }
             (
                 Outcome::Finished { earth, .. },
                 Some((rival, Outcome::Finished { earth: other, .. })),

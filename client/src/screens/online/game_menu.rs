@@ -68,6 +68,7 @@ fn rescues(scene: &Scene) -> Vec<(&'static str, Rescue)> {
     let is_racing = scene.own_figure().is_some_and(|own| !own.ship.is_done(&scene.course));
     let give_up = match scene.course.mode() {
         Mode::Race => "Give up this race",
+        Mode::Deathmatch { .. } | Mode::Flag { .. } => "Leave this match",
         Mode::TimeAttack { .. } => "Start this attempt again",
     };
     let respawn = scene.course.map().respawn.enabled.then_some(("Stuck? Respawn", Rescue::Respawn));

@@ -47,6 +47,7 @@ impl Tables<'_> {
         };
         let earth = |line: &Standing| match line.outcome {
             Outcome::Finished { earth, .. } => format!("{earth}{unit}"),
+            Outcome::Fought { score, .. } => score.to_string(),
             Outcome::Unfinished { distance_left } => {
                 let share = (1.0 - distance_left as f64 / length).clamp(0.0, 0.99);
                 format!("got {:.0}%", 100.0 * share)
@@ -54,7 +55,7 @@ impl Tables<'_> {
         };
         let ship = |line: &Standing| match line.outcome {
             Outcome::Finished { ship, .. } => format!("{ship}{unit}"),
-            Outcome::Unfinished { .. } => String::new(),
+            _ => String::new(),
         };
         let mut columns = vec![
             column(if is_roomy { "EARTH CLOCK" } else { "EARTH" }, EARTH, true, &earth),

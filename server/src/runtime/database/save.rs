@@ -84,6 +84,7 @@ fn outcome(sql: &Connection, race: u32, outcome: &RaceOutcome, at: &str) -> Resu
         let (earth, ship, distance_left) = match standing.outcome {
             Outcome::Finished { earth, ship } => (Some(earth.0), Some(ship.0), 0),
             Outcome::Unfinished { distance_left } => (None, None, distance_left as i64),
+            Outcome::Fought { .. } => (None, None, 0),
         };
         let conduct = outcome.conduct.get(&standing.name);
         insert.execute(params![

@@ -49,6 +49,8 @@ struct StoredCourse {
 enum StoredMode {
     Race,
     TimeAttack { seconds: u16 },
+    Deathmatch { seconds: u16, teams: bool },
+    Flag { seconds: u16 },
 }
 
 /// Spelled out, so that it doesn't follow the game's defaults.
@@ -143,7 +145,7 @@ macro_rules! convert {
 }
 
 convert!(struct CourseKind, StoredCourse { length, difficulty, preset, contact, weapons, mode });
-convert!(enum Mode, StoredMode { Race {}, TimeAttack { seconds } });
+convert!(enum Mode, StoredMode { Race {}, TimeAttack { seconds }, Deathmatch { seconds, teams }, Flag { seconds } });
 convert!(struct StagePlan, StoredStage { kind, races, size, advance, side_by_side, points, map });
 convert!(enum StageKind, StoredStageKind { Qualifying {}, Heats {}, Final {} });
 convert!(enum Action, StoredAction {

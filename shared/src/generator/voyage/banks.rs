@@ -3,7 +3,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::shape::rounded;
+use crate::generator::rounded;
 use crate::random::Random;
 use crate::terrain::Triangle;
 use crate::vector::{Vec2, greater};

@@ -6,7 +6,8 @@ mod banks;
 mod shape;
 mod sights;
 
-use super::{Length, Options};
+use super::names::name_and_colour;
+use super::{Length, Options, rounded};
 use crate::map::{Earth, Map, Start, Surface};
 use crate::random::Random;
 use crate::terrain::Terrain;
@@ -21,34 +22,11 @@ const START_SPEED: f64 = 4.0;
 /// Earth closes the gap between the ends of the banks, so it can't be missed.
 const EARTH_RADIUS: f64 = banks::HALF_WIDTH + 40.0;
 
-/// The first word of a voyage's name is the colour of its banks.
-const COLOURS: [(&str, [u8; 3]); 12] = [
-    ("Amber", [235, 170, 60]),
-    ("Cobalt", [70, 115, 240]),
-    ("Copper", [215, 125, 80]),
-    ("Coral", [245, 125, 115]),
-    ("Crimson", [220, 65, 90]),
-    ("Emerald", [55, 200, 125]),
-    ("Frozen", [165, 215, 245]),
-    ("Ivory", [230, 220, 190]),
-    ("Jade", [125, 205, 165]),
-    ("Rose", [240, 135, 185]),
-    ("Silver", [175, 185, 205]),
-    ("Turquoise", [60, 205, 210]),
-];
-/// The second is a star's.
-const STARS: [&str; 24] = [
-    "Alcor", "Algol", "Altair", "Antares", "Arcturus", "Atlas", "Canopus", "Capella", "Castor",
-    "Deneb", "Electra", "Hadar", "Maia", "Merak", "Mira", "Mizar", "Polaris", "Pollux", "Procyon",
-    "Regulus", "Rigel", "Sirius", "Spica", "Vega",
-];
-
 /// The voyage that belongs to `seed`. Its name is the same at every length and difficulty.
 pub(super) fn generate(seed: u64, options: Options) -> Map {
     let mut random = Random::new(seed);
     let shape = Shape::ALL[random.below(Shape::ALL.len())];
-    let (hue, colour) = COLOURS[random.below(COLOURS.len())];
-    let name = format!("{}'s {hue} {}", STARS[random.below(STARS.len())], shape.word());
+    let (name, colour) = name_and_colour(shape.word(), &mut random);
 
     let legs = match options.length {
         Length::Short => 4,
@@ -59,7 +37,7 @@ pub(super) fn generate(seed: u64, options: Options) -> Map {
     let bodies = sights::along(&line, options.difficulty, &mut random);
     // Earth stands back from the last leg's bodies.
     let beyond = (line[legs] - line[legs - 1]).unit() * (EARTH_RADIUS / 2.0);
-    line[legs] = shape::rounded(line[legs] + beyond);
+    line[legs] = rounded(line[legs] + beyond);
     let triangles = banks::around(&line, &mut random).into();
 
     let start = Start { position: Vec2::ZERO, velocity: line[1].unit() * START_SPEED };

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::f64::consts::PI;
 
+use crate::generator::rounded;
 use crate::random::Random;
-use crate::vector::{Vec2, lesser, vec2};
+use crate::vector::{Vec2, lesser};
 
 /// A leg's length is within this share of the usual.
 const LEG_SCATTER: f64 = 0.1;
@@ -88,9 +89,4 @@ impl Shape {
         }
         line
     }
-}
-
-/// To whole px, which keeps a map file easy to read and to edit. Adding zero turns −0 into 0.
-pub(super) fn rounded(point: Vec2) -> Vec2 {
-    vec2(libm::round(point.x) + 0.0, libm::round(point.y) + 0.0)
 }

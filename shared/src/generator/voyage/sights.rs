@@ -4,8 +4,8 @@
 use std::f64::consts::{PI, TAU};
 use std::ops::Range;
 
-use super::shape::rounded;
 use crate::generator::Difficulty::{self, Easy, Hard, Normal};
+use crate::generator::rounded;
 use crate::map::{Body, BodyKind, Orbit};
 use crate::random::Random;
 use crate::vector::{Vec2, vec2};

@@ -29,7 +29,7 @@ pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Marku
         @for (place, (ship, pilot)) in running_order(progress).into_iter().take(most) {
             @let at = pilot.position.map(|position| frame.share(position));
             @let is_ranked = match course.mode() {
-                Mode::Race => progress.seconds > 0,
+                Mode::Race | Mode::Deathmatch { .. } | Mode::Flag { .. } => progress.seconds > 0,
                 Mode::TimeAttack { .. } => matches!(pilot.outcome, Outcome::Finished { .. }),
             };
             p.row.ship.wrecked[pilot.is_wrecked] data-name=(pilot.name) data-key=(pilot.name)
@@ -51,9 +51,10 @@ fn figure(course: &Course, pilot: &PilotProgress) -> Markup {
     html! {
         @match (pilot.outcome, course.mode()) {
             (Outcome::Finished { earth, .. }, _) => b { (seconds(earth.seconds())) },
+            (Outcome::Fought { score, .. }, _) => b { (score) },
             (_, Mode::TimeAttack { .. }) => span.figure { "no time" },
             _ if pilot.is_wrecked => span.figure { "wrecked" },
-            (Outcome::Unfinished { distance_left }, Mode::Race) => {
+            (Outcome::Unfinished { distance_left }, _) => {
                 @let whole = course.distance_left(course.map().start.position).round();
                 span.figure { ((100.0 - 100.0 * distance_left as f64 / whole) as u32) "%" }
             }

@@ -1,0 +1,180 @@
+//! The lines that a bot reads, and the one that it writes.
+
+mod fight;
+
+use std::sync::Arc;
+
+use latehome_formats::report::{Faults, FightRow, ResultRow, ShipState, to_json};
+use latehome_shared::flight::{Direction, Input, Ship, Sky, Status, Weapon};
+use latehome_shared::map::{Course, Map};
+use latehome_shared::pilot::Surroundings;
+use latehome_shared::race::{ShipId, Standing};
+use latehome_shared::time::Tick;
+use latehome_shared::vector::{Vec2, vec2};
+use serde::{Deserialize, Serialize};
+
+use fight::{Hit, MatchState, ShotInFlight};
+
+const VERSION: u32 = 1;
+
+/// Ticks between one `tick` message and the next.
+pub(crate) const ASK_EVERY: u32 = 5;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Message<'a> {
+    Race {
+        protocol: u32,
+        you: u16,
+        mode: &'static str,
+        map: &'a Map,
+    },
+    Tick {
+        tick: u32,
+        ships: Vec<NumberedShip>,
+        bodies: Vec<Motion>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        shots: Option<Vec<ShotInFlight>>,
+        #[serde(flatten)]
+        arena: Option<MatchState>,
+    },
+    End {
+        results: Vec<ResultRow>,
+    },
+}
+
+impl Message<'_> {
+    /// With its line ending, in a form that many bots' queues can share.
+    fn line(&self) -> Arc<str> {
+        (to_json(self) + "\n").into()
+    }
+}
+
+#[derive(Serialize)]
+struct NumberedShip {
+    id: u16,
+    #[serde(flatten)]
+    state: ShipState,
+    boost_wait: u16,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    respawn_wait: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wrecked_by: Option<&'static str>,
+    #[serde(flatten)]
+    guns: Option<Guns>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hit: Option<Hit>,
+    #[serde(flatten)]
+    fight: Option<FightRow>,
+}
+
+#[derive(Serialize)]
+struct Guns {
+    reload: u16,
+    truce: u16,
+}
+
+#[derive(Serialize)]
+struct Motion {
+    x: f64,
+    y: f64,
+    vx: f64,
+    vy: f64,
+}
+
+impl Motion {
+    fn new(Vec2 { x, y }: Vec2, Vec2 { x: vx, y: vy }: Vec2) -> Self {
+        Self { x, y, vx, vy }
+    }
+}
+
+/// `course` is as ship `you` flies it.
+pub(crate) fn race(you: ShipId, course: &Course) -> Arc<str> {
+    let (mode, map) = (course.mode().name(), course.map());
+    Message::Race { protocol: VERSION, you: you.0, mode, map }.line()
+}
+
+pub(crate) fn tick(
+    tick: Tick,
+    ships: &[Ship],
+    around: Surroundings<'_>,
+    course: &Course,
+) -> Arc<str> {
+    let is_armed = course.map().weapons.enabled;
+    let ships = ShipId::all().zip(ships).map(|(id, ship)| NumberedShip {
+        id: id.0,
+        state: ship.into(),
+        boost_wait: ship.boost_wait,
+        respawn_wait: ship.respawn_wait(tick, course),
+        wrecked_by: match ship.status {
+            Status::Wrecked { by, .. } => Some(fight::hazard_name(by)),
+            Status::Flying | Status::Home(_) => None,
+        },
+        guns: ship
+            .body
+            .filter(|_| is_armed)
+            .map(|body| Guns { reload: body.reload, truce: body.truce }),
+        hit: ship.body.and_then(|body| body.blow).map(Hit::from),
+        fight: around.arena.and_then(|arena| FightRow::of(arena.tally.outcome(id))),
+    });
+    let sky = Sky::at(course, tick);
+    let bodies = course.map().bodies.iter().enumerate().map(|(index, body)| {
+        let turning = body.orbit.map_or(Vec2::ZERO, |orbit| {
+            orbit.offset(tick.at(0.0)).perpendicular() * (std::f64::consts::TAU / orbit.period)
+        });
+        Motion::new(sky.position(index, 0.0), turning)
+    });
+    Message::Tick {
+        tick: tick.0,
+        ships: ships.collect(),
+        bodies: bodies.collect(),
+        shots: is_armed.then(|| around.shots.iter().map(ShotInFlight::from).collect()),
+        arena: around.arena.map(MatchState::from),
+    }
+    .line()
+}
+
+pub(crate) fn end(results: &[Standing], faults: &Faults) -> Arc<str> {
+    Message::End { results: ResultRow::all(results, faults) }.line()
+}
+
+/// Fields that this version doesn't know are ignored.
+#[derive(Deserialize)]
+struct Answer {
+    tick: u32,
+    thrust: Vec2,
+    boost: Option<Way>,
+    aim: Option<Vec2>,
+    fire: Option<Weapon>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Way {
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+/// The input that `line` asks for at `tick`, or what is wrong with it.
+pub(crate) fn answer(line: &[u8], tick: Tick) -> Result<Input, String> {
+    let answer: Answer = serde_json::from_slice(line).map_err(|error| {
+        // Its line number would always be 1.
+        let cause = error.to_string();
+        format!("it isn't an answer ({})", cause.split(" at line ").next().unwrap_or(&cause))
+    })?;
+    if answer.tick != tick.0 {
+        return Err(format!("it answers tick {}", answer.tick));
+    }
+    let boost = answer.boost.map(|way| match way {
+        Way::Left => Direction::Left,
+        Way::Right => Direction::Right,
+        Way::Up => Direction::Up,
+        Way::Down => Direction::Down,
+    });
+    // Scaled down first, since the length of a vast vector would overflow.
+    let shrunk = |Vec2 { x, y }| vec2(x, y) / x.abs().max(y.abs()).max(1.0);
+    let input = Input::thrusting(shrunk(answer.thrust)).with_boost(boost);
+    Ok(input.with_aim(answer.aim.map(shrunk)).with_trigger(answer.fire))
+}

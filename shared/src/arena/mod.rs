@@ -1,0 +1,174 @@
+//! Matches: deathmatch and capture the flag. `docs/arenas.md` gives the rules.
+//!
+//! A match is a [`Race`](crate::race::Race) with an [`Arena`] in it, which does the scoring, flies the
+//! flags, brings wrecks back and says when it is over.
+
+mod flag;
+mod spawn;
+mod tally;
+
+pub use flag::{Flag, FlagState};
+pub(crate) use spawn::{spawned, starts};
+pub use tally::{Event, Fighter, Tally, Team};
+
+use crate::flight::{Input, Ship, Shot, Sky, Status};
+use crate::race::contact::Mover;
+use crate::race::{Entrant, Fleet, Mode, ShipId};
+use crate::random::Digest;
+use crate::structure::Flown;
+use crate::time::Tick;
+use crate::vector::Vec2;
+
+/// What a match has that a race doesn't.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arena {
+    /// The teams, the score and the clock.
+    pub tally: Tally,
+    /// Each team's flag, in the order of [`Team::ALL`]. A deathmatch has none.
+    pub flags: Vec<Flag>,
+    /// What happened in the last tick, in order. The tally has taken them all in.
+    pub events: Vec<Event>,
+}
+
+/// The tick that the ships have just flown.
+pub(crate) struct Round<'a> {
+    /// The ships as it began.
+    pub(crate) before: &'a [Ship],
+    pub(crate) inputs: &'a [Input],
+    pub(crate) fleet: &'a Fleet,
+    pub(crate) entrants: &'a [Entrant],
+    pub(crate) during: Tick,
+}
+
+impl Arena {
+    /// As `fleet`'s match begins. A race has none.
+    pub fn new(fleet: &Fleet) -> Option<Self> {
+        let (layout, mode) = (fleet.course().arena()?, fleet.course().mode());
+        let flags = match mode {
+            Mode::Flag { .. } => Team::ALL.map(|team| Flag::at_home(team, layout)).into(),
+            _ => Vec::new(),
+        };
+        Some(Self { tally: Tally::new(fleet), flags, events: Vec::new() })
+    }
+
+    /// The flag that ship `id` is towing.
+    pub fn flag_towed_by(&self, id: ShipId) -> Option<&Flag> {
+        self.flags.iter().find(|flag| flag.carrier() == Some(id))
+    }
+
+    /// Begins a tick, once the ships have flown it: the flags follow them, and drag on their carriers.
+    pub(crate) fn fly_flags(&mut self, ships: &mut [Ship], round: &Round<'_>, sky: &Sky) {
+        self.events.clear();
+        for flag in &mut self.flags {
+            let event = match flag.carrier() {
+                Some(id) => {
+                    let (before, ship) = (&round.before[id.index()], &mut ships[id.index()]);
+                    let carrier = Flown { before, ship, course: round.fleet.course_of(id) };
+                    flag.tow(carrier, round.inputs[id.index()], sky)
+                }
+                None => flag.drift(round.fleet.course(), sky),
+            };
+            self.events.extend(event);
+        }
+    }
+
+    /// Frees the flag of `shot`'s team, if the shot has crossed its tether on the way from `from`.
+    pub(crate) fn cut_tether(
+        &mut self,
+        shot: &Shot,
+        from: Vec2,
+        movers: &[Mover<'_>],
+        during: Tick,
+    ) {
+        let team = self.tally.team_of(shot.owner);
+        if let Some(flag) = self.flags.iter_mut().find(|flag| Some(flag.team) == team)
+            && let Some(carrier) = movers.iter().find(|mover| Some(mover.id) == flag.carrier())
+            && flag.is_cut_by(from, shot.position, carrier.ship.position)
+        {
+            self.events.extend(flag.free(during, Some(shot.owner)));
+        }
+    }
+
+    /// Ends the tick, once the ships have fought: scores it, and brings back the wrecks that are due.
+    pub(crate) fn settle(&mut self, ships: &mut [Ship], round: &Round<'_>) {
+        let deaths = ShipId::all().zip(round.before).zip(&*ships);
+        self.events.extend(deaths.filter_map(|((id, before), ship)| death(id, before, ship)));
+        self.handle_flags(ships, round);
+        self.events.iter().for_each(|event| self.tally.take_in(event));
+        for id in ShipId::all().take(ships.len()) {
+            if ships[id.index()].respawn_wait(round.during + 1, round.fleet.course()) == Some(0) {
+                self.balance_teams(id, ships, round.entrants);
+                ships[id.index()] = spawn::respawned(id, ships, &self.tally, round);
+            }
+        }
+        if self.tally.needs_overtime(round.during + 1) {
+            self.announce(Event::Overtime);
+        }
+    }
+
+    /// Of several ships that touch a flag at once, the nearest has its way.
+    fn handle_flags(&mut self, ships: &[Ship], round: &Round<'_>) {
+        let course = round.fleet.course();
+        for flag in &mut self.flags {
+            if flag.carrier().is_some_and(|id| ships[id.index()].status != Status::Flying) {
+                self.events.extend(flag.free(round.during, None));
+            }
+            let touches =
+                ShipId::all().zip(ships).zip(round.inputs).filter_map(|((id, ship), &input)| {
+                    let mut touched = *flag;
+                    let event = touched.touch(
+                        (id, self.tally.team_of(id)?),
+                        ship,
+                        input,
+                        course,
+                        round.during,
+                    )?;
+                    Some(((ship.position - flag.position()).length(), touched, event))
+                });
+            if let Some((_, touched, event)) = touches.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                *flag = touched;
+                self.events.push(event);
+            }
+            self.events.extend(flag.capture(course));
+        }
+    }
+
+    /// Ship `id`, which is about to return, changes sides if its own has two more pilots than the other.
+    /// A person is moved only if the side has no filler to move instead.
+    fn balance_teams(&mut self, id: ShipId, ships: &[Ship], entrants: &[Entrant]) {
+        let Some(team) = self.tally.team_of(id) else { return };
+        let present =
+            |team| self.tally.members(team).filter(|id| !ships[id.index()].has_given_up());
+        let is_filler = |id: ShipId| entrants[id.index()].filler;
+        if present(team).count() >= present(team.other()).count() + 2
+            && (is_filler(id) || !present(team).any(is_filler))
+        {
+            self.announce(Event::ChangedTeam { ship: id, team: team.other() });
+        }
+    }
+
+    fn announce(&mut self, event: Event) {
+        self.tally.take_in(&event);
+        self.events.push(event);
+    }
+
+    /// Whether the clock has ended the match by `tick`, or everyone has left it.
+    pub(crate) fn is_over(&self, tick: Tick, ships: &[Ship]) -> bool {
+        self.tally.is_decided(tick) || ships.iter().all(Ship::has_given_up)
+    }
+
+    pub(crate) fn digest(&self, digest: Digest) -> Digest {
+        let Self { tally, flags, events: _ } = self;
+        flags.iter().fold(tally.digest(digest), |digest, flag| flag.digest(digest))
+    }
+}
+
+/// The death of ship `victim`, if it was wrecked since it was as `before`. Leaving is no death, unless
+/// it is done to escape a blow.
+fn death(victim: ShipId, before: &Ship, ship: &Ship) -> Option<Event> {
+    let (Status::Flying, Status::Wrecked { by, .. }) = (before.status, ship.status) else {
+        return None;
+    };
+    let blow = ship.body?.blow;
+    (blow.is_some() || !ship.has_given_up()).then_some(Event::Death { victim, by, blow })
+}

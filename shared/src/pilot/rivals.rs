@@ -1,0 +1,33 @@
+//! What a built-in pilot remembers of the other ships.
+
+use std::collections::BTreeMap;
+
+use super::aim::pace;
+use crate::flight::{Ship, Status};
+use crate::map::Course;
+use crate::race::ShipId;
+use crate::sighting::Sighting;
+use crate::time::Tick;
+
+/// News of a ship is no use after this many ticks.
+const STALE: u32 = 100;
+
+/// The latest sighting of each.
+#[derive(Default)]
+pub(super) struct Rivals(BTreeMap<ShipId, (Tick, Sighting)>);
+
+impl Rivals {
+    pub(super) fn note(&mut self, tick: Tick, sighting: &Sighting) {
+        self.0.insert(sighting.id, (tick, *sighting));
+    }
+
+    /// Those that were lately seen in flight, each moved on in a straight line to `tick`.
+    pub(super) fn at(&self, tick: Tick, course: &Course) -> impl Iterator<Item = (ShipId, Ship)> {
+        self.0.values().filter_map(move |&(seen, sighting)| {
+            let (ship, age) = (sighting.ship(seen, course), tick.since(seen));
+            let position = ship.position + pace(ship.velocity, course) * f64::from(age);
+            (age < STALE && ship.status == Status::Flying)
+                .then_some((sighting.id, Ship { position, ..ship }))
+        })
+    }
+}
