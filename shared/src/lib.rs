@@ -4,7 +4,7 @@
 //!
 //! Nothing here touches a socket, file, clock or thread, and the same map and inputs give the same
 //! bits on every machine; `clippy.toml` bans what would break that. The primitive is
-//! [`flight::Ship::step`], and [`race::Race::step`] calls it for every ship.
+//! [`flight::Ship::step`], and [`flight::Ship::step_all`] gives its bits to many ships at once.
 
 pub mod arena;
 pub mod codec;
@@ -20,6 +20,7 @@ pub mod prediction;
 pub mod race;
 pub mod random;
 pub mod ranking;
+pub mod real;
 pub mod replay;
 pub mod sighting;
 mod stored;

@@ -5,14 +5,20 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
+use crate::real::{Mask, Real};
+
 /// A point or direction, with x to the right and y down.
+pub type Vec2 = Vector<f64>;
+
+/// A [`Vec2`] in each lane of a [`Real`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode, Serialize, Deserialize)]
-#[serde(try_from = "Vec<f64>", into = "[f64; 2]")]
-pub struct Vec2 {
+#[serde(try_from = "Vec<f64>", bound(deserialize = "Self: TryFrom<Vec<f64>, Error = String>"))]
+#[serde(into = "[f64; 2]", bound(serialize = "Self: Clone + Into<[f64; 2]>"))]
+pub struct Vector<R> {
     /// Rightwards.
-    pub x: f64,
+    pub x: R,
     /// Downwards.
-    pub y: f64,
+    pub y: R,
 }
 
 /// Makes a [`Vec2`].
@@ -30,42 +36,6 @@ impl Vec2 {
         vec2(cos, sin)
     }
 
-    /// The scalar product.
-    pub fn dot(self, other: Self) -> f64 {
-        self.x * other.x + self.y * other.y
-    }
-
-    /// The z part of the vector product.
-    pub fn cross(self, other: Self) -> f64 {
-        self.x * other.y - self.y * other.x
-    }
-
-    /// The length, squared.
-    pub fn length_squared(self) -> f64 {
-        self.dot(self)
-    }
-
-    /// The length.
-    pub fn length(self) -> f64 {
-        self.length_squared().sqrt()
-    }
-
-    /// The same direction at length 1, or zero if there is no direction.
-    pub fn unit(self) -> Self {
-        let length = self.length();
-        if length > 0.0 { self / length } else { Self::ZERO }
-    }
-
-    /// The same direction, no longer than `limit`.
-    pub fn capped(self, limit: f64) -> Self {
-        if self.length_squared() > limit * limit { self.unit() * limit } else { self }
-    }
-
-    /// Turned a quarter, from +x towards +y.
-    pub fn perpendicular(self) -> Self {
-        vec2(-self.y, self.x)
-    }
-
     /// Turned as far as the unit vector `nose` is from +x.
     pub fn turned(self, nose: Self) -> Self {
         nose * self.x + nose.perpendicular() * self.y
@@ -75,17 +45,92 @@ impl Vec2 {
     pub fn angle_to(self, other: Self) -> f64 {
         libm::atan2(self.cross(other), self.dot(other))
     }
+}
+
+impl<R: Real> Vector<R> {
+    /// The scalar product.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> R {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// The z part of the vector product.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> R {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// The length, squared.
+    #[inline(always)]
+    pub fn length_squared(self) -> R {
+        self.dot(self)
+    }
+
+    /// The length.
+    #[inline(always)]
+    pub fn length(self) -> R {
+        self.length_squared().sqrt()
+    }
+
+    /// The same direction at length 1, or zero if there is no direction.
+    #[inline(always)]
+    pub fn unit(self) -> Self {
+        let length = self.length();
+        Self::select(length.is_above(0.0), self / length, self.like(Vec2::ZERO))
+    }
+
+    /// The same direction, no longer than `limit`.
+    #[inline(always)]
+    pub fn capped(self, limit: f64) -> Self {
+        let is_over = self.length_squared().is_above(limit * limit);
+        if !is_over.any() {
+            return self;
+        }
+        Self::select(is_over, self.unit() * self.x.like(limit), self)
+    }
+
+    /// Turned a quarter, from +x towards +y.
+    #[inline(always)]
+    pub fn perpendicular(self) -> Self {
+        Self { x: -self.y, y: self.x }
+    }
 
     /// The point `share` of the way to `other`.
-    pub fn lerp(self, other: Self, share: f64) -> Self {
+    #[inline(always)]
+    pub fn lerp(self, other: Self, share: R) -> Self {
         self + (other - self) * share
     }
 
     /// How far this point is from the line segment between `from` and `to`.
-    pub fn distance_to_segment(self, from: Self, to: Self) -> f64 {
+    #[inline(always)]
+    pub fn distance_to_segment(self, from: Self, to: Self) -> R {
         let span = to - from;
-        let share = (self - from).dot(span) / greater(span.length_squared(), f64::MIN_POSITIVE);
-        (self - from.lerp(to, share.clamp(0.0, 1.0))).length()
+        let share = (self - from).dot(span) / span.length_squared().at_least(f64::MIN_POSITIVE);
+        (self - from.lerp(to, share.at_least(0.0).at_most(1.0))).length()
+    }
+
+    /// `vector`, in as many lanes as this has.
+    #[inline(always)]
+    pub(crate) fn like(self, vector: Vec2) -> Self {
+        Self::splat(self.x, vector)
+    }
+
+    /// `vector`, in as many lanes as `number` has.
+    #[inline(always)]
+    pub(crate) fn splat(number: R, vector: Vec2) -> Self {
+        Self { x: number.like(vector.x), y: number.like(vector.y) }
+    }
+
+    /// The vector in one lane.
+    #[inline(always)]
+    pub(crate) fn lane(&self, lane: usize) -> Vec2 {
+        vec2(self.x.lanes()[lane], self.y.lanes()[lane])
+    }
+
+    /// As [`Real::select`].
+    #[inline(always)]
+    pub(crate) fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
+        Self { x: R::select(mask, yes.x, no.x), y: R::select(mask, yes.y, no.y) }
     }
 }
 
@@ -110,44 +155,50 @@ pub fn bounding(points: impl IntoIterator<Item = Vec2>) -> (Vec2, Vec2) {
     })
 }
 
-impl Add for Vec2 {
+impl<R: Real> Add for Vector<R> {
     type Output = Self;
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
-        vec2(self.x + other.x, self.y + other.y)
+        Self { x: self.x + other.x, y: self.y + other.y }
     }
 }
 
-impl AddAssign for Vec2 {
+impl<R: Real> AddAssign for Vector<R> {
+    #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
-impl Sub for Vec2 {
+impl<R: Real> Sub for Vector<R> {
     type Output = Self;
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        vec2(self.x - other.x, self.y - other.y)
+        Self { x: self.x - other.x, y: self.y - other.y }
     }
 }
 
-impl Neg for Vec2 {
+impl<R: Real> Neg for Vector<R> {
     type Output = Self;
+    #[inline(always)]
     fn neg(self) -> Self {
-        vec2(-self.x, -self.y)
+        Self { x: -self.x, y: -self.y }
     }
 }
 
-impl Mul<f64> for Vec2 {
+impl<R: Real> Mul<R> for Vector<R> {
     type Output = Self;
-    fn mul(self, factor: f64) -> Self {
-        vec2(self.x * factor, self.y * factor)
+    #[inline(always)]
+    fn mul(self, factor: R) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
     }
 }
 
-impl Div<f64> for Vec2 {
+impl<R: Real> Div<R> for Vector<R> {
     type Output = Self;
-    fn div(self, divisor: f64) -> Self {
-        vec2(self.x / divisor, self.y / divisor)
+    #[inline(always)]
+    fn div(self, divisor: R) -> Self {
+        Self { x: self.x / divisor, y: self.y / divisor }
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::gravity::{Field, Pull};
 use super::motion::Motion;
-use crate::map::{BodyKind, Bounds, Landmark};
-use crate::vector::{Vec2, greater};
+use crate::map::{BodyKind, Bounds, Landmark, Mass};
+use crate::real::{Mask, Real};
+use crate::vector::{Vec2, Vector, greater};
 
 /// The first mass that doesn't bounce to be touched by a ship that goes straight from `start` to `end`
 /// between two shares of the tick, and how far along the way that happens.
@@ -21,27 +22,75 @@ pub(super) fn first_touch(
     touches.min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
+/// The lanes in which that way may touch a mass of any kind, or cross a wall. It errs towards yes.
+#[inline(always)]
+pub(super) fn may_touch<R: Real>(
+    field: &Field<'_, R>,
+    (start, end): (Vector<R>, Vector<R>),
+    (from, to): (R, R),
+) -> R::Mask {
+    let (map, mut may_touch) = (field.course.map(), from.in_no_lane());
+    for (index, mass) in field.near() {
+        let source = &field.sky.sources[index];
+        let (before, after) = (start - source.position(from), end - source.position(to));
+        may_touch = may_touch | may_enter(before, after, mass.radius + map.ship.radius);
+    }
+    if let Some(Bounds { min, max, .. }) = map.bounds {
+        let is_inside = end.x.is_above(min.x)
+            & end.x.is_below(max.x)
+            & end.y.is_above(min.y)
+            & end.y.is_below(max.y);
+        may_touch = may_touch | !is_inside;
+    }
+    may_touch
+}
+
 /// The body, if any, that has a ship under `pull` for good, though they don't touch.
 pub(super) fn captor(field: &Field<'_>, position: Vec2, pull: Pull) -> Option<Landmark> {
     if pull.is_trapped {
         return Some(Landmark::Body(BodyKind::BlackHole));
     }
-    wake(field, position, pull)
+    let wake = field.near().find(|&body| is_in_wake(field, body, position, pull));
+    wake.map(|(_, mass)| mass.landmark)
 }
 
-/// The moving body, if any, in whose wake a ship under `pull` is caught.
+/// The lanes that may have a [`captor`].
+#[inline(always)]
+pub(super) fn may_be_captive<R: Real>(
+    field: &Field<'_, R>,
+    position: Vector<R>,
+    pull: Pull<R>,
+) -> R::Mask {
+    let mut is_captive = pull.is_trapped;
+    for body in field.near() {
+        is_captive = is_captive | is_in_wake(field, body, position, pull);
+    }
+    is_captive
+}
+
+/// Whether a ship under `pull` is caught in the wake of a moving body.
 ///
 /// On Earth's clock, light falls ever more slowly as it nears a horizon. Where it is slower than the
 /// body draws away, a ship would fall after it for ever and gain speed without limit.
-fn wake(field: &Field<'_>, position: Vec2, pull: Pull) -> Option<Landmark> {
-    let physics = &field.course.map().physics;
-    let light = physics.c * (pull.light_speed - physics.wake);
-    field.near().filter(|(_, mass)| mass.orbit.is_some()).find_map(|(index, mass)| {
-        let centre = field.sky.position(index, 0.0);
-        let (offset, velocity) = (position - centre, field.sky.position(index, 1.0) - centre);
-        let behind = offset.dot(velocity) < 0.0 && offset.length_squared() < mass.zone * mass.zone;
-        (behind && light < velocity.length()).then_some(mass.landmark)
-    })
+#[inline(always)]
+fn is_in_wake<R: Real>(
+    field: &Field<'_, R>,
+    (index, mass): (usize, &Mass),
+    position: Vector<R>,
+    pull: Pull<R>,
+) -> R::Mask {
+    if mass.orbit.is_none() {
+        return position.x.in_no_lane();
+    }
+    let (physics, centre) = (&field.course.map().physics, field.sky.position(index, 0.0));
+    let (offset, velocity) =
+        (position - position.like(centre), field.sky.position(index, 1.0) - centre);
+    let is_behind = offset.dot(offset.like(velocity)).is_below(0.0)
+        & offset.length_squared().is_below(mass.zone * mass.zone);
+    if !is_behind.any() {
+        return is_behind;
+    }
+    is_behind & ((pull.light_speed - physics.wake) * physics.c).is_below(velocity.length())
 }
 
 /// How far along the line from `before` to `after` a point comes within `radius` of the origin.
@@ -58,6 +107,15 @@ pub(super) fn entry(before: Vec2, after: Vec2, radius: f64) -> Option<f64> {
     }
     // The quadratic's lesser root, in the form that doesn't divide by a short `travel`.
     Some(outside / (closing + discriminant.sqrt())).filter(|&share| share <= 1.0)
+}
+
+/// The lanes that may have an [`entry`], found without its square root or division. That root is at most
+/// `closing`, so there is none unless `outside` is within twice that. Thrice leaves room for rounding.
+#[inline(always)]
+fn may_enter<R: Real>(before: Vector<R>, after: Vector<R>, radius: f64) -> R::Mask {
+    let (outside, closing) =
+        (before.length_squared() - radius * radius, -before.dot(after - before));
+    outside.is_at_most(closing.at_least(0.0) * 3.0)
 }
 
 /// Brings a ship that has crossed a wall back inside, at the cost of some speed.

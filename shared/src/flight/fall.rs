@@ -26,7 +26,7 @@ impl Fall {
             return None;
         }
         let (mut now, steps) =
-            (Motion { position, velocity, fuel: 0.0, aged: 0.0 }, motion::steps(pull));
+            (Motion { position, velocity, fuel: 0.0, aged: 0.0 }, motion::steps(pull) as u32);
         for step in 0..steps {
             let [from, to] = [step, step + 1].map(|step| f64::from(step) / f64::from(steps));
             if step > 0 {

@@ -8,61 +8,74 @@
 //! Body 0 is the one whose zone holds the ship. For one resting body whose zone has no edge, this
 //! is the Schwarzschild geodesic. If body 0 spins, [Kerr's](super::kerr) takes its place.
 
-use std::ops::Range;
-
-use super::kerr::Geodesic;
-use super::sky::{Sky, Source};
+use super::kerr::{Geodesic, Hole};
+use super::sky::{Near, Sky, Source};
 use crate::map::{Course, Mass};
-use crate::vector::{Vec2, greater};
+use crate::real::{Mask, Real};
+use crate::vector::{Vec2, Vector};
 
-/// The field that one ship flies through in one tick.
-pub(super) struct Field<'a> {
+/// The field that a ship flies through in one tick.
+pub(super) struct Field<'a, R: Real = f64> {
     pub(super) course: &'a Course,
     pub(super) sky: &'a Sky,
-    near: Range<usize>,
+    near: Near<R>,
     /// The other masses barely change their pull in a tick, so they are summed once, at its middle.
-    far: Newtonian,
+    far: Newtonian<R>,
+    /// 1/c².
+    per_c2: f64,
 }
 
 /// The field as a ship feels it at one instant.
 #[derive(Clone, Copy)]
-pub(super) struct Pull {
+pub(super) struct Pull<R: Real = f64> {
     /// du/dτ.
-    pub(super) acceleration: Vec2,
+    pub(super) acceleration: Vector<R>,
     /// dτ/dt: ship ticks to a tick of Earth's clock.
-    pub(super) clock_rate: f64,
+    pub(super) clock_rate: R,
     /// The ship's energy over its rest energy, times `clock_rate`. Without spin that is 1 − 2U/c².
-    slowed_energy: f64,
+    slowed_energy: R,
     /// How fast light falls, as a share of c: 1 in empty space, and 0 at a horizon.
-    pub(super) light_speed: f64,
+    pub(super) light_speed: R,
     /// Roughly the square of the angle through which the pull turns in a ship tick.
-    pub(super) steepness: f64,
+    pub(super) steepness: R,
     /// Whether a spinning hole has the ship for good.
-    pub(super) is_trapped: bool,
+    pub(super) is_trapped: R::Mask,
 }
 
-impl Pull {
+impl<R: Real> Pull<R> {
     /// The ship's energy, over its rest energy.
-    pub(super) fn energy(&self) -> f64 {
+    pub(super) fn energy(&self) -> R {
         self.slowed_energy / self.clock_rate
+    }
+
+    #[inline(always)]
+    fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
+        Self {
+            acceleration: Vector::select(mask, yes.acceleration, no.acceleration),
+            clock_rate: R::select(mask, yes.clock_rate, no.clock_rate),
+            slowed_energy: R::select(mask, yes.slowed_energy, no.slowed_energy),
+            light_speed: R::select(mask, yes.light_speed, no.light_speed),
+            steepness: R::select(mask, yes.steepness, no.steepness),
+            is_trapped: (mask & yes.is_trapped) | (!mask & no.is_trapped),
+        }
     }
 }
 
 /// Sums over masses.
-#[derive(Clone, Copy, Default)]
-struct Newtonian {
-    acceleration: Vec2,
+#[derive(Clone, Copy)]
+struct Newtonian<R> {
+    acceleration: Vector<R>,
     /// Σ M / r.
-    potential: f64,
+    potential: R,
     /// Σ M / r³.
-    tide: f64,
+    tide: R,
 }
 
-impl Newtonian {
-    /// Adds `mass`, which is `offset` behind the ship and counts as `distance_squared` away.
-    fn plus(self, mass: f64, offset: Vec2, distance_squared: f64) -> Self {
-        let per_r = 1.0 / distance_squared.sqrt();
-        let potential = mass * per_r;
+impl<R: Real> Newtonian<R> {
+    /// Adds `mass`, which is `offset` behind the ship and counts as 1 / `per_r` away.
+    #[inline(always)]
+    fn plus(self, mass: f64, offset: Vector<R>, per_r: R) -> Self {
+        let potential = per_r * mass;
         let tide = potential * per_r * per_r;
         Self {
             acceleration: self.acceleration - offset * tide,
@@ -70,68 +83,206 @@ impl Newtonian {
             tide: self.tide + tide,
         }
     }
+
+    /// Adds `source` as a ship at `midway` feels it in the middle of the tick.
+    #[inline(always)]
+    fn plus_far(self, source: &Source, midway: Vector<R>) -> Self {
+        let offset = midway - midway.like(source.position(0.5));
+        self.plus(source.mass, offset, offset.length().recip())
+    }
+
+    #[inline(always)]
+    fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
+        Self {
+            acceleration: Vector::select(mask, yes.acceleration, no.acceleration),
+            potential: R::select(mask, yes.potential, no.potential),
+            tide: R::select(mask, yes.tide, no.tide),
+        }
+    }
 }
 
 /// Body 0, seen from a ship in its zone.
-struct Well<'a> {
-    body: &'a Mass,
-    /// How much its terms count: 1, fading to 0 at the zone's edge.
-    weight: f64,
+#[derive(Clone, Copy)]
+struct Well<R: Real> {
+    /// The lanes that are in a zone. The rest means nothing in the others.
+    holds: R::Mask,
+    mass: R,
+    zone: R,
+    hole: Hole<R>,
     /// From the body to the ship.
-    offset: Vec2,
-    distance: f64,
+    offset: Vector<R>,
+    distance: R,
+    /// 1 / `distance`.
+    per_r: R,
 }
 
-impl<'a> Field<'a> {
-    /// The field for a ship that starts the tick with this position and proper velocity.
-    pub(super) fn around(position: Vec2, velocity: Vec2, course: &'a Course, sky: &'a Sky) -> Self {
-        let c = course.map().physics.c;
-        let midway = position + velocity * (0.5 * c / (c * c + velocity.length_squared()).sqrt());
-        let add = |sum: Newtonian, source: &Source| {
-            let offset = midway - source.position(0.5);
-            sum.plus(source.mass, offset, offset.length_squared())
-        };
-        let near = sky.near(position);
-        let far = sky.sources[..near.start].iter().chain(&sky.sources[near.end..]);
-        let mut far = far.fold(Newtonian::default(), add);
-        // Terrain pulls but slows no clock, since a long wall's potential would all but stop time.
-        if let Some(ground) = course.ground() {
-            far.acceleration += ground.pull(midway);
+impl<R: Real> Well<R> {
+    /// The one with the greater M / r, or this one if they are level.
+    #[inline(always)]
+    fn deeper(self, other: Self) -> Self {
+        let is_deeper = (other.mass * self.distance).is_above(self.mass * other.distance);
+        let wins = other.holds & (is_deeper | !self.holds);
+        Self {
+            holds: self.holds | other.holds,
+            mass: R::select(wins, other.mass, self.mass),
+            zone: R::select(wins, other.zone, self.zone),
+            hole: Hole::select(wins, other.hole, self.hole),
+            offset: Vector::select(wins, other.offset, self.offset),
+            distance: R::select(wins, other.distance, self.distance),
+            per_r: R::select(wins, other.per_r, self.per_r),
         }
-        Self { course, sky, near, far }
     }
 
-    /// The masses that may do more to the ship than pull, with their indices.
+    /// How much its terms count: 1, easing to 0 over the outer `fade` of its zone.
+    #[inline(always)]
+    fn weight(&self, fade: f64) -> R {
+        let inside = (self.distance / self.zone).complement().at_least(0.0);
+        let (is_fading, whole) = (self.holds & inside.is_below(fade), inside.like(1.0));
+        if !is_fading.any() {
+            return whole;
+        }
+        let x = inside / fade;
+        R::select(is_fading, x * x * (x.like(3.0) - x * 2.0), whole)
+    }
+}
+
+impl<'a, R: Real> Field<'a, R> {
+    /// The field for a ship that starts the tick with this position and proper velocity.
+    #[inline(always)]
+    pub(super) fn around(
+        position: Vector<R>,
+        velocity: Vector<R>,
+        course: &'a Course,
+        sky: &'a Sky,
+    ) -> Self {
+        position.x.out_of_line(
+            #[inline(always)]
+            || {
+                let (c, near) = (course.map().physics.c, sky.near(position));
+                let half_tick =
+                    position.x.like(0.5 * c) / (velocity.length_squared() + c * c).sqrt();
+                let far = Self::far(position + velocity * half_tick, &near, course, sky);
+                Self { course, sky, near, far, per_c2: 1.0 / (c * c) }
+            },
+        )
+    }
+
+    /// All that isn't `near`, summed in the course's order for a ship at `midway`.
+    #[inline(always)]
+    fn far(midway: Vector<R>, near: &Near<R>, course: &Course, sky: &Sky) -> Newtonian<R> {
+        let zero = midway.x.like(0.0);
+        let mut sum =
+            Newtonian { acceleration: midway.like(Vec2::ZERO), potential: zero, tide: zero };
+        for source in &sky.sources[..near.indices.start] {
+            sum = sum.plus_far(source, midway);
+        }
+        for index in near.indices.clone() {
+            let is_far = !near.holds(index);
+            if is_far.any() {
+                sum = Newtonian::select(is_far, sum.plus_far(&sky.sources[index], midway), sum);
+            }
+        }
+        for source in &sky.sources[near.indices.end..] {
+            sum = sum.plus_far(source, midway);
+        }
+        // Terrain pulls but slows no clock, since a long wall's potential would all but stop time.
+        if let Some(ground) = course.ground() {
+            sum.acceleration += ground.pull(midway);
+        }
+        sum
+    }
+
+    /// The masses that may do more than pull to the ship in some lane, with their indices.
+    #[inline(always)]
     pub(super) fn near(&self) -> impl Iterator<Item = (usize, &'a Mass)> {
-        self.near.clone().zip(&self.course.masses()[self.near.clone()])
+        self.near.indices.clone().zip(&self.course.masses()[self.near.indices.clone()])
+    }
+
+    /// The lanes for which mass number `index` is one of those.
+    #[inline(always)]
+    pub(super) fn is_near(&self, index: usize) -> R::Mask {
+        self.near.holds(index)
     }
 
     /// The pull on a ship with this position and proper velocity, `share` of the way through the tick.
-    pub(super) fn pull(&self, position: Vec2, velocity: Vec2, share: f64) -> Pull {
-        let physics = &self.course.map().physics;
-        let per_c2 = 1.0 / (physics.c * physics.c);
-        let newtonian = self.newtonian(position, share);
-        let Newtonian { mut acceleration, potential, tide } = newtonian;
-        let shallowness = greater(1.0 - 2.0 * potential * per_c2, physics.floor);
+    #[inline(always)]
+    pub(super) fn pull(&self, position: Vector<R>, velocity: Vector<R>, share: R) -> Pull<R> {
+        share.out_of_line(
+            #[inline(always)]
+            || {
+                let (all, well) = self.survey(position, share);
+                let Some(well) = well else { return self.pull_without_spin(all, None, velocity) };
+                let spins = well.holds & well.hole.spins();
+                if !spins.any() {
+                    return self.pull_without_spin(all, Some(well), velocity);
+                }
+                let with_spin = self.pull_with_spin(all, well, velocity);
+                if spins.all() {
+                    return with_spin;
+                }
+                Pull::select(spins, with_spin, self.pull_without_spin(all, Some(well), velocity))
+            },
+        )
+    }
+
+    /// The sums over every mass, and of the zones that hold `position`, the one with the greatest M / r.
+    #[inline(always)]
+    fn survey(&self, position: Vector<R>, share: R) -> (Newtonian<R>, Option<Well<R>>) {
+        let (mut sum, mut deepest) = (self.far, None::<Well<R>>);
+        for (index, body) in self.near() {
+            let is_near = self.is_near(index);
+            if !is_near.any() {
+                continue;
+            }
+            // The pull grows no further inside the core. No ship survives there, but a trial point of
+            // the integrator can fall anywhere.
+            let core = (body.radius + self.course.map().ship.radius) / 2.0;
+            let offset = position - self.sky.sources[index].position(share);
+            let distance = offset.length().at_least(core);
+            let per_r = distance.recip();
+            sum = Newtonian::select(is_near, sum.plus(body.mass, offset, per_r), sum);
+
+            let holds = is_near & offset.length_squared().is_below(body.zone * body.zone);
+            if holds.any() {
+                let (mass, zone) = (share.like(body.mass), share.like(body.zone));
+                let hole = Hole::splat(share, body);
+                let well = Well { holds, mass, zone, hole, offset, distance, per_r };
+                deepest = Some(if let Some(best) = deepest { best.deeper(well) } else { well });
+            }
+        }
+        (sum, deepest)
+    }
+
+    /// 1 − 2U/c², where U is `potential`.
+    #[inline(always)]
+    fn shallowness(&self, potential: R) -> R {
+        (potential * 2.0 * self.per_c2).complement().at_least(self.course.map().physics.floor)
+    }
+
+    #[inline(always)]
+    fn pull_without_spin(
+        &self,
+        all: Newtonian<R>,
+        well: Option<Well<R>>,
+        velocity: Vector<R>,
+    ) -> Pull<R> {
+        let Newtonian { mut acceleration, potential, tide: mut steepness } = all;
+        let (per_c2, shallowness) = (self.per_c2, self.shallowness(potential));
         let motion = velocity.length_squared() * per_c2;
         let mut energy_squared = shallowness + motion;
-        let mut steepness = tide;
 
-        if let Some(well) = self.well(position, share) {
-            if well.body.spin != 0.0 {
-                return self.pull_with_spin(newtonian, well, velocity);
-            }
-            let Well { body, weight, offset, distance } = well;
-            let (mass, per_r) = (body.mass * weight, 1.0 / distance);
-            let angular_momentum = offset.cross(velocity);
-            let sweep = angular_momentum * per_r * per_r;
+        if let Some(well @ Well { holds, offset, distance, per_r, .. }) = well {
+            let mass = well.mass * well.weight(self.course.map().physics.fade);
+            let sweep = offset.cross(velocity) * per_r * per_r;
             // M L² / (c² r⁵), with L / r² taken together as the angle swept in a ship tick.
             let bend = mass * sweep * sweep * per_r * per_c2;
-            acceleration += offset * (-3.0 * bend);
-            energy_squared -= 2.0 * bend * distance * distance * per_c2;
-            // Never true round one body. Inside the floor it is what keeps a ship slower than light.
-            energy_squared = greater(energy_squared, shallowness * (1.0 + motion));
-            steepness += 3.0 * bend;
+            let lowered = energy_squared - bend * 2.0 * distance * distance * per_c2;
+            // Never reached round one body. Inside the floor it is what keeps a ship slower than light.
+            let least = shallowness * (motion + 1.0);
+            energy_squared = R::select(holds, lowered.at_least(least), energy_squared);
+            acceleration =
+                Vector::select(holds, acceleration + offset * (bend * -3.0), acceleration);
+            steepness = R::select(holds, steepness + bend * 3.0, steepness);
         }
         Pull {
             acceleration,
@@ -139,84 +290,42 @@ impl<'a> Field<'a> {
             slowed_energy: shallowness,
             light_speed: shallowness,
             steepness,
-            is_trapped: false,
+            is_trapped: shallowness.in_no_lane(),
         }
     }
 
     /// The pull in the zone of a spinning hole. It fades from the hole's geodesic to what the ship would
     /// feel just outside the zone.
-    #[cold]
-    fn pull_with_spin(&self, all: Newtonian, well: Well<'_>, velocity: Vec2) -> Pull {
-        let Well { body, weight, offset, distance } = well;
-        let physics = &self.course.map().physics;
-        let per_c2 = 1.0 / (physics.c * physics.c);
+    #[inline(always)]
+    fn pull_with_spin(&self, all: Newtonian<R>, well: Well<R>, velocity: Vector<R>) -> Pull<R> {
+        let Well { mass, hole, offset, distance, .. } = well;
+        let (physics, per_c2) = (&self.course.map().physics, self.per_c2);
         let motion = velocity.length_squared() * per_c2;
-        let shallowness = |potential| greater(1.0 - 2.0 * potential * per_c2, physics.floor);
-        let outside = shallowness(all.potential);
+        let outside = self.shallowness(all.potential);
         let outside_energy = (outside + motion).sqrt();
 
         // The other bodies slow clocks and light by the share that they would on their own, so they
         // move neither the horizon nor the ergosphere.
-        let lone = Geodesic::at(body, offset, velocity, physics);
-        let others = shallowness(greater(all.potential - body.mass / distance, 0.0));
-        let inside_rate = lone.clock_rate * others * ((1.0 + motion) / (others + motion)).sqrt();
-        let inside_energy = greater(lone.energy * lone.energy + others - 1.0, 0.0).sqrt();
+        let lone = Geodesic::at(hole, offset, velocity, physics);
+        let others = self.shallowness((all.potential - mass / distance).at_least(0.0));
+        let inside_rate = lone.clock_rate * others * ((motion + 1.0) / (others + motion)).sqrt();
+        let inside_energy = (lone.energy * lone.energy + others - 1.0).at_least(0.0).sqrt();
 
-        let faded = |outside: f64, inside: f64| outside * (1.0 - weight) + inside * weight;
-        let clock_rate = faded(outside / outside_energy, inside_rate);
+        let weight = well.weight(physics.fade);
+        let clock_rate = faded(outside / outside_energy, inside_rate, weight);
         let sweep = offset.cross(velocity) / (distance * distance);
         Pull {
             acceleration: all.acceleration + lone.beyond_newton * weight,
             clock_rate,
-            slowed_energy: faded(outside_energy, inside_energy) * clock_rate,
-            light_speed: faded(outside, lone.light_speed * others),
-            steepness: all.tide + 3.0 * body.mass * weight * sweep * sweep * per_c2 / distance,
+            slowed_energy: faded(outside_energy, inside_energy, weight) * clock_rate,
+            light_speed: faded(outside, lone.light_speed * others, weight),
+            steepness: all.tide + mass * 3.0 * weight * sweep * sweep * per_c2 / distance,
             is_trapped: lone.is_trapped,
         }
     }
-
-    fn newtonian(&self, position: Vec2, share: f64) -> Newtonian {
-        self.near().fold(self.far, |sum, (index, body)| {
-            let offset = position - self.sky.position(index, share);
-            let core = self.core(body);
-            sum.plus(body.mass, offset, greater(offset.length_squared(), core * core))
-        })
-    }
-
-    /// The pull grows no further inside this distance. No ship survives there, but a trial point
-    /// of the integrator can fall anywhere.
-    fn core(&self, body: &Mass) -> f64 {
-        (body.radius + self.course.map().ship.radius) / 2.0
-    }
-
-    /// Of the zones that hold `position`, the one with the greatest M / r.
-    fn well(&self, position: Vec2, share: f64) -> Option<Well<'a>> {
-        let map = self.course.map();
-        let mut deepest: Option<(&Mass, Vec2, f64)> = None;
-        for (index, body) in self.near() {
-            let offset = position - self.sky.position(index, share);
-            if offset.length_squared() < body.zone * body.zone {
-                let distance = greater(offset.length(), self.core(body));
-                if deepest.is_none_or(|(best, _, r)| body.mass * r > best.mass * distance) {
-                    deepest = Some((body, offset, distance));
-                }
-            }
-        }
-        deepest.map(|(body, offset, distance)| Well {
-            body,
-            weight: fade(distance / body.zone, map.physics.fade),
-            offset,
-            distance,
-        })
-    }
 }
 
-/// 1 within a zone, easing to 0 over the outer `width` of it. `reach` is 1 at the edge.
-fn fade(reach: f64, width: f64) -> f64 {
-    let inside = greater(1.0 - reach, 0.0);
-    if inside >= width {
-        return 1.0;
-    }
-    let x = inside / width;
-    x * x * (3.0 - 2.0 * x)
+#[inline(always)]
+fn faded<R: Real>(outside: R, inside: R, weight: R) -> R {
+    outside * weight.complement() + inside * weight
 }

@@ -1,11 +1,15 @@
-//! One ship's flight through a course, a tick at a time. `docs/physics.md` gives the model.
+//! Ships' flight through a course, a tick at a time. `docs/physics.md` gives the model.
 
 mod body;
 mod collision;
 mod fall;
+mod fuel;
 mod gravity;
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(dead_code))]
+mod group;
 mod input;
 mod kerr;
+mod lanes;
 mod motion;
 mod obstacles;
 mod respawn;
@@ -16,6 +20,7 @@ mod sky;
 pub(crate) use body::FASTEST_SPIN;
 pub use body::{Blow, RigidBody};
 pub(crate) use fall::Fall;
+pub use group::InstructionSet;
 pub use input::{Direction, Input, Latch, Rescue};
 pub(crate) use obstacles::is_open;
 pub use ship::{Hazard, Ship, Status};

@@ -2,7 +2,8 @@
 
 use super::gravity::{Field, Pull};
 use crate::map::ShipRules;
-use crate::vector::{Vec2, greater, lesser};
+use crate::real::{Mask, Real};
+use crate::vector::{Vec2, Vector};
 
 /// Steps taken for each radian through which the pull turns.
 const STEPS_PER_RADIAN: f64 = 30.0;
@@ -13,16 +14,17 @@ const TOP_PROPER_SPEED: f64 = 1e12;
 
 /// What changes smoothly in flight. It also serves as its own rate of change.
 #[derive(Clone, Copy)]
-pub(super) struct Motion {
-    pub(super) position: Vec2,
-    pub(super) velocity: Vec2,
-    pub(super) fuel: f64,
+pub(super) struct Motion<R = f64> {
+    pub(super) position: Vector<R>,
+    pub(super) velocity: Vector<R>,
+    pub(super) fuel: R,
     /// Ship ticks since this tick began.
-    pub(super) aged: f64,
+    pub(super) aged: R,
 }
 
-impl Motion {
-    fn plus(self, rate: Self, span: f64) -> Self {
+impl<R: Real> Motion<R> {
+    #[inline(always)]
+    fn plus(self, rate: Self, span: R) -> Self {
         Self {
             position: self.position + rate.position * span,
             velocity: self.velocity + rate.velocity * span,
@@ -31,6 +33,28 @@ impl Motion {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
+        Self {
+            position: Vector::select(mask, yes.position, no.position),
+            velocity: Vector::select(mask, yes.velocity, no.velocity),
+            fuel: R::select(mask, yes.fuel, no.fuel),
+            aged: R::select(mask, yes.aged, no.aged),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn lane(&self, lane: usize) -> Motion {
+        Motion {
+            position: self.position.lane(lane),
+            velocity: self.velocity.lane(lane),
+            fuel: self.fuel.lanes()[lane],
+            aged: self.aged.lanes()[lane],
+        }
+    }
+}
+
+impl Motion {
     /// The state `share` of the way to `other`.
     pub(super) fn lerp(self, other: Self, share: f64) -> Self {
         self.plus(other.plus(self, -1.0), share)
@@ -39,26 +63,34 @@ impl Motion {
 
 /// The engine's setting through one tick.
 #[derive(Clone, Copy)]
-pub(super) struct Burn {
-    force: Vec2,
+pub(super) struct Burn<R = f64> {
+    force: Vector<R>,
     /// Fuel a ship tick.
-    flow: f64,
+    flow: R,
     dry_mass: f64,
 }
 
 impl Burn {
     /// No engine at all.
     pub(super) const NONE: Self = Self { force: Vec2::ZERO, flow: 0.0, dry_mass: 1.0 };
+}
 
+impl<R: Real> Burn<R> {
     /// The `thrust` asked for, throttled back if `fuel` wouldn't last `span` ship ticks.
-    pub(super) fn new(rules: &ShipRules, thrust: Vec2, fuel: f64, span: f64) -> Self {
-        let flow = lesser(rules.burn_rate * thrust.length(), fuel / span);
+    #[inline(always)]
+    pub(super) fn new(rules: &ShipRules, thrust: Vector<R>, fuel: R, span: R) -> Self {
+        let flow = (thrust.length() * rules.burn_rate).at_most(fuel / span);
         Self { force: thrust.unit() * (flow * rules.exhaust_speed), flow, dry_mass: rules.dry_mass }
     }
 
     /// How `motion` changes in a tick of Earth's clock.
-    fn rate(&self, motion: Motion, pull: Pull) -> Motion {
-        let thrust = self.force / (self.dry_mass + greater(motion.fuel, 0.0));
+    #[inline(always)]
+    fn rate(&self, motion: Motion<R>, pull: Pull<R>) -> Motion<R> {
+        let mut thrust = self.force;
+        // Division is what limits speed, and an idle engine's force is zero whatever it is divided by.
+        if (self.flow.is_above(0.0) | self.flow.is_below(0.0)).any() {
+            thrust = thrust / (motion.fuel.at_least(0.0) + self.dry_mass);
+        }
         Motion {
             position: motion.velocity * pull.clock_rate,
             velocity: (pull.acceleration + thrust) * pull.clock_rate,
@@ -69,31 +101,33 @@ impl Burn {
 }
 
 /// How many steps a tick needs, for a ship that starts it under `pull`.
-pub(super) fn steps(pull: Pull) -> u32 {
-    lesser(1.0 + pull.steepness.sqrt() * STEPS_PER_RADIAN, MOST_STEPS) as u32
+#[inline(always)]
+pub(super) fn steps<R: Real>(pull: Pull<R>) -> R {
+    (pull.steepness.sqrt() * STEPS_PER_RADIAN + 1.0).at_most(MOST_STEPS).floor()
 }
 
 /// Moves `start`, which feels `pull`, from share `from` of the tick to share `to`.
-pub(super) fn advance(
-    start: Motion,
-    pull: Pull,
-    burn: Burn,
-    field: &Field<'_>,
-    (from, to): (f64, f64),
-) -> Motion {
+#[inline(always)]
+pub(super) fn advance<R: Real>(
+    start: Motion<R>,
+    pull: Pull<R>,
+    burn: Burn<R>,
+    field: &Field<'_, R>,
+    (from, to): (R, R),
+) -> Motion<R> {
     let span = to - from;
-    let rate_after = |rate: Motion, share: f64| {
+    let mut rate = burn.rate(start, pull);
+    let mut sum = rate;
+    // Each rate after the first is taken where the one before would lead, this far through the step.
+    for (share, weight) in [(0.5, 2.0), (0.5, 2.0), (1.0, 1.0)] {
         let guess = start.plus(rate, span * share);
-        burn.rate(guess, field.pull(guess.position, guess.velocity, from + span * share))
-    };
-    let k1 = burn.rate(start, pull);
-    let k2 = rate_after(k1, 0.5);
-    let k3 = rate_after(k2, 0.5);
-    let k4 = rate_after(k3, 1.0);
-    let end = start.plus(k1.plus(k2, 2.0).plus(k3, 2.0).plus(k4, 1.0), span / 6.0);
+        rate = burn.rate(guess, field.pull(guess.position, guess.velocity, from + span * share));
+        sum = sum.plus(rate, span.like(weight));
+    }
+    let end = start.plus(sum, span / 6.0);
     Motion {
         velocity: end.velocity.capped(TOP_PROPER_SPEED * field.course.map().physics.c),
-        fuel: greater(end.fuel, 0.0),
+        fuel: end.fuel.at_least(0.0),
         ..end
     }
 }

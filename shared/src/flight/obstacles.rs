@@ -5,7 +5,8 @@ use super::gravity::Field;
 use super::motion::{self, Burn, Motion};
 use crate::map::{Course, Surface};
 use crate::polygon::Touch;
-use crate::vector::{Vec2, greater};
+use crate::real::Real;
+use crate::vector::{Vec2, Vector, greater};
 
 /// A ship stops this many px short of what it hits, so that rounding never leaves it inside.
 const SKIN: f64 = 0.01;
@@ -61,6 +62,18 @@ pub(super) fn meet(mut leg: Leg, nose: Vec2, burn: Burn, field: &Field<'_>) -> (
 /// Whether a ship's centre could go straight from `from` to `to` without entering terrain.
 pub(crate) fn is_open(course: &Course, from: Vec2, to: Vec2) -> bool {
     course.ground().is_none_or(|ground| ground.outline().entry(from, to).is_none())
+}
+
+/// The lanes in which a ship that goes straight from `from` to `to` may touch terrain, however it is turned.
+#[inline(always)]
+pub(super) fn may_touch_terrain<R: Real>(
+    course: &Course,
+    (from, to): (Vector<R>, Vector<R>),
+) -> R::Mask {
+    match course.ground() {
+        Some(ground) => ground.outline().may_touch(from, to, course.build().reach),
+        None => from.x.in_no_lane(),
+    }
 }
 
 fn first_hit(leg: &Leg, nose: Vec2, field: &Field<'_>) -> Option<Hit> {

@@ -5,12 +5,12 @@ use bincode::{Decode, Encode};
 use super::gravity::{Field, Pull};
 use super::motion::{self, Burn, Motion};
 use super::obstacles::{self, Leg};
-use super::{Input, Rescue, RigidBody, Sky, collision, respawn};
+use super::{Input, Rescue, RigidBody, Sky, collision, fuel, respawn};
 use crate::map::{BodyKind, Course, Landmark, ShipRules, Walls};
 use crate::race::ShipId;
 use crate::random::Digest;
 use crate::time::{EarthTime, ShipTime, Tick};
-use crate::vector::{Vec2, greater, lesser};
+use crate::vector::{Vec2, greater};
 
 /// Everything about one ship that changes in a race.
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
@@ -85,19 +85,26 @@ impl Ship {
 
     /// Takes the ship through the tick that `sky` shows.
     pub fn step(&mut self, input: Input, course: &Course, sky: &Sky) {
-        let map = course.map();
+        if let Some(thrust) = self.take_input(input, course, sky) {
+            self.fly(thrust, course, sky);
+        }
+    }
+
+    /// All of a tick but the flight itself. If there is to be one, it gives the thrust for that.
+    #[inline]
+    pub(super) fn take_input(&mut self, input: Input, course: &Course, sky: &Sky) -> Option<Vec2> {
+        let (map, mut thrust) = (course.map(), None);
         if let Some(rescue) = input.rescue().filter(|_| !self.is_done(course)) {
             self.be_rescued(rescue, sky.tick());
         }
         match self.status {
             Status::Flying => {
                 self.boost(input, &map.ship);
-                let mut thrust = input.thrust();
+                thrust = Some(input.thrust());
                 if let Some(body) = &mut self.body {
                     body.step(input, course);
-                    thrust = self.fire(input, course);
+                    thrust = Some(self.fire(input, course));
                 }
-                self.fly(thrust, &Field::around(self.position, self.velocity, course, sky));
             }
             Status::Wrecked { during, .. } if !self.is_done(course) => {
                 // The wait passes on both clocks alike, so a crash can't keep a pilot young.
@@ -111,6 +118,7 @@ impl Ship {
             Status::Wrecked { .. } | Status::Home(_) => {}
         }
         self.boost_wait = self.boost_wait.saturating_sub(1);
+        thrust
     }
 
     /// Whether the ship is home, or wrecked for good.
@@ -196,8 +204,10 @@ impl Ship {
         }
     }
 
-    fn fly(&mut self, thrust: Vec2, field: &Field<'_>) {
-        let (map, tick) = (field.course.map(), field.sky.tick());
+    /// The flight of one tick. Whatever it can meet, [`super::group`] must foresee.
+    pub(super) fn fly(&mut self, thrust: Vec2, course: &Course, sky: &Sky) {
+        let (map, tick) = (course.map(), sky.tick());
+        let field = &Field::around(self.position, self.velocity, course, sky);
         let mut now =
             Motion { position: self.position, velocity: self.velocity, fuel: self.fuel, aged: 0.0 };
         let mut pull = field.pull(now.position, now.velocity, 0.0);
@@ -205,7 +215,7 @@ impl Ship {
             return self.meet(landmark, tick, 0.0);
         }
         let burn = Burn::new(&map.ship, thrust, self.fuel, pull.clock_rate);
-        let steps = motion::steps(pull);
+        let steps = motion::steps(pull) as u32;
 
         for step in 0..steps {
             let [from, to] = [step, step + 1].map(|step| f64::from(step) / f64::from(steps));
@@ -214,7 +224,7 @@ impl Ship {
             }
             let end = motion::advance(now, pull, burn, field, (from, to));
             let (mut leg, mut crashed) = (Leg { start: now, end, from, to }, false);
-            if obstacles::are_in(field.course) {
+            if obstacles::are_in(course) {
                 (leg, crashed) = obstacles::meet(leg, self.nose(), burn, field);
             }
             let Leg { start, end: mut next, from, to } = leg;
@@ -230,7 +240,7 @@ impl Ship {
             match map.bounds.filter(|bounds| !bounds.contains(next.position)) {
                 Some(bounds) if bounds.walls == Walls::Bounce => {
                     collision::bounce(&mut next, &bounds);
-                    if !obstacles::is_open(field.course, start.position, next.position) {
+                    if !obstacles::is_open(course, start.position, next.position) {
                         next.position = start.position;
                     }
                 }
@@ -242,11 +252,11 @@ impl Ship {
             }
             now = next;
         }
-        self.take_on(now);
-        self.refuel(now.aged, field);
+        self.take_on(fuel::topped_up(now, field));
     }
 
-    fn take_on(&mut self, motion: Motion) {
+    #[inline]
+    pub(super) fn take_on(&mut self, motion: Motion) {
         (self.position, self.velocity) = (motion.position, motion.velocity);
         self.fuel = greater(motion.fuel, 0.0);
         self.clock.0 += motion.aged;
@@ -262,20 +272,5 @@ impl Ship {
     pub(super) fn wreck(&mut self, during: Tick, by: Hazard) {
         self.status = Status::Wrecked { during, by };
         self.crashes = self.crashes.saturating_add(1);
-    }
-
-    fn refuel(&mut self, aged: f64, field: &Field<'_>) {
-        let rules = &field.course.map().ship;
-        let by_a_star = field.near().any(|(index, mass)| {
-            let offset = self.position - field.sky.position(index, 1.0);
-            offset.length_squared() < mass.refuels_within * mass.refuels_within
-        });
-        let mut fill = |rate: f64, level: f64| {
-            self.fuel = greater(self.fuel, lesser(self.fuel + rate * aged, level));
-        };
-        fill(rules.trickle, lesser(rules.reserve, rules.tank));
-        if by_a_star {
-            fill(rules.star_refuel, rules.tank);
-        }
     }
 }

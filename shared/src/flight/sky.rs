@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::map::{Course, Mass};
+use crate::real::{Mask, Real};
 use crate::time::Tick;
-use crate::vector::{Vec2, greater};
+use crate::vector::{Vec2, Vector, greater};
 
 /// A mass is near, whatever its size, if light could cross the gap in this many ticks.
 const NEAR_LIGHT_TICKS: f64 = 12.0;
@@ -26,9 +27,27 @@ pub(super) struct Source {
     near_squared: f64,
 }
 
+/// For each lane, the shortest run of masses that holds all those near its ship.
+pub(super) struct Near<R> {
+    /// The run that holds every lane's.
+    pub(super) indices: Range<usize>,
+    first: R,
+    last: R,
+}
+
 impl Source {
-    pub(super) fn position(&self, share: f64) -> Vec2 {
-        self.start.lerp(self.end, share)
+    #[inline(always)]
+    pub(super) fn position<R: Real>(&self, share: R) -> Vector<R> {
+        Vector::splat(share, self.start) + Vector::splat(share, self.end - self.start) * share
+    }
+}
+
+impl<R: Real> Near<R> {
+    /// The lanes whose runs hold mass number `index`.
+    #[inline(always)]
+    pub(super) fn holds(&self, index: usize) -> R::Mask {
+        let index = self.first.like(f64::from(index as u32));
+        self.first.is_at_most(index) & index.is_at_most(self.last)
     }
 }
 
@@ -67,11 +86,21 @@ impl Sky {
         self.sources[index].position(share)
     }
 
-    /// The shortest run of indices that holds every mass near `position`.
-    pub(super) fn near(&self, position: Vec2) -> Range<usize> {
-        let is_near =
-            |source: &Source| (position - source.start).length_squared() < source.near_squared;
-        let Some(first) = self.sources.iter().position(is_near) else { return 0..0 };
-        first..self.sources.iter().rposition(is_near).unwrap_or(first) + 1
+    /// The masses near `position`.
+    #[inline(always)]
+    pub(super) fn near<R: Real>(&self, position: Vector<R>) -> Near<R> {
+        let (mut first, mut last) = (position.x.like(f64::INFINITY), position.x.like(-1.0));
+        let mut indices = 0..0;
+        for (index, source) in self.sources.iter().enumerate() {
+            let offset = position - position.like(source.start);
+            let is_near = offset.length_squared().is_below(source.near_squared);
+            if is_near.any() {
+                let here = first.like(f64::from(index as u32));
+                first = R::select(is_near, first.at_most(here), first);
+                last = R::select(is_near, here, last);
+                indices = if indices.is_empty() { index } else { indices.start }..index + 1;
+            }
+        }
+        Near { indices, first, last }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Pilot, compass};
-use crate::flight::{Direction, Input, Ship, Sky, Status};
+use crate::flight::{Direction, Input, InstructionSet, Ship, Sky, Status};
 use crate::map::{BodyKind, Course, Landmark, Surface};
 use crate::time::Tick;
 use crate::vector::{Vec2, greater, lesser};
@@ -165,28 +165,39 @@ impl Ace {
     /// Flies each plan's move number `depth`, and gives the sky at its end.
     fn fly(&self, plans: &mut [Plan], depth: usize) -> Sky {
         let mut sky = Sky::at(&self.course, self.root.tick + depth as u32 * MOVE_TICKS);
+        let mut flying = Vec::from_iter(plans);
         for tick in 0..MOVE_TICKS {
-            for plan in plans.iter_mut().filter(|plan| plan.ship.status == Status::Flying) {
+            flying.retain(|plan| plan.ship.status == Status::Flying);
+            let ships = flying.iter_mut().map(|plan| {
                 let input = self.moves[usize::from(plan.moves[depth])];
-                plan.ship.step(if tick == 0 { input } else { input.held() }, &self.course, &sky);
-                plan.ticks_too_close +=
-                    u32::from(self.keep_away.iter().any(|&(index, distance)| {
-                        (plan.ship.position - sky.position(index, 1.0)).length_squared()
-                            < distance * distance
-                    }));
+                (&mut plan.ship, if tick == 0 { input } else { input.held() })
+            });
+            InstructionSet::best().step(ships, &self.course, &sky);
+            for plan in &mut flying {
+                plan.ticks_too_close += u32::from(self.is_too_close(&plan.ship, &sky));
             }
             sky.advance(&self.course);
         }
         sky
     }
 
+    /// Whether `ship` ends the tick of `sky` closer to a mass than it should keep.
+    fn is_too_close(&self, ship: &Ship, sky: &Sky) -> bool {
+        self.keep_away.iter().any(|&(index, distance)| {
+            (ship.position - sky.position(index, 1.0)).length_squared() < distance * distance
+        })
+    }
+
     /// Sets each plan's arrival by where it would coast to, which shows how a flyby comes out.
     fn judge(&self, plans: &mut [Plan], mut sky: Sky) {
         let mut gliders: Vec<_> = plans.iter().map(|plan| plan.ship).collect();
         for _ in 0..GLIDE_TICKS {
-            for glider in gliders.iter_mut().filter(|glider| glider.status == Status::Flying) {
-                glider.step(Input::COAST, &self.course, &sky);
-            }
+            let flying = gliders.iter_mut().filter(|glider| glider.status == Status::Flying);
+            InstructionSet::best().step(
+                flying.map(|glider| (glider, Input::COAST)),
+                &self.course,
+                &sky,
+            );
             sky.advance(&self.course);
         }
         for (plan, glider) in plans.iter_mut().zip(gliders) {

@@ -7,7 +7,7 @@ use bincode::{Decode, Encode};
 use super::{MOST_SHIPS, ShipId};
 use crate::arena;
 use crate::craft::{Craft, CraftError, Design};
-use crate::flight::{Ship, is_open};
+use crate::flight::{Input, InstructionSet, Ship, Sky, is_open};
 use crate::limits;
 use crate::map::{Course, Mass};
 use crate::time::EarthTime;
@@ -148,6 +148,21 @@ impl Fleet {
             }
         }
         Arc::new(Self { course, lineup, crafts, ships })
+    }
+
+    /// Takes its `ships` through the tick of `sky`. Those of one design fly together.
+    pub(super) fn step(&self, ships: &mut [Ship], inputs: &[Input], sky: &Sky) {
+        if self.crafts.is_empty() || self.lineup.looks_only {
+            return Ship::step_all(ships, inputs, &self.course, sky);
+        }
+        let mut all = Vec::from_iter(ShipId::all().zip(ships).zip(inputs));
+        all.sort_by_key(|((id, _), _)| self.lineup.choices.get(id.index()));
+        let is_alike = |a: ShipId, b: ShipId| Arc::ptr_eq(self.course_of(a), self.course_of(b));
+        for alike in all.chunk_by_mut(|((a, _), _), ((b, _), _)| is_alike(*a, *b)) {
+            let ((first, _), _) = alike[0];
+            let ships = alike.iter_mut().map(|((_, ship), input)| (&mut **ship, **input));
+            InstructionSet::best().step(ships, self.course_of(first), sky);
+        }
     }
 
     /// The course, as the standard ship flies it.

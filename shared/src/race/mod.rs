@@ -95,9 +95,7 @@ impl Race {
         assert_eq!(inputs.len(), self.ships.len(), "a race takes one input a ship");
         let is_crowded = self.course().is_fight() || !self.structures.is_empty();
         let before = is_crowded.then(|| self.ships.clone());
-        for ((id, ship), &input) in ShipId::all().zip(&mut self.ships).zip(inputs) {
-            ship.step(input, self.fleet.course_of(id), &self.sky);
-        }
+        self.fleet.step(&mut self.ships, inputs, &self.sky);
         if let Some(before) = before {
             let pushed = self.step_structures(&before);
             self.fight(&before, inputs);

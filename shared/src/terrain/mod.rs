@@ -10,7 +10,8 @@ use std::sync::Arc;
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
-use crate::vector::{Vec2, vec2};
+use crate::real::Real;
+use crate::vector::{Vec2, Vector, vec2};
 use budget::Budget;
 pub(crate) use budget::TooCostly;
 pub use outline::{Edge, Outline};
@@ -109,8 +110,13 @@ impl Ground {
     }
 
     /// Its pull at `position`, in px a tick a tick.
-    pub fn pull(&self, position: Vec2) -> Vec2 {
-        self.potentials.iter().fold(Vec2::ZERO, |sum, each| sum + each.pull(position))
+    #[inline(always)]
+    pub fn pull<R: Real>(&self, position: Vector<R>) -> Vector<R> {
+        let mut sum = position.like(Vec2::ZERO);
+        for potential in &self.potentials {
+            sum += potential.pull(position);
+        }
+        sum
     }
 
     /// The potential there, Σ m / (r + softening), near enough to draw.

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use super::{Terrain, point};
 use crate::polygon::{Polygon, Touch};
-use crate::vector::{Vec2, bounding, lesser, vec2};
+use crate::real::{Mask, Real};
+use crate::vector::{Vec2, Vector, bounding, lesser, vec2};
 
 /// The most edges in a leaf of the tree.
 const LEAF: usize = 4;
@@ -42,6 +43,56 @@ struct Node {
     edges: Range<usize>,
     /// The index of the next box that isn't within it.
     next: usize,
+}
+
+/// A walk through the tree, to the leaves that meet the box of some lane.
+struct Search<R> {
+    min: Vector<R>,
+    max: Vector<R>,
+    /// The index of the next box to try.
+    next: usize,
+}
+
+impl<R: Real> Search<R> {
+    /// For what is within `margin` of the box whose corners are `a` and `b`.
+    #[inline(always)]
+    fn new(a: Vector<R>, b: Vector<R>, margin: f64) -> Self {
+        Self {
+            min: Vector { x: a.x.at_most(b.x) - margin, y: a.y.at_most(b.y) - margin },
+            max: Vector { x: a.x.at_least(b.x) + margin, y: a.y.at_least(b.y) + margin },
+            next: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn next_leaf<'a>(&mut self, outline: &'a Outline) -> Option<&'a [Edge]> {
+        loop {
+            let (node, Self { min, max, .. }) = (outline.boxes.get(self.next)?, &*self);
+            let meets = max.x.is_at_least(node.min.x)
+                & max.y.is_at_least(node.min.y)
+                & min.x.is_at_most(node.max.x)
+                & min.y.is_at_most(node.max.y);
+            self.next = if meets.any() { self.next + 1 } else { node.next };
+            if meets.any() && !node.edges.is_empty() {
+                return Some(&outline.edges[node.edges.clone()]);
+            }
+        }
+    }
+}
+
+impl Edge {
+    /// Whether it faces a hull of this `reach`, and is close enough to touch it between `from` and `to`.
+    #[inline(always)]
+    fn is_within_reach<R: Real>(&self, from: Vector<R>, to: Vector<R>, reach: f64) -> R::Mask {
+        let (start, normal) = (from.like(self.from), from.like(self.normal));
+        let (before, after) = ((from - start).dot(normal), (to - start).dot(normal));
+        let is_low = before.is_above(0.0) & before.at_most(after).is_at_most(reach);
+        if !is_low.any() {
+            return is_low;
+        }
+        let distance = from.distance_to_segment(start, from.like(self.to));
+        is_low & distance.is_at_most((to - from).length() + reach)
+    }
 }
 
 /// A side that two triangles share is gone along once each way, and the two cancel.
@@ -101,22 +152,8 @@ impl Outline {
 
     /// Every edge that comes within `margin` of the box whose corners are `a` and `b`, and a few more.
     pub fn near(&self, a: Vec2, b: Vec2, margin: f64) -> impl Iterator<Item = &Edge> {
-        let (min, max) = bounding([a, b]);
-        let (min, max, mut index) = (min - vec2(margin, margin), max + vec2(margin, margin), 0);
-        let leaves = std::iter::from_fn(move || {
-            loop {
-                let node = self.boxes.get(index)?;
-                let meets = node.min.x <= max.x
-                    && node.min.y <= max.y
-                    && node.max.x >= min.x
-                    && node.max.y >= min.y;
-                index = if meets { index + 1 } else { node.next };
-                if meets && !node.edges.is_empty() {
-                    return Some(&self.edges[node.edges.clone()]);
-                }
-            }
-        });
-        leaves.flatten()
+        let mut search = Search::new(a, b, margin);
+        std::iter::from_fn(move || search.next_leaf(self)).flatten()
     }
 
     /// How far along the line from `from` to `to` a point first goes into terrain, if it does.
@@ -139,6 +176,18 @@ impl Outline {
         gaps.fold(limit, lesser)
     }
 
+    /// The lanes in which [`Outline::sweep`] may find a touch.
+    #[inline(always)]
+    pub(crate) fn may_touch<R: Real>(&self, from: Vector<R>, to: Vector<R>, reach: f64) -> R::Mask {
+        let (mut search, mut may_touch) = (Search::new(from, to, reach), from.x.in_no_lane());
+        while let Some(edges) = search.next_leaf(self) {
+            for edge in edges {
+                may_touch = may_touch | edge.is_within_reach(from, to, reach);
+            }
+        }
+        may_touch
+    }
+
     /// The first touch of a hull that goes from `from` to `to`, or else its deepest overlap. It is no
     /// more than `reach` across from its centre, and `hull` is called only if terrain is near.
     pub fn sweep(
@@ -148,13 +197,9 @@ impl Outline {
         reach: f64,
         hull: impl Fn() -> Polygon,
     ) -> Option<Touch> {
-        let (mut known, within) = (None, reach + (to - from).length());
-        let facing = self.near(from, to, reach).filter(|edge| {
-            let height = (from - edge.from).dot(edge.normal);
-            height > 0.0
-                && lesser(height, (to - edge.from).dot(edge.normal)) <= reach
-                && from.distance_to_segment(edge.from, edge.to) <= within
-        });
+        let mut known = None;
+        let facing =
+            self.near(from, to, reach).filter(|edge| edge.is_within_reach(from, to, reach));
         let touches = facing.filter_map(|edge| {
             let hull = known.get_or_insert_with(&hull);
             let touch = hull.sweep(

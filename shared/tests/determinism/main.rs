@@ -1,6 +1,8 @@
 //! The same map and inputs give the same bits. `scripts/check-targets` runs this on other targets.
 
+mod groups;
 mod races;
+mod wild;
 
 use latehome_shared::flight::{Input, Ship, Sky};
 use latehome_shared::generator::{Length, Options, generate};

@@ -6,13 +6,14 @@
 //! which subdivides exactly, so there is no seam between patches of different spacings.
 
 mod kernel;
+mod sample;
 
 use std::array::from_fn;
 
 use super::Terrain;
 use super::budget::{Budget, TooCostly};
 use super::masses::{Masses, Square, TILE};
-use crate::vector::{Vec2, greater, vec2};
+use crate::vector::{Vec2, greater};
 use kernel::{Band, REACH};
 
 /// A patch has a tile's nodes, and those round it that the spline needs.
@@ -154,74 +155,6 @@ impl Potential {
         }
         Ok(added)
     }
-
-    /// The finest patch at `offset` from the centre, its spacing, the first of the sixteen nodes that
-    /// bear on that point, and how far across the middle cell the point is.
-    fn locate(&self, offset: Vec2) -> (&Patch, f64, [usize; 2], [f64; 2]) {
-        let cells = [offset.x, offset.y].map(|px| px / self.cell);
-        let node = cells.map(|cells| libm::floor(cells) as i64);
-        let (mut index, mut level) = (0, self.top + 1);
-        // Counted from the corner of the roots, each bit of a tile's number picks a quarter.
-        let [x, y] = node.map(|node| node.div_euclid(TILE) + (1 << self.top));
-        while let Some(finer) = level.checked_sub(1)
-            && let child @ 1.. =
-                self.tree[index][((x >> finer & 1) + 2 * (y >> finer & 1)) as usize]
-        {
-            (index, level) = (child as usize, finer);
-        }
-        let scale = (1u64 << level) as f64;
-        let within = from_fn(|axis| cells[axis] / scale - (node[axis] >> level) as f64);
-        (
-            &self.patches[index],
-            self.cell * scale,
-            node.map(|node| (node >> level).rem_euclid(TILE) as usize),
-            within,
-        )
-    }
-
-    /// The gradient: central differences of the potential, each about the point midway between two nodes.
-    pub(super) fn pull(&self, position: Vec2) -> Vec2 {
-        let offset = position - self.centre;
-        let (distance, far) = (offset.length(), FAR * self.radius);
-        let as_a_point = || {
-            offset.unit()
-                * (-self.area / ((distance + self.softening) * (distance + self.softening)))
-        };
-        if distance >= 2.0 * far {
-            return as_a_point() * self.density;
-        }
-        let (patch, spacing, [left, top], within) = self.locate(offset);
-        let node = |x: usize, y: usize| f64::from(patch.nodes[top + y][left + x]);
-        let (level, sloped) = (within.map(cubic), within.map(quadratic));
-        let mut slope = Vec2::ZERO;
-        for (along, across) in (0..3).flat_map(|along| (0..4).map(move |across| (along, across))) {
-            slope += vec2(
-                (node(along + 1, across) - node(along, across))
-                    * sloped[0][along]
-                    * level[1][across],
-                (node(across, along + 1) - node(across, along))
-                    * sloped[1][along]
-                    * level[0][across],
-            );
-        }
-        let gridded = slope / spacing;
-        (if distance > far { gridded.lerp(as_a_point(), distance / far - 1.0) } else { gridded })
-            * self.density
-    }
-
-    /// Within terrain it lacks what is even all round, which has no slope.
-    pub(super) fn depth(&self, position: Vec2) -> f64 {
-        let offset = position - self.centre;
-        if offset.length() >= FAR * self.radius {
-            return self.density * self.area / (offset.length() + self.softening);
-        }
-        let (patch, _, [left, top], within) = self.locate(offset);
-        let [across, down] = within.map(cubic);
-        let row = |y: usize| {
-            (0..4).map(|x| f64::from(patch.nodes[top + y][left + x]) * across[x]).sum::<f64>()
-        };
-        self.density * (patch.level + (0..4).map(|y| row(y) * down[y]).sum::<f64>())
-    }
 }
 
 impl Patch {
@@ -253,16 +186,4 @@ fn fine_enough(area: f64, outline: f64, softening: f64) -> f64 {
         softening * greater(EDGE_ERROR * pull / 0.66, 0.0).sqrt(),
         (outline / 8000.0).clamp(0.125, 1.0),
     )
-}
-
-/// A cubic B-spline's weights for four nodes, `t` of the way between the middle two.
-fn cubic(t: f64) -> [f64; 4] {
-    let inner = |t: f64| 4.0 + t * t * (3.0 * t - 6.0);
-    let rest = 1.0 - t;
-    [rest * rest * rest, inner(t), inner(rest), t * t * t].map(|weight| weight / 6.0)
-}
-
-/// The weights of the three differences between those nodes, in the same spline's slope.
-fn quadratic(t: f64) -> [f64; 3] {
-    [(1.0 - t) * (1.0 - t) / 2.0, 0.5 + t * (1.0 - t), t * t / 2.0]
 }

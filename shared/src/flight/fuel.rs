@@ -1,0 +1,30 @@
+//! The fuel that a ship takes on in flight.
+
+use super::gravity::Field;
+use super::motion::Motion;
+use crate::real::{Mask, Real};
+use crate::vector::lesser;
+
+/// `end`, which ends a whole tick, with the fuel gained in it: a trickle anywhere, and more beside a star.
+#[inline(always)]
+pub(super) fn topped_up<R: Real>(end: Motion<R>, field: &Field<'_, R>) -> Motion<R> {
+    let rules = &field.course.map().ship;
+    let trickled =
+        filled(end.fuel.at_least(0.0), end.aged * rules.trickle, lesser(rules.reserve, rules.tank));
+    let mut fuel = trickled;
+    for (index, mass) in field.near() {
+        let offset = end.position - end.position.like(field.sky.position(index, 1.0));
+        let is_by = offset.length_squared().is_below(mass.refuels_within * mass.refuels_within);
+        if is_by.any() {
+            let refuelled = filled(trickled, end.aged * rules.star_refuel, rules.tank);
+            fuel = R::select(is_by & field.is_near(index), refuelled, fuel);
+        }
+    }
+    Motion { fuel, ..end }
+}
+
+/// `fuel` with as much of `more` as fits below `level`.
+#[inline(always)]
+fn filled<R: Real>(fuel: R, more: R, level: f64) -> R {
+    fuel.at_least((fuel + more).at_most(level))
+}

@@ -1,0 +1,163 @@
+//! Many ships through one tick, eight at a time, with the bits that each would get alone.
+//!
+//! Lanes only fly ships through open space. One that may meet something in the tick is left as it was, and
+//! then flown alone. So the rules of crashes, bounces and arrivals are written once, for one ship.
+
+use fearless_simd::{Level, Simd, SimdMask};
+
+use super::gravity::Field;
+use super::lanes::{LANES, Lanes};
+use super::motion::{self, Burn, Motion};
+use super::{Input, Ship, Sky, collision, fuel, obstacles};
+use crate::map::Course;
+use crate::real::{Mask, Real};
+use crate::vector::{Vec2, Vector};
+
+/// Fewer ships than this are quicker alone.
+const FEWEST: usize = 3;
+
+/// A kind of vector instructions that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub struct InstructionSet(Level);
+
+/// A ship that has taken its input, and has yet to move.
+struct Member<'a> {
+    ship: &'a mut Ship,
+    thrust: Vec2,
+}
+
+impl Ship {
+    /// Does as [`Ship::step`] for each ship and its input, to the bit, but several times faster.
+    pub fn step_all(ships: &mut [Self], inputs: &[Input], course: &Course, sky: &Sky) {
+        assert_eq!(ships.len(), inputs.len(), "each ship takes one input");
+        InstructionSet::best().step(ships.iter_mut().zip(inputs.iter().copied()), course, sky);
+    }
+}
+
+impl InstructionSet {
+    /// The fastest. It is plain code where there is none of use.
+    pub fn best() -> Self {
+        Self(Level::new())
+    }
+
+    /// Each one that flight can use here, with its name, for tests and benchmarks.
+    pub fn all() -> Vec<(&'static str, Self)> {
+        let levels: [(_, Option<Level>); _] = [
+            #[cfg(target_arch = "x86_64")]
+            ("AVX-512", Level::new().as_avx512().map(Level::Avx512)),
+            #[cfg(target_arch = "x86_64")]
+            ("AVX2", Level::new().as_avx2().map(Level::Avx2)),
+            #[cfg(target_arch = "aarch64")]
+            ("NEON", Level::new().as_neon().map(Level::Neon)),
+        ];
+        levels.into_iter().filter_map(|(name, level)| Some((name, Self(level?)))).collect()
+    }
+
+    /// Does as [`Ship::step_all`], wherever the ships are kept. It is fastest when those that come
+    /// together are near each other on the course.
+    pub fn step<'a>(
+        self,
+        ships: impl IntoIterator<Item = (&'a mut Ship, Input)>,
+        course: &Course,
+        sky: &Sky,
+    ) {
+        let mut group = Vec::with_capacity(LANES);
+        for (ship, input) in ships {
+            if let Some(thrust) = ship.take_input(input, course, sky) {
+                group.push(Member { ship, thrust });
+            }
+            if group.len() == LANES {
+                self.fly(&mut group, course, sky);
+                group.clear();
+            }
+        }
+        self.fly(&mut group, course, sky);
+    }
+
+    fn fly(self, group: &mut [Member<'_>], course: &Course, sky: &Sky) {
+        let flown = match self.0 {
+            _ if group.len() < FEWEST => 0,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512(simd) => fly_together(simd, group, course, sky),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2(simd) => fly_together(simd, group, course, sky),
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon(simd) => fly_together(simd, group, course, sky),
+            _ => 0,
+        };
+        for (lane, Member { ship, thrust }) in group.iter_mut().enumerate() {
+            if flown & (1 << lane) == 0 {
+                ship.fly(*thrust, course, sky);
+            }
+        }
+    }
+}
+
+/// Flies those of `group` that meet nothing in this tick, and gives a bit for each of them.
+fn fly_together<S: Simd>(simd: S, group: &mut [Member<'_>], course: &Course, sky: &Sky) -> u64 {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let start = Motion {
+                position: gather_vectors(simd, group, |member| member.ship.position),
+                velocity: gather_vectors(simd, group, |member| member.ship.velocity),
+                fuel: gather(simd, group, |member| member.ship.fuel),
+                aged: Lanes::new(simd, [0.0; LANES]),
+            };
+            let thrust = gather_vectors(simd, group, |member| member.thrust);
+            let (end, is_clear) = through_open_space(start, thrust, course, sky);
+            let flown = is_clear.to_bitmask();
+            for (lane, member) in group.iter_mut().enumerate().take(LANES) {
+                if flown & (1 << lane) != 0 {
+                    member.ship.take_on(end.lane(lane));
+                }
+            }
+            flown
+        },
+    )
+}
+
+/// The tick that [`Ship::fly`] gives to ships that meet nothing, and the lanes of which that is certain.
+#[inline(always)]
+fn through_open_space<R: Real>(
+    start: Motion<R>,
+    thrust: Vector<R>,
+    course: &Course,
+    sky: &Sky,
+) -> (Motion<R>, R::Mask) {
+    let field = Field::around(start.position, start.velocity, course, sky);
+    let (mut now, mut step) = (start, start.aged.like(0.0));
+    let mut pull = field.pull(now.position, now.velocity, step);
+    let mut is_clear = !collision::may_be_captive(&field, now.position, pull);
+    let burn = Burn::new(&course.map().ship, thrust, now.fuel, pull.clock_rate);
+    let steps = motion::steps(pull);
+    loop {
+        let is_moving = step.is_below(steps);
+        let shares = (step / steps, (step + 1.0) / steps);
+        let end = motion::advance(now, pull, burn, &field, shares);
+        let way = (now.position, end.position);
+        let may_meet =
+            collision::may_touch(&field, way, shares) | obstacles::may_touch_terrain(course, way);
+        is_clear = is_clear & !(is_moving & may_meet);
+        (now, step) = (Motion::select(is_moving, end, now), step + 1.0);
+        if !(is_clear & step.is_below(steps)).any() {
+            return (fuel::topped_up(now, &field), is_clear);
+        }
+        pull = field.pull(now.position, now.velocity, shares.1);
+    }
+}
+
+/// A number from each member. Spare lanes repeat the last, so that they ask for no work of their own.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, group: &[Member<'_>], of: impl Fn(&Member<'_>) -> f64) -> Lanes<S> {
+    Lanes::new(simd, std::array::from_fn(|lane| of(&group[lane.min(group.len() - 1)])))
+}
+
+#[inline(always)]
+fn gather_vectors<S: Simd>(
+    simd: S,
+    group: &[Member<'_>],
+    of: impl Fn(&Member<'_>) -> Vec2,
+) -> Vector<Lanes<S>> {
+    Vector { x: gather(simd, group, |each| of(each).x), y: gather(simd, group, |each| of(each).y) }
+}
