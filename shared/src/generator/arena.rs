@@ -1,4 +1,4 @@
-//! Arenas: heavy rocks and black holes in a walled field. Half a turn about the centre leaves one as it
+//! Arenas: heavy rocks, black holes, nets and barricades in a walled field. Half a turn about the centre leaves one as it
 //! was, which makes it fair to both sides and keeps the way that its holes spin.
 //!
 //! A seed names the same arena for ever, so every number here is fixed.
@@ -11,6 +11,7 @@ use crate::map::{
     ArenaLayout, Body, BodyKind, Bounds, FlagRules, Gun, Map, Orbit, Start, Surface, Walls,
 };
 use crate::random::Random;
+use crate::structure::Structure;
 use crate::terrain::{Terrain, Triangle};
 use crate::time::TICKS_PER_SECOND;
 use crate::vector::{Vec2, vec2};
@@ -32,7 +33,11 @@ const SPAWN_TO_HOLE: f64 = 620.0;
 const DENSITY: f64 = 0.022;
 const SOFTENING: f64 = 30.0;
 const ROCK_CORNERS: u32 = 22;
-/// How many random places are tried for the rocks, and for the spawns.
+/// From a base to the barricade that covers it, and half the length of that and of a net, in px.
+const COVER_GAP: f64 = 230.0;
+const BARRICADE_REACH: f64 = 85.0;
+const NET_REACH: f64 = 120.0;
+/// How many random places are tried for each kind of thing.
 const TRIES: usize = 400;
 
 /// What an arena is built round, and named after.
@@ -70,7 +75,9 @@ pub fn generate_arena(seed: u64, length: Length) -> Map {
     let base = rounded(vec2(BASE_INSET - size.x, random.between(-0.5, 0.5) * size.y));
     let mut half = Half { random, size, taken: vec![(base, BASE_ROOM)], triangles: Vec::new() };
     let bodies = half.add_heart(heart);
+    let barricade = half.barricade(base);
     half.add_rocks(rocks);
+    let structures = [barricade].into_iter().chain(half.net());
     let spawns = half.spawns(base, &bodies);
 
     let turned = half.triangles.iter().map(|corners| corners.map(|corner| -corner));
@@ -84,6 +91,7 @@ pub fn generate_arena(seed: u64, length: Length) -> Map {
         }),
         bounds: Some(Bounds::new(-size, size, Walls::Bounce)),
         bodies,
+        structures: structures.flat_map(|each| [each.mapped(|point| -point), each]).collect(),
         terrain: vec![Terrain { density: DENSITY, softening: SOFTENING, colour, triangles }],
         ..Map::empty(name, Start { position: base, velocity: Vec2::ZERO })
     };
@@ -168,6 +176,26 @@ impl Half {
         (0..ROCK_CORNERS).map(move |number| [centre, corner(number), corner(number + 1)])
     }
 
+    /// A wall across the straight way into `base`.
+    fn barricade(&mut self, base: Vec2) -> Structure {
+        let middle = base - base.unit() * COVER_GAP;
+        let along = base.unit().perpendicular() * BARRICADE_REACH;
+        self.taken.push((middle, BARRICADE_REACH));
+        Structure::barricade(rounded(middle - along), rounded(middle + along))
+    }
+
+    /// A net, if there is room for one.
+    fn net(&mut self) -> Option<Structure> {
+        let room = NET_REACH + PASSAGE / 2.0;
+        let middle = (0..TRIES).find_map(|_| {
+            Some(self.somewhere(room))
+                .filter(|&middle| self.is_free(middle, room) && middle.length() > room)
+        })?;
+        let along = Vec2::from_angle(self.random.between(0.0, PI)) * NET_REACH;
+        self.taken.push((middle, NET_REACH));
+        Some(Structure::net(rounded(middle - along), rounded(middle + along)))
+    }
+
     /// Spawns on the side of `base`, well apart and well away from `holes`.
     fn spawns(&mut self, base: Vec2, holes: &[Body]) -> Vec<Vec2> {
         let mut spawns = vec![rounded(base + base.unit() * BASE_ROOM)];
@@ -215,12 +243,12 @@ fn set_rules(map: &mut Map) {
     let weapons = &mut map.weapons;
     weapons.beam = Gun { fuel: 0.9, shove: 10.0, damage: 0.036, ..weapons.beam };
     weapons.driver = Gun {
-        reload: 75,
-        fuel: 25.0,
+        reload: 55,
+        fuel: 18.0,
         speed: 10.0,
         recoil: 60.0,
         shove: 420.0,
-        damage: 0.45,
+        damage: 0.48,
         ..weapons.driver
     };
 }

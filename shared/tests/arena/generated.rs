@@ -18,6 +18,8 @@ fn half_a_turn_leaves_an_arena_as_it_was() {
         }
         let triangles = Vec::from_iter(map.terrain[0].triangles.iter().map(|it| it.corners()));
         assert!(triangles.iter().all(|corners| triangles.contains(&corners.map(|corner| -corner))));
+        let points = Vec::from_iter(map.structures.iter().flat_map(|it| it.points.iter().copied()));
+        assert!(!points.is_empty() && points.iter().all(|&point| points.contains(&-point)));
         let course = Course::for_racing(map).unwrap();
         let (holes, later) = (course.masses(), EarthTime(123.0));
         assert!(holes.iter().all(|a| holes.iter().any(|b| {

@@ -26,6 +26,7 @@ mod machine;
 mod map_files;
 #[cfg(target_os = "linux")]
 mod memory;
+mod offline_matches;
 #[cfg(target_os = "linux")]
 mod page;
 mod party;

@@ -1,4 +1,4 @@
-//! The way round an arena's rocks and holes, by Dijkstra's search on a grid.
+//! The way round an arena's rocks, holes and nets, by Dijkstra's search on a grid.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -38,7 +38,19 @@ impl Navigator {
         let mut grid = Self { origin, cell, columns, costs: Vec::new(), searched: None };
         grid.costs =
             (0..columns * rows).map(|index| cost(grid.centre(index), cell, course)).collect();
+        // A structure that is pinned stays about where the map has it.
+        for structure in course.map().structures.iter().filter(|it| !it.pins.is_empty()) {
+            structure.points.iter().for_each(|&point| grid.block(point));
+        }
         grid
+    }
+
+    /// Blocks the four cells that are nearest to `point`.
+    fn block(&mut self, point: Vec2) {
+        for corner in [vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(-0.5, 0.5), vec2(0.5, 0.5)] {
+            let index = self.index(point + corner * self.cell);
+            self.costs[index] = BLOCKED;
+        }
     }
 
     /// The point to fly straight at from `from`, on the way to `goal`. It is `goal` if nothing is between.
