@@ -40,7 +40,7 @@ const NET_REACH: f64 = 120.0;
 /// How many random places are tried for each kind of thing.
 const TRIES: usize = 400;
 
-/// What an arena is built round, and named after.
+/// What an arena is built round, and named after. Seeds take them in turn.
 #[derive(Clone, Copy)]
 enum Heart {
     /// One spinning hole.
@@ -64,7 +64,7 @@ struct Half {
 pub fn generate_arena(seed: u64, length: Length) -> Map {
     let mut random = Random::new(seed);
     let (heart, word) =
-        [(Heart::Well, "Well"), (Heart::Mill, "Mill"), (Heart::Keep, "Keep")][random.below(3)];
+        [(Heart::Well, "Well"), (Heart::Mill, "Mill"), (Heart::Keep, "Keep")][(seed % 3) as usize];
     let (name, colour) = name_and_colour(word, &mut random);
     let (scale, rocks) = match length {
         Length::Short => (0.85, 3),

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use latehome_shared::craft::{Craft, Design};
 use latehome_shared::flight::{Direction, Input};
-use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate};
+use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate, generate_arena};
 use latehome_shared::map::{BodyKind, Course, Map, Surface, Surfaces};
 use latehome_shared::pilot::{PilotKind, simulate, simulate_in};
-use latehome_shared::race::{Entrant, Fleet, Race};
+use latehome_shared::race::{Entrant, Fleet, Mode, Race};
 use latehome_shared::random::{Digest, Random};
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::terrain::Terrain;
 use latehome_shared::vector::{Vec2, vec2};
 
 /// How many races there are. `checksums.txt` has a line for each.
-pub(crate) const RACES: u32 = 12;
+pub(crate) const RACES: u32 = 15;
 
 /// A hash of race number `index`'s inputs, checksums and results.
 pub(crate) fn checksum(index: u32) -> u64 {
@@ -37,20 +37,32 @@ pub(crate) fn checksum(index: u32) -> u64 {
         8 => kept(include_bytes!("../fixtures/format-1-workshop.lhr")),
         9 => flailed(with_spin(generate(9, short)), 16),
         10 => flown(generate(20, voyage), &[PilotKind::Forward, PilotKind::Rookie]),
-        _ => return every_kind_of_voyage(),
+        11 => return every_kind_of_voyage(),
+        12 => fought(0, Mode::Deathmatch { seconds: 25, teams: false }),
+        13 => fought(1, Mode::Flag { seconds: 40 }),
+        _ => return keys((0..18).map(|seed| generate_arena(seed, Length::ALL[seed as usize / 6]))),
     };
     replay.flight_hash()
 }
 
 /// A hash of the maps of enough voyages to have every shape, at every length and difficulty.
 fn every_kind_of_voyage() -> u64 {
-    let key = |seed: u8| {
+    keys((0..90u8).map(|seed| {
         let (length, difficulty) = (usize::from(seed % 3), usize::from(seed / 3 % 3));
         let (length, difficulty) = (Length::ALL[length], Difficulty::ALL[difficulty]);
-        let map = generate(seed.into(), Options { length, difficulty, preset: Preset::Voyage });
-        Fleet::standard(Arc::new(Course::for_racing(map).unwrap()), 1).key()
-    };
-    (0..90).map(key).fold(Digest::default(), Digest::word).finish()
+        generate(seed.into(), Options { length, difficulty, preset: Preset::Voyage })
+    }))
+}
+
+fn keys(maps: impl Iterator<Item = Map>) -> u64 {
+    let key = |map| Fleet::standard(Arc::new(Course::for_racing(map).unwrap()), 1).key();
+    maps.map(key).fold(Digest::default(), Digest::word).finish()
+}
+
+/// A match between pilots of every skill.
+fn fought(seed: u64, mode: Mode) -> Replay {
+    let course = Course::for_racing(generate_arena(seed, Length::Short)).unwrap().for_mode(mode);
+    simulate(&Arc::new(course), &PilotKind::ALL.map(|kind| (kind.name().to_owned(), kind)))
 }
 
 fn kept(bytes: &[u8]) -> Replay {

@@ -129,24 +129,19 @@ pub(crate) fn measure(seeds: Range<u64>, verdicts: &mut Verdicts) {
     }
 }
 
-/// A gun has a use if those who have both beat those who have only the other.
+/// Neither gun is pointless if pilots who have only that one hold their own against the other.
 pub(crate) fn guns(seeds: Range<u64>, verdicts: &mut Verdicts) {
     for kind in [Rookie, Ace] {
         print_heading();
         let [beam, driver] = [&[Weapon::Beam], &[Weapon::Driver]].map(|guns| Side { kind, guns });
         let pair =
             |label, sides| series(&format!("{kind}s: {label}"), &seeds, TEAM_DEATHMATCH, sides);
-        pair("beam, driver", [beam, driver]);
-        let (over_beam, over_driver) =
-            (pair("both, beam", [armed(kind), beam]), pair("both, driver", [armed(kind), driver]));
+        let duels = pair("beam, driver", [beam, driver]);
+        pair("both, beam", [armed(kind), beam]);
+        pair("both, driver", [armed(kind), driver]);
+        let [beam, driver] = [0, 1].map(|side| mean(&duels, |it| it.scores[side].into()));
         println!();
-        for (gun, matches) in [("driver", over_beam), ("beam", over_driver)] {
-            let kills = |side: usize| mean(&matches, |it| it.scores[side].into());
-            verdicts.at_least(
-                &format!("{kind}s' kills with the {gun} too, over without"),
-                kills(0) / kills(1),
-                1.1,
-            );
-        }
+        let what = format!("the weaker gun's share of {kind}s' kills");
+        verdicts.at_least(&what, beam.min(driver) / (beam + driver), 1.0 / 3.0);
     }
 }

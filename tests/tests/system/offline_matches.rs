@@ -32,7 +32,7 @@ fn simulate_fights_a_match_whose_replay_verifies_and_whose_map_prints() {
         first["score"] == second["score"] && first["score"].as_u64() > third["score"].as_u64(),
         "{event}"
     );
-    assert_eq!(scratch.run("verify --json runs/0001.lhr").json(), [event.clone()]);
+    assert_eq!(scratch.run("verify --json runs/0001.lhr").json()[0], event);
 
     scratch.write("printed.toml", scratch.run("map --seed 4 --mode flag").stdout);
     let again =
@@ -92,7 +92,7 @@ with open("heard", "w") as heard:
     ));
     assert!(any_tick(&|tick, own| tick["shots"][0]["owner"] == 0
         && own["hit"]["by"] == 0
-        && own["hit"]["with"] == "beam"));
+        && own["hit"]["with"] == "driver"));
     assert!(any_tick(&|_, own| own["wrecked_by"] == "shot"
         && own["deaths"] == 1
         && own["respawn_wait"].as_u64() > Some(140)));

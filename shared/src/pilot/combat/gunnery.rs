@@ -5,10 +5,12 @@ use crate::flight::{Input, Ship, Weapon, is_open};
 use crate::pilot::aim::{self, pace};
 use crate::vector::{Vec2, vec2};
 
-/// The share of a beam's reach within which it is the better gun.
+/// The share of a beam's life within which it should reach its target.
 const BEAM_SHARE: f64 = 0.85;
 /// A slug is worth firing at a ship that it will reach within this many ticks.
 const SLUG_TICKS: u32 = 80;
+/// The beam fires while it points within this many ship radii of its target, and the driver within one.
+const SPRAY: f64 = 2.5;
 /// To bend a slug round cover, it starts by aiming this many radians to one side.
 const ROUND_COVER: f64 = 0.4;
 
@@ -39,41 +41,43 @@ pub(super) fn solve(now: &Situation<'_>, error: f64) -> Option<Solution> {
     Some(Solution { way: solution.way.turned(Vec2::from_angle(error)), ..solution })
 }
 
+/// It keeps slugs for what the beam can't reach.
 fn solve_for(target: &Ship, now: &Situation<'_>) -> Option<Solution> {
-    let (ship, course, rules) = (now.ship, now.course, &now.course.map().weapons);
-    let distance = (target.position - ship.position).length();
-    let reach =
-        |weapon, ticks: u32| pace(vec2(rules.gun(weapon).speed, 0.0), course).x * f64::from(ticks);
-    let is_in_sight = is_open(course, ship.position, target.position);
-    let solution = |weapon, way, radii: f64| Solution {
-        weapon,
-        way,
-        tolerance: radii * course.standard_radius() / distance,
-    };
-
-    let has = |weapon| now.skill.guns.contains(&weapon);
-    if has(Weapon::Beam)
-        && is_in_sight
-        && distance < BEAM_SHARE * reach(Weapon::Beam, rules.beam.life.into())
-    {
-        return Some(solution(Weapon::Beam, aim::lead(ship, Weapon::Beam, target, course), 2.5));
-    }
-    // The mass driver's trigger would let go of a flag.
-    let is_free = now.arena.flag_towed_by(now.id).is_none();
-    if !has(Weapon::Driver) || !is_free || distance > reach(Weapon::Driver, SLUG_TICKS) {
+    let is_in_sight = is_open(now.course, now.ship.position, target.position);
+    let is_beam = is_in_sight && suits(Weapon::Beam, target, now);
+    let weapon = if is_beam { Weapon::Beam } else { Weapon::Driver };
+    if !suits(weapon, target, now) {
         return None;
     }
-    let straight = aim::lead(ship, Weapon::Driver, target, course);
-    let is_loaded = ship.body.is_some_and(|body| u32::from(body.reload) <= 3 * now.skill.reaction);
-    let way = match now.skill.bends_slugs && is_loaded {
-        true => bent(straight, is_in_sight, target, now),
-        false => is_in_sight.then_some(straight),
+    let straight = aim::lead(now.ship, weapon, target, now.course);
+    let is_loading = now.ship.body?.reload > 3 * now.skill.reaction as u16;
+    let way = match now.skill.bends_slugs && !is_beam && !is_loading {
+        true => bent_way(straight, is_in_sight, target, now)?,
+        false => is_in_sight.then_some(straight)?,
     };
-    way.map(|way| solution(Weapon::Driver, way, 1.0))
+    let width = now.course.standard_radius() * if is_beam { SPRAY } else { 1.0 };
+    Some(Solution {
+        weapon,
+        way,
+        tolerance: width / (target.position - now.ship.position).length(),
+    })
+}
+
+/// Whether the pilot may use `weapon`, and it reaches `target`.
+fn suits(weapon: Weapon, target: &Ship, now: &Situation<'_>) -> bool {
+    let gun = now.course.map().weapons.gun(weapon);
+    let ticks = match weapon {
+        Weapon::Beam => BEAM_SHARE * f64::from(gun.life),
+        // Its trigger would let go of the flag.
+        Weapon::Driver if now.arena.flag_towed_by(now.id).is_some() => return false,
+        Weapon::Driver => SLUG_TICKS.into(),
+    };
+    let reach = pace(vec2(gun.speed, 0.0), now.course).x * ticks;
+    now.skill.guns.contains(&weapon) && (target.position - now.ship.position).length() < reach
 }
 
 /// The way to fire a slug that gravity brings onto `target`, if that coasts.
-fn bent(straight: Vec2, is_in_sight: bool, target: &Ship, now: &Situation<'_>) -> Option<Vec2> {
+fn bent_way(straight: Vec2, is_in_sight: bool, target: &Ship, now: &Situation<'_>) -> Option<Vec2> {
     let (mut target, mut sky) = (*target, now.sky.clone());
     let path = Vec::from_iter((0..SLUG_TICKS).map(|_| {
         let position = target.position;
