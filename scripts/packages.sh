@@ -29,6 +29,22 @@ need_packages() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# As need_packages, for packages that each set up a service of their own name. The tests start these
+# daemons themselves, so a service that is installed here is stopped, and kept from starting at boot.
+need_daemons() {
+    local daemon new=() sudo=()
+    for daemon; do
+        [ -e "/etc/init.d/$daemon" ] || new+=("$daemon")
+    done
+    need_packages "$@"
+    command -v apt-get >/dev/null || return 0
+    [ "$(id -u)" = 0 ] || sudo=(sudo)
+    for daemon in "${new[@]}"; do
+        "${sudo[@]}" /usr/sbin/invoke-rc.d --quiet "$daemon" stop >&2
+        "${sudo[@]}" /usr/sbin/update-rc.d "$daemon" disable >&2
+    done
+}
+
 # Installs the named conda-forge packages in the user's cache, under NAME, and puts them first on the path.
 need_conda() {
     local folder=${XDG_CACHE_HOME:-$HOME/.cache}/latehome/$1

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::pipes::Threaded;
 use crate::program::Program;
-use crate::{BotCommand, StartError, sandbox, usage};
+use crate::{BotCommand, StartError, sandbox};
 
 /// What one bot may see and use in one race. By default, anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,15 +25,9 @@ pub struct Limits {
 impl Limits {
     /// Starts a program under these limits, and says why if this machine can't impose them.
     pub fn check_machine(self) -> Result<(), String> {
-        if !self.sandbox && self.memory_mib.is_none() && self.processes.is_none() {
+        if !self.need_linux() {
             return Ok(());
         }
-        if !usage::is_measurable() {
-            return Err("`sandbox`, `memory_mib` and `processes` need Linux, with a /proc that \
-                        lists each process's children"
-                .to_owned());
-        }
-        self.check_hides(&std::env::temp_dir())?;
         let command = "true".parse::<BotCommand>()?.limited(self);
         Program::<Threaded>::start(&command, true).map(drop).map_err(|error| match error {
             StartError::Machine(shortage) => shortage.cause,
@@ -50,6 +44,11 @@ impl Limits {
                 folder.display()
             )),
         }
+    }
+
+    /// Whether there is any but the one on thinking, which every system can keep.
+    pub(crate) fn need_linux(self) -> bool {
+        self.sandbox || self.caps().is_some()
     }
 
     /// The caps on memory and processes in words, if there are any.

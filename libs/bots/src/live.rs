@@ -134,6 +134,7 @@ impl LivePilot {
             && !ship.is_done(self.fleet.course());
         let question = (is_due && self.program.is_some()).then(|| self.question(tick, ship));
         let Some(program) = &mut self.program else { return Ok(None) };
+        program.check_limits(tick)?;
         if let Some(question) = question {
             program.tell(question);
             self.outstanding = Some((tick, now));

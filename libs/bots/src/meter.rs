@@ -24,12 +24,14 @@ pub(crate) struct Meter {
     since: Waits,
 }
 
-/// Totals since the bot started.
+/// Its times are totals since the bot started.
 #[derive(Clone, Copy, Debug, Default)]
 struct Reading {
     processor: Duration,
     /// The bot's time in the queue for a core, and that of the thread that waits for it.
     queued: Duration,
+    /// Whether it is running or queueing, for a time that `queued` doesn't have yet.
+    is_awake: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,7 +46,8 @@ impl Waits {
     fn charge(self, before: Reading, after: Reading) -> Duration {
         let unexcused = self.whole.saturating_sub(after.queued.saturating_sub(before.queued));
         let busy = after.processor.saturating_sub(before.processor);
-        unexcused.max(busy).clamp(self.least, self.whole)
+        let charge = if after.is_awake { busy } else { unexcused.max(busy) };
+        charge.clamp(self.least, self.whole)
     }
 }
 
@@ -103,7 +106,7 @@ impl Meter {
     fn read(&mut self) -> Usage {
         let usage = Usage::of(self.process);
         let queued = usage.queued + usage::own_time_queued();
-        let reading = Reading { processor: usage.processor, queued };
+        let reading = Reading { processor: usage.processor, queued, is_awake: usage.is_awake };
         self.charged += std::mem::take(&mut self.since).charge(self.reading, reading);
         (self.reading, self.read_at) = (reading, Instant::now());
         usage
@@ -117,14 +120,15 @@ mod tests {
     #[test]
     fn a_bot_pays_for_working_and_sleeping_but_not_for_queueing() {
         let ms = Duration::from_millis;
-        let charge = |processor, queued| {
-            let after = Reading { processor: ms(processor), queued: ms(queued) };
+        let charge = |processor, queued, is_awake| {
+            let after = Reading { processor: ms(processor), queued: ms(queued), is_awake };
             Waits { whole: ms(1000), least: ms(50) }.charge(Reading::default(), after).as_millis()
         };
-        assert_eq!(charge(0, 0), 1000, "asleep");
-        assert_eq!(charge(100, 900), 100, "sharing a core with nine rivals");
-        assert_eq!(charge(100, 400), 600, "the same, and asleep for half the time");
-        assert_eq!(charge(2000, 98_000), 1000, "with 100 threads of its own on two cores");
-        assert_eq!(charge(3, 997), 50, "at the lowest priority");
+        assert_eq!(charge(0, 0, false), 1000, "asleep");
+        assert_eq!(charge(100, 900, false), 100, "sharing a core with nine rivals");
+        assert_eq!(charge(100, 400, false), 600, "the same, and asleep for half the time");
+        assert_eq!(charge(2000, 98_000, false), 1000, "with 100 threads of its own on two cores");
+        assert_eq!(charge(100, 0, true), 100, "still in the queue");
+        assert_eq!(charge(3, 997, false), 50, "at the lowest priority");
     }
 }

@@ -3,6 +3,7 @@
 //! Its programs all get the same question and think at the same time. No answer is used until all are
 //! in, so the order in which they come makes no difference.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -117,21 +118,18 @@ impl Crew {
 
     /// Asks each program whose ship is still in the race about this tick.
     fn ask_programs(&mut self, race: &Race) {
-        let ships = ShipId::all().zip(&mut self.ships).zip(race.ships());
-        let asked = ships.filter_map(|((id, controls), ship)| match controls {
-            Controls::Program { program, .. } if !ship.is_done(race.course()) => {
-                Some((id, &mut **program))
-            }
-            _ => None,
-        });
-        let (ids, programs): (Vec<_>, Vec<_>) = asked.unzip();
-        if programs.is_empty() {
-            return;
-        }
         let tick = race.tick();
-        let question = protocol::tick(tick, race.ships(), Surroundings::of(race), race.course());
+        let question = LazyCell::new(|| {
+            protocol::tick(tick, race.ships(), Surroundings::of(race), race.course())
+        });
+        let ships = ShipId::all().zip(&mut self.ships).zip(race.ships());
+        let programs = ships.filter_map(|((id, controls), ship)| {
+            let Controls::Program { program, .. } = controls else { return None };
+            Some((id, (&mut **program, (!ship.is_done(race.course())).then(|| question.clone()))))
+        });
+        let (ids, programs): (Vec<_>, Vec<_>) = programs.unzip();
         let patience = allowing_for_start_up(self.patience, tick == Tick(0));
-        let answers = Program::ask_all(programs, tick, &question, patience);
+        let answers = Program::ask_all(programs, tick, patience);
         for (id, answer) in ids.into_iter().zip(answers) {
             match (answer, &mut self.ships[id.index()]) {
                 (Ok(input), Controls::Program { next, .. }) => *next = input,

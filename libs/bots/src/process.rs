@@ -74,6 +74,10 @@ impl Process {
         Ok((Self { child, _files: files }, streams))
     }
 
+    pub(crate) fn kill(&self) {
+        lock(&self.child).kill();
+    }
+
     pub(crate) fn id(&self) -> u32 {
         lock(&self.child).group.id()
     }

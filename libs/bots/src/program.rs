@@ -47,6 +47,26 @@ pub(crate) struct Program<P> {
     lines_read: u64,
 }
 
+/// How far a bot is with one tick of an offline race.
+enum Turn {
+    /// It has `until` its meter shows this much waiting.
+    Thinking {
+        until: Duration,
+    },
+    Answered(Input),
+    Retired(Retired),
+}
+
+impl Turn {
+    fn outcome(&self) -> Option<Result<Input, Retired>> {
+        match self {
+            Self::Thinking { .. } => None,
+            Self::Answered(input) => Some(Ok(*input)),
+            Self::Retired(retired) => Some(Err(retired.clone())),
+        }
+    }
+}
+
 impl<P: Pipes> Program<P> {
     /// With `keep_log`, its standard error is kept for [`Program::finish`] rather than passed on.
     pub(crate) fn start(command: &BotCommand, keep_log: bool) -> Result<Self, StartError> {
@@ -84,33 +104,49 @@ impl<P: Pipes> Program<P> {
         }
     }
 
-    /// Puts `question` to `all` at once, and gives their answers for `tick` in the same order. Each
-    /// may keep the race waiting for `patience`, as its [`Meter`] counts that.
+    /// Puts its question about `tick` to each of `all` at once, and gives their answers in the same
+    /// order. One that has no question coasts. Each may keep the race waiting for `patience`, as its
+    /// [`Meter`] counts that, and all are kept to their limits until the last has answered.
     pub(crate) fn ask_all(
-        all: Vec<&mut Self>,
+        all: Vec<(&mut Self, Option<Arc<str>>)>,
         tick: Tick,
-        question: &Arc<str>,
         patience: Duration,
     ) -> Vec<Result<Input, Retired>> {
-        let mut answers = vec![Err(Retired::hung(tick, patience)); all.len()];
-        let mut thinking = Vec::new();
-        for (program, answer) in all.into_iter().zip(&mut answers) {
-            program.tell(question.clone());
-            thinking.push((program.meter.waited() + patience, program, answer));
-        }
+        let mut all = Vec::from_iter(all.into_iter().map(|(program, question)| {
+            let Some(question) = question else { return (program, Turn::Answered(Input::COAST)) };
+            program.tell(question);
+            let until = program.meter.waited() + patience;
+            (program, Turn::Thinking { until })
+        }));
         loop {
-            thinking.retain_mut(|(most, program, answer)| {
-                let Some(given) = program.answer_so_far(tick).transpose() else {
-                    return !program.meter.has_waited_over(*most);
-                };
-                **answer = given;
-                false
-            });
-            if thinking.is_empty() {
+            for (program, turn) in &mut all {
+                program.advance(turn, tick, patience);
+            }
+            if let Some(answers) = all.iter().map(|(_, turn)| turn.outcome()).collect() {
                 return answers;
             }
-            Self::wait_for(thinking.iter_mut().map(|(_, program, _)| &mut **program), POLL);
+            let thinking = all.iter_mut().filter(|(_, turn)| matches!(turn, Turn::Thinking { .. }));
+            Self::wait_for(thinking.map(|(program, _)| &mut **program), POLL);
         }
+    }
+
+    fn advance(&mut self, turn: &mut Turn, tick: Tick, patience: Duration) {
+        let answer = match *turn {
+            Turn::Thinking { until } => match self.answer_so_far(tick).transpose() {
+                Some(answer) => answer,
+                None if self.meter.has_waited_over(until) => Err(Retired::hung(tick, patience)),
+                None => return,
+            },
+            Turn::Answered(input) => self.check_limits(tick).map(|()| input),
+            Turn::Retired(_) => return,
+        };
+        *turn =
+            answer.inspect_err(|_| self.process.kill()).map_or_else(Turn::Retired, Turn::Answered);
+    }
+
+    /// Retires it at `tick` if it has broken a limit.
+    pub(crate) fn check_limits(&mut self, tick: Tick) -> Result<(), Retired> {
+        self.meter.check().map_err(|why| Retired { tick, why })
     }
 
     /// Waits briefly for any of `all`, at the cost of each.
@@ -134,7 +170,7 @@ impl<P: Pipes> Program<P> {
         if are_stopped() {
             return Err(retired("the race was interrupted".to_owned()));
         }
-        self.meter.check().map_err(retired)?;
+        self.check_limits(tick)?;
         let line = match self.pipes.receive() {
             Heard::Nothing => return Ok(None),
             Heard::Line(line) => line,
@@ -203,4 +239,30 @@ impl<P: Pipes> Program<P> {
 /// The first `length` characters of something that a bot wrote, made safe to print.
 pub(crate) fn excerpt(text: &str, length: usize) -> String {
     names::printable(text).chars().take(length).collect()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::pipes::{Lockstep, Threaded};
+
+    /// The first bot can't answer until the second has had its question.
+    fn ask_two<P: Pipes>() {
+        let folder = tempfile::tempdir().unwrap();
+        let answer = r#"echo "{\"tick\":0,\"thrust\":[1,0]}""#;
+        let mut programs =
+            ["until [ -e asked ]; do sleep 0.01; done", "read line; : >asked"].map(|first| {
+                let command: BotCommand = format!("sh -c '{first}; {answer}'").parse().unwrap();
+                Program::<P>::start(&command.within(folder.path()), true).unwrap()
+            });
+        let all = programs.iter_mut().map(|program| (program, Some("question\n".into())));
+        let answers = Program::ask_all(all.collect(), Tick(0), PATIENCE);
+        assert_eq!(answers, vec![Ok(Input::thrusting(latehome_shared::vector::vec2(1.0, 0.0))); 2]);
+    }
+
+    #[test]
+    fn bots_think_at_once_with_the_pipes_of_unix_and_with_those_of_windows() {
+        ask_two::<Lockstep>();
+        ask_two::<Threaded>();
+    }
 }

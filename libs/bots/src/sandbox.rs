@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::files::FolderCopy;
-use crate::{BotCommand, Limits, Shortage, StartError};
+use crate::{BotCommand, Limits, Shortage, StartError, usage};
 
 /// All that a sandbox shows of this machine.
 const SYSTEM: [&str; 8] = ["/usr", "/opt", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
@@ -27,7 +27,13 @@ const FIRST_PROCESS: &str = r#"echo && (exec "$@"); exit"#;
 
 /// What starts `bot`, and the copy of its files that has to last while it runs, if it needs one.
 pub(crate) fn command_for(bot: &BotCommand) -> Result<(Command, Option<FolderCopy>), StartError> {
-    let (program, limits) = (bot.locate()?, bot.limits);
+    let limits = bot.limits;
+    if limits.need_linux() && !usage::is_measurable() {
+        let cause = "`sandbox`, `memory_mib` and `processes` need Linux, with a /proc that lists \
+                     each process's children";
+        return Err(Shortage::new(bot, cause.to_owned()).into());
+    }
+    let program = bot.locate()?;
     let (mut command, copy) = if limits.sandbox {
         let (command, copy) = sandboxed(bot)?;
         (command, Some(copy))
@@ -50,6 +56,7 @@ fn sandboxed(bot: &BotCommand) -> Result<(Command, FolderCopy), StartError> {
         return Err(StartError::Bot { program: bot.program.clone(), cause });
     }
     let mut command = tool("bwrap", "bubblewrap", bot)?;
+    bot.limits.check_hides(&std::env::temp_dir()).map_err(|why| Shortage::new(bot, why))?;
     let copy = FolderCopy::of(bot).map_err(|error| Shortage::uncopied(bot, &error))?;
     leave_root(&mut command, copy.path()).map_err(|error| {
         Shortage::new(bot, format!("root can't hand it to the user `nobody`: {error}"))

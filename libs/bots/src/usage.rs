@@ -12,8 +12,11 @@ const CLOCK_TICK: Duration = Duration::from_millis(10);
 pub(crate) struct Usage {
     /// Processor time so far, with that of children which have ended.
     pub(crate) processor: Duration,
-    /// How long its threads have been ready to run, with no core free for them.
+    /// How long its threads have been ready to run, with no core free for them. A wait counts only
+    /// once it is over.
     pub(crate) queued: Duration,
+    /// Whether any thread is running now, or ready to.
+    pub(crate) is_awake: bool,
     pub(crate) threads: u64,
     processes: Vec<u32>,
 }
@@ -26,6 +29,7 @@ impl Usage {
             usage.processor += processor_time(&read(format!("/proc/{process}/stat")));
             for thread in threads(process) {
                 usage.threads += 1;
+                usage.is_awake |= fields(&read(thread.join("stat"))).next() == Some("R");
                 usage.queued += time_queued(&thread);
                 unread.extend(children_of_thread(&thread));
             }
@@ -80,10 +84,14 @@ fn time_queued(thread: &Path) -> Duration {
     Duration::from_nanos(nanoseconds.and_then(Result::ok).unwrap_or(0))
 }
 
-/// The sum of `utime`, `stime`, `cutime` and `cstime`, which follow a name that may hold anything.
+/// Those that follow the name in a `stat` file. The name may hold anything.
+fn fields(stat: &str) -> impl Iterator<Item = &str> {
+    stat.rsplit(')').next().unwrap_or("").split_whitespace()
+}
+
+/// The sum of `utime`, `stime`, `cutime` and `cstime`.
 fn processor_time(stat: &str) -> Duration {
-    let fields = stat.rsplit(')').next().unwrap_or("").split_whitespace();
-    fields.skip(11).take(4).flat_map(str::parse::<u32>).map(|ticks| CLOCK_TICK * ticks).sum()
+    fields(stat).skip(11).take(4).flat_map(str::parse::<u32>).map(|ticks| CLOCK_TICK * ticks).sum()
 }
 
 fn kib(table: &str, keys: [&str; 2]) -> u64 {

@@ -1,7 +1,6 @@
 //! Bots that fail, and what stops when a command is told to.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use latehome_tests::maps::dash;
 use latehome_tests::process::{Process, eventually};
@@ -10,20 +9,15 @@ use serde_json::Value;
 use crate::event::{Event, export, planned};
 use crate::scratch::Scratch;
 
-const FINAL: &str = "[[stage]]\nkind = 'final'\nmap = 'map.toml'\n";
+pub(crate) const FINAL: &str = "[[stage]]\nkind = 'final'\nmap = 'map.toml'\n";
 /// It starts a process of its own, notes that one's id, and never answers.
 const LINGERER: &str = "sleep 1000 & echo $! >child.new; mv child.new child; wait";
 
-fn entered(name: &str, command: &str) -> String {
+pub(crate) fn entered(name: &str, command: &str) -> String {
     format!("[[bot]]\nname = '{name}'\ncommand = '{command}'\n")
 }
 
-fn script(scratch: &Scratch, name: &str, text: &str) {
-    scratch.write(name, text);
-    fs::set_permissions(scratch.path(name), fs::Permissions::from_mode(0o755)).unwrap();
-}
-
-fn fault_of<'a>(race: &'a Value, name: &str) -> &'a Value {
+pub(crate) fn fault_of<'a>(race: &'a Value, name: &str) -> &'a Value {
     let row = race["results"].as_array().unwrap().iter().find(|row| row["name"] == name);
     row.unwrap().get("fault").expect("every row has the field")
 }
@@ -54,8 +48,8 @@ fn check_says_why_each_command_cannot_start_and_a_race_goes_on_without_it() {
     let bots = [("A", "./bare"), ("B", "./dos"), ("C", "sh missing.sh"), ("D", "echo hello")];
     let scratch =
         planned(&[], &(String::from_iter(bots.map(|(name, line)| entered(name, line))) + FINAL));
-    script(&scratch, "bare", "print('hello')\n");
-    script(&scratch, "dos", "#!/bin/sh\r\ncat\r\n");
+    scratch.script("bare", "print('hello')\n");
+    scratch.script("dos", "#!/bin/sh\r\ncat\r\n");
     let faults = [
         "error: the bot A: can't run `./bare`: it isn't a program for this system. A script needs a first line such as `#!",
         "error: the bot B: can't run `./dos`: the interpreter that its `#!` line names is missing",
@@ -98,7 +92,7 @@ fn each_ship_goes_to_the_pilot_in_the_same_position_on_the_command_line() {
 #[test]
 fn a_closed_terminal_stops_every_command_cleanly_and_leaves_no_bot() {
     let scratch = planned(&[], &(entered("L", "./lingerer") + FINAL));
-    script(&scratch, "lingerer", &format!("#!/bin/sh\n{LINGERER}"));
+    scratch.script("lingerer", &format!("#!/bin/sh\n{LINGERER}"));
     let (server, address) = scratch.serve("--players 1");
     for (mut command, status) in [
         (scratch.server("simulate --map map.toml --command ./lingerer"), 1),

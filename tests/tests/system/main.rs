@@ -20,7 +20,11 @@ mod flight;
 mod guards;
 #[cfg(target_os = "linux")]
 mod lan;
+#[cfg(target_os = "linux")]
+mod limits;
 mod lobby;
+#[cfg(target_os = "linux")]
+mod lockstep;
 #[cfg(target_os = "linux")]
 mod machine;
 mod map_files;
@@ -58,6 +62,8 @@ mod tournaments;
 mod web_sockets;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod workers;
 
 use proptest::test_runner::{Config, RngSeed};
 

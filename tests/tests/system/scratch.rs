@@ -30,6 +30,14 @@ impl Scratch {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Writes a file that can be run.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn script(&self, name: &str, text: &str) {
+        self.write(name, text);
+        let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+        std::fs::set_permissions(self.path(name), executable).unwrap();
+    }
+
     pub(crate) fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(self.0.path());

@@ -7,7 +7,7 @@ use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use latehome_bots::{Flown, Launcher, are_stopped};
+use latehome_bots::{Flown, Launcher, Worker, are_stopped};
 use tracing::warn;
 
 use super::Input;
@@ -90,26 +90,12 @@ impl Lane {
     fn fly_in_workers(&self, launcher: &Launcher) {
         let mut failures = 0;
         while self.queue.wait_for_job() {
-            let outcome = launcher.launch(failures).and_then(|mut worker| {
-                while let Some(taken) = self.queue.take(LONGEST_IDLE) {
-                    let OfflineJob { id, fleet, bots } = &taken.job;
-                    match despite_bugs(|| worker.fly(fleet, bots, taken.retries)) {
-                        Ok(flown) => self.answer(*id, Ok(flown)),
-                        Err(why) => {
-                            self.queue.put_back(taken);
-                            return Err(format!("{why}. Its race will be flown again"));
-                        }
-                    }
-                    self.queue.finish(taken);
-                    failures = 0;
-                }
-                Ok(())
-            });
+            let outcome = launcher.launch(failures).inspect_err(|why| warn_unless_stopped(why));
+            let outcome = outcome.and_then(|worker| self.keep_busy(worker, &mut failures));
             match outcome {
                 _ if are_stopped() => return,
                 Ok(()) => {}
                 Err(why) => {
-                    warn!("{why}");
                     if let Some(id) = self.queue.count_failure() {
                         self.answer(id, Err(why));
                     }
@@ -121,8 +107,32 @@ impl Lane {
         }
     }
 
+    /// Gives `worker` races until it fails or there are none. Each that it flies clears `failures`.
+    fn keep_busy(&self, mut worker: Worker, failures: &mut u32) -> Result<(), String> {
+        while let Some(taken) = self.queue.take(LONGEST_IDLE) {
+            let OfflineJob { id, fleet, bots } = &taken.job;
+            match despite_bugs(|| worker.fly(fleet, bots, taken.retries)) {
+                Ok(flown) => self.answer(*id, Ok(flown)),
+                Err(why) => {
+                    warn_unless_stopped(&format!("{why}. Its race will be flown again"));
+                    self.queue.put_back(taken);
+                    return Err(why);
+                }
+            }
+            self.queue.finish(taken);
+            *failures = 0;
+        }
+        Ok(())
+    }
+
     fn answer(&self, id: JobId, flown: Result<Flown, String>) {
         self.inbox.send(Input::Offline(id, Box::new(flown))).ok();
+    }
+}
+
+fn warn_unless_stopped(words: &str) {
+    if !are_stopped() {
+        warn!("{words}");
     }
 }
 
