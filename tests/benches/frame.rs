@@ -1,6 +1,7 @@
 //! What a frame costs: the figures in `docs/figures.md`. It needs a display.
 //!
-//! `xvfb-run -s "-screen 0 1280x720x24" cargo bench -p latehome-tests --bench frame`
+//! `xvfb-run -s "-screen 0 1280x720x24" cargo bench -p latehome-tests --bench frame -- [heights] [work]
+//! [overhead] [cockpit] [high]`
 
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -23,6 +24,8 @@ use latehome_tests::maps::{body, course, dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
 
+/// `high` comes before the others that draw, so that its first frame has the shaders to compile.
+const PARTS: [&str; 5] = ["heights", "high", "work", "overhead", "cockpit"];
 const FRAME: Duration = Duration::from_micros(16_667);
 
 fn milliseconds(since: Instant) -> f64 {
@@ -120,39 +123,60 @@ async fn race(
     (frames[0][0], frames)
 }
 
+fn rate(frames: &[[f64; 2]]) -> f64 {
+    1000.0 * frames.len() as f64 / frames.iter().map(|frame| frame[1]).sum::<f64>()
+}
+
+fn voyage() -> Options {
+    Options { preset: Preset::Voyage, ..Options::default() }
+}
+
+async fn own_work(verdicts: &mut Verdicts, canvas: &mut Canvas) {
+    let (options, graphics) = (Options::default(), Graphics::default());
+    let (_, frames) = race(canvas, options, graphics, Viewpoint::Overhead, Some(20_000)).await;
+    let [median, most] =
+        [0.5, 0.99].map(|share| quantile(frames.iter().map(|frame| frame[0]), share));
+    verdicts.at_most(&format!("ms of own work with 64 ships and 20,000 particles (median {median:.2}), 99th percentile"), most, 4.0);
+}
+
+async fn low_effects(verdicts: &mut Verdicts, canvas: &mut Canvas, viewpoint: Viewpoint) {
+    let low = Graphics { low_effects: true, ..Graphics::default() };
+    for (course, options) in [("a standard course", Options::default()), ("a voyage", voyage())] {
+        let (_, frames) = race(canvas, options, low, viewpoint, None).await;
+        let what =
+            format!("frames a second with 64 ships and effects low: {viewpoint:?}, {course}");
+        verdicts.at_least(&what, rate(&frames), 30.0);
+    }
+}
+
+async fn high_effects(verdicts: &mut Verdicts, canvas: &mut Canvas) {
+    let high = Graphics::default();
+    let longest =
+        Options { length: Length::Long, difficulty: Difficulty::Hard, ..Options::default() };
+    let (first, frames) = race(canvas, longest, high, Viewpoint::Overhead, None).await;
+    verdicts.at_most("ms to the first frame of the largest kind of course", first, 200.0);
+    println!("With effects high: {:.0} frames a second", rate(&frames));
+    let (_, frames) = race(canvas, voyage(), high, Viewpoint::Cockpit, None).await;
+    println!("From the cockpit with effects high: {:.0} frames a second", rate(&frames));
+}
+
 fn main() -> ExitCode {
-    let mut verdicts = Verdicts::default();
-    height_map(&mut verdicts);
+    let mut parts = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with("--")));
+    if parts.is_empty() {
+        parts = PARTS.map(str::to_owned).into();
+    }
     let measure = async move {
-        let (mut canvas, usual) = (Canvas::default(), Graphics::default());
-        let rate = |frames: &[[f64; 2]]| {
-            1000.0 * frames.len() as f64 / frames.iter().map(|frame| frame[1]).sum::<f64>()
-        };
-        let longest =
-            Options { length: Length::Long, difficulty: Difficulty::Hard, ..Options::default() };
-        let (first, frames) = race(&mut canvas, longest, usual, Viewpoint::Overhead, None).await;
-        verdicts.at_most("ms to the first frame of the largest kind of course", first, 200.0);
-        println!("With effects high: {:.0} frames a second", rate(&frames));
-
-        let (_, frames) =
-            race(&mut canvas, Options::default(), usual, Viewpoint::Overhead, Some(20_000)).await;
-        let [median, most] =
-            [0.5, 0.99].map(|share| quantile(frames.iter().map(|frame| frame[0]), share));
-        verdicts.at_most(&format!("ms of own work with 64 ships and 20,000 particles (median {median:.2}), 99th percentile"), most, 4.0);
-
-        let low = Graphics { low_effects: true, ..usual };
-        let voyage = Options { preset: Preset::Voyage, ..Options::default() };
-        for (course, options) in [("a standard course", Options::default()), ("a voyage", voyage)] {
-            for viewpoint in [Viewpoint::Overhead, Viewpoint::Cockpit] {
-                let (_, frames) = race(&mut canvas, options, low, viewpoint, None).await;
-                let what = format!(
-                    "frames a second with 64 ships and effects low: {viewpoint:?}, {course}"
-                );
-                verdicts.at_least(&what, rate(&frames), 30.0);
+        let (mut verdicts, mut canvas) = (Verdicts::default(), Canvas::default());
+        for part in parts {
+            match part.as_str() {
+                "heights" => height_map(&mut verdicts),
+                "high" => high_effects(&mut verdicts, &mut canvas).await,
+                "work" => own_work(&mut verdicts, &mut canvas).await,
+                "overhead" => low_effects(&mut verdicts, &mut canvas, Viewpoint::Overhead).await,
+                "cockpit" => low_effects(&mut verdicts, &mut canvas, Viewpoint::Cockpit).await,
+                _ => panic!("the parts are {PARTS:?}, and not {part:?}"),
             }
         }
-        let (_, frames) = race(&mut canvas, voyage, usual, Viewpoint::Cockpit, None).await;
-        println!("From the cockpit with effects high: {:.0} frames a second", rate(&frames));
         verdicts.exit_code()
     };
     latehome::platform::native::window::display::open(false, measure).unwrap()
