@@ -13,6 +13,7 @@ use crate::platform::Storage;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP};
 use crate::ui::palette::{FAINT, PATH, SPACE};
+use crate::ui::sprites::picture_of;
 use crate::ui::{Form, Style};
 
 const STANDARD: &str = "standard";
@@ -90,11 +91,8 @@ impl ShipChoice {
         let Some(craft) = &self.craft else {
             return canvas.badge(Livery { colour: 0, shape: 0 }, place.center(), place.h / 4.0);
         };
-        let [width, height] = craft.size();
-        let picture = self.picture.get_or_init(|| {
-            Texture2D::from_rgba8(width, height, craft.design().pixels.as_flattened())
-        });
-        let size = vec2(width.into(), height.into());
+        let picture = self.picture.get_or_init(|| picture_of(craft));
+        let size = picture.size();
         let scale = (place.inset(GAP).size() / size).min(Vec2::splat(1.5)).min_element();
         canvas.turned_sprite(picture, place.center(), size * scale / 2.0, 0.0, WHITE);
     }

@@ -1,5 +1,6 @@
 //! Every picture in the game, painted by formula at start-up.
 
+use latehome_shared::craft::Craft;
 use latehome_shared::livery::Livery;
 use latehome_shared::random::Digest;
 use macroquad::prelude::{Texture2D, Vec2, Vec3, Vec4, vec2, vec3};
@@ -86,6 +87,12 @@ impl Sprites {
             earth: paint(768, earth),
         }
     }
+}
+
+/// A ship that was made from a picture. It points right.
+pub(crate) fn picture_of(craft: &Craft) -> Texture2D {
+    let [width, height] = craft.size();
+    Texture2D::from_rgba8(width, height, craft.design().pixels.as_flattened())
 }
 
 /// A square picture of `colour`, which is given points from −1 to 1.

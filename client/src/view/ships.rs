@@ -5,14 +5,14 @@ use latehome_shared::flight::{Ship, Status};
 use latehome_shared::map::{Course, Landmark, ShipRules};
 use latehome_shared::race::Fleet;
 use latehome_shared::time::{EarthTime, Tick};
-use macroquad::prelude::{Color, Texture2D, Vec2, WHITE, vec2};
+use macroquad::prelude::{Color, Vec2, WHITE, vec2};
 
 use super::camera::Projection;
 use super::looks::{Looks, TRAIL_TICKS};
 use crate::scene::{Figure, PREVIEW_TICKS, Preview};
 use crate::ui::canvas::Canvas;
 use crate::ui::palette;
-use crate::ui::sprites::scatter;
+use crate::ui::sprites::{picture_of, scatter};
 use crate::ui::turn::Turn;
 
 /// How long an explosion lasts, in ticks.
@@ -110,17 +110,14 @@ impl Painter<'_> {
 
     /// At its true size if it `flies` as it looks, and otherwise at the standard ship's.
     fn craft(&self, craft: &Craft, looks: &Looks, at: Vec2, flies: bool) {
-        let [width, height] = craft.size();
-        let picture = looks.picture.get_or_init(|| {
-            Texture2D::from_rgba8(width, height, craft.design().pixels.as_flattened())
-        });
+        let picture = looks.picture.get_or_init(|| picture_of(craft));
         let fit = if flies {
             1.0
         } else {
             1.35 * self.fleet.course().map().ship.radius / craft.hull().reach()
         };
         let (scale, nose) = (fit as f32 * self.projection.scale, self.projection.way(looks.nose));
-        let half = vec2(width.into(), height.into()) / 2.0;
+        let half = picture.size() / 2.0;
         let middle = at + nose.rotate(half - Turn::NONE.to_screen(craft.centre())) * scale;
         self.canvas.turned_sprite(
             picture,

@@ -255,6 +255,11 @@ impl<'a> Results<'a> {
     }
 }
 
+/// "1 race" or "3 races".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// `value` as one line of JSON.
 pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain fields are always JSON")

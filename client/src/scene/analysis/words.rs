@@ -1,13 +1,10 @@
 //! A race in sentences.
 
+use latehome_formats::report::counted;
 use latehome_shared::race::Outcome;
 use latehome_shared::time::Millis;
 
 use super::{Analysis, Journey};
-
-fn count(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
-}
 
 /// The story's scale is a year to each second of the race, and so a light-year to a light-second.
 fn months(time: Millis) -> usize {
@@ -16,9 +13,9 @@ fn months(time: Millis) -> usize {
 
 fn in_years(months: usize) -> String {
     match (months / 12, months % 12) {
-        (0, months) => count(months, "month"),
-        (years, 0) => count(years, "year"),
-        (years, months) => format!("{} and {}", count(years, "year"), count(months, "month")),
+        (0, months) => counted(months, "month"),
+        (years, 0) => counted(years, "year"),
+        (years, months) => format!("{} and {}", counted(years, "year"), counted(months, "month")),
     }
 }
 
@@ -71,7 +68,7 @@ impl Analysis {
                 0 => return None,
                 1 => "once".to_owned(),
                 2 => "twice".to_owned(),
-                times => count(times, "time"),
+                times => counted(times, "time"),
             };
             Some(format!("{} crashed {times}.", name(journey, "You")))
         }));

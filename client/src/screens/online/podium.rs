@@ -1,5 +1,6 @@
 //! The end of a cup: its podium, its awards, and who has won most tonight.
 
+use latehome_formats::report::counted;
 use latehome_net::wire::LobbyView;
 use macroquad::prelude::{Color, Rect, get_time, vec2};
 
@@ -62,14 +63,11 @@ fn confetti(canvas: &Canvas, area: Rect) {
 
 /// The cups and races won since the server started.
 pub(super) fn tally(form: &mut Form<'_>, lobby: &LobbyView) {
-    let count = |number: u32, thing: &str| {
-        format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
-    };
     if !lobby.tally.is_empty() {
         form.paragraph("WON TONIGHT", Style::CAPTION);
     }
     for wins in lobby.tally.iter().take(TALLY_LINES) {
-        let words = format!("{}, {}", count(wins.cups, "cup"), count(wins.races, "race"));
+        let words = format!("{}, {}", counted(wins.cups as usize, "cup"), counted(wins.races as usize, "race"));
         form.block(Style::SMALL.line(), |canvas, mut line| {
             let style = Style::BODY.tinted(DIM).right();
             canvas.label(&words, line.cut_right(canvas.width(&words, style).ceil()), style);

@@ -13,6 +13,9 @@ const PRELUDE: &str = include_str!("prelude.glsl");
 
 const NOISE: Shader =
     Shader { name: "noise", source: &[include_str!("noise.glsl")], blend: Blend::Replace };
+/// Puts its texture in place of what is there.
+pub(crate) const COPY: Shader =
+    Shader { name: "copy", source: &[include_str!("copy.glsl")], blend: Blend::Replace };
 /// The noise texture's side, as the shaders assume it.
 const NOISE_SIZE: u32 = 512;
 

@@ -116,7 +116,7 @@ impl<'a> Globes<'a> {
 
     fn halo(&self, at: Vec2, size: f32) {
         let reach = (6.0 + 3.5 * size).min(size + 260.0);
-        self.canvas.glow(at, reach * 1.5, palette::FLAME.with_alpha(0.75));
+        self.canvas.glow(at, reach * 1.25, palette::FLAME);
         self.canvas.glow(at, reach, palette::FUEL);
     }
 

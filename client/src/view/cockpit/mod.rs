@@ -38,6 +38,8 @@ use crate::ui::turn::Turn;
 /// are the lengths that those angles take in the projection's plane.
 const VIEW_ACROSS: f32 = 0.93;
 const LEAST_VIEW: f32 = 0.7;
+/// With effects low, only this many of the nearest ships glow. A crowd's glows cost as much as the sky.
+const FEW_GLOWS: usize = 6;
 
 /// What the cockpit keeps from frame to frame.
 #[derive(Debug, Default)]
@@ -99,11 +101,19 @@ impl Cockpit {
         let rivals = Rivals { canvas, eye, scene: &view.scene };
         let globes = Globes::new(canvas, eye, &traced, time)?;
         let objects = objects(view, subject);
+        let ships = objects.iter().filter_map(|object| match object {
+            Object::Ship(figure) => Some(*figure),
+            _ => None,
+        });
+        let glowing = Vec::from_iter(ships.clone().take(FEW_GLOWS).map(|figure| figure.id));
         for object in objects.iter().rev() {
             match *object {
                 Object::Globe { index, mass } => globes.draw(index, mass),
                 Object::Cliff(panel) => panel.draw(canvas, eye),
-                Object::Ship(figure) => rivals.ship(figure, view.looks[figure.id.index()].nose),
+                Object::Ship(figure) => {
+let glows = !graphics.low_effects || glowing.contains(&figure.id);
+rivals.ship(figure, view.looks[figure.id.index()].nose, glows);
+}
                 Object::Shot(shot) => rivals.shot(shot),
             }
         }
@@ -116,10 +126,7 @@ impl Cockpit {
             guides.path(subject.position, preview);
         }
         guides.way_home(layout.stage);
-        rivals.names(objects.iter().filter_map(|object| match object {
-            Object::Ship(figure) => Some(*figure),
-            _ => None,
-        }));
+        rivals.names(ships);
         guides.nose(subject, Turn::facing(head.heading).to_screen(subject.input.thrust()));
         guides.gunsight(subject, layout.stage);
         if !graphics.reduced_motion {

@@ -57,16 +57,16 @@ impl Rivals<'_> {
         self.eye.see(delayed(self.eye.offset(position) + within, pace))
     }
 
-    /// `nose` is the way that it points.
-    pub(super) fn ship(&self, figure: &Figure, nose: World) {
+    /// `nose` is the way that it points. Without `glows` it has no halo and no flame.
+    pub(super) fn ship(&self, figure: &Figure, nose: World, glows: bool) {
         match figure.ship.status {
-            Status::Flying => self.flying(figure, nose),
+            Status::Flying => self.flying(figure, nose, glows),
             Status::Wrecked { during, .. } => self.blast(figure.position, during.at(0.0), FLAME),
             Status::Home(since) => self.blast(figure.position, since, EARTH),
         }
     }
 
-    fn flying(&self, figure: &Figure, nose: World) {
+    fn flying(&self, figure: &Figure, nose: World, glows: bool) {
         let see = |within| self.see(figure.position, figure.ship.velocity, within);
         let (Some(player), Some(seen)) = (&figure.player, see(Vec3::ZERO)) else { return };
         let (canvas, colour, rules) = (self.canvas, colour_of(figure), &figure.course.map().ship);
@@ -75,7 +75,7 @@ impl Rivals<'_> {
         if !canvas.shows(seen.at, 2.0 * size) {
             return;
         }
-        canvas.glow(seen.at, (7.0 + 2.0 * size).min(40.0), colour.with_alpha(0.6 * colour.a));
+        if glows { canvas.glow(seen.at, (7.0 + 2.0 * size).min(40.0), colour.with_alpha(0.6 * colour.a)); }
         if size < SMALLEST_HULL {
             return canvas.dot(seen.at, SMALLEST_HULL, colour);
         }
@@ -100,7 +100,7 @@ impl Rivals<'_> {
             }));
         }
         let burn = level(figure.input.thrust()) * supply(&figure.ship, rules);
-        if let Some(flame) = see(-burn.normalize_or_zero() * radius).filter(|_| burn != Vec3::ZERO)
+        if let Some(flame) = see(-burn.normalize_or_zero() * radius).filter(|_| glows && burn != Vec3::ZERO)
         {
             let reach = (size * burn.length()).min(60.0);
             canvas.glow(flame.at, 1.3 * reach, FLAME.with_alpha(colour.a));

@@ -9,13 +9,13 @@ use super::eye::{Eye, Metric};
 use super::lens::Image;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
-use crate::ui::shader::{Blend, Program, Shader, ShaderRefused, WHOLE, offscreen};
+use crate::ui::shader::{Blend, COPY, Program, Shader, ShaderRefused, WHOLE, offscreen};
 use crate::view::sky::Theme;
 use crate::view::{BlackHole, Graphics};
 
 pub(super) const EYE: &str = include_str!("shaders/eye.glsl");
 const TRACE: &str = include_str!("shaders/trace.glsl");
-const COPY: &str = include_str!("shaders/copy.glsl");
+const GLARE: &str = include_str!("shaders/glare.glsl");
 const FINE: &str = "#define FINE\n";
 
 const PANORAMA: Shader = Shader {
@@ -39,14 +39,14 @@ struct Quality {
 
 const LOW: Quality = Quality {
     trace: Shader { name: "trace", source: &[EYE, TRACE], blend: Blend::Filter },
-    copy: Shader { name: "copy", source: &[COPY], blend: Blend::Replace },
-    most_rays: 448.0 * 252.0,
+    copy: COPY,
+    most_rays: 384.0 * 216.0,
     panorama: 512,
     halvings: 0,
 };
 const HIGH: Quality = Quality {
     trace: Shader { name: "fine trace", source: &[FINE, EYE, TRACE], blend: Blend::Filter },
-    copy: Shader { name: "fine copy", source: &[FINE, COPY], blend: Blend::Replace },
+    copy: Shader { name: "glare", source: &[GLARE], blend: Blend::Replace },
     most_rays: 1920.0 * 1080.0,
     panorama: 1024,
     halvings: 6,

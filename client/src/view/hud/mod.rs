@@ -21,7 +21,7 @@ use super::{RaceView, edge_towards};
 use crate::scene::Figure;
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
-use crate::ui::layout::Area;
+use crate::ui::layout::{Area, GAP};
 use crate::ui::palette::{DANGER, EARTH, FUEL, PANEL, TEXT, WARP};
 
 /// The time limit is shown once it is this many seconds away, and in red for the last few.
@@ -137,7 +137,14 @@ impl Hud<'_> {
         } else if scene.occasion == Occasion::Nightmare {
             self.canvas.label("Nightmare", place, Style::SMALL.tinted(WARP).right());
         } else {
-            self.canvas.label(&map.name, place, Style::CAPTION.right());
+            let (style, mut place) = (Style::CAPTION.right(), place);
+            let mut lines = self.canvas.wrapped(&map.name, style, place.w);
+            let rest = lines.split_off(lines.len().min(1)).join(" ");
+            if !rest.is_empty() {
+                place = place.middle(vec2(place.w, 2.0 * style.line() + GAP));
+                self.canvas.label(&rest, place.cut_bottom(style.line()), style);
+            }
+            self.canvas.label(&lines.concat(), place, style);
         }
     }
 }

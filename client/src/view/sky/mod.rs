@@ -3,12 +3,12 @@
 
 mod theme;
 
-use macroquad::prelude::{Color, Rect, Vec2, Vec3, Vec4, WHITE, ivec2, vec2, vec3, vec4};
+use macroquad::prelude::{Color, FilterMode, Rect, Vec2, Vec3, Vec4, ivec2, vec2, vec3, vec4};
 pub(crate) use theme::Theme;
 
 use super::Graphics;
 use crate::ui::canvas::Canvas;
-use crate::ui::shader::{Blend, Shader, WHOLE, offscreen};
+use crate::ui::shader::{Blend, COPY, Shader, WHOLE, offscreen};
 use crate::ui::sprites::scatter;
 
 const SOURCE: &str = include_str!("nebula.glsl");
@@ -109,10 +109,12 @@ impl Sky {
             let lens = self.lenses.get(index).map(|it| it.centre.extend(it.radius).extend(it.spin));
             program.set(name, lens.unwrap_or(Vec4::ZERO));
         }
-        if graphics.low_effects {
+        if graphics.low_effects && let Ok(copy) = canvas.shaders.load(&COPY) {
+            // In software, blending and smoothing the copy would cost more than painting it.
             let half = canvas.shaders.scratch((whole.size() / 2.0).as_uvec2());
+            half.texture.set_filter(if canvas.pixels_per_unit() > 1.0 { FilterMode::Linear } else { FilterMode::Nearest });
             offscreen(&half, || program.quad(WHOLE, whole, None));
-            canvas.turned_sprite(&half.texture, whole.center(), whole.size() / 2.0, 0.0, WHITE);
+            copy.quad(canvas.in_window(whole), WHOLE, Some(&half.texture));
         } else {
             program.quad(canvas.in_window(whole), whole, None);
         }

@@ -156,9 +156,13 @@ void main() {
     // Close to the shadow the whole sky is squeezed into a few pixels, where stars would only flicker.
     vec3 light = sky(normalize(way), shift, 1.0 - smoothstep(4.0, 6.0, swept)) * escaped;
 
-    vec4 front = vec4(0.0), back = front;
-    if (first.z * possible > 0.0) front = disc(first, momentum, shift);
-    if (second.z * possible > 0.0) back = disc(second, momentum, shift);
-    light = front.rgb + (1.0 - front.a) * (back.rgb + (1.0 - back.a) * light);
-    gl_FragColor = vec4(developed(light), (1.0 - front.a) * (1.0 - back.a) * escaped);
+    // Few rays cross the disc twice. A software driver runs both sides of an `if`, but does leave a loop.
+    vec4 gas = vec4(0.0);
+    for (int i = 0; i < 2; i++) {
+        if (first.z * possible > 0.0) gas += (1.0 - gas.a) * disc(first, momentum, shift);
+        if (second.z == 0.0) break;
+        first = second;
+        second.z = 0.0;
+    }
+    gl_FragColor = vec4(developed(gas.rgb + (1.0 - gas.a) * light), (1.0 - gas.a) * escaped);
 }
