@@ -22,12 +22,18 @@ pub(crate) enum Cue {
     /// A bump, a bounce or a hit.
     Knock,
     Flyby,
+    /// Getting home, or a capture by one's own team.
     Arrival,
+    Kill,
+    /// The enemy has the flag, or overtime has begun.
+    Alarm,
+    /// The enemy has captured it.
+    Setback,
 }
 
 impl Cue {
     /// In the order of their discriminants.
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 11] = [
         Self::Count,
         Self::Go,
         Self::Boost,
@@ -36,12 +42,18 @@ impl Cue {
         Self::Knock,
         Self::Flyby,
         Self::Arrival,
+        Self::Kill,
+        Self::Alarm,
+        Self::Setback,
     ];
 
     fn samples(self) -> Vec<f32> {
         let bell = |pitch: f32, t: f32, fade: f32| {
             let tone = (TAU * pitch * t).sin() + 0.3 * (2.0 * TAU * pitch * t).sin();
             if t < 0.0 { 0.0 } else { 0.22 * tone * (-fade * t).exp() * (t * 300.0).min(1.0) }
+        };
+        let tune = |pitches: &[f32], t: f32, fade: f32| {
+            (0..).zip(pitches).map(|(n, &pitch)| bell(pitch, t - 0.11 * n as f32, fade)).sum()
         };
         let mut rumble = Rumble::default();
         let times = (0..CUE_LENGTH).map(|sample| sample as f32 / SAMPLE_RATE as f32);
@@ -61,10 +73,10 @@ impl Cue {
             }
             Self::Knock => bell(140.0, t, 22.0) + 0.4 * bell(391.0, t, 30.0),
             Self::Flyby => bell(659.3, t, 9.0) + bell(987.8, t - 0.08, 7.0),
-            Self::Arrival => (0..)
-                .zip([523.3, 659.3, 784.0, 1046.5])
-                .map(|(n, pitch)| bell(pitch, t - 0.11 * n as f32, 5.0))
-                .sum(),
+            Self::Arrival => tune(&[523.3, 659.3, 784.0, 1046.5], t, 5.0),
+            Self::Kill => bell(784.0, t, 12.0) + bell(1174.7, t - 0.05, 6.0),
+            Self::Alarm => tune(&[740.0, 523.3, 740.0, 523.3], t, 16.0),
+            Self::Setback => tune(&[392.0, 311.1, 261.6], t, 5.0),
         };
         times.map(sample).map(|sample| sample.clamp(-1.0, 1.0)).collect()
     }

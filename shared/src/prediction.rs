@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::arena::Flag;
+use crate::arena::{Arena, Flag};
 use crate::flight::{Input, Ship, Shot, Sky};
 use crate::map::Course;
 use crate::race::contact::{self, Mover};
@@ -75,6 +75,14 @@ pub struct Quarry {
     pub hunter: ShipId,
     /// The flag. It must not be one that another ship is towing.
     pub flag: Flag,
+}
+
+impl Quarry {
+    /// That of ship `hunter` in `arena`, if there is a flag that it has or could take.
+    pub fn of(hunter: ShipId, arena: &Arena) -> Option<Self> {
+        let flag = *arena.flags.get(arena.tally.team_of(hunter)?.other().index())?;
+        flag.carrier().is_none_or(|carrier| carrier == hunter).then_some(Self { hunter, flag })
+    }
 }
 
 /// A ship's future, as far as its inputs are decided.

@@ -8,7 +8,7 @@ use latehome_formats::courses::generated;
 use latehome_net::Timestamp;
 use latehome_shared::flight::{Input, Ship, Status};
 use latehome_shared::generator::Options;
-use latehome_shared::pilot::{Pilot, PilotKind};
+use latehome_shared::pilot::{Pilot, PilotKind, Surroundings};
 use latehome_shared::race::ShipId;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::Tick;
@@ -30,6 +30,8 @@ pub struct Probe {
     last: Input,
     changes: Vec<(Tick, Input)>,
     corrections: (Vec2, Vec<f64>),
+    /// Likewise for each tick in which it tows a flag.
+    flag_corrections: (Vec2, Vec<f64>),
     next_frame: Option<Timestamp>,
     frames: Vec<(f64, Vec<Vec2>)>,
 }
@@ -83,8 +85,41 @@ impl Probe {
             let before = std::mem::replace(&mut self.corrections.0, own_ship.corrections());
             self.corrections.1.push((own_ship.corrections() - before).length());
         }
+        let before = std::mem::replace(&mut self.flag_corrections.0, own_ship.flag_corrections());
+        let jump = (own_ship.flag_corrections() - before).length();
+        self.flag_corrections.1.extend(own_ship.towed_flag().map(|_| jump));
+        if let Some(news) = flight.arena() {
+            let rivals = ShipId::all().take(flight.entrants().len());
+            for (tick, sighting) in rivals.filter_map(|id| flight.sighting(id)) {
+                pilot.sight(tick, &sighting);
+            }
+            pilot.survey(news.flags_at, Surroundings { arena: Some(&news.arena), ..Surroundings::default() });
+        }
         let input = pilot.steer(prediction.tick(), prediction.ship());
         session.steer(input);
+    }
+
+    /// The corrections in px to its own ship in each tick, and to the flag in each that it towed one.
+    pub fn jumps(&self) -> [&[f64]; 2] {
+        [&self.corrections.1, &self.flag_corrections.1]
+    }
+
+    /// Has `count` of them fly one race on `network`, each over a link with `weather`.
+    pub fn race(network: &mut Network, count: usize, weather: Weather) -> Vec<Self> {
+        let mut probes = Vec::from_iter((0..count).map(|number| {
+            network.join(
+                Profile { always_ready: true, ..Profile::person(&format!("P{number}")) },
+                weather,
+            );
+            Self::default()
+        }));
+        network.until(400.0, |network| {
+            let now = network.now();
+            std::iter::zip(&mut probes, &mut network.machines)
+                .for_each(|(probe, machine)| probe.attend(&mut machine.session, now));
+            !network.replays.is_empty()
+        });
+        probes
     }
 }
 
@@ -136,19 +171,7 @@ impl Feel {
     pub fn in_virtual_time(weather: Weather, seed: u64) -> Self {
         let mut network =
             Network::new(racing(generated(seed, Options::default()).map().clone(), 16), seed);
-        let mut probes = Vec::from_iter((0..16).map(|number| {
-            network.join(
-                Profile { always_ready: true, ..Profile::person(&format!("P{number}")) },
-                weather,
-            );
-            Probe::default()
-        }));
-        network.until(400.0, |network| {
-            let now = network.now();
-            std::iter::zip(&mut probes, &mut network.machines)
-                .for_each(|(probe, machine)| probe.attend(&mut machine.session, now));
-            !network.replays.is_empty()
-        });
+        let probes = Probe::race(&mut network, 16, weather);
         Self::of(&probes, &network.replays[0])
     }
 }

@@ -22,7 +22,7 @@ use crate::platform::native::link;
 use crate::platform::native::reloader::Reloader;
 use crate::platform::native::window::display::{self, INTERRUPTED};
 use crate::platform::{Connection, Network, Servers, Storage};
-use crate::screens::{Menu, Online, ReplayScreen, Trial};
+use crate::screens::{Menu, Online, ReplayScreen, SkirmishScreen, Trial};
 use crate::session::Profile;
 use crate::view::Viewpoint;
 
@@ -127,7 +127,11 @@ impl Practice {
             if let Some(craft) = craft {
                 cx.ship.craft = craft;
             }
-            Box::new(Trial::reloading(course, Box::new(move || reloader.poll()), cx))
+            let reload = Box::new(move || reloader.poll());
+            match course.map().arena {
+                Some(_) => Box::new(SkirmishScreen::reloading(&course, reload, cx)),
+                None => Box::new(Trial::reloading(course, reload, cx)),
+            }
         })
     }
 }

@@ -15,7 +15,7 @@ use super::{Figure, Player, Pose, Scene, smoothing};
 use crate::session::{Flight, OwnShip};
 
 /// An error of more px than this is not smoothed: the ship is simply somewhere else.
-const SNAP: f64 = 150.0;
+pub(super) const SNAP: f64 = 150.0;
 
 /// Shots that may be new, each with the tick at which it is known.
 type Fired = Vec<(Shot, Tick)>;
@@ -23,7 +23,7 @@ type Fired = Vec<(Shot, Tick)>;
 impl Scene {
     /// Everyone in `flight`, on the start line.
     pub fn new(flight: &Flight) -> Self {
-        let has_ghosts = flight.course().mode() != Mode::Race;
+        let has_ghosts = matches!(flight.course().mode(), Mode::TimeAttack { .. });
         let entrants = std::iter::zip(flight.entrants(), flight.liveries()).enumerate();
         let players = entrants.map(|(index, (entrant, &livery))| Player {
             name: entrant.name.clone(),
@@ -48,6 +48,7 @@ impl Scene {
         let elapsed = now.since(self.last_frame.replace(now).unwrap_or(now));
         let flown_until =
             self.reading.filter(|&last| last >= 0.0).map_or(0, |last| last as u32 + 1);
+        let shown_before = self.time();
         (self.reading, self.cutoff) = (flight.reading(), flight.cutoff());
         let Some(reading) = self.reading.filter(|&reading| reading >= 0.0) else { return };
         self.skies.reach(Tick(reading as u32), &self.course);
@@ -59,6 +60,9 @@ impl Scene {
                 None => self.follow_rival(id, flight, &mut fired),
             };
             self.figures[id.index()].settle(flight.arrival(id), reading.fract(), jump, elapsed);
+        }
+        if let Some(news) = flight.arena() {
+            self.follow_arena(news, flight.own_ship(), reading - shown_before.0, elapsed);
         }
         self.fly_shots(Tick(flown_until));
         fired.into_iter().for_each(|(shot, known)| self.fire(shot, known));

@@ -1,6 +1,7 @@
 //! What to draw of a race at one instant. It reads a flight or a replay, and never changes either.
 
 pub mod analysis;
+mod arena;
 mod checkpoints;
 mod coach;
 mod flyby;
@@ -10,6 +11,7 @@ pub mod replay_cursor;
 pub mod scenery;
 mod shots;
 mod skies;
+pub mod skirmish;
 pub mod smoothing;
 pub mod solo;
 mod spectator_camera;
@@ -19,6 +21,7 @@ use std::sync::Arc;
 
 use latehome_net::Timestamp;
 use latehome_net::wire::Occasion;
+use latehome_shared::arena::{Arena, Team};
 use latehome_shared::flight::{Input, Ship, Sky, Status};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
@@ -28,6 +31,7 @@ use latehome_shared::ranking::with_places;
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;
 
+pub use arena::{ArenaScene, EventLog, FlagFigure};
 pub use checkpoints::Checkpoints;
 pub use coach::{Coach, Lesson};
 pub use flyby::{Flyby, FlybyWatch};
@@ -80,6 +84,8 @@ pub struct Figure {
     pub id: ShipId,
     /// Whose. A ship in the warm-up that is nobody's isn't drawn.
     pub player: Option<Player>,
+    /// Its side, in a match that has teams.
+    pub team: Option<Team>,
     /// The course as it flies it, with its own hull and tank.
     pub course: Arc<Course>,
     /// Where to draw it.
@@ -106,6 +112,11 @@ impl Figure {
     pub fn name(&self) -> &str {
         self.player.as_ref().map_or("", |player| &player.name)
     }
+
+    /// Whether it is in one team with `other`.
+    pub fn is_ally_of(&self, other: &Self) -> bool {
+        self.team.is_some() && self.team == other.team
+    }
 }
 
 /// Every ship of one race, at one instant.
@@ -117,6 +128,8 @@ pub struct Scene {
     pub fleet: Arc<Fleet>,
     /// The shots as they are at the end of the tick that is shown, and the latest hits.
     pub barrage: Barrage,
+    /// The score and the flags, if it is a match.
+    pub arena: Option<ArenaScene>,
     /// What for.
     pub occasion: Occasion,
     /// The viewer's own ship, if they have one.
@@ -139,6 +152,7 @@ impl Scene {
         players: impl IntoIterator<Item = Player>,
         own: Option<ShipId>,
     ) -> Self {
+        let arena = Arena::new(&fleet).map(ArenaScene::new);
         let figure = |(id, player)| {
             let (ship, input) = (fleet.start_of(id), Input::COAST);
             let position = ship.position;
@@ -146,6 +160,7 @@ impl Scene {
             Figure {
                 id,
                 player,
+                team: arena.as_ref().and_then(|arena| arena.tally.team_of(id)),
                 course,
                 position,
                 target: position,
@@ -163,6 +178,7 @@ impl Scene {
             course: fleet.course().clone(),
             fleet,
             barrage: Barrage::default(),
+            arena,
             occasion: Occasion::Race,
             own,
             reading: None,
@@ -215,6 +231,9 @@ impl Scene {
             figure.arrival.unwrap_or(Outcome::Unfinished { distance_left }).rank()
         };
         let present = self.figures.iter().filter(|figure| figure.player.is_some());
+        if let Some(arena) = &self.arena {
+            return arena.order(present.map(|figure| figure.id));
+        }
         let ranked = with_places(present, |figure| rank(figure));
         ranked.into_iter().map(|(place, figure)| (place as usize, figure.id)).collect()
     }

@@ -1,12 +1,17 @@
 //! The path that a ship will coast along.
 
-use latehome_shared::flight::{Input, Ship, Sky, Status};
+use latehome_shared::flight::{Input, Ship, Shot, Sky, Status, Weapon};
 use latehome_shared::map::Course;
+use latehome_shared::race::ShipId;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
 /// How far ahead it looks, in ticks.
 pub const PREVIEW_TICKS: u32 = 5 * TICKS_PER_SECOND;
+
+/// The same in a match, where nobody coasts for long, and how far ahead a slug is followed there.
+const MATCH_TICKS: u32 = 2 * TICKS_PER_SECOND;
+const SLUG_TICKS: usize = 55;
 
 /// Where a ship goes if its pilot lets go.
 #[derive(Clone, Debug)]
@@ -15,17 +20,38 @@ pub struct Preview {
     pub path: Vec<(Tick, Vec2)>,
     /// How it stands at the last of them.
     pub end: Status,
+    /// In a match, where a slug would go if it fired one now: a position for each tick.
+    pub slug: Vec<Vec2>,
 }
 
 impl Preview {
     /// For `ship`, as it is at the start of `sky`'s tick.
     pub fn of(mut ship: Ship, course: &Course, mut sky: Sky) -> Self {
-        let mut path = Vec::with_capacity(PREVIEW_TICKS as usize);
-        while ship.status == Status::Flying && path.len() < PREVIEW_TICKS as usize {
+        let (ticks, slug) = match course.arena() {
+            Some(_) => (MATCH_TICKS, slug_path(ship, course, sky.clone())),
+            None => (PREVIEW_TICKS, Vec::new()),
+        };
+        let mut path = Vec::with_capacity(ticks as usize);
+        while ship.status == Status::Flying && path.len() < ticks as usize {
             ship.step(Input::COAST, course, &sky);
             sky.advance(course);
             path.push((sky.tick(), ship.position));
         }
-        Self { path, end: ship.status }
+        Self { path, end: ship.status, slug }
     }
+}
+
+fn slug_path(mut ship: Ship, course: &Course, mut sky: Sky) -> Vec<Vec2> {
+    if let Some(body) = ship.body.as_mut().filter(|_| ship.status == Status::Flying) {
+        body.fired = Some(Weapon::Driver);
+    }
+    let Some(mut slug) = Shot::from(ShipId(0), &ship, course, sky.tick()) else {
+        return Vec::new();
+    };
+    let flight = std::iter::from_fn(|| {
+        let flies_on = slug.step(course, &sky);
+        sky.advance(course);
+        flies_on.then_some(slug.position)
+    });
+    flight.take(SLUG_TICKS).collect()
 }

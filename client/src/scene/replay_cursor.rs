@@ -5,7 +5,7 @@ use latehome_shared::race::Race;
 use latehome_shared::replay::{Playback, Replay, VerifyError};
 use latehome_shared::time::Tick;
 
-use super::Pose;
+use super::{EventLog, Pose};
 
 /// Ticks between the points that winding back can start from.
 const BOOKMARK_EVERY: u32 = 250;
@@ -19,6 +19,7 @@ pub struct ReplayCursor {
     /// At tick 0, and at each bookmark reached so far.
     bookmarks: Vec<Playback>,
     end: Tick,
+    log: EventLog,
 }
 
 impl ReplayCursor {
@@ -26,12 +27,17 @@ impl ReplayCursor {
     pub fn new(replay: &Replay) -> Result<Self, VerifyError> {
         let playback = replay.play()?;
         let (before, bookmarks) = (playback.race().ships().to_vec(), vec![playback.clone()]);
-        Ok(Self { playback, before, bookmarks, end: replay.end })
+        Ok(Self { playback, before, bookmarks, end: replay.end, log: EventLog::default() })
     }
 
     /// The race at the end of the tick that is shown.
     pub fn race(&self) -> &Race {
         self.playback.race()
+    }
+
+    /// In a match, what has happened as far as it has ever been wound.
+    pub fn log(&self) -> &EventLog {
+        &self.log
     }
 
     /// The tick at which the race ended.
@@ -48,6 +54,7 @@ impl ReplayCursor {
         while self.race().tick() < wanted {
             self.playback.race().ships().clone_into(&mut self.before);
             self.playback.step();
+            self.log.note(self.playback.race());
             if self.race().tick().0 == self.bookmarks.len() as u32 * BOOKMARK_EVERY {
                 self.bookmarks.push(self.playback.clone());
             }

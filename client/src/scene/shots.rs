@@ -56,7 +56,8 @@ impl Scene {
         let flies_on = self.skies.since(from).all(|sky| {
             let (start, ticks_ago) = (shot.position, f64::from(shown.since(sky.tick())));
             let flies_on = shot.step(&self.course, sky);
-            let mut targets = self.figures.iter().map(|figure| {
+            let foes = self.figures.iter().filter(|it| !it.is_ally_of(self.figure(shot.owner)));
+            let mut targets = foes.map(|figure| {
                 // Ships are known only in the tick that is shown, so they are wound straight back.
                 let (ship, after) = (&figure.pose.before, figure.pose.after.position);
                 let motion = after - ship.position;

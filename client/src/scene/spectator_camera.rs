@@ -3,7 +3,7 @@
 use latehome_shared::flight::Status;
 use latehome_shared::race::ShipId;
 
-use super::{Figure, Scene};
+use super::{ArenaScene, Figure, Scene};
 
 /// The least time between cuts, and the time spent on a ship whose race has ended, in ticks.
 const SHOT: f64 = 200.0;
@@ -25,6 +25,7 @@ impl SpectatorCamera {
     pub fn subject(&mut self, scene: &Scene, order: &[(usize, ShipId)]) -> Option<ShipId> {
         let now = scene.time().0;
         let is_worth_watching = |id: &ShipId| match scene.figure(*id).ship.status {
+            _ if scene.arena.is_some() && scene.figure(*id).ship.has_given_up() => false,
             Status::Home(since) => now < since.0 + LINGER,
             Status::Wrecked { during, .. } if !scene.course.map().respawn.enabled => {
                 now < during.at(LINGER).0
@@ -35,7 +36,10 @@ impl SpectatorCamera {
             self.shot.filter(|&(_, since)| (since..since + SHOT).contains(&now)).map(|shot| shot.0);
         let subject = (scene.own.filter(is_worth_watching).or(self.chosen))
             .or(held.filter(is_worth_watching))
-            .or_else(|| closest_fight(scene, order))
+            .or_else(|| match &scene.arena {
+                Some(arena) => thick_of_it(scene, arena),
+                None => closest_fight(scene, order),
+            })
             .or(self.shot.map(|shot| shot.0))
             .or(order.first().map(|first| first.1))?;
         if held != Some(subject) {
@@ -50,6 +54,17 @@ impl SpectatorCamera {
         let index = (current.unwrap_or(0) as i32 + step).checked_rem_euclid(order.len() as i32);
         self.chosen = index.map(|index| order[index as usize].1);
     }
+}
+
+/// In a match: whoever has a flag, or else the ship that is nearest to an enemy.
+fn thick_of_it(scene: &Scene, arena: &ArenaScene) -> Option<ShipId> {
+    let flying = || scene.figures().iter().filter(|figure| figure.ship.status == Status::Flying);
+    let dullness = |figure: &Figure| {
+        let enemies = flying().filter(|other| other.id != figure.id && !other.is_ally_of(figure));
+        let gaps = enemies.map(|enemy| (enemy.position - figure.position).length() as u32);
+        (arena.towed_by(figure.id).is_none(), gaps.min())
+    };
+    flying().min_by_key(|figure| dullness(figure)).map(|figure| figure.id)
 }
 
 /// The one behind in the best fight, so that the camera's lead takes in both; or the last one flying.

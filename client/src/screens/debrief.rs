@@ -48,7 +48,8 @@ pub(crate) struct Debrief {
 
 struct Findings {
     replay: Arc<Replay>,
-    analysis: Analysis,
+    /// A match has none, and goes straight to its replay.
+    analysis: Option<Analysis>,
 }
 
 impl Debrief {
@@ -64,7 +65,8 @@ impl Debrief {
     ) -> Self {
         let task = Task::spawn(|| {
             let replay = read()?;
-            let analysis = Analysis::of(&replay).map_err(|error| error.to_string())?;
+            let analysis = (!replay.mode.is_match()).then(|| Analysis::of(&replay));
+            let analysis = analysis.transpose().map_err(|error| error.to_string())?;
             Ok(Findings { replay, analysis })
         });
         let (findings, picked, form, watching) = Default::default();
@@ -80,13 +82,21 @@ impl Debrief {
     }
 
     fn analysis(&self) -> Option<&Analysis> {
-        Some(&self.findings.as_ref()?.as_ref().ok()?.analysis)
+        self.findings.as_ref()?.as_ref().ok()?.analysis.as_ref()
     }
 
     /// Draws the findings, and says whether they have been closed.
     fn report(&mut self, cx: &mut Context) -> bool {
-        let Findings { replay, analysis } = match &self.findings {
-            Some(Ok(findings)) => findings,
+        let (replay, analysis) = match &self.findings {
+            Some(Ok(Findings { replay, analysis: Some(analysis) })) => (replay, analysis),
+            Some(Ok(Findings { replay, analysis: None })) => {
+                let entered = self
+                    .viewer
+                    .as_deref()
+                    .filter(|&name| replay.entrants.iter().any(|it| it.name == name));
+                self.watching = watch(cx, replay, entered).map(Box::new);
+                return self.watching.is_none();
+            }
             Some(Err(why)) => {
                 let words = format!("The race's replay can't be played: {why}.");
                 return interim(cx, &mut self.form, &words);
@@ -128,25 +138,29 @@ impl Debrief {
 
         if wants_replay || wants_finish {
             let followed = if wants_finish { &journeys[0] } else { pair.own };
-            let opened = ReplayScreen::new(replay).map_err(|error| error.to_string());
-            match opened.and_then(|mut screen| screen.follow(&followed.name).map(|()| screen)) {
-                Ok(screen) if wants_finish => self.watching = Some(screen.at_the_finish().into()),
-                Ok(screen) => self.watching = Some(screen.into()),
-                Err(why) => cx.notify(format!("That replay can't be played. {why}")),
-            }
+            let screen = watch(cx, replay, Some(&followed.name));
+            self.watching =
+                screen.map(|it| Box::new(if wants_finish { it.at_the_finish() } else { it }));
         }
         is_closed
     }
+}
+
+/// `replay`, following the pilot with this name. If it can't be played, the player is told.
+fn watch(cx: &mut Context, replay: &Replay, name: Option<&str>) -> Option<ReplayScreen> {
+    let opened = ReplayScreen::new(replay)
+        .map_err(|error| error.to_string())
+        .and_then(|mut screen| name.map_or(Ok(()), |name| screen.follow(name)).map(|()| screen));
+    opened.map_err(|why| cx.notify(format!("That replay can't be played. {why}"))).ok()
 }
 
 impl Screen for Debrief {
     fn frame(&mut self, cx: &mut Context) -> Next {
         self.poll(cx.now);
         if let Some(replay) = &mut self.watching {
-            if replay.play(cx).is_some() {
-                self.watching = None;
-            }
-            return Next::Stay;
+            let has_left = replay.play(cx).is_some();
+            self.watching.take_if(|_| has_left);
+            return if has_left && self.analysis().is_none() { Next::Back } else { Next::Stay };
         }
         backdrop(cx);
         if self.report(cx) { Next::Back } else { Next::Stay }

@@ -37,8 +37,8 @@ pub(super) fn pilots_controls(cx: &Context) -> Controls {
 
 fn thumb_pad(cx: &Context, view: &RaceView) -> ThumbPad {
     let is_armed = view.scene.course.map().weapons.enabled;
-    match view.arena {
-        Some(arena) => ThumbPad::new(arena, arena.inset(GAP), is_armed),
+    match view.playground {
+        Some(playground) => ThumbPad::new(playground, playground.inset(GAP), is_armed),
         None => view.layout(&cx.canvas).thumb_pad(cx.canvas.viewport, is_armed),
     }
 }
@@ -53,7 +53,7 @@ pub(super) fn controls(cx: &mut Context, view: &RaceView) -> [Input; 2] {
         turn: view.turn(&cx.canvas),
         ahead: view.ahead(),
         pad: thumb_pad(cx, view),
-        beside_a_menu: view.arena.is_some(),
+        beside_a_menu: view.playground.is_some(),
         now: cx.now,
     };
     cx.devices.piloting.controls(&cx.input, &steering)
@@ -96,7 +96,12 @@ pub(super) fn choose_viewpoint(
 pub(super) fn draw_thumbs(cx: &Context, view: &RaceView) {
     if let Some(own) = view.scene.own_figure().filter(|_| cx.input.device == Device::Touch) {
         let can_boost = own.ship.can_boost(&own.course.map().ship);
-        cx.devices.piloting.thumbs.draw(&cx.canvas, &thumb_pad(cx, view), can_boost);
+        cx.devices.piloting.thumbs.draw(
+            &cx.canvas,
+            &thumb_pad(cx, view),
+            can_boost,
+            view.scene.is_towing(),
+        );
     }
 }
 

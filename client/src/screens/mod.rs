@@ -1,6 +1,7 @@
 //! Each thing that the window can be doing.
 
 mod backdrop;
+mod course_picker;
 mod debrief;
 mod flying;
 mod guest;
@@ -17,6 +18,8 @@ mod replay_screen;
 mod replays;
 mod rows;
 mod rules;
+mod skirmish;
+mod tables;
 mod time_trial;
 mod tips;
 mod trial;
@@ -25,6 +28,8 @@ mod welcome;
 pub(crate) use menu::Menu;
 pub(crate) use online::Online;
 pub(crate) use replay_screen::ReplayScreen;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use skirmish::SkirmishScreen;
 pub(crate) use trial::Trial;
 #[cfg(target_family = "wasm")]
 pub(crate) use {guest::Guest, opening_replay::OpeningReplay};

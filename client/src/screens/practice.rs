@@ -1,4 +1,5 @@
-//! The list of the campaign's courses, with the way to the tutorial and to free time trials.
+//! The list of the campaign's courses, with the way to the tutorial, to free time trials and to
+//! matches against bots.
 
 use latehome_formats::campaign::{CAMPAIGN, Challenge, Medal};
 use latehome_formats::map::BuiltIn;
@@ -8,6 +9,7 @@ use latehome_shared::time::{EarthTime, Millis};
 
 use super::backdrop::backdrop;
 use super::medals;
+use super::skirmish::SkirmishSetup;
 use super::time_trial::TimeTrial;
 use super::trial::{BestRun, Trial};
 use crate::app::{Context, Next, Screen};
@@ -84,6 +86,7 @@ impl Screen for Practice {
             // The first course with no medal, or else the first with the least.
             chosen = (0..won.len()).min_by_key(|&index| won[index]);
         }
+        let wants_match = form.action("Match");
         let (wants_time_trial, back) = (form.action("Time trial"), form.back("Back"));
 
         if let Some(index) = chosen {
@@ -95,6 +98,8 @@ impl Screen for Practice {
             Next::Open(Box::new(Trial::tutorial(tutorial, cx)))
         } else if wants_time_trial {
             Next::Open(Box::new(TimeTrial::default()))
+        } else if wants_match {
+            Next::Open(Box::new(SkirmishSetup::default()))
         } else if back {
             Next::Back
         } else {

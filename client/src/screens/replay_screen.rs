@@ -10,6 +10,7 @@ use macroquad::prelude::{KeyCode, Rect, vec2};
 
 use super::debrief::Debrief;
 use super::flying;
+use super::tables::verdict;
 use crate::app::{Context, Next, Screen};
 use crate::platform::Button;
 use crate::scene::analysis::CloseFinish;
@@ -97,6 +98,7 @@ impl ReplayScreen {
         self.view.scene.cutoff = self.cursor.race().cutoff().filter(|_| tick < self.cursor.end());
         self.view.scene.pose(self.reading, self.cursor.poses(tick));
         self.view.scene.show_shots(self.cursor.race().barrage());
+        self.view.scene.show_arena(self.cursor.race(), self.cursor.log());
         self.view.update(elapsed);
         flying::draw(cx, &mut self.view, None);
         &mut self.view
@@ -157,6 +159,8 @@ impl ReplayScreen {
         };
         if let Some(finish) = self.slow_motion() {
             banners.add(&cx.canvas, &finish.caption(), FUEL);
+        } else if self.reading >= self.length() && self.replay.mode.is_match() {
+            banners.add(&cx.canvas, &verdict(&self.replay.results, ""), FUEL);
         } else if self.reading >= self.length() {
             let button = match cx.input.device {
                 Device::Keyboard => "Tab",
@@ -169,7 +173,8 @@ impl ReplayScreen {
         }
         let mut wants_analysis = false;
         if let Some(mut bar) = layout.bar {
-            wants_analysis = analysis_button(cx, bar.cut_right(TARGET));
+            wants_analysis =
+                !self.replay.mode.is_match() && analysis_button(cx, bar.cut_right(TARGET));
             self.transport(cx, bar);
         }
         flying::choose_ship(cx, &mut self.view, &layout);

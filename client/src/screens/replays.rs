@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use latehome_formats::FileError;
+use latehome_formats::report::counted;
 use latehome_shared::race::Outcome;
 use latehome_shared::replay::Replay;
 
 use super::backdrop::backdrop;
 use super::opening_replay::OpeningReplay;
+use super::tables::verdict;
 use super::trial::BEST_RUNS;
 use crate::app::{Context, Next, Screen};
 use crate::platform::{ReplayRequest, Storage, StoredFile};
@@ -62,6 +64,9 @@ fn describe(replay: &Replay) -> String {
     match replay.results.first().map(|line| (latehome_net::names::clean(&line.name), line.outcome))
     {
         Some((name, Outcome::Finished { earth, .. })) => format!("{name}, {earth} s"),
+        Some((_, Outcome::Fought { .. })) => {
+            latehome_net::names::printable(&verdict(&replay.results, ""))
+        }
         _ => "nobody home".to_owned(),
     }
 }
@@ -87,7 +92,7 @@ impl Screen for Replays {
         let chosen = rows.filter(|(replay, StoredFile { age, .. })| match replay {
             Ok(replay) => form.card(
                 &format!("{}: {}", replay.map.name, describe(replay)),
-                &format!("{} racing, {}", replay.entrants.len(), ago(*age)),
+                &format!("{}, {}", counted(replay.entrants.len(), "pilot"), ago(*age)),
             ),
             Err(_) => form.card("A damaged replay", &ago(*age)),
         });

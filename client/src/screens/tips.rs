@@ -1,12 +1,19 @@
 //! What a first-timer is told, in words that suit the device in their hands.
 
+use latehome_shared::arena::Event;
+use latehome_shared::race::Mode;
+use macroquad::prelude::Color;
+
 use crate::app::Context;
 use crate::scene::Lesson;
 use crate::ui::input::Device;
-use crate::view::RaceView;
+use crate::ui::palette::{self, FUEL};
+use crate::view::{RaceView, team_name};
 
 /// For how many ticks of a race the guns are explained.
 const GUNNERY_TICKS: f64 = 200.0;
+/// The same for a match's aim, and for towing a flag.
+const OBJECTIVE_TICKS: f64 = 150.0;
 
 pub(super) fn lesson(cx: &Context, lesson: Lesson) -> String {
     let (keys, label) = (&cx.settings.keys, |key| cx.devices.layout.label(key));
@@ -66,6 +73,38 @@ pub(super) fn gunnery(cx: &Context, view: &RaceView) -> Option<String> {
             )
         }
     })
+}
+
+/// For a pilot in a match: what it is about as it begins, and what to do with a flag.
+pub(super) fn objective(cx: &Context, view: &RaceView) -> Option<(String, Color)> {
+    let (scene, own) = (&view.scene, view.scene.own_figure()?);
+    let colour = own.team.map_or(FUEL, palette::team);
+    let (taken, _) = scene
+        .arena
+        .as_ref()?
+        .events
+        .iter()
+        .rfind(|(_, event)| matches!(event, Event::Taken { by, .. } if *by == own.id))
+        .copied()
+        .unzip();
+    if scene.is_towing() && taken.is_some_and(|at| scene.time().0 < at.0 + OBJECTIVE_TICKS) {
+        let button = match cx.input.device {
+            Device::Touch => {
+                return Some(("Tow it to your base, or let go to throw it".to_owned(), colour));
+            }
+            Device::Gamepad => "The left bumper".to_owned(),
+            Device::Keyboard | Device::Mouse => cx.devices.layout.label(cx.settings.keys.driver[0]),
+        };
+        return Some((format!("Tow it to your base. {button} lets go"), colour));
+    }
+    let words = match (scene.course.mode(), own.team.map(|it| [it, it.other()].map(team_name))) {
+        (Mode::Flag { .. }, Some([own, other])) => {
+            format!("You are {own}. Tow the {other} flag to your base")
+        }
+        (_, Some([own, _])) => format!("You are {own}. The team with the most kills wins"),
+        (_, None) => "Everyone is an enemy. The most kills win".to_owned(),
+    };
+    (scene.time().0 < OBJECTIVE_TICKS).then_some((words, colour))
 }
 
 /// How to pick a ship to watch, where the buttons on the screen don't say.

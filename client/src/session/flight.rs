@@ -5,17 +5,20 @@ use std::time::Duration;
 
 use latehome_net::Timestamp;
 use latehome_net::wire::{Arrival, Briefing, Echo, Inputs, Occasion, RaceId, Snapshot};
+use latehome_shared::arena::{Arena, Event, Tally};
 use latehome_shared::flight::{Input, Ship};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
-use latehome_shared::prediction::Rival;
+use latehome_shared::pilot::Surroundings;
+use latehome_shared::prediction::{Quarry, Rival};
 use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Outcome, ShipId, Standing};
 use latehome_shared::sighting::Sighting;
-use latehome_shared::time::{TICK, TICKS_PER_SECOND, Tick};
+use latehome_shared::time::{EarthTime, TICK, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
 use super::clock::{MARGIN, RaceClock};
-use super::{OwnShip, Profile};
+use super::shot_watch::ShotWatch;
+use super::{ArenaNews, OwnShip, Profile};
 
 /// Extra ticks in hand for a program at the controls, which thinks in bursts.
 const AUTOPILOT_MARGIN: f64 = 5.0;
@@ -48,6 +51,8 @@ pub struct Flight {
     sightings: Vec<Option<(Tick, Sighting)>>,
     arrivals: Vec<Option<Outcome>>,
     cutoff: Option<Tick>,
+    arena: Option<ArenaNews>,
+    shot_watch: ShotWatch,
     results: Option<Vec<Standing>>,
     /// How many ticks early its inputs should reach the server.
     margin: f64,
@@ -116,6 +121,8 @@ impl Flight {
         };
         Some(Self {
             race,
+            arena: Arena::new(&fleet).map(ArenaNews::new),
+            shot_watch: ShotWatch::default(),
             fleet,
             own_ship,
             sightings: vec![None; entrants.len()],
@@ -197,6 +204,11 @@ impl Flight {
         self.cutoff
     }
 
+    /// The score and the flags, if this is a match.
+    pub fn arena(&self) -> Option<&ArenaNews> {
+        self.arena.as_ref()
+    }
+
     /// The results, once it is over.
     pub fn results(&self) -> Option<&[Standing]> {
         self.results.as_deref()
@@ -230,6 +242,17 @@ impl Flight {
                 *arrival = Some(*outcome);
             }
         }
+    }
+
+    /// It gives `None` if this is no match.
+    pub(super) fn handle_tally(&mut self, tally: Tally) -> Option<()> {
+        self.arena.as_mut().map(|news| news.arena.tally = tally)
+    }
+
+    /// Likewise.
+    pub(super) fn handle_events(&mut self, events: &[Event]) -> Option<()> {
+        let now = EarthTime(self.reading().unwrap_or(0.0));
+        self.arena.as_mut().map(|news| news.hear(now, events))
     }
 
     /// Why the program at the controls has been retired. It is given only once.
@@ -279,11 +302,21 @@ impl Flight {
         }
         let gap =
             snapshot.clock.saturating_sub(std::mem::replace(&mut timing.latest, snapshot.clock));
+        if let (Some(news), Some(layout)) = (&mut self.arena, self.fleet.course().arena()) {
+            news.see_flags(tick, &snapshot.flags, layout);
+        }
         if let (Some(own_ship), Some(own)) = (&mut self.own_ship, &snapshot.own) {
             // A pilot gets one every second tick. This is a moving average over about two seconds.
             let missed = if self.late_count.is_none() { 0 } else { (gap / 2 - 1).max(0) };
             self.loss = (1.0 - (1.0 - self.loss) * LOSS_MEMORY.powi(missed)) * LOSS_MEMORY;
-            own_ship.confirm(tick, own, company(&self.fleet, &self.sightings, &own.ship));
+            let arena = self.arena.as_ref().map(|news| &news.arena);
+            let quarry = arena.and_then(|arena| Quarry::of(own_ship.id(), arena));
+            own_ship.confirm(tick, own, company(&self.fleet, &self.sightings, &own.ship), quarry);
+            if own_ship.autopilot().is_some() && self.fleet.course().map().weapons.enabled {
+                let shots =
+                    self.shot_watch.advance(tick, &snapshot.rivals, own_ship.shots(), &self.fleet);
+                own_ship.survey(tick, Surroundings { shots, arena });
+            }
             if self.late_count.replace(own.late).is_some_and(|before| before != own.late) {
                 self.last_late = Some(now);
                 timing.clock.take_care();

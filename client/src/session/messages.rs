@@ -16,8 +16,9 @@ impl Session {
         match message {
             ToClient::Lobby(lobby) => self.news_mut().lobby = Some(*lobby),
             ToClient::Bulletin(bulletin) => self.news_mut().post(now, bulletin),
-            ToClient::NextCourse(map) => {
-                self.news_mut().next_course = Some(self.course_for(*map, Course::for_racing)?)
+            ToClient::NextCourse(map, mode) => {
+                let course = Arc::unwrap_or_clone(self.course_for(*map, Course::for_racing)?);
+                self.news_mut().next_course = Some(Arc::new(course.for_mode(mode)));
             }
             ToClient::Chat(name, words) => self.news_mut().note(now, name, words),
             ToClient::Emote(name, emote) => self.news_mut().note_emote(now, name, emote),
@@ -33,6 +34,8 @@ impl Session {
             ToClient::Arrived(arrivals, cutoff) => {
                 self.flight.as_mut()?.handle_arrivals(&arrivals, cutoff)
             }
+            ToClient::Tally(tally) => self.flight.as_mut()?.handle_tally(tally)?,
+            ToClient::Happened(events) => self.flight.as_mut()?.handle_events(&events)?,
             ToClient::Results(mut results, mut faults) => {
                 faults.values_mut().for_each(|why| *why = names::printable(why));
                 results.iter_mut().for_each(|line| line.name = names::printable(&line.name));

@@ -4,6 +4,7 @@
 //! to do. A session outlives its connections: when one fails it asks for another, and its token
 //! gets the same seat back.
 
+mod arena;
 mod clock;
 mod connection;
 mod ending;
@@ -14,6 +15,7 @@ mod lobby_news;
 mod messages;
 mod own_ship;
 mod profile;
+mod shot_watch;
 mod terrain;
 mod view;
 
@@ -29,6 +31,7 @@ use latehome_shared::flight::Input;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 
+pub use arena::ArenaNews;
 use connection::{FIRST_PATIENCE, LinkState};
 pub use ending::Ending;
 pub use event::Event;

@@ -4,9 +4,10 @@
 use std::collections::VecDeque;
 
 use latehome_net::wire::Own;
+use latehome_shared::arena::Flag;
 use latehome_shared::flight::{Input, Latch, Shot, Status};
-use latehome_shared::pilot::Pilot;
-use latehome_shared::prediction::{Prediction, Rival};
+use latehome_shared::pilot::{Pilot, Surroundings};
+use latehome_shared::prediction::{Prediction, Quarry, Rival};
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::Vec2;
@@ -27,6 +28,7 @@ pub struct OwnShip {
     last: Option<Input>,
     unacknowledged: VecDeque<(Tick, Input)>,
     corrections: Vec2,
+    flag_corrections: Vec2,
     shots: VecDeque<Shot>,
 }
 
@@ -40,6 +42,7 @@ impl OwnShip {
             last: None,
             unacknowledged: VecDeque::new(),
             corrections: Vec2::ZERO,
+            flag_corrections: Vec2::ZERO,
             shots: VecDeque::new(),
         }
     }
@@ -69,6 +72,16 @@ impl OwnShip {
         self.corrections
     }
 
+    /// The same for the flags that it has towed.
+    pub fn flag_corrections(&self) -> Vec2 {
+        self.flag_corrections
+    }
+
+    /// Where the flag that it tows is predicted to be.
+    pub fn towed_flag(&self) -> Option<Vec2> {
+        self.prediction.flag().filter(|flag| flag.carrier().is_some()).map(Flag::position)
+    }
+
     /// Its latest shots, oldest first, each as it was fired.
     pub fn shots(&self) -> impl Iterator<Item = Shot> {
         self.shots.iter().copied()
@@ -76,6 +89,12 @@ impl OwnShip {
 
     pub(super) fn autopilot(&mut self) -> Option<&mut Box<dyn Pilot>> {
         self.autopilot.as_mut()
+    }
+
+    pub(super) fn survey(&mut self, tick: Tick, surroundings: Surroundings<'_>) {
+        if let Some(pilot) = &mut self.autopilot {
+            pilot.survey(tick, surroundings);
+        }
     }
 
     pub(super) fn steer(&mut self, input: Input) {
@@ -111,11 +130,21 @@ impl OwnShip {
         self.controls.take();
     }
 
-    pub(super) fn confirm(&mut self, tick: Tick, own: &Own, company: Vec<Rival>) {
+    pub(super) fn confirm(
+        &mut self,
+        tick: Tick,
+        own: &Own,
+        company: Vec<Rival>,
+        quarry: Option<Quarry>,
+    ) {
         let (was_at, before) = (self.prediction.tick(), self.prediction.ship().position);
-        self.prediction.confirm_among(tick, own.ship, company, None);
+        let towed = self.towed_flag();
+        self.prediction.confirm_among(tick, own.ship, company, quarry);
         if self.prediction.tick() == was_at {
             self.corrections += self.prediction.ship().position - before;
+            if let Some((before, after)) = towed.zip(self.towed_flag()) {
+                self.flag_corrections += after - before;
+            }
         }
         self.unacknowledged.retain(|&(tick, _)| tick >= own.acknowledged);
     }

@@ -20,7 +20,7 @@ impl SlowCourse {
     /// The course in `message`, if it has terrain and is not the one that was built `last`.
     pub fn in_message(message: &[u8], last: Option<&Course>) -> Option<Self> {
         let (map, occasion) = match codec::decode(message).ok()? {
-            ToClient::NextCourse(map) => (*map, Occasion::Race),
+            ToClient::NextCourse(map, _) => (*map, Occasion::Race),
             ToClient::Race(briefing) => (briefing.map, briefing.occasion),
             _ => return None,
         };
@@ -39,7 +39,7 @@ pub(super) fn refusal_of(error: &MapError) -> Ending {
     if error.is_over_a_limit() { Ending::CourseTooLarge } else { Ending::Nonsense }
 }
 
-/// The warm-up has no Earth, and a race must have one.
+/// The warm-up has no Earth, and anything else must have one or be an arena.
 pub(super) fn check_for(occasion: Occasion) -> Check {
     if occasion == Occasion::WarmUp { Course::new } else { Course::for_racing }
 }
@@ -53,7 +53,7 @@ mod tests {
     #[test]
     fn only_a_new_map_with_terrain_is_built_ahead() {
         let message =
-            |course: &Course| codec::encode(&ToClient::NextCourse(Box::new(course.map().clone())));
+            |course: &Course| codec::encode(&ToClient::NextCourse(Box::new(course.map().clone(), latehome_shared::race::Mode::Race)));
         let (canyon, moon) = (BuiltIn::CANYON.course(), BuiltIn::MOON.course());
         let built = SlowCourse::in_message(&message(&canyon), Some(&moon)).unwrap().build();
         assert!(built == Ok(canyon.clone()));

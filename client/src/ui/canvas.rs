@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use latehome_shared::arena::Team;
 use latehome_shared::livery::Livery;
 use macroquad::prelude::*;
 
@@ -195,6 +196,11 @@ impl Canvas {
     /// A ship's picture, pointing right.
     pub(crate) fn badge(&self, livery: Livery, centre: Vec2, radius: f32) {
         self.sprite(self.sprites.ship(livery), centre, radius, palette::ship(livery));
+    }
+
+    /// A sun or a moon.
+    pub(crate) fn emblem(&self, team: Team, centre: Vec2, radius: f32, colour: Color) {
+        self.sprite(&self.sprites.emblems[team.index()], centre, radius, colour);
     }
 
     /// An arrowhead that points along the unit vector `way`.

@@ -1,5 +1,6 @@
 //! The game's colours.
 
+use latehome_shared::arena::Team;
 use latehome_shared::livery::Livery;
 use macroquad::color::Color;
 
@@ -52,4 +53,12 @@ pub(crate) const COLOUR_NAMES: [&str; SHIPS.len()] = [
 
 pub(crate) fn ship(livery: Livery) -> Color {
     SHIPS[usize::from(livery.reduced().colour)]
+}
+
+/// Amber and blue stay apart for colour-blind players, and each team has its mark too.
+pub(crate) fn team(team: Team) -> Color {
+    match team {
+        Team::Sun => Color::from_hex(0xffab2e),
+        Team::Moon => Color::from_hex(0x7cc4ff),
+    }
 }

@@ -68,6 +68,9 @@ pub(crate) struct Sprites {
     ships: [Texture2D; SHAPES.len()],
     pub(crate) planets: [Texture2D; 3],
     pub(crate) earth: Texture2D,
+    /// Each team's mark, and the same opened out so as to go round a ship.
+    pub(crate) emblems: [Texture2D; 2],
+    pub(crate) halos: [Texture2D; 2],
 }
 
 impl Sprites {
@@ -85,6 +88,14 @@ impl Sprites {
             ships: SHAPES.map(|shape| paint(56, |at| ship(at, shape.outline))),
             planets: [1, 2, 3].map(|seed| paint(96, |at| planet(at, seed))),
             earth: paint(768, earth),
+            emblems: [
+                paint(64, |at| white(rays(at, 0.62).max(ramp(0.53, 0.47, at.length())))),
+                paint(64, |at| white(crescent(at, 0.45))),
+            ],
+            halos: [
+                paint(64, |at| white(rays(at, 0.66))),
+                paint(64, |at| white(crescent(at, 0.14))),
+            ],
         }
     }
 }
@@ -151,6 +162,19 @@ fn ship(at: Vec2, outline: &[[f32; 2]]) -> Vec4 {
     let canopy = ramp(0.2, 0.12, ((at - vec2(-0.05, 0.0)) * vec2(0.6, 1.3)).length());
     let shade = if at.y < 0.0 { 1.0 } else { 0.76 };
     Vec3::splat(shade - 0.6 * canopy).extend(ramp(-0.03, 0.05, inside))
+}
+
+/// Eight spikes, from the radius `foot` outwards.
+fn rays(at: Vec2, foot: f32) -> f32 {
+    const SECTOR: f32 = std::f32::consts::TAU / 8.0;
+    let aside = (at.to_angle().rem_euclid(SECTOR) - SECTOR / 2.0).abs() * at.length();
+    ramp(-0.03, 0.03, (0.5 * (1.0 - at.length()) - aside).min(at.length() - foot))
+}
+
+/// A disc, less one that is moved `shift` up and to the right.
+fn crescent(at: Vec2, shift: f32) -> f32 {
+    let bite = at.distance(vec2(0.9, -0.44) * shift) - (0.9 - 0.3 * shift);
+    ramp(-0.03, 0.03, bite.min(0.95 - at.length()))
 }
 
 fn planet(at: Vec2, seed: u64) -> Vec4 {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use latehome_shared::flight::Status;
 use latehome_shared::map::{Bounds, Course};
 use latehome_shared::vector::{Vec2 as World, bounding, vec2 as world};
 use macroquad::prelude::{Rect, Vec2};
@@ -24,8 +25,15 @@ const LEAD_ON_BENDS: f64 = 0.65;
 const PAST_WALLS: f64 = 0.12;
 /// The time constant with which the lead and the breadth change, and a cut to another place is eased.
 const EASE: Duration = Duration::from_millis(600);
-/// The px of space that are shown round an arena's walls.
-const ARENA_MARGIN: f32 = 24.0;
+/// The px of space that are shown round a playground's walls.
+const PLAYGROUND_MARGIN: f32 = 24.0;
+
+/// In a match the breadth is fixed, since a view that breathes spoils the aim. A watcher's is wider.
+pub(super) const FIGHTERS_BREADTH: f64 = 900.0;
+pub(super) const RINGSIDE_BREADTH: f64 = 1200.0;
+/// There the view leads by this share of its breadth at the speed of light, and this along the nose.
+const FIGHT_LEAD: f64 = 0.3;
+const AIM_LEAD: f64 = 0.06;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Camera {
@@ -44,12 +52,8 @@ impl Camera {
     /// Keeps `lead` ahead of `figure`, over a frame in which the race has moved on by `ticks`.
     pub(super) fn follow(&mut self, figure: &Figure, lead: World, elapsed: Duration, ticks: f64) {
         let (course, map) = (&figure.course, figure.course.map());
-        // A step that a ship could have flown is matched exactly. A respawn or a new subject is eased to.
-        let step = figure.position - std::mem::replace(&mut self.subject, figure.position);
-        if step.length() < 10.0 + 2.0 * map.physics.c * ticks {
-            self.centre.x += step.x;
-            self.centre.y += step.y * if course.has_route() { 1.0 } else { 0.5 };
-        }
+        let step = self.step_with(figure, ticks);
+        self.centre += world(step.x, step.y * if course.has_route() { 1.0 } else { 0.5 });
         // A course that bends may run any way, so the view must lead up and down it too.
         let lead = if course.has_route() { world(lead.x, lead.x * LEAD_ON_BENDS) } else { lead };
         let velocity = figure.ship.velocity;
@@ -63,6 +67,49 @@ impl Camera {
             let play = (bounds.max.y - middle - self.breadth * (0.5 - PAST_WALLS)).max(0.0);
             wanted.y = wanted.y.clamp(middle - play, middle + play);
         }
+        self.ease_to(wanted, breadth, elapsed);
+    }
+
+    /// The same in a match, where an enemy may come from any side.
+    pub(super) fn follow_fight(
+        &mut self,
+        figure: &Figure,
+        breadth: f64,
+        elapsed: Duration,
+        ticks: f64,
+    ) {
+        let (map, velocity) = (figure.course.map(), figure.ship.velocity);
+        let pace = velocity / map.physics.c.hypot(velocity.length());
+        let nose = figure.ship.body.map_or(World::ZERO, |body| body.nose);
+        let is_flying = figure.ship.status == Status::Flying;
+        let lead = (pace * FIGHT_LEAD + nose * AIM_LEAD) * (breadth * f64::from(is_flying));
+        // The walls hold the view back, so that little of it is wasted beyond them.
+        let held = |point: World| {
+            let Some(Bounds { min, max, .. }) = map.bounds else { return point };
+            let (middle, margin) = (min.lerp(max, 0.5), breadth * (0.5 - 2.0 * PAST_WALLS));
+            let within = |at: f64, middle: f64, wall: f64| {
+                let play = (wall - middle - margin).max(0.0);
+                at.clamp(middle - play, middle + play)
+            };
+            world(within(point.x, middle.x, max.x), within(point.y, middle.y, max.y))
+        };
+        let (wanted, step) = (figure.position + lead, self.step_with(figure, ticks));
+        self.centre += held(wanted) - held(wanted - step);
+        self.ease_to(held(wanted), breadth, elapsed);
+    }
+
+    /// How far `figure` has flown in the last `ticks`, which the view matches exactly. A respawn or a
+    /// new subject counts as nothing, and is eased to.
+    fn step_with(&mut self, figure: &Figure, ticks: f64) -> World {
+        let step = figure.position - std::mem::replace(&mut self.subject, figure.position);
+        if step.length() < 10.0 + 2.0 * figure.course.map().physics.c * ticks {
+            step
+        } else {
+            World::ZERO
+        }
+    }
+
+    fn ease_to(&mut self, wanted: World, breadth: f64, elapsed: Duration) {
         // A long way is a cut, not a pan.
         let is_far = (wanted - self.centre).length() > self.breadth;
         let share = if is_far { 1.0 } else { smoothing::share(elapsed, EASE) };
@@ -92,7 +139,7 @@ impl Projection {
     /// Shows the whole of `bounds` in `area`.
     pub(super) fn framing(bounds: &Bounds, area: Rect) -> Self {
         let turn = Turn::to_suit(area.size(), World::ZERO);
-        let size = turn.to_screen(bounds.max - bounds.min).abs() + 2.0 * ARENA_MARGIN;
+        let size = turn.to_screen(bounds.max - bounds.min).abs() + 2.0 * PLAYGROUND_MARGIN;
         let scale = (area.size() / size).min_element().max(f32::EPSILON);
         Self { centre: bounds.min.lerp(bounds.max, 0.5), origin: area.center(), scale, turn }
     }

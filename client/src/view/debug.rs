@@ -55,7 +55,7 @@ pub(super) fn draw(canvas: &Canvas, view: &RaceView, flight: Option<&FlightView>
         ]
         .map(|(words, colour)| (words.to_owned(), colour)),
     );
-    let mut area = view.arena.unwrap_or(view.layout(canvas).stage);
+    let mut area = view.playground.unwrap_or(view.layout(canvas).stage);
     for (line, colour) in lines.iter().rev() {
         canvas.label(line, area.cut_bottom(14.0), Style::SMALL.tinted(*colour).right());
     }

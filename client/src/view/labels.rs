@@ -11,6 +11,8 @@ use crate::ui::layout::Area;
 
 /// How far above its ship a name is.
 const RISE: f32 = 24.0;
+/// And how much higher, to clear a team's mark.
+const OVER_HALO: f32 = 10.0;
 /// A name that is wider than this is cut short.
 const WIDEST_NAME: f32 = 120.0;
 /// Ships nearer to each other than this can't be told apart, so neither is named.
@@ -36,7 +38,8 @@ impl Painter<'_> {
         for figure in named.filter(|ship| is_flying(ship) && self.canvas.shows(place(ship), 0.0)) {
             let style = Style::SMALL.tinted(colour_of(figure)).centred();
             let size = vec2(self.canvas.width(figure.name(), style).min(WIDEST_NAME) + 4.0, 14.0);
-            let label = Rect::around(place(figure) - vec2(0.0, RISE), size);
+            let rise = RISE + figure.team.map_or(0.0, |_| OVER_HALO);
+            let label = Rect::around(place(figure) - vec2(0.0, rise), size);
             let others = all.iter().filter(|other| other.id != figure.id && is_flying(other));
             if !taken.iter().any(|other| other.overlaps(&label))
                 && is_unmistakable(label, place(figure), others.map(|other| place(other)))
@@ -51,6 +54,8 @@ impl Painter<'_> {
     pub(super) fn markers(&self, subject: &Figure, all: &[&Figure], stage: Rect) {
         let (canvas, from) = (self.canvas, self.projection.place(subject.position));
         let racing = all.iter().filter(|ship| ship.id != subject.id && ship.arrival.is_none());
+        let racing = racing
+            .filter(|ship| self.course.arena().is_none() || ship.ship.status == Status::Flying);
         let placed = racing.map(|ship| (ship, self.projection.place(ship.position)));
         let mut unseen = Vec::from_iter(placed.filter(|&(_, at)| !canvas.shows(at, 0.0)));
         unseen.sort_by(|(_, a), (_, b)| a.distance(from).total_cmp(&b.distance(from)));
@@ -59,7 +64,12 @@ impl Painter<'_> {
             let Some(player) = &figure.player else { continue };
             let way = (at - from).normalize_or_zero();
             let edge = edge_towards(from, way, stage.inset(MARKER_MARGIN));
-            canvas.sprite(canvas.sprites.ship(player.livery), edge, 9.0, colour_of(figure));
+            match figure.team {
+                Some(team) => canvas.emblem(team, edge, 8.0, colour_of(figure)),
+                None => {
+                    canvas.sprite(canvas.sprites.ship(player.livery), edge, 9.0, colour_of(figure))
+                }
+            }
             canvas.chevron(edge + way * 17.0, way, 6.0, colour_of(figure));
         }
     }

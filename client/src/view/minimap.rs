@@ -1,7 +1,9 @@
 //! A whole course in a small box. In an upright box it runs from the bottom to the top.
 
 use latehome_net::wire::Sketch;
+use latehome_shared::arena::Team;
 use latehome_shared::map::{BodyKind, Course, Landmark};
+use latehome_shared::race::Mode;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Color, Rect, Vec2};
@@ -31,7 +33,10 @@ impl<'a> Minimap<'a> {
     /// As large as fits in `room`.
     pub(crate) fn new(course: &'a Course, room: Rect) -> Self {
         let turn = Turn::to_suit(room.size(), course.axis());
-        Self { course, chart: Chart::new(course.extent(MARGIN), turn, room) }
+        Self {
+            course,
+            chart: Chart::new(course.extent(MARGIN), turn, room, course.map().arena.is_none()),
+        }
     }
 
     /// Whether `course` is better shown in a square than in a strip.
@@ -54,6 +59,16 @@ impl<'a> Minimap<'a> {
         }
         for mass in self.course.masses() {
             self.chart.landmark(canvas, mass.landmark, mass.position(time), mass.radius as f32);
+        }
+        if let (Mode::Flag { .. }, Some(layout)) = (self.course.mode(), self.course.arena()) {
+            for team in Team::ALL {
+                canvas.emblem(
+                    team,
+                    self.place(layout.base(team)),
+                    7.0,
+                    palette::team(team).with_alpha(0.6),
+                );
+            }
         }
     }
 
@@ -81,8 +96,9 @@ pub(crate) fn draw_sketch(canvas: &Canvas, sketch: &Sketch, room: Rect) {
     let points = centres.chain(sketch.rock.iter().flatten().copied()).map(Vec2::from);
     let start = Vec2::from(sketch.start);
     let (min, max) = points.fold((start, start), |(min, max), at| (min.min(at), max.max(at)));
-    let [min, max] = [min - MARGIN as f32, max + MARGIN as f32].map(|at| world(at.into()));
-    let chart = Chart::new((min, max), Turn::NONE, room);
+    let margin = if sketch.mode.is_match() { 0.0 } else { MARGIN as f32 };
+    let [min, max] = [min - margin, max + margin].map(|at| world(at.into()));
+    let chart = Chart::new((min, max), Turn::NONE, room, !sketch.mode.is_match());
     chart.background(canvas, 1.0);
     chart.rock(canvas, sketch.rock.iter().map(|corners| corners.map(world)), palette::DIM);
     for disc in &sketch.discs {
@@ -101,11 +117,12 @@ struct Chart {
 }
 
 impl Chart {
-    fn new((min, max): (World, World), turn: Turn, room: Rect) -> Self {
+    fn new((min, max): (World, World), turn: Turn, room: Rect, may_stretch: bool) -> Self {
         let size = turn.to_screen(max - min).abs();
         let fit = room.size() / size;
+        let stretch = if may_stretch { STRETCH } else { 1.0 };
         let most_stretch =
-            if room.h > room.w { Vec2::new(STRETCH, 1.0) } else { Vec2::new(1.0, STRETCH) };
+            if room.h > room.w { Vec2::new(stretch, 1.0) } else { Vec2::new(1.0, stretch) };
         let scale = fit.min(most_stretch * fit.min_element());
         Self { centre: min.lerp(max, 0.5), frame: room.middle(size * scale), scale, turn }
     }

@@ -8,6 +8,7 @@ pub mod cockpit;
 mod debug;
 mod dust;
 mod fight;
+mod flags;
 mod graphics;
 mod hidden_holes;
 mod holes;
@@ -32,12 +33,12 @@ use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Rect, Vec2};
 
 pub use black_hole::BlackHole;
-use camera::{Camera, PILOTS_LEAD, Projection, WATCHERS_LEAD};
+use camera::{Camera, FIGHTERS_BREADTH, PILOTS_LEAD, Projection, RINGSIDE_BREADTH, WATCHERS_LEAD};
 use cockpit::Cockpit;
 pub use graphics::{Graphics, Viewpoint};
 use holes::Holes;
 use hud::Hud;
-pub(crate) use hud::{Controls, HudLayout, fuel_gauge, what_was_hit};
+pub(crate) use hud::{Controls, HudLayout, fuel_gauge, team_name, what_was_hit};
 use looks::Looks;
 pub(crate) use minimap::{Minimap, draw_sketch};
 use ships::Painter;
@@ -73,7 +74,7 @@ pub struct RaceView {
     /// What the instruments must leave room for.
     pub(crate) controls: Controls,
     /// For the lobby's warm-up: the part of the canvas in which all of it is shown, with no instruments.
-    pub(crate) arena: Option<Rect>,
+    pub(crate) playground: Option<Rect>,
     /// In a time attack: how it stands now. It is shown in place of the order.
     pub(crate) best_times: Option<BestTimes>,
     pub(crate) contours: bool,
@@ -130,7 +131,7 @@ impl RaceView {
             spectator: SpectatorCamera::default(),
             order: Vec::new(),
             controls: Controls::None,
-            arena: None,
+            playground: None,
             best_times: None,
             contours: false,
             debug: false,
@@ -191,8 +192,8 @@ impl RaceView {
     }
 
     fn projection(&self, canvas: &Canvas) -> Projection {
-        if let (Some(arena), Some(bounds)) = (self.arena, &self.shown.map().bounds) {
-            return Projection::framing(bounds, arena);
+        if let (Some(playground), Some(bounds)) = (self.playground, &self.shown.map().bounds) {
+            return Projection::framing(bounds, playground);
         }
         let (size, stage) = (canvas.viewport.size, self.layout(canvas).stage);
         self.camera.project(size, stage.center(), Turn::to_suit(size, self.shown.axis()))
@@ -216,7 +217,9 @@ impl RaceView {
 
     /// The way that a boost goes when the pilot doesn't say.
     pub(crate) fn ahead(&self) -> World {
-        self.cockpit_heading().unwrap_or(self.scene.course.axis())
+        let body = self.scene.own_figure().and_then(|own| own.ship.body);
+        let nose = body.filter(|_| self.scene.arena.is_some()).map(|body| body.nose);
+        self.cockpit_heading().or(nose).unwrap_or(self.scene.course.axis())
     }
 
     /// Where the viewer's own ship is on the canvas. From the cockpit, it is under the view.
@@ -262,17 +265,24 @@ impl RaceView {
         if let Some(subject) = self.subject.map(|id| scene.figure(id))
             && scene.occasion != Occasion::WarmUp
         {
-            let lead = if self.is_piloting() { PILOTS_LEAD } else { WATCHERS_LEAD };
-            self.camera.follow(subject, lead, elapsed, ticks.abs());
+            if scene.arena.is_some() {
+                let breadth = if self.is_piloting() { FIGHTERS_BREADTH } else { RINGSIDE_BREADTH };
+                self.camera.follow_fight(subject, breadth, elapsed, ticks.abs());
+            } else {
+                let lead = if self.is_piloting() { PILOTS_LEAD } else { WATCHERS_LEAD };
+                self.camera.follow(subject, lead, elapsed, ticks.abs());
+                self.flybys.update(scene, &self.shown, subject);
+                self.splits.update(scene);
+            }
             self.cockpit.follow(scene, subject, &self.holes, self.graphics, elapsed);
             let pace = subject.ship.velocity.unit() * scene.pace(subject).1.min(0.99);
             self.pace = self.pace.lerp(pace, smoothing::share(elapsed, SKY_EASE));
-            self.flybys.update(scene, &self.shown, subject);
-            self.splits.update(scene);
         }
         self.preview = scene.preview(&self.shown);
-        self.heights.update(&self.shown, time, self.camera.centre);
-        self.particles.step(&self.heights, ticks.clamp(0.0, 5.0) as f32);
+        if self.cockpit_heading().is_none() {
+            self.heights.update(&self.shown, time, self.camera.centre);
+            self.particles.step(&self.heights, ticks.clamp(0.0, 5.0) as f32);
+        }
     }
 
     /// Ends a frame in silence.
@@ -281,8 +291,11 @@ impl RaceView {
         self.last_subject = self.subject().cloned();
     }
 
-    /// What a first-timer should be told now.
+    /// What a first-timer should be told now. The lessons are about racing.
     pub(crate) fn lesson(&mut self) -> Option<Lesson> {
+        if self.scene.arena.is_some() {
+            return None;
+        }
         let end = self.preview.as_ref().map(|preview| preview.end);
         let is_doomed = matches!(end, Some(Status::Wrecked { .. }));
         self.coach.advise(&self.scene, &self.shown, is_doomed, self.flybys.latest)
@@ -346,10 +359,12 @@ impl RaceView {
         let rivals =
             all.iter().copied().filter(|ship| Some(ship.id) != highlighted.map(|it| it.id));
 
+        painter.bases(scene);
         all.iter().for_each(|ship| painter.trail(ship, looks(ship)));
         if let Some(preview) = &self.preview {
             painter.preview(preview);
         }
+        painter.flags(scene);
         painter.shots(scene);
         rivals.clone().for_each(|ship| painter.ship(ship, looks(ship), false));
         let watched = highlighted.filter(|ship| Some(ship.id) != scene.own);
@@ -357,6 +372,7 @@ impl RaceView {
         if let Some(ship) = highlighted {
             painter.ship(ship, looks(ship), true);
             painter.markers(ship, &all, stage);
+            painter.pointers(scene, ship, stage);
         }
         all.iter().for_each(|ship| painter.condition(ship));
     }

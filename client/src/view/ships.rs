@@ -9,7 +9,7 @@ use macroquad::prelude::{Color, Vec2, WHITE, vec2};
 
 use super::camera::Projection;
 use super::looks::{Looks, TRAIL_TICKS};
-use crate::scene::{Figure, PREVIEW_TICKS, Preview};
+use crate::scene::{Figure, Preview};
 use crate::ui::canvas::Canvas;
 use crate::ui::palette;
 use crate::ui::sprites::{picture_of, scatter};
@@ -25,12 +25,14 @@ const CLOSE_PASS: f64 = 260.0;
 const SMALLEST_SHIP: f32 = 10.0;
 /// On a small screen a crowd of that size would hide the course, so rivals may be smaller.
 const SMALLEST_RIVAL: f32 = 7.0;
+/// The size of a team's mark round a ship, in the ship's radii.
+const HALO: f32 = 1.9;
 
-/// A ghost is faint, and a ship that is nobody's can't be seen at all.
+/// A team's ships have its colour. A ghost is faint, and a ship that is nobody's can't be seen at all.
 pub(super) fn colour_of(figure: &Figure) -> Color {
     match &figure.player {
         Some(player) if player.ghost => palette::TEXT.with_alpha(0.45),
-        Some(player) => palette::ship(player.livery),
+        Some(player) => figure.team.map_or(palette::ship(player.livery), palette::team),
         None => palette::SPACE.with_alpha(0.0),
     }
 }
@@ -92,6 +94,15 @@ impl Painter<'_> {
             Status::Flying => {
                 canvas.glow(at, radius * 3.5, colour.with_alpha(if own { 0.8 } else { 0.25 }));
                 self.flame(figure, at, radius);
+                if let Some(team) = figure.team {
+                    let reach = figure.course.build().reach as f32 * self.projection.scale;
+                    canvas.sprite(
+                        &canvas.sprites.halos[team.index()],
+                        at,
+                        HALO * radius.max(reach),
+                        colour,
+                    );
+                }
                 let turn = self.projection.way(looks.nose).to_angle();
                 if let Some(craft) = self.fleet.craft_of(figure.id) {
                     return self.craft(craft, looks, at, figure.course.build().is_drawn);
@@ -178,9 +189,14 @@ impl Painter<'_> {
         let least = if preview.end == Status::Flying { 0.0 } else { 0.7 };
         for (ahead, &(Tick(tick), point)) in preview.path.iter().enumerate() {
             if tick.is_multiple_of(DOT_EVERY) {
-                let alpha = (1.0 - (ahead as f32 / PREVIEW_TICKS as f32).powi(3)).max(least);
+                let alpha = (1.0 - (ahead as f32 / preview.path.len() as f32).powi(3)).max(least);
                 self.canvas.dot(self.projection.place(point), 2.2, colour.with_alpha(0.9 * alpha));
             }
+        }
+        for (ahead, ends) in preview.slug.windows(2).enumerate().skip(3) {
+            let [from, to] = [ends[0], ends[1]].map(|end| self.projection.place(end));
+            let alpha = 0.45 * (1.0 - ahead as f32 / preview.slug.len() as f32);
+            self.canvas.line(from, to, 1.5, palette::FLAME.with_alpha(alpha));
         }
         self.close_passes(preview);
         if let (Status::Wrecked { .. }, Some(&(_, end))) = (preview.end, preview.path.last()) {

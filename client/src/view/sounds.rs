@@ -1,9 +1,11 @@
 //! What can be heard of a race, told from how it has changed since the frame before.
 
 use latehome_net::wire::Occasion;
+use latehome_shared::arena::Event;
 use latehome_shared::flight::{Ship, Status};
 
 use super::{RaceView, hud, ships};
+use crate::scene::Figure;
 use crate::sound::{Cue, Sound};
 
 /// A change of proper velocity of more than this in a tick is heard as a knock.
@@ -52,6 +54,25 @@ impl RaceView {
                 sound.cues.push(Cue::Flyby);
             }
         }
+        if let (Some(arena), Some(subject)) = (&self.scene.arena, self.subject()) {
+            let fresh = arena.events.iter().filter(|(at, _)| (then..now).contains(&at.0));
+            sound.cues.extend(fresh.filter_map(|&(_, event)| cue_for(event, subject)));
+        }
         self.end_frame();
+    }
+}
+
+/// What `event` sounds like from `subject`'s side.
+fn cue_for(event: Event, subject: &Figure) -> Option<Cue> {
+    let is_ours = |flag| subject.team == Some(flag);
+    match event {
+        Event::Death { blow, .. } => (blow?.by == subject.id).then_some(Cue::Kill),
+        Event::Taken { flag, .. } => Some(if is_ours(flag) { Cue::Alarm } else { Cue::Flyby }),
+        Event::Captured { flag, .. } => {
+            Some(if is_ours(flag) { Cue::Setback } else { Cue::Arrival })
+        }
+        Event::Returned { flag, .. } => is_ours(flag).then_some(Cue::Count),
+        Event::Overtime => Some(Cue::Alarm),
+        Event::Dropped { .. } | Event::ChangedTeam { .. } => None,
     }
 }

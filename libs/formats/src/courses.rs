@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use latehome_net::secret;
 use latehome_net::wire::{Rules, Venue};
+use latehome_net::{names, secret};
 use latehome_shared::generator::{self, Options};
 use latehome_shared::map::{Course, Map};
+use latehome_shared::race::Mode;
 
 use crate::map::BuiltIn;
 
@@ -34,6 +35,9 @@ pub fn at(venue: Venue, seed: u64, options: Options, file: Option<&Arc<Course>>)
         (Venue::Moon, _) => BuiltIn::MOON.course(),
         (Venue::Canyon, _) => BuiltIn::CANYON.course(),
         (Venue::Pinball, _) => BuiltIn::PINBALL.course(),
+        (Venue::Maelstrom, _) => BuiltIn::MAELSTROM.course(),
+        (Venue::Citadel, _) => BuiltIn::CITADEL.course(),
+        (Venue::Hourglass, _) => BuiltIn::HOURGLASS.course(),
         (Venue::Generated | Venue::File, _) => generated(seed, options),
     }
 }
@@ -45,6 +49,20 @@ pub fn under(rules: &Rules, seed: u64, file: Option<&Arc<Course>>) -> Arc<Course
         venue => at(venue, seed, rules.options, file),
     };
     Arc::new(course.with_options(rules.contact, rules.weapons).for_mode(rules.mode))
+}
+
+/// Refuses a `mode` that would never be played on these `maps`. A race is what nobody has to ask for,
+/// so it goes with any.
+pub fn check_mode<'a>(mode: Mode, maps: impl Iterator<Item = &'a Map>) -> Result<(), String> {
+    let maps = Vec::from_iter(maps);
+    match maps.first() {
+        Some(first) if mode != Mode::Race && maps.iter().all(|map| mode.on(map) != mode) => {
+            let needed = if mode.is_match() { "[arena]" } else { "[earth]" };
+            let (mode, name) = (mode.name(), names::printable(&first.name));
+            Err(format!("--mode {mode} needs a map with an {needed}, and {name} has none"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A seed for someone who hasn't named one.

@@ -228,18 +228,13 @@ impl<'a> Results<'a> {
             Some(Outcome::Fought { .. }) => "team  score  kills  deaths",
             _ => "Earth clock  ship clock  crashes",
         };
-        let mut table = format!(
-            "  place  {headings}  pilot
-"
-        );
+        let mut table = format!("  place  {headings}  pilot\n");
         for Standing { place, name, outcome, crashes } in standings {
             let figures = match *outcome {
                 Outcome::Finished { earth, ship } => {
                     format!("{earth:>9} s  {ship:>8} s  {crashes:>7}")
                 }
-                Outcome::Unfinished { distance_left } => {
-                    format!("{:>23}  {crashes:>7}", format!("{distance_left} px from Earth"))
-                }
+                Outcome::Unfinished { .. } => format!("{:>23}  {crashes:>7}", "didn't get home"),
                 Outcome::Fought { score, kills, deaths, team } => {
                     format!(
                         "{:>4}  {score:>5}  {kills:>5}  {deaths:>6}",

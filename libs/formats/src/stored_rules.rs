@@ -36,6 +36,8 @@ pub struct StoredRules {
     mode: Mode,
     #[serde(default, skip_serializing_if = "is_default")]
     vote: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    mix: bool,
 }
 
 /// Its values are spelt as on the command line, and so are fixed already.
@@ -55,6 +57,9 @@ enum StoredVenue {
     Moon,
     Canyon,
     Pinball,
+    Maelstrom,
+    Citadel,
+    Hourglass,
     File,
 }
 

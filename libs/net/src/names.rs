@@ -103,6 +103,34 @@ impl Names {
     }
 }
 
+/// People who worked out how things fall.
+const NAMESAKES: [&str; 16] = [
+    "Kepler",
+    "Noether",
+    "Hypatia",
+    "Galileo",
+    "Leavitt",
+    "Chandra",
+    "Rubin",
+    "Kerr",
+    "Newton",
+    "Somerville",
+    "Lorentz",
+    "Herschel",
+    "Lagrange",
+    "Johnson",
+    "Eddington",
+    "Chatelet",
+];
+
+/// What follows a filler bot's name.
+pub const BOT_SUFFIX: &str = " (bot)";
+
+/// Names for filler bots, round and round.
+pub fn for_bots() -> impl Iterator<Item = String> {
+    NAMESAKES.iter().cycle().map(|name| format!("{name}{BOT_SUFFIX}"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -68,18 +68,9 @@ impl CourseOptions {
     fn maps(&self) -> Result<Vec<Arc<Course>>, Failure> {
         let load = |path: &PathBuf| map::load(path, Course::for_racing).map(Arc::new);
         let maps = self.map.iter().map(load).collect::<Result<Vec<_>, _>>()?;
-        let suits = |course: &Arc<Course>| self.mode.on(course.map()) == self.mode;
-        match self.map.first() {
-            Some(path) if self.mode != Mode::Race && !maps.iter().any(suits) => {
-                let (mode, needed) =
-                    (self.mode.name(), if self.mode.is_match() { "[arena]" } else { "[earth]" });
-                Err(Failure::BadInput(format!(
-                    "--mode {mode} needs a map with an {needed}, and {} has none",
-                    path.display()
-                )))
-            }
-            _ => Ok(maps),
-        }
+        courses::check_mode(self.mode, maps.iter().map(|course| course.map()))
+            .map_err(Failure::BadInput)?;
+        Ok(maps)
     }
 
     /// The map file, or else the course of the seed, which is 0 if none was named.
@@ -147,6 +138,9 @@ pub struct RaceOptions {
     /// Let pilots vote between the next three courses
     #[arg(long)]
     vote: bool,
+    /// Have a match in place of one generated course in three. With --vote, each ballot has one
+    #[arg(long, conflicts_with = "map")]
+    mix: bool,
     /// Hide the black holes from everyone
     #[arg(long)]
     nightmare: bool,
@@ -196,6 +190,12 @@ impl RaceOptions {
         if self.players == Some(0) && self.bots == 0 {
             return Err(Failure::BadInput("--players 0 would race nobody: add --bots".to_owned()));
         }
+        if self.mix && self.course.mode.is_match() {
+            return Err(Failure::BadInput(
+                "--mix puts matches between races, so it needs the mode race or time-attack"
+                    .to_owned(),
+            ));
+        }
         let playlist = self.course.maps()?.into_iter().map(Some).collect();
         let ship_file = self.ship.as_deref().map_or(Ok(None), ship::chosen)?;
         let defaults = Settings::new(self.course.seed.unwrap_or_else(courses::random_seed));
@@ -214,6 +214,7 @@ impl RaceOptions {
                 ships: self.ships,
                 model: if ship_file.is_some() { Model::File } else { Model::Standard },
                 vote: self.vote,
+                mix: self.mix,
                 ..self.course.rules()?
             },
             playlist,
@@ -255,6 +256,12 @@ fn warn_of_unused_options(settings: &Settings, cup: &SavedCup, seed: Option<u64>
         ("--preset", asked.options.preset != kept.options.preset),
         ("--mode", asked.mode.name() != kept.mode.name()),
         ("--minutes", asked.mode.minutes().zip(kept.mode.minutes()).is_some_and(|(a, b)| a != b)),
+        (
+            "--teams",
+            asked.mode.name() == kept.mode.name()
+                && asked.mode.has_teams() != kept.mode.has_teams(),
+        ),
+        ("--mix", asked.mix != kept.mix),
         ("--vote", asked.vote != kept.vote),
         ("--cup", asked.cup != kept.cup),
         ("--bots", asked.bots != kept.bots),

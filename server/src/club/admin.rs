@@ -44,7 +44,10 @@ pub(crate) struct RuleChanges {
     /// The kind of contest
     #[arg(long, value_parser = Mode::ALL.map(Mode::name))]
     mode: Option<String>,
-    /// How long a time attack lasts
+    /// Whether a deathmatch is fought in two teams
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    teams: Option<bool>,
+    /// How long a time attack or a match lasts
     #[arg(long, value_name = "N")]
     minutes: Option<f64>,
     /// Races to a cup, or 0 for none
@@ -56,7 +59,7 @@ pub(crate) struct RuleChanges {
     /// Who flies those bots
     #[arg(long, value_name = "P", value_parser = pilot_parser())]
     bot_pilot: Option<PilotKind>,
-    /// How far it is to Earth
+    /// How far it is to Earth, or how large an arena is
     #[arg(long, value_parser = one_of(Length::ALL, Length::name))]
     length: Option<Length>,
     /// How crowded the way is
@@ -71,6 +74,9 @@ pub(crate) struct RuleChanges {
     /// Whether pilots vote for the next course
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     vote: Option<bool>,
+    /// Whether one generated course in three gives way to a match
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    mix: Option<bool>,
     /// Whether ships collide
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     contact: Option<bool>,
@@ -90,8 +96,17 @@ impl RuleChanges {
         let mode = mode.filter(|mode| mode.name() != rules.mode.name()).unwrap_or(rules.mode);
         let mode = self.minutes.map_or(Ok(mode), |minutes| mode.lasting(minutes));
         let mode = mode.map_err(|why| format!("--minutes: {why}"))?;
-        let is_race = mode == Mode::Race;
-        if !is_race && [self.contact, self.weapons].contains(&Some(true)) {
+        let mode = match (self.teams, mode) {
+            (Some(true), _) => mode.in_teams(),
+            (Some(false), Mode::Flag { .. }) => Err("capture the flag always has teams"),
+            (Some(false), Mode::Deathmatch { seconds, .. }) => {
+                Ok(Mode::Deathmatch { seconds, teams: false })
+            }
+            _ => Ok(mode),
+        };
+        let mode = mode.map_err(|why| format!("--teams: {why}"))?;
+        let flies_alone = matches!(mode, Mode::TimeAttack { .. });
+        if flies_alone && [self.contact, self.weapons].contains(&Some(true)) {
             return Err(
                 "in a time attack each pilot flies alone, so it can't have contact or weapons"
                     .to_owned(),
@@ -110,8 +125,9 @@ impl RuleChanges {
             },
             ships: ships.unwrap_or(rules.ships),
             vote: self.vote.unwrap_or(rules.vote),
-            contact: is_race && self.contact.unwrap_or(rules.contact),
-            weapons: is_race && self.weapons.unwrap_or(rules.weapons),
+            mix: self.mix.unwrap_or(rules.mix),
+            contact: !flies_alone && self.contact.unwrap_or(rules.contact),
+            weapons: !flies_alone && self.weapons.unwrap_or(rules.weapons),
             nightmare: self.nightmare.unwrap_or(rules.nightmare),
             ..rules
         })
@@ -126,6 +142,7 @@ pub(crate) fn describe_rules(rules: &Rules) -> Answer {
         "bots": rules.bots, "bot_pilot": rules.bot_pilot, "length": length,
         "difficulty": difficulty, "preset": preset, "ships": rules.ships.name(), "vote": rules.vote,
         "contact": rules.contact, "weapons": rules.weapons, "nightmare": rules.nightmare,
+        "teams": rules.mode.has_teams(), "mix": rules.mix,
     });
     let lines = json.as_object().into_iter().flatten().filter_map(|(key, value)| {
         let value = match value {
@@ -151,7 +168,7 @@ pub(crate) fn describe(ServerStatus { lobbies, bans }: &ServerStatus) -> Answer 
     for ban in bans {
         writeln!(text, "{}: {}", if ban.is_lasting { "Banned" } else { "Kicked" }, ban.name).ok();
     }
-    let lobbies = lobbies.iter().map(|LobbyStatus { view, racing, next }| {
+    let lobbies = lobbies.iter().map(|LobbyStatus { view, racing, next, .. }| {
         let pilots = view.pilots.iter().map(|pilot| {
             json!({ "name": pilot.name, "points": pilot.points, "here": pilot.here, "ready": pilot.ready })
         });
@@ -167,7 +184,7 @@ pub(crate) fn describe(ServerStatus { lobbies, bans }: &ServerStatus) -> Answer 
 
 fn describe_lobby(
     text: &mut String,
-    LobbyStatus { view, racing, next }: &LobbyStatus,
+    LobbyStatus { view, racing, next, .. }: &LobbyStatus,
 ) -> std::fmt::Result {
     match racing {
         Some(course) => writeln!(text, "Racing {course}")?,

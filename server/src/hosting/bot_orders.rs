@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use latehome_bots::Driver;
 use latehome_net::wire::RaceId;
-use latehome_shared::flight::{Input, Ship};
+use latehome_shared::arena::Arena;
+use latehome_shared::flight::{Input, Ship, Shot};
 use latehome_shared::race::{Race, ShipId, Standing};
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::Tick;
@@ -31,10 +32,31 @@ pub struct BotOrder {
 pub(crate) enum BotTask {
     /// Get these pilots ready for `race`. A program's standard error is kept beside the path `logs`.
     Start { race: Box<Race>, bots: Vec<(ShipId, Driver)>, logs: Option<PathBuf> },
-    /// At `tick` their ships are `own`, and all ships are as `seen`: decide inputs up to `until`.
-    Fly { tick: Tick, own: Vec<Ship>, seen: Vec<Sighting>, until: Tick },
+    /// Their ships are `own` in the race as it was `seen`: decide inputs up to `until`.
+    Fly { own: Vec<Ship>, seen: Box<Glimpse>, until: Tick },
     /// The race has ended with these results. The group gets no more orders.
     Finish(Vec<Standing>),
+}
+
+/// What bots are shown of a race at one tick.
+#[derive(Debug, Default)]
+pub(crate) struct Glimpse {
+    pub(crate) tick: Tick,
+    pub(crate) ships: Vec<Sighting>,
+    pub(crate) shots: Vec<Shot>,
+    pub(crate) arena: Option<Arena>,
+}
+
+impl Glimpse {
+    /// With each ship holding its one of `inputs`.
+    pub(super) fn of(race: &Race, inputs: &[Input]) -> Self {
+        Self {
+            tick: race.tick(),
+            ships: Sighting::of_all(race, inputs),
+            shots: race.barrage().shots.clone(),
+            arena: race.arena().cloned(),
+        }
+    }
 }
 
 /// A group's answer to a [`BotOrder`].

@@ -41,6 +41,8 @@ pub(super) struct CupStats {
     pub(super) first_place: u32,
     /// How far their own clock has fallen behind Earth's, over all their finishes.
     pub(super) millis_not_aged: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) kills: u32,
 }
 
 /// One line of a decided cup. Its fields are published as JSON.

@@ -220,6 +220,7 @@ impl HostMode for Lobbies {
             view: lobby.view(now),
             racing: lobby.race().map(|race| race.course().map().name.clone()),
             next: lobby.next_courses(),
+            playlist: lobby.playlist(),
         });
         ServerStatus { lobbies: lobbies.collect(), bans: self.bans.clone() }
     }

@@ -31,7 +31,7 @@ use latehome_shared::map::Course;
 
 pub use bans::Ban;
 pub use bot_orders::{BotGroup, BotOrder, BotReport};
-pub(crate) use bot_orders::{BotTask, Decision, Decisions};
+pub(crate) use bot_orders::{BotTask, Decision, Decisions, Glimpse};
 pub use command::{Bulletins, Conduct, FlownRace, HostCommand, RaceSpec, Ticket};
 pub use cup::{CupStanding, SavedCup};
 pub use handshake::MOST_HANDSHAKES;

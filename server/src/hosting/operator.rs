@@ -47,4 +47,6 @@ pub struct LobbyStatus {
     pub racing: Option<String>,
     /// The name of the next, or of each that is being voted on.
     pub next: Vec<String>,
+    /// Its maps.
+    pub playlist: Playlist,
 }

@@ -6,20 +6,20 @@ use std::path::Path;
 
 use latehome_bots::{Driver, LivePilot};
 use latehome_shared::flight::{Input, Ship};
-use latehome_shared::pilot::Pilot;
-use latehome_shared::prediction::Prediction;
+use latehome_shared::pilot::{Pilot, Surroundings};
+use latehome_shared::prediction::{Prediction, Quarry};
 use latehome_shared::race::{Race, ShipId};
-use latehome_shared::sighting::Sighting;
 use latehome_shared::time::Tick;
 use rayon::prelude::*;
 
-use crate::hosting::{BotGroup, BotOrder, BotReport, BotTask, Decision, Decisions};
+use crate::hosting::{BotGroup, BotOrder, BotReport, BotTask, Decision, Decisions, Glimpse};
 
 /// Runs any number of groups of bots.
 #[derive(Default)]
 pub struct BotRunner(BTreeMap<BotGroup, Vec<Bot>>);
 
 struct Bot {
+    id: ShipId,
     pilot: Box<dyn Pilot>,
     prediction: Prediction,
     last: Input,
@@ -44,9 +44,9 @@ impl BotRunner {
                 self.0.insert(group, bots.par_iter().map(start).collect::<Result<_, _>>()?);
                 Ok(None)
             }
-            BotTask::Fly { tick, own, seen, until } => Ok(self.0.get_mut(&group).map(|bots| {
+            BotTask::Fly { own, seen, until } => Ok(self.0.get_mut(&group).map(|bots| {
                 let bots = bots.par_iter_mut().zip(own);
-                let bots = bots.map(|(bot, ship)| bot.fly(tick, ship, &seen, until)).collect();
+                let bots = bots.map(|(bot, ship)| bot.fly(ship, &seen, until)).collect();
                 Decisions { until, bots }
             })),
             BotTask::Finish(results) => {
@@ -76,12 +76,15 @@ impl Bot {
             }
         };
         let prediction = Prediction::new(fleet.course_of(id).clone(), Tick(0), fleet.start_of(id));
-        Ok(Self { pilot, prediction, last: Input::COAST })
+        Ok(Self { id, pilot, prediction, last: Input::COAST })
     }
 
-    fn fly(&mut self, tick: Tick, ship: Ship, seen: &[Sighting], until: Tick) -> Decision {
-        self.prediction.confirm(tick, ship);
-        seen.iter().for_each(|sighting| self.pilot.sight(tick, sighting));
+    fn fly(&mut self, ship: Ship, seen: &Glimpse, until: Tick) -> Decision {
+        let Glimpse { tick, ships, shots, arena } = seen;
+        let quarry = arena.as_ref().and_then(|arena| Quarry::of(self.id, arena));
+        self.prediction.confirm_among(*tick, ship, Vec::new(), quarry);
+        ships.iter().for_each(|sighting| self.pilot.sight(*tick, sighting));
+        self.pilot.survey(*tick, Surroundings { shots, arena: arena.as_ref() });
         let mut changes = Vec::new();
         while self.prediction.tick() < until {
             let tick = self.prediction.tick();
@@ -127,7 +130,7 @@ mod tests {
         runner.0.get_mut(&groups[0]).unwrap()[0].pilot = Box::new(Buggy);
         let flew = groups.map(|group| {
             let own = race.ships().to_vec();
-            let task = BotTask::Fly { tick: Tick(0), own, seen: Vec::new(), until: Tick(9) };
+            let task = BotTask::Fly { own, seen: Box::default(), until: Tick(9) };
             runner.handle(BotOrder { group, task }).unwrap().outcome.is_ok()
         });
         assert_eq!(flew, [false, true]);

@@ -1,7 +1,7 @@
 //! What the network costs and how it feels, over real QUIC on loopback: the figures in
 //! `docs/figures.md`. It reads `/proc`, so it needs Linux.
 //!
-//! `cargo bench -p latehome-tests --bench netcode -- [feel] [cost] [fights] [joins] [browsers] [races] [soak]`
+//! `cargo bench -p latehome-tests --bench netcode -- [feel] [cost] [fights] [flags] [joins] [browsers] [races] [soak]`
 //!
 //! `browsers` makes network namespaces, and needs root, `vde-switch` and `vde-wirefilter`.
 
@@ -10,6 +10,7 @@ mod browsers;
 mod cost;
 mod feel;
 mod fights;
+mod flags;
 mod races;
 mod soak;
 mod swarm;
@@ -21,10 +22,11 @@ use latehome_tests::process::Process;
 use tempfile::TempDir;
 
 type Part = fn(&mut Verdicts, &Programs);
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("feel", feel::run),
     ("cost", cost::run),
     ("fights", fights::run),
+    ("flags", flags::run),
     ("joins", fights::joins),
     ("browsers", browsers::run),
     ("races", races::run),

@@ -22,6 +22,7 @@ mod guards;
 mod lan;
 #[cfg(target_os = "linux")]
 mod limits;
+mod live_matches;
 mod lobby;
 #[cfg(target_os = "linux")]
 mod lockstep;

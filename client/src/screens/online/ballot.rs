@@ -1,7 +1,7 @@
 //! The vote for the next course.
 
 use crate::app::Context;
-use crate::screens::flying;
+use crate::screens::{flying, rules};
 use crate::session::SessionView;
 use crate::ui::{Form, Style};
 use crate::view;
@@ -26,6 +26,10 @@ pub(super) fn rows(cx: &Context, form: &mut Form<'_>, session: &mut SessionView)
             0 => "no votes".to_owned(),
             1 => "1 vote".to_owned(),
             votes => format!("{votes} votes"),
+        };
+        let detail = match sketch.mode.is_match() {
+            true => format!("{}, {detail}", rules::mode_name(sketch.mode)),
+            false => detail,
         };
         let is_chosen = own.is_some_and(|own| is_for_it(own.vote));
         let picture = |canvas: &_, place| view::draw_sketch(canvas, sketch, place);

@@ -65,10 +65,12 @@ impl GameMenu {
 
 /// The ways out for the viewer's ship, if it is still racing.
 fn rescues(scene: &Scene) -> Vec<(&'static str, Rescue)> {
-    let is_racing = scene.own_figure().is_some_and(|own| !own.ship.is_done(&scene.course));
+    let is_racing = scene
+        .own_figure()
+        .is_some_and(|own| !own.ship.is_done(&scene.course) && !own.ship.has_given_up());
     let give_up = match scene.course.mode() {
         Mode::Race => "Give up this race",
-        Mode::Deathmatch { .. } | Mode::Flag { .. } => "Leave this match",
+        Mode::Deathmatch { .. } | Mode::Flag { .. } => "Sit this match out",
         Mode::TimeAttack { .. } => "Start this attempt again",
     };
     let respawn = scene.course.map().respawn.enabled.then_some(("Stuck? Respawn", Rescue::Respawn));

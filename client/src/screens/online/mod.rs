@@ -13,7 +13,6 @@ mod podium;
 mod race;
 mod results;
 mod review;
-mod tables;
 mod tournament;
 
 use std::sync::Arc;
@@ -177,7 +176,7 @@ impl Online {
             }
             (Some(view), None, Some(shown)) => {
                 view.draw_course(&cx.canvas, cx.settings.graphics);
-                cx.settings.tips &= view.scene.own.is_none();
+                cx.settings.tips &= view.scene.own.is_none() || view.scene.arena.is_some();
                 if shown < RESULTS_GUARD {
                     cx.input.click = None;
                 }

@@ -67,7 +67,11 @@ pub(super) fn tally(form: &mut Form<'_>, lobby: &LobbyView) {
         form.paragraph("WON TONIGHT", Style::CAPTION);
     }
     for wins in lobby.tally.iter().take(TALLY_LINES) {
-        let words = format!("{}, {}", counted(wins.cups as usize, "cup"), counted(wins.races as usize, "race"));
+        let words = format!(
+            "{}, {}",
+            counted(wins.cups as usize, "cup"),
+            counted(wins.races as usize, "race")
+        );
         form.block(Style::SMALL.line(), |canvas, mut line| {
             let style = Style::BODY.tinted(DIM).right();
             canvas.label(&words, line.cut_right(canvas.width(&words, style).ceil()), style);

@@ -29,11 +29,14 @@ pub(super) fn frame(
     session: &mut SessionView,
 ) -> (Option<Overlay>, Banners) {
     let (canvas, scene) = (&cx.canvas, &view.scene);
-    let is_flying = scene.own_figure().is_some_and(|own| !own.ship.is_done(&scene.course));
+    let sits_out =
+        scene.arena.is_some() && scene.own_figure().is_some_and(|own| own.ship.has_given_up());
+    let is_flying =
+        !sits_out && scene.own_figure().is_some_and(|own| !own.ship.is_done(&scene.course));
     let is_left_out = session.profile().role == Role::Pilot
         && scene.own.is_none()
         && session.bulletin().is_none();
-    view.controls = match (view.is_piloting(), is_left_out) {
+    view.controls = match (view.is_piloting(), is_left_out || sits_out) {
         (true, _) => flying::pilots_controls(cx),
         (false, true) => Controls::Bar,
         (false, false) => Controls::None,
@@ -57,21 +60,26 @@ pub(super) fn frame(
 
     if is_flying {
         flying::draw_thumbs(cx, view);
+        if let Some((words, colour)) = tips::objective(cx, view) {
+            banners.add(canvas, &words, colour);
+        }
         let lesson = view.lesson().filter(|_| cx.settings.tips);
         if let Some(tip) = tips::gunnery(cx, view).or(lesson.map(|it| tips::lesson(cx, it))) {
             banners.add(canvas, &tip, PATH);
         }
+    } else if let Some(bar) = layout.bar.filter(|_| sits_out) {
+        if bar_button(cx, bar, "Rejoin the match") {
+            session.ask_for(Rescue::Respawn);
+        }
     } else if let Some(bar) = layout.bar {
-        let (news, colour, label) = match session.is_ready() {
-            true => ("You are in the next race", GOOD, "Sit the next one out"),
-            false => ("This race began without you", FUEL, "Be in the next race"),
+        let (news, colour, label) = match (session.is_ready(), view.scene.arena.is_some()) {
+            (true, false) => ("You are in the next race", GOOD, "Sit the next one out"),
+            (true, true) => ("You are in the next round", GOOD, "Sit the next one out"),
+            (false, false) => ("This race began without you", FUEL, "Be in the next race"),
+            (false, true) => ("This match began without you", FUEL, "Be in the next round"),
         };
         banners.add(canvas, news, colour);
-        let label = match cx.input.device {
-            Device::Gamepad => format!("{label} (A)"),
-            device => device.with_key(label, "Enter"),
-        };
-        if ui::button(canvas, &cx.input, bar, &label) || cx.input.nav == Some(Nav::Accept) {
+        if bar_button(cx, bar, label) {
             session.set_ready(!session.is_ready());
         }
     } else if view.scene.time().0 < WATCHING_TIP_TICKS
@@ -83,9 +91,20 @@ pub(super) fn frame(
     (flying::menu_wanted(cx, &layout).then(Overlay::menu), banners)
 }
 
+/// Says whether it, Enter or a gamepad's A was pressed.
+fn bar_button(cx: &Context, bar: Rect, label: &str) -> bool {
+    let label = match cx.input.device {
+        Device::Gamepad => format!("{label} (A)"),
+        device => device.with_key(label, "Enter"),
+    };
+    ui::button(&cx.canvas, &cx.input, bar, &label) || cx.input.nav == Some(Nav::Accept)
+}
+
 /// If this is an attempt in a time attack: the table, with the time that is left now.
 fn best_times(cx: &Context, view: &RaceView, session: &SessionView) -> Option<BestTimes> {
-    let (heard, table) = session.best_times().filter(|_| view.scene.course.mode() != Mode::Race)?;
+    let (heard, table) = session
+        .best_times()
+        .filter(|_| matches!(view.scene.course.mode(), Mode::TimeAttack { .. }))?;
     let ticks_left = table.ticks_left.saturating_sub(in_ticks(cx.now.since(*heard)) as u32);
     Some(BestTimes { ticks_left, ..table.clone() })
 }

@@ -7,14 +7,14 @@ use macroquad::prelude::KeyCode;
 
 use super::lobby::roster::readiness;
 use super::review::Review;
-use super::tables::Tables;
 use super::{ballot, chat, podium};
 use crate::app::Context;
 use crate::scene::analysis::homecoming;
 use crate::screens::flying;
+use crate::screens::tables::{Tables, verdict};
 use crate::session::SessionView;
 use crate::ui::palette::{DIM, GOOD, TEXT, WARP};
-use crate::ui::{Form, FormState, Width, ordinal};
+use crate::ui::{Form, FormState, Width};
 
 /// What the player has asked for.
 pub(super) enum Choice {
@@ -45,17 +45,13 @@ fn headline(results: &[Standing], lobby: &LobbyView, own: &str) -> String {
     let winners = Vec::from_iter(
         standings.iter().filter(|&&(place, ..)| place == 1).map(|&(_, name, _)| name),
     );
-    match (&winners[..], results.iter().find(|line| line.name == own)) {
-        (&[winner], _) if lobby.is_cup_over() && winner == own => "You win the cup!".to_owned(),
-        ([winner], _) if lobby.is_cup_over() => format!("{winner} wins the cup!"),
-        ([others @ .., last], _) if lobby.is_cup_over() => {
+    match winners[..] {
+        [winner] if lobby.is_cup_over() && winner == own => "You win the cup!".to_owned(),
+        [winner] if lobby.is_cup_over() => format!("{winner} wins the cup!"),
+        [ref others @ .., last] if lobby.is_cup_over() => {
             format!("{} and {last} share the cup!", others.join(", "))
         }
-        (_, Some(Standing { place: 1, outcome: Outcome::Finished { .. }, .. })) => {
-            "You won!".to_owned()
-        }
-        (_, Some(line)) => format!("You came {}", ordinal(line.place as usize)),
-        (_, None) => "Results".to_owned(),
+        _ => verdict(results, own),
     }
 }
 
@@ -95,11 +91,11 @@ pub(super) fn frame(
     form.split(0.6);
     review.photo_finish(cx, &mut form, session);
     let (flight, lobby, welcome) = (session.flight()?, session.lobby()?, session.welcome()?);
-    let tables = Tables { session, own: &welcome.name };
+    let tables = Tables { livery_of: &|name| session.livery_of(name), own: &welcome.name };
     if lobby.is_cup_over() {
         podium::draw(&mut form, session, lobby);
     }
-    tables.race(&mut form, &flight.course().map().name, true);
+    tables.race(&mut form, &flight.course().map().name, flight.course(), flight.results()?, true);
     form.next_column();
     let title = match lobby.rules.cup {
         0 => "STANDINGS".to_owned(),

@@ -65,7 +65,8 @@ impl Review {
 
     /// Adds the button that opens it to `form`'s footer.
     pub(super) fn button(&mut self, form: &mut Form<'_>, session: &SessionView) {
-        if self.can_open(session) && form.action("Analysis") {
+        let is_match = session.flight().is_some_and(|flight| flight.course().mode().is_match());
+        if self.can_open(session) && form.action(if is_match { "Replay" } else { "Analysis" }) {
             (self.is_open, self.waiting) = (true, FormState::default());
         }
     }

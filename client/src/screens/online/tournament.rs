@@ -7,8 +7,8 @@ use macroquad::prelude::Color;
 use super::invitation::Invitation;
 use super::overlay::Overlay;
 use super::review::Review;
-use super::tables::Tables;
 use crate::app::Context;
+use crate::screens::tables::Tables;
 use crate::session::SessionView;
 use crate::ui::layout::Area;
 use crate::ui::palette::{DIM, FUEL, GOOD, TEXT};
@@ -46,12 +46,17 @@ pub(super) fn frame(
     form.split(0.64);
     review.photo_finish(cx, &mut form, session);
     let (name, bulletin) = (&session.welcome()?.name, session.bulletin()?);
-    let tables = Tables { session, own: name };
+    let tables = Tables { livery_of: &|name| session.livery_of(name), own: name };
     match session.flight().and_then(|flight| flight.results()) {
         Some(results) => {
             let own = results.iter().find(|line| line.name == *name);
             let place = own.map(|own| format!("You came {}", ordinal(own.place as usize)));
-            tables.race(&mut form, &place.as_deref().unwrap_or("Last race").to_uppercase(), false);
+            if let Some(flight) = session.flight()
+                && let Some(results) = flight.results()
+            {
+                let title = place.as_deref().unwrap_or("Last race").to_uppercase();
+                tables.race(&mut form, &title, flight.course(), results, false);
+            }
         }
         None => form
             .note("Races start here by themselves. You fly in yours, and watch the others.", TEXT),

@@ -8,7 +8,9 @@ use latehome_net::wire::{LobbyView, Model, Rules, ShipRule, Venue};
 use latehome_shared::generator::{Difficulty, Length, Preset};
 
 use playlist::PlaylistPicker;
-pub(super) use rows::course as edit_course;
+pub(super) use rows::{
+    MODES, bots as edit_bots, course as edit_course, mode as edit_mode, mode_name,
+};
 
 use crate::app::Context;
 use crate::app::settings::HostSettings;
@@ -83,10 +85,11 @@ impl RulesEditor {
 
     /// The presets, and the ways to the two pages.
     pub(super) fn rows(&mut self, form: &mut Form<'_>) {
-        // A preset leaves the host's choice of course alone.
-        let venue = self.rules.venue;
-        let presets =
-            presets::all().map(|(name, line, rules)| (name, line, Rules { venue, ..rules }));
+        // A preset leaves the host's choice of course alone, if that suits it.
+        let venue =
+            |mode| Some(self.rules.venue).filter(|it| it.suits(mode)).unwrap_or(Venue::Generated);
+        let presets = presets::all()
+            .map(|(name, line, rules)| (name, line, Rules { venue: venue(rules.mode), ..rules }));
         for (name, line, rules) in presets {
             if form.option(name, line, rules == self.rules, None) {
                 self.rules = rules;
@@ -148,7 +151,13 @@ impl RulesEditor {
             self.ship.1.portrait(&mut form);
         }
         form.next_column();
-        rows::course(&mut form, &mut self.rules.venue, &mut self.rules.options, true);
+        rows::course(
+            &mut form,
+            &mut self.rules.venue,
+            &mut self.rules.options,
+            self.rules.mode,
+            true,
+        );
         if self.rules.venue == Venue::File {
             self.playlist_row(&mut form);
         }
@@ -159,8 +168,10 @@ impl RulesEditor {
 
 /// What is out of the ordinary about `rules`, in a few words.
 pub(super) fn summary(rules: &Rules) -> String {
-    let (options, is_generated) = (rules.options, rules.venue == Venue::Generated);
+    let options = rules.options;
+    let is_generated = rules.venue == Venue::Generated && !rules.mode.is_match();
     let unusual = [
+        (is_generated && rules.mix, "some matches"),
         (is_generated && options.length != Length::Normal, options.length.name()),
         (is_generated && options.difficulty != Difficulty::Normal, options.difficulty.name()),
         (is_generated && options.preset == Preset::Classic, "classic: one tank, one life"),
@@ -174,10 +185,9 @@ pub(super) fn summary(rules: &Rules) -> String {
         ),
     ];
     let unusual = unusual.into_iter().filter(|&(is, _)| is).map(|(_, words)| words.to_owned());
-    let mode = rules
-        .mode
-        .minutes()
-        .map(|minutes| format!("time attack, {} min", (minutes * 10.0).round() / 10.0));
+    let mode = rules.mode.minutes().map(|minutes| {
+        format!("{}, {} min", mode_name(rules.mode).to_lowercase(), (minutes * 10.0).round() / 10.0)
+    });
     let bots = (rules.bots > 0).then(|| format!("{} × {}", rules.bots, rules.bot_pilot));
     Vec::from_iter(mode.into_iter().chain(unusual).chain(bots)).join(", ")
 }

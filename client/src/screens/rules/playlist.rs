@@ -43,9 +43,8 @@ impl PlaylistPicker {
         });
         let mut own = Vec::from_iter(own);
         own.sort();
-        let built_in = BuiltIn::RACES.map(|map| (map.name.to_owned(), map.name.into()));
-        let files =
-            built_in.into_iter().chain(own).map(|(name, path)| (name, Contents::Unread(path)));
+        let built_in = BuiltIn::named().map(|map| (map.name.to_owned(), map.name.into()));
+        let files = built_in.chain(own).map(|(name, path)| (name, Contents::Unread(path)));
         let maps =
             Vec::from_iter([(GENERATED.to_owned(), Contents::Generated)].into_iter().chain(files));
         picked.retain(|name| maps.iter().any(|(each, _)| each == name));
@@ -116,7 +115,13 @@ impl PlaylistPicker {
                     form.option("A generated course", &detail, turn.is_some(), None)
                 }
                 Contents::Read(Ok((_, sketch))) => {
-                    let origin = if name.ends_with(".toml") { name } else { "Built in" };
+                    let origin = if name.ends_with(".toml") {
+                        name
+                    } else if sketch.mode.is_match() {
+                        "An arena"
+                    } else {
+                        "Built in"
+                    };
                     let picture = |canvas: &_, place| view::draw_sketch(canvas, sketch, place);
                     form.option(
                         &sketch.name,

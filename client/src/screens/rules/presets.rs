@@ -6,15 +6,27 @@ use latehome_shared::race::Mode;
 
 /// The rules of someone who has never hosted.
 pub(super) fn usual() -> Rules {
-    Rules { cup: 5, bots: 3, vote: true, options: Options::for_menus(), ..Rules::default() }
+    Rules {
+        cup: 5,
+        bots: 3,
+        vote: true,
+        mix: true,
+        options: Options::for_menus(),
+        ..Rules::default()
+    }
 }
 
 /// Each with its name, and a line about it.
-pub(super) fn all() -> [(&'static str, &'static str, Rules); 4] {
-    let usual = usual();
+pub(super) fn all() -> [(&'static str, &'static str, Rules); 5] {
+    let (party, usual) = (usual(), Rules { mix: false, ..usual() });
     let short = Options { length: Length::Short, ..usual.options };
     [
-        ("Party cup", "Five races, on courses that you vote for", usual),
+        ("Party cup", "Five rounds. Vote for a race or a match", party),
+        (
+            "Capture the flag",
+            "Three matches, in two teams",
+            Rules { mode: Mode::FLAG, cup: 3, ..usual },
+        ),
         (
             "Time attack",
             "Five minutes a course to set your best time",

@@ -11,34 +11,67 @@ use crate::ui::{Form, Style, capitalised};
 const CUPS: [u16; 6] = [0, 1, 3, 5, 7, 10];
 const BOTS: [u16; 9] = [0, 1, 2, 3, 5, 7, 11, 15, 31];
 const MINUTES: [u16; 7] = [2, 3, 5, 7, 10, 15, 30];
-const VENUES: [Venue; 6] =
-    [Venue::Generated, Venue::File, Venue::Tutorial, Venue::Moon, Venue::Canyon, Venue::Pinball];
+const MATCH_MINUTES: [u16; 6] = [1, 2, 3, 5, 7, 10];
+const VENUES: [Venue; 9] = [
+    Venue::Generated,
+    Venue::File,
+    Venue::Tutorial,
+    Venue::Moon,
+    Venue::Canyon,
+    Venue::Pinball,
+    Venue::Maelstrom,
+    Venue::Citadel,
+    Venue::Hourglass,
+];
+const TEAM_DEATHMATCH: Mode = Mode::Deathmatch { seconds: 180, teams: true };
+/// Each of its usual length.
+pub(in crate::screens) const MODES: [Mode; 5] =
+    [Mode::Race, Mode::TIME_ATTACK, Mode::DEATHMATCH, TEAM_DEATHMATCH, Mode::FLAG];
 
 fn explain(form: &mut Form<'_>, words: &str) {
     form.paragraph(words, Style::CAPTION);
 }
 
-/// The course, and what kind if it is generated.
+/// The course for a contest of this `mode`, and what kind if it is generated.
 pub(in crate::screens) fn course(
     form: &mut Form<'_>,
     venue: &mut Venue,
     options: &mut Options,
+    mode: Mode,
     has_playlist: bool,
 ) {
     let describe = |venue| match venue {
+        Venue::Generated if mode.is_match() => ("Generated", "A new arena for every seed."),
         Venue::Generated => ("Generated", "A new course for every seed."),
         Venue::File => ("Playlist", "The maps that you pick, round and round."),
         Venue::Tutorial => ("Tutorial", "A short course with one of everything."),
         Venue::Moon => ("Moon to Earth", "One hop, on one tank."),
         Venue::Canyon => ("Canyon", "A winding gorge, whose walls wreck you."),
         Venue::Pinball => ("Pinball", "Rings and bumpers, off which you bounce."),
+        Venue::Maelstrom => ("Maelstrom", "Arms of rock wind in to a spinning hole."),
+        Venue::Citadel => ("Citadel", "Two forts, and a rock heavy enough to orbit."),
+        Venue::Hourglass => ("Hourglass", "Two chambers, with holes circling in the neck."),
     };
-    let venues =
-        Vec::from_iter(VENUES.into_iter().filter(|&each| has_playlist || each != Venue::File));
-    form.choice("Course", venue, &venues, |venue| describe(venue).0.to_owned());
+    let venues = Vec::from_iter(
+        VENUES
+            .into_iter()
+            .filter(|&each| each.suits(mode) && (has_playlist || each != Venue::File)),
+    );
+    form.choice(if mode.is_match() { "Arena" } else { "Course" }, venue, &venues, |venue| {
+        describe(venue).0.to_owned()
+    });
     explain(form, describe(*venue).1);
     if *venue != Venue::Generated {
         return;
+    }
+    if mode.is_match() {
+        let size = |length| match length {
+            Length::Short => "Small",
+            Length::Normal => "Middling",
+            Length::Long => "Large",
+        };
+        return form
+            .choice("Size", &mut options.length, &Length::ALL, |each| size(each).to_owned());
     }
     form.choice("Length", &mut options.length, &Length::ALL, |each| capitalised(each.name()));
     explain(form, "How far it is to Earth.");
@@ -57,21 +90,53 @@ pub(in crate::screens) fn course(
     );
 }
 
+/// What players see a mode called.
+pub(in crate::screens) fn mode_name(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Race => "Race",
+        Mode::TimeAttack { .. } => "Time attack",
+        Mode::Deathmatch { teams: false, .. } => "Deathmatch",
+        Mode::Deathmatch { teams: true, .. } => "Team deathmatch",
+        Mode::Flag { .. } => "Capture the flag",
+    }
+}
+
+/// One of these `kinds` of contest, and how long it lasts.
+pub(in crate::screens) fn mode(form: &mut Form<'_>, mode: &mut Mode, kinds: &[Mode]) {
+    let usual = kinds.iter().copied().find(|&kind| mode_name(kind) == mode_name(*mode));
+    let mut kind = usual.unwrap_or(*mode);
+    form.choice("Mode", &mut kind, kinds, |kind| mode_name(kind).to_owned());
+    if Some(kind) != usual {
+        *mode = kind;
+    }
+    explain(
+        form,
+        match mode {
+            Mode::Race => "All start together, and the first home wins.",
+            Mode::TimeAttack { .. } => "Fly alone, again and again. Your best time counts.",
+            Mode::Deathmatch { teams: false, .. } => "Everyone is an enemy. The most kills win.",
+            Mode::Deathmatch { teams: true, .. } => "Sun against Moon. The most kills win.",
+            Mode::Flag { .. } => "Tow the other team's flag to your base.",
+        },
+    );
+    let choices = if mode.is_match() { &MATCH_MINUTES[..] } else { &MINUTES };
+    if let Mode::TimeAttack { seconds }
+    | Mode::Deathmatch { seconds, .. }
+    | Mode::Flag { seconds } = mode
+    {
+        let choices = Vec::from_iter(choices.iter().map(|minutes| 60 * minutes));
+        form.choice("Minutes", seconds, &choices, |each| (f32::from(each) / 60.0).to_string());
+    }
+}
+
 /// What kind of contest, how many, and against which bots.
 pub(super) fn contest(form: &mut Form<'_>, rules: &mut Rules) {
-    let is_race = rules.mode == Mode::Race;
-    if form.stepper("Mode", if is_race { "Race" } else { "Time attack" }) != 0 {
-        rules.mode = if is_race { Mode::TIME_ATTACK } else { Mode::Race };
+    mode(form, &mut rules.mode, &MODES);
+    if !rules.venue.suits(rules.mode) {
+        rules.venue = Venue::Generated;
     }
-    if let Mode::TimeAttack { seconds } = &mut rules.mode {
-        explain(form, "Fly alone, again and again. Your best time counts.");
-        form.choice("Minutes", seconds, &MINUTES.map(|each| 60 * each), |each| {
-            (f32::from(each) / 60.0).to_string()
-        });
-        explain(form, "How long each course stays up.");
+    if rules.mode != Mode::Race {
         (rules.contact, rules.weapons) = (false, false);
-    } else {
-        explain(form, "All start together, and the first home wins.");
     }
     form.choice("Cup", &mut rules.cup, &CUPS, |races| match races {
         0 => "None".to_owned(),
@@ -82,8 +147,13 @@ pub(super) fn contest(form: &mut Form<'_>, rules: &mut Rules) {
         form,
         if rules.cup == 0 { "Points add up all night." } else { "Points add up to a podium." },
     );
-    form.choice("Bots", &mut rules.bots, &BOTS, |bots| bots.to_string());
-    explain(form, "Computer pilots, to fill the grid.");
+    bots(form, rules, &BOTS);
+}
+
+/// How many bots, out of these `counts`, and how good.
+pub(in crate::screens) fn bots(form: &mut Form<'_>, rules: &mut Rules, counts: &[u16]) {
+    form.choice("Bots", &mut rules.bots, counts, |bots| bots.to_string());
+    explain(form, "Computer pilots, to make up the numbers.");
     if rules.bots > 0 {
         form.choice("Bots fly as", &mut rules.bot_pilot, &PilotKind::ALL, |kind| {
             capitalised(kind.name())
@@ -97,6 +167,10 @@ pub(super) fn twists(form: &mut Form<'_>, rules: &mut Rules) {
     if matches!(rules.venue, Venue::Generated | Venue::File) {
         form.switch("Vote", &mut rules.vote);
         explain(form, "Pilots pick the next course from three.");
+    }
+    if rules.venue == Venue::Generated && !rules.mode.is_match() {
+        form.switch("Mix in matches", &mut rules.mix);
+        explain(form, "One course in three is a fight in an arena.");
     }
     form.switch("Nightmare", &mut rules.nightmare);
     explain(form, "Black holes are hidden, but still pull.");

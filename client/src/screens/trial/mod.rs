@@ -153,6 +153,10 @@ impl Trial {
 
     fn reload(&mut self, cx: &mut Context) {
         match self.reloader.as_ref().and_then(|reload| reload()) {
+            Some(Ok(course)) if course.map().arena.is_some() => {
+                self.fault =
+                    Some("The map is now an arena. Start the game again to fight in it".to_owned());
+            }
             Some(Ok(course)) => {
                 info!("Reloaded {}", course.map().name);
                 let (reloader, reloaded) = (self.reloader.take(), Some(cx.now));

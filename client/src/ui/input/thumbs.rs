@@ -111,7 +111,8 @@ impl Thumbs {
         gesture
     }
 
-    pub(crate) fn draw(&self, canvas: &Canvas, pad: &ThumbPad, can_boost: bool) {
+    /// While the ship `is_towing` a flag, the mass driver's button lets go of it.
+    pub(crate) fn draw(&self, canvas: &Canvas, pad: &ThumbPad, can_boost: bool, is_towing: bool) {
         let (centre, knob, alpha) = match self.stick {
             Some(Stick { centre, knob, .. }) => (centre, knob, 0.6),
             None => (pad.rest.center(), pad.rest.center(), 0.2),
@@ -123,7 +124,11 @@ impl Thumbs {
         round_button(canvas, pad.boost, "Boost", if can_boost { PATH } else { DIM }, can_boost);
         for (weapon, place) in pad.guns.into_iter().flatten() {
             let is_firing = self.latest.trigger == Some(weapon);
-            let label = if weapon == Weapon::Beam { "Beam" } else { "Driver" };
+            let label = match weapon {
+                Weapon::Beam => "Beam",
+                Weapon::Driver if is_towing => "Let go",
+                Weapon::Driver => "Driver",
+            };
             round_button(canvas, place, label, FLAME, is_firing);
             if let Some(way) = self.latest.aim.filter(|_| is_firing).map(Vec2::normalize_or_zero) {
                 canvas.chevron(place.center() + way * BUTTON * 0.7, way, 9.0, FLAME);

@@ -10,7 +10,7 @@ use macroquad::prelude::{Color, Rect, Vec2, Vec3, vec2};
 
 use super::eye::{Eye, level};
 use super::lens::Image;
-use crate::scene::{Figure, PREVIEW_TICKS, Preview};
+use crate::scene::{Figure, Preview};
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
@@ -46,11 +46,11 @@ pub(super) struct Guides<'a> {
 
 impl Guides<'_> {
     /// Where `point` of the course is on the canvas, if it is raised by `height`.
-    fn place(&self, point: World, height: f32) -> Option<Vec2> {
+    pub(super) fn place(&self, point: World, height: f32) -> Option<Vec2> {
         Some(self.eye.see(self.eye.offset(point) + Vec3::Z * height)?.at)
     }
 
-    fn line(&self, from: Option<Vec2>, to: Option<Vec2>, width: f32, colour: Color) {
+    pub(super) fn line(&self, from: Option<Vec2>, to: Option<Vec2>, width: f32, colour: Color) {
         if let Some((from, to)) = from.zip(to) {
             self.canvas.line(from, to, width, colour);
         }
@@ -65,7 +65,7 @@ impl Guides<'_> {
             last = point;
             let edges = self.place(point - side, 0.0).zip(self.place(point + side, 0.0));
             let fade = if preview.end == Status::Flying {
-                ahead as f32 / PREVIEW_TICKS as f32
+                ahead as f32 / preview.path.len() as f32
             } else {
                 0.0
             };
@@ -119,19 +119,24 @@ impl Guides<'_> {
 
     /// A dotted ring on the course round each star near by, within which it refuels a ship.
     pub(super) fn fuel_rings(&self, time: EarthTime) {
-        const DOTS: u8 = 72;
         let stars = self.course.masses().iter().filter(|mass| mass.refuels_within > 0.0);
         for star in stars.filter(|_| self.course.map().ship.star_refuel > 0.0) {
             let centre = star.position(time);
             let nearness =
                 1.0 - self.eye.offset(centre).length() / (8.0 * star.refuels_within as f32);
-            let dots = (0..DOTS).take_while(|_| nearness > 0.0).filter_map(|dot| {
-                let way = World::from_angle(TAU * f64::from(dot) / f64::from(DOTS));
-                let at = self.place(centre + way * star.refuels_within, 0.0)?;
-                Some((at, 1.6, FUEL.with_alpha(nearness)))
-            });
-            self.canvas.dots(dots);
+            if nearness > 0.0 {
+                self.ring(centre, star.refuels_within, FUEL.with_alpha(nearness));
+            }
         }
+    }
+
+    /// A dotted circle on the course.
+    pub(super) fn ring(&self, centre: World, radius: f64, colour: Color) {
+        const DOTS: u8 = 72;
+        self.canvas.dots((0..DOTS).filter_map(|dot| {
+            let way = World::from_angle(TAU * f64::from(dot) / f64::from(DOTS));
+            Some((self.place(centre + way * radius, 0.0)?, 1.6, colour))
+        }));
     }
 
     /// Dust at rest on the course, which gives the eye its speed. `streaks` draws it out into lines.

@@ -55,7 +55,8 @@ pub(super) struct Head {
 impl Head {
     /// Already settled into `ride`.
     pub(super) fn new(ride: Ride<'_>) -> Self {
-        let (heading, position, velocity) = (world(1.0, 0.0), World::ZERO, World::ZERO);
+        let heading = ride.figure.ship.body.map_or(world(1.0, 0.0), |body| body.nose);
+        let (position, velocity) = (World::ZERO, World::ZERO);
         let observer = Observer {
             position,
             height: HEIGHT,

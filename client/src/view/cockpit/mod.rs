@@ -5,6 +5,7 @@
 
 mod cliffs;
 mod eye;
+mod flags;
 mod globes;
 mod guides;
 mod head;
@@ -111,9 +112,9 @@ impl Cockpit {
                 Object::Globe { index, mass } => globes.draw(index, mass),
                 Object::Cliff(panel) => panel.draw(canvas, eye),
                 Object::Ship(figure) => {
-let glows = !graphics.low_effects || glowing.contains(&figure.id);
-rivals.ship(figure, view.looks[figure.id.index()].nose, glows);
-}
+                    let glows = !graphics.low_effects || glowing.contains(&figure.id);
+                    rivals.ship(figure, view.looks[figure.id.index()].nose, glows);
+                }
                 Object::Shot(shot) => rivals.shot(shot),
             }
         }
@@ -126,6 +127,7 @@ rivals.ship(figure, view.looks[figure.id.index()].nose, glows);
             guides.path(subject.position, preview);
         }
         guides.way_home(layout.stage);
+        guides.flags(&view.scene, subject, layout.stage);
         rivals.names(ships);
         guides.nose(subject, Turn::facing(head.heading).to_screen(subject.input.thrust()));
         guides.gunsight(subject, layout.stage);

@@ -10,6 +10,7 @@ use crate::ui::canvas::Canvas;
 use crate::ui::palette::{DIM, EARTH, FUEL, PANEL, TEXT, WARP};
 use crate::ui::turn::Turn;
 use crate::view::RaceView;
+use crate::view::flags::draw_flag;
 use crate::view::ships::{colour_of, path_colour};
 use crate::view::terrain::hue;
 
@@ -115,6 +116,11 @@ pub(super) fn draw(
     if let Some(preview) = view.preview.as_ref().filter(|_| view.is_piloting()) {
         let spots = preview.path.iter().step_by(5).filter_map(|&(_, at)| radar.spot(at, 0.0, 1.2));
         canvas.dots(spots.map(|(at, radius)| (at, radius, path_colour(preview))));
+    }
+    for figure in view.scene.arena.iter().flat_map(|arena| &arena.flags) {
+        if let Some((at, size)) = radar.spot(figure.position, 0.0, 13.0) {
+            draw_flag(canvas, figure.flag.team, at, size, view.scene.time());
+        }
     }
     let flying = view.scene.figures().iter().filter(|ship| ship.ship.status == Status::Flying);
     for figure in flying {

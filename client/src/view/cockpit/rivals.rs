@@ -75,7 +75,9 @@ impl Rivals<'_> {
         if !canvas.shows(seen.at, 2.0 * size) {
             return;
         }
-        if glows { canvas.glow(seen.at, (7.0 + 2.0 * size).min(40.0), colour.with_alpha(0.6 * colour.a)); }
+        if glows {
+            canvas.glow(seen.at, (7.0 + 2.0 * size).min(40.0), colour.with_alpha(0.6 * colour.a));
+        }
         if size < SMALLEST_HULL {
             return canvas.dot(seen.at, SMALLEST_HULL, colour);
         }
@@ -100,7 +102,8 @@ impl Rivals<'_> {
             }));
         }
         let burn = level(figure.input.thrust()) * supply(&figure.ship, rules);
-        if let Some(flame) = see(-burn.normalize_or_zero() * radius).filter(|_| glows && burn != Vec3::ZERO)
+        if let Some(flame) =
+            see(-burn.normalize_or_zero() * radius).filter(|_| glows && burn != Vec3::ZERO)
         {
             let reach = (size * burn.length()).min(60.0);
             canvas.glow(flame.at, 1.3 * reach, FLAME.with_alpha(colour.a));
@@ -141,6 +144,9 @@ impl Rivals<'_> {
                 continue;
             }
             canvas.text(figure.name(), label.center(), style);
+            if let Some(team) = figure.team {
+                canvas.emblem(team, vec2(label.x - 7.0, label.center().y), 7.0, colour_of(figure));
+            }
             if let Some(body) = &figure.ship.body {
                 hull_bar(
                     canvas,

@@ -1,7 +1,8 @@
-//! Fuel, speed and the two clocks.
+//! Fuel, speed and the two clocks, or in a match, the hull and the kills.
 
 use std::f32::consts::TAU;
 
+use latehome_shared::arena::Fighter;
 use latehome_shared::flight::Status;
 use latehome_shared::time::EarthTime;
 use macroquad::prelude::{Color, Rect, Vec2};
@@ -11,7 +12,7 @@ use crate::scene::Figure;
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP, PADDING};
-use crate::ui::palette::{DIM, EARTH, FAINT, FUEL, PATH, SPACE, TEXT, WARP};
+use crate::ui::palette::{DANGER, DIM, EARTH, FAINT, FUEL, GOOD, PANEL, PATH, SPACE, TEXT, WARP};
 use crate::view::ships::colour_of;
 
 /// Seconds to a turn of the dial's hands: quick, so that they can be seen to part.
@@ -21,6 +22,7 @@ const FULL_WIDTH: f32 = 680.0;
 /// A fuel gauge this wide has advice when it is empty, and a lamp for the boost.
 const FULL_GAUGE: f32 = 170.0;
 const BOOST_LAMP: f32 = 62.0;
+const LEAST_OPACITY: f32 = 0.55;
 /// Where the trickle alone gives this share of full thrust, flying on it counts as cruising.
 const CRUISING_THRUST: f64 = 0.25;
 
@@ -32,6 +34,9 @@ pub(crate) fn fuel_gauge(canvas: &Canvas, figure: &Figure, mut place: Rect) {
     let can_refill = rules.trickle > 0.0 && rules.star_refuel > 0.0;
     let can_cruise = can_refill && rules.trickle >= CRUISING_THRUST * rules.burn_rate;
     let (caption, colour) = match ship.fuel <= rules.burn_rate {
+        _ if figure.course.arena().is_some() => {
+            (if is_full_size { "FUEL AND AMMO" } else { "AMMO" }, DIM)
+        }
         true if can_cruise && is_full_size => ("CRUISING: skim a star", FUEL),
         true if can_cruise => ("CRUISING", FUEL),
         true if can_refill && is_full_size => ("LOW POWER: skim a star", FUEL),
@@ -77,7 +82,9 @@ impl Hud<'_> {
 
     pub(super) fn dashboard(&self) {
         let Self { canvas, subject, .. } = *self;
-        self.panel(self.layout.dashboard);
+        // Its figures must stay legible over a star.
+        let opacity = self.opacity(self.layout.dashboard).max(LEAST_OPACITY);
+        canvas.panel(self.layout.dashboard, PANEL.with_alpha(opacity));
         let is_full_size = self.layout.dashboard.w >= FULL_WIDTH;
         let mut rest =
             self.layout.dashboard.inset(if is_full_size { 9.0 } else { 4.0 }).padded(GAP);
@@ -90,6 +97,10 @@ impl Hud<'_> {
                 if is_full_size { &format!("WATCHING   clock ×{rate:.2}") } else { "WATCHING" };
             let place = rest.cut_right(cell * 1.6);
             reading(canvas, place, caption, subject.name(), colour_of(subject).with_alpha(1.0));
+        } else if let Some(arena) = &self.view.scene.arena {
+            let Fighter { kills, deaths, .. } = arena.tally.fighter(subject.id);
+            reading(canvas, rest.cut_right(cell), "DEATHS", &deaths.to_string(), DIM);
+            reading(canvas, rest.cut_right(cell * 0.8), "KILLS", &kills.to_string(), GOOD);
         } else if is_full_size {
             let caption = format!("SHIP CLOCK  ×{rate:.2}");
             reading(canvas, rest.cut_right(cell * 1.4), &caption, &format!("{ship:.1} s"), WARP);
@@ -97,9 +108,16 @@ impl Hud<'_> {
         } else {
             reading(canvas, rest.cut_right(cell), "SHIP", &format!("{ship:.1} s"), WARP);
         }
-        let caption = if is_full_size { "EARTH CLOCK" } else { "EARTH" };
-        reading(canvas, rest.cut_right(cell), caption, &format!("{earth:.1} s"), EARTH);
-        reading(canvas, rest.cut_right(cell), "SPEED", &format!("{speed:.2} c"), TEXT);
+        if self.view.scene.arena.is_some() {
+            let body = subject.ship.body.filter(|_| subject.ship.status == Status::Flying);
+            let hull = body.map_or(0.0, |body| (100.0 * (1.0 - body.damage)).max(0.0));
+            let colour = if hull > 50.0 { TEXT } else { DANGER };
+            reading(canvas, rest.cut_right(cell), "HULL", &format!("{hull:.0}%"), colour);
+        } else {
+            let caption = if is_full_size { "EARTH CLOCK" } else { "EARTH" };
+            reading(canvas, rest.cut_right(cell), caption, &format!("{earth:.1} s"), EARTH);
+            reading(canvas, rest.cut_right(cell), "SPEED", &format!("{speed:.2} c"), TEXT);
+        }
         rest.cut_right(if is_full_size { PADDING } else { 0.0 });
         fuel_gauge(canvas, subject, rest);
     }

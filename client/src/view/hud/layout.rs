@@ -30,6 +30,10 @@ const COMPACT: Sizes = Sizes {
     radar: 120.0,
 };
 const STATUS_WIDTH: f32 = 140.0;
+const SCORE_WIDTH: f32 = 240.0;
+const FEED_WIDTH: f32 = 340.0;
+/// The feed's height on a small screen.
+const SHORT_FEED: f32 = 66.0;
 /// The minimap's width where it stands upright, and the most of the height that it takes.
 const UPRIGHT_MINIMAP: f32 = 28.0;
 const UPRIGHT_MINIMAP_SHARE: f32 = 0.6;
@@ -71,6 +75,9 @@ pub(crate) struct HudLayout {
     pub(super) standings: Option<Rect>,
     pub(super) status: Rect,
     pub(super) minimap: Rect,
+    /// In a match these take the places of the pilot's place and the status.
+    pub(super) score: Rect,
+    pub(super) feed: Rect,
     pub(super) dashboard: Rect,
 }
 
@@ -89,6 +96,11 @@ impl HudLayout {
         let menu = top.cut_right(TARGET).cut_top(TARGET);
         let view_button = top.cut_right(TARGET).cut_top(TARGET);
         let quick_button = is_piloting.then(|| top.cut_right(TARGET).cut_top(TARGET));
+        let score = Rect::around(
+            vec2(rest.center().x, top.center().y),
+            vec2(SCORE_WIDTH.min(top.w), top.h),
+        );
+        let score = Rect { x: score.x.min(top.right() - score.w), ..score };
         let place = is_piloting.then(|| top.cut_left(sizes.place));
         let status = top.cut_right(STATUS_WIDTH.min(top.w));
         if is_piloting && viewport.is_roomy() {
@@ -122,8 +134,17 @@ impl HudLayout {
         } else {
             under_top.cut_right(sizes.radar)
         };
+        let feed = if viewport.is_roomy() {
+            let mut column = { rest }.cut_right(FEED_WIDTH);
+            column.cut_top(sizes.radar);
+            column.cut_top(sizes.radar)
+        } else {
+            under_top.cut_left(FEED_WIDTH.min(under_top.w)).cut_top(SHORT_FEED)
+        };
         Self {
             stage: rest,
+            score,
+            feed,
             menu,
             view_button,
             radar,

@@ -1,20 +1,25 @@
 //! The head-up display: the instruments over a race, and news of what has just happened.
 
 mod dashboard;
+mod feed;
 mod layout;
 mod news;
+mod score;
 mod standings;
 
 use latehome_net::wire::Occasion;
+use latehome_shared::flight::Status;
 use latehome_shared::time::TICKS_PER_SECOND;
 use macroquad::prelude::{Rect, vec2};
 
 pub(crate) use dashboard::fuel_gauge;
+pub(crate) use feed::team_name;
 pub(crate) use layout::{Controls, HudLayout};
 pub(super) use news::NOTABLE_FLYBY;
 pub(crate) use news::what_was_hit;
 
 use super::camera::Projection;
+use super::flags::draw_flag;
 use super::minimap::Minimap;
 use super::ships::colour_of;
 use super::{RaceView, edge_towards};
@@ -37,6 +42,10 @@ pub(super) fn seconds(ticks: f64) -> f64 {
     ticks / f64::from(TICKS_PER_SECOND)
 }
 
+fn minutes_and_seconds(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
 /// What drawing the instruments needs.
 #[derive(Clone, Copy)]
 pub(super) struct Hud<'a> {
@@ -53,17 +62,20 @@ impl Hud<'_> {
     pub(super) fn draw(&self) {
         self.standings();
         self.minimap();
-        self.earth_arrow();
         self.dashboard();
-        self.status();
+        if let Some(arena) = &self.view.scene.arena {
+            self.score(&arena.tally);
+            self.feed(arena);
+        } else {
+            self.earth_arrow();
+            self.status();
+        }
         self.news();
     }
 
-    /// How opaque a panel at `place` may be. It clears as a body or a ship nears, so as to hide none.
-    fn opacity(&self, place: Rect) -> f32 {
-        let (scene, Some(projection)) = (&self.view.scene, self.projection) else {
-            return PANEL_OPACITY;
-        };
+    /// How clear `place` is: 1, falling to 0 as a body or a ship comes behind it.
+    fn clearance(&self, place: Rect) -> f32 {
+        let (scene, Some(projection)) = (&self.view.scene, self.projection) else { return 1.0 };
         let gap = |point| {
             let at = projection.place(point);
             place.nearest(at).distance(at)
@@ -73,8 +85,12 @@ impl Hud<'_> {
                 gap(mass.position(scene.time())) - mass.radius as f32 * projection.scale
             });
         let ships = scene.figures().iter().map(|ship| gap(ship.position));
-        let nearest = bodies.chain(ships).fold(FADE_WITHIN, f32::min).max(0.0);
-        PANEL_OPACITY * (0.15 + 0.85 * nearest / FADE_WITHIN)
+        bodies.chain(ships).fold(FADE_WITHIN, f32::min).max(0.0) / FADE_WITHIN
+    }
+
+    /// How opaque a panel at `place` may be, so as to hide nothing.
+    fn opacity(&self, place: Rect) -> f32 {
+        PANEL_OPACITY * (0.15 + 0.85 * self.clearance(place))
     }
 
     fn panel(&self, place: Rect) {
@@ -84,13 +100,23 @@ impl Hud<'_> {
     fn minimap(&self) {
         let Self { canvas, view, subject, .. } = *self;
         // Overhead, the place of the cockpit's radar is free.
-        let is_square = self.projection.is_some() && Minimap::wants_a_square(&view.shown);
-        let map = Minimap::new(
-            &view.shown,
-            if is_square { self.layout.radar } else { self.layout.minimap },
-        );
+        let is_square = Minimap::wants_a_square(&view.shown) || view.scene.arena.is_some();
+        let mut room = self.layout.radar;
+        let room = match self.projection {
+            // It must stand upright when the course does.
+            Some(_) if is_square && canvas.viewport.is_portrait() => room.cut_left(room.w - GAP),
+            Some(_) if is_square => room,
+            None if view.scene.arena.is_some() => return,
+            _ => self.layout.minimap,
+        };
+        let map = Minimap::new(&view.shown, room);
         map.draw(canvas, view.scene.time(), self.opacity(map.frame()));
         let figures = view.scene.figures().iter().filter(|figure| figure.player.is_some());
+        let figures =
+            figures.filter(|it| view.scene.arena.is_none() || it.ship.status == Status::Flying);
+        for flag in view.scene.arena.iter().flat_map(|arena| &arena.flags) {
+            draw_flag(canvas, flag.flag.team, map.place(flag.position), 13.0, view.scene.time());
+        }
         figures.for_each(|figure| map.ship(canvas, figure, 4.5, colour_of(figure)));
         map.ship(canvas, subject, 9.5, TEXT);
         map.ship(canvas, subject, 6.0, colour_of(subject));
@@ -121,8 +147,7 @@ impl Hud<'_> {
             let left = table.ticks_left.div_ceil(TICKS_PER_SECOND);
             let style =
                 Style::TITLE.tinted(if f64::from(left) < LIMIT_WARNING { DANGER } else { FUEL });
-            let clock = format!("{}:{:02}", left / 60, left % 60);
-            return self.canvas.fitted_label(&clock, place, style.right());
+            return self.canvas.fitted_label(&minutes_and_seconds(left), place, style.right());
         }
         let map = scene.course.map();
         let end = scene.cutoff.map_or(map.race.time_limit, |tick| tick.0);

@@ -51,7 +51,10 @@ impl Hud<'_> {
             }
             Some(reading @ ..0.0) => shout(&seconds(-reading).ceil().to_string(), TEXT),
             Some(..GO_TICKS) => shout("Go!", GOOD),
-            Some(_) => self.fate(),
+            Some(_) => {
+                self.fate();
+                self.match_headline();
+            }
         }
     }
 
@@ -77,6 +80,17 @@ impl Hud<'_> {
         canvas.fitted_label(detail, inside, small.centred());
     }
 
+    /// It is above any news of the viewer's own ship.
+    fn match_headline(&self) {
+        let arena = self.view.scene.arena.as_ref();
+        let Some((words, colour)) = arena.and_then(|arena| self.headline(arena)) else { return };
+        let style = if self.canvas.viewport.is_roomy() { Style::TITLE } else { Style::LABEL };
+        let size = vec2(self.canvas.width(&words, style) + 2.0 * PADDING, style.line() + GAP);
+        let place = Rect::around(self.news_centre() - Vec2::Y * 2.0 * size.y, size);
+        self.panel(place);
+        self.canvas.label(&words, place, style.tinted(colour).centred());
+    }
+
     /// An arrival or a crash.
     fn fate(&self) {
         let scene = &self.view.scene;
@@ -93,12 +107,14 @@ impl Hud<'_> {
                 );
                 self.announce(&self.arrival(own.id, earth), GOOD, &detail);
             }
+            _ if scene.arena.is_some() && own.ship.has_given_up() => {}
             (Status::Wrecked { by, during }, _) if !own.ship.is_done(&scene.course) => {
                 let wait = seconds((during + respawn.delay).at(1.0).0 - now).max(0.0);
                 let culprit = match by {
-                    Hazard::Shot(id) | Hazard::Ship(id) => scene.figures().get(id.index()),
-                    _ => None,
+                    Hazard::Shot(id) | Hazard::Ship(id) => Some(id),
+                    _ => own.ship.body.and_then(|body| body.blow).map(|blow| blow.by),
                 };
+                let culprit = culprit.and_then(|id| scene.figures().get(id.index()));
                 let blame = culprit.map(|ship| format!("By {}. ", ship.name())).unwrap_or_default();
                 self.announce(what_was_hit(by), DANGER, &format!("{blame}Back in {wait:.1} s"));
             }

@@ -1,6 +1,7 @@
 //! Places and gaps as the race stands, or a time attack's best times.
 
 use latehome_net::wire::BestTime;
+use latehome_shared::arena::Team;
 use latehome_shared::livery::Livery;
 use latehome_shared::race::{Outcome, ShipId};
 use macroquad::prelude::{Color, Rect, vec2};
@@ -16,6 +17,8 @@ const PILOTS_LINES: usize = 6;
 const WATCHERS_LINES: usize = 12;
 /// The width of the table on a small screen, where it is shown only between attempts.
 const SMALL_TABLE: f32 = 184.0;
+/// How much is left of a line that has a body right behind it.
+const FAINTEST: f32 = 0.15;
 
 /// One pilot's line.
 struct StandingRow<'a> {
@@ -23,8 +26,10 @@ struct StandingRow<'a> {
     place: Option<usize>,
     name: &'a str,
     livery: Option<Livery>,
+    /// It is shown instead of their place.
+    team: Option<Team>,
     colour: Color,
-    /// Their time, or how far they are behind.
+    /// Their time, how far they are behind, or their kills.
     time: String,
 }
 
@@ -34,7 +39,7 @@ impl Hud<'_> {
         // A pilot who flies alone has no place to be told.
         let is_alone = count == 1 && self.layout.place.is_some() && self.view.best_times.is_none();
         let Some(own_row) = own_row.filter(|_| !is_alone) else { return };
-        if let Some(place) = self.layout.place {
+        if let Some(place) = self.layout.place.filter(|_| self.view.scene.arena.is_none()) {
             self.own_place(own_row, count, place);
         }
         let is_between_attempts = self.view.best_times.is_some()
@@ -83,12 +88,14 @@ impl Hud<'_> {
             let BestTime { place, name, livery, time } = &table.rows[index];
             let (place, colour) = (time.map(|_| *place as usize), palette::ship(*livery));
             let time = time.map_or("no time".to_owned(), |time| time.to_string());
-            return StandingRow { place, name, livery: Some(*livery), colour, time };
+            return StandingRow { place, name, livery: Some(*livery), team: None, colour, time };
         }
         let (scene, (place, id)) = (&self.view.scene, self.view.order[index]);
         let figure = scene.figure(id);
-        let time = match figure.arrival {
-            Some(Outcome::Finished { earth, .. }) => earth.to_string(),
+        let time = match (figure.arrival, &scene.arena) {
+            (_, Some(_)) if figure.ship.has_given_up() => "away".to_owned(),
+            (_, Some(arena)) => arena.tally.fighter(id).kills.to_string(),
+            (Some(Outcome::Finished { earth, .. }), _) => earth.to_string(),
             _ if figure.ship.is_done(&scene.course) => "out".to_owned(),
             _ if index == 0 => String::new(),
             _ => format!("+{:.1} s", self.view.splits.gap(scene, self.view.order[0].1, id)),
@@ -98,6 +105,7 @@ impl Hud<'_> {
             place: Some(place),
             name: figure.name(),
             livery,
+            team: figure.team,
             colour: colour_of(figure),
             time,
         }
@@ -122,20 +130,29 @@ impl Hud<'_> {
         }
     }
 
+    /// It fades as a body or a ship comes behind it, so that neither spoils the other.
     fn line(&self, row: &StandingRow<'_>, is_subject: bool, place: Rect, style: Style) {
-        let canvas = self.canvas;
+        let (canvas, strength) = (self.canvas, (FAINTEST + 2.0 * self.clearance(place)).min(1.0));
         if is_subject {
-            canvas.rectangle(place, FAINT.with_alpha(0.6));
+            canvas.rectangle(place, FAINT.with_alpha(0.6 * strength));
         }
-        let figures = style.tinted(if is_subject { TEXT } else { DIM }).right();
+        let colour = row.colour.with_alpha(strength);
+        let figures =
+            style.tinted(if is_subject { TEXT } else { DIM }.with_alpha(strength)).right();
         let mut rest = place.padded(GAP / 2.0);
-        let rank = row.place.map(|rank| rank.to_string()).unwrap_or_default();
-        canvas.label(&rank, rest.cut_left(place.h), figures);
+        let rank = rest.cut_left(place.h);
+        match row.team {
+            Some(team) => canvas.emblem(team, rank.center(), 0.36 * rank.h, colour),
+            None => {
+                canvas.label(&row.place.map(|it| it.to_string()).unwrap_or_default(), rank, figures)
+            }
+        }
         let badge = rest.cut_left(place.h * 0.6);
         if let Some(livery) = row.livery {
-            canvas.sprite(canvas.sprites.ship(livery), badge.center(), badge.w * 0.55, row.colour);
+            let colour = colour.with_alpha(row.colour.a * strength);
+            canvas.sprite(canvas.sprites.ship(livery), badge.center(), badge.w * 0.55, colour);
         }
         canvas.label(&row.time, rest.cut_right(canvas.width(&row.time, style).ceil()), figures);
-        canvas.label(row.name, rest, style.tinted(row.colour.with_alpha(1.0)));
+        canvas.label(row.name, rest, style.tinted(colour));
     }
 }

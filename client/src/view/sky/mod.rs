@@ -109,10 +109,16 @@ impl Sky {
             let lens = self.lenses.get(index).map(|it| it.centre.extend(it.radius).extend(it.spin));
             program.set(name, lens.unwrap_or(Vec4::ZERO));
         }
-        if graphics.low_effects && let Ok(copy) = canvas.shaders.load(&COPY) {
+        if graphics.low_effects
+            && let Ok(copy) = canvas.shaders.load(&COPY)
+        {
             // In software, blending and smoothing the copy would cost more than painting it.
             let half = canvas.shaders.scratch((whole.size() / 2.0).as_uvec2());
-            half.texture.set_filter(if canvas.pixels_per_unit() > 1.0 { FilterMode::Linear } else { FilterMode::Nearest });
+            half.texture.set_filter(if canvas.pixels_per_unit() > 1.0 {
+                FilterMode::Linear
+            } else {
+                FilterMode::Nearest
+            });
             offscreen(&half, || program.quad(WHOLE, whole, None));
             copy.quad(canvas.in_window(whole), WHOLE, Some(&half.texture));
         } else {

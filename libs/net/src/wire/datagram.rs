@@ -5,7 +5,7 @@ use latehome_shared::flight::{Input, Ship, Status};
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::Tick;
 
-use super::RaceId;
+use super::{FlagNews, RaceId};
 
 /// From a client.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -49,6 +49,8 @@ pub struct Snapshot {
     pub echo: Option<Echo>,
     /// The client's own ship, unless it is watching.
     pub own: Option<Own>,
+    /// The flags that are away from their bases.
+    pub flags: Vec<FlagNews>,
     /// The other ships that most need an update.
     pub rivals: Vec<Sighting>,
 }

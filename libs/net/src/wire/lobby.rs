@@ -20,8 +20,25 @@ pub enum Venue {
     Canyon,
     /// The built-in course that bounces.
     Pinball,
+    /// The built-in arena whose arms wind in to a hole.
+    Maelstrom,
+    /// The built-in arena of two forts.
+    Citadel,
+    /// The built-in arena of two chambers.
+    Hourglass,
     /// The server's playlist, such as the map files that it was started with.
     File,
+}
+
+impl Venue {
+    /// The built-in arenas.
+    pub const ARENAS: [Self; 3] = [Self::Maelstrom, Self::Citadel, Self::Hourglass];
+
+    /// Whether it can have a contest of this `mode`.
+    pub fn suits(self, mode: Mode) -> bool {
+        matches!(self, Self::Generated | Self::File)
+            || Self::ARENAS.contains(&self) == mode.is_match()
+    }
 }
 
 /// Whose ships are flown.
@@ -93,6 +110,8 @@ pub struct Rules {
     pub mode: Mode,
     /// Whether pilots vote between the next few courses.
     pub vote: bool,
+    /// Whether one generated course in three gives way to a match.
+    pub mix: bool,
 }
 
 impl Rules {
@@ -118,6 +137,7 @@ impl Default for Rules {
             model: Model::Standard,
             mode: Mode::Race,
             vote: false,
+            mix: false,
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bincode::{Decode, Encode};
+use latehome_shared::arena::{Event, Tally};
 use latehome_shared::craft::Design;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Map;
@@ -95,8 +96,8 @@ pub enum ToClient {
     Lobby(Box<LobbyView>),
     /// How a tournament stands for this client. A tournament has no lobby.
     Bulletin(Bulletin),
-    /// The course of the next race.
-    NextCourse(Box<Map>),
+    /// The course of the next race, and what it will be flown for.
+    NextCourse(Box<Map>, Mode),
     /// The courses that the next race may be on, or none if there is no vote.
     Ballot(Vec<Sketch>),
     /// Who said something, and what.
@@ -111,6 +112,10 @@ pub enum ToClient {
     Race(Box<Briefing>),
     /// Ships that have reached Earth, and the tick at which the race now ends, if that is set.
     Arrived(Vec<Arrival>, Option<Tick>),
+    /// How a match stands, for a client that has just been briefed on it.
+    Tally(Tally),
+    /// What has happened in the match since the last of these, or since the tally.
+    Happened(Vec<Event>),
     /// The race is over. With the results comes why each bot that was retired was, by name.
     Results(Vec<Standing>, BTreeMap<String, String>),
     /// The race has been called off, and will be flown again.

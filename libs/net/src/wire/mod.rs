@@ -4,6 +4,7 @@
 //! internal to one protocol version.
 
 mod datagram;
+mod flag;
 mod lobby;
 mod message;
 mod sketch;
@@ -11,6 +12,7 @@ mod sketch;
 use std::fmt;
 
 pub use datagram::{Down, Echo, Inputs, Own, Snapshot, Up};
+pub use flag::FlagNews;
 pub use lobby::{
     Award, Command, Emote, LobbyView, Member, Model, Rules, ShipRule, StartRule, Venue, Wins,
 };

@@ -2,6 +2,7 @@
 
 use bincode::{Decode, Encode};
 use latehome_shared::map::{BodyKind, Course, Landmark};
+use latehome_shared::race::Mode;
 use latehome_shared::terrain::Triangle;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2;
@@ -15,6 +16,8 @@ const MOST_TRIANGLES: usize = 1500;
 pub struct Sketch {
     /// What it is called.
     pub name: String,
+    /// What it will be flown for.
+    pub mode: Mode,
     /// Where ships start.
     pub start: [f32; 2],
     /// Its bodies, and Earth.
@@ -57,6 +60,12 @@ impl Sketch {
         rock.sort_by(|a, b| area(b).total_cmp(&area(a)));
         let rock =
             rock.into_iter().take(MOST_TRIANGLES).map(|corners| corners.map(point)).collect();
-        Self { name: map.name.clone(), start: point(map.start.position), discs, rock }
+        Self {
+            name: map.name.clone(),
+            mode: course.mode().on(map),
+            start: point(map.start.position),
+            discs,
+            rock,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use latehome_net::wire::{Down, Own, RaceId, Snapshot};
+use latehome_net::wire::{Down, FlagNews, Own, RaceId, Snapshot};
 use latehome_shared::codec;
 use latehome_shared::race::{Race, ShipId};
 use latehome_shared::sighting::Sighting;
@@ -49,6 +49,11 @@ impl Audience {
         self.viewers.keys().copied()
     }
 
+    /// The ships whose pilots are connected.
+    pub(super) fn ships(&self) -> impl Iterator<Item = ShipId> {
+        self.viewers.values().filter_map(|viewer| viewer.ship)
+    }
+
     /// Makes news of `ship` urgent, since at `tick` it isn't where clients would predict.
     pub(super) fn note_change(&mut self, ship: ShipId, tick: Tick) {
         self.changed[ship.index()] = tick;
@@ -86,7 +91,12 @@ impl Audience {
                 Own { ship: race.ships()[id.index()], acknowledged, late }
             });
             let echo = viewer.take_echo(clock);
-            let mut snapshot = Snapshot { race: self.race, clock, echo, own, rivals: Vec::new() };
+            let flags = race.arena().map_or_else(Vec::new, |arena| {
+                let team = viewer.ship.and_then(|id| arena.tally.team_of(id));
+                arena.flags.iter().filter_map(|flag| FlagNews::of(flag, team)).collect()
+            });
+            let mut snapshot =
+                Snapshot { race: self.race, clock, echo, own, flags, rivals: Vec::new() };
             viewer.choose_rivals(&mut snapshot, race.ships(), &subjects);
             outbox.datagram(peer, &Down::Snapshot(snapshot));
         }

@@ -4,18 +4,20 @@ use std::path::PathBuf;
 
 use latehome_bots::Driver;
 use latehome_net::wire::RaceId;
+use latehome_shared::flight::Input;
 use latehome_shared::race::{Race, ShipId};
-use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 
 use super::input_buffer::InputBuffer;
-use crate::hosting::bot_orders::{BotGroup, BotOrder, BotReport, BotTask};
+use crate::hosting::bot_orders::{BotGroup, BotOrder, BotReport, BotTask, Glimpse};
 use crate::hosting::outbox::{Outbox, Output};
 
 /// How many ticks ahead the bots decide.
 const LEAD: u32 = TICKS_PER_SECOND;
 /// The same in a fight, where what they know of their rivals is soon out of date.
 const FIGHTING_LEAD: u32 = TICKS_PER_SECOND / 2;
+/// The same in a match, where they must aim and dodge.
+const MATCH_LEAD: u32 = TICKS_PER_SECOND / 5;
 /// The same while the rest of a race is flown faster than real time.
 const HURRIED_LEAD: u32 = 10 * TICKS_PER_SECOND;
 
@@ -79,10 +81,11 @@ impl Bots {
         race: &Race,
         buffers: &[InputBuffer],
         is_hurried: bool,
-        sightings: impl Fn() -> Vec<Sighting>,
+        inputs: &[Input],
         outbox: &mut Outbox,
     ) {
         let lead = match (race.course().is_fight(), is_hurried) {
+            (true, false) if race.arena().is_some() => MATCH_LEAD,
             (true, _) => FIGHTING_LEAD,
             (false, true) => HURRIED_LEAD,
             (false, false) => LEAD,
@@ -92,7 +95,11 @@ impl Bots {
             if group.state == GroupState::Idle && group.ticks_in_hand(buffers, tick) <= lead * 3 / 4
             {
                 let own = group.ships.iter().map(|ship| race.ships()[ship.index()]).collect();
-                let task = BotTask::Fly { tick, own, seen: sightings(), until: tick + lead };
+                let task = BotTask::Fly {
+                    own,
+                    seen: Glimpse::of(race, inputs).into(),
+                    until: tick + lead,
+                };
                 outbox.push(order(self.race, number, task));
                 group.state = GroupState::Thinking;
             }

@@ -1,6 +1,7 @@
 //! One live race: its countdown and its ticks. [`audience`] shows it to clients, and [`bots`] keeps
 //! the server's own bots flying in it.
 
+mod absentees;
 mod audience;
 mod bots;
 mod input_buffer;
@@ -11,6 +12,7 @@ use std::mem::discriminant;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use absentees::Absentees;
 use audience::Audience;
 use bots::Bots;
 use bytes::Bytes;
@@ -55,6 +57,7 @@ pub(super) struct LiveRace {
     /// The input that each ship last took.
     inputs: Vec<Input>,
     audience: Audience,
+    absentees: Absentees,
     /// It is encoded once: it is the same for all of them, and terrain can make it large.
     watchers_briefing: OnceCell<Bytes>,
     bots: Bots,
@@ -131,6 +134,7 @@ impl LiveRace {
             buffers: std::iter::repeat_with(InputBuffer::default).take(ships).collect(),
             inputs: vec![Input::COAST; ships],
             audience: Audience::new(id, ships),
+            absentees: Absentees::among(people.len()),
             watchers_briefing: OnceCell::new(),
             bots: Bots::start(id, &race, drivers, logs.as_ref(), outbox),
             faults: Faults::new(),
@@ -191,6 +195,9 @@ impl LiveRace {
         let home = Vec::from_iter(ships.filter_map(|ship| arrival(race, ship)));
         if !home.is_empty() {
             outbox.send(peer, &ToClient::Arrived(home, race.cutoff()));
+        }
+        if let Some(arena) = race.arena() {
+            outbox.send(peer, &ToClient::Tally(arena.tally.clone()));
         }
         if let Some(ship) = ship {
             self.buffers[ship.index()].hand_over(race.tick());
@@ -264,18 +271,17 @@ impl LiveRace {
 
     /// One tick of real time. `is_expected` says whether a ship's pilot is here or may yet be back.
     pub(super) fn tick(&mut self, is_expected: impl Fn(ShipId) -> bool, outbox: &mut Outbox) {
-        self.unattended = if self.is_attended(is_expected) { 0 } else { self.unattended + 1 };
+        self.unattended = if self.is_attended(&is_expected) { 0 } else { self.unattended + 1 };
         let is_hurried = self.countdown == 0 && !self.is_in_real_time();
         if self.countdown > 0 {
             self.countdown -= 1;
         } else if is_hurried {
-            self.hurry(outbox);
+            self.hurry(&is_expected, outbox);
         } else {
-            self.step(outbox);
+            self.step(&is_expected, outbox);
         }
         let race = self.recording.race();
-        let sightings = || Sighting::of_all(race, &self.inputs);
-        self.bots.top_up(race, &self.buffers, is_hurried, sightings, outbox);
+        self.bots.top_up(race, &self.buffers, is_hurried, &self.inputs, outbox);
         if !is_hurried {
             self.send_snapshots(outbox);
         }
@@ -292,16 +298,16 @@ impl LiveRace {
     }
 
     /// Flies as far as the fillers have decided, so that nobody sits waiting for bots.
-    fn hurry(&mut self, outbox: &mut Outbox) {
+    fn hurry(&mut self, is_expected: impl Fn(ShipId) -> bool, outbox: &mut Outbox) {
         for _ in 0..HURRIED_STEPS.div_ceil(self.buffers.len()) {
             if self.race().is_over() || !self.bots.have_decided(&self.buffers, self.race().tick()) {
                 break;
             }
-            self.step(outbox);
+            self.step(&is_expected, outbox);
         }
     }
 
-    fn step(&mut self, outbox: &mut Outbox) {
+    fn step(&mut self, is_expected: impl Fn(ShipId) -> bool, outbox: &mut Outbox) {
         let race = self.recording.race();
         let tick = race.tick();
         if tick == Tick(0) && self.is_announced {
@@ -317,6 +323,10 @@ impl LiveRace {
                 self.audience.note_change(id, tick + 1);
             }
         }
+        for (id, rescue) in self.absentees.rescues(race, self.audience.ships(), is_expected) {
+            self.inputs[id.index()] = Input::asking(rescue);
+            self.audience.note_change(id, tick + 1);
+        }
         self.recording.step(&self.inputs);
 
         let (race, mut arrivals) = (self.recording.race(), Vec::new());
@@ -331,6 +341,9 @@ impl LiveRace {
         }
         if !arrivals.is_empty() {
             outbox.broadcast(self.audience.peers(), &ToClient::Arrived(arrivals, race.cutoff()));
+        }
+        if let Some(arena) = race.arena().filter(|arena| !arena.events.is_empty()) {
+            outbox.broadcast(self.audience.peers(), &ToClient::Happened(arena.events.clone()));
         }
     }
 

@@ -20,16 +20,25 @@ impl CupStats {
         }
         self.races += 1;
         self.wins += u32::from(is_win(line));
-        self.crashes += line.crashes;
-        if let Outcome::Finished { earth, ship } = line.outcome {
-            self.finishes += 1;
-            self.millis_not_aged += earth.0.saturating_sub(ship.0);
+        match line.outcome {
+            Outcome::Finished { earth, ship } => {
+                self.finishes += 1;
+                self.crashes += line.crashes;
+                self.millis_not_aged += earth.0.saturating_sub(ship.0);
+            }
+            Outcome::Unfinished { .. } => self.crashes += line.crashes,
+            // Everyone sees a match out, and being shot down in one is no slur on their flying.
+            Outcome::Fought { kills, .. } => {
+                self.finishes += 1;
+                self.kills += kills;
+            }
         }
     }
 }
 
 fn is_win(line: &Standing) -> bool {
-    line.place == 1 && matches!(line.outcome, Outcome::Finished { .. })
+    line.place == 1
+        && matches!(line.outcome, Outcome::Finished { .. } | Outcome::Fought { score: 1.., .. })
 }
 
 /// The awards of a cup that ended with these `standings`. One that would be shared isn't given.
@@ -56,6 +65,7 @@ pub(super) fn of(forms: &BTreeMap<String, CupStats>, standings: &[CupStanding]) 
         award("Forever young", &|_, form| form.millis_not_aged, &|saved| {
             format!("aged {:.1} s less than Earth", Millis(saved).seconds())
         }),
+        award("Top gun", &|_, form| form.kills, &|kills| format!("shot down {kills}")),
         award("Comeback", &|place, form| form.first_place.saturating_sub(place), &|places| {
             format!("climbed {places} after their first race")
         }),

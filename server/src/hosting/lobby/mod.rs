@@ -19,7 +19,7 @@ use cup_progress::CupProgress;
 use latehome_bots::Driver;
 use latehome_net::Timestamp;
 use latehome_net::wire::{Down, Occasion, RaceId, Rules, ToClient};
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::race::{Mode, Race, ShipId};
 use members::Members;
 pub(super) use members::{Parting, SeatHash};
 pub use next_course::{BuiltCourse, CourseOrder};
@@ -97,6 +97,11 @@ impl Lobby {
     /// The name of the course that is next, or of each that is being voted on.
     pub(super) fn next_courses(&self) -> Vec<String> {
         self.next_course.candidates().iter().map(|course| course.map().name.clone()).collect()
+    }
+
+    /// The maps that it races while its venue is the playlist.
+    pub(super) fn playlist(&self) -> Playlist {
+        self.next_course.playlist().clone()
     }
 
     /// What `peer` is flying in or watching: a race, or else the warm-up.
@@ -277,10 +282,15 @@ impl Lobby {
             self.cup.restart(&mut self.members);
         }
         // Nobody need be ready for a time attack, since it costs nothing to start late.
-        let takes_all = forced || course.mode().minutes().is_some();
+        let takes_all = forced || matches!(course.mode(), Mode::TimeAttack { .. });
         let people = self.members.all.iter_mut().filter(|member| {
             member.is_pilot() && member.peer().is_some() && (member.ready || takes_all)
         });
+        // Ships go to the two teams in turn, so the leaders are parted, and then the bots shared out.
+        let (mut people, has_teams) = (Vec::from_iter(people), course.mode().has_teams());
+        if has_teams {
+            people.sort_by_key(|member| Reverse(member.points));
+        }
         let mut racers = Racers { bots_are_fillers: true, ..Racers::default() };
         for (ship, member) in ShipId::all().zip(people) {
             (member.ship, member.ready) = (Some(ship), false);
@@ -291,10 +301,17 @@ impl Lobby {
             .zip(self.members.spare_liveries())
             .map(|(name, livery)| (name, livery, Driver::BuiltIn(rules.bot_pilot)));
         racers.bots = bots.take(free_seats.min(rules.bots.into())).collect();
+        let count = racers.people.len() + racers.bots.len();
+        if has_teams && count > 2 && count % 2 == 1 {
+            racers.bots.pop();
+        }
 
-        let flying = self.members.all.iter().filter(|member| member.ship.is_some());
-        let brought = Vec::from_iter(flying.map(|member| member.craft.as_ref()));
-        let fleet = self.ships.fleet(course, &rules, &brought, racers.bots.len(), self.cup.flown());
+        let mut flying = Vec::from_iter(self.members.all.iter().filter(|it| it.ship.is_some()));
+        flying.sort_by_key(|member| member.ship);
+        let brought = Vec::from_iter(flying.iter().map(|member| member.craft.as_ref()));
+        // Teams only change ends. Turning the line further could put two neighbours on one side.
+        let turn = if has_teams { self.cup.flown() % 2 } else { self.cup.flown() };
+        let fleet = self.ships.fleet(course, &rules, &brought, racers.bots.len(), turn);
         let occasion = if rules.nightmare { Occasion::Nightmare } else { Occasion::Race };
         let mut contest = Contest::new(id, fleet, racers, occasion, outbox);
         outbox.broadcast(self.members.peers(), &ToClient::Lobby(Box::new(self.view(now))));

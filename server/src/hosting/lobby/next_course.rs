@@ -6,6 +6,7 @@ use std::sync::Arc;
 use latehome_formats::courses;
 use latehome_net::wire::{Rules, Sketch, Venue};
 use latehome_shared::map::{Course, SEED_LIMIT};
+use latehome_shared::race::Mode;
 
 use crate::hosting::Playlist;
 use crate::hosting::outbox::{Outbox, Output};
@@ -43,8 +44,8 @@ pub struct BuiltCourse {
 
 /// `rules` without those whose change needs no new course, and so no new vote.
 fn of_the_course(rules: Rules) -> Rules {
-    let Rules { venue, options, nightmare, contact, weapons, mode, vote, .. } = rules;
-    Rules { venue, options, nightmare, contact, weapons, mode, vote, ..Rules::default() }
+    let Rules { venue, options, nightmare, contact, weapons, mode, vote, mix, .. } = rules;
+    Rules { venue, options, nightmare, contact, weapons, mode, vote, mix, ..Rules::default() }
 }
 
 impl CourseOrder {
@@ -59,11 +60,32 @@ impl CourseOrder {
             let Position { seed, turn } = self.position;
             let entry = (turn as usize + index).checked_rem(self.playlist.len());
             let map = entry.and_then(|entry| self.playlist[entry].as_ref());
-            courses::under(&self.rules, (seed + index as u64) % SEED_LIMIT, map)
+            courses::under(&self.rules_for(index), (seed + index as u64) % SEED_LIMIT, map)
         }));
         let sketch = |course: &Arc<Course>| Sketch::of(course, self.rules.nightmare);
         let sketches = courses.iter().filter(|_| count > 1).map(sketch).collect();
         BuiltCourse { order: self, courses, sketches }
+    }
+
+    /// The rules of candidate number `index`. The last of every three generated courses may give way:
+    /// in a vote between arenas to a drawn one, and in a mix to a match. The kinds take turns.
+    fn rules_for(&self, index: usize) -> Rules {
+        let (rules, Position { seed, turn }) = (self.rules, self.position);
+        let place = if rules.vote { index } else { turn as usize % CANDIDATES };
+        if rules.venue != Venue::Generated || place + 1 < CANDIDATES {
+            return rules;
+        }
+        let round = (seed / CANDIDATES as u64) as usize;
+        let drawn = Venue::ARENAS[round % Venue::ARENAS.len()];
+        match rules.mode.is_match() {
+            true if rules.vote => Rules { venue: drawn, ..rules },
+            false if rules.mix => Rules {
+                mode: [Mode::FLAG, Mode::DEATHMATCH][round % 2],
+                venue: [drawn, Venue::Generated][round / 2 % 2],
+                ..rules
+            },
+            _ => rules,
+        }
     }
 }
 

@@ -50,19 +50,19 @@ impl ShipChoice {
     }
 
     /// The ships of a race: one for each person, who may have `brought` their own, and then one for
-    /// each of the `bots`. The races `flown` so far decide who starts where.
+    /// each of the `bots`. `turn` decides who starts where.
     pub(super) fn fleet(
         &self,
         course: Arc<Course>,
         rules: &Rules,
         brought: &[Option<&Craft>],
         bots: usize,
-        flown: u16,
+        turn: u16,
     ) -> Arc<Fleet> {
         let bots = self.built_in.iter().map(Some).cycle().take(bots);
         let crafts = Vec::from_iter(
             brought.iter().copied().chain(bots).map(|own| self.craft_for(own, rules)),
         );
-        Fleet::of(course, crafts.into_iter(), rules.ships == ShipRule::Looks, flown)
+        Fleet::of(course, crafts.into_iter(), rules.ships == ShipRule::Looks, turn)
     }
 }

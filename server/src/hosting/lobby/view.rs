@@ -42,8 +42,9 @@ impl Lobby {
     }
 
     pub(super) fn show_courses(&self, peers: &[Peer], outbox: &mut Outbox) {
-        let first = Box::new(self.next_course.candidates()[0].map().clone());
-        outbox.broadcast(peers.iter().copied(), &ToClient::NextCourse(first));
+        let first = &self.next_course.candidates()[0];
+        let next = ToClient::NextCourse(Box::new(first.map().clone()), first.mode());
+        outbox.broadcast(peers.iter().copied(), &next);
         outbox.broadcast(
             peers.iter().copied(),
             &ToClient::Ballot(self.next_course.ballot().to_vec()),

@@ -5,8 +5,9 @@ mod tables;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 
-use latehome_formats::FileError;
+use latehome_formats::{FileError, courses};
 use latehome_net::names;
+use latehome_net::wire::Venue;
 use tokio::sync::watch;
 
 use super::folder_lock::{self, FolderLock};
@@ -114,8 +115,13 @@ fn answer(server: &Remote, request: Request) -> Reply {
 
 fn change_rules(server: &Remote, changes: &RuleChanges) -> Reply {
     // Every lobby has the same rules.
-    let present = wait_for(&server.status())?.lobbies[0].view.rules;
+    let lobby = wait_for(&server.status())?.lobbies.swap_remove(0);
+    let present = lobby.view.rules;
     let rules = changes.applied_to(present).map_err(Refusal::Bad)?;
+    if rules.venue == Venue::File && rules.mode != present.mode {
+        let maps = lobby.playlist.iter().flatten().map(|course| course.map());
+        courses::check_mode(rules.mode, maps).map_err(Refusal::Bad)?;
+    }
     if rules != present {
         wait_for(&server.order(Order::SetRules(rules)))?;
     }

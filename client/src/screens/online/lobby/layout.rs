@@ -11,8 +11,8 @@ const PANEL_WIDTH: f32 = 390.0;
 const NARROW_PANEL: f32 = 320.0;
 /// The most of a large screen's height that the roster takes.
 const ROSTER_SHARE: f32 = 0.32;
-/// The share of an upright screen's height that lies above the panel, with an arena or a QR code.
-const ARENA_SHARE: f32 = 0.38;
+/// The share of an upright screen's height that lies above the panel, with a playground or a QR code.
+const PLAYGROUND_SHARE: f32 = 0.38;
 const INVITATION_SHARE: f32 = 0.48;
 
 pub(super) struct LobbyLayout {
@@ -22,7 +22,7 @@ pub(super) struct LobbyLayout {
     pub(super) roster: Option<Rect>,
     pub(super) chat: Rect,
     /// A small screen has room for only one of these two.
-    pub(super) arena: Option<Rect>,
+    pub(super) playground: Option<Rect>,
     pub(super) invitation: Option<Rect>,
 }
 
@@ -36,16 +36,17 @@ impl LobbyLayout {
             let roster = rest.cut_top(roster.height(rest).min(rest.h * ROSTER_SHARE));
             let invitation = invitation.map(|share| rest.cut_left((rest.w * share).min(rest.h)));
             let chat = rest.cut_bottom(chat::height(5)).padded(GAP);
-            return Self { panel, roster: Some(roster), chat, arena: Some(rest), invitation };
+            return Self { panel, roster: Some(roster), chat, playground: Some(rest), invitation };
         }
         let panel = if viewport.is_portrait() {
-            let above = if invitation.is_some() { INVITATION_SHARE } else { ARENA_SHARE };
+            let above = if invitation.is_some() { INVITATION_SHARE } else { PLAYGROUND_SHARE };
             rest.cut_bottom((rest.h * (1.0 - above)).round())
         } else {
             rest.cut_right((rest.w * 0.45).max(NARROW_PANEL).round())
         };
         let chat = rest.cut_bottom(chat::height(2)).padded(GAP);
-        let (arena, invitation) = (invitation.is_none().then_some(rest), invitation.map(|_| rest));
-        Self { panel, roster: None, chat, arena, invitation }
+        let (playground, invitation) =
+            (invitation.is_none().then_some(rest), invitation.map(|_| rest));
+        Self { panel, roster: None, chat, playground, invitation }
     }
 }

@@ -3,7 +3,7 @@
 mod layout;
 pub(super) mod roster;
 
-use latehome_net::wire::{Command, LobbyView, Role, ShipRule};
+use latehome_net::wire::{Command, LobbyView, Role, Rules, ShipRule};
 use latehome_shared::flight::Status;
 use macroquad::prelude::{KeyCode, Rect, Vec2, vec2};
 
@@ -29,7 +29,7 @@ use crate::view::{self, RaceView};
 /// The share of the width beside the panel that the QR code takes. A pilot needs some to fly in.
 const PILOTS_INVITATION: f32 = 0.46;
 const WATCHERS_INVITATION: f32 = 0.66;
-/// The fuel gauge's height and its greatest width, and the most of the arena's width that it takes.
+/// The fuel gauge's height and its greatest width, and the most of the playground's width that it takes.
 const GAUGE: Vec2 = vec2(270.0, 40.0);
 const GAUGE_SHARE: f32 = 0.4;
 
@@ -63,11 +63,11 @@ impl LobbyScreen {
         let on_show = invitation.filter(|_| Invitation::is_on_show(session));
         let share = on_show.map(|_| if is_pilot { PILOTS_INVITATION } else { WATCHERS_INVITATION });
         let layout = LobbyLayout::new(cx.canvas.viewport, &roster, share);
-        match (warm_up, layout.arena) {
-            (Some(view), Some(arena)) => draw_warm_up(cx, session, view, arena),
+        match (warm_up, layout.playground) {
+            (Some(view), Some(playground)) => draw_warm_up(cx, session, view, playground),
             (Some(view), None) => {
-                // With no arena, no finger or click can fly the ship.
-                view.arena = Some(Rect::default());
+                // With no playground, no finger or click can fly the ship.
+                view.playground = Some(Rect::default());
                 backdrop(cx);
             }
             (None, _) => backdrop(cx),
@@ -155,9 +155,13 @@ fn next_race(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView) {
     };
     let style = if form.canvas.viewport.is_roomy() { Style::LABEL } else { Style::BODY };
     let is_decided = session.ballot().is_empty();
+    let mode = if is_decided { course.mode() } else { lobby.rules.mode };
     let name = if is_decided { &course.map().name } else { "by vote" };
     form.paragraph(&format!("{which}: {name}"), style);
-    form.paragraph(&ui::capitalised(rules::summary(&lobby.rules)), Style::CAPTION);
+    form.paragraph(
+        &ui::capitalised(rules::summary(&Rules { mode, ..lobby.rules })),
+        Style::CAPTION,
+    );
     if is_decided {
         let hidden = lobby.rules.nightmare.then(|| course.without_holes());
         course_preview(form, Some(hidden.as_ref().unwrap_or(course)));
@@ -174,15 +178,16 @@ fn host_rows(form: &mut Form<'_>, session: &mut SessionView, hosted: &Hosted) ->
     wants_page
 }
 
-/// The arena, with the fuel gauge and a word for a first-timer.
-fn draw_warm_up(cx: &Context, session: &SessionView, view: &mut RaceView, arena: Rect) {
-    view.arena = Some(arena);
+/// The playground, with the fuel gauge and a word for a first-timer.
+fn draw_warm_up(cx: &Context, session: &SessionView, view: &mut RaceView, playground: Rect) {
+    view.playground = Some(playground);
     flying::draw(cx, view, session.flight());
     flying::draw_thumbs(cx, view);
     let lesson = view.lesson().filter(|_| cx.settings.tips);
     let Some(own) = view.scene.own_figure() else { return };
-    let mut rest = arena.inset(GAP);
-    let gauge = rest.cut_bottom(GAUGE.y).middle(GAUGE.min(vec2(arena.w * GAUGE_SHARE, GAUGE.y)));
+    let mut rest = playground.inset(GAP);
+    let gauge =
+        rest.cut_bottom(GAUGE.y).middle(GAUGE.min(vec2(playground.w * GAUGE_SHARE, GAUGE.y)));
     view::fuel_gauge(&cx.canvas, own, gauge);
     let mut banners = Banners::from_top(rest);
     match (own.ship.status, lesson) {

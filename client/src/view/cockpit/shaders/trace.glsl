@@ -24,8 +24,8 @@ const int STEPS = 96;
 const float STRIDE = 0.24;
 const float STARLIGHT = 1.0;
 #else
-const int STEPS = 48;
-const float STRIDE = 0.45;
+const int STEPS = 36;
+const float STRIDE = 0.6;
 const float STARLIGHT = 0.3; // Each star covers more of the screen.
 #endif
 

@@ -1,0 +1,60 @@
+//! Choosing a course to fly alone, which is made in the background.
+
+use std::sync::Arc;
+
+use latehome_formats::courses;
+use latehome_net::wire::{Rules, Venue};
+use latehome_shared::map::{Course, SEED_LIMIT};
+
+use super::rules;
+use crate::platform::Task;
+use crate::ui::Form;
+
+/// All that names a course.
+#[derive(Clone, Copy, PartialEq)]
+struct Choice {
+    rules: Rules,
+    seed: u64,
+}
+
+pub(super) struct CoursePicker {
+    /// Its venue and its options are what the rows edit.
+    pub(super) rules: Rules,
+    seed: u64,
+    made: Option<(Choice, Arc<Course>)>,
+    /// Only one is made at a time.
+    making: Option<(Choice, Task<Arc<Course>>)>,
+}
+
+impl CoursePicker {
+    pub(super) fn new(rules: Rules) -> Self {
+        Self { rules, seed: 1, made: None, making: None }
+    }
+
+    /// The chosen course, if it has been made. Otherwise it sees to that.
+    pub(super) fn course(&mut self) -> Option<Arc<Course>> {
+        let Rules { venue, options, mode, .. } = self.rules;
+        let chosen =
+            Choice { rules: Rules { venue, options, mode, ..Rules::default() }, seed: self.seed };
+        if let Some((choice, task)) = &mut self.making
+            && let Some(course) = task.poll()
+        {
+            (self.made, self.making) = (Some((*choice, course)), None);
+        }
+        self.made.take_if(|(choice, _)| *choice != chosen);
+        if self.made.is_none() && self.making.is_none() {
+            let make = move || courses::under(&chosen.rules, chosen.seed, None);
+            self.making = Some((chosen, Task::spawn(make)));
+        }
+        self.made.as_ref().map(|(_, course)| course.clone())
+    }
+
+    pub(super) fn rows(&mut self, form: &mut Form<'_>) {
+        let Rules { venue, options, mode, .. } = &mut self.rules;
+        rules::edit_course(form, venue, options, *mode, false);
+        if *venue == Venue::Generated {
+            let step = form.stepper("Seed", &self.seed.to_string());
+            self.seed = self.seed.saturating_add_signed(step.into()).min(SEED_LIMIT - 1);
+        }
+    }
+}

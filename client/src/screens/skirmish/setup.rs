@@ -1,0 +1,65 @@
+//! Choosing a match to fight against bots.
+
+use latehome_net::wire::{Rules, Venue};
+use latehome_shared::race::Mode;
+
+use super::SkirmishScreen;
+use crate::app::{Context, Next, Screen};
+use crate::screens::backdrop::backdrop;
+use crate::screens::course_picker::CoursePicker;
+use crate::screens::rows::course_preview;
+use crate::screens::rules;
+use crate::ui::{Form, FormState, Width};
+
+/// With the player, each of these makes two even teams.
+const BOTS: [u16; 5] = [1, 3, 5, 7, 11];
+
+pub(in crate::screens) struct SkirmishSetup {
+    form: FormState,
+    picker: CoursePicker,
+    /// Whether to start as soon as there is an arena.
+    starting: bool,
+}
+
+/// The match that is offered first.
+pub(super) fn usual_rules() -> Rules {
+    Rules { mode: Mode::FLAG, venue: Venue::Citadel, bots: 3, ..Rules::default() }
+}
+
+/// The rows for all of `rules` but the arena.
+pub(super) fn match_rows(form: &mut Form<'_>, rules: &mut Rules) {
+    let modes = Vec::from_iter(rules::MODES.into_iter().filter(|mode| mode.is_match()));
+    rules::edit_mode(form, &mut rules.mode, &modes);
+    rules::edit_bots(form, rules, &BOTS);
+}
+
+impl Default for SkirmishSetup {
+    fn default() -> Self {
+        Self {
+            form: FormState::default(),
+            picker: CoursePicker::new(usual_rules()),
+            starting: false,
+        }
+    }
+}
+
+impl Screen for SkirmishSetup {
+    fn frame(&mut self, cx: &mut Context) -> Next {
+        backdrop(cx);
+        let (course, rules) = (self.picker.course(), self.picker.rules);
+        let title = "A match against bots";
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, title, Width::Wide);
+        self.starting |= form.main_action("Start");
+        let back = form.back("Back");
+        form.split(0.5);
+        match_rows(&mut form, &mut self.picker.rules);
+        form.next_column();
+        self.picker.rows(&mut form);
+        course_preview(&mut form, course.as_deref());
+        match course.filter(|_| std::mem::take(&mut self.starting)) {
+            Some(course) => Next::Open(Box::new(SkirmishScreen::new(&course, rules, cx))),
+            None if back => Next::Back,
+            None => Next::Stay,
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Results and standings as tables, which drop their lesser columns to fit a narrow form.
+
+use latehome_shared::arena::Team;
+use latehome_shared::livery::Livery;
+use latehome_shared::map::Course;
+use latehome_shared::race::{Outcome, Standing};
+use macroquad::prelude::Color;
+
+use crate::ui::layout::{Area, GAP, PADDING};
+use crate::ui::palette::{self, DIM, EARTH, FAINT, FUEL, GOOD, WARP};
+use crate::ui::{Form, Style, ordinal};
+use crate::view::team_name;
+
+/// The least that is left for the place, the badge and the name.
+const NAME_WIDTH: f32 = 150.0;
+/// If the viewer's line is further down than this, it is repeated at the top, where they will see it.
+const ROWS_IN_VIEW: usize = 7;
+
+struct Column {
+    heading: &'static str,
+    colour: Color,
+    /// Whether it stays, however little room there is.
+    is_essential: bool,
+    cells: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    place: usize,
+    name: &'a str,
+    /// Its mark is shown instead of the place.
+    team: Option<Team>,
+}
+
+/// The team that `line`'s pilot was in, if any, and its score.
+fn side(line: &Standing) -> Option<(Team, u32)> {
+    if let Outcome::Fought { team, score, .. } = line.outcome { Some((team?, score)) } else { None }
+}
+
+/// How a race or a match went for the pilot called `own`, who may not have been in it.
+pub(super) fn verdict(results: &[Standing], own: &str) -> String {
+    let own = results.iter().find(|line| line.name == own);
+    let Some(best @ Standing { outcome: Outcome::Fought { .. }, .. }) = results.first() else {
+        return match own {
+            Some(Standing { place: 1, outcome: Outcome::Finished { .. }, .. }) => {
+                "You won!".to_owned()
+            }
+            Some(line) => format!("You came {}", ordinal(line.place as usize)),
+            None => "Results".to_owned(),
+        };
+    };
+    let is_against_best = |line: &&Standing| side(line).is_none() || side(line) != side(best);
+    let is_drawn = results[1..].iter().filter(is_against_best).any(|line| line.place == 1);
+    match (own, side(best)) {
+        (Some(Standing { place: place @ 2.., .. }), None) => {
+            format!("You came {}", ordinal(*place as usize))
+        }
+        _ if is_drawn => "A draw".to_owned(),
+        (Some(Standing { place: 1, .. }), Some(_)) => "Your team won!".to_owned(),
+        (Some(_), None) => "You won!".to_owned(),
+        (_, Some((team, _))) => format!("{} won", team_name(team)),
+        (None, None) => format!("{} won", best.name),
+    }
+}
+
+/// The two scores in large figures, if there were teams.
+fn team_scores(form: &mut Form<'_>, results: &[Standing]) {
+    let sides = Vec::from_iter(results.iter().filter_map(side));
+    if sides.is_empty() {
+        return;
+    }
+    form.block(Style::HEADLINE.line(), |canvas, place| {
+        for team in Team::ALL {
+            let score =
+                sides.iter().find(|&&(each, _)| each == team).map_or(0, |&(_, score)| score);
+            let (mut rest, colour) = (place.column(team.index(), 2), palette::team(team));
+            canvas.panel(rest, colour.with_alpha(0.12));
+            rest = rest.padded(GAP);
+            canvas.emblem(team, rest.cut_left(30.0).center(), 15.0, colour);
+            canvas.label(&score.to_string(), rest, Style::HEADLINE.tinted(colour).right());
+            canvas.label(&team_name(team), rest, Style::LABEL.tinted(colour));
+        }
+    });
+}
+
+/// Draws tables about one race's pilots.
+pub(super) struct Tables<'a> {
+    /// How the ship of the pilot with some name looks.
+    pub(super) livery_of: &'a dyn Fn(&str) -> Option<Livery>,
+    /// The name whose line is highlighted.
+    pub(super) own: &'a str,
+}
+
+impl Tables<'_> {
+    /// The `results` of a race or a match on `course`.
+    pub(super) fn race(
+        &self,
+        form: &mut Form<'_>,
+        title: &str,
+        course: &Course,
+        results: &[Standing],
+        with_points: bool,
+    ) {
+        let length = course.distance_left(course.map().start.position);
+        let is_roomy = form.canvas.viewport.is_roomy();
+        let unit = if is_roomy { " s" } else { "" };
+        let column = |heading, colour, is_essential, cell: &dyn Fn(&Standing) -> String| Column {
+            heading,
+            colour,
+            is_essential,
+            cells: results.iter().map(cell).collect(),
+        };
+        let earth = |line: &Standing| match line.outcome {
+            Outcome::Finished { earth, .. } => format!("{earth}{unit}"),
+            Outcome::Fought { .. } => String::new(),
+            Outcome::Unfinished { distance_left } => {
+                let share = (1.0 - distance_left as f64 / length).clamp(0.0, 0.99);
+                format!("got {:.0}%", 100.0 * share)
+            }
+        };
+        let ship = |line: &Standing| match line.outcome {
+            Outcome::Finished { ship, .. } => format!("{ship}{unit}"),
+            _ => String::new(),
+        };
+        let record = |line: &Standing| match line.outcome {
+            Outcome::Fought { kills, deaths, .. } => [kills, deaths].map(|it| it.to_string()),
+            _ => Default::default(),
+        };
+        let mut columns = match course.mode().is_match() {
+            true => vec![
+                column("KILLS", GOOD, true, &|line| record(line)[0].clone()),
+                column("DEATHS", DIM, false, &|line| record(line)[1].clone()),
+            ],
+            false => vec![
+                column(if is_roomy { "EARTH CLOCK" } else { "EARTH" }, EARTH, true, &earth),
+                column(if is_roomy { "SHIP CLOCK" } else { "SHIP" }, WARP, false, &ship),
+                column("CRASHES", DIM, false, &|line| line.crashes.to_string()),
+            ],
+        };
+        if with_points {
+            let points = |line: &Standing| format!("+{}", line.points(results.len()));
+            columns.push(column(if is_roomy { "POINTS" } else { "PTS" }, FUEL, true, &points));
+        }
+        team_scores(form, results);
+        let lines = results.iter().map(|line| Row {
+            place: line.place as usize,
+            name: &line.name,
+            team: side(line).map(|(team, _)| team),
+        });
+        self.draw(form, title, lines, columns);
+    }
+
+    /// Places, names and points.
+    pub(super) fn totals(&self, form: &mut Form<'_>, title: &str, lines: &[(usize, &str, u32)]) {
+        let cells = lines.iter().map(|(.., total)| total.to_string()).collect();
+        let total = Column { heading: "TOTAL", colour: FUEL, is_essential: true, cells };
+        self.draw(
+            form,
+            title,
+            lines.iter().map(|&(place, name, _)| Row { place, name, team: None }),
+            vec![total],
+        );
+    }
+
+    fn draw<'n>(
+        &self,
+        form: &mut Form<'_>,
+        title: &str,
+        lines: impl Iterator<Item = Row<'n>>,
+        columns: Vec<Column>,
+    ) {
+        let canvas = form.canvas;
+        let style = if canvas.viewport.is_roomy() { Style::LABEL } else { Style::BODY };
+        let spacing = if canvas.viewport.is_roomy() { PADDING } else { GAP };
+        let mut columns = Vec::from_iter(columns.into_iter().map(|column| {
+            let longest =
+                column.cells.iter().max_by_key(|cell| cell.len()).map_or("", String::as_str);
+            let width =
+                canvas.width(longest, style).max(canvas.width(column.heading, Style::CAPTION));
+            (width + spacing, column)
+        }));
+        while columns.iter().map(|(width, _)| width + GAP).sum::<f32>() + NAME_WIDTH
+            > form.column().w
+            && let Some(least) = columns.iter().rposition(|(_, column)| !column.is_essential)
+        {
+            columns.remove(least);
+        }
+
+        form.block(Style::CAPTION.line(), |canvas, place| {
+            let mut rest = place.padded(GAP / 2.0);
+            for (width, column) in columns.iter().rev() {
+                canvas.label(column.heading, rest.cut_right(*width), Style::CAPTION.right());
+            }
+            canvas.label(title, rest, Style::CAPTION);
+        });
+        let lines = Vec::from_iter(lines.enumerate());
+        let own = lines.iter().skip(ROWS_IN_VIEW).find(|(_, line)| line.name == self.own);
+        for &(row, Row { place: rank, name, team }) in own.into_iter().chain(&lines) {
+            form.block(style.line() - 4.0, |canvas, place| {
+                if name == self.own {
+                    canvas.panel(place.inset(-GAP / 2.0).padded(GAP / 2.0), FAINT);
+                }
+                let mut rest = place.padded(GAP / 2.0);
+                for (width, column) in columns.iter().rev() {
+                    let style = style.tinted(column.colour).right();
+                    canvas.fitted_label(&column.cells[row], rest.cut_right(*width), style);
+                }
+                let digits = canvas.width("00", style) + 1.0;
+                let (first, livery) = (rest.cut_left(digits), (self.livery_of)(name));
+                let colour = team.map(palette::team).or(livery.map(palette::ship)).unwrap_or(DIM);
+                match team {
+                    Some(team) => canvas.emblem(team, first.center(), first.h * 0.45, colour),
+                    None => canvas.fitted_label(&rank.to_string(), first, style.right()),
+                }
+                let badge = rest.cut_left(place.h * 0.8);
+                if let Some(livery) = livery {
+                    canvas.sprite(
+                        canvas.sprites.ship(livery),
+                        badge.center(),
+                        badge.w / 2.0,
+                        colour,
+                    );
+                }
+                canvas.label(name, rest, style.tinted(colour));
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn results(lines: &[(&str, u32, u32, Option<Team>)]) -> Vec<Standing> {
+        let line = |&(name, place, score, team): &(&str, _, _, _)| Standing {
+            place,
+            name: name.to_owned(),
+            outcome: Outcome::Fought { score, kills: 0, deaths: 0, team },
+            crashes: 0,
+        };
+        lines.iter().map(line).collect()
+    }
+
+    #[test]
+    fn a_shared_first_place_is_a_win_within_a_team_and_a_draw_between_enemies() {
+        let (sun, moon) = (Some(Team::Sun), Some(Team::Moon));
+        let won = results(&[("Ann", 1, 2, moon), ("Bo", 1, 2, moon), ("Cy", 3, 1, sun)]);
+        let verdicts = ["Bo", "Cy", "a watcher"].map(|name| verdict(&won, name));
+        assert_eq!(verdicts, ["Your team won!", "Moon won", "Moon won"]);
+        assert_eq!(verdict(&results(&[("Ann", 1, 2, sun), ("Bo", 1, 2, moon)]), "Ann"), "A draw");
+        let tied = results(&[("Ann", 1, 4, None), ("Bo", 1, 4, None), ("Cy", 3, 0, None)]);
+        assert_eq!(["Ann", "Cy"].map(|name| verdict(&tied, name)), ["A draw", "You came 3rd"]);
+    }
+}
