@@ -93,7 +93,10 @@ impl Probe {
             for (tick, sighting) in rivals.filter_map(|id| flight.sighting(id)) {
                 pilot.sight(tick, &sighting);
             }
-            pilot.survey(news.flags_at, Surroundings { arena: Some(&news.arena), ..Surroundings::default() });
+            pilot.survey(
+                news.flags_at,
+                Surroundings { arena: Some(&news.arena), ..Surroundings::default() },
+            );
         }
         let input = pilot.steer(prediction.tick(), prediction.ship());
         session.steer(input);

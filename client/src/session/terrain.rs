@@ -48,12 +48,15 @@ pub(super) fn check_for(occasion: Occasion) -> Check {
 mod tests {
     use latehome_formats::map::BuiltIn;
 
+    use latehome_shared::race::Mode;
+
     use super::*;
 
     #[test]
     fn only_a_new_map_with_terrain_is_built_ahead() {
-        let message =
-            |course: &Course| codec::encode(&ToClient::NextCourse(Box::new(course.map().clone(), latehome_shared::race::Mode::Race)));
+        let message = |course: &Course| {
+            codec::encode(&ToClient::NextCourse(Box::new(course.map().clone()), Mode::Race))
+        };
         let (canyon, moon) = (BuiltIn::CANYON.course(), BuiltIn::MOON.course());
         let built = SlowCourse::in_message(&message(&canyon), Some(&moon)).unwrap().build();
         assert!(built == Ok(canyon.clone()));

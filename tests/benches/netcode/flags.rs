@@ -1,0 +1,32 @@
+//! Capture the flag over bad Wi-Fi, in virtual time: how far the server's news moves a pilot's own ship,
+//! and the flag that they tow.
+
+use latehome_net::wire::{Rules, Venue};
+use latehome_server::hosting::Settings;
+use latehome_shared::race::Mode;
+use latehome_tests::feel::Probe;
+use latehome_tests::figures::{Verdicts, quantile};
+use latehome_tests::network::Network;
+use latehome_tests::weather::Weather;
+
+use crate::Programs;
+
+const PILOTS: u16 = 8;
+
+pub(crate) fn run(verdicts: &mut Verdicts, _: &Programs) {
+    let venues = Venue::ARENAS.into_iter().chain([Venue::Generated; 2]);
+    let probes = Vec::from_iter((0..).zip(venues).flat_map(|(seed, venue)| {
+        let rules = Rules { venue, mode: Mode::FLAG, ..Rules::default() };
+        let settings = Settings { rules, quorum: Some(PILOTS), ..Settings::new(seed) };
+        Probe::race(&mut Network::new(settings, seed), PILOTS.into(), Weather::BAD)
+    }));
+    for (index, what) in ["the own ship", "a towed flag"].into_iter().enumerate() {
+        let jumps = Vec::from_iter(probes.iter().flat_map(|probe| probe.jumps()[index]).copied());
+        let [usual, worst] = [0.99, 1.0].map(|share| quantile(jumps.iter().copied(), share));
+        let what = format!(
+            "px that {what} jumps, 99th percentile of {} ticks (the worst is {worst:.0})",
+            jumps.len()
+        );
+        verdicts.at_most(&what, usual, 5.0);
+    }
+}
