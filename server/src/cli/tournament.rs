@@ -9,7 +9,7 @@ use latehome_formats::{FileError, disk, read_replay};
 use latehome_terminal::{Failure, on_interrupt, print};
 use rayon::prelude::*;
 use serde_json::json;
-use tracing::{info, warn};
+use tracing::{error, info, warn};
 
 use super::verify;
 use crate::runtime::tournament::file::{self, TournamentFile};
@@ -111,10 +111,18 @@ impl Export {
 }
 
 fn check(path: &Path, json: bool) -> Result<(), Failure> {
-    let file = file::read(path)?;
+    let mut file = file::read(path)?;
+    let scratch = tempfile::tempdir().map_err(|error| Failure::Failed(format!("no temporary folder can be made: {error}")))?;
+    let copies = Folder::new(scratch.path());
+    let broken = file.add_folder_bots(&copies)?;
     file.warnings.iter().for_each(|warning| warn!("{warning}"));
     on_interrupt(latehome_bots::stop_all)?;
-    bot_trials::try_all(&file)?;
+    let tried = bot_trials::try_all(&file, &copies);
+    if !broken.is_empty() {
+        tried.unwrap_or_else(|failure| error!("{failure}"));
+        return Err(broken.into());
+    }
+    tried?;
     let TournamentFile { plan, entrants, roster_columns, .. } = file;
     let (count, people) = (entrants.len(), entrants.iter().filter(|each| each.is_person()).count());
     let in_a_row = plan.races_in_a_row(count);

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use latehome_net::names;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::plan::{Entrant, Plan};
+use super::plan::{Entrant, Plan, StageKind};
 use super::record::{Change, Record};
 use super::ruling::Action;
 
@@ -13,6 +14,8 @@ use super::ruling::Action;
 #[derive(Debug)]
 pub(crate) struct Amendment {
     pub(crate) differences: Vec<Difference>,
+    /// That a ladder has more rounds, in words. This needs no consent.
+    extension: Option<String>,
     plan: Plan,
     /// The record's entrants afterwards. Everyone keeps their place in the list, and so their code.
     entrants: Vec<Entrant>,
@@ -33,14 +36,16 @@ impl Amendment {
     pub(crate) fn between(record: &Record, plan: &Plan, listed: &[Entrant]) -> Self {
         let stages_raced =
             record.races.iter().map(|race| race.attempt.fixture.stage + 1).max().unwrap_or(0);
+        let stages_raced = stages_raced.max(usize::from(record.rounds_drawn() > 0));
         let mut amendment = Self {
             differences: Vec::new(),
+            extension: None,
             plan: plan.clone(),
             entrants: record.entrants.clone(),
             redrawn_from: if stages_raced == 0 { 0 } else { usize::MAX },
         };
         amendment.compare_settings(&record.plan, plan, stages_raced > 0);
-        amendment.compare_stages(&record.plan, plan, stages_raced);
+        amendment.compare_stages(record, plan, stages_raced);
         // Someone who came in by a ruling may well be added to the roster afterwards.
         let newcomers = BTreeSet::from_iter(
             record.rulings.iter().filter_map(|ruling| ruling.action.newcomer()),
@@ -50,21 +55,27 @@ impl Amendment {
                 && record.entrant_named(name).is_some_and(|index| !record.entrants[index].is_listed)
         };
         let listed = Vec::from_iter(listed.iter().filter(|each| !came_by_ruling(&each.name)));
-        amendment.compare_entrants(&listed, stages_raced > 0);
+        amendment.compare_entrants(&listed, stages_raced > 0, record.rounds_drawn());
         amendment
+    }
+
+    /// From `record` to the same with a ladder of `rounds`, as a running server takes it up.
+    pub(crate) fn extending(record: &Record, rounds: usize) -> Self {
+        let mut plan = record.plan.clone();
+        plan.stages[0].races = rounds;
+        let listed = record.entrants.iter().filter(|it| it.is_listed && it.submission.is_none());
+        Self::between(record, &plan, &Vec::from_iter(listed.cloned()))
     }
 
     /// What to store. An edit to the roster's notes is a change, though it is no difference.
     pub(crate) fn into_changes(self, record: &Record) -> Vec<Change> {
-        let entrants = self.entrants.into_iter().enumerate();
-        let edited = entrants.filter(|(index, new)| record.entrants.get(*index) != Some(new));
-        let mut changes =
-            Vec::from_iter(edited.map(|(index, entrant)| Change::Entrant { index, entrant }));
-        if !self.differences.is_empty() {
+        let mut changes = record.changes_to_entrants(self.entrants);
+        let words = self.differences.into_iter().map(|each| each.words).chain(self.extension);
+        let words = Vec::from_iter(words);
+        if !words.is_empty() {
             let redrawn = record.begun.range(self.redrawn_from..);
             changes.extend(redrawn.map(|(&stage, _)| Change::Begun { stage, draw: None }));
             changes.push(Change::Plan(Box::new(self.plan)));
-            let words = self.differences.into_iter().map(|each| each.words).collect();
             let reason = "the tournament file was changed".to_owned();
             changes.push(Change::Ruling { action: Action::Amend { changes: words }, reason });
         }
@@ -93,30 +104,60 @@ impl Amendment {
         }
     }
 
-    fn compare_stages(&mut self, old: &Plan, new: &Plan, stages_raced: usize) {
-        for index in 0..old.stages.len().max(new.stages.len()) {
-            let differences = match (old.stages.get(index), new.stages.get(index)) {
-                (Some(old), Some(new)) => {
-                    changed_keys(old, new).into_iter().map(|(_, words)| words).collect()
-                }
-                (_, None) => vec!["it is gone".to_owned()],
-                (None, _) => vec!["it is new".to_owned()],
+    fn compare_stages(&mut self, record: &Record, plan: &Plan, stages_raced: usize) {
+        for index in 0..record.plan.stages.len().max(plan.stages.len()) {
+            let (old, new) = (record.plan.stages.get(index), plan.stages.get(index));
+            let differences = match (old, new) {
+                (Some(old), Some(new)) => changed_keys(old, new),
+                (_, None) => vec![(String::new(), "it is gone".to_owned())],
+                (None, _) => vec![(String::new(), "it is new".to_owned())],
             };
-            for words in differences {
-                let late = (index < stages_raced).then_some("that stage has begun");
-                self.note(format!("stage {}: {words}", index + 1), late);
+            // A ladder runs for a term, so its length and what follows it stay open while it is the latest.
+            let open_ladder = old.zip(new).filter(|(old, new)| {
+                [old.kind, new.kind] == [StageKind::Ladder; 2] && stages_raced <= 1
+            });
+            for (key, words) in differences {
+                let words = format!("stage {}: {words}", index + 1);
+                match (key.as_str(), open_ladder) {
+                    ("races", Some((old, new))) if new.races > old.races => {
+                        self.extension = Some(words);
+                    }
+                    ("races", Some((_, new))) => {
+                        let is_late = new.races < record.rounds_drawn();
+                        self.note(words, is_late.then_some("more rounds than that have begun"));
+                    }
+                    ("interval", _) => {
+                        self.note(words, None);
+                        continue;
+                    }
+                    ("advance", Some(_)) => self.note(words, None),
+                    _ => self.note(words, (index < stages_raced).then_some("that stage has begun")),
+                }
                 self.redrawn_from = self.redrawn_from.min(index);
             }
         }
     }
 
-    fn compare_entrants(&mut self, listed: &[&Entrant], has_races: bool) {
-        let late = has_races
-            .then_some("races have been flown: use `admin enter`, `withdraw` or `substitute`");
+    /// `rounds` of a ladder have been drawn.
+    fn compare_entrants(&mut self, listed: &[&Entrant], has_races: bool, rounds: usize) {
+        let late = has_races.then_some(match rounds {
+            0 => "races have been flown: use `admin enter`, `withdraw` or `substitute`",
+            _ => "races have been flown: use the `bots` folder, or `admin withdraw`",
+        });
         let mut unseen =
             BTreeMap::from_iter(listed.iter().map(|&entrant| (&entrant.name, entrant)));
+        let folded = BTreeSet::from_iter(listed.iter().map(|entrant| names::folded(&entrant.name)));
         for old in std::mem::take(&mut self.entrants) {
+            if old.submission.is_some() {
+                for name in old.names().filter(|name| folded.contains(&names::folded(name))) {
+                    self.note(format!("{name} is new"), Some("a bot's folder has that name"));
+                }
+                self.entrants.push(old);
+                continue;
+            }
             let (new, name) = (unseen.remove(&old.name), &old.name);
+            let mut kept = Entrant { updates: old.updates.clone(), ..new.unwrap_or(&old).clone() };
+            kept.is_listed = new.is_some();
             match (new, old.is_listed) {
                 (None, true) => self.note(format!("{name} is no longer listed"), late),
                 (Some(_), false) => self.note(format!("{name} is now listed"), late),
@@ -124,10 +165,13 @@ impl Amendment {
                     let involves_a_person = new.is_person() || old.is_person();
                     let words = format!("{name} is flown by something else");
                     self.note(words, late.filter(|_| involves_a_person));
+                    if rounds > 0 {
+                        kept.update_in(rounds);
+                    }
                 }
                 _ => {}
             }
-            self.entrants.push(new.cloned().unwrap_or(Entrant { is_listed: false, ..old }));
+            self.entrants.push(kept);
         }
         for &new in listed.iter().filter(|entrant| unseen.contains_key(&entrant.name)) {
             self.note(format!("{} is new", new.name), late);

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use clap::ValueEnum;
-use latehome_formats::report::ResultRow;
+use latehome_formats::report::{FightRow, ResultRow};
 
-use super::bracket::{SeatStatus, TieBreak};
+use super::bracket::{Rating, SeatStatus, TieBreak};
 use super::summary::{CountedRow, Place, Summary};
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
@@ -41,13 +41,17 @@ pub(crate) fn csv(summary: &Summary, table: Table) -> String {
             ("number,at,ruling,reason,undone", rows.collect())
         }
     };
+    let is_of_matches = matches!(table, Table::Races) && summary.mode.is_match();
+    let fought = if is_of_matches { ",score,kills,deaths,team" } else { "" };
+    let is_rated = summary.league.is_some() && !matches!(table, Table::Rulings);
+    let rated = if is_rated { ",rating,uncertainty" } else { "" };
     // Many spreadsheets split at semicolons too. The writer quotes a cell that has its comment character.
     let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
     rows.iter().try_for_each(|row| writer.write_record(row)).expect("the rows are all one length");
     let body = writer.into_inner().expect("writing to memory can't fail");
     // Without the mark, Excel reads UTF-8 as Windows-1252.
     let mark = if body.is_ascii() { "" } else { "\u{feff}" };
-    format!("{mark}{header}\n{}", String::from_utf8_lossy(&body)).trim_end().to_owned()
+    format!("{mark}{header}{fought}{rated}\n{}", String::from_utf8_lossy(&body)).trim_end().to_owned()
 }
 
 /// A cell that a spreadsheet won't take for a formula. One that is set to split only at semicolons
@@ -61,15 +65,20 @@ fn text(words: &str) -> String {
     guarded.collect()
 }
 
-fn standing(Place { place, name, points, stage, status, tie_break }: &Place) -> Vec<String> {
-    vec![
+fn standing(Place { place, name, points, stage, status, tie_break, rating, .. }: &Place) -> Vec<String> {
+    let cells = [
         place.to_string(),
         text(name),
         points.to_string(),
         stage.clone().unwrap_or_default(),
         status.name().to_owned(),
         tie_break.map_or("", TieBreak::words).to_owned(),
-    ]
+    ];
+    cells.into_iter().chain(rating.iter().flat_map(|&rating| rated(Some(rating)))).collect()
+}
+
+fn rated(rating: Option<Rating>) -> [String; 2] {
+    [rating.map(|it| it.rating), rating.map(|it| it.uncertainty)].map(thousandths)
 }
 
 fn races(summary: &Summary) -> Vec<Vec<String>> {
@@ -77,19 +86,28 @@ fn races(summary: &Summary) -> Vec<Vec<String>> {
     for race in &summary.races {
         let mut flown = race.rows();
         flown.sort_by_key(|&(row, ..)| row);
-        let flown = flown.into_iter().map(|(_, line, counted)| {
-            (as_recorded(line), counted.map(|it| as_counted(it, line)).unwrap_or_default())
-        });
         let stopped = race.stopped.iter().flatten().map(|name| (name, "stopped"));
         let unplaced = stopped.chain(race.no_shows.iter().map(|name| (name, "no_show")));
-        let unplaced = unplaced.map(|(name, status)| {
-            (["", &text(name), status, "", "", "", ""].map(str::to_owned), Default::default())
-        });
         let head =
             [race.race.to_string(), race.title.clone(), race.counts.to_string(), cell(race.seed)];
-        rows.extend(flown.chain(unplaced).map(|(recorded, counted)| {
-            [&head[..], &recorded, &counted, &[race.mode.to_owned()]].concat()
-        }));
+        let mut add = |cells: [String; 7], result: Option<(&ResultRow, Option<&CountedRow>)>| {
+            let counted = result.and_then(|(line, counted)| Some((counted?, line)));
+            let after = counted.map(|(it, line)| as_counted(it, line)).unwrap_or_default();
+            let mut row = [&head[..], &cells, &after, &[race.mode.to_owned()]].concat();
+            if summary.mode.is_match() {
+                row.extend(result.and_then(|(line, _)| line.fight).map(fought).unwrap_or_default());
+            }
+            if summary.league.is_some() {
+                row.extend(rated(counted.and_then(|(counted, _)| counted.rating)));
+            }
+            rows.push(row);
+        };
+        for (_, line, counted) in flown {
+            add(as_recorded(line), Some((line, counted)));
+        }
+        for (name, status) in unplaced {
+            add(["", &text(name), status, "", "", "", ""].map(str::to_owned), None);
+        }
     }
     rows
 }
@@ -99,20 +117,24 @@ fn as_recorded(line: &ResultRow) -> [String; 7] {
         line.place.to_string(),
         text(&line.name),
         line.status.to_owned(),
-        seconds(line.earth_seconds),
-        seconds(line.ship_seconds),
+        thousandths(line.earth_seconds),
+        thousandths(line.ship_seconds),
         line.crashes.to_string(),
         line.distance_left.to_string(),
     ]
 }
 
+fn fought(FightRow { score, kills, deaths, team }: FightRow) -> [String; 4] {
+    [score.to_string(), kills.to_string(), deaths.to_string(), cell(team)]
+}
+
 fn as_counted(counted: &CountedRow, recorded: &ResultRow) -> [String; 5] {
     [
         cell(counted.place),
-        seconds(counted.earth_seconds),
+        thousandths(counted.earth_seconds),
         counted.points.to_string(),
         cell(counted.mark(recorded)),
-        seconds(Some(counted.penalty_seconds).filter(|&penalty| penalty > 0.0)),
+        thousandths(Some(counted.penalty_seconds).filter(|&penalty| penalty > 0.0)),
     ]
 }
 
@@ -121,17 +143,23 @@ pub(super) fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn seconds(time: Option<f64>) -> String {
-    cell(time.map(|time| format!("{time:.3}")))
+fn thousandths(number: Option<f64>) -> String {
+    cell(number.map(|number| format!("{number:.3}")))
 }
 
 /// Names come last, because a terminal gives some scripts two columns to a character.
 pub(crate) fn standings(places: &[Place]) -> String {
-    let mut table = format!("  place  points  {:<12}  entrant", "reached");
-    for Place { place, name, points, stage, status, tie_break } in places {
+    let is_rated = places.iter().any(|place| place.rating.is_some());
+    let merit = if is_rated { "      rating" } else { "points" };
+    let mut table = format!("  place  {merit}  {:<12}  entrant", "reached");
+    for Place { place, name, points, stage, status, tie_break, rating, .. } in places {
+        let merit = match rating {
+            Some(Rating { rating, uncertainty }) => format!("{rating:>6.1} ± {uncertainty:.1}"),
+            None => format!("{points:>6}"),
+        };
         write!(
             table,
-            "\n  {place:>5}  {points:>6}  {:<12}  {name}",
+            "\n  {place:>5}  {merit}  {:<12}  {name}",
             stage.as_deref().unwrap_or("")
         )
         .ok();

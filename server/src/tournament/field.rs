@@ -31,6 +31,8 @@ pub(crate) enum SeatStatus {
     Withdrawn,
     /// They fly no more, and their results are struck out.
     Disqualified,
+    /// Their folder has gone. They fly again when it is back.
+    Absent,
     /// A substitute has their seat.
     Replaced,
 }
@@ -47,6 +49,7 @@ impl SeatStatus {
             Self::Entered => "entered",
             Self::Withdrawn => "withdrawn",
             Self::Disqualified => "disqualified",
+            Self::Absent => "absent",
             Self::Replaced => "replaced",
         }
     }
@@ -102,14 +105,15 @@ impl Field {
         field
     }
 
-    fn add(&mut self, record: &Record, entrant: usize) {
-        let name = record.entrants[entrant].name.clone();
-        self.by_name.insert(name.clone(), self.seats.len());
+    fn add(&mut self, record: &Record, index: usize) {
+        let entrant = &record.entrants[index];
+        self.by_name.extend(entrant.names().map(|name| (name.clone(), self.seats.len())));
+        let is_absent = entrant.submission.as_ref().is_some_and(|it| it.is_missing);
         self.seats.push(Seat {
-            entrant,
-            lot: record.lot(&name),
-            name,
-            status: SeatStatus::Entered,
+            entrant: index,
+            name: entrant.name.clone(),
+            status: if is_absent { SeatStatus::Absent } else { SeatStatus::Entered },
+            lot: record.lot(entrant.names().next().unwrap_or(&entrant.name)),
         });
     }
 

@@ -26,6 +26,15 @@ impl Folder {
         self.replays().join(format!("{race:04}.lhr"))
     }
 
+    /// It has a copy of each bot's folder, from which the bot is run.
+    pub(crate) fn bot_copies(&self) -> PathBuf {
+        self.0.join("bots")
+    }
+
+    pub(crate) fn bot_copy(&self, version: &str) -> PathBuf {
+        self.bot_copies().join(version)
+    }
+
     pub(crate) fn slips(&self) -> PathBuf {
         self.0.join("slips.html")
     }

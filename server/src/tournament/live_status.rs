@@ -78,6 +78,8 @@ pub(crate) enum Outlook {
     /// With the race's number, if it is live.
     Flying(Option<u32>),
     Waiting(Wait),
+    /// They fly in each round of a ladder.
+    OnLadder,
     /// They have flown this stage's races, and as things stand they go on.
     Through,
     /// They have flown them, and as things stand they don't.
@@ -120,5 +122,7 @@ impl LiveStatus {
 
 /// The pilots of a race in flight, leader first. Each has their place, and the index of their ship.
 pub(crate) fn running_order(race: &RaceProgress) -> Vec<(u32, (usize, &PilotProgress))> {
-    with_places(race.pilots.iter().enumerate(), |(_, pilot)| pilot.outcome.rank())
+    let mut pilots = Vec::from_iter(race.pilots.iter().enumerate());
+    pilots.sort_by_key(|(_, pilot)| pilot.outcome.listing());
+    with_places(pilots, |(_, pilot)| pilot.outcome.rank())
 }

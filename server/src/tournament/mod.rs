@@ -1,5 +1,5 @@
 //! Everything that a tournament decides, with no disk, clock, thread or terminal of its own.
-//! `docs/tournaments.md` is the organiser's page.
+//! `docs/tournaments.md` and `docs/leagues.md` are the organiser's pages.
 //!
 //! The `record` holds only facts: who entered, what was drawn, what was flown and what was ruled.
 //! The `bracket` and the `summary` follow from the record alone, so a running server, an export and
@@ -13,7 +13,9 @@ pub(crate) mod director;
 pub(crate) mod export;
 mod field;
 pub(crate) mod folder;
+pub(crate) mod intake;
 pub(crate) mod live_status;
+pub(crate) mod log_keys;
 pub(crate) mod plan;
 pub(crate) mod record;
 pub(crate) mod ruling;

@@ -1,5 +1,6 @@
 //! The shape of an event: its stages, and who is in it.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -11,6 +12,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 /// In characters.
 const LONGEST_NAME: usize = 64;
+/// For a team's win, draw and loss.
+pub(crate) const TEAM_POINTS: [u32; 3] = [3, 1, 0];
 
 /// All that a tournament file says, but for its entrants. It is serialised only to be compared.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -42,7 +45,8 @@ pub(crate) struct CourseKind {
 
 fn in_words<S: Serializer>(mode: &Mode, serializer: S) -> Result<S::Ok, S::Error> {
     let length = mode.minutes().map(|minutes| format!(" of {minutes} min")).unwrap_or_default();
-    serializer.collect_str(&format_args!("{}{length}", mode.name()))
+    let teams = if mode.has_teams() { " in teams" } else { "" };
+    serializer.collect_str(&format_args!("{}{length}{teams}", mode.name()))
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -55,15 +59,19 @@ pub(crate) struct StagePlan {
     pub(crate) advance: Option<usize>,
     /// How many heats fly at once, on one course.
     pub(crate) side_by_side: usize,
-    /// For first place, second, and so on, if not the usual.
+    /// For first place, second, and so on, or in teams for a win, a draw and a loss, if not the usual.
     pub(crate) points: Option<Vec<u32>>,
     /// The map that it races, if its courses aren't generated.
     pub(crate) map: Option<String>,
+    /// In a ladder, the seconds from the end of a round to the start of the next.
+    pub(crate) interval: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum StageKind {
+    /// Rounds of one race for each bot, against others of like rating. It is always the first stage.
+    Ladder,
     Qualifying,
     Heats,
     Final,
@@ -76,14 +84,34 @@ pub(crate) struct Entrant {
     pub(crate) driver: Option<Driver>,
     /// The roster's other columns, by heading. Only the organiser sees them.
     pub(crate) notes: Vec<(String, String)>,
-    /// Whether the tournament file or its roster has them. One who came in by a ruling isn't listed.
+    /// Whether the tournament file, its roster or its `bots` folder has had them. One who came in by
+    /// a ruling isn't listed.
     pub(crate) is_listed: bool,
+    /// What is known of a bot that is entered by its folder.
+    pub(crate) submission: Option<Submission>,
+    /// The rounds of a ladder in which a new version of the bot first flew, from 0 and in order.
+    pub(crate) updates: Vec<usize>,
+}
+
+/// A bot's folder, as it was last read.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Submission {
+    /// Its name within the `bots` folder. The bot is known by this, whatever it calls itself.
+    pub(crate) folder: String,
+    /// A hash of the last contents that could be used. They are what flies.
+    pub(crate) version: String,
+    /// Why the present contents can't be used, if they can't.
+    pub(crate) problem: Option<String>,
+    pub(crate) is_missing: bool,
+    /// The names that it has raced under before, oldest first.
+    pub(crate) former_names: Vec<String>,
 }
 
 impl Entrant {
     /// Someone on the roster.
     pub(crate) fn person(name: &str) -> Self {
-        Self { name: name.to_owned(), driver: None, notes: Vec::new(), is_listed: true }
+        let (driver, notes, submission, updates) = Default::default();
+        Self { name: name.to_owned(), driver, notes, is_listed: true, submission, updates }
     }
 
     /// Someone whom a ruling brings in.
@@ -93,6 +121,18 @@ impl Entrant {
 
     pub(crate) fn is_person(&self) -> bool {
         self.driver.is_none()
+    }
+
+    /// Every name that they have had, oldest first.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        self.submission.iter().flat_map(|it| &it.former_names).chain([&self.name])
+    }
+
+    /// Notes that a new version of the bot flies from `round` on.
+    pub(crate) fn update_in(&mut self, round: usize) {
+        if self.updates.last() != Some(&round) {
+            self.updates.push(round);
+        }
     }
 }
 
@@ -104,6 +144,13 @@ pub(crate) fn fault_in_name(name: &str) -> Option<String> {
         length => {
             Some(format!("a name has {LONGEST_NAME} characters at most, and this has {length}"))
         }
+    }
+}
+
+impl StageKind {
+    /// Such as "3 races", for a stage in which each entrant has `races`.
+    pub(crate) fn count(self, races: usize) -> String {
+        counted(races, if self == Self::Ladder { "round" } else { "race" })
     }
 }
 
@@ -126,13 +173,29 @@ impl StagePlan {
             None => (size as u32).saturating_sub(place) + 1,
         }
     }
+
+    /// The points for each pilot of a team whose score was so much more or less than the other's.
+    pub(crate) fn points_for_team(&self, against_rival: Ordering) -> u32 {
+        let result = match against_rival {
+            Ordering::Greater => 0,
+            Ordering::Equal => 1,
+            Ordering::Less => 2,
+        };
+        self.points.as_deref().unwrap_or(&TEAM_POINTS).get(result).copied().unwrap_or(0)
+    }
 }
 
 impl Plan {
+    /// Its first stage, if that is a ladder.
+    pub(crate) fn ladder(&self) -> Option<&StagePlan> {
+        self.stages.first().filter(|stage| stage.kind == StageKind::Ladder)
+    }
+
     pub(crate) fn title(&self, stage: usize) -> String {
         let kind = self.stages[stage].kind;
         let alike = |stages: &[StagePlan]| stages.iter().filter(|each| each.kind == kind).count();
         match (kind, alike(&self.stages), alike(&self.stages[..=stage])) {
+            (StageKind::Ladder, ..) => "Ladder".to_owned(),
             (StageKind::Qualifying, ..) if self.stages.len() == 1 => "League".to_owned(),
             (StageKind::Qualifying, 1, _) => "Qualifying".to_owned(),
             (StageKind::Qualifying, _, nth) => format!("Qualifying {nth}"),
@@ -179,7 +242,7 @@ impl Plan {
             let advance = stage.advance.unwrap_or(0);
             entrants = match stage.kind {
                 StageKind::Heats => heats.iter().map(|&size| size.min(advance)).sum(),
-                StageKind::Qualifying | StageKind::Final => entrants.min(advance),
+                StageKind::Ladder | StageKind::Qualifying | StageKind::Final => entrants.min(advance),
             };
             heats
         });
@@ -204,11 +267,14 @@ impl Plan {
                 let size =
                     if least == most { most.to_string() } else { format!("{least} or {most}") };
                 let at_once = stage.side_by_side.min(heats.len());
-                write!(text, " in {} heats of {size}, {at_once} at a time", heats.len()).ok();
+                write!(text, " in {} heats of {size}", heats.len()).ok();
+                if stage.kind != StageKind::Ladder {
+                    write!(text, ", {at_once} at a time").ok();
+                }
             }
             let whence = if stage.kind == StageKind::Heats { " of each heat" } else { "" };
             let onward = stage.advance.map(|advance| format!("; the best {advance}{whence} go on"));
-            writeln!(text, "; {}{}", counted(stage.races, "race"), onward.unwrap_or_default()).ok();
+            writeln!(text, "; {}{}", stage.kind.count(stage.races), onward.unwrap_or_default()).ok();
         }
         text
     }

@@ -79,6 +79,8 @@ pub(crate) enum Change {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Draw {
     pub(crate) stage: usize,
+    /// A ladder has a draw for each round, and any other stage has one for them all.
+    pub(crate) round: Option<usize>,
     pub(crate) heats: Vec<Vec<String>>,
 }
 
@@ -178,8 +180,25 @@ impl Record {
         (index, changes)
     }
 
+    /// The changes that would make `entrants` its own. They begin with its own, in order.
+    pub(crate) fn changes_to_entrants(&self, entrants: Vec<Entrant>) -> Vec<Change> {
+        let entrants = entrants.into_iter().enumerate();
+        let edited = entrants.filter(|(index, new)| self.entrants.get(*index) != Some(new));
+        edited.map(|(index, entrant)| Change::Entrant { index, entrant }).collect()
+    }
+
+    /// The version of each bot that is entered by its folder.
+    pub(crate) fn versions(&self) -> BTreeSet<String> {
+        self.entrants.iter().filter_map(|it| Some(it.submission.as_ref()?.version.clone())).collect()
+    }
+
     pub(crate) fn next_race(&self) -> u32 {
         self.races.len() as u32 + 1
+    }
+
+    /// How many rounds of a ladder have been drawn.
+    pub(crate) fn rounds_drawn(&self) -> usize {
+        self.draws.iter().rev().find_map(|draw| draw.round).map_or(0, |last| last + 1)
     }
 
     pub(crate) fn has_people(&self) -> bool {
@@ -240,6 +259,11 @@ impl Record {
     /// does. Lower is better.
     pub(crate) fn lot(&self, name: &str) -> u64 {
         self.chance(&format!("lot {name}"))
+    }
+
+    /// The same, but drawn afresh for each round of each stage.
+    pub(crate) fn lot_in(&self, stage: usize, round: usize, name: &str) -> u64 {
+        self.chance(&format!("round {stage} {round} {name}"))
     }
 
     /// The seeds for the heats that fly `round` together in `wave`: the first, and then a fresh one for

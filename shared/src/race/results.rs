@@ -84,7 +84,7 @@ impl Outcome {
     }
 
     /// The order in which a tie is listed: each team together, and its best first.
-    fn listing(self) -> impl Ord {
+    pub fn listing(self) -> impl Ord {
         match self {
             Self::Fought { team, kills, deaths, .. } => Some((team, Reverse(kills), deaths)),
             Self::Finished { .. } | Self::Unfinished { .. } => None,

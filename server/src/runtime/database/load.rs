@@ -1,5 +1,6 @@
 //! Reading a whole record back.
 
+use latehome_shared::arena::Team;
 use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::time::Millis;
 use rusqlite::types::Type;
@@ -20,8 +21,9 @@ pub(super) fn record(database: &mut Connection) -> Result<Option<Record>> {
         let entrant = json::<StoredEntrant>(row, 0)?.into_entrant(row.get(1)?);
         entrant.map_err(|why| Error::FromSqlConversionFailure(0, Type::Text, why.into()))
     })?;
-    record.draws = all(&sql, "SELECT stage, heats FROM draw ORDER BY id", |row| {
-        Ok(Draw { stage: index(row, 0)?, heats: json(row, 1)? })
+    record.draws = all(&sql, "SELECT stage, heats, ladder_round FROM draw ORDER BY id", |row| {
+        let round = row.get::<_, Option<u32>>(2)?.map(|round| round as usize);
+        Ok(Draw { stage: index(row, 0)?, round, heats: json(row, 1)? })
     })?;
     let begun = |row: &Row<'_>| Ok((index(row, 0)?, index(row, 1)?));
     record.begun.extend(all(&sql, "SELECT stage, draw - 1 FROM begun", begun)?);
@@ -39,7 +41,7 @@ pub(super) fn record(database: &mut Connection) -> Result<Option<Record>> {
     all(
         &sql,
         "SELECT race - 1, place, name, earth_ms, ship_ms, distance_left, crashes,
-                disconnects, late_inputs, through_bot, fault
+                disconnects, late_inputs, through_bot, fault, score, kills, deaths, team
          FROM result ORDER BY race, line",
         |row| {
             let race = record.races.get_mut(index(row, 0)?);
@@ -59,12 +61,18 @@ pub(super) fn is_sound(Record { plan, draws, begun, races, .. }: &Record) -> boo
     };
     let is_planned = |race: &RaceRecord| {
         let Fixture { stage, heat, round } = race.attempt.fixture;
-        draw_of(stage, race.draw)
-            .is_some_and(|draw| heat < draw.heats.len() && round < plan.stages[stage].races)
+        draw_of(stage, race.draw).is_some_and(|draw| {
+            let is_on_ladder = stage == 0 && plan.ladder().is_some();
+            heat < draw.heats.len()
+                && round < plan.stages[stage].races
+                && draw.round == is_on_ladder.then_some(round)
+        })
     };
+    let mut rounds = draws.iter().filter_map(|draw| draw.round).enumerate();
     !plan.stages.is_empty()
         && plan.stages.iter().all(|stage| stage.size > 0 && stage.side_by_side > 0)
         && begun.iter().all(|(&stage, &draw)| draw_of(stage, draw).is_some())
+        && rounds.all(|(index, round)| index == round)
         && races.iter().all(is_planned)
 }
 
@@ -95,9 +103,14 @@ fn race(row: &Row<'_>) -> Result<RaceRecord> {
 
 fn add_result(race: &mut RaceOutcome, row: &Row<'_>) -> Result<()> {
     let name: String = row.get(2)?;
-    let outcome = match Option::zip(row.get(3)?, row.get(4)?) {
-        Some((earth, ship)) => Outcome::Finished { earth: Millis(earth), ship: Millis(ship) },
-        None => Outcome::Unfinished { distance_left: row.get::<_, i64>(5)? as u64 },
+    let outcome = match (Option::zip(row.get(3)?, row.get(4)?), row.get(11)?) {
+        (Some((earth, ship)), _) => Outcome::Finished { earth: Millis(earth), ship: Millis(ship) },
+        (None, None) => Outcome::Unfinished { distance_left: row.get::<_, i64>(5)? as u64 },
+        (None, Some(score)) => {
+            let name: Option<String> = row.get(14)?;
+            let team = Team::ALL.into_iter().find(|team| Some(team.name()) == name.as_deref());
+            Outcome::Fought { score, kills: row.get(12)?, deaths: row.get(13)?, team }
+        }
     };
     if let Some(disconnects) = row.get(7)? {
         let conduct = Conduct { disconnects, late_inputs: row.get(8)?, through_bot: row.get(9)? };

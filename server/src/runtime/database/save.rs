@@ -1,6 +1,6 @@
 //! Writing a new record, and changes to one.
 
-use latehome_formats::report::to_json;
+use latehome_formats::report::{FightRow, to_json};
 use latehome_shared::race::Outcome;
 use rusqlite::{Connection, Result, params};
 
@@ -28,8 +28,8 @@ pub(super) fn change(sql: &Connection, change: &Change, at: &str) -> Result<()> 
         }
         Change::Entrant { index, entrant: each } => return entrant(sql, *index, each),
         Change::Draw { index, draw } => sql.execute(
-            "INSERT INTO draw (id, stage, heats) VALUES (?, ?, ?)",
-            params![row_id(*index), draw.stage as i64, to_json(&draw.heats)],
+            "INSERT INTO draw (id, stage, ladder_round, heats) VALUES (?, ?, ?, ?)",
+            params![row_id(*index), draw.stage as i64, draw.round.map(|it| it as i64), to_json(&draw.heats)],
         ),
         Change::Begun { stage, draw: Some(draw) } => sql.execute(
             "INSERT OR REPLACE INTO begun (stage, draw) VALUES (?, ?)",
@@ -77,8 +77,9 @@ fn outcome(sql: &Connection, race: u32, outcome: &RaceOutcome, at: &str) -> Resu
     )?;
     let mut insert = sql.prepare(
         "INSERT INTO result (race, line, place, name, earth_ms, ship_ms, distance_left, crashes,
-                             disconnects, late_inputs, through_bot, fault)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                             disconnects, late_inputs, through_bot, fault,
+                             score, kills, deaths, team)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     for (line, standing) in (1..).zip(&outcome.standings) {
         let (earth, ship, distance_left) = match standing.outcome {
@@ -86,7 +87,7 @@ fn outcome(sql: &Connection, race: u32, outcome: &RaceOutcome, at: &str) -> Resu
             Outcome::Unfinished { distance_left } => (None, None, distance_left as i64),
             Outcome::Fought { .. } => (None, None, 0),
         };
-        let conduct = outcome.conduct.get(&standing.name);
+        let (conduct, fight) = (outcome.conduct.get(&standing.name), FightRow::of(standing.outcome));
         insert.execute(params![
             race,
             line,
@@ -100,6 +101,10 @@ fn outcome(sql: &Connection, race: u32, outcome: &RaceOutcome, at: &str) -> Resu
             conduct.map(|conduct| conduct.late_inputs),
             conduct.map(|conduct| conduct.through_bot),
             outcome.faults.get(&standing.name),
+            fight.map(|fight| fight.score),
+            fight.map(|fight| fight.kills),
+            fight.map(|fight| fight.deaths),
+            fight.and_then(|fight| fight.team),
         ])?;
     }
     Ok(())

@@ -12,7 +12,7 @@ use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Mode;
 use serde::{Deserialize, Serialize};
 
-use crate::tournament::plan::{CourseKind, Entrant, Plan, StageKind, StagePlan};
+use crate::tournament::plan::{CourseKind, Entrant, Plan, StageKind, StagePlan, Submission};
 use crate::tournament::record::Scoring;
 use crate::tournament::ruling::Action;
 
@@ -70,11 +70,14 @@ struct StoredStage {
     side_by_side: usize,
     points: Option<Vec<u32>>,
     map: Option<String>,
+    #[serde(default)]
+    interval: u64,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StoredStageKind {
+    Ladder,
     Qualifying,
     Heats,
     Final,
@@ -86,6 +89,18 @@ pub(super) struct StoredEntrant {
     driver: StoredDriver,
     #[serde(default)]
     notes: Vec<(String, String)>,
+    submission: Option<StoredSubmission>,
+    #[serde(default)]
+    updates: Vec<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredSubmission {
+    folder: String,
+    version: String,
+    problem: Option<String>,
+    is_missing: bool,
+    former_names: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -146,8 +161,9 @@ macro_rules! convert {
 
 convert!(struct CourseKind, StoredCourse { length, difficulty, preset, contact, weapons, mode });
 convert!(enum Mode, StoredMode { Race {}, TimeAttack { seconds }, Deathmatch { seconds, teams }, Flag { seconds } });
-convert!(struct StagePlan, StoredStage { kind, races, size, advance, side_by_side, points, map });
-convert!(enum StageKind, StoredStageKind { Qualifying {}, Heats {}, Final {} });
+convert!(struct StagePlan, StoredStage { kind, races, size, advance, side_by_side, points, map, interval });
+convert!(struct Submission, StoredSubmission { folder, version, problem, is_missing, former_names });
+convert!(enum StageKind, StoredStageKind { Ladder {}, Qualifying {}, Heats {}, Final {} });
 convert!(enum Action, StoredAction {
     Hold {}, Pause {}, Start {}, Void { race }, Penalty { name, race, seconds },
     Disqualify { name, race }, Withdraw { name }, Enter { name }, Substitute { name, by },
@@ -171,13 +187,13 @@ impl From<StoredPlan> for Plan {
 
 impl From<Entrant> for StoredEntrant {
     /// Whether they are listed has a column of its own.
-    fn from(Entrant { name, driver, notes, is_listed: _ }: Entrant) -> Self {
+    fn from(Entrant { name, driver, notes, is_listed: _, submission, updates }: Entrant) -> Self {
         let driver = match driver {
             None => StoredDriver::Person,
             Some(Driver::BuiltIn(kind)) => StoredDriver::Pilot(kind),
             Some(Driver::Command(command)) => StoredDriver::Command(command.line().to_owned()),
         };
-        Self { name, driver, notes }
+        Self { name, driver, notes, submission: submission.map(Into::into), updates }
     }
 }
 
@@ -189,7 +205,8 @@ impl StoredEntrant {
             StoredDriver::Pilot(kind) => Some(Driver::BuiltIn(kind)),
             StoredDriver::Command(line) => Some(Driver::Command(line.parse()?)),
         };
-        Ok(Entrant { name: self.name, driver, notes: self.notes, is_listed })
+        let Self { name, notes, submission, updates, .. } = self;
+        Ok(Entrant { name, driver, notes, is_listed, submission: submission.map(Into::into), updates })
     }
 }
 

@@ -8,13 +8,14 @@ use tracing::warn;
 
 use super::file::TournamentFile;
 use super::limits;
+use crate::tournament::folder::Folder;
 
 const ONLY_NAMED: &str = "a [[bot]] has only the files and folders that its command names";
 
 /// Starts each command, and asks it about one tick. It fails, naming them all, if any can't be run
 /// or exits without a word. A wrong answer gets a warning.
-pub(crate) fn try_all(file: &TournamentFile) -> Result<(), Failure> {
-    limits::check_hidden(file.limits, &[&file.folder])?;
+pub(crate) fn try_all(file: &TournamentFile, copies: &Folder) -> Result<(), Failure> {
+    limits::check_hidden(file.limits, &file.folders())?;
     limits::check_machine(file.limits)?;
     let course = BuiltIn::TUTORIAL.course();
     let verdict = |(name, command): (&str, BotCommand)| match latehome_bots::trial(
@@ -47,7 +48,8 @@ pub(crate) fn try_all(file: &TournamentFile) -> Result<(), Failure> {
         }
         Err(error) => Some(format!("the bot {name}: {error}")),
     };
-    conclude(commands(file).into_par_iter().filter_map(verdict).collect())
+    let commands = [commands(file), folder_commands(file, copies)].concat();
+    conclude(commands.into_par_iter().filter_map(verdict).collect())
 }
 
 /// Fails if a `[[bot]]` runs here, but wouldn't with only the files that a worker is sent. In a
@@ -55,7 +57,7 @@ pub(crate) fn try_all(file: &TournamentFile) -> Result<(), Failure> {
 pub(super) fn try_copies(file: &TournamentFile) -> Result<(), Failure> {
     let course = BuiltIn::TUTORIAL.course();
     let verdict = |(name, command): (&str, BotCommand)| {
-        if file.limits.sandbox || command.owns_folder() {
+        if file.limits.sandbox {
             return None;
         }
         let command = command.limited(file.limits);
@@ -78,14 +80,24 @@ fn conclude(faults: Vec<String>) -> Result<(), Failure> {
     if faults.is_empty() { Ok(()) } else { Err(Failure::BadInput(faults.join("\nerror: "))) }
 }
 
-/// Each different command, with the name of a bot that has it.
+/// Each different command of a `[[bot]]`, with the name of a bot that has it.
 fn commands(file: &TournamentFile) -> Vec<(&str, BotCommand)> {
     let mut seen = std::collections::BTreeSet::new();
     let commands = file.entrants.iter().filter_map(|entrant| match &entrant.driver {
-        Some(Driver::Command(command)) if seen.insert(command.line()) => {
+        Some(Driver::Command(command)) if entrant.submission.is_none() && seen.insert(command.line()) => {
             Some((entrant.name.as_str(), command.clone().within(&file.folder)))
         }
         _ => None,
+    });
+    commands.collect()
+}
+
+/// The command of each bot that has a folder, to be run in its copy.
+fn folder_commands<'a>(file: &'a TournamentFile, copies: &Folder) -> Vec<(&'a str, BotCommand)> {
+    let commands = file.entrants.iter().filter_map(|entrant| {
+        let Some(Driver::Command(command)) = &entrant.driver else { return None };
+        let copy = copies.bot_copy(&entrant.submission.as_ref()?.version);
+        Some((entrant.name.as_str(), command.clone().at_home(&copy)))
     });
     commands.collect()
 }

@@ -1,6 +1,6 @@
 //! Reading a tournament file and its roster, with every fault in them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,11 +10,18 @@ use latehome_net::{names, secret};
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::race::{MOST_SHIPS, Mode};
 
-use crate::tournament::plan::{CourseKind, Entrant, Plan, StageKind, StagePlan, fault_in_name};
+use super::bot_folders::BotFolders;
+use crate::tournament::folder::Folder;
+use crate::tournament::intake::Intake;
+use crate::tournament::plan::{CourseKind, Entrant, Plan, StageKind, StagePlan, TEAM_POINTS, fault_in_name};
+use crate::tournament::record::Record;
 
 const FORMAT: u32 = 1;
 const LONGEST_WAIT: u64 = 24 * 3600;
 const MOST_RACES: u64 = 1000;
+/// Of a ladder.
+const MOST_ROUNDS: u64 = 100_000;
+const LONGEST_INTERVAL: u64 = 31 * 24 * 3600;
 
 /// A tournament file without a fault.
 #[derive(Debug)]
@@ -26,6 +33,8 @@ pub(crate) struct TournamentFile {
     pub(crate) folder: PathBuf,
     /// For every bot that is a program.
     pub(crate) limits: Limits,
+    /// The folder of bots' folders that it names. Those bots aren't among its `entrants`.
+    pub(crate) bots: Option<PathBuf>,
     /// The maps that its stages name.
     pub(crate) maps: BTreeMap<String, Arc<Course>>,
     /// The roster's headings from which the names came. A bare list has none.
@@ -40,6 +49,7 @@ struct Reading {
     path: PathBuf,
     folder: PathBuf,
     limits: Limits,
+    bots: Option<PathBuf>,
     entrants: Vec<Entrant>,
     maps: BTreeMap<String, Arc<Course>>,
     map_hashes: BTreeMap<String, String>,
@@ -56,7 +66,7 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
     let mut reading = Reading { path: path.to_owned(), folder, ..Reading::default() };
     let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(keys));
     let Reading {
-        folder, limits, entrants, maps, roster_columns, faults: others, warnings, ..
+        folder, limits, bots, entrants, maps, roster_columns, faults: others, warnings, ..
     } = reading;
     faults.extend(others);
     faults.sort();
@@ -72,7 +82,7 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
             file.error_under(["stage", &(plan.stages.len() - 1).to_string()], problem),
         ]);
     }
-    Ok(TournamentFile { plan, entrants, folder, limits, maps, roster_columns, warnings })
+    Ok(TournamentFile { plan, entrants, folder, limits, bots, maps, roster_columns, warnings })
 }
 
 fn course(keys: &mut Keys<'_>) -> CourseKind {
@@ -85,7 +95,7 @@ fn course(keys: &mut Keys<'_>) -> CourseKind {
         mode: mode(keys).unwrap_or_default(),
     };
     for (key, is_on) in [("contact", kind.contact), ("weapons", kind.weapons)] {
-        if is_on && kind.mode != Mode::Race {
+        if is_on && matches!(kind.mode, Mode::TimeAttack { .. }) {
             let why = "in a time attack each pilot flies alone";
             keys.fault(key, format!("{why}, so it can't have `{key}`"));
         }
@@ -95,6 +105,7 @@ fn course(keys: &mut Keys<'_>) -> CourseKind {
 
 fn mode(keys: &mut Keys<'_>) -> Option<Mode> {
     let (name, minutes) = (keys.optional::<String>("mode"), keys.optional("minutes"));
+    let has_teams = keys.optional("teams").unwrap_or(false);
     let name = name.as_deref().unwrap_or(Mode::Race.name());
     let Some(mode) = Mode::ALL.into_iter().find(|mode| mode.name() == name) else {
         let known = Mode::ALL.map(Mode::name).join(", ");
@@ -102,7 +113,48 @@ fn mode(keys: &mut Keys<'_>) -> Option<Mode> {
         return None;
     };
     let mode = minutes.map_or(Ok(mode), |minutes| mode.lasting(minutes));
-    mode.map_err(|why| keys.fault("minutes", why)).ok()
+    let mode = mode.map_err(|why| keys.fault("minutes", why)).ok()?;
+    if has_teams { mode.in_teams().map_err(|why| keys.fault("teams", why)).ok() } else { Some(mode) }
+}
+
+/// Finds each key of a stage that isn't for one of its `kind`.
+fn check_keys_suit(keys: &mut Keys<'_>, kind: StageKind) {
+    const ONLY_HEATS: &str = "is only for heats: in this stage everyone flies at once";
+    const ONLY_LADDER: &str = "is only for a ladder";
+    let unsuited: &[(&str, &str)] = match kind {
+        StageKind::Ladder => &[
+            ("side_by_side", "isn't for a ladder: --jobs says how many races fly at once"),
+            ("points", "isn't for a ladder, which goes by ratings"),
+        ],
+        StageKind::Heats => &[("interval", ONLY_LADDER)],
+        StageKind::Qualifying | StageKind::Final => {
+            &[("size", ONLY_HEATS), ("side_by_side", ONLY_HEATS), ("interval", ONLY_LADDER)]
+        }
+    };
+    for (key, why) in unsuited {
+        if keys.has(key) {
+            keys.fault(key, format!("`{key}` {why}"));
+        }
+    }
+}
+
+impl TournamentFile {
+    /// Its own folder, and that of its bots.
+    pub(super) fn folders(&self) -> Vec<&Path> {
+        self.bots.iter().chain([&self.folder]).map(PathBuf::as_path).collect()
+    }
+
+    /// Adds the bots in its `bots` folder to its entrants, each to be run from a copy in `copies`.
+    /// It gives a fault for each folder that a tournament would leave out.
+    pub(crate) fn add_folder_bots(&mut self, copies: &Folder) -> Result<Vec<FileError>, FileError> {
+        let Some(bots) = &self.bots else { return Ok(Vec::new()) };
+        let found = BotFolders::new(bots.clone(), copies.bot_copies()).read(&BTreeSet::new())?;
+        let mut record = Record::new(self.plan.clone(), self.entrants.clone(), true, [0; 32]);
+        let Intake { changes, broken, .. } = Intake::of(&record, &found);
+        record.apply(changes, "");
+        self.entrants = record.entrants;
+        Ok(broken.iter().map(|it| FileError::new(&bots.join(&it.folder), &it.problem)).collect())
+    }
 }
 
 impl Reading {
@@ -117,23 +169,42 @@ impl Reading {
         }
         self.limits = keys.table("limits", super::limits::read).unwrap_or_default();
         keys.tables("bot", |keys, _| self.bot(keys));
-        if self.entrants.is_empty() && self.faults.is_empty() && !keys.has("bot") {
+        self.bots = keys.optional::<String>("bots").map(|bots| beside(&self.path, &bots));
+        if let Some(bots) = self.bots.as_ref().filter(|bots| !bots.is_dir()) {
+            keys.fault("bots", format!("`bots`: there is no folder {}", bots.display()));
+        }
+        if self.entrants.is_empty() && self.faults.is_empty() && !keys.has("bot") && !keys.has("bots") {
             keys.fault(
                 "roster",
-                "nobody is entered: name a `roster` with people in it, or add a [[bot]]",
+                "nobody is entered: name a `roster` with people in it, or add a [[bot]] or a `bots` folder",
             );
         }
-        let stages = keys.tables("stage", |keys, later| self.stage(keys, later == 0));
+        let course = keys.table("course", course).unwrap_or_default();
+        let mut is_first = true;
+        let stages = keys.tables("stage", |keys, later| {
+            let stage = self.stage(keys, later == 0);
+            self.check_suits(keys, &stage, course.mode);
+            if !std::mem::take(&mut is_first) && stage.kind == StageKind::Ladder {
+                keys.fault("kind", "a ladder must be the first stage");
+            }
+            stage
+        });
+        if stages.first().is_some_and(|first| first.kind == StageKind::Ladder) {
+            if keys.has("roster") {
+                keys.fault("roster", "a ladder is for bots alone, so it can't have a `roster`");
+            } else if self.entrants.len() == 1 && !keys.has("bots") {
+                keys.fault("bot", "a ladder needs two bots, or a `bots` folder");
+            }
+        }
         if stages.is_empty() {
             keys.fault("stage", "there must be at least one [[stage]]");
         }
-        let course = keys.table("course", course);
         Plan {
             name: name.unwrap_or_default(),
             seed: keys.count("seed", 0..=SEED_LIMIT - 1),
             wait: keys.count("wait", 0..=LONGEST_WAIT).unwrap_or(120),
             notice: keys.count("notice", 0..=LONGEST_WAIT).unwrap_or(15),
-            course: course.unwrap_or_default(),
+            course,
             stages,
             maps: self.map_hashes.clone(),
         }
@@ -208,20 +279,15 @@ impl Reading {
 
     fn stage(&mut self, keys: &mut Keys<'_>, is_last: bool) -> StagePlan {
         let kind = keys.required("kind");
+        let (is_heats, is_ladder) = (kind == Some(StageKind::Heats), kind == Some(StageKind::Ladder));
         let mut count =
             |key, least, most| keys.count(key, least..=most).map(|count| count as usize);
         let (races, advance) =
-            (count("races", 1, MOST_RACES), count("advance", 1, u32::MAX.into()));
+            (count("races", 1, if is_ladder { MOST_ROUNDS } else { MOST_RACES }), count("advance", 1, u32::MAX.into()));
         let (size, side_by_side) =
             (count("size", 2, MOST_SHIPS as u64), count("side_by_side", 1, u32::MAX.into()));
-        let is_heats = kind == Some(StageKind::Heats);
-        for key in ["size", "side_by_side"] {
-            if keys.has(key) && kind.is_some() && !is_heats {
-                keys.fault(
-                    key,
-                    format!("`{key}` is only for heats: in this stage everyone flies at once"),
-                );
-            }
+        if let Some(kind) = kind {
+            check_keys_suit(keys, kind);
         }
         match (kind, advance.zip(size)) {
             (Some(StageKind::Final), _) if !is_last => {
@@ -249,11 +315,27 @@ impl Reading {
         StagePlan {
             kind: kind.unwrap_or(StageKind::Final),
             races: races.unwrap_or(1),
-            size: size.unwrap_or(if is_heats { 8 } else { MOST_SHIPS }),
+            size: size.unwrap_or(if is_heats || is_ladder { 8 } else { MOST_SHIPS }),
             advance: advance.filter(|_| !is_last),
             side_by_side: side_by_side.unwrap_or(if is_heats { 1 } else { u32::MAX as usize }),
             points,
             map: keys.optional::<String>("map").inspect(|name| self.map(name)),
+            interval: keys.count("interval", 0..=LONGEST_INTERVAL).unwrap_or(0),
+        }
+    }
+
+    /// Finds whatever in `stage` doesn't go with the tournament's `mode`.
+    fn check_suits(&self, keys: &mut Keys<'_>, stage: &StagePlan, mode: Mode) {
+        let course = stage.map.as_ref().and_then(|name| self.maps.get(name));
+        if course.is_some_and(|course| mode.on(course.map()) != mode) {
+            let problem = match mode.is_match() {
+                true => format!("`map` has no [arena], and the mode {} needs one", mode.name()),
+                false => "`map` is an arena: [course] needs the `mode` deathmatch or flag".to_owned(),
+            };
+            keys.fault("map", problem);
+        }
+        if mode.has_teams() && stage.points.as_ref().is_some_and(|it| it.len() != TEAM_POINTS.len()) {
+            keys.fault("points", "in teams, `points` lists a win's, a draw's and a loss's");
         }
     }
 

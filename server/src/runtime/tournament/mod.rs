@@ -3,10 +3,12 @@
 //! The director has a thread to itself, so it may wait for the disk. It never waits for anything
 //! else.
 
+mod bot_folders;
 pub(crate) mod bot_trials;
 pub(crate) mod file;
 mod job_queue;
 mod limits;
+mod league_files;
 mod offline_races;
 mod opening;
 mod publisher;
@@ -23,6 +25,7 @@ use latehome_net::Timestamp;
 use latehome_terminal::Failure;
 use tracing::warn;
 
+use league_files::LeagueFiles;
 use offline_races::OfflineRaces;
 pub use opening::TournamentOptions;
 use publisher::Publisher;
@@ -33,6 +36,7 @@ use crate::answer::Reply;
 use crate::hosting::HostCommand;
 use crate::tournament::admin::Request;
 use crate::tournament::director::{Director, DirectorOutput, JobId, LONGEST_SLEEP};
+use crate::tournament::intake::BotFolder;
 
 /// How long the live server gets to tell everyone the last results, before an exit.
 const LAST_RESULTS: Duration = Duration::from_secs(1);
@@ -44,6 +48,8 @@ pub struct TournamentServer {
     /// The server that flies the live races. A rehearsal has none.
     service: Option<Service>,
     offline: OfflineRaces,
+    /// If the first stage is a ladder.
+    league_files: Option<LeagueFiles>,
     publisher: Publisher,
     /// Where the answer to the request in hand goes.
     caller: Option<Sender<Reply>>,
@@ -56,6 +62,9 @@ enum Input {
     Live(Notice),
     Offline(JobId, Box<Result<Flown, String>>),
     Admin(Request, Sender<Reply>),
+    Bots(Result<Vec<BotFolder>, String>),
+    /// How many the file now gives its ladder.
+    Rounds(usize),
 }
 
 impl TournamentServer {
@@ -64,7 +73,7 @@ impl TournamentServer {
         while !latehome_bots::are_stopped() {
             self.director.handle_tick(Timestamp::now());
             self.carry_out();
-            if self.is_done() {
+            if self.is_done() || self.is_stranded() {
                 break;
             }
             let first = self.inbox.recv_timeout(LONGEST_SLEEP);
@@ -87,6 +96,11 @@ impl TournamentServer {
         self.until_done && self.director.is_finished()
     }
 
+    /// Whether it is to exit at its end, and would never get there.
+    fn is_stranded(&self) -> bool {
+        self.until_done && self.director.lacks_bots()
+    }
+
     fn handle(&mut self, input: Input) {
         match input {
             Input::Admin(request, caller) => {
@@ -94,6 +108,8 @@ impl TournamentServer {
                 self.director.handle_request(Timestamp::now(), request);
             }
             Input::Offline(id, flown) => self.director.handle_offline(Timestamp::now(), id, *flown),
+            Input::Bots(folders) => self.director.handle_bots(Timestamp::now(), folders),
+            Input::Rounds(rounds) => self.director.handle_rounds(rounds),
             Input::Live(Notice::Flown(race)) => self.director.handle_flown(*race),
             Input::Live(Notice::Event(event)) => self.director.handle_event(event),
             Input::Live(Notice::Warning(words)) => warn!("{words}"),
@@ -116,6 +132,11 @@ impl TournamentServer {
                 DirectorOutput::Host(command) => self.command(command),
                 DirectorOutput::FlyOffline(job) => self.offline.start(job),
                 DirectorOutput::CancelOffline => self.offline.cancel_all(),
+                DirectorOutput::ReadBots { in_use } => {
+                    if let Some(files) = &self.league_files {
+                        files.read_bots(in_use);
+                    }
+                }
                 DirectorOutput::Tickets(tickets) => {
                     self.command(HostCommand::Issue(tickets));
                     self.publisher.write_slips(self.director.record());
@@ -139,6 +160,7 @@ impl TournamentServer {
 
     fn close(mut self) -> Result<(), Failure> {
         let is_cut_short = self.until_done && !self.is_done();
+        let is_stranded = self.is_stranded();
         if self.is_done() && self.director.record().has_people() {
             std::thread::sleep(LAST_RESULTS);
         }
@@ -147,6 +169,9 @@ impl TournamentServer {
         }
         drop(self.service.take());
         drop(self.offline);
+        if is_stranded {
+            return Err(Failure::BadInput("a ladder needs two bots that can fly".to_owned()));
+        }
         if is_cut_short {
             return Err(Failure::Failed(
                 "interrupted: the same command goes on from here".to_owned(),

@@ -13,7 +13,9 @@ use latehome_net::{Timestamp, secret};
 use latehome_terminal::Failure;
 use tracing::info;
 
+use super::bot_folders::BotFolders;
 use super::file::{self, TournamentFile};
+use super::league_files::LeagueFiles;
 use super::offline_races::OfflineRaces;
 use super::publisher::Publisher;
 use super::storage::{Storage, TakenFolder};
@@ -23,8 +25,9 @@ use crate::hosting::Ticket;
 use crate::runtime::{Identity, Service, StartError, admin_socket};
 use crate::tournament::amendment::{Amendment, Difference};
 use crate::tournament::bracket::Field;
-use crate::tournament::director::{Director, Setup, Transaction};
+use crate::tournament::director::{Director, Setup};
 use crate::tournament::folder::Folder;
+use crate::tournament::intake::{BrokenFolder, Intake};
 use crate::tournament::plan::counted;
 use crate::tournament::record::Record;
 use crate::web::Listener;
@@ -77,10 +80,13 @@ impl TournamentServer {
     pub fn open(options: &TournamentOptions) -> Result<Self, Failure> {
         let (file, folder) = (file::read(&options.file)?, Folder::new(&options.data));
         let launcher = prepare_for_bots(&file, options)?;
-        let (storage, record) = match TakenFolder::take(&folder)? {
+        let (mut storage, mut record) = match TakenFolder::take(&folder)? {
             (taken, Some(record)) => resume(taken, record, &file, options)?,
             (taken, None) => begin(taken, &file, options)?,
         };
+        let mut folders = file.bots.clone().map(|bots| BotFolders::new(bots, folder.bot_copies()));
+        let broken = folders.as_mut().map(|it| take_in_bots(it, &mut storage, &mut record));
+        let broken = broken.transpose()?.unwrap_or_default();
         let (tickets, (sender, inbox)) = (Field::of(&record).tickets(&record), mpsc::channel());
         let mut service = (!options.rehearse)
             .then(|| start_service(&folder, &record, tickets, options, sender.clone()))
@@ -96,6 +102,8 @@ impl TournamentServer {
         let jobs = options.jobs.map_or(spare_cores, |jobs| jobs.get().into());
         let offline =
             OfflineRaces::new(jobs, launcher, sender.clone()).map_err(StartError::System)?;
+        let watch = |_| LeagueFiles::watch(options.file.clone(), folders, sender.clone());
+        let league_files = record.plan.ladder().map(watch).transpose().map_err(StartError::System)?;
         listen_for_admin(&folder, sender).map_err(unwritable)?;
         publisher.write_slips(&record);
 
@@ -103,18 +111,20 @@ impl TournamentServer {
         let setup = Setup {
             folder,
             bots_folder: file.folder,
+            has_bot_folders: file.bots.is_some(),
             limits: file.limits,
             maps: file.maps,
             scoreboard,
             jobs,
         };
-        let director = Director::new(record, setup, Timestamp::now());
+        let mut director = Director::new(record, setup, Timestamp::now());
+        director.handle_broken(broken);
         if let Some(listener) = listener {
             publisher.serve(listener, &director, service.as_ref()).map_err(StartError::System)?;
         }
         publisher.announce_opening(service.as_ref(), director.record().has_people());
         let until_done = options.until_done || options.rehearse;
-        Ok(Self { director, inbox, service, offline, publisher, caller: None, until_done, storage })
+        Ok(Self { director, inbox, service, offline, league_files, publisher, caller: None, until_done, storage })
     }
 }
 
@@ -123,7 +133,7 @@ fn prepare_for_bots(
     file: &TournamentFile,
     options: &TournamentOptions,
 ) -> Result<Option<Launcher>, Failure> {
-    limits::check_hidden(file.limits, &[&file.folder, &options.data])?;
+    limits::check_hidden(file.limits, &[file.folders(), vec![&options.data]].concat())?;
     let has_live_races = file.entrants.iter().any(|entrant| entrant.is_person());
     if options.launcher.is_none() || has_live_races {
         limits::check_machine(file.limits)?;
@@ -171,14 +181,32 @@ fn resume(
     let amendment = Amendment::between(&record, &file.plan, &file.entrants);
     check_consent(&amendment.differences, options)?;
     let mut storage = taken.open().map_err(unwritable)?;
-    let transaction = Transaction { files: None, changes: amendment.into_changes(&record) };
-    if !transaction.changes.is_empty() {
-        let at = storage.store(&transaction).map_err(unwritable)?;
-        record.apply(transaction.changes, &at);
-    }
+    let changes = amendment.into_changes(&record);
+    storage.change(&mut record, changes).map_err(unwritable)?;
     let flown = record.races.iter().filter(|race| race.outcome.is_some()).count();
     info!("Going on with {}, after {}", record.plan.name, counted(flown, "race"));
     Ok((storage, record))
+}
+
+/// Enters the bots in `folders` if nothing has been drawn yet, and gives the folders that are broken.
+/// Later on they are only copied, in case a copy has been lost.
+fn take_in_bots(
+    folders: &mut BotFolders,
+    storage: &mut Storage,
+    record: &mut Record,
+) -> Result<Vec<BrokenFolder>, Failure> {
+    let found = folders.read(&record.versions()).map_err(unwritable)?;
+    let Intake { changes, news, broken } = Intake::of(record, &found);
+    if record.draws.is_empty() {
+        storage.change(record, changes).map_err(unwritable)?;
+        news.iter().for_each(|words| info!("{words}"));
+    }
+    if record.entrants.is_empty() && record.plan.ladder().is_none() {
+        let faults = broken.iter().map(|it| format!("\n  {}: {}", it.folder, it.problem));
+        let faults = String::from_iter(faults);
+        return Err(Failure::BadInput(format!("nobody is entered: `bots` has no sound bot{faults}")));
+    }
+    Ok(broken)
 }
 
 fn check_consent(differences: &[Difference], options: &TournamentOptions) -> Result<(), Failure> {

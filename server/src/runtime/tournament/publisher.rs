@@ -143,6 +143,7 @@ impl Publisher {
     pub(super) fn report(&self, report: Report) {
         match report {
             Report::Note(words) => info!("{words}"),
+            Report::Warning(words) => warn!("{words}"),
             Report::Held(why) => info!(
                 "On hold: {why}. To go ahead:\n  latehome-server admin --data {} start",
                 self.folder.path().display()

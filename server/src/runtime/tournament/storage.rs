@@ -11,7 +11,7 @@ use crate::runtime::database::{self, Database};
 use crate::runtime::folder_lock::{self, FolderLock};
 use crate::tournament::director::{RaceFiles, Transaction};
 use crate::tournament::folder::Folder;
-use crate::tournament::record::Record;
+use crate::tournament::record::{Change, Record};
 
 /// A folder that has been taken and read. Nothing in it has been changed yet.
 pub(super) struct TakenFolder {
@@ -72,12 +72,26 @@ impl Storage {
         self.database.begin(record)
     }
 
+    /// Makes `changes` to `record`, on the disk first.
+    pub(super) fn change(&mut self, record: &mut Record, changes: Vec<Change>) -> Result<(), FileError> {
+        if !changes.is_empty() {
+            let at = self.database.write(&changes)?;
+            record.apply(changes, &at);
+        }
+        Ok(())
+    }
+
     /// Carries `transaction` out, and gives the time, in UTC.
     pub(super) fn store(&mut self, transaction: &Transaction) -> Result<String, FileError> {
         if let Some((race, files)) = &transaction.files {
             let (RaceFiles { replay, logs }, path) = (&**files, self.folder.replay(*race));
             for (ship, log) in logs {
-                disk::replace(&latehome_bots::log_beside(&path, *ship), log)?;
+                let path = latehome_bots::log_beside(&path, *ship);
+                match log.is_empty() {
+                    // One may be left from a race that was never recorded, and be another bot's.
+                    true => drop(fs::remove_file(path)),
+                    false => disk::replace_secret(&path, log)?,
+                }
             }
             keep_replay(&path, &replay.to_bytes())?;
         }

@@ -5,7 +5,12 @@
 //!
 //! A race that has been started and has no results may be flying, or may have been interrupted.
 //! The bracket is the same either way, and so is the same before and after a crash.
+//!
+//! A ladder has no fixed heats. Its stage has none here, and the [`Ladder`] stands for them.
 
+mod ladder;
+mod matching;
+mod rating;
 mod sanctions;
 mod scoring;
 #[cfg(test)]
@@ -16,6 +21,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) use super::field::{Field, SeatId, SeatStatus};
 use super::plan::StageKind;
 use super::record::{Draw, Fixture, RaceRecord, Record, Scoring};
+pub(crate) use ladder::{Ladder, Rung};
+pub(crate) use rating::Rating;
 pub(crate) use sanctions::CountedResult;
 use sanctions::Sanctions;
 pub(crate) use scoring::{HeatLine, TieBreak};
@@ -23,6 +30,8 @@ pub(crate) use scoring::{HeatLine, TieBreak};
 #[derive(Clone, Debug)]
 pub(crate) struct Bracket {
     pub(crate) field: Field,
+    /// The first stage, if it is a ladder.
+    pub(crate) ladder: Option<Ladder>,
     /// The stages reached so far. Only the last can have races left.
     pub(crate) stages: Vec<StageState>,
 }
@@ -51,6 +60,18 @@ pub(crate) struct HeatState {
 
 /// The races of one stage that aren't void, each with its number.
 type StageRaces<'a> = Vec<(u32, &'a RaceRecord)>;
+
+/// What has been added to a record.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Growth {
+    /// The race with this number, and its results.
+    Race(u32),
+    /// The draw of a ladder's next round.
+    Round,
+    /// What a reading of the `bots` folder changed.
+    Entrants,
+    Other,
+}
 
 /// A seat's line in the overall standings.
 #[derive(Clone, Copy, Debug)]
@@ -83,8 +104,19 @@ impl Bracket {
         seeded.sort_by_key(|&seat| (field.seats[seat].lot, &field.seats[seat].name));
         let mut qualified =
             Vec::from_iter(seeded.iter().copied().filter(|&seat| field.is_active(seat)));
-        let mut bracket = Self { field, stages: Vec::new() };
-        for (index, (mut races, fixed)) in races.into_iter().zip(fixed_draws).enumerate() {
+        let mut bracket = Self { field, ladder: None, stages: Vec::new() };
+        if record.plan.ladder().is_some() {
+            let ladder = Ladder::of(record, &bracket.field, sanctions.clone());
+            seeded = ladder.ranking(&bracket.field);
+            qualified = ladder.qualify(record, &bracket.field);
+            bracket.ladder = Some(ladder);
+            bracket.stages.push(StageState::of_ladder());
+        }
+        let stages = races.into_iter().zip(fixed_draws).enumerate();
+        for (index, (mut races, fixed)) in stages.skip(bracket.stages.len()) {
+            if index > furthest && !bracket.is_stage_over(record) {
+                break;
+            }
             races.retain(|(_, race)| Some(race.draw) == fixed);
             let draw = fixed.map_or_else(
                 || bracket.deal(record, index, &qualified),
@@ -106,11 +138,45 @@ impl Bracket {
             seeded = stage.ranking().map(|line| line.seat).collect();
             qualified = stage.qualify(record, &bracket.field);
             bracket.push(stage);
-            if index >= furthest && bracket.pending().next().is_some() {
-                break;
-            }
         }
         bracket
+    }
+
+    /// Takes in the latest `growth` of `record`, if that leaves all the earlier races as they were.
+    /// Otherwise it says so, and the bracket has to be worked out afresh.
+    #[must_use]
+    pub(crate) fn follow(&mut self, record: &Record, growth: Growth) -> bool {
+        let Some(ladder) = self.ladder.as_mut().filter(|_| self.stages.len() == 1) else {
+            return false;
+        };
+        let is_of_latest_round =
+            |number| record.race(number).map(|race| &race.draw) == ladder.draws.last();
+        match growth {
+            Growth::Race(number) if is_of_latest_round(number) => {
+                ladder.count(record, &self.field, number);
+            }
+            Growth::Round => ladder.begin_round(record, &self.field, record.draws.len() - 1),
+            Growth::Entrants => {
+                self.field = Field::of(record);
+                ladder.add_seats(&self.field);
+            }
+            Growth::Race(_) | Growth::Other => return false,
+        }
+        !self.is_stage_over(record)
+    }
+
+    /// The ladder, if it is the current stage.
+    pub(crate) fn current_ladder(&self) -> Option<&Ladder> {
+        self.ladder.as_ref().filter(|_| self.stages.len() == 1)
+    }
+
+    /// The results of race `number`, which was flown for `fixture`, if it counts.
+    pub(crate) fn results(&self, number: u32, fixture: Fixture) -> Option<&[CountedResult]> {
+        if let Some(ladder) = self.ladder.as_ref().filter(|_| fixture.stage == 0) {
+            return ladder.results(number);
+        }
+        let heat = self.stages.get(fixture.stage)?.heats.get(fixture.heat)?;
+        heat.races.contains(&Some(number)).then(|| &heat.results[fixture.round][..])
     }
 
     /// The draw that `stage` would have if it began now, with `qualified` best first.
@@ -119,7 +185,7 @@ impl Bracket {
             heat.into_iter().map(|seat| self.field.seats[seat].name.clone()).collect()
         };
         let heats = record.plan.stages[stage].deal(qualified);
-        Draw { stage, heats: heats.into_iter().map(names).collect() }
+        Draw { stage, round: None, heats: heats.into_iter().map(names).collect() }
     }
 
     /// The heats of `draw`, not yet scored. Each has those who were drawn into it, and any late
@@ -161,24 +227,51 @@ impl Bracket {
     pub(crate) fn pending(&self) -> impl Iterator<Item = Fixture> {
         let stage = self.stages.len() - 1;
         let heats = self.current().heats.iter().enumerate();
-        heats
+        let in_heats = heats
             .filter(|(_, heat)| heat.lines.iter().any(|line| self.field.is_active(line.seat)))
             .flat_map(move |(heat, state)| {
                 let rounds = state.races.iter().enumerate().filter(|(_, race)| race.is_none());
                 rounds.map(move |(round, _)| Fixture { stage, heat, round })
-            })
+            });
+        let on_ladder = self.current_ladder().map(|ladder| ladder.pending(&self.field));
+        on_ladder.into_iter().flatten().chain(in_heats)
+    }
+
+    /// Whether the current stage has nothing left to fly.
+    pub(crate) fn is_stage_over(&self, record: &Record) -> bool {
+        self.pending().next().is_none()
+            && self.current_ladder().is_none_or(|ladder| !ladder.has_rounds_to_draw(record))
     }
 
     pub(crate) fn is_finished(&self, record: &Record) -> bool {
-        self.stages.len() == record.plan.stages.len() && self.pending().next().is_none()
+        self.stages.len() == record.plan.stages.len() && self.is_stage_over(record)
     }
 
-    /// Those who should fly in a heat of the current stage, in the order of their lots.
-    pub(crate) fn starters(&self, heat: usize) -> Vec<SeatId> {
-        let seats = self.current().heats[heat].lines.iter().map(|line| line.seat);
-        let mut seats = Vec::from_iter(seats.filter(|&seat| self.field.is_active(seat)));
-        seats.sort_by_key(|&seat| self.field.seats[seat].lot);
+    /// Those who should fly a race of the current stage: on a ladder as they were drawn, and
+    /// otherwise in the order of their lots. Teams follow from that order, so with teams each race has
+    /// lots of its own.
+    pub(crate) fn starters(&self, record: &Record, fixture: Fixture) -> Vec<SeatId> {
+        let is_active = |seat: &SeatId| self.field.is_active(*seat);
+        if let Some(ladder) = self.current_ladder() {
+            return ladder.drawn_for(fixture).iter().copied().filter(is_active).collect();
+        }
+        let seats = self.current().heats[fixture.heat].lines.iter().map(|line| line.seat);
+        let mut seats = Vec::from_iter(seats.filter(is_active));
+        seats.sort_by_cached_key(|&id| match (&self.field.seats[id], record.plan.course.mode.has_teams()) {
+            (seat, true) => record.lot_in(fixture.stage, fixture.round, &seat.name),
+            (seat, false) => seat.lot,
+        });
         seats
+    }
+
+    /// Whoever leads the current stage, if anyone has flown in it.
+    pub(crate) fn leader(&self) -> Option<SeatId> {
+        match self.current_ladder() {
+            Some(ladder) => {
+                ladder.ranking(&self.field).into_iter().find(|&seat| ladder.rungs[seat].races > 0)
+            }
+            None => self.current().ranking().next().filter(|it| it.has_flown()).map(|it| it.seat),
+        }
     }
 
     /// Every seat, best first.
@@ -194,9 +287,13 @@ impl Bracket {
             reached.entry(line.seat).or_insert((rank, (stage, line)));
         }
         let mut seats = Vec::from_iter(0..self.field.seats.len());
+        match &self.ladder {
+            Some(ladder) => seats = ladder.ranking(&self.field),
+            None => seats.sort_by_key(|&seat| self.field.seats[seat].lot),
+        }
         seats.sort_by_cached_key(|id| {
             let (seat, rank) = (&self.field.seats[*id], reached.get(id).map(|(rank, _)| *rank));
-            (seat.status == SeatStatus::Disqualified, rank.unwrap_or(usize::MAX), seat.lot)
+            (seat.status == SeatStatus::Disqualified, rank.unwrap_or(usize::MAX))
         });
         let furthest = |row: usize| reached.get(seats.get(row)?).map(|(_, furthest)| *furthest);
         let table = seats.iter().enumerate().map(|(row, &seat)| {
@@ -204,6 +301,7 @@ impl Bracket {
             let next = furthest(row + 1).filter(|(next_stage, _)| Some(*next_stage) == stage);
             let tie_break =
                 line.zip(next).and_then(|(line, (_, next))| line.tie_break_in_stage(next));
+            let stage = stage.or(self.ladder.as_ref().map(|_| 0));
             Reached { seat, stage, points: line.map_or(0, |line| line.points), tie_break }
         });
         table.collect()
@@ -211,6 +309,11 @@ impl Bracket {
 }
 
 impl StageState {
+    fn of_ladder() -> Self {
+        let (draw, heats) = (Draw { stage: 0, round: None, heats: Vec::new() }, Vec::new());
+        Self { draw, is_fixed: true, redrawn: None, heats, order: Vec::new() }
+    }
+
     /// Everyone's line, best first.
     pub(crate) fn ranking(&self) -> impl Iterator<Item = &HeatLine> {
         self.order.iter().map(|&(heat, line)| &self.heats[heat].lines[line])

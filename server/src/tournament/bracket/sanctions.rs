@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use latehome_shared::arena::Team;
 use latehome_shared::race::Outcome;
 use latehome_shared::ranking::with_places;
 use latehome_shared::time::Millis;
 
-use super::{Field, SeatId, SeatStatus};
+use super::{Field, Rating, SeatId, SeatStatus};
 use crate::tournament::record::{RaceOutcome, Record};
 use crate::tournament::ruling::Action;
 
@@ -15,22 +16,32 @@ use crate::tournament::ruling::Action;
 pub(crate) struct CountedResult {
     /// Its index in the results as they were recorded.
     pub(crate) row: usize,
-    pub(super) seat: SeatId,
+    pub(crate) seat: SeatId,
     /// A result that is struck out has none. Equal outcomes share one.
     pub(crate) place: Option<u32>,
     /// With the `penalty` added.
     pub(crate) outcome: Outcome,
     pub(crate) penalty: Millis,
     pub(crate) points: u32,
+    /// In a ladder, their rating after the race, and how much of it the race gave.
+    pub(crate) rating: Option<Rating>,
+    pub(crate) gain: f64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Sanctions {
     /// In milliseconds, by race and seat.
     penalties: BTreeMap<(u32, SeatId), u32>,
     struck: BTreeSet<(u32, SeatId)>,
     /// In points, by the index of the stage and by seat.
     adjustments: BTreeMap<(usize, SeatId), i32>,
+}
+
+impl CountedResult {
+    /// The one that they ended a match in.
+    pub(super) fn team(&self) -> Option<Team> {
+        if let Outcome::Fought { team, .. } = self.outcome { team } else { None }
+    }
 }
 
 impl Sanctions {
@@ -63,14 +74,9 @@ impl Sanctions {
         self.adjustments.get(&(stage, seat)).copied().unwrap_or(0)
     }
 
-    /// The results of race number `race`, best first, and then those that are struck out.
-    pub(super) fn count(
-        &self,
-        race: u32,
-        recorded: &RaceOutcome,
-        field: &Field,
-        points_for: impl Fn(u32) -> u32,
-    ) -> Vec<CountedResult> {
+    /// The results of race number `race`, best first, and then those that are struck out. They
+    /// have no points or ratings yet.
+    pub(super) fn count(&self, race: u32, recorded: &RaceOutcome, field: &Field) -> Vec<CountedResult> {
         let results = recorded.standings.iter().enumerate().filter_map(|(row, standing)| {
             let (seat, mut outcome) = (field.seat_of(&standing.name)?, standing.outcome);
             let mut penalty = Millis(0);
@@ -78,7 +84,8 @@ impl Sanctions {
                 penalty = Millis(self.penalties.get(&(race, seat)).copied().unwrap_or(0));
                 *earth = Millis(earth.0.saturating_add(penalty.0));
             }
-            Some(CountedResult { row, seat, place: None, outcome, penalty, points: 0 })
+            let (place, points, rating, gain) = Default::default();
+            Some(CountedResult { row, seat, place, outcome, penalty, points, rating, gain })
         });
         let (struck, standing): (Vec<_>, Vec<_>) = results.partition(|result| {
             field.seats[result.seat].status == SeatStatus::Disqualified
@@ -87,7 +94,6 @@ impl Sanctions {
         let placed = with_places(standing, |result| result.outcome.rank()).into_iter().map(
             |(place, result)| CountedResult {
                 place: Some(place),
-                points: points_for(place),
                 ..result
             },
         );

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use latehome_shared::race::Outcome;
 use serde::Serialize;
 
-use super::sanctions::Sanctions;
+use super::sanctions::{CountedResult, Sanctions};
 use super::{Field, HeatState, SeatId, SeatStatus, StageState};
-use crate::tournament::plan::StageKind;
+use crate::tournament::plan::{StageKind, StagePlan};
 use crate::tournament::record::{Record, Scoring};
 
 /// One entrant in one heat.
@@ -20,6 +21,9 @@ pub(crate) struct HeatLine {
     pub(crate) adjustment: i32,
     /// Their place in each round, after rulings, if they have one.
     pub(crate) places: Vec<Option<u32>>,
+    /// In all its matches that count.
+    kills: u32,
+    deaths: u32,
     /// Where they came in the order that the stage was dealt from, counting from 1.
     pub(crate) seeding: usize,
     /// In a stage of heats, their place in their own, which counts first between heats.
@@ -32,6 +36,8 @@ pub(crate) struct HeatLine {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum TieBreak {
     HeatPlace,
+    Kills,
+    Deaths,
     BestPlaces,
     LatestRace,
     Seeding,
@@ -41,6 +47,8 @@ pub(crate) enum TieBreak {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Merit {
     points: Reverse<u32>,
+    kills: Reverse<u32>,
+    deaths: u32,
     /// Their places, so that the most wins come first, then the most second places, and so on.
     best_first: Vec<u32>,
     latest_first: Vec<u32>,
@@ -52,6 +60,8 @@ impl TieBreak {
     pub(crate) fn words(self) -> &'static str {
         match self {
             Self::HeatPlace => "ahead on place in heat",
+            Self::Kills => "ahead on kills",
+            Self::Deaths => "ahead on fewer deaths",
             Self::BestPlaces => "ahead on best places",
             Self::LatestRace => "ahead on latest race",
             Self::Seeding => "ahead on seed",
@@ -73,13 +83,16 @@ impl HeatLine {
             Vec::from_iter(self.places.iter().rev().map(|place| place.unwrap_or(u32::MAX)));
         let mut best_first = latest_first.clone();
         best_first.sort_unstable();
-        Merit { points: Reverse(self.points), best_first, latest_first, seeding: self.seeding }
+        let Self { points, kills, deaths, seeding, .. } = *self;
+        Merit { points: Reverse(points), kills: Reverse(kills), deaths, best_first, latest_first, seeding }
     }
 
     /// Why this line is ahead of `next` in its heat, if both have flown and have the same points.
     pub(crate) fn tie_break(&self, next: &Self) -> Option<TieBreak> {
         let is_tie = self.points == next.points && self.has_flown() && next.has_flown();
         is_tie.then(|| match (self.merit(), next.merit()) {
+            (own, other) if own.kills != other.kills => TieBreak::Kills,
+            (own, other) if own.deaths != other.deaths => TieBreak::Deaths,
             (own, other) if own.best_first != other.best_first => TieBreak::BestPlaces,
             (own, other) if own.latest_first != other.latest_first => TieBreak::LatestRace,
             _ => TieBreak::Seeding,
@@ -106,13 +119,14 @@ pub(super) fn score(
         Scoring::V1 => stage.draw.heats.iter().map(Vec::len).max(),
         Scoring::V2 => stage.heats.iter().map(|heat| heat.lines.len()).max(),
     };
-    let points_for = |place| rules.points_for(place, largest_heat.unwrap_or(0));
     let is_out = |line: &HeatLine| field.seats[line.seat].status == SeatStatus::Disqualified;
     number_seeds(&mut stage.heats, seeded);
     for heat in &mut stage.heats {
         let count = |race: Option<u32>| {
             let outcome = record.race(race?)?.outcome.as_ref()?;
-            Some(sanctions.count(race?, outcome, field, points_for))
+            let mut results = sanctions.count(race?, outcome, field);
+            give_points(&mut results, rules, largest_heat.unwrap_or(0));
+            Some(results)
         };
         heat.results = heat.races.iter().map(|&race| count(race).unwrap_or_default()).collect();
         add_up(heat);
@@ -138,6 +152,25 @@ pub(super) fn score(
     });
 }
 
+/// Each pilot of a team gets the same, for a win, a draw or a loss. Anyone else gets them by place.
+fn give_points(results: &mut [CountedResult], rules: &StagePlan, largest_heat: usize) {
+    let mut scores = [None; 2];
+    for result in &*results {
+        if let Outcome::Fought { score, team: Some(team), .. } = result.outcome {
+            scores[team.index()] = Some(score);
+        }
+    }
+    for result in results {
+        result.points = match (result.place, result.team()) {
+            (None, _) => 0,
+            (Some(place), None) => rules.points_for(place, largest_heat),
+            (Some(_), Some(team)) => {
+                rules.points_for_team(scores[team.index()].cmp(&scores[team.other().index()]))
+            }
+        };
+    }
+}
+
 fn number_seeds(heats: &mut [HeatState], seeded: &[SeatId]) {
     let order = BTreeMap::from_iter(seeded.iter().copied().zip(0..));
     let mut lines = Vec::from_iter(heats.iter_mut().flat_map(|heat| &mut heat.lines));
@@ -154,6 +187,10 @@ fn add_up(heat: &mut HeatState) {
         for line in &mut heat.lines {
             let result = by_seat.get(&line.seat);
             line.points = line.points.saturating_add(result.map_or(0, |result| result.points));
+            let placed = result.filter(|result| result.place.is_some());
+            if let Some(Outcome::Fought { kills, deaths, .. }) = placed.map(|it| it.outcome) {
+                (line.kills, line.deaths) = (line.kills + kills, line.deaths + deaths);
+            }
             line.places.push(result.and_then(|result| result.place));
         }
     }

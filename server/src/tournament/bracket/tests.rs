@@ -9,7 +9,7 @@ use crate::tournament::ruling::{Action, Ruling};
 use crate::tournament::summary::Summary;
 
 fn stage(kind: StageKind, size: usize, races: usize, advance: Option<usize>) -> StagePlan {
-    StagePlan { kind, size, races, advance, side_by_side: 1, points: None, map: None }
+    StagePlan { kind, size, races, advance, side_by_side: 1, points: None, map: None, interval: 0 }
 }
 
 fn record(names: &[impl AsRef<str>], stages: Vec<StagePlan>) -> Record {
@@ -33,7 +33,7 @@ fn fly(record: &mut Record, mut time: impl FnMut(&str) -> Option<u32>) {
     let (mut attempt, mut results) =
         (Attempt { fixture, seed: None, live: true, pilots: vec![], no_shows: vec![] }, vec![]);
     for name in bracket
-        .starters(fixture.heat)
+        .starters(record, fixture)
         .into_iter()
         .map(|seat| bracket.field.seats[seat].name.clone())
     {

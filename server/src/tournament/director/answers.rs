@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use latehome_bots::Driver;
 use latehome_formats::report::ResultRow;
 use latehome_net::Timestamp;
 use serde_json::json;
@@ -12,10 +13,13 @@ use crate::hosting::Conduct;
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::export::{self, cell};
 use crate::tournament::live_status::RaceNotice;
+use crate::tournament::log_keys::LogKeys;
 use crate::tournament::summary::{self, CountedRow, RaceView, Summary};
 
 /// How many of the latest races, and of the leaders, a status shows to people.
 const SHOWN: usize = 10;
+/// How many of the latest races a league's status has in its JSON. A term has too many to send.
+const LEAGUE_RACES: u32 = 100;
 
 /// What follows the title of a race that isn't in the standings.
 fn remark(race: &RaceView) -> &'static str {
@@ -37,8 +41,10 @@ fn result_line(
     counted: Option<&CountedRow>,
     conduct: Option<&Conduct>,
 ) -> String {
-    let time = |seconds: Option<f64>| {
-        seconds.map_or("unfinished".to_owned(), |seconds| format!("{seconds:.3} s"))
+    let time = |seconds: Option<f64>| match (recorded.fight, seconds) {
+        (Some(fight), _) => format!("{} {}", fight.team.unwrap_or_default(), fight.score),
+        (None, Some(seconds)) => format!("{seconds:.3} s"),
+        (None, None) => "unfinished".to_owned(),
     };
     let placed = counted.filter(|counted| counted.place.is_some());
     let through = match conduct {
@@ -68,12 +74,18 @@ fn result_line(
 impl Director {
     pub(super) fn answer_status(&self, now: Timestamp) -> Answer {
         let status = self.status(now);
-        let summary = Summary::of(&self.record, &self.bracket, Some(&self.setup.folder));
+        let (record, bracket) = (&self.record, &self.bracket);
+        let most = if bracket.ladder.is_some() { LEAGUE_RACES } else { u32::MAX };
+        let skipped = (record.races.len() as u32).saturating_sub(most);
+        let races = RaceView::after(skipped, record, bracket, Some(&self.setup.folder));
+        let summary = Summary::with_races(record, bracket, races.collect());
         let trouble = self.trouble.as_ref().map(|trouble| &trouble.why);
-        let mut lines = vec![
-            format!("{}: {}", summary.name, status.headline),
-            format!("{} of {} people are checked in", status.checked_in, status.people),
-        ];
+        let mut lines = vec![format!("{}: {}", summary.name, status.headline)];
+        if bracket.ladder.is_none() {
+            lines.push(format!("{} of {} people are checked in", status.checked_in, status.people));
+        }
+        let broken = &self.rounds.broken;
+        lines.extend(broken.iter().map(|it| format!("Broken: {}. {}", it.folder, it.problem)));
         lines.extend(trouble.map(|why| format!("Stuck: {why}")));
         if let RunMode::Held(Some(why)) = &self.mode {
             lines.push(format!("On hold: {why}"));
@@ -89,14 +101,18 @@ impl Director {
         let mut json = json!(status);
         (json["trouble"], json["standings"], json["races"]) =
             (json!(trouble), json!(summary.standings), json!(summary.races));
+        json["broken"] = json!(broken);
         Answer { text: lines.join("\n"), json }
     }
 
     pub(super) fn answer_entrants(&self) -> Answer {
         let (mut text, mut list) =
             (format!("  {:>14}  {:<12}  entrant", "code", "status"), Vec::new());
+        let keys = LogKeys::of(&self.record, &self.bracket.field);
         for seat in &self.bracket.field.seats {
             let entrant = &self.record.entrants[seat.entrant];
+            let folder = entrant.submission.as_ref().map(|it| &it.folder);
+            let logs = self.address_of_logs(&keys, seat.entrant);
             let code = entrant.is_person().then(|| self.record.code(seat.entrant).to_string());
             let (name, here) = (&seat.name, self.present.contains(&seat.name));
             let status = if here && seat.status == SeatStatus::Entered {
@@ -104,18 +120,26 @@ impl Director {
             } else {
                 seat.status.name()
             };
-            let notes = String::from_iter(
-                entrant.notes.iter().map(|(heading, note)| format!("; {heading}: {note}")),
-            );
+            let notes = entrant.notes.iter().map(|(heading, note)| (heading.as_str(), note));
+            let notes = notes.chain(folder.map(|it| ("folder", it))).chain(logs.iter().map(|it| ("logs", it)));
+            let notes = String::from_iter(notes.map(|(heading, note)| format!("; {heading}: {note}")));
             write!(
                 text,
                 "\n  {:>14}  {status:<12}  {name}{notes}",
                 code.as_deref().unwrap_or("(a bot)")
             )
             .ok();
-            list.push(json!({ "name": name, "code": code, "status": seat.status, "checked_in": here, "notes": entrant.notes }));
+            list.push(json!({ "name": name, "code": code, "status": seat.status, "checked_in": here, "notes": entrant.notes, "folder": folder, "logs": logs }));
         }
         Answer { text, json: json!({ "entrants": list }) }
+    }
+
+    /// Where the author of a league's bot reads its logs: a URL, or with no scoreboard, a route.
+    pub(super) fn address_of_logs(&self, keys: &LogKeys, entrant: usize) -> Option<String> {
+        let driver = &self.record.entrants[entrant].driver;
+        let site = self.setup.scoreboard.as_deref().unwrap_or_default().trim_end_matches('/');
+        let has_logs = self.bracket.ladder.is_some() && matches!(driver, Some(Driver::Command(_)));
+        has_logs.then(|| format!("{site}{}", keys.route(entrant)))
     }
 
     /// A race as it counts and as it was recorded, with what bears on a dispute.
@@ -133,7 +157,8 @@ impl Director {
             remark(&view)
         );
         text += "\n  what counts                 as recorded";
-        text += "\n  place  Earth clock  points  place  Earth clock";
+        let figure = if self.record.plan.course.mode.is_match() { "score" } else { "Earth clock" };
+        text += &format!("\n  place  {figure:>11}  points  place  {figure:>11}");
         text += "  disconnects  late inputs  came through  pilot";
         for (row, recorded, counted) in view.rows() {
             let conduct = outcome.conduct.get(&recorded.name);

@@ -68,6 +68,9 @@ impl Director {
         if self.mode != RunMode::Running {
             return;
         }
+        if self.bracket.current_ladder().is_some() {
+            return self.call_ladder_races(now);
+        }
         let (live, offline): (Vec<_>, Vec<_>) =
             self.slots().into_iter().partition(|slot| slot.has_people);
         for mut slot in offline {
@@ -97,10 +100,11 @@ impl Director {
         }
     }
 
-    /// Has the next race with people in it start without waiting, if it can start at all.
+    /// Has the next race with people in it, or a ladder's next round, start without waiting, if it can start at all.
     pub(super) fn stop_waiting(&mut self, now: Timestamp) {
         let slot = self.queue().into_iter().next().filter(|_| self.flying.is_empty());
         self.call = slot.map(|slot| Call { slot, since: now, at_once: true });
+        self.rounds.hurry();
     }
 
     /// The slots that people are waiting for.
@@ -125,7 +129,7 @@ impl Director {
         let awaited = fixtures.flat_map(|fixture| {
             let earlier = &self.bracket.current().heats[fixture.heat].races[..fixture.round];
             let last = earlier.last().and_then(|&number| self.record.race(number?));
-            self.starters(fixture.heat).filter(move |name| {
+            self.starters(*fixture).filter(move |name| {
                 self.is_away(name)
                     && last.is_none_or(|race| race.attempt.no_shows.iter().all(|each| each != name))
             })
@@ -133,9 +137,9 @@ impl Director {
         awaited.collect()
     }
 
-    /// The names of those who should fly in a heat of the current stage.
-    pub(super) fn starters(&self, heat: usize) -> impl Iterator<Item = &str> {
-        let seats = self.bracket.starters(heat).into_iter();
+    /// The names of those who should fly a race of the current stage.
+    pub(super) fn starters(&self, fixture: Fixture) -> impl Iterator<Item = &str> {
+        let seats = self.bracket.starters(&self.record, fixture).into_iter();
         seats.map(|seat| self.bracket.field.seats[seat].name.as_str())
     }
 
@@ -153,11 +157,11 @@ impl Director {
     pub(super) fn course(&self, stage: usize, seed: Option<u64>) -> Arc<Course> {
         let CourseKind { length, difficulty, preset, contact, weapons, mode } =
             self.record.plan.course;
+        let (seed, options) = (seed.unwrap_or_default(), Options { length, difficulty, preset });
         let course = match &self.record.plan.stages[stage].map {
             Some(name) => self.setup.maps[name].clone(),
-            None => {
-                courses::generated(seed.unwrap_or_default(), Options { length, difficulty, preset })
-            }
+            None if mode.is_match() => courses::generated_arena(seed, options),
+            None => courses::generated(seed, options),
         };
         Arc::new(course.with_options(contact, weapons).for_mode(mode))
     }
@@ -180,6 +184,16 @@ impl Director {
         } else {
             self.store(Transaction { files: None, changes }, Purpose::Launch(launch));
         }
+    }
+
+    /// A round's draw is stored already. Its heats share a course, and a rerun gets a fresh one.
+    pub(super) fn start_on_ladder(&mut self, fixture: Fixture) {
+        let Some(ladder) = self.bracket.current_ladder() else { return };
+        let seed = self.record.seeds(0, 0, fixture.round).nth(ladder.reruns(fixture));
+        let seed = seed.filter(|_| self.record.plan.stages[0].map.is_none());
+        let (course, draw) = (self.course(0, seed), ladder.draws[fixture.round]);
+        let offline = vec![self.grid(fixture, seed)];
+        self.launch(Launch { course, draw, live: Vec::new(), offline, ends_call: false });
     }
 
     pub(super) fn launch(&mut self, Launch { course, draw, live, offline, ends_call }: Launch) {
@@ -215,15 +229,16 @@ impl Director {
     fn grid(&self, fixture: Fixture, seed: Option<u64>) -> Grid {
         let (field, mut no_shows) = (&self.bracket.field, Vec::new());
         let (mut pilots, mut people, mut bots) = (Vec::new(), Vec::new(), Vec::new());
-        for seat in self.bracket.starters(fixture.heat) {
+        for seat in self.bracket.starters(&self.record, fixture) {
             let entrant = field.holder(&self.record, seat);
             let name = entrant.name.clone();
             let stand_in = self.record.rehearsal.then_some(Driver::BuiltIn(PilotKind::Rookie));
-            match entrant.driver.clone().or(stand_in) {
-                Some(driver) => bots.push((
-                    name.clone(),
-                    driver.within(&self.setup.bots_folder).limited(self.setup.limits),
-                )),
+            let driver = entrant.driver.clone().or(stand_in).map(|driver| match &entrant.submission {
+                Some(own) => driver.at_home(&self.setup.folder.bot_copy(&own.version)),
+                None => driver.within(&self.setup.bots_folder),
+            });
+            match driver {
+                Some(driver) => bots.push((name.clone(), driver.limited(self.setup.limits))),
                 None if self.present.contains(&name) => {
                     people.push(self.record.code(field.seats[seat].entrant).ticket());
                 }

@@ -10,6 +10,7 @@ mod offline_queue;
 mod outlooks;
 mod output;
 mod referee;
+mod rounds;
 mod rulings;
 mod schedule;
 mod status;
@@ -28,6 +29,7 @@ use latehome_shared::map::Course;
 use calling::Call;
 use offline_queue::OfflineQueue;
 pub(crate) use output::{DirectorOutput, JobId, OfflineJob, RaceFiles, Report, Transaction};
+use rounds::Rounds;
 use status::Shown;
 use storing::{AwaitingDisk, FinishedRace};
 
@@ -53,6 +55,8 @@ pub(crate) struct Setup {
     pub(crate) bots_folder: PathBuf,
     /// For every bot that is a program.
     pub(crate) limits: Limits,
+    /// Whether the file names a `bots` folder.
+    pub(crate) has_bot_folders: bool,
     /// The maps that the plan's stages name.
     pub(crate) maps: BTreeMap<String, Arc<Course>>,
     /// The scoreboard's URL, if there is one.
@@ -81,6 +85,8 @@ pub(crate) struct Director {
     /// Those of them that are over.
     unstored: VecDeque<(u32, FinishedRace)>,
     offline: OfflineQueue,
+    /// Of a ladder.
+    rounds: Rounds,
     awaiting_disk: Option<AwaitingDisk>,
     shown: Shown,
     outputs: VecDeque<DirectorOutput>,
@@ -131,6 +137,7 @@ impl Director {
             progress: BTreeMap::new(),
             live_course: None,
             unstored: VecDeque::new(),
+            rounds: Rounds::default(),
             awaiting_disk: None,
             shown: Shown::nothing(now),
             outputs: VecDeque::new(),
@@ -147,8 +154,8 @@ impl Director {
 
     /// For a tournament that no server is running. It answers and rules, and starts no race.
     pub(crate) fn stopped(record: Record, folder: Folder, now: Timestamp) -> Self {
-        let (bots_folder, limits, maps, scoreboard, jobs) = Default::default();
-        let setup = Setup { folder, bots_folder, limits, maps, scoreboard, jobs };
+        let (bots_folder, has_bot_folders, limits, maps, scoreboard, jobs) = Default::default();
+        let setup = Setup { folder, bots_folder, has_bot_folders, limits, maps, scoreboard, jobs };
         Self { mode: RunMode::Stopped, ..Self::new(record, setup, now) }
     }
 
@@ -172,14 +179,14 @@ impl Director {
             self.set_mode(RunMode::Running);
         }
         if self.trouble.as_ref().is_none_or(|trouble| trouble.retry_at <= now) {
-            if !self.store_next_race() {
+            if !self.store_next_race() && !self.store_extension() {
                 self.call_races(now);
             }
             if self.awaiting_disk.is_some() {
                 // `handle_stored` goes on from here.
                 return;
             }
-            if self.offline.is_empty() {
+            if self.offline.is_empty() && !self.rounds.is_reading() {
                 self.end_trouble();
             }
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Director;
+use crate::tournament::bracket::SeatStatus;
 use crate::tournament::live_status::{EntrantStatus, Outlook, RaceNotice, Wait};
 
 impl Director {
@@ -21,6 +22,11 @@ impl Director {
             }
         }));
         if self.is_finished() {
+            return statuses;
+        }
+        if self.bracket.current_ladder().is_some() {
+            let active = statuses.iter_mut().filter(|each| each.status == SeatStatus::Entered);
+            active.for_each(|each| each.outlook = Outlook::OnLadder);
             return statuses;
         }
         let waits = self.waits();

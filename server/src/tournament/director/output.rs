@@ -1,5 +1,6 @@
 //! What a director asks its shell to do.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use latehome_bots::Driver;
@@ -22,6 +23,9 @@ pub(crate) enum DirectorOutput {
     FlyOffline(OfflineJob),
     /// No offline job so far is wanted any more.
     CancelOffline,
+    /// Read the `bots` folder, copy each bot that is new, and call [`super::Director::handle_bots`].
+    /// Of the older copies, only the versions `in_use` are still wanted.
+    ReadBots { in_use: BTreeSet<String> },
     /// These are now the join codes. Let them in, and write their slips.
     Tickets(Vec<Ticket>),
     /// Put this on the scoreboard. Without a `summary`, the last one stands.
@@ -44,7 +48,7 @@ pub(crate) struct Transaction {
 #[derive(Debug)]
 pub(crate) struct RaceFiles {
     pub(crate) replay: Replay,
-    /// What its bots wrote to standard error. A live race's bots have kept their own.
+    /// What each ship's bot wrote to standard error, which may be nothing. A live race's bots have kept their own.
     pub(crate) logs: Vec<(ShipId, Vec<u8>)>,
 }
 
@@ -64,6 +68,8 @@ pub(crate) struct OfflineJob {
 pub(crate) enum Report {
     /// A line for the log.
     Note(String),
+    /// Something that the organiser should look into, though the tournament goes on.
+    Warning(String),
     /// It waits for the organiser's `start`, for this reason.
     Held(String),
     /// It can't go on until this is mended.

@@ -2,6 +2,7 @@
 
 use std::ops::{RangeBounds, RangeInclusive};
 
+use latehome_bots::Driver;
 use latehome_net::names;
 use latehome_shared::race::{Outcome, Standing};
 
@@ -24,6 +25,9 @@ impl Director {
             Action::Announce { words } => Action::Announce { words: announcement(&words)? },
             Action::Void { race } => self.vet_void(race).map(|()| action)?,
             Action::Undo { ruling } => self.vet_undo(ruling).map(|()| action)?,
+            Action::Enter { .. } | Action::Substitute { .. } if self.bracket.ladder.is_some() => {
+                return Err("a league is for bots: add one's folder to the `bots` folder".to_owned());
+            }
             Action::Penalty { name, race, seconds } if PENALTIES.contains(&seconds) => {
                 Action::Penalty { name: self.finisher_in(race, &name)?, race, seconds }
             }
@@ -45,7 +49,12 @@ impl Director {
             },
             Action::Reissue { name } => {
                 let seat = &self.bracket.field.seats[self.seat_held_by(&name)?];
-                if !self.record.entrants[seat.entrant].is_person() {
+                let has_code = match self.record.entrants[seat.entrant].driver {
+                    None => true,
+                    Some(Driver::Command(_)) => self.bracket.ladder.is_some(),
+                    Some(Driver::BuiltIn(_)) => false,
+                };
+                if !has_code {
                     return Err(format!(
                         "{} is one of the file's bots, and has no code",
                         seat.name
@@ -111,6 +120,10 @@ impl Director {
     fn finisher_in(&self, race: u32, name: &str) -> Result<String, String> {
         match self.pilot_in(race, name)? {
             Standing { name, outcome: Outcome::Finished { .. }, .. } => Ok(name.clone()),
+            Standing { outcome: Outcome::Fought { .. }, .. } => Err(format!(
+                "a match has no time to add to: `disqualify` with --race {race} strikes a result \
+                 out, and `adjust` changes points"
+            )),
             Standing { name, .. } => Err(format!(
                 "{name} didn't finish race {race}, and has no time to add to: `disqualify` with \
                  --race {race} strikes the result out"
@@ -172,6 +185,9 @@ impl Director {
         });
         let flown = lines.clone().filter(|(_, line)| line.has_flown()).last();
         let stage = stage.or(flown.map(|(number, _)| number)).unwrap_or(1);
+        if stage == 1 && self.bracket.ladder.is_some() {
+            return Err("a ladder has ratings and no points: `penalty` and `disqualify --race` change them".to_owned());
+        }
         if lines.clone().all(|(number, _)| number != stage) {
             return Err(format!(
                 "{name} isn't in stage {stage}: stages count from 1, as the file lists them"

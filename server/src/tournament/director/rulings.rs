@@ -10,6 +10,7 @@ use super::storing::Purpose;
 use super::{Director, DirectorOutput, RunMode, Transaction};
 use crate::answer::{Answer, Refusal};
 use crate::hosting::HostCommand;
+use crate::tournament::log_keys::LogKeys;
 use crate::tournament::plan::Entrant;
 use crate::tournament::record::{Change, RaceOutcome};
 use crate::tournament::ruling::Action;
@@ -123,6 +124,11 @@ impl Director {
         | Action::Reissue { name } = action
             && let Some(entrant) = self.record.entrant_named(name)
         {
+            let keys = LogKeys::of(&self.record, &self.bracket.field);
+            if let Some(logs) = self.address_of_logs(&keys, entrant) {
+                json["logs"] = json!(logs);
+                return Answer { text: format!("{text}\nIts logs are now at {logs}"), json };
+            }
             let (code, slips) = (self.record.code(entrant).to_string(), self.setup.folder.slips());
             let when = if is_stopped { "will be, from the next `tournament run`," } else { "is" };
             text += &format!(

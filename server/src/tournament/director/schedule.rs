@@ -28,12 +28,16 @@ impl Turn {
     }
 }
 
-/// What is left of the current stage, in order, but for the fixtures that are `under_way`.
+/// What is left of the current stage, in order, but for the fixtures that are `under_way`. A ladder
+/// has no slots, since nobody waits for its races.
 pub(super) fn slots(
     record: &Record,
     bracket: &Bracket,
     under_way: &BTreeSet<Fixture>,
 ) -> Vec<Slot> {
+    if bracket.current_ladder().is_some() {
+        return Vec::new();
+    }
     let has_people = |heat: usize| {
         let mut seats = bracket.current().heats[heat].lines.iter().map(|line| line.seat);
         !record.rehearsal

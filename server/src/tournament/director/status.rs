@@ -1,5 +1,6 @@
 //! Telling everyone how things stand: on the scoreboard, and in the game.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
@@ -8,10 +9,12 @@ use super::{Director, DirectorOutput, Report, RunMode};
 use crate::hosting::HostCommand;
 use crate::tournament::live_status::{LiveStatus, Phase, RaceNotice, running_order};
 use crate::tournament::record::{Attempt, Fixture};
-use crate::tournament::summary::{self, Summary};
+use crate::tournament::summary::{self, RaceView, Summary};
 
 /// Offline races can end many times a second, and each showing goes through every entrant.
 const LEAST_GAP: Duration = Duration::from_millis(200);
+/// On a large ladder the gap is this long for each entrant, so that showing takes a level share of the time.
+const GAP_PER_ENTRANT: Duration = Duration::from_millis(1);
 /// How many of the slots to come are listed.
 const SLOTS_LISTED: usize = 2;
 /// The most latecomers that a headline names.
@@ -22,6 +25,8 @@ pub(super) struct Shown {
     status: Option<LiveStatus>,
     /// Whether the record has changed since.
     pub(super) is_stale: bool,
+    /// The races as the scoreboard has them, for as long as they stay true.
+    pub(super) races: Vec<Arc<RaceView>>,
     /// Whether the end has been reported. A ruling that leaves a race to fly takes that back.
     has_reported_end: bool,
     /// The earliest time to tell them more.
@@ -30,14 +35,16 @@ pub(super) struct Shown {
 
 impl Shown {
     pub(super) fn nothing(now: Timestamp) -> Self {
-        Self { status: None, is_stale: true, has_reported_end: false, next_at: now }
+        Self { status: None, is_stale: true, races: Vec::new(), has_reported_end: false, next_at: now }
     }
 }
 
 impl Director {
     /// The tournament as the scoreboard has it.
     pub(crate) fn public_summary(&self) -> Summary {
-        Summary::of(&self.record, &self.bracket, None)
+        let (record, bracket, mut races) = (&self.record, &self.bracket, self.shown.races.clone());
+        races.extend(RaceView::after(races.last().map_or(0, |it| it.race), record, bracket, None));
+        Summary::with_races(record, bracket, races)
     }
 
     pub(crate) fn status(&self, now: Timestamp) -> LiveStatus {
@@ -70,11 +77,18 @@ impl Director {
             return;
         }
         let (status, is_stale) = (self.status(now), self.shown.is_stale);
+        let gap = match self.bracket.current_ladder() {
+            Some(ladder) => LEAST_GAP.max(GAP_PER_ENTRANT * ladder.rungs.len() as u32),
+            None => LEAST_GAP,
+        };
         if !is_stale && self.shown.status.as_ref() == Some(&status) {
             return;
         }
         if self.setup.scoreboard.is_some() {
             let summary = is_stale.then(|| Box::new(self.public_summary()));
+            if let Some(summary) = &summary {
+                self.shown.races.extend_from_slice(&summary.races[self.shown.races.len()..]);
+            }
             self.emit(DirectorOutput::Show { summary, status: status.clone() });
         }
         // Bulletins don't say where the ships are, which is all that changes in most of a race.
@@ -89,10 +103,11 @@ impl Director {
             self.emit(DirectorOutput::Report(report));
         }
         self.shown = Shown {
+            races: std::mem::take(&mut self.shown.races),
             status: Some(status),
             is_stale: false,
             has_reported_end: is_finished,
-            next_at: now + LEAST_GAP,
+            next_at: now + gap,
         };
     }
 
@@ -116,7 +131,7 @@ impl Director {
     }
 
     fn to_come(&self, fixture: Fixture) -> RaceNotice {
-        let mut pilots = Vec::from_iter(self.starters(fixture.heat).map(str::to_owned));
+        let mut pilots = Vec::from_iter(self.starters(fixture).map(str::to_owned));
         let away = pilots.iter().filter(|name| self.is_away(name)).cloned().collect();
         pilots.sort_unstable();
         RaceNotice {
@@ -133,10 +148,8 @@ impl Director {
         let seconds_to = |at: Timestamp| at.since(now).as_secs_f64().ceil();
         let words = match (&self.mode, self.call_ends(), &self.awaited()[..]) {
             _ if self.is_finished() => {
-                let winner =
-                    self.bracket.current().ranking().next().filter(|line| line.has_flown());
-                let winner =
-                    winner.map(|line| format!("{} wins", self.bracket.field.seats[line.seat].name));
+                let seats = &self.bracket.field.seats;
+                let winner = self.bracket.leader().map(|seat| format!("{} wins", seats[seat].name));
                 return (Phase::Finished, winner.unwrap_or("The tournament is over".to_owned()));
             }
             (RunMode::Stopped, ..) => {
@@ -149,12 +162,13 @@ impl Director {
             _ if self.trouble.is_some() => {
                 return (Phase::Stuck, "On hold, while the organiser mends a fault".to_owned());
             }
-            (RunMode::Held(_), ..) if self.record.races.is_empty() => {
+            (RunMode::Held(_), ..) if self.record.races.is_empty() && self.bracket.ladder.is_none() => {
                 return (Phase::Held, "Check-in is open".to_owned());
             }
             (RunMode::Held(_), ..) => {
                 return (Phase::Held, "On hold, until the organiser goes on".to_owned());
             }
+            _ if self.bracket.current_ladder().is_some() => self.ladder_headline(now),
             (RunMode::Running, None, _) => "Racing".to_owned(),
             (RunMode::Running, Some(at), []) => format!("Starting in {} s", seconds_to(at)),
             (RunMode::Running, Some(at), few) if few.len() <= MOST_NAMED => {

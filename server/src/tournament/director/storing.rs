@@ -1,16 +1,18 @@
 //! Having things stored. Nobody is told of a start, a result or a ruling until it is on the disk.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use latehome_bots::Flown;
 use latehome_formats::report::{Faults, Results};
 use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
+use latehome_shared::race::ShipId;
 
 use super::calling::Launch;
 use super::{Director, DirectorOutput, RaceFiles, Report, Transaction, TroubleSource};
 use crate::hosting::{FlownRace, HostCommand};
-use crate::tournament::bracket::Bracket;
+use crate::tournament::bracket::{Bracket, Growth};
 use crate::tournament::record::{Change, RaceOutcome};
 use crate::tournament::ruling::Action;
 use crate::tournament::summary::RaceView;
@@ -34,6 +36,23 @@ pub(super) enum Purpose {
     LiveResults(u32),
     OfflineResults(u32),
     Ruling(Action),
+    /// What a reading of the `bots` folder changed, in words.
+    Intake(Vec<String>),
+    /// The draw of a ladder's next round.
+    Round,
+    /// A ladder now has this many rounds.
+    Extension(usize),
+}
+
+impl Purpose {
+    fn growth(&self) -> Growth {
+        match self {
+            Self::OfflineResults(number) => Growth::Race(*number),
+            Self::Intake(_) => Growth::Entrants,
+            Self::Round => Growth::Round,
+            _ => Growth::Other,
+        }
+    }
 }
 
 impl FinishedRace {
@@ -46,6 +65,9 @@ impl FinishedRace {
 
 impl From<Flown> for FinishedRace {
     fn from(Flown { replay, faults, logs, .. }: Flown) -> Self {
+        let mut logs = BTreeMap::from_iter(logs);
+        let ships = ShipId::all().take(replay.entrants.len());
+        let logs = ships.map(|ship| (ship, logs.remove(&ship).unwrap_or_default())).collect();
         Self::new(RaceFiles { replay, logs }, faults)
     }
 }
@@ -68,7 +90,10 @@ impl Director {
             (Err(why), _) => self.begin_trouble(now, TroubleSource::Disk, why),
             (Ok(at), purpose) => {
                 self.record.apply(changes, &at);
-                self.bracket = Bracket::of(&self.record);
+                if !self.bracket.follow(&self.record, purpose.growth()) {
+                    self.bracket = Bracket::of(&self.record);
+                    self.shown.races.clear();
+                }
                 self.shown.is_stale = true;
                 self.follow_up(purpose);
             }
@@ -119,6 +144,9 @@ impl Director {
                 self.report_results(number);
             }
             Purpose::Ruling(action) => self.finish_ruling(&action),
+            Purpose::Intake(news) => news.into_iter().for_each(|words| self.note(words)),
+            Purpose::Round => self.announce_round(),
+            Purpose::Extension(rounds) => self.note(format!("The ladder now has {rounds} rounds")),
         }
         // The called heat may be no more. If it is still there, its clock runs on.
         if self.call.is_some() {

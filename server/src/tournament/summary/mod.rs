@@ -1,15 +1,20 @@
 //! A tournament as it is published: in an export, on the scoreboard and by `admin`. The field names
-//! are those of the JSON. Nothing here is secret.
+//! are those of the JSON. Nothing that is serialised is secret.
 
+mod league;
 mod race;
 mod stage;
 
+use std::sync::Arc;
+
+use latehome_shared::race::Mode;
 use serde::Serialize;
 
+pub(crate) use league::{BotView, LeagueView};
 pub(crate) use race::{CountedRow, RaceView, title};
 pub(crate) use stage::{DrawStood, HeatView, LineView, StagePhase, StageView};
 
-use super::bracket::{Bracket, Reached, SeatStatus, TieBreak};
+use super::bracket::{Bracket, Rating, Reached, SeatId, SeatStatus, TieBreak};
 use super::folder::Folder;
 use super::record::Record;
 use super::ruling::Action;
@@ -21,8 +26,14 @@ pub(crate) struct Summary {
     pub(crate) finished: bool,
     pub(crate) standings: Vec<Place>,
     pub(crate) stages: Vec<StageView>,
-    pub(crate) races: Vec<RaceView>,
+    /// In the order of their numbers.
+    pub(crate) races: Vec<Arc<RaceView>>,
     pub(crate) rulings: Vec<RulingView>,
+    #[serde(skip)]
+    pub(crate) mode: Mode,
+    /// If the first stage is a ladder.
+    #[serde(skip)]
+    pub(crate) league: Option<LeagueView>,
 }
 
 #[derive(Debug, Serialize)]
@@ -35,6 +46,12 @@ pub(crate) struct Place {
     pub(crate) status: SeatStatus,
     /// Why they are ahead of the next, if that has the same stage and points.
     pub(crate) tie_break: Option<TieBreak>,
+    /// On the ladder, if there is one.
+    #[serde(flatten)]
+    pub(crate) rating: Option<Rating>,
+    /// Someone who has been replaced has none.
+    #[serde(skip)]
+    pub(crate) seat: Option<SeatId>,
 }
 
 #[derive(Debug, Serialize)]
@@ -51,6 +68,11 @@ pub(crate) struct RulingView {
 impl Summary {
     /// With each replay's path in `folder`, or without one its address on the scoreboard.
     pub(crate) fn of(record: &Record, bracket: &Bracket, folder: Option<&Folder>) -> Self {
+        Self::with_races(record, bracket, RaceView::after(0, record, bracket, folder).collect())
+    }
+
+    /// The same, for whoever has the views of its `races` already.
+    pub(crate) fn with_races(record: &Record, bracket: &Bracket, races: Vec<Arc<RaceView>>) -> Self {
         let stages = 0..record.plan.stages.len();
         Self {
             name: record.plan.name.clone(),
@@ -58,22 +80,32 @@ impl Summary {
             finished: bracket.is_finished(record),
             standings: standings(record, bracket),
             stages: stages.map(|index| StageView::of(record, bracket, index)).collect(),
-            races: (1..=record.races.len() as u32)
-                .filter_map(|number| RaceView::of(record, bracket, number, folder))
-                .collect(),
+            races,
             rulings: rulings(record),
+ mode: record.plan.course.mode,
+ league: bracket.ladder.as_ref().map(|ladder| LeagueView::of(record, bracket, ladder)),
         }
     }
 
+    /// The league's bot that has this number.
+    pub(crate) fn bot(&self, number: usize) -> Option<&BotView> {
+        self.league.as_ref()?.bots.iter().find(|bot| bot.number() == number)
+    }
+
+    /// The league's bot that has `seat`.
+    pub(crate) fn bot_in(&self, seat: Option<SeatId>) -> Option<&BotView> {
+        self.league.as_ref()?.bots.get(seat?)
+    }
+
     pub(crate) fn race(&self, number: u32) -> Option<&RaceView> {
-        self.races.iter().find(|race| race.race == number)
+        Some(&self.races[self.races.binary_search_by_key(&number, |race| race.race).ok()?])
     }
 }
 
 pub(crate) fn standings(record: &Record, bracket: &Bracket) -> Vec<Place> {
     let seated =
-        bracket.standings().into_iter().map(|Reached { seat, stage, points, tie_break }| {
-            let (seat, stage) = (&bracket.field.seats[seat], stage.map(|it| record.plan.title(it)));
+        bracket.standings().into_iter().map(|Reached { seat: id, stage, points, tie_break }| {
+            let (seat, stage) = (&bracket.field.seats[id], stage.map(|it| record.plan.title(it)));
             Place {
                 place: 0,
                 name: seat.name.clone(),
@@ -81,11 +113,14 @@ pub(crate) fn standings(record: &Record, bracket: &Bracket) -> Vec<Place> {
                 stage,
                 status: seat.status,
                 tie_break,
+                rating: bracket.ladder.as_ref().map(|ladder| ladder.rungs[id].rating),
+                seat: Some(id),
             }
         });
     let replaced = bracket.field.replaced.iter().cloned().map(|name| {
         let status = SeatStatus::Replaced;
-        Place { place: 0, name, points: 0, stage: None, status, tie_break: None }
+        let (stage, tie_break, rating, seat) = Default::default();
+        Place { place: 0, name, points: 0, stage, status, tie_break, rating, seat }
     });
     (1..).zip(seated.chain(replaced)).map(|(place, line)| Place { place, ..line }).collect()
 }

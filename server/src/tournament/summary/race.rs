@@ -1,12 +1,16 @@
 //! One race: what was recorded, and what counts.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use latehome_formats::report::ResultRow;
 use latehome_net::names;
-use latehome_shared::race::Outcome;
+use latehome_shared::race::{Outcome, ShipId};
 use serde::Serialize;
 
-use crate::tournament::bracket::{Bracket, CountedResult};
+use crate::tournament::bracket::{Bracket, CountedResult, Rating, SeatId};
 use crate::tournament::folder::Folder;
+use crate::tournament::plan::StageKind;
 use crate::tournament::record::{Fixture, Record};
 
 /// A `results` event, and where it belongs.
@@ -33,6 +37,17 @@ pub(crate) struct RaceView {
     /// If it was made void before it had results, those who were flying it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) stopped: Option<Vec<String>>,
+    /// One for each of `results`.
+    #[serde(skip)]
+    pub(crate) starters: Vec<Starter>,
+}
+
+/// Whose result a row is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Starter {
+    pub(crate) seat: Option<SeatId>,
+    /// Its log goes by this.
+    pub(crate) ship: Option<ShipId>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -47,10 +62,19 @@ pub(crate) struct CountedRow {
     pub(crate) earth_seconds: Option<f64>,
     pub(crate) penalty_seconds: f64,
     pub(crate) points: u32,
+    /// On a ladder, after the race.
+    #[serde(flatten)]
+    pub(crate) rating: Option<Rating>,
+    /// How much of that the race gave.
+    #[serde(skip)]
+    pub(crate) gain: f64,
 }
 
 /// Such as "Heat 2, race 1 of 3", for a stage that has `heats`.
 pub(crate) fn title(record: &Record, fixture: Fixture, heats: usize) -> String {
+    if record.plan.stages[fixture.stage].kind == StageKind::Ladder {
+        return format!("Round {}, heat {}", fixture.round + 1, fixture.heat + 1);
+    }
     let heat = record.plan.heat_title(fixture.stage, fixture.heat, heats);
     match record.plan.stages[fixture.stage].races {
         1 => heat,
@@ -59,6 +83,17 @@ pub(crate) fn title(record: &Record, fixture: Fixture, heats: usize) -> String {
 }
 
 impl RaceView {
+    /// Those whose numbers are higher than `last`.
+    pub(crate) fn after(
+        last: u32,
+        record: &Record,
+        bracket: &Bracket,
+        folder: Option<&Folder>,
+    ) -> impl Iterator<Item = Arc<Self>> {
+        let numbers = last + 1..record.next_race();
+        numbers.filter_map(move |number| Self::of(record, bracket, number, folder)).map(Arc::new)
+    }
+
     /// Race `number`, if it has an outcome.
     pub(crate) fn of(
         record: &Record,
@@ -68,10 +103,12 @@ impl RaceView {
     ) -> Option<Self> {
         let race = record.race(number)?;
         let (outcome, fixture) = (race.outcome.as_ref()?, race.attempt.fixture);
-        let heat =
-            bracket.stages.get(fixture.stage).and_then(|stage| stage.heats.get(fixture.heat));
-        let heat = heat.filter(|heat| heat.races.contains(&Some(number)));
-        let counted = heat.iter().flat_map(|heat| &heat.results[fixture.round]);
+        let counted = bracket.results(number, fixture);
+        let ships = BTreeMap::from_iter(race.attempt.pilots.iter().zip(ShipId::all()));
+        let starters = outcome.standings.iter().map(|standing| Starter {
+            seat: bracket.field.seat_of(&standing.name),
+            ship: ships.get(&standing.name).copied(),
+        });
         let results = ResultRow::all(&outcome.standings, &outcome.faults);
         let replay = folder.map_or(format!("/race/{number}/replay"), |folder| {
             folder.replay(number).to_string_lossy().into_owned()
@@ -83,16 +120,22 @@ impl RaceView {
             heat: fixture.heat + 1,
             round: fixture.round + 1,
             at: outcome.at.clone(),
-            counts: heat.is_some(),
+            counts: counted.is_some(),
             seed: race.attempt.seed,
             map: names::printable(&outcome.map),
             mode: record.plan.course.mode.name(),
             replay: Some(replay).filter(|_| !outcome.standings.is_empty()),
-            counted: counted.map(|result| CountedRow::new(result, &results)).collect(),
+            counted: counted.into_iter().flatten().map(|result| CountedRow::new(result, &results)).collect(),
             results,
             no_shows: race.attempt.no_shows.clone(),
             stopped: outcome.stopped.then(|| race.attempt.pilots.clone()),
+            starters: starters.collect(),
         })
+    }
+
+    /// The index of `seat`'s row of the results.
+    pub(crate) fn row_of(&self, seat: SeatId) -> Option<usize> {
+        self.starters.iter().position(|starter| starter.seat == Some(seat))
     }
 
     /// Each recorded result with its index and with what counts of it, in the order that counts.
@@ -112,13 +155,13 @@ impl RaceView {
 
 impl CountedRow {
     fn new(result: &CountedResult, recorded: &[ResultRow]) -> Self {
-        let CountedResult { row, place, outcome, penalty, points, .. } = *result;
+        let CountedResult { row, place, outcome, penalty, points, rating, gain, .. } = *result;
         let earth_seconds = match outcome {
             Outcome::Finished { earth, .. } if place.is_some() => Some(earth.seconds()),
             _ => None,
         };
         let name = recorded[row].name.clone();
-        Self { row, place, name, earth_seconds, penalty_seconds: penalty.seconds(), points }
+        Self { row, place, name, earth_seconds, penalty_seconds: penalty.seconds(), points, rating, gain }
     }
 
     /// Why it isn't what was `recorded`, in a word, if it isn't.

@@ -13,10 +13,13 @@ pub(crate) struct StageView {
     pub(crate) name: String,
     pub(crate) kind: StageKind,
     pub(crate) races: usize,
+    /// How many rounds of a ladder have begun.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) round: Option<usize>,
     pub(crate) advance: Option<usize>,
     pub(crate) state: StagePhase,
     pub(crate) draw_stood: Option<DrawStood>,
-    /// Empty until it is drawn.
+    /// Empty until it is drawn, and in a ladder.
     pub(crate) heats: Vec<HeatView>,
 }
 
@@ -70,7 +73,7 @@ impl StageView {
         let unfinished = BTreeSet::from_iter(pending.map(|fixture| fixture.heat));
         let state = match stage {
             None => StagePhase::Undrawn,
-            Some(_) if unfinished.is_empty() => StagePhase::Complete,
+            Some(_) if index + 1 < bracket.stages.len() || bracket.is_stage_over(record) => StagePhase::Complete,
             Some(stage) if stage.is_fixed => StagePhase::UnderWay,
             Some(_) => StagePhase::Drawn,
         };
@@ -80,7 +83,7 @@ impl StageView {
                 races: heat.races.clone(),
                 provisional: match rules.kind {
                     StageKind::Heats => unfinished.contains(&number),
-                    StageKind::Qualifying | StageKind::Final => !unfinished.is_empty(),
+                    StageKind::Ladder | StageKind::Qualifying | StageKind::Final => !unfinished.is_empty(),
                 },
                 entrants: lines(bracket, stage, number),
             })
@@ -89,6 +92,7 @@ impl StageView {
             name: record.plan.title(index),
             kind: rules.kind,
             races: rules.races,
+            round: (rules.kind == StageKind::Ladder).then(|| record.rounds_drawn()),
             advance: rules.advance,
             state,
             draw_stood: stage.and_then(|stage| DrawStood::of(bracket, stage)),

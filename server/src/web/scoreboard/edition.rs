@@ -63,13 +63,14 @@ impl Edition {
     pub(super) fn part(&self, part: &Part) -> Document {
         let (board, unkept) = (self.board(), Cache::default());
         let cache = match part {
-            Part::Standings | Part::Bracket | Part::Races => &self.settled,
+            Part::Standings | Part::Bracket | Part::Races | Part::League => &self.settled,
+            Part::Bot(number) if self.summary.bot(*number).is_some() => &self.settled,
             Part::Race(number) if self.summary.race(*number).is_some() => &self.settled,
             Part::Table | Part::Entrants | Part::Names => &self.of_entrants,
             Part::Now | Part::Front | Part::Flying => &self.live,
             Part::Race(number) if self.status.live_race(*number).is_some() => &self.live,
             // Browsers can make up any number of these.
-            Part::Race(_) | Part::Entrant(_) => &unkept,
+            Part::Race(_) | Part::Bot(_) | Part::Entrant(_) => &unkept,
         };
         cache.get(&part.to_string(), HTML, || part.render(board).into_string())
     }

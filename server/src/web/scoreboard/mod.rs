@@ -1,9 +1,10 @@
-//! The scoreboard: read-only pages and JSON. It serves only what the director has shown it, and the
-//! replays of races that have been announced.
+//! The scoreboard: read-only pages and JSON. It serves only what the director has shown it, the
+//! replays of races that have been announced, and to their authors, the logs of a league's bots.
 
 mod charts;
 mod document;
 mod edition;
+mod logs;
 mod pages;
 mod routes;
 

@@ -17,6 +17,7 @@ use tokio::sync::watch;
 use super::charts::{Charts, Drawing};
 use super::document::{Document, HTML, JSON, SVG};
 use super::edition::Edition;
+use super::logs;
 use super::pages::{Page, Part};
 use crate::tournament::folder::Folder;
 use crate::tournament::live_status::Phase;
@@ -33,10 +34,11 @@ const HEADERS: [(header::HeaderName, &str); 4] = [
 const SCRIPT: &str = "text/javascript";
 const ICON: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="#2f7fe0"/></svg>"##;
 /// The path, the media type and the text of each file that never changes.
-const FILES: [(&str, &str, &str); 9] = [
+const FILES: [(&str, &str, &str); 10] = [
     ("/icon.svg", SVG, ICON),
     ("/style.css", "text/css", include_str!("style.css")),
     ("/board.css", "text/css", include_str!("board.css")),
+    ("/league.css", "text/css", include_str!("league.css")),
     ("/live.js", SCRIPT, include_str!("scripts/live.js")),
     ("/parts.js", SCRIPT, include_str!("scripts/parts.js")),
     ("/morph.js", SCRIPT, include_str!("scripts/morph.js")),
@@ -101,12 +103,15 @@ pub(super) fn router(
         .route("/race/{number}/paths", drawing(Drawing::Leaders))
         .route("/race/{number}/path/{row}", get(pilots_path))
         .route("/race/{number}/replay", get(replay))
+        .route("/bot/{number}", get(bot))
+        .route("/bot/{number}/logs/{key}", get(list_of_logs))
+        .route("/bot/{number}/logs/{key}/{race}", get(log))
         .route("/health", get(health))
         .fallback(async |site: Shared| site.not_found(Page::Missing))
         .layer(axum::middleware::map_response(async |mut response: Response| {
-            response
-                .headers_mut()
-                .extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+            for (name, value) in HEADERS {
+                response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+            }
             response
         }))
         .with_state(Arc::new(Site { editions, heartbeats, folder, charts: Mutex::default() }))
@@ -129,6 +134,30 @@ async fn race(site: Shared, number: InPath<u32>, request: HeaderMap) -> Response
         true => edition.page(page).answer(&request),
         false => site.not_found(page),
     }
+}
+
+async fn bot(site: Shared, number: InPath<usize>, request: HeaderMap) -> Response {
+    let edition = site.edition();
+    let bot = number.ok().and_then(|Path(number)| edition.board().summary.bot(number));
+    site.answer(bot.map(|bot| edition.page(Page::Bot(bot.number()))), &request)
+}
+
+async fn list_of_logs(site: Shared, author: InPath<(usize, String)>) -> Response {
+    for_author(site, author.ok().map(|Path((bot, key))| (bot, key, None))).await
+}
+
+async fn log(site: Shared, log: InPath<(usize, String, u32)>) -> Response {
+    for_author(site, log.ok().map(|Path((bot, key, race))| (bot, key, Some(race)))).await
+}
+
+async fn for_author(State(site): Shared, wanted: Option<(usize, String, Option<u32>)>) -> Response {
+    let work = tokio::task::spawn_blocking(move || {
+        let edition = site.edition();
+        let answer = wanted
+            .and_then(|(bot, key, race)| logs::answer(edition.board(), &site.folder, (bot, &key), race));
+        answer.unwrap_or_else(|| site.not_found(Page::Missing))
+    });
+    work.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
 async fn pilots_path(site: Shared, pilot: InPath<(u32, usize)>, request: HeaderMap) -> Response {

@@ -1,6 +1,7 @@
 //! Whole tournaments, with rulings, faults and crashes, in virtual time.
 
 mod any_order;
+mod ladder;
 mod simulation;
 
 use serde_json::{Value, json};

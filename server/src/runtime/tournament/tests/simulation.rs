@@ -22,6 +22,7 @@ use crate::tournament::admin::Request;
 use crate::tournament::bracket::Bracket;
 use crate::tournament::director::{Director, DirectorOutput, JobId, Report, Setup};
 use crate::tournament::folder::Folder;
+use crate::tournament::intake::BotFolder;
 use crate::tournament::plan::{Entrant, Plan, StageKind, StagePlan};
 use crate::tournament::record::Record;
 use crate::tournament::ruling::Action;
@@ -39,6 +40,8 @@ pub(super) struct Simulation {
     pub(super) director: Director,
     now: Timestamp,
     pub(super) is_disk_full: bool,
+    /// What the `bots` folder has, or why it can't be read.
+    pub(super) folders: Result<Vec<BotFolder>, String>,
     /// With their pilots' names, oldest first.
     pub(super) under_way: Vec<(Started, Vec<String>)>,
     /// Every `results` event so far.
@@ -55,7 +58,7 @@ pub(super) fn stage(
     races: usize,
     advance: Option<usize>,
 ) -> StagePlan {
-    StagePlan { kind, size, races, advance, side_by_side: 2, points: None, map: Some("map".into()) }
+    StagePlan { kind, size, races, advance, side_by_side: 2, points: None, map: Some("map".into()), interval: 0 }
 }
 
 pub(super) fn bot(name: &str) -> Entrant {
@@ -67,6 +70,7 @@ fn setup() -> Setup {
         limits: Default::default(),
         folder: Folder::new("data"),
         bots_folder: ".".into(),
+        has_bot_folders: true,
         maps: [("map".to_owned(), BuiltIn::TUTORIAL.course())].into(),
         scoreboard: Some("http://scoreboard/".to_owned()),
         jobs: 1,
@@ -104,6 +108,7 @@ impl Simulation {
             director: Director::new(record, setup(), Timestamp::START),
             now: Timestamp::START,
             is_disk_full: false,
+            folders: Ok(Vec::new()),
             under_way: Vec::new(),
             announced: Vec::new(),
             scoreboard: Value::Null,
@@ -222,6 +227,10 @@ impl Simulation {
                 DirectorOutput::FlyOffline(job) => {
                     let pilots = job.bots.into_iter().map(|(name, _)| name).collect();
                     self.under_way.push((Started::Offline(job.id), pilots));
+                }
+                DirectorOutput::ReadBots { .. } => {
+                    self.director.handle_bots(self.now, self.folders.clone());
+                    self.director.handle_tick(self.now);
                 }
                 DirectorOutput::CancelOffline => {
                     self.under_way.retain(|(race, _)| matches!(race, Started::Live(_)));

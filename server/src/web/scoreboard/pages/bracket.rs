@@ -5,7 +5,7 @@ use std::ops::Range;
 use maud::{Markup, html};
 
 use super::pieces::{entrant, pane, tie};
-use crate::tournament::plan::{StageKind, counted};
+use crate::tournament::plan::StageKind;
 use crate::tournament::summary::{DrawStood, HeatView, LineView, StagePhase, StageView, Summary};
 
 /// A stage with more races than this needs wider columns, and on a phone two lines to an entrant.
@@ -18,9 +18,9 @@ const LARGEST_CARD: usize = 16;
 /// The latest stage comes first, since that is the one that people look for.
 pub(super) fn bracket(summary: &Summary) -> Markup {
     let drawn =
-        summary.stages.iter().rposition(|stage| !stage.heats.is_empty()).map_or(0, |last| last + 1);
+        summary.stages.iter().rposition(|stage| !stage.heats.is_empty() || stage.round.is_some()).map_or(0, |last| last + 1);
     let (past, to_come) = summary.stages.split_at(drawn);
-    let is_wide = past.iter().any(|stage| stage.races > FEW_ROUNDS);
+    let is_wide = past.iter().any(|stage| stage.races > FEW_ROUNDS && !stage.heats.is_empty());
     pane(
         if is_wide { "bracket wide" } else { "bracket" },
         &html! {
@@ -43,12 +43,13 @@ fn stage(stage: &StageView) -> Markup {
                     }
                 }
                 p.dim {
-                    (counted(stage.races, "race"))
+                    (stage.kind.count(stage.races))
                     @if let Some(advance) = stage.advance {
                         "; the best " (advance) @if stage.kind == StageKind::Heats { " of each heat" } " go on"
                     }
-                    @if stage.races > MOST_ROUNDS { "; the latest " (MOST_ROUNDS) " are shown" }
+                    @if stage.races > MOST_ROUNDS && !stage.heats.is_empty() { "; the latest " (MOST_ROUNDS) " are shown" }
                     "."
+                    @if stage.kind == StageKind::Ladder { " The " a href="/standings" { "standings" } " have the ratings." }
                 }
                 @if let Some(stood) = &stage.draw_stood { (draw_stood(stood)) }
             }

@@ -3,8 +3,8 @@
 use latehome_net::web::PAGE_PATH;
 use maud::{Markup, html};
 
-use super::Board;
-use super::pieces::{entrant, ordinal, pane};
+use super::pieces::{entrant, ordinal, pane, rating};
+use super::{Board, league};
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::live_status::{
     EntrantStatus, LiveStatus, Outlook, Phase, Wait, running_order,
@@ -69,6 +69,7 @@ fn brief_outlook(status: &LiveStatus, each: &EntrantStatus) -> String {
         Outlook::Waiting(_) if status.state == Phase::Stopped => "still to fly".to_owned(),
         Outlook::Waiting(Wait { races: 0, .. }) => "flies next".to_owned(),
         Outlook::Waiting(Wait { minutes, .. }) => format!("in about {minutes} min"),
+        Outlook::OnLadder => "flies in every round".to_owned(),
         Outlook::Through => "going through".to_owned(),
         Outlook::Done => "has flown".to_owned(),
         Outlook::Out if status.state == Phase::Finished => return String::new(),
@@ -123,6 +124,7 @@ fn outlook(status: &LiveStatus, each: &EntrantStatus) -> Markup {
                     _ => { b { "about " (minutes) " min" } " after racing starts" }
                 }
             }
+            Outlook::OnLadder => {},
             Outlook::Through => { (heat) ": as things stand, " b { "you go through" } }
             Outlook::Done => { (heat) ": you have flown your races" }
             Outlook::Out => @if status.state != Phase::Finished { "You have no more races" },
@@ -139,8 +141,14 @@ fn standing(summary: &Summary, name: &str) -> Markup {
     let flown = lines.iter().flat_map(|(heat, line)| heat.races.iter().zip(&line.places));
     let last = flown.filter_map(|(race, place)| race.zip(*place)).next_back();
     let overall = summary.standings.iter().find(|place| place.name == name);
+    let bot = overall.and_then(|overall| Some((overall, summary.bot_in(overall.seat)?)));
     html! {
-        @if let Some((overall, (race, place))) = overall.zip(last) {
+        @if let Some((overall, bot)) = bot {
+            @if bot.rung.races > 0 {
+                (ordinal(overall.place)) " of " (summary.standings.len()) ", rated " (rating(bot.rung.rating)) ". "
+            }
+            a href=(league::address(bot)) { "Its races and faults" }
+        } @else if let Some((overall, (race, place))) = overall.zip(last) {
             (ordinal(overall.place)) " of " (summary.standings.len()) " overall. "
             a href={ "/race/" (race) } { (ordinal(place)) " in your last race" }
         } @else if let Some((_, line)) = lines.last() {

@@ -3,8 +3,8 @@
 use latehome_net::web::PAGE_PATH;
 use maud::{Markup, html};
 
-use super::pieces::{chart, pane, seconds};
-use super::{Board, entrants, race, running_order};
+use super::pieces::{chart, pane};
+use super::{Board, entrants, fights, race, running_order};
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::live_status::{LiveStatus, Phase, RaceNotice};
 use crate::tournament::plan::counted;
@@ -75,7 +75,7 @@ pub(super) fn front(board: Board<'_>) -> Markup {
 
 /// The last race that counts, and then any that were flown beside it.
 fn latest_races(summary: &Summary) -> Vec<&RaceView> {
-    let mut races = summary.races.iter().rev().filter(|race| race.counts);
+    let mut races = summary.races.iter().rev().map(|race| &**race).filter(|race| race.counts);
     let Some(last) = races.next() else { return Vec::new() };
     let beside = races.take_while(|race| race.seed.is_some() && race.seed == last.seed);
     [last].into_iter().chain(beside).collect()
@@ -89,7 +89,7 @@ fn the_rest(number: u32, pilots: usize) -> Markup {
     html! { @if pilots > MOST_LISTED { p.row { (link(number, &format!("All {pilots} pilots"))) } } }
 }
 
-fn podium(summary: &Summary) -> Markup {
+pub(super) fn podium(summary: &Summary) -> Markup {
     html! {
         section.card.winners {
             h2 { "The podium" }
@@ -100,16 +100,17 @@ fn podium(summary: &Summary) -> Markup {
     }
 }
 
-fn leaders(race: &RaceView) -> Markup {
+pub(super) fn leaders(race: &RaceView) -> Markup {
     html! {
         section.card {
             h2 { "Last result" }
             h3 { (link(race.race, &race.title)) }
+            (fights::scoreline(race.results.iter().filter_map(|row| row.fight)))
             @for each in race.counted.iter().filter(|each| each.place.is_some()).take(3) {
                 p.row data-name=(each.name) {
                     span.place { (each.place.unwrap_or_default()) }
                     bdi.name { (each.name) }
-                    @if let Some(time) = each.earth_seconds { b { (seconds(time)) } }
+                    (race::figure(&race.results[each.row], each.earth_seconds))
                 }
             }
         }
@@ -132,7 +133,7 @@ fn to_come(Board { summary, status, .. }: Board<'_>) -> Markup {
     }
 }
 
-fn later_stages(summary: &Summary) -> Markup {
+pub(super) fn later_stages(summary: &Summary) -> Markup {
     let stages = Vec::from_iter(summary.stages.iter().filter(|it| it.state == StagePhase::Undrawn));
     html! {
         @if !stages.is_empty() {

@@ -4,10 +4,14 @@
 //! element with `data-name` is about that entrant. `scripts/morph.js` explains `data-key` and
 //! `data-keep`.
 
+mod bot;
 mod bracket;
 mod entrants;
+mod fights;
 mod front;
+mod league;
 mod pieces;
+mod plot;
 mod race;
 mod races;
 mod running_order;
@@ -17,9 +21,11 @@ use std::fmt;
 
 use maud::{DOCTYPE, Markup, html};
 
+pub(super) use bot::Outing;
+
 use super::Links;
 use crate::tournament::live_status::LiveStatus;
-use crate::tournament::summary::Summary;
+use crate::tournament::summary::{BotView, Summary};
 use crate::web::qr::qr_code;
 
 /// All that there is to show.
@@ -38,6 +44,8 @@ pub(super) enum Page {
     Bracket,
     Races,
     Race(u32),
+    /// Of a league's bot, by its number.
+    Bot(usize),
     Missing,
 }
 
@@ -46,6 +54,8 @@ pub(super) enum Part {
     Now,
     /// The races in flight or their results, and those to come.
     Front,
+    /// What a league has in place of that.
+    League,
     /// The rest of the front page: the entrants until there are standings.
     Table,
     Entrants,
@@ -59,6 +69,7 @@ pub(super) enum Part {
     Flying,
     Races,
     Race(u32),
+    Bot(usize),
 }
 
 impl Page {
@@ -70,7 +81,16 @@ impl Page {
         ("/races", Self::Races),
     ];
 
-    fn title(self) -> String {
+    /// A league has nobody to check in, and a bracket only if other stages follow its ladder.
+    fn is_in_menu(self, summary: &Summary) -> bool {
+        match self {
+            Self::Entrants => summary.league.is_none(),
+            Self::Bracket => summary.league.is_none() || summary.stages.len() > 1,
+            _ => true,
+        }
+    }
+
+    fn title(self, summary: &Summary) -> String {
         match self {
             Self::Front => "Now",
             Self::Entrants => "Entrants",
@@ -78,6 +98,7 @@ impl Page {
             Self::Bracket => "Bracket",
             Self::Races => "Races",
             Self::Race(number) => return format!("Race {number}"),
+            Self::Bot(number) => summary.bot(number).map_or("", |bot| &bot.name),
             Self::Missing => "No such page",
         }
         .to_owned()
@@ -86,14 +107,15 @@ impl Page {
     /// `rendered` gives what is in a part.
     pub(super) fn render(self, board: Board<'_>, rendered: impl Fn(&Part) -> Markup) -> Markup {
         let part = |part: Part| html! { div.part data-part=(part) { (rendered(&part)) } };
+        let is_league = board.summary.league.is_some();
         let main = html! {
             @match self {
-                Self::Front => main.front {
-                    (part(Part::Front))
+                Self::Front => main.front.league[is_league] {
+                    (part(if is_league { Part::League } else { Part::Front }))
                     (part(Part::Table))
                     figure.share {
                         (qr_code(&board.links.url))
-                        p { "Find your name and your next race" }
+                        p { @if is_league { "Find your bot" } @else { "Find your name and your next race" } }
                         b { (board.links.url) }
                     }
                 },
@@ -102,6 +124,7 @@ impl Page {
                 Self::Bracket => main { (part(Part::Bracket)) },
                 Self::Races => main { (part(Part::Flying)) (part(Part::Races)) },
                 Self::Race(number) => main { (part(Part::Race(number))) },
+                Self::Bot(number) => main.bot { (part(Part::Bot(number))) },
                 Self::Missing => main { (pieces::dead_end("There is no such page on this scoreboard.")) },
             }
         };
@@ -109,16 +132,18 @@ impl Page {
     }
 
     fn frame(self, summary: &Summary, now: &Markup, main: &Markup) -> Markup {
+        let find = if summary.league.is_some() { "Find your bot" } else { "Find your name" };
         html! {
             (DOCTYPE)
             html.board lang="en" {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (summary.name) ": " (self.title()) }
+                    title { (summary.name) ": " (self.title(summary)) }
                     link rel="icon" href="/icon.svg";
                     link rel="stylesheet" href="/style.css";
                     link rel="stylesheet" href="/board.css";
+                    @if summary.league.is_some() { link rel="stylesheet" href="/league.css"; }
                     script type="module" src="/live.js" {}
                 }
                 body {
@@ -126,12 +151,12 @@ impl Page {
                     header {
                         h1 { (summary.name) @if summary.rehearsal { " " small { "rehearsal" } } }
                         nav {
-                            @for (path, tab) in Self::TABS {
-                                a href=(path) aria-current=[(tab == self).then_some("page")] { (tab.title()) }
+                            @for (path, tab) in Self::TABS.into_iter().filter(|(_, tab)| tab.is_in_menu(summary)) {
+                                a href=(path) aria-current=[(tab == self).then_some("page")] { (tab.title(summary)) }
                             }
                         }
                         search {
-                            input #find type="search" placeholder="Find your name" aria-label="Find your name" autocomplete="off" spellcheck="false";
+                            input #find type="search" placeholder=(find) aria-label=(find) autocomplete="off" spellcheck="false";
                             div #matches.card data-part="" hidden {}
                         }
                     }
@@ -144,14 +169,21 @@ impl Page {
     }
 }
 
+/// The page on which `bot`'s author finds its logs, at `route`. No script can fetch its contents.
+pub(super) fn logs(board: Board<'_>, bot: &BotView, logged: &[Outing<'_>], route: &str) -> Markup {
+    let main = html! { main { (bot::logs(bot, logged, route)) } };
+    Page::Bot(bot.number()).frame(board.summary, &Part::Now.render(board), &main)
+}
+
 impl Part {
     /// The one that is written as `name`.
     pub(super) fn named(name: &str) -> Option<Self> {
-        use Part::{Bracket, Entrants, Flying, Front, Names, Now, Races, Standings, Table};
+        use Part::{Bracket, Entrants, Flying, Front, League, Names, Now, Races, Standings, Table};
         match name.split_once('-') {
             Some(("entrant", entrant)) => Some(Self::Entrant(entrant.to_owned())),
             Some(("race", number)) => number.parse().ok().map(Self::Race),
-            _ => [Now, Front, Table, Entrants, Names, Standings, Bracket, Flying, Races]
+            Some(("bot", number)) => number.parse().ok().map(Self::Bot),
+            _ => [Now, Front, League, Table, Entrants, Names, Standings, Bracket, Flying, Races]
                 .into_iter()
                 .find(|part| part.to_string() == name),
         }
@@ -161,7 +193,8 @@ impl Part {
         match self {
             Self::Now => front::now(board),
             Self::Front => front::front(board),
-            Self::Table if board.summary.races.is_empty() => entrants::list(board),
+            Self::League => html! { @if let Some(it) = &board.summary.league { (league::front(board, it)) } },
+            Self::Table if board.summary.races.is_empty() && board.summary.league.is_none() => entrants::list(board),
             Self::Table | Self::Standings => standings::standings(board.summary),
             Self::Entrants => entrants::list(board),
             Self::Names => entrants::matches(board),
@@ -170,6 +203,7 @@ impl Part {
             Self::Flying => races::flying(board.status),
             Self::Races => races::flown(board.summary),
             Self::Race(number) => race::race(board, *number),
+            Self::Bot(number) => bot::page(board, *number),
         }
     }
 }
@@ -180,6 +214,7 @@ impl fmt::Display for Part {
         f.write_str(match self {
             Self::Now => "now",
             Self::Front => "front",
+            Self::League => "league",
             Self::Table => "table",
             Self::Entrants => "entrants",
             Self::Names => "names",
@@ -189,6 +224,7 @@ impl fmt::Display for Part {
             Self::Flying => "flying",
             Self::Races => "races",
             Self::Race(number) => return write!(f, "race-{number}"),
+            Self::Bot(number) => return write!(f, "bot-{number}"),
         })
     }
 }

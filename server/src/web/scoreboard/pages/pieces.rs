@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::tournament::bracket::{SeatStatus, TieBreak};
+use crate::tournament::bracket::{Rating, SeatStatus, TieBreak};
+use crate::tournament::summary::CountedRow;
 
 /// A list that a wide screen sets in columns, and shows a screenful at a time.
 pub(super) fn pane(class: &str, contents: &Markup) -> Markup {
@@ -38,6 +39,21 @@ pub(super) fn entrant(name: &str, status: SeatStatus) -> Markup {
 
 pub(super) fn tie(rule: Option<TieBreak>) -> Markup {
     html! { @if let Some(rule) = rule { " " span.tie { (rule.words()) } } }
+}
+
+pub(super) fn rating(Rating { rating, uncertainty }: Rating) -> Markup {
+    html! { b.rating { (format!("{rating:.1}")) " " span { (format!("±{uncertainty:.1}")) } } }
+}
+
+/// What a result gave: rating on a ladder, and otherwise points.
+pub(super) fn gain(counted: &CountedRow) -> Markup {
+    html! {
+        @if counted.rating.is_some() {
+            span.gain.up[counted.gain >= 0.0] { (format!("{:+.1}", counted.gain)) }
+        } @else {
+            span.points { (counted.points) }
+        }
+    }
 }
 
 pub(super) fn dead_end(why: &str) -> Markup {

@@ -5,8 +5,8 @@ use latehome_formats::report::ResultRow;
 use latehome_net::web::PAGE_PATH;
 use maud::{Markup, html};
 
-use super::pieces::{chart, dead_end, key, ordinal, pane, seconds};
-use super::{Board, races, running_order};
+use super::pieces::{chart, dead_end, gain, key, ordinal, pane, seconds};
+use super::{Board, fights, league, races, running_order};
 use crate::tournament::live_status::RaceNotice;
 use crate::tournament::plan::counted;
 use crate::tournament::summary::{CountedRow, RaceView};
@@ -37,6 +37,8 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
     let rulings = summary.rulings.iter().filter(|ruling| {
         ruling.action.race() == Some(race.race) || ruling.action.expelled().is_some_and(has_flown)
     });
+    let is_rated = race.counted.iter().any(|counted| counted.rating.is_some());
+    let bots = Vec::from_iter(race.starters.iter().filter_map(|starter| summary.bot_in(starter.seat)));
     html! {
         div.title {
             h2 { "Race " (race.race) ": " (race.title) (races::remark(race)) }
@@ -50,14 +52,17 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
         @if race.replay.is_some() { (chart(race.race, true)) }
         (pane("results", &html! {
             @if race.counts {
-                h2 { "What counts" span { "Earth's clock, and points" } }
+                h2 { "What counts" span { (measure(race)) ", and " @if is_rated { "rating gained" } @else { "points" } } }
             } @else {
-                h2 { "As recorded" span { "Earth's clock" } }
+                h2 { "As recorded" span { (measure(race)) } }
             }
+            (fights::scoreline(race.results.iter().filter_map(|row| row.fight)))
             @for (index, recorded, counted) in race.rows() {
                 (row(race, index, counted, &key(colour(index)), &details(recorded)))
             }
             (unplaced(race))
+            @if !bots.is_empty() { h2 data-key="bots" { "Their pages" } }
+            @for bot in &bots { a.row href=(league::address(bot)) data-key={ "bot " (bot.number()) } { bdi.name { (bot.name) } } }
             (races::rulings(&Vec::from_iter(rulings)))
         }))
     }
@@ -66,10 +71,26 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
 /// The leading `most` of its results. They have colours if the race `is_charted`.
 pub(super) fn brief_rows(race: &RaceView, is_charted: bool, most: usize) -> Markup {
     html! {
+        (fights::scoreline(race.results.iter().filter_map(|row| row.fight)))
         @for (index, _, counted) in race.rows().into_iter().take(most) {
             (row(race, index, counted, &key(if is_charted { colour(index) } else { GREY }), &html! {}))
         }
         (unplaced(race))
+    }
+}
+
+/// What the figure in each of its rows is.
+fn measure(race: &RaceView) -> &'static str {
+    if race.results.iter().any(|row| row.fight.is_some()) { "kills–deaths" } else { "Earth's clock" }
+}
+
+/// A result in a few words.
+pub(super) fn in_words(recorded: &ResultRow, counted: Option<&CountedRow>) -> String {
+    match (recorded.fight, counted.map_or(recorded.earth_seconds, |it| it.earth_seconds)) {
+        _ if counted.is_some_and(|counted| counted.place.is_none()) => "disqualified".to_owned(),
+        (Some(fight), _) => fights::in_words(fight),
+        (None, Some(time)) => format!("{} s", seconds(time)),
+        (None, None) => "not home".to_owned(),
     }
 }
 
@@ -97,6 +118,7 @@ fn row(
             span.place { @if let Some(place) = place { (place) } @else { "–" } }
             (key)
             span.name {
+                (fights::team(recorded.fight))
                 bdi { (recorded.name) }
                 @match mark {
                     // One ruling can move a whole field up, so this mark is a small one.
@@ -112,17 +134,30 @@ fn row(
                 }
                 (details)
             }
-            @if let Some(time) = time { b { (seconds(time)) } } @else if place.is_some() { span.figure { "not home" } }
-            @if let Some(counted) = counted { span.points { (counted.points) } }
+            @if place.is_some() { (figure(recorded, time)) }
+            @if let Some(counted) = counted { (gain(counted)) }
+        }
+    }
+}
+
+/// What a pilot who has a place is ranked by. `time` is the one that counts.
+pub(super) fn figure(recorded: &ResultRow, time: Option<f64>) -> Markup {
+    html! {
+        @match (recorded.fight, time) {
+            (Some(fight), _) => (fights::figure(fight)),
+            (None, Some(time)) => b { (seconds(time)) },
+            (None, None) => span.figure { "not home" },
         }
     }
 }
 
 fn details(recorded: &ResultRow) -> Markup {
     html! {
-        span.detail {
-            @if let Some(time) = recorded.ship_seconds { "Ship's clock " (seconds(time)) } @else { (recorded.distance_left) " px short" }
-            @if recorded.crashes > 0 { " · " (counted(recorded.crashes as usize, "wreck")) }
+        @if recorded.fight.is_none() {
+            span.detail {
+                @if let Some(time) = recorded.ship_seconds { "Ship's clock " (seconds(time)) } @else { (recorded.distance_left) " px short" }
+                @if recorded.crashes > 0 { " · " (counted(recorded.crashes as usize, "wreck")) }
+            }
         }
         @if let Some(fault) = &recorded.fault { span.detail { (fault) } }
     }

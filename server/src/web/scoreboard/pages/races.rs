@@ -2,10 +2,14 @@
 
 use maud::{Markup, html};
 
+use super::fights;
 use super::pieces::pane;
 use crate::tournament::live_status::LiveStatus;
 use crate::tournament::ruling::Action;
 use crate::tournament::summary::{RaceView, RulingView, Summary};
+
+/// A league lists only its latest races. Each bot's page leads to its own.
+const MOST_IN_LEAGUE: usize = 500;
 
 pub(super) fn flying(status: &LiveStatus) -> Markup {
     html! {
@@ -23,12 +27,13 @@ pub(super) fn flown(summary: &Summary) -> Markup {
     let is_of_note = |ruling: &&RulingView| {
         !ruling.action.is_order() && !matches!(ruling.action, Action::Reissue { .. })
     };
+    let most = if summary.league.is_some() { MOST_IN_LEAGUE } else { usize::MAX };
     pane(
         "races",
         &html! {
-            h2 { "Races" span { "won by" } }
+            h2 { "Races" span { @if summary.races.len() > most { "the latest " (most) "; " } "won by" } }
             @if summary.races.is_empty() { p.dim { "None has been flown yet." } }
-            @for race in summary.races.iter().rev() {
+            @for race in summary.races.iter().rev().take(most) {
                 a.row href={ "/race/" (race.race) } data-key=(race.race) {
                     span.place { (race.race) }
                     span.name { (race.title) (remark(race)) }
@@ -41,6 +46,10 @@ pub(super) fn flown(summary: &Summary) -> Markup {
 }
 
 fn winners(race: &RaceView) -> String {
+    let fights = race.results.iter().filter_map(|row| row.fight);
+    if let Some(verdict) = fights::verdict(fights).filter(|_| race.counts) {
+        return verdict;
+    }
     match Vec::from_iter(race.counted.iter().take_while(|each| each.place == Some(1)))[..] {
         [] => String::new(),
         [only] => only.name.clone(),

@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::pieces::{entrant, pane, tie};
+use super::league;
+use super::pieces::{entrant, pane, rating, tie};
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::plan::StageKind;
 use crate::tournament::summary::{Place, StagePhase, StageView, Summary};
@@ -10,7 +11,7 @@ use crate::tournament::summary::{Place, StagePhase, StageView, Summary};
 /// They are grouped by the furthest stage reached.
 pub(super) fn standings(summary: &Summary) -> Markup {
     let stage_of = |place: &Place| {
-        let is_placed = matches!(place.status, SeatStatus::Entered | SeatStatus::Withdrawn);
+        let is_placed = !matches!(place.status, SeatStatus::Disqualified | SeatStatus::Replaced);
         summary
             .stages
             .iter()
@@ -24,22 +25,41 @@ pub(super) fn standings(summary: &Summary) -> Markup {
                     Some(stage) => h2 { "Standings: " (stage.name) span { (basis(stage)) } },
                     None => h2 { "Not placed" },
                 }
-                @for each in places {
-                    p.row.podium[summary.finished && each.place <= 3] data-name=(each.name) data-key=(each.name) {
-                        span.place { (each.place) }
-                        span.name { (entrant(&each.name, each.status)) (tie(each.tie_break)) }
-                        b { (each.points) }
-                    }
-                }
+                @for each in places { (row(summary, each)) }
             }
         },
     )
 }
 
+/// A league's bot has a page, to which its row leads.
+fn row(summary: &Summary, each: &Place) -> Markup {
+    let (is_on_podium, bot) = (summary.finished && each.place <= 3, summary.bot_in(each.seat));
+    let is_on_ladder = each.stage.as_ref() == Some(&summary.stages[0].name);
+    let cells = html! {
+        span.place { (each.place) }
+        span.name { (entrant(&each.name, each.status)) (tie(each.tie_break)) }
+        @match bot.filter(|_| is_on_ladder) {
+            Some(bot) if bot.rung.races == 0 => span.figure { "unrated" },
+            Some(bot) => (rating(bot.rung.rating)),
+            None => b { (each.points) },
+        }
+    };
+    html! {
+        @if let Some(bot) = bot {
+            a.row.podium[is_on_podium] href=(league::address(bot)) data-name=(each.name) data-key=(each.name) { (cells) }
+        } @else {
+            p.row.podium[is_on_podium] data-name=(each.name) data-key=(each.name) { (cells) }
+        }
+    }
+}
+
 /// What a stage's entrants are ordered by, and whether that may still change.
 fn basis(stage: &StageView) -> String {
-    let has_heats = stage.kind == StageKind::Heats && stage.heats.len() > 1;
-    let order = if has_heats { "by place in heat" } else { "points" };
+    let order = match stage.kind {
+        StageKind::Ladder => return "rating".to_owned(),
+        StageKind::Heats if stage.heats.len() > 1 => "by place in heat",
+        StageKind::Qualifying | StageKind::Heats | StageKind::Final => "points",
+    };
     match stage.state {
         StagePhase::Undrawn | StagePhase::Drawn => "seed order".to_owned(),
         StagePhase::UnderWay => format!("provisional, {order}"),

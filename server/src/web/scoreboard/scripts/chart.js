@@ -54,7 +54,7 @@ function layOut(chart, drawn) {
     Object.assign(strip.style, { width: `${width}px`, height: `${height}px` });
     const sheet = append(strip, "div", { className: "sheet" });
     Object.assign(sheet.style, { width: `${100 * count}%`, left: `${-100 * index}%` });
-    append(sheet, "img", { src: drawn.course.src, alt: index === 0 ? "The course, from the start to Earth" : "" });
+    append(sheet, "img", { src: drawn.course.src, alt: index === 0 ? "The course" : "" });
     if (chart.dataset.paths) append(sheet, "img", { src: chart.dataset.paths, className: "paths", alt: "" });
   }
   if (chart.dataset.paths) append(chart, "figcaption", {});

@@ -1,0 +1,145 @@
+//! Reading a tournament's `bots` folder, and keeping a copy of each bot in it.
+//!
+//! A bot is run from its copy. So a round is flown by the versions that it was drawn with, even
+//! after a crash, and an author who breaks a folder loses nothing.
+
+mod contents;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, DirBuilder};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use latehome_bots::BotCommand;
+use latehome_formats::{FileError, Keys, TomlFile};
+use latehome_net::names;
+
+use crate::tournament::intake::{BotFolder, FolderBot};
+use crate::tournament::plan::fault_in_name;
+use contents::{Contents, Listed};
+
+const MANIFEST: &str = "bot.toml";
+const FORMAT: u32 = 1;
+const LONGEST_MANIFEST: usize = 64 << 10;
+/// How many of its faults are told at once.
+const MOST_FAULTS: usize = 5;
+
+pub(crate) struct BotFolders {
+    source: PathBuf,
+    /// Each copy is in a folder that is named for its version.
+    copies: PathBuf,
+    /// Each sound folder as it was last read, so that one that is unchanged isn't read again.
+    known: BTreeMap<String, (Vec<Listed>, FolderBot)>,
+}
+
+/// Why a folder isn't used.
+enum Refusal {
+    Authors(String),
+    Machines(FileError),
+}
+
+impl From<String> for Refusal {
+    fn from(problem: String) -> Self {
+        Self::Authors(problem)
+    }
+}
+
+impl BotFolders {
+    pub(crate) fn new(source: PathBuf, copies: PathBuf) -> Self {
+        Self { source, copies, known: BTreeMap::new() }
+    }
+
+    /// Every bot's folder, in the order of their names. Afterwards there is a copy of each that is
+    /// sound, and of no other version but those `in_use`. An error is no author's fault.
+    pub(crate) fn read(&mut self, in_use: &BTreeSet<String>) -> Result<Vec<BotFolder>, FileError> {
+        let mut folders = Vec::new();
+        for path in self.folders()? {
+            let name = names::printable(&path.file_name().unwrap_or_default().to_string_lossy());
+            let contents = match self.read_one(&name, &path) {
+                Ok(bot) => Ok(bot),
+                Err(Refusal::Authors(problem)) => Err(problem),
+                Err(Refusal::Machines(error)) => return Err(error),
+            };
+            folders.push(BotFolder { name, contents });
+        }
+        let found = folders.iter().flat_map(|folder| &folder.contents).map(|bot| &bot.version);
+        let wanted = BTreeSet::from_iter(found.chain(in_use).map(|it| self.copies.join(it)));
+        for copy in fs::read_dir(&self.copies).into_iter().flatten().flatten() {
+            if !wanted.contains(&copy.path()) {
+                fs::remove_dir_all(copy.path()).ok();
+            }
+        }
+        Ok(folders)
+    }
+
+    /// Files and hidden folders are passed over. A link here is the organiser's, so it is followed.
+    fn folders(&self) -> Result<BTreeSet<PathBuf>, FileError> {
+        let list = || fs::read_dir(&self.source)?.collect::<io::Result<Vec<_>>>();
+        let entries = list().map_err(|error| {
+            FileError::new(&self.source, format!("it can't be read: {}", error.kind()))
+        })?;
+        let shown = entries.into_iter().filter(|entry| {
+            let name = entry.file_name();
+            !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX"
+        });
+        Ok(shown.map(|entry| entry.path()).filter(|path| path.is_dir()).collect())
+    }
+
+    fn read_one(&mut self, name: &str, folder: &Path) -> Result<FolderBot, Refusal> {
+        let listing = contents::list(folder)?;
+        if let Some((_, bot)) = self.known.get(name).filter(|(known, _)| *known == listing)
+            && self.copies.join(&bot.version).exists()
+        {
+            return Ok(bot.clone());
+        }
+        let contents = Contents::read(folder, &listing)?;
+        let (bot, command) = manifest(contents.file(MANIFEST))?;
+        let version = contents.version();
+        let copy = self.copies.join(&version);
+        if !copy.exists() {
+            command.clone().within(folder).locate().map_err(|why| format!("{MANIFEST}: {why}"))?;
+            self.copy(&contents, &copy).map_err(|error| match error.kind() {
+                io::ErrorKind::InvalidFilename => {
+                    Refusal::Authors("a path in its folder is too long".to_owned())
+                }
+                kind => Refusal::Machines(FileError::new(&copy, format!("it can't be written: {kind}"))),
+            })?;
+        }
+        let bot = FolderBot { name: bot, command, version };
+        self.known.insert(name.to_owned(), (listing, bot.clone()));
+        Ok(bot)
+    }
+
+    /// A copy is there whole or not at all. Other users of the machine can't read it.
+    fn copy(&self, contents: &Contents, to: &Path) -> io::Result<()> {
+        let mut private = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
+        private.recursive(true).create(&self.copies)?;
+        let draft = tempfile::tempdir_in(&self.copies)?;
+        contents.write(draft.path())?;
+        fs::rename(draft.path(), to)
+    }
+}
+
+/// The name and the command in a `bot.toml`, or what is wrong with it.
+fn manifest(bytes: Option<&[u8]>) -> Result<(String, BotCommand), String> {
+    let bytes = bytes.ok_or(format!("it has no {MANIFEST}"))?;
+    if bytes.len() > LONGEST_MANIFEST {
+        return Err(format!("{MANIFEST}: it is over {} KiB", LONGEST_MANIFEST >> 10));
+    }
+    let file = TomlFile::from_bytes(Path::new(MANIFEST), bytes).map_err(|it| it.to_string())?;
+    let (bot, faults) = file.survey(FORMAT, name_and_command);
+    bot.flatten().filter(|_| faults.is_empty()).ok_or_else(|| {
+        Vec::from_iter(faults.iter().take(MOST_FAULTS).map(FileError::to_string)).join(". ")
+    })
+}
+
+fn name_and_command(keys: &mut Keys<'_>) -> Option<(String, BotCommand)> {
+    let name = keys.required::<String>("name").map(|name| names::tidy(&name));
+    if let Some(problem) = name.as_deref().and_then(fault_in_name) {
+        keys.fault("name", problem);
+    }
+    let command = keys.required::<String>("command")?.parse();
+    name.zip(command.map_err(|why| keys.fault("command", format!("`command`: {why}"))).ok())
+}

@@ -1,0 +1,66 @@
+//! Watching the files of a league that is running: its bots' folders, and the length of its ladder.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use tracing::warn;
+
+use super::bot_folders::BotFolders;
+use super::{Input, file};
+
+/// How often the tournament file is checked for an edit.
+const LOOK_EVERY: Duration = Duration::from_millis(500);
+
+/// A thread that does the reading, since bots may be large and on a slow disk. It ends with this.
+pub(super) struct LeagueFiles(Sender<BTreeSet<String>>);
+
+impl LeagueFiles {
+    pub(super) fn watch(
+        file: PathBuf,
+        mut folders: Option<BotFolders>,
+        inbox: Sender<Input>,
+    ) -> io::Result<Self> {
+        let (requests, asked) = mpsc::channel();
+        let mut seen = None;
+        let work = move || loop {
+            let request = asked.recv_timeout(LOOK_EVERY);
+            let edited = last_edit(&file);
+            if std::mem::replace(&mut seen, edited) != edited
+                && let Some(rounds) = rounds_in(&file)
+            {
+                inbox.send(Input::Rounds(rounds)).ok();
+            }
+            match (request, &mut folders) {
+                (Ok(in_use), Some(folders)) => {
+                    let read = folders.read(&in_use).map_err(|error| error.to_string());
+                    inbox.send(Input::Bots(read)).ok();
+                }
+                (Err(RecvTimeoutError::Disconnected), _) => return,
+                _ => {}
+            }
+        };
+        thread::Builder::new().spawn(work)?;
+        Ok(Self(requests))
+    }
+
+    /// Has the bots' folders read. The copies of the versions `in_use` are kept.
+    pub(super) fn read_bots(&self, in_use: BTreeSet<String>) {
+        self.0.send(in_use).ok();
+    }
+}
+
+fn last_edit(file: &Path) -> Option<(SystemTime, u64)> {
+    let about = file.metadata().ok()?;
+    Some((about.modified().ok()?, about.len()))
+}
+
+fn rounds_in(path: &Path) -> Option<usize> {
+    let file = file::read(path).map_err(|faults| {
+        faults.iter().for_each(|fault| warn!("an edit isn't taken up. {fault}"));
+    });
+    Some(file.ok()?.plan.ladder()?.races)
+}

@@ -1,0 +1,55 @@
+//! What the scoreboard needs of a ladder, beyond what is exported.
+
+use crate::tournament::bracket::{Bracket, Ladder, Rung, SeatId, SeatStatus};
+use crate::tournament::log_keys::LogKeys;
+use crate::tournament::record::Record;
+
+#[derive(Debug)]
+pub(crate) struct LeagueView {
+    /// How many rounds have been drawn.
+    pub(crate) rounds: usize,
+    /// By seat.
+    pub(crate) bots: Vec<BotView>,
+    /// These are secret.
+    pub(crate) log_keys: LogKeys,
+}
+
+#[derive(Debug)]
+pub(crate) struct BotView {
+    pub(crate) seat: SeatId,
+    /// Its index in the record.
+    pub(crate) entrant: usize,
+    pub(crate) name: String,
+    pub(crate) status: SeatStatus,
+    pub(crate) rung: Rung,
+    /// The rounds in which a new version first flew, from 1.
+    pub(crate) updates: Vec<usize>,
+    /// Why its folder can't be used, if it can't. This may quote its files, so it is for its author.
+    pub(crate) problem: Option<String>,
+}
+
+impl LeagueView {
+    pub(super) fn of(record: &Record, bracket: &Bracket, ladder: &Ladder) -> Self {
+        let bots = bracket.field.seats.iter().enumerate().map(|(id, seat)| {
+            let entrant = &record.entrants[seat.entrant];
+            BotView {
+                seat: id,
+                entrant: seat.entrant,
+                name: seat.name.clone(),
+                status: seat.status,
+                rung: ladder.rungs[id],
+                updates: entrant.updates.iter().map(|round| round + 1).collect(),
+                problem: entrant.submission.as_ref().and_then(|it| it.problem.clone()),
+            }
+        });
+        let log_keys = LogKeys::of(record, &bracket.field);
+        Self { rounds: ladder.draws.len(), bots: bots.collect(), log_keys }
+    }
+}
+
+impl BotView {
+    /// Its page is `/bot/{number}`.
+    pub(crate) fn number(&self) -> usize {
+        self.entrant + 1
+    }
+}

@@ -1,0 +1,144 @@
+//! A league's page for one bot, and the private page on which its author finds its logs.
+
+use latehome_formats::chart::COLOURS;
+use latehome_net::web::PAGE_PATH;
+use latehome_shared::race::ShipId;
+use maud::{Markup, html};
+
+use super::pieces::{dead_end, entrant, gain, ordinal, pane, rating};
+use super::plot::{self, Style, Trace};
+use super::{Board, league, race, races};
+use crate::tournament::plan::counted;
+use crate::tournament::summary::{BotView, RaceView, Summary};
+
+/// The most of its races that are listed, latest first.
+const MOST_RACES: usize = 300;
+/// The most of its faults that are listed before them.
+const MOST_FAULTS: usize = 5;
+
+/// A race that the bot flew in.
+#[derive(Clone, Copy)]
+pub(in crate::web::scoreboard) struct Outing<'a> {
+    pub(in crate::web::scoreboard) race: &'a RaceView,
+    /// Its row of the results.
+    row: usize,
+}
+
+impl<'a> Outing<'a> {
+    /// All of `bot`'s, latest first.
+    pub(in crate::web::scoreboard) fn all(summary: &'a Summary, bot: &BotView) -> impl Iterator<Item = Self> {
+        summary.races.iter().rev().filter_map(|race| Self::in_race(race, bot))
+    }
+
+    pub(in crate::web::scoreboard) fn in_race(race: &'a RaceView, bot: &BotView) -> Option<Self> {
+        Some(Self { race, row: race.row_of(bot.seat)? })
+    }
+
+    pub(in crate::web::scoreboard) fn ship(self) -> Option<ShipId> {
+        self.race.starters[self.row].ship
+    }
+
+    fn fault(self) -> Option<&'a str> {
+        self.race.results[self.row].fault.as_deref()
+    }
+
+    fn link(self) -> Markup {
+        html! { a href={ "/race/" (self.race.race) } { (self.race.title) } }
+    }
+}
+
+pub(super) fn page(board: Board<'_>, number: usize) -> Markup {
+    let summary = board.summary;
+    let Some((league, bot)) = summary.league.as_ref().zip(summary.bot(number)) else {
+        return dead_end("There is no such bot on this scoreboard.");
+    };
+    let outings = Vec::from_iter(Outing::all(summary, bot));
+    let faults = Vec::from_iter(outings.iter().filter(|outing| outing.fault().is_some()));
+    let points = &plot::histories(summary, [bot.seat])[&bot.seat];
+    let trace = Trace { points, colour: COLOURS[0], style: Style::Alone { updates: &bot.updates } };
+    html! {
+        (title(summary, bot))
+        figure.plot data-key="plot" {
+            h2 { "Rating" span { "by round, with its uncertainty" @if !bot.updates.is_empty() { "; dashes are updates" } } }
+            (plot::plot(&[trace], league.rounds, "Its rating after each round"))
+        }
+        (pane("outings", &html! {
+            @if !faults.is_empty() {
+                h2 data-key="faults" { "Faults" span { "in " (faults.len()) " of " (counted(outings.len(), "race")) } }
+                @for outing in faults.into_iter().take(MOST_FAULTS) {
+                    p.row data-key={ "fault " (outing.race.race) } {
+                        span.name { (outing.link()) span.detail.recorded { (outing.fault().unwrap_or_default()) } }
+                    }
+                }
+            }
+            h2 data-key="races" { "Races" span { @if outings.len() > MOST_RACES { "the latest " (MOST_RACES) "; " } "place, and rating gained" } }
+            @if outings.is_empty() { p.dim { "It hasn't raced yet." } }
+            @for &outing in outings.iter().take(MOST_RACES) { (row(board, outing)) }
+        }))
+    }
+}
+
+fn title(summary: &Summary, bot: &BotView) -> Markup {
+    let place = summary.standings.iter().find(|place| place.seat == Some(bot.seat));
+    html! {
+        div.title {
+            h2 { (entrant(&bot.name, bot.status)) }
+            p.dim {
+                @if let Some(place) = place.filter(|_| bot.rung.races > 0) {
+                    (ordinal(place.place)) " of " (summary.standings.len()) " · " (rating(bot.rung.rating)) " · "
+                }
+                (counted(bot.rung.races, "race"))
+                @if !bot.updates.is_empty() { " · " (counted(bot.updates.len(), "update")) }
+            }
+            @if bot.problem.is_some() {
+                p.stood { "Its folder can't be used as it is, so its last good version flies. Its author's page of logs says why." }
+            }
+        }
+    }
+}
+
+fn row(Board { links, .. }: Board<'_>, outing: Outing<'_>) -> Markup {
+    let Outing { race, row } = outing;
+    let (recorded, counted) = (&race.results[row], race.counted.iter().find(|it| it.row == row));
+    let place = counted.map_or(Some(recorded.place), |counted| counted.place);
+    html! {
+        p.row data-key=(race.race) {
+            span.name {
+                (outing.link()) (races::remark(race))
+                @if recorded.fault.is_some() { " " small { "fault" } }
+                span.detail {
+                    (race::in_words(recorded, counted))
+                    @if let Some(replay) = &race.replay {
+                        @if links.has_game { " · " a href={ (PAGE_PATH) "?replay=" (replay) } { "watch" } }
+                        " · " a href=(replay) { "replay" }
+                    }
+                }
+            }
+            @if let Some(place) = place { b { (ordinal(place)) } span.figure { "of " (race.results.len()) } }
+            @if let Some(counted) = counted { (gain(counted)) }
+        }
+    }
+}
+
+/// `logged` are the races in which it wrote a log, and `route` is this page's own.
+pub(super) fn logs(bot: &BotView, logged: &[Outing<'_>], route: &str) -> Markup {
+    html! {
+        div.title {
+            h2 { "The logs of " a href=(league::address(bot)) { bdi { (bot.name) } } }
+            p.dim { "Anyone who has this page's address can read them." }
+            @if let Some(problem) = &bot.problem {
+                p.stood { "Its folder can't be used as it is, so its last good version flies. " (problem) }
+            }
+        }
+        (pane("outings", &html! {
+            h2 { "What it wrote to standard error" }
+            @if logged.is_empty() { p.dim { "Nothing, in its latest races." } }
+            @for outing in logged {
+                a.row href={ (route) "/" (outing.race.race) } {
+                    span.place { (outing.race.race) }
+                    span.name { (outing.race.title) @if let Some(fault) = outing.fault() { span.detail.recorded { (fault) } } }
+                }
+            }
+        }))
+    }
+}

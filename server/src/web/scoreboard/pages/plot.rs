@@ -1,0 +1,144 @@
+//! Ratings over the rounds of a ladder, as SVG that takes whatever shape the page gives it.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use maud::{Markup, html};
+
+use crate::tournament::bracket::{Rating, SeatId};
+use crate::tournament::summary::Summary;
+
+/// A longer history is thinned to about this many points.
+const MOST_POINTS: usize = 120;
+/// Each axis has at most this many steps between its labels.
+const MOST_STEPS: f64 = 6.0;
+/// The lines are drawn in a square of this side, which is then stretched.
+const SIDE: f64 = 1000.0;
+
+/// A bot's rating after a round. Rounds count from 1, so 0 is before the first.
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    round: usize,
+    rating: Rating,
+}
+
+/// One bot's line.
+pub(super) struct Trace<'a> {
+    pub(super) points: &'a [Point],
+    pub(super) colour: &'a str,
+    pub(super) style: Style<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Style<'a> {
+    Faint,
+    Bold,
+    /// With a band for its uncertainty, and a mark at each of the rounds in which it was updated.
+    Alone { updates: &'a [usize] },
+}
+
+/// A range of values, with round numbers to label it by.
+struct Axis {
+    from: f64,
+    to: f64,
+    step: f64,
+}
+
+/// The history of each of `seats`, from before its first race.
+pub(super) fn histories(
+    summary: &Summary,
+    seats: impl IntoIterator<Item = SeatId>,
+) -> BTreeMap<SeatId, Vec<Point>> {
+    let mut histories = BTreeMap::from_iter(seats.into_iter().map(|seat| (seat, Vec::new())));
+    for race in &summary.races {
+        for counted in &race.counted {
+            let history = race.starters[counted.row].seat.and_then(|seat| histories.get_mut(&seat));
+            if let Some((history, rating)) = history.zip(counted.rating) {
+                history.push(Point { round: race.round, rating });
+            }
+        }
+    }
+    for history in histories.values_mut().filter(|history| !history.is_empty()) {
+        history.sort_by_key(|point| point.round);
+        history.insert(0, Point { round: history[0].round - 1, rating: Rating::default() });
+        let (last, stride) = (history.len() - 1, history.len().div_ceil(MOST_POINTS));
+        let kept = (0..last).step_by(stride).chain([last]).map(|index| history[index]);
+        *history = kept.collect();
+    }
+    histories
+}
+
+/// Later `traces` lie on top. `label` says what it shows, to someone who can't see it.
+pub(super) fn plot(traces: &[Trace<'_>], rounds: usize, label: &str) -> Markup {
+    let heights = traces.iter().flat_map(|trace| {
+        let is_banded = matches!(trace.style, Style::Alone { .. });
+        let edges = move |it: &Point| [-1.0, 1.0].map(|side| it.edge(if is_banded { side } else { 0.0 }));
+        trace.points.iter().flat_map(edges)
+    });
+    let start = Rating::default().rating;
+    let (low, high) = heights.fold((start - 5.0, start + 5.0), |(low, high), y| (y.min(low), y.max(high)));
+    let (across, up) = (Axis::new(0.0, rounds.max(1) as f64), Axis::new(low - 1.0, high + 1.0));
+    let outline = |points: &mut dyn Iterator<Item = (&Point, f64)>| {
+        points.fold(String::new(), |mut text, (point, side)| {
+            let (x, y) = (across.share(point.round as f64), 1.0 - up.share(point.edge(side)));
+            write!(text, "{:.0},{:.0} ", SIDE * x, SIDE * y).ok();
+            text
+        })
+    };
+    html! {
+        div.axes {
+            svg role="img" aria-label=(label) {
+                @for value in up.labels() {
+                    @let y = percent(1.0 - up.share(value));
+                    line.grid x1="0" x2="100%" y1=(y) y2=(y) {}
+                    text.up x="-6" y=(y) { (value) }
+                }
+                @for value in across.labels() { text.across x=(percent(across.share(value))) y="100%" dy="1.2em" { (value) } }
+                svg viewBox={ "0 0 " (SIDE) " " (SIDE) } preserveAspectRatio="none" {
+                    @for Trace { points, colour, style } in traces {
+                        @if let Style::Alone { updates } = style {
+                            @let top = points.iter().map(|point| (point, 1.0));
+                            @let bottom = points.iter().rev().map(|point| (point, -1.0));
+                            polygon.band fill=(colour) points=(outline(&mut top.chain(bottom))) {}
+                            @for round in updates.iter().rev().filter(|&&it| it <= rounds).take(MOST_POINTS) {
+                                @let x = (SIDE * across.share(*round as f64 - 1.0)).round();
+                                line.update x1=(x) x2=(x) y1="0" y2=(SIDE) {}
+                            }
+                        }
+                        polyline.faint[matches!(style, Style::Faint)] stroke=(colour)
+                            points=(outline(&mut points.iter().map(|point| (point, 0.0)))) {}
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.2}%", 100.0 * share)
+}
+
+impl Point {
+    /// The rating, and this many of its uncertainties.
+    fn edge(&self, side: f64) -> f64 {
+        self.rating.rating + side * self.rating.uncertainty
+    }
+}
+
+impl Axis {
+    fn new(from: f64, to: f64) -> Self {
+        let mut steps = (0..9).flat_map(|power| [1.0, 2.0, 5.0].map(|it| it * 10f64.powi(power)));
+        let step = steps.find(|step| (to - from) / step <= MOST_STEPS).unwrap_or(to - from);
+        Self { from, to, step }
+    }
+
+    /// How far along it `value` is, from 0 to 1.
+    fn share(&self, value: f64) -> f64 {
+        (value - self.from) / (self.to - self.from)
+    }
+
+    fn labels(&self) -> impl Iterator<Item = f64> {
+        let (first, last) = ((self.from / self.step).ceil(), (self.to / self.step).floor());
+        (first as i64..=last as i64).map(|count| count as f64 * self.step)
+    }
+}
