@@ -112,7 +112,8 @@ impl Export {
 
 fn check(path: &Path, json: bool) -> Result<(), Failure> {
     let mut file = file::read(path)?;
-    let scratch = tempfile::tempdir().map_err(|error| Failure::Failed(format!("no temporary folder can be made: {error}")))?;
+    let scratch = tempfile::tempdir()
+        .map_err(|error| Failure::Failed(format!("no temporary folder can be made: {error}")))?;
     let copies = Folder::new(scratch.path());
     let broken = file.add_folder_bots(&copies)?;
     file.warnings.iter().for_each(|warning| warn!("{warning}"));

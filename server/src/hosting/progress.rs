@@ -2,11 +2,11 @@
 
 use latehome_net::wire::RaceId;
 use latehome_shared::flight::{Ship, Status};
-use latehome_shared::race::{Outcome, Race};
+use latehome_shared::race::{Outcome, Race, ShipId};
 use latehome_shared::time::TICKS_PER_SECOND;
 use latehome_shared::vector::Vec2;
 
-/// A race or a time attack, at one moment.
+/// A race, a time attack or a match, at one moment.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RaceProgress {
     pub(crate) id: RaceId,
@@ -30,9 +30,11 @@ pub(crate) struct PilotProgress {
 
 impl RaceProgress {
     pub(super) fn of(id: RaceId, race: &Race) -> Self {
-        let pilots = race.entrants().iter().zip(race.ships()).map(|(entrant, ship)| {
-            PilotProgress::new(entrant.name.clone(), Outcome::of(ship, race.course()), Some(ship))
-        });
+        let pilots = ShipId::all().zip(race.entrants()).zip(race.ships()).map(
+            |((ship_id, entrant), ship)| {
+                PilotProgress::new(entrant.name.clone(), race.outcome(ship_id), Some(ship))
+            },
+        );
         Self {
             id,
             seconds: race.tick().0 / TICKS_PER_SECOND,

@@ -51,7 +51,9 @@ pub(crate) fn csv(summary: &Summary, table: Table) -> String {
     let body = writer.into_inner().expect("writing to memory can't fail");
     // Without the mark, Excel reads UTF-8 as Windows-1252.
     let mark = if body.is_ascii() { "" } else { "\u{feff}" };
-    format!("{mark}{header}{fought}{rated}\n{}", String::from_utf8_lossy(&body)).trim_end().to_owned()
+    format!("{mark}{header}{fought}{rated}\n{}", String::from_utf8_lossy(&body))
+        .trim_end()
+        .to_owned()
 }
 
 /// A cell that a spreadsheet won't take for a formula. One that is set to split only at semicolons
@@ -65,7 +67,9 @@ fn text(words: &str) -> String {
     guarded.collect()
 }
 
-fn standing(Place { place, name, points, stage, status, tie_break, rating, .. }: &Place) -> Vec<String> {
+fn standing(
+    Place { place, name, points, stage, status, tie_break, rating, .. }: &Place,
+) -> Vec<String> {
     let cells = [
         place.to_string(),
         text(name),
@@ -157,12 +161,8 @@ pub(crate) fn standings(places: &[Place]) -> String {
             Some(Rating { rating, uncertainty }) => format!("{rating:>6.1} ± {uncertainty:.1}"),
             None => format!("{points:>6}"),
         };
-        write!(
-            table,
-            "\n  {place:>5}  {merit}  {:<12}  {name}",
-            stage.as_deref().unwrap_or("")
-        )
-        .ok();
+        write!(table, "\n  {place:>5}  {merit}  {:<12}  {name}", stage.as_deref().unwrap_or(""))
+            .ok();
         if *status != SeatStatus::Entered {
             write!(table, " ({})", status.name()).ok();
         }

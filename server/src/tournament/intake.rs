@@ -71,7 +71,8 @@ impl Intake {
         let mut broken = Vec::new();
         for BotFolder { name: folder, contents } in folders {
             // A new folder that has a missing bot's name is that bot's, moved.
-            let moved = || roll.owner(&contents.as_ref().ok()?.name).filter(|it| missing.remove(it));
+            let moved =
+                || roll.owner(&contents.as_ref().ok()?.name).filter(|it| missing.remove(it));
             let index = known.get(folder.as_str()).copied().or_else(moved);
             if let Err(problem) = contents.clone().and_then(|bot| roll.accept(index, folder, bot)) {
                 if let Some(kept) = index.and_then(|it| roll.entrants[it].submission.as_mut()) {
@@ -124,7 +125,8 @@ impl Roll {
             }
         }
         let (folder, problem, is_missing) = (folder.to_owned(), None, false);
-        entrant.submission = Some(Submission { folder, version, problem, is_missing, former_names });
+        entrant.submission =
+            Some(Submission { folder, version, problem, is_missing, former_names });
         (entrant.name, entrant.driver) = (name, Some(Driver::Command(command)));
         Ok(())
     }

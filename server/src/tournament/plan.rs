@@ -242,7 +242,9 @@ impl Plan {
             let advance = stage.advance.unwrap_or(0);
             entrants = match stage.kind {
                 StageKind::Heats => heats.iter().map(|&size| size.min(advance)).sum(),
-                StageKind::Ladder | StageKind::Qualifying | StageKind::Final => entrants.min(advance),
+                StageKind::Ladder | StageKind::Qualifying | StageKind::Final => {
+                    entrants.min(advance)
+                }
             };
             heats
         });
@@ -274,7 +276,8 @@ impl Plan {
             }
             let whence = if stage.kind == StageKind::Heats { " of each heat" } else { "" };
             let onward = stage.advance.map(|advance| format!("; the best {advance}{whence} go on"));
-            writeln!(text, "; {}{}", stage.kind.count(stage.races), onward.unwrap_or_default()).ok();
+            writeln!(text, "; {}{}", stage.kind.count(stage.races), onward.unwrap_or_default())
+                .ok();
         }
         text
     }

@@ -48,7 +48,7 @@ pub(crate) enum Change {
     /// Adds an entrant, or replaces one.
     Entrant {
         index: usize,
-        entrant: Entrant,
+        entrant: Box<Entrant>,
     },
     Draw {
         index: usize,
@@ -147,8 +147,8 @@ impl Record {
             match change {
                 Change::Plan(plan) => self.plan = *plan,
                 Change::Entrant { index, entrant } => match self.entrants.get_mut(index) {
-                    Some(old) => *old = entrant,
-                    None => self.entrants.push(entrant),
+                    Some(old) => *old = *entrant,
+                    None => self.entrants.push(*entrant),
                 },
                 Change::Draw { draw, .. } => self.draws.push(draw),
                 Change::Begun { stage, draw: Some(draw) } => drop(self.begun.insert(stage, draw)),
@@ -184,12 +184,15 @@ impl Record {
     pub(crate) fn changes_to_entrants(&self, entrants: Vec<Entrant>) -> Vec<Change> {
         let entrants = entrants.into_iter().enumerate();
         let edited = entrants.filter(|(index, new)| self.entrants.get(*index) != Some(new));
-        edited.map(|(index, entrant)| Change::Entrant { index, entrant }).collect()
+        edited.map(|(index, entrant)| Change::Entrant { index, entrant: entrant.into() }).collect()
     }
 
     /// The version of each bot that is entered by its folder.
     pub(crate) fn versions(&self) -> BTreeSet<String> {
-        self.entrants.iter().filter_map(|it| Some(it.submission.as_ref()?.version.clone())).collect()
+        self.entrants
+            .iter()
+            .filter_map(|it| Some(it.submission.as_ref()?.version.clone()))
+            .collect()
     }
 
     pub(crate) fn next_race(&self) -> u32 {

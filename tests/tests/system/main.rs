@@ -20,6 +20,8 @@ mod flight;
 mod guards;
 #[cfg(target_os = "linux")]
 mod lan;
+#[cfg(unix)]
+mod leagues;
 #[cfg(target_os = "linux")]
 mod limits;
 mod live_matches;
@@ -55,6 +57,7 @@ mod time_attack;
 mod tournament_faults;
 mod tournament_files;
 mod tournament_host;
+mod tournament_matches;
 mod tournament_modes;
 mod tournament_record;
 mod tournament_stopped;

@@ -29,7 +29,12 @@ pub(super) fn change(sql: &Connection, change: &Change, at: &str) -> Result<()> 
         Change::Entrant { index, entrant: each } => return entrant(sql, *index, each),
         Change::Draw { index, draw } => sql.execute(
             "INSERT INTO draw (id, stage, ladder_round, heats) VALUES (?, ?, ?, ?)",
-            params![row_id(*index), draw.stage as i64, draw.round.map(|it| it as i64), to_json(&draw.heats)],
+            params![
+                row_id(*index),
+                draw.stage as i64,
+                draw.round.map(|it| it as i64),
+                to_json(&draw.heats)
+            ],
         ),
         Change::Begun { stage, draw: Some(draw) } => sql.execute(
             "INSERT OR REPLACE INTO begun (stage, draw) VALUES (?, ?)",
@@ -87,7 +92,8 @@ fn outcome(sql: &Connection, race: u32, outcome: &RaceOutcome, at: &str) -> Resu
             Outcome::Unfinished { distance_left } => (None, None, distance_left as i64),
             Outcome::Fought { .. } => (None, None, 0),
         };
-        let (conduct, fight) = (outcome.conduct.get(&standing.name), FightRow::of(standing.outcome));
+        let (conduct, fight) =
+            (outcome.conduct.get(&standing.name), FightRow::of(standing.outcome));
         insert.execute(params![
             race,
             line,

@@ -206,7 +206,14 @@ impl StoredEntrant {
             StoredDriver::Command(line) => Some(Driver::Command(line.parse()?)),
         };
         let Self { name, notes, submission, updates, .. } = self;
-        Ok(Entrant { name, driver, notes, is_listed, submission: submission.map(Into::into), updates })
+        Ok(Entrant {
+            name,
+            driver,
+            notes,
+            is_listed,
+            submission: submission.map(Into::into),
+            updates,
+        })
     }
 }
 

@@ -84,7 +84,9 @@ fn conclude(faults: Vec<String>) -> Result<(), Failure> {
 fn commands(file: &TournamentFile) -> Vec<(&str, BotCommand)> {
     let mut seen = std::collections::BTreeSet::new();
     let commands = file.entrants.iter().filter_map(|entrant| match &entrant.driver {
-        Some(Driver::Command(command)) if entrant.submission.is_none() && seen.insert(command.line()) => {
+        Some(Driver::Command(command))
+            if entrant.submission.is_none() && seen.insert(command.line()) =>
+        {
             Some((entrant.name.as_str(), command.clone().within(&file.folder)))
         }
         _ => None,

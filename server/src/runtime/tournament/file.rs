@@ -13,7 +13,9 @@ use latehome_shared::race::{MOST_SHIPS, Mode};
 use super::bot_folders::BotFolders;
 use crate::tournament::folder::Folder;
 use crate::tournament::intake::Intake;
-use crate::tournament::plan::{CourseKind, Entrant, Plan, StageKind, StagePlan, TEAM_POINTS, fault_in_name};
+use crate::tournament::plan::{
+    CourseKind, Entrant, Plan, StageKind, StagePlan, TEAM_POINTS, fault_in_name,
+};
 use crate::tournament::record::Record;
 
 const FORMAT: u32 = 1;
@@ -66,7 +68,15 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
     let mut reading = Reading { path: path.to_owned(), folder, ..Reading::default() };
     let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(keys));
     let Reading {
-        folder, limits, bots, entrants, maps, roster_columns, faults: others, warnings, ..
+        folder,
+        limits,
+        bots,
+        entrants,
+        maps,
+        roster_columns,
+        faults: others,
+        warnings,
+        ..
     } = reading;
     faults.extend(others);
     faults.sort();
@@ -114,7 +124,11 @@ fn mode(keys: &mut Keys<'_>) -> Option<Mode> {
     };
     let mode = minutes.map_or(Ok(mode), |minutes| mode.lasting(minutes));
     let mode = mode.map_err(|why| keys.fault("minutes", why)).ok()?;
-    if has_teams { mode.in_teams().map_err(|why| keys.fault("teams", why)).ok() } else { Some(mode) }
+    if has_teams {
+        mode.in_teams().map_err(|why| keys.fault("teams", why)).ok()
+    } else {
+        Some(mode)
+    }
 }
 
 /// Finds each key of a stage that isn't for one of its `kind`.
@@ -173,7 +187,11 @@ impl Reading {
         if let Some(bots) = self.bots.as_ref().filter(|bots| !bots.is_dir()) {
             keys.fault("bots", format!("`bots`: there is no folder {}", bots.display()));
         }
-        if self.entrants.is_empty() && self.faults.is_empty() && !keys.has("bot") && !keys.has("bots") {
+        if self.entrants.is_empty()
+            && self.faults.is_empty()
+            && !keys.has("bot")
+            && !keys.has("bots")
+        {
             keys.fault(
                 "roster",
                 "nobody is entered: name a `roster` with people in it, or add a [[bot]] or a `bots` folder",
@@ -279,11 +297,14 @@ impl Reading {
 
     fn stage(&mut self, keys: &mut Keys<'_>, is_last: bool) -> StagePlan {
         let kind = keys.required("kind");
-        let (is_heats, is_ladder) = (kind == Some(StageKind::Heats), kind == Some(StageKind::Ladder));
+        let (is_heats, is_ladder) =
+            (kind == Some(StageKind::Heats), kind == Some(StageKind::Ladder));
         let mut count =
             |key, least, most| keys.count(key, least..=most).map(|count| count as usize);
-        let (races, advance) =
-            (count("races", 1, if is_ladder { MOST_ROUNDS } else { MOST_RACES }), count("advance", 1, u32::MAX.into()));
+        let (races, advance) = (
+            count("races", 1, if is_ladder { MOST_ROUNDS } else { MOST_RACES }),
+            count("advance", 1, u32::MAX.into()),
+        );
         let (size, side_by_side) =
             (count("size", 2, MOST_SHIPS as u64), count("side_by_side", 1, u32::MAX.into()));
         if let Some(kind) = kind {
@@ -330,11 +351,14 @@ impl Reading {
         if course.is_some_and(|course| mode.on(course.map()) != mode) {
             let problem = match mode.is_match() {
                 true => format!("`map` has no [arena], and the mode {} needs one", mode.name()),
-                false => "`map` is an arena: [course] needs the `mode` deathmatch or flag".to_owned(),
+                false => {
+                    "`map` is an arena: [course] needs the `mode` deathmatch or flag".to_owned()
+                }
             };
             keys.fault("map", problem);
         }
-        if mode.has_teams() && stage.points.as_ref().is_some_and(|it| it.len() != TEAM_POINTS.len()) {
+        if mode.has_teams() && stage.points.as_ref().is_some_and(|it| it.len() != TEAM_POINTS.len())
+        {
             keys.fault("points", "in teams, `points` lists a win's, a draw's and a loss's");
         }
     }

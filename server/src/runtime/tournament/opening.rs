@@ -103,7 +103,8 @@ impl TournamentServer {
         let offline =
             OfflineRaces::new(jobs, launcher, sender.clone()).map_err(StartError::System)?;
         let watch = |_| LeagueFiles::watch(options.file.clone(), folders, sender.clone());
-        let league_files = record.plan.ladder().map(watch).transpose().map_err(StartError::System)?;
+        let league_files =
+            record.plan.ladder().map(watch).transpose().map_err(StartError::System)?;
         listen_for_admin(&folder, sender).map_err(unwritable)?;
         publisher.write_slips(&record);
 
@@ -124,7 +125,17 @@ impl TournamentServer {
         }
         publisher.announce_opening(service.as_ref(), director.record().has_people());
         let until_done = options.until_done || options.rehearse;
-        Ok(Self { director, inbox, service, offline, league_files, publisher, caller: None, until_done, storage })
+        Ok(Self {
+            director,
+            inbox,
+            service,
+            offline,
+            league_files,
+            publisher,
+            caller: None,
+            until_done,
+            storage,
+        })
     }
 }
 
@@ -204,7 +215,9 @@ fn take_in_bots(
     if record.entrants.is_empty() && record.plan.ladder().is_none() {
         let faults = broken.iter().map(|it| format!("\n  {}: {}", it.folder, it.problem));
         let faults = String::from_iter(faults);
-        return Err(Failure::BadInput(format!("nobody is entered: `bots` has no sound bot{faults}")));
+        return Err(Failure::BadInput(format!(
+            "nobody is entered: `bots` has no sound bot{faults}"
+        )));
     }
     Ok(broken)
 }

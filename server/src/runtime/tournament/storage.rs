@@ -73,7 +73,11 @@ impl Storage {
     }
 
     /// Makes `changes` to `record`, on the disk first.
-    pub(super) fn change(&mut self, record: &mut Record, changes: Vec<Change>) -> Result<(), FileError> {
+    pub(super) fn change(
+        &mut self,
+        record: &mut Record,
+        changes: Vec<Change>,
+    ) -> Result<(), FileError> {
         if !changes.is_empty() {
             let at = self.database.write(&changes)?;
             record.apply(changes, &at);

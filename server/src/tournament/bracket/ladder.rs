@@ -150,7 +150,8 @@ impl Ladder {
             let name = &field.seats[seat].name;
             Candidate { name, rating: self.rungs[seat].rating, lot: record.lot_in(0, round, name) }
         }));
-        let heats = (bots.len() >= 2).then(|| matching::heats(bots, plan.stages[0].size, plan.course.mode.has_teams()));
+        let heats = (bots.len() >= 2)
+            .then(|| matching::heats(bots, plan.stages[0].size, plan.course.mode.has_teams()));
         Some(Draw { stage: 0, round: Some(round), heats: heats? })
     }
 
@@ -169,7 +170,10 @@ impl Ladder {
         let mut seats = Vec::from_iter(0..self.rungs.len());
         seats.sort_by(|&a, &b| {
             let by_rating = self.rungs[b].rating.rating.total_cmp(&self.rungs[a].rating.rating);
-            class(a).cmp(&class(b)).then(by_rating).then(field.seats[a].lot.cmp(&field.seats[b].lot))
+            class(a)
+                .cmp(&class(b))
+                .then(by_rating)
+                .then(field.seats[a].lot.cmp(&field.seats[b].lot))
         });
         seats
     }

@@ -46,7 +46,9 @@ mod tests {
     #[test]
     fn everyone_flies_once_beside_their_nearest_in_heats_that_are_even() {
         let names = Vec::from_iter((0..40).map(|number| format!("{number:02}")));
-        for (count, size, in_teams) in (0..40).flat_map(|n| [(n, 8, false), (n, 2, false), (n, 7, true)]) {
+        for (count, size, in_teams) in
+            (0..40).flat_map(|n| [(n, 8, false), (n, 2, false), (n, 7, true)])
+        {
             let bots = (0..count).rev().map(|index| Candidate {
                 name: &names[index],
                 rating: Rating { rating: -10.0 * index as f64, uncertainty: 1.0 },
@@ -57,7 +59,9 @@ mod tests {
             assert!(heats.iter().all(|heat| (1..=size).contains(&heat.len())));
             match in_teams {
                 true => assert_eq!(heats.iter().filter(|it| it.len() % 2 == 1).count(), count % 2),
-                false => assert!(heats.iter().all(|it| it.len().abs_diff(count / heats.len()) <= 1)),
+                false => {
+                    assert!(heats.iter().all(|it| it.len().abs_diff(count / heats.len()) <= 1))
+                }
             }
         }
     }

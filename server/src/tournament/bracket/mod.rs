@@ -257,9 +257,11 @@ impl Bracket {
         }
         let seats = self.current().heats[fixture.heat].lines.iter().map(|line| line.seat);
         let mut seats = Vec::from_iter(seats.filter(is_active));
-        seats.sort_by_cached_key(|&id| match (&self.field.seats[id], record.plan.course.mode.has_teams()) {
-            (seat, true) => record.lot_in(fixture.stage, fixture.round, &seat.name),
-            (seat, false) => seat.lot,
+        seats.sort_by_cached_key(|&id| {
+            match (&self.field.seats[id], record.plan.course.mode.has_teams()) {
+                (seat, true) => record.lot_in(fixture.stage, fixture.round, &seat.name),
+                (seat, false) => seat.lot,
+            }
         });
         seats
     }

@@ -51,10 +51,13 @@ pub(super) fn rate(sides: &mut [Side]) {
     for first in 0..groups {
         let group = Vec::from_iter(sides[first..].iter_mut().step_by(groups));
         let convert = |&Rating { rating, uncertainty }| WengLinRating { rating, uncertainty };
-        let before = Vec::from_iter(group.iter().map(|it| Vec::from_iter(it.members.iter().map(convert))));
+        let before =
+            Vec::from_iter(group.iter().map(|it| Vec::from_iter(it.members.iter().map(convert))));
         let places = group.iter().map(|side| MultiTeamOutcome::new(side.place as usize));
         let results = Vec::from_iter(before.iter().map(Vec::as_slice).zip(places));
-        for (side, after) in group.into_iter().zip(weng_lin_multi_team(&results, &WengLinConfig::new())) {
+        for (side, after) in
+            group.into_iter().zip(weng_lin_multi_team(&results, &WengLinConfig::new()))
+        {
             side.members = after.into_iter().map(Rating::from).collect();
         }
     }
@@ -65,8 +68,9 @@ mod tests {
     use super::*;
 
     fn newcomers(count: u32) -> Vec<Side> {
-        let mut sides =
-            Vec::from_iter((1..=count).map(|place| Side { place, members: vec![Rating::default()] }));
+        let mut sides = Vec::from_iter(
+            (1..=count).map(|place| Side { place, members: vec![Rating::default()] }),
+        );
         rate(&mut sides);
         sides
     }
@@ -75,7 +79,9 @@ mod tests {
     #[test]
     fn a_first_duel_moves_each_rating_as_the_method_says() {
         let [winner, loser] = [0, 1].map(|side| newcomers(2)[side].members[0]);
-        assert!((winner.rating - 27.635_231).abs() < 1e-6 && (loser.rating - 22.364_769).abs() < 1e-6);
+        assert!(
+            (winner.rating - 27.635_231).abs() < 1e-6 && (loser.rating - 22.364_769).abs() < 1e-6
+        );
         assert!((winner.uncertainty - 8.065_506).abs() < 1e-6);
     }
 

@@ -76,7 +76,12 @@ impl Sanctions {
 
     /// The results of race number `race`, best first, and then those that are struck out. They
     /// have no points or ratings yet.
-    pub(super) fn count(&self, race: u32, recorded: &RaceOutcome, field: &Field) -> Vec<CountedResult> {
+    pub(super) fn count(
+        &self,
+        race: u32,
+        recorded: &RaceOutcome,
+        field: &Field,
+    ) -> Vec<CountedResult> {
         let results = recorded.standings.iter().enumerate().filter_map(|(row, standing)| {
             let (seat, mut outcome) = (field.seat_of(&standing.name)?, standing.outcome);
             let mut penalty = Millis(0);
@@ -91,12 +96,9 @@ impl Sanctions {
             field.seats[result.seat].status == SeatStatus::Disqualified
                 || self.struck.contains(&(race, result.seat))
         });
-        let placed = with_places(standing, |result| result.outcome.rank()).into_iter().map(
-            |(place, result)| CountedResult {
-                place: Some(place),
-                ..result
-            },
-        );
+        let placed = with_places(standing, |result| result.outcome.rank())
+            .into_iter()
+            .map(|(place, result)| CountedResult { place: Some(place), ..result });
         placed.chain(struck).collect()
     }
 }

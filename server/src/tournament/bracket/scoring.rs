@@ -84,7 +84,14 @@ impl HeatLine {
         let mut best_first = latest_first.clone();
         best_first.sort_unstable();
         let Self { points, kills, deaths, seeding, .. } = *self;
-        Merit { points: Reverse(points), kills: Reverse(kills), deaths, best_first, latest_first, seeding }
+        Merit {
+            points: Reverse(points),
+            kills: Reverse(kills),
+            deaths,
+            best_first,
+            latest_first,
+            seeding,
+        }
     }
 
     /// Why this line is ahead of `next` in its heat, if both have flown and have the same points.

@@ -121,8 +121,11 @@ impl Director {
                 seat.status.name()
             };
             let notes = entrant.notes.iter().map(|(heading, note)| (heading.as_str(), note));
-            let notes = notes.chain(folder.map(|it| ("folder", it))).chain(logs.iter().map(|it| ("logs", it)));
-            let notes = String::from_iter(notes.map(|(heading, note)| format!("; {heading}: {note}")));
+            let notes = notes
+                .chain(folder.map(|it| ("folder", it)))
+                .chain(logs.iter().map(|it| ("logs", it)));
+            let notes =
+                String::from_iter(notes.map(|(heading, note)| format!("; {heading}: {note}")));
             write!(
                 text,
                 "\n  {:>14}  {status:<12}  {name}{notes}",

@@ -233,10 +233,11 @@ impl Director {
             let entrant = field.holder(&self.record, seat);
             let name = entrant.name.clone();
             let stand_in = self.record.rehearsal.then_some(Driver::BuiltIn(PilotKind::Rookie));
-            let driver = entrant.driver.clone().or(stand_in).map(|driver| match &entrant.submission {
-                Some(own) => driver.at_home(&self.setup.folder.bot_copy(&own.version)),
-                None => driver.within(&self.setup.bots_folder),
-            });
+            let driver =
+                entrant.driver.clone().or(stand_in).map(|driver| match &entrant.submission {
+                    Some(own) => driver.at_home(&self.setup.folder.bot_copy(&own.version)),
+                    None => driver.within(&self.setup.bots_folder),
+                });
             match driver {
                 Some(driver) => bots.push((name.clone(), driver.limited(self.setup.limits))),
                 None if self.present.contains(&name) => {

@@ -26,7 +26,9 @@ impl Director {
             Action::Void { race } => self.vet_void(race).map(|()| action)?,
             Action::Undo { ruling } => self.vet_undo(ruling).map(|()| action)?,
             Action::Enter { .. } | Action::Substitute { .. } if self.bracket.ladder.is_some() => {
-                return Err("a league is for bots: add one's folder to the `bots` folder".to_owned());
+                return Err(
+                    "a league is for bots: add one's folder to the `bots` folder".to_owned()
+                );
             }
             Action::Penalty { name, race, seconds } if PENALTIES.contains(&seconds) => {
                 Action::Penalty { name: self.finisher_in(race, &name)?, race, seconds }
@@ -186,7 +188,10 @@ impl Director {
         let flown = lines.clone().filter(|(_, line)| line.has_flown()).last();
         let stage = stage.or(flown.map(|(number, _)| number)).unwrap_or(1);
         if stage == 1 && self.bracket.ladder.is_some() {
-            return Err("a ladder has ratings and no points: `penalty` and `disqualify --race` change them".to_owned());
+            return Err(
+                "a ladder has ratings and no points: `penalty` and `disqualify --race` change them"
+                    .to_owned(),
+            );
         }
         if lines.clone().all(|(number, _)| number != stage) {
             return Err(format!(

@@ -73,7 +73,8 @@ impl Director {
     pub(crate) fn handle_broken(&mut self, broken: Vec<BrokenFolder>) {
         let known = std::mem::replace(&mut self.rounds.broken, broken.clone());
         let known = BTreeSet::from_iter(known);
-        for BrokenFolder { folder, problem } in broken.into_iter().filter(|it| !known.contains(it)) {
+        for BrokenFolder { folder, problem } in broken.into_iter().filter(|it| !known.contains(it))
+        {
             let words = format!("the bot in the folder {folder} can't be used as it is. {problem}");
             self.emit(DirectorOutput::Report(Report::Warning(words)));
         }
@@ -131,7 +132,9 @@ impl Director {
                 // Once the changes are stored this comes round again, and finds none.
                 match changes.is_empty() {
                     true => self.draw_round(now),
-                    false => self.store(Transaction { files: None, changes }, Purpose::Intake(news)),
+                    false => {
+                        self.store(Transaction { files: None, changes }, Purpose::Intake(news))
+                    }
                 }
             }
             _ if self.setup.has_bot_folders => {

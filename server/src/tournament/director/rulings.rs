@@ -50,7 +50,7 @@ impl Director {
         if let Some(name) =
             action.newcomer().filter(|name| self.record.entrant_named(name).is_none())
         {
-            let (index, entrant) = (self.record.entrants.len(), Entrant::newcomer(name));
+            let (index, entrant) = (self.record.entrants.len(), Entrant::newcomer(name).into());
             changes.push(Change::Entrant { index, entrant });
         }
         changes.push(Change::Ruling { action: action.clone(), reason: names::tidy(reason) });

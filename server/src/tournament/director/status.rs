@@ -35,7 +35,13 @@ pub(super) struct Shown {
 
 impl Shown {
     pub(super) fn nothing(now: Timestamp) -> Self {
-        Self { status: None, is_stale: true, races: Vec::new(), has_reported_end: false, next_at: now }
+        Self {
+            status: None,
+            is_stale: true,
+            races: Vec::new(),
+            has_reported_end: false,
+            next_at: now,
+        }
     }
 }
 
@@ -162,7 +168,9 @@ impl Director {
             _ if self.trouble.is_some() => {
                 return (Phase::Stuck, "On hold, while the organiser mends a fault".to_owned());
             }
-            (RunMode::Held(_), ..) if self.record.races.is_empty() && self.bracket.ladder.is_none() => {
+            (RunMode::Held(_), ..)
+                if self.record.races.is_empty() && self.bracket.ladder.is_none() =>
+            {
                 return (Phase::Held, "Check-in is open".to_owned());
             }
             (RunMode::Held(_), ..) => {

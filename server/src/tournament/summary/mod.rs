@@ -72,7 +72,11 @@ impl Summary {
     }
 
     /// The same, for whoever has the views of its `races` already.
-    pub(crate) fn with_races(record: &Record, bracket: &Bracket, races: Vec<Arc<RaceView>>) -> Self {
+    pub(crate) fn with_races(
+        record: &Record,
+        bracket: &Bracket,
+        races: Vec<Arc<RaceView>>,
+    ) -> Self {
         let stages = 0..record.plan.stages.len();
         Self {
             name: record.plan.name.clone(),
@@ -82,8 +86,8 @@ impl Summary {
             stages: stages.map(|index| StageView::of(record, bracket, index)).collect(),
             races,
             rulings: rulings(record),
- mode: record.plan.course.mode,
- league: bracket.ladder.as_ref().map(|ladder| LeagueView::of(record, bracket, ladder)),
+            mode: record.plan.course.mode,
+            league: bracket.ladder.as_ref().map(|ladder| LeagueView::of(record, bracket, ladder)),
         }
     }
 

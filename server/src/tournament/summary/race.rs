@@ -125,7 +125,11 @@ impl RaceView {
             map: names::printable(&outcome.map),
             mode: record.plan.course.mode.name(),
             replay: Some(replay).filter(|_| !outcome.standings.is_empty()),
-            counted: counted.into_iter().flatten().map(|result| CountedRow::new(result, &results)).collect(),
+            counted: counted
+                .into_iter()
+                .flatten()
+                .map(|result| CountedRow::new(result, &results))
+                .collect(),
             results,
             no_shows: race.attempt.no_shows.clone(),
             stopped: outcome.stopped.then(|| race.attempt.pilots.clone()),
@@ -161,7 +165,16 @@ impl CountedRow {
             _ => None,
         };
         let name = recorded[row].name.clone();
-        Self { row, place, name, earth_seconds, penalty_seconds: penalty.seconds(), points, rating, gain }
+        Self {
+            row,
+            place,
+            name,
+            earth_seconds,
+            penalty_seconds: penalty.seconds(),
+            points,
+            rating,
+            gain,
+        }
     }
 
     /// Why it isn't what was `recorded`, in a word, if it isn't.

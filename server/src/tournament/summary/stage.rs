@@ -73,7 +73,9 @@ impl StageView {
         let unfinished = BTreeSet::from_iter(pending.map(|fixture| fixture.heat));
         let state = match stage {
             None => StagePhase::Undrawn,
-            Some(_) if index + 1 < bracket.stages.len() || bracket.is_stage_over(record) => StagePhase::Complete,
+            Some(_) if index + 1 < bracket.stages.len() || bracket.is_stage_over(record) => {
+                StagePhase::Complete
+            }
             Some(stage) if stage.is_fixed => StagePhase::UnderWay,
             Some(_) => StagePhase::Drawn,
         };
@@ -83,7 +85,9 @@ impl StageView {
                 races: heat.races.clone(),
                 provisional: match rules.kind {
                     StageKind::Heats => unfinished.contains(&number),
-                    StageKind::Ladder | StageKind::Qualifying | StageKind::Final => !unfinished.is_empty(),
+                    StageKind::Ladder | StageKind::Qualifying | StageKind::Final => {
+                        !unfinished.is_empty()
+                    }
                 },
                 entrants: lines(bracket, stage, number),
             })

@@ -31,11 +31,14 @@ pub(super) fn answer(
         }
         None => {
             let has_log = |outing: &Outing<'_>| path(folder, *outing).is_some_and(|it| it.exists());
-            let logged = Vec::from_iter(Outing::all(summary, bot).take(MOST_LISTED).filter(has_log));
+            let logged =
+                Vec::from_iter(Outing::all(summary, bot).take(MOST_LISTED).filter(has_log));
             (HTML, pages::logs(board, bot, &logged, &keys.route(bot.entrant)).into_string().into())
         }
     };
-    Some(([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-store")], body).into_response())
+    Some(
+        ([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-store")], body).into_response(),
+    )
 }
 
 fn path(folder: &Folder, outing: Outing<'_>) -> Option<PathBuf> {

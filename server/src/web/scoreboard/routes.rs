@@ -153,8 +153,9 @@ async fn log(site: Shared, log: InPath<(usize, String, u32)>) -> Response {
 async fn for_author(State(site): Shared, wanted: Option<(usize, String, Option<u32>)>) -> Response {
     let work = tokio::task::spawn_blocking(move || {
         let edition = site.edition();
-        let answer = wanted
-            .and_then(|(bot, key, race)| logs::answer(edition.board(), &site.folder, (bot, &key), race));
+        let answer = wanted.and_then(|(bot, key, race)| {
+            logs::answer(edition.board(), &site.folder, (bot, &key), race)
+        });
         answer.unwrap_or_else(|| site.not_found(Page::Missing))
     });
     work.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())

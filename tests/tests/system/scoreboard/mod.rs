@@ -1,6 +1,7 @@
 //! The scoreboard, in Chromium at a phone's size and a projector's, and for scripts.
 
 mod entrants;
+mod league;
 mod projector;
 mod races;
 
@@ -50,6 +51,21 @@ fn search(tab: &mut Tab<'_>, typed: &str, name: &str) {
     expect(tab, "#matches:not([hidden]) button:not([hidden])", name);
 }
 
+/// That `page` of the scoreboard at `url`, which `tab` shows, fits `screen` and has only its own markup.
+fn assert_fits(tab: &mut Tab<'_>, url: &str, screen: Device, page: &str) {
+    tab.wait_for("[...document.querySelectorAll('.chart')].every(chart => chart.firstChild)");
+    tab.wait_for("[...document.images].every(image => image.naturalWidth)");
+    let faults = tab.evaluate(&format!(
+        "[document.documentElement.scrollWidth > {width} && 'it scrolls sideways',
+          {width} > 900 && document.documentElement.scrollHeight > innerHeight && 'it scrolls down',
+          document.querySelector('body script, [onerror]') && 'a name became markup',
+          performance.getEntriesByType('resource').some(each => !each.name.startsWith('{url}')) && 'it loads from elsewhere',
+         ].filter(Boolean).join()",
+        width = screen.width,
+    ));
+    assert_eq!(faults, "", "{page} at {screen:?}");
+}
+
 fn cup() -> Scratch {
     let entrants = bots("forward", &borrowed(&crowd(37, &[HOSTILE, &"W".repeat(64)])));
     let stages = "[[stage]]\nkind = 'heats'\nraces = 2\nadvance = 2\n[[stage]]\nkind = 'final'";
@@ -73,19 +89,7 @@ fn every_page_fits_the_screen_and_keeps_names_as_text() {
             tab.visit(&format!("{url}{page}"));
             expect(&mut tab, "#own", HOSTILE);
             expect(&mut tab, "#now", "<b>Pizza</b>");
-            tab.wait_for(
-                "[...document.querySelectorAll('.chart')].every(chart => chart.firstChild)",
-            );
-            tab.wait_for("[...document.images].every(image => image.naturalWidth)");
-            let faults = tab.evaluate(&format!(
-                "[document.documentElement.scrollWidth > {width} && 'it scrolls sideways',
-                  {width} > 900 && document.documentElement.scrollHeight > innerHeight && 'it scrolls down',
-                  document.querySelector('body script, [onerror]') && 'a name became markup',
-                  performance.getEntriesByType('resource').some(each => !each.name.startsWith('{url}')) && 'it loads from elsewhere',
-                 ].filter(Boolean).join()",
-                width = screen.width,
-            ));
-            assert_eq!(faults, "", "{page} at {screen:?}");
+            assert_fits(&mut tab, url, screen, page);
         }
     }
 }

@@ -78,7 +78,8 @@ impl Listed {
         #[cfg(unix)]
         let (touched, is_executable) = {
             use std::os::unix::fs::MetadataExt;
-            let touched = i128::from(about.ctime()) * 1_000_000_000 + i128::from(about.ctime_nsec());
+            let touched =
+                i128::from(about.ctime()) * 1_000_000_000 + i128::from(about.ctime_nsec());
             (touched, about.mode() & 0o111 != 0)
         };
         #[cfg(not(unix))]
@@ -90,7 +91,10 @@ impl Listed {
     fn read(&self, folder: &Path) -> Result<Vec<u8>, String> {
         let mut options = File::options();
         #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
+        std::os::unix::fs::OpenOptionsExt::custom_flags(
+            &mut options,
+            libc::O_NOFOLLOW | libc::O_NONBLOCK,
+        );
         let mut bytes = Vec::new();
         let read = options.read(true).open(folder.join(&self.path)).and_then(|file| {
             (&file).take(self.length).read_to_end(&mut bytes)?;

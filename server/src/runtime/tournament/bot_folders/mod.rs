@@ -102,7 +102,9 @@ impl BotFolders {
                 io::ErrorKind::InvalidFilename => {
                     Refusal::Authors("a path in its folder is too long".to_owned())
                 }
-                kind => Refusal::Machines(FileError::new(&copy, format!("it can't be written: {kind}"))),
+                kind => {
+                    Refusal::Machines(FileError::new(&copy, format!("it can't be written: {kind}")))
+                }
             })?;
         }
         let bot = FolderBot { name: bot, command, version };

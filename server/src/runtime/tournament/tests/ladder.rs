@@ -15,7 +15,10 @@ use crate::tournament::ruling::Action;
 /// A bot that is better the earlier its name's first letter is.
 fn folder(folder: &str, name: &str, version: u32) -> BotFolder {
     let (command, version) = ("./bot".parse().unwrap(), format!("{name} {version}"));
-    BotFolder { name: folder.into(), contents: Ok(FolderBot { name: name.into(), command, version }) }
+    BotFolder {
+        name: folder.into(),
+        contents: Ok(FolderBot { name: name.into(), command, version }),
+    }
 }
 
 fn broken(folder: &str) -> BotFolder {
@@ -59,7 +62,8 @@ fn order(league: &mut Simulation) -> String {
 }
 
 fn flying(league: &Simulation) -> Vec<&str> {
-    let mut names = Vec::from_iter(league.under_way.iter().flat_map(|(_, it)| it).map(String::as_str));
+    let mut names =
+        Vec::from_iter(league.under_way.iter().flat_map(|(_, it)| it).map(String::as_str));
     names.sort_unstable();
     names
 }
@@ -67,14 +71,20 @@ fn flying(league: &Simulation) -> Vec<&str> {
 #[test]
 fn ratings_find_the_true_order_and_the_best_go_on_to_a_final() {
     let names = ["L", "K", "J", "I", "H", "G", "F", "E", "D", "C", "B", "A"];
-    let stages = vec![stage(StageKind::Ladder, 4, 20, Some(3)), stage(StageKind::Final, 8, 1, None)];
+    let stages =
+        vec![stage(StageKind::Ladder, 4, 20, Some(3)), stage(StageKind::Final, 8, 1, None)];
     let mut league = league_of(&names, stages);
     fly_all(&mut league);
     assert_eq!(order(&mut league), "ABCDEFGHIJKL");
     let export = league.export();
-    assert_eq!((super::finalists(&export), &export["finished"]), (vec!["A", "B", "C"], &json!(true)));
+    assert_eq!(
+        (super::finalists(&export), &export["finished"]),
+        (vec!["A", "B", "C"], &json!(true))
+    );
     let last_round = &export["races"].as_array().unwrap()[57..60];
-    let has = |race: &Value, name| race["results"].as_array().unwrap().iter().any(|it| it["name"] == name);
+    let has = |race: &Value, name| {
+        race["results"].as_array().unwrap().iter().any(|it| it["name"] == name)
+    };
     assert!(!last_round.iter().any(|race| has(race, "A") && has(race, "L")));
 }
 
@@ -95,7 +105,8 @@ fn an_update_keeps_the_rating_and_widens_the_uncertainty_even_under_a_new_name()
 #[test]
 fn a_broken_folder_flies_its_last_version_a_missing_one_sits_out_and_a_name_cannot_be_taken() {
     let mut league = league(&["Ann", "Bob", "Cat"], 9);
-    let folders = vec![folder("abe", "ANN", 1), broken("ann"), folder("bob", "Bob", 1), broken("dan")];
+    let folders =
+        vec![folder("abe", "ANN", 1), broken("ann"), folder("bob", "Bob", 1), broken("dan")];
     next_round(&mut league, folders);
     assert_eq!(flying(&league), ["Ann", "Bob"]);
     assert_eq!(standing(&mut league, "Cat")["status"], "absent");
@@ -130,9 +141,13 @@ fn a_round_waits_for_its_interval_and_a_finished_ladder_can_be_made_longer() {
     league.wait(0);
     league.wait(30);
     assert_eq!(league.status()["headline"], "Round 2 starts in 30 s");
-    league.ask(Request::Rule { action: Action::Start, reason: String::new(), at_once: true }).unwrap();
+    league
+        .ask(Request::Rule { action: Action::Start, reason: String::new(), at_once: true })
+        .unwrap();
     assert_eq!(league.status()["headline"], "Round 2 of 3: 1 race to fly");
-    assert!(league.export()["rulings"][0]["text"].as_str().unwrap().ends_with("was 1, and is now 3"));
+    assert!(
+        league.export()["rulings"][0]["text"].as_str().unwrap().ends_with("was 1, and is now 3")
+    );
 }
 
 #[test]
@@ -153,17 +168,23 @@ fn a_ruling_on_an_old_race_rates_everything_since_again_and_can_be_undone() {
 
     league.rule(Action::Void { race: 1 }).unwrap();
     fly_all(&mut league);
-    assert_eq!((&league.announced[2]["round"], &league.export()["standings"]), (&json!(1), &before));
+    assert_eq!(league.announced[2]["round"], 1);
+    assert_eq!(league.export()["standings"], before);
     let adjusted = league.rule(Action::Adjust { name: "Ann".into(), stage: None, points: 1 });
     assert!(matches!(adjusted, Err(Refusal::Bad(why)) if why.contains("ratings and no points")));
 }
 
 const NAMES: [&str; 7] = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus"];
 
-fn any_step(random: &mut Random, league: &mut Simulation, folders: &mut BTreeMap<String, BotFolder>) {
+fn any_step(
+    random: &mut Random,
+    league: &mut Simulation,
+    folders: &mut BTreeMap<String, BotFolder>,
+) {
     let mut below = |end: usize| random.between(0.0, end as f64) as usize;
     let record = league.director.record();
-    let (race, ruling) = (1 + below(record.races.len()) as u32, 1 + below(record.rulings.len()) as u32);
+    let (race, ruling) =
+        (1 + below(record.races.len()) as u32, 1 + below(record.rulings.len()) as u32);
     let (name, other) = (NAMES[below(NAMES.len())].to_owned(), NAMES[below(NAMES.len())]);
     let own = name.to_lowercase();
     league.is_disk_full = below(15) == 0;
@@ -179,7 +200,8 @@ fn any_step(random: &mut Random, league: &mut Simulation, folders: &mut BTreeMap
         9 | 10 => drop(league.rule(Action::Undo { ruling })),
         11 => league.director.handle_rounds(below(14)),
         _ if league.under_way.is_empty() => {}
-        _ => league.finish(below(league.under_way.len()), |_| Some(below(5) as u32).filter(|&it| it > 0)),
+        _ => league
+            .finish(below(league.under_way.len()), |_| Some(below(5) as u32).filter(|&it| it > 0)),
     }
     league.is_disk_full = false;
     league.folders = Ok(folders.values().cloned().collect());
@@ -191,7 +213,8 @@ fn any_order_of_updates_races_rulings_and_crashes_gives_the_same_ratings_live_an
     let mut races = 0;
     for seed in 0..20 {
         println!("seed {seed}");
-        let mut stages = vec![stage(StageKind::Ladder, 3, 8, Some(2)), stage(StageKind::Final, 8, 1, None)];
+        let mut stages =
+            vec![stage(StageKind::Ladder, 3, 8, Some(2)), stage(StageKind::Final, 8, 1, None)];
         stages.truncate(1 + seed as usize % 2);
         let (mut random, mut league) = (Random::new(seed), league_of(&NAMES[..5], stages));
         let folders = league.folders.clone().unwrap().into_iter();

@@ -58,7 +58,16 @@ pub(super) fn stage(
     races: usize,
     advance: Option<usize>,
 ) -> StagePlan {
-    StagePlan { kind, size, races, advance, side_by_side: 2, points: None, map: Some("map".into()), interval: 0 }
+    StagePlan {
+        kind,
+        size,
+        races,
+        advance,
+        side_by_side: 2,
+        points: None,
+        map: Some("map".into()),
+        interval: 0,
+    }
 }
 
 pub(super) fn bot(name: &str) -> Entrant {

@@ -26,7 +26,10 @@ pub(in crate::web::scoreboard) struct Outing<'a> {
 
 impl<'a> Outing<'a> {
     /// All of `bot`'s, latest first.
-    pub(in crate::web::scoreboard) fn all(summary: &'a Summary, bot: &BotView) -> impl Iterator<Item = Self> {
+    pub(in crate::web::scoreboard) fn all(
+        summary: &'a Summary,
+        bot: &BotView,
+    ) -> impl Iterator<Item = Self> {
         summary.races.iter().rev().filter_map(|race| Self::in_race(race, bot))
     }
 

@@ -17,8 +17,11 @@ const LARGEST_CARD: usize = 16;
 
 /// The latest stage comes first, since that is the one that people look for.
 pub(super) fn bracket(summary: &Summary) -> Markup {
-    let drawn =
-        summary.stages.iter().rposition(|stage| !stage.heats.is_empty() || stage.round.is_some()).map_or(0, |last| last + 1);
+    let drawn = summary
+        .stages
+        .iter()
+        .rposition(|stage| !stage.heats.is_empty() || stage.round.is_some())
+        .map_or(0, |last| last + 1);
     let (past, to_come) = summary.stages.split_at(drawn);
     let is_wide = past.iter().any(|stage| stage.races > FEW_ROUNDS && !stage.heats.is_empty());
     pane(

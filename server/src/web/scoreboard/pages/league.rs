@@ -14,7 +14,8 @@ const IN_BACKGROUND: usize = 24;
 const LATEST_UPDATES: usize = 6;
 
 pub(super) fn front(Board { summary, .. }: Board<'_>, league: &LeagueView) -> Markup {
-    let mut updated = Vec::from_iter(league.bots.iter().filter_map(|bot| Some((*bot.updates.last()?, bot))));
+    let mut updated =
+        Vec::from_iter(league.bots.iter().filter_map(|bot| Some((*bot.updates.last()?, bot))));
     updated.sort_by_key(|(round, _)| std::cmp::Reverse(*round));
     let side = html! {
         @if summary.finished { (front::podium(summary)) }
@@ -38,14 +39,18 @@ pub(super) fn address(bot: &BotView) -> String {
 }
 
 fn leaders_plot(summary: &Summary, league: &LeagueView) -> Markup {
-    let rated = league.bots.iter().filter(|it| it.rung.races > 0 && it.status != SeatStatus::Disqualified);
+    let rated =
+        league.bots.iter().filter(|it| it.rung.races > 0 && it.status != SeatStatus::Disqualified);
     let mut rated = Vec::from_iter(rated);
     rated.sort_by(|a, b| b.rung.rating.rating.total_cmp(&a.rung.rating.rating));
     let (leaders, rest) = rated.split_at(rated.len().min(COLOURS.len()));
     let rest = rest.iter().rev().step_by(rest.len().div_ceil(IN_BACKGROUND).max(1));
-    let histories = plot::histories(summary, leaders.iter().chain(rest.clone()).map(|bot| bot.seat));
-    let trace = |bot: &BotView, colour, style| Trace { points: &histories[&bot.seat], colour, style };
-    let bold = leaders.iter().zip(COLOURS).rev().map(|(bot, colour)| trace(bot, colour, Style::Bold));
+    let histories =
+        plot::histories(summary, leaders.iter().chain(rest.clone()).map(|bot| bot.seat));
+    let trace =
+        |bot: &BotView, colour, style| Trace { points: &histories[&bot.seat], colour, style };
+    let bold =
+        leaders.iter().zip(COLOURS).rev().map(|(bot, colour)| trace(bot, colour, Style::Bold));
     let traces = Vec::from_iter(rest.map(|bot| trace(bot, GREY, Style::Faint)).chain(bold));
     html! {
         figure.plot data-key="plot" {

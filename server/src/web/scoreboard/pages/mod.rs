@@ -193,8 +193,12 @@ impl Part {
         match self {
             Self::Now => front::now(board),
             Self::Front => front::front(board),
-            Self::League => html! { @if let Some(it) = &board.summary.league { (league::front(board, it)) } },
-            Self::Table if board.summary.races.is_empty() && board.summary.league.is_none() => entrants::list(board),
+            Self::League => {
+                html! { @if let Some(it) = &board.summary.league { (league::front(board, it)) } }
+            }
+            Self::Table if board.summary.races.is_empty() && board.summary.league.is_none() => {
+                entrants::list(board)
+            }
             Self::Table | Self::Standings => standings::standings(board.summary),
             Self::Entrants => entrants::list(board),
             Self::Names => entrants::matches(board),

@@ -34,7 +34,9 @@ pub(super) enum Style<'a> {
     Faint,
     Bold,
     /// With a band for its uncertainty, and a mark at each of the rounds in which it was updated.
-    Alone { updates: &'a [usize] },
+    Alone {
+        updates: &'a [usize],
+    },
 }
 
 /// A range of values, with round numbers to label it by.
@@ -72,11 +74,13 @@ pub(super) fn histories(
 pub(super) fn plot(traces: &[Trace<'_>], rounds: usize, label: &str) -> Markup {
     let heights = traces.iter().flat_map(|trace| {
         let is_banded = matches!(trace.style, Style::Alone { .. });
-        let edges = move |it: &Point| [-1.0, 1.0].map(|side| it.edge(if is_banded { side } else { 0.0 }));
+        let edges =
+            move |it: &Point| [-1.0, 1.0].map(|side| it.edge(if is_banded { side } else { 0.0 }));
         trace.points.iter().flat_map(edges)
     });
     let start = Rating::default().rating;
-    let (low, high) = heights.fold((start - 5.0, start + 5.0), |(low, high), y| (y.min(low), y.max(high)));
+    let (low, high) =
+        heights.fold((start - 5.0, start + 5.0), |(low, high), y| (y.min(low), y.max(high)));
     let (across, up) = (Axis::new(0.0, rounds.max(1) as f64), Axis::new(low - 1.0, high + 1.0));
     let outline = |points: &mut dyn Iterator<Item = (&Point, f64)>| {
         points.fold(String::new(), |mut text, (point, side)| {

@@ -38,7 +38,8 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
         ruling.action.race() == Some(race.race) || ruling.action.expelled().is_some_and(has_flown)
     });
     let is_rated = race.counted.iter().any(|counted| counted.rating.is_some());
-    let bots = Vec::from_iter(race.starters.iter().filter_map(|starter| summary.bot_in(starter.seat)));
+    let bots =
+        Vec::from_iter(race.starters.iter().filter_map(|starter| summary.bot_in(starter.seat)));
     html! {
         div.title {
             h2 { "Race " (race.race) ": " (race.title) (races::remark(race)) }
@@ -81,7 +82,11 @@ pub(super) fn brief_rows(race: &RaceView, is_charted: bool, most: usize) -> Mark
 
 /// What the figure in each of its rows is.
 fn measure(race: &RaceView) -> &'static str {
-    if race.results.iter().any(|row| row.fight.is_some()) { "kills–deaths" } else { "Earth's clock" }
+    if race.results.iter().any(|row| row.fight.is_some()) {
+        "kills–deaths"
+    } else {
+        "Earth's clock"
+    }
 }
 
 /// A result in a few words.

@@ -1,0 +1,214 @@
+//! Leagues, as an organiser runs them: real folders, real bots, and a server that gets killed.
+
+use std::fs;
+
+use latehome_tests::process::{Process, eventually};
+use serde_json::{Value, json};
+
+use crate::event::{Event, RUN, bots, column, export, planned};
+use crate::scratch::{Scratch, kept};
+
+const TO_THE_END: &str = "tournament run cup.toml --data data --rehearse";
+
+/// A league of the bots in `bots`, on a two-second map. Its stage goes on with `keys`.
+pub(crate) fn league(keys: &str) -> Scratch {
+    let stage = format!("[[stage]]\nkind = 'ladder'\nmap = 'map.toml'\n{keys}");
+    let scratch = planned(&[], &format!("seed = 1\nbots = 'bots'\n{stage}"));
+    fs::create_dir(scratch.path("bots")).unwrap();
+    scratch
+}
+
+/// Puts a bot in the folder `name`. The more `thrust` it has, the sooner it is home.
+pub(crate) fn submit(scratch: &Scratch, name: &str, thrust: &str) {
+    let script = format!(
+        r#"echo "the secret of {name}" >&2; read race; tick=0
+        while read line; do echo "{{\"tick\":$tick,\"thrust\":[{thrust},0]}}"; tick=$((tick + 5)); done"#
+    );
+    fs::create_dir_all(scratch.path(&format!("bots/{name}/src"))).unwrap();
+    scratch.write(&format!("bots/{name}/src/bot.sh"), script);
+    let manifest = format!("format = 1\nname = '{name}'\ncommand = 'sh src/bot.sh'");
+    scratch.write(&format!("bots/{name}/bot.toml"), manifest);
+}
+
+fn edit(scratch: &Scratch, from: &str, to: &str) {
+    let file = fs::read_to_string(scratch.path("cup.toml")).unwrap();
+    scratch.write("cup.toml", file.replace(from, to));
+}
+
+fn text(event: &Event<'_>, path: &str) -> (u16, String) {
+    let (status, body) = event.get(path);
+    (status, String::from_utf8(body).unwrap())
+}
+
+fn row<'a>(list: &'a Value, name: &str) -> &'a Value {
+    list.as_array().unwrap().iter().find(|row| row["name"] == name).unwrap()
+}
+
+#[test]
+fn a_running_league_takes_up_new_bots_updates_and_more_rounds_whatever_one_author_does() {
+    let scratch = league("races = 3");
+    for (name, thrust) in [("Ann", "0.9"), ("Bob", "0.5"), ("Cat", "0.1")] {
+        submit(&scratch, name, thrust);
+    }
+    let event = Event::open(&scratch);
+    let before = event.server.event("finished")["standings"].take();
+    assert_eq!(column(&before, "name"), "Ann Bob Cat");
+
+    submit(&scratch, "Cat", "1");
+    submit(&scratch, "Dan", "0.2");
+    submit(&scratch, "Eve", "1");
+    std::os::unix::fs::symlink(scratch.path("data/tournament.db"), scratch.path("bots/Eve/db"))
+        .unwrap();
+    scratch.write("bots/Bob/bot.toml", "format = 1\nname = Bob");
+    // Neither of these is an update.
+    submit(&scratch, "Ann", "0.9");
+    fs::create_dir(scratch.path("bots/Ann/__pycache__")).unwrap();
+    edit(&scratch, "races = 3", "races = 4");
+    let race = event.server.event("results");
+    assert_eq!(column(&race["results"], "name"), "Cat Ann Bob Dan");
+    assert_eq!(column(&race["results"], "fault"), "null null null null");
+    let after = event.server.event("finished")["standings"].take();
+    let uncertainty = |list, name| row(list, name)["uncertainty"].as_f64().unwrap();
+    assert!(uncertainty(&after, "Cat") > uncertainty(&before, "Cat"));
+    assert!(uncertainty(&after, "Ann") < uncertainty(&before, "Ann"));
+    let status = event.try_to("status").stdout;
+    assert!(
+        status.contains("Broken: Bob. bot.toml, line 2")
+            && status.contains("Eve. db: it is a link")
+    );
+
+    assert_eq!(export(&scratch, "data")["standings"], after);
+    assert_eq!(fs::read_dir(scratch.path("data/bots")).unwrap().count(), 5);
+    scratch.run("tournament verify --data data").assert(0, &["4 of 4 races"]);
+    let csv = scratch.run("tournament export --data data --csv").stdout;
+    let best = format!("Ladder,entered,,{:.3},", after[0]["rating"].as_f64().unwrap());
+    assert!(csv.contains("tie_break,rating,uncertainty\n") && csv.contains(&best), "{csv}");
+}
+
+#[test]
+fn a_log_is_served_only_with_its_own_bots_key() {
+    let scratch = league("");
+    submit(&scratch, "Ann", "1");
+    submit(&scratch, "Bob", "oops");
+    let event = Event::open(&scratch);
+    event.until("state", "finished");
+    let route =
+        |logs: &Value| logs["logs"].as_str().unwrap().replace(event.text("scoreboard"), "/");
+    let entrants = event.admin("entrants")["entrants"].take();
+    let [ann, bob] = ["Ann", "Bob"].map(|name| route(row(&entrants, name)));
+    eventually(|| text(&event, &ann).1.contains(&format!(r#"href="{ann}/1""#)).then_some(()));
+    assert_eq!(text(&event, &format!("{ann}/1")), (200, "the secret of Ann\n".to_owned()));
+    assert_eq!(text(&event, &format!("{bob}/1")).1, "the secret of Bob\n");
+
+    let key = ann.rsplit('/').next().unwrap();
+    for path in
+        [format!("/bot/2/logs/{key}/1"), format!("/bot/2/logs/{key}"), "/bot/1/logs/0/1".into()]
+    {
+        assert_eq!(event.get(&path).0, 404, "{path}");
+    }
+    for path in ["/", "/bot/1", "/race/1", "/part/entrant-Ann", "/api/tournament", "/api/now"] {
+        let (status, page) = text(&event, path);
+        assert!(status == 200 && !page.contains("the secret") && !page.contains(key), "{path}");
+    }
+    assert!(text(&event, "/bot/2").1.contains("retired at tick 0"));
+
+    let renewed = route(&event.admin("reissue Ann"));
+    eventually(|| (event.get(&renewed).0 == 200).then_some(()));
+    assert_eq!((event.get(&ann).0, event.get(&bob).0), (404, 200));
+}
+
+#[test]
+fn a_league_that_is_killed_again_and_again_ends_as_one_that_never_was() {
+    let scratch = league("size = 3\nraces = 5");
+    (1..=8).for_each(|bot| submit(&scratch, &format!("Bot{bot}"), &format!("0.{bot}")));
+    let run = |data: &str| {
+        let line = format!("{RUN} --bind 127.0.0.1:0 --until-done").replace("data data", data);
+        Process::start(&mut scratch.server(&line))
+    };
+    run("data calm --jobs 1").finish().assert(0, &[]);
+    for races in [1, 2, 3] {
+        let server = run("data data");
+        (0..races).for_each(|_| drop(server.event("results")));
+        server.kill();
+    }
+    run("data data").finish().assert(0, &[]);
+    let [calm, killed] = ["calm", "data"].map(|data| export(&scratch, data));
+    assert_eq!(killed["standings"], calm["standings"]);
+    assert_eq!(column(&killed["races"], "counted"), column(&calm["races"], "counted"));
+    scratch.run("tournament verify --data data").assert(0, &["15 of 15 races"]);
+}
+
+#[test]
+fn a_stopped_league_can_be_lengthened_and_given_a_final_but_not_cut_short() {
+    let scratch = league("races = 2");
+    submit(&scratch, "Ann", "1");
+    scratch.run(TO_THE_END).assert(2, &["needs two bots"]);
+    submit(&scratch, "Bob", "0");
+    scratch.run(TO_THE_END).assert(0, &["Ann wins"]);
+    edit(&scratch, "races = 2", "races = 3");
+    scratch.run(TO_THE_END).assert(0, &["Round 3, heat 1"]);
+    edit(&scratch, "races = 3", "races = 1");
+    scratch.run(TO_THE_END).assert(2, &["too late: more rounds than that have begun"]);
+    edit(
+        &scratch,
+        "races = 1",
+        "races = 3\nadvance = 2\n[[stage]]\nkind = 'final'\nmap = 'map.toml'",
+    );
+    fs::remove_dir_all(scratch.path("data/bots")).unwrap();
+    scratch.run(&format!("{TO_THE_END} --accept-changes")).assert(0, &["Race 4: Final"]);
+    assert_eq!(column(&export(&scratch, "data")["races"][3]["results"], "fault"), "null null");
+    edit(&scratch, "races = 3", "races = 9");
+    scratch.run(TO_THE_END).assert(2, &["too late: that stage has begun"]);
+}
+
+#[test]
+fn a_cup_can_take_its_bots_from_a_folder_too() {
+    let scratch = league("");
+    edit(&scratch, "'ladder'", "'final'");
+    scratch.run(TO_THE_END).assert(2, &["nobody is entered"]);
+    submit(&scratch, "Ann", "0.5");
+    submit(&scratch, "Bob", "1");
+    scratch.run(TO_THE_END).assert(0, &["Bob wins"]);
+    assert_eq!(export(&scratch, "data")["standings"][0].get("rating"), None);
+}
+
+#[test]
+fn check_names_every_folder_that_would_be_left_out_and_every_key_that_does_not_suit() {
+    let scratch = league("");
+    for name in ["Ann", "Big", "Gone", "Mute", "Odd", "Twin"] {
+        submit(&scratch, name, "1");
+    }
+    fs::File::create(scratch.path("bots/Big/weights")).unwrap().set_len(65 << 20).unwrap();
+    fs::remove_file(scratch.path("bots/Gone/bot.toml")).unwrap();
+    scratch.write("bots/Mute/src/bot.sh", "echo no module named torch >&2");
+    scratch.write("bots/Odd/bot.toml", "format = 1\nname = 'Odd'\ncommand = './missing'");
+    scratch.write("bots/Twin/bot.toml", "format = 1\nname = 'ANN'\ncommand = 'true'");
+    scratch.write("bots/README.txt", "A file here is no bot.");
+    let faults = [
+        "Big: a bot's folder has at most",
+        "Gone: it has no bot.toml",
+        "named torch",
+        "Odd: bot.toml: can't run",
+        "\"ANN\" is taken",
+    ];
+    scratch.run("tournament check cup.toml").assert(2, &faults);
+
+    let two = bots("forward", &["Ann", "Bob"]);
+    let check = |people, rest: &str| planned(people, rest).run("tournament check cup.toml");
+    check(&[], "bots = 'nowhere'\n[[stage]]\nkind = 'ladder'").assert(2, &["there is no folder"]);
+    check(&["Ann"], "[[stage]]\nkind = 'ladder'").assert(2, &["for bots alone"]);
+    let stages = "[[stage]]\nkind = 'heats'\nadvance = 2\ninterval = 5\n[[stage]]\nkind = 'ladder'\npoints = [1]";
+    check(&[], &(two + stages))
+        .assert(2, &["only for a ladder", "must be the first", "goes by ratings"]);
+}
+
+#[test]
+fn the_example_leagues_bots_all_run() {
+    let line = format!("tournament check {} --json", kept("examples/league/league.toml").display());
+    let checked = Scratch::new().run(&line);
+    assert_eq!(
+        checked.json()[0]["entrants"],
+        json!(["House rookie", "House careful", "Beeline", "Shy"])
+    );
+    assert_eq!(checked.stderr, "");
+}
