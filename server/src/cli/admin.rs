@@ -32,7 +32,7 @@ pub(super) struct Admin {
 enum AdminCommand {
     /// Show what is flying, what is next, who is away and who leads
     Status,
-    /// List the entrants, with their join codes and notes
+    /// List the entrants, with their join codes and notes, or the addresses of their logs
     Entrants,
     /// Show a race, with each pilot's disconnects and late inputs, and what they came through
     Race { race: u32 },
@@ -44,7 +44,7 @@ enum AdminCommand {
     Pause,
     /// Go ahead, after a hold or a pause
     Start {
-        /// Start the next race at once. Whoever isn't there is a no-show
+        /// Start the next race, or a ladder's next round, at once. Whoever isn't there is a no-show
         #[arg(long)]
         now: bool,
     },
@@ -82,7 +82,7 @@ enum AdminCommand {
     Enter { name: String },
     /// Give an entrant's place and points to someone new
     Substitute { name: String, by: String },
-    /// Give an entrant a new join code, and cancel the old
+    /// Give an entrant a new join code, or a league's bot a new address for its logs, and cancel the old
     Reissue { name: String },
     /// Tell everyone something, in the game and on the scoreboard. "" takes it down
     Announce { words: String },

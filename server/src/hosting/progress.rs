@@ -35,10 +35,11 @@ impl RaceProgress {
                 PilotProgress::new(entrant.name.clone(), race.outcome(ship_id), Some(ship))
             },
         );
+        let end = race.arena().map(|arena| arena.tally.deadline()).or(race.cutoff());
         Self {
             id,
             seconds: race.tick().0 / TICKS_PER_SECOND,
-            seconds_left: race.cutoff().map(|end| end.since(race.tick()) / TICKS_PER_SECOND),
+            seconds_left: end.map(|end| end.since(race.tick()) / TICKS_PER_SECOND),
             pilots: pilots.collect(),
         }
     }

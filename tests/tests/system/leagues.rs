@@ -11,7 +11,7 @@ use crate::scratch::{Scratch, kept};
 const TO_THE_END: &str = "tournament run cup.toml --data data --rehearse";
 
 /// A league of the bots in `bots`, on a two-second map. Its stage goes on with `keys`.
-pub(crate) fn league(keys: &str) -> Scratch {
+fn league(keys: &str) -> Scratch {
     let stage = format!("[[stage]]\nkind = 'ladder'\nmap = 'map.toml'\n{keys}");
     let scratch = planned(&[], &format!("seed = 1\nbots = 'bots'\n{stage}"));
     fs::create_dir(scratch.path("bots")).unwrap();
@@ -19,7 +19,7 @@ pub(crate) fn league(keys: &str) -> Scratch {
 }
 
 /// Puts a bot in the folder `name`. The more `thrust` it has, the sooner it is home.
-pub(crate) fn submit(scratch: &Scratch, name: &str, thrust: &str) {
+fn submit(scratch: &Scratch, name: &str, thrust: &str) {
     let script = format!(
         r#"echo "the secret of {name}" >&2; read race; tick=0
         while read line; do echo "{{\"tick\":$tick,\"thrust\":[{thrust},0]}}"; tick=$((tick + 5)); done"#
@@ -33,6 +33,14 @@ pub(crate) fn submit(scratch: &Scratch, name: &str, thrust: &str) {
 fn edit(scratch: &Scratch, from: &str, to: &str) {
     let file = fs::read_to_string(scratch.path("cup.toml")).unwrap();
     scratch.write("cup.toml", file.replace(from, to));
+}
+
+/// Runs the server with `arguments`, which must succeed and print `words`.
+#[track_caller]
+fn prints(scratch: &Scratch, arguments: &str, words: &str) {
+    let ended = scratch.run(arguments);
+    ended.assert(0, &[]);
+    assert!(ended.stdout.contains(words), "{}", ended.stdout);
 }
 
 fn text(event: &Event<'_>, path: &str) -> (u16, String) {
@@ -79,7 +87,7 @@ fn a_running_league_takes_up_new_bots_updates_and_more_rounds_whatever_one_autho
 
     assert_eq!(export(&scratch, "data")["standings"], after);
     assert_eq!(fs::read_dir(scratch.path("data/bots")).unwrap().count(), 5);
-    scratch.run("tournament verify --data data").assert(0, &["4 of 4 races"]);
+    prints(&scratch, "tournament verify --data data", "4 of 4 races");
     let csv = scratch.run("tournament export --data data --csv").stdout;
     let best = format!("Ladder,entered,,{:.3},", after[0]["rating"].as_f64().unwrap());
     assert!(csv.contains("tie_break,rating,uncertainty\n") && csv.contains(&best), "{csv}");
@@ -135,7 +143,7 @@ fn a_league_that_is_killed_again_and_again_ends_as_one_that_never_was() {
     let [calm, killed] = ["calm", "data"].map(|data| export(&scratch, data));
     assert_eq!(killed["standings"], calm["standings"]);
     assert_eq!(column(&killed["races"], "counted"), column(&calm["races"], "counted"));
-    scratch.run("tournament verify --data data").assert(0, &["15 of 15 races"]);
+    prints(&scratch, "tournament verify --data data", "15 of 15 races");
 }
 
 #[test]
@@ -144,9 +152,9 @@ fn a_stopped_league_can_be_lengthened_and_given_a_final_but_not_cut_short() {
     submit(&scratch, "Ann", "1");
     scratch.run(TO_THE_END).assert(2, &["needs two bots"]);
     submit(&scratch, "Bob", "0");
-    scratch.run(TO_THE_END).assert(0, &["Ann wins"]);
+    prints(&scratch, TO_THE_END, "Ann wins");
     edit(&scratch, "races = 2", "races = 3");
-    scratch.run(TO_THE_END).assert(0, &["Round 3, heat 1"]);
+    prints(&scratch, TO_THE_END, "Round 3, heat 1");
     edit(&scratch, "races = 3", "races = 1");
     scratch.run(TO_THE_END).assert(2, &["too late: more rounds than that have begun"]);
     edit(
@@ -155,7 +163,7 @@ fn a_stopped_league_can_be_lengthened_and_given_a_final_but_not_cut_short() {
         "races = 3\nadvance = 2\n[[stage]]\nkind = 'final'\nmap = 'map.toml'",
     );
     fs::remove_dir_all(scratch.path("data/bots")).unwrap();
-    scratch.run(&format!("{TO_THE_END} --accept-changes")).assert(0, &["Race 4: Final"]);
+    prints(&scratch, &format!("{TO_THE_END} --accept-changes"), "Race 4: Final");
     assert_eq!(column(&export(&scratch, "data")["races"][3]["results"], "fault"), "null null");
     edit(&scratch, "races = 3", "races = 9");
     scratch.run(TO_THE_END).assert(2, &["too late: that stage has begun"]);
@@ -168,7 +176,7 @@ fn a_cup_can_take_its_bots_from_a_folder_too() {
     scratch.run(TO_THE_END).assert(2, &["nobody is entered"]);
     submit(&scratch, "Ann", "0.5");
     submit(&scratch, "Bob", "1");
-    scratch.run(TO_THE_END).assert(0, &["Bob wins"]);
+    prints(&scratch, TO_THE_END, "Bob wins");
     assert_eq!(export(&scratch, "data")["standings"][0].get("rating"), None);
 }
 
