@@ -11,6 +11,7 @@ use latehome_formats::to_toml;
 use latehome_shared::random::Random;
 use latehome_tests::figures::Verdicts;
 use latehome_tests::maps::dash;
+use latehome_tests::meter;
 use latehome_tests::process::Process;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -24,7 +25,7 @@ const LUCK: f64 = 0.2;
 struct League {
     server: Process,
     bots: usize,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 /// Seconds of CPU, not counting the bots' own.
@@ -48,6 +49,12 @@ fn bot(skill: f64) {
     }
 }
 
+fn server(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_server"));
+    command.current_dir(folder.path()).args(arguments.split(' '));
+    command
+}
+
 impl League {
     fn start(bots: usize, rounds: usize) -> Self {
         let (folder, program) = (TempDir::new().unwrap(), std::env::current_exe().unwrap());
@@ -68,9 +75,7 @@ impl League {
         );
         let line =
             "tournament run league.toml --data data --json --bind 127.0.0.1:0 --no-discovery";
-        let mut server = Command::new(env!("CARGO_BIN_EXE_server"));
-        let server = Process::start(server.current_dir(folder.path()).args(line.split(' ')));
-        Self { server, bots, _folder: folder }
+        Self { server: Process::start(&mut server(&folder, line)), bots, folder }
     }
 
     fn cost_so_far(&self) -> Cost {
@@ -100,6 +105,17 @@ impl League {
             director: (after.director - before.director) / count,
             server: (after.server - before.server) / count,
         }
+    }
+
+    /// Seconds of the director's CPU. A ruling has every rating worked out again.
+    fn cost_of_a_ruling(&self) -> f64 {
+        let before = self.cost_so_far();
+        for order in ["withdraw 0", "rulings"] {
+            Process::start(&mut server(&self.folder, &format!("admin --data data {order}")))
+                .finish()
+                .assert(0, &[]);
+        }
+        self.cost_so_far().director - before.director
     }
 
     /// Spearman's, between the final standings and the truth.
@@ -134,13 +150,21 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let (mut verdicts, small) = (Verdicts::default(), League::start(200, 50));
-    let [_, early, _, late, _] = [1, 15, 18, 15, 1].map(|rounds| small.fly(rounds));
+    small.fly(1);
+    let at_first = meter::memory(&small.server, "VmRSS");
+    let [early, _, late, _] = [15, 18, 15, 1].map(|rounds| small.fly(rounds));
     verdicts.at_least(
         "rank correlation of 200 bots after 50 races each",
         small.rank_correlation(),
         0.95,
     );
     compare(&mut verdicts, "late in the term, over early", late, early);
+    let grown = meter::memory(&small.server, "VmHWM") - at_first;
+    println!(
+        "       memory grew by {:.2} KiB for each bot's round",
+        grown * 1024.0 / (200.0 * 49.0)
+    );
+    println!("       a ruling then took the director {:.0} ms", 1000.0 * small.cost_of_a_ruling());
     drop(small);
     let large = League::start(2000, 4);
     let [_, crowded] = [1, 2].map(|rounds| large.fly(rounds));

@@ -56,14 +56,17 @@ impl StartError {
                 "it isn't a program for this system. A script needs a first line such as \
                  `#!/usr/bin/env python3`, or its interpreter's name before it in the command"
             }
+            _ if has_unusable_interpreter(error) => {
+                "the interpreter that it names is itself, or isn't a program"
+            }
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
                 "the interpreter that its `#!` line names is missing, or that line has a Windows \
                  line ending"
             }
             io::ErrorKind::PermissionDenied => "this user isn't allowed to run it",
-            io::ErrorKind::InvalidInput | io::ErrorKind::ArgumentListTooLong => {
-                "the system refuses its arguments"
-            }
+            io::ErrorKind::InvalidInput
+            | io::ErrorKind::InvalidFilename
+            | io::ErrorKind::ArgumentListTooLong => "the system refuses its arguments",
             _ => {
                 let cause = open_files::blame(error).unwrap_or_else(|| error.to_string());
                 return Self::Machine(Shortage { program, cause });
@@ -71,6 +74,17 @@ impl StartError {
         };
         Self::Bot { program, cause }
     }
+}
+
+/// Whether `error` is one that `execve` gives for a script's or an ELF file's interpreter. If these
+/// were put down to the machine, one author could hold up a league.
+fn has_unusable_interpreter(error: &io::Error) -> bool {
+    #[cfg(target_os = "linux")]
+    const CODES: &[i32] =
+        &[nix::libc::ELOOP, nix::libc::ELIBBAD, nix::libc::EISDIR, nix::libc::EIO];
+    #[cfg(not(target_os = "linux"))]
+    const CODES: &[i32] = &[];
+    error.raw_os_error().is_some_and(|code| CODES.contains(&code))
 }
 
 /// Why a bot takes no further part in a race. Its ship coasts.

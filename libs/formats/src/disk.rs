@@ -102,6 +102,14 @@ pub fn replace_secret(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     replace_for(path, bytes, Readers::Owner)
 }
 
+/// Writes a new file that only its owner can read, without waiting for the disk. A power cut may
+/// leave it short.
+pub fn jot_secret(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let written = fs::create_dir_all(folder_of(path))
+        .and_then(|()| creating_for(Readers::Owner).open(path)?.write_all(bytes));
+    written.map_err(|error| unwritable(path, &error))
+}
+
 /// Removes the drafts that a killed process left in `folder`. Nothing else may be writing there.
 pub fn sweep_drafts(folder: &Path) {
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -127,9 +135,8 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// `bytes`, safely on disk beside `path`.
-fn draft(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<NamedTempFile> {
-    fs::create_dir_all(folder_of(path))?;
+/// Options that make a new file.
+fn creating_for(readers: Readers) -> fs::OpenOptions {
     let mut options = File::options();
     options.write(true).create_new(true);
     #[cfg(unix)]
@@ -139,9 +146,15 @@ fn draft(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<NamedTempFil
     );
     #[cfg(not(unix))]
     let _ = readers;
+    options
+}
+
+/// `bytes`, safely on disk beside `path`.
+fn draft(path: &Path, bytes: &[u8], readers: Readers) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder_of(path))?;
     let mut draft = tempfile::Builder::new()
         .prefix(DRAFT)
-        .make_in(folder_of(path), |path| options.open(path))?;
+        .make_in(folder_of(path), |path| creating_for(readers).open(path))?;
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
     Ok(draft)

@@ -1,6 +1,7 @@
 //! Leagues, as an organiser runs them: real folders, real bots, and a server that gets killed.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use latehome_tests::process::{Process, eventually};
 use serde_json::{Value, json};
@@ -94,6 +95,17 @@ fn a_running_league_takes_up_new_bots_updates_and_more_rounds_whatever_one_autho
 }
 
 #[test]
+fn a_program_that_the_system_cannot_start_is_its_authors_fault_and_holds_nobody_up() {
+    let scratch = league("");
+    submit(&scratch, "Ann", "1");
+    submit(&scratch, "Loop", "1");
+    scratch.write("bots/Loop/bot.toml", "format = 1\nname = 'Loop'\ncommand = './bot'");
+    scratch.write("bots/Loop/bot", "#!./bot\n");
+    fs::set_permissions(scratch.path("bots/Loop/bot"), fs::Permissions::from_mode(0o755)).unwrap();
+    prints(&scratch, TO_THE_END, "Loop (retired)");
+}
+
+#[test]
 fn a_log_is_served_only_with_its_own_bots_key() {
     let scratch = league("");
     submit(&scratch, "Ann", "1");
@@ -107,6 +119,9 @@ fn a_log_is_served_only_with_its_own_bots_key() {
     eventually(|| text(&event, &ann).1.contains(&format!(r#"href="{ann}/1""#)).then_some(()));
     assert_eq!(text(&event, &format!("{ann}/1")), (200, "the secret of Ann\n".to_owned()));
     assert_eq!(text(&event, &format!("{bob}/1")).1, "the secret of Bob\n");
+
+    let log = fs::metadata(scratch.path("data/replays/0001-0.log")).unwrap();
+    assert_eq!(log.permissions().mode() & 0o777, 0o600);
 
     let key = ann.rsplit('/').next().unwrap();
     for path in

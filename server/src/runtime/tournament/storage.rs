@@ -90,17 +90,19 @@ impl Storage {
         if let Some((race, files)) = &transaction.files {
             let (RaceFiles { replay, logs }, path) = (&**files, self.folder.replay(*race));
             for (ship, log) in logs {
-                let path = latehome_bots::log_beside(&path, *ship);
-                match log.is_empty() {
-                    // One may be left from a race that was never recorded, and be another bot's.
-                    true => drop(fs::remove_file(path)),
-                    false => disk::replace_secret(&path, log)?,
-                }
+                keep_log(&latehome_bots::log_beside(&path, *ship), log)?;
             }
             keep_replay(&path, &replay.to_bytes())?;
         }
         self.database.write(&transaction.changes)
     }
+}
+
+/// Writes a log that only this user can read, unless it is empty. It isn't worth waiting for the disk.
+fn keep_log(path: &Path, log: &[u8]) -> Result<(), FileError> {
+    // One may be left from a race that was never recorded, and be another bot's.
+    fs::remove_file(path).ok();
+    if log.is_empty() { Ok(()) } else { disk::jot_secret(path, log) }
 }
 
 /// Writes a replay, and overwrites none. The same one may be there already, from a try that failed

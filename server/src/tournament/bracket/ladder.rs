@@ -2,7 +2,7 @@
 //!
 //! Ratings follow from the races that count, round by round. The heats of one round have no bot in
 //! common, so their order doesn't matter, and a race of the latest round can be taken in by itself.
-//! That keeps the cost of a race level however long the record grows. Only a ruling, or the rerun of
+//! That keeps the cost of a race level however long the record grows. Only a ruling on results or entrants, or the rerun of
 //! an earlier round's race, has the ratings worked out afresh.
 
 use std::collections::BTreeMap;

@@ -70,6 +70,8 @@ pub(crate) enum Growth {
     Round,
     /// What a reading of the `bots` folder changed.
     Entrants,
+    /// Something that changes no result and no draw.
+    Harmless,
     Other,
 }
 
@@ -160,6 +162,7 @@ impl Bracket {
                 self.field = Field::of(record);
                 ladder.add_seats(&self.field);
             }
+            Growth::Harmless => {}
             Growth::Race(_) | Growth::Other => return false,
         }
         !self.is_stage_over(record)

@@ -36,7 +36,7 @@ pub(crate) enum DirectorOutput {
     Report(Report),
 }
 
-/// The `files` are synced first, and then the `changes` are stored all together or not at all.
+/// The `files` are written first, and then the `changes` are stored all together or not at all.
 #[derive(Debug)]
 pub(crate) struct Transaction {
     /// With the number of their race.

@@ -50,7 +50,9 @@ impl Purpose {
             Self::OfflineResults(number) => Growth::Race(*number),
             Self::Intake(_) => Growth::Entrants,
             Self::Round => Growth::Round,
-            _ => Growth::Other,
+            Self::Extension(_) => Growth::Harmless,
+            Self::Ruling(action) if !action.may_change_races() => Growth::Harmless,
+            Self::Ruling(_) | Self::Launch(_) | Self::LiveResults(_) => Growth::Other,
         }
     }
 }

@@ -97,16 +97,18 @@ impl BotFolders {
         let version = contents.version();
         let copy = self.copies.join(&version);
         if !copy.exists() {
-            command.clone().within(folder).locate().map_err(|why| format!("{MANIFEST}: {why}"))?;
             self.copy(&contents, &copy).map_err(|error| match error.kind() {
-                io::ErrorKind::InvalidFilename => {
-                    Refusal::Authors("a path in its folder is too long".to_owned())
-                }
+                io::ErrorKind::InvalidFilename
+                | io::ErrorKind::InvalidInput
+                | io::ErrorKind::AlreadyExists => Refusal::Authors(
+                    "a file in it has a name that the server's disk can't store".to_owned(),
+                ),
                 kind => {
                     Refusal::Machines(FileError::new(&copy, format!("it can't be written: {kind}")))
                 }
             })?;
         }
+        command.clone().within(&copy).locate().map_err(|why| format!("{MANIFEST}: {why}"))?;
         let bot = FolderBot { name: bot, command, version };
         self.known.insert(name.to_owned(), (listing, bot.clone()));
         Ok(bot)

@@ -62,7 +62,7 @@ pub(super) fn page(board: Board<'_>, number: usize) -> Markup {
     html! {
         (title(summary, bot))
         figure.plot data-key="plot" {
-            h2 { "Rating" span { "by round, with its uncertainty" @if !bot.updates.is_empty() { "; dashes are updates" } } }
+            h2 { "Rating" span { "± its uncertainty, by round" @if !bot.updates.is_empty() { "; " span.updates { "┊ update" } } } }
             (plot::plot(&[trace], league.rounds, "Its rating after each round"))
         }
         (pane("outings", &html! {
@@ -108,7 +108,7 @@ fn row(Board { links, .. }: Board<'_>, outing: Outing<'_>) -> Markup {
         p.row data-key=(race.race) {
             span.name {
                 (outing.link()) (races::remark(race))
-                @if recorded.fault.is_some() { " " small { "fault" } }
+                @if let Some(fault) = &recorded.fault { " " small title=(fault) { "fault" } }
                 span.detail {
                     (race::in_words(recorded, counted))
                     @if let Some(replay) = &race.replay {

@@ -36,8 +36,9 @@ pub(super) fn team(fight: Option<FightRow>) -> Markup {
 }
 
 /// A pilot's kills and deaths.
-pub(super) fn figure(fight: FightRow) -> Markup {
-    html! { b title=(in_words(fight)) { (fight.kills) span.dim { "–" (fight.deaths) } } }
+pub(super) fn figure(FightRow { kills, deaths, .. }: FightRow) -> Markup {
+    let noun = if kills == 1 { " kill, " } else { " kills, " };
+    html! { span.figure { b { (kills) } (noun) (counted(deaths as usize, "death")) } }
 }
 
 pub(super) fn in_words(FightRow { kills, deaths, .. }: FightRow) -> String {

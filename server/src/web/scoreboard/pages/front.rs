@@ -109,7 +109,7 @@ pub(super) fn leaders(race: &RaceView) -> Markup {
             @for each in race.counted.iter().filter(|each| each.place.is_some()).take(3) {
                 p.row data-name=(each.name) {
                     span.place { (each.place.unwrap_or_default()) }
-                    bdi.name { (each.name) }
+                    span.name { (fights::team(race.results[each.row].fight)) bdi { (each.name) } }
                     (race::figure(&race.results[each.row], each.earth_seconds))
                 }
             }

@@ -17,9 +17,12 @@ pub(super) fn front(Board { summary, .. }: Board<'_>, league: &LeagueView) -> Ma
     let mut updated =
         Vec::from_iter(league.bots.iter().filter_map(|bot| Some((*bot.updates.last()?, bot))));
     updated.sort_by_key(|(round, _)| std::cmp::Reverse(*round));
+    // A round's first heat is its strongest.
+    let latest =
+        summary.races.iter().rfind(|race| race.counts && (race.stage > 1 || race.heat == 1));
     let side = html! {
         @if summary.finished { (front::podium(summary)) }
-        @if let Some(last) = summary.races.iter().rfind(|race| race.counts) { (front::leaders(last)) }
+        @if let Some(last) = latest { (front::leaders(last)) }
         @if !updated.is_empty() {
             section.card {
                 h2 { "Updated" span { "in round" } }

@@ -37,6 +37,7 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
     let rulings = summary.rulings.iter().filter(|ruling| {
         ruling.action.race() == Some(race.race) || ruling.action.expelled().is_some_and(has_flown)
     });
+    let is_timed = !summary.mode.is_match();
     let is_rated = race.counted.iter().any(|counted| counted.rating.is_some());
     let bots =
         Vec::from_iter(race.starters.iter().filter_map(|starter| summary.bot_in(starter.seat)));
@@ -53,9 +54,9 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
         @if race.replay.is_some() { (chart(race.race, true)) }
         (pane("results", &html! {
             @if race.counts {
-                h2 { "What counts" span { (measure(race)) ", and " @if is_rated { "rating gained" } @else { "points" } } }
+                h2 { "What counts" span { @if is_timed { "Earth's clock, and " } @if is_rated { "rating gained" } @else { "points" } } }
             } @else {
-                h2 { "As recorded" span { (measure(race)) } }
+                h2 { "As recorded" @if is_timed { span { "Earth's clock" } } }
             }
             (fights::scoreline(race.results.iter().filter_map(|row| row.fight)))
             @for (index, recorded, counted) in race.rows() {
@@ -77,15 +78,6 @@ pub(super) fn brief_rows(race: &RaceView, is_charted: bool, most: usize) -> Mark
             (row(race, index, counted, &key(if is_charted { colour(index) } else { GREY }), &html! {}))
         }
         (unplaced(race))
-    }
-}
-
-/// What the figure in each of its rows is.
-fn measure(race: &RaceView) -> &'static str {
-    if race.results.iter().any(|row| row.fight.is_some()) {
-        "kills–deaths"
-    } else {
-        "Earth's clock"
     }
 }
 
@@ -160,7 +152,7 @@ fn details(recorded: &ResultRow) -> Markup {
     html! {
         @if recorded.fight.is_none() {
             span.detail {
-                @if let Some(time) = recorded.ship_seconds { "Ship's clock " (seconds(time)) } @else { (recorded.distance_left) " px short" }
+                @if let Some(time) = recorded.ship_seconds { "Ship's clock " (seconds(time)) } @else { "Didn't get home" }
                 @if recorded.crashes > 0 { " · " (counted(recorded.crashes as usize, "wreck")) }
             }
         }

@@ -4,7 +4,9 @@
 // Each strip is a window on its own copy of the whole sheet.
 
 /** The most of the screen's height that a chart takes. */
-const SHARE_OF_SCREEN = { upright: 0.26, wide: 0.27 };
+const SHARE_OF_SCREEN = { upright: 0.26, wide: 0.27, squat: 0.45 };
+/** A course that is less than this many times as long as it is high is squat, as an arena is. */
+const LEAST_LONG = 2.5;
 const MOST_STRIPS = 5;
 const LEAST_STRIP_PX = 40;
 
@@ -41,7 +43,8 @@ function announceChange() {
 function layOut(chart, drawn) {
   const aspect = drawn.course.naturalWidth / drawn.course.naturalHeight;
   const screen = document.documentElement;
-  const room = screen.clientHeight * SHARE_OF_SCREEN[screen.clientWidth > screen.clientHeight ? "wide" : "upright"];
+  const shape = screen.clientWidth > screen.clientHeight ? "wide" : "upright";
+  const room = screen.clientHeight * SHARE_OF_SCREEN[shape === "wide" && aspect < LEAST_LONG ? "squat" : shape];
   const count = Math.min(MOST_STRIPS, Math.max(1, Math.round(Math.sqrt((room * aspect) / chart.clientWidth) - 0.25)));
   const height = Math.max(LEAST_STRIP_PX, Math.min(room / count, (chart.clientWidth * count) / aspect));
   const width = Math.min(chart.clientWidth, (height * aspect) / count);
@@ -77,7 +80,8 @@ function placeShips(chart, drawn) {
       const marker = before.get(name) ?? append(sheet, "div", { className: "marker" });
       const [own, wrecked] = ["own", "wrecked"].map((kind) => row.classList.contains(kind));
       const named = (own || !row.previousElementSibling?.matches(".ship")) && across >= 0 && across <= 1;
-      const looks = { own, wrecked, named, high: y < 0.3, low: y > 0.7, late: across > 0.6 };
+      const [Sun, Moon] = [".Sun", ".Moon"].map((team) => Boolean(row.querySelector(team)));
+      const looks = { own, wrecked, named, Sun, Moon, high: y < 0.3, low: y > 0.7, late: across > 0.6 };
       for (const [kind, isSo] of Object.entries(looks)) marker.classList.toggle(kind, isSo);
       const color = row.querySelector(".key circle")?.getAttribute("fill");
       Object.assign(marker.style, { left: `${100 * x}%`, top: `${100 * y}%`, color });
