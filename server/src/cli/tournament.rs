@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args, Subcommand};
-use latehome_formats::report::to_json;
+use latehome_formats::report::{counted, to_json};
 use latehome_formats::{FileError, disk, read_replay};
 use latehome_terminal::{Failure, on_interrupt, print};
 use rayon::prelude::*;
@@ -18,7 +18,6 @@ use crate::runtime::tournament::{TournamentOptions, TournamentServer, bot_trials
 use crate::tournament::bracket::Bracket;
 use crate::tournament::export::{self, Table};
 use crate::tournament::folder::Folder;
-use crate::tournament::plan::counted;
 use crate::tournament::record::RaceOutcome;
 use crate::tournament::summary::Summary;
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use latehome_bots::Driver;
+use latehome_formats::report::counted;
 use latehome_net::names;
 use latehome_shared::generator::{Difficulty, Length, Preset};
 use latehome_shared::race::Mode;
@@ -281,9 +282,4 @@ impl Plan {
         }
         text
     }
-}
-
-/// "1 race", "2 races" and so on.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
+use latehome_formats::report::counted;
 use serde::{Deserialize, Serialize};
-
-use super::plan::counted;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ruling {

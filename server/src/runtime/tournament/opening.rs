@@ -9,6 +9,7 @@ use std::thread;
 use clap::Args;
 use latehome_bots::{BotCommand, Launcher};
 use latehome_formats::FileError;
+use latehome_formats::report::counted;
 use latehome_net::{Timestamp, secret};
 use latehome_terminal::Failure;
 use tracing::info;
@@ -28,7 +29,6 @@ use crate::tournament::bracket::Field;
 use crate::tournament::director::{Director, Setup};
 use crate::tournament::folder::Folder;
 use crate::tournament::intake::{BrokenFolder, Intake};
-use crate::tournament::plan::counted;
 use crate::tournament::record::Record;
 use crate::web::Listener;
 

@@ -1,12 +1,12 @@
 //! What each entrant is told in the game.
 
+use latehome_formats::report::counted;
 use latehome_net::wire::Bulletin;
 
 use super::Director;
 use crate::hosting::Bulletins;
 use crate::tournament::bracket::{SeatId, SeatStatus};
 use crate::tournament::live_status::{LiveStatus, Phase, Wait};
-use crate::tournament::plan::counted;
 
 /// Lines at the top of a table. A reader who is further down gets their own line too.
 const LEADERS: usize = 12;

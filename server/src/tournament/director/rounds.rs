@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use latehome_formats::report::counted;
 use latehome_net::Timestamp;
 
 use super::storing::Purpose;
 use super::{Director, DirectorOutput, RETRY, Report, RunMode, Transaction, TroubleSource};
 use crate::tournament::amendment::Amendment;
 use crate::tournament::intake::{BotFolder, BrokenFolder, Intake};
-use crate::tournament::plan::counted;
 use crate::tournament::record::{Change, Draw};
 
 #[derive(Default)]

@@ -11,6 +11,8 @@ use ring::digest::{Context, SHA256};
 const MOST_BYTES: u64 = 64 << 20;
 /// With the folders among them.
 const MOST_FILES: usize = 2000;
+/// Of a path within the folder, in bytes. It leaves room for wherever a copy is put.
+const LONGEST_PATH: usize = 800;
 /// Tools leave these about, and change them when the bot hasn't changed.
 const IGNORED: [&str; 3] = [".git", "__pycache__", ".DS_Store"];
 
@@ -40,6 +42,9 @@ pub(super) fn list(folder: &Path) -> Result<Vec<Listed>, String> {
                 continue;
             }
             let path = inner.join(entry.file_name());
+            if path.as_os_str().len() > LONGEST_PATH {
+                return Err(format!("a path in its folder is over {LONGEST_PATH} bytes long"));
+            }
             let about = entry.metadata().map_err(|error| unreadable(&path, &error))?;
             if about.is_dir() {
                 unread.push(path);

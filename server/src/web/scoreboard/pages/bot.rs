@@ -1,6 +1,7 @@
 //! A league's page for one bot, and the private page on which its author finds its logs.
 
 use latehome_formats::chart::COLOURS;
+use latehome_formats::report::counted;
 use latehome_net::web::PAGE_PATH;
 use latehome_shared::race::ShipId;
 use maud::{Markup, html};
@@ -8,7 +9,6 @@ use maud::{Markup, html};
 use super::pieces::{dead_end, entrant, gain, ordinal, pane, rating};
 use super::plot::{self, Style, Trace};
 use super::{Board, league, race, races};
-use crate::tournament::plan::counted;
 use crate::tournament::summary::{BotView, RaceView, Summary};
 
 /// The most of its races that are listed, latest first.

@@ -1,5 +1,6 @@
 //! Who is checked in, which heat they are in, and about when it flies.
 
+use latehome_formats::report::counted;
 use latehome_net::web::PAGE_PATH;
 use maud::{Markup, html};
 
@@ -9,7 +10,6 @@ use crate::tournament::bracket::SeatStatus;
 use crate::tournament::live_status::{
     EntrantStatus, LiveStatus, Outlook, Phase, Wait, running_order,
 };
-use crate::tournament::plan::counted;
 use crate::tournament::summary::Summary;
 use crate::web::alphabet;
 

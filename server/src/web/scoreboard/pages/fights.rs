@@ -1,11 +1,9 @@
 //! How a match is shown, in flight or flown. A team has a sign and a name as well as a colour.
 
 use latehome_formats::chart::COLOURS;
-use latehome_formats::report::FightRow;
+use latehome_formats::report::{FightRow, counted};
 use latehome_shared::arena::Team;
 use maud::{Markup, html};
-
-use crate::tournament::plan::counted;
 
 /// How a team is shown.
 pub(super) struct Badge {

@@ -1,5 +1,6 @@
 //! The front page: what is flying or has just been flown, and what comes next.
 
+use latehome_formats::report::counted;
 use latehome_net::web::PAGE_PATH;
 use maud::{Markup, html};
 
@@ -7,7 +8,6 @@ use super::pieces::{chart, pane};
 use super::{Board, entrants, fights, race, running_order};
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::live_status::{LiveStatus, Phase, RaceNotice};
-use crate::tournament::plan::counted;
 use crate::tournament::summary::{RaceView, StagePhase, Summary};
 use crate::web::alphabet;
 

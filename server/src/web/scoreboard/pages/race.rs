@@ -1,14 +1,13 @@
 //! One race's page, and the rows of its results.
 
 use latehome_formats::chart::{COLOURS, GREY};
-use latehome_formats::report::ResultRow;
+use latehome_formats::report::{ResultRow, counted};
 use latehome_net::web::PAGE_PATH;
 use maud::{Markup, html};
 
 use super::pieces::{chart, dead_end, gain, key, ordinal, pane, seconds};
 use super::{Board, fights, league, races, running_order};
 use crate::tournament::live_status::RaceNotice;
-use crate::tournament::plan::counted;
 use crate::tournament::summary::{CountedRow, RaceView};
 
 pub(super) fn race(board: Board<'_>, number: u32) -> Markup {
