@@ -1,6 +1,6 @@
 //! What flies a ship, and the command that starts a bot.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 
 use latehome_shared::pilot::PilotKind;
@@ -128,6 +128,12 @@ impl BotCommand {
             program => search(program).into_iter().next(),
         };
         let named = Path::new(&self.program);
+        // What lies round a copy of its folder differs from one machine to the next.
+        let climbs = named.components().any(|part| part == Component::ParentDir);
+        if climbs && (is_sandboxed || self.owns_folder) {
+            let cause = "its path can't have `..` in it";
+            return Err(StartError::Bot { program: self.program.clone(), cause });
+        }
         let is_hidden = is_sandboxed && named.is_absolute() && !sandbox::is_shown(named);
         let cause = if is_sandboxed {
             "there is no such program in the sandbox, which shows only the system and the bot's own \
@@ -169,6 +175,15 @@ mod tests {
         assert!(
             "python3 'bot.py".parse::<BotCommand>().is_err() && " ".parse::<BotCommand>().is_err()
         );
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_program_above_a_bots_own_folder_is_the_bots_fault_on_every_machine() {
+        let command: BotCommand = "../bin/env".parse().unwrap();
+        assert!(command.clone().within(Path::new("/usr/lib")).locate().is_ok());
+        let at_home = command.at_home(Path::new("/usr/lib")).locate();
+        assert!(matches!(at_home, Err(StartError::Bot { .. })));
     }
 
     #[test]

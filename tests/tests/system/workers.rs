@@ -52,6 +52,11 @@ fn run(scratch: &Scratch, data: &str, more: &[&str]) -> Ended {
     Process::start(server.args(more).current_dir(scratch.path("organiser"))).finish()
 }
 
+/// A launcher whose workers can't see `scratch`.
+fn without_disk(scratch: &Scratch) -> String {
+    format!("bwrap --dev-bind / / --tmpfs {} --chdir /", scratch.path("").display())
+}
+
 /// Checks that `organiser/away` has the standings, faults, replays and logs of `organiser/here`.
 fn assert_same_as_here(scratch: &Scratch) {
     let [here, away] = ["organiser/here", "organiser/away"].map(|data| {
@@ -70,11 +75,32 @@ fn assert_same_as_here(scratch: &Scratch) {
 #[test]
 fn workers_that_cannot_see_the_organisers_disk_fly_sandboxed_bots_to_the_same_results() {
     let scratch = flown_here("sandbox = true\nmemory_mib = 64", "");
-    let hide = format!("bwrap --dev-bind / / --tmpfs {} --chdir /", scratch.path("").display());
-    let ended = run(&scratch, "away", &["--jobs", "3", "--launcher", &hide]);
+    let ended = run(&scratch, "away", &["--jobs", "3", "--launcher", &without_disk(&scratch)]);
     ended.assert(0, &[]);
     assert!(!ended.stderr.contains("warning"), "{ended:?}");
     assert_same_as_here(&scratch);
+}
+
+#[test]
+fn a_sandboxed_ladder_gives_the_same_ratings_in_workers() {
+    let scratch = Scratch::new();
+    for bot in 6..10 {
+        let folder = format!("organiser/bots/{bot}");
+        fs::create_dir_all(scratch.path(&folder).join("own")).unwrap();
+        let entry = format!("format = 1\nname = 'Bot {bot}'\ncommand = 'own/steady'");
+        scratch.write(&format!("{folder}/bot.toml"), entry);
+        scratch.write(&format!("{folder}/own/thrust"), format!("0.{bot}\n"));
+        scratch.script(&format!("{folder}/own/steady"), STEADY);
+    }
+    let rounds = RACES / 2;
+    let stage = format!("[[stage]]\nkind = 'ladder'\nmap = 'map.toml'\nsize = 2\nraces = {rounds}");
+    let head = "format = 1\nname = 'League'\nseed = 1\nbots = 'bots'\n[limits]\nsandbox = true";
+    scratch.write("organiser/cup.toml", format!("{head}\n{stage}"));
+    scratch.write("organiser/map.toml", to_toml(&dash(450.0)));
+    run(&scratch, "here", &[]).assert(0, &[]);
+    run(&scratch, "away", &["--jobs", "2", "--launcher", &without_disk(&scratch)]).assert(0, &[]);
+    assert_same_as_here(&scratch);
+    assert_eq!(export(&scratch, "organiser/away")["standings"][0]["name"], "Bot 9");
 }
 
 #[test]
@@ -116,7 +142,8 @@ fn a_node_that_lacks_a_bots_interpreter_holds_the_tournament_until_it_is_mended(
     let mut server = scratch.server(&arguments("away"));
     server.args(["--jobs", "1", "--launcher", "sh launch.sh"]);
     let server = Process::start(server.current_dir(scratch.path("organiser")));
-    assert!(server.log("the tournament is on hold").contains("can't run `sh`"));
+    let why = server.log("the tournament is on hold");
+    assert!(why.contains("can't run `sh`") && why.contains("or withdraw Bob"), "{why}");
     scratch.write("organiser/mended", "");
     server.finish().assert(0, &["The tournament can go on"]);
     assert_same_as_here(&scratch);

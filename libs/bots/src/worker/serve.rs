@@ -96,7 +96,8 @@ fn fly(start: &[u8], drivers: Vec<DriverOrder>, mut folders: Folders) -> Result<
                 let command = line.parse::<BotCommand>()?.at_home(folders.of(ship)?.path());
                 let command = command.limited(limits);
                 if is_found {
-                    command.locate().map_err(|error| error.to_string())?;
+                    let remedy = format!("Install it there, or withdraw {}", entrant.name);
+                    command.locate().map_err(|error| format!("{error}. {remedy}"))?;
                 }
                 Driver::Command(command)
             }
