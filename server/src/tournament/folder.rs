@@ -26,9 +26,10 @@ impl Folder {
         self.replays().join(format!("{race:04}.lhr"))
     }
 
-    /// It has a copy of each bot's folder, from which the bot is run.
+    /// It has a copy of each bot's folder, from which the bot is run. It isn't called `bots`, since
+    /// the authors' own folders may be in a folder of that name here.
     pub(crate) fn bot_copies(&self) -> PathBuf {
-        self.0.join("bots")
+        self.0.join("bot-copies")
     }
 
     pub(crate) fn bot_copy(&self, version: &str) -> PathBuf {

@@ -87,7 +87,7 @@ fn a_running_league_takes_up_new_bots_updates_and_more_rounds_whatever_one_autho
     );
 
     assert_eq!(export(&scratch, "data")["standings"], after);
-    assert_eq!(fs::read_dir(scratch.path("data/bots")).unwrap().count(), 5);
+    assert_eq!(fs::read_dir(scratch.path("data/bot-copies")).unwrap().count(), 5);
     prints(&scratch, "tournament verify --data data", "4 of 4 races");
     let csv = scratch.run("tournament export --data data --csv").stdout;
     let best = format!("Ladder,entered,,{:.3},", after[0]["rating"].as_f64().unwrap());
@@ -177,11 +177,21 @@ fn a_stopped_league_can_be_lengthened_and_given_a_final_but_not_cut_short() {
         "races = 1",
         "races = 3\nadvance = 2\n[[stage]]\nkind = 'final'\nmap = 'map.toml'",
     );
-    fs::remove_dir_all(scratch.path("data/bots")).unwrap();
+    fs::remove_dir_all(scratch.path("data/bot-copies")).unwrap();
     prints(&scratch, &format!("{TO_THE_END} --accept-changes"), "Race 4: Final");
     assert_eq!(column(&export(&scratch, "data")["races"][3]["results"], "fault"), "null null");
     edit(&scratch, "races = 3", "races = 9");
     scratch.run(TO_THE_END).assert(2, &["too late: that stage has begun"]);
+}
+
+#[test]
+fn the_authors_folders_are_never_touched_even_where_they_are_in_the_data_folder() {
+    let scratch = league("races = 2");
+    submit(&scratch, "Ann", "1");
+    submit(&scratch, "Bob", "0");
+    prints(&scratch, "tournament run cup.toml --data . --rehearse", "Ann wins");
+    assert_eq!(fs::read_dir(scratch.path("bots")).unwrap().count(), 2);
+    assert!(scratch.path("bots/Bob/src/bot.sh").exists());
 }
 
 #[test]

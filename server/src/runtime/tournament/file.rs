@@ -8,22 +8,17 @@ use latehome_bots::{BotCommand, Driver, Limits};
 use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
 use latehome_net::{names, secret};
 use latehome_shared::map::{Course, SEED_LIMIT};
-use latehome_shared::race::{MOST_SHIPS, Mode};
+use latehome_shared::race::MOST_SHIPS;
 
 use super::bot_folders::BotFolders;
+use super::plan_keys;
 use crate::tournament::folder::Folder;
 use crate::tournament::intake::Intake;
-use crate::tournament::plan::{
-    CourseKind, Entrant, Plan, StageKind, StagePlan, TEAM_POINTS, fault_in_name,
-};
+use crate::tournament::plan::{Entrant, Plan, StageKind, fault_in_name};
 use crate::tournament::record::Record;
 
 const FORMAT: u32 = 1;
 const LONGEST_WAIT: u64 = 24 * 3600;
-const MOST_RACES: u64 = 1000;
-/// Of a ladder.
-const MOST_ROUNDS: u64 = 100_000;
-const LONGEST_INTERVAL: u64 = 31 * 24 * 3600;
 
 /// A tournament file without a fault.
 #[derive(Debug)]
@@ -95,63 +90,6 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
     Ok(TournamentFile { plan, entrants, folder, limits, bots, maps, roster_columns, warnings })
 }
 
-fn course(keys: &mut Keys<'_>) -> CourseKind {
-    let kind = CourseKind {
-        length: keys.optional("length").unwrap_or_default(),
-        difficulty: keys.optional("difficulty").unwrap_or_default(),
-        preset: keys.optional("preset").unwrap_or_default(),
-        contact: keys.optional("contact").unwrap_or_default(),
-        weapons: keys.optional("weapons").unwrap_or_default(),
-        mode: mode(keys).unwrap_or_default(),
-    };
-    for (key, is_on) in [("contact", kind.contact), ("weapons", kind.weapons)] {
-        if is_on && matches!(kind.mode, Mode::TimeAttack { .. }) {
-            let why = "in a time attack each pilot flies alone";
-            keys.fault(key, format!("{why}, so it can't have `{key}`"));
-        }
-    }
-    kind
-}
-
-fn mode(keys: &mut Keys<'_>) -> Option<Mode> {
-    let (name, minutes) = (keys.optional::<String>("mode"), keys.optional("minutes"));
-    let has_teams = keys.optional("teams").unwrap_or(false);
-    let name = name.as_deref().unwrap_or(Mode::Race.name());
-    let Some(mode) = Mode::ALL.into_iter().find(|mode| mode.name() == name) else {
-        let known = Mode::ALL.map(Mode::name).join(", ");
-        keys.fault("mode", format!("`mode` is {name:?}, and must be one of: {known}"));
-        return None;
-    };
-    let mode = minutes.map_or(Ok(mode), |minutes| mode.lasting(minutes));
-    let mode = mode.map_err(|why| keys.fault("minutes", why)).ok()?;
-    if has_teams {
-        mode.in_teams().map_err(|why| keys.fault("teams", why)).ok()
-    } else {
-        Some(mode)
-    }
-}
-
-/// Finds each key of a stage that isn't for one of its `kind`.
-fn check_keys_suit(keys: &mut Keys<'_>, kind: StageKind) {
-    const ONLY_HEATS: &str = "is only for heats: in this stage everyone flies at once";
-    const ONLY_LADDER: &str = "is only for a ladder";
-    let unsuited: &[(&str, &str)] = match kind {
-        StageKind::Ladder => &[
-            ("side_by_side", "isn't for a ladder: --jobs says how many races fly at once"),
-            ("points", "isn't for a ladder, which goes by ratings"),
-        ],
-        StageKind::Heats => &[("interval", ONLY_LADDER)],
-        StageKind::Qualifying | StageKind::Final => {
-            &[("size", ONLY_HEATS), ("side_by_side", ONLY_HEATS), ("interval", ONLY_LADDER)]
-        }
-    };
-    for (key, why) in unsuited {
-        if keys.has(key) {
-            keys.fault(key, format!("`{key}` {why}"));
-        }
-    }
-}
-
 impl TournamentFile {
     /// Its own folder, and that of its bots.
     pub(super) fn folders(&self) -> Vec<&Path> {
@@ -197,11 +135,17 @@ impl Reading {
                 "nobody is entered: name a `roster` with people in it, or add a [[bot]] or a `bots` folder",
             );
         }
-        let course = keys.table("course", course).unwrap_or_default();
+        let course = keys.table("course", plan_keys::course).unwrap_or_default();
         let mut is_first = true;
         let stages = keys.tables("stage", |keys, later| {
-            let stage = self.stage(keys, later == 0);
-            self.check_suits(keys, &stage, course.mode);
+            let stage = plan_keys::stage(keys, later == 0);
+            let map = stage.map.as_ref().inspect(|name| self.map(name));
+            plan_keys::check_suits_mode(
+                keys,
+                &stage,
+                map.and_then(|it| self.maps.get(it)),
+                course.mode,
+            );
             if !std::mem::take(&mut is_first) && stage.kind == StageKind::Ladder {
                 keys.fault("kind", "a ladder must be the first stage");
             }
@@ -293,74 +237,6 @@ impl Reading {
             .locate()
             .map_err(|error| error.to_string())?;
         Ok(command)
-    }
-
-    fn stage(&mut self, keys: &mut Keys<'_>, is_last: bool) -> StagePlan {
-        let kind = keys.required("kind");
-        let (is_heats, is_ladder) =
-            (kind == Some(StageKind::Heats), kind == Some(StageKind::Ladder));
-        let mut count =
-            |key, least, most| keys.count(key, least..=most).map(|count| count as usize);
-        let (races, advance) = (
-            count("races", 1, if is_ladder { MOST_ROUNDS } else { MOST_RACES }),
-            count("advance", 1, u32::MAX.into()),
-        );
-        let (size, side_by_side) =
-            (count("size", 2, MOST_SHIPS as u64), count("side_by_side", 1, u32::MAX.into()));
-        if let Some(kind) = kind {
-            check_keys_suit(keys, kind);
-        }
-        match (kind, advance.zip(size)) {
-            (Some(StageKind::Final), _) if !is_last => {
-                keys.fault("kind", "the final must be the last stage")
-            }
-            (Some(StageKind::Heats), Some((advance, size))) if advance > size => {
-                keys.fault(
-                    "advance",
-                    format!("`advance` is {advance}, but a heat's `size` is only {size}"),
-                );
-            }
-            (Some(_), _) if !is_last && !keys.has("advance") => {
-                keys.fault("advance", "`advance` is missing: say how many go on to the next stage");
-            }
-            _ => {}
-        }
-        let points = keys.optional::<Vec<u32>>("points");
-        if points.as_ref().is_some_and(|table| table.is_empty() || !table.iter().rev().is_sorted())
-        {
-            keys.fault(
-                "points",
-                "`points` lists first place's, then second's, and so on, and can't rise",
-            );
-        }
-        StagePlan {
-            kind: kind.unwrap_or(StageKind::Final),
-            races: races.unwrap_or(1),
-            size: size.unwrap_or(if is_heats || is_ladder { 8 } else { MOST_SHIPS }),
-            advance: advance.filter(|_| !is_last),
-            side_by_side: side_by_side.unwrap_or(if is_heats { 1 } else { u32::MAX as usize }),
-            points,
-            map: keys.optional::<String>("map").inspect(|name| self.map(name)),
-            interval: keys.count("interval", 0..=LONGEST_INTERVAL).unwrap_or(0),
-        }
-    }
-
-    /// Finds whatever in `stage` doesn't go with the tournament's `mode`.
-    fn check_suits(&self, keys: &mut Keys<'_>, stage: &StagePlan, mode: Mode) {
-        let course = stage.map.as_ref().and_then(|name| self.maps.get(name));
-        if course.is_some_and(|course| mode.on(course.map()) != mode) {
-            let problem = match mode.is_match() {
-                true => format!("`map` has no [arena], and the mode {} needs one", mode.name()),
-                false => {
-                    "`map` is an arena: [course] needs the `mode` deathmatch or flag".to_owned()
-                }
-            };
-            keys.fault("map", problem);
-        }
-        if mode.has_teams() && stage.points.as_ref().is_some_and(|it| it.len() != TEAM_POINTS.len())
-        {
-            keys.fault("points", "in teams, `points` lists a win's, a draw's and a loss's");
-        }
     }
 
     /// Reads the map called `name`, unless an earlier stage has named it too.

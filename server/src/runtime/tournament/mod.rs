@@ -11,6 +11,7 @@ mod league_files;
 mod limits;
 mod offline_races;
 mod opening;
+mod plan_keys;
 mod publisher;
 pub(crate) mod stopped;
 mod storage;

@@ -13,6 +13,7 @@ const MOST_BYTES: u64 = 64 << 20;
 const MOST_FILES: usize = 2000;
 /// Of a path within the folder, in bytes. It leaves room for wherever a copy is put.
 const LONGEST_PATH: usize = 800;
+const VERSION_BYTES: usize = 16;
 /// Tools leave these about, and change them when the bot hasn't changed.
 const IGNORED: [&str; 3] = [".git", "__pycache__", ".DS_Store"];
 
@@ -63,6 +64,11 @@ pub(super) fn list(folder: &Path) -> Result<Vec<Listed>, String> {
     }
     files.sort();
     Ok(files)
+}
+
+/// Whether `name` could have come from [`Contents::version`].
+pub(super) fn is_version(name: &str) -> bool {
+    hex::decode(name).is_ok_and(|bytes| bytes.len() == VERSION_BYTES)
 }
 
 fn fault(path: &Path, problem: &str) -> String {
@@ -131,7 +137,7 @@ impl Contents {
                 hash.update(part);
             }
         }
-        hex::encode(&hash.finish().as_ref()[..16])
+        hex::encode(&hash.finish().as_ref()[..VERSION_BYTES])
     }
 
     /// Writes them into `folder`, and syncs them.

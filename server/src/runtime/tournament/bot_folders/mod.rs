@@ -19,6 +19,8 @@ use crate::tournament::plan::fault_in_name;
 use contents::{Contents, Listed};
 
 const MANIFEST: &str = "bot.toml";
+/// How the name of a copy begins while it is being written.
+const DRAFT: &str = ".draft-";
 const FORMAT: u32 = 1;
 const LONGEST_MANIFEST: usize = 64 << 10;
 /// How many of its faults are told at once.
@@ -65,7 +67,9 @@ impl BotFolders {
         let found = folders.iter().flat_map(|folder| &folder.contents).map(|bot| &bot.version);
         let wanted = BTreeSet::from_iter(found.chain(in_use).map(|it| self.copies.join(it)));
         for copy in fs::read_dir(&self.copies).into_iter().flatten().flatten() {
-            if !wanted.contains(&copy.path()) {
+            let name = copy.file_name().to_string_lossy().into_owned();
+            let is_ours = name.starts_with(DRAFT) || contents::is_version(&name);
+            if is_ours && !wanted.contains(&copy.path()) {
                 fs::remove_dir_all(copy.path()).ok();
             }
         }
@@ -120,7 +124,7 @@ impl BotFolders {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
         private.recursive(true).create(&self.copies)?;
-        let draft = tempfile::tempdir_in(&self.copies)?;
+        let draft = tempfile::TempDir::with_prefix_in(DRAFT, &self.copies)?;
         contents.write(draft.path())?;
         fs::rename(draft.path(), to)
     }
