@@ -9,7 +9,7 @@ use crate::map::Course;
 use crate::race::contact::{self, Mover};
 use crate::race::{Fleet, ShipId};
 use crate::sighting::Sighting;
-use crate::structure::Flown;
+use crate::structure::{Flown, Structures};
 use crate::time::Tick;
 
 /// News of a rival is flown on for this many ticks at most.
@@ -96,6 +96,8 @@ pub struct Prediction {
     /// Those that it may bump into.
     company: Vec<Rival>,
     quarry: Option<Quarry>,
+    /// The structures that it may run into.
+    structures: Structures,
 }
 
 impl Prediction {
@@ -108,6 +110,7 @@ impl Prediction {
             course,
             company: Vec::new(),
             quarry: None,
+            structures: Structures::default(),
         }
     }
 
@@ -152,6 +155,8 @@ impl Prediction {
         self.history.push_back((before, input));
         self.ship.step(input, &self.course, &self.sky);
         let course = &*self.course;
+        let flown = Flown { before: &before, ship: &mut self.ship, course };
+        self.structures.step(&mut [flown], course, &self.sky);
         if let Some(Quarry { flag, .. }) = &mut self.quarry {
             match flag.carrier() {
                 Some(_) => flag.tow(
@@ -193,28 +198,29 @@ impl Prediction {
     /// Takes the server's news that the ship was `truth` at `tick`. If that isn't what was
     /// predicted, the inputs since are flown again from it. News older than the last is ignored.
     pub fn confirm(&mut self, tick: Tick, truth: Ship) {
-        self.confirm_among(tick, truth, Vec::new(), None);
+        self.confirm_among(tick, truth, Vec::new(), None, Structures::default());
     }
 
     /// The same in a race with contact, where from then on it may bump into `company`, and in
-    /// capture the flag, where the enemy's flag was `quarry` at that tick.
+    /// capture the flag, where the enemy's flag was `quarry` at that tick. It may run into `structures`.
     pub fn confirm_among(
         &mut self,
         tick: Tick,
         truth: Ship,
         mut company: Vec<Rival>,
         quarry: Option<Quarry>,
+        structures: Structures,
     ) {
         let unconfirmed = self.tick().since(tick) as usize;
         let Some(confirmed) = self.history.len().checked_sub(unconfirmed) else { return };
         self.history.drain(..confirmed);
         let is_alone =
-            company.is_empty() && self.company.is_empty() && quarry.or(self.quarry).is_none();
+            company.is_empty() && self.company.is_empty() && quarry.or(self.quarry).is_none() && structures.is_empty() && self.structures.is_empty();
         if *self.confirmed() != truth || tick > self.tick() || !is_alone {
             let history = std::mem::take(&mut self.history);
             Rival::catch_up(&mut company, tick);
             (self.ship, self.sky, self.company) = (truth, Sky::at(&self.course, tick), company);
-            self.quarry = quarry;
+            (self.quarry, self.structures) = (quarry, structures);
             history.into_iter().for_each(|(_, input)| self.step(input));
         }
     }

@@ -12,6 +12,7 @@ pub mod meter;
 pub mod network;
 pub mod process;
 pub mod relay;
+pub mod structures;
 pub mod weather;
 pub mod web_client;
 pub mod workshop;

@@ -7,7 +7,7 @@ use latehome_net::wire::LobbyView;
 use latehome_shared::flight::{Shot, Status};
 use latehome_shared::prediction::Rival;
 use latehome_shared::race::{Mode, Outcome, ShipId};
-use latehome_shared::time::{EarthTime, TICKS_PER_SECOND, Tick};
+use latehome_shared::time::{EarthTime, TICKS_PER_SECOND, Tick, in_ticks};
 use latehome_shared::vector::Vec2;
 
 use super::skies::Skies;
@@ -52,12 +52,16 @@ impl Scene {
         (self.reading, self.cutoff) = (flight.reading(), flight.cutoff());
         let Some(reading) = self.reading.filter(|&reading| reading >= 0.0) else { return };
         self.skies.reach(Tick(reading as u32), &self.course);
+        self.structures.follow(flight.structures(), reading, elapsed);
 
         let mut fired = Vec::new();
         for id in ShipId::all().take(self.figures.len()) {
             let jump = match flight.own_ship().filter(|own| own.id() == id) {
                 Some(own) => self.follow_own(own, &mut fired),
-                None => self.follow_rival(id, flight, &mut fired),
+                None => {
+let jump = self.follow_rival(id, flight, &mut fired);
+self.deflect(id, in_ticks(elapsed)).unwrap_or(jump)
+}
             };
             self.figures[id.index()].settle(flight.arrival(id), reading.fract(), jump, elapsed);
         }

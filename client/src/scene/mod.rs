@@ -16,6 +16,7 @@ pub mod smoothing;
 pub mod solo;
 mod spectator_camera;
 mod splits;
+mod structures;
 
 use std::sync::Arc;
 
@@ -39,6 +40,7 @@ pub use preview::{PREVIEW_TICKS, Preview};
 use skies::Skies;
 pub use spectator_camera::SpectatorCamera;
 pub use splits::Splits;
+pub use structures::{ShownStructure, ShownStructures};
 
 /// Who a ship belongs to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -130,6 +132,8 @@ pub struct Scene {
     pub barrage: Barrage,
     /// The score and the flags, if it is a match.
     pub arena: Option<ArenaScene>,
+    /// Its nets, girders and the like.
+    pub structures: ShownStructures,
     /// What for.
     pub occasion: Occasion,
     /// The viewer's own ship, if they have one.
@@ -176,6 +180,7 @@ impl Scene {
         Self {
             figures: ShipId::all().zip(players).map(figure).collect(),
             course: fleet.course().clone(),
+            structures: ShownStructures::at_start(fleet.course()),
             fleet,
             barrage: Barrage::default(),
             arena,
@@ -242,7 +247,8 @@ impl Scene {
     pub fn preview(&self, course: &Course) -> Option<Preview> {
         let next =
             self.reading.filter(|&reading| reading >= 0.0).map_or(0, |reading| reading as u32 + 1);
-        Some(Preview::of(self.own_figure()?.pose.after, course, Sky::at(course, Tick(next))))
+        let preview = Preview::of(self.own_figure()?.pose.after, course, Sky::at(course, Tick(next)));
+        Some(preview.up_to(self.structures.believed()))
     }
 
     /// How fast a ship's clock runs beside Earth's, and its speed as a share of c.

@@ -3,6 +3,7 @@
 use latehome_shared::flight::{Input, Ship, Shot, Sky, Status, Weapon};
 use latehome_shared::map::Course;
 use latehome_shared::race::ShipId;
+use latehome_shared::structure::Structures;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
@@ -38,6 +39,18 @@ impl Preview {
             path.push((sky.tick(), ship.position));
         }
         Self { path, end: ship.status, slug }
+    }
+
+    /// Cut short where it meets one of `structures`, since there is no telling where a ship goes then.
+    pub(super) fn up_to(mut self, structures: &Structures) -> Self {
+        let mut steps = self.path.windows(2);
+        if let Some(last) = steps.position(|step| structures.are_between(step[0].1, step[1].1)) {
+            self.path.truncate(last + 1);
+            self.end = Status::Flying;
+        }
+        let last = self.slug.windows(2).position(|step| structures.are_between(step[0], step[1]));
+        self.slug.truncate(last.map_or(usize::MAX, |last| last + 1));
+        self
     }
 }
 

@@ -56,6 +56,7 @@ impl Scene {
         let flies_on = self.skies.since(from).all(|sky| {
             let (start, ticks_ago) = (shot.position, f64::from(shown.since(sky.tick())));
             let flies_on = shot.step(&self.course, sky);
+ let is_blocked = self.structures.believed().block(&mut shot, start).is_some();
             let foes = self.figures.iter().filter(|it| !it.is_ally_of(self.figure(shot.owner)));
             let mut targets = foes.map(|figure| {
                 // Ships are known only in the tick that is shown, so they are wound straight back.
@@ -66,7 +67,7 @@ impl Scene {
             });
             let target = targets.find(|target| target.hit_by(&shot, start).is_some());
             strike = target.map(|target| Strike { shot, target: target.id, during: shown });
-            flies_on && strike.is_none()
+            flies_on && !is_blocked && strike.is_none()
         });
         self.note_strikes(strike);
         self.barrage.shots.extend(flies_on.then_some(shot));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::{Arrival, Briefing, Echo, Inputs, Occasion, RaceId, Snapshot};
+use latehome_net::wire::{Arrival, Briefing, Echo, Inputs, Occasion, Own, RaceId, Snapshot};
 use latehome_shared::arena::{Arena, Event, Tally};
 use latehome_shared::flight::{Input, Ship};
 use latehome_shared::livery::Livery;
@@ -13,6 +13,7 @@ use latehome_shared::pilot::Surroundings;
 use latehome_shared::prediction::{Quarry, Rival};
 use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Outcome, ShipId, Standing};
 use latehome_shared::sighting::Sighting;
+use latehome_shared::structure::Forecast;
 use latehome_shared::time::{EarthTime, TICK, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
@@ -49,6 +50,7 @@ pub struct Flight {
     own_ship: Option<OwnShip>,
     /// For each ship, the latest news of it and the tick that it shows.
     sightings: Vec<Option<(Tick, Sighting)>>,
+    structures: Forecast,
     arrivals: Vec<Option<Outcome>>,
     cutoff: Option<Tick>,
     arena: Option<ArenaNews>,
@@ -90,6 +92,18 @@ fn company(fleet: &Fleet, sightings: &[Option<(Tick, Sighting)>], own: &Ship) ->
     nearest.map(|(tick, sighting)| Rival::seen(fleet, *tick, sighting)).collect()
 }
 
+/// Brings `structures` up to the tick of `snapshot`.
+fn hear_of_structures(structures: &mut Forecast, snapshot: &Snapshot, own_ship: Option<&OwnShip>) {
+    let own = own_ship.zip(snapshot.own).map(|(own_ship, Own { ship, .. })| {
+        let course = own_ship.prediction().course();
+        let eye = (!ship.is_done(course)).then_some(ship.position);
+        (Sighting::of(own_ship.id(), &ship, own_ship.input(), course), eye)
+    });
+    let (own, eye) = own.unzip();
+    let ships = snapshot.rivals.iter().copied().chain(own);
+    structures.hear(snapshot.tick(), &snapshot.structures, ships, eye.flatten());
+}
+
 struct Timing {
     clock: RaceClock,
     /// The clock of the latest snapshot.
@@ -123,6 +137,7 @@ impl Flight {
             race,
             arena: Arena::new(&fleet).map(ArenaNews::new),
             shot_watch: ShotWatch::default(),
+            structures: Forecast::new(fleet.clone()),
             fleet,
             own_ship,
             sightings: vec![None; entrants.len()],
@@ -184,6 +199,11 @@ impl Flight {
     /// The latest news of a rival, and the tick that it shows.
     pub fn sighting(&self, id: ShipId) -> Option<(Tick, Sighting)> {
         *self.sightings.get(id.index())?
+    }
+
+    /// The structures, as of the latest snapshot.
+    pub fn structures(&self) -> &Forecast {
+        &self.structures
     }
 
     /// Where the server last said that a ship was.
@@ -305,17 +325,20 @@ impl Flight {
         if let (Some(news), Some(layout)) = (&mut self.arena, self.fleet.course().arena()) {
             news.see_flags(tick, &snapshot.flags, layout);
         }
+        hear_of_structures(&mut self.structures, snapshot, self.own_ship.as_ref());
         if let (Some(own_ship), Some(own)) = (&mut self.own_ship, &snapshot.own) {
             // A pilot gets one every second tick. This is a moving average over about two seconds.
             let missed = if self.late_count.is_none() { 0 } else { (gap / 2 - 1).max(0) };
             self.loss = (1.0 - (1.0 - self.loss) * LOSS_MEMORY.powi(missed)) * LOSS_MEMORY;
             let arena = self.arena.as_ref().map(|news| &news.arena);
             let quarry = arena.and_then(|arena| Quarry::of(own_ship.id(), arena));
-            own_ship.confirm(tick, own, company(&self.fleet, &self.sightings, &own.ship), quarry);
-            if own_ship.autopilot().is_some() && self.fleet.course().map().weapons.enabled {
+            let company = company(&self.fleet, &self.sightings, &own.ship);
+            own_ship.confirm(tick, own, company, quarry, self.structures.structures().around(own.ship.position));
+            if own_ship.autopilot().is_some() {
                 let shots =
                     self.shot_watch.advance(tick, &snapshot.rivals, own_ship.shots(), &self.fleet);
-                own_ship.survey(tick, Surroundings { shots, arena });
+                let structures = Some(self.structures.structures());
+                own_ship.survey(tick, Surroundings { shots, arena, structures });
             }
             if self.late_count.replace(own.late).is_some_and(|before| before != own.late) {
                 self.last_late = Some(now);

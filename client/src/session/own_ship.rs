@@ -9,6 +9,7 @@ use latehome_shared::flight::{Input, Latch, Shot, Status};
 use latehome_shared::pilot::{Pilot, Surroundings};
 use latehome_shared::prediction::{Prediction, Quarry, Rival};
 use latehome_shared::race::{Fleet, ShipId};
+use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::Vec2;
 
@@ -136,10 +137,11 @@ impl OwnShip {
         own: &Own,
         company: Vec<Rival>,
         quarry: Option<Quarry>,
+ structures: Structures,
     ) {
         let (was_at, before) = (self.prediction.tick(), self.prediction.ship().position);
         let towed = self.towed_flag();
-        self.prediction.confirm_among(tick, own.ship, company, quarry);
+        self.prediction.confirm_among(tick, own.ship, company, quarry, structures);
         if self.prediction.tick() == was_at {
             self.corrections += self.prediction.ship().position - before;
             if let Some((before, after)) = towed.zip(self.towed_flag()) {

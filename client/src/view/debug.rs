@@ -3,7 +3,7 @@
 use latehome_shared::flight::Status;
 use macroquad::prelude::vec2;
 
-use super::RaceView;
+use super::{RaceView, structures};
 use crate::session::FlightView;
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
@@ -55,6 +55,10 @@ pub(super) fn draw(canvas: &Canvas, view: &RaceView, flight: Option<&FlightView>
         ]
         .map(|(words, colour)| (words.to_owned(), colour)),
     );
+    if let Some(strain) = structures::debug(canvas, &projection, &scene.structures) {
+        lines.extend(structures::KEY.map(|(words, colour)| (words.to_owned(), colour)));
+        lines.push((format!("greatest strain {:.1}%", 100.0 * strain), TEXT));
+    }
     let mut area = view.playground.unwrap_or(view.layout(canvas).stage);
     for (line, colour) in lines.iter().rev() {
         canvas.label(line, area.cut_bottom(14.0), Style::SMALL.tinted(*colour).right());

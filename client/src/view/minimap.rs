@@ -4,6 +4,7 @@ use latehome_net::wire::Sketch;
 use latehome_shared::arena::Team;
 use latehome_shared::map::{BodyKind, Course, Landmark};
 use latehome_shared::race::Mode;
+use latehome_shared::structure::Structures;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Color, Rect, Vec2};
@@ -27,6 +28,8 @@ const LONG_COURSE: f64 = 3.0;
 pub(crate) struct Minimap<'a> {
     course: &'a Course,
     chart: Chart,
+    /// Without these, they are drawn as they start.
+    structures: Option<&'a Structures>,
 }
 
 impl<'a> Minimap<'a> {
@@ -36,7 +39,13 @@ impl<'a> Minimap<'a> {
         Self {
             course,
             chart: Chart::new(course.extent(MARGIN), turn, room, course.map().arena.is_none()),
+ structures: None,
         }
+    }
+
+    /// With the course's structures as they now stand.
+    pub(super) fn among(self, structures: &'a Structures) -> Self {
+        Self { structures: Some(structures), ..self }
     }
 
     /// Whether `course` is better shown in a square than in a strip.
@@ -57,6 +66,11 @@ impl<'a> Minimap<'a> {
             let triangles = terrain.triangles.iter().map(|triangle| triangle.corners());
             self.chart.rock(canvas, triangles, super::terrain::hue(terrain));
         }
+        let structures = self.structures.cloned().unwrap_or_else(|| Structures::at_start(self.course));
+        canvas.dots(structures.iter().flat_map(|structure| {
+            let colour = super::structures::hue(structure);
+            structure.rim().map(move |edge| (self.place(structure.position(edge.ends[0], 1.0)), 1.0, colour))
+        }));
         for mass in self.course.masses() {
             self.chart.landmark(canvas, mass.landmark, mass.position(time), mass.radius as f32);
         }

@@ -19,6 +19,7 @@ mod minimap;
 mod ships;
 pub(crate) mod sky;
 mod sounds;
+mod structures;
 mod terrain;
 
 use std::cell::Cell;
@@ -327,6 +328,7 @@ impl RaceView {
         terrain::draw(canvas, &projection, &self.shown);
         self.holes.iter().for_each(|hole| holes.draw(hole));
         bodies::draw(canvas, &projection, &self.shown, time);
+        structures::draw(canvas, &projection, &self.scene.structures);
     }
 
     /// The course, the ships and, in a race, the instruments. `flight` is for the debug overlay.

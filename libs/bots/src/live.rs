@@ -15,6 +15,7 @@ use latehome_shared::pilot::{Pilot, Surroundings};
 use latehome_shared::prediction::Rival;
 use latehome_shared::race::{Fleet, ShipId, Standing};
 use latehome_shared::sighting::Sighting;
+use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 use tracing::{info, warn};
 
@@ -51,6 +52,8 @@ pub struct LivePilot {
     shots: Vec<Shot>,
     shots_at: Tick,
     arena: Option<Arena>,
+    /// As they were last heard of.
+    structures: Structures,
 }
 
 impl LivePilot {
@@ -94,6 +97,7 @@ impl LivePilot {
             shots: Vec::new(),
             shots_at: Tick(0),
             arena: Arena::new(fleet),
+            structures: Structures::at_start(fleet.course()),
             fleet: fleet.clone(),
             name: name.to_owned(),
             id,
@@ -122,7 +126,7 @@ impl LivePilot {
         protocol::tick(
             tick,
             &ships,
-            Surroundings { shots: &self.shots, arena: self.arena.as_ref() },
+            Surroundings { shots: &self.shots, arena: self.arena.as_ref(), structures: Some(&self.structures) },
             course,
         )
     }
@@ -191,7 +195,8 @@ impl Pilot for LivePilot {
         *old = seen;
     }
 
-    fn survey(&mut self, tick: Tick, Surroundings { shots, arena }: Surroundings<'_>) {
+    fn survey(&mut self, tick: Tick, Surroundings { shots, arena, structures }: Surroundings<'_>) {
+        structures.inspect(|&structures| self.structures = structures.clone());
         (self.shots, self.shots_at, self.arena) = (shots.to_vec(), tick, arena.cloned());
     }
 

@@ -7,6 +7,7 @@ use latehome_shared::arena::Arena;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::Surroundings;
 use latehome_shared::race::{Fleet, ShipId};
+use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 
 use crate::files::FolderCopy;
@@ -33,7 +34,8 @@ pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Trial, StartE
     let (mut program, id) = (Program::<Threaded>::start(command, true)?, ShipId(0));
     let fleet = Fleet::standard(course.clone(), 1);
     let (ship, arena) = (fleet.start_of(id), Arena::new(&fleet));
-    let around = Surroundings { arena: arena.as_ref(), ..Surroundings::default() };
+    let structures = Structures::at_start(course);
+    let around = Surroundings { shots: &[], arena: arena.as_ref(), structures: Some(&structures) };
     program.tell(protocol::race(id, course));
     program.tell(protocol::tick(Tick(0), &[ship], around, course));
     Ok(match program.answer(Tick(0), Instant::now() + WAIT) {

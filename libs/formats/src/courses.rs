@@ -34,6 +34,7 @@ pub fn at(venue: Venue, seed: u64, options: Options, file: Option<&Arc<Course>>)
         (Venue::Tutorial, _) => BuiltIn::TUTORIAL.course(),
         (Venue::Moon, _) => BuiltIn::MOON.course(),
         (Venue::Canyon, _) => BuiltIn::CANYON.course(),
+        (Venue::Scrapyard, _) => BuiltIn::SCRAPYARD.course(),
         (Venue::Pinball, _) => BuiltIn::PINBALL.course(),
         (Venue::Maelstrom, _) => BuiltIn::MAELSTROM.course(),
         (Venue::Citadel, _) => BuiltIn::CITADEL.course(),

@@ -55,10 +55,12 @@ impl BuiltIn {
     pub const CANYON: Self = built_in!("canyon", include_bytes!("../maps/canyon.svg"));
     /// Rings and bumpers, from which a ship bounces.
     pub const PINBALL: Self = built_in!("pinball", include_bytes!("../maps/pinball.svg"));
+    /// A net that turns a ship round, a barricade, and a soft moon that a hole tears up.
+    pub const SCRAPYARD: Self = built_in!("scrapyard", include_bytes!("../maps/scrapyard.svg"));
     /// The lobby's playground. It has no Earth.
     pub const WARM_UP: Self = built_in!("warm-up", &[]);
     /// Those that can be raced.
-    pub const RACES: [Self; 4] = [Self::TUTORIAL, Self::MOON, Self::CANYON, Self::PINBALL];
+    pub const RACES: [Self; 5] = [Self::TUTORIAL, Self::MOON, Self::CANYON, Self::PINBALL, Self::SCRAPYARD];
     /// An arena whose arms of rock wind in to a spinning hole.
     pub const MAELSTROM: Self = built_in!("maelstrom" in "arenas");
     /// An arena of two forts.

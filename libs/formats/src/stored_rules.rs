@@ -60,6 +60,7 @@ enum StoredVenue {
     Maelstrom,
     Citadel,
     Hourglass,
+    Scrapyard,
     File,
 }
 

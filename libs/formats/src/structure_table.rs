@@ -17,18 +17,40 @@ const MOST_PLACES: usize = 1000;
 pub(crate) struct StructureTable {
     pub(crate) svg: Option<String>,
     spacing: Option<f64>,
+    kind: Option<Kind>,
+    across: Option<Vec<Vec2>>,
     points: Option<Vec<Vec2>>,
     triangles: Option<Vec<Corners>>,
     density: Option<f64>,
     strength: Option<f64>,
     breaks_at: Option<f64>,
-    #[serde(default)]
-    pins: Vec<u32>,
+    pins: Option<Vec<u32>>,
     #[serde(default)]
     pinned_at: Vec<Vec2>,
     #[serde(default)]
     velocity: Vec2,
     colour: Option<[u8; 3]>,
+}
+
+/// The ready-made structures.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Net,
+    Barricade,
+    Moon,
+}
+
+impl Kind {
+    fn across(self, ends: &[Vec2]) -> Option<Structure> {
+        let &[from, to] = ends else { return None };
+        let length = (to - from).length();
+        (24.0..=4000.0).contains(&length).then(|| match self {
+            Self::Net => Structure::net(from, to),
+            Self::Barricade => Structure::barricade(from, to),
+            Self::Moon => Structure::moon(from.lerp(to, 0.5), length / 2.0, Vec2::ZERO),
+        })
+    }
 }
 
 /// Read through a list, because TOML's reader drops an array's extra items unseen.
@@ -53,21 +75,23 @@ impl StructureTable {
         mesh: impl FnOnce(&str, f64) -> Result<Structure, FileError>,
         fault: impl Fn(&str, &str) -> FileError,
     ) -> Result<Structure, FileError> {
-        let plain = match (self.svg, self.spacing, self.points, self.triangles) {
-            (Some(name), spacing, None, None) => match spacing.unwrap_or(SPACING) {
+        if self.spacing.is_some() && self.svg.is_none() {
+            return Err(fault("spacing", "`structure.spacing` is only for meshing an `svg`"));
+        }
+        let plain = match (self.svg, (self.kind, self.across), (self.points, self.triangles)) {
+            (Some(name), (None, None), (None, None)) => match self.spacing.unwrap_or(SPACING) {
                 spacing @ 2.0..=10_000.0 => mesh(&name, spacing)?,
-                _ => {
-                    return Err(fault("spacing", "`structure.spacing` must be from 2 to 10000 px"));
-                }
+                _ => return Err(fault("spacing", "`structure.spacing` must be from 2 to 10000 px")),
             },
-            (None, None, Some(points), Some(triangles)) => {
+            (None, (Some(kind), Some(ends)), (None, None)) => kind.across(&ends).ok_or_else(|| {
+                fault("across", "`structure.across` must be two places, from 24 to 4000 px apart")
+            })?,
+            (None, (None, None), (Some(points), Some(triangles))) => {
                 Structure::new(points, Vec::from_iter(triangles.into_iter().map(|it| it.0)))
             }
-            (None, Some(_), Some(_), _) => {
-                return Err(fault("spacing", "`structure.spacing` is only for meshing an `svg`"));
-            }
             _ => {
-                let problem = "a [[structure]] takes either `svg`, or `points` and `triangles`";
+                let problem =
+                    "a [[structure]] takes `points` and `triangles`, or `svg`, or `kind` and `across`";
                 return Err(fault("svg", problem));
             }
         };
@@ -84,7 +108,7 @@ impl StructureTable {
             density: self.density.unwrap_or(plain.density),
             strength: self.strength.unwrap_or(plain.strength),
             breaks_at: self.breaks_at.unwrap_or(plain.breaks_at),
-            pins: self.pins.into_iter().chain(nearest).collect(),
+            pins: self.pins.unwrap_or(plain.pins).into_iter().chain(nearest).collect(),
             velocity: self.velocity,
             colour: self.colour.or(plain.colour),
             ..plain

@@ -31,7 +31,7 @@ pub(super) struct CourseOptions {
     /// Generate the course from this seed
     #[arg(long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
     pub(super) seed: Option<u64>,
-    /// Use this map file, or a built-in map: tutorial, moon, canyon or pinball, or the arenas maelstrom, citadel and hourglass. To host several in turn, give it again
+    /// Use this map file, or a built-in map: tutorial, moon, canyon, pinball or scrapyard, or the arenas maelstrom, citadel and hourglass. To host several in turn, give it again
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "length", "difficulty", "preset"])]
     pub(super) map: Vec<PathBuf>,
     /// How far it is to Earth, or how large an arena is

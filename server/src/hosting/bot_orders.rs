@@ -11,6 +11,7 @@ use latehome_shared::arena::Arena;
 use latehome_shared::flight::{Input, Ship, Shot};
 use latehome_shared::race::{Race, ShipId, Standing};
 use latehome_shared::sighting::Sighting;
+use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 
 /// Bots of one race that take their orders together. The built-in pilots are one group, and each
@@ -45,6 +46,7 @@ pub(crate) struct Glimpse {
     pub(crate) ships: Vec<Sighting>,
     pub(crate) shots: Vec<Shot>,
     pub(crate) arena: Option<Arena>,
+    pub(crate) structures: Structures,
 }
 
 impl Glimpse {
@@ -55,6 +57,7 @@ impl Glimpse {
             ships: Sighting::of_all(race, inputs),
             shots: race.barrage().shots.clone(),
             arena: race.arena().cloned(),
+            structures: race.structures().clone(),
         }
     }
 }

@@ -112,7 +112,7 @@ pub(super) fn entry(before: Vec2, after: Vec2, radius: f64) -> Option<f64> {
 /// The lanes that may have an [`entry`], found without its square root or division. That root is at most
 /// `closing`, so there is none unless `outside` is within twice that. Thrice leaves room for rounding.
 #[inline(always)]
-fn may_enter<R: Real>(before: Vector<R>, after: Vector<R>, radius: f64) -> R::Mask {
+pub(super) fn may_enter<R: Real>(before: Vector<R>, after: Vector<R>, radius: f64) -> R::Mask {
     let (outside, closing) =
         (before.length_squared() - radius * radius, -before.dot(after - before));
     outside.is_at_most(closing.at_least(0.0) * 3.0)

@@ -1,10 +1,14 @@
-//! Something small that falls as a coasting ship does, and that only a black hole stops.
+//! Small things that fall as coasting ships do, and that only a black hole stops.
+
+use fearless_simd::{Level, Simd, SimdMask};
 
 use super::gravity::Field;
+use super::lanes::{LANES, Lanes};
 use super::motion::{self, Burn, Motion};
 use super::{Sky, collision};
 use crate::map::{BodyKind, Course, Landmark};
-use crate::vector::Vec2;
+use crate::real::{Mask, Real};
+use crate::vector::{Vec2, Vector};
 
 /// The end of one tick's free fall.
 #[derive(Clone, Copy, Debug)]
@@ -17,33 +21,83 @@ pub(crate) struct Fall {
 }
 
 impl Fall {
-    /// Through the tick that `sky` shows. It is `None` where a hole would capture a ship.
-    pub(crate) fn from(position: Vec2, velocity: Vec2, course: &Course, sky: &Sky) -> Option<Self> {
-        const HOLE: Landmark = Landmark::Body(BodyKind::BlackHole);
-        let field = Field::around(position, velocity, course, sky);
-        let mut pull = field.pull(position, velocity, 0.0);
-        if collision::captor(&field, position, pull) == Some(HOLE) {
-            return None;
-        }
-        let (mut now, steps) =
-            (Motion { position, velocity, fuel: 0.0, aged: 0.0 }, motion::steps(pull) as u32);
-        for step in 0..steps {
-            let [from, to] = [step, step + 1].map(|step| f64::from(step) / f64::from(steps));
-            if step > 0 {
-                pull = field.pull(now.position, now.velocity, from);
-            }
-            now = motion::advance(now, pull, Burn::NONE, &field, (from, to));
-        }
-        let is_captured =
-            field.near().filter(|(_, mass)| mass.landmark == HOLE).any(|(index, hole)| {
-                let before = position - sky.position(index, 0.0);
-                let after = now.position - sky.position(index, 1.0);
-                collision::entry(before, after, hole.radius + course.standard_radius()).is_some()
-            });
-        (!is_captured).then_some(Self {
-            position: now.position,
-            velocity: now.velocity,
-            aged: now.aged,
-        })
+    /// From a position and a proper velocity, through the tick that `sky` shows. It is `None` where a
+    /// hole would capture a ship.
+    pub(crate) fn from([position, velocity]: [Vec2; 2], course: &Course, sky: &Sky) -> Option<Self> {
+        let (end, is_captured) = fall(position, velocity, course, sky);
+        (!is_captured).then(|| Self::to(end))
     }
+
+    /// The same for each of `starts`, to the bit, but eight at a time where the processor can.
+    pub(crate) fn from_each(starts: &[[Vec2; 2]], course: &Course, sky: &Sky) -> Vec<Option<Self>> {
+        match Level::new() {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512(simd) => Self::in_lanes(simd, starts, course, sky),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2(simd) => Self::in_lanes(simd, starts, course, sky),
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon(simd) => Self::in_lanes(simd, starts, course, sky),
+            _ => starts.iter().map(|&start| Self::from(start, course, sky)).collect(),
+        }
+    }
+
+    fn in_lanes<S: Simd>(simd: S, starts: &[[Vec2; 2]], course: &Course, sky: &Sky) -> Vec<Option<Self>> {
+        let mut falls = Vec::with_capacity(starts.len());
+        for group in starts.chunks(LANES) {
+            // Spare lanes repeat the last, so that they ask for no work of their own.
+            let all: [_; LANES] = std::array::from_fn(|lane| group[lane.min(group.len() - 1)]);
+            let [x, y, u, v] =
+                [all.map(|it| it[0].x), all.map(|it| it[0].y), all.map(|it| it[1].x), all.map(|it| it[1].y)];
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    let position = Vector { x: Lanes::new(simd, x), y: Lanes::new(simd, y) };
+                    let velocity = Vector { x: Lanes::new(simd, u), y: Lanes::new(simd, v) };
+                    let (end, is_captured) = fall(position, velocity, course, sky);
+                    let captured = is_captured.to_bitmask();
+                    for lane in 0..group.len() {
+                        falls.push((captured & (1 << lane) == 0).then_some(Self::to(end.lane(lane))));
+                    }
+                },
+            );
+        }
+        falls
+    }
+
+    fn to(Motion { position, velocity, aged, .. }: Motion) -> Self {
+        Self { position, velocity, aged }
+    }
+}
+
+/// The end of the fall, and the lanes in which it is captured.
+#[inline(always)]
+fn fall<R: Real>(
+    position: Vector<R>,
+    velocity: Vector<R>,
+    course: &Course,
+    sky: &Sky,
+) -> (Motion<R>, R::Mask) {
+    let (field, zero) = (Field::around(position, velocity, course, sky), position.x.like(0.0));
+    let (mut now, mut step) = (Motion { position, velocity, fuel: zero, aged: zero }, zero);
+    let mut pull = field.pull(position, velocity, step);
+    let mut is_captured = collision::may_be_captive(&field, position, pull);
+    let steps = motion::steps(pull);
+    loop {
+        let shares = (step / steps, (step + 1.0) / steps);
+        let end = motion::advance(now, pull, Burn::none(zero), &field, shares);
+        (now, step) = (Motion::select(step.is_below(steps), end, now), step + 1.0);
+        if !(step.is_below(steps) & !is_captured).any() {
+            break;
+        }
+        pull = field.pull(now.position, now.velocity, shares.1);
+    }
+    for (index, mass) in field.near() {
+        if mass.landmark == Landmark::Body(BodyKind::BlackHole) {
+            let before = position - position.like(sky.position(index, 0.0));
+            let after = now.position - position.like(sky.position(index, 1.0));
+            let enters = collision::may_enter(before, after, mass.radius + course.standard_radius());
+            is_captured = is_captured | (enters & field.is_near(index));
+        }
+    }
+    (now, is_captured)
 }

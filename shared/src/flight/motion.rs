@@ -3,7 +3,7 @@
 use super::gravity::{Field, Pull};
 use crate::map::ShipRules;
 use crate::real::{Mask, Real};
-use crate::vector::{Vec2, Vector};
+use crate::vector::Vector;
 
 /// Steps taken for each radian through which the pull turns.
 const STEPS_PER_RADIAN: f64 = 30.0;
@@ -70,12 +70,13 @@ pub(super) struct Burn<R = f64> {
     dry_mass: f64,
 }
 
-impl Burn {
-    /// No engine at all.
-    pub(super) const NONE: Self = Self { force: Vec2::ZERO, flow: 0.0, dry_mass: 1.0 };
-}
-
 impl<R: Real> Burn<R> {
+    /// No engine at all. `zero` is 0 in every lane.
+    #[inline(always)]
+    pub(super) fn none(zero: R) -> Self {
+        Self { force: Vector { x: zero, y: zero }, flow: zero, dry_mass: 1.0 }
+    }
+
     /// The `thrust` asked for, throttled back if `fuel` wouldn't last `span` ship ticks.
     #[inline(always)]
     pub(super) fn new(rules: &ShipRules, thrust: Vector<R>, fuel: R, span: R) -> Self {

@@ -117,7 +117,7 @@ impl Shot {
         if pull.is_trapped {
             return false;
         }
-        let end = motion::advance(start, pull, Burn::NONE, &field, (0.0, 1.0));
+        let end = motion::advance(start, pull, Burn::none(0.0), &field, (0.0, 1.0));
         let bodies = field.near().filter_map(|(index, mass)| {
             collision::entry(
                 start.position - sky.position(index, 0.0),

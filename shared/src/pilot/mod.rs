@@ -21,6 +21,7 @@ use crate::map::Course;
 use crate::race::{Entrant, Fleet, Race, ShipId, Standing};
 use crate::replay::{Recording, Replay};
 use crate::sighting::Sighting;
+use crate::structure::Structures;
 use crate::time::Tick;
 use crate::vector::{Vec2, vec2};
 
@@ -34,12 +35,14 @@ pub struct Surroundings<'a> {
     pub shots: &'a [Shot],
     /// The score and the flags, in a match.
     pub arena: Option<&'a Arena>,
+    /// The structures, if they are known.
+    pub structures: Option<&'a Structures>,
 }
 
 impl<'a> Surroundings<'a> {
     /// Those of `race`.
     pub fn of(race: &'a Race) -> Self {
-        Self { shots: &race.barrage().shots, arena: race.arena() }
+        Self { shots: &race.barrage().shots, arena: race.arena(), structures: Some(race.structures()) }
     }
 }
 

@@ -62,7 +62,7 @@ impl Barrage {
                 .filter(|mover| !is_ally(mover.id))
                 .filter_map(|mover| Some((mover.as_target().hit_by(shot, from)?, mover)));
             let Some((share, mover)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)) else {
-                blocked.inspect(|&blocked| structures.strike(blocked, shot, fleet));
+                blocked.inspect(|&blocked| structures.strike(blocked, shot, fleet, during));
                 return flies_on && blocked.is_none();
             };
             shot.position = from.lerp(shot.position, share);

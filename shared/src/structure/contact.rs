@@ -19,18 +19,29 @@ const TOLERANCE: f64 = 0.03;
 /// Three nodes that may come together in this tick.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
+    pair: Pair,
+    /// The most by which its gap may close in a substep, in px.
+    closing: f64,
+    /// For how many more substeps it is too far apart to matter.
+    wait: u32,
+}
+
+/// A point and a line, as indices of nodes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair {
     pub(super) point: usize,
     /// The ends of the line. For a disc they are the same.
     pub(super) line: [usize; 2],
-    /// How far apart the point and the line stay, in px.
+    /// How far apart they stay, in px.
     pub(super) radius: f64,
-    pub(super) is_rough: bool,
+    /// Whether the point is a ship.
+    pub(super) is_ship: bool,
 }
 
 /// A contact, with its figures for one substep.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Touch {
-    contact: Contact,
+    pair: Pair,
     /// How far along the line its nearest point is.
     share: f64,
     /// The unit vector from there to the point.
@@ -45,22 +56,37 @@ pub(super) struct Touch {
 }
 
 impl Contact {
+    /// Of a `pair` whose gap may close by `reach` px in the tick.
+    pub(super) fn new(pair: Pair, reach: f64) -> Self {
+        // An edge that a ship has stretched can spring back at any speed.
+        let closing = if pair.is_ship { f64::INFINITY } else { 2.0 * reach * SUBSTEP };
+        Self { pair, closing, wait: 0 }
+    }
+
     /// `None` if nothing could come of it in this substep.
-    pub(super) fn prepare(&self, nodes: &[Node]) -> Option<Touch> {
-        let (point, [first, second]) = (nodes[self.point], self.line.map(|end| nodes[end]));
+    pub(super) fn prepare(&mut self, nodes: &[Node]) -> Option<Touch> {
+        if self.wait > 0 {
+            self.wait -= 1;
+            return None;
+        }
+        let (point, [first, second]) = (nodes[self.pair.point], self.pair.line.map(|end| nodes[end]));
         let (span, offset) = (second.position - first.position, point.position - first.position);
         let share = (offset.dot(span) / greater(span.length_squared(), 1e-18)).clamp(0.0, 1.0);
         let apart = offset - span * share;
         let distance = apart.length();
+        let gap = distance - self.pair.radius;
+        if gap > self.closing {
+            self.wait = (gap / self.closing - 1.0) as u32;
+            return None;
+        }
         let give =
             point.give + first.give * (1.0 - share) * (1.0 - share) + second.give * share * share;
-        let gap = distance - self.radius;
         let target = match gap > 0.0 {
             true => -gap / SUBSTEP,
             false => lesser(greater(-gap - SLOP, 0.0) / SUBSTEP, PARTING),
         };
         (distance > 1e-9 && give > 1e-60).then(|| Touch {
-            contact: *self,
+            pair: self.pair,
             share,
             normal: apart / distance,
             inertia: 1.0 / give,
@@ -72,9 +98,13 @@ impl Contact {
 }
 
 impl Touch {
+    pub(super) fn nodes(&self) -> [usize; 3] {
+        [self.pair.point, self.pair.line[0], self.pair.line[1]]
+    }
+
     /// Gives the impulse that it now needs, and says whether that was next to none.
     pub(super) fn solve(&mut self, nodes: &mut [Node]) -> bool {
-        let Contact { point, line: [first, second], is_rough, .. } = self.contact;
+        let Pair { point, line: [first, second], is_ship, .. } = self.pair;
         let motion =
             nodes[point].motion - nodes[first].motion.lerp(nodes[second].motion, self.share);
         let push = greater(self.push + (self.target - motion.dot(self.normal)) * self.inertia, 0.0);
@@ -82,7 +112,7 @@ impl Touch {
             return true;
         }
         let (along, grip) =
-            (self.normal.perpendicular(), if is_rough { FRICTION * push } else { 0.0 });
+            (self.normal.perpendicular(), if is_ship { 0.0 } else { FRICTION * push });
         let drag = lesser(greater(self.drag - motion.dot(along) * self.inertia, -grip), grip);
         let more = push - self.push;
         let impulse = self.normal * more + along * (drag - self.drag);

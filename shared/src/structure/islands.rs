@@ -1,11 +1,11 @@
 //! One tick of every structure. Those that might touch make an island, with the ships among them.
-//! Each island is solved by itself, so a quiet one takes one pass however hard another is hit.
+//! Each island is solved by itself, so the cost of a particle doesn't grow with how many there are.
 
 use std::ops::Range;
 
-use super::contact::{Contact, THICKNESS};
-use super::solver::{Link, Solver};
-use super::surroundings::{Extent, Line, Point};
+use super::contact::{Pair, THICKNESS};
+use super::solver::{Link, Node, Solver};
+use super::surroundings::{Extent, Line};
 use super::{Flown, LiveStructure};
 use crate::flight::{Fall, Sky};
 use crate::map::Course;
@@ -13,6 +13,8 @@ use crate::vector::{Vec2, lesser};
 
 /// A structure at rest may be knocked this many px in a tick.
 const KNOCK: f64 = 12.0;
+/// About how many edges pull on one particle.
+const EDGES_AT_A_PARTICLE: f64 = 6.0;
 
 /// Steps `structures`, and gives the indices of the `ships` that they have pushed.
 pub(super) fn step(
@@ -27,34 +29,36 @@ pub(super) fn step(
         let members = Vec::from_iter(members.iter().map(|&(_, member)| member));
         let (own, visitors) =
             members.split_at(members.partition_point(|&it| it < structures.len()));
-        let visitors = Vec::from_iter(visitors.iter().map(|member| member - structures.len()));
+        let visitors = visitors.iter().map(|member| member - structures.len());
 
         island.clear();
         own.iter().for_each(|&index| island.add(structures[index], course, sky));
-        let first_ship = island.solver.nodes().len();
-        for &ship in &visitors {
-            ships[ship].enter(&mut island.solver);
-        }
-        let reach = island.solver.reach();
-        let mut is_near_a_ship = vec![false; own.len()];
-        for (node, &ship) in (first_ship..).zip(&visitors) {
-            for (owner, &index) in own.iter().enumerate() {
-                let radius = ships[ship].course.map().ship.radius;
-                is_near_a_ship[owner] |=
-                    island.meet_ship(node, radius, owner, structures[index], reach);
+        let visitors = Vec::from_iter(visitors.map(|ship| {
+            island.solver.begin_group();
+            (ship, ships[ship].enter(&mut island.solver))
+        }));
+        island.expect_blows();
+        let mut encounters = Vec::new();
+        for (place, &index) in own.iter().enumerate() {
+            for &(ship, node) in &visitors {
+                if island.meet_ship(node, ships[ship].course.map().ship.radius, place, structures[index]) {
+                    encounters.push((ship, index));
+                }
             }
         }
-        island.meet_the_rest(reach, course, sky);
+        island.meet_the_rest(course, sky);
         island.solver.solve();
 
-        let pushed_before = pushed.len();
-        let visitors = (first_ship..).zip(visitors);
-        pushed.extend(
-            visitors.filter_map(|(node, it)| ships[it].leave(&island.solver, node).then_some(it)),
-        );
-        for (owner, &index) in own.iter().enumerate() {
-            structures[index].is_jolted = is_near_a_ship[owner] && pushed.len() > pushed_before;
-            island.settle(owner, structures[index], reach, course);
+        let first_pushed = pushed.len();
+        pushed.extend(visitors.into_iter().filter(|&(it, node)| ships[it].leave(&island.solver, node)).map(|it| it.0));
+        for (ship, index) in encounters {
+            if pushed[first_pushed..].binary_search(&ship).is_ok() {
+                structures[index].disturbed = Some(sky.tick());
+            }
+        }
+        for (place, &index) in own.iter().enumerate() {
+            island.settle(place, structures[index], course);
+            structures[index].tear(sky.tick());
         }
     }
     pushed
@@ -117,6 +121,7 @@ struct Island {
 struct Place {
     nodes: Range<usize>,
     lines: Range<usize>,
+    strength: f64,
 }
 
 impl Island {
@@ -129,9 +134,13 @@ impl Island {
 
     fn add(&mut self, structure: &LiveStructure, course: &Course, sky: &Sky) {
         let (first, first_line, mesh) = (self.falls.len(), self.lines.len(), structure.mesh());
+        let is_free = |point: usize| !mesh.is_pinned(point) && !structure.is_lost[point];
+        let free = structure.particles.iter().enumerate().filter(|&(point, _)| is_free(point));
+        let starts = Vec::from_iter(free.map(|(_, particle)| [particle.position, particle.velocity]));
+        let mut falls = Fall::from_each(&starts, course, sky).into_iter();
+        self.solver.begin_group();
         for (point, particle) in structure.particles.iter().enumerate() {
-            let is_free = !mesh.is_pinned(point) && !structure.is_lost[point];
-            let fall = is_free.then(|| particle.fall(course, sky)).flatten();
+            let fall = if is_free(point) { falls.next().flatten() } else { None };
             match &fall {
                 Some(fall) => particle.enter(fall, &mut self.solver),
                 None => self.solver.add_unyielding(particle.position, particle.position),
@@ -145,71 +154,68 @@ impl Island {
             let link = Link { length: edge.length, strength, can_slacken: false };
             self.solver.join(edge.ends.map(|end| first + end), link);
         }
-        let owner = self.places.len();
         let rim = structure.rim.iter();
-        self.lines.extend(rim.map(|rim| Line { ends: rim.ends.map(|end| first + end), owner }));
-        self.places
-            .push(Place { nodes: first..self.falls.len(), lines: first_line..self.lines.len() });
+        self.lines.extend(rim.map(|rim| Line { ends: rim.ends.map(|end| first + end), turns: rim.turns }));
+        let (nodes, lines) = (first..self.falls.len(), first_line..self.lines.len());
+        self.places.push(Place { nodes, lines, strength });
+    }
+
+    /// Allows for a blow anywhere reaching each particle, as far as its edges are strong enough to pass it on.
+    fn expect_blows(&mut self) {
+        let hardest = self.solver.hardest_blow();
+        for Place { nodes, strength, .. } in &self.places {
+            for node in nodes.clone() {
+                let passed_on = EDGES_AT_A_PARTICLE * strength * self.solver.nodes()[node].give;
+                self.solver.expect_push(node, lesser(passed_on, hardest));
+            }
+        }
     }
 
     /// Adds a ship's contacts with one structure, and says whether there are any. A ship that has
     /// started or respawned inside it is let out.
-    fn meet_ship(
-        &mut self,
-        node: usize,
-        radius: f64,
-        owner: usize,
-        structure: &LiveStructure,
-        reach: f64,
-    ) -> bool {
-        let (position, before) = (self.solver.nodes()[node].position, self.solver.contacts.len());
-        if Extent::of([position]).grown(radius + reach).meets(structure.extent)
-            && !structure.holds(position)
-        {
-            for line in &self.lines[self.places[owner].lines.clone()] {
-                let contact = Contact { point: node, line: line.ends, radius, is_rough: false };
-                self.solver.meet(contact, reach);
+    fn meet_ship(&mut self, node: usize, radius: f64, place: usize, structure: &LiveStructure) -> bool {
+        let Node { position, motion, .. } = self.solver.nodes()[node];
+        let range = radius + self.solver.reach(node) + KNOCK + structure.speed;
+        if !Extent::of([position]).grown(range).meets(structure.extent) || structure.holds(position) {
+            return false;
+        }
+        self.solver.expect_push(node, motion.length() + THICKNESS);
+        let mut has_met = false;
+        for line in &self.lines[self.places[place].lines.clone()] {
+            if self.solver.meet(Pair { point: node, line: line.ends, radius, is_ship: true }) {
+                line.ends.into_iter().for_each(|end| self.solver.expect_push(end, 2.0 * motion.length()));
+                has_met = true;
             }
         }
-        self.solver.contacts.len() > before
+        has_met
     }
 
     /// The scenery comes last, so that it has the last word.
-    fn meet_the_rest(&mut self, reach: f64, course: &Course, sky: &Sky) {
-        if self.places.len() > 1 {
-            let mut owners = vec![None; self.falls.len()];
-            for line in &self.lines {
-                line.ends.iter().for_each(|&end| owners[end] = Some(line.owner));
-            }
-            let points = owners.into_iter().enumerate();
-            let points = points.filter_map(|(node, owner)| Some(Point { node, owner: owner? }));
-            self.solver.meet_each_other(&mut Vec::from_iter(points), &self.lines, reach);
+    fn meet_the_rest(&mut self, course: &Course, sky: &Sky) {
+        let Self { solver, lines, places, .. } = self;
+        if places.len() > 1 {
+            let rims = places.iter().map(|it| solver.rim(it.nodes.clone(), &lines[it.lines.clone()]));
+            solver.meet_each_other(&Vec::from_iter(rims));
         }
-        for Place { nodes, lines } in &self.places {
-            self.solver.meet_scenery(
-                (nodes.clone(), &self.lines[lines.clone()]),
-                reach,
-                course,
-                sky,
-            );
+        for place in places {
+            solver.meet_scenery(place.nodes.clone(), &lines[place.lines.clone()], course, sky);
         }
     }
 
     /// Gives a structure the outcome of the tick.
-    fn settle(&self, owner: usize, structure: &mut LiveStructure, reach: f64, course: &Course) {
-        for (point, node) in self.places[owner].nodes.clone().enumerate() {
+    fn settle(&self, place: usize, structure: &mut LiveStructure, course: &Course) {
+        for (point, node) in self.places[place].nodes.clone().enumerate() {
             let is_pinned = structure.mesh().is_pinned(point);
             let particle = &mut structure.particles[point];
             structure.before[point] = particle.position;
             let is_there = match &self.falls[node] {
-                Some(fall) => particle.leave(fall, (&self.solver, node), reach, course),
+                Some(fall) => particle.leave(fall, &self.solver, node, course),
                 None => is_pinned,
             };
             if !is_there {
                 (structure.is_lost[point], particle.velocity) = (true, Vec2::ZERO);
             }
         }
-        structure.tear();
         structure.measure();
     }
 }

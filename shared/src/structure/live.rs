@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::surroundings::Extent;
 use super::{Edge, Mesh, Particle};
 use crate::random::Digest;
-use crate::vector::{Vec2, greater};
+use crate::time::Tick;
+use crate::vector::{Vec2, greater, vec2};
 
 /// The health of an edge that no shot has hit.
 pub(super) const UNHARMED: u8 = u8::MAX;
@@ -21,13 +22,11 @@ pub struct LiveStructure {
     pub(super) is_lost: Vec<bool>,
     /// For each edge, what is left for shots to cut. At 0 it has snapped.
     pub(super) health: Vec<u8>,
-    /// Whether a ship, a shot or a tear has disturbed it in the last tick.
-    pub(super) is_jolted: bool,
+    pub(super) disturbed: Option<Tick>,
     // The rest follows from those.
     pub(super) rim: Vec<RimEdge>,
-    /// The box round the rim, through the last tick.
+    /// The box round the particles that aren't lost, through the last tick.
     pub(super) extent: Extent,
-    /// The greatest proper speed on the rim.
     pub(super) speed: f64,
 }
 
@@ -37,7 +36,7 @@ pub(super) struct RimEdge {
     pub(super) edge: usize,
     pub(super) ends: [usize; 2],
     /// How many more whole triangles it runs clockwise round than anticlockwise.
-    turns: i32,
+    pub(super) turns: i32,
 }
 
 impl LiveStructure {
@@ -58,7 +57,7 @@ impl LiveStructure {
             before: structure.points.to_vec(),
             is_lost: vec![false; structure.points.len()],
             health: vec![UNHARMED; mesh.edges().len()],
-            is_jolted: false,
+            disturbed: None,
             rim: Vec::new(),
             extent: Extent::of([]),
             speed: 0.0,
@@ -122,9 +121,21 @@ impl LiveStructure {
         (to - from).length() / edge.length - 1.0
     }
 
-    /// Whether a ship, a shot or a tear has disturbed it in the last tick.
-    pub fn is_jolted(&self) -> bool {
-        self.is_jolted
+    /// The latest tick in which a ship or a shot struck it, or it tore.
+    pub fn disturbed(&self) -> Option<Tick> {
+        self.disturbed
+    }
+
+    /// The greatest proper speed of its particles.
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// How far `position` is from the box round it.
+    pub fn distance_to(&self, position: Vec2) -> f64 {
+        let (before, beyond) = (self.extent.min - position, position - self.extent.max);
+        let gap = |before: f64, beyond: f64| greater(greater(before, beyond), 0.0);
+        vec2(gap(before.x, beyond.x), gap(before.y, beyond.y)).length()
     }
 
     /// Whether `position` is within its whole triangles, by how often the rim winds round it.
@@ -141,7 +152,7 @@ impl LiveStructure {
     }
 
     /// Snaps the edges that are too long, or have lost an end.
-    pub(super) fn tear(&mut self) {
+    pub(super) fn tear(&mut self, during: Tick) {
         let (breaks_at, mut has_torn) = (self.mesh.structure().breaks_at, false);
         for (&Edge { ends: [from, to], length }, health) in
             self.mesh.edges().iter().zip(&mut self.health)
@@ -155,7 +166,7 @@ impl LiveStructure {
             }
         }
         if has_torn {
-            self.is_jolted = true;
+            self.disturbed = Some(during);
             self.trace_rim();
         }
     }
@@ -178,10 +189,10 @@ impl LiveStructure {
 
     /// Works out `extent` and `speed` again, after particles have moved.
     pub(super) fn measure(&mut self) {
-        let points = || self.rim.iter().flat_map(|rim| rim.ends);
+        let points = || (0..self.particles.len()).filter(|&point| !self.is_lost[point]);
         self.extent =
-            Extent::of(points().flat_map(|end| [self.before[end], self.particles[end].position]));
-        let speeds = points().map(|end| self.particles[end].velocity.length_squared());
+            Extent::of(points().flat_map(|it| [self.before[it], self.particles[it].position]));
+        let speeds = points().map(|point| self.particles[point].velocity.length_squared());
         self.speed = speeds.fold(0.0, greater).sqrt();
     }
 

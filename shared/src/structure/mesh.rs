@@ -9,6 +9,8 @@ use crate::vector::{Vec2, greater};
 const MOST_TRIANGLES: usize = 3 * MOST_PARTICLES;
 /// A triangle that is less than this many px high is flat.
 const FLAT: f64 = 0.001;
+/// 2³² over the golden ratio, whose multiples spread most evenly.
+const GOLDEN_TURN: u32 = 0x9e37_79b9;
 
 /// A structure that is safe to step.
 #[derive(Debug, PartialEq)]
@@ -20,6 +22,10 @@ pub struct Mesh {
     edges: Vec<Edge>,
     /// For each triangle, its edges.
     sides: Vec<[Side; 3]>,
+    /// For each particle, its edges.
+    edges_at: Vec<Vec<usize>>,
+    /// The particles that aren't pinned, in an order in which any run is spread over the whole.
+    scattered: Vec<usize>,
 }
 
 /// The line between two particles.
@@ -89,7 +95,14 @@ impl Mesh {
             *is_pinned.get_mut(pin as usize).ok_or_else(fault)? = true;
         }
         let (edges, sides) = edges(structure);
-        Ok(Self { structure: structure.clone(), masses, is_pinned, edges, sides })
+        let mut edges_at = vec![Vec::new(); count];
+        for (index, edge) in edges.iter().enumerate() {
+            edge.ends.into_iter().for_each(|end| edges_at[end].push(index));
+        }
+        let mut scattered = Vec::from_iter((0..count).filter(|&point| !is_pinned[point]));
+        scattered.sort_by_key(|&point| (point as u32).wrapping_mul(GOLDEN_TURN));
+        let structure = structure.clone();
+        Ok(Self { structure, masses, is_pinned, edges, sides, edges_at, scattered })
     }
 
     /// As the map has it.
@@ -109,6 +122,14 @@ impl Mesh {
 
     pub(super) fn masses(&self) -> &[f64] {
         &self.masses
+    }
+
+    pub(super) fn edges_at(&self, point: usize) -> &[usize] {
+        &self.edges_at[point]
+    }
+
+    pub(super) fn scattered(&self) -> &[usize] {
+        &self.scattered
     }
 
     pub(super) fn sides(&self) -> &[[Side; 3]] {

@@ -2,13 +2,16 @@
 //! each edge. `docs/structures.md` gives the model.
 //!
 //! A [`Structure`] is what a map holds, a [`Mesh`] is one that has been checked and weighed, and a
-//! [`LiveStructure`] is one as it stands in a race. A race steps them all through [`Structures`].
+//! [`LiveStructure`] is one as it stands in a race. A race steps them all through [`Structures`], and a
+//! client keeps a [`Forecast`] of them.
 
 mod builders;
 mod contact;
+mod forecast;
 mod islands;
 mod live;
 mod mesh;
+mod news;
 mod particle;
 mod shots;
 mod solver;
@@ -19,9 +22,11 @@ use std::sync::Arc;
 use bincode::{Decode, Encode};
 use serde::Serialize;
 
+pub use forecast::Forecast;
 pub use live::LiveStructure;
 pub(crate) use mesh::check_totals;
 pub use mesh::{Edge, Mesh};
+pub use news::{NewsCursor, StructureNews};
 pub use particle::{Flown, Particle};
 pub use shots::Blocked;
 pub use solver::Link;
@@ -138,6 +143,9 @@ impl Structures {
     /// Takes them through the tick that `sky` shows, and that `ships` have just flown. It gives the
     /// indices of the ships that they have pushed.
     pub fn step(&mut self, ships: &mut [Flown<'_>], course: &Course, sky: &Sky) -> Vec<usize> {
+        if self.is_empty() {
+            return Vec::new();
+        }
         islands::step(Vec::from_iter(self.0.iter_mut().map(Arc::make_mut)), ships, course, sky)
     }
 

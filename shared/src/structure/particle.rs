@@ -50,21 +50,22 @@ impl Particle {
     }
 
     fn step_with(&mut self, tow: Option<(Link, Flown<'_>)>, course: &Course, sky: &Sky) -> bool {
-        let Some(fall) = self.fall(course, sky) else { return false };
+        let Some(fall) = Fall::from([self.position, self.velocity], course, sky) else { return false };
         let mut solver = Solver::default();
+        solver.begin_group();
         let node = self.enter(&fall, &mut solver);
         let tow = tow.map(|(tether, ship)| {
             let ship_node = ship.enter(&mut solver);
             solver.join([node, ship_node], tether);
             (ship, ship_node)
         });
-        let reach = solver.reach();
-        solver.meet_scenery((node..node + 1, &[]), reach, course, sky);
+        solver.expect_push(node, solver.hardest_blow());
+        solver.meet_scenery(node..node + 1, &[], course, sky);
         solver.solve();
         if let Some((mut ship, node)) = tow {
             ship.leave(&solver, node);
         }
-        self.leave(&fall, (&solver, node), reach, course)
+        self.leave(&fall, &solver, node, course)
     }
 
     /// Adds every bit that changes to `digest`.
@@ -72,33 +73,27 @@ impl Particle {
         digest.floats(&[self.position.x, self.position.y, self.velocity.x, self.velocity.y])
     }
 
-    pub(super) fn fall(&self, course: &Course, sky: &Sky) -> Option<Fall> {
-        let fall = Fall::from(self.position, self.velocity, course, sky)?;
-        Some(Fall { aged: greater(fall.aged, SLOWEST_CLOCK), ..fall })
-    }
-
     /// Momentum is mass times proper velocity, so a slow clock makes a particle harder to move.
     pub(super) fn enter(&self, fall: &Fall, solver: &mut Solver) -> usize {
         let gain = (fall.velocity - self.velocity) * fall.aged;
-        solver.add(self.position, fall.position, gain, fall.aged / self.mass)
+        solver.add(self.position, fall.position, gain, greater(fall.aged, SLOWEST_CLOCK) / self.mass)
     }
 
-    /// Takes its state from its node, and says whether it is still in the map. Contacts were sought
-    /// within `reach`.
+    /// Takes its state from its node, and says whether it is still in the map.
     pub(super) fn leave(
         &mut self,
         fall: &Fall,
-        (solver, node): (&Solver, usize),
-        reach: f64,
+        solver: &Solver,
+ node: usize,
         course: &Course,
     ) -> bool {
-        let position = solver.nodes()[node].position;
+        let (position, reach) = (solver.nodes()[node].position, solver.reach(node));
         let has_outrun_contacts = (position - self.position).length_squared() > reach * reach;
         if has_outrun_contacts && !is_open(course, self.position, position) {
             self.velocity = Vec2::ZERO;
         } else {
             self.position = position;
-            self.velocity = fall.velocity + solver.deflection(node) / fall.aged;
+            self.velocity = fall.velocity + solver.deflection(node) / greater(fall.aged, SLOWEST_CLOCK);
         }
         let bounds = course.map().bounds;
         bounds.is_none_or(|bounds| bounds.walls == Walls::Bounce || bounds.contains(self.position))

@@ -7,6 +7,7 @@ use super::surroundings::Extent;
 use super::{LiveStructure, Structures};
 use crate::flight::Shot;
 use crate::race::Fleet;
+use crate::time::Tick;
 use crate::vector::{Vec2, greater};
 
 /// The damage that cuts an edge, as a share of what destroys the standard ship.
@@ -28,7 +29,17 @@ pub struct Blocked {
 impl Structures {
     /// If `shot` crossed an edge in the last tick, which it began at `from`, this puts it back there.
     pub fn block(&self, shot: &mut Shot, from: Vec2) -> Option<Blocked> {
-        let (to, mut first) = (shot.position, None::<Blocked>);
+        let first = self.first_crossing(from, shot.position);
+        first.inspect(|blocked| shot.position = from.lerp(shot.position, blocked.share))
+    }
+
+    /// Whether an edge is in the way from `from` to `to`.
+    pub fn are_between(&self, from: Vec2, to: Vec2) -> bool {
+        self.first_crossing(from, to).is_some()
+    }
+
+    fn first_crossing(&self, from: Vec2, to: Vec2) -> Option<Blocked> {
+        let mut first = None::<Blocked>;
         let path = Extent::of([from, to]).grown(OVERHANG);
         for (structure, live) in self.iter().enumerate().filter(|(_, it)| it.extent.meets(path)) {
             for rim in &live.rim {
@@ -39,11 +50,11 @@ impl Structures {
                 }
             }
         }
-        first.inspect(|blocked| shot.position = from.lerp(to, blocked.share))
+        first
     }
 
     /// Shoves and damages the edge that has blocked `shot`.
-    pub(crate) fn strike(&mut self, blocked: Blocked, shot: &Shot, fleet: &Fleet) {
+    pub(crate) fn strike(&mut self, blocked: Blocked, shot: &Shot, fleet: &Fleet, during: Tick) {
         let gun = fleet.course().map().weapons.gun(shot.weapon);
         let power = fleet.course_of(shot.owner).build().power;
         let live = Arc::make_mut(&mut self.0[blocked.structure]);
@@ -58,7 +69,7 @@ impl Structures {
                 live.speed = greater(live.speed, particle.velocity.length());
             }
         }
-        live.is_jolted = true;
+        live.disturbed = Some(during);
         if live.mesh().structure().breaks_at.is_finite() {
             let damage = libm::ceil(gun.damage * power / TOUGHNESS * f64::from(UNHARMED)) as u8;
             live.health[blocked.edge] = live.health[blocked.edge].saturating_sub(damage);

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::contact::Contact;
+use super::contact::{Contact, Touch};
 use crate::vector::{Vec2, greater, lesser};
 
 const SUBSTEPS: u32 = 8;
@@ -14,9 +14,12 @@ const SUBSTEPS: u32 = 8;
 pub(super) const SUBSTEP: f64 = 1.0 / SUBSTEPS as f64;
 /// A link is content once a pass changes its length by less than this share.
 const TOLERANCE: f64 = 0.001;
-/// A substep gets as many passes as make this many solves of a constraint, within [`PASSES`].
+/// A group gets as many passes in a substep as make this many solves of a constraint, within the bounds.
 const MOST_SOLVES: usize = 24_000;
-const PASSES: Range<usize> = 4..200;
+const FEWEST_PASSES: usize = 4;
+const MOST_PASSES: usize = 200;
+/// How far, in px, any mass may stray in a tick from where its speed would take it.
+const STRAYING: f64 = 0.75;
 
 /// A length constraint between two masses.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +48,21 @@ struct FreeFlight {
     /// What gravity adds to its motion in each substep.
     kick: Vec2,
     last_motion: Vec2,
+    /// How far it may go in the tick, pushes included, in px.
+    reach: f64,
+    /// The index of its [`Group`], unless nothing can push it.
+    group: Option<u32>,
+}
+
+/// One structure, or one ship. Only those that aren't content get another pass.
+#[derive(Clone, Debug)]
+struct Group {
+    rods: Range<usize>,
+    /// How many more passes its rods may have in this substep.
+    passes_left: usize,
+    /// Whether it is in this pass, and whether it needs the next.
+    is_due: bool,
+    is_restless: bool,
 }
 
 /// A link between two nodes, with its figures for this substep.
@@ -71,7 +89,9 @@ pub(super) struct Solver {
     nodes: Vec<Node>,
     flights: Vec<FreeFlight>,
     rods: Vec<Rod>,
+    groups: Vec<Group>,
     pub(super) contacts: Vec<Contact>,
+    touches: Vec<Touch>,
 }
 
 impl Solver {
@@ -80,6 +100,7 @@ impl Solver {
         self.nodes.clear();
         self.flights.clear();
         self.rods.clear();
+        self.groups.clear();
         self.contacts.clear();
     }
 
@@ -87,11 +108,40 @@ impl Solver {
         &self.nodes
     }
 
+    /// Begins the next structure or ship. Masses and links belong to the latest.
+    pub(super) fn begin_group(&mut self) {
+        let rods = self.rods.len()..self.rods.len();
+        self.groups.push(Group { rods, passes_left: 0, is_due: false, is_restless: false });
+    }
+
+    /// How far a node may go in the tick, in px. Contacts are sought within that.
+    pub(super) fn reach(&self, node: usize) -> f64 {
+        self.flights[node].reach
+    }
+
+    /// Allows for a node being pushed by up to `speed` px a tick.
+    pub(super) fn expect_push(&mut self, node: usize, speed: f64) {
+        if self.nodes[node].give > 0.0 {
+            let reach = self.nodes[node].motion.length() + speed + STRAYING;
+            self.flights[node].reach = greater(self.flights[node].reach, reach);
+        }
+    }
+
+    /// The speed that a blow may give: twice that of the fastest node.
+    pub(super) fn hardest_blow(&self) -> f64 {
+        2.0 * self.nodes.iter().map(|node| node.motion.length_squared()).fold(0.0, greater).sqrt()
+    }
+
     /// Adds a mass that would fly from `from` to `to`, while its motion changed evenly by `gain`.
     pub(super) fn add(&mut self, from: Vec2, to: Vec2, gain: Vec2, give: f64) -> usize {
         let (chord, kick) = (to - from, gain * SUBSTEP);
         self.nodes.push(Node { position: from, motion: chord - (gain + kick) * 0.5, give });
-        self.flights.push(FreeFlight { kick, last_motion: chord + (gain - kick) * 0.5 });
+        self.flights.push(FreeFlight {
+            kick,
+            last_motion: chord + (gain - kick) * 0.5,
+            reach: chord.length() + STRAYING,
+            group: (give > 0.0).then(|| self.groups.len() as u32 - 1),
+        });
         self.nodes.len() - 1
     }
 
@@ -104,7 +154,8 @@ impl Solver {
     pub(super) fn join(&mut self, [first, second]: [usize; 2], link: Link) {
         let (give, most_pull) =
             (self.nodes[first].give + self.nodes[second].give, link.strength * SUBSTEP);
-        if give > 0.0 {
+        if let Some(group) = self.groups.last_mut().filter(|_| give > 0.0) {
+            group.rods.end += 1;
             self.rods.push(Rod {
                 ends: [first as u32, second as u32],
                 length: link.length,
@@ -120,25 +171,53 @@ impl Solver {
 
     /// Goes through the tick.
     pub(super) fn solve(&mut self) {
-        let Self { nodes, flights, rods, contacts } = self;
-        let affordable = MOST_SOLVES / (1 + rods.len() + contacts.len());
-        let mut touching = Vec::new();
         for _ in 0..SUBSTEPS {
-            nodes.iter_mut().zip(&*flights).for_each(|(node, flight)| node.motion += flight.kick);
-            rods.iter_mut().for_each(|rod| rod.prepare(nodes));
-            touching.clear();
-            touching.extend(contacts.iter().filter_map(|contact| contact.prepare(nodes)));
-            for _ in 0..affordable.clamp(PASSES.start, PASSES.end) {
-                // Contacts have the last word, so if the passes run out, edges stretch and nothing
-                // goes through them.
-                let mut is_content = true;
-                rods.iter_mut().for_each(|rod| is_content &= rod.solve(nodes));
-                touching.iter_mut().for_each(|touch| is_content &= touch.solve(nodes));
-                if is_content {
+            self.prepare();
+            let affordable = MOST_SOLVES / (self.groups.len() + self.touches.len());
+            for _ in 0..affordable.clamp(FEWEST_PASSES, MOST_PASSES) {
+                self.pass();
+                if !self.groups.iter().any(|group| group.is_restless) {
                     break;
                 }
             }
-            nodes.iter_mut().for_each(|node| node.position += node.motion * SUBSTEP);
+            self.nodes.iter_mut().for_each(|node| node.position += node.motion * SUBSTEP);
+        }
+    }
+
+    fn prepare(&mut self) {
+        let Self { nodes, flights, rods, groups, contacts, touches } = self;
+        nodes.iter_mut().zip(&*flights).for_each(|(node, flight)| node.motion += flight.kick);
+        rods.iter_mut().for_each(|rod| rod.prepare(nodes));
+        touches.clear();
+        touches.extend(contacts.iter_mut().filter_map(|contact| contact.prepare(nodes)));
+        for group in groups {
+            group.passes_left = (MOST_SOLVES / group.rods.len().max(1)).max(FEWEST_PASSES);
+            group.is_restless = true;
+        }
+    }
+
+    /// Contacts have the last word, so if the passes run out, edges stretch and nothing goes through them.
+    fn pass(&mut self) {
+        let Self { nodes, flights, rods, groups, touches, .. } = self;
+        for group in groups.iter_mut() {
+            group.is_due = std::mem::take(&mut group.is_restless);
+            if group.is_due && group.passes_left > 0 {
+                let mut is_yielding = false;
+                for rod in &mut rods[group.rods.clone()] {
+                    group.is_restless |= !rod.solve(nodes);
+                    is_yielding |= rod.impulse.abs() >= rod.most_pull;
+                }
+                // Exact lengths are wasted on what is giving way.
+                let most = if is_yielding { FEWEST_PASSES } else { MOST_PASSES };
+                group.passes_left = group.passes_left.min(most) - 1;
+            }
+        }
+        for touch in touches {
+            let involved = touch.nodes().map(|node| flights[node].group);
+            let involved = involved.into_iter().flatten().map(|group| group as usize);
+            if involved.clone().any(|it| groups[it].is_due || groups[it].is_restless) && !touch.solve(nodes) {
+                involved.for_each(|group| groups[group].is_restless = true);
+            }
         }
     }
 

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use super::contact::{Contact, THICKNESS};
+use super::contact::{Contact, Pair, THICKNESS};
 use super::solver::Solver;
 use crate::flight::Sky;
 use crate::map::{BodyKind, Bounds, Course, Landmark, Walls};
-use crate::terrain::Outline;
+use crate::terrain::Edge;
 use crate::vector::{Vec2, bounding, greater, vec2};
 
 /// The most edges of terrain that one particle, or one edge, is tried against.
 const MOST_TERRAIN_EDGES: usize = 256;
+const FEW_EDGES: usize = 24;
 /// The most tries and contacts among structures and ships, for each point and line that they have.
 /// Only structures that are heaped on one spot come near either.
 const MOST_TRIES: usize = 256;
@@ -41,148 +42,154 @@ impl Extent {
     }
 }
 
-/// A particle or a ship, which the lines of other structures stop.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Point {
-    pub(super) node: usize,
-    /// The index of its structure.
-    pub(super) owner: usize,
-}
-
 /// An edge that faces open space.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Line {
     pub(super) ends: [usize; 2],
-    /// The index of its structure.
-    pub(super) owner: usize,
+    /// Positive if its structure is to the right of it on the screen, and negative if to the left. It is
+    /// zero for a bare strand.
+    pub(super) turns: i32,
+}
+
+/// The outside of one structure, with the box that each part of it may reach in the tick.
+pub(super) struct Rim {
+    /// From left to right.
+    points: Vec<(usize, Extent)>,
+    lines: Vec<(Line, Extent)>,
+    extent: Extent,
 }
 
 impl Solver {
-    /// The gap, in px, across which two things may still meet in this tick. A blow can send a particle
-    /// off at twice the speed of what struck it.
-    pub(super) fn reach(&self) -> f64 {
-        let speeds = self.nodes().iter().map(|node| node.motion.length_squared());
-        2.0 * speeds.fold(0.0, greater).sqrt() + 2.0 * THICKNESS
-    }
-
     fn position(&self, node: usize) -> Vec2 {
         self.nodes()[node].position
     }
 
-    /// Adds `contact`, if its gap is within `reach`.
-    pub(super) fn meet(&mut self, contact: Contact, reach: f64) {
-        let [from, to] = contact.line.map(|end| self.position(end));
-        let (point, radius) = (self.position(contact.point), contact.radius + reach);
-        if Extent::of([from, to]).grown(radius).meets(Extent { min: point, max: point })
-            && point.distance_to_segment(from, to) <= radius
-        {
-            self.contacts.push(contact);
+    fn line_reach(&self, [first, second]: [usize; 2]) -> f64 {
+        greater(self.reach(first), self.reach(second))
+    }
+
+    /// The box that the line between two nodes may reach.
+    fn swept(&self, line: [usize; 2]) -> Extent {
+        Extent::of(line.map(|end| self.position(end))).grown(self.line_reach(line) + THICKNESS / 2.0)
+    }
+
+    /// Adds a contact for `pair` if it may meet in this tick, and says whether it may.
+    pub(super) fn meet(&mut self, pair: Pair) -> bool {
+        let [from, to] = pair.line.map(|end| self.position(end));
+        let reach = self.reach(pair.point) + self.line_reach(pair.line);
+        let (point, range) = (self.position(pair.point), pair.radius + reach);
+        let may_meet = Extent::of([from, to]).grown(range).meets(Extent { min: point, max: point })
+            && point.distance_to_segment(from, to) <= range;
+        if may_meet {
+            self.contacts.push(Contact::new(pair, reach));
+        }
+        may_meet
+    }
+
+    /// That of a structure with these `particles` and `lines`.
+    pub(super) fn rim(&self, particles: Range<usize>, lines: &[Line]) -> Rim {
+        let mut is_outside = vec![false; particles.len()];
+        lines.iter().flat_map(|line| line.ends).for_each(|end| is_outside[end - particles.start] = true);
+        let outside = particles.zip(is_outside).filter(|&(_, is_outside)| is_outside);
+        let mut points = Vec::from_iter(outside.map(|(node, _)| (node, self.swept([node; 2]))));
+        points.sort_by(|(_, a), (_, b)| a.min.x.total_cmp(&b.min.x));
+        Rim {
+            extent: Extent::of(points.iter().flat_map(|(_, it)| [it.min, it.max])),
+            lines: lines.iter().map(|&line| (line, self.swept(line.ends))).collect(),
+            points,
         }
     }
 
-    /// Adds the contacts of `points` with the `lines` of structures other than their own.
-    pub(super) fn meet_each_other(&mut self, points: &mut [Point], lines: &[Line], reach: f64) {
-        let Extent { min, max } = Extent::of(points.iter().map(|point| self.position(point.node)));
-        let axis = if max.x - min.x > max.y - min.y { vec2(1.0, 0.0) } else { vec2(0.0, 1.0) };
-        let place = |point: &Point| self.position(point.node).dot(axis);
-        points.sort_by(|a, b| place(a).total_cmp(&place(b)));
-        let places = Vec::from_iter(points.iter().map(place));
-
-        let size = points.len() + lines.len();
+    /// Adds the contacts of each rim's points with the others' lines. A line stops points only from
+    /// outside, so structures that overlap can come apart.
+    pub(super) fn meet_each_other(&mut self, rims: &[Rim]) {
+        let size: usize = rims.iter().map(|rim| rim.points.len() + rim.lines.len()).sum();
         let (mut tries, most_contacts) = (0, self.contacts.len() + MOST_CONTACTS * size);
-        for line in lines {
-            let span = Extent::of(line.ends.map(|end| self.position(end))).grown(THICKNESS + reach);
-            let [first, last] = [span.min, span.max]
-                .map(|corner| places.partition_point(|&place| place < corner.dot(axis)));
-            for point in points[first..last].iter().filter(|point| point.owner != line.owner) {
-                self.meet(rough(point.node, line.ends, THICKNESS), reach);
-            }
-            tries += last - first;
-            if tries > MOST_TRIES * size || self.contacts.len() > most_contacts {
-                break;
+        let pairs = rims.iter().flat_map(|one| rims.iter().map(move |other| (one, other)));
+        let mut near = Vec::new();
+        for (one, other) in pairs.filter(|&(a, b)| a.extent.meets(b.extent) && !std::ptr::eq(a, b)) {
+            near.clear();
+            near.extend(one.points.iter().filter(|(_, it)| it.meets(other.extent)).copied());
+            let all = Extent::of(near.iter().flat_map(|(_, it)| [it.min, it.max]));
+            let widest = near.iter().map(|(_, it)| it.max.x - it.min.x).fold(0.0, greater);
+            tries += one.points.len() + other.lines.len();
+            for &(line, extent) in other.lines.iter().filter(|(_, it)| it.meets(all)) {
+                let [from, to] = line.ends.map(|end| self.position(end));
+                let first = near.partition_point(|(_, it)| it.min.x < extent.min.x - widest);
+                for &(node, point) in near[first..].iter().take_while(|(_, it)| it.min.x <= extent.max.x) {
+                    tries += 1;
+                    if point.meets(extent) && (to - from).cross(self.position(node) - from) * f64::from(line.turns) <= 0.0 {
+                        self.meet(rough(node, line.ends, THICKNESS));
+                    }
+                }
+                if tries > MOST_TRIES * size || self.contacts.len() > most_contacts {
+                    return;
+                }
             }
         }
     }
 
     /// Adds the contacts of some `particles`, and the `lines` between them, with the course.
-    pub(super) fn meet_scenery(
-        &mut self,
-        (particles, lines): (Range<usize>, &[Line]),
-        reach: f64,
-        course: &Course,
-        sky: &Sky,
-    ) {
-        let positions = particles.clone().map(|node| self.position(node));
-        let extent = Extent::of(positions).grown(THICKNESS + reach);
+    pub(super) fn meet_scenery(&mut self, particles: Range<usize>, lines: &[Line], course: &Course, sky: &Sky) {
+        let reach = particles.clone().map(|node| self.reach(node)).fold(0.0, greater);
+        let extent = Extent::of(particles.clone().map(|node| self.position(node))).grown(THICKNESS + reach);
         for (index, mass) in course.masses().iter().enumerate() {
             let [from, to] = [0.0, 1.0].map(|share| sky.position(index, share));
             if mass.landmark != Landmark::Body(BodyKind::BlackHole)
                 && Extent::of([from, to]).grown(mass.radius).meets(extent)
             {
-                let (centre, reach) = (self.add_unyielding(from, to), reach + (to - from).length());
-                let lone = particles.clone().map(|node| [node; 2]);
+                let (centre, lone) = (self.add_unyielding(from, to), particles.clone().map(|node| [node; 2]));
                 for ends in lone.chain(lines.iter().map(|line| line.ends)) {
-                    self.meet(rough(centre, ends, mass.radius + THICKNESS), reach);
+                    self.meet(rough(centre, ends, mass.radius + THICKNESS));
                 }
             }
         }
         if let Some(bounds) = course.map().bounds.filter(|bounds| bounds.walls == Walls::Bounce)
             && !(bounds.contains(extent.min) && bounds.contains(extent.max))
         {
-            self.meet_walls(particles.clone(), &bounds, reach);
+            self.meet_walls(particles.clone(), &bounds);
         }
-        if let Some(outline) = course.ground().map(|ground| ground.outline())
-            && outline.near(extent.min, extent.max, 0.0).next().is_some()
-        {
-            self.meet_terrain(particles, lines, outline, reach);
+        let Some(outline) = course.ground().map(|ground| ground.outline()) else { return };
+        // A short list is quicker to go through than the outline's tree.
+        let few = Vec::from_iter(outline.near(extent.min, extent.max, 0.0).take(FEW_EDGES + 1));
+        let few = (few.len() <= FEW_EDGES).then(|| Vec::from_iter(few.into_iter().map(|it| (it, Extent::of([it.from, it.to])))));
+        for ends in particles.map(|node| [node; 2]).chain(lines.iter().map(|line| line.ends)) {
+            let swept = self.swept(ends).grown(THICKNESS);
+            match &few {
+                Some(few) => few.iter().filter(|(_, it)| it.meets(swept)).for_each(|(edge, _)| self.meet_terrain(ends, edge)),
+                None => outline.near(swept.min, swept.max, 0.0).take(MOST_TERRAIN_EDGES).for_each(|edge| self.meet_terrain(ends, edge)),
+            }
         }
     }
 
     /// As with a ship, it is a particle's centre that stays in bounds.
-    fn meet_walls(&mut self, particles: Range<usize>, bounds: &Bounds, reach: f64) {
+    fn meet_walls(&mut self, particles: Range<usize>, bounds: &Bounds) {
         let Extent { min, max } = Extent { min: bounds.min, max: bounds.max }.grown(THICKNESS);
         let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y)]
             .map(|corner| self.add_unyielding(corner, corner));
         for node in particles {
             for side in 0..4 {
-                self.meet(rough(node, [corners[side], corners[(side + 1) % 4]], THICKNESS), reach);
+                self.meet(rough(node, [corners[side], corners[(side + 1) % 4]], THICKNESS));
             }
         }
     }
 
-    /// Terrain stops particles from outside only, so a structure can be anchored within it. Its
-    /// corners stop edges.
-    fn meet_terrain(
-        &mut self,
-        particles: Range<usize>,
-        lines: &[Line],
-        outline: &Outline,
-        reach: f64,
-    ) {
-        let range = THICKNESS + reach;
-        for node in particles {
-            let position = self.position(node);
-            for edge in outline.near(position, position, range).take(MOST_TERRAIN_EDGES) {
-                if (position - edge.from).dot(edge.normal) > 0.0
-                    && position.distance_to_segment(edge.from, edge.to) <= range
-                {
-                    let ends = [edge.from, edge.to].map(|end| self.add_unyielding(end, end));
-                    self.contacts.push(rough(node, ends, THICKNESS));
-                }
+    /// An `edge` of terrain stops a particle, whose `ends` are the same, from outside only. So a structure
+    /// can be anchored in rock. Its first corner stops a line.
+    fn meet_terrain(&mut self, ends: [usize; 2], edge: &Edge) {
+        let ([from, to], range) = (ends.map(|end| self.position(end)), THICKNESS + self.line_reach(ends));
+        if ends[0] != ends[1] {
+            if edge.from.distance_to_segment(from, to) <= range {
+                let corner = self.add_unyielding(edge.from, edge.from);
+                self.meet(rough(corner, ends, THICKNESS));
             }
-        }
-        for line in lines {
-            let [from, to] = line.ends.map(|end| self.position(end));
-            for edge in outline.near(from, to, range).take(MOST_TERRAIN_EDGES) {
-                if edge.from.distance_to_segment(from, to) <= range {
-                    let corner = self.add_unyielding(edge.from, edge.from);
-                    self.contacts.push(rough(corner, line.ends, THICKNESS));
-                }
-            }
+        } else if (from - edge.from).dot(edge.normal) > 0.0 && from.distance_to_segment(edge.from, edge.to) <= range {
+            let line = [edge.from, edge.to].map(|end| self.add_unyielding(end, end));
+            self.meet(rough(ends[0], line, THICKNESS));
         }
     }
 }
 
-fn rough(point: usize, line: [usize; 2], radius: f64) -> Contact {
-    Contact { point, line, radius, is_rough: true }
+fn rough(point: usize, line: [usize; 2], radius: f64) -> Pair {
+    Pair { point, line, radius, is_ship: false }
 }

@@ -5,16 +5,17 @@ use std::sync::Arc;
 use latehome_shared::craft::{Craft, Design};
 use latehome_shared::flight::{Direction, Input};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate, generate_arena};
-use latehome_shared::map::{BodyKind, Course, Map, Surface, Surfaces};
+use latehome_shared::map::{Body, BodyKind, Course, Map, Surface, Surfaces};
 use latehome_shared::pilot::{PilotKind, simulate, simulate_in};
 use latehome_shared::race::{Entrant, Fleet, Mode, Race};
 use latehome_shared::random::{Digest, Random};
 use latehome_shared::replay::{Recording, Replay};
+use latehome_shared::structure::Structure;
 use latehome_shared::terrain::Terrain;
 use latehome_shared::vector::{Vec2, vec2};
 
 /// How many races there are. `checksums.txt` has a line for each.
-pub(crate) const RACES: u32 = 15;
+pub(crate) const RACES: u32 = 16;
 
 /// A hash of race number `index`'s inputs, checksums and results.
 pub(crate) fn checksum(index: u32) -> u64 {
@@ -40,6 +41,7 @@ pub(crate) fn checksum(index: u32) -> u64 {
         11 => return every_kind_of_voyage(),
         12 => fought(0, Mode::Deathmatch { seconds: 25, teams: false }),
         13 => fought(1, Mode::Flag { seconds: 40 }),
+        15 => among_structures(),
         _ => return keys((0..18).map(|seed| generate_arena(seed, Length::ALL[seed as usize / 6]))),
     };
     replay.flight_hash()
@@ -121,6 +123,23 @@ fn brawl(surface: Surface) -> Replay {
     );
     let field = ["a", "b", "c", "d", "e"].map(|name| (name.to_owned(), PilotKind::Rookie));
     simulate_in(&Fleet::of(Arc::new(course), ships.into_iter(), false, 2), &field)
+}
+
+/// Armed rookies who meet a moon that is falling into a hole, a girder, a barricade and a net.
+fn among_structures() -> Replay {
+    let mut map = nearer_earth(generate(6, Options { length: Length::Short, ..Options::default() }));
+    let at = |x: f64, y: f64| map.start.position + vec2(x, y);
+    let Structure { points, triangles, .. } = Structure::net(at(260.0, -90.0), at(300.0, 90.0));
+    let structures = vec![
+        Structure::moon(at(140.0, 30.0), 72.0, vec2(0.5, 0.5)),
+        Structure { pins: vec![0], ..Structure::new(points, triangles) },
+        Structure::barricade(at(520.0, -200.0), at(500.0, 200.0)),
+        Structure::net(at(760.0, -300.0), at(700.0, 300.0)),
+    ];
+    let (kind, position) = (BodyKind::BlackHole, at(330.0, 330.0));
+    map.bodies.push(Body { kind, position, mass: 1200.0, radius: None, orbit: None, spin: 0.5 });
+    (map.structures, map.weapons.enabled, map.weapons.truce, map.race.time_limit) = (structures, true, 0, 600);
+    flown(map, &[PilotKind::Forward, PilotKind::Rookie, PilotKind::Rookie])
 }
 
 /// Ships that press keys at random, and so boost, bounce, crash and respawn.

@@ -51,6 +51,7 @@ mod scratch;
 mod screen;
 mod serving;
 mod ships;
+mod structures;
 mod terrain;
 mod time_attack;
 #[cfg(target_os = "linux")]

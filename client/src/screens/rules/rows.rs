@@ -12,13 +12,14 @@ const CUPS: [u16; 6] = [0, 1, 3, 5, 7, 10];
 const BOTS: [u16; 9] = [0, 1, 2, 3, 5, 7, 11, 15, 31];
 const MINUTES: [u16; 7] = [2, 3, 5, 7, 10, 15, 30];
 const MATCH_MINUTES: [u16; 6] = [1, 2, 3, 5, 7, 10];
-const VENUES: [Venue; 9] = [
+const VENUES: [Venue; 10] = [
     Venue::Generated,
     Venue::File,
     Venue::Tutorial,
     Venue::Moon,
     Venue::Canyon,
     Venue::Pinball,
+    Venue::Scrapyard,
     Venue::Maelstrom,
     Venue::Citadel,
     Venue::Hourglass,
@@ -48,6 +49,7 @@ pub(in crate::screens) fn course(
         Venue::Moon => ("Moon to Earth", "One hop, on one tank."),
         Venue::Canyon => ("Canyon", "A winding gorge, whose walls wreck you."),
         Venue::Pinball => ("Pinball", "Rings and bumpers, off which you bounce."),
+        Venue::Scrapyard => ("Scrapyard", "A net that throws you, and a barricade to shoot."),
         Venue::Maelstrom => ("Maelstrom", "Arms of rock wind in to a spinning hole."),
         Venue::Citadel => ("Citadel", "Two forts, and a rock heavy enough to orbit."),
         Venue::Hourglass => ("Hourglass", "Two chambers, with holes circling in the neck."),

@@ -98,6 +98,7 @@ impl Run {
         let ghost = self.ghost.iter().flat_map(|ghost| ghost.poses(tick));
         self.view.scene.show_shots(self.solo.race().barrage());
         self.view.scene.pose(self.solo.reading(), [self.solo.pose()].into_iter().chain(ghost));
+        self.view.scene.show_structures(self.solo.race().structures(), self.solo.race().tick());
     }
 
     /// One for each checkpoint passed.

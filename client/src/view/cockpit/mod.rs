@@ -6,6 +6,7 @@
 mod cliffs;
 mod eye;
 mod flags;
+mod fences;
 mod globes;
 mod guides;
 mod head;
@@ -54,6 +55,7 @@ pub(super) struct Cockpit {
 enum Object<'a> {
     Globe { index: usize, mass: &'a Mass },
     Cliff(cliffs::Panel),
+    Fence(fences::Fence),
     Ship(&'a Figure),
     Shot(&'a Shot),
 }
@@ -111,6 +113,7 @@ impl Cockpit {
             match *object {
                 Object::Globe { index, mass } => globes.draw(index, mass),
                 Object::Cliff(panel) => panel.draw(canvas, eye),
+                Object::Fence(fence) => fence.draw(canvas, eye),
                 Object::Ship(figure) => {
                     let glows = !graphics.low_effects || glowing.contains(&figure.id);
                     rivals.ship(figure, view.looks[figure.id.index()].nose, glows);
@@ -167,12 +170,14 @@ fn objects<'a>(view: &'a RaceView, subject: &Figure) -> Vec<Object<'a>> {
         (distance(mass.position(scene.time())), Object::Globe { index, mass })
     });
     let cliffs = cliffs::panels(&view.shown, eye).into_iter();
+    let fences = fences::near(&scene.structures, eye).into_iter();
     let ships =
         scene.figures().iter().filter(|ship| ship.player.is_some() && ship.id != subject.id);
     let shots = scene.barrage.shots.iter();
     let mut all = Vec::from_iter(
         globes
             .chain(cliffs.map(|panel| (panel.distance, Object::Cliff(panel))))
+            .chain(fences.map(|fence| (fence.distance, Object::Fence(fence))))
             .chain(ships.map(|ship| (distance(ship.position), Object::Ship(ship))))
             .chain(shots.map(|shot| (distance(shot.position), Object::Shot(shot)))),
     );

@@ -89,6 +89,12 @@ pub(super) fn draw(
             radar.line(edge.from, edge.to, hue(&course.map().terrain[edge.terrain]));
         }
     }
+    for structure in view.scene.structures.iter().filter(|it| it.live.distance_to(centre) < RANGE) {
+        for edge in structure.live.rim().take(MOST_EDGES) {
+            let [from, to] = edge.ends.map(|end| structure.position(end));
+            radar.line(from, to, crate::view::structures::hue(structure.live));
+        }
+    }
     for mass in course.masses() {
         let point = mass.position(view.scene.time());
         match mass.landmark {

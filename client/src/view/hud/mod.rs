@@ -109,7 +109,7 @@ impl Hud<'_> {
             None if view.scene.arena.is_some() => return,
             _ => self.layout.minimap,
         };
-        let map = Minimap::new(&view.shown, room);
+        let map = Minimap::new(&view.shown, room).among(view.scene.structures.believed());
         map.draw(canvas, view.scene.time(), self.opacity(map.frame()));
         let figures = view.scene.figures().iter().filter(|figure| figure.player.is_some());
         let figures =

@@ -4,7 +4,7 @@ mod fight;
 
 use std::sync::Arc;
 
-use latehome_formats::report::{Faults, FightRow, ResultRow, ShipState, to_json};
+use latehome_formats::report::{Faults, FightRow, ResultRow, ShipState, StructureState, to_json};
 use latehome_shared::flight::{Direction, Input, Ship, Sky, Status, Weapon};
 use latehome_shared::map::{Course, Map};
 use latehome_shared::pilot::Surroundings;
@@ -35,6 +35,8 @@ enum Message<'a> {
         bodies: Vec<Motion>,
         #[serde(skip_serializing_if = "Option::is_none")]
         shots: Option<Vec<ShotInFlight>>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        structures: Vec<StructureState>,
         #[serde(flatten)]
         arena: Option<MatchState>,
     },
@@ -129,6 +131,7 @@ pub(crate) fn tick(
         ships: ships.collect(),
         bodies: bodies.collect(),
         shots: is_armed.then(|| around.shots.iter().map(ShotInFlight::from).collect()),
+        structures: around.structures.map(StructureState::all).unwrap_or_default(),
         arena: around.arena.map(MatchState::from),
     }
     .line()

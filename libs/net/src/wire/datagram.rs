@@ -3,6 +3,7 @@
 use bincode::{Decode, Encode};
 use latehome_shared::flight::{Input, Ship, Status};
 use latehome_shared::sighting::Sighting;
+use latehome_shared::structure::StructureNews;
 use latehome_shared::time::Tick;
 
 use super::{FlagNews, RaceId};
@@ -53,6 +54,8 @@ pub struct Snapshot {
     pub flags: Vec<FlagNews>,
     /// The other ships that most need an update.
     pub rivals: Vec<Sighting>,
+    /// The structures that most need one.
+    pub structures: Vec<StructureNews>,
 }
 
 impl Snapshot {

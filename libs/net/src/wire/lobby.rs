@@ -26,6 +26,8 @@ pub enum Venue {
     Citadel,
     /// The built-in arena of two chambers.
     Hourglass,
+    /// The built-in course of a net, a barricade and a soft moon.
+    Scrapyard,
     /// The server's playlist, such as the map files that it was started with.
     File,
 }

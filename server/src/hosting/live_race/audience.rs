@@ -96,8 +96,9 @@ impl Audience {
                 arena.flags.iter().filter_map(|flag| FlagNews::of(flag, team)).collect()
             });
             let mut snapshot =
-                Snapshot { race: self.race, clock, echo, own, flags, rivals: Vec::new() };
+                Snapshot { race: self.race, clock, echo, own, flags, rivals: Vec::new(), structures: Vec::new() };
             viewer.choose_rivals(&mut snapshot, race.ships(), &subjects);
+            viewer.choose_structures(&mut snapshot, race);
             outbox.datagram(peer, &Down::Snapshot(snapshot));
         }
     }

@@ -6,6 +6,7 @@ mod audience;
 mod bots;
 mod input_buffer;
 mod snapshot;
+mod structure_feed;
 
 use std::cell::OnceCell;
 use std::mem::discriminant;

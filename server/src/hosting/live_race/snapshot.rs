@@ -12,6 +12,8 @@ use latehome_shared::race::{Mode, Race, ShipId};
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{Tick, in_ticks};
 
+use super::structure_feed::StructureFeed;
+
 /// Ticks between a pilot's snapshots.
 pub(super) const SNAPSHOT_EVERY: u64 = 2;
 
@@ -34,13 +36,13 @@ const RECENT: u32 = 8;
 /// How urgent a ship is once its race is over.
 const DONE: f32 = 0.05;
 
-/// The most bytes in a snapshot. Without a fight, that is 150 for 16 ships, 270 for 64 and 510 for
+/// The most bytes in a snapshot, structures apart. Without a fight, that is 150 for 16 ships, 270 for 64 and 510 for
 /// 256. It always fits in a datagram.
 fn byte_budget(race: &Race) -> usize {
     let bytes = 30.0 + 30.0 * (race.ships().len() as f64).sqrt();
     let allowance = if race.course().is_fight() { FIGHT_ALLOWANCE } else { 1.0 };
     let flags = if matches!(race.course().mode(), Mode::Flag { .. }) { FlagNews::ROOM } else { 0 };
-    ((bytes.max(150.0) * allowance) as usize + flags).min(1100)
+    ((bytes.max(150.0) * allowance) as usize + flags).min(1100 - StructureFeed::budget(race))
 }
 
 /// What every viewer needs to know of one ship, worked out once a tick.
@@ -66,12 +68,15 @@ pub(super) struct Viewer {
     budget: usize,
     /// Bytes that it has been sent beyond its budget.
     debt: usize,
+    structures: StructureFeed,
+    /// The most bytes that those add.
+    structures_budget: usize,
 }
 
 impl Viewer {
     pub(super) fn new(ship: Option<ShipId>, race: &Race) -> Self {
         let sent = vec![Tick(0); race.ships().len()];
-        Self { ship, latest_arrival: None, sent, budget: byte_budget(race), debt: 0 }
+        Self { ship, latest_arrival: None, sent, budget: byte_budget(race), debt: 0, structures: StructureFeed::new(race), structures_budget: StructureFeed::budget(race) }
     }
 
     pub(super) fn note_arrival(&mut self, serial: u8, clock: f64) {
@@ -86,7 +91,7 @@ impl Viewer {
     /// Counts `bytes`, which is all that went to the client over `span`, against its budget.
     pub(super) fn charge(&mut self, bytes: usize, span: Duration) {
         let snapshots = in_ticks(span) / SNAPSHOT_EVERY as f64;
-        let allowed = (snapshots * (self.budget + OVERHEAD) as f64) as usize;
+        let allowed = (snapshots * (self.budget + self.structures_budget + OVERHEAD) as f64) as usize;
         let most = LONGEST_REPAYMENT * self.budget / 4;
         self.debt = (self.debt + bytes).saturating_sub(allowed).min(most);
     }
@@ -102,8 +107,7 @@ impl Viewer {
         let tick = snapshot.tick();
         let mut ranked = self.priorities(tick, ships, subjects);
         let room = self.budget.saturating_sub(codec::encoded_len(snapshot) + 1);
-        // Rivals always keep half of their room, or they would freeze.
-        let mut room = room - (self.debt / (LONGEST_REPAYMENT / 2)).min(room / 2);
+        let mut room = self.after_repayment(room);
 
         let smallest = subjects.iter().map(|subject| subject.bytes).min().unwrap_or(1);
         let most_urgent_first = |a: &(f32, ShipId), b: &(f32, ShipId)| b.0.total_cmp(&a.0);
@@ -120,6 +124,18 @@ impl Viewer {
                 self.sent[id.index()] = tick;
             }
         }
+    }
+
+    /// Adds the structures that it most needs to hear of.
+    pub(super) fn choose_structures(&mut self, snapshot: &mut Snapshot, race: &Race) {
+        let eye = self.ship.map(|id| &race.ships()[id.index()]).filter(|it| !it.is_done(race.course()));
+        let room = self.after_repayment(self.structures_budget);
+        snapshot.structures = self.structures.choose(race, eye.map(|ship| ship.position), room);
+    }
+
+    /// What is left of `room` for news. That is always half, or what is shown would freeze.
+    fn after_repayment(&self, room: usize) -> usize {
+        room - (self.debt / (LONGEST_REPAYMENT / 2)).min(room / 2)
     }
 
     fn priorities(&self, tick: Tick, ships: &[Ship], subjects: &[Subject]) -> Vec<(f32, ShipId)> {
