@@ -100,7 +100,7 @@ impl Scene {
     pub(super) fn deflect(&mut self, id: ShipId, ticks: f64) -> Option<Vec2> {
         let (before, after) = self.structures.forecast.as_ref()?.1.pushed(id)?;
         let figure = &mut self.figures[id.index()];
-        figure.pose = Pose { before, after, ..figure.pose };
+        (figure.pose, figure.rival.ship) = (Pose { before, after, ..figure.pose }, after);
         let expected = figure.target + (after.position - before.position) * ticks;
         Some(figure.pose.position(self.structures.share) - expected)
     }

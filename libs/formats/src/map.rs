@@ -211,8 +211,8 @@ pub fn parse_with(
             warn_of(&path, &warnings);
             Ok(structure)
         };
-        let structure = table.structure(mesh, |key, problem| {
-            file.error_under(["structure", &index.to_string(), key], problem.to_owned())
+        let structure = table.structure(mesh, |keys, problem| {
+            file.error_under([&["structure", &index.to_string()], keys].concat(), problem.to_owned())
         })?;
         particles += structure.points.len();
         structures.push(structure);

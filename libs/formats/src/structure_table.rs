@@ -1,7 +1,7 @@
 //! A map file's `[[structure]]` table.
 
 use latehome_shared::structure::Structure;
-use latehome_shared::vector::Vec2;
+use latehome_shared::vector::{Vec2, vec2};
 use serde::Deserialize;
 
 use crate::FileError;
@@ -19,8 +19,8 @@ pub(crate) struct StructureTable {
     spacing: Option<f64>,
     kind: Option<Kind>,
     across: Option<Vec<Vec2>>,
-    points: Option<Vec<Vec2>>,
-    triangles: Option<Vec<Corners>>,
+    points: Option<Vec<Vec<f64>>>,
+    triangles: Option<Vec<Vec<u32>>>,
     density: Option<f64>,
     strength: Option<f64>,
     breaks_at: Option<f64>,
@@ -53,52 +53,52 @@ impl Kind {
     }
 }
 
-/// Read through a list, because TOML's reader drops an array's extra items unseen.
-#[derive(Deserialize)]
-#[serde(try_from = "Vec<u32>")]
-struct Corners([u32; 3]);
-
-impl TryFrom<Vec<u32>> for Corners {
-    type Error = String;
-    fn try_from(indices: Vec<u32>) -> Result<Self, String> {
-        let count = indices.len();
-        let corners = indices.try_into().map(Self);
-        corners.map_err(|_| format!("expected the indices of three points, but found {count}"))
-    }
+/// `lists`, each of which must have `N` items, or else the index of one that hasn't and a complaint.
+/// Left to itself, TOML's reader drops an array's extra items unseen.
+fn arrays<T, const N: usize>(lists: Vec<Vec<T>>, what: &str) -> Result<Vec<[T; N]>, (usize, String)> {
+    let array = |(index, list): (usize, Vec<T>)| {
+        list.try_into().map_err(|list: Vec<T>| (index, format!("expected {what}, but found {}", list.len())))
+    };
+    lists.into_iter().enumerate().map(array).collect()
 }
 
 impl StructureTable {
     /// What it describes. `mesh` reads the drawing of some name at some spacing, and `fault` places a
-    /// problem at one of its keys.
+    /// problem at one of its keys, or at an item under one.
     pub(crate) fn structure(
         self,
         mesh: impl FnOnce(&str, f64) -> Result<Structure, FileError>,
-        fault: impl Fn(&str, &str) -> FileError,
+        fault: impl Fn(&[&str], &str) -> FileError,
     ) -> Result<Structure, FileError> {
         if self.spacing.is_some() && self.svg.is_none() {
-            return Err(fault("spacing", "`structure.spacing` is only for meshing an `svg`"));
+            return Err(fault(&["spacing"], "`structure.spacing` is only for meshing an `svg`"));
         }
         let plain = match (self.svg, (self.kind, self.across), (self.points, self.triangles)) {
             (Some(name), (None, None), (None, None)) => match self.spacing.unwrap_or(SPACING) {
                 spacing @ 2.0..=10_000.0 => mesh(&name, spacing)?,
-                _ => return Err(fault("spacing", "`structure.spacing` must be from 2 to 10000 px")),
+                _ => return Err(fault(&["spacing"], "`structure.spacing` must be from 2 to 10000 px")),
             },
             (None, (Some(kind), Some(ends)), (None, None)) => kind.across(&ends).ok_or_else(|| {
-                fault("across", "`structure.across` must be two places, from 24 to 4000 px apart")
+                fault(&["across"], "`structure.across` must be two places, from 24 to 4000 px apart")
             })?,
             (None, (None, None), (Some(points), Some(triangles))) => {
-                Structure::new(points, Vec::from_iter(triangles.into_iter().map(|it| it.0)))
+                let at = |key: &str, (index, problem): (usize, String)| {
+                    fault(&[key, &index.to_string()], &format!("`structure.{key}`: {problem}"))
+                };
+                let points = arrays(points, "two numbers, [x, y]").map_err(|it| at("points", it))?;
+                let triangles = arrays(triangles, "the indices of three points").map_err(|it| at("triangles", it))?;
+                Structure::new(Vec::from_iter(points.into_iter().map(|[x, y]| vec2(x, y))), triangles)
             }
             _ => {
                 let problem =
                     "a [[structure]] takes `points` and `triangles`, or `svg`, or `kind` and `across`";
-                return Err(fault("svg", problem));
+                return Err(fault(&["svg"], problem));
             }
         };
         let is_a_place = |place: &Vec2| place.length().is_finite();
         if self.pinned_at.len() > MOST_PLACES || !self.pinned_at.iter().all(is_a_place) {
             let problem = format!("`structure.pinned_at` takes up to {MOST_PLACES} finite places");
-            return Err(fault("pinned_at", &problem));
+            return Err(fault(&["pinned_at"], &problem));
         }
         let nearest = self.pinned_at.iter().filter_map(|&place| {
             let gaps = plain.points.iter().map(|&point| (point - place).length_squared());

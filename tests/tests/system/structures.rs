@@ -4,7 +4,8 @@ use std::path::Path;
 
 use latehome::session::Profile;
 use latehome_formats::map::{self, BuiltIn};
-use latehome_formats::{FileError, TomlFile, to_toml};
+use latehome_formats::{TomlFile, to_toml};
+use latehome_net::wire::Role;
 use latehome_shared::codec;
 use latehome_shared::flight::Input;
 use latehome_shared::map::{Course, Map};
@@ -28,10 +29,10 @@ use crate::scratch::Scratch;
 /// Its table's first key is on line 6.
 const HEAD: &str = "format = 1\nname = 'Test'\n[start]\nposition = [-900, 0]\n[[structure]]\n";
 
-fn read(table: &str, shapes: &str) -> Result<Course, FileError> {
-    let file = TomlFile::from_bytes(Path::new("map.toml"), format!("{HEAD}{table}").as_bytes())?;
+fn read(table: &str, shapes: &str) -> Result<Course, String> {
+    let file = TomlFile::from_bytes(Path::new("map.toml"), format!("{HEAD}{table}").as_bytes()).unwrap();
     let drawing = format!("<svg xmlns='http://www.w3.org/2000/svg' width='400' height='300'>{shapes}</svg>");
-    map::parse_with(&file, Course::new, |_| Ok(drawing.clone().into_bytes()))
+    map::parse_with(&file, Course::new, |_| Ok(drawing.clone().into_bytes())).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -43,6 +44,7 @@ fn a_bad_mesh_is_refused_with_its_line() {
     let cases = [
         (mesh("[60, -0.0]", "[1, 2, 3]", ""), 10, "as points 1 and 3"),
         (mesh("[nan, 0]", "[1, 2, 3]", ""), 10, "point 3"),
+        (mesh("[1, 2, 3]", "[1, 2, 3]", ""), 10, "two numbers"),
         (mesh("[30, 0]", "[0, 1, 3]", ""), 14, "flat triangle"),
         (mesh("[60, 45]", "[1, 3, 3]", ""), 14, "flat triangle"),
         (mesh("[60, 45]", "[1, 2, 4]", ""), 14, "index 4, which is out of range"),
@@ -62,7 +64,7 @@ fn a_bad_mesh_is_refused_with_its_line() {
     assert!(read(&with(""), "").is_ok());
     for (table, line, words) in cases {
         let error = read(&table, "").unwrap_err();
-        assert!(error.line == Some(line) && error.to_string().contains(words), "{error}, for {table}");
+        assert!(error.contains(&format!("line {line}:")) && error.contains(words), "{error}, for {table}");
     }
 }
 
@@ -70,9 +72,9 @@ fn a_bad_mesh_is_refused_with_its_line() {
 fn too_many_particles_are_refused() {
     let moon = "kind = 'moon'\nacross = [[0, 0], [4000, 0]]\n";
     let error = read(&format!("{moon}[[structure]]\n{moon}"), "").unwrap_err();
-    assert!(error.line == Some(8) && error.to_string().contains("30000 at most"), "{error}");
+    assert!(error.contains("line 8:") && error.contains("30000 at most"), "{error}");
     let error = read("svg = 'a.svg'\nspacing = 2", "<circle r='900000'/>").unwrap_err();
-    assert!(error.to_string().contains("greater `spacing`"), "{error}");
+    assert!(error.contains("greater `spacing`"), "{error}");
 }
 
 #[test]
@@ -91,7 +93,7 @@ fn a_drawing_is_meshed_evenly_and_keeps_its_mass_and_its_holes() {
     let printed = TomlFile::from_bytes(Path::new("printed.toml"), to_toml(course.map()).as_bytes());
     assert_eq!(map::parse(&printed.unwrap(), Course::new).unwrap(), course);
     let backdrop = format!("<rect width='400' height='300'/>{disc}");
-    assert!(read("svg = 'a.svg'", &backdrop).unwrap_err().to_string().contains("backdrop"));
+    assert!(read("svg = 'a.svg'", &backdrop).unwrap_err().contains("backdrop"));
 }
 
 #[test]
@@ -194,7 +196,7 @@ fn a_spectator_who_comes_late_sees_what_has_been_broken_and_a_still_structure_co
     let mut network = Network::new(racing(map, 1), 1);
     network.join(Profile { always_ready: true, ..Profile::person("Al") }, Weather::CLEAN);
     network.until(20.0, |network| network.tick() == Some(300));
-    let watcher = network.join(Profile::spectator("Bo"), Weather::BAD);
+    let watcher = network.join(Profile { role: Role::Spectator, ..Profile::person("Bo") }, Weather::BAD);
     network.wait(4.0);
     let snapped = |structures: &Structures| Vec::from_iter(structures.iter().flat_map(|it| it.snapped()).map(|it| it.ends));
     let truth = snapped(network.server.races().next().unwrap().structures());
