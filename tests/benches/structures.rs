@@ -15,6 +15,9 @@ use latehome_tests::weather::Weather;
 
 const SHIPS: u16 = 32;
 const SECONDS: u32 = 20;
+/// The strengths of moons that mostly hold together in the arena, and of those that end as heaps of shreds.
+const FIRM: f64 = 1.0;
+const FRAIL: f64 = 0.02;
 /// The bytes a second of QUIC's, UDP's and IP's headers, and of acknowledgements, as `netcode` finds them.
 const HEADERS: f64 = 25.0 * 90.0;
 
@@ -40,7 +43,7 @@ fn ticks(map: Map) -> Vec<(f64, f64)> {
 }
 
 fn cost(verdicts: &mut Verdicts) {
-    let [bare, usual, tenfold] = [0, 2000, 20_000].map(cluttered_arena).map(ticks);
+    let [bare, usual, tenfold] = [0, 2000, 20_000].map(|count| ticks(cluttered_arena(count, FIRM)));
     let mean = |ticks: &[(f64, f64)]| {
         let count = ticks.len() as f64;
         ticks.iter().fold((0.0, 0.0), |sum, it| (sum.0 + it.0 / count, sum.1 + it.1 / count))
@@ -49,6 +52,7 @@ fn cost(verdicts: &mut Verdicts) {
     let what = format!("ms a tick for {SHIPS} ships and 2,000 particles");
     verdicts.at_most(&format!("{what} ({left:.0} left, and {bare_ms:.2} ms with none), mean"), ms, 2.0);
     verdicts.at_most(&format!("{what}, 99th percentile"), quantile(usual.iter().map(|it| it.0), 0.99), 2.0);
+    verdicts.at_most(&format!("{what}, with the moons in shreds, mean"), mean(&ticks(cluttered_arena(2000, FRAIL))).0, 2.0);
     let [each, tenfold_each] = [(ms - bare_ms) / left, (tenfold_ms - bare_ms) / tenfold_left];
     let what = format!("a particle's cost among 20,000, over its {:.0} ns among 2,000", each * 1e6);
     verdicts.at_most(&what, tenfold_each / each, 1.2);
@@ -56,7 +60,7 @@ fn cost(verdicts: &mut Verdicts) {
 
 fn wire(verdicts: &mut Verdicts) {
     for (link, weather) in [("a clean link", Weather::CLEAN), ("150 ms and 10% loss", Weather::BAD)] {
-        let mut settings = racing(cluttered_arena(2000), SHIPS);
+        let mut settings = racing(cluttered_arena(2000, FIRM), SHIPS);
         settings.rules.mode = Mode::DEATHMATCH;
         let seen = Seen::of(settings, (SHIPS, weather), SECONDS, brawling);
         let worst = quantile(seen.bytes, 1.0) + HEADERS;

@@ -22,8 +22,9 @@ use crate::weather::Weather;
 const IN_VIEW: f64 = 600.0;
 
 /// The citadel, with at least this many particles in nets, barricades, moons and girders. It is made as
-/// many times as wide as it takes to hold them, at 2,000 to the original's width.
-pub fn cluttered_arena(particles: usize) -> Map {
+/// many times as wide as it takes to hold them, at 2,000 to the original's width. The moons have `jelly` for their
+/// strength.
+pub fn cluttered_arena(particles: usize, jelly: f64) -> Map {
     let citadel = BuiltIn::CITADEL.course();
     let mut map = Map { structures: Vec::new(), ..citadel.map().clone() };
     let has_room = |place: Vec2, course: &Course| {
@@ -47,7 +48,7 @@ pub fn cluttered_arena(particles: usize) -> Map {
         let structure = match index % 4 {
             0 => Structure::net(centre - arm, centre + arm),
             1 => Structure::barricade(centre - arm, centre + arm),
-            2 => Structure::moon(centre, 110.0, arm / 200.0),
+            2 => Structure { strength: jelly, ..Structure::moon(centre, 110.0, arm / 200.0) },
             _ => {
                 let Structure { points, triangles, .. } = Structure::moon(centre, 70.0, Vec2::ZERO);
                 Structure::new(points, triangles)

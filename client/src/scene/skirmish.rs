@@ -59,6 +59,7 @@ impl Skirmish {
         }
         scene.pose(self.reading, self.poses.iter().copied());
         scene.show_shots(self.race().barrage());
+        scene.show_structures(self.race().structures(), self.race().tick());
         scene.show_arena(self.race(), &self.log);
     }
 

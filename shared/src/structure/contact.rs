@@ -59,7 +59,7 @@ impl Contact {
     /// Of a `pair` whose gap may close by `reach` px in the tick.
     pub(super) fn new(pair: Pair, reach: f64) -> Self {
         // An edge that a ship has stretched can spring back at any speed.
-        let closing = if pair.is_ship { f64::INFINITY } else { 2.0 * reach * SUBSTEP };
+        let closing = if pair.is_ship { f64::INFINITY } else { reach * SUBSTEP + SLOP };
         Self { pair, closing, wait: 0 }
     }
 

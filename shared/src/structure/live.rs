@@ -37,6 +37,8 @@ pub(super) struct RimEdge {
     pub(super) ends: [usize; 2],
     /// How many more whole triangles it runs clockwise round than anticlockwise.
     pub(super) turns: i32,
+    /// The box round it, through the last tick.
+    pub(super) extent: Extent,
 }
 
 impl LiveStructure {
@@ -182,13 +184,15 @@ impl LiveStructure {
         self.rim.clear();
         for (edge, (&Edge { ends, .. }, turns)) in self.mesh.edges().iter().zip(turns).enumerate() {
             if self.health[edge] > 0 && turns != Some(0) {
-                self.rim.push(RimEdge { edge, ends, turns: turns.unwrap_or(0) });
+                let extent = swept(ends, &self.before, &self.particles);
+self.rim.push(RimEdge { edge, ends, turns: turns.unwrap_or(0), extent });
             }
         }
     }
 
-    /// Works out `extent` and `speed` again, after particles have moved.
+    /// Works out the extents and `speed` again, after particles have moved.
     pub(super) fn measure(&mut self) {
+        self.rim.iter_mut().for_each(|rim| rim.extent = swept(rim.ends, &self.before, &self.particles));
         let points = || (0..self.particles.len()).filter(|&point| !self.is_lost[point]);
         self.extent =
             Extent::of(points().flat_map(|it| [self.before[it], self.particles[it].position]));
@@ -204,4 +208,8 @@ impl LiveStructure {
             })
             .bytes(&self.health)
     }
+}
+
+fn swept([from, to]: [usize; 2], before: &[Vec2], particles: &[Particle]) -> Extent {
+    Extent::of([before[from], before[to], particles[from].position, particles[to].position])
 }

@@ -42,7 +42,7 @@ impl Structures {
         let mut first = None::<Blocked>;
         let path = Extent::of([from, to]).grown(OVERHANG);
         for (structure, live) in self.iter().enumerate().filter(|(_, it)| it.extent.meets(path)) {
-            for rim in &live.rim {
+            for rim in live.rim.iter().filter(|rim| rim.extent.meets(path)) {
                 if let Some((share, along)) = live.crossing(rim.ends, from, to)
                     && first.is_none_or(|first| share < first.share)
                 {

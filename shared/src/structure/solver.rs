@@ -14,6 +14,9 @@ const SUBSTEPS: u32 = 8;
 pub(super) const SUBSTEP: f64 = 1.0 / SUBSTEPS as f64;
 /// A link is content once a pass changes its length by less than this share.
 const TOLERANCE: f64 = 0.001;
+/// The most by which a link shortens in a substep, as a share of its length. Any more could whip its
+/// ends round a ship.
+const MOST_SHORTENING: f64 = 0.05;
 /// A group gets as many passes in a substep as make this many solves of a constraint, within the bounds.
 const MOST_SOLVES: usize = 24_000;
 const FEWEST_PASSES: usize = 4;
@@ -50,8 +53,8 @@ struct FreeFlight {
     last_motion: Vec2,
     /// How far it may go in the tick, pushes included, in px.
     reach: f64,
-    /// The index of its [`Group`], unless nothing can push it.
-    group: Option<u32>,
+    /// The [`Group::bit`] of its group, or 0 if nothing can push it.
+    group: u64,
 }
 
 /// One structure, or one ship. Only those that aren't content get another pass.
@@ -60,9 +63,9 @@ struct Group {
     rods: Range<usize>,
     /// How many more passes its rods may have in this substep.
     passes_left: usize,
-    /// Whether it is in this pass, and whether it needs the next.
-    is_due: bool,
-    is_restless: bool,
+    /// It stands for the group in a set of groups. Where two share one, each only gets passes that it
+    /// didn't need.
+    bit: u64,
 }
 
 /// A link between two nodes, with its figures for this substep.
@@ -92,6 +95,8 @@ pub(super) struct Solver {
     groups: Vec<Group>,
     pub(super) contacts: Vec<Contact>,
     touches: Vec<Touch>,
+    /// For each of those, the set of groups that it pushes.
+    touched: Vec<u64>,
 }
 
 impl Solver {
@@ -111,7 +116,7 @@ impl Solver {
     /// Begins the next structure or ship. Masses and links belong to the latest.
     pub(super) fn begin_group(&mut self) {
         let rods = self.rods.len()..self.rods.len();
-        self.groups.push(Group { rods, passes_left: 0, is_due: false, is_restless: false });
+        self.groups.push(Group { rods, passes_left: 0, bit: 1 << (self.groups.len() % 64) });
     }
 
     /// How far a node may go in the tick, in px. Contacts are sought within that.
@@ -140,7 +145,7 @@ impl Solver {
             kick,
             last_motion: chord + (gain - kick) * 0.5,
             reach: chord.length() + STRAYING,
-            group: (give > 0.0).then(|| self.groups.len() as u32 - 1),
+            group: self.groups.last().filter(|_| give > 0.0).map_or(0, |group| group.bit),
         });
         self.nodes.len() - 1
     }
@@ -174,9 +179,10 @@ impl Solver {
         for _ in 0..SUBSTEPS {
             self.prepare();
             let affordable = MOST_SOLVES / (self.groups.len() + self.touches.len());
+            let mut due = u64::MAX;
             for _ in 0..affordable.clamp(FEWEST_PASSES, MOST_PASSES) {
-                self.pass();
-                if !self.groups.iter().any(|group| group.is_restless) {
+                due = self.pass(due);
+                if due == 0 {
                     break;
                 }
             }
@@ -185,40 +191,43 @@ impl Solver {
     }
 
     fn prepare(&mut self) {
-        let Self { nodes, flights, rods, groups, contacts, touches } = self;
+        let Self { nodes, flights, rods, groups, contacts, touches, touched } = self;
         nodes.iter_mut().zip(&*flights).for_each(|(node, flight)| node.motion += flight.kick);
         rods.iter_mut().for_each(|rod| rod.prepare(nodes));
         touches.clear();
         touches.extend(contacts.iter_mut().filter_map(|contact| contact.prepare(nodes)));
+        touched.clear();
+        touched.extend(touches.iter().map(|it| it.nodes().iter().fold(0, |set, &node| set | flights[node].group)));
         for group in groups {
             group.passes_left = (MOST_SOLVES / group.rods.len().max(1)).max(FEWEST_PASSES);
-            group.is_restless = true;
         }
     }
 
+    /// Solves the set of groups that are `due`, and gives the set that need another pass and may have it.
     /// Contacts have the last word, so if the passes run out, edges stretch and nothing goes through them.
-    fn pass(&mut self) {
-        let Self { nodes, flights, rods, groups, touches, .. } = self;
-        for group in groups.iter_mut() {
-            group.is_due = std::mem::take(&mut group.is_restless);
-            if group.is_due && group.passes_left > 0 {
-                let mut is_yielding = false;
+    fn pass(&mut self, due: u64) -> u64 {
+        let Self { nodes, rods, groups, touches, touched, .. } = self;
+        let (mut restless, mut allowed) = (0, 0);
+        for group in groups.iter_mut().filter(|group| group.passes_left > 0) {
+            if group.bit & due != 0 {
+                let (mut is_content, mut is_yielding) = (true, false);
                 for rod in &mut rods[group.rods.clone()] {
-                    group.is_restless |= !rod.solve(nodes);
+                    is_content &= rod.solve(nodes);
                     is_yielding |= rod.impulse.abs() >= rod.most_pull;
                 }
                 // Exact lengths are wasted on what is giving way.
                 let most = if is_yielding { FEWEST_PASSES } else { MOST_PASSES };
                 group.passes_left = group.passes_left.min(most) - 1;
+                restless |= if is_content { 0 } else { group.bit };
+            }
+            allowed |= if group.passes_left > 0 { group.bit } else { 0 };
+        }
+        for (touch, &pushed) in touches.iter_mut().zip(&*touched) {
+            if pushed & (due | restless) != 0 && !touch.solve(nodes) {
+                restless |= pushed;
             }
         }
-        for touch in touches {
-            let involved = touch.nodes().map(|node| flights[node].group);
-            let involved = involved.into_iter().flatten().map(|group| group as usize);
-            if involved.clone().any(|it| groups[it].is_due || groups[it].is_restless) && !touch.solve(nodes) {
-                involved.for_each(|group| groups[group].is_restless = true);
-            }
-        }
+        restless & allowed
     }
 
     /// What the constraints have added to a node's motion, once the tick is solved.
@@ -234,7 +243,7 @@ impl Rod {
         let length = span.length();
         let excess = length - self.length;
         (self.way, self.impulse) = (span * (1.0 / greater(length, 1e-9)), 0.0);
-        self.target = -excess / SUBSTEP;
+        self.target = -lesser(excess, MOST_SHORTENING * self.length) / SUBSTEP;
         // A soft edge goes back no faster than it could stop, so it doesn't overshoot and ring.
         let braking = self.most_push * self.target.abs();
         if braking > 0.0 && self.target * self.target * self.inertia > braking {

@@ -35,10 +35,8 @@ impl Extent {
     }
 
     pub(super) fn meets(self, other: Self) -> bool {
-        self.min.x <= other.max.x
-            && self.max.x >= other.min.x
-            && self.min.y <= other.max.y
-            && self.max.y >= other.min.y
+        // One branch is easier for the processor to predict than four.
+(self.min.x <= other.max.x) & (self.max.x >= other.min.x) & (self.min.y <= other.max.y) & (self.max.y >= other.min.y)
     }
 }
 
