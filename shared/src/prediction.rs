@@ -214,8 +214,11 @@ impl Prediction {
         let unconfirmed = self.tick().since(tick) as usize;
         let Some(confirmed) = self.history.len().checked_sub(unconfirmed) else { return };
         self.history.drain(..confirmed);
-        let is_alone =
-            company.is_empty() && self.company.is_empty() && quarry.or(self.quarry).is_none() && structures.is_empty() && self.structures.is_empty();
+        let is_alone = company.is_empty()
+            && self.company.is_empty()
+            && quarry.or(self.quarry).is_none()
+            && structures.is_empty()
+            && self.structures.is_empty();
         if *self.confirmed() != truth || tick > self.tick() || !is_alone {
             let history = std::mem::take(&mut self.history);
             Rival::catch_up(&mut company, tick);

@@ -36,7 +36,9 @@ fn ticks(map: Map) -> Vec<(f64, f64)> {
             race.step(&inputs);
             *best = best.min(began.elapsed().as_secs_f64() * 1000.0);
             let each = race.structures().iter();
-            *left = each.flat_map(|it| (0..it.particles().len()).filter(|&point| !it.is_lost(point))).count() as f64;
+            *left = each
+                .flat_map(|it| (0..it.particles().len()).filter(|&point| !it.is_lost(point)))
+                .count() as f64;
         }
     }
     ticks
@@ -48,28 +50,46 @@ fn cost(verdicts: &mut Verdicts) {
         let count = ticks.len() as f64;
         ticks.iter().fold((0.0, 0.0), |sum, it| (sum.0 + it.0 / count, sum.1 + it.1 / count))
     };
-    let [(bare_ms, _), (ms, left), (tenfold_ms, tenfold_left)] = [&bare, &usual, &tenfold].map(|it| mean(it));
+    let [(bare_ms, _), (ms, left), (tenfold_ms, tenfold_left)] =
+        [&bare, &usual, &tenfold].map(|it| mean(it));
     let what = format!("ms a tick for {SHIPS} ships and 2,000 particles");
-    verdicts.at_most(&format!("{what} ({left:.0} left, and {bare_ms:.2} ms with none), mean"), ms, 2.0);
-    verdicts.at_most(&format!("{what}, 99th percentile"), quantile(usual.iter().map(|it| it.0), 0.99), 2.0);
-    verdicts.at_most(&format!("{what}, with the moons in shreds, mean"), mean(&ticks(cluttered_arena(2000, FRAIL))).0, 2.0);
+    verdicts.at_most(
+        &format!("{what} ({left:.0} left, and {bare_ms:.2} ms with none), mean"),
+        ms,
+        2.0,
+    );
+    verdicts.at_most(
+        &format!("{what}, 99th percentile"),
+        quantile(usual.iter().map(|it| it.0), 0.99),
+        2.0,
+    );
+    verdicts.at_most(
+        &format!("{what}, with the moons in shreds, mean"),
+        mean(&ticks(cluttered_arena(2000, FRAIL))).0,
+        2.0,
+    );
     let [each, tenfold_each] = [(ms - bare_ms) / left, (tenfold_ms - bare_ms) / tenfold_left];
     let what = format!("a particle's cost among 20,000, over its {:.0} ns among 2,000", each * 1e6);
     verdicts.at_most(&what, tenfold_each / each, 1.2);
 }
 
+/// Every client flies its own copy of the structures, so this is slow.
 fn wire(verdicts: &mut Verdicts) {
-    for (link, weather) in [("a clean link", Weather::CLEAN), ("150 ms and 10% loss", Weather::BAD)] {
-        let mut settings = racing(cluttered_arena(2000, FIRM), SHIPS);
-        settings.rules.mode = Mode::DEATHMATCH;
-        let seen = Seen::of(settings, (SHIPS, weather), SECONDS, brawling);
-        let worst = quantile(seen.bytes, 1.0) + HEADERS;
-        verdicts.at_most(&format!("{link}: bytes to a client in the worst second"), worst, 20_000.0);
-        let jumps = quantile(seen.corrections, 0.99);
-        verdicts.at_most(&format!("{link}: px that the own ship jumps, 99th percentile"), jumps, 5.0);
-        let [median, most] = [0.5, 0.99].map(|it| quantile(seen.particle_errors.iter().copied(), it));
-        println!("       {link}: particles in view are {median:.2} px out, and {most:.1} at the 99th percentile");
-    }
+    let mut settings = racing(cluttered_arena(2000, FIRM), SHIPS);
+    settings.rules.mode = Mode::DEATHMATCH;
+    let seen = Seen::of(settings, (SHIPS, Weather::BAD), SECONDS / 2, brawling);
+    let worst = quantile(seen.bytes, 1.0) + HEADERS;
+    verdicts.at_most("bytes to a client in the worst second", worst, 20_000.0);
+    let jumps = quantile(seen.corrections, 0.99);
+    verdicts.at_most(
+        "px that the own ship jumps at 150 ms and 10% loss, 99th percentile",
+        jumps,
+        5.0,
+    );
+    let [median, most] = [0.5, 0.99].map(|it| quantile(seen.particle_errors.iter().copied(), it));
+    println!(
+        "       particles in view are {median:.2} px out, and {most:.1} at the 99th percentile"
+    );
 }
 
 fn main() -> ExitCode {

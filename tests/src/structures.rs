@@ -119,7 +119,8 @@ impl Seen {
                 scene.update(flight, now);
                 frames.push(Frame::of(&scene));
                 let so_far = flight.own_ship().unwrap().corrections();
-                seen.corrections.push((so_far - std::mem::replace(&mut corrections, so_far)).length());
+                seen.corrections
+                    .push((so_far - std::mem::replace(&mut corrections, so_far)).length());
             }
             if step % 100 == 0 {
                 seen.bytes.push((machine.bytes_down - bytes) as f64);

@@ -59,9 +59,9 @@ impl Scene {
             let jump = match flight.own_ship().filter(|own| own.id() == id) {
                 Some(own) => self.follow_own(own, &mut fired),
                 None => {
-let jump = self.follow_rival(id, flight, &mut fired);
-self.deflect(id, in_ticks(elapsed)).unwrap_or(jump)
-}
+                    let jump = self.follow_rival(id, flight, &mut fired);
+                    self.deflect(id, in_ticks(elapsed)).unwrap_or(jump)
+                }
             };
             self.figures[id.index()].settle(flight.arrival(id), reading.fract(), jump, elapsed);
         }

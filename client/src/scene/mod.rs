@@ -247,7 +247,8 @@ impl Scene {
     pub fn preview(&self, course: &Course) -> Option<Preview> {
         let next =
             self.reading.filter(|&reading| reading >= 0.0).map_or(0, |reading| reading as u32 + 1);
-        let preview = Preview::of(self.own_figure()?.pose.after, course, Sky::at(course, Tick(next)));
+        let preview =
+            Preview::of(self.own_figure()?.pose.after, course, Sky::at(course, Tick(next)));
         Some(preview.up_to(self.structures.believed()))
     }
 

@@ -56,7 +56,7 @@ impl Scene {
         let flies_on = self.skies.since(from).all(|sky| {
             let (start, ticks_ago) = (shot.position, f64::from(shown.since(sky.tick())));
             let flies_on = shot.step(&self.course, sky);
- let is_blocked = self.structures.believed().block(&mut shot, start).is_some();
+            let is_blocked = self.structures.believed().block(&mut shot, start).is_some();
             let foes = self.figures.iter().filter(|it| !it.is_ally_of(self.figure(shot.owner)));
             let mut targets = foes.map(|figure| {
                 // Ships are known only in the tick that is shown, so they are wound straight back.

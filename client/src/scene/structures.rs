@@ -68,7 +68,8 @@ impl ShownStructures {
             return;
         }
         let (end, share) = (Tick(reading as u32 + 1), reading.fract());
-        let (heard, forecast) = self.forecast.get_or_insert_with(|| (latest.tick(), latest.lighter()));
+        let (heard, forecast) =
+            self.forecast.get_or_insert_with(|| (latest.tick(), latest.lighter()));
         forecast.fly_to(end);
         if std::mem::replace(heard, latest.tick()) != latest.tick() {
             let old = std::mem::replace(forecast, latest.lighter());

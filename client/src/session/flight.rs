@@ -333,7 +333,13 @@ impl Flight {
             let arena = self.arena.as_ref().map(|news| &news.arena);
             let quarry = arena.and_then(|arena| Quarry::of(own_ship.id(), arena));
             let company = company(&self.fleet, &self.sightings, &own.ship);
-            own_ship.confirm(tick, own, company, quarry, self.structures.structures().around(own.ship.position));
+            own_ship.confirm(
+                tick,
+                own,
+                company,
+                quarry,
+                self.structures.structures().around(own.ship.position),
+            );
             if own_ship.autopilot().is_some() {
                 let shots =
                     self.shot_watch.advance(tick, &snapshot.rivals, own_ship.shots(), &self.fleet);

@@ -137,7 +137,7 @@ impl OwnShip {
         own: &Own,
         company: Vec<Rival>,
         quarry: Option<Quarry>,
- structures: Structures,
+        structures: Structures,
     ) {
         let (was_at, before) = (self.prediction.tick(), self.prediction.ship().position);
         let towed = self.towed_flag();

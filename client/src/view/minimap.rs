@@ -39,7 +39,7 @@ impl<'a> Minimap<'a> {
         Self {
             course,
             chart: Chart::new(course.extent(MARGIN), turn, room, course.map().arena.is_none()),
- structures: None,
+            structures: None,
         }
     }
 
@@ -66,10 +66,13 @@ impl<'a> Minimap<'a> {
             let triangles = terrain.triangles.iter().map(|triangle| triangle.corners());
             self.chart.rock(canvas, triangles, super::terrain::hue(terrain));
         }
-        let structures = self.structures.cloned().unwrap_or_else(|| Structures::at_start(self.course));
+        let structures =
+            self.structures.cloned().unwrap_or_else(|| Structures::at_start(self.course));
         canvas.dots(structures.iter().flat_map(|structure| {
             let colour = super::structures::hue(structure);
-            structure.rim().map(move |edge| (self.place(structure.position(edge.ends[0], 1.0)), 1.0, colour))
+            structure
+                .rim()
+                .map(move |edge| (self.place(structure.position(edge.ends[0], 1.0)), 1.0, colour))
         }));
         for mass in self.course.masses() {
             self.chart.landmark(canvas, mass.landmark, mass.position(time), mass.radius as f32);

@@ -137,7 +137,8 @@ pub(super) fn draw(canvas: &Canvas, projection: &Projection, structures: &ShownS
         };
         let inner = live.edges().filter(is_shown);
         canvas.triangles(inner.flat_map(|it| beam(it, finish.inner_width, finish.inner_opacity)));
-        canvas.triangles(live.rim().filter(is_shown).flat_map(|it| beam(it, finish.rim_width, 1.0)));
+        canvas
+            .triangles(live.rim().filter(is_shown).flat_map(|it| beam(it, finish.rim_width, 1.0)));
 
         let there = || (0..places.len()).filter(|&point| !live.is_lost(point));
         let joint = mix(colour, TEXT, 0.3).with_alpha(finish.inner_opacity.max(0.6));
@@ -160,18 +161,22 @@ pub(super) fn debug(
     projection: &Projection,
     structures: &ShownStructures,
 ) -> Option<f64> {
-    let strains = in_view(canvas, projection, structures).map(|(ShownStructure { live, .. }, places)| {
-        canvas.triangles(live.edges().flat_map(|edge| {
-            // The root makes slight strains show.
-            let stress = stress(live, edge);
-            let colour = mix(GOOD, if stress > 0.0 { DANGER } else { PATH }, stress.abs().sqrt());
-            strand(edge.ends.map(|end| places[end]), 2.0, colour, colour)
-        }));
-        let particles = live.particles().iter().zip(places).enumerate();
-        canvas.dots(particles.filter(|&(point, _)| !live.is_lost(point)).map(|(_, (it, place))| {
-            (place, (it.mass as f32).sqrt().clamp(2.0, 9.0), TEXT)
-        }));
-        live.edges().map(|edge| live.strain(edge).abs()).fold(0.0, f64::max)
-    });
+    let strains =
+        in_view(canvas, projection, structures).map(|(ShownStructure { live, .. }, places)| {
+            canvas.triangles(live.edges().flat_map(|edge| {
+                // The root makes slight strains show.
+                let stress = stress(live, edge);
+                let colour =
+                    mix(GOOD, if stress > 0.0 { DANGER } else { PATH }, stress.abs().sqrt());
+                strand(edge.ends.map(|end| places[end]), 2.0, colour, colour)
+            }));
+            let particles = live.particles().iter().zip(places).enumerate();
+            canvas.dots(
+                particles
+                    .filter(|&(point, _)| !live.is_lost(point))
+                    .map(|(_, (it, place))| (place, (it.mass as f32).sqrt().clamp(2.0, 9.0), TEXT)),
+            );
+            live.edges().map(|edge| live.strain(edge).abs()).fold(0.0, f64::max)
+        });
     strains.reduce(f64::max)
 }

@@ -126,7 +126,11 @@ impl LivePilot {
         protocol::tick(
             tick,
             &ships,
-            Surroundings { shots: &self.shots, arena: self.arena.as_ref(), structures: Some(&self.structures) },
+            Surroundings {
+                shots: &self.shots,
+                arena: self.arena.as_ref(),
+                structures: Some(&self.structures),
+            },
             course,
         )
     }

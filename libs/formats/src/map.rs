@@ -60,7 +60,8 @@ impl BuiltIn {
     /// The lobby's playground. It has no Earth.
     pub const WARM_UP: Self = built_in!("warm-up", &[]);
     /// Those that can be raced.
-    pub const RACES: [Self; 5] = [Self::TUTORIAL, Self::MOON, Self::CANYON, Self::PINBALL, Self::SCRAPYARD];
+    pub const RACES: [Self; 5] =
+        [Self::TUTORIAL, Self::MOON, Self::CANYON, Self::PINBALL, Self::SCRAPYARD];
     /// An arena whose arms of rock wind in to a spinning hole.
     pub const MAELSTROM: Self = built_in!("maelstrom" in "arenas");
     /// An arena of two forts.
@@ -212,7 +213,10 @@ pub fn parse_with(
             Ok(structure)
         };
         let structure = table.structure(mesh, |keys, problem| {
-            file.error_under([&["structure", &index.to_string()], keys].concat(), problem.to_owned())
+            file.error_under(
+                [&["structure", &index.to_string()], keys].concat(),
+                problem.to_owned(),
+            )
         })?;
         particles += structure.points.len();
         structures.push(structure);

@@ -55,9 +55,13 @@ impl Kind {
 
 /// `lists`, each of which must have `N` items, or else the index of one that hasn't and a complaint.
 /// Left to itself, TOML's reader drops an array's extra items unseen.
-fn arrays<T, const N: usize>(lists: Vec<Vec<T>>, what: &str) -> Result<Vec<[T; N]>, (usize, String)> {
+fn arrays<T, const N: usize>(
+    lists: Vec<Vec<T>>,
+    what: &str,
+) -> Result<Vec<[T; N]>, (usize, String)> {
     let array = |(index, list): (usize, Vec<T>)| {
-        list.try_into().map_err(|list: Vec<T>| (index, format!("expected {what}, but found {}", list.len())))
+        list.try_into()
+            .map_err(|list: Vec<T>| (index, format!("expected {what}, but found {}", list.len())))
     };
     lists.into_iter().enumerate().map(array).collect()
 }
@@ -76,22 +80,36 @@ impl StructureTable {
         let plain = match (self.svg, (self.kind, self.across), (self.points, self.triangles)) {
             (Some(name), (None, None), (None, None)) => match self.spacing.unwrap_or(SPACING) {
                 spacing @ 2.0..=10_000.0 => mesh(&name, spacing)?,
-                _ => return Err(fault(&["spacing"], "`structure.spacing` must be from 2 to 10000 px")),
+                _ => {
+                    return Err(fault(
+                        &["spacing"],
+                        "`structure.spacing` must be from 2 to 10000 px",
+                    ));
+                }
             },
-            (None, (Some(kind), Some(ends)), (None, None)) => kind.across(&ends).ok_or_else(|| {
-                fault(&["across"], "`structure.across` must be two places, from 24 to 4000 px apart")
-            })?,
+            (None, (Some(kind), Some(ends)), (None, None)) => {
+                kind.across(&ends).ok_or_else(|| {
+                    fault(
+                        &["across"],
+                        "`structure.across` must be two places, from 24 to 4000 px apart",
+                    )
+                })?
+            }
             (None, (None, None), (Some(points), Some(triangles))) => {
                 let at = |key: &str, (index, problem): (usize, String)| {
                     fault(&[key, &index.to_string()], &format!("`structure.{key}`: {problem}"))
                 };
-                let points = arrays(points, "two numbers, [x, y]").map_err(|it| at("points", it))?;
-                let triangles = arrays(triangles, "the indices of three points").map_err(|it| at("triangles", it))?;
-                Structure::new(Vec::from_iter(points.into_iter().map(|[x, y]| vec2(x, y))), triangles)
+                let points =
+                    arrays(points, "two numbers, [x, y]").map_err(|it| at("points", it))?;
+                let triangles = arrays(triangles, "the indices of three points")
+                    .map_err(|it| at("triangles", it))?;
+                Structure::new(
+                    Vec::from_iter(points.into_iter().map(|[x, y]| vec2(x, y))),
+                    triangles,
+                )
             }
             _ => {
-                let problem =
-                    "a [[structure]] takes `points` and `triangles`, or `svg`, or `kind` and `across`";
+                let problem = "a [[structure]] takes `points` and `triangles`, or `svg`, or `kind` and `across`";
                 return Err(fault(&["svg"], problem));
             }
         };

@@ -82,9 +82,18 @@ impl Bot {
     fn fly(&mut self, ship: Ship, seen: &Glimpse, until: Tick) -> Decision {
         let Glimpse { tick, ships, shots, arena, structures } = seen;
         let quarry = arena.as_ref().and_then(|arena| Quarry::of(self.id, arena));
-        self.prediction.confirm_among(*tick, ship, Vec::new(), quarry, structures.around(ship.position));
+        self.prediction.confirm_among(
+            *tick,
+            ship,
+            Vec::new(),
+            quarry,
+            structures.around(ship.position),
+        );
         ships.iter().for_each(|sighting| self.pilot.sight(*tick, sighting));
-        self.pilot.survey(*tick, Surroundings { shots, arena: arena.as_ref(), structures: Some(structures) });
+        self.pilot.survey(
+            *tick,
+            Surroundings { shots, arena: arena.as_ref(), structures: Some(structures) },
+        );
         let mut changes = Vec::new();
         while self.prediction.tick() < until {
             let tick = self.prediction.tick();

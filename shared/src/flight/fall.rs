@@ -23,7 +23,11 @@ pub(crate) struct Fall {
 impl Fall {
     /// From a position and a proper velocity, through the tick that `sky` shows. It is `None` where a
     /// hole would capture a ship.
-    pub(crate) fn from([position, velocity]: [Vec2; 2], course: &Course, sky: &Sky) -> Option<Self> {
+    pub(crate) fn from(
+        [position, velocity]: [Vec2; 2],
+        course: &Course,
+        sky: &Sky,
+    ) -> Option<Self> {
         let (end, is_captured) = fall(position, velocity, course, sky);
         (!is_captured).then(|| Self::to(end))
     }
@@ -41,13 +45,22 @@ impl Fall {
         }
     }
 
-    fn in_lanes<S: Simd>(simd: S, starts: &[[Vec2; 2]], course: &Course, sky: &Sky) -> Vec<Option<Self>> {
+    fn in_lanes<S: Simd>(
+        simd: S,
+        starts: &[[Vec2; 2]],
+        course: &Course,
+        sky: &Sky,
+    ) -> Vec<Option<Self>> {
         let mut falls = Vec::with_capacity(starts.len());
         for group in starts.chunks(LANES) {
             // Spare lanes repeat the last, so that they ask for no work of their own.
             let all: [_; LANES] = std::array::from_fn(|lane| group[lane.min(group.len() - 1)]);
-            let [x, y, u, v] =
-                [all.map(|it| it[0].x), all.map(|it| it[0].y), all.map(|it| it[1].x), all.map(|it| it[1].y)];
+            let [x, y, u, v] = [
+                all.map(|it| it[0].x),
+                all.map(|it| it[0].y),
+                all.map(|it| it[1].x),
+                all.map(|it| it[1].y),
+            ];
             simd.vectorize(
                 #[inline(always)]
                 || {
@@ -56,7 +69,9 @@ impl Fall {
                     let (end, is_captured) = fall(position, velocity, course, sky);
                     let captured = is_captured.to_bitmask();
                     for lane in 0..group.len() {
-                        falls.push((captured & (1 << lane) == 0).then_some(Self::to(end.lane(lane))));
+                        falls.push(
+                            (captured & (1 << lane) == 0).then_some(Self::to(end.lane(lane))),
+                        );
                     }
                 },
             );
@@ -95,7 +110,8 @@ fn fall<R: Real>(
         if mass.landmark == Landmark::Body(BodyKind::BlackHole) {
             let before = position - position.like(sky.position(index, 0.0));
             let after = now.position - position.like(sky.position(index, 1.0));
-            let enters = collision::may_enter(before, after, mass.radius + course.standard_radius());
+            let enters =
+                collision::may_enter(before, after, mass.radius + course.standard_radius());
             is_captured = is_captured | (enters & field.is_near(index));
         }
     }

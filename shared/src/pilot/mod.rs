@@ -42,7 +42,11 @@ pub struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     /// Those of `race`.
     pub fn of(race: &'a Race) -> Self {
-        Self { shots: &race.barrage().shots, arena: race.arena(), structures: Some(race.structures()) }
+        Self {
+            shots: &race.barrage().shots,
+            arena: race.arena(),
+            structures: Some(race.structures()),
+        }
     }
 }
 

@@ -69,7 +69,8 @@ impl Contact {
             self.wait -= 1;
             return None;
         }
-        let (point, [first, second]) = (nodes[self.pair.point], self.pair.line.map(|end| nodes[end]));
+        let (point, [first, second]) =
+            (nodes[self.pair.point], self.pair.line.map(|end| nodes[end]));
         let (span, offset) = (second.position - first.position, point.position - first.position);
         let share = (offset.dot(span) / greater(span.length_squared(), 1e-18)).clamp(0.0, 1.0);
         let apart = offset - span * share;

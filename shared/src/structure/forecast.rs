@@ -88,7 +88,8 @@ impl Forecast {
             let gaps = self.ships.iter().map(|it| structure.distance_to(it.rival.ship.position));
             gaps.fold(SIGHT, lesser)
         };
-        let gap = |it: &LiveStructure| eye.map_or_else(|| from_ships(it), |eye| it.distance_to(eye));
+        let gap =
+            |it: &LiveStructure| eye.map_or_else(|| from_ships(it), |eye| it.distance_to(eye));
         self.followed = structures.nearest(gap, SIGHT, MOST_FOLLOWED);
     }
 
@@ -115,11 +116,12 @@ impl Forecast {
         let mut is_followed = vec![false; structures.0.len()];
         followed.iter().for_each(|&index| is_followed[index] = true);
         while sky.tick() < tick {
-            let mut flown = Vec::from_iter(ships.iter_mut().map(|NearbyShip { rival, before, .. }| {
-                *before = rival.ship;
-                rival.step(sky);
-                Flown { before, course: fleet.course_of(rival.id), ship: &mut rival.ship }
-            }));
+            let mut flown =
+                Vec::from_iter(ships.iter_mut().map(|NearbyShip { rival, before, .. }| {
+                    *before = rival.ship;
+                    rival.step(sky);
+                    Flown { before, course: fleet.course_of(rival.id), ship: &mut rival.ship }
+                }));
             let followed = structures.0.iter_mut().zip(&is_followed).filter(|&(_, &it)| it);
             let followed = followed.map(|(structure, _)| Arc::make_mut(structure)).collect();
             for index in islands::step(followed, &mut flown, fleet.course(), sky) {

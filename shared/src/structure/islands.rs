@@ -41,7 +41,12 @@ pub(super) fn step(
         let mut encounters = Vec::new();
         for (place, &index) in own.iter().enumerate() {
             for &(ship, node) in &visitors {
-                if island.meet_ship(node, ships[ship].course.map().ship.radius, place, structures[index]) {
+                if island.meet_ship(
+                    node,
+                    ships[ship].course.map().ship.radius,
+                    place,
+                    structures[index],
+                ) {
                     encounters.push((ship, index));
                 }
             }
@@ -50,7 +55,12 @@ pub(super) fn step(
         island.solver.solve();
 
         let first_pushed = pushed.len();
-        pushed.extend(visitors.into_iter().filter(|&(it, node)| ships[it].leave(&island.solver, node)).map(|it| it.0));
+        pushed.extend(
+            visitors
+                .into_iter()
+                .filter(|&(it, node)| ships[it].leave(&island.solver, node))
+                .map(|it| it.0),
+        );
         for (ship, index) in encounters {
             if pushed[first_pushed..].binary_search(&ship).is_ok() {
                 structures[index].disturbed = Some(sky.tick());
@@ -136,7 +146,8 @@ impl Island {
         let (first, first_line, mesh) = (self.falls.len(), self.lines.len(), structure.mesh());
         let is_free = |point: usize| !mesh.is_pinned(point) && !structure.is_lost[point];
         let free = structure.particles.iter().enumerate().filter(|&(point, _)| is_free(point));
-        let starts = Vec::from_iter(free.map(|(_, particle)| [particle.position, particle.velocity]));
+        let starts =
+            Vec::from_iter(free.map(|(_, particle)| [particle.position, particle.velocity]));
         let mut falls = Fall::from_each(&starts, course, sky).into_iter();
         self.solver.begin_group();
         for (point, particle) in structure.particles.iter().enumerate() {
@@ -155,7 +166,9 @@ impl Island {
             self.solver.join(edge.ends.map(|end| first + end), link);
         }
         let rim = structure.rim.iter();
-        self.lines.extend(rim.map(|rim| Line { ends: rim.ends.map(|end| first + end), turns: rim.turns }));
+        self.lines.extend(
+            rim.map(|rim| Line { ends: rim.ends.map(|end| first + end), turns: rim.turns }),
+        );
         let (nodes, lines) = (first..self.falls.len(), first_line..self.lines.len());
         self.places.push(Place { nodes, lines, strength });
     }
@@ -173,17 +186,26 @@ impl Island {
 
     /// Adds a ship's contacts with one structure, and says whether there are any. A ship that has
     /// started or respawned inside it is let out.
-    fn meet_ship(&mut self, node: usize, radius: f64, place: usize, structure: &LiveStructure) -> bool {
+    fn meet_ship(
+        &mut self,
+        node: usize,
+        radius: f64,
+        place: usize,
+        structure: &LiveStructure,
+    ) -> bool {
         let Node { position, motion, .. } = self.solver.nodes()[node];
         let range = radius + self.solver.reach(node) + KNOCK + structure.speed;
-        if !Extent::of([position]).grown(range).meets(structure.extent) || structure.holds(position) {
+        if !Extent::of([position]).grown(range).meets(structure.extent) || structure.holds(position)
+        {
             return false;
         }
         self.solver.expect_push(node, motion.length() + THICKNESS);
         let mut has_met = false;
         for line in &self.lines[self.places[place].lines.clone()] {
             if self.solver.meet(Pair { point: node, line: line.ends, radius, is_ship: true }) {
-                line.ends.into_iter().for_each(|end| self.solver.expect_push(end, 2.0 * motion.length()));
+                line.ends
+                    .into_iter()
+                    .for_each(|end| self.solver.expect_push(end, 2.0 * motion.length()));
                 has_met = true;
             }
         }
@@ -194,7 +216,8 @@ impl Island {
     fn meet_the_rest(&mut self, course: &Course, sky: &Sky) {
         let Self { solver, lines, places, .. } = self;
         if places.len() > 1 {
-            let rims = places.iter().map(|it| solver.rim(it.nodes.clone(), &lines[it.lines.clone()]));
+            let rims =
+                places.iter().map(|it| solver.rim(it.nodes.clone(), &lines[it.lines.clone()]));
             solver.meet_each_other(&Vec::from_iter(rims));
         }
         for place in places {

@@ -185,14 +185,16 @@ impl LiveStructure {
         for (edge, (&Edge { ends, .. }, turns)) in self.mesh.edges().iter().zip(turns).enumerate() {
             if self.health[edge] > 0 && turns != Some(0) {
                 let extent = swept(ends, &self.before, &self.particles);
-self.rim.push(RimEdge { edge, ends, turns: turns.unwrap_or(0), extent });
+                self.rim.push(RimEdge { edge, ends, turns: turns.unwrap_or(0), extent });
             }
         }
     }
 
     /// Works out the extents and `speed` again, after particles have moved.
     pub(super) fn measure(&mut self) {
-        self.rim.iter_mut().for_each(|rim| rim.extent = swept(rim.ends, &self.before, &self.particles));
+        self.rim
+            .iter_mut()
+            .for_each(|rim| rim.extent = swept(rim.ends, &self.before, &self.particles));
         let points = || (0..self.particles.len()).filter(|&point| !self.is_lost[point]);
         self.extent =
             Extent::of(points().flat_map(|it| [self.before[it], self.particles[it].position]));

@@ -171,7 +171,8 @@ impl LiveStructure {
         let window = self.health.iter_mut().skip(usize::from(news.cursor.window) * WINDOW);
         let mut has_changed = false;
         for (edge, health) in window.take(WINDOW).enumerate() {
-            let has_snapped = news.snapped.get(edge / 8).is_some_and(|it| it >> (edge % 8) & 1 == 1);
+            let has_snapped =
+                news.snapped.get(edge / 8).is_some_and(|it| it >> (edge % 8) & 1 == 1);
             has_changed |= has_snapped != (*health == 0);
             *health = if has_snapped { 0 } else { UNHARMED };
         }
@@ -198,7 +199,9 @@ impl LiveStructure {
         if errors.contains(&None) {
             self.spread(&mut errors);
         }
-        for ((particle, before), error) in self.particles.iter_mut().zip(&mut self.before).zip(errors) {
+        for ((particle, before), error) in
+            self.particles.iter_mut().zip(&mut self.before).zip(errors)
+        {
             let [position, velocity] = error.unwrap_or_default();
             particle.position += position;
             particle.velocity += velocity;

@@ -50,7 +50,9 @@ impl Particle {
     }
 
     fn step_with(&mut self, tow: Option<(Link, Flown<'_>)>, course: &Course, sky: &Sky) -> bool {
-        let Some(fall) = Fall::from([self.position, self.velocity], course, sky) else { return false };
+        let Some(fall) = Fall::from([self.position, self.velocity], course, sky) else {
+            return false;
+        };
         let mut solver = Solver::default();
         solver.begin_group();
         let node = self.enter(&fall, &mut solver);
@@ -76,7 +78,12 @@ impl Particle {
     /// Momentum is mass times proper velocity, so a slow clock makes a particle harder to move.
     pub(super) fn enter(&self, fall: &Fall, solver: &mut Solver) -> usize {
         let gain = (fall.velocity - self.velocity) * fall.aged;
-        solver.add(self.position, fall.position, gain, greater(fall.aged, SLOWEST_CLOCK) / self.mass)
+        solver.add(
+            self.position,
+            fall.position,
+            gain,
+            greater(fall.aged, SLOWEST_CLOCK) / self.mass,
+        )
     }
 
     /// Takes its state from its node, and says whether it is still in the map.
@@ -84,7 +91,7 @@ impl Particle {
         &mut self,
         fall: &Fall,
         solver: &Solver,
- node: usize,
+        node: usize,
         course: &Course,
     ) -> bool {
         let (position, reach) = (solver.nodes()[node].position, solver.reach(node));
@@ -93,7 +100,8 @@ impl Particle {
             self.velocity = Vec2::ZERO;
         } else {
             self.position = position;
-            self.velocity = fall.velocity + solver.deflection(node) / greater(fall.aged, SLOWEST_CLOCK);
+            self.velocity =
+                fall.velocity + solver.deflection(node) / greater(fall.aged, SLOWEST_CLOCK);
         }
         let bounds = course.map().bounds;
         bounds.is_none_or(|bounds| bounds.walls == Walls::Bounce || bounds.contains(self.position))

@@ -197,7 +197,11 @@ impl Solver {
         touches.clear();
         touches.extend(contacts.iter_mut().filter_map(|contact| contact.prepare(nodes)));
         touched.clear();
-        touched.extend(touches.iter().map(|it| it.nodes().iter().fold(0, |set, &node| set | flights[node].group)));
+        touched.extend(
+            touches
+                .iter()
+                .map(|it| it.nodes().iter().fold(0, |set, &node| set | flights[node].group)),
+        );
         for group in groups {
             group.passes_left = (MOST_SOLVES / group.rods.len().max(1)).max(FEWEST_PASSES);
         }

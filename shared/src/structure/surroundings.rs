@@ -36,7 +36,10 @@ impl Extent {
 
     pub(super) fn meets(self, other: Self) -> bool {
         // One branch is easier for the processor to predict than four.
-(self.min.x <= other.max.x) & (self.max.x >= other.min.x) & (self.min.y <= other.max.y) & (self.max.y >= other.min.y)
+        (self.min.x <= other.max.x)
+            & (self.max.x >= other.min.x)
+            & (self.min.y <= other.max.y)
+            & (self.max.y >= other.min.y)
     }
 }
 
@@ -68,7 +71,8 @@ impl Solver {
 
     /// The box that the line between two nodes may reach.
     fn swept(&self, line: [usize; 2]) -> Extent {
-        Extent::of(line.map(|end| self.position(end))).grown(self.line_reach(line) + THICKNESS / 2.0)
+        Extent::of(line.map(|end| self.position(end)))
+            .grown(self.line_reach(line) + THICKNESS / 2.0)
     }
 
     /// Adds a contact for `pair` if it may meet in this tick, and says whether it may.
@@ -87,7 +91,10 @@ impl Solver {
     /// That of a structure with these `particles` and `lines`.
     pub(super) fn rim(&self, particles: Range<usize>, lines: &[Line]) -> Rim {
         let mut is_outside = vec![false; particles.len()];
-        lines.iter().flat_map(|line| line.ends).for_each(|end| is_outside[end - particles.start] = true);
+        lines
+            .iter()
+            .flat_map(|line| line.ends)
+            .for_each(|end| is_outside[end - particles.start] = true);
         let outside = particles.zip(is_outside).filter(|&(_, is_outside)| is_outside);
         let mut points = Vec::from_iter(outside.map(|(node, _)| (node, self.swept([node; 2]))));
         points.sort_by(|(_, a), (_, b)| a.min.x.total_cmp(&b.min.x));
@@ -105,7 +112,8 @@ impl Solver {
         let (mut tries, most_contacts) = (0, self.contacts.len() + MOST_CONTACTS * size);
         let pairs = rims.iter().flat_map(|one| rims.iter().map(move |other| (one, other)));
         let mut near = Vec::new();
-        for (one, other) in pairs.filter(|&(a, b)| a.extent.meets(b.extent) && !std::ptr::eq(a, b)) {
+        for (one, other) in pairs.filter(|&(a, b)| a.extent.meets(b.extent) && !std::ptr::eq(a, b))
+        {
             near.clear();
             near.extend(one.points.iter().filter(|(_, it)| it.meets(other.extent)).copied());
             let all = Extent::of(near.iter().flat_map(|(_, it)| [it.min, it.max]));
@@ -114,9 +122,14 @@ impl Solver {
             for &(line, extent) in other.lines.iter().filter(|(_, it)| it.meets(all)) {
                 let [from, to] = line.ends.map(|end| self.position(end));
                 let first = near.partition_point(|(_, it)| it.min.x < extent.min.x - widest);
-                for &(node, point) in near[first..].iter().take_while(|(_, it)| it.min.x <= extent.max.x) {
+                for &(node, point) in
+                    near[first..].iter().take_while(|(_, it)| it.min.x <= extent.max.x)
+                {
                     tries += 1;
-                    if point.meets(extent) && (to - from).cross(self.position(node) - from) * f64::from(line.turns) <= 0.0 {
+                    if point.meets(extent)
+                        && (to - from).cross(self.position(node) - from) * f64::from(line.turns)
+                            <= 0.0
+                    {
                         self.meet(rough(node, line.ends, THICKNESS));
                     }
                 }
@@ -128,15 +141,23 @@ impl Solver {
     }
 
     /// Adds the contacts of some `particles`, and the `lines` between them, with the course.
-    pub(super) fn meet_scenery(&mut self, particles: Range<usize>, lines: &[Line], course: &Course, sky: &Sky) {
+    pub(super) fn meet_scenery(
+        &mut self,
+        particles: Range<usize>,
+        lines: &[Line],
+        course: &Course,
+        sky: &Sky,
+    ) {
         let reach = particles.clone().map(|node| self.reach(node)).fold(0.0, greater);
-        let extent = Extent::of(particles.clone().map(|node| self.position(node))).grown(THICKNESS + reach);
+        let extent =
+            Extent::of(particles.clone().map(|node| self.position(node))).grown(THICKNESS + reach);
         for (index, mass) in course.masses().iter().enumerate() {
             let [from, to] = [0.0, 1.0].map(|share| sky.position(index, share));
             if mass.landmark != Landmark::Body(BodyKind::BlackHole)
                 && Extent::of([from, to]).grown(mass.radius).meets(extent)
             {
-                let (centre, lone) = (self.add_unyielding(from, to), particles.clone().map(|node| [node; 2]));
+                let (centre, lone) =
+                    (self.add_unyielding(from, to), particles.clone().map(|node| [node; 2]));
                 for ends in lone.chain(lines.iter().map(|line| line.ends)) {
                     self.meet(rough(centre, ends, mass.radius + THICKNESS));
                 }
@@ -150,12 +171,19 @@ impl Solver {
         let Some(outline) = course.ground().map(|ground| ground.outline()) else { return };
         // A short list is quicker to go through than the outline's tree.
         let few = Vec::from_iter(outline.near(extent.min, extent.max, 0.0).take(FEW_EDGES + 1));
-        let few = (few.len() <= FEW_EDGES).then(|| Vec::from_iter(few.into_iter().map(|it| (it, Extent::of([it.from, it.to])))));
+        let few = (few.len() <= FEW_EDGES)
+            .then(|| Vec::from_iter(few.into_iter().map(|it| (it, Extent::of([it.from, it.to])))));
         for ends in particles.map(|node| [node; 2]).chain(lines.iter().map(|line| line.ends)) {
             let swept = self.swept(ends).grown(THICKNESS);
             match &few {
-                Some(few) => few.iter().filter(|(_, it)| it.meets(swept)).for_each(|(edge, _)| self.meet_terrain(ends, edge)),
-                None => outline.near(swept.min, swept.max, 0.0).take(MOST_TERRAIN_EDGES).for_each(|edge| self.meet_terrain(ends, edge)),
+                Some(few) => few
+                    .iter()
+                    .filter(|(_, it)| it.meets(swept))
+                    .for_each(|(edge, _)| self.meet_terrain(ends, edge)),
+                None => outline
+                    .near(swept.min, swept.max, 0.0)
+                    .take(MOST_TERRAIN_EDGES)
+                    .for_each(|edge| self.meet_terrain(ends, edge)),
             }
         }
     }
@@ -175,13 +203,16 @@ impl Solver {
     /// An `edge` of terrain stops a particle, whose `ends` are the same, from outside only. So a structure
     /// can be anchored in rock. Its first corner stops a line.
     fn meet_terrain(&mut self, ends: [usize; 2], edge: &Edge) {
-        let ([from, to], range) = (ends.map(|end| self.position(end)), THICKNESS + self.line_reach(ends));
+        let ([from, to], range) =
+            (ends.map(|end| self.position(end)), THICKNESS + self.line_reach(ends));
         if ends[0] != ends[1] {
             if edge.from.distance_to_segment(from, to) <= range {
                 let corner = self.add_unyielding(edge.from, edge.from);
                 self.meet(rough(corner, ends, THICKNESS));
             }
-        } else if (from - edge.from).dot(edge.normal) > 0.0 && from.distance_to_segment(edge.from, edge.to) <= range {
+        } else if (from - edge.from).dot(edge.normal) > 0.0
+            && from.distance_to_segment(edge.from, edge.to) <= range
+        {
             let line = [edge.from, edge.to].map(|end| self.add_unyielding(end, end));
             self.meet(rough(ends[0], line, THICKNESS));
         }

@@ -4,8 +4,8 @@ use latehome_shared::arena::{Event, Flag, FlagState, Team};
 use latehome_shared::flight::{Input, Rescue, Weapon};
 use latehome_shared::map::Map;
 use latehome_shared::prediction::{Prediction, Quarry};
-use latehome_shared::structure::Structures;
 use latehome_shared::race::{Mode, ShipId};
+use latehome_shared::structure::Structures;
 use latehome_shared::vector::vec2;
 
 use crate::{Bout, field, firing, hole};

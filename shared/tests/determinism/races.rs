@@ -127,7 +127,8 @@ fn brawl(surface: Surface) -> Replay {
 
 /// Armed rookies who meet a moon that is falling into a hole, a girder, a barricade and a net.
 fn among_structures() -> Replay {
-    let mut map = nearer_earth(generate(6, Options { length: Length::Short, ..Options::default() }));
+    let mut map =
+        nearer_earth(generate(6, Options { length: Length::Short, ..Options::default() }));
     let at = |x: f64, y: f64| map.start.position + vec2(x, y);
     let Structure { points, triangles, .. } = Structure::net(at(260.0, -90.0), at(300.0, 90.0));
     let structures = vec![
@@ -138,7 +139,8 @@ fn among_structures() -> Replay {
     ];
     let (kind, position) = (BodyKind::BlackHole, at(330.0, 330.0));
     map.bodies.push(Body { kind, position, mass: 1200.0, radius: None, orbit: None, spin: 0.5 });
-    (map.structures, map.weapons.enabled, map.weapons.truce, map.race.time_limit) = (structures, true, 0, 600);
+    (map.structures, map.weapons.enabled, map.weapons.truce, map.race.time_limit) =
+        (structures, true, 0, 600);
     flown(map, &[PilotKind::Forward, PilotKind::Rookie, PilotKind::Rookie])
 }
 

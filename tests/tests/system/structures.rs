@@ -30,15 +30,20 @@ use crate::scratch::Scratch;
 const HEAD: &str = "format = 1\nname = 'Test'\n[start]\nposition = [-900, 0]\n[[structure]]\n";
 
 fn read(table: &str, shapes: &str) -> Result<Course, String> {
-    let file = TomlFile::from_bytes(Path::new("map.toml"), format!("{HEAD}{table}").as_bytes()).unwrap();
-    let drawing = format!("<svg xmlns='http://www.w3.org/2000/svg' width='400' height='300'>{shapes}</svg>");
-    map::parse_with(&file, Course::new, |_| Ok(drawing.clone().into_bytes())).map_err(|error| error.to_string())
+    let file =
+        TomlFile::from_bytes(Path::new("map.toml"), format!("{HEAD}{table}").as_bytes()).unwrap();
+    let drawing =
+        format!("<svg xmlns='http://www.w3.org/2000/svg' width='400' height='300'>{shapes}</svg>");
+    map::parse_with(&file, Course::new, |_| Ok(drawing.clone().into_bytes()))
+        .map_err(|error| error.to_string())
 }
 
 #[test]
 fn a_bad_mesh_is_refused_with_its_line() {
     let mesh = |point: &str, triangle: &str, rest: &str| {
-        format!("points = [\n[0, 0],\n[60, 0],\n[0, 45],\n{point},\n]\ntriangles = [\n[0, 1, 2],\n{triangle},\n]\n{rest}")
+        format!(
+            "points = [\n[0, 0],\n[60, 0],\n[0, 45],\n{point},\n]\ntriangles = [\n[0, 1, 2],\n{triangle},\n]\n{rest}"
+        )
     };
     let with = |key: &str| mesh("[60, 45]", "[1, 2, 3]", key);
     let cases = [
@@ -64,7 +69,10 @@ fn a_bad_mesh_is_refused_with_its_line() {
     assert!(read(&with(""), "").is_ok());
     for (table, line, words) in cases {
         let error = read(&table, "").unwrap_err();
-        assert!(error.contains(&format!("line {line}:")) && error.contains(words), "{error}, for {table}");
+        assert!(
+            error.contains(&format!("line {line}:")) && error.contains(words),
+            "{error}, for {table}"
+        );
     }
 }
 
@@ -103,7 +111,10 @@ fn trace_gives_every_particle_with_its_mass() {
     scratch.write("map.toml", format!("{HEAD}{table}strength = 0\nbreaks_at = 1.5\npins = [0]"));
     let lines = scratch.run("trace map.toml --ticks 13 --every 13").json();
     let [start, end] = [0, 1].map(|line| &lines[line]["structures"][0]);
-    assert_eq!(start["particles"][0], json!({"x": 0.0, "y": 0.0, "vx": 0.0, "vy": 0.0, "mass": 13.5}));
+    assert_eq!(
+        start["particles"][0],
+        json!({"x": 0.0, "y": 0.0, "vx": 0.0, "vy": 0.0, "mass": 13.5})
+    );
     // At proper speed 5 it goes 60/13 px a tick.
     assert!((end["particles"][1]["x"].as_f64().unwrap() - 120.0).abs() < 1e-9);
     assert_eq!((&start["snapped"], &end["snapped"]), (&json!([]), &json!([[0, 1], [0, 2]])));
@@ -119,7 +130,9 @@ fn rookies_get_home_from_the_scrapyard_and_its_replay_holds_the_structures() {
         assert_eq!((replay.verify(), &replay), (Ok(()), &flown));
         // The moon is far from the ship for a long time, so only its own checksum can tell.
         replay.map.structures[2].velocity.y += 1e-9;
-        assert!(replay.verify().unwrap_err().to_string().contains("differs from the record at tick 25"));
+        assert!(
+            replay.verify().unwrap_err().to_string().contains("differs from the record at tick 25")
+        );
     }
     assert!(Course::clone(&course).for_mode(Mode::TIME_ATTACK).meshes().is_empty());
 }
@@ -162,7 +175,8 @@ for line in sys.stdin:
 
 #[test]
 fn a_net_and_the_ship_in_it_are_drawn_where_they_are_over_a_bad_link() {
-    let seen = Seen::of(racing(run_up_to(Structure::net), 1), (1, Weather::BAD), 6, |_, _| Input::COAST);
+    let seen =
+        Seen::of(racing(run_up_to(Structure::net), 1), (1, Weather::BAD), 6, |_, _| Input::COAST);
     assert!(seen.jolts > 30, "{}", seen.jolts);
     let (jump, error) = (quantile(seen.corrections, 1.0), quantile(seen.particle_errors, 0.99));
     assert!(jump < 2.0 && error < 5.0, "it jumps {jump} px, and the net is {error} px out");
@@ -186,7 +200,10 @@ fn a_structure_that_is_too_large_for_one_snapshot_is_still_followed() {
     };
     let seen = Seen::of(racing(run_up_to(jelly), 1), (1, Weather::BAD), 6, |_, _| Input::COAST);
     let (bytes, error) = (quantile(seen.bytes, 1.0), quantile(seen.particle_errors, 0.95));
-    assert!(seen.jolts > 10 && bytes < 11_000.0 && error < 8.0, "{bytes} bytes, and {error} px out");
+    assert!(
+        seen.jolts > 10 && bytes < 11_000.0 && error < 8.0,
+        "{bytes} bytes, and {error} px out"
+    );
 }
 
 #[test]
@@ -196,14 +213,18 @@ fn a_spectator_who_comes_late_sees_what_has_been_broken_and_a_still_structure_co
     let mut network = Network::new(racing(map, 1), 1);
     network.join(Profile { always_ready: true, ..Profile::person("Al") }, Weather::CLEAN);
     network.until(20.0, |network| network.tick() == Some(300));
-    let watcher = network.join(Profile { role: Role::Spectator, ..Profile::person("Bo") }, Weather::BAD);
+    let watcher =
+        network.join(Profile { role: Role::Spectator, ..Profile::person("Bo") }, Weather::BAD);
     network.wait(4.0);
-    let snapped = |structures: &Structures| Vec::from_iter(structures.iter().flat_map(|it| it.snapped()).map(|it| it.ends));
+    let snapped = |structures: &Structures| {
+        Vec::from_iter(structures.iter().flat_map(|it| it.snapped()).map(|it| it.ends))
+    };
     let truth = snapped(network.server.races().next().unwrap().structures());
     let flight = network.machines[watcher].session.flight().unwrap();
     assert!(!truth.is_empty() && snapped(flight.structures().structures()) == truth);
 
-    let still = Map { structures: vec![Structure::net(vec2(0.0, 200.0), vec2(900.0, 200.0))], ..dash(1e5) };
+    let still =
+        Map { structures: vec![Structure::net(vec2(0.0, 200.0), vec2(900.0, 200.0))], ..dash(1e5) };
     let [with, without] = [still, dash(1e5)]
         .map(|map| Seen::of(racing(map, 1), (1, Weather::CLEAN), 4, |_, _| Input::COAST).bytes[3]);
     assert!(with - without < 700.0, "{with} and {without}");

@@ -5,8 +5,8 @@
 
 mod cliffs;
 mod eye;
-mod flags;
 mod fences;
+mod flags;
 mod globes;
 mod guides;
 mod head;

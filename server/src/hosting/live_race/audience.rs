@@ -95,8 +95,15 @@ impl Audience {
                 let team = viewer.ship.and_then(|id| arena.tally.team_of(id));
                 arena.flags.iter().filter_map(|flag| FlagNews::of(flag, team)).collect()
             });
-            let mut snapshot =
-                Snapshot { race: self.race, clock, echo, own, flags, rivals: Vec::new(), structures: Vec::new() };
+            let mut snapshot = Snapshot {
+                race: self.race,
+                clock,
+                echo,
+                own,
+                flags,
+                rivals: Vec::new(),
+                structures: Vec::new(),
+            };
             viewer.choose_rivals(&mut snapshot, race.ships(), &subjects);
             viewer.choose_structures(&mut snapshot, race);
             outbox.datagram(peer, &Down::Snapshot(snapshot));

@@ -76,7 +76,15 @@ pub(super) struct Viewer {
 impl Viewer {
     pub(super) fn new(ship: Option<ShipId>, race: &Race) -> Self {
         let sent = vec![Tick(0); race.ships().len()];
-        Self { ship, latest_arrival: None, sent, budget: byte_budget(race), debt: 0, structures: StructureFeed::new(race), structures_budget: StructureFeed::budget(race) }
+        Self {
+            ship,
+            latest_arrival: None,
+            sent,
+            budget: byte_budget(race),
+            debt: 0,
+            structures: StructureFeed::new(race),
+            structures_budget: StructureFeed::budget(race),
+        }
     }
 
     pub(super) fn note_arrival(&mut self, serial: u8, clock: f64) {
@@ -91,7 +99,8 @@ impl Viewer {
     /// Counts `bytes`, which is all that went to the client over `span`, against its budget.
     pub(super) fn charge(&mut self, bytes: usize, span: Duration) {
         let snapshots = in_ticks(span) / SNAPSHOT_EVERY as f64;
-        let allowed = (snapshots * (self.budget + self.structures_budget + OVERHEAD) as f64) as usize;
+        let allowed =
+            (snapshots * (self.budget + self.structures_budget + OVERHEAD) as f64) as usize;
         let most = LONGEST_REPAYMENT * self.budget / 4;
         self.debt = (self.debt + bytes).saturating_sub(allowed).min(most);
     }
@@ -128,7 +137,8 @@ impl Viewer {
 
     /// Adds the structures that it most needs to hear of.
     pub(super) fn choose_structures(&mut self, snapshot: &mut Snapshot, race: &Race) {
-        let eye = self.ship.map(|id| &race.ships()[id.index()]).filter(|it| !it.is_done(race.course()));
+        let eye =
+            self.ship.map(|id| &race.ships()[id.index()]).filter(|it| !it.is_done(race.course()));
         let room = self.after_repayment(self.structures_budget);
         snapshot.structures = self.structures.choose(race, eye.map(|ship| ship.position), room);
     }
