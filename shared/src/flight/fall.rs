@@ -45,6 +45,7 @@ impl Fall {
         }
     }
 
+    #[allow(dead_code, reason = "some targets have no lanes")]
     fn in_lanes<S: Simd>(
         simd: S,
         starts: &[[Vec2; 2]],
