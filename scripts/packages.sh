@@ -82,5 +82,16 @@ need_page() {
     export LATEHOME_WEB
 }
 
+# Installs the named Python packages in a virtual environment, and puts that first on the path.
+need_python() {
+    need_packages python3 python3-venv
+    [ -x "$TARGET_DIR/venv/bin/pip" ] || python3 -m venv "$TARGET_DIR/venv"
+    PATH=$TARGET_DIR/venv/bin:$PATH
+    pip install --quiet --disable-pip-version-check "$@"
+}
+
+# The versions of its libraries with which the Python package is checked.
+PYTHON_LIBRARIES="gymnasium==1.4.0 numpy==2.4.6 pettingzoo==1.28.0"
+
 command -v cargo >/dev/null || { say "Rust is missing: install 1.94 or later from https://rustup.rs"; exit 1; }
 TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}

@@ -10,6 +10,7 @@ pub mod chart;
 pub mod courses;
 pub mod disk;
 mod error;
+pub mod flight_table;
 pub mod map;
 pub mod open_files;
 mod replay;

@@ -1,6 +1,7 @@
 //! The `latehome-server` command, and the parts of it that the game's own command shares.
 
 mod admin;
+mod export;
 mod map;
 mod options;
 mod serve;
@@ -41,6 +42,8 @@ enum Command {
     Trace(trace::Trace),
     /// Fly replays again, and fail if anything differs
     Verify(verify::Verify),
+    /// Print a replay's states and inputs as CSV
+    Export(export::Export),
     /// Print a ship's mass, centre and inertia
     Ship(ship::Ship),
     /// Check, run, export and verify a tournament
@@ -62,6 +65,7 @@ pub fn main() -> ExitCode {
         Command::Map(command) => command.run(),
         Command::Trace(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Ship(command) => command.run(),
         Command::Tournament(command) => command.run(),
         Command::Admin(command) => command.run(),

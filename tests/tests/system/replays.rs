@@ -64,6 +64,7 @@ fn a_changed_input_is_caught_at_the_next_checksum() {
     let scratch = Scratch::new();
     scratch.write("forged.lhr", forged.to_bytes());
     scratch.run("verify forged.lhr").assert(1, &["forged.lhr", "tick 75"]);
+    scratch.run("export forged.lhr").assert(1, &["forged.lhr", "tick 75"]);
 }
 
 #[test]

@@ -1,0 +1,31 @@
+"""Flies the policy that train.py wrote. It needs NumPy and latehome, but not PyTorch.
+
+latehome-server simulate --seeds 0..10 --pilot rookie --command "python3 bot.py"
+"""
+
+import latehome
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+# The parts of an observation: the ship with its rays, and six bodies of ten numbers.
+OWN, BODIES = slice(0, 25), slice(25, 85)
+# The actions to choose from: eight ways to thrust, and coasting. None boosts.
+THRUSTS = np.array([[x, y, 0] for x in (-1, 0, 1) for y in (-1, 0, 1)], np.float32)
+
+
+def choose(weights: list[Floats], seen: Floats) -> Floats:
+    """The action that the network of train.py likes best."""
+    w1, b1, w2, b2, w3, b3, w4, b4, w5, b5 = weights
+    bodies = seen[BODIES].reshape(6, 10)
+    bodies = bodies[bodies[:, 0] > 0]
+    each = np.maximum(np.maximum(4 * bodies @ w1.T + b1, 0) @ w2.T + b2, 0)
+    hidden = np.tanh(w4 @ np.tanh(w3 @ np.concatenate([seen[OWN], each.sum(axis=0)]) + b3) + b4)
+    action: Floats = THRUSTS[np.argmax(w5 @ hidden + b5)]
+    return action
+
+
+if __name__ == "__main__":
+    trained = list(np.load("policy.npz").values())
+    latehome.run_bot(lambda seen: choose(trained, seen))

@@ -1,0 +1,281 @@
+//! Many environments, stepped at once.
+//!
+//! Ships are cheapest to fly when they share a course and a tick. So environments fly in heats, and
+//! one whose episode has ended boards the next heat, which leaves as soon as it is full.
+
+use std::sync::Arc;
+
+use latehome_shared::map::SEED_LIMIT;
+use latehome_shared::random::Digest;
+use rayon::ThreadPool;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::heat::{Heat, Report};
+use crate::settings::{Contest, Settings};
+use crate::{Error, action};
+
+/// The version of [`Saved`].
+const FORMAT: u32 = 1;
+
+/// The state of every environment.
+#[derive(Clone)]
+pub struct Batch {
+    contest: Arc<Contest>,
+    /// Empty until the first reset.
+    envs: Vec<Env>,
+    heats: Vec<Boarded>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Env {
+    /// What it was last reset with.
+    seed: u64,
+    /// The episodes that it has begun since.
+    episodes: u64,
+    has_ended: bool,
+}
+
+impl Env {
+    /// Begins an episode, and gives the seed of the course that it would choose.
+    fn begin(&mut self) -> u64 {
+        let drawn = Digest::default().word(self.seed).word(self.episodes).finish() % SEED_LIMIT;
+        let course = if self.episodes == 0 { self.seed } else { drawn };
+        (self.episodes, self.has_ended) = (self.episodes + 1, false);
+        course
+    }
+}
+
+/// A heat, and who is in it.
+#[derive(Clone)]
+struct Boarded {
+    heat: Heat,
+    /// The environment in each place taken so far, or `None` if that has moved on.
+    places: Vec<Option<usize>>,
+    /// Whether it was full when the last step ended.
+    has_left: bool,
+}
+
+/// A heat that is yet to be made.
+#[derive(Serialize, Deserialize)]
+struct Booking {
+    seed: u64,
+    room: usize,
+    places: Vec<Option<usize>>,
+}
+
+/// What a reset or a step gives, for each learner's ship in each environment.
+pub struct Outcome {
+    /// One after another.
+    pub observations: Vec<f32>,
+    /// In the same order.
+    pub reports: Vec<Report>,
+}
+
+/// One environment's part of an [`Outcome`].
+type Slot<'a> = (&'a mut [f32], &'a mut [Report]);
+
+/// A batch as it is pickled, but for its actions. Flying those again restores it.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    format: u32,
+    settings: Settings,
+    envs: Vec<Env>,
+    /// Each with the count of its actions' numbers.
+    heats: Vec<(Booking, usize)>,
+}
+
+impl Batch {
+    /// Environments that are yet to be reset.
+    pub fn new(contest: Contest) -> Self {
+        Self { contest: Arc::new(contest), envs: Vec::new(), heats: Vec::new() }
+    }
+
+    /// What they play.
+    pub fn contest(&self) -> &Arc<Contest> {
+        &self.contest
+    }
+
+    /// Begins an episode in each environment. Seeds are below [`SEED_LIMIT`]. One with no seed goes
+    /// on with its last sequence of courses, or failing that, starts from `entropy`.
+    pub fn reset(
+        &mut self,
+        seeds: &[Option<u64>],
+        entropy: u64,
+        pool: Option<&ThreadPool>,
+    ) -> Result<Outcome, Error> {
+        let count = self.contest.settings.envs;
+        if seeds.len() != count {
+            let problem = format!("{} seeds were given for {count} environments", seeds.len());
+            return Err(Error::Argument(problem));
+        }
+        let fresh = |seed| Env { seed, episodes: 0, has_ended: false };
+        self.envs = Vec::from_iter(seeds.iter().enumerate().map(|(index, seed)| {
+            let unseeded = fresh(entropy.wrapping_add(index as u64) % SEED_LIMIT);
+            seed.map(fresh).or(self.envs.get(index).copied()).unwrap_or(unseeded)
+        }));
+        let mut bookings = self.book(0..count);
+        for booking in &mut bookings {
+            booking.room = booking.places.len();
+        }
+        self.heats = self.make(bookings, pool);
+        Ok(self.advance(&[], pool))
+    }
+
+    /// Flies a step, with an action for each learner's ship in each environment.
+    pub fn step(&mut self, actions: &[f32], pool: Option<&ThreadPool>) -> Result<Outcome, Error> {
+        if self.envs.is_empty() {
+            return Err(Error::NeedsReset);
+        }
+        action::check(actions)?;
+        if self.contest.settings.restarts {
+            self.restart(pool);
+        }
+        Ok(self.advance(actions, pool))
+    }
+
+    /// The heat that environment `env` is in, and its place there.
+    pub fn heat_of(&self, env: usize) -> Result<(&Heat, usize), Error> {
+        let found = self.heats.iter().find_map(|Boarded { heat, places, .. }| {
+            Some((heat, places.iter().position(|&each| each == Some(env))?))
+        });
+        found.ok_or_else(|| match self.envs.len() {
+            0 => Error::NeedsReset,
+            count => Error::Argument(format!("there is no environment {env} among {count}")),
+        })
+    }
+
+    /// Moves each environment whose episode has ended into the next heat.
+    fn restart(&mut self, pool: Option<&ThreadPool>) {
+        let places = self.heats.iter_mut().flat_map(|boarded| &mut boarded.places);
+        let ended = places.filter_map(|place| place.take_if(|env| self.envs[*env].has_ended));
+        let mut ended = Vec::from_iter(ended).into_iter();
+        self.heats.retain(|boarded| boarded.places.iter().any(Option::is_some));
+        if let Some(Boarded { heat, places, .. }) = self.heats.last_mut() {
+            for env in ended.by_ref().take(heat.room() - places.len()) {
+                self.envs[env].begin();
+                places.push(Some(env));
+            }
+        }
+        let bookings = self.book(ended);
+        self.heats.extend(self.make(bookings, pool));
+    }
+
+    /// Begins an episode in each of `envs`. The first in a heat chooses its course.
+    fn book(&mut self, envs: impl Iterator<Item = usize>) -> Vec<Booking> {
+        let (room, mut bookings) = (self.contest.settings.envs_per_course, Vec::<Booking>::new());
+        for env in envs {
+            let seed = self.envs[env].begin();
+            match bookings.last_mut().filter(|booking| booking.places.len() < room) {
+                Some(booking) => booking.places.push(Some(env)),
+                None => bookings.push(Booking { seed, room, places: vec![Some(env)] }),
+            }
+        }
+        bookings
+    }
+
+    fn make(&self, bookings: Vec<Booking>, pool: Option<&ThreadPool>) -> Vec<Boarded> {
+        let contest = &self.contest;
+        map_on(pool, bookings, |Booking { seed, room, places }| Boarded {
+            heat: Heat::new(contest.clone(), seed, room),
+            places,
+            has_left: false,
+        })
+    }
+
+    /// Steps the heats that have left, and looks at them all.
+    fn advance(&mut self, actions: &[f32], pool: Option<&ThreadPool>) -> Outcome {
+        let (count, ships) = (self.envs.len(), self.contest.settings.ships);
+        let (seen, asked) =
+            (ships * self.contest.observation_size(), ships * self.contest.action_size());
+        let mut observations = vec![0.0; count * seen];
+        let mut reports = vec![Report::default(); count * ships];
+
+        let slots = observations.chunks_mut(seen).zip(reports.chunks_mut(ships));
+        let mut slots = Vec::from_iter(slots.map(Some));
+        let jobs = self.heats.iter_mut().map(|boarded| {
+            let own = boarded.places.iter().map(|&place| slots[place?].take());
+            let own = Vec::from_iter(own);
+            (boarded, own)
+        });
+        map_on(pool, Vec::from_iter(jobs), |(boarded, slots)| {
+            boarded.advance(|env| &actions[env * asked..][..asked], slots);
+        });
+
+        for (env, reports) in self.envs.iter_mut().zip(reports.chunks(ships)) {
+            env.has_ended = reports.iter().all(Report::has_ended);
+        }
+        Outcome { observations, reports }
+    }
+
+    /// All of its state, as JSON and the actions that led to it.
+    pub fn save(&self) -> (String, Vec<f32>) {
+        let heats = self.heats.iter().map(|Boarded { heat, places, .. }| {
+            let booking = Booking { seed: heat.seed(), room: heat.room(), places: places.clone() };
+            (booking, heat.actions().len())
+        });
+        let saved = Saved {
+            format: FORMAT,
+            settings: self.contest.settings.clone(),
+            envs: self.envs.clone(),
+            heats: heats.collect(),
+        };
+        let actions = self.heats.iter().flat_map(|boarded| boarded.heat.actions());
+        (latehome_formats::report::to_json(&saved), actions.copied().collect())
+    }
+
+    /// The batch that [`Batch::save`] saved.
+    pub fn restore(json: &str, mut actions: &[f32]) -> Result<Self, Error> {
+        let unreadable =
+            || Error::Argument("this state is damaged, or from a newer latehome".to_owned());
+        let saved = serde_json::from_str(json).ok().filter(|saved: &Saved| saved.format == FORMAT);
+        let Saved { settings, envs, heats, .. } = saved.ok_or_else(unreadable)?;
+        let mut batch = Self { envs, ..Self::new(Contest::new(settings)?) };
+        let (bookings, lengths): (Vec<_>, Vec<_>) = heats.into_iter().unzip();
+        batch.heats = batch.make(bookings, None);
+        for (boarded, length) in batch.heats.iter_mut().zip(lengths) {
+            boarded.heat.repeat(actions.split_off(..length).ok_or_else(unreadable)?);
+            boarded.has_left = boarded.is_full();
+        }
+        Ok(batch)
+    }
+}
+
+impl Boarded {
+    fn is_full(&self) -> bool {
+        self.places.len() == self.heat.room()
+    }
+
+    fn advance<'a>(
+        &mut self,
+        actions_of: impl Fn(usize) -> &'a [f32],
+        slots: Vec<Option<Slot<'_>>>,
+    ) {
+        if self.has_left {
+            self.heat.step(self.places.iter().map(|place| place.map(&actions_of)));
+        }
+        self.has_left = self.is_full();
+        let view = self.heat.view();
+        for (place, slot) in slots.into_iter().enumerate() {
+            let Some((observations, reports)) = slot else { continue };
+            let (ships, size) = (reports.len(), observations.len() / reports.len());
+            let each = observations.chunks_mut(size).zip(reports);
+            for (ship, (observation, report)) in (place * ships..).zip(each) {
+                *report = Report { waiting: !self.has_left, ..self.heat.report(ship) };
+                view.observe(self.heat.id(ship), report.waiting, observation);
+            }
+        }
+    }
+}
+
+/// `work` done on each of `items`, by the threads of `pool`, or with none, by this one.
+fn map_on<T: Send, U: Send>(
+    pool: Option<&ThreadPool>,
+    items: Vec<T>,
+    work: impl Fn(T) -> U + Send + Sync,
+) -> Vec<U> {
+    match pool.filter(|_| items.len() > 1) {
+        Some(pool) => pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect()),
+        None => items.into_iter().map(work).collect(),
+    }
+}

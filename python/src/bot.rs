@@ -1,0 +1,89 @@
+//! A policy's side of the bot protocol: messages to observations, and actions to answers.
+
+use latehome_formats::report::to_json;
+use latehome_shared::flight::{Direction, Weapon};
+use latehome_shared::map::Course;
+use latehome_shared::race::ShipId;
+use latehome_shared::structure::Structures;
+use latehome_shared::time::Tick;
+use serde_json::json;
+
+use crate::action::{self, Controls};
+use crate::observation::{self, View};
+use crate::protocol::{Message, as_toml};
+use crate::{Error, settings};
+
+/// What a bot remembers from one message to the next.
+#[derive(Default)]
+pub struct Bot {
+    /// Once the `race` message has come.
+    race: Option<Briefing>,
+    /// The tick that it was last asked about.
+    tick: Tick,
+}
+
+struct Briefing {
+    you: ShipId,
+    course: Course,
+    structures: Structures,
+}
+
+impl Bot {
+    /// Takes in a line, and gives the observation if it calls for an answer.
+    pub fn hear(&mut self, line: &str) -> Result<Option<Vec<f32>>, Error> {
+        let unexpected =
+            |why: &str| Error::Argument(format!("the input isn't the bot protocol: {why}"));
+        match serde_json::from_str(line).map_err(|error| unexpected(&error.to_string()))? {
+            Message::Race { you, map } => {
+                let text = toml::to_string(&as_toml(map));
+                let text = text.map_err(|_| unexpected("its map isn't a table"))?;
+                let course = settings::course_from(&text)?;
+                let structures = Structures::at_start(&course);
+                self.race = Some(Briefing { you: ShipId(you), course, structures });
+                Ok(None)
+            }
+            Message::Tick(told) => {
+                let race = self.race.as_ref().ok_or_else(|| unexpected("no race has begun"))?;
+                let (course, ships) = (&race.course, told.ships(&race.course));
+                if race.you.index() >= ships.len() {
+                    return Err(unexpected("a tick lacks this bot's ship"));
+                }
+                self.tick = Tick(told.tick);
+                let view =
+                    View::new(course, self.tick, &ships, told.around(course, &race.structures));
+                let mut seen = vec![0.0; observation::size(course.is_fight())];
+                view.observe(race.you, false, &mut seen);
+                Ok(Some(seen))
+            }
+            Message::Other => Ok(None),
+        }
+    }
+
+    /// The line that answers the last tick with `action`.
+    pub fn answer(&self, action: &[f32]) -> Result<String, Error> {
+        if ![action::RACE, action::FIGHT].contains(&action.len()) {
+            return Err(Error::Argument(format!(
+                "an action has {} or {} numbers, but the policy gave {}",
+                action::RACE,
+                action::FIGHT,
+                action.len()
+            )));
+        }
+        action::check(action)?;
+        let Controls { thrust, boost, aim, fire } = Controls::of(action);
+        let boost = boost.map(|way| match way {
+            Direction::Left => "left",
+            Direction::Right => "right",
+            Direction::Up => "up",
+            Direction::Down => "down",
+        });
+        let fire = fire.map(|weapon| match weapon {
+            Weapon::Beam => "beam",
+            Weapon::Driver => "driver",
+        });
+        let tick = self.tick.0;
+        Ok(to_json(&json!({
+            "tick": tick, "thrust": thrust, "boost": boost, "aim": aim, "fire": fire
+        })))
+    }
+}

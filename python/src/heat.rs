@@ -1,0 +1,284 @@
+//! One race with learners in it: one episode, or many solo episodes side by side.
+
+use std::sync::Arc;
+
+use latehome_shared::arena::{Arena, Fighter};
+use latehome_shared::flight::{Input, Rescue, Ship, Status};
+use latehome_shared::map::Course;
+use latehome_shared::pilot::{Pilot, steer_in};
+use latehome_shared::race::{Race, ShipId};
+use latehome_shared::replay::{Recording, Replay};
+use latehome_shared::time::{TICKS_PER_SECOND, Tick};
+
+use crate::action::Controls;
+use crate::observation::View;
+use crate::settings::Contest;
+
+/// Ticks to a step, as between two answers in the bot protocol.
+pub const STEP: u32 = 5;
+
+/// A race's reward is 1 for gaining this many px, and −1 for taking this many seconds.
+const REWARDED_PX: f64 = 1000.0;
+const REWARDED_SECONDS: f64 = 10.0;
+
+/// A race, and every action that has led to where it stands.
+#[derive(Clone)]
+pub struct Heat {
+    contest: Arc<Contest>,
+    seed: u64,
+    race: Race,
+    rivals: Rivals,
+    /// For each step, each learner's action.
+    actions: Vec<f32>,
+    /// For each learner.
+    earnings: Vec<Earnings>,
+}
+
+/// The built-in pilots. They can't be copied, so a copy has none until its race is flown again.
+struct Rivals(Option<Vec<Box<dyn Pilot>>>);
+
+impl Clone for Rivals {
+    fn clone(&self) -> Self {
+        Self(self.0.as_ref().filter(|pilots| pilots.is_empty()).map(|_| Vec::new()))
+    }
+}
+
+/// A ship's [worth](Heat::worth) now and a step ago. Its reward is the difference.
+#[derive(Clone, Copy)]
+struct Earnings {
+    now: f64,
+    before: f64,
+}
+
+/// How one learner's ship stands after a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Report {
+    /// What the step earned.
+    pub reward: f64,
+    /// Whether it is home or wrecked for good, or its match has been won in overtime.
+    pub terminated: bool,
+    /// Whether time ran out before that.
+    pub truncated: bool,
+    /// Whether its heat is yet to leave, so that its next action will be ignored.
+    pub waiting: bool,
+    /// The seed of its course.
+    pub seed: u64,
+    /// Earth's clock, which stops when the ship's race ends.
+    pub seconds: f64,
+    /// Whether it has reached Earth.
+    pub home: bool,
+    /// In px.
+    pub distance_left: f64,
+    /// How often it has been wrecked.
+    pub crashes: u32,
+    /// In a match, its score as the results have it.
+    pub score: u32,
+    /// In a match, the enemies that it has wrecked.
+    pub kills: u32,
+}
+
+impl Report {
+    /// Whether its episode has, in either way.
+    pub fn has_ended(&self) -> bool {
+        self.terminated || self.truncated
+    }
+}
+
+impl Heat {
+    /// On the start line of `seed`'s course, with ships for `room` environments.
+    pub fn new(contest: Arc<Contest>, seed: u64, room: usize) -> Self {
+        Self::on(contest.course(seed), contest, seed, room)
+    }
+
+    fn on(course: Arc<Course>, contest: Arc<Contest>, seed: u64, room: usize) -> Self {
+        let learners = room * contest.settings.ships;
+        let race = contest.race(course, seed, learners);
+        let rivals = Rivals(Some(pilots(&contest, &race)));
+        let mut heat =
+            Self { contest, seed, race, rivals, actions: Vec::new(), earnings: Vec::new() };
+        let worths = (0..learners).map(|ship| heat.worth(ship));
+        heat.earnings = worths.map(|now| Earnings { now, before: now }).collect();
+        heat
+    }
+
+    /// The seed of its course.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// How many environments it has ships for.
+    pub fn room(&self) -> usize {
+        self.earnings.len() / self.contest.settings.ships
+    }
+
+    /// The race so far.
+    pub fn race(&self) -> &Race {
+        &self.race
+    }
+
+    /// For each step so far, each learner's action.
+    pub fn actions(&self) -> &[f32] {
+        &self.actions
+    }
+
+    /// Takes the steps that another heat's [`Heat::actions`] lists.
+    pub fn repeat(&mut self, actions: &[f32]) {
+        for step in actions.chunks_exact(self.step_size()) {
+            self.step(step.chunks(step.len() / self.room()).map(Some));
+        }
+    }
+
+    /// Flies a step, with the actions of each environment that is still in it.
+    pub fn step<'a>(&mut self, actions: impl Iterator<Item = Option<&'a [f32]>>) {
+        let mut rivals = self.rivals.0.take().unwrap_or_else(|| self.rivals_so_far());
+        let (start, size) = (self.actions.len(), self.step_size());
+        let each = size / self.room();
+        self.actions.resize(start + size, 0.0);
+        for (logged, given) in self.actions[start..].chunks_mut(each).zip(actions) {
+            if let Some(given) = given {
+                logged.copy_from_slice(given);
+            }
+        }
+
+        let asked = self.actions[start..].chunks(self.contest.action_size());
+        let mut inputs = vec![Input::COAST; rivals.len()];
+        inputs.extend(asked.map(|action| Controls::of(action).input()));
+        for tick in 0..STEP {
+            if self.is_over() {
+                break;
+            }
+            for ((id, pilot), input) in ShipId::all().zip(&mut rivals).zip(&mut inputs) {
+                let is_done = self.race.ships()[id.index()].is_done(self.race.course());
+                *input =
+                    if is_done { Input::COAST } else { steer_in(&self.race, id, &mut **pilot) };
+            }
+            self.race.step(&inputs);
+            if tick == 0 {
+                inputs.iter_mut().for_each(|input| *input = input.held());
+            }
+        }
+        self.rivals.0 = Some(rivals);
+        for ship in 0..self.earnings.len() {
+            self.earnings[ship] =
+                Earnings { now: self.worth(ship), before: self.earnings[ship].now };
+        }
+    }
+
+    /// The numbers in one step's actions.
+    fn step_size(&self) -> usize {
+        self.earnings.len() * self.contest.action_size()
+    }
+
+    fn rivals_so_far(&self) -> Vec<Box<dyn Pilot>> {
+        let mut twin =
+            Self::on(self.race.course().clone(), self.contest.clone(), self.seed, self.room());
+        twin.repeat(&self.actions);
+        twin.rivals.0.unwrap_or_default()
+    }
+
+    /// One solo ship's arrival sets no cutoff for the others.
+    fn is_over(&self) -> bool {
+        match self.contest.is_solo() {
+            true => self.race.tick() >= Tick(self.race.course().map().race.time_limit),
+            false => self.race.is_over(),
+        }
+    }
+
+    /// What its ships can see now.
+    pub fn view(&self) -> View<'_> {
+        View::of(&self.race)
+    }
+
+    /// Which of the race's ships learner number `ship` flies.
+    pub fn id(&self, ship: usize) -> ShipId {
+        ShipId((self.contest.rivals.len() + ship) as u16)
+    }
+
+    fn state(&self, ship: usize) -> &Ship {
+        &self.race.ships()[self.id(ship).index()]
+    }
+
+    /// How learner number `ship` stands.
+    pub fn report(&self, ship: usize) -> Report {
+        let (state, Earnings { now, before }) = (self.state(ship), self.earnings[ship]);
+        let (id, tally) = (self.id(ship), self.race.arena().map(|arena| &arena.tally));
+        let is_won = tally.is_some_and(|it| self.race.tick() < it.deadline() && self.is_over());
+        let terminated = is_won || state.is_done(self.race.course());
+        Report {
+            reward: now - before,
+            terminated,
+            truncated: !terminated && self.is_over(),
+            waiting: false,
+            seed: self.seed,
+            seconds: self.seconds(ship),
+            home: matches!(state.status, Status::Home(_)),
+            distance_left: self.distance_left(ship),
+            crashes: state.crashes,
+            score: tally.map_or(0, |tally| tally.score(id)),
+            kills: tally.map_or(0, |tally| tally.fighter(id).kills),
+        }
+    }
+
+    /// Those of the ships of the environment in `place` whose episodes haven't ended.
+    pub fn still_flying(&self, place: usize) -> impl Iterator<Item = usize> {
+        let ships = self.contest.settings.ships;
+        (0..ships).filter(move |ship| !self.report(place * ships + ship).has_ended())
+    }
+
+    /// What `ship`'s rewards add up to, but for a constant.
+    fn worth(&self, ship: usize) -> f64 {
+        let Some(Arena { tally, flags, .. }) = self.race.arena() else {
+            return -self.distance_left(ship) / REWARDED_PX - self.seconds(ship) / REWARDED_SECONDS;
+        };
+        let Fighter { team, kills, deaths } = tally.fighter(self.id(ship));
+        let (won, lost) = match team.filter(|_| !flags.is_empty()) {
+            Some(team) => (tally.team_score(team), tally.team_score(team.other())),
+            None => (kills, deaths),
+        };
+        f64::from(won) - f64::from(lost)
+    }
+
+    fn distance_left(&self, ship: usize) -> f64 {
+        match *self.state(ship) {
+            Ship { status: Status::Home(_), .. } => 0.0,
+            Ship { position, .. } => self.race.course().distance_left(position),
+        }
+    }
+
+    fn seconds(&self, ship: usize) -> f64 {
+        let state = self.state(ship);
+        let time = match state.status {
+            Status::Home(at) => at,
+            Status::Wrecked { during, .. } if state.is_done(self.race.course()) => during.at(1.0),
+            _ => self.race.tick().at(0.0),
+        };
+        time.0 / f64::from(TICKS_PER_SECOND)
+    }
+
+    /// The episode of the environment in `place`, flown again and recorded. If it hasn't ended,
+    /// everyone gives up where it stands. If it has, rivals who are still racing fly on.
+    pub fn replay(&self, place: usize) -> Replay {
+        let (ships, size) = (self.contest.settings.ships, self.contest.action_size());
+        let has_ended = self.still_flying(place).next().is_none();
+        let race = self.contest.race(self.race.course().clone(), self.seed, ships);
+        let mut rivals = pilots(&self.contest, &race);
+        Recording::new(race).fly(|race, id| {
+            let tick = race.tick();
+            if !has_ended && tick >= self.race.tick() {
+                return Input::asking(Rescue::GiveUp);
+            }
+            let Some(ship) = id.index().checked_sub(rivals.len()) else {
+                return steer_in(race, id, &mut *rivals[id.index()]);
+            };
+            let step = &self.actions[(tick.0 / STEP) as usize * self.step_size()..];
+            let input = Controls::of(&step[(place * ships + ship) * size..][..size]).input();
+            if tick.0.is_multiple_of(STEP) { input } else { input.held() }
+        })
+    }
+}
+
+/// The built-in pilots of `race`, which is at its start.
+fn pilots(contest: &Contest, race: &Race) -> Vec<Box<dyn Pilot>> {
+    let rivals = ShipId::all().zip(race.entrants()).zip(&contest.rivals);
+    rivals.map(|((id, entrant), kind)| kind.pilot(race.fleet(), &entrant.name, id)).collect()
+}

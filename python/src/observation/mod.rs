@@ -1,0 +1,211 @@
+//! What a ship sees, as numbers of about unit size. `docs/python.md` gives the layout, on which
+//! trained policies depend. It uses nothing that the bot protocol doesn't tell.
+
+mod around;
+mod fight;
+
+use std::f64::consts::TAU;
+use std::sync::LazyLock;
+
+use latehome_shared::flight::{Ship, Status};
+use latehome_shared::map::{Course, Landmark, Mass};
+use latehome_shared::race::{Race, ShipId};
+use latehome_shared::time::Tick;
+use latehome_shared::vector::{Vec2, greater};
+
+pub use around::{Around, SeenFlag, SeenShot, Side};
+
+/// No number in an observation is larger than this.
+pub const LIMIT: f32 = 10.0;
+
+/// How far a ship sees, in px. It is also the unit of an offset.
+const SIGHT: f64 = 1000.0;
+/// The gap at which a thing's nearness is a half, and the unit of a radius, in px.
+const CLOSE: f64 = 100.0;
+/// The unit of the distance to Earth, in px, and that of a mass.
+const FAR: f64 = 10_000.0;
+const HEAVY: f64 = 1000.0;
+/// Bodies are chosen by how near they are to where the ship will be in this many ticks.
+const LEAD: f64 = 50.0;
+
+const OWN: usize = 9;
+const RAYS: usize = 16;
+const BODIES: usize = 6;
+const A_BODY: usize = 10;
+const RACE: usize = OWN + RAYS + BODIES * A_BODY;
+
+/// The unit vector of each ray, from +x towards +y.
+static WAYS: LazyLock<[Vec2; RAYS]> =
+    LazyLock::new(|| std::array::from_fn(|ray| Vec2::from_angle(ray as f64 * TAU / RAYS as f64)));
+/// For each axis, how far each ray goes for a px along that axis, as a share of [`SIGHT`].
+static SLOPES: LazyLock<[[f32; RAYS]; 2]> = LazyLock::new(|| {
+    let slope = |part: f64| (1.0 / (part * SIGHT)).clamp(-1e9, 1e9) as f32;
+    [WAYS.map(|way| slope(way.x)), WAYS.map(|way| slope(way.y))]
+});
+
+/// The numbers in an observation.
+pub fn size(is_fight: bool) -> usize {
+    if is_fight { RACE + fight::SIZE } else { RACE }
+}
+
+/// One moment of a race, with what all of its ships' observations share worked out once.
+pub struct View<'a> {
+    course: &'a Course,
+    tick: Tick,
+    ships: &'a [Ship],
+    /// From left to right, so that a ship need look at only a few.
+    bodies: Vec<Body<'a>>,
+    /// The greatest of their radii.
+    widest: f64,
+    around: Around,
+}
+
+struct Body<'a> {
+    position: Vec2,
+    velocity: Vec2,
+    mass: &'a Mass,
+}
+
+impl<'a> View<'a> {
+    /// `race` as it stands.
+    pub fn of(race: &'a Race) -> Self {
+        Self::new(race.course(), race.tick(), race.ships(), Around::of(race))
+    }
+
+    /// `ships` on `course` at `tick`.
+    pub fn new(course: &'a Course, tick: Tick, ships: &'a [Ship], around: Around) -> Self {
+        let bodies = course.masses().iter().filter(|mass| mass.landmark != Landmark::Earth);
+        let bodies = bodies.map(|mass| {
+            let position = mass.position(tick.at(0.0));
+            let turning = mass.orbit.map_or(0.0, |orbit| TAU / orbit.period);
+            let velocity = (position - mass.centre).perpendicular() * turning;
+            Body { position, velocity, mass }
+        });
+        let mut bodies = Vec::from_iter(bodies);
+        bodies.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+        let widest = bodies.iter().map(|body| body.mass.radius).fold(0.0, greater);
+        Self { course, tick, ships, bodies, widest, around }
+    }
+
+    /// Writes what ship `id` sees into `out`, which holds zeros. A ship that is `waiting`
+    /// to start isn't flying.
+    pub fn observe(&self, id: ShipId, waiting: bool, out: &mut [f32]) {
+        let ship = &self.ships[id.index()];
+        let (own, rest) = out.split_at_mut(OWN);
+        let (rays, rest) = rest.split_at_mut(RAYS);
+        let (bodies, fight) = rest.split_at_mut(BODIES * A_BODY);
+        write(own, self.own(ship, waiting));
+        self.cast_rays(ship.position, rays);
+        self.look_at_bodies(ship, bodies);
+        if !fight.is_empty() {
+            self.look_at_fight(id, fight);
+        }
+    }
+
+    fn own(&self, ship: &Ship, waiting: bool) -> [f64; OWN] {
+        let map = self.course.map();
+        let (velocity, home) = (ship.velocity / map.physics.c, self.course.homeward(ship.position));
+        [
+            velocity.x,
+            velocity.y,
+            ship.fuel / greater(map.ship.tank, f64::MIN_POSITIVE),
+            f64::from(ship.status == Status::Flying && !waiting),
+            home.x,
+            home.y,
+            self.course.distance_left(ship.position) / FAR,
+            f64::from(self.tick.0)
+                / f64::from(self.around.deadline.map_or(map.race.time_limit, |tick| tick.0)),
+            f64::from(ship.boost_wait) / f64::from(map.ship.boost_cooldown.max(1)),
+        ]
+    }
+
+    /// For each ray, 1 if it meets the map's edge, terrain or a structure at once, and 0 if not within sight.
+    fn cast_rays(&self, from: Vec2, out: &mut [f32]) {
+        if let Some(bounds) = self.course.map().bounds {
+            let [left, top, right, bottom] = [
+                bounds.min.x - from.x,
+                bounds.min.y - from.y,
+                bounds.max.x - from.x,
+                bounds.max.y - from.y,
+            ]
+            .map(|gap| gap as f32);
+            let [across, down] = &*SLOPES;
+            for (out, (across, down)) in out.iter_mut().zip(across.iter().zip(down)) {
+                let reach =
+                    (left * across).max(right * across).min((top * down).max(bottom * down));
+                *out = (1.0 - reach).clamp(0.0, 1.0);
+            }
+        }
+        if let Some(ground) = self.course.ground() {
+            for (out, &way) in out.iter_mut().zip(&*WAYS) {
+                let reach = ground.outline().entry(from, from + way * SIGHT).unwrap_or(1.0);
+                *out = out.max(1.0 - reach as f32);
+            }
+        }
+        for ends in &self.around.edges {
+            let [a, b] = ends.map(|end| (end - from) / SIGHT);
+            for (out, &way) in out.iter_mut().zip(&*WAYS) {
+                let (side_a, side_b) = (way.cross(a), way.cross(b));
+                if (side_a > 0.0) != (side_b > 0.0) {
+                    let reach = a.cross(b) / (side_b - side_a);
+                    *out = if reach >= 0.0 { out.max(1.0 - reach as f32) } else { *out };
+                }
+            }
+        }
+    }
+
+    fn look_at_bodies(&self, ship: &Ship, out: &mut [f32]) {
+        let map = self.course.map();
+        let c = map.physics.c;
+        let pace = ship.velocity / (1.0 + ship.velocity.length_squared() / (c * c)).sqrt();
+        let focus = ship.position + pace * LEAD;
+        let before = |x: f64| self.bodies.partition_point(|body| body.position.x < x);
+        let reach = SIGHT + self.widest;
+        let abreast = &self.bodies[before(focus.x - reach)..before(focus.x + reach)];
+        let gaps = abreast.iter().map(|body| (body.position - focus).length() - body.mass.radius);
+        let in_sight = nearest::<BODIES>(gaps, SIGHT).map(|index| &abreast[index]);
+        for (out, body) in out.chunks_exact_mut(A_BODY).zip(in_sight) {
+            let (offset, mass) = (body.position - ship.position, body.mass);
+            let gap = greater(offset.length() - mass.radius - map.ship.radius, 0.0);
+            let closing = pace - body.velocity;
+            let miss = closing.cross(offset);
+            write(
+                out,
+                [
+                    CLOSE / (CLOSE + gap),
+                    offset.x * (1.0 / SIGHT),
+                    offset.y * (1.0 / SIGHT),
+                    body.velocity.x * (1.0 / c),
+                    body.velocity.y * (1.0 / c),
+                    miss / greater(miss.abs() + CLOSE * closing.length(), f64::MIN_POSITIVE),
+                    mass.radius * (1.0 / CLOSE),
+                    mass.mass * (1.0 / HEAVY),
+                    mass.refuels_within * (1.0 / CLOSE),
+                    mass.spin,
+                ],
+            );
+        }
+    }
+}
+
+/// Puts `numbers` at the start of `out`.
+fn write<const N: usize>(out: &mut [f32], numbers: [f64; N]) {
+    out[..N].copy_from_slice(&numbers.map(|number| (number as f32).clamp(-LIMIT, LIMIT)));
+}
+
+/// The indices of the `N` least of `distances` that are below `limit`, nearest first.
+fn nearest<const N: usize>(
+    distances: impl Iterator<Item = f64>,
+    limit: f64,
+) -> impl Iterator<Item = usize> {
+    // The bits of positive floats sort as the floats do, and whole numbers sort with no branches.
+    let key = |distance: f64| u64::from((greater(distance, 0.0) as f32).to_bits()) << 32;
+    let mut best = [u64::MAX; N];
+    for (index, distance) in (0..).zip(distances) {
+        let mut carried = key(distance) | index;
+        for kept in &mut best {
+            (*kept, carried) = (carried.min(*kept), carried.max(*kept));
+        }
+    }
+    best.into_iter().take_while(move |&kept| kept < key(limit)).map(|kept| kept as u32 as usize)
+}

@@ -1,0 +1,192 @@
+//! The bot protocol's messages, as far as an observation needs them.
+
+use std::collections::HashSet;
+
+use latehome_shared::arena::Team;
+use latehome_shared::flight::{Hazard, RigidBody, Ship, Status, Weapon};
+use latehome_shared::map::Course;
+use latehome_shared::race::ShipId;
+use latehome_shared::structure::Structures;
+use latehome_shared::time::Tick;
+use latehome_shared::vector::{Vec2, vec2};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::observation::{Around, SeenFlag, SeenShot, Side};
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Message {
+    Race {
+        you: u16,
+        map: Value,
+    },
+    Tick(TickMessage),
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct TickMessage {
+    pub(crate) tick: u32,
+    ships: Vec<ToldShip>,
+    shots: Vec<ToldShot>,
+    structures: Vec<ToldStructure>,
+    ends_at: Option<u32>,
+    flags: Vec<ToldFlag>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+struct Motion {
+    x: f64,
+    y: f64,
+    vx: f64,
+    vy: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ToldShip {
+    #[serde(flatten)]
+    motion: Motion,
+    fuel: f64,
+    state: String,
+    boost_wait: u16,
+    nose: Vec2,
+    spin: f64,
+    damage: f64,
+    reload: u16,
+    truce: u16,
+    team: Option<String>,
+    score: u32,
+}
+
+#[derive(Deserialize)]
+struct ToldShot {
+    #[serde(flatten)]
+    motion: Motion,
+    owner: u16,
+    weapon: Weapon,
+}
+
+#[derive(Deserialize)]
+struct ToldFlag {
+    #[serde(flatten)]
+    motion: Motion,
+    team: String,
+    state: String,
+    carrier: Option<u16>,
+}
+
+#[derive(Deserialize)]
+struct ToldStructure {
+    particles: Vec<ToldParticle>,
+    snapped: HashSet<[usize; 2]>,
+}
+
+#[derive(Deserialize)]
+struct ToldParticle {
+    x: f64,
+    y: f64,
+    #[serde(default)]
+    lost: bool,
+}
+
+impl Motion {
+    fn position(self) -> Vec2 {
+        vec2(self.x, self.y)
+    }
+
+    fn velocity(self) -> Vec2 {
+        vec2(self.vx, self.vy)
+    }
+}
+
+impl TickMessage {
+    /// Each ship, as far as the message tells of it.
+    pub(crate) fn ships(&self, course: &Course) -> Vec<Ship> {
+        let fresh = Ship::at_start(course);
+        let grounded = Status::Wrecked { during: Tick(0), by: Hazard::Space };
+        let ships = self.ships.iter().map(|told| {
+            let ToldShip { motion, fuel, boost_wait, nose, spin, damage, reload, truce, .. } =
+                *told;
+            Ship {
+                position: motion.position(),
+                velocity: motion.velocity(),
+                fuel,
+                boost_wait,
+                status: if told.state == "flying" { Status::Flying } else { grounded },
+                body: fresh.body.map(|body| RigidBody {
+                    nose,
+                    spin,
+                    damage,
+                    reload,
+                    truce,
+                    ..body
+                }),
+                ..fresh
+            }
+        });
+        ships.collect()
+    }
+
+    /// Everything else. `unharmed` is the course's structures as they start.
+    pub(crate) fn around(&self, course: &Course, unharmed: &Structures) -> Around {
+        let edges = unharmed.iter().zip(&self.structures).flat_map(|(structure, told)| {
+            let place = |end: usize| {
+                told.particles.get(end).filter(|it| !it.lost).map(|it| vec2(it.x, it.y))
+            };
+            let whole = structure.edges().filter(|edge| !told.snapped.contains(&edge.ends));
+            whole.filter_map(move |edge| Some([place(edge.ends[0])?, place(edge.ends[1])?]))
+        });
+        let shots = self.shots.iter().map(|told| SeenShot {
+            owner: ShipId(told.owner),
+            is_slug: told.weapon == Weapon::Driver,
+            position: told.motion.position(),
+            velocity: told.motion.velocity(),
+        });
+        let sides = self.ships.iter().map(|told| Side {
+            team: told.team.as_deref().and_then(team_called),
+            score: told.score,
+        });
+        let flags = self.flags.iter().filter_map(|told| {
+            let team = team_called(&told.team)?;
+            Some(SeenFlag {
+                team,
+                base: course.map().arena.as_ref()?.base(team),
+                is_home: told.state == "home",
+                carrier: told.carrier.map(ShipId),
+                position: told.motion.position(),
+                velocity: told.motion.velocity(),
+            })
+        });
+        Around {
+            edges: edges.collect(),
+            shots: shots.collect(),
+            deadline: self.ends_at.map(Tick),
+            sides: sides.collect(),
+            flags: flags.collect(),
+        }
+    }
+}
+
+fn team_called(name: &str) -> Option<Team> {
+    Team::ALL.into_iter().find(|team| team.name() == name)
+}
+
+/// The protocol's map is a map file as JSON, which has null for infinity.
+pub(crate) fn as_toml(value: Value) -> toml::Value {
+    match value {
+        Value::Null => f64::INFINITY.into(),
+        Value::Bool(flag) => flag.into(),
+        Value::Number(number) => {
+            number.as_i64().map_or(number.as_f64().unwrap_or(f64::NAN).into(), Into::into)
+        }
+        Value::String(text) => text.into(),
+        Value::Array(items) => toml::Value::Array(items.into_iter().map(as_toml).collect()),
+        Value::Object(fields) => {
+            toml::Value::Table(fields.into_iter().map(|(key, it)| (key, as_toml(it))).collect())
+        }
+    }
+}
