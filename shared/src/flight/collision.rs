@@ -31,6 +31,9 @@ pub(super) fn may_touch<R: Real>(
 ) -> R::Mask {
     let (map, mut may_touch) = (field.course.map(), from.in_no_lane());
     for (index, mass) in field.near() {
+        if !field.is_near(index).any() {
+            continue;
+        }
         let source = &field.sky.sources[index];
         let (before, after) = (start - source.position(from), end - source.position(to));
         may_touch = may_touch | may_enter(before, after, mass.radius + map.ship.radius);

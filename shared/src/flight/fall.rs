@@ -99,7 +99,7 @@ fn fall<R: Real>(
     let mut is_captured = collision::may_be_captive(&field, position, pull);
     let steps = motion::steps(pull);
     loop {
-        let shares = (step / steps, (step + 1.0) / steps);
+        let shares = motion::shares(step, steps);
         let end = motion::advance(now, pull, Burn::none(zero), &field, shares);
         (now, step) = (Motion::select(step.is_below(steps), end, now), step + 1.0);
         if !(step.is_below(steps) & !is_captured).any() {

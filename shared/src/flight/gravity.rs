@@ -8,8 +8,10 @@
 //! Body 0 is the one whose zone holds the ship. For one resting body whose zone has no edge, this
 //! is the Schwarzschild geodesic. If body 0 spins, [Kerr's](super::kerr) takes its place.
 
+use std::ops::Range;
+
 use super::kerr::{Geodesic, Hole};
-use super::sky::{Near, Sky, Source};
+use super::sky::{Sky, Source};
 use crate::map::{Course, Mass};
 use crate::real::{Mask, Real};
 use crate::vector::{Vec2, Vector};
@@ -23,6 +25,14 @@ pub(super) struct Field<'a, R: Real = f64> {
     far: Newtonian<R>,
     /// 1/c².
     per_c2: f64,
+}
+
+/// For each lane, the shortest run of the course's masses that holds all those near its ship.
+struct Near<R> {
+    first: R,
+    last: R,
+    /// The run that holds every lane's.
+    indices: Range<usize>,
 }
 
 /// The field as a ship feels it at one instant.
@@ -158,38 +168,52 @@ impl<'a, R: Real> Field<'a, R> {
         position.x.out_of_line(
             #[inline(always)]
             || {
-                let (c, near) = (course.map().physics.c, sky.near(position));
+                let c = course.map().physics.c;
                 let half_tick =
                     position.x.like(0.5 * c) / (velocity.length_squared() + c * c).sqrt();
-                let far = Self::far(position + velocity * half_tick, &near, course, sky);
+                let midway = position + velocity * half_tick;
+                let (near, mut far) = Self::divide(sky, position, midway);
+                // Terrain pulls but slows no clock, since a long wall's potential would all but stop time.
+                if let Some(ground) = course.ground() {
+                    far.acceleration += ground.pull(midway);
+                }
                 Self { course, sky, near, far, per_c2: 1.0 / (c * c) }
             },
         )
     }
 
-    /// All that isn't `near`, summed in the course's order for a ship at `midway`.
+    /// The masses near `position`, and the sum of the rest at `midway`. In one pass, the search costs
+    /// nothing: it runs while the sum waits for its square roots.
     #[inline(always)]
-    fn far(midway: Vector<R>, near: &Near<R>, course: &Course, sky: &Sky) -> Newtonian<R> {
-        let zero = midway.x.like(0.0);
+    fn divide(sky: &Sky, position: Vector<R>, midway: Vector<R>) -> (Near<R>, Newtonian<R>) {
+        let zero = position.x.like(0.0);
+        let mut near = Near { first: zero + f64::INFINITY, last: zero - 1.0, indices: 0..0 };
         let mut sum =
-            Newtonian { acceleration: midway.like(Vec2::ZERO), potential: zero, tide: zero };
-        for source in &sky.sources[..near.indices.start] {
-            sum = sum.plus_far(source, midway);
-        }
-        for index in near.indices.clone() {
-            let is_far = !near.holds(index);
-            if is_far.any() {
-                sum = Newtonian::select(is_far, sum.plus_far(&sky.sources[index], midway), sum);
+            Newtonian { acceleration: position.like(Vec2::ZERO), potential: zero, tide: zero };
+        let mut before_run = sum;
+        for (index, source) in sky.sources.iter().enumerate() {
+            let is_near = source.is_near(position);
+            if !is_near.any() {
+                sum = sum.plus_far(source, midway);
+                continue;
             }
+            // The run grows to here, so whatever has been added since it began is taken back.
+            let here = zero.like(f64::from(index as u32));
+            let begins = is_near & here.is_below(near.first);
+            before_run = Newtonian::select(begins, sum, before_run);
+            sum = if is_near.all() {
+                before_run
+            } else {
+                Newtonian::select(is_near, before_run, sum.plus_far(source, midway))
+            };
+            near = Near {
+                first: R::select(begins, here, near.first),
+                last: R::select(is_near, here, near.last),
+                indices: if near.indices.is_empty() { index } else { near.indices.start }
+                    ..index + 1,
+            };
         }
-        for source in &sky.sources[near.indices.end..] {
-            sum = sum.plus_far(source, midway);
-        }
-        // Terrain pulls but slows no clock, since a long wall's potential would all but stop time.
-        if let Some(ground) = course.ground() {
-            sum.acceleration += ground.pull(midway);
-        }
-        sum
+        (near, sum)
     }
 
     /// The masses that may do more than pull to the ship in some lane, with their indices.
@@ -201,7 +225,8 @@ impl<'a, R: Real> Field<'a, R> {
     /// The lanes for which mass number `index` is one of those.
     #[inline(always)]
     pub(super) fn is_near(&self, index: usize) -> R::Mask {
-        self.near.holds(index)
+        let index = f64::from(index as u32);
+        self.near.first.is_at_most(index) & self.near.last.is_at_least(index)
     }
 
     /// The pull on a ship with this position and proper velocity, `share` of the way through the tick.

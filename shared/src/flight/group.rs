@@ -6,6 +6,7 @@
 use fearless_simd::{Level, Simd, SimdMask};
 
 use super::gravity::Field;
+use super::input::Throttle;
 use super::lanes::{LANES, Lanes};
 use super::motion::{self, Burn, Motion};
 use super::{Input, Ship, Sky, collision, fuel, obstacles};
@@ -23,11 +24,11 @@ pub struct InstructionSet(Level);
 /// A ship that has taken its input, and has yet to move.
 struct Member<'a> {
     ship: &'a mut Ship,
-    thrust: Vec2,
+    throttle: Throttle,
 }
 
 impl Ship {
-    /// Does as [`Ship::step`] for each ship and its input, to the bit, but several times faster.
+    /// Does as [`Ship::step`] for each ship and its input, to the bit, but about twice as fast.
     pub fn step_all(ships: &mut [Self], inputs: &[Input], course: &Course, sky: &Sky) {
         assert_eq!(ships.len(), inputs.len(), "each ship takes one input");
         InstructionSet::best().step(ships.iter_mut().zip(inputs.iter().copied()), course, sky);
@@ -53,8 +54,8 @@ impl InstructionSet {
         levels.into_iter().filter_map(|(name, level)| Some((name, Self(level?)))).collect()
     }
 
-    /// Does as [`Ship::step_all`], wherever the ships are kept. It is fastest when those that come
-    /// together are near each other on the course.
+    /// Does as [`Ship::step_all`], wherever the ships are kept. A group does all the work that any of its
+    /// lanes needs, so it is quickest when ships that come together are near each other on the course.
     pub fn step<'a>(
         self,
         ships: impl IntoIterator<Item = (&'a mut Ship, Input)>,
@@ -63,8 +64,8 @@ impl InstructionSet {
     ) {
         let mut group = Vec::with_capacity(LANES);
         for (ship, input) in ships {
-            if let Some(thrust) = ship.take_input(input, course, sky) {
-                group.push(Member { ship, thrust });
+            if let Some(throttle) = ship.take_input(input, course, sky) {
+                group.push(Member { ship, throttle });
             }
             if group.len() == LANES {
                 self.fly(&mut group, course, sky);
@@ -85,9 +86,9 @@ impl InstructionSet {
             Level::Neon(simd) => fly_together(simd, group, course, sky),
             _ => 0,
         };
-        for (lane, Member { ship, thrust }) in group.iter_mut().enumerate() {
+        for (lane, Member { ship, throttle }) in group.iter_mut().enumerate() {
             if flown & (1 << lane) == 0 {
-                ship.fly(*thrust, course, sky);
+                ship.fly(*throttle, course, sky);
             }
         }
     }
@@ -104,7 +105,7 @@ fn fly_together<S: Simd>(simd: S, group: &mut [Member<'_>], course: &Course, sky
                 fuel: gather(simd, group, |member| member.ship.fuel),
                 aged: Lanes::new(simd, [0.0; LANES]),
             };
-            let thrust = gather_vectors(simd, group, |member| member.thrust);
+            let thrust = Throttle(gather_vectors(simd, group, |member| member.throttle.0)).thrust();
             let (end, is_clear) = through_open_space(start, thrust, course, sky);
             let flown = is_clear.to_bitmask();
             for (lane, member) in group.iter_mut().enumerate().take(LANES) {
@@ -133,7 +134,7 @@ fn through_open_space<R: Real>(
     let steps = motion::steps(pull);
     loop {
         let is_moving = step.is_below(steps);
-        let shares = (step / steps, (step + 1.0) / steps);
+        let shares = motion::shares(step, steps);
         let end = motion::advance(now, pull, burn, &field, shares);
         let way = (now.position, end.position);
         let may_meet =

@@ -8,7 +8,8 @@ use bincode::error::{DecodeError, EncodeError};
 use bincode::{Decode, Encode};
 
 use super::Weapon;
-use crate::vector::{Vec2, vec2};
+use crate::real::Real;
+use crate::vector::{Vec2, Vector, vec2};
 
 /// Steps from no thrust to full. Hundredths, so that what a script writes is what it gets.
 const FULL_THRUST: f64 = 100.0;
@@ -24,6 +25,18 @@ pub struct Input {
     pub(crate) aim: Option<u8>,
     pub(crate) trigger: Option<Weapon>,
     pub(crate) rescue: Option<Rescue>,
+}
+
+/// Thrust as an [`Input`] holds it, in steps of which [`FULL_THRUST`] make the most.
+#[derive(Clone, Copy)]
+pub(super) struct Throttle<R = f64>(pub(super) Vector<R>);
+
+impl<R: Real> Throttle<R> {
+    /// Of length 1 at most.
+    #[inline(always)]
+    pub(super) fn thrust(self) -> Vector<R> {
+        (self.0 / self.0.x.like(FULL_THRUST)).capped(1.0)
+    }
 }
 
 /// How the rest of an input is sent, so that a race without weapons pays nothing for them.
@@ -166,7 +179,11 @@ impl Input {
 
     /// The thrust asked for, of length 1 at most.
     pub fn thrust(self) -> Vec2 {
-        (vec2(self.thrust[0].into(), self.thrust[1].into()) / FULL_THRUST).capped(1.0)
+        self.throttle().thrust()
+    }
+
+    pub(super) fn throttle(self) -> Throttle {
+        Throttle(vec2(self.thrust[0].into(), self.thrust[1].into()))
     }
 
     /// The boost asked for.

@@ -104,7 +104,17 @@ impl<R: Real> Burn<R> {
 /// How many steps a tick needs, for a ship that starts it under `pull`.
 #[inline(always)]
 pub(super) fn steps<R: Real>(pull: Pull<R>) -> R {
+    // Nearly every tick needs one, and flight needn't wait for a square root to know it.
+    if pull.steepness.is_below(0.99 / (STEPS_PER_RADIAN * STEPS_PER_RADIAN)).all() {
+        return pull.steepness.like(1.0);
+    }
     (pull.steepness.sqrt() * STEPS_PER_RADIAN + 1.0).at_most(MOST_STEPS).floor()
+}
+
+/// The shares of the tick at which number `step` of `steps` begins and ends.
+#[inline(always)]
+pub(super) fn shares<R: Real>(step: R, steps: R) -> (R, R) {
+    if steps.is_above(1.0).any() { (step / steps, (step + 1.0) / steps) } else { (step, steps) }
 }
 
 /// Moves `start`, which feels `pull`, from share `from` of the tick to share `to`.

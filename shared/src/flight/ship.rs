@@ -3,6 +3,7 @@
 use bincode::{Decode, Encode};
 
 use super::gravity::{Field, Pull};
+use super::input::Throttle;
 use super::motion::{self, Burn, Motion};
 use super::obstacles::{self, Leg};
 use super::{Input, Rescue, RigidBody, Sky, collision, fuel, respawn};
@@ -85,25 +86,30 @@ impl Ship {
 
     /// Takes the ship through the tick that `sky` shows.
     pub fn step(&mut self, input: Input, course: &Course, sky: &Sky) {
-        if let Some(thrust) = self.take_input(input, course, sky) {
-            self.fly(thrust, course, sky);
+        if let Some(throttle) = self.take_input(input, course, sky) {
+            self.fly(throttle, course, sky);
         }
     }
 
-    /// All of a tick but the flight itself. If there is to be one, it gives the thrust for that.
+    /// All of a tick but the flight itself. If there is to be one, it gives the throttle for that.
     #[inline]
-    pub(super) fn take_input(&mut self, input: Input, course: &Course, sky: &Sky) -> Option<Vec2> {
-        let (map, mut thrust) = (course.map(), None);
+    pub(super) fn take_input(
+        &mut self,
+        input: Input,
+        course: &Course,
+        sky: &Sky,
+    ) -> Option<Throttle> {
+        let (map, mut throttle) = (course.map(), None);
         if let Some(rescue) = input.rescue().filter(|_| !self.is_done(course)) {
             self.be_rescued(rescue, sky.tick());
         }
         match self.status {
             Status::Flying => {
                 self.boost(input, &map.ship);
-                thrust = Some(input.thrust());
+                throttle = Some(input.throttle());
                 if let Some(body) = &mut self.body {
                     body.step(input, course);
-                    thrust = Some(self.fire(input, course));
+                    throttle = Some(self.fire(input, course));
                 }
             }
             Status::Wrecked { during, .. } if !self.is_done(course) => {
@@ -118,7 +124,7 @@ impl Ship {
             Status::Wrecked { .. } | Status::Home(_) => {}
         }
         self.boost_wait = self.boost_wait.saturating_sub(1);
-        thrust
+        throttle
     }
 
     /// Whether the ship is home, or wrecked for good.
@@ -205,7 +211,7 @@ impl Ship {
     }
 
     /// The flight of one tick. Whatever it can meet, [`super::group`] must foresee.
-    pub(super) fn fly(&mut self, thrust: Vec2, course: &Course, sky: &Sky) {
+    pub(super) fn fly(&mut self, throttle: Throttle, course: &Course, sky: &Sky) {
         let (map, tick) = (course.map(), sky.tick());
         let field = &Field::around(self.position, self.velocity, course, sky);
         let mut now =
@@ -214,11 +220,11 @@ impl Ship {
         if let Some(landmark) = collision::captor(field, now.position, pull) {
             return self.meet(landmark, tick, 0.0);
         }
-        let burn = Burn::new(&map.ship, thrust, self.fuel, pull.clock_rate);
-        let steps = motion::steps(pull) as u32;
+        let burn = Burn::new(&map.ship, throttle.thrust(), self.fuel, pull.clock_rate);
+        let steps = motion::steps(pull);
 
-        for step in 0..steps {
-            let [from, to] = [step, step + 1].map(|step| f64::from(step) / f64::from(steps));
+        for step in 0..steps as u32 {
+            let (from, to) = motion::shares(step.into(), steps);
             if step > 0 {
                 pull = field.pull(now.position, now.velocity, from);
             }

@@ -4,6 +4,7 @@ use bincode::{Decode, Encode};
 use serde::Deserialize;
 
 use super::gravity::Field;
+use super::input::Throttle;
 use super::motion::{self, Burn, Motion};
 use super::{Input, Ship, Sky, Status, collision, is_open};
 use crate::map::{Course, Gun, WeaponRules};
@@ -61,18 +62,18 @@ impl Ship {
             && self.body.is_some_and(|body| body.truce == 0)
     }
 
-    /// Fires if the trigger is held, and gives the thrust that is left. The guns have first call on the
+    /// Fires if the trigger is held, and gives the throttle that is left. The guns have first call on the
     /// last of the fuel, or a pilot who never lets go of the thrust could never fire.
-    pub(super) fn fire(&mut self, input: Input, course: &Course) -> Vec2 {
+    pub(super) fn fire(&mut self, input: Input, course: &Course) -> Throttle {
         let (map, in_truce) = (course.map(), self.body.is_none_or(|body| body.truce > 0));
         let Some(weapon) = input.trigger().filter(|_| map.weapons.enabled && !in_truce) else {
-            return input.thrust();
+            return input.throttle();
         };
         if self.can_fire(weapon, course) {
             self.discharge(weapon, course);
         }
         let needed = map.weapons.gun(weapon).fuel * course.build().stores + map.ship.burn_rate;
-        if self.fuel < needed { Vec2::ZERO } else { input.thrust() }
+        if self.fuel < needed { Throttle(Vec2::ZERO) } else { input.throttle() }
     }
 
     /// Pays for a shot and takes its recoil, if the gun is loaded.

@@ -1,9 +1,7 @@
 //! Where the masses are during one tick. It is worked out once, and shared by every ship.
 
-use std::ops::Range;
-
 use crate::map::{Course, Mass};
-use crate::real::{Mask, Real};
+use crate::real::Real;
 use crate::time::Tick;
 use crate::vector::{Vec2, Vector, greater};
 
@@ -27,27 +25,16 @@ pub(super) struct Source {
     near_squared: f64,
 }
 
-/// For each lane, the shortest run of masses that holds all those near its ship.
-pub(super) struct Near<R> {
-    /// The run that holds every lane's.
-    pub(super) indices: Range<usize>,
-    first: R,
-    last: R,
-}
-
 impl Source {
     #[inline(always)]
     pub(super) fn position<R: Real>(&self, share: R) -> Vector<R> {
         Vector::splat(share, self.start) + Vector::splat(share, self.end - self.start) * share
     }
-}
 
-impl<R: Real> Near<R> {
-    /// The lanes whose runs hold mass number `index`.
+    /// Whether it may do more than pull to a ship that starts the tick at `position`.
     #[inline(always)]
-    pub(super) fn holds(&self, index: usize) -> R::Mask {
-        let index = self.first.like(f64::from(index as u32));
-        self.first.is_at_most(index) & index.is_at_most(self.last)
+    pub(super) fn is_near<R: Real>(&self, position: Vector<R>) -> R::Mask {
+        (position - position.like(self.start)).length_squared().is_below(self.near_squared)
     }
 }
 
@@ -84,23 +71,5 @@ impl Sky {
     /// Where the course's mass number `index` is, `share` of the way through the tick.
     pub fn position(&self, index: usize, share: f64) -> Vec2 {
         self.sources[index].position(share)
-    }
-
-    /// The masses near `position`.
-    #[inline(always)]
-    pub(super) fn near<R: Real>(&self, position: Vector<R>) -> Near<R> {
-        let (mut first, mut last) = (position.x.like(f64::INFINITY), position.x.like(-1.0));
-        let mut indices = 0..0;
-        for (index, source) in self.sources.iter().enumerate() {
-            let offset = position - position.like(source.start);
-            let is_near = offset.length_squared().is_below(source.near_squared);
-            if is_near.any() {
-                let here = first.like(f64::from(index as u32));
-                first = R::select(is_near, first.at_most(here), first);
-                last = R::select(is_near, here, last);
-                indices = if indices.is_empty() { index } else { indices.start }..index + 1;
-            }
-        }
-        Near { indices, first, last }
     }
 }
