@@ -106,7 +106,7 @@ fn groups(course: &Arc<Course>, verdicts: &mut Verdicts) {
     // The least that a thrusting ship needs. `docs/physics.md` counts them.
     let masses = course.masses().len() as f64;
     let [root, division] = [throughput(f64::sqrt), throughput(f64::recip)];
-    let limit = (masses + 7.0) * root + (masses + 16.0) * division;
+    let limit = (masses + 6.0) * root + (masses + 19.0) * division;
     println!(
         "A square root takes {root:.2} ns and a division {division:.2} ns, so among {masses} masses a \
          ship's tick can't take under {limit:.0} ns"

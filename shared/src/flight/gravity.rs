@@ -172,7 +172,7 @@ impl<'a, R: Real> Field<'a, R> {
                 let half_tick =
                     position.x.like(0.5 * c) / (velocity.length_squared() + c * c).sqrt();
                 let midway = position + velocity * half_tick;
-                let (near, mut far) = Self::divide(sky, position, midway);
+                let (near, mut far) = Self::near_and_far(sky, position, midway);
                 // Terrain pulls but slows no clock, since a long wall's potential would all but stop time.
                 if let Some(ground) = course.ground() {
                     far.acceleration += ground.pull(midway);
@@ -185,7 +185,7 @@ impl<'a, R: Real> Field<'a, R> {
     /// The masses near `position`, and the sum of the rest at `midway`. In one pass, the search costs
     /// nothing: it runs while the sum waits for its square roots.
     #[inline(always)]
-    fn divide(sky: &Sky, position: Vector<R>, midway: Vector<R>) -> (Near<R>, Newtonian<R>) {
+    fn near_and_far(sky: &Sky, position: Vector<R>, midway: Vector<R>) -> (Near<R>, Newtonian<R>) {
         let zero = position.x.like(0.0);
         let mut near = Near { first: zero + f64::INFINITY, last: zero - 1.0, indices: 0..0 };
         let mut sum =

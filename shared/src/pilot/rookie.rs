@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use super::{Pilot, compass};
-use crate::flight::{Input, Ship, Sky, Status};
+use crate::flight::{Input, InstructionSet, Ship, Sky, Status};
 use crate::map::{Course, Map};
 use crate::random::{Digest, Random};
 use crate::stored::{format_1_bytes, layout};
@@ -72,11 +72,9 @@ impl Rookie {
         let mut sky = Sky::at(&self.course, tick);
         let mut trials = [ship; 7];
         for _ in 0..LOOK_AHEAD {
-            for (trial, &thrust) in trials.iter_mut().zip(thrusts) {
-                if trial.status == Status::Flying {
-                    trial.step(thrust, &self.course, &sky);
-                }
-            }
+            let flying =
+                trials.iter_mut().zip(*thrusts).filter(|(trial, _)| trial.status == Status::Flying);
+            InstructionSet::best().step(flying, &self.course, &sky);
             sky.advance(&self.course);
         }
         let merits = trials.map(|trial| self.merit(&trial, &sky));
