@@ -8,7 +8,8 @@ use latehome_shared::time::Tick;
 
 use crate::wild;
 
-const MAPS: u64 = if cfg!(debug_assertions) { 150 } else { 600 };
+/// Fewer where the test is unoptimised or emulated.
+const MAPS: u64 = if cfg!(any(debug_assertions, target_arch = "aarch64")) { 150 } else { 600 };
 const TICKS: u32 = 30;
 
 /// Flies up to 40 ships on the wild map of `seed`, checks every tick, and gives them as they end.
