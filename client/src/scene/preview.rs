@@ -1,7 +1,7 @@
 //! The path that a ship will coast along.
 
 use latehome_shared::flight::{Input, Ship, Shot, Sky, Status, Weapon};
-use latehome_shared::map::Course;
+use latehome_shared::map::{Bounds, Course};
 use latehome_shared::race::ShipId;
 use latehome_shared::structure::Structures;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
@@ -64,7 +64,11 @@ fn slug_path(mut ship: Ship, course: &Course, mut sky: Sky) -> Vec<Vec2> {
     let flight = std::iter::from_fn(|| {
         let flies_on = slug.step(course, &sky);
         sky.advance(course);
-        flies_on.then_some(slug.position)
+        let is_within = |walls: Bounds| {
+            let at = slug.position;
+            (walls.min.x..walls.max.x).contains(&at.x) && (walls.min.y..walls.max.y).contains(&at.y)
+        };
+        (flies_on && course.map().bounds.is_none_or(is_within)).then_some(slug.position)
     });
     flight.take(SLUG_TICKS).collect()
 }

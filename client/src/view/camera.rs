@@ -34,6 +34,9 @@ pub(super) const RINGSIDE_BREADTH: f64 = 1200.0;
 /// There the view leads by this share of its breadth at the speed of light, and this along the nose.
 const FIGHT_LEAD: f64 = 0.3;
 const AIM_LEAD: f64 = 0.06;
+/// The share of the stage that may lie beyond an arena's wall, so that a ship there is clear of the
+/// instruments and the thumbs.
+const PAST_ARENA: f32 = 0.22;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Camera {
@@ -83,19 +86,9 @@ impl Camera {
         let nose = figure.ship.body.map_or(World::ZERO, |body| body.nose);
         let is_flying = figure.ship.status == Status::Flying;
         let lead = (pace * FIGHT_LEAD + nose * AIM_LEAD) * (breadth * f64::from(is_flying));
-        // The walls hold the view back, so that little of it is wasted beyond them.
-        let held = |point: World| {
-            let Some(Bounds { min, max, .. }) = map.bounds else { return point };
-            let (middle, margin) = (min.lerp(max, 0.5), breadth * (0.5 - 2.0 * PAST_WALLS));
-            let within = |at: f64, middle: f64, wall: f64| {
-                let play = (wall - middle - margin).max(0.0);
-                at.clamp(middle - play, middle + play)
-            };
-            world(within(point.x, middle.x, max.x), within(point.y, middle.y, max.y))
-        };
-        let (wanted, step) = (figure.position + lead, self.step_with(figure, ticks));
-        self.centre += held(wanted) - held(wanted - step);
-        self.ease_to(held(wanted), breadth, elapsed);
+        let step = self.step_with(figure, ticks);
+        self.centre += step;
+        self.ease_to(figure.position + lead, breadth, elapsed);
     }
 
     /// How far `figure` has flown in the last `ticks`, which the view matches exactly. A respawn or a
@@ -142,6 +135,20 @@ impl Projection {
         let size = turn.to_screen(bounds.max - bounds.min).abs() + 2.0 * PLAYGROUND_MARGIN;
         let scale = (area.size() / size).min_element().max(f32::EPSILON);
         Self { centre: bounds.min.lerp(bounds.max, 0.5), origin: area.center(), scale, turn }
+    }
+
+    /// The same, moved so that little of `stage` is wasted beyond `bounds`.
+    pub(super) fn held_within(self, bounds: &Bounds, stage: Rect) -> Self {
+        let seen = self.turn.to_course(stage.size() * (0.5 - PAST_ARENA) / self.scale);
+        let within = |at: f64, low: f64, high: f64, seen: f64| {
+            let (middle, play) = (low.midpoint(high), ((high - low) / 2.0 - seen.abs()).max(0.0));
+            at.clamp(middle - play, middle + play)
+        };
+        let (Bounds { min, max, .. }, at) = (bounds, self.centre);
+        Self {
+            centre: world(within(at.x, min.x, max.x, seen.x), within(at.y, min.y, max.y, seen.y)),
+            ..self
+        }
     }
 
     /// Where `point` is on the canvas.

@@ -29,17 +29,17 @@ const POINTER_MARGIN: f32 = 58.0;
 
 /// Somewhere that a pilot needs to find.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Waypoint {
-    pub(super) position: World,
+struct Waypoint {
+    position: World,
     /// Whose flag or base it is.
-    pub(super) team: Team,
-    pub(super) caption: &'static str,
-    pub(super) is_flag: bool,
+    team: Team,
+    caption: &'static str,
+    is_flag: bool,
 }
 
 /// For `subject`: the enemy's flag, or its own base if it has that in tow; and its own flag, if that is
 /// away.
-pub(super) fn waypoints(scene: &Scene, subject: &Figure) -> Vec<Waypoint> {
+fn waypoints(scene: &Scene, subject: &Figure) -> Vec<Waypoint> {
     let (Some(arena), Some(layout), Some(team)) =
         (&scene.arena, scene.course.arena(), subject.team)
     else {
@@ -62,18 +62,34 @@ pub(super) fn waypoints(scene: &Scene, subject: &Figure) -> Vec<Waypoint> {
     waypoints.collect()
 }
 
-impl Waypoint {
-    /// Points from `at` along the unit vector `way`.
-    pub(super) fn point_out(&self, canvas: &Canvas, at: Vec2, way: Vec2) {
-        let colour = palette::team(self.team);
+/// Points to each of `subject`'s waypoints that is out of sight, from the edge of `stage` as seen from
+/// `from`. For such a position, `way_to` gives the unit vector towards it on the canvas.
+pub(super) fn draw_pointers(
+    canvas: &Canvas,
+    scene: &Scene,
+    subject: &Figure,
+    stage: Rect,
+    from: Vec2,
+    way_to: impl Fn(World) -> Option<Vec2>,
+) {
+    let mut last: Option<Vec2> = None;
+    for Waypoint { position, team, caption, is_flag } in waypoints(scene, subject) {
+        let Some(way) = way_to(position) else { continue };
+        let mut at = edge_towards(from, way, stage.inset(POINTER_MARGIN));
+        if let Some(other) = last.replace(at).filter(|other| other.distance(at) < POINTER_MARGIN) {
+            at = other + way.perp() * POINTER_MARGIN;
+        }
+        let colour = palette::team(team);
         canvas.dot(at, 18.0, SPACE.with_alpha(0.75));
         canvas.chevron(at + way * 27.0, way, 10.0, colour);
-        match self.is_flag {
-            true => draw_flag(canvas, self.team, at + vec2(-9.0, 12.0), 25.0, EarthTime(0.0)),
-            false => canvas.emblem(self.team, at, 14.0, colour),
+        match is_flag {
+            true => draw_flag(canvas, team, at + vec2(-9.0, 12.0), 25.0, EarthTime(0.0)),
+            false => canvas.emblem(team, at, 14.0, colour),
         }
-        let behind = if way.y > 0.5 { -28.0 } else { 28.0 };
-        canvas.text(self.caption, at + vec2(0.0, behind), Style::SMALL.tinted(colour).centred());
+        if scene.own == Some(subject.id) {
+            let behind = if way.y > 0.5 { -28.0 } else { 28.0 };
+            canvas.text(caption, at + vec2(0.0, behind), Style::SMALL.tinted(colour).centred());
+        }
     }
 }
 
@@ -154,16 +170,9 @@ impl Painter<'_> {
     /// At the edge of `stage`, for each of `subject`'s waypoints that is beyond it.
     pub(super) fn pointers(&self, scene: &Scene, subject: &Figure, stage: Rect) {
         let from = self.projection.place(subject.position);
-        for waypoint in waypoints(scene, subject) {
-            let at = self.projection.place(waypoint.position);
-            if !stage.contains(at) {
-                let way = (at - from).normalize_or(Vec2::X);
-                waypoint.point_out(
-                    self.canvas,
-                    edge_towards(from, way, stage.inset(POINTER_MARGIN)),
-                    way,
-                );
-            }
-        }
+        draw_pointers(self.canvas, scene, subject, stage, from, |position| {
+            let at = self.projection.place(position);
+            (!stage.contains(at)).then(|| (at - from).normalize_or(Vec2::X))
+        });
     }
 }

@@ -197,7 +197,10 @@ impl RaceView {
             return Projection::framing(bounds, playground);
         }
         let (size, stage) = (canvas.viewport.size, self.layout(canvas).stage);
-        self.camera.project(size, stage.center(), Turn::to_suit(size, self.shown.axis()))
+        let projection =
+            self.camera.project(size, stage.center(), Turn::to_suit(size, self.shown.axis()));
+        let walls = self.shown.map().bounds.filter(|_| self.scene.arena.is_some());
+        walls.map_or(projection, |walls| projection.held_within(&walls, stage))
     }
 
     /// Why the race is shown from overhead although the cockpit was asked for.

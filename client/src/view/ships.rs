@@ -96,6 +96,7 @@ impl Painter<'_> {
                 self.flame(figure, at, radius);
                 if let Some(team) = figure.team {
                     let reach = figure.course.build().reach as f32 * self.projection.scale;
+                    let colour = if own { palette::TEXT } else { colour };
                     canvas.sprite(
                         &canvas.sprites.halos[team.index()],
                         at,

@@ -1,5 +1,7 @@
 //! The vote for the next course.
 
+use latehome_formats::report::counted;
+
 use crate::app::Context;
 use crate::screens::{flying, rules};
 use crate::session::SessionView;
@@ -24,8 +26,7 @@ pub(super) fn rows(cx: &Context, form: &mut Form<'_>, session: &mut SessionView)
         let is_for_it = |vote: Option<u8>| vote.map(usize::from) == Some(index);
         let detail = match lobby.pilots.iter().filter(|pilot| is_for_it(pilot.vote)).count() {
             0 => "no votes".to_owned(),
-            1 => "1 vote".to_owned(),
-            votes => format!("{votes} votes"),
+            votes => counted(votes, "vote"),
         };
         let detail = match sketch.mode.is_match() {
             true => format!("{}, {detail}", rules::mode_name(sketch.mode)),

@@ -42,12 +42,13 @@ impl GameMenu {
             session.emote(Emote::ALL[index]);
             is_done = true;
         }
+        let what = if race.is_some_and(|scene| scene.arena.is_some()) { "match" } else { "race" };
         let commands = [
-            ("Restart the race for all", Command::Restart),
-            ("Abandon the race", Command::Abandon),
+            (format!("Restart the {what} for all"), Command::Restart),
+            (format!("Abandon the {what}"), Command::Abandon),
         ];
         for (label, command) in commands.into_iter().filter(|_| is_host && race.is_some()) {
-            if form.button(label) {
+            if form.button(&label) {
                 session.command(command);
                 is_done = true;
             }

@@ -4,6 +4,7 @@ use latehome_formats::report::counted;
 use latehome_net::wire::LobbyView;
 use macroquad::prelude::{Color, Rect, get_time, vec2};
 
+use crate::screens::rules::round_name;
 use crate::session::SessionView;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP};
@@ -70,7 +71,7 @@ pub(super) fn tally(form: &mut Form<'_>, lobby: &LobbyView) {
         let words = format!(
             "{}, {}",
             counted(wins.cups as usize, "cup"),
-            counted(wins.races as usize, "race")
+            counted(wins.races as usize, round_name(&lobby.rules))
         );
         form.block(Style::SMALL.line(), |canvas, mut line| {
             let style = Style::BODY.tinted(DIM).right();

@@ -11,6 +11,7 @@ use super::{ballot, chat, podium};
 use crate::app::Context;
 use crate::scene::analysis::homecoming;
 use crate::screens::flying;
+use crate::screens::rules::round_name;
 use crate::screens::tables::{Tables, verdict};
 use crate::session::SessionView;
 use crate::ui::palette::{DIM, GOOD, TEXT, WARP};
@@ -100,7 +101,9 @@ pub(super) fn frame(
     let title = match lobby.rules.cup {
         0 => "STANDINGS".to_owned(),
         _ if lobby.is_cup_over() => "FINAL STANDINGS".to_owned(),
-        races => format!("AFTER RACE {} OF {races}", lobby.flown),
+        races => {
+            format!("after {} {} of {races}", round_name(&lobby.rules), lobby.flown).to_uppercase()
+        }
     };
     tables.totals(&mut form, &title, &lobby.standings());
     if lobby.is_cup_over() {

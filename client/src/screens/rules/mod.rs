@@ -166,6 +166,11 @@ impl RulesEditor {
     }
 }
 
+/// What one of a cup's contests is called.
+pub(super) fn round_name(rules: &Rules) -> &'static str {
+    if rules.mix || rules.mode.is_match() { "round" } else { "race" }
+}
+
 /// What is out of the ordinary about `rules`, in a few words.
 pub(super) fn summary(rules: &Rules) -> String {
     let options = rules.options;

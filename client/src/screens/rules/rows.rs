@@ -1,5 +1,6 @@
 //! Every rule as a row of a form, with a line that says what it does.
 
+use latehome_formats::report::counted;
 use latehome_formats::ship::BuiltIn;
 use latehome_net::wire::{Model, Rules, ShipRule, Venue};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
@@ -140,10 +141,10 @@ pub(super) fn contest(form: &mut Form<'_>, rules: &mut Rules) {
     if rules.mode != Mode::Race {
         (rules.contact, rules.weapons) = (false, false);
     }
-    form.choice("Cup", &mut rules.cup, &CUPS, |races| match races {
+    let round = super::round_name(rules);
+    form.choice("Cup", &mut rules.cup, &CUPS, |count| match count {
         0 => "None".to_owned(),
-        1 => "1 race".to_owned(),
-        _ => format!("{races} races"),
+        _ => counted(count.into(), round),
     });
     explain(
         form,

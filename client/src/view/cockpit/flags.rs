@@ -6,17 +6,13 @@ use macroquad::prelude::{Rect, Vec2, Vec3};
 use super::eye::level;
 use super::guides::Guides;
 use crate::scene::{Figure, FlagFigure, Scene};
-use crate::ui::layout::Area;
 use crate::ui::palette::{self, TEXT};
-use crate::view::edge_towards;
-use crate::view::flags::{draw_flag, waypoints};
+use crate::view::flags::{draw_flag, draw_pointers};
 
 /// A flag's height in px, and the least and the most that it takes on the canvas.
 const HEIGHT: f32 = 40.0;
 const SMALLEST: f32 = 20.0;
 const LARGEST: f32 = 160.0;
-/// How far inside the stage a pointer keeps.
-const POINTER_MARGIN: f32 = 44.0;
 
 impl Guides<'_> {
     /// The bases, the flags and their tethers, which show through rock so that they can be found. For
@@ -39,13 +35,9 @@ impl Guides<'_> {
             let height = (HEIGHT * seen.scale).clamp(SMALLEST, LARGEST);
             draw_flag(canvas, flag.team, seen.at, height, scene.time());
         }
-        for waypoint in waypoints(scene, subject) {
-            let at = eye.see_along(level((waypoint.position - subject.position).unit()), 1.0).at;
-            if !canvas.shows(at, 0.0) {
-                let way = (at - stage.center()).normalize_or(Vec2::X);
-                let edge = edge_towards(stage.center(), way, stage.inset(POINTER_MARGIN));
-                waypoint.point_out(canvas, edge, way);
-            }
-        }
+        draw_pointers(canvas, scene, subject, stage, stage.center(), |position| {
+            let at = eye.see_along(level((position - subject.position).unit()), 1.0).at;
+            (!canvas.shows(at, 0.0)).then(|| (at - stage.center()).normalize_or(Vec2::X))
+        });
     }
 }

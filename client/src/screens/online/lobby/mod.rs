@@ -148,10 +148,11 @@ fn for_the_panel(input: &Frame, keys_fly: bool) -> Frame {
 
 fn next_race(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView) {
     let Some(course) = session.next_course() else { return };
+    let round = ui::capitalised(rules::round_name(&lobby.rules));
     let which = match lobby.rules.cup {
         0 => "Next".to_owned(),
-        races if lobby.is_cup_over() => format!("Race 1 of {races}"),
-        races => format!("Race {} of {races}", lobby.flown + 1),
+        races if lobby.is_cup_over() => format!("{round} 1 of {races}"),
+        races => format!("{round} {} of {races}", lobby.flown + 1),
     };
     let style = if form.canvas.viewport.is_roomy() { Style::LABEL } else { Style::BODY };
     let is_decided = session.ballot().is_empty();
