@@ -22,9 +22,9 @@ pub(crate) fn run(verdicts: &mut Verdicts, _: &Programs) {
     }));
     for (index, what) in ["the own ship", "a towed flag"].into_iter().enumerate() {
         let jumps = Vec::from_iter(probes.iter().flat_map(|probe| probe.jumps()[index]).copied());
-        let [usual, worst] = [0.99, 1.0].map(|share| quantile(jumps.iter().copied(), share));
+        let usual = quantile(jumps.iter().copied(), 0.99);
         let what = format!(
-            "px that {what} jumps, 99th percentile of {} ticks (the worst is {worst:.0})",
+            "px that {what} jumps, 99th percentile of {} ticks",
             jumps.len()
         );
         verdicts.at_most(&what, usual, 5.0);
