@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use latehome_net::Timestamp;
+use latehome_net::{Timestamp, names};
 use latehome_shared::map::{BodyKind, Landmark, Mass};
 use latehome_shared::race::Outcome;
 use latehome_shared::replay::Replay;
@@ -220,7 +220,7 @@ fn flybys(form: &mut Form<'_>, pair: Comparison<'_>) {
     form.block(Style::CAPTION.line(), |canvas, mut rest| {
         for journey in pair.rival.into_iter().chain([pair.own]) {
             let style = Style::SMALL.tinted(pair.colour_of(journey)).right();
-            canvas.label(&journey.name, rest.cut_right(GAIN_WIDTH), style);
+            canvas.label(names::short(&journey.name), rest.cut_right(GAIN_WIDTH), style);
         }
         canvas.label("FLYBYS", rest, Style::CAPTION);
     });

@@ -42,7 +42,7 @@ fn course_card(
         detail,
         false,
         Some(&|canvas, mut place| {
-            let corner = place.cut_right(place.h);
+            let corner = place.cut_right(0.7 * place.h);
             if let Some(medal) = medal {
                 medals::draw(canvas, corner, medal);
             }

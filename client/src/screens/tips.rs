@@ -63,7 +63,7 @@ pub(super) fn gunnery(cx: &Context, view: &RaceView) -> Option<String> {
     let keys = &cx.settings.keys;
     let [beam, driver] = [keys.beam, keys.driver].map(|[key, _]| cx.devices.layout.label(key));
     Some(match cx.input.device {
-        Device::Touch => "Hold Beam or Driver to fire, and slide off it to aim".to_owned(),
+        Device::Touch => "Hold Beam or Driver to fire. Slide to aim".to_owned(),
         Device::Gamepad => {
             "Left trigger: beam. Left bumper: mass driver. Aim with the right stick".to_owned()
         }
@@ -99,7 +99,7 @@ pub(super) fn objective(cx: &Context, view: &RaceView) -> Option<(String, Color)
     }
     let words = match (scene.course.mode(), own.team.map(|it| [it, it.other()].map(team_name))) {
         (Mode::Flag { .. }, Some([own, other])) => {
-            format!("You are {own}. Tow the {other} flag to your base")
+            format!("You are {own}. Tow {other}'s flag to your base")
         }
         (_, Some([own, _])) => format!("You are {own}. The team with the most kills wins"),
         (_, None) => "Everyone is an enemy. The most kills win".to_owned(),

@@ -86,6 +86,8 @@ pub struct RaceView {
     revealed: Vec<usize>,
     graphics: Graphics,
     theme: Theme,
+    /// Whether the minimap goes in a corner, and not in a strip.
+    has_square_map: bool,
     holes: Vec<BlackHole>,
     camera: Camera,
     cockpit: Cockpit,
@@ -120,11 +122,18 @@ impl RaceView {
     pub fn new(scene: Scene, graphics: Graphics) -> Self {
         let course = scene.own_figure().map_or(&scene.course, |own| &own.course).clone();
         let facing = Looks::facing(latehome_shared::vector::vec2(1.0, 0.0));
+        let mut particles =
+            Particles::new(if graphics.low_effects { LITTLE_DUST } else { MUCH_DUST });
+        if scene.arena.is_some() {
+            // They would be taken for shots.
+            particles.comets.clear();
+        }
         Self {
-            particles: Particles::new(if graphics.low_effects { LITTLE_DUST } else { MUCH_DUST }),
+            particles,
             viewpoint: Viewpoint::Overhead,
             graphics,
             theme: Theme::of(course.map()),
+            has_square_map: scene.arena.is_some() || Minimap::wants_a_square(&course),
             holes: Vec::new(),
             cockpit: Cockpit::default(),
             refusal: Cell::new(None),
@@ -189,7 +198,9 @@ impl RaceView {
     }
 
     pub(crate) fn layout(&self, canvas: &Canvas) -> HudLayout {
-        HudLayout::new(canvas.viewport, self.is_piloting(), self.controls)
+        let layout = HudLayout::new(canvas.viewport, self.is_piloting(), self.controls);
+        let has_corner_map = self.has_square_map || self.cockpit_heading().is_some();
+        if has_corner_map { layout.with_corner_map(canvas.viewport) } else { layout }
     }
 
     fn projection(&self, canvas: &Canvas) -> Projection {

@@ -124,7 +124,12 @@ const NAMESAKES: [&str; 16] = [
 ];
 
 /// What follows a filler bot's name.
-pub const BOT_SUFFIX: &str = " (bot)";
+const BOT_SUFFIX: &str = " (bot)";
+
+/// `name` for where there is little room: a filler bot's loses its suffix.
+pub fn short(name: &str) -> &str {
+    name.strip_suffix(BOT_SUFFIX).unwrap_or(name)
+}
 
 /// Names for filler bots, round and round.
 pub fn for_bots() -> impl Iterator<Item = String> {

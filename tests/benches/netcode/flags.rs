@@ -23,10 +23,7 @@ pub(crate) fn run(verdicts: &mut Verdicts, _: &Programs) {
     for (index, what) in ["the own ship", "a towed flag"].into_iter().enumerate() {
         let jumps = Vec::from_iter(probes.iter().flat_map(|probe| probe.jumps()[index]).copied());
         let usual = quantile(jumps.iter().copied(), 0.99);
-        let what = format!(
-            "px that {what} jumps, 99th percentile of {} ticks",
-            jumps.len()
-        );
+        let what = format!("px that {what} jumps, 99th percentile of {} ticks", jumps.len());
         verdicts.at_most(&what, usual, 5.0);
     }
 }

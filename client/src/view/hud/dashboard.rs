@@ -12,7 +12,7 @@ use crate::scene::Figure;
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP, PADDING};
-use crate::ui::palette::{DANGER, DIM, EARTH, FAINT, FUEL, GOOD, PANEL, PATH, SPACE, TEXT, WARP};
+use crate::ui::palette::{DANGER, DIM, EARTH, FAINT, FUEL, GOOD, PATH, SPACE, TEXT, WARP};
 use crate::view::ships::colour_of;
 
 /// Seconds to a turn of the dial's hands: quick, so that they can be seen to part.
@@ -22,7 +22,6 @@ const FULL_WIDTH: f32 = 680.0;
 /// A fuel gauge this wide has advice when it is empty, and a lamp for the boost.
 const FULL_GAUGE: f32 = 170.0;
 const BOOST_LAMP: f32 = 62.0;
-const LEAST_OPACITY: f32 = 0.55;
 /// Where the trickle alone gives this share of full thrust, flying on it counts as cruising.
 const CRUISING_THRUST: f64 = 0.25;
 
@@ -82,9 +81,7 @@ impl Hud<'_> {
 
     pub(super) fn dashboard(&self) {
         let Self { canvas, subject, .. } = *self;
-        // Its figures must stay legible over a star.
-        let opacity = self.opacity(self.layout.dashboard).max(LEAST_OPACITY);
-        canvas.panel(self.layout.dashboard, PANEL.with_alpha(opacity));
+        self.firm_panel(self.layout.dashboard);
         let is_full_size = self.layout.dashboard.w >= FULL_WIDTH;
         let mut rest =
             self.layout.dashboard.inset(if is_full_size { 9.0 } else { 4.0 }).padded(GAP);

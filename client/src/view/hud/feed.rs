@@ -1,7 +1,7 @@
 //! What has just happened in a match: a line for each event, and a headline for one that bears on the
 //! viewer.
 
-use latehome_net::names::BOT_SUFFIX;
+use latehome_net::names;
 use latehome_shared::arena::{Event, Team};
 use latehome_shared::flight::{Blow, Hazard, Weapon};
 use latehome_shared::map::BodyKind;
@@ -76,8 +76,7 @@ pub(crate) fn team_name(team: Team) -> String {
 impl Hud<'_> {
     /// For where there is little room.
     pub(super) fn short_name(&self, id: ShipId) -> &str {
-        let name = self.view.scene.figures().get(id.index()).map_or("", |figure| figure.name());
-        name.strip_suffix(BOT_SUFFIX).unwrap_or(name)
+        names::short(self.view.scene.figures().get(id.index()).map_or("", |figure| figure.name()))
     }
 
     /// The events of the last `ticks`, newest first.

@@ -161,6 +161,16 @@ impl HudLayout {
         }
     }
 
+    /// The same, with the banners clear of a map in the radar's place.
+    pub(in crate::view) fn with_corner_map(mut self, viewport: Viewport) -> Self {
+        if viewport.is_portrait() {
+            let mut below = self.stage;
+            below.cut_top(self.radar.h);
+            self.banners = Banners::from_top(below);
+        }
+        self
+    }
+
     /// A thumb may come down anywhere below the top row.
     pub(crate) fn thumb_pad(&self, viewport: Viewport, is_armed: bool) -> ThumbPad {
         let mut zone = viewport.whole();

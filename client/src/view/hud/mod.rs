@@ -35,6 +35,8 @@ const LIMIT_ALARM: f64 = 10.0;
 /// A panel's opacity, and how near a body or a ship comes before the panel starts to fade.
 const PANEL_OPACITY: f32 = 0.7;
 const FADE_WITHIN: f32 = 50.0;
+/// The least opacity of the dashboard and of a match's score.
+const FIRM_OPACITY: f32 = 0.6;
 /// How far inside the stage the arrow to Earth keeps, so that its words fit.
 const EARTH_ARROW_MARGIN: f32 = 64.0;
 
@@ -97,17 +99,23 @@ impl Hud<'_> {
         self.canvas.panel(place, PANEL.with_alpha(self.opacity(place)));
     }
 
+    /// For figures that must stay legible over a star.
+    fn firm_panel(&self, place: Rect) {
+        self.canvas.panel(place, PANEL.with_alpha(self.opacity(place).max(FIRM_OPACITY)));
+    }
+
     fn minimap(&self) {
         let Self { canvas, view, subject, .. } = *self;
         // Overhead, the place of the cockpit's radar is free.
-        let is_square = Minimap::wants_a_square(&view.shown) || view.scene.arena.is_some();
-        let mut room = self.layout.radar;
-        let room = match self.projection {
+        let (mut corner, is_portrait) = (self.layout.radar, canvas.viewport.is_portrait());
+        let room = match (view.has_square_map, self.projection) {
+            (false, _) => self.layout.minimap,
             // It must stand upright when the course does.
-            Some(_) if is_square && canvas.viewport.is_portrait() => room.cut_left(room.w - GAP),
-            Some(_) if is_square => room,
-            None if view.scene.arena.is_some() => return,
-            _ => self.layout.minimap,
+            (true, Some(_)) if is_portrait => corner.cut_left(corner.w - GAP),
+            (true, Some(_)) => corner,
+            // The strip is too narrow for it, or has the score in it.
+            (true, None) if is_portrait || view.scene.arena.is_some() => return,
+            (true, None) => self.layout.minimap,
         };
         let map = Minimap::new(&view.shown, room).among(view.scene.structures.believed());
         map.draw(canvas, view.scene.time(), self.opacity(map.frame()));
@@ -162,14 +170,26 @@ impl Hud<'_> {
         } else if scene.occasion == Occasion::Nightmare {
             self.canvas.label("Nightmare", place, Style::SMALL.tinted(WARP).right());
         } else {
-            let (style, mut place) = (Style::CAPTION.right(), place);
-            let mut lines = self.canvas.wrapped(&map.name, style, place.w);
-            let rest = lines.split_off(lines.len().min(1)).join(" ");
-            if !rest.is_empty() {
-                place = place.middle(vec2(place.w, 2.0 * style.line() + GAP));
-                self.canvas.label(&rest, place.cut_bottom(style.line()), style);
-            }
-            self.canvas.label(&lines.concat(), place, style);
+            self.course_name(place);
+        }
+    }
+
+    /// On two lines, if it needs them.
+    fn course_name(&self, place: Rect) {
+        let style = Style::CAPTION.right();
+        let words = self.canvas.wrapped(&self.view.scene.course.map().name, style, place.w);
+        let lines = words
+            .split_first()
+            .into_iter()
+            .flat_map(|(first, rest)| [first.clone(), rest.join(" ")]);
+        let lines = Vec::from_iter(lines.filter(|line| !line.is_empty()));
+        let mut row = Rect {
+            h: style.line(),
+            ..place.middle(vec2(place.w, style.line() * lines.len() as f32))
+        };
+        for line in lines {
+            self.canvas.label(&line, row, style);
+            row.y += row.h;
         }
     }
 }

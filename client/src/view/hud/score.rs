@@ -16,7 +16,7 @@ const MARK: f32 = 22.0;
 impl Hud<'_> {
     /// The clock, between the two teams' scores, or between the subject's and its best rival's.
     pub(super) fn score(&self, tally: &Tally) {
-        self.panel(self.layout.score);
+        self.firm_panel(self.layout.score);
         let mut middle = self.layout.score.padded(GAP);
         let width = (middle.w - CLOCK_WIDTH) / 2.0 - GAP;
         let sides = [middle.cut_left(width), middle.cut_right(width)];
