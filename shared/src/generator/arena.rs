@@ -37,6 +37,8 @@ const ROCK_CORNERS: u32 = 22;
 const COVER_GAP: f64 = 230.0;
 const BARRICADE_REACH: f64 = 85.0;
 const NET_REACH: f64 = 120.0;
+/// Rock of these colours would hide one team's ships.
+const TEAM_COLOURS: [&str; 4] = ["Amber", "Cobalt", "Copper", "Frozen"];
 /// How many random places are tried for each kind of thing.
 const TRIES: usize = 400;
 
@@ -65,7 +67,7 @@ pub fn generate_arena(seed: u64, length: Length) -> Map {
     let mut random = Random::new(seed);
     let (heart, word) =
         [(Heart::Well, "Well"), (Heart::Mill, "Mill"), (Heart::Keep, "Keep")][(seed % 3) as usize];
-    let (name, colour) = name_and_colour(word, &mut random);
+    let (name, colour) = name_and_colour(word, &TEAM_COLOURS, &mut random);
     let (scale, rocks) = match length {
         Length::Short => (0.85, 3),
         Length::Normal => (1.0, 4),

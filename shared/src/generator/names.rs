@@ -22,8 +22,13 @@ const STARS: [&str; 24] = [
     "Regulus", "Rigel", "Sirius", "Spica", "Vega",
 ];
 
-/// A name made of a star, a colour and `word`, and that colour, which is for the terrain.
-pub(super) fn name_and_colour(word: &str, random: &mut Random) -> (String, [u8; 3]) {
-    let (hue, colour) = COLOURS[random.below(COLOURS.len())];
+/// A name made of a star, a colour that isn't `taken` and `word`, and that colour, for the terrain.
+pub(super) fn name_and_colour(
+    word: &str,
+    taken: &[&str],
+    random: &mut Random,
+) -> (String, [u8; 3]) {
+    let colours = Vec::from_iter(COLOURS.into_iter().filter(|(hue, _)| !taken.contains(hue)));
+    let (hue, colour) = colours[random.below(colours.len())];
     (format!("{}'s {hue} {word}", STARS[random.below(STARS.len())]), colour)
 }

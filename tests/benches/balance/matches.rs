@@ -24,10 +24,11 @@ const SAMPLE: u64 = 20;
 struct Side {
     kind: PilotKind,
     guns: &'static [Weapon],
+    pilots: usize,
 }
 
 const fn armed(kind: PilotKind) -> Side {
-    Side { kind, guns: &Weapon::ALL }
+    Side { kind, guns: &Weapon::ALL, pilots: 2 }
 }
 
 /// What came of a match. The first side has the ships with even ids.
@@ -44,14 +45,15 @@ struct Fought {
     is_overtime: bool,
 }
 
-/// Two pilots a side. With `turn` 1, the first side starts at the second base.
+/// With `turn` 1, the first side starts at the second base.
 fn fight(seed: u64, mode: Mode, sides: [Side; 2], turn: u16) -> Fought {
     let course = Course::for_racing(generate_arena(seed, Length::Normal)).unwrap().for_mode(mode);
-    let fleet = Fleet::of(Arc::new(course), [None; 4].into_iter(), false, turn);
+    let ships = sides[0].pilots + sides[1].pilots;
+    let fleet = Fleet::of(Arc::new(course), std::iter::repeat_n(None, ships), false, turn);
     let entrants =
-        ["a", "b", "c", "d"].map(|name| Entrant { name: name.to_owned(), filler: false });
+        Vec::from_iter((0..ships).map(|id| Entrant { name: id.to_string(), filler: false }));
     let mut pilots = Vec::from_iter(ShipId::all().zip(&entrants).map(|(id, entrant)| {
-        let Side { kind, guns } = sides[id.index() % 2];
+        let Side { kind, guns, .. } = sides[id.index() % 2];
         (id, kind.combatant(&fleet, &entrant.name, id, guns))
     }));
     let (mut race, mut fought) = (Race::of(fleet, entrants), Fought::default());
@@ -118,6 +120,16 @@ pub(crate) fn measure(seeds: Range<u64>, verdicts: &mut Verdicts) {
         let aces = series("aces, rookies", &seeds, mode, [Ace, Rookie].map(armed));
         series("careful, rookies", &sample(&seeds), mode, [Careful, Rookie].map(armed));
         series("aces, careful", &sample(&seeds), mode, [Ace, Careful].map(armed));
+        if mode == Mode::FLAG {
+            for kind in [Rookie, Ace] {
+                series(
+                    &format!("four {kind}s a side"),
+                    &sample(&seeds),
+                    mode,
+                    [Side { pilots: 4, ..armed(kind) }; 2],
+                );
+            }
+        }
         println!();
         let scoring = mean(&rookies, |it| f64::from(it.scores != [0, 0]));
         verdicts.at_least("share of matches in which rookies score", scoring, 0.9);
@@ -133,7 +145,8 @@ pub(crate) fn measure(seeds: Range<u64>, verdicts: &mut Verdicts) {
 pub(crate) fn guns(seeds: Range<u64>, verdicts: &mut Verdicts) {
     for kind in [Rookie, Ace] {
         print_heading();
-        let [beam, driver] = [&[Weapon::Beam], &[Weapon::Driver]].map(|guns| Side { kind, guns });
+        let [beam, driver] =
+            [&[Weapon::Beam], &[Weapon::Driver]].map(|guns| Side { guns, ..armed(kind) });
         let pair =
             |label, sides| series(&format!("{kind}s: {label}"), &seeds, TEAM_DEATHMATCH, sides);
         let duels = pair("beam, driver", [beam, driver]);

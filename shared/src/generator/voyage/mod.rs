@@ -26,7 +26,7 @@ const EARTH_RADIUS: f64 = banks::HALF_WIDTH + 40.0;
 pub(super) fn generate(seed: u64, options: Options) -> Map {
     let mut random = Random::new(seed);
     let shape = Shape::ALL[random.below(Shape::ALL.len())];
-    let (name, colour) = name_and_colour(shape.word(), &mut random);
+    let (name, colour) = name_and_colour(shape.word(), &[], &mut random);
 
     let legs = match options.length {
         Length::Short => 4,
