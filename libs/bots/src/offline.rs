@@ -41,7 +41,7 @@ enum Controls {
 }
 
 /// The controls of every ship in a race, and what their programs have left so far.
-struct Crew {
+struct Drivers {
     ships: Vec<Controls>,
     patience: Duration,
     /// The last tick about which the programs were asked.
@@ -82,15 +82,15 @@ pub(crate) fn fly(
             }
         });
     }
-    let mut crew = Crew { ships, patience, asked: None, faults, logs: Vec::new() };
+    let mut drivers = Drivers { ships, patience, asked: None, faults, logs: Vec::new() };
     let replay = start_line(fleet, field).fly(|race, id| {
         if race.tick().0 >= most_ticks {
             Input::asking(Rescue::GiveUp)
         } else {
-            crew.steer(race, id)
+            drivers.steer(race, id)
         }
     });
-    let (faults, logs) = crew.dismiss(&replay);
+    let (faults, logs) = drivers.dismiss(&replay);
     Ok(Flown { replay, faults, unstarted, logs })
 }
 
@@ -100,7 +100,7 @@ pub(crate) fn start_line(fleet: &Arc<Fleet>, field: &[(String, Driver)]) -> Reco
     Recording::new(Race::of(fleet.clone(), Vec::from_iter(entrants)))
 }
 
-impl Crew {
+impl Drivers {
     fn steer(&mut self, race: &Race, id: ShipId) -> Input {
         let tick = race.tick();
         if tick.0.is_multiple_of(ASK_EVERY) && self.asked.replace(tick) != Some(tick) {
