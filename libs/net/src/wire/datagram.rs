@@ -32,7 +32,7 @@ pub struct Inputs {
 
 /// From the server.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
-#[expect(clippy::large_enum_variant, reason = "nearly every one is a snapshot")]
+#[allow(clippy::large_enum_variant, reason = "nearly every one is a snapshot")]
 pub enum Down {
     /// A sign of life, between races.
     Pulse,
