@@ -5,6 +5,7 @@ cd "$(dirname "$0")/.."
 say() { echo "==> $*" >&2; }
 
 BUILD_PACKAGES="gcc libc6-dev pkg-config libasound2-dev libudev-dev"
+CROSS_PACKAGES="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
 WINDOW_PACKAGES="libx11-6 libxi6 libxkbcommon0 libgl1 libglx-mesa0 libgl1-mesa-dri"
 
 # Installs those of the named Debian packages that are missing. Elsewhere it only names them.
