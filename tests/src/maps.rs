@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use latehome_formats::map::BuiltIn;
 use latehome_net::wire::{Rules, Venue};
 use latehome_server::hosting::Settings;
 use latehome_shared::flight::{Input, Ship, Sky};
-use latehome_shared::map::{Body, BodyKind, Course, Earth, Map, Start};
+use latehome_shared::map::{Body, BodyKind, Bounds, Course, Earth, Map, Start};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 
@@ -21,6 +22,18 @@ pub fn space(position: Vec2, velocity: Vec2) -> Map {
 pub fn dash(distance: f64) -> Map {
     let earth = Earth { position: vec2(distance + 5012.5, 0.0), radius: 5000.0, mass: 0.0 };
     Map { earth: Some(earth), ..space(Vec2::ZERO, vec2(5.0, 0.0)) }
+}
+
+/// Empty space, with the bases 800 px apart. Sun starts between them, and Moon far away.
+pub fn empty_arena() -> Map {
+    let mut map = BuiltIn::CITADEL.course().map().clone();
+    (map.name, map.terrain, map.bodies, map.structures) =
+        ("Field".to_owned(), vec![], vec![], vec![]);
+    map.bounds = map.bounds.map(|it| Bounds { min: Vec2::ZERO, max: vec2(3000.0, 2000.0), ..it });
+    let arena = map.arena.as_mut().unwrap();
+    arena.bases = vec![vec2(600.0, 400.0), vec2(1400.0, 400.0)];
+    arena.spawns = vec![vec2(950.0, 400.0), vec2(2800.0, 1800.0)];
+    map
 }
 
 /// A resting body. A black hole ignores `radius`.

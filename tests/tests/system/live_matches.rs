@@ -7,35 +7,22 @@ use latehome::scene::replay_cursor::ReplayCursor;
 use latehome::scene::skirmish::Skirmish;
 use latehome::scene::{Player, Scene};
 use latehome::session::{Ending, Profile};
-use latehome_formats::map::BuiltIn;
 use latehome_net::wire::{Role, Rules, Venue};
 use latehome_server::hosting::Settings;
 use latehome_shared::arena::{Event, FlagState, Team};
 use latehome_shared::flight::{Input, Rescue, Ship, Weapon};
 use latehome_shared::livery::Livery;
-use latehome_shared::map::{Bounds, Map};
+use latehome_shared::map::Map;
 use latehome_shared::pilot::{Pilot, PilotKind, Surroundings};
 use latehome_shared::race::{Fleet, Mode, Outcome, Race, ShipId};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
-use latehome_tests::maps::{course, dash, racing};
+use latehome_tests::maps::{course, dash, empty_arena, racing};
 use latehome_tests::network::Network;
 use latehome_tests::process::Process;
 use latehome_tests::weather::Weather;
 
 use crate::scratch::Scratch;
-
-/// Empty space, with the bases 800 px apart. Sun starts between them, and Moon far away.
-fn field() -> Map {
-    let mut map = BuiltIn::CITADEL.course().map().clone();
-    (map.name, map.terrain, map.bodies, map.structures) =
-        ("Field".to_owned(), vec![], vec![], vec![]);
-    map.bounds = map.bounds.map(|it| Bounds { min: Vec2::ZERO, max: vec2(3000.0, 2000.0), ..it });
-    let arena = map.arena.as_mut().unwrap();
-    arena.bases = vec![vec2(600.0, 400.0), vec2(1400.0, 400.0)];
-    arena.spawns = vec![vec2(950.0, 400.0), vec2(2800.0, 1800.0)];
-    map
-}
 
 fn serving(map: Map, mode: Mode, pilots: u16) -> Settings {
     let settings = racing(map, pilots);
@@ -74,7 +61,7 @@ fn sides(network: &Network) -> [Vec<&str>; 2] {
 
 #[test]
 fn over_bad_wifi_a_towed_flag_is_predicted_to_the_bit_and_its_capture_reaches_everyone() {
-    let settings = serving(field(), Mode::Flag { seconds: 25 }, 2);
+    let settings = serving(empty_arena(), Mode::Flag { seconds: 25 }, 2);
     let watcher = Profile { role: Role::Spectator, ..Profile::person("Eve") };
     let profiles = [watcher, Profile::bot("Al", PilotKind::Ace), eager("Bo")];
     let mut network = network(settings, profiles, Weather::BAD);
@@ -112,7 +99,7 @@ fn over_bad_wifi_a_towed_flag_is_predicted_to_the_bit_and_its_capture_reaches_ev
 
 #[test]
 fn the_mass_drivers_trigger_lets_go_of_the_flag_at_once_on_the_pilots_own_screen() {
-    let settings = serving(field(), Mode::FLAG, 2);
+    let settings = serving(empty_arena(), Mode::FLAG, 2);
     let mut network = network(settings, [eager("Al"), eager("Bo")], Weather::BAD);
     network.until(20.0, |network| network.tick() > Some(200));
     network.machines[0].session.steer(Input::thrusting(vec2(0.5, 0.0)));
@@ -129,7 +116,7 @@ fn the_mass_drivers_trigger_lets_go_of_the_flag_at_once_on_the_pilots_own_screen
 
 #[test]
 fn people_are_split_between_even_teams_in_every_match_of_a_cup() {
-    let mut settings = serving(field(), Mode::Flag { seconds: 1 }, 2);
+    let mut settings = serving(empty_arena(), Mode::Flag { seconds: 1 }, 2);
     settings.rules.bots = 3;
     let mut network = network(settings, [eager("Al"), eager("Bo")], Weather::CLEAN);
     network.step = Duration::from_millis(20);
@@ -145,7 +132,7 @@ fn people_are_split_between_even_teams_in_every_match_of_a_cup() {
 
 #[test]
 fn pilots_who_drop_out_leave_the_match_the_teams_even_out_and_they_can_come_back() {
-    let settings = serving(field(), Mode::FLAG, 4);
+    let settings = serving(empty_arena(), Mode::FLAG, 4);
     let mut network = network(settings, ["Al", "Bo", "Cy", "Di"].map(eager), Weather::CLEAN);
     network.until(20.0, |network| network.tick() > Some(20));
     assert_eq!(sides(&network), [["Al", "Cy"], ["Bo", "Di"]]);
@@ -167,7 +154,8 @@ fn pilots_who_drop_out_leave_the_match_the_teams_even_out_and_they_can_come_back
 
 #[test]
 fn a_match_waits_for_its_only_pilot_to_restart_but_not_for_ever() {
-    let mut network = network(serving(field(), Mode::DEATHMATCH, 1), [eager("Al")], Weather::CLEAN);
+    let mut network =
+        network(serving(empty_arena(), Mode::DEATHMATCH, 1), [eager("Al")], Weather::CLEAN);
     network.step = Duration::from_millis(20);
     network.until(20.0, |network| network.tick() > Some(20));
     network.machines[0].weather = Weather::DOWN;
@@ -202,7 +190,7 @@ fn a_ballot_offers_a_match_beside_two_races_and_the_vote_picks_it() {
 fn a_cup_on_a_playlist_adds_up_a_race_and_a_match_and_resumes_between_them() {
     let rules =
         Rules { venue: Venue::File, mode: Mode::Flag { seconds: 20 }, cup: 2, ..Rules::default() };
-    let playlist = [dash(300.0), field()].map(|map| Some(course(map))).into();
+    let playlist = [dash(300.0), empty_arena()].map(|map| Some(course(map))).into();
     let settings = Settings { rules, playlist, quorum: Some(2), ..Settings::new(0) };
     let profiles = [Profile::bot("Al", PilotKind::Ace), eager("Bo")];
     let mut network = network(settings.clone(), profiles, Weather::CLEAN);
@@ -238,7 +226,7 @@ fn a_program_on_a_client_is_told_of_its_own_shots_and_of_its_rivals() {
         let told = told.clone();
         Profile::automatic(name, Arc::new(move |_, _, _| Box::new(Gunner(told.clone()))))
     });
-    let mut network = network(serving(field(), Mode::DEATHMATCH, 2), gunners, Weather::CLEAN);
+    let mut network = network(serving(empty_arena(), Mode::DEATHMATCH, 2), gunners, Weather::CLEAN);
     network.until(20.0, |network| {
         network.tick().is_some() && race(network).barrage().shots.len() > 30
     });
@@ -251,7 +239,7 @@ fn a_program_on_a_client_is_told_of_its_own_shots_and_of_its_rivals() {
 
 #[test]
 fn a_match_fought_alone_verifies_and_its_replay_shows_each_event_only_once_it_has_happened() {
-    let arena = Arc::unwrap_or_clone(course(field())).for_mode(Mode::Flag { seconds: 40 });
+    let arena = Arc::unwrap_or_clone(course(empty_arena())).for_mode(Mode::Flag { seconds: 40 });
     let (fleet, names) = (Fleet::standard(Arc::new(arena), 2), ["Al", "Bo"].map(str::to_owned));
     let livery = Livery { colour: 0, shape: 0 };
     let players = names.clone().map(|name| Player { name, livery, ghost: false });
@@ -280,7 +268,7 @@ fn a_match_fought_alone_verifies_and_its_replay_shows_each_event_only_once_it_ha
 
 #[test]
 fn the_real_programs_fight_a_match_whose_replay_verifies_and_a_club_changes_the_mode() {
-    let mut map = field();
+    let mut map = empty_arena();
     map.arena.as_mut().unwrap().bases[0] = vec2(1100.0, 400.0);
     map.arena.as_mut().unwrap().spawns[0] = vec2(1200.0, 400.0);
     let scratch = Scratch::with_map(&map);

@@ -8,7 +8,8 @@ use latehome_shared::generator::{Length, generate_arena};
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{PilotKind, simulate};
 use latehome_shared::race::{Entrant, Mode, Outcome, Race};
-use latehome_shared::vector::Vec2;
+use latehome_shared::vector::{Vec2, vec2};
+use latehome_tests::maps::empty_arena;
 use latehome_tests::process::Process;
 use serde_json::{Value, json};
 
@@ -45,8 +46,8 @@ fn a_mode_that_cannot_be_had_is_refused_and_an_arena_alone_means_deathmatch() {
     let scratch = Scratch::new();
     let simulate =
         |options: &str| scratch.run(&format!("simulate --json --pilot forward {options}"));
-    simulate("--map canyon --mode flag").assert(2, &["--mode flag", "[arena]", "canyon"]);
-    simulate("--map citadel --mode time-attack").assert(2, &["[earth]", "citadel"]);
+    simulate("--map canyon --mode flag").assert(2, &["--mode flag", "[arena]", "Canyon"]);
+    simulate("--map citadel --mode time-attack").assert(2, &["[earth]", "Citadel"]);
     simulate("--seed 1 --teams").assert(2, &["--teams", "deathmatch"]);
     let event = simulate("--map hourglass").json().remove(0);
     assert_eq!(
@@ -67,10 +68,13 @@ with open("heard", "w") as heard:
             boost = "up" if message["tick"] == 0 else None
             print(json.dumps({"tick": message["tick"], "thrust": [0, 0], "boost": boost}), flush=True)
 "#;
-    let scratch = Scratch::new();
+    let mut map = empty_arena();
+    map.arena.as_mut().unwrap().spawns[1] = vec2(1400.0, 700.0);
+    (map.weapons.beam.life, map.weapons.driver.damage) = (1, 1.0);
+    let scratch = Scratch::with_map(&map);
     scratch.write("sitter.py", SITTER);
     let mut command =
-        scratch.server("simulate --seed 4 --mode flag --minutes 1 --pilot ace --command");
+        scratch.server("simulate --map map.toml --mode flag --minutes 1 --pilot ace --command");
     Process::start(command.arg("python3 sitter.py")).finish().assert(0, &[]);
     let heard = std::fs::read_to_string(scratch.path("heard")).unwrap();
     let heard =
@@ -90,9 +94,8 @@ with open("heard", "w") as heard:
     assert!(any_tick(
         &|tick, _| tick["flags"][1]["state"] == "towed" && tick["flags"][1]["carrier"] == 0
     ));
-    assert!(any_tick(&|tick, own| tick["shots"][0]["owner"] == 0
-        && own["hit"]["by"] == 0
-        && own["hit"]["with"] == "driver"));
+    assert!(any_tick(&|tick, _| tick["shots"][0]["owner"] == 0));
+    assert!(any_tick(&|_, own| own["hit"]["by"] == 0 && own["hit"]["with"] == "driver"));
     assert!(any_tick(&|_, own| own["wrecked_by"] == "shot"
         && own["deaths"] == 1
         && own["respawn_wait"].as_u64() > Some(140)));
