@@ -48,6 +48,8 @@ impl Clone for Rivals {
 struct Earnings {
     now: f64,
     before: f64,
+    /// In px, now.
+    distance_left: f64,
 }
 
 /// How one learner's ship stands after a step.
@@ -96,8 +98,7 @@ impl Heat {
         let rivals = Rivals(Some(pilots(&contest, &race)));
         let mut heat =
             Self { contest, seed, race, rivals, actions: Vec::new(), earnings: Vec::new() };
-        let worths = (0..learners).map(|ship| heat.worth(ship));
-        heat.earnings = worths.map(|now| Earnings { now, before: now }).collect();
+        heat.earnings = (0..learners).map(|ship| heat.earnings_since(None, ship)).collect();
         heat
     }
 
@@ -159,8 +160,7 @@ impl Heat {
         }
         self.rivals.0 = Some(rivals);
         for ship in 0..self.earnings.len() {
-            self.earnings[ship] =
-                Earnings { now: self.worth(ship), before: self.earnings[ship].now };
+            self.earnings[ship] = self.earnings_since(Some(self.earnings[ship]), ship);
         }
     }
 
@@ -200,7 +200,8 @@ impl Heat {
 
     /// How learner number `ship` stands.
     pub fn report(&self, ship: usize) -> Report {
-        let (state, Earnings { now, before }) = (self.state(ship), self.earnings[ship]);
+        let (state, Earnings { now, before, distance_left }) =
+            (self.state(ship), self.earnings[ship]);
         let (id, tally) = (self.id(ship), self.race.arena().map(|arena| &arena.tally));
         let is_won = tally.is_some_and(|it| self.race.tick() < it.deadline() && self.is_over());
         let terminated = is_won || state.is_done(self.race.course());
@@ -212,7 +213,7 @@ impl Heat {
             seed: self.seed,
             seconds: self.seconds(ship),
             home: matches!(state.status, Status::Home(_)),
-            distance_left: self.distance_left(ship),
+            distance_left,
             crashes: state.crashes,
             score: tally.map_or(0, |tally| tally.score(id)),
             kills: tally.map_or(0, |tally| tally.fighter(id).kills),
@@ -225,10 +226,16 @@ impl Heat {
         (0..ships).filter(move |ship| !self.report(place * ships + ship).has_ended())
     }
 
+    fn earnings_since(&self, last: Option<Earnings>, ship: usize) -> Earnings {
+        let distance_left = self.distance_left(ship);
+        let now = self.worth(ship, distance_left);
+        Earnings { now, before: last.map_or(now, |last| last.now), distance_left }
+    }
+
     /// What `ship`'s rewards add up to, but for a constant.
-    fn worth(&self, ship: usize) -> f64 {
+    fn worth(&self, ship: usize, distance_left: f64) -> f64 {
         let Some(Arena { tally, flags, .. }) = self.race.arena() else {
-            return -self.distance_left(ship) / REWARDED_PX - self.seconds(ship) / REWARDED_SECONDS;
+            return -distance_left / REWARDED_PX - self.seconds(ship) / REWARDED_SECONDS;
         };
         let Fighter { team, kills, deaths } = tally.fighter(self.id(ship));
         let (won, lost) = match team.filter(|_| !flags.is_empty()) {

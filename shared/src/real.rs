@@ -107,6 +107,16 @@ pub trait Real: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> {
         Self::select(self.is_below::<Self>(most), self, most)
     }
 
+    /// The least and the greatest of its numbers.
+    #[inline(always)]
+    fn span(self) -> (f64, f64) {
+        let mut span = (self.lanes()[0], self.lanes()[0]);
+        for &number in self.lanes() {
+            span = (span.0.at_most(number), span.1.at_least(number));
+        }
+        span
+    }
+
     /// The mask that holds in none of its lanes.
     #[inline(always)]
     fn in_no_lane(self) -> Self::Mask {

@@ -2,18 +2,20 @@
 //! trained policies depend. It uses nothing that the bot protocol doesn't tell.
 
 mod around;
+mod bodies;
 mod fight;
 
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
 use latehome_shared::flight::{Ship, Status};
-use latehome_shared::map::{Course, Landmark, Mass};
+use latehome_shared::map::Course;
 use latehome_shared::race::{Race, ShipId};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, greater};
 
 pub use around::{Around, SeenFlag, SeenShot, Side};
+use bodies::Bodies;
 
 /// No number in an observation is larger than this.
 pub const LIMIT: f32 = 10.0;
@@ -22,17 +24,12 @@ pub const LIMIT: f32 = 10.0;
 const SIGHT: f64 = 1000.0;
 /// The gap at which a thing's nearness is a half, and the unit of a radius, in px.
 const CLOSE: f64 = 100.0;
-/// The unit of the distance to Earth, in px, and that of a mass.
+/// The unit of the distance to Earth, in px.
 const FAR: f64 = 10_000.0;
-const HEAVY: f64 = 1000.0;
-/// Bodies are chosen by how near they are to where the ship will be in this many ticks.
-const LEAD: f64 = 50.0;
 
 const OWN: usize = 9;
 const RAYS: usize = 16;
-const BODIES: usize = 6;
-const A_BODY: usize = 10;
-const RACE: usize = OWN + RAYS + BODIES * A_BODY;
+const RACE: usize = OWN + RAYS + bodies::SIZE;
 
 /// The unit vector of each ray, from +x towards +y.
 static WAYS: LazyLock<[Vec2; RAYS]> =
@@ -53,17 +50,8 @@ pub struct View<'a> {
     course: &'a Course,
     tick: Tick,
     ships: &'a [Ship],
-    /// From left to right, so that a ship need look at only a few.
-    bodies: Vec<Body<'a>>,
-    /// The greatest of their radii.
-    widest: f64,
+    bodies: Bodies,
     around: Around,
-}
-
-struct Body<'a> {
-    position: Vec2,
-    velocity: Vec2,
-    mass: &'a Mass,
 }
 
 impl<'a> View<'a> {
@@ -74,17 +62,7 @@ impl<'a> View<'a> {
 
     /// `ships` on `course` at `tick`.
     pub fn new(course: &'a Course, tick: Tick, ships: &'a [Ship], around: Around) -> Self {
-        let bodies = course.masses().iter().filter(|mass| mass.landmark != Landmark::Earth);
-        let bodies = bodies.map(|mass| {
-            let position = mass.position(tick.at(0.0));
-            let turning = mass.orbit.map_or(0.0, |orbit| TAU / orbit.period);
-            let velocity = (position - mass.centre).perpendicular() * turning;
-            Body { position, velocity, mass }
-        });
-        let mut bodies = Vec::from_iter(bodies);
-        bodies.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
-        let widest = bodies.iter().map(|body| body.mass.radius).fold(0.0, greater);
-        Self { course, tick, ships, bodies, widest, around }
+        Self { course, tick, ships, bodies: Bodies::at(course, tick), around }
     }
 
     /// Writes what ship `id` sees into `out`, which holds zeros. A ship that is `waiting`
@@ -93,10 +71,10 @@ impl<'a> View<'a> {
         let ship = &self.ships[id.index()];
         let (own, rest) = out.split_at_mut(OWN);
         let (rays, rest) = rest.split_at_mut(RAYS);
-        let (bodies, fight) = rest.split_at_mut(BODIES * A_BODY);
+        let (bodies, fight) = rest.split_at_mut(bodies::SIZE);
         write(own, self.own(ship, waiting));
         self.cast_rays(ship.position, rays);
-        self.look_at_bodies(ship, bodies);
+        self.bodies.seen_by(ship, bodies);
         if !fight.is_empty() {
             self.look_at_fight(id, fight);
         }
@@ -151,39 +129,6 @@ impl<'a> View<'a> {
                     *out = if reach >= 0.0 { out.max(1.0 - reach as f32) } else { *out };
                 }
             }
-        }
-    }
-
-    fn look_at_bodies(&self, ship: &Ship, out: &mut [f32]) {
-        let map = self.course.map();
-        let c = map.physics.c;
-        let pace = ship.velocity / (1.0 + ship.velocity.length_squared() / (c * c)).sqrt();
-        let focus = ship.position + pace * LEAD;
-        let before = |x: f64| self.bodies.partition_point(|body| body.position.x < x);
-        let reach = SIGHT + self.widest;
-        let abreast = &self.bodies[before(focus.x - reach)..before(focus.x + reach)];
-        let gaps = abreast.iter().map(|body| (body.position - focus).length() - body.mass.radius);
-        let in_sight = nearest::<BODIES>(gaps, SIGHT).map(|index| &abreast[index]);
-        for (out, body) in out.chunks_exact_mut(A_BODY).zip(in_sight) {
-            let (offset, mass) = (body.position - ship.position, body.mass);
-            let gap = greater(offset.length() - mass.radius - map.ship.radius, 0.0);
-            let closing = pace - body.velocity;
-            let miss = closing.cross(offset);
-            write(
-                out,
-                [
-                    CLOSE / (CLOSE + gap),
-                    offset.x * (1.0 / SIGHT),
-                    offset.y * (1.0 / SIGHT),
-                    body.velocity.x * (1.0 / c),
-                    body.velocity.y * (1.0 / c),
-                    miss / greater(miss.abs() + CLOSE * closing.length(), f64::MIN_POSITIVE),
-                    mass.radius * (1.0 / CLOSE),
-                    mass.mass * (1.0 / HEAVY),
-                    mass.refuels_within * (1.0 / CLOSE),
-                    mass.spin,
-                ],
-            );
         }
     }
 }

@@ -97,7 +97,7 @@ impl<R: Real> Newtonian<R> {
     /// Adds `source` as a ship at `midway` feels it in the middle of the tick.
     #[inline(always)]
     fn plus_far(self, source: &Source, midway: Vector<R>) -> Self {
-        let offset = midway - midway.like(source.position(0.5));
+        let offset = midway - midway.like(source.middle);
         self.plus(source.mass, offset, offset.length().recip())
     }
 
@@ -191,12 +191,13 @@ impl<'a, R: Real> Field<'a, R> {
         let mut sum =
             Newtonian { acceleration: position.like(Vec2::ZERO), potential: zero, tide: zero };
         let mut before_run = sum;
+        let span = position.x.span();
         for (index, source) in sky.sources.iter().enumerate() {
-            let is_near = source.is_near(position);
-            if !is_near.any() {
+            if source.is_clear_of(span) || !source.is_near(position).any() {
                 sum = sum.plus_far(source, midway);
                 continue;
             }
+            let is_near = source.is_near(position);
             // The run grows to here, so whatever has been added since it began is taken back.
             let here = zero.like(f64::from(index as u32));
             let begins = is_near & here.is_below(near.first);

@@ -3,6 +3,8 @@
 //! Lanes only fly ships through open space. One that may meet something in the tick is left as it was, and
 //! then flown alone. So the rules of crashes, bounces and arrivals are written once, for one ship.
 
+use std::array::from_fn;
+
 use fearless_simd::{Level, Simd, SimdMask};
 
 use super::gravity::Field;
@@ -25,6 +27,26 @@ pub struct InstructionSet(Level);
 struct Member<'a> {
     ship: &'a mut Ship,
     throttle: Throttle,
+}
+
+/// Up to [`LANES`] of some members.
+struct Group<'a, 'b> {
+    members: &'b mut [Member<'a>],
+    places: &'b [Place],
+}
+
+/// A member's x in whole px, and then its index. As one number, it sorts several times as fast.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place(i64);
+
+impl Place {
+    fn new(index: usize, ship: &Ship) -> Self {
+        Self(i64::from(ship.position.x as i32) << 32 | index as i64)
+    }
+
+    fn index(self) -> usize {
+        self.0 as u32 as usize
+    }
 }
 
 impl Ship {
@@ -54,30 +76,34 @@ impl InstructionSet {
         levels.into_iter().filter_map(|(name, level)| Some((name, Self(level?)))).collect()
     }
 
-    /// Does as [`Ship::step_all`], wherever the ships are kept. A group does all the work that any of its
-    /// lanes needs, so it is quickest when ships that come together are near each other on the course.
+    /// Does as [`Ship::step_all`], wherever the ships are kept.
     pub fn step<'a>(
         self,
         ships: impl IntoIterator<Item = (&'a mut Ship, Input)>,
         course: &Course,
         sky: &Sky,
     ) {
-        let mut group = Vec::with_capacity(LANES);
+        let ships = ships.into_iter();
+        let room = ships.size_hint().0;
+        let (mut members, mut places) = (Vec::with_capacity(room), Vec::with_capacity(room));
         for (ship, input) in ships {
             if let Some(throttle) = ship.take_input(input, course, sky) {
-                group.push(Member { ship, throttle });
-            }
-            if group.len() == LANES {
-                self.fly(&mut group, course, sky);
-                group.clear();
+                places.push(Place::new(members.len(), ship));
+                members.push(Member { ship, throttle });
             }
         }
-        self.fly(&mut group, course, sky);
+        // A group does all the work that any of its lanes needs, so neighbours go together.
+        if places.len() > LANES {
+            places.sort_unstable();
+        }
+        for places in places.chunks(LANES) {
+            self.fly(&mut Group { members: &mut members, places }, course, sky);
+        }
     }
 
-    fn fly(self, group: &mut [Member<'_>], course: &Course, sky: &Sky) {
+    fn fly(self, group: &mut Group<'_, '_>, course: &Course, sky: &Sky) {
         let flown = match self.0 {
-            _ if group.len() < FEWEST => 0,
+            _ if group.places.len() < FEWEST => 0,
             #[cfg(target_arch = "x86_64")]
             Level::Avx512(simd) => fly_together(simd, group, course, sky),
             #[cfg(target_arch = "x86_64")]
@@ -86,8 +112,9 @@ impl InstructionSet {
             Level::Neon(simd) => fly_together(simd, group, course, sky),
             _ => 0,
         };
-        for (lane, Member { ship, throttle }) in group.iter_mut().enumerate() {
+        for (lane, place) in group.places.iter().enumerate() {
             if flown & (1 << lane) == 0 {
+                let Member { ship, throttle } = &mut group.members[place.index()];
                 ship.fly(*throttle, course, sky);
             }
         }
@@ -95,22 +122,25 @@ impl InstructionSet {
 }
 
 /// Flies those of `group` that meet nothing in this tick, and gives a bit for each of them.
-fn fly_together<S: Simd>(simd: S, group: &mut [Member<'_>], course: &Course, sky: &Sky) -> u64 {
+fn fly_together<S: Simd>(simd: S, group: &mut Group<'_, '_>, course: &Course, sky: &Sky) -> u64 {
     simd.vectorize(
         #[inline(always)]
         || {
+            // Spare lanes repeat the last member, so that they ask for no work of their own.
+            let last = group.places.len() - 1;
+            let all = &from_fn(|lane| &group.members[group.places[lane.min(last)].index()]);
             let start = Motion {
-                position: gather_vectors(simd, group, |member| member.ship.position),
-                velocity: gather_vectors(simd, group, |member| member.ship.velocity),
-                fuel: gather(simd, group, |member| member.ship.fuel),
+                position: gather_vectors(simd, all, |member| member.ship.position),
+                velocity: gather_vectors(simd, all, |member| member.ship.velocity),
+                fuel: gather(simd, all, |member| member.ship.fuel),
                 aged: Lanes::new(simd, [0.0; LANES]),
             };
-            let thrust = Throttle(gather_vectors(simd, group, |member| member.throttle.0)).thrust();
+            let thrust = Throttle(gather_vectors(simd, all, |member| member.throttle.0)).thrust();
             let (end, is_clear) = through_open_space(start, thrust, course, sky);
             let flown = is_clear.to_bitmask();
-            for (lane, member) in group.iter_mut().enumerate().take(LANES) {
+            for (lane, place) in group.places.iter().enumerate().take(LANES) {
                 if flown & (1 << lane) != 0 {
-                    member.ship.take_on(end.lane(lane));
+                    group.members[place.index()].ship.take_on(end.lane(lane));
                 }
             }
             flown
@@ -148,17 +178,21 @@ fn through_open_space<R: Real>(
     }
 }
 
-/// A number from each member. Spare lanes repeat the last, so that they ask for no work of their own.
+/// A number from each member.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, group: &[Member<'_>], of: impl Fn(&Member<'_>) -> f64) -> Lanes<S> {
-    Lanes::new(simd, std::array::from_fn(|lane| of(&group[lane.min(group.len() - 1)])))
+fn gather<S: Simd>(
+    simd: S,
+    all: &[&Member<'_>; LANES],
+    of: impl Fn(&Member<'_>) -> f64,
+) -> Lanes<S> {
+    Lanes::new(simd, from_fn(|lane| of(all[lane])))
 }
 
 #[inline(always)]
 fn gather_vectors<S: Simd>(
     simd: S,
-    group: &[Member<'_>],
+    all: &[&Member<'_>; LANES],
     of: impl Fn(&Member<'_>) -> Vec2,
 ) -> Vector<Lanes<S>> {
-    Vector { x: gather(simd, group, |each| of(each).x), y: gather(simd, group, |each| of(each).y) }
+    Vector { x: gather(simd, all, |each| of(each).x), y: gather(simd, all, |each| of(each).y) }
 }

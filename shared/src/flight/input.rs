@@ -118,6 +118,7 @@ impl Input {
         Self { thrust: [0, 0], boost: None, aim: None, trigger: None, rescue: None };
 
     /// Thrust along `thrust`, cut to length 1 and quantised.
+    #[inline]
     pub fn thrusting(thrust: Vec2) -> Self {
         let Vec2 { x, y } = thrust.capped(1.0) * FULL_THRUST;
         Self { thrust: [libm::round(x) as i8, libm::round(y) as i8], ..Self::COAST }

@@ -20,12 +20,18 @@ pub struct Sky {
 pub(super) struct Source {
     start: Vec2,
     end: Vec2,
+    /// Its position half way through the tick.
+    pub(super) middle: Vec2,
     pub(super) mass: f64,
     /// Beyond this distance it can do nothing to a ship this tick but pull, and nearly evenly.
-    near_squared: f64,
+    near: f64,
 }
 
 impl Source {
+    fn new(start: Vec2, end: Vec2, mass: f64, near: f64) -> Self {
+        Self { start, end, middle: start + (end - start) * 0.5, mass, near }
+    }
+
     #[inline(always)]
     pub(super) fn position<R: Real>(&self, share: R) -> Vector<R> {
         Vector::splat(share, self.start) + Vector::splat(share, self.end - self.start) * share
@@ -34,7 +40,13 @@ impl Source {
     /// Whether it may do more than pull to a ship that starts the tick at `position`.
     #[inline(always)]
     pub(super) fn is_near<R: Real>(&self, position: Vector<R>) -> R::Mask {
-        (position - position.like(self.start)).length_squared().is_below(self.near_squared)
+        (position - position.like(self.start)).length_squared().is_below(self.near * self.near)
+    }
+
+    /// A quicker test, which rules out its being near any ship whose x is from `left` to `right`.
+    #[inline(always)]
+    pub(super) fn is_clear_of(&self, (left, right): (f64, f64)) -> bool {
+        left - self.start.x > self.near || self.start.x - right > self.near
     }
 }
 
@@ -45,12 +57,7 @@ impl Sky {
         let source = |mass: &Mass| {
             let reach = greater(mass.radius + course.standard_radius(), mass.refuels_within);
             let near = greater(reach, mass.zone) + NEAR_LIGHT_TICKS * map.physics.c;
-            Source {
-                start: mass.position(tick.at(0.0)),
-                end: mass.position(tick.at(1.0)),
-                mass: mass.mass,
-                near_squared: near * near,
-            }
+            Source::new(mass.position(tick.at(0.0)), mass.position(tick.at(1.0)), mass.mass, near)
         };
         Self { tick, sources: course.masses().iter().map(source).collect() }
     }
@@ -59,7 +66,8 @@ impl Sky {
     pub fn advance(&mut self, course: &Course) {
         self.tick = self.tick + 1;
         for (source, mass) in self.sources.iter_mut().zip(course.masses()) {
-            (source.start, source.end) = (source.end, mass.position(self.tick.at(1.0)));
+            let end = mass.position(self.tick.at(1.0));
+            *source = Source::new(source.end, end, source.mass, source.near);
         }
     }
 
