@@ -127,14 +127,18 @@ pub struct ShotTarget<'a> {
 
 impl ShotTarget<'_> {
     /// How far through the tick `shot`, which began it at `from`, hits it, if it does.
+    #[inline]
     pub fn hit_by(&self, shot: &Shot, from: Vec2) -> Option<f64> {
         let (offset, motion) = (from - self.from, shot.position - from - self.motion);
         let within = self.course.build().reach + CALIBRE + motion.x.abs() + motion.y.abs();
         let is_near = offset.length_squared() < within * within;
-        if !is_near
-            || self.id == shot.owner
-            || self.ship.status != Status::Flying
-            || self.ship.body?.truce > 0
+        if is_near { self.hit_from_nearby(shot, offset, motion) } else { None }
+    }
+
+    /// The same, for a shot whose `offset` and `motion` are taken from the ship's.
+    #[inline(never)]
+    fn hit_from_nearby(&self, shot: &Shot, offset: Vec2, motion: Vec2) -> Option<f64> {
+        if self.id == shot.owner || self.ship.status != Status::Flying || self.ship.body?.truce > 0
         {
             return None;
         }

@@ -14,7 +14,7 @@ const FRICTION: f64 = 0.4;
 const SLOP: f64 = 0.3;
 const PARTING: f64 = 0.25;
 /// A contact is content once a pass changes its gap by less than this many px.
-const TOLERANCE: f64 = 0.03;
+const TOLERANCE: f64 = 0.1;
 
 /// Three nodes that may come together in this tick.
 #[derive(Clone, Copy, Debug)]

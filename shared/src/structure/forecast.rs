@@ -113,7 +113,7 @@ impl Forecast {
         if tick.since(sky.tick()) > LONGEST_FLIGHT {
             *sky = Sky::at(fleet.course(), tick);
         }
-        let mut is_followed = vec![false; structures.0.len()];
+        let mut is_followed = vec![false; structures.all.len()];
         followed.iter().for_each(|&index| is_followed[index] = true);
         while sky.tick() < tick {
             let mut flown =
@@ -122,9 +122,11 @@ impl Forecast {
                     rival.step(sky);
                     Flown { before, course: fleet.course_of(rival.id), ship: &mut rival.ship }
                 }));
-            let followed = structures.0.iter_mut().zip(&is_followed).filter(|&(_, &it)| it);
+            let followed = structures.all.iter_mut().zip(&is_followed).filter(|&(_, &it)| it);
             let followed = followed.map(|(structure, _)| Arc::make_mut(structure)).collect();
-            for index in islands::step(followed, &mut flown, fleet.course(), sky) {
+            for index in
+                islands::step(followed, &mut flown, fleet.course(), sky, &mut structures.island)
+            {
                 ships[index].is_pushed = true;
             }
             sky.advance(fleet.course());
@@ -137,7 +139,7 @@ impl Structures {
     #[must_use]
     pub fn around(&self, position: Vec2) -> Self {
         let near = self.nearest(|it| it.distance_to(position), TOUCHING_RANGE, MOST_FLOWN_AGAIN);
-        Self(near.into_iter().map(|index| self.0[index].clone()).collect())
+        Self::of(near.into_iter().map(|index| self.all[index].clone()))
     }
 
     /// The indices of those whose `gap` is no more than `range`, the least first, as far as [`Self::within`] goes.
@@ -149,7 +151,7 @@ impl Structures {
 
     /// The first of `indices`, up to the structure that brings them to `most` particles.
     fn within(&self, indices: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
-        let (size, mut taken) = (|index: usize| self.0[index].particles.len(), 0);
+        let (size, mut taken) = (|index: usize| self.all[index].particles.len(), 0);
         let has_room = |&index: &usize| {
             taken += size(index);
             taken - size(index) < most

@@ -16,14 +16,15 @@ const KNOCK: f64 = 12.0;
 /// About how many edges pull on one particle.
 const EDGES_AT_A_PARTICLE: f64 = 6.0;
 
-/// Steps `structures`, and gives the indices of the `ships` that they have pushed.
+/// Steps `structures`, and gives the indices of the `ships` that they have pushed. `island` only
+/// lends its memory.
 pub(super) fn step(
     mut structures: Vec<&mut LiveStructure>,
     ships: &mut [Flown<'_>],
     course: &Course,
     sky: &Sky,
+    island: &mut Island,
 ) -> Vec<usize> {
-    let mut island = Island::default();
     let mut pushed = Vec::new();
     for members in gather(&structures, ships, course).chunk_by(|a, b| a.0 == b.0) {
         let members = Vec::from_iter(members.iter().map(|&(_, member)| member));
@@ -117,9 +118,10 @@ fn gather(
     members
 }
 
-/// A solver, and where each structure is in it. Its memory serves one island after another.
-#[derive(Default)]
-struct Island {
+/// A solver, and where each structure is in it. Its memory serves one island after another, and
+/// one tick after another, since getting it afresh costs a tenth of the time.
+#[derive(Debug, Default)]
+pub(super) struct Island {
     solver: Solver,
     /// For each particle's node, how it would fall, unless it is pinned or lost.
     falls: Vec<Option<Fall>>,
@@ -127,7 +129,15 @@ struct Island {
     places: Vec<Place>,
 }
 
+impl Clone for Island {
+    /// It holds nothing that the next tick reads, so a copy starts empty.
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 /// One structure's share of an [`Island`].
+#[derive(Debug)]
 struct Place {
     nodes: Range<usize>,
     lines: Range<usize>,

@@ -122,22 +122,29 @@ impl Structure {
 
 /// All of a race's structures, in the map's order. A clone shares each until that one is stepped.
 #[derive(Clone, Debug, Default)]
-pub struct Structures(Vec<Arc<LiveStructure>>);
+pub struct Structures {
+    all: Vec<Arc<LiveStructure>>,
+    island: islands::Island,
+}
 
 impl Structures {
     /// As they are at tick 0.
     pub fn at_start(course: &Course) -> Self {
-        Self(course.meshes().iter().cloned().map(LiveStructure::at_start).map(Arc::new).collect())
+        Self::of(course.meshes().iter().cloned().map(LiveStructure::at_start).map(Arc::new))
+    }
+
+    fn of(all: impl Iterator<Item = Arc<LiveStructure>>) -> Self {
+        Self { all: all.collect(), ..Self::default() }
     }
 
     /// Whether the course has none.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.all.is_empty()
     }
 
     /// Each of them.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &LiveStructure> + Clone {
-        self.0.iter().map(|structure| &**structure)
+        self.all.iter().map(|structure| &**structure)
     }
 
     /// Takes them through the tick that `sky` shows, and that `ships` have just flown. It gives the
@@ -146,7 +153,8 @@ impl Structures {
         if self.is_empty() {
             return Vec::new();
         }
-        islands::step(Vec::from_iter(self.0.iter_mut().map(Arc::make_mut)), ships, course, sky)
+        let all = Vec::from_iter(self.all.iter_mut().map(Arc::make_mut));
+        islands::step(all, ships, course, sky, &mut self.island)
     }
 
     /// Adds every bit that changes to `digest`, and nothing if there are none.

@@ -157,7 +157,7 @@ impl StructureNews {
 impl Structures {
     /// Takes in `news` of the tick that they have reached.
     pub(crate) fn hear(&mut self, news: &StructureNews) {
-        if let Some(structure) = self.0.get_mut(usize::from(news.structure)) {
+        if let Some(structure) = self.all.get_mut(usize::from(news.structure)) {
             let structure = Arc::make_mut(structure);
             structure.hear_of_edges(news);
             structure.hear_of_particles(news);

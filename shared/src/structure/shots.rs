@@ -57,7 +57,7 @@ impl Structures {
     pub(crate) fn strike(&mut self, blocked: Blocked, shot: &Shot, fleet: &Fleet, during: Tick) {
         let gun = fleet.course().map().weapons.gun(shot.weapon);
         let power = fleet.course_of(shot.owner).build().power;
-        let live = Arc::make_mut(&mut self.0[blocked.structure]);
+        let live = Arc::make_mut(&mut self.all[blocked.structure]);
         let ends = live.mesh().edges()[blocked.edge].ends;
         for (end, share) in ends.into_iter().zip([1.0 - blocked.along, blocked.along]) {
             if !live.mesh().is_pinned(end) {

@@ -13,7 +13,8 @@ const SUBSTEPS: u32 = 8;
 /// In ticks.
 pub(super) const SUBSTEP: f64 = 1.0 / SUBSTEPS as f64;
 /// A link is content once a pass changes its length by less than this share.
-const TOLERANCE: f64 = 0.001;
+const RIGID_TOLERANCE: f64 = 0.001;
+const SOFT_TOLERANCE: f64 = 0.002;
 /// The most by which a link shortens in a substep, as a share of its length. Any more could whip its
 /// ends round a ship.
 const MOST_SHORTENING: f64 = 0.05;
@@ -21,6 +22,8 @@ const MOST_SHORTENING: f64 = 0.05;
 const MOST_SOLVES: usize = 24_000;
 const FEWEST_PASSES: usize = 4;
 const MOST_PASSES: usize = 200;
+/// Exact lengths are wasted on what is giving way, so that gets only this many.
+const YIELDING_PASSES: usize = 2;
 /// How far, in px, any mass may stray in a tick from where its speed would take it.
 const STRAYING: f64 = 0.75;
 
@@ -78,6 +81,8 @@ struct Rod {
     most_push: f64,
     /// The impulse that changes by 1 px a tick how fast it lengthens.
     inertia: f64,
+    /// An impulse that is too small to call for another pass.
+    negligible: f64,
     /// The unit vector from its first end to its second.
     way: Vec2,
     /// How fast it should lengthen.
@@ -160,13 +165,16 @@ impl Solver {
         let (give, most_pull) =
             (self.nodes[first].give + self.nodes[second].give, link.strength * SUBSTEP);
         if let Some(group) = self.groups.last_mut().filter(|_| give > 0.0) {
+            let tolerance = if most_pull.is_finite() { SOFT_TOLERANCE } else { RIGID_TOLERANCE };
+            let inertia = 1.0 / give;
             group.rods.end += 1;
             self.rods.push(Rod {
                 ends: [first as u32, second as u32],
                 length: link.length,
                 most_pull,
                 most_push: if link.can_slacken { 0.0 } else { most_pull },
-                inertia: 1.0 / give,
+                inertia,
+                negligible: inertia * link.length * (tolerance / SUBSTEP),
                 way: Vec2::ZERO,
                 target: 0.0,
                 impulse: 0.0,
@@ -219,8 +227,7 @@ impl Solver {
                     is_content &= rod.solve(nodes);
                     is_yielding |= rod.impulse.abs() >= rod.most_pull;
                 }
-                // Exact lengths are wasted on what is giving way.
-                let most = if is_yielding { FEWEST_PASSES } else { MOST_PASSES };
+                let most = if is_yielding { YIELDING_PASSES } else { MOST_PASSES };
                 group.passes_left = group.passes_left.min(most) - 1;
                 restless |= if is_content { 0 } else { group.bit };
             }
@@ -265,6 +272,6 @@ impl Rod {
         let more = total - std::mem::replace(&mut self.impulse, total);
         nodes[first].motion = a.motion + self.way * (more * a.give);
         nodes[second].motion = b.motion - self.way * (more * b.give);
-        more.abs() <= self.inertia * self.length * (TOLERANCE / SUBSTEP)
+        more.abs() <= self.negligible
     }
 }
