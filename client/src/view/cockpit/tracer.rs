@@ -40,7 +40,7 @@ struct Quality {
 const LOW: Quality = Quality {
     trace: Shader { name: "trace", source: &[EYE, TRACE], blend: Blend::Filter },
     copy: COPY,
-    most_rays: 384.0 * 216.0,
+    most_rays: 320.0 * 180.0,
     panorama: 512,
     halvings: 0,
 };
