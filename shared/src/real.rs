@@ -107,12 +107,12 @@ pub trait Real: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> {
         Self::select(self.is_below::<Self>(most), self, most)
     }
 
-    /// The least and the greatest of its numbers.
+    /// The least and the greatest of its numbers. A NaN in one lane hides no other.
     #[inline(always)]
     fn span(self) -> (f64, f64) {
-        let mut span = (self.lanes()[0], self.lanes()[0]);
+        let mut span = (f64::INFINITY, f64::NEG_INFINITY);
         for &number in self.lanes() {
-            span = (span.0.at_most(number), span.1.at_least(number));
+            span = (number.at_most(span.0), number.at_least(span.1));
         }
         span
     }

@@ -50,7 +50,7 @@ impl Place {
 }
 
 impl Ship {
-    /// Does as [`Ship::step`] for each ship and its input, to the bit, but about twice as fast.
+    /// Does as [`Ship::step`] for each ship and its input, to the bit, but two to four times as fast.
     pub fn step_all(ships: &mut [Self], inputs: &[Input], course: &Course, sky: &Sky) {
         assert_eq!(ships.len(), inputs.len(), "each ship takes one input");
         InstructionSet::best().step(ships.iter_mut().zip(inputs.iter().copied()), course, sky);
@@ -169,7 +169,7 @@ fn through_open_space<R: Real>(
         let way = (now.position, end.position);
         let may_meet =
             collision::may_touch(&field, way, shares) | obstacles::may_touch_terrain(course, way);
-        is_clear = is_clear & !(is_moving & may_meet);
+        is_clear = is_clear & !(is_moving & (may_meet | !end.is_finite()));
         (now, step) = (Motion::select(is_moving, end, now), step + 1.0);
         if !(is_clear & step.is_below(steps)).any() {
             return (fuel::topped_up(now, &field), is_clear);

@@ -43,6 +43,12 @@ impl<R: Real> Motion<R> {
         }
     }
 
+    /// The lanes in which nothing has overflowed.
+    #[inline(always)]
+    pub(super) fn is_finite(&self) -> R::Mask {
+        (self.position.length_squared() + self.velocity.length_squared()).is_below(f64::INFINITY)
+    }
+
     #[inline(always)]
     pub(super) fn lane(&self, lane: usize) -> Motion {
         Motion {

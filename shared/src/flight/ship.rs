@@ -234,6 +234,11 @@ impl Ship {
                 (leg, crashed) = obstacles::meet(leg, self.nose(), burn, field);
             }
             let Leg { start, end: mut next, from, to } = leg;
+            // Bouncing on a moving body that is as dense as a hole can add speed without limit.
+            if !next.is_finite() {
+                self.take_on(Motion { velocity: Vec2::ZERO, ..now });
+                return self.wreck(tick, Hazard::Body(BodyKind::BlackHole));
+            }
             let touch = collision::first_touch(field, (start.position, next.position), (from, to));
             if let Some((share, landmark)) = touch {
                 self.take_on(start.lerp(next, share));

@@ -38,6 +38,8 @@ fn step_both_ways(
     let mut alone = before.to_vec();
     for (ship, &input) in alone.iter_mut().zip(inputs) {
         ship.step(input, course, sky);
+        let size = ship.position.length() + ship.velocity.length() + ship.fuel + ship.clock.0;
+        assert!(size.is_finite(), "seed {seed}, tick {}: {ship:?}", sky.tick());
     }
     for (name, set) in InstructionSet::all() {
         let mut together = before.to_vec();
