@@ -41,6 +41,8 @@ mod quic;
 mod races;
 mod relativity;
 mod release_1;
+mod release_2;
+mod released;
 mod replays;
 mod rosters;
 mod scenes;

@@ -1,8 +1,6 @@
 //! What the first release wrote and printed, which every later one must open and print the same.
 //! The files were made by that release's own programs: never regenerate them.
 
-use std::path::PathBuf;
-
 use latehome_formats::map::BuiltIn;
 use latehome_formats::{read_replay, ship, to_toml};
 use latehome_net::wire::{Rules, ShipRule, Venue};
@@ -12,53 +10,25 @@ use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
 use latehome_shared::replay::Replay;
 use latehome_tests::process::Process;
-use serde_json::Value;
 
-use crate::scratch::{Scratch, kept};
+use crate::released::FIRST;
+use crate::scratch::Scratch;
 
 const REPLAYS: &str =
     "bounce.lhr classic.lhr contact.lhr live.lhr moon.lhr own-ships.lhr weapons.lhr";
-
-fn fixture(name: &str) -> PathBuf {
-    kept("tests/fixtures/release-1").join(name)
-}
-
-fn text(name: &str) -> String {
-    std::fs::read_to_string(fixture(name)).unwrap()
-}
-
-/// Whether `now` has everything that `then` had. Later versions may add fields.
-fn includes(now: &Value, then: &Value) -> bool {
-    match (now, then) {
-        (Value::Object(now), Value::Object(then)) => {
-            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| includes(now, then)))
-        }
-        (Value::Array(now), Value::Array(then)) => {
-            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| includes(now, then))
-        }
-        _ => now == then,
-    }
-}
-
-#[track_caller]
-fn assert_prints(now: Vec<Value>, name: &str) {
-    let then = text(name).lines().map(|line| line.parse::<Value>().unwrap()).collect();
-    let now = Value::Array(now);
-    assert!(includes(&now, &then), "{now}\nwas\n{then}");
-}
 
 #[test]
 fn every_replay_verifies_with_the_same_results() {
     let scratch = Scratch::new();
     let mut verify = scratch.server(&format!("verify --json {REPLAYS}"));
-    let printed = Process::start(verify.current_dir(fixture("replays"))).finish().json();
-    assert_prints(printed, "printed/verify.jsonl");
+    let printed = Process::start(verify.current_dir(FIRST.path("replays"))).finish().json();
+    FIRST.assert_printed(printed, "printed/verify.jsonl");
 }
 
 #[test]
 fn every_replay_keeps_its_feature_and_loses_nothing_in_the_current_format() {
     let replays = Vec::from_iter(
-        REPLAYS.split(' ').map(|name| read_replay(&fixture("replays").join(name)).unwrap()),
+        REPLAYS.split(' ').map(|name| read_replay(&FIRST.path("replays").join(name)).unwrap()),
     );
     for replay in &replays {
         assert_eq!(Replay::from_bytes(&replay.to_bytes()).as_ref(), Ok(replay));
@@ -78,7 +48,7 @@ fn a_seed_names_the_same_course() {
         ("--seed 9007199254740991 --difficulty easy", "map-largest-seed"),
     ] {
         let printed = Scratch::new().run(&format!("map {options}")).stdout;
-        assert_eq!(printed, text(&format!("printed/{name}.toml")));
+        assert_eq!(printed, FIRST.text(&format!("printed/{name}.toml")));
     }
 }
 
@@ -87,27 +57,28 @@ fn the_pilots_fly_a_seed_the_same() {
     let simulate =
         |options| Scratch::new().run(&format!("simulate --length short --json {options}")).json();
     let everyone = "--seeds 1..3 --pilot forward --pilot rookie --pilot careful --pilot ace";
-    assert_prints(simulate(everyone), "printed/simulate.jsonl");
+    FIRST.assert_printed(simulate(everyone), "printed/simulate.jsonl");
     let fight =
         "--seed 2 --contact --weapons --pilot rookie --pilot rookie --ship whale --ship manta";
-    assert_prints(simulate(fight), "printed/simulate-fight.jsonl");
+    FIRST.assert_printed(simulate(fight), "printed/simulate-fight.jsonl");
 }
 
 #[test]
 fn best_runs_are_found_under_the_same_names() {
     let needle = ship::BuiltIn::ALL[0].ship().craft;
-    let among_terrain = read_replay(&fixture("home/best/e89eaa865b7a9d23.lhr")).unwrap();
+    let among_terrain = read_replay(&FIRST.path("home/best/e89eaa865b7a9d23.lhr")).unwrap();
     let among_terrain = among_terrain.play().unwrap().race().course().clone();
     for (course, craft) in [(BuiltIn::TUTORIAL.course(), None), (among_terrain, Some(&needle))] {
         let fleet = Fleet::of(course, [craft].into_iter(), false, 0);
-        let best = read_replay(&fixture(&format!("home/best/{:016x}.lhr", fleet.key()))).unwrap();
+        let best =
+            read_replay(&FIRST.path(&format!("home/best/{:016x}.lhr", fleet.key()))).unwrap();
         assert_eq!((best.verify(), &best.map), (Ok(()), fleet.course().map()));
     }
 }
 
 #[test]
 fn a_cup_opens_whole() {
-    let cup = data_folder::unfinished_cup(&fixture("data")).unwrap().unwrap();
+    let cup = data_folder::unfinished_cup(&FIRST.path("data")).unwrap().unwrap();
     let rules = Rules {
         venue: Venue::File,
         bots: 1,
@@ -119,7 +90,10 @@ fn a_cup_opens_whole() {
     };
     assert_eq!((cup.flown, cup.rules), (1, rules));
     let saved_again = to_toml(&cup);
-    assert!(text("data/cup.toml").lines().all(|line| saved_again.contains(line)), "{saved_again}");
+    assert!(
+        FIRST.text("data/cup.toml").lines().all(|line| saved_again.contains(line)),
+        "{saved_again}"
+    );
 }
 
 #[test]

@@ -1,28 +1,16 @@
 //! Tournaments that the first release stored, against what that release exported for them.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::Value;
 
 use crate::event::{Event, export};
+use crate::released::{FIRST, copy_folder};
 use crate::scratch::{Scratch, kept};
 
 /// A copy of one of the fixtures, which has `cup.toml`, `data` and the exports.
 fn released(name: &str) -> Scratch {
-    let scratch = Scratch::new();
-    copy(&kept(&format!("tests/fixtures/release-1/tournaments/{name}")), &scratch.path(""));
-    scratch
-}
-
-fn copy(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for file in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        match file.path().is_dir() {
-            true => copy(&file.path(), &to.join(file.file_name())),
-            false => drop(fs::copy(file.path(), to.join(file.file_name())).unwrap()),
-        }
-    }
+    FIRST.copy(&format!("tournaments/{name}"))
 }
 
 /// `value` without the fields called `keys`, at any depth, and with one kind of slash.
@@ -92,7 +80,7 @@ fn a_released_tournament_keeps_its_join_codes_and_the_points_that_it_gave_with_a
 #[test]
 fn every_kind_of_released_ruling_opens_whole() {
     let scratch = Scratch::new();
-    copy(&kept("tests/fixtures/tournament-1"), &scratch.path("data"));
+    copy_folder(&kept("tests/fixtures/tournament-1"), &scratch.path("data"));
     assert_exports(&scratch, "data/export.json", &["replay"]);
 }
 
