@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use latehome_shared::arena::{Arena, Fighter};
+use latehome_shared::contest::local::LocalContest;
 use latehome_shared::flight::{Input, Rescue, Ship, Status};
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{Pilot, steer_in};
 use latehome_shared::race::{Race, ShipId};
-use latehome_shared::replay::{Recording, Replay};
+use latehome_shared::replay::Replay;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 
 use crate::action::Controls;
@@ -268,19 +269,18 @@ impl Heat {
         let (ships, size) = (self.contest.settings.ships, self.contest.action_size());
         let has_ended = self.still_flying(place).next().is_none();
         let race = self.contest.race(self.race.course().clone(), self.seed, ships);
-        let mut rivals = pilots(&self.contest, &race);
-        Recording::new(race).fly(|race, id| {
-            let tick = race.tick();
-            if !has_ended && tick >= self.race.tick() {
-                return Input::asking(Rescue::GiveUp);
-            }
-            let Some(ship) = id.index().checked_sub(rivals.len()) else {
-                return steer_in(race, id, &mut *rivals[id.index()]);
-            };
-            let step = &self.actions[(tick.0 / STEP) as usize * self.step_size()..];
-            let input = Controls::of(&step[(place * ships + ship) * size..][..size]).input();
-            if tick.0.is_multiple_of(STEP) { input } else { input.held() }
-        })
+        let (rivals, first_learner) = (pilots(&self.contest, &race), self.contest.rivals.len());
+        let mut contest = LocalContest::new(race, ShipId::all().zip(rivals));
+        while !contest.race().is_over() && (has_ended || contest.race().tick() < self.race.tick()) {
+            contest.step(|race, id| {
+                let (tick, ship) = (race.tick(), id.index() - first_learner);
+                let step = &self.actions[(tick.0 / STEP) as usize * self.step_size()..];
+                let input = Controls::of(&step[(place * ships + ship) * size..][..size]).input();
+                if tick.0.is_multiple_of(STEP) { input } else { input.held() }
+            });
+        }
+        contest.dismiss_pilots();
+        contest.fly(|_, _| Input::asking(Rescue::GiveUp))
     }
 }
 

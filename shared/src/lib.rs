@@ -8,6 +8,7 @@
 
 pub mod arena;
 pub mod codec;
+pub mod contest;
 pub mod craft;
 pub mod flight;
 pub mod generator;

@@ -1,23 +1,25 @@
 //! What a frame costs: the figures in `docs/figures.md`. It needs a display.
 //!
 //! `xvfb-run -s "-screen 0 1280x720x24" cargo bench -p latehome-tests --bench frame -- [heights] [work]
-//! [overhead] [cockpit] [high]`
+//! [overhead] [cockpit] [high] [practice]`
 
 use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use latehome::scene::Scene;
 use latehome::scene::scenery::{HeightMap, Particles, Point};
+use latehome::scene::{GhostRun, Practice, Scene};
 use latehome::session::Profile;
 use latehome::ui::canvas::Canvas;
 use latehome::view::{Graphics, RaceView, Viewpoint};
 use latehome_formats::courses::generated;
+use latehome_formats::map::BuiltIn;
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
-use latehome_shared::map::{BodyKind, Map};
-use latehome_shared::pilot::PilotKind;
+use latehome_shared::map::{BodyKind, Course, Map};
+use latehome_shared::pilot::{Effort, PilotKind};
+use latehome_shared::race::{Fleet, Mode};
 use latehome_shared::random::Random;
-use latehome_shared::time::EarthTime;
+use latehome_shared::time::{EarthTime, Tick, in_ticks};
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::figures::{Verdicts, quantile};
 use latehome_tests::maps::{body, course, dash, racing};
@@ -25,7 +27,7 @@ use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
 
 /// `high` comes before the others that draw, so that its first frame has the shaders to compile.
-const PARTS: [&str; 5] = ["heights", "high", "work", "overhead", "cockpit"];
+const PARTS: [&str; 6] = ["heights", "practice", "high", "work", "overhead", "cockpit"];
 const FRAME: Duration = Duration::from_micros(16_667);
 
 fn milliseconds(since: Instant) -> f64 {
@@ -81,6 +83,29 @@ fn height_map(verdicts: &mut Verdicts) {
     println!(
         "Over 50 px from any body its error is {median:.2}% at the median, and {most:.1}% at the 99th percentile"
     );
+}
+
+/// The most that the built-in pilots add to a frame, in a minute of each kind of practice.
+fn practice(verdicts: &mut Verdicts) {
+    let longest = |frame: &mut dyn FnMut(u32, &mut Effort)| {
+        let timed = |count| {
+            let began = Instant::now();
+            frame(count, &mut Effort::for_a_frame());
+            milliseconds(began)
+        };
+        (0..3600).map(timed).fold(0.0, f64::max)
+    };
+    let arena = Course::clone(&BuiltIn::CITADEL.course()).for_mode(Mode::FLAG);
+    let names = Vec::from_iter((0..12).map(|ship| ship.to_string()));
+    let fleet = Fleet::standard(arena.into(), names.len());
+    let mut practice = Practice::against_bots(&fleet, &names, PilotKind::Ace);
+    let most = longest(&mut |_, effort| practice.advance(in_ticks(FRAME), effort));
+    verdicts.at_most("ms of a match against 11 aces, in the longest frame", most, 8.0);
+
+    let mut ghost = GhostRun::of_the_ace(&Fleet::standard(generated(1, voyage()), 1));
+    let tick = |frames: u32| Tick(in_ticks(FRAME * frames) as u32);
+    let most = longest(&mut |count, effort| ghost.keep_ahead_of(tick(count), effort));
+    verdicts.at_most("ms of the ace's ghost on a voyage, in the longest frame", most, 8.0);
 }
 
 /// Draws ten seconds of a race of 64 rookies. It gives the milliseconds to the first frame, and for
@@ -170,6 +195,7 @@ fn main() -> ExitCode {
         for part in parts {
             match part.as_str() {
                 "heights" => height_map(&mut verdicts),
+                "practice" => practice(&mut verdicts),
                 "high" => high_effects(&mut verdicts, &mut canvas).await,
                 "work" => own_work(&mut verdicts, &mut canvas).await,
                 "overhead" => low_effects(&mut verdicts, &mut canvas, Viewpoint::Overhead).await,

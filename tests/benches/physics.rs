@@ -9,10 +9,11 @@ use std::time::Instant;
 
 use fearless_simd::{Level, dispatch};
 use latehome_formats::courses::generated;
+use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::{Input, InstructionSet, Ship, Sky, Status};
 use latehome_shared::generator::{Options, Preset};
 use latehome_shared::map::{Body, Course};
-use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Entrant, Race};
 use latehome_shared::replay::Replay;
 use latehome_shared::time::TICKS_PER_SECOND;

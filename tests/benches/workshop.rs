@@ -10,10 +10,11 @@ use std::time::Instant;
 
 use latehome_formats::courses::generated;
 use latehome_formats::{map, ship};
+use latehome_shared::contest::local::simulate_in;
 use latehome_shared::flight::{Input, Weapon};
 use latehome_shared::generator::Options;
 use latehome_shared::map::Course;
-use latehome_shared::pilot::{PilotKind, simulate_in};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Entrant, Fleet, Race};
 use latehome_shared::random::Random;
 use latehome_shared::vector::{Vec2, vec2};

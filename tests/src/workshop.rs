@@ -6,9 +6,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use latehome_formats::{FileError, READER_CRASHED, TomlFile, map};
+use latehome_shared::contest::local::simulate_in;
 use latehome_shared::craft::{Craft, Design};
 use latehome_shared::map::{Course, Map, Surface};
-use latehome_shared::pilot::{PilotKind, simulate_in};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
 use latehome_shared::random::Random;
 use latehome_shared::replay::Replay;

@@ -85,7 +85,7 @@ fn pace(flag: &Flag, course: &Course) -> Vec2 {
 
 impl Scene {
     /// Shows the match, if `race` is one. It must be at the end of the tick that has been posed.
-    pub fn show_arena(&mut self, race: &Race, log: &EventLog) {
+    pub(super) fn show_arena(&mut self, race: &Race, log: &EventLog) {
         let Some(arena) = race.arena() else { return };
         let so_far = log.events.partition_point(|(at, _)| at.0 <= self.time().0);
         let ahead = (race.tick().at(0.0).0 - self.time().0).max(0.0);

@@ -39,7 +39,7 @@ impl Checkpoints {
     pub(super) fn note(&mut self, before: &Ship, race: &Race) {
         let (course, after) = (race.course(), &race.ships()[0]);
         let passed = self.times.len();
-        if passed == Self::COUNT || after.status != Status::Flying {
+        if passed == Self::COUNT || race.arena().is_some() || after.status != Status::Flying {
             return;
         }
         let part = course.distance_left(course.map().start.position) / (Self::COUNT + 1) as f64;

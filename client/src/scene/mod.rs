@@ -5,15 +5,15 @@ mod arena;
 mod checkpoints;
 mod coach;
 mod flyby;
+mod ghost;
 mod live;
+mod practice;
 mod preview;
 pub mod replay_cursor;
 pub mod scenery;
 mod shots;
 mod skies;
-pub mod skirmish;
 pub mod smoothing;
-pub mod solo;
 mod spectator_camera;
 mod splits;
 mod structures;
@@ -27,7 +27,7 @@ use latehome_shared::flight::{Input, Ship, Sky, Status};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::prediction::Rival;
-use latehome_shared::race::{Barrage, Fleet, Outcome, ShipId};
+use latehome_shared::race::{Barrage, Fleet, Outcome, Race, ShipId};
 use latehome_shared::ranking::with_places;
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;
@@ -36,6 +36,8 @@ pub use arena::{ArenaScene, EventLog, FlagFigure};
 pub use checkpoints::Checkpoints;
 pub use coach::{Coach, Lesson};
 pub use flyby::{Flyby, FlybyWatch};
+pub use ghost::GhostRun;
+pub use practice::Practice;
 pub use preview::{PREVIEW_TICKS, Preview};
 use skies::Skies;
 pub use spectator_camera::SpectatorCamera;
@@ -207,6 +209,14 @@ impl Scene {
             let is_home = matches!(pose.before.status, Status::Home(_));
             figure.arrival = is_home.then(|| Outcome::of(&pose.before, &self.course));
         }
+    }
+
+    /// Shows the shots, the structures and any match of a race that is known exactly. Its ships must
+    /// have been posed, and `race` must be at the end of that tick.
+    pub fn show_race(&mut self, race: &Race, events: &EventLog) {
+        self.show_shots(race.barrage());
+        self.show_structures(race.structures(), race.tick());
+        self.show_arena(race, events);
     }
 
     /// The ships, in the order of their ids.

@@ -72,7 +72,8 @@ impl ReplayCursor {
 #[cfg(test)]
 mod tests {
     use latehome_formats::map::BuiltIn;
-    use latehome_shared::pilot::{PilotKind, simulate};
+    use latehome_shared::contest::local::simulate;
+    use latehome_shared::pilot::PilotKind;
 
     use super::*;
 

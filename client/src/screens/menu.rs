@@ -7,7 +7,7 @@ use super::guest::Guest;
 use super::host::HostSetup;
 use super::join::Join;
 use super::options::Options;
-use super::practice::Practice;
+use super::practice::PracticeMenu;
 use super::replays::Replays;
 use super::welcome::FirstVisit;
 use crate::app::settings::Settings;
@@ -87,7 +87,7 @@ impl Screen for Menu {
                 Box::new(Guest::unnamed(Profile::person(&cx.settings.name), address.clone()))
             }
             (Choice::Join, _) => Box::new(Join::new(cx)),
-            (Choice::Practice, _) => Box::new(Practice::default()),
+            (Choice::Practice, _) => Box::new(PracticeMenu::default()),
             (Choice::Replays, _) => Box::new(Replays::new(cx)),
             (Choice::Settings, _) => Box::new(Options::default()),
             (Choice::Quit, _) => return Next::Back,

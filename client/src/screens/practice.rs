@@ -18,7 +18,7 @@ use crate::ui::{Form, FormState, Width};
 use crate::view::Minimap;
 
 #[derive(Default)]
-pub(super) struct Practice {
+pub(super) struct PracticeMenu {
     form: FormState,
     /// The best time on each course of the campaign. They are read again after every visit to one.
     best_times: Option<Vec<Option<Millis>>>,
@@ -51,7 +51,7 @@ fn course_card(
     )
 }
 
-impl Screen for Practice {
+impl Screen for PracticeMenu {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
         let times = self

@@ -97,9 +97,7 @@ impl ReplayScreen {
         self.cursor.seek(tick);
         self.view.scene.cutoff = self.cursor.race().cutoff().filter(|_| tick < self.cursor.end());
         self.view.scene.pose(self.reading, self.cursor.poses(tick));
-        self.view.scene.show_shots(self.cursor.race().barrage());
-        self.view.scene.show_arena(self.cursor.race(), self.cursor.log());
-        self.view.scene.show_structures(self.cursor.race().structures(), self.cursor.race().tick());
+        self.view.scene.show_race(self.cursor.race(), self.cursor.log());
         self.view.update(elapsed);
         flying::draw(cx, &mut self.view, None);
         &mut self.view

@@ -6,14 +6,14 @@ use latehome_shared::generator::Options;
 use super::backdrop::backdrop;
 use super::course_picker::CoursePicker;
 use super::rows::course_preview;
-use super::trial::{Ghost, Trial};
+use super::trial::{GhostChoice, Trial};
 use crate::app::{Context, Next, Screen};
 use crate::ui::{Form, FormState, Width};
 
 pub(super) struct TimeTrial {
     form: FormState,
     course: CoursePicker,
-    ghost: Ghost,
+    ghost: GhostChoice,
     /// Whether to start a time trial as soon as there is a course.
     starting: bool,
 }
@@ -23,7 +23,7 @@ impl Default for TimeTrial {
         Self {
             form: FormState::default(),
             course: CoursePicker::new(Rules { options: Options::for_menus(), ..Rules::default() }),
-            ghost: Ghost::Best,
+            ghost: GhostChoice::Best,
             starting: false,
         }
     }

@@ -14,7 +14,6 @@ mod process;
 mod program;
 mod protocol;
 mod sandbox;
-mod time_attack;
 mod trial;
 mod usage;
 mod worker;

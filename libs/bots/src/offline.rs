@@ -4,53 +4,39 @@
 //! in, so the order in which they come makes no difference.
 
 use std::cell::LazyCell;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_formats::report::Faults;
+use latehome_shared::contest::local::{self, LocalContest};
 use latehome_shared::flight::{Input, Rescue};
-use latehome_shared::pilot::{self, Pilot, Surroundings};
-use latehome_shared::race::{Entrant, Fleet, Mode, Race, ShipId};
-use latehome_shared::replay::{Recording, Replay};
-use latehome_shared::time::Tick;
+use latehome_shared::pilot::Surroundings;
+use latehome_shared::race::{Fleet, Mode, Race, ShipId};
+use latehome_shared::replay::Replay;
+use latehome_shared::time::{TICKS_PER_SECOND, Tick};
+use latehome_shared::time_attack::Run;
 
 use crate::fault::Retired;
 use crate::pipes::Lockstep;
 use crate::program::{Program, allowing_for_start_up};
 use crate::protocol::{self, ASK_EVERY};
-use crate::{Driver, Shortage, StartError, are_stopped, time_attack};
+use crate::{BotCommand, Driver, Shortage, StartError, are_stopped};
 
 /// A finished race, and what its programs left.
 #[derive(Debug)]
 pub struct Flown {
     /// The race.
     pub replay: Replay,
-    /// Why each program that was retired was.
+    /// The reason for which each retired program was retired.
     pub faults: Faults,
-    /// Of those, the ones whose commands couldn't be run at all.
+    /// The errors of those programs whose commands couldn't be run at all.
     pub unstarted: Vec<StartError>,
-    /// What each wrote to standard error, if it wrote anything.
+    /// What each program wrote to standard error, if it wrote anything.
     pub logs: Vec<(ShipId, Vec<u8>)>,
 }
 
-/// What is at the controls of one ship.
-enum Controls {
-    BuiltIn(Box<dyn Pilot>),
-    Program { program: Box<Program<Lockstep>>, next: Input },
-    Retired,
-}
-
-/// The controls of every ship in a race, and what their programs have left so far.
-struct Drivers {
-    ships: Vec<Controls>,
-    patience: Duration,
-    /// The last tick about which the programs were asked.
-    asked: Option<Tick>,
-    faults: Faults,
-    logs: Vec<(ShipId, Vec<u8>)>,
-}
-
-/// Flies a whole race in `fleet`, which has a ship for each of `field`, waiting `patience` for each
+/// Flies a whole contest in `fleet`, which has a ship for each of `field`, waiting `patience` for each
 /// answer. A bot's own failure retires it, and only this machine's stops the race.
 pub fn race(
     fleet: &Arc<Fleet>,
@@ -58,129 +44,154 @@ pub fn race(
     patience: Duration,
 ) -> Result<Flown, Shortage> {
     match fleet.course().mode() {
-        Mode::TimeAttack { seconds } => time_attack::fly(fleet, field, seconds, patience),
-        _ => fly(fleet, field, u32::MAX, patience),
+        Mode::TimeAttack { seconds } => best_attempts(fleet, field, seconds, patience),
+        _ => fly_once(fleet, field, Tick(u32::MAX), patience),
     }
 }
 
-/// Flies them all from the start, once. Those who are still flying after `most_ticks` give up.
-pub(crate) fn fly(
+/// The race of `field` in `fleet`, before its first tick and with no pilots in it.
+pub(crate) fn start_line(fleet: &Arc<Fleet>, field: &[(String, Driver)]) -> LocalContest {
+    LocalContest::new(local::start_line(fleet, field.iter().map(|(name, _)| name.as_str())), [])
+}
+
+/// Flies `field` from the start, once. Those who are still flying at `deadline` give up.
+fn fly_once(
     fleet: &Arc<Fleet>,
     field: &[(String, Driver)],
-    most_ticks: u32,
+    deadline: Tick,
     patience: Duration,
 ) -> Result<Flown, Shortage> {
-    let (mut ships, mut faults, mut unstarted) = (Vec::new(), Faults::new(), Vec::new());
+    let (mut programs, mut pilots) = (Programs::default(), Vec::new());
     for (id, (name, driver)) in ShipId::all().zip(field) {
-        ships.push(match Controls::new(fleet, id, name, driver) {
-            Ok(controls) => controls,
-            Err(StartError::Machine(shortage)) => return Err(shortage),
-            Err(error) => {
-                faults.insert(name.clone(), Retired::unstarted(&error).to_string());
-                unstarted.push(error);
-                Controls::Retired
-            }
-        });
-    }
-    let mut drivers = Drivers { ships, patience, asked: None, faults, logs: Vec::new() };
-    let replay = start_line(fleet, field).fly(|race, id| {
-        if race.tick().0 >= most_ticks {
-            Input::asking(Rescue::GiveUp)
-        } else {
-            drivers.steer(race, id)
+        match driver {
+            Driver::BuiltIn(kind) => pilots.push((id, kind.pilot(fleet, name, id))),
+            Driver::Command(command) => programs.start(command, fleet, id, name)?,
         }
-    });
-    let (faults, logs) = drivers.dismiss(&replay);
+    }
+    let race = local::start_line(fleet, field.iter().map(|(name, _)| name.as_str()));
+    let mut contest = LocalContest::new(race, pilots);
+    while !contest.race().is_over() && contest.race().tick() < deadline {
+        if are_stopped() {
+            contest.dismiss_pilots();
+        }
+        if contest.race().tick().0.is_multiple_of(ASK_EVERY) {
+            programs.ask(contest.race(), patience);
+        }
+        contest.step(|race, id| programs.input(race, id));
+    }
+    contest.dismiss_pilots();
+    Ok(programs.dismiss(contest.fly(|_, _| Input::asking(Rescue::GiveUp))))
+}
+
+/// A time attack: each of `field` flies attempts, one after another, for `seconds` of Earth's clock.
+/// A program is started afresh for each. The replay has everyone's best run.
+fn best_attempts(
+    fleet: &Arc<Fleet>,
+    field: &[(String, Driver)],
+    seconds: u16,
+    patience: Duration,
+) -> Result<Flown, Shortage> {
+    let (mut faults, mut unstarted, mut logs) = (Faults::new(), Vec::new(), Vec::new());
+    let mut runs = Vec::new();
+    for (id, pilot @ (_, driver)) in ShipId::all().zip(field) {
+        let (mut best, mut log) = (Run::none(), None);
+        let mut ticks_left = u32::from(seconds) * TICKS_PER_SECOND;
+        while ticks_left > 0 && !are_stopped() {
+            let alone = fleet.with_only(&[id]);
+            let flown = fly_once(&alone, std::slice::from_ref(pilot), Tick(ticks_left), patience)?;
+            ticks_left = ticks_left.saturating_sub(flown.replay.end.0.max(TICKS_PER_SECOND));
+            best = Some(Run::of(&flown.replay)).filter(|run| run.beats(&best)).unwrap_or(best);
+            log = flown.logs.into_iter().next().or(log);
+            unstarted.extend(flown.unstarted);
+            // A built-in pilot would only fly the same run again.
+            let is_done = matches!(driver, Driver::BuiltIn(_)) || !flown.faults.is_empty();
+            faults.extend(flown.faults);
+            if is_done {
+                break;
+            }
+        }
+        logs.extend(log.map(|(_, log)| (id, log)));
+        runs.push(best);
+    }
+    let replay = start_line(fleet, field).fly(|race, id| runs[id.index()].input(race.tick()));
     Ok(Flown { replay, faults, unstarted, logs })
 }
 
-/// The race of `field` in `fleet`, before its first tick.
-pub(crate) fn start_line(fleet: &Arc<Fleet>, field: &[(String, Driver)]) -> Recording {
-    let entrants = field.iter().map(|(name, _)| Entrant { name: name.clone(), filler: false });
-    Recording::new(Race::of(fleet.clone(), Vec::from_iter(entrants)))
+/// The programs of one race, and what they have left so far.
+#[derive(Default)]
+struct Programs {
+    /// Each program that hasn't been retired, with the input for its ship's next tick.
+    running: BTreeMap<ShipId, (Program<Lockstep>, Input)>,
+    faults: Faults,
+    unstarted: Vec<StartError>,
+    logs: Vec<(ShipId, Vec<u8>)>,
 }
 
-impl Drivers {
-    fn steer(&mut self, race: &Race, id: ShipId) -> Input {
-        let tick = race.tick();
-        if tick.0.is_multiple_of(ASK_EVERY) && self.asked.replace(tick) != Some(tick) {
-            self.ask_programs(race);
+impl Programs {
+    /// Starts `command` for ship `id`. If it can't be run, it is retired before the start.
+    fn start(
+        &mut self,
+        command: &BotCommand,
+        fleet: &Fleet,
+        id: ShipId,
+        name: &str,
+    ) -> Result<(), Shortage> {
+        match Program::start(command, true) {
+            Ok(mut program) => {
+                program.tell(protocol::race(id, fleet.course_of(id)));
+                self.running.insert(id, (program, Input::COAST));
+            }
+            Err(StartError::Machine(shortage)) => return Err(shortage),
+            Err(error) => {
+                self.faults.insert(name.to_owned(), Retired::unstarted(&error).to_string());
+                self.unstarted.push(error);
+            }
         }
-        match &mut self.ships[id.index()] {
-            Controls::BuiltIn(_) if are_stopped() => Input::COAST,
-            Controls::BuiltIn(pilot) => pilot::steer_in(race, id, &mut **pilot),
-            Controls::Program { next, .. } => std::mem::replace(next, next.held()),
-            // A ship that drifted on in a match would be free kills for whoever found it.
-            Controls::Retired if race.arena().is_some() => Input::asking(Rescue::GiveUp),
-            Controls::Retired => Input::COAST,
-        }
+        Ok(())
     }
 
     /// Asks each program whose ship is still in the race about this tick.
-    fn ask_programs(&mut self, race: &Race) {
+    fn ask(&mut self, race: &Race, patience: Duration) {
         let tick = race.tick();
         let question = LazyCell::new(|| {
             protocol::tick(tick, race.ships(), Surroundings::of(race), race.course())
         });
-        let ships = ShipId::all().zip(&mut self.ships).zip(race.ships());
-        let programs = ships.filter_map(|((id, controls), ship)| {
-            let Controls::Program { program, .. } = controls else { return None };
-            Some((id, (&mut **program, (!ship.is_done(race.course())).then(|| question.clone()))))
+        let programs = self.running.iter_mut().map(|(&id, (program, _))| {
+            let is_racing = !race.ships()[id.index()].is_done(race.course());
+            (id, (program, is_racing.then(|| question.clone())))
         });
         let (ids, programs): (Vec<_>, Vec<_>) = programs.unzip();
-        let patience = allowing_for_start_up(self.patience, tick == Tick(0));
-        let answers = Program::ask_all(programs, tick, patience);
-        for (id, answer) in ids.into_iter().zip(answers) {
-            match (answer, &mut self.ships[id.index()]) {
-                (Ok(input), Controls::Program { next, .. }) => *next = input,
-                (Ok(_), _) => {}
-                (Err(retired), _) => {
+        let patience = allowing_for_start_up(patience, tick == Tick(0));
+        for (id, answer) in ids.into_iter().zip(Program::ask_all(programs, tick, patience)) {
+            let Entry::Occupied(mut running) = self.running.entry(id) else { continue };
+            match answer {
+                Ok(input) => running.get_mut().1 = input,
+                Err(retired) => {
                     let name = race.entrants()[id.index()].name.clone();
                     self.faults.insert(name, retired.to_string());
-                    self.finish(id, false);
+                    self.logs.push((id, running.remove().0.finish(false)));
                 }
             }
         }
     }
 
-    /// Ends ship `id`'s program, if it has one, and keeps its log.
-    fn finish(&mut self, id: ShipId, patiently: bool) {
-        let controls = std::mem::replace(&mut self.ships[id.index()], Controls::Retired);
-        if let Controls::Program { program, .. } = controls {
-            self.logs.push((id, program.finish(patiently)));
+    /// What ship `id`, which has no built-in pilot, does in this tick.
+    fn input(&mut self, race: &Race, id: ShipId) -> Input {
+        match self.running.get_mut(&id) {
+            Some((_, next)) => std::mem::replace(next, next.held()),
+            // A ship that drifted on in a match would be free kills for whoever found it.
+            None if race.arena().is_some() => Input::asking(Rescue::GiveUp),
+            None => Input::COAST,
         }
     }
 
-    /// Tells the programs how the race ended, and gives their faults and logs.
-    fn dismiss(mut self, replay: &Replay) -> (Faults, Vec<(ShipId, Vec<u8>)>) {
-        let end = protocol::end(&replay.results, &self.faults);
-        for controls in &mut self.ships {
-            if let Controls::Program { program, .. } = controls {
-                program.tell_last(end.clone());
-            }
-        }
-        for id in ShipId::all().take(self.ships.len()) {
-            self.finish(id, true);
-        }
-        self.logs.retain(|(_, log)| !log.is_empty());
-        (self.faults, self.logs)
-    }
-}
-
-impl Controls {
-    fn new(
-        fleet: &Arc<Fleet>,
-        id: ShipId,
-        name: &str,
-        driver: &Driver,
-    ) -> Result<Self, StartError> {
-        match driver {
-            Driver::BuiltIn(kind) => Ok(Self::BuiltIn(kind.pilot(fleet, name, id))),
-            Driver::Command(command) => {
-                let mut program = Box::new(Program::start(command, true)?);
-                program.tell(protocol::race(id, fleet.course_of(id)));
-                Ok(Self::Program { program, next: Input::COAST })
-            }
-        }
+    /// Tells the programs how the race ended, and waits for them to exit.
+    fn dismiss(self, replay: Replay) -> Flown {
+        let Self { mut running, faults, unstarted, mut logs } = self;
+        let end = protocol::end(&replay.results, &faults);
+        running.values_mut().for_each(|(program, _)| program.tell_last(end.clone()));
+        logs.extend(running.into_iter().map(|(id, (program, _))| (id, program.finish(true))));
+        logs.retain(|(_, log)| !log.is_empty());
+        Flown { replay, faults, unstarted, logs }
     }
 }

@@ -4,10 +4,10 @@
 //! commits to the first move of the best plan, drops the plans that begin otherwise, and extends
 //! the rest. Nothing is searched twice, so a long look ahead costs no more than a short one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use super::{Pilot, compass};
+use super::{Effort, Pilot, compass};
 use crate::flight::{Direction, Input, InstructionSet, Ship, Sky, Status};
 use crate::map::{BodyKind, Course, Landmark, Surface};
 use crate::time::Tick;
@@ -19,12 +19,15 @@ const MOVE_TICKS: u32 = 25;
 const DEPTH: usize = 24;
 /// Plans kept. With the moves tried from each, this fixes the budget of steps.
 const WIDTH: usize = 64;
-/// When the ship isn't where the plans expected, as after a bump, the beam is rebuilt this deep and
-/// this wide. That costs about as much as one ordinary decision.
-const RECOVERY_DEPTH: usize = 8;
-const RECOVERY_WIDTH: usize = 8;
+/// Until the plans are full length, a decision adds two moves at half width, for the price of one.
+const CATCHING_UP: [usize; 2] = [WIDTH / 2; 2];
+/// When the ship isn't where the plans expected, as after a bump, the beam is rebuilt eight moves
+/// deep and eight plans wide. That costs about as much as one ordinary decision.
+const RECOVERY: [usize; 8] = [8; 8];
 /// Ticks of coasting after a plan's end, by which it is judged.
 const GLIDE_TICKS: u32 = 50;
+/// What it costs to try one more move after a plan.
+const STEPS_A_PLAN: u32 = MOVE_TICKS + GLIDE_TICKS;
 
 /// Plans that end in the same cell of position, velocity and fuel compete for one place. Without
 /// this the beam fills with near copies, and loses the odd-looking plans that set up a flyby.
@@ -53,18 +56,31 @@ const STAR_DISTANCE: f64 = 3.0;
 
 pub(super) struct Ace {
     course: Arc<Course>,
-    /// What it can do: coast, thrust, or boost and thrust the same way.
+    /// What the ace can do: coast, thrust, or boost and thrust the same way.
     moves: Vec<Input>,
     /// The masses to keep away from, by index, with the distance to keep.
     keep_away: Vec<(usize, f64)>,
     /// 1 − 2U/c² between the course's wells, which is where speeds are compared.
     open_space: f64,
     /// Best first. All are `depth` moves long.
-    beam: Vec<Plan>,
+    beam: Vec<FlightPlan>,
     depth: usize,
     /// The tick at which the plans begin, and the ship that they begin with.
     root: Root,
+    search: Search,
     held: Input,
+}
+
+/// The extending of the beam that is still to be done before the next decision. It can stop between
+/// any two plans.
+#[derive(Default)]
+struct Search {
+    /// For each move that is yet to be added, how many plans to keep.
+    widths: VecDeque<usize>,
+    /// For the first of those moves: the longer plans that have yet to be flown, and those that have
+    /// been flown without a crash.
+    untried: Vec<FlightPlan>,
+    survivors: Vec<FlightPlan>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,14 +90,14 @@ struct Root {
 }
 
 #[derive(Clone, Copy)]
-struct Plan {
+struct FlightPlan {
     /// Indices into the ace's moves.
     moves: [u8; DEPTH + 1],
     /// The ship at the plan's end.
     ship: Ship,
-    /// Ticks spent closer to a mass than it should keep.
+    /// Ticks spent closer to a mass than `keep_away` allows.
     ticks_too_close: u32,
-    /// The tick at which it is expected home.
+    /// The tick at which the ship is expected home.
     arrival: f64,
 }
 
@@ -107,25 +123,60 @@ impl Ace {
             compass(course.axis());
         let thrusts = [Input::COAST, ahead, right, hard_right, back, hard_left, left];
         let moves = [&thrusts[..], &boosts, &[back_right, back_left]].concat();
-        let root = Root { tick: Tick(0), ship: start };
-        let (open_space, beam) = (open_space(&course), Vec::new());
-        let mut ace =
-            Self { course, moves, keep_away, open_space, beam, depth: 0, root, held: Input::COAST };
-        ace.replan(root, DEPTH / 2, WIDTH);
+        let mut ace = Self {
+            open_space: open_space(&course),
+            course,
+            moves,
+            keep_away,
+            beam: Vec::new(),
+            depth: 0,
+            root: Root { tick: Tick(0), ship: start },
+            search: Search::default(),
+            held: Input::COAST,
+        };
+        ace.replan(ace.root, [&[WIDTH; DEPTH / 2][..], &CATCHING_UP].concat());
         ace
     }
 
-    fn replan(&mut self, root: Root, depth: usize, width: usize) {
+    /// Forgets every plan. The search will build the beam again from `root`, to each of `widths`.
+    fn replan(&mut self, root: Root, widths: impl Into<VecDeque<usize>>) {
         self.root = root;
-        self.beam =
-            vec![Plan { moves: [0; DEPTH + 1], ship: root.ship, ticks_too_close: 0, arrival: 0.0 }];
+        self.beam = vec![FlightPlan {
+            moves: [0; DEPTH + 1],
+            ship: root.ship,
+            ticks_too_close: 0,
+            arrival: 0.0,
+        }];
         self.depth = 0;
-        (0..depth).for_each(|_| self.extend(width));
+        self.search = Search { widths: widths.into(), ..Search::default() };
     }
 
-    /// Tries every move after every plan, and keeps the best `width`. If all of them crash, the
-    /// beam stays as it is.
-    fn extend(&mut self, width: usize) {
+    /// Goes on with the search for as long as `effort` allows, and says whether it is done.
+    fn search_on(&mut self, effort: &mut Effort) -> bool {
+        while let Some(&width) = self.search.widths.front() {
+            if self.search.untried.is_empty() {
+                self.search.untried = self.longer_plans();
+            }
+            let count = self.search.untried.len().min((effort.left() / STEPS_A_PLAN) as usize);
+            if count == 0 {
+                return false;
+            }
+            effort.spend(count as u32 * STEPS_A_PLAN);
+            let mut plans = Vec::from_iter(self.search.untried.drain(..count));
+            let sky = self.fly(&mut plans, self.depth);
+            plans.retain(|plan| !matches!(plan.ship.status, Status::Wrecked { .. }));
+            self.judge(&mut plans, sky);
+            self.search.survivors.append(&mut plans);
+            if self.search.untried.is_empty() {
+                self.keep_the_best(width);
+                self.search.widths.pop_front();
+            }
+        }
+        true
+    }
+
+    /// Every plan of the beam, followed by every move that is worth trying after it.
+    fn longer_plans(&self) -> Vec<FlightPlan> {
         let mut plans = Vec::with_capacity(self.beam.len() * self.moves.len());
         for plan in &self.beam {
             let skipped = self.backward_diagonals(&plan.ship);
@@ -141,12 +192,16 @@ impl Ace {
                 }
             }
         }
-        let sky = self.fly(&mut plans, self.depth);
-        plans.retain(|plan| !matches!(plan.ship.status, Status::Wrecked { .. }));
+        plans
+    }
+
+    /// Makes the best `width` of the longer plans the beam. If all of them crashed, the beam stays as
+    /// it is.
+    fn keep_the_best(&mut self, width: usize) {
+        let mut plans = std::mem::take(&mut self.search.survivors);
         if plans.is_empty() {
             return;
         }
-        self.judge(&mut plans, sky);
         plans.sort_by(|a, b| {
             a.ticks_too_close.cmp(&b.ticks_too_close).then(a.arrival.total_cmp(&b.arrival))
         });
@@ -154,7 +209,7 @@ impl Ace {
         self.depth += 1;
     }
 
-    /// The two thrusts that it doesn't try, which turn with the way home on a course that bends.
+    /// The two thrusts that the ace doesn't try, which turn with the way home on a course that bends.
     fn backward_diagonals(&self, ship: &Ship) -> [Input; 2] {
         let place =
             if self.course.has_route() { ship.position } else { self.course.map().start.position };
@@ -163,7 +218,7 @@ impl Ace {
     }
 
     /// Flies each plan's move number `depth`, and gives the sky at its end.
-    fn fly(&self, plans: &mut [Plan], depth: usize) -> Sky {
+    fn fly(&self, plans: &mut [FlightPlan], depth: usize) -> Sky {
         let mut sky = Sky::at(&self.course, self.root.tick + depth as u32 * MOVE_TICKS);
         let mut flying = Vec::from_iter(plans);
         for tick in 0..MOVE_TICKS {
@@ -181,7 +236,7 @@ impl Ace {
         sky
     }
 
-    /// Whether `ship` ends the tick of `sky` closer to a mass than it should keep.
+    /// Whether `ship` ends the tick of `sky` closer to a mass than `keep_away` allows.
     fn is_too_close(&self, ship: &Ship, sky: &Sky) -> bool {
         self.keep_away.iter().any(|&(index, distance)| {
             (ship.position - sky.position(index, 1.0)).length_squared() < distance * distance
@@ -189,7 +244,7 @@ impl Ace {
     }
 
     /// Sets each plan's arrival by where it would coast to, which shows how a flyby comes out.
-    fn judge(&self, plans: &mut [Plan], mut sky: Sky) {
+    fn judge(&self, plans: &mut [FlightPlan], mut sky: Sky) {
         let mut gliders: Vec<_> = plans.iter().map(|plan| plan.ship).collect();
         for _ in 0..GLIDE_TICKS {
             let flying = gliders.iter_mut().filter(|glider| glider.status == Status::Flying);
@@ -234,7 +289,7 @@ impl Ace {
         sky.tick().at(0.0).0 + soon / speed + (left - soon) / (c / 2.0) + self.wall_ahead(ship)
     }
 
-    /// The ticks that it is expected to lose to deadly terrain, which takes longer to steer round than a body.
+    /// The ticks that `ship` is expected to lose to deadly terrain, which takes longer to steer round than a body.
     fn wall_ahead(&self, ship: &Ship) -> f64 {
         let ground =
             self.course.ground().filter(|_| self.course.map().surfaces.terrain == Surface::Crash);
@@ -244,24 +299,20 @@ impl Ace {
         entry.map_or(0.0, |share| WALL_PENALTY * (1.0 - share))
     }
 
-    fn decide(&mut self, tick: Tick, ship: &Ship) -> Input {
-        let now = Root { tick, ship: *ship };
-        if self.root != now || self.depth == 0 {
-            self.replan(now, RECOVERY_DEPTH, RECOVERY_WIDTH);
-        } else if self.depth < DEPTH {
-            // Two half-width moves for the price of one, until the plans are full length.
-            self.extend(WIDTH / 2);
-            self.extend(WIDTH / 2);
-        } else {
-            self.extend(WIDTH);
-        }
-        let mut chosen = [Plan { ship: *ship, ..self.beam[0] }];
+    /// Gives the first move of the best plan, and sets up the search for the next decision.
+    fn commit(&mut self) -> Input {
+        let mut chosen = [FlightPlan { ship: self.root.ship, ..self.beam[0] }];
         self.fly(&mut chosen, 0);
         let first = chosen[0].moves[0];
         self.beam.retain(|plan| plan.moves[0] == first);
         self.beam.iter_mut().for_each(|plan| plan.moves.rotate_left(1));
         self.depth = self.depth.saturating_sub(1);
-        self.root = Root { tick: tick + MOVE_TICKS, ship: chosen[0].ship };
+        self.root = Root { tick: self.root.tick + MOVE_TICKS, ship: chosen[0].ship };
+        match self.depth {
+            0 => self.replan(self.root, RECOVERY),
+            1..DEPTH => self.search.widths.extend(CATCHING_UP),
+            _ => self.search.widths.push_back(WIDTH),
+        }
         self.moves[usize::from(first)]
     }
 }
@@ -283,7 +334,7 @@ fn open_space(course: &Course) -> f64 {
 
 /// Up to `width` of the sorted `plans`, in order: the best in each coarse cell, then the best in
 /// each finer cell, and so on.
-fn varied(plans: &[Plan], width: usize) -> Vec<Plan> {
+fn varied(plans: &[FlightPlan], width: usize) -> Vec<FlightPlan> {
     let mut chosen = BTreeSet::new();
     for (fineness, quota) in [(1.0, width / 2), (3.0, width * 3 / 4), (9.0, width), (81.0, width)] {
         let mut taken = BTreeSet::new();
@@ -312,10 +363,22 @@ impl Pilot for Ace {
             return Input::COAST;
         }
         if tick.0.is_multiple_of(MOVE_TICKS) {
-            let input = self.decide(tick, ship);
+            self.think(tick, ship, &mut Effort::unlimited());
+            let input = self.commit();
             self.held = input.held();
             return input;
         }
         self.held
+    }
+
+    fn think(&mut self, tick: Tick, ship: &Ship, effort: &mut Effort) -> bool {
+        if ship.status != Status::Flying || !tick.0.is_multiple_of(MOVE_TICKS) {
+            return true;
+        }
+        let now = Root { tick, ship: *ship };
+        if self.root != now {
+            self.replan(now, RECOVERY);
+        }
+        self.search_on(effort)
     }
 }

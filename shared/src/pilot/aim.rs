@@ -6,7 +6,7 @@ use crate::race::ShipId;
 use crate::vector::Vec2;
 
 /// How many times a traced aim is corrected.
-const CORRECTIONS: usize = 3;
+pub(super) const CORRECTIONS: usize = 3;
 
 /// A proper velocity in px a tick of Earth's clock, leaving out gravity's effect on clocks.
 pub(super) fn pace(proper: Vec2, course: &Course) -> Vec2 {

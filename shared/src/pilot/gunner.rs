@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::rivals::Rivals;
-use super::{Pilot, Surroundings, aim};
+use super::{Effort, Pilot, Surroundings, aim};
 use crate::flight::{Input, Ship, Weapon, is_open};
 use crate::map::Course;
 use crate::race::ShipId;
@@ -15,7 +15,7 @@ use crate::vector::Vec2;
 /// How near a rival must be, in px, to be aimed at, and for the beam to be the better gun.
 const RANGE: f64 = 420.0;
 const BEAM_RANGE: f64 = 200.0;
-/// It fights for the first ticks of each cycle, and gets on with the race for the rest.
+/// The pilot fights for the first ticks of each cycle, and gets on with the race for the rest.
 const FIGHT_TICKS: u32 = 120;
 const CYCLE_TICKS: u32 = 400;
 /// Thrust within this cosine of the way home is only for speed, and so can be spared for the guns.
@@ -92,6 +92,10 @@ impl Pilot for Gunner {
         (if is_saving { Input::COAST } else { flying })
             .with_aim(Some(way))
             .with_trigger(is_on_target.then_some(weapon))
+    }
+
+    fn think(&mut self, tick: Tick, ship: &Ship, effort: &mut Effort) -> bool {
+        self.pilot.think(tick, ship, effort)
     }
 
     fn survey(&mut self, _: Tick, around: Surroundings<'_>) {

@@ -5,6 +5,7 @@
 mod ace;
 mod aim;
 mod combat;
+mod effort;
 mod gunner;
 mod rivals;
 mod rookie;
@@ -15,11 +16,12 @@ use std::sync::Arc;
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
+use combat::{Combatant, Skill};
+pub use effort::Effort;
+
 use crate::arena::Arena;
 use crate::flight::{Input, Ship, Shot, Weapon};
-use crate::map::Course;
-use crate::race::{Entrant, Fleet, Race, ShipId, Standing};
-use crate::replay::{Recording, Replay};
+use crate::race::{Fleet, Race, ShipId, Standing};
 use crate::sighting::Sighting;
 use crate::structure::Structures;
 use crate::time::Tick;
@@ -40,7 +42,7 @@ pub struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    /// Those of `race`.
+    /// What there is to see in `race` now.
     pub fn of(race: &'a Race) -> Self {
         Self {
             shots: &race.barrage().shots,
@@ -56,6 +58,12 @@ pub trait Pilot: Send {
     /// another, but a network fault may skip or repeat some.
     fn steer(&mut self, tick: Tick, ship: &Ship) -> Input;
 
+    /// Does as much as `effort` allows of the thinking that [`Pilot::steer`] would do for the same
+    /// tick and ship, and says whether that is all done. Calling it never changes how the pilot flies.
+    fn think(&mut self, _: Tick, _: &Ship, _: &mut Effort) -> bool {
+        true
+    }
+
     /// News of a rival as it was at a tick. An offline race gives it only if there are weapons.
     fn sight(&mut self, _: Tick, _: &Sighting) {}
 
@@ -65,7 +73,7 @@ pub trait Pilot: Send {
     /// A live race has ended with these results.
     fn finish(&mut self, _: &[Standing]) {}
 
-    /// Why it stopped flying the ship, if it is another program and has been retired.
+    /// Why the pilot stopped flying the ship, if it is another program and has been retired.
     fn fault(&self) -> Option<String> {
         None
     }
@@ -89,7 +97,7 @@ impl PilotKind {
     /// All four, weakest first.
     pub const ALL: [Self; 4] = [Self::Forward, Self::Rookie, Self::Careful, Self::Ace];
 
-    /// What it is called on the command line.
+    /// The name that the command line uses.
     pub fn name(self) -> &'static str {
         match self {
             Self::Forward => "forward",
@@ -102,18 +110,21 @@ impl PilotKind {
     /// A pilot for ship `id` of one race. `name` seeds its mistakes. The searching pilots plan their opening
     /// here, which takes a moment: call this before the start, and away from any live tick.
     pub fn pilot(self, fleet: &Arc<Fleet>, name: &str, id: ShipId) -> Box<dyn Pilot> {
-        let (course, start) = (fleet.course_of(id), fleet.start_of(id));
-        let pilot: Box<dyn Pilot> = match self {
-            Self::Forward => return Box::new(Forward),
-            _ if course.arena().is_some() => return self.combatant(fleet, name, id, &Weapon::ALL),
-            Self::Rookie => Box::new(rookie::Rookie::new(course.clone(), name)),
-            Self::Careful => Box::new(ace::Ace::careful(course.clone(), start)),
-            Self::Ace => Box::new(ace::Ace::daring(course.clone(), start)),
-        };
-        if course.map().weapons.enabled {
-            Box::new(gunner::Gunner::new(pilot, course.clone(), id))
-        } else {
-            pilot
+        if fleet.course().arena().is_some() {
+            return self.combatant(fleet, name, id, &Weapon::ALL);
+        }
+        let mut pilot = self.racer(fleet, name, id);
+        pilot.think(Tick(0), &fleet.start_of(id), &mut Effort::unlimited());
+        pilot
+    }
+
+    /// A pilot who shares a thread with the frames. It plans nothing until it is asked to
+    /// [think](Pilot::think), and in a match it takes turns with the others to decide, so that they
+    /// don't all need the same frame.
+    pub fn between_frames(self, fleet: &Arc<Fleet>, name: &str, id: ShipId) -> Box<dyn Pilot> {
+        match self.skill().filter(|_| fleet.course().arena().is_some()) {
+            Some(skill) => Box::new(Combatant::new(fleet, name, id, skill).taking_turns()),
+            None => self.racer(fleet, name, id),
         }
     }
 
@@ -125,13 +136,36 @@ impl PilotKind {
         id: ShipId,
         guns: &'static [Weapon],
     ) -> Box<dyn Pilot> {
-        let skill = match self {
+        match self.skill() {
+            Some(skill) => Box::new(Combatant::new(fleet, name, id, Skill { guns, ..skill })),
+            None => Box::new(Forward),
+        }
+    }
+
+    /// A pilot for a race to Earth, who has yet to plan its opening.
+    fn racer(self, fleet: &Fleet, name: &str, id: ShipId) -> Box<dyn Pilot> {
+        let (course, start) = (fleet.course_of(id), fleet.start_of(id));
+        let pilot: Box<dyn Pilot> = match self {
             Self::Forward => return Box::new(Forward),
-            Self::Rookie => combat::Skill::ROOKIE,
-            Self::Careful => combat::Skill::CAREFUL,
-            Self::Ace => combat::Skill::ACE,
+            Self::Rookie => Box::new(rookie::Rookie::new(course.clone(), name)),
+            Self::Careful => Box::new(ace::Ace::careful(course.clone(), start)),
+            Self::Ace => Box::new(ace::Ace::daring(course.clone(), start)),
         };
-        Box::new(combat::Combatant::new(fleet, name, id, combat::Skill { guns, ..skill }))
+        if course.map().weapons.enabled {
+            Box::new(gunner::Gunner::new(pilot, course.clone(), id))
+        } else {
+            pilot
+        }
+    }
+
+    /// How well this kind fights in a match. `forward` doesn't fight.
+    fn skill(self) -> Option<Skill> {
+        match self {
+            Self::Forward => None,
+            Self::Rookie => Some(Skill::ROOKIE),
+            Self::Careful => Some(Skill::CAREFUL),
+            Self::Ace => Some(Skill::ACE),
+        }
     }
 }
 
@@ -141,23 +175,9 @@ impl fmt::Display for PilotKind {
     }
 }
 
-/// Flies a whole race between named built-in pilots, in the standard ship.
-pub fn simulate(course: &Arc<Course>, field: &[(String, PilotKind)]) -> Replay {
-    simulate_in(&Fleet::standard(course.clone(), field.len()), field)
-}
-
-/// The same in `fleet`, which has a ship for each.
-pub fn simulate_in(fleet: &Arc<Fleet>, field: &[(String, PilotKind)]) -> Replay {
-    let entrants = field.iter().map(|(name, _)| Entrant { name: name.clone(), filler: false });
-    let mut pilots = Vec::from_iter(
-        ShipId::all().zip(field).map(|(id, (name, kind))| kind.pilot(fleet, name, id)),
-    );
-    Recording::new(Race::of(fleet.clone(), Vec::from_iter(entrants)))
-        .fly(|race, id| steer_in(race, id, &mut *pilots[id.index()]))
-}
-
-/// What `pilot` does with ship `id` in this tick of an offline race.
-pub fn steer_in(race: &Race, id: ShipId, pilot: &mut dyn Pilot) -> Input {
+/// Gives `pilot` its news of the rivals and of everything else, if that is due in this tick of an
+/// offline race.
+pub(crate) fn show_race(race: &Race, pilot: &mut dyn Pilot) {
     if race.course().map().weapons.enabled && race.tick().0.is_multiple_of(SIGHT_EVERY) {
         for (rival, ship) in ShipId::all().zip(race.ships()) {
             pilot.sight(
@@ -167,6 +187,11 @@ pub fn steer_in(race: &Race, id: ShipId, pilot: &mut dyn Pilot) -> Input {
         }
         pilot.survey(race.tick(), Surroundings::of(race));
     }
+}
+
+/// What `pilot` does with ship `id` in this tick of a race that is stepped without being recorded.
+pub fn steer_in(race: &Race, id: ShipId, pilot: &mut dyn Pilot) -> Input {
+    show_race(race, pilot);
     pilot.steer(race.tick(), &race.ships()[id.index()])
 }
 

@@ -12,7 +12,7 @@ use crate::time::Tick;
 /// News of a ship is no use after this many ticks.
 const STALE: u32 = 100;
 
-/// The latest sighting of each.
+/// The latest sighting of each rival.
 #[derive(Default)]
 pub(super) struct Rivals(BTreeMap<ShipId, (Tick, Sighting)>);
 
@@ -21,7 +21,7 @@ impl Rivals {
         self.0.insert(sighting.id, (tick, *sighting));
     }
 
-    /// Those that were lately seen in flight, each moved on in a straight line to `tick`.
+    /// The rivals that were lately seen in flight, each moved on in a straight line to `tick`.
     pub(super) fn at(&self, tick: Tick, course: &Course) -> impl Iterator<Item = (ShipId, Ship)> {
         self.0.values().filter_map(move |&(seen, sighting)| {
             let (ship, age) = (sighting.ship(seen, course), tick.since(seen));

@@ -14,7 +14,7 @@ use crate::vector::Vec2;
 /// Ticks between decisions, and from a decision to the key press.
 const REACTION: u32 = 12;
 const LOOK_AHEAD: u32 = 4 * TICKS_PER_SECOND;
-/// How far out its idea of its own position can be, in px.
+/// How far out the rookie's idea of its own position can be, in px.
 const MISJUDGEMENT: f64 = 6.0;
 const WRONG_KEY_CHANCE: f64 = 0.08;
 

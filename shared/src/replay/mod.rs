@@ -10,7 +10,7 @@ pub use playback::{Playback, VerifyError};
 use crate::flight::Input;
 use crate::livery::Livery;
 use crate::map::{Map, RulesVersion};
-use crate::race::{Entrant, Lineup, Mode, Race, ShipId, Standing};
+use crate::race::{Entrant, Lineup, Mode, Race, Standing};
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// Ticks from one stored checksum to the next. The last tick has one too.
@@ -101,19 +101,6 @@ impl Recording {
         if has_checksum(&self.race) {
             self.checksums.push(self.race.checksum());
         }
-    }
-
-    /// Flies the race to its end, asking `steer` for the input of each ship that isn't done.
-    pub fn fly(mut self, mut steer: impl FnMut(&Race, ShipId) -> Input) -> Replay {
-        let mut inputs = Vec::new();
-        while !self.race.is_over() {
-            inputs.clear();
-            inputs.extend(ShipId::all().zip(self.race.ships()).map(|(id, ship)| {
-                if ship.is_done(self.race.course()) { Input::COAST } else { steer(&self.race, id) }
-            }));
-            self.step(&inputs);
-        }
-        self.finish()
     }
 
     /// The replay. It verifies if the race was flown until it was over.

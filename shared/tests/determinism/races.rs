@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use latehome_shared::contest::local::{simulate, simulate_in};
 use latehome_shared::craft::{Craft, Design};
 use latehome_shared::flight::{Direction, Input};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate, generate_arena};
 use latehome_shared::map::{Body, BodyKind, Course, Map, Surface, Surfaces};
-use latehome_shared::pilot::{PilotKind, simulate, simulate_in};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Entrant, Fleet, Mode, Race};
 use latehome_shared::random::{Digest, Random};
 use latehome_shared::replay::{Recording, Replay};

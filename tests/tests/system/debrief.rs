@@ -6,11 +6,12 @@ use latehome_net::join_code::JoinCode;
 use latehome_net::wire::{RaceId, Role, ToServer};
 use latehome_server::hosting::{HostCommand, RaceSpec, Server, Settings, Ticket};
 use latehome_shared::codec;
+use latehome_shared::contest::local::LocalContest;
 use latehome_shared::flight::Input;
 use latehome_shared::map::{Body, BodyKind, Map, Orbit};
 use latehome_shared::pilot::PilotKind::Forward;
 use latehome_shared::race::{Entrant, Fleet, Mode, Race};
-use latehome_shared::replay::{Recording, Replay};
+use latehome_shared::replay::Replay;
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::vec2;
 use latehome_tests::maps::{body, course, dash, racing};
@@ -20,7 +21,7 @@ use latehome_tests::weather::Weather;
 /// Each of the named pilots holds one input all the way.
 fn flown(map: Map, pilots: &[(&str, Input)]) -> Replay {
     let entrants = pilots.iter().map(|&(name, _)| Entrant { name: name.to_owned(), filler: false });
-    Recording::new(Race::new(course(map), Vec::from_iter(entrants)))
+    LocalContest::new(Race::new(course(map), Vec::from_iter(entrants)), [])
         .fly(|_, id| pilots[id.index()].1)
 }
 

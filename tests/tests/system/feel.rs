@@ -3,9 +3,10 @@
 use latehome::scene::Scene;
 use latehome::session::{Health, Profile};
 use latehome_formats::courses::generated;
+use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::Input;
 use latehome_shared::generator::{Length, Options};
-use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::feel::{Feel, Probe};
 use latehome_tests::maps::{dash, racing};

@@ -166,7 +166,7 @@ fn a_client_that_floods_or_sends_nonsense_is_thrown_out_and_the_race_goes_on() {
         assert_eq!(network.machines[rogue].session.ending(), Some(&Ending::Farewell(farewell)));
         outcomes.push(network.machines[honest].results[0][0].outcome);
     }
-    let alone = latehome_shared::pilot::simulate(
+    let alone = latehome_shared::contest::local::simulate(
         &latehome_tests::maps::course(dash(1000.0)),
         &[("Al".to_owned(), Forward)],
     );

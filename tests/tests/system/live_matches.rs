@@ -4,8 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use latehome::scene::replay_cursor::ReplayCursor;
-use latehome::scene::skirmish::Skirmish;
-use latehome::scene::{Player, Scene};
+use latehome::scene::{Player, Practice, Scene};
 use latehome::session::{Ending, Profile};
 use latehome_net::wire::{Role, Rules, Venue};
 use latehome_server::hosting::Settings;
@@ -13,7 +12,7 @@ use latehome_shared::arena::{Event, FlagState, Team};
 use latehome_shared::flight::{Input, Rescue, Ship, Weapon};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Map;
-use latehome_shared::pilot::{Pilot, PilotKind, Surroundings};
+use latehome_shared::pilot::{Effort, Pilot, PilotKind, Surroundings};
 use latehome_shared::race::{Fleet, Mode, Outcome, Race, ShipId};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
@@ -244,9 +243,10 @@ fn a_match_fought_alone_verifies_and_its_replay_shows_each_event_only_once_it_ha
     let livery = Livery { colour: 0, shape: 0 };
     let players = names.clone().map(|name| Player { name, livery, ghost: false });
     let mut scene = Scene::staged(fleet.clone(), players, Some(ShipId(0)));
-    let mut skirmish = Skirmish::new(fleet, &names, PilotKind::Ace);
+    let mut skirmish = Practice::against_bots(&fleet, &names, PilotKind::Ace);
     while !skirmish.race().is_over() {
-        skirmish.advance(0.8, &mut scene);
+        skirmish.advance(0.8, &mut Effort::for_a_frame());
+        skirmish.show(&mut scene, None);
     }
     let (replay, events) = (skirmish.replay(), scene.arena.take().unwrap().events);
     replay.verify().unwrap();
@@ -257,7 +257,7 @@ fn a_match_fought_alone_verifies_and_its_replay_shows_each_event_only_once_it_ha
     for (reading, has_happened) in [(when.0, true), (when.0 - 1.0, false), (when.0 + 0.5, true)] {
         cursor.seek(Tick(reading as u32));
         scene.pose(reading, cursor.poses(Tick(reading as u32)));
-        scene.show_arena(cursor.race(), cursor.log());
+        scene.show_race(cursor.race(), cursor.log());
         let shown = &scene.arena.as_ref().unwrap().events;
         assert_eq!(
             shown.iter().filter(|&&it| it == (when, event)).count(),

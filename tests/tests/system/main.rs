@@ -37,6 +37,7 @@ mod offline_matches;
 #[cfg(target_os = "linux")]
 mod page;
 mod party;
+mod practice;
 mod quic;
 mod races;
 mod relativity;

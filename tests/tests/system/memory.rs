@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::Input;
 use latehome_shared::map::{BodyKind, Map};
-use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Entrant;
 use latehome_shared::random::Random;
 use latehome_shared::replay::{Change, Replay};

@@ -2,10 +2,11 @@
 
 use latehome_formats::courses::generated;
 use latehome_formats::read_replay;
+use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::Input;
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::livery::Livery;
-use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Outcome;
 use latehome_shared::replay::{ReadError, Replay, VerifyError};
 use latehome_shared::time::{Millis, Tick};

@@ -2,9 +2,10 @@
 
 use latehome::session::Profile;
 use latehome_formats::map::BuiltIn;
+use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
 use latehome_shared::map::{BodyKind, Course, Map, Surface};
-use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Outcome;
 use latehome_shared::random::Random;
 use latehome_shared::time::Tick;

@@ -9,6 +9,7 @@ use latehome_net::wire::Rules;
 use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
+use latehome_shared::pilot::Effort;
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::replay::Replay;
 use latehome_shared::time::in_ticks;
@@ -21,8 +22,7 @@ use super::tables::{Tables, verdict};
 use super::trial::Reload;
 use super::{flying, tips};
 use crate::app::{Context, Next, Screen};
-use crate::scene::skirmish::Skirmish;
-use crate::scene::{Player, Scene};
+use crate::scene::{Player, Practice, Scene};
 use crate::ui::palette::PATH;
 use crate::ui::{Form, FormState, Style, Width};
 use crate::view::RaceView;
@@ -31,13 +31,13 @@ use crate::view::RaceView;
 const RESULTS_GUARD: f64 = 35.0;
 
 pub(crate) struct SkirmishScreen {
-    /// Those of the next match, which the results let the player change.
+    /// The rules of the next match, which the results let the player change.
     rules: Rules,
-    skirmish: Skirmish,
+    practice: Practice,
     view: RaceView,
     reloader: Option<Reload>,
     is_paused: bool,
-    /// Ticks since it ended.
+    /// Ticks since the match ended.
     aftermath: f64,
     form: FormState,
 }
@@ -63,7 +63,7 @@ impl SkirmishScreen {
                 Scene::staged(fleet.clone(), players, Some(ShipId(0))),
                 cx.settings.graphics,
             ),
-            skirmish: Skirmish::new(fleet, &names, rules.bot_pilot),
+            practice: Practice::against_bots(&fleet, &names, rules.bot_pilot),
             reloader: None,
             is_paused: false,
             aftermath: 0.0,
@@ -96,8 +96,9 @@ impl SkirmishScreen {
     fn fight(&mut self, cx: &mut Context) {
         let view = &mut self.view;
         view.controls = flying::pilots_controls(cx);
-        flying::controls(cx, view).into_iter().for_each(|input| self.skirmish.steer(input));
-        self.skirmish.advance(in_ticks(cx.elapsed), &mut view.scene);
+        flying::controls(cx, view).into_iter().for_each(|input| self.practice.steer(input));
+        self.practice.advance(in_ticks(cx.elapsed), &mut Effort::for_a_frame());
+        self.practice.show(&mut view.scene, None);
         view.update(cx.elapsed);
         view.listen(&mut cx.sound);
         flying::draw(cx, view, None);
@@ -115,7 +116,7 @@ impl SkirmishScreen {
 
     /// The results, or while it is paused, how it stands.
     fn dialog(&mut self, cx: &Context) -> Next {
-        let (race, scene) = (self.skirmish.race(), &self.view.scene);
+        let (race, scene) = (self.practice.race(), &self.view.scene);
         let (course, results, own) =
             (race.course().clone(), race.standings(), &race.entrants()[0].name);
         let title = if race.is_over() { verdict(&results, own) } else { "Paused".to_owned() };
@@ -146,11 +147,11 @@ impl SkirmishScreen {
         if wants_replay {
             let replay = Replay {
                 liveries: players().map(|it| it.livery).collect(),
-                ..self.skirmish.replay()
+                ..self.practice.replay()
             };
             return Next::Open(Box::new(Debrief::new(Arc::new(replay), Some(own.clone()))));
         } else if is_stuck {
-            self.skirmish.steer(Input::asking(Rescue::Respawn));
+            self.practice.steer(Input::asking(Rescue::Respawn));
         } else if starts_again {
             self.start(&course, cx);
         } else if wants_settings {
@@ -163,7 +164,7 @@ impl SkirmishScreen {
 impl Screen for SkirmishScreen {
     fn frame(&mut self, cx: &mut Context) -> Next {
         self.reload(cx);
-        let is_over = self.skirmish.race().is_over();
+        let is_over = self.practice.race().is_over();
         if !is_over && !self.is_paused {
             self.fight(cx);
             return Next::Stay;

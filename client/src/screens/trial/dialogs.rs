@@ -5,8 +5,8 @@ use latehome_shared::flight::Status;
 use latehome_shared::race::Outcome;
 use macroquad::prelude::vec2;
 
-use super::run::Split;
-use super::{Ghost, Purpose, Trial};
+use super::attempt::Split;
+use super::{GhostChoice, Purpose, Trial};
 use crate::app::Context;
 use crate::scene::{Checkpoints, Lesson};
 use crate::screens::rows::course_preview;
@@ -29,7 +29,7 @@ pub(super) enum Dialog {
 pub(super) enum Choice {
     Resume,
     /// From the beginning, against this ghost.
-    Start(Ghost),
+    Start(GhostChoice),
     /// To this course of the campaign.
     Course(usize),
     Analysis,
@@ -42,7 +42,7 @@ pub(super) struct OpenDialog {
     dialog: Dialog,
     form: FormState,
     /// For the next run.
-    pub(super) ghost: Ghost,
+    pub(super) ghost: GhostChoice,
 }
 
 fn again(cx: &Context) -> String {
@@ -53,7 +53,7 @@ fn again(cx: &Context) -> String {
 }
 
 impl OpenDialog {
-    pub(super) fn new(dialog: Dialog, ghost: Ghost) -> Self {
+    pub(super) fn new(dialog: Dialog, ghost: GhostChoice) -> Self {
         Self { dialog, form: FormState::default(), ghost }
     }
 
@@ -137,11 +137,11 @@ impl OpenDialog {
 }
 
 fn headline(trial: &Trial, finish: Option<Split>, medal: Option<Medal>) -> String {
-    match (finish, medal, trial.run.solo.race().ships()[0].status) {
+    match (finish, medal, trial.attempt.practice.race().ships()[0].status) {
         (None, _, Status::Wrecked { by, .. }) => what_was_hit(by).to_owned(),
         (None, ..) => "Time ran out".to_owned(),
         (Some(_), ..) if trial.purpose == Purpose::Tutorial => {
-            let coach = trial.run.view.coach();
+            let coach = trial.attempt.view.coach();
             let done = Lesson::IN_ORDER.iter().filter(|&&lesson| coach.has_seen(lesson)).count();
             format!("{done} of {} lessons done", Lesson::IN_ORDER.len())
         }
@@ -153,7 +153,7 @@ fn headline(trial: &Trial, finish: Option<Split>, medal: Option<Medal>) -> Strin
 
 /// The time that counts, in large figures, over the other clock's and how it compares with the best.
 fn final_time(form: &mut Form<'_>, trial: &Trial, finish: Split, medal: Option<Medal>) {
-    let race = trial.run.solo.race();
+    let race = trial.attempt.practice.race();
     let Outcome::Finished { earth, ship } = Outcome::of(&race.ships()[0], race.course()) else {
         return;
     };
@@ -180,11 +180,11 @@ fn final_time(form: &mut Form<'_>, trial: &Trial, finish: Split, medal: Option<M
 
 /// Side by side: what each gained or lost on the best run, or with no such run, its time.
 fn splits(form: &mut Form<'_>, trial: &Trial) {
-    if trial.run.splits().next().is_none() {
+    if trial.attempt.splits().next().is_none() {
         return;
     }
     form.block(TARGET, |canvas, place| {
-        for (index, split) in trial.run.splits().enumerate() {
+        for (index, split) in trial.attempt.splits().enumerate() {
             let mut cell = place.column(index, Checkpoints::COUNT);
             let caption = cell.cut_top(Style::CAPTION.line());
             canvas.label(&format!("Split {}", index + 1), caption, Style::CAPTION);
@@ -197,7 +197,7 @@ fn splits(form: &mut Form<'_>, trial: &Trial) {
 /// Each of the tutorial's lessons, ticked if it was done.
 fn lessons(form: &mut Form<'_>, trial: &Trial) {
     for lesson in Lesson::IN_ORDER {
-        let is_done = trial.run.view.coach().has_seen(lesson);
+        let is_done = trial.attempt.view.coach().has_seen(lesson);
         form.block(Style::BODY.line(), |canvas, mut place| {
             let mark = place.cut_left(place.h).center() - vec2(GAP / 2.0, 0.0);
             match is_done {

@@ -1,8 +1,8 @@
 //! Flying alone: the tutorial, the campaign's courses, and time trials against a ghost.
 
+mod attempt;
 mod best_run;
 mod dialogs;
-mod run;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,22 +11,21 @@ use latehome_formats::FileError;
 use latehome_formats::campaign::{CAMPAIGN, Challenge, Clock};
 use latehome_net::Timestamp;
 use latehome_shared::map::Course;
-use latehome_shared::pilot::{self, PilotKind};
 use latehome_shared::race::Fleet;
-use latehome_shared::replay::Replay;
 use latehome_shared::time::in_ticks;
 use macroquad::prelude::KeyCode;
 use tracing::{error, info};
 
+use attempt::{Attempt, Split};
 pub(super) use best_run::{BEST_RUNS, BestRun};
 use dialogs::{Choice, Dialog, OpenDialog};
-use run::{Run, Split};
 
 use super::debrief::Debrief;
 use super::options::Options;
 use super::{flying, tips};
 use crate::app::{Context, Next, Screen};
-use crate::platform::{Button, Task};
+use crate::platform::Button;
+use crate::scene::GhostRun;
 use crate::ui::Form;
 use crate::ui::palette::{DANGER, DIM, PATH};
 use crate::view::Viewpoint;
@@ -37,13 +36,13 @@ const ENDING_PAUSE: Duration = Duration::from_millis(700);
 
 /// Who to race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ghost {
+pub(super) enum GhostChoice {
     Best,
     Ace,
     None,
 }
 
-impl Ghost {
+impl GhostChoice {
     fn name(self) -> &'static str {
         match self {
             Self::Best => "Your best",
@@ -97,12 +96,9 @@ pub(crate) struct Trial {
     reloaded: Option<Timestamp>,
     /// What is wrong with the files, while the last good course stays up.
     fault: Option<String>,
-    ghost: Ghost,
+    ghost: GhostChoice,
     best: Option<BestRun>,
-    ace: Option<Replay>,
-    /// The ace takes a second or two to fly the course.
-    ace_to_come: Option<Task<Replay>>,
-    run: Run,
+    attempt: Attempt,
     /// When the run ended, and the dialog that says how it went.
     ending: Option<(Timestamp, Dialog)>,
     dialog: Option<OpenDialog>,
@@ -110,12 +106,12 @@ pub(crate) struct Trial {
 
 impl Trial {
     pub(super) fn tutorial(course: Arc<Course>, cx: &Context) -> Self {
-        Self { purpose: Purpose::Tutorial, ..Self::new(course, Ghost::None, cx) }
+        Self { purpose: Purpose::Tutorial, ..Self::new(course, GhostChoice::None, cx) }
     }
 
     /// At the briefing for this course of [`CAMPAIGN`]. Its medals are set for the standard ship.
     pub(super) fn campaign(index: usize, cx: &Context) -> Self {
-        let (challenge, ghost) = (&CAMPAIGN[index], Ghost::Best);
+        let (challenge, ghost) = (&CAMPAIGN[index], GhostChoice::Best);
         let fleet = Fleet::standard(challenge.map.course(), 1);
         let dialog = Some(OpenDialog::new(Dialog::Briefing(challenge), ghost));
         Self { dialog, ..Self::begin(fleet, Purpose::Campaign(index), ghost, cx) }
@@ -123,27 +119,25 @@ impl Trial {
 
     /// On a course that gives way to whatever `reloader` reads.
     pub(crate) fn reloading(course: Arc<Course>, reloader: Reload, cx: &Context) -> Self {
-        Self { reloader: Some(reloader), ..Self::new(course, Ghost::Best, cx) }
+        Self { reloader: Some(reloader), ..Self::new(course, GhostChoice::Best, cx) }
     }
 
     /// A time trial, in the player's own ship.
-    pub(super) fn new(course: Arc<Course>, ghost: Ghost, cx: &Context) -> Self {
+    pub(super) fn new(course: Arc<Course>, ghost: GhostChoice, cx: &Context) -> Self {
         let fleet = Fleet::of(course, [cx.ship.craft.as_ref()].into_iter(), false, 0);
         Self::begin(fleet, Purpose::TimeTrial, ghost, cx)
     }
 
-    fn begin(fleet: Arc<Fleet>, purpose: Purpose, ghost: Ghost, cx: &Context) -> Self {
+    fn begin(fleet: Arc<Fleet>, purpose: Purpose, ghost: GhostChoice, cx: &Context) -> Self {
         let mut trial = Self {
             best: BestRun::load(&cx.storage, &fleet, purpose.clock()),
-            run: Run::new(&fleet, purpose.clock(), None, None, cx),
+            attempt: Attempt::new(&fleet, purpose.clock(), None, None, cx),
             fleet,
             purpose,
             reloader: None,
             reloaded: None,
             fault: None,
             ghost,
-            ace: None,
-            ace_to_come: None,
             ending: None,
             dialog: None,
         };
@@ -170,25 +164,23 @@ impl Trial {
         }
     }
 
-    /// Begins a new run. If the ace is wanted and has yet to fly the course, the run waits for it.
-    fn start(&mut self, ghost: Ghost, cx: &Context) {
-        if ghost == Ghost::Ace && self.ace.is_none() && self.ace_to_come.is_none() {
-            let (fleet, field) = (self.fleet.clone(), [("ace".to_owned(), PilotKind::Ace)]);
-            self.ace_to_come = Some(Task::spawn(move || pilot::simulate_in(&fleet, &field)));
-        }
-        let best = self.best.as_ref();
-        let replay = match ghost {
-            Ghost::Best => best.map(|best| &best.replay),
-            Ghost::Ace => self.ace.as_ref(),
-            Ghost::None => None,
+    /// Begins a new attempt. What has been worked out of the ace's run is kept while it is the ghost.
+    fn start(&mut self, ghost: GhostChoice, cx: &Context) {
+        let (best, kept) = (self.best.as_ref(), self.attempt.ghost.take());
+        let run = match ghost {
+            GhostChoice::Best => best.and_then(|best| GhostRun::of_replay(&best.replay).ok()),
+            GhostChoice::Ace => (kept.filter(|_| self.ghost == ghost))
+                .or_else(|| Some(GhostRun::of_the_ace(&self.fleet))),
+            GhostChoice::None => None,
         };
-        self.run = Run::new(&self.fleet, self.purpose.clock(), best, replay.zip(Some(ghost)), cx);
+        let named = run.map(|run| (ghost.name(), run));
+        self.attempt = Attempt::new(&self.fleet, self.purpose.clock(), best, named, cx);
         (self.ghost, self.ending, self.dialog) = (ghost, None, None);
     }
 
     /// Keeps the run if it is the best so far, and gives its time if it got home.
     fn judge(&mut self, cx: &mut Context) -> Option<Split> {
-        let run = BestRun::of(self.run.solo.replay(), self.purpose.clock())?;
+        let run = BestRun::of(self.attempt.practice.replay(), self.purpose.clock())?;
         let finish = Split { time: run.time, to_beat: self.best.as_ref().map(|best| best.time) };
         if finish.is_ahead() {
             run.save(&mut cx.storage, &self.fleet);
@@ -199,8 +191,8 @@ impl Trial {
 
     /// Says whether the menu is wanted.
     fn draw(&mut self, cx: &mut Context) -> bool {
-        let split = self.run.split_news();
-        let view = &mut self.run.view;
+        let (split, awaits_the_ace) = (self.attempt.split_news(), self.attempt.awaits_the_ace());
+        let view = &mut self.attempt.view;
         view.update(cx.elapsed);
         view.listen(&mut cx.sound);
         // A course that is flown from the cockpit leaves the player's own choice as it was.
@@ -230,8 +222,8 @@ impl Trial {
         if let Some((words, colour)) = split.filter(|_| !is_tutorial) {
             banners.add(canvas, &words, colour);
         }
-        if self.ace_to_come.is_some() {
-            banners.add(canvas, "The ace is flying the course…", DIM);
+        if awaits_the_ace {
+            banners.add(canvas, "The ace is planning its run…", DIM);
         }
         if self.reloaded.is_some_and(|then| cx.now < then + RELOADED_TIME) {
             banners.add(canvas, "Reloaded", PATH);
@@ -248,7 +240,8 @@ impl Trial {
             Some(Choice::Start(ghost)) => self.start(ghost, cx),
             Some(Choice::Course(index)) => *self = Self::campaign(index, cx),
             Some(Choice::Analysis) => {
-                let (replay, name) = (Arc::new(self.run.solo.replay()), cx.settings.name.clone());
+                let (replay, name) =
+                    (Arc::new(self.attempt.practice.replay()), cx.settings.name.clone());
                 return Next::Open(Box::new(Debrief::new(replay, Some(name))));
             }
             Some(Choice::Settings) => return Next::Open(Box::new(Options::default())),
@@ -262,26 +255,22 @@ impl Trial {
 impl Screen for Trial {
     fn frame(&mut self, cx: &mut Context) -> Next {
         self.reload(cx);
-        if let Some(flown) = self.ace_to_come.as_mut().and_then(Task::poll) {
-            (self.ace, self.ace_to_come) = (Some(flown), None);
-            self.start(self.ghost, cx);
-        }
         if flying::shortcut(cx, KeyCode::R) || cx.input.pad.pressed.contains(&Button::North) {
             self.start(self.dialog.as_ref().map_or(self.ghost, |dialog| dialog.ghost), cx);
         }
-        let Run { solo, view, .. } = &mut self.run;
+        let Attempt { practice, view, .. } = &mut self.attempt;
         view.controls = flying::pilots_controls(cx);
         let dialogs_input = self.dialog.is_some().then(|| cx.input.take());
-        flying::controls(cx, view).into_iter().for_each(|input| solo.steer(input));
-        let is_held = self.ace_to_come.is_some() || (self.dialog.is_some() && !solo.is_over());
-        self.run.advance(if is_held { 0.0 } else { in_ticks(cx.elapsed) });
+        flying::controls(cx, view).into_iter().for_each(|input| practice.steer(input));
+        let is_held = self.dialog.is_some() && !practice.race().is_over();
+        self.attempt.advance(if is_held { 0.0 } else { in_ticks(cx.elapsed) });
         let wants_menu = self.draw(cx);
         if let Some(input) = dialogs_input {
             cx.input = input;
             return self.show_dialog(cx);
         }
 
-        if self.run.solo.is_over() && self.ending.is_none() {
+        if self.attempt.practice.race().is_over() && self.ending.is_none() {
             self.ending = Some((cx.now, Dialog::Ended(self.judge(cx))));
         }
         let dialog = match self.ending {

@@ -23,7 +23,7 @@ pub(super) struct Audit<'a> {
 
 impl<'a> Audit<'a> {
     pub(super) fn new(fleet: &Arc<Fleet>, field: &'a [(String, Driver)]) -> Self {
-        Self { start: offline::start_line(fleet, field).finish(), field, logs: BTreeMap::new() }
+        Self { start: offline::start_line(fleet, field).replay(), field, logs: BTreeMap::new() }
     }
 
     /// The race's replay as it stands before the first tick.

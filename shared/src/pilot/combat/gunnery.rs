@@ -11,7 +11,7 @@ const BEAM_SHARE: f64 = 0.85;
 const SLUG_TICKS: u32 = 80;
 /// The beam fires while it points within this many ship radii of its target, and the driver within one.
 const SPRAY: f64 = 2.5;
-/// To bend a slug round cover, it starts by aiming this many radians to one side.
+/// To bend a slug round cover, a pilot starts by aiming this many radians to one side.
 const ROUND_COVER: f64 = 0.4;
 
 /// A gun, and the way to point it.
@@ -19,7 +19,7 @@ const ROUND_COVER: f64 = 0.4;
 pub(super) struct Solution {
     weapon: Weapon,
     way: Vec2,
-    /// It fires while the nose is within this many radians of that way.
+    /// The gun fires while the nose is within this many radians of that way.
     tolerance: f64,
 }
 
@@ -31,7 +31,7 @@ impl Solution {
     }
 }
 
-/// A shot at a thief of its flag, or else at the nearest enemy that it can hit, out by `error` radians.
+/// A shot at a thief of the pilot's flag, or else at the nearest enemy that can be hit, out by `error` radians.
 pub(super) fn solve(now: &Situation<'_>, error: f64) -> Option<Solution> {
     let open_to_fire =
         now.enemies.iter().filter(|(_, enemy)| enemy.body.is_some_and(|body| body.truce == 0));
@@ -41,7 +41,7 @@ pub(super) fn solve(now: &Situation<'_>, error: f64) -> Option<Solution> {
     Some(Solution { way: solution.way.turned(Vec2::from_angle(error)), ..solution })
 }
 
-/// It keeps slugs for what the beam can't reach.
+/// A shot at `target`, if the pilot has one. Slugs are kept for what the beam can't reach.
 fn solve_for(target: &Ship, now: &Situation<'_>) -> Option<Solution> {
     let is_in_sight = is_open(now.course, now.ship.position, target.position);
     let is_beam = is_in_sight && suits(Weapon::Beam, target, now);
@@ -68,7 +68,7 @@ fn suits(weapon: Weapon, target: &Ship, now: &Situation<'_>) -> bool {
     let gun = now.course.map().weapons.gun(weapon);
     let ticks = match weapon {
         Weapon::Beam => BEAM_SHARE * f64::from(gun.life),
-        // Its trigger would let go of the flag.
+        // The mass driver's trigger would let go of the flag.
         Weapon::Driver if now.arena.flag_towed_by(now.id).is_some() => return false,
         Weapon::Driver => SLUG_TICKS.into(),
     };
@@ -86,6 +86,7 @@ fn bent_way(straight: Vec2, is_in_sight: bool, target: &Ship, now: &Situation<'_
         position
     }));
     let turns: &[f64] = if is_in_sight { &[0.0] } else { &[ROUND_COVER, -ROUND_COVER] };
+    now.count_steps(SLUG_TICKS * (1 + turns.len() * aim::CORRECTIONS) as u32);
     let mut guesses = turns.iter().map(|&turn| straight.turned(Vec2::from_angle(turn)));
     guesses.find_map(|way| aim::traced(now.ship, way, &path, now.course, &now.sky))
 }

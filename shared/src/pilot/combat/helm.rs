@@ -6,11 +6,11 @@ use crate::map::{Course, Mass};
 use crate::pilot::compass;
 use crate::vector::{Vec2, greater, lesser};
 
-/// It means to be at the wanted velocity in this many ticks.
+/// A pilot means to be at the wanted velocity in this many ticks.
 const SETTLING: f64 = 14.0;
-/// It coasts if it needs less than this share of its thrust.
+/// A pilot coasts if it needs less than this share of its thrust.
 const SLACK: f64 = 0.3;
-/// It means to stay where a hole's pull is less than this share of its thrust.
+/// A pilot means to stay where a hole's pull is less than this share of its thrust.
 const SAFE_PULL: f64 = 0.6;
 
 /// What the engine gives a ship with a full tank, in px a tick a tick.
@@ -61,6 +61,7 @@ pub(super) fn thrust_for(wanted: Vec2, now: &Situation<'_>) -> Input {
 /// The margin that is left after holding `thrust` for as long as the pilot can foresee.
 fn margin_after(thrust: Input, now: &Situation<'_>) -> f64 {
     let (mut ship, mut sky) = (*now.ship, now.sky.clone());
+    now.count_steps(now.skill.foresight);
     for _ in 0..now.skill.foresight {
         ship.step(thrust, now.course, &sky);
         sky.advance(now.course);

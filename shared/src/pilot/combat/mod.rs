@@ -6,10 +6,11 @@ mod helm;
 mod navigation;
 mod tactics;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::rivals::Rivals;
-use super::{Pilot, Surroundings};
+use super::{Effort, Pilot, Surroundings};
 use crate::arena::Arena;
 use crate::flight::{Input, Ship, Sky, Status, Weapon};
 use crate::map::Course;
@@ -22,9 +23,9 @@ use gunnery::Solution;
 use navigation::Navigator;
 use tactics::Goal;
 
-/// Ticks for which it circles an enemy one way before it may turn back.
+/// Ticks for which a pilot circles an enemy one way before it may turn back.
 const WEAVE: u32 = 45;
-/// The share of its distance from where it wants to be that it closes in a tick.
+/// The share of the distance to its goal that a pilot means to close in a tick.
 const APPROACH: f64 = 0.025;
 
 /// How good a pilot is.
@@ -85,6 +86,10 @@ pub(super) struct Combatant {
     navigator: Navigator,
     rivals: Rivals,
     arena: Option<Arena>,
+    /// How many ticks before a multiple of its reaction time the pilot decides.
+    head_start: u32,
+    /// Whether the decision for the coming tick has been made already.
+    has_decided: bool,
     thrust: Input,
     solution: Option<Solution>,
 }
@@ -93,13 +98,21 @@ pub(super) struct Combatant {
 struct Situation<'a> {
     id: ShipId,
     ship: &'a Ship,
-    /// Those that are in flight, nearest first.
+    /// The enemies and the allies that are in flight, nearest first.
     enemies: Vec<(ShipId, Ship)>,
     allies: Vec<(ShipId, Ship)>,
     arena: &'a Arena,
     course: &'a Course,
     sky: Sky,
     skill: Skill,
+    /// What the decision has cost so far, as [`Effort`] counts it.
+    steps: Cell<u32>,
+}
+
+impl Situation<'_> {
+    fn count_steps(&self, steps: u32) {
+        self.steps.set(self.steps.get() + steps);
+    }
 }
 
 impl Combatant {
@@ -112,13 +125,20 @@ impl Combatant {
             navigator: Navigator::new(&course),
             rivals: Rivals::default(),
             arena: Arena::new(fleet),
+            head_start: 0,
+            has_decided: false,
             thrust: Input::COAST,
             solution: None,
             course,
         }
     }
 
-    fn decide(&mut self, tick: Tick, ship: &Ship) {
+    /// Has the pilots of one match decide on different ticks, by their ships' numbers.
+    pub(super) fn taking_turns(self) -> Self {
+        Self { head_start: self.id.0.into(), ..self }
+    }
+
+    fn decide(&mut self, tick: Tick, ship: &Ship, effort: &mut Effort) {
         let Some(arena) = &self.arena else { return };
         let (id, course, skill) = (self.id, &*self.course, self.skill);
         let mut rivals = Vec::from_iter(self.rivals.at(tick, course));
@@ -135,6 +155,7 @@ impl Combatant {
             course,
             sky: Sky::at(course, tick),
             skill,
+            steps: Cell::new(1),
         };
 
         let luck = |when: u32| Random::new(self.seed.word(when.into()).finish());
@@ -142,13 +163,14 @@ impl Combatant {
         let wanted = velocity_for(tactics::goal(&now), circling, &now, &mut self.navigator);
         self.thrust = helm::thrust_for(wanted, &now);
         self.solution = gunnery::solve(&now, luck(tick.0).between(-1.0, 1.0) * skill.aim_error);
+        effort.spend(now.steps.get());
     }
 }
 
-/// The velocity that serves `goal`. Once it is near enough, it goes round at the speed `circling`.
+/// The velocity that serves `goal`. Once the pilot is near enough, it goes round at the speed `circling`.
 fn velocity_for(goal: Goal, circling: f64, now: &Situation<'_>, navigator: &mut Navigator) -> Vec2 {
     let (position, cruise) = (now.ship.position, now.skill.cruise);
-    let waypoint = navigator.waypoint(position, goal.position);
+    let waypoint = navigator.waypoint(position, goal.position, |cells| now.count_steps(cells));
     let (way, distance) = ((waypoint - position).unit(), (goal.position - position).length());
     if waypoint != goal.position {
         return way * cruise;
@@ -164,12 +186,24 @@ fn velocity_for(goal: Goal, circling: f64, now: &Situation<'_>, navigator: &mut 
 
 impl Pilot for Combatant {
     fn steer(&mut self, tick: Tick, ship: &Ship) -> Input {
+        self.think(tick, ship, &mut Effort::unlimited());
+        self.has_decided = false;
         if ship.status != Status::Flying {
             (self.thrust, self.solution) = (Input::COAST, None);
-        } else if tick.0.is_multiple_of(self.skill.reaction) {
-            self.decide(tick, ship);
         }
         self.solution.map_or(self.thrust, |solution| solution.added_to(self.thrust, ship))
+    }
+
+    fn think(&mut self, tick: Tick, ship: &Ship, effort: &mut Effort) -> bool {
+        let is_due = (tick.0 + self.head_start).is_multiple_of(self.skill.reaction);
+        if is_due && ship.status == Status::Flying && !self.has_decided {
+            if effort.left() == 0 {
+                return false;
+            }
+            self.decide(tick, ship, effort);
+            self.has_decided = true;
+        }
+        true
     }
 
     fn sight(&mut self, tick: Tick, sighting: &Sighting) {

@@ -17,7 +17,7 @@ const CLOSE: u32 = 3;
 const BLOCKED: u32 = 200;
 /// A search still serves until its goal has moved this many cells.
 const DRIFT: f64 = 3.0;
-/// How many cells ahead along the way it looks for one to fly straight at.
+/// How many cells ahead along the way a pilot looks for one to fly straight at.
 const LOOK_AHEAD: usize = 7;
 
 pub(super) struct Navigator {
@@ -54,13 +54,17 @@ impl Navigator {
     }
 
     /// The point to fly straight at from `from`, on the way to `goal`. It is `goal` if nothing is between.
-    pub(super) fn waypoint(&mut self, from: Vec2, goal: Vec2) -> Vec2 {
+    /// If the grid has to be searched, `count` is told how many cells it has.
+    pub(super) fn waypoint(&mut self, from: Vec2, goal: Vec2, count: impl FnOnce(u32)) -> Vec2 {
         if self.is_clear(from, goal) {
             return goal;
         }
         let still_good =
             self.searched.take().filter(|(old, _)| (*old - goal).length() < DRIFT * self.cell);
-        let (searched_for, left) = still_good.unwrap_or_else(|| (goal, self.search(goal)));
+        let (searched_for, left) = still_good.unwrap_or_else(|| {
+            count(self.costs.len() as u32);
+            (goal, self.search(goal))
+        });
         let downhill = |&index: &usize| {
             let next = self.neighbours(index).map(|(next, _)| next).min_by_key(|&next| left[next]);
             next.filter(|&next| left[next] < left[index])

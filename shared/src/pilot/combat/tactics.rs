@@ -5,12 +5,12 @@ use crate::arena::{Flag, FlagState, Team};
 use crate::flight::{Ship, Weapon};
 use crate::vector::Vec2;
 
-/// How far it keeps from an enemy, in px, with a beam and with only the mass driver.
+/// How far a pilot keeps from an enemy, in px, with a beam and with only the mass driver.
 const BEAM_GAP: f64 = 170.0;
 const DRIVER_GAP: f64 = 330.0;
-/// How far it keeps from an ally that it escorts, and from the base that it guards, in px.
+/// How far a pilot keeps from an ally that it escorts, and from the base that it guards, in px.
 const GUARD_GAP: f64 = 160.0;
-/// An enemy within this many px of what it guards is a threat.
+/// An enemy within this many px of what a pilot guards is a threat.
 const THREAT: f64 = 520.0;
 /// A team has one guard for each this many pilots in flight.
 const PILOTS_A_GUARD: usize = 3;
@@ -69,7 +69,7 @@ fn flag_goal(team: Team, now: &Situation<'_>) -> Option<Goal> {
     })
 }
 
-/// It stays by `flag`, and turns on any enemy that comes near.
+/// A guard stays by `flag`, and turns on any enemy that comes near.
 fn guard(flag: &Flag, now: &Situation<'_>) -> Goal {
     let (position, velocity) = (flag.position(), flag.velocity());
     let threat =

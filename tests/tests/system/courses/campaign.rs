@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use latehome_formats::campaign::{CAMPAIGN, Challenge, Clock, Medal};
+use latehome_shared::contest::local::{LocalContest, simulate};
 use latehome_shared::flight::Input;
 use latehome_shared::map::{BodyKind, Course, Map, Surface};
-use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Entrant, Race};
-use latehome_shared::replay::{Recording, Replay};
+use latehome_shared::replay::Replay;
 use latehome_shared::vector::vec2;
 use rayon::prelude::*;
 
@@ -21,7 +22,7 @@ fn flown_by(pilot: PilotKind, course: &Arc<Course>) -> Replay {
 
 fn steered(challenge: &Challenge, mut steer: impl FnMut(&Race) -> Input) -> Replay {
     let race = Race::new(challenge.map.course(), [Entrant { name: "Al".into(), filler: false }]);
-    Recording::new(race).fly(|race, _| steer(race))
+    LocalContest::new(race, []).fly(|race, _| steer(race))
 }
 
 fn medal(challenge: &Challenge, run: &Replay) -> Option<Medal> {

@@ -10,10 +10,11 @@ use std::sync::Arc;
 
 use latehome_formats::courses::generated;
 use latehome_formats::map::{BuiltIn, load};
+use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
-use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Outcome;
 use latehome_shared::random::Random;
 use latehome_shared::time::Tick;

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use latehome_formats::courses::generated;
 use latehome_formats::{TomlFile, map, to_toml};
+use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
 use latehome_shared::map::{BodyKind, Course, Earth, Map, Surface};
-use latehome_shared::pilot::{PilotKind, simulate};
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Outcome;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::Tick;

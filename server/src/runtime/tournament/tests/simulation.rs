@@ -8,7 +8,8 @@ use latehome_bots::{Driver, Flown};
 use latehome_formats::map::BuiltIn;
 use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
-use latehome_shared::pilot::{self, PilotKind};
+use latehome_shared::contest::local;
+use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::ranking::with_places;
 use latehome_shared::replay::Replay;
@@ -89,7 +90,7 @@ fn setup() -> Setup {
 /// A replay that says that each of `pilots` took the seconds that `time` gives, or didn't finish.
 fn replay(pilots: &[String], mut time: impl FnMut(&str) -> Option<u32>) -> Replay {
     static ANY: LazyLock<Replay> = LazyLock::new(|| {
-        pilot::simulate(&BuiltIn::TUTORIAL.course(), &[("any".to_owned(), PilotKind::Forward)])
+        local::simulate(&BuiltIn::TUTORIAL.course(), &[("any".to_owned(), PilotKind::Forward)])
     });
     let outcomes = pilots.iter().map(|name| match time(name) {
         Some(seconds) => {

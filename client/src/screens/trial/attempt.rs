@@ -4,27 +4,25 @@ use std::sync::Arc;
 
 use latehome_formats::campaign::Clock;
 use latehome_shared::livery::Livery;
+use latehome_shared::pilot::Effort;
 use latehome_shared::race::{Fleet, ShipId};
-use latehome_shared::replay::Replay;
 use latehome_shared::time::{Millis, Tick};
 use macroquad::prelude::Color;
 
-use super::{BestRun, Ghost};
+use super::BestRun;
 use crate::app::Context;
-use crate::scene::replay_cursor::ReplayCursor;
-use crate::scene::solo::Solo;
-use crate::scene::{Checkpoints, Player, Scene};
+use crate::scene::{Checkpoints, GhostRun, Player, Practice, Scene};
 use crate::ui::palette::{DANGER, GOOD, TEXT};
 use crate::view::RaceView;
 
 /// For how many ticks a split is shown.
 const SPLIT_TICKS: f64 = 125.0;
 
-pub(super) struct Run {
-    pub(super) solo: Solo,
+pub(super) struct Attempt {
+    pub(super) practice: Practice,
     pub(super) view: RaceView,
-    ghost: Option<ReplayCursor>,
-    /// Those of the best run as this one began.
+    pub(super) ghost: Option<GhostRun>,
+    /// The best run's checkpoints, as they stood when this attempt began.
     to_beat: Checkpoints,
     /// The reading at which the latest checkpoint was passed.
     passed_at: f64,
@@ -57,53 +55,58 @@ impl Split {
     }
 }
 
-impl Run {
+impl Attempt {
+    /// Counting down, beside the ghost that has this name and run, if there is one.
     pub(super) fn new(
         fleet: &Arc<Fleet>,
         clock: Clock,
         best: Option<&BestRun>,
-        ghost: Option<(&Replay, Ghost)>,
+        ghost: Option<(&str, GhostRun)>,
         cx: &Context,
     ) -> Self {
         let livery = cx.settings.livery.unwrap_or(Livery { colour: 0, shape: 0 });
         let own = Player { name: cx.settings.name.clone(), livery, ghost: false };
-        let cursor = ghost.and_then(|(replay, _)| ReplayCursor::new(replay).ok());
-        let rival = ghost.filter(|_| cursor.is_some());
-        let rival =
-            rival.map(|(_, ghost)| Player { name: ghost.name().to_owned(), livery, ghost: true });
+        let (ghost_name, ghost) = ghost.unzip();
+        let rival = ghost_name.map(|name| Player { name: name.to_owned(), livery, ghost: true });
         let scene = Scene::staged(fleet.clone(), [own].into_iter().chain(rival), Some(ShipId(0)));
         let mut view = RaceView::new(scene, cx.settings.graphics);
         // Left to itself, the camera would go to the ghost when the run ends, and its clocks run on.
         view.spectator.chosen = view.scene.own;
         Self {
-            solo: Solo::new(fleet.clone(), &cx.settings.name).timed_on(clock),
+            practice: Practice::alone(fleet.clone(), &cx.settings.name, clock),
             view,
-            ghost: cursor,
+            ghost,
             to_beat: best
                 .map_or(Checkpoints::new(clock), |best| Checkpoints::of(&best.replay, clock)),
             passed_at: 0.0,
         }
     }
 
+    /// Lets a frame of `ticks` pass, unless the ghost has yet to be flown that far.
     pub(super) fn advance(&mut self, ticks: f64) {
-        let passed = self.splits().count();
-        self.solo.advance(ticks);
-        if self.splits().count() > passed {
-            self.passed_at = self.solo.reading();
-        }
-        let tick = Tick(self.solo.reading() as u32);
+        let (passed, effort) = (self.splits().count(), &mut Effort::for_a_frame());
+        let wanted = Tick((self.practice.reading() + ticks) as u32);
         if let Some(ghost) = &mut self.ghost {
-            ghost.seek(tick);
+            ghost.keep_ahead_of(wanted, effort);
         }
-        let ghost = self.ghost.iter().flat_map(|ghost| ghost.poses(tick));
-        self.view.scene.show_shots(self.solo.race().barrage());
-        self.view.scene.pose(self.solo.reading(), [self.solo.pose()].into_iter().chain(ghost));
-        self.view.scene.show_structures(self.solo.race().structures(), self.solo.race().tick());
+        if self.ghost.as_ref().is_none_or(|ghost| ghost.pose(wanted).is_some()) {
+            self.practice.advance(ticks, effort);
+        }
+        if self.splits().count() > passed {
+            self.passed_at = self.practice.reading();
+        }
+        let shown = Tick(self.practice.reading() as u32);
+        self.practice.show(&mut self.view.scene, self.ghost.as_ref().and_then(|it| it.pose(shown)));
+    }
+
+    /// Whether the countdown is waiting for the ace to plan its opening.
+    pub(super) fn awaits_the_ace(&self) -> bool {
+        self.ghost.as_ref().is_some_and(|ghost| ghost.pose(Tick(0)).is_none())
     }
 
     /// One for each checkpoint passed.
     pub(super) fn splits(&self) -> impl Iterator<Item = Split> {
-        let times = self.solo.checkpoints().times().iter().enumerate();
+        let times = self.practice.checkpoints().times().iter().enumerate();
         times
             .map(|(index, &time)| Split { time, to_beat: self.to_beat.times().get(index).copied() })
     }
@@ -113,6 +116,6 @@ impl Run {
         let (index, split) = self.splits().enumerate().last()?;
         let (number, count, difference) = (index + 1, Checkpoints::COUNT, split.difference()?);
         let words = format!("Split {number} of {count}:  {difference} s");
-        (self.solo.reading() < self.passed_at + SPLIT_TICKS).then_some((words, split.colour()))
+        (self.practice.reading() < self.passed_at + SPLIT_TICKS).then_some((words, split.colour()))
     }
 }

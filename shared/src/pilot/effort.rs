@@ -1,0 +1,39 @@
+//! How much thinking pilots may do before a frame has to be drawn.
+
+/// An allowance of thinking, and how much of it has been spent. It is counted in steps, not in time,
+/// so it is the same on every machine: a step is one tick of a ship or a slug that a pilot flies in
+/// its head, or one cell of an arena that it searches.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    allowed: u32,
+    spent: u32,
+}
+
+impl Effort {
+    /// The steps that one frame has time for. A racing ace needs under 3,000 a tick, so it keeps
+    /// ahead of a player even at ten frames a second.
+    pub const FRAME_STEPS: u32 = 16_000;
+
+    /// The allowance for one frame.
+    pub fn for_a_frame() -> Self {
+        Self { allowed: Self::FRAME_STEPS, spent: 0 }
+    }
+
+    /// An allowance that is enough for any decision.
+    pub fn unlimited() -> Self {
+        Self { allowed: u32::MAX, spent: 0 }
+    }
+
+    /// The steps taken so far. A decision in a match isn't left half made, so the last may overspend.
+    pub fn spent(&self) -> u32 {
+        self.spent
+    }
+
+    pub(super) fn left(&self) -> u32 {
+        self.allowed.saturating_sub(self.spent)
+    }
+
+    pub(super) fn spend(&mut self, steps: u32) {
+        self.spent = self.spent.saturating_add(steps);
+    }
+}

@@ -1,0 +1,111 @@
+//! Built-in pilots share a thread with the frames, and hold none of them up. Their work is counted in
+//! steps, so these tests don't depend on the machine.
+
+use std::sync::Arc;
+
+use latehome::scene::{GhostRun, Practice};
+use latehome_formats::map::BuiltIn;
+use latehome_shared::contest::local::{LocalContest, simulate, start_line};
+use latehome_shared::flight::Input;
+use latehome_shared::map::Course;
+use latehome_shared::pilot::{Effort, PilotKind};
+use latehome_shared::race::{Fleet, Mode, ShipId};
+use latehome_shared::time::Tick;
+
+/// The ticks in a frame at 60 frames a second, and in the longest frame that the game counts.
+const QUICK_FRAME: f64 = 50.0 / 60.0;
+const SLOWEST_FRAME: u32 = 5;
+
+fn twelve_in_the_citadel() -> (Arc<Fleet>, Vec<String>) {
+    let arena = Course::clone(&BuiltIn::CITADEL.course()).for_mode(Mode::Flag { seconds: 20 });
+    (Fleet::standard(Arc::new(arena), 12), (0..12).map(|ship| ship.to_string()).collect())
+}
+
+#[test]
+fn the_aces_ghost_is_the_run_that_it_simulates_and_keeps_ahead_within_each_frames_allowance() {
+    // The scrapyard's net throws the ace off its plans, and it has guns.
+    for course in [BuiltIn::TUTORIAL, BuiltIn::SCRAPYARD].map(|map| map.course()) {
+        let whole = simulate(&course, &[("ace".to_owned(), PilotKind::Ace)]);
+        let (mut ghost, mut total) = (GhostRun::of_the_ace(&Fleet::standard(course, 1)), 0);
+        let mut frame = |tick: Tick| {
+            let mut effort = Effort::for_a_frame();
+            ghost.keep_ahead_of(tick, &mut effort);
+            assert!(effort.spent() <= 16_000, "{} steps at {tick:?}", effort.spent());
+            total += effort.spent();
+            ghost.pose(tick)
+        };
+        let waited = (0..).take_while(|_| frame(Tick(0)).is_none()).count();
+        assert!((2..60).contains(&waited), "the opening took {waited} frames");
+        // The countdown is seven of the slowest frames.
+        (0..7).for_each(|_| _ = frame(Tick(0)));
+
+        let mut playback = whole.play().unwrap();
+        for tick in (0..whole.end.0).step_by(SLOWEST_FRAME as usize).map(Tick) {
+            while playback.race().tick() < tick {
+                playback.step();
+            }
+            let shown = frame(tick).expect("the player never waits for the ghost in mid-run");
+            assert_eq!(shown.before, playback.race().ships()[0], "at {tick:?}");
+        }
+        assert!(total > 50 * 16_000, "the whole run took only {total} steps");
+    }
+}
+
+#[test]
+fn a_stored_ghost_flies_its_run_again_and_then_stays_as_it_finished() {
+    let run = simulate(&BuiltIn::TUTORIAL.course(), &[("Al".to_owned(), PilotKind::Rookie)]);
+    let (mut ghost, mut playback) = (GhostRun::of_replay(&run).unwrap(), run.play().unwrap());
+    for tick in (0..run.end.0 + 100).map(Tick) {
+        ghost.keep_ahead_of(tick, &mut Effort::for_a_frame());
+        assert_eq!(ghost.pose(tick).unwrap().before, playback.race().ships()[0]);
+        if tick < run.end {
+            playback.step();
+        }
+    }
+}
+
+#[test]
+fn eleven_aces_take_turns_so_that_a_frame_does_far_less_than_they_would_at_once() {
+    let (fleet, names) = twelve_in_the_citadel();
+    let race = start_line(&fleet, names.iter().map(String::as_str));
+    let aces = ShipId::all().zip(&names).skip(1);
+    let aces = aces.map(|(id, name)| (id, PilotKind::Ace.pilot(&fleet, name, id)));
+    let (mut together, mut at_once) = (LocalContest::new(race, aces), 0);
+    while !together.race().is_over() {
+        let mut effort = Effort::unlimited();
+        together.think(&mut effort);
+        together.step(|_, _| Input::COAST);
+        at_once = at_once.max(effort.spent());
+    }
+
+    let mut practice = Practice::against_bots(&fleet, &names, PilotKind::Ace);
+    while !practice.race().is_over() {
+        let (mut effort, before) = (Effort::for_a_frame(), practice.reading());
+        practice.advance(QUICK_FRAME, &mut effort);
+        assert!(
+            5 * effort.spent() < 3 * at_once,
+            "{} steps, and {at_once} at once",
+            effort.spent()
+        );
+        assert_eq!(practice.reading(), before + QUICK_FRAME, "the clock waited");
+    }
+    practice.replay().verify().unwrap();
+}
+
+#[test]
+fn a_match_that_falls_behind_slows_its_clock_and_ends_as_it_would_have() {
+    let (fleet, names) = twelve_in_the_citadel();
+    let [steady, hurried] = [QUICK_FRAME, 1000.0].map(|ticks| {
+        let mut practice = Practice::against_bots(&fleet, &names, PilotKind::Ace);
+        while !practice.race().is_over() {
+            let mut effort = Effort::for_a_frame();
+            practice.advance(ticks, &mut effort);
+            // The last decision of a frame is finished, and may search the whole arena.
+            assert!(effort.spent() < 16_000 + 6_000, "{} steps", effort.spent());
+            let race = practice.race();
+            assert!(race.is_over() || practice.reading() < f64::from(race.tick().0));
+        }
+        practice.replay()
+    });
+    assert!(steady == hurried);
+}
