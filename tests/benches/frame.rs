@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use latehome::scene::scenery::{HeightMap, Particles, Point};
+use latehome::scene::scenery::{GridPoint, HeightMap, Particles};
 use latehome::scene::{GhostRun, Practice, Scene};
 use latehome::session::Profile;
 use latehome::ui::canvas::Canvas;
@@ -52,7 +52,7 @@ fn height_map(verdicts: &mut Verdicts) {
     let sources = Vec::from_iter(
         course.map().bodies.iter().map(|body| (local(body.position), body.mass as f32)),
     );
-    let direct = |at: Point| {
+    let direct = |at: GridPoint| {
         sources.iter().fold([0.0; 2], |[x, y], &(body, mass)| {
             let (dx, dy) = (body[0] - at[0], body[1] - at[1]);
             let strength = mass / ((dx * dx + dy * dy) * (dx * dx + dy * dy).sqrt());
@@ -60,7 +60,7 @@ fn height_map(verdicts: &mut Verdicts) {
         })
     };
     let points = Vec::from_iter((0..20_000).map(|_| local(anywhere())));
-    fn cost(points: &[Point], pull: impl Fn(Point) -> Point) -> f64 {
+    fn cost(points: &[GridPoint], pull: impl Fn(GridPoint) -> GridPoint) -> f64 {
         let once = |_| {
             let began = Instant::now();
             points.iter().for_each(|&point| _ = black_box(pull(point)));
@@ -132,15 +132,16 @@ async fn race(
         let flight = session.flight().unwrap();
         let view = view.get_or_insert_with(|| {
             let mut view = RaceView::new(Scene::new(flight), graphics);
-            view.viewpoint = viewpoint;
-            dust.into_iter().for_each(|dust| view.particles = Particles::new(dust));
+            view.options.viewpoint = viewpoint;
+            if let Some(dust) = dust {
+                view.overhead.particles = Particles::new(dust);
+            }
             view
         });
         canvas.fit();
         view.scene.update(flight, now);
         view.update(FRAME);
-        view.end_frame();
-        view.draw(canvas, None);
+        view.draw(canvas);
         let own = milliseconds(began);
         macroquad::window::next_frame().await;
         frames.push([own, milliseconds(began)]);

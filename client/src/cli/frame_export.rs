@@ -45,7 +45,6 @@ impl Screen for FrameExport {
             return Next::Back;
         }
         let view = self.replay.show(cx, reading, self.frame_time);
-        view.end_frame();
         if let Some(refusal) = view.refusal() {
             cx.outcome = Err(format!("the cockpit can't be shown: {refusal}"));
             return Next::Back;

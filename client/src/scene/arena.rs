@@ -22,7 +22,7 @@ const EVENTS_SHOWN: usize = 16;
 pub struct ArenaScene {
     /// The teams, the score and the clock.
     pub tally: Tally,
-    /// Each team's, if it is capture the flag.
+    /// Each team's flag. Only capture the flag has any.
     pub flags: Vec<FlagFigure>,
     /// The latest events, oldest first, with when they were first shown.
     pub events: Vec<(EarthTime, Event)>,
@@ -31,7 +31,7 @@ pub struct ArenaScene {
 /// One flag, as it is drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct FlagFigure {
-    /// As the tick that is shown ends.
+    /// The flag at the end of the tick that is shown.
     pub flag: Flag,
     /// Where to draw it.
     pub position: Vec2,
@@ -77,7 +77,7 @@ impl ArenaScene {
     }
 }
 
-/// In px a tick.
+/// How fast `flag` moves, in px a tick of Earth's clock.
 fn pace(flag: &Flag, course: &Course) -> Vec2 {
     let c = course.map().physics.c;
     flag.velocity() * (c / c.hypot(flag.velocity().length()))

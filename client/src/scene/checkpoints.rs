@@ -17,12 +17,12 @@ impl Checkpoints {
     /// How many a course has, not counting Earth.
     pub const COUNT: usize = 3;
 
-    /// With none passed yet, to be timed on `clock`.
+    /// The checkpoints of a run that has yet to start, to be timed on `clock`.
     pub fn new(clock: Clock) -> Self {
         Self { clock, times: Vec::new() }
     }
 
-    /// Those of a finished run. One that can't be played has passed none.
+    /// The checkpoints of a finished run. A replay that can't be played has passed none.
     pub fn of(replay: &Replay, clock: Clock) -> Self {
         let mut checkpoints = Self::new(clock);
         if let Ok(mut playback) = replay.play() {

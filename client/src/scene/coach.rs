@@ -10,7 +10,8 @@ const THRUST_TICKS: f64 = 30.0;
 const COAST_TICKS: f64 = 120.0;
 /// In a race, a lesson about the keys is dropped after this many ticks, so that the rest get a turn.
 const PATIENCE: f64 = 600.0;
-/// It is also dropped when a star is this many px ahead, so that the chance to refuel isn't missed.
+/// Such a lesson is also dropped when a star is this many px ahead, so that the chance to refuel isn't
+/// missed.
 const STAR_WARNING: f64 = 1200.0;
 /// A body is past once it is this many px behind.
 const PASSED_BY: f64 = 200.0;
@@ -35,7 +36,7 @@ pub enum Lesson {
 }
 
 impl Lesson {
-    /// Those that are taught in turn.
+    /// The lessons that are taught in turn.
     pub const IN_ORDER: [Self; 5] =
         [Self::Thrust, Self::Coast, Self::Boost, Self::Refuel, Self::Flyby];
 }
@@ -45,7 +46,7 @@ impl Lesson {
 pub struct Coach {
     /// How many lessons are behind, whether they were done or missed.
     passed: usize,
-    /// Ticks spent on the present one.
+    /// Ticks spent on the present lesson.
     spent: f64,
     /// Ticks spent thrusting, and coasting since thrust was learnt.
     thrusting: f64,

@@ -16,7 +16,7 @@ pub(super) const RANGE: f64 = 300.0;
 pub struct Flyby {
     /// The change of speed, as a share of c.
     pub gain: f64,
-    /// When it ended.
+    /// When the pass ended.
     pub ended: EarthTime,
 }
 
@@ -25,7 +25,7 @@ pub struct Flyby {
 pub struct FlybyWatch {
     /// The ship that is in a pass, its speed going in, and when that was.
     entered: Option<(ShipId, f64, EarthTime)>,
-    /// The last one to end.
+    /// The last flyby to end.
     pub latest: Option<Flyby>,
 }
 

@@ -20,6 +20,15 @@ pub(super) const SNAP: f64 = 150.0;
 /// Shots that may be new, each with the tick at which it is known.
 type Fired = Vec<(Shot, Tick)>;
 
+/// How good the connection to the server is.
+#[derive(Clone, Copy, Debug)]
+pub struct LinkQuality {
+    /// The time there and back.
+    pub ping: Duration,
+    /// The share of snapshots lately that never came. A spectator's isn't measured.
+    pub loss: Option<f64>,
+}
+
 impl Scene {
     /// Everyone in `flight`, on the start line.
     pub fn new(flight: &Flight) -> Self {
@@ -35,7 +44,7 @@ impl Scene {
     }
 
     /// Gives the warm-up's ships to those whom `lobby` says have them.
-    pub fn recast(&mut self, lobby: &LobbyView) {
+    pub fn assign_warm_up_ships(&mut self, lobby: &LobbyView) {
         for figure in &mut self.figures {
             let member = lobby.pilots.iter().find(|member| member.warm_up == Some(figure.id));
             figure.player =
@@ -50,6 +59,9 @@ impl Scene {
             self.reading.filter(|&last| last >= 0.0).map_or(0, |last| last as u32 + 1);
         let shown_before = self.time();
         (self.reading, self.cutoff) = (flight.reading(), flight.cutoff());
+        let (ping, loss) =
+            (flight.ping().unwrap_or_default(), flight.own_ship().map(|_| flight.loss()));
+        self.link = Some(LinkQuality { ping, loss });
         let Some(reading) = self.reading.filter(|&reading| reading >= 0.0) else { return };
         self.skies.reach(Tick(reading as u32), &self.course);
         self.structures.follow(flight.structures(), reading, elapsed);
@@ -63,6 +75,7 @@ impl Scene {
                     self.deflect(id, in_ticks(elapsed)).unwrap_or(jump)
                 }
             };
+            self.figures[id.index()].last_heard = flight.last_known(id);
             self.figures[id.index()].settle(flight.arrival(id), reading.fract(), jump, elapsed);
         }
         if let Some(news) = flight.arena() {

@@ -4,6 +4,7 @@ pub mod analysis;
 mod arena;
 mod checkpoints;
 mod coach;
+mod commentary;
 mod flyby;
 mod ghost;
 mod live;
@@ -35,8 +36,10 @@ use latehome_shared::vector::Vec2;
 pub use arena::{ArenaScene, EventLog, FlagFigure};
 pub use checkpoints::Checkpoints;
 pub use coach::{Coach, Lesson};
+pub use commentary::Commentary;
 pub use flyby::{Flyby, FlybyWatch};
 pub use ghost::GhostRun;
+pub use live::LinkQuality;
 pub use practice::Practice;
 pub use preview::{PREVIEW_TICKS, Preview};
 use skies::Skies;
@@ -47,32 +50,32 @@ pub use structures::{ShownStructure, ShownStructures};
 /// Who a ship belongs to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Player {
-    /// Their name.
+    /// The player's name.
     pub name: String,
     /// How their ship looks.
     pub livery: Livery,
-    /// Whether it is only the memory of an earlier run.
+    /// Whether the ship is only the memory of an earlier run.
     pub ghost: bool,
 }
 
 /// One ship through one tick.
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
-    /// As the tick begins.
+    /// The ship as the tick begins.
     pub before: Ship,
-    /// As it ends.
+    /// The ship as the tick ends.
     pub after: Ship,
     /// What its pilot is doing.
     pub input: Input,
 }
 
 impl Pose {
-    /// Of a ship that hasn't been flown on.
+    /// The pose of a ship that doesn't move.
     fn still(ship: Ship, input: Input) -> Self {
         Self { before: ship, after: ship, input }
     }
 
-    /// Where it is, `share` of the way through the tick.
+    /// Where the ship is, `share` of the way through the tick.
     fn position(&self, share: f64) -> Vec2 {
         match self.before.status {
             Status::Flying => self.before.position.lerp(self.after.position, share),
@@ -84,24 +87,26 @@ impl Pose {
 /// One ship, as it is drawn.
 #[derive(Clone, Debug)]
 pub struct Figure {
-    /// Which.
+    /// The ship's id in its race.
     pub id: ShipId,
-    /// Whose. A ship in the warm-up that is nobody's isn't drawn.
+    /// Who flies the ship. A ship in the warm-up that is nobody's isn't drawn.
     pub player: Option<Player>,
-    /// Its side, in a match that has teams.
+    /// The ship's side, in a match that has teams.
     pub team: Option<Team>,
-    /// The course as it flies it, with its own hull and tank.
+    /// The course as this ship flies it, with its own hull and tank.
     pub course: Arc<Course>,
-    /// Where to draw it.
+    /// Where to draw the ship.
     pub position: Vec2,
-    /// Where it is believed to be, before smoothing.
+    /// Where the ship is believed to be, before smoothing.
     pub target: Vec2,
-    /// Its state as the tick began. For a rival in a live race that is an estimate, with no clock.
+    /// The ship as the tick began. For a rival in a live race that is an estimate, with no clock.
     pub ship: Ship,
     /// What its pilot is doing.
     pub input: Input,
-    /// Its times, once it is known to be home.
+    /// The ship's times, once it is known to be home.
     pub arrival: Option<Outcome>,
+    /// In a live race, where the server last said that the ship was.
+    pub last_heard: Option<Vec2>,
     pose: Pose,
     /// In a live race, a rival as far as it has been flown on.
     rival: Rival,
@@ -112,12 +117,12 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// Its player's name.
+    /// The player's name.
     pub fn name(&self) -> &str {
         self.player.as_ref().map_or("", |player| &player.name)
     }
 
-    /// Whether it is in one team with `other`.
+    /// Whether this ship is in one team with `other`.
     pub fn is_ally_of(&self, other: &Self) -> bool {
         self.team.is_some() && self.team == other.team
     }
@@ -126,17 +131,17 @@ impl Figure {
 /// Every ship of one race, at one instant.
 #[derive(Debug)]
 pub struct Scene {
-    /// Where.
+    /// The course, as the standard ship flies it.
     pub course: Arc<Course>,
-    /// In which ships.
+    /// Who flies what.
     pub fleet: Arc<Fleet>,
     /// The shots as they are at the end of the tick that is shown, and the latest hits.
     pub barrage: Barrage,
     /// The score and the flags, if it is a match.
     pub arena: Option<ArenaScene>,
-    /// Its nets, girders and the like.
+    /// The course's nets, girders and the like.
     pub structures: ShownStructures,
-    /// What for.
+    /// What the race is flown for.
     pub occasion: Occasion,
     /// The viewer's own ship, if they have one.
     pub own: Option<ShipId>,
@@ -144,6 +149,8 @@ pub struct Scene {
     pub reading: Option<f64>,
     /// The tick at which the race ends, once someone's arrival has set it.
     pub cutoff: Option<Tick>,
+    /// How good the connection is, in a live race.
+    pub link: Option<LinkQuality>,
     figures: Vec<Figure>,
     skies: Skies,
     last_frame: Option<Timestamp>,
@@ -173,6 +180,7 @@ impl Scene {
                 ship,
                 input,
                 arrival: None,
+                last_heard: None,
                 pose: Pose::still(ship, input),
                 rival: Rival::at_start(&fleet, id),
                 latest_shots: [Tick(0); 2],
@@ -190,6 +198,7 @@ impl Scene {
             own,
             reading: None,
             cutoff: None,
+            link: None,
             skies: Skies::default(),
             last_frame: None,
             corrections: Vec2::ZERO,
@@ -224,14 +233,19 @@ impl Scene {
         &self.figures
     }
 
-    /// One of them.
+    /// The ship that has this `id`.
     pub fn figure(&self, id: ShipId) -> &Figure {
         &self.figures[id.index()]
     }
 
-    /// The viewer's own.
+    /// The viewer's own ship.
     pub fn own_figure(&self) -> Option<&Figure> {
         self.own.map(|id| self.figure(id))
+    }
+
+    /// The course as the viewer's own ship flies it, or for a watcher, as the standard ship does.
+    pub fn own_course(&self) -> &Arc<Course> {
+        self.own_figure().map_or(&self.course, |own| &own.course)
     }
 
     /// The moment shown. It stays at 0 through the countdown.

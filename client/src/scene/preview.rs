@@ -7,26 +7,27 @@ use latehome_shared::structure::Structures;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
-/// How far ahead it looks, in ticks.
+/// How far ahead the path reaches, in ticks.
 pub const PREVIEW_TICKS: u32 = 5 * TICKS_PER_SECOND;
 
-/// The same in a match, where nobody coasts for long, and how far ahead a slug is followed there.
+/// How far the path reaches in a match, where nobody coasts for long, and how far a slug is followed
+/// there.
 const MATCH_TICKS: u32 = 2 * TICKS_PER_SECOND;
 const SLUG_TICKS: usize = 55;
 
 /// Where a ship goes if its pilot lets go.
 #[derive(Clone, Debug)]
 pub struct Preview {
-    /// Its position at each tick.
+    /// The ship's position at each tick.
     pub path: Vec<(Tick, Vec2)>,
-    /// How it stands at the last of them.
+    /// How the ship stands at the end of the path.
     pub end: Status,
     /// In a match, where a slug would go if it fired one now: a position for each tick.
     pub slug: Vec<Vec2>,
 }
 
 impl Preview {
-    /// For `ship`, as it is at the start of `sky`'s tick.
+    /// The path of `ship`, from how it is at the start of `sky`'s tick.
     pub fn of(mut ship: Ship, course: &Course, mut sky: Sky) -> Self {
         let (ticks, slug) = match course.arena() {
             Some(_) => (MATCH_TICKS, slug_path(ship, course, sky.clone())),

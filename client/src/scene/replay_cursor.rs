@@ -13,17 +13,17 @@ const BOOKMARK_EVERY: u32 = 250;
 /// A replay, at one tick.
 #[derive(Debug)]
 pub struct ReplayCursor {
-    /// At the end of the tick that is shown.
+    /// The playback at the end of the tick that is shown.
     playback: Playback,
     before: Vec<Ship>,
-    /// At tick 0, and at each bookmark reached so far.
+    /// Copies of the playback at tick 0, and at each bookmark reached so far.
     bookmarks: Vec<Playback>,
     end: Tick,
     log: EventLog,
 }
 
 impl ReplayCursor {
-    /// At the start.
+    /// A cursor at the start of `replay`.
     pub fn new(replay: &Replay) -> Result<Self, VerifyError> {
         let playback = replay.play()?;
         let (before, bookmarks) = (playback.race().ships().to_vec(), vec![playback.clone()]);

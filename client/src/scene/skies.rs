@@ -6,7 +6,7 @@ use latehome_shared::flight::Sky;
 use latehome_shared::map::Course;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 
-/// Skies kept. News older than this is flown only this far, which is better than a frozen frame.
+/// How many skies are kept. News older than this is flown only this far, which is better than a frozen frame.
 const KEPT: u32 = 3 * TICKS_PER_SECOND;
 
 #[derive(Debug, Default)]
@@ -21,7 +21,7 @@ impl Skies {
         self.0.extend((next.0..=tick.0).map(|tick| Sky::at(course, Tick(tick))));
     }
 
-    /// Those from `tick` to the latest.
+    /// The skies from `tick` to the latest.
     pub(super) fn since(&self, tick: Tick) -> impl Iterator<Item = &Sky> {
         let skipped = self.0.front().map_or(0, |first| tick.since(first.tick()));
         self.0.iter().skip(skipped as usize)

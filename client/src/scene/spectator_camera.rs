@@ -37,7 +37,7 @@ impl SpectatorCamera {
         let subject = (scene.own.filter(is_worth_watching).or(self.chosen))
             .or(held.filter(is_worth_watching))
             .or_else(|| match &scene.arena {
-                Some(arena) => thick_of_it(scene, arena),
+                Some(arena) => closest_to_the_action(scene, arena),
                 None => closest_fight(scene, order),
             })
             .or(self.shot.map(|shot| shot.0))
@@ -56,8 +56,8 @@ impl SpectatorCamera {
     }
 }
 
-/// In a match: whoever has a flag, or else the ship that is nearest to an enemy.
-fn thick_of_it(scene: &Scene, arena: &ArenaScene) -> Option<ShipId> {
+/// The ship to watch in a match: whoever has a flag, or else the ship that is nearest to an enemy.
+fn closest_to_the_action(scene: &Scene, arena: &ArenaScene) -> Option<ShipId> {
     let flying = || scene.figures().iter().filter(|figure| figure.ship.status == Status::Flying);
     let dullness = |figure: &Figure| {
         let enemies = flying().filter(|other| other.id != figure.id && !other.is_ally_of(figure));

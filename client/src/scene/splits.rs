@@ -70,7 +70,7 @@ impl Splits {
     }
 }
 
-/// In ticks.
+/// The most ticks by which `behind` may be said to trail `ahead`: see [`SLOWEST_SHARE`].
 fn longest_gap(scene: &Scene, ahead: ShipId, behind: ShipId) -> f64 {
     let (figures, c) = ([ahead, behind].map(|id| scene.figure(id)), scene.course.map().physics.c);
     if figures.iter().any(|figure| figure.arrival.is_some()) {

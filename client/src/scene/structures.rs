@@ -17,20 +17,20 @@ const SNAP: f64 = 150.0;
 /// Every structure at one instant.
 #[derive(Debug)]
 pub struct ShownStructures {
-    /// At the end of the tick that is shown.
+    /// The structures at the end of the tick that is shown.
     structures: Structures,
     /// How far through that tick the instant is.
     share: f64,
-    /// For each particle of each, how far it is drawn from where it is believed to be.
+    /// For each particle of each structure, how far it is drawn from where it is believed to be.
     errors: Vec<Vec<Vec2>>,
     /// In a live race: the tick of the latest news, and the forecast from that.
     forecast: Option<(Tick, Forecast)>,
 }
 
-/// One of them.
+/// One structure at one instant.
 #[derive(Clone, Copy, Debug)]
 pub struct ShownStructure<'a> {
-    /// Its particles and edges, at the end of the tick.
+    /// The structure's particles and edges, at the end of the tick.
     pub live: &'a LiveStructure,
     share: f64,
     errors: &'a [Vec2],
@@ -44,19 +44,19 @@ impl ShownStructure<'_> {
 }
 
 impl ShownStructures {
-    /// As they are at the start.
+    /// The structures of `course` as they are at the start.
     pub fn at_start(course: &Course) -> Self {
         let structures = Structures::at_start(course);
         let errors = structures.iter().map(|it| vec![Vec2::ZERO; it.particles().len()]).collect();
         Self { structures, share: 0.0, errors, forecast: None }
     }
 
-    /// At the end of the tick that is shown.
+    /// The structures at the end of the tick that is shown, with no smoothing.
     pub fn believed(&self) -> &Structures {
         &self.structures
     }
 
-    /// In the map's order.
+    /// Each structure, in the map's order.
     pub fn iter(&self) -> impl Iterator<Item = ShownStructure<'_>> {
         let all = self.structures.iter().zip(&self.errors);
         all.map(|(live, errors)| ShownStructure { live, share: self.share, errors })

@@ -5,7 +5,7 @@ use macroquad::prelude::{get_time, vec2};
 use crate::app::Context;
 use crate::ui::palette::TEXT;
 use crate::ui::sprites::EARTH_GROUND;
-use crate::view::sky::{Sky, Theme};
+use crate::view::sky::{Starfield, Theme};
 
 /// How fast the sky drifts, in px a second, and Earth's radius as a share of the window's shorter side.
 const DRIFT: f32 = 90.0;
@@ -16,7 +16,7 @@ pub(super) fn backdrop(cx: &Context) {
     let (canvas, size) = (&cx.canvas, cx.canvas.viewport.size);
     let graphics = cx.settings.graphics;
     let travel = if graphics.reduced_motion { 0.0 } else { get_time() as f32 * DRIFT };
-    Sky::still(Theme::MENUS, vec2(travel, 0.0)).draw(canvas, graphics);
+    Starfield::still(Theme::MENUS, vec2(travel, 0.0)).draw(canvas, graphics);
     let radius = size.min_element() * EARTH_SIZE;
     let centre = size + vec2(0.04, 0.13) * radius;
     canvas.sprite(&canvas.sprites.earth, centre, radius / EARTH_GROUND, TEXT);

@@ -7,7 +7,6 @@ use macroquad::prelude::KeyCode;
 
 use crate::app::Context;
 use crate::platform::Button;
-use crate::session::FlightView;
 use crate::ui::input::{Device, Nav, Steering, ThumbPad};
 use crate::ui::layout::{Area, GAP};
 use crate::ui::palette::{FUEL, PATH};
@@ -37,7 +36,7 @@ pub(super) fn pilots_controls(cx: &Context) -> Controls {
 
 fn thumb_pad(cx: &Context, view: &RaceView) -> ThumbPad {
     let is_armed = view.scene.course.map().weapons.enabled;
-    match view.playground {
+    match view.options.playground {
         Some(playground) => ThumbPad::new(playground, playground.inset(GAP), is_armed),
         None => view.layout(&cx.canvas).thumb_pad(cx.canvas.viewport, is_armed),
     }
@@ -53,19 +52,20 @@ pub(super) fn controls(cx: &mut Context, view: &RaceView) -> [Input; 2] {
         turn: view.turn(&cx.canvas),
         ahead: view.ahead(),
         pad: thumb_pad(cx, view),
-        beside_a_menu: view.playground.is_some(),
+        beside_a_menu: view.options.playground.is_some(),
         now: cx.now,
     };
     cx.devices.piloting.controls(&cx.input, &steering)
 }
 
 /// Draws the race, after acting on the keys for contours and the debug overlay.
-pub(super) fn draw(cx: &Context, view: &mut RaceView, flight: Option<&FlightView>) {
-    view.contours ^= shortcut(cx, KeyCode::G) || cx.input.pad.pressed.contains(&Button::Select);
-    view.debug ^= shortcut(cx, KeyCode::F3);
-    view.viewpoint = cx.viewpoint.get();
-    view.suit(cx.settings.graphics);
-    view.draw(&cx.canvas, flight);
+pub(super) fn draw(cx: &Context, view: &mut RaceView) {
+    view.options.contours ^=
+        shortcut(cx, KeyCode::G) || cx.input.pad.pressed.contains(&Button::Select);
+    view.debug.is_on ^= shortcut(cx, KeyCode::F3);
+    view.options.viewpoint = cx.viewpoint.get();
+    view.options.graphics = cx.settings.graphics;
+    view.draw(&cx.canvas);
 }
 
 /// Its key, a press of a gamepad's right stick or its button switches between overhead and the cockpit.
@@ -111,16 +111,16 @@ pub(super) fn choose_ship(cx: &Context, view: &mut RaceView, layout: &HudLayout)
     let Some([next, automatic]) = layout.ship_buttons else { return };
     let (canvas, input) = (&cx.canvas, &cx.input);
     if ui::button(canvas, input, next, "Next ship") || input.nav == Some(Nav::Down) {
-        view.spectator.choose_next(&view.order, 1);
+        view.commentary.spectator.choose_next(&view.commentary.order, 1);
     }
     if input.nav == Some(Nav::Up) {
-        view.spectator.choose_next(&view.order, -1);
+        view.commentary.spectator.choose_next(&view.commentary.order, -1);
     }
-    let is_chosen = view.spectator.chosen.is_some();
+    let is_chosen = view.commentary.spectator.chosen.is_some();
     if is_chosen
         && (ui::button(canvas, input, automatic, "Best fight") || input.nav == Some(Nav::Erase))
     {
-        view.spectator.chosen = None;
+        view.commentary.spectator.chosen = None;
     }
 }
 

@@ -19,7 +19,7 @@ use crate::scene::{Player, Scene};
 use crate::ui::input::{Device, Nav};
 use crate::ui::layout::{Area, PADDING, TARGET};
 use crate::ui::palette::{DIM, FAINT, FUEL, PANEL};
-use crate::ui::{self, Target};
+use crate::ui::{self, TapTarget};
 use crate::view::{Controls, Graphics, RaceView};
 
 const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -79,7 +79,7 @@ impl ReplayScreen {
     pub(crate) fn follow(&mut self, name: &str) -> Result<(), String> {
         let names = || self.cursor.race().entrants().iter().map(|entrant| entrant.name.as_str());
         let found = ShipId::all().zip(names()).find(|&(_, each)| each == name).map(|(id, _)| id);
-        self.view.spectator.chosen = Some(found.ok_or_else(|| {
+        self.view.commentary.spectator.chosen = Some(found.ok_or_else(|| {
             format!("{name} isn't in this race: it has {}", Vec::from_iter(names()).join(", "))
         })?);
         Ok(())
@@ -91,7 +91,7 @@ impl ReplayScreen {
     }
 
     /// Draws the race at `reading`, `elapsed` after the frame before.
-    pub(crate) fn show(&mut self, cx: &Context, reading: f64, elapsed: Duration) -> &mut RaceView {
+    pub(crate) fn show(&mut self, cx: &Context, reading: f64, elapsed: Duration) -> &RaceView {
         self.reading = reading.clamp(0.0, self.length());
         let tick = Tick(self.reading as u32);
         self.cursor.seek(tick);
@@ -99,8 +99,8 @@ impl ReplayScreen {
         self.view.scene.pose(self.reading, self.cursor.poses(tick));
         self.view.scene.show_race(self.cursor.race(), self.cursor.log());
         self.view.update(elapsed);
-        flying::draw(cx, &mut self.view, None);
-        &mut self.view
+        flying::draw(cx, &mut self.view);
+        &self.view
     }
 
     /// Draws the buttons and the timeline in `bar`, and acts on them and on their keys.
@@ -132,7 +132,7 @@ impl ReplayScreen {
         canvas.rectangle(line, FAINT);
         canvas.rectangle(played, FUEL);
         canvas.dot(vec2(played.right(), line.center().y), 8.0, FUEL);
-        self.reading = match (Target::new(canvas, bar).grip(input), input.nav) {
+        self.reading = match (TapTarget::new(canvas, bar).grip(input), input.nav) {
             (Some(at), _) => f64::from((at.x - line.x) / line.w) * self.length(),
             (_, Some(Nav::Left)) => self.reading - SKIP,
             (_, Some(Nav::Right)) => self.reading + SKIP,
@@ -146,7 +146,7 @@ impl ReplayScreen {
 
     /// Acts on this frame's input, and draws.
     pub(super) fn play(&mut self, cx: &mut Context) -> Option<Exit> {
-        self.view.controls = Controls::Bar;
+        self.view.options.controls = Controls::Bar;
         self.show(cx, self.reading, cx.elapsed).listen(&mut cx.sound);
         let layout = self.view.layout(&cx.canvas);
         let mut banners = layout.banners;

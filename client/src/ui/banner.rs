@@ -25,7 +25,7 @@ impl Banners {
         Self { free: area, from_top: false }
     }
 
-    /// For use over any screen. They leave a form's footer clear.
+    /// A place for banners over any screen, which leaves a form's footer clear.
     pub(crate) fn anywhere(canvas: &Canvas) -> Self {
         let mut area = canvas.viewport.page();
         area.cut_bottom(TARGET + PADDING);

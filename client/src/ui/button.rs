@@ -13,9 +13,9 @@ const SMALLEST_WINDOW: Vec2 = vec2(640.0, 360.0);
 
 /// A place that can be pressed. It is never less than [`TARGET`] either way.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Target(Rect);
+pub(crate) struct TapTarget(Rect);
 
-impl Target {
+impl TapTarget {
     /// A `place` that is too small is grown, and would then overlap its neighbours. So that is a
     /// fault in the layout, and stops a debug build.
     pub(crate) fn new(canvas: &Canvas, place: Rect) -> Self {
@@ -28,7 +28,7 @@ impl Target {
         Self(Rect::around(place.center(), place.size().max(Vec2::splat(TARGET))))
     }
 
-    /// Where it was clicked or tapped in this frame, if it was.
+    /// Where the target was clicked or tapped in this frame, if it was.
     pub(crate) fn click(self, input: &Frame) -> Option<Vec2> {
         input.click.filter(|&at| self.0.contains(at))
     }
@@ -53,13 +53,13 @@ pub(super) fn face(canvas: &Canvas, place: Rect, is_lit: bool) -> Color {
 /// A button outside any form, for fingers and the mouse. It says whether it was pressed.
 pub(crate) fn button(canvas: &Canvas, input: &Frame, place: Rect, label: &str) -> bool {
     canvas.list_target(label, place);
-    let target = Target::new(canvas, place);
+    let target = TapTarget::new(canvas, place);
     let ink = face(canvas, place, target.is_held(input));
     canvas.fitted_label(label, place.padded(GAP), Style::BODY.tinted(ink).centred());
     target.click(input).is_some()
 }
 
-/// The same, with what `icon` draws about the centre that it is given, in the colour that it is given.
+/// A button with a picture, which `icon` draws about the centre and in the colour that it is given.
 pub(crate) fn icon_button(
     canvas: &Canvas,
     input: &Frame,
@@ -68,12 +68,12 @@ pub(crate) fn icon_button(
     icon: impl FnOnce(Vec2, Color),
 ) -> bool {
     canvas.list_target(name, place);
-    let target = Target::new(canvas, place);
+    let target = TapTarget::new(canvas, place);
     icon(place.center(), face(canvas, place, target.is_held(input)));
     target.click(input).is_some()
 }
 
-/// With the three bars that stand for a menu.
+/// A button with the three bars that stand for a menu.
 pub(crate) fn menu_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
     icon_button(canvas, input, place, "Menu", |centre, ink| {
         for bar in [-6.0, 0.0, 6.0] {
@@ -82,7 +82,7 @@ pub(crate) fn menu_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
     })
 }
 
-/// With a cross.
+/// A button with a cross.
 pub(crate) fn close_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
     icon_button(canvas, input, place, "Close", |centre, ink| {
         for arm in [vec2(7.0, 7.0), vec2(7.0, -7.0)] {
@@ -91,10 +91,10 @@ pub(crate) fn close_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool 
     })
 }
 
-/// The same, with an eye. It is lit while the view is from the cockpit.
+/// A button with an eye. It is lit while the view is from the cockpit.
 pub(crate) fn view_button(canvas: &Canvas, input: &Frame, place: Rect, is_lit: bool) -> bool {
     canvas.list_target("View", place);
-    let target = Target::new(canvas, place);
+    let target = TapTarget::new(canvas, place);
     let ink = face(canvas, place, is_lit || target.is_held(input));
     let lid = [-12.0, -8.0, -3.0, 3.0, 8.0, 12.0].map(|x: f32| vec2(x, 7.5 - x * x / 19.2));
     for (ends, side) in lid.windows(2).flat_map(|ends| [(ends, 1.0), (ends, -1.0)]) {

@@ -26,7 +26,7 @@ pub(super) struct Painted {
 pub(super) struct FallbackFont {
     /// The game's own font, for those letters of a line that it has.
     built_in: &'static [u8],
-    /// It is made when it is first needed.
+    /// The painter is made when it is first needed.
     painter: Option<TextPainter>,
     kept: HashMap<(String, u16), Painted>,
     widths: HashMap<(String, u16), f32>,
@@ -37,7 +37,7 @@ impl FallbackFont {
         Self { built_in, painter: None, kept: HashMap::new(), widths: HashMap::new() }
     }
 
-    /// To be called between frames, when nothing that has been drawn still needs its texture.
+    /// Forgets what has piled up. Call this between frames, when nothing drawn still needs its texture.
     pub(super) fn tidy(&mut self) {
         if self.kept.len() > MOST_KEPT {
             self.kept.clear();

@@ -7,9 +7,9 @@ use macroquad::prelude::{Rect, RectOffset, Vec2, vec2};
 
 /// The least width and height of anything that can be pressed.
 pub(crate) const TARGET: f32 = 44.0;
-/// Between neighbours.
+/// The space between neighbours.
 pub(crate) const GAP: f32 = 6.0;
-/// Between a panel's edge and what is in it.
+/// The space between a panel's edge and what is in it.
 pub(crate) const PADDING: f32 = 12.0;
 
 /// A window with more room than this, whichever way up, is drawn larger instead of holding more.
@@ -32,7 +32,8 @@ impl Viewport {
     pub(crate) fn new(window: Vec2, insets: RectOffset) -> Self {
         let window = window.max(Vec2::ONE);
         let fit = (vec2(window.max_element(), window.min_element()) / FULL_SIZE).min_element();
-        // In steps, or dragging a corner would fill the glyph cache with every size on the way.
+        // The zoom goes in steps, or dragging a corner would fill the glyph cache with every size on
+        // the way.
         let zoom = ((fit * 8.0).floor() / 8.0).max(1.0);
         let corner = vec2(insets.left, insets.top);
         let safe = (window - corner - vec2(insets.right, insets.bottom)).max(Vec2::ONE);
@@ -52,7 +53,7 @@ impl Viewport {
         self.size.y > self.size.x
     }
 
-    /// Whether it is as large as a laptop's screen, and lies the same way.
+    /// Whether the window is as large as a laptop's screen, and lies the same way.
     pub(crate) fn is_roomy(&self) -> bool {
         self.size.cmpge(ROOMY).all() && !self.is_portrait()
     }

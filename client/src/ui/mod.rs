@@ -14,14 +14,14 @@ pub(crate) mod layout;
 pub(crate) mod palette;
 mod prompt;
 mod qr_code;
+pub(crate) mod rotation;
 pub mod shader;
 pub(crate) mod sprites;
 mod target_log;
 mod text;
-pub(crate) mod turn;
 
 pub(crate) use banner::Banners;
-pub(crate) use button::{Target, button, close_button, icon_button, menu_button, view_button};
+pub(crate) use button::{TapTarget, button, close_button, icon_button, menu_button, view_button};
 pub(crate) use form::{Form, FormState, Width};
 pub(crate) use prompt::{Answer, Prompt};
 pub(crate) use qr_code::QrPicture;

@@ -34,15 +34,15 @@ enum Edit {
 
 /// The text so far.
 #[derive(Debug)]
-struct Line {
+struct TypedText {
     text: String,
-    /// In characters.
+    /// The most characters that the text may have.
     limit: usize,
     /// Whether the next edit replaces all of it.
     is_selected: bool,
 }
 
-impl Line {
+impl TypedText {
     fn edit(&mut self, edit: Edit) {
         if std::mem::take(&mut self.is_selected) {
             self.text.clear();
@@ -65,10 +65,10 @@ pub(crate) struct Prompt {
     /// The label of the button that gives the answer.
     verb: &'static str,
     complaint: Option<String>,
-    line: Line,
+    line: TypedText,
     masked: bool,
     field: Option<TextField>,
-    /// Whether it has turned the system's input method on.
+    /// Whether the prompt has turned the system's input method on.
     has_input_method: bool,
     form: FormState,
     /// The letters on the screen: whether a mouse has asked for them, their case, and the column in focus.
@@ -78,22 +78,26 @@ pub(crate) struct Prompt {
 }
 
 impl Prompt {
-    /// With `text` to be added to or corrected.
+    /// A prompt with `text` to be added to or corrected.
     pub(crate) fn new(title: &str, text: &str, limit: usize) -> Self {
-        Self::open(title, Line { text: text.to_owned(), limit, is_selected: false }, false)
+        Self::open(title, TypedText { text: text.to_owned(), limit, is_selected: false }, false)
     }
 
-    /// With a `suggestion` that typing replaces.
+    /// A prompt with a `suggestion` that typing replaces.
     pub(crate) fn suggesting(title: &str, suggestion: &str, limit: usize) -> Self {
-        Self::open(title, Line { text: suggestion.to_owned(), limit, is_selected: true }, false)
+        Self::open(
+            title,
+            TypedText { text: suggestion.to_owned(), limit, is_selected: true },
+            false,
+        )
     }
 
     pub(crate) fn password(title: &str) -> Self {
-        let line = Line { text: String::new(), limit: LONGEST_PASSWORD, is_selected: false };
+        let line = TypedText { text: String::new(), limit: LONGEST_PASSWORD, is_selected: false };
         Self::open(title, line, true)
     }
 
-    fn open(title: &str, line: Line, masked: bool) -> Self {
+    fn open(title: &str, line: TypedText, masked: bool) -> Self {
         Self {
             title: title.to_owned(),
             verb: "Done",
@@ -109,7 +113,7 @@ impl Prompt {
         }
     }
 
-    /// With another label than "Done" on its button.
+    /// Gives the prompt's button another label than "Done".
     pub(crate) fn with_verb(mut self, verb: &'static str) -> Self {
         self.verb = verb;
         self
@@ -193,8 +197,8 @@ impl Drop for Prompt {
     }
 }
 
-/// As much of its end as fits, and the caret.
-fn draw_line(canvas: &Canvas, place: Rect, line: &Line, masked: bool) {
+/// Draws as much of the end of `line` as fits, and the caret.
+fn draw_line(canvas: &Canvas, place: Rect, line: &TypedText, masked: bool) {
     canvas.panel(place, SPACE);
     let (inside, style) = (place.padded(PADDING), Style::LABEL);
     let shown = if masked { "•".repeat(line.text.chars().count()) } else { line.text.clone() };
@@ -234,7 +238,7 @@ mod tests {
 
     #[test]
     fn typing_replaces_a_suggested_name_and_stops_at_the_limit() {
-        let mut line = Line { text: "Pilot".to_owned(), limit: 4, is_selected: true };
+        let mut line = TypedText { text: "Pilot".to_owned(), limit: 4, is_selected: true };
         "Hosty".chars().for_each(|letter| line.edit(Edit::Type(letter)));
         assert_eq!(line.text, "Host");
     }

@@ -11,7 +11,7 @@ const QUIET_ZONE: usize = 4;
 
 /// Some text as a QR code.
 pub(crate) struct QrPicture {
-    /// In modules, with the border.
+    /// The code's side in modules, with the border.
     side: usize,
     dark: Vec<Vec2>,
 }
@@ -29,7 +29,8 @@ impl QrPicture {
         Some(Self { side: width + 2 * QUIET_ZONE, dark: dark.collect() })
     }
 
-    /// As large as fits in `place`, with each module a whole number of the screen's pixels.
+    /// Draws the code as large as fits in `place`, with each module a whole number of the screen's
+    /// pixels.
     pub(crate) fn draw(&self, canvas: &Canvas, place: Rect) {
         let (pixels, side) = (canvas.pixels_per_unit(), self.side as f32);
         let module = (place.size().min_element() * pixels / side).floor().max(1.0) / pixels;

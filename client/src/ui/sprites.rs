@@ -18,7 +18,7 @@ pub(crate) struct ShipShape {
     pub(crate) outline: &'static [[f32; 2]],
 }
 
-/// They differ enough to tell ships apart without their colours.
+/// The shapes differ enough to tell ships apart without their colours.
 pub(crate) const SHAPES: [ShipShape; Livery::SHAPES as usize] = [
     ShipShape { name: "Dart", outline: &[[0.95, 0.0], [-0.8, 0.72], [-0.35, 0.0]] },
     ShipShape { name: "Kite", outline: &[[0.95, 0.0], [-0.15, 0.62], [-0.9, 0.0]] },
@@ -57,14 +57,14 @@ pub(crate) const SHAPES: [ShipShape; Livery::SHAPES as usize] = [
     },
 ];
 
-/// All but Earth are white, to be tinted.
+/// The pictures. All but Earth are white, to be tinted.
 pub(crate) struct Sprites {
     pub(crate) dot: Texture2D,
     pub(crate) disc: Texture2D,
     /// A small disc, whose quarters round off panels.
     pub(crate) corners: Texture2D,
     pub(crate) glow: Texture2D,
-    /// They point right.
+    /// The ships point right.
     ships: [Texture2D; SHAPES.len()],
     pub(crate) planets: [Texture2D; 3],
     pub(crate) earth: Texture2D,

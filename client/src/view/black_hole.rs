@@ -10,13 +10,13 @@ const DISC_WIDTH: f32 = 10.0;
 /// A black hole at one instant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BlackHole {
-    /// Its centre on the course.
+    /// The hole's centre on the course.
     pub position: World,
-    /// Its mass as a length, M = Gm/c², in px.
+    /// The hole's mass as a length, M = Gm/c², in px.
     pub size: f32,
     /// a/M. Positive turns from +x towards +y.
     pub spin: f32,
-    /// Whether it shows only by the light that it bends.
+    /// Whether the hole shows only by the light that it bends.
     pub is_hidden: bool,
 }
 
@@ -24,7 +24,7 @@ impl BlackHole {
     /// The pattern of a disc is renewed in the time that light takes to go this many M.
     pub(super) const DISC_CYCLE: f64 = 70.0;
 
-    /// Those of `course`. Any that `shown` lacks is hidden.
+    /// The holes of `course`. Any that `shown` lacks is hidden.
     pub(super) fn all(course: &Course, shown: &Course, time: EarthTime) -> Vec<Self> {
         let holes = course.masses().iter().filter(|mass| {
             mass.landmark == Landmark::Body(BodyKind::BlackHole) && mass.gravitational_radius > 0.0
@@ -57,7 +57,7 @@ impl BlackHole {
         2.0 + 2.0 * (2.0 / 3.0 * (-self.spin.abs()).acos()).cos()
     }
 
-    /// Its disc's inner edge, in M: the innermost stable orbit, by Bardeen, Press and Teukolsky.
+    /// The disc's inner edge, in M: the innermost stable orbit, by Bardeen, Press and Teukolsky.
     pub(super) fn disc_inside(&self) -> f32 {
         let a = self.spin.abs();
         let z1 = 1.0 + (1.0 - a * a).cbrt() * ((1.0 + a).cbrt() + (1.0 - a).cbrt());
@@ -65,7 +65,7 @@ impl BlackHole {
         3.0 + z2 - ((3.0 - z1).max(0.0) * (3.0 + z1 + 2.0 * z2)).sqrt()
     }
 
-    /// Its disc's outer edge, in M.
+    /// The disc's outer edge, in M.
     pub(super) fn disc_outside(&self) -> f32 {
         self.disc_inside() + DISC_WIDTH
     }

@@ -8,7 +8,7 @@ use latehome_shared::vector::{Vec2 as World, bounding, vec2 as world};
 use macroquad::prelude::{Rect, Vec2};
 
 use crate::scene::{Figure, smoothing};
-use crate::ui::turn::Turn;
+use crate::ui::rotation::Rotation;
 
 /// How many px of the course fit across the window, at rest and at the speed of light.
 const BREADTH_AT_REST: f64 = 820.0;
@@ -17,8 +17,8 @@ const BREADTH_AT_C: f64 = 1500.0;
 const LEAST_LENGTH: f32 = 1.7;
 /// How far ahead of the ship the view is centred, along and across, as a share of the breadth. A
 /// pilot needs to see what is coming, and a watcher the pack behind as well.
-pub(super) const PILOTS_LEAD: World = world(0.38, 0.15);
-pub(super) const WATCHERS_LEAD: World = world(0.12, 0.08);
+const PILOTS_LEAD: World = world(0.38, 0.15);
+const WATCHERS_LEAD: World = world(0.12, 0.08);
 /// On a course that bends, the lead across the window as a share of that along it.
 const LEAD_ON_BENDS: f64 = 0.65;
 /// The view may pass a wall by this share of its breadth, which leaves room for the instruments.
@@ -29,9 +29,10 @@ const EASE: Duration = Duration::from_millis(600);
 const PLAYGROUND_MARGIN: f32 = 24.0;
 
 /// In a match the breadth is fixed, since a view that breathes spoils the aim. A watcher's is wider.
-pub(super) const FIGHTERS_BREADTH: f64 = 900.0;
-pub(super) const RINGSIDE_BREADTH: f64 = 1200.0;
-/// There the view leads by this share of its breadth at the speed of light, and this along the nose.
+const FIGHTERS_BREADTH: f64 = 900.0;
+const RINGSIDE_BREADTH: f64 = 1200.0;
+/// In a match the view leads by this share of its breadth at the speed of light, and this along the
+/// nose.
 const FIGHT_LEAD: f64 = 0.3;
 const AIM_LEAD: f64 = 0.06;
 /// The share of the stage that may lie beyond an arena's wall, so that a ship there is clear of the
@@ -52,9 +53,16 @@ impl Camera {
         Self { centre: subject + course.axis() * 300.0, breadth: BREADTH_AT_REST, subject }
     }
 
-    /// Keeps `lead` ahead of `figure`, over a frame in which the race has moved on by `ticks`.
-    pub(super) fn follow(&mut self, figure: &Figure, lead: World, elapsed: Duration, ticks: f64) {
+    /// Keeps ahead of `figure`, over a frame in which the race has moved on by `ticks`.
+    pub(super) fn follow(
+        &mut self,
+        figure: &Figure,
+        is_piloting: bool,
+        elapsed: Duration,
+        ticks: f64,
+    ) {
         let (course, map) = (&figure.course, figure.course.map());
+        let lead = if is_piloting { PILOTS_LEAD } else { WATCHERS_LEAD };
         let step = self.step_with(figure, ticks);
         self.centre += world(step.x, step.y * if course.has_route() { 1.0 } else { 0.5 });
         // A course that bends may run any way, so the view must lead up and down it too.
@@ -73,14 +81,15 @@ impl Camera {
         self.ease_to(wanted, breadth, elapsed);
     }
 
-    /// The same in a match, where an enemy may come from any side.
+    /// Follows `figure` in a match, where an enemy may come from any side.
     pub(super) fn follow_fight(
         &mut self,
         figure: &Figure,
-        breadth: f64,
+        is_piloting: bool,
         elapsed: Duration,
         ticks: f64,
     ) {
+        let breadth = if is_piloting { FIGHTERS_BREADTH } else { RINGSIDE_BREADTH };
         let (map, velocity) = (figure.course.map(), figure.ship.velocity);
         let pace = velocity / map.physics.c.hypot(velocity.length());
         let nose = figure.ship.body.map_or(World::ZERO, |body| body.nose);
@@ -110,14 +119,14 @@ impl Camera {
         self.breadth += (breadth - self.breadth) * share;
     }
 
-    /// What it sees in a window of `size`, centred on `origin` there.
-    pub(super) fn project(&self, size: Vec2, origin: Vec2, turn: Turn) -> Projection {
+    /// What the camera sees in a window of `size`, centred on `origin` there.
+    pub(super) fn project(&self, size: Vec2, origin: Vec2, turn: Rotation) -> Projection {
         let across = size.min_element().min(size.max_element() / LEAST_LENGTH);
         Projection { centre: self.centre, origin, scale: across / self.breadth as f32, turn }
     }
 }
 
-/// From the course to the canvas, for one frame.
+/// The mapping from the course to the canvas, for one frame.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Projection {
     /// A point of the course, and where it is on the canvas.
@@ -125,19 +134,19 @@ pub(super) struct Projection {
     origin: Vec2,
     /// Canvas units to a px of the course.
     pub(super) scale: f32,
-    pub(super) turn: Turn,
+    pub(super) turn: Rotation,
 }
 
 impl Projection {
     /// Shows the whole of `bounds` in `area`.
     pub(super) fn framing(bounds: &Bounds, area: Rect) -> Self {
-        let turn = Turn::to_suit(area.size(), World::ZERO);
+        let turn = Rotation::to_suit(area.size(), World::ZERO);
         let size = turn.to_screen(bounds.max - bounds.min).abs() + 2.0 * PLAYGROUND_MARGIN;
         let scale = (area.size() / size).min_element().max(f32::EPSILON);
         Self { centre: bounds.min.lerp(bounds.max, 0.5), origin: area.center(), scale, turn }
     }
 
-    /// The same, moved so that little of `stage` is wasted beyond `bounds`.
+    /// This projection, moved so that little of `stage` is wasted beyond `bounds`.
     pub(super) fn held_within(self, bounds: &Bounds, stage: Rect) -> Self {
         let seen = self.turn.to_course(stage.size() * (0.5 - PAST_ARENA) / self.scale);
         let within = |at: f64, low: f64, high: f64, seen: f64| {
@@ -178,9 +187,9 @@ mod tests {
     fn every_window_sees_nearly_as_far_ahead_as_a_laptops() {
         let camera = Camera { centre: World::ZERO, breadth: 1000.0, subject: World::ZERO };
         for Viewport { size, .. } in Viewport::samples() {
-            let turn = Turn::to_suit(size, world(1.0, 0.0));
+            let turn = Rotation::to_suit(size, world(1.0, 0.0));
             let (_, far) = camera.project(size, size / 2.0, turn).extent(size);
-            // At 1280×720 it is 889 px ahead of the centre, and 500 to the side.
+            // At 1280×720 the view reaches 889 px ahead of the centre, and 500 to the side.
             assert!(far.x > 849.0 && far.y > 499.0, "{size} sees to {far:?}");
         }
     }

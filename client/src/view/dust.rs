@@ -4,14 +4,14 @@ use latehome_shared::vector::vec2 as world;
 use macroquad::prelude::{Color, Vec2, vec2};
 
 use super::camera::Projection;
-use crate::scene::scenery::{HeightMap, Particle, Particles};
+use crate::scene::scenery::{HeightMap, Particles, Speck};
 use crate::ui::canvas::Canvas;
 use crate::ui::palette;
 
 /// Contours to each doubling of the well's depth.
 const CONTOURS_PER_DOUBLING: f32 = 3.0;
 
-/// From an offset on the height map, in px, to the canvas.
+/// The mapping from an offset on the height map, in px, to the canvas.
 fn placing(projection: &Projection, heights: &HeightMap) -> impl Fn(Vec2) -> Vec2 {
     let origin = projection.place(heights.origin());
     let x_axis = projection.way(world(1.0, 0.0)) * projection.scale;
@@ -25,7 +25,7 @@ pub(super) fn draw(
     particles: &Particles,
 ) {
     let placing = placing(projection, heights);
-    let place = |particle: &Particle| placing(particle.offset.into());
+    let place = |particle: &Speck| placing(particle.offset.into());
     canvas.dots(particles.dust.iter().map(|speck| {
         let fading = (8.0 * speck.age.min(1.0 - speck.age)).min(1.0);
         (place(speck), 1.2, Color::new(0.75, 0.65, 0.55, 0.4 * fading))
@@ -39,7 +39,7 @@ pub(super) fn draw(
     }
 }
 
-/// By marching squares. Cells that are too steep or too tangled to read are left out.
+/// Draws contours by marching squares. Cells that are too steep or too tangled to read are left out.
 pub(super) fn contours(canvas: &Canvas, projection: &Projection, heights: &HeightMap) {
     const CORNERS: [Vec2; 4] = [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)];
     let place = placing(projection, heights);

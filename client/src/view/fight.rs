@@ -21,7 +21,7 @@ impl Painter<'_> {
         let (canvas, map, mut latest) = (self.canvas, self.course.map(), BTreeMap::new());
         for &Shot { owner, born, weapon, position, velocity } in &scene.barrage.shots {
             let pace = velocity * (map.physics.c / map.physics.c.hypot(velocity.length()));
-            // It is known at the end of the tick, or at its birth if that is later.
+            // A shot's position is known at the end of the tick, or at its birth if that is later.
             let ahead = (self.time.0.floor() + 1.0).max(born.0.into()) - self.time.0;
             let (at, gun) =
                 (self.projection.place(position - pace * ahead), map.weapons.gun(weapon));

@@ -29,7 +29,7 @@ const POINTER_MARGIN: f32 = 58.0;
 
 /// Somewhere that a pilot needs to find.
 #[derive(Clone, Copy, Debug)]
-struct Waypoint {
+struct Objective {
     position: World,
     /// Whose flag or base it is.
     team: Team,
@@ -39,17 +39,17 @@ struct Waypoint {
 
 /// For `subject`: the enemy's flag, or its own base if it has that in tow; and its own flag, if that is
 /// away.
-fn waypoints(scene: &Scene, subject: &Figure) -> Vec<Waypoint> {
+fn objectives(scene: &Scene, subject: &Figure) -> Vec<Objective> {
     let (Some(arena), Some(layout), Some(team)) =
         (&scene.arena, scene.course.arena(), subject.team)
     else {
         return Vec::new();
     };
-    let waypoints = arena.flags.iter().filter_map(|&FlagFigure { flag, position }| {
+    let objectives = arena.flags.iter().filter_map(|&FlagFigure { flag, position }| {
         let caption = match (flag.team == team, flag.state) {
             (false, FlagState::Towed { by }) if by == subject.id => {
                 let position = layout.base(team);
-                return Some(Waypoint { position, team, caption: "Your base", is_flag: false });
+                return Some(Objective { position, team, caption: "Your base", is_flag: false });
             }
             (false, FlagState::Towed { .. }) => "Escort",
             (false, _) => "Take",
@@ -57,12 +57,12 @@ fn waypoints(scene: &Scene, subject: &Figure) -> Vec<Waypoint> {
             (true, FlagState::Towed { .. }) => "Chase",
             (true, FlagState::Loose { .. }) => "Rescue",
         };
-        Some(Waypoint { position, team: flag.team, caption, is_flag: true })
+        Some(Objective { position, team: flag.team, caption, is_flag: true })
     });
-    waypoints.collect()
+    objectives.collect()
 }
 
-/// Points to each of `subject`'s waypoints that is out of sight, from the edge of `stage` as seen from
+/// Points to each of `subject`'s objectives that is out of sight, from the edge of `stage` as seen from
 /// `from`. For such a position, `way_to` gives the unit vector towards it on the canvas.
 pub(super) fn draw_pointers(
     canvas: &Canvas,
@@ -73,7 +73,7 @@ pub(super) fn draw_pointers(
     way_to: impl Fn(World) -> Option<Vec2>,
 ) {
     let mut last: Option<Vec2> = None;
-    for Waypoint { position, team, caption, is_flag } in waypoints(scene, subject) {
+    for Objective { position, team, caption, is_flag } in objectives(scene, subject) {
         let Some(way) = way_to(position) else { continue };
         let mut at = edge_towards(from, way, stage.inset(POINTER_MARGIN));
         if let Some(other) = last.replace(at).filter(|other| other.distance(at) < POINTER_MARGIN) {
@@ -152,7 +152,7 @@ impl Painter<'_> {
         }
     }
 
-    /// It is straight and bright when taut, and bows when slack.
+    /// Draws a tether, which is straight and bright when taut, and bows when slack.
     fn tether(&self, hitch: Vec2, flag: Vec2, length: f32, team: Team) {
         let slack = (length * length - hitch.distance_squared(flag)).max(0.0).sqrt();
         let bow = (flag - hitch).normalize_or_zero().perp() * slack;
@@ -167,7 +167,7 @@ impl Painter<'_> {
         }
     }
 
-    /// At the edge of `stage`, for each of `subject`'s waypoints that is beyond it.
+    /// Draws a pointer at the edge of `stage` for each of `subject`'s objectives that is beyond it.
     pub(super) fn pointers(&self, scene: &Scene, subject: &Figure, stage: Rect) {
         let from = self.projection.place(subject.position);
         draw_pointers(self.canvas, scene, subject, stage, from, |position| {

@@ -11,7 +11,7 @@ use crate::ui::layout::Area;
 
 /// How far above its ship a name is.
 const RISE: f32 = 24.0;
-/// And how much higher, to clear a team's mark.
+/// How much higher a name is in a team, to clear the team's mark.
 const OVER_HALO: f32 = 10.0;
 /// A name that is wider than this is cut short.
 const WIDEST_NAME: f32 = 120.0;
@@ -50,7 +50,7 @@ impl Painter<'_> {
         }
     }
 
-    /// For the nearest rivals out of sight: their badges at the edge of `stage`, on the lines to them.
+    /// Marks the nearest rivals that are out of sight, with their badges at the edge of `stage`.
     pub(super) fn markers(&self, subject: &Figure, all: &[&Figure], stage: Rect) {
         let (canvas, from) = (self.canvas, self.projection.place(subject.position));
         let racing = all.iter().filter(|ship| ship.id != subject.id && ship.arrival.is_none());

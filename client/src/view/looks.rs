@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use latehome_shared::flight::Status;
 use latehome_shared::time::EarthTime;
-use latehome_shared::vector::Vec2;
+use latehome_shared::vector::{Vec2, vec2};
 use macroquad::prelude::Texture2D;
 
 use crate::scene::{Figure, smoothing};
@@ -19,17 +19,17 @@ const TURN: Duration = Duration::from_millis(50);
 /// One ship's looks, carried from frame to frame.
 #[derive(Clone, Debug)]
 pub(super) struct Looks {
-    /// Where it has been, oldest first.
+    /// Where the ship has been, oldest first.
     pub(super) trail: VecDeque<(EarthTime, Vec2)>,
     /// The way that its nose points.
     pub(super) nose: Vec2,
-    /// Its craft's, once it has been drawn.
+    /// The picture of the ship's craft, once that has been drawn.
     pub(super) picture: OnceCell<Texture2D>,
 }
 
 impl Looks {
-    pub(super) fn facing(nose: Vec2) -> Self {
-        Self { trail: VecDeque::new(), nose, picture: OnceCell::new() }
+    pub(super) fn at_start() -> Self {
+        Self { trail: VecDeque::new(), nose: vec2(1.0, 0.0), picture: OnceCell::new() }
     }
 
     pub(super) fn update(&mut self, figure: &Figure, time: EarthTime, elapsed: Duration) {

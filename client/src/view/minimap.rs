@@ -13,7 +13,7 @@ use crate::scene::Figure;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
 use crate::ui::palette;
-use crate::ui::turn::Turn;
+use crate::ui::rotation::Rotation;
 
 /// A long course is drawn up to this many times broader than it is, so that its lanes can be seen.
 const STRETCH: f32 = 2.5;
@@ -27,23 +27,23 @@ const LONG_COURSE: f64 = 3.0;
 
 pub(crate) struct Minimap<'a> {
     course: &'a Course,
-    chart: Chart,
-    /// Without these, they are drawn as they start.
+    fitting: Fitting,
+    /// The structures as they now stand. With `None` they are drawn as they start.
     structures: Option<&'a Structures>,
 }
 
 impl<'a> Minimap<'a> {
-    /// As large as fits in `room`.
+    /// A map that is as large as fits in `room`.
     pub(crate) fn new(course: &'a Course, room: Rect) -> Self {
-        let turn = Turn::to_suit(room.size(), course.axis());
+        let turn = Rotation::to_suit(room.size(), course.axis());
         Self {
             course,
-            chart: Chart::new(course.extent(MARGIN), turn, room, course.map().arena.is_none()),
+            fitting: Fitting::new(course.extent(MARGIN), turn, room, course.map().arena.is_none()),
             structures: None,
         }
     }
 
-    /// With the course's structures as they now stand.
+    /// Has the map show the course's structures as they now stand.
     pub(super) fn among(self, structures: &'a Structures) -> Self {
         Self { structures: Some(structures), ..self }
     }
@@ -56,15 +56,15 @@ impl<'a> Minimap<'a> {
     }
 
     pub(crate) fn frame(&self) -> Rect {
-        self.chart.frame
+        self.fitting.frame
     }
 
     /// Draws the course as it is at `time`, on a background of that `opacity`.
     pub(crate) fn draw(&self, canvas: &Canvas, time: EarthTime, opacity: f32) {
-        self.chart.background(canvas, opacity);
+        self.fitting.background(canvas, opacity);
         for terrain in &self.course.map().terrain {
             let triangles = terrain.triangles.iter().map(|triangle| triangle.corners());
-            self.chart.rock(canvas, triangles, super::terrain::hue(terrain));
+            self.fitting.rock(canvas, triangles, super::terrain::hue(terrain));
         }
         let structures =
             self.structures.cloned().unwrap_or_else(|| Structures::at_start(self.course));
@@ -75,7 +75,7 @@ impl<'a> Minimap<'a> {
                 .map(move |edge| (self.place(structure.position(edge.ends[0], 1.0)), 1.0, colour))
         }));
         for mass in self.course.masses() {
-            self.chart.landmark(canvas, mass.landmark, mass.position(time), mass.radius as f32);
+            self.fitting.landmark(canvas, mass.landmark, mass.position(time), mass.radius as f32);
         }
         if let (Mode::Flag { .. }, Some(layout)) = (self.course.mode(), self.course.arena()) {
             for team in Team::ALL {
@@ -91,7 +91,7 @@ impl<'a> Minimap<'a> {
 
     /// Draws a ship as an arrowhead. All bodies are round, so no colour can make it look like one.
     pub(super) fn ship(&self, canvas: &Canvas, ship: &Figure, size: f32, colour: Color) {
-        let way = (self.chart.turn.to_screen(ship.ship.velocity) * self.chart.scale)
+        let way = (self.fitting.turn.to_screen(ship.ship.velocity) * self.fitting.scale)
             .normalize_or(Vec2::X);
         let corner =
             |x, y| (self.place(ship.position) + way.rotate(Vec2::new(x, y) * size), colour);
@@ -102,11 +102,11 @@ impl<'a> Minimap<'a> {
 
     /// Where a point of the course is, kept within the frame.
     pub(crate) fn place(&self, point: World) -> Vec2 {
-        self.chart.place(point)
+        self.fitting.place(point)
     }
 }
 
-/// The same picture, of a course that is known only by its `sketch`.
+/// Draws the minimap of a course that is known only by its `sketch`.
 pub(crate) fn draw_sketch(canvas: &Canvas, sketch: &Sketch, room: Rect) {
     let world = |[x, y]: [f32; 2]| World { x: x.into(), y: y.into() };
     let centres = sketch.discs.iter().map(|disc| disc.centre);
@@ -115,26 +115,26 @@ pub(crate) fn draw_sketch(canvas: &Canvas, sketch: &Sketch, room: Rect) {
     let (min, max) = points.fold((start, start), |(min, max), at| (min.min(at), max.max(at)));
     let margin = if sketch.mode.is_match() { 0.0 } else { MARGIN as f32 };
     let [min, max] = [min - margin, max + margin].map(|at| world(at.into()));
-    let chart = Chart::new((min, max), Turn::NONE, room, !sketch.mode.is_match());
-    chart.background(canvas, 1.0);
-    chart.rock(canvas, sketch.rock.iter().map(|corners| corners.map(world)), palette::DIM);
+    let fitting = Fitting::new((min, max), Rotation::NONE, room, !sketch.mode.is_match());
+    fitting.background(canvas, 1.0);
+    fitting.rock(canvas, sketch.rock.iter().map(|corners| corners.map(world)), palette::DIM);
     for disc in &sketch.discs {
         let landmark = disc.kind.map_or(Landmark::Earth, Landmark::Body);
-        chart.landmark(canvas, landmark, world(disc.centre), disc.radius);
+        fitting.landmark(canvas, landmark, world(disc.centre), disc.radius);
     }
 }
 
 /// A part of a course, fitted to a place on the canvas.
-struct Chart {
+struct Fitting {
     /// The point of the course that is in the middle of the frame.
     centre: World,
     frame: Rect,
     scale: Vec2,
-    turn: Turn,
+    turn: Rotation,
 }
 
-impl Chart {
-    fn new((min, max): (World, World), turn: Turn, room: Rect, may_stretch: bool) -> Self {
+impl Fitting {
+    fn new((min, max): (World, World), turn: Rotation, room: Rect, may_stretch: bool) -> Self {
         let size = turn.to_screen(max - min).abs();
         let fit = room.size() / size;
         let stretch = if may_stretch { STRETCH } else { 1.0 };

@@ -12,8 +12,8 @@ use super::looks::{Looks, TRAIL_TICKS};
 use crate::scene::{Figure, Preview};
 use crate::ui::canvas::Canvas;
 use crate::ui::palette;
+use crate::ui::rotation::Rotation;
 use crate::ui::sprites::{picture_of, scatter};
-use crate::ui::turn::Turn;
 
 /// How long an explosion lasts, in ticks.
 pub(super) const BLAST_TICKS: f64 = 45.0;
@@ -37,7 +37,7 @@ pub(super) fn colour_of(figure: &Figure) -> Color {
     }
 }
 
-/// It tells how the path ends.
+/// The colour of a path, which tells how it ends.
 pub(super) fn path_colour(preview: &Preview) -> Color {
     match preview.end {
         Status::Flying => palette::PATH,
@@ -120,7 +120,7 @@ impl Painter<'_> {
         }
     }
 
-    /// At its true size if it `flies` as it looks, and otherwise at the standard ship's.
+    /// Draws `craft` at its true size if it `flies` as it looks, and otherwise at the standard ship's.
     fn craft(&self, craft: &Craft, looks: &Looks, at: Vec2, flies: bool) {
         let picture = looks.picture.get_or_init(|| picture_of(craft));
         let fit = if flies {
@@ -130,7 +130,7 @@ impl Painter<'_> {
         };
         let (scale, nose) = (fit as f32 * self.projection.scale, self.projection.way(looks.nose));
         let half = picture.size() / 2.0;
-        let middle = at + nose.rotate(half - Turn::NONE.to_screen(craft.centre())) * scale;
+        let middle = at + nose.rotate(half - Rotation::NONE.to_screen(craft.centre())) * scale;
         self.canvas.turned_sprite(
             picture,
             middle,

@@ -15,7 +15,7 @@ const MARGIN: f64 = 60.0;
 /// An edge that nothing breaks looks fully strained at this much.
 const GREAT_STRAIN: f64 = 1.0;
 
-type Triangle = [(Vec2, Color); 3];
+type Facet = [(Vec2, Color); 3];
 
 /// How one [`Look`] is drawn. Widths are in px of the course.
 struct Finish {
@@ -81,7 +81,7 @@ fn stress(structure: &LiveStructure, edge: &Edge) -> f32 {
 }
 
 /// A strip from one point to another, from `inside` at its middle to `outside` at each side.
-fn strand([from, to]: [Vec2; 2], width: f32, inside: Color, outside: Color) -> [Triangle; 4] {
+fn strand([from, to]: [Vec2; 2], width: f32, inside: Color, outside: Color) -> [Facet; 4] {
     let out = (to - from).perp().normalize_or_zero() * (width / 2.0);
     let [left, right] = [out, -out].map(|out| {
         let (near, far) = ((from + out, outside), (to + out, outside));

@@ -14,7 +14,7 @@ const RUN_UP: f64 = 30.0;
 pub struct CloseFinish {
     /// How many of the first ships were in it: two or more.
     pub ships: usize,
-    /// Between the first two.
+    /// The time between the first two.
     pub margin: Millis,
     /// When the slow motion begins.
     pub from: EarthTime,
@@ -25,10 +25,10 @@ pub struct CloseFinish {
 }
 
 impl CloseFinish {
-    /// How fast it is shown, beside real time.
+    /// How fast the slow motion runs, beside real time.
     pub const SPEED: f64 = 0.2;
 
-    /// That of a race with these `outcomes`, best first, if it had one.
+    /// The close finish of a race with these `outcomes`, best first, if it had one.
     pub fn of(outcomes: impl IntoIterator<Item = Outcome>) -> Option<Self> {
         let times = outcomes.into_iter().map_while(|outcome| match outcome {
             Outcome::Finished { earth, .. } => Some(earth),
@@ -44,7 +44,7 @@ impl CloseFinish {
         Some(Self { ships: times.len(), margin, from, won, until })
     }
 
-    /// What to call it.
+    /// The words that are shown over the slow motion.
     pub fn caption(&self) -> String {
         match self.margin {
             Millis(0) => "Photo finish: a dead heat".to_owned(),

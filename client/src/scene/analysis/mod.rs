@@ -29,41 +29,41 @@ const LEAST_GAIN: f64 = 0.01;
 /// A race, taken apart.
 #[derive(Debug)]
 pub struct Analysis {
-    /// Where it was flown.
+    /// The course that the race was flown on.
     pub course: Arc<Course>,
-    /// Best first. There is at least one.
+    /// The ships, best first. There is at least one.
     pub journeys: Vec<Journey>,
 }
 
 /// One ship's race.
 #[derive(Debug)]
 pub struct Journey {
-    /// Its pilot.
+    /// The pilot's name.
     pub name: String,
-    /// How it looked.
+    /// How the ship looked.
     pub livery: Livery,
-    /// From 1. Equal outcomes share one.
+    /// The ship's place, from 1. Equal outcomes share one.
     pub place: u32,
-    /// How it ended.
+    /// How the ship's race ended.
     pub outcome: Outcome,
-    /// Its route, in stretches of unbroken flight. Each but the last ends in a wreck.
+    /// The route, in stretches of unbroken flight. Each but the last ends in a wreck.
     pub stretches: Vec<Vec<Waypoint>>,
-    /// Where it crashed.
+    /// Where the ship crashed.
     pub crashes: Vec<Waypoint>,
-    /// Its flybys, in order.
+    /// The ship's flybys, in order.
     pub passes: Vec<Pass>,
 }
 
 /// A ship at one moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint {
-    /// When.
+    /// The moment, on Earth's clock.
     pub time: EarthTime,
-    /// Where.
+    /// The ship's position on the course.
     pub position: Vec2,
-    /// How far it had still to go, in px.
+    /// How far the ship had still to go, in px.
     pub left: f64,
-    /// As a share of c.
+    /// The ship's speed, as a share of c.
     pub speed: f64,
 }
 
@@ -118,7 +118,7 @@ impl Analysis {
 }
 
 impl Journey {
-    /// Its whole route, in order.
+    /// The whole route, in order.
     pub fn waypoints(&self) -> impl Iterator<Item = &Waypoint> {
         self.stretches.iter().flatten()
     }

@@ -10,7 +10,7 @@ use latehome_shared::time::EarthTime;
 use latehome_shared::vector::{Vec2, vec2};
 
 /// An offset on the course in px, or a velocity, at the precision that scenery needs.
-pub type Point = [f32; 2];
+pub type GridPoint = [f32; 2];
 
 /// The grid reaches this many cells to each side of its centre, and the stamp this many.
 const HALF: [usize; 2] = [96, 56];
@@ -26,14 +26,14 @@ pub struct HeightMap {
     /// Where the first node is on the course. It is always a whole number of cells.
     origin: Vec2,
     depth: Vec<f32>,
-    slope: Vec<Point>,
+    slope: Vec<GridPoint>,
 }
 
 impl HeightMap {
     /// The px between nodes.
     pub const CELL: f32 = 16.0;
     /// The grid's size in px.
-    pub const SIZE: Point = [Self::CELL * (WIDTH - 1) as f32, Self::CELL * (HEIGHT - 1) as f32];
+    pub const SIZE: GridPoint = [Self::CELL * (WIDTH - 1) as f32, Self::CELL * (HEIGHT - 1) as f32];
 
     /// Where the grid's top left corner is on the course. Lookups are offsets from here.
     pub fn origin(&self) -> Vec2 {
@@ -62,10 +62,12 @@ impl HeightMap {
                 (0.0..(2 * (STAMP_HALF[axis] - HALF[axis])) as f64).contains(&at)
             };
             if fits(corner.x, 0) && fits(corner.y, 1) {
-                self.press(corner, body.mass as f32);
+                self.add_stamp(corner, body.mass as f32);
             }
         }
-        course.ground().into_iter().for_each(|ground| self.lay(ground));
+        if let Some(ground) = course.ground() {
+            self.add_terrain(ground);
+        }
         for node in WIDTH + 1..WIDTH * (HEIGHT - 1) - 1 {
             let across = |step: usize| {
                 (self.depth[node + step] - self.depth[node - step]) / (2.0 * Self::CELL)
@@ -75,7 +77,7 @@ impl HeightMap {
     }
 
     /// Adds terrain's well, which is gentle enough to be looked up at only every few nodes.
-    fn lay(&mut self, ground: &Ground) {
+    fn add_terrain(&mut self, ground: &Ground) {
         const STRIDE: usize = 4;
         const ACROSS: usize = WIDTH / STRIDE + 1;
         let place = |sample: usize| {
@@ -96,7 +98,7 @@ impl HeightMap {
         }
     }
 
-    fn press(&mut self, corner: Vec2, mass: f32) {
+    fn add_stamp(&mut self, corner: Vec2, mass: f32) {
         let [a, b, c, d] =
             weights(corner.x.fract() as f32, corner.y.fract() as f32).map(|weight| weight * mass);
         for (y, row) in self.depth.chunks_exact_mut(WIDTH).enumerate() {
@@ -111,7 +113,7 @@ impl HeightMap {
 
     /// The pull at `offset` from the origin, in px a tick a tick, unless that is off the grid.
     #[inline]
-    pub fn pull(&self, offset: Point) -> Option<Point> {
+    pub fn pull(&self, offset: GridPoint) -> Option<GridPoint> {
         let [x, y] = offset.map(|px| px * (1.0 / Self::CELL));
         // The outermost nodes have no slope.
         if !(1.0..(WIDTH - 2) as f32).contains(&x) || !(1.0..(HEIGHT - 2) as f32).contains(&y) {
@@ -130,7 +132,7 @@ impl HeightMap {
 }
 
 impl Default for HeightMap {
-    /// Flat, until it is updated.
+    /// A map that is flat until it is updated.
     fn default() -> Self {
         let stamp = (0..STAMP_WIDTH * (2 * STAMP_HALF[1] + 1)).map(|node| {
             let [x, y] = [(node % STAMP_WIDTH, 0), (node / STAMP_WIDTH, 1)]
@@ -146,7 +148,7 @@ impl Default for HeightMap {
     }
 }
 
-/// Of a cell's four corners, for a point this far across and down it.
+/// The weights of a cell's four corners, for a point this far across and down it.
 #[inline]
 fn weights(x: f32, y: f32) -> [f32; 4] {
     [(1.0 - x) * (1.0 - y), x * (1.0 - y), (1.0 - x) * y, x * y]

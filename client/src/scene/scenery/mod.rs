@@ -3,5 +3,5 @@
 mod height_map;
 mod particles;
 
-pub use height_map::{HeightMap, Point};
-pub use particles::{Comet, Particle, Particles};
+pub use height_map::{GridPoint, HeightMap};
+pub use particles::{Comet, Particles, Speck};

@@ -222,7 +222,7 @@ impl Online {
             let scene = new_scene.as_mut().or(self.view.as_mut().map(|view| &mut view.scene));
             if let (Some(scene), Some(flight)) = (scene, session.flight()) {
                 if let (Occasion::WarmUp, Some(lobby)) = (flight.occasion(), session.lobby()) {
-                    scene.recast(lobby);
+                    scene.assign_warm_up_ships(lobby);
                 }
                 scene.update(flight, cx.now);
             }
@@ -236,7 +236,9 @@ impl Online {
         }
         if let Some(view) = &mut self.view {
             view.update(cx.elapsed);
-            if self.review.is_open { view.end_frame() } else { view.listen(&mut cx.sound) }
+            if !self.review.is_open {
+                view.listen(&mut cx.sound);
+            }
         }
         session
     }

@@ -36,13 +36,13 @@ pub(super) fn frame(
     let is_left_out = session.profile().role == Role::Pilot
         && scene.own.is_none()
         && session.bulletin().is_none();
-    view.controls = match (view.is_piloting(), is_left_out || sits_out) {
+    view.options.controls = match (view.is_piloting(), is_left_out || sits_out) {
         (true, _) => flying::pilots_controls(cx),
         (false, true) => Controls::Bar,
         (false, false) => Controls::None,
     };
-    view.best_times = best_times(cx, view, session);
-    flying::draw(cx, view, session.flight());
+    view.commentary.best_times = best_times(cx, view, session);
+    flying::draw(cx, view);
     let layout = view.layout(canvas);
     let mut banners = layout.banners;
     flying::choose_viewpoint(cx, view, &layout, &mut banners);
@@ -50,7 +50,7 @@ pub(super) fn frame(
         banners.add(canvas, words, colour);
     }
     emotes::draw(cx, view, session, &mut banners);
-    let is_attempt = view.best_times.is_some();
+    let is_attempt = view.commentary.best_times.is_some();
     if let Some(emote) = tray.frame(cx, layout.quick_button.filter(|_| !is_attempt), &layout) {
         session.emote(emote);
     }

@@ -95,13 +95,13 @@ impl SkirmishScreen {
     /// Fights on through one frame, and draws it.
     fn fight(&mut self, cx: &mut Context) {
         let view = &mut self.view;
-        view.controls = flying::pilots_controls(cx);
+        view.options.controls = flying::pilots_controls(cx);
         flying::controls(cx, view).into_iter().for_each(|input| self.practice.steer(input));
         self.practice.advance(in_ticks(cx.elapsed), &mut Effort::for_a_frame());
         self.practice.show(&mut view.scene, None);
         view.update(cx.elapsed);
         view.listen(&mut cx.sound);
-        flying::draw(cx, view, None);
+        flying::draw(cx, view);
 
         let layout = view.layout(&cx.canvas);
         let mut banners = layout.banners;

@@ -71,7 +71,7 @@ impl Attempt {
         let scene = Scene::staged(fleet.clone(), [own].into_iter().chain(rival), Some(ShipId(0)));
         let mut view = RaceView::new(scene, cx.settings.graphics);
         // Left to itself, the camera would go to the ghost when the run ends, and its clocks run on.
-        view.spectator.chosen = view.scene.own;
+        view.commentary.spectator.chosen = view.scene.own;
         Self {
             practice: Practice::alone(fleet.clone(), &cx.settings.name, clock),
             view,

@@ -141,7 +141,7 @@ fn headline(trial: &Trial, finish: Option<Split>, medal: Option<Medal>) -> Strin
         (None, _, Status::Wrecked { by, .. }) => what_was_hit(by).to_owned(),
         (None, ..) => "Time ran out".to_owned(),
         (Some(_), ..) if trial.purpose == Purpose::Tutorial => {
-            let coach = trial.attempt.view.coach();
+            let coach = &trial.attempt.view.commentary.coach;
             let done = Lesson::IN_ORDER.iter().filter(|&&lesson| coach.has_seen(lesson)).count();
             format!("{done} of {} lessons done", Lesson::IN_ORDER.len())
         }
@@ -197,7 +197,7 @@ fn splits(form: &mut Form<'_>, trial: &Trial) {
 /// Each of the tutorial's lessons, ticked if it was done.
 fn lessons(form: &mut Form<'_>, trial: &Trial) {
     for lesson in Lesson::IN_ORDER {
-        let is_done = trial.attempt.view.coach().has_seen(lesson);
+        let is_done = trial.attempt.view.commentary.coach.has_seen(lesson);
         form.block(Style::BODY.line(), |canvas, mut place| {
             let mark = place.cut_left(place.h).center() - vec2(GAP / 2.0, 0.0);
             match is_done {

@@ -199,7 +199,7 @@ impl Trial {
         let chosen = cx.viewpoint.get();
         let is_in_cockpit = self.purpose.challenge().is_some_and(|it| it.is_in_cockpit);
         cx.viewpoint.set(if is_in_cockpit { Viewpoint::Cockpit } else { chosen });
-        flying::draw(cx, view, None);
+        flying::draw(cx, view);
         cx.viewpoint.set(chosen);
 
         let (canvas, layout) = (&cx.canvas, view.layout(&cx.canvas));
@@ -259,7 +259,7 @@ impl Screen for Trial {
             self.start(self.dialog.as_ref().map_or(self.ghost, |dialog| dialog.ghost), cx);
         }
         let Attempt { practice, view, .. } = &mut self.attempt;
-        view.controls = flying::pilots_controls(cx);
+        view.options.controls = flying::pilots_controls(cx);
         let dialogs_input = self.dialog.is_some().then(|| cx.input.take());
         flying::controls(cx, view).into_iter().for_each(|input| practice.steer(input));
         let is_held = self.dialog.is_some() && !practice.race().is_over();

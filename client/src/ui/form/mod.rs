@@ -9,9 +9,9 @@ mod widgets;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 pub(crate) use state::FormState;
-use state::{Measure, Slot};
+use state::{Measure, WidgetPlace};
 
-use super::button::Target;
+use super::button::TapTarget;
 use super::canvas::Canvas;
 use super::input::{Device, Frame, Nav};
 use super::layout::{Area, GAP, PADDING, TARGET};
@@ -41,7 +41,7 @@ pub(crate) struct Form<'a> {
     pub(crate) canvas: &'a Canvas,
     pub(crate) input: &'a Frame,
     state: &'a mut FormState,
-    /// The frame before's. Without one, this frame only measures, and draws nothing.
+    /// The measure of the frame before. Without one, this frame only measures, and draws nothing.
     last: Option<Measure>,
     /// What the body shows through.
     window: Rect,
@@ -61,7 +61,7 @@ struct Widget {
     is_lit: bool,
     /// The press that it gets in this frame.
     nav: Option<Nav>,
-    /// Where it was clicked or tapped.
+    /// Where the widget was clicked or tapped.
     click: Option<Vec2>,
 }
 
@@ -72,7 +72,7 @@ impl Widget {
 }
 
 impl<'a> Form<'a> {
-    /// In the middle of the window, over whatever has been drawn, and as tall as it needs to be.
+    /// A form in the middle of the window, over whatever has been drawn, and as tall as it needs to be.
     pub(crate) fn dialog(
         canvas: &'a Canvas,
         input: &'a Frame,
@@ -83,7 +83,7 @@ impl<'a> Form<'a> {
         Self::dialog_in(canvas.viewport.page(), canvas, input, state, title, width)
     }
 
-    /// The same, in the middle of `area`.
+    /// A dialog in the middle of `area`.
     pub(crate) fn dialog_in(
         area: Rect,
         canvas: &'a Canvas,
@@ -102,7 +102,7 @@ impl<'a> Form<'a> {
         Self::panel(canvas, input, state, title, place)
     }
 
-    /// On a panel that fills `place`.
+    /// A form on a panel that fills `place`.
     pub(crate) fn panel(
         canvas: &'a Canvas,
         input: &'a Frame,
@@ -120,7 +120,7 @@ impl<'a> Form<'a> {
         Self::bare(canvas, input, state, inside)
     }
 
-    /// In `window`, with no panel or title.
+    /// A form in `window`, with no panel or title.
     pub(crate) fn bare(
         canvas: &'a Canvas,
         input: &'a Frame,
@@ -169,7 +169,7 @@ impl<'a> Form<'a> {
         place
     }
 
-    /// A paragraph.
+    /// Adds `words`, wrapped to the column's width.
     pub(crate) fn paragraph(&mut self, words: &str, style: Style) {
         let lines = self.canvas.wrapped(words, style, self.column.w);
         if !lines.is_empty() {
@@ -216,21 +216,21 @@ impl<'a> Form<'a> {
     fn tall_row(&mut self, height: f32) -> Widget {
         let top = self.column.y - self.window.y;
         let place = self.take(height);
-        self.add(Slot::Row(top..top + height), place, self.window)
+        self.add(WidgetPlace::Row(top..top + height), place, self.window)
     }
 
     /// A widget in the footer, which its buttons share equally.
     fn footer_cell(&mut self) -> Widget {
         let index = self.measure().actions();
         let count = self.last.as_ref().map_or(0, Measure::actions).max(index + 1);
-        self.add(Slot::Footer, self.footer.column(index, count), self.footer)
+        self.add(WidgetPlace::Footer, self.footer.column(index, count), self.footer)
     }
 
     /// Only the part of `place` that is `shown` can be pressed.
-    fn add(&mut self, slot: Slot, place: Rect, shown: Rect) -> Widget {
+    fn add(&mut self, slot: WidgetPlace, place: Rect, shown: Rect) -> Widget {
         let (input, index) = (self.input, self.measure().slots.len());
         self.measure().slots.push(slot);
-        let target = Target::new(self.canvas, place);
+        let target = TapTarget::new(self.canvas, place);
         let is_shown = |at: &_| self.last.is_some() && shown.contains(*at);
         let click = target.click(input).filter(is_shown);
         let is_held = target.is_held(input) && target.grip(input).is_some_and(|at| is_shown(&at));

@@ -16,7 +16,7 @@ const GLIDE: f32 = 0.3;
 
 /// Where a widget is.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Slot {
+pub(super) enum WidgetPlace {
     /// In the body, between these distances from its top.
     Row(Range<f32>),
     Footer,
@@ -26,15 +26,15 @@ pub(super) enum Slot {
 /// by the measure of the frame before.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Measure {
-    /// In the order that the focus visits them.
-    pub(super) slots: Vec<Slot>,
-    /// Of the whole body.
+    /// The widgets, in the order that the focus visits them.
+    pub(super) slots: Vec<WidgetPlace>,
+    /// The height of the whole body.
     pub(super) height: f32,
 }
 
 impl Measure {
     pub(super) fn actions(&self) -> usize {
-        self.slots.iter().filter(|slot| **slot == Slot::Footer).count()
+        self.slots.iter().filter(|slot| **slot == WidgetPlace::Footer).count()
     }
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct FormState {
     /// The widget that the keys act on, counting in the order that they are added.
     pub(crate) focus: usize,
     pub(super) scroll: f32,
-    /// In units a second.
+    /// How fast a flung list is still scrolling, in units a second.
     glide: f32,
     /// Whether a key has gone down since it opened. One that was already held was flying a ship.
     has_had_a_press: bool,
@@ -53,7 +53,7 @@ pub(crate) struct FormState {
 }
 
 impl FormState {
-    /// Whether it has yet to have a frame.
+    /// Whether the form has yet to have a frame.
     pub(crate) fn is_new(&self) -> bool {
         self.measure.is_none()
     }
@@ -81,10 +81,10 @@ impl FormState {
     fn navigate(&mut self, nav: Option<Nav>, last: &Measure, shown: f32, most: f32) {
         let count = last.slots.len().max(1);
         self.focus = self.focus.min(count - 1);
-        let is_row = |slot: &Slot| *slot != Slot::Footer;
+        let is_row = |slot: &WidgetPlace| *slot != WidgetPlace::Footer;
         let ends = [last.slots.iter().position(is_row), last.slots.iter().rposition(is_row)];
         let [at_first, at_last] = ends.map(|end| end.is_none_or(|end| end == self.focus));
-        let in_footer = last.slots.get(self.focus) == Some(&Slot::Footer);
+        let in_footer = last.slots.get(self.focus) == Some(&WidgetPlace::Footer);
         let step = match nav {
             Some(Nav::Up) if at_first && self.scroll > 0.0 => return self.scroll -= KEY_STEP,
             Some(Nav::Down) if at_last && self.scroll < most => return self.scroll += KEY_STEP,
@@ -96,9 +96,9 @@ impl FormState {
         };
         let sideways = matches!(nav, Some(Nav::Left | Nav::Right));
         let mut onwards = (1..=count).map(|steps| (self.focus + steps * step) % count);
-        let next = onwards.find(|&index| !sideways || last.slots[index] == Slot::Footer);
+        let next = onwards.find(|&index| !sideways || last.slots[index] == WidgetPlace::Footer);
         self.focus = next.unwrap_or(self.focus);
-        if let Some(Slot::Row(row)) = last.slots.get(self.focus) {
+        if let Some(WidgetPlace::Row(row)) = last.slots.get(self.focus) {
             // A little of the next row shows, to say that there is more.
             let margin = GAP + TARGET / 2.0;
             self.scroll = self.scroll.max(row.end + margin - shown).min(row.start - margin);
@@ -136,8 +136,9 @@ mod tests {
 
     /// The focus and the scroll after each press, in a body `height` tall with `rows` at its top.
     fn after(presses: &[Option<Nav>], rows: u8, height: f32) -> Vec<(usize, f32)> {
-        let row = |index| Slot::Row(f32::from(index) * 50.0..f32::from(index) * 50.0 + 44.0);
-        let slots = Vec::from_iter((0..rows).map(row).chain([Slot::Footer, Slot::Footer]));
+        let row = |index| WidgetPlace::Row(f32::from(index) * 50.0..f32::from(index) * 50.0 + 44.0);
+        let slots =
+            Vec::from_iter((0..rows).map(row).chain([WidgetPlace::Footer, WidgetPlace::Footer]));
         let mut state = FormState::default();
         let press = |&nav| {
             state.begin(&Frame { nav, ..Frame::default() }, WINDOW);

@@ -27,7 +27,7 @@ const MARK: f32 = 14.0;
 type Picture<'a> = &'a dyn Fn(&Canvas, Rect);
 
 impl Form<'_> {
-    /// Says whether it was pressed.
+    /// Adds a button that fills a row, and says whether it was pressed.
     pub(crate) fn button(&mut self, label: &str) -> bool {
         let row = self.row();
         self.paint(row.place, |canvas| plain_button(canvas, row.place, row.is_lit, label));
@@ -107,7 +107,7 @@ impl Form<'_> {
         })
     }
 
-    /// The same, with whatever `value` draws between the arrows. It is given the colour for text.
+    /// A stepper with whatever `value` draws between the arrows. `value` is given the colour for text.
     pub(crate) fn drawn_stepper(
         &mut self,
         label: &str,
@@ -130,7 +130,7 @@ impl Form<'_> {
         }
     }
 
-    /// One of `choices`, going round at the ends.
+    /// A stepper that sets `value` to one of `choices`, going round at the ends.
     pub(crate) fn choice<T: Copy + PartialEq>(
         &mut self,
         label: &str,

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
 use macroquad::prelude::{KeyCode, MouseButton, Vec2, vec2};
 
-use super::pointer::{Contacts, Pointer};
+use super::pointer::{Pointer, Presses};
 use super::{Device, Frame, Nav};
 use crate::platform;
 
@@ -15,10 +15,10 @@ const WHEEL_STEP: f32 = if cfg!(target_os = "linux") { 60.0 } else { 0.5 };
 #[derive(Debug, Default)]
 pub(super) struct Events {
     pub(super) presses: VecDeque<Frame>,
-    pub(super) contacts: Contacts,
+    pub(super) contacts: Presses,
     /// Canvas units to a pixel of the window system's.
     pub(super) scale: f32,
-    /// The last one used.
+    /// The device that was used last.
     pub(super) device: Device,
     /// Where the mouse has moved to, and how far its wheel has scrolled, in this frame.
     pub(super) hover: Option<Vec2>,
@@ -28,7 +28,7 @@ pub(super) struct Events {
 impl Events {
     fn release(&mut self, pointer: Pointer, at: Vec2) {
         if let Some(click) = self.contacts.release(pointer, at) {
-            // It may open a form, which needs a frame to lay itself out before it can be clicked.
+            // A click may open a form, which needs a frame to lay itself out before it can be clicked.
             self.presses
                 .extend([Frame { click: Some(click), ..Frame::default() }, Frame::default()]);
         }
@@ -122,7 +122,7 @@ impl EventHandler for Events {
 
     /// A window that has been put away hears of no releases.
     fn window_minimized_event(&mut self) {
-        self.contacts = Contacts::default();
+        self.contacts = Presses::default();
     }
 }
 

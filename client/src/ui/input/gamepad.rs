@@ -5,7 +5,7 @@ use latehome_shared::vector::{Vec2, vec2};
 
 use super::Nav;
 use crate::platform::{Button, Gamepads};
-use crate::ui::turn::nearest_direction;
+use crate::ui::rotation::nearest_direction;
 
 /// A stick this near its centre is at rest, and one this far over counts as a press in a menu.
 const DEAD_ZONE: f64 = 0.2;

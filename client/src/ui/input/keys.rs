@@ -148,7 +148,7 @@ impl Bindings {
         self.all().as_flattened().contains(&Key(key))
     }
 
-    /// Whether `key` changes the view. Settings from before there was such a key may fly by it, and
+    /// Whether `key` changes the view. Stored settings may bind the same key to flying too, and
     /// then it only flies.
     pub(crate) fn changes_view(&self, key: KeyCode) -> bool {
         let [flying @ .., view] = self.all();
@@ -176,14 +176,14 @@ impl Bindings {
 
 /// How the keys' positions relate to what is printed on them, and to what macroquad calls them.
 #[derive(Debug, Default)]
-pub(crate) struct Layout(Keyboard);
+pub(crate) struct KeyboardLayout(Keyboard);
 
 /// Each key that moves about between layouts, with its scan code.
 fn movable() -> impl Iterator<Item = (u8, KeyCode)> {
     ROWS.into_iter().flat_map(|(first, row)| (first..).zip(row.iter().copied()))
 }
 
-impl Layout {
+impl KeyboardLayout {
     pub(super) fn current() -> Self {
         Self(Keyboard::current())
     }
@@ -227,9 +227,9 @@ impl Layout {
 mod tests {
     use super::*;
 
-    /// Version 1 stored macroquad's `Debug` text.
+    /// A settings file names a key as macroquad's `Debug` does.
     #[test]
-    fn every_key_has_the_name_that_version_1_stored() {
+    fn every_key_has_the_name_that_settings_files_store() {
         assert_eq!(NAMES.split(' ').count(), bindable().count());
         for code in bindable() {
             assert_eq!(String::from(Key(code)), format!("{code:?}"));

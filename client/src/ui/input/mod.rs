@@ -14,9 +14,9 @@ use macroquad::prelude::{KeyCode, Vec2, simulate_mouse_with_touch};
 
 use events::Events;
 use gamepad::{Pad, Pads};
-pub(crate) use keys::{Bindings, Key, Layout};
+pub(crate) use keys::{Bindings, Key, KeyboardLayout};
 pub(crate) use piloting::{Piloting, Steering};
-use pointer::Contact;
+use pointer::Press;
 pub(crate) use thumbs::ThumbPad;
 
 use super::canvas::Canvas;
@@ -71,12 +71,12 @@ impl Device {
 /// One frame's input. It holds one press at most, so that quick typing keeps its order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Frame {
-    /// The last one used.
+    /// The device that was used last.
     pub(crate) device: Device,
-    /// Since the frame before.
+    /// The time since the frame before.
     pub(crate) elapsed: Duration,
     pub(crate) nav: Option<Nav>,
-    /// Whether that comes from a key that is being held down.
+    /// Whether `nav` comes from a key that is being held down.
     pub(crate) is_repeat: bool,
     pub(crate) source: Source,
     /// The key that went down, by the letter on it.
@@ -86,7 +86,7 @@ pub(crate) struct Frame {
     pub(crate) hover: Option<Vec2>,
     /// A click or a tap. It counts on release, since until then it may become a drag.
     pub(crate) click: Option<Vec2>,
-    pub(crate) contacts: Vec<Contact>,
+    pub(crate) contacts: Vec<Press>,
     /// How far the mouse's wheel scrolls, downwards.
     pub(crate) wheel: f32,
     pub(crate) pad: Pad,
@@ -101,7 +101,7 @@ impl Frame {
 }
 
 pub(crate) struct Devices {
-    pub(crate) layout: Layout,
+    pub(crate) layout: KeyboardLayout,
     pub(crate) piloting: Piloting,
     subscriber: usize,
     events: Events,
@@ -115,7 +115,7 @@ impl Devices {
         // The first frame is idle, so that the first form has been laid out before it is clicked.
         let events = Events { device, presses: [Frame::default()].into(), ..Events::default() };
         Self {
-            layout: Layout::current(),
+            layout: KeyboardLayout::current(),
             piloting: Piloting::default(),
             subscriber: register_input_subscriber(),
             events,

@@ -13,9 +13,9 @@ use macroquad::prelude::{
 
 use super::pointer::Pointer;
 use super::thumbs::{ThumbPad, Thumbs};
-use super::{Bindings, Frame, Key, Layout};
+use super::{Bindings, Frame, Key, KeyboardLayout};
 use crate::platform::Button;
-use crate::ui::turn::{Turn, nearest_direction};
+use crate::ui::rotation::{Rotation, nearest_direction};
 
 /// The mouse's button must be held this long to thrust, so that a swipe doesn't.
 const HOLD: Duration = Duration::from_millis(150);
@@ -25,13 +25,13 @@ const POINTING: Duration = Duration::from_secs(2);
 /// All that steering depends on, besides the input itself.
 pub(crate) struct Steering<'a> {
     pub(crate) keys: &'a Bindings,
-    pub(crate) layout: &'a Layout,
+    pub(crate) layout: &'a KeyboardLayout,
     /// Where the ship is on the canvas.
     pub(crate) ship: Vec2,
-    pub(crate) turn: Turn,
+    pub(crate) turn: Rotation,
     /// The way that a boost goes when nothing else says.
     pub(crate) ahead: World,
-    /// It has guns if the ship has.
+    /// The pad has buttons for guns only if the ship has guns.
     pub(crate) pad: ThumbPad,
     /// Whether a menu is showing too, which keeps a gamepad's cross and A button for itself.
     pub(crate) beside_a_menu: bool,
@@ -56,7 +56,7 @@ pub(crate) struct Piloting {
 }
 
 fn on_screen(way: World) -> Vec2 {
-    Turn::NONE.to_screen(way)
+    Rotation::NONE.to_screen(way)
 }
 
 impl Piloting {
@@ -120,7 +120,7 @@ impl Piloting {
         [tapped, held].map(on_screen)
     }
 
-    /// By the right stick, or by the mouse if that is in use.
+    /// Where the player aims: by the right stick, or by the mouse if that is in use.
     fn aim(&mut self, frame: &Frame, steering: &Steering<'_>) -> Option<Vec2> {
         self.mouse = frame.hover.unwrap_or(self.mouse);
         let is_firing =

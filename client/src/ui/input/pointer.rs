@@ -21,21 +21,21 @@ pub(crate) enum Pointer {
 /// One press, as it stands in one frame. It is listed from the frame in which it began to the one in
 /// which it ended, which may be the same.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Contact {
+pub(crate) struct Press {
     pub(crate) pointer: Pointer,
-    /// Where it came down, and where it is.
+    /// Where the press came down, and where it is now.
     pub(crate) from: Vec2,
     pub(crate) at: Vec2,
     /// How far it has gone in this frame.
     pub(crate) moved: Vec2,
-    /// Whether it has ever strayed from where it came down.
+    /// Whether the press has ever strayed from where it came down.
     pub(crate) dragged: bool,
     pub(crate) began: bool,
     pub(crate) ended: bool,
     pub(crate) since: Timestamp,
 }
 
-impl Contact {
+impl Press {
     /// Which way it went, if it has just ended as a swipe.
     pub(crate) fn swipe(&self, now: Timestamp) -> Option<Vec2> {
         let way = self.at - self.from;
@@ -45,13 +45,13 @@ impl Contact {
 
 /// Every press that is under way.
 #[derive(Debug, Default)]
-pub(super) struct Contacts(Vec<Contact>);
+pub(super) struct Presses(Vec<Press>);
 
-impl Contacts {
+impl Presses {
     pub(super) fn press(&mut self, pointer: Pointer, at: Vec2, now: Timestamp) {
         // A release outside the window may never have been reported.
         self.cancel(pointer);
-        self.0.push(Contact {
+        self.0.push(Press {
             pointer,
             from: at,
             at,
@@ -63,7 +63,7 @@ impl Contacts {
         });
     }
 
-    pub(super) fn drag(&mut self, pointer: Pointer, to: Vec2) -> Option<&mut Contact> {
+    pub(super) fn drag(&mut self, pointer: Pointer, to: Vec2) -> Option<&mut Press> {
         let contact = self.0.iter_mut().find(|each| each.pointer == pointer && !each.ended)?;
         contact.moved += to - std::mem::replace(&mut contact.at, to);
         contact.dragged |= to.distance(contact.from) > SLOP;
@@ -82,8 +82,8 @@ impl Contacts {
         self.0.retain(|each| each.pointer != pointer || each.ended);
     }
 
-    /// Those of the frame that is beginning, oldest first.
-    pub(super) fn next_frame(&mut self) -> Vec<Contact> {
+    /// The presses of the frame that is beginning, oldest first.
+    pub(super) fn next_frame(&mut self) -> Vec<Press> {
         let frame = self.0.clone();
         self.0.retain_mut(|contact| {
             (contact.began, contact.moved) = (false, Vec2::ZERO);
@@ -102,7 +102,7 @@ mod tests {
     #[test]
     fn a_finger_that_scrolls_away_and_comes_back_has_not_tapped() {
         let (mut contacts, finger, start) =
-            (Contacts::default(), Pointer::Finger(7), vec2(50.0, 50.0));
+            (Presses::default(), Pointer::Finger(7), vec2(50.0, 50.0));
         contacts.press(finger, start, Timestamp::START);
         assert_eq!(contacts.release(finger, start + 3.0), Some(start));
         contacts.press(finger, start, Timestamp::START);

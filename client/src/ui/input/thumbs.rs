@@ -4,7 +4,7 @@ use latehome_net::Timestamp;
 use latehome_shared::flight::Weapon;
 use macroquad::prelude::{Color, Rect, Vec2};
 
-use super::pointer::{Contact, Pointer};
+use super::pointer::{Pointer, Press};
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP};
@@ -29,7 +29,7 @@ pub(crate) struct ThumbPad {
 }
 
 impl ThumbPad {
-    /// With the stick and the buttons in the bottom corners of `corners`.
+    /// A pad with the stick and the buttons in the bottom corners of `corners`.
     pub(crate) fn new(zone: Rect, mut corners: Rect, is_armed: bool) -> Self {
         let rest = { corners }.cut_bottom(2.0 * STICK_REACH).cut_left(2.0 * STICK_REACH);
         let mut lowest = corners.cut_bottom(BUTTON);
@@ -40,7 +40,7 @@ impl ThumbPad {
     }
 
     /// The gun whose button `contact` came down on.
-    fn gun_under(&self, contact: &Contact) -> Option<Weapon> {
+    fn gun_under(&self, contact: &Press) -> Option<Weapon> {
         let mut guns = self.guns.into_iter().flatten();
         guns.find(|(_, place)| place.contains(contact.from)).map(|(weapon, _)| weapon)
     }
@@ -49,7 +49,7 @@ impl ThumbPad {
 /// What the thumbs ask for in one frame. Directions are on the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Gesture {
-    /// No longer than 1.
+    /// The thrust is no longer than 1.
     pub(super) thrust: Vec2,
     /// Whether the boost button has just been pressed.
     pub(super) boost: bool,
@@ -75,17 +75,12 @@ pub(crate) struct Thumbs {
 impl Thumbs {
     /// The first finger down is the stick, wherever it lands. A swipe boosts, unless it is the
     /// stick's and on the left, where it is more likely a short burst of thrust.
-    pub(super) fn update(
-        &mut self,
-        contacts: &[Contact],
-        pad: &ThumbPad,
-        now: Timestamp,
-    ) -> Gesture {
+    pub(super) fn update(&mut self, contacts: &[Press], pad: &ThumbPad, now: Timestamp) -> Gesture {
         let mut gesture = Gesture::default();
         let mut stick = self.stick.take();
         stick.take_if(|stick| contacts.iter().all(|contact| contact.pointer != stick.finger));
         for contact in contacts.iter().filter(|contact| contact.pointer != Pointer::Mouse) {
-            let Contact { pointer: finger, from, at, .. } = *contact;
+            let Press { pointer: finger, from, at, .. } = *contact;
             if let Some(weapon) = pad.gun_under(contact) {
                 gesture.trigger = Some(weapon);
                 gesture.aim = contact.dragged.then_some(at - from);
@@ -151,7 +146,7 @@ fn round_button(canvas: &Canvas, place: Rect, label: &str, colour: Color, is_lit
 mod tests {
     use macroquad::prelude::vec2;
 
-    use super::super::pointer::Contacts;
+    use super::super::pointer::Presses;
     use super::*;
 
     const SCREEN: Rect = Rect::new(0.0, 0.0, 360.0, 640.0);
@@ -160,7 +155,7 @@ mod tests {
 
     #[derive(Default)]
     struct Hands {
-        contacts: Contacts,
+        contacts: Presses,
         thumbs: Thumbs,
     }
 

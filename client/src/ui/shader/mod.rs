@@ -40,9 +40,9 @@ pub(crate) enum Blend {
 /// A fragment shader.
 #[derive(Debug)]
 pub(crate) struct Shader {
-    /// Tells it from the others.
+    /// The key under which the compiled shader is kept.
     pub(crate) name: &'static str,
-    /// Joined, after the prelude. Each uniform is declared on a line of its own.
+    /// The pieces are joined, after the prelude. Each uniform is declared on a line of its own.
     pub(crate) source: &'static [&'static str],
     pub(crate) blend: Blend,
 }
@@ -98,15 +98,15 @@ impl Shaders {
     }
 
     /// Makes `shader` ready to draw with. Don't call it within [`offscreen`].
-    pub(crate) fn load(&self, shader: &Shader) -> Result<Program, ShaderRefused> {
-        let (material, painter) = (self.material(shader)?, Program(self.material(&NOISE)?));
+    pub(crate) fn load(&self, shader: &Shader) -> Result<ReadyShader, ShaderRefused> {
+        let (material, painter) = (self.material(shader)?, ReadyShader(self.material(&NOISE)?));
         let noise = self.noise.get_or_init(|| {
             let target = render_target(NOISE_SIZE, NOISE_SIZE);
             offscreen(&target, || painter.quad(WHOLE, WHOLE, None));
             target
         });
         material.set_texture("Noise", noise.texture.clone());
-        Ok(Program(material))
+        Ok(ReadyShader(material))
     }
 
     /// A picture of `size` to draw into and then show at once.
@@ -118,9 +118,9 @@ impl Shaders {
 }
 
 /// A shader that is ready to draw with.
-pub(crate) struct Program(Material);
+pub(crate) struct ReadyShader(Material);
 
-impl Program {
+impl ReadyShader {
     /// Sets a uniform, which must be an `f32` or a vector of them.
     pub(crate) fn set<T>(&self, name: &str, value: T) {
         self.0.set_uniform(name, value);

@@ -26,13 +26,13 @@ const LIGHT: World = world(-0.6, -0.8);
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Panel {
     ends: [World; 2],
-    /// From the eye, in px.
+    /// The distance from the eye, in px.
     pub(super) distance: f64,
     colour: Color,
     light: f32,
 }
 
-/// Those that face `eye`, within range.
+/// The panels that face `eye`, within range.
 pub(super) fn panels(course: &Course, eye: World) -> Vec<Panel> {
     let Some(ground) = course.ground() else { return Vec::new() };
     let cut = |edge: &Edge| {
@@ -63,7 +63,7 @@ fn luck(point: World, seed: u64) -> f32 {
 }
 
 impl Panel {
-    /// It fades with distance, and behind a hole, which it would otherwise be drawn over.
+    /// A panel fades with distance, and behind a hole, which it would otherwise be drawn over.
     fn opacity(&self, eye: &Eye) -> f32 {
         let offset = eye.offset(self.ends[0]);
         let cover = |hole: &BlackHole| {

@@ -8,7 +8,7 @@ use latehome_shared::vector::{Vec2 as World, vec2 as world};
 use macroquad::prelude::{Rect, Vec2, Vec3, vec2, vec3};
 
 use super::lens::{Image, Lens};
-use crate::ui::shader::Program;
+use crate::ui::shader::ReadyShader;
 use crate::view::BlackHole;
 
 /// Stands in where a course has no hole. It is far too light to show.
@@ -23,9 +23,9 @@ const ADAPTATION: f32 = 0.9;
 /// Where the view is from.
 #[derive(Clone, Copy, Debug)]
 pub struct Observer {
-    /// On the course.
+    /// The observer's position on the course.
     pub position: World,
-    /// Above the course, in px.
+    /// The height above the course, in px.
     pub height: f32,
     /// Proper velocity over c.
     pub velocity: World,
@@ -72,7 +72,7 @@ pub(super) struct Metric {
 }
 
 impl Metric {
-    /// Of `hole`, at `offset` px from it.
+    /// The metric of `hole`, at `offset` px from it.
     pub(super) fn at(hole: &BlackHole, offset: Vec3) -> Self {
         // A wreck can lie anywhere, but the coordinates fail at the horizon and on the axis.
         let outward = (offset.truncate().normalize_or(Vec2::X)
@@ -109,8 +109,8 @@ pub(super) fn level(vector: World) -> Vec3 {
 
 /// A point as it is seen.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sighting {
-    /// On the canvas.
+pub(super) struct Apparent {
+    /// Where the point is on the canvas.
     pub(super) at: Vec2,
     /// Canvas units to a px of the course there, leaving out the hole's magnification.
     pub(super) scale: f32,
@@ -123,12 +123,12 @@ pub(super) struct Sighting {
 pub struct Eye {
     pub(super) observer: Observer,
     pub(super) windscreen: Windscreen,
-    /// The one in whose well the eye is deepest.
+    /// The hole in whose well the eye is deepest.
     pub(super) hole: BlackHole,
-    /// The rest, from the deepest.
+    /// The other holes, from the deepest.
     pub(super) other_holes: Vec<BlackHole>,
     pub(super) lens: Lens,
-    /// Its proper velocity over c, past the hovering observer.
+    /// The eye's proper velocity over c, past the hovering observer.
     motion: Vec3,
     exposure: f32,
     forward: Vec3,
@@ -137,7 +137,7 @@ pub struct Eye {
 }
 
 impl Eye {
-    /// That of `observer` among `holes`.
+    /// The eye of `observer` among `holes`.
     pub fn new(observer: Observer, holes: &[BlackHole], windscreen: Windscreen) -> Self {
         let depth = |hole: &BlackHole| hole.depth_at(observer.position);
         let mut other_holes = holes.to_vec();
@@ -196,27 +196,27 @@ impl Eye {
     }
 
     /// What the hovering observer sees along `bearing`, `distance` px away.
-    pub(super) fn see_along(&self, bearing: Vec3, distance: f32) -> Sighting {
+    pub(super) fn see_along(&self, bearing: Vec3, distance: f32) -> Apparent {
         let (seen, shift) = self.aberrated(bearing);
         let scale = self.windscreen.scale / (1.0 + seen.dot(self.forward)).max(1e-3);
         let at = self.windscreen.centre + vec2(seen.dot(self.right), -seen.dot(self.up)) * scale;
-        Sighting { at, scale: scale / (shift * distance.max(1.0)), shift }
+        Apparent { at, scale: scale / (shift * distance.max(1.0)), shift }
     }
 
     /// One image of the point that is `offset` from it.
-    pub(super) fn see_image(&self, offset: Vec3, image: Image) -> Sighting {
+    pub(super) fn see_image(&self, offset: Vec3, image: Image) -> Apparent {
         self.see_along(self.lens.bearing(offset, image), offset.length())
     }
 
     /// The point that is `offset` from it, unless that is too far behind to draw lines to.
-    pub(super) fn see(&self, offset: Vec3) -> Option<Sighting> {
-        let sighting = self.see_image(offset, Image::First);
-        let is_ahead = sighting.at.distance(self.windscreen.centre) < 1.5 * self.windscreen.scale;
-        is_ahead.then_some(sighting)
+    pub(super) fn see(&self, offset: Vec3) -> Option<Apparent> {
+        let seen = self.see_image(offset, Image::First);
+        let is_ahead = seen.at.distance(self.windscreen.centre) < 1.5 * self.windscreen.scale;
+        is_ahead.then_some(seen)
     }
 
     /// Sets the uniforms of `eye.glsl`, for a picture with `pixels` to a canvas unit.
-    pub(super) fn describe(&self, program: &Program, pixels: f32) {
+    pub(super) fn describe(&self, program: &ReadyShader, pixels: f32) {
         program.set("Forward", self.forward);
         program.set("Right", self.right);
         program.set("Up", self.up);

@@ -11,22 +11,22 @@ use crate::view::structures::hue;
 
 /// Fences fade from sight at this distance, in px.
 const RANGE: f64 = 2000.0;
-/// The most that are drawn, which are the nearest.
+/// The most fences that are drawn, which are the nearest.
 const MOST: usize = 400;
-/// How far one reaches above and below the course, in px.
+/// How far a fence reaches above and below the course, in px.
 const HEIGHT: f32 = 26.0;
 
-/// The part that stands on one edge.
+/// The part of a fence that stands on one edge.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fence {
     ends: [World; 2],
-    /// From the eye, in px.
+    /// The distance from the eye, in px.
     pub(super) distance: f64,
     colour: Color,
     look: Look,
 }
 
-/// Those within range of `eye`.
+/// The fences within range of `eye`.
 pub(super) fn near(structures: &ShownStructures, eye: World) -> Vec<Fence> {
     let near = structures.iter().filter(|structure| structure.live.distance_to(eye) < RANGE);
     let fences = near.flat_map(|structure| {

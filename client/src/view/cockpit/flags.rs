@@ -16,7 +16,7 @@ const LARGEST: f32 = 160.0;
 
 impl Guides<'_> {
     /// The bases, the flags and their tethers, which show through rock so that they can be found. For
-    /// any of `subject`'s waypoints that is out of view, there is a pointer at the edge of `stage`.
+    /// any of `subject`'s objectives that is out of view, there is a pointer at the edge of `stage`.
     pub(super) fn flags(&self, scene: &Scene, subject: &Figure, stage: Rect) {
         let (Some(arena), Some(layout)) = (&scene.arena, self.course.arena()) else { return };
         let Self { canvas, eye, .. } = *self;

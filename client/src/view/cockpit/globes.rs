@@ -12,7 +12,7 @@ use super::tracer::EYE;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
 use crate::ui::palette;
-use crate::ui::shader::{Blend, Program, Shader, ShaderRefused};
+use crate::ui::shader::{Blend, ReadyShader, Shader, ShaderRefused};
 use crate::ui::sprites::scatter;
 
 const GLOBE: &str = include_str!("shaders/globe.glsl");
@@ -26,20 +26,20 @@ const EARTH: Shader =
 const OUTLINE_POINTS: u8 = 12;
 const AIR: f32 = 1.06;
 const SPARE: f32 = 0.08;
-/// One that is smaller than this on the canvas is a dot.
+/// A globe that is smaller than this on the canvas is a dot.
 const SMALLEST: f32 = 1.2;
-/// One that is this far round the hole from the eye, in radians, has a second image worth drawing.
+/// A globe that is this far round the hole from the eye, in radians, has a second image worth drawing.
 const BEHIND: f32 = 2.0;
-/// In ticks.
+/// The ticks in which a globe turns once.
 const DAY: f64 = 6000.0;
 
 pub(super) struct Globes<'a> {
     canvas: &'a Canvas,
     eye: &'a Eye,
     time: EarthTime,
-    planet: Program,
-    star: Program,
-    earth: Program,
+    planet: ReadyShader,
+    star: ReadyShader,
+    earth: ReadyShader,
 }
 
 impl<'a> Globes<'a> {

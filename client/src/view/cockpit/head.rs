@@ -15,7 +15,7 @@ const SLOW: f64 = 0.25;
 /// The time constants with which the head turns and leans, and a boost changes the view.
 const TURN: Duration = Duration::from_millis(220);
 const SURGE: Duration = Duration::from_millis(90);
-/// With reduced motion they are this many times as long.
+/// With reduced motion those time constants are this many times as long.
 const CALM: u32 = 3;
 /// How far the view leans at full sideways thrust, in radians.
 const BANK: f64 = 0.06;
@@ -35,7 +35,7 @@ const OVER_THE_SHOULDER: f64 = 1.9;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ride<'a> {
     pub(super) figure: &'a Figure,
-    /// dτ/dt.
+    /// dτ/dt: how fast the ship's clock runs beside Earth's.
     pub(super) clock_rate: f64,
     pub(super) holes: &'a [BlackHole],
     /// A watcher may look round, but a pilot's controls go by the view.

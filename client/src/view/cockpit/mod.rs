@@ -15,7 +15,7 @@ mod radar;
 mod rivals;
 mod tracer;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use latehome_shared::flight::Shot;
@@ -27,14 +27,14 @@ pub use eye::{Eye, Observer, Windscreen};
 use globes::Globes;
 use guides::Guides;
 use head::{Head, Ride};
-use rivals::Rivals;
+use rivals::RivalPainter;
 pub use tracer::Tracer;
 
 use super::{BlackHole, Graphics, HudLayout, RaceView};
 use crate::scene::{Figure, Scene};
 use crate::ui::canvas::Canvas;
+use crate::ui::rotation::Rotation;
 use crate::ui::shader::ShaderRefused;
-use crate::ui::turn::Turn;
 
 /// The field of view is 100° across, or more if that would leave under 77° the shorter way. These
 /// are the lengths that those angles take in the projection's plane.
@@ -47,6 +47,8 @@ const FEW_GLOWS: usize = 6;
 #[derive(Debug, Default)]
 pub(super) struct Cockpit {
     head: Option<Head>,
+    /// Why the cockpit can't be shown, once that has been tried.
+    refusal: Cell<Option<ShaderRefused>>,
     tracer: RefCell<Tracer>,
     panorama: RefCell<Option<RenderTarget>>,
 }
@@ -80,13 +82,27 @@ impl Cockpit {
         self.head.get_or_insert_with(|| Head::new(ride)).follow(ride, elapsed);
     }
 
-    /// Straight ahead, on the course.
+    /// Straight ahead on the course, unless the cockpit can't be shown.
     pub(super) fn heading(&self) -> Option<World> {
-        Some(self.head?.heading)
+        self.head.filter(|_| self.refusal().is_none()).map(|head| head.heading)
     }
 
-    /// Draws `view` from `subject`'s cockpit.
+    pub(super) fn refusal(&self) -> Option<ShaderRefused> {
+        self.refusal.get()
+    }
+
+    /// Draws `view` from `subject`'s cockpit, or notes the driver's refusal.
     pub(super) fn draw(
+        &self,
+        canvas: &Canvas,
+        view: &RaceView,
+        subject: &Figure,
+        layout: &HudLayout,
+    ) {
+        self.refusal.set(self.try_to_draw(canvas, view, subject, layout).err());
+    }
+
+    fn try_to_draw(
         &self,
         canvas: &Canvas,
         view: &RaceView,
@@ -94,14 +110,15 @@ impl Cockpit {
         layout: &HudLayout,
     ) -> Result<(), ShaderRefused> {
         let Some(head) = self.head else { return Ok(()) };
-        let (size, course, graphics) = (canvas.viewport.size, &*view.shown, view.graphics);
+        let (size, course, graphics) =
+            (canvas.viewport.size, &*view.shown.course, view.options.graphics);
         let scale = (size.x / VIEW_ACROSS).max(size.min_element() / LEAST_VIEW);
         let windscreen = Windscreen { centre: layout.stage.center(), scale };
-        let eye = &Eye::new(head.observer, &view.holes, windscreen);
+        let eye = &Eye::new(head.observer, &view.shown.holes, windscreen);
         let traced = self.trace(canvas, view, eye)?;
 
         let (guides, time) = (Guides { canvas, eye, course }, view.scene.time());
-        let rivals = Rivals { canvas, eye, scene: &view.scene };
+        let rivals = RivalPainter { canvas, eye, scene: &view.scene };
         let globes = Globes::new(canvas, eye, &traced, time)?;
         let objects = objects(view, subject);
         let ships = objects.iter().filter_map(|object| match object {
@@ -126,13 +143,13 @@ impl Cockpit {
         if let Some(bounds) = &course.map().bounds {
             guides.walls(bounds);
         }
-        if let Some(preview) = view.preview.as_ref().filter(|_| view.is_piloting()) {
+        if let Some(preview) = view.commentary.preview.as_ref().filter(|_| view.is_piloting()) {
             guides.path(subject.position, preview);
         }
         guides.way_home(layout.stage);
         guides.flags(&view.scene, subject, layout.stage);
         rivals.names(ships);
-        guides.nose(subject, Turn::facing(head.heading).to_screen(subject.input.thrust()));
+        guides.nose(subject, Rotation::facing(head.heading).to_screen(subject.input.thrust()));
         guides.gunsight(subject, layout.stage);
         if !graphics.reduced_motion {
             guides.flash(subject, time);
@@ -150,14 +167,16 @@ impl Cockpit {
         let mut kept = self.panorama.borrow_mut();
         let panorama = match &mut *kept {
             Some(panorama) => panorama,
-            none => none.insert(tracer::panorama(canvas, &view.theme, view.graphics)?),
+            none => {
+                none.insert(tracer::panorama(canvas, &view.shown.theme, view.options.graphics)?)
+            }
         };
         self.tracer.borrow_mut().draw(
             canvas,
             eye,
             &panorama.texture,
             view.travelled(),
-            view.graphics,
+            view.options.graphics,
         )
     }
 }
@@ -166,10 +185,10 @@ impl Cockpit {
 fn objects<'a>(view: &'a RaceView, subject: &Figure) -> Vec<Object<'a>> {
     let (scene, eye) = (&view.scene, subject.position);
     let distance = |point: World| (point - eye).length();
-    let globes = view.shown.masses().iter().enumerate().map(|(index, mass)| {
+    let globes = view.shown.course.masses().iter().enumerate().map(|(index, mass)| {
         (distance(mass.position(scene.time())), Object::Globe { index, mass })
     });
-    let cliffs = cliffs::panels(&view.shown, eye).into_iter();
+    let cliffs = cliffs::panels(&view.shown.course, eye).into_iter();
     let fences = fences::near(&scene.structures, eye).into_iter();
     let ships =
         scene.figures().iter().filter(|ship| ship.player.is_some() && ship.id != subject.id);

@@ -8,16 +8,17 @@ use macroquad::prelude::{BLACK, Color, Rect, Vec2, vec2};
 use crate::scene::Figure;
 use crate::ui::canvas::Canvas;
 use crate::ui::palette::{DIM, EARTH, FUEL, PANEL, TEXT, WARP};
-use crate::ui::turn::Turn;
+use crate::ui::rotation::Rotation;
 use crate::view::RaceView;
 use crate::view::flags::draw_flag;
 use crate::view::ships::{colour_of, path_colour};
 use crate::view::terrain::hue;
 
-/// Its radius on the course, in px, and the share of that by which its centre is ahead of the ship.
+/// The radar's radius on the course, in px, and the share of that by which its centre is ahead of the
+/// ship.
 const RANGE: f64 = 950.0;
 const LEAD: f64 = 0.55;
-/// The most edges of terrain that it shows.
+/// The most edges of terrain that the radar shows.
 const MOST_EDGES: usize = 1500;
 
 struct Radar<'a> {
@@ -25,7 +26,7 @@ struct Radar<'a> {
     place: Rect,
     /// The point of the course at its centre.
     centre: World,
-    turn: Turn,
+    turn: Rotation,
 }
 
 impl Radar<'_> {
@@ -49,7 +50,7 @@ impl Radar<'_> {
         }
     }
 
-    /// As much of a line as is in range.
+    /// Draws as much of a line as is in range.
     fn line(&self, from: World, to: World, colour: Color) {
         let (along, length) = ((to - from).unit(), (to - from).length());
         let (abeam, aside) = ((self.centre - from).dot(along), (self.centre - from).cross(along));
@@ -66,7 +67,7 @@ impl Radar<'_> {
     }
 }
 
-/// Draws it in the square `place`, round `subject`, whose pilot faces along `heading`.
+/// Draws the radar in the square `place`, round `subject`, whose pilot faces along `heading`.
 pub(super) fn draw(
     canvas: &Canvas,
     view: &RaceView,
@@ -74,8 +75,8 @@ pub(super) fn draw(
     heading: World,
     place: Rect,
 ) {
-    let (centre, course) = (subject.position + heading * (RANGE * LEAD), &view.shown);
-    let radar = Radar { canvas, place, centre, turn: Turn::facing(heading) };
+    let (centre, course) = (subject.position + heading * (RANGE * LEAD), &view.shown.course);
+    let radar = Radar { canvas, place, centre, turn: Rotation::facing(heading) };
     canvas.dot(place.center(), place.w / 2.0, PANEL.with_alpha(0.72));
     canvas.dotted_circle(place.center(), place.w / 2.0, 4.0, DIM.with_alpha(0.35));
     if let Some(bounds) = course.map().bounds {
@@ -119,7 +120,7 @@ pub(super) fn draw(
             }
         }
     }
-    if let Some(preview) = view.preview.as_ref().filter(|_| view.is_piloting()) {
+    if let Some(preview) = view.commentary.preview.as_ref().filter(|_| view.is_piloting()) {
         let spots = preview.path.iter().step_by(5).filter_map(|&(_, at)| radar.spot(at, 0.0, 1.2));
         canvas.dots(spots.map(|(at, radius)| (at, radius, path_colour(preview))));
     }

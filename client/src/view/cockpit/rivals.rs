@@ -5,7 +5,7 @@ use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Color, Rect, Vec2, Vec3, vec2, vec3};
 
-use super::eye::{Eye, Sighting, level};
+use super::eye::{Apparent, Eye, level};
 use crate::scene::{Figure, Scene};
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
@@ -22,7 +22,7 @@ const KEEL: Vec3 = vec3(-0.15, 0.0, -0.25);
 const SUNLIGHT: Vec3 = vec3(-0.4, -0.5, 0.77);
 /// A ship that is smaller than this on the canvas is only a light.
 const SMALLEST_HULL: f32 = 2.5;
-/// The most that are named, which are the nearest.
+/// The most ships that are named, which are the nearest.
 const MOST_NAMES: usize = 6;
 
 /// Where something was when the light that reaches the eye left it, if it is at `offset` now and has
@@ -35,23 +35,23 @@ fn delayed(offset: Vec3, pace: Vec3) -> Vec3 {
 
 /// A corner of a hull: from its centre in px, and on the canvas.
 #[derive(Clone, Copy)]
-struct Corner {
+struct HullPoint {
     within: Vec3,
     at: Vec2,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Rivals<'a> {
+pub(super) struct RivalPainter<'a> {
     pub(super) canvas: &'a Canvas,
     pub(super) eye: &'a Eye,
     pub(super) scene: &'a Scene,
 }
 
-impl Rivals<'_> {
+impl RivalPainter<'_> {
     /// A point that is `within` px from something at `position` with proper velocity `velocity`.
-    fn see(&self, position: World, velocity: World, within: Vec3) -> Option<Sighting> {
+    fn see(&self, position: World, velocity: World, within: Vec3) -> Option<Apparent> {
         let pace = level(velocity / self.scene.course.map().physics.c.hypot(velocity.length()));
-        // It is shortened along its motion.
+        // A moving body is shortened along its motion.
         let squash = 1.0 / (1.0 + (1.0 - pace.length_squared()).max(0.0).sqrt());
         let within = within - pace * within.dot(pace) * squash;
         self.eye.see(delayed(self.eye.offset(position) + within, pace))
@@ -86,10 +86,10 @@ impl Rivals<'_> {
         let half = SHAPES[usize::from(player.livery.reduced().shape)].outline;
         let mirrored = half.iter().rev().map(|&[x, y]| [x, -y]);
         let outline = half.iter().copied().chain(mirrored).map(|[x, y]| vec3(x, y, 0.0));
-        let corner = |point| Some(Corner { within: placed(point), at: see(placed(point))?.at });
+        let corner = |point| Some(HullPoint { within: placed(point), at: see(placed(point))?.at });
         let Some(rim) = outline.map(corner).collect::<Option<Vec<_>>>() else { return };
         let away = self.eye.offset(figure.position);
-        let depth = |edge: &[Corner]| (edge[0].within + edge[1].within).dot(away);
+        let depth = |edge: &[HullPoint]| (edge[0].within + edge[1].within).dot(away);
         let mut edges = Vec::from_iter(rim.windows(2));
         edges.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
         for apex in [KEEL, RIDGE].into_iter().filter_map(corner) {

@@ -9,7 +9,7 @@ use super::eye::{Eye, Metric};
 use super::lens::Image;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
-use crate::ui::shader::{Blend, COPY, Program, Shader, ShaderRefused, WHOLE, offscreen};
+use crate::ui::shader::{Blend, COPY, ReadyShader, Shader, ShaderRefused, WHOLE, offscreen};
 use crate::view::sky::Theme;
 use crate::view::{BlackHole, Graphics};
 
@@ -111,7 +111,7 @@ impl Tracer {
 
         eye.describe(&trace, pixels);
         trace.set_texture("Panorama", panorama);
-        let pass = Pass { program: &trace, eye, whole, travelled, graphics };
+        let pass = TracePass { program: &trace, eye, whole, travelled, graphics };
         offscreen(&self.pictures[0], || {
             clear_background(BLACK);
             pass.nearest_hole();
@@ -136,7 +136,7 @@ impl Tracer {
     }
 
     /// Blurs down through the halvings and back up, which leaves the glare in the first of them.
-    fn spread_glare(&self, blur: &Program) {
+    fn spread_glare(&self, blur: &ReadyShader) {
         let copy = |from: &RenderTarget, to: &RenderTarget, power: f32, opacity: f32| {
             blur.set("Reach", 1.7 / from.texture.size());
             blur.set("Blur", vec2(power, opacity));
@@ -152,16 +152,16 @@ impl Tracer {
 }
 
 /// One frame's use of `trace.glsl`.
-struct Pass<'a> {
-    program: &'a Program,
+struct TracePass<'a> {
+    program: &'a ReadyShader,
     eye: &'a Eye,
-    /// The canvas.
+    /// The whole of the canvas.
     whole: Rect,
     travelled: f64,
     graphics: Graphics,
 }
 
-impl Pass<'_> {
+impl TracePass<'_> {
     fn nearest_hole(&self) {
         let Self { program, eye, .. } = *self;
         for (index, name) in ["Second", "Third"].into_iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Black holes in the usual view, and the signs of their spin: a lopsided disc, dragged dust and the
+//! Black holes from overhead, and the signs of their spin: a lopsided disc, dragged dust and the
 //! ergosphere.
 
 use std::f32::consts::TAU;
@@ -26,7 +26,7 @@ const SWELL: f32 = 0.3;
 /// Dust falls in from this many M, in the time that light takes to go this many.
 const DUST_FROM: f32 = 17.0;
 const DUST_FALL: f64 = 90.0;
-/// Specks of it, with effects low and high.
+/// Specks of that dust, with effects low and high.
 const LITTLE_DUST: i32 = 50;
 const MUCH_DUST: i32 = 130;
 /// The ergosphere's radius on the course, in M. It is the same for every spin.
@@ -52,17 +52,17 @@ pub(super) struct Holes<'a> {
 }
 
 impl Holes<'_> {
-    /// From 1 far from `hole`, to 1 + [`SWELL`] beside it.
+    /// How much `hole` is magnified: from 1 when the ship is far from it, to 1 + [`SWELL`] beside it.
     fn swell(&self, hole: &BlackHole) -> f32 {
         1.0 + SWELL / (1.0 + (NEAR / hole.depth_at(self.ship)).powi(2))
     }
 
-    /// How far through a cycle of `length` M it is.
+    /// How far `hole` is through a cycle in which light goes `length` M.
     fn phase(&self, hole: &BlackHole, length: f64) -> f32 {
         (self.travelled / f64::from(hole.size) / length).rem_euclid(1.0) as f32
     }
 
-    /// A hidden hole has one whatever the settings, since there is nothing else to know it by.
+    /// How `hole` bends the sky. A hidden hole does so whatever the settings, since there is nothing else to know it by.
     pub(super) fn lens(&self, hole: &BlackHole) -> Option<SkyLens> {
         let radius = (4.0 * hole.size * LENS_DISTANCE).sqrt().max(6.0 * hole.size);
         (self.graphics.lensing || hole.is_hidden).then(|| SkyLens {
@@ -128,7 +128,7 @@ impl Holes<'_> {
         program.quad(place, square(Vec2::ZERO, outside), None);
     }
 
-    /// It falls straight at a hole that doesn't spin, and is wound round one that does. The winding
+    /// Dust falls straight at a hole that doesn't spin, and is wound round one that does. The winding
     /// has the true power of r, and is exaggerated so as to show far out.
     fn dust(&self, hole: &BlackHole, at: Vec2, unit: f32) {
         const TAIL: [f32; 4] = [0.0, 0.015, 0.03, 0.045];

@@ -68,7 +68,7 @@ fn reading(canvas: &Canvas, mut place: Rect, caption: &str, value: &str, colour:
 }
 
 impl Hud<'_> {
-    /// In ticks. It stops when the subject's race does.
+    /// Earth's clock in ticks. It stops when the subject's race does.
     pub(super) fn earth_clock(&self) -> f64 {
         let (scene, map) = (&self.view.scene, self.view.scene.course.map());
         let end = match self.subject.ship.status {

@@ -23,14 +23,14 @@ const MARK: f32 = 13.0;
 
 /// A part of a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Part {
+enum Phrase {
     Words(&'static str),
     Pilot(ShipId),
     Side(Team),
 }
 
-fn line_for(event: Event) -> Vec<Part> {
-    use Part::{Pilot, Side, Words};
+fn line_for(event: Event) -> Vec<Phrase> {
+    use Phrase::{Pilot, Side, Words};
     match event {
         Event::Death { victim, by, blow: Some(Blow { by: killer, weapon, .. }) } => {
             let (verb, end) = match (by, weapon) {
@@ -74,7 +74,7 @@ pub(crate) fn team_name(team: Team) -> String {
 }
 
 impl Hud<'_> {
-    /// For where there is little room.
+    /// A pilot's name, shortened for where there is little room.
     pub(super) fn short_name(&self, id: ShipId) -> &str {
         names::short(self.view.scene.figures().get(id.index()).map_or("", |figure| figure.name()))
     }
@@ -94,13 +94,13 @@ impl Hud<'_> {
         }
     }
 
-    /// It keeps to whichever side of the window it is nearer. Names are cut short if they must be.
-    fn feed_line(&self, parts: &[Part], place: Rect) {
+    /// Draws a line against the nearer side of the window. Names are cut short if they must be.
+    fn feed_line(&self, parts: &[Phrase], place: Rect) {
         let (canvas, figures) = (self.canvas, self.view.scene.figures());
         let pieces = Vec::from_iter(parts.iter().map(|&part| match part {
-            Part::Words(words) => (words.to_owned(), TEXT, None),
-            Part::Side(team) => (team_name(team), palette::team(team), Some(team)),
-            Part::Pilot(id) => {
+            Phrase::Words(words) => (words.to_owned(), TEXT, None),
+            Phrase::Side(team) => (team_name(team), palette::team(team), Some(team)),
+            Phrase::Pilot(id) => {
                 let figure = figures.get(id.index());
                 let team = figure.and_then(|figure| figure.team);
                 (self.short_name(id).to_owned(), figure.map_or(TEXT, colour_of), team)
@@ -109,7 +109,7 @@ impl Hud<'_> {
         let width = |(words, _, team): &(String, Color, Option<Team>)| {
             canvas.width(words, Style::SMALL).ceil() + team.map_or(0.0, |_| MARK + 2.0)
         };
-        let is_name = |part: &Part| matches!(part, Part::Pilot(_));
+        let is_name = |part: &Phrase| matches!(part, Phrase::Pilot(_));
         let fixed =
             parts.iter().zip(&pieces).filter(|(part, _)| !is_name(part)).map(|(_, it)| width(it));
         let spare = place.w - fixed.sum::<f32>() - GAP * (parts.len() + 1) as f32;
@@ -121,7 +121,7 @@ impl Hud<'_> {
         let (whole, mut room) = (widths.iter().map(|width| width + GAP).sum::<f32>() + GAP, place);
         let is_on_the_left = place.center().x < self.layout.stage.center().x;
         let line = if is_on_the_left { room.cut_left(whole) } else { room.cut_right(whole) };
-        let is_subjects = parts.contains(&Part::Pilot(self.subject.id));
+        let is_subjects = parts.contains(&Phrase::Pilot(self.subject.id));
         canvas.panel(line, if is_subjects { FAINT } else { PANEL }.with_alpha(0.7));
         let mut rest = line.padded(GAP);
         for ((words, colour, team), width) in pieces.into_iter().zip(widths) {
@@ -175,15 +175,15 @@ mod tests {
         assert_eq!(
             line_for(Event::Death { victim, by, blow }),
             [
-                Part::Pilot(shover),
-                Part::Words("sent"),
-                Part::Pilot(victim),
-                Part::Words("down a hole")
+                Phrase::Pilot(shover),
+                Phrase::Words("sent"),
+                Phrase::Pilot(victim),
+                Phrase::Words("down a hole")
             ]
         );
         assert_eq!(
             line_for(Event::Death { victim, by, blow: None }),
-            [Part::Pilot(victim), Part::Words("fell down a hole")]
+            [Phrase::Pilot(victim), Phrase::Words("fell down a hole")]
         );
     }
 }

@@ -55,7 +55,7 @@ pub(crate) enum Controls {
 /// The places of everything over a race.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct HudLayout {
-    /// What the rest leaves. The camera is centred on it.
+    /// The part that the instruments leave clear. The camera is centred on it.
     pub(crate) stage: Rect,
     pub(crate) menu: Rect,
     pub(crate) view_button: Rect,
@@ -71,11 +71,11 @@ pub(crate) struct HudLayout {
     pub(crate) quick_button: Option<Rect>,
     /// A pilot's place in the race.
     pub(super) place: Option<Rect>,
-    /// A pilot on a small screen does without.
+    /// A pilot on a small screen has no standings.
     pub(super) standings: Option<Rect>,
     pub(super) status: Rect,
     pub(super) minimap: Rect,
-    /// In a match these take the places of the pilot's place and the status.
+    /// In a match the score and the feed replace the pilot's place and the status.
     pub(super) score: Rect,
     pub(super) feed: Rect,
     pub(super) dashboard: Rect,
@@ -123,7 +123,7 @@ impl HudLayout {
         let (minimap, banners, thumbs) = if is_portrait {
             let mut clear = rest;
             let minimap = clear.cut_right(UPRIGHT_MINIMAP).cut_top(rest.h * UPRIGHT_MINIMAP_SHARE);
-            // At the bottom they would be under the thumbs, and over the ship.
+            // At the bottom the banners would be under the thumbs, and over the ship.
             (minimap, Banners::from_top(clear), rest.inset(PADDING))
         } else {
             (top, Banners::from_bottom(rest.padded(margin)), beside_dashboard.inset(GAP))
@@ -161,7 +161,7 @@ impl HudLayout {
         }
     }
 
-    /// The same, with the banners clear of a map in the radar's place.
+    /// This layout, with the banners clear of a map in the radar's place.
     pub(in crate::view) fn with_corner_map(mut self, viewport: Viewport) -> Self {
         if viewport.is_portrait() {
             let mut below = self.stage;

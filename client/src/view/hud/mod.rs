@@ -53,7 +53,7 @@ fn minutes_and_seconds(seconds: u32) -> String {
 pub(super) struct Hud<'a> {
     pub(super) canvas: &'a Canvas,
     pub(super) view: &'a RaceView,
-    /// The cockpit has none.
+    /// The view from the cockpit has no projection.
     pub(super) projection: Option<Projection>,
     pub(super) layout: HudLayout,
     /// The ship that the camera is on.
@@ -83,7 +83,7 @@ impl Hud<'_> {
             place.nearest(at).distance(at)
         };
         let bodies =
-            self.view.shown.masses().iter().map(|mass| {
+            self.view.shown.course.masses().iter().map(|mass| {
                 gap(mass.position(scene.time())) - mass.radius as f32 * projection.scale
             });
         let ships = scene.figures().iter().map(|ship| gap(ship.position));
@@ -99,7 +99,7 @@ impl Hud<'_> {
         self.canvas.panel(place, PANEL.with_alpha(self.opacity(place)));
     }
 
-    /// For figures that must stay legible over a star.
+    /// Draws a panel that never fades far, for figures that must stay legible over a star.
     fn firm_panel(&self, place: Rect) {
         self.canvas.panel(place, PANEL.with_alpha(self.opacity(place).max(FIRM_OPACITY)));
     }
@@ -108,16 +108,16 @@ impl Hud<'_> {
         let Self { canvas, view, subject, .. } = *self;
         // Overhead, the place of the cockpit's radar is free.
         let (mut corner, is_portrait) = (self.layout.radar, canvas.viewport.is_portrait());
-        let room = match (view.has_square_map, self.projection) {
+        let room = match (view.shown.has_square_map, self.projection) {
             (false, _) => self.layout.minimap,
-            // It must stand upright when the course does.
+            // The map must stand upright when the course does.
             (true, Some(_)) if is_portrait => corner.cut_left(corner.w - GAP),
             (true, Some(_)) => corner,
             // The strip is too narrow for it, or has the score in it.
             (true, None) if is_portrait || view.scene.arena.is_some() => return,
             (true, None) => self.layout.minimap,
         };
-        let map = Minimap::new(&view.shown, room).among(view.scene.structures.believed());
+        let map = Minimap::new(&view.shown.course, room).among(view.scene.structures.believed());
         map.draw(canvas, view.scene.time(), self.opacity(map.frame()));
         let figures = view.scene.figures().iter().filter(|figure| figure.player.is_some());
         let figures =
@@ -130,7 +130,7 @@ impl Hud<'_> {
         map.ship(canvas, subject, 6.0, colour_of(subject));
     }
 
-    /// At the edge of the stage, on the line from the ship to Earth, until Earth comes into view.
+    /// Points to Earth from the edge of the stage, until Earth comes into view.
     fn earth_arrow(&self) {
         let Self { canvas, projection: Some(projection), .. } = *self else { return };
         let (course, position) = (&self.view.scene.course, self.subject.position);
@@ -151,7 +151,7 @@ impl Hud<'_> {
     /// The time left, once that matters, and until then the course's name.
     fn status(&self) {
         let (scene, place) = (&self.view.scene, self.layout.status);
-        if let Some(table) = &self.view.best_times {
+        if let Some(table) = &self.view.commentary.best_times {
             let left = table.ticks_left.div_ceil(TICKS_PER_SECOND);
             let style =
                 Style::TITLE.tinted(if f64::from(left) < LIMIT_WARNING { DANGER } else { FUEL });
@@ -174,7 +174,7 @@ impl Hud<'_> {
         }
     }
 
-    /// On two lines, if it needs them.
+    /// Writes the course's name, on two lines if it needs them.
     fn course_name(&self, place: Rect) {
         let style = Style::CAPTION.right();
         let words = self.canvas.wrapped(&self.view.scene.course.map().name, style, place.w);

@@ -20,7 +20,7 @@ const FLYBY_TICKS: f64 = 110.0;
 pub(in crate::view) const NOTABLE_FLYBY: f64 = 0.03;
 /// How far down the stage the news is.
 const NEWS_HEIGHT: f32 = 0.25;
-/// On an upright screen it is lower, to be clear of the banners and the arrow to Earth.
+/// On an upright screen the news is lower, to be clear of the banners and the arrow to Earth.
 const UPRIGHT_NEWS_HEIGHT: f32 = 0.38;
 
 pub(crate) fn what_was_hit(hazard: Hazard) -> &'static str {
@@ -80,7 +80,7 @@ impl Hud<'_> {
         canvas.fitted_label(detail, inside, small.centred());
     }
 
-    /// It is above any news of the viewer's own ship.
+    /// Draws a match's headline, above any news of the viewer's own ship.
     fn match_headline(&self) {
         let arena = self.view.scene.arena.as_ref();
         let Some((words, colour)) = arena.and_then(|arena| self.headline(arena)) else { return };
@@ -119,7 +119,7 @@ impl Hud<'_> {
                 self.announce(what_was_hit(by), DANGER, &format!("{blame}Back in {wait:.1} s"));
             }
             (Status::Wrecked { by, during }, _) if now < during.at(ENDING_TICKS).0 => {
-                match (&self.view.best_times, by) {
+                match (&self.view.commentary.best_times, by) {
                     (None, _) => self.announce(what_was_hit(by), DANGER, "Your race is over"),
                     (Some(_), Hazard::Pilot(_)) => {}
                     (Some(_), _) => self.announce(what_was_hit(by), DANGER, "Try again"),
@@ -129,7 +129,7 @@ impl Hud<'_> {
         }
     }
 
-    /// What it means that `ship` has got home at `earth`.
+    /// The headline for `ship`, which has got home at `earth`.
     fn arrival(&self, ship: ShipId, earth: Millis) -> String {
         match self.best_time().map(|best| (best.time, best.place as usize)) {
             Some((Some(best), _)) if best < earth => {
@@ -137,7 +137,7 @@ impl Hud<'_> {
             }
             Some((_, place)) => format!("Your best yet: {} place", ordinal(place)),
             None => {
-                let line = self.view.order.iter().find(|(_, id)| *id == ship);
+                let line = self.view.commentary.order.iter().find(|(_, id)| *id == ship);
                 format!("Home in {} place", ordinal(line.map_or(1, |&(place, _)| place)))
             }
         }
@@ -145,7 +145,7 @@ impl Hud<'_> {
 
     /// What the last flyby gained or cost, under the ship.
     fn flyby(&self) {
-        let latest = self.view.flybys.latest;
+        let latest = self.view.commentary.flybys.latest;
         let Some(flyby) = latest.filter(|flyby| flyby.gain.abs() >= NOTABLE_FLYBY) else { return };
         let age = ((self.view.scene.time().0 - flyby.ended.0) / FLYBY_TICKS) as f32;
         if !(0.0..1.0).contains(&age) {

@@ -20,7 +20,8 @@ impl Hud<'_> {
         let mut middle = self.layout.score.padded(GAP);
         let width = (middle.w - CLOCK_WIDTH) / 2.0 - GAP;
         let sides = [middle.cut_left(width), middle.cut_right(width)];
-        let rival = self.view.order.iter().map(|&(_, id)| id).find(|&id| id != self.subject.id);
+        let rival =
+            self.view.commentary.order.iter().map(|&(_, id)| id).find(|&id| id != self.subject.id);
         for ((team, ship), place) in
             Team::ALL.into_iter().zip([Some(self.subject.id), rival]).zip(sides)
         {

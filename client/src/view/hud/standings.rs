@@ -22,11 +22,11 @@ const FAINTEST: f32 = 0.15;
 
 /// One pilot's line.
 struct StandingRow<'a> {
-    /// Someone who has no time in a time attack has none.
+    /// Someone who has no time in a time attack has no place.
     place: Option<usize>,
     name: &'a str,
     livery: Option<Livery>,
-    /// It is shown instead of their place.
+    /// A team's mark is shown instead of the place.
     team: Option<Team>,
     colour: Color,
     /// Their time, how far they are behind, or their kills.
@@ -37,12 +37,13 @@ impl Hud<'_> {
     pub(super) fn standings(&self) {
         let (count, own_row) = self.rows();
         // A pilot who flies alone has no place to be told.
-        let is_alone = count == 1 && self.layout.place.is_some() && self.view.best_times.is_none();
+        let is_alone =
+            count == 1 && self.layout.place.is_some() && self.view.commentary.best_times.is_none();
         let Some(own_row) = own_row.filter(|_| !is_alone) else { return };
         if let Some(place) = self.layout.place.filter(|_| self.view.scene.arena.is_none()) {
             self.own_place(own_row, count, place);
         }
-        let is_between_attempts = self.view.best_times.is_some()
+        let is_between_attempts = self.view.commentary.best_times.is_some()
             && (self.subject.arrival.is_some() || self.view.scene.time().0 <= 0.0);
         let small_table = is_between_attempts.then(|| {
             let mut stage = self.layout.stage;
@@ -68,12 +69,12 @@ impl Hud<'_> {
 
     /// The subject's line in a time attack's table.
     pub(super) fn best_time(&self) -> Option<&BestTime> {
-        self.view.best_times.as_ref()?.rows.get(self.rows().1?)
+        self.view.commentary.best_times.as_ref()?.rows.get(self.rows().1?)
     }
 
-    /// How many there are, and which is the subject's.
+    /// How many rows there are, and which is the subject's.
     fn rows(&self) -> (usize, Option<usize>) {
-        match (&self.view.best_times, &self.view.order) {
+        match (&self.view.commentary.best_times, &self.view.commentary.order) {
             // The first ship makes the attempt, and the others are ghosts.
             (Some(table), _) => {
                 let name = self.view.scene.figure(ShipId(0)).name();
@@ -84,13 +85,13 @@ impl Hud<'_> {
     }
 
     fn row(&self, index: usize) -> StandingRow<'_> {
-        if let Some(table) = &self.view.best_times {
+        if let Some(table) = &self.view.commentary.best_times {
             let BestTime { place, name, livery, time } = &table.rows[index];
             let (place, colour) = (time.map(|_| *place as usize), palette::ship(*livery));
             let time = time.map_or("no time".to_owned(), |time| time.to_string());
             return StandingRow { place, name, livery: Some(*livery), team: None, colour, time };
         }
-        let (scene, (place, id)) = (&self.view.scene, self.view.order[index]);
+        let (scene, (place, id)) = (&self.view.scene, self.view.commentary.order[index]);
         let figure = scene.figure(id);
         let time = match (figure.arrival, &scene.arena) {
             (_, Some(_)) if figure.ship.has_given_up() => "away".to_owned(),
@@ -98,7 +99,10 @@ impl Hud<'_> {
             (Some(Outcome::Finished { earth, .. }), _) => earth.to_string(),
             _ if figure.ship.is_done(&scene.course) => "out".to_owned(),
             _ if index == 0 => String::new(),
-            _ => format!("+{:.1} s", self.view.splits.gap(scene, self.view.order[0].1, id)),
+            _ => format!(
+                "+{:.1} s",
+                self.view.commentary.splits.gap(scene, self.view.commentary.order[0].1, id)
+            ),
         };
         let livery = figure.player.as_ref().map(|player| player.livery);
         StandingRow {
@@ -130,7 +134,7 @@ impl Hud<'_> {
         }
     }
 
-    /// It fades as a body or a ship comes behind it, so that neither spoils the other.
+    /// Draws a row, which fades as a body or a ship comes behind it, so that neither spoils the other.
     fn line(&self, row: &StandingRow<'_>, is_subject: bool, place: Rect, style: Style) {
         let (canvas, strength) = (self.canvas, (FAINTEST + 2.0 * self.clearance(place)).min(1.0));
         if is_subject {

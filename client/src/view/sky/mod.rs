@@ -1,4 +1,4 @@
-//! The background of the usual view: a nebula and stars, which show the ship's speed and are bent
+//! The background of the view from overhead: a nebula and stars, which show the ship's speed and are bent
 //! round black holes.
 
 mod theme;
@@ -49,7 +49,7 @@ pub(super) fn starlight(shift: f32) -> Color {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SkyLens {
     pub(super) centre: Vec2,
-    /// That of its Einstein ring.
+    /// The radius of the hole's Einstein ring.
     pub(super) radius: f32,
     pub(super) spin: f32,
 }
@@ -67,7 +67,7 @@ impl SkyLens {
 
 /// The sky of one frame. All of it is in the canvas's terms.
 #[derive(Clone, Debug)]
-pub(crate) struct Sky {
+pub(crate) struct Starfield {
     pub(super) theme: Theme,
     /// How far the camera has travelled, in px.
     pub(super) travel: Vec2,
@@ -77,8 +77,8 @@ pub(crate) struct Sky {
     pub(super) lenses: Vec<SkyLens>,
 }
 
-impl Sky {
-    /// With no ship and no holes.
+impl Starfield {
+    /// A sky with no ship and no holes.
     pub(crate) fn still(theme: Theme, travel: Vec2) -> Self {
         Self { theme, travel, ship: Vec2::ZERO, pace: Vec2::ZERO, lenses: Vec::new() }
     }

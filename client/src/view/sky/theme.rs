@@ -6,7 +6,7 @@ use macroquad::prelude::{Vec3, Vec4, vec3};
 
 use crate::ui::sprites::scatter;
 
-/// A nebula has one of each.
+/// A nebula has one warm colour and one cool one.
 const WARM: [Vec3; 5] = [
     vec3(0.9, 0.3, 0.62),
     vec3(1.0, 0.42, 0.24),
@@ -29,7 +29,7 @@ pub(crate) struct Theme {
 impl Theme {
     pub(crate) const MENUS: Self = Self { warm: WARM[2], cool: COOL[0], luck: Vec4::splat(0.3) };
 
-    /// It goes by the map's name and seed, so that editing a map doesn't change its sky.
+    /// A theme goes by the map's name and seed, so that editing a map doesn't change its sky.
     pub(in crate::view) fn of(map: &Map) -> Self {
         let start = Digest::default().word(map.seed.unwrap_or(0));
         let seed = map.name.bytes().fold(start, |digest, byte| digest.word(byte.into())).finish();

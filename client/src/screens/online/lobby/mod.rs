@@ -64,10 +64,10 @@ impl LobbyScreen {
         let share = on_show.map(|_| if is_pilot { PILOTS_INVITATION } else { WATCHERS_INVITATION });
         let layout = LobbyLayout::new(cx.canvas.viewport, &roster, share);
         match (warm_up, layout.playground) {
-            (Some(view), Some(playground)) => draw_warm_up(cx, session, view, playground),
+            (Some(view), Some(playground)) => draw_warm_up(cx, view, playground),
             (Some(view), None) => {
                 // With no playground, no finger or click can fly the ship.
-                view.playground = Some(Rect::default());
+                view.options.playground = Some(Rect::default());
                 backdrop(cx);
             }
             (None, _) => backdrop(cx),
@@ -180,9 +180,9 @@ fn host_rows(form: &mut Form<'_>, session: &mut SessionView, hosted: &Hosted) ->
 }
 
 /// The playground, with the fuel gauge and a word for a first-timer.
-fn draw_warm_up(cx: &Context, session: &SessionView, view: &mut RaceView, playground: Rect) {
-    view.playground = Some(playground);
-    flying::draw(cx, view, session.flight());
+fn draw_warm_up(cx: &Context, view: &mut RaceView, playground: Rect) {
+    view.options.playground = Some(playground);
+    flying::draw(cx, view);
     flying::draw_thumbs(cx, view);
     let lesson = view.lesson().filter(|_| cx.settings.tips);
     let Some(own) = view.scene.own_figure() else { return };

@@ -6,20 +6,21 @@ use macroquad::prelude::{Vec2, vec2};
 
 /// A rotation from the course to the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Turn {
+pub(crate) struct Rotation {
     /// Where the course's +x points on the screen.
     x_axis: Vec2,
 }
 
-impl Turn {
+impl Rotation {
     pub(crate) const NONE: Self = Self { x_axis: Vec2::X };
 
-    /// For an area of `size`. If that is upright, the way `ahead` on the course runs up it.
+    /// The rotation for an area of `size`. If the area is upright, the way `ahead` on the course runs
+    /// up it.
     pub(crate) fn to_suit(size: Vec2, ahead: World) -> Self {
         if size.y > size.x { Self::facing(nearest_direction(ahead).vector()) } else { Self::NONE }
     }
 
-    /// With the unit vector `ahead` pointing up the screen.
+    /// The rotation that has the unit vector `ahead` pointing up the screen.
     pub(crate) fn facing(ahead: World) -> Self {
         Self { x_axis: vec2(-ahead.y as f32, -ahead.x as f32) }
     }
@@ -50,11 +51,11 @@ mod tests {
     #[test]
     fn on_an_upright_screen_up_is_towards_earth_wherever_that_is() {
         for ahead in Direction::ALL.map(Direction::vector) {
-            let turn = Turn::to_suit(vec2(360.0, 640.0), ahead);
+            let turn = Rotation::to_suit(vec2(360.0, 640.0), ahead);
             assert_eq!((turn.to_screen(ahead), turn.to_course(Vec2::NEG_Y)), (Vec2::NEG_Y, ahead));
-            // It is turned, and not mirrored.
+            // The picture is turned, and not mirrored.
             assert_eq!(turn.to_screen(ahead.perpendicular()), Vec2::X);
-            assert_eq!(Turn::to_suit(vec2(640.0, 360.0), ahead), Turn::NONE);
+            assert_eq!(Rotation::to_suit(vec2(640.0, 360.0), ahead), Rotation::NONE);
         }
     }
 }
