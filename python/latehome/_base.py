@@ -24,7 +24,7 @@ METADATA: Info = {"render_modes": ["rgb_array"], "render_fps": 10}
 class Options(TypedDict, total=False):
     """What is played. All but `rivals` mean what the flags of `latehome-server simulate` do."""
 
-    mode: Literal["race", "deathmatch", "flag"]
+    mode: Literal["race", "time-attack", "deathmatch", "flag"]
     teams: bool
     minutes: float | None
     map: FilePath | None
@@ -34,20 +34,6 @@ class Options(TypedDict, total=False):
     contact: bool
     weapons: bool
     rivals: Sequence[Literal["forward", "rookie", "careful", "ace"]] | None
-
-
-DEFAULTS: Options = {
-    "mode": "race",
-    "teams": False,
-    "minutes": None,
-    "map": None,
-    "preset": "standard",
-    "length": "normal",
-    "difficulty": "normal",
-    "contact": False,
-    "weapons": False,
-    "rivals": None,
-}
 
 
 @dataclass(frozen=True)
@@ -72,16 +58,17 @@ class Base:
         envs_per_course: int = 1,
         restarts: bool = False,
     ) -> None:
-        for name in options.keys() - DEFAULTS.keys():
-            raise TypeError(f"there is no option {name!r}: the options are {', '.join(DEFAULTS)}")
+        known = Options.__annotations__
+        for name in options.keys() - known.keys():
+            raise TypeError(f"there is no option {name!r}: the options are {', '.join(known)}")
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"render_mode must be None or 'rgb_array', not {render_mode!r}")
         if isinstance(options.get("rivals"), str):
             raise TypeError("rivals must be a list of names, such as ['rookie']")
         path = options.get("map")
         settings = {
-            **DEFAULTS,
-            **options,
+            "keys": options,
+            "rivals": options.get("rivals"),
             "map": None if path is None else _native.map_text(path),
             "envs": envs,
             "ships": ships,

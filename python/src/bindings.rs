@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use latehome_formats::{FileError, disk, flight_table};
+use latehome_shared::contest::{Key, Keys, Kind, Value};
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
-use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -211,6 +212,23 @@ impl Columns<'_, '_> {
         let column = PyArray1::from_iter(self.dict.py(), self.reports.iter().map(field));
         self.dict.set_item(name, column)
     }
+}
+
+/// The course keys among `options`. A value of the wrong type is a `TypeError` that names its key.
+pub(crate) fn keys_from(options: &Bound<'_, PyAny>) -> PyResult<Keys> {
+    let mut fault = None;
+    let keys = Keys::fill(Key::COURSE, |key| {
+        let given = options.get_item(key.name).ok().filter(|given| !given.is_none())?;
+        let value = match key.kind() {
+            Kind::Switch => given.extract().map(Value::Switch),
+            Kind::Number => given.extract().map(Value::Number),
+            Kind::Choice(_) => given.extract().map(Value::Word),
+        };
+        value
+            .map_err(|error| fault = Some(format!("{}: {}", key.name, error.value(given.py()))))
+            .ok()
+    });
+    fault.map_or(Ok(keys), |fault| Err(PyTypeError::new_err(fault)))
 }
 
 /// Unpickles a batch. Pickles name this function, so it keeps its name.

@@ -180,6 +180,7 @@ impl Heat {
     /// One solo ship's arrival sets no cutoff for the others.
     fn is_over(&self) -> bool {
         match self.contest.is_solo() {
+            _ if self.contest.time_up().is_some_and(|end| self.race.tick() >= end) => true,
             true => self.race.tick() >= Tick(self.race.course().map().race.time_limit),
             false => self.race.is_over(),
         }
@@ -268,10 +269,11 @@ impl Heat {
     pub fn replay(&self, place: usize) -> Replay {
         let (ships, size) = (self.contest.settings.ships, self.contest.action_size());
         let has_ended = self.still_flying(place).next().is_none();
+        let end = if has_ended { self.contest.time_up() } else { Some(self.race.tick()) };
         let race = self.contest.race(self.race.course().clone(), self.seed, ships);
         let (rivals, first_learner) = (pilots(&self.contest, &race), self.contest.rivals.len());
         let mut contest = LocalContest::new(race, ShipId::all().zip(rivals));
-        while !contest.race().is_over() && (has_ended || contest.race().tick() < self.race.tick()) {
+        while !contest.race().is_over() && end.is_none_or(|end| contest.race().tick() < end) {
             contest.step(|race, id| {
                 let (tick, ship) = (race.tick(), id.index() - first_learner);
                 let step = &self.actions[(tick.0 / STEP) as usize * self.step_size()..];

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use latehome_formats::{TomlFile, courses, map, to_toml};
-use latehome_shared::generator::{Difficulty, Length, Options, Preset};
+use latehome_formats::{TomlFile, map, to_toml};
+use latehome_shared::contest::{Key, Keys, Rules, Spec};
 use latehome_shared::map::Course;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Mode, Race};
+use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Race};
+use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, action, observation};
@@ -21,14 +22,9 @@ const USUAL_RIVALS: [PilotKind; 3] = [PilotKind::Rookie; 3];
 pub struct Settings {
     /// The text of a map file, from [`map_text`]. With none, each seed has a course.
     map: Option<String>,
-    preset: String,
-    length: String,
-    difficulty: String,
-    contact: bool,
-    weapons: bool,
-    mode: String,
-    teams: bool,
-    minutes: Option<f64>,
+    #[serde(flatten)]
+    #[cfg_attr(feature = "extension", pyo3(from_py_with = crate::bindings::keys_from))]
+    keys: Keys,
     /// Built-in pilots.
     rivals: Option<Vec<String>>,
     /// How many environments there are.
@@ -44,13 +40,13 @@ pub struct Settings {
 /// [`Settings`] that have been checked.
 #[derive(Debug)]
 pub struct Contest {
-    /// As given, but with one environment to a course where ships can't share one.
+    /// As given, but with every key spelt out, and one environment to a course where ships can't share one.
     pub settings: Settings,
     /// The built-in pilots in each episode. Their ships come before the learners'.
     pub rivals: Vec<PilotKind>,
+    spec: Spec,
+    /// The course of every episode, if there is a map.
     map: Option<Arc<Course>>,
-    options: Options,
-    mode: Mode,
 }
 
 /// The map file at `path`, or the built-in map of that name, as text that needs no other file.
@@ -63,51 +59,25 @@ pub fn course_from(text: &str) -> Result<Course, Error> {
     Ok(map::parse(&TomlFile::from_bytes(Path::new("map"), text.as_bytes())?, Course::for_racing)?)
 }
 
-impl Settings {
-    /// As on the command line, an arena has a deathmatch unless it is asked for another match.
-    fn mode(&self, map: Option<&Course>) -> Result<Mode, Error> {
-        let modes = [Mode::Race, Mode::DEATHMATCH, Mode::FLAG];
-        let asked = one_of("mode", &self.mode, &modes, Mode::name)?;
-        let mode = map.map_or(asked, |course| asked.on(course.map()));
-        if asked.is_match() && !mode.is_match() {
-            return Err(Error::Argument(format!(
-                "mode {:?} needs a map that is an arena",
-                self.mode
-            )));
-        }
-        let mode = self.minutes.map_or(Ok(mode), |minutes| mode.lasting(minutes));
-        let mode = if self.teams { mode.and_then(Mode::in_teams) } else { mode };
-        mode.map_err(|problem| Error::Argument(problem.to_owned()))
-    }
-}
-
 impl Contest {
     /// Checks `settings`.
-    pub fn new(settings: Settings) -> Result<Self, Error> {
-        let options = Options {
-            preset: one_of("preset", &settings.preset, &Preset::ALL, Preset::name)?,
-            length: one_of("length", &settings.length, &Length::ALL, Length::name)?,
-            difficulty: one_of(
-                "difficulty",
-                &settings.difficulty,
-                &Difficulty::ALL,
-                Difficulty::name,
-            )?,
-        };
+    pub fn new(mut settings: Settings) -> Result<Self, Error> {
         let map = settings.map.as_deref().map(course_from).transpose()?;
-        let mode = settings.mode(map.as_ref())?;
-        let rival = |name: &String| one_of("a rival", name, &PilotKind::ALL, PilotKind::name);
+        let rules = settings.keys.over(Rules::default(), map.as_ref().map(Course::map).as_slice());
+        let rules = rules.map_err(|error| Error::Argument(error.to_string()))?;
+        settings.keys = Keys::fill(Key::COURSE, |key| key.value(rules));
+        let spec = rules.spec;
         let rivals = match &settings.rivals {
-            Some(names) => names.iter().map(rival).collect::<Result<_, _>>()?,
-            None if mode.is_match() && settings.ships == 1 => USUAL_RIVALS.to_vec(),
+            Some(names) => names.iter().map(|name| rival(name)).collect::<Result<_, _>>()?,
+            None if spec.mode.is_match() && settings.ships == 1 => USUAL_RIVALS.to_vec(),
             None => Vec::new(),
         };
         if settings.ships + rivals.len() > MOST_SHIPS {
             return Err(Error::Argument(format!("a race holds {MOST_SHIPS} ships at most")));
         }
 
-        let mut contest = Self { settings, rivals, map: None, options, mode };
-        contest.map = map.map(|course| contest.under_rules(&course));
+        let map = map.map(|course| spec.course(0, Some(&course)));
+        let mut contest = Self { settings, rivals, spec, map };
         let most = if contest.is_solo() { contest.settings.envs.min(MOST_SHIPS) } else { 1 };
         contest.settings.envs_per_course = contest.settings.envs_per_course.min(most);
         Ok(contest)
@@ -115,13 +85,13 @@ impl Contest {
 
     /// The course of an episode.
     pub fn course(&self, seed: u64) -> Arc<Course> {
-        let generate = if self.is_match() { courses::generated_arena } else { courses::generated };
-        self.map.clone().unwrap_or_else(|| self.under_rules(&generate(seed, self.options)))
+        self.map.clone().unwrap_or_else(|| self.spec.course(seed, None))
     }
 
-    fn under_rules(&self, course: &Course) -> Arc<Course> {
-        let course = course.with_options(self.settings.contact, self.settings.weapons);
-        Arc::new(course.for_mode(self.mode))
+    /// The tick at which a time attack's minutes are up. An episode is one attempt.
+    pub fn time_up(&self) -> Option<Tick> {
+        let seconds = self.spec.mode.seconds().filter(|_| self.spec.mode.has_attempts())?;
+        Some(Tick(u32::from(seconds) * TICKS_PER_SECOND))
     }
 
     /// The start of a race on `course` with this many `learners`. It is as `simulate --seeds` has
@@ -148,11 +118,11 @@ impl Contest {
 
     /// Whether it is fought in an arena.
     pub fn is_match(&self) -> bool {
-        self.mode.is_match()
+        self.spec.mode.is_match()
     }
 
     fn is_fight(&self) -> bool {
-        let Settings { contact, weapons, .. } = self.settings;
+        let Spec { contact, weapons, .. } = self.spec;
         contact
             || weapons
             || self.is_match()
@@ -170,15 +140,10 @@ impl Contest {
     }
 }
 
-/// The one of `choices` that is called `given`.
-fn one_of<T: Copy>(
-    what: &str,
-    given: &str,
-    choices: &[T],
-    name: fn(T) -> &'static str,
-) -> Result<T, Error> {
-    choices.iter().copied().find(|&choice| name(choice) == given).ok_or_else(|| {
-        let names = Vec::from_iter(choices.iter().copied().map(name)).join(", ");
-        Error::Argument(format!("{what} must be one of {names}, not {given:?}"))
+/// The built-in pilot that is called `name`.
+fn rival(name: &str) -> Result<PilotKind, Error> {
+    PilotKind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(|| {
+        let names = PilotKind::ALL.map(PilotKind::name).join(", ");
+        Error::Argument(format!("a rival must be one of {names}, not {name:?}"))
     })
 }

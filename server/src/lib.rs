@@ -10,6 +10,7 @@ mod answer;
 pub mod cli;
 mod club;
 pub mod hosting;
+mod rule_flags;
 pub mod runtime;
 mod tournament;
 mod web;

@@ -15,6 +15,7 @@ pub mod generator;
 pub mod limits;
 pub mod livery;
 pub mod map;
+pub mod mode;
 pub mod pilot;
 pub mod polygon;
 pub mod prediction;

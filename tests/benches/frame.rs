@@ -95,7 +95,7 @@ fn practice(verdicts: &mut Verdicts) {
         };
         (0..3600).map(timed).fold(0.0, f64::max)
     };
-    let arena = Course::clone(&BuiltIn::CITADEL.course()).for_mode(Mode::FLAG);
+    let arena = Course::clone(&BuiltIn::called("citadel").unwrap().course()).for_mode(Mode::FLAG);
     let names = Vec::from_iter((0..12).map(|ship| ship.to_string()));
     let fleet = Fleet::standard(arena.into(), names.len());
     let mut practice = Practice::against_bots(&fleet, &names, PilotKind::Ace);

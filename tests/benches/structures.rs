@@ -76,7 +76,7 @@ fn cost(verdicts: &mut Verdicts) {
 /// Every client flies its own copy of the structures, so this is slow.
 fn wire(verdicts: &mut Verdicts) {
     let mut settings = racing(cluttered_arena(2000, FIRM), SHIPS);
-    settings.rules.mode = Mode::DEATHMATCH;
+    settings.rules.spec.mode = Mode::DEATHMATCH;
     let seen = Seen::of(settings, (SHIPS, Weather::BAD), SECONDS / 2, brawling);
     let worst = quantile(seen.bytes, 1.0) + HEADERS;
     verdicts.at_most("bytes to a client in the worst second", worst, 20_000.0);

@@ -120,8 +120,8 @@ fn speed(verdicts: &mut Verdicts) {
     );
     for (name, course) in [
         ("that course", &usual),
-        ("canyon", &map::BuiltIn::CANYON.course()),
-        ("pinball", &map::BuiltIn::PINBALL.course()),
+        ("canyon", &map::BuiltIn::called("canyon").unwrap().course()),
+        ("pinball", &map::BuiltIn::called("pinball").unwrap().course()),
     ] {
         let (near, far) = pull_errors(course, 300);
         verdicts.at_most(
@@ -133,7 +133,7 @@ fn speed(verdicts: &mut Verdicts) {
     }
     for (name, course) in [
         ("a generated course", generated(0, Options::default())),
-        ("pinball", map::BuiltIn::PINBALL.course()),
+        ("pinball", map::BuiltIn::called("pinball").unwrap().course()),
     ] {
         let ticks = brawl(&course);
         let what = format!(
@@ -149,9 +149,9 @@ fn speed(verdicts: &mut Verdicts) {
 fn ships(verdicts: &mut Verdicts) {
     let crafts = ship::BuiltIn::ALL.map(|ship| ship.ship().craft);
     let courses = Vec::from_iter(
-        map::BuiltIn::RACES
+        map::BuiltIn::named()
+            .filter(|map| !map.is_arena)
             .map(map::BuiltIn::course)
-            .into_iter()
             .chain((0..20).map(|seed| generated(seed, Options::default()))),
     );
     let race = |course: &Arc<Course>| {

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use latehome::scene::Scene;
 use latehome::session::{Profile, Session};
 use latehome_net::join_code::JoinCode;
-use latehome_net::wire::{Bulletin, Command, RaceId, Role, Rules, ShipRule};
+use latehome_net::wire::{Bulletin, Command, RaceId, Role};
 use latehome_server::hosting::{Bulletins, HostCommand, RaceSpec, Server, Settings, Ticket};
+use latehome_shared::contest::{Rules, ShipRule, Spec};
 use latehome_shared::flight::{Input, Weapon};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::{Course, Map};
@@ -109,7 +110,7 @@ impl Talk {
         }
         self.wait(10);
         let rules = self.session(0).lobby().map(|lobby| lobby.rules).unwrap_or_default();
-        let rules = Rules { ships: ShipRule::Own, cup: 2, ..rules };
+        let rules = Rules { spec: Spec { ships: ShipRule::Own, ..rules.spec }, cup: 2, ..rules };
         self.session(0).command(Command::SetRules(rules));
         self.session(0).command(Command::SetPassword(None));
         self.session(0).command(Command::Kick("Cy".to_owned()));

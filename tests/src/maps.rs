@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use latehome_formats::map::BuiltIn;
-use latehome_net::wire::{Rules, Venue};
 use latehome_server::hosting::Settings;
+use latehome_shared::contest::{Spec, Venue};
 use latehome_shared::flight::{Input, Ship, Sky};
 use latehome_shared::map::{Body, BodyKind, Bounds, Course, Earth, Map, Start};
 use latehome_shared::time::Tick;
@@ -26,7 +26,7 @@ pub fn dash(distance: f64) -> Map {
 
 /// Empty space, with the bases 800 px apart. Sun starts between them, and Moon far away.
 pub fn empty_arena() -> Map {
-    let mut map = BuiltIn::CITADEL.course().map().clone();
+    let mut map = BuiltIn::called("citadel").unwrap().course().map().clone();
     (map.name, map.terrain, map.bodies, map.structures) =
         ("Field".to_owned(), vec![], vec![], vec![]);
     map.bounds = map.bounds.map(|it| Bounds { min: Vec2::ZERO, max: vec2(3000.0, 2000.0), ..it });
@@ -55,7 +55,7 @@ pub fn course(map: Map) -> Arc<Course> {
 
 /// A server that races `map` as soon as `pilots` are ready.
 pub fn racing(map: Map, pilots: u16) -> Settings {
-    let rules = Rules { venue: Venue::File, ..Rules::default() };
+    let rules = Spec { venue: Venue::File, ..Spec::default() }.into();
     let defaults = Settings { rules, playlist: [Some(course(map))].into(), ..Settings::new(0) };
     Settings { quorum: Some(pilots), max_players: defaults.max_players.max(pilots), ..defaults }
 }

@@ -25,7 +25,7 @@ const IN_VIEW: f64 = 600.0;
 /// many times as wide as it takes to hold them, at 2,000 to the original's width. The moons have `jelly` for their
 /// strength.
 pub fn cluttered_arena(particles: usize, jelly: f64) -> Map {
-    let citadel = BuiltIn::CITADEL.course();
+    let citadel = BuiltIn::called("citadel").unwrap().course();
     let mut map = Map { structures: Vec::new(), ..citadel.map().clone() };
     let has_room = |place: Vec2, course: &Course| {
         let (outline, arena) = (course.ground().unwrap().outline(), map.arena.as_ref().unwrap());

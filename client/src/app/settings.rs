@@ -2,7 +2,7 @@
 
 use latehome_formats::{FileError, StoredRules, to_toml};
 use latehome_net::names;
-use latehome_net::wire::Rules;
+use latehome_shared::contest::Rules;
 use latehome_shared::livery::Livery;
 use serde::{Deserialize, Serialize};
 use tracing::warn;
@@ -112,6 +112,7 @@ mod tests {
     use std::path::Path;
 
     use latehome_formats::TomlFile;
+    use latehome_shared::contest::Venue;
 
     use super::*;
     use crate::ui::input::Key;
@@ -147,7 +148,8 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let open = || Storage::at(Some(home.path().to_owned()));
         let mode = latehome_shared::race::Mode::TimeAttack { seconds: 180 };
-        let rules = Rules { mode, vote: true, cup: 3, ..Rules::default() };
+        let mut rules = Rules { vote: true, cup: 3, ..Rules::default() };
+        (rules.spec.mode, rules.spec.venue) = (mode, Venue::BuiltIn("pinball".into()));
         let hosting = Some(HostSettings { playlist: vec!["moon".into(), "é.toml".into()], rules });
         Settings { hosting: hosting.clone(), ..Settings::default() }.save(&mut open());
         assert_eq!(Settings::read(&open()).unwrap().hosting, hosting);

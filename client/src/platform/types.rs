@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_net::wire::Rules;
+use latehome_shared::contest::Rules;
 use latehome_shared::map::Course;
 use latehome_shared::vector::Vec2;
 

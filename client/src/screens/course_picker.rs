@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use latehome_formats::courses;
-use latehome_net::wire::{Rules, Venue};
+use latehome_shared::contest::{Rules, Spec, Venue};
 use latehome_shared::map::{Course, SEED_LIMIT};
 
 use super::rules;
@@ -13,7 +13,7 @@ use crate::ui::Form;
 /// All that names a course.
 #[derive(Clone, Copy, PartialEq)]
 struct Choice {
-    rules: Rules,
+    spec: Spec,
     seed: u64,
 }
 
@@ -33,9 +33,7 @@ impl CoursePicker {
 
     /// The chosen course, if it has been made. Otherwise it sees to that.
     pub(super) fn course(&mut self) -> Option<Arc<Course>> {
-        let Rules { venue, options, mode, .. } = self.rules;
-        let chosen =
-            Choice { rules: Rules { venue, options, mode, ..Rules::default() }, seed: self.seed };
+        let chosen = Choice { spec: self.rules.spec, seed: self.seed };
         if let Some((choice, task)) = &mut self.making
             && let Some(course) = task.poll()
         {
@@ -43,16 +41,15 @@ impl CoursePicker {
         }
         self.made.take_if(|(choice, _)| *choice != chosen);
         if self.made.is_none() && self.making.is_none() {
-            let make = move || courses::under(&chosen.rules, chosen.seed, None);
+            let make = move || courses::at_venue(&chosen.spec, chosen.seed, None);
             self.making = Some((chosen, Task::spawn(make)));
         }
         self.made.as_ref().map(|(_, course)| course.clone())
     }
 
     pub(super) fn rows(&mut self, form: &mut Form<'_>) {
-        let Rules { venue, options, mode, .. } = &mut self.rules;
-        rules::edit_course(form, venue, options, *mode, false);
-        if *venue == Venue::Generated {
+        rules::edit_course(form, &mut self.rules.spec, false);
+        if self.rules.spec.venue == Venue::Generated {
             let step = form.stepper("Seed", &self.seed.to_string());
             self.seed = self.seed.saturating_add_signed(step.into()).min(SEED_LIMIT - 1);
         }

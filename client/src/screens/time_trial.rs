@@ -1,6 +1,6 @@
 //! Choosing a course and a ghost for a free time trial.
 
-use latehome_net::wire::Rules;
+use latehome_shared::contest::Spec;
 use latehome_shared::generator::Options;
 
 use super::backdrop::backdrop;
@@ -22,7 +22,9 @@ impl Default for TimeTrial {
     fn default() -> Self {
         Self {
             form: FormState::default(),
-            course: CoursePicker::new(Rules { options: Options::for_menus(), ..Rules::default() }),
+            course: CoursePicker::new(
+                Spec { options: Options::voyage(), ..Spec::default() }.into(),
+            ),
             ghost: GhostChoice::Best,
             starting: false,
         }

@@ -57,7 +57,10 @@ mod tests {
         let message = |course: &Course| {
             codec::encode(&ToClient::NextCourse(Box::new(course.map().clone()), Mode::Race))
         };
-        let (canyon, moon) = (BuiltIn::CANYON.course(), BuiltIn::MOON.course());
+        let (canyon, moon) = (
+            BuiltIn::called("canyon").unwrap().course(),
+            BuiltIn::called("moon").unwrap().course(),
+        );
         let built = SlowCourse::in_message(&message(&canyon), Some(&moon)).unwrap().build();
         assert!(built == Ok(canyon.clone()));
         assert!(SlowCourse::in_message(&message(&canyon), Some(&canyon)).is_none());

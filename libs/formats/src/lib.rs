@@ -30,7 +30,7 @@ use std::path::{Path, PathBuf};
 
 pub use error::FileError;
 pub use replay::{LARGEST_REPLAY, ReplayFolder, read_replay};
-pub use stored_rules::{StoredRules, is_default};
+pub use stored_rules::{StoredCourse, StoredRules, is_default};
 pub use svg::READER_CRASHED;
 pub use text::printable_lines;
 pub use toml_file::{TomlFile, to_toml};

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use latehome_shared::contest::Venue;
 use latehome_shared::limits;
 use latehome_shared::map::{Course, FORMAT, Map, MapError};
 use latehome_shared::structure::{MOST_PARTICLES, MOST_STRUCTURES};
@@ -19,6 +20,12 @@ use crate::{FileError, TomlFile, beside, disk, svg, toml_file};
 pub struct BuiltIn {
     /// What `--map` knows it by.
     pub name: &'static str,
+    /// The map's name in a menu.
+    pub title: &'static str,
+    /// The line about the map in a menu.
+    pub about: &'static str,
+    /// Whether the map is for matches, and not for races.
+    pub is_arena: bool,
     pub(crate) text: &'static str,
     pub(crate) drawing: &'static [u8],
     pub(crate) course: &'static OnceLock<Arc<Course>>,
@@ -28,6 +35,7 @@ macro_rules! built_in {
     ($name:literal in $folder:literal) => {
         BuiltIn {
             name: $name,
+            is_arena: true,
             ..built_in!(
                 concat!($folder, "/", $name),
                 include_bytes!(concat!("../maps/", $folder, "/", $name, ".svg"))
@@ -38,6 +46,9 @@ macro_rules! built_in {
         static COURSE: OnceLock<Arc<Course>> = OnceLock::new();
         BuiltIn {
             name: $name,
+            title: "",
+            about: "",
+            is_arena: false,
             text: include_str!(concat!("../maps/", $name, ".toml")),
             drawing: $drawing,
             course: &COURSE,
@@ -47,33 +58,51 @@ macro_rules! built_in {
 pub(crate) use built_in;
 
 impl BuiltIn {
-    /// A short course with one of everything.
-    pub const TUTORIAL: Self = built_in!("tutorial", &[]);
-    /// From the Moon to Earth on one tank.
-    pub const MOON: Self = built_in!("moon", &[]);
-    /// A winding gorge, whose walls wreck a ship.
-    pub const CANYON: Self = built_in!("canyon", include_bytes!("../maps/canyon.svg"));
-    /// Rings and bumpers, from which a ship bounces.
-    pub const PINBALL: Self = built_in!("pinball", include_bytes!("../maps/pinball.svg"));
-    /// A net that turns a ship round, a barricade, and a soft moon that a hole tears up.
-    pub const SCRAPYARD: Self = built_in!("scrapyard", include_bytes!("../maps/scrapyard.svg"));
+    /// The course on which newcomers learn to fly, and bots are tried.
+    pub const TUTORIAL: Self =
+        built_in!("tutorial", &[]).listed("Tutorial", "A short course with one of everything.");
     /// The lobby's playground. It has no Earth.
     pub const WARM_UP: Self = built_in!("warm-up", &[]);
-    /// Those that can be raced.
-    pub const RACES: [Self; 5] =
-        [Self::TUTORIAL, Self::MOON, Self::CANYON, Self::PINBALL, Self::SCRAPYARD];
-    /// An arena whose arms of rock wind in to a spinning hole.
-    pub const MAELSTROM: Self = built_in!("maelstrom" in "arenas");
-    /// An arena of two forts.
-    pub const CITADEL: Self = built_in!("citadel" in "arenas");
-    /// An arena of two chambers, with two holes circling in the neck between them.
-    pub const HOURGLASS: Self = built_in!("hourglass" in "arenas");
-    /// Those for deathmatch and capture the flag.
-    pub const ARENAS: [Self; 3] = [Self::MAELSTROM, Self::CITADEL, Self::HOURGLASS];
+    /// The maps that people can choose by name, in the order of the menus.
+    const NAMED: &[Self] = &[
+        Self::TUTORIAL,
+        built_in!("moon", &[]).listed("Moon to Earth", "One hop, on one tank."),
+        built_in!("canyon", include_bytes!("../maps/canyon.svg"))
+            .listed("Canyon", "A winding gorge, whose walls wreck you."),
+        built_in!("pinball", include_bytes!("../maps/pinball.svg"))
+            .listed("Pinball", "Rings and bumpers, off which you bounce."),
+        built_in!("scrapyard", include_bytes!("../maps/scrapyard.svg"))
+            .listed("Scrapyard", "A net that throws you, and a barricade to shoot."),
+        built_in!("maelstrom" in "arenas")
+            .listed("Maelstrom", "Arms of rock wind in to a spinning hole."),
+        built_in!("citadel" in "arenas")
+            .listed("Citadel", "Two forts, and a rock heavy enough to orbit."),
+        built_in!("hourglass" in "arenas")
+            .listed("Hourglass", "Two chambers, with holes circling in the neck."),
+    ];
 
-    /// Those that `--map` knows.
+    const fn listed(self, title: &'static str, about: &'static str) -> Self {
+        Self { title, about, ..self }
+    }
+
+    /// The maps that people can choose by name.
     pub fn named() -> impl Iterator<Item = Self> {
-        Self::RACES.into_iter().chain(Self::ARENAS)
+        Self::NAMED.iter().copied()
+    }
+
+    /// The map that `name` names.
+    pub fn called(name: &str) -> Option<Self> {
+        Self::named().find(|map| map.name == name)
+    }
+
+    /// The map that `venue` names.
+    pub fn at(venue: Venue) -> Option<Self> {
+        Self::named().find(|map| map.venue() == venue)
+    }
+
+    /// The map as a contest names it.
+    pub fn venue(self) -> Venue {
+        Venue::BuiltIn(self.name.into())
     }
 
     /// The map, checked.

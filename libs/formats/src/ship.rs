@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use latehome_net::wire::Model;
+use latehome_shared::contest::Model;
 use latehome_shared::craft::{Craft, CraftError, Design, LARGEST, OPAQUE};
 use latehome_shared::vector::{Vec2, vec2};
 use serde::Deserialize;

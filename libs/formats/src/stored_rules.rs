@@ -1,23 +1,27 @@
-//! A host's rules, as a saved cup and the game's settings keep them.
+//! The rules as they are stored, so that the live types can change without changing any file.
+//!
+//! A name here never changes. The compiler stops here when [`Rules`] or [`Spec`] gains a field: add it
+//! with `#[serde(default)]`. Generator options and pilots are stored by their names on the command
+//! line, which are fixed already.
 
-use latehome_net::wire::{Model, Rules, ShipRule, Venue};
+use latehome_shared::contest::{Model, Rules, ShipRule, Spec, Venue};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Mode;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::map::BuiltIn;
 
 /// Whether a field can be left out of a file, for `#[serde(skip_serializing_if)]`.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// The rules as a file has them, for `#[serde(with)]`, so that the wire's types can change without changing any file.
-/// The compiler stops here when [`Rules`] gains a field: add it with `#[serde(default)]`.
+/// A host's rules, as a saved cup and the game's settings keep them. It is for `#[serde(with)]`.
 #[derive(Serialize, Deserialize)]
-#[serde(remote = "Rules", deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct StoredRules {
-    #[serde(with = "StoredVenue")]
-    venue: Venue,
+    venue: String,
     #[serde(with = "StoredOptions")]
     options: Options,
     bots: u16,
@@ -40,28 +44,73 @@ pub struct StoredRules {
     mix: bool,
 }
 
-/// Its values are spelt as on the command line, and so are fixed already.
+impl StoredRules {
+    /// Writes `rules`.
+    pub fn serialize<S: Serializer>(rules: &Rules, serializer: S) -> Result<S::Ok, S::Error> {
+        let Rules { spec, bots, bot_pilot, cup, vote, mix } = *rules;
+        let Spec { venue, options, mode, contact, weapons, nightmare, ships, model } = spec;
+        let unnamed = if venue == Venue::File { "file" } else { "generated" };
+        let venue = BuiltIn::at(venue).map_or(unnamed, |map| map.name).to_owned();
+        #[rustfmt::skip]
+        let stored = Self {
+            venue, options, bots, bot_pilot, nightmare, cup, contact, weapons, ships, model, mode, vote, mix,
+        };
+        stored.serialize(serializer)
+    }
+
+    /// Reads the rules.
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
+        let stored: Self = Deserialize::deserialize(deserializer)?;
+        let Self { options, mode, contact, weapons, nightmare, ships, model, .. } = stored;
+        let Self { bots, bot_pilot, cup, vote, mix, .. } = stored;
+        let venue = match stored.venue.as_str() {
+            "generated" => Venue::Generated,
+            "file" => Venue::File,
+            name => BuiltIn::called(name)
+                .map(BuiltIn::venue)
+                .ok_or_else(|| de::Error::custom(format!("no built-in map is called {name:?}")))?,
+        };
+        let spec = Spec { venue, options, mode, contact, weapons, nightmare, ships, model };
+        Ok(Rules { spec, bots, bot_pilot, cup, vote, mix })
+    }
+}
+
+/// A tournament's `[course]`, as its database keeps it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredCourse {
+    length: Length,
+    difficulty: Difficulty,
+    preset: Preset,
+    contact: bool,
+    weapons: bool,
+    #[serde(with = "StoredMode")]
+    mode: Mode,
+}
+
+impl From<Spec> for StoredCourse {
+    fn from(spec: Spec) -> Self {
+        let Spec { options, mode, contact, weapons, venue: _, nightmare: _, ships: _, model: _ } =
+            spec;
+        let Options { length, difficulty, preset } = options;
+        Self { length, difficulty, preset, contact, weapons, mode }
+    }
+}
+
+impl From<StoredCourse> for Spec {
+    fn from(stored: StoredCourse) -> Self {
+        let StoredCourse { length, difficulty, preset, contact, weapons, mode } = stored;
+        let options = Options { length, difficulty, preset };
+        Self { options, mode, contact, weapons, ..Self::default() }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Options", deny_unknown_fields)]
 struct StoredOptions {
     length: Length,
     difficulty: Difficulty,
     preset: Preset,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Venue", rename_all = "snake_case")]
-enum StoredVenue {
-    Generated,
-    Tutorial,
-    Moon,
-    Canyon,
-    Pinball,
-    Maelstrom,
-    Citadel,
-    Hourglass,
-    Scrapyard,
-    File,
 }
 
 #[derive(Serialize, Deserialize)]

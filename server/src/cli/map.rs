@@ -24,7 +24,8 @@ pub(super) struct PrintMap {
 
 impl PrintMap {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let named = self.course.course()?;
+        let (spec, map) = self.course.contest()?;
+        let named = spec.course(self.course.seed.unwrap_or(0), map.as_ref());
         let Some(path) = &self.replay else {
             return print(if self.svg { chart::draw(&named, &[]) } else { to_toml(named.map()) });
         };

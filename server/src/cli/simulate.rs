@@ -8,7 +8,7 @@ use clap::{ArgGroup, ArgMatches, Args, FromArgMatches, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use latehome_bots::{BotCommand, Driver, Flown};
 use latehome_formats::report::Results;
-use latehome_formats::{ReplayFolder, courses, disk, ship};
+use latehome_formats::{ReplayFolder, disk, ship};
 use latehome_net::names::{self, Names};
 use latehome_shared::craft::Craft;
 use latehome_shared::map::SEED_LIMIT;
@@ -108,20 +108,11 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 impl Simulate {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (field, patience) = (self.field()?, Duration::from_secs(self.timeout));
-        let (only_course, crafts) = (self.course.course()?, self.crafts(field.len())?);
-        let rules = self.course.rules()?;
+        let ((spec, map), crafts) = (self.course.contest()?, self.crafts(field.len())?);
         let fleet = |seed: u64| {
-            let course = if self.seeds.is_some() {
-                courses::under(&rules, seed, None)
-            } else {
-                only_course.clone()
-            };
-            Fleet::of(
-                course,
-                crafts.iter().map(Option::as_ref),
-                false,
-                (seed % field.len() as u64) as u16,
-            )
+            let course = spec.course(self.course.seed.unwrap_or(seed), map.as_ref());
+            let turn = (seed % field.len() as u64) as u16;
+            Fleet::of(course, crafts.iter().map(Option::as_ref), false, turn)
         };
         let mut folder = self.record.as_deref().map(ReplayFolder::open).transpose()?;
         on_interrupt(latehome_bots::stop_all)?;

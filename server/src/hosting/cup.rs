@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use latehome_formats::{StoredRules, is_default};
-use latehome_net::wire::Rules;
+use latehome_shared::contest::Rules;
 use serde::{Deserialize, Serialize};
 
 /// All that it takes to go on with a cup after a restart.

@@ -25,7 +25,8 @@ mod tournament_host;
 
 use std::sync::Arc;
 
-use latehome_net::wire::{Rules, Token};
+use latehome_net::wire::Token;
+use latehome_shared::contest::Rules;
 use latehome_shared::craft::Craft;
 use latehome_shared::map::Course;
 
@@ -58,9 +59,9 @@ pub struct Settings {
     pub rules: Rules,
     /// The seed of the first generated course. Each race takes the next.
     pub seed: u64,
-    /// What [`latehome_net::wire::Venue::File`] stands for.
+    /// What [`latehome_shared::contest::Venue::File`] stands for.
     pub playlist: Playlist,
-    /// The ship that [`latehome_net::wire::Model::File`] stands for.
+    /// The ship that [`latehome_shared::contest::Model::File`] stands for.
     pub ship_file: Option<Craft>,
     /// A cup to go on with, whose rules and seed replace those above.
     pub resume: Option<SavedCup>,

@@ -1,6 +1,7 @@
 //! What whoever runs an open server can tell it to do, and what they can see of it.
 
-use latehome_net::wire::{LobbyView, Rules};
+use latehome_net::wire::LobbyView;
+use latehome_shared::contest::Rules;
 
 use super::{Ban, Playlist};
 

@@ -7,9 +7,9 @@ use std::fmt::Write;
 use latehome_bots::Driver;
 use latehome_formats::report::counted;
 use latehome_net::names;
-use latehome_shared::generator::{Difficulty, Length, Preset};
-use latehome_shared::race::Mode;
-use serde::{Deserialize, Serialize, Serializer};
+use latehome_shared::contest::Spec;
+use latehome_shared::generator::Length;
+use serde::{Deserialize, Serialize};
 
 /// In characters.
 const LONGEST_NAME: usize = 64;
@@ -26,28 +26,12 @@ pub(crate) struct Plan {
     pub(crate) wait: u64,
     /// Seconds from the call to the start, when everyone is there.
     pub(crate) notice: u64,
-    pub(crate) course: CourseKind,
+    /// The file's `[course]`.
+    #[serde(flatten)]
+    pub(crate) course: Spec,
     pub(crate) stages: Vec<StagePlan>,
     /// For each map that a stage names, a hash of its file and its drawings.
     pub(crate) maps: BTreeMap<String, String>,
-}
-
-/// The file's `[course]`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct CourseKind {
-    pub(crate) length: Length,
-    pub(crate) difficulty: Difficulty,
-    pub(crate) preset: Preset,
-    pub(crate) contact: bool,
-    pub(crate) weapons: bool,
-    #[serde(serialize_with = "in_words")]
-    pub(crate) mode: Mode,
-}
-
-fn in_words<S: Serializer>(mode: &Mode, serializer: S) -> Result<S::Ok, S::Error> {
-    let length = mode.minutes().map(|minutes| format!(" of {minutes} min")).unwrap_or_default();
-    let teams = if mode.has_teams() { " in teams" } else { "" };
-    serializer.collect_str(&format_args!("{}{length}{teams}", mode.name()))
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -218,16 +202,11 @@ impl Plan {
 
     /// About how many seconds a live race lasts: until its stragglers are home, at 5 ms a pixel.
     pub(crate) fn seconds_of_flight(&self) -> u64 {
-        match (self.course.mode, self.course.length) {
-            (
-                Mode::TimeAttack { seconds }
-                | Mode::Deathmatch { seconds, .. }
-                | Mode::Flag { seconds },
-                _,
-            ) => seconds.into(),
-            (Mode::Race, Length::Short) => 45,
-            (Mode::Race, Length::Normal) => 90,
-            (Mode::Race, Length::Long) => 180,
+        match (self.course.mode.seconds(), self.course.options.length) {
+            (Some(seconds), _) => seconds.into(),
+            (None, Length::Short) => 45,
+            (None, Length::Normal) => 90,
+            (None, Length::Long) => 180,
         }
     }
 

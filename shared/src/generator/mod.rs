@@ -95,8 +95,9 @@ pub enum Preset {
 }
 
 impl Options {
-    /// What the game's menus start from. Commands and files have [`Options::default`].
-    pub fn for_menus() -> Self {
+    /// What the menus start from, and `serve` with no seed. A seed that is named has
+    /// [`Options::default`], under which it was released.
+    pub fn voyage() -> Self {
         Self { preset: Preset::Voyage, ..Self::default() }
     }
 }

@@ -6,7 +6,7 @@ use super::check::{self, MapError};
 use super::route::Route;
 use super::{ArenaLayout, BodyKind, Map, Orbit, RulesVersion, Surface, spin};
 use crate::craft::{Build, Craft};
-use crate::race::Mode;
+use crate::mode::{Fighting, Mode};
 use crate::structure::Mesh;
 use crate::terrain::{Ground, TooCostly};
 use crate::time::EarthTime;
@@ -148,22 +148,20 @@ impl Course {
         self.rules_version
     }
 
-    /// The same course for `mode`, or if it doesn't suit that, for [the nearest that it does](Mode::on).
-    /// Whatever the map says, a match has contact and weapons. A time attack has neither, and no
-    /// structures, since its runs must not affect each other.
+    /// The same course for `mode`, or for [the nearest that suits it](Mode::suited). Whatever the map
+    /// says, wrecks return to a match, and attempts meet no structures, since they must not affect
+    /// each other.
     #[must_use]
     pub fn for_mode(mut self, mode: Mode) -> Self {
-        let (mode, map) = (mode.on(&self.map), &mut self.map);
-        match mode {
-            Mode::Race => {}
-            Mode::TimeAttack { .. } => {
-                (map.contact.enabled, map.weapons.enabled) = (false, false);
-                (map.structures, self.meshes) = Default::default();
-            }
-            Mode::Deathmatch { .. } | Mode::Flag { .. } => {
-                (map.contact.enabled, map.weapons.enabled, map.respawn.enabled) =
-                    (true, true, true);
-            }
+        let (mode, map) = (mode.suited(self.map.arena.is_some()), &mut self.map);
+        match mode.rulebook().fighting {
+            Fighting::Optional => {}
+            Fighting::Never => (map.contact.enabled, map.weapons.enabled) = (false, false),
+            Fighting::Always => (map.contact.enabled, map.weapons.enabled) = (true, true),
+        }
+        map.respawn.enabled |= mode.is_match();
+        if mode.has_attempts() {
+            (map.structures, self.meshes) = Default::default();
         }
         Self { mode, ..self }
     }

@@ -2,7 +2,6 @@
 
 pub(crate) mod contact;
 mod fleet;
-mod mode;
 mod results;
 mod weapons;
 
@@ -13,13 +12,13 @@ use bincode::{Decode, Encode};
 use contact::Mover;
 pub(crate) use fleet::has_room;
 pub use fleet::{Fleet, Lineup};
-pub use mode::Mode;
 pub use results::{Outcome, Standing};
 pub use weapons::{Barrage, ShotTarget, Strike};
 
 use crate::arena::{Arena, Round};
 use crate::flight::{Input, Ship, Sky, Status};
 use crate::map::Course;
+pub use crate::mode::Mode;
 use crate::random::Digest;
 use crate::structure::{Flown, Structures};
 use crate::time::Tick;

@@ -56,7 +56,7 @@ pub(crate) fn run(verdicts: &mut Verdicts, programs: &Programs) {
 
 pub(crate) fn joins(verdicts: &mut Verdicts, programs: &Programs) {
     const JOINS: u32 = 120;
-    let (_server, invitation) = programs.serve("--players 200 --max-players 200");
+    let (_server, invitation) = programs.serve("--preset standard --players 200 --max-players 200");
     let address = invitation.parse::<Address>().unwrap().to_string();
     let weather = Weather { delay: Duration::from_millis(150), loss: 0.2, ..Weather::CLEAN };
     let relay = Relay::start(address.parse().unwrap(), weather, 0);

@@ -1,8 +1,9 @@
 //! Capture the flag over bad Wi-Fi, in virtual time: how far the server's news moves a pilot's own ship,
 //! and the flag that they tow.
 
-use latehome_net::wire::{Rules, Venue};
+use latehome_formats::map::BuiltIn;
 use latehome_server::hosting::Settings;
+use latehome_shared::contest::{Spec, Venue};
 use latehome_shared::race::Mode;
 use latehome_tests::feel::Probe;
 use latehome_tests::figures::{Verdicts, quantile};
@@ -14,9 +15,12 @@ use crate::Programs;
 const PILOTS: u16 = 8;
 
 pub(crate) fn run(verdicts: &mut Verdicts, _: &Programs) {
-    let venues = Venue::ARENAS.into_iter().chain([Venue::Generated; 2]);
+    let venues = BuiltIn::named()
+        .filter(|map| map.is_arena)
+        .map(BuiltIn::venue)
+        .chain([Venue::Generated; 2]);
     let probes = Vec::from_iter((0..).zip(venues).flat_map(|(seed, venue)| {
-        let rules = Rules { venue, mode: Mode::FLAG, ..Rules::default() };
+        let rules = Spec { venue, mode: Mode::FLAG, ..Spec::default() }.into();
         let settings = Settings { rules, quorum: Some(PILOTS), ..Settings::new(seed) };
         Probe::race(&mut Network::new(settings, seed), PILOTS.into(), Weather::BAD)
     }));

@@ -2,9 +2,9 @@
 
 use latehome::session::Profile;
 use latehome_formats::to_toml;
-use latehome_net::wire::Rules;
 use latehome_server::hosting::Settings;
 use latehome_server::runtime::data_folder;
+use latehome_shared::contest::Rules;
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::pilot::PilotKind::Forward;
 use latehome_tests::maps::{dash, racing};
@@ -46,11 +46,8 @@ fn equal_places_score_equally_and_a_rematch_starts_from_nothing() {
 
 #[test]
 fn after_a_restart_or_a_sleep_points_are_kept_and_the_broken_race_is_flown_again() {
-    let rules = Rules {
-        cup: 3,
-        options: Options { length: Length::Short, ..Options::default() },
-        ..Rules::default()
-    };
+    let mut rules = Rules { cup: 3, ..Rules::default() };
+    rules.spec.options = Options { length: Length::Short, ..Options::default() };
     let settings = Settings { rules, quorum: Some(3), ..Settings::new(7) };
     let mut unbroken = three_pilots(settings.clone());
     after_races(&mut unbroken, 2);

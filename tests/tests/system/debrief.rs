@@ -88,7 +88,7 @@ fn is_answered(network: &mut Network, machine: usize) -> bool {
 fn pilots_and_watchers_get_the_replay_when_they_ask_and_only_once() {
     for mode in [Mode::Race, Mode::TimeAttack { seconds: 6 }] {
         let mut settings = racing(dash(300.0), 1);
-        settings.rules.mode = mode;
+        settings.rules.spec.mode = mode;
         let mut network = Network::new(settings, 0);
         network.join(Profile { role: Role::Spectator, ..Profile::person("Cy") }, Weather::CLEAN);
         network.wait(0.2);

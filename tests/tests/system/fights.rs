@@ -3,8 +3,6 @@
 use latehome::scene::Scene;
 use latehome::session::Profile;
 use latehome_formats::courses::generated;
-use latehome_net::wire::Rules;
-use latehome_server::hosting::Settings;
 use latehome_shared::contest::local::simulate;
 use latehome_shared::craft::Craft;
 use latehome_shared::flight::{Hazard, Input, Ship, Status, Weapon};
@@ -147,11 +145,9 @@ fn a_spread_start_gives_every_ship_room_and_each_slot_in_turn_through_a_cup() {
             .all(|(index, &a)| starts[..index].iter().all(|&b| (a - b).length() > 30.0))
     );
 
-    let settings = racing(dash(200.0), 3);
-    let mut network = Network::new(
-        Settings { rules: Rules { contact: true, cup: 3, ..settings.rules }, ..settings },
-        1,
-    );
+    let mut settings = racing(dash(200.0), 3);
+    (settings.rules.spec.contact, settings.rules.cup) = (true, 3);
+    let mut network = Network::new(settings, 1);
     ["a", "b", "c"]
         .into_iter()
         .for_each(|name| _ = network.join(Profile::bot(name, PilotKind::Forward), Weather::CLEAN));

@@ -6,9 +6,10 @@ use std::time::Duration;
 use latehome::scene::replay_cursor::ReplayCursor;
 use latehome::scene::{Player, Practice, Scene};
 use latehome::session::{Ending, Profile};
-use latehome_net::wire::{Role, Rules, Venue};
+use latehome_net::wire::Role;
 use latehome_server::hosting::Settings;
 use latehome_shared::arena::{Event, FlagState, Team};
+use latehome_shared::contest::{Rules, Spec, Venue};
 use latehome_shared::flight::{Input, Rescue, Ship, Weapon};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Map;
@@ -24,8 +25,9 @@ use latehome_tests::weather::Weather;
 use crate::scratch::Scratch;
 
 fn serving(map: Map, mode: Mode, pilots: u16) -> Settings {
-    let settings = racing(map, pilots);
-    Settings { rules: Rules { mode, ..settings.rules }, ..settings }
+    let mut settings = racing(map, pilots);
+    settings.rules.spec.mode = mode;
+    settings
 }
 
 fn network(
@@ -187,8 +189,8 @@ fn a_ballot_offers_a_match_beside_two_races_and_the_vote_picks_it() {
 
 #[test]
 fn a_cup_on_a_playlist_adds_up_a_race_and_a_match_and_resumes_between_them() {
-    let rules =
-        Rules { venue: Venue::File, mode: Mode::Flag { seconds: 20 }, cup: 2, ..Rules::default() };
+    let spec = Spec { venue: Venue::File, mode: Mode::Flag { seconds: 20 }, ..Spec::default() };
+    let rules = Rules { cup: 2, ..spec.into() };
     let playlist = [dash(300.0), empty_arena()].map(|map| Some(course(map))).into();
     let settings = Settings { rules, playlist, quorum: Some(2), ..Settings::new(0) };
     let profiles = [Profile::bot("Al", PilotKind::Ace), eager("Bo")];
@@ -199,7 +201,7 @@ fn a_cup_on_a_playlist_adds_up_a_race_and_a_match_and_resumes_between_them() {
     network
         .restart_server(Settings { resume: Some(resume.unwrap().parse(1).unwrap()), ..settings });
     network.until(150.0, |network| !network.cups.is_empty());
-    assert_eq!([network.replays[0].mode, network.replays[1].mode], [Mode::Race, rules.mode]);
+    assert_eq!([network.replays[0].mode, network.replays[1].mode], [Mode::Race, rules.spec.mode]);
     let points = Vec::from_iter(network.cups[0].iter().map(|row| (row.name.as_str(), row.points)));
     assert_eq!(points, [("Al", 4), ("Bo", 2)]);
 }

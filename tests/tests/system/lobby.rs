@@ -1,8 +1,9 @@
 //! Who races and when, in virtual time.
 
 use latehome::session::{Ending, Profile};
-use latehome_net::wire::{Command, Farewell, Role, Rules};
+use latehome_net::wire::{Command, Farewell, Role};
 use latehome_server::hosting::{Event, Settings};
+use latehome_shared::contest::{Rules, Spec};
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::livery::Livery;
 use latehome_shared::pilot::PilotKind::{Forward, Rookie};
@@ -40,7 +41,7 @@ fn farewell(network: &Network, machine: usize) -> Option<Farewell> {
 #[test]
 fn races_follow_one_another_on_new_courses_and_everyone_gets_the_results() {
     let options = Options { length: Length::Short, ..Options::default() };
-    let rules = Rules { options, bots: 2, ..Rules::default() };
+    let rules = Rules { bots: 2, ..Spec { options, ..Spec::default() }.into() };
     let mut network = Network::new(Settings { races: Some(2), rules, ..Settings::new(7) }, 0);
     network.join(Profile::bot("Al", Rookie), LAN);
     network.join(Profile::bot("Al", Forward), Weather::BAD);

@@ -46,6 +46,7 @@ mod release_2;
 mod released;
 mod replays;
 mod rosters;
+mod rules;
 mod scenes;
 #[cfg(target_os = "linux")]
 mod scoreboard;

@@ -105,7 +105,7 @@ with open("heard", "w") as heard:
 #[test]
 fn the_drawn_arenas_are_fair_safe_to_start_in_and_under_the_rules_of_generated_ones() {
     let usual = generate_arena(0, Length::Normal);
-    for arena in BuiltIn::ARENAS {
+    for arena in BuiltIn::named().filter(|map| map.is_arena) {
         let course = Arc::new(Course::clone(&arena.course()).for_mode(Mode::FLAG));
         let (map, layout) = (course.map(), course.arena().unwrap());
         assert_eq!(
@@ -132,7 +132,7 @@ fn the_drawn_arenas_are_fair_safe_to_start_in_and_under_the_rules_of_generated_o
 
 #[test]
 fn a_rookie_finds_its_way_to_the_flag_and_back_in_each_drawn_arena() {
-    for arena in BuiltIn::ARENAS {
+    for arena in BuiltIn::named().filter(|map| map.is_arena) {
         let course = Arc::new(Course::clone(&arena.course()).for_mode(Mode::Flag { seconds: 70 }));
         let outcome = simulate(&course, &[("Al".to_owned(), PilotKind::Rookie)]).results[0].outcome;
         assert!(

@@ -1,8 +1,9 @@
 //! An evening in one lobby, in virtual time: nobody can hold it up, and nobody unwanted gets back in.
 
 use latehome::session::{Ending, Profile, Session};
-use latehome_net::wire::{Command, Emote, Farewell, LobbyView, Role, Rules, StartRule, Venue};
+use latehome_net::wire::{Command, Emote, Farewell, LobbyView, Role, StartRule};
 use latehome_server::hosting::{Order, Settings};
+use latehome_shared::contest::{Rules, Spec, Venue};
 use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::map::Map;
 use latehome_shared::pilot::PilotKind::Forward;
@@ -45,7 +46,7 @@ fn named(name: &str) -> Map {
 
 fn with_playlist(names: &[&str], vote: bool) -> Settings {
     let playlist = names.iter().map(|name| Some(course(named(name)))).collect();
-    let rules = Rules { venue: Venue::File, vote, ..Rules::default() };
+    let rules = Rules { vote, ..Spec { venue: Venue::File, ..Spec::default() }.into() };
     Settings { playlist, rules, ..Settings::new(0) }
 }
 

@@ -17,14 +17,16 @@ const QUICK_FRAME: f64 = 50.0 / 60.0;
 const SLOWEST_FRAME: u32 = 5;
 
 fn twelve_in_the_citadel() -> (Arc<Fleet>, Vec<String>) {
-    let arena = Course::clone(&BuiltIn::CITADEL.course()).for_mode(Mode::Flag { seconds: 20 });
+    let arena = Course::clone(&BuiltIn::called("citadel").unwrap().course())
+        .for_mode(Mode::Flag { seconds: 20 });
     (Fleet::standard(Arc::new(arena), 12), (0..12).map(|ship| ship.to_string()).collect())
 }
 
 #[test]
 fn the_aces_ghost_is_the_run_that_it_simulates_and_keeps_ahead_within_each_frames_allowance() {
     // The scrapyard's net throws the ace off its plans, and it has guns.
-    for course in [BuiltIn::TUTORIAL, BuiltIn::SCRAPYARD].map(|map| map.course()) {
+    for course in [BuiltIn::TUTORIAL, BuiltIn::called("scrapyard").unwrap()].map(|map| map.course())
+    {
         let whole = simulate(&course, &[("ace".to_owned(), PilotKind::Ace)]);
         let (mut ghost, mut total) = (GhostRun::of_the_ace(&Fleet::standard(course, 1)), 0);
         let mut frame = |tick: Tick| {

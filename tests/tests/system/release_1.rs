@@ -3,8 +3,8 @@
 
 use latehome_formats::map::BuiltIn;
 use latehome_formats::{read_replay, ship, to_toml};
-use latehome_net::wire::{Rules, ShipRule, Venue};
 use latehome_server::runtime::data_folder;
+use latehome_shared::contest::{Rules, ShipRule, Spec, Venue};
 use latehome_shared::map::Surface;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
@@ -36,7 +36,7 @@ fn every_replay_keeps_its_feature_and_loses_nothing_in_the_current_format() {
     let [bounce, classic, contact, live, moon, own_ships, weapons] = &replays[..] else { panic!() };
     assert!(bounce.map.surfaces.terrain == Surface::Bounce && !classic.map.respawn.enabled);
     assert!(contact.map.contact.enabled && weapons.map.weapons.enabled && live.entrants[1].filler);
-    assert_eq!(moon.map, *BuiltIn::MOON.course().map());
+    assert_eq!(moon.map, *BuiltIn::called("moon").unwrap().course().map());
     assert_eq!(own_ships.lineup.designs[0].name, "Needle");
 }
 
@@ -79,15 +79,9 @@ fn best_runs_are_found_under_the_same_names() {
 #[test]
 fn a_cup_opens_whole() {
     let cup = data_folder::unfinished_cup(&FIRST.path("data")).unwrap().unwrap();
-    let rules = Rules {
-        venue: Venue::File,
-        bots: 1,
-        bot_pilot: PilotKind::Forward,
-        cup: 3,
-        contact: true,
-        ships: ShipRule::Looks,
-        ..Rules::default()
-    };
+    let spec =
+        Spec { venue: Venue::File, contact: true, ships: ShipRule::Looks, ..Spec::default() };
+    let rules = Rules { bots: 1, bot_pilot: PilotKind::Forward, cup: 3, ..spec.into() };
     assert_eq!((cup.flown, cup.rules), (1, rules));
     let saved_again = to_toml(&cup);
     assert!(

@@ -1,8 +1,7 @@
 //! Ships made from pictures, and whose are flown.
 
 use latehome::session::Profile;
-use latehome_net::wire::{Model, Rules, ShipRule};
-use latehome_server::hosting::Settings;
+use latehome_shared::contest::{Model, ShipRule};
 use latehome_shared::craft::Design;
 use latehome_shared::flight::Input;
 use latehome_shared::map::ShipRules;
@@ -124,9 +123,9 @@ fn a_one_pixel_ship_is_light_quick_and_fragile_and_a_large_one_is_the_opposite()
 
 /// A race between one who has brought `design` and one who hasn't.
 fn race(ships: ShipRule, model: Model, design: Design) -> Network {
-    let settings = racing(dash(300.0), 2);
-    let mut network =
-        Network::new(Settings { rules: Rules { ships, model, ..settings.rules }, ..settings }, 1);
+    let mut settings = racing(dash(300.0), 2);
+    (settings.rules.spec.ships, settings.rules.spec.model) = (ships, model);
+    let mut network = Network::new(settings, 1);
     for design in [Some(design), None] {
         network
             .join(Profile { always_ready: true, design, ..Profile::person("P") }, Weather::CLEAN);

@@ -123,7 +123,7 @@ fn trace_gives_every_particle_with_its_mass() {
 
 #[test]
 fn rookies_get_home_from_the_scrapyard_and_its_replay_holds_the_structures() {
-    let course = BuiltIn::SCRAPYARD.course();
+    let course = BuiltIn::called("scrapyard").unwrap().course();
     for name in ["Al", "Bo", "Cy"] {
         let flown = simulate(&course, &[(name.to_owned(), PilotKind::Rookie)]);
         assert!(matches!(flown.results[0].outcome, Outcome::Finished { .. }), "{name}");

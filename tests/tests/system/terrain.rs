@@ -148,7 +148,7 @@ fn a_ship_pressed_against_a_floor_of_many_triangles_slides_along_it_freely() {
 #[test]
 fn flailing_ships_of_any_shape_never_get_inside_terrain_or_respawn_there() {
     let mut random = Random::new(3);
-    for (map, craft) in [BuiltIn::PINBALL, BuiltIn::CANYON]
+    for (map, craft) in [BuiltIn::called("pinball").unwrap(), BuiltIn::called("canyon").unwrap()]
         .into_iter()
         .flat_map(|map| [(1, 1), (24, 20), (90, 6)].map(|(long, wide)| (map, block(long, wide))))
     {
@@ -180,7 +180,7 @@ fn flailing_ships_of_any_shape_never_get_inside_terrain_or_respawn_there() {
 
 #[test]
 fn the_ace_finishes_both_built_in_terrain_courses() {
-    for map in [BuiltIn::CANYON, BuiltIn::PINBALL] {
+    for map in [BuiltIn::called("canyon").unwrap(), BuiltIn::called("pinball").unwrap()] {
         let replay = simulate(&map.course(), &[("ace".to_owned(), PilotKind::Ace)]);
         assert!(
             matches!(replay.results[0].outcome, Outcome::Finished { .. })
@@ -193,13 +193,14 @@ fn the_ace_finishes_both_built_in_terrain_courses() {
 
 #[test]
 fn a_player_who_joins_gets_the_terrain_and_predicts_every_bounce_exactly() {
-    let mut network = Network::new(racing(BuiltIn::PINBALL.course().map().clone(), 1), 1);
+    let mut network =
+        Network::new(racing(BuiltIn::called("pinball").unwrap().course().map().clone(), 1), 1);
     network.join(Profile { always_ready: true, ..Profile::person("Ann") }, Weather::CLEAN);
     network.wait(2.0);
     network.machines[0].session.steer(Input::thrusting(vec2(0.5, 1.0)));
     network.wait(12.0);
     let flight = network.machines[0].session.flight().unwrap();
     let cockpit = flight.own_ship().unwrap();
-    assert!(**flight.course() == *BuiltIn::PINBALL.course());
+    assert!(**flight.course() == *BuiltIn::called("pinball").unwrap().course());
     assert!(cockpit.corrections() == Vec2::ZERO && cockpit.prediction().ship().crashes == 0);
 }

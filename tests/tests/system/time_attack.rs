@@ -2,9 +2,10 @@
 
 use latehome::scene::Scene;
 use latehome::session::Profile;
-use latehome_net::wire::{Role, Rules};
+use latehome_net::wire::Role;
 use latehome_server::hosting::Settings;
 use latehome_shared::contest::local::simulate;
+use latehome_shared::contest::{Rules, Spec};
 use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::map::{BodyKind, Map, Orbit};
 use latehome_shared::pilot::PilotKind;
@@ -30,7 +31,7 @@ fn past_a_planet() -> Map {
 fn time_attack(seconds: u16, bots: u16) -> Network {
     let settings = racing(past_a_planet(), 1);
     let rules = Rules {
-        mode: Mode::TimeAttack { seconds },
+        spec: Spec { mode: Mode::TimeAttack { seconds }, ..settings.rules.spec },
         bots,
         bot_pilot: PilotKind::Forward,
         ..settings.rules

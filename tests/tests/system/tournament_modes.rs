@@ -43,7 +43,7 @@ fn bots_fly_one_offline_and_the_mode_is_kept_and_exported() {
     scratch.run(rehearse).assert(0, &["Going on with"]);
     let file = std::fs::read_to_string(scratch.path("cup.toml")).unwrap();
     scratch.write("cup.toml", file.replace("0.15", "2"));
-    scratch.run(rehearse).assert(2, &["time-attack of 0.15 min", "too late"]);
+    scratch.run(rehearse).assert(2, &["`minutes` was 0.15, and is now 2", "too late"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use latehome_formats::report::counted;
 
 use crate::app::Context;
-use crate::screens::{flying, rules};
+use crate::screens::flying;
 use crate::session::SessionView;
 use crate::ui::{Form, Style};
 use crate::view;
@@ -29,7 +29,7 @@ pub(super) fn rows(cx: &Context, form: &mut Form<'_>, session: &mut SessionView)
             votes => counted(votes, "vote"),
         };
         let detail = match sketch.mode.is_match() {
-            true => format!("{}, {detail}", rules::mode_name(sketch.mode)),
+            true => format!("{}, {detail}", sketch.mode.rulebook().title),
             false => detail,
         };
         let is_chosen = own.is_some_and(|own| is_for_it(own.vote));

@@ -4,13 +4,13 @@ mod playlist;
 mod presets;
 mod rows;
 
-use latehome_net::wire::{LobbyView, Model, Rules, ShipRule, Venue};
+use latehome_net::wire::LobbyView;
+use latehome_shared::contest::{Model, Rules, ShipRule, Venue};
 use latehome_shared::generator::{Difficulty, Length, Preset};
+use latehome_shared::mode::Fighting;
 
 use playlist::PlaylistPicker;
-pub(super) use rows::{
-    MODES, bots as edit_bots, course as edit_course, mode as edit_mode, mode_name,
-};
+pub(super) use rows::{bots as edit_bots, course as edit_course, mode as edit_mode};
 
 use crate::app::Context;
 use crate::app::settings::HostSettings;
@@ -40,8 +40,8 @@ impl RulesEditor {
         let first_time = || HostSettings { playlist: Vec::new(), rules: presets::usual() };
         let HostSettings { playlist, mut rules } =
             cx.settings.hosting.clone().unwrap_or_else(first_time);
-        if rules.model == Model::File {
-            rules.model = Model::Standard;
+        if rules.spec.model == Model::File {
+            rules.spec.model = Model::Standard;
         }
         let picker = PlaylistPicker::new(&cx.storage, playlist);
         Self {
@@ -86,10 +86,10 @@ impl RulesEditor {
     /// The presets, and the ways to the two pages.
     pub(super) fn rows(&mut self, form: &mut Form<'_>) {
         // A preset leaves the host's choice of course alone, if that suits it.
-        let venue =
-            |mode| Some(self.rules.venue).filter(|it| it.suits(mode)).unwrap_or(Venue::Generated);
-        let presets = presets::all()
-            .map(|(name, line, rules)| (name, line, Rules { venue: venue(rules.mode), ..rules }));
+        let presets = presets::all().map(|(name, line, mut rules)| {
+            rules.spec.venue = rows::venue_for(rules.spec.mode, self.rules.spec.venue);
+            (name, line, rules)
+        });
         for (name, line, rules) in presets {
             if form.option(name, line, rules == self.rules, None) {
                 self.rules = rules;
@@ -110,7 +110,7 @@ impl RulesEditor {
     fn playlist_row(&mut self, form: &mut Form<'_>) {
         let value = match self.maps {
             0 => "none".to_owned(),
-            _ if self.rules.venue != Venue::File => "not in use".to_owned(),
+            _ if self.rules.spec.venue != Venue::File => "not in use".to_owned(),
             1 => "1 map".to_owned(),
             maps => format!("{maps} maps"),
         };
@@ -126,7 +126,7 @@ impl RulesEditor {
             self.playlist_page = (!self.picker.frame(cx, &mut state)).then_some(state);
             if self.picker.picked().len() != before {
                 self.maps = self.picker.picked().len();
-                self.rules.venue = if self.maps > 0 { Venue::File } else { Venue::Generated };
+                self.rules.spec.venue = if self.maps > 0 { Venue::File } else { Venue::Generated };
             }
         } else if let Some(mut state) = self.rules_page.take() {
             self.rules_page = (!self.all_rules(cx, &mut state)).then_some(state);
@@ -141,57 +141,56 @@ impl RulesEditor {
         let mut form = Form::dialog(&cx.canvas, &cx.input, state, "Rules", Width::Wide);
         form.split(0.5);
         rows::contest(&mut form, &mut self.rules);
-        rows::ships(&mut form, &mut self.rules, self.has_ship_file);
-        let model = self.rules.model;
+        rows::ships(&mut form, &mut self.rules.spec, self.has_ship_file);
+        let model = self.rules.spec.model;
         if self.ship.0 != model {
             self.ship =
                 (model, ShipChoice::of(rows::built_in(model).map(|ship| ship.ship().craft)));
         }
-        if self.rules.ships == ShipRule::Same && model != Model::File {
+        if self.rules.spec.ships == ShipRule::Same && model != Model::File {
             self.ship.1.portrait(&mut form);
         }
         form.next_column();
-        rows::course(
-            &mut form,
-            &mut self.rules.venue,
-            &mut self.rules.options,
-            self.rules.mode,
-            true,
-        );
-        if self.rules.venue == Venue::File {
+        rows::course(&mut form, &mut self.rules.spec, true);
+        if self.rules.spec.venue == Venue::File {
             self.playlist_row(&mut form);
         }
-        rows::twists(&mut form, &mut self.rules);
+        rows::switches(&mut form, &mut self.rules);
         form.back("Done")
     }
 }
 
 /// What one of a cup's contests is called.
 pub(super) fn round_name(rules: &Rules) -> &'static str {
-    if rules.mix || rules.mode.is_match() { "round" } else { "race" }
+    if rules.mix || rules.spec.mode.is_match() { "round" } else { "race" }
 }
 
 /// What is out of the ordinary about `rules`, in a few words.
 pub(super) fn summary(rules: &Rules) -> String {
-    let options = rules.options;
-    let is_generated = rules.venue == Venue::Generated && !rules.mode.is_match();
+    let options = rules.spec.options;
+    let is_generated = rules.spec.venue == Venue::Generated && !rules.spec.mode.is_match();
+    let may_fight = rules.spec.mode.rulebook().fighting == Fighting::Optional;
     let unusual = [
         (is_generated && rules.mix, "some matches"),
         (is_generated && options.length != Length::Normal, options.length.name()),
         (is_generated && options.difficulty != Difficulty::Normal, options.difficulty.name()),
         (is_generated && options.preset == Preset::Classic, "classic: one tank, one life"),
-        (rules.nightmare, "hidden holes"),
-        (rules.contact, "contact"),
-        (rules.weapons, "weapons"),
-        (rules.ships == ShipRule::Own, "own ships"),
+        (rules.spec.nightmare, "hidden holes"),
+        (may_fight && rules.spec.contact, "contact"),
+        (may_fight && rules.spec.weapons, "weapons"),
+        (rules.spec.ships == ShipRule::Own, "own ships"),
         (
-            rules.ships == ShipRule::Same && rules.model != Model::Standard,
-            rows::model_name(rules.model),
+            rules.spec.ships == ShipRule::Same && rules.spec.model != Model::Standard,
+            rows::model_name(rules.spec.model),
         ),
     ];
     let unusual = unusual.into_iter().filter(|&(is, _)| is).map(|(_, words)| words.to_owned());
-    let mode = rules.mode.minutes().map(|minutes| {
-        format!("{}, {} min", mode_name(rules.mode).to_lowercase(), (minutes * 10.0).round() / 10.0)
+    let mode = rules.spec.mode.minutes().map(|minutes| {
+        format!(
+            "{}, {} min",
+            rules.spec.mode.rulebook().title.to_lowercase(),
+            (minutes * 10.0).round() / 10.0
+        )
     });
     let bots = (rules.bots > 0).then(|| format!("{} × {}", rules.bots, rules.bot_pilot));
     Vec::from_iter(mode.into_iter().chain(unusual).chain(bots)).join(", ")

@@ -163,7 +163,7 @@ mod tests {
         let maps = home.path().join("maps");
         std::fs::create_dir(&maps).unwrap();
         let text = include_str!("../../../../libs/formats/maps/moon.toml");
-        let name = &BuiltIn::MOON.course().map().name.clone();
+        let name = &BuiltIn::called("moon").unwrap().course().map().name.clone();
         std::fs::write(maps.join("mine.toml"), text.replace(&format!("\"{name}\""), "\"Mine\""))
             .unwrap();
         std::fs::write(maps.join("broken.toml"), "format = 1\nearth = 3").unwrap();

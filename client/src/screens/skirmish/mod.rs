@@ -5,7 +5,7 @@ mod setup;
 use std::sync::Arc;
 
 use latehome_net::names::{self, Names};
-use latehome_net::wire::Rules;
+use latehome_shared::contest::Rules;
 use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
@@ -56,7 +56,7 @@ impl SkirmishScreen {
             ghost: false,
         });
         let crafts = (0..count).map(|ship| cx.ship.craft.as_ref().filter(|_| ship == 0));
-        let fleet = Fleet::of(Arc::new(arena.clone().for_mode(rules.mode)), crafts, false, 0);
+        let fleet = Fleet::of(Arc::new(arena.clone().for_mode(rules.spec.mode)), crafts, false, 0);
         Self {
             rules,
             view: RaceView::new(

@@ -1,6 +1,6 @@
 //! Choosing a match to fight against bots.
 
-use latehome_net::wire::{Rules, Venue};
+use latehome_shared::contest::{Rules, Spec, Venue};
 use latehome_shared::race::Mode;
 
 use super::SkirmishScreen;
@@ -23,13 +23,14 @@ pub(in crate::screens) struct SkirmishSetup {
 
 /// The match that is offered first.
 pub(super) fn usual_rules() -> Rules {
-    Rules { mode: Mode::FLAG, venue: Venue::Citadel, bots: 3, ..Rules::default() }
+    let spec =
+        Spec { mode: Mode::FLAG, venue: Venue::BuiltIn("citadel".into()), ..Spec::default() };
+    Rules { bots: 3, ..spec.into() }
 }
 
 /// The rows for all of `rules` but the arena.
 pub(super) fn match_rows(form: &mut Form<'_>, rules: &mut Rules) {
-    let modes = Vec::from_iter(rules::MODES.into_iter().filter(|mode| mode.is_match()));
-    rules::edit_mode(form, &mut rules.mode, &modes);
+    rules::edit_mode(form, &mut rules.spec, |mode| mode.is_match());
     rules::edit_bots(form, rules, &BOTS);
 }
 

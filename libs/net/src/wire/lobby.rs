@@ -1,148 +1,10 @@
 //! A lobby, as its members see it and its host sets it.
 
 use bincode::{Decode, Encode};
-use latehome_shared::generator::Options;
+use latehome_shared::contest::Rules;
 use latehome_shared::livery::Livery;
-use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::{Mode, ShipId};
+use latehome_shared::race::ShipId;
 use latehome_shared::ranking::with_places;
-
-/// Where races are flown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-pub enum Venue {
-    /// A new course each race.
-    Generated,
-    /// The built-in tutorial course.
-    Tutorial,
-    /// The built-in flight from the Moon.
-    Moon,
-    /// The built-in canyon.
-    Canyon,
-    /// The built-in course that bounces.
-    Pinball,
-    /// The built-in arena whose arms wind in to a hole.
-    Maelstrom,
-    /// The built-in arena of two forts.
-    Citadel,
-    /// The built-in arena of two chambers.
-    Hourglass,
-    /// The built-in course of a net, a barricade and a soft moon.
-    Scrapyard,
-    /// The server's playlist, such as the map files that it was started with.
-    File,
-}
-
-impl Venue {
-    /// The built-in arenas.
-    pub const ARENAS: [Self; 3] = [Self::Maelstrom, Self::Citadel, Self::Hourglass];
-
-    /// Whether it can have a contest of this `mode`.
-    pub fn suits(self, mode: Mode) -> bool {
-        matches!(self, Self::Generated | Self::File)
-            || Self::ARENAS.contains(&self) == mode.is_match()
-    }
-}
-
-/// Whose ships are flown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
-pub enum ShipRule {
-    /// The host's choice, for all.
-    #[default]
-    Same,
-    /// Each pilot's own is shown, and flies as the standard ship does.
-    Looks,
-    /// Each pilot flies their own.
-    Own,
-}
-
-impl ShipRule {
-    /// Strictest first.
-    pub const ALL: [Self; 3] = [Self::Same, Self::Looks, Self::Own];
-
-    /// What it is called on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Same => "same",
-            Self::Looks => "looks",
-            Self::Own => "own",
-        }
-    }
-}
-
-/// The ship that a host can choose for all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
-pub enum Model {
-    /// The map's own.
-    #[default]
-    Standard,
-    /// The small built-in craft.
-    Needle,
-    /// The middling one.
-    Manta,
-    /// The large one.
-    Whale,
-    /// The ship file that the server was started with.
-    File,
-}
-
-/// What the host chooses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-pub struct Rules {
-    /// Where to race.
-    pub venue: Venue,
-    /// What kind of course to generate.
-    pub options: Options,
-    /// Filler bots in each race, as far as there are seats left for them.
-    pub bots: u16,
-    /// Who flies them.
-    pub bot_pilot: PilotKind,
-    /// Whether black holes are hidden from everyone.
-    pub nightmare: bool,
-    /// Races to a cup. With 0 there is no cup, and points add up for ever.
-    pub cup: u16,
-    /// Whether ships collide.
-    pub contact: bool,
-    /// Whether they are armed.
-    pub weapons: bool,
-    /// Whose ships are flown.
-    pub ships: ShipRule,
-    /// The one for all, under [`ShipRule::Same`].
-    pub model: Model,
-    /// What kind of contest each race is.
-    pub mode: Mode,
-    /// Whether pilots vote between the next few courses.
-    pub vote: bool,
-    /// Whether one generated course in three gives way to a match.
-    pub mix: bool,
-}
-
-impl Rules {
-    /// Whether `flown` races decide a cup.
-    pub fn ends_cup(&self, flown: u16) -> bool {
-        (1..=flown).contains(&self.cup)
-    }
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        let (venue, options, bot_pilot) = (Venue::Generated, Options::default(), PilotKind::Rookie);
-        Self {
-            venue,
-            options,
-            bots: 0,
-            bot_pilot,
-            nightmare: false,
-            cup: 0,
-            contact: false,
-            weapons: false,
-            ships: ShipRule::Same,
-            model: Model::Standard,
-            mode: Mode::Race,
-            vote: false,
-            mix: false,
-        }
-    }
-}
 
 /// What only the host may do.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -176,9 +38,9 @@ pub struct LobbyView {
     pub spectators: Vec<String>,
     /// The rules of the next race.
     pub rules: Rules,
-    /// The maps of [`Venue::File`], by name. An entry without one is a generated course.
+    /// The maps of the playlist, by name. An entry without one is a generated course.
     pub playlist: Vec<Option<String>>,
-    /// Whether [`Model::File`] is on offer.
+    /// Whether the server has a ship file to offer as the ship for all.
     pub has_ship_file: bool,
     /// Whether newcomers need a password.
     pub locked: bool,

@@ -13,9 +13,7 @@ use std::fmt;
 
 pub use datagram::{Down, Echo, Inputs, Own, Snapshot, Up};
 pub use flag::FlagNews;
-pub use lobby::{
-    Award, Command, Emote, LobbyView, Member, Model, Rules, ShipRule, StartRule, Venue, Wins,
-};
+pub use lobby::{Award, Command, Emote, LobbyView, Member, StartRule, Wins};
 pub use message::{
     Arrival, BestTime, BestTimes, Briefing, Bulletin, Farewell, Join, Occasion, PakeMessage, Proof,
     RaceId, Role, ToClient, ToServer, Token, Welcome,

@@ -62,7 +62,7 @@ impl Sketch {
             rock.into_iter().take(MOST_TRIANGLES).map(|corners| corners.map(point)).collect();
         Self {
             name: map.name.clone(),
-            mode: course.mode().on(map),
+            mode: course.mode().suited(map.arena.is_some()),
             start: point(map.start.position),
             discs,
             rock,

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use latehome_net::wire::{Award, Rules, Wins};
+use latehome_net::wire::{Award, Wins};
+use latehome_shared::contest::Rules;
 use latehome_shared::race::Standing;
 use latehome_shared::ranking::with_places;
 

@@ -18,7 +18,8 @@ use std::time::Duration;
 use cup_progress::CupProgress;
 use latehome_bots::Driver;
 use latehome_net::Timestamp;
-use latehome_net::wire::{Down, Occasion, RaceId, Rules, ToClient};
+use latehome_net::wire::{Down, Occasion, RaceId, ToClient};
+use latehome_shared::contest::Rules;
 use latehome_shared::race::{Mode, Race, ShipId};
 use members::Members;
 pub(super) use members::{Parting, SeatHash};
@@ -171,7 +172,7 @@ impl Lobby {
         let rules = Rules { bots: rules.bots.min(self.settings.max_players - 1), ..rules };
         let old = std::mem::replace(&mut self.rules, rules);
         self.next_course.set_rules(rules);
-        if rules.ships != old.ships {
+        if rules.spec.ships != old.spec.ships {
             for member in &self.members.all {
                 requests::warn_if_refused(member, &rules, outbox);
             }
@@ -312,7 +313,7 @@ impl Lobby {
         // Teams only change ends. Turning the line further could put two neighbours on one side.
         let turn = if has_teams { self.cup.flown() % 2 } else { self.cup.flown() };
         let fleet = self.ships.fleet(course, &rules, &brought, racers.bots.len(), turn);
-        let occasion = if rules.nightmare { Occasion::Nightmare } else { Occasion::Race };
+        let occasion = if rules.spec.nightmare { Occasion::Nightmare } else { Occasion::Race };
         let mut contest = Contest::new(id, fleet, racers, occasion, outbox);
         outbox.broadcast(self.members.peers(), &ToClient::Lobby(Box::new(self.view(now))));
         for member in &self.members.all {

@@ -4,7 +4,9 @@
 use std::sync::Arc;
 
 use latehome_formats::courses;
-use latehome_net::wire::{Rules, Sketch, Venue};
+use latehome_formats::map::BuiltIn;
+use latehome_net::wire::Sketch;
+use latehome_shared::contest::{Rules, Spec, Venue};
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::race::Mode;
 
@@ -44,14 +46,14 @@ pub struct BuiltCourse {
 
 /// `rules` without those whose change needs no new course, and so no new vote.
 fn of_the_course(rules: Rules) -> Rules {
-    let Rules { venue, options, nightmare, contact, weapons, mode, vote, mix, .. } = rules;
-    Rules { venue, options, nightmare, contact, weapons, mode, vote, mix, ..Rules::default() }
+    let Rules { spec: Spec { ships, model, .. }, bots, bot_pilot, cup, .. } = Rules::default();
+    Rules { spec: Spec { ships, model, ..rules.spec }, bots, bot_pilot, cup, ..rules }
 }
 
 impl CourseOrder {
     /// Builds them. This may take a good part of a second.
     pub fn build(self) -> BuiltCourse {
-        let count = match (self.rules.vote, self.rules.venue) {
+        let count = match (self.rules.vote, self.rules.spec.venue) {
             (true, Venue::Generated) => CANDIDATES,
             (true, Venue::File) => self.playlist.len().clamp(1, CANDIDATES),
             _ => 1,
@@ -59,32 +61,33 @@ impl CourseOrder {
         let courses = Vec::from_iter((0..count).map(|index| {
             let Position { seed, turn } = self.position;
             let entry = (turn as usize + index).checked_rem(self.playlist.len());
-            let map = entry.and_then(|entry| self.playlist[entry].as_ref());
-            courses::under(&self.rules_for(index), (seed + index as u64) % SEED_LIMIT, map)
+            let map = entry.and_then(|entry| self.playlist[entry].as_deref());
+            courses::at_venue(&self.spec_of(index), (seed + index as u64) % SEED_LIMIT, map)
         }));
-        let sketch = |course: &Arc<Course>| Sketch::of(course, self.rules.nightmare);
+        let sketch = |course: &Arc<Course>| Sketch::of(course, self.rules.spec.nightmare);
         let sketches = courses.iter().filter(|_| count > 1).map(sketch).collect();
         BuiltCourse { order: self, courses, sketches }
     }
 
-    /// The rules of candidate number `index`. The last of every three generated courses may give way:
+    /// The contest of candidate number `index`. The last of every three generated courses may give way:
     /// in a vote between arenas to a drawn one, and in a mix to a match. The kinds take turns.
-    fn rules_for(&self, index: usize) -> Rules {
-        let (rules, Position { seed, turn }) = (self.rules, self.position);
-        let place = if rules.vote { index } else { turn as usize % CANDIDATES };
-        if rules.venue != Venue::Generated || place + 1 < CANDIDATES {
-            return rules;
+    fn spec_of(&self, index: usize) -> Spec {
+        let (Rules { spec, vote, mix, .. }, Position { seed, turn }) = (self.rules, self.position);
+        let place = if vote { index } else { turn as usize % CANDIDATES };
+        if spec.venue != Venue::Generated || place + 1 < CANDIDATES {
+            return spec;
         }
         let round = (seed / CANDIDATES as u64) as usize;
-        let drawn = Venue::ARENAS[round % Venue::ARENAS.len()];
-        match rules.mode.is_match() {
-            true if rules.vote => Rules { venue: drawn, ..rules },
-            false if rules.mix => Rules {
+        let arenas = Vec::from_iter(BuiltIn::named().filter(|map| map.is_arena));
+        let drawn = arenas[round % arenas.len()].venue();
+        match spec.mode.is_match() {
+            true if vote => Spec { venue: drawn, ..spec },
+            false if mix => Spec {
                 mode: [Mode::FLAG, Mode::DEATHMATCH][round % 2],
                 venue: [drawn, Venue::Generated][round / 2 % 2],
-                ..rules
+                ..spec
             },
-            _ => rules,
+            _ => spec,
         }
     }
 }

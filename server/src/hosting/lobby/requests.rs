@@ -77,7 +77,7 @@ impl Lobby {
 /// Tells `member` if `rules` won't let them fly the ship that they have brought.
 pub(super) fn warn_if_refused(
     member: &Member,
-    rules: &latehome_net::wire::Rules,
+    rules: &latehome_shared::contest::Rules,
     outbox: &mut Outbox,
 ) {
     if let Some(words) =

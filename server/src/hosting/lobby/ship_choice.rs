@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use latehome_formats::ship::BuiltIn;
-use latehome_net::wire::{Model, Rules, ShipRule};
+use latehome_shared::contest::{Model, Rules, ShipRule};
 use latehome_shared::craft::{Craft, CraftError, Design};
 use latehome_shared::map::Course;
 use latehome_shared::race::Fleet;
@@ -22,7 +22,7 @@ pub(super) fn inspect(design: Design) -> Result<Craft, String> {
 
 /// What to tell a pilot who won't be flying `craft` under `rules`, though others fly their own.
 pub(super) fn objection(craft: &Craft, rules: &Rules) -> Option<String> {
-    craft.check_fair().err().filter(|_| rules.ships == ShipRule::Own).map(refusal)
+    craft.check_fair().err().filter(|_| rules.spec.ships == ShipRule::Own).map(refusal)
 }
 
 fn refusal(error: CraftError) -> String {
@@ -40,7 +40,7 @@ impl ShipChoice {
         own: Option<&'a Craft>,
         rules: &Rules,
     ) -> Option<&'a Craft> {
-        match (rules.ships, rules.model) {
+        match (rules.spec.ships, rules.spec.model) {
             (ShipRule::Same, Model::File) => self.file.as_ref(),
             (ShipRule::Same, model) => {
                 self.built_in.get(BuiltIn::ALL.iter().position(|ship| ship.model == model)?)
@@ -63,6 +63,6 @@ impl ShipChoice {
         let crafts = Vec::from_iter(
             brought.iter().copied().chain(bots).map(|own| self.craft_for(own, rules)),
         );
-        Fleet::of(course, crafts.into_iter(), rules.ships == ShipRule::Looks, turn)
+        Fleet::of(course, crafts.into_iter(), rules.spec.ships == ShipRule::Looks, turn)
     }
 }

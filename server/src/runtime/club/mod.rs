@@ -5,18 +5,19 @@ mod tables;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 
-use latehome_formats::{FileError, courses};
+use latehome_formats::FileError;
 use latehome_net::names;
-use latehome_net::wire::Venue;
+use latehome_shared::contest::Venue;
 use tokio::sync::watch;
 
 use super::folder_lock::{self, FolderLock};
 use super::sqlite::Sqlite;
 use super::{Remote, admin_socket, data_folder};
 use crate::answer::{Answer, Refusal, Reply};
-use crate::club::admin::{Request, RuleChanges, describe, describe_rules};
+use crate::club::admin::{Request, describe, describe_rules};
 use crate::club::{CourseRecord, History};
 use crate::hosting::{Ban, CupStanding, Order, ServerStatus};
+use crate::rule_flags::{self, RuleChanges};
 
 /// Something for a club to remember.
 #[derive(Debug)]
@@ -117,11 +118,9 @@ fn change_rules(server: &Remote, changes: &RuleChanges) -> Reply {
     // Every lobby has the same rules.
     let lobby = wait_for(&server.status())?.lobbies.swap_remove(0);
     let present = lobby.view.rules;
-    let rules = changes.applied_to(present).map_err(Refusal::Bad)?;
-    if rules.venue == Venue::File && rules.mode != present.mode {
-        let maps = lobby.playlist.iter().flatten().map(|course| course.map());
-        courses::check_mode(rules.mode, maps).map_err(Refusal::Bad)?;
-    }
+    let in_use = lobby.playlist.iter().flatten().filter(|_| present.spec.venue == Venue::File);
+    let rules = changes.0.over(present, &Vec::from_iter(in_use.map(|course| course.map())));
+    let rules = rules.map_err(|error| Refusal::Bad(rule_flags::explain(error)))?;
     if rules != present {
         wait_for(&server.order(Order::SetRules(rules)))?;
     }

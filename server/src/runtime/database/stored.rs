@@ -7,12 +7,11 @@
 use std::collections::BTreeMap;
 
 use latehome_bots::Driver;
-use latehome_shared::generator::{Difficulty, Length, Preset};
+use latehome_formats::StoredCourse;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::Mode;
 use serde::{Deserialize, Serialize};
 
-use crate::tournament::plan::{CourseKind, Entrant, Plan, StageKind, StagePlan, Submission};
+use crate::tournament::plan::{Entrant, Plan, StageKind, StagePlan, Submission};
 use crate::tournament::record::Scoring;
 use crate::tournament::ruling::Action;
 
@@ -30,35 +29,6 @@ pub(super) struct StoredPlan {
     stages: Vec<StoredStage>,
     #[serde(default)]
     maps: BTreeMap<String, String>,
-}
-
-/// Its choices are stored by their names in a tournament file, which are public and so never change.
-#[derive(Serialize, Deserialize)]
-#[serde(default)]
-struct StoredCourse {
-    length: Length,
-    difficulty: Difficulty,
-    preset: Preset,
-    contact: bool,
-    weapons: bool,
-    mode: StoredMode,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum StoredMode {
-    Race,
-    TimeAttack { seconds: u16 },
-    Deathmatch { seconds: u16, teams: bool },
-    Flag { seconds: u16 },
-}
-
-/// Spelled out, so that it doesn't follow the game's defaults.
-impl Default for StoredCourse {
-    fn default() -> Self {
-        let (length, difficulty, preset) = (Length::Normal, Difficulty::Normal, Preset::Standard);
-        Self { length, difficulty, preset, contact: false, weapons: false, mode: StoredMode::Race }
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -159,8 +129,6 @@ macro_rules! convert {
     };
 }
 
-convert!(struct CourseKind, StoredCourse { length, difficulty, preset, contact, weapons, mode });
-convert!(enum Mode, StoredMode { Race {}, TimeAttack { seconds }, Deathmatch { seconds, teams }, Flag { seconds } });
 convert!(struct StagePlan, StoredStage { kind, races, size, advance, side_by_side, points, map, interval });
 convert!(struct Submission, StoredSubmission { folder, version, problem, is_missing, former_names });
 convert!(enum StageKind, StoredStageKind { Ladder {}, Qualifying {}, Heats {}, Final {} });
@@ -219,6 +187,8 @@ impl StoredEntrant {
 
 #[cfg(test)]
 mod tests {
+    use latehome_shared::generator::{Length, Preset};
+
     use super::*;
 
     #[test]
@@ -226,7 +196,8 @@ mod tests {
         let json = r#"{"name":"Cup","wait":1,"notice":0,"course":{"length":"short"},
             "stages":[{"kind":"final","races":1,"size":8,"side_by_side":1}]}"#;
         let plan = Plan::from(serde_json::from_str::<StoredPlan>(json).unwrap());
-        assert_eq!((plan.course.length, plan.course.preset), (Length::Short, Preset::Standard));
+        let options = plan.course.options;
+        assert_eq!((options.length, options.preset), (Length::Short, Preset::Standard));
         assert_eq!((plan.seed, plan.maps.len(), plan.stages[0].advance), (None, 0, None));
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use latehome_bots::{BotCommand, Driver, Limits};
 use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
 use latehome_net::{names, secret};
+use latehome_shared::contest::{self, Rules, Spec};
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::race::MOST_SHIPS;
 
@@ -14,11 +15,13 @@ use super::bot_folders::BotFolders;
 use super::plan_keys;
 use crate::tournament::folder::Folder;
 use crate::tournament::intake::Intake;
-use crate::tournament::plan::{Entrant, Plan, StageKind, fault_in_name};
+use crate::tournament::plan::{Entrant, Plan, StageKind, StagePlan, fault_in_name};
 use crate::tournament::record::Record;
 
 const FORMAT: u32 = 1;
 const LONGEST_WAIT: u64 = 24 * 3600;
+/// Only this many keys that don't suit the mode are reported, since finding each parses the file again.
+const MOST_UNSUITED: usize = 20;
 
 /// A tournament file without a fault.
 #[derive(Debug)]
@@ -61,7 +64,7 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
     let file = TomlFile::read(path).map_err(|error| vec![error])?;
     let folder = path.parent().unwrap_or(Path::new("")).to_owned();
     let mut reading = Reading { path: path.to_owned(), folder, ..Reading::default() };
-    let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(keys));
+    let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(&file, keys));
     let Reading {
         folder,
         limits,
@@ -110,7 +113,7 @@ impl TournamentFile {
 }
 
 impl Reading {
-    fn plan(&mut self, keys: &mut Keys<'_>) -> Plan {
+    fn plan(&mut self, file: &TomlFile, keys: &mut Keys<'_>) -> Plan {
         let name = keys.required::<String>("name").map(|name| names::tidy(&name));
         if let Some(problem) = name.as_deref().and_then(fault_in_name) {
             keys.fault("name", problem);
@@ -135,17 +138,12 @@ impl Reading {
                 "nobody is entered: name a `roster` with people in it, or add a [[bot]] or a `bots` folder",
             );
         }
-        let course = keys.table("course", plan_keys::course).unwrap_or_default();
         let mut is_first = true;
         let stages = keys.tables("stage", |keys, later| {
             let stage = plan_keys::stage(keys, later == 0);
-            let map = stage.map.as_ref().inspect(|name| self.map(name));
-            plan_keys::check_suits_mode(
-                keys,
-                &stage,
-                map.and_then(|it| self.maps.get(it)),
-                course.mode,
-            );
+            if let Some(name) = &stage.map {
+                self.map(name);
+            }
             if !std::mem::take(&mut is_first) && stage.kind == StageKind::Ladder {
                 keys.fault("kind", "a ladder must be the first stage");
             }
@@ -166,10 +164,28 @@ impl Reading {
             seed: keys.count("seed", 0..=SEED_LIMIT - 1),
             wait: keys.count("wait", 0..=LONGEST_WAIT).unwrap_or(120),
             notice: keys.count("notice", 0..=LONGEST_WAIT).unwrap_or(15),
-            course,
+            course: self.course(file, keys, &stages),
             stages,
             maps: self.map_hashes.clone(),
         }
+    }
+
+    /// Reads `[course]`, and finds what in the `stages` doesn't go with its mode.
+    fn course(&mut self, file: &TomlFile, keys: &mut Keys<'_>, stages: &[StagePlan]) -> Spec {
+        let maps = stages.iter().map(|stage| Some(self.maps.get(stage.map.as_ref()?)?.map()));
+        // A tournament has one mode, so its maps decide that only if they are all arenas.
+        let arenas = maps.clone().map(|map| map.filter(|map| map.arena.is_some()));
+        let arenas = arenas.collect::<Option<Vec<_>>>().unwrap_or_default();
+        let unsaid = || Some(contest::Keys::default().over(Rules::default(), &arenas).ok()?.spec);
+        let spec = keys.table("course", |keys| plan_keys::course(keys, &arenas));
+        let Some(spec) = spec.unwrap_or_else(unsaid) else { return Spec::default() };
+        let faults = stages.iter().zip(maps).enumerate().flat_map(|(index, (stage, map))| {
+            plan_keys::unsuited_to_mode(stage, map, spec.mode).map(move |(key, problem)| {
+                file.error_under(["stage", &index.to_string(), key], problem)
+            })
+        });
+        self.faults.extend(faults.take(MOST_UNSUITED));
+        spec
     }
 
     fn roster(&mut self, path: &Path, hints: &roster::Hints) {

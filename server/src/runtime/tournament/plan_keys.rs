@@ -1,52 +1,27 @@
 //! The tables of a tournament file that say what is flown: `[course]`, and each `[[stage]]`.
 
-use std::sync::Arc;
-
 use latehome_formats::Keys;
-use latehome_shared::map::Course;
+use latehome_shared::contest::{self, Key, Rules, Spec, check_map};
+use latehome_shared::map::Map;
 use latehome_shared::race::{MOST_SHIPS, Mode};
 
-use crate::tournament::plan::{CourseKind, StageKind, StagePlan, TEAM_POINTS};
+use crate::tournament::plan::{StageKind, StagePlan, TEAM_POINTS};
 
 const MOST_RACES: u64 = 1000;
 /// Of a ladder.
 const MOST_ROUNDS: u64 = 100_000;
 const LONGEST_INTERVAL: u64 = 31 * 24 * 3600;
 
-pub(super) fn course(keys: &mut Keys<'_>) -> CourseKind {
-    let kind = CourseKind {
-        length: keys.optional("length").unwrap_or_default(),
-        difficulty: keys.optional("difficulty").unwrap_or_default(),
-        preset: keys.optional("preset").unwrap_or_default(),
-        contact: keys.optional("contact").unwrap_or_default(),
-        weapons: keys.optional("weapons").unwrap_or_default(),
-        mode: mode(keys).unwrap_or_default(),
-    };
-    for (key, is_on) in [("contact", kind.contact), ("weapons", kind.weapons)] {
-        if is_on && matches!(kind.mode, Mode::TimeAttack { .. }) {
-            let why = "in a time attack each pilot flies alone";
-            keys.fault(key, format!("{why}, so it can't have `{key}`"));
-        }
-    }
-    kind
-}
-
-fn mode(keys: &mut Keys<'_>) -> Option<Mode> {
-    let (name, minutes) = (keys.optional::<String>("mode"), keys.optional("minutes"));
-    let has_teams = keys.optional("teams").unwrap_or(false);
-    let name = name.as_deref().unwrap_or(Mode::Race.name());
-    let Some(mode) = Mode::ALL.into_iter().find(|mode| mode.name() == name) else {
-        let known = Mode::ALL.map(Mode::name).join(", ");
-        keys.fault("mode", format!("`mode` is {name:?}, and must be one of: {known}"));
-        return None;
-    };
-    let mode = minutes.map_or(Ok(mode), |minutes| mode.lasting(minutes));
-    let mode = mode.map_err(|why| keys.fault("minutes", why)).ok()?;
-    if has_teams {
-        mode.in_teams().map_err(|why| keys.fault("teams", why)).ok()
-    } else {
-        Some(mode)
-    }
+/// The contest that a table's course keys give on `maps`, unless one of them is at fault.
+pub(super) fn course(keys: &mut Keys<'_>, maps: &[&Map]) -> Option<Spec> {
+    let mut is_sound = true;
+    let given = contest::Keys::fill(Key::COURSE, |key| {
+        let value = keys.optional(key.name)?;
+        is_sound &= key.check(&value).map_err(|problem| keys.fault(key.name, problem)).is_ok();
+        Some(value)
+    });
+    let rules = is_sound.then(|| given.over(Rules::default(), maps))?;
+    rules.map(|rules| rules.spec).map_err(|error| keys.fault(error.key, error.problem)).ok()
 }
 
 /// Finds each key of a stage that isn't for one of its `kind`.
@@ -118,21 +93,17 @@ pub(super) fn stage(keys: &mut Keys<'_>, is_last: bool) -> StagePlan {
     }
 }
 
-/// Finds whatever in `stage`, or the `map` that it names, doesn't go with the tournament's `mode`.
-pub(super) fn check_suits_mode(
-    keys: &mut Keys<'_>,
+/// Each key of `stage` that doesn't go with the tournament's `mode`, and why. `map` is the one that it names.
+pub(super) fn unsuited_to_mode(
     stage: &StagePlan,
-    map: Option<&Arc<Course>>,
+    map: Option<&Map>,
     mode: Mode,
-) {
-    if map.is_some_and(|course| mode.on(course.map()) != mode) {
-        let problem = match mode.is_match() {
-            true => format!("`map` has no [arena], and the mode {} needs one", mode.name()),
-            false => "`map` is an arena: [course] needs the `mode` deathmatch or flag".to_owned(),
-        };
-        keys.fault("map", problem);
-    }
-    if mode.has_teams() && stage.points.as_ref().is_some_and(|it| it.len() != TEAM_POINTS.len()) {
-        keys.fault("points", "in teams, `points` lists a win's, a draw's and a loss's");
-    }
+) -> impl Iterator<Item = (&'static str, String)> {
+    let map = map.and_then(|map| check_map(mode, map).err());
+    let points =
+        stage.points.as_ref().filter(|it| mode.has_teams() && it.len() != TEAM_POINTS.len());
+    let points = points.map(|_| "in teams, `points` lists a win's, a draw's and a loss's");
+    let map =
+        map.map(|problem| ("map", format!("{problem}. Every stage has the mode of [course]")));
+    map.into_iter().chain(points.map(|problem| ("points", problem.to_owned())))
 }

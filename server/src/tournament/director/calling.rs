@@ -4,10 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_bots::Driver;
-use latehome_formats::courses;
 use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
-use latehome_shared::generator::Options;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
@@ -17,7 +15,6 @@ use super::storing::{FinishedRace, Purpose};
 use super::{Director, DirectorOutput, OfflineJob, RunMode, Transaction};
 use crate::hosting::{HostCommand, RaceSpec};
 use crate::tournament::live_status::LiveCourse;
-use crate::tournament::plan::CourseKind;
 use crate::tournament::record::{Attempt, Change, Fixture};
 use crate::tournament::summary;
 
@@ -155,15 +152,9 @@ impl Director {
 
     /// The course for a race of `stage`. `seed` is ignored if the stage names a map.
     pub(super) fn course(&self, stage: usize, seed: Option<u64>) -> Arc<Course> {
-        let CourseKind { length, difficulty, preset, contact, weapons, mode } =
-            self.record.plan.course;
-        let (seed, options) = (seed.unwrap_or_default(), Options { length, difficulty, preset });
-        let course = match &self.record.plan.stages[stage].map {
-            Some(name) => self.setup.maps[name].clone(),
-            None if mode.is_match() => courses::generated_arena(seed, options),
-            None => courses::generated(seed, options),
-        };
-        Arc::new(course.with_options(contact, weapons).for_mode(mode))
+        let plan = &self.record.plan;
+        let map = plan.stages[stage].map.as_ref().map(|name| &*self.setup.maps[name]);
+        plan.course.course(seed.unwrap_or_default(), map)
     }
 
     /// The draw is stored before any race is flown under it, so that it stands after a crash. A live

@@ -159,11 +159,12 @@ fn the_ace_gets_home_on_the_built_in_maps_and_under_classic_rules() {
             && !map.respawn.enabled
             && map.ship.trickle == 0.0
     );
-    let built_in =
-        BuiltIn::RACES.map(|map| Arc::new(load(Path::new(map.name), Course::for_racing).unwrap()));
-    for course in built_in.iter().chain([&classic]) {
+    let built_in = BuiltIn::named()
+        .filter(|map| !map.is_arena)
+        .map(|map| Arc::new(load(Path::new(map.name), Course::for_racing).unwrap()));
+    for course in built_in.chain([classic]) {
         assert!(
-            matches!(outcome(course, PilotKind::Ace), Outcome::Finished { .. }),
+            matches!(outcome(&course, PilotKind::Ace), Outcome::Finished { .. }),
             "{}",
             course.map().name
         );

@@ -3,7 +3,8 @@
 mod layout;
 pub(super) mod roster;
 
-use latehome_net::wire::{Command, LobbyView, Role, Rules, ShipRule};
+use latehome_net::wire::{Command, LobbyView, Role};
+use latehome_shared::contest::{Rules, ShipRule, Spec};
 use latehome_shared::flight::Status;
 use macroquad::prelude::{KeyCode, Rect, Vec2, vec2};
 
@@ -104,7 +105,7 @@ impl LobbyScreen {
             cx.settings.livery = Some(livery);
             session.dress(livery);
         }
-        let has_choice = is_pilot && lobby.rules.ships != ShipRule::Same;
+        let has_choice = is_pilot && lobby.rules.spec.ships != ShipRule::Same;
         let ship_step = if has_choice { cx.ship.row(&mut form) } else { 0 };
         if layout.roster.is_none() {
             form.block(roster.height(form.column()), |canvas, place| roster.draw(canvas, place));
@@ -156,15 +157,18 @@ fn next_race(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView) {
     };
     let style = if form.canvas.viewport.is_roomy() { Style::LABEL } else { Style::BODY };
     let is_decided = session.ballot().is_empty();
-    let mode = if is_decided { course.mode() } else { lobby.rules.mode };
+    let mode = if is_decided { course.mode() } else { lobby.rules.spec.mode };
     let name = if is_decided { &course.map().name } else { "by vote" };
     form.paragraph(&format!("{which}: {name}"), style);
     form.paragraph(
-        &ui::capitalised(rules::summary(&Rules { mode, ..lobby.rules })),
+        &ui::capitalised(rules::summary(&Rules {
+            spec: Spec { mode, ..lobby.rules.spec },
+            ..lobby.rules
+        })),
         Style::CAPTION,
     );
     if is_decided {
-        let hidden = lobby.rules.nightmare.then(|| course.without_holes());
+        let hidden = lobby.rules.spec.nightmare.then(|| course.without_holes());
         course_preview(form, Some(hidden.as_ref().unwrap_or(course)));
     }
 }

@@ -1,0 +1,82 @@
+//! The rules as flags, made from the table of keys.
+
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use latehome_shared::contest::{Key, KeyError, Keys, Kind, Rules, Value};
+use serde::{Deserialize, Serialize};
+
+/// The flags of the course's keys, and with `PARTY`, of a host's too. Flags that `CHANGE` a running
+/// server's rules have no defaults, and a switch among them takes `on` or `off`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct RuleFlags<const PARTY: bool, const CHANGE: bool>(pub(crate) Keys);
+
+/// The flags of `admin rules`.
+pub(crate) type RuleChanges = RuleFlags<true, true>;
+
+impl<const PARTY: bool, const CHANGE: bool> RuleFlags<PARTY, CHANGE> {
+    fn keys() -> impl Iterator<Item = &'static Key> {
+        Key::COURSE.iter().chain(if PARTY { Key::PARTY } else { &[] })
+    }
+
+    fn argument(key: &'static Key) -> Arg {
+        // clap wants a name that lasts for ever, and a process builds its command line once.
+        let argument = Arg::new(key.name).long(&*long_name(key.name).leak()).help_heading("Rules");
+        let default = match key.value(Rules::default()).filter(|_| !CHANGE) {
+            Some(Value::Word(word)) => format!(" [default: {word}]"),
+            _ => String::new(),
+        };
+        let argument = argument.help(format!("{}{default}", key.about));
+        match key.kind() {
+            Kind::Switch if CHANGE => argument
+                .value_name("on|off")
+                .value_parser(BoolishValueParser::new().map(Value::Switch))
+                .hide_possible_values(true),
+            Kind::Switch => argument
+                .action(ArgAction::Set)
+                .num_args(0)
+                .default_missing_value("on")
+                .value_parser(|_: &str| Ok::<_, String>(Value::Switch(true))),
+            Kind::Number => argument.value_name("N").value_parser(move |text: &str| {
+                let value = Value::Number(text.parse().unwrap_or(f64::NAN));
+                key.check(&value).map(|()| value)
+            }),
+            Kind::Choice(names) => argument
+                .value_name("NAME")
+                .value_parser(PossibleValuesParser::new(names).map(Value::Word)),
+        }
+    }
+}
+
+impl<const PARTY: bool, const CHANGE: bool> Args for RuleFlags<PARTY, CHANGE> {
+    fn augment_args(command: Command) -> Command {
+        command.args(Self::keys().map(Self::argument))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<const PARTY: bool, const CHANGE: bool> FromArgMatches for RuleFlags<PARTY, CHANGE> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(Keys::fill(Self::keys(), |key| matches.get_one(key.name).cloned())))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+fn long_name(key: &str) -> String {
+    key.replace('_', "-")
+}
+
+/// The flag of the key that has this name.
+pub(crate) fn flag(key: &str) -> String {
+    format!("--{}", long_name(key))
+}
+
+/// `error`, after the flag that it is about.
+pub(crate) fn explain(error: KeyError) -> String {
+    format!("{}: {error}", flag(error.key))
+}
