@@ -5,6 +5,8 @@ use latehome_tests::process::Ended;
 
 use crate::scratch::{Scratch, kept};
 
+const THREE: [&str; 3] = ["Ann Archer", "Bo Berg", "Cy Cole"];
+
 fn case(name: &str) -> Vec<u8> {
     std::fs::read(kept("tests/fixtures/rosters").join(name)).unwrap()
 }
@@ -50,6 +52,82 @@ fn the_usual_headings_are_understood() {
 }
 
 #[test]
+fn an_empty_column_is_never_chosen() {
+    for form in ["msforms-de.xlsx", "msforms-first-last.xlsx", "msforms-known.xlsx"] {
+        assert_reads(case(form), "", &THREE, "");
+    }
+    assert_reads("Name,Name,Club\n,Ann Lee,A", "", &["Ann Lee"], "");
+    let advice = "nothing under \"Name\": set `roster_column` to whichever of \"Id\", \"Nimesi\"";
+    for keys in ["", "roster_column = 'Name'"] {
+        check("Id,Name,Nimesi\n1,,Ann Lee", keys, "").assert(2, &[advice]);
+    }
+}
+
+#[test]
+fn a_gap_in_the_names_is_refused_with_the_columns_that_have_none() {
+    let advice = "`roster_column` to a column that has no gaps: \"GamerTag\", \"Short GamerTag\"";
+    check(case("startgg.csv"), "", "").assert(2, &["line 3: this row has no name", advice]);
+}
+
+#[test]
+fn part_of_a_name_is_refused_with_a_key_that_gives_the_whole() {
+    for (roster, first) in [
+        (case("pt.csv"), "Ann Archer"),
+        (case("fr-NOM-PRENOM.csv"), "Ann Archer"),
+        (case("de-name-vorname.csv"), "Ann Archer"),
+        (case("nl.csv"), "Ann van Archer"),
+        ("Name,Surname\nAnn,Archer".into(), "Ann Archer"),
+        ("Navn,By,Etternavn\nAnn,Oslo,Archer\nBo,Moss,Berg".into(), "Ann Archer"),
+        ("Nombres,Apellidos\nAnn Eva,Archer Paz".into(), "Ann Eva Archer Paz"),
+        ("Nr,First name,Sukunimi\n1,Ann,Archer\n2,Bo,Archer".into(), "Ann Archer"),
+        (
+            "Achternaam,Voornaam,Mail,Tv\nArcher,Ann,a@b,van der\nBerg,Bo,b@b,".into(),
+            "Ann van der Archer",
+        ),
+        ("Имя,Отчество,Фамилия\nАнна,Ильинична,Лучник".into(), "Анна Ильинична Лучник"),
+    ] {
+        let refusal = check(&roster, "", "");
+        refusal.assert(2, &["may hold only part of each name, among the columns"]);
+        let key = refusal.stderr.split('`').nth(1).unwrap();
+        assert_eq!(check(&roster, key, "--json").json()[0]["entrants"][0], first, "{key}");
+    }
+}
+
+#[test]
+fn names_that_are_whole_raise_no_question() {
+    for (roster, names) in [
+        ("Nome,Email\nAnn,a@example.org", &["Ann"][..]),
+        ("Nom,Club\nAnn Lee,Orbit", &["Ann Lee"]),
+        ("Name,Surname\nAnn Lee,Lee", &["Ann Lee"]),
+        ("Name,Team name\nAnn Lee,Red", &["Ann Lee"]),
+        ("Name,Team name\nAnn,Red\nBo,Red\nCy,Blue\nDee,Blue", &["Ann", "Bo", "Cy", "Dee"]),
+        ("Name,Nickname\nAnn,Comet", &["Ann"]),
+        ("First name,Mail,Last name,Club\nAnn,a@example.org,Lee,Orbit", &["Ann Lee"]),
+        ("Name,Cancelled\n#1 Fan,no", &["#1 Fan"]),
+    ] {
+        assert_reads(roster, "", names, "");
+    }
+}
+
+#[test]
+fn a_formula_that_gave_no_name_is_refused_by_its_cell() {
+    check(case("error-cell.xlsx"), "", "").assert(2, &["cell A3 has the error #N/A"]);
+    check(case("formula-uncached.xlsx"), "", "")
+        .assert(2, &["cell A2 is a formula with no saved value"]);
+    let far_right = format!("{0}Name\n{0}#BEZUG!", "x;".repeat(27));
+    check(far_right, "", "").assert(2, &["cell AB2 has the error #BEZUG!"]);
+}
+
+#[test]
+fn someone_who_is_hidden_or_has_cancelled_is_entered_with_a_warning() {
+    let bo = "line 3: \"Bo Berg\" is entered, but";
+    assert_reads(case("hidden-row.xlsx"), "", &THREE, &format!("{bo} the row is hidden"));
+    let cancelled = format!("{bo} has \"canceled\" under \"Status\"");
+    assert_reads(case("pretix-orders-cancelled.csv"), "", &THREE, &cancelled);
+    assert_reads("Name;Storniert\nAnn Archer;nein\nBo Berg;ja\nCy Cole;", "", &THREE, bo);
+}
+
+#[test]
 fn a_workbook_is_read_from_the_sheet_that_has_a_header() {
     assert_reads(case("sign-ups.xlsx"), "", &["Zoë Lee", "Bo Chen"], "only \"Responses\" was read");
     check(&case("sign-ups.xlsx")[..900], "", "").assert(2, &["can't be read as an .xlsx workbook"]);
@@ -69,7 +147,12 @@ fn the_tournament_file_can_name_the_columns_and_the_encoding() {
 fn what_may_have_been_misread_gets_a_warning() {
     assert_reads(case("bare-list.csv"), "", &["Ann Lee", "Bo Chen"], "there is no heading");
     assert_reads(case("total-row.csv"), "", &["Ann", "Bo", "Total"], "line 4: \"Total\"");
-    assert_reads("Name,Surname\nAnn,Lee", "", &["Ann"], "to add \"Surname\"");
+    assert_reads(
+        "Name,Soyad\nAnn,Lee\nBo,Fox\nCy,Ek",
+        "",
+        &["Ann", "Bo", "Cy"],
+        "[\"Name\", \"Soyad\"]",
+    );
     assert_reads("Ann\nPilot\nBo", "", &["Bo"], "nothing above it is an entrant");
     check(case("cp1251.csv"), "", "").assert(0, &["read as Windows-1252", "`roster_encoding`"]);
     check(case("mixed-encoding.csv"), "", "").assert(0, &["line 4: this line isn't UTF-8"]);

@@ -1,14 +1,19 @@
 //! A list of entrants, as spreadsheets and sign-up forms save it: text with delimiters, or `.xlsx`.
 //!
-//! Either kind of file becomes rows of cells. Then the header is found, and the rest are entrants.
+//! Either kind of file becomes rows of cells. Then the header is found, the columns of names are
+//! chosen, and the rows below are entrants.
 
+mod columns;
 mod delimited;
 mod header;
+mod headings;
+mod rows;
 mod table;
 mod workbook;
 
 use std::path::Path;
 
+use columns::{Choice, Columns};
 use encoding_rs::Encoding;
 use header::Header;
 use latehome_net::names;
@@ -19,9 +24,6 @@ use crate::disk::{self, SizeLimit};
 use crate::{FileError, Keys, text};
 
 const LARGEST: SizeLimit = SizeLimit { usual: 8 << 20, lifted: 32 << 20 };
-/// What a spreadsheet calls a row that sums up the others.
-const SUMMARY_ROWS: [&str; 7] =
-    ["total", "totals", "grand total", "subtotal", "sum", "count", "average"];
 
 /// What a tournament file says about how to read its roster.
 #[derive(Clone, Debug, Default)]
@@ -115,7 +117,9 @@ impl RosterReader<'_> {
         }
         match header::find(&records, &self.hints.columns) {
             Some(header) => self.entrants_under(&header, &records),
-            None if self.hints.columns.is_empty() && records.iter().all(Record::is_one_cell) => {
+            None if self.hints.columns.is_empty()
+                && records.iter().all(|row| row.filled().count() < 2) =>
+            {
                 self.bare_list(&records);
                 Ok(())
             }
@@ -155,67 +159,85 @@ impl RosterReader<'_> {
                 self.roster.warnings.push(FileError::new(self.path, problem));
             }
         }
-        Ok(Table { records: sheets.swap_remove(chosen).records, open_quote: None })
+        let mut sheet = sheets.swap_remove(chosen);
+        sheet.mark_hidden_rows(bytes);
+        Ok(Table { records: sheet.records, open_quote: None })
     }
 
     fn bare_list(&mut self, records: &[Record]) {
         let first = &records[0];
-        let name = first.filled().next().unwrap_or_default();
-        self.warn(first.line, format!("there is no heading, so \"{name}\" is the first entrant"));
+        if let Some(name) = first.filled().next() {
+            self.warn(
+                first.line,
+                format!("there is no heading, so \"{name}\" is the first entrant"),
+            );
+        }
         for record in records {
-            let name = record.filled().next().unwrap_or_default();
-            self.enter(record, name.to_owned(), Vec::new(), record.has_line_break(|_| true), true);
+            let column = record.cells.iter().position(|cell| !cell.is_empty());
+            let column =
+                column.or_else(|| (0..record.cells.len()).find(|&at| record.has_content(at)));
+            self.enter(record, column.as_slice(), Vec::new(), true);
         }
     }
 
     fn entrants_under(&mut self, header: &Header, records: &[Record]) -> Result<(), FileError> {
         let headings = &records[header.row];
-        if let Some(problem) = &header.ambiguity {
-            return Err(FileError::in_line(self.path, headings.line, problem));
-        }
-        for doubt in &header.doubts {
+        let below = records[header.row + 1..].iter();
+        let rows = Vec::from_iter(below.filter(|record| !record.filled().eq(headings.filled())));
+        let all = Columns::new(headings, &rows);
+        let choice = match &self.hints.columns[..] {
+            [] => all.recognised(),
+            wanted => all.asked_for(wanted),
+        };
+        let Choice { columns, doubt } =
+            choice.map_err(|problem| FileError::in_line(self.path, headings.line, problem))?;
+        if let Some(doubt) = doubt {
             self.warn(headings.line, doubt);
         }
-        self.roster.columns = header.columns.iter().map(|&at| headings.cells[at].clone()).collect();
-        let mut allowance = Allowance::new();
-        for record in &records[header.row + 1..] {
-            if record.filled().eq(headings.filled()) {
-                continue;
-            }
-            let parts = header.columns.iter().filter_map(|&at| record.cells.get(at));
-            let name = names::tidy(&Vec::from_iter(parts.map(String::as_str)).join(" "));
-            if let Some(problem) = misfit(record, headings, &name, &self.roster.columns) {
+        if header.may_skip_entrants {
+            self.warn(
+                headings.line,
+                "this is taken as the header, so nothing above it is an entrant",
+            );
+        }
+        self.roster.columns = columns.iter().map(|&at| headings.cells[at].clone()).collect();
+        let (mut allowance, mut advice) = (Allowance::new(), all.alternatives());
+        let heading = headings.joined(&columns);
+        for record in rows.iter().copied() {
+            if let Some(problem) =
+                rows::misfit(record, headings, &record.joined(&columns), &heading)
+            {
                 self.fault(record.line, problem);
-                continue;
-            }
-            let mut notes = Vec::new();
-            for (at, (heading, cell)) in headings.cells.iter().zip(&record.cells).enumerate() {
-                if !cell.is_empty() && !header.columns.contains(&at) {
-                    allowance.spend(heading.len()).map_err(|why| FileError::new(self.path, why))?;
-                    notes.push((heading.clone(), cell.clone()));
+            } else if columns.iter().any(|&at| at < record.cells.len() && record.has_content(at)) {
+                let mut notes = Vec::new();
+                for (at, (heading, cell)) in headings.cells.iter().zip(&record.cells).enumerate() {
+                    if !cell.is_empty() && !columns.contains(&at) {
+                        allowance
+                            .spend(heading.len())
+                            .map_err(|why| FileError::new(self.path, why))?;
+                        notes.push((heading.clone(), cell.clone()));
+                    }
                 }
+                self.enter(record, &columns, notes, record.cells.len() < headings.cells.len());
+            } else if record.filled().next().is_some() {
+                let advice = advice.take().map(|advice| format!(": {advice}")).unwrap_or_default();
+                self.fault(record.line, format!("this row has no name{advice}"));
             }
-            let is_broken = record.has_line_break(|at| header.columns.contains(&at));
-            self.enter(record, name, notes, is_broken, record.cells.len() < headings.cells.len());
         }
         Ok(())
     }
 
-    /// `is_broken` if the name's cell has a line break, and `is_short` if the row may be no row at all.
+    /// Enters whoever is named in these `columns` of `record`. A row that `is_short` may be only a ruled line.
     fn enter(
         &mut self,
         record: &Record,
-        name: String,
+        columns: &[usize],
         notes: Vec<(String, String)>,
-        is_broken: bool,
         is_short: bool,
     ) {
-        let line = record.line;
-        if is_broken {
-            return self.fault(
-                line,
-                format!("the name \"{name}\" runs over several lines: look for a stray quote"),
-            );
+        let (line, name) = (record.line, record.joined(columns));
+        if let Some(problem) = rows::faulty_name(record, columns, &name) {
+            return self.fault(line, problem);
         }
         if is_short && name.chars().all(|c| c.is_ascii_punctuation()) {
             return self.fault(
@@ -225,11 +247,8 @@ impl RosterReader<'_> {
                 ),
             );
         }
-        if SUMMARY_ROWS.contains(&header::plain(&name).as_str()) {
-            self.warn(
-                line,
-                format!("\"{name}\" is entered, but looks like a row of sums: if so, take it out"),
-            );
+        if let Some(doubt) = rows::doubt(record, &name, &notes) {
+            self.warn(line, doubt);
         }
         self.roster.rows.push(Row { line, name, notes });
     }
@@ -240,25 +259,5 @@ impl RosterReader<'_> {
 
     fn warn(&mut self, line: usize, problem: impl std::fmt::Display) {
         self.roster.warnings.push(FileError::in_line(self.path, line, problem));
-    }
-}
-
-/// Why `record`, whose `name` came from `columns`, is not an entrant under `headings`.
-fn misfit(record: &Record, headings: &Record, name: &str, columns: &[String]) -> Option<String> {
-    if let Some(stray) =
-        record.cells.iter().skip(headings.cells.len()).find(|cell| !cell.is_empty())
-    {
-        Some(format!(
-            "\"{stray}\" is beyond the header's last column: give it a heading, or put quotes round a cell that has a comma in it"
-        ))
-    } else if name.is_empty() {
-        Some("this row has no name".to_owned())
-    } else if name.eq_ignore_ascii_case(&columns.join(" ")) && record.filled().count() > 1 {
-        Some(format!(
-            "this looks like a second header, after line {}: take out whichever is not the real one",
-            headings.line
-        ))
-    } else {
-        None
     }
 }

@@ -27,11 +27,22 @@ pub(super) struct Record {
     pub(super) cells: Vec<String>,
     /// The columns whose cells had a line break before they were tidied.
     broken: Vec<usize>,
+    /// The columns, in order, whose cells are formulas that no spreadsheet has worked out.
+    unsaved: Vec<usize>,
+    /// Whether a workbook hides it, by hand or with a filter.
+    pub(super) is_hidden: bool,
 }
 
 impl Record {
     pub(super) fn new(line: usize, follows_a_gap: bool) -> Self {
-        Self { line, follows_a_gap, cells: Vec::new(), broken: Vec::new() }
+        Self {
+            line,
+            follows_a_gap,
+            cells: Vec::new(),
+            broken: Vec::new(),
+            unsaved: Vec::new(),
+            is_hidden: false,
+        }
     }
 
     /// Adds a cell. Text that was copied from a terminal loses its colour codes.
@@ -44,22 +55,49 @@ impl Record {
         Ok(())
     }
 
+    /// Adds a cell whose formula has no saved value.
+    pub(super) fn push_unsaved(&mut self, allowance: &mut Allowance) -> Result<(), String> {
+        self.unsaved.push(self.cells.len());
+        self.push("", allowance)
+    }
+
+    /// The cells in `columns`, with spaces between them.
+    pub(super) fn joined(&self, columns: &[usize]) -> String {
+        let cells = columns.iter().filter_map(|&at| self.cells.get(at));
+        names::tidy(&Vec::from_iter(cells.map(String::as_str)).join(" "))
+    }
+
+    /// What a spreadsheet calls its cell in column `at`, such as `B7`.
+    pub(super) fn reference(&self, at: usize) -> String {
+        let digits = std::iter::successors(Some(at), |rest| (rest / 26).checked_sub(1));
+        let letters = Vec::from_iter(digits.map(|digit| char::from(b'A' + (digit % 26) as u8)));
+        String::from_iter(letters.iter().rev()) + &self.line.to_string()
+    }
+
     /// The cells that aren't empty.
     pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.filled().next().is_none()
+        self.filled().next().is_none() && self.unsaved.is_empty()
     }
 
     pub(super) fn is_one_cell(&self) -> bool {
         self.filled().count() == 1
     }
 
-    /// Whether a cell had a line break, in a column for which `is_wanted`.
-    pub(super) fn has_line_break(&self, is_wanted: impl Fn(usize) -> bool) -> bool {
-        self.broken.iter().copied().any(is_wanted)
+    /// Whether its cell in column `at` has text, or a formula that may give some.
+    pub(super) fn has_content(&self, at: usize) -> bool {
+        !self.cells[at].is_empty() || self.has_unsaved_formula(at)
+    }
+
+    pub(super) fn has_line_break(&self, at: usize) -> bool {
+        self.broken.contains(&at)
+    }
+
+    pub(super) fn has_unsaved_formula(&self, at: usize) -> bool {
+        self.unsaved.binary_search(&at).is_ok()
     }
 }
 

@@ -3,8 +3,9 @@
 use std::error::Error;
 use std::io::{self, Cursor, Read};
 
-use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use latehome_shared::limits::{self, ADVICE};
+use xmlparser::{Token, Tokenizer};
 use zip::{ZipArchive, ZipWriter};
 
 use super::table::{Allowance, Record};
@@ -17,6 +18,59 @@ const LOOKS: [&str; 2] = ["styles.xml", "theme1.xml"];
 pub(super) struct Sheet {
     pub(super) name: String,
     pub(super) records: Vec<Record>,
+    /// Its place among all of the workbook's sheets.
+    index: usize,
+}
+
+impl Sheet {
+    /// Marks the rows that are hidden in `workbook`, from which it was read. calamine doesn't report them.
+    pub(super) fn mark_hidden_rows(&mut self, workbook: &[u8]) {
+        let Some(xml) = self.xml(workbook) else { return };
+        let mut line = 0_usize;
+        for [number, hidden] in tags(&xml, "row", ["r", "hidden"]) {
+            line = number.parse().unwrap_or(line.saturating_add(1));
+            if let Ok(found) = self.records.binary_search_by_key(&line, |record| record.line) {
+                self.records[found].is_hidden = matches!(hidden, "1" | "true");
+            }
+        }
+    }
+
+    /// Its part of `workbook`, to which the list of sheets and then the list of links lead.
+    fn xml(&self, workbook: &[u8]) -> Option<String> {
+        let mut archive = ZipArchive::new(Cursor::new(workbook)).ok()?;
+        let mut part = |ending: &str| {
+            let index = archive
+                .file_names()
+                .position(|name| name.is_ok_and(|name| name.ends_with(ending)))?;
+            io::read_to_string(archive.by_index(index).ok()?.take(MOST_UNPACKED as u64)).ok()
+        };
+        let (sheets, links) = (part("workbook.xml")?, part("workbook.xml.rels")?);
+        let [id] = tags(&sheets, "sheet", ["id"]).nth(self.index)?;
+        let [_, target] =
+            tags(&links, "Relationship", ["Id", "Target"]).find(|link| link[0] == id)?;
+        part(target.trim_start_matches('/'))
+    }
+}
+
+/// For each tag called `name` in `xml`, its values for `attributes`. A missing one is empty.
+fn tags<'a, const N: usize>(
+    xml: &'a str,
+    name: &str,
+    attributes: [&str; N],
+) -> impl Iterator<Item = [&'a str; N]> {
+    let mut open = None;
+    Tokenizer::from(xml).map_while(Result::ok).filter_map(move |token| {
+        match token {
+            Token::ElementStart { local, .. } if local == name => open = Some([""; N]),
+            Token::Attribute { local, value, .. } => {
+                open.as_mut()?[attributes.iter().position(|&wanted| local == wanted)?] =
+                    value.as_str();
+            }
+            Token::ElementEnd { .. } => return open.take(),
+            _ => {}
+        }
+        None
+    })
 }
 
 /// Every sheet that is shown and has something in it.
@@ -28,20 +82,23 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
         return Err(format!("it unpacks to over {} MiB; {ADVICE}", MOST_UNPACKED >> 20));
     };
     let mut workbook = Xlsx::new(Cursor::new(trimmed)).map_err(|error| unreadable(&error))?;
-    let shown = workbook.sheets_metadata().iter().filter(|sheet| {
+    let shown = workbook.sheets_metadata().iter().enumerate().filter(|(_, sheet)| {
         sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
     });
     let (mut sheets, mut allowance) = (Vec::new(), Allowance::new());
-    for name in Vec::from_iter(shown.map(|sheet| sheet.name.clone())) {
+    for (index, name) in Vec::from_iter(shown.map(|(index, sheet)| (index, sheet.name.clone()))) {
         // One cell at a time, since a whole range has room for every cell between its corners.
         let mut cells =
             workbook.worksheet_cells_reader(&name).map_err(|error| unreadable(&error))?;
         let mut records = Vec::new();
-        while let Some(cell) = cells.next_cell().map_err(|error| unreadable(&error))? {
-            let (row, column) = cell.get_position();
-            let text = Data::from(cell.get_value().clone()).to_string();
-            if !text.trim().is_empty() {
-                place(&mut records, row as usize + 1, column as usize, &text, &mut allowance)?;
+        while let Some(cell) =
+            cells.next_cell_with_formula_metadata().map_err(|error| unreadable(&error))?
+        {
+            let (line, column) = (cell.pos.0 as usize + 1, cell.pos.1 as usize);
+            let is_unsaved = cell.formula.is_some() && cell.value == DataRef::Empty;
+            let text = Data::from(cell.value).to_string();
+            if is_unsaved || !text.trim().is_empty() {
+                place(&mut records, line, column, (!is_unsaved).then_some(&text), &mut allowance)?;
             }
         }
         records.retain(|record| !record.is_empty());
@@ -50,17 +107,17 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
         for record in &mut records {
             (record.cells.len()..width).try_for_each(|_| record.push("", &mut allowance))?;
         }
-        sheets.extend((!records.is_empty()).then_some(Sheet { name, records }));
+        sheets.extend((!records.is_empty()).then_some(Sheet { name, records, index }));
     }
     Ok(sheets)
 }
 
-/// Adds a cell, which comes after all those in `records`.
+/// Adds a cell after all those in `records`. A formula with no saved value has no `text`.
 fn place(
     records: &mut Vec<Record>,
     line: usize,
     column: usize,
-    text: &str,
+    text: Option<&str>,
     allowance: &mut Allowance,
 ) -> Result<(), String> {
     let last_line = records.last().map_or(0, |record| record.line);
@@ -68,7 +125,10 @@ fn place(
         .pop_if(|record| record.line == line)
         .unwrap_or_else(|| Record::new(line, line > last_line + 1));
     (record.cells.len()..column).try_for_each(|_| record.push("", allowance))?;
-    record.push(text, allowance)?;
+    match text {
+        Some(text) => record.push(text, allowance)?,
+        None => record.push_unsaved(allowance)?,
+    }
     records.push(record);
     Ok(())
 }
