@@ -13,18 +13,21 @@ use crate::time::TICKS_PER_SECOND;
 /// matching on [`Course::rules_version`](super::Course::rules_version).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RulesVersion {
-    /// The rules of the first release.
+    /// A pilot who leaves a match is ranked like any other, and the match runs on without them.
     V1 = 1,
+    /// A pilot who leaves a match comes last, and the match ends when only one side remains.
+    V2 = 2,
 }
 
 impl RulesVersion {
     /// The version under which new races are flown.
-    pub const LATEST: Self = Self::V1;
+    pub const LATEST: Self = Self::V2;
 
     /// The version that a replay calls `number`.
     pub(crate) fn numbered(number: u32) -> Option<Self> {
         match number {
             1 => Some(Self::V1),
+            2 => Some(Self::V2),
             _ => None,
         }
     }

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::contact::{Pair, THICKNESS};
+use super::effort::Effort;
 use super::solver::{Link, Node, Solver};
 use super::surroundings::{Extent, Line};
 use super::{Flown, LiveStructure};
@@ -25,7 +26,7 @@ pub(super) fn step(
     sky: &Sky,
     island: &mut Island,
 ) -> Vec<usize> {
-    let mut pushed = Vec::new();
+    let (mut pushed, mut effort) = (Vec::new(), Effort::under(course.rules_version()));
     for members in gather(&structures, ships, course).chunk_by(|a, b| a.0 == b.0) {
         let members = Vec::from_iter(members.iter().map(|&(_, member)| member));
         let (own, visitors) =
@@ -52,8 +53,8 @@ pub(super) fn step(
                 }
             }
         }
-        island.meet_the_rest(course, sky);
-        island.solver.solve();
+        island.meet_the_rest(course, sky, &mut effort);
+        island.solver.solve(&mut effort.solves);
 
         let first_pushed = pushed.len();
         pushed.extend(
@@ -223,12 +224,12 @@ impl Island {
     }
 
     /// The scenery comes last, so that it has the last word.
-    fn meet_the_rest(&mut self, course: &Course, sky: &Sky) {
+    fn meet_the_rest(&mut self, course: &Course, sky: &Sky, effort: &mut Effort) {
         let Self { solver, lines, places, .. } = self;
         if places.len() > 1 {
             let rims =
                 places.iter().map(|it| solver.rim(it.nodes.clone(), &lines[it.lines.clone()]));
-            solver.meet_each_other(&Vec::from_iter(rims));
+            solver.meet_each_other(&Vec::from_iter(rims), effort);
         }
         for place in places {
             solver.meet_scenery(place.nodes.clone(), &lines[place.lines.clone()], course, sky);

@@ -7,6 +7,7 @@
 
 mod builders;
 mod contact;
+mod effort;
 mod forecast;
 mod islands;
 mod live;

@@ -2,6 +2,7 @@
 
 use bincode::{Decode, Encode};
 
+use super::effort::Allowance;
 use super::solver::{Link, Solver};
 use crate::flight::{Fall, Ship, Sky, Status, is_open};
 use crate::map::{Course, Walls};
@@ -63,7 +64,7 @@ impl Particle {
         });
         solver.expect_push(node, solver.hardest_blow());
         solver.meet_scenery(node..node + 1, &[], course, sky);
-        solver.solve();
+        solver.solve(&mut Allowance::endless());
         if let Some((mut ship, node)) = tow {
             ship.leave(&solver, node);
         }

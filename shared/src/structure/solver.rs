@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::contact::{Contact, Touch};
+use super::effort::Allowance;
 use crate::vector::{Vec2, greater, lesser};
 
 const SUBSTEPS: u32 = 8;
@@ -182,20 +183,24 @@ impl Solver {
         }
     }
 
-    /// Goes through the tick.
-    pub(super) fn solve(&mut self) {
+    /// Goes through the tick. Passes beyond the fewest are paid for out of `spare`.
+    pub(super) fn solve(&mut self, spare: &mut Allowance) {
+        let (most_extra, mut extra) = (spare.share(0), 0);
         for _ in 0..SUBSTEPS {
             self.prepare();
             let affordable = MOST_SOLVES / (self.groups.len() + self.touches.len());
             let mut due = u64::MAX;
-            for _ in 0..affordable.clamp(FEWEST_PASSES, MOST_PASSES) {
-                due = self.pass(due);
-                if due == 0 {
+            for passes in 1..=affordable.clamp(FEWEST_PASSES, MOST_PASSES) {
+                let solves;
+                (due, solves) = self.pass(due);
+                extra += if passes > FEWEST_PASSES { solves } else { 0 };
+                if due == 0 || (passes >= FEWEST_PASSES && extra >= most_extra) {
                     break;
                 }
             }
             self.nodes.iter_mut().for_each(|node| node.position += node.motion * SUBSTEP);
         }
+        spare.spend(extra, 0);
     }
 
     fn prepare(&mut self) {
@@ -215,11 +220,12 @@ impl Solver {
         }
     }
 
-    /// Solves the set of groups that are `due`, and gives the set that need another pass and may have it.
+    /// Solves the set of groups that are `due`, and gives the set that need another pass and may have it,
+    /// and about how many solves that took.
     /// Contacts have the last word, so if the passes run out, edges stretch and nothing goes through them.
-    fn pass(&mut self, due: u64) -> u64 {
+    fn pass(&mut self, due: u64) -> (u64, usize) {
         let Self { nodes, rods, groups, touches, touched, .. } = self;
-        let (mut restless, mut allowed) = (0, 0);
+        let (mut restless, mut allowed, mut solves) = (0, 0, touches.len());
         for group in groups.iter_mut().filter(|group| group.passes_left > 0) {
             if group.bit & due != 0 {
                 let (mut is_content, mut is_yielding) = (true, false);
@@ -227,6 +233,7 @@ impl Solver {
                     is_content &= rod.solve(nodes);
                     is_yielding |= rod.impulse.abs() >= rod.most_pull;
                 }
+                solves += group.rods.len();
                 let most = if is_yielding { YIELDING_PASSES } else { MOST_PASSES };
                 group.passes_left = group.passes_left.min(most) - 1;
                 restless |= if is_content { 0 } else { group.bit };
@@ -238,7 +245,7 @@ impl Solver {
                 restless |= pushed;
             }
         }
-        restless & allowed
+        (restless & allowed, solves)
     }
 
     /// What the constraints have added to a node's motion, once the tick is solved.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::contact::{Contact, Pair, THICKNESS};
+use super::effort::Effort;
 use super::solver::Solver;
 use crate::flight::Sky;
 use crate::map::{BodyKind, Bounds, Course, Landmark, Walls};
@@ -12,10 +13,14 @@ use crate::vector::{Vec2, bounding, greater, vec2};
 /// The most edges of terrain that one particle, or one edge, is tried against.
 const MOST_TERRAIN_EDGES: usize = 256;
 const FEW_EDGES: usize = 24;
-/// The most tries and contacts among structures and ships, for each point and line that they have.
-/// Only structures that are heaped on one spot come near either.
+/// The most tries and contacts among structures, for each point and line that they have. Only
+/// structures that are piled on one spot come near either.
 const MOST_TRIES: usize = 256;
 const MOST_CONTACTS: usize = 32;
+/// When the tick has no [`Effort`] to spare, each point and line still gets this many tries, and this
+/// many of them share a contact.
+const DUE_TRIES: usize = 8;
+const PARTS_TO_A_DUE_CONTACT: usize = 8;
 
 /// A box, with its sides along the axes.
 #[derive(Clone, Copy, Debug)]
@@ -107,12 +112,16 @@ impl Solver {
 
     /// Adds the contacts of each rim's points with the others' lines. A line stops points only from
     /// outside, so structures that overlap can come apart.
-    pub(super) fn meet_each_other(&mut self, rims: &[Rim]) {
+    pub(super) fn meet_each_other(&mut self, rims: &[Rim], effort: &mut Effort) {
         let size: usize = rims.iter().map(|rim| rim.points.len() + rim.lines.len()).sum();
-        let (mut tries, most_contacts) = (0, self.contacts.len() + MOST_CONTACTS * size);
+        let (due_tries, due_contacts) = (DUE_TRIES * size, size / PARTS_TO_A_DUE_CONTACT);
+        let most_tries = effort.tries.share(due_tries).min(MOST_TRIES * size);
+        let most_contacts = effort.contacts.share(due_contacts).min(MOST_CONTACTS * size);
+        let (mut tries, earlier_contacts) = (0, self.contacts.len());
         let pairs = rims.iter().flat_map(|one| rims.iter().map(move |other| (one, other)));
         let mut near = Vec::new();
-        for (one, other) in pairs.filter(|&(a, b)| a.extent.meets(b.extent) && !std::ptr::eq(a, b))
+        'search: for (one, other) in
+            pairs.filter(|&(a, b)| a.extent.meets(b.extent) && !std::ptr::eq(a, b))
         {
             near.clear();
             near.extend(one.points.iter().filter(|(_, it)| it.meets(other.extent)).copied());
@@ -133,11 +142,13 @@ impl Solver {
                         self.meet(rough(node, line.ends, THICKNESS));
                     }
                 }
-                if tries > MOST_TRIES * size || self.contacts.len() > most_contacts {
-                    return;
+                if tries > most_tries || self.contacts.len() - earlier_contacts > most_contacts {
+                    break 'search;
                 }
             }
         }
+        effort.tries.spend(tries, due_tries);
+        effort.contacts.spend(self.contacts.len() - earlier_contacts, due_contacts);
     }
 
     /// Adds the contacts of some `particles`, and the `lines` between them, with the course.

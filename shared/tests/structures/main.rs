@@ -2,6 +2,7 @@
 
 mod collisions;
 mod constraints;
+mod piles;
 
 use std::sync::Arc;
 

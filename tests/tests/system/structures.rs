@@ -9,9 +9,9 @@ use latehome_net::wire::Role;
 use latehome_shared::codec;
 use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::Input;
-use latehome_shared::map::{Course, Map};
+use latehome_shared::map::{Course, Map, RulesVersion};
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::{Fleet, Mode, Outcome};
+use latehome_shared::race::{Entrant, Fleet, Mode, Outcome, Race, ShipId};
 use latehome_shared::random::Random;
 use latehome_shared::replay::Replay;
 use latehome_shared::structure::{Forecast, NewsCursor, Structure, StructureNews, Structures};
@@ -21,7 +21,7 @@ use latehome_tests::figures::quantile;
 use latehome_tests::maps::{course, dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::process::Process;
-use latehome_tests::structures::Seen;
+use latehome_tests::structures::{Seen, brawling, cluttered_arena};
 use latehome_tests::weather::Weather;
 use serde_json::{Value, json};
 
@@ -247,4 +247,18 @@ fn no_news_of_a_structure_can_break_a_client() {
         let mut particles = forecast.structures().iter().flat_map(|it| it.particles());
         assert!(particles.all(|it| (it.position.length() + it.velocity.length()).is_finite()));
     }
+}
+
+#[test]
+fn a_crowded_match_stays_within_the_bound_on_a_ticks_work() {
+    let course = Course::new(cluttered_arena(2000, 0.02)).unwrap().for_mode(Mode::DEATHMATCH);
+    let [unbounded, bounded] = [RulesVersion::V1, RulesVersion::LATEST].map(|rules| {
+        let entrants = vec![Entrant { name: String::new(), filler: false }; 32];
+        let mut race = Race::new(course.clone().under(rules).into(), entrants);
+        for _ in 0..1000 {
+            race.step(&Vec::from_iter(ShipId::all().take(32).map(|id| brawling(id, race.tick()))));
+        }
+        race.checksum()
+    });
+    assert_eq!(bounded, unbounded);
 }
