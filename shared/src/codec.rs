@@ -5,6 +5,7 @@
 //! that hold them.
 
 use bincode::config::standard;
+use bincode::de::Decoder;
 use bincode::enc::EncoderImpl;
 use bincode::enc::write::SizeWriter;
 use bincode::error::DecodeError;
@@ -54,6 +55,14 @@ pub fn decode<T: Decode<()>>(bytes: &[u8]) -> Result<T, Malformed> {
         256.. if limits::are_lifted() => decode_within::<T, { 256 * KIB * KIB }>(bytes),
         256.. => decode_within::<T, { 32 * KIB * KIB }>(bytes),
     }
+}
+
+/// Decodes a part of a larger value without counting it towards the limit. The caller must keep the
+/// part in no more memory than its bytes took.
+pub(crate) fn decode_unmetered<T: Decode<()>>(
+    decoder: &mut impl Decoder,
+) -> Result<T, DecodeError> {
+    bincode::decode_from_reader(decoder.reader(), standard())
 }
 
 fn decode_within<T: Decode<()>, const LIMIT: usize>(bytes: &[u8]) -> Result<T, Malformed> {

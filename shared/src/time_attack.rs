@@ -31,7 +31,7 @@ impl Run {
     pub fn of(replay: &Replay) -> Self {
         let name = &replay.entrants[0].name;
         let result = replay.results.iter().find(|line| line.name == *name);
-        let changes = replay.inputs[ShipId(0).index()].iter().scan(Tick(0), |tick, change| {
+        let changes = replay.inputs[ShipId(0).index()].changes().scan(Tick(0), |tick, change| {
             *tick = *tick + change.after;
             Some((*tick, change.input))
         });

@@ -1,22 +1,55 @@
 //! Replay files, and a folder of them.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use latehome_shared::replay::Replay;
+use latehome_shared::replay::{Replay, Source};
 
 use crate::FileError;
 use crate::disk::{self, Readers, SizeLimit};
 
-/// The most bytes in a replay's file, which is room for two million changes of input.
-pub const LARGEST_REPLAY: u32 = 8 << 20;
-/// The lifted limit holds more than 1,024 ships can make in five minutes.
-const LARGEST_FILE: SizeLimit = SizeLimit { usual: LARGEST_REPLAY as u64, lifted: 96 << 20 };
+/// The most bytes in a replay that has to be held in memory, as one in a browser or from a pipe does.
+pub const LARGEST_REPLAY: u32 = 32 << 20;
+const LARGEST_PIPED: SizeLimit = SizeLimit { usual: LARGEST_REPLAY as u64, lifted: 96 << 20 };
+/// A file of more bytes than this stays open, and its inputs are read as they are flown.
+const LARGEST_READ_WHOLE: u64 = 1 << 20;
 
 /// Reads a replay. It may yet fail to verify.
 pub fn read_replay(path: &Path) -> Result<Replay, FileError> {
-    Replay::from_bytes(&disk::read(path, LARGEST_FILE)?)
-        .map_err(|error| FileError::new(path, error))
+    let source: Arc<dyn Source> = match OpenFile::if_large(path) {
+        Some(file) => Arc::new(file),
+        None => Arc::new(disk::read(path, LARGEST_PIPED)?),
+    };
+    Replay::read(source).map_err(|error| FileError::new(path, error))
+}
+
+struct OpenFile {
+    file: Mutex<File>,
+    size: u64,
+}
+
+impl OpenFile {
+    fn if_large(path: &Path) -> Option<Self> {
+        let size = fs::metadata(path)
+            .ok()
+            .filter(|it| it.is_file() && it.len() > LARGEST_READ_WHOLE)?
+            .len();
+        Some(Self { file: Mutex::new(File::open(path).ok()?), size })
+    }
+}
+
+impl Source for OpenFile {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, piece: &mut [u8]) -> io::Result<()> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(piece)
+    }
 }
 
 /// A folder of replays named `0001.lhr`, `0002.lhr` and so on. Nothing in it is ever overwritten.

@@ -28,7 +28,10 @@ impl ReplayOffer {
     /// Sends the replay, or word that it is too large.
     pub(super) fn send(self, peer: Peer, outbox: &mut Outbox) {
         let message = self.0.message.get_or_init(|| {
-            let file = Some(self.0.replay.to_bytes()).filter(|file| file.len() <= LARGEST_REPLAY);
+            let may_fit = self.0.replay.size_of_inputs() <= LARGEST_REPLAY as u64;
+            let file = may_fit
+                .then(|| self.0.replay.to_bytes())
+                .filter(|file| file.len() <= LARGEST_REPLAY);
             codec::encode(&ToClient::Replay(file)).into()
         });
         outbox.push(Output::Message(peer, message.clone()));

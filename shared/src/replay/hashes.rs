@@ -19,7 +19,7 @@ impl Replay {
     /// A hash of its inputs, checksums and results, for comparing flights between machines.
     pub fn flight_hash(&self) -> u64 {
         Digest::default()
-            .bytes(&format_1_bytes::<Vec<Vec<layout::Change>>>(&self.inputs))
+            .bytes(&format_1_bytes::<Vec<layout::InputLog>>(&self.inputs))
             .bytes(&format_1_bytes::<Vec<u64>>(&self.checksums))
             .bytes(&format_1_bytes::<Vec<layout::Standing>>(&self.results))
             .finish()

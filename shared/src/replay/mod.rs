@@ -2,10 +2,15 @@
 
 mod file;
 mod hashes;
+mod input_log;
 mod playback;
+mod source;
 
 pub use file::ReadError;
+use input_log::Packer;
+pub use input_log::{Change, Changes, InputLog};
 pub use playback::{Playback, VerifyError};
+pub use source::Source;
 
 use crate::flight::Input;
 use crate::livery::Livery;
@@ -31,8 +36,8 @@ pub struct Replay {
     pub lineup: Lineup,
     /// How each entrant's ship looked. It is empty if nobody chose: see [`Replay::liveries`].
     pub liveries: Vec<Livery>,
-    /// For each entrant, every change of input in order. Ships coast until their first.
-    pub inputs: Vec<Vec<Change>>,
+    /// For each entrant, every change of input.
+    pub inputs: Vec<InputLog>,
     /// The tick at which the race ended.
     pub end: Tick,
     /// [`Race::checksum`] at regular ticks, and at the end.
@@ -48,15 +53,6 @@ impl Replay {
     }
 }
 
-/// A change of one ship's input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Change {
-    /// Ticks since that ship's last change, or since the start.
-    pub after: u32,
-    /// The input from then on.
-    pub input: Input,
-}
-
 fn has_checksum(race: &Race) -> bool {
     race.tick().0.is_multiple_of(CHECKSUM_EVERY) || race.is_over()
 }
@@ -65,13 +61,14 @@ fn has_checksum(race: &Race) -> bool {
 #[derive(Clone, Debug)]
 pub struct Recording {
     race: Race,
-    logs: Vec<InputLog>,
+    logs: Vec<OpenLog>,
     checksums: Vec<u64>,
 }
 
+/// One ship's changes of input so far.
 #[derive(Clone, Debug, Default)]
-struct InputLog {
-    changes: Vec<Change>,
+struct OpenLog {
+    changes: Packer,
     changed_at: Tick,
 }
 
@@ -79,7 +76,7 @@ impl Recording {
     /// Records `race`, which must be at its start.
     pub fn new(race: Race) -> Self {
         assert_eq!(race.tick(), Tick(0), "a recording begins with its race");
-        Self { logs: vec![InputLog::default(); race.ships().len()], checksums: Vec::new(), race }
+        Self { logs: vec![OpenLog::default(); race.ships().len()], checksums: Vec::new(), race }
     }
 
     /// The race so far.
@@ -91,8 +88,7 @@ impl Recording {
     pub fn step(&mut self, inputs: &[Input]) {
         let tick = self.race.tick();
         for ((log, &input), ship) in self.logs.iter_mut().zip(inputs).zip(self.race.ships()) {
-            let last = log.changes.last().map_or(Input::COAST, |change| change.input);
-            if input != last && !ship.is_done(self.race.course()) {
+            if input != log.changes.last() && !ship.is_done(self.race.course()) {
                 log.changes.push(Change { after: tick.since(log.changed_at), input });
                 log.changed_at = tick;
             }
@@ -112,7 +108,7 @@ impl Recording {
             entrants: self.race.entrants().to_vec(),
             liveries: Vec::new(),
             lineup: self.race.fleet().lineup().clone(),
-            inputs: self.logs.into_iter().map(|log| log.changes).collect(),
+            inputs: self.logs.into_iter().map(|log| log.changes.finish()).collect(),
             end: self.race.tick(),
             checksums: self.checksums,
             results: self.race.standings(),

@@ -1,8 +1,9 @@
 //! Flying a replay again.
 
+use std::iter::Peekable;
 use std::sync::Arc;
 
-use super::{Change, Replay, has_checksum};
+use super::{Changes, Replay, has_checksum};
 use crate::craft::CraftError;
 use crate::flight::Input;
 use crate::map::{Course, MapError};
@@ -47,14 +48,13 @@ pub enum VerifyError {
 pub struct Playback {
     race: Race,
     inputs: Vec<Input>,
-    changes: Arc<[Vec<Change>]>,
     cursors: Vec<InputCursor>,
 }
 
 /// How far playback is through one ship's changes of input.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug)]
 struct InputCursor {
-    made: usize,
+    changes: Peekable<Changes>,
     changed_at: Tick,
 }
 
@@ -72,11 +72,11 @@ impl Playback {
     /// Flies the next tick.
     pub fn step(&mut self) {
         let tick = self.race.tick();
-        let ships = self.changes.iter().zip(&mut self.cursors).zip(&mut self.inputs);
-        for ((changes, InputCursor { made, changed_at }), input) in ships {
-            if let Some(change) = changes.get(*made).filter(|next| *changed_at + next.after == tick)
-            {
-                (*input, *made, *changed_at) = (change.input, *made + 1, tick);
+        for (InputCursor { changes, changed_at }, input) in
+            self.cursors.iter_mut().zip(&mut self.inputs)
+        {
+            if let Some(change) = changes.next_if(|next| *changed_at + next.after == tick) {
+                (*input, *changed_at) = (change.input, tick);
             }
         }
         self.race.step(&self.inputs);
@@ -112,8 +112,12 @@ impl Replay {
                 self.entrants.clone(),
             ),
             inputs: vec![Input::COAST; ships],
-            changes: self.inputs.clone().into(),
-            cursors: vec![InputCursor::default(); ships],
+            cursors: Vec::from_iter(
+                self.inputs.iter().map(|log| InputCursor {
+                    changes: log.changes().peekable(),
+                    changed_at: Tick(0),
+                }),
+            ),
         })
     }
 
@@ -137,7 +141,7 @@ impl Replay {
         }
         let at = playback.race.tick();
         let unused_inputs =
-            playback.cursors.iter().zip(&self.inputs).any(|(cursor, all)| cursor.made < all.len());
+            playback.cursors.iter_mut().any(|cursor| cursor.changes.peek().is_some());
         if at != self.end || checksums.next().is_some() || unused_inputs {
             return Err(VerifyError::Length(at));
         }

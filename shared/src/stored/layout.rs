@@ -1,10 +1,13 @@
 //! The frozen twins. People's files depend on every line here, so never change, reorder or remove
 //! one. [The parent module](super) says how to add to them.
 
+use bincode::de::Decoder;
+use bincode::enc::Encoder;
+use bincode::error::{DecodeError, EncodeError};
 use bincode::{Decode, Encode};
 
 use super::{Frozen, SectionReader, SectionWriter, frozen_enum, frozen_struct};
-use crate::codec::Malformed;
+use crate::codec::{self, Malformed};
 use crate::{arena, craft, flight, livery, map, race, replay, structure, terrain, time, vector};
 
 frozen_struct! {
@@ -12,7 +15,7 @@ frozen_struct! {
         map: Map,
         entrants: Vec<Entrant>,
         lineup: Lineup,
-        inputs: Vec<Vec<Change>>,
+        inputs: Vec<InputLog>,
         end: Tick,
         checksums: Vec<u64>,
         results: Vec<Standing>,
@@ -199,7 +202,6 @@ frozen_enum! {
 
 frozen_enum! { Team = arena::Team { Sun, Moon } }
 
-frozen_struct! { Change = replay::Change { after: u32, input: Input } }
 frozen_enum! { Direction = flight::Direction { Left, Right, Up, Down } }
 frozen_enum! { Rescue = flight::Rescue { Respawn, GiveUp } }
 frozen_enum! { Weapon = flight::Weapon { Beam, Driver } }
@@ -240,7 +242,8 @@ frozen_wrappers! {
 }
 
 #[derive(Encode, Decode)]
-pub(crate) struct Input {
+struct Change {
+    after: u32,
     thrust: [i8; 2],
     buttons: Buttons,
 }
@@ -252,30 +255,73 @@ enum Buttons {
     Armed { boost: Option<Direction>, aim: Option<u8>, trigger: Option<Weapon> },
 }
 
-impl Frozen for Input {
-    type Live = flight::Input;
-
-    fn freeze(live: &Self::Live, sections: &mut SectionWriter) -> Self {
-        let flight::Input { thrust, boost, aim, trigger, rescue } = *live;
-        let buttons = match (Option::freeze(&boost, sections), aim, trigger) {
+impl From<replay::Change> for Change {
+    fn from(replay::Change { after, input }: replay::Change) -> Self {
+        let sections = &mut SectionWriter::default();
+        let buttons = match (
+            Option::freeze(&input.boost, sections),
+            input.aim,
+            Option::freeze(&input.trigger, sections),
+        ) {
             (boost, None, None) => boost.map_or(Buttons::None, Buttons::Boost),
-            (boost, ..) => {
-                Buttons::Armed { boost, aim, trigger: Option::freeze(&trigger, sections) }
-            }
+            (boost, aim, trigger) => Buttons::Armed { boost, aim, trigger },
         };
-        sections.put::<Option<Rescue>>("input.rescue", &rescue, &None);
-        Self { thrust, buttons }
+        Self { after, thrust: input.thrust, buttons }
     }
+}
 
-    fn thaw(self, sections: &mut SectionReader) -> Result<Self::Live, Malformed> {
-        let (boost, aim, trigger) = match self.buttons {
+impl From<Change> for replay::Change {
+    fn from(Change { after, thrust, buttons }: Change) -> Self {
+        let (boost, aim, trigger) = match buttons {
             Buttons::None => (None, None, None),
             Buttons::Boost(direction) => (Some(direction), None, None),
             Buttons::Armed { boost, aim, trigger } => (boost, aim, trigger),
         };
-        let (boost, trigger) = (boost.thaw(sections)?, trigger.thaw(sections)?);
-        let rescue = sections.take::<Option<Rescue>>("input.rescue")?.flatten();
-        Ok(flight::Input { thrust: self.thrust, boost, aim, trigger, rescue })
+        // A variant without fields can't fail to thaw.
+        let sections = &mut SectionReader::default();
+        let (boost, trigger) =
+            (boost.thaw(sections).unwrap_or(None), trigger.thaw(sections).unwrap_or(None));
+        Self { after, input: flight::Input { thrust, boost, aim, trigger, rescue: None } }
+    }
+}
+
+/// Stored as a list of [`Change`]s, with their rescues in sections. The changes are packed as they
+/// are decoded, since a list of them would take several times the size of its file.
+pub(crate) struct InputLog(replay::InputLog);
+
+impl Encode for InputLog {
+    fn encode<E: Encoder>(&self, encoder: &mut E) -> Result<(), EncodeError> {
+        self.0.changes().count().encode(encoder)?;
+        self.0.changes().try_for_each(|change| Change::from(change).encode(encoder))
+    }
+}
+
+impl<C> Decode<C> for InputLog {
+    fn decode<D: Decoder<Context = C>>(decoder: &mut D) -> Result<Self, DecodeError> {
+        let changes =
+            (0..u64::decode(decoder)?).map(|_| codec::decode_unmetered::<Change>(decoder));
+        changes.map(|change| change.map(replay::Change::from)).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+bincode::impl_borrow_decode!(InputLog);
+
+impl Frozen for InputLog {
+    type Live = replay::InputLog;
+
+    fn freeze(live: &Self::Live, sections: &mut SectionWriter) -> Self {
+        for change in live.changes() {
+            sections.put::<Option<Rescue>>("input.rescue", &change.input.rescue, &None);
+        }
+        Self(live.clone())
+    }
+
+    fn thaw(self, sections: &mut SectionReader) -> Result<Self::Live, Malformed> {
+        let with_rescue = |mut change: replay::Change| {
+            change.input.rescue = sections.take::<Option<Rescue>>("input.rescue")?.flatten();
+            Ok(change)
+        };
+        self.0.changes().map(with_rescue).collect()
     }
 }
 

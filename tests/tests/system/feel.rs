@@ -105,10 +105,8 @@ fn ping_is_no_handicap_even_at_the_start() {
         !network.replays.is_empty()
     });
     let replay = &network.replays[0];
-    assert_eq!(
-        (replay.inputs[0][0].after, replay.inputs[1][0].after, replay.results[1].place),
-        (0, 0, 1)
-    );
+    let first_change = |ship: usize| replay.inputs[ship].changes().next().unwrap().after;
+    assert_eq!((first_change(0), first_change(1), replay.results[1].place), (0, 0, 1));
 }
 
 #[test]

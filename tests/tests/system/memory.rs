@@ -8,12 +8,12 @@ use latehome_shared::map::{BodyKind, Map};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Entrant;
 use latehome_shared::random::Random;
-use latehome_shared::replay::{Change, Replay};
+use latehome_shared::replay::{Change, InputLog, Replay};
 use latehome_shared::terrain::{Terrain, Triangle};
 use latehome_shared::vector::vec2;
 use latehome_tests::maps::{body, course, dash};
 use latehome_tests::process::{Ended, Process};
-use latehome_tests::workshop::{block, gorge, svg};
+use latehome_tests::workshop::{block, gorge, resealed, svg};
 
 use crate::scratch::{Scratch, kept};
 
@@ -106,13 +106,10 @@ fn no_replay_takes_more() {
         scratch.write("r.lhr", replay.to_bytes());
         capped(&scratch, "verify r.lhr").assert(status, &[words]);
     };
-    let changes = vec![Change { after: 1, input: Input::COAST }; 4 << 20];
-    refused(Replay { inputs: vec![changes], ..honest.clone() }, 2, FLAG);
-    refused(
-        Replay { inputs: vec![Vec::new(); 4 << 20], ..honest.clone() },
-        2,
-        "not a valid replay",
-    );
+    refused(Replay { checksums: vec![u64::MAX; 3 << 20], ..honest.clone() }, 2, FLAG);
+    refused(Replay { checksums: vec![0; 5 << 20], ..honest.clone() }, 2, "not a valid replay");
+    let logs = vec![InputLog::from_iter([]); 1 << 19];
+    refused(Replay { inputs: logs, ..honest.clone() }, 2, "not a valid replay");
     let crowd = vec![Entrant { name: "x".to_owned(), filler: false }; 1 << 19];
     refused(Replay { entrants: crowd, ..honest.clone() }, 1, "1 to 1024 entrants");
 
@@ -122,6 +119,46 @@ fn no_replay_takes_more() {
     many_ships.lineup.designs = vec![block(1, 1).design().clone(); 200];
     refused(many_ships, 2, FLAG);
     scratch.run(&format!("verify r.lhr {FLAG}")).assert(0, &["1 of 1"]);
+}
+
+/// The inputs are twice the memory that the program may have. They aren't those that were flown, and
+/// only a program that has opened the file and flown it can say so.
+#[test]
+fn inputs_of_any_size_take_no_memory() {
+    let (scratch, honest) = (Scratch::new(), short_replay());
+    let thrusts = (0..1 << 19).map(|tick| Input::thrusting(vec2(f64::from(tick % 2), 0.0)));
+    let log = InputLog::from_iter(thrusts.map(|input| Change { after: 1, input }));
+    let crowd = (0..64).map(|number| Entrant { name: format!("{number}"), filler: false });
+    scratch.write(
+        "r.lhr",
+        Replay { inputs: vec![log; 64], entrants: crowd.collect(), ..honest }.to_bytes(),
+    );
+    assert!(scratch.path("r.lhr").metadata().unwrap().len() > 60 << 20);
+    let mut shell = scratch.command("sh", "-c");
+    shell.args(["ulimit -d 32768 && exec \"$0\" verify r.lhr", env!("CARGO_BIN_EXE_server")]);
+    Process::start(&mut shell).finish().assert(1, &["the flight first differs from the record"]);
+}
+
+/// Format 1 keeps its inputs among the rest of the race, at four bytes or more to a change.
+#[test]
+fn an_hour_of_inputs_in_an_earlier_format_opens_and_more_than_fits_is_refused() {
+    let scratch = Scratch::new();
+    let released = std::fs::read(kept("shared/tests/fixtures/format-1.lhr")).unwrap();
+    let honest = Replay::from_bytes(&released).unwrap();
+    // The lists of inputs follow the last entrant's name, a flag and an empty lineup.
+    let last = honest.entrants.last().unwrap().name.as_bytes();
+    let (before, after) = released
+        .split_at(released.windows(last.len()).position(|it| it == last).unwrap() + last.len() + 5);
+    let with_changes = |count: u32| {
+        let log = [&[252][..], &count.to_le_bytes(), &[1, 0, 0, 0].repeat(count as usize)].concat();
+        resealed(&[before, &[after[0] + 1], &log, &after[1..]].concat())
+    };
+    assert_eq!(
+        Replay::from_bytes(&with_changes(3 << 20)).unwrap().inputs[0].changes().count(),
+        3 << 20
+    );
+    scratch.write("r.lhr", with_changes(7 << 20));
+    capped(&scratch, "verify r.lhr").assert(2, &["too much memory", FLAG]);
 }
 
 #[test]

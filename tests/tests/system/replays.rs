@@ -59,7 +59,8 @@ fn a_replay_of_format_1_still_verifies() {
 fn a_changed_input_is_caught_at_the_next_checksum() {
     let mut forged = replay();
     // The rookie's inputs are left alone, and the other pilot lets go at tick 60.
-    forged.inputs[1].push(latehome_shared::replay::Change { after: 60, input: Input::COAST });
+    let letting_go = latehome_shared::replay::Change { after: 60, input: Input::COAST };
+    forged.inputs[1] = forged.inputs[1].changes().chain([letting_go]).collect();
     assert_eq!(forged.verify(), Err(VerifyError::Diverged { at: Tick(75), agreed: Tick(50) }));
 
     let scratch = Scratch::new();
@@ -122,10 +123,10 @@ fn liveries_have_a_section_only_when_there_are_some_and_a_file_without_it_reads(
 #[test]
 fn an_unknown_section_or_rules_version_is_put_down_to_a_newer_version() {
     let (scratch, bytes) = (Scratch::new(), replay().to_bytes());
-    // The body's count of sections goes from 1 to 2, and the second is 2 bytes for item 0.
-    let (sections, crc) = bytes[21..].split_at(bytes.len() - 25);
-    let section = [&bytes[..20], &[2], sections, b"\x04warp\x00\x02ab", crc].concat();
-    let rules = [&bytes[..12], &[2], &bytes[13..]].concat();
+    let mut section = bytes.clone();
+    let tag = bytes.windows(6).position(|tag| tag == b"inputs").unwrap();
+    section[tag..tag + 6].copy_from_slice(b"warped");
+    let rules = [&bytes[..12], &[3], &bytes[13..]].concat();
     for newer in [section, rules] {
         scratch.write("newer.lhr", resealed(&newer));
         let ended = scratch.run("verify newer.lhr");
@@ -154,7 +155,7 @@ fn verify_says_what_is_wrong_with_each_file_and_checks_the_rest() {
     scratch.write("good.lhr", &bytes);
     scratch.write("cut.lhr", &bytes[..100]);
     scratch.write("text.lhr", "format = 1");
-    scratch.write("newer.lhr", [&bytes[..8], &[3], &bytes[9..]].concat());
+    scratch.write("newer.lhr", [&bytes[..8], &[4], &bytes[9..]].concat());
     scratch.write("altered.lhr", [&bytes[..99], &[!bytes[99]], &bytes[100..]].concat());
     let ended = scratch.run("verify cut.lhr text.lhr newer.lhr altered.lhr none.lhr good.lhr");
     ended.assert(
