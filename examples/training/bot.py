@@ -1,7 +1,13 @@
-"""Flies the policy that train.py wrote. It needs NumPy and latehome, but not PyTorch.
+"""Flies a policy that train.py made. It needs NumPy and latehome, but not PyTorch.
 
-latehome-server simulate --seeds 0..10 --pilot rookie --command "python3 bot.py"
+    latehome-server simulate --seeds 0..10 --pilot rookie --command "python3 bot.py"
+
+It flies the file that its argument names, or else the latest trained-N.npz, or else policy.npz,
+which comes with it.
 """
+
+import sys
+from pathlib import Path
 
 import latehome
 import numpy as np
@@ -13,6 +19,20 @@ Floats = NDArray[np.float32]
 OWN, BODIES = slice(0, 25), slice(25, 85)
 # The actions to choose from: eight ways to thrust, and coasting. None boosts.
 THRUSTS = np.array([[x, y, 0] for x in (-1, 0, 1) for y in (-1, 0, 1)], np.float32)
+
+
+def last_training() -> int:
+    """The highest N of any trained-N.npz in this folder, or 0 if there is none."""
+    endings = (path.stem.removeprefix("trained-") for path in Path().glob("trained-*.npz"))
+    return max((int(ending) for ending in endings if ending.isdecimal()), default=0)
+
+
+def save(weights: list[Floats]) -> str:
+    """Writes a policy to a new file, and gives that file's name."""
+    name = f"trained-{last_training() + 1}.npz"
+    with open(name, "xb") as file:
+        np.savez(file, *weights)
+    return name
 
 
 def choose(weights: list[Floats], seen: Floats) -> Floats:
@@ -27,5 +47,6 @@ def choose(weights: list[Floats], seen: Floats) -> Floats:
 
 
 if __name__ == "__main__":
-    trained = list(np.load("policy.npz").values())
+    latest = f"trained-{last_training()}.npz" if last_training() else "policy.npz"
+    trained = list(np.load(sys.argv[1] if sys.argv[1:] else latest).values())
     latehome.run_bot(lambda seen: choose(trained, seen))

@@ -1,14 +1,16 @@
-"""Trains a racer with Stable-Baselines3's PPO, and writes policy.npz for bot.py to fly.
+"""Trains a racer with Stable-Baselines3's PPO, for bot.py to fly.
 
-It prints its learning curve as CSV: the decisions so far, and how its latest races went.
+It prints its learning curve as CSV: the decisions so far, and how its latest races went. Each
+training gets a file of its own: trained-1.npz, trained-2.npz, and so on.
 """
 
+import sys
 from typing import Any
 
 import latehome
 import numpy as np
 import torch
-from bot import BODIES, OWN, THRUSTS
+from bot import BODIES, OWN, THRUSTS, save
 from gymnasium.spaces import Discrete
 from stable_baselines3 import PPO
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
@@ -98,7 +100,8 @@ def main() -> None:
     print("decisions,mean_seconds,mean_crashes")
     policy = model.learn(DECISIONS).policy
     layers = policy.features_extractor, policy.mlp_extractor.policy_net, policy.action_net
-    np.savez("policy.npz", *(each.numpy() for it in layers for each in it.state_dict().values()))
+    name = save([each.numpy() for it in layers for each in it.state_dict().values()])
+    print(f"Wrote {name}, which bot.py now flies", file=sys.stderr)
 
 
 if __name__ == "__main__":

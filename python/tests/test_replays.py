@@ -1,7 +1,9 @@
 """Episodes as replays, replays as arrays, and policies as bots."""
 
+import contextlib
 import io
 import json
+import runpy
 import shlex
 import shutil
 import sys
@@ -93,11 +95,17 @@ def test_a_file_that_is_no_replay_is_named(dash):
         latehome.read_replay(dash())
 
 
-def test_the_examples_bot_flies_the_policy_that_it_is_given(server, tmp_path):
+def test_training_overwrites_no_policy_and_the_examples_bot_flies_the_latest(server, tmp_path):
     shutil.copy(ROOT / "examples/training/bot.py", tmp_path)
     shapes = [(4, 10), 4, (4, 4), 4, (4, 29), 4, (4, 4), 4, (9, 4)]
     always_forward = np.arange(9) == 7
-    np.savez(tmp_path / "policy.npz", *map(np.zeros, shapes), always_forward)
+    supplied = (ROOT / "examples/training/policy.npz").read_bytes()
+    (tmp_path / "policy.npz").write_bytes(supplied)
+    save = runpy.run_path(str(tmp_path / "bot.py"))["save"]
+    with contextlib.chdir(tmp_path):
+        names = [save([*map(np.zeros, shapes), last]) for last in (np.zeros(9), always_forward)]
+    assert names == ["trained-1.npz", "trained-2.npz"]
+    assert (tmp_path / "policy.npz").read_bytes() == supplied
     pilots = ["--pilot=forward", "--command", shlex.join([sys.executable, "bot.py"])]
     rows = json.loads(server("simulate", "--seed=1", "--length=short", "--json", *pilots))[
         "results"
