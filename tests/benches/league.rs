@@ -16,6 +16,8 @@ use latehome_tests::process::Process;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+/// Its bots are this very program, which a sandbox wouldn't show them.
+const UNPROTECTED: &str = "[limits]\nsandbox = false";
 const SIZE: usize = 8;
 /// How far a bot's form in one race strays from its skill, as a standard deviation. Skills run from
 /// 0 to 1, so the worse of two bots that are 40 places apart in 200 wins one time in four.
@@ -71,7 +73,7 @@ impl League {
         let stage = format!("kind = 'ladder'\nsize = {SIZE}\nraces = {rounds}\nmap = 'map.toml'");
         write(
             "league.toml",
-            format!("format = 1\nname = 'Term'\nbots = 'bots'\n[[stage]]\n{stage}"),
+            format!("format = 1\nname = 'Term'\nbots = 'bots'\n{UNPROTECTED}\n[[stage]]\n{stage}"),
         );
         let line =
             "tournament run league.toml --data data --json --bind 127.0.0.1:0 --no-discovery";

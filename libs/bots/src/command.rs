@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use latehome_shared::pilot::PilotKind;
 
-use crate::{Limits, StartError, sandbox};
+use crate::{Limits, Shortage, StartError, sandbox};
 
 /// What flies a ship that no person does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,16 +112,21 @@ impl BotCommand {
         Self { limits, ..self }
     }
 
+    /// What it may see and use.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
     /// Where its program is, as a shell in its folder would find it, and in its sandbox if it has one.
     pub fn locate(&self) -> Result<PathBuf, StartError> {
         let folder = std::path::absolute(&self.folder)
-            .map_err(|error| StartError::of(&self.program, &error))?;
+            .map_err(|error| Shortage::new(self, error.to_string()))?;
         let is_sandboxed = self.limits.sandbox;
         let path =
             if is_sandboxed { Some(sandbox::search_path()) } else { std::env::var_os("PATH") };
         let search = |name: &str| {
-            let found = which::which_in_all(name, path.as_ref(), &folder);
-            Vec::from_iter(found.into_iter().flatten())
+            let find = |name| which::which_in_all(name, path.as_ref(), &folder);
+            Vec::from_iter(spellings(name, cfg!(windows)).into_iter().flat_map(find).flatten())
         };
         let found = match self.program.as_str() {
             "python3" | "python" if cfg!(windows) => python_on_windows(&self.program, search),
@@ -135,7 +140,9 @@ impl BotCommand {
             return Err(StartError::Bot { program: self.program.clone(), cause });
         }
         let is_hidden = is_sandboxed && named.is_absolute() && !sandbox::is_shown(named);
-        let cause = if is_sandboxed {
+        let cause = if found.is_none() && !search(&format!("./{}", self.program)).is_empty() {
+            "a program in its own folder needs `./` before its name"
+        } else if is_sandboxed {
             "there is no such program in the sandbox, which shows only the system and the bot's own \
              files, or it isn't executable"
         } else {
@@ -150,6 +157,13 @@ impl BotCommand {
         let path = Path::new(script.unwrap_or(&self.program));
         path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
     }
+}
+
+/// The ways of writing the program `name` by which to look for it, in order. Windows looks in the
+/// working folder before it tries `PATH`.
+fn spellings(name: &str, is_windows: bool) -> Vec<PathBuf> {
+    let here = is_windows.then(|| Path::new(".").join(name));
+    here.into_iter().chain([name.into()]).collect()
 }
 
 /// Windows keeps a `python3` and a `python` in its `WindowsApps` folder, which only advertise the
@@ -184,6 +198,18 @@ mod tests {
         assert!(command.clone().within(Path::new("/usr/lib")).locate().is_ok());
         let at_home = command.at_home(Path::new("/usr/lib")).locate();
         assert!(matches!(at_home, Err(StartError::Bot { .. })));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_bare_name_is_found_in_the_working_folder_on_windows_and_elsewhere_gets_advice() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::copy("/bin/sh", folder.path().join("bot.exe")).unwrap();
+        let find = |name| which::which_in(name, Some("/usr/bin"), folder.path()).ok();
+        let on_windows = spellings("bot.exe", true).into_iter().find_map(find);
+        assert_eq!(on_windows, Some(folder.path().join("bot.exe")));
+        let here = "bot.exe".parse::<BotCommand>().unwrap().within(folder.path()).locate();
+        assert!(here.unwrap_err().to_string().contains("needs `./` before its name"));
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use latehome_formats::open_files;
 use latehome_shared::time::Tick;
 
-use crate::BotCommand;
+use crate::{BotCommand, post_mortem};
 
 /// This machine lacks the files, memory, processes or sandbox to start a bot. The bot isn't to blame, so a
 /// race that lacks it mustn't count.
@@ -45,12 +45,12 @@ pub enum StartError {
 }
 
 impl StartError {
-    /// Sorts an error from starting `program`, which exists. One that isn't known to be the bot's
-    /// is put down to the machine, since that holds a race and doesn't decide it.
-    pub(crate) fn of(program: &str, error: &io::Error) -> Self {
+    /// Sorts an error from starting `bot`, whose program exists. An error that isn't known to be the
+    /// bot's is put down to the machine, since that holds a race and doesn't decide it.
+    pub(crate) fn of(bot: &BotCommand, error: &io::Error) -> Self {
         /// `ENOEXEC`, or `ERROR_BAD_EXE_FORMAT` and `ERROR_EXE_MACHINE_TYPE_MISMATCH`.
         const NOT_A_PROGRAM: &[i32] = if cfg!(windows) { &[193, 216] } else { &[8] };
-        let program = program.to_owned();
+        let program = bot.program.clone();
         let cause = match error.kind() {
             _ if error.raw_os_error().is_some_and(|code| NOT_A_PROGRAM.contains(&code)) => {
                 "it isn't a program for this system. A script needs a first line such as \
@@ -60,8 +60,8 @@ impl StartError {
                 "the interpreter that it names is itself, or isn't a program"
             }
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
-                "the interpreter that its `#!` line names is missing, or that line has a Windows \
-                 line ending"
+                post_mortem::broken_script(bot)
+                    .unwrap_or("the interpreter or the loader that it names is missing")
             }
             io::ErrorKind::PermissionDenied => "this user isn't allowed to run it",
             io::ErrorKind::InvalidInput
@@ -87,20 +87,44 @@ fn has_unusable_interpreter(error: &io::Error) -> bool {
     error.raw_os_error().is_some_and(|code| CODES.contains(&code))
 }
 
-/// Why a bot takes no further part in a race. Its ship coasts.
+/// A bot takes no further part in a race. Its ship coasts.
+///
+/// Its text is the `fault` in the results, which anyone may read. So it never quotes the bot, whose
+/// output may hold its author's secrets, or whatever it has found.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("retired at tick {tick}: {why}")]
+#[error("retired at tick {tick}: {cause}")]
 pub(crate) struct Retired {
     pub(crate) tick: Tick,
-    pub(crate) why: String,
+    pub(crate) cause: Cause,
+}
+
+/// Why a bot is retired.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Cause {
+    #[error(transparent)]
+    Unstarted(StartError),
+    #[error("it exited or closed its output, after {lines} lines")]
+    Exited { lines: u64 },
+    /// What a post-mortem has found.
+    #[error("{0}")]
+    DiedOf(String),
+    /// `in_full` quotes the line and says what is wrong with it, for the bot's author.
+    #[error("line {number} of its output isn't the answer that was due: its log says why")]
+    WrongLine { number: u64, in_full: String },
+    #[error("it gave no answer in {} s", .0.as_secs_f64())]
+    Hung(Duration),
+    #[error("{0}")]
+    OverLimit(String),
+    #[error("the race was interrupted")]
+    Interrupted,
 }
 
 impl Retired {
     pub(crate) fn hung(tick: Tick, waited: Duration) -> Self {
-        Self { tick, why: format!("it gave no answer in {} s", waited.as_secs_f64()) }
+        Self { tick, cause: Cause::Hung(waited) }
     }
 
     pub(crate) fn unstarted(error: &StartError) -> Self {
-        Self { tick: Tick(0), why: error.to_string() }
+        Self { tick: Tick(0), cause: Cause::Unstarted(error.clone()) }
     }
 }

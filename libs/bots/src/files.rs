@@ -1,5 +1,6 @@
 //! A bot's own files, and the copies of them that sandboxes and workers run.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::path::{Component, Path};
@@ -13,8 +14,8 @@ use crate::{BotCommand, process};
 /// One of a bot's files.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct BotFile {
-    /// Its path within the bot's folder.
-    name: String,
+    /// Its path within the bot's folder. A `PathBuf` would be sent only if it were UTF-8.
+    name: OsString,
     is_executable: bool,
     #[serde(with = "crate::worker::in_base64")]
     bytes: Vec<u8>,
@@ -37,24 +38,23 @@ impl BotCommand {
             };
             let path = entry.path();
             let is_file = entry.file_type().is_file() || (entry.depth() == 0 && path.is_file());
-            let name = path.strip_prefix(&self.folder).ok()?.to_str()?;
+            let name = path.strip_prefix(&self.folder).ok()?;
             is_file.then(|| BotFile::read(name, path))
         })
     }
 }
 
 /// Whether `name` leads to something within a folder, and not to the folder itself or out of it.
-fn is_inside(name: &str) -> bool {
-    let mut parts =
-        Path::new(name).components().filter(|part| *part != Component::CurDir).peekable();
+pub(crate) fn is_inside(name: impl AsRef<Path>) -> bool {
+    let mut parts = name.as_ref().components().filter(|part| *part != Component::CurDir).peekable();
     parts.peek().is_some() && parts.all(|part| matches!(part, Component::Normal(_)))
 }
 
 impl BotFile {
-    fn read(name: &str, path: &Path) -> io::Result<Self> {
+    fn read(name: &Path, path: &Path) -> io::Result<Self> {
         let named = |error: io::Error| io::Error::other(format!("{}: {error}", path.display()));
         let bytes = fs::read(path).map_err(named)?;
-        Ok(Self { name: name.to_owned(), is_executable: mode(path)? & 0o100 != 0, bytes })
+        Ok(Self { name: name.into(), is_executable: mode(path)? & 0o100 != 0, bytes })
     }
 }
 
@@ -122,14 +122,14 @@ fn set_mode(_: &Path, _: u32) -> io::Result<()> {
 mod tests {
     use super::*;
 
-    fn names(bot: &BotCommand) -> Vec<String> {
+    fn names(bot: &BotCommand) -> Vec<OsString> {
         let mut names = Vec::from_iter(bot.files().map(|file| file.unwrap().name));
         names.sort();
         names
     }
 
     fn file(name: &str) -> BotFile {
-        BotFile { name: name.to_owned(), is_executable: false, bytes: Vec::new() }
+        BotFile { name: name.into(), is_executable: false, bytes: Vec::new() }
     }
 
     #[test]

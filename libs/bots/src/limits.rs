@@ -22,7 +22,20 @@ pub struct Limits {
     pub thinking: Option<Duration>,
 }
 
+/// The limits for each of the two ways in which a tournament gets its bots.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TournamentLimits {
+    /// For a `[[bot]]`, whose command the organiser wrote.
+    pub listed: Limits,
+    /// For a bot from the `bots` folder, which may be anyone's.
+    pub from_folders: Limits,
+}
+
 impl Limits {
+    /// What other people's bots get, unless the organiser says otherwise.
+    pub const CONTAINED: Self =
+        Self { sandbox: true, memory_mib: Some(1024), processes: Some(256), thinking: None };
+
     /// Starts a program under these limits, and says why if this machine can't impose them.
     pub fn check_machine(self) -> Result<(), String> {
         if !self.need_linux() {
@@ -40,21 +53,21 @@ impl Limits {
         match sandbox::system_folder_of(folder).filter(|_| self.sandbox) {
             None => Ok(()),
             Some(system) => Err(format!(
-                "the sandbox shows every bot {system}, and {} is inside that: move it elsewhere",
+                "the sandbox shows every bot {}, and {} is inside that: move it elsewhere, such as \
+                 into /srv or your home folder",
+                system.display(),
                 folder.display()
             )),
         }
     }
 
-    /// Whether there is any but the one on thinking, which every system can keep.
+    /// Whether there is any limit but the one on thinking, which every system can keep.
     pub(crate) fn need_linux(self) -> bool {
-        self.sandbox || self.caps().is_some()
+        self.sandbox || self.memory_mib.is_some() || self.processes.is_some()
     }
 
-    /// The caps on memory and processes in words, if there are any.
-    pub(crate) fn caps(self) -> Option<String> {
-        let memory = self.memory_mib.map(|mib| format!("{mib} MiB"));
-        let processes = self.processes.map(|most| format!("{most} processes"));
-        memory.into_iter().chain(processes).reduce(|first, second| format!("{first} and {second}"))
+    /// The most processes and threads that the kernel allows the bot. Only a sandbox has such a cap.
+    pub(crate) fn kernel_processes(self) -> Option<u64> {
+        self.processes.or(Self::CONTAINED.processes).filter(|_| self.sandbox)
     }
 }

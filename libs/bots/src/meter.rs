@@ -58,10 +58,6 @@ impl Meter {
         Self { limits, process, read_at: Instant::now(), reading, charged, since }
     }
 
-    pub(crate) fn limits(&self) -> Limits {
-        self.limits
-    }
-
     /// The race has waited for `span`, for a `crowd` of bots of which this is one.
     pub(crate) fn add_wait(&mut self, span: Duration, crowd: usize) {
         self.since.whole += span;
@@ -88,16 +84,18 @@ impl Meter {
         if is_due || self.since.whole >= READ_EVERY {
             let usage = self.read();
             if let Some(mib) = memory_mib.filter(|&mib| usage.holds_more_than(mib)) {
-                return Err(format!("it used more than its {mib} MiB of memory"));
+                return Err(format!("it used more than its {mib} MiB of memory (`memory_mib`)"));
             }
             // In a sandbox the kernel refuses the one too many.
             if let Some(most) = processes.filter(|&most| !sandbox && usage.threads > most) {
-                return Err(format!("it ran more than its {most} processes and threads"));
+                return Err(format!(
+                    "it ran more than its {most} processes and threads (`processes`)"
+                ));
             }
         }
         match thinking {
             Some(most) if self.has_waited_over(most) || self.reading.processor > most => {
-                Err(format!("it used up its {} s of thinking", most.as_secs_f64()))
+                Err(format!("it used up its {} s of thinking (`seconds`)", most.as_secs_f64()))
             }
             _ => Ok(()),
         }

@@ -62,7 +62,7 @@ impl Process {
             if is_sandbox && error.kind() == io::ErrorKind::PermissionDenied {
                 return Shortage::new(bot, format!("`bwrap` can't be run: {error}")).into();
             }
-            StartError::of(&bot.program, &error)
+            StartError::of(bot, &error)
         })?;
         let child = Arc::new(Mutex::new(Child { group, is_sandbox }));
         let mut running = lock(&RUNNING);

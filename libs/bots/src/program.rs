@@ -8,18 +8,21 @@ use latehome_net::names;
 use latehome_shared::flight::Input;
 use latehome_shared::race::ShipId;
 use latehome_shared::time::Tick;
+use tracing::info;
 
-use crate::fault::Retired;
+use crate::fault::{Cause, Retired};
 use crate::meter::Meter;
-use crate::pipes::{Heard, LONGEST_LINE, Pipes};
+use crate::pipes::{Heard, LONGEST_LINE, Pipes, Tail};
 use crate::process::Process;
-use crate::{BotCommand, Shortage, StartError, are_stopped, protocol};
+use crate::{BotCommand, Shortage, StartError, are_stopped, post_mortem, protocol, sandbox};
 
 /// How long a bot may keep a race waiting for an answer, unless someone says otherwise.
 pub const PATIENCE: Duration = Duration::from_secs(10);
 
 /// How long a bot has to exit by itself after the race, before it is killed.
 const GRACE: Duration = Duration::from_millis(500);
+/// How many more lines are read from a bot after a wrong one, in case that began a crash report.
+const REPORT_LINES: usize = 10;
 /// How long a sandbox may take to set up.
 const SANDBOX_PATIENCE: Duration = Duration::from_secs(60);
 /// The longest single wait, after which limits and [`are_stopped`] are looked at again.
@@ -41,10 +44,13 @@ pub(crate) fn allowing_for_start_up(patience: Duration, is_first: bool) -> Durat
 
 /// A running bot. Dropping it kills it.
 pub(crate) struct Program<P> {
+    command: BotCommand,
     process: Process,
     pipes: P,
     meter: Meter,
     lines_read: u64,
+    /// Its standard error as far as that has been taken from the pipes, unless it is passed on.
+    log: Option<Tail>,
 }
 
 /// How far a bot is with one tick of an offline race.
@@ -71,14 +77,16 @@ impl<P: Pipes> Program<P> {
     /// With `keep_log`, its standard error is kept for [`Program::finish`] rather than passed on.
     pub(crate) fn start(command: &BotCommand, keep_log: bool) -> Result<Self, StartError> {
         let (process, streams) = Process::start(command, keep_log)?;
-        let pipes = P::open(streams).map_err(|error| StartError::of(&command.program, &error))?;
+        let pipes = P::open(streams).map_err(|error| StartError::of(command, &error))?;
         let meter = Meter::new(command.limits, process.id());
-        let mut program = Self { process, pipes, meter, lines_read: 0 };
+        let log = keep_log.then(Tail::default);
+        let mut program =
+            Self { command: command.clone(), process, pipes, meter, lines_read: 0, log };
         // A sandbox writes a line of its own before it starts the bot, so the bot can't be to blame.
         if command.limits.sandbox
             && !matches!(program.hear_by(Instant::now() + SANDBOX_PATIENCE), Heard::Line(_))
         {
-            let cause = format!("the sandbox didn't start, saying: {}", program.last_words());
+            let cause = sandbox::explain_failure(&program.last_words());
             return Err(Shortage::new(command, cause).into());
         }
         Ok(program)
@@ -146,7 +154,7 @@ impl<P: Pipes> Program<P> {
 
     /// Retires it at `tick` if it has broken a limit.
     pub(crate) fn check_limits(&mut self, tick: Tick) -> Result<(), Retired> {
-        self.meter.check().map_err(|why| Retired { tick, why })
+        self.meter.check().map_err(|why| Retired { tick, cause: Cause::OverLimit(why) })
     }
 
     /// Waits briefly for any of `all`, at the cost of each.
@@ -166,37 +174,64 @@ impl<P: Pipes> Program<P> {
     }
 
     fn answer_so_far(&mut self, tick: Tick) -> Result<Option<Input>, Retired> {
-        let retired = |why: String| Retired { tick, why };
         if are_stopped() {
-            return Err(retired("the race was interrupted".to_owned()));
+            return Err(Retired { tick, cause: Cause::Interrupted });
         }
         self.check_limits(tick)?;
         let line = match self.pipes.receive() {
             Heard::Nothing => return Ok(None),
             Heard::Line(line) => line,
-            Heard::End => {
-                // To a program that is refused memory or a process, that is an error like any other.
-                let caps = self.meter.limits().caps();
-                let caps =
-                    caps.map(|caps| format!(" (it is limited to {caps})")).unwrap_or_default();
-                let lines = self.lines_read;
-                let why = format!("it exited or closed its output, after {lines} lines{caps}");
-                return Err(retired(why));
-            }
+            Heard::End => return Err(Retired { tick, cause: self.cause_of_exit() }),
         };
         self.lines_read += 1;
-        let verdict = match line.len() {
+        let answer = match line.len() {
             LONGEST_LINE => Err(format!("it is over {} KiB long", LONGEST_LINE >> 10)),
             _ => protocol::answer(&line, tick),
         };
-        verdict.map(Some).map_err(|why| {
-            retired(format!(
-                "line {} of its output is `{}`, and {}",
-                self.lines_read,
-                excerpt(&String::from_utf8_lossy(&line), 80),
-                excerpt(&why, 200)
-            ))
-        })
+        answer.map(Some).map_err(|why| Retired { tick, cause: self.reject(line, &why, tick) })
+    }
+
+    /// Its output has ended.
+    fn cause_of_exit(&mut self) -> Cause {
+        let script = || post_mortem::broken_script(&self.command).map(str::to_owned);
+        let found = (self.lines_read == 0).then(script).flatten();
+        let found = found.or_else(|| self.limit_reached(Vec::new()));
+        found.map_or(Cause::Exited { lines: self.lines_read }, Cause::DiedOf)
+    }
+
+    /// Kills it for a `line` that isn't its answer for `tick`. Only its author is shown the line.
+    fn reject(&mut self, mut line: Vec<u8>, why: &str, tick: Tick) -> Cause {
+        let (number, quoted) = (self.lines_read, excerpt(&String::from_utf8_lossy(&line), 80));
+        let in_full =
+            format!("line {number} of its output is `{quoted}`, and {}", excerpt(why, 200));
+        // Java writes its crash reports to standard output.
+        if self.command.limits.need_linux() {
+            self.pipes.close_input();
+            let deadline = Instant::now() + GRACE;
+            for _ in 0..REPORT_LINES {
+                let Heard::Line(next) = self.hear_by(deadline) else { break };
+                line.extend(next);
+            }
+        }
+        if let Some(limit) = self.limit_reached(line) {
+            return Cause::DiedOf(limit);
+        }
+        let note = format!("Retired at tick {tick}: {in_full}");
+        match &mut self.log {
+            Some(log) => log.push_line(&note),
+            None => info!("{note}"),
+        }
+        Cause::WrongLine { number, in_full }
+    }
+
+    /// Kills it, and names any limit that its standard error or its last `output` tells of.
+    fn limit_reached(&mut self, output: Vec<u8>) -> Option<String> {
+        self.process.kill();
+        let errors = self.pipes.take_log();
+        if let Some(log) = &mut self.log {
+            log.push(&errors);
+        }
+        post_mortem::limit_reached(self.command.limits, &[output, errors].concat())
     }
 
     /// The next thing from its output, at no cost to it.
@@ -210,11 +245,6 @@ impl<P: Pipes> Program<P> {
         Heard::Nothing
     }
 
-    /// Whether it has closed its standard output without writing anything to it.
-    pub(crate) fn has_left_in_silence(&mut self) -> bool {
-        self.lines_read == 0 && self.pipes.receive() == Heard::End
-    }
-
     /// Tells it the last line that it will get.
     pub(crate) fn tell_last(&mut self, line: Arc<str>) {
         self.tell(line);
@@ -226,7 +256,9 @@ impl<P: Pipes> Program<P> {
         let deadline = Instant::now() + if patiently { GRACE } else { Duration::ZERO };
         while let Heard::Line(_) = self.hear_by(deadline) {}
         drop(self.process);
-        self.pipes.into_log()
+        let Some(mut log) = self.log else { return Vec::new() };
+        log.push(&self.pipes.take_log());
+        log.into_bytes()
     }
 
     /// Kills it, and gives the last line of its standard error, which may be empty.

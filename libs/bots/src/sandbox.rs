@@ -3,20 +3,33 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::files::FolderCopy;
 use crate::{BotCommand, Limits, Shortage, StartError, usage};
 
-/// All that a sandbox shows of this machine.
-const SYSTEM: [&str; 8] = ["/usr", "/opt", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
+/// The folders of this machine that a sandbox shows whole.
+const SYSTEM: [&str; 7] = ["/usr", "/opt", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
+/// What it shows of `/etc`: the loader's and the languages' own settings, which links in `/usr` lead
+/// to. A name here may go on with a version or an ending, as in `java-17-openjdk` and `ld.so.cache`.
+const FROM_ETC: [&str; 11] = [
+    "alternatives",
+    "crypto-policies",
+    "java",
+    "julia",
+    "ld-musl",
+    "ld.so",
+    "mono",
+    "perl",
+    "php",
+    "python",
+    "R",
+];
 /// Where a bot finds its own files.
 const HOME: &str = "/bot";
 /// The size of each of `/tmp` and `/dev/shm`, which are kept in memory.
 const SCRATCH_BYTES: u64 = 32 << 20;
-/// The cap on processes and threads in a sandbox that is given none.
-const MOST_PROCESSES: u64 = 256;
 /// Bubblewrap refuses a few thousand, and that mustn't pass for this machine's fault.
 const MOST_ARGUMENTS: usize = 1000;
 
@@ -62,14 +75,18 @@ fn sandboxed(bot: &BotCommand) -> Result<(Command, FolderCopy), StartError> {
         Shortage::new(bot, format!("root can't hand it to the user `nobody`: {error}"))
     })?;
     command.current_dir("/").env_clear().env("PATH", search_path());
-    command.envs([("HOME", "/tmp"), ("LANG", "C.UTF-8")]);
+    command.envs([("HOME", "/tmp"), ("USER", "bot"), ("LANG", "C.UTF-8")]);
     // Or else NumPy and its kind start a thread for each core, and the caps depend on the machine.
     command.env("OMP_NUM_THREADS", "1");
+    // Or else Java sizes its heap by the machine's memory, and on a large machine can't start.
+    if let Some(mib) = bot.limits.memory_mib {
+        command.env("JAVA_TOOL_OPTIONS", format!("-Xmx{}m", mib / 2));
+    }
 
     command.args(["--unshare-all", "--unshare-user", "--disable-userns", "--hostname", "sandbox"]);
     command.args(["--die-with-parent", "--new-session", "--as-pid-1"]);
-    for folder in SYSTEM {
-        command.args(["--ro-bind-try", folder, folder]);
+    for path in shown() {
+        command.arg("--ro-bind-try").args([&path, &path]);
     }
     command.args(["--proc", "/proc", "--dev", "/dev"]);
     for folder in ["/tmp", "/dev/shm"] {
@@ -78,12 +95,29 @@ fn sandboxed(bot: &BotCommand) -> Result<(Command, FolderCopy), StartError> {
     command.arg("--ro-bind").arg(copy.path()).args([HOME, "--chdir", HOME]);
     command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--"]);
 
-    // Set inside the user namespace, this counts the bot's processes alone, and the first process.
-    let processes = bot.limits.processes.unwrap_or(MOST_PROCESSES) + 1;
-    command.args(["prlimit", "--core=0", &format!("--nproc={processes}")]);
-    command.args(memory_cap(bot.limits));
+    // Set inside the user namespace, the cap counts only the bot's processes and the first process.
+    let processes = bot.limits.kernel_processes().map(|most| format!("--nproc={}", most + 1));
+    command.args(["prlimit", "--core=0"]).args(processes).args(memory_cap(bot.limits));
     command.args(["--", "sh", "-c", FIRST_PROCESS, "sh", &bot.program]);
     Ok((command, copy))
+}
+
+/// Puts bubblewrap's `last_words` together with what the organiser can do about them.
+pub(crate) fn explain_failure(last_words: &str) -> String {
+    let says = |words| last_words.contains(words);
+    let remedy = if says("setting up uid map") || says("RTM_NEWADDR") {
+        "Ubuntu 24.04 and later have AppArmor refuse bubblewrap its namespaces. To allow them, run: \
+         echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' \
+         | sudo tee /etc/apparmor.d/bwrap && sudo systemctl reload apparmor"
+    } else if says("Unknown option") {
+        "Install bubblewrap 0.8 or later"
+    } else if says("Function not implemented") {
+        "Under systemd, take `DynamicUser` and `RestrictSUIDSGID` out of the server's unit"
+    } else {
+        "It needs unprivileged user namespaces. Most containers forbid them, and so does a machine \
+         on which `sysctl user.max_user_namespaces` or `kernel.unprivileged_userns_clone` is 0"
+    };
+    format!("the sandbox didn't start, saying: {last_words}. {remedy}")
 }
 
 /// It caps what a process can write to. A cap on its address space would stop Java and Go starting.
@@ -92,7 +126,14 @@ fn memory_cap(limits: Limits) -> Option<String> {
 }
 
 fn tool(name: &str, package: &str, bot: &BotCommand) -> Result<Command, Shortage> {
-    let missing = |_| Shortage::new(bot, format!("there is no `{name}`: install {package}"));
+    let missing = |_| {
+        Shortage::new(
+            bot,
+            format!(
+                "there is no `{name}`: install {package}, as with `sudo apt-get install {package}`"
+            ),
+        )
+    };
     which::which(name).map(Command::new).map_err(missing)
 }
 
@@ -122,16 +163,26 @@ pub(crate) fn search_path() -> OsString {
     std::env::join_paths(shown.chain(["/usr/bin".into(), "/bin".into()])).unwrap_or_default()
 }
 
+/// All that a sandbox shows of this machine.
+fn shown() -> impl Iterator<Item = PathBuf> {
+    let in_etc = std::iter::once("/etc").flat_map(std::fs::read_dir).flatten().flatten();
+    let needed = in_etc.filter(|entry| entry.file_name().to_str().is_some_and(is_needed_from_etc));
+    SYSTEM.into_iter().map(PathBuf::from).chain(needed.map(|entry| entry.path()))
+}
+
+fn is_needed_from_etc(name: &str) -> bool {
+    let mut endings = FROM_ETC.iter().filter_map(|needed| name.strip_prefix(needed));
+    endings.any(|ending| !ending.starts_with(char::is_alphabetic))
+}
+
 /// Whether a sandbox has the same thing at `path` as this machine has.
 pub(crate) fn is_shown(path: &Path) -> bool {
     SYSTEM.iter().any(|system| path.starts_with(system)) && system_folder_of(path).is_some()
 }
 
-/// The folder of the system's in which `path` really lies, or would if it were made.
-pub(crate) fn system_folder_of(path: &Path) -> Option<&'static str> {
+/// The shown folder in which `path` really lies, or would if it were made.
+pub(crate) fn system_folder_of(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(Path::new(".").join(path)).ok()?;
     let real = path.ancestors().find_map(|path| path.canonicalize().ok())?;
-    let holds =
-        |system: &&str| Path::new(system).canonicalize().is_ok_and(|it| real.starts_with(it));
-    SYSTEM.into_iter().find(holds)
+    shown().find(|shown| shown.canonicalize().is_ok_and(|shown| real.starts_with(shown)))
 }

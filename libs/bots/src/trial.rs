@@ -10,27 +10,55 @@ use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 
+use crate::fault::Cause;
 use crate::files::FolderCopy;
 use crate::pipes::Threaded;
 use crate::program::Program;
-use crate::{BotCommand, Shortage, StartError, protocol};
+use crate::{BotCommand, Limits, Shortage, StartError, protocol};
 
 /// How long a trial waits for the first answer. A race waits much longer.
 const WAIT: Duration = Duration::from_secs(3);
 
-/// What a bot that started did with its first question.
+/// What a bot that started did with its first question. It may quote the bot, so it isn't for the public.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Trial {
+pub enum Verdict {
     /// It answered, or was still thinking.
     Passed,
-    /// It exited without a word. This is the last line of its standard error, which may be empty.
+    /// It exited without an answer. This is the last line of its standard error, which may be empty.
     Exited(String),
-    /// It gave an answer or broke a limit, so that a race would retire it for this reason.
-    Misspoke(String),
+    /// It died, and this is known to be why.
+    DiedOf(String),
+    /// It gave a wrong answer or broke a limit, so that a race would retire it for this reason.
+    Retired(String),
 }
 
 /// Starts `command`, asks it about the first tick of a race on `course`, and kills it.
-pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Trial, StartError> {
+pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, StartError> {
+    let verdict = ask_once(command, course)?;
+    let Verdict::Exited(_) = verdict else { return Ok(verdict) };
+    // Some programs say nothing when they are refused memory or a thread. So one that died under a cap
+    // that is below the default gets another try with the default.
+    let (limits, usual) = (command.limits, Limits::CONTAINED);
+    let raised = |own: Option<u64>, usual| own.and(own.max(usual));
+    let memory = Limits { memory_mib: raised(limits.memory_mib, usual.memory_mib), ..limits };
+    let processes = Limits { processes: raised(limits.processes, usual.processes), ..limits };
+    for (key, looser) in [("memory_mib", memory), ("processes", processes)] {
+        if looser != limits
+            && ask_once(&command.clone().limited(looser), course)? == Verdict::Passed
+        {
+            return Ok(Verdict::DiedOf(format!("`{key}` is too low for it")));
+        }
+    }
+    Ok(verdict)
+}
+
+/// As [`trial`], from a copy of its files, which is how a worker would run it.
+pub fn trial_of_copy(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, StartError> {
+    let copy = FolderCopy::of(command).map_err(|error| Shortage::uncopied(command, &error))?;
+    trial(&command.clone().at_home(copy.path()), course)
+}
+
+fn ask_once(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, StartError> {
     let (mut program, id) = (Program::<Threaded>::start(command, true)?, ShipId(0));
     let fleet = Fleet::standard(course.clone(), 1);
     let (ship, arena) = (fleet.start_of(id), Arena::new(&fleet));
@@ -38,15 +66,13 @@ pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Trial, StartE
     let around = Surroundings { shots: &[], arena: arena.as_ref(), structures: Some(&structures) };
     program.tell(protocol::race(id, course));
     program.tell(protocol::tick(Tick(0), &[ship], around, course));
-    Ok(match program.answer(Tick(0), Instant::now() + WAIT) {
-        Ok(_) => Trial::Passed,
-        Err(_) if program.has_left_in_silence() => Trial::Exited(program.last_words()),
-        Err(retired) => Trial::Misspoke(retired.why),
+    let Err(retired) = program.answer(Tick(0), Instant::now() + WAIT) else {
+        return Ok(Verdict::Passed);
+    };
+    Ok(match retired.cause {
+        Cause::Exited { .. } => Verdict::Exited(program.last_words()),
+        Cause::DiedOf(cause) => Verdict::DiedOf(cause),
+        Cause::WrongLine { in_full, .. } => Verdict::Retired(in_full),
+        other => Verdict::Retired(other.to_string()),
     })
-}
-
-/// As [`trial`], from a copy of its files, which is how a worker would run it.
-pub fn trial_of_copy(command: &BotCommand, course: &Arc<Course>) -> Result<Trial, StartError> {
-    let copy = FolderCopy::of(command).map_err(|error| Shortage::uncopied(command, &error))?;
-    trial(&command.clone().at_home(copy.path()), course)
 }

@@ -191,16 +191,16 @@ impl Simulate {
         let unsaved = |error: latehome_formats::FileError| Failure::Failed(error.to_string());
         let path = folder.map(|folder| folder.save(replay)).transpose().map_err(unsaved)?;
         for (ship, log) in logs {
-            match &path {
-                Some(path) => {
-                    disk::replace(&latehome_bots::log_beside(path, *ship), log).map_err(unsaved)?
-                }
-                None => {
-                    let name = &replay.entrants[ship.index()].name;
-                    String::from_utf8_lossy(log)
-                        .lines()
-                        .for_each(|line| info!("{name}: {}", names::printable(line)));
-                }
+            let (name, text) = (&replay.entrants[ship.index()].name, String::from_utf8_lossy(log));
+            let show = |line| info!("{name}: {}", names::printable(line));
+            let Some(path) = &path else {
+                text.lines().for_each(show);
+                continue;
+            };
+            disk::replace(&latehome_bots::log_beside(path, *ship), log).map_err(unsaved)?;
+            // The last line of a retired bot's log says more than its fault may.
+            if let Some(last) = text.lines().last().filter(|_| faults.contains_key(name)) {
+                show(last);
             }
         }
         faults.iter().for_each(|(name, why)| info!("{}: {name} {why}", replay.map.name));

@@ -43,6 +43,8 @@ pub(crate) struct Intake {
     pub(crate) changes: Vec<Change>,
     /// The same in words, for the log.
     pub(crate) news: Vec<String>,
+    /// One for each new name that could be mistaken for another entrant's.
+    pub(crate) warnings: Vec<String>,
     pub(crate) broken: Vec<BrokenFolder>,
 }
 
@@ -82,8 +84,26 @@ impl Intake {
             }
         }
         missing.into_iter().for_each(|index| roll.miss(index));
-        Self { changes: record.changes_to_entrants(roll.entrants), news: roll.news, broken }
+        let warnings = look_alikes(&record.entrants, &roll.entrants);
+        let changes = record.changes_to_entrants(roll.entrants);
+        Self { changes, news: roll.news, warnings, broken }
     }
+}
+
+/// A warning for each name in `after` that is new since `before`, and looks like one that came first.
+fn look_alikes(before: &[Entrant], after: &[Entrant]) -> Vec<String> {
+    let names = after.iter().enumerate().map(|(index, entrant)| (index, &entrant.name));
+    let (kept, new): (Vec<_>, Vec<_>) =
+        names.partition(|(index, name)| before.get(*index).is_some_and(|old| old.name == **name));
+    if new.is_empty() {
+        return Vec::new();
+    }
+    let mut firsts = BTreeMap::from_iter(kept.iter().map(|&(_, name)| (names::looks(name), name)));
+    let warnings = new.into_iter().filter_map(|(_, name)| {
+        let first = *firsts.entry(names::looks(name)).or_insert(name);
+        (first != name).then(|| format!("the bot \"{name}\" looks much like \"{first}\""))
+    });
+    warnings.collect()
 }
 
 impl Roll {

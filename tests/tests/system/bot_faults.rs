@@ -52,7 +52,7 @@ fn check_says_why_each_command_cannot_start_and_a_race_goes_on_without_it() {
     scratch.script("dos", "#!/bin/sh\r\ncat\r\n");
     let faults = [
         "error: the bot A: can't run `./bare`: it isn't a program for this system. A script needs a first line such as `#!",
-        "error: the bot B: can't run `./dos`: the interpreter that its `#!` line names is missing",
+        "error: the bot B: can't run `./dos`: its script has Windows line endings",
         "error: the bot C: `sh missing.sh` exits before its first answer, saying: ",
         "warning: the bot D would be retired: line 1 of its output is `hello`",
     ];

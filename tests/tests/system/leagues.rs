@@ -4,17 +4,18 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use latehome_tests::process::{Process, eventually};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::event::{Event, RUN, bots, column, export, planned};
-use crate::scratch::{Scratch, kept};
+use crate::scratch::Scratch;
 
 const TO_THE_END: &str = "tournament run cup.toml --data data --rehearse";
 
 /// A league of the bots in `bots`, on a two-second map. Its stage goes on with `keys`.
 fn league(keys: &str) -> Scratch {
     let stage = format!("[[stage]]\nkind = 'ladder'\nmap = 'map.toml'\n{keys}");
-    let scratch = planned(&[], &format!("seed = 1\nbots = 'bots'\n{stage}"));
+    let limits = if cfg!(target_os = "linux") { "" } else { "[limits]\nsandbox = false" };
+    let scratch = planned(&[], &format!("seed = 1\nbots = 'bots'\n{limits}\n{stage}"));
     fs::create_dir(scratch.path("bots")).unwrap();
     scratch
 }
@@ -118,7 +119,8 @@ fn a_log_is_served_only_with_its_own_bots_key() {
     let [ann, bob] = ["Ann", "Bob"].map(|name| route(row(&entrants, name)));
     eventually(|| text(&event, &ann).1.contains(&format!(r#"href="{ann}/1""#)).then_some(()));
     assert_eq!(text(&event, &format!("{ann}/1")), (200, "the secret of Ann\n".to_owned()));
-    assert_eq!(text(&event, &format!("{bob}/1")).1, "the secret of Bob\n");
+    let bobs = text(&event, &format!("{bob}/1")).1;
+    assert!(bobs.starts_with("the secret of Bob\n") && bobs.contains("oops"), "{bobs}");
 
     let log = fs::metadata(scratch.path("data/replays/0001-0.log")).unwrap();
     assert_eq!(log.permissions().mode() & 0o777, 0o600);
@@ -131,7 +133,8 @@ fn a_log_is_served_only_with_its_own_bots_key() {
     }
     for path in ["/", "/bot/1", "/race/1", "/part/entrant-Ann", "/api/tournament", "/api/now"] {
         let (status, page) = text(&event, path);
-        assert!(status == 200 && !page.contains("the secret") && !page.contains(key), "{path}");
+        let has_secret = ["the secret", "oops", key].iter().any(|secret| page.contains(secret));
+        assert!(status == 200 && !has_secret, "{path}");
     }
     assert!(text(&event, "/bot/2").1.contains("retired at tick 0"));
 
@@ -235,13 +238,15 @@ fn check_names_every_folder_that_would_be_left_out_and_every_key_that_does_not_s
         .assert(2, &["only for a ladder", "must be the first", "goes by ratings"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_example_leagues_bots_all_run() {
-    let line = format!("tournament check {} --json", kept("examples/league/league.toml").display());
+    let file = crate::scratch::kept("examples/league/league.toml");
+    let line = format!("tournament check {} --json", file.display());
     let checked = Scratch::new().run(&line);
     assert_eq!(
         checked.json()[0]["entrants"],
-        json!(["House rookie", "House careful", "Beeline", "Shy"])
+        serde_json::json!(["House rookie", "House careful", "Beeline", "Shy"])
     );
     assert_eq!(checked.stderr, "");
 }

@@ -16,7 +16,7 @@ use crate::event::{Event, RUN, export, planned};
 use crate::scratch::Scratch;
 
 /// The end of each bot here: it flies straight ahead, calling `think` for each answer.
-const FLY: &str = r#"
+pub(crate) const FLY: &str = r#"
 import json, sys
 for message in map(json.loads, sys.stdin):
     if message["type"] == "tick":
@@ -145,7 +145,7 @@ fn final_of(people: &[&str], limits: &str, bots: &[(&str, &str, &str)]) -> Scrat
 }
 
 /// All that the bots of the first race logged, sorted.
-fn logs(scratch: &Scratch) -> Vec<String> {
+pub(crate) fn logs(scratch: &Scratch) -> Vec<String> {
     let paths = (0..8).map(|ship| scratch.path(&format!("data/replays/0001-{ship}.log")));
     let mut logs = Vec::from_iter(paths.flat_map(fs::read_to_string));
     logs.sort();
@@ -153,7 +153,7 @@ fn logs(scratch: &Scratch) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_fault(race: &Value, name: &str, words: &str) {
+pub(crate) fn assert_fault(race: &Value, name: &str, words: &str) {
     assert!(fault_of(race, name).as_str().is_some_and(|why| why.contains(words)), "{name}: {race}");
 }
 
@@ -207,7 +207,7 @@ fn memory_is_capped_for_each_process_and_for_all_together_whoever_runs_the_serve
         let bots = [("large", "100", HOGS), ("many", "30", HOGS), ("sharer", "", SHARER)];
         let scratch = final_of(&[], &format!("sandbox = {sandbox}\nmemory_mib = 80"), &bots);
         let race = user.race(&scratch);
-        assert_fault(&race, "large", "after 0 lines (it is limited to 80 MiB)");
+        assert_fault(&race, "large", "it ran out of memory: `memory_mib` is 80");
         assert!(logs(&scratch)[0].contains("MemoryError"));
         assert_fault(&race, "many", "it used more than its 80 MiB");
         assert_eq!(fault_of(&race, "sharer"), &Value::Null);

@@ -7,6 +7,8 @@ mod budget;
 mod club;
 mod cockpit;
 mod commands;
+#[cfg(target_os = "linux")]
+mod contained;
 mod courses;
 mod cups;
 mod debrief;

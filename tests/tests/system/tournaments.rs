@@ -210,9 +210,7 @@ fn a_bot_runs_in_the_tournament_files_folder_and_its_fault_is_kept() {
     scratch.write("event/cup.toml", "format = 1\nname = 'B'\n[[bot]]\nname = 'Bad'\ncommand = 'sh bad.sh'\n[[stage]]\nkind = 'final'");
     scratch
         .run("tournament run event/cup.toml --data data --rehearse")
-        .assert(0, &["Race 1: Bad retired at tick 0: line 1 of its output is `nonsense`"]);
-    assert_eq!(
-        std::fs::read_to_string(scratch.path("data/replays/0001-0.log")).unwrap(),
-        "last words\n"
-    );
+        .assert(0, &["Race 1: Bad retired at tick 0: line 1 of its output isn't the answer"]);
+    let log = std::fs::read_to_string(scratch.path("data/replays/0001-0.log")).unwrap();
+    assert!(log.starts_with("last words\nRetired at tick 0: line 1 of its output is `nonsense`"));
 }

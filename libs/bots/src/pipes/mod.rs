@@ -43,8 +43,8 @@ pub(crate) trait Pipes: Sized {
     /// The next thing from its output, without waiting.
     fn receive(&mut self) -> Heard;
 
-    /// The end of the standard error of a bot that has been killed.
-    fn into_log(self) -> Vec<u8>;
+    /// Takes the end of the standard error of a bot that has been killed.
+    fn take_log(&mut self) -> Vec<u8>;
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -58,11 +58,21 @@ pub(crate) enum Heard {
 
 /// The end of a stream, since that is where a program says why it died.
 #[derive(Default)]
-struct Tail(VecDeque<u8>);
+pub(crate) struct Tail(VecDeque<u8>);
 
 impl Tail {
-    fn push(&mut self, bytes: &[u8]) {
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
         self.0.extend(bytes);
         self.0.drain(..self.0.len().saturating_sub(LOG_KEPT));
+    }
+
+    /// Adds `line` on a line of its own.
+    pub(crate) fn push_line(&mut self, line: &str) {
+        let is_mid_line = self.0.back().is_some_and(|&last| last != b'\n');
+        self.push(format!("{}{line}\n", if is_mid_line { "\n" } else { "" }).as_bytes());
+    }
+
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.0.into()
     }
 }

@@ -121,9 +121,9 @@ impl Pipes for Polled {
         Heard::Line(self.received.drain(..length).collect())
     }
 
-    fn into_log(mut self) -> Vec<u8> {
+    fn take_log(&mut self) -> Vec<u8> {
         read(&mut self.stderr, LOG_KEPT, |new| self.log.push(new));
-        self.log.0.into()
+        std::mem::take(&mut self.log).into_bytes()
     }
 }
 

@@ -79,9 +79,9 @@ impl Pipes for Threaded {
         std::mem::take(&mut self.heard)
     }
 
-    fn into_log(self) -> Vec<u8> {
+    fn take_log(&mut self) -> Vec<u8> {
         self.logging.recv_timeout(LAST_WORDS).ok();
-        self.log.lock().map(|mut log| std::mem::take(&mut log.0).into()).unwrap_or_default()
+        self.log.lock().map(|mut log| std::mem::take(&mut *log).into_bytes()).unwrap_or_default()
     }
 }
 

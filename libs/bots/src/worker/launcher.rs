@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use latehome_shared::race::{Fleet, ShipId};
 use process_wrap::std::ChildWrapper;
+use tracing::info;
 
 use super::audit::Audit;
 use super::message::{self, DriverOrder, Order, Report, VERSION};
@@ -17,13 +18,13 @@ use crate::process::{self, Streams};
 use crate::program::{POLL, excerpt};
 use crate::{BotCommand, Driver, Flown, are_stopped};
 
-/// How long a launcher may take to start a worker, at the first try.
-const LONGEST_START: Duration = Duration::from_secs(30);
+/// How long a launcher may take to start a worker before the log says that it is still waiting.
+const QUIET_START: Duration = Duration::from_secs(30);
 /// How long a worker may say nothing at all, at the first try.
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 /// How long a race may take at the first try, although its worker is still there.
 const LONGEST_RACE: Duration = Duration::from_secs(30 * 60);
-/// Those times double with each further try, this many times at most. So whatever is only slow gets
+/// Those two times double with each further try, this many times at most. So whatever is only slow gets
 /// done in the end.
 const MOST_DOUBLINGS: u32 = 8;
 /// How long a launcher has to exit, once its input is closed, and again once it is told to.
@@ -62,14 +63,23 @@ impl Launcher {
         Ok(Self { program, arguments: words.chain(arguments.iter().map(Into::into)).collect() })
     }
 
-    /// Starts a worker, and waits until it is ready. `retries` is how many starts have just failed.
-    /// The launcher shares this program's standard error.
-    pub fn launch(&self, retries: u32) -> Result<Worker, String> {
+    /// Starts a worker, and waits until it is ready or the launcher has given up. A cluster's queue may
+    /// take days, and to launch it again would lose its place there. The launcher shares this program's
+    /// standard error.
+    pub fn launch(&self) -> Result<Worker, String> {
+        self.launch_quietly_for(QUIET_START)
+    }
+
+    fn launch_quietly_for(&self, quiet: Duration) -> Result<Worker, String> {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments);
         let mut worker = Worker::start(command)
             .map_err(|error| format!("can't run {}: {error}", self.program.display()))?;
-        let why = match worker.hear(doubled(LONGEST_START, retries)) {
+        let first = worker.hear(quiet).or_else(|| {
+            info!("A worker has yet to start. It may be in a queue, and is waited for");
+            worker.hear(Duration::MAX)
+        });
+        let why = match first.expect("a wait without end has no timeout") {
             Ok(Report::Ready { version, host }) if version == VERSION => {
                 worker.host = excerpt(&host, 64);
                 return Ok(worker);
@@ -116,29 +126,31 @@ impl Worker {
 
     fn outcome(&mut self, mut audit: Audit<'_>, retries: u32) -> Result<Flown, String> {
         let (began, longest) = (Instant::now(), doubled(LONGEST_RACE, retries));
+        let patience = doubled(LONGEST_SILENCE, retries);
         while began.elapsed() < longest {
-            match self.hear(doubled(LONGEST_SILENCE, retries))? {
+            let silent = || Err(format!("it said nothing for {} s", patience.as_secs()));
+            match self.hear(patience).unwrap_or_else(silent)? {
                 Report::Heartbeat => {}
                 Report::Log { ship, bytes } => audit.add_log(ShipId(ship), bytes)?,
                 Report::Flown { replay, faults } => return audit.conclude(&replay, faults),
-                Report::Failed(why) => return Err(excerpt(&why, 400)),
+                Report::Failed(why) => return Err(excerpt(&why, 800)),
                 Report::Ready { .. } => return Err("it started afresh".to_owned()),
             }
         }
         Err(format!("its race wasn't over in {} min", longest.as_secs() / 60))
     }
 
-    fn hear(&mut self, patience: Duration) -> Result<Report, String> {
+    /// Its next report, or why there will be none. It is `None` if nothing has come within `patience`.
+    fn hear(&mut self, patience: Duration) -> Option<Result<Report, String>> {
         // Waits are counted, so that time for which this process was held up isn't the worker's.
-        for _ in 0..patience.as_millis() / POLL.as_millis() {
+        (0..patience.as_millis() / POLL.as_millis()).find_map(|_| {
             match self.reports.recv_timeout(POLL) {
-                _ if are_stopped() => return Err("it was interrupted".to_owned()),
-                Ok(report) => return report,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
+                _ if are_stopped() => Some(Err("it was interrupted".to_owned())),
+                Ok(report) => Some(report),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => Some(Err("it exited".to_owned())),
             }
-        }
-        Err(format!("it said nothing for {} s", patience.as_secs()))
+        })
     }
 
     fn exits_in_time(&mut self) -> bool {
@@ -214,5 +226,21 @@ fn pass_reports(stdout: ChildStdout, reports: &SyncSender<Result<Report, String>
         if reports.send(report).is_err() || is_last {
             return;
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_in_a_queue_is_no_failure_but_a_launcher_that_gives_up_is() {
+        let after_queueing = |then: &str| {
+            let arguments = vec!["-c".into(), format!("sleep 0.2; {then}").into()];
+            Launcher { program: "sh".into(), arguments }.launch_quietly_for(POLL)
+        };
+        let ready = format!(r#"echo '{{"ready":{{"version":"{VERSION}","host":"node7"}}}}'; cat"#);
+        assert_eq!(after_queueing(&ready).unwrap().host, "node7");
+        assert_eq!(after_queueing("exit 1").err().unwrap(), "a worker didn't start: it exited");
     }
 }

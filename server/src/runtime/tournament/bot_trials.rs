@@ -1,6 +1,6 @@
 //! Trying a tournament's bots before it begins.
 
-use latehome_bots::{BotCommand, Driver, StartError, Trial};
+use latehome_bots::{BotCommand, Driver, Limits, StartError, Verdict};
 use latehome_formats::map::BuiltIn;
 use latehome_terminal::Failure;
 use rayon::prelude::*;
@@ -13,64 +13,69 @@ use crate::tournament::folder::Folder;
 const ONLY_NAMED: &str = "a [[bot]] has only the files and folders that its command names";
 
 /// Starts each command, and asks it about one tick. It fails, naming them all, if any can't be run
-/// or exits without a word. A wrong answer gets a warning.
+/// or dies before it answers. A wrong answer gets a warning.
 pub(crate) fn try_all(file: &TournamentFile, copies: &Folder) -> Result<(), Failure> {
-    limits::check_hidden(file.limits, &file.folders())?;
-    limits::check_machine(file.limits)?;
+    limits::check_hidden(file, None)?;
+    limits::check_machine(file)?;
     let course = BuiltIn::TUTORIAL.course();
-    let verdict = |(name, command): (&str, BotCommand)| match latehome_bots::trial(
-        &command.clone().limited(file.limits),
-        &course,
-    ) {
-        Ok(Trial::Passed) => None,
-        Ok(Trial::Misspoke(why)) => {
-            warn!("the bot {name} would be retired: {why}");
-            None
+    let fault = |(name, command): (&str, BotCommand)| {
+        let exits = format!("the bot {name}: `{}` exits before its first answer", command.line());
+        match latehome_bots::trial(&command, &course) {
+            Ok(Verdict::Passed) => None,
+            Ok(Verdict::Retired(why)) => {
+                warn!("the bot {name} would be retired: {why}");
+                None
+            }
+            Ok(Verdict::DiedOf(cause)) => Some(format!("{exits}, because {cause}")),
+            Ok(Verdict::Exited(last_words)) => {
+                let saying = if last_words.is_empty() { "" } else { ", saying: " };
+                Some(format!("{exits}{saying}{last_words}{}", how_sandbox_differs(&command)))
+            }
+            Err(StartError::Machine(shortage)) => {
+                warn!("the bot {name} wasn't tried: {shortage}");
+                None
+            }
+            Err(error) => Some(format!("the bot {name}: {error}")),
         }
-        Ok(Trial::Exited(last_words)) => {
-            let said = if last_words.is_empty() {
-                String::new()
-            } else {
-                format!(", saying: {last_words}")
-            };
-            let hint = match file.limits.sandbox && !command.owns_folder() {
-                true => format!(" (in the sandbox, {ONLY_NAMED})"),
-                false => String::new(),
-            };
-            Some(format!(
-                "the bot {name}: `{}` exits before its first answer{said}{hint}",
-                command.line()
-            ))
-        }
-        Err(StartError::Machine(shortage)) => {
-            warn!("the bot {name} wasn't tried: {shortage}");
-            None
-        }
-        Err(error) => Some(format!("the bot {name}: {error}")),
     };
     let commands = [commands(file), folder_commands(file, copies)].concat();
-    conclude(commands.into_par_iter().filter_map(verdict).collect())
+    conclude(commands.into_par_iter().filter_map(fault).collect())
+}
+
+/// Remarks in brackets on why `command` might fail in its sandbox, and yet run in the organiser's shell.
+fn how_sandbox_differs(command: &BotCommand) -> String {
+    let mut remarks = String::new();
+    if command.limits().sandbox && !command.owns_folder() {
+        remarks += &format!(" (in the sandbox, {ONLY_NAMED})");
+    }
+    let outside = command.clone().limited(Limits::default()).locate();
+    if let (Ok(inside), Ok(outside)) = (command.locate(), outside)
+        && inside != outside
+    {
+        let (inside, outside) = (inside.display(), outside.display());
+        remarks += &format!(" (the sandbox runs {inside}, as it doesn't show {outside})");
+    }
+    remarks
 }
 
 /// Fails if a `[[bot]]` runs here, but wouldn't with only the files that a worker is sent. In a
 /// sandbox it has the same files wherever it runs.
 pub(super) fn try_copies(file: &TournamentFile) -> Result<(), Failure> {
+    if file.limits.listed.sandbox {
+        return Ok(());
+    }
     let course = BuiltIn::TUTORIAL.course();
-    let verdict = |(name, command): (&str, BotCommand)| {
-        if file.limits.sandbox {
-            return None;
-        }
-        let command = command.limited(file.limits);
+    let fault = |(name, command): (&str, BotCommand)| {
         let why = match latehome_bots::trial_of_copy(&command, &course) {
-            Ok(Trial::Exited(last_words)) => last_words,
+            Ok(Verdict::Exited(why) | Verdict::DiedOf(why)) => why,
             Err(error @ StartError::Bot { .. }) => error.to_string(),
             _ => return None,
         };
-        (latehome_bots::trial(&command, &course) == Ok(Trial::Passed)).then(|| {
+        (latehome_bots::trial(&command, &course) == Ok(Verdict::Passed)).then(|| {
             format!("the bot {name} runs here, but wouldn't on a worker, where {ONLY_NAMED}: {why}")
         })
     };
-    conclude(commands(file).into_par_iter().filter_map(verdict).collect())
+    conclude(commands(file).into_par_iter().filter_map(fault).collect())
 }
 
 fn conclude(faults: Vec<String>) -> Result<(), Failure> {
@@ -87,7 +92,10 @@ fn commands(file: &TournamentFile) -> Vec<(&str, BotCommand)> {
         Some(Driver::Command(command))
             if entrant.submission.is_none() && seen.insert(command.line()) =>
         {
-            Some((entrant.name.as_str(), command.clone().within(&file.folder)))
+            Some((
+                entrant.name.as_str(),
+                command.clone().within(&file.folder).limited(file.limits.listed),
+            ))
         }
         _ => None,
     });
@@ -99,7 +107,10 @@ fn folder_commands<'a>(file: &'a TournamentFile, copies: &Folder) -> Vec<(&'a st
     let commands = file.entrants.iter().filter_map(|entrant| {
         let Some(Driver::Command(command)) = &entrant.driver else { return None };
         let copy = copies.bot_copy(&entrant.submission.as_ref()?.version);
-        Some((entrant.name.as_str(), command.clone().at_home(&copy)))
+        Some((
+            entrant.name.as_str(),
+            command.clone().at_home(&copy).limited(file.limits.from_folders),
+        ))
     });
     commands.collect()
 }

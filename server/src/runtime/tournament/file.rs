@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use latehome_bots::{BotCommand, Driver, Limits};
+use latehome_bots::{BotCommand, Driver, TournamentLimits};
 use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
 use latehome_net::{names, secret};
 use latehome_shared::contest::{self, Rules, Spec};
@@ -31,8 +31,7 @@ pub(crate) struct TournamentFile {
     pub(crate) entrants: Vec<Entrant>,
     /// Where it is, which is where its bots run.
     pub(crate) folder: PathBuf,
-    /// For every bot that is a program.
-    pub(crate) limits: Limits,
+    pub(crate) limits: TournamentLimits,
     /// The folder of bots' folders that it names. Those bots aren't among its `entrants`.
     pub(crate) bots: Option<PathBuf>,
     /// The maps that its stages name.
@@ -48,7 +47,7 @@ pub(crate) struct TournamentFile {
 struct Reading {
     path: PathBuf,
     folder: PathBuf,
-    limits: Limits,
+    limits: TournamentLimits,
     bots: Option<PathBuf>,
     entrants: Vec<Entrant>,
     maps: BTreeMap<String, Arc<Course>>,
@@ -94,18 +93,21 @@ pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
 }
 
 impl TournamentFile {
-    /// Its own folder, and that of its bots.
-    pub(super) fn folders(&self) -> Vec<&Path> {
-        self.bots.iter().chain([&self.folder]).map(PathBuf::as_path).collect()
+    /// What reads its `bots` folder, if it has one, and keeps copies of the bots in `data`.
+    pub(super) fn bot_folders(&self, data: &Folder) -> Option<BotFolders> {
+        Some(BotFolders::new(self.bots.clone()?, data.bot_copies(), self.limits.from_folders))
     }
 
     /// Adds the bots in its `bots` folder to its entrants, each to be run from a copy in `copies`.
     /// It gives a fault for each folder that a tournament would leave out.
     pub(crate) fn add_folder_bots(&mut self, copies: &Folder) -> Result<Vec<FileError>, FileError> {
-        let Some(bots) = &self.bots else { return Ok(Vec::new()) };
-        let found = BotFolders::new(bots.clone(), copies.bot_copies()).read(&BTreeSet::new())?;
+        let Some((bots, mut folders)) = self.bots.as_ref().zip(self.bot_folders(copies)) else {
+            return Ok(Vec::new());
+        };
+        let found = folders.read(&BTreeSet::new())?;
         let mut record = Record::new(self.plan.clone(), self.entrants.clone(), true, [0; 32]);
-        let Intake { changes, broken, .. } = Intake::of(&record, &found);
+        let Intake { changes, warnings, broken, .. } = Intake::of(&record, &found);
+        self.warnings.extend(warnings.into_iter().map(|words| FileError::new(bots, words)));
         record.apply(changes, "");
         self.entrants = record.entrants;
         Ok(broken.iter().map(|it| FileError::new(&bots.join(&it.folder), &it.problem)).collect())
@@ -122,7 +124,7 @@ impl Reading {
         if let Some(roster) = keys.optional::<String>("roster") {
             self.roster(&beside(&self.path, &roster), &hints);
         }
-        self.limits = keys.table("limits", super::limits::read).unwrap_or_default();
+        self.limits = super::limits::read(keys);
         keys.tables("bot", |keys, _| self.bot(keys));
         self.bots = keys.optional::<String>("bots").map(|bots| beside(&self.path, &bots));
         if let Some(bots) = self.bots.as_ref().filter(|bots| !bots.is_dir()) {
@@ -249,7 +251,7 @@ impl Reading {
         command
             .clone()
             .within(&self.folder)
-            .limited(self.limits)
+            .limited(self.limits.listed)
             .locate()
             .map_err(|error| error.to_string())?;
         Ok(command)

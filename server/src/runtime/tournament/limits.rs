@@ -3,14 +3,33 @@
 use std::path::Path;
 use std::time::Duration;
 
-use latehome_bots::Limits;
+use latehome_bots::{Limits, TournamentLimits};
 use latehome_formats::Keys;
 use latehome_terminal::Failure;
 
-const MOST_SECONDS: f64 = 86_400.0;
+use super::file::TournamentFile;
 
-pub(super) fn read(keys: &mut Keys<'_>) -> Limits {
-    let sandbox = keys.optional("sandbox").unwrap_or_default();
+const MOST_SECONDS: f64 = 86_400.0;
+const WITHOUT_SANDBOX: &str = "If you trust every bot with all that you can do on this machine, \
+                               `sandbox = false` under [limits] runs them unprotected";
+
+/// Reads the file's `[limits]`, which it needn't have. Bots from folders are contained unless it says
+/// `sandbox = false`, and a `[[bot]]` has only the limits that it gives.
+pub(super) fn read(file: &mut Keys<'_>) -> TournamentLimits {
+    let (sandbox, given) = file.table("limits", keys_given).unwrap_or_default();
+    let usual = if sandbox == Some(false) { Limits::default() } else { Limits::CONTAINED };
+    let from_folders = Limits {
+        sandbox: usual.sandbox,
+        memory_mib: given.memory_mib.or(usual.memory_mib),
+        processes: given.processes.or(usual.processes),
+        thinking: given.thinking,
+    };
+    TournamentLimits { listed: given, from_folders }
+}
+
+/// `sandbox` as it is written, and the limits with nothing filled in.
+fn keys_given(keys: &mut Keys<'_>) -> (Option<bool>, Limits) {
+    let sandbox = keys.optional("sandbox");
     let memory_mib = keys.count("memory_mib", 16..=1 << 20);
     let processes = keys.count("processes", 1..=4096);
     let seconds = keys.optional::<f64>("seconds");
@@ -18,17 +37,30 @@ pub(super) fn read(keys: &mut Keys<'_>) -> Limits {
     if seconds.is_some() && in_range.is_none() {
         keys.fault("seconds", format!("`seconds` must be over 0, and at most {MOST_SECONDS}"));
     }
-    Limits { sandbox, memory_mib, processes, thinking: in_range.map(Duration::from_secs_f64) }
+    let thinking = in_range.map(Duration::from_secs_f64);
+    (sandbox, Limits { sandbox: sandbox == Some(true), memory_mib, processes, thinking })
 }
 
-/// Fails unless this machine can run bots under `limits`.
-pub(super) fn check_machine(limits: Limits) -> Result<(), Failure> {
+/// The limits that ask the most of a machine, of those that `file`'s bots have.
+fn strictest(file: &TournamentFile) -> Limits {
+    if file.bots.is_some() { file.limits.from_folders } else { file.limits.listed }
+}
+
+/// Fails unless this machine can run `file`'s bots under their limits.
+pub(super) fn check_machine(file: &TournamentFile) -> Result<(), Failure> {
+    let limits = strictest(file);
     limits.check_machine().map_err(|why| {
-        Failure::Failed(format!("this machine can't keep bots to the file's [limits]: {why}"))
+        let what = match limits.sandbox && !file.limits.listed.sandbox {
+            true => "run the bots in the `bots` folder safely",
+            false => "keep bots to the file's [limits]",
+        };
+        let otherwise = if limits.sandbox { format!("\n{WITHOUT_SANDBOX}") } else { String::new() };
+        Failure::Failed(format!("this machine can't {what}: {why}{otherwise}"))
     })
 }
 
-/// Fails if a sandbox would show any of the organiser's `folders`.
-pub(super) fn check_hidden(limits: Limits, folders: &[&Path]) -> Result<(), Failure> {
-    folders.iter().try_for_each(|folder| limits.check_hides(folder)).map_err(Failure::BadInput)
+/// Fails if a sandbox would show the folder that `file` is in, its `bots` folder, or its `data`.
+pub(super) fn check_hidden(file: &TournamentFile, data: Option<&Path>) -> Result<(), Failure> {
+    let mut folders = [file.bots.as_deref(), Some(&file.folder), data].into_iter().flatten();
+    folders.try_for_each(|folder| strictest(file).check_hides(folder)).map_err(Failure::BadInput)
 }

@@ -90,7 +90,7 @@ impl Lane {
     fn fly_in_workers(&self, launcher: &Launcher) {
         let mut failures = 0;
         while self.queue.wait_for_job() {
-            let outcome = launcher.launch(failures).inspect_err(|why| warn_unless_stopped(why));
+            let outcome = launcher.launch().inspect_err(|why| warn_unless_stopped(why));
             let outcome = outcome.and_then(|worker| self.keep_busy(worker, &mut failures));
             match outcome {
                 _ if are_stopped() => return,

@@ -12,7 +12,7 @@ use latehome_formats::FileError;
 use latehome_formats::report::counted;
 use latehome_net::{Timestamp, secret};
 use latehome_terminal::Failure;
-use tracing::info;
+use tracing::{info, warn};
 
 use super::bot_folders::BotFolders;
 use super::file::{self, TournamentFile};
@@ -84,7 +84,7 @@ impl TournamentServer {
             (taken, Some(record)) => resume(taken, record, &file, options)?,
             (taken, None) => begin(taken, &file, options)?,
         };
-        let mut folders = file.bots.clone().map(|bots| BotFolders::new(bots, folder.bot_copies()));
+        let mut folders = file.bot_folders(&folder);
         let broken = folders.as_mut().map(|it| take_in_bots(it, &mut storage, &mut record));
         let broken = broken.transpose()?.unwrap_or_default();
         let (tickets, (sender, inbox)) = (Field::of(&record).tickets(&record), mpsc::channel());
@@ -144,10 +144,10 @@ fn prepare_for_bots(
     file: &TournamentFile,
     options: &TournamentOptions,
 ) -> Result<Option<Launcher>, Failure> {
-    limits::check_hidden(file.limits, &[file.folders(), vec![&options.data]].concat())?;
+    limits::check_hidden(file, Some(&options.data))?;
     let has_live_races = file.entrants.iter().any(|entrant| entrant.is_person());
     if options.launcher.is_none() || has_live_races {
-        limits::check_machine(file.limits)?;
+        limits::check_machine(file)?;
     }
     let Some(prefix) = &options.launcher else { return Ok(None) };
     let large = latehome_shared::limits::are_lifted().then_some("--allow-large");
@@ -166,6 +166,7 @@ fn begin(
     file: &TournamentFile,
     options: &TournamentOptions,
 ) -> Result<(Storage, Record), Failure> {
+    file.warnings.iter().for_each(|warning| warn!("{warning}"));
     let (plan, entrants) = (file.plan.clone(), file.entrants.clone());
     let record = Record::new(plan, entrants, options.rehearse, secret::random());
     let mut storage = taken.open().map_err(unwritable)?;
@@ -207,10 +208,11 @@ fn take_in_bots(
     record: &mut Record,
 ) -> Result<Vec<BrokenFolder>, Failure> {
     let found = folders.read(&record.versions()).map_err(unwritable)?;
-    let Intake { changes, news, broken } = Intake::of(record, &found);
+    let Intake { changes, news, warnings, broken } = Intake::of(record, &found);
     if record.draws.is_empty() {
         storage.change(record, changes).map_err(unwritable)?;
         news.iter().for_each(|words| info!("{words}"));
+        warnings.iter().for_each(|words| warn!("{words}"));
     }
     if record.entrants.is_empty() && record.plan.ladder().is_none() {
         let faults = broken.iter().map(|it| format!("\n  {}: {}", it.folder, it.problem));

@@ -226,11 +226,15 @@ impl Director {
             let stand_in = self.record.rehearsal.then_some(Driver::BuiltIn(PilotKind::Rookie));
             let driver =
                 entrant.driver.clone().or(stand_in).map(|driver| match &entrant.submission {
-                    Some(own) => driver.at_home(&self.setup.folder.bot_copy(&own.version)),
-                    None => driver.within(&self.setup.bots_folder),
+                    Some(own) => driver
+                        .at_home(&self.setup.folder.bot_copy(&own.version))
+                        .limited(self.setup.limits.from_folders),
+                    None => {
+                        driver.within(&self.setup.bots_folder).limited(self.setup.limits.listed)
+                    }
                 });
             match driver {
-                Some(driver) => bots.push((name.clone(), driver.limited(self.setup.limits))),
+                Some(driver) => bots.push((name.clone(), driver)),
                 None if self.present.contains(&name) => {
                     people.push(self.record.code(field.seats[seat].entrant).ticket());
                 }

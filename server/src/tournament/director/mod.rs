@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_bots::{Flown, Limits};
+use latehome_bots::{Flown, TournamentLimits};
 use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
 use latehome_shared::map::Course;
@@ -53,8 +53,7 @@ pub(crate) struct Setup {
     pub(crate) folder: Folder,
     /// Where the file's bots run.
     pub(crate) bots_folder: PathBuf,
-    /// For every bot that is a program.
-    pub(crate) limits: Limits,
+    pub(crate) limits: TournamentLimits,
     /// Whether the file names a `bots` folder.
     pub(crate) has_bot_folders: bool,
     /// The maps that the plan's stages name.

@@ -127,7 +127,10 @@ impl Director {
             NextRound::At(time) if now < *time => {}
             NextRound::Reading => {}
             NextRound::Read(folders) => {
-                let Intake { changes, news, broken } = Intake::of(&self.record, folders);
+                let Intake { changes, news, warnings, broken } = Intake::of(&self.record, folders);
+                for words in warnings {
+                    self.emit(DirectorOutput::Report(Report::Warning(words)));
+                }
                 self.handle_broken(broken);
                 // Once the changes are stored this comes round again, and finds none.
                 match changes.is_empty() {

@@ -8,6 +8,8 @@ use std::time::SystemTime;
 use latehome_net::names;
 use ring::digest::{Context, SHA256};
 
+use super::no_links::{self, Opened};
+
 const MOST_BYTES: u64 = 64 << 20;
 /// With the folders among them.
 const MOST_FILES: usize = 2000;
@@ -33,20 +35,23 @@ pub(super) struct Listed {
 pub(super) struct Contents(Vec<(Listed, Vec<u8>)>);
 
 /// The files in `folder`, in the order of their paths, or why it can't be a bot's.
-pub(super) fn list(folder: &Path) -> Result<Vec<Listed>, String> {
+pub(super) fn list(folder: &Opened) -> Result<Vec<Listed>, String> {
     let (mut files, mut unread) = (Vec::new(), vec![PathBuf::new()]);
     let (mut count, mut bytes) = (0, 0);
     while let Some(inner) = unread.pop() {
-        for entry in fs::read_dir(folder.join(&inner)).map_err(|it| unreadable(&inner, &it))? {
-            let entry = entry.map_err(|error| unreadable(&inner, &error))?;
-            if IGNORED.iter().any(|name| entry.file_name() == *name) {
+        let unlisted = |error| unreadable(&inner, &error);
+        let opened = folder.open(&inner).map_err(unlisted)?;
+        for name in opened.names().map_err(unlisted)? {
+            let name = name.map_err(unlisted)?;
+            if IGNORED.iter().any(|ignored| name == *ignored) {
                 continue;
             }
-            let path = inner.join(entry.file_name());
+            let path = inner.join(&name);
             if path.as_os_str().len() > LONGEST_PATH {
                 return Err(format!("a path in its folder is over {LONGEST_PATH} bytes long"));
             }
-            let about = entry.metadata().map_err(|error| unreadable(&path, &error))?;
+            let about = opened.open(Path::new(&name)).and_then(|entry| entry.metadata());
+            let about = about.map_err(|error| unreadable(&path, &error))?;
             if about.is_dir() {
                 unread.push(path);
             } else if about.is_file() {
@@ -72,16 +77,24 @@ pub(super) fn is_version(name: &str) -> bool {
 }
 
 fn fault(path: &Path, problem: &str) -> String {
-    let path = Some(path).filter(|path| !path.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    format!("{}: {problem}", names::printable(&path.to_string_lossy()))
+    match path.as_os_str().is_empty() {
+        true => problem.to_owned(),
+        false => format!("{}: {problem}", names::printable(&path.to_string_lossy())),
+    }
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> String {
-    fault(path, &format!("it can't be read: {}", error.kind()))
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> String {
+    match no_links::is_refusal(error) {
+        true => not_ordinary(path),
+        false => fault(path, &format!("it can't be read: {}", error.kind())),
+    }
 }
 
 fn not_ordinary(path: &Path) -> String {
-    fault(path, "it is a link, a pipe or a device, and a bot may have only ordinary files")
+    fault(
+        path,
+        "it is a link, a pipe or a device, and a bot may have only ordinary files and folders",
+    )
 }
 
 impl Listed {
@@ -98,16 +111,10 @@ impl Listed {
         Self { path, length: about.len(), modified: about.modified().ok(), touched, is_executable }
     }
 
-    /// What has taken its place since it was listed isn't read, or waited for.
-    fn read(&self, folder: &Path) -> Result<Vec<u8>, String> {
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::custom_flags(
-            &mut options,
-            libc::O_NOFOLLOW | libc::O_NONBLOCK,
-        );
+    /// It fails if the file has changed or been replaced since it was listed.
+    fn read(&self, folder: &Opened) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
-        let read = options.read(true).open(folder.join(&self.path)).and_then(|file| {
+        let read = folder.open(&self.path).and_then(Opened::into_file).and_then(|file| {
             (&file).take(self.length).read_to_end(&mut bytes)?;
             Ok(Self::new(self.path.clone(), &file.metadata()?))
         });
@@ -119,7 +126,7 @@ impl Listed {
 }
 
 impl Contents {
-    pub(super) fn read(folder: &Path, listing: &[Listed]) -> Result<Self, String> {
+    pub(super) fn read(folder: &Opened, listing: &[Listed]) -> Result<Self, String> {
         let files = listing.iter().map(|file| Ok((file.clone(), file.read(folder)?)));
         files.collect::<Result<_, _>>().map(Self)
     }
@@ -156,5 +163,35 @@ impl Contents {
             file.sync_all()?;
         }
         Ok(())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_is_swapped_for_a_link_at_any_step_leads_to_nothing_outside() {
+        let scratch = tempfile::tempdir().unwrap();
+        let path = |name| scratch.path().join(name);
+        for (folder, text) in [("bot/inner", "the bot's"), ("private/inner", "the organiser's")] {
+            fs::create_dir_all(path(folder)).unwrap();
+            fs::write(path(folder).join("file"), text).unwrap();
+        }
+        let swap = |folder, target, aside| {
+            fs::rename(path(folder), path(aside)).unwrap();
+            std::os::unix::fs::symlink(path(target), path(folder)).unwrap();
+        };
+        let bot = Opened::at(&path("bot")).unwrap();
+        swap("bot", "private", "moved");
+        assert!(Opened::at(&path("bot")).is_err_and(|error| no_links::is_refusal(&error)));
+        let contents = Contents::read(&bot, &list(&bot).unwrap()).unwrap();
+        assert_eq!(contents.file("inner/file").unwrap(), b"the bot's");
+
+        // This is the listing that a link would have given, had it been followed.
+        let listing = list(&Opened::at(&path("private")).unwrap()).unwrap();
+        swap("moved/inner", "private/inner", "aside");
+        assert!(list(&bot).unwrap_err().starts_with("inner: it is a link"));
+        assert!(Contents::read(&bot, &listing).is_err_and(|why| why.contains("it is a link")));
     }
 }

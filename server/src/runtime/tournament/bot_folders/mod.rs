@@ -4,19 +4,22 @@
 //! after a crash, and an author who breaks a folder loses nothing.
 
 mod contents;
+mod no_links;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::fs::{self, DirBuilder};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use latehome_bots::BotCommand;
+use latehome_bots::{BotCommand, Limits};
 use latehome_formats::{FileError, Keys, TomlFile};
 use latehome_net::names;
 
 use crate::tournament::intake::{BotFolder, FolderBot};
 use crate::tournament::plan::fault_in_name;
 use contents::{Contents, Listed};
+use no_links::Opened;
 
 const MANIFEST: &str = "bot.toml";
 /// How the name of a copy begins while it is being written.
@@ -30,6 +33,8 @@ pub(crate) struct BotFolders {
     source: PathBuf,
     /// Each copy is in a folder that is named for its version.
     copies: PathBuf,
+    /// What the bots will run under, which decides what programs they can find.
+    limits: Limits,
     /// Each sound folder as it was last read, so that one that is unchanged isn't read again.
     known: BTreeMap<String, (Vec<Listed>, FolderBot)>,
 }
@@ -47,8 +52,8 @@ impl From<String> for Refusal {
 }
 
 impl BotFolders {
-    pub(crate) fn new(source: PathBuf, copies: PathBuf) -> Self {
-        Self { source, copies, known: BTreeMap::new() }
+    pub(crate) fn new(source: PathBuf, copies: PathBuf, limits: Limits) -> Self {
+        Self { source, copies, limits, known: BTreeMap::new() }
     }
 
     /// Every bot's folder, in the order of their names. Afterwards there is a copy of each that is
@@ -56,7 +61,7 @@ impl BotFolders {
     pub(crate) fn read(&mut self, in_use: &BTreeSet<String>) -> Result<Vec<BotFolder>, FileError> {
         let mut folders = Vec::new();
         for path in self.folders()? {
-            let name = names::printable(&path.file_name().unwrap_or_default().to_string_lossy());
+            let name = spelled_out(path.file_name().unwrap_or_default());
             let contents = match self.read_one(&name, &path) {
                 Ok(bot) => Ok(bot),
                 Err(Refusal::Authors(problem)) => Err(problem),
@@ -76,7 +81,7 @@ impl BotFolders {
         Ok(folders)
     }
 
-    /// Files and hidden folders are passed over. A link here is the organiser's, so it is followed.
+    /// Files and hidden folders are passed over. A link to a folder is kept, to be refused by name.
     fn folders(&self) -> Result<BTreeSet<PathBuf>, FileError> {
         let list = || fs::read_dir(&self.source)?.collect::<io::Result<Vec<_>>>();
         let entries = list().map_err(|error| {
@@ -89,14 +94,16 @@ impl BotFolders {
         Ok(shown.map(|entry| entry.path()).filter(|path| path.is_dir()).collect())
     }
 
-    fn read_one(&mut self, name: &str, folder: &Path) -> Result<FolderBot, Refusal> {
-        let listing = contents::list(folder)?;
+    fn read_one(&mut self, name: &str, path: &Path) -> Result<FolderBot, Refusal> {
+        let folder =
+            Opened::at(path).map_err(|error| contents::unreadable(Path::new(""), &error))?;
+        let listing = contents::list(&folder)?;
         if let Some((_, bot)) = self.known.get(name).filter(|(known, _)| *known == listing)
             && self.copies.join(&bot.version).exists()
         {
             return Ok(bot.clone());
         }
-        let contents = Contents::read(folder, &listing)?;
+        let contents = Contents::read(&folder, &listing)?;
         let (bot, command) = manifest(contents.file(MANIFEST))?;
         let version = contents.version();
         let copy = self.copies.join(&version);
@@ -112,7 +119,8 @@ impl BotFolders {
                 }
             })?;
         }
-        command.clone().within(&copy).locate().map_err(|why| format!("{MANIFEST}: {why}"))?;
+        let as_run = command.clone().at_home(&copy).limited(self.limits);
+        as_run.locate().map_err(|why| format!("{MANIFEST}: {why}"))?;
         let bot = FolderBot { name: bot, command, version };
         self.known.insert(name.to_owned(), (listing, bot.clone()));
         Ok(bot)
@@ -127,6 +135,14 @@ impl BotFolders {
         let draft = tempfile::TempDir::with_prefix_in(DRAFT, &self.copies)?;
         contents.write(draft.path())?;
         fs::rename(draft.path(), to)
+    }
+}
+
+/// A folder's name as text that can be printed, and that no other name gives. A bot is known by it.
+fn spelled_out(name: &OsStr) -> String {
+    match name.to_str() {
+        Some(plain) if names::printable(plain) == plain && !plain.starts_with('"') => plain.into(),
+        _ => format!("\"{}\"", name.as_encoded_bytes().escape_ascii()),
     }
 }
 
