@@ -9,6 +9,7 @@
 mod answer;
 pub mod cli;
 mod club;
+mod crowding;
 pub mod hosting;
 mod rule_flags;
 pub mod runtime;

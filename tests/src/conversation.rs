@@ -87,7 +87,7 @@ struct Talk {
 
 impl Talk {
     fn new(edits: Vec<Edit>) -> Self {
-        let (password, host) = (Some("orbit".to_owned()), Some(Network::token(0)));
+        let (password, host) = (Some("orbit".to_owned()), Some(Network::seat(0).id()));
         let mut network = Network::new(Settings { password, host, ..racing(short_fight(), 2) }, 0);
         network.step = TICK;
         let (mut messages, mut datagrams) = (0, 0);

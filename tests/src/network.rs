@@ -5,9 +5,10 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use latehome::session::{self, Profile, Session};
-use latehome_net::Timestamp;
 use latehome_net::password::Binding;
-use latehome_net::wire::{RaceId, Token};
+use latehome_net::seat::SeatKey;
+use latehome_net::wire::RaceId;
+use latehome_net::{Fingerprint, Timestamp};
 use latehome_server::hosting::{
     Ban, Conduct, CupStanding, Event, Output, Peer, SavedCup, Server, Settings,
 };
@@ -42,7 +43,8 @@ pub struct Machine {
     pub datagrams: (usize, usize),
     /// The bytes of every message and datagram that it has been sent.
     pub bytes_down: usize,
-    token: Token,
+    /// The key to its seat.
+    pub seat: SeatKey,
     peer: Option<Peer>,
 }
 
@@ -175,9 +177,9 @@ impl Network {
         }
     }
 
-    /// The token of machine number `index`.
-    pub fn token(index: usize) -> Token {
-        Token((index as u128).to_le_bytes())
+    /// The key that machine number `index` starts with.
+    pub fn seat(index: usize) -> SeatKey {
+        SeatKey::new(&index.to_le_bytes(), Fingerprint([0; 16]), b"")
     }
 
     /// Starts a client on a new machine, and gives its number.
@@ -192,7 +194,7 @@ impl Network {
             results: Vec::new(),
             datagrams: (0, 0),
             bytes_down: 0,
-            token: Self::token(index),
+            seat: Self::seat(index),
             peer: None,
         });
         index
@@ -325,13 +327,13 @@ impl Network {
 
     fn run_machine(&mut self, index: usize) {
         let now = self.clock(index);
-        let Machine { session, weather, peer, token, results, .. } = &mut self.machines[index];
+        let Machine { session, weather, peer, seat, results, .. } = &mut self.machines[index];
         if let Some((peer, wire)) = peer.and_then(|peer| Some((peer, self.wires.get_mut(&peer)?))) {
             for packet in wire.down.arrivals(self.elapsed, *weather, &mut self.random) {
                 match packet {
                     Packet::Hello => {
                         wire.up.send(self.elapsed, Packet::Hello, *weather, &mut self.random);
-                        session.handle_connected(now, binding(peer), *token);
+                        session.handle_connected(now, binding(peer), seat);
                     }
                     Packet::Message(bytes) => session.handle_message(now, &bytes),
                     Packet::Datagram(bytes) => session.handle_datagram(now, &bytes),

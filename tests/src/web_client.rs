@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use latehome::session::{Output, Profile, Session};
 use latehome_net::web::{self, Frame, SOCKET_PATH};
-use latehome_net::wire::Token;
 use latehome_net::{Timestamp, secret};
 use tungstenite::client::IntoClientRequest;
 use tungstenite::{Error, HandshakeError, Message, WebSocket};
@@ -30,14 +29,15 @@ pub struct WebClient {
     pub session: Session,
     server: SocketAddr,
     socket: Option<WebSocket<TcpStream>>,
-    token: Token,
+    /// The secret of the device that the client stands in for.
+    secret: String,
 }
 
 impl WebClient {
     /// It does nothing until it is [polled](WebClient::poll).
     pub fn new(profile: Profile, server: SocketAddr) -> Self {
         let session = Session::new(profile.over_tcp(), Timestamp::now());
-        Self { session, server, socket: None, token: Token(secret::random()) }
+        Self { session, server, socket: None, secret: format!("{:?}", secret::random::<16>()) }
     }
 
     /// Takes in what has come, and sends what is due. It never waits.
@@ -83,8 +83,9 @@ impl WebClient {
     fn receive(&mut self, bytes: &[u8]) {
         let now = Timestamp::now();
         match Frame::from_bytes(bytes).expect("a server sends only frames") {
-            Frame::Hello { nonce, .. } => {
-                self.session.handle_connected(now, web::binding(nonce), self.token);
+            Frame::Hello { nonce, fingerprint } => {
+                let seat = self.session.profile().seat_key(fingerprint, &self.secret, &[]);
+                self.session.handle_connected(now, web::binding(nonce), &seat);
             }
             Frame::Message(bytes) => self.session.handle_message(now, bytes),
             Frame::Datagram(bytes) => self.session.handle_datagram(now, bytes),

@@ -65,7 +65,7 @@ enum Report {
 impl Bot {
     pub(crate) fn run(self) -> Result<(), Failure> {
         let first = self.profile()?;
-        let route = self.connect.route(&first.name);
+        let route = self.connect.route(&first);
         let nth = |number: u16| Profile {
             name: names::numbered(&first.name, number.into()),
             ..first.clone()

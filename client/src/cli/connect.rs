@@ -8,7 +8,8 @@ use latehome_formats::{disk, ship};
 use latehome_shared::craft::Design;
 use latehome_terminal::Failure;
 
-use crate::platform::native::link::{Address, Route, SeatKey, Trust};
+use crate::platform::native::link::{Address, DeviceKey, Route, Trust};
+use crate::session::Profile;
 
 /// Which server to join.
 #[derive(Debug, Args)]
@@ -24,10 +25,10 @@ pub(crate) struct Connect {
 }
 
 impl Connect {
-    pub(crate) fn route(&self, name: &str) -> Arc<Route> {
+    pub(crate) fn route(&self, profile: &Profile) -> Arc<Route> {
         let home = disk::home_folder();
         let trust = Trust::new(home.as_deref(), self.accept_new_key);
-        Route::new(self.address.clone(), trust, SeatKey::claim(home.as_deref(), name))
+        Route::new(self.address.clone(), trust, DeviceKey::kept_for(profile, home.as_deref()))
     }
 }
 

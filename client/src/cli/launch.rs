@@ -166,7 +166,7 @@ pub(super) fn person(name: Option<String>, always_ready: bool) -> Profile {
 
 fn join(profile: Profile, connect: &Connect) -> Result<(), Failure> {
     prepare()?;
-    let route = connect.route(&profile.name);
+    let route = connect.route(&profile);
     let profile = Profile { password: connect.password.clone(), ..profile };
     enter(Connection::by_route(profile, route).map_err(Failure::Failed)?)
 }

@@ -7,7 +7,8 @@ use latehome_net::Timestamp;
 use latehome_net::join_code::JoinCode;
 use latehome_net::names;
 use latehome_net::password::Binding;
-use latehome_net::wire::{Down, Farewell, Greeting, Join, ToServer, Token, Up, Welcome};
+use latehome_net::seat::SeatKey;
+use latehome_net::wire::{Down, Farewell, Greeting, Join, ToServer, Up, Welcome};
 use latehome_shared::codec;
 use latehome_shared::map::Course;
 
@@ -62,7 +63,7 @@ impl Session {
     }
 
     /// A connection has been made to a server whose key is trusted.
-    pub fn handle_connected(&mut self, now: Timestamp, binding: Binding, token: Token) {
+    pub fn handle_connected(&mut self, now: Timestamp, binding: Binding, seat: &SeatKey) {
         if let LinkState::Dialling { .. } = self.link {
             if !std::mem::replace(&mut self.was_answered, true) {
                 self.give_up = self.give_up.max(now + ANSWERED_PATIENCE);
@@ -70,7 +71,8 @@ impl Session {
             let Profile { name, role, password, code, autopilot, .. } = self.profile.clone();
             let (ticket, automatic) = (code.map(JoinCode::ticket), autopilot.is_some());
             self.outputs.push_back(Output::Message(Greeting::ours().to_bytes()));
-            self.send(&ToServer::Join(Join { name, role, token, ticket, automatic }));
+            let seat = seat.claim(&binding);
+            self.send(&ToServer::Join(Join { name, role, seat, ticket, automatic }));
             self.link = LinkState::Handshaking {
                 until: now + ATTEMPT,
                 handshake: Handshake::new(password, code, binding),

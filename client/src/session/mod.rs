@@ -1,7 +1,7 @@
 //! A client's whole dealings with one server, with no socket, clock or thread of its own.
 //!
 //! Bytes and the time go in through the `handle_*` methods, and [`Session::poll_output`] says what
-//! to do. A session outlives its connections: when one fails it asks for another, and its token
+//! to do. A session outlives its connections: when one fails it asks for another, and its seat's key
 //! gets the same seat back.
 
 mod arena;
@@ -153,7 +153,8 @@ impl Session {
 
     /// Asks to go by another name in this lobby.
     pub fn rename(&mut self, name: &str) {
-        self.say(&ToServer::Rename(names::clean(name)));
+        self.profile.name = names::clean(name);
+        self.say(&ToServer::Rename(self.profile.name.clone()));
     }
 
     /// Picks a course from the [ballot](SessionView::ballot).

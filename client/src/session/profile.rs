@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_net::join_code::JoinCode;
-use latehome_net::wire::{Role, Token};
-use latehome_net::{Fingerprint, names, secret};
-use latehome_shared::codec;
+use latehome_net::seat::{SeatId, SeatKey};
+use latehome_net::wire::Role;
+use latehome_net::{Fingerprint, names};
 use latehome_shared::craft::Design;
 use latehome_shared::livery::Livery;
 use latehome_shared::pilot::{Pilot, PilotKind};
@@ -24,6 +24,8 @@ pub type PilotMaker = Arc<dyn Fn(&Arc<Fleet>, &str, ShipId) -> Box<dyn Pilot> + 
 pub struct Profile {
     /// The name to ask for.
     pub name: String,
+    /// Which of the people who share this device it is, from 0. Each has a seat of their own.
+    pub player: u16,
     /// To fly, or to watch.
     pub role: Role,
     /// The server's password, if it has one.
@@ -50,6 +52,7 @@ impl Profile {
         let name = names::clean(name);
         Self {
             name,
+            player: 0,
             role: Role::Pilot,
             password: None,
             code: None,
@@ -75,14 +78,22 @@ impl Profile {
         Self { is_over_tcp: true, ..self }
     }
 
-    /// What holds this client's seat on the server with `fingerprint`, for whoever has `seat_secret`.
-    pub fn token(&self, seat_secret: &[u8], fingerprint: Fingerprint) -> Token {
-        // Saved cups know pilots by their tokens, so these bytes don't follow the wire's types.
-        let role: u8 = match self.role {
-            Role::Pilot => 0,
-            Role::Spectator => 1,
+    /// The key to this client's seat on `server`, on the device that keeps `secret`. The key also asks
+    /// for the hashed seats that this name has under `hashed_seat_secrets`.
+    pub fn seat_key(
+        &self,
+        server: Fingerprint,
+        secret: &str,
+        hashed_seat_secrets: &[String],
+    ) -> SeatKey {
+        // Stored cups know pilots by their keys, so this text must never change.
+        let player = match self.autopilot {
+            Some(_) => format!("bot {}", self.name),
+            None => format!("player {}", self.player),
         };
-        Token(secret::derive(seat_secret, &codec::encode(&(fingerprint.0, role, &self.name))))
+        let hashed = |secret: &String| SeatId::hashed(secret.as_bytes(), server, &self.name);
+        SeatKey::new(secret.as_bytes(), server, player.as_bytes())
+            .inheriting(hashed_seat_secrets.iter().map(hashed))
     }
 
     /// A built-in pilot, always ready.

@@ -12,6 +12,7 @@ pub mod names;
 pub mod password;
 #[cfg(feature = "sockets")]
 pub mod quic;
+pub mod seat;
 pub mod secret;
 mod timestamp;
 pub mod web;

@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::secret;
 use crate::wire::{PakeMessage, Proof};
 
-/// What ties a proof to one connection.
+/// What ties the proof of a password or a seat to one connection.
 #[derive(Clone, Copy, Debug)]
 pub struct Binding {
     /// Bytes that both ends of the connection have, and no other connection does.

@@ -1,8 +1,8 @@
 //! How the same messages travel to and from a browser: over one WebSocket, a [`Frame`] at a time.
 //!
-//! The page is plain HTTP, so nothing here is encrypted and the server's key isn't proved. A
-//! password is still never sent. Its proof is bound to the server's nonce, in a way that no QUIC
-//! connection's is, so that neither kind of proof serves for the other.
+//! The page is plain HTTP, so nothing here is encrypted and the server's key isn't proved. Even
+//! so, neither a password nor a seat's key is ever sent. Their proofs are bound to the server's nonce, in a
+//! way that no QUIC connection's are, so that a proof made on one transport fails on the other.
 
 use crate::password::Binding;
 use crate::{Fingerprint, secret};
@@ -58,7 +58,7 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// What ties a password's proof to the WebSocket that began with `nonce`.
+/// What ties the proof of a password or a seat to the WebSocket that began with `nonce`.
 pub fn binding(nonce: [u8; 32]) -> Binding {
     Binding { shared: secret::derive(&nonce, b"latehome websocket"), private: secret::random() }
 }

@@ -5,14 +5,12 @@ use std::net::IpAddr;
 use latehome_net::names;
 use latehome_net::wire::Join;
 
-use super::lobby::SeatHash;
-
 /// One person who may not come back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ban {
     /// What they were called.
     pub name: String,
-    /// The hash of their seat's token, in hexadecimal.
+    /// Their `SeatId`, as text.
     pub(crate) seat: String,
     /// Where they came from, unless others did too. Without it, their name is kept out instead.
     pub address: Option<IpAddr>,
@@ -27,7 +25,7 @@ impl Ban {
             Some(banned) => banned == address,
             None => self.is_of(&join.name),
         };
-        is_same_person || self.seat == SeatHash::of(join.token).to_hex()
+        is_same_person || self.seat.parse().is_ok_and(|seat| join.seat.owns(seat))
     }
 
     pub(super) fn is_of(&self, name: &str) -> bool {

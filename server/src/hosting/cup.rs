@@ -60,7 +60,7 @@ pub struct CupStanding {
 #[serde(deny_unknown_fields)]
 pub(super) struct SavedPilot {
     pub(super) name: String,
-    /// A hash of their token, which recognises them when they return but can't be used to take their seat.
+    /// Their `SeatId`, by which they are known when they return.
     pub(super) key: String,
     pub(super) points: u32,
 }

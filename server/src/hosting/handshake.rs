@@ -1,5 +1,5 @@
-//! How a client gets in: greetings, then a request to join, then a password or a join code if one is
-//! demanded.
+//! How a client gets in: greetings, then a request to join with the proof of a seat, then a password or
+//! a join code if one is demanded.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -7,17 +7,19 @@ use std::time::Duration;
 
 use latehome_net::Timestamp;
 use latehome_net::password::{Binding, Challenge};
+use latehome_net::seat::SeatId;
 use latehome_net::wire::{Farewell, Greeting, Join, Proof, ToClient, ToServer};
 use latehome_shared::codec;
 
 use super::rate_limit::{Rate, RateLimit};
 
-/// The most connections that may be part-way in at once. Others are told to try again.
+/// The most connections that may be part-way in at once. A newcomer then takes the place of a
+/// loiterer, or is told to try again.
 pub const MOST_HANDSHAKES: usize = 128;
 
-/// The wrong guesses that one address is allowed.
+/// The wrong guesses that one [`Guesser`] is allowed.
 const GUESSES: Rate = Rate { burst: 3, interval: Duration::from_secs(10) };
-/// Addresses whose wrong guesses are counted apart. Any more share one limit.
+/// How many addresses have their wrong guesses counted apart.
 const MOST_GUESSERS: usize = 1024;
 
 /// A connection that isn't in yet.
@@ -40,10 +42,23 @@ enum Progress {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Demand {
     Nothing,
-    Password(String),
+    Password {
+        password: String,
+        /// Whether the server knows the client's seat.
+        is_member: bool,
+    },
     Code(String),
     /// Nobody has the ticket that it named. It fails as any wrong code does, and counts as a guess.
     UnknownTicket,
+}
+
+impl Demand {
+    fn secret(&self) -> Option<&str> {
+        match self {
+            Self::Password { password: secret, .. } | Self::Code(secret) => Some(secret),
+            Self::Nothing | Self::UnknownTicket => None,
+        }
+    }
 }
 
 /// What a client's message leads to.
@@ -62,11 +77,20 @@ impl Handshake {
     }
 }
 
+/// Who a wrong guess is counted against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Guesser {
+    /// A member, who mustn't be shut out of a race by the guesses of others at the same address.
+    Member(SeatId),
+    Address(IpAddr),
+    /// All the addresses beyond [`MOST_GUESSERS`].
+    Overflow,
+}
+
 /// Judges handshakes, and remembers who has been guessing.
 #[derive(Debug, Default)]
 pub(super) struct Handshakes {
-    /// By address, with `None` for the overflow.
-    guessers: BTreeMap<Option<IpAddr>, RateLimit>,
+    guessers: BTreeMap<Guesser, RateLimit>,
 }
 
 impl Handshakes {
@@ -87,17 +111,18 @@ impl Handshakes {
                 Some(greeting) => Step::WrongVersion(greeting),
                 None => Step::Refuse(Farewell::Nonsense),
             },
-            (Progress::Greeted, Ok(ToServer::Join(join))) => {
+            (Progress::Greeted, Ok(ToServer::Join(join))) if join.seat.is_proved(&handshake.binding) => {
                 let demanded = demand(&join);
                 let (secret, ask): (_, fn(_) -> _) = match &demanded {
                     Demand::Nothing => return Step::Admit(join, None),
-                    Demand::Password(password) => (password.clone(), ToClient::Challenge),
+                    Demand::Password { password, .. } => (password.clone(), ToClient::Challenge),
                     Demand::Code(code) => (code.clone(), ToClient::CodeChallenge),
                     Demand::UnknownTicket => {
                         (handshake.binding.unguessable_text(), ToClient::CodeChallenge)
                     }
                 };
-                if let Some(refusal) = self.lockout(now, handshake.address) {
+                let guesser = self.guesser(handshake.address, &join, &demanded);
+                if let Some(refusal) = self.lockout(now, guesser) {
                     return refusal;
                 }
                 let (challenge, message) = Challenge::new(&secret, handshake.binding);
@@ -109,15 +134,17 @@ impl Handshakes {
                 Ok(ToServer::Answer(message, proof)),
             ) => {
                 // Checked again here, or many challenges opened at once would each be a free guess.
-                if let Some(refusal) = self.lockout(now, handshake.address) {
+                let guesser = self.guesser(handshake.address, &join, &demanded);
+                if let Some(refusal) = self.lockout(now, guesser) {
                     return refusal;
                 }
                 // The secret may have been changed since the challenge was put.
-                let is_current = [&demanded, &Demand::Nothing].contains(&&demand(&join));
+                let latest = demand(&join);
+                let is_current = latest == Demand::Nothing || latest.secret() == demanded.secret();
                 if let Some(proof) = challenge.judge(&message, &proof).filter(|_| is_current) {
                     return Step::Admit(join, Some(proof));
                 }
-                self.count_wrong_guess(now, handshake.address);
+                self.count_wrong_guess(now, guesser);
                 let is_code = matches!(demanded, Demand::Code(_) | Demand::UnknownTicket);
                 Step::Refuse(if is_code { Farewell::WrongCode } else { Farewell::WrongPassword })
             }
@@ -125,21 +152,25 @@ impl Handshakes {
         }
     }
 
-    fn guesser(&self, address: IpAddr) -> Option<IpAddr> {
-        Some(address).filter(|_| {
-            self.guessers.len() < MOST_GUESSERS || self.guessers.contains_key(&Some(address))
-        })
+    fn guesser(&self, address: IpAddr, join: &Join, demand: &Demand) -> Guesser {
+        let by_address = Guesser::Address(address);
+        match demand {
+            Demand::Password { is_member: true, .. } => Guesser::Member(join.seat.id()),
+            _ if self.guessers.len() < MOST_GUESSERS => by_address,
+            _ if self.guessers.contains_key(&by_address) => by_address,
+            _ => Guesser::Overflow,
+        }
     }
 
-    fn lockout(&self, now: Timestamp, address: IpAddr) -> Option<Step> {
-        let wait = self.guessers.get(&self.guesser(address))?.wait(now);
+    fn lockout(&self, now: Timestamp, guesser: Guesser) -> Option<Step> {
+        let wait = self.guessers.get(&guesser)?.wait(now);
         let seconds = wait.as_secs_f64().ceil() as u16;
         (seconds > 0).then_some(Step::Refuse(Farewell::SlowDown(seconds)))
     }
 
-    fn count_wrong_guess(&mut self, now: Timestamp, address: IpAddr) {
+    fn count_wrong_guess(&mut self, now: Timestamp, guesser: Guesser) {
         self.guessers.retain(|_, limit| !limit.is_full(now));
         let fresh = RateLimit::new(GUESSES, now);
-        self.guessers.entry(self.guesser(address)).or_insert(fresh).spend(now);
+        self.guessers.entry(guesser).or_insert(fresh).spend(now);
     }
 }

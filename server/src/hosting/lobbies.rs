@@ -48,14 +48,14 @@ impl Lobbies {
         &self.lobbies[0].settings
     }
 
-    fn lobby_with_token(&self, join: &Join) -> Option<usize> {
-        self.lobbies.iter().position(|lobby| lobby.members.by_token(join.token).is_some())
+    fn lobby_with_seat(&self, join: &Join) -> Option<usize> {
+        self.lobbies.iter().position(|lobby| lobby.members.by_seat(&join.seat).is_some())
     }
 
-    /// The lobby that knows its token, or else the first with room.
+    /// The lobby that knows its seat, or else the first with room.
     fn best_for(&self, join: &Join) -> usize {
         let has_room = |lobby: &Lobby| lobby.members.refusal(join, &lobby.settings).is_none();
-        self.lobby_with_token(join).or_else(|| self.lobbies.iter().position(has_room)).unwrap_or(0)
+        self.lobby_with_seat(join).or_else(|| self.lobbies.iter().position(has_room)).unwrap_or(0)
     }
 
     fn lobby_of(&mut self, peer: Peer) -> Option<&mut Lobby> {
@@ -139,29 +139,33 @@ impl From<Command> for Order {
 
 impl HostMode for Lobbies {
     fn demand(&self, join: &Join) -> Demand {
-        let password = self.settings().password.clone();
-        password
-            .filter(|_| self.lobby_with_token(join).is_none())
-            .map_or(Demand::Nothing, Demand::Password)
+        // The host sets the password, and so is never asked for it.
+        let is_host = self.settings().host == Some(join.seat.id());
+        match self.settings().password.clone().filter(|_| !is_host) {
+            Some(password) => {
+                Demand::Password { password, is_member: self.lobby_with_seat(join).is_some() }
+            }
+            None => Demand::Nothing,
+        }
     }
 
     fn vacancy(&self, newcomer: &Newcomer) -> Result<Option<Peer>, Farewell> {
         let Newcomer { join, address, .. } = newcomer;
-        let is_host = self.settings().host == Some(join.token);
+        let is_host = self.settings().host == Some(join.seat.id());
         if !is_host && self.bans.iter().any(|ban| ban.applies_to(join, *address)) {
             return Err(Farewell::KeptOut);
         }
         let Lobby { members, settings, .. } = &self.lobbies[self.best_for(join)];
         match members.refusal(join, settings) {
             Some(farewell) => Err(farewell),
-            None => Ok(members.by_token(join.token).and_then(|member| member.peer())),
+            None => Ok(members.by_seat(&join.seat).and_then(|member| member.peer())),
         }
     }
 
     fn admit(&mut self, now: Timestamp, newcomer: Newcomer, outbox: &mut Outbox) {
         let index = self.best_for(&newcomer.join);
         self.members.insert(newcomer.peer, index);
-        if self.settings().host == Some(newcomer.join.token) {
+        if self.settings().host == Some(newcomer.join.seat.id()) {
             self.host = Some(newcomer.peer);
         }
         self.lobbies[index].admit(now, &newcomer, outbox);

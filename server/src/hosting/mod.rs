@@ -25,7 +25,7 @@ mod tournament_host;
 
 use std::sync::Arc;
 
-use latehome_net::wire::Token;
+use latehome_net::seat::SeatId;
 use latehome_shared::contest::Rules;
 use latehome_shared::craft::Craft;
 use latehome_shared::map::Course;
@@ -75,8 +75,8 @@ pub struct Settings {
     pub races: Option<u32>,
     /// How many lobbies race side by side. Newcomers fill them in order.
     pub lobbies: u16,
-    /// The token of the client that may start, kick and change settings.
-    pub host: Option<Token>,
+    /// The seat of the client that may start, kick and change settings.
+    pub host: Option<SeatId>,
     /// Who is kept out from the start.
     pub bans: Vec<Ban>,
 }

@@ -20,6 +20,7 @@ use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
 use super::rate_limit::{Rate, RateLimit};
 use super::tournament_host::TournamentHost;
 use super::{BotReport, BuiltCourse, HostCommand, Order, ServerStatus, Settings, Ticket};
+use crate::crowding::{self, Occupant};
 
 /// A server that falls further behind than this lets its races' clocks slip, and doesn't catch up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(100);
@@ -158,12 +159,9 @@ impl Server {
         address: IpAddr,
         binding: Binding,
     ) {
-        let waiting =
-            self.connections.values().filter(|each| matches!(each.place, Admission::Handshake(_)));
-        let refusal = match waiting.count() {
-            _ if self.closed => Some(Farewell::Closed),
-            MOST_HANDSHAKES.. => Some(Farewell::Busy),
-            _ => None,
+        let refusal = match self.closed {
+            true => Some(Farewell::Closed),
+            false => (!self.make_room_for_handshake(now)).then_some(Farewell::Busy),
         };
         let [messages, datagrams, remarks] =
             [MESSAGES, DATAGRAMS, REMARKS].map(|rate| RateLimit::new(rate, now));
@@ -174,6 +172,20 @@ impl Server {
         if let Some(refusal) = refusal {
             self.dismiss(now, peer, refusal);
         }
+    }
+
+    /// Says whether there is room for another handshake, once any loiterer has given way.
+    fn make_room_for_handshake(&mut self, now: Timestamp) -> bool {
+        let waiting =
+            self.connections.iter().filter(|(_, each)| matches!(each.place, Admission::Handshake(_)));
+        // A connection isn't heard from until it is in, so `heard` is when it came.
+        let waiting = Vec::from_iter(waiting.map(|(&id, &Connection { address, heard, .. })| {
+            Occupant { id, address, arrived: heard, active: heard }
+        }));
+        waiting.len() < MOST_HANDSHAKES
+            || crowding::who_gives_way(&waiting, now)
+                .map(|loiterer| self.dismiss(now, loiterer, Farewell::Busy))
+                .is_some()
     }
 
     /// A connection has ended. It was `deliberate` if the client said goodbye.

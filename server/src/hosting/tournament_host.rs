@@ -8,7 +8,8 @@ use std::time::Duration;
 use bytes::Bytes;
 use latehome_net::Timestamp;
 use latehome_net::discovery::Listing;
-use latehome_net::wire::{Down, Farewell, Join, Occasion, RaceId, Role, ToClient, ToServer, Token};
+use latehome_net::seat::SeatId;
+use latehome_net::wire::{Down, Farewell, Join, Occasion, RaceId, Role, ToClient, ToServer};
 use latehome_shared::codec;
 use latehome_shared::livery::Livery;
 use latehome_shared::race::{Race, ShipId};
@@ -49,8 +50,8 @@ pub(super) struct TournamentHost {
 #[derive(Debug)]
 struct Seat {
     ticket: Ticket,
-    /// The token of the client that proved the code, which needn't again.
-    token: Option<Token>,
+    /// The key of the client that proved the code, which needn't prove it again.
+    key: Option<SeatId>,
     peer: Option<Peer>,
     livery: Option<Livery>,
     automatic: bool,
@@ -58,7 +59,7 @@ struct Seat {
 
 impl Seat {
     fn new(ticket: Ticket) -> Self {
-        Self { ticket, token: None, peer: None, livery: None, automatic: false }
+        Self { ticket, key: None, peer: None, livery: None, automatic: false }
     }
 }
 
@@ -249,7 +250,7 @@ impl HostMode for TournamentHost {
     fn demand(&self, join: &Join) -> Demand {
         match self.seat_for(join).map(|number| self.seats.get(&number)) {
             None => Demand::Nothing,
-            Some(Some(seat)) if seat.token == Some(join.token) => Demand::Nothing,
+            Some(Some(seat)) if seat.key == Some(join.seat.id()) => Demand::Nothing,
             Some(Some(seat)) => Demand::Code(seat.ticket.code.to_string()),
             Some(None) => Demand::UnknownTicket,
         }
@@ -269,8 +270,8 @@ impl HostMode for TournamentHost {
         let Newcomer { peer, ref join, .. } = newcomer;
         let (seat, mut name) = (self.seat_for(join), "a spectator".to_owned());
         if let Some(seat) = seat.and_then(|number| self.seats.get_mut(&number)) {
-            (seat.token, seat.peer, seat.automatic) =
-                (Some(join.token), Some(peer), join.automatic);
+            (seat.key, seat.peer, seat.automatic) =
+                (Some(join.seat.id()), Some(peer), join.automatic);
             name.clone_from(&seat.ticket.name);
             outbox.tell(Event::Joined(name.clone()));
         }

@@ -1,20 +1,21 @@
 //! Who a server is: a key and a certificate that it makes for itself, and keeps.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use latehome_formats::{FileError, TomlFile, disk, to_toml};
 use latehome_net::Fingerprint;
 use latehome_net::quic::transport::{self, ALPN, SERVER_NAME, Side};
 use latehome_net::secret;
 use quinn::crypto::rustls::QuicServerConfig;
-use quinn::rustls::pki_types::PrivatePkcs8KeyDer;
-use quinn::rustls::server::{ClientHello, ResolvesServerCert};
-use quinn::rustls::sign::CertifiedKey;
+use quinn::rustls::RootCertStore;
+use quinn::rustls::client::verify_server_cert_signed_by_trust_anchor;
+use quinn::rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, UnixTime};
+use quinn::rustls::sign::{CertifiedKey, SingleCertAndKey};
 use quinn::{EndpointConfig, ServerConfig, rustls};
 use quinn_proto::HashedConnectionIdGenerator;
 use ring::hmac;
-use ring::signature::{ECDSA_P256_SHA256_ASN1, ECDSA_P384_SHA384_ASN1, UnparsedPublicKey};
 use serde::{Deserialize, Serialize};
 use tracing::warn;
 
@@ -22,29 +23,13 @@ use super::data_folder;
 
 const FILE_NAME: &str = "identity.toml";
 const FORMAT: u32 = 1;
-/// How a certificate names ECDSA, in DER. One more byte names the hash.
-const ECDSA: &[u8] = b"\x30\x0a\x06\x08\x2a\x86\x48\xce\x3d\x04\x03";
 
 /// A server's key and certificate, known to go together.
 #[derive(Clone)]
 pub struct Identity {
     stored: IdentityFile,
     fingerprint: Fingerprint,
-    keys: Certificates,
-}
-
-/// What a server shows in its handshake: its own key, unless a client asks for its other by name.
-#[derive(Clone, Debug)]
-struct Certificates {
-    own: Arc<CertifiedKey>,
-    other: Option<(String, Arc<CertifiedKey>)>,
-}
-
-impl ResolvesServerCert for Certificates {
-    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        let asked_for = self.other.as_ref().filter(|(name, _)| hello.server_name() == Some(name));
-        Some(asked_for.map_or(&self.own, |(_, key)| key).clone())
-    }
+    key: Arc<CertifiedKey>,
 }
 
 /// The file: both parts are DER, in hexadecimal.
@@ -57,7 +42,7 @@ struct IdentityFile {
 }
 
 impl Identity {
-    /// A new one, kept nowhere.
+    /// A new identity, kept nowhere.
     pub fn generate() -> Self {
         let made = rcgen::generate_simple_self_signed([SERVER_NAME.to_owned()])
             .expect("a fixed name and a fresh key make a certificate");
@@ -70,7 +55,7 @@ impl Identity {
         .expect("a fresh certificate goes with its key")
     }
 
-    /// The one kept in `folder`, which is made if there is none.
+    /// The identity kept in `folder`, which is made if there is none.
     pub fn kept_in(folder: &Path) -> Result<Self, FileError> {
         let path = folder.join(FILE_NAME);
         if !path.exists() {
@@ -87,27 +72,17 @@ impl Identity {
         identity.map_err(|error| error.advising(advice))
     }
 
-    /// The one kept in the user's own folder, for a headless server that was given none.
+    /// The identity kept in the user's own folder, for a headless server that was given none.
     pub fn of_this_user() -> Result<Self, FileError> {
         Self::kept_if_possible(disk::home_folder().as_deref())
     }
 
-    /// That of the games which the user hosts from a window. Their guests may know either the key in
-    /// the window's folder or the user's own, so if both are there it holds both.
+    /// The identity of the games that the user hosts from a window: the one in the window's folder,
+    /// or else the user's own. If there is neither, one is made in the window's folder.
     pub fn of_this_host() -> Result<Self, FileError> {
-        let stored = |folder: Option<PathBuf>| {
-            let folder = folder.filter(|folder| folder.join(FILE_NAME).exists());
-            folder.map(|folder| Self::kept_in(&folder)).transpose()
-        };
-        match (stored(data_folder::of_window())?, stored(disk::home_folder())?) {
-            (Some(mut first), Some(second)) => {
-                first.keys.other =
-                    Some((transport::name_for_key(second.fingerprint), second.keys.own));
-                Ok(first)
-            }
-            (Some(only), None) | (None, Some(only)) => Ok(only),
-            (None, None) => Self::kept_if_possible(data_folder::of_window().as_deref()),
-        }
+        let mut folders = [data_folder::of_window(), disk::home_folder()].into_iter().flatten();
+        let kept = folders.find(|folder| folder.join(FILE_NAME).exists());
+        Self::kept_if_possible(kept.or_else(data_folder::of_window).as_deref())
     }
 
     /// A server that was given no folder must not fail for want of one, so if no identity can be
@@ -123,18 +98,15 @@ impl Identity {
     }
 
     fn from_stored(stored: IdentityFile) -> Option<Self> {
-        let (key, certificate) =
-            (hex::decode(&stored.key).ok()?, hex::decode(&stored.certificate).ok()?);
-        if !is_signed_by(&certificate, &key) {
-            return None;
-        }
+        let certificate = CertificateDer::from(hex::decode(&stored.certificate).ok()?);
+        check_own_signature(&certificate).ok()?;
         let fingerprint = Fingerprint::of(&certificate);
-        let (chain, key) = (vec![certificate.into()], PrivatePkcs8KeyDer::from(key).into());
-        let own = Arc::new(CertifiedKey::from_der(chain, key, &transport::cryptography()).ok()?);
-        Some(Self { stored, fingerprint, keys: Certificates { own, other: None } })
+        let key = PrivatePkcs8KeyDer::from(hex::decode(&stored.key).ok()?).into();
+        let key = CertifiedKey::from_der(vec![certificate], key, &transport::cryptography()).ok()?;
+        Some(Self { stored, fingerprint, key: Arc::new(key) })
     }
 
-    /// What clients know it by.
+    /// What clients know the server by.
     pub fn fingerprint(&self) -> Fingerprint {
         self.fingerprint
     }
@@ -145,7 +117,7 @@ impl Identity {
             .with_protocol_versions(&[&rustls::version::TLS13])
             .expect("ring has TLS 1.3")
             .with_no_client_auth()
-            .with_cert_resolver(Arc::new(self.keys.clone()));
+            .with_cert_resolver(Arc::new(SingleCertAndKey::from(self.key.clone())));
         tls.alpn_protocols = vec![ALPN.to_vec()];
         tls.send_tls13_tickets = 0;
         let tls = QuicServerConfig::try_from(tls).expect("ring has QUIC's initial cipher");
@@ -163,32 +135,20 @@ impl Identity {
         let mut config = EndpointConfig::new(Arc::new(reset_key));
         config.cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key)));
         // The default of 20 ms would take five seconds to tell 256 clients.
-        config.min_reset_interval(std::time::Duration::from_micros(500));
+        config.min_reset_interval(Duration::from_micros(500));
         config
     }
 }
 
-/// Whether `certificate` is exactly as `key` signed it. TLS checks only the public key in it, but
-/// the fingerprint covers every byte, so damage anywhere else would make this a different server.
-fn is_signed_by(certificate: &[u8], key: &[u8]) -> bool {
-    let parts = yasna::parse_der(certificate, |certificate| {
-        certificate.read_sequence(|parts| {
-            let (contents, algorithm) = (parts.next().read_der()?, parts.next().read_der()?);
-            Ok((contents, algorithm, parts.next().read_bitvec_bytes()?))
-        })
-    });
-    let (Ok((contents, algorithm, (signature, bits))), Ok(key)) =
-        (parts, rcgen::KeyPair::try_from(key))
-    else {
-        return false;
-    };
-    let scheme = match algorithm.strip_prefix(ECDSA) {
-        Some([2]) => &ECDSA_P256_SHA256_ASN1,
-        Some([3]) => &ECDSA_P384_SHA384_ASN1,
-        _ => return false,
-    };
-    let public_key = UnparsedPublicKey::new(scheme, key.public_key_raw());
-    bits == 8 * signature.len() && public_key.verify(&contents, &signature).is_ok()
+/// Checks that `certificate` is exactly as its own key signed it. TLS checks only the public key in
+/// it, but the fingerprint covers every byte, so damage anywhere else would make this a different server.
+fn check_own_signature(certificate: &CertificateDer<'_>) -> Result<(), rustls::Error> {
+    let mut itself = RootCertStore::empty();
+    itself.add(certificate.clone())?;
+    // Certificates are valid from 1975 to 4096. A fixed date, in 2001, keeps a wrong clock out of this.
+    let date = UnixTime::since_unix_epoch(Duration::from_secs(1_000_000_000));
+    let algorithms = transport::cryptography().signature_verification_algorithms.all;
+    verify_server_cert_signed_by_trust_anchor(&certificate.try_into()?, &itself, &[], date, algorithms)
 }
 
 #[cfg(test)]
@@ -200,7 +160,7 @@ mod tests {
         04aa87ca22be8b05378eb1c71ef320ad746e1d3b628ba79b9859f741e082542a385502f25dbf55296c3a545e\
         3872760ab73617de4a96262c6f5d9e98bf9292dc29f8f41dbd289a147ce9da3113b5f0b8c00a60b1ce1d7e81\
         9d7a431d7c90ea0e5f";
-    /// A certificate of the first release's, with that key put in and signed again.
+    /// A certificate that a released server made, with that key put in and signed again.
     const CERTIFICATE: &str = "\
         3082019a30820120a00302010202147d641fce3e1c9acf43d805a802e4471e7492f287300a06082a8648ce3d\
         0403033021311f301d06035504030c16726367656e2073656c66207369676e656420636572743020170d3735\
@@ -212,7 +172,7 @@ mod tests {
         0368003065023023801d8cb4d338d7c823786f2655c2137dd824bfce863f7f48eba07bac232a3f074d5c4e9a\
         ebe12bc264e2f85e4402f4023100c8a23bc11bc40d4ce8f1d6949eecba1c2b21997007977a8285a9e0ac4cc0\
         760044fc5774c20e75ae69ebb5141fc4f46f";
-    /// What the first release shows for it.
+    /// What a released server shows for that certificate.
     const FINGERPRINT: &str = "0c257981b2f2a48ab9d9106844de74da";
 
     fn released() -> IdentityFile {
@@ -222,7 +182,7 @@ mod tests {
     }
 
     #[test]
-    fn an_identity_of_the_first_release_keeps_its_fingerprint() {
+    fn a_released_identity_keeps_its_fingerprint() {
         let (folder, IdentityFile { key, certificate, .. }) =
             (tempfile::tempdir().unwrap(), released());
         let text = format!("format = 1\nkey = \"{key}\"\ncertificate = \"{certificate}\"\n");

@@ -1,5 +1,7 @@
 //! Passwords, versions and limits, in virtual time.
 
+use std::time::Duration;
+
 use latehome::session::{Ending, Output as Said, Profile, Session};
 use latehome_net::Timestamp;
 use latehome_net::password::Challenge;
@@ -31,7 +33,7 @@ fn guess(network: &mut Network, host: u8, profile: Profile) -> Option<Ending> {
 fn knocking(profile: Profile) -> Session {
     let (now, mut session) = (Timestamp::now(), Session::new(profile, Timestamp::now()));
     session.handle_timeout(Timestamp::now());
-    session.handle_connected(now, binding(Peer(1)), Network::token(0));
+    session.handle_connected(now, binding(Peer(1)), &Network::seat(0));
     session
 }
 
@@ -116,7 +118,7 @@ fn different_versions_refuse_each_other_and_name_both() {
 }
 
 #[test]
-fn callers_beyond_the_limit_are_refused_at_once_and_loiterers_after_five_seconds() {
+fn callers_beyond_the_limit_are_refused_at_once_and_loiterers_give_way_to_a_newcomer() {
     let mut network = Network::new(locked(), 0);
     let (now, peers) = (network.now(), (1000..).map(Peer).take(MOST_HANDSHAKES + 1));
     peers.clone().for_each(|peer| {
@@ -125,9 +127,17 @@ fn callers_beyond_the_limit_are_refused_at_once_and_loiterers_after_five_seconds
     assert_eq!(closes(&mut network.server), [(peers.last().unwrap(), Farewell::Busy)]);
 
     let patient = network.join(guessing("orbit"), Weather::CLEAN);
-    assert!(
-        network.until(6.0, |network| network.machines[patient].session.welcome().is_some()) > 5.0
-    );
+    network.until(1.5, |network| network.machines[patient].session.welcome().is_some());
+
+    network.wait(3.0);
+    let later = network.now() + Duration::from_secs(2);
+    let mut dismissed = Vec::new();
+    while network.server.poll_timeout() < later {
+        network.server.handle_timeout(network.server.poll_timeout());
+        dismissed.extend(closes(&mut network.server));
+    }
+    let silent = dismissed.iter().filter(|(_, why)| *why == Farewell::Silent);
+    assert_eq!(silent.count(), MOST_HANDSHAKES - 1, "the rest go after five seconds");
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn many_spectators_get_fewer_snapshots_and_pilots_do_not() {
 
 #[test]
 fn only_the_host_can_start_kick_or_change_settings() {
-    let mut network = Network::new(Settings { host: Some(Network::token(0)), ..open_lobby() }, 0);
+    let mut network = Network::new(Settings { host: Some(Network::seat(0).id()), ..open_lobby() }, 0);
     let [host, guest, third] =
         ["Host", "Guest", "Third"].map(|name| network.join(Profile::person(name), LAN));
     network.wait(0.5);
@@ -244,18 +244,4 @@ fn people_fly_together_while_they_wait_and_it_counts_for_nothing() {
         1
     );
     assert_eq!((entrants(&network, 0), network.replays.len()), (vec!["Al", "Bo"], 1));
-}
-
-#[test]
-fn the_host_can_set_a_password_which_those_already_in_do_not_need() {
-    let mut network = Network::new(Settings { host: Some(Network::token(0)), ..open_lobby() }, 0);
-    let [host, guest] = ["Host", "Guest"].map(|name| network.join(Profile::person(name), LAN));
-    network.wait(0.2);
-    network.machines[host].session.command(Command::SetPassword(Some("orbit".to_owned())));
-    network.wait(0.2);
-    network.restart(guest);
-    let stranger = network.join(Profile::person("Stranger"), LAN);
-    network.wait(0.5);
-    assert!(network.machines[guest].session.lobby().unwrap().locked);
-    assert_eq!(network.machines[stranger].session.ending(), Some(&Ending::PasswordNeeded));
 }

@@ -18,7 +18,7 @@ const HOST: usize = 0;
 
 /// The first of `profiles` is the host.
 fn party(settings: Settings, profiles: impl IntoIterator<Item = Profile>) -> Network {
-    let host = Some(Network::token(HOST));
+    let host = Some(Network::seat(HOST).id());
     let mut network = Network::new(Settings { host, quorum: None, ..settings }, 1);
     network.step = std::time::Duration::from_millis(5);
     for profile in profiles {

@@ -172,7 +172,7 @@ fn a_race_survives_bad_wifi_an_outage_and_a_change_of_address() {
 fn connected(address: &str, talk: impl AsyncFnOnce(Dialled)) {
     link::runtime().unwrap().block_on(async {
         let dialled =
-            latehome_net::quic::dial([address.parse::<SocketAddr>().unwrap()], None).await.unwrap();
+            latehome_net::quic::dial([address.parse::<SocketAddr>().unwrap()]).await.unwrap();
         tokio::time::timeout(PATIENCE, talk(dialled)).await.unwrap();
     });
 }

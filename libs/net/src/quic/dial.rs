@@ -36,15 +36,9 @@ pub enum DialError {
     Failed,
 }
 
-/// Tries all of a host's addresses at once, and keeps the first that answers. A server that holds
-/// the `expected` key among others shows that one.
-pub async fn dial(
-    addresses: impl IntoIterator<Item = SocketAddr>,
-    expected: Option<Fingerprint>,
-) -> Result<Dialled, DialError> {
-    let name = expected.map_or(SERVER_NAME.to_owned(), transport::name_for_key);
-    let mut attempts: JoinSet<_> =
-        addresses.into_iter().map(|address| attempt(address, name.clone())).collect();
+/// Tries all of a host's addresses at once, and keeps the first that answers.
+pub async fn dial(addresses: impl IntoIterator<Item = SocketAddr>) -> Result<Dialled, DialError> {
+    let mut attempts: JoinSet<_> = addresses.into_iter().map(attempt).collect();
     while let Some(outcome) = attempts.join_next().await {
         if let Ok(answer @ (Ok(_) | Err(DialError::Busy))) = outcome {
             return answer;
@@ -53,7 +47,7 @@ pub async fn dial(
     Err(DialError::Failed)
 }
 
-async fn attempt(server: SocketAddr, name: String) -> Result<Dialled, DialError> {
+async fn attempt(server: SocketAddr) -> Result<Dialled, DialError> {
     // A new socket each time follows the machine onto whatever network it is on now.
     let local: IpAddr = match server.ip() {
         IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
@@ -63,7 +57,7 @@ async fn attempt(server: SocketAddr, name: String) -> Result<Dialled, DialError>
     };
     let endpoint = Endpoint::client((local, 0).into()).map_err(|_| DialError::Failed)?;
     let connecting =
-        endpoint.connect_with(config(), server, &name).map_err(|_| DialError::Failed)?;
+        endpoint.connect_with(config(), server, SERVER_NAME).map_err(|_| DialError::Failed)?;
     let connection = connecting.await.map_err(|error| match error {
         ConnectionError::ConnectionClosed(close)
             if close.error_code == TransportErrorCode::CONNECTION_REFUSED =>

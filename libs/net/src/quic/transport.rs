@@ -17,11 +17,6 @@ pub const ALPN: &[u8] = b"latehome";
 /// The name in every certificate. Servers are known by their keys, not by their names.
 pub const SERVER_NAME: &str = "latehome";
 
-/// The name by which a client asks a server for one of its keys.
-pub fn name_for_key(key: crate::Fingerprint) -> String {
-    format!("{key}.{SERVER_NAME}")
-}
-
 /// The code with which either side closes on purpose. A dropped connection closes with 0.
 pub const GOODBYE: VarInt = VarInt::from_u32(1);
 
@@ -71,7 +66,7 @@ pub fn cryptography() -> Arc<CryptoProvider> {
     Arc::new(crypto::ring::default_provider())
 }
 
-/// What ties a password's proof to `connection`.
+/// What ties the proof of a password or a seat to `connection`.
 pub fn binding(connection: &Connection) -> Option<Binding> {
     let mut bytes = [0; 32];
     connection.export_keying_material(&mut bytes, b"EXPORTER-latehome-password", b"").ok()?;

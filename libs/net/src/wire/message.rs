@@ -11,10 +11,7 @@ use latehome_shared::race::{Entrant, Lineup, Mode, Outcome, ShipId, Standing};
 use latehome_shared::time::{Millis, Tick};
 
 use super::{Command, Emote, LobbyView, Sketch};
-
-/// The secret that holds a pilot's seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
-pub struct Token(pub [u8; 16]);
+use crate::seat::SeatClaim;
 
 /// One side's half of a SPAKE2 exchange.
 pub type PakeMessage = [u8; 33];
@@ -64,8 +61,8 @@ pub struct Join {
     pub name: String,
     /// To fly, or only to watch.
     pub role: Role,
-    /// Gets the same seat back, if it has been here before.
-    pub token: Token,
+    /// Which seat is the client's, if it has been here before.
+    pub seat: SeatClaim,
     /// The number that its join code begins with. The rest of the code is proved, and never sent.
     pub ticket: Option<u32>,
     /// Whether it says that a program is at the controls.
@@ -257,8 +254,8 @@ pub enum Farewell {
     /// Someone who was removed has tried to come back.
     #[error("the host removed you from this game, and hasn't let you back in")]
     KeptOut,
-    /// The same token has come in on another connection.
-    #[error("your seat was taken over by another copy of your game")]
+    /// The same seat has been claimed on another connection.
+    #[error("your seat has moved to another tab or window")]
     Replaced,
     /// The greetings differ.
     #[error("the server runs a different version")]

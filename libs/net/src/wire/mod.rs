@@ -16,7 +16,7 @@ pub use flag::FlagNews;
 pub use lobby::{Award, Command, Emote, LobbyView, Member, StartRule, Wins};
 pub use message::{
     Arrival, BestTime, BestTimes, Briefing, Bulletin, Farewell, Join, Occasion, PakeMessage, Proof,
-    RaceId, Role, ToClient, ToServer, Token, Welcome,
+    RaceId, Role, ToClient, ToServer, Welcome,
 };
 pub use sketch::{Disc, Sketch};
 
@@ -33,7 +33,7 @@ pub const LARGEST_TO_CLIENT: usize = 6 << 20;
 pub const LARGEST_REPLAY: usize = 2 << 20;
 
 /// Raise this with any change to the messages, or to what flight does with a map.
-const PROTOCOL: u32 = 2;
+const PROTOCOL: u32 = 3;
 
 /// Who is speaking: the text `latehome PROTOCOL VERSION`.
 #[derive(Clone, Debug, PartialEq, Eq)]

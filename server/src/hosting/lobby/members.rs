@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use latehome_net::Timestamp;
 use latehome_net::names::Names;
-use latehome_net::secret;
-use latehome_net::wire::{Farewell, Join, Role, Token};
+use latehome_net::seat::{SeatClaim, SeatId};
+use latehome_net::wire::{Farewell, Join, Role};
 use latehome_shared::craft::Craft;
 use latehome_shared::livery::Livery;
 use latehome_shared::race::{MOST_SHIPS, ShipId};
@@ -21,25 +21,13 @@ const SEAT_KEPT: Duration = Duration::from_secs(35);
 /// How many pilots who have lost their seats are remembered, with their names and points.
 const MOST_REMEMBERED: usize = 256;
 
-/// A hash of a token. It is all that the server keeps of one, so a saved cup gives no seats away.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::hosting) struct SeatHash([u8; 16]);
-
-impl SeatHash {
-    pub(in crate::hosting) fn to_hex(self) -> String {
-        hex::encode(self.0)
-    }
-
-    pub(in crate::hosting) fn of(token: Token) -> Self {
-        Self(secret::derive(&token.0, b"seat"))
-    }
-}
-
 #[derive(Debug)]
 pub(in crate::hosting) struct Member {
-    /// A member who has been removed has none, so that no token gets their seat back.
-    key: Option<SeatHash>,
+    /// A member who has been removed has none, so that no key gets their seat back.
+    key: Option<SeatId>,
     pub(in crate::hosting) name: String,
+    /// The name that they last asked for, which someone else may have had.
+    pub(super) asked_for: String,
     pub(in crate::hosting) role: Role,
     presence: Presence,
     /// Where they last came from.
@@ -81,9 +69,9 @@ impl Member {
         if let Presence::Here(peer) = self.presence { Some(peer) } else { None }
     }
 
-    /// The hash of their token, in hexadecimal.
+    /// Their [`SeatId`] as it is stored, or nothing if they have been removed.
     pub(in crate::hosting) fn seat(&self) -> String {
-        self.key.map(SeatHash::to_hex).unwrap_or_default()
+        self.key.map(|key| key.to_string()).unwrap_or_default()
     }
 
     pub(in crate::hosting) fn is_pilot(&self) -> bool {
@@ -108,9 +96,15 @@ pub(in crate::hosting) struct Members {
 }
 
 impl Members {
-    pub(in crate::hosting) fn by_token(&self, token: Token) -> Option<&Member> {
-        let key = Some(SeatHash::of(token));
-        self.all.iter().find(|member| member.key == key)
+    pub(in crate::hosting) fn by_seat(&self, claim: &SeatClaim) -> Option<&Member> {
+        Some(&self.all[self.index_of(claim)?])
+    }
+
+    /// A member who has the claim's own key comes before one whose hashed seat it owns.
+    fn index_of(&self, claim: &SeatClaim) -> Option<usize> {
+        let keys = || self.all.iter().map(|member| member.key);
+        let own = keys().position(|key| key == Some(claim.id()));
+        own.or_else(|| keys().position(|key| key.is_some_and(|key| claim.owns(key))))
     }
 
     pub(in crate::hosting) fn by_peer(&mut self, peer: Peer) -> Option<&mut Member> {
@@ -131,7 +125,7 @@ impl Members {
 
     /// Why `join` can't have a place, if it can't.
     pub(in crate::hosting) fn refusal(&self, join: &Join, settings: &Settings) -> Option<Farewell> {
-        let known = self.by_token(join.token);
+        let known = self.by_seat(&join.seat);
         let role = known.map_or(join.role, |member| member.role);
         let (places, refusal) = match role {
             Role::Pilot => (settings.max_players, Farewell::Full(settings.max_players)),
@@ -143,13 +137,13 @@ impl Members {
         (full && !known.is_some_and(Member::has_seat)).then_some(refusal)
     }
 
-    /// Gives `newcomer` the place that their token holds, or a new one.
+    /// Gives `newcomer` the place that their key holds, or a new one.
     pub(in crate::hosting) fn seat(&mut self, newcomer: &Newcomer) -> &mut Member {
         let join = &newcomer.join;
-        let key = Some(SeatHash::of(join.token));
-        let known = self.all.iter().position(|member| member.key == key);
+        let (key, known) = (Some(join.seat.id()), self.index_of(&join.seat));
         let index = known.unwrap_or_else(|| self.add(key, &join.name, join.role));
         let member = &mut self.all[index];
+        member.key = key;
         (member.presence, member.address) = (Presence::Here(newcomer.peer), Some(newcomer.address));
         member
     }
@@ -161,17 +155,19 @@ impl Members {
         wanted: &str,
     ) -> Option<(String, String)> {
         let member = self.all.iter_mut().find(|member| member.peer() == Some(peer))?;
+        wanted.clone_into(&mut member.asked_for);
         self.names.release(&member.name);
         let old = std::mem::replace(&mut member.name, self.names.claim(wanted));
         (old != member.name).then(|| (old, member.name.clone()))
     }
 
-    fn add(&mut self, key: Option<SeatHash>, name: &str, role: Role) -> usize {
+    fn add(&mut self, key: Option<SeatId>, name: &str, role: Role) -> usize {
         let livery = self.spare_liveries().next().expect("liveries go round for ever");
-        let (name, presence) = (self.names.claim(name), Presence::Gone);
+        let (asked_for, name, presence) = (name.to_owned(), self.names.claim(name), Presence::Gone);
         self.all.push(Member {
             key,
             name,
+            asked_for,
             role,
             presence,
             livery,
@@ -191,12 +187,11 @@ impl Members {
         Livery::spare(self.seated(Role::Pilot).map(|member| member.livery).collect())
     }
 
-    /// The pilots of a saved cup, each waiting for their token to come back.
+    /// The pilots of a saved cup, each waiting for their key to come back.
     pub(in crate::hosting) fn restored(pilots: &[SavedPilot]) -> Self {
         let mut members = Self::default();
         for pilot in pilots.iter().take(MOST_SHIPS) {
-            let key = hex::decode(&pilot.key).ok().and_then(|bytes| bytes.try_into().ok());
-            let index = members.add(key.map(SeatHash), &pilot.name, Role::Pilot);
+            let index = members.add(pilot.key.parse().ok(), &pilot.name, Role::Pilot);
             members.all[index].points = pilot.points;
         }
         members

@@ -22,7 +22,7 @@ use latehome_net::wire::{Down, Occasion, RaceId, ToClient};
 use latehome_shared::contest::Rules;
 use latehome_shared::race::{Mode, Race, ShipId};
 use members::Members;
-pub(super) use members::{Parting, SeatHash};
+pub(super) use members::{Parting};
 pub use next_course::{BuiltCourse, CourseOrder};
 use next_course::{NextCourse, Position};
 use ship_choice::ShipChoice;
@@ -120,8 +120,13 @@ impl Lobby {
     /// Seats someone for whom there must be room. One who comes in mid-race gets their own ship
     /// back if they have one. Otherwise they watch, unless it is a time attack, which they can join.
     pub(super) fn admit(&mut self, now: Timestamp, newcomer: &Newcomer, outbox: &mut Outbox) {
-        let (peer, is_host) = (newcomer.peer, self.settings.host == Some(newcomer.join.token));
+        let (peer, is_host) = (newcomer.peer, self.settings.host == Some(newcomer.join.seat.id()));
         let member = self.members.seat(newcomer);
+        // Someone who comes back under another name takes it, unless a race knows them by the old one.
+        if member.asked_for != newcomer.join.name && member.ship.is_none() {
+            self.change_name(peer, &newcomer.join.name, outbox);
+        }
+        let Some(member) = self.members.by_peer(peer) else { return };
         if let Phase::Racing(Contest::TimeAttack(attack), _) = &mut self.phase
             && member.is_pilot()
             && member.ship.is_none()

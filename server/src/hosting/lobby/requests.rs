@@ -54,13 +54,26 @@ impl Lobby {
     }
 
     fn rename(&mut self, peer: Peer, wanted: &str, outbox: &mut Outbox) {
-        let Some((old, new)) = self.members.rename(peer, wanted) else { return };
-        self.cup.rename(&old, &new);
+        let Some((old, new)) = self.change_name(peer, wanted, outbox) else { return };
         outbox.send(peer, &ToClient::Renamed(new.clone()));
-        let words = format!("{old} is now {new}");
-        outbox.broadcast(self.members.peers(), &ToClient::Chat(String::new(), words));
+        outbox.send(peer, &name_change(&old, &new));
         outbox.tell(Event::Left(old));
         outbox.tell(Event::Joined(new));
+    }
+
+    /// Gives `peer` the name `wanted`, or one like it, and tells the other members. If that is a
+    /// change, gives the old name and the new.
+    pub(super) fn change_name(
+        &mut self,
+        peer: Peer,
+        wanted: &str,
+        outbox: &mut Outbox,
+    ) -> Option<(String, String)> {
+        let (old, new) = self.members.rename(peer, wanted)?;
+        self.cup.rename(&old, &new);
+        let others = self.members.peers().filter(|&other| other != peer);
+        outbox.broadcast(others, &name_change(&old, &new));
+        Some((old, new))
     }
 
     /// Takes the ship that `peer` has brought, and tells them if they won't be flying it.
@@ -72,6 +85,10 @@ impl Lobby {
         });
         warn_if_refused(member, &self.rules, outbox);
     }
+}
+
+fn name_change(old: &str, new: &str) -> ToClient {
+    ToClient::Chat(String::new(), format!("{old} is now {new}"))
 }
 
 /// Tells `member` if `rules` won't let them fly the ship that they have brought.

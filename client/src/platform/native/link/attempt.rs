@@ -1,6 +1,6 @@
 //! One attempt at a QUIC connection, from dialling until it closes.
 
-use std::sync::{Arc, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -8,21 +8,22 @@ use latehome_net::password::Binding;
 use latehome_net::quic::frame::{self, ReadError};
 use latehome_net::quic::transport::{self, GOODBYE};
 use latehome_net::quic::{DialError, Dialled, dial};
-use latehome_net::wire::{Farewell, LARGEST_TO_CLIENT, Token};
+use latehome_net::seat::SeatKey;
+use latehome_net::wire::{Farewell, LARGEST_TO_CLIENT};
 use latehome_shared::codec;
 use latehome_shared::map::Course;
 use quinn::{Connection, ConnectionError};
 use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_blocking};
 
-use super::{Address, Route, Trust};
+use super::Route;
 use crate::session::{Ending, Profile, SlowCourse};
 
 /// How long to wait for a goodbye to go out.
 const GOODBYE_TIME: Duration = Duration::from_millis(300);
 
 pub(super) enum News {
-    Connected(Binding, Token),
+    Connected(Binding, Box<SeatKey>),
     /// The course that the next message calls for.
     Course(Arc<Course>),
     Message(Vec<u8>),
@@ -54,9 +55,9 @@ impl Attempt {
         attempt.task.spawn(async move {
             let last = match connect(&route).await {
                 Ok(made) => {
-                    let token = route.seat.token(made.fingerprint, &profile);
+                    let seat = route.device.seat_key(made.fingerprint, &profile);
                     let connection = &dialled.get_or_init(|| made).connection;
-                    carry(connection, token, outgoing, &post)
+                    carry(connection, seat, outgoing, &post)
                         .await
                         .unwrap_or_else(|| parting(connection))
                 }
@@ -96,38 +97,25 @@ impl Attempt {
 async fn connect(route: &Arc<Route>) -> Result<Dialled, News> {
     let found = tokio::net::lookup_host((route.address.host.as_str(), route.address.port)).await;
     let found = found.map_err(|_| News::Hopeless(Ending::UnknownHost))?;
-    let expected = consult(route, |trust, address| trust.expected(address)).await?;
-    let dialled = dial(found, expected).await.map_err(|error| {
+    let dialled = dial(found).await.map_err(|error| {
         News::Disconnected((error == DialError::Busy).then_some(Farewell::Busy))
     })?;
-    let key = dialled.fingerprint;
-    consult(route, move |trust, address| trust.check(address, key))
-        .await?
-        .map_err(News::Hopeless)?;
+    let (route, key) = (route.clone(), dialled.fingerprint);
+    // Checking the key may wait for the disk.
+    let checked = spawn_blocking(move || route.trust().check(&route.address, key)).await;
+    checked.map_err(|_| News::Disconnected(None))?.map_err(News::Hopeless)?;
     Ok(dialled)
-}
-
-/// Asks the route's trust something, on a thread that may wait for the disk.
-async fn consult<T: Send + 'static>(
-    route: &Arc<Route>,
-    question: impl FnOnce(&mut Trust, &Address) -> T + Send + 'static,
-) -> Result<T, News> {
-    let route = route.clone();
-    let ask = move || {
-        question(&mut route.trust.lock().unwrap_or_else(PoisonError::into_inner), &route.address)
-    };
-    spawn_blocking(ask).await.map_err(|_| News::Disconnected(None))
 }
 
 /// Carries messages and datagrams until the stream ends, or the server breaks the rules.
 async fn carry(
     connection: &Connection,
-    token: Token,
+    seat: SeatKey,
     mut outgoing: mpsc::UnboundedReceiver<Vec<u8>>,
     post: &mpsc::Sender<News>,
 ) -> Option<News> {
     let (mut send, mut receive) = connection.open_bi().await.ok()?;
-    post.send(News::Connected(transport::binding(connection)?, token)).await.ok()?;
+    post.send(News::Connected(transport::binding(connection)?, Box::new(seat))).await.ok()?;
     let reading = async {
         let mut built = None;
         loop {

@@ -1,7 +1,7 @@
 //! The shell round a [`Session`]: quinn for the network, and tokio for the clock.
 
 mod attempt;
-mod seat;
+mod device_key;
 mod trust;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,7 +12,7 @@ use latehome_terminal::Failure;
 use tokio::sync::Notify;
 
 use attempt::{Attempt, News};
-pub use seat::SeatKey;
+pub use device_key::DeviceKey;
 pub use trust::Trust;
 
 pub use crate::platform::Address;
@@ -23,21 +23,25 @@ use crate::session::{Ending, Event, Output, Profile, Session};
 pub struct Route {
     address: Address,
     trust: Mutex<Trust>,
-    seat: SeatKey,
+    device: DeviceKey,
 }
 
 impl Route {
-    /// To `address`.
-    pub fn new(address: Address, trust: Trust, seat: SeatKey) -> Arc<Self> {
-        Arc::new(Self { address, trust: Mutex::new(trust), seat })
+    /// The route to `address`.
+    pub fn new(address: Address, trust: Trust, device: DeviceKey) -> Arc<Self> {
+        Arc::new(Self { address, trust: Mutex::new(trust), device })
     }
 
     /// Takes whatever key is met next at this address.
     pub fn accept_new_key(&self) {
-        self.trust.lock().unwrap_or_else(PoisonError::into_inner).accept_new_key();
+        self.trust().accept_new_key();
     }
 
-    /// Where it leads.
+    fn trust(&self) -> MutexGuard<'_, Trust> {
+        self.trust.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The server's address.
     pub fn address(&self) -> &Address {
         &self.address
     }
@@ -84,8 +88,8 @@ impl Client {
             };
             let (mut session, now) = (self.session(), Timestamp::now());
             match news {
-                Some(News::Connected(binding, token)) => {
-                    session.handle_connected(now, binding, token)
+                Some(News::Connected(binding, seat)) => {
+                    session.handle_connected(now, binding, &seat)
                 }
                 Some(News::Course(course)) => session.handle_course(course),
                 Some(News::Message(bytes)) => session.handle_message(now, &bytes),

@@ -78,18 +78,9 @@ impl Trust {
         (self.accept_new_key, self.met) = (true, None);
     }
 
-    /// The key to ask the server at `address` for, since it may hold two.
-    pub(super) fn expected(&self, address: &Address) -> Option<Fingerprint> {
-        let remembered = || Known::read(self.file.as_ref()?).ok()?.key_at(&address.to_string());
-        let invited = address.fingerprint.filter(|_| self.invited);
-        self.met.or(invited).or_else(remembered).or(address.fingerprint)
-    }
-
     pub(super) fn check(&mut self, address: &Address, new: Fingerprint) -> Result<(), Ending> {
         match (address.fingerprint, self.met) {
-            (Some(named), _) if named != new && self.expected(address) != Some(new) => {
-                return Err(Ending::NotInvited(new));
-            }
+            (Some(named), _) if named != new => return Err(Ending::NotInvited(new)),
             (_, Some(old)) if old != new => return Err(Ending::KeyChanged { old, new }),
             (_, Some(_)) => return Ok(()),
             (_, None) => {}
@@ -144,7 +135,7 @@ mod tests {
     }
 
     #[test]
-    fn a_server_that_the_first_release_met_is_still_known() {
+    fn a_released_file_of_known_servers_still_knows_its_server() {
         let home = tempfile::tempdir().unwrap();
         let released = include_str!("../../../../../tests/fixtures/release-1/home/servers.toml");
         std::fs::write(home.path().join("servers.toml"), released).unwrap();
@@ -156,14 +147,12 @@ mod tests {
     }
 
     #[test]
-    fn a_host_who_announces_one_key_is_asked_for_the_other_if_that_is_the_one_known() {
+    fn a_key_announced_on_the_lan_does_not_overrule_the_one_that_is_known() {
         let home = tempfile::tempdir().unwrap();
         let [known, announced, third] = [1, 2, 3].map(|byte| Fingerprint([byte; 16]));
         Trust::new(Some(home.path()), false).check(&"den".parse().unwrap(), known).unwrap();
         let address = format!("den#{announced}").parse().unwrap();
         let trust = || Trust::new(Some(home.path()), false).of_announced_key();
-        assert_eq!(trust().expected(&address), Some(known));
-        assert_eq!(trust().check(&address, known), Ok(()));
         assert_eq!(trust().check(&address, third), Err(Ending::NotInvited(third)));
         let changed = Ending::KeyChanged { old: known, new: announced };
         assert_eq!(trust().check(&address, announced), Err(changed));

@@ -8,7 +8,7 @@ use latehome_net::wire::Role;
 
 use super::os::{self, KeepAwake};
 use crate::platform::native::console;
-use crate::platform::native::link::{self, Client, Route, SeatKey, Trust};
+use crate::platform::native::link::{self, Client, DeviceKey, Route, Trust};
 use crate::platform::{Address, Hosted, Origin};
 use crate::session::{Ending, Profile, Session};
 
@@ -29,8 +29,8 @@ impl Connection {
         let home = disk::home_folder();
         let trust = Trust::new(home.as_deref(), false);
         let trust = if origin == Origin::Search { trust.of_announced_key() } else { trust };
-        let seat = SeatKey::claim(home.as_deref(), &profile.name);
-        Self::by_route(profile, Route::new(address, trust, seat))
+        let device = DeviceKey::kept_for(&profile, home.as_deref());
+        Self::by_route(profile, Route::new(address, trust, device))
     }
 
     pub(crate) fn by_route(profile: Profile, route: Arc<Route>) -> Result<Self, String> {

@@ -13,7 +13,7 @@ use latehome_terminal::Failure;
 use tracing::{error, info, warn};
 
 use super::Connection;
-use crate::platform::native::link::{Route, SeatKey, Trust, no_threads};
+use crate::platform::native::link::{DeviceKey, Route, Trust, no_threads};
 use crate::platform::{Address, Network, NewGame, Playlist};
 use crate::session::Profile;
 
@@ -45,9 +45,8 @@ impl Hosted {
         profile: Profile,
         mut options: runtime::Options,
     ) -> Result<Connection, Failure> {
-        let seat = SeatKey::claim(disk::home_folder().as_deref(), &profile.name);
-        let password = options.settings.password.clone();
-        options.settings.host = Some(seat.token(options.identity.fingerprint(), &profile));
+        let device = DeviceKey::kept_for(&profile, disk::home_folder().as_deref());
+        options.settings.host = Some(device.seat_key(options.identity.fingerprint(), &profile).id());
         let (service, notices) = Service::start(options)?;
         thread::Builder::new()
             .spawn(|| notices.into_iter().for_each(log_notice))
@@ -60,8 +59,8 @@ impl Hosted {
         }
 
         let own = Address::of_own_server(service.address(), service.fingerprint());
-        let route = Route::new(own, Trust::new(None, false), seat);
-        let mut connection = Connection::by_route(Profile { password, ..profile }, route)
+        let route = Route::new(own, Trust::new(None, false), device);
+        let mut connection = Connection::by_route(profile, route)
             .map_err(Failure::Failed)?;
         let addresses = runtime::addresses_to_share(service.address().ip());
         connection.hosted = Some(Self { service: RefCell::new(service), addresses });

@@ -3,6 +3,7 @@
 #![expect(unsafe_code, reason = "only Carbon's C functions tell the keyboard's layout")]
 
 use std::ffi::{c_ulong, c_void};
+use std::process::{self, Child, Command};
 
 use super::SCAN_CODES;
 
@@ -96,3 +97,17 @@ pub(crate) fn clipboard_text() -> Option<String> {
 
 /// macOS does this by itself.
 pub(crate) fn follow_held_buttons() {}
+
+/// macOS's own `caffeinate`, which also ends by itself if the game is killed.
+pub(crate) struct KeepAwake(Child);
+
+pub(crate) fn keep_awake() -> Option<KeepAwake> {
+    let mut caffeinate = Command::new("/usr/bin/caffeinate");
+    caffeinate.args(["-d", "-i", "-w", &process::id().to_string()]).spawn().ok().map(KeepAwake)
+}
+
+impl Drop for KeepAwake {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}

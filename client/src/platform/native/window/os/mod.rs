@@ -24,11 +24,3 @@ pub(crate) use windows::*;
 
 /// The letters, digits and punctuation all have scan codes below this.
 const SCAN_CODES: u8 = 54;
-
-#[cfg(any(windows, target_os = "macos"))]
-pub(super) use keepawake::KeepAwake;
-
-#[cfg(any(windows, target_os = "macos"))]
-pub(super) fn keep_awake() -> Option<KeepAwake> {
-    keepawake::Builder::default().display(true).idle(true).reason("Watching races").create().ok()
-}
