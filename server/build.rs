@@ -2,13 +2,12 @@
 //! `scripts/build-page` wrote. Without it, the program builds as well but has no page to serve.
 
 use std::error::Error;
-use std::fmt::Write as _;
-use std::io::Write as _;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use flate2::write::GzEncoder;
-use flate2::{Compression, Crc};
+use flate2::Compression;
 
 /// The line of `index.html` that [`SERVED`] replaces.
 const MARKER: &str = "<!-- server -->";
@@ -18,7 +17,7 @@ const SERVED: &str = r#"<base href="/play/"><meta name="game-socket" content="/p
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=LATEHOME_WEB");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let mut table = String::new();
+    let mut table = Vec::new();
     if let Some(folder) = env::var_os("LATEHOME_WEB").filter(|folder| !folder.is_empty()) {
         let folder = Path::new(&folder);
         if !folder.is_absolute() || !folder.join("index.html").is_file() {
@@ -31,10 +30,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         files.sort_by_key(fs::DirEntry::file_name);
         for file in files {
             let name = file.file_name().to_string_lossy().into_owned();
-            writeln!(table, "{},", embed(&name, fs::read(file.path())?, &out)?)?;
+            table.push(embed(&name, fs::read(file.path())?, &out)?);
         }
     }
-    Ok(fs::write(out.join("page_files.rs"), format!("&[{table}]"))?)
+    let files = format!("static FILES: [PageFile; {}] = [{}];", table.len(), table.join(","));
+    Ok(fs::write(out.join("page_files.rs"), files)?)
 }
 
 /// Writes a file to `out`, plain and compressed, and gives the Rust expression that includes both.
@@ -47,11 +47,8 @@ fn embed(name: &str, mut bytes: Vec<u8>, out: &Path) -> Result<String, Box<dyn E
     let (plain, gzipped) = (out.join(name), out.join(format!("{name}.gz")));
     fs::write(&plain, &bytes)?;
     fs::write(&gzipped, encoder.finish()?)?;
-    let mut checksum = Crc::new();
-    checksum.update(&bytes);
-    let tag = format!("W/\"{:08x}-{}\"", checksum.sum(), bytes.len());
     Ok(format!(
-        "PageFile {{ name: {name:?}, tag: {tag:?}, plain: include_bytes!({plain:?}), \
-         gzipped: include_bytes!({gzipped:?}) }}"
+        "PageFile {{ name: {name:?}, plain: include_bytes!({plain:?}), \
+         gzipped: include_bytes!({gzipped:?}), document: OnceLock::new() }}"
     ))
 }

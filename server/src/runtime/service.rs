@@ -32,8 +32,6 @@ use crate::hosting::{
 };
 use crate::web::{self, Serving};
 
-/// How many browsers may be fetching the page at once.
-const MOST_DOWNLOADS: usize = 128;
 /// How late each tick began is kept for this many.
 const TICKS_TIMED: usize = 4096;
 
@@ -147,7 +145,7 @@ impl Service {
                 }
                 None => Router::new().route("/", get(async || Redirect::temporary(PAGE_PATH))),
             };
-            service.web = Some(listener.serve(service.game_routes().merge(front), MOST_DOWNLOADS)?);
+            service.web = Some(listener.serve(service.game_routes().merge(front))?);
         }
         service.share(share.unwrap_or(service.shared.ip()));
         Ok((service, notices))

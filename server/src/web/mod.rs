@@ -2,6 +2,8 @@
 
 mod alphabet;
 pub(crate) mod club;
+mod document;
+mod download;
 mod listener;
 mod page;
 mod qr;

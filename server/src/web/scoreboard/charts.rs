@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use latehome_formats::chart::{self, Chart};
 use latehome_formats::read_replay;
 
-use super::document::{Document, SVG};
+use crate::web::document::{Document, SVG};
 use super::pages::Board;
 use crate::tournament::folder::Folder;
 

@@ -9,7 +9,7 @@ use maud::PreEscaped;
 use serde_json::json;
 
 use super::Links;
-use super::document::{Document, HTML, JSON};
+use crate::web::document::{Document, HTML, JSON};
 use super::pages::{Board, Page, Part};
 use crate::tournament::live_status::LiveStatus;
 use crate::tournament::summary::Summary;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use super::document::HTML;
+use crate::web::document::HTML;
 use super::pages::{self, Board, Outing};
 use crate::tournament::folder::Folder;
 use crate::tournament::summary::BotView;

@@ -2,7 +2,6 @@
 //! replays of races that have been announced, and to their authors, the logs of a league's bots.
 
 mod charts;
-mod document;
 mod edition;
 mod logs;
 mod pages;
@@ -12,19 +11,14 @@ use std::io;
 use std::time::Instant;
 
 use axum::Router;
-use latehome_formats::open_files;
 use tokio::sync::watch;
-use tracing::warn;
 
 use edition::Edition;
 
-use super::{Listener, Serving, within_file_limit};
+use super::{Listener, Serving};
 use crate::tournament::folder::Folder;
 use crate::tournament::live_status::LiveStatus;
 use crate::tournament::summary::Summary;
-
-/// How many browsers may be connected at once, where the limit on open files allows it.
-const MOST_CONNECTIONS: usize = 600;
 
 /// What the pages can point people to.
 pub(crate) struct Links {
@@ -55,14 +49,7 @@ impl Scoreboard {
             self.heartbeats.subscribe(),
             self.folder.clone(),
         );
-        let most = within_file_limit(MOST_CONNECTIONS, 4);
-        if let Some(limit) = open_files::limit().filter(|_| most < MOST_CONNECTIONS) {
-            warn!(
-                "the scoreboard takes only {most} connections at once, since this process may have \
-                 only {limit} files open. `ulimit -n` or systemd's `LimitNOFILE` raises that"
-            );
-        }
-        self.serving = Some(listener.serve(own.merge(game.unwrap_or_default()), most)?);
+        self.serving = Some(listener.serve(own.merge(game.unwrap_or_default()))?);
         Ok(())
     }
 

@@ -15,10 +15,11 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use super::charts::{Charts, Drawing};
-use super::document::{Document, HTML, JSON, SVG};
+use crate::web::document::{Document, HTML, JSON, SVG};
 use super::edition::Edition;
 use super::logs;
 use super::pages::{Page, Part};
+use crate::web::download;
 use crate::tournament::folder::Folder;
 use crate::tournament::live_status::Phase;
 
@@ -183,11 +184,10 @@ async fn replay(site: Shared, number: InPath<u32>) -> Response {
     let Some(number) = race.filter(|race| race.replay.is_some()).map(|race| race.race) else {
         return site.not_found(Page::Missing);
     };
-    let path = site.folder.replay(number);
-    let Ok(Ok(bytes)) = tokio::task::spawn_blocking(|| std::fs::read(path)).await else {
+    let Some(file) = download::file(site.folder.replay(number)).await else {
         return site.not_found(Page::Missing);
     };
-    ([(header::CONTENT_DISPOSITION, format!("attachment; filename=race-{number}.lhr"))], bytes)
+    ([(header::CONTENT_DISPOSITION, format!("attachment; filename=race-{number}.lhr"))], file)
         .into_response()
 }
 
