@@ -48,9 +48,13 @@ mod tests {
     /// Who gives way at 10 s. Each occupant is given as its host, and the seconds at which it arrived
     /// and was last active.
     fn choice(occupants: &[(u8, u64, u64)]) -> Option<usize> {
-        let occupants = occupants.iter().enumerate().map(|(id, &(host, arrived, active))| {
-            Occupant { id, address: [10, 0, 0, host].into(), arrived: at(arrived), active: at(active) }
-        });
+        let occupants =
+            occupants.iter().enumerate().map(|(id, &(host, arrived, active))| Occupant {
+                id,
+                address: [10, 0, 0, host].into(),
+                arrived: at(arrived),
+                active: at(active),
+            });
         who_gives_way(&Vec::from_iter(occupants), at(10))
     }
 

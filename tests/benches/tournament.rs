@@ -85,7 +85,8 @@ fn rehearsal(verdicts: &mut Verdicts) {
 /// Dials with every code at the same instant, and says when all are in.
 fn swarm(address: &str, codes: &[&str]) {
     static WELCOMED: AtomicUsize = AtomicUsize::new(0);
-    let route = Route::new(address.parse().unwrap(), Trust::new(None, false), DeviceKey::temporary());
+    let route =
+        Route::new(address.parse().unwrap(), Trust::new(None, false), DeviceKey::temporary());
     link::runtime().unwrap().block_on(async {
         for code in codes {
             let client = Client::new(Profile::person(code).knowing(None, code.parse().ok()));

@@ -175,7 +175,10 @@ mod tests {
     #[test]
     fn a_seat_is_stored_as_the_same_text_for_ever() {
         let id = SeatKey::new(b"secret", SERVER, b"player 0").id();
-        assert_eq!(id.to_string(), "5dda1ef6f1a8959342b82ce2c7f7f55075e68e8ae71c669271a38e5fedaf2ee0");
+        assert_eq!(
+            id.to_string(),
+            "5dda1ef6f1a8959342b82ce2c7f7f55075e68e8ae71c669271a38e5fedaf2ee0"
+        );
         for id in [id, SeatId::hashed(b"a", SERVER, "Ann")] {
             assert_eq!(id.to_string().parse(), Ok(id));
         }

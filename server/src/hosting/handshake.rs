@@ -111,7 +111,9 @@ impl Handshakes {
                 Some(greeting) => Step::WrongVersion(greeting),
                 None => Step::Refuse(Farewell::Nonsense),
             },
-            (Progress::Greeted, Ok(ToServer::Join(join))) if join.seat.is_proved(&handshake.binding) => {
+            (Progress::Greeted, Ok(ToServer::Join(join)))
+                if join.seat.is_proved(&handshake.binding) =>
+            {
                 let demanded = demand(&join);
                 let (secret, ask): (_, fn(_) -> _) = match &demanded {
                     Demand::Nothing => return Step::Admit(join, None),

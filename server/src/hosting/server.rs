@@ -61,7 +61,7 @@ struct Connection {
 
 #[derive(Debug)]
 enum Admission {
-    Handshake(Handshake),
+    Handshake(Box<Handshake>),
     Inside,
 }
 
@@ -165,7 +165,7 @@ impl Server {
         };
         let [messages, datagrams, remarks] =
             [MESSAGES, DATAGRAMS, REMARKS].map(|rate| RateLimit::new(rate, now));
-        let place = Admission::Handshake(Handshake::new(address, binding));
+        let place = Admission::Handshake(Box::new(Handshake::new(address, binding)));
         self.connections
             .insert(peer, Connection { place, address, heard: now, messages, datagrams, remarks });
         self.outbox.push(Output::Message(peer, Greeting::ours().to_bytes().into()));
@@ -176,8 +176,10 @@ impl Server {
 
     /// Says whether there is room for another handshake, once any loiterer has given way.
     fn make_room_for_handshake(&mut self, now: Timestamp) -> bool {
-        let waiting =
-            self.connections.iter().filter(|(_, each)| matches!(each.place, Admission::Handshake(_)));
+        let waiting = self
+            .connections
+            .iter()
+            .filter(|(_, each)| matches!(each.place, Admission::Handshake(_)));
         // A connection isn't heard from until it is in, so `heard` is when it came.
         let waiting = Vec::from_iter(waiting.map(|(&id, &Connection { address, heard, .. })| {
             Occupant { id, address, arrived: heard, active: heard }

@@ -102,7 +102,8 @@ impl Identity {
         check_own_signature(&certificate).ok()?;
         let fingerprint = Fingerprint::of(&certificate);
         let key = PrivatePkcs8KeyDer::from(hex::decode(&stored.key).ok()?).into();
-        let key = CertifiedKey::from_der(vec![certificate], key, &transport::cryptography()).ok()?;
+        let key =
+            CertifiedKey::from_der(vec![certificate], key, &transport::cryptography()).ok()?;
         Some(Self { stored, fingerprint, key: Arc::new(key) })
     }
 
@@ -148,7 +149,13 @@ fn check_own_signature(certificate: &CertificateDer<'_>) -> Result<(), rustls::E
     // Certificates are valid from 1975 to 4096. A fixed date, in 2001, keeps a wrong clock out of this.
     let date = UnixTime::since_unix_epoch(Duration::from_secs(1_000_000_000));
     let algorithms = transport::cryptography().signature_verification_algorithms.all;
-    verify_server_cert_signed_by_trust_anchor(&certificate.try_into()?, &itself, &[], date, algorithms)
+    verify_server_cert_signed_by_trust_anchor(
+        &certificate.try_into()?,
+        &itself,
+        &[],
+        date,
+        algorithms,
+    )
 }
 
 #[cfg(test)]

@@ -64,7 +64,8 @@ impl Document {
 
 fn takes_gzip(request: &HeaderMap) -> bool {
     let lines = request.get_all(header::ACCEPT_ENCODING).into_iter();
-    let mut encodings = lines.filter_map(|line| line.to_str().ok()).flat_map(|line| line.split(','));
+    let mut encodings =
+        lines.filter_map(|line| line.to_str().ok()).flat_map(|line| line.split(','));
     encodings.any(|encoding| encoding.trim() == "gzip")
 }
 

@@ -72,7 +72,7 @@ impl Listener {
         let most = within_file_limit(MOST_CONNECTIONS, 4);
         if let Some(limit) = open_files::limit().filter(|_| most < MOST_CONNECTIONS) {
             warn!(
-                "the pages take only {most} connections at once, since this process may have only \
+                "the web server takes only {most} connections at once, since this process may have only \
                  {limit} files open. `ulimit -n` or systemd's `LimitNOFILE` raises that"
             );
         }

@@ -37,7 +37,7 @@ pub(crate) fn clients(server: SocketAddr, count: usize) {
     link::runtime().unwrap().block_on(async {
         for _ in 0..count {
             tokio::spawn(chatter(
-                latehome_net::quic::dial([server], None).await.unwrap().connection,
+                latehome_net::quic::dial([server]).await.unwrap().connection,
                 &[0; 30],
                 20,
             ));

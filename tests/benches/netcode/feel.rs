@@ -29,8 +29,11 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
     let route = Route::new(address, Trust::new(None, false), DeviceKey::temporary());
     // Two threads each, as the real game has: one for the network, and one to play and draw.
     let players = Vec::from_iter((0..16).map(|number| {
-        let client =
-            Client::new(Profile { always_ready: true, player: number as u16, ..Profile::person(&format!("P{number}")) });
+        let client = Client::new(Profile {
+            always_ready: true,
+            player: number as u16,
+            ..Profile::person(&format!("P{number}"))
+        });
         let connection = client.clone().run(route.clone(), drop);
         let network = thread::spawn(|| link::runtime().unwrap().block_on(connection));
         thread::spawn(move || {

@@ -46,7 +46,8 @@ pub(crate) fn run(kind: &str, address: &str, count: u16) {
     if kind == "browsers" {
         return in_browsers(address, count);
     }
-    let route = Route::new(address.parse().unwrap(), Trust::new(None, false), DeviceKey::temporary());
+    let route =
+        Route::new(address.parse().unwrap(), Trust::new(None, false), DeviceKey::temporary());
     link::runtime().unwrap().block_on(async {
         let mut clients = Vec::new();
         for profile in profiles(count, (kind == "gunners").then_some(Weapon::Beam)) {

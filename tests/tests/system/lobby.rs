@@ -115,7 +115,8 @@ fn many_spectators_get_fewer_snapshots_and_pilots_do_not() {
 
 #[test]
 fn only_the_host_can_start_kick_or_change_settings() {
-    let mut network = Network::new(Settings { host: Some(Network::seat(0).id()), ..open_lobby() }, 0);
+    let mut network =
+        Network::new(Settings { host: Some(Network::seat(0).id()), ..open_lobby() }, 0);
     let [host, guest, third] =
         ["Host", "Guest", "Third"].map(|name| network.join(Profile::person(name), LAN));
     network.wait(0.5);

@@ -55,6 +55,7 @@ mod scoreboard;
 mod scratch;
 #[cfg(target_os = "linux")]
 mod screen;
+mod seats;
 mod serving;
 mod ships;
 mod structures;

@@ -22,7 +22,7 @@ use latehome_net::wire::{Down, Occasion, RaceId, ToClient};
 use latehome_shared::contest::Rules;
 use latehome_shared::race::{Mode, Race, ShipId};
 use members::Members;
-pub(super) use members::{Parting};
+pub(super) use members::Parting;
 pub use next_course::{BuiltCourse, CourseOrder};
 use next_course::{NextCourse, Position};
 use ship_choice::ShipChoice;

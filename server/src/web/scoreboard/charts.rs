@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use latehome_formats::chart::{self, Chart};
 use latehome_formats::read_replay;
 
-use crate::web::document::{Document, SVG};
 use super::pages::Board;
 use crate::tournament::folder::Folder;
+use crate::web::document::{Document, SVG};
 
 /// The most bytes of drawings that are kept.
 const MOST_BYTES: usize = 32 << 20;

@@ -9,10 +9,10 @@ use maud::PreEscaped;
 use serde_json::json;
 
 use super::Links;
-use crate::web::document::{Document, HTML, JSON};
 use super::pages::{Board, Page, Part};
 use crate::tournament::live_status::LiveStatus;
 use crate::tournament::summary::Summary;
+use crate::web::document::{Document, HTML, JSON};
 
 #[derive(Clone)]
 pub(super) struct Edition {

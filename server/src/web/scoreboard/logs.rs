@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use crate::web::document::HTML;
 use super::pages::{self, Board, Outing};
 use crate::tournament::folder::Folder;
 use crate::tournament::summary::BotView;
+use crate::web::document::HTML;
 
 /// How many of a bot's latest races are searched for logs to list. Older ones keep their addresses.
 const MOST_LISTED: usize = 300;

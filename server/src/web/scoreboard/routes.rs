@@ -15,13 +15,13 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use super::charts::{Charts, Drawing};
-use crate::web::document::{Document, HTML, JSON, SVG};
 use super::edition::Edition;
 use super::logs;
 use super::pages::{Page, Part};
-use crate::web::download;
 use crate::tournament::folder::Folder;
 use crate::tournament::live_status::Phase;
+use crate::web::document::{Document, HTML, JSON, SVG};
+use crate::web::download;
 
 /// A director that has been silent for this long is stuck, most likely on a disk that doesn't answer.
 const LONGEST_SILENCE: Duration = Duration::from_secs(5);

@@ -46,7 +46,8 @@ impl Hosted {
         mut options: runtime::Options,
     ) -> Result<Connection, Failure> {
         let device = DeviceKey::kept_for(&profile, disk::home_folder().as_deref());
-        options.settings.host = Some(device.seat_key(options.identity.fingerprint(), &profile).id());
+        options.settings.host =
+            Some(device.seat_key(options.identity.fingerprint(), &profile).id());
         let (service, notices) = Service::start(options)?;
         thread::Builder::new()
             .spawn(|| notices.into_iter().for_each(log_notice))
@@ -60,8 +61,7 @@ impl Hosted {
 
         let own = Address::of_own_server(service.address(), service.fingerprint());
         let route = Route::new(own, Trust::new(None, false), device);
-        let mut connection = Connection::by_route(profile, route)
-            .map_err(Failure::Failed)?;
+        let mut connection = Connection::by_route(profile, route).map_err(Failure::Failed)?;
         let addresses = runtime::addresses_to_share(service.address().ip());
         connection.hosted = Some(Self { service: RefCell::new(service), addresses });
         Ok(connection)
