@@ -87,8 +87,8 @@ impl Link {
         while let Some(bytes) = js::socket_receive().bytes() {
             match Frame::from_bytes(&bytes) {
                 Some(Frame::Hello { nonce, fingerprint }) => {
-                    let token = self.session.profile().token(&tab::seat_secret(), fingerprint);
-                    self.session.handle_connected(now(), web::binding(nonce), token);
+                    let seat = tab::seat_key(self.session.profile(), fingerprint);
+                    self.session.handle_connected(now(), web::binding(nonce), &seat);
                 }
                 Some(Frame::Message(bytes)) => self.session.handle_message(now(), bytes),
                 Some(Frame::Datagram(bytes)) => self.session.handle_datagram(now(), bytes),

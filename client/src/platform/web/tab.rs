@@ -1,5 +1,7 @@
 //! What belongs to one tab: what its address asks for, and the seat that it gets back after a reload.
 
+use latehome_net::Fingerprint;
+use latehome_net::seat::SeatKey;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -40,7 +42,8 @@ pub(super) fn remember(guest: Option<&Profile>) {
     js::tab_remember(&Slice::text(&json!(guest).to_string()));
 }
 
-/// A secret that no other open tab has, and that this one has again after a reload.
-pub(super) fn seat_secret() -> Vec<u8> {
-    js::tab_seat_secret().bytes().unwrap_or_default()
+/// The key to `profile`'s seat on `server`. No other open tab has it, and this one has it after a reload.
+pub(super) fn seat_key(profile: &Profile, server: Fingerprint) -> SeatKey {
+    let secret = js::tab_seat_secret().text().unwrap_or_default();
+    profile.seat_key(server, &secret, std::slice::from_ref(&secret))
 }
