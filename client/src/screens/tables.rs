@@ -3,7 +3,7 @@
 use latehome_shared::arena::Team;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
-use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::race::{Outcome, Standing, winners};
 use macroquad::prelude::Color;
 
 use crate::ui::layout::{Area, GAP, PADDING};
@@ -49,13 +49,12 @@ pub(super) fn verdict(results: &[Standing], own: &str) -> String {
             None => "Results".to_owned(),
         };
     };
-    let is_against_best = |line: &&Standing| side(line).is_none() || side(line) != side(best);
-    let is_drawn = results[1..].iter().filter(is_against_best).any(|line| line.place == 1);
     match (own, side(best)) {
+        (Some(line), _) if line.outcome.has_left() => "You left the match".to_owned(),
         (Some(Standing { place: place @ 2.., .. }), None) => {
             format!("You came {}", ordinal(*place as usize))
         }
-        _ if is_drawn => "A draw".to_owned(),
+        _ if winners(results).is_empty() => "A draw".to_owned(),
         (Some(Standing { place: 1, .. }), Some(_)) => "Your team won!".to_owned(),
         (Some(_), None) => "You won!".to_owned(),
         (_, Some((team, _))) => format!("{} won", team_name(team)),
@@ -123,6 +122,7 @@ impl Tables<'_> {
             _ => String::new(),
         };
         let record = |line: &Standing| match line.outcome {
+            Outcome::Fought { deaths, left: Some(_), .. } => ["left".into(), deaths.to_string()],
             Outcome::Fought { kills, deaths, .. } => [kills, deaths].map(|it| it.to_string()),
             _ => Default::default(),
         };
@@ -235,7 +235,7 @@ mod tests {
         let line = |&(name, place, score, team): &(&str, _, _, _)| Standing {
             place,
             name: name.to_owned(),
-            outcome: Outcome::Fought { score, kills: 0, deaths: 0, team },
+            outcome: Outcome::Fought { score, kills: 0, deaths: 0, team, left: None },
             crashes: 0,
         };
         lines.iter().map(line).collect()

@@ -11,6 +11,7 @@ use latehome_shared::map::Map;
 use latehome_shared::race::{Mode, Outcome, Standing};
 use latehome_shared::replay::Replay;
 use latehome_shared::structure::{LiveStructure, Particle, Structures};
+use latehome_shared::time::Millis;
 use latehome_shared::vector::Vec2;
 use serde::Serialize;
 
@@ -77,13 +78,17 @@ pub struct FightRow {
     pub deaths: u32,
     /// `sun` or `moon`, if there are teams.
     pub team: Option<&'static str>,
+    /// How far into the match they left it for good, if they did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_seconds: Option<f64>,
 }
 
 impl FightRow {
     /// `None` unless `outcome` is that of a match.
     pub fn of(outcome: Outcome) -> Option<Self> {
-        let Outcome::Fought { score, kills, deaths, team } = outcome else { return None };
-        Some(Self { score, kills, deaths, team: team.map(Team::name) })
+        let Outcome::Fought { score, kills, deaths, team, left } = outcome else { return None };
+        let (team, left_seconds) = (team.map(Team::name), left.map(Millis::seconds));
+        Some(Self { score, kills, deaths, team, left_seconds })
     }
 }
 
@@ -235,14 +240,18 @@ impl<'a> Results<'a> {
                     format!("{earth:>9} s  {ship:>8} s  {crashes:>7}")
                 }
                 Outcome::Unfinished { .. } => format!("{:>23}  {crashes:>7}", "didn't get home"),
-                Outcome::Fought { score, kills, deaths, team } => {
+                Outcome::Fought { score, kills, deaths, team, .. } => {
                     format!(
                         "{:>4}  {score:>5}  {kills:>5}  {deaths:>6}",
                         team.map_or("-", Team::name)
                     )
                 }
             };
-            let mark = if faults.contains_key(name) { " (retired)" } else { "" };
+            let mark = match faults.contains_key(name) {
+                true => " (retired)",
+                false if outcome.has_left() => " (left)",
+                false => "",
+            };
             let name = names::printable(name);
             writeln!(table, "  {place:>5}  {figures}  {name}{mark}").ok();
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::race::{Outcome, Standing, winners};
 
 #[derive(Debug, Default)]
 pub(super) struct Tally(BTreeMap<String, PilotTally>);
@@ -24,33 +24,22 @@ struct PilotTally {
 
 impl Tally {
     pub(super) fn add(&mut self, results: &[Standing]) {
+        let is_won = !winners(results).is_empty();
         for line in results {
             let record = self.0.entry(line.name.clone()).or_default();
             record.races += 1;
+            record.wins += u64::from(is_won && line.place == 1);
             if let Outcome::Finished { earth, .. } = line.outcome {
-                record.wins += u64::from(line.place == 1);
                 record.home += 1;
                 record.sum += earth.seconds();
                 record.squares += earth.seconds() * earth.seconds();
             }
             if let Outcome::Fought { kills, deaths, .. } = line.outcome {
-                let is_draw =
-                    results.iter().any(|other| other.place == 1 && are_enemies(line, other));
-                record.wins += u64::from(line.place == 1 && !is_draw);
                 record.matches += 1;
                 record.kills += u64::from(kills);
                 record.deaths += u64::from(deaths);
             }
         }
-    }
-}
-
-fn are_enemies(a: &Standing, b: &Standing) -> bool {
-    match (a.outcome, b.outcome) {
-        (Outcome::Fought { team: Some(own), .. }, Outcome::Fought { team: Some(other), .. }) => {
-            own != other
-        }
-        _ => a.name != b.name,
     }
 }
 

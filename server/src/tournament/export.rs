@@ -128,7 +128,7 @@ fn as_recorded(line: &ResultRow) -> [String; 7] {
     ]
 }
 
-fn fought(FightRow { score, kills, deaths, team }: FightRow) -> [String; 4] {
+fn fought(FightRow { score, kills, deaths, team, .. }: FightRow) -> [String; 4] {
     [score.to_string(), kills.to_string(), deaths.to_string(), cell(team)]
 }
 

@@ -1,6 +1,5 @@
 //! The shape of an event: its stages, and who is in it.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -9,6 +8,7 @@ use latehome_formats::report::counted;
 use latehome_net::names;
 use latehome_shared::contest::Spec;
 use latehome_shared::generator::Length;
+use latehome_shared::race::Verdict;
 use serde::{Deserialize, Serialize};
 
 /// In characters.
@@ -159,13 +159,9 @@ impl StagePlan {
         }
     }
 
-    /// The points for each pilot of a team whose score was so much more or less than the other's.
-    pub(crate) fn points_for_team(&self, against_rival: Ordering) -> u32 {
-        let result = match against_rival {
-            Ordering::Greater => 0,
-            Ordering::Equal => 1,
-            Ordering::Less => 2,
-        };
+    /// The points for each pilot of a team.
+    pub(crate) fn points_for_team(&self, verdict: Verdict) -> u32 {
+        let result = verdict as usize;
         self.points.as_deref().unwrap_or(&TEAM_POINTS).get(result).copied().unwrap_or(0)
     }
 }

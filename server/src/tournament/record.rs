@@ -39,6 +39,8 @@ pub(crate) enum Scoring {
     V1,
     /// Late entries count towards first place's points, and join heats in the order that they came.
     V2,
+    /// A match that an entrant missed counts against them in a tie, as one that they left does.
+    V3,
 }
 
 /// One step in the growth of a record. The database and [`Record::apply`] each carry it out.
@@ -121,6 +123,8 @@ pub(crate) struct RaceOutcome {
     pub(crate) map: String,
     /// Whether it was made void before it had results.
     pub(crate) stopped: bool,
+    /// Whether it was a match that went past full time.
+    pub(crate) overtime: bool,
     /// Empty if it was stopped or nobody came, and then there is no replay.
     pub(crate) standings: Vec<Standing>,
     /// How each person's connection fared, by name.
@@ -137,7 +141,7 @@ impl Record {
         secret: [u8; 32],
     ) -> Self {
         let (draws, begun, races, rulings) = Default::default();
-        let scoring = Scoring::V2;
+        let scoring = Scoring::V3;
         Self { plan, scoring, rehearsal, secret, entrants, draws, begun, races, rulings }
     }
 

@@ -3,20 +3,23 @@
 //! A match is a [`Race`](crate::race::Race) with an [`Arena`] in it, which does the scoring, flies the
 //! flags, brings wrecks back and says when it is over.
 
+mod attendance;
 mod flag;
 mod spawn;
 mod tally;
 
+use attendance::Attendance;
 pub use flag::{Flag, FlagState};
 pub(crate) use spawn::{spawned, starts};
 pub use tally::{Event, Fighter, Tally, Team};
 
 use crate::flight::{Input, Ship, Shot, Sky, Status};
+use crate::map::RulesVersion;
 use crate::race::contact::Mover;
-use crate::race::{Entrant, Fleet, Mode, ShipId};
+use crate::race::{Entrant, Fleet, Mode, Outcome, ShipId};
 use crate::random::Digest;
 use crate::structure::Flown;
-use crate::time::Tick;
+use crate::time::{Millis, Tick};
 use crate::vector::Vec2;
 
 /// What a match has that a race doesn't.
@@ -28,6 +31,7 @@ pub struct Arena {
     pub flags: Vec<Flag>,
     /// What happened in the last tick, in order. The tally has taken them all in.
     pub events: Vec<Event>,
+    attendance: Attendance,
 }
 
 /// The tick that the ships have just flown.
@@ -40,6 +44,13 @@ pub(crate) struct Round<'a> {
     pub(crate) during: Tick,
 }
 
+impl Round<'_> {
+    /// Under the first rules, a pilot who leaves a match is ranked like any other.
+    fn penalises_leaving(&self) -> bool {
+        self.fleet.course().rules_version() >= RulesVersion::V2
+    }
+}
+
 impl Arena {
     /// As `fleet`'s match begins. A race has none.
     pub fn new(fleet: &Fleet) -> Option<Self> {
@@ -48,7 +59,8 @@ impl Arena {
             Mode::Flag { .. } => Team::ALL.map(|team| Flag::at_home(team, layout)).into(),
             _ => Vec::new(),
         };
-        Some(Self { tally: Tally::new(fleet), flags, events: Vec::new() })
+        let (events, attendance) = Default::default();
+        Some(Self { tally: Tally::new(fleet), flags, events, attendance })
     }
 
     /// The flag that ship `id` is towing.
@@ -97,11 +109,15 @@ impl Arena {
         self.events.iter().for_each(|event| self.tally.take_in(event));
         for id in ShipId::all().take(ships.len()) {
             if ships[id.index()].respawn_wait(round.during + 1, round.fleet.course()) == Some(0) {
-                self.balance_teams(id, ships, round.entrants);
+                self.balance_teams(id, ships, round);
                 ships[id.index()] = spawn::respawned(id, ships, &self.tally, round);
             }
         }
-        if self.tally.needs_overtime(round.during + 1) {
+        if round.penalises_leaving() {
+            self.attendance.take(ships, round.during);
+        }
+        let now = round.during + 1;
+        if !self.tally.is_overtime() && now >= self.tally.deadline() && self.is_tied(now) {
             self.announce(Event::Overtime);
         }
     }
@@ -134,13 +150,16 @@ impl Arena {
     }
 
     /// Ship `id`, which is about to return, changes sides if its own has two more pilots than the other.
-    /// A person is moved only if the side has no filler to move instead.
-    fn balance_teams(&mut self, id: ShipId, ships: &[Ship], entrants: &[Entrant]) {
+    /// A person is moved only if the side has no filler to move instead. Nobody is moved to a side
+    /// that everyone has left, since that side is about to lose.
+    fn balance_teams(&mut self, id: ShipId, ships: &[Ship], round: &Round<'_>) {
         let Some(team) = self.tally.team_of(id) else { return };
         let present =
             |team| self.tally.members(team).filter(|id| !ships[id.index()].has_given_up());
-        let is_filler = |id: ShipId| entrants[id.index()].filler;
-        if present(team).count() >= present(team.other()).count() + 2
+        let is_filler = |id: ShipId| round.entrants[id.index()].filler;
+        let rivals = present(team.other()).count();
+        if present(team).count() >= rivals + 2
+            && (rivals > 0 || !round.penalises_leaving())
             && (is_filler(id) || !present(team).any(is_filler))
         {
             self.announce(Event::ChangedTeam { ship: id, team: team.other() });
@@ -152,13 +171,41 @@ impl Arena {
         self.events.push(event);
     }
 
-    /// Whether the clock has ended the match by `tick`, or everyone has left it.
-    pub(crate) fn is_over(&self, tick: Tick, ships: &[Ship]) -> bool {
-        self.tally.is_decided(tick) || ships.iter().all(Ship::has_given_up)
+    /// Whether the clock has ended the match by `now`, or too few are left in it to go on.
+    pub(crate) fn is_over(&self, now: Tick, ships: &[Ship]) -> bool {
+        now >= self.tally.deadline()
+            || (self.tally.is_overtime() && !self.is_tied(now))
+            || ships.iter().all(Ship::has_given_up)
+            || self.is_walkover(now)
+    }
+
+    /// Whether enemies share the lead, among the pilots who haven't left.
+    fn is_tied(&self, now: Tick) -> bool {
+        let stayed = || self.tally.ships().filter(|&id| self.attendance.left_at(id, now).is_none());
+        let score = |id| self.tally.score(id);
+        stayed().max_by_key(|&id| score(id)).is_some_and(|leader| {
+            stayed().any(|id| self.tally.are_enemies(id, leader) && score(id) == score(leader))
+        })
+    }
+
+    /// Whether some pilots are gone, and those who remain have no enemy among them.
+    fn is_walkover(&self, now: Tick) -> bool {
+        let is_gone = |id| self.attendance.is_gone(id, now);
+        let mut remaining = self.tally.ships().filter(|&id| !is_gone(id));
+        self.tally.ships().any(is_gone)
+            && (remaining.next())
+                .is_none_or(|first| !remaining.any(|id| self.tally.are_enemies(id, first)))
+    }
+
+    /// The result of ship `id`, if the match ended `now`.
+    pub(crate) fn outcome(&self, id: ShipId, now: Tick) -> Outcome {
+        let Fighter { team, kills, deaths } = self.tally.fighter(id);
+        let left = self.attendance.left_at(id, now).map(|tick| Millis::from_ticks(tick.0.into()));
+        Outcome::Fought { score: self.tally.score(id), kills, deaths, team, left }
     }
 
     pub(crate) fn digest(&self, digest: Digest) -> Digest {
-        let Self { tally, flags, events: _ } = self;
+        let Self { tally, flags, events: _, attendance: _ } = self;
         flags.iter().fold(tally.digest(digest), |digest, flag| flag.digest(digest))
     }
 }

@@ -171,6 +171,14 @@ impl Tally {
         self.team_of(a).is_some() && self.team_of(a) == self.team_of(b)
     }
 
+    pub(super) fn are_enemies(&self, a: ShipId, b: ShipId) -> bool {
+        a != b && !self.are_allies(a, b)
+    }
+
+    pub(super) fn ships(&self) -> impl Iterator<Item = ShipId> {
+        ShipId::all().take(self.fighters.len())
+    }
+
     /// The ships of `team`, those that have left the match among them.
     pub fn members(&self, team: Team) -> impl Iterator<Item = ShipId> {
         let fighters = ShipId::all().zip(&self.fighters);
@@ -187,10 +195,10 @@ impl Tally {
         self.team_of(id).map_or(self.fighter(id).kills, |team| self.team_score(team))
     }
 
-    /// How ship `id` stands.
+    /// How ship `id` stands by its score. The tally doesn't know who has left.
     pub fn outcome(&self, id: ShipId) -> Outcome {
         let Fighter { team, kills, deaths } = self.fighter(id);
-        Outcome::Fought { score: self.score(id), kills, deaths, team }
+        Outcome::Fought { score: self.score(id), kills, deaths, team, left: None }
     }
 
     /// Whether time ran out on a tie.
@@ -202,22 +210,6 @@ impl Tally {
     pub fn deadline(&self) -> Tick {
         let full_time = Tick(u32::from(self.mode.seconds().unwrap_or(0)) * TICKS_PER_SECOND);
         if self.is_overtime { full_time + OVERTIME } else { full_time }
-    }
-
-    pub(super) fn needs_overtime(&self, tick: Tick) -> bool {
-        !self.is_overtime && tick >= self.deadline() && self.is_tied()
-    }
-
-    pub(super) fn is_decided(&self, tick: Tick) -> bool {
-        tick >= self.deadline() || (self.is_overtime && !self.is_tied())
-    }
-
-    /// Whether enemies share the lead.
-    fn is_tied(&self) -> bool {
-        let ships = || ShipId::all().take(self.fighters.len());
-        let Some(leader) = ships().max_by_key(|&id| self.score(id)) else { return false };
-        let mut enemies = ships().filter(|&id| id != leader && !self.are_allies(id, leader));
-        enemies.any(|id| self.score(id) == self.score(leader))
     }
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {

@@ -12,7 +12,7 @@ use bincode::{Decode, Encode};
 use contact::Mover;
 pub(crate) use fleet::has_room;
 pub use fleet::{Fleet, Lineup};
-pub use results::{Outcome, Standing};
+pub use results::{Outcome, Standing, Verdict, winners};
 pub use weapons::{Barrage, ShotTarget, Strike};
 
 use crate::arena::{Arena, Round};
@@ -243,7 +243,7 @@ impl Race {
     /// How ship `id` stands now.
     pub fn outcome(&self, id: ShipId) -> Outcome {
         match &self.arena {
-            Some(arena) => arena.tally.outcome(id),
+            Some(arena) => arena.outcome(id, self.tick()),
             None => Outcome::of(&self.ships[id.index()], self.course()),
         }
     }

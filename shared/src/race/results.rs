@@ -1,6 +1,6 @@
 //! Who came where.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use bincode::{Decode, Encode};
 
@@ -57,7 +57,20 @@ pub enum Outcome {
         deaths: u32,
         /// The one that it was in at the end.
         team: Option<Team>,
+        /// When its pilot left the match for good, if they did. They then share no team's result.
+        left: Option<Millis>,
     },
+}
+
+/// How a match went for one side: a team, or without teams, one pilot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// It beat every enemy.
+    Won,
+    /// It shares the lead with an enemy.
+    Drew,
+    /// An enemy beat it, or its pilot left.
+    Lost,
 }
 
 impl Outcome {
@@ -74,12 +87,38 @@ impl Outcome {
         }
     }
 
-    /// Lower is better, and equal is a tie.
+    /// The team that the pilot ended a match in, if it had teams.
+    pub fn team(self) -> Option<Team> {
+        if let Self::Fought { team, .. } = self { team } else { None }
+    }
+
+    /// Whether the pilot left a match for good.
+    pub fn has_left(self) -> bool {
+        matches!(self, Self::Fought { left: Some(_), .. })
+    }
+
+    /// How the pilot's side did in a match, against the best of its enemies among `field`, which
+    /// has every outcome of the match. A pilot who left has lost. A race has no verdict.
+    pub fn verdict(self, field: impl IntoIterator<Item = Self>) -> Option<Verdict> {
+        let Self::Fought { team, .. } = self else { return None };
+        let rivals = field.into_iter().filter(|other| team.is_none() || other.team() != team);
+        let against = Vec::from_iter(rivals.map(|other| other.rank().cmp(&self.rank())));
+        // Without teams, one of those who are level with the pilot is the pilot.
+        let level = against.iter().filter(|order| order.is_eq()).count();
+        Some(match level > usize::from(team.is_none()) {
+            _ if self.has_left() || against.contains(&Ordering::Less) => Verdict::Lost,
+            true => Verdict::Drew,
+            false => Verdict::Won,
+        })
+    }
+
+    /// Lower is better, and equal is a tie. Those who left a match come last, the earliest last of all.
     pub fn rank(self) -> impl Ord {
         match self {
             Self::Finished { earth, .. } => (0, earth.0.into()),
             Self::Unfinished { distance_left } => (1, distance_left),
-            Self::Fought { score, .. } => (2, (u32::MAX - score).into()),
+            Self::Fought { score, left: None, .. } => (2, (u32::MAX - score).into()),
+            Self::Fought { left: Some(at), .. } => (3, (u32::MAX - at.0).into()),
         }
     }
 
@@ -90,6 +129,17 @@ impl Outcome {
             Self::Finished { .. } | Self::Unfinished { .. } => None,
         }
     }
+}
+
+/// The pilots who won: the first home in a race, or the side that beat every enemy in a match. Nobody
+/// wins a drawn match, or a race in which nobody gets home.
+pub fn winners(results: &[Standing]) -> &[Standing] {
+    let firsts = &results[..results.partition_point(|line| line.place == 1)];
+    let is_won = firsts.first().is_some_and(|Standing { outcome, .. }| {
+        matches!(outcome, Outcome::Finished { .. })
+            || outcome.verdict(firsts.iter().map(|line| line.outcome)) == Some(Verdict::Won)
+    });
+    if is_won { firsts } else { &[] }
 }
 
 /// Best first. Ties are listed by name in the end, so that nothing depends on who joined first.

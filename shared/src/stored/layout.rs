@@ -196,7 +196,8 @@ frozen_enum! {
     Outcome = race::Outcome {
         Finished { earth: Millis, ship: Millis },
         Unfinished { distance_left: u64 },
-        Fought { score: u32, kills: u32, deaths: u32, team: Option<Team> },
+        Fought { score: u32, kills: u32, deaths: u32, team: Option<Team> }
+            added { "outcome.left" => left: Option<Millis> = None },
     }
 }
 

@@ -80,7 +80,12 @@ macro_rules! frozen_struct {
 
 /// Declares the twin of an enum. A variant is stored as its position in this list.
 macro_rules! frozen_enum {
-    ($name:ident = $live:path { $($variant:ident $({ $($field:ident: $type:ty),* })?),* $(,)? }) => {
+    ($name:ident = $live:path { $(
+        $variant:ident $(
+            { $($field:ident: $type:ty),* }
+            $(added { $tag:literal => $later:ident: $later_type:ty = $default:expr })?
+        )?
+    ),* $(,)? }) => {
         #[derive(bincode::Encode, bincode::Decode)]
         pub(crate) enum $name { $($variant $(($($type),*))?),* }
 
@@ -89,7 +94,8 @@ macro_rules! frozen_enum {
 
             fn freeze(live: &Self::Live, _sections: &mut SectionWriter) -> Self {
                 match live {
-                    $(Self::Live::$variant $({ $($field),* })? => {
+                    $(Self::Live::$variant $({ $($field,)* $($later)? })? => {
+                        $($(_sections.put::<$later_type>($tag, $later, &$default);)?)?
                         Self::$variant $(($(Frozen::freeze($field, _sections)),*))?
                     })*
                 }
@@ -98,7 +104,10 @@ macro_rules! frozen_enum {
             fn thaw(self, _sections: &mut SectionReader) -> Result<Self::Live, Malformed> {
                 Ok(match self {
                     $(Self::$variant $(($($field),*))? => {
-                        Self::Live::$variant $({ $($field: $field.thaw(_sections)?),* })?
+                        Self::Live::$variant $({
+                            $($field: $field.thaw(_sections)?,)*
+                            $($later: _sections.take::<$later_type>($tag)?.unwrap_or($default))?
+                        })?
                     })*
                 })
             }

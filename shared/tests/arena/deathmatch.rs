@@ -36,8 +36,8 @@ fn a_kill_scores_and_its_victim_returns_whole_at_the_spawn_that_is_furthest_from
     assert_eq!(
         Vec::from_iter(bout.race().standings().iter().map(|line| (line.place, line.outcome))),
         [
-            (1, Outcome::Fought { score: 1, kills: 1, deaths: 0, team: None }),
-            (2, Outcome::Fought { score: 0, kills: 0, deaths: 1, team: None })
+            (1, Outcome::Fought { score: 1, kills: 1, deaths: 0, team: None, left: None }),
+            (2, Outcome::Fought { score: 0, kills: 0, deaths: 1, team: None, left: None })
         ]
     );
 }

@@ -3,6 +3,7 @@
 mod deathmatch;
 mod flag;
 mod generated;
+mod leaving;
 
 use std::sync::Arc;
 

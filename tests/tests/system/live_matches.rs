@@ -133,17 +133,18 @@ fn people_are_split_between_even_teams_in_every_match_of_a_cup() {
 
 #[test]
 fn pilots_who_drop_out_leave_the_match_the_teams_even_out_and_they_can_come_back() {
-    let settings = serving(empty_arena(), Mode::FLAG, 4);
-    let mut network = network(settings, ["Al", "Bo", "Cy", "Di"].map(eager), Weather::CLEAN);
+    let settings = serving(empty_arena(), Mode::FLAG, 6);
+    let profiles = ["Al", "Bo", "Cy", "Di", "Ed", "Flo"].map(eager);
+    let mut network = network(settings, profiles, Weather::CLEAN);
     network.until(20.0, |network| network.tick() > Some(20));
-    assert_eq!(sides(&network), [["Al", "Cy"], ["Bo", "Di"]]);
+    assert_eq!(sides(&network), [["Al", "Cy", "Ed"], ["Bo", "Di", "Flo"]]);
     (network.machines[1].weather, network.machines[3].weather) = (Weather::DOWN, Weather::DOWN);
-    network.until(20.0, |network| sides(network)[1].is_empty());
+    network.until(20.0, |network| sides(network)[1] == ["Flo"]);
     network.machines[0].session.steer(Input::asking(Rescue::Respawn));
-    network.until(9.0, |network| sides(network) == [["Cy"], ["Al"]]);
+    network.until(9.0, |network| sides(network) == [["Cy", "Ed"], ["Al", "Flo"]]);
 
     network.machines[1].weather = Weather::CLEAN;
-    network.until(20.0, |network| sides(network)[1] == ["Al", "Bo"]);
+    network.until(20.0, |network| sides(network)[1] == ["Al", "Bo", "Flo"]);
     let tally = |network: &Network| race(network).arena().unwrap().tally.clone();
     assert_eq!(tally(&network).fighter(ShipId(1)).deaths, 0);
     network.wait(0.5);
@@ -151,6 +152,35 @@ fn pilots_who_drop_out_leave_the_match_the_teams_even_out_and_they_can_come_back
         network.machines[1].session.flight().unwrap().arena().unwrap().arena.tally,
         tally(&network)
     );
+}
+
+#[test]
+fn when_one_side_drops_out_the_match_ends_and_the_other_wins_the_points() {
+    let mut settings = serving(empty_arena(), Mode::FLAG, 4);
+    settings.rules.cup = 1;
+    let mut network = network(settings, ["Al", "Bo", "Cy", "Di"].map(eager), Weather::CLEAN);
+    network.step = Duration::from_millis(20);
+    network.until(20.0, |network| network.tick() > Some(20));
+    (network.machines[1].weather, network.machines[3].weather) = (Weather::DOWN, Weather::DOWN);
+    network.until(30.0, |network| !network.cups.is_empty());
+    let cup = Vec::from_iter(network.cups[0].iter().map(|row| (row.name.as_str(), row.points)));
+    assert_eq!(cup[..2], [("Al", 4), ("Cy", 4)]);
+    assert!(cup[2..].iter().all(|&(_, points)| points <= 2), "{cup:?}");
+    network.replays[0].verify().unwrap();
+}
+
+#[test]
+fn a_match_that_everyone_drops_out_of_does_not_go_to_whoever_dropped_out_last() {
+    let settings = serving(empty_arena(), Mode::FLAG, 2);
+    let mut network = network(settings, ["Al", "Bo"].map(eager), Weather::CLEAN);
+    network.step = Duration::from_millis(20);
+    network.until(20.0, |network| network.tick() > Some(20));
+    network.machines[0].weather = Weather::DOWN;
+    network.wait(1.0);
+    network.machines[1].weather = Weather::DOWN;
+    network.until(20.0, |network| sides(network)[0].is_empty());
+    network.wait(16.0);
+    assert_eq!(sides(&network), [["Al"], ["Bo"]]);
 }
 
 #[test]

@@ -79,6 +79,42 @@ fn a_ladder_of_matches_rates_each_team_together() {
     assert!(ratings[0] == ratings[1] && ratings[1] > 25.0 && ratings[2] == ratings[3], "{race}");
 }
 
+/// Bots whose programs end before they answer.
+fn dead(names: &[&str]) -> String {
+    names.iter().map(|name| format!("[[bot]]\nname = '{name}'\ncommand = 'false'\n")).collect()
+}
+
+#[test]
+fn a_bot_that_never_starts_is_last_and_has_no_part_in_its_teams_wins() {
+    for teams in [false, true] {
+        let course = "seed = 1\n[course]\nmode = 'deathmatch'\nminutes = 0.4\nlength = 'short'";
+        let entrants = dead(&["Dead"]) + &bots("forward", &["Al", "Bo"]) + &bots("ace", &["Ace"]);
+        let stage = "[[stage]]\nkind = 'final'\nraces = 2";
+        let scratch = planned(&[], &format!("{course}\nteams = {teams}\n{entrants}{stage}"));
+        let events = scratch.run(REHEARSE).json();
+        let export = export(&scratch, "data");
+        assert_eq!(rows(&export["races"]), &events[..2]);
+        let (last, result) = (&export["standings"][3], &events[0]["results"][3]);
+        let points = if teams { 0 } else { 2 };
+        assert_eq!((&last["name"], &last["points"]), (&"Dead".into(), &points.into()));
+        assert_eq!((&result["place"], &result["left_seconds"]), (&4.into(), &0.0.into()));
+        scratch.run("tournament verify --data data").assert(0, &[]);
+    }
+}
+
+#[test]
+fn bots_that_never_start_sink_to_the_foot_of_a_ladder_of_team_matches() {
+    let course = "seed = 1\n[course]\nmode = 'flag'\nminutes = 0.05\nlength = 'short'\n";
+    let entrants = dead(&["Dead 1", "Dead 2", "Dead 3"]) + &bots("forward", &["Al", "Bo", "Cy"]);
+    let ladder = "[[stage]]\nkind = 'ladder'\nsize = 6\nraces = 3";
+    let scratch = planned(&[], &format!("{course}{entrants}{ladder}"));
+    scratch.run(REHEARSE).assert(0, &[]);
+    for row in rows(&export(&scratch, "data")["standings"]) {
+        let is_dead = row["name"].as_str().unwrap().starts_with("Dead");
+        assert_eq!(row["rating"].as_f64().unwrap() < 25.0, is_dead, "{row}");
+    }
+}
+
 #[test]
 fn people_play_capture_the_flag_live_and_the_scoreboard_keeps_the_score() {
     let course = "[course]\nmode = 'flag'\nminutes = 5\n";

@@ -19,8 +19,9 @@ impl Absentees {
         Self { people, withdrawn: BTreeSet::new() }
     }
 
-    /// What to ask for, on their pilots' behalf, in `race`'s next tick. A match ends when its last ship
-    /// leaves, so that one stays for as long as anyone `is_expected`.
+    /// What to ask for, on their pilots' behalf, in `race`'s next tick. While there is nobody at all
+    /// to fight, the fault may be the server's own network. Everyone who `is_expected` is then kept
+    /// in the match, so that it neither ends nor goes to whoever dropped out last.
     pub(super) fn rescues(
         &mut self,
         race: &Race,
@@ -30,16 +31,18 @@ impl Absentees {
         if race.arena().is_none() {
             return Vec::new();
         }
-        let (connected, people) =
-            (BTreeSet::from_iter(connected), || ShipId::all().take(self.people));
-        let returning = self.withdrawn.extract_if(.., |id| connected.contains(id));
-        let mut rescues = Vec::from_iter(returning.map(|id| (id, Rescue::Respawn)));
+        let connected = BTreeSet::from_iter(connected);
+        let is_absent = |id: ShipId| id.index() < self.people && !connected.contains(&id);
+        let flying = || {
+            let ships = ShipId::all().zip(race.ships());
+            ships.filter(|(_, ship)| !ship.has_given_up()).map(|(id, _)| id)
+        };
+        let is_deserted = flying().all(is_absent) && self.withdrawn.is_disjoint(&connected);
+        let belongs = |id: ShipId| !is_absent(id) || (is_deserted && is_expected(id));
 
-        let is_in = |id: &ShipId| !race.ships()[id.index()].has_given_up();
-        let absent = Vec::from_iter(people().filter(|id| is_in(id) && !connected.contains(id)));
-        let present = ShipId::all().take(race.ships().len()).filter(is_in).count() - absent.len();
-        let staying = usize::from(present == 0 && people().any(is_expected));
-        for id in absent.into_iter().skip(staying) {
+        let returning = self.withdrawn.extract_if(.., |&id| belongs(id));
+        let mut rescues = Vec::from_iter(returning.map(|id| (id, Rescue::Respawn)));
+        for id in flying().filter(|&id| !belongs(id)) {
             self.withdrawn.insert(id);
             rescues.push((id, Rescue::GiveUp));
         }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use latehome_net::wire::{Award, Wins};
-use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::race::{Outcome, Standing, winners};
 use latehome_shared::time::Millis;
 
 use crate::hosting::cup::{CupStanding, CupStats};
@@ -14,12 +14,12 @@ const TALLY_SHOWN: usize = 8;
 const TALLY_KEPT: usize = 1024;
 
 impl CupStats {
-    pub(super) fn add(&mut self, line: &Standing) {
+    pub(super) fn add(&mut self, line: &Standing, has_won: bool) {
         if self.races == 0 {
             self.first_place = line.place;
         }
         self.races += 1;
-        self.wins += u32::from(is_win(line));
+        self.wins += u32::from(has_won);
         match line.outcome {
             Outcome::Finished { earth, ship } => {
                 self.finishes += 1;
@@ -27,18 +27,13 @@ impl CupStats {
                 self.millis_not_aged += earth.0.saturating_sub(ship.0);
             }
             Outcome::Unfinished { .. } => self.crashes += line.crashes,
-            // Everyone sees a match out, and being shot down in one is no slur on their flying.
-            Outcome::Fought { kills, .. } => {
-                self.finishes += 1;
+            // Being shot down in a match is no slur on a pilot's flying.
+            Outcome::Fought { kills, left, .. } => {
+                self.finishes += u32::from(left.is_none());
                 self.kills += kills;
             }
         }
     }
-}
-
-fn is_win(line: &Standing) -> bool {
-    line.place == 1
-        && matches!(line.outcome, Outcome::Finished { .. } | Outcome::Fought { score: 1.., .. })
 }
 
 /// The awards of a cup that ended with these `standings`. One that would be shared isn't given.
@@ -84,7 +79,7 @@ pub(super) struct NightTally(Vec<Wins>);
 
 impl NightTally {
     pub(super) fn add_race(&mut self, results: &[Standing]) {
-        for line in results.iter().filter(|line| is_win(line)) {
+        for line in winners(results) {
             self.update(&line.name, |wins| wins.races += 1);
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use latehome_net::wire::{Award, Wins};
 use latehome_shared::contest::Rules;
-use latehome_shared::race::Standing;
+use latehome_shared::race::{Standing, winners};
 use latehome_shared::ranking::with_places;
 
 use super::awards::{self, NightTally};
@@ -75,7 +75,8 @@ impl CupProgress {
             };
             *total = total.saturating_add(line.points(results.len()));
             if rules.cup > 0 {
-                self.forms.entry(line.name.clone()).or_default().add(line);
+                let has_won = winners(results).contains(line);
+                self.forms.entry(line.name.clone()).or_default().add(line, has_won);
             }
         }
         self.tally.add_race(results);

@@ -33,7 +33,7 @@ pub(super) fn record(database: &mut Connection) -> Result<Option<Record>> {
     })?;
     record.races = all(
         &sql,
-        "SELECT draw - 1, stage, heat, round, seed, live, pilots, no_shows, at, map, stopped
+        "SELECT draw - 1, stage, heat, round, seed, live, pilots, no_shows, at, map, stopped, overtime
          FROM race JOIN draw ON draw = draw.id LEFT JOIN outcome ON number = outcome.race
          ORDER BY number",
         race,
@@ -41,7 +41,7 @@ pub(super) fn record(database: &mut Connection) -> Result<Option<Record>> {
     all(
         &sql,
         "SELECT race - 1, place, name, earth_ms, ship_ms, distance_left, crashes,
-                disconnects, late_inputs, through_bot, fault, score, kills, deaths, team
+                disconnects, late_inputs, through_bot, fault, score, kills, deaths, team, left_ms
          FROM result ORDER BY race, line",
         |row| {
             let race = record.races.get_mut(index(row, 0)?);
@@ -94,7 +94,7 @@ fn race(row: &Row<'_>) -> Result<RaceRecord> {
     };
     let outcome = match row.get(8)? {
         Some(at) => {
-            Some(RaceOutcome { at, map: row.get(9)?, stopped: row.get(10)?, ..Default::default() })
+            Some(RaceOutcome { at, map: row.get(9)?, stopped: row.get(10)?, overtime: row.get(11)?, ..Default::default() })
         }
         None => None,
     };
@@ -109,7 +109,8 @@ fn add_result(race: &mut RaceOutcome, row: &Row<'_>) -> Result<()> {
         (None, Some(score)) => {
             let name: Option<String> = row.get(14)?;
             let team = Team::ALL.into_iter().find(|team| Some(team.name()) == name.as_deref());
-            Outcome::Fought { score, kills: row.get(12)?, deaths: row.get(13)?, team }
+            let left = row.get::<_, Option<u32>>(15)?.map(Millis);
+            Outcome::Fought { score, kills: row.get(12)?, deaths: row.get(13)?, team, left }
         }
     };
     if let Some(disconnects) = row.get(7)? {

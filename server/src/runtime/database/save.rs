@@ -77,20 +77,20 @@ fn race(sql: &Connection, number: u32, draw: usize, attempt: &Attempt) -> Result
 
 fn outcome(sql: &Connection, race: u32, outcome: &RaceOutcome, at: &str) -> Result<()> {
     sql.execute(
-        "INSERT INTO outcome (race, at, map, stopped) VALUES (?, ?, ?, ?)",
-        params![race, at, outcome.map, outcome.stopped],
+        "INSERT INTO outcome (race, at, map, stopped, overtime) VALUES (?, ?, ?, ?, ?)",
+        params![race, at, outcome.map, outcome.stopped, outcome.overtime],
     )?;
     let mut insert = sql.prepare(
         "INSERT INTO result (race, line, place, name, earth_ms, ship_ms, distance_left, crashes,
                              disconnects, late_inputs, through_bot, fault,
-                             score, kills, deaths, team)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                             score, kills, deaths, team, left_ms)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     for (line, standing) in (1..).zip(&outcome.standings) {
-        let (earth, ship, distance_left) = match standing.outcome {
-            Outcome::Finished { earth, ship } => (Some(earth.0), Some(ship.0), 0),
-            Outcome::Unfinished { distance_left } => (None, None, distance_left as i64),
-            Outcome::Fought { .. } => (None, None, 0),
+        let (earth, ship, distance_left, left) = match standing.outcome {
+            Outcome::Finished { earth, ship } => (Some(earth.0), Some(ship.0), 0, None),
+            Outcome::Unfinished { distance_left } => (None, None, distance_left as i64, None),
+            Outcome::Fought { left, .. } => (None, None, 0, left),
         };
         let (conduct, fight) =
             (outcome.conduct.get(&standing.name), FightRow::of(standing.outcome));
@@ -111,6 +111,7 @@ fn outcome(sql: &Connection, race: u32, outcome: &RaceOutcome, at: &str) -> Resu
             fight.map(|fight| fight.kills),
             fight.map(|fight| fight.deaths),
             fight.and_then(|fight| fight.team),
+            left.map(|at| at.0),
         ])?;
     }
     Ok(())

@@ -16,7 +16,7 @@ use crate::tournament::record::Scoring;
 use crate::tournament::ruling::Action;
 
 /// The versions of the scoring rules, as they are numbered from 1.
-pub(super) const SCORINGS: [Scoring; 2] = [Scoring::V1, Scoring::V2];
+pub(super) const SCORINGS: [Scoring; 3] = [Scoring::V1, Scoring::V2, Scoring::V3];
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredPlan {

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use super::matching::{self, Candidate};
-use super::rating::{self, Rating, Side};
+use super::rating::{self, RatedSide, Rating};
 use super::sanctions::{CountedResult, Sanctions};
 use super::{Field, SeatId, SeatStatus};
 use crate::tournament::record::{Draw, Fixture, RaceRecord, Record};
@@ -99,20 +99,36 @@ impl Ladder {
         let mut results = self.sanctions.count(number, outcome, field);
         let rows = BTreeMap::from_iter(results.iter().enumerate().map(|(row, it)| (it.seat, row)));
         let placed = drawn.iter().filter_map(|seat| rows.get(seat).copied());
-        let teams = teams(&results, placed.filter(|&row| results[row].place.is_some()));
-        let mut sides = Vec::from_iter(teams.iter().map(|rows| Side {
+        let placed = Vec::from_iter(placed.filter(|&row| results[row].place.is_some()));
+        let before = Vec::from_iter(results.iter().map(|result| self.rungs[result.seat].rating));
+        let (left, stayed): (Vec<usize>, _) = placed.iter().partition(|&&row| {
+            results[row].outcome.has_left() && results[row].outcome.team().is_some()
+        });
+        self.rate(&results, &sides(&results, stayed.clone()));
+        // A team's rating is the sum of its bots', so one bot would lose nothing by losing to a team.
+        // A bot that left its team loses to each bot that stayed instead.
+        for &loser in &left {
+            stayed.iter().for_each(|&winner| self.rate(&results, &[vec![winner], vec![loser]]));
+        }
+        for row in placed {
+            let (rung, result) = (&mut self.rungs[results[row].seat], &mut results[row]);
+            result.gain = rung.rating.rating - before[row].rating;
+            (result.rating, rung.races) = (Some(rung.rating), rung.races + 1);
+        }
+        self.results.insert(number, results);
+    }
+
+    /// Moves the ratings by how `sides` did against one another. Each is a list of rows of `results`.
+    fn rate(&mut self, results: &[CountedResult], sides: &[Vec<usize>]) {
+        let mut rated = Vec::from_iter(sides.iter().map(|rows| RatedSide {
             place: results[rows[0]].place.unwrap_or_default(),
             members: rows.iter().map(|&row| self.rungs[results[row].seat].rating).collect(),
         }));
-        rating::rate(&mut sides);
-        let ratings = sides.into_iter().flat_map(|side| side.members);
-        for (row, rating) in teams.into_iter().flatten().zip(ratings) {
-            let (seat, result) = (results[row].seat, &mut results[row]);
-            let Rung { rating: before, races } = self.rungs[seat];
-            (result.rating, result.gain) = (Some(rating), rating.rating - before.rating);
-            self.rungs[seat] = Rung { rating, races: races + 1 };
+        rating::rate(&mut rated);
+        let ratings = rated.into_iter().flat_map(|side| side.members);
+        for (&row, rating) in sides.iter().flatten().zip(ratings) {
+            self.rungs[results[row].seat].rating = rating;
         }
-        self.results.insert(number, results);
     }
 
     /// The races that have no results yet, earliest first. A heat that everyone has left has none.
@@ -180,9 +196,8 @@ impl Ladder {
 }
 
 /// Sorts `rows` of `results` into the sides that they flew for.
-fn teams(results: &[CountedResult], rows: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
-    let mut rows = Vec::from_iter(rows);
-    let team = |row: &usize| results[*row].team();
+fn sides(results: &[CountedResult], mut rows: Vec<usize>) -> Vec<Vec<usize>> {
+    let team = |row: &usize| results[*row].outcome.team();
     rows.sort_by_key(team);
     rows.chunk_by(|a, b| team(a).is_some() && team(a) == team(b)).map(<[_]>::to_vec).collect()
 }

@@ -18,7 +18,7 @@ pub(crate) struct Rating {
 }
 
 /// A bot, or a team of them, and where it came in a race.
-pub(super) struct Side {
+pub(super) struct RatedSide {
     pub(super) place: u32,
     pub(super) members: Vec<Rating>,
 }
@@ -46,7 +46,7 @@ impl Rating {
 
 /// Gives everyone their rating after a race. A large field is dealt into groups, each of which is
 /// rated as a race of its own, so the order of `sides` mustn't follow from their places.
-pub(super) fn rate(sides: &mut [Side]) {
+pub(super) fn rate(sides: &mut [RatedSide]) {
     let groups = sides.len().div_ceil(MOST_RIVALS);
     for first in 0..groups {
         let group = Vec::from_iter(sides[first..].iter_mut().step_by(groups));
@@ -67,9 +67,9 @@ pub(super) fn rate(sides: &mut [Side]) {
 mod tests {
     use super::*;
 
-    fn newcomers(count: u32) -> Vec<Side> {
+    fn newcomers(count: u32) -> Vec<RatedSide> {
         let mut sides = Vec::from_iter(
-            (1..=count).map(|place| Side { place, members: vec![Rating::default()] }),
+            (1..=count).map(|place| RatedSide { place, members: vec![Rating::default()] }),
         );
         rate(&mut sides);
         sides

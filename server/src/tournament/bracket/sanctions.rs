@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use latehome_shared::arena::Team;
-use latehome_shared::race::Outcome;
+use latehome_shared::race::{Outcome, Verdict};
 use latehome_shared::ranking::with_places;
 use latehome_shared::time::Millis;
 
@@ -22,6 +21,8 @@ pub(crate) struct CountedResult {
     /// With the `penalty` added.
     pub(crate) outcome: Outcome,
     pub(crate) penalty: Millis,
+    /// How a match went for their side, unless the result is struck out.
+    pub(crate) verdict: Option<Verdict>,
     pub(crate) points: u32,
     /// In a ladder, their rating after the race, and how much of it the race gave.
     pub(crate) rating: Option<Rating>,
@@ -35,13 +36,6 @@ pub(super) struct Sanctions {
     struck: BTreeSet<(u32, SeatId)>,
     /// In points, by the index of the stage and by seat.
     adjustments: BTreeMap<(usize, SeatId), i32>,
-}
-
-impl CountedResult {
-    /// The one that they ended a match in.
-    pub(super) fn team(&self) -> Option<Team> {
-        if let Outcome::Fought { team, .. } = self.outcome { team } else { None }
-    }
 }
 
 impl Sanctions {
@@ -89,16 +83,25 @@ impl Sanctions {
                 penalty = Millis(self.penalties.get(&(race, seat)).copied().unwrap_or(0));
                 *earth = Millis(earth.0.saturating_add(penalty.0));
             }
-            let (place, points, rating, gain) = Default::default();
-            Some(CountedResult { row, seat, place, outcome, penalty, points, rating, gain })
+            let (place, verdict, points, rating, gain) = Default::default();
+            Some(CountedResult { row, seat, place, outcome, penalty, verdict, points, rating, gain })
         });
         let (struck, standing): (Vec<_>, Vec<_>) = results.partition(|result| {
             field.seats[result.seat].status == SeatStatus::Disqualified
                 || self.struck.contains(&(race, result.seat))
         });
-        let placed = with_places(standing, |result| result.outcome.rank())
-            .into_iter()
-            .map(|(place, result)| CountedResult { place: Some(place), ..result });
+        // A team keeps its score even if all of its pilots' results are struck out.
+        let in_teams = struck.iter().filter(|result| result.outcome.team().is_some());
+        let mut all = Vec::from_iter(standing.iter().chain(in_teams).map(|result| result.outcome));
+        all.sort_by_key(|outcome| (outcome.team(), outcome.rank()));
+        let teams = all.chunk_by(|a, b| a.team() == b.team());
+        // The best two of each team, or of all, are enough to decide any verdict.
+        let best = Vec::from_iter(teams.flat_map(|team| team.iter().take(2).copied()));
+        let placed = with_places(standing, |result| result.outcome.rank()).into_iter();
+        let placed = placed.map(|(place, result)| {
+            let verdict = result.outcome.verdict(best.iter().copied());
+            CountedResult { place: Some(place), verdict, ..result }
+        });
         placed.chain(struck).collect()
     }
 }

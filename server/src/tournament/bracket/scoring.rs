@@ -19,9 +19,11 @@ pub(crate) struct HeatLine {
     pub(crate) points: u32,
     /// The points that rulings have given or taken.
     pub(crate) adjustment: i32,
-    /// Their place in each round, after rulings, if they have one.
-    pub(crate) places: Vec<Option<u32>>,
-    /// In all its matches that count.
+    /// Their result in each round, if they have one.
+    pub(crate) results: Vec<Option<CountedResult>>,
+    /// The matches that they left or missed.
+    absences: u32,
+    /// In all their matches that count.
     kills: u32,
     deaths: u32,
     /// Where they came in the order that the stage was dealt from, counting from 1.
@@ -36,6 +38,7 @@ pub(crate) struct HeatLine {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum TieBreak {
     HeatPlace,
+    Absences,
     Kills,
     Deaths,
     BestPlaces,
@@ -47,6 +50,8 @@ pub(crate) enum TieBreak {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Merit {
     points: Reverse<u32>,
+    /// This comes before kills and deaths, since a pilot who isn't there can't be shot down.
+    absences: u32,
     kills: Reverse<u32>,
     deaths: u32,
     /// Their places, so that the most wins come first, then the most second places, and so on.
@@ -60,6 +65,7 @@ impl TieBreak {
     pub(crate) fn words(self) -> &'static str {
         match self {
             Self::HeatPlace => "ahead on place in heat",
+            Self::Absences => "ahead on fewer absences",
             Self::Kills => "ahead on kills",
             Self::Deaths => "ahead on fewer deaths",
             Self::BestPlaces => "ahead on best places",
@@ -74,18 +80,25 @@ impl HeatLine {
         Self { seat, ..Self::default() }
     }
 
+    /// Their place in each round, after rulings, if they have one.
+    pub(crate) fn places(&self) -> impl DoubleEndedIterator<Item = Option<u32>> {
+        self.results.iter().map(|result| result.and_then(|result| result.place))
+    }
+
+    /// Whether they have a result that counts.
     pub(crate) fn has_flown(&self) -> bool {
-        self.places.iter().any(Option::is_some)
+        self.places().any(|place| place.is_some())
     }
 
     fn merit(&self) -> Merit {
         let latest_first =
-            Vec::from_iter(self.places.iter().rev().map(|place| place.unwrap_or(u32::MAX)));
+            Vec::from_iter(self.places().rev().map(|place| place.unwrap_or(u32::MAX)));
         let mut best_first = latest_first.clone();
         best_first.sort_unstable();
-        let Self { points, kills, deaths, seeding, .. } = *self;
+        let Self { points, absences, kills, deaths, seeding, .. } = *self;
         Merit {
             points: Reverse(points),
+            absences,
             kills: Reverse(kills),
             deaths,
             best_first,
@@ -98,6 +111,7 @@ impl HeatLine {
     pub(crate) fn tie_break(&self, next: &Self) -> Option<TieBreak> {
         let is_tie = self.points == next.points && self.has_flown() && next.has_flown();
         is_tie.then(|| match (self.merit(), next.merit()) {
+            (own, other) if own.absences != other.absences => TieBreak::Absences,
             (own, other) if own.kills != other.kills => TieBreak::Kills,
             (own, other) if own.deaths != other.deaths => TieBreak::Deaths,
             (own, other) if own.best_first != other.best_first => TieBreak::BestPlaces,
@@ -124,7 +138,7 @@ pub(super) fn score(
     let (index, rules) = (stage.draw.stage, &record.plan.stages[stage.draw.stage]);
     let largest_heat = match record.scoring {
         Scoring::V1 => stage.draw.heats.iter().map(Vec::len).max(),
-        Scoring::V2 => stage.heats.iter().map(|heat| heat.lines.len()).max(),
+        Scoring::V2 | Scoring::V3 => stage.heats.iter().map(|heat| heat.lines.len()).max(),
     };
     let is_out = |line: &HeatLine| field.seats[line.seat].status == SeatStatus::Disqualified;
     number_seeds(&mut stage.heats, seeded);
@@ -136,7 +150,7 @@ pub(super) fn score(
             Some(results)
         };
         heat.results = heat.races.iter().map(|&race| count(race).unwrap_or_default()).collect();
-        add_up(heat);
+        add_up(heat, record);
         for line in heat.lines.iter_mut().filter(|line| !is_out(line)) {
             line.adjustment = sanctions.adjustment(index, line.seat);
             line.points = line.points.saturating_add_signed(line.adjustment);
@@ -161,19 +175,11 @@ pub(super) fn score(
 
 /// Each pilot of a team gets the same, for a win, a draw or a loss. Anyone else gets them by place.
 fn give_points(results: &mut [CountedResult], rules: &StagePlan, largest_heat: usize) {
-    let mut scores = [None; 2];
-    for result in &*results {
-        if let Outcome::Fought { score, team: Some(team), .. } = result.outcome {
-            scores[team.index()] = Some(score);
-        }
-    }
     for result in results {
-        result.points = match (result.place, result.team()) {
+        result.points = match (result.place, result.outcome.team().and(result.verdict)) {
             (None, _) => 0,
             (Some(place), None) => rules.points_for(place, largest_heat),
-            (Some(_), Some(team)) => {
-                rules.points_for_team(scores[team.index()].cmp(&scores[team.other().index()]))
-            }
+            (Some(_), Some(verdict)) => rules.points_for_team(verdict),
         };
     }
 }
@@ -188,7 +194,8 @@ fn number_seeds(heats: &mut [HeatState], seeded: &[SeatId]) {
 }
 
 /// Gives each line its places and points, from the heat's results.
-fn add_up(heat: &mut HeatState) {
+fn add_up(heat: &mut HeatState, record: &Record) {
+    let is_missing_an_absence = record.scoring >= Scoring::V3 && record.plan.course.mode.is_match();
     for results in &heat.results {
         let by_seat = BTreeMap::from_iter(results.iter().map(|result| (result.seat, result)));
         for line in &mut heat.lines {
@@ -198,7 +205,11 @@ fn add_up(heat: &mut HeatState) {
             if let Some(Outcome::Fought { kills, deaths, .. }) = placed.map(|it| it.outcome) {
                 (line.kills, line.deaths) = (line.kills + kills, line.deaths + deaths);
             }
-            line.places.push(result.and_then(|result| result.place));
+            line.absences += u32::from(match placed {
+                Some(result) => result.outcome.has_left(),
+                None => is_missing_an_absence && !results.is_empty(),
+            });
+            line.results.push(result.map(|result| **result));
         }
     }
 }

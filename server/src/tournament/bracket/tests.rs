@@ -1,4 +1,5 @@
-use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::arena::Team;
+use latehome_shared::race::{Mode, Outcome, Standing};
 use latehome_shared::random::Random;
 use latehome_shared::time::Millis;
 
@@ -28,6 +29,12 @@ fn record(names: &[impl AsRef<str>], stages: Vec<StagePlan>) -> Record {
 
 /// Flies the next race, in which each pilot takes the seconds that `time` gives, or doesn't come.
 fn fly(record: &mut Record, mut time: impl FnMut(&str) -> Option<u32>) {
+    let finished = |seconds| Outcome::Finished { earth: Millis(seconds * 1000), ship: Millis(0) };
+    play(record, |name| time(name).map(finished));
+}
+
+/// Flies the next race or match, in which each pilot has the `outcome` given, or doesn't come.
+fn play(record: &mut Record, mut outcome: impl FnMut(&str) -> Option<Outcome>) {
     let bracket = Bracket::of(record);
     let (fixture, draw) = (bracket.pending().next().unwrap(), &bracket.current().draw);
     let (mut attempt, mut results) =
@@ -37,8 +44,7 @@ fn fly(record: &mut Record, mut time: impl FnMut(&str) -> Option<u32>) {
         .into_iter()
         .map(|seat| bracket.field.seats[seat].name.clone())
     {
-        let outcome = time(&name)
-            .map(|seconds| Outcome::Finished { earth: Millis(seconds * 1000), ship: Millis(0) });
+        let outcome = outcome(&name);
         results.extend(outcome.map(|outcome| Standing {
             place: 1,
             name: name.clone(),
@@ -149,6 +155,27 @@ fn each_tie_names_the_rule_that_decided_it() {
     fly(&mut record, |_| Some(10));
     finish(&mut record, "abcd");
     assert_eq!(rules(&record), [Some(TieBreak::Seeding), Some(TieBreak::HeatPlace), None, None]);
+}
+
+#[test]
+fn a_loser_who_fought_to_the_end_is_ahead_of_one_who_left_and_of_one_who_missed_a_match() {
+    let fought = |team, score, deaths, left| {
+        Some(Outcome::Fought { score, kills: 0, deaths, team: Some(team), left })
+    };
+    let mut record = league(2);
+    record.plan.course.mode = Mode::FLAG;
+    for round in 0..2 {
+        play(&mut record, |name| match name {
+            "a" => fought(Team::Sun, 1, 0, None),
+            "b" => fought(Team::Sun, 1, 0, Some(Millis(0))),
+            "c" => fought(Team::Moon, 0, 1, None).filter(|_| round == 0),
+            _ => fought(Team::Moon, 0, 5, None),
+        });
+    }
+    assert_eq!(table(&record), "a6 d0 c0 b0");
+    assert_eq!(Bracket::of(&record).standings()[1].tie_break, Some(TieBreak::Absences));
+    record.scoring = Scoring::V2;
+    assert_eq!(table(&record), "a6 c0 d0 b0");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use latehome_formats::report::{Faults, Results};
 use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
 use latehome_shared::race::ShipId;
+use latehome_shared::time::TICKS_PER_SECOND;
 
 use super::calling::Launch;
 use super::{Director, DirectorOutput, RaceFiles, Report, Transaction, TroubleSource};
@@ -60,7 +61,10 @@ impl Purpose {
 impl FinishedRace {
     fn new(files: RaceFiles, faults: Faults) -> Self {
         let (map, standings) = (files.replay.map.name.clone(), files.replay.results.clone());
-        let outcome = RaceOutcome { map, standings, faults, ..RaceOutcome::default() };
+        let (mode, end) = (files.replay.mode, files.replay.end);
+        let is_past = |seconds| end.0 > u32::from(seconds) * TICKS_PER_SECOND;
+        let overtime = mode.is_match() && mode.seconds().is_some_and(is_past);
+        let outcome = RaceOutcome { map, standings, faults, overtime, ..RaceOutcome::default() };
         Self { outcome, files: Some(Arc::new(files)) }
     }
 }

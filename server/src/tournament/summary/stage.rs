@@ -125,7 +125,7 @@ fn lines(bracket: &Bracket, stage: &StageState, heat: usize) -> Vec<LineView> {
             name: seat.name.clone(),
             points: line.points,
             adjustment: line.adjustment,
-            places: line.places.clone(),
+            places: line.places().collect(),
             seeding: line.seeding,
             tie_break: lines.get(row + 1).and_then(|next| line.tie_break(next)),
             advances: line.advances,

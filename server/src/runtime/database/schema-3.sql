@@ -1,0 +1,5 @@
+-- How far into a match the pilot left it for good, if they did.
+ALTER TABLE result ADD COLUMN left_ms INTEGER;
+
+-- Whether a match went into overtime. It is 0 for a match that was stored without this column.
+ALTER TABLE outcome ADD COLUMN overtime INTEGER NOT NULL DEFAULT 0;
