@@ -80,10 +80,13 @@ pub(crate) enum Outlook {
     Waiting(Wait),
     /// They fly in each round of a ladder.
     OnLadder,
-    /// They have flown this stage's races, and as things stand they go on.
+    /// Their races in this stage are over, and as things stand they go on.
     Through,
-    /// They have flown them, and as things stand they don't.
-    Done,
+    /// Their races in this stage are over, and as things stand they don't go on.
+    Done {
+        flown: usize,
+        missed: usize,
+    },
     /// They fly no more.
     Out,
 }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use latehome_tests::http;
 use latehome_tests::process::{Process, eventually};
 use serde_json::Value;
 
@@ -185,6 +186,23 @@ fn a_stopped_league_can_be_lengthened_and_given_a_final_but_not_cut_short() {
     assert_eq!(column(&export(&scratch, "data")["races"][3]["results"], "fault"), "null null");
     edit(&scratch, "races = 3", "races = 9");
     scratch.run(TO_THE_END).assert(2, &["too late: that stage has begun"]);
+}
+
+#[test]
+fn a_renamed_bot_is_found_by_its_old_name_and_its_old_races_give_the_new_one() {
+    let scratch = league("races = 1");
+    submit(&scratch, "Ann", "1");
+    submit(&scratch, "Bob", "0");
+    prints(&scratch, TO_THE_END, "Ann wins");
+    edit(&scratch, "races = 1", "races = 2");
+    scratch.write("bots/Ann/bot.toml", "format = 1\nname = 'Zed'\ncommand = 'sh src/bot.sh'");
+    prints(&scratch, TO_THE_END, "Zed wins");
+    let shown = Process::start(&mut scratch.server("tournament show --data data"));
+    let url = shown.line();
+    let part = |name| String::from_utf8(http::request("GET", &url, name).1).unwrap();
+    let card = part("/part/entrant-Ann");
+    assert!(card.contains(r#"data-name="Zed""#) && card.contains("1st of 2, rated"), "{card}");
+    assert!(part("/part/race-1").contains("now <bdi>Zed"));
 }
 
 #[test]

@@ -93,9 +93,13 @@ fn race(row: &Row<'_>) -> Result<RaceRecord> {
         no_shows: json(row, 7)?,
     };
     let outcome = match row.get(8)? {
-        Some(at) => {
-            Some(RaceOutcome { at, map: row.get(9)?, stopped: row.get(10)?, overtime: row.get(11)?, ..Default::default() })
-        }
+        Some(at) => Some(RaceOutcome {
+            at,
+            map: row.get(9)?,
+            stopped: row.get(10)?,
+            overtime: row.get(11)?,
+            ..Default::default()
+        }),
         None => None,
     };
     Ok(RaceRecord { attempt, draw: index(row, 0)?, outcome })

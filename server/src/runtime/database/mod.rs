@@ -12,8 +12,11 @@ use rusqlite_migration::M;
 use super::sqlite::{RESTORE, Schema, Sqlite};
 use crate::tournament::record::{Change, Record};
 
-const MIGRATIONS: &[M<'_>] =
-    &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql")), M::up(include_str!("schema-3.sql"))];
+const MIGRATIONS: &[M<'_>] = &[
+    M::up(include_str!("schema-1.sql")),
+    M::up(include_str!("schema-2.sql")),
+    M::up(include_str!("schema-3.sql")),
+];
 static SCHEMA: Schema = Schema { owner: "tournament", migrations: MIGRATIONS };
 
 /// A database that is open for writing. It holds the secret behind the codes and the courses.

@@ -83,6 +83,8 @@ pub(crate) struct Reached {
     pub(crate) stage: Option<usize>,
     /// In that stage.
     pub(crate) points: u32,
+    /// Whether it has a result that counts in that stage.
+    pub(crate) has_result: bool,
     /// Why it is ahead of the next line, if that has the same stage and points.
     pub(crate) tie_break: Option<TieBreak>,
 }
@@ -269,14 +271,9 @@ impl Bracket {
         seats
     }
 
-    /// Whoever leads the current stage, if anyone has flown in it.
-    pub(crate) fn leader(&self) -> Option<SeatId> {
-        match self.current_ladder() {
-            Some(ladder) => {
-                ladder.ranking(&self.field).into_iter().find(|&seat| ladder.rungs[seat].races > 0)
-            }
-            None => self.current().ranking().next().filter(|it| it.has_flown()).map(|it| it.seat),
-        }
+    /// Whoever leads the standings, if they have a result to show for it.
+    pub(crate) fn leader(&self) -> Option<Reached> {
+        self.standings().into_iter().next().filter(|leader| leader.has_result)
     }
 
     /// Every seat, best first.
@@ -307,7 +304,15 @@ impl Bracket {
             let tie_break =
                 line.zip(next).and_then(|(line, (_, next))| line.tie_break_in_stage(next));
             let stage = stage.or(self.ladder.as_ref().map(|_| 0));
-            Reached { seat, stage, points: line.map_or(0, |line| line.points), tie_break }
+            let is_rated = || self.ladder.as_ref().is_some_and(|it| it.rungs[seat].races > 0);
+            let has_result = line.map_or_else(is_rated, HeatLine::has_result);
+            Reached {
+                seat,
+                stage,
+                points: line.map_or(0, |line| line.points),
+                has_result,
+                tie_break,
+            }
         });
         table.collect()
     }
@@ -358,7 +363,7 @@ impl StageState {
         for &(heat, line) in &self.order {
             let room = &mut room[if rules.kind == StageKind::Heats { heat } else { 0 }];
             let line = &mut self.heats[heat].lines[line];
-            line.advances = *room > 0 && field.is_active(line.seat) && line.has_flown();
+            line.advances = *room > 0 && field.is_active(line.seat) && line.has_result();
             *room -= usize::from(line.advances);
         }
         self.ranking().filter(|line| line.advances).map(|line| line.seat).collect()

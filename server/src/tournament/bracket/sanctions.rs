@@ -84,7 +84,17 @@ impl Sanctions {
                 *earth = Millis(earth.0.saturating_add(penalty.0));
             }
             let (place, verdict, points, rating, gain) = Default::default();
-            Some(CountedResult { row, seat, place, outcome, penalty, verdict, points, rating, gain })
+            Some(CountedResult {
+                row,
+                seat,
+                place,
+                outcome,
+                penalty,
+                verdict,
+                points,
+                rating,
+                gain,
+            })
         });
         let (struck, standing): (Vec<_>, Vec<_>) = results.partition(|result| {
             field.seats[result.seat].status == SeatStatus::Disqualified

@@ -86,7 +86,7 @@ impl HeatLine {
     }
 
     /// Whether they have a result that counts.
-    pub(crate) fn has_flown(&self) -> bool {
+    pub(crate) fn has_result(&self) -> bool {
         self.places().any(|place| place.is_some())
     }
 
@@ -109,7 +109,7 @@ impl HeatLine {
 
     /// Why this line is ahead of `next` in its heat, if both have flown and have the same points.
     pub(crate) fn tie_break(&self, next: &Self) -> Option<TieBreak> {
-        let is_tie = self.points == next.points && self.has_flown() && next.has_flown();
+        let is_tie = self.points == next.points && self.has_result() && next.has_result();
         is_tie.then(|| match (self.merit(), next.merit()) {
             (own, other) if own.absences != other.absences => TieBreak::Absences,
             (own, other) if own.kills != other.kills => TieBreak::Kills,
@@ -169,7 +169,7 @@ pub(super) fn score(
     // Heats may have flown different courses, so between them only places count, and never times.
     stage.order.sort_by_cached_key(|&(heat, position)| {
         let line = &heats[heat].lines[position];
-        (!line.has_flown(), line.heat_place, is_out(line), line.merit())
+        (!line.has_result(), line.heat_place, is_out(line), line.merit())
     });
 }
 

@@ -6,7 +6,7 @@ use latehome_net::wire::Bulletin;
 use super::Director;
 use crate::hosting::Bulletins;
 use crate::tournament::bracket::{SeatId, SeatStatus};
-use crate::tournament::live_status::{LiveStatus, Phase, Wait};
+use crate::tournament::live_status::{LiveStatus, Outlook, Phase, Wait};
 
 /// Lines at the top of a table. A reader who is further down gets their own line too.
 const LEADERS: usize = 12;
@@ -29,7 +29,11 @@ impl Director {
             let bulletin = in_heats[seat].take().unwrap_or_else(|| {
                 let place = format!("number {} of {}", row + 1, standings.len());
                 let next = match (field.seats[seat].status, status.state) {
-                    (SeatStatus::Entered, Phase::Finished) if row == 0 => "You win!".to_owned(),
+                    (SeatStatus::Entered, Phase::Finished)
+                        if row == 0 && standings[0].has_result =>
+                    {
+                        "You win!".to_owned()
+                    }
                     (SeatStatus::Entered, Phase::Finished) => {
                         format!("{}. You are {place}", status.headline)
                     }
@@ -56,10 +60,12 @@ impl Director {
             let next = waits.get(&index).map(|wait| when(wait, status));
             let lines = heat.lines.iter().enumerate();
             for (row, line) in lines.filter(|(_, line)| field.is_active(line.seat)) {
-                let done = if line.advances {
-                    "As things stand, you go through"
-                } else {
-                    "You have flown your races in this stage"
+                let done = match status.entrants[line.seat].outlook {
+                    Outlook::Flying(_) => "You are flying now",
+                    Outlook::Through => "As things stand, you go through",
+                    Outlook::Done { missed: 0, .. } => "You have flown your races in this stage",
+                    Outlook::Done { flown: 0, .. } => "You missed your races in this stage",
+                    _ => "Your races in this stage are over",
                 };
                 let next = next.clone().unwrap_or(done.to_owned());
                 bulletins[line.seat] = Some(self.bulletin(status, next, &table, row));

@@ -37,7 +37,10 @@ impl Director {
                 statuses[line.seat].outlook = match waits.get(&index) {
                     Some(wait) => Outlook::Waiting(wait.clone()),
                     None if line.advances => Outlook::Through,
-                    None => Outlook::Done,
+                    None => {
+                        let flown = line.results.iter().flatten().count();
+                        Outlook::Done { flown, missed: line.results.len() - flown }
+                    }
                 };
             }
         }

@@ -185,7 +185,7 @@ impl Director {
         let lines = (1..).zip(&self.bracket.stages).filter_map(|(number, stage)| {
             Some((number, stage.ranking().find(|line| line.seat == seat)?))
         });
-        let flown = lines.clone().filter(|(_, line)| line.has_flown()).last();
+        let flown = lines.clone().filter(|(_, line)| line.has_result()).last();
         let stage = stage.or(flown.map(|(number, _)| number)).unwrap_or(1);
         if stage == 1 && self.bracket.ladder.is_some() {
             return Err(

@@ -155,7 +155,10 @@ impl Director {
         let words = match (&self.mode, self.call_ends(), &self.awaited()[..]) {
             _ if self.is_finished() => {
                 let seats = &self.bracket.field.seats;
-                let winner = self.bracket.leader().map(|seat| format!("{} wins", seats[seat].name));
+                let winner = self.bracket.leader().map(|leader| {
+                    let how = leader.tie_break.map(|rule| format!(", {}", rule.words()));
+                    format!("{} wins{}", seats[leader.seat].name, how.unwrap_or_default())
+                });
                 return (Phase::Finished, winner.unwrap_or("The tournament is over".to_owned()));
             }
             (RunMode::Stopped, ..) => {

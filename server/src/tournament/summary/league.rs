@@ -20,6 +20,8 @@ pub(crate) struct BotView {
     /// Its index in the record.
     pub(crate) entrant: usize,
     pub(crate) name: String,
+    /// The names that it has raced under before, oldest first.
+    pub(crate) former_names: Vec<String>,
     pub(crate) status: SeatStatus,
     pub(crate) rung: Rung,
     /// The rounds in which a new version first flew, from 1.
@@ -36,6 +38,7 @@ impl LeagueView {
                 seat: id,
                 entrant: seat.entrant,
                 name: seat.name.clone(),
+                former_names: entrant.names().filter(|it| **it != seat.name).cloned().collect(),
                 status: seat.status,
                 rung: ladder.rungs[id],
                 updates: entrant.updates.iter().map(|round| round + 1).collect(),

@@ -52,6 +52,9 @@ pub(crate) struct Place {
     /// Someone who has been replaced has none.
     #[serde(skip)]
     pub(crate) seat: Option<SeatId>,
+    /// Whether they have a result that counts, in the furthest stage that they reached.
+    #[serde(skip)]
+    pub(crate) has_result: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -91,6 +94,24 @@ impl Summary {
         }
     }
 
+    /// Nobody stands on the podium without a result, and nobody moves up to take their place.
+    pub(crate) fn is_on_podium(&self, place: &Place) -> bool {
+        self.finished && place.place <= 3 && place.has_result
+    }
+
+    /// The first stage that `place`'s holder wouldn't have reached, had a ruling come before it began.
+    pub(crate) fn stage_kept_in(&self, place: &Place) -> Option<&StageView> {
+        let keeps = |stood: &DrawStood| stood.kept.contains(&place.name);
+        let stage = self.stages.iter().find(|stage| stage.draw_stood.as_ref().is_some_and(keeps));
+        stage.filter(|_| place.status == SeatStatus::Entered)
+    }
+
+    /// What the entrant who was once called `name` is called now. Only a league's bot can be renamed.
+    pub(crate) fn present_name<'a>(&'a self, name: &'a str) -> &'a str {
+        let mut bots = self.league.iter().flat_map(|league| &league.bots);
+        bots.find(|bot| bot.former_names.iter().any(|it| it == name)).map_or(name, |bot| &bot.name)
+    }
+
     /// The league's bot that has this number.
     pub(crate) fn bot(&self, number: usize) -> Option<&BotView> {
         self.league.as_ref()?.bots.iter().find(|bot| bot.number() == number)
@@ -107,8 +128,8 @@ impl Summary {
 }
 
 pub(crate) fn standings(record: &Record, bracket: &Bracket) -> Vec<Place> {
-    let seated =
-        bracket.standings().into_iter().map(|Reached { seat: id, stage, points, tie_break }| {
+    let seated = bracket.standings().into_iter().map(
+        |Reached { seat: id, stage, points, has_result, tie_break }| {
             let (seat, stage) = (&bracket.field.seats[id], stage.map(|it| record.plan.title(it)));
             Place {
                 place: 0,
@@ -119,12 +140,14 @@ pub(crate) fn standings(record: &Record, bracket: &Bracket) -> Vec<Place> {
                 tie_break,
                 rating: bracket.ladder.as_ref().map(|ladder| ladder.rungs[id].rating),
                 seat: Some(id),
+                has_result,
             }
-        });
+        },
+    );
     let replaced = bracket.field.replaced.iter().cloned().map(|name| {
         let status = SeatStatus::Replaced;
-        let (stage, tie_break, rating, seat) = Default::default();
-        Place { place: 0, name, points: 0, stage, status, tie_break, rating, seat }
+        let (stage, tie_break, rating, seat, has_result) = Default::default();
+        Place { place: 0, name, points: 0, stage, status, tie_break, rating, seat, has_result }
     });
     (1..).zip(seated.chain(replaced)).map(|(place, line)| Place { place, ..line }).collect()
 }

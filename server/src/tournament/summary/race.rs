@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use latehome_formats::is_default;
 use latehome_formats::report::ResultRow;
 use latehome_net::names;
-use latehome_shared::race::{Outcome, ShipId};
+use latehome_shared::race::{Outcome, ShipId, Verdict};
 use serde::Serialize;
 
 use crate::tournament::bracket::{Bracket, CountedResult, Rating, SeatId};
@@ -37,6 +38,12 @@ pub(crate) struct RaceView {
     /// If it was made void before it had results, those who were flying it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) stopped: Option<Vec<String>>,
+    /// Whether it was a match that went past full time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) overtime: bool,
+    /// The outcome of each of `results`.
+    #[serde(skip)]
+    pub(crate) outcomes: Vec<Outcome>,
     /// One for each of `results`.
     #[serde(skip)]
     pub(crate) starters: Vec<Starter>,
@@ -68,6 +75,9 @@ pub(crate) struct CountedRow {
     /// How much of that the race gave.
     #[serde(skip)]
     pub(crate) gain: f64,
+    /// How a match went for their side.
+    #[serde(skip)]
+    pub(crate) verdict: Option<Verdict>,
 }
 
 /// Such as "Heat 2, race 1 of 3", for a stage that has `heats`.
@@ -133,6 +143,8 @@ impl RaceView {
             results,
             no_shows: race.attempt.no_shows.clone(),
             stopped: outcome.stopped.then(|| race.attempt.pilots.clone()),
+            overtime: outcome.overtime,
+            outcomes: outcome.standings.iter().map(|standing| standing.outcome).collect(),
             starters: starters.collect(),
         })
     }
@@ -140,6 +152,20 @@ impl RaceView {
     /// The index of `seat`'s row of the results.
     pub(crate) fn row_of(&self, seat: SeatId) -> Option<usize> {
         self.starters.iter().position(|starter| starter.seat == Some(seat))
+    }
+
+    /// What counts of the result in `row`, if the race counts.
+    pub(crate) fn counted_in(&self, row: usize) -> Option<&CountedRow> {
+        self.counted.iter().find(|counted| counted.row == row)
+    }
+
+    /// How a match went for the side that came first. A ruling can't change which team that is.
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        let first = self.outcomes.first()?;
+        match self.counted.first().filter(|_| first.team().is_none()) {
+            Some(counted) => counted.verdict,
+            None => first.verdict(self.outcomes.iter().copied()),
+        }
     }
 
     /// Each recorded result with its index and with what counts of it, in the order that counts.
@@ -159,7 +185,8 @@ impl RaceView {
 
 impl CountedRow {
     fn new(result: &CountedResult, recorded: &[ResultRow]) -> Self {
-        let CountedResult { row, place, outcome, penalty, points, rating, gain, .. } = *result;
+        let CountedResult { row, place, outcome, penalty, verdict, points, rating, gain, .. } =
+            *result;
         let earth_seconds = match outcome {
             Outcome::Finished { earth, .. } if place.is_some() => Some(earth.seconds()),
             _ => None,
@@ -174,6 +201,7 @@ impl CountedRow {
             points,
             rating,
             gain,
+            verdict,
         }
     }
 

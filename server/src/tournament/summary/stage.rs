@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::tournament::bracket::{Bracket, SeatId, SeatStatus, StageState, TieBreak};
+use crate::tournament::bracket::{
+    Bracket, CountedResult, SeatId, SeatStatus, StageState, TieBreak,
+};
 use crate::tournament::plan::StageKind;
 use crate::tournament::record::Record;
 
@@ -64,6 +66,9 @@ pub(crate) struct LineView {
     pub(crate) tie_break: Option<TieBreak>,
     pub(crate) advances: bool,
     pub(crate) status: SeatStatus,
+    /// Their result in each round, if they have one.
+    #[serde(skip)]
+    pub(crate) results: Vec<Option<CountedResult>>,
 }
 
 impl StageView {
@@ -130,6 +135,7 @@ fn lines(bracket: &Bracket, stage: &StageState, heat: usize) -> Vec<LineView> {
             tie_break: lines.get(row + 1).and_then(|next| line.tie_break(next)),
             advances: line.advances,
             status: seat.status,
+            results: line.results.clone(),
         }
     });
     views.collect()

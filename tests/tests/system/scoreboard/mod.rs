@@ -4,6 +4,7 @@ mod entrants;
 mod league;
 mod projector;
 mod races;
+mod truth;
 
 use latehome_tests::chromium::{Chromium, Device, Tab};
 use latehome_tests::http;

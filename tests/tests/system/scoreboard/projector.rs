@@ -1,9 +1,10 @@
 //! A screen that nobody scrolls.
 
 use latehome_tests::chromium::{Chromium, Device};
+use serde_json::json;
 
 use super::{PROJECTOR, borrowed, crowd, expect};
-use crate::event::{Event, bots, planned};
+use crate::event::{Event, bots, export, planned};
 
 /// Turns every page of every list, and gives the rows that were never wholly in view.
 const NEVER_SEEN: &str = "(() => {
@@ -55,4 +56,42 @@ fn nothing_is_cut_off_with_sixty_four_names_and_ten_races_and_long_lists_turn_th
 
     tab.resize(Device::PHONE);
     tab.wait_for("document.documentElement.scrollWidth <= 390");
+}
+
+/// For each pilot in the spotlight, the heading that is nearest above them in their own column.
+const HEADINGS_ABOVE: &str = "[...document.querySelectorAll('.spotlight [data-name]')].map(row => {
+    const { left, top } = row.getBoundingClientRect();
+    const above = [...document.querySelectorAll('.spotlight h2')].filter(heading => {
+        const box = heading.getBoundingClientRect();
+        return box.left <= left + 1 && left < box.right && box.top < top;
+    });
+    return [row.dataset.name, above.at(-1)?.firstChild.textContent];
+})";
+
+#[test]
+fn heats_side_by_side_and_a_match_of_eight_fit_one_page_with_each_pilot_under_their_own_heat() {
+    let chromium = Chromium::launch();
+    let mut tab = chromium.tab(PROJECTOR);
+    let (race, flag) = ("length = 'short'", "length = 'short'\nmode = 'flag'\nminutes = 0.02");
+    for (heats, size, course) in [(4, 8, race), (4, 11, race), (2, 8, race), (1, 8, flag)] {
+        let entrants = bots("forward", &borrowed(&crowd(heats * size, &[])));
+        let stage = format!("[[stage]]\nkind = 'heats'\nsize = {size}\nside_by_side = {heats}");
+        let scratch = planned(&[], &format!("seed = 1\n{entrants}[course]\n{course}\n{stage}"));
+        let event = Event::open(&scratch);
+        event.server.event("finished");
+        tab.visit(event.text("scoreboard"));
+        tab.wait_for("document.querySelector('.strip') !== null");
+        expect(&mut tab, ".spotlight", "Heat 1");
+        let pages = tab.evaluate("document.querySelector('.spotlight .pager span').textContent");
+        assert_eq!(pages, "1 of 1", "{heats} heats of {size}");
+
+        let (listed, drawn) = (tab.evaluate(HEADINGS_ABOVE), export(&scratch, "data"));
+        assert_eq!(listed.as_array().unwrap().len(), heats * size);
+        for heat in drawn["stages"][0]["heats"].as_array().unwrap() {
+            for pilot in heat["entrants"].as_array().unwrap() {
+                let row = json!([pilot["name"], heat["name"]]);
+                assert!(listed.as_array().unwrap().contains(&row), "{row} isn't in {listed}");
+            }
+        }
+    }
 }

@@ -87,7 +87,7 @@ fn every_view_of_a_race_has_what_counts_beside_what_was_recorded() {
     phone.visit(&format!("{url}races"));
     expect(&mut phone, "a[href='/race/1']", &format!("changed by a ruling {second}"));
     phone.visit(&format!("{url}bracket"));
-    expect(&mut phone, ".stood", &format!("it would have {second} in place of {first}"));
+    expect(&mut phone, ".bracket .stood", &format!("it would have {second} in place of {first}"));
 
     let printed = admin("race 1").stdout;
     let line = printed.lines().find(|line| line.contains(first)).unwrap();

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 
 use super::pieces::{dead_end, entrant, gain, ordinal, pane, rating};
 use super::plot::{self, Style, Trace};
-use super::{Board, league, race, races};
+use super::{Board, fights, league, race, races};
 use crate::tournament::summary::{BotView, RaceView, Summary};
 
 /// The most of its races that are listed, latest first.
@@ -91,6 +91,7 @@ fn title(summary: &Summary, bot: &BotView) -> Markup {
                     (ordinal(place.place)) " of " (summary.standings.len()) " · " (rating(bot.rung.rating)) " · "
                 }
                 (counted(bot.rung.races, "race"))
+                @for name in &bot.former_names { " · was " bdi { (name) } }
                 @if !bot.updates.is_empty() { " · " (counted(bot.updates.len(), "update")) }
             }
             @if bot.problem.is_some() {
@@ -102,7 +103,7 @@ fn title(summary: &Summary, bot: &BotView) -> Markup {
 
 fn row(Board { links, .. }: Board<'_>, outing: Outing<'_>) -> Markup {
     let Outing { race, row } = outing;
-    let (recorded, counted) = (&race.results[row], race.counted.iter().find(|it| it.row == row));
+    let (recorded, counted) = (&race.results[row], race.counted_in(row));
     let place = counted.map_or(Some(recorded.place), |counted| counted.place);
     html! {
         p.row data-key=(race.race) {
@@ -117,7 +118,9 @@ fn row(Board { links, .. }: Board<'_>, outing: Outing<'_>) -> Markup {
                     }
                 }
             }
-            @if let Some(place) = place { b { (ordinal(place)) } span.figure { "of " (race.results.len()) } }
+            @if let Some(verb) = counted.and_then(|it| fights::verb(race.outcomes[row], it.verdict)) {
+                b { (verb) }
+            } @else if let Some(place) = place { b { (ordinal(place)) } span.figure { "of " (race.results.len()) } }
             @if let Some(counted) = counted { (gain(counted)) }
         }
     }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use latehome_shared::race::Verdict;
 use maud::{Markup, html};
 
-use super::pieces::{entrant, pane, tie};
+use super::pieces::{entrant, pane, placing, tie};
+use crate::tournament::bracket::SeatStatus;
 use crate::tournament::plan::StageKind;
 use crate::tournament::summary::{DrawStood, HeatView, LineView, StagePhase, StageView, Summary};
 
@@ -107,7 +109,7 @@ fn heat(stage: &StageView, heat: &HeatView) -> Markup {
                 }
                 tbody {
                     @for (place, each) in (1..).zip(&heat.entrants) {
-                        (line(heat, each, (flown > 0).then_some(place), rounds.clone()))
+                        (line(heat, each, each.results.iter().any(Option::is_some).then_some(place), rounds.clone()))
                     }
                 }
             }
@@ -122,11 +124,23 @@ fn line(heat: &HeatView, line: &LineView, place: Option<u32>, rounds: Range<usiz
             td.name {
                 (entrant(&line.name, line.status))
                 @if line.adjustment != 0 { " " small { (format!("{:+}", line.adjustment)) " by a ruling" } }
+                @for (round, result) in (1..).zip(&line.results).filter_map(|(round, it)| Some((round, (*it)?))) {
+                    @if result.place.is_none() && line.status != SeatStatus::Disqualified {
+                        " " small { "disqualified from R" (round) }
+                    } @else if result.penalty.0 > 0 {
+                        " " small { "+" (result.penalty.seconds()) " s in R" (round) }
+                    }
+                }
                 (tie(line.tie_break))
             }
             td.seed { (line.seeding) }
             @for round in rounds {
-                td.round { @if let Some(place) = line.places[round] { (place) } @else if heat.races[round].is_some() { "–" } }
+                @let result = line.results[round];
+                td.round.recorded[result.is_some_and(|it| it.place.is_none() || it.penalty.0 > 0)] {
+                    @if heat.races[round].is_some() {
+                        (placing(result.and_then(|it| it.place), result.is_some_and(|it| it.verdict == Some(Verdict::Drew))))
+                    }
+                }
             }
             td.total { b { (line.points) } }
         }

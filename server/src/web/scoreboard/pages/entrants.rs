@@ -5,12 +5,13 @@ use latehome_net::web::PAGE_PATH;
 use maud::{Markup, html};
 
 use super::pieces::{entrant, ordinal, pane, rating};
-use super::{Board, league};
+use super::running_order::is_level;
+use super::{Board, fights, league};
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::live_status::{
     EntrantStatus, LiveStatus, Outlook, Phase, Wait, running_order,
 };
-use crate::tournament::summary::Summary;
+use crate::tournament::summary::{RaceView, Summary};
 use crate::web::alphabet;
 
 /// Such as "4 of 60 checked in", if anyone has to be.
@@ -71,19 +72,23 @@ fn brief_outlook(status: &LiveStatus, each: &EntrantStatus) -> String {
         Outlook::Waiting(Wait { minutes, .. }) => format!("in about {minutes} min"),
         Outlook::OnLadder => "flies in every round".to_owned(),
         Outlook::Through => "going through".to_owned(),
-        Outlook::Done => "has flown".to_owned(),
+        Outlook::Done { flown: 0, .. } => "didn't fly".to_owned(),
+        Outlook::Done { missed: 0, .. } => "has flown".to_owned(),
+        Outlook::Done { flown, missed } => format!("flew {flown} of {}", flown + missed),
         Outlook::Out if status.state == Phase::Finished => return String::new(),
         Outlook::Out => return "Out".to_owned(),
     };
     format!("{} · {when}", each.heat.as_deref().unwrap_or("Entered"))
 }
 
-/// What someone who has found their name is shown, on every page.
+/// What someone who has found their name is shown, on every page. A bot that has been renamed since
+/// is found by its old name, and the card's heading tells the page the new one.
 pub(super) fn card(Board { summary, status, links }: Board<'_>, name: &str) -> Markup {
+    let name = summary.present_name(name);
     let each = status.entrants.iter().find(|each| each.name == name);
     let presence = each.and_then(|each| presence(status, each));
     html! {
-        h3 { (entrant(name, each.map_or(SeatStatus::Entered, |each| each.status))) }
+        h3 data-name=(name) { (entrant(name, each.map_or(SeatStatus::Entered, |each| each.status))) }
         button.button #forget { "Not me" }
         @match presence {
             Some(true) => p.presence { (tick(true)) "Checked in" },
@@ -96,6 +101,8 @@ pub(super) fn card(Board { summary, status, links }: Board<'_>, name: &str) -> M
         @if let Some(each) = each {
             p.outlook { (outlook(status, each)) }
             p.dim { (standing(summary, name)) }
+        } @else if summary.standings.iter().any(|place| place.name == name) {
+            p.dim { "A substitute has taken your place." }
         } @else {
             p.dim { "Nobody in this tournament has that name." }
         }
@@ -111,7 +118,7 @@ fn outlook(status: &LiveStatus, each: &EntrantStatus) -> Markup {
                 "Flying now in " a href=[number.map(|number| format!("/race/{number}"))] { (heat) }
                 @if let Some(race) = race.and_then(|race| race.progress.as_ref()).filter(|race| race.seconds > 0) {
                     @for (place, _) in running_order(race).iter().filter(|(_, (_, pilot))| pilot.name == each.name) {
-                        ": " b { (ordinal(*place)) " of " (race.pilots.len()) }
+                        ": " b { @if *place == 1 && is_level(race) { "level for the lead" } @else { (ordinal(*place)) " of " (race.pilots.len()) } }
                     }
                 }
             }
@@ -126,7 +133,9 @@ fn outlook(status: &LiveStatus, each: &EntrantStatus) -> Markup {
             }
             Outlook::OnLadder => {},
             Outlook::Through => { (heat) ": as things stand, " b { "you go through" } }
-            Outlook::Done => { (heat) ": you have flown your races" }
+            Outlook::Done { flown: 0, .. } => { (heat) ": you didn't fly" }
+            Outlook::Done { missed: 0, .. } => { (heat) ": you have flown your races" }
+            Outlook::Done { flown, missed } => { (heat) ": you flew " (flown) " of " (flown + missed) " races" }
             Outlook::Out => @if status.state != Phase::Finished { "You have no more races" },
         }
     }
@@ -135,11 +144,8 @@ fn outlook(status: &LiveStatus, each: &EntrantStatus) -> Markup {
 /// Their seed, and once they have flown, their place and their races.
 fn standing(summary: &Summary, name: &str) -> Markup {
     let heats = summary.stages.iter().flat_map(|stage| &stage.heats);
-    let lines = Vec::from_iter(
-        heats.filter_map(|heat| Some((heat, heat.entrants.iter().find(|line| line.name == name)?))),
-    );
-    let flown = lines.iter().flat_map(|(heat, line)| heat.races.iter().zip(&line.places));
-    let last = flown.filter_map(|(race, place)| race.zip(*place)).next_back();
+    let line = heats.rev().find_map(|heat| heat.entrants.iter().find(|line| line.name == name));
+    let last = || summary.races.iter().rev().find_map(|race| Some((race, part_in(race, name)?)));
     let overall = summary.standings.iter().find(|place| place.name == name);
     let bot = overall.and_then(|overall| Some((overall, summary.bot_in(overall.seat)?)));
     html! {
@@ -148,11 +154,38 @@ fn standing(summary: &Summary, name: &str) -> Markup {
                 (ordinal(overall.place)) " of " (summary.standings.len()) ", rated " (rating(bot.rung.rating)) ". "
             }
             a href=(league::address(bot)) { "Its races and faults" }
-        } @else if let Some((overall, (race, place))) = overall.zip(last) {
+        } @else if let Some((overall, (race, part))) = overall.zip(last()) {
             (ordinal(overall.place)) " of " (summary.standings.len()) " overall. "
-            a href={ "/race/" (race) } { (ordinal(place)) " in your last race" }
-        } @else if let Some((_, line)) = lines.last() {
+            a href={ "/race/" (race.race) } { (part) }
+        } @else if let Some(line) = line {
             "Seed " (line.seeding)
         }
     }
+}
+
+/// What `name` is told of `race` if it is their last, unless they weren't called to it.
+fn part_in(race: &RaceView, name: &str) -> Option<String> {
+    let row = race.results.iter().position(|result| result.name == name);
+    let mut others = race.no_shows.iter().chain(race.stopped.iter().flatten());
+    if row.is_none() && others.all(|other| other != name) {
+        return None;
+    }
+    let Some(counted) = row.and_then(|row| race.counted_in(row)) else {
+        let words =
+            if race.counts { "You missed your last race" } else { "Your last race doesn't count" };
+        return Some(words.to_owned());
+    };
+    Some(
+        match (
+            counted.place.map(ordinal),
+            fights::verb(race.outcomes[counted.row], counted.verdict),
+        ) {
+            (None, _) => "You were disqualified from your last race".to_owned(),
+            (_, Some(verb)) => format!("You {verb} your last match"),
+            (Some(place), _) if counted.penalty_seconds > 0.0 => {
+                format!("{place} in your last race, after a penalty")
+            }
+            (Some(place), _) => format!("{place} in your last race"),
+        },
+    )
 }

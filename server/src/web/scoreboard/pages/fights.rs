@@ -3,7 +3,11 @@
 use latehome_formats::chart::COLOURS;
 use latehome_formats::report::{FightRow, counted};
 use latehome_shared::arena::Team;
+use latehome_shared::race::{Outcome, Verdict};
 use maud::{Markup, html};
+
+use super::pieces::minutes;
+use crate::tournament::summary::RaceView;
 
 /// How a team is shown.
 pub(super) struct Badge {
@@ -33,8 +37,11 @@ pub(super) fn team(fight: Option<FightRow>) -> Markup {
     }
 }
 
-/// A pilot's kills and deaths.
-pub(super) fn figure(FightRow { kills, deaths, .. }: FightRow) -> Markup {
+/// A pilot's kills and deaths, or when they left.
+pub(super) fn figure(FightRow { kills, deaths, left_seconds, .. }: FightRow) -> Markup {
+    if let Some(seconds) = left_seconds {
+        return html! { span.figure { "left at " (minutes(seconds as u32)) } };
+    }
     let noun = if kills == 1 { " kill, " } else { " kills, " };
     html! { span.figure { b { (kills) } (noun) (counted(deaths as usize, "death")) } }
 }
@@ -67,9 +74,42 @@ pub(super) fn scoreline(fights: impl Iterator<Item = FightRow>) -> Markup {
     }
 }
 
-/// Such as "Sun, 3–1", if there are teams.
-pub(super) fn verdict(fights: impl Iterator<Item = FightRow>) -> Option<String> {
-    let [sun, moon] = scores(fights)?;
-    let winner = if sun == moon { "a draw" } else { BADGES[usize::from(moon > sun)].name };
-    Some(format!("{winner}, {}–{}", sun.max(moon), sun.min(moon)))
+/// A flown match's score and how it ended. A race has neither.
+pub(super) fn heading(race: &RaceView) -> Markup {
+    html! {
+        (scoreline(race.results.iter().filter_map(|row| row.fight)))
+        @if let Some(words) = ending(race) { p.row.ending { bdi { (words) } } }
+    }
+}
+
+/// Such as "Sun won 3–1 in overtime", unless `race` is no match.
+pub(super) fn ending(race: &RaceView) -> Option<String> {
+    let (first, best, _) = *race.rows().first()?;
+    let team = race.outcomes[0].team();
+    let winner = team.map_or(&best.name[..], |team| BADGES[team.index()].name);
+    let score = scores(race.results.iter().filter_map(|row| row.fight))
+        .map(|[sun, moon]| format!(" {}–{}", sun.max(moon), sun.min(moon)))
+        .unwrap_or_default();
+    let others = race.outcomes.iter().enumerate();
+    let mut enemies =
+        others.filter(|&(row, it)| if team.is_some() { it.team() != team } else { row != first });
+    let is_walkover = race.outcomes.len() > 1 && enemies.all(|(_, outcome)| outcome.has_left());
+    Some(match (race.verdict()?, race.overtime) {
+        (Verdict::Won, _) if is_walkover => format!("{winner} won, as the others left"),
+        (Verdict::Won, true) => format!("{winner} won{score} in overtime"),
+        (Verdict::Won, false) => format!("{winner} won{score}"),
+        (Verdict::Drew, true) => format!("Drawn{score} after overtime"),
+        (Verdict::Drew, false) => format!("Drawn{score}"),
+        (Verdict::Lost, _) => "Nobody won".to_owned(),
+    })
+}
+
+/// "won", "drew", "lost" or "left", unless a place says more of this result.
+pub(super) fn verb(outcome: Outcome, verdict: Option<Verdict>) -> Option<&'static str> {
+    match verdict? {
+        Verdict::Won => Some("won"),
+        Verdict::Drew => Some("drew"),
+        Verdict::Lost if outcome.has_left() => Some("left"),
+        Verdict::Lost => outcome.team().map(|_| "lost"),
+    }
 }

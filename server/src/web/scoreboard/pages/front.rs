@@ -2,9 +2,10 @@
 
 use latehome_formats::report::counted;
 use latehome_net::web::PAGE_PATH;
+use latehome_shared::race::Verdict;
 use maud::{Markup, html};
 
-use super::pieces::{chart, pane};
+use super::pieces::{chart, kept, pane, placing, tie};
 use super::{Board, entrants, fights, race, running_order};
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::live_status::{LiveStatus, Phase, RaceNotice};
@@ -15,13 +16,34 @@ use crate::web::alphabet;
 const CROWD: usize = 20;
 /// The most pilots of one race that the front page lists. The race's own page has them all.
 const MOST_LISTED: usize = 100;
+/// The most rows under one heading, where several races are shown. So many fit any screen's column.
+const LARGEST_BLOCK: usize = 8;
 
-pub(super) fn now(board: Board<'_>) -> Markup {
-    let Board { status, links, .. } = board;
+/// A race that the front page shows in full: one in flight, or else one of the last to be flown.
+struct Featured<'a> {
+    number: u32,
+    title: &'a str,
+    /// What goes beside its title.
+    state: Markup,
+    /// What goes between its title and its rows.
+    score: Markup,
+    rows: Vec<Markup>,
+    /// How many flew it, which may be more than have rows.
+    pilots: usize,
+}
+
+pub(super) fn now(Board { summary, status, links }: Board<'_>) -> Markup {
+    let champion = summary.standings.first().filter(|first| summary.is_on_podium(first));
     let is_open = !matches!(status.state, Phase::Finished | Phase::Stopped);
     let check_in = entrants::check_in_count(status).filter(|_| is_open);
     html! {
         p.headline.won[status.state == Phase::Finished] { (status.headline) }
+        @if let Some((champion, stage)) = champion.and_then(|it| Some((it, summary.stage_kept_in(it)?))) {
+            p.stood data-key="stood" {
+                "After a ruling, " bdi { (champion.name) } " wouldn't have gone through to " a href="/bracket" { (stage.name) }
+                ". That stage had already begun, so its results stand."
+            }
+        }
         @if let Some(count) = check_in {
             a.dim href="/entrants" data-key="count" { (count) }
             @if links.has_game {
@@ -39,30 +61,31 @@ pub(super) fn front(board: Board<'_>) -> Markup {
     let Board { summary, status, .. } = board;
     let live = Vec::from_iter(status.flying.iter().filter_map(|race| Some((race.race?, race))));
     let latest = latest_races(summary);
-    let class = |rows: usize| if rows > CROWD { "spotlight crowd" } else { "spotlight" };
-    let spotlight = html! {
+    let featured = html! {
         @if let Some((first, _)) = live.first() {
             (chart(*first, false))
-            (pane(class(live.iter().map(|(_, race)| race.pilots.len()).sum()), &html! {
-                @for (number, race) in &live {
-                    h2 { (link(*number, &race.title)) span.live { (running_order::clock(race)) } }
-                    (running_order::rows(status, race, MOST_LISTED))
-                    (the_rest(*number, race.pilots.len()))
-                }
-            }))
+            (spotlight(live.iter().map(|&(number, race)| Featured {
+                number,
+                title: &race.title,
+                state: html! { span.live { (running_order::clock(status, race)) } },
+                score: running_order::scoreline(race),
+                rows: running_order::rows(status, race, MOST_LISTED),
+                pilots: race.pilots.len(),
+            })))
         } @else if let Some(last) = latest.first() {
             @if last.replay.is_some() { (chart(last.race, true)) }
-            (pane(class(latest.iter().map(|race| race.results.len() + race.no_shows.len()).sum()), &html! {
-                @for race in &latest {
-                    h2 { (link(race.race, &race.title)) span { "result" } }
-                    (race::brief_rows(race, race.race == last.race, MOST_LISTED))
-                    (the_rest(race.race, race.results.len()))
-                }
-            }))
+            (spotlight(latest.iter().map(|race| Featured {
+                number: race.race,
+                title: &race.title,
+                state: html! { span { "result" } },
+                score: fights::heading(race),
+                rows: race::brief_rows(summary, race, race.race == last.race, MOST_LISTED),
+                pilots: race.results.len(),
+            })))
         }
     };
     let side = html! {
-        @if status.state == Phase::Finished { (podium(summary)) }
+        (podium(summary))
         @if let Some(last) = latest.first().filter(|_| !live.is_empty()) { (leaders(last)) }
         @for race in status.flying.iter().filter(|race| race.race.is_none()) {
             section.card { h3 { (race.title) } p.dim { "Bots are flying it, at full speed." } }
@@ -70,7 +93,7 @@ pub(super) fn front(board: Board<'_>) -> Markup {
         (to_come(board))
         (later_stages(summary))
     };
-    html! { (spotlight) (pane("side", &side)) }
+    html! { (featured) (pane("side", &side)) }
 }
 
 /// The last race that counts, and then any that were flown beside it.
@@ -85,16 +108,51 @@ fn link(number: u32, title: &str) -> Markup {
     html! { a href={ "/race/" (number) } { (title) } }
 }
 
-fn the_rest(number: u32, pilots: usize) -> Markup {
-    html! { @if pilots > MOST_LISTED { p.row { (link(number, &format!("All {pilots} pilots"))) } } }
+/// The `races` side by side. A wide screen never parts a block from its heading, so where there are
+/// several races, no pilot is listed under the wrong one.
+fn spotlight<'a>(races: impl Iterator<Item = Featured<'a>>) -> Markup {
+    let races = Vec::from_iter(races);
+    let class = match &races[..] {
+        [only] if only.rows.len() <= CROWD => "spotlight",
+        [_] => "spotlight crowd",
+        _ => "spotlight crowd several",
+    };
+    let contents = html! {
+        @for race in &races {
+            @let count = race.rows.len().max(1);
+            @let blocks = if races.len() > 1 { count.div_ceil(LARGEST_BLOCK) } else { 1 };
+            @for block in 0..blocks {
+                section.block data-key={ (race.number) " " (block) } {
+                    @if block == 0 {
+                        h2 { (link(race.number, race.title)) (race.state) }
+                        (race.score)
+                    } @else {
+                        h2.continued { (race.title) span { "continued" } }
+                    }
+                    @let size = count.div_ceil(blocks);
+                    @for row in race.rows.iter().skip(block * size).take(size) { (row) }
+                    @if block + 1 == blocks && race.pilots > MOST_LISTED {
+                        p.row { (link(race.number, &format!("All {} pilots", race.pilots))) }
+                    }
+                }
+            }
+        }
+    };
+    pane(class, &contents)
 }
 
 pub(super) fn podium(summary: &Summary) -> Markup {
+    let places = Vec::from_iter(summary.standings.iter().filter(|each| summary.is_on_podium(each)));
     html! {
-        section.card.winners {
-            h2 { "The podium" }
-            @for each in summary.standings.iter().filter(|each| each.status != SeatStatus::Disqualified).take(3) {
-                p.row.podium data-name=(each.name) { span.place { (each.place) } bdi.name { (each.name) } }
+        @if !places.is_empty() {
+            section.card.winners {
+                h2 { "The podium" }
+                @for each in places {
+                    p.row.podium.gold[each.place == 1].bronze[each.place == 3] data-name=(each.name) {
+                        span.place { (each.place) }
+                        span.name { bdi { (each.name) } (tie(each.tie_break)) (kept(summary, each)) }
+                    }
+                }
             }
         }
     }
@@ -105,10 +163,10 @@ pub(super) fn leaders(race: &RaceView) -> Markup {
         section.card {
             h2 { "Last result" }
             h3 { (link(race.race, &race.title)) }
-            (fights::scoreline(race.results.iter().filter_map(|row| row.fight)))
+            (fights::heading(race))
             @for each in race.counted.iter().filter(|each| each.place.is_some()).take(3) {
                 p.row data-name=(each.name) {
-                    span.place { (each.place.unwrap_or_default()) }
+                    span.place { (placing(each.place, each.verdict == Some(Verdict::Drew))) }
                     span.name { (fights::team(race.results[each.row].fight)) bdi { (each.name) } }
                     (race::figure(&race.results[each.row], each.earth_seconds))
                 }

@@ -21,7 +21,7 @@ pub(super) fn front(Board { summary, .. }: Board<'_>, league: &LeagueView) -> Ma
     let latest =
         summary.races.iter().rfind(|race| race.counts && (race.stage > 1 || race.heat == 1));
     let side = html! {
-        @if summary.finished { (front::podium(summary)) }
+        (front::podium(summary))
         @if let Some(last) = latest { (front::leaders(last)) }
         @if !updated.is_empty() {
             section.card {

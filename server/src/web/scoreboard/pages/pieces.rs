@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::tournament::bracket::{Rating, SeatStatus, TieBreak};
-use crate::tournament::summary::CountedRow;
+use crate::tournament::summary::{CountedRow, Place, Summary};
 
 /// A list that a wide screen sets in columns, and shows a screenful at a time.
 pub(super) fn pane(class: &str, contents: &Markup) -> Markup {
@@ -41,6 +41,15 @@ pub(super) fn tie(rule: Option<TieBreak>) -> Markup {
     html! { @if let Some(rule) = rule { " " span.tie { (rule.words()) } } }
 }
 
+/// The mark of an entrant whose place in the standings a ruling would have taken, had it come sooner.
+pub(super) fn kept(summary: &Summary, place: &Place) -> Markup {
+    html! {
+        @if let Some(stage) = summary.stage_kept_in(place) {
+            span.detail.recorded { (stage.name) ": kept in despite a ruling" }
+        }
+    }
+}
+
 pub(super) fn rating(Rating { rating, uncertainty }: Rating) -> Markup {
     html! { b.rating { (format!("{rating:.1}")) " " span { (format!("±{uncertainty:.1}")) } } }
 }
@@ -62,6 +71,20 @@ pub(super) fn dead_end(why: &str) -> Markup {
 
 pub(super) fn seconds(time: f64) -> String {
     format!("{time:.3}")
+}
+
+/// Such as "2:05".
+pub(super) fn minutes(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// A place in a table. First place in a drawn match is "=1", so that it isn't taken for a win.
+pub(super) fn placing(place: Option<u32>, is_drawn: bool) -> String {
+    match place {
+        Some(1) if is_drawn => "=1".to_owned(),
+        Some(place) => place.to_string(),
+        None => "–".to_owned(),
+    }
 }
 
 /// "1st", "2nd" and so on.

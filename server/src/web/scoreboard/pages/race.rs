@@ -3,12 +3,13 @@
 use latehome_formats::chart::{COLOURS, GREY};
 use latehome_formats::report::{ResultRow, counted};
 use latehome_net::web::PAGE_PATH;
+use latehome_shared::race::Verdict;
 use maud::{Markup, html};
 
-use super::pieces::{chart, dead_end, gain, key, ordinal, pane, seconds};
+use super::pieces::{chart, dead_end, gain, key, ordinal, pane, placing, seconds};
 use super::{Board, fights, league, races, running_order};
 use crate::tournament::live_status::RaceNotice;
-use crate::tournament::summary::{CountedRow, RaceView};
+use crate::tournament::summary::{CountedRow, RaceView, Summary};
 
 pub(super) fn race(board: Board<'_>, number: u32) -> Markup {
     match (board.summary.race(number), board.status.live_race(number)) {
@@ -25,14 +26,19 @@ fn in_flight(board: Board<'_>, number: u32, race: &RaceNotice) -> Markup {
         div.title { h2 { "Race " (number) ": " (race.title) } }
         (chart(number, false))
         (pane("results", &html! {
-            h2 { "Running order" span.live { (running_order::clock(race)) } }
-            (running_order::rows(board.status, race, usize::MAX))
+            h2 { "Running order" span.live { (running_order::clock(board.status, race)) } }
+            (running_order::scoreline(race))
+            @for row in running_order::rows(board.status, race, usize::MAX) { (row) }
         }))
     }
 }
 
 fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
-    let has_flown = |name: &str| race.results.iter().any(|each| each.name == name);
+    let has_flown = |name: &str| {
+        race.results
+            .iter()
+            .any(|each| summary.present_name(&each.name) == summary.present_name(name))
+    };
     let rulings = summary.rulings.iter().filter(|ruling| {
         ruling.action.race() == Some(race.race) || ruling.action.expelled().is_some_and(has_flown)
     });
@@ -57,11 +63,11 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
             } @else {
                 h2 { "As recorded" @if is_timed { span { "Earth's clock" } } }
             }
-            (fights::scoreline(race.results.iter().filter_map(|row| row.fight)))
+            (fights::heading(race))
             @for (index, recorded, counted) in race.rows() {
-                (row(race, index, counted, &key(colour(index)), &details(recorded)))
+                (row(summary, race, index, counted, &key(colour(index)), &details(recorded)))
             }
-            (unplaced(race))
+            @for row in unplaced(race) { (row) }
             @if !bots.is_empty() { h2 data-key="bots" { "Their pages" } }
             @for bot in &bots { a.row href=(league::address(bot)) data-key={ "bot " (bot.number()) } { bdi.name { (bot.name) } } }
             (races::rulings(&Vec::from_iter(rulings)))
@@ -69,15 +75,19 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
     }
 }
 
-/// The leading `most` of its results. They have colours if the race `is_charted`.
-pub(super) fn brief_rows(race: &RaceView, is_charted: bool, most: usize) -> Markup {
-    html! {
-        (fights::scoreline(race.results.iter().filter_map(|row| row.fight)))
-        @for (index, _, counted) in race.rows().into_iter().take(most) {
-            (row(race, index, counted, &key(if is_charted { colour(index) } else { GREY }), &html! {}))
-        }
-        (unplaced(race))
-    }
+/// A row for each of the leading `most` of its results, and for each who has none. They have colours
+/// if the race `is_charted`.
+pub(super) fn brief_rows(
+    summary: &Summary,
+    race: &RaceView,
+    is_charted: bool,
+    most: usize,
+) -> Vec<Markup> {
+    let rows = race.rows().into_iter().take(most).map(|(index, _, counted)| {
+        let key = key(if is_charted { colour(index) } else { GREY });
+        row(summary, race, index, counted, &key, &html! {})
+    });
+    rows.chain(unplaced(race)).collect()
 }
 
 /// A result in a few words.
@@ -96,6 +106,7 @@ fn colour(index: usize) -> &'static str {
 
 /// The result that was recorded at `index`. Pressing it shows that pilot's path.
 fn row(
+    summary: &Summary,
     race: &RaceView,
     index: usize,
     counted: Option<&CountedRow>,
@@ -108,14 +119,18 @@ fn row(
         None => (Some(recorded.place), recorded.earth_seconds),
     };
     let mark = counted.and_then(|counted| Some((counted.mark(recorded)?, counted.penalty_seconds)));
+    let name = summary.bot_in(race.starters[index].seat).map_or(&recorded.name, |bot| &bot.name);
+    let is_drawn = place == Some(1)
+        && counted.map_or_else(|| race.verdict(), |it| it.verdict) == Some(Verdict::Drew);
     html! {
-        button.row.result data-name=(recorded.name) data-key=(recorded.name)
+        button.row.result data-name=(name) data-key=(recorded.name)
             data-path={ "/race/" (race.race) "/path/" (index) } {
-            span.place { @if let Some(place) = place { (place) } @else { "–" } }
+            span.place { (placing(place, is_drawn)) }
             (key)
             span.name {
                 (fights::team(recorded.fight))
                 bdi { (recorded.name) }
+                @if *name != recorded.name { " " span.tie { "now " bdi { (name) } } }
                 @match mark {
                     // One ruling can move a whole field up, so this mark is a small one.
                     Some((_, 0.0)) if place.is_some() => { " " span.promoted { "was " (ordinal(recorded.place)) } }
@@ -159,11 +174,9 @@ fn details(recorded: &ResultRow) -> Markup {
     }
 }
 
-fn unplaced(race: &RaceView) -> Markup {
+fn unplaced(race: &RaceView) -> impl Iterator<Item = Markup> {
     let stopped = race.stopped.iter().flatten().map(|name| (name, "stopped"));
-    html! {
-        @for (name, why) in stopped.chain(race.no_shows.iter().map(|name| (name, "no-show"))) {
-            p.row.dim data-name=(name) data-key=(name) { span.place { "–" } bdi.name { (name) } span.figure { (why) } }
-        }
-    }
+    stopped.chain(race.no_shows.iter().map(|name| (name, "no-show"))).map(|(name, why)| html! {
+        p.row.dim data-name=(name) data-key=(name) { span.place { "–" } bdi.name { (name) } span.figure { (why) } }
+    })
 }

@@ -31,7 +31,7 @@ pub(super) fn flown(summary: &Summary) -> Markup {
     pane(
         "races",
         &html! {
-            h2 { "Races" span { @if summary.races.len() > most { "the latest " (most) "; " } "won by" } }
+            h2 { "Races" span { @if summary.races.len() > most { "the latest " (most) "; " } @if summary.mode.is_match() { "result" } @else { "won by" } } }
             @if summary.races.is_empty() { p.dim { "None has been flown yet." } }
             @for race in summary.races.iter().rev().take(most) {
                 a.row href={ "/race/" (race.race) } data-key=(race.race) {
@@ -46,9 +46,8 @@ pub(super) fn flown(summary: &Summary) -> Markup {
 }
 
 fn winners(race: &RaceView) -> String {
-    let fights = race.results.iter().filter_map(|row| row.fight);
-    if let Some(verdict) = fights::verdict(fights).filter(|_| race.counts) {
-        return verdict;
+    if let Some(ending) = fights::ending(race).filter(|_| race.counts) {
+        return ending;
     }
     match Vec::from_iter(race.counted.iter().take_while(|each| each.place == Some(1)))[..] {
         [] => String::new(),

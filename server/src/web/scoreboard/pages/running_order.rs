@@ -3,42 +3,59 @@
 use latehome_formats::chart::{COLOURS, Frame};
 use latehome_formats::report::FightRow;
 use latehome_shared::map::Course;
-use latehome_shared::race::{Mode, Outcome};
+use latehome_shared::race::{Mode, Outcome, Verdict};
 use maud::{Markup, html};
 
 use super::fights;
-use super::pieces::{key, seconds};
-use crate::hosting::PilotProgress;
+use super::pieces::{key, minutes, placing, seconds};
+use crate::hosting::{PilotProgress, RaceProgress};
 use crate::tournament::live_status::{LiveStatus, RaceNotice, running_order};
 
-/// How long it has been flown for, or has left.
-pub(super) fn clock(race: &RaceNotice) -> String {
-    let minutes = |seconds: u32| format!("{}:{:02}", seconds / 60, seconds % 60);
+/// How long the race has been flown for, or has left.
+pub(super) fn clock(status: &LiveStatus, race: &RaceNotice) -> String {
+    let mode = status.course.as_deref().map(Course::mode).filter(|mode| mode.is_match());
+    let full_time = mode.and_then(Mode::seconds).map_or(u32::MAX, u32::from);
     match race.progress.as_ref().map(|race| (race.seconds, race.seconds_left)) {
         None | Some((0, _)) => "starting".to_owned(),
+        Some((flown, Some(left))) if flown >= full_time => {
+            format!("overtime, {} left", minutes(left))
+        }
         Some((_, Some(left))) => format!("{} left", minutes(left)),
         Some((flown, None)) => minutes(flown),
     }
 }
 
-/// The leading `most` of its pilots.
-pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Markup {
+/// The teams' scores so far, if there are teams.
+pub(super) fn scoreline(race: &RaceNotice) -> Markup {
+    let pilots = race.progress.iter().flat_map(|progress| &progress.pilots);
+    fights::scoreline(pilots.filter_map(|pilot| FightRow::of(pilot.outcome)))
+}
+
+/// Whether this is a match in which enemies share the lead.
+pub(super) fn is_level(progress: &RaceProgress) -> bool {
+    let outcomes = || progress.pilots.iter().map(|pilot| pilot.outcome);
+    let leader = outcomes().min_by_key(|outcome| outcome.rank());
+    leader.and_then(|leader| leader.verdict(outcomes())) == Some(Verdict::Drew)
+}
+
+/// A row for each of the leading `most` of its pilots.
+pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Vec<Markup> {
     let Some((progress, course)) = race.progress.as_ref().zip(status.course.as_deref()) else {
-        return html! {};
+        return Vec::new();
     };
-    let frame = Frame::of(course);
-    html! {
-        (fights::scoreline(progress.pilots.iter().filter_map(|pilot| FightRow::of(pilot.outcome))))
-        @for (place, (ship, pilot)) in running_order(progress).into_iter().take(most) {
-            @let at = pilot.position.map(|position| frame.share(position));
-            @let fight = FightRow::of(pilot.outcome);
-            @let is_ranked = match course.mode() {
-                Mode::Race | Mode::Deathmatch { .. } | Mode::Flag { .. } => progress.seconds > 0,
-                Mode::TimeAttack { .. } => matches!(pilot.outcome, Outcome::Finished { .. }),
-            };
-            p.row.ship.wrecked[pilot.is_wrecked] data-name=(pilot.name) data-key=(pilot.name)
+    let (frame, is_level) = (Frame::of(course), is_level(progress));
+    let order = running_order(progress).into_iter().take(most).enumerate();
+    Vec::from_iter(order.map(|(row, (place, (ship, pilot)))| {
+        let at = pilot.position.map(|position| frame.share(position));
+        let fight = FightRow::of(pilot.outcome);
+        let is_ranked = match course.mode() {
+            Mode::Race | Mode::Deathmatch { .. } | Mode::Flag { .. } => progress.seconds > 0,
+            Mode::TimeAttack { .. } => matches!(pilot.outcome, Outcome::Finished { .. }),
+        };
+        html! {
+            p.row.ship.leader[row == 0].wrecked[pilot.is_wrecked] data-name=(pilot.name) data-key=(pilot.name)
                 data-at=[at.map(|at| format!("{:.4} {:.3}", at.x, at.y))] {
-                span.place { @if is_ranked { (place) } }
+                span.place { @if is_ranked { (placing(Some(place), is_level)) } }
                 (key(fight.and_then(fights::badge).map_or(COLOURS[ship % COLOURS.len()], |badge| badge.colour)))
                 span.name {
                     (fights::team(fight))
@@ -48,7 +65,7 @@ pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Marku
                 (figure(course, pilot))
             }
         }
-    }
+    }))
 }
 
 /// Their time, how much of the way they have come, or their kills and deaths.

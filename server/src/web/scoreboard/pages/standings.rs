@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::league;
-use super::pieces::{entrant, pane, rating, tie};
+use super::pieces::{entrant, kept, pane, rating, tie};
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::plan::StageKind;
 use crate::tournament::summary::{Place, StagePhase, StageView, Summary};
@@ -33,14 +33,18 @@ pub(super) fn standings(summary: &Summary) -> Markup {
 
 /// A league's bot has a page, to which its row leads.
 fn row(summary: &Summary, each: &Place) -> Markup {
-    let (is_on_podium, bot) = (summary.finished && each.place <= 3, summary.bot_in(each.seat));
+    let (is_on_podium, bot) = (summary.is_on_podium(each), summary.bot_in(each.seat));
     let is_on_ladder = each.stage.as_ref() == Some(&summary.stages[0].name);
+    let is_over = summary.stages.iter().any(|stage| {
+        stage.state == StagePhase::Complete && Some(&stage.name) == each.stage.as_ref()
+    });
     let cells = html! {
         span.place { (each.place) }
-        span.name { (entrant(&each.name, each.status)) (tie(each.tie_break)) }
+        span.name { (entrant(&each.name, each.status)) (tie(each.tie_break)) (kept(summary, each)) }
         @match bot.filter(|_| is_on_ladder) {
             Some(bot) if bot.rung.races == 0 => span.figure { "unrated" },
             Some(bot) => (rating(bot.rung.rating)),
+            None if is_over && !each.has_result && each.points == 0 => span.figure { "no result" },
             None => b { (each.points) },
         }
     };

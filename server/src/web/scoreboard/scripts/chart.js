@@ -79,7 +79,7 @@ function placeShips(chart, drawn) {
       if (Math.abs(across - 0.5) > 0.75) continue;
       const marker = before.get(name) ?? append(sheet, "div", { className: "marker" });
       const [own, wrecked] = ["own", "wrecked"].map((kind) => row.classList.contains(kind));
-      const named = (own || !row.previousElementSibling?.matches(".ship")) && across >= 0 && across <= 1;
+      const named = (own || row.matches(".leader")) && across >= 0 && across <= 1;
       const [Sun, Moon] = [".Sun", ".Moon"].map((team) => Boolean(row.querySelector(team)));
       const looks = { own, wrecked, named, Sun, Moon, high: y < 0.3, low: y > 0.7, late: across > 0.6 };
       for (const [kind, isSo] of Object.entries(looks)) marker.classList.toggle(kind, isSo);

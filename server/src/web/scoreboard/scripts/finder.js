@@ -56,9 +56,11 @@ function filterMatches() {
 }
 
 export function markOwnRows() {
+  // The card has the present name of a bot that has been renamed.
+  const onCard = ownName && card.querySelector("h3")?.dataset.name;
   /** @type {NodeListOf<HTMLElement>} */
   const rows = document.querySelectorAll("main [data-name]");
-  for (const row of rows) row.classList.toggle("own", row.dataset.name === ownName);
+  for (const row of rows) row.classList.toggle("own", row.dataset.name === onCard);
   filterMatches();
 }
 

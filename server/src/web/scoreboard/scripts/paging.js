@@ -3,6 +3,11 @@
 
 const TURN_EVERY_MS = 8000;
 const IDLE_AFTER_MS = 20000;
+/** The sizes at which a list may be shown, as shares of its full size. */
+const SCALES = [1, 0.92, 0.84, 0.76, 0.68];
+
+/** The pane's size and the number of its rows, when each list was last fitted. @type {WeakMap<Element, string>} */
+const fitted = new WeakMap();
 
 /** @param {Element} pane */
 function measure(pane) {
@@ -24,8 +29,31 @@ function turn(pane, by) {
   numberPages();
 }
 
+/**
+ * Shrinks a list as far as saves a page, so that the last page never has just a row or two.
+ * @param {Element} pane
+ */
+function fit(pane) {
+  const { list } = measure(pane);
+  const layout = [list.clientWidth, list.clientHeight, list.querySelectorAll(".row, tr, .detail, small").length].join();
+  if (fitted.get(list) === layout && list.style.length > 0) return;
+  fitted.set(list, layout);
+  const scrolled = list.scrollLeft;
+  const pagesAt = (/** @type {number} */ scale) => {
+    list.style.setProperty("--fit", String(scale));
+    return measure(pane).count;
+  };
+  if (pagesAt(1) === 1) return;
+  const counts = SCALES.map(pagesAt);
+  // A list of many pages keeps its full size unless its last page can be saved cheaply.
+  const wanted = Math.max(Math.min(...counts), counts[0] - 1);
+  pagesAt(SCALES[counts.findIndex((count) => count <= wanted)]);
+  list.scrollLeft = scrolled;
+}
+
 export function numberPages() {
   for (const pane of document.querySelectorAll(".pane")) {
+    fit(pane);
     const { page, count } = measure(pane);
     pane.querySelector(".pager")?.classList.toggle("needed", count > 1);
     pane.querySelector(".pager span")?.replaceChildren(`${page + 1} of ${count}`);
