@@ -20,7 +20,7 @@ use crate::platform::{self, Network, Storage, Window};
 use crate::sound::Sound;
 use crate::ui;
 use crate::ui::canvas::Canvas;
-use crate::ui::input::{Devices, Frame};
+use crate::ui::input::{Devices, InputFrame};
 use crate::view::Viewpoint;
 
 /// A frame that took longer than this counts as this long, so that practice doesn't leap ahead.
@@ -31,7 +31,7 @@ const NOTICE_TIME: Duration = Duration::from_secs(8);
 pub(crate) struct Context {
     pub(crate) canvas: Canvas,
     pub(crate) devices: Devices,
-    pub(crate) input: Frame,
+    pub(crate) input: InputFrame,
     pub(crate) settings: Settings,
     pub(crate) storage: Storage,
     pub(crate) ship: ShipChoice,
@@ -104,7 +104,7 @@ impl Game {
         let mut cx = Context {
             canvas: Canvas::default(),
             devices: Devices::new(),
-            input: Frame::default(),
+            input: InputFrame::default(),
             settings: self.settings,
             storage: self.storage,
             ship: ShipChoice::default(),

@@ -34,8 +34,8 @@ struct Heights {
 
 /// The screen that follows any race of which there is a replay.
 pub(crate) struct Debrief {
-    task: Task<Result<Findings, String>>,
-    findings: Option<Result<Findings, String>>,
+    task: Task<Result<Debriefing, String>>,
+    findings: Option<Result<Debriefing, String>>,
     /// The pilot who is looking, if they were in the race.
     viewer: Option<String>,
     /// Which journey is being looked at, once the player has picked one.
@@ -46,7 +46,7 @@ pub(crate) struct Debrief {
     watching: Option<Box<ReplayScreen>>,
 }
 
-struct Findings {
+struct Debriefing {
     replay: Arc<Replay>,
     /// A match has none, and goes straight to its replay.
     analysis: Option<Analysis>,
@@ -58,7 +58,7 @@ impl Debrief {
         Self::reading(move || Ok(replay), viewer)
     }
 
-    /// The same, for a replay that is slow to get.
+    /// A debrief of a replay that is slow to get, which `read` gets in the background.
     pub(super) fn reading(
         read: impl FnOnce() -> Result<Arc<Replay>, String> + Send + 'static,
         viewer: Option<String>,
@@ -67,7 +67,7 @@ impl Debrief {
             let replay = read()?;
             let analysis = (!replay.mode.is_match()).then(|| Analysis::of(&replay));
             let analysis = analysis.transpose().map_err(|error| error.to_string())?;
-            Ok(Findings { replay, analysis })
+            Ok(Debriefing { replay, analysis })
         });
         let (findings, picked, form, watching) = Default::default();
         Self { task, findings, viewer, picked, since: Timestamp::START, form, watching }
@@ -88,8 +88,8 @@ impl Debrief {
     /// Draws the findings, and says whether they have been closed.
     fn report(&mut self, cx: &mut Context) -> bool {
         let (replay, analysis) = match &self.findings {
-            Some(Ok(Findings { replay, analysis: Some(analysis) })) => (replay, analysis),
-            Some(Ok(Findings { replay, analysis: None })) => {
+            Some(Ok(Debriefing { replay, analysis: Some(analysis) })) => (replay, analysis),
+            Some(Ok(Debriefing { replay, analysis: None })) => {
                 let entered = self
                     .viewer
                     .as_deref()

@@ -11,7 +11,7 @@ use crate::ui::input::{Device, Nav, Steering, ThumbPad};
 use crate::ui::layout::{Area, GAP};
 use crate::ui::palette::{FUEL, PATH};
 use crate::ui::{self, Form, FormState, Width};
-use crate::view::{Controls, HudLayout, RaceView, Viewpoint};
+use crate::view::{HudLayout, OnScreenControls, RaceView, Viewpoint};
 
 /// How long the cockpit's controls are explained, after a pilot has switched to it.
 const COCKPIT_TIP_TIME: Duration = Duration::from_secs(3);
@@ -30,8 +30,8 @@ pub(super) fn digit(cx: &Context) -> Option<usize> {
 }
 
 /// What a pilot needs room for, with the device in use.
-pub(super) fn pilots_controls(cx: &Context) -> Controls {
-    if cx.input.device == Device::Touch { Controls::Thumbs } else { Controls::None }
+pub(super) fn pilots_controls(cx: &Context) -> OnScreenControls {
+    if cx.input.device == Device::Touch { OnScreenControls::Thumbs } else { OnScreenControls::None }
 }
 
 fn thumb_pad(cx: &Context, view: &RaceView) -> ThumbPad {
@@ -68,7 +68,7 @@ pub(super) fn draw(cx: &Context, view: &mut RaceView) {
     view.draw(&cx.canvas);
 }
 
-/// Its key, a press of a gamepad's right stick or its button switches between overhead and the cockpit.
+/// Switches between overhead and the cockpit, by the key, the button or a gamepad's right stick.
 pub(super) fn choose_viewpoint(
     cx: &Context,
     view: &RaceView,

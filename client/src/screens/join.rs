@@ -18,23 +18,23 @@ const SEARCHING: &str = "Looking for games on this network… If the host's does
     you are both on the same network, and that the host's firewall allows Late Home. Or type the \
     address that is on the host's screen.";
 
-enum Asking {
+enum JoinQuestion {
     Name,
     Address,
 }
 
-pub(super) struct Join {
+pub(super) struct JoinScreen {
     form: FormState,
-    /// Or why there is none.
+    /// The search for games, or why there is none.
     search: Result<Search, String>,
     listed: usize,
     watching: bool,
     typed: String,
-    prompt: Option<(Asking, Prompt)>,
+    prompt: Option<(JoinQuestion, Prompt)>,
     trouble: Option<String>,
 }
 
-impl Join {
+impl JoinScreen {
     pub(super) fn new(cx: &Context) -> Self {
         let search = match cx.network.discovery {
             true => Search::new().map_err(|error| {
@@ -87,14 +87,16 @@ fn describe(game: &FoundGame) -> String {
     format!("{} of {}{state}", game.players, game.max_players)
 }
 
-impl Screen for Join {
+impl Screen for JoinScreen {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
         if let Some((asking, mut prompt)) = self.prompt.take() {
             match (prompt.frame(&cx.canvas, &cx.input), asking) {
                 (Answer::Pending, asking) => self.prompt = Some((asking, prompt)),
-                (Answer::Given(name), Asking::Name) => cx.settings.name = names::clean(&name),
-                (Answer::Given(address), Asking::Address) => return self.go_to_typed(cx, address),
+                (Answer::Given(name), JoinQuestion::Name) => cx.settings.name = names::clean(&name),
+                (Answer::Given(address), JoinQuestion::Address) => {
+                    return self.go_to_typed(cx, address);
+                }
                 (Answer::Cancelled, _) => {}
             }
             return Next::Stay;
@@ -127,14 +129,14 @@ impl Screen for Join {
 
         if form.button("Type an address") {
             self.prompt = Some((
-                Asking::Address,
+                JoinQuestion::Address,
                 Prompt::new("The host's address, or an invitation", &self.typed, 200)
                     .with_verb("Join"),
             ));
         }
         let again = cx.settings.last_server.clone().filter(|last| form.entry("Last server", last));
         if form.entry("Your name", &cx.settings.name) {
-            self.prompt = Some((Asking::Name, ask_name(&cx.settings.name)));
+            self.prompt = Some((JoinQuestion::Name, ask_name(&cx.settings.name)));
         }
         form.switch("Only watch", &mut self.watching);
         let back = form.back("Back");

@@ -19,7 +19,7 @@ pub(super) struct KeyBindings {
     waiting: Option<Waiting>,
 }
 
-/// For the key to put in one of an action's two slots.
+/// A wait for the key to put in one of an action's two slots.
 #[derive(Debug)]
 struct Waiting {
     action: usize,

@@ -5,10 +5,10 @@ use macroquad::prelude::{Rect, vec2};
 use super::backdrop::backdrop;
 use super::guest::Guest;
 use super::host::HostSetup;
-use super::join::Join;
-use super::options::Options;
+use super::join::JoinScreen;
 use super::practice::PracticeMenu;
 use super::replays::Replays;
+use super::settings::SettingsScreen;
 use super::welcome::FirstVisit;
 use crate::app::settings::Settings;
 use crate::app::{Context, Next, Screen};
@@ -23,7 +23,7 @@ const BUTTONS_WIDTH: f32 = 280.0;
 const TITLE_HEIGHT: f32 = 160.0;
 
 #[derive(Clone, Copy)]
-enum Choice {
+enum MenuItem {
     Host,
     Join,
     Practice,
@@ -67,12 +67,12 @@ impl Screen for Menu {
             return Next::Open(Box::new(FirstVisit::new(cx)));
         }
         let mut offered = vec![
-            ("Host", Choice::Host, CAN_HOST),
-            ("Join", Choice::Join, cx.network.servers != Servers::None),
-            ("Practice", Choice::Practice, true),
-            ("Replays", Choice::Replays, true),
-            ("Settings", Choice::Settings, true),
-            ("Quit", Choice::Quit, CAN_QUIT),
+            ("Host", MenuItem::Host, CAN_HOST),
+            ("Join", MenuItem::Join, cx.network.servers != Servers::None),
+            ("Practice", MenuItem::Practice, true),
+            ("Replays", MenuItem::Replays, true),
+            ("Settings", MenuItem::Settings, true),
+            ("Quit", MenuItem::Quit, CAN_QUIT),
         ];
         offered.retain(|&(.., is_offered)| is_offered);
         let place = title(&cx.canvas, offered.len());
@@ -82,15 +82,15 @@ impl Screen for Menu {
             return Next::Stay;
         };
         Next::Open(match (choice, &cx.network.servers) {
-            (Choice::Host, _) => Box::new(HostSetup::new(cx)),
-            (Choice::Join, Servers::Only(address)) => {
+            (MenuItem::Host, _) => Box::new(HostSetup::new(cx)),
+            (MenuItem::Join, Servers::Only(address)) => {
                 Box::new(Guest::unnamed(Profile::person(&cx.settings.name), address.clone()))
             }
-            (Choice::Join, _) => Box::new(Join::new(cx)),
-            (Choice::Practice, _) => Box::new(PracticeMenu::default()),
-            (Choice::Replays, _) => Box::new(Replays::new(cx)),
-            (Choice::Settings, _) => Box::new(Options::default()),
-            (Choice::Quit, _) => return Next::Back,
+            (MenuItem::Join, _) => Box::new(JoinScreen::new(cx)),
+            (MenuItem::Practice, _) => Box::new(PracticeMenu::default()),
+            (MenuItem::Replays, _) => Box::new(Replays::new(cx)),
+            (MenuItem::Settings, _) => Box::new(SettingsScreen::default()),
+            (MenuItem::Quit, _) => return Next::Back,
         })
     }
 }

@@ -11,34 +11,34 @@ use crate::platform::{ReplayRequest, Task};
 use crate::ui::FormState;
 
 pub(crate) struct OpeningReplay {
-    progress: Progress,
+    awaited: Awaited,
     form: FormState,
 }
 
-enum Progress {
+enum Awaited {
     Arriving(ReplayRequest),
     Verifying(Task<Result<Replay, String>>),
 }
 
 impl OpeningReplay {
     pub(crate) fn requested(request: ReplayRequest) -> Self {
-        Self { progress: Progress::Arriving(request), form: FormState::default() }
+        Self { awaited: Awaited::Arriving(request), form: FormState::default() }
     }
 
     pub(super) fn of(replay: Replay) -> Self {
-        Self { progress: verifying(replay), form: FormState::default() }
+        Self { awaited: verifying(replay), form: FormState::default() }
     }
 
     /// Where to go, once that is known.
     fn poll(&mut self) -> Result<Next, String> {
-        match &mut self.progress {
-            Progress::Arriving(request) => match request.poll() {
+        match &mut self.awaited {
+            Awaited::Arriving(request) => match request.poll() {
                 Poll::Pending => {}
-                Poll::Ready(Ok(Some(replay))) => self.progress = verifying(replay),
+                Poll::Ready(Ok(Some(replay))) => self.awaited = verifying(replay),
                 Poll::Ready(Ok(None)) => return Ok(Next::Back),
                 Poll::Ready(Err(error)) => return Err(error.to_string()),
             },
-            Progress::Verifying(task) => {
+            Awaited::Verifying(task) => {
                 if let Some(replay) = task.poll() {
                     let screen = ReplayScreen::new(&replay?).map_err(|error| error.to_string())?;
                     return Ok(Next::Replace(Box::new(screen)));
@@ -49,8 +49,8 @@ impl OpeningReplay {
     }
 }
 
-fn verifying(replay: Replay) -> Progress {
-    Progress::Verifying(Task::spawn(|| {
+fn verifying(replay: Replay) -> Awaited {
+    Awaited::Verifying(Task::spawn(|| {
         replay.verify().map_err(|error| error.to_string())?;
         Ok(replay)
     }))

@@ -29,7 +29,7 @@ fn best_time(cx: &Context, challenge: &Challenge) -> Option<Millis> {
     BestRun::load(&cx.storage, &fleet, challenge.clock).map(|best| best.time)
 }
 
-/// Says whether it was pressed. With a `medal` of `Some(None)`, it shows that there is one to win.
+/// Adds a course's card, and says whether it was pressed. A `medal` of `Some(None)` is yet to be won.
 fn course_card(
     form: &mut Form<'_>,
     title: &str,
@@ -93,7 +93,7 @@ impl Screen for PracticeMenu {
             self.best_times = None;
             Next::Open(Box::new(Trial::campaign(index, cx)))
         } else if wants_tutorial {
-            // It leads on to the campaign.
+            // The tutorial leads on to the campaign, where new times may be set.
             self.best_times = None;
             Next::Open(Box::new(Trial::tutorial(tutorial, cx)))
         } else if wants_time_trial {

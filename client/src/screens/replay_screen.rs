@@ -20,13 +20,13 @@ use crate::ui::input::{Device, Nav};
 use crate::ui::layout::{Area, PADDING, TARGET};
 use crate::ui::palette::{DIM, FAINT, FUEL, PANEL};
 use crate::ui::{self, TapTarget};
-use crate::view::{Controls, Graphics, RaceView};
+use crate::view::{Graphics, OnScreenControls, RaceView};
 
 const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// Ticks skipped by a press of left or right, and shown after the race has ended.
 const SKIP: f64 = 5.0 * TICKS_PER_SECOND as f64;
 const AFTERMATH: f64 = TICKS_PER_SECOND as f64;
-/// For how many ticks the keys are explained, if it isn't paused.
+/// For how many ticks the keys are explained, if the replay isn't paused.
 const HINT_TICKS: f64 = 200.0;
 const BUTTON_WIDTH: f32 = 64.0;
 /// Ticks at full speed before the slow motion, for someone who has come to see a close finish.
@@ -85,7 +85,7 @@ impl ReplayScreen {
         Ok(())
     }
 
-    /// In ticks.
+    /// How long the replay plays, in ticks.
     pub(crate) fn length(&self) -> f64 {
         self.cursor.end().at(AFTERMATH).0
     }
@@ -146,7 +146,7 @@ impl ReplayScreen {
 
     /// Acts on this frame's input, and draws.
     pub(super) fn play(&mut self, cx: &mut Context) -> Option<Exit> {
-        self.view.options.controls = Controls::Bar;
+        self.view.options.controls = OnScreenControls::Bar;
         self.show(cx, self.reading, cx.elapsed).listen(&mut cx.sound);
         let layout = self.view.layout(&cx.canvas);
         let mut banners = layout.banners;
@@ -183,7 +183,7 @@ impl ReplayScreen {
     }
 }
 
-/// Draws it, and says whether it, Tab or a gamepad's Y was pressed.
+/// Draws the chart button, and says whether it, Tab or a gamepad's Y was pressed.
 fn analysis_button(cx: &Context, place: Rect) -> bool {
     let (canvas, input) = (&cx.canvas, &cx.input);
     let is_pressed = ui::icon_button(canvas, input, place, "Analysis", |centre, ink| {

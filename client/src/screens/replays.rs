@@ -25,10 +25,10 @@ const NONE_YET: &str =
 
 pub(super) struct Replays {
     form: FormState,
-    /// Newest first.
+    /// Every stored replay, newest first.
     files: Vec<StoredFile>,
     page: usize,
-    /// Those on that page, read.
+    /// The replays of the page that is open, which have been read.
     shown: Vec<Result<Replay, FileError>>,
 }
 

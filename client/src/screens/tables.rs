@@ -19,7 +19,7 @@ const ROWS_IN_VIEW: usize = 7;
 struct Column {
     heading: &'static str,
     colour: Color,
-    /// Whether it stays, however little room there is.
+    /// Whether the column stays, however little room there is.
     is_essential: bool,
     cells: Vec<String>,
 }
@@ -28,7 +28,7 @@ struct Column {
 struct Row<'a> {
     place: usize,
     name: &'a str,
-    /// Its mark is shown instead of the place.
+    /// A team's mark is shown instead of the place.
     team: Option<Team>,
 }
 

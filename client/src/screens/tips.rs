@@ -12,7 +12,7 @@ use crate::view::{RaceView, team_name};
 
 /// For how many ticks of a race the guns are explained.
 const GUNNERY_TICKS: f64 = 200.0;
-/// The same for a match's aim, and for towing a flag.
+/// For how many ticks a match's aim is explained, and how to tow a flag.
 const OBJECTIVE_TICKS: f64 = 150.0;
 
 pub(super) fn lesson(cx: &Context, lesson: Lesson) -> String {

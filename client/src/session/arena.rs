@@ -11,7 +11,7 @@ const EVENTS_KEPT: usize = 32;
 /// The score, which comes on the stream, and the flags, which come in snapshots.
 #[derive(Debug)]
 pub struct ArenaNews {
-    /// Its flags are as they were at `flags_at`.
+    /// The score, and the flags as they were at `flags_at`.
     pub arena: Arena,
     /// The tick of the latest snapshot.
     pub flags_at: Tick,

@@ -11,13 +11,13 @@ use std::time::Duration;
 use latehome_net::Timestamp;
 use latehome_shared::time::{TICK, in_ticks};
 
-/// Ticks in hand: time to send an input three times.
+/// How many ticks early an input should reach the server: time to send an input three times.
 pub(super) const MARGIN: f64 = 2.5;
 /// A late input adds a tick to the margin, up to this many. It wears off at this much a tick.
 const MOST_CAUTION: f64 = 4.0;
 const CAUTION_FADE: f64 = 0.002;
 
-/// Echoes remembered, and the share of them that should have been on time with no margin.
+/// How many echoes are remembered, and the share of them that should have been on time with no margin.
 const SAMPLES: usize = 32;
 const ON_TIME: f64 = 0.9;
 /// When this many echoes running are all [`SHIFT_GAP`] ticks from the rest, the path or the server's
@@ -51,12 +51,12 @@ impl RaceClock {
         Self { epoch: now, offset, steered: now, samples, needed: reading, margin, caution: 0.0 }
     }
 
-    /// In ticks from the start of the race.
+    /// What the clock shows at `now`, in ticks from the start of the race.
     pub(super) fn reading(&self, now: Timestamp) -> f64 {
         self.offset + self.elapsed(now)
     }
 
-    /// About when it will show `reading`.
+    /// About when the clock will show `reading`.
     pub(super) fn when(&self, reading: f64) -> Timestamp {
         let ticks = (reading - self.reading(self.steered)).clamp(0.0, JUMP);
         self.steered + TICK.mul_f64(ticks) + Duration::from_micros(100)
@@ -80,8 +80,8 @@ impl RaceClock {
         }
     }
 
-    /// An input has come too late.
-    pub(super) fn take_care(&mut self) {
+    /// Keeps more ticks in hand for a while, because an input has come too late.
+    pub(super) fn widen_margin(&mut self) {
         self.caution = (self.caution + 1.0).min(MOST_CAUTION);
     }
 

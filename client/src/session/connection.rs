@@ -23,7 +23,7 @@ const ATTEMPT: Duration = Duration::from_secs(4);
 const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(300);
 /// How long to keep trying a server that has never answered: three attempts, for a bad link.
 pub(super) const FIRST_PATIENCE: Duration = Duration::from_secs(13);
-/// The same once it has answered, though the client isn't in yet.
+/// How long to keep trying once the server has answered, though the client isn't in yet.
 const ANSWERED_PATIENCE: Duration = Duration::from_secs(30);
 
 const PULSE_EVERY: Duration = Duration::from_millis(500);
@@ -35,7 +35,7 @@ pub(super) enum LinkState {
     Dialling { until: Timestamp },
     Handshaking { until: Timestamp, handshake: Handshake },
     Inside { heard: Timestamp, next_pulse: Timestamp },
-    Ended(Ending),
+    Ended,
 }
 
 impl Session {
@@ -47,7 +47,7 @@ impl Session {
                 Health::Late
             }
             LinkState::Inside { .. } => Health::Good,
-            _ if self.welcome.is_some() => Health::Reconnecting,
+            _ if self.welcome().is_some() => Health::Reconnecting,
             _ => Health::Connecting,
         }
     }
@@ -83,7 +83,7 @@ impl Session {
     /// The connection, or the attempt at one, has ended. The server may have said why.
     pub fn handle_disconnected(&mut self, now: Timestamp, farewell: Option<Farewell>) {
         match (farewell, &self.link) {
-            (_, LinkState::Ended(_) | LinkState::Resting { .. }) => {}
+            (_, LinkState::Ended | LinkState::Resting { .. }) => {}
             (None | Some(Farewell::Silent), _) => self.try_again(now),
             (Some(Farewell::Busy), _) => {
                 self.give_up = self.give_up.max(now + FIRST_PATIENCE);
@@ -151,7 +151,7 @@ impl Session {
                 }
             }
             LinkState::Resting { .. } | LinkState::Dialling { .. } if now >= self.give_up => {
-                self.end(if self.welcome.is_some() { Ending::Lost } else { Ending::Unreachable });
+                self.end(if self.welcome().is_some() { Ending::Lost } else { Ending::Unreachable });
             }
             LinkState::Resting { until } if now >= *until => {
                 self.link = LinkState::Dialling { until: now + ATTEMPT };
@@ -182,15 +182,16 @@ impl Session {
         welcome.web = welcome.web.as_deref().map(names::printable);
         self.link = LinkState::Inside { heard: now, next_pulse: now };
         // If the race is still on, its briefing follows.
-        (self.flight, self.asked_to_warm_up) = (None, false);
+        self.set_flight(None);
+        self.asked_to_warm_up = false;
         self.news_mut().replay = LastReplay::Unavailable;
         if let Some(livery) = self.profile.livery {
             self.dress(livery);
         }
         self.bring(self.profile.design.clone());
         self.outputs.push_back(Output::Event(Event::Welcomed(welcome.clone())));
-        self.welcome = Some(welcome);
-        if self.ready {
+        self.news_mut().welcome = Some(welcome);
+        if self.news.is_ready {
             self.set_ready(true);
         }
     }

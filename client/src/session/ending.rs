@@ -7,7 +7,7 @@ use latehome_shared::limits;
 /// Why a session is over.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Ending {
-    /// The player chose to.
+    /// The player chose to leave.
     #[error("you left")]
     Left,
     /// The server said why.
@@ -19,10 +19,10 @@ pub enum Ending {
          firewall lets UDP in"
     )]
     Unreachable,
-    /// The name doesn't resolve.
+    /// The server's name doesn't resolve.
     #[error("no machine of that name was found. Check its spelling, or use its IP address")]
     UnknownHost,
-    /// It answered once, and hasn't for a long time.
+    /// The server answered once, and hasn't for a long time.
     #[error("the server stopped answering, and didn't come back")]
     Lost,
     /// The greetings differ.
@@ -31,7 +31,7 @@ pub enum Ending {
         ours = Greeting::ours()
     )]
     Version(Greeting),
-    /// The server wants one, and none was given.
+    /// The server wants a password, and none was given.
     #[error("the server needs a password")]
     PasswordNeeded,
     /// The server asked for the password, and then couldn't prove it.

@@ -23,7 +23,7 @@ use super::{ArenaNews, OwnShip, Profile};
 
 /// Extra ticks in hand for a program at the controls, which thinks in bursts.
 const AUTOPILOT_MARGIN: f64 = 5.0;
-/// The same over TCP, where an input waits for a lost packet to be sent again.
+/// Extra ticks in hand over TCP, where an input waits for a lost packet to be sent again.
 const TCP_MARGIN: f64 = 2.5;
 
 /// The client flies at most this many ticks past the last snapshot, and then waits. So it never has
@@ -56,20 +56,20 @@ pub struct Flight {
     arena: Option<ArenaNews>,
     shot_watch: ShotWatch,
     results: Option<Vec<Standing>>,
-    /// How many ticks early its inputs should reach the server.
+    /// How many ticks early the pilot's inputs should reach the server.
     margin: f64,
     has_reported_fault: bool,
-    /// It starts with the first snapshot.
+    /// The client's clock, which starts with the first snapshot.
     timing: Option<Timing>,
     /// When each datagram was sent, by its serial, until it is echoed.
     sent: Box<[Option<Timestamp>; 256]>,
     serial: u8,
-    /// When the last one was sent, and the tick up to which it had the inputs.
+    /// When the last datagram was sent, and the tick up to which it had the inputs.
     last_sent: Timestamp,
     sent_until: Tick,
     /// The server's count of late inputs.
     late_count: Option<u8>,
-    /// When that last rose.
+    /// When that count last rose.
     last_late: Option<Timestamp>,
     ping: Option<Duration>,
     loss: f64,
@@ -181,7 +181,7 @@ impl Flight {
         &self.liveries
     }
 
-    /// What it is for.
+    /// What the race is flown for.
     pub fn occasion(&self) -> Occasion {
         self.occasion
     }
@@ -229,7 +229,7 @@ impl Flight {
         self.arena.as_ref()
     }
 
-    /// The results, once it is over.
+    /// The results, once the race is over.
     pub fn results(&self) -> Option<&[Standing]> {
         self.results.as_deref()
     }
@@ -264,12 +264,12 @@ impl Flight {
         }
     }
 
-    /// It gives `None` if this is no match.
+    /// Takes in a match's score. It gives `None` if this is no match.
     pub(super) fn handle_tally(&mut self, tally: Tally) -> Option<()> {
         self.arena.as_mut().map(|news| news.arena.tally = tally)
     }
 
-    /// Likewise.
+    /// Takes in what has happened in a match. It gives `None` if this is no match.
     pub(super) fn handle_events(&mut self, events: &[Event]) -> Option<()> {
         let now = EarthTime(self.reading().unwrap_or(0.0));
         self.arena.as_mut().map(|news| news.hear(now, events))
@@ -327,7 +327,7 @@ impl Flight {
         }
         hear_of_structures(&mut self.structures, snapshot, self.own_ship.as_ref());
         if let (Some(own_ship), Some(own)) = (&mut self.own_ship, &snapshot.own) {
-            // A pilot gets one every second tick. This is a moving average over about two seconds.
+            // A pilot gets a snapshot every second tick. This is a moving average over about two seconds.
             let missed = if self.late_count.is_none() { 0 } else { (gap / 2 - 1).max(0) };
             self.loss = (1.0 - (1.0 - self.loss) * LOSS_MEMORY.powi(missed)) * LOSS_MEMORY;
             let arena = self.arena.as_ref().map(|news| &news.arena);
@@ -348,7 +348,7 @@ impl Flight {
             }
             if self.late_count.replace(own.late).is_some_and(|before| before != own.late) {
                 self.last_late = Some(now);
-                timing.clock.take_care();
+                timing.clock.widen_margin();
             }
         }
     }

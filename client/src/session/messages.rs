@@ -7,8 +7,7 @@ use latehome_net::wire::{Briefing, Occasion, ToClient};
 use latehome_net::{Timestamp, names};
 use latehome_shared::map::{Course, Map};
 
-use super::lobby_news::LobbyNews;
-use super::{Event, Flight, LastReplay, Output, Session, terrain};
+use super::{Event, Flight, LastReplay, News, Output, Results, Session, terrain};
 
 impl Session {
     /// Takes in a message, or gives `None` if no real server would have sent it.
@@ -24,12 +23,17 @@ impl Session {
             ToClient::Emote(name, emote) => self.news_mut().note_emote(now, name, emote),
             ToClient::Ballot(sketches) => self.news_mut().ballot = sketches.into(),
             ToClient::BestTimes(times) => self.news_mut().best_times = Some((now, times)),
-            ToClient::Renamed(name) => self.welcome.as_mut()?.name = names::printable(&name),
+            ToClient::Renamed(name) => {
+                self.news_mut().welcome.as_mut()?.name = names::printable(&name)
+            }
             ToClient::Abandoned => {
-                (self.flight, self.asked_to_warm_up) = (None, false);
+                self.set_flight(None);
+                self.asked_to_warm_up = false;
                 self.news_mut().note(now, String::new(), "That race was called off".to_owned());
             }
-            ToClient::WebAddress(url) => self.welcome.as_mut()?.web = Some(names::printable(&url)),
+            ToClient::WebAddress(url) => {
+                self.news_mut().welcome.as_mut()?.web = Some(names::printable(&url))
+            }
             ToClient::Race(briefing) => self.begin(now, *briefing)?,
             ToClient::Arrived(arrivals, cutoff) => {
                 self.flight.as_mut()?.handle_arrivals(&arrivals, cutoff)
@@ -43,13 +47,11 @@ impl Session {
                 self.news_mut().replay = LastReplay::OnOffer;
                 // Someone who came in as the race ended was never briefed on it.
                 if let Some(flight) = &mut self.flight {
+                    flight.finish(results.clone());
                     let course = flight.course().clone();
-                    self.outputs.push_back(Output::Event(Event::Results(
-                        course,
-                        results.clone(),
-                        faults,
-                    )));
-                    flight.finish(results);
+                    let event = Event::Results(course.clone(), results.clone(), faults);
+                    self.outputs.push_back(Output::Event(event));
+                    self.news_mut().results = Some(Results { course, standings: results });
                 }
             }
             ToClient::Replay(file) => {
@@ -66,7 +68,11 @@ impl Session {
 
     /// A course of its own for `map`. Terrain is slow to work out, so one that is in hand is copied.
     fn course_for(&mut self, map: Map, check: Check) -> Option<Arc<Course>> {
-        let known = [self.built.as_ref(), self.next_course(), self.flight().map(Flight::course)];
+        let known = [
+            self.built.as_ref(),
+            self.news.next_course.as_ref(),
+            self.flight().map(Flight::course),
+        ];
         let same = known
             .into_iter()
             .flatten()
@@ -83,11 +89,19 @@ impl Session {
         if flight.own_ship().is_some() && flight.occasion() != Occasion::WarmUp {
             self.set_ready(self.profile.always_ready);
         }
-        self.flight = Some(flight);
+        self.set_flight(Some(flight));
         Some(())
     }
 
-    pub(super) fn news_mut(&mut self) -> &mut LobbyNews {
+    /// Puts `flight` in the place of the last one, whose results are then no longer shown.
+    pub(super) fn set_flight(&mut self, flight: Option<Flight>) {
+        let entrants = flight.iter().flat_map(|it| std::iter::zip(it.entrants(), it.liveries()));
+        self.news_mut().raced = entrants.map(|(it, &livery)| (it.name.clone(), livery)).collect();
+        self.news_mut().results = None;
+        self.flight = flight;
+    }
+
+    pub(super) fn news_mut(&mut self) -> &mut News {
         Arc::make_mut(&mut self.news)
     }
 }

@@ -11,20 +11,19 @@ mod ending;
 mod event;
 mod flight;
 mod handshake;
-mod lobby_news;
 mod messages;
+mod news;
 mod own_ship;
 mod profile;
 mod shot_watch;
 mod terrain;
-mod view;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use latehome_net::Timestamp;
 use latehome_net::names;
-use latehome_net::wire::{Bulletin, Command, Emote, LobbyView, ToServer, Welcome};
+use latehome_net::wire::{Command, Emote, LobbyView, Role, ToServer, Welcome};
 use latehome_shared::codec;
 use latehome_shared::craft::Design;
 use latehome_shared::flight::Input;
@@ -36,12 +35,10 @@ use connection::{FIRST_PATIENCE, LinkState};
 pub use ending::Ending;
 pub use event::Event;
 pub use flight::Flight;
-use lobby_news::LobbyNews;
-pub use lobby_news::{LastReplay, Remark};
+pub use news::{LastReplay, News, Remark, Results};
 pub use own_ship::OwnShip;
 pub use profile::{PilotMaker, Profile};
 pub use terrain::SlowCourse;
-pub use view::{FlightView, SessionView};
 
 /// Something for the shell to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,7 +57,7 @@ pub enum Output {
 /// How the connection stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Health {
-    /// It has never been in.
+    /// The client has never been in.
     Connecting,
     /// All is well.
     Good,
@@ -81,10 +78,7 @@ pub struct Session {
     /// Whether any connection has ever been made.
     was_answered: bool,
     last_timeout: Timestamp,
-    ready: bool,
-    welcome: Option<Welcome>,
-    /// Views share it until it changes.
-    news: Arc<LobbyNews>,
+    news: Arc<News>,
     /// The latest course that the shell built ahead of its message.
     built: Option<Arc<Course>>,
     asked_to_warm_up: bool,
@@ -95,15 +89,14 @@ pub struct Session {
 impl Session {
     /// A session that is about to dial.
     pub fn new(profile: Profile, now: Timestamp) -> Self {
+        let (is_spectator, is_ready) = (profile.role == Role::Spectator, profile.always_ready);
         Self {
-            ready: profile.always_ready,
             profile,
             link: LinkState::Resting { until: now },
             give_up: now + FIRST_PATIENCE,
             was_answered: false,
             last_timeout: now,
-            welcome: None,
-            news: Arc::default(),
+            news: Arc::new(News { is_spectator, is_ready, ..News::default() }),
             built: None,
             asked_to_warm_up: false,
             flight: None,
@@ -116,29 +109,19 @@ impl Session {
         &self.profile
     }
 
-    /// The terms on which it last got in.
-    pub fn welcome(&self) -> Option<&Welcome> {
-        self.welcome.as_ref()
+    /// What the session knows, apart from the race under way. A clone of it doesn't change.
+    pub fn news(&self) -> &Arc<News> {
+        &self.news
     }
 
-    /// The lobby as it last heard.
+    /// The terms on which the client last got in.
+    pub fn welcome(&self) -> Option<&Welcome> {
+        self.news.welcome.as_ref()
+    }
+
+    /// The lobby as it was last heard of.
     pub fn lobby(&self) -> Option<&LobbyView> {
         self.news.lobby.as_ref()
-    }
-
-    /// How things stand, if this is a tournament.
-    pub fn bulletin(&self) -> Option<&Bulletin> {
-        self.news.bulletin.as_ref()
-    }
-
-    /// The course of the next race.
-    pub fn next_course(&self) -> Option<&Arc<Course>> {
-        self.news.next_course.as_ref()
-    }
-
-    /// The latest chat, oldest first.
-    pub fn chat(&self) -> &VecDeque<Remark> {
-        &self.news.chat
     }
 
     /// Says something to the lobby.
@@ -157,7 +140,7 @@ impl Session {
         self.say(&ToServer::Rename(self.profile.name.clone()));
     }
 
-    /// Picks a course from the [ballot](SessionView::ballot).
+    /// Picks a course from the [ballot](News::ballot).
     pub fn vote(&mut self, choice: u8) {
         self.say(&ToServer::Vote(choice));
     }
@@ -186,12 +169,7 @@ impl Session {
         self.flight.as_ref()
     }
 
-    /// The replay of the race whose results came last.
-    pub fn last_replay(&self) -> &LastReplay {
-        &self.news.replay
-    }
-
-    /// Asks the server for it. Asking again does nothing.
+    /// Asks the server for [the last replay](News::replay). Asking again does nothing.
     pub fn ask_for_replay(&mut self) {
         if self.news.replay == LastReplay::OnOffer {
             self.news_mut().replay = LastReplay::Awaited;
@@ -201,17 +179,12 @@ impl Session {
 
     /// Why the session is over, if it is. The shell should then hang up.
     pub fn ending(&self) -> Option<&Ending> {
-        if let LinkState::Ended(ending) = &self.link { Some(ending) } else { None }
-    }
-
-    /// Whether the player has asked for the next race.
-    pub fn is_ready(&self) -> bool {
-        self.ready
+        self.news.ending.as_ref()
     }
 
     /// Asks for the next race, or takes that back.
     pub fn set_ready(&mut self, ready: bool) {
-        self.ready = ready;
+        self.news_mut().is_ready = ready;
         self.say(&ToServer::Ready(ready));
     }
 
@@ -230,7 +203,8 @@ impl Session {
     /// Ends the session, unless it has already ended.
     pub fn end(&mut self, ending: Ending) {
         if self.ending().is_none() {
-            self.link = LinkState::Ended(ending);
+            self.link = LinkState::Ended;
+            self.news_mut().ending = Some(ending);
         }
     }
 

@@ -16,7 +16,7 @@ use latehome_shared::vector::Vec2;
 /// The most changes in one datagram. Any older would be long past their ticks.
 const MOST_CHANGES: usize = 48;
 
-/// How many of its latest shots are kept, for the next frame to pick up.
+/// How many of the ship's latest shots are kept, for the next frame to pick up.
 const SHOTS_KEPT: usize = 32;
 
 /// The client's own ship.
@@ -73,17 +73,17 @@ impl OwnShip {
         self.corrections
     }
 
-    /// The same for the flags that it has towed.
+    /// The sum of such jumps for the flags that the ship has towed.
     pub fn flag_corrections(&self) -> Vec2 {
         self.flag_corrections
     }
 
-    /// Where the flag that it tows is predicted to be.
+    /// Where the flag that the ship tows is predicted to be.
     pub fn towed_flag(&self) -> Option<Vec2> {
         self.prediction.flag().filter(|flag| flag.carrier().is_some()).map(Flag::position)
     }
 
-    /// Its latest shots, oldest first, each as it was fired.
+    /// The ship's latest shots, oldest first, each as it was fired.
     pub fn shots(&self) -> impl Iterator<Item = Shot> {
         self.shots.iter().copied()
     }

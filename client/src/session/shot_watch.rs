@@ -9,14 +9,14 @@ use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 
-/// After a longer silence than this, in ticks, it starts afresh.
+/// After a longer silence than this, in ticks, the watch starts afresh.
 const LONGEST_GAP: u32 = TICKS_PER_SECOND;
 
 #[derive(Debug, Default)]
 pub(super) struct ShotWatch {
     tick: Tick,
     shots: Vec<Shot>,
-    /// Those that were last seen with the beam's trigger held.
+    /// The rivals that were last seen with the beam's trigger held.
     firing: BTreeMap<ShipId, Rival>,
 }
 

@@ -3,7 +3,7 @@
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::canvas::Canvas;
-use super::input::Frame;
+use super::input::InputFrame;
 use super::layout::{Area, GAP, TARGET};
 use super::palette::{BUTTON, FUEL, SPACE, TEXT};
 use super::text::Style;
@@ -29,17 +29,17 @@ impl TapTarget {
     }
 
     /// Where the target was clicked or tapped in this frame, if it was.
-    pub(crate) fn click(self, input: &Frame) -> Option<Vec2> {
+    pub(crate) fn click(self, input: &InputFrame) -> Option<Vec2> {
         input.click.filter(|&at| self.0.contains(at))
     }
 
     /// Whether a finger or the mouse's button is down on it, and has not been dragged.
-    pub(crate) fn is_held(self, input: &Frame) -> bool {
+    pub(crate) fn is_held(self, input: &InputFrame) -> bool {
         input.contacts.iter().any(|contact| !contact.dragged && self.0.contains(contact.from))
     }
 
     /// Where a finger or pointer that came down on it is now.
-    pub(crate) fn grip(self, input: &Frame) -> Option<Vec2> {
+    pub(crate) fn grip(self, input: &InputFrame) -> Option<Vec2> {
         input.contacts.iter().find(|contact| self.0.contains(contact.from)).map(|held| held.at)
     }
 }
@@ -51,7 +51,7 @@ pub(super) fn face(canvas: &Canvas, place: Rect, is_lit: bool) -> Color {
 }
 
 /// A button outside any form, for fingers and the mouse. It says whether it was pressed.
-pub(crate) fn button(canvas: &Canvas, input: &Frame, place: Rect, label: &str) -> bool {
+pub(crate) fn button(canvas: &Canvas, input: &InputFrame, place: Rect, label: &str) -> bool {
     canvas.list_target(label, place);
     let target = TapTarget::new(canvas, place);
     let ink = face(canvas, place, target.is_held(input));
@@ -62,7 +62,7 @@ pub(crate) fn button(canvas: &Canvas, input: &Frame, place: Rect, label: &str) -
 /// A button with a picture, which `icon` draws about the centre and in the colour that it is given.
 pub(crate) fn icon_button(
     canvas: &Canvas,
-    input: &Frame,
+    input: &InputFrame,
     place: Rect,
     name: &str,
     icon: impl FnOnce(Vec2, Color),
@@ -74,7 +74,7 @@ pub(crate) fn icon_button(
 }
 
 /// A button with the three bars that stand for a menu.
-pub(crate) fn menu_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
+pub(crate) fn menu_button(canvas: &Canvas, input: &InputFrame, place: Rect) -> bool {
     icon_button(canvas, input, place, "Menu", |centre, ink| {
         for bar in [-6.0, 0.0, 6.0] {
             canvas.rectangle(Rect::around(centre + vec2(0.0, bar), vec2(18.0, 2.0)), ink);
@@ -83,7 +83,7 @@ pub(crate) fn menu_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
 }
 
 /// A button with a cross.
-pub(crate) fn close_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool {
+pub(crate) fn close_button(canvas: &Canvas, input: &InputFrame, place: Rect) -> bool {
     icon_button(canvas, input, place, "Close", |centre, ink| {
         for arm in [vec2(7.0, 7.0), vec2(7.0, -7.0)] {
             canvas.line(centre - arm, centre + arm, 2.0, ink);
@@ -92,7 +92,7 @@ pub(crate) fn close_button(canvas: &Canvas, input: &Frame, place: Rect) -> bool 
 }
 
 /// A button with an eye. It is lit while the view is from the cockpit.
-pub(crate) fn view_button(canvas: &Canvas, input: &Frame, place: Rect, is_lit: bool) -> bool {
+pub(crate) fn view_button(canvas: &Canvas, input: &InputFrame, place: Rect, is_lit: bool) -> bool {
     canvas.list_target("View", place);
     let target = TapTarget::new(canvas, place);
     let ink = face(canvas, place, is_lit || target.is_held(input));

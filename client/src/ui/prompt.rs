@@ -5,7 +5,7 @@ use macroquad::miniquad::window::set_ime_enabled;
 use macroquad::prelude::{Rect, vec2};
 
 use super::canvas::Canvas;
-use super::input::{Device, Frame, Nav};
+use super::input::{Device, InputFrame, Nav};
 use super::layout::{Area, PADDING, TARGET};
 use super::palette::{DANGER, FAINT, FUEL, SPACE};
 use super::{Form, FormState, Style, Width};
@@ -125,7 +125,7 @@ impl Prompt {
         self
     }
 
-    pub(crate) fn frame(&mut self, canvas: &Canvas, input: &Frame) -> Answer {
+    pub(crate) fn frame(&mut self, canvas: &Canvas, input: &InputFrame) -> Answer {
         if self.form.is_new() && self.field.is_none() {
             // An input method would swallow the keys that fly, so it is on only while text is typed.
             set_ime_enabled(true);

@@ -35,7 +35,7 @@ use cockpit::Cockpit;
 use debug::DebugOverlay;
 pub use graphics::{Graphics, Viewpoint};
 use hud::Hud;
-pub(crate) use hud::{Controls, HudLayout, fuel_gauge, team_name, what_was_hit};
+pub(crate) use hud::{HudLayout, OnScreenControls, fuel_gauge, team_name, what_was_hit};
 use looks::Looks;
 pub(crate) use minimap::{Minimap, draw_sketch};
 pub use overhead::Overhead;
@@ -73,7 +73,7 @@ pub struct ViewOptions {
     pub viewpoint: Viewpoint,
     pub(crate) graphics: Graphics,
     /// What the instruments must leave room for.
-    pub(crate) controls: Controls,
+    pub(crate) controls: OnScreenControls,
     /// For the lobby's warm-up: the part of the canvas that shows the whole course, with no instruments.
     pub(crate) playground: Option<Rect>,
     /// Whether gravity's contours are drawn.

@@ -68,10 +68,10 @@ fn a_crash_breaks_the_route_and_is_blamed_on_its_flyby() {
 }
 
 fn fetch(network: &mut Network, machine: usize) -> Replay {
-    assert_eq!(*network.machines[machine].session.last_replay(), LastReplay::OnOffer);
+    assert_eq!(network.machines[machine].session.news().replay, LastReplay::OnOffer);
     network.machines[machine].session.ask_for_replay();
     network.wait(0.2);
-    match network.machines[machine].session.last_replay() {
+    match &network.machines[machine].session.news().replay {
         LastReplay::Here(bytes) => Replay::from_bytes(bytes).unwrap(),
         other => panic!("{other:?}"),
     }

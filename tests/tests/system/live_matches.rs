@@ -207,14 +207,14 @@ fn a_ballot_offers_a_match_beside_two_races_and_the_vote_picks_it() {
     let settings = Settings { rules, ..Settings::new(0) };
     let mut network = network(settings, [Profile::person("Al")], Weather::CLEAN);
     network.wait(0.2);
-    let view = network.machines[0].session.view(network.now());
-    let modes = Vec::from_iter(view.ballot().iter().map(|sketch| sketch.mode));
+    let news = network.machines[0].session.news().clone();
+    let modes = Vec::from_iter(news.ballot.iter().map(|sketch| sketch.mode));
     assert_eq!(modes, [Mode::Race, Mode::Race, Mode::FLAG]);
     network.machines[0].session.vote(2);
     network.machines[0].session.set_ready(true);
     network.until(9.0, |network| network.tick().is_some());
     assert_eq!(race(&network).course().mode(), Mode::FLAG);
-    assert_eq!(race(&network).course().map().name, view.ballot()[2].name);
+    assert_eq!(race(&network).course().map().name, news.ballot[2].name);
 }
 
 #[test]

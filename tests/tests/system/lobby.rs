@@ -202,7 +202,7 @@ fn chat_reaches_everyone_cleaned_and_a_flood_of_it_is_dropped() {
     network.wait(0.2);
     (0..9).for_each(|_| network.machines[al].session.remark(" good\n\x1b[2Jluck "));
     network.wait(0.2);
-    let heard = network.machines[bo].session.chat();
+    let heard = &network.machines[bo].session.news().chat;
     assert_eq!(
         (heard.len(), heard[0].name.as_str(), heard[0].words.as_str()),
         (5, "Al", "good [2Jluck")

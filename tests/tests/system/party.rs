@@ -157,8 +157,8 @@ fn the_course_with_the_most_votes_is_raced_and_the_next_ballot_follows_it() {
     let names = ["Al", "Bo", "Cy"];
     let mut network = party(with_playlist(&["A", "B", "C", "D"], true), names.map(Profile::person));
     let ballot = |network: &Network| {
-        let view = network.machines[1].session.view(network.now());
-        Vec::from_iter(view.ballot().iter().map(|sketch| sketch.name.clone()))
+        let news = network.machines[1].session.news();
+        Vec::from_iter(news.ballot.iter().map(|sketch| sketch.name.clone()))
     };
     assert_eq!(ballot(&network), ["A", "B", "C"]);
     for (machine, choice) in [0, 1, 1].into_iter().enumerate() {
@@ -207,6 +207,6 @@ fn an_emote_in_flight_reaches_everyone() {
     network.until(9.0, |network| network.tick() > Some(5));
     session(&mut network, 0).emote(Emote::CatchMe);
     network.wait(0.1);
-    let view = network.machines[1].session.view(network.now());
-    assert_eq!((&*view.emotes()[0].name, &*view.emotes()[0].words), ("Al", "Catch me!"));
+    let news = network.machines[1].session.news();
+    assert_eq!((&*news.emotes[0].name, &*news.emotes[0].words), ("Al", "Catch me!"));
 }

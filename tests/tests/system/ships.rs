@@ -174,7 +174,7 @@ fn a_hostile_or_unfair_ship_is_refused_in_words_and_its_pilot_flies_the_standard
         (block(128, 128).design().clone(), "1500 opaque pixels"),
     ] {
         let network = race(ShipRule::Own, Model::Standard, design);
-        assert!(network.machines[0].session.chat()[0].words.contains(words), "{words}");
+        assert!(network.machines[0].session.news().chat[0].words.contains(words), "{words}");
         assert_eq!(seen(&network), (None, 120.0));
     }
 }

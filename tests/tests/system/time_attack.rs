@@ -52,8 +52,8 @@ fn flat_out() -> Option<Millis> {
 }
 
 fn table(network: &Network, machine: usize) -> Vec<(String, Option<Millis>)> {
-    let view = network.machines[machine].session.view(network.now());
-    let rows = view.best_times().into_iter().flat_map(|(_, times)| &times.rows);
+    let news = network.machines[machine].session.news();
+    let rows = news.best_times.iter().flat_map(|(_, times)| &times.rows);
     rows.map(|row| (row.name.clone(), row.time)).collect()
 }
 

@@ -3,16 +3,15 @@
 use latehome_formats::report::counted;
 
 use crate::app::Context;
+use crate::platform::Connection;
 use crate::screens::flying;
-use crate::session::SessionView;
+use crate::session::News;
 use crate::ui::{Form, Style};
 use crate::view;
 
 /// A card for each course on the ballot, if there is one. The digits vote too.
-pub(super) fn rows(cx: &Context, form: &mut Form<'_>, session: &mut SessionView) {
-    let (Some(lobby), Some(welcome), [_, ..]) =
-        (session.lobby(), session.welcome(), session.ballot())
-    else {
+pub(super) fn rows(cx: &Context, form: &mut Form<'_>, news: &News, connection: &Connection) {
+    let (Some(lobby), Some(welcome), [_, ..]) = (&news.lobby, &news.welcome, &*news.ballot) else {
         return;
     };
     let own = lobby.pilots.iter().find(|pilot| pilot.name == welcome.name);
@@ -21,8 +20,8 @@ pub(super) fn rows(cx: &Context, form: &mut Form<'_>, session: &mut SessionView)
         None => "THE VOTE FOR THE NEXT COURSE".to_owned(),
     };
     form.paragraph(&heading, Style::CAPTION);
-    let mut wanted = flying::digit(cx).filter(|&index| index < session.ballot().len());
-    for (index, sketch) in session.ballot().iter().enumerate() {
+    let mut wanted = flying::digit(cx).filter(|&index| index < news.ballot.len());
+    for (index, sketch) in news.ballot.iter().enumerate() {
         let is_for_it = |vote: Option<u8>| vote.map(usize::from) == Some(index);
         let detail = match lobby.pilots.iter().filter(|pilot| is_for_it(pilot.vote)).count() {
             0 => "no votes".to_owned(),
@@ -39,6 +38,6 @@ pub(super) fn rows(cx: &Context, form: &mut Form<'_>, session: &mut SessionView)
         }
     }
     if let Some(index) = wanted {
-        session.vote(index as u8);
+        connection.with(|session| session.vote(index as u8));
     }
 }

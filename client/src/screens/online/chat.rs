@@ -5,7 +5,7 @@ use std::time::Duration;
 use macroquad::prelude::Rect;
 
 use crate::app::Context;
-use crate::session::SessionView;
+use crate::session::News;
 use crate::ui::Style;
 use crate::ui::palette::FUEL;
 
@@ -19,10 +19,10 @@ pub(super) fn height(lines: u8) -> f32 {
 /// The recent lines, wrapped to `width`, from the last backwards.
 pub(super) fn lines(
     cx: &Context,
-    session: &SessionView,
+    news: &News,
     width: f32,
 ) -> impl Iterator<Item = (String, Style)> {
-    let recent = session.chat().iter().filter(|remark| cx.now < remark.heard + REMARK_LASTS);
+    let recent = news.chat.iter().filter(|remark| cx.now < remark.heard + REMARK_LASTS);
     recent.rev().flat_map(move |remark| {
         let (words, style) = match remark.name.as_str() {
             "" => (remark.words.clone(), Style::BODY.tinted(FUEL)),
@@ -32,10 +32,10 @@ pub(super) fn lines(
     })
 }
 
-/// As many of the latest lines as fit in `place`, with the newest at its foot.
-pub(super) fn draw(cx: &Context, session: &SessionView, place: Rect) {
+/// Draws as many of the latest lines as fit in `place`, with the newest at its foot.
+pub(super) fn draw(cx: &Context, news: &News, place: Rect) {
     let pitch = Style::BODY.line();
-    for (row, (line, style)) in (1..=(place.h / pitch) as u8).zip(lines(cx, session, place.w)) {
+    for (row, (line, style)) in (1..=(place.h / pitch) as u8).zip(lines(cx, news, place.w)) {
         cx.canvas.label(&line, Rect { y: place.bottom() - height(row), h: pitch, ..place }, style);
     }
 }

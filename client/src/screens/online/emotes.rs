@@ -7,7 +7,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use crate::app::Context;
 use crate::screens::flying;
-use crate::session::SessionView;
+use crate::session::News;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP, TARGET};
 use crate::ui::palette::{self, SPACE, TEXT};
@@ -15,7 +15,7 @@ use crate::ui::{self, Banners, Style};
 use crate::view::{HudLayout, RaceView};
 
 const SHOWN_FOR: Duration = Duration::from_millis(2500);
-/// The most that are shown as banners, for ships that are out of sight.
+/// The most emotes that are shown as banners, for ships that are out of sight.
 const MOST_BANNERS: usize = 2;
 /// How far above its ship a bubble is.
 const RISE: f32 = 52.0;
@@ -28,7 +28,7 @@ pub(super) struct Tray {
 }
 
 impl Tray {
-    /// Draws it with the `button` that opens it, and gives the emote that was pressed or keyed.
+    /// Draws the tray with the `button` that opens it, and gives the emote that was pressed or keyed.
     pub(super) fn frame(
         &mut self,
         cx: &Context,
@@ -69,10 +69,10 @@ fn bubble(canvas: &Canvas, place: Rect, colour: Color) {
 }
 
 /// Shows what has just been said: in a bubble over the ship, or as a banner if that is out of sight.
-pub(super) fn draw(cx: &Context, view: &RaceView, session: &SessionView, banners: &mut Banners) {
+pub(super) fn draw(cx: &Context, view: &RaceView, news: &News, banners: &mut Banners) {
     let (canvas, mut room) = (&cx.canvas, 0..MOST_BANNERS);
-    for emote in session.emotes().iter().rev().filter(|emote| cx.now < emote.heard + SHOWN_FOR) {
-        let colour = session.livery_of(&emote.name).map_or(TEXT, palette::ship);
+    for emote in news.emotes.iter().rev().filter(|emote| cx.now < emote.heard + SHOWN_FOR) {
+        let colour = news.livery_of(&emote.name).map_or(TEXT, palette::ship);
         if let Some(ship) = view.place_of(canvas, &emote.name) {
             let style = Style::BODY.tinted(SPACE).centred();
             let size = vec2(canvas.width(&emote.words, style) + 3.0 * GAP, style.line() + GAP);

@@ -5,7 +5,7 @@ use tracing::info;
 
 use crate::app::Context;
 use crate::platform::Connection;
-use crate::session::{Ending, Profile, SessionView};
+use crate::session::{Ending, News, Profile};
 use crate::ui::palette::{DIM, TEXT};
 use crate::ui::{self, Answer, Form, FormState, Prompt, Width};
 
@@ -38,10 +38,10 @@ impl EndingDialog {
         &mut self,
         cx: &Context,
         connection: &Connection,
-        session: &SessionView,
+        news: &News,
         ending: &Ending,
     ) -> Option<Remedy> {
-        let profile = session.profile();
+        let profile = &connection.with(|session| session.profile().clone());
         let prompt = self.secret.take().or_else(|| match ending {
             Ending::PasswordNeeded => Some(ask_password()),
             Ending::Farewell(Farewell::CodeNeeded) => Some(ask_code("")),
@@ -51,7 +51,7 @@ impl EndingDialog {
             return self.ask(cx, prompt, profile, ending);
         }
 
-        let title = match session.welcome() {
+        let title = match news.welcome {
             Some(_) => "Disconnected".to_owned(),
             None => format!("Couldn't join {}", connection.address()),
         };

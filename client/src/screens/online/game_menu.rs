@@ -1,13 +1,14 @@
 //! The menu over a lobby or a race. The game goes on underneath.
 
 use latehome_net::wire::{Command, Emote, Occasion};
-use latehome_shared::flight::Rescue;
+use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::race::Mode;
 
 use crate::app::{Context, Next};
+use crate::platform::Connection;
 use crate::scene::Scene;
-use crate::screens::options::Options;
-use crate::session::{FlightView, SessionView};
+use crate::screens::settings::SettingsScreen;
+use crate::session::News;
 use crate::ui::{Form, FormState, Width};
 
 #[derive(Default)]
@@ -18,28 +19,29 @@ pub(super) struct GameMenu {
 }
 
 impl GameMenu {
-    /// `scene` is the latest that has been shown. Once the menu has closed, it gives where to go.
+    /// Draws the menu. `scene` is the latest that has been shown. Once the menu has closed, this gives where to go.
     pub(super) fn frame(
         &mut self,
         cx: &Context,
-        session: &mut SessionView,
+        news: &News,
+        connection: &Connection,
         scene: Option<&Scene>,
     ) -> Option<Next> {
-        let is_over = session.flight().and_then(FlightView::results).is_some();
+        let is_over = news.results.is_some();
         let race = scene.filter(|scene| scene.occasion != Occasion::WarmUp && !is_over);
-        let is_host = session.welcome().is_some_and(|welcome| welcome.host);
+        let is_host = news.is_host();
         let mut form =
             Form::dialog(&cx.canvas, &cx.input, &mut self.form, "The game goes on", Width::Narrow);
         let mut is_done = form.back("Back to it");
         for (label, rescue) in race.map(rescues).unwrap_or_default() {
             if form.button(label) {
-                session.ask_for(rescue);
+                connection.with(|session| session.steer(Input::asking(rescue)));
                 is_done = true;
             }
         }
         let emotes = Emote::ALL.map(Emote::words);
         if let Some(index) = race.and_then(|_| form.keys(&emotes, emotes.len(), &mut self.emote)) {
-            session.emote(Emote::ALL[index]);
+            connection.with(|session| session.emote(Emote::ALL[index]));
             is_done = true;
         }
         let what = if race.is_some_and(|scene| scene.arena.is_some()) { "match" } else { "race" };
@@ -49,7 +51,7 @@ impl GameMenu {
         ];
         for (label, command) in commands.into_iter().filter(|_| is_host && race.is_some()) {
             if form.button(&label) {
-                session.command(command);
+                connection.with(|session| session.command(command));
                 is_done = true;
             }
         }
@@ -58,7 +60,7 @@ impl GameMenu {
             return Some(Next::Back);
         }
         match wants_settings {
-            true => Some(Next::Open(Box::new(Options::default()))),
+            true => Some(Next::Open(Box::new(SettingsScreen::default()))),
             false => is_done.then_some(Next::Stay),
         }
     }

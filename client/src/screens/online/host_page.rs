@@ -3,9 +3,9 @@
 use latehome_net::wire::{Command, LobbyView};
 
 use crate::app::Context;
-use crate::platform::Hosted;
+use crate::platform::{Connection, Hosted};
 use crate::screens::rules::RulesEditor;
-use crate::session::SessionView;
+use crate::session::News;
 use crate::ui::{Answer, Form, FormState, Prompt, Width};
 
 pub(super) struct HostPage {
@@ -22,58 +22,67 @@ impl HostPage {
         Self { form: FormState::default(), editor, picked: 0, password: None }
     }
 
-    /// Says whether it has been closed. Each change takes effect at once.
+    /// Draws the page, and says whether it has been closed. Each change takes effect at once.
     pub(super) fn frame(
         &mut self,
         cx: &mut Context,
-        session: &mut SessionView,
+        news: &News,
+        connection: &Connection,
         lobby: &LobbyView,
         hosted: &Hosted,
     ) -> bool {
         let before = self.editor.rules();
         let is_closed = match self.password.take() {
             Some(prompt) => {
-                self.ask_password(cx, session, prompt);
+                self.ask_password(cx, connection, prompt);
                 false
             }
-            None => !self.editor.show_open_page(cx) && self.front(cx, session, lobby),
+            None => !self.editor.show_open_page(cx) && self.front(cx, news, connection, lobby),
         };
         if let Some(playlist) = self.editor.take_new_playlist() {
             hosted.set_playlist(playlist);
             self.editor.remember(cx);
         }
         if self.editor.rules() != before {
-            session.command(Command::SetRules(self.editor.rules()));
+            connection.with(|session| session.command(Command::SetRules(self.editor.rules())));
             self.editor.remember(cx);
         }
         is_closed
     }
 
-    fn ask_password(&mut self, cx: &Context, session: &mut SessionView, mut prompt: Prompt) {
+    fn ask_password(&mut self, cx: &Context, connection: &Connection, mut prompt: Prompt) {
         match prompt.frame(&cx.canvas, &cx.input) {
             Answer::Pending => self.password = Some(prompt),
             Answer::Given(text) => {
-                session.command(Command::SetPassword((!text.is_empty()).then_some(text)));
+                connection.with(|session| {
+                    session.command(Command::SetPassword((!text.is_empty()).then_some(text)))
+                });
             }
             Answer::Cancelled => {}
         }
     }
 
-    fn front(&mut self, cx: &Context, session: &mut SessionView, lobby: &LobbyView) -> bool {
+    fn front(
+        &mut self,
+        cx: &Context,
+        news: &News,
+        connection: &Connection,
+        lobby: &LobbyView,
+    ) -> bool {
         let mut form =
             Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Your game", Width::Wide);
         form.split(0.5);
         self.editor.rows(&mut form);
 
         form.next_column();
-        let course = session.next_course().filter(|_| session.ballot().is_empty());
+        let course = news.next_course.as_ref().filter(|_| news.ballot.is_empty());
         if form.entry("Skip this course", course.map_or("", |course| &course.map().name)) {
-            session.command(Command::SkipCourse);
+            connection.with(|session| session.command(Command::SkipCourse));
         }
         if form.entry("Password", if lobby.locked { "set" } else { "none" }) {
             self.password = Some(Prompt::password("Password, or nothing for none"));
         }
-        let own = session.welcome().map(|welcome| welcome.name.clone());
+        let own = news.welcome.as_ref().map(|welcome| welcome.name.clone());
         let pilots =
             lobby.pilots.iter().filter(|pilot| pilot.here).map(|pilot| ("Pilot", &pilot.name));
         let members = pilots.chain(lobby.spectators.iter().map(|name| ("Watcher", name)));
@@ -82,13 +91,13 @@ impl HostPage {
             let (role, name) = others[index as usize];
             self.picked = index + form.stepper(role, name);
             if form.button(&format!("Kick {name}")) {
-                session.command(Command::Kick(name.clone()));
+                connection.with(|session| session.command(Command::Kick(name.clone())));
             }
         }
         if lobby.kicked > 0
             && form.entry("Let them all back in", &format!("{} kicked", lobby.kicked))
         {
-            session.command(Command::ReadmitAll);
+            connection.with(|session| session.command(Command::ReadmitAll));
         }
         form.back("Done")
     }

@@ -1,10 +1,10 @@
 //! How others get in: the web address and its QR code, and for a host, the address to join by.
 
-use latehome_net::wire::{DEFAULT_PORT, Role};
+use latehome_net::wire::DEFAULT_PORT;
 use macroquad::prelude::{Rect, vec2};
 
 use crate::platform::Hosted;
-use crate::session::SessionView;
+use crate::session::News;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP};
 use crate::ui::palette::{DIM, EARTH, FUEL};
@@ -17,16 +17,16 @@ pub(super) struct Invitation {
 }
 
 impl Invitation {
-    /// The server's present one, which is `last` unless the host has picked another address.
-    pub(super) fn current(last: Option<Self>, session: &SessionView) -> Option<Self> {
-        let url = session.welcome()?.web.as_ref()?;
+    /// The server's present invitation, which is `last` unless the host has picked another address.
+    pub(super) fn current(last: Option<Self>, news: &News) -> Option<Self> {
+        let url = news.welcome.as_ref()?.web.as_ref()?;
         let fresh = || Some(Self { code: QrPicture::of(url)?, url: url.clone() });
         last.filter(|last| last.url == *url).or_else(fresh)
     }
 
-    /// Whether this screen is one that a room looks at, and so shows it without being asked.
-    pub(super) fn is_on_show(session: &SessionView) -> bool {
-        session.profile().role == Role::Spectator || session.welcome().is_some_and(|it| it.host)
+    /// Whether this screen is one that a room looks at, and so shows the invitation without being asked.
+    pub(super) fn is_on_show(news: &News) -> bool {
+        news.is_spectator || news.is_host()
     }
 
     /// The code, as large as fits in `area`, with its address under it.

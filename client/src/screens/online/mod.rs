@@ -18,7 +18,7 @@ mod tournament;
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_net::wire::{Occasion, Role};
+use latehome_net::wire::Occasion;
 use latehome_shared::flight::Input;
 use macroquad::prelude::Color;
 
@@ -33,14 +33,14 @@ use super::flying;
 use crate::app::{Context, Next, Screen};
 use crate::platform::{Address, Connection};
 use crate::scene::Scene;
-use crate::session::{Ending, FlightView, Health, Profile, SessionView};
+use crate::session::{Ending, Health, News, Profile, Session};
 use crate::ui::palette::{DANGER, FUEL};
 use crate::ui::{self, Banners, FormState};
 use crate::view::RaceView;
 
 /// A spectator's results give way to the lobby after this long.
 const RESULTS_SHOWN: Duration = Duration::from_secs(20);
-/// For this long they ignore taps, which were meant for the buttons of the race.
+/// For this long the results ignore taps, which were meant for the buttons of the race.
 const RESULTS_GUARD: Duration = Duration::from_millis(500);
 
 pub(crate) struct Online {
@@ -67,7 +67,7 @@ impl Online {
             connection.with(|session| session.dress(livery));
         }
         if let Some(craft) = &cx.ship.craft {
-            // One that was named on the command line comes first.
+            // A ship that was named on the command line comes first.
             connection.with(|session| {
                 session.bring(session.profile().design.clone().or(Some(craft.design().clone())))
             });
@@ -98,42 +98,41 @@ impl Online {
     }
 
     /// Draws the game and whatever dialog is over it, which then has all of the input.
-    fn play(&mut self, cx: &mut Context, session: &mut SessionView) -> Next {
-        let ending = session.ending().cloned();
+    fn play(&mut self, cx: &mut Context, news: &News, health: Health) -> Next {
+        let ending = news.ending.clone();
         if let (Some(complaint), Some(ending)) = (self.complaint, &ending) {
             let address = self.connection.address();
             cx.outcome = if ending.is_orderly() { Ok(()) } else { Err(complaint(address, ending)) };
         }
         self.overlay.take_if(|_| ending.is_some());
         // The last results stay in view when a server closes after them.
-        let has_results =
-            self.results.is_some() && session.flight().and_then(FlightView::results).is_some();
+        let has_results = self.results.is_some() && news.results.is_some();
         let ending = ending.filter(|ending| !(ending.is_orderly() && has_results));
         // A watcher may go on looking back, but a pilot mustn't miss their next race.
         let must_fly = self.view.as_ref().is_some_and(|view| {
             view.scene.own.is_some() && view.scene.occasion != Occasion::WarmUp
-        }) && session.flight().is_some_and(|flight| flight.results().is_none());
+        }) && news.results.is_none();
         self.review.is_open &= !must_fly && ending.is_none();
-        self.review.update(cx, session);
+        self.review.update(cx, news);
         if self.review.is_open {
-            self.review.frame(cx, session);
+            self.review.frame(cx, news, &self.connection);
             return Next::Stay;
         }
-        if self.overlay.is_none() && ending.is_none() && session.welcome().is_some() {
-            return self.show(cx, session);
+        if self.overlay.is_none() && ending.is_none() && news.welcome.is_some() {
+            return self.show(cx, news, health);
         }
         let input = cx.input.take();
-        self.show(cx, session);
+        self.show(cx, news, health);
         cx.input = input;
 
         if let Some(ending) = ending {
-            return match self.ending.frame(cx, &self.connection, session, &ending) {
+            return match self.ending.frame(cx, &self.connection, news, &ending) {
                 Some(Remedy::Rejoin(profile)) => self.rejoin(cx, *profile),
                 Some(Remedy::Leave) => Next::Back,
                 None => Next::Stay,
             };
         }
-        if session.welcome().is_none() {
+        if news.welcome.is_none() {
             let title = format!("Connecting to {}…", self.connection.address());
             let cancelled = flying::short_menu(cx, &mut self.connecting, &title, &[("Cancel", ())]);
             return cancelled.map_or(Next::Stay, |()| Next::Back);
@@ -141,29 +140,31 @@ impl Online {
         let beneath = Beneath {
             scene: self.view.as_ref().map(|view| &view.scene),
             invitation: self.invitation.as_ref(),
-            hosted: self.connection.hosted(),
         };
-        let next = self.overlay.as_mut().and_then(|overlay| overlay.frame(cx, session, beneath));
+        let next = self
+            .overlay
+            .as_mut()
+            .and_then(|overlay| overlay.frame(cx, news, &self.connection, beneath));
         self.overlay.take_if(|_| next.is_some());
         next.unwrap_or(Next::Stay)
     }
 
     /// Draws the race, a tournament's tables, the results or the lobby.
-    fn show(&mut self, cx: &mut Context, session: &mut SessionView) -> Next {
-        let is_over = session.flight().and_then(FlightView::results).is_some();
+    fn show(&mut self, cx: &mut Context, news: &News, health: Health) -> Next {
+        let (connection, is_over) = (&self.connection, news.results.is_some());
         let (invitation, mut banners) = (self.invitation.as_ref(), Banners::anywhere(&cx.canvas));
         let (race, warm_up) = match &mut self.view {
             Some(view) if view.scene.occasion == Occasion::WarmUp => (None, Some(view)),
             view => (view.as_mut(), None),
         };
-        let opened = match (race, session.bulletin(), self.results) {
+        let opened = match (race, news.bulletin.as_ref(), self.results) {
             (Some(view), ..) if !is_over => {
                 (self.lobby, self.tables) = Default::default();
                 self.results = Some(Duration::ZERO);
                 // Nobody should miss the start because they were typing.
                 self.overlay.take_if(|overlay| !matches!(overlay, Overlay::Menu(_)));
                 let opened;
-                (opened, banners) = race::frame(cx, view, &mut self.emotes, session);
+                (opened, banners) = race::frame(cx, view, &mut self.emotes, news, connection);
                 opened
             }
             (race, Some(_), _) => {
@@ -172,7 +173,14 @@ impl Online {
                     None => backdrop(cx),
                 }
                 self.results = None;
-                tournament::frame(cx, &mut self.tables, &mut self.review, session, invitation)
+                tournament::frame(
+                    cx,
+                    &mut self.tables,
+                    &mut self.review,
+                    news,
+                    connection,
+                    invitation,
+                )
             }
             (Some(view), None, Some(shown)) => {
                 view.draw_course(&cx.canvas, cx.settings.graphics);
@@ -180,37 +188,37 @@ impl Online {
                 if shown < RESULTS_GUARD {
                     cx.input.click = None;
                 }
-                let is_watcher = session.profile().role == Role::Spectator;
+                let is_watcher = news.is_spectator;
                 self.results = (!is_watcher || shown < RESULTS_SHOWN).then_some(shown + cx.elapsed);
-                match results::frame(cx, &mut self.tables, &mut self.review, session) {
-                    Some(results::Choice::Chat) => self.overlay = Some(Overlay::chat()),
-                    Some(results::Choice::Lobby) => self.results = None,
-                    Some(results::Choice::Leave) => return Next::Back,
+                match results::frame(cx, &mut self.tables, &mut self.review, news, connection) {
+                    Some(results::Departure::Chat) => self.overlay = Some(Overlay::chat()),
+                    Some(results::Departure::Lobby) => self.results = None,
+                    Some(results::Departure::Leave) => return Next::Back,
                     None => {}
                 }
                 None
             }
             _ => {
-                session.warm_up();
-                self.lobby.frame(cx, session, warm_up, invitation, self.connection.hosted())
+                connection.with(Session::warm_up);
+                self.lobby.frame(cx, news, connection, warm_up, invitation)
             }
         };
         self.overlay = self.overlay.take().or(opened);
-        if let Some((words, colour)) = trouble(session) {
+        if let Some((words, colour)) = trouble(health).filter(|_| news.ending.is_none()) {
             banners.add(&cx.canvas, words, colour);
         }
         Next::Stay
     }
 
-    /// Steers the ship, and brings the scene up to date. This is the only part of a frame that holds
-    /// the session, and so keeps the network waiting: all that is drawn comes from the copy that it gives.
-    fn follow(&mut self, cx: &mut Context) -> SessionView {
+    /// Steers the ship, and brings the scene up to date. Holding the session keeps the network
+    /// waiting, so the rest of the frame is drawn from the news that this gives.
+    fn follow(&mut self, cx: &mut Context) -> (Arc<News>, Health) {
         let is_racing =
             self.view.as_ref().is_some_and(|view| view.scene.occasion != Occasion::WarmUp);
         let hands_free = self.overlay.is_none() && (is_racing || self.lobby.leaves_the_keys_free());
         let steered = self.view.as_ref().filter(|_| hands_free);
         let inputs = steered.map_or([Input::COAST; 2], |view| flying::controls(cx, view));
-        let (session, old_view, new_scene) = self.connection.with(|session| {
+        let (news, health, old_view, new_scene) = self.connection.with(|session| {
             inputs.into_iter().for_each(|input| session.steer(input));
             session.handle_timeout(cx.now);
             // Every briefing makes a course of its own, even for the same map.
@@ -226,7 +234,7 @@ impl Online {
                 }
                 scene.update(flight, cx.now);
             }
-            (session.view(cx.now), old_view, new_scene)
+            (session.news().clone(), session.health(cx.now), old_view, new_scene)
         });
         if let Some(scene) = new_scene {
             let view = self.view.insert(RaceView::new(scene, cx.settings.graphics));
@@ -240,7 +248,7 @@ impl Online {
                 view.listen(&mut cx.sound);
             }
         }
-        session
+        (news, health)
     }
 
     fn rejoin(&mut self, cx: &mut Context, profile: Profile) -> Next {
@@ -261,9 +269,8 @@ impl Online {
 }
 
 /// What is wrong with the link to the server, if anything is.
-fn trouble(session: &SessionView) -> Option<(&'static str, Color)> {
-    match session.health() {
-        _ if session.ending().is_some() => None,
+fn trouble(health: Health) -> Option<(&'static str, Color)> {
+    match health {
         Health::Quiet => Some(("The server has gone quiet", DANGER)),
         Health::Reconnecting => {
             Some(("The server has gone quiet. Reconnecting: your seat is kept", DANGER))
@@ -275,13 +282,11 @@ fn trouble(session: &SessionView) -> Option<(&'static str, Color)> {
 
 impl Screen for Online {
     fn frame(&mut self, cx: &mut Context) -> Next {
-        let mut session = self.follow(cx);
-        self.invitation = Invitation::current(self.invitation.take(), &session);
-        if session.welcome().is_some() && self.connection.hosted().is_none() {
+        let (news, health) = self.follow(cx);
+        self.invitation = Invitation::current(self.invitation.take(), &news);
+        if news.welcome.is_some() && self.connection.hosted().is_none() {
             cx.settings.last_server = Some(self.connection.address().to_string());
         }
-        let next = self.play(cx, &mut session);
-        self.connection.with(|live| live.apply(session));
-        next
+        self.play(cx, &news, health)
     }
 }

@@ -6,9 +6,9 @@ use super::game_menu::GameMenu;
 use super::host_page::HostPage;
 use super::invitation::Invitation;
 use crate::app::{Context, Next};
-use crate::platform::Hosted;
+use crate::platform::Connection;
 use crate::scene::Scene;
-use crate::session::SessionView;
+use crate::session::News;
 use crate::ui::layout::{Area, TARGET};
 use crate::ui::palette::SPACE;
 use crate::ui::{Answer, Form, FormState, Prompt};
@@ -27,7 +27,6 @@ pub(super) enum Overlay {
 pub(super) struct Beneath<'a> {
     pub(super) scene: Option<&'a Scene>,
     pub(super) invitation: Option<&'a Invitation>,
-    pub(super) hosted: Option<&'a Hosted>,
 }
 
 impl Overlay {
@@ -39,27 +38,26 @@ impl Overlay {
         Self::Chat(Prompt::new("Say to everyone", "", names::LONGEST_REMARK).with_verb("Send"))
     }
 
-    /// Once it has closed, it gives where to go.
+    /// Draws the overlay. Once it has closed, this gives where to go.
     pub(super) fn frame(
         &mut self,
         cx: &mut Context,
-        session: &mut SessionView,
-        Beneath { scene, invitation, hosted }: Beneath<'_>,
+        news: &News,
+        connection: &Connection,
+        Beneath { scene, invitation }: Beneath<'_>,
     ) -> Option<Next> {
         let is_closed = match self {
-            Self::Menu(menu) => return menu.frame(cx, session, scene),
-            Self::Chat(prompt) => {
-                is_answered(prompt.frame(&cx.canvas, &cx.input), |words| session.remark(&words))
-            }
+            Self::Menu(menu) => return menu.frame(cx, news, connection, scene),
+            Self::Chat(prompt) => is_answered(prompt.frame(&cx.canvas, &cx.input), |words| {
+                connection.with(|session| session.remark(&words));
+            }),
             Self::Name(prompt) => is_answered(prompt.frame(&cx.canvas, &cx.input), |name| {
                 cx.settings.name = names::clean(&name);
-                session.rename(&name);
+                connection.with(|session| session.rename(&name));
             }),
             Self::Host(page) => {
-                let lobby = session.lobby().cloned();
-                lobby
-                    .zip(hosted)
-                    .is_none_or(|(lobby, hosted)| page.frame(cx, session, &lobby, hosted))
+                let hosted = news.lobby.as_ref().zip(connection.hosted());
+                hosted.is_none_or(|(lobby, hosted)| page.frame(cx, news, connection, lobby, hosted))
             }
             Self::Invitation(form) => {
                 invitation.is_none_or(|invitation| show_invitation(cx, form, invitation))
@@ -79,7 +77,7 @@ fn is_answered(answer: Answer, take: impl FnOnce(String)) -> bool {
     true
 }
 
-/// Says whether it has been closed.
+/// Fills the window with the QR code, and says whether that has been closed.
 fn show_invitation(cx: &Context, form: &mut FormState, invitation: &Invitation) -> bool {
     let (canvas, mut page) = (&cx.canvas, cx.canvas.viewport.page());
     canvas.rectangle(canvas.viewport.whole(), SPACE);

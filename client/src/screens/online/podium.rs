@@ -5,7 +5,7 @@ use latehome_net::wire::LobbyView;
 use macroquad::prelude::{Color, Rect, get_time, vec2};
 
 use crate::screens::rules::round_name;
-use crate::session::SessionView;
+use crate::session::News;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP};
 use crate::ui::palette::{self, DIM, FLAME, FUEL, SPACE, TEXT};
@@ -22,7 +22,7 @@ const SPARKS: u8 = 36;
 const TALLY_LINES: usize = 5;
 
 /// The podium, and the awards under it.
-pub(super) fn draw(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView) {
+pub(super) fn draw(form: &mut Form<'_>, news: &News, lobby: &LobbyView) {
     form.block(HEIGHT, |canvas, area| {
         confetti(canvas, area);
         for (column, (place, name, points)) in COLUMNS.into_iter().zip(lobby.standings()) {
@@ -37,7 +37,7 @@ pub(super) fn draw(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView
             );
             canvas.label(&place.to_string(), step, ink(Style::TITLE));
 
-            let livery = session.livery_of(name);
+            let livery = news.livery_of(name);
             let style = Style::BODY.tinted(livery.map_or(TEXT, palette::ship)).centred();
             canvas.fitted_label(name, stand.cut_bottom(style.line()), style);
             if let Some(livery) = livery {

@@ -1,7 +1,7 @@
 //! A race on a server, flown or watched.
 
-use latehome_net::wire::{BestTimes, Role};
-use latehome_shared::flight::Rescue;
+use latehome_net::wire::BestTimes;
+use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::race::Mode;
 use latehome_shared::time::in_ticks;
 use macroquad::prelude::{KeyCode, Rect, Vec2, vec2};
@@ -10,52 +10,51 @@ use super::emotes::{self, Tray};
 use super::overlay::Overlay;
 use super::tournament;
 use crate::app::Context;
-use crate::platform::Button;
+use crate::platform::{Button, Connection};
 use crate::screens::{flying, tips};
-use crate::session::SessionView;
+use crate::session::News;
 use crate::ui::input::{Device, Nav};
 use crate::ui::palette::{DIM, FUEL, GOOD, PATH};
 use crate::ui::{self, Banners};
-use crate::view::{Controls, RaceView};
+use crate::view::{OnScreenControls, RaceView};
 
 /// For how many ticks of a race a watcher is told how to pick a ship.
 const WATCHING_TIP_TICKS: f64 = 150.0;
 
-/// Draws it. It gives what the player has opened over it, and where further banners can go.
+/// Draws the race. This gives what the player has opened over it, and where further banners can go.
 pub(super) fn frame(
     cx: &Context,
     view: &mut RaceView,
     tray: &mut Tray,
-    session: &mut SessionView,
+    news: &News,
+    connection: &Connection,
 ) -> (Option<Overlay>, Banners) {
     let (canvas, scene) = (&cx.canvas, &view.scene);
     let sits_out =
         scene.arena.is_some() && scene.own_figure().is_some_and(|own| own.ship.has_given_up());
     let is_flying =
         !sits_out && scene.own_figure().is_some_and(|own| !own.ship.is_done(&scene.course));
-    let is_left_out = session.profile().role == Role::Pilot
-        && scene.own.is_none()
-        && session.bulletin().is_none();
+    let is_left_out = !news.is_spectator && scene.own.is_none() && news.bulletin.is_none();
     view.options.controls = match (view.is_piloting(), is_left_out || sits_out) {
         (true, _) => flying::pilots_controls(cx),
-        (false, true) => Controls::Bar,
-        (false, false) => Controls::None,
+        (false, true) => OnScreenControls::Bar,
+        (false, false) => OnScreenControls::None,
     };
-    view.commentary.best_times = best_times(cx, view, session);
+    view.commentary.best_times = best_times(cx, view, news);
     flying::draw(cx, view);
     let layout = view.layout(canvas);
     let mut banners = layout.banners;
     flying::choose_viewpoint(cx, view, &layout, &mut banners);
-    if let Some((words, colour)) = tournament::news(cx, session, is_flying) {
+    if let Some((words, colour)) = tournament::banner(cx, news, is_flying) {
         banners.add(canvas, words, colour);
     }
-    emotes::draw(cx, view, session, &mut banners);
+    emotes::draw(cx, view, news, &mut banners);
     let is_attempt = view.commentary.best_times.is_some();
     if let Some(emote) = tray.frame(cx, layout.quick_button.filter(|_| !is_attempt), &layout) {
-        session.emote(emote);
+        connection.with(|session| session.emote(emote));
     }
     if let Some(button) = layout.quick_button.filter(|_| is_attempt) {
-        offer_another_attempt(cx, view, session, button, &mut banners);
+        offer_another_attempt(cx, view, connection, button, &mut banners);
     }
 
     if is_flying {
@@ -69,18 +68,18 @@ pub(super) fn frame(
         }
     } else if let Some(bar) = layout.bar.filter(|_| sits_out) {
         if bar_button(cx, bar, "Rejoin the match") {
-            session.ask_for(Rescue::Respawn);
+            connection.with(|session| session.steer(Input::asking(Rescue::Respawn)));
         }
     } else if let Some(bar) = layout.bar {
-        let (news, colour, label) = match (session.is_ready(), view.scene.arena.is_some()) {
+        let (words, colour, label) = match (news.is_ready, view.scene.arena.is_some()) {
             (true, false) => ("You are in the next race", GOOD, "Sit the next one out"),
             (true, true) => ("You are in the next round", GOOD, "Sit the next one out"),
             (false, false) => ("This race began without you", FUEL, "Be in the next race"),
             (false, true) => ("This match began without you", FUEL, "Be in the next round"),
         };
-        banners.add(canvas, news, colour);
+        banners.add(canvas, words, colour);
         if bar_button(cx, bar, label) {
-            session.set_ready(!session.is_ready());
+            connection.with(|session| session.set_ready(!news.is_ready));
         }
     } else if view.scene.time().0 < WATCHING_TIP_TICKS
         && let Some(tip) = tips::watching(cx.input.device)
@@ -91,7 +90,7 @@ pub(super) fn frame(
     (flying::menu_wanted(cx, &layout).then(Overlay::menu), banners)
 }
 
-/// Says whether it, Enter or a gamepad's A was pressed.
+/// Draws a button in `bar`, and says whether it, Enter or a gamepad's A was pressed.
 fn bar_button(cx: &Context, bar: Rect, label: &str) -> bool {
     let label = match cx.input.device {
         Device::Gamepad => format!("{label} (A)"),
@@ -101,19 +100,20 @@ fn bar_button(cx: &Context, bar: Rect, label: &str) -> bool {
 }
 
 /// If this is an attempt in a time attack: the table, with the time that is left now.
-fn best_times(cx: &Context, view: &RaceView, session: &SessionView) -> Option<BestTimes> {
-    let (heard, table) = session
-        .best_times()
+fn best_times(cx: &Context, view: &RaceView, news: &News) -> Option<BestTimes> {
+    let (heard, table) = news
+        .best_times
+        .as_ref()
         .filter(|_| matches!(view.scene.course.mode(), Mode::TimeAttack { .. }))?;
     let ticks_left = table.ticks_left.saturating_sub(in_ticks(cx.now.since(*heard)) as u32);
     Some(BestTimes { ticks_left, ..table.clone() })
 }
 
-/// By `button`, by R or by a gamepad's Y.
+/// Lets the pilot start again by `button`, by R or by a gamepad's Y.
 fn offer_another_attempt(
     cx: &Context,
     view: &RaceView,
-    session: &mut SessionView,
+    connection: &Connection,
     button: Rect,
     banners: &mut Banners,
 ) {
@@ -134,6 +134,6 @@ fn offer_another_attempt(
         || flying::shortcut(cx, KeyCode::R)
         || input.pad.pressed.contains(&Button::North)
     {
-        session.ask_for(Rescue::GiveUp);
+        connection.with(|session| session.steer(Input::asking(Rescue::GiveUp)));
     }
 }

@@ -1,6 +1,6 @@
 //! A race's results, beside the standings that they lead to.
 
-use latehome_net::wire::{LobbyView, Role};
+use latehome_net::wire::LobbyView;
 use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::time::Millis;
 use macroquad::prelude::KeyCode;
@@ -9,16 +9,17 @@ use super::lobby::roster::readiness;
 use super::review::Review;
 use super::{ballot, chat, podium};
 use crate::app::Context;
+use crate::platform::Connection;
 use crate::scene::analysis::homecoming;
 use crate::screens::flying;
 use crate::screens::rules::round_name;
 use crate::screens::tables::{Tables, verdict};
-use crate::session::SessionView;
+use crate::session::{News, Results};
 use crate::ui::palette::{DIM, GOOD, TEXT, WARP};
 use crate::ui::{Form, FormState, Width};
 
-/// What the player has asked for.
-pub(super) enum Choice {
+/// Where the player has asked to go from the results.
+pub(super) enum Departure {
     Chat,
     Lobby,
     /// The server has closed, so there is nothing else to do.
@@ -60,24 +61,24 @@ pub(super) fn frame(
     cx: &Context,
     state: &mut FormState,
     review: &mut Review,
-    session: &mut SessionView,
-) -> Option<Choice> {
-    let (Some(flight), Some(lobby), Some(welcome)) =
-        (session.flight(), session.lobby(), session.welcome())
+    news: &News,
+    connection: &Connection,
+) -> Option<Departure> {
+    let (Some(Results { course, standings: results }), Some(lobby), Some(welcome)) =
+        (&news.results, &news.lobby, &news.welcome)
     else {
-        return Some(Choice::Lobby);
+        return Some(Departure::Lobby);
     };
-    let results = flight.results().unwrap_or_default();
     let title = headline(results, lobby, &welcome.name);
     let mut form = Form::dialog(&cx.canvas, &cx.input, state, &title, Width::Wide);
-    let is_closed = session.ending().is_some();
+    let is_closed = news.ending.is_some();
     match is_closed {
         true => form.note("The server has closed.", DIM),
         false => form.note(&readiness(lobby), GOOD),
     }
-    let chat_lines = chat::lines(cx, session, form.column().w).take(3).count();
+    let chat_lines = chat::lines(cx, news, form.column().w).take(3).count();
     if chat_lines > 0 {
-        form.block(chat::height(chat_lines as u8), |_, place| chat::draw(cx, session, place));
+        form.block(chat::height(chat_lines as u8), |_, place| chat::draw(cx, news, place));
     }
     let own = results.iter().find(|line| line.name == welcome.name);
     let story = match (own, results.first()) {
@@ -90,13 +91,12 @@ pub(super) fn frame(
     }
 
     form.split(0.6);
-    review.photo_finish(cx, &mut form, session);
-    let (flight, lobby, welcome) = (session.flight()?, session.lobby()?, session.welcome()?);
-    let tables = Tables { livery_of: &|name| session.livery_of(name), own: &welcome.name };
+    review.photo_finish(cx, &mut form, news, connection);
+    let tables = Tables { livery_of: &|name| news.livery_of(name), own: &welcome.name };
     if lobby.is_cup_over() {
-        podium::draw(&mut form, session, lobby);
+        podium::draw(&mut form, news, lobby);
     }
-    tables.race(&mut form, &flight.course().map().name, flight.course(), flight.results()?, true);
+    tables.race(&mut form, &course.map().name, course, results, true);
     form.next_column();
     let title = match lobby.rules.cup {
         0 => "STANDINGS".to_owned(),
@@ -112,17 +112,17 @@ pub(super) fn frame(
 
     if is_closed {
         let is_leaving = form.back("Leave");
-        review.button(&mut form, session);
-        return is_leaving.then_some(Choice::Leave);
+        review.button(&mut form, news);
+        return is_leaving.then_some(Departure::Leave);
     }
     let again = if lobby.is_cup_over() { "Rematch" } else { "Ready" };
-    let is_ready = session.profile().role == Role::Pilot && form.main_action(again);
+    let is_ready = !news.is_spectator && form.main_action(again);
     if is_ready {
-        session.set_ready(true);
+        connection.with(|session| session.set_ready(true));
     }
     let wants_chat = form.action("Chat") || flying::shortcut(cx, KeyCode::T);
-    review.button(&mut form, session);
+    review.button(&mut form, news);
     let wants_lobby = form.back("Lobby");
-    ballot::rows(cx, &mut form, session);
-    (wants_lobby || is_ready).then_some(Choice::Lobby).or(wants_chat.then_some(Choice::Chat))
+    ballot::rows(cx, &mut form, news, connection);
+    (wants_lobby || is_ready).then_some(Departure::Lobby).or(wants_chat.then_some(Departure::Chat))
 }

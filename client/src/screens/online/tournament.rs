@@ -8,8 +8,9 @@ use super::invitation::Invitation;
 use super::overlay::Overlay;
 use super::review::Review;
 use crate::app::Context;
+use crate::platform::Connection;
 use crate::screens::tables::Tables;
-use crate::session::SessionView;
+use crate::session::{News, Results};
 use crate::ui::layout::Area;
 use crate::ui::palette::{DIM, FUEL, GOOD, TEXT};
 use crate::ui::{Form, FormState, Style, Width, ordinal};
@@ -19,17 +20,18 @@ const NEWS_LASTS: Duration = Duration::from_secs(20);
 /// The share of a projector's width that the QR code takes.
 const INVITATION_SHARE: f32 = 0.32;
 
-/// Draws it, and gives what the player has opened over it.
+/// Draws the tournament's tables, and gives what the player has opened over it.
 pub(super) fn frame(
     cx: &Context,
     state: &mut FormState,
     review: &mut Review,
-    session: &mut SessionView,
+    news: &News,
+    connection: &Connection,
     invitation: Option<&Invitation>,
 ) -> Option<Overlay> {
-    let (canvas, welcome, bulletin) = (&cx.canvas, session.welcome()?, session.bulletin()?);
+    let (canvas, welcome, bulletin) = (&cx.canvas, news.welcome.as_ref()?, news.bulletin.as_ref()?);
     let (mut page, is_roomy) = (canvas.viewport.page(), canvas.viewport.is_roomy());
-    let on_show = invitation.filter(|_| is_roomy && Invitation::is_on_show(session));
+    let on_show = invitation.filter(|_| is_roomy && Invitation::is_on_show(news));
     let beside = on_show.map(|invitation| (invitation, page.cut_right(page.w * INVITATION_SHARE)));
     let mut form = Form::dialog_in(page, canvas, &cx.input, state, &welcome.server, Width::Wide);
     if let Some((invitation, place)) = beside {
@@ -44,19 +46,14 @@ pub(super) fn frame(
     form.note(&format!("You are here as {name}. Scoreboard: {}", bulletin.scoreboard), DIM);
 
     form.split(0.64);
-    review.photo_finish(cx, &mut form, session);
-    let (name, bulletin) = (&session.welcome()?.name, session.bulletin()?);
-    let tables = Tables { livery_of: &|name| session.livery_of(name), own: name };
-    match session.flight().and_then(|flight| flight.results()) {
-        Some(results) => {
-            let own = results.iter().find(|line| line.name == *name);
+    review.photo_finish(cx, &mut form, news, connection);
+    let tables = Tables { livery_of: &|name| news.livery_of(name), own: name };
+    match &news.results {
+        Some(Results { course, standings }) => {
+            let own = standings.iter().find(|line| line.name == *name);
             let place = own.map(|own| format!("You came {}", ordinal(own.place as usize)));
-            if let Some(flight) = session.flight()
-                && let Some(results) = flight.results()
-            {
-                let title = place.as_deref().unwrap_or("Last race").to_uppercase();
-                tables.race(&mut form, &title, flight.course(), results, false);
-            }
+            let title = place.as_deref().unwrap_or("Last race").to_uppercase();
+            tables.race(&mut form, &title, course, standings, false);
         }
         None => form
             .note("Races start here by themselves. You fly in yours, and watch the others.", TEXT),
@@ -67,7 +64,7 @@ pub(super) fn frame(
     tables.totals(&mut form, &bulletin.title.to_uppercase(), &Vec::from_iter(lines));
 
     let wants_menu = form.back("Menu");
-    review.button(&mut form, session);
+    review.button(&mut form, news);
     if invitation.is_some() && form.action("QR code") {
         return Some(Overlay::Invitation(FormState::default()));
     }
@@ -75,13 +72,13 @@ pub(super) fn frame(
 }
 
 /// What a tournament has to say over a race. Only a pause distracts a pilot in flight.
-pub(super) fn news<'a>(
+pub(super) fn banner<'a>(
     cx: &Context,
-    session: &'a SessionView,
+    news: &'a News,
     is_flying: bool,
 ) -> Option<(&'a str, Color)> {
-    let bulletin = session.bulletin()?;
-    let announcement = session.chat().back().filter(|remark| cx.now < remark.heard + NEWS_LASTS);
+    let bulletin = news.bulletin.as_ref()?;
+    let announcement = news.chat.back().filter(|remark| cx.now < remark.heard + NEWS_LASTS);
     match (&bulletin.pause, announcement) {
         (Some(pause), _) => Some((pause, FUEL)),
         _ if is_flying => None,

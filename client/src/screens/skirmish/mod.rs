@@ -17,7 +17,7 @@ use latehome_shared::time::in_ticks;
 pub(super) use setup::SkirmishSetup;
 
 use super::debrief::Debrief;
-use super::options::Options;
+use super::settings::SettingsScreen;
 use super::tables::{Tables, verdict};
 use super::trial::Reload;
 use super::{flying, tips};
@@ -43,7 +43,7 @@ pub(crate) struct SkirmishScreen {
 }
 
 impl SkirmishScreen {
-    /// In `arena`, by the mode and with the bots of `rules`.
+    /// A match in `arena`, by the mode and with the bots of `rules`.
     fn new(arena: &Course, rules: Rules, cx: &Context) -> Self {
         let livery = cx.settings.livery.unwrap_or(Livery { colour: 0, shape: 0 });
         let liveries = [livery].into_iter().chain(Livery::spare(vec![livery]));
@@ -71,7 +71,7 @@ impl SkirmishScreen {
         }
     }
 
-    /// In an arena that gives way to whatever `reloader` reads.
+    /// A match in an arena that gives way to whatever `reloader` reads.
     #[cfg(not(target_family = "wasm"))]
     pub(crate) fn reloading(arena: &Course, reloader: Reload, cx: &Context) -> Self {
         Self { reloader: Some(reloader), ..Self::new(arena, setup::usual_rules(), cx) }
@@ -155,7 +155,7 @@ impl SkirmishScreen {
         } else if starts_again {
             self.start(&course, cx);
         } else if wants_settings {
-            return Next::Open(Box::new(Options::default()));
+            return Next::Open(Box::new(SettingsScreen::default()));
         }
         if leaves { Next::Back } else { Next::Stay }
     }

@@ -6,7 +6,7 @@ use latehome_shared::race::Outcome;
 use macroquad::prelude::vec2;
 
 use super::attempt::Split;
-use super::{GhostChoice, Purpose, Trial};
+use super::{GhostChoice, Trial, TrialKind};
 use crate::app::Context;
 use crate::scene::{Checkpoints, Lesson};
 use crate::screens::rows::course_preview;
@@ -21,16 +21,16 @@ use crate::view::what_was_hit;
 pub(super) enum Dialog {
     Briefing(&'static Challenge),
     Paused,
-    /// With the time at Earth, if the ship got there.
+    /// The run is over. It has a time at Earth if the ship got there.
     Ended(Option<Split>),
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Choice {
+pub(super) enum DialogChoice {
     Resume,
-    /// From the beginning, against this ghost.
+    /// Start from the beginning, against this ghost.
     Start(GhostChoice),
-    /// To this course of the campaign.
+    /// Go on to this course of the campaign.
     Course(usize),
     Analysis,
     Settings,
@@ -41,7 +41,7 @@ pub(super) enum Choice {
 pub(super) struct OpenDialog {
     dialog: Dialog,
     form: FormState,
-    /// For the next run.
+    /// The ghost for the next run.
     pub(super) ghost: GhostChoice,
 }
 
@@ -57,24 +57,29 @@ impl OpenDialog {
         Self { dialog, form: FormState::default(), ghost }
     }
 
-    pub(super) fn frame(&mut self, cx: &Context, trial: &Trial) -> Option<Choice> {
+    pub(super) fn frame(&mut self, cx: &Context, trial: &Trial) -> Option<DialogChoice> {
         match self.dialog {
             Dialog::Briefing(challenge) => self.briefing(cx, trial, challenge),
             Dialog::Ended(finish) => self.ending(cx, trial, finish),
             Dialog::Paused => {
                 let again = again(cx);
                 let choices = [
-                    ("Go on", Choice::Resume),
-                    (&again, Choice::Start(self.ghost)),
-                    ("Settings", Choice::Settings),
-                    ("Leave", Choice::Leave),
+                    ("Go on", DialogChoice::Resume),
+                    (&again, DialogChoice::Start(self.ghost)),
+                    ("Settings", DialogChoice::Settings),
+                    ("Leave", DialogChoice::Leave),
                 ];
                 flying::short_menu(cx, &mut self.form, "Paused", &choices)
             }
         }
     }
 
-    fn briefing(&mut self, cx: &Context, trial: &Trial, challenge: &Challenge) -> Option<Choice> {
+    fn briefing(
+        &mut self,
+        cx: &Context,
+        trial: &Trial,
+        challenge: &Challenge,
+    ) -> Option<DialogChoice> {
         let course = trial.fleet.course();
         let title = &course.map().name;
         let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, title, Width::Medium);
@@ -87,20 +92,25 @@ impl OpenDialog {
             form.note(&format!("Your best: {best} s"), DIM);
         }
         self.ghost.edit(&mut form);
-        start.then_some(Choice::Start(self.ghost)).or(back.then_some(Choice::Leave))
+        start.then_some(DialogChoice::Start(self.ghost)).or(back.then_some(DialogChoice::Leave))
     }
 
-    fn ending(&mut self, cx: &Context, trial: &Trial, finish: Option<Split>) -> Option<Choice> {
-        let challenge = trial.purpose.challenge();
+    fn ending(
+        &mut self,
+        cx: &Context,
+        trial: &Trial,
+        finish: Option<Split>,
+    ) -> Option<DialogChoice> {
+        let challenge = trial.kind.challenge();
         let medal = challenge.zip(finish).and_then(|(it, finish)| it.medal(finish.time));
         let title = headline(trial, finish, medal);
         let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, &title, Width::Narrow);
 
         // The first button has the focus: going on if this course is done with, or else another try.
-        let is_tutorial = trial.purpose == Purpose::Tutorial;
-        let next = trial.purpose.next().map(|index| ("Next", Choice::Course(index)));
+        let is_tutorial = trial.kind == TrialKind::Tutorial;
+        let next = trial.kind.next().map(|index| ("Next", DialogChoice::Course(index)));
         let again = again(cx);
-        let mut actions = vec![(again.as_str(), Choice::Start(self.ghost))];
+        let mut actions = vec![(again.as_str(), DialogChoice::Start(self.ghost))];
         if let Some(next) = next {
             let is_done = medal.is_some() || (is_tutorial && finish.is_some());
             actions.insert(usize::from(!is_done), next);
@@ -129,10 +139,10 @@ impl OpenDialog {
             }
             self.ghost.edit(&mut form);
             if form.button("Analysis") {
-                choice = Some(Choice::Analysis);
+                choice = Some(DialogChoice::Analysis);
             }
         }
-        choice.or(leave.then_some(Choice::Leave))
+        choice.or(leave.then_some(DialogChoice::Leave))
     }
 }
 
@@ -140,7 +150,7 @@ fn headline(trial: &Trial, finish: Option<Split>, medal: Option<Medal>) -> Strin
     match (finish, medal, trial.attempt.practice.race().ships()[0].status) {
         (None, _, Status::Wrecked { by, .. }) => what_was_hit(by).to_owned(),
         (None, ..) => "Time ran out".to_owned(),
-        (Some(_), ..) if trial.purpose == Purpose::Tutorial => {
+        (Some(_), ..) if trial.kind == TrialKind::Tutorial => {
             let coach = &trial.attempt.view.commentary.coach;
             let done = Lesson::IN_ORDER.iter().filter(|&&lesson| coach.has_seen(lesson)).count();
             format!("{done} of {} lessons done", Lesson::IN_ORDER.len())
@@ -164,7 +174,7 @@ fn final_time(form: &mut Form<'_>, trial: &Trial, finish: Split, medal: Option<M
         let style = Style::HEADLINE.tinted(medal.map_or(TEXT, medals::colour));
         canvas.fitted_label(&format!("{} s", finish.time), place, style);
     });
-    let clocks = match trial.purpose.clock() {
+    let clocks = match trial.kind.clock() {
         Clock::Earth => format!("on Earth's clock. You aged {ship} s"),
         Clock::Ship => format!("on your clock. Earth waited {earth} s"),
     };

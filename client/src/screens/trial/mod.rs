@@ -18,10 +18,10 @@ use tracing::{error, info};
 
 use attempt::{Attempt, Split};
 pub(super) use best_run::{BEST_RUNS, BestRun};
-use dialogs::{Choice, Dialog, OpenDialog};
+use dialogs::{Dialog, DialogChoice, OpenDialog};
 
 use super::debrief::Debrief;
-use super::options::Options;
+use super::settings::SettingsScreen;
 use super::{flying, tips};
 use crate::app::{Context, Next, Screen};
 use crate::platform::Button;
@@ -31,7 +31,7 @@ use crate::ui::palette::{DANGER, DIM, PATH};
 use crate::view::Viewpoint;
 
 const RELOADED_TIME: Duration = Duration::from_secs(2);
-/// From a run's end to its dialog, so that a last boost doesn't press a button.
+/// The wait from a run's end to its dialog, so that a last boost doesn't press a button.
 const ENDING_PAUSE: Duration = Duration::from_millis(700);
 
 /// Who to race.
@@ -59,14 +59,14 @@ impl GhostChoice {
 
 /// What a course is being flown for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
+enum TrialKind {
     Tutorial,
-    /// With its index in [`CAMPAIGN`].
+    /// A course of the campaign, by its index in [`CAMPAIGN`].
     Campaign(usize),
     TimeTrial,
 }
 
-impl Purpose {
+impl TrialKind {
     fn challenge(self) -> Option<&'static Challenge> {
         if let Self::Campaign(index) = self { CAMPAIGN.get(index) } else { None }
     }
@@ -89,9 +89,9 @@ impl Purpose {
 pub(crate) type Reload = Box<dyn Fn() -> Option<Result<Arc<Course>, FileError>>>;
 
 pub(crate) struct Trial {
-    /// Of one ship.
+    /// The course and the player's one ship.
     fleet: Arc<Fleet>,
-    purpose: Purpose,
+    kind: TrialKind,
     reloader: Option<Reload>,
     reloaded: Option<Timestamp>,
     /// What is wrong with the files, while the last good course stays up.
@@ -106,18 +106,19 @@ pub(crate) struct Trial {
 
 impl Trial {
     pub(super) fn tutorial(course: Arc<Course>, cx: &Context) -> Self {
-        Self { purpose: Purpose::Tutorial, ..Self::new(course, GhostChoice::None, cx) }
+        Self { kind: TrialKind::Tutorial, ..Self::new(course, GhostChoice::None, cx) }
     }
 
-    /// At the briefing for this course of [`CAMPAIGN`]. Its medals are set for the standard ship.
+    /// A trial at the briefing for this course of [`CAMPAIGN`]. Its medals are set for the standard
+    /// ship.
     pub(super) fn campaign(index: usize, cx: &Context) -> Self {
         let (challenge, ghost) = (&CAMPAIGN[index], GhostChoice::Best);
         let fleet = Fleet::standard(challenge.map.course(), 1);
         let dialog = Some(OpenDialog::new(Dialog::Briefing(challenge), ghost));
-        Self { dialog, ..Self::begin(fleet, Purpose::Campaign(index), ghost, cx) }
+        Self { dialog, ..Self::begin(fleet, TrialKind::Campaign(index), ghost, cx) }
     }
 
-    /// On a course that gives way to whatever `reloader` reads.
+    /// A trial on a course that gives way to whatever `reloader` reads.
     pub(crate) fn reloading(course: Arc<Course>, reloader: Reload, cx: &Context) -> Self {
         Self { reloader: Some(reloader), ..Self::new(course, GhostChoice::Best, cx) }
     }
@@ -125,15 +126,15 @@ impl Trial {
     /// A time trial, in the player's own ship.
     pub(super) fn new(course: Arc<Course>, ghost: GhostChoice, cx: &Context) -> Self {
         let fleet = Fleet::of(course, [cx.ship.craft.as_ref()].into_iter(), false, 0);
-        Self::begin(fleet, Purpose::TimeTrial, ghost, cx)
+        Self::begin(fleet, TrialKind::TimeTrial, ghost, cx)
     }
 
-    fn begin(fleet: Arc<Fleet>, purpose: Purpose, ghost: GhostChoice, cx: &Context) -> Self {
+    fn begin(fleet: Arc<Fleet>, kind: TrialKind, ghost: GhostChoice, cx: &Context) -> Self {
         let mut trial = Self {
-            best: BestRun::load(&cx.storage, &fleet, purpose.clock()),
-            attempt: Attempt::new(&fleet, purpose.clock(), None, None, cx),
+            best: BestRun::load(&cx.storage, &fleet, kind.clock()),
+            attempt: Attempt::new(&fleet, kind.clock(), None, None, cx),
             fleet,
-            purpose,
+            kind,
             reloader: None,
             reloaded: None,
             fault: None,
@@ -174,13 +175,13 @@ impl Trial {
             GhostChoice::None => None,
         };
         let named = run.map(|run| (ghost.name(), run));
-        self.attempt = Attempt::new(&self.fleet, self.purpose.clock(), best, named, cx);
+        self.attempt = Attempt::new(&self.fleet, self.kind.clock(), best, named, cx);
         (self.ghost, self.ending, self.dialog) = (ghost, None, None);
     }
 
     /// Keeps the run if it is the best so far, and gives its time if it got home.
     fn judge(&mut self, cx: &mut Context) -> Option<Split> {
-        let run = BestRun::of(self.attempt.practice.replay(), self.purpose.clock())?;
+        let run = BestRun::of(self.attempt.practice.replay(), self.kind.clock())?;
         let finish = Split { time: run.time, to_beat: self.best.as_ref().map(|best| best.time) };
         if finish.is_ahead() {
             run.save(&mut cx.storage, &self.fleet);
@@ -189,7 +190,7 @@ impl Trial {
         Some(finish)
     }
 
-    /// Says whether the menu is wanted.
+    /// Draws the attempt, and says whether the menu is wanted.
     fn draw(&mut self, cx: &mut Context) -> bool {
         let (split, awaits_the_ace) = (self.attempt.split_news(), self.attempt.awaits_the_ace());
         let view = &mut self.attempt.view;
@@ -197,7 +198,7 @@ impl Trial {
         view.listen(&mut cx.sound);
         // A course that is flown from the cockpit leaves the player's own choice as it was.
         let chosen = cx.viewpoint.get();
-        let is_in_cockpit = self.purpose.challenge().is_some_and(|it| it.is_in_cockpit);
+        let is_in_cockpit = self.kind.challenge().is_some_and(|it| it.is_in_cockpit);
         cx.viewpoint.set(if is_in_cockpit { Viewpoint::Cockpit } else { chosen });
         flying::draw(cx, view);
         cx.viewpoint.set(chosen);
@@ -214,7 +215,7 @@ impl Trial {
             flying::choose_viewpoint(cx, view, &layout, &mut banners);
         }
         flying::draw_thumbs(cx, view);
-        let is_tutorial = self.purpose == Purpose::Tutorial;
+        let is_tutorial = self.kind == TrialKind::Tutorial;
         let lesson = view.lesson().filter(|_| is_tutorial).map(|it| tips::lesson(cx, it));
         if let Some(tip) = lesson.or(tips::gunnery(cx, view)) {
             banners.add(canvas, &tip, PATH);
@@ -236,16 +237,16 @@ impl Trial {
         let choice = dialog.frame(cx, self);
         self.dialog = Some(dialog);
         match choice {
-            Some(Choice::Resume) => self.dialog = None,
-            Some(Choice::Start(ghost)) => self.start(ghost, cx),
-            Some(Choice::Course(index)) => *self = Self::campaign(index, cx),
-            Some(Choice::Analysis) => {
+            Some(DialogChoice::Resume) => self.dialog = None,
+            Some(DialogChoice::Start(ghost)) => self.start(ghost, cx),
+            Some(DialogChoice::Course(index)) => *self = Self::campaign(index, cx),
+            Some(DialogChoice::Analysis) => {
                 let (replay, name) =
                     (Arc::new(self.attempt.practice.replay()), cx.settings.name.clone());
                 return Next::Open(Box::new(Debrief::new(replay, Some(name))));
             }
-            Some(Choice::Settings) => return Next::Open(Box::new(Options::default())),
-            Some(Choice::Leave) => return Next::Back,
+            Some(DialogChoice::Settings) => return Next::Open(Box::new(SettingsScreen::default())),
+            Some(DialogChoice::Leave) => return Next::Back,
             None => {}
         }
         Next::Stay

@@ -13,7 +13,7 @@ use state::{Measure, WidgetPlace};
 
 use super::button::TapTarget;
 use super::canvas::Canvas;
-use super::input::{Device, Frame, Nav};
+use super::input::{Device, InputFrame, Nav};
 use super::layout::{Area, GAP, PADDING, TARGET};
 use super::palette::{DIM, FAINT, PANEL, SPACE};
 use super::text::Style;
@@ -39,7 +39,7 @@ pub(crate) enum Width {
 /// One frame of a form.
 pub(crate) struct Form<'a> {
     pub(crate) canvas: &'a Canvas,
-    pub(crate) input: &'a Frame,
+    pub(crate) input: &'a InputFrame,
     state: &'a mut FormState,
     /// The measure of the frame before. Without one, this frame only measures, and draws nothing.
     last: Option<Measure>,
@@ -75,7 +75,7 @@ impl<'a> Form<'a> {
     /// A form in the middle of the window, over whatever has been drawn, and as tall as it needs to be.
     pub(crate) fn dialog(
         canvas: &'a Canvas,
-        input: &'a Frame,
+        input: &'a InputFrame,
         state: &'a mut FormState,
         title: &str,
         width: Width,
@@ -87,7 +87,7 @@ impl<'a> Form<'a> {
     pub(crate) fn dialog_in(
         area: Rect,
         canvas: &'a Canvas,
-        input: &'a Frame,
+        input: &'a InputFrame,
         state: &'a mut FormState,
         title: &str,
         width: Width,
@@ -105,7 +105,7 @@ impl<'a> Form<'a> {
     /// A form on a panel that fills `place`.
     pub(crate) fn panel(
         canvas: &'a Canvas,
-        input: &'a Frame,
+        input: &'a InputFrame,
         state: &'a mut FormState,
         title: &str,
         place: Rect,
@@ -123,7 +123,7 @@ impl<'a> Form<'a> {
     /// A form in `window`, with no panel or title.
     pub(crate) fn bare(
         canvas: &'a Canvas,
-        input: &'a Frame,
+        input: &'a InputFrame,
         state: &'a mut FormState,
         mut window: Rect,
     ) -> Self {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use macroquad::prelude::{KeyCode, Rect};
 
-use crate::ui::input::{Frame, Nav};
+use crate::ui::input::{InputFrame, Nav};
 use crate::ui::layout::{GAP, TARGET};
 
 /// How far one press of up or down scrolls, where there is no widget to go to.
@@ -59,7 +59,7 @@ impl FormState {
     }
 
     /// Begins a frame in which the body shows through `window`, and gives the last one's measure.
-    pub(super) fn begin(&mut self, input: &Frame, window: Rect) -> Option<Measure> {
+    pub(super) fn begin(&mut self, input: &InputFrame, window: Rect) -> Option<Measure> {
         let last = self.measure.replace(Measure::default());
         self.has_had_a_press |= input.nav.is_some() && !input.is_repeat;
         let nav = input.nav.filter(|_| self.has_had_a_press);
@@ -106,7 +106,7 @@ impl FormState {
     }
 
     /// How far fingers, the wheel, the page keys and the right stick scroll in this frame.
-    fn scrolled(&mut self, input: &Frame, window: Rect) -> f32 {
+    fn scrolled(&mut self, input: &InputFrame, window: Rect) -> f32 {
         let seconds = input.elapsed.as_secs_f32().max(0.001);
         let dragged = match input.contacts.iter().find(|contact| window.contains(contact.from)) {
             Some(contact) => {
@@ -141,7 +141,7 @@ mod tests {
             Vec::from_iter((0..rows).map(row).chain([WidgetPlace::Footer, WidgetPlace::Footer]));
         let mut state = FormState::default();
         let press = |&nav| {
-            state.begin(&Frame { nav, ..Frame::default() }, WINDOW);
+            state.begin(&InputFrame { nav, ..InputFrame::default() }, WINDOW);
             state.measure = Some(Measure { slots: slots.clone(), height });
             (state.focus, state.scroll)
         };
@@ -160,7 +160,10 @@ mod tests {
     #[test]
     fn a_key_still_held_from_a_race_does_not_move_the_focus() {
         let mut state = FormState::default();
-        state.begin(&Frame { nav: Some(Nav::Down), is_repeat: true, ..Frame::default() }, WINDOW);
+        state.begin(
+            &InputFrame { nav: Some(Nav::Down), is_repeat: true, ..InputFrame::default() },
+            WINDOW,
+        );
         assert_eq!(state.focus, 0);
     }
 

@@ -6,7 +6,7 @@ use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
 use macroquad::prelude::{KeyCode, MouseButton, Vec2, vec2};
 
 use super::pointer::{Pointer, Presses};
-use super::{Device, Frame, Nav};
+use super::{Device, InputFrame, Nav};
 use crate::platform;
 
 /// Canvas units to one of the wheel's. X11 counts notches, and the other systems something like px.
@@ -14,7 +14,7 @@ const WHEEL_STEP: f32 = if cfg!(target_os = "linux") { 60.0 } else { 0.5 };
 
 #[derive(Debug, Default)]
 pub(super) struct Events {
-    pub(super) presses: VecDeque<Frame>,
+    pub(super) presses: VecDeque<InputFrame>,
     pub(super) contacts: Presses,
     /// Canvas units to a pixel of the window system's.
     pub(super) scale: f32,
@@ -29,8 +29,10 @@ impl Events {
     fn release(&mut self, pointer: Pointer, at: Vec2) {
         if let Some(click) = self.contacts.release(pointer, at) {
             // A click may open a form, which needs a frame to lay itself out before it can be clicked.
-            self.presses
-                .extend([Frame { click: Some(click), ..Frame::default() }, Frame::default()]);
+            self.presses.extend([
+                InputFrame { click: Some(click), ..InputFrame::default() },
+                InputFrame::default(),
+            ]);
         }
     }
 }
@@ -71,7 +73,12 @@ impl EventHandler for Events {
         let nav = nav(key, mods).filter(|nav| !repeat || !matches!(nav, Nav::Accept | Nav::Back));
         if !repeat || (nav.is_some() && self.presses.is_empty()) {
             let key = (!repeat).then_some(key);
-            self.presses.push_back(Frame { nav, key, is_repeat: repeat, ..Frame::default() });
+            self.presses.push_back(InputFrame {
+                nav,
+                key,
+                is_repeat: repeat,
+                ..InputFrame::default()
+            });
         }
     }
 
@@ -80,10 +87,12 @@ impl EventHandler for Events {
             return;
         }
         let is_bare_key =
-            |it: &&mut Frame| it.key.is_some() && it.nav.is_none() && it.typed.is_none();
+            |it: &&mut InputFrame| it.key.is_some() && it.nav.is_none() && it.typed.is_none();
         match self.presses.back_mut().filter(is_bare_key) {
             Some(its_key) => its_key.typed = Some(typed),
-            None => self.presses.push_back(Frame { typed: Some(typed), ..Frame::default() }),
+            None => {
+                self.presses.push_back(InputFrame { typed: Some(typed), ..InputFrame::default() })
+            }
         }
     }
 

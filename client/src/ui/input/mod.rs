@@ -39,7 +39,7 @@ pub(crate) enum Nav {
 
 /// Where a [`Nav`] came from, for screens on which the same keys also fly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum NavSource {
     #[default]
     Keyboard,
     Buttons,
@@ -70,7 +70,7 @@ impl Device {
 
 /// One frame's input. It holds one press at most, so that quick typing keeps its order.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Frame {
+pub(crate) struct InputFrame {
     /// The device that was used last.
     pub(crate) device: Device,
     /// The time since the frame before.
@@ -78,7 +78,7 @@ pub(crate) struct Frame {
     pub(crate) nav: Option<Nav>,
     /// Whether `nav` comes from a key that is being held down.
     pub(crate) is_repeat: bool,
-    pub(crate) source: Source,
+    pub(crate) source: NavSource,
     /// The key that went down, by the letter on it.
     pub(crate) key: Option<KeyCode>,
     pub(crate) typed: Option<char>,
@@ -92,7 +92,7 @@ pub(crate) struct Frame {
     pub(crate) pad: Pad,
 }
 
-impl Frame {
+impl InputFrame {
     /// Takes everything that was pressed, for a dialog to have, so that what lies under it sees nothing.
     pub(crate) fn take(&mut self) -> Self {
         let idle = Self { device: self.device, elapsed: self.elapsed, ..Self::default() };
@@ -113,7 +113,8 @@ impl Devices {
         simulate_mouse_with_touch(false);
         let device = if platform::is_touch_screen() { Device::Touch } else { Device::Keyboard };
         // The first frame is idle, so that the first form has been laid out before it is clicked.
-        let events = Events { device, presses: [Frame::default()].into(), ..Events::default() };
+        let events =
+            Events { device, presses: [InputFrame::default()].into(), ..Events::default() };
         Self {
             layout: KeyboardLayout::current(),
             piloting: Piloting::default(),
@@ -123,19 +124,23 @@ impl Devices {
         }
     }
 
-    pub(crate) fn poll(&mut self, canvas: &Canvas, elapsed: Duration) -> Frame {
+    pub(crate) fn poll(&mut self, canvas: &Canvas, elapsed: Duration) -> InputFrame {
         let events = &mut self.events;
         events.scale = 1.0 / canvas.pixels_per_unit();
         repeat_all_miniquad_input(events, self.subscriber);
 
         let pad = self.gamepads.poll();
         let buttons = pad.pressed.iter().filter_map(|&button| gamepad::nav(button));
-        let flick = self.gamepads.flick(pad.stick).map(|nav| (nav, Source::Stick));
-        for (nav, source) in buttons.map(|nav| (nav, Source::Buttons)).chain(flick) {
+        let flick = self.gamepads.flick(pad.stick).map(|nav| (nav, NavSource::Stick));
+        for (nav, source) in buttons.map(|nav| (nav, NavSource::Buttons)).chain(flick) {
             events.device = Device::Gamepad;
-            events.presses.push_back(Frame { nav: Some(nav), source, ..Frame::default() });
+            events.presses.push_back(InputFrame {
+                nav: Some(nav),
+                source,
+                ..InputFrame::default()
+            });
         }
-        Frame {
+        InputFrame {
             device: events.device,
             elapsed,
             hover: events.hover.take(),

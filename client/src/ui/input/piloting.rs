@@ -13,7 +13,7 @@ use macroquad::prelude::{
 
 use super::pointer::Pointer;
 use super::thumbs::{ThumbPad, Thumbs};
-use super::{Bindings, Frame, Key, KeyboardLayout};
+use super::{Bindings, InputFrame, Key, KeyboardLayout};
 use crate::platform::Button;
 use crate::ui::rotation::{Rotation, nearest_direction};
 
@@ -62,7 +62,7 @@ fn on_screen(way: World) -> Vec2 {
 impl Piloting {
     /// The controls as they were at any moment of this frame, and then as they are now: a tap that
     /// began and ended within it shows only in the first.
-    pub(crate) fn controls(&mut self, frame: &Frame, steering: &Steering<'_>) -> [Input; 2] {
+    pub(crate) fn controls(&mut self, frame: &InputFrame, steering: &Steering<'_>) -> [Input; 2] {
         let &Steering { turn, pad, now, beside_a_menu, .. } = steering;
         let gesture = self.thumbs.update(&frame.contacts, &pad, now);
         let mut contacts = frame.contacts.iter();
@@ -121,7 +121,7 @@ impl Piloting {
     }
 
     /// Where the player aims: by the right stick, or by the mouse if that is in use.
-    fn aim(&mut self, frame: &Frame, steering: &Steering<'_>) -> Option<Vec2> {
+    fn aim(&mut self, frame: &InputFrame, steering: &Steering<'_>) -> Option<Vec2> {
         self.mouse = frame.hover.unwrap_or(self.mouse);
         let is_firing =
             [MouseButton::Right, MouseButton::Middle].into_iter().any(is_mouse_button_down);
@@ -135,7 +135,7 @@ impl Piloting {
 }
 
 /// The gun whose key or button is down, or with `counts_taps`, has been in this frame.
-fn trigger(frame: &Frame, steering: &Steering<'_>, counts_taps: bool) -> Option<Weapon> {
+fn trigger(frame: &InputFrame, steering: &Steering<'_>, counts_taps: bool) -> Option<Weapon> {
     let guns = [
         (Weapon::Driver, steering.keys.driver, MouseButton::Middle, Button::LeftBumper),
         (Weapon::Beam, steering.keys.beam, MouseButton::Right, Button::LeftTrigger),

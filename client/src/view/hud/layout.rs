@@ -43,7 +43,7 @@ const SHIP_BUTTON_WIDTH: f32 = 96.0;
 
 /// What a screen puts over a race, and so needs room for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Controls {
+pub(crate) enum OnScreenControls {
     #[default]
     None,
     /// The stick and the buttons for flying by touch.
@@ -82,7 +82,7 @@ pub(crate) struct HudLayout {
 }
 
 impl HudLayout {
-    pub(crate) fn new(viewport: Viewport, is_piloting: bool, controls: Controls) -> Self {
+    pub(crate) fn new(viewport: Viewport, is_piloting: bool, controls: OnScreenControls) -> Self {
         let sizes = if viewport.is_roomy() { ROOMY } else { COMPACT };
         let (mut rest, is_portrait) = (viewport.page(), viewport.is_portrait());
         let (mut standings, mut ship_buttons) = (None, None);
@@ -109,9 +109,10 @@ impl HudLayout {
 
         // Thumbs go above the dashboard on an upright screen, and beside it otherwise.
         let beside_dashboard = rest;
-        let margin = if controls == Controls::Thumbs && !is_portrait { THUMB_WIDTH } else { 0.0 };
+        let margin =
+            if controls == OnScreenControls::Thumbs && !is_portrait { THUMB_WIDTH } else { 0.0 };
         let dashboard = rest.cut_bottom(sizes.dashboard.y).padded(margin).middle(sizes.dashboard);
-        let bar = (controls == Controls::Bar)
+        let bar = (controls == OnScreenControls::Bar)
             .then(|| rest.cut_bottom(TARGET).middle(vec2(sizes.dashboard.x, TARGET)));
         if !is_piloting && is_portrait {
             let mut foot = rest.cut_bottom(2.0 * TARGET + GAP);
@@ -186,10 +187,10 @@ mod tests {
     #[test]
     fn in_any_window_targets_fit_a_finger_and_nothing_overlaps_or_lies_under_a_notch() {
         let uses = [
-            (true, Controls::None),
-            (true, Controls::Thumbs),
-            (false, Controls::None),
-            (false, Controls::Bar),
+            (true, OnScreenControls::None),
+            (true, OnScreenControls::Thumbs),
+            (false, OnScreenControls::None),
+            (false, OnScreenControls::Bar),
         ];
         for (viewport, (is_piloting, controls)) in
             Viewport::samples().flat_map(|viewport| uses.map(|each| (viewport, each)))
@@ -198,7 +199,7 @@ mod tests {
             let mut targets = vec![hud.menu, hud.view_button];
             targets.extend(hud.bar.into_iter().chain(hud.ship_buttons.into_iter().flatten()));
             targets.extend(hud.quick_button);
-            if controls == Controls::Thumbs {
+            if controls == OnScreenControls::Thumbs {
                 let ThumbPad { boost, guns, .. } = hud.thumb_pad(viewport, true);
                 targets.extend(guns.into_iter().flatten().map(|(_, gun)| gun).chain([boost]));
             }

@@ -14,7 +14,7 @@ use macroquad::prelude::{Rect, vec2};
 
 pub(crate) use dashboard::fuel_gauge;
 pub(crate) use feed::team_name;
-pub(crate) use layout::{Controls, HudLayout};
+pub(crate) use layout::{HudLayout, OnScreenControls};
 pub(super) use news::NOTABLE_FLYBY;
 pub(crate) use news::what_was_hit;
 

@@ -2,7 +2,7 @@
 
 use macroquad::prelude::Rect;
 
-use super::roster::Roster;
+use super::roster::PilotCards;
 use crate::screens::online::chat;
 use crate::ui::layout::{Area, GAP, Viewport};
 
@@ -18,7 +18,7 @@ const INVITATION_SHARE: f32 = 0.48;
 pub(super) struct LobbyLayout {
     /// The buttons, and what is raced next.
     pub(super) panel: Rect,
-    /// On a small screen it is in the panel instead.
+    /// On a small screen the roster is in the panel instead.
     pub(super) roster: Option<Rect>,
     pub(super) chat: Rect,
     /// A small screen has room for only one of these two.
@@ -28,7 +28,11 @@ pub(super) struct LobbyLayout {
 
 impl LobbyLayout {
     /// `invitation` is the share of a large screen's free width to give the QR code, if it is shown.
-    pub(super) fn new(viewport: Viewport, roster: &Roster<'_>, invitation: Option<f32>) -> Self {
+    pub(super) fn new(
+        viewport: Viewport,
+        roster: &PilotCards<'_>,
+        invitation: Option<f32>,
+    ) -> Self {
         let mut rest = viewport.page();
         if viewport.is_roomy() {
             let panel = rest.cut_right(PANEL_WIDTH);

@@ -3,25 +3,25 @@
 mod layout;
 pub(super) mod roster;
 
-use latehome_net::wire::{Command, LobbyView, Role};
+use latehome_net::wire::{Command, LobbyView};
 use latehome_shared::contest::{Rules, ShipRule, Spec};
 use latehome_shared::flight::Status;
 use macroquad::prelude::{KeyCode, Rect, Vec2, vec2};
 
 use layout::LobbyLayout;
-use roster::Roster;
+use roster::PilotCards;
 
 use super::host_page::HostPage;
 use super::invitation::{self, Invitation};
 use super::overlay::Overlay;
 use super::{ballot, chat};
 use crate::app::{Context, ship_choice};
-use crate::platform::Hosted;
+use crate::platform::{Connection, Hosted};
 use crate::screens::backdrop::backdrop;
 use crate::screens::rows::{ask_name, course_preview, edit_livery};
 use crate::screens::{flying, rules, tips};
-use crate::session::SessionView;
-use crate::ui::input::{Frame, Nav, Source};
+use crate::session::News;
+use crate::ui::input::{InputFrame, Nav, NavSource};
 use crate::ui::layout::{Area, GAP};
 use crate::ui::palette::{DANGER, GOOD, PATH};
 use crate::ui::{self, Banners, Form, FormState, Style};
@@ -45,23 +45,22 @@ impl LobbyScreen {
         self.form.focus == 0
     }
 
-    /// Draws it, and gives what the player has opened over it.
+    /// Draws the lobby, and gives what the player has opened over it.
     pub(super) fn frame(
         &mut self,
         cx: &mut Context,
-        session: &mut SessionView,
+        news: &News,
+        connection: &Connection,
         warm_up: Option<&mut RaceView>,
         invitation: Option<&Invitation>,
-        hosted: Option<&Hosted>,
     ) -> Option<Overlay> {
-        let (Some(lobby), Some(welcome)) = (session.lobby().cloned(), session.welcome().cloned())
-        else {
+        let (Some(lobby), Some(welcome)) = (&news.lobby, &news.welcome) else {
             backdrop(cx);
             return None;
         };
-        let roster = Roster { lobby: &lobby, own: &welcome.name };
-        let is_pilot = session.profile().role == Role::Pilot;
-        let on_show = invitation.filter(|_| Invitation::is_on_show(session));
+        let roster = PilotCards { lobby, own: &welcome.name };
+        let (is_pilot, hosted) = (!news.is_spectator, connection.hosted());
+        let on_show = invitation.filter(|_| Invitation::is_on_show(news));
         let share = on_show.map(|_| if is_pilot { PILOTS_INVITATION } else { WATCHERS_INVITATION });
         let layout = LobbyLayout::new(cx.canvas.viewport, &roster, share);
         match (warm_up, layout.playground) {
@@ -79,31 +78,31 @@ impl LobbyScreen {
         if let Some(place) = layout.roster {
             roster.draw(&cx.canvas, place);
         }
-        chat::draw(cx, session, layout.chat);
+        chat::draw(cx, news, layout.chat);
 
         let was_flying = self.leaves_the_keys_free();
         let input = for_the_panel(&cx.input, was_flying && is_pilot);
         let mut form =
             Form::panel(&cx.canvas, &input, &mut self.form, &welcome.server, layout.panel);
-        if is_pilot && form.main_action(if session.is_ready() { "Not ready" } else { "Ready" }) {
-            session.set_ready(!session.is_ready());
+        if is_pilot && form.main_action(if news.is_ready { "Not ready" } else { "Ready" }) {
+            connection.with(|session| session.set_ready(!news.is_ready));
         }
-        form.note(&roster::readiness(&lobby), GOOD);
+        form.note(&roster::readiness(lobby), GOOD);
         if let Some(hosted) = hosted {
             invitation::describe(&mut form, hosted);
         }
-        next_race(&mut form, session, &lobby);
-        ballot::rows(cx, &mut form, session);
-        let wants_page = hosted.is_some_and(|hosted| host_rows(&mut form, session, hosted));
-        let mut opened = wants_page.then(|| Overlay::Host(Box::new(HostPage::new(cx, &lobby))));
+        next_race(&mut form, news, lobby);
+        ballot::rows(cx, &mut form, news, connection);
+        let wants_page = hosted.is_some_and(|hosted| host_rows(&mut form, connection, hosted));
+        let mut opened = wants_page.then(|| Overlay::Host(Box::new(HostPage::new(cx, lobby))));
         if form.entry("Your name", &welcome.name) {
             opened = Some(Overlay::Name(ask_name(&welcome.name)));
         }
         let own = lobby.pilots.iter().find(|pilot| is_pilot && pilot.name == welcome.name);
-        let livery = own.map(|own| session.profile().livery.unwrap_or(own.livery));
+        let livery = own.map(|own| connection.with(|it| it.profile().livery).unwrap_or(own.livery));
         if let Some(livery) = livery.and_then(|livery| edit_livery(&mut form, livery)) {
             cx.settings.livery = Some(livery);
-            session.dress(livery);
+            connection.with(|session| session.dress(livery));
         }
         let has_choice = is_pilot && lobby.rules.spec.ships != ShipRule::Same;
         let ship_step = if has_choice { cx.ship.row(&mut form) } else { 0 };
@@ -133,22 +132,28 @@ impl LobbyScreen {
         }
         if ship_step != 0 {
             ship_choice::choose(cx, ship_step);
-            session.bring(cx.ship.craft.as_ref().map(|craft| craft.design().clone()));
+            let design = cx.ship.craft.as_ref().map(|craft| craft.design().clone());
+            connection.with(|session| session.bring(design));
         }
         opened
     }
 }
 
 /// The input, less whatever is flying the ship.
-fn for_the_panel(input: &Frame, keys_fly: bool) -> Frame {
-    let flies = input.source == Source::Stick || (keys_fly && input.source == Source::Keyboard);
+fn for_the_panel(input: &InputFrame, keys_fly: bool) -> InputFrame {
+    let flies =
+        input.source == NavSource::Stick || (keys_fly && input.source == NavSource::Keyboard);
     let is_arrow = |nav: &Nav| matches!(nav, Nav::Up | Nav::Down | Nav::Left | Nav::Right);
     // Pointing at a button mustn't take the arrow keys away from the ship.
-    Frame { nav: input.nav.filter(|nav| !(flies && is_arrow(nav))), hover: None, ..input.clone() }
+    InputFrame {
+        nav: input.nav.filter(|nav| !(flies && is_arrow(nav))),
+        hover: None,
+        ..input.clone()
+    }
 }
 
-fn next_race(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView) {
-    let Some(course) = session.next_course() else { return };
+fn next_race(form: &mut Form<'_>, news: &News, lobby: &LobbyView) {
+    let Some(course) = news.next_course.as_ref() else { return };
     let round = ui::capitalised(rules::round_name(&lobby.rules));
     let which = match lobby.rules.cup {
         0 => "Next".to_owned(),
@@ -156,7 +161,7 @@ fn next_race(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView) {
         races => format!("{round} {} of {races}", lobby.flown + 1),
     };
     let style = if form.canvas.viewport.is_roomy() { Style::LABEL } else { Style::BODY };
-    let is_decided = session.ballot().is_empty();
+    let is_decided = news.ballot.is_empty();
     let mode = if is_decided { course.mode() } else { lobby.rules.spec.mode };
     let name = if is_decided { &course.map().name } else { "by vote" };
     form.paragraph(&format!("{which}: {name}"), style);
@@ -173,10 +178,10 @@ fn next_race(form: &mut Form<'_>, session: &SessionView, lobby: &LobbyView) {
     }
 }
 
-/// Says whether the host's page is wanted.
-fn host_rows(form: &mut Form<'_>, session: &mut SessionView, hosted: &Hosted) -> bool {
+/// Adds the rows that only a host has, and says whether the host's page is wanted.
+fn host_rows(form: &mut Form<'_>, connection: &Connection, hosted: &Hosted) -> bool {
     if form.button("Start now, with everyone") {
-        session.command(Command::Start);
+        connection.with(|session| session.command(Command::Start));
     }
     let wants_page = form.button("Rules, password and players");
     invitation::pick_address(form, hosted);

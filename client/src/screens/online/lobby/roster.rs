@@ -29,12 +29,12 @@ pub(in crate::screens::online) fn readiness(lobby: &LobbyView) -> String {
 }
 
 /// A grid with a card for each pilot.
-pub(super) struct Roster<'a> {
+pub(super) struct PilotCards<'a> {
     pub(super) lobby: &'a LobbyView,
     pub(super) own: &'a str,
 }
 
-impl Roster<'_> {
+impl PilotCards<'_> {
     fn columns(&self, area: Rect) -> usize {
         area.columns_of(if self.lobby.pilots.len() > SMALL_LOBBY { NARROW_CARD } else { WIDE_CARD })
     }
@@ -45,7 +45,7 @@ impl Roster<'_> {
         ROW_PITCH * cards.div_ceil(self.columns(area)) as f32
     }
 
-    /// Those who don't fit in `area` are counted.
+    /// Draws the cards. Pilots who don't fit in `area` are only counted.
     pub(super) fn draw(&self, canvas: &Canvas, area: Rect) {
         let (pilots, columns) = (&self.lobby.pilots, self.columns(area));
         let room = columns * (area.h / ROW_PITCH) as usize;

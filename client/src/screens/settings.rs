@@ -17,7 +17,7 @@ use crate::view::Graphics;
 const FRAME_CAPS: [u16; 6] = [30, 60, 120, 144, 240, 0];
 
 #[derive(Debug, Default)]
-pub(super) struct Options {
+pub(super) struct SettingsScreen {
     form: FormState,
     name: Option<Prompt>,
 }
@@ -36,7 +36,7 @@ fn edit_graphics(form: &mut Form<'_>, graphics: &mut Graphics) {
     form.switch("Dotted horizon", &mut graphics.horizon);
 }
 
-impl Screen for Options {
+impl Screen for SettingsScreen {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
         if let Some(mut prompt) = self.name.take() {
