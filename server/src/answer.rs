@@ -11,6 +11,7 @@ pub(crate) struct Answer {
     pub(crate) json: Value,
 }
 
+/// Why a request wasn't met.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Refusal {
     /// The request is at fault.

@@ -11,6 +11,7 @@ pub mod cli;
 mod club;
 mod crowding;
 pub mod hosting;
+mod retry;
 mod rule_flags;
 pub mod runtime;
 mod tournament;

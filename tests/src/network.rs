@@ -10,7 +10,7 @@ use latehome_net::seat::SeatKey;
 use latehome_net::wire::RaceId;
 use latehome_net::{Fingerprint, Timestamp};
 use latehome_server::hosting::{
-    Ban, Conduct, CupStanding, Event, Output, Peer, SavedCup, Server, Settings,
+    Ban, Change, Conduct, CupStanding, Event, OrderId, Output, Peer, SavedCup, Server, Settings,
 };
 use latehome_server::runtime::BotRunner;
 use latehome_shared::race::Standing;
@@ -59,6 +59,9 @@ pub enum Channel {
 
 /// Something that is shown each packet, and may change it.
 pub type Tamper = Box<dyn FnMut(Channel, &mut Vec<u8>)>;
+
+/// What stores a transaction, or fails to. With `None` the server never hears, as if it had been killed.
+pub type Disk = Box<dyn FnMut(&[Change]) -> Option<Result<(), String>>>;
 
 enum Packet {
     Hello,
@@ -140,6 +143,10 @@ pub struct Network {
     pub cups: Vec<Vec<CupStanding>>,
     /// The bans as it last saved them.
     pub bans: Vec<Ban>,
+    /// The answers to its orders.
+    pub answers: Vec<(OrderId, Result<(), String>)>,
+    /// By default it takes everything at once.
+    pub disk: Disk,
     /// How far time moves at once.
     pub step: Duration,
     /// It may change each packet as that is sent.
@@ -166,6 +173,8 @@ impl Network {
             cup: None,
             cups: Vec::new(),
             bans: Vec::new(),
+            answers: Vec::new(),
+            disk: Box::new(|_| Some(Ok(()))),
             step: STEP,
             tamper: Box::new(|_, _| ()),
             bots: BotRunner::default(),
@@ -285,20 +294,15 @@ impl Network {
                 Output::Datagram(peer, bytes) => {
                     self.send_down(peer, Packet::Datagram(bytes.into()))
                 }
-                Output::Close(..) => {}
-                Output::SaveCup(cup) => self.cup = Some(*cup),
+                Output::Close(..) | Output::Warning(_) => {}
                 Output::FlyBots(order) => {
                     if let Some(report) = self.bots.handle(order) {
                         self.server.handle_bot_report(report);
                     }
                 }
                 Output::BuildCourse(order) => self.server.handle_course(order.build()),
-                Output::SaveBans(bans) => self.bans = bans,
-                Output::Archive(id, race, cup) => {
-                    self.cups.extend(cup);
-                    self.replays.push(race.replay);
-                    self.server.handle_archived(now, id);
-                }
+                Output::Store(changes) => self.store(changes),
+                Output::Obeyed(order, stored) => self.answers.push((order, stored)),
                 Output::Flown(race) => {
                     self.replays.push(race.replay);
                     self.unannounced.push((race.id, race.conduct));
@@ -306,6 +310,20 @@ impl Network {
                 Output::Event(event) => self.events.push(event),
             }
         }
+    }
+
+    fn store(&mut self, changes: Vec<Change>) {
+        let Some(stored) = (self.disk)(&changes) else { return };
+        for change in changes.into_iter().filter(|_| stored.is_ok()) {
+            match change {
+                Change::Race(_, race) => self.replays.push(race.replay.clone()),
+                Change::CupEnd(standings) => self.cups.push(standings),
+                Change::Cup(cup) => self.cup = Some(*cup),
+                Change::Bans(bans) => self.bans = bans,
+                _ => {}
+            }
+        }
+        self.server.handle_stored(self.now(), stored);
     }
 
     fn send_down(&mut self, peer: Peer, packet: Packet) {

@@ -51,6 +51,10 @@ impl UnfinishedCup {
         match *self {}
     }
 
+    pub(crate) fn had_password(&self) -> bool {
+        match *self {}
+    }
+
     pub(crate) fn races(&self) -> u16 {
         match *self {}
     }

@@ -18,6 +18,8 @@ const ADVICE: &str = "Friends on this network will see your game under Join. If 
 enum Asking {
     Name,
     Password,
+    /// The unfinished cup had a password, and goes on once it has one again.
+    CupPassword,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,6 +85,10 @@ impl Screen for HostSetup {
                 (Answer::Given(password), Asking::Password) => {
                     self.password = Some(password).filter(|text| !text.is_empty())
                 }
+                (Answer::Given(password), Asking::CupPassword) => {
+                    self.password = Some(password).filter(|text| !text.is_empty());
+                    self.opening = Some(Opening::WithTheCup);
+                }
                 (Answer::Cancelled, _) => {}
             }
             self.prompt = None;
@@ -101,7 +107,12 @@ impl Screen for HostSetup {
                 cup.races()
             ))
         {
-            self.opening = Some(Opening::WithTheCup);
+            if cup.had_password() && self.password.is_none() {
+                let prompt = Prompt::password("This cup had a password. Set it again");
+                self.prompt = Some((Asking::CupPassword, prompt));
+            } else {
+                self.opening = Some(Opening::WithTheCup);
+            }
         }
         if form.main_action(if self.unfinished.is_some() {
             "Start afresh"

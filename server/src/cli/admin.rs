@@ -7,6 +7,7 @@ use latehome_terminal::{Failure, print};
 
 use crate::answer::Answer;
 use crate::club;
+use crate::runtime::club::orders;
 use crate::runtime::tournament::stopped;
 use crate::runtime::{admin_socket, data_folder, folder_lock};
 use crate::tournament::admin::Request;
@@ -120,6 +121,11 @@ impl Admin {
                 let why =
                     "that command is for a tournament, and the server in this folder is a club's";
                 return Err(Failure::BadInput(why.to_owned()));
+            }
+            (false, Some(club::admin::Request::Forget { name }))
+                if data_folder::club_in(&self.data).exists() =>
+            {
+                orders::forget_while_stopped(&self.data, &name)?
             }
             (false, _) => self.ask_tournament(&folder)?,
         };

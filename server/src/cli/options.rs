@@ -18,7 +18,7 @@ use tracing::{info, warn};
 
 use crate::hosting::{SavedCup, Settings};
 use crate::rule_flags::{self, RuleFlags};
-use crate::runtime::{self, Identity, data_folder};
+use crate::runtime::{self, Identity};
 
 pub(super) fn parse_seed(text: &str) -> Result<u64, String> {
     let seed = text.trim().parse().ok().filter(|&seed| seed < SEED_LIMIT);
@@ -87,7 +87,7 @@ pub struct RaceOptions {
     /// What players see the server called
     #[arg(long)]
     name: Option<String>,
-    /// Let in only those who know this
+    /// Let in only those who know this. With --data, it makes the club's page private too
     #[arg(long, value_parser = NonEmptyStringValueParser::new())]
     password: Option<String>,
     /// Seats for pilots
@@ -103,7 +103,7 @@ pub struct RaceOptions {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     races: Option<u32>,
     /// Start a new cup, even if the last is unfinished
-    #[arg(long, requires = "cup")]
+    #[arg(long)]
     new_cup: bool,
     /// The ship for all: a ship file, or needle, manta or whale [default: the map's own]
     #[arg(long, value_name = "FILE")]
@@ -156,17 +156,12 @@ impl RaceOptions {
         }
         let playlist = maps.into_iter().map(|course| Some(Arc::new(course))).collect();
         let defaults = Settings::new(self.course.seed.unwrap_or_else(courses::random_seed));
-        let resume = match (&self.data, rules.cup) {
-            (Some(data), 1..) if !self.new_cup => data_folder::unfinished_cup(data)?,
-            _ => None,
-        };
         let settings = Settings {
             name: self.name.as_deref().map_or(defaults.name.clone(), names::clean),
             password: self.password,
             rules,
             playlist,
             ship_file,
-            resume,
             max_players: self.max_players,
             max_spectators: self.max_spectators,
             quorum: self.players,
@@ -174,13 +169,11 @@ impl RaceOptions {
             lobbies: self.lobbies,
             ..defaults
         };
-        if let Some(cup) = &settings.resume {
-            info!("Going on with the cup, from race {} of {}", cup.flown + 1, cup.rules.cup);
-            warn_of_unused_options(&settings, cup, &self.course);
-        }
         let discoverable = !self.no_discovery;
         let options = match (&self.data, runner) {
-            (Some(data), _) => runtime::Options::keeping(data, self.bind, discoverable, settings)?,
+            (Some(data), _) => {
+                runtime::Options::keeping(data, self.bind, discoverable, settings, self.new_cup)?
+            }
             (None, Runner::Window) => {
                 runtime::Options::for_window(self.bind, discoverable, settings)?
             }
@@ -188,6 +181,10 @@ impl RaceOptions {
                 runtime::Options::new(Identity::of_this_user()?, self.bind, discoverable, settings)
             }
         };
+        if let Some(cup) = &options.settings.resume {
+            info!("Going on with the cup, from race {} of {}", cup.flown + 1, cup.rules.cup);
+            warn_of_unused_options(&options.settings, cup, &self.course);
+        }
         Ok(runtime::Options { web: !self.no_web, share: self.share, ..options })
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use latehome_formats::report::{Results, to_json};
 use latehome_terminal::{Failure, on_interrupt, publish};
 use serde::Serialize;
-use tracing::{error, info, warn};
+use tracing::{info, warn};
 
 use super::{RaceOptions, Runner};
 use crate::hosting::{CupStanding, Event};
@@ -24,31 +24,47 @@ pub(super) struct Serve {
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 enum JsonEvent<'a> {
-    Listening { address: SocketAddr, fingerprint: String, invitation: String, web: Option<String> },
-    Joined { name: &'a str },
-    Left { name: &'a str },
-    CupFinished { standings: &'a [CupStanding] },
-    Started { seed: Option<u64>, map: &'a str, pilots: &'a [String] },
+    Listening {
+        address: SocketAddr,
+        fingerprint: String,
+        invitation: String,
+        web: Option<String>,
+        members_page: Option<String>,
+    },
+    Joined {
+        name: &'a str,
+    },
+    Left {
+        name: &'a str,
+    },
+    CupFinished {
+        standings: &'a [CupStanding],
+    },
+    Started {
+        seed: Option<u64>,
+        map: &'a str,
+        pilots: &'a [String],
+    },
 }
 
 impl Serve {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (json, data) = (self.json, self.race.data.clone());
-        let (service, notices) = Service::start(self.race.prepare(Runner::Headless)?)?;
+        let (mut service, notices) = Service::start(self.race.prepare(Runner::Headless)?)?;
         let remote = service.remote();
         on_interrupt(move || remote.stop())?;
-        let lock = data.map(|data| runtime::club::take_orders(&data, service.remote()));
+        let lock = data.map(|data| runtime::club::orders::take_orders(&data, service.remote()));
         if let Some(Err(error)) = &lock {
             warn!("`admin` won't reach this server. {error}");
         }
 
         let (address, fingerprint) = (service.address(), service.fingerprint().to_string());
         let (invitation, web) = (service.invitation(), service.web_url());
-        tell(json, &JsonEvent::Listening { address, fingerprint, invitation, web });
+        let members_page = service.members_url();
+        tell(json, &JsonEvent::Listening { address, fingerprint, invitation, web, members_page });
         if service.lacks_page() {
             info!("{}", runtime::NO_PAGE);
         }
-        let mut unsaved = 0;
         for notice in notices {
             match notice {
                 Notice::Event(Event::Joined(name)) => {
@@ -72,34 +88,27 @@ impl Serve {
                         &JsonEvent::Started { seed: map.seed, map: &map.name, pilots: &pilots },
                     );
                 }
-                Notice::Finished(race, Some(Err(error))) => {
-                    unsaved += 1;
-                    let table = Results::table(&race.replay.results, &race.faults);
-                    error!(
-                        "a replay is lost, so these results were never announced. {error}\n{table}"
-                    );
-                }
-                Notice::Finished(race, saved) => {
-                    let path = saved.and_then(Result::ok);
+                Notice::Finished(race, path) => {
                     publish(Results::of(&race.replay, &race.faults, path.as_deref()).render(json));
                 }
             }
         }
+        service.close().map_err(Failure::Failed)?;
         info!("The server has closed");
-        match unsaved {
-            0 => Ok(()),
-            _ => Err(Failure::Failed(format!("{unsaved} of the replays couldn't be saved"))),
-        }
+        Ok(())
     }
 }
 
 fn tell(json: bool, line: &JsonEvent<'_>) {
     match line {
         _ if json => publish(to_json(line)),
-        JsonEvent::Listening { address, invitation, web, .. } => {
+        JsonEvent::Listening { address, invitation, web, members_page, .. } => {
             info!("Listening on {address}. To join:\n  latehome join {invitation}");
             if let Some(url) = web {
                 info!("{}", runtime::invitation_for_terminal(url));
+            }
+            if let Some(url) = members_page {
+                info!("The club's page is private. Its members can open {url}");
             }
         }
         JsonEvent::CupFinished { standings } => {

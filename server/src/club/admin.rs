@@ -22,15 +22,17 @@ pub(crate) enum Request {
     Announce(String),
     /// Club: throw someone out, and keep them out until the server restarts
     Kick { name: String },
-    /// Club: throw someone out, and keep them out for good
+    /// Club: keep someone out for good, whether they are here or have left
     Ban { name: String },
     /// Club: let someone back in who was kicked or banned
     Unban { name: String },
+    /// Club: take a name off the club's page and records. Their records pass to the next best
+    Forget { name: String },
     /// Club: move on to the next course, and call off any race under way
     Skip,
     /// Club: call off the race under way, and start it again
     Restart,
-    /// Club: show the rules, or change some from the next race on. What isn't given stays as it is
+    /// Club: show the rules, or change some from the next race on, even after a restart. What isn't given stays as it is
     Rules(RuleChanges),
 }
 
@@ -59,7 +61,13 @@ pub(crate) fn describe(ServerStatus { lobbies, bans }: &ServerStatus) -> Answer 
         describe_lobby(&mut text, lobby).ok();
     }
     for ban in bans {
-        writeln!(text, "{}: {}", if ban.is_lasting { "Banned" } else { "Kicked" }, ban.name).ok();
+        writeln!(
+            text,
+            "{}: {}",
+            if ban.is_lasting { "Banned" } else { "Kicked" },
+            ban.visitor.name
+        )
+        .ok();
     }
     let lobbies = lobbies.iter().map(|LobbyStatus { view, racing, next, .. }| {
         let pilots = view.pilots.iter().map(|pilot| {
@@ -70,7 +78,8 @@ pub(crate) fn describe(ServerStatus { lobbies, bans }: &ServerStatus) -> Answer 
             "watchers": view.spectators, "rules": describe_rules(&view.rules).json,
         })
     });
-    let kept_out = bans.iter().map(|ban| json!({ "name": ban.name, "banned": ban.is_lasting }));
+    let kept_out =
+        bans.iter().map(|ban| json!({ "name": ban.visitor.name, "banned": ban.is_lasting }));
     let json = json!({ "lobbies": Vec::from_iter(lobbies), "kept_out": Vec::from_iter(kept_out) });
     Answer { text: text.trim_end().to_owned(), json }
 }

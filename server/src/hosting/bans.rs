@@ -1,34 +1,108 @@
 //! Who has been thrown out, and how they are known again.
 
+use std::collections::VecDeque;
 use std::net::IpAddr;
 
 use latehome_net::names;
 use latehome_net::wire::Join;
 
+/// How many of those who have left are remembered, so that they can still be banned.
+const MOST_DEPARTED: usize = 1024;
+
+/// Someone who is on the server, or has been.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Visitor {
+    /// What they were last called.
+    pub name: String,
+    /// Their `SeatId`, as text. It is empty if that wasn't kept.
+    pub(crate) seat: String,
+    /// Where they last came from. It is stored only with a ban.
+    pub address: Option<IpAddr>,
+}
+
 /// One person who may not come back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ban {
-    /// What they were called.
-    pub name: String,
-    /// Their `SeatId`, as text.
-    pub(crate) seat: String,
-    /// Where they came from, unless others did too. Without it, their name is kept out instead.
-    pub address: Option<IpAddr>,
+    /// Without an address, their name is kept out instead.
+    pub visitor: Visitor,
     /// Whether it outlasts a restart of the server.
     pub is_lasting: bool,
 }
 
-impl Ban {
-    /// Whether it keeps out `join`, which has come from `address`.
-    pub(super) fn applies_to(&self, join: &Join, address: IpAddr) -> bool {
-        let is_same_person = match self.address {
-            Some(banned) => banned == address,
-            None => self.is_of(&join.name),
-        };
-        is_same_person || self.seat.parse().is_ok_and(|seat| join.seat.owns(seat))
+impl Visitor {
+    /// Someone of whom only the name is known.
+    pub(crate) fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), seat: String::new(), address: None }
     }
 
-    pub(super) fn is_of(&self, name: &str) -> bool {
+    /// Whether their name looks like `name`.
+    pub(crate) fn is_called(&self, name: &str) -> bool {
         names::looks(&self.name) == names::looks(name)
+    }
+
+    /// Whether `join`, which has come from `address`, is taken to be the same person.
+    fn is_behind(&self, join: &Join, address: IpAddr) -> bool {
+        self.address.map_or_else(|| self.is_called(&join.name), |known| known == address)
+            || self.seat.parse().is_ok_and(|seat| join.seat.owns(seat))
+    }
+}
+
+/// Those who are kept out, and those who have left and could be.
+#[derive(Debug)]
+pub(super) struct Bans {
+    all: Vec<Ban>,
+    /// The latest to leave comes first.
+    departed: VecDeque<Visitor>,
+}
+
+impl Bans {
+    pub(super) fn new(all: Vec<Ban>) -> Self {
+        Self { all, departed: VecDeque::new() }
+    }
+
+    pub(super) fn all(&self) -> &[Ban] {
+        &self.all
+    }
+
+    pub(super) fn lasting(&self) -> Vec<Ban> {
+        self.all.iter().filter(|ban| ban.is_lasting).cloned().collect()
+    }
+
+    pub(super) fn keep_out(&self, join: &Join, address: IpAddr) -> bool {
+        self.all.iter().any(|ban| ban.visitor.is_behind(join, address))
+    }
+
+    pub(super) fn note_departure(&mut self, visitor: Visitor) {
+        self.departed.retain(|earlier| *earlier != visitor);
+        self.departed.push_front(visitor);
+        self.departed.truncate(MOST_DEPARTED);
+    }
+
+    /// Those who have left, the latest first.
+    pub(super) fn departed(&self) -> impl Iterator<Item = &Visitor> {
+        self.departed.iter()
+    }
+
+    /// Keeps `visitor` out. An address that one of the `others` has too, such as a router's, is spared.
+    pub(super) fn add(&mut self, mut visitor: Visitor, is_lasting: bool, others: &[Visitor]) {
+        visitor.address.take_if(|address| {
+            address.is_loopback() || others.iter().any(|other| other.address == Some(*address))
+        });
+        self.all.push(Ban { visitor, is_lasting });
+    }
+
+    /// Says whether someone called `name` is kept out already, and makes that last if `is_lasting`.
+    pub(super) fn renew(&mut self, name: &str, is_lasting: bool) -> bool {
+        let ban = self.all.iter_mut().rfind(|ban| ban.visitor.is_called(name));
+        ban.map(|ban| ban.is_lasting |= is_lasting).is_some()
+    }
+
+    /// Lets the person called `name` back in, or with `None`, everyone.
+    pub(super) fn lift(&mut self, name: Option<&str>) -> Result<(), String> {
+        let is_lifted = |ban: &mut Ban| name.is_none_or(|name| ban.visitor.is_called(name));
+        match (self.all.extract_if(.., is_lifted).count(), name) {
+            (0, Some(name)) => Err(format!("nobody called {} is kept out", names::clean(name))),
+            _ => Ok(()),
+        }
     }
 }

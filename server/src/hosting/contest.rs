@@ -5,7 +5,8 @@ use std::sync::Arc;
 use latehome_net::wire::{Occasion, RaceId};
 use latehome_shared::race::{Fleet, Mode, Race, ShipId};
 
-use super::live_race::{FinishedRace, LiveRace, Racers};
+use super::change::FinishedRace;
+use super::live_race::{LiveRace, Racers};
 use super::outbox::{Outbox, Peer};
 use super::progress::RaceProgress;
 use super::time_attack::TimeAttack;

@@ -6,6 +6,8 @@ use latehome_formats::{StoredRules, is_default};
 use latehome_shared::contest::Rules;
 use serde::{Deserialize, Serialize};
 
+use super::bans::Visitor;
+
 /// All that it takes to go on with a cup after a restart.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,6 +20,9 @@ pub struct SavedCup {
     /// How many entries of the playlist have been raced.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) turn: u32,
+    /// Whether its server had a password.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locked: bool,
     /// The rules in force.
     #[serde(with = "StoredRules")]
     pub rules: Rules,
@@ -54,6 +59,9 @@ pub struct CupStanding {
     pub name: String,
     /// Their total.
     pub points: u32,
+    /// Whether it is a bot that only filled a seat.
+    #[serde(skip)]
+    pub filler: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,11 +74,26 @@ pub(super) struct SavedPilot {
 }
 
 impl SavedCup {
-    /// The version of the file that this build reads and writes.
+    /// The version of its stored text that this build reads and writes.
     pub const FORMAT: u32 = 1;
 
     /// Whether there are races left in it.
     pub fn is_unfinished(&self) -> bool {
         self.flown < self.rules.cup
+    }
+
+    /// The people who have points in it.
+    pub(crate) fn people(&self) -> impl Iterator<Item = Visitor> {
+        self.pilots.iter().map(|pilot| Visitor {
+            name: pilot.name.clone(),
+            seat: pilot.key.clone(),
+            address: None,
+        })
+    }
+
+    /// Takes out the pilot with exactly this name.
+    pub(crate) fn forget(&mut self, name: &str) {
+        self.pilots.retain(|pilot| pilot.name != name);
+        self.forms.remove(name);
     }
 }

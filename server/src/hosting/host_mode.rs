@@ -9,11 +9,9 @@ use latehome_net::discovery::Listing;
 use latehome_net::wire::{Farewell, Join, Proof, RaceId, ToClient, ToServer, Welcome};
 use latehome_shared::race::Race;
 
-use super::command::HostCommand;
 use super::handshake::Demand;
 use super::live_race::LiveRace;
-use super::lobby::{BuiltCourse, Parting};
-use super::operator::{Order, ServerStatus};
+use super::lobby::Parting;
 use super::outbox::{Outbox, Peer};
 
 /// How often a client that is getting no snapshots is shown that the server is alive.
@@ -64,9 +62,6 @@ pub(super) trait HostMode: Debug + Send {
     /// The server can't fly some of `race`'s bots, for the reason given.
     fn handle_bot_failure(&mut self, race: RaceId, why: String, outbox: &mut Outbox);
 
-    /// Tells the results of a race that has been stored, and says whether it was the last.
-    fn announce(&mut self, now: Timestamp, race: RaceId, outbox: &mut Outbox) -> bool;
-
     /// What `peer` is flying in or watching.
     fn live_race_of(&mut self, peer: Peer) -> Option<&mut LiveRace>;
 
@@ -76,23 +71,4 @@ pub(super) trait HostMode: Debug + Send {
 
     /// The name, the seats and whether there is a password.
     fn listing(&self) -> Listing;
-
-    /// Only a lobby shows pings.
-    fn note_ping(&mut self, _: Peer, _: Duration) {}
-
-    /// Only a lobby orders courses.
-    fn handle_course(&mut self, _: BuiltCourse) {}
-
-    /// Only an open server has an operator.
-    fn handle_order(&mut self, _: Timestamp, _: Order, _: &mut Outbox) -> Result<(), String> {
-        Err("a tournament has no lobby".to_owned())
-    }
-
-    /// What its operator is shown.
-    fn status(&self, _: Timestamp) -> ServerStatus {
-        ServerStatus::default()
-    }
-
-    /// Only a tournament has a director.
-    fn handle_command(&mut self, _: Timestamp, _: HostCommand, _: &mut Outbox) {}
 }

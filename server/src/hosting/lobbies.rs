@@ -1,7 +1,6 @@
 //! An open server: lobbies that fill in order, behind one password.
 
 use std::collections::BTreeMap;
-use std::net::IpAddr;
 use std::time::Duration;
 
 use latehome_net::discovery::Listing;
@@ -9,12 +8,14 @@ use latehome_net::wire::{Command, Farewell, Join, RaceId, ToServer};
 use latehome_net::{Timestamp, names};
 use latehome_shared::race::Race;
 
+use super::bans::{Bans, Visitor};
+use super::change::Change;
 use super::handshake::Demand;
 use super::host_mode::{HostMode, Newcomer};
 use super::live_race::LiveRace;
 use super::lobby::{BuiltCourse, Lobby, Parting};
-use super::outbox::{Event, Outbox, Output, Peer};
-use super::{Ban, LobbyStatus, Order, ServerStatus, Settings};
+use super::outbox::{Event, Outbox, Peer};
+use super::{LobbyStatus, Order, ServerStatus, Settings};
 
 #[derive(Debug)]
 pub(super) struct Lobbies {
@@ -23,7 +24,7 @@ pub(super) struct Lobbies {
     members: BTreeMap<Peer, usize>,
     /// The connection of the host, who may give orders and can't be thrown out.
     host: Option<Peer>,
-    bans: Vec<Ban>,
+    bans: Bans,
     started: u32,
     abandoned: u32,
     announced: u32,
@@ -36,7 +37,7 @@ impl Lobbies {
             lobbies: (0..settings.lobbies.into()).map(lobby).collect(),
             members: BTreeMap::new(),
             host: None,
-            bans: settings.bans.clone(),
+            bans: Bans::new(settings.bans.clone()),
             started: 0,
             abandoned: 0,
             announced: 0,
@@ -62,62 +63,97 @@ impl Lobbies {
         Some(&mut self.lobbies[*self.members.get(&peer)?])
     }
 
-    /// Throws out the member called `name`, and keeps them out.
-    fn kick(&mut self, name: &str, is_lasting: bool, outbox: &mut Outbox) -> Result<(), String> {
-        let everyone = || self.lobbies.iter().flat_map(|lobby| &lobby.members.all);
-        let Some(member) =
-            everyone().find(|member| names::looks(&member.name) == names::looks(name))
-        else {
-            // Someone who has just been kicked can still be banned.
-            let ban = self.bans.iter_mut().find(|ban| ban.is_of(name));
-            let ban = ban.ok_or_else(|| format!("nobody here is called {}", names::clean(name)))?;
-            ban.is_lasting |= is_lasting;
-            return Ok(());
-        };
-        if member.peer().is_some() && member.peer() == self.host {
-            return Err("the host can't be thrown out".to_owned());
+    /// Carries out `order`, and has what it changes stored, or says why it can't.
+    pub(super) fn handle_order(
+        &mut self,
+        now: Timestamp,
+        order: &Order,
+        outbox: &mut Outbox,
+    ) -> Result<(), String> {
+        let stored = self.bans.lasting();
+        match order {
+            Order::Kick(name) => self.keep_out(name, false, outbox)?,
+            Order::Ban(name) => self.keep_out(name, true, outbox)?,
+            Order::BanAbsent(visitor) => self.bans.add(visitor.clone(), true, &[]),
+            Order::Readmit(name) => self.bans.lift(name.as_deref())?,
+            Order::Forget(names) => {
+                names.iter().for_each(|name| outbox.changes.push(Change::Forget(name.clone())));
+            }
+            Order::Restart | Order::Abandon if self.races().is_empty() => {
+                return Err("no race is under way".to_owned());
+            }
+            Order::SetRules(rules) if rules.cup > 0 && self.lobbies.len() > 1 => {
+                return Err("a cup needs one lobby, and this server has several".to_owned());
+            }
+            _ => {}
         }
-        // A shared address, such as a router's, would keep out others too.
-        let is_own = |address: &IpAddr| {
-            let others = everyone().filter(|other| other.address == Some(*address));
-            !address.is_loopback() && others.count() == 1
-        };
-        let (name, seat, address) =
-            (member.name.clone(), member.seat(), member.address.filter(is_own));
-        if let Some(peer) = member.peer() {
-            outbox.evict(peer, Farewell::Kicked);
+        if self.bans.lasting() != stored {
+            outbox.changes.push(Change::Bans(self.bans.lasting()));
         }
-        self.bans.push(Ban { name, seat, address, is_lasting });
+        for lobby in &mut self.lobbies {
+            self.abandoned += u32::from(lobby.obey(now, order, outbox).is_some());
+            lobby.kicked = self.bans.all().len().try_into().unwrap_or(u16::MAX);
+        }
         Ok(())
     }
 
-    fn readmit(&mut self, name: Option<&str>) -> Result<(), String> {
-        let lifted = self.bans.extract_if(.., |ban| name.is_none_or(|name| ban.is_of(name)));
-        match (lifted.count(), name) {
-            (0, Some(name)) => Err(format!("nobody called {} is kept out", names::clean(name))),
-            _ => Ok(()),
-        }
+    /// Keeps out the person called `name`, and throws them out if they are here.
+    fn keep_out(
+        &mut self,
+        name: &str,
+        is_lasting: bool,
+        outbox: &mut Outbox,
+    ) -> Result<(), String> {
+        let members = || self.lobbies.iter().flat_map(|lobby| &lobby.members.all);
+        let named = members().filter(|member| member.visitor().is_called(name));
+        let here = named.filter_map(|member| Some((member.peer()?, member.visitor()))).next();
+        let mut known = Vec::from_iter(members().map(|member| member.visitor()));
+        let visitor = match here {
+            Some((peer, _)) if Some(peer) == self.host => {
+                return Err("the host can't be thrown out".to_owned());
+            }
+            Some((peer, visitor)) => {
+                outbox.evict(peer, Farewell::Kicked);
+                visitor
+            }
+            None if self.bans.renew(name, is_lasting) => return Ok(()),
+            None => {
+                known.extend(self.bans.departed().cloned());
+                let absent = known.iter().find(|visitor| visitor.is_called(name)).cloned();
+                absent.ok_or_else(|| format!("nobody here is called {}", names::clean(name)))?
+            }
+        };
+        self.lobbies.iter_mut().for_each(|lobby| lobby.strike_out(&visitor.name));
+        known.retain(|other: &Visitor| other.seat != visitor.seat);
+        self.bans.add(visitor, is_lasting, &known);
+        Ok(())
     }
 
-    fn lasting_bans(&self) -> Vec<Ban> {
-        self.bans.iter().filter(|ban| ban.is_lasting).cloned().collect()
+    pub(super) fn status(&self, now: Timestamp) -> ServerStatus {
+        let lobbies = self.lobbies.iter().map(|lobby| LobbyStatus {
+            view: lobby.view(now),
+            racing: lobby.race().map(|race| race.course().map().name.clone()),
+            next: lobby.next_courses(),
+            playlist: lobby.playlist(),
+        });
+        ServerStatus { lobbies: lobbies.collect(), bans: self.bans.all().to_vec() }
     }
 
-    /// Carries out an order that is for each lobby by itself.
-    fn order_lobbies(&mut self, now: Timestamp, order: &Order, outbox: &mut Outbox) {
+    pub(super) fn handle_course(&mut self, built: BuiltCourse) {
+        self.lobbies[built.lobby()].handle_course(built);
+    }
+
+    /// Tells whatever has now been stored, and says whether the server has had its last race.
+    pub(super) fn announce(&mut self, now: Timestamp, outbox: &mut Outbox) -> bool {
         for lobby in &mut self.lobbies {
-            if let Order::Restart | Order::Abandon | Order::Skip = order {
-                self.abandoned += u32::from(lobby.abandon(now, outbox).is_some());
-            }
-            match order {
-                Order::Start | Order::Restart => lobby.force_start(),
-                Order::Skip => lobby.skip_course(now),
-                Order::SetRules(rules) => lobby.set_rules(now, *rules, outbox),
-                Order::SetPlaylist(playlist) => lobby.set_playlist(now, playlist.clone()),
-                Order::SetPassword(password) => lobby.settings.password.clone_from(password),
-                Order::Abandon | Order::Kick(_) | Order::Ban(_) | Order::Readmit(_) => {}
-            }
-            lobby.kicked = self.bans.len().try_into().unwrap_or(u16::MAX);
+            self.announced += u32::from(lobby.announce(now, outbox));
+        }
+        self.settings().races.is_some_and(|races| self.announced >= races)
+    }
+
+    pub(super) fn note_ping(&mut self, peer: Peer, ping: Duration) {
+        if let Some(member) = self.lobby_of(peer).and_then(|lobby| lobby.members.by_peer(peer)) {
+            member.ping = ping.as_millis().try_into().unwrap_or(u16::MAX);
         }
     }
 }
@@ -152,7 +188,7 @@ impl HostMode for Lobbies {
     fn vacancy(&self, newcomer: &Newcomer) -> Result<Option<Peer>, Farewell> {
         let Newcomer { join, address, .. } = newcomer;
         let is_host = self.settings().host == Some(join.seat.id());
-        if !is_host && self.bans.iter().any(|ban| ban.applies_to(join, *address)) {
+        if !is_host && self.bans.keep_out(join, *address) {
             return Err(Farewell::KeptOut);
         }
         let Lobby { members, settings, .. } = &self.lobbies[self.best_for(join)];
@@ -173,6 +209,9 @@ impl HostMode for Lobbies {
 
     fn part(&mut self, now: Timestamp, peer: Peer, parting: Parting, outbox: &mut Outbox) {
         if let Some(index) = self.members.remove(&peer) {
+            if let Some(member) = self.lobbies[index].members.by_peer(peer) {
+                self.bans.note_departure(member.visitor());
+            }
             self.lobbies[index].part(now, peer, parting, outbox);
         }
     }
@@ -187,46 +226,13 @@ impl HostMode for Lobbies {
         match (message, self.members.get(&peer)) {
             (ToServer::Command(command), _) if self.host == Some(peer) => {
                 // The host picks from lists, so an order fails only if someone has just left.
-                self.handle_order(now, command.into(), outbox).ok();
+                self.handle_order(now, &command.into(), outbox).ok();
             }
             (request, Some(&index)) => {
                 self.lobbies[index].handle_request(now, peer, request, outbox)
             }
             (_, None) => {}
         }
-    }
-
-    fn handle_order(
-        &mut self,
-        now: Timestamp,
-        order: Order,
-        outbox: &mut Outbox,
-    ) -> Result<(), String> {
-        let stored = self.lasting_bans();
-        match &order {
-            Order::Kick(name) => self.kick(name, false, outbox)?,
-            Order::Ban(name) => self.kick(name, true, outbox)?,
-            Order::Readmit(name) => self.readmit(name.as_deref())?,
-            Order::Restart | Order::Abandon if self.races().is_empty() => {
-                return Err("no race is under way".to_owned());
-            }
-            _ => {}
-        }
-        if self.lasting_bans() != stored {
-            outbox.push(Output::SaveBans(self.lasting_bans()));
-        }
-        self.order_lobbies(now, &order, outbox);
-        Ok(())
-    }
-
-    fn status(&self, now: Timestamp) -> ServerStatus {
-        let lobbies = self.lobbies.iter().map(|lobby| LobbyStatus {
-            view: lobby.view(now),
-            racing: lobby.race().map(|race| race.course().map().name.clone()),
-            next: lobby.next_courses(),
-            playlist: lobby.playlist(),
-        });
-        ServerStatus { lobbies: lobbies.collect(), bans: self.bans.clone() }
     }
 
     fn tick(&mut self, now: Timestamp, outbox: &mut Outbox) {
@@ -244,7 +250,7 @@ impl HostMode for Lobbies {
 
     fn abandon(&mut self, now: Timestamp, outbox: &mut Outbox) {
         for lobby in &mut self.lobbies {
-            if let Some(id) = lobby.abandon(now, outbox) {
+            if let Some(id) = lobby.obey(now, &Order::Abandon, outbox) {
                 self.abandoned += 1;
                 outbox.tell(Event::Abandoned(id));
             }
@@ -253,17 +259,6 @@ impl HostMode for Lobbies {
 
     fn handle_bot_failure(&mut self, race: RaceId, why: String, outbox: &mut Outbox) {
         outbox.tell(Event::BotsFailed(race, why));
-    }
-
-    fn handle_course(&mut self, built: BuiltCourse) {
-        self.lobbies[built.lobby()].handle_course(built);
-    }
-
-    fn announce(&mut self, now: Timestamp, race: RaceId, outbox: &mut Outbox) -> bool {
-        if self.lobbies.iter_mut().any(|lobby| lobby.announce(now, race, outbox)) {
-            self.announced += 1;
-        }
-        Some(self.announced) == self.settings().races
     }
 
     fn live_race_of(&mut self, peer: Peer) -> Option<&mut LiveRace> {
@@ -287,12 +282,6 @@ impl HostMode for Lobbies {
             max_players: u32::from(settings.max_players) * u32::from(settings.lobbies),
             password: settings.password.is_some(),
             ..Listing::default()
-        }
-    }
-
-    fn note_ping(&mut self, peer: Peer, ping: Duration) {
-        if let Some(member) = self.lobby_of(peer).and_then(|lobby| lobby.members.by_peer(peer)) {
-            member.ping = ping.as_millis().try_into().unwrap_or(u16::MAX);
         }
     }
 }

@@ -6,6 +6,7 @@
 
 mod bans;
 mod bot_orders;
+mod change;
 mod command;
 mod contest;
 mod cup;
@@ -20,25 +21,27 @@ mod progress;
 mod rate_limit;
 mod replay_offer;
 mod server;
+mod store_queue;
 mod time_attack;
 mod tournament_host;
 
 use std::sync::Arc;
 
+use latehome_net::join_code::JoinCode;
 use latehome_net::seat::SeatId;
 use latehome_shared::contest::Rules;
 use latehome_shared::craft::Craft;
 use latehome_shared::map::Course;
 
-pub use bans::Ban;
+pub use bans::{Ban, Visitor};
 pub use bot_orders::{BotGroup, BotOrder, BotReport};
 pub(crate) use bot_orders::{BotTask, Decision, Decisions, Glimpse};
+pub use change::{BestRuns, Change, FinishedRace};
 pub use command::{Bulletins, Conduct, FlownRace, HostCommand, RaceSpec, Ticket};
 pub use cup::{CupStanding, SavedCup};
 pub use handshake::MOST_HANDSHAKES;
-pub use live_race::FinishedRace;
 pub use lobby::{BuiltCourse, CourseOrder};
-pub use operator::{LobbyStatus, Order, ServerStatus};
+pub use operator::{LobbyStatus, Order, OrderId, ServerStatus};
 pub use outbox::{Event, LinkReport, Output, Peer};
 pub(crate) use progress::PilotProgress;
 pub use progress::RaceProgress;
@@ -79,6 +82,8 @@ pub struct Settings {
     pub host: Option<SeatId>,
     /// Who is kept out from the start.
     pub bans: Vec<Ban>,
+    /// What opens the club's page while there is a password. Everyone who gets in is told it.
+    pub page_code: Option<JoinCode>,
 }
 
 impl Settings {
@@ -104,6 +109,12 @@ impl Settings {
             lobbies: 1,
             host: None,
             bans: Vec::new(),
+            page_code: None,
         }
+    }
+
+    /// Whether the cup to go on with had a password, and would now be open to anyone.
+    pub fn lacks_cups_password(&self) -> bool {
+        self.password.is_none() && self.resume.as_ref().is_some_and(|cup| cup.locked)
     }
 }

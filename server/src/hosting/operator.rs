@@ -3,7 +3,8 @@
 use latehome_net::wire::LobbyView;
 use latehome_shared::contest::Rules;
 
-use super::{Ban, Playlist};
+use super::Playlist;
+use super::bans::{Ban, Visitor};
 
 /// An order for every lobby of a server, from its host or from `admin`.
 #[derive(Clone, Debug)]
@@ -22,13 +23,21 @@ pub enum Order {
     SetPlaylist(Playlist),
     /// Ask newcomers for this password.
     SetPassword(Option<String>),
-    /// Throw out the member with this name, and keep them out while the server runs.
+    /// Keep out the person with this name, who is here or has lately left, while the server runs.
     Kick(String),
-    /// The same, even after a restart.
+    /// As [`Order::Kick`], and after a restart too.
     Ban(String),
+    /// Ban someone whom only the club's history knows.
+    BanAbsent(Visitor),
+    /// Take the pilots with exactly these names out of the cup and the club's history.
+    Forget(Vec<String>),
     /// Let this person back in, or with `None`, everyone.
     Readmit(Option<String>),
 }
+
+/// Which order an [`super::Output::Obeyed`] answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct OrderId(pub(super) u64);
 
 /// How an open server stands.
 #[derive(Clone, Debug, Default)]

@@ -9,13 +9,13 @@ use latehome_net::wire::{Down, Farewell, RaceId, ToClient};
 use latehome_shared::codec;
 use latehome_shared::map::Course;
 
-use super::bans::Ban;
 use super::bot_orders::BotOrder;
+use super::change::Change;
 use super::command::FlownRace;
-use super::cup::{CupStanding, SavedCup};
-use super::live_race::FinishedRace;
 use super::lobby::CourseOrder;
+use super::operator::OrderId;
 use super::progress::RaceProgress;
+use super::store_queue::StoreQueue;
 
 /// One connection. The shell numbers them, and never uses a number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,13 +46,13 @@ pub enum Output {
     FlyBots(BotOrder),
     /// Build this, and give it to [`super::Server::handle_course`].
     BuildCourse(CourseOrder),
-    /// Store this finished race, then call [`super::Server::handle_archived`]. Until then nobody
-    /// is told the results. If it decides a cup, it comes with the standings.
-    Archive(RaceId, Box<FinishedRace>, Option<Vec<CupStanding>>),
-    /// Store this in place of the last, and before any later [`Output::Archive`].
-    SaveCup(Box<SavedCup>),
-    /// Store these in place of the last.
-    SaveBans(Vec<Ban>),
+    /// Save any replays among these changes, then store all the changes or none, and call
+    /// [`super::Server::handle_stored`]. No other transaction comes until then.
+    Store(Vec<Change>),
+    /// This order has been carried out. It has been stored too, or else it hasn't for the reason given.
+    Obeyed(OrderId, Result<(), String>),
+    /// Warn whoever runs the server.
+    Warning(String),
     /// Give this race of a tournament to its director, who will have it announced once it is stored.
     Flown(Box<FlownRace>),
     /// Tell whoever runs the server.
@@ -81,6 +81,7 @@ pub enum Event {
 
 #[derive(Debug, Default)]
 pub(super) struct Outbox {
+    pub(super) changes: StoreQueue,
     outputs: VecDeque<Output>,
     evictions: Vec<(Peer, Farewell)>,
     unannounced_races: u32,
@@ -98,7 +99,7 @@ impl Outbox {
     }
 
     pub(super) fn pop(&mut self) -> Option<Output> {
-        self.outputs.pop_front()
+        self.outputs.pop_front().or_else(|| self.changes.poll_transaction().map(Output::Store))
     }
 
     pub(super) fn send(&mut self, peer: Peer, message: &ToClient) {

@@ -2,24 +2,27 @@
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
+use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
 use latehome_net::Timestamp;
 use latehome_net::discovery::Listing;
 use latehome_net::password::Binding;
-use latehome_net::wire::{Farewell, Greeting, Join, Proof, RaceId, ToClient, ToServer, Up};
+use latehome_net::wire::{Farewell, Greeting, Join, Proof, ToClient, ToServer, Up};
 use latehome_shared::codec;
 use latehome_shared::race::Race;
 use latehome_shared::time::{TICK, in_ticks};
 
+use super::change::Change;
 use super::handshake::{Handshake, Handshakes, MOST_HANDSHAKES, Step};
 use super::host_mode::{HostMode, Newcomer};
 use super::lobbies::Lobbies;
 use super::lobby::Parting;
 use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
 use super::rate_limit::{Rate, RateLimit};
+use super::store_queue::ChangeNumber;
 use super::tournament_host::TournamentHost;
-use super::{BotReport, BuiltCourse, HostCommand, Order, ServerStatus, Settings, Ticket};
+use super::{BotReport, BuiltCourse, HostCommand, Order, OrderId, ServerStatus, Settings, Ticket};
 use crate::crowding::{self, Occupant};
 
 /// A server that falls further behind than this lets its races' clocks slip, and doesn't catch up.
@@ -41,12 +44,42 @@ const REMARKS: Rate = Rate { burst: 5, interval: Duration::from_secs(1) };
 pub struct Server {
     handshakes: Handshakes,
     connections: BTreeMap<Peer, Connection>,
-    mode: Box<dyn HostMode>,
+    mode: Hosting,
     outbox: Outbox,
+    last_order: OrderId,
+    /// Orders that have been carried out, each with the change that must be stored before it is answered.
+    unanswered: Vec<(OrderId, ChangeNumber)>,
     /// Where the game is served to browsers.
     web: Option<String>,
     next_tick: Timestamp,
     closed: bool,
+}
+
+/// What both kinds of server do is reached through [`HostMode`].
+#[derive(Debug)]
+enum Hosting {
+    Lobbies(Lobbies),
+    Tournament(TournamentHost),
+}
+
+impl Deref for Hosting {
+    type Target = dyn HostMode;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Lobbies(lobbies) => lobbies,
+            Self::Tournament(tournament) => tournament,
+        }
+    }
+}
+
+impl DerefMut for Hosting {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Self::Lobbies(lobbies) => lobbies,
+            Self::Tournament(tournament) => tournament,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -68,18 +101,27 @@ enum Admission {
 impl Server {
     /// An open server with nobody on it.
     pub fn new(settings: Settings, now: Timestamp) -> Self {
-        Self::of(Box::new(Lobbies::new(&settings, now)), now)
+        Self::of(Hosting::Lobbies(Lobbies::new(&settings, now)), now)
     }
 
     /// A tournament's server, which lets in the holders of `tickets`, and races what it is
     /// [told to](Server::handle_command).
     pub fn for_tournament(name: String, tickets: Vec<Ticket>, now: Timestamp) -> Self {
-        Self::of(Box::new(TournamentHost::new(name, tickets)), now)
+        Self::of(Hosting::Tournament(TournamentHost::new(name, tickets)), now)
     }
 
-    fn of(mode: Box<dyn HostMode>, now: Timestamp) -> Self {
-        let (handshakes, connections, outbox) = Default::default();
-        Self { handshakes, connections, mode, outbox, web: None, next_tick: now, closed: false }
+    fn of(mode: Hosting, now: Timestamp) -> Self {
+        Self {
+            handshakes: Handshakes::default(),
+            connections: BTreeMap::new(),
+            mode,
+            outbox: Outbox::default(),
+            last_order: OrderId::default(),
+            unanswered: Vec::new(),
+            web: None,
+            next_tick: now,
+            closed: false,
+        }
     }
 
     /// The next thing for the shell to do. Drain these after every `handle_*` call.
@@ -92,9 +134,14 @@ impl Server {
         self.next_tick
     }
 
-    /// Whether it has said farewell to everyone, and has nothing more to do.
+    /// Whether it has said farewell to everyone, and has had its last try at storing.
     pub fn is_closed(&self) -> bool {
-        self.closed
+        self.closed && !self.outbox.changes.is_busy()
+    }
+
+    /// Why the last write failed, if it did, and the changes that aren't on the disk.
+    pub fn unstored(&self) -> Option<(&str, &[Change])> {
+        Some((self.outbox.changes.fault()?, self.outbox.changes.unstored()))
     }
 
     /// The races that are counting down or under way.
@@ -121,7 +168,9 @@ impl Server {
 
     /// A connection has been measured.
     pub fn handle_link_report(&mut self, peer: Peer, report: LinkReport) {
-        self.mode.note_ping(peer, report.ping);
+        if let Hosting::Lobbies(lobbies) = &mut self.mode {
+            lobbies.note_ping(peer, report.ping);
+        }
         if let Some(live) = self.mode.live_race_of(peer) {
             live.handle_link_report(peer, report);
         }
@@ -129,20 +178,37 @@ impl Server {
 
     /// A tournament's director has something for the server to do.
     pub fn handle_command(&mut self, now: Timestamp, command: HostCommand) {
-        self.mode.handle_command(now, command, &mut self.outbox);
+        if let Hosting::Tournament(tournament) = &mut self.mode {
+            tournament.handle_command(now, command, &mut self.outbox);
+        }
         self.evict(now);
     }
 
-    /// Carries out an order from whoever runs an open server, or says why it can't.
-    pub fn handle_order(&mut self, now: Timestamp, order: Order) -> Result<(), String> {
-        let outcome = self.mode.handle_order(now, order, &mut self.outbox);
+    /// Carries out an order from whoever runs an open server, or says why it can't. One
+    /// [`Output::Obeyed`] follows, once what the order changed is stored or has failed to be.
+    pub fn handle_order(&mut self, now: Timestamp, order: Order) -> Result<OrderId, String> {
+        let Hosting::Lobbies(lobbies) = &mut self.mode else {
+            return Err("a tournament has no lobby".to_owned());
+        };
+        lobbies.handle_order(now, &order, &mut self.outbox)?;
+        // A host's rules come by another way. They are remembered by the host's own game.
+        if let Order::SetRules(rules) = order {
+            self.outbox.changes.push(Change::Rules(rules));
+        }
         self.evict(now);
-        outcome
+        self.last_order.0 += 1;
+        self.unanswered.push((self.last_order, self.outbox.changes.latest()));
+        self.outbox.changes.hasten();
+        self.answer_stored_orders();
+        Ok(self.last_order)
     }
 
-    /// How an open server stands.
+    /// How an open server stands. A tournament's has no lobbies.
     pub fn status(&self, now: Timestamp) -> ServerStatus {
-        self.mode.status(now)
+        match &self.mode {
+            Hosting::Lobbies(lobbies) => lobbies.status(now),
+            Hosting::Tournament(_) => ServerStatus::default(),
+        }
     }
 
     /// The machine has been asleep for long enough that everyone has lost touch. It would be unfair
@@ -267,13 +333,45 @@ impl Server {
 
     /// An [`Output::BuildCourse`] has been answered.
     pub fn handle_course(&mut self, built: BuiltCourse) {
-        self.mode.handle_course(built);
+        if let Hosting::Lobbies(lobbies) = &mut self.mode {
+            lobbies.handle_course(built);
+        }
     }
 
-    /// An [`Output::Archive`] has been stored, so its results can be told.
-    pub fn handle_archived(&mut self, now: Timestamp, race: RaceId) {
-        if self.mode.announce(now, race, &mut self.outbox) {
+    /// The last [`Output::Store`] is on the disk, or isn't for the reason given and will be tried again.
+    pub fn handle_stored(&mut self, now: Timestamp, stored: Result<(), String>) {
+        if let Err(why) = stored {
+            return self.note_failed_write(now, &why);
+        }
+        if self.outbox.changes.handle_success() {
+            self.outbox.push(Output::Warning("what had to wait has now been saved".to_owned()));
+        }
+        if let Hosting::Lobbies(lobbies) = &mut self.mode
+            && lobbies.announce(now, &mut self.outbox)
+        {
             self.close(now);
+        }
+        self.answer_stored_orders();
+    }
+
+    fn note_failed_write(&mut self, now: Timestamp, why: &str) {
+        if self.outbox.changes.handle_failure(now, why) && !self.closed {
+            let words =
+                format!("{why}. It is kept and tried again, and results wait until it is saved");
+            self.outbox.push(Output::Warning(words));
+            let words = "The server can't save to its disk. Results will come once it can";
+            self.tell_everyone(words.to_owned());
+        }
+        for (order, _) in std::mem::take(&mut self.unanswered) {
+            self.outbox.push(Output::Obeyed(order, Err(why.to_owned())));
+        }
+    }
+
+    fn answer_stored_orders(&mut self) {
+        let stored =
+            self.unanswered.partition_point(|&(_, last)| self.outbox.changes.has_stored(last));
+        for (order, _) in self.unanswered.drain(..stored) {
+            self.outbox.push(Output::Obeyed(order, Ok(())));
         }
     }
 
@@ -285,9 +383,12 @@ impl Server {
             // The silence was the server's own.
             self.connections.values_mut().for_each(|connection| connection.heard = now);
         }
-        while self.next_tick <= now && !self.closed {
+        while self.next_tick <= now {
             self.next_tick += TICK;
-            self.mode.tick(now, &mut self.outbox);
+            if !self.closed {
+                self.mode.tick(now, &mut self.outbox);
+                self.outbox.changes.handle_timeout(now);
+            }
         }
         let silent = self.connections.iter().filter(|(_, connection)| {
             let patience = match connection.place {
@@ -301,9 +402,10 @@ impl Server {
         }
     }
 
-    /// Says farewell to everyone. A race under way is abandoned.
+    /// Says farewell to everyone. A race under way is abandoned, and what is unstored gets one more try.
     pub fn close(&mut self, now: Timestamp) {
         self.closed = true;
+        self.outbox.changes.hasten();
         while let Some((&peer, _)) = self.connections.first_key_value() {
             self.dismiss(now, peer, Farewell::Closed);
         }

@@ -1,7 +1,7 @@
 //! A live time attack. Each pilot's attempt is a [`LiveRace`] of its own, with some of the best runs
 //! so far beside them as ghosts. When time is up, everyone's best is flown again as one race.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,9 +17,11 @@ use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::TICKS_PER_SECOND;
 use latehome_shared::time_attack::Run;
 
-use super::live_race::{COUNTDOWN, FinishedRace, Ghost, HURRIED_STEPS, LiveRace, Racers};
+use super::change::{BestRuns, Change, FinishedRace};
+use super::live_race::{COUNTDOWN, Ghost, HURRIED_STEPS, LiveRace, Racers};
 use super::outbox::{Event, Outbox, Peer};
 use super::progress::{PilotProgress, RaceProgress};
+use super::store_queue::ChangeNumber;
 
 /// The countdown to any attempt but the first. It is just enough to set the client's clock.
 const RESTART_COUNTDOWN: u32 = TICKS_PER_SECOND * 4 / 5;
@@ -43,6 +45,9 @@ pub(super) struct TimeAttack {
     /// Ticks of real time so far, and until the end. Both count the first countdown.
     ticks: u32,
     last_tick: u32,
+    stores_runs: bool,
+    /// New best runs, oldest first. Each goes in the table once its change is stored.
+    untold: VecDeque<(ChangeNumber, ShipId, Run)>,
     logs: Option<PathBuf>,
     faults: Faults,
 }
@@ -55,6 +60,8 @@ struct Contestant {
     /// For how many ticks the ship has been home in that.
     at_home: u32,
     best: Run,
+    /// The best run that others have been told of.
+    told: Run,
     late_inputs: u32,
 }
 
@@ -68,7 +75,8 @@ enum FlownBy {
 
 impl Contestant {
     fn new(livery: Livery, controls: FlownBy) -> Self {
-        Self { livery, controls, attempt: None, at_home: 0, best: Run::none(), late_inputs: 0 }
+        let (best, told) = (Run::none(), Run::none());
+        Self { livery, controls, attempt: None, at_home: 0, best, told, late_inputs: 0 }
     }
 
     fn peer(&self) -> Option<Peer> {
@@ -78,7 +86,12 @@ impl Contestant {
     /// Keeps the attempt as far as it has gone if that is their best, and says whether it was.
     fn note_run(&mut self) -> bool {
         let run = self.attempt.as_ref().map(LiveRace::run).filter(|run| run.beats(&self.best));
-        run.map(|run| self.best = run).is_some()
+        let Some(run) = run else { return false };
+        if !matches!(run.outcome, Outcome::Finished { .. }) {
+            self.told = run.clone();
+        }
+        self.best = run;
+        true
     }
 }
 
@@ -103,6 +116,8 @@ impl TimeAttack {
             watchers: BTreeMap::new(),
             ticks: 0,
             last_tick: COUNTDOWN + u32::from(seconds) * TICKS_PER_SECOND,
+            stores_runs: racers.stores_runs,
+            untold: VecDeque::new(),
             logs: racers.logs,
             faults: Faults::new(),
         }
@@ -211,9 +226,14 @@ impl TimeAttack {
             self.last_tick = self.ticks;
             return self.fly_the_best_runs(outbox);
         }
-        let mut is_table_due = self.ticks.is_multiple_of(TABLE_EVERY);
         for ship in self.ships() {
-            is_table_due |= self.fly(ship, outbox);
+            self.fly(ship, outbox);
+        }
+        let mut is_table_due = self.ticks.is_multiple_of(TABLE_EVERY);
+        while let Some((_, ship, run)) =
+            self.untold.pop_front_if(|(number, ..)| outbox.changes.has_stored(*number))
+        {
+            (self.pilots[ship.index()].told, is_table_due) = (run, true);
         }
         self.find_attempts_to_watch(outbox);
         if is_table_due {
@@ -223,13 +243,13 @@ impl TimeAttack {
         self.ticks += 1;
     }
 
-    /// One tick for one pilot. Says whether they have just set a new best time.
-    fn fly(&mut self, ship: ShipId, outbox: &mut Outbox) -> bool {
+    /// One tick for one pilot.
+    fn fly(&mut self, ship: ShipId, outbox: &mut Outbox) {
         if self.pilots[ship.index()].attempt.is_none() {
             self.begin_attempt(ship, outbox);
         }
         let pilot = &mut self.pilots[ship.index()];
-        let Some(attempt) = &mut pilot.attempt else { return false };
+        let Some(attempt) = &mut pilot.attempt else { return };
         attempt.tick(|_| true, outbox);
         let (race, own) = (attempt.race(), attempt.race().ships()[0]);
         let is_home = matches!(own.status, Status::Home(_));
@@ -243,7 +263,21 @@ impl TimeAttack {
         if is_over || matches!(pilot.controls, FlownBy::Nobody) {
             self.end_attempt(ship, outbox);
         }
-        is_best
+        if is_best {
+            self.keep_best_time(ship, outbox);
+        }
+    }
+
+    /// A time attack may last hours, so a person's new best time doesn't wait for its end to be stored.
+    fn keep_best_time(&mut self, ship: ShipId, outbox: &mut Outbox) {
+        if self.stores_runs && !self.race().entrants()[ship.index()].filler {
+            let (runs, liveries) =
+                self.pilots.iter().map(|pilot| (pilot.best.clone(), pilot.livery)).unzip();
+            let best = BestRuns { start: self.race().clone(), runs, liveries };
+            outbox.changes.push(Change::BestRuns(self.id, Arc::new(best)));
+        }
+        let run = self.pilots[ship.index()].best.clone();
+        self.untold.push_back((outbox.changes.latest(), ship, run));
     }
 
     fn begin_attempt(&mut self, ship: ShipId, outbox: &mut Outbox) {
@@ -259,7 +293,7 @@ impl TimeAttack {
         racers.ghosts = Vec::from_iter(rivals.iter().map(|&rival| Ghost {
             name: self.name(rival) + if rival == ship { " (best)" } else { "" },
             livery: self.pilots[rival.index()].livery,
-            run: self.pilots[rival.index()].best.clone(),
+            run: self.pilots[rival.index()].told.clone(),
         }));
         let fleet = self.race().fleet().with_only(&[&[ship], &rivals[..]].concat());
         let countdown = COUNTDOWN.saturating_sub(self.ticks).max(RESTART_COUNTDOWN);
@@ -293,12 +327,12 @@ impl TimeAttack {
     /// Everyone, best first, with their places.
     fn ranked(&self) -> Vec<(u32, ShipId)> {
         with_places(Vec::from_iter(self.ships()), |ship| {
-            self.pilots[ship.index()].best.outcome.rank()
+            self.pilots[ship.index()].told.outcome.rank()
         })
     }
 
     fn best_time(&self, ship: ShipId) -> Option<latehome_shared::time::Millis> {
-        match self.pilots[ship.index()].best.outcome {
+        match self.pilots[ship.index()].told.outcome {
             Outcome::Finished { earth, .. } => Some(earth),
             _ => None,
         }

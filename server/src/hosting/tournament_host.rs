@@ -14,11 +14,12 @@ use latehome_shared::codec;
 use latehome_shared::livery::Livery;
 use latehome_shared::race::{Race, ShipId};
 
+use super::change::FinishedRace;
 use super::command::{Bulletins, Conduct, FlownRace, HostCommand, RaceSpec, Ticket};
 use super::contest::Contest;
 use super::handshake::Demand;
 use super::host_mode::{HostMode, Newcomer, PULSE_EVERY};
-use super::live_race::{FinishedRace, LiveRace, Racers};
+use super::live_race::{LiveRace, Racers};
 use super::lobby::Parting;
 use super::outbox::{Event, Outbox, Output, Peer};
 use super::replay_offer::ReplayOffer;
@@ -95,6 +96,32 @@ impl TournamentHost {
         Self { name, seats, guests, last_updated, races, bulletins, paused: false, next_progress }
     }
 
+    pub(super) fn handle_command(
+        &mut self,
+        now: Timestamp,
+        command: HostCommand,
+        outbox: &mut Outbox,
+    ) {
+        match command {
+            HostCommand::Issue(tickets) => self.issue(tickets, outbox),
+            HostCommand::Post(bulletins) => self.bulletins = bulletins,
+            HostCommand::Start(spec) => self.start(now, spec, outbox),
+            HostCommand::Pause(paused) => self.paused = paused,
+            HostCommand::CallOff(id) => drop(self.stop(id, outbox)),
+            HostCommand::Announce(id) => self.announce(now, id, outbox),
+        }
+    }
+
+    /// Tells the results of a race that has been stored.
+    fn announce(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) {
+        if let Some(race) = self.races.get_mut(&id)
+            && let RaceState::Storing(results, replay) = race
+        {
+            *race = RaceState::Ended(results.clone(), Some(replay.clone()));
+            self.update_some_guests(now, outbox);
+        }
+    }
+
     fn seat_for(&self, join: &Join) -> Option<u32> {
         join.ticket.filter(|_| join.role == Role::Pilot)
     }
@@ -130,9 +157,8 @@ impl TournamentHost {
                 .map(|(_, seat)| (seat.ticket.name.clone(), set_livery(seat.livery)))
                 .collect(),
             bots: bots.into_iter().map(|(name, driver)| (name, set_livery(None), driver)).collect(),
-            bots_are_fillers: false,
-            ghosts: Vec::new(),
             logs: Some(logs),
+            ..Racers::default()
         };
         let pilots = seats.iter().map(|&(number, _)| (number, Conduct::default())).collect();
         let peers = Vec::from_iter(seats.iter().filter_map(|(_, seat)| seat.peer));
@@ -352,16 +378,6 @@ impl HostMode for TournamentHost {
         outbox.tell(Event::BotsFailed(race, why));
     }
 
-    fn announce(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) -> bool {
-        if let Some(race) = self.races.get_mut(&id)
-            && let RaceState::Storing(results, replay) = race
-        {
-            *race = RaceState::Ended(results.clone(), Some(replay.clone()));
-            self.update_some_guests(now, outbox);
-        }
-        false
-    }
-
     fn live_race_of(&mut self, peer: Peer) -> Option<&mut LiveRace> {
         self.contest_of(peer)?.live_race_of(peer)
     }
@@ -381,17 +397,6 @@ impl HostMode for TournamentHost {
             players: self.seats.values().filter(|seat| seat.peer.is_some()).count() as u32,
             max_players: self.seats.len() as u32,
             ..Listing::default()
-        }
-    }
-
-    fn handle_command(&mut self, now: Timestamp, command: HostCommand, outbox: &mut Outbox) {
-        match command {
-            HostCommand::Issue(tickets) => self.issue(tickets, outbox),
-            HostCommand::Post(bulletins) => self.bulletins = bulletins,
-            HostCommand::Start(spec) => self.start(now, spec, outbox),
-            HostCommand::Pause(paused) => self.paused = paused,
-            HostCommand::CallOff(id) => drop(self.stop(id, outbox)),
-            HostCommand::Announce(id) => drop(self.announce(now, id, outbox)),
         }
     }
 }

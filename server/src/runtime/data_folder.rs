@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use latehome_formats::{FileError, TomlFile, disk};
-
-use crate::hosting::SavedCup;
+use latehome_formats::disk;
 
 /// The data folder of games that are hosted from a window, by the menu or by `latehome host`.
 pub fn of_window() -> Option<PathBuf> {
@@ -16,13 +14,13 @@ pub fn replays_in(data: &Path) -> PathBuf {
     data.join("replays")
 }
 
-/// The file that holds the latest cup.
-pub fn cup_in(data: &Path) -> PathBuf {
+/// A cup in a file of its own, which a club moves into its database when it opens.
+pub(super) fn cup_file_in(data: &Path) -> PathBuf {
     data.join("cup.toml")
 }
 
-/// The database of a club's cups, course records and bans.
-pub(super) fn club_in(data: &Path) -> PathBuf {
+/// The database of a club's cups, course records, bans and rules.
+pub(crate) fn club_in(data: &Path) -> PathBuf {
     data.join("club.db")
 }
 
@@ -36,12 +34,7 @@ pub(crate) fn club_admin_in(data: &Path) -> PathBuf {
     data.join("club-admin.toml")
 }
 
-/// The cup that was under way when the server last ran, if one was.
-pub fn unfinished_cup(data: &Path) -> Result<Option<SavedCup>, FileError> {
-    if !cup_in(data).exists() {
-        return Ok(None);
-    }
-    let cup = TomlFile::read(&cup_in(data)).and_then(|file| file.parse(SavedCup::FORMAT));
-    Ok(Some(cup.map_err(|error| error.advising("mend it, or start a new cup"))?)
-        .filter(SavedCup::is_unfinished))
+/// Where `file` is kept as it was in format `version`, once it has been brought up to date.
+pub(super) fn copy_of_version(file: &Path, version: u32) -> PathBuf {
+    file.with_added_extension(format!("version-{version}"))
 }

@@ -23,7 +23,7 @@ mod workers;
 
 pub use addresses::{address_to_share, addresses_to_share};
 pub use bot_runner::BotRunner;
-pub use club::Club;
+pub use club::{Club, latest_cup, unfinished_cup};
 pub use identity::Identity;
 pub use options::Options;
 pub use remote::Remote;

@@ -1,12 +1,12 @@
 //! How to run a server, and where it keeps things.
 
 use std::net::{IpAddr, SocketAddr};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use latehome_formats::{FileError, ReplayFolder};
+use latehome_formats::FileError;
 use tracing::warn;
 
-use super::{Club, Identity, data_folder};
+use super::{Club, Identity, data_folder, unfinished_cup};
 use crate::hosting::Settings;
 
 /// How to run a server.
@@ -15,12 +15,10 @@ pub struct Options {
     pub bind: Option<SocketAddr>,
     /// Who it is.
     pub identity: Identity,
-    /// Where to keep replays, if anywhere.
-    pub replays: Option<ReplayFolder>,
-    /// Where to keep a cup between its races, if anywhere.
-    pub cup_file: Option<PathBuf>,
-    /// What remembers its cups, its records and its bans, if anything does.
+    /// What keeps its replays, its cups, its records and its bans, if anything does.
     pub club: Option<Club>,
+    /// Whether browsers are shown the club's page.
+    pub shows_club: bool,
     /// Whether to answer searches of the LAN. A server that is bound to loopback never does.
     pub discoverable: bool,
     /// Whether to serve browsers too, by TCP on the same port.
@@ -39,26 +37,32 @@ impl Options {
         discoverable: bool,
         settings: Settings,
     ) -> Self {
-        let (replays, cup_file, club, share) = (None, None, None, None);
-        Self { bind, identity, replays, cup_file, club, discoverable, web: true, share, settings }
+        let (club, share) = (None, None);
+        Self { bind, identity, club, shows_club: false, discoverable, web: true, share, settings }
     }
 
-    /// A server that keeps its identity, its replays, its cup and its club in `data`.
+    /// A club's server, which keeps everything in `data`. If its rules have a cup, it goes on with an
+    /// unfinished one, unless it is to start a `new_cup`.
     pub fn keeping(
         data: &Path,
         bind: Option<SocketAddr>,
         discoverable: bool,
-        settings: Settings,
+        mut settings: Settings,
+        new_cup: bool,
     ) -> Result<Self, FileError> {
-        let (replays, identity) =
-            (ReplayFolder::open(&data_folder::replays_in(data))?, Identity::kept_in(data)?);
-        let (club, bans) = Club::open(data)?;
-        Ok(Self {
-            replays: Some(replays),
-            cup_file: Some(data_folder::cup_in(data)),
-            club: Some(club),
-            ..Self::new(identity, bind, discoverable, Settings { bans, ..settings })
-        })
+        let (mut club, identity) = (Club::open(data)?, Identity::kept_in(data)?);
+        club.restore(&mut settings)?;
+        if new_cup {
+            club.drop_cup()?;
+        } else if settings.rules.cup > 0 {
+            settings.resume = unfinished_cup(data)?;
+        }
+        if settings.lacks_cups_password() {
+            let advice = "give --password to go on with it, or --new-cup to drop it";
+            return Err(FileError::new(data, "its unfinished cup had a password").advising(advice));
+        }
+        let options = Self::new(identity, bind, discoverable, settings);
+        Ok(Self { club: Some(club), shows_club: true, ..options })
     }
 
     /// A server behind a window. It keeps things in [`data_folder::of_window`], if it can.
@@ -69,13 +73,17 @@ impl Options {
     ) -> Result<Self, FileError> {
         let mut options = Self::new(Identity::of_this_host()?, bind, discoverable, settings);
         if let Some(data) = data_folder::of_window() {
-            match ReplayFolder::open(&data_folder::replays_in(&data)) {
-                Ok(replays) => {
-                    (options.replays, options.cup_file) =
-                        (Some(replays), Some(data_folder::cup_in(&data)))
+            let open = || {
+                let mut club = Club::open(&data)?;
+                // The menu has already said that this cup can't be resumed.
+                if unfinished_cup(&data).is_err() {
+                    club.drop_cup()?;
                 }
-                Err(error) => warn!("{error}. This game's replays won't be kept"),
-            }
+                Ok(club)
+            };
+            let warn =
+                |error: &FileError| warn!("{error}. This game's cup and replays won't be kept");
+            options.club = open().inspect_err(warn).ok();
         }
         Ok(options)
     }

@@ -5,7 +5,8 @@ use std::sync::mpsc;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::tick_loop::Errand;
-use crate::hosting::{Order, ServerStatus};
+use crate::answer::Refusal;
+use crate::hosting::{Order, Playlist, ServerStatus};
 
 /// Controls a [`super::Service`] from any thread.
 #[derive(Clone, Debug)]
@@ -17,13 +18,19 @@ impl Remote {
         self.0.send(Errand::Stop).ok();
     }
 
-    /// Gives an open server an order. The answer is how it then stands, or why it wouldn't obey.
-    pub fn order(&self, order: Order) -> mpsc::Receiver<Result<ServerStatus, String>> {
+    /// Gives an open server the maps to race.
+    pub fn set_playlist(&self, playlist: Playlist) {
+        drop(self.order(Order::SetPlaylist(playlist)));
+    }
+
+    /// Gives an open server an order. The answer comes once that is stored, and is how the server
+    /// then stands.
+    pub(crate) fn order(&self, order: Order) -> mpsc::Receiver<Result<ServerStatus, Refusal>> {
         self.consult(Some(order))
     }
 
     /// Asks how an open server stands.
-    pub fn status(&self) -> mpsc::Receiver<Result<ServerStatus, String>> {
+    pub(crate) fn status(&self) -> mpsc::Receiver<Result<ServerStatus, Refusal>> {
         self.consult(None)
     }
 
@@ -32,7 +39,7 @@ impl Remote {
         self.0.send(Errand::TellEveryone(words)).ok();
     }
 
-    fn consult(&self, order: Option<Order>) -> mpsc::Receiver<Result<ServerStatus, String>> {
+    fn consult(&self, order: Option<Order>) -> mpsc::Receiver<Result<ServerStatus, Refusal>> {
         let (reply, answer) = mpsc::channel();
         self.0.send(Errand::Consult(order, reply)).ok();
         answer

@@ -10,22 +10,21 @@ use std::time::Duration;
 use axum::Router;
 use axum::response::Redirect;
 use axum::routing::get;
-use latehome_formats::FileError;
 use latehome_net::discovery::{self, Beacon, Listing};
+use latehome_net::join_code::JoinCode;
 use latehome_net::web::PAGE_PATH;
 use latehome_net::{Fingerprint, Timestamp};
 use latehome_terminal::Failure;
 use quinn::{Endpoint, TokioRuntime};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::sync::watch;
-use tracing::warn;
+use tracing::{error, warn};
 
-use super::archive::Archive;
 use super::link::{FAREWELL_TIME, Inlet};
 use super::tick_loop::{Errand, TickLoop};
 use super::web_peer::Browsers;
 use super::workers::Workers;
-use super::{Identity, Options, Remote, address_to_share, quic_peer, socket};
+use super::{Club, Identity, Options, Remote, address_to_share, quic_peer, socket};
 use crate::hosting::{
     CupStanding, Event, FinishedRace, FlownRace, HostCommand, MOST_HANDSHAKES, Server,
     TOURNAMENT_SPECTATORS, Ticket,
@@ -42,10 +41,9 @@ pub enum Notice {
     Event(Event),
     /// Something went wrong that doesn't stop the server.
     Warning(String),
-    /// A lobby's race is over. With a replay folder, this is where it was saved, or why it still
-    /// couldn't be when the server closed.
-    Finished(Box<FinishedRace>, Option<Result<PathBuf, FileError>>),
-    /// That race has decided a cup.
+    /// A lobby's race is over and stored. This is where its replay is, if the server keeps any.
+    Finished(Arc<FinishedRace>, Option<PathBuf>),
+    /// A cup has been decided and stored.
     CupFinished(Vec<CupStanding>),
     /// A tournament's race is over, and waits to be stored and announced.
     Flown(Box<FlownRace>),
@@ -119,13 +117,16 @@ pub struct Service {
     game_routes: Router,
     /// Its own HTTP server. A tournament's browsers come through the scoreboard's instead.
     web: Option<Serving>,
-    thread: Option<JoinHandle<()>>,
+    /// What opens its club's page, if that is private.
+    page_code: Option<JoinCode>,
+    /// It ends with a description of anything that couldn't be stored.
+    thread: Option<JoinHandle<Result<(), String>>>,
 }
 
 impl Service {
     /// Starts one. Its notices end when it has closed; if they aren't wanted, drop them.
     pub fn start(options: Options) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
-        let Options { bind, identity, replays, cup_file, club, discoverable, web, share, settings } =
+        let Options { bind, identity, club, shows_club, discoverable, web, share, mut settings } =
             options;
         let places = usize::from(settings.max_players) + usize::from(settings.max_spectators);
         let places = places * usize::from(settings.lobbies);
@@ -133,15 +134,18 @@ impl Service {
             true => socket::bind_with_web(bind)?,
             false => (socket::bind(bind)?, None),
         };
-        let history = club.as_ref().map(|club| (club.history(), club.replays().to_owned()));
-        let (server, archive) =
-            (Server::new(settings, Timestamp::now()), Archive { replays, cup_file, club });
+        let shown = club.as_ref().filter(|_| shows_club && listener.is_some());
+        let shown = shown.map(|club| (club.history(), club.replays())).zip(settings.page_code);
+        settings.page_code.take_if(|_| shown.is_none());
+        let page_code = settings.page_code.filter(|_| settings.password.is_some());
+        let server = Server::new(settings, Timestamp::now());
         let (mut service, notices) =
-            Self::launch(socket, &identity, discoverable, (server, places), archive)?;
+            Self::launch(socket, &identity, discoverable, (server, places), club)?;
+        service.page_code = page_code;
         if let Some(listener) = listener {
-            let front = match history {
-                Some((history, replays)) => {
-                    web::club::routes(history, service.listing.clone(), replays)
+            let front = match shown {
+                Some(((history, replays), code)) => {
+                    web::club::routes(history, service.listing.clone(), replays, code)
                 }
                 None => Router::new().route("/", get(async || Redirect::temporary(PAGE_PATH))),
             };
@@ -163,7 +167,7 @@ impl Service {
         let server = Server::for_tournament(name, tickets, Timestamp::now());
         let places = 2 * entrants + usize::from(TOURNAMENT_SPECTATORS);
         let socket = socket::bind(bind)?;
-        Self::launch(socket, identity, discoverable, (server, places), Archive::default())
+        Self::launch(socket, identity, discoverable, (server, places), None)
     }
 
     fn launch(
@@ -171,13 +175,13 @@ impl Service {
         identity: &Identity,
         discoverable: bool,
         (server, places): (Server, usize),
-        archive: Archive,
+        club: Option<Club>,
     ) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
         let (address, fingerprint) = (socket.local_addr()?, identity.fingerprint());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let endpoint = runtime.block_on(async { endpoint(socket, identity) })?;
         let ((operator, notices), (errands, to_do)) = (mpsc::channel(), unbounded_channel());
-        let workers = Workers::start(archive, errands.clone(), operator.clone())?;
+        let workers = Workers::start(club, errands.clone(), operator.clone())?;
         let (lateness, (inlet, inbound)) = (Lateness::default(), Inlet::new());
         let tick_loop = TickLoop::new(server, workers, operator, lateness.clone());
         let listing = tick_loop.listing();
@@ -194,12 +198,13 @@ impl Service {
             web::game_routes(most_connections, move |socket, from| handler.run(socket, from));
 
         let run = async move {
-            let workers = tick_loop.run(to_do, inbound).await;
+            let (workers, stored) = tick_loop.run(to_do, inbound).await;
             endpoint.set_server_config(None);
             let patience = FAREWELL_TIME + Duration::from_millis(200);
             let seen_off = async { tokio::join!(endpoint.wait_idle(), browsers.wait_idle()) };
             tokio::time::timeout(patience, seen_off).await.ok();
             workers.finish();
+            stored
         };
         let thread = Some(
             thread::Builder::new().name("server".into()).spawn(move || runtime.block_on(run))?,
@@ -214,6 +219,7 @@ impl Service {
             listing,
             game_routes,
             web,
+            page_code: None,
             thread,
         };
         Ok((service, notices))
@@ -252,6 +258,11 @@ impl Service {
         self.web.as_ref().and_then(|_| web::game_url(self.shared))
     }
 
+    /// The link that opens its club's page, if that is private.
+    pub fn members_url(&self) -> Option<String> {
+        self.page_code.map(|code| format!("{}?code={code}", web::front_url(self.shared)))
+    }
+
     /// Whether it would serve browsers, but was built without the page.
     pub fn lacks_page(&self) -> bool {
         self.web.is_some() && self.web_url().is_none()
@@ -281,15 +292,22 @@ impl Service {
     pub fn lateness(&self) -> Lateness {
         self.lateness.clone()
     }
+
+    /// Closes it in good order, and says what couldn't be stored, if anything.
+    pub fn close(&mut self) -> Result<(), String> {
+        self.remote().stop();
+        match self.thread.take().map(JoinHandle::join) {
+            Some(Ok(stored)) => stored,
+            Some(Err(panic)) if !thread::panicking() => std::panic::resume_unwind(panic),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Drop for Service {
     fn drop(&mut self) {
-        self.remote().stop();
-        if let Some(Err(panic)) = self.thread.take().map(JoinHandle::join)
-            && !thread::panicking()
-        {
-            std::panic::resume_unwind(panic);
+        if let Err(loss) = self.close() {
+            error!("{loss}");
         }
     }
 }

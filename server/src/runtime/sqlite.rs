@@ -6,9 +6,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use latehome_formats::{FileError, disk, open_files};
-use rusqlite::backup::Backup;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::backup::{Backup, NO_PROGRESS};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 use rusqlite_migration::{M, Migrations};
+use tempfile::NamedTempFile;
+use tracing::info;
+
+use super::data_folder;
 
 /// How long to wait for another process that is reading or writing.
 const BUSY: Duration = Duration::from_secs(10);
@@ -23,6 +27,12 @@ pub(super) struct Schema {
     pub(super) migrations: &'static [M<'static>],
 }
 
+impl Schema {
+    fn latest(&self) -> u32 {
+        self.migrations.len() as u32
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Sqlite {
     path: PathBuf,
@@ -32,19 +42,41 @@ pub(super) struct Sqlite {
 
 impl Sqlite {
     /// Opens the file at `path`, or makes one that only its owner can read, and brings its schema up
-    /// to date.
+    /// to date. That can't be undone, so a copy of an older one is kept beside it first.
     pub(super) fn open(path: &Path, schema: &'static Schema) -> Result<Self, FileError> {
         if !path.exists() {
             disk::create_secret(path, &[])?;
         }
-        let (file, is_current) = Self::connect(path, schema)?;
-        if is_current { Ok(file) } else { file.migrated() }
+        let (file, version) = Self::connect(path, schema)?;
+        if version == schema.latest() {
+            return Ok(file);
+        }
+        if version > 0 {
+            file.keep_copy(&data_folder::copy_of_version(path, version))?;
+        }
+        file.migrated()
+    }
+
+    /// Writes all of it to `copy`, or nothing. The migration's commit then syncs the folder.
+    fn keep_copy(&self, copy: &Path) -> Result<(), FileError> {
+        let unwritable = |error| FileError::new(copy, format!("it can't be written: {error}"));
+        let draft = NamedTempFile::new_in(copy.with_file_name(".")).map_err(unwritable)?;
+        let draft = draft.into_temp_path();
+        let written = self.connection.backup(MAIN_DB, &draft, NO_PROGRESS);
+        written.map_err(|error| fault(copy, self.schema, &error))?;
+        draft.persist(copy).map_err(|refusal| unwritable(refusal.error))?;
+        info!(
+            "{} is being brought up to date. {} is a copy of it as it was",
+            self.path.display(),
+            copy.display()
+        );
+        Ok(())
     }
 
     /// Opens it only to be read. It isn't changed, so it may be read-only, or in use by an older server.
     pub(super) fn inspect(path: &Path, schema: &'static Schema) -> Result<Self, FileError> {
-        let (file, is_current) = Self::connect(path, schema)?;
-        if is_current {
+        let (file, version) = Self::connect(path, schema)?;
+        if version == schema.latest() {
             return Ok(file);
         }
         let connection =
@@ -83,9 +115,9 @@ impl Sqlite {
         })
     }
 
-    /// Opens the file, and says whether its schema is the latest. Where it can't be written it can
+    /// Opens the file, and gives the version of its schema. Where it can't be written it can
     /// still be read.
-    fn connect(path: &Path, schema: &'static Schema) -> Result<(Self, bool), FileError> {
+    fn connect(path: &Path, schema: &'static Schema) -> Result<(Self, u32), FileError> {
         let open = || -> rusqlite::Result<_> {
             let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
             connection.busy_timeout(BUSY)?;
@@ -94,18 +126,18 @@ impl Sqlite {
             connection.execute_batch(
                 "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON",
             )?;
-            let version: i64 =
+            let version: u32 =
                 connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
             Ok((connection, version))
         };
         let (connection, version) = open().map_err(|error| fault(path, schema, &error))?;
-        let latest = schema.migrations.len() as i64;
+        let latest = schema.latest();
         if version > latest {
             let problem =
                 format!("its schema is version {version}, but this version reads {latest}");
             return Err(FileError::new(path, problem).advising("use a newer Late Home"));
         }
-        Ok((Self { path: path.to_owned(), schema, connection }, version == latest))
+        Ok((Self { path: path.to_owned(), schema, connection }, version))
     }
 
     fn migrated(mut self) -> Result<Self, FileError> {

@@ -6,15 +6,15 @@ use std::time::{Duration, SystemTime};
 
 use latehome_net::Timestamp;
 use latehome_net::discovery::Listing;
-use latehome_net::wire::{Farewell, RaceId};
+use latehome_net::wire::Farewell;
 use tokio::sync::{mpsc, watch};
 
-use super::archive::Filing;
 use super::link::{Inbound, Link};
 use super::workers::Workers;
-use super::{Lateness, Notice};
+use super::{Lateness, Notice, archive};
+use crate::answer::Refusal;
 use crate::hosting::{
-    BotReport, BuiltCourse, HostCommand, Order, Output, Peer, Server, ServerStatus,
+    BotReport, BuiltCourse, HostCommand, Order, OrderId, Output, Peer, Server, ServerStatus,
 };
 
 /// How often links are measured, and the LAN listing is brought up to date.
@@ -24,15 +24,18 @@ const MEASURE_EVERY: Duration = Duration::from_millis(500);
 /// on most systems the steady clock sleeps too.
 const SLEEP: Duration = Duration::from_secs(6);
 
+/// Someone who waits to hear how the server stands.
+type Caller = Sender<Result<ServerStatus, Refusal>>;
+
 /// Something from another thread, for the server to handle.
 #[derive(Debug)]
 pub(super) enum Errand {
     Bots(BotReport),
     Course(BuiltCourse),
-    Archived(RaceId),
+    Stored(Result<(), String>),
     Command(HostCommand),
     /// Carry out the order, if there is one, and say how things stand.
-    Consult(Option<Order>, Sender<Result<ServerStatus, String>>),
+    Consult(Option<Order>, Caller),
     WebAddress(String),
     TellEveryone(String),
     Stop,
@@ -43,6 +46,8 @@ pub(super) struct TickLoop {
     links: BTreeMap<Peer, Box<Link>>,
     workers: Workers,
     operator: Sender<Notice>,
+    /// Those whose orders are being stored.
+    callers: BTreeMap<OrderId, Caller>,
     listing: watch::Sender<Listing>,
     last_tick: SystemTime,
     next_measure: Timestamp,
@@ -62,6 +67,7 @@ impl TickLoop {
             links: BTreeMap::new(),
             workers,
             operator,
+            callers: BTreeMap::new(),
             last_tick: SystemTime::now(),
             next_measure: Timestamp::now(),
             lateness,
@@ -73,12 +79,13 @@ impl TickLoop {
         self.listing.subscribe()
     }
 
-    /// Runs until the server has closed, and gives back its workers, who may still be busy.
+    /// Runs until the server has closed. It gives back its workers, who may still be busy, and says
+    /// what couldn't be stored.
     pub(super) async fn run(
         mut self,
         mut errands: mpsc::UnboundedReceiver<Errand>,
         mut inbound: mpsc::Receiver<(Peer, Inbound)>,
-    ) -> Workers {
+    ) -> (Workers, Result<(), String>) {
         let tick = tokio::time::sleep(Duration::ZERO);
         tokio::pin!(tick);
         let mut batch = Vec::new();
@@ -98,7 +105,9 @@ impl TickLoop {
                 self.act(output);
             }
         }
-        self.workers
+        let loss =
+            self.server.unstored().map(|(why, changes)| archive::describe_loss(why, changes));
+        (self.workers, loss.map_or(Ok(()), Err))
     }
 
     fn tick(&mut self) {
@@ -123,12 +132,13 @@ impl TickLoop {
         match errand {
             Errand::Bots(report) => self.server.handle_bot_report(report),
             Errand::Course(built) => self.server.handle_course(built),
-            Errand::Archived(race) => self.server.handle_archived(now, race),
+            Errand::Stored(stored) => self.server.handle_stored(now, stored),
             Errand::Command(command) => self.server.handle_command(now, command),
-            Errand::Consult(order, reply) => {
-                let outcome = order.map_or(Ok(()), |order| self.server.handle_order(now, order));
-                reply.send(outcome.map(|()| self.server.status(now))).ok();
-            }
+            Errand::Consult(None, caller) => drop(caller.send(Ok(self.server.status(now)))),
+            Errand::Consult(Some(order), caller) => match self.server.handle_order(now, order) {
+                Ok(id) => drop(self.callers.insert(id, caller)),
+                Err(why) => drop(caller.send(Err(Refusal::Bad(why)))),
+            },
             Errand::WebAddress(url) => self.server.set_web_address(url),
             Errand::TellEveryone(words) => self.server.tell_everyone(words),
             Errand::Stop => self.server.close(now),
@@ -170,9 +180,16 @@ impl TickLoop {
             }
             Output::FlyBots(order) => self.workers.fly_bots(order),
             Output::BuildCourse(order) => self.workers.build_course(order),
-            Output::SaveBans(bans) => self.workers.file(Filing::Bans(bans)),
-            Output::Archive(id, race, cup) => self.workers.file(Filing::Replay(id, race, cup)),
-            Output::SaveCup(cup) => self.workers.file(Filing::Cup(cup)),
+            Output::Store(changes) => self.workers.store(changes),
+            Output::Obeyed(order, stored) => {
+                let unstored =
+                    |why| Refusal::Failed(format!("it is obeyed, but isn't stored yet. {why}"));
+                let reply = stored.map(|()| self.server.status(Timestamp::now())).map_err(unstored);
+                if let Some(caller) = self.callers.remove(&order) {
+                    caller.send(reply).ok();
+                }
+            }
+            Output::Warning(words) => drop(self.operator.send(Notice::Warning(words))),
             Output::Flown(race) => drop(self.operator.send(Notice::Flown(race))),
             Output::Event(event) => drop(self.operator.send(Notice::Event(event))),
         }

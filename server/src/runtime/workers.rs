@@ -8,14 +8,13 @@ use std::thread::{self, JoinHandle};
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::archive::{Archive, Filing, Listeners};
 use super::tick_loop::Errand;
-use super::{BotRunner, Notice};
-use crate::hosting::{BotGroup, BotOrder, BotReport, BotTask, CourseOrder};
+use super::{BotRunner, Club, Notice, archive};
+use crate::hosting::{BotGroup, BotOrder, BotReport, BotTask, Change, CourseOrder};
 
 pub(super) struct Workers {
     answers: UnboundedSender<Errand>,
-    archive: Sender<Filing>,
+    archive: Sender<Vec<Change>>,
     courses: Sender<CourseOrder>,
     /// Each group of bots has a thread to itself.
     bots: BTreeMap<BotGroup, Sender<BotOrder>>,
@@ -24,23 +23,21 @@ pub(super) struct Workers {
 
 impl Workers {
     pub(super) fn start(
-        archive: Archive,
+        mut club: Option<Club>,
         answers: UnboundedSender<Errand>,
         operator: Sender<Notice>,
     ) -> io::Result<Self> {
-        let (filer, filings) = mpsc::channel();
-        let listeners = Listeners { server: answers.clone(), operator };
-        let filing = thread::Builder::new()
-            .name("archive".into())
-            .spawn(move || archive.run(&filings, &listeners))?;
+        let store =
+            move |changes| Some(Errand::Stored(archive::store(club.as_mut(), changes, &operator)));
+        let (archive, storing) = worker("archive", answers.clone(), store)?;
         let build = |order: CourseOrder| Some(Errand::Course(order.build()));
         let (courses, building) = worker("courses", answers.clone(), build)?;
-        let threads = vec![filing, building];
-        Ok(Self { answers, archive: filer, courses, bots: BTreeMap::new(), threads })
+        let threads = vec![storing, building];
+        Ok(Self { answers, archive, courses, bots: BTreeMap::new(), threads })
     }
 
-    pub(super) fn file(&self, filing: Filing) {
-        self.archive.send(filing).ok();
+    pub(super) fn store(&self, changes: Vec<Change>) {
+        self.archive.send(changes).ok();
     }
 
     pub(super) fn build_course(&self, order: CourseOrder) {

@@ -1,21 +1,28 @@
 //! A club's page: the way in, its latest cups and its course records. Maud escapes whatever is spliced
 //! in, so names stay text.
+//!
+//! While the game has a password, the page shows its history only to those who give its code, which
+//! everyone is told as they join. It never asks for the password, which would cross plain HTTP.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::{Path, State};
+use axum::extract::{Path, RawQuery, State};
 use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use latehome_net::discovery::Listing;
+use latehome_net::join_code::JoinCode;
+use latehome_net::secret;
 use latehome_net::web::PAGE_PATH;
+use latehome_shared::replay::Replay;
 use maud::{DOCTYPE, Markup, html};
+use percent_encoding::percent_decode_str;
 use tokio::sync::watch;
 
-use crate::club::{CourseRecord, Cup, History};
+use crate::club::{CourseRecord, Cup, History, replay_name};
 use crate::hosting::CupStanding;
 
 /// How many of a cup's standings are shown before the rest are unfolded.
@@ -26,6 +33,7 @@ struct ClubSite {
     history: watch::Receiver<History>,
     listing: watch::Receiver<Listing>,
     replays: PathBuf,
+    code: JoinCode,
     /// Whether the game is served beside the page.
     has_game: bool,
 }
@@ -34,35 +42,86 @@ pub(crate) fn routes(
     history: watch::Receiver<History>,
     listing: watch::Receiver<Listing>,
     replays: PathBuf,
+    code: JoinCode,
 ) -> Router {
     let has_game = super::page::routes().is_some();
     Router::new()
         .route("/", get(front))
         .route("/replays/{name}", get(replay))
         .route("/style.css", get(([(CONTENT_TYPE, "text/css")], STYLE)))
-        .with_state(Arc::new(ClubSite { history, listing, replays, has_game }))
+        .with_state(Arc::new(ClubSite { history, listing, replays, code, has_game }))
 }
 
-async fn front(site: State<Arc<ClubSite>>) -> Response {
+/// What a request may see.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Public,
+    /// It gave this code, which its links must carry too.
+    Member(JoinCode),
+    NoCode,
+    WrongCode,
+}
+
+impl ClubSite {
+    fn access(&self, RawQuery(query): &RawQuery) -> Access {
+        if !self.listing.borrow().password {
+            return Access::Public;
+        }
+        let mut pairs = query.as_deref().unwrap_or_default().split('&');
+        let Some(typed) = pairs.find_map(|pair| pair.strip_prefix("code=")) else {
+            return Access::NoCode;
+        };
+        // Hashes are compared, so the time that it takes tells nothing of the code.
+        let hash = |code: JoinCode| secret::derive::<32>(code.to_string().as_bytes(), b"page");
+        match percent_decode_str(typed).decode_utf8_lossy().parse() {
+            Ok(code) if hash(code) == hash(self.code) => Access::Member(code),
+            _ => Access::WrongCode,
+        }
+    }
+}
+
+async fn front(site: State<Arc<ClubSite>>, query: RawQuery) -> Response {
     // Copies, since the thread that ticks would wait for a borrow.
     let (history, listing) = (site.history.borrow().clone(), site.listing.borrow().clone());
-    let headers =
-        [(CONTENT_SECURITY_POLICY, "default-src 'self' data:"), (CACHE_CONTROL, "no-cache")];
-    (headers, Html(page(&history, &listing, site.has_game).into_string())).into_response()
+    let (status, body) = match site.access(&query) {
+        Access::Public => (StatusCode::OK, past(&history, site.has_game, None)),
+        Access::Member(code) => (StatusCode::OK, past(&history, site.has_game, Some(code))),
+        Access::NoCode => (StatusCode::OK, ask_for_code(false)),
+        Access::WrongCode => (StatusCode::FORBIDDEN, ask_for_code(true)),
+    };
+    let headers = [
+        (CONTENT_SECURITY_POLICY, "default-src 'self' data:"),
+        (CACHE_CONTROL, "private, no-cache"),
+    ];
+    (status, headers, Html(page(&listing, site.has_game, &body).into_string())).into_response()
 }
 
 /// Only the replays of the records on the page are given out.
 async fn replay(
     site: State<Arc<ClubSite>>,
     Path(name): Path<String>,
+    query: RawQuery,
 ) -> Result<Vec<u8>, StatusCode> {
-    let is_shown = site.history.borrow().records.iter().any(|record| record.replay == name);
-    let path = is_shown.then(|| site.replays.join(name)).ok_or(StatusCode::NOT_FOUND)?;
-    let bytes = tokio::task::spawn_blocking(|| std::fs::read(path).ok()).await;
-    bytes.ok().flatten().ok_or(StatusCode::NOT_FOUND)
+    if let Access::NoCode | Access::WrongCode = site.access(&query) {
+        return Err(StatusCode::FORBIDDEN);
+    }
+    let History { records, forgotten, .. } = site.history.borrow().clone();
+    let mut shown = records.iter().map(|record| record.replay);
+    let number = shown.find(|&number| replay_name(number) == name).ok_or(StatusCode::NOT_FOUND)?;
+    let path = site.replays.join(name);
+    let bytes = tokio::task::spawn_blocking(move || {
+        let bytes = std::fs::read(path).ok()?;
+        if !forgotten.bears_on(number) {
+            return Some(bytes);
+        }
+        let mut replay = Replay::from_bytes(&bytes).ok()?;
+        forgotten.hide_in(&mut replay, number);
+        Some(replay.to_bytes())
+    });
+    bytes.await.ok().flatten().ok_or(StatusCode::NOT_FOUND)
 }
 
-fn page(history: &History, listing: &Listing, has_game: bool) -> Markup {
+fn page(listing: &Listing, has_game: bool, body: &Markup) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -81,11 +140,30 @@ fn page(history: &History, listing: &Listing, has_game: bool) -> Markup {
                     }
                 }
                 p.presence { (presence(listing)) }
-                main {
-                    section { (records(&history.records, has_game)) (champions(&history.champions)) }
-                    section { (cups(&history.cups)) }
-                }
+                (body)
             }
+        }
+    }
+}
+
+fn past(history: &History, has_game: bool, code: Option<JoinCode>) -> Markup {
+    html! {
+        main {
+            section { (records(&history.records, has_game, code)) (champions(&history.champions)) }
+            section { (cups(&history.cups)) }
+        }
+    }
+}
+
+fn ask_for_code(was_wrong: bool) -> Markup {
+    html! {
+        h2 { "Cups and records are for members" }
+        p.dim { "Join the game with its password, and the lobby's chat gives you this page's code." }
+        @if was_wrong { p.wrong { "That isn't the code. It changes when the password does." } }
+        form {
+            input name="code" aria-label="The page's code" placeholder="1234-ABCD-EFGH" required
+                autocapitalize="characters" spellcheck="false";
+            button.button { "Open" }
         }
     }
 }
@@ -100,14 +178,19 @@ fn presence(listing: &Listing) -> String {
     }
 }
 
-fn records(records: &[CourseRecord], has_game: bool) -> Markup {
+fn records(records: &[CourseRecord], has_game: bool, code: Option<JoinCode>) -> Markup {
+    let query = code.map(|code| format!("?code={code}")).unwrap_or_default();
     let opener = if has_game { format!("{PAGE_PATH}?replay=") } else { String::new() };
     html! {
         h2 { "Course records" }
         @if records.is_empty() { p.dim { "Nobody has got home yet." } }
         @for record in records {
-            a.row href={ (opener) "/replays/" (record.replay) } {
-                bdi.name { (record.course) } bdi { (record.holder) } b { (record.time) " s" }
+            a.row href={ (opener) "/replays/" (replay_name(record.replay)) (query) } {
+                span.name {
+                    bdi { (record.course) }
+                    @if let Some(ship) = &record.ship { span.dim { ", in " bdi { (ship) } } }
+                }
+                bdi { (record.holder) } b { (record.time) " s" }
             }
         }
     }
@@ -124,7 +207,7 @@ fn cups(cups: &[Cup]) -> Markup {
     let rows = |standings: &[CupStanding]| {
         html! {
             @for line in standings {
-                p.row.winner[line.place == 1] { span.place { (line.place) } bdi.name { (line.name) } b { (line.points) } }
+                p.row.winner[line.place == 1 && !line.filler].dim[line.filler] { span.place { (line.place) } bdi.name { (line.name) } b { (line.points) } }
             }
         }
     };

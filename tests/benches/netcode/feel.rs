@@ -46,7 +46,7 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
         })
     }));
     let finished = notices.iter().find_map(|notice| {
-        if let Notice::Finished(race, _) = notice { Some(race.replay) } else { None }
+        if let Notice::Finished(race, _) = notice { Some(race.replay.clone()) } else { None }
     });
     Feel::of(
         &Vec::from_iter(players.into_iter().map(|player| player.join().unwrap())),

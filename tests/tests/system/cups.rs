@@ -3,7 +3,7 @@
 use latehome::session::Profile;
 use latehome_formats::to_toml;
 use latehome_server::hosting::Settings;
-use latehome_server::runtime::data_folder;
+use latehome_server::runtime::unfinished_cup;
 use latehome_shared::contest::Rules;
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::pilot::PilotKind::Forward;
@@ -61,7 +61,7 @@ fn after_a_restart_or_a_sleep_points_are_kept_and_the_broken_race_is_flown_again
         if restarts {
             let scratch = Scratch::new();
             scratch.write("cup.toml", to_toml(network.cup.as_ref().unwrap()));
-            let resume = data_folder::unfinished_cup(&scratch.path("")).unwrap();
+            let resume = unfinished_cup(&scratch.path("")).unwrap();
             network.restart_server(Settings { resume, quorum: Some(3), ..Settings::new(99) });
         } else {
             let now = network.now();
@@ -81,7 +81,7 @@ fn a_cup_of_format_1_still_resumes() {
     let scratch = Scratch::with_map(&dash(100.0));
     let text = std::fs::read_to_string(kept("tests/fixtures/cup-1.toml")).unwrap();
     scratch.write("cup.toml", &text);
-    assert_eq!(to_toml(&data_folder::unfinished_cup(&scratch.path("")).unwrap().unwrap()), text);
+    assert_eq!(to_toml(&unfinished_cup(&scratch.path("")).unwrap().unwrap()), text);
     scratch.serve("--data . --cup 5").0.log("from race 3 of 5");
 }
 
@@ -97,5 +97,5 @@ fn a_real_server_that_is_put_to_sleep_flies_the_race_again() {
     server.signal("CONT");
     server.event("started");
     assert_eq!(server.event("results")["results"], bot.finish().json()[0]["results"]);
-    assert_eq!(data_folder::unfinished_cup(&scratch.path("data")).unwrap().unwrap().flown, 1);
+    assert_eq!(unfinished_cup(&scratch.path("data")).unwrap().unwrap().flown, 1);
 }

@@ -71,12 +71,7 @@ fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
             let game = screen.open(machine.game(""));
             (screen, game)
         });
-    let cup = || {
-        latehome_formats::TomlFile::read(&ann.scratch.path("home/host/cup.toml"))
-            .ok()?
-            .parse::<latehome_server::hosting::SavedCup>(1)
-            .ok()
-    };
+    let cup = || latehome_server::runtime::latest_cup(&ann.scratch.path("home/host")).unwrap();
 
     // Host, and open the lobby.
     anns_screen.xdotool("key Return Return");

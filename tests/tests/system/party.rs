@@ -130,13 +130,40 @@ fn a_ban_spares_others_at_a_shared_address_and_outlasts_a_restart() {
         network.machines[machine].address = [10, 0, 0, 7].into();
     }
     network.wait(0.2);
-    assert_eq!(network.server.handle_order(network.now(), Order::Ban("eve".to_owned())), Ok(()));
+    network.server.handle_order(network.now(), Order::Ban("eve".to_owned())).unwrap();
     network.wait(0.2);
     network.restart_server(Settings { bans: network.bans.clone(), ..racing(dash(900.0), 9) });
     (0..2).for_each(|machine| network.restart(machine));
     network.wait(0.5);
     assert!(network.machines[0].session.welcome().is_some());
     assert_eq!(network.machines[1].session.ending(), Some(&Ending::Farewell(Farewell::KeptOut)));
+}
+
+#[test]
+fn a_pilot_who_is_thrown_out_and_forgotten_in_mid_race_is_not_in_the_cups_standings() {
+    let settings = racing(dash(900.0), 0);
+    let settings = Settings { rules: Rules { cup: 1, ..settings.rules }, ..settings };
+    let mut network = party(settings, [eager("Al"), eager("Eve")]);
+    network.until(9.0, |network| network.tick() > Some(5));
+    for order in [Order::Ban("Eve".to_owned()), Order::Forget(vec!["Eve".to_owned()])] {
+        network.server.handle_order(network.now(), order).unwrap();
+    }
+    network.until(9.0, |network| !network.machines[HOST].results.is_empty());
+    assert_eq!(Vec::from_iter(network.cups[0].iter().map(|row| &*row.name)), ["Al"]);
+    assert_eq!(Vec::from_iter(lobby(&network).tally.iter().map(|row| &*row.name)), ["Al"]);
+}
+
+#[test]
+fn those_who_know_the_password_are_told_the_code_of_the_clubs_page() {
+    let page_code = Some("4821-K7QM-3XPD".parse().unwrap());
+    for password in [Some("orbit".to_owned()), None] {
+        let al = Profile::person("Al").knowing(password.clone(), None);
+        let settings = Settings { password: password.clone(), page_code, ..racing(dash(900.0), 0) };
+        let network = party(settings, [al]);
+        let chat = &network.machines[HOST].session.news().chat;
+        let is_told = chat.iter().any(|line| line.words.ends_with("4821-K7QM-3XPD"));
+        assert_eq!(is_told, password.is_some());
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 use latehome_formats::map::BuiltIn;
 use latehome_formats::{read_replay, ship, to_toml};
-use latehome_server::runtime::data_folder;
+use latehome_server::runtime::unfinished_cup;
 use latehome_shared::contest::{Rules, ShipRule, Spec, Venue};
 use latehome_shared::map::Surface;
 use latehome_shared::pilot::PilotKind;
@@ -78,7 +78,7 @@ fn best_runs_are_found_under_the_same_names() {
 
 #[test]
 fn a_cup_opens_whole() {
-    let cup = data_folder::unfinished_cup(&FIRST.path("data")).unwrap().unwrap();
+    let cup = unfinished_cup(&FIRST.path("data")).unwrap().unwrap();
     let spec =
         Spec { venue: Venue::File, contact: true, ships: ShipRule::Looks, ..Spec::default() };
     let rules = Rules { bots: 1, bot_pilot: PilotKind::Forward, cup: 3, ..spec.into() };

@@ -32,6 +32,7 @@ use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::time_attack::Run;
 
 use super::bot_orders::BotReport;
+use super::change::FinishedRace;
 use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
 
 pub(super) const COUNTDOWN: u32 = 3 * TICKS_PER_SECOND;
@@ -78,6 +79,8 @@ pub(super) struct Racers {
     /// Fillers only make up the numbers: nobody waits for them, and when one reaches Earth the
     /// others' time doesn't start to run out.
     pub(super) bots_are_fillers: bool,
+    /// Whether a time attack has each person's best run stored as soon as it is flown.
+    pub(super) stores_runs: bool,
     /// The path beside which programs' standard error is kept.
     pub(super) logs: Option<PathBuf>,
 }
@@ -102,15 +105,6 @@ impl Racers {
         let bots = self.bots.iter().map(|&(_, livery, _)| livery);
         people.chain(bots).chain(self.ghosts.iter().map(|ghost| ghost.livery)).collect()
     }
-}
-
-/// What is left of a race that has ended.
-#[derive(Debug)]
-pub struct FinishedRace {
-    /// All that happened in it.
-    pub replay: Replay,
-    /// Why each bot that was retired was.
-    pub faults: Faults,
 }
 
 impl LiveRace {

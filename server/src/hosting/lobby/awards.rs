@@ -94,6 +94,10 @@ impl NightTally {
         }
     }
 
+    pub(super) fn forget(&mut self, name: &str) {
+        self.0.retain(|wins| wins.name != name);
+    }
+
     /// The most successful, best first.
     pub(super) fn leaders(&self) -> Vec<Wins> {
         self.0.iter().take(TALLY_SHOWN).cloned().collect()

@@ -21,6 +21,7 @@ pub(super) struct CupProgress {
     forms: BTreeMap<String, CupStats>,
     /// Those of the cup that has just been decided.
     awards: Vec<Award>,
+    is_decided: bool,
     tally: NightTally,
 }
 
@@ -32,6 +33,10 @@ impl CupProgress {
 
     pub(super) fn flown(&self) -> u16 {
         self.flown
+    }
+
+    pub(super) fn is_decided(&self) -> bool {
+        self.is_decided
     }
 
     pub(super) fn bots(&self) -> &[(String, u32)] {
@@ -60,13 +65,15 @@ impl CupProgress {
         self.tally.rename(old, new);
     }
 
-    /// Gives out a race's points. If that decides the cup, gives its standings.
-    pub(super) fn score(
-        &mut self,
-        results: &[Standing],
-        rules: &Rules,
-        members: &mut Members,
-    ) -> Option<Vec<CupStanding>> {
+    /// Takes the pilot with exactly this name out of the awards and the night's tally.
+    pub(super) fn forget(&mut self, name: &str) {
+        self.forms.remove(name);
+        self.awards.retain(|award| award.name != name);
+        self.tally.forget(name);
+    }
+
+    /// Gives out a race's points.
+    pub(super) fn score(&mut self, results: &[Standing], rules: &Rules, members: &mut Members) {
         for line in results {
             let mut racers = members.all.iter_mut().filter(|member| member.ship.is_some());
             let total = match racers.find(|member| member.name == line.name) {
@@ -81,7 +88,6 @@ impl CupProgress {
         }
         self.tally.add_race(results);
         self.flown = self.flown.saturating_add(1);
-        rules.ends_cup(self.flown).then(|| self.decide(members))
     }
 
     fn points_of_bot(&mut self, name: &str) -> &mut u32 {
@@ -92,14 +98,18 @@ impl CupProgress {
         &mut self.bots[index].1
     }
 
-    /// Ends the cup as it stands, and gives its standings.
-    pub(super) fn decide(&mut self, members: &Members) -> Vec<CupStanding> {
+    /// Ends the cup if it has had all its races and hasn't been ended, and gives its standings.
+    pub(super) fn decide(&mut self, rules: &Rules, members: &Members) -> Option<Vec<CupStanding>> {
+        if !rules.ends_cup(self.flown) || std::mem::replace(&mut self.is_decided, true) {
+            return None;
+        }
         let people = members.all.iter().map(|member| (member.name.clone(), member.points));
         let mut scorers = Vec::from_iter(people.chain(self.bots.clone()).filter(|row| row.1 > 0));
         scorers.sort();
         let places = with_places(scorers, |&(_, points)| u32::MAX - points).into_iter();
         let standings = Vec::from_iter(places.map(|(place, (name, points))| CupStanding {
             place,
+            filler: self.bots.iter().any(|(bot, total)| (bot, *total) == (&name, points)),
             name,
             points,
         }));
@@ -107,15 +117,26 @@ impl CupProgress {
         for winner in standings.iter().filter(|row| row.place == 1) {
             self.tally.add_cup(&winner.name);
         }
-        standings
+        Some(standings)
     }
 
-    pub(super) fn saved(&self, rules: Rules, position: Position, members: &Members) -> SavedCup {
+    pub(super) fn saved(
+        &self,
+        mut rules: Rules,
+        position: Position,
+        members: &Members,
+        locked: bool,
+    ) -> SavedCup {
+        // A cup that is shortened during a race is decided by that race, even after a restart.
+        if rules.ends_cup(self.flown) && !self.is_decided {
+            rules.cup = self.flown.saturating_add(1);
+        }
         SavedCup {
             format: SavedCup::FORMAT,
             flown: self.flown,
             seed: position.seed,
             turn: position.turn,
+            locked,
             rules,
             pilots: members.saved(),
             bots: self.bots.clone(),

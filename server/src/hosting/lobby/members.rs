@@ -11,6 +11,7 @@ use latehome_shared::craft::Craft;
 use latehome_shared::livery::Livery;
 use latehome_shared::race::{MOST_SHIPS, ShipId};
 
+use crate::hosting::bans::Visitor;
 use crate::hosting::cup::SavedPilot;
 use crate::hosting::host_mode::Newcomer;
 use crate::hosting::{Peer, Settings};
@@ -72,6 +73,10 @@ impl Member {
     /// Their [`SeatId`] as it is stored, or nothing if they have been removed.
     pub(in crate::hosting) fn seat(&self) -> String {
         self.key.map(|key| key.to_string()).unwrap_or_default()
+    }
+
+    pub(in crate::hosting) fn visitor(&self) -> Visitor {
+        Visitor { name: self.name.clone(), seat: self.seat(), address: self.address }
     }
 
     pub(in crate::hosting) fn is_pilot(&self) -> bool {

@@ -5,9 +5,11 @@ mod cup_progress;
 mod fillers;
 mod members;
 mod next_course;
+mod orders;
 mod requests;
 mod ship_choice;
 mod start_timer;
+mod storing;
 mod view;
 mod warm_up;
 
@@ -27,13 +29,16 @@ pub use next_course::{BuiltCourse, CourseOrder};
 use next_course::{NextCourse, Position};
 use ship_choice::ShipChoice;
 use start_timer::{Headcount, StartTimer};
+use storing::Withheld;
 use view::LastSent;
 use warm_up::WarmUp;
 
+use super::change::Change;
 use super::contest::Contest;
+use super::cup::SavedCup;
 use super::host_mode::{Newcomer, PULSE_EVERY};
 use super::live_race::{LiveRace, Racers};
-use super::outbox::{Event, Outbox, Output, Peer};
+use super::outbox::{Event, Outbox, Peer};
 use super::replay_offer::ReplayOffer;
 use super::{Playlist, Settings};
 
@@ -49,6 +54,10 @@ pub(super) struct Lobby {
     pub(super) kicked: u16,
     rules: Rules,
     cup: CupProgress,
+    /// The cup as it was last sent to the disk, once it has been.
+    saved_cup: Option<SavedCup>,
+    /// Names that were forgotten during the race under way. Its results would bring them back.
+    forgotten: Vec<String>,
     next_course: NextCourse,
     ships: ShipChoice,
     phase: Phase,
@@ -64,8 +73,8 @@ enum Phase {
     Waiting(StartTimer),
     /// With which of the candidates for the course was chosen.
     Racing(Contest, usize),
-    /// The race is over, and the message with its results waits until its replay is safe.
-    Archiving(RaceId, Box<ToClient>, ReplayOffer),
+    /// A race or a cup is over, and nobody is told until that is on the disk.
+    Storing(Box<Withheld>),
 }
 
 impl Lobby {
@@ -80,6 +89,8 @@ impl Lobby {
             kicked: 0,
             rules,
             cup: resume.map_or_else(CupProgress::default, CupProgress::resumed),
+            saved_cup: resume.cloned(),
+            forgotten: Vec::new(),
             next_course: NextCourse::new(index, rules, position, settings.playlist.clone()),
             ships: ShipChoice::new(settings.ship_file.clone()),
             phase: Phase::Waiting(StartTimer::new(settings.quorum, now, Duration::ZERO)),
@@ -133,10 +144,15 @@ impl Lobby {
         {
             let craft = self.ships.craft_for(member.craft.as_ref(), &self.rules);
             member.ship = attack.enter(member.name.clone(), member.livery, craft);
+            outbox.changes.push(Change::Racers(vec![member.visitor()]));
         }
         let (name, ship) = (member.name.clone(), member.ship);
         newcomer.welcome(&self.settings.name, &name, is_host, outbox);
         self.show_courses(&[peer], outbox);
+        if let Some(code) = self.settings.page_code.filter(|_| self.settings.password.is_some()) {
+            let words = format!("The club's page of cups and records opens with the code {code}");
+            outbox.send(peer, &ToClient::Chat(String::new(), words));
+        }
         outbox.tell(Event::Joined(name));
         if !matches!(self.phase, Phase::Waiting(_)) {
             outbox.send(peer, &ToClient::Lobby(Box::new(self.view(now))));
@@ -165,44 +181,6 @@ impl Lobby {
         self.note_activity(now);
     }
 
-    /// Starts the next race as soon as it can, with every pilot who is here.
-    pub(super) fn force_start(&mut self) {
-        if let Phase::Waiting(timer) = &mut self.phase {
-            timer.forced = true;
-        }
-    }
-
-    /// They hold from the next race on. A cup can be made longer or shorter, and its points stand.
-    pub(super) fn set_rules(&mut self, now: Timestamp, rules: Rules, outbox: &mut Outbox) {
-        let rules = Rules { bots: rules.bots.min(self.settings.max_players - 1), ..rules };
-        let old = std::mem::replace(&mut self.rules, rules);
-        self.next_course.set_rules(rules);
-        if rules.spec.ships != old.spec.ships {
-            for member in &self.members.all {
-                requests::warn_if_refused(member, &rules, outbox);
-            }
-        }
-        // Points from before there was a cup, or from one that is over, don't count in the next.
-        if rules.cup != old.cup && (old.cup == 0 || old.ends_cup(self.cup.flown())) {
-            self.cup.restart(&mut self.members);
-        }
-        // A cup that has been called off must not come back after a restart.
-        if old.cup > 0 && self.cup.flown() > 0 {
-            self.save_cup(outbox);
-        }
-        self.note_change(now);
-    }
-
-    pub(super) fn set_playlist(&mut self, now: Timestamp, playlist: Playlist) {
-        self.next_course.set_playlist(playlist);
-        self.note_change(now);
-    }
-
-    pub(super) fn skip_course(&mut self, now: Timestamp) {
-        self.next_course.advance(None);
-        self.note_change(now);
-    }
-
     /// New courses have been built, so any vote starts again.
     pub(super) fn handle_course(&mut self, built: BuiltCourse) {
         self.next_course.receive(built);
@@ -213,13 +191,6 @@ impl Lobby {
     fn note_activity(&mut self, now: Timestamp) {
         if let Phase::Waiting(timer) = &mut self.phase {
             timer.note_activity(now);
-        }
-    }
-
-    /// Nobody is left behind while the host is still setting up.
-    fn note_change(&mut self, now: Timestamp) {
-        if let Phase::Waiting(timer) = &mut self.phase {
-            timer.start_afresh(now);
         }
     }
 
@@ -252,7 +223,7 @@ impl Lobby {
                     self.finish(now, outbox);
                 }
             }
-            Phase::Archiving(..) => {}
+            Phase::Storing(_) => {}
         }
         let has_snapshots = matches!(&self.phase, Phase::Racing(it, _) if it.is_in_real_time());
         if now >= self.next_pulse && !has_snapshots {
@@ -297,7 +268,7 @@ impl Lobby {
         if has_teams {
             people.sort_by_key(|member| Reverse(member.points));
         }
-        let mut racers = Racers { bots_are_fillers: true, ..Racers::default() };
+        let mut racers = Racers { bots_are_fillers: true, stores_runs: true, ..Racers::default() };
         for (ship, member) in ShipId::all().zip(people) {
             (member.ship, member.ready) = (Some(ship), false);
             racers.people.push((member.name.clone(), member.livery));
@@ -314,6 +285,7 @@ impl Lobby {
 
         let mut flying = Vec::from_iter(self.members.all.iter().filter(|it| it.ship.is_some()));
         flying.sort_by_key(|member| member.ship);
+        outbox.changes.push(Change::Racers(flying.iter().map(|member| member.visitor()).collect()));
         let brought = Vec::from_iter(flying.iter().map(|member| member.craft.as_ref()));
         // Teams only change ends. Turning the line further could put two neighbours on one side.
         let turn = if has_teams { self.cup.flown() % 2 } else { self.cup.flown() };
@@ -327,14 +299,10 @@ impl Lobby {
             }
         }
         self.phase = Phase::Racing(contest, chosen);
+        self.forgotten.clear();
         if rules.cup > 0 {
             self.save_cup(outbox);
         }
-    }
-
-    fn save_cup(&self, outbox: &mut Outbox) {
-        let saved = self.cup.saved(self.rules, self.next_course.position(), &self.members);
-        outbox.push(Output::SaveCup(Box::new(saved)));
     }
 
     /// Begins to wait for the next race, and gives the phase that this ends.
@@ -344,44 +312,5 @@ impl Lobby {
             if self.rules.ends_cup(self.cup.flown()) { PODIUM_PAUSE } else { RESULTS_PAUSE };
         let timer = StartTimer::new(self.settings.quorum, now, pause);
         std::mem::replace(&mut self.phase, Phase::Waiting(timer))
-    }
-
-    fn finish(&mut self, now: Timestamp, outbox: &mut Outbox) {
-        let Phase::Racing(contest, chosen) = self.wait(now) else { return };
-        let (id, race) = (contest.id(), contest.finish(outbox));
-        let cup = self.cup.score(&race.replay.results, &self.rules, &mut self.members);
-        self.next_course.advance(Some(chosen));
-        if self.rules.cup > 0 {
-            self.save_cup(outbox);
-        }
-        let results = ToClient::Results(race.replay.results.clone(), race.faults.clone());
-        self.phase = Phase::Archiving(id, Box::new(results), ReplayOffer::of(&race.replay));
-        outbox.push(Output::Archive(id, Box::new(race), cup));
-    }
-
-    /// Calls off the race under way, if there is one, and gives its id. Its course is still next.
-    pub(super) fn abandon(&mut self, now: Timestamp, outbox: &mut Outbox) -> Option<RaceId> {
-        self.race()?;
-        let Phase::Racing(contest, _) = self.wait(now) else { return None };
-        let id = contest.id();
-        contest.finish(outbox);
-        self.members.release_ships();
-        outbox.broadcast(self.members.peers(), &ToClient::Abandoned);
-        Some(id)
-    }
-
-    /// Announces race `id`, and says whether it was this lobby's to announce.
-    pub(super) fn announce(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) -> bool {
-        if matches!(self.phase, Phase::Archiving(waiting, ..) if waiting == id)
-            && let Phase::Archiving(_, results, replay) = self.wait(now)
-        {
-            self.members.release_ships();
-            // The new points go first, so that they are there to be shown beside the results.
-            self.show(now, outbox);
-            outbox.broadcast(self.members.peers(), &results);
-            self.replay_offers = self.members.peers().map(|peer| (peer, replay.clone())).collect();
-            return true;
-        }
-        false
     }
 }

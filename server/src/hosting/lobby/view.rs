@@ -51,7 +51,20 @@ impl Lobby {
         );
     }
 
+    /// What anyone may be shown, which leaves out any scores that aren't stored yet.
     pub(in crate::hosting) fn view(&self, now: Timestamp) -> LobbyView {
+        let mut view = self.view_with_latest_scores(now);
+        let Phase::Storing(withheld) = &self.phase else { return view };
+        let LobbyView { pilots, bots, rules, flown, awards, tally, .. } = withheld.before.clone();
+        for pilot in &mut view.pilots {
+            let before = pilots.iter().find(|before| before.name == pilot.name);
+            pilot.points = before.map_or(0, |before| before.points);
+        }
+        view.rules.cup = rules.cup;
+        LobbyView { bots, flown, awards, tally, ..view }
+    }
+
+    fn view_with_latest_scores(&self, now: Timestamp) -> LobbyView {
         let is_listed =
             |member: &&Member| member.is_pilot() && (member.has_seat() || self.rules.cup > 0);
         let pilots = self.members.all.iter().filter(is_listed).map(|member| wire::Member {

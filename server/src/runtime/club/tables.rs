@@ -1,89 +1,193 @@
 //! Reading and writing a club's database.
 
+use latehome_formats::to_toml;
 use latehome_shared::time::Millis;
-use rusqlite::{Connection, Result, Row, params};
+use rusqlite::{Connection, OptionalExtension, Params, Result, Row, params};
 use rusqlite_migration::M;
+use serde::Serialize;
 
-use super::Entry;
-use crate::club::{CourseRecord, Cup, History};
-use crate::hosting::{Ban, CupStanding};
+use crate::club::{CourseRecord, Cup, Forgotten, History, PilotTime, RaceTimes};
+use crate::hosting::{Ban, CupStanding, Visitor};
 use crate::runtime::sqlite::Schema;
 
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema-1.sql"))];
+const MIGRATIONS: &[M<'_>] =
+    &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
 pub(super) static SCHEMA: Schema = Schema { owner: "club", migrations: MIGRATIONS };
 
 /// How much of the history is read for the page. All of it is kept.
 const CUPS_SHOWN: u32 = 24;
 const CHAMPIONS_SHOWN: u32 = 10;
-const RECORDS_SHOWN: u32 = 30;
+const COURSES_SHOWN: u32 = 30;
+const SHIPS_SHOWN: u32 = 6;
 
-pub(super) fn store(sql: &Connection, entry: &Entry) -> Result<()> {
-    match entry {
-        Entry::Time(CourseRecord { key, course, holder, time: Millis(millis), replay }) => {
+/// A table whose only row is a TOML text.
+#[derive(Clone, Copy)]
+pub(super) struct Document(&'static str);
+
+impl Document {
+    pub(super) const CUP: Self = Self("cup");
+    pub(super) const RULES: Self = Self("rules");
+
+    pub(super) fn read(self, sql: &Connection) -> Result<Option<String>> {
+        sql.query_row(&format!("SELECT state FROM {}", self.0), [], |row| row.get(0)).optional()
+    }
+
+    pub(super) fn write(self, sql: &Connection, value: &impl Serialize) -> Result<()> {
+        sql.execute(&format!("REPLACE INTO {} VALUES (1, ?)", self.0), [to_toml(value)]).map(drop)
+    }
+
+    pub(super) fn clear(self, sql: &Connection) -> Result<()> {
+        sql.execute(&format!("DELETE FROM {}", self.0), []).map(drop)
+    }
+}
+
+/// Keeps each time of replay `number` that is its holder's best. `is_new` counts one more race on the course.
+pub(super) fn add_times(
+    sql: &Connection,
+    race: &RaceTimes,
+    number: u32,
+    is_new: bool,
+) -> Result<()> {
+    let (RaceTimes { key, course, times }, forgotten) = (race, forgotten(sql)?);
+    if times.is_empty() {
+        return Ok(());
+    }
+    sql.execute(
+        "INSERT INTO courses (key, name) VALUES (?, ?) ON CONFLICT DO UPDATE SET races = races + ?",
+        params![key, course, is_new],
+    )?;
+    for PilotTime { holder, time: Millis(millis), ship_key, ship_name } in times {
+        if !forgotten.hides(holder, number) {
+            // The row is replaced and not updated, so that of two equal times the earlier has the lower rowid.
             sql.execute(
-                "INSERT INTO records (key, course, holder, millis, replay) VALUES (?, ?, ?, ?, ?)
-                 ON CONFLICT DO UPDATE SET races = races + 1",
-                params![key, course, holder, millis, replay],
+                "REPLACE INTO times SELECT ?1, ?2, ?3, ?4, ?5, ?6 WHERE NOT EXISTS
+                 (SELECT * FROM times WHERE (course, ship, holder) = (?1, ?2, ?4) AND millis <= ?5)",
+                params![key, ship_key, ship_name, holder, millis, number],
             )?;
-            let beat = "UPDATE records SET holder = ?2, millis = ?3, replay = ?4 WHERE key = ?1 AND millis > ?3";
-            sql.execute(beat, params![key, holder, millis, replay])?;
-        }
-        Entry::Cup(standings) => {
-            sql.execute("INSERT INTO cups DEFAULT VALUES", [])?;
-            let cup = sql.last_insert_rowid();
-            for CupStanding { place, name, points } in standings {
-                sql.execute(
-                    "INSERT INTO standings VALUES (?, ?, ?, ?)",
-                    params![cup, place, name, points],
-                )?;
-            }
-        }
-        Entry::Bans(bans) => {
-            sql.execute("DELETE FROM bans", [])?;
-            for Ban { name, seat, address, .. } in bans {
-                let address = address.map(|ip| ip.to_string());
-                sql.execute("INSERT INTO bans VALUES (?, ?, ?)", params![name, seat, address])?;
-            }
         }
     }
     Ok(())
 }
 
+/// The replay and the holder of each record whose ship has yet to be read from its replay.
+pub(super) fn records_without_ships(sql: &Connection) -> Result<Vec<(u32, String)>> {
+    rows(sql, "SELECT replay, holder FROM times WHERE ship IS NULL", [], |row| row.try_into())
+}
+
+/// Gives such a record the ship of `time`, or without one, the map's own.
+pub(super) fn set_ship(sql: &Connection, replay: u32, time: Option<&PilotTime>) -> Result<()> {
+    let (key, name) = time.map_or(("", &None), |time| (&time.ship_key, &time.ship_name));
+    let update = "UPDATE times SET ship = ?, ship_name = ? WHERE replay = ? AND ship IS NULL";
+    sql.execute(update, params![key, name, replay]).map(drop)
+}
+
+pub(super) fn add_cup(sql: &Connection, standings: &[CupStanding]) -> Result<()> {
+    sql.execute("INSERT INTO cups DEFAULT VALUES", [])?;
+    let cup = sql.last_insert_rowid();
+    for CupStanding { place, name, points, filler } in standings {
+        let line = params![cup, place, name, points, filler];
+        sql.execute("INSERT INTO standings VALUES (?, ?, ?, ?, ?)", line)?;
+    }
+    Ok(())
+}
+
+pub(super) fn add_racer(sql: &Connection, Visitor { name, seat, .. }: &Visitor) -> Result<()> {
+    sql.execute("REPLACE INTO racers VALUES (?, ?)", [name, seat]).map(drop)
+}
+
+/// Everyone whom the history names. Their addresses aren't kept.
+pub(super) fn people(sql: &Connection) -> Result<Vec<Visitor>> {
+    let query = "SELECT name, coalesce(seat, '') FROM (
+            SELECT name FROM racers UNION SELECT holder FROM times
+            UNION SELECT name FROM standings WHERE NOT filler
+        ) LEFT JOIN racers USING (name)";
+    rows(sql, query, [], |row| Ok(Visitor { name: row.get(0)?, seat: row.get(1)?, address: None }))
+}
+
+/// Takes `name` out of the history, and out of every replay so far. The latest may be `last_replay`.
+pub(super) fn forget(sql: &Connection, name: &str, last_replay: u32) -> Result<()> {
+    sql.execute(
+        "REPLACE INTO forgotten SELECT ?1, max(?2, coalesce(max(replay), 0)) FROM times",
+        params![Forgotten::hash(name), last_replay],
+    )?;
+    sql.execute("DELETE FROM times WHERE holder = ?", [name])?;
+    sql.execute("DELETE FROM standings WHERE name = ? AND NOT filler", [name])?;
+    sql.execute("DELETE FROM racers WHERE name = ?", [name]).map(drop)
+}
+
+fn forgotten(sql: &Connection) -> Result<Forgotten> {
+    let names = rows(sql, "SELECT hash, last_replay FROM forgotten", [], |row| row.try_into())?;
+    Ok(Forgotten(names.into_iter().collect()))
+}
+
+pub(super) fn set_bans(sql: &Connection, bans: &[Ban]) -> Result<()> {
+    sql.execute("DELETE FROM bans", [])?;
+    for Visitor { name, seat, address } in bans.iter().map(|ban| &ban.visitor) {
+        let address = address.map(|ip| ip.to_string());
+        sql.execute("INSERT INTO bans VALUES (?, ?, ?)", params![name, seat, address])?;
+    }
+    Ok(())
+}
+
 pub(super) fn bans(sql: &Connection) -> Result<Vec<Ban>> {
-    rows(sql, "SELECT name, seat, address FROM bans LIMIT ?", u32::MAX, |row| {
+    rows(sql, "SELECT name, seat, address FROM bans", [], |row| {
         let address = row.get::<_, Option<String>>(2)?.and_then(|text| text.parse().ok());
-        Ok(Ban { name: row.get(0)?, seat: row.get(1)?, address, is_lasting: true })
+        let visitor = Visitor { name: row.get(0)?, seat: row.get(1)?, address };
+        Ok(Ban { visitor, is_lasting: true })
     })
+}
+
+pub(super) fn secret(sql: &Connection) -> Result<[u8; 32]> {
+    sql.query_row("SELECT bytes FROM secret", [], |row| row.get(0))
 }
 
 pub(super) fn history(sql: &Connection) -> Result<History> {
     let cups = "SELECT number, date(finished) FROM cups ORDER BY number DESC LIMIT ?";
-    let standings = "SELECT place, name, points FROM standings WHERE cup = ? ORDER BY rowid";
-    let champions = "SELECT name, count(*) FROM standings WHERE place = 1 GROUP BY name ORDER BY 2 DESC, name LIMIT ?";
-    let records = "SELECT key, course, holder, millis, replay FROM records ORDER BY races DESC, rowid DESC LIMIT ?";
+    let standings =
+        "SELECT place, name, points, filler FROM standings WHERE cup = ? ORDER BY rowid";
+    let champions = "SELECT name, count(*) FROM standings WHERE place = 1 AND NOT filler
+        GROUP BY name ORDER BY 2 DESC, name LIMIT ?";
     Ok(History {
-        cups: rows(sql, cups, CUPS_SHOWN, |row| {
+        cups: rows(sql, cups, [CUPS_SHOWN], |row| {
             let (number, day) = row.try_into()?;
-            let standings = rows(sql, standings, number, |row| {
-                row.try_into().map(|(place, name, points)| CupStanding { place, name, points })
+            let standings = rows(sql, standings, [number], |row| {
+                let (place, name, points, filler) = row.try_into()?;
+                Ok(CupStanding { place, name, points, filler })
             })?;
             Ok(Cup { number, day, standings })
         })?,
-        champions: rows(sql, champions, CHAMPIONS_SHOWN, |row| row.try_into())?,
-        records: rows(sql, records, RECORDS_SHOWN, |row| {
-            let (key, course, holder, millis, replay) = row.try_into()?;
-            Ok(CourseRecord { key, course, holder, time: Millis(millis), replay })
-        })?,
+        champions: rows(sql, champions, [CHAMPIONS_SHOWN], |row| row.try_into())?,
+        records: records(sql)?,
+        forgotten: forgotten(sql)?,
     })
+}
+
+/// On each course the map's own ship comes first, and then the fastest of the others.
+fn records(sql: &Connection) -> Result<Vec<CourseRecord>> {
+    let courses =
+        "SELECT key, name FROM courses WHERE EXISTS (SELECT * FROM times WHERE course = key)
+        ORDER BY races DESC, rowid DESC LIMIT ?";
+    let best = "SELECT ship_name, holder, millis, replay FROM (
+            SELECT *, row_number() OVER (PARTITION BY ship ORDER BY millis, rowid) AS place
+            FROM times WHERE course = ?
+        ) WHERE place = 1 ORDER BY ship != '', millis LIMIT ?";
+    let by_course = rows(sql, courses, [COURSES_SHOWN], |row| {
+        let (key, course): (String, String) = row.try_into()?;
+        rows(sql, best, params![key, SHIPS_SHOWN], |row| {
+            let (ship, holder, millis, replay) = row.try_into()?;
+            Ok(CourseRecord { course: course.clone(), ship, holder, time: Millis(millis), replay })
+        })
+    })?;
+    Ok(by_course.concat())
 }
 
 fn rows<T>(
     sql: &Connection,
     query: &str,
-    parameter: u32,
+    parameters: impl Params,
     read: impl FnMut(&Row<'_>) -> Result<T>,
 ) -> Result<Vec<T>> {
-    sql.prepare(query)?.query_map([parameter], read)?.collect()
+    sql.prepare(query)?.query_map(parameters, read)?.collect()
 }
 
 #[cfg(test)]
@@ -91,39 +195,69 @@ mod tests {
     use super::*;
     use crate::runtime::sqlite::Sqlite;
 
-    fn after(entries: impl IntoIterator<Item = Entry>) -> History {
-        let mut file = Sqlite::in_memory(&SCHEMA);
-        file.transact(|sql| entries.into_iter().try_for_each(|entry| store(sql, &entry))).unwrap();
-        file.transact(history).unwrap()
+    fn after(work: impl FnOnce(&Connection) -> Result<()>) -> History {
+        Sqlite::in_memory(&SCHEMA).transact(|sql| work(sql).and_then(|()| history(sql))).unwrap()
+    }
+
+    /// Each is a race of its own: the course, the ship, the pilot and their time.
+    fn race_each(sql: &Connection, races: &[(&str, &str, &str, u32)]) -> Result<()> {
+        (1..).zip(races).try_for_each(|(number, &(course, ship, holder, millis))| {
+            let time = PilotTime {
+                holder: holder.into(),
+                time: Millis(millis),
+                ship_key: ship.into(),
+                ship_name: Some(ship.into()).filter(|_| !ship.is_empty()),
+            };
+            let race = RaceTimes { key: course.into(), course: course.into(), times: vec![time] };
+            add_times(sql, &race, number, true)
+        })
+    }
+
+    fn listed(history: &History) -> Vec<(&str, &str, &str, u32)> {
+        Vec::from_iter(history.records.iter().map(|each| {
+            (&*each.course, each.ship.as_deref().unwrap_or(""), &*each.holder, each.time.0)
+        }))
+    }
+
+    const RACES: [(&str, &str, &str, u32); 7] = [
+        ("a", "", "Cy", 900),
+        ("a", "Needle", "Al", 500),
+        ("a", "", "Bo", 800),
+        ("a", "", "Cy", 800),
+        ("a", "", "Bo", 850),
+        ("a", "", "Bo", 800),
+        ("b", "", "Bo", 5),
+    ];
+
+    #[test]
+    fn a_record_falls_only_to_a_better_time_in_the_same_ship_and_the_course_raced_most_comes_first()
+    {
+        let history = after(|sql| race_each(sql, &RACES));
+        assert_eq!(listed(&history), [RACES[2], RACES[1], RACES[6]]);
+        assert_eq!(Vec::from_iter(history.records.iter().map(|each| each.replay)), [3, 2, 7]);
     }
 
     #[test]
-    fn a_record_falls_only_to_a_better_time_and_the_course_raced_most_comes_first() {
-        let time = |course: &str, holder: &str, millis| CourseRecord {
-            key: course.into(),
-            course: course.into(),
-            holder: holder.into(),
-            time: Millis(millis),
-            replay: format!("{holder}.lhr"),
-        };
-        let times = [
-            ("a", "Al", 900),
-            ("a", "Bo", 800),
-            ("a", "Cy", 800),
-            ("a", "Di", 850),
-            ("b", "Ed", 5),
-        ];
-        let history =
-            after(times.map(|(course, holder, millis)| Entry::Time(time(course, holder, millis))));
-        assert_eq!(history.records, [time("a", "Bo", 800), time("b", "Ed", 5)]);
+    fn a_forgotten_pilots_record_passes_to_the_next_best_and_their_old_replays_never_bring_it_back()
+    {
+        let history = after(|sql| {
+            race_each(sql, &RACES)?;
+            forget(sql, "Bo", 0)?;
+            race_each(sql, &RACES)
+        });
+        assert_eq!(listed(&history), [RACES[3], RACES[1]]);
+        assert!(history.forgotten.hides("Bo", 7) && !history.forgotten.hides("Bo", 8));
     }
 
     #[test]
-    fn cups_too_old_to_be_shown_still_count_for_their_winners() {
-        let won_by =
-            |name: &str| Entry::Cup(vec![CupStanding { place: 1, name: name.into(), points: 9 }]);
-        let history = after((0..40).map(|cup| won_by(if cup < 10 { "Al" } else { "Bo" })));
-        assert_eq!((history.cups.len(), history.cups[0].number), (24, 40));
+    fn cups_too_old_to_be_shown_still_count_for_their_winners_and_filler_bots_never_do() {
+        let winners = [("Al", false); 10].into_iter().chain([("Bo", false); 30]);
+        let history = after(|sql| {
+            winners.chain([("Kerr (bot)", true); 50]).try_for_each(|(name, filler)| {
+                add_cup(sql, &[CupStanding { place: 1, name: name.into(), points: 9, filler }])
+            })
+        });
+        assert_eq!((history.cups.len(), history.cups[0].number), (24, 90));
         assert_eq!(history.champions, [("Bo".into(), 30), ("Al".into(), 10)]);
     }
 }

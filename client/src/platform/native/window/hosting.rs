@@ -7,10 +7,10 @@ use std::thread;
 use latehome_formats::{courses, disk};
 use latehome_net::Fingerprint;
 pub(crate) use latehome_server::cli::{RaceOptions, Runner};
-use latehome_server::hosting::{Order, SavedCup, Settings};
+use latehome_server::hosting::{SavedCup, Settings};
 use latehome_server::runtime::{self, Notice, Service, data_folder};
 use latehome_terminal::Failure;
-use tracing::{error, info, warn};
+use tracing::{info, warn};
 
 use super::Connection;
 use crate::platform::native::link::{DeviceKey, Route, Trust, no_threads};
@@ -34,6 +34,9 @@ impl Hosted {
         let (resume, defaults) =
             (resume.map(|UnfinishedCup(cup)| cup), Settings::new(courses::random_seed()));
         let settings = Settings { name, password, rules, playlist, resume, ..defaults };
+        if settings.lacks_cups_password() {
+            return Err("this cup had a password, so it needs one to go on".to_owned());
+        }
         let options = runtime::Options::for_window(network.bind, network.discovery, settings)
             .map_err(|error| error.to_string())?;
         Self::start_with(profile, runtime::Options { web: network.serves_browsers, ..options })
@@ -84,7 +87,7 @@ impl Hosted {
 
     /// Races these maps from now on, whenever the rules call for the playlist.
     pub(crate) fn set_playlist(&self, playlist: Playlist) {
-        drop(self.service.borrow().remote().order(Order::SetPlaylist(playlist)));
+        self.service.borrow().remote().set_playlist(playlist);
     }
 
     /// How to get the page for browsers, if this build lacks it.
@@ -99,8 +102,7 @@ impl Hosted {
 
 fn log_notice(notice: Notice) {
     match notice {
-        Notice::Finished(_, Some(Ok(path))) => info!("Replay: {}", path.display()),
-        Notice::Finished(_, Some(Err(error))) => error!("the replay is lost. {error}"),
+        Notice::Finished(_, Some(path)) => info!("Replay: {}", path.display()),
         Notice::Warning(words) => warn!("{words}"),
         Notice::Finished(_, None)
         | Notice::CupFinished(_)
@@ -115,8 +117,7 @@ pub(crate) struct UnfinishedCup(SavedCup);
 
 impl UnfinishedCup {
     pub(crate) fn find() -> Result<Option<Self>, String> {
-        let cup =
-            data_folder::of_window().map_or(Ok(None), |data| data_folder::unfinished_cup(&data));
+        let cup = data_folder::of_window().map_or(Ok(None), |data| runtime::unfinished_cup(&data));
         Ok(cup.map_err(|error| error.to_string())?.map(Self))
     }
 
@@ -127,5 +128,9 @@ impl UnfinishedCup {
 
     pub(crate) fn races(&self) -> u16 {
         self.0.rules.cup
+    }
+
+    pub(crate) fn had_password(&self) -> bool {
+        self.0.locked
     }
 }

@@ -1,0 +1,316 @@
+//! All that an open server keeps in its data folder: its replays, and then its database.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use latehome_formats::{FileError, ReplayFolder, StoredRules, TomlFile, disk, read_replay};
+use latehome_net::join_code::JoinCode;
+use latehome_net::secret;
+use latehome_net::wire::RaceId;
+use latehome_shared::contest::Rules;
+use latehome_shared::replay::Replay;
+use rusqlite::Connection;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+use tracing::{info, warn};
+
+use super::tables::{self, Document, SCHEMA};
+use crate::club::{History, RaceTimes, replay_name};
+use crate::hosting::{Change, SavedCup, Settings};
+use crate::runtime::data_folder;
+use crate::runtime::sqlite::Sqlite;
+
+/// The cups, course records, bans and replays in a data folder.
+#[derive(Debug)]
+pub struct Club {
+    data: PathBuf,
+    database: Sqlite,
+    folder: ReplayFolder,
+    /// The replays that may be written again: a time attack's, and any whose transaction has failed.
+    open_replays: BTreeMap<RaceId, OpenReplay>,
+    /// The number of the last replay that this server has saved.
+    last_replay: u32,
+    /// The rules that the server was started with.
+    asked: Rules,
+    history: watch::Sender<History>,
+}
+
+#[derive(Debug)]
+struct OpenReplay {
+    number: u32,
+    times: RaceTimes,
+    /// Whether the database has counted it as a race on its course.
+    is_counted: bool,
+}
+
+/// The rules that `admin` ordered. They hold for as long as the server is started with the same `asked`.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OrderedRules {
+    format: u32,
+    #[serde(with = "StoredRules")]
+    asked: Rules,
+    #[serde(with = "StoredRules")]
+    ordered: Rules,
+}
+
+impl OrderedRules {
+    const FORMAT: u32 = 1;
+}
+
+impl Club {
+    /// Opens the club in `data`, or begins one. An older one is brought up to date.
+    pub fn open(data: &Path) -> Result<Self, FileError> {
+        let mut club = Self {
+            data: data.to_owned(),
+            folder: ReplayFolder::open(&data_folder::replays_in(data))?,
+            database: Sqlite::open(&data_folder::club_in(data), &SCHEMA)?,
+            open_replays: BTreeMap::new(),
+            last_replay: 0,
+            asked: Rules::default(),
+            history: watch::Sender::default(),
+        };
+        club.import_cup_file()?;
+        club.read_ships_of_records()?;
+        club.history.send_replace(club.database.transact(tables::history)?);
+        Ok(club)
+    }
+
+    /// Moves a `cup.toml` into the database. A damaged one stays, for [`unfinished_cup`] to report.
+    fn import_cup_file(&mut self) -> Result<(), FileError> {
+        let Some(Ok(cup)) = read_cup_file(&self.data) else { return Ok(()) };
+        self.database.transact(|sql| {
+            cup.people().try_for_each(|person| tables::add_racer(sql, &person))?;
+            Document::CUP.write(sql, &cup)
+        })?;
+        self.set_cup_file_aside()
+    }
+
+    fn set_cup_file_aside(&self) -> Result<(), FileError> {
+        let file = data_folder::cup_file_in(&self.data);
+        let aside = data_folder::copy_of_version(&file, SavedCup::FORMAT);
+        fs::rename(&file, aside)
+            .map_err(|error| FileError::new(&file, format!("it can't be moved aside: {error}")))
+    }
+
+    /// A record from schema 1 doesn't say which ship was flown, but its replay does.
+    fn read_ships_of_records(&mut self) -> Result<(), FileError> {
+        let replays = self.replays();
+        self.database.transact(|sql| {
+            for (number, holder) in tables::records_without_ships(sql)? {
+                let race = read_replay(&replays.join(replay_name(number))).ok();
+                let times = race.map_or_else(Vec::new, |race| RaceTimes::of(&race).times);
+                tables::set_ship(sql, number, times.iter().find(|time| time.holder == holder))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Gives `settings` what the club remembers: its bans, the code of its page, and what `admin` made
+    /// of its rules.
+    pub fn restore(&mut self, settings: &mut Settings) -> Result<(), FileError> {
+        let (bans, secret) =
+            self.database.transact(|sql| Ok((tables::bans(sql)?, tables::secret(sql)?)))?;
+        let password = settings.password.as_deref().unwrap_or_default();
+        let [first, second, letters @ ..] = secret::derive::<10>(&secret, password.as_bytes());
+        let number = 1000 + u32::from(u16::from_le_bytes([first, second])) % 9000;
+        (settings.bans, settings.page_code) = (bans, Some(JoinCode::new(number, letters)));
+
+        self.asked = settings.rules;
+        match read::<OrderedRules>(&mut self.database, Document::RULES, OrderedRules::FORMAT)? {
+            Some(rules) if rules.asked != self.asked => {
+                warn!("the options have changed, so they replace what `admin rules` had set");
+                self.database.transact(|sql| Document::RULES.clear(sql))?;
+            }
+            Some(OrderedRules { ordered, .. }) if ordered != self.asked => {
+                info!("Going on with the rules that `admin rules` set");
+                let cup = if settings.lobbies == 1 { ordered.cup } else { 0 };
+                settings.rules = Rules { cup, ..ordered };
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Drops any unfinished cup, even one that can't be read.
+    pub(crate) fn drop_cup(&mut self) -> Result<(), FileError> {
+        if data_folder::cup_file_in(&self.data).exists() {
+            self.set_cup_file_aside()?;
+        }
+        self.database.transact(|sql| Document::CUP.clear(sql))
+    }
+
+    /// The folder of its replays.
+    pub(crate) fn replays(&self) -> PathBuf {
+        data_folder::replays_in(&self.data)
+    }
+
+    /// Its history, as that grows.
+    pub(crate) fn history(&self) -> watch::Receiver<History> {
+        self.history.subscribe()
+    }
+
+    /// Carries out an [`crate::hosting::Output::Store`], and gives the path of each race's replay. After a
+    /// failure it can be called again with the same changes, and any later ones.
+    pub fn store(&mut self, changes: &[Change]) -> Result<BTreeMap<RaceId, PathBuf>, FileError> {
+        self.save_replays(changes)?;
+        self.commit(changes)
+    }
+
+    /// The first half of [`Club::store`], which leaves the replays synced.
+    pub fn save_replays(&mut self, changes: &[Change]) -> Result<(), FileError> {
+        current(changes).try_for_each(|change| match change {
+            Change::Race(id, race) => self.save_replay(*id, &race.replay),
+            Change::BestRuns(id, runs) => self.save_replay(*id, &runs.replay()),
+            _ => Ok(()),
+        })
+    }
+
+    /// A race has one file, however often it is saved.
+    fn save_replay(&mut self, id: RaceId, replay: &Replay) -> Result<(), FileError> {
+        let (times, replays) = (RaceTimes::of(replay), self.replays());
+        if let Some(open) = self.open_replays.get_mut(&id) {
+            let (path, bytes) = (replays.join(replay_name(open.number)), replay.to_bytes());
+            // A nearly full disk may have no room for a second copy.
+            if !fs::read(&path).is_ok_and(|saved| saved == bytes) {
+                disk::replace(&path, &bytes)?;
+            }
+            open.times = times;
+        } else {
+            let path = self.folder.save(replay)?;
+            let number = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+            let number = number.ok_or_else(|| FileError::new(&path, "its number is too large"))?;
+            self.open_replays.insert(id, OpenReplay { number, times, is_counted: false });
+            self.last_replay = number;
+        }
+        Ok(())
+    }
+
+    fn commit(&mut self, changes: &[Change]) -> Result<BTreeMap<RaceId, PathBuf>, FileError> {
+        let Self { database, open_replays, last_replay, asked, .. } = self;
+        let history = database.transact(|sql| {
+            current(changes).try_for_each(|change| match change {
+                Change::Race(id, _) | Change::BestRuns(id, _) => {
+                    let OpenReplay { number, times, is_counted } = &open_replays[id];
+                    tables::add_times(sql, times, *number, !is_counted)
+                }
+                Change::Racers(people) => {
+                    people.iter().try_for_each(|person| tables::add_racer(sql, person))
+                }
+                Change::CupEnd(standings) => tables::add_cup(sql, standings),
+                Change::Cup(cup) => Document::CUP.write(sql, cup),
+                Change::Bans(bans) => tables::set_bans(sql, bans),
+                &Change::Rules(ordered) => {
+                    let rules =
+                        OrderedRules { format: OrderedRules::FORMAT, asked: *asked, ordered };
+                    Document::RULES.write(sql, &rules)
+                }
+                Change::Forget(name) => forget(sql, name, *last_replay),
+            })?;
+            tables::history(sql)
+        })?;
+        self.history.send_replace(history);
+        self.open_replays.values_mut().for_each(|open| open.is_counted = true);
+        let replays = self.replays();
+        let ended = changes.iter().filter_map(|change| {
+            let Change::Race(id, _) = change else { return None };
+            Some((*id, replays.join(replay_name(self.open_replays.remove(id)?.number))))
+        });
+        Ok(ended.collect())
+    }
+}
+
+/// `changes` without the best runs that later ones replace.
+fn current(changes: &[Change]) -> impl Iterator<Item = &Change> {
+    let race_of = |change: &Change| match change {
+        Change::Race(id, _) | Change::BestRuns(id, _) => Some(*id),
+        _ => None,
+    };
+    let numbered = changes.iter().enumerate();
+    let last = BTreeMap::from_iter(numbered.clone().map(|(index, it)| (race_of(it), index)));
+    numbered
+        .filter(move |&(index, it)| race_of(it).is_none() || last[&race_of(it)] == index)
+        .map(|(_, change)| change)
+}
+
+/// The stored cup may be one that no server is running, so the name is taken out of it here.
+fn forget(sql: &Connection, name: &str, last_replay: u32) -> rusqlite::Result<()> {
+    let cup = Document::CUP.read(sql)?.and_then(|text| toml::from_str::<SavedCup>(&text).ok());
+    if let Some(mut cup) = cup {
+        cup.forget(name);
+        Document::CUP.write(sql, &cup)?;
+    }
+    tables::forget(sql, name, last_replay)
+}
+
+fn read<T: DeserializeOwned>(
+    database: &mut Sqlite,
+    document: Document,
+    format: u32,
+) -> Result<Option<T>, FileError> {
+    let text = database.transact(|sql| document.read(sql))?;
+    text.map(|text| TomlFile::from_bytes(database.path(), text.as_bytes())?.parse(format))
+        .transpose()
+}
+
+fn read_cup_file(data: &Path) -> Option<Result<SavedCup, FileError>> {
+    let path = data_folder::cup_file_in(data);
+    path.exists().then(|| TomlFile::read(&path)?.parse(SavedCup::FORMAT))
+}
+
+/// The latest cup in the folder `data`, whether it is finished or not. The folder isn't changed.
+pub fn latest_cup(data: &Path) -> Result<Option<SavedCup>, FileError> {
+    let database = data_folder::club_in(data);
+    match read_cup_file(data) {
+        Some(cup) => cup.map(Some).map_err(|error| error.advising("mend it, or start a new cup")),
+        None if !database.exists() => Ok(None),
+        None => read(&mut Sqlite::inspect(&database, &SCHEMA)?, Document::CUP, SavedCup::FORMAT),
+    }
+}
+
+/// The cup that was under way when a server last ran in `data`, if one was.
+pub fn unfinished_cup(data: &Path) -> Result<Option<SavedCup>, FileError> {
+    Ok(latest_cup(data)?.filter(SavedCup::is_unfinished))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use latehome_formats::map::BuiltIn;
+    use latehome_shared::contest::local::simulate;
+    use latehome_shared::pilot::PilotKind;
+
+    use super::*;
+    use crate::hosting::{CupStanding, FinishedRace};
+
+    #[test]
+    fn a_transaction_that_fails_halfway_stores_nothing_and_its_retry_saves_no_second_replay() {
+        let data = tempfile::tempdir().unwrap();
+        let mut club = Club::open(data.path()).unwrap();
+        let replay = simulate(&BuiltIn::TUTORIAL.course(), &[("Al".into(), PilotKind::Ace)]);
+        let changes = [
+            Change::Race(RaceId(1), Arc::new(FinishedRace { replay, faults: [].into() })),
+            Change::CupEnd(vec![CupStanding {
+                place: 1,
+                name: "Al".into(),
+                points: 1,
+                filler: false,
+            }]),
+        ];
+        let stored = |club: &mut Club, first: &str| {
+            club.database.with(|sql| sql.execute_batch(first)).unwrap();
+            let is_stored = club.store(&changes).is_ok();
+            let history = club.database.transact(tables::history).unwrap();
+            assert_eq!(history, *club.history().borrow());
+            let replays = fs::read_dir(club.replays()).unwrap().count();
+            (is_stored, history.records.len(), history.cups.len(), replays)
+        };
+        let fail =
+            "CREATE TRIGGER fail BEFORE INSERT ON standings BEGIN SELECT raise(FAIL, ''); END";
+        assert_eq!(stored(&mut club, fail), (false, 0, 0, 1));
+        assert_eq!(stored(&mut club, "DROP TRIGGER fail"), (true, 1, 1, 1));
+    }
+}
