@@ -97,7 +97,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Floats, Floats, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Floats, Info]:
-        """Starts them all. With one `seed`, environment i takes `seed + i`."""
+        """Starts every environment. With one `seed`, environment i takes `seed + i`."""
         if options and "reset_mask" in options:
             raise ValueError("reset_mask is not supported: episodes restart by themselves")
         if isinstance(seed, int | np.integer):
@@ -123,7 +123,7 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Floats, Floats, NDArray[Any]]):
         )
 
     def render(self) -> tuple[Frame, ...] | None:
-        """A picture of each, if `render_mode` is "rgb_array"."""
+        """A picture of each environment, if `render_mode` is "rgb_array"."""
         return tuple(map(self._batch.render, range(self.num_envs))) if self.render_mode else None
 
     def save_replay(self, path: FilePath, index: int) -> None:
@@ -137,5 +137,5 @@ class VectorEnv(Base, gymnasium.vector.VectorEnv[Floats, Floats, NDArray[Any]]):
 
 
 def cores() -> int:
-    """How many this process may run on."""
+    """How many cores this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

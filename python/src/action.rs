@@ -7,7 +7,7 @@ use crate::Error;
 
 /// The numbers in an action in a plain race: thrust and boost.
 pub const RACE: usize = 3;
-/// The same in a fight, which adds aim and trigger.
+/// The numbers in an action in a fight, which adds aim and trigger.
 pub const FIGHT: usize = 6;
 
 /// A number beyond this presses its button.
@@ -16,9 +16,9 @@ const PRESSED: f32 = 0.5;
 /// An action, in the terms of an answer in the bot protocol.
 #[derive(Clone, Copy, Debug)]
 pub struct Controls {
-    /// Each part is from −1 to 1.
+    /// The thrust, each part of which is from −1 to 1.
     pub thrust: Vec2,
-    /// The one of the four ways that is nearest to the thrust.
+    /// The way to boost: whichever of the four is nearest to the thrust.
     pub boost: Option<Direction>,
     /// Where to turn the nose, if not along the thrust.
     pub aim: Option<Vec2>,

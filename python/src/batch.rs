@@ -11,8 +11,8 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::heat::{Heat, Report};
-use crate::settings::{Contest, Settings};
+use crate::heat::{ShipReport, TrainingHeat};
+use crate::settings::{EnvSettings, Setup};
 use crate::{Error, action};
 
 /// The version of [`Saved`].
@@ -21,17 +21,17 @@ const FORMAT: u32 = 1;
 /// The state of every environment.
 #[derive(Clone)]
 pub struct Batch {
-    contest: Arc<Contest>,
-    /// Empty until the first reset.
+    setup: Arc<Setup>,
+    /// The environments. There are none until the first reset.
     envs: Vec<Env>,
     heats: Vec<Boarded>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Env {
-    /// What it was last reset with.
+    /// The seed that the environment was last reset with.
     seed: u64,
-    /// The episodes that it has begun since.
+    /// The episodes that the environment has begun since that reset.
     episodes: u64,
     has_ended: bool,
 }
@@ -49,10 +49,10 @@ impl Env {
 /// A heat, and who is in it.
 #[derive(Clone)]
 struct Boarded {
-    heat: Heat,
+    heat: TrainingHeat,
     /// The environment in each place taken so far, or `None` if that has moved on.
     places: Vec<Option<usize>>,
-    /// Whether it was full when the last step ended.
+    /// Whether the heat was full when the last step ended.
     has_left: bool,
 }
 
@@ -65,35 +65,35 @@ struct Booking {
 }
 
 /// What a reset or a step gives, for each learner's ship in each environment.
-pub struct Outcome {
-    /// One after another.
+pub struct Observed {
+    /// Each ship's observation, one after another.
     pub observations: Vec<f32>,
-    /// In the same order.
-    pub reports: Vec<Report>,
+    /// Each ship's report, in the same order.
+    pub reports: Vec<ShipReport>,
 }
 
-/// One environment's part of an [`Outcome`].
-type Slot<'a> = (&'a mut [f32], &'a mut [Report]);
+/// One environment's part of an [`Observed`].
+type Slot<'a> = (&'a mut [f32], &'a mut [ShipReport]);
 
 /// A batch as it is pickled, but for its actions. Flying those again restores it.
 #[derive(Serialize, Deserialize)]
 struct Saved {
     format: u32,
-    settings: Settings,
+    settings: EnvSettings,
     envs: Vec<Env>,
-    /// Each with the count of its actions' numbers.
+    /// Each heat, with how many numbers its actions come to.
     heats: Vec<(Booking, usize)>,
 }
 
 impl Batch {
     /// Environments that are yet to be reset.
-    pub fn new(contest: Contest) -> Self {
-        Self { contest: Arc::new(contest), envs: Vec::new(), heats: Vec::new() }
+    pub fn new(setup: Setup) -> Self {
+        Self { setup: Arc::new(setup), envs: Vec::new(), heats: Vec::new() }
     }
 
-    /// What they play.
-    pub fn contest(&self) -> &Arc<Contest> {
-        &self.contest
+    /// What the environments play.
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.setup
     }
 
     /// Begins an episode in each environment. Seeds are below [`SEED_LIMIT`]. One with no seed goes
@@ -103,8 +103,8 @@ impl Batch {
         seeds: &[Option<u64>],
         entropy: u64,
         pool: Option<&ThreadPool>,
-    ) -> Result<Outcome, Error> {
-        let count = self.contest.settings.envs;
+    ) -> Result<Observed, Error> {
+        let count = self.setup.settings.envs;
         if seeds.len() != count {
             let problem = format!("{} seeds were given for {count} environments", seeds.len());
             return Err(Error::Argument(problem));
@@ -123,19 +123,19 @@ impl Batch {
     }
 
     /// Flies a step, with an action for each learner's ship in each environment.
-    pub fn step(&mut self, actions: &[f32], pool: Option<&ThreadPool>) -> Result<Outcome, Error> {
+    pub fn step(&mut self, actions: &[f32], pool: Option<&ThreadPool>) -> Result<Observed, Error> {
         if self.envs.is_empty() {
             return Err(Error::NeedsReset);
         }
         action::check(actions)?;
-        if self.contest.settings.restarts {
+        if self.setup.settings.restarts {
             self.restart(pool);
         }
         Ok(self.advance(actions, pool))
     }
 
     /// The heat that environment `env` is in, and its place there.
-    pub fn heat_of(&self, env: usize) -> Result<(&Heat, usize), Error> {
+    pub fn heat_of(&self, env: usize) -> Result<(&TrainingHeat, usize), Error> {
         let found = self.heats.iter().find_map(|Boarded { heat, places, .. }| {
             Some((heat, places.iter().position(|&each| each == Some(env))?))
         });
@@ -163,7 +163,7 @@ impl Batch {
 
     /// Begins an episode in each of `envs`. The first in a heat chooses its course.
     fn book(&mut self, envs: impl Iterator<Item = usize>) -> Vec<Booking> {
-        let (room, mut bookings) = (self.contest.settings.envs_per_course, Vec::<Booking>::new());
+        let (room, mut bookings) = (self.setup.settings.envs_per_course, Vec::<Booking>::new());
         for env in envs {
             let seed = self.envs[env].begin();
             match bookings.last_mut().filter(|booking| booking.places.len() < room) {
@@ -175,21 +175,21 @@ impl Batch {
     }
 
     fn make(&self, bookings: Vec<Booking>, pool: Option<&ThreadPool>) -> Vec<Boarded> {
-        let contest = &self.contest;
+        let setup = &self.setup;
         map_on(pool, bookings, |Booking { seed, room, places }| Boarded {
-            heat: Heat::new(contest.clone(), seed, room),
+            heat: TrainingHeat::new(setup.clone(), seed, room),
             places,
             has_left: false,
         })
     }
 
-    /// Steps the heats that have left, and looks at them all.
-    fn advance(&mut self, actions: &[f32], pool: Option<&ThreadPool>) -> Outcome {
-        let (count, ships) = (self.envs.len(), self.contest.settings.ships);
+    /// Steps the heats that have left, and observes every heat.
+    fn advance(&mut self, actions: &[f32], pool: Option<&ThreadPool>) -> Observed {
+        let (count, ships) = (self.envs.len(), self.setup.settings.ships);
         let (seen, asked) =
-            (ships * self.contest.observation_size(), ships * self.contest.action_size());
+            (ships * self.setup.observation_size(), ships * self.setup.action_size());
         let mut observations = vec![0.0; count * seen];
-        let mut reports = vec![Report::default(); count * ships];
+        let mut reports = vec![ShipReport::default(); count * ships];
 
         let slots = observations.chunks_mut(seen).zip(reports.chunks_mut(ships));
         let mut slots = Vec::from_iter(slots.map(Some));
@@ -203,12 +203,12 @@ impl Batch {
         });
 
         for (env, reports) in self.envs.iter_mut().zip(reports.chunks(ships)) {
-            env.has_ended = reports.iter().all(Report::has_ended);
+            env.has_ended = reports.iter().all(ShipReport::has_ended);
         }
-        Outcome { observations, reports }
+        Observed { observations, reports }
     }
 
-    /// All of its state, as JSON and the actions that led to it.
+    /// All of the batch's state, as JSON and the actions that led to it.
     pub fn save(&self) -> (String, Vec<f32>) {
         let heats = self.heats.iter().map(|Boarded { heat, places, .. }| {
             let booking = Booking { seed: heat.seed(), room: heat.room(), places: places.clone() };
@@ -216,7 +216,7 @@ impl Batch {
         });
         let saved = Saved {
             format: FORMAT,
-            settings: self.contest.settings.clone(),
+            settings: self.setup.settings.clone(),
             envs: self.envs.clone(),
             heats: heats.collect(),
         };
@@ -230,7 +230,7 @@ impl Batch {
             || Error::Argument("this state is damaged, or from a newer latehome".to_owned());
         let saved = serde_json::from_str(json).ok().filter(|saved: &Saved| saved.format == FORMAT);
         let Saved { settings, envs, heats, .. } = saved.ok_or_else(unreadable)?;
-        let mut batch = Self { envs, ..Self::new(Contest::new(settings)?) };
+        let mut batch = Self { envs, ..Self::new(Setup::new(settings)?) };
         let (bookings, lengths): (Vec<_>, Vec<_>) = heats.into_iter().unzip();
         batch.heats = batch.make(bookings, None);
         for (boarded, length) in batch.heats.iter_mut().zip(lengths) {
@@ -261,7 +261,7 @@ impl Boarded {
             let (ships, size) = (reports.len(), observations.len() / reports.len());
             let each = observations.chunks_mut(size).zip(reports);
             for (ship, (observation, report)) in (place * ships..).zip(each) {
-                *report = Report { waiting: !self.has_left, ..self.heat.report(ship) };
+                *report = ShipReport { waiting: !self.has_left, ..self.heat.report(ship) };
                 view.observe(self.heat.id(ship), report.waiting, observation);
             }
         }

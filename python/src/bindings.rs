@@ -13,9 +13,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::batch::{self, Outcome};
-use crate::heat::Report;
-use crate::settings::{self, Contest, Settings};
+use crate::batch::{self, Observed};
+use crate::heat::ShipReport;
+use crate::settings::{self, EnvSettings, Setup};
 use crate::{Error, bot, picture};
 
 pyo3::import_exception!(gymnasium.error, ResetNeeded);
@@ -60,7 +60,7 @@ impl Threads {
 /// The state of one or more environments.
 #[pyclass(frozen, module = "latehome._native")]
 struct Batch {
-    contest: Arc<Contest>,
+    setup: Arc<Setup>,
     /// Locked only without the GIL, so that two Python threads can't deadlock on the pair.
     state: Mutex<batch::Batch>,
 }
@@ -73,18 +73,18 @@ type Pickled<'py> = (String, Bound<'py, PyArray1<f32>>);
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(py: Python<'_>, settings: Settings) -> PyResult<Self> {
-        Ok(batch::Batch::new(py.detach(|| Contest::new(settings))?).into())
+    fn new(py: Python<'_>, settings: EnvSettings) -> PyResult<Self> {
+        Ok(batch::Batch::new(py.detach(|| Setup::new(settings))?).into())
     }
 
     #[getter]
     fn observation_size(&self) -> usize {
-        self.contest.observation_size()
+        self.setup.observation_size()
     }
 
     #[getter]
     fn action_size(&self) -> usize {
-        self.contest.action_size()
+        self.setup.action_size()
     }
 
     #[pyo3(signature = (seeds, entropy, threads=None))]
@@ -105,7 +105,7 @@ impl Batch {
         actions: PyReadonlyArray2<'py, f32>,
         threads: Option<&Threads>,
     ) -> PyResult<Arrays<'py>> {
-        let (py, Settings { envs, ships, .. }) = (actions.py(), &self.contest.settings);
+        let (py, EnvSettings { envs, ships, .. }) = (actions.py(), &self.setup.settings);
         if actions.shape() != [envs * ships, self.action_size()] || !actions.is_c_contiguous() {
             return Err(PyValueError::new_err("actions must have one row for each ship"));
         }
@@ -126,7 +126,7 @@ impl Batch {
             Ok::<_, Error>(picture::draw(
                 heat.race(),
                 heat.id(place + ship).index(),
-                !self.contest.is_solo(),
+                !self.setup.is_solo(),
             ))
         })?;
         pixels.into_pyarray(py).reshape([picture::HEIGHT as usize, picture::WIDTH as usize, 3])
@@ -154,7 +154,7 @@ impl Batch {
     }
 
     fn has_settings_of(&self, other: &Self) -> bool {
-        self.contest.settings == other.contest.settings
+        self.setup.settings == other.setup.settings
     }
 
     fn __deepcopy__(&self, memo: &Bound<'_, PyAny>) -> Self {
@@ -169,7 +169,7 @@ impl Batch {
 
 impl From<batch::Batch> for Batch {
     fn from(state: batch::Batch) -> Self {
-        Self { contest: state.contest().clone(), state: Mutex::new(state) }
+        Self { setup: state.setup().clone(), state: Mutex::new(state) }
     }
 }
 
@@ -178,8 +178,8 @@ impl Batch {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn arrays<'py>(&self, py: Python<'py>, outcome: Outcome) -> PyResult<Arrays<'py>> {
-        let Outcome { observations, reports } = outcome;
+    fn arrays<'py>(&self, py: Python<'py>, outcome: Observed) -> PyResult<Arrays<'py>> {
+        let Observed { observations, reports } = outcome;
         let columns = Columns { reports: &reports, dict: PyDict::new(py) };
         columns.add("reward", |report| report.reward)?;
         columns.add("terminated", |report| report.terminated)?;
@@ -187,14 +187,14 @@ impl Batch {
         columns.add("seed", |report| report.seed as i64)?;
         columns.add("seconds", |report| report.seconds)?;
         columns.add("crashes", |report| i64::from(report.crashes))?;
-        if self.contest.is_match() {
+        if self.setup.is_match() {
             columns.add("score", |report| i64::from(report.score))?;
             columns.add("kills", |report| i64::from(report.kills))?;
         } else {
             columns.add("home", |report| report.home)?;
             columns.add("distance_left", |report| report.distance_left)?;
         }
-        if self.contest.settings.restarts {
+        if self.setup.settings.restarts {
             columns.add("waiting", |report| report.waiting)?;
         }
         let shape = [reports.len(), self.observation_size()];
@@ -203,12 +203,12 @@ impl Batch {
 }
 
 struct Columns<'a, 'py> {
-    reports: &'a [Report],
+    reports: &'a [ShipReport],
     dict: Bound<'py, PyDict>,
 }
 
 impl Columns<'_, '_> {
-    fn add<T: Element>(&self, name: &str, field: impl Fn(&Report) -> T) -> PyResult<()> {
+    fn add<T: Element>(&self, name: &str, field: impl Fn(&ShipReport) -> T) -> PyResult<()> {
         let column = PyArray1::from_iter(self.dict.py(), self.reports.iter().map(field));
         self.dict.set_item(name, column)
     }

@@ -9,20 +9,20 @@ use latehome_shared::time::Tick;
 use serde_json::json;
 
 use crate::action::{self, Controls};
-use crate::observation::{self, View};
+use crate::observation::{self, Observer};
 use crate::protocol::{Message, as_toml};
 use crate::{Error, settings};
 
 /// What a bot remembers from one message to the next.
 #[derive(Default)]
 pub struct Bot {
-    /// Once the `race` message has come.
-    race: Option<Briefing>,
-    /// The tick that it was last asked about.
+    /// The race, once the `race` message has come.
+    race: Option<ToldRace>,
+    /// The tick that the bot was last asked about.
     tick: Tick,
 }
 
-struct Briefing {
+struct ToldRace {
     you: ShipId,
     course: Course,
     structures: Structures,
@@ -39,7 +39,7 @@ impl Bot {
                 let text = text.map_err(|_| unexpected("its map isn't a table"))?;
                 let course = settings::course_from(&text)?;
                 let structures = Structures::at_start(&course);
-                self.race = Some(Briefing { you: ShipId(you), course, structures });
+                self.race = Some(ToldRace { you: ShipId(you), course, structures });
                 Ok(None)
             }
             Message::Tick(told) => {
@@ -50,7 +50,7 @@ impl Bot {
                 }
                 self.tick = Tick(told.tick);
                 let view =
-                    View::new(course, self.tick, &ships, told.around(course, &race.structures));
+                    Observer::new(course, self.tick, &ships, told.around(course, &race.structures));
                 let mut seen = vec![0.0; observation::size(course.is_fight())];
                 view.observe(race.you, false, &mut seen);
                 Ok(Some(seen))

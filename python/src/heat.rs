@@ -12,8 +12,8 @@ use latehome_shared::replay::Replay;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 
 use crate::action::Controls;
-use crate::observation::View;
-use crate::settings::Contest;
+use crate::observation::Observer;
+use crate::settings::Setup;
 
 /// Ticks to a step, as between two answers in the bot protocol.
 pub const STEP: u32 = 5;
@@ -24,14 +24,14 @@ const REWARDED_SECONDS: f64 = 10.0;
 
 /// A race, and every action that has led to where it stands.
 #[derive(Clone)]
-pub struct Heat {
-    contest: Arc<Contest>,
+pub struct TrainingHeat {
+    setup: Arc<Setup>,
     seed: u64,
     race: Race,
     rivals: Rivals,
-    /// For each step, each learner's action.
+    /// Each learner's action, for each step so far.
     actions: Vec<f32>,
-    /// For each learner.
+    /// Each learner's earnings.
     earnings: Vec<Earnings>,
 }
 
@@ -44,35 +44,35 @@ impl Clone for Rivals {
     }
 }
 
-/// A ship's [worth](Heat::worth) now and a step ago. Its reward is the difference.
+/// A ship's [worth](TrainingHeat::worth) now and a step ago. Its reward is the difference.
 #[derive(Clone, Copy)]
 struct Earnings {
     now: f64,
     before: f64,
-    /// In px, now.
+    /// How far the ship is from Earth now, in px.
     distance_left: f64,
 }
 
 /// How one learner's ship stands after a step.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Report {
+pub struct ShipReport {
     /// What the step earned.
     pub reward: f64,
-    /// Whether it is home or wrecked for good, or its match has been won in overtime.
+    /// Whether the ship is home or wrecked for good, or its match has been won in overtime.
     pub terminated: bool,
-    /// Whether time ran out before that.
+    /// Whether time ran out before the episode terminated.
     pub truncated: bool,
-    /// Whether its heat is yet to leave, so that its next action will be ignored.
+    /// Whether the ship's heat is yet to leave, so that its next action will be ignored.
     pub waiting: bool,
     /// The seed of its course.
     pub seed: u64,
     /// Earth's clock, which stops when the ship's race ends.
     pub seconds: f64,
-    /// Whether it has reached Earth.
+    /// Whether the ship has reached Earth.
     pub home: bool,
-    /// In px.
+    /// How far the ship is from Earth, in px.
     pub distance_left: f64,
-    /// How often it has been wrecked.
+    /// How often the ship has been wrecked.
     pub crashes: u32,
     /// In a match, its score as the results have it.
     pub score: u32,
@@ -80,25 +80,25 @@ pub struct Report {
     pub kills: u32,
 }
 
-impl Report {
-    /// Whether its episode has, in either way.
+impl ShipReport {
+    /// Whether the episode has terminated or been truncated.
     pub fn has_ended(&self) -> bool {
         self.terminated || self.truncated
     }
 }
 
-impl Heat {
-    /// On the start line of `seed`'s course, with ships for `room` environments.
-    pub fn new(contest: Arc<Contest>, seed: u64, room: usize) -> Self {
-        Self::on(contest.course(seed), contest, seed, room)
+impl TrainingHeat {
+    /// A heat on the start line of `seed`'s course, with ships for `room` environments.
+    pub fn new(setup: Arc<Setup>, seed: u64, room: usize) -> Self {
+        Self::on(setup.course(seed), setup, seed, room)
     }
 
-    fn on(course: Arc<Course>, contest: Arc<Contest>, seed: u64, room: usize) -> Self {
-        let learners = room * contest.settings.ships;
-        let race = contest.race(course, seed, learners);
-        let rivals = Rivals(Some(pilots(&contest, &race)));
+    fn on(course: Arc<Course>, setup: Arc<Setup>, seed: u64, room: usize) -> Self {
+        let learners = room * setup.settings.ships;
+        let race = setup.race(course, seed, learners);
+        let rivals = Rivals(Some(pilots(&setup, &race)));
         let mut heat =
-            Self { contest, seed, race, rivals, actions: Vec::new(), earnings: Vec::new() };
+            Self { setup, seed, race, rivals, actions: Vec::new(), earnings: Vec::new() };
         heat.earnings = (0..learners).map(|ship| heat.earnings_since(None, ship)).collect();
         heat
     }
@@ -108,9 +108,9 @@ impl Heat {
         self.seed
     }
 
-    /// How many environments it has ships for.
+    /// How many environments the heat has ships for.
     pub fn room(&self) -> usize {
-        self.earnings.len() / self.contest.settings.ships
+        self.earnings.len() / self.setup.settings.ships
     }
 
     /// The race so far.
@@ -123,7 +123,7 @@ impl Heat {
         &self.actions
     }
 
-    /// Takes the steps that another heat's [`Heat::actions`] lists.
+    /// Takes the steps that another heat's [`TrainingHeat::actions`] lists.
     pub fn repeat(&mut self, actions: &[f32]) {
         for step in actions.chunks_exact(self.step_size()) {
             self.step(step.chunks(step.len() / self.room()).map(Some));
@@ -142,7 +142,7 @@ impl Heat {
             }
         }
 
-        let asked = self.actions[start..].chunks(self.contest.action_size());
+        let asked = self.actions[start..].chunks(self.setup.action_size());
         let mut inputs = vec![Input::COAST; rivals.len()];
         inputs.extend(asked.map(|action| Controls::of(action).input()));
         for tick in 0..STEP {
@@ -167,33 +167,33 @@ impl Heat {
 
     /// The numbers in one step's actions.
     fn step_size(&self) -> usize {
-        self.earnings.len() * self.contest.action_size()
+        self.earnings.len() * self.setup.action_size()
     }
 
     fn rivals_so_far(&self) -> Vec<Box<dyn Pilot>> {
         let mut twin =
-            Self::on(self.race.course().clone(), self.contest.clone(), self.seed, self.room());
+            Self::on(self.race.course().clone(), self.setup.clone(), self.seed, self.room());
         twin.repeat(&self.actions);
         twin.rivals.0.unwrap_or_default()
     }
 
-    /// One solo ship's arrival sets no cutoff for the others.
+    /// Whether time has run out. One solo ship's arrival sets no cutoff for the others.
     fn is_over(&self) -> bool {
-        match self.contest.is_solo() {
-            _ if self.contest.time_up().is_some_and(|end| self.race.tick() >= end) => true,
+        match self.setup.is_solo() {
+            _ if self.setup.time_up().is_some_and(|end| self.race.tick() >= end) => true,
             true => self.race.tick() >= Tick(self.race.course().map().race.time_limit),
             false => self.race.is_over(),
         }
     }
 
-    /// What its ships can see now.
-    pub fn view(&self) -> View<'_> {
-        View::of(&self.race)
+    /// What the heat's ships can see now.
+    pub fn view(&self) -> Observer<'_> {
+        Observer::of(&self.race)
     }
 
     /// Which of the race's ships learner number `ship` flies.
     pub fn id(&self, ship: usize) -> ShipId {
-        ShipId((self.contest.rivals.len() + ship) as u16)
+        ShipId((self.setup.rivals.len() + ship) as u16)
     }
 
     fn state(&self, ship: usize) -> &Ship {
@@ -201,13 +201,13 @@ impl Heat {
     }
 
     /// How learner number `ship` stands.
-    pub fn report(&self, ship: usize) -> Report {
+    pub fn report(&self, ship: usize) -> ShipReport {
         let (state, Earnings { now, before, distance_left }) =
             (self.state(ship), self.earnings[ship]);
         let (id, tally) = (self.id(ship), self.race.arena().map(|arena| &arena.tally));
         let is_won = tally.is_some_and(|it| self.race.tick() < it.deadline() && self.is_over());
         let terminated = is_won || state.is_done(self.race.course());
-        Report {
+        ShipReport {
             reward: now - before,
             terminated,
             truncated: !terminated && self.is_over(),
@@ -222,9 +222,9 @@ impl Heat {
         }
     }
 
-    /// Those of the ships of the environment in `place` whose episodes haven't ended.
+    /// The ships of the environment in `place` whose episodes haven't ended.
     pub fn still_flying(&self, place: usize) -> impl Iterator<Item = usize> {
-        let ships = self.contest.settings.ships;
+        let ships = self.setup.settings.ships;
         (0..ships).filter(move |ship| !self.report(place * ships + ship).has_ended())
     }
 
@@ -267,11 +267,11 @@ impl Heat {
     /// The episode of the environment in `place`, flown again and recorded. If it hasn't ended,
     /// everyone gives up where it stands. If it has, rivals who are still racing fly on.
     pub fn replay(&self, place: usize) -> Replay {
-        let (ships, size) = (self.contest.settings.ships, self.contest.action_size());
+        let (ships, size) = (self.setup.settings.ships, self.setup.action_size());
         let has_ended = self.still_flying(place).next().is_none();
-        let end = if has_ended { self.contest.time_up() } else { Some(self.race.tick()) };
-        let race = self.contest.race(self.race.course().clone(), self.seed, ships);
-        let (rivals, first_learner) = (pilots(&self.contest, &race), self.contest.rivals.len());
+        let end = if has_ended { self.setup.time_up() } else { Some(self.race.tick()) };
+        let race = self.setup.race(self.race.course().clone(), self.seed, ships);
+        let (rivals, first_learner) = (pilots(&self.setup, &race), self.setup.rivals.len());
         let mut contest = LocalContest::new(race, ShipId::all().zip(rivals));
         while !contest.race().is_over() && end.is_none_or(|end| contest.race().tick() < end) {
             contest.step(|race, id| {
@@ -287,7 +287,7 @@ impl Heat {
 }
 
 /// The built-in pilots of `race`, which is at its start.
-fn pilots(contest: &Contest, race: &Race) -> Vec<Box<dyn Pilot>> {
-    let rivals = ShipId::all().zip(race.entrants()).zip(&contest.rivals);
+fn pilots(setup: &Setup, race: &Race) -> Vec<Box<dyn Pilot>> {
+    let rivals = ShipId::all().zip(race.entrants()).zip(&setup.rivals);
     rivals.map(|((id, entrant), kind)| kind.pilot(race.fleet(), &entrant.name, id)).collect()
 }

@@ -2,7 +2,7 @@
 //!
 //! This library exists for that package and makes no promise to other programs.
 //!
-//! A [`heat::Heat`] is one race with learners in it, and a [`batch::Batch`] is the heats behind one
+//! A [`heat::TrainingHeat`] is one race with learners in it, and a [`batch::Batch`] is the heats behind one
 //! environment object. [`bot::Bot`] sees and acts as they do, through the bot protocol.
 
 pub mod action;

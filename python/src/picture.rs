@@ -6,7 +6,7 @@ use latehome_shared::race::{Race, ShipId};
 use latehome_shared::vector::{Vec2, vec2};
 use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Transform};
 
-/// In pixels.
+/// The picture's size, in pixels.
 pub(crate) const WIDTH: u32 = 640;
 pub(crate) const HEIGHT: u32 = 440;
 /// Pixels to a px of the course, at which a corridor's walls are both in view from its middle.
@@ -103,7 +103,7 @@ impl Canvas {
         self.disc(at, mass.radius, paint);
     }
 
-    /// A dart that points along its nose or, if it has none, its velocity.
+    /// Draws a ship as a dart that points along its nose or, if it has none, its velocity.
     fn ship(&mut self, ship: &Ship, paint: Colour) {
         let moving = Some(ship.velocity.unit()).filter(|&way| way != Vec2::ZERO);
         let way = ship.body.map(|body| body.nose).or(moving).unwrap_or(ship.nose());
@@ -118,7 +118,7 @@ impl Canvas {
         self.fill(PathBuilder::from_circle(x, y, (radius * self.scale) as f32), paint);
     }
 
-    /// As one shape, so that no seams show where they meet.
+    /// Draws polygons as one shape, so that no seams show where they meet.
     fn polygons<const N: usize>(
         &mut self,
         all: impl IntoIterator<Item = [Vec2; N]>,

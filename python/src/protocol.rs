@@ -12,7 +12,7 @@ use latehome_shared::vector::{Vec2, vec2};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::observation::{Around, SeenFlag, SeenShot, Side};
+use crate::observation::{Around, SeenFlag, SeenShot, SeenSide};
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -131,7 +131,7 @@ impl TickMessage {
         ships.collect()
     }
 
-    /// Everything else. `unharmed` is the course's structures as they start.
+    /// What there is to see besides ships. `unharmed` is the course's structures as they start.
     pub(crate) fn around(&self, course: &Course, unharmed: &Structures) -> Around {
         let edges = unharmed.iter().zip(&self.structures).flat_map(|(structure, told)| {
             let place = |end: usize| {
@@ -146,7 +146,7 @@ impl TickMessage {
             position: told.motion.position(),
             velocity: told.motion.velocity(),
         });
-        let sides = self.ships.iter().map(|told| Side {
+        let sides = self.ships.iter().map(|told| SeenSide {
             team: told.team.as_deref().and_then(team_called),
             score: told.score,
         });

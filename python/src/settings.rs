@@ -19,17 +19,17 @@ const USUAL_RIVALS: [PilotKind; 3] = [PilotKind::Rookie; 3];
 /// The options as Python gives them. Pickles hold these, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "extension", derive(pyo3::FromPyObject), pyo3(from_item_all))]
-pub struct Settings {
+pub struct EnvSettings {
     /// The text of a map file, from [`map_text`]. With none, each seed has a course.
     map: Option<String>,
     #[serde(flatten)]
     #[cfg_attr(feature = "extension", pyo3(from_py_with = crate::bindings::keys_from))]
     keys: Keys,
-    /// Built-in pilots.
+    /// The names of the built-in pilots to race or fight.
     rivals: Option<Vec<String>>,
     /// How many environments there are.
     pub envs: usize,
-    /// The learners' ships in each.
+    /// How many learners' ships each environment has.
     pub ships: usize,
     /// The most environments in a heat.
     pub envs_per_course: usize,
@@ -37,11 +37,12 @@ pub struct Settings {
     pub restarts: bool,
 }
 
-/// [`Settings`] that have been checked.
+/// [`EnvSettings`] that have been checked.
 #[derive(Debug)]
-pub struct Contest {
-    /// As given, but with every key spelt out, and one environment to a course where ships can't share one.
-    pub settings: Settings,
+pub struct Setup {
+    /// The arguments, with every key spelt out, and one environment to a course where ships can't
+    /// share one.
+    pub settings: EnvSettings,
     /// The built-in pilots in each episode. Their ships come before the learners'.
     pub rivals: Vec<PilotKind>,
     spec: Spec,
@@ -54,14 +55,14 @@ pub fn map_text(path: &Path) -> Result<String, Error> {
     Ok(to_toml(map::load(path, Course::for_racing)?.map()))
 }
 
-/// The course that such text describes.
+/// The course that the text of a map file describes.
 pub fn course_from(text: &str) -> Result<Course, Error> {
     Ok(map::parse(&TomlFile::from_bytes(Path::new("map"), text.as_bytes())?, Course::for_racing)?)
 }
 
-impl Contest {
+impl Setup {
     /// Checks `settings`.
-    pub fn new(mut settings: Settings) -> Result<Self, Error> {
+    pub fn new(mut settings: EnvSettings) -> Result<Self, Error> {
         let map = settings.map.as_deref().map(course_from).transpose()?;
         let rules = settings.keys.over(Rules::default(), map.as_ref().map(Course::map).as_slice());
         let rules = rules.map_err(|error| Error::Argument(error.to_string()))?;
@@ -77,10 +78,10 @@ impl Contest {
         }
 
         let map = map.map(|course| spec.course(0, Some(&course)));
-        let mut contest = Self { settings, rivals, spec, map };
-        let most = if contest.is_solo() { contest.settings.envs.min(MOST_SHIPS) } else { 1 };
-        contest.settings.envs_per_course = contest.settings.envs_per_course.min(most);
-        Ok(contest)
+        let mut setup = Self { settings, rivals, spec, map };
+        let most = if setup.is_solo() { setup.settings.envs.min(MOST_SHIPS) } else { 1 };
+        setup.settings.envs_per_course = setup.settings.envs_per_course.min(most);
+        Ok(setup)
     }
 
     /// The course of an episode.
@@ -90,8 +91,7 @@ impl Contest {
 
     /// The tick at which a time attack's minutes are up. An episode is one attempt.
     pub fn time_up(&self) -> Option<Tick> {
-        let seconds = self.spec.mode.seconds().filter(|_| self.spec.mode.has_attempts())?;
-        Some(Tick(u32::from(seconds) * TICKS_PER_SECOND))
+        Some(Tick(u32::from(self.spec.mode.seconds_of_attempts()?) * TICKS_PER_SECOND))
     }
 
     /// The start of a race on `course` with this many `learners`. It is as `simulate --seeds` has
@@ -116,7 +116,7 @@ impl Contest {
         self.settings.ships == 1 && self.rivals.is_empty() && !self.is_fight() && !has_structures
     }
 
-    /// Whether it is fought in an arena.
+    /// Whether episodes are fought in an arena.
     pub fn is_match(&self) -> bool {
         self.spec.mode.is_match()
     }

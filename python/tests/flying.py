@@ -12,6 +12,8 @@ CONTESTS = [
     {"length": "short", "contact": True, "weapons": True, "rivals": ["rookie", "forward"]},
     {"length": "short", "contact": True},
     {"map": "moon"},
+    {"mode": "time-attack", "length": "short", "minutes": 0.1, "rivals": ["rookie"]},
+    {"map": "hourglass", "teams": True, "minutes": 0.05, "rivals": ["forward"]},
     {"mode": "deathmatch", "length": "short", "minutes": 0.2, "rivals": ["careful"]},
     {"mode": "flag", "map": "citadel", "minutes": 0.2, "rivals": ["rookie", "ace", "ace"]},
 ]

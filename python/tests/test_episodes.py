@@ -3,6 +3,7 @@
 import copy
 import json
 import pickle
+from pathlib import Path
 
 import latehome
 import numpy as np
@@ -109,6 +110,29 @@ def test_a_state_that_is_restored_or_pickled_or_copied_goes_on_the_same(options)
         assert data_equivalence(go_on(twin), expected, exact=True)
 
 
+def test_a_time_attacks_episode_is_one_attempt_that_its_minutes_cut_short(dash, server, tmp_path):
+    for minutes, ending, seconds in [(1, (True, False), 2.465), (1 / 60, (False, True), 1)]:
+        env = latehome.Env(mode="time-attack", map=dash(), minutes=minutes)
+        *_, terminated, truncated, info = finish(env, lambda _: COAST, env.reset()[0])[-1]
+        assert ((terminated, truncated), round(info["seconds"], 3)) == (ending, seconds)
+        env.save_replay(tmp_path / "attempt.lhr")
+        assert json.loads(server("verify", "--json", "attempt.lhr"))["mode"] == "time-attack"
+
+
+def test_states_that_the_second_release_pickled_go_on_as_they_did():
+    """Each case has the options, a state after 10 steps, and the observation 10 steps later."""
+    path = Path(__file__).parents[2] / "tests/fixtures/release-2/python-states.pickle"
+    cases = pickle.loads(path.read_bytes())
+    assert len(cases) == 4
+    for options, state, expected in cases:
+        env = latehome.Env(**options)
+        env.reset()
+        env.set_state(state)
+        for _ in range(10):
+            seen, *_ = env.step(np.ones(env.action_space.shape))
+        assert seen.tolist() == expected, options
+
+
 def test_a_picture_has_the_ship_in_the_middle_and_a_planet_where_it_is(dash):
     env = latehome.Env(map=dash(PLANET.format(y=300)), render_mode="rgb_array")
     env.reset()
@@ -131,6 +155,7 @@ def test_a_picture_has_the_ship_in_the_middle_and_a_planet_where_it_is(dash):
         ({"map": "nowhere"}, ValueError, "no such file"),
         ({"minutes": 2}, ValueError, "a race has no set length"),
         ({"mode": "flag", "map": "moon"}, ValueError, "needs a map that is an arena"),
+        ({"mode": "time-attack", "weapons": True}, ValueError, "each pilot flies alone"),
         ({"render_mode": "human"}, ValueError, "rgb_array"),
     ],
 )

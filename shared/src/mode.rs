@@ -41,18 +41,18 @@ pub struct Rulebook {
     /// The line that tells players how to win.
     pub about: &'static str,
     /// Where ships start, and where they return after a wreck.
-    pub spawning: Spawning,
+    pub spawning: SpawnRule,
     /// What ends the contest.
-    pub ending: Ending,
+    pub ending: EndRule,
     /// What places go by.
-    pub ranking: Ranking,
+    pub ranking: RankRule,
     /// Whether ships have contact and weapons.
-    pub fighting: Fighting,
+    pub fighting: FightRule,
 }
 
 /// Where ships start, and where they return after a wreck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spawning {
+pub enum SpawnRule {
     /// Ships start on the start line, and return a little way back along the course.
     StartLine,
     /// Ships start at an arena's spawns, and return to any that is safe.
@@ -63,7 +63,7 @@ pub enum Spawning {
 
 /// What ends a contest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum EndRule {
     /// The first ship home sets a cutoff for the rest.
     Cutoff,
     /// Each pilot makes attempts alone until the time is up.
@@ -74,7 +74,7 @@ pub enum Ending {
 
 /// What places go by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ranking {
+pub enum RankRule {
     /// The soonest home on Earth's clock wins.
     Arrival,
     /// The most kills win.
@@ -85,7 +85,7 @@ pub enum Ranking {
 
 /// Whether ships have contact and weapons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fighting {
+pub enum FightRule {
     /// The map or the host may turn on either.
     Optional,
     /// Ships have neither, whatever the map says.
@@ -112,19 +112,19 @@ impl Mode {
                 name: "race",
                 title: "Race",
                 about: "All start together, and the first home wins.",
-                spawning: Spawning::StartLine,
-                ending: Ending::Cutoff,
-                ranking: Ranking::Arrival,
-                fighting: Fighting::Optional,
+                spawning: SpawnRule::StartLine,
+                ending: EndRule::Cutoff,
+                ranking: RankRule::Arrival,
+                fighting: FightRule::Optional,
             },
             Self::TimeAttack { .. } => Rulebook {
                 name: "time-attack",
                 title: "Time attack",
                 about: "Fly alone, again and again. Your best time counts.",
-                spawning: Spawning::StartLine,
-                ending: Ending::Attempts,
-                ranking: Ranking::Arrival,
-                fighting: Fighting::Never,
+                spawning: SpawnRule::StartLine,
+                ending: EndRule::Attempts,
+                ranking: RankRule::Arrival,
+                fighting: FightRule::Never,
             },
             Self::Deathmatch { teams, .. } => Rulebook {
                 name: "deathmatch",
@@ -133,19 +133,19 @@ impl Mode {
                     true => "Sun against Moon. The most kills win.",
                     false => "Everyone is an enemy. The most kills win.",
                 },
-                spawning: Spawning::AnySpawn,
-                ending: Ending::FullTime,
-                ranking: Ranking::Kills,
-                fighting: Fighting::Always,
+                spawning: SpawnRule::AnySpawn,
+                ending: EndRule::FullTime,
+                ranking: RankRule::Kills,
+                fighting: FightRule::Always,
             },
             Self::Flag { .. } => Rulebook {
                 name: "flag",
                 title: "Capture the flag",
                 about: "Tow the other team's flag to your base.",
-                spawning: Spawning::OwnSide,
-                ending: Ending::FullTime,
-                ranking: Ranking::Captures,
-                fighting: Fighting::Always,
+                spawning: SpawnRule::OwnSide,
+                ending: EndRule::FullTime,
+                ranking: RankRule::Captures,
+                fighting: FightRule::Always,
             },
         }
     }
@@ -157,17 +157,22 @@ impl Mode {
 
     /// Whether the mode is fought in an arena, rather than flown to Earth.
     pub fn is_match(self) -> bool {
-        self.rulebook().spawning != Spawning::StartLine
+        self.rulebook().spawning != SpawnRule::StartLine
     }
 
     /// Whether each pilot makes attempts alone, rather than flying once with the others.
     pub fn has_attempts(self) -> bool {
-        self.rulebook().ending == Ending::Attempts
+        self.rulebook().ending == EndRule::Attempts
+    }
+
+    /// How long the pilots have for their attempts, if the mode has those.
+    pub fn seconds_of_attempts(self) -> Option<u16> {
+        self.seconds().filter(|_| self.has_attempts())
     }
 
     /// Whether each team has a flag to defend.
     pub fn has_flags(self) -> bool {
-        self.rulebook().ranking == Ranking::Captures
+        self.rulebook().ranking == RankRule::Captures
     }
 
     /// Whether pilots are in two teams.

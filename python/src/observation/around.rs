@@ -6,7 +6,7 @@ use latehome_shared::race::{Race, ShipId};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::Vec2;
 
-/// All of it. In a plain race it is empty.
+/// The structures, shots, score and flags. A plain race has none of them.
 #[derive(Default)]
 pub struct Around {
     /// The ends of each edge of a structure that is neither snapped nor lost.
@@ -15,50 +15,50 @@ pub struct Around {
     pub shots: Vec<SeenShot>,
     /// In a match, the tick at which the clock runs out.
     pub deadline: Option<Tick>,
-    /// In a match, one for each ship.
-    pub sides: Vec<Side>,
-    /// In capture the flag, both.
+    /// In a match, each ship's side.
+    pub sides: Vec<SeenSide>,
+    /// In capture the flag, both flags.
     pub flags: Vec<SeenFlag>,
 }
 
 /// A shot in flight.
 pub struct SeenShot {
-    /// Who fired it.
+    /// Who fired the shot.
     pub owner: ShipId,
-    /// Whether it is the mass driver's.
+    /// Whether the shot is the mass driver's.
     pub is_slug: bool,
-    /// In px.
+    /// Where the shot is, in px.
     pub position: Vec2,
-    /// Its proper velocity.
+    /// The shot's proper velocity.
     pub velocity: Vec2,
 }
 
 /// One ship's side in a match.
-pub struct Side {
-    /// If there are teams.
+pub struct SeenSide {
+    /// The ship's team, if there are teams.
     pub team: Option<Team>,
-    /// The team's, or else its own.
+    /// The team's score, or without teams, the ship's.
     pub score: u32,
 }
 
 /// A flag in play.
 pub struct SeenFlag {
-    /// Who defends it.
+    /// The team that defends the flag.
     pub team: Team,
-    /// Where it belongs.
+    /// The flag's base.
     pub base: Vec2,
-    /// Whether it stands there.
+    /// Whether the flag stands at its base.
     pub is_home: bool,
-    /// Who is towing it.
+    /// Who is towing the flag.
     pub carrier: Option<ShipId>,
-    /// In px.
+    /// Where the flag is, in px.
     pub position: Vec2,
-    /// Its proper velocity.
+    /// The flag's proper velocity.
     pub velocity: Vec2,
 }
 
 impl Around {
-    /// In `race`, as it stands.
+    /// What there is to see in `race` now.
     pub fn of(race: &Race) -> Self {
         let edges = race.structures().iter().flat_map(|structure| {
             let ends = structure.edges().map(|edge| edge.ends);
@@ -74,7 +74,7 @@ impl Around {
         let around = Self { edges: edges.collect(), shots: shots.collect(), ..Self::default() };
         let Some((arena, layout)) = race.arena().zip(race.course().arena()) else { return around };
 
-        let side = |id| Side { team: arena.tally.team_of(id), score: arena.tally.score(id) };
+        let side = |id| SeenSide { team: arena.tally.team_of(id), score: arena.tally.score(id) };
         let flags = arena.flags.iter().map(|flag| SeenFlag {
             team: flag.team,
             base: layout.base(flag.team),

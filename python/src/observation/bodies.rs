@@ -21,21 +21,21 @@ const LEAD: f64 = 50.0;
 
 /// A course's bodies at one tick.
 pub(super) struct Bodies {
-    /// From left to right, so that a ship need look at only a few.
-    bodies: Vec<Body>,
-    /// The x of each.
+    /// The bodies from left to right, so that a ship need look at only a few.
+    bodies: Vec<SeenBody>,
+    /// Each body's x.
     columns: Vec<f32>,
-    /// The greatest of their radii.
+    /// The greatest radius of any body.
     widest: f64,
     c: f64,
     ship_radius: f64,
 }
 
-struct Body {
+struct SeenBody {
     position: Vec2,
     velocity: Vec2,
     radius: f64,
-    /// Its numbers, with zeros for those that depend on the ship.
+    /// The body's numbers in an observation, with zeros for those that depend on the ship.
     numbers: [f32; A_BODY],
 }
 
@@ -43,14 +43,14 @@ impl Bodies {
     pub(super) fn at(course: &Course, tick: Tick) -> Self {
         let (c, ship_radius) = (course.map().physics.c, course.map().ship.radius);
         let masses = course.masses().iter().filter(|mass| mass.landmark != Landmark::Earth);
-        let mut bodies = Vec::from_iter(masses.map(|mass| Body::at(mass, tick, c)));
+        let mut bodies = Vec::from_iter(masses.map(|mass| SeenBody::at(mass, tick, c)));
         bodies.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
         let widest = bodies.iter().map(|body| body.radius).fold(0.0, greater);
         let columns = bodies.iter().map(|body| body.position.x as f32).collect();
         Self { bodies, columns, widest, c, ship_radius }
     }
 
-    /// Writes the nearest into `out`, which holds zeros.
+    /// Writes the bodies that are nearest to `ship` into `out`, which holds zeros.
     pub(super) fn seen_by(&self, ship: &Ship, out: &mut [f32]) {
         let c = self.c;
         let pace = ship.velocity * (c / (c * c + ship.velocity.length_squared()).sqrt());
@@ -75,7 +75,7 @@ impl Bodies {
     }
 }
 
-impl Body {
+impl SeenBody {
     fn at(mass: &Mass, tick: Tick, c: f64) -> Self {
         let position = mass.position(tick.at(0.0));
         let turning = mass.orbit.map_or(0.0, |orbit| TAU / orbit.period);

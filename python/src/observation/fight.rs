@@ -6,7 +6,7 @@ use latehome_shared::race::ShipId;
 use latehome_shared::time::TICKS_PER_SECOND;
 use latehome_shared::vector::Vec2;
 
-use super::{CLOSE, SIGHT, View, nearest, write};
+use super::{CLOSE, Observer, SIGHT, nearest, write};
 
 /// The unit of a lead in the score.
 const LONG_LEAD: f64 = 5.0;
@@ -23,7 +23,7 @@ const SHOTS: usize = 4;
 const A_SHOT: usize = PLACE + 1;
 pub(super) const SIZE: usize = OWN + 2 * A_FLAG + SHIPS * A_SHIP + SHOTS * A_SHOT;
 
-impl View<'_> {
+impl Observer<'_> {
     pub(super) fn look_at_fight(&self, own: ShipId, out: &mut [f32]) {
         let (ship, around) = (&self.ships[own.index()], &self.around);
         let (arms, rest) = out.split_at_mut(OWN);

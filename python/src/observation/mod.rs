@@ -14,7 +14,7 @@ use latehome_shared::race::{Race, ShipId};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, greater};
 
-pub use around::{Around, SeenFlag, SeenShot, Side};
+pub use around::{Around, SeenFlag, SeenShot, SeenSide};
 use bodies::Bodies;
 
 /// No number in an observation is larger than this.
@@ -46,7 +46,7 @@ pub fn size(is_fight: bool) -> usize {
 }
 
 /// One moment of a race, with what all of its ships' observations share worked out once.
-pub struct View<'a> {
+pub struct Observer<'a> {
     course: &'a Course,
     tick: Tick,
     ships: &'a [Ship],
@@ -54,13 +54,13 @@ pub struct View<'a> {
     around: Around,
 }
 
-impl<'a> View<'a> {
-    /// `race` as it stands.
+impl<'a> Observer<'a> {
+    /// An observer of `race` as it stands.
     pub fn of(race: &'a Race) -> Self {
         Self::new(race.course(), race.tick(), race.ships(), Around::of(race))
     }
 
-    /// `ships` on `course` at `tick`.
+    /// An observer of `ships` on `course` at `tick`.
     pub fn new(course: &'a Course, tick: Tick, ships: &'a [Ship], around: Around) -> Self {
         Self { course, tick, ships, bodies: Bodies::at(course, tick), around }
     }

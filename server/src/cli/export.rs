@@ -7,7 +7,7 @@ use latehome_formats::{FileError, flight_table, read_replay};
 use latehome_terminal::{Failure, print};
 
 #[derive(Debug, Args)]
-pub(super) struct Export {
+pub(super) struct ExportReplay {
     /// The replay
     file: PathBuf,
     /// Print every K-th tick, as well as the first and the last
@@ -15,7 +15,7 @@ pub(super) struct Export {
     every: u32,
 }
 
-impl Export {
+impl ExportReplay {
     pub(super) fn run(self) -> Result<(), Failure> {
         let replay = read_replay(&self.file)?;
         let moments = flight_table::moments(&replay, self.every).map_err(|error| {

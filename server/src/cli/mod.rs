@@ -43,9 +43,9 @@ enum Command {
     /// Fly replays again, and fail if anything differs
     Verify(verify::Verify),
     /// Print a replay's states and inputs as CSV
-    Export(export::Export),
+    Export(export::ExportReplay),
     /// Print a ship's mass, centre and inertia
-    Ship(ship::Ship),
+    Ship(ship::MeasureShip),
     /// Check, run, export and verify a tournament
     #[command(subcommand)]
     Tournament(tournament::Tournament),

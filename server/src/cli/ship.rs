@@ -11,7 +11,7 @@ use latehome_terminal::{Failure, print};
 use serde_json::json;
 
 #[derive(Debug, Args)]
-pub(super) struct Ship {
+pub(super) struct MeasureShip {
     /// A ship file, or a built-in ship: needle, manta or whale
     file: PathBuf,
     /// Print it as JSON
@@ -19,7 +19,7 @@ pub(super) struct Ship {
     json: bool,
 }
 
-impl Ship {
+impl MeasureShip {
     pub(super) fn run(self) -> Result<(), Failure> {
         let ShipFile { craft, corner } = ship::load(&self.file)?;
         let (name, mass, inertia, centre) =

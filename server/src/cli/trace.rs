@@ -15,7 +15,7 @@ use serde::Serialize;
 
 #[derive(Debug, Args)]
 pub(super) struct Trace {
-    /// A map file, or a built-in map: tutorial, moon, canyon, pinball or scrapyard
+    /// A map file, or the name of a built-in map, such as moon
     file: PathBuf,
     /// Fly this many ticks, at 50 to a second, or until the flight ends
     #[arg(long, value_name = "N")]

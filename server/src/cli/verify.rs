@@ -21,7 +21,7 @@ pub(super) struct Verify {
 
 impl Verify {
     /// One bad file doesn't stop the rest being checked. A file that can't be read as a replay
-    /// outranks one that is untrue, in the exit status.
+    /// decides the exit status, even if another fails its check.
     pub(super) fn run(self) -> Result<(), Failure> {
         let (mut unreadable, mut untrue) = (0, 0);
         for path in &self.files {

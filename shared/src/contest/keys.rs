@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Rules, ShipRule, Spec, Venue};
 use crate::generator::{Difficulty, Length, Preset};
 use crate::map::Map;
-use crate::mode::{Fighting, Mode};
+use crate::mode::{FightRule, Mode};
 use crate::pilot::PilotKind;
 use crate::race::MOST_SHIPS;
 
@@ -47,7 +47,8 @@ enum Effect {
 }
 
 impl Key {
-    /// The keys that every way of playing takes. Each is laid down in this order.
+    /// The keys that every way of playing takes. They are laid over the rules in this order, so the
+    /// mode comes before all that depends on it.
     pub const COURSE: &[Self] = &[
         Self::new("mode", "The kind of contest", Field::Choice(|it| &mut it.spec.mode)),
         Self::new("teams", "A deathmatch is fought in two teams", Field::Teams),
@@ -126,9 +127,9 @@ impl Key {
 
 fn of_fighting(spec: &Spec) -> Effect {
     match spec.mode.rulebook().fighting {
-        Fighting::Optional => Effect::Changes,
-        Fighting::Always => Effect::Nothing,
-        Fighting::Never => Effect::Refused("in a time attack each pilot flies alone"),
+        FightRule::Optional => Effect::Changes,
+        FightRule::Always => Effect::Nothing,
+        FightRule::Never => Effect::Refused("in a time attack each pilot flies alone"),
     }
 }
 
@@ -138,7 +139,9 @@ fn of_voting(spec: &Spec) -> Effect {
 
 fn of_mixing(spec: &Spec) -> Effect {
     match spec.venue {
-        _ if spec.mode.is_match() => Effect::Refused("this mode has only matches already"),
+        _ if spec.mode.is_match() => {
+            Effect::Refused("every contest of this mode is a match already")
+        }
         Venue::Generated => Effect::Changes,
         Venue::BuiltIn(_) | Venue::File => Effect::Nothing,
     }
@@ -282,8 +285,9 @@ fn in_seconds(minutes: f64) -> f64 {
 
 /// Says that `what` needs one of the modes that `has_it`.
 fn need(what: &str, has_it: fn(&Mode) -> bool) -> String {
-    let names = Vec::from_iter(Mode::ALL.into_iter().filter(has_it).map(Mode::name));
-    format!("{what} need the mode {}", names.join(" or "))
+    let mut names = Vec::from_iter(Mode::ALL.into_iter().filter(has_it).map(Mode::name));
+    let last = names.pop().unwrap_or_default();
+    format!("{what} need the mode {} or {last}", names.join(", "))
 }
 
 /// Values for some of the keys, by name. `None` is the same as leaving a key out.

@@ -29,7 +29,7 @@ const HOLE_ROOM: f64 = 260.0;
 const SPAWNS: usize = 4;
 const SPAWN_GAP: f64 = 90.0;
 const SPAWN_TO_HOLE: f64 = 620.0;
-/// A rock's pull at its surface is then about two thirds of a ship's thrust.
+/// The density of rock, at which a rock's pull at its surface is about two thirds of a ship's thrust.
 const DENSITY: f64 = 0.022;
 const SOFTENING: f64 = 30.0;
 const ROCK_CORNERS: u32 = 22;
@@ -37,7 +37,7 @@ const ROCK_CORNERS: u32 = 22;
 const COVER_GAP: f64 = 230.0;
 const BARRICADE_REACH: f64 = 85.0;
 const NET_REACH: f64 = 120.0;
-/// Rock of these colours would hide one team's ships.
+/// An arena never has these colours, since such rock would hide one team's ships.
 const TEAM_COLOURS: [&str; 4] = ["Amber", "Cobalt", "Copper", "Frozen"];
 /// How many random places are tried for each kind of thing.
 const TRIES: usize = 400;
@@ -102,7 +102,7 @@ pub fn generate_arena(seed: u64, length: Length) -> Map {
 }
 
 impl Half {
-    /// Gives the whole arena's holes.
+    /// Lays out the `heart`, and gives the holes of both halves.
     fn add_heart(&mut self, heart: Heart) -> Vec<Body> {
         let spin = 0.9 * self.random.sign();
         let hole = |position, mass, orbit, spin| Body {
@@ -138,7 +138,7 @@ impl Half {
         }
     }
 
-    /// Adds up to `count` rocks. Those that are tried later are smaller, to fit in what room is left.
+    /// Adds up to `count` rocks. Later tries are smaller, to fit in what room is left.
     fn add_rocks(&mut self, count: usize) {
         let mut added = 0;
         for attempt in 0..TRIES {

@@ -23,11 +23,11 @@ const HALF_HEIGHT: f64 = 600.0;
 const RUN_BACK: f64 = 400.0;
 const RUN_UP: f64 = 600.0;
 const RUN_IN: f64 = 300.0;
-/// Larger than [`HALF_HEIGHT`], so that Earth fills the end of the course and can't be missed.
+/// Earth is wider than the corridor, so it fills the end of the course and can't be missed.
 const EARTH_RADIUS: f64 = 700.0;
-/// In px a tick. A respawn is never slower.
+/// The speed at the start, in px a tick. A respawn is never slower.
 const START_SPEED: f64 = 3.0;
-/// Half as much again as a map file's default, so that a pilot with an empty tank can still dodge.
+/// Fuel trickles in half as fast again as by default, so that a pilot with none can still dodge.
 const TRICKLE: f64 = 0.06;
 
 /// What kind of course to make.
@@ -48,10 +48,10 @@ pub struct Options {
 pub enum Length {
     /// A corridor of 9,000 px, or a voyage of four legs.
     Short,
-    /// 18,000 px, or six legs.
+    /// A corridor of 18,000 px, or a voyage of six legs.
     #[default]
     Normal,
-    /// 36,000 px, or eight legs.
+    /// A corridor of 36,000 px, or a voyage of eight legs.
     Long,
 }
 
@@ -103,10 +103,10 @@ impl Options {
 }
 
 impl Difficulty {
-    /// Easiest first.
+    /// Every difficulty, easiest first.
     pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
 
-    /// What it is called on the command line.
+    /// The name on the command line and in files.
     pub fn name(self) -> &'static str {
         match self {
             Self::Easy => "easy",
@@ -117,10 +117,10 @@ impl Difficulty {
 }
 
 impl Preset {
-    /// In the order that menus list them.
+    /// Every preset, in the order of the menus.
     pub const ALL: [Self; 3] = [Self::Voyage, Self::Standard, Self::Classic];
 
-    /// What it is called on the command line.
+    /// The name on the command line and in files.
     pub fn name(self) -> &'static str {
         match self {
             Self::Standard => "standard",
@@ -131,10 +131,10 @@ impl Preset {
 }
 
 impl Length {
-    /// Shortest first.
+    /// Every length, shortest first.
     pub const ALL: [Self; 3] = [Self::Short, Self::Normal, Self::Long];
 
-    /// What it is called on the command line.
+    /// The name on the command line and in files.
     pub fn name(self) -> &'static str {
         match self {
             Self::Short => "short",
@@ -207,7 +207,7 @@ fn classic(mut map: Map) -> Map {
     map
 }
 
-/// To whole px, which keeps a map file easy to read and to edit. Adding zero turns −0 into 0.
+/// `point` in whole px, which keeps a map file easy to read and to edit. Adding zero turns −0 into 0.
 fn rounded(point: Vec2) -> Vec2 {
     vec2(libm::round(point.x) + 0.0, libm::round(point.y) + 0.0)
 }

@@ -12,7 +12,7 @@ use crate::map::{Body, BodyKind, Orbit};
 use crate::random::Random;
 use crate::vector::{Vec2, vec2};
 
-/// How fast each kind goes round its orbit, in px a tick.
+/// How fast each kind of body goes round its orbit, in px a tick.
 const HOLE_SPEED: f64 = 6.5;
 const STAR_SPEED: f64 = 4.0;
 
@@ -35,7 +35,7 @@ pub(super) enum Piece {
 }
 
 impl Piece {
-    /// How much of the course it takes, in px.
+    /// How much of the course the piece takes, in px.
     pub(super) fn span(self) -> f64 {
         match self {
             Self::Sling => 1100.0,
@@ -66,7 +66,7 @@ impl Layout {
         Self { side: random.sign(), random, difficulty, x, bodies: Vec::new() }
     }
 
-    /// From left to right, which is the order that flight is quickest with.
+    /// The bodies from left to right, the order in which gravity is quickest to work out.
     pub(super) fn into_bodies(mut self) -> Vec<Body> {
         self.bodies.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
         self.bodies
@@ -173,7 +173,7 @@ impl Layout {
         Orbit { radius, period, phase: self.random.between(0.0, TAU) }
     }
 
-    /// Whole numbers keep the map file easy to read and to edit.
+    /// Adds a body, with whole numbers, which keep the map file easy to read and to edit.
     fn place(
         &mut self,
         kind: BodyKind,

@@ -15,7 +15,7 @@ pub struct ArenaLayout {
     pub bases: Vec<Vec2>,
     /// Where ships start and return. Each belongs to the side whose base is nearer.
     pub spawns: Vec<Vec2>,
-    /// The flags.
+    /// What the flags are like.
     #[serde(default)]
     pub flag: FlagRules,
 }
@@ -24,15 +24,15 @@ pub struct ArenaLayout {
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FlagRules {
-    /// In the units of a ship's.
+    /// A flag's mass, in the units of a ship's.
     pub mass: f64,
-    /// The length of the line on which it is towed, in px.
+    /// The length of the line on which a flag is towed, in px.
     pub tether: f64,
-    /// How near a ship must come to take it, or to send it home, in px.
+    /// How near a ship must come to take a flag, or to send it home, in px.
     pub reach: f64,
-    /// How near to a base it must come to be captured, in px.
+    /// How near to a base a flag must come to be captured, in px.
     pub goal: f64,
-    /// Ticks for which it may lie loose before it goes home.
+    /// Ticks for which a flag may lie loose before it goes home.
     pub wait: u32,
 }
 
@@ -48,7 +48,7 @@ impl ArenaLayout {
         self.bases[team.index()]
     }
 
-    /// Halfway between the bases.
+    /// The point halfway between the bases.
     pub fn centre(&self) -> Vec2 {
         self.bases[0].lerp(self.bases[1], 0.5)
     }

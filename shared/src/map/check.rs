@@ -49,7 +49,7 @@ impl From<TooCostly> for MapError {
 /// A place in a map file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MapKey {
-    /// The list that holds it, if one does, and which of its tables, counting from 0.
+    /// The list of tables that holds the key, if one does, and which table, counting from 0.
     pub item: Option<(&'static str, usize)>,
     /// The dotted path from that table, or from the top of the file.
     pub path: &'static str,

@@ -6,7 +6,7 @@ use super::check::{self, MapError};
 use super::route::Route;
 use super::{ArenaLayout, BodyKind, Map, Orbit, RulesVersion, Surface, spin};
 use crate::craft::{Build, Craft};
-use crate::mode::{Fighting, Mode};
+use crate::mode::{FightRule, Mode};
 use crate::structure::Mesh;
 use crate::terrain::{Ground, TooCostly};
 use crate::time::EarthTime;
@@ -19,7 +19,7 @@ pub struct Course {
     rules_version: RulesVersion,
     mode: Mode,
     masses: Arc<[Mass]>,
-    /// Slow to make, so courses that differ only in their rules or their ship share it.
+    /// The terrain. It is slow to make, so courses that differ only in their rules or ship share it.
     ground: Option<Arc<Ground>>,
     meshes: Arc<[Arc<Mesh>]>,
     route: Option<Arc<Route>>,
@@ -31,15 +31,15 @@ pub struct Course {
 /// Anything that pulls on a ship or stops it: a body, or Earth.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mass {
-    /// What it is.
+    /// Whether the mass is a body or Earth.
     pub landmark: Landmark,
-    /// Where it rests, or the centre of its orbit.
+    /// Where the mass rests, or the centre of its orbit.
     pub centre: Vec2,
     /// The circle that it follows, if it moves.
     pub orbit: Option<Orbit>,
-    /// With G = 1.
+    /// How heavy it is, with G = 1.
     pub mass: f64,
-    /// Its surface or its horizon, whichever is further out, in px.
+    /// The radius of its surface or its horizon, whichever is further out, in px.
     pub radius: f64,
     /// How hard it turns: a/M, from −1 to 1. Positive is from +x towards +y. Only a black hole has any.
     pub spin: f64,
@@ -155,9 +155,9 @@ impl Course {
     pub fn for_mode(mut self, mode: Mode) -> Self {
         let (mode, map) = (mode.suited(self.map.arena.is_some()), &mut self.map);
         match mode.rulebook().fighting {
-            Fighting::Optional => {}
-            Fighting::Never => (map.contact.enabled, map.weapons.enabled) = (false, false),
-            Fighting::Always => (map.contact.enabled, map.weapons.enabled) = (true, true),
+            FightRule::Optional => {}
+            FightRule::Never => (map.contact.enabled, map.weapons.enabled) = (false, false),
+            FightRule::Always => (map.contact.enabled, map.weapons.enabled) = (true, true),
         }
         map.respawn.enabled |= mode.is_match();
         if mode.has_attempts() {
@@ -166,12 +166,12 @@ impl Course {
         Self { mode, ..self }
     }
 
-    /// Its bases and spawns, if it is flown for a match.
+    /// The course's bases and spawns, if it is flown for a match.
     pub fn arena(&self) -> Option<&ArenaLayout> {
         self.map.arena.as_ref().filter(|_| self.mode.is_match())
     }
 
-    /// What it is flown for.
+    /// The mode that the course is flown for.
     pub fn mode(&self) -> Mode {
         self.mode
     }
@@ -200,7 +200,7 @@ impl Course {
         self.without_holes_but(&[])
     }
 
-    /// The same, but for the holes whose indices in [`Course::masses`] are `kept`.
+    /// The same course with only the black holes whose indices in [`Course::masses`] are `kept`.
     #[must_use]
     pub fn without_holes_but(&self, kept: &[usize]) -> Self {
         let hole = Landmark::Body(BodyKind::BlackHole);
@@ -223,7 +223,7 @@ impl Course {
         &self.meshes
     }
 
-    /// The hull and the rest of the ship that flies it.
+    /// The hull and the other properties of the ship that flies the course.
     pub fn build(&self) -> &Build {
         &self.build
     }
@@ -251,7 +251,7 @@ impl Course {
         self.map.bounds.map_or(everything, |bounds| (bounds.min, bounds.max))
     }
 
-    /// The map as it was given.
+    /// The course's map, with the changes that its mode, options and craft have made.
     pub fn map(&self) -> &Map {
         &self.map
     }

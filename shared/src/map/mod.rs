@@ -37,11 +37,11 @@ pub const SEED_LIMIT: u64 = 1 << 53;
 #[derive(Clone, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Map<T = Terrain, S = Structure> {
-    /// Always [`FORMAT`].
+    /// The version of the format, which is always [`FORMAT`].
     pub format: u32,
-    /// What players see it called.
+    /// The name that players see.
     pub name: String,
-    /// The seed that generated it, if one did.
+    /// The seed that generated the map, if one did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
     /// Where the way from the start to Earth bends. With none it is a straight line.
@@ -79,7 +79,7 @@ pub struct Map<T = Terrain, S = Structure> {
     /// Whether ships collide, and how.
     #[serde(default)]
     pub contact: ContactRules,
-    /// Whether they are armed, and with what.
+    /// Whether ships are armed, and with what.
     #[serde(default)]
     pub weapons: WeaponRules,
     /// Drawn shapes.
@@ -166,22 +166,22 @@ impl Map {
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Start {
-    /// In px.
+    /// Where ships start, in px.
     pub position: Vec2,
     /// Proper velocity, in px a ship tick.
     #[serde(default)]
     pub velocity: Vec2,
 }
 
-/// The goal. A ship is home when it touches it.
+/// The goal. A ship is home when it touches Earth.
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Earth {
-    /// Its centre, in px.
+    /// Earth's centre, in px.
     pub position: Vec2,
-    /// In px.
+    /// Earth's radius, in px.
     pub radius: f64,
-    /// With G = 1.
+    /// Earth's mass, with G = 1.
     #[serde(default)]
     pub mass: f64,
 }
@@ -230,10 +230,10 @@ impl Bounds {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Walls {
-    /// It bounces, and loses speed.
+    /// The ship bounces, and loses speed.
     #[default]
     Bounce,
-    /// It is lost in space, which counts as a crash.
+    /// The ship is lost in space, which counts as a crash.
     Lost,
 }
 
@@ -241,16 +241,16 @@ pub enum Walls {
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Body {
-    /// Which of the three.
+    /// Whether the body is a planet, a star or a black hole.
     pub kind: BodyKind,
-    /// Where it rests, or the centre of its orbit.
+    /// Where the body rests, or the centre of its orbit.
     pub position: Vec2,
-    /// With G = 1.
+    /// The body's mass, with G = 1.
     pub mass: f64,
-    /// In px. A black hole has none: its mass sets its horizon.
+    /// The body's radius, in px. A black hole has none: its mass sets its horizon.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub radius: Option<f64>,
-    /// The circle that it follows, if it moves.
+    /// The circle that the body follows, if it moves.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub orbit: Option<Orbit>,
     /// How hard a black hole turns: a/M, from −1 to 1. Positive is from +x towards +y.
@@ -266,11 +266,11 @@ fn is_zero(number: &f64) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum BodyKind {
-    /// Pulls, and is in the way.
+    /// A planet pulls, and is in the way.
     Planet,
-    /// Also refuels ships that pass close.
+    /// A star is like a planet, and also refuels ships that pass close.
     Star,
-    /// Captures ships at its horizon.
+    /// A black hole captures ships at its horizon.
     BlackHole,
 }
 
@@ -278,7 +278,7 @@ pub enum BodyKind {
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Orbit {
-    /// In px.
+    /// The orbit's radius, in px.
     pub radius: f64,
     /// Ticks to a lap, clockwise on the screen. A negative period goes the other way.
     pub period: f64,

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Surfaces {
-    /// Drawn terrain.
+    /// What hitting drawn terrain does.
     pub terrain: Surface,
-    /// Planets and stars. A black hole always captures.
+    /// What hitting a planet or a star does. A black hole always captures.
     pub bodies: Surface,
-    /// The share of the speed into either that a bounce gives back.
+    /// The share of the speed into terrain or a body that a bounce gives back.
     #[serde(skip_serializing_if = "is_one")]
     pub restitution: f64,
 }
@@ -34,7 +34,7 @@ pub enum Surface {
     /// The ship is wrecked.
     #[default]
     Crash,
-    /// It bounces.
+    /// The ship bounces.
     Bounce,
 }
 
@@ -44,15 +44,15 @@ pub enum Surface {
 pub struct ContactRules {
     /// Whether ships collide.
     pub enabled: bool,
-    /// The share of their closing speed with which they part.
+    /// The share of their closing speed with which two ships part.
     pub restitution: f64,
     /// The most by which the standard ship can change its spin in a tick, in radians a tick.
     pub turning: f64,
     /// The gap between the centres of ships at the start, in the largest hull's reach.
     pub spacing: f64,
-    /// A blow that changes a ship's speed by more than this does `damage` for each px a tick more.
+    /// The most by which a blow can change a ship's speed without damage, in px a tick.
     pub safe_blow: f64,
-    /// As a share of what destroys a ship.
+    /// The damage for each px a tick beyond `safe_blow`, as a share of what destroys a ship.
     pub damage: f64,
 }
 
@@ -73,7 +73,7 @@ impl Default for ContactRules {
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct WeaponRules {
-    /// Whether they have any.
+    /// Whether ships have guns.
     pub enabled: bool,
     /// Ticks after the start, or a respawn, in which a ship can neither fire nor be damaged.
     pub truce: u16,
@@ -91,24 +91,24 @@ pub struct WeaponRules {
 pub struct Gun {
     /// Ticks from one shot to the next.
     pub reload: u16,
-    /// What a shot costs.
+    /// The fuel that a shot costs.
     pub fuel: f64,
-    /// Its proper speed, as the ship sees it.
+    /// A shot's proper speed, as the ship sees it.
     pub speed: f64,
-    /// Ticks until it fades.
+    /// Ticks until a shot fades.
     pub life: u16,
-    /// The momentum that it gives the ship that fires it, and one that it hits.
+    /// The momentum that a shot gives the ship that fires it.
     pub recoil: f64,
-    /// See `recoil`.
+    /// The momentum that a shot gives the ship that it hits.
     pub shove: f64,
-    /// As a share of what destroys the standard ship.
+    /// A shot's damage, as a share of what destroys the standard ship.
     pub damage: f64,
-    /// How far to the right of the centre it is mounted, in the ship's radius.
+    /// How far to the right of the centre the gun is mounted, in the ship's radius.
     pub offset: f64,
 }
 
 impl Default for WeaponRules {
-    /// Recoil is less than the same fuel would give in the engine, so that a gun is no better one.
+    /// Recoil is less than the same fuel would give in the engine, so that a gun makes a poor engine.
     fn default() -> Self {
         Self {
             enabled: false,

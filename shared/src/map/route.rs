@@ -12,7 +12,7 @@ const LEAST_COSINE: f64 = 0.1;
 /// A map's route, with its lengths worked out once.
 #[derive(Debug, PartialEq)]
 pub(super) struct Route {
-    /// Never empty. The last one ends at Earth's centre.
+    /// There is at least one leg. The last ends at Earth's centre.
     legs: Vec<RouteLeg>,
     earth_radius: f64,
 }
@@ -24,12 +24,12 @@ struct RouteLeg {
     /// Halfway between this leg's direction and that of the one before. A ship enters the leg by crossing
     /// the line through `from` that is square to it. Its part along either leg is 1.
     entry: Vec2,
-    /// From `from` to Earth's surface, along the route, in px.
+    /// The distance from `from` to Earth's surface, along the route, in px.
     left: f64,
 }
 
 impl Route {
-    /// `None` if the way home is a straight line, or there is no Earth.
+    /// `map`'s route, unless the way home is a straight line or there is no Earth.
     pub(super) fn of(map: &Map) -> Option<Self> {
         let earth = map.earth.filter(|_| !map.route.is_empty())?;
         let points = [&[map.start.position][..], &map.route, &[earth.position]].concat();

@@ -7,7 +7,7 @@ use crate::polygon::Polygon;
 use crate::time::Tick;
 use crate::vector::{Vec2, greater, lesser};
 
-/// Ships are parted by this many px more than they need.
+/// Ships that overlap are moved apart until there is this gap between them, in px.
 const SKIN: f64 = 0.02;
 
 /// A ship that has just flown a tick.
@@ -15,13 +15,13 @@ pub(crate) struct Mover<'a> {
     pub(crate) id: ShipId,
     pub(crate) ship: &'a mut Ship,
     pub(crate) course: &'a Course,
-    /// Where it began the tick.
+    /// Where the ship began the tick.
     pub(crate) from: Vec2,
     pub(super) is_jolted: bool,
 }
 
 impl Mover<'_> {
-    /// `None` unless it flew through the whole tick.
+    /// The mover for `ship`, unless it was wrecked or home for any of the tick.
     pub(crate) fn new<'a>(
         id: ShipId,
         before: &Ship,
@@ -41,7 +41,7 @@ impl Mover<'_> {
         self.ship.position - self.from
     }
 
-    /// How readily it gives way to a blow along `normal` at `arm`, and how fast that point is going.
+    /// How readily the ship gives way to a blow along `normal` at `arm`, and how fast that point goes.
     fn response(&self, arm: Vec2, normal: Vec2) -> (f64, f64) {
         let (lever, spin) = (arm.cross(normal), self.ship.body.map_or(0.0, |body| body.spin));
         let give =
@@ -94,7 +94,7 @@ fn meet<'a>(a: &mut Mover<'a>, b: &mut Mover<'a>, during: Tick, are_allies: bool
     let touch = hulls[0].sweep(offset, motion, &hulls[1])?;
     let (normal, masses) = (touch.normal, [a.ship.mass(a.course), b.ship.mass(b.course)]);
 
-    // They are put back to touching, without moving their centre of mass.
+    // The two ships are put back to touching, without moving their centre of mass.
     let overlap = greater(touch.depth - motion.dot(normal) * (1.0 - touch.share), 0.0) + SKIN;
     a.shift(normal * (overlap * masses[1] / (masses[0] + masses[1])));
     b.shift(normal * (-overlap * masses[0] / (masses[0] + masses[1])));

@@ -20,7 +20,7 @@ const ROWS: i32 = 64;
 /// Each design gets a copy of the map's bodies. This many copied bodies take about 18 MiB.
 const MOST_COPIED_BODIES: usize = 200_000;
 
-/// The ships of one race, as that travels and is stored. By default all are standard.
+/// The ships of one race, in the form that is sent and stored. By default all are standard.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 pub struct Lineup {
     /// The different designs, with no repeats.
@@ -37,7 +37,7 @@ impl Lineup {
     /// The most bytes of pictures in one race.
     pub const MOST_BYTES: usize = 2 << 20;
 
-    /// With a craft, or none, for each ship. Those for whose pictures there is no room are standard.
+    /// The lineup with a craft, or none, for each ship. A ship whose picture doesn't fit is standard.
     pub fn of<'a>(crafts: impl IntoIterator<Item = Option<&'a Craft>>) -> Self {
         let (mut lineup, mut room) = (Self::default(), Self::MOST_BYTES);
         for design in crafts.into_iter().map(|craft| craft.map(Craft::design)) {
@@ -111,7 +111,7 @@ impl Fleet {
             .expect("a craft's design is sound")
     }
 
-    /// A fleet of just these of its ships, in this order.
+    /// A fleet of only these `ships`, in this order.
     pub fn with_only(&self, ships: &[ShipId]) -> Arc<Self> {
         let crafts = ships.iter().map(|&id| self.craft_of(id));
         Self::of(self.course.clone(), crafts, self.lineup.looks_only, 0)
@@ -170,7 +170,7 @@ impl Fleet {
         &self.course
     }
 
-    /// What it was made from.
+    /// The lineup that the fleet was made from.
     pub fn lineup(&self) -> &Lineup {
         &self.lineup
     }
@@ -197,7 +197,7 @@ impl Fleet {
 }
 
 /// The places from which ships of this `reach` can start: abreast, from the middle outwards, and then in
-/// rows. Those that are blocked are left out.
+/// rows. Places that are blocked are left out.
 fn slots(course: &Course, reach: f64) -> impl Iterator<Item = Vec2> {
     let map = course.map();
     let (start, ahead) = (map.start.position, course.axis() * (reach * map.contact.spacing));

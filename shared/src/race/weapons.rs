@@ -21,18 +21,18 @@ const CALIBRE: f64 = 4.0;
 pub struct Strike {
     /// The shot, where it hit.
     pub shot: Shot,
-    /// The ship.
+    /// The ship that was hit.
     pub target: ShipId,
-    /// The tick in which it happened.
+    /// The tick of the hit.
     pub during: Tick,
 }
 
 /// A race's shots.
 #[derive(Clone, Debug, Default)]
 pub struct Barrage {
-    /// Oldest first.
+    /// The shots in flight, oldest first.
     pub shots: Vec<Shot>,
-    /// Those that hit in the last tick.
+    /// The shots that hit in the last tick.
     pub strikes: Vec<Strike>,
 }
 
@@ -113,20 +113,20 @@ impl Barrage {
 /// A ship through one tick, as a shot meets it.
 #[derive(Clone, Copy, Debug)]
 pub struct ShotTarget<'a> {
-    /// Which.
+    /// Which ship it is.
     pub id: ShipId,
-    /// Its heading and its state.
+    /// The ship's heading and state.
     pub ship: &'a Ship,
-    /// The course as it flies it, with its hull.
+    /// The course as this ship flies it, which has its hull.
     pub course: &'a Course,
-    /// Where it began the tick.
+    /// Where the ship began the tick.
     pub from: Vec2,
-    /// How far it moved in it.
+    /// How far the ship moved in the tick.
     pub motion: Vec2,
 }
 
 impl ShotTarget<'_> {
-    /// How far through the tick `shot`, which began it at `from`, hits it, if it does.
+    /// How far through the tick `shot` hits the ship, if it does. The shot began the tick at `from`.
     #[inline]
     pub fn hit_by(&self, shot: &Shot, from: Vec2) -> Option<f64> {
         let (offset, motion) = (from - self.from, shot.position - from - self.motion);
@@ -135,7 +135,7 @@ impl ShotTarget<'_> {
         if is_near { self.hit_from_nearby(shot, offset, motion) } else { None }
     }
 
-    /// The same, for a shot whose `offset` and `motion` are taken from the ship's.
+    /// How far through the tick a shot hits, given its `offset` and `motion` relative to the ship.
     #[inline(never)]
     fn hit_from_nearby(&self, shot: &Shot, offset: Vec2, motion: Vec2) -> Option<f64> {
         if self.id == shot.owner || self.ship.status != Status::Flying || self.ship.body?.truce > 0

@@ -7,7 +7,7 @@ mod rows;
 use latehome_net::wire::LobbyView;
 use latehome_shared::contest::{Model, Rules, ShipRule, Venue};
 use latehome_shared::generator::{Difficulty, Length, Preset};
-use latehome_shared::mode::Fighting;
+use latehome_shared::mode::FightRule;
 
 use playlist::PlaylistPicker;
 pub(super) use rows::{bots as edit_bots, course as edit_course, mode as edit_mode};
@@ -29,13 +29,13 @@ pub(super) struct RulesEditor {
     has_ship_file: bool,
     /// The ship for all, as it was last drawn.
     ship: (Model, ShipChoice),
-    /// Each is `Some` while it is open. The playlist's lies over the other.
+    /// Each page is `Some` while it is open. The playlist's page lies over the rules' page.
     rules_page: Option<FormState>,
     playlist_page: Option<FormState>,
 }
 
 impl RulesEditor {
-    /// With the rules that the player last hosted by.
+    /// An editor of the rules that the player last hosted by.
     pub(super) fn remembered(cx: &Context) -> Self {
         let first_time = || HostSettings { playlist: Vec::new(), rules: presets::usual() };
         let HostSettings { playlist, mut rules } =
@@ -70,7 +70,7 @@ impl RulesEditor {
         self.picker.playlist()
     }
 
-    /// The same, if it has changed since this last gave it.
+    /// The playlist, if it has changed since the last call.
     pub(super) fn take_new_playlist(&mut self) -> Option<Playlist> {
         let playlist = (self.picker.picked() != self.taken).then(|| self.picker.playlist())??;
         self.taken = self.picker.picked().to_vec();
@@ -83,7 +83,7 @@ impl RulesEditor {
         cx.settings.hosting = Some(HostSettings { playlist, rules: self.rules });
     }
 
-    /// The presets, and the ways to the two pages.
+    /// Draws the presets, and the rows that open the two pages.
     pub(super) fn rows(&mut self, form: &mut Form<'_>) {
         // A preset leaves the host's choice of course alone, if that suits it.
         let presets = presets::all().map(|(name, line, mut rules)| {
@@ -136,7 +136,7 @@ impl RulesEditor {
         true
     }
 
-    /// Says whether it has been closed.
+    /// Draws the page of all rules, and says whether it has been closed.
     fn all_rules(&mut self, cx: &Context, state: &mut FormState) -> bool {
         let mut form = Form::dialog(&cx.canvas, &cx.input, state, "Rules", Width::Wide);
         form.split(0.5);
@@ -169,7 +169,7 @@ pub(super) fn round_name(rules: &Rules) -> &'static str {
 pub(super) fn summary(rules: &Rules) -> String {
     let options = rules.spec.options;
     let is_generated = rules.spec.venue == Venue::Generated && !rules.spec.mode.is_match();
-    let may_fight = rules.spec.mode.rulebook().fighting == Fighting::Optional;
+    let may_fight = rules.spec.mode.rulebook().fighting == FightRule::Optional;
     let unusual = [
         (is_generated && rules.mix, "some matches"),
         (is_generated && options.length != Length::Normal, options.length.name()),

@@ -31,12 +31,12 @@ enum Contents {
 pub(super) struct PlaylistPicker {
     /// Every map on offer, by name.
     maps: Vec<(String, Contents)>,
-    /// The names of those that are picked, in order.
+    /// The names of the maps that are picked, in order.
     picked: Vec<String>,
 }
 
 impl PlaylistPicker {
-    /// Those of `picked` that are no longer there are left out.
+    /// A picker that starts with the maps in `picked`, less any that are no longer there.
     pub(super) fn new(storage: &Storage, mut picked: Vec<String>) -> Self {
         let own = storage.list(OWN_FOLDER, ".toml").into_iter().filter_map(|file| {
             Some((file.name.split_once('/')?.1.to_owned(), storage.path(&file.name)?))
@@ -96,7 +96,7 @@ impl PlaylistPicker {
         }
     }
 
-    /// Says whether it has been closed.
+    /// Draws the playlist's page, and says whether it has been closed.
     pub(super) fn frame(&mut self, cx: &mut Context, state: &mut FormState) -> bool {
         self.read_on(false);
         let mut form = Form::dialog(&cx.canvas, &cx.input, state, "Playlist", Width::Medium);

@@ -10,7 +10,7 @@ pub(super) fn usual() -> Rules {
     Rules { cup: 5, bots: 3, vote: true, mix: true, ..spec.into() }
 }
 
-/// Each with its name, and a line about it.
+/// Every preset, with its name and a line about it.
 pub(super) fn all() -> [(&'static str, &'static str, Rules); 5] {
     let (party, usual) = (usual(), Rules { mix: false, ..usual() });
     let spec = usual.spec;

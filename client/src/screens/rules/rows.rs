@@ -25,7 +25,7 @@ pub(super) fn venue_for(mode: Mode, venue: Venue) -> Venue {
     if suits { venue } else { Venue::Generated }
 }
 
-/// The contest's course, and what kind if it is generated.
+/// The rows for the contest's course, and its kind if it is generated.
 pub(in crate::screens) fn course(form: &mut Form<'_>, spec: &mut Spec, has_playlist: bool) {
     let (mode, Spec { venue, options, .. }) = (spec.mode, spec);
     let describe = |venue| match map::BuiltIn::at(venue) {
@@ -70,7 +70,7 @@ pub(in crate::screens) fn course(form: &mut Form<'_>, spec: &mut Spec, has_playl
     );
 }
 
-/// Which of the modes that are `offered`, and how long it lasts.
+/// The rows for one of the modes that are `offered`, and how long it lasts.
 pub(in crate::screens) fn mode(form: &mut Form<'_>, spec: &mut Spec, offered: fn(&Mode) -> bool) {
     let sides = |mode: Mode| [false, true].map(|teams| mode.with_teams(teams));
     let modes = Vec::from_iter(Mode::ALL.into_iter().filter(offered).flat_map(sides).flatten());
@@ -89,7 +89,7 @@ pub(in crate::screens) fn mode(form: &mut Form<'_>, spec: &mut Spec, offered: fn
     }
 }
 
-/// What kind of contest, how many, and against which bots.
+/// The rows for the mode, the length of the cup, and the bots.
 pub(super) fn contest(form: &mut Form<'_>, rules: &mut Rules) {
     mode(form, &mut rules.spec, |_| true);
     let round = super::round_name(rules);
@@ -104,7 +104,7 @@ pub(super) fn contest(form: &mut Form<'_>, rules: &mut Rules) {
     bots(form, rules, &BOTS);
 }
 
-/// How many bots, out of these `counts`, and how good.
+/// The rows for how many bots there are, out of these `counts`, and who flies them.
 pub(in crate::screens) fn bots(form: &mut Form<'_>, rules: &mut Rules, counts: &[u16]) {
     form.choice("Bots", &mut rules.bots, counts, |bots| bots.to_string());
     explain(form, "Computer pilots, to make up the numbers.");
@@ -116,7 +116,7 @@ pub(in crate::screens) fn bots(form: &mut Form<'_>, rules: &mut Rules, counts: &
     }
 }
 
-/// Every rule that is a switch, and would change this contest.
+/// A row for every rule that is a switch, and would change this contest.
 pub(super) fn switches(form: &mut Form<'_>, rules: &mut Rules) {
     for key in Key::PARTY.iter().chain(Key::COURSE) {
         if let Some((title, is_on)) = key.switch(rules) {
@@ -126,7 +126,7 @@ pub(super) fn switches(form: &mut Form<'_>, rules: &mut Rules) {
     }
 }
 
-/// Which ships are flown.
+/// The rows for which ships are flown.
 pub(super) fn ships(form: &mut Form<'_>, spec: &mut Spec, has_ship_file: bool) {
     let describe = |rule| match rule {
         ShipRule::Same => ("One for all", "Everyone flies the ship below."),

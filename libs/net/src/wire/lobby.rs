@@ -48,7 +48,7 @@ pub struct LobbyView {
     pub kicked: u16,
     /// Races flown in this cup.
     pub flown: u16,
-    /// Those of a cup that has just been decided.
+    /// The awards of a cup that has just been decided.
     pub awards: Vec<Award>,
     /// Who has won most since the server started, best first.
     pub tally: Vec<Wins>,
@@ -76,7 +76,7 @@ impl LobbyView {
 /// A pilot in a lobby.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Member {
-    /// Unique in the lobby.
+    /// The pilot's name, which is unique in the lobby.
     pub name: String,
     /// How their ship looks.
     pub livery: Livery,
@@ -84,9 +84,9 @@ pub struct Member {
     pub ready: bool,
     /// Whether they are connected.
     pub here: bool,
-    /// The time there and back, in milliseconds.
+    /// The time to the server and back, in milliseconds.
     pub ping: u16,
-    /// Their total from the races so far.
+    /// The pilot's points from the races so far.
     pub points: u32,
     /// Which course on the ballot they want.
     pub vote: Option<u8>,
@@ -97,20 +97,20 @@ pub struct Member {
 /// What the next race is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub enum StartRule {
-    /// For everyone to be ready.
+    /// The race waits for everyone to be ready.
     AllReady,
-    /// For this many pilots to be ready.
+    /// The race waits for this many pilots to be ready.
     Quorum(u16),
-    /// For this many seconds to pass. Whoever is ready by then races.
+    /// The race starts in this many seconds, with whoever is ready by then.
     Within(u16),
 }
 
 /// Something that one pilot did best in a cup.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Award {
-    /// Such as "Safe hands".
+    /// The award's title, such as "Safe hands".
     pub title: String,
-    /// Whose.
+    /// The winner's name.
     pub name: String,
     /// What they did, such as "never crashed".
     pub deed: String,
@@ -119,11 +119,11 @@ pub struct Award {
 /// What one pilot has won.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Wins {
-    /// Who.
+    /// The pilot's name.
     pub name: String,
-    /// How many cups.
+    /// How many cups the pilot has won.
     pub cups: u32,
-    /// How many races.
+    /// How many races the pilot has won.
     pub races: u32,
 }
 
@@ -138,10 +138,10 @@ pub enum Emote {
 }
 
 impl Emote {
-    /// In the order of their keys.
+    /// Every emote, in the order of their keys.
     pub const ALL: [Self; 4] = [Self::Nice, Self::Oops, Self::CatchMe, Self::GoodGame];
 
-    /// What it says.
+    /// What the emote says.
     pub fn words(self) -> &'static str {
         match self {
             Self::Nice => "Nice!",

@@ -12,18 +12,18 @@ use crate::vector::{Vec2, greater};
 pub(super) const HALF_WIDTH: f64 = 640.0;
 /// How far a bank swells and narrows along a leg, in px.
 const SWELL: f64 = 70.0;
-/// How much further out it is halfway round the outside of a right-angled bend, in px.
+/// How much further out a bank is halfway round the outside of a right-angled bend, in px.
 const BAY: f64 = 130.0;
-/// The length of one of its faces, in px.
+/// The length of one of a bank's faces, in px.
 const FACE: f64 = 270.0;
 const THINNEST: f64 = 130.0;
 const THICKEST: f64 = 380.0;
 
 /// A place on the ribbon.
 struct Post {
-    /// On the side that ships meet.
+    /// The post's point on the side that ships meet.
     face: Vec2,
-    /// The way through the bank from there, longer than 1 where that is aslant.
+    /// The way from `face` through the bank, which is longer than 1 where it is aslant.
     outwards: Vec2,
 }
 

@@ -17,7 +17,7 @@ use shape::Shape;
 
 /// From one bend to the next, in px, give or take a tenth.
 const LEG_LENGTH: f64 = 2900.0;
-/// In px a tick. A respawn is never slower.
+/// The speed at the start, in px a tick. A respawn is never slower.
 const START_SPEED: f64 = 4.0;
 /// Earth closes the gap between the ends of the banks, so it can't be missed.
 const EARTH_RADIUS: f64 = banks::HALF_WIDTH + 40.0;

@@ -9,7 +9,7 @@ use crate::vector::{Vec2, lesser};
 
 /// A leg's length is within this share of the usual.
 const LEG_SCATTER: f64 = 0.1;
-/// Its direction is within this many degrees of what its shape asks for.
+/// A leg's direction is within this many degrees of what the shape asks for.
 const HEADING_SCATTER: f64 = 5.0;
 
 /// A family of courses.
@@ -42,7 +42,7 @@ impl Shape {
         Self::Boomerang,
     ];
 
-    /// The last word of its courses' names.
+    /// The last word in the name of a course of this shape.
     pub(super) fn word(self) -> &'static str {
         match self {
             Self::Lightning => "Lightning",

@@ -10,7 +10,7 @@ use crate::map::{Body, BodyKind, Orbit};
 use crate::random::Random;
 use crate::vector::{Vec2, vec2};
 
-/// How fast each kind follows its orbit, in px a tick.
+/// How fast each kind of body follows its orbit, in px a tick.
 const SLING_SPEED: f64 = 6.0;
 const STAR_SPEED: f64 = 3.0;
 /// How far inside its bend a giant sits, in px. The natural line then goes round it, with the spin.
@@ -34,7 +34,7 @@ enum FuelStop {
 struct Site {
     centre: Vec2,
     ahead: Vec2,
-    /// Square to `ahead`, to one side or the other.
+    /// The direction square to `ahead`, to one side or the other.
     across: Vec2,
 }
 
@@ -162,7 +162,7 @@ impl Builder<'_> {
 
     /// A planet close to `near`, on courses of difficulty `from` and above.
     fn planet(&mut self, from: Difficulty, near: Vec2) {
-        // Drawn either way, so that difficulty changes nothing else.
+        // The numbers are drawn even for a planet that is left out, so that difficulty moves nothing else.
         let [x, y, size] = [(); 3].map(|()| self.random.between(0.0, 1.0));
         if self.difficulty >= from {
             let position = near + vec2(x - 0.5, y - 0.5) * 80.0;
