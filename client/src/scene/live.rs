@@ -6,7 +6,7 @@ use latehome_net::Timestamp;
 use latehome_net::wire::LobbyView;
 use latehome_shared::flight::{Shot, Status};
 use latehome_shared::prediction::Rival;
-use latehome_shared::race::{Mode, Outcome, ShipId};
+use latehome_shared::race::{Outcome, ShipId};
 use latehome_shared::time::{EarthTime, TICKS_PER_SECOND, Tick, in_ticks};
 use latehome_shared::vector::Vec2;
 
@@ -32,7 +32,7 @@ pub struct LinkQuality {
 impl Scene {
     /// Everyone in `flight`, on the start line.
     pub fn new(flight: &Flight) -> Self {
-        let has_ghosts = matches!(flight.course().mode(), Mode::TimeAttack { .. });
+        let has_ghosts = flight.course().mode().has_attempts();
         let entrants = std::iter::zip(flight.entrants(), flight.liveries()).enumerate();
         let players = entrants.map(|(index, (entrant, &livery))| Player {
             name: entrant.name.clone(),

@@ -3,7 +3,6 @@
 use latehome_net::wire::Sketch;
 use latehome_shared::arena::Team;
 use latehome_shared::map::{BodyKind, Course, Landmark};
-use latehome_shared::race::Mode;
 use latehome_shared::structure::Structures;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2 as World;
@@ -77,7 +76,7 @@ impl<'a> Minimap<'a> {
         for mass in self.course.masses() {
             self.fitting.landmark(canvas, mass.landmark, mass.position(time), mass.radius as f32);
         }
-        if let (Mode::Flag { .. }, Some(layout)) = (self.course.mode(), self.course.arena()) {
+        if let Some(layout) = self.course.arena().filter(|_| self.course.mode().has_flags()) {
             for team in Team::ALL {
                 canvas.emblem(
                     team,

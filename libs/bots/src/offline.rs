@@ -12,7 +12,7 @@ use latehome_formats::report::Faults;
 use latehome_shared::contest::local::{self, LocalContest};
 use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::pilot::Surroundings;
-use latehome_shared::race::{Fleet, Mode, Race, ShipId};
+use latehome_shared::race::{Fleet, Race, ShipId};
 use latehome_shared::replay::Replay;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::time_attack::Run;
@@ -43,9 +43,9 @@ pub fn race(
     field: &[(String, Driver)],
     patience: Duration,
 ) -> Result<Flown, Shortage> {
-    match fleet.course().mode() {
-        Mode::TimeAttack { seconds } => best_attempts(fleet, field, seconds, patience),
-        _ => fly_once(fleet, field, Tick(u32::MAX), patience),
+    match fleet.course().mode().seconds_of_attempts() {
+        Some(seconds) => best_attempts(fleet, field, seconds, patience),
+        None => fly_once(fleet, field, Tick(u32::MAX), patience),
     }
 }
 

@@ -16,7 +16,7 @@ pub use tally::{Event, Fighter, Tally, Team};
 use crate::flight::{Input, Ship, Shot, Sky, Status};
 use crate::map::RulesVersion;
 use crate::race::contact::Mover;
-use crate::race::{Entrant, Fleet, Mode, Outcome, ShipId};
+use crate::race::{Entrant, Fleet, Outcome, ShipId};
 use crate::random::Digest;
 use crate::structure::Flown;
 use crate::time::{Millis, Tick};
@@ -55,10 +55,8 @@ impl Arena {
     /// As `fleet`'s match begins. A race has none.
     pub fn new(fleet: &Fleet) -> Option<Self> {
         let (layout, mode) = (fleet.course().arena()?, fleet.course().mode());
-        let flags = match mode {
-            Mode::Flag { .. } => Team::ALL.map(|team| Flag::at_home(team, layout)).into(),
-            _ => Vec::new(),
-        };
+        let teams = Team::ALL.into_iter().filter(|_| mode.has_flags());
+        let flags = teams.map(|team| Flag::at_home(team, layout)).collect();
         let (events, attendance) = Default::default();
         Some(Self { tally: Tally::new(fleet), flags, events, attendance })
     }

@@ -3,7 +3,8 @@
 use super::{Round, Tally, Team};
 use crate::flight::{RigidBody, Ship, Status};
 use crate::map::{ArenaLayout, Course};
-use crate::race::{Mode, ShipId, has_room};
+use crate::mode::SpawnRule;
+use crate::race::{ShipId, has_room};
 use crate::vector::{Vec2, lesser};
 
 /// A spawn is safe if no enemy is within this many px, which is beyond the reach of a beam. Safe spawns
@@ -58,7 +59,7 @@ pub(crate) fn spawned(position: Vec2, layout: &ArenaLayout, course: &Course) -> 
 }
 
 /// Ship `id`, back in the match at the next safe spawn, or else the one that is furthest from any enemy.
-/// Where there are flags it returns on its own side.
+/// Its mode says whether it must return on its own side.
 pub(super) fn respawned(id: ShipId, ships: &[Ship], tally: &Tally, round: &Round<'_>) -> Ship {
     let (course, wreck) = (round.fleet.course_of(id), ships[id.index()]);
     let Some(layout) = course.arena() else { return wreck };
@@ -67,8 +68,8 @@ pub(super) fn respawned(id: ShipId, ships: &[Ship], tally: &Tally, round: &Round
         let enemies = flying().filter(|&(other, _)| !tally.are_allies(id, other));
         enemies.map(|(_, enemy)| (enemy.position - spawn).length()).fold(SAFE_DISTANCE, lesser)
     };
-    let mut spawns = match (course.mode(), tally.team_of(id)) {
-        (Mode::Flag { .. }, Some(team)) => layout.spawns_of(team).collect(),
+    let mut spawns = match (course.mode().rulebook().spawning, tally.team_of(id)) {
+        (SpawnRule::OwnSide, Some(team)) => layout.spawns_of(team).collect(),
         _ => layout.spawns.clone(),
     };
     let turn = round.during.0 as usize % spawns.len();

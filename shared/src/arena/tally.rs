@@ -3,7 +3,8 @@
 use bincode::{Decode, Encode};
 
 use crate::flight::{Blow, Hazard};
-use crate::race::{Fleet, Mode, Outcome, ShipId};
+use crate::mode::{Mode, RankRule};
+use crate::race::{Fleet, Outcome, ShipId};
 use crate::random::Digest;
 use crate::time::{TICKS_PER_SECOND, Tick};
 
@@ -139,7 +140,9 @@ impl Tally {
                 self.change(victim, |victim| victim.deaths += 1);
                 let Some(Blow { by: killer, .. }) = blow else { return };
                 self.change(killer, |killer| killer.kills += 1);
-                if let (Mode::Deathmatch { .. }, Some(team)) = (self.mode, self.team_of(victim)) {
+                if self.mode.rulebook().ranking == RankRule::Kills
+                    && let Some(team) = self.team_of(victim)
+                {
                     self.team_scores[team.other().index()] += 1;
                 }
             }

@@ -18,6 +18,7 @@ pub use weapons::{Barrage, ShotTarget, Strike};
 use crate::arena::{Arena, Round};
 use crate::flight::{Input, Ship, Sky, Status};
 use crate::map::Course;
+use crate::mode::EndRule;
 pub use crate::mode::Mode;
 use crate::random::Digest;
 use crate::structure::{Flown, Structures};
@@ -45,9 +46,9 @@ impl ShipId {
 /// Who flies a ship.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Entrant {
-    /// Unique within the race.
+    /// The pilot's name, which is unique within the race.
     pub name: String,
-    /// Whether it is a bot that only fills a seat. Its arrival doesn't start the cutoff.
+    /// Whether the pilot is a bot that only fills a seat. Such a bot's arrival doesn't start the cutoff.
     pub filler: bool,
 }
 
@@ -66,13 +67,13 @@ pub struct Race {
 }
 
 impl Race {
-    /// Everyone on the start line in the standard ship, at tick 0.
+    /// A race at tick 0, with everyone on the start line in the standard ship.
     pub fn new(course: Arc<Course>, entrants: impl Into<Arc<[Entrant]>>) -> Self {
         let entrants = entrants.into();
         Self::of(Fleet::standard(course, entrants.len()), entrants)
     }
 
-    /// The same in `fleet`, which has a ship for each.
+    /// A race at tick 0 in `fleet`, which has a ship for each entrant.
     pub fn of(fleet: Arc<Fleet>, entrants: impl Into<Arc<[Entrant]>>) -> Self {
         let (entrants, ships) = (entrants.into(), Vec::from_iter(fleet.starts()));
         assert_eq!(entrants.len(), ships.len(), "a race has one ship an entrant");
@@ -116,7 +117,7 @@ impl Race {
         pushed.into_iter().map(|index| ShipId(index as u16)).collect()
     }
 
-    /// What the ships have done to each other, since they were as `before`.
+    /// Works out what the ships have done to each other, since they were as `before`.
     fn fight(&mut self, before: &[Ship], inputs: &[Input]) {
         let (fleet, entrants, during) = (&*self.fleet, &*self.entrants, self.sky.tick());
         let round = Round { before, inputs, fleet, entrants, during };
@@ -149,7 +150,7 @@ impl Race {
     }
 
     fn cutoff_after_first_arrival(&self) -> Option<Tick> {
-        if self.course().mode() != Mode::Race {
+        if self.course().mode().rulebook().ending != EndRule::Cutoff {
             return None;
         }
         let only_fillers = || self.entrants.iter().all(|entrant| entrant.filler);
@@ -205,7 +206,7 @@ impl Race {
         &self.entrants
     }
 
-    /// Their ships, in the same order.
+    /// The ships, in the order of their [`ShipId`]s.
     pub fn ships(&self) -> &[Ship] {
         &self.ships
     }

@@ -14,7 +14,7 @@ use crate::time::Millis;
 /// One line of a race's results.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Standing {
-    /// From 1. Equal outcomes share a place, and the places after them are skipped.
+    /// The place, from 1. Equal outcomes share a place, and the places after them are skipped.
     pub place: u32,
     /// The entrant's name.
     pub name: String,
@@ -35,19 +35,19 @@ impl Standing {
 /// How one ship's race ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub enum Outcome {
-    /// It reached Earth.
+    /// The ship reached Earth.
     Finished {
-        /// On Earth's clock, which decides the race.
+        /// The time on Earth's clock, which decides the race.
         earth: Millis,
-        /// On its own.
+        /// The time on the ship's own clock.
         ship: Millis,
     },
-    /// It didn't.
+    /// The ship didn't reach Earth.
     Unfinished {
         /// How far it was from Earth, in whole px.
         distance_left: u64,
     },
-    /// It was in a match, where there is no Earth.
+    /// The ship was in a match, where there is no Earth.
     Fought {
         /// What decides the match: its kills, or in teams, its team's kills or captures.
         score: u32,
@@ -55,7 +55,7 @@ pub enum Outcome {
         kills: u32,
         /// How often it was wrecked.
         deaths: u32,
-        /// The one that it was in at the end.
+        /// The team that the ship was in at the end.
         team: Option<Team>,
         /// When its pilot left the match for good, if they did. They then share no team's result.
         left: Option<Millis>,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use latehome_net::wire::{Echo, FlagNews, Snapshot};
 use latehome_shared::codec;
 use latehome_shared::flight::Ship;
-use latehome_shared::race::{Mode, Race, ShipId};
+use latehome_shared::race::{Race, ShipId};
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{Tick, in_ticks};
 
@@ -41,7 +41,7 @@ const DONE: f32 = 0.05;
 fn byte_budget(race: &Race) -> usize {
     let bytes = 30.0 + 30.0 * (race.ships().len() as f64).sqrt();
     let allowance = if race.course().is_fight() { FIGHT_ALLOWANCE } else { 1.0 };
-    let flags = if matches!(race.course().mode(), Mode::Flag { .. }) { FlagNews::ROOM } else { 0 };
+    let flags = if race.course().mode().has_flags() { FlagNews::ROOM } else { 0 };
     ((bytes.max(150.0) * allowance) as usize + flags).min(1100 - StructureFeed::budget(race))
 }
 

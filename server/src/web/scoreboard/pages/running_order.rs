@@ -48,9 +48,9 @@ pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Vec<M
     Vec::from_iter(order.map(|(row, (place, (ship, pilot)))| {
         let at = pilot.position.map(|position| frame.share(position));
         let fight = FightRow::of(pilot.outcome);
-        let is_ranked = match course.mode() {
-            Mode::Race | Mode::Deathmatch { .. } | Mode::Flag { .. } => progress.seconds > 0,
-            Mode::TimeAttack { .. } => matches!(pilot.outcome, Outcome::Finished { .. }),
+        let is_ranked = match course.mode().has_attempts() {
+            false => progress.seconds > 0,
+            true => matches!(pilot.outcome, Outcome::Finished { .. }),
         };
         html! {
             p.row.ship.leader[row == 0].wrecked[pilot.is_wrecked] data-name=(pilot.name) data-key=(pilot.name)
@@ -71,10 +71,10 @@ pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Vec<M
 /// Their time, how much of the way they have come, or their kills and deaths.
 fn figure(course: &Course, pilot: &PilotProgress) -> Markup {
     html! {
-        @match (pilot.outcome, course.mode()) {
+        @match (pilot.outcome, course.mode().has_attempts()) {
             (Outcome::Finished { earth, .. }, _) => b { (seconds(earth.seconds())) },
             (Outcome::Fought { .. }, _) => @if let Some(fight) = FightRow::of(pilot.outcome) { (fights::figure(fight)) },
-            (_, Mode::TimeAttack { .. }) => span.figure { "no time" },
+            (_, true) => span.figure { "no time" },
             _ if pilot.is_wrecked => span.figure { "wrecked" },
             (Outcome::Unfinished { distance_left }, _) => {
                 @let whole = course.distance_left(course.map().start.position).round();
