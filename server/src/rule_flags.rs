@@ -76,7 +76,10 @@ pub(crate) fn flag(key: &str) -> String {
     format!("--{}", long_name(key))
 }
 
-/// `error`, after the flag that it is about.
-pub(crate) fn explain(error: KeyError) -> String {
-    format!("{}: {error}", flag(error.key))
+/// `error`, in words that begin with the flag that it is about.
+pub(crate) fn explain(KeyError { key, problem }: KeyError) -> String {
+    match problem.strip_prefix(key) {
+        Some(rest) => flag(key) + rest,
+        None => format!("{}: {problem}", flag(key)),
+    }
 }

@@ -1,7 +1,6 @@
 //! What a first-timer is told, in words that suit the device in their hands.
 
 use latehome_shared::arena::Event;
-use latehome_shared::race::Mode;
 use macroquad::prelude::Color;
 
 use crate::app::Context;
@@ -97,13 +96,15 @@ pub(super) fn objective(cx: &Context, view: &RaceView) -> Option<(String, Color)
         };
         return Some((format!("Tow it to your base. {button} lets go"), colour));
     }
-    let words = match (scene.course.mode(), own.team.map(|it| [it, it.other()].map(team_name))) {
-        (Mode::Flag { .. }, Some([own, other])) => {
-            format!("You are {own}. Tow {other}'s flag to your base")
-        }
-        (_, Some([own, _])) => format!("You are {own}. The team with the most kills wins"),
-        (_, None) => "Everyone is an enemy. The most kills win".to_owned(),
-    };
+    let words =
+        match (scene.course.mode().has_flags(), own.team.map(|it| [it, it.other()].map(team_name)))
+        {
+            (true, Some([own, other])) => {
+                format!("You are {own}. Tow {other}'s flag to your base")
+            }
+            (_, Some([own, _])) => format!("You are {own}. The team with the most kills wins"),
+            (_, None) => "Everyone is an enemy. The most kills win".to_owned(),
+        };
     (scene.time().0 < OBJECTIVE_TICKS).then_some((words, colour))
 }
 

@@ -3,7 +3,7 @@
 use latehome_formats::to_toml;
 use latehome_net::secret;
 use latehome_shared::craft::{Design, OPAQUE};
-use latehome_shared::race::{Mode, Outcome};
+use latehome_shared::race::Outcome;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::Millis;
 
@@ -45,7 +45,7 @@ impl RaceTimes {
         let Replay { map, mode, lineup, entrants, .. } = replay;
         let labels = [
             (true, map.name.as_str()),
-            (*mode != Mode::Race, "time attack"),
+            (mode.has_attempts(), "time attack"),
             (map.contact.enabled, "contact"),
             (map.weapons.enabled, "weapons"),
         ];

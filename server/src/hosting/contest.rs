@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use latehome_net::wire::{Occasion, RaceId};
-use latehome_shared::race::{Fleet, Mode, Race, ShipId};
+use latehome_shared::race::{Fleet, Race, ShipId};
 
 use super::change::FinishedRace;
 use super::live_race::{LiveRace, Racers};
@@ -27,11 +27,9 @@ impl Contest {
         occasion: Occasion,
         outbox: &mut Outbox,
     ) -> Self {
-        match fleet.course().mode() {
-            Mode::Race | Mode::Deathmatch { .. } | Mode::Flag { .. } => {
-                Self::Race(Box::new(LiveRace::new(id, fleet, racers, occasion, outbox)))
-            }
-            Mode::TimeAttack { seconds } => {
+        match fleet.course().mode().seconds_of_attempts() {
+            None => Self::Race(Box::new(LiveRace::new(id, fleet, racers, occasion, outbox))),
+            Some(seconds) => {
                 Self::TimeAttack(Box::new(TimeAttack::new(id, fleet, racers, occasion, seconds)))
             }
         }

@@ -359,7 +359,7 @@ pub fn check_map(mode: Mode, map: &Map) -> Result<(), String> {
         (false, true) => ("with an [earth]", "is an arena"),
         _ => return Ok(()),
     };
-    Err(format!("the mode {} needs a map {needed}, and {:?} {found}", mode.name(), map.name))
+    Err(format!("mode {} needs a map {needed}, and {:?} {found}", mode.name(), map.name))
 }
 
 /// A type whose values each have a name.

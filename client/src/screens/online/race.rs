@@ -2,7 +2,6 @@
 
 use latehome_net::wire::BestTimes;
 use latehome_shared::flight::{Input, Rescue};
-use latehome_shared::race::Mode;
 use latehome_shared::time::in_ticks;
 use macroquad::prelude::{KeyCode, Rect, Vec2, vec2};
 
@@ -101,10 +100,8 @@ fn bar_button(cx: &Context, bar: Rect, label: &str) -> bool {
 
 /// If this is an attempt in a time attack: the table, with the time that is left now.
 fn best_times(cx: &Context, view: &RaceView, news: &News) -> Option<BestTimes> {
-    let (heard, table) = news
-        .best_times
-        .as_ref()
-        .filter(|_| matches!(view.scene.course.mode(), Mode::TimeAttack { .. }))?;
+    let (heard, table) =
+        news.best_times.as_ref().filter(|_| view.scene.course.mode().has_attempts())?;
     let ticks_left = table.ticks_left.saturating_sub(in_ticks(cx.now.since(*heard)) as u32);
     Some(BestTimes { ticks_left, ..table.clone() })
 }

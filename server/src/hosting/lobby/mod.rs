@@ -22,7 +22,7 @@ use latehome_bots::Driver;
 use latehome_net::Timestamp;
 use latehome_net::wire::{Down, Occasion, RaceId, ToClient};
 use latehome_shared::contest::Rules;
-use latehome_shared::race::{Mode, Race, ShipId};
+use latehome_shared::race::{Race, ShipId};
 use members::Members;
 pub(super) use members::Parting;
 pub use next_course::{BuiltCourse, CourseOrder};
@@ -259,7 +259,7 @@ impl Lobby {
             self.cup.restart(&mut self.members);
         }
         // Nobody need be ready for a time attack, since it costs nothing to start late.
-        let takes_all = forced || matches!(course.mode(), Mode::TimeAttack { .. });
+        let takes_all = forced || course.mode().has_attempts();
         let people = self.members.all.iter_mut().filter(|member| {
             member.is_pilot() && member.peer().is_some() && (member.ready || takes_all)
         });
