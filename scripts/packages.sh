@@ -7,6 +7,8 @@ say() { echo "==> $*" >&2; }
 BUILD_PACKAGES="gcc libc6-dev pkg-config libasound2-dev libudev-dev"
 CROSS_PACKAGES="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
 WINDOW_PACKAGES="libx11-6 libxi6 libxkbcommon0 libgl1 libglx-mesa0 libgl1-mesa-dri"
+TEST_PACKAGES="$BUILD_PACKAGES $WINDOW_PACKAGES xvfb xauth xdotool x11-xkb-utils python3 iproute2 util-linux
+    mount bubblewrap chromium zbar-tools imagemagick"
 
 # Installs those of the named Debian packages that are missing. Elsewhere it only names them.
 need_packages() {
@@ -28,22 +30,6 @@ need_packages() {
     "${sudo[@]}" apt-get update -qq >&2
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
-}
-
-# As need_packages, for packages that each set up a service of their own name. The tests start these
-# daemons themselves, so a service that is installed here is stopped, and kept from starting at boot.
-need_daemons() {
-    local daemon new=() sudo=()
-    for daemon; do
-        [ -e "/etc/init.d/$daemon" ] || new+=("$daemon")
-    done
-    need_packages "$@"
-    command -v apt-get >/dev/null || return 0
-    [ "$(id -u)" = 0 ] || sudo=(sudo)
-    for daemon in "${new[@]}"; do
-        "${sudo[@]}" /usr/sbin/invoke-rc.d --quiet "$daemon" stop >&2
-        "${sudo[@]}" /usr/sbin/update-rc.d "$daemon" disable >&2
-    done
 }
 
 # Installs the named conda-forge packages in the user's cache, under NAME, and puts them first on the path.
@@ -82,6 +68,9 @@ need_page() {
     LATEHOME_WEB=$(scripts/build-page) || return
     export LATEHOME_WEB
 }
+
+# Every script picks the same packages, since another choice would change features, and build them again.
+cargo_test() { cargo test --locked --workspace --exclude latehome-fuzz "$@"; }
 
 # Installs the named Python packages in a virtual environment, and puts that first on the path.
 need_python() {

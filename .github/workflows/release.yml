@@ -18,6 +18,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: scripts/test
+      - run: scripts/test-extra
 
   test-macos:
     runs-on: macos-26

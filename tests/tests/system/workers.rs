@@ -177,6 +177,7 @@ fn a_worker_and_its_bots_end_when_the_server_is_killed() {
 }
 
 #[test]
+#[ignore = "needs Slurm: scripts/test-extra runs it"]
 fn on_slurm_a_node_that_dies_in_mid_round_changes_no_result() {
     // Node a asks to be killed in the middle of its third race, and only then does b begin.
     let scratch = flown_here(
