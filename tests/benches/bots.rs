@@ -10,36 +10,13 @@ use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
-use latehome_tests::figures::Verdicts;
+use latehome_tests::figures::{Verdicts, arguments, run_parts};
+use latehome_tests::meter::Spent;
 use latehome_tests::process::Process;
 use tempfile::TempDir;
 
 const CROWD: usize = 200;
 const RACES: usize = 40;
-
-/// Seconds of processor time.
-#[derive(Clone, Copy)]
-struct Spent {
-    own: f64,
-    /// By the children that it has waited for, and theirs.
-    children: f64,
-}
-
-impl Spent {
-    /// With whether the process has ended.
-    fn by(process: u32) -> (Self, bool) {
-        let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
-        let fields = Vec::from_iter(stat.rsplit(')').next().unwrap().split_whitespace());
-        let seconds = |at: usize| {
-            fields[at..at + 2].iter().flat_map(|it| it.parse::<f64>()).sum::<f64>() / 100.0
-        };
-        (Self { own: seconds(11), children: seconds(13) }, fields[0] == "Z")
-    }
-
-    fn total(self) -> f64 {
-        self.own + self.children
-    }
-}
 
 /// The trivial bot, which is this same program: it reads each line, and thrusts towards +x. With a
 /// `copy`, it writes there all that it heard.
@@ -67,7 +44,8 @@ fn measure(folder: &Path, arguments: &str, more: &[&str]) -> (Spent, usize) {
     let mut threads = 0;
     loop {
         threads = threads.max(fs::read_dir(format!("/proc/{}/task", server.id())).unwrap().count());
-        if let (spent, true) = Spent::by(server.id()) {
+        let spent = Spent::by(server.id());
+        if spent.has_ended {
             let ended = server.finish();
             assert!(ended.status == Some(0) && !ended.stderr.contains("retired"), "{ended:?}");
             return (spent, threads);
@@ -86,7 +64,7 @@ fn with_bot() -> TempDir {
 /// The baseline: sends each of `lines` to each bot of a crowd and reads the answers, with blocking
 /// pipes, and no race. Gives the seconds of processor time, the bots' included.
 fn bare_pipes(folder: &Path, lines: &str) -> f64 {
-    let before = Spent::by(std::process::id()).0;
+    let before = Spent::by(std::process::id());
     let start = |_| {
         let mut bot = Command::new(folder.join("bot"));
         let mut bot =
@@ -106,7 +84,7 @@ fn bare_pipes(folder: &Path, lines: &str) -> f64 {
         drop(input);
         bot.wait().unwrap();
     }
-    Spent::by(std::process::id()).0.total() - before.total()
+    Spent::by(std::process::id()).total() - before.total()
 }
 
 fn crowd(verdicts: &mut Verdicts) {
@@ -162,14 +140,9 @@ fn workers(verdicts: &mut Verdicts) {
 }
 
 fn main() -> ExitCode {
-    let arguments =
-        Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with("--")));
-    let mut verdicts = Verdicts::default();
-    match &Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+    match &Vec::from_iter(arguments().iter().map(String::as_str))[..] {
         ["trivial", copy @ ..] => trivial(copy.first().copied()),
-        ["crowd"] => crowd(&mut verdicts),
-        ["workers"] => workers(&mut verdicts),
-        _ => [crowd, workers].iter().for_each(|part| part(&mut verdicts)),
+        _ => return run_parts(&[("crowd", &crowd), ("workers", &workers)]),
     }
-    verdicts.exit_code()
+    ExitCode::SUCCESS
 }

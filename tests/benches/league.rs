@@ -82,14 +82,9 @@ impl League {
 
     fn cost_so_far(&self) -> Cost {
         let id = self.server.id();
-        let field = |path: String, index: usize| -> f64 {
-            fs::read_to_string(path).unwrap().split(' ').nth(index).unwrap().parse().unwrap()
-        };
-        let ticks = [13, 14].map(|index| field(format!("/proc/{id}/stat"), index));
-        Cost {
-            director: field(format!("/proc/{id}/schedstat"), 0) / 1e9,
-            server: (ticks[0] + ticks[1]) / 100.0,
-        }
+        let main_thread = fs::read_to_string(format!("/proc/{id}/schedstat")).unwrap();
+        let nanoseconds: f64 = main_thread.split(' ').next().unwrap().parse().unwrap();
+        Cost { director: nanoseconds / 1e9, server: meter::Spent::by(id).own }
     }
 
     /// Waits for so many `rounds`, and gives what each cost for each bot.

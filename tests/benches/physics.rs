@@ -146,25 +146,23 @@ fn groups(course: &Arc<Course>, verdicts: &mut Verdicts) {
 }
 
 fn verifying(verdicts: &mut Verdicts) {
-    let (mut slowest, mut largest) = (f64::INFINITY, 0);
+    let mut slowest = f64::INFINITY;
     for seed in 0..5 {
         let replay = simulate(&generated(seed, Options::default()), &rookies(16));
         let bytes = replay.to_bytes();
         let seconds = timed(|| Replay::from_bytes(&bytes).unwrap().verify().unwrap());
         slowest = slowest.min(f64::from(replay.end.0) / f64::from(TICKS_PER_SECOND) / seconds);
-        largest = largest.max(bytes.len());
     }
     verdicts.at_least(
         "verify, times real time, slowest of five races of 16 rookies",
         slowest,
         8000.0,
     );
-    verdicts.at_most("the largest of their replays, kB", largest as f64 / 1000.0, 100.0);
 }
 
-/// Seconds for the ace to fly a race, over three seeds.
-fn ace_cost(options: Options) -> f64 {
-    let field = [("ace".to_owned(), PilotKind::Ace)];
+/// Seconds for a `pilot` to fly a race, over three seeds.
+fn pilot_cost(pilot: PilotKind, options: Options) -> f64 {
+    let field = [(pilot.name().to_owned(), pilot)];
     let courses = (0..3).map(|seed| generated(seed, options));
     courses.map(|course| timed(|| drop(simulate(&course, &field)))).sum::<f64>() / 3.0
 }
@@ -174,8 +172,12 @@ fn main() -> ExitCode {
     let usual = generated(0, Options::default());
     groups(&usual, &mut verdicts);
     verifying(&mut verdicts);
-    verdicts.at_most("seconds for the ace to fly a race", ace_cost(Options::default()), 0.5);
-    let voyage = ace_cost(Options { preset: Preset::Voyage, ..Options::default() });
+    for (pilot, most) in [(PilotKind::Rookie, 0.2), (PilotKind::Ace, 0.5)] {
+        let what = format!("seconds for the {pilot} to fly a race");
+        verdicts.at_most(&what, pilot_cost(pilot, Options::default()), most);
+    }
+    let voyage =
+        pilot_cost(PilotKind::Ace, Options { preset: Preset::Voyage, ..Options::default() });
     println!("The ace takes {voyage:.2} s to fly a voyage");
 
     let [few, many] = [16, 256].map(|ships| step_cost(&usual, ships));

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use latehome_shared::map::{Course, Map};
 use latehome_shared::race::{Entrant, Mode, Race, ShipId};
-use latehome_tests::figures::{Verdicts, quantile};
+use latehome_tests::figures::{HEADERS, Verdicts, quantile, run_parts};
 use latehome_tests::maps::racing;
 use latehome_tests::structures::{Seen, brawling, cluttered_arena};
 use latehome_tests::weather::Weather;
@@ -18,8 +18,6 @@ const SECONDS: u32 = 20;
 /// The strengths of moons that mostly hold together in the arena, and of those that end as heaps of shreds.
 const FIRM: f64 = 1.0;
 const FRAIL: f64 = 0.02;
-/// The bytes a second of QUIC's, UDP's and IP's headers, and of acknowledgements, as `netcode` finds them.
-const HEADERS: f64 = 25.0 * 90.0;
 
 /// For each tick of a deathmatch on `map`, the ms that it takes and the particles that are left. Each time is
 /// the best of three runs, since noise only ever adds.
@@ -93,12 +91,5 @@ fn wire(verdicts: &mut Verdicts) {
 }
 
 fn main() -> ExitCode {
-    let part = std::env::args().skip(1).find(|word| !word.starts_with('-'));
-    let mut verdicts = Verdicts::default();
-    for (name, run) in [("cost", cost as fn(&mut Verdicts)), ("wire", wire)] {
-        if part.as_ref().is_none_or(|part| part == name) {
-            run(&mut verdicts);
-        }
-    }
-    verdicts.exit_code()
+    run_parts(&[("cost", &cost), ("wire", &wire)])
 }

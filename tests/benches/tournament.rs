@@ -12,7 +12,7 @@ use latehome::platform::native::link::{self, Client, DeviceKey, Route, Trust};
 use latehome::session::{Event, Profile};
 use latehome_formats::to_toml;
 use latehome_server::runtime::tournament::{TournamentOptions, TournamentServer};
-use latehome_tests::figures::{Verdicts, quantile};
+use latehome_tests::figures::{Verdicts, arguments, quantile, run_parts};
 use latehome_tests::maps::dash;
 use latehome_tests::process::{Process, eventually};
 use latehome_tests::{http, meter};
@@ -102,7 +102,7 @@ fn swarm(address: &str, codes: &[&str]) {
     })
 }
 
-/// Each loads the page, and then asks for its parts every second, as a browser does.
+/// Opens many scoreboards. Each loads the page, and then asks for its parts every second, as a browser does.
 fn scoreboards(url: &str) {
     thread::scope(|scope| {
         for _ in 0..SCOREBOARDS {
@@ -193,15 +193,10 @@ fn storm(verdicts: &mut Verdicts) {
 }
 
 fn main() -> ExitCode {
-    let arguments =
-        Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with("--")));
-    let mut verdicts = Verdicts::default();
-    match &Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+    match &Vec::from_iter(arguments().iter().map(String::as_str))[..] {
         ["swarm", address, codes @ ..] => swarm(address, codes),
         ["scoreboards", url] => scoreboards(url),
-        ["rehearsal"] => rehearsal(&mut verdicts),
-        ["storm"] => storm(&mut verdicts),
-        _ => [rehearsal, storm].iter().for_each(|part| part(&mut verdicts)),
+        _ => return run_parts(&[("rehearsal", &rehearsal), ("storm", &storm)]),
     }
-    verdicts.exit_code()
+    ExitCode::SUCCESS
 }

@@ -18,7 +18,7 @@ use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Entrant, Fleet, Race};
 use latehome_shared::random::Random;
 use latehome_shared::vector::{Vec2, vec2};
-use latehome_tests::figures::{Verdicts, quantile};
+use latehome_tests::figures::{Verdicts, quantile, run_parts};
 use latehome_tests::meter;
 use latehome_tests::process::Process;
 use latehome_tests::workshop::{drawn, gorge, pull_errors};
@@ -173,14 +173,5 @@ fn ships(verdicts: &mut Verdicts) {
 }
 
 fn main() -> ExitCode {
-    let (mut verdicts, chosen) = (
-        Verdicts::default(),
-        std::env::args().skip(1).find(|argument| !argument.starts_with("--")),
-    );
-    for (name, part) in [("speed", speed as fn(&mut Verdicts)), ("ships", ships)] {
-        if chosen.as_ref().is_none_or(|chosen| chosen == name) {
-            part(&mut verdicts);
-        }
-    }
-    verdicts.exit_code()
+    run_parts(&[("speed", &speed), ("ships", &ships)])
 }

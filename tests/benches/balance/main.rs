@@ -1,4 +1,4 @@
-//! How the built-in pilots fare over many seeds.
+//! How the built-in pilots fare over many seeds. What is judged here is the same on any machine.
 //!
 //! `cargo bench -p latehome-tests --bench balance -- [PART...] [FIRST_SEED [SEEDS]]`
 //!
@@ -12,40 +12,20 @@ mod weapons;
 
 use std::process::ExitCode;
 
-use latehome_tests::figures::Verdicts;
-
-/// Each part, and how many seeds it takes unless it is told.
-const PARTS: [(&str, u64); 7] = [
-    ("standard", 100),
-    ("novices", 200),
-    ("experts", 200),
-    ("spin", 100),
-    ("weapons", 100),
-    ("matches", 100),
-    ("guns", 40),
-];
+use latehome_tests::figures::{arguments, run_parts};
 
 fn main() -> ExitCode {
-    let arguments = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
-    let numbers = Vec::from_iter(arguments.iter().filter_map(|word| word.parse::<u64>().ok()));
-    let named = Vec::from_iter(arguments.iter().filter(|word| word.parse::<u64>().is_err()));
-    if let Some(word) = named.iter().find(|word| PARTS.iter().all(|(part, _)| part != *word)) {
-        eprintln!("`{word}` isn't one of the parts: {}", PARTS.map(|(part, _)| part).join(", "));
-        return ExitCode::FAILURE;
-    }
-    let (first, mut verdicts) = (numbers.first().copied().unwrap_or(0), Verdicts::default());
-    for (part, usual) in PARTS {
-        let seeds = first..first + numbers.get(1).copied().unwrap_or(usual);
-        match part {
-            _ if !named.is_empty() && named.iter().all(|word| *word != part) => {}
-            "standard" => standard::measure(seeds, &mut verdicts),
-            "novices" => voyages::novices(seeds, &mut verdicts),
-            "experts" => voyages::experts(seeds, &mut verdicts),
-            "spin" => voyages::spin(seeds),
-            "matches" => matches::measure(seeds, &mut verdicts),
-            "guns" => matches::guns(seeds, &mut verdicts),
-            _ => weapons::measure(seeds, &mut verdicts),
-        }
-    }
-    verdicts.exit_code()
+    let numbers = Vec::from_iter(arguments().iter().filter_map(|word| word.parse::<u64>().ok()));
+    let first = numbers.first().copied().unwrap_or(0);
+    // Each part has a number of seeds that it takes unless it is told another.
+    let seeds = |usual| first..first + numbers.get(1).copied().unwrap_or(usual);
+    run_parts(&[
+        ("standard", &|verdicts| standard::measure(seeds(100), verdicts)),
+        ("novices", &|verdicts| voyages::novices(seeds(200), verdicts)),
+        ("experts", &|verdicts| voyages::experts(seeds(200), verdicts)),
+        ("spin", &|_| voyages::spin(seeds(100))),
+        ("weapons", &|verdicts| weapons::measure(seeds(100), verdicts)),
+        ("matches", &|verdicts| matches::measure(seeds(100), verdicts)),
+        ("guns", &|verdicts| matches::guns(seeds(40), verdicts)),
+    ])
 }

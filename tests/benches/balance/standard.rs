@@ -43,8 +43,6 @@ pub(crate) fn measure(seeds: Range<u64>, verdicts: &mut Verdicts) {
     verdicts.at_most("rookie's time, s", median(&rookie), 90.0);
     verdicts.at_most("rookie's crashes a race", mean(&rookie, |run| run.crashes.into()), 1.5);
     verdicts.at_least("forward's time over rookie's", median(&forward) / median(&rookie), 1.2);
-    verdicts.at_most("ace's CPU a race, s", mean(&ace, |run| run.cpu), 2.0);
-    verdicts.at_most("rookie's CPU a race, s", mean(&rookie, |run| run.cpu), 0.2);
 
     // Resting bodies give nothing to a flyby, and are as much in careful's way as moving ones.
     let still = [Ace, Careful]

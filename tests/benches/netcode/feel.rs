@@ -15,8 +15,6 @@ use latehome_tests::maps::racing;
 use latehome_tests::relay::Relay;
 use latehome_tests::weather::Weather;
 
-use crate::Programs;
-
 fn over_quic(weather: Weather, seed: u64) -> Feel {
     let settings = Settings {
         races: Some(1),
@@ -54,7 +52,7 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
     )
 }
 
-pub(crate) fn run(verdicts: &mut Verdicts, _: &Programs) {
+pub(crate) fn run(verdicts: &mut Verdicts) {
     for (how, race) in [
         ("virtual time", Feel::in_virtual_time as fn(Weather, u64) -> Feel),
         ("real QUIC", over_quic),

@@ -10,11 +10,9 @@ use latehome_tests::figures::{Verdicts, quantile};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
 
-use crate::Programs;
-
 const PILOTS: u16 = 8;
 
-pub(crate) fn run(verdicts: &mut Verdicts, _: &Programs) {
+pub(crate) fn run(verdicts: &mut Verdicts) {
     let venues = BuiltIn::named()
         .filter(|map| map.is_arena)
         .map(BuiltIn::venue)

@@ -17,21 +17,9 @@ mod swarm;
 
 use std::process::{Command, ExitCode};
 
-use latehome_tests::figures::Verdicts;
+use latehome_tests::figures::{arguments, run_parts};
 use latehome_tests::process::Process;
 use tempfile::TempDir;
-
-type Part = fn(&mut Verdicts, &Programs);
-const PARTS: [(&str, Part); 8] = [
-    ("feel", feel::run),
-    ("cost", cost::run),
-    ("fights", fights::run),
-    ("flags", flags::run),
-    ("joins", fights::joins),
-    ("browsers", browsers::run),
-    ("races", races::run),
-    ("soak", soak::run),
-];
 
 /// Starts the programs, with a scratch folder for what they keep.
 struct Programs(TempDir);
@@ -73,9 +61,7 @@ impl Programs {
 }
 
 fn main() -> ExitCode {
-    let arguments =
-        Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with("--")));
-    match &Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+    match &Vec::from_iter(arguments().iter().map(String::as_str))[..] {
         ["bare-server"] => baseline::server(),
         ["bare-clients", address, count] => {
             baseline::clients(address.parse().unwrap(), count.parse().unwrap())
@@ -86,18 +72,18 @@ fn main() -> ExitCode {
         {
             swarm::run(kind, address, count.parse().unwrap())
         }
-        chosen => {
-            assert!(
-                chosen.iter().all(|name| PARTS.iter().any(|part| part.0 == *name)),
-                "unknown part in {chosen:?}"
-            );
-            let (mut verdicts, programs) = (Verdicts::default(), Programs(TempDir::new().unwrap()));
-            for (_, run) in
-                PARTS.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name))
-            {
-                run(&mut verdicts, &programs);
-            }
-            return verdicts.exit_code();
+        _ => {
+            let programs = Programs(TempDir::new().unwrap());
+            return run_parts(&[
+                ("feel", &feel::run),
+                ("cost", &|verdicts| cost::run(verdicts, &programs)),
+                ("fights", &|verdicts| fights::run(verdicts, &programs)),
+                ("flags", &flags::run),
+                ("joins", &|verdicts| fights::joins(verdicts, &programs)),
+                ("browsers", &|verdicts| browsers::run(verdicts, &programs)),
+                ("races", &|verdicts| races::run(verdicts, &programs)),
+                ("soak", &|verdicts| soak::run(verdicts, &programs)),
+            ]);
         }
     }
     ExitCode::SUCCESS

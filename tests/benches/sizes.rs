@@ -1,0 +1,73 @@
+//! How many bytes the game downloads, stores and sends. The figures are the same on any machine.
+//!
+//! `LATEHOME_WEB=$(scripts/build-page) cargo bench -p latehome-tests --bench sizes -- [page] [replays] [wire]`
+
+use std::io::Read;
+use std::process::ExitCode;
+
+use flate2::Compression;
+use flate2::read::GzEncoder;
+use latehome_formats::courses::generated;
+use latehome_shared::contest::local::simulate;
+use latehome_shared::flight::Weapon;
+use latehome_shared::generator::Options;
+use latehome_shared::pilot::PilotKind;
+use latehome_tests::figures::{HEADERS, Verdicts, quantile, run_parts};
+use latehome_tests::maps::racing;
+use latehome_tests::structures::{Seen, brawling};
+use latehome_tests::weather::Weather;
+
+/// The most bytes a second that one client may be sent, in a race of so many ships.
+struct Budget {
+    ships: u16,
+    racing: f64,
+    firing: f64,
+}
+
+const BUDGETS: [Budget; 3] = [
+    Budget { ships: 16, racing: 6000.0, firing: 9000.0 },
+    Budget { ships: 64, racing: 9000.0, firing: 14_000.0 },
+    Budget { ships: 256, racing: 16_000.0, firing: 24_000.0 },
+];
+/// How long each of those races is watched, in virtual time.
+const SECONDS: u32 = 3;
+
+/// Every file of the page, compressed as the server sends it.
+fn page(verdicts: &mut Verdicts) {
+    let folder = std::env::var_os("LATEHOME_WEB");
+    let folder = folder.expect("LATEHOME_WEB names the folder that scripts/build-page wrote");
+    let gzipped = std::fs::read_dir(folder).unwrap().map(|entry| {
+        let (file, mut bytes) = (std::fs::File::open(entry.unwrap().path()).unwrap(), Vec::new());
+        GzEncoder::new(file, Compression::best()).read_to_end(&mut bytes).unwrap()
+    });
+    verdicts.at_most("MB in the page's download", gzipped.sum::<usize>() as f64 / 1e6, 2.0);
+}
+
+fn replays(verdicts: &mut Verdicts) {
+    let field = Vec::from_iter((0..16).map(|ship| (format!("rookie {ship}"), PilotKind::Rookie)));
+    let kilobytes = |seed| {
+        simulate(&generated(seed, Options::default()), &field).to_bytes().len() as f64 / 1000.0
+    };
+    let largest = quantile((0..5).map(kilobytes), 1.0);
+    verdicts.at_most("kB in the largest replay of five races of 16 rookies", largest, 100.0);
+}
+
+/// The `netcode` benchmark measures the same over real QUIC, where the headers needn't be allowed for.
+fn wire(verdicts: &mut Verdicts) {
+    for Budget { ships, racing: in_peace, firing } in BUDGETS {
+        for (doing, trigger, most) in
+            [("racing", None, in_peace), ("firing", Some(Weapon::Beam), firing)]
+        {
+            let mut map = generated(1, Options::default()).map().clone();
+            (map.weapons.enabled, map.weapons.truce) = (trigger.is_some(), 0);
+            let steer = |id, tick| brawling(id, tick).with_trigger(trigger);
+            let seen = Seen::of(racing(map, ships), (ships, Weather::CLEAN), SECONDS, steer);
+            let what = format!("{ships} ships {doing}: bytes to a client in the worst second");
+            verdicts.at_most(&what, quantile(seen.bytes, 1.0) + HEADERS, most);
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    run_parts(&[("page", &page), ("replays", &replays), ("wire", &wire)])
+}
