@@ -2,6 +2,7 @@
 
 use latehome_net::names;
 use latehome_net::wire::Role;
+use latehome_shared::limits::ReadLimits;
 
 use crate::app::{Context, Game, Screen};
 use crate::platform::{Address, Network, ReplayRequest, Servers, web};
@@ -14,7 +15,7 @@ pub fn main() {
     web::start_logging();
     let request = web::PageRequest::read();
     let servers = request.server().map_or(Servers::None, Servers::Only);
-    let game = Game::load(Network::joining(servers));
+    let game = Game::load(Network::joining(servers), ReadLimits::Usual);
     web::open_window(game.run(|cx| {
         // The menu lies under whatever is asked for, since a page can't quit.
         let menu: Box<dyn Screen> = Box::new(Menu::default());

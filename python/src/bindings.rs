@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use latehome_formats::{FileError, disk, flight_table};
 use latehome_shared::contest::{Key, Keys, Kind, Value};
+use latehome_shared::limits::ReadLimits;
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyTypeError, PyValueError};
@@ -251,7 +252,8 @@ fn read_replay(
     every: u32,
 ) -> PyResult<(Vec<String>, Bound<'_, PyArray1<f64>>)> {
     let (names, rows) = py.detach(|| {
-        let replay = latehome_formats::read_replay(&path).map_err(Error::File)?;
+        let replay =
+            latehome_formats::read_replay(&path, ReadLimits::Usual).map_err(Error::File)?;
         let moments = flight_table::moments(&replay, every)
             .map_err(|error| Error::File(FileError::new(&path, error)))?;
         let mut rows = Vec::new();

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use latehome_formats::{TomlFile, map, to_toml};
 use latehome_shared::contest::{Key, Keys, Rules, Spec};
-use latehome_shared::map::Course;
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::{Course, MapUse};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Race};
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
@@ -52,12 +53,12 @@ pub struct Setup {
 
 /// The map file at `path`, or the built-in map of that name, as text that needs no other file.
 pub fn map_text(path: &Path) -> Result<String, Error> {
-    Ok(to_toml(map::load(path, Course::for_racing)?.map()))
+    Ok(to_toml(map::load(path, MapUse::Racing, ReadLimits::Usual)?.map()))
 }
 
 /// The course that the text of a map file describes.
 pub fn course_from(text: &str) -> Result<Course, Error> {
-    Ok(map::parse(&TomlFile::from_bytes(Path::new("map"), text.as_bytes())?, Course::for_racing)?)
+    Ok(map::parse(&TomlFile::from_bytes(Path::new("map"), text.as_bytes())?, MapUse::Racing)?)
 }
 
 impl Setup {

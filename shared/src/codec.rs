@@ -11,7 +11,7 @@ use bincode::enc::write::SizeWriter;
 use bincode::error::DecodeError;
 use bincode::{Decode, Encode};
 
-use crate::limits;
+use crate::limits::ReadLimits;
 
 /// Why some bytes are not a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,12 +47,20 @@ pub fn encoded_len(value: &impl Encode) -> usize {
 
 /// The value that `bytes` encode, with none left over.
 pub fn decode<T: Decode<()>>(bytes: &[u8]) -> Result<T, Malformed> {
+    decode_under(bytes, ReadLimits::Usual)
+}
+
+/// As [`decode`], under `limits`.
+pub(crate) fn decode_under<T: Decode<()>>(
+    bytes: &[u8],
+    limits: ReadLimits,
+) -> Result<T, Malformed> {
     // bincode's limit is a constant that counts decoded memory, so it comes in steps here.
     const KIB: usize = 1024;
     match bytes.len() / KIB {
         ..2 => decode_within::<T, { 128 * KIB }>(bytes),
         2..256 => decode_within::<T, { 8 * KIB * KIB }>(bytes),
-        256.. if limits::are_lifted() => decode_within::<T, { 256 * KIB * KIB }>(bytes),
+        256.. if limits == ReadLimits::Lifted => decode_within::<T, { 256 * KIB * KIB }>(bytes),
         256.. => decode_within::<T, { 32 * KIB * KIB }>(bytes),
     }
 }

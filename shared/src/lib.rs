@@ -8,14 +8,18 @@
 
 pub mod arena;
 pub mod codec;
+mod contact;
 pub mod contest;
 pub mod craft;
+mod fleet;
 pub mod flight;
 pub mod generator;
 pub mod limits;
 pub mod livery;
 pub mod map;
 pub mod mode;
+pub mod names;
+mod outcome;
 pub mod pilot;
 pub mod polygon;
 pub mod prediction;
@@ -25,7 +29,6 @@ pub mod ranking;
 pub mod real;
 pub mod replay;
 pub mod sighting;
-mod stored;
 pub mod structure;
 pub mod terrain;
 pub mod time;

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Livery {
-    /// Taken modulo [`Livery::COLOURS`].
+    /// Its colour's number, modulo [`Livery::COLOURS`].
     pub colour: u8,
-    /// Taken modulo [`Livery::SHAPES`].
+    /// Its shape's number, modulo [`Livery::SHAPES`].
     pub shape: u8,
 }
 

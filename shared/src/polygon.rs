@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use crate::vector::{Vec2, greater, lesser, vec2};
 
-/// The most corners that one can have.
+/// The most corners that a polygon can have.
 pub const MOST_CORNERS: usize = 16;
 /// Corners this near to the foremost, in px, count as touching too.
 const FLUSH: f64 = 0.05;
@@ -12,7 +12,7 @@ const FLUSH: f64 = 0.05;
 /// A convex polygon about some origin. With two corners it is a line segment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Polygon {
-    /// Clockwise on the screen.
+    /// Its corners, clockwise on the screen.
     corners: [Vec2; MOST_CORNERS],
     /// The outward unit normal of the side that follows each corner.
     normals: [Vec2; MOST_CORNERS],
@@ -32,7 +32,7 @@ pub struct Touch {
 }
 
 impl Polygon {
-    /// Of up to [`MOST_CORNERS`], which must be convex and clockwise on the screen.
+    /// A polygon of up to [`MOST_CORNERS`] corners, which must be convex and clockwise on the screen.
     pub fn new(points: &[Vec2]) -> Self {
         let (mut corners, mut normals) = ([Vec2::ZERO; MOST_CORNERS], [Vec2::ZERO; MOST_CORNERS]);
         for (index, &point) in points.iter().enumerate() {
@@ -83,7 +83,7 @@ impl Polygon {
         self.corners().iter().map(|corner| corner.dot(way)).fold(f64::NEG_INFINITY, greater)
     }
 
-    /// From where to where, along `way.perpendicular()`, it is foremost along `way`.
+    /// The extent, along `way.perpendicular()`, of the corner or side that leads along `way`.
     pub fn face(&self, way: Vec2) -> (f64, f64) {
         let front = self.extent(way) - FLUSH;
         let foremost = self.corners().iter().filter(|corner| corner.dot(way) >= front);

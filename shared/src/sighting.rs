@@ -14,7 +14,7 @@ use crate::vector::{Vec2, greater, vec2};
 /// A ship as others see it. Every bit pattern reads as a finite ship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Sighting {
-    /// Whose.
+    /// Which ship it is.
     pub id: ShipId,
     motion: PackedMotion,
     /// In 255ths of a tank.
@@ -44,7 +44,7 @@ enum Doing {
 struct PackedBody {
     bearing: u8,
     spin: i8,
-    /// In 255ths, unless it is in its truce.
+    /// Its damage in 255ths, or `None` during its truce.
     damage: Option<u8>,
     reload: u8,
     /// Its latest slug, and how many ticks that has flown.
@@ -94,7 +94,7 @@ impl PackedMotion {
 }
 
 impl Sighting {
-    /// `ship`, which is holding `input`.
+    /// A sighting of `ship`, which is holding `input`.
     pub fn of(id: ShipId, ship: &Ship, input: Input, course: &Course) -> Self {
         let tank = greater(course.map().ship.tank, f64::MIN_POSITIVE);
         Self {
@@ -120,7 +120,7 @@ impl Sighting {
         }
     }
 
-    /// Every ship of `race`, each holding its one of `inputs`, with the slugs just fired.
+    /// A sighting of every ship in `race`, with its input from `inputs` and any slug that it has just fired.
     pub fn of_all(race: &Race, inputs: &[Input]) -> Vec<Self> {
         let ships = ShipId::all().zip(race.ships()).zip(inputs);
         let mut all = Vec::from_iter(

@@ -21,7 +21,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// That of a pilot who never flew.
+    /// The run of a pilot who never flew.
     pub fn none() -> Self {
         let outcome = Outcome::Unfinished { distance_left: u64::MAX };
         Self { outcome, changes: [(Tick(0), Input::asking(Rescue::GiveUp))].into() }
@@ -44,7 +44,7 @@ impl Run {
         self.outcome.rank() < other.outcome.rank()
     }
 
-    /// The input that flies it again at `tick`.
+    /// The input that it had at `tick`.
     pub fn input(&self, tick: Tick) -> Input {
         let made = self.changes.partition_point(|&(at, _)| at <= tick);
         made.checked_sub(1).map_or(Input::COAST, |last| self.changes[last].1)

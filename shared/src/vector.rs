@@ -202,7 +202,7 @@ impl<R: Real> Div<R> for Vector<R> {
     }
 }
 
-// Through a list rather than an array, because TOML's reader drops an array's extra items unseen.
+// A vector is read as a list rather than an array, because TOML's reader drops an array's extra items unseen.
 impl TryFrom<Vec<f64>> for Vec2 {
     type Error = String;
     fn try_from(numbers: Vec<f64>) -> Result<Self, String> {

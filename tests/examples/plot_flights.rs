@@ -6,7 +6,8 @@ use std::path::Path;
 
 use latehome_formats::map;
 use latehome_shared::flight::Input;
-use latehome_shared::map::Course;
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::MapUse;
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::maps::flight;
 use serde_json::Value;
@@ -24,7 +25,10 @@ fn main() {
     );
     println!(r##"<rect width="100%" height="100%" fill="#05070f"/>"##);
     for (index, (name, wanted)) in (0..).zip(expected.as_object().unwrap()) {
-        let course = map::load(&folder.join(format!("{name}.toml")), Course::new).unwrap().into();
+        let course =
+            map::load(&folder.join(format!("{name}.toml")), MapUse::Flying, ReadLimits::Usual)
+                .unwrap()
+                .into();
         let [ticks, x, y, clock] =
             ["ticks", "x", "y", "ship_time"].map(|key| wanted[key].as_f64().unwrap());
         let ships = Vec::from_iter(flight(&course, Input::COAST).take(ticks as usize + 1));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use latehome_formats::{FileError, TomlFile, map, ship, to_toml};
 use latehome_shared::flight::{Direction, Input, Ship};
-use latehome_shared::map::Course;
+use latehome_shared::map::{Course, MapUse};
 use latehome_shared::replay::Replay;
 use latehome_shared::vector::vec2;
 
@@ -22,7 +22,7 @@ fn course() -> std::sync::Arc<Course> {
 pub fn map_file(bytes: &[u8]) -> bool {
     let parse = |bytes: &[u8]| {
         TomlFile::from_bytes(Path::new("map"), bytes).and_then(|file| {
-            map::parse_with(&file, Course::new, |path| {
+            map::parse_with(&file, MapUse::Flying, |path| {
                 Err(FileError::new(path, "no file is read here"))
             })
         })

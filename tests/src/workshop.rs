@@ -8,7 +8,7 @@ use std::sync::Arc;
 use latehome_formats::{FileError, READER_CRASHED, TomlFile, map};
 use latehome_shared::contest::local::simulate_in;
 use latehome_shared::craft::{Craft, Design};
-use latehome_shared::map::{Course, Map, Surface};
+use latehome_shared::map::{Course, Map, MapUse, Surface};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
 use latehome_shared::random::Random;
@@ -32,7 +32,7 @@ pub fn drawn(drawing: &[u8]) -> Result<Course, FileError> {
     let text =
         b"format = 1\nname = 'Drawn'\nstart.position = [-2e6, 0]\n[[terrain]]\nsvg = 'd.svg'";
     let file = TomlFile::from_bytes(Path::new("m.toml"), text)?;
-    map::parse_with(&file, Course::new, |_| Ok(drawing.to_vec()))
+    map::parse_with(&file, MapUse::Flying, |_| Ok(drawing.to_vec()))
         .inspect_err(|error| assert!(!error.to_string().contains(READER_CRASHED), "{error}"))
 }
 

@@ -10,6 +10,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
+use latehome_shared::limits::ReadLimits;
 use macroquad::prelude::{KeyCode, next_frame};
 
 use frame_rate::SlowFrames;
@@ -42,6 +43,8 @@ pub(crate) struct Context {
     pub(crate) sound: Sound,
     pub(crate) window: Window,
     pub(crate) network: Network,
+    /// The limits on the maps and replays that are opened.
+    pub(crate) limits: ReadLimits,
     pub(crate) now: Timestamp,
     /// Since the last frame.
     pub(crate) elapsed: Duration,
@@ -83,16 +86,17 @@ pub(crate) struct Game {
     pub(crate) settings: Settings,
     storage: Storage,
     network: Network,
+    limits: ReadLimits,
     /// Why the stored settings aren't in use, if they aren't.
     complaint: Option<String>,
 }
 
 impl Game {
     /// Reads the settings.
-    pub(crate) fn load(network: Network) -> Self {
+    pub(crate) fn load(network: Network, limits: ReadLimits) -> Self {
         let mut storage = Storage::open();
         let (settings, complaint) = Settings::load(&mut storage);
-        Self { settings, storage, network, complaint }
+        Self { settings, storage, network, limits, complaint }
     }
 
     /// Runs in an open window until the last screen closes. `screens` gives the first stack of them,
@@ -113,6 +117,7 @@ impl Game {
             sound: Sound::open(),
             window: Window::new(),
             network: self.network,
+            limits: self.limits,
             now: platform::now(),
             elapsed: Duration::ZERO,
             notice: None,

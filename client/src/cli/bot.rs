@@ -10,6 +10,7 @@ use clap::{ArgGroup, Args, value_parser};
 use latehome_bots::{BotCommand, LivePilot};
 use latehome_net::join_code::JoinCode;
 use latehome_net::names;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::MOST_SHIPS;
 use latehome_terminal::{Failure, on_interrupt, pilot_parser};
@@ -63,8 +64,8 @@ enum Report {
 }
 
 impl Bot {
-    pub(crate) fn run(self) -> Result<(), Failure> {
-        let first = self.profile()?;
+    pub(crate) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
+        let first = Profile { limits, ..self.profile()? };
         let route = self.connect.route(&first);
         let nth = |number: u16| Profile {
             name: names::numbered(&first.name, number.into()),

@@ -1,6 +1,7 @@
 //! `latehome host`: a server, with a window on it.
 
 use clap::Args;
+use latehome_shared::limits::ReadLimits;
 use latehome_terminal::Failure;
 
 use super::launch::{enter, person, prepare};
@@ -19,9 +20,9 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub(crate) fn run(self) -> Result<(), Failure> {
-        let options = self.race.prepare(Runner::Window)?;
+    pub(crate) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
+        let options = self.race.prepare(Runner::Window, limits)?;
         prepare()?;
-        enter(Hosted::start_with(person(self.player, self.ready), options)?)
+        enter(Hosted::start_with(person(self.player, self.ready, limits), options)?, limits)
     }
 }

@@ -10,7 +10,8 @@ use clap::{Args, value_parser};
 use latehome_formats::{FileError, map, read_replay, ship};
 use latehome_net::join_code::JoinCode;
 use latehome_net::wire::Role;
-use latehome_shared::map::Course;
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::MapUse;
 use latehome_terminal::{Failure, on_interrupt};
 
 use super::connect;
@@ -80,9 +81,10 @@ pub(crate) struct Replay {
 /// Opens the window on the screen that `first` makes, and runs it until it closes.
 fn run(
     network: Network,
+    limits: ReadLimits,
     first: impl FnOnce(&mut Context) -> Box<dyn Screen> + 'static,
 ) -> Result<(), Failure> {
-    let game = Game::load(network);
+    let game = Game::load(network, limits);
     let fullscreen = game.settings.graphics.fullscreen;
     display::open(fullscreen, game.run(|cx| vec![first(cx)]))?.map_err(Failure::Failed)
 }
@@ -97,33 +99,37 @@ pub(crate) fn menu(
     bind: Option<SocketAddr>,
     discovery: bool,
     serves_browsers: bool,
+    limits: ReadLimits,
 ) -> Result<(), Failure> {
     prepare()?;
-    run(Network { servers: Servers::Any, bind, serves_browsers, discovery }, |_| {
+    run(Network { servers: Servers::Any, bind, serves_browsers, discovery }, limits, |_| {
         Box::new(Menu::default())
     })
 }
 
 impl Join {
-    pub(crate) fn run(self) -> Result<(), Failure> {
+    pub(crate) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
         let design = connect::design(self.ship.as_deref())?;
-        join(Profile { code: self.code, design, ..person(self.name, self.ready) }, &self.connect)
+        join(
+            Profile { code: self.code, design, ..person(self.name, self.ready, limits) },
+            &self.connect,
+        )
     }
 }
 
 impl Watch {
-    pub(crate) fn run(self) -> Result<(), Failure> {
-        join(Profile { role: Role::Spectator, ..person(None, false) }, &self.connect)
+    pub(crate) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
+        join(Profile { role: Role::Spectator, ..person(None, false, limits) }, &self.connect)
     }
 }
 
 impl Practice {
-    pub(crate) fn run(self) -> Result<(), Failure> {
-        let reloader = Reloader::watching(&self.map);
-        let course = Arc::new(map::load(&self.map, Course::for_racing)?);
+    pub(crate) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
+        let reloader = Reloader::watching(&self.map, limits);
+        let course = Arc::new(map::load(&self.map, MapUse::Racing, limits)?);
         let craft = self.ship.as_deref().map(ship::chosen).transpose()?;
         prepare()?;
-        run(Network::joining(Servers::None), |cx| {
+        run(Network::joining(Servers::None), limits, |cx| {
             if let Some(craft) = craft {
                 cx.ship.craft = craft;
             }
@@ -137,8 +143,8 @@ impl Practice {
 }
 
 impl Replay {
-    pub(crate) fn run(self) -> Result<(), Failure> {
-        let replay = read_replay(&self.file)?;
+    pub(crate) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
+        let replay = read_replay(&self.file, limits)?;
         replay
             .verify()
             .map_err(|error| Failure::Failed(FileError::new(&self.file, error).to_string()))?;
@@ -152,32 +158,32 @@ impl Replay {
             None => Box::new(screen),
             Some(folder) => Box::new(FrameExport::new(screen, folder, self.fps)?),
         };
-        run(Network::joining(Servers::None), move |cx| {
+        run(Network::joining(Servers::None), limits, move |cx| {
             cx.viewpoint.set(self.view);
             screen
         })
     }
 }
 
-pub(super) fn person(name: Option<String>, always_ready: bool) -> Profile {
+pub(super) fn person(name: Option<String>, always_ready: bool, limits: ReadLimits) -> Profile {
     let stored = || Settings::read(&Storage::open()).unwrap_or_default().name;
-    Profile { always_ready, ..Profile::person(&name.unwrap_or_else(stored)) }
+    Profile { always_ready, limits, ..Profile::person(&name.unwrap_or_else(stored)) }
 }
 
 fn join(profile: Profile, connect: &Connect) -> Result<(), Failure> {
     prepare()?;
-    let route = connect.route(&profile);
+    let (route, limits) = (connect.route(&profile), profile.limits);
     let profile = Profile { password: connect.password.clone(), ..profile };
-    enter(Connection::by_route(profile, route).map_err(Failure::Failed)?)
+    enter(Connection::by_route(profile, route).map_err(Failure::Failed)?, limits)
 }
 
 /// Opens the window once the server has said yes. A refusal stays in the terminal, beside the
 /// command that needs changing.
-pub(super) fn enter(connection: Connection) -> Result<(), Failure> {
+pub(super) fn enter(connection: Connection, limits: ReadLimits) -> Result<(), Failure> {
     while !INTERRUPTED.load(Ordering::Relaxed) {
         match connection.with(|session| (session.welcome().is_some(), session.ending().cloned())) {
             (true, _) => {
-                return run(Network::joining(Servers::None), |cx| {
+                return run(Network::joining(Servers::None), limits, |cx| {
                     Box::new(Online::new(connection, cx).deciding_the_exit_status(link::complaint))
                 });
             }

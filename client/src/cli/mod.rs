@@ -63,22 +63,22 @@ enum Command {
 /// Runs the command line.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    cli.limits.apply();
+    let limits = cli.limits.limits();
     latehome_terminal::run(|| match cli.command {
         Some(Command::List(command)) => command.run(),
-        Some(Command::Bot(command)) => command.run(),
+        Some(Command::Bot(command)) => command.run(limits),
         #[cfg(feature = "host")]
-        Some(Command::Host(command)) => command.run(),
+        Some(Command::Host(command)) => command.run(limits),
         #[cfg(feature = "window")]
-        Some(Command::Join(command)) => command.run(),
+        Some(Command::Join(command)) => command.run(limits),
         #[cfg(feature = "window")]
-        Some(Command::Watch(command)) => command.run(),
+        Some(Command::Watch(command)) => command.run(limits),
         #[cfg(feature = "window")]
-        Some(Command::Practice(command)) => command.run(),
+        Some(Command::Practice(command)) => command.run(limits),
         #[cfg(feature = "window")]
-        Some(Command::Replay(command)) => command.run(),
+        Some(Command::Replay(command)) => command.run(limits),
         #[cfg(feature = "window")]
-        None => launch::menu(cli.bind, !cli.no_discovery, !cli.no_web),
+        None => launch::menu(cli.bind, !cli.no_discovery, !cli.no_web, limits),
         #[cfg(not(feature = "window"))]
         None => Err(latehome_terminal::Failure::BadInput(
             "this build has no window: use `latehome bot`".to_owned(),

@@ -42,7 +42,11 @@ impl Screen for Guest {
             }
             None => {}
         }
-        match Connection::join(self.profile.clone(), self.address.clone(), Origin::Player) {
+        match Connection::join(
+            Profile { limits: cx.limits, ..self.profile.clone() },
+            self.address.clone(),
+            Origin::Player,
+        ) {
             Ok(connection) => Next::Replace(Box::new(Online::new(connection, cx))),
             Err(why) => {
                 cx.notify(ui::capitalised(why));

@@ -68,7 +68,11 @@ impl HostSetup {
             playlist,
             resume: self.unfinished.clone().filter(|_| is_resuming),
         };
-        let connection = Hosted::start(Profile::person(&cx.settings.name), game, &cx.network);
+        let connection = Hosted::start(
+            Profile { limits: cx.limits, ..Profile::person(&cx.settings.name) },
+            game,
+            &cx.network,
+        );
         let connection =
             connection.map_err(|failure| self.trouble = Some(ui::capitalised(failure)));
         connection.ok().map(|connection| Online::new(connection, cx))

@@ -56,7 +56,7 @@ impl JoinScreen {
     fn go(&mut self, cx: &mut Context, address: Address, origin: Origin) -> Next {
         let role = if self.watching { Role::Spectator } else { Role::Pilot };
         match Connection::join(
-            Profile { role, ..Profile::person(&cx.settings.name) },
+            Profile { role, limits: cx.limits, ..Profile::person(&cx.settings.name) },
             address,
             origin,
         ) {

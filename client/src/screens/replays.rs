@@ -112,7 +112,12 @@ impl Screen for Replays {
             self.form.focus = self.shown.len();
         }
         match chosen {
-            Some(Ok(replay)) => return Next::Open(Box::new(OpeningReplay::of(replay))),
+            Some(Ok(replay)) => {
+                return Next::Open(Box::new(OpeningReplay::of(Replay {
+                    limits: cx.limits,
+                    ..replay
+                })));
+            }
             Some(Err(error)) => cx.notify(error),
             None => {}
         }

@@ -10,10 +10,9 @@ use latehome_shared::flight::{Input, Ship};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::Surroundings;
-use latehome_shared::prediction::{Quarry, Rival};
+use latehome_shared::prediction::{EnemyFlag, Forecast, Rival};
 use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Outcome, ShipId, Standing};
 use latehome_shared::sighting::Sighting;
-use latehome_shared::structure::Forecast;
 use latehome_shared::time::{EarthTime, TICK, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
@@ -331,13 +330,13 @@ impl Flight {
             let missed = if self.late_count.is_none() { 0 } else { (gap / 2 - 1).max(0) };
             self.loss = (1.0 - (1.0 - self.loss) * LOSS_MEMORY.powi(missed)) * LOSS_MEMORY;
             let arena = self.arena.as_ref().map(|news| &news.arena);
-            let quarry = arena.and_then(|arena| Quarry::of(own_ship.id(), arena));
+            let enemy_flag = arena.and_then(|arena| EnemyFlag::of(own_ship.id(), arena));
             let company = company(&self.fleet, &self.sightings, &own.ship);
             own_ship.confirm(
                 tick,
                 own,
                 company,
-                quarry,
+                enemy_flag,
                 self.structures.structures().around(own.ship.position),
             );
             if own_ship.autopilot().is_some() {

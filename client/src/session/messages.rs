@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use latehome_formats::map::Check;
 use latehome_net::wire::{Briefing, Occasion, ToClient};
 use latehome_net::{Timestamp, names};
-use latehome_shared::map::{Course, Map};
+use latehome_shared::map::{Course, Map, MapUse};
 
 use super::{Event, Flight, LastReplay, News, Output, Results, Session, terrain};
 
@@ -16,7 +15,7 @@ impl Session {
             ToClient::Lobby(lobby) => self.news_mut().lobby = Some(*lobby),
             ToClient::Bulletin(bulletin) => self.news_mut().post(now, bulletin),
             ToClient::NextCourse(map, mode) => {
-                let course = Arc::unwrap_or_clone(self.course_for(*map, Course::for_racing)?);
+                let course = Arc::unwrap_or_clone(self.course_for(*map, MapUse::Racing)?);
                 self.news_mut().next_course = Some(Arc::new(course.for_mode(mode)));
             }
             ToClient::Chat(name, words) => self.news_mut().note(now, name, words),
@@ -67,7 +66,7 @@ impl Session {
     }
 
     /// A course of its own for `map`. Terrain is slow to work out, so one that is in hand is copied.
-    fn course_for(&mut self, map: Map, check: Check) -> Option<Arc<Course>> {
+    fn course_for(&mut self, map: Map, purpose: MapUse) -> Option<Arc<Course>> {
         let known = [
             self.built.as_ref(),
             self.news.next_course.as_ref(),
@@ -77,13 +76,16 @@ impl Session {
             .into_iter()
             .flatten()
             .find(|course| course.ground().is_some() && *course.map() == map);
-        let course = same.map_or_else(|| check(map), |course| Ok(Course::clone(course)));
+        let course = same.map_or_else(
+            || Course::checked(map, purpose, self.profile.limits),
+            |course| Ok(Course::clone(course)),
+        );
         course.map(Arc::new).map_err(|error| self.end(terrain::refusal_of(&error))).ok()
     }
 
     fn begin(&mut self, now: Timestamp, briefing: Briefing) -> Option<()> {
-        let check = terrain::check_for(briefing.occasion);
-        let course = self.course_for(briefing.map.clone(), check)?;
+        let purpose = terrain::purpose_of(briefing.occasion);
+        let course = self.course_for(briefing.map.clone(), purpose)?;
         let course = Arc::new(Arc::unwrap_or_clone(course).for_mode(briefing.mode));
         let flight = Flight::new(now, course, briefing, &self.profile)?;
         if flight.own_ship().is_some() && flight.occasion() != Occasion::WarmUp {

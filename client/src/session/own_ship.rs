@@ -7,7 +7,7 @@ use latehome_net::wire::Own;
 use latehome_shared::arena::Flag;
 use latehome_shared::flight::{Input, Latch, Shot, Status};
 use latehome_shared::pilot::{Pilot, Surroundings};
-use latehome_shared::prediction::{Prediction, Quarry, Rival};
+use latehome_shared::prediction::{EnemyFlag, Prediction, Rival};
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
@@ -136,12 +136,12 @@ impl OwnShip {
         tick: Tick,
         own: &Own,
         company: Vec<Rival>,
-        quarry: Option<Quarry>,
+        enemy_flag: Option<EnemyFlag>,
         structures: Structures,
     ) {
         let (was_at, before) = (self.prediction.tick(), self.prediction.ship().position);
         let towed = self.towed_flag();
-        self.prediction.confirm_among(tick, own.ship, company, quarry, structures);
+        self.prediction.confirm_among(tick, own.ship, company, enemy_flag, structures);
         if self.prediction.tick() == was_at {
             self.corrections += self.prediction.ship().position - before;
             if let Some((before, after)) = towed.zip(self.towed_flag()) {

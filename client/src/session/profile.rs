@@ -8,6 +8,7 @@ use latehome_net::seat::{SeatId, SeatKey};
 use latehome_net::wire::Role;
 use latehome_net::{Fingerprint, names};
 use latehome_shared::craft::Design;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::livery::Livery;
 use latehome_shared::pilot::{Pilot, PilotKind};
 use latehome_shared::race::{Fleet, ShipId};
@@ -42,6 +43,8 @@ pub struct Profile {
     pub always_ready: bool,
     /// Whether its datagrams travel by TCP, where a lost packet holds up those behind it.
     pub is_over_tcp: bool,
+    /// The limits on the courses that a server sends.
+    pub limits: ReadLimits,
     /// Who flies, if [`Session::steer`] doesn't.
     pub autopilot: Option<PilotMaker>,
 }
@@ -61,6 +64,7 @@ impl Profile {
             patience: PERSONS_PATIENCE,
             always_ready: false,
             is_over_tcp: false,
+            limits: ReadLimits::Usual,
             autopilot: None,
         }
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use latehome_formats::map::Check;
 use latehome_net::wire::{Occasion, ToClient};
 use latehome_shared::codec;
-use latehome_shared::map::{Course, Map, MapError};
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::{Course, Map, MapError, MapUse};
 
 use super::Ending;
 
@@ -13,7 +13,7 @@ use super::Ending;
 /// [`super::Session::handle_course`] before the message. Otherwise the session builds it.
 pub struct SlowCourse {
     map: Map,
-    check: Check,
+    purpose: MapUse,
 }
 
 impl SlowCourse {
@@ -25,12 +25,14 @@ impl SlowCourse {
             _ => return None,
         };
         let is_slow = !map.terrain.is_empty() && last.is_none_or(|last| *last.map() != map);
-        is_slow.then(|| Self { map, check: check_for(occasion) })
+        is_slow.then(|| Self { map, purpose: purpose_of(occasion) })
     }
 
     /// The course, or the end of the session if the map is refused.
-    pub fn build(self) -> Result<Arc<Course>, Ending> {
-        (self.check)(self.map).map(Arc::new).map_err(|error| refusal_of(&error))
+    pub fn build(self, limits: ReadLimits) -> Result<Arc<Course>, Ending> {
+        Course::checked(self.map, self.purpose, limits)
+            .map(Arc::new)
+            .map_err(|error| refusal_of(&error))
     }
 }
 
@@ -40,8 +42,8 @@ pub(super) fn refusal_of(error: &MapError) -> Ending {
 }
 
 /// The warm-up has no Earth, and anything else must have one or be an arena.
-pub(super) fn check_for(occasion: Occasion) -> Check {
-    if occasion == Occasion::WarmUp { Course::new } else { Course::for_racing }
+pub(super) fn purpose_of(occasion: Occasion) -> MapUse {
+    if occasion == Occasion::WarmUp { MapUse::Flying } else { MapUse::Racing }
 }
 
 #[cfg(test)]
@@ -61,7 +63,9 @@ mod tests {
             BuiltIn::called("canyon").unwrap().course(),
             BuiltIn::called("moon").unwrap().course(),
         );
-        let built = SlowCourse::in_message(&message(&canyon), Some(&moon)).unwrap().build();
+        let built = SlowCourse::in_message(&message(&canyon), Some(&moon))
+            .unwrap()
+            .build(ReadLimits::Usual);
         assert!(built == Ok(canyon.clone()));
         assert!(SlowCourse::in_message(&message(&canyon), Some(&canyon)).is_none());
         assert!(SlowCourse::in_message(&message(&moon), None).is_none());

@@ -1,13 +1,10 @@
 //! The courses of Practice, each of which teaches one thing, and their medals.
 
-use std::sync::{Arc, OnceLock};
-
-use latehome_shared::map::Course;
 use latehome_shared::race::Outcome;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::Millis;
 
-use crate::map::{BuiltIn, built_in};
+use crate::map::BuiltIn;
 
 /// Which clock a run is timed on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +78,8 @@ pub struct Challenge {
 }
 
 impl Challenge {
-    const fn new(map: BuiltIn, ace: u32, subject: &'static str, advice: &'static str) -> Self {
+    const fn new(map: &'static str, ace: u32, subject: &'static str, advice: &'static str) -> Self {
+        let map = BuiltIn::unlisted(map);
         Self { map, subject, advice, clock: Clock::Earth, is_in_cockpit: false, ace: Millis(ace) }
     }
 
@@ -96,72 +94,59 @@ impl Challenge {
     }
 }
 
-/// A map in the campaign's folder, which may have a drawing of the same name.
-macro_rules! map {
-    ($name:literal) => {
-        built_in!(concat!("campaign/", $name), &[])
-    };
-    ($name:literal, drawn) => {
-        built_in!(
-            concat!("campaign/", $name),
-            include_bytes!(concat!("../maps/campaign/", $name, ".svg"))
-        )
-    };
-}
-
 /// In the order that they are meant to be flown.
 pub static CAMPAIGN: [Challenge; 15] = [
     Challenge::new(
-        map!("let-go"),
+        "let-go",
         20_372,
         "Coasting",
         "Hands off: these planets will steer you home, and an early push spoils their aim. Save your \
         one tank until the last of them is behind you.",
     ),
     Challenge::new(
-        map!("slalom"),
+        "slalom",
         21_395,
         "Steering",
         "Red dots end in a crash. Thrust sideways, early and briefly, until they turn blue. Spend \
         the rest of your fuel on speed.",
     ),
     Challenge::new(
-        map!("hairpin", drawn),
+        "hairpin",
         23_792,
         "Braking",
         "Nothing slows you down but your own engine, and this lane doubles back. Thrust backwards \
         long before you see the bend.",
     ),
     Challenge::new(
-        map!("pit-stop"),
+        "pit-stop",
         22_499,
         "Fuel and stars",
         "Arrive at each star empty, and keep thrusting while you are inside its dotted ring. The \
         detour pays for itself.",
     ),
     Challenge::new(
-        map!("kick"),
+        "kick",
         19_304,
         "The boost",
         "Your engine is feeble here, but the tank refills fast. Boost every time that the lamp \
         lights: a boost goes the way that you are thrusting.",
     ),
     Challenge::new(
-        map!("slingshot"),
+        "slingshot",
         18_469,
         "The flyby",
         "A moving black hole gives its speed to a ship that passes close behind it. Steer your dots \
         just behind its outline, and keep them out of the red.",
     ),
     Challenge::new(
-        map!("wrong-side"),
+        "wrong-side",
         26_121,
         "Which side to pass",
         "Pass in front of a moving hole and it holds you back, as these do on the straight line. \
         See which way each is going, and cross behind it.",
     ),
     Challenge::new(
-        map!("clockwork"),
+        "clockwork",
         28_198,
         "Moving holes",
         "These holes swing wide. A dotted outline shows where each will be when you get there, so \
@@ -170,7 +155,7 @@ pub static CAMPAIGN: [Challenge; 15] = [
     Challenge {
         clock: Clock::Ship,
         ..Challenge::new(
-            map!("stay-young"),
+            "stay-young",
             7_887,
             "Time dilation",
             "Here the medals go by your own clock. Near the speed of light, more speed barely \
@@ -178,28 +163,28 @@ pub static CAMPAIGN: [Challenge; 15] = [
         )
     },
     Challenge::new(
-        map!("narrows", drawn),
+        "narrows",
         17_987,
         "Rock",
         "These walls wreck you. Look past each bend, and take the straightest line that the gorge \
         allows.",
     ),
     Challenge::new(
-        map!("bank-shot", drawn),
+        "bank-shot",
         20_373,
         "Bouncing",
         "These walls are springy. Don't brake: hit the slanted corners at full speed, and they turn \
         you for nothing.",
     ),
     Challenge::new(
-        map!("with-the-spin", drawn),
+        "with-the-spin",
         16_055,
         "Spinning holes",
         "No engine can take this bend. Go round the outside of the hole, the way that it spins, and \
         close enough for your dots to point down the next leg.",
     ),
     Challenge::new(
-        map!("against-the-spin", drawn),
+        "against-the-spin",
         16_476,
         "Leaving room",
         "The same bend, but the hole spins against you, and captures from much further out. Go \
@@ -208,7 +193,7 @@ pub static CAMPAIGN: [Challenge; 15] = [
     Challenge {
         is_in_cockpit: true,
         ..Challenge::new(
-            map!("pilots-seat"),
+            "pilots-seat",
             20_949,
             "The cockpit",
             "This one is flown from inside. Up is forwards, down brakes, and left and right steer. \
@@ -216,7 +201,7 @@ pub static CAMPAIGN: [Challenge; 15] = [
         )
     },
     Challenge::new(
-        map!("late-home", drawn),
+        "late-home",
         32_669,
         "Everything",
         "Refuel, cross behind the moving holes, and let the spinning one turn you. Earth is waiting.",

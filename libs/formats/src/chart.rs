@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use latehome_net::names;
 use latehome_shared::flight::Status;
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
+use latehome_shared::names;
 use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::replay::{Playback, Replay, VerifyError};
 use latehome_shared::structure::Mesh;
@@ -56,7 +56,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Round all of `course`.
+    /// The frame round all of `course`.
     pub fn of(course: &Course) -> Self {
         let (min, max) = course.extent(300.0);
         Self { min, size: max - min }
@@ -246,7 +246,7 @@ fn write_course(svg: &mut String, course: &Course, scale: f64) -> fmt::Result {
     arena.spawns.iter().try_for_each(|&spawn| circle(svg, spawn, 4.0 / scale, mark))
 }
 
-/// The first is drawn last, so that it lies on top.
+/// The winner's path is drawn last, so that it lies on top.
 fn write_paths(svg: &mut String, paths: &[Path], scale: f64) -> fmt::Result {
     let mut paths = paths.iter().enumerate().rev();
     paths
@@ -276,7 +276,7 @@ fn write_terrain(svg: &mut String, terrain: &Terrain) -> fmt::Result {
     writeln!(svg, r#""/>"#)
 }
 
-/// As it starts.
+/// Draws a structure as it starts.
 fn write_structure(svg: &mut String, mesh: &Mesh, scale: f64) -> fmt::Result {
     let ([red, green, blue], width) = (mesh.structure().shown_colour(), (0.6 / scale).max(2.0));
     write!(svg, r#"<path stroke="rgb({red},{green},{blue})" stroke-width="{width:.1}" d=""#)?;

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use latehome_net::secret;
 use latehome_shared::contest::{Spec, Venue};
 use latehome_shared::generator::Options;
 use latehome_shared::map::Course;
@@ -25,5 +24,7 @@ pub fn at_venue(spec: &Spec, seed: u64, entry: Option<&Course>) -> Arc<Course> {
 
 /// A seed for someone who hasn't named one.
 pub fn random_seed() -> u64 {
-    (u32::from_le_bytes(secret::random()) % RANDOM_SEEDS).into()
+    let mut bytes = [0; 4];
+    getrandom::getrandom(&mut bytes).expect("the operating system gives random bytes");
+    (u32::from_le_bytes(bytes) % RANDOM_SEEDS).into()
 }

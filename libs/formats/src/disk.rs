@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use latehome_shared::limits;
+use latehome_shared::limits::{ADVICE, ReadLimits};
 use tempfile::NamedTempFile;
 
 use crate::FileError;
@@ -22,30 +22,25 @@ pub fn home_folder() -> Option<PathBuf> {
         .or_else(platform)
 }
 
-/// The most bytes that a kind of file may have.
-#[derive(Clone, Copy)]
-pub(crate) struct SizeLimit {
-    pub(crate) usual: u64,
-    /// With `--allow-large`.
-    pub(crate) lifted: u64,
+/// All of a file, unless it has over `most` bytes.
+pub(crate) fn read(path: &Path, most: u64) -> Result<Vec<u8>, FileError> {
+    read_within(path, most, most, ReadLimits::Usual)
 }
 
-impl SizeLimit {
-    /// A limit that `--allow-large` doesn't change.
-    pub(crate) const fn fixed(bytes: u64) -> Self {
-        Self { usual: bytes, lifted: bytes }
-    }
-}
-
-/// All of a file, unless it is over `limit`.
-pub(crate) fn read(path: &Path, limit: SizeLimit) -> Result<Vec<u8>, FileError> {
-    let most = if limits::are_lifted() { limit.lifted } else { limit.usual };
+/// All of a file, unless it has over the `usual` number of bytes, or with `limits` lifted, over `lifted`.
+pub(crate) fn read_within(
+    path: &Path,
+    usual: u64,
+    lifted: u64,
+    limits: ReadLimits,
+) -> Result<Vec<u8>, FileError> {
+    let most = limits.choose(usual, lifted);
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
         Ok(length) if length as u64 > most => {
             let error =
                 FileError::new(path, format!("it is too large: the limit is {} MiB", most >> 20));
-            Err(if most < limit.lifted { error.advising(limits::ADVICE) } else { error })
+            Err(if most < lifted { error.advising(ADVICE) } else { error })
         }
         Ok(_) => Ok(bytes),
         Err(_) if path.is_dir() => Err(FileError::new(path, "it is a folder, not a file")),
@@ -57,11 +52,11 @@ pub(crate) fn read(path: &Path, limit: SizeLimit) -> Result<Vec<u8>, FileError> 
 }
 
 /// As [`read`], for a file that another file names. That mustn't be a pipe or a device, which may never end.
-pub(crate) fn read_named(path: &Path, limit: SizeLimit) -> Result<Vec<u8>, FileError> {
+pub(crate) fn read_named(path: &Path, most: u64) -> Result<Vec<u8>, FileError> {
     if path.exists() && !path.is_file() {
         return Err(FileError::new(path, "it is not an ordinary file"));
     }
-    read(path, limit)
+    read(path, most)
 }
 
 /// Who may read a new file.

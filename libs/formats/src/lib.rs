@@ -19,7 +19,7 @@ pub mod report;
 pub mod roster;
 pub mod ship;
 mod stored_rules;
-mod structure_table;
+#[cfg(not(target_family = "wasm"))]
 mod svg;
 mod text;
 mod toml_cost;
@@ -31,6 +31,7 @@ use std::path::{Path, PathBuf};
 pub use error::FileError;
 pub use replay::{LARGEST_REPLAY, ReplayFolder, read_replay};
 pub use stored_rules::{StoredCourse, StoredRules, is_default};
+#[cfg(not(target_family = "wasm"))]
 pub use svg::READER_CRASHED;
 pub use text::printable_lines;
 pub use toml_file::{TomlFile, to_toml};

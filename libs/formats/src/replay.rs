@@ -5,24 +5,25 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use latehome_shared::replay::{Replay, Source};
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::replay::{ByteSource, Replay};
 
 use crate::FileError;
-use crate::disk::{self, Readers, SizeLimit};
+use crate::disk::{self, Readers};
 
 /// The most bytes in a replay that has to be held in memory, as one in a browser or from a pipe does.
 pub const LARGEST_REPLAY: u32 = 32 << 20;
-const LARGEST_PIPED: SizeLimit = SizeLimit { usual: LARGEST_REPLAY as u64, lifted: 96 << 20 };
+const LARGEST_LIFTED: u64 = 96 << 20;
 /// A file of more bytes than this stays open, and its inputs are read as they are flown.
 const LARGEST_READ_WHOLE: u64 = 1 << 20;
 
 /// Reads a replay. It may yet fail to verify.
-pub fn read_replay(path: &Path) -> Result<Replay, FileError> {
-    let source: Arc<dyn Source> = match OpenFile::if_large(path) {
+pub fn read_replay(path: &Path, limits: ReadLimits) -> Result<Replay, FileError> {
+    let source: Arc<dyn ByteSource> = match OpenFile::if_large(path) {
         Some(file) => Arc::new(file),
-        None => Arc::new(disk::read(path, LARGEST_PIPED)?),
+        None => Arc::new(disk::read_within(path, LARGEST_REPLAY.into(), LARGEST_LIFTED, limits)?),
     };
-    Replay::read(source).map_err(|error| FileError::new(path, error))
+    Replay::read(source, limits).map_err(|error| FileError::new(path, error))
 }
 
 struct OpenFile {
@@ -40,7 +41,7 @@ impl OpenFile {
     }
 }
 
-impl Source for OpenFile {
+impl ByteSource for OpenFile {
     fn size(&self) -> u64 {
         self.size
     }

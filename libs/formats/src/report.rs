@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use latehome_net::names;
 use latehome_shared::arena::Team;
 use latehome_shared::flight::{Hazard, Ship, Status};
 use latehome_shared::map::Map;
+use latehome_shared::names;
 use latehome_shared::race::{Mode, Outcome, Standing};
 use latehome_shared::replay::Replay;
 use latehome_shared::structure::{LiveStructure, Particle, Structures};
@@ -15,7 +15,7 @@ use latehome_shared::time::Millis;
 use latehome_shared::vector::Vec2;
 use serde::Serialize;
 
-/// Why each bot that was retired from a race was, by its pilot's name.
+/// The reason for each bot's retirement from a race, by its pilot's name.
 pub type Faults = BTreeMap<String, String>;
 
 /// A race's results, ready to print.
@@ -23,7 +23,7 @@ pub type Faults = BTreeMap<String, String>;
 pub struct Results<'a> {
     /// What was raced.
     pub map: &'a Map,
-    /// For what.
+    /// The mode that it was raced in.
     pub mode: Mode,
     /// Best first.
     pub standings: &'a [Standing],
@@ -62,7 +62,7 @@ pub struct ResultRow {
     pub distance_left: u64,
     /// Why its bot was retired, if it was.
     pub fault: Option<String>,
-    /// The rest, in a match.
+    /// The pilot's score, kills, deaths and team, in a match.
     #[serde(flatten)]
     pub fight: Option<FightRow>,
 }
@@ -171,7 +171,7 @@ pub struct ShipState {
     body: Option<BodyState>,
 }
 
-/// The rest of it, in a race where ships have a heading.
+/// Its heading and the state that goes with one, in a race where ships have a heading.
 #[derive(Serialize)]
 struct BodyState {
     nose: Vec2,
@@ -198,7 +198,7 @@ impl From<&Ship> for ShipState {
 }
 
 impl<'a> Results<'a> {
-    /// Those that `race` records, with the `faults` that it doesn't, and where it is kept.
+    /// The results that `race` records, with its bots' `faults` and the place where its replay is kept.
     pub fn of(race: &'a Replay, faults: &'a Faults, replay: Option<&'a Path>) -> Self {
         Self { map: &race.map, mode: race.mode, standings: &race.results, faults, replay }
     }

@@ -7,12 +7,11 @@ use latehome_shared::craft::{Craft, CraftError, Design, LARGEST, OPAQUE};
 use latehome_shared::vector::{Vec2, vec2};
 use serde::Deserialize;
 
-use crate::disk::SizeLimit;
 use crate::{FileError, TomlFile, beside, disk};
 
 const FORMAT: u32 = 1;
 /// The most bytes in a picture's file, and the most pixels along its side, with its empty margins.
-const LARGEST_FILE: SizeLimit = SizeLimit::fixed(16 << 20);
+const LARGEST_FILE: u64 = 16 << 20;
 const LARGEST_SIDE: u32 = 2048;
 
 /// A ship that comes with the game.

@@ -1,7 +1,7 @@
 //! Text as editors really save it.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use latehome_net::names;
+use latehome_shared::names;
 
 /// Reads UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and with any line
 /// endings. It gives `None` for what isn't text.

@@ -1,7 +1,8 @@
 //! The memory that parsing some TOML would take, found without taking it.
 //!
 //! The parser holds every token, every event and the whole tree at once, which for a file of tiny
-//! lists is over a hundred times its size. The costs here are in bytes, and follow the sizes of the
+//! lists is over a hundred times its size. A limit on the file's size alone would have to be about
+//! 1 MiB, and a printed map can be several. The costs here are in bytes, and follow the sizes of the
 //! `toml` crate's own types. The tests of memory check them under a real cap.
 
 use toml_parser::Source;

@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use latehome_shared::limits;
+use latehome_shared::limits::{ADVICE, ReadLimits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::disk::SizeLimit;
 use crate::{FileError, disk, text, toml_cost};
 
-pub(crate) const LARGEST: SizeLimit = SizeLimit::fixed(16 << 20);
+pub(crate) const LARGEST: u64 = 16 << 20;
 /// The most bytes of memory that parsing may take. It is enough for a map with the most triangles.
 const MOST_MEMORY: usize = 330 << 20;
 /// The most characters of a parser's message, which may quote a value of any length.
@@ -25,6 +24,8 @@ pub struct TomlFile {
     pub(super) text: String,
     /// What parsing it takes, in bytes.
     cost: usize,
+    /// `None` for a kind of file that is never rightly large, and whose limits can't be lifted.
+    limits: Option<ReadLimits>,
     /// The offset of each line break, once a fault has needed them.
     line_ends: OnceLock<Vec<u32>>,
 }
@@ -37,20 +38,39 @@ impl TomlFile {
 
     /// As [`TomlFile::read`], for contents already in hand.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
+        Self::new(path, bytes, None)
+    }
+
+    /// As [`TomlFile::read`], for a file that may be large. Whatever it names is read within `limits` too.
+    pub fn read_within(path: &Path, limits: ReadLimits) -> Result<Self, FileError> {
+        Self::new(path, &disk::read(path, LARGEST)?, Some(limits))
+    }
+
+    pub(crate) fn new(
+        path: &Path,
+        bytes: &[u8],
+        limits: Option<ReadLimits>,
+    ) -> Result<Self, FileError> {
         let text =
             text::decode(bytes).ok_or_else(|| FileError::new(path, "it is not a text file"))?;
         let cost = toml_cost::of(&text);
-        let file = Self { path: path.to_owned(), text, cost, line_ends: OnceLock::new() };
+        let file = Self { path: path.to_owned(), text, cost, limits, line_ends: OnceLock::new() };
         file.check_cost(MOST_MEMORY).map(|()| file)
     }
 
     /// Refuses a file that would take over `most` bytes to parse.
     pub(super) fn check_cost(&self, most: usize) -> Result<(), FileError> {
-        if self.cost <= limits::limit(most) {
+        if self.cost <= self.limits().most(most) {
             return Ok(());
         }
         let problem = "it has so many keys and values that reading it would take too much memory";
-        Err(FileError::new(&self.path, problem).advising(limits::ADVICE))
+        let error = FileError::new(&self.path, problem);
+        Err(if self.limits.is_some() { error.advising(ADVICE) } else { error })
+    }
+
+    /// The limits that it was read within.
+    pub fn limits(&self) -> ReadLimits {
+        self.limits.unwrap_or_default()
     }
 
     /// Where it came from.

@@ -16,7 +16,7 @@ const LONGEST_RECOVERED: usize = 64 << 10;
 
 /// One table of a file. Any key that is never asked for is a fault.
 pub struct Keys<'a> {
-    file: &'a TomlFile,
+    pub(crate) file: &'a TomlFile,
     table: &'a DeTable<'a>,
     /// Where the table begins, unless it is the whole file.
     offset: Option<usize>,
@@ -74,7 +74,7 @@ impl<'a> Keys<'a> {
         self.file.error_at(offset.or(self.offset), problem.into())
     }
 
-    /// Notes a fault there.
+    /// Notes a fault at `key`.
     pub fn fault(&mut self, key: &str, problem: impl Into<String>) {
         self.faults.push(self.error(key, problem));
     }

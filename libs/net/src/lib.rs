@@ -8,7 +8,6 @@
 pub mod discovery;
 mod fingerprint;
 pub mod join_code;
-pub mod names;
 pub mod password;
 #[cfg(feature = "sockets")]
 pub mod quic;
@@ -20,3 +19,5 @@ pub mod wire;
 
 pub use fingerprint::Fingerprint;
 pub use timestamp::Timestamp;
+
+pub use latehome_shared::names;

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use latehome_shared::limits;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::pilot::PilotKind;
 
 /// The flag that lifts the limits on what is read. Every command takes it.
@@ -14,11 +14,9 @@ pub struct LimitFlag {
 }
 
 impl LimitFlag {
-    /// Lifts the limits, if the flag was given.
-    pub fn apply(&self) {
-        if self.allow_large {
-            limits::lift();
-        }
+    /// The limits that it asks for.
+    pub fn limits(&self) -> ReadLimits {
+        if self.allow_large { ReadLimits::Lifted } else { ReadLimits::Usual }
     }
 }
 

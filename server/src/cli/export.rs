@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use latehome_formats::{FileError, flight_table, read_replay};
+use latehome_shared::limits::ReadLimits;
 use latehome_terminal::{Failure, print};
 
 #[derive(Debug, Args)]
@@ -16,8 +17,8 @@ pub(super) struct ExportReplay {
 }
 
 impl ExportReplay {
-    pub(super) fn run(self) -> Result<(), Failure> {
-        let replay = read_replay(&self.file)?;
+    pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
+        let replay = read_replay(&self.file, limits)?;
         let moments = flight_table::moments(&replay, self.every).map_err(|error| {
             let fault = FileError::new(&self.file, &error);
             if error.is_over_a_limit() { fault.into() } else { Failure::Failed(fault.to_string()) }

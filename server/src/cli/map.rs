@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use latehome_formats::{FileError, chart, read_replay, to_toml};
+use latehome_shared::limits::ReadLimits;
 use latehome_terminal::{Failure, print};
 
 use super::options::CourseOptions;
@@ -23,13 +24,13 @@ pub(super) struct PrintMap {
 }
 
 impl PrintMap {
-    pub(super) fn run(self) -> Result<(), Failure> {
-        let (spec, map) = self.course.contest()?;
+    pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
+        let (spec, map) = self.course.contest(limits)?;
         let named = spec.course(self.course.seed.unwrap_or(0), map.as_ref());
         let Some(path) = &self.replay else {
             return print(if self.svg { chart::draw(&named, &[]) } else { to_toml(named.map()) });
         };
-        let replay = read_replay(path)?;
+        let replay = read_replay(path, limits)?;
         if (self.course.seed.is_some() || !self.course.map.is_empty()) && *named.map() != replay.map
         {
             let problem = format!("it was flown on another course, {}", replay.map.name);

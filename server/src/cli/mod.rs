@@ -58,17 +58,17 @@ enum Command {
 /// Runs the command line.
 pub fn main() -> ExitCode {
     let Cli { limits, command } = Cli::parse();
-    limits.apply();
+    let limits = limits.limits();
     latehome_terminal::run(|| match command {
-        Command::Serve(command) => command.run(),
-        Command::Simulate(command) => command.run(),
-        Command::Map(command) => command.run(),
-        Command::Trace(command) => command.run(),
-        Command::Verify(command) => command.run(),
-        Command::Export(command) => command.run(),
+        Command::Serve(command) => command.run(limits),
+        Command::Simulate(command) => command.run(limits),
+        Command::Map(command) => command.run(limits),
+        Command::Trace(command) => command.run(limits),
+        Command::Verify(command) => command.run(limits),
+        Command::Export(command) => command.run(limits),
         Command::Ship(command) => command.run(),
-        Command::Tournament(command) => command.run(),
+        Command::Tournament(command) => command.run(limits),
         Command::Admin(command) => command.run(),
-        Command::Worker => worker::run(),
+        Command::Worker => worker::run(limits),
     })
 }

@@ -11,7 +11,8 @@ use latehome_formats::{courses, ship};
 use latehome_net::names;
 use latehome_shared::contest::{Key, Model, Rules, Spec, Venue};
 use latehome_shared::generator::Options;
-use latehome_shared::map::{Course, SEED_LIMIT};
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::{Course, MapUse, SEED_LIMIT};
 use latehome_shared::race::MOST_SHIPS;
 use latehome_terminal::Failure;
 use tracing::{info, warn};
@@ -51,8 +52,8 @@ fn map_help() -> String {
 
 impl<const PARTY: bool> CourseOptions<PARTY> {
     /// The flags laid over `usual`, and the maps that they name.
-    fn over(&self, usual: Spec) -> Result<(Rules, Vec<Course>), Failure> {
-        let load = |path: &PathBuf| map::load(path, Course::for_racing);
+    fn over(&self, usual: Spec, limits: ReadLimits) -> Result<(Rules, Vec<Course>), Failure> {
+        let load = |path: &PathBuf| map::load(path, MapUse::Racing, limits);
         let courses = self.map.iter().map(load).collect::<Result<Vec<_>, _>>()?;
         let venue = if courses.is_empty() { Venue::Generated } else { Venue::File };
         let maps = Vec::from_iter(courses.iter().map(Course::map));
@@ -63,13 +64,13 @@ impl<const PARTY: bool> CourseOptions<PARTY> {
 
 impl CourseOptions {
     /// What is played, and the map if one is named.
-    pub(super) fn contest(&self) -> Result<(Spec, Option<Course>), Failure> {
+    pub(super) fn contest(&self, limits: ReadLimits) -> Result<(Spec, Option<Course>), Failure> {
         if self.map.len() > 1 {
             return Err(Failure::BadInput(
                 "only `serve` and `host` take more than one --map".to_owned(),
             ));
         }
-        self.over(Spec::default()).map(|(rules, mut maps)| (rules.spec, maps.pop()))
+        self.over(Spec::default(), limits).map(|(rules, mut maps)| (rules.spec, maps.pop()))
     }
 }
 
@@ -138,7 +139,7 @@ pub enum Runner {
 
 impl RaceOptions {
     /// Checks the options and opens the files that they name.
-    pub fn prepare(self, runner: Runner) -> Result<runtime::Options, Failure> {
+    pub fn prepare(self, runner: Runner, limits: ReadLimits) -> Result<runtime::Options, Failure> {
         if let Some(players) = self.players.filter(|&players| players > self.max_players) {
             let seats = self.max_players;
             return Err(Failure::BadInput(format!(
@@ -150,7 +151,7 @@ impl RaceOptions {
         let options = if is_named { Options::default() } else { Options::voyage() };
         let ship_file = self.ship.as_deref().map_or(Ok(None), ship::chosen)?;
         let model = if ship_file.is_some() { Model::File } else { Model::Standard };
-        let (rules, maps) = self.course.over(Spec { options, model, ..Spec::default() })?;
+        let (rules, maps) = self.course.over(Spec { options, model, ..Spec::default() }, limits)?;
         if self.players == Some(0) && rules.bots == 0 {
             return Err(Failure::BadInput("--players 0 would race nobody: add --bots".to_owned()));
         }

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 
 use clap::Args;
 use latehome_formats::report::{Results, to_json};
+use latehome_shared::limits::ReadLimits;
 use latehome_terminal::{Failure, on_interrupt, publish};
 use serde::Serialize;
 use tracing::{info, warn};
@@ -48,9 +49,9 @@ enum JsonEvent<'a> {
 }
 
 impl Serve {
-    pub(super) fn run(self) -> Result<(), Failure> {
+    pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
         let (json, data) = (self.json, self.race.data.clone());
-        let (mut service, notices) = Service::start(self.race.prepare(Runner::Headless)?)?;
+        let (mut service, notices) = Service::start(self.race.prepare(Runner::Headless, limits)?)?;
         let remote = service.remote();
         on_interrupt(move || remote.stop())?;
         let lock = data.map(|data| runtime::club::orders::take_orders(&data, service.remote()));

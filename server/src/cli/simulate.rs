@@ -11,6 +11,7 @@ use latehome_formats::report::Results;
 use latehome_formats::{ReplayFolder, disk, ship};
 use latehome_net::names::{self, Names};
 use latehome_shared::craft::Craft;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::SEED_LIMIT;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Fleet, MOST_SHIPS};
@@ -106,9 +107,9 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 }
 
 impl Simulate {
-    pub(super) fn run(self) -> Result<(), Failure> {
+    pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
         let (field, patience) = (self.field()?, Duration::from_secs(self.timeout));
-        let ((spec, map), crafts) = (self.course.contest()?, self.crafts(field.len())?);
+        let ((spec, map), crafts) = (self.course.contest(limits)?, self.crafts(field.len())?);
         let fleet = |seed: u64| {
             let course = spec.course(self.course.seed.unwrap_or(seed), map.as_ref());
             let turn = (seed % field.len() as u64) as u16;

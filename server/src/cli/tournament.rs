@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgGroup, Args, Subcommand};
 use latehome_formats::report::{counted, to_json};
 use latehome_formats::{FileError, disk, read_replay};
+use latehome_shared::limits::ReadLimits;
 use latehome_terminal::{Failure, on_interrupt, print};
 use rayon::prelude::*;
 use serde_json::json;
@@ -73,16 +74,17 @@ pub(super) struct Export {
 }
 
 impl Tournament {
-    pub(super) fn run(self) -> Result<(), Failure> {
+    pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
         match self {
-            Self::Check { file, json } => check(&file, json),
+            Self::Check { file, json } => check(&file, json, limits),
             Self::Run(options) => {
                 on_interrupt(latehome_bots::stop_all)?;
-                TournamentServer::open(&options)?.run()
+                TournamentServer::open(&TournamentOptions { read_limits: limits, ..*options })?
+                    .run()
             }
-            Self::Show { data, http } => stopped::show(&Folder::new(data), http),
+            Self::Show { data, http } => stopped::show(&Folder::new(data).within(limits), http),
             Self::Export(export) => export.run(),
-            Self::Verify { data } => verify_all(&Folder::new(data)),
+            Self::Verify { data } => verify_all(&Folder::new(data).within(limits)),
         }
     }
 }
@@ -109,8 +111,8 @@ impl Export {
     }
 }
 
-fn check(path: &Path, json: bool) -> Result<(), Failure> {
-    let mut file = file::read(path)?;
+fn check(path: &Path, json: bool, limits: ReadLimits) -> Result<(), Failure> {
+    let mut file = file::read(path, limits)?;
     let scratch = tempfile::tempdir()
         .map_err(|error| Failure::Failed(format!("no temporary folder can be made: {error}")))?;
     let copies = Folder::new(scratch.path());
@@ -164,7 +166,7 @@ fn verify_all(folder: &Folder) -> Result<(), Failure> {
     let races = Vec::from_iter(races.filter(|(.., outcome)| !outcome.standings.is_empty()));
     let check = |&(number, seed, outcome): &(u32, Option<u64>, &RaceOutcome)| {
         let path = folder.replay(number);
-        let replay = read_replay(&path)?;
+        let replay = read_replay(&path, folder.limits())?;
         verify::check(&path, &replay)?;
         let is_same = replay.results == outcome.standings
             && replay.map.name == outcome.map

@@ -6,8 +6,9 @@ use clap::{Args, value_parser};
 use latehome_formats::report::{ShipState, StructureState, to_json};
 use latehome_formats::{map, ship};
 use latehome_shared::flight::{Input, Ship, Sky, Status};
-use latehome_shared::map::Course;
-use latehome_shared::structure::{Flown, Structures};
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::MapUse;
+use latehome_shared::structure::{MovedShip, Structures};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_terminal::{Failure, print};
@@ -47,9 +48,9 @@ fn parse_thrust(text: &str) -> Result<Vec2, &'static str> {
 }
 
 impl Trace {
-    pub(super) fn run(self) -> Result<(), Failure> {
+    pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
         let (course, craft) = (
-            map::load(&self.file, Course::new)?,
+            map::load(&self.file, MapUse::Flying, limits)?,
             self.ship.as_deref().map_or(Ok(None), ship::chosen)?,
         );
         let course = craft.map(|craft| course.for_craft(&craft)).unwrap_or(course);
@@ -67,7 +68,7 @@ impl Trace {
             }
             let before = ship;
             ship.step(Input::thrusting(self.thrust), &course, &sky);
-            let flown = Flown { before: &before, ship: &mut ship, course: &course };
+            let flown = MovedShip { before: &before, ship: &mut ship, course: &course };
             structures.step(&mut [flown], &course, &sky);
             sky.advance(&course);
         }

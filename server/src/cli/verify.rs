@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use latehome_formats::report::Results;
 use latehome_formats::{FileError, read_replay};
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::replay::Replay;
 use latehome_terminal::{Failure, print};
 use tracing::info;
@@ -22,10 +23,10 @@ pub(super) struct Verify {
 impl Verify {
     /// One bad file doesn't stop the rest being checked. A file that can't be read as a replay
     /// decides the exit status, even if another fails its check.
-    pub(super) fn run(self) -> Result<(), Failure> {
+    pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
         let (mut unreadable, mut untrue) = (0, 0);
         for path in &self.files {
-            match read_replay(path).map(|replay| (replay.verify(), replay)) {
+            match read_replay(path, limits).map(|replay| (replay.verify(), replay)) {
                 Ok((Ok(()), replay)) => {
                     let faults = Default::default();
                     let results = Results::of(&replay, &faults, Some(path));

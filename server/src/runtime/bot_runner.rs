@@ -7,7 +7,7 @@ use std::path::Path;
 use latehome_bots::{Driver, LivePilot};
 use latehome_shared::flight::{Input, Ship};
 use latehome_shared::pilot::{Pilot, Surroundings};
-use latehome_shared::prediction::{Prediction, Quarry};
+use latehome_shared::prediction::{EnemyFlag, Prediction};
 use latehome_shared::race::{Race, ShipId};
 use latehome_shared::time::Tick;
 use rayon::prelude::*;
@@ -81,12 +81,12 @@ impl Bot {
 
     fn fly(&mut self, ship: Ship, seen: &Glimpse, until: Tick) -> Decision {
         let Glimpse { tick, ships, shots, arena, structures } = seen;
-        let quarry = arena.as_ref().and_then(|arena| Quarry::of(self.id, arena));
+        let enemy_flag = arena.as_ref().and_then(|arena| EnemyFlag::of(self.id, arena));
         self.prediction.confirm_among(
             *tick,
             ship,
             Vec::new(),
-            quarry,
+            enemy_flag,
             structures.around(ship.position),
         );
         ships.iter().for_each(|sighting| self.pilot.sight(*tick, sighting));

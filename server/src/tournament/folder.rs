@@ -2,24 +2,38 @@
 
 use std::path::{Path, PathBuf};
 
+use latehome_shared::limits::ReadLimits;
+
 #[derive(Clone, Debug)]
-pub(crate) struct Folder(PathBuf);
+pub(crate) struct Folder {
+    path: PathBuf,
+    limits: ReadLimits,
+}
 
 impl Folder {
     pub(crate) fn new(path: impl Into<PathBuf>) -> Self {
-        Self(path.into())
+        Self { path: path.into(), limits: ReadLimits::Usual }
+    }
+
+    /// The same folder, whose replays are to be read within `limits`.
+    pub(crate) fn within(self, limits: ReadLimits) -> Self {
+        Self { limits, ..self }
+    }
+
+    pub(crate) fn limits(&self) -> ReadLimits {
+        self.limits
     }
 
     pub(crate) fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     pub(crate) fn database(&self) -> PathBuf {
-        self.0.join("tournament.db")
+        self.path.join("tournament.db")
     }
 
     pub(crate) fn replays(&self) -> PathBuf {
-        self.0.join("replays")
+        self.path.join("replays")
     }
 
     pub(crate) fn replay(&self, race: u32) -> PathBuf {
@@ -29,7 +43,7 @@ impl Folder {
     /// It has a copy of each bot's folder, from which the bot is run. It isn't called `bots`, since
     /// the authors' own folders may be in a folder of that name here.
     pub(crate) fn bot_copies(&self) -> PathBuf {
-        self.0.join("bot-copies")
+        self.path.join("bot-copies")
     }
 
     pub(crate) fn bot_copy(&self, version: &str) -> PathBuf {
@@ -37,15 +51,15 @@ impl Folder {
     }
 
     pub(crate) fn slips(&self) -> PathBuf {
-        self.0.join("slips.html")
+        self.path.join("slips.html")
     }
 
     /// It tells `admin` how to reach the server.
     pub(crate) fn admin_file(&self) -> PathBuf {
-        self.0.join("admin.toml")
+        self.path.join("admin.toml")
     }
 
     pub(crate) fn lock_file(&self) -> PathBuf {
-        self.0.join("lock")
+        self.path.join("lock")
     }
 }

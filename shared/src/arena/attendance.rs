@@ -1,7 +1,6 @@
 //! Who is out of a match, and what that costs them.
 
-use crate::flight::Ship;
-use crate::race::ShipId;
+use crate::flight::{Ship, ShipId};
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// A pilot may be out for this many ticks and lose nothing, which is long enough to reload a page.

@@ -3,11 +3,10 @@
 use bincode::{Decode, Encode};
 
 use super::{Event, Team};
-use crate::flight::{Input, Ship, Sky, Status, Weapon};
+use crate::flight::{Input, Ship, ShipId, Sky, Status, Weapon};
 use crate::map::{ArenaLayout, Course};
-use crate::race::ShipId;
 use crate::random::Digest;
-use crate::structure::{Flown, Link, Particle};
+use crate::structure::{Link, MovedShip, Particle};
 use crate::time::{TICKS_PER_SECOND, Tick};
 use crate::vector::Vec2;
 
@@ -71,7 +70,7 @@ impl Flag {
 
     /// Flies the tick that its `carrier` has just flown with `input`, and drags on that ship. The mass
     /// driver's trigger lets go of it.
-    pub fn tow(&mut self, carrier: Flown<'_>, input: Input, sky: &Sky) -> Option<Event> {
+    pub fn tow(&mut self, carrier: MovedShip<'_>, input: Input, sky: &Sky) -> Option<Event> {
         let (course, layout) = (carrier.course, carrier.course.arena()?);
         if input.trigger() == Some(Weapon::Driver) || carrier.ship.status != Status::Flying {
             let dropped = self.free(sky.tick(), None);

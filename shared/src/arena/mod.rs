@@ -10,15 +10,16 @@ mod tally;
 
 use attendance::Attendance;
 pub use flag::{Flag, FlagState};
-pub(crate) use spawn::{spawned, starts};
-pub use tally::{Event, Fighter, Tally, Team};
+pub use tally::{Event, Fighter, Tally};
 
-use crate::flight::{Input, Ship, Shot, Sky, Status};
+use crate::contact::Mover;
+use crate::fleet::{Entrant, Fleet};
+use crate::flight::{Input, Ship, ShipId, Shot, Sky, Status};
 use crate::map::RulesVersion;
-use crate::race::contact::Mover;
-use crate::race::{Entrant, Fleet, Outcome, ShipId};
+pub use crate::map::Team;
+use crate::outcome::Outcome;
 use crate::random::Digest;
-use crate::structure::Flown;
+use crate::structure::MovedShip;
 use crate::time::{Millis, Tick};
 use crate::vector::Vec2;
 
@@ -73,7 +74,7 @@ impl Arena {
             let event = match flag.carrier() {
                 Some(id) => {
                     let (before, ship) = (&round.before[id.index()], &mut ships[id.index()]);
-                    let carrier = Flown { before, ship, course: round.fleet.course_of(id) };
+                    let carrier = MovedShip { before, ship, course: round.fleet.course_of(id) };
                     flag.tow(carrier, round.inputs[id.index()], sky)
                 }
                 None => flag.drift(round.fleet.course(), sky),

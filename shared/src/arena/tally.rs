@@ -2,52 +2,16 @@
 
 use bincode::{Decode, Encode};
 
-use crate::flight::{Blow, Hazard};
+use crate::fleet::Fleet;
+use crate::flight::{Blow, Hazard, ShipId};
+use crate::map::Team;
 use crate::mode::{Mode, RankRule};
-use crate::race::{Fleet, Outcome, ShipId};
+use crate::outcome::Outcome;
 use crate::random::Digest;
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// If nobody takes the lead in this many ticks of overtime, the match is a draw.
 const OVERTIME: u32 = 60 * TICKS_PER_SECOND;
-
-/// The two sides. They are named for marks that can be told apart without colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-pub enum Team {
-    /// It has the first of the map's bases.
-    Sun,
-    /// It has the second.
-    Moon,
-}
-
-impl Team {
-    /// Both.
-    pub const ALL: [Self; 2] = [Self::Sun, Self::Moon];
-
-    /// Its index in a list that has an item a team.
-    pub fn index(self) -> usize {
-        self as usize
-    }
-
-    /// Its enemy.
-    #[must_use]
-    pub fn other(self) -> Self {
-        Self::ALL[1 - self.index()]
-    }
-
-    /// What it is called in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Sun => "sun",
-            Self::Moon => "moon",
-        }
-    }
-
-    /// The side of the place on the start line that has this number.
-    pub(super) fn of_slot(slot: usize) -> Self {
-        Self::ALL[slot % 2]
-    }
-}
 
 /// Something that everyone in a match should hear of. A flag is named by the team that defends it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]

@@ -2,8 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::Craft;
-use crate::map::ShipRules;
+use super::{Craft, ShipRules};
 use crate::polygon::Polygon;
 
 /// The opaque pixels and the mass of a craft that flies as the standard ship does.
@@ -13,24 +12,24 @@ const STANDARD_MASS: f64 = 120.0;
 /// What a ship has beyond its [`ShipRules`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Build {
-    /// About its centre of mass, with its nose along +x.
+    /// Its hull, about its centre of mass, with its nose along +x.
     pub hull: Polygon,
-    /// How far that reaches from the centre.
+    /// How far the hull reaches from the centre.
     pub reach: f64,
     /// Its moment of inertia over its mass. Fuel is spread as the ship's own mass is.
     pub gyration: f64,
     /// What it takes to destroy it, as a multiple of the standard ship's.
     pub toughness: f64,
-    /// The force of its engine and its guns, likewise.
+    /// The force of its engine and its guns, as a multiple of the standard ship's.
     pub power: f64,
-    /// The size of its tank, likewise.
+    /// The size of its tank, as a multiple of the standard ship's.
     pub stores: f64,
     /// Whether it is a craft's, and so looks different from different sides.
     pub is_drawn: bool,
 }
 
 impl Build {
-    /// A disc.
+    /// The standard ship's build, which is a disc.
     pub fn standard(rules: &ShipRules) -> Self {
         let (hull, gyration) = (Polygon::round(rules.radius), rules.radius * rules.radius / 2.0);
         Self {
@@ -48,7 +47,7 @@ impl Build {
 /// How a craft flies, in multiples of the standard ship's figures.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Performance {
-    /// With a full tank.
+    /// Its acceleration with a full tank.
     pub acceleration: f64,
     /// The speed that a tank gives.
     pub range: f64,
@@ -62,7 +61,7 @@ impl Performance {
 }
 
 impl Craft {
-    /// Under the usual rules for ships.
+    /// How the craft flies, under the usual rules for ships.
     pub fn performance(&self) -> Performance {
         let standard = ShipRules::default();
         let (rules, build) = self.fit(&standard);

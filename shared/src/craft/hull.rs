@@ -9,7 +9,8 @@ fn turn(a: Corner, b: Corner, c: Corner) -> i32 {
     (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 }
 
-/// Clockwise on the screen, by Andrew's monotone chain. If it has too many corners, it loses those that
+/// The hull, clockwise on the screen, by Andrew's monotone chain. If it has too many corners, it loses those
+/// that
 /// take the least area with them.
 pub(super) fn around(pixels: &[Corner]) -> Vec<Corner> {
     let mut corners = Vec::from_iter(

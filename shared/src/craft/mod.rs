@@ -3,6 +3,7 @@
 
 mod build;
 mod hull;
+mod rules;
 
 use std::ops::RangeInclusive;
 
@@ -12,6 +13,7 @@ use crate::limits;
 use crate::polygon::Polygon;
 use crate::vector::{Vec2, vec2};
 pub use build::{Build, Performance};
+pub use rules::ShipRules;
 
 /// The most pixels along a picture's side.
 pub const LARGEST: usize = 128;
@@ -130,7 +132,7 @@ impl Craft {
         [self.design.width, (self.design.pixels.len() / usize::from(self.design.width)) as u16]
     }
 
-    /// With an empty tank.
+    /// Its mass, with an empty tank.
     pub fn mass(&self) -> f64 {
         self.design.density * f64::from(self.area)
     }
@@ -140,12 +142,12 @@ impl Craft {
         self.centre
     }
 
-    /// Its moment of inertia about that.
+    /// Its moment of inertia about its centre of mass.
     pub fn inertia(&self) -> f64 {
         self.inertia
     }
 
-    /// Its convex hull, about that too.
+    /// Its convex hull, about its centre of mass.
     pub fn hull(&self) -> &Polygon {
         &self.hull
     }

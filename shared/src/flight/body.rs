@@ -3,15 +3,14 @@
 
 use bincode::{Decode, Encode};
 
-use super::{Hazard, Input, Ship, Status, Weapon};
+use super::{Hazard, Input, Ship, ShipId, Status, Weapon};
 use crate::map::Course;
 use crate::polygon::Polygon;
-use crate::race::ShipId;
 use crate::random::Digest;
 use crate::time::{TICKS_PER_SECOND, Tick};
 use crate::vector::{Vec2, greater, lesser, vec2};
 
-/// In radians a tick.
+/// The fastest that a ship spins, in radians a tick.
 pub(crate) const FASTEST_SPIN: f64 = 0.5;
 
 /// A ship remembers a blow for this many ticks. A wreck within that time is the striker's doing.
@@ -20,9 +19,9 @@ const BLOW_MEMORY: u16 = 6 * TICKS_PER_SECOND as u16;
 /// One ship has shot or rammed another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Blow {
-    /// Which did it.
+    /// The ship that struck.
     pub by: ShipId,
-    /// With which gun, or else with its hull.
+    /// The gun that it used, or `None` if it rammed.
     pub weapon: Option<Weapon>,
     /// How many ticks the struck ship has flown since.
     pub age: u16,
@@ -35,7 +34,7 @@ pub struct RigidBody {
     pub nose: Vec2,
     /// In radians a tick, clockwise on the screen.
     pub spin: f64,
-    /// It is destroyed at 1.
+    /// The damage taken. The ship is destroyed at 1.
     pub damage: f64,
     /// Ticks until it can fire again.
     pub reload: u16,
@@ -43,12 +42,12 @@ pub struct RigidBody {
     pub truce: u16,
     /// What it fired in the last tick.
     pub fired: Option<Weapon>,
-    /// The last that it took, if that was lately.
+    /// The last blow that the ship took, while it still remembers it.
     pub blow: Option<Blow>,
 }
 
 impl RigidBody {
-    /// That of a ship that is starting or respawning, if `course` calls for one.
+    /// The body of a ship that is starting or respawning, if `course` calls for one.
     pub fn fresh(course: &Course) -> Option<Self> {
         (course.is_fight() || course.build().is_drawn).then(|| {
             let nose =

@@ -22,7 +22,8 @@ pub(super) fn first_touch(
     touches.min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-/// The lanes in which that way may touch a mass of any kind, or cross a wall. It errs towards yes.
+/// The lanes in which a ship's straight path may touch a mass of any kind, or cross a wall. It errs towards
+/// yes.
 #[inline(always)]
 pub(super) fn may_touch<R: Real>(
     field: &Field<'_, R>,

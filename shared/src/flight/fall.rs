@@ -21,7 +21,8 @@ pub(crate) struct Fall {
 }
 
 impl Fall {
-    /// From a position and a proper velocity, through the tick that `sky` shows. It is `None` where a
+    /// The fall from a position and a proper velocity, through the tick that `sky` shows. It is `None` where
+    /// a
     /// hole would capture a ship.
     pub(crate) fn from(
         [position, velocity]: [Vec2; 2],

@@ -5,7 +5,8 @@ use super::motion::Motion;
 use crate::real::{Mask, Real};
 use crate::vector::lesser;
 
-/// `end`, which ends a whole tick, with the fuel gained in it: a trickle anywhere, and more beside a star.
+/// Adds to `end`, the state after a whole tick, the fuel gained in that tick: a trickle anywhere, and more
+/// beside a star.
 #[inline(always)]
 pub(super) fn topped_up<R: Real>(end: Motion<R>, field: &Field<'_, R>) -> Motion<R> {
     let rules = &field.course.map().ship;

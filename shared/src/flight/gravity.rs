@@ -31,7 +31,7 @@ pub(super) struct Field<'a, R: Real = f64> {
 struct Near<R> {
     first: R,
     last: R,
-    /// The run that holds every lane's.
+    /// The shortest run of masses that holds the runs of all the lanes.
     indices: Range<usize>,
 }
 
@@ -114,7 +114,7 @@ impl<R: Real> Newtonian<R> {
 /// Body 0, seen from a ship in its zone.
 #[derive(Clone, Copy)]
 struct Well<R: Real> {
-    /// The lanes that are in a zone. The rest means nothing in the others.
+    /// The lanes whose ship is in a zone. In other lanes the remaining fields mean nothing.
     holds: R::Mask,
     mass: R,
     zone: R,
@@ -127,7 +127,7 @@ struct Well<R: Real> {
 }
 
 impl<R: Real> Well<R> {
-    /// The one with the greater M / r, or this one if they are level.
+    /// Whichever body has the greater M / r, or this one if they are level.
     #[inline(always)]
     fn deeper(self, other: Self) -> Self {
         let is_deeper = (other.mass * self.distance).is_above(self.mass * other.distance);
@@ -223,7 +223,7 @@ impl<'a, R: Real> Field<'a, R> {
         self.near.indices.clone().zip(&self.course.masses()[self.near.indices.clone()])
     }
 
-    /// The lanes for which mass number `index` is one of those.
+    /// The lanes whose ship is near mass number `index`.
     #[inline(always)]
     pub(super) fn is_near(&self, index: usize) -> R::Mask {
         let index = f64::from(index as u32);

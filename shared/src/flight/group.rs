@@ -24,22 +24,22 @@ const FEWEST: usize = 3;
 pub struct InstructionSet(Level);
 
 /// A ship that has taken its input, and has yet to move.
-struct Member<'a> {
+struct ReadyShip<'a> {
     ship: &'a mut Ship,
     throttle: Throttle,
 }
 
-/// Up to [`LANES`] of some members.
-struct Group<'a, 'b> {
-    members: &'b mut [Member<'a>],
-    places: &'b [Place],
+/// Up to [`LANES`] ships that fly together.
+struct LaneGroup<'a, 'b> {
+    members: &'b mut [ReadyShip<'a>],
+    places: &'b [SortKey],
 }
 
 /// A member's x in whole px, and then its index. As one number, it sorts several times as fast.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place(i64);
+struct SortKey(i64);
 
-impl Place {
+impl SortKey {
     fn new(index: usize, ship: &Ship) -> Self {
         Self(i64::from(ship.position.x as i32) << 32 | index as i64)
     }
@@ -58,12 +58,12 @@ impl Ship {
 }
 
 impl InstructionSet {
-    /// The fastest. It is plain code where there is none of use.
+    /// The fastest instruction set on this processor, or plain code if none is of use.
     pub fn best() -> Self {
         Self(Level::new())
     }
 
-    /// Each one that flight can use here, with its name, for tests and benchmarks.
+    /// Each instruction set that flight can use here, with its name, for tests and benchmarks.
     pub fn all() -> Vec<(&'static str, Self)> {
         let levels: [(_, Option<Level>); _] = [
             #[cfg(target_arch = "x86_64")]
@@ -88,8 +88,8 @@ impl InstructionSet {
         let (mut members, mut places) = (Vec::with_capacity(room), Vec::with_capacity(room));
         for (ship, input) in ships {
             if let Some(throttle) = ship.take_input(input, course, sky) {
-                places.push(Place::new(members.len(), ship));
-                members.push(Member { ship, throttle });
+                places.push(SortKey::new(members.len(), ship));
+                members.push(ReadyShip { ship, throttle });
             }
         }
         // A group does all the work that any of its lanes needs, so neighbours go together.
@@ -97,11 +97,11 @@ impl InstructionSet {
             places.sort_unstable();
         }
         for places in places.chunks(LANES) {
-            self.fly(&mut Group { members: &mut members, places }, course, sky);
+            self.fly(&mut LaneGroup { members: &mut members, places }, course, sky);
         }
     }
 
-    fn fly(self, group: &mut Group<'_, '_>, course: &Course, sky: &Sky) {
+    fn fly(self, group: &mut LaneGroup<'_, '_>, course: &Course, sky: &Sky) {
         let flown = match self.0 {
             _ if group.places.len() < FEWEST => 0,
             #[cfg(target_arch = "x86_64")]
@@ -114,7 +114,7 @@ impl InstructionSet {
         };
         for (lane, place) in group.places.iter().enumerate() {
             if flown & (1 << lane) == 0 {
-                let Member { ship, throttle } = &mut group.members[place.index()];
+                let ReadyShip { ship, throttle } = &mut group.members[place.index()];
                 ship.fly(*throttle, course, sky);
             }
         }
@@ -122,7 +122,12 @@ impl InstructionSet {
 }
 
 /// Flies those of `group` that meet nothing in this tick, and gives a bit for each of them.
-fn fly_together<S: Simd>(simd: S, group: &mut Group<'_, '_>, course: &Course, sky: &Sky) -> u64 {
+fn fly_together<S: Simd>(
+    simd: S,
+    group: &mut LaneGroup<'_, '_>,
+    course: &Course,
+    sky: &Sky,
+) -> u64 {
     simd.vectorize(
         #[inline(always)]
         || {
@@ -182,8 +187,8 @@ fn through_open_space<R: Real>(
 #[inline(always)]
 fn gather<S: Simd>(
     simd: S,
-    all: &[&Member<'_>; LANES],
-    of: impl Fn(&Member<'_>) -> f64,
+    all: &[&ReadyShip<'_>; LANES],
+    of: impl Fn(&ReadyShip<'_>) -> f64,
 ) -> Lanes<S> {
     Lanes::new(simd, from_fn(|lane| of(all[lane])))
 }
@@ -191,8 +196,8 @@ fn gather<S: Simd>(
 #[inline(always)]
 fn gather_vectors<S: Simd>(
     simd: S,
-    all: &[&Member<'_>; LANES],
-    of: impl Fn(&Member<'_>) -> Vec2,
+    all: &[&ReadyShip<'_>; LANES],
+    of: impl Fn(&ReadyShip<'_>) -> Vec2,
 ) -> Vector<Lanes<S>> {
     Vector { x: gather(simd, all, |each| of(each).x), y: gather(simd, all, |each| of(each).y) }
 }

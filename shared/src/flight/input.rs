@@ -21,7 +21,7 @@ const AIM_STEPS: f64 = 256.0;
 pub struct Input {
     pub(crate) thrust: [i8; 2],
     pub(crate) boost: Option<Direction>,
-    /// In [`AIM_STEPS`] from +x towards +y.
+    /// Where to point the nose, in [`AIM_STEPS`] from +x towards +y.
     pub(crate) aim: Option<u8>,
     pub(crate) trigger: Option<Weapon>,
     pub(crate) rescue: Option<Rescue>,
@@ -32,7 +32,7 @@ pub struct Input {
 pub(super) struct Throttle<R = f64>(pub(super) Vector<R>);
 
 impl<R: Real> Throttle<R> {
-    /// Of length 1 at most.
+    /// The thrust, of length 1 at most.
     #[inline(always)]
     pub(super) fn thrust(self) -> Vector<R> {
         (self.0 / self.0.x.like(FULL_THRUST)).capped(1.0)
@@ -45,7 +45,7 @@ enum Buttons {
     None,
     Boost(Direction),
     Armed(Option<Direction>, Option<u8>, Option<Weapon>),
-    /// A ship that takes this has no use for the other buttons.
+    /// A ship that asks for a rescue has no use for the other buttons.
     Rescue(Rescue),
 }
 
@@ -140,7 +140,7 @@ impl Input {
         Self { boost, ..self }
     }
 
-    /// The same, turning the nose along `aim` rather than the thrust, if that has a direction.
+    /// The same input, turning the nose along `aim` rather than the thrust. A zero `aim` counts as none.
     #[must_use]
     pub fn with_aim(self, aim: Option<Vec2>) -> Self {
         Self { aim: aim.filter(|&aim| aim != Vec2::ZERO).map(Self::bearing), ..self }
@@ -157,7 +157,7 @@ impl Input {
         libm::round(vec2(1.0, 0.0).angle_to(way) / TAU * AIM_STEPS) as i32 as u8
     }
 
-    /// The unit vector that such a byte stands for.
+    /// The unit vector that a [`Self::bearing`] stands for.
     pub(crate) fn way(bearing: u8) -> Vec2 {
         Vec2::from_angle(f64::from(bearing) / AIM_STEPS * TAU)
     }
@@ -205,7 +205,7 @@ pub struct Latch {
     next: Input,
     /// Whether `next` has a thrust that began since the last tick.
     fresh: bool,
-    /// Likewise for its trigger.
+    /// Whether `next` has a trigger that was pulled since the last tick.
     pulled: bool,
 }
 

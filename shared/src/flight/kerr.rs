@@ -70,7 +70,7 @@ pub(super) struct Geodesic<R: Real> {
 }
 
 impl<R: Real> Geodesic<R> {
-    /// For a ship that is `offset` from `hole`, with proper velocity `velocity`.
+    /// The effect on a ship that is `offset` from `hole`, with proper velocity `velocity`.
     #[inline(always)]
     pub(super) fn at(
         hole: Hole<R>,

@@ -7,7 +7,7 @@ use fearless_simd::{f64x8, mask64x8};
 
 use crate::real::{Arithmetic, Mask, Real};
 
-/// That is one register of AVX-512, two of AVX2 or four of NEON.
+/// Eight lanes fill one register of AVX-512, two of AVX2 or four of NEON.
 pub(super) const LANES: usize = 8;
 
 /// `S` is an instruction set, and a value of it is proof that this processor has it.

@@ -7,6 +7,7 @@ mod fuel;
 mod gravity;
 #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(dead_code))]
 mod group;
+mod id;
 mod input;
 mod kerr;
 mod lanes;
@@ -21,6 +22,7 @@ pub(crate) use body::FASTEST_SPIN;
 pub use body::{Blow, RigidBody};
 pub(crate) use fall::Fall;
 pub use group::InstructionSet;
+pub use id::{MOST_SHIPS, ShipId};
 pub use input::{Direction, Input, Latch, Rescue};
 pub(crate) use obstacles::is_open;
 pub use ship::{Hazard, Ship, Status};

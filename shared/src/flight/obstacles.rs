@@ -10,7 +10,8 @@ use crate::vector::{Vec2, Vector, greater};
 
 /// A ship stops this many px short of what it hits, so that rounding never leaves it inside.
 const SKIN: f64 = 0.01;
-/// How far a ship that is pressed against a surface rises from it in each step, for the same reason.
+/// How far a ship that is pressed against a surface rises from it in each step, so that rounding never leaves
+/// it inside.
 const LIFT: f64 = SKIN / 10.0;
 /// A ship that meets more surfaces than this in one step is wedged, and stays where it is.
 const MOST_BOUNCES: usize = 6;
@@ -26,7 +27,7 @@ pub(super) struct Leg {
 
 struct Hit {
     touch: Touch,
-    /// The surface's, in px a tick.
+    /// The velocity of the surface, in px a tick.
     velocity: Vec2,
     surface: Surface,
 }

@@ -11,7 +11,7 @@ const LANES_EACH_SIDE: i32 = 20;
 
 /// Multiples of the setback tried, where every lane is blocked at the one before.
 const SETBACKS: [f64; 4] = [1.0, 1.5, 2.0, 3.0];
-/// The same among terrain, where the way back may bend out of sight.
+/// Multiples of the setback tried among terrain, where the way back may bend out of sight.
 const TERRAIN_SETBACKS: [f64; 4] = [1.0, 1.6, 0.5, 0.15];
 const TERRAIN_LANES: i32 = 5;
 /// Headings tried to each side of the way to Earth, and the radians between them.

@@ -6,9 +6,8 @@ use super::gravity::{Field, Pull};
 use super::input::Throttle;
 use super::motion::{self, Burn, Motion};
 use super::obstacles::{self, Leg};
-use super::{Input, Rescue, RigidBody, Sky, collision, fuel, respawn};
+use super::{Input, Rescue, RigidBody, ShipId, Sky, collision, fuel, respawn};
 use crate::map::{BodyKind, Course, Landmark, ShipRules, Walls};
-use crate::race::ShipId;
 use crate::random::Digest;
 use crate::time::{EarthTime, ShipTime, Tick};
 use crate::vector::{Vec2, greater};
@@ -30,7 +29,7 @@ pub struct Ship {
     pub crashes: u32,
     /// Whether it is in flight.
     pub status: Status,
-    /// Its heading and the rest, in a race that needs them.
+    /// Its heading, spin, damage and guns, in a race that needs them.
     pub body: Option<RigidBody>,
 }
 
@@ -41,9 +40,9 @@ pub enum Status {
     Flying,
     /// Waiting to respawn, or out of the race if the rules have no respawn.
     Wrecked {
-        /// The tick in which it happened.
+        /// The tick in which the ship was wrecked.
         during: Tick,
-        /// What did it.
+        /// What wrecked it.
         by: Hazard,
     },
     /// It touched Earth at this time.
@@ -61,7 +60,7 @@ pub enum Hazard {
     Terrain,
     /// Being shot down, by this ship.
     Shot(ShipId),
-    /// Being rammed, by this one.
+    /// Being rammed, by this ship.
     Ship(ShipId),
     /// Its own pilot, who was stuck and asked for this. A ship that has given up never returns,
     /// unless it is in a match and asks to respawn.
@@ -91,7 +90,7 @@ impl Ship {
         }
     }
 
-    /// All of a tick but the flight itself. If there is to be one, it gives the throttle for that.
+    /// Does all of a tick but the flight itself, and gives the throttle if the ship is to fly.
     #[inline]
     pub(super) fn take_input(
         &mut self,

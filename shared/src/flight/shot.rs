@@ -6,9 +6,8 @@ use serde::Deserialize;
 use super::gravity::Field;
 use super::input::Throttle;
 use super::motion::{self, Burn, Motion};
-use super::{Input, Ship, Sky, Status, collision, is_open};
+use super::{Input, Ship, ShipId, Sky, Status, collision, is_open};
 use crate::map::{Course, Gun, WeaponRules};
-use crate::race::ShipId;
 use crate::random::Digest;
 use crate::time::Tick;
 use crate::vector::Vec2;
@@ -24,7 +23,7 @@ pub enum Weapon {
 }
 
 impl Weapon {
-    /// Both.
+    /// Both guns.
     pub const ALL: [Self; 2] = [Self::Beam, Self::Driver];
 }
 
@@ -45,7 +44,7 @@ pub struct Shot {
     pub owner: ShipId,
     /// The first tick through which it flies.
     pub born: Tick,
-    /// From which gun.
+    /// The gun that fired it.
     pub weapon: Weapon,
     /// In px.
     pub position: Vec2,

@@ -3,7 +3,7 @@
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
-use crate::arena::Team;
+use super::Team;
 use crate::time::TICKS_PER_SECOND;
 use crate::vector::Vec2;
 

@@ -4,8 +4,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{Body, BodyKind, Course, FORMAT, Landmark, Map, SEED_LIMIT};
-use crate::arena::Team;
+use super::{Body, BodyKind, Course, FORMAT, Landmark, Map, SEED_LIMIT, Team};
 use crate::limits;
 use crate::terrain::{FURTHEST, MOST_TERRAINS, MOST_TRIANGLES, Terrain, TooCostly};
 use crate::time::{EarthTime, TICKS_PER_SECOND};
@@ -112,7 +111,7 @@ pub(super) fn values(map: &Map) -> Result<(), MapError> {
     rules(map)?;
     options(map)?;
     terrain(&map.terrain)?;
-    crate::structure::check_totals(&map.structures)?;
+    super::structure::check_totals(&map.structures)?;
     key("start.position").vector(map.start.position)?;
     key("start.velocity").vector(map.start.velocity)?;
     if let Some(earth) = map.earth {

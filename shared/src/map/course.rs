@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::check::{self, MapError};
 use super::route::Route;
-use super::{ArenaLayout, BodyKind, Map, Orbit, RulesVersion, Surface, spin};
+use super::{ArenaLayout, BodyKind, Map, Mesh, Orbit, RulesVersion, Surface, spin};
 use crate::craft::{Build, Craft};
+use crate::limits::ReadLimits;
 use crate::mode::{FightRule, Mode};
-use crate::structure::Mesh;
 use crate::terrain::{Ground, TooCostly};
 use crate::time::EarthTime;
 use crate::vector::{Vec2, bounding, greater, vec2};
@@ -17,6 +17,7 @@ use crate::vector::{Vec2, bounding, greater, vec2};
 pub struct Course {
     map: Map,
     rules_version: RulesVersion,
+    limits: ReadLimits,
     mode: Mode,
     masses: Arc<[Mass]>,
     /// The terrain. It is slow to make, so courses that differ only in their rules or ship share it.
@@ -26,6 +27,15 @@ pub struct Course {
     build: Build,
     /// The radius of the standard ship, even if this is a craft's course.
     standard_radius: f64,
+}
+
+/// What a map must be fit for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapUse {
+    /// Flying about, which needs no Earth.
+    Flying,
+    /// A contest, which needs an Earth or an arena.
+    Racing,
 }
 
 /// Anything that pulls on a ship or stops it: a body, or Earth.
@@ -82,8 +92,18 @@ impl Mass {
 }
 
 impl Course {
-    /// Checks that `map` can be flown. It need not have an Earth.
+    /// Checks that `map` can be flown, within the usual limits.
     pub fn new(map: Map) -> Result<Self, MapError> {
+        Self::checked(map, MapUse::Flying, ReadLimits::Usual)
+    }
+
+    /// Checks that `map` can be raced, within the usual limits.
+    pub fn for_racing(map: Map) -> Result<Self, MapError> {
+        Self::checked(map, MapUse::Racing, ReadLimits::Usual)
+    }
+
+    /// Checks that `map` is fit for `purpose`, within `limits`.
+    pub fn checked(map: Map, purpose: MapUse, limits: ReadLimits) -> Result<Self, MapError> {
         check::values(&map)?;
         let physics = map.physics;
         let mass = |landmark, centre, orbit, mass, radius: f64, spin| Mass {
@@ -114,9 +134,11 @@ impl Course {
         let meshes = map.structures.iter().enumerate();
         let meshes = meshes.map(|(index, structure)| Mesh::new(index, structure).map(Arc::new));
         let meshes = meshes.collect::<Result<_, _>>()?;
-        let ground = (!map.terrain.is_empty()).then(|| Ground::new(&map.terrain)).transpose()?;
+        let ground =
+            (!map.terrain.is_empty()).then(|| Ground::new(&map.terrain, limits)).transpose()?;
         let course = Self {
             rules_version: RulesVersion::LATEST,
+            limits,
             mode: Mode::Race,
             masses: bodies.chain(earth).collect(),
             ground: ground.map(Arc::new),
@@ -127,14 +149,15 @@ impl Course {
             map,
         };
         check::start(&course)?;
+        if purpose == MapUse::Racing {
+            check::goal(&course.map)?;
+        }
         Ok(course)
     }
 
-    /// Checks that `map` can be raced: as [`Course::new`], and it must have an Earth or be an arena.
-    pub fn for_racing(map: Map) -> Result<Self, MapError> {
-        let course = Self::new(map)?;
-        check::goal(&course.map)?;
-        Ok(course)
+    /// The limits that it was checked within, which hold for its fleets and its replays too.
+    pub fn limits(&self) -> ReadLimits {
+        self.limits
     }
 
     /// The same course under the rules of `version`, as a replay names them.

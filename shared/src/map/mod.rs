@@ -9,6 +9,8 @@ mod options;
 mod route;
 mod rules;
 mod spin;
+mod structure;
+mod team;
 
 use std::f64::consts::TAU;
 
@@ -17,11 +19,13 @@ use serde::{Deserialize, Serialize};
 
 pub use arena::{ArenaLayout, FlagRules};
 pub use check::{MapError, MapKey};
-pub use course::{Course, Landmark, Mass};
+pub use course::{Course, Landmark, MapUse, Mass};
 pub use options::{ContactRules, Gun, Surface, Surfaces, WeaponRules};
-pub use rules::{Physics, RaceRules, RespawnRules, RulesVersion, ShipRules};
+pub use rules::{Physics, RaceRules, RespawnRules, RulesVersion};
+pub use structure::{Edge, Look, MOST_PARTICLES, MOST_STRUCTURES, Mesh, Structure};
+pub use team::Team;
 
-use crate::structure::Structure;
+pub use crate::craft::ShipRules;
 use crate::terrain::Terrain;
 use crate::time::EarthTime;
 use crate::vector::Vec2;

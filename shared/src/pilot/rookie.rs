@@ -7,7 +7,7 @@ use super::{Pilot, compass};
 use crate::flight::{Input, InstructionSet, Ship, Sky, Status};
 use crate::map::{Course, Map};
 use crate::random::{Digest, Random};
-use crate::stored::{format_1_bytes, layout};
+use crate::replay::stored::{format_1_bytes, layout};
 use crate::time::{TICKS_PER_SECOND, Tick};
 use crate::vector::Vec2;
 

@@ -1,56 +1,24 @@
 //! A race as a value: ships, a tick, and the rule that ends it.
 
-pub(crate) mod contact;
-mod fleet;
-mod results;
 mod weapons;
 
 use std::sync::Arc;
 
-use bincode::{Decode, Encode};
-
-use contact::Mover;
-pub(crate) use fleet::has_room;
-pub use fleet::{Fleet, Lineup};
-pub use results::{Outcome, Standing, Verdict, winners};
 pub use weapons::{Barrage, ShotTarget, Strike};
 
 use crate::arena::{Arena, Round};
+use crate::contact::{self, Mover};
+pub use crate::fleet::{Entrant, Fleet, Lineup};
 use crate::flight::{Input, Ship, Sky, Status};
+pub use crate::flight::{MOST_SHIPS, ShipId};
 use crate::map::Course;
 use crate::mode::EndRule;
 pub use crate::mode::Mode;
+pub use crate::outcome::{Outcome, Standing, Verdict, winners};
 use crate::random::Digest;
-use crate::structure::{Flown, Structures};
+use crate::ranking::with_places;
+use crate::structure::{MovedShip, Structures};
 use crate::time::Tick;
-
-/// The most ships that one race can hold.
-pub const MOST_SHIPS: usize = 1024;
-
-/// A ship's place in a race's list of entrants. It bears on the result only in a fight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-pub struct ShipId(pub u16);
-
-impl ShipId {
-    /// The ids of a race's ships, in order. Zip it with any list that has an item a ship.
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..MOST_SHIPS as u16).map(Self)
-    }
-
-    /// Its index in such a list.
-    pub fn index(self) -> usize {
-        self.0.into()
-    }
-}
-
-/// Who flies a ship.
-#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
-pub struct Entrant {
-    /// The pilot's name, which is unique within the race.
-    pub name: String,
-    /// Whether the pilot is a bot that only fills a seat. Such a bot's arrival doesn't start the cutoff.
-    pub filler: bool,
-}
 
 /// A race at one tick.
 #[derive(Clone, Debug)]
@@ -111,7 +79,8 @@ impl Race {
             return Vec::new();
         }
         let ships = ShipId::all().zip(before).zip(&mut self.ships);
-        let flown = |((id, before), ship)| Flown { before, ship, course: self.fleet.course_of(id) };
+        let flown =
+            |((id, before), ship)| MovedShip { before, ship, course: self.fleet.course_of(id) };
         let mut ships = Vec::from_iter(ships.map(flown));
         let pushed = self.structures.step(&mut ships, self.fleet.course(), &self.sky);
         pushed.into_iter().map(|index| ShipId(index as u16)).collect()
@@ -249,8 +218,21 @@ impl Race {
         }
     }
 
-    /// The results if the race ended now, best first.
+    /// The results if the race ended now, best first. Ties are listed by name in the end, so that nothing
+    /// depends on who joined first.
     pub fn standings(&self) -> Vec<Standing> {
-        results::rank(self)
+        let mut standings: Vec<_> = ShipId::all()
+            .zip(self.entrants())
+            .map(|(id, entrant)| Standing {
+                place: 1,
+                name: entrant.name.clone(),
+                outcome: self.outcome(id),
+                crashes: self.ships()[id.index()].crashes,
+            })
+            .collect();
+        standings
+            .sort_by(|a, b| (a.outcome.listing(), &a.name).cmp(&(b.outcome.listing(), &b.name)));
+        let ranked = with_places(standings, |standing| standing.outcome.rank());
+        ranked.into_iter().map(|(place, standing)| Standing { place, ..standing }).collect()
     }
 }

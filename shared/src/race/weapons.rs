@@ -2,9 +2,9 @@
 
 use bincode::{Decode, Encode};
 
-use super::contact::Mover;
 use super::{Fleet, ShipId};
 use crate::arena::Arena;
+use crate::contact::Mover;
 use crate::flight::{Ship, Shot, Sky, Status, Weapon};
 use crate::map::Course;
 use crate::polygon::Polygon;
@@ -62,7 +62,9 @@ impl Barrage {
                 .filter(|mover| !is_ally(mover.id))
                 .filter_map(|mover| Some((mover.as_target().hit_by(shot, from)?, mover)));
             let Some((share, mover)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)) else {
-                blocked.inspect(|&blocked| structures.strike(blocked, shot, fleet, during));
+                blocked.inspect(|&blocked| {
+                    structures.strike(blocked, shot, fleet.course_of(shot.owner), during)
+                });
                 return flies_on && blocked.is_none();
             };
             shot.position = from.lerp(shot.position, share);

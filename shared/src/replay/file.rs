@@ -14,12 +14,12 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{InputLog, Replay, Source};
+use super::stored::{Frozen, Section, SectionReader, SectionWriter, layout};
+use super::{ByteSource, InputLog, Replay};
 use crate::codec::{self, Malformed};
-use crate::limits::{self, ADVICE};
+use crate::limits::{ADVICE, ReadLimits};
 use crate::map::RulesVersion;
 use crate::race::MOST_SHIPS;
-use crate::stored::{Frozen, Section, SectionReader, SectionWriter, layout};
 
 const MAGIC: &[u8; 8] = b"LHREPLAY";
 /// The format that is written.
@@ -89,13 +89,13 @@ impl Replay {
         self.inputs.iter().map(InputLog::size).sum()
     }
 
-    /// As [`Replay::read`], for contents that are in hand.
+    /// As [`Replay::read`], for contents that are in hand, within the usual limits.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
-        Self::read(Arc::new(bytes.to_vec()))
+        Self::read(Arc::new(bytes.to_vec()), ReadLimits::Usual)
     }
 
     /// Reads a file in any format. Only [`Replay::verify`] says whether it is true.
-    pub fn read(file: Arc<dyn Source>) -> Result<Self, ReadError> {
+    pub fn read(file: Arc<dyn ByteSource>, limits: ReadLimits) -> Result<Self, ReadError> {
         if !MAGIC.starts_with(&piece(&*file, 0..file.size().min(MAGIC.len() as u64))?) {
             return Err(ReadError::NotAReplay);
         }
@@ -109,10 +109,10 @@ impl Replay {
         }
         let rules_version = RulesVersion::numbered(rules).ok_or(Malformed::Invalid)?;
         let replay = match format {
-            1 => codec::decode::<layout::Replay>(&piece(&*file, body)?)?
-                .thaw(&mut SectionReader::default())?,
-            2 => read_list(&*file, body)?.0,
-            FORMAT => read_with_logs(&file, body)?,
+            1 => codec::decode_under::<layout::Replay>(&held(&*file, body, limits)?, limits)?
+                .thaw(&mut SectionReader::new(Vec::new(), limits)?)?,
+            2 => read_list(&*file, body, limits)?.0,
+            FORMAT => read_with_logs(&file, body, limits)?,
             _ => return Err(Malformed::Invalid.into()),
         };
         Ok(Self { rules_version, ..replay })
@@ -120,9 +120,13 @@ impl Replay {
 }
 
 /// Reads a `body` of format 3.
-fn read_with_logs(file: &Arc<dyn Source>, body: Range<u64>) -> Result<Replay, ReadError> {
+fn read_with_logs(
+    file: &Arc<dyn ByteSource>,
+    body: Range<u64>,
+    limits: ReadLimits,
+) -> Result<Replay, ReadError> {
     let mut end = body.start + WORD + u64::from(word(&**file, body.start)?);
-    let (replay, log_sizes) = read_list(&**file, body.start + WORD..end)?;
+    let (replay, log_sizes) = read_list(&**file, body.start + WORD..end, limits)?;
     if log_sizes.len() > MOST_SHIPS || !replay.inputs.is_empty() {
         return Err(Malformed::Invalid.into());
     }
@@ -134,41 +138,51 @@ fn read_with_logs(file: &Arc<dyn Source>, body: Range<u64>) -> Result<Replay, Re
 }
 
 /// The race in a `list` of sections, and the sizes of the logs that follow it.
-fn read_list(file: &dyn Source, list: Range<u64>) -> Result<(Replay, Vec<u32>), ReadError> {
+fn read_list(
+    file: &dyn ByteSource,
+    list: Range<u64>,
+    limits: ReadLimits,
+) -> Result<(Replay, Vec<u32>), ReadError> {
     let read = |list: Vec<u8>| {
-        let mut sections = SectionReader::new(codec::decode(&list)?)?;
+        let mut sections = SectionReader::new(codec::decode_under(&list, limits)?, limits)?;
         drop(list);
         let (replay, log_sizes) =
             (sections.take::<layout::Replay>(RACE)?, sections.take::<Vec<u32>>(LOG_SIZES)?);
         sections.finish()?;
         Ok((replay.ok_or(Malformed::CutShort)?, log_sizes.unwrap_or_default()))
     };
-    read(piece(file, list)?).map_err(|error| match error {
+    read(held(file, list, limits)?).map_err(|error| match error {
         Malformed::Unknown => ReadError::Newer,
         other => other.into(),
     })
 }
 
-/// This `span` of `file`, in memory.
-fn piece(file: &dyn Source, span: Range<u64>) -> Result<Vec<u8>, ReadError> {
-    let mut piece = match span.end - span.start {
-        _ if span.end > file.size() => return Err(ReadError::CutShort),
-        size if size > MOST_HELD_LIFTED => return Err(ReadError::TooLarge),
-        size if size > MOST_HELD && !limits::are_lifted() => return Err(ReadError::OverALimit),
-        size => vec![0; size as usize],
-    };
+/// This `span` of `file`, unless it is more than `limits` let into memory.
+fn held(file: &dyn ByteSource, span: Range<u64>, limits: ReadLimits) -> Result<Vec<u8>, ReadError> {
+    match span.end - span.start {
+        size if size <= limits.choose(MOST_HELD, MOST_HELD_LIFTED) => piece(file, span),
+        ..=MOST_HELD_LIFTED => Err(ReadError::OverALimit),
+        _ => Err(ReadError::TooLarge),
+    }
+}
+
+fn piece(file: &dyn ByteSource, span: Range<u64>) -> Result<Vec<u8>, ReadError> {
+    if span.end > file.size() {
+        return Err(ReadError::CutShort);
+    }
+    let mut piece = vec![0; (span.end - span.start) as usize];
     file.read_at(span.start, &mut piece).map_err(|error| ReadError::Unreadable(error.kind()))?;
     Ok(piece)
 }
 
-fn word(file: &dyn Source, offset: u64) -> Result<u32, ReadError> {
+fn word(file: &dyn ByteSource, offset: u64) -> Result<u32, ReadError> {
     Ok(piece(file, offset..offset + WORD)?
         .iter()
         .rfold(0, |word, &byte| word << 8 | u32::from(byte)))
 }
 
 /// The CRC-32 of the first `length` bytes of `file`.
-fn crc(file: &dyn Source, length: u64) -> Result<u32, ReadError> {
+fn crc(file: &dyn ByteSource, length: u64) -> Result<u32, ReadError> {
     const AT_ONCE: u64 = 1 << 20;
     let mut crc = crc32fast::Hasher::new();
     for start in (0..length).step_by(AT_ONCE as usize) {

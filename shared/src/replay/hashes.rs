@@ -1,9 +1,9 @@
 //! Hashes of stored things. For whatever format 1 could express, they never change.
 
 use super::Replay;
+use super::stored::{all_bytes, format_1_bytes, layout};
 use crate::race::Fleet;
 use crate::random::Digest;
-use crate::stored::{all_bytes, format_1_bytes, layout};
 
 impl Fleet {
     /// Tells one course, flown in these ships, from any other. A best run's file is named by it.

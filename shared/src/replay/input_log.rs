@@ -13,7 +13,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Source;
+use super::ByteSource;
 use crate::flight::{Direction, Input, Rescue, Weapon};
 
 /// In a change's first byte, this many ticks means that the true number follows.
@@ -38,13 +38,13 @@ pub struct Change {
 /// Every change of one ship's input, in order. The ship coasts until the first. Clones share the bytes.
 #[derive(Clone)]
 pub struct InputLog {
-    source: Arc<dyn Source>,
+    source: Arc<dyn ByteSource>,
     span: Range<u64>,
 }
 
 impl InputLog {
     /// The log that is packed in this `span` of `source`.
-    pub(super) fn within(source: Arc<dyn Source>, span: Range<u64>) -> Self {
+    pub(super) fn within(source: Arc<dyn ByteSource>, span: Range<u64>) -> Self {
         Self { source, span }
     }
 

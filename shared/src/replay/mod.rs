@@ -5,14 +5,16 @@ mod hashes;
 mod input_log;
 mod playback;
 mod source;
+pub(crate) mod stored;
 
 pub use file::ReadError;
 use input_log::Packer;
 pub use input_log::{Change, Changes, InputLog};
 pub use playback::{Playback, VerifyError};
-pub use source::Source;
+pub use source::ByteSource;
 
 use crate::flight::Input;
+use crate::limits::ReadLimits;
 use crate::livery::Livery;
 use crate::map::{Map, RulesVersion};
 use crate::race::{Entrant, Lineup, Mode, Race, Standing};
@@ -28,6 +30,8 @@ pub struct Replay {
     pub map: Map,
     /// The version of the rules that it was flown under.
     pub rules_version: RulesVersion,
+    /// The limits within which it is flown again. They aren't stored: whoever reads the file chooses.
+    pub limits: ReadLimits,
     /// What kind of contest it was.
     pub mode: Mode,
     /// Who raced.
@@ -104,6 +108,7 @@ impl Recording {
         Replay {
             map: self.race.course().map().clone(),
             rules_version: self.race.course().rules_version(),
+            limits: self.race.course().limits(),
             mode: self.race.course().mode(),
             entrants: self.race.entrants().to_vec(),
             liveries: Vec::new(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Changes, Replay, has_checksum};
 use crate::craft::CraftError;
 use crate::flight::Input;
-use crate::map::{Course, MapError};
+use crate::map::{Course, MapError, MapUse};
 use crate::race::{Fleet, MOST_SHIPS, Race};
 use crate::time::Tick;
 
@@ -104,8 +104,8 @@ impl Replay {
         if !fits || self.inputs.len() != ships || unprintable {
             return Err(VerifyError::Entrants);
         }
-        let course =
-            Course::for_racing(self.map.clone())?.under(self.rules_version).for_mode(self.mode);
+        let course = Course::checked(self.map.clone(), MapUse::Racing, self.limits)?;
+        let course = course.under(self.rules_version).for_mode(self.mode);
         Ok(Playback {
             race: Race::of(
                 Fleet::new(Arc::new(course), self.lineup.clone(), ships)?,

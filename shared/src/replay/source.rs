@@ -3,7 +3,7 @@
 use std::io;
 
 /// Bytes that are read a piece at a time, since they may be too many to hold in memory.
-pub trait Source: Send + Sync {
+pub trait ByteSource: Send + Sync {
     /// How many bytes there are.
     fn size(&self) -> u64;
 
@@ -11,7 +11,7 @@ pub trait Source: Send + Sync {
     fn read_at(&self, offset: u64, piece: &mut [u8]) -> io::Result<()>;
 }
 
-impl Source for Vec<u8> {
+impl ByteSource for Vec<u8> {
     fn size(&self) -> u64 {
         self.len() as u64
     }

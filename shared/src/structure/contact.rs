@@ -40,7 +40,7 @@ pub(super) struct Pair {
 
 /// A contact, with its figures for one substep.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Touch {
+pub(super) struct PreparedContact {
     pair: Pair,
     /// How far along the line its nearest point is.
     share: f64,
@@ -56,15 +56,15 @@ pub(super) struct Touch {
 }
 
 impl Contact {
-    /// Of a `pair` whose gap may close by `reach` px in the tick.
+    /// The contact of a `pair` whose gap may close by `reach` px in the tick.
     pub(super) fn new(pair: Pair, reach: f64) -> Self {
         // An edge that a ship has stretched can spring back at any speed.
         let closing = if pair.is_ship { f64::INFINITY } else { reach * SUBSTEP + SLOP };
         Self { pair, closing, wait: 0 }
     }
 
-    /// `None` if nothing could come of it in this substep.
-    pub(super) fn prepare(&mut self, nodes: &[Node]) -> Option<Touch> {
+    /// The contact's figures for this substep, or `None` if its pair can't touch in it.
+    pub(super) fn prepare(&mut self, nodes: &[Node]) -> Option<PreparedContact> {
         if self.wait > 0 {
             self.wait -= 1;
             return None;
@@ -86,7 +86,7 @@ impl Contact {
             true => -gap / SUBSTEP,
             false => lesser(greater(-gap - SLOP, 0.0) / SUBSTEP, PARTING),
         };
-        (distance > 1e-9 && give > 1e-60).then(|| Touch {
+        (distance > 1e-9 && give > 1e-60).then(|| PreparedContact {
             pair: self.pair,
             share,
             normal: apart / distance,
@@ -98,7 +98,7 @@ impl Contact {
     }
 }
 
-impl Touch {
+impl PreparedContact {
     pub(super) fn nodes(&self) -> [usize; 3] {
         [self.pair.point, self.pair.line[0], self.pair.line[1]]
     }

@@ -9,15 +9,15 @@ use crate::map::RulesVersion;
 /// The work that is left to spare in one tick.
 pub(super) struct Effort {
     /// Tests of one structure's point against another's line.
-    pub(super) tries: Allowance,
+    pub(super) tries: SpareWork,
     /// Contacts between two structures.
-    pub(super) contacts: Allowance,
+    pub(super) contacts: SpareWork,
     /// Solves of a constraint, beyond the passes that every island gets.
-    pub(super) solves: Allowance,
+    pub(super) solves: SpareWork,
 }
 
 /// How much of one kind of work is left to spare.
-pub(super) struct Allowance(Option<usize>);
+pub(super) struct SpareWork(Option<usize>);
 
 impl Effort {
     /// At the start of a tick that is flown under `rules`.
@@ -26,12 +26,12 @@ impl Effort {
             RulesVersion::V1 => [None; 3],
             RulesVersion::V2 => [600_000, 20_000, 1_000_000].map(Some),
         }
-        .map(Allowance);
+        .map(SpareWork);
         Self { tries, contacts, solves }
     }
 }
 
-impl Allowance {
+impl SpareWork {
     /// No bound at all.
     pub(super) fn endless() -> Self {
         Self(None)

@@ -7,7 +7,7 @@ use super::contact::{Pair, THICKNESS};
 use super::effort::Effort;
 use super::solver::{Link, Node, Solver};
 use super::surroundings::{Extent, Line};
-use super::{Flown, LiveStructure};
+use super::{LiveStructure, MovedShip};
 use crate::flight::{Fall, Sky};
 use crate::map::Course;
 use crate::vector::{Vec2, lesser};
@@ -21,7 +21,7 @@ const EDGES_AT_A_PARTICLE: f64 = 6.0;
 /// lends its memory.
 pub(super) fn step(
     mut structures: Vec<&mut LiveStructure>,
-    ships: &mut [Flown<'_>],
+    ships: &mut [MovedShip<'_>],
     course: &Course,
     sky: &Sky,
     island: &mut Island,
@@ -80,7 +80,7 @@ pub(super) fn step(
 /// after the structures. The list is in order of island, and then of member.
 fn gather(
     structures: &[&mut LiveStructure],
-    ships: &[Flown<'_>],
+    ships: &[MovedShip<'_>],
     course: &Course,
 ) -> Vec<(usize, usize)> {
     let c = course.map().physics.c;
@@ -127,11 +127,11 @@ pub(super) struct Island {
     /// For each particle's node, how it would fall, unless it is pinned or lost.
     falls: Vec<Option<Fall>>,
     lines: Vec<Line>,
-    places: Vec<Place>,
+    places: Vec<Share>,
 }
 
 impl Clone for Island {
-    /// It holds nothing that the next tick reads, so a copy starts empty.
+    /// An island holds nothing that the next tick reads, so a copy starts empty.
     fn clone(&self) -> Self {
         Self::default()
     }
@@ -139,7 +139,7 @@ impl Clone for Island {
 
 /// One structure's share of an [`Island`].
 #[derive(Debug)]
-struct Place {
+struct Share {
     nodes: Range<usize>,
     lines: Range<usize>,
     strength: f64,
@@ -181,13 +181,13 @@ impl Island {
             rim.map(|rim| Line { ends: rim.ends.map(|end| first + end), turns: rim.turns }),
         );
         let (nodes, lines) = (first..self.falls.len(), first_line..self.lines.len());
-        self.places.push(Place { nodes, lines, strength });
+        self.places.push(Share { nodes, lines, strength });
     }
 
     /// Allows for a blow anywhere reaching each particle, as far as its edges are strong enough to pass it on.
     fn expect_blows(&mut self) {
         let hardest = self.solver.hardest_blow();
-        for Place { nodes, strength, .. } in &self.places {
+        for Share { nodes, strength, .. } in &self.places {
             for node in nodes.clone() {
                 let passed_on = EDGES_AT_A_PARTICLE * strength * self.solver.nodes()[node].give;
                 self.solver.expect_push(node, lesser(passed_on, hardest));

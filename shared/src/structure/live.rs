@@ -16,14 +16,14 @@ pub(super) const UNHARMED: u8 = u8::MAX;
 pub struct LiveStructure {
     mesh: Arc<Mesh>,
     pub(super) particles: Vec<Particle>,
-    /// Where each was a tick ago.
+    /// Where each particle was a tick ago.
     pub(super) before: Vec<Vec2>,
-    /// Whether each has gone into a hole, or out of the map.
+    /// Whether each particle has gone into a hole, or out of the map.
     pub(super) is_lost: Vec<bool>,
     /// For each edge, what is left for shots to cut. At 0 it has snapped.
     pub(super) health: Vec<u8>,
     pub(super) disturbed: Option<Tick>,
-    // The rest follows from those.
+    // The fields below are worked out from those above.
     pub(super) rim: Vec<RimEdge>,
     /// The box round the particles that aren't lost, through the last tick.
     pub(super) extent: Extent,
@@ -75,7 +75,7 @@ impl LiveStructure {
         &self.mesh
     }
 
-    /// In the order of its points. One that is lost stays where that happened.
+    /// Its particles, in the order of its points. A particle that is lost stays where it was lost.
     pub fn particles(&self) -> &[Particle] {
         &self.particles
     }
@@ -95,7 +95,7 @@ impl LiveStructure {
         self.edges_that(|health| health > 0)
     }
 
-    /// Those that have.
+    /// The edges that have snapped.
     pub fn snapped(&self) -> impl Iterator<Item = &Edge> {
         self.edges_that(|health| health == 0)
     }

@@ -155,7 +155,7 @@ impl StructureNews {
 }
 
 impl Structures {
-    /// Takes in `news` of the tick that they have reached.
+    /// Takes in `news` of the tick that the structures have reached.
     pub(crate) fn hear(&mut self, news: &StructureNews) {
         if let Some(structure) = self.all.get_mut(usize::from(news.structure)) {
             let structure = Arc::make_mut(structure);
@@ -187,7 +187,7 @@ impl LiveStructure {
         let mut errors = Vec::from_iter(pins.map(|is_pinned| is_pinned.then_some([Vec2::ZERO; 2])));
         let told = Vec::from_iter(self.mesh().scattered_from(news.cursor).zip(&news.particles));
         for (point, &packed) in told {
-            // What agrees as nearly as news can tell is likelier to be exact than the news is.
+            // News is rounded, so a particle that agrees with it to within the rounding is left alone.
             let agrees = news.scale.pack(self, point) == packed;
             self.is_lost[point] = packed == PackedParticle::LOST;
             let ([position, velocity], own) = (news.scale.unpack(packed), self.particles[point]);
@@ -209,7 +209,8 @@ impl LiveStructure {
         }
     }
 
-    /// Gives each particle that has no error that of the nearest one that has, by the edges that are left.
+    /// Gives each particle whose error is unknown the error of the nearest known one, going by the edges that
+    /// are left.
     fn spread(&self, errors: &mut [Option<[Vec2; 2]>]) {
         let mut queue = VecDeque::from_iter((0..errors.len()).filter(|&it| errors[it].is_some()));
         while let Some(point) = queue.pop_front() {

@@ -2,7 +2,7 @@
 
 use bincode::{Decode, Encode};
 
-use super::effort::Allowance;
+use super::effort::SpareWork;
 use super::solver::{Link, Solver};
 use crate::flight::{Fall, Ship, Sky, Status, is_open};
 use crate::map::{Course, Walls};
@@ -27,12 +27,12 @@ pub struct Particle {
 
 /// A ship that has just flown a tick by itself.
 #[derive(Debug)]
-pub struct Flown<'a> {
-    /// As the tick began.
+pub struct MovedShip<'a> {
+    /// The ship as the tick began.
     pub before: &'a Ship,
-    /// As it ends.
+    /// The ship as the tick ends.
     pub ship: &'a mut Ship,
-    /// The course as it flies it.
+    /// The course, as this ship flies it.
     pub course: &'a Course,
 }
 
@@ -45,12 +45,17 @@ impl Particle {
 
     /// The same on a `tether`, which moves `ship` too. A ship that wasn't flying all through the tick
     /// tows nothing.
-    pub fn step_towed(&mut self, tether: Link, ship: Flown<'_>, sky: &Sky) -> bool {
+    pub fn step_towed(&mut self, tether: Link, ship: MovedShip<'_>, sky: &Sky) -> bool {
         let course = ship.course;
         self.step_with(ship.flew_throughout().then_some((tether, ship)), course, sky)
     }
 
-    fn step_with(&mut self, tow: Option<(Link, Flown<'_>)>, course: &Course, sky: &Sky) -> bool {
+    fn step_with(
+        &mut self,
+        tow: Option<(Link, MovedShip<'_>)>,
+        course: &Course,
+        sky: &Sky,
+    ) -> bool {
         let Some(fall) = Fall::from([self.position, self.velocity], course, sky) else {
             return false;
         };
@@ -64,7 +69,7 @@ impl Particle {
         });
         solver.expect_push(node, solver.hardest_blow());
         solver.meet_scenery(node..node + 1, &[], course, sky);
-        solver.solve(&mut Allowance::endless());
+        solver.solve(&mut SpareWork::endless());
         if let Some((mut ship, node)) = tow {
             ship.leave(&solver, node);
         }
@@ -109,7 +114,7 @@ impl Particle {
     }
 }
 
-impl Flown<'_> {
+impl MovedShip<'_> {
     pub(super) fn flew_throughout(&self) -> bool {
         self.before.status == Status::Flying && self.ship.status == Status::Flying
     }

@@ -6,7 +6,7 @@ use super::live::UNHARMED;
 use super::surroundings::Extent;
 use super::{LiveStructure, Structures};
 use crate::flight::Shot;
-use crate::race::Fleet;
+use crate::map::Course;
 use crate::time::Tick;
 use crate::vector::{Vec2, greater};
 
@@ -53,10 +53,10 @@ impl Structures {
         first
     }
 
-    /// Shoves and damages the edge that has blocked `shot`.
-    pub(crate) fn strike(&mut self, blocked: Blocked, shot: &Shot, fleet: &Fleet, during: Tick) {
-        let gun = fleet.course().map().weapons.gun(shot.weapon);
-        let power = fleet.course_of(shot.owner).build().power;
+    /// Shoves and damages the edge that has blocked `shot`, whose owner flies `course`.
+    pub(crate) fn strike(&mut self, blocked: Blocked, shot: &Shot, course: &Course, during: Tick) {
+        let gun = course.map().weapons.gun(shot.weapon);
+        let power = course.build().power;
         let live = Arc::make_mut(&mut self.all[blocked.structure]);
         let ends = live.mesh().edges()[blocked.edge].ends;
         for (end, share) in ends.into_iter().zip([1.0 - blocked.along, blocked.along]) {

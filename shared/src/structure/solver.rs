@@ -6,12 +6,12 @@
 
 use std::ops::Range;
 
-use super::contact::{Contact, Touch};
-use super::effort::Allowance;
+use super::contact::{Contact, PreparedContact};
+use super::effort::SpareWork;
 use crate::vector::{Vec2, greater, lesser};
 
 const SUBSTEPS: u32 = 8;
-/// In ticks.
+/// The length of a substep, in ticks.
 pub(super) const SUBSTEP: f64 = 1.0 / SUBSTEPS as f64;
 /// A link is content once a pass changes its length by less than this share.
 const RIGID_TOLERANCE: f64 = 0.001;
@@ -23,7 +23,7 @@ const MOST_SHORTENING: f64 = 0.05;
 const MOST_SOLVES: usize = 24_000;
 const FEWEST_PASSES: usize = 4;
 const MOST_PASSES: usize = 200;
-/// Exact lengths are wasted on what is giving way, so that gets only this many.
+/// A group that is giving way gets only this many passes, since exact lengths are wasted on it.
 const YIELDING_PASSES: usize = 2;
 /// How far, in px, any mass may stray in a tick from where its speed would take it.
 const STRAYING: f64 = 0.75;
@@ -100,8 +100,8 @@ pub(super) struct Solver {
     rods: Vec<Rod>,
     groups: Vec<Group>,
     pub(super) contacts: Vec<Contact>,
-    touches: Vec<Touch>,
-    /// For each of those, the set of groups that it pushes.
+    touches: Vec<PreparedContact>,
+    /// For each touch, the set of groups that it pushes.
     touched: Vec<u64>,
 }
 
@@ -184,7 +184,7 @@ impl Solver {
     }
 
     /// Goes through the tick. Passes beyond the fewest are paid for out of `spare`.
-    pub(super) fn solve(&mut self, spare: &mut Allowance) {
+    pub(super) fn solve(&mut self, spare: &mut SpareWork) {
         let (most_extra, mut extra) = (spare.share(0), 0);
         for _ in 0..SUBSTEPS {
             self.prepare();

@@ -59,7 +59,7 @@ pub(super) struct Line {
 
 /// The outside of one structure, with the box that each part of it may reach in the tick.
 pub(super) struct Rim {
-    /// From left to right.
+    /// The particles on the outside, from left to right.
     points: Vec<(usize, Extent)>,
     lines: Vec<(Line, Extent)>,
     extent: Extent,
@@ -93,7 +93,7 @@ impl Solver {
         may_meet
     }
 
-    /// That of a structure with these `particles` and `lines`.
+    /// The rim of a structure with these `particles` and `lines`.
     pub(super) fn rim(&self, particles: Range<usize>, lines: &[Line]) -> Rim {
         let mut is_outside = vec![false; particles.len()];
         lines

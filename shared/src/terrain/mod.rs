@@ -10,6 +10,7 @@ use std::sync::Arc;
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
+use crate::limits::ReadLimits;
 use crate::real::Real;
 use crate::vector::{Vec2, Vector, vec2};
 use budget::Budget;
@@ -17,9 +18,9 @@ pub(crate) use budget::TooCostly;
 pub use outline::{Edge, Outline};
 use potential::Potential;
 
-/// The most triangles in a map, and the most `[[terrain]]` tables.
+/// The most triangles of terrain in a map.
 pub const MOST_TRIANGLES: usize = 100_000;
-/// See [`MOST_TRIANGLES`].
+/// The most `[[terrain]]` tables in a map.
 pub const MOST_TERRAINS: usize = 8;
 /// How far from the origin a corner may be, in px.
 pub const FURTHEST: f64 = 1e6;
@@ -33,7 +34,7 @@ pub struct Terrain {
     pub softening: f64,
     /// Red, green and blue. It has no bearing on flight.
     pub colour: [u8; 3],
-    /// They don't overlap.
+    /// Its triangles, which don't overlap.
     pub triangles: Arc<[Triangle]>,
 }
 
@@ -46,12 +47,12 @@ impl Triangle {
     /// Steps to a px.
     pub const STEPS: f64 = 16.0;
 
-    /// In px.
+    /// Its corners, in px.
     pub fn corners(self) -> [Vec2; 3] {
         self.0.map(point)
     }
 
-    /// Positive if it is clockwise on the screen.
+    /// Its area, which is positive if its corners run clockwise on the screen.
     fn signed_area(self) -> f64 {
         let [a, b, c] = self.corners();
         (b - a).cross(c - a) / 2.0
@@ -72,7 +73,7 @@ fn point([x, y]: [i32; 2]) -> Vec2 {
 }
 
 impl From<[Vec2; 3]> for Triangle {
-    /// What isn't a number goes out of range, so that the map's check refuses it.
+    /// A NaN becomes a coordinate that is out of range, so that the map's check refuses it.
     fn from(corners: [Vec2; 3]) -> Self {
         let steps =
             |px: f64| if px.is_nan() { i32::MAX } else { libm::round(px * Self::STEPS) as i32 };
@@ -94,10 +95,10 @@ pub struct Ground {
 }
 
 impl Ground {
-    /// `terrains` must have passed the map's check.
-    pub(crate) fn new(terrains: &[Terrain]) -> Result<Self, TooCostly> {
+    /// Works out the pull and the outline of `terrains`, which must have passed the map's check.
+    pub(crate) fn new(terrains: &[Terrain], limits: ReadLimits) -> Result<Self, TooCostly> {
         let (mut budget, mut potentials, mut all_edges) =
-            (Budget::default(), Vec::new(), Vec::new());
+            (Budget::under(limits), Vec::new(), Vec::new());
         for (index, terrain) in terrains.iter().enumerate() {
             let edges = outline::edges(terrain, index);
             budget.spend(edges.len() * outline::BYTES_AN_EDGE)?;
@@ -119,7 +120,7 @@ impl Ground {
         sum
     }
 
-    /// The potential there, Σ m / (r + softening), near enough to draw.
+    /// The potential at `position`, Σ m / (r + softening), near enough to draw.
     pub fn depth(&self, position: Vec2) -> f64 {
         self.potentials.iter().map(|each| each.depth(position)).sum()
     }

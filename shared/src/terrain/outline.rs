@@ -12,14 +12,14 @@ use crate::vector::{Vec2, Vector, bounding, lesser, vec2};
 const LEAF: usize = 4;
 
 /// The memory that an edge takes, with its share of the tree.
-pub(super) const BYTES_AN_EDGE: usize = size_of::<Edge>() + size_of::<Node>();
+pub(super) const BYTES_AN_EDGE: usize = size_of::<Edge>() + size_of::<TreeBox>();
 
 /// One stretch of the outline.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
-    /// Going from here, the terrain is on the right.
+    /// Where the edge begins. Going along it, the terrain is on the right.
     pub from: Vec2,
-    /// To here.
+    /// Where the edge ends.
     pub to: Vec2,
     /// The unit vector out into open space.
     pub normal: Vec2,
@@ -32,29 +32,29 @@ pub struct Edge {
 pub struct Outline {
     edges: Vec<Edge>,
     /// Each box is followed by those within it.
-    boxes: Vec<Node>,
+    boxes: Vec<TreeBox>,
 }
 
 #[derive(Debug, PartialEq)]
-struct Node {
+struct TreeBox {
     min: Vec2,
     max: Vec2,
-    /// Empty unless it is a leaf.
+    /// The edges in the box. Only a leaf has any.
     edges: Range<usize>,
     /// The index of the next box that isn't within it.
     next: usize,
 }
 
 /// A walk through the tree, to the leaves that meet the box of some lane.
-struct Search<R> {
+struct TreeWalk<R> {
     min: Vector<R>,
     max: Vector<R>,
     /// The index of the next box to try.
     next: usize,
 }
 
-impl<R: Real> Search<R> {
-    /// For what is within `margin` of the box whose corners are `a` and `b`.
+impl<R: Real> TreeWalk<R> {
+    /// A search for what is within `margin` of the box whose corners are `a` and `b`.
     #[inline(always)]
     fn new(a: Vector<R>, b: Vector<R>, margin: f64) -> Self {
         Self {
@@ -128,7 +128,7 @@ impl Outline {
         let (index, edges) = (self.boxes.len(), &mut self.edges[range.clone()]);
         let (min, max) = bounding(edges.iter().flat_map(|edge| [edge.from, edge.to]));
         let is_leaf = edges.len() <= LEAF;
-        self.boxes.push(Node {
+        self.boxes.push(TreeBox {
             min,
             max,
             edges: if is_leaf { range.clone() } else { 0..0 },
@@ -152,7 +152,7 @@ impl Outline {
 
     /// Every edge that comes within `margin` of the box whose corners are `a` and `b`, and a few more.
     pub fn near(&self, a: Vec2, b: Vec2, margin: f64) -> impl Iterator<Item = &Edge> {
-        let mut search = Search::new(a, b, margin);
+        let mut search = TreeWalk::new(a, b, margin);
         std::iter::from_fn(move || search.next_leaf(self)).flatten()
     }
 
@@ -179,7 +179,7 @@ impl Outline {
     /// The lanes in which [`Outline::sweep`] may find a touch.
     #[inline(always)]
     pub(crate) fn may_touch<R: Real>(&self, from: Vector<R>, to: Vector<R>, reach: f64) -> R::Mask {
-        let (mut search, mut may_touch) = (Search::new(from, to, reach), from.x.in_no_lane());
+        let (mut search, mut may_touch) = (TreeWalk::new(from, to, reach), from.x.in_no_lane());
         while let Some(edges) = search.next_leaf(self) {
             for edge in edges {
                 may_touch = may_touch | edge.is_within_reach(from, to, reach);

@@ -3,7 +3,7 @@
 use latehome_shared::arena::{Event, Flag, FlagState, Team};
 use latehome_shared::flight::{Input, Rescue, Weapon};
 use latehome_shared::map::Map;
-use latehome_shared::prediction::{Prediction, Quarry};
+use latehome_shared::prediction::{EnemyFlag, Prediction};
 use latehome_shared::race::{Mode, ShipId};
 use latehome_shared::structure::Structures;
 use latehome_shared::vector::vec2;
@@ -119,7 +119,7 @@ fn a_carrier_predicts_taking_swinging_and_throwing_the_flag_to_the_bit() {
         start,
         bout.ship(0),
         Vec::new(),
-        Some(Quarry { hunter: THIEF, flag: flag(&bout) }),
+        Some(EnemyFlag { hunter: THIEF, flag: flag(&bout) }),
         Structures::default(),
     );
     for (ticks, input) in [

@@ -8,7 +8,7 @@ use latehome_shared::time::Tick;
 
 use crate::wild;
 
-/// Fewer where the test is unoptimised or emulated.
+/// How many maps are flown: fewer where the test is unoptimised or emulated.
 const MAPS: u64 = if cfg!(any(debug_assertions, target_arch = "aarch64")) { 150 } else { 600 };
 const TICKS: u32 = 30;
 
@@ -45,7 +45,7 @@ fn step_both_ways(
         let mut together = before.to_vec();
         set.step(together.iter_mut().zip(inputs.iter().copied()), course, sky);
         for (together, alone) in together.iter().zip(&alone) {
-            // As bytes, since 0 == −0.
+            // The ships are compared as bytes, since 0 == −0.
             assert!(
                 encode(together) == encode(alone),
                 "seed {seed}, tick {}:\n{name} gives {together:?}\nalone it is {alone:?}",

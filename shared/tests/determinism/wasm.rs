@@ -9,7 +9,7 @@ pub extern "C" fn race_count() -> u32 {
     races::RACES
 }
 
-/// The checksum of one of them.
+/// The checksum of race number `index`.
 #[unsafe(no_mangle)]
 pub extern "C" fn race_checksum(index: u32) -> u64 {
     races::checksum(index)

@@ -77,7 +77,7 @@ fn body(random: &mut Random, c: f64) -> Body {
     }
 }
 
-/// They are small, so that some ships are beyond their grid.
+/// The terrains are small, so that some ships are beyond their grid.
 fn rocks(random: &mut Random) -> Terrain {
     let (middle, reach) = (offset(random, 1.0, 3.0), size(random, 1.0, 2.0));
     let rock = |index: u8| {
@@ -94,7 +94,7 @@ fn rocks(random: &mut Random) -> Terrain {
     }
 }
 
-/// Most are just beside a body or terrain, and the rest anywhere.
+/// Most ships start just beside a body or terrain, and the rest anywhere.
 pub(crate) fn ship(random: &mut Random, course: &Course) -> Ship {
     let (map, mass) = (course.map(), one_of(random, course.masses()));
     let position = if random.chance(0.2) {

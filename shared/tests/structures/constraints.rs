@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use latehome_shared::flight::{Ship, Sky};
-use latehome_shared::structure::{Flown, Link};
+use latehome_shared::structure::{Link, MovedShip};
 use latehome_shared::time::Tick;
 
 use super::*;
@@ -161,7 +161,7 @@ fn a_tether_is_slack_until_it_is_taut_and_then_shares_the_ships_momentum() {
         ship.step(Input::COAST, &course, &sky);
         assert!(load.step_towed(
             tether,
-            Flown { before: &before, ship: &mut ship, course: &course },
+            MovedShip { before: &before, ship: &mut ship, course: &course },
             &sky
         ));
         sky.advance(&course);

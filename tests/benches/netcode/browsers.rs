@@ -6,6 +6,7 @@ use std::time::Duration;
 use latehome::platform::native::link::Address;
 use latehome::session::Profile;
 use latehome_net::Timestamp;
+use latehome_shared::limits::ReadLimits;
 use latehome_tests::feel::{Feel, Probe};
 use latehome_tests::figures::Verdicts;
 use latehome_tests::meter;
@@ -71,7 +72,8 @@ pub(crate) fn pilots(address: &str) {
     };
     let pilots = Vec::from_iter((0..PILOTS).map(fly));
     let probes = Vec::from_iter(pilots.into_iter().map(|pilot| pilot.join().unwrap()));
-    let replay =
-        eventually(|| latehome_formats::read_replay("lossy/replays/0001.lhr".as_ref()).ok());
+    let replay = eventually(|| {
+        latehome_formats::read_replay("lossy/replays/0001.lhr".as_ref(), ReadLimits::Usual).ok()
+    });
     println!("{}", 100.0 * Feel::of(&probes, &replay).on_time);
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use latehome::platform::native::reloader::Reloader;
-use latehome_shared::map::Course;
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::{Course, MapUse};
 use latehome_shared::random::Random;
 use latehome_shared::vector::vec2;
 use latehome_tests::process::{Ended, eventually};
@@ -27,7 +28,8 @@ fn printed(drawing: &str) -> (Ended, Option<Course>) {
     let scratch = scratch("");
     scratch.write("map.toml", MAP.replace("[-50, 0]", "[50, 50]"));
     scratch.write("art/d.svg", drawing);
-    let course = latehome_formats::map::load(&scratch.path("map.toml"), Course::new);
+    let course =
+        latehome_formats::map::load(&scratch.path("map.toml"), MapUse::Flying, ReadLimits::Usual);
     (scratch.run("map --map map.toml"), course.ok())
 }
 
@@ -186,8 +188,9 @@ fn a_picture_to_trace_over_is_never_opened_and_a_printed_map_needs_no_drawing() 
         .for_each(|name| scratch.write(name, svg(r#"<rect width="99" height="99"/>"#)));
     let printed = scratch.run("map --map map.toml").stdout;
     scratch.write("printed.toml", &printed);
-    let [original, copy] = ["map.toml", "printed.toml"]
-        .map(|name| latehome_formats::map::load(&scratch.path(name), Course::new).unwrap());
+    let [original, copy] = ["map.toml", "printed.toml"].map(|name| {
+        latehome_formats::map::load(&scratch.path(name), MapUse::Flying, ReadLimits::Usual).unwrap()
+    });
     assert!(area(&original) == 81.0 && original == copy && !printed.contains(".svg"));
 }
 
@@ -208,7 +211,7 @@ fn faults_in_terrain_name_their_file_and_line() {
 #[test]
 fn a_course_is_read_again_when_its_drawing_changes_and_a_fault_is_told() {
     let scratch = scratch(r#"<rect width="9" height="9"/>"#);
-    let reloader = Reloader::watching(&scratch.path("map.toml"));
+    let reloader = Reloader::watching(&scratch.path("map.toml"), ReadLimits::Usual);
     std::thread::sleep(Duration::from_millis(500));
     assert!(reloader.poll().is_none());
     scratch.write("art/d.svg", svg(""));

@@ -5,7 +5,8 @@ use std::path::Path;
 use latehome_formats::courses::generated;
 use latehome_formats::{TomlFile, map};
 use latehome_shared::generator::Options;
-use latehome_shared::map::{BodyKind, Course, Orbit, Walls};
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::{BodyKind, MapUse, Orbit, Walls};
 
 use crate::scratch::{Scratch, kept};
 
@@ -20,16 +21,17 @@ fn a_printed_map_reads_back_as_exactly_the_generated_one() {
     let scratch = Scratch::new();
     scratch.write("seven.toml", scratch.run("map --seed 7").stdout);
     assert_eq!(
-        map::load(&scratch.path("seven.toml"), Course::for_racing).unwrap(),
+        map::load(&scratch.path("seven.toml"), MapUse::Racing, ReadLimits::Usual).unwrap(),
         *generated(7, Options::default())
     );
 }
 
 #[test]
 fn a_map_of_format_1_still_means_the_same_with_the_same_defaults() {
-    let course = map::load(&kept(FIXTURE), Course::for_racing).unwrap();
+    let course = map::load(&kept(FIXTURE), MapUse::Racing, ReadLimits::Usual).unwrap();
     let spelt_out =
-        map::load(&kept("tests/fixtures/format-1-in-full.toml"), Course::for_racing).unwrap();
+        map::load(&kept("tests/fixtures/format-1-in-full.toml"), MapUse::Racing, ReadLimits::Usual)
+            .unwrap();
     assert_eq!(course, spelt_out);
     let map = course.map();
     assert_eq!(
@@ -86,7 +88,7 @@ fn each_fault_is_reported_with_its_file_line_and_key() {
             fixture().replacen(right, wrong, 1).as_bytes(),
         )
         .unwrap();
-        let error = map::parse(&file, Course::for_racing).unwrap_err().to_string();
+        let error = map::parse(&file, MapUse::Racing).unwrap_err().to_string();
         assert!(error.starts_with("m.toml") && error.contains(message), "{wrong}: {error}");
     }
 }

@@ -6,7 +6,7 @@ use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::Input;
 use latehome_shared::map::{BodyKind, Map};
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::Entrant;
+use latehome_shared::race::{Entrant, Fleet, ShipId};
 use latehome_shared::random::Random;
 use latehome_shared::replay::{Change, InputLog, Replay};
 use latehome_shared::terrain::{Terrain, Triangle};
@@ -79,6 +79,16 @@ fn the_flag_opens_such_a_map_and_a_client_without_it_is_told_so() {
     start_capped(&scratch, env!("CARGO_BIN_EXE_game"), &bot).finish().assert(1, &[FLAG]);
 }
 
+#[test]
+fn the_flag_reaches_a_tournaments_map_its_workers_and_its_replays() {
+    let scratch = Scratch::with_map(&scattered(6000));
+    let stage = "[[bot]]\nname = 'A'\npilot = 'forward'\n[[stage]]\nkind = 'final'\nraces = 1";
+    scratch.write("cup.toml", format!("format = 1\nname = 'Cup'\n{stage}\nmap = 'map.toml'"));
+    let run = "tournament run cup.toml --data d --until-done --launcher env --bind 127.0.0.1:0 --no-discovery";
+    scratch.run(&format!("{run} {FLAG}")).assert(0, &[]);
+    scratch.run(&format!("tournament verify --data d {FLAG}")).assert(0, &[]);
+}
+
 /// Each kind of list is tried at sizes on both sides of the limit.
 #[test]
 fn no_toml_takes_more() {
@@ -94,9 +104,8 @@ fn no_toml_takes_more() {
         }
     }
     scratch.write("f.toml", format!("format = 1\nx = [{}]", "[0],".repeat(3 << 20)));
-    for command in ["ship f.toml", "tournament check f.toml"] {
-        capped(&scratch, command).assert(2, &["too much memory", FLAG]);
-    }
+    capped(&scratch, "tournament check f.toml").assert(2, &["too much memory", FLAG]);
+    capped(&scratch, "ship f.toml").assert(2, &["too much memory"]);
 }
 
 #[test]
@@ -159,6 +168,15 @@ fn an_hour_of_inputs_in_an_earlier_format_opens_and_more_than_fits_is_refused() 
     );
     scratch.write("r.lhr", with_changes(7 << 20));
     capped(&scratch, "verify r.lhr").assert(2, &["too much memory", FLAG]);
+}
+
+#[test]
+fn a_race_takes_no_more_different_ships_than_its_replay_may_have() {
+    let bodies = vec![body(BodyKind::Planet, vec2(0.0, 999.0), 1.0, 1.0); 2000];
+    let crafts = Vec::from_iter((1..=101).map(|width| block(width, 1)));
+    let fleet = Fleet::of(course(Map { bodies, ..dash(50.0) }), crafts.iter().map(Some), false, 0);
+    assert!(fleet.craft_of(ShipId(99)).is_some() && fleet.craft_of(ShipId(100)).is_none());
+    assert!(Fleet::new(fleet.course().clone(), fleet.lineup().clone(), 101).is_ok());
 }
 
 #[test]

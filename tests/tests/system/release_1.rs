@@ -5,6 +5,7 @@ use latehome_formats::map::BuiltIn;
 use latehome_formats::{read_replay, ship, to_toml};
 use latehome_server::runtime::unfinished_cup;
 use latehome_shared::contest::{Rules, ShipRule, Spec, Venue};
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::Surface;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
@@ -27,9 +28,10 @@ fn every_replay_verifies_with_the_same_results() {
 
 #[test]
 fn every_replay_keeps_its_feature_and_loses_nothing_in_the_current_format() {
-    let replays = Vec::from_iter(
-        REPLAYS.split(' ').map(|name| read_replay(&FIRST.path("replays").join(name)).unwrap()),
-    );
+    let replays =
+        Vec::from_iter(REPLAYS.split(' ').map(|name| {
+            read_replay(&FIRST.path("replays").join(name), ReadLimits::Usual).unwrap()
+        }));
     for replay in &replays {
         assert_eq!(Replay::from_bytes(&replay.to_bytes()).as_ref(), Ok(replay));
     }
@@ -66,12 +68,16 @@ fn the_pilots_fly_a_seed_the_same() {
 #[test]
 fn best_runs_are_found_under_the_same_names() {
     let needle = ship::BuiltIn::ALL[0].ship().craft;
-    let among_terrain = read_replay(&FIRST.path("home/best/e89eaa865b7a9d23.lhr")).unwrap();
+    let among_terrain =
+        read_replay(&FIRST.path("home/best/e89eaa865b7a9d23.lhr"), ReadLimits::Usual).unwrap();
     let among_terrain = among_terrain.play().unwrap().race().course().clone();
     for (course, craft) in [(BuiltIn::TUTORIAL.course(), None), (among_terrain, Some(&needle))] {
         let fleet = Fleet::of(course, [craft].into_iter(), false, 0);
-        let best =
-            read_replay(&FIRST.path(&format!("home/best/{:016x}.lhr", fleet.key()))).unwrap();
+        let best = read_replay(
+            &FIRST.path(&format!("home/best/{:016x}.lhr", fleet.key())),
+            ReadLimits::Usual,
+        )
+        .unwrap();
         assert_eq!((best.verify(), &best.map), (Ok(()), fleet.course().map()));
     }
 }

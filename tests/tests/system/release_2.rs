@@ -2,6 +2,7 @@
 //! The files were made by that release's own programs: never regenerate them.
 
 use latehome_formats::read_replay;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::replay::Replay;
 use latehome_tests::process::Process;
 
@@ -22,7 +23,7 @@ fn a_replay_of_every_mode_verifies_with_the_same_results() {
 #[test]
 fn every_replay_loses_nothing_in_the_current_format() {
     for name in REPLAYS.split(' ') {
-        let replay = read_replay(&SECOND.path("replays").join(name)).unwrap();
+        let replay = read_replay(&SECOND.path("replays").join(name), ReadLimits::Usual).unwrap();
         assert_eq!(Replay::from_bytes(&replay.to_bytes()), Ok(replay));
     }
 }

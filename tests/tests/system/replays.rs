@@ -5,6 +5,7 @@ use latehome_formats::read_replay;
 use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::Input;
 use latehome_shared::generator::{Length, Options};
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::livery::Livery;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Outcome;
@@ -41,7 +42,7 @@ fn a_live_race_records_its_liveries() {
     let (server, address) = scratch.serve("--players 1 --races 1 --bots 1 --data data");
     let _bot = scratch.bot(&address, "--pilot forward");
     server.event("results");
-    let replay = read_replay(&scratch.path("data/replays/0001.lhr")).unwrap();
+    let replay = read_replay(&scratch.path("data/replays/0001.lhr"), ReadLimits::Usual).unwrap();
     assert_eq!(replay.liveries, [Livery { colour: 0, shape: 0 }, Livery { colour: 1, shape: 1 }]);
 }
 
@@ -94,7 +95,7 @@ fn changed_results_constants_and_lengths_are_caught() {
 #[test]
 fn every_cut_and_every_changed_byte_is_refused() {
     let released = std::fs::read(kept(FIXTURE)).unwrap();
-    for bytes in [read_replay(&kept(FIXTURE)).unwrap().to_bytes(), released] {
+    for bytes in [read_replay(&kept(FIXTURE), ReadLimits::Usual).unwrap().to_bytes(), released] {
         for index in 0..bytes.len() {
             assert_eq!(Replay::from_bytes(&bytes[..index]), Err(ReadError::CutShort));
             let mut altered = bytes.clone();

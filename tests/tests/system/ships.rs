@@ -4,6 +4,7 @@ use latehome::session::Profile;
 use latehome_shared::contest::{Model, ShipRule};
 use latehome_shared::craft::Design;
 use latehome_shared::flight::Input;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::ShipRules;
 use latehome_shared::race::ShipId;
 use latehome_shared::vector::{Vec2, vec2};
@@ -196,6 +197,7 @@ fn the_largest_ship_and_a_drawn_course_travel_over_a_real_connection() {
     scratch.bot(&address, "--pilot forward --ship ship.toml").finish().assert(0, &[]);
     let replay = latehome_formats::read_replay(
         &scratch.path(server.event("results")["replay"].as_str().unwrap()),
+        ReadLimits::Usual,
     )
     .unwrap();
     assert_eq!(

@@ -9,12 +9,13 @@ use latehome_net::wire::Role;
 use latehome_shared::codec;
 use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::Input;
-use latehome_shared::map::{Course, Map, RulesVersion};
+use latehome_shared::map::{Course, Map, MapUse, RulesVersion};
 use latehome_shared::pilot::PilotKind;
+use latehome_shared::prediction::Forecast;
 use latehome_shared::race::{Entrant, Fleet, Mode, Outcome, Race, ShipId};
 use latehome_shared::random::Random;
 use latehome_shared::replay::Replay;
-use latehome_shared::structure::{Forecast, NewsCursor, Structure, StructureNews, Structures};
+use latehome_shared::structure::{NewsCursor, Structure, StructureNews, Structures};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::figures::quantile;
@@ -35,7 +36,7 @@ fn read(table: &str, shapes: &str) -> Result<Course, String> {
         TomlFile::from_bytes(Path::new("map.toml"), format!("{HEAD}{table}").as_bytes()).unwrap();
     let drawing =
         format!("<svg xmlns='http://www.w3.org/2000/svg' width='400' height='300'>{shapes}</svg>");
-    map::parse_with(&file, Course::new, |_| Ok(drawing.clone().into_bytes()))
+    map::parse_with(&file, MapUse::Flying, |_| Ok(drawing.clone().into_bytes()))
         .map_err(|error| error.to_string())
 }
 
@@ -100,7 +101,7 @@ fn a_drawing_is_meshed_evenly_and_keeps_its_mass_and_its_holes() {
     assert_eq!(structure.colour, Some([255, 136, 0]));
 
     let printed = TomlFile::from_bytes(Path::new("printed.toml"), to_toml(course.map()).as_bytes());
-    assert_eq!(map::parse(&printed.unwrap(), Course::new).unwrap(), course);
+    assert_eq!(map::parse(&printed.unwrap(), MapUse::Flying).unwrap(), course);
     let backdrop = format!("<rect width='400' height='300'/>{disc}");
     assert!(read("svg = 'a.svg'", &backdrop).unwrap_err().contains("backdrop"));
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use latehome_formats::read_replay;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::race::Mode;
 use latehome_tests::process::eventually;
 use serde_json::Value;
@@ -53,7 +54,7 @@ fn teams_are_drawn_afresh_for_each_match_and_score_three_for_a_win_and_then_by_k
     }));
     assert!(merits.iter().rev().is_sorted() && merits[0].1 > 0, "{merits:?}");
 
-    let replay = read_replay(&scratch.path("data/replays/0001.lhr")).unwrap();
+    let replay = read_replay(&scratch.path("data/replays/0001.lhr"), ReadLimits::Usual).unwrap();
     assert_eq!(replay.mode, Mode::Deathmatch { seconds: 30, teams: true });
     assert!(replay.map.arena.is_some() && replay.map.seed == export["races"][0]["seed"].as_u64());
     scratch.run("tournament verify --data data").assert(0, &[]);

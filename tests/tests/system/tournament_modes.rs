@@ -1,6 +1,7 @@
 //! Tournaments of time attacks.
 
 use latehome_formats::read_replay;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::race::Mode;
 use latehome_tests::process::eventually;
 
@@ -34,7 +35,7 @@ fn bots_fly_one_offline_and_the_mode_is_kept_and_exported() {
     let scratch = planned(&[], &file);
     let rehearse = "tournament run cup.toml --data data --rehearse";
     scratch.run(rehearse).assert(0, &[]);
-    let replay = read_replay(&scratch.path("data/replays/0001.lhr")).unwrap();
+    let replay = read_replay(&scratch.path("data/replays/0001.lhr"), ReadLimits::Usual).unwrap();
     assert_eq!(replay.mode, Mode::TimeAttack { seconds: 9 });
     assert_eq!(export(&scratch, "data")["races"][0]["mode"], "time-attack");
     let csv = scratch.run("tournament export --data data --csv --table races").stdout;

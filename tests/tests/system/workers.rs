@@ -3,6 +3,7 @@
 use std::fs;
 
 use latehome_formats::{read_replay, to_toml};
+use latehome_shared::limits::ReadLimits;
 use latehome_tests::maps::dash;
 use latehome_tests::process::{Ended, Process, eventually};
 
@@ -106,7 +107,8 @@ fn a_sandboxed_ladder_gives_the_same_ratings_in_workers() {
 #[test]
 fn a_worker_that_hangs_dies_lies_or_babbles_costs_a_retry_and_nothing_else() {
     let scratch = flown_here("", "");
-    let mut lie = read_replay(&scratch.path("organiser/here/replays/0001.lhr")).unwrap();
+    let mut lie =
+        read_replay(&scratch.path("organiser/here/replays/0001.lhr"), ReadLimits::Usual).unwrap();
     lie.results.reverse();
     scratch.write("organiser/lie.lhr", lie.to_bytes());
     let launcher = r#"

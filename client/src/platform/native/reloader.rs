@@ -7,7 +7,8 @@ use std::time::{Duration, SystemTime};
 use std::{fs, thread};
 
 use latehome_formats::{FileError, map};
-use latehome_shared::map::Course;
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::{Course, MapUse};
 
 /// The files are looked at this often. Editors save in so many ways that asking is surer than being told.
 const LOOK_EVERY: Duration = Duration::from_millis(200);
@@ -26,10 +27,10 @@ fn stamps(paths: &[PathBuf]) -> Vec<Option<(SystemTime, u64)>> {
 
 impl Reloader {
     /// For the map at `path` and its drawings, as they are now.
-    pub fn watching(path: &Path) -> Self {
+    pub fn watching(path: &Path, limits: ReadLimits) -> Self {
         let ((post, loaded), (alive, dropped), path) =
             (mpsc::channel(), mpsc::channel(), path.to_owned());
-        let mut sources = map::sources(&path);
+        let mut sources = map::sources(&path, limits);
         let mut read = stamps(&sources);
         thread::spawn(move || {
             let mut last = read.clone();
@@ -37,9 +38,9 @@ impl Reloader {
                 // A file that is still being written is left until it has settled.
                 let now = stamps(&sources);
                 if now == std::mem::replace(&mut last, now.clone()) && now != read {
-                    sources = map::sources(&path);
+                    sources = map::sources(&path, limits);
                     read = stamps(&sources);
-                    post.send(map::load(&path, Course::for_racing).map(Arc::new)).ok();
+                    post.send(map::load(&path, MapUse::Racing, limits).map(Arc::new)).ok();
                 }
             }
         });

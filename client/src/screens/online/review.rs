@@ -31,8 +31,9 @@ impl Review {
         let is_latest = |bytes: &_| latest.is_some_and(|latest| Arc::ptr_eq(latest, bytes));
         self.debrief.take_if(|(bytes, _)| !self.is_open && !is_latest(bytes));
         if let (None, Some(bytes)) = (&self.debrief, latest) {
-            let file = bytes.clone();
-            let read = move || Replay::from_bytes(&file).map(Arc::new).map_err(|it| it.to_string());
+            let (file, limits) = (Arc::new(bytes.to_vec()), cx.limits);
+            let read =
+                move || Replay::read(file, limits).map(Arc::new).map_err(|it| it.to_string());
             let viewer = news.welcome.as_ref().map(|welcome| welcome.name.clone());
             self.debrief = Some((bytes.clone(), Debrief::reading(read, viewer)));
         }

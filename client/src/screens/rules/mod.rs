@@ -43,7 +43,7 @@ impl RulesEditor {
         if rules.spec.model == Model::File {
             rules.spec.model = Model::Standard;
         }
-        let picker = PlaylistPicker::new(&cx.storage, playlist);
+        let picker = PlaylistPicker::new(&cx.storage, playlist, cx.limits);
         Self {
             rules,
             maps: picker.picked().len(),

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use latehome_formats::map::{self, BuiltIn};
 use latehome_net::wire::Sketch;
-use latehome_shared::map::Course;
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::{Course, MapUse};
 
 use crate::app::Context;
 use crate::platform::{Playlist, Storage, Task};
@@ -33,11 +34,12 @@ pub(super) struct PlaylistPicker {
     maps: Vec<(String, Contents)>,
     /// The names of the maps that are picked, in order.
     picked: Vec<String>,
+    limits: ReadLimits,
 }
 
 impl PlaylistPicker {
     /// A picker that starts with the maps in `picked`, less any that are no longer there.
-    pub(super) fn new(storage: &Storage, mut picked: Vec<String>) -> Self {
+    pub(super) fn new(storage: &Storage, mut picked: Vec<String>, limits: ReadLimits) -> Self {
         let own = storage.list(OWN_FOLDER, ".toml").into_iter().filter_map(|file| {
             Some((file.name.split_once('/')?.1.to_owned(), storage.path(&file.name)?))
         });
@@ -48,7 +50,7 @@ impl PlaylistPicker {
         let maps =
             Vec::from_iter([(GENERATED.to_owned(), Contents::Generated)].into_iter().chain(files));
         picked.retain(|name| maps.iter().any(|(each, _)| each == name));
-        Self { maps, picked }
+        Self { maps, picked, limits }
     }
 
     pub(super) fn picked(&self) -> &[String] {
@@ -78,9 +80,9 @@ impl PlaylistPicker {
             match contents {
                 Contents::Generated | Contents::Read(_) => continue,
                 Contents::Unread(path) => {
-                    let path = std::mem::take(path);
+                    let (path, limits) = (std::mem::take(path), self.limits);
                     *contents = Contents::Reading(Task::spawn(move || {
-                        let course = map::load(&path, Course::for_racing)
+                        let course = map::load(&path, MapUse::Racing, limits)
                             .map_err(|error| error.to_string())?;
                         let sketch = Sketch::of(&course, false);
                         Ok((Arc::new(course), sketch))
@@ -170,8 +172,11 @@ mod tests {
 
         let picked =
             ["mine.toml", "gone.toml", "generated", "broken.toml", "moon"].map(String::from);
-        let mut picker =
-            PlaylistPicker::new(&Storage::at(Some(home.path().to_owned())), picked.into());
+        let mut picker = PlaylistPicker::new(
+            &Storage::at(Some(home.path().to_owned())),
+            picked.into(),
+            ReadLimits::Usual,
+        );
         let playlist = std::iter::repeat_with(|| picker.playlist()).flatten().next().unwrap();
         let names = playlist.iter().map(|map| map.as_ref().map(|map| map.map().name.as_str()));
         assert_eq!(Vec::from_iter(names), [Some("Mine"), None, Some(name)]);

@@ -29,7 +29,8 @@ impl BestRun {
 
     /// The one stored for `fleet`'s course and ship, if it is sound.
     pub(in crate::screens) fn load(storage: &Storage, fleet: &Fleet, clock: Clock) -> Option<Self> {
-        let replay = storage.replay(&name(fleet))?.ok()?;
+        let replay =
+            Replay { limits: fleet.course().limits(), ..storage.replay(&name(fleet))?.ok()? };
         let is_sound = replay.map == *fleet.course().map() && replay.verify().is_ok();
         Self::of(replay, clock).filter(|_| is_sound)
     }

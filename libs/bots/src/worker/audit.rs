@@ -41,7 +41,7 @@ impl<'a> Audit<'a> {
 
     /// The race, if `replay` is a true flight of the one that was ordered.
     pub(super) fn conclude(self, replay: &[u8], faults: Faults) -> Result<Flown, String> {
-        let replay = Replay::from_bytes(replay)
+        let replay = Replay::read(Arc::new(replay.to_vec()), self.start.limits)
             .map_err(|error| format!("its replay can't be read: {error}"))?;
         let Replay { inputs, end, checksums, results, .. } = replay.clone();
         if replay != (Replay { inputs, end, checksums, results, ..self.start }) {

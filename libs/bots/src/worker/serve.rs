@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::io;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::replay::Replay;
 
 use super::message::{self, DriverOrder, HEARTBEAT, Order, Report, VERSION};
@@ -20,7 +22,7 @@ const SIGNAL_DELAY: Duration = Duration::from_millis(300);
 
 /// Flies the races that are ordered on standard input, one at a time, until that closes or
 /// [`stop_all`] is called.
-pub fn work() -> Result<(), String> {
+pub fn work(read_limits: ReadLimits) -> Result<(), String> {
     let host = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default();
     report(&Report::Ready { version: VERSION.to_owned(), host: host.trim().to_owned() });
     let (sender, orders) = mpsc::sync_channel(0);
@@ -31,7 +33,7 @@ pub fn work() -> Result<(), String> {
     let mut folders = Folders::default();
     while !are_stopped() {
         let done = match orders.recv_timeout(POLL) {
-            Ok(order) => obey(order?, &mut folders),
+            Ok(order) => obey(order?, &mut folders, read_limits),
             Err(RecvTimeoutError::Timeout) => Ok(()),
             Err(RecvTimeoutError::Disconnected) => break,
         };
@@ -65,11 +67,13 @@ fn report(report: &Report) {
     }
 }
 
-fn obey(order: Order, folders: &mut Folders) -> Result<(), String> {
+fn obey(order: Order, folders: &mut Folders, read_limits: ReadLimits) -> Result<(), String> {
     match order {
         Order::File { ship, file } => folders.of(ship)?.add(&file).map_err(unwritten),
         Order::Race { start, drivers } => {
-            let Flown { replay, faults, logs, .. } = fly(&start, drivers, std::mem::take(folders))?;
+            let start =
+                Replay::read(Arc::new(start), read_limits).map_err(|error| error.to_string())?;
+            let Flown { replay, faults, logs, .. } = fly(start, drivers, std::mem::take(folders))?;
             if !faults.is_empty() {
                 thread::sleep(SIGNAL_DELAY);
             }
@@ -82,8 +86,7 @@ fn obey(order: Order, folders: &mut Folders) -> Result<(), String> {
     }
 }
 
-fn fly(start: &[u8], drivers: Vec<DriverOrder>, mut folders: Folders) -> Result<Flown, String> {
-    let start = Replay::from_bytes(start).map_err(|error| error.to_string())?;
+fn fly(start: Replay, drivers: Vec<DriverOrder>, mut folders: Folders) -> Result<Flown, String> {
     let playback = start.play().map_err(|error| error.to_string())?;
     if drivers.len() != start.entrants.len() {
         return Err("the order doesn't have a driver for each ship".to_owned());

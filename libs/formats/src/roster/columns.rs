@@ -20,7 +20,7 @@ const PARTICLES: [&str; 16] = [
 const LONGEST_COMPARED: usize = 100;
 
 /// Where the names are.
-pub(super) struct Choice {
+pub(super) struct NameColumns {
     /// The columns whose cells, joined with spaces, make a name.
     pub(super) columns: Vec<usize>,
     /// What the organiser should check.
@@ -62,7 +62,7 @@ impl<'a> Columns<'a> {
     }
 
     /// The columns that `roster_column` asks for, all of which the header has.
-    pub(super) fn asked_for(&self, wanted: &[String]) -> Result<Choice, String> {
+    pub(super) fn asked_for(&self, wanted: &[String]) -> Result<NameColumns, String> {
         let columns =
             wanted.iter().map(|heading| match columns_headed(self.headings, heading)[..] {
                 [only] => Ok(only),
@@ -72,11 +72,11 @@ impl<'a> Columns<'a> {
         if !self.rows.is_empty() && columns.iter().all(|&at| self.filled[at].is_empty()) {
             return Err(self.nothing_under(columns));
         }
-        Ok(Choice { columns, doubt: None })
+        Ok(NameColumns { columns, doubt: None })
     }
 
     /// The columns under the best of the usual headings.
-    pub(super) fn recognised(&self) -> Result<Choice, String> {
+    pub(super) fn recognised(&self) -> Result<NameColumns, String> {
         let Some(rank) = best_rank(&self.meanings) else {
             return Err(
                 self.nothing_under(self.all().filter(|&at| meaning(self.heading(at)).is_some()))
@@ -96,9 +96,9 @@ impl<'a> Columns<'a> {
             ));
         }
         match self.rest_of_the_names(&columns, rank) {
-            None => Ok(Choice { columns, doubt: None }),
+            None => Ok(NameColumns { columns, doubt: None }),
             Some((Likelihood::Possible, rest)) => {
-                Ok(Choice { doubt: Some(self.question(&columns, rest)), columns })
+                Ok(NameColumns { doubt: Some(self.question(&columns, rest)), columns })
             }
             Some((_, rest)) => Err(self.question(&columns, rest)),
         }

@@ -1,20 +1,21 @@
 //! Text whose cells are parted by commas, semicolons, tabs or bars.
 
 use csv::ReaderBuilder;
+use latehome_shared::limits::ReadLimits;
 
 use super::header;
 use super::table::{Allowance, Record, Table};
 
-/// Where two read the file equally well, the later one is taken.
+/// Where two delimiters read a file equally well, the later one is taken.
 const DELIMITERS: [u8; 4] = *b"|\t;,";
 /// Added as a last line. If it doesn't come out as a row of its own, a quote was left open.
 const SENTINEL: &str = "\0";
 
 /// Reads `text` with the delimiter that finds the best header, or failing that the most columns.
-pub(super) fn read(text: &str, wanted: &[String]) -> Result<Table, String> {
+pub(super) fn read(text: &str, wanted: &[String], limits: ReadLimits) -> Result<Table, String> {
     let mut merits = Vec::new();
     for delimiter in DELIMITERS {
-        let top = read_with(text, delimiter, header::ROWS_SEARCHED)?.records;
+        let top = read_with(text, delimiter, header::ROWS_SEARCHED, limits)?.records;
         let merit = match header::find(&top, wanted) {
             Some(header) => (Some(header.rank), top[header.row].cells.len()),
             None => (None, top.iter().map(|record| record.cells.len()).max().unwrap_or(0)),
@@ -22,10 +23,15 @@ pub(super) fn read(text: &str, wanted: &[String]) -> Result<Table, String> {
         merits.push((merit, delimiter));
     }
     let best = merits.into_iter().max_by_key(|&(merit, _)| merit);
-    read_with(text, best.map_or(b',', |(_, delimiter)| delimiter), usize::MAX)
+    read_with(text, best.map_or(b',', |(_, delimiter)| delimiter), usize::MAX, limits)
 }
 
-fn read_with(text: &str, delimiter: u8, most_rows: usize) -> Result<Table, String> {
+fn read_with(
+    text: &str,
+    delimiter: u8,
+    most_rows: usize,
+    limits: ReadLimits,
+) -> Result<Table, String> {
     let text = close_up_quotes(text, delimiter.into()) + "\n" + SENTINEL;
     let mut reader = ReaderBuilder::new()
         .delimiter(delimiter)
@@ -33,7 +39,7 @@ fn read_with(text: &str, delimiter: u8, most_rows: usize) -> Result<Table, Strin
         .flexible(true)
         .from_reader(text.as_bytes());
     let (mut table, mut allowance, mut last_was_empty) =
-        (Table::default(), Allowance::new(), false);
+        (Table::default(), Allowance::new(limits), false);
     let mut cells = csv::StringRecord::new();
     while table.records.len() < most_rows && reader.read_record(&mut cells).unwrap_or(false) {
         let Some(position) = cells.position() else { continue };

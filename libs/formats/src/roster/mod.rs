@@ -13,17 +13,19 @@ mod workbook;
 
 use std::path::Path;
 
-use columns::{Choice, Columns};
+use columns::{Columns, NameColumns};
 use encoding_rs::Encoding;
 use header::Header;
-use latehome_net::names;
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::names;
 use serde::Deserialize;
 use table::{Allowance, Record, Table};
 
-use crate::disk::{self, SizeLimit};
-use crate::{FileError, Keys, text};
+use crate::{FileError, Keys, disk, text};
 
-const LARGEST: SizeLimit = SizeLimit { usual: 8 << 20, lifted: 32 << 20 };
+/// The most bytes in a roster's file, usually and with the limits lifted.
+const LARGEST: u64 = 8 << 20;
+const LARGEST_LIFTED: u64 = 32 << 20;
 
 /// What a tournament file says about how to read its roster.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +34,7 @@ pub struct Hints {
     columns: Vec<String>,
     /// `roster_encoding`.
     encoding: Option<&'static Encoding>,
+    limits: ReadLimits,
 }
 
 #[derive(Deserialize)]
@@ -42,7 +45,7 @@ enum Headings {
 }
 
 impl Hints {
-    /// Reads them from the top of a tournament file.
+    /// Reads the hints from the top of a tournament file.
     pub fn read(keys: &mut Keys<'_>) -> Self {
         let columns = match keys.optional("roster_column") {
             Some(Headings::One(heading)) => vec![heading],
@@ -58,7 +61,11 @@ impl Hints {
                 "`roster_encoding` must name an encoding, such as \"windows-1251\"",
             );
         }
-        Self { columns: columns.iter().map(|heading| names::tidy(heading)).collect(), encoding }
+        Self {
+            columns: columns.iter().map(|heading| names::tidy(heading)).collect(),
+            encoding,
+            limits: keys.file.limits(),
+        }
     }
 }
 
@@ -71,7 +78,7 @@ pub struct Roster {
     pub columns: Vec<String>,
     /// What is wrong with it.
     pub faults: Vec<FileError>,
-    /// What may have been misread, but needn't have been.
+    /// What may have been misread, and is worth a look.
     pub warnings: Vec<FileError>,
 }
 
@@ -80,7 +87,7 @@ pub struct Roster {
 pub struct Row {
     /// Where it is in the file, from 1.
     pub line: usize,
-    /// Tidied, and not empty.
+    /// Their name, which is tidied and never empty.
     pub name: String,
     /// The other columns that aren't empty, each with its heading.
     pub notes: Vec<(String, String)>,
@@ -89,7 +96,8 @@ pub struct Row {
 /// Reads the roster at `path`.
 pub fn read(path: &Path, hints: &Hints) -> Roster {
     let mut reader = RosterReader { path, hints, roster: Roster::default() };
-    let outcome = disk::read(path, LARGEST).and_then(|bytes| reader.read(&bytes));
+    let outcome = disk::read_within(path, LARGEST, LARGEST_LIFTED, hints.limits)
+        .and_then(|bytes| reader.read(&bytes));
     reader.roster.faults.extend(outcome.err());
     reader.roster
 }
@@ -105,7 +113,8 @@ impl RosterReader<'_> {
         let table = if bytes.starts_with(b"PK\x03\x04") {
             self.sheet(bytes)
         } else {
-            self.text(bytes).and_then(|text| delimited::read(&text, &self.hints.columns))
+            self.text(bytes)
+                .and_then(|text| delimited::read(&text, &self.hints.columns, self.hints.limits))
         };
         let Table { records, open_quote } =
             table.map_err(|problem| FileError::new(self.path, problem))?;
@@ -146,7 +155,7 @@ impl RosterReader<'_> {
 
     /// The first sheet that has a header, or else the first.
     fn sheet(&mut self, bytes: &[u8]) -> Result<Table, String> {
-        let mut sheets = workbook::read(bytes)?;
+        let mut sheets = workbook::read(bytes, self.hints.limits)?;
         let has_header =
             |sheet: &workbook::Sheet| header::find(&sheet.records, &self.hints.columns).is_some();
         let chosen = sheets.iter().position(has_header).unwrap_or(0);
@@ -189,7 +198,7 @@ impl RosterReader<'_> {
             [] => all.recognised(),
             wanted => all.asked_for(wanted),
         };
-        let Choice { columns, doubt } =
+        let NameColumns { columns, doubt } =
             choice.map_err(|problem| FileError::in_line(self.path, headings.line, problem))?;
         if let Some(doubt) = doubt {
             self.warn(headings.line, doubt);
@@ -201,7 +210,7 @@ impl RosterReader<'_> {
             );
         }
         self.roster.columns = columns.iter().map(|&at| headings.cells[at].clone()).collect();
-        let (mut allowance, mut advice) = (Allowance::new(), all.alternatives());
+        let (mut allowance, mut advice) = (Allowance::new(self.hints.limits), all.alternatives());
         let heading = headings.joined(&columns);
         for record in rows.iter().copied() {
             if let Some(problem) =

@@ -1,7 +1,7 @@
 //! Rows of cells, whichever kind of file they came from.
 
-use latehome_net::names;
-use latehome_shared::limits::{self, ADVICE};
+use latehome_shared::limits::{ADVICE, ReadLimits};
+use latehome_shared::names;
 
 /// The memory that a roster's cells may take. It holds about 100,000 rows of six cells.
 const MOST_BYTES: usize = 64 << 20;
@@ -23,7 +23,7 @@ pub(super) struct Record {
     pub(super) line: usize,
     /// Whether the row before it is empty.
     pub(super) follows_a_gap: bool,
-    /// Tidied.
+    /// The text of each cell, tidied.
     pub(super) cells: Vec<String>,
     /// The columns whose cells had a line break before they were tidied.
     broken: Vec<usize>,
@@ -105,8 +105,8 @@ impl Record {
 pub(super) struct Allowance(usize);
 
 impl Allowance {
-    pub(super) fn new() -> Self {
-        Self(limits::limit(MOST_BYTES))
+    pub(super) fn new(limits: ReadLimits) -> Self {
+        Self(limits.most(MOST_BYTES))
     }
 
     /// Pays for a cell with this many bytes of text.

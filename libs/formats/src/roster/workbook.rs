@@ -4,7 +4,7 @@ use std::error::Error;
 use std::io::{self, Cursor, Read};
 
 use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xlsx};
-use latehome_shared::limits::{self, ADVICE};
+use latehome_shared::limits::{ADVICE, ReadLimits};
 use xmlparser::{Token, Tokenizer};
 use zip::{ZipArchive, ZipWriter};
 
@@ -74,18 +74,18 @@ fn tags<'a, const N: usize>(
 }
 
 /// Every sheet that is shown and has something in it.
-pub(super) fn read(bytes: &[u8]) -> Result<Vec<Sheet>, String> {
+pub(super) fn read(bytes: &[u8], limits: ReadLimits) -> Result<Vec<Sheet>, String> {
     let unreadable = |error: &dyn Error| {
         format!("it can't be read as an .xlsx workbook ({error}); save it as CSV")
     };
-    let Some(trimmed) = trimmed(bytes).map_err(|error| unreadable(&*error))? else {
+    let Some(trimmed) = trimmed(bytes, limits).map_err(|error| unreadable(&*error))? else {
         return Err(format!("it unpacks to over {} MiB; {ADVICE}", MOST_UNPACKED >> 20));
     };
     let mut workbook = Xlsx::new(Cursor::new(trimmed)).map_err(|error| unreadable(&error))?;
     let shown = workbook.sheets_metadata().iter().enumerate().filter(|(_, sheet)| {
         sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
     });
-    let (mut sheets, mut allowance) = (Vec::new(), Allowance::new());
+    let (mut sheets, mut allowance) = (Vec::new(), Allowance::new(limits));
     for (index, name) in Vec::from_iter(shown.map(|(index, sheet)| (index, sheet.name.clone()))) {
         // One cell at a time, since a whole range has room for every cell between its corners.
         let mut cells =
@@ -135,10 +135,10 @@ fn place(
 
 /// The same workbook with only the parts that hold its cells, unless they are too large. A part's
 /// stated size may be a lie, so each is unpacked to measure it.
-fn trimmed(bytes: &[u8]) -> Result<Option<Vec<u8>>, Box<dyn Error>> {
+fn trimmed(bytes: &[u8], limits: ReadLimits) -> Result<Option<Vec<u8>>, Box<dyn Error>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     let mut kept = ZipWriter::new(Cursor::new(Vec::new()));
-    let mut room = limits::limit(MOST_UNPACKED) as u64;
+    let mut room = limits.most(MOST_UNPACKED) as u64;
     for index in 0..archive.len() {
         let part = archive.by_index(index)?;
         let name = part.name()?.to_lowercase();

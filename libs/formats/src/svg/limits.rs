@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use i_triangle::i_overlay::i_float::int::point::IntPoint;
-use latehome_shared::limits::{self, ADVICE};
+use latehome_shared::limits::{ADVICE, ReadLimits};
 use xmlparser::{ElementEnd, EntityDefinition, Token, Tokenizer};
 
 use super::outlines::Contour;
@@ -16,11 +16,11 @@ const MOST_ATTRIBUTES_IN_A_TAG: usize = 500;
 const MOST_NAMESPACES: usize = 100;
 /// Each use of an entity counts as the longest one, and a byte for each that must be searched.
 const MOST_ENTITY_BYTES: usize = 16 << 20;
-/// After flattening.
+/// The most points in a drawing's outlines, once their curves are flattened.
 const MOST_POINTS: usize = 200_000;
-/// In any one shape or group.
+/// The most crossings of lines in any one shape or group.
 const MOST_CROSSINGS: usize = 20_000;
-/// Pairs of lines that are tested for that, in all.
+/// The most pairs of lines that are tested for a crossing, in all.
 const MOST_TESTS: usize = 300_000_000;
 
 pub(super) fn too_deep() -> String {
@@ -28,7 +28,7 @@ pub(super) fn too_deep() -> String {
 }
 
 /// Checks the XML with a tokenizer that neither recurses nor allocates, as the real parser does.
-pub(super) fn check_text(text: &str) -> Result<(), String> {
+pub(super) fn check_text(text: &str, limits: ReadLimits) -> Result<(), String> {
     if text.trim().is_empty() {
         return Err("it is empty".to_owned());
     }
@@ -55,9 +55,9 @@ pub(super) fn check_text(text: &str) -> Result<(), String> {
         if depth > DEEPEST + 1 {
             return Err(too_deep());
         }
-        if attributes > limits::limit(MOST_ATTRIBUTES)
-            || in_this_tag > limits::limit(MOST_ATTRIBUTES_IN_A_TAG)
-            || namespaces.len() > limits::limit(MOST_NAMESPACES)
+        if attributes > limits.most(MOST_ATTRIBUTES)
+            || in_this_tag > limits.most(MOST_ATTRIBUTES_IN_A_TAG)
+            || namespaces.len() > limits.most(MOST_NAMESPACES)
         {
             return Err(format!("its tags have too many attributes; {ADVICE}"));
         }

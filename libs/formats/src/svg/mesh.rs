@@ -24,7 +24,8 @@ pub(super) fn of(mut shapes: Vec<Vec<Contour>>, spacing: f64) -> Result<Structur
             outline += (to - from).length();
         }
     }
-    // It is at least this many, and meshing a vast drawing finely would take all memory.
+    // The mesh would have at least this many particles. They are counted first, since meshing a vast drawing
+    // finely would take all memory.
     if area.abs() / (spacing * spacing) + outline / spacing / 2.0 > MOST_PARTICLES as f64 {
         return Err(format!(
             "it makes over {MOST_PARTICLES} particles, which is the limit; use a greater `spacing`"

@@ -15,17 +15,17 @@ use i_triangle::i_overlay::core::fill_rule::FillRule;
 use i_triangle::i_overlay::core::overlay::IntOverlayOptions;
 use i_triangle::i_overlay::core::simplify::Simplify;
 use i_triangle::int::unchecked::IntUncheckedTriangulatable;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::structure::Structure;
 use latehome_shared::terrain::{MOST_TRIANGLES, Triangle};
 use outlines::{Contour, Findings, Outliner};
 use usvg::roxmltree::{Document, ParsingOptions};
 use usvg::{ImageHrefResolver, Size, Transform, Tree};
 
-use crate::disk::SizeLimit;
 use crate::{FileError, text};
 
-/// It leaves room for a photograph to trace over.
-pub(super) const LARGEST: SizeLimit = SizeLimit::fixed(32 << 20);
+/// The most bytes in a drawing's file. That leaves room for a photograph to trace over.
+pub(super) const LARGEST: u64 = 32 << 20;
 
 /// What is said of a drawing on which a library panicked. No drawing should ever get this.
 pub const READER_CRASHED: &str = "the SVG reader crashed on it; save it again as plain SVG";
@@ -39,7 +39,7 @@ const NOTHING_FILLED: &str =
 
 pub(super) struct Drawing {
     pub(super) triangles: Vec<Triangle>,
-    /// That of its first shape whose fill would show against space.
+    /// The colour of its first shape whose fill would show against space.
     pub(super) colour: Option<[u8; 3]>,
     /// Whether a rectangle covers its whole page, as a backdrop does.
     pub(super) has_backdrop: bool,
@@ -48,8 +48,8 @@ pub(super) struct Drawing {
 }
 
 /// Reads the drawing `bytes`, which came from `path`. No other file is ever opened.
-pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Drawing, FileError> {
-    guarded(|| triangulate(bytes)).map_err(|problem| FileError::new(path, problem))
+pub(super) fn read(path: &Path, bytes: &[u8], limits: ReadLimits) -> Result<Drawing, FileError> {
+    guarded(|| triangulate(bytes, limits)).map_err(|problem| FileError::new(path, problem))
 }
 
 /// The same as a structure whose particles are about `spacing` px apart, with any warnings.
@@ -57,9 +57,10 @@ pub(super) fn read_structure(
     path: &Path,
     bytes: &[u8],
     spacing: f64,
+    limits: ReadLimits,
 ) -> Result<(Structure, Vec<&'static str>), FileError> {
     let work = || {
-        let Filled { shapes, findings, warnings, .. } = fill(bytes)?;
+        let Filled { shapes, findings, warnings, .. } = fill(bytes, limits)?;
         if findings.has_backdrop && findings.shapes > 1 {
             return Err(
                 "a backdrop covers its whole page; delete or hide that rectangle".to_owned()
@@ -72,10 +73,6 @@ pub(super) fn read_structure(
 
 /// Does `work` with room on the stack for the deepest drawing allowed, and survives its panic.
 fn guarded<T: Send>(work: impl FnOnce() -> Result<T, String> + Send) -> Result<T, String> {
-    // A browser has no threads, and reads only the built-in drawings.
-    if cfg!(target_family = "wasm") {
-        return work();
-    }
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, work);
         let thread =
@@ -93,8 +90,8 @@ struct Filled {
     warnings: Vec<&'static str>,
 }
 
-fn fill(bytes: &[u8]) -> Result<Filled, String> {
-    let (tree, mut warnings) = parse(bytes)?;
+fn fill(bytes: &[u8], limits: ReadLimits) -> Result<Filled, String> {
+    let (tree, mut warnings) = parse(bytes, limits)?;
     let mut outliner = Outliner::on_page(tree.size());
     let shapes = outliner
         .group(tree.root(), Transform::identity())?
@@ -105,8 +102,8 @@ fn fill(bytes: &[u8]) -> Result<Filled, String> {
     Ok(Filled { shapes, page: tree.size(), findings: outliner.findings, warnings })
 }
 
-fn triangulate(bytes: &[u8]) -> Result<Drawing, String> {
-    let Filled { shapes, page, findings, mut warnings } = fill(bytes)?;
+fn triangulate(bytes: &[u8], limits: ReadLimits) -> Result<Drawing, String> {
+    let Filled { shapes, page, findings, mut warnings } = fill(bytes, limits)?;
     let mesh = shapes.uncheck_triangulate().into_delaunay().into_triangulation::<u32>();
     let triangles = Vec::from_iter(
         mesh.triangles().map(|corners| Triangle(corners.map(|corner| [corner.x, corner.y]))),
@@ -125,11 +122,11 @@ fn triangulate(bytes: &[u8]) -> Result<Drawing, String> {
 }
 
 /// The drawing with its styles and clones resolved, and warnings of what that leaves out.
-fn parse(bytes: &[u8]) -> Result<(Tree, Vec<&'static str>), String> {
+fn parse(bytes: &[u8], limits: ReadLimits) -> Result<(Tree, Vec<&'static str>), String> {
     let text = text::decode(bytes)
         .map(css::with_plain_colours)
         .ok_or("it is not an SVG file; if it is compressed, save it as Inkscape SVG")?;
-    limits::check_text(&text)?;
+    limits::check_text(&text, limits)?;
     let document = Document::parse_with_options(
         &text,
         ParsingOptions { allow_dtd: true, ..Default::default() },
@@ -138,7 +135,7 @@ fn parse(bytes: &[u8]) -> Result<(Tree, Vec<&'static str>), String> {
     if !document.root_element().has_tag_name("svg") {
         return Err("it is XML, but not an SVG drawing".to_owned());
     }
-    let has_clip_shapes = weight::check(&document)?.has_clip_shapes;
+    let has_clip_shapes = weight::check(&document, limits)?.has_clip_shapes;
     let has = |tag: &str| document.descendants().any(|node| node.tag_name().name() == tag);
     let warnings = [
         (has("text") || has("foreignObject"), "its text is left out; use Path > Object to Path"),

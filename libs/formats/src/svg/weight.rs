@@ -1,20 +1,24 @@
 //! How much work a document's clones, clips, patterns and style sheets come to, found before usvg
 //! does it. Each of them lets a few bytes stand for a great deal.
+//!
+//! usvg limits only depth and the count of elements. A pattern of half a megabyte keeps within both and
+//! takes gigabytes, and running out of memory aborts a process, so the work has to be foreseen.
 
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use latehome_shared::limits::{self, ADVICE};
+use latehome_shared::limits::{ADVICE, ReadLimits};
 use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
 use svgtypes::{FuncIRI, Length, Paint, PathParser, PathSegment};
 use usvg::roxmltree::{Document, Node};
 
 use super::limits::{DEEPEST, too_deep};
 
-/// With every clone spelt out, and each element counted as [`ELEMENT_BYTES`] more than its attributes.
+/// The most bytes in a drawing, with every clone spelt out, and each element counted as [`ELEMENT_BYTES`]
+/// more than its attributes.
 const MOST_BYTES: usize = 16 << 20;
 const ELEMENT_BYTES: usize = 100;
-/// What each curve counts as, of those into which an arc is cut.
+/// An arc is cut into curves, and each curve counts as this many bytes.
 const CURVE_BYTES: usize = 4;
 /// See [`parts_of`].
 const MOST_STYLE_PARTS: usize = 1_000_000;
@@ -29,18 +33,19 @@ pub(super) struct Weighed {
 }
 
 /// Refuses a document that would be too much work.
-pub(super) fn check(document: &Document<'_>) -> Result<Weighed, String> {
+pub(super) fn check(document: &Document<'_>, limits: ReadLimits) -> Result<Weighed, String> {
     let styles = document.descendants().filter(|node| node.has_tag_name("style"));
     let css = styles.flat_map(|style| style.children().filter(Node::is_text));
     let css = String::from_iter(css.filter_map(|text| text.text()));
-    if parts_of(&css) > limits::limit(MOST_STYLE_PARTS) {
+    if parts_of(&css) > limits.most(MOST_STYLE_PARTS) {
         return Err(too_much_style());
     }
     let mut weigher = Weigher {
         first_with_id: HashMap::new(),
         last_with_id: HashMap::new(),
         sheet: &StyleSheet::parse(&css),
-        steps_left: Cell::new(limits::limit(MOST_SELECTOR_STEPS)),
+        steps_left: Cell::new(limits.most(MOST_SELECTOR_STEPS)),
+        limits,
         rule_tests: 0,
         bytes: 0,
         has_clip_shapes: false,
@@ -75,6 +80,7 @@ struct Weigher<'a, 'input> {
     last_with_id: HashMap<&'a str, Node<'a, 'input>>,
     sheet: &'a StyleSheet<'a>,
     steps_left: Cell<usize>,
+    limits: ReadLimits,
     rule_tests: usize,
     bytes: usize,
     has_clip_shapes: bool,
@@ -98,7 +104,8 @@ impl<'a, 'input> Weigher<'a, 'input> {
                 self.add(value.len())?;
             }
             match name {
-                _ if limits::are_lifted() => {}
+                // A trusted drawing may have any arcs, clips and patterns.
+                _ if self.limits == ReadLimits::Lifted => {}
                 "d" => self.add(CURVE_BYTES.saturating_mul(curves_in_arcs(value)))?,
                 "r" | "rx" | "ry" => {
                     let radius = value.parse::<Length>().map_or(0.0, |length| length.number);
@@ -132,14 +139,13 @@ impl<'a, 'input> Weigher<'a, 'input> {
 
     fn add(&mut self, bytes: usize) -> Result<(), String> {
         self.bytes = self.bytes.saturating_add(bytes);
-        // The first release counted the same bytes, but for those of styles, clips and patterns.
-        let most = if limits::are_lifted() { 16 * MOST_BYTES } else { MOST_BYTES };
+        let most = self.limits.choose(MOST_BYTES, 16 * MOST_BYTES);
         if self.bytes <= most {
             return Ok(());
         }
         let problem =
             format!("its shapes, with their clips and clones, come to over {} MiB", most >> 20);
-        Err(if limits::are_lifted() { problem } else { format!("{problem}; {ADVICE}") })
+        Err(self.limits.choose(format!("{problem}; {ADVICE}"), problem))
     }
 
     /// The names and values that `node` gets from its attributes, its style and the style sheets.
@@ -152,7 +158,7 @@ impl<'a, 'input> Weigher<'a, 'input> {
         let style = DeclarationTokenizer::from(node.attribute("style").unwrap_or_default());
         found.extend(declarations.chain(style).map(|each| (each.name, each.value)));
         self.rule_tests += self.sheet.rules.len();
-        if self.steps_left.get() == 0 || self.rule_tests > limits::limit(MOST_RULE_TESTS) {
+        if self.steps_left.get() == 0 || self.rule_tests > self.limits.most(MOST_RULE_TESTS) {
             return Err(too_much_style());
         }
         Ok(found)

@@ -9,6 +9,7 @@ use latehome_net::join_code::JoinCode;
 use latehome_net::secret;
 use latehome_net::wire::RaceId;
 use latehome_shared::contest::Rules;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::replay::Replay;
 use rusqlite::Connection;
 use serde::de::DeserializeOwned;
@@ -100,7 +101,7 @@ impl Club {
         let replays = self.replays();
         self.database.transact(|sql| {
             for (number, holder) in tables::records_without_ships(sql)? {
-                let race = read_replay(&replays.join(replay_name(number))).ok();
+                let race = read_replay(&replays.join(replay_name(number)), ReadLimits::Usual).ok();
                 let times = race.map_or_else(Vec::new, |race| RaceTimes::of(&race).times);
                 tables::set_ship(sql, number, times.iter().find(|time| time.holder == holder))?;
             }

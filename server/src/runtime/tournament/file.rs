@@ -8,7 +8,8 @@ use latehome_bots::{BotCommand, Driver, TournamentLimits};
 use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
 use latehome_net::{names, secret};
 use latehome_shared::contest::{self, Rules, Spec};
-use latehome_shared::map::{Course, SEED_LIMIT};
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::{Course, MapUse, SEED_LIMIT};
 use latehome_shared::race::MOST_SHIPS;
 
 use super::bot_folders::BotFolders;
@@ -46,6 +47,7 @@ pub(crate) struct TournamentFile {
 #[derive(Default)]
 struct Reading {
     path: PathBuf,
+    read_limits: ReadLimits,
     folder: PathBuf,
     limits: TournamentLimits,
     bots: Option<PathBuf>,
@@ -59,10 +61,10 @@ struct Reading {
     warnings: Vec<FileError>,
 }
 
-pub(crate) fn read(path: &Path) -> Result<TournamentFile, Vec<FileError>> {
-    let file = TomlFile::read(path).map_err(|error| vec![error])?;
+pub(crate) fn read(path: &Path, read_limits: ReadLimits) -> Result<TournamentFile, Vec<FileError>> {
+    let file = TomlFile::read_within(path, read_limits).map_err(|error| vec![error])?;
     let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-    let mut reading = Reading { path: path.to_owned(), folder, ..Reading::default() };
+    let mut reading = Reading { path: path.to_owned(), folder, read_limits, ..Reading::default() };
     let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(&file, keys));
     let Reading {
         folder,
@@ -265,7 +267,7 @@ impl Reading {
         let path = beside(&self.path, name);
         let is_built_in = !path.exists() && path.extension().is_none();
         let path = if is_built_in { Path::new(name) } else { &path };
-        let bytes = match map::load_with_bytes(path, Course::for_racing) {
+        let bytes = match map::load_with_bytes(path, MapUse::Racing, self.read_limits) {
             Ok((course, bytes)) => {
                 self.maps.insert(name.to_owned(), Arc::new(course));
                 bytes

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
+use latehome_shared::limits::ReadLimits;
 use tracing::warn;
 
 use super::bot_folders::BotFolders;
@@ -21,6 +22,7 @@ pub(super) struct LeagueFiles(Sender<BTreeSet<String>>);
 impl LeagueFiles {
     pub(super) fn watch(
         file: PathBuf,
+        limits: ReadLimits,
         mut folders: Option<BotFolders>,
         inbox: Sender<Input>,
     ) -> io::Result<Self> {
@@ -30,7 +32,7 @@ impl LeagueFiles {
             let request = asked.recv_timeout(LOOK_EVERY);
             let edited = last_edit(&file);
             if std::mem::replace(&mut seen, edited) != edited
-                && let Some(rounds) = rounds_in(&file)
+                && let Some(rounds) = rounds_in(&file, limits)
             {
                 inbox.send(Input::Rounds(rounds)).ok();
             }
@@ -58,8 +60,8 @@ fn last_edit(file: &Path) -> Option<(SystemTime, u64)> {
     Some((about.modified().ok()?, about.len()))
 }
 
-fn rounds_in(path: &Path) -> Option<usize> {
-    let file = file::read(path).map_err(|faults| {
+fn rounds_in(path: &Path, limits: ReadLimits) -> Option<usize> {
+    let file = file::read(path, limits).map_err(|faults| {
         faults.iter().for_each(|fault| warn!("an edit isn't taken up. {fault}"));
     });
     Some(file.ok()?.plan.ladder()?.races)

@@ -11,6 +11,7 @@ use latehome_bots::{BotCommand, Launcher};
 use latehome_formats::FileError;
 use latehome_formats::report::counted;
 use latehome_net::{Timestamp, secret};
+use latehome_shared::limits::ReadLimits;
 use latehome_terminal::Failure;
 use tracing::{info, warn};
 
@@ -73,12 +74,16 @@ pub struct TournamentOptions {
     /// Print events as JSON, one to a line
     #[arg(long)]
     pub json: bool,
+    /// The limits on the tournament's files and replays, which the program's own `--allow-large` sets.
+    #[arg(skip)]
+    pub read_limits: ReadLimits,
 }
 
 impl TournamentServer {
     /// Takes the folder and the ports. Nothing is flown until it is [run](TournamentServer::run).
     pub fn open(options: &TournamentOptions) -> Result<Self, Failure> {
-        let (file, folder) = (file::read(&options.file)?, Folder::new(&options.data));
+        let file = file::read(&options.file, options.read_limits)?;
+        let folder = Folder::new(&options.data).within(options.read_limits);
         let launcher = prepare_for_bots(&file, options)?;
         let (mut storage, mut record) = match TakenFolder::take(&folder)? {
             (taken, Some(record)) => resume(taken, record, &file, options)?,
@@ -102,7 +107,9 @@ impl TournamentServer {
         let jobs = options.jobs.map_or(spare_cores, |jobs| jobs.get().into());
         let offline =
             OfflineRaces::new(jobs, launcher, sender.clone()).map_err(StartError::System)?;
-        let watch = |_| LeagueFiles::watch(options.file.clone(), folders, sender.clone());
+        let watch = |_| {
+            LeagueFiles::watch(options.file.clone(), options.read_limits, folders, sender.clone())
+        };
         let league_files =
             record.plan.ladder().map(watch).transpose().map_err(StartError::System)?;
         listen_for_admin(&folder, sender).map_err(unwritable)?;
@@ -150,7 +157,7 @@ fn prepare_for_bots(
         limits::check_machine(file)?;
     }
     let Some(prefix) = &options.launcher else { return Ok(None) };
-    let large = latehome_shared::limits::are_lifted().then_some("--allow-large");
+    let large = options.read_limits.choose(None, Some("--allow-large"));
     let launcher = Launcher::new(prefix, &Vec::from_iter(["worker"].into_iter().chain(large)))
         .map_err(|why| Failure::BadInput(format!("--launcher: {why}")))?;
     bot_trials::try_copies(file)?;

@@ -62,7 +62,7 @@ impl Charts {
 
     fn trace(&mut self, folder: &Folder, number: u32) -> Option<&Chart> {
         if self.traced.as_ref().is_none_or(|(traced, _)| *traced != number) {
-            let replay = read_replay(&folder.replay(number)).ok()?;
+            let replay = read_replay(&folder.replay(number), folder.limits()).ok()?;
             self.traced = Some((number, Chart::of(&replay).ok()?));
         }
         self.traced.as_ref().map(|(_, chart)| chart)

@@ -14,7 +14,7 @@ use crate::terrain::masses::Square;
 
 /// The narrower Gaussian's σ, in its grid's spacing. Any narrower, and the grid would show in the pull.
 const NARROW: f64 = 1.45;
-/// Nodes to each side at which the wider one has died away.
+/// The wider Gaussian has died away this many nodes to each side.
 pub(super) const REACH: usize = 7;
 
 /// One grid's share of the potential.
@@ -30,14 +30,14 @@ fn weight(sigma: f64, softening: f64) -> f64 {
 }
 
 impl Band {
-    /// For the grid that is `level` doublings coarser than one of spacing `cell`.
+    /// The kernel of the grid that is `level` doublings coarser than one of spacing `cell`.
     pub(super) fn new(cell: f64, level: u32, softening: f64) -> Self {
         let scale = (1u64 << level) as f64;
         // Its volume, for a mass of one of the finest cells, spread over this grid's.
         let volume = |width: f64| {
             weight(width * cell * scale, softening) * TAU * width * width * cell * cell
         };
-        // Those too narrow for any grid are lumped in with the narrowest that isn't.
+        // Gaussians too narrow for any grid are lumped in with the narrowest that a grid can hold.
         let narrower = std::iter::successors(Some(NARROW / SQRT_2), |width| Some(width / SQRT_2));
         let lumped: f64 = narrower.take(if level == 0 { 16 } else { 0 }).map(volume).sum();
         // Moving mass to coarser grids, and the spline through the potential, have each blurred it already.

@@ -63,7 +63,8 @@ struct Parent {
 }
 
 impl Potential {
-    /// `None` if it weighs nothing. It has `outline` px of edges, and gets `share` of the map's cells.
+    /// The potential of `terrain`, unless it weighs nothing. It has `outline` px of edges, and gets `share`
+    /// of the map's cells.
     pub(super) fn new(
         terrain: &Terrain,
         outline: f64,

@@ -9,7 +9,7 @@ struct Stencil<R> {
     /// Four rows of four, to be added to `level`.
     nodes: [[R; 4]; 4],
     level: R,
-    /// Between nodes, in px.
+    /// The distance between nodes, in px.
     spacing: R,
     /// How far across the middle cell the point is.
     within: Vector<R>,
@@ -44,7 +44,7 @@ impl Potential {
         self.density * (level + (0..4).map(|y| row(y) * down[y]).sum::<f64>())
     }
 
-    /// From the finest patch at `offset` from the centre. Beyond the grid it means nothing.
+    /// The nodes of the finest patch at `offset` from the centre. Beyond the grid they mean nothing.
     #[inline(always)]
     fn stencil<R: Real>(&self, offset: Vector<R>) -> Stencil<R> {
         let (cells, zero) = (offset / offset.x.like(self.cell), offset.x.like(0.0));

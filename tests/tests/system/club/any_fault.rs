@@ -12,6 +12,7 @@ use latehome_net::wire::Role;
 use latehome_server::hosting::{Order, OrderId, Settings};
 use latehome_server::runtime::{Options, latest_cup};
 use latehome_shared::contest::{Rules, Spec};
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::pilot::PilotKind::{Ace, Forward};
 use latehome_shared::race::Mode;
 use latehome_shared::random::Random;
@@ -123,7 +124,8 @@ impl Evening {
 
     fn read_disk(&mut self) {
         let replays = std::fs::read_dir(self.scratch.path("data/replays")).unwrap();
-        let replays = replays.map(|file| read_replay(&file.unwrap().path()).unwrap().verify());
+        let replays = replays
+            .map(|file| read_replay(&file.unwrap().path(), ReadLimits::Usual).unwrap().verify());
         self.disk = OnDisk {
             flown: latest_cup(&self.scratch.path("data")).unwrap().map_or(0, |cup| cup.flown),
             replays: replays.map(Result::unwrap).count(),

@@ -13,7 +13,8 @@ use latehome_formats::map::{BuiltIn, load};
 use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
-use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
+use latehome_shared::limits::ReadLimits;
+use latehome_shared::map::{BodyKind, Course, Landmark, MapUse, Mass};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Outcome;
 use latehome_shared::random::Random;
@@ -161,7 +162,7 @@ fn the_ace_gets_home_on_the_built_in_maps_and_under_classic_rules() {
     );
     let built_in = BuiltIn::named()
         .filter(|map| !map.is_arena)
-        .map(|map| Arc::new(load(Path::new(map.name), Course::for_racing).unwrap()));
+        .map(|map| Arc::new(load(Path::new(map.name), MapUse::Racing, ReadLimits::Usual).unwrap()));
     for course in built_in.chain([classic]) {
         assert!(
             matches!(outcome(&course, PilotKind::Ace), Outcome::Finished { .. }),

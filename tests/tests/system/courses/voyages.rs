@@ -9,7 +9,7 @@ use latehome_formats::{TomlFile, map, to_toml};
 use latehome_shared::contest::local::simulate;
 use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
-use latehome_shared::map::{BodyKind, Course, Earth, Map, Surface};
+use latehome_shared::map::{BodyKind, Course, Earth, Map, MapUse, Surface};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Outcome;
 use latehome_shared::replay::Replay;
@@ -118,7 +118,7 @@ fn names_are_seldom_shared_and_cover_seven_shapes() {
 fn a_voyage_is_the_same_after_a_map_file_and_after_a_replay() {
     let course = voyage(20, Length::Short);
     let file = TomlFile::from_bytes(Path::new("voyage.toml"), to_toml(course.map()).as_bytes());
-    assert!(map::parse(&file.unwrap(), Course::for_racing).unwrap().map() == course.map());
+    assert!(map::parse(&file.unwrap(), MapUse::Racing).unwrap().map() == course.map());
 
     let flown = simulate(&course, &[("rookie".to_owned(), PilotKind::Rookie)]);
     assert!(matches!(flown.results[0].outcome, Outcome::Finished { .. }));

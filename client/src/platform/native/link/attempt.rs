@@ -11,6 +11,7 @@ use latehome_net::quic::{DialError, Dialled, dial};
 use latehome_net::seat::SeatKey;
 use latehome_net::wire::{Farewell, LARGEST_TO_CLIENT};
 use latehome_shared::codec;
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::Course;
 use quinn::{Connection, ConnectionError};
 use tokio::sync::mpsc;
@@ -57,7 +58,7 @@ impl Attempt {
                 Ok(made) => {
                     let seat = route.device.seat_key(made.fingerprint, &profile);
                     let connection = &dialled.get_or_init(|| made).connection;
-                    carry(connection, seat, outgoing, &post)
+                    carry(connection, seat, profile.limits, outgoing, &post)
                         .await
                         .unwrap_or_else(|| parting(connection))
                 }
@@ -111,6 +112,7 @@ async fn connect(route: &Arc<Route>) -> Result<Dialled, News> {
 async fn carry(
     connection: &Connection,
     seat: SeatKey,
+    limits: ReadLimits,
     mut outgoing: mpsc::UnboundedReceiver<Vec<u8>>,
     post: &mpsc::Sender<News>,
 ) -> Option<News> {
@@ -125,7 +127,7 @@ async fn carry(
                 Err(ReadError::Ended) => return None,
             };
             if let Some(slow) = SlowCourse::in_message(&message, built.as_deref()) {
-                let course = match spawn_blocking(|| slow.build()).await.ok()? {
+                let course = match spawn_blocking(move || slow.build(limits)).await.ok()? {
                     Ok(course) => course,
                     Err(ending) => return Some(News::Hopeless(ending)),
                 };

@@ -8,6 +8,7 @@ use std::thread::JoinHandle;
 use std::{fs, thread};
 
 use latehome_formats::{FileError, TomlFile, disk, read_replay};
+use latehome_shared::limits::ReadLimits;
 use latehome_shared::replay::Replay;
 
 use crate::platform::StoredFile;
@@ -79,7 +80,7 @@ impl Storage {
             Some(bytes) => {
                 Some(Replay::from_bytes(&bytes).map_err(|why| FileError::new(&path, why)))
             }
-            None => path.exists().then(|| read_replay(&path)),
+            None => path.exists().then(|| read_replay(&path, ReadLimits::Usual)),
         }
     }
 

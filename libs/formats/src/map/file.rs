@@ -1,119 +1,19 @@
-//! Map files, and the maps that are built in.
+//! Map files, and the drawings that they name.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use latehome_shared::contest::Venue;
-use latehome_shared::limits;
-use latehome_shared::map::{Course, FORMAT, Map, MapError};
+use latehome_shared::limits::{ADVICE, ReadLimits};
+use latehome_shared::map::{Course, FORMAT, Map, MapError, MapUse};
 use latehome_shared::structure::{MOST_PARTICLES, MOST_STRUCTURES};
 use latehome_shared::terrain::{MOST_TERRAINS, Terrain, Triangle};
 use serde::Deserialize;
 use tracing::warn;
 
-use crate::structure_table::StructureTable;
+use super::BuiltIn;
+use super::structure_table::StructureTable;
 use crate::{FileError, TomlFile, beside, disk, svg, toml_file};
-
-/// A map that comes with the game.
-#[derive(Clone, Copy, Debug)]
-pub struct BuiltIn {
-    /// What `--map` knows it by.
-    pub name: &'static str,
-    /// The map's name in a menu.
-    pub title: &'static str,
-    /// The line about the map in a menu.
-    pub about: &'static str,
-    /// Whether the map is for matches, and not for races.
-    pub is_arena: bool,
-    pub(crate) text: &'static str,
-    pub(crate) drawing: &'static [u8],
-    pub(crate) course: &'static OnceLock<Arc<Course>>,
-}
-
-macro_rules! built_in {
-    ($name:literal in $folder:literal) => {
-        BuiltIn {
-            name: $name,
-            is_arena: true,
-            ..built_in!(
-                concat!($folder, "/", $name),
-                include_bytes!(concat!("../maps/", $folder, "/", $name, ".svg"))
-            )
-        }
-    };
-    ($name:expr, $drawing:expr) => {{
-        static COURSE: OnceLock<Arc<Course>> = OnceLock::new();
-        BuiltIn {
-            name: $name,
-            title: "",
-            about: "",
-            is_arena: false,
-            text: include_str!(concat!("../maps/", $name, ".toml")),
-            drawing: $drawing,
-            course: &COURSE,
-        }
-    }};
-}
-pub(crate) use built_in;
-
-impl BuiltIn {
-    /// The course on which newcomers learn to fly, and bots are tried.
-    pub const TUTORIAL: Self =
-        built_in!("tutorial", &[]).listed("Tutorial", "A short course with one of everything.");
-    /// The lobby's playground. It has no Earth.
-    pub const WARM_UP: Self = built_in!("warm-up", &[]);
-    /// The maps that people can choose by name, in the order of the menus.
-    const NAMED: &[Self] = &[
-        Self::TUTORIAL,
-        built_in!("moon", &[]).listed("Moon to Earth", "One hop, on one tank."),
-        built_in!("canyon", include_bytes!("../maps/canyon.svg"))
-            .listed("Canyon", "A winding gorge, whose walls wreck you."),
-        built_in!("pinball", include_bytes!("../maps/pinball.svg"))
-            .listed("Pinball", "Rings and bumpers, off which you bounce."),
-        built_in!("scrapyard", include_bytes!("../maps/scrapyard.svg"))
-            .listed("Scrapyard", "A net that throws you, and a barricade to shoot."),
-        built_in!("maelstrom" in "arenas")
-            .listed("Maelstrom", "Arms of rock wind in to a spinning hole."),
-        built_in!("citadel" in "arenas")
-            .listed("Citadel", "Two forts, and a rock heavy enough to orbit."),
-        built_in!("hourglass" in "arenas")
-            .listed("Hourglass", "Two chambers, with holes circling in the neck."),
-    ];
-
-    const fn listed(self, title: &'static str, about: &'static str) -> Self {
-        Self { title, about, ..self }
-    }
-
-    /// The maps that people can choose by name.
-    pub fn named() -> impl Iterator<Item = Self> {
-        Self::NAMED.iter().copied()
-    }
-
-    /// The map that `name` names.
-    pub fn called(name: &str) -> Option<Self> {
-        Self::named().find(|map| map.name == name)
-    }
-
-    /// The map that `venue` names.
-    pub fn at(venue: Venue) -> Option<Self> {
-        Self::named().find(|map| map.venue() == venue)
-    }
-
-    /// The map as a contest names it.
-    pub fn venue(self) -> Venue {
-        Venue::BuiltIn(self.name.into())
-    }
-
-    /// The map, checked.
-    pub fn course(self) -> Arc<Course> {
-        let read = || {
-            let file = TomlFile::from_bytes(Path::new(self.name), self.text.as_bytes())?;
-            parse_with(&file, Course::new, |_| Ok(self.drawing.to_vec()))
-        };
-        self.course.get_or_init(|| Arc::new(read().expect("the built-in maps are sound"))).clone()
-    }
-}
 
 /// A map as it is written.
 type MapFile = Map<TerrainTable, StructureTable>;
@@ -137,14 +37,13 @@ const COLOUR: [u8; 3] = [120, 135, 170];
 /// The most bytes in all of a map's drawings.
 const MOST_DRAWING_BYTES: usize = 32 << 20;
 
-/// How to check a map: [`Course::new`] or [`Course::for_racing`].
-pub type Check = fn(Map) -> Result<Course, MapError>;
-
 /// Reads the map file at `path`, or if there is none, the built-in map of that name.
-pub fn load(path: &Path, check: Check) -> Result<Course, FileError> {
+pub fn load(path: &Path, purpose: MapUse, limits: ReadLimits) -> Result<Course, FileError> {
     match BuiltIn::named().find(|map| path == Path::new(map.name) && !path.is_file()) {
         Some(map) => Ok(Course::clone(&map.course())),
-        None if path.exists() || path.extension().is_some() => parse(&TomlFile::read(path)?, check),
+        None if path.exists() || path.extension().is_some() => {
+            parse(&TomlFile::read_within(path, limits)?, purpose)
+        }
         None => {
             let names = Vec::from_iter(BuiltIn::named().map(|map| map.name)).join(", ");
             Err(FileError::new(
@@ -157,20 +56,24 @@ pub fn load(path: &Path, check: Check) -> Result<Course, FileError> {
 
 /// As [`load`], and also gives all that was read: each drawing, and then the map file. For a built-in
 /// map that is nothing. Tournaments store a hash of these bytes, so their order never changes.
-pub fn load_with_bytes(path: &Path, check: Check) -> Result<(Course, Vec<u8>), FileError> {
+pub fn load_with_bytes(
+    path: &Path,
+    purpose: MapUse,
+    limits: ReadLimits,
+) -> Result<(Course, Vec<u8>), FileError> {
     if !path.is_file() {
-        return load(path, check).map(|course| (course, Vec::new()));
+        return load(path, purpose, limits).map(|course| (course, Vec::new()));
     }
     let (text, drawings) = (disk::read(path, toml_file::LARGEST)?, RefCell::new(Vec::new()));
-    let course = parse_with(&TomlFile::from_bytes(path, &text)?, check, |path| {
+    let course = parse_with(&TomlFile::new(path, &text, Some(limits))?, purpose, |path| {
         disk::read_named(path, svg::LARGEST).inspect(|bytes| drawings.borrow_mut().extend(bytes))
     })?;
     Ok((course, [drawings.into_inner(), text].concat()))
 }
 
 /// The map file at `path`, and as far as can be told, the drawings that it names.
-pub fn sources(path: &Path) -> Vec<PathBuf> {
-    let map = TomlFile::read(path).and_then(|file| file.parse::<MapFile>(FORMAT));
+pub fn sources(path: &Path, limits: ReadLimits) -> Vec<PathBuf> {
+    let map = TomlFile::read_within(path, limits).and_then(|file| file.parse::<MapFile>(FORMAT));
     let drawings = map.into_iter().flat_map(|map| {
         let of_terrain = map.terrain.into_iter().filter_map(|table| table.svg);
         of_terrain.chain(map.structures.into_iter().filter_map(|table| table.svg))
@@ -179,14 +82,14 @@ pub fn sources(path: &Path) -> Vec<PathBuf> {
 }
 
 /// The map that `file` holds, with the drawings that it names.
-pub fn parse(file: &TomlFile, check: Check) -> Result<Course, FileError> {
-    parse_with(file, check, |path| disk::read_named(path, svg::LARGEST))
+pub fn parse(file: &TomlFile, purpose: MapUse) -> Result<Course, FileError> {
+    parse_with(file, purpose, |path| disk::read_named(path, svg::LARGEST))
 }
 
 /// The same, with `read` giving the contents of those drawings.
 pub fn parse_with(
     file: &TomlFile,
-    check: Check,
+    purpose: MapUse,
     read: impl Fn(&Path) -> Result<Vec<u8>, FileError>,
 ) -> Result<Course, FileError> {
     let mut map: MapFile = file.parse(FORMAT)?;
@@ -195,11 +98,9 @@ pub fn parse_with(
         let path = beside(file.path(), name);
         let bytes = read(&path)?;
         drawing_bytes += bytes.len();
-        if drawing_bytes > limits::limit(MOST_DRAWING_BYTES) {
+        if drawing_bytes > file.limits().most(MOST_DRAWING_BYTES) {
             let problem = format!("the drawings come to over {} MiB", MOST_DRAWING_BYTES >> 20);
-            return Err(file
-                .error_under([list, &index.to_string()], problem)
-                .advising(limits::ADVICE));
+            return Err(file.error_under([list, &index.to_string()], problem).advising(ADVICE));
         }
         Ok((path, bytes))
     };
@@ -212,7 +113,7 @@ pub fn parse_with(
             (None, Some(triangles)) => (triangles, None),
             (Some(name), None) => {
                 let (path, bytes) = read(&name, ("terrain", index))?;
-                let drawing = svg::read(&path, &bytes)?;
+                let drawing = svg::read(&path, &bytes, file.limits())?;
                 warn_of(&path, &drawing.warnings);
                 let covers_start =
                     drawing.triangles.iter().any(|each| each.contains(map.start.position));
@@ -237,7 +138,7 @@ pub fn parse_with(
     for (index, table) in tables.enumerate() {
         let mesh = |name: &str, spacing| {
             let (path, bytes) = read(name, ("structure", index))?;
-            let (structure, warnings) = svg::read_structure(&path, &bytes, spacing)?;
+            let (structure, warnings) = svg::read_structure(&path, &bytes, spacing, file.limits())?;
             warn_of(&path, &warnings);
             Ok(structure)
         };
@@ -253,12 +154,12 @@ pub fn parse_with(
             break;
         }
     }
-    check(map.with_shapes(terrains, structures)).map_err(|error| located(&error, file))
+    Course::checked(map.with_shapes(terrains, structures), purpose, file.limits())
+        .map_err(|error| located(&error, file))
 }
 
-/// The built-in maps, which alone have no file, overhang their pages on purpose.
 fn warn_of(drawing: &Path, warnings: &[&str]) {
-    for warning in warnings.iter().filter(|_| drawing.exists()) {
+    for warning in warnings {
         warn!("{}", FileError::new(drawing, warning));
     }
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Flown, LiveStructure, StructureNews, Structures, islands};
+use super::Rival;
 use crate::flight::{Ship, Sky};
-use crate::prediction::Rival;
 use crate::race::{Fleet, ShipId};
 use crate::sighting::Sighting;
+use crate::structure::{LiveStructure, MovedShip, StructureNews, Structures};
 use crate::time::Tick;
 use crate::vector::{Vec2, lesser};
 
@@ -27,7 +27,7 @@ const LONGEST_FLIGHT: u32 = 25;
 pub struct Forecast {
     fleet: Arc<Fleet>,
     structures: Structures,
-    /// The indices of those that are flown, the nearest first.
+    /// The indices of the structures that are flown, the nearest first.
     followed: Vec<usize>,
     ships: Vec<NearbyShip>,
     sky: Sky,
@@ -36,14 +36,14 @@ pub struct Forecast {
 #[derive(Clone, Debug)]
 struct NearbyShip {
     rival: Rival,
-    /// A tick ago.
+    /// The ship a tick ago.
     before: Ship,
     /// Whether a structure has pushed it since the last news of it.
     is_pushed: bool,
 }
 
 impl Forecast {
-    /// At tick 0.
+    /// The forecast at tick 0.
     pub fn new(fleet: Arc<Fleet>) -> Self {
         let (structures, sky) =
             (Structures::at_start(fleet.course()), Sky::at(fleet.course(), Tick(0)));
@@ -55,7 +55,7 @@ impl Forecast {
         self.sky.tick()
     }
 
-    /// As they are at that tick.
+    /// The structures, as they are at [`Self::tick`].
     pub fn structures(&self) -> &Structures {
         &self.structures
     }
@@ -113,20 +113,14 @@ impl Forecast {
         if tick.since(sky.tick()) > LONGEST_FLIGHT {
             *sky = Sky::at(fleet.course(), tick);
         }
-        let mut is_followed = vec![false; structures.all.len()];
-        followed.iter().for_each(|&index| is_followed[index] = true);
         while sky.tick() < tick {
             let mut flown =
                 Vec::from_iter(ships.iter_mut().map(|NearbyShip { rival, before, .. }| {
                     *before = rival.ship;
                     rival.step(sky);
-                    Flown { before, course: fleet.course_of(rival.id), ship: &mut rival.ship }
+                    MovedShip { before, course: fleet.course_of(rival.id), ship: &mut rival.ship }
                 }));
-            let followed = structures.all.iter_mut().zip(&is_followed).filter(|&(_, &it)| it);
-            let followed = followed.map(|(structure, _)| Arc::make_mut(structure)).collect();
-            for index in
-                islands::step(followed, &mut flown, fleet.course(), sky, &mut structures.island)
-            {
+            for index in structures.step_only(followed, &mut flown, fleet.course(), sky) {
                 ships[index].is_pushed = true;
             }
             sky.advance(fleet.course());
@@ -135,11 +129,11 @@ impl Forecast {
 }
 
 impl Structures {
-    /// Just those that a ship at `position` may soon touch.
+    /// Just the structures that a ship at `position` may soon touch.
     #[must_use]
     pub fn around(&self, position: Vec2) -> Self {
         let near = self.nearest(|it| it.distance_to(position), TOUCHING_RANGE, MOST_FLOWN_AGAIN);
-        Self::of(near.into_iter().map(|index| self.all[index].clone()))
+        self.only(&near)
     }
 
     /// The indices of those whose `gap` is no more than `range`, the least first, as far as [`Self::within`] goes.
@@ -151,7 +145,7 @@ impl Structures {
 
     /// The first of `indices`, up to the structure that brings them to `most` particles.
     fn within(&self, indices: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
-        let (size, mut taken) = (|index: usize| self.all[index].particles.len(), 0);
+        let (size, mut taken) = (|index: usize| self.size_of(index), 0);
         let has_room = |&index: &usize| {
             taken += size(index);
             taken - size(index) < most

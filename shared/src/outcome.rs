@@ -4,11 +4,8 @@ use std::cmp::{Ordering, Reverse};
 
 use bincode::{Decode, Encode};
 
-use super::{Race, ShipId};
-use crate::arena::Team;
 use crate::flight::{Ship, Status};
-use crate::map::Course;
-use crate::ranking::with_places;
+use crate::map::{Course, Team};
 use crate::time::Millis;
 
 /// One line of a race's results.
@@ -74,7 +71,7 @@ pub enum Verdict {
 }
 
 impl Outcome {
-    /// How `ship` stands now, on its way to Earth. [`Race::outcome`](super::Race::outcome) knows of matches too.
+    /// How `ship` stands now, on its way to Earth. [`Race::outcome`](crate::race::Race::outcome) knows of matches too.
     pub fn of(ship: &Ship, course: &Course) -> Self {
         match ship.status {
             Status::Home(at) => Self::Finished {
@@ -140,20 +137,4 @@ pub fn winners(results: &[Standing]) -> &[Standing] {
             || outcome.verdict(firsts.iter().map(|line| line.outcome)) == Some(Verdict::Won)
     });
     if is_won { firsts } else { &[] }
-}
-
-/// Best first. Ties are listed by name in the end, so that nothing depends on who joined first.
-pub(super) fn rank(race: &Race) -> Vec<Standing> {
-    let mut standings: Vec<_> = ShipId::all()
-        .zip(race.entrants())
-        .map(|(id, entrant)| Standing {
-            place: 1,
-            name: entrant.name.clone(),
-            outcome: race.outcome(id),
-            crashes: race.ships()[id.index()].crashes,
-        })
-        .collect();
-    standings.sort_by(|a, b| (a.outcome.listing(), &a.name).cmp(&(b.outcome.listing(), &b.name)));
-    let ranked = with_places(standings, |standing| standing.outcome.rank());
-    ranked.into_iter().map(|(place, standing)| Standing { place, ..standing }).collect()
 }

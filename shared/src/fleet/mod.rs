@@ -1,14 +1,13 @@
 //! Who flies which craft, and from where.
 
+pub(crate) mod spawn;
+
 use std::sync::Arc;
 
 use bincode::{Decode, Encode};
 
-use super::{MOST_SHIPS, ShipId};
-use crate::arena;
 use crate::craft::{Craft, CraftError, Design};
-use crate::flight::{Input, InstructionSet, Ship, Sky, is_open};
-use crate::limits;
+use crate::flight::{Input, InstructionSet, MOST_SHIPS, Ship, ShipId, Sky, is_open};
 use crate::map::{Course, Mass};
 use crate::time::EarthTime;
 use crate::vector::{Vec2, greater, outwards};
@@ -19,6 +18,15 @@ const ROWS: i32 = 64;
 
 /// Each design gets a copy of the map's bodies. This many copied bodies take about 18 MiB.
 const MOST_COPIED_BODIES: usize = 200_000;
+
+/// Who flies a ship.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct Entrant {
+    /// The pilot's name, which is unique within the race.
+    pub name: String,
+    /// Whether the pilot is a bot that only fills a seat. Such a bot's arrival doesn't start the cutoff.
+    pub filler: bool,
+}
 
 /// The ships of one race, in the form that is sent and stored. By default all are standard.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
@@ -39,11 +47,20 @@ impl Lineup {
 
     /// The lineup with a craft, or none, for each ship. A ship whose picture doesn't fit is standard.
     pub fn of<'a>(crafts: impl IntoIterator<Item = Option<&'a Craft>>) -> Self {
+        Self::of_at_most(crafts, usize::MAX)
+    }
+
+    /// The same, where ships beyond the first `most_designs` different ones are standard too.
+    fn of_at_most<'a>(
+        crafts: impl IntoIterator<Item = Option<&'a Craft>>,
+        most_designs: usize,
+    ) -> Self {
         let (mut lineup, mut room) = (Self::default(), Self::MOST_BYTES);
         for design in crafts.into_iter().map(|craft| craft.map(Craft::design)) {
             let choice = design.and_then(|design| {
                 lineup.designs.iter().position(|known| known == design).or_else(|| {
-                    room = room.checked_sub(design.pixels.as_flattened().len())?;
+                    let room_left = room.checked_sub(design.pixels.as_flattened().len());
+                    room = room_left.filter(|_| lineup.designs.len() < most_designs)?;
                     lineup.designs.push(design.clone());
                     Some(lineup.designs.len() - 1)
                 })
@@ -77,18 +94,9 @@ impl Fleet {
 
     /// `count` ships, as `lineup` has them.
     pub fn new(course: Arc<Course>, lineup: Lineup, count: usize) -> Result<Arc<Self>, CraftError> {
-        let copies = lineup.designs.len().saturating_mul(course.map().bodies.len());
-        if !lineup.looks_only && copies > limits::limit(MOST_COPIED_BODIES) {
+        if lineup.designs.len() > most_designs(&course, lineup.looks_only) {
             return Err(CraftError::TooMany);
         }
-        Self::measured(course, lineup, count)
-    }
-
-    fn measured(
-        course: Arc<Course>,
-        lineup: Lineup,
-        count: usize,
-    ) -> Result<Arc<Self>, CraftError> {
         let crafts = lineup
             .designs
             .iter()
@@ -107,7 +115,8 @@ impl Fleet {
         turn: u16,
     ) -> Arc<Self> {
         let (count, turn) = (crafts.len(), if course.is_fight() { turn } else { 0 });
-        Self::measured(course, Lineup { looks_only, turn, ..Lineup::of(crafts) }, count)
+        let lineup = Lineup::of_at_most(crafts, most_designs(&course, looks_only));
+        Self::new(course, Lineup { looks_only, turn, ..lineup }, count)
             .expect("a craft's design is sound")
     }
 
@@ -136,13 +145,13 @@ impl Fleet {
         if course.is_fight() {
             let reach = ships.iter().map(|(course, _)| course.build().reach).fold(0.0, greater);
             let slots = match course.arena() {
-                Some(layout) => arena::starts(layout, &course, reach, count),
+                Some(layout) => spawn::starts(layout, &course, reach, count),
                 None => slots(&course, reach).take(count).collect(),
             };
             for (id, (course, ship)) in ShipId::all().zip(&mut ships) {
                 let Some(&position) = slots.get(lineup.slot(id, count)) else { continue };
                 *ship = match course.arena() {
-                    Some(layout) => arena::spawned(position, layout, course),
+                    Some(layout) => spawn::spawned(position, layout, course),
                     None => Ship { position, ..*ship },
                 };
             }
@@ -151,7 +160,7 @@ impl Fleet {
     }
 
     /// Takes its `ships` through the tick of `sky`. Those of one design fly together.
-    pub(super) fn step(&self, ships: &mut [Ship], inputs: &[Input], sky: &Sky) {
+    pub(crate) fn step(&self, ships: &mut [Ship], inputs: &[Input], sky: &Sky) {
         if self.crafts.is_empty() || self.lineup.looks_only {
             return Ship::step_all(ships, inputs, &self.course, sky);
         }
@@ -196,6 +205,13 @@ impl Fleet {
     }
 }
 
+/// How many different ships a race on `course` has the memory for. A server keeps to this too, so that
+/// its clients can join the race and its replay verifies.
+fn most_designs(course: &Course, looks_only: bool) -> usize {
+    let copied_bodies = if looks_only { 0 } else { course.map().bodies.len() };
+    course.limits().most(MOST_COPIED_BODIES).checked_div(copied_bodies).unwrap_or(usize::MAX)
+}
+
 /// The places from which ships of this `reach` can start: abreast, from the middle outwards, and then in
 /// rows. Places that are blocked are left out.
 fn slots(course: &Course, reach: f64) -> impl Iterator<Item = Vec2> {
@@ -210,7 +226,7 @@ fn slots(course: &Course, reach: f64) -> impl Iterator<Item = Vec2> {
 }
 
 /// Whether a ship of this `reach` can start at `place`, which must be in sight of `open_space`.
-pub(crate) fn has_room(course: &Course, open_space: Vec2, place: Vec2, reach: f64) -> bool {
+fn has_room(course: &Course, open_space: Vec2, place: Vec2, reach: f64) -> bool {
     let is_clear_of =
         |mass: &Mass| (place - mass.position(EarthTime(0.0))).length() > mass.radius + 2.0 * reach;
     course.masses().iter().all(is_clear_of)

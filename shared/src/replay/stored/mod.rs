@@ -195,7 +195,7 @@ mod tests {
     fn pass<W: Frozen, R: Frozen>(live: &W::Live) -> (R::Live, Result<(), Malformed>) {
         let mut writer = SectionWriter::default();
         let bytes = codec::encode(&W::freeze(live, &mut writer));
-        let mut reader = SectionReader::new(writer.finish()).unwrap();
+        let mut reader = SectionReader::new(writer.finish(), Default::default()).unwrap();
         (codec::decode::<R>(&bytes).unwrap().thaw(&mut reader).unwrap(), reader.finish())
     }
 

@@ -21,7 +21,7 @@ pub struct Mesh {
     /// Edges that follow each other seldom share an end, so the processor can solve several at once.
     edges: Vec<Edge>,
     /// For each triangle, its edges.
-    sides: Vec<[Side; 3]>,
+    sides: Vec<[TriangleSide; 3]>,
     /// For each particle, its edges.
     edges_at: Vec<Vec<usize>>,
     /// The particles that aren't pinned, in an order in which any run is spread over the whole.
@@ -31,7 +31,7 @@ pub struct Mesh {
 /// The line between two particles.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
-    /// Their indices, the lesser first.
+    /// The indices of the two particles, the lesser first.
     pub ends: [usize; 2],
     /// At rest, in px.
     pub length: f64,
@@ -39,10 +39,10 @@ pub struct Edge {
 
 /// An edge, as a side of one triangle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Side {
-    pub(super) edge: usize,
+pub(crate) struct TriangleSide {
+    pub(crate) edge: usize,
     /// 1 if the edge runs clockwise round the triangle on the screen, and otherwise −1.
-    pub(super) turn: i32,
+    pub(crate) turn: i32,
 }
 
 /// Checks how many structures, points and triangles a map has in all.
@@ -105,7 +105,7 @@ impl Mesh {
         Ok(Self { structure, masses, is_pinned, edges, sides, edges_at, scattered })
     }
 
-    /// As the map has it.
+    /// The structure, as the map has it.
     pub fn structure(&self) -> &Structure {
         &self.structure
     }
@@ -120,19 +120,19 @@ impl Mesh {
         self.is_pinned[point]
     }
 
-    pub(super) fn masses(&self) -> &[f64] {
+    pub(crate) fn masses(&self) -> &[f64] {
         &self.masses
     }
 
-    pub(super) fn edges_at(&self, point: usize) -> &[usize] {
+    pub(crate) fn edges_at(&self, point: usize) -> &[usize] {
         &self.edges_at[point]
     }
 
-    pub(super) fn scattered(&self) -> &[usize] {
+    pub(crate) fn scattered(&self) -> &[usize] {
         &self.scattered
     }
 
-    pub(super) fn sides(&self) -> &[[Side; 3]] {
+    pub(crate) fn sides(&self) -> &[[TriangleSide; 3]] {
         &self.sides
     }
 }
@@ -165,7 +165,7 @@ fn voronoi_areas(corners: [Vec2; 3]) -> [f64; 3] {
 }
 
 /// Every edge once, and the edges of each triangle.
-fn edges(structure: &Structure) -> (Vec<Edge>, Vec<[Side; 3]>) {
+fn edges(structure: &Structure) -> (Vec<Edge>, Vec<[TriangleSide; 3]>) {
     let mut uses = Vec::with_capacity(3 * structure.triangles.len());
     for (index, triangle) in structure.triangles.iter().enumerate() {
         let [a, b, c] = corners(structure, triangle);
@@ -189,12 +189,12 @@ fn edges(structure: &Structure) -> (Vec<Edge>, Vec<[Side; 3]>) {
     shared.sort_by_key(|&(round, _)| round);
 
     let (mut edges, mut sides) =
-        (Vec::new(), vec![[Side::default(); 3]; structure.triangles.len()]);
+        (Vec::new(), vec![[TriangleSide::default(); 3]; structure.triangles.len()]);
     for (edge, (_, uses)) in shared.into_iter().enumerate() {
         let (ends @ [from, to], ..) = uses[0];
         edges.push(Edge { ends, length: (structure.points[to] - structure.points[from]).length() });
         for &(_, triangle, side, turn) in uses {
-            sides[triangle][side] = Side { edge, turn };
+            sides[triangle][side] = TriangleSide { edge, turn };
         }
     }
     (edges, sides)

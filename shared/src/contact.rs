@@ -1,7 +1,6 @@
 //! Ships colliding as rigid bodies. Each collision conserves momentum and angular momentum.
 
-use super::ShipId;
-use crate::flight::{Ship, Status, is_open};
+use crate::flight::{Ship, ShipId, Status, is_open};
 use crate::map::Course;
 use crate::polygon::Polygon;
 use crate::time::Tick;
@@ -17,7 +16,7 @@ pub(crate) struct Mover<'a> {
     pub(crate) course: &'a Course,
     /// Where the ship began the tick.
     pub(crate) from: Vec2,
-    pub(super) is_jolted: bool,
+    pub(crate) is_jolted: bool,
 }
 
 impl Mover<'_> {
@@ -37,7 +36,7 @@ impl Mover<'_> {
         })
     }
 
-    pub(super) fn motion(&self) -> Vec2 {
+    pub(crate) fn motion(&self) -> Vec2 {
         self.ship.position - self.from
     }
 
@@ -49,7 +48,7 @@ impl Mover<'_> {
         (give, self.ship.velocity.dot(normal) + spin * lever)
     }
 
-    pub(super) fn push(&mut self, momentum: Vec2, arm: Vec2) {
+    pub(crate) fn push(&mut self, momentum: Vec2, arm: Vec2) {
         self.ship.push(momentum, arm, self.course);
         self.is_jolted = true;
     }

@@ -8,6 +8,7 @@ use bincode::{Decode, Encode};
 
 use super::{Frozen, SectionReader, SectionWriter, frozen_enum, frozen_struct};
 use crate::codec::{self, Malformed};
+use crate::limits::ReadLimits;
 use crate::{arena, craft, flight, livery, map, race, replay, structure, terrain, time, vector};
 
 frozen_struct! {
@@ -20,6 +21,7 @@ frozen_struct! {
         checksums: Vec<u64>,
         results: Vec<Standing>,
         rules_version: InTheHeader,
+        limits: NotStored,
     }
     added {
         "liveries" => liveries: Vec<Livery> = Vec::new(),
@@ -323,6 +325,22 @@ impl Frozen for InputLog {
             Ok(change)
         };
         self.0.changes().map(with_rescue).collect()
+    }
+}
+
+/// Stands in for the limits, and takes no bytes: a replay has those that it is read under.
+#[derive(Encode, Decode)]
+pub(crate) struct NotStored;
+
+impl Frozen for NotStored {
+    type Live = ReadLimits;
+
+    fn freeze(_: &Self::Live, _: &mut SectionWriter) -> Self {
+        Self
+    }
+
+    fn thaw(self, sections: &mut SectionReader) -> Result<Self::Live, Malformed> {
+        Ok(sections.limits)
     }
 }
 

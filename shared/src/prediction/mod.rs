@@ -1,15 +1,19 @@
 //! One ship flown ahead of the server, on the inputs that have been sent for it.
 
+mod forecast;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+pub use forecast::Forecast;
+
 use crate::arena::{Arena, Flag};
+use crate::contact::{self, Mover};
 use crate::flight::{Input, Ship, Shot, Sky};
 use crate::map::Course;
-use crate::race::contact::{self, Mover};
 use crate::race::{Fleet, ShipId};
 use crate::sighting::Sighting;
-use crate::structure::{Flown, Structures};
+use crate::structure::{MovedShip, Structures};
 use crate::time::Tick;
 
 /// News of a rival is flown on for this many ticks at most.
@@ -18,9 +22,9 @@ const STALEST: u32 = 100;
 /// Another ship, flown on from the last news of it.
 #[derive(Clone, Debug)]
 pub struct Rival {
-    /// Which.
+    /// Which ship it is.
     pub id: ShipId,
-    /// As it is at `tick`.
+    /// The ship, as it is at `tick`.
     pub ship: Ship,
     /// The tick that it flies next.
     pub tick: Tick,
@@ -30,13 +34,13 @@ pub struct Rival {
 }
 
 impl Rival {
-    /// As it was seen at `tick`.
+    /// The rival that was seen at `tick`.
     pub fn seen(fleet: &Fleet, tick: Tick, sighting: &Sighting) -> Self {
         let (id, course) = (sighting.id, fleet.course_of(sighting.id).clone());
         Self { id, ship: sighting.ship(tick, &course), tick, input: sighting.input(), course }
     }
 
-    /// On the start line.
+    /// Rival `id`, on the start line.
     pub fn at_start(fleet: &Fleet, id: ShipId) -> Self {
         Self {
             id,
@@ -70,15 +74,15 @@ impl Rival {
 
 /// The enemy's flag, as a predicted ship takes it, tows it and lets it go.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Quarry {
+pub struct EnemyFlag {
     /// The predicted ship.
     pub hunter: ShipId,
     /// The flag. It must not be one that another ship is towing.
     pub flag: Flag,
 }
 
-impl Quarry {
-    /// That of ship `hunter` in `arena`, if there is a flag that it has or could take.
+impl EnemyFlag {
+    /// The flag in `arena` that ship `hunter` has or could take, if there is one.
     pub fn of(hunter: ShipId, arena: &Arena) -> Option<Self> {
         let flag = *arena.flags.get(arena.tally.team_of(hunter)?.other().index())?;
         flag.carrier().is_none_or(|carrier| carrier == hunter).then_some(Self { hunter, flag })
@@ -93,9 +97,9 @@ pub struct Prediction {
     history: VecDeque<(Ship, Input)>,
     ship: Ship,
     sky: Sky,
-    /// Those that it may bump into.
+    /// The rivals that it may bump into.
     company: Vec<Rival>,
-    quarry: Option<Quarry>,
+    enemy_flag: Option<EnemyFlag>,
     /// The structures that it may run into.
     structures: Structures,
 }
@@ -109,7 +113,7 @@ impl Prediction {
             sky: Sky::at(&course, tick),
             course,
             company: Vec::new(),
-            quarry: None,
+            enemy_flag: None,
             structures: Structures::default(),
         }
     }
@@ -141,7 +145,7 @@ impl Prediction {
 
     /// The enemy's flag at [that tick](Self::tick), if the last news had one.
     pub fn flag(&self) -> Option<&Flag> {
-        self.quarry.as_ref().map(|quarry| &quarry.flag)
+        self.enemy_flag.as_ref().map(|enemy_flag| &enemy_flag.flag)
     }
 
     /// The sky of that tick.
@@ -155,12 +159,12 @@ impl Prediction {
         self.history.push_back((before, input));
         self.ship.step(input, &self.course, &self.sky);
         let course = &*self.course;
-        let flown = Flown { before: &before, ship: &mut self.ship, course };
+        let flown = MovedShip { before: &before, ship: &mut self.ship, course };
         self.structures.step(&mut [flown], course, &self.sky);
-        if let Some(Quarry { flag, .. }) = &mut self.quarry {
+        if let Some(EnemyFlag { flag, .. }) = &mut self.enemy_flag {
             match flag.carrier() {
                 Some(_) => flag.tow(
-                    Flown { before: &before, ship: &mut self.ship, course },
+                    MovedShip { before: &before, ship: &mut self.ship, course },
                     input,
                     &self.sky,
                 ),
@@ -170,7 +174,7 @@ impl Prediction {
         if !self.company.is_empty() {
             self.collide_with_company(&before);
         }
-        if let Some(Quarry { hunter, flag }) = &mut self.quarry {
+        if let Some(EnemyFlag { hunter, flag }) = &mut self.enemy_flag {
             flag.touch(
                 (*hunter, flag.team.other()),
                 &self.ship,
@@ -184,7 +188,8 @@ impl Prediction {
     }
 
     fn collide_with_company(&mut self, before: &Ship) {
-        // Its own id would matter only to a rival that it wrecked, and that is for the server to tell.
+        // The predicted ship's id would matter only to a rival that it wrecked, and only the server decides
+        // that.
         let own = Mover::new(ShipId(u16::MAX), before, &mut self.ship, &self.course);
         let rivals = self.company.iter_mut().filter_map(|rival| {
             let before = rival.ship;
@@ -202,13 +207,13 @@ impl Prediction {
     }
 
     /// The same in a race with contact, where from then on it may bump into `company`, and in
-    /// capture the flag, where the enemy's flag was `quarry` at that tick. It may run into `structures`.
+    /// capture the flag, where the enemy's flag was `enemy_flag` at that tick. It may run into `structures`.
     pub fn confirm_among(
         &mut self,
         tick: Tick,
         truth: Ship,
         mut company: Vec<Rival>,
-        quarry: Option<Quarry>,
+        enemy_flag: Option<EnemyFlag>,
         structures: Structures,
     ) {
         let unconfirmed = self.tick().since(tick) as usize;
@@ -216,14 +221,14 @@ impl Prediction {
         self.history.drain(..confirmed);
         let is_alone = company.is_empty()
             && self.company.is_empty()
-            && quarry.or(self.quarry).is_none()
+            && enemy_flag.or(self.enemy_flag).is_none()
             && structures.is_empty()
             && self.structures.is_empty();
         if *self.confirmed() != truth || tick > self.tick() || !is_alone {
             let history = std::mem::take(&mut self.history);
             Rival::catch_up(&mut company, tick);
             (self.ship, self.sky, self.company) = (truth, Sky::at(&self.course, tick), company);
-            (self.quarry, self.structures) = (quarry, structures);
+            (self.enemy_flag, self.structures) = (enemy_flag, structures);
             history.into_iter().for_each(|(_, input)| self.step(input));
         }
     }

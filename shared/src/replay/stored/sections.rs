@@ -6,6 +6,7 @@ use bincode::{Decode, Encode};
 
 use super::Frozen;
 use crate::codec::{self, Malformed};
+use crate::limits::ReadLimits;
 
 /// One field of one item.
 #[derive(Encode, Decode)]
@@ -60,12 +61,13 @@ impl SectionWriter {
 pub(crate) struct SectionReader {
     unread: BTreeMap<(String, u32), Vec<u8>>,
     counts: ItemCounts,
+    pub(super) limits: ReadLimits,
 }
 
 impl SectionReader {
     /// Refuses a section that appears twice.
-    pub(crate) fn new(sections: Vec<Section>) -> Result<Self, Malformed> {
-        let mut reader = Self::default();
+    pub(crate) fn new(sections: Vec<Section>, limits: ReadLimits) -> Result<Self, Malformed> {
+        let mut reader = Self { limits, ..Self::default() };
         for Section { tag, item, bytes } in sections {
             if reader.unread.insert((tag, item), bytes).is_some() {
                 return Err(Malformed::Invalid);
@@ -80,7 +82,7 @@ impl SectionReader {
         tag: &'static str,
     ) -> Result<Option<F::Live>, Malformed> {
         let bytes = self.unread.remove(&(tag.to_owned(), self.counts.next(tag)));
-        bytes.map(|bytes| codec::decode::<F>(&bytes)?.thaw(self)).transpose()
+        bytes.map(|bytes| codec::decode_under::<F>(&bytes, self.limits)?.thaw(self)).transpose()
     }
 
     /// Checks that every section was read. One that this version never asked for may change the
