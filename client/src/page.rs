@@ -4,7 +4,7 @@ use latehome_net::names;
 use latehome_net::wire::Role;
 use latehome_shared::limits::ReadLimits;
 
-use crate::app::{Context, Game, Screen};
+use crate::app::{Context, Game, Screen, players};
 use crate::platform::{Address, Network, ReplayRequest, Servers, web};
 use crate::screens::{Guest, Menu, OpeningReplay};
 use crate::session::Profile;
@@ -35,18 +35,28 @@ fn guest(request: web::PageRequest, server: Address, cx: &mut Context) -> Guest 
     let code = request
         .code
         .and_then(|code| code.parse().inspect_err(|why| cx.notify(ui::capitalised(why))).ok());
-    let mut profile = Profile {
+    let known = players::names(&cx.storage);
+    let named = || players::number_of(request.name.as_ref()?, &cx.storage);
+    let asked_for = request.player.map(|number| u16::from(number.get() - 1)).or_else(named);
+    let (player, is_shared) = (asked_for.unwrap_or(0), known.len() > 1);
+    let stored_name = known.get(usize::from(player)).cloned();
+    let name = request.name.clone().or(stored_name).unwrap_or_default();
+    let profile = Profile {
+        player,
         role: if request.watch { Role::Spectator } else { Role::Pilot },
         always_ready: request.ready,
-        ..Profile::person(request.name.as_ref().unwrap_or(&cx.settings.name))
+        ..Profile::person(&name)
     }
     .knowing(request.password, code);
+
     // A tournament knows an entrant's name from their code, and a spectator needs none.
-    if request.name.is_some() || request.watch || code.is_some() {
-        return Guest::known(profile, server);
+    if request.name.is_some() || !profile.has_device_seat() {
+        Guest::known(profile, server)
+    } else if is_shared && asked_for.is_none() {
+        Guest::picking(profile, server, cx)
+    } else if profile.name == names::clean("") && !request.has_joined {
+        Guest::unnamed(Profile { name: String::new(), ..profile }, server)
+    } else {
+        Guest::known(profile, server)
     }
-    if profile.name == names::clean("") {
-        profile.name.clear();
-    }
-    Guest::unnamed(profile, server)
 }

@@ -39,15 +39,13 @@ async function start() {
   if (missing) {
     return showFailure(missing);
   }
-  const seated = tab.findSeat();
   const bytes = await download().catch(() => null);
   if (!bytes) {
     return showFailure("The game couldn't be downloaded. Check that you are still on the host's network.");
   }
-  gameWindow.deferTextureDeletion();
+  gameWindow.adjustImports();
   const latehome = Object.assign({}, ...MODULES.map((module) => module.imports));
   const { instance } = await WebAssembly.instantiate(bytes, { ...importObject, latehome });
-  await seated;
   wasm_exports = /** @type {GameExports} */ (/** @type {unknown} */ (instance.exports));
   wasm_memory = wasm_exports.memory;
   gameWindow.open(hideCover);

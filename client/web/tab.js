@@ -1,57 +1,31 @@
 // What belongs to this tab: what its address asks for, who joined from it, and its seat.
 //
-// The browser keeps one secret, and each open tab adds a number of its own to it. A tab asks the others
-// for their numbers, and takes the one that it had before a reload, or else the lowest that is free.
-// So two tabs are two pilots, and someone who closes the page and scans the code again has their seat back.
+// Seats belong to one secret that the browser keeps, so every tab is the same pilot. The tab that
+// joined last has the seat, and notes that where the other tabs can see it.
 
 import { reply, replyJson, textOf } from "./bridge.js";
 import { socketUrl } from "./connection.js";
 import { load, save } from "./storage.js";
 
-/** How long the other tabs have to answer, in ms. The game downloads meanwhile. */
-const ROLL_CALL = 250;
+/** The highest number that `?player=` may give. */
+const MOST_PLAYERS = 16;
 
-/** @type {Set<number>} */
-const takenNumbers = new Set();
-/** @type {number | null} */
-let ownNumber = null;
-/** @type {string | null} */
-let secret = null;
-const channel = typeof BroadcastChannel === "function" ? new BroadcastChannel("latehome-seats") : null;
+/** No other tab has this secret, and a reload makes a new one. */
+const ownSecret = crypto.getRandomValues(new Uint32Array(8)).join("-");
+/**
+ * Where in storage this tab has noted that it has a seat.
+ * @type {string | null}
+ */
+let seatNote = null;
 
-channel?.addEventListener("message", ({ data }) => {
-  if (typeof data === "number") {
-    takenNumbers.add(data);
-  } else if (ownNumber !== null) {
-    channel.postMessage(ownNumber);
-  }
-});
-
-/** Asks which numbers the other tabs have. */
-export function findSeat() {
-  channel?.postMessage("roll call");
-  return new Promise((resolve) => setTimeout(resolve, socketUrl ? ROLL_CALL : 0));
-}
-
-function claimNumber() {
-  const before = load("sessionStorage", "seat-number");
-  let number = typeof before === "number" && !takenNumbers.has(before) ? before : 0;
-  while (takenNumbers.has(number)) {
-    number += 1;
-  }
-  save("sessionStorage", "seat-number", number);
-  channel?.postMessage(number);
-  return number;
-}
-
+/** A browser that can store nothing keeps its seat only until the page is reloaded. */
 function browserSecret() {
   const stored = load("localStorage", "seat-secret");
   if (typeof stored === "string") {
     return stored;
   }
-  const fresh = crypto.getRandomValues(new Uint32Array(8)).join("-");
-  save("localStorage", "seat-secret", fresh);
-  return fresh;
+  save("localStorage", "seat-secret", ownSecret);
+  return ownSecret;
 }
 
 /** What was typed in at this same address before a reload. */
@@ -63,9 +37,11 @@ function rememberedGuest() {
 function request() {
   const query = new URLSearchParams(location.search);
   const defaultPort = location.protocol === "https:" ? 443 : 80;
+  const player = Number(query.get("player"));
   return {
     server: socketUrl && [location.hostname.replace(/^\[|\]$/g, ""), Number(location.port) || defaultPort],
     name: query.get("name") || null,
+    player: Number.isInteger(player) && player >= 1 && player <= MOST_PLAYERS ? player : null,
     code: new URLSearchParams(location.hash.slice(1)).get("code"),
     ready: query.has("ready"),
     watch: query.has("watch"),
@@ -82,9 +58,12 @@ export const imports = {
   /** @param {number} guest */
   tab_remember: (guest) =>
     save("sessionStorage", "guest", { address: location.href, guest: JSON.parse(textOf(guest)) }),
-  tab_seat_secret: () => {
-    ownNumber ??= claimNumber();
-    secret ??= browserSecret();
-    return reply(`${secret}/${ownNumber}`);
+  tab_browser_secret: () => reply(browserSecret()),
+  tab_own_secret: () => reply(ownSecret),
+  /** @param {number} seat */
+  tab_take_seat: (seat) => {
+    const key = `seat-holder/${textOf(seat)}`;
+    seatNote = save("localStorage", key, ownSecret) === null ? key : null;
   },
+  tab_has_lost_seat: () => seatNote !== null && (load("localStorage", seatNote) ?? ownSecret) !== ownSecret,
 };

@@ -14,22 +14,29 @@ const coarsePointer = matchMedia("(pointer: coarse)");
 /** The least time between frames, in ms. */
 let frameGap = 0;
 
+/** Replaces some of what gl.js gives the game. Call it before the game is instantiated. */
+export function adjustImports() {
+  // miniquad reads the scale once, so it mustn't change when the page is zoomed.
+  const scale = Math.min(devicePixelRatio || 1, SHARPEST);
+  // gl.js sizes the canvas by its global, and has already put that global's old value among the imports.
+  dpi_scale = () => scale;
+  Object.assign(importObject.env, { dpi_scale, glDeleteTextures: deleteTexturesLater });
+}
+
 /**
  * When macroquad's font atlas grows, it deletes the old texture while text that it has yet to draw
  * still needs it. So deleting waits until the frame is over.
+ * @param {number} count
+ * @param {number} address
  */
-export function deferTextureDeletion() {
-  /** @type {(count: number, address: number) => void} */
-  const deleteLater = (count, address) => {
-    const ids = new Uint32Array(wasm_memory.buffer, address, count).slice();
-    queueMicrotask(() => {
-      for (const id of ids) {
-        gl.deleteTexture(GL.textures[id] ?? null);
-        GL.textures[id] = null;
-      }
-    });
-  };
-  importObject.env.glDeleteTextures = deleteLater;
+function deleteTexturesLater(count, address) {
+  const ids = new Uint32Array(wasm_memory.buffer, address, count).slice();
+  queueMicrotask(() => {
+    for (const id of ids) {
+      gl.deleteTexture(GL.textures[id] ?? null);
+      GL.textures[id] = null;
+    }
+  });
 }
 
 /**
@@ -37,9 +44,6 @@ export function deferTextureDeletion() {
  * @param {() => void} onFirstFrame
  */
 export function open(onFirstFrame) {
-  // miniquad reads the scale once, so it mustn't change when the page is zoomed.
-  const scale = Math.min(devicePixelRatio || 1, SHARPEST);
-  dpi_scale = () => scale;
   let lastFrame = 0;
   animation = (time) => {
     if (time - lastFrame >= frameGap - FRAME_SLACK) {

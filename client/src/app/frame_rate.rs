@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Context;
+use super::settings::Settings;
 use crate::platform::Window;
 
 /// A frame that takes longer than this is slow. A phone that is saving power draws one in 33 ms.
@@ -16,16 +17,16 @@ pub(super) struct SlowFrames {
     time: Duration,
     frames: u32,
     slow: u32,
-    /// Effects are lowered only once, so that a player can turn them up again.
-    lowered_effects: bool,
 }
 
 impl SlowFrames {
-    /// Counts the frame just drawn. The first slow stretch lowers the effects.
+    /// Counts the frame just drawn. A slow stretch lowers the effects, unless the player has chosen them.
+    /// This runs between frames, so the change lasts only for this visit and is never stored.
     pub(super) fn watch(&mut self, cx: &mut Context) {
-        let is_watching = Window::ADAPTS_TO_SLOW_FRAMES && !self.lowered_effects;
-        if is_watching && self.ends_slow_stretch(cx.elapsed) {
-            (cx.settings.graphics.low_effects, self.lowered_effects) = (true, true);
+        let Settings { chose_effects, graphics, .. } = &mut cx.settings;
+        let may_lower = Window::ADAPTS_TO_SLOW_FRAMES && !*chose_effects && !graphics.low_effects;
+        if may_lower && self.ends_slow_stretch(cx.elapsed) {
+            graphics.low_effects = true;
             tracing::info!("Frames are slow, so effects are now low");
         }
     }

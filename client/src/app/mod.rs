@@ -3,6 +3,7 @@
 //! The window is a stack of screens, of which the top one gets each frame.
 
 mod frame_rate;
+pub(crate) mod players;
 pub(crate) mod settings;
 pub(crate) mod ship_choice;
 
@@ -12,12 +13,13 @@ use std::time::Duration;
 use latehome_net::Timestamp;
 use latehome_shared::limits::ReadLimits;
 use macroquad::prelude::{KeyCode, next_frame};
+use tracing::{info, warn};
 
 use frame_rate::SlowFrames;
 use settings::Settings;
 use ship_choice::ShipChoice;
 
-use crate::platform::{self, Network, Storage, Window};
+use crate::platform::{self, Network, SaveNews, Storage, Window};
 use crate::sound::Sound;
 use crate::ui;
 use crate::ui::canvas::Canvas;
@@ -33,12 +35,13 @@ pub(crate) struct Context {
     pub(crate) canvas: Canvas,
     pub(crate) devices: Devices,
     pub(crate) input: InputFrame,
+    /// The settings in force. Only what changes in them during a screen's frame is stored.
     pub(crate) settings: Settings,
     pub(crate) storage: Storage,
     pub(crate) ship: ShipChoice,
-    /// It lasts from race to race, but isn't stored.
+    /// The viewpoint lasts from race to race, but isn't stored.
     pub(crate) viewpoint: Cell<Viewpoint>,
-    /// When the player last changed it.
+    /// When the player last changed the viewpoint.
     pub(crate) viewpoint_changed: Cell<Option<Timestamp>>,
     pub(crate) sound: Sound,
     pub(crate) window: Window,
@@ -46,7 +49,7 @@ pub(crate) struct Context {
     /// The limits on the maps and replays that are opened.
     pub(crate) limits: ReadLimits,
     pub(crate) now: Timestamp,
-    /// Since the last frame.
+    /// The time since the last frame.
     pub(crate) elapsed: Duration,
     pub(crate) notice: Option<ScreenNotice>,
     /// How the program will exit: in good order, or with this complaint.
@@ -171,9 +174,19 @@ fn frame(cx: &mut Context, stack: &mut Vec<Box<dyn Screen>>) {
         cx.window.set_fullscreen(cx.settings.graphics.fullscreen);
     }
     if cx.settings != before {
-        cx.settings.save(&mut cx.storage);
+        cx.settings.chose_effects |=
+            cx.settings.graphics.low_effects != before.graphics.low_effects;
+        cx.settings.save_changes_since(&before, &mut cx.storage);
     }
-    if let Some(error) = cx.storage.poll_failure() {
-        cx.notify(format!("That couldn't be saved. {error}"));
+    match cx.storage.poll(now) {
+        Some(SaveNews::Failed(error)) => {
+            warn!("Not saved: {error}");
+            cx.notify(format!("Not saved yet, but the game keeps trying. {error}"));
+        }
+        Some(SaveNews::Recovered) => {
+            info!("Saved after all");
+            cx.notify("Everything is saved now");
+        }
+        None => {}
     }
 }

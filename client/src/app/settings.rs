@@ -1,10 +1,11 @@
 //! What the player has chosen, kept in `settings.toml`.
 
-use latehome_formats::{FileError, StoredRules, to_toml};
+use latehome_formats::{FileError, StoredRules, TomlFile, is_default, to_toml};
 use latehome_net::names;
 use latehome_shared::contest::Rules;
 use latehome_shared::livery::Livery;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use tracing::warn;
 
 use crate::platform::{self, Storage};
@@ -24,15 +25,18 @@ pub(crate) struct Settings {
     pub(crate) muted: bool,
     /// Whether to prompt as for a first-timer. It goes off after a first race.
     pub(crate) tips: bool,
-    /// An address, as it can be typed.
+    /// The last server's address, as it can be typed.
     pub(crate) last_server: Option<String>,
-    /// Until one is chosen, each server picks one that nobody has.
+    /// Until the player chooses a livery, each server picks one that nobody has.
     pub(crate) livery: Option<Livery>,
     /// A built-in ship, or a file in the folder of ships.
     pub(crate) ship: Option<String>,
+    /// Whether the player has set the effects by hand, after which the game never lowers them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) chose_effects: bool,
     pub(crate) graphics: Graphics,
     pub(crate) keys: Bindings,
-    /// Until the player has hosted, there is none.
+    /// The set-up of the player's last hosted game, if they have hosted.
     pub(crate) hosting: Option<HostSettings>,
 }
 
@@ -58,6 +62,7 @@ impl Default for Settings {
             last_server: None,
             livery: None,
             ship: None,
+            chose_effects: false,
             graphics: Graphics::default(),
             keys: Bindings::default(),
             hosting: None,
@@ -87,23 +92,49 @@ impl Settings {
 
     /// The stored settings, or the defaults if none are stored.
     pub(crate) fn read(storage: &Storage) -> Result<Self, FileError> {
-        let Some(file) = storage.toml(FILE) else { return Ok(Self::default()) };
+        Self::parse(storage.toml(FILE))
+    }
+
+    fn parse(file: Option<Result<TomlFile, FileError>>) -> Result<Self, FileError> {
+        let Some(file) = file else { return Ok(Self::default()) };
         let stored: Self = file?.parse(FORMAT)?;
         Ok(Self { name: names::clean(&stored.name), volume: stored.volume.min(10), ..stored })
     }
 
-    /// Whether any have been saved. Until then the player is a newcomer.
+    /// Whether any settings have been saved. Until then the player is a newcomer.
     pub(crate) fn are_stored(storage: &Storage) -> bool {
         storage.toml(FILE).is_some()
     }
 
-    pub(crate) fn save(&self, storage: &mut Storage) {
-        storage.write(FILE, to_toml(self).as_bytes());
+    /// Stores the settings that differ from `before`. The rest stay as they are stored, since another
+    /// tab or window may have changed them.
+    pub(crate) fn save_changes_since(&self, before: &Self, storage: &mut Storage) {
+        let (before, after) = (json!(before), json!(self));
+        storage.update(FILE, move |stored| {
+            let file = stored.map(|bytes| TomlFile::from_bytes(FILE.as_ref(), bytes));
+            let mut merged = json!(Self::parse(file)?);
+            copy_changes(&before, &after, &mut merged);
+            let merged =
+                Self::deserialize(merged).map_err(|why| FileError::new(FILE.as_ref(), why));
+            Ok(Some(to_toml(&merged?).into_bytes()))
+        });
     }
 
-    /// From 0 to 1, in steps that sound even.
+    /// The volume from 0 to 1, in steps that sound even.
     pub(crate) fn loudness(&self) -> f32 {
         if self.muted { 0.0 } else { (f32::from(self.volume) / 10.0).powi(2) }
+    }
+}
+
+/// Copies to `stored` each field that differs between `before` and `after`. The fields of `graphics`
+/// are separate choices. Those of the other tables must agree with each other, so they go together.
+fn copy_changes(before: &Value, after: &Value, stored: &mut Value) {
+    for (key, value) in after.as_object().into_iter().flatten() {
+        if key == "graphics" {
+            copy_changes(&before[key], value, &mut stored[key]);
+        } else if before[key] != *value {
+            stored[key] = value.clone();
+        }
     }
 }
 
@@ -132,7 +163,7 @@ mod tests {
     }
 
     #[test]
-    fn keys_that_were_rebound_in_the_first_release_are_kept() {
+    fn the_rebound_keys_of_released_settings_are_kept() {
         let text = include_str!("../../../tests/fixtures/release-1/home/settings.toml");
         let settings: Settings =
             TomlFile::from_bytes(Path::new("s"), text.as_bytes()).unwrap().parse(FORMAT).unwrap();
@@ -151,8 +182,37 @@ mod tests {
         let mut rules = Rules { vote: true, cup: 3, ..Rules::default() };
         (rules.spec.mode, rules.spec.venue) = (mode, Venue::BuiltIn("pinball".into()));
         let hosting = Some(HostSettings { playlist: vec!["moon".into(), "é.toml".into()], rules });
-        Settings { hosting: hosting.clone(), ..Settings::default() }.save(&mut open());
+        Settings { hosting: hosting.clone(), ..Settings::default() }
+            .save_changes_since(&Settings::default(), &mut open());
         assert_eq!(Settings::read(&open()).unwrap().hosting, hosting);
+    }
+
+    #[test]
+    fn each_of_two_games_stores_only_what_its_player_changed() {
+        let home = tempfile::tempdir().unwrap();
+        let open = || Storage::at(Some(home.path().to_owned()));
+        let change = |before: &Settings, change: fn(&mut Settings)| {
+            let mut after = before.clone();
+            change(&mut after);
+            after.save_changes_since(before, &mut open());
+        };
+        let mut slow_game = Settings::default();
+        slow_game.graphics.low_effects = true;
+        change(&Settings::default(), |it| (it.volume, it.graphics.lensing) = (2, false));
+        change(&slow_game, |it| (it.muted, it.graphics.horizon) = (true, false));
+        let graphics = Graphics { lensing: false, horizon: false, ..Graphics::default() };
+        let both = Settings { volume: 2, muted: true, graphics, ..Settings::default() };
+        assert_eq!(Settings::read(&open()), Ok(both));
+    }
+
+    #[test]
+    fn a_change_leaves_a_file_alone_that_was_damaged_while_the_game_ran() {
+        let home = tempfile::tempdir().unwrap();
+        let (path, damaged) = (home.path().join(FILE), "format = 1\nname = 'Ann'\nvolume = loud");
+        std::fs::write(&path, damaged).unwrap();
+        let muted = Settings { muted: true, ..Settings::default() };
+        muted.save_changes_since(&Settings::default(), &mut Storage::at(Some(home.path().into())));
+        assert_eq!(std::fs::read_to_string(path).unwrap(), damaged);
     }
 
     #[test]

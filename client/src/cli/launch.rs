@@ -18,7 +18,7 @@ use super::connect;
 use super::connect::Connect;
 use super::frame_export::FrameExport;
 use crate::app::settings::Settings;
-use crate::app::{Context, Game, Screen};
+use crate::app::{Context, Game, Screen, players};
 use crate::platform::native::link;
 use crate::platform::native::reloader::Reloader;
 use crate::platform::native::window::display::{self, INTERRUPTED};
@@ -166,8 +166,10 @@ impl Replay {
 }
 
 pub(super) fn person(name: Option<String>, always_ready: bool, limits: ReadLimits) -> Profile {
-    let stored = || Settings::read(&Storage::open()).unwrap_or_default().name;
-    Profile { always_ready, limits, ..Profile::person(&name.unwrap_or_else(stored)) }
+    let storage = Storage::open();
+    let name = name.unwrap_or_else(|| Settings::read(&storage).unwrap_or_default().name);
+    let player = players::number_of(&name, &storage).unwrap_or(0);
+    Profile { always_ready, limits, player, ..Profile::person(&name) }
 }
 
 fn join(profile: Profile, connect: &Connect) -> Result<(), Failure> {

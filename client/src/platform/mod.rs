@@ -8,6 +8,8 @@ mod address;
 #[cfg(all(feature = "window", not(feature = "host")))]
 mod no_hosting;
 #[cfg(feature = "window")]
+mod storage;
+#[cfg(feature = "window")]
 mod types;
 
 #[cfg(not(target_family = "wasm"))]
@@ -26,9 +28,10 @@ pub(crate) use no_hosting::{Hosted, UnfinishedCup};
 use web as system;
 #[cfg(feature = "window")]
 pub(crate) use {
+    storage::{Revision, SaveNews, Storage},
     system::{
-        CAN_QUIT, Connection, Gamepads, Keyboard, ReplayRequest, Search, Speaker, Storage, Task,
-        TextField, TextPainter, Window, clipboard_text, is_touch_screen, now, safe_area, user_name,
+        CAN_QUIT, Connection, Gamepads, Keyboard, ReplayRequest, Search, Speaker, Task, TextField,
+        TextPainter, Window, clipboard_text, is_touch_screen, now, safe_area, user_name,
     },
     types::*,
 };

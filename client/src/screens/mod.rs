@@ -25,11 +25,12 @@ mod tips;
 mod trial;
 mod welcome;
 
+pub(crate) use guest::Guest;
 pub(crate) use menu::Menu;
 pub(crate) use online::Online;
+#[cfg(target_family = "wasm")]
+pub(crate) use opening_replay::OpeningReplay;
 pub(crate) use replay_screen::ReplayScreen;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use skirmish::SkirmishScreen;
 pub(crate) use trial::Trial;
-#[cfg(target_family = "wasm")]
-pub(crate) use {guest::Guest, opening_replay::OpeningReplay};

@@ -35,7 +35,7 @@ impl Screen for FirstVisit {
                 Answer::Cancelled => {}
             }
             // Even if nothing has changed, so that the questions aren't asked again.
-            cx.settings.save(&mut cx.storage);
+            cx.settings.save_changes_since(&cx.settings, &mut cx.storage);
             self.prompt = None;
             return Next::Stay;
         }

@@ -82,6 +82,12 @@ impl Profile {
         Self { is_over_tcp: true, ..self }
     }
 
+    /// Whether the client's seat is that of one of the device's players. A spectator has no seat to keep,
+    /// and an entrant's goes with their join code.
+    pub fn has_device_seat(&self) -> bool {
+        self.role == Role::Pilot && self.code.is_none()
+    }
+
     /// The key to this client's seat on `server`, on the device that keeps `secret`. The key also asks
     /// for the hashed seats that this name has under `hashed_seat_secrets`.
     pub fn seat_key(

@@ -15,17 +15,29 @@ pub struct Device {
     pub width: u32,
     /// Down.
     pub height: u32,
+    /// The screen's own pixels to a CSS px.
+    pub pixel_ratio: f64,
     /// Whether it is a phone's, and worked by touch.
     pub is_phone: bool,
 }
 
 impl Device {
-    /// A phone, held upright.
-    pub const PHONE: Self = Self { width: 390, height: 844, is_phone: true };
+    /// A phone's whole screen, held upright, with few pixels to draw.
+    pub const PHONE: Self = Self { width: 390, height: 844, pixel_ratio: 1.0, is_phone: true };
+    /// What a browser's bars leave of an upright iPhone.
+    pub const IPHONE: Self = Self { height: 664, pixel_ratio: 3.0, ..Self::PHONE };
+    /// The same space, at the pixel ratio of many Android phones.
+    pub const ANDROID: Self = Self { pixel_ratio: 2.625, ..Self::IPHONE };
+
+    /// What a browser's bars leave of the same phone on its side.
+    #[must_use]
+    pub const fn sideways(self) -> Self {
+        Self { width: 750, height: 300, ..self }
+    }
 
     /// With a mouse.
-    pub fn desktop(width: u32, height: u32) -> Self {
-        Self { width, height, is_phone: false }
+    pub const fn desktop(width: u32, height: u32) -> Self {
+        Self { width, height, pixel_ratio: 1.0, is_phone: false }
     }
 }
 
@@ -73,9 +85,8 @@ impl<'a> Tab<'a> {
     }
 
     /// Changes the screen.
-    pub fn resize(&self, Device { width, height, is_phone }: Device) {
-        let screen =
-            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": is_phone });
+    pub fn resize(&self, Device { width, height, pixel_ratio, is_phone }: Device) {
+        let screen = json!({ "width": width, "height": height, "deviceScaleFactor": pixel_ratio, "mobile": is_phone });
         self.call("Emulation.setDeviceMetricsOverride", screen);
         let touch = json!({ "enabled": is_phone, "maxTouchPoints": 5 });
         self.call("Emulation.setTouchEmulationEnabled", touch);
@@ -213,6 +224,15 @@ impl<'a> Tab<'a> {
                     None => self.console.push_back(line.to_owned()),
                 }
             }
+        }
+    }
+}
+
+impl Drop for Tab<'_> {
+    /// A tab that was left open would go on drawing, and slow the others.
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.call("Page.close", json!({}));
         }
     }
 }

@@ -38,6 +38,8 @@ mod memory;
 mod offline_matches;
 #[cfg(target_os = "linux")]
 mod page;
+#[cfg(target_os = "linux")]
+mod page_tabs;
 mod party;
 mod practice;
 mod quic;

@@ -8,7 +8,7 @@ use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::chromium::{Chromium, Device, Tab};
 use latehome_tests::maps::{dash, space};
 use latehome_tests::process::{Process, eventually};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::event::{Event, column, planned};
 use crate::machine::Machine;
@@ -16,7 +16,7 @@ use crate::scratch::Scratch;
 use crate::screen::Screen;
 
 /// The ships start at rest, and only thrust along the course brings them to Earth.
-fn standing_start() -> Map {
+pub(crate) fn standing_start() -> Map {
     let mut map = space(Vec2::ZERO, Vec2::ZERO);
     map.earth = Some(Earth { position: vec2(5400.0, 0.0), radius: 5000.0, mass: 0.0 });
     (map.race.time_limit, map.race.cutoff) = (15_000, 10.0);
@@ -24,16 +24,26 @@ fn standing_start() -> Map {
 }
 
 /// Someone who has played before has settings, and goes straight to the menu.
-const HAS_PLAYED: &str = "localStorage['latehome-1/files/settings.toml'] ??=
+pub(crate) const HAS_PLAYED: &str = "localStorage['latehome-1/files/settings.toml'] ??=
     JSON.stringify({ written: 0, base64: btoa('format = 1') })";
 
 /// On an upright phone, the course runs up the screen.
 fn thrust_along_the_course(phone: &Tab<'_>) {
-    phone.slide([100.0, 600.0], [100.0, 500.0]);
+    phone.slide([100.0, 500.0], [100.0, 400.0]);
 }
 
 fn wait_for_a_race(phone: &mut Tab<'_>) {
     phone.find_without("Boost", "Chat");
+}
+
+/// The names and points of the people on the server whose folder is `data`, by name.
+pub(crate) fn points(scratch: &Scratch) -> String {
+    let status = scratch.run("admin --data data status --json").json().remove(0);
+    let pilots = status["lobbies"][0]["pilots"].as_array().unwrap().iter();
+    let line = |pilot: &Value| format!("{} {}", pilot["name"].as_str().unwrap(), pilot["points"]);
+    let mut lines = Vec::from_iter(pilots.map(line));
+    lines.sort();
+    lines.join(", ")
 }
 
 /// The text of the QR code on `screen`, once there is one.
@@ -49,7 +59,7 @@ fn scan(screen: &Screen, scratch: &Scratch) -> String {
 }
 
 /// The page's folder as a static site, with no game server, and its URL.
-fn static_site(scratch: &Scratch) -> (Process, String) {
+pub(crate) fn static_site(scratch: &Scratch) -> (Process, String) {
     let folder = option_env!("LATEHOME_WEB").unwrap_or_default();
     std::os::unix::fs::symlink(folder, scratch.path("game")).unwrap();
     let server =
@@ -60,7 +70,7 @@ fn static_site(scratch: &Scratch) -> (Process, String) {
 
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
-fn a_guest_scans_the_hosts_screen_and_races_by_touch_through_a_reload_to_a_rematch() {
+fn a_guest_at_pixel_ratio_3_scans_races_by_touch_scans_again_and_keeps_their_points() {
     let (laptop, screen) = (Machine::first(), Screen::new());
     let guests_machine = laptop.neighbour(1);
     laptop.scratch.write("map.toml", to_toml(&standing_start()));
@@ -75,7 +85,7 @@ fn a_guest_scans_the_hosts_screen_and_races_by_touch_through_a_reload_to_a_remat
     assert_eq!(url, "http://10.1.0.1:27412/play");
 
     let chromium = Chromium::launch_in(guests_machine.command("sh", ""));
-    let mut phone = chromium.tab(Device::PHONE);
+    let mut phone = chromium.tab(Device::IPHONE);
     phone.visit(&url);
     assert_eq!(phone.evaluate("isSecureContext"), false);
     phone.answer("Zoë");
@@ -99,42 +109,35 @@ fn a_guest_scans_the_hosts_screen_and_races_by_touch_through_a_reload_to_a_remat
         laptop.scratch.run(&format!("verify --json {replay}")).json()[0]["results"].take();
     assert_eq!(column(&results, "status"), "finished finished");
     assert!(column(&results, "name").contains("Zoë"));
+    let won = points(&laptop.scratch);
+    assert!(won.ends_with("Zoë 1") || won.ends_with("Zoë 2"), "{won}");
 
-    phone.tap("Rematch");
-    wait_for_a_race(&mut phone);
+    // Scanning the code again opens a new tab.
+    let mut new_tab = chromium.tab(Device::IPHONE);
+    new_tab.visit(&url);
+    assert!(new_tab.log("Joined").ends_with(" as Zoë"));
+    phone.find("Take it back");
+    drop(phone);
+    assert_eq!(points(&laptop.scratch), won);
+    new_tab.tap("Ready");
+    wait_for_a_race(&mut new_tab);
 }
 
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
-fn each_tab_is_a_pilot_who_proves_the_password_once_and_keeps_their_seat() {
-    let (scratch, chromium) = (Scratch::with_map(&standing_start()), Chromium::launch());
-    let (server, address) = scratch.serve("--password orbit --players 2");
-    let url = format!("http://{address}/play?name=%3Cb%3E%E6%98%9F&ready");
-    let small = Device { width: 360, height: 640, is_phone: true };
-
-    let mut first = chromium.tab(small);
-    first.visit(&url);
-    first.answer("Orbit");
-    first.log("the password is wrong");
-    first.tap("Try again");
-    first.answer("orbit");
-    assert_eq!(server.event("joined")["name"], "<b>星");
-    let mut second = chromium.tab(small);
-    second.visit(&url);
-    second.answer("orbit");
-    assert_eq!(server.event("joined")["name"], "<b>星 2");
-    wait_for_a_race(&mut first);
-
-    // A locked phone runs no scripts, and the server gives up on its socket.
-    first.call("Debugger.enable", json!({}));
-    first.call("Debugger.pause", json!({}));
-    assert_eq!(server.event("left")["name"], "<b>星");
-    second.reload();
-    assert!(second.log("Joined").ends_with("<b>星 2"));
-    first.call("Debugger.disable", json!({}));
-    first.log("Reconnecting");
-    assert!(first.log("Joined").ends_with("<b>星"));
-    assert_eq!(first.evaluate("document.querySelector('b') === null"), true);
+fn the_game_is_the_same_size_at_every_pixel_ratio() {
+    let (scratch, chromium) = (Scratch::new(), Chromium::launch());
+    let (_server, url) = static_site(&scratch);
+    for phone in [Device::IPHONE, Device::ANDROID.sideways()] {
+        let [plain, sharp] = [1.0, phone.pixel_ratio].map(|pixel_ratio| {
+            let mut tab = chromium.tab(Device { pixel_ratio, ..phone });
+            tab.visit(&url);
+            tab.wait_for("document.activeElement.id === 'field'");
+            let field = tab.evaluate("field.getBoundingClientRect().toJSON()");
+            (field, tab.find("Done"), tab.evaluate("glcanvas.width / innerWidth"))
+        });
+        assert_eq!((&sharp.0, sharp.1, &sharp.2), (&plain.0, plain.1, &json!(2)), "{phone:?}");
+    }
 }
 
 #[test]
@@ -142,7 +145,8 @@ fn each_tab_is_a_pilot_who_proves_the_password_once_and_keeps_their_seat() {
 fn a_slips_address_checks_its_owner_in_and_others_watch_the_race_and_its_replay() {
     let scratch = planned(&["Ann"], "[[stage]]\nkind = 'final'\nmap = 'map.toml'");
     let (event, chromium) = (Event::open(&scratch), Chromium::launch());
-    let (mut ann, mut fan) = (chromium.tab(Device::PHONE), chromium.tab(Device::PHONE));
+    let (mut ann, mut fan) =
+        (chromium.tab(Device::ANDROID), chromium.tab(Device::IPHONE.sideways()));
     let page = event.text("web");
     ann.visit(&format!("{page}#code={}", event.code("Ann")));
     event.until("checked_in", 1);
@@ -161,10 +165,10 @@ fn a_slips_address_checks_its_owner_in_and_others_watch_the_race_and_its_replay(
 
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
-fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_and_the_settings() {
+fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_once_there_is_room() {
     let (scratch, chromium) = (Scratch::new(), Chromium::launch());
     let (_server, url) = static_site(&scratch);
-    let mut phone = chromium.tab(Device::PHONE);
+    let mut phone = chromium.tab(Device::IPHONE);
     phone.prepare(
         "const start = AudioBufferSourceNode.prototype.start;
          AudioBufferSourceNode.prototype.start = function () {
@@ -182,10 +186,17 @@ fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_and_the_setti
     phone.tap("Practice");
     phone.tap("Tutorial");
     phone.find("Boost");
+    phone.evaluate(
+        "window.setItem = Storage.prototype.setItem;
+         Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); };",
+    );
     thrust_along_the_course(&phone);
     phone.find("Again");
     phone.lift();
     assert_eq!(phone.evaluate("heardCue"), true);
+    assert!(phone.log("Not saved").ends_with("storage for this site is full"));
+    phone.evaluate("Storage.prototype.setItem = setItem");
+    phone.log("Saved after all");
 
     phone.reload();
     phone.tap("Replays");
@@ -200,7 +211,7 @@ fn a_replay_opens_from_a_file_or_from_the_same_site_and_from_no_other() {
     scratch.run("simulate --map canyon --pilot rookie --record .").assert(0, &[]);
     let ((_server, url), (_other, elsewhere)) =
         (static_site(&scratch), static_site(&Scratch::new()));
-    let mut phone = chromium.tab(Device::PHONE);
+    let mut phone = chromium.tab(Device::IPHONE);
     phone.prepare(HAS_PLAYED);
     phone.visit(&format!("{url}?replay=../0001.lhr"));
     phone.find("Next ship");
@@ -226,21 +237,19 @@ fn a_replay_opens_from_a_file_or_from_the_same_site_and_from_no_other() {
 
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
-fn a_gamepad_works_the_menu_and_slow_frames_lower_the_effects() {
+fn a_gamepad_works_the_menu() {
     let (scratch, chromium) = (Scratch::new(), Chromium::launch());
     let (_server, url) = static_site(&scratch);
     let mut tab = chromium.tab(Device::desktop(640, 480));
     tab.prepare(
         "window.pad = { index: 0, axes: [0, 0, 0, 0], buttons: [{ pressed: false }] };
-         navigator.getGamepads = () => [null, pad];
-         window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 60);",
+         navigator.getGamepads = () => [null, pad];",
     );
     tab.prepare(HAS_PLAYED);
     tab.visit(&url);
     tab.find("Practice");
     tab.evaluate("pad.buttons[0].pressed = true");
     tab.find("Time trial");
-    tab.log("effects are now low");
 }
 
 #[test]
@@ -253,7 +262,7 @@ fn a_browser_that_cannot_run_the_game_is_told_what_it_lacks() {
         ("delete window.WebAssembly", "has no WebAssembly"),
         ("window.fetch = () => Promise.reject(new TypeError())", "be downloaded"),
     ] {
-        let mut phone = chromium.tab(Device::PHONE);
+        let mut phone = chromium.tab(Device::IPHONE);
         phone.prepare(breakage);
         phone.visit(&url);
         phone.wait_for(&format!("document.body.innerText.includes('{message}')"));

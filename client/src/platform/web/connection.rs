@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use latehome_net::web::{self, Frame, GOODBYE};
+use latehome_net::wire::Farewell;
 use latehome_shared::flight::Input;
 use tracing::info;
 
@@ -16,7 +17,7 @@ use crate::platform::{Address, Hosted, Origin};
 use crate::session::{Ending, Event, Output, Profile, Session};
 
 thread_local! {
-    /// The page has one socket, and this is whose it is.
+    /// The page has one socket, and this is the link that it carries.
     static CURRENT: RefCell<Weak<RefCell<Link>>> = RefCell::default();
 }
 
@@ -115,10 +116,15 @@ impl Link {
         };
         while let Some(output) = self.session.poll_output() {
             match output {
+                // A tab that was asleep never heard the server say that a newer tab had its seat.
+                Output::Dial if self.session.welcome().is_some() && tab::has_lost_seat() => {
+                    self.session.end(Ending::Farewell(Farewell::Replaced));
+                }
                 Output::Dial => js::socket_open(),
                 Output::Message(bytes) => send(Frame::Message(&bytes)),
                 Output::Datagram(bytes) => send(Frame::Datagram(&bytes)),
                 Output::Event(Event::Welcomed(welcome)) => {
+                    tab::take_seat(self.session.profile());
                     info!("Joined {} as {}", welcome.server, welcome.name);
                 }
                 Output::Event(Event::Reconnecting) => info!("Reconnecting"),

@@ -93,7 +93,10 @@ unsafe extern "C" {
     // tab.js
     pub(super) safe fn tab_request() -> Reply;
     pub(super) safe fn tab_remember(guest: &Slice<'_>);
-    pub(super) safe fn tab_seat_secret() -> Reply;
+    pub(super) safe fn tab_browser_secret() -> Reply;
+    pub(super) safe fn tab_own_secret() -> Reply;
+    pub(super) safe fn tab_take_seat(seat: &Slice<'_>);
+    pub(super) safe fn tab_has_lost_seat() -> bool;
 
     // text.js
     pub(super) safe fn text_add_font(font: &Slice<'_>);

@@ -24,7 +24,7 @@ pub(crate) use keyboard::Keyboard;
 pub(crate) use log::start_logging;
 pub(crate) use replay_request::ReplayRequest;
 pub(crate) use speaker::Speaker;
-pub(crate) use storage::Storage;
+pub(crate) use storage::{Files, Writer};
 pub(crate) use tab::PageRequest;
 pub(crate) use task::Task;
 pub(crate) use text::{TextField, TextPainter};

@@ -1,7 +1,10 @@
-//! What belongs to one tab: what its address asks for, and the seat that it gets back after a reload.
+//! What belongs to one tab: what its address asks for, who has joined from it, and its seat.
 
 use latehome_net::Fingerprint;
-use latehome_net::seat::SeatKey;
+use latehome_net::seat::{MOST_HASHED_SEATS, SeatKey};
+use std::num::NonZero;
+
+use latehome_net::wire::Role;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -11,10 +14,15 @@ use crate::session::Profile;
 
 /// What the page's address asks for, together with what was typed in before a reload.
 #[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct PageRequest {
     /// The game server's host and port, unless the page is part of a static site.
     server: Option<(String, u16)>,
     pub(crate) name: Option<String>,
+    /// Which of the device's players to join as, counting from 1.
+    pub(crate) player: Option<NonZero<u8>>,
+    /// Whether this tab had joined before it was reloaded.
+    pub(crate) has_joined: bool,
     pub(crate) password: Option<String>,
     pub(crate) code: Option<String>,
     pub(crate) ready: bool,
@@ -36,14 +44,44 @@ impl PageRequest {
 
 /// Notes who has joined from this tab, or that they have left.
 pub(super) fn remember(guest: Option<&Profile>) {
-    let guest = guest.map(|Profile { name, password, code, .. }| {
-        json!({ "name": name, "password": password, "code": code.map(|code| code.to_string()) })
+    let guest = guest.map(|profile @ Profile { name, player, password, code, .. }| {
+        json!({
+            // A player's name may change, so it is looked up by their number.
+            "name": (!profile.has_device_seat()).then_some(name),
+            "player": player.saturating_add(1),
+            "password": password,
+            "code": code.map(|code| code.to_string()),
+            "has_joined": true,
+        })
     });
     js::tab_remember(&Slice::text(&json!(guest).to_string()));
 }
 
-/// The key to `profile`'s seat on `server`. No other open tab has it, and this one has it after a reload.
+/// The key to `profile`'s seat on `server`. Every tab of a browser has the same one, but for a spectator,
+/// who may have any number of tabs open.
 pub(super) fn seat_key(profile: &Profile, server: Fingerprint) -> SeatKey {
-    let secret = js::tab_seat_secret().text().unwrap_or_default();
-    profile.seat_key(server, &secret, std::slice::from_ref(&secret))
+    let secret = match profile.role {
+        Role::Pilot => js::tab_browser_secret(),
+        Role::Spectator => js::tab_own_secret(),
+    };
+    let secret = secret.text().unwrap_or_default();
+    // A browser's hashed seats were made from its secret and the number of a tab.
+    let numbered = Vec::from_iter((0..MOST_HASHED_SEATS).map(|tab| format!("{secret}/{tab}")));
+    profile.seat_key(server, &secret, &numbered)
+}
+
+/// Tells the browser's other tabs that this one now has `profile`'s seat.
+pub(super) fn take_seat(profile: &Profile) {
+    if profile.role == Role::Pilot {
+        let seat = match profile.code {
+            Some(code) => format!("entrant-{}", code.ticket()),
+            None => format!("player-{}", profile.player),
+        };
+        js::tab_take_seat(&Slice::text(&seat));
+    }
+}
+
+/// Whether another tab has since taken the seat that this one last took.
+pub(super) fn has_lost_seat() -> bool {
+    js::tab_has_lost_seat()
 }

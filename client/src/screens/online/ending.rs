@@ -3,7 +3,7 @@
 use latehome_net::wire::Farewell;
 use tracing::info;
 
-use crate::app::Context;
+use crate::app::{Context, players};
 use crate::platform::Connection;
 use crate::session::{Ending, News, Profile};
 use crate::ui::palette::{DIM, TEXT};
@@ -15,6 +15,8 @@ const LONGEST_CODE: usize = 24;
 pub(super) enum Remedy {
     Leave,
     Rejoin(Box<Profile>),
+    /// To come in as another of the people who share this device.
+    ChangePlayer,
 }
 
 #[derive(Default)]
@@ -50,6 +52,9 @@ impl EndingDialog {
         if let Some(prompt) = prompt {
             return self.ask(cx, prompt, profile, ending);
         }
+        if *ending == Ending::Farewell(Farewell::Replaced) {
+            return self.offer_the_seat_back(cx, profile);
+        }
 
         let title = match news.welcome {
             Some(_) => "Disconnected".to_owned(),
@@ -80,6 +85,26 @@ impl EndingDialog {
             }
         }
         None
+    }
+
+    fn offer_the_seat_back(&mut self, cx: &Context, profile: &Profile) -> Option<Remedy> {
+        let title = "Your seat has moved";
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, title, Width::Narrow);
+        form.note(
+            "You joined again from another tab or window. Your ship and points are there.",
+            TEXT,
+        );
+        let (takes_it, leaves) = (form.main_action("Take it back"), form.back("Leave"));
+        if profile.has_device_seat() && form.button("Join as another player") {
+            return Some(Remedy::ChangePlayer);
+        }
+        if !takes_it {
+            return leaves.then_some(Remedy::Leave);
+        }
+        // The player may have changed their name in the other tab.
+        let stored = players::names(&cx.storage).into_iter().nth(profile.player.into());
+        let name = stored.unwrap_or_else(|| profile.name.clone());
+        Some(Remedy::Rejoin(Box::new(Profile { name, ..profile.clone() })))
     }
 
     fn ask(

@@ -28,6 +28,7 @@ use lobby::LobbyScreen;
 use overlay::{Beneath, Overlay};
 use review::Review;
 
+use super::Guest;
 use super::backdrop::backdrop;
 use super::flying;
 use crate::app::{Context, Next, Screen};
@@ -128,6 +129,9 @@ impl Online {
         if let Some(ending) = ending {
             return match self.ending.frame(cx, &self.connection, news, &ending) {
                 Some(Remedy::Rejoin(profile)) => self.rejoin(cx, *profile),
+                Some(Remedy::ChangePlayer) => {
+                    Next::Replace(Box::new(Guest::changing_player(&self.connection, cx)))
+                }
                 Some(Remedy::Leave) => Next::Back,
                 None => Next::Stay,
             };

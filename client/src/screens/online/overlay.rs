@@ -5,7 +5,7 @@ use latehome_net::names;
 use super::game_menu::GameMenu;
 use super::host_page::HostPage;
 use super::invitation::Invitation;
-use crate::app::{Context, Next};
+use crate::app::{Context, Next, players};
 use crate::platform::Connection;
 use crate::scene::Scene;
 use crate::session::News;
@@ -52,7 +52,8 @@ impl Overlay {
                 connection.with(|session| session.remark(&words));
             }),
             Self::Name(prompt) => is_answered(prompt.frame(&cx.canvas, &cx.input), |name| {
-                cx.settings.name = names::clean(&name);
+                let player = connection.with(|session| session.profile().player);
+                players::set_name(player, &name, &mut cx.settings, &mut cx.storage);
                 connection.with(|session| session.rename(&name));
             }),
             Self::Host(page) => {

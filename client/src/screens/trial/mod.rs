@@ -182,10 +182,15 @@ impl Trial {
     /// Keeps the run if it is the best so far, and gives its time if it got home.
     fn judge(&mut self, cx: &mut Context) -> Option<Split> {
         let run = BestRun::of(self.attempt.practice.replay(), self.kind.clock())?;
+        // Another tab or window may have stored a better run meanwhile.
+        self.best = BestRun::load(&cx.storage, &self.fleet, self.kind.clock());
         let finish = Split { time: run.time, to_beat: self.best.as_ref().map(|best| best.time) };
         if finish.is_ahead() {
-            run.save(&mut cx.storage, &self.fleet);
+            run.save(&mut cx.storage, &self.fleet, self.kind.clock());
             self.best = Some(run);
+        } else {
+            // If the best run is still unsaved, the player is reminded.
+            cx.storage.save_now();
         }
         Some(finish)
     }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::event::{Event, bots, export, planned};
 use crate::scratch::Scratch;
 
-const PROJECTOR: Device = Device { width: 1920, height: 1080, is_phone: false };
+const PROJECTOR: Device = Device::desktop(1920, 1080);
 const HOSTILE: &str = "<img src=x onerror=alert(1)><script>alert(2)</script>";
 const PAGES: [&str; 7] =
     ["", "entrants", "standings", "bracket", "races", "race/1", "no/such/page"];

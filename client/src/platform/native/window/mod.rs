@@ -27,7 +27,7 @@ pub(crate) use keyboard::Keyboard;
 pub(crate) use os::clipboard_text;
 pub(crate) use search::Search;
 pub(crate) use speaker::Speaker;
-pub(crate) use storage::Storage;
+pub(crate) use storage::{Files, Writer};
 pub(crate) use task::Task;
 pub(crate) use text_painter::TextPainter;
 

@@ -1,60 +1,25 @@
-//! The player's own files, in the system's config folder. A thread does the writing.
+//! The player's own files, in the system's config folder, and the thread that writes them.
 
-use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::JoinHandle;
-use std::{fs, thread};
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::{self, JoinHandle};
 
-use latehome_formats::{FileError, TomlFile, disk, read_replay};
-use latehome_shared::limits::ReadLimits;
-use latehome_shared::replay::Replay;
+use latehome_formats::{FileError, LARGEST_REPLAY, disk};
 
-use crate::platform::StoredFile;
+use crate::platform::{Revision, StoredFile};
 
-/// The latest contents of each file that hasn't reached the disk yet.
-#[derive(Clone, Default)]
-struct Unwritten(Arc<Mutex<BTreeMap<PathBuf, Arc<[u8]>>>>);
+const NO_HOME: &str = "there is no home folder";
 
-impl Unwritten {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Arc<[u8]>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn write_out(&self, path: &PathBuf) -> Result<(), FileError> {
-        let Some(bytes) = self.lock().get(path).cloned() else { return Ok(()) };
-        let outcome = disk::replace(path, &bytes);
-        self.lock().retain(|_, latest| !Arc::ptr_eq(latest, &bytes));
-        outcome
-    }
+/// What a [`crate::platform::Storage`] keeps its files in.
+pub(crate) struct Files {
+    pub(crate) home: Option<PathBuf>,
 }
 
-/// Files by name, such as `settings.toml` or `best/0123.lhr`. Dropping it waits for the last writes.
-pub(crate) struct Storage {
-    /// With no home folder, nothing is kept.
-    home: Option<PathBuf>,
-    unwritten: Unwritten,
-    writer: Option<(Sender<PathBuf>, JoinHandle<()>)>,
-    failures: Receiver<FileError>,
-}
-
-impl Storage {
+impl Files {
     pub(crate) fn open() -> Self {
-        Self::at(disk::home_folder())
-    }
-
-    pub(crate) fn at(home: Option<PathBuf>) -> Self {
-        let unwritten = Unwritten::default();
-        let (queue, paths) = mpsc::channel();
-        let (report, failures) = mpsc::channel();
-        let files = unwritten.clone();
-        let writer = thread::spawn(move || {
-            for error in paths.into_iter().filter_map(|path| files.write_out(&path).err()) {
-                report.send(error).ok();
-            }
-        });
-        Self { home, unwritten, writer: Some((queue, writer)), failures }
+        Self { home: disk::home_folder() }
     }
 
     /// Where a file is, if files have paths on this platform.
@@ -62,94 +27,84 @@ impl Storage {
         Some(self.home.as_ref()?.join(name))
     }
 
-    /// A TOML file, unless there is none of that name.
-    pub(crate) fn toml(&self, name: &str) -> Option<Result<TomlFile, FileError>> {
-        let path = self.path(name)?;
-        let unwritten = self.unwritten.lock().get(&path).cloned();
-        match unwritten {
-            Some(bytes) => Some(TomlFile::from_bytes(&path, &bytes)),
-            None => path.exists().then(|| TomlFile::read(&path)),
-        }
-    }
-
-    /// A replay, unless there is none of that name.
-    pub(crate) fn replay(&self, name: &str) -> Option<Result<Replay, FileError>> {
-        let path = self.path(name)?;
-        let unwritten = self.unwritten.lock().get(&path).cloned();
-        match unwritten {
-            Some(bytes) => {
-                Some(Replay::from_bytes(&bytes).map_err(|why| FileError::new(&path, why)))
+    /// What a file holds, unless there is none of that name. Replays are the largest of these files.
+    pub(crate) fn read(&self, name: &str) -> Result<Option<Vec<u8>>, FileError> {
+        let Some(path) = self.path(name) else { return Ok(None) };
+        let (most, mut bytes) = (u64::from(LARGEST_REPLAY), Vec::new());
+        match File::open(&path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
+            Ok(length) if length as u64 <= most => Ok(Some(bytes)),
+            Ok(_) => Err(format!("it is too large: the limit is {} MiB", most >> 20)),
+            Err(why) if matches!(why.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                Ok(None)
             }
-            None => path.exists().then(|| read_replay(&path, ReadLimits::Usual)),
+            Err(why) => Err(format!("it can't be read: {why}")),
         }
+        .map_err(|problem| FileError::new(&path, problem))
     }
 
-    /// The files in `folder` whose names end with `ending`, in no order.
-    pub(crate) fn list(&self, folder: &str, ending: &str) -> Vec<StoredFile> {
+    /// Replaces a file with what `revise` makes of it. No other game revises a file meanwhile.
+    pub(crate) fn revise(
+        &self,
+        name: &str,
+        revise: impl FnOnce(Option<&[u8]>) -> Revision,
+    ) -> Result<(), FileError> {
+        let home = self.home.as_ref().ok_or_else(|| FileError::new(name.as_ref(), NO_HOME))?;
+        // A folder that can't be locked may still be written to. If it can't, the write says why.
+        let _lock = fs::create_dir_all(home)
+            .and_then(|()| File::create(home.join("files.lock")))
+            .and_then(|file| file.lock().map(|()| file));
+        let revised = revise(self.read(name)?.as_deref())?;
+        revised.map_or(Ok(()), |bytes| disk::replace(&home.join(name), &bytes))
+    }
+
+    /// The files in `folder`, in no order.
+    pub(crate) fn list(&self, folder: &str) -> Vec<StoredFile> {
         let entries = self.path(folder).and_then(|path| path.read_dir().ok());
         let files = entries.into_iter().flatten().flatten().filter_map(|entry| {
-            let name =
-                entry.file_name().into_string().ok().filter(|name| name.ends_with(ending))?;
+            let name = entry.file_name().into_string().ok()?;
             let age = entry.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
             Some(StoredFile { age, name: format!("{folder}/{name}") })
         });
         files.collect()
     }
 
-    /// Replaces a file, without waiting. If that fails, [`Storage::poll_failure`] says why.
-    pub(crate) fn write(&mut self, name: &str, bytes: &[u8]) {
-        if let (Some(path), Some((queue, _))) = (self.path(name), &self.writer) {
-            self.unwritten.lock().insert(path.clone(), bytes.into());
-            queue.send(path).ok();
-        }
-    }
-
     /// Gives a file another name.
-    pub(crate) fn rename(&mut self, name: &str, new_name: &str) -> Result<(), String> {
-        let (old, new) =
-            self.path(name).zip(self.path(new_name)).ok_or("there is no home folder")?;
+    pub(crate) fn rename(&self, name: &str, new_name: &str) -> Result<(), String> {
+        let (old, new) = self.path(name).zip(self.path(new_name)).ok_or(NO_HOME)?;
         fs::rename(old, new).map_err(|error| error.to_string())
     }
+}
 
-    /// A write that has failed since this was last asked.
-    pub(crate) fn poll_failure(&mut self) -> Option<FileError> {
-        self.failures.try_recv().ok()
+/// Runs a job that writes files, where it holds up no frame. Dropping it runs the job a last time,
+/// and waits for that.
+pub(crate) struct Writer(Option<(SyncSender<()>, JoinHandle<()>)>);
+
+impl Writer {
+    pub(crate) fn new(job: impl Fn() + Send + 'static) -> Self {
+        let (waker, wakes) = mpsc::sync_channel(1);
+        let thread = thread::spawn(move || {
+            while wakes.recv().is_ok() {
+                job();
+            }
+            job();
+        });
+        Self(Some((waker, thread)))
+    }
+
+    /// Has the job run again soon.
+    pub(crate) fn wake(&self) {
+        if let Some((waker, _)) = &self.0 {
+            // If the channel is full, another run is already due.
+            waker.try_send(()).ok();
+        }
     }
 }
 
-impl Drop for Storage {
+impl Drop for Writer {
     fn drop(&mut self) {
-        if let Some((queue, writer)) = self.writer.take() {
-            drop(queue);
-            writer.join().ok();
+        if let Some((waker, thread)) = self.0.take() {
+            drop(waker);
+            thread.join().ok();
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_last_of_many_writes_is_read_at_once_and_is_on_the_disk_after_closing() {
-        let home = tempfile::tempdir().unwrap();
-        let mut storage = Storage::at(Some(home.path().to_owned()));
-        for count in 0..200 {
-            storage.write("a/b.toml", format!("format = 1\ncount = {count}").as_bytes());
-            let read: BTreeMap<String, u32> =
-                storage.toml("a/b.toml").unwrap().unwrap().parse(1).unwrap();
-            assert_eq!(read["count"], count);
-        }
-        drop(storage);
-        assert!(fs::read_to_string(home.path().join("a/b.toml")).unwrap().ends_with("count = 199"));
-    }
-
-    #[test]
-    fn a_write_that_fails_is_reported_with_its_file() {
-        let home = tempfile::NamedTempFile::new().unwrap();
-        let mut storage = Storage::at(Some(home.path().to_owned()));
-        storage.write("settings.toml", b"");
-        let failure = storage.failures.recv().unwrap().to_string();
-        assert!(failure.contains("settings.toml: it can't be written"), "{failure}");
     }
 }
