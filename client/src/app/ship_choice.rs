@@ -28,9 +28,9 @@ const NUMBER_WIDTH: f32 = 44.0;
 /// The ship that is chosen.
 #[derive(Default)]
 pub(crate) struct ShipChoice {
-    /// Unless it is the standard one, or couldn't be read.
+    /// The ship, or `None` for the standard one, which also stands in for a ship that couldn't be read.
     pub(crate) craft: Option<Craft>,
-    /// Made when it is first drawn.
+    /// The ship's picture, which is made when it is first drawn.
     picture: OnceCell<Texture2D>,
 }
 
@@ -65,7 +65,7 @@ impl ShipChoice {
         step
     }
 
-    /// Its picture, and its figures beside the standard ship's, whose bars are half full.
+    /// Draws the ship's picture, and its figures beside the standard ship's, whose bars are half full.
     pub(crate) fn portrait(&self, form: &mut Form<'_>) {
         let Performance { acceleration, range, toughness } =
             self.craft.as_ref().map_or(Performance::STANDARD, Craft::performance);

@@ -58,7 +58,7 @@ pub(crate) struct Bot {
     connect: Connect,
 }
 
-enum Report {
+enum BotNews {
     Event(Event),
     Ended(Ending),
 }
@@ -126,20 +126,20 @@ impl Bot {
     fn report(
         &self,
         route: &Route,
-        reports: mpsc::Receiver<(usize, Report)>,
+        reports: mpsc::Receiver<(usize, BotNews)>,
     ) -> Result<(), Failure> {
         let (mut orderly, mut failure) = (0, None);
         for (index, report) in reports {
             match report {
-                Report::Ended(ending) if ending.is_orderly() => orderly += 1,
-                Report::Ended(ending) => {
+                BotNews::Ended(ending) if ending.is_orderly() => orderly += 1,
+                BotNews::Ended(ending) => {
                     if self.count > 1 && failure.is_none() {
                         info!("Bot {} is out: {ending}", index + 1);
                     }
                     failure.get_or_insert(ending);
                 }
-                Report::Event(_) if index > 0 => {}
-                Report::Event(event) => console::report(event, self.json),
+                BotNews::Event(_) if index > 0 => {}
+                BotNews::Event(event) => console::report(event, self.json),
             }
         }
         match failure {
@@ -155,7 +155,7 @@ async fn fly(
     profiles: Vec<(usize, Profile)>,
     route: Arc<Route>,
     stopped: watch::Receiver<bool>,
-    post: mpsc::Sender<(usize, Report)>,
+    post: mpsc::Sender<(usize, BotNews)>,
 ) {
     let bots = profiles.into_iter().map(|(index, profile)| {
         let (route, mut stopped, post) = (route.clone(), stopped.clone(), post.clone());
@@ -169,8 +169,8 @@ async fn fly(
                 }
             });
             let ending =
-                client.run(route, |event| drop(post.send((index, Report::Event(event))))).await;
-            post.send((index, Report::Ended(ending))).ok();
+                client.run(route, |event| drop(post.send((index, BotNews::Event(event))))).await;
+            post.send((index, BotNews::Ended(ending))).ok();
         }
     });
     JoinSet::from_iter(bots).join_all().await;

@@ -19,7 +19,7 @@ pub(super) struct FrameExport {
 }
 
 impl FrameExport {
-    /// It refuses a folder that has frames already: the two videos would be mixed.
+    /// A folder that has frames already is refused, since the two videos would be mixed.
     pub(super) fn new(replay: ReplayScreen, folder: PathBuf, fps: u32) -> Result<Self, FileError> {
         let export = Self { replay, folder, frame_time: Duration::from_secs(1) / fps, written: 0 };
         std::fs::create_dir_all(&export.folder)

@@ -10,7 +10,7 @@ use latehome_net::wire::DEFAULT_PORT;
 /// A host name or IP address, a port, and the fingerprint if it came as an invitation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
-    /// In lower case, and without brackets.
+    /// The name or IP address, in lower case and without brackets.
     pub host: String,
     /// The UDP port.
     pub port: u16,

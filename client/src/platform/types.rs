@@ -17,9 +17,9 @@ pub(crate) const SAMPLE_RATE: u32 = 44_100;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(dead_code, reason = "each platform uses only some of these")]
 pub(crate) enum Servers {
-    /// Any that is typed in or found.
+    /// Any server that is typed in or found.
     Any,
-    /// Only the one that served the page.
+    /// Only the server that served the page.
     Only(Address),
     /// None: the page is part of a static site.
     None,
@@ -49,9 +49,9 @@ impl Network {
 /// Where a server's address came from, which decides how far the key in it is trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
-    /// The player gave it.
+    /// The player gave the address.
     Player,
-    /// It was announced on the LAN, as anyone can do.
+    /// The address was announced on the LAN, as anyone can do.
     Search,
 }
 
@@ -84,9 +84,9 @@ pub(crate) struct NewGame {
 /// A file in [`super::Storage`].
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct StoredFile {
-    /// How long ago it was written.
+    /// How long ago the file was written.
     pub(crate) age: Duration,
-    /// With its folder, as in `best/0123.lhr`.
+    /// The file's name with its folder, as in `best/0123.lhr`.
     pub(crate) name: String,
 }
 
@@ -135,11 +135,11 @@ pub(crate) struct TextPicture {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
 pub(crate) enum Typing {
-    /// It has this text so far.
+    /// The field has this text so far.
     Editing(String),
     /// Enter was pressed.
     Done(String),
-    /// Escape was.
+    /// Escape was pressed.
     Cancelled,
 }
 

@@ -30,17 +30,17 @@ const MOST_FOUND: usize = 64;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Listing {
-    /// What it is called.
+    /// The server's name.
     pub name: String,
-    /// Its port for QUIC.
+    /// The UDP port for QUIC.
     pub port: u16,
-    /// Its key.
+    /// The server's fingerprint, in hexadecimal.
     pub fingerprint: String,
-    /// Pilots connected.
+    /// How many pilots are connected.
     pub players: u32,
-    /// Seats in all.
+    /// How many seats there are in all.
     pub max_players: u32,
-    /// Whether it needs a password.
+    /// Whether the server needs a password.
     pub password: bool,
     /// Whether a race is under way.
     pub racing: bool,
@@ -53,9 +53,9 @@ pub struct Listing {
 pub struct Found {
     /// Where to connect.
     pub address: SocketAddr,
-    /// Its key, as it claims.
+    /// The fingerprint that the server claims to have.
     pub fingerprint: Fingerprint,
-    /// The rest of what it said, with the name made safe to print.
+    /// The rest of what the server said, with the name made safe to print.
     pub listing: Listing,
 }
 
@@ -67,7 +67,7 @@ fn networks() -> impl Iterator<Item = Ifv4Addr> {
     })
 }
 
-/// A server's ear.
+/// A server's socket for answering searches.
 #[derive(Debug)]
 pub struct Beacon {
     socket: tokio::net::UdpSocket,
@@ -75,7 +75,7 @@ pub struct Beacon {
 }
 
 impl Beacon {
-    /// For a server that listens at `bound`. Several on one machine can share the port.
+    /// The responder for a server that listens at `bound`. Several servers on one machine can share the port.
     pub fn open(bound: IpAddr) -> io::Result<Self> {
         let socket = Socket::new(Domain::IPV4, Type::DGRAM, None)?;
         socket.set_reuse_address(true)?;
@@ -115,7 +115,7 @@ impl Beacon {
 pub struct Search {
     socket: UdpSocket,
     asked: Option<Timestamp>,
-    /// By key and port, so that a server that is heard on two networks is listed once.
+    /// The servers heard, by key and port, so that a server that is heard on two networks is listed once.
     found: BTreeMap<([u8; 16], u16), (Found, Timestamp)>,
 }
 

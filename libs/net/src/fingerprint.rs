@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 pub struct Fingerprint(pub [u8; 16]);
 
 impl Fingerprint {
-    /// Of a certificate in DER form.
+    /// The fingerprint of a certificate in DER form.
     pub fn of(certificate: &[u8]) -> Self {
         let hash = Sha256::digest(certificate);
         Self(std::array::from_fn(|index| hash[index]))

@@ -12,7 +12,7 @@ const SECRET_LENGTH: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct JoinCode {
     ticket: u32,
-    /// Letters of the alphabet.
+    /// The secret part, as letters of [`ALPHABET`].
     secret: [u8; SECRET_LENGTH],
 }
 
@@ -22,7 +22,7 @@ impl JoinCode {
         Self { ticket, secret: bytes.map(|byte| ALPHABET[usize::from(byte) % ALPHABET.len()]) }
     }
 
-    /// The number that says whose it is.
+    /// The number that says whose code this is.
     pub fn ticket(self) -> u32 {
         self.ticket
     }
@@ -39,7 +39,7 @@ impl fmt::Display for JoinCode {
 impl FromStr for JoinCode {
     type Err = &'static str;
 
-    /// Reads it in either case, however it is spaced, and with O for 0 and I or L for 1.
+    /// Reads a code in either case, however it is spaced, and with O for 0 and I or L for 1.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let letters = text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
         let letters = letters.to_uppercase().replace('O', "0").replace(['I', 'L'], "1");

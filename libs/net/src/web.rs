@@ -19,9 +19,9 @@ pub const GOODBYE: u16 = 1000;
 pub enum Frame<'a> {
     /// The server's first frame.
     Hello {
-        /// Fresh for each connection. See [`binding`].
+        /// Random bytes that are fresh for each connection. See [`binding`].
         nonce: [u8; 32],
-        /// What the server is known by, as it claims.
+        /// The fingerprint that the server claims to have.
         fingerprint: Fingerprint,
     },
     /// What QUIC would carry on its stream.
@@ -35,7 +35,7 @@ const DATAGRAM: u8 = 1;
 const HELLO: u8 = 2;
 
 impl<'a> Frame<'a> {
-    /// As it is sent: one byte for its kind, and then its contents.
+    /// The frame as it is sent: one byte for its kind, and then its contents.
     pub fn to_bytes(self) -> Vec<u8> {
         match self {
             Self::Hello { nonce, fingerprint } => [&[HELLO][..], &nonce, &fingerprint.0].concat(),
@@ -44,7 +44,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Reads one, if `bytes` are one.
+    /// The frame that `bytes` hold, if they hold one.
     pub fn from_bytes(bytes: &'a [u8]) -> Option<Self> {
         match bytes.split_first()? {
             (&MESSAGE, rest) => Some(Self::Message(rest)),

@@ -27,11 +27,11 @@ const MOST_GUESSERS: usize = 1024;
 pub(super) struct Handshake {
     pub(super) address: IpAddr,
     binding: Binding,
-    progress: Progress,
+    stage: HandshakeStage,
 }
 
 #[derive(Debug, Default)]
-enum Progress {
+enum HandshakeStage {
     #[default]
     Connected,
     Greeted,
@@ -48,7 +48,7 @@ pub(super) enum Demand {
         is_member: bool,
     },
     Code(String),
-    /// Nobody has the ticket that it named. It fails as any wrong code does, and counts as a guess.
+    /// Nobody has the ticket that the client named. That fails as any wrong code does, and counts as a guess.
     UnknownTicket,
 }
 
@@ -67,13 +67,13 @@ pub(super) enum Step {
     Say(ToClient),
     Admit(Join, Option<Proof>),
     Refuse(Farewell),
-    /// It speaks another version.
+    /// The client speaks another version.
     WrongVersion(Greeting),
 }
 
 impl Handshake {
     pub(super) fn new(address: IpAddr, binding: Binding) -> Self {
-        Self { address, binding, progress: Progress::Connected }
+        Self { address, binding, stage: HandshakeStage::Connected }
     }
 }
 
@@ -102,16 +102,16 @@ impl Handshakes {
         bytes: &[u8],
         demand: impl Fn(&Join) -> Demand,
     ) -> Step {
-        match (std::mem::take(&mut handshake.progress), codec::decode(bytes)) {
-            (Progress::Connected, _) => match Greeting::from_bytes(bytes) {
+        match (std::mem::take(&mut handshake.stage), codec::decode(bytes)) {
+            (HandshakeStage::Connected, _) => match Greeting::from_bytes(bytes) {
                 Some(greeting) if greeting.is_compatible() => {
-                    handshake.progress = Progress::Greeted;
+                    handshake.stage = HandshakeStage::Greeted;
                     Step::Wait
                 }
                 Some(greeting) => Step::WrongVersion(greeting),
                 None => Step::Refuse(Farewell::Nonsense),
             },
-            (Progress::Greeted, Ok(ToServer::Join(join)))
+            (HandshakeStage::Greeted, Ok(ToServer::Join(join)))
                 if join.seat.is_proved(&handshake.binding) =>
             {
                 let demanded = demand(&join);
@@ -128,11 +128,11 @@ impl Handshakes {
                     return refusal;
                 }
                 let (challenge, message) = Challenge::new(&secret, handshake.binding);
-                handshake.progress = Progress::Challenged(join, demanded, Box::new(challenge));
+                handshake.stage = HandshakeStage::Challenged(join, demanded, Box::new(challenge));
                 Step::Say(ask(message))
             }
             (
-                Progress::Challenged(join, demanded, challenge),
+                HandshakeStage::Challenged(join, demanded, challenge),
                 Ok(ToServer::Answer(message, proof)),
             ) => {
                 // Checked again here, or many challenges opened at once would each be a free guess.

@@ -47,13 +47,13 @@ pub(super) async fn accept(endpoint: Endpoint, most_connections: usize, inlet: I
     }
 }
 
-struct Quic {
+struct QuicTransport {
     connection: Connection,
     last: ConnectionStats,
     send_window: u64,
 }
 
-impl Transport for Quic {
+impl Transport for QuicTransport {
     fn send_datagram(&self, datagram: Bytes) {
         // A datagram may be lost in any case, and a lost connection is reported by its task.
         self.connection.send_datagram(datagram).ok();
@@ -90,7 +90,7 @@ async fn run(incoming: Incoming, handshake: OwnedSemaphorePermit, inlet: Inlet) 
 
     let last = connection.stats();
     let (link, Outgoing { mut messages, farewell }) =
-        Link::new(Quic { connection: connection.clone(), last, send_window: SEND_WINDOW });
+        Link::new(QuicTransport { connection: connection.clone(), last, send_window: SEND_WINDOW });
     let (peer, address) = (inlet.new_peer(), connection.remote_address().ip().to_canonical());
     inlet.send(peer, Inbound::Connected(link, address, transport::binding(&connection)?)).await?;
 

@@ -32,7 +32,7 @@ const HEADER_BYTES: usize = 56;
 pub(super) struct Browsers {
     inlet: Inlet,
     fingerprint: Fingerprint,
-    /// Held through the pause after each call.
+    /// Each new socket holds this lock through a short pause, so that a crowd is let in one at a time.
     turn: Arc<tokio::sync::Mutex<()>>,
     /// Each open socket holds a receiver of this.
     open: tokio::sync::watch::Sender<()>,
@@ -41,13 +41,13 @@ pub(super) struct Browsers {
 /// What the tick loop, the reader and the writer of one socket share.
 #[derive(Default)]
 struct SocketState {
-    flow: Mutex<Flow>,
+    flow: Mutex<SocketFlow>,
     has_datagram: Notify,
 }
 
 #[derive(Default)]
-struct Flow {
-    /// The newest, until it is written.
+struct SocketFlow {
+    /// The newest datagram, until it is written.
     datagram: Option<Bytes>,
     bytes_sent: usize,
     /// When the last ping left, and whether its answer is still to come.
@@ -58,12 +58,12 @@ struct Flow {
 }
 
 impl SocketState {
-    fn flow(&self) -> MutexGuard<'_, Flow> {
+    fn flow(&self) -> MutexGuard<'_, SocketFlow> {
         self.flow.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Flow {
+impl SocketFlow {
     /// The datagram to write now, and whether a ping goes with it.
     fn take_datagram(&mut self, now: Timestamp) -> Option<(Bytes, bool)> {
         let (datagram, waited) = (self.datagram.take()?, self.pinged.map(|pinged| now - pinged));
@@ -242,8 +242,8 @@ mod tests {
 
     #[test]
     fn snapshots_stop_while_a_ping_goes_unanswered_and_come_back_with_its_answer() {
-        let mut flow = Flow::default();
-        let written = |flow: &mut Flow, ticks: std::ops::Range<u32>| {
+        let mut flow = SocketFlow::default();
+        let written = |flow: &mut SocketFlow, ticks: std::ops::Range<u32>| {
             let is_written = |&tick: &u32| {
                 flow.datagram = Some(Bytes::new());
                 flow.take_datagram(Timestamp::START + TICK * tick).is_some()

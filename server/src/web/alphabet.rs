@@ -8,7 +8,8 @@ const DIGITS: usize = 10;
 /// `items` by name, in Unicode's order for no language in particular. Accents and capitals count
 /// only between names that are otherwise the same.
 pub(super) fn sorted<T>(items: &[T], name: impl Fn(&T) -> &String) -> Vec<&T> {
-    let mut keyed = Vec::from_iter(items.iter().map(|item| (with_even_numbers(name(item)), item)));
+    let mut keyed =
+        Vec::from_iter(items.iter().map(|item| (with_padded_numbers(name(item)), item)));
     let (ignores_spaces, breaks_ties) = (false, true);
     let mut collator = Collator::new(Tailoring::default(), ignores_spaces, breaks_ties);
     keyed.sort_by(|(a, _), (b, _)| collator.collate(a, b));
@@ -16,7 +17,7 @@ pub(super) fn sorted<T>(items: &[T], name: impl Fn(&T) -> &String) -> Vec<&T> {
 }
 
 /// `name` with zeros before each number in it, so that "Pilot 2" comes before "Pilot 10".
-fn with_even_numbers(name: &str) -> String {
+fn with_padded_numbers(name: &str) -> String {
     let characters = Vec::from_iter(name.chars());
     let runs = characters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     let padded = runs.map(|run| match String::from_iter(run) {

@@ -21,7 +21,7 @@ small { font: 7.5pt ui-monospace, monospace }
 pub(crate) struct Directions {
     /// What to type in the game.
     pub(crate) address: String,
-    /// The same with the server's fingerprint.
+    /// The address with the server's fingerprint.
     pub(crate) invitation: String,
     pub(crate) scoreboard: String,
     /// The URL of the game for browsers, if it is served.

@@ -13,7 +13,7 @@ use latehome_shared::map::{Course, MapUse};
 /// The files are looked at this often. Editors save in so many ways that asking is surer than being told.
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
-/// Watches from a thread of its own, until it is dropped.
+/// Watches a map's files from a thread of its own, until it is dropped.
 #[derive(Debug)]
 pub struct Reloader {
     loaded: Receiver<Result<Arc<Course>, FileError>>,
@@ -26,7 +26,7 @@ fn stamps(paths: &[PathBuf]) -> Vec<Option<(SystemTime, u64)>> {
 }
 
 impl Reloader {
-    /// For the map at `path` and its drawings, as they are now.
+    /// Starts to watch the map at `path` and its drawings, for changes from how they are now.
     pub fn watching(path: &Path, limits: ReadLimits) -> Self {
         let ((post, loaded), (alive, dropped), path) =
             (mpsc::channel(), mpsc::channel(), path.to_owned());

@@ -17,17 +17,17 @@ use crate::platform::{Address, Hosted, Origin};
 use crate::session::{Ending, Event, Output, Profile, Session};
 
 thread_local! {
-    /// The page has one socket, and this is the link that it carries.
-    static CURRENT: RefCell<Weak<RefCell<Link>>> = RefCell::default();
+    /// The page has one socket, and this is the session that it carries.
+    static CURRENT: RefCell<Weak<RefCell<SocketSession>>> = RefCell::default();
 }
 
-/// Dropping it says goodbye. Closing or reloading the page doesn't, so the server keeps the seat.
+/// A session and its socket. Dropping it says goodbye. Closing or reloading the page doesn't, so the server keeps the seat.
 pub(crate) struct Connection {
-    link: Rc<RefCell<Link>>,
+    link: Rc<RefCell<SocketSession>>,
     address: Address,
 }
 
-struct Link {
+struct SocketSession {
     session: Session,
     has_hung_up: bool,
 }
@@ -36,7 +36,7 @@ impl Connection {
     pub(crate) fn join(profile: Profile, address: Address, _: Origin) -> Result<Self, String> {
         tab::remember(Some(&profile));
         let session = Session::new(profile.over_tcp(), now());
-        let link = Rc::new(RefCell::new(Link { session, has_hung_up: false }));
+        let link = Rc::new(RefCell::new(SocketSession { session, has_hung_up: false }));
         if let Some(old) = CURRENT.replace(Rc::downgrade(&link)).upgrade() {
             old.borrow_mut().leave();
         }
@@ -82,7 +82,7 @@ pub(super) fn wake() {
     }
 }
 
-impl Link {
+impl SocketSession {
     /// Takes in what has come, flies the ticks that are due, and sends what comes of that.
     fn run(&mut self) {
         while let Some(bytes) = js::socket_receive().bytes() {

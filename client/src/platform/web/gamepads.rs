@@ -26,7 +26,7 @@ const BUTTONS: [(usize, Button); 15] = [
 ];
 
 #[derive(Deserialize)]
-struct Reading {
+struct PadReading {
     axes: [f64; 4],
     held: Vec<usize>,
     pressed: Vec<usize>,
@@ -47,8 +47,8 @@ impl Gamepads {
                 .filter_map(|(index, button)| indices.contains(&index).then_some(button))
                 .collect()
         };
-        let readings: Vec<Reading> = js::gamepads().json().unwrap_or_default();
-        let pads = readings.into_iter().map(|Reading { axes, held, pressed }| Gamepad {
+        let readings: Vec<PadReading> = js::gamepads().json().unwrap_or_default();
+        let pads = readings.into_iter().map(|PadReading { axes, held, pressed }| Gamepad {
             left_stick: vec2(axes[0], axes[1]),
             right_stick: vec2(axes[2], axes[3]),
             held: buttons(held),

@@ -11,7 +11,7 @@ use super::js::{self, Slice};
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-enum Outcome {
+enum RequestOutcome {
     Cancelled,
     Failed { name: String, why: String },
     Read { name: String },
@@ -37,9 +37,9 @@ impl ReplayRequest {
     pub(crate) fn poll(&mut self) -> Poll<Result<Option<Replay>, FileError>> {
         let Some(outcome) = js::replay_outcome().json() else { return Poll::Pending };
         Poll::Ready(match outcome {
-            Outcome::Cancelled => Ok(None),
-            Outcome::Failed { name, why } => Err(FileError::new(Path::new(&name), why)),
-            Outcome::Read { name } => {
+            RequestOutcome::Cancelled => Ok(None),
+            RequestOutcome::Failed { name, why } => Err(FileError::new(Path::new(&name), why)),
+            RequestOutcome::Read { name } => {
                 let bytes = js::replay_bytes().bytes().unwrap_or_default();
                 Replay::from_bytes(&bytes)
                     .map(Some)

@@ -8,7 +8,7 @@ use latehome_shared::time::Tick;
 
 use super::{FlagNews, RaceId};
 
-/// From a client.
+/// A datagram from a client.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub enum Up {
     /// A sign of life, between races.
@@ -20,9 +20,9 @@ pub enum Up {
 /// Every change of input that the server hasn't acknowledged.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Inputs {
-    /// For which race.
+    /// The race that the inputs are for.
     pub race: RaceId,
-    /// Names this datagram in an [`Echo`]. It wraps.
+    /// The number by which an [`Echo`] names this datagram. It wraps round.
     pub serial: u8,
     /// Inputs are decided for every tick before this.
     pub until: Tick,
@@ -30,7 +30,7 @@ pub struct Inputs {
     pub changes: Vec<(u32, Input)>,
 }
 
-/// From the server.
+/// A datagram from the server.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[allow(clippy::large_enum_variant, reason = "nearly every one is a snapshot")]
 pub enum Down {
@@ -43,7 +43,7 @@ pub enum Down {
 /// One client's view of one tick.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Snapshot {
-    /// Of which race.
+    /// The race that the snapshot is of.
     pub race: RaceId,
     /// The tick that the server flies next. It is negative in the countdown.
     pub clock: i32,
@@ -55,7 +55,7 @@ pub struct Snapshot {
     pub flags: Vec<FlagNews>,
     /// The other ships that most need an update.
     pub rivals: Vec<Sighting>,
-    /// The structures that most need one.
+    /// The structures that most need an update.
     pub structures: Vec<StructureNews>,
 }
 
@@ -69,9 +69,9 @@ impl Snapshot {
 /// When a datagram reached the server, by the race's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Echo {
-    /// From [`Inputs::serial`].
+    /// The datagram's [`Inputs::serial`].
     pub serial: u8,
-    /// How long before the snapshot's clock, in [`Echo::STEPS`] to a tick.
+    /// How long before the snapshot's clock the datagram came, in [`Echo::STEPS`] to a tick.
     pub age: u16,
 }
 
@@ -83,11 +83,11 @@ impl Echo {
 /// A pilot's own ship, exactly, and how their inputs are faring.
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 pub struct Own {
-    /// Every bit of it.
+    /// The ship's whole state, bit for bit.
     pub ship: Ship,
     /// The server has the inputs for every tick before this.
     pub acknowledged: Tick,
-    /// How many changes of input have come after their tick. It wraps.
+    /// How many changes of input have come after their tick. The count wraps round.
     pub late: u8,
 }
 

@@ -24,8 +24,8 @@ impl FlagNews {
     /// The bytes that a snapshot needs for both flags.
     pub const ROOM: usize = 64;
 
-    /// For a pilot of `team`, or a watcher. Whoever may tow `flag` predicts it, and so gets every bit.
-    /// There is no news of one that is at home.
+    /// The news of `flag` for a pilot of `team`, or for a watcher. Whoever may tow the flag predicts it,
+    /// and so gets every bit. There is no news of a flag that is at home.
     pub fn of(flag: &Flag, team: Option<Team>) -> Option<Self> {
         let numbers = [flag.position().x, flag.position().y, flag.velocity().x, flag.velocity().y];
         let motion = match team == Some(flag.team.other()) {

@@ -23,7 +23,7 @@ pub type Proof = [u8; 32];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub struct RaceId(pub u32);
 
-/// From a client.
+/// A message from a client.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub enum ToServer {
     /// Asks to come in. It follows the greeting.
@@ -40,7 +40,7 @@ pub enum ToServer {
     WarmUp,
     /// Says something to the lobby.
     Chat(String),
-    /// The same, with one press.
+    /// Says one of the set phrases to the lobby.
     Emote(Emote),
     /// Asks to go by another name. It is ignored in a race.
     Rename(String),
@@ -59,13 +59,13 @@ pub enum ToServer {
 pub struct Join {
     /// The name asked for.
     pub name: String,
-    /// To fly, or only to watch.
+    /// Whether the client has come to fly, or only to watch.
     pub role: Role,
     /// Which seat is the client's, if it has been here before.
     pub seat: SeatClaim,
-    /// The number that its join code begins with. The rest of the code is proved, and never sent.
+    /// The number that the client's join code begins with. The rest of the code is proved, and never sent.
     pub ticket: Option<u32>,
-    /// Whether it says that a program is at the controls.
+    /// Whether the client says that a program is at the controls.
     pub automatic: bool,
 }
 
@@ -78,7 +78,7 @@ pub enum Role {
     Spectator,
 }
 
-/// From the server.
+/// A message from the server.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub enum ToClient {
     /// There is a password to prove.
@@ -99,7 +99,7 @@ pub enum ToClient {
     Ballot(Vec<Sketch>),
     /// Who said something, and what.
     Chat(String, String),
-    /// The same, for what was said with one press.
+    /// Who said one of the set phrases, and which.
     Emote(String, Emote),
     /// The client now goes by this name.
     Renamed(String),
@@ -141,9 +141,9 @@ pub struct Welcome {
 /// What one client is told of a tournament.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
 pub struct Bulletin {
-    /// When they fly next, or why they don't, in a sentence.
+    /// When the client flies next, or why it doesn't, in a sentence.
     pub next: String,
-    /// What the table is of.
+    /// The table's heading.
     pub title: String,
     /// Places, names and points: the top of the table, and the client's own line.
     pub table: Vec<(u32, String, u32)>,
@@ -158,21 +158,21 @@ pub struct Bulletin {
 /// All that a client needs to fly or watch a race.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Briefing {
-    /// Which race.
+    /// The race's number on this server.
     pub race: RaceId,
     /// The whole map.
     pub map: Map,
-    /// What kind of contest it is. In a time attack, every ship but the first is a ghost.
+    /// The kind of contest. In a time attack, every ship but the first is a ghost.
     pub mode: Mode,
-    /// Who is in it.
+    /// Who is in the race.
     pub entrants: Vec<Entrant>,
-    /// In what.
+    /// The ships that the entrants fly.
     pub lineup: Lineup,
-    /// How each of them looks.
+    /// How each entrant's ship looks.
     pub liveries: Vec<Livery>,
     /// The client's ship, unless it is watching.
     pub you: Option<ShipId>,
-    /// What it is for.
+    /// What the flight is for.
     pub occasion: Occasion,
 }
 
@@ -190,38 +190,38 @@ pub enum Occasion {
 /// How a time attack stands.
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct BestTimes {
-    /// Until it ends.
+    /// The ticks until the time attack ends.
     pub ticks_left: u32,
-    /// Best first.
+    /// A row for each pilot, best first.
     pub rows: Vec<BestTime>,
 }
 
 /// One pilot's line in [`BestTimes`].
 #[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct BestTime {
-    /// From 1.
+    /// The pilot's place, counting from 1.
     pub place: u32,
-    /// Who.
+    /// The pilot's name.
     pub name: String,
-    /// How their ship looks.
+    /// How the pilot's ship looks.
     pub livery: Livery,
-    /// By Earth's clock, unless they have yet to get home.
+    /// The pilot's best time by Earth's clock, unless they have yet to get home.
     pub time: Option<Millis>,
 }
 
 /// A ship has reached Earth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub struct Arrival {
-    /// Which.
+    /// The ship that has arrived.
     pub ship: ShipId,
-    /// Its times.
+    /// The ship's times.
     pub outcome: Outcome,
 }
 
 /// Why the server is ending a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, thiserror::Error)]
 pub enum Farewell {
-    /// In good order.
+    /// The server is shutting down in good order.
     #[error("the server has closed")]
     Closed,
     /// Every pilot's seat, of this many, is taken.
@@ -233,7 +233,7 @@ pub enum Farewell {
     /// Too many others are part-way in.
     #[error("the server is busy letting others in. Try again")]
     Busy,
-    /// The proof failed.
+    /// The proof of the password failed.
     #[error("the password is wrong. Check it with the host")]
     WrongPassword,
     /// A pilot came to a tournament without a join code.
@@ -248,7 +248,7 @@ pub enum Farewell {
     /// This address may not guess for this many seconds.
     #[error("too many wrong guesses have come from this address. Try again in {0} s")]
     SlowDown(u16),
-    /// By the host.
+    /// The host has thrown the client out.
     #[error("the host removed you from the game")]
     Kicked,
     /// Someone who was removed has tried to come back.

@@ -38,29 +38,29 @@ const PROTOCOL: u32 = 3;
 /// Who is speaking: the text `latehome PROTOCOL VERSION`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Greeting {
-    /// Two sides understand each other if this is the same.
+    /// Two sides understand each other if they have the same protocol number.
     pub protocol: u32,
     /// The program's version, for people to read.
     pub version: String,
 }
 
 impl Greeting {
-    /// This build's.
+    /// This build's greeting.
     pub fn ours() -> Self {
         Self { protocol: PROTOCOL, version: env!("CARGO_PKG_VERSION").to_owned() }
     }
 
-    /// Whether this build can talk to the one that sent this.
+    /// Whether this build can talk to the build that sent this greeting.
     pub fn is_compatible(&self) -> bool {
         self.protocol == PROTOCOL
     }
 
-    /// As it is sent.
+    /// The greeting as it is sent.
     pub fn to_bytes(&self) -> Vec<u8> {
         format!("latehome {} {}", self.protocol, self.version).into_bytes()
     }
 
-    /// Reads one, if `bytes` are one. Its version is safe to print.
+    /// The greeting that `bytes` hold, if they hold one. Its version is safe to print.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let (protocol, version) =
             str::from_utf8(bytes).ok()?.strip_prefix("latehome ")?.split_once(' ')?;

@@ -7,38 +7,38 @@ use latehome_shared::terrain::Triangle;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2;
 
-/// The most bodies and triangles in one. The largest are kept.
+/// The most bodies and triangles in a sketch. The largest are kept.
 const MOST_DISCS: usize = 200;
 const MOST_TRIANGLES: usize = 1500;
 
 /// A course, as a vote or a playlist shows it. Lengths are in px.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Sketch {
-    /// What it is called.
+    /// The course's name.
     pub name: String,
-    /// What it will be flown for.
+    /// The mode that the course will be flown in.
     pub mode: Mode,
     /// Where ships start.
     pub start: [f32; 2],
-    /// Its bodies, and Earth.
+    /// The course's bodies, and Earth.
     pub discs: Vec<Disc>,
-    /// Its terrain.
+    /// The triangles of the terrain.
     pub rock: Vec<[[f32; 2]; 3]>,
 }
 
-/// Something round, as it is at the start.
+/// A body or Earth, as it is at the start.
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
 pub struct Disc {
-    /// What it is, unless it is Earth.
+    /// The kind of body, or `None` for Earth.
     pub kind: Option<BodyKind>,
-    /// Where.
+    /// The position of the centre.
     pub centre: [f32; 2],
-    /// How large.
+    /// The radius.
     pub radius: f32,
 }
 
 impl Sketch {
-    /// Of `course`, leaving out its black holes if they are `hidden`.
+    /// The sketch of `course`, leaving out its black holes if they are `hidden`.
     pub fn of(course: &Course, hidden: bool) -> Self {
         let point = |Vec2 { x, y }| [x as f32, y as f32];
         let discs = course.masses().iter().map(|mass| Disc {

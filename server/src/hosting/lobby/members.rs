@@ -36,7 +36,7 @@ pub(in crate::hosting) struct Member {
     pub(in crate::hosting) livery: Livery,
     /// The ship that they have brought.
     pub(in crate::hosting) craft: Option<Craft>,
-    /// In milliseconds.
+    /// Their round trip to the server, in milliseconds.
     pub(in crate::hosting) ping: u16,
     pub(in crate::hosting) ready: bool,
     /// Which course on the ballot they want.
@@ -59,7 +59,7 @@ enum Presence {
 pub(in crate::hosting) enum Parting {
     /// The client said goodbye.
     Left,
-    /// It didn't, so it is probably trying to get back.
+    /// The client didn't say goodbye, so it is probably trying to get back.
     Lost,
     /// The member is not wanted back.
     Removed,
@@ -95,7 +95,7 @@ impl Member {
 
 #[derive(Debug, Default)]
 pub(in crate::hosting) struct Members {
-    /// In order of arrival.
+    /// Every member, in order of arrival.
     pub(in crate::hosting) all: Vec<Member>,
     pub(in crate::hosting) names: Names,
 }

@@ -23,7 +23,7 @@ use crate::session::{Ending, Profile, SlowCourse};
 /// How long to wait for a goodbye to go out.
 const GOODBYE_TIME: Duration = Duration::from_millis(300);
 
-pub(super) enum News {
+pub(super) enum ConnectionNews {
     Connected(Binding, Box<SeatKey>),
     /// The course that the next message calls for.
     Course(Arc<Course>),
@@ -34,15 +34,15 @@ pub(super) enum News {
     Hopeless(Ending),
 }
 
-/// Dropping it drops the connection without a goodbye, so the server keeps the seat.
-pub(super) struct Attempt {
-    news: mpsc::Receiver<News>,
+/// One connection. Dropping it closes that without a goodbye, so the server keeps the seat.
+pub(super) struct DialAttempt {
+    news: mpsc::Receiver<ConnectionNews>,
     messages: mpsc::UnboundedSender<Vec<u8>>,
     dialled: Arc<OnceLock<Dialled>>,
     task: JoinSet<()>,
 }
 
-impl Attempt {
+impl DialAttempt {
     /// An attempt in which nothing ever happens.
     pub(super) fn idle() -> Self {
         let (news, messages) = (mpsc::channel(1).1, mpsc::unbounded_channel().0);
@@ -70,7 +70,7 @@ impl Attempt {
     }
 
     /// The next thing to happen. It is safe to drop the future and call again.
-    pub(super) async fn next(&mut self) -> News {
+    pub(super) async fn next(&mut self) -> ConnectionNews {
         match self.news.recv().await {
             Some(news) => news,
             None => std::future::pending().await,
@@ -95,16 +95,16 @@ impl Attempt {
     }
 }
 
-async fn connect(route: &Arc<Route>) -> Result<Dialled, News> {
+async fn connect(route: &Arc<Route>) -> Result<Dialled, ConnectionNews> {
     let found = tokio::net::lookup_host((route.address.host.as_str(), route.address.port)).await;
-    let found = found.map_err(|_| News::Hopeless(Ending::UnknownHost))?;
+    let found = found.map_err(|_| ConnectionNews::Hopeless(Ending::UnknownHost))?;
     let dialled = dial(found).await.map_err(|error| {
-        News::Disconnected((error == DialError::Busy).then_some(Farewell::Busy))
+        ConnectionNews::Disconnected((error == DialError::Busy).then_some(Farewell::Busy))
     })?;
     let (route, key) = (route.clone(), dialled.fingerprint);
     // Checking the key may wait for the disk.
     let checked = spawn_blocking(move || route.trust().check(&route.address, key)).await;
-    checked.map_err(|_| News::Disconnected(None))?.map_err(News::Hopeless)?;
+    checked.map_err(|_| ConnectionNews::Disconnected(None))?.map_err(ConnectionNews::Hopeless)?;
     Ok(dialled)
 }
 
@@ -114,27 +114,31 @@ async fn carry(
     seat: SeatKey,
     limits: ReadLimits,
     mut outgoing: mpsc::UnboundedReceiver<Vec<u8>>,
-    post: &mpsc::Sender<News>,
-) -> Option<News> {
+    post: &mpsc::Sender<ConnectionNews>,
+) -> Option<ConnectionNews> {
     let (mut send, mut receive) = connection.open_bi().await.ok()?;
-    post.send(News::Connected(transport::binding(connection)?, Box::new(seat))).await.ok()?;
+    post.send(ConnectionNews::Connected(transport::binding(connection)?, Box::new(seat)))
+        .await
+        .ok()?;
     let reading = async {
         let mut built = None;
         loop {
             let message = match frame::read(&mut receive, LARGEST_TO_CLIENT).await {
                 Ok(message) => message,
-                Err(ReadError::TooLarge) => return Some(News::Hopeless(Ending::Nonsense)),
+                Err(ReadError::TooLarge) => {
+                    return Some(ConnectionNews::Hopeless(Ending::Nonsense));
+                }
                 Err(ReadError::Ended) => return None,
             };
             if let Some(slow) = SlowCourse::in_message(&message, built.as_deref()) {
                 let course = match spawn_blocking(move || slow.build(limits)).await.ok()? {
                     Ok(course) => course,
-                    Err(ending) => return Some(News::Hopeless(ending)),
+                    Err(ending) => return Some(ConnectionNews::Hopeless(ending)),
                 };
                 built = Some(course.clone());
-                post.send(News::Course(course)).await.ok()?;
+                post.send(ConnectionNews::Course(course)).await.ok()?;
             }
-            post.send(News::Message(message)).await.ok()?;
+            post.send(ConnectionNews::Message(message)).await.ok()?;
         }
     };
     let writing = async {
@@ -144,7 +148,7 @@ async fn carry(
     };
     let datagrams = async {
         while let Ok(datagram) = connection.read_datagram().await {
-            post.send(News::Datagram(datagram)).await.ok();
+            post.send(ConnectionNews::Datagram(datagram)).await.ok();
         }
     };
     // The stream is read to its end even after the connection has closed: it may hold the results.
@@ -155,8 +159,8 @@ async fn carry(
 }
 
 /// The server repeats its farewell as its reason for closing, in case the message was cut off.
-fn parting(connection: &Connection) -> News {
-    News::Disconnected(match connection.close_reason() {
+fn parting(connection: &Connection) -> ConnectionNews {
+    ConnectionNews::Disconnected(match connection.close_reason() {
         Some(ConnectionError::ApplicationClosed(close)) => codec::decode(&close.reason).ok(),
         _ => None,
     })

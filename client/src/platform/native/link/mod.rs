@@ -11,7 +11,7 @@ use latehome_net::wire::Farewell;
 use latehome_terminal::Failure;
 use tokio::sync::Notify;
 
-use attempt::{Attempt, News};
+use attempt::{ConnectionNews, DialAttempt};
 pub use device_key::DeviceKey;
 pub use trust::Trust;
 
@@ -76,7 +76,7 @@ impl Client {
     /// Keeps the session connected until it ends.
     pub async fn run(self, route: Arc<Route>, mut tell: impl FnMut(Event)) -> Ending {
         let profile = self.session().profile().clone();
-        let mut attempt = Attempt::idle();
+        let mut attempt = DialAttempt::idle();
         let timer = tokio::time::sleep_until(Timestamp::now().into());
         tokio::pin!(timer);
         let ending = loop {
@@ -88,23 +88,27 @@ impl Client {
             };
             let (mut session, now) = (self.session(), Timestamp::now());
             match news {
-                Some(News::Connected(binding, seat)) => {
+                Some(ConnectionNews::Connected(binding, seat)) => {
                     session.handle_connected(now, binding, &seat)
                 }
-                Some(News::Course(course)) => session.handle_course(course),
-                Some(News::Message(bytes)) => session.handle_message(now, &bytes),
-                Some(News::Datagram(bytes)) => session.handle_datagram(now, &bytes),
-                Some(News::Disconnected(farewell)) => session.handle_disconnected(now, farewell),
+                Some(ConnectionNews::Course(course)) => session.handle_course(course),
+                Some(ConnectionNews::Message(bytes)) => session.handle_message(now, &bytes),
+                Some(ConnectionNews::Datagram(bytes)) => session.handle_datagram(now, &bytes),
+                Some(ConnectionNews::Disconnected(farewell)) => {
+                    session.handle_disconnected(now, farewell)
+                }
                 // A name that resolved once may fail only because the network is down.
-                Some(News::Hopeless(Ending::UnknownHost)) if session.welcome().is_some() => {
+                Some(ConnectionNews::Hopeless(Ending::UnknownHost))
+                    if session.welcome().is_some() =>
+                {
                     session.handle_disconnected(now, None);
                 }
-                Some(News::Hopeless(ending)) => session.end(ending),
+                Some(ConnectionNews::Hopeless(ending)) => session.end(ending),
                 None => session.handle_timeout(now),
             }
             while let Some(output) = session.poll_output() {
                 match output {
-                    Output::Dial => attempt = Attempt::open(route.clone(), profile.clone()),
+                    Output::Dial => attempt = DialAttempt::open(route.clone(), profile.clone()),
                     Output::Message(bytes) => attempt.send(bytes),
                     Output::Datagram(bytes) => attempt.send_datagram(bytes),
                     Output::Event(event) => tell(event),

@@ -19,7 +19,7 @@ const MOST_REMEMBERED: usize = 200;
 /// The file of known servers, latest last.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Known {
+struct KnownServers {
     format: u32,
     #[serde(default)]
     server: Vec<KnownServer>,
@@ -32,7 +32,7 @@ struct KnownServer {
     fingerprint: String,
 }
 
-impl Known {
+impl KnownServers {
     fn read(file: &Path) -> Result<Self, FileError> {
         match file.exists() {
             true => TomlFile::read(file)?.parse(FORMAT),
@@ -67,8 +67,8 @@ impl Trust {
         }
     }
 
-    /// For an address that was heard on the LAN. Anyone can announce a key, so that is no reason to
-    /// forget another.
+    /// The trust for an address that was heard on the LAN. Anyone can announce a key, so an announcement
+    /// is no reason to forget a key that is already known.
     #[must_use]
     pub fn of_announced_key(self) -> Self {
         Self { invited: false, ..self }
@@ -106,7 +106,7 @@ fn remember(
     new: Fingerprint,
     overrule: bool,
 ) -> Result<Option<Fingerprint>, FileError> {
-    let mut known = Known::read(file)?;
+    let mut known = KnownServers::read(file)?;
     match known.key_at(address) {
         Some(old) if old == new => return Ok(None),
         Some(old) if !overrule => return Ok(Some(old)),

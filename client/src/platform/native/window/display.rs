@@ -31,12 +31,12 @@ impl Window {
         Self
     }
 
-    /// Whether the player has asked to close it.
+    /// Whether the player has asked to close the window.
     pub(crate) fn is_closing(&self) -> bool {
         is_quit_requested() || INTERRUPTED.load(Ordering::Relaxed)
     }
 
-    /// Whether it fills the screen, on a platform where that can change without the game's say.
+    /// Whether the window fills the screen, on a platform where that can change without the game's say.
     pub(crate) fn is_fullscreen(&self) -> Option<bool> {
         None
     }

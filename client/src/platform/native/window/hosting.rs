@@ -121,7 +121,7 @@ impl UnfinishedCup {
         Ok(cup.map_err(|error| error.to_string())?.map(Self))
     }
 
-    /// Counting from 1.
+    /// The number of the cup's next race, counting from 1.
     pub(crate) fn next_race(&self) -> u16 {
         self.0.flown + 1
     }

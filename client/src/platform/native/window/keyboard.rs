@@ -5,7 +5,7 @@ use super::os;
 /// The layout in use. Keys are known by their PC scan codes, which follow their positions.
 #[derive(Debug, Default)]
 pub(crate) struct Keyboard {
-    /// By scan code.
+    /// What each key types, by scan code.
     legends: Vec<Option<char>>,
 }
 
