@@ -101,7 +101,7 @@ async fn replay(
     site: State<Arc<ClubSite>>,
     Path(name): Path<String>,
     query: RawQuery,
-) -> Result<Vec<u8>, StatusCode> {
+) -> Result<Response, StatusCode> {
     if let Access::NoCode | Access::WrongCode = site.access(&query) {
         return Err(StatusCode::FORBIDDEN);
     }
@@ -109,16 +109,15 @@ async fn replay(
     let mut shown = records.iter().map(|record| record.replay);
     let number = shown.find(|&number| replay_name(number) == name).ok_or(StatusCode::NOT_FOUND)?;
     let path = site.replays.join(name);
-    let bytes = tokio::task::spawn_blocking(move || {
-        let bytes = std::fs::read(path).ok()?;
-        if !forgotten.bears_on(number) {
-            return Some(bytes);
-        }
-        let mut replay = Replay::from_bytes(&bytes).ok()?;
+    if !forgotten.bears_on(number) {
+        return super::download::file(path).await.ok_or(StatusCode::NOT_FOUND);
+    }
+    let hidden = tokio::task::spawn_blocking(move || {
+        let mut replay = Replay::from_bytes(&std::fs::read(path).ok()?).ok()?;
         forgotten.hide_in(&mut replay, number);
-        Some(replay.to_bytes())
+        Some(replay.to_bytes().into_response())
     });
-    bytes.await.ok().flatten().ok_or(StatusCode::NOT_FOUND)
+    hidden.await.ok().flatten().ok_or(StatusCode::NOT_FOUND)
 }
 
 fn page(listing: &Listing, has_game: bool, body: &Markup) -> Markup {

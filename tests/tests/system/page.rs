@@ -36,16 +36,6 @@ fn wait_for_a_race(phone: &mut Tab<'_>) {
     phone.find_without("Boost", "Chat");
 }
 
-/// The names and points of the people on the server whose folder is `data`, by name.
-pub(crate) fn points(scratch: &Scratch) -> String {
-    let status = scratch.run("admin --data data status --json").json().remove(0);
-    let pilots = status["lobbies"][0]["pilots"].as_array().unwrap().iter();
-    let line = |pilot: &Value| format!("{} {}", pilot["name"].as_str().unwrap(), pilot["points"]);
-    let mut lines = Vec::from_iter(pilots.map(line));
-    lines.sort();
-    lines.join(", ")
-}
-
 /// The text of the QR code on `screen`, once there is one.
 fn scan(screen: &Screen, scratch: &Scratch) -> String {
     let picture = scratch.path("lobby.png").display().to_string();
@@ -79,7 +69,7 @@ fn a_guest_at_pixel_ratio_3_scans_races_by_touch_scans_again_and_keeps_their_poi
         .scratch
         .write("home/settings.toml", "format = 1\n[graphics]\nframe_cap = 10\nlow_effects = true");
     let _host = screen.open(laptop.game(
-        "host --no-discovery --map map.toml --data data --cup 1 --players 2 --player Hal --ready",
+        "host --no-discovery --map map.toml --data data --cup 2 --players 2 --player Hal --ready",
     ));
     let url = scan(&screen, &laptop.scratch);
     assert_eq!(url, "http://10.1.0.1:27412/play");
@@ -98,19 +88,10 @@ fn a_guest_at_pixel_ratio_3_scans_races_by_touch_scans_again_and_keeps_their_poi
     wait_for_a_race(&mut phone);
     thrust_along_the_course(&phone);
     screen.xdotool("keydown Right");
-    phone.find("Rematch");
+    phone.find("Lobby");
     phone.lift();
     let unmoved = "scrollY === 0 && visualViewport.scale === 1 && getSelection().isCollapsed";
     assert_eq!(phone.evaluate(unmoved), true);
-
-    let replay = "data/replays/0001.lhr";
-    eventually(|| laptop.scratch.path(replay).exists().then_some(()));
-    let results =
-        laptop.scratch.run(&format!("verify --json {replay}")).json()[0]["results"].take();
-    assert_eq!(column(&results, "status"), "finished finished");
-    assert!(column(&results, "name").contains("Zoë"));
-    let won = points(&laptop.scratch);
-    assert!(won.ends_with("Zoë 1") || won.ends_with("Zoë 2"), "{won}");
 
     // Scanning the code again opens a new tab.
     let mut new_tab = chromium.tab(Device::IPHONE);
@@ -118,8 +99,25 @@ fn a_guest_at_pixel_ratio_3_scans_races_by_touch_scans_again_and_keeps_their_poi
     assert!(new_tab.log("Joined").ends_with(" as Zoë"));
     phone.find("Take it back");
     drop(phone);
-    assert_eq!(points(&laptop.scratch), won);
     new_tab.tap("Ready");
+    wait_for_a_race(&mut new_tab);
+    thrust_along_the_course(&new_tab);
+    new_tab.find("Rematch");
+    new_tab.lift();
+
+    let verified = laptop.scratch.run("verify --json data/replays/0001.lhr data/replays/0002.lhr");
+    let points_in = |race: &Value| {
+        assert_eq!(column(&race["results"], "status"), "finished finished");
+        let own = race["results"].as_array().unwrap().iter().find(|row| row["name"] == "Zoë");
+        // Of two pilots, the first gets 2 points and the second 1.
+        3 - own.unwrap()["place"].as_u64().unwrap()
+    };
+    let total: u64 = verified.json().iter().map(points_in).sum();
+    let clubs_page = new_tab.evaluate("fetch('/').then((answer) => answer.text())");
+    let row = format!("Zoë</bdi><b>{total}</b>");
+    assert!(clubs_page.as_str().unwrap().contains(&row), "no {row} in {clubs_page}");
+
+    new_tab.tap("Rematch");
     wait_for_a_race(&mut new_tab);
 }
 

@@ -2,11 +2,21 @@
 
 use latehome_tests::chromium::{Chromium, Device, Tab};
 use latehome_tests::process::eventually;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::page::{HAS_PLAYED, points, standing_start, static_site};
+use crate::page::{HAS_PLAYED, standing_start, static_site};
 use crate::released::{SECOND, copy_folder};
 use crate::scratch::Scratch;
+
+/// The names and points of the people on the server whose folder is `data`, by name.
+fn points(scratch: &Scratch) -> String {
+    let status = scratch.run("admin --data data status --json").json().remove(0);
+    let pilots = status["lobbies"][0]["pilots"].as_array().unwrap().iter();
+    let line = |pilot: &Value| format!("{} {}", pilot["name"].as_str().unwrap(), pilot["points"]);
+    let mut lines = Vec::from_iter(pilots.map(line));
+    lines.sort();
+    lines.join(", ")
+}
 
 /// The text of the settings that the browser has stored.
 fn stored_settings(tab: &Tab<'_>) -> String {
@@ -70,7 +80,7 @@ fn a_released_browser_and_desktop_get_their_points_back_in_a_released_cup() {
     let (scratch, chromium) = (SECOND.copy("club"), Chromium::launch());
     scratch.write("map.toml", SECOND.text("club/dash.toml"));
     copy_folder(&SECOND.path("home"), &scratch.path("home"));
-    let (server, address) = scratch.serve("--data data --password orbit --players 9");
+    let (server, address) = scratch.serve("--data data --cup 3 --password orbit --players 9");
     let _desktop = scratch.bot(&address, "--pilot forward --name Zoë --password orbit");
     assert_eq!(server.event("joined")["name"], "Zoë");
 
