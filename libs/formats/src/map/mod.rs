@@ -14,7 +14,7 @@ pub use file::{load, load_with_bytes, parse, parse_with, sources};
 #[cfg(target_family = "wasm")]
 pub fn load(
     path: &std::path::Path,
-    _: latehome_shared::map::Purpose,
+    _: latehome_shared::map::MapUse,
     _: latehome_shared::limits::ReadLimits,
 ) -> Result<latehome_shared::map::Course, crate::FileError> {
     let map = path.to_str().and_then(BuiltIn::called);
