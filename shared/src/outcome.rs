@@ -21,14 +21,6 @@ pub struct Standing {
     pub crashes: u32,
 }
 
-impl Standing {
-    /// What this place scores in a cup, in a race of `field` ships: a point for racing, and one for
-    /// each pilot who didn't do better. Equal places score equally.
-    pub fn points(&self, field: usize) -> u32 {
-        (field as u32 + 1).saturating_sub(self.place)
-    }
-}
-
 /// How one ship's race ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub enum Outcome {

@@ -55,7 +55,7 @@ pub struct EarthTime(pub f64);
 pub struct ShipTime(pub f64);
 
 /// A time as results publish and compare it: rounded to a thousandth of a second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub struct Millis(pub u32);
 
 impl Millis {

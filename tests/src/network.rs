@@ -10,9 +10,10 @@ use latehome_net::seat::SeatKey;
 use latehome_net::wire::RaceId;
 use latehome_net::{Fingerprint, Timestamp};
 use latehome_server::hosting::{
-    Ban, Change, Conduct, CupStanding, Event, OrderId, Output, Peer, SavedCup, Server, Settings,
+    Ban, Change, CupStanding, Event, OrderId, Output, Peer, SavedCup, Server, Settings,
 };
 use latehome_server::runtime::BotRunner;
+use latehome_shared::contest::Conduct;
 use latehome_shared::race::Standing;
 use latehome_shared::random::Random;
 use latehome_shared::replay::Replay;
@@ -136,7 +137,7 @@ pub struct Network {
     /// The races that it has finished.
     pub replays: Vec<Replay>,
     /// Those of a tournament, which wait for its director, with how their pilots' connections fared.
-    pub unannounced: Vec<(RaceId, Vec<(String, Conduct)>)>,
+    pub unannounced: Vec<(RaceId, Vec<Conduct>)>,
     /// The cup as it last saved it.
     pub cup: Option<SavedCup>,
     /// The standings of each cup that it has decided.
@@ -303,9 +304,9 @@ impl Network {
                 Output::BuildCourse(order) => self.server.handle_course(order.build()),
                 Output::Store(changes) => self.store(changes),
                 Output::Obeyed(order, stored) => self.answers.push((order, stored)),
-                Output::Flown(race) => {
+                Output::Flown(id, race) => {
                     self.replays.push(race.replay);
-                    self.unannounced.push((race.id, race.conduct));
+                    self.unannounced.push((id, race.conduct.into_values().collect()));
                 }
                 Output::Event(event) => self.events.push(event),
             }

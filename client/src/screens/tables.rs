@@ -1,6 +1,7 @@
 //! Results and standings as tables, which drop their lesser columns to fit a narrow form.
 
 use latehome_shared::arena::Team;
+use latehome_shared::contest::Points;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::race::{Outcome, Standing, winners};
@@ -138,7 +139,8 @@ impl Tables<'_> {
             ],
         };
         if with_points {
-            let points = |line: &Standing| format!("+{}", line.points(results.len()));
+            let points =
+                |line: &Standing| format!("+{}", Points::Field(results.len()).of(line.place, None));
             columns.push(column(if is_roomy { "POINTS" } else { "PTS" }, FUEL, true, &points));
         }
         team_scores(form, results);

@@ -23,7 +23,7 @@ pub use command::{BotCommand, Driver};
 pub use fault::{Shortage, StartError};
 pub use limits::{Limits, TournamentLimits};
 pub use live::LivePilot;
-pub use offline::{Flown, race};
+pub use offline::race;
 pub use process::{are_stopped, stop_all};
 pub use program::{PATIENCE, log_beside};
 pub use trial::{Verdict, trial, trial_of_copy};

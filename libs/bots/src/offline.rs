@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_formats::report::Faults;
+use latehome_shared::contest::FlownRace;
 use latehome_shared::contest::local::{self, LocalContest};
 use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::pilot::Surroundings;
@@ -23,26 +24,12 @@ use crate::program::{Program, allowing_for_start_up};
 use crate::protocol::{self, ASK_EVERY};
 use crate::{BotCommand, Driver, Shortage, StartError, are_stopped};
 
-/// A finished race, and what its programs left.
-#[derive(Debug)]
-pub struct Flown {
-    /// The race.
-    pub replay: Replay,
-    /// The reason for which each retired program was retired.
-    pub faults: Faults,
-    /// The errors of those programs whose commands couldn't be run at all.
-    pub unstarted: Vec<StartError>,
-    /// What each program wrote to standard error, if it wrote anything.
-    pub logs: Vec<(ShipId, Vec<u8>)>,
-}
+/// A finished race, and the errors of those programs whose commands couldn't be run at all.
+type Flight = Result<(FlownRace, Vec<StartError>), Shortage>;
 
 /// Flies a whole contest in `fleet`, which has a ship for each of `field`, waiting `patience` for each
 /// answer. A bot's own failure retires it, and only this machine's stops the race.
-pub fn race(
-    fleet: &Arc<Fleet>,
-    field: &[(String, Driver)],
-    patience: Duration,
-) -> Result<Flown, Shortage> {
+pub fn race(fleet: &Arc<Fleet>, field: &[(String, Driver)], patience: Duration) -> Flight {
     match fleet.course().mode().seconds_of_attempts() {
         Some(seconds) => best_attempts(fleet, field, seconds, patience),
         None => fly_once(fleet, field, Tick(u32::MAX), patience),
@@ -60,7 +47,7 @@ fn fly_once(
     field: &[(String, Driver)],
     deadline: Tick,
     patience: Duration,
-) -> Result<Flown, Shortage> {
+) -> Flight {
     let (mut programs, mut pilots) = (Programs::default(), Vec::new());
     for (id, (name, driver)) in ShipId::all().zip(field) {
         match driver {
@@ -90,7 +77,7 @@ fn best_attempts(
     field: &[(String, Driver)],
     seconds: u16,
     patience: Duration,
-) -> Result<Flown, Shortage> {
+) -> Flight {
     let (mut faults, mut unstarted, mut logs) = (Faults::new(), Vec::new(), Vec::new());
     let mut runs = Vec::new();
     for (id, pilot @ (_, driver)) in ShipId::all().zip(field) {
@@ -98,11 +85,12 @@ fn best_attempts(
         let mut ticks_left = u32::from(seconds) * TICKS_PER_SECOND;
         while ticks_left > 0 && !are_stopped() {
             let alone = fleet.with_only(&[id]);
-            let flown = fly_once(&alone, std::slice::from_ref(pilot), Tick(ticks_left), patience)?;
+            let (flown, errors) =
+                fly_once(&alone, std::slice::from_ref(pilot), Tick(ticks_left), patience)?;
             ticks_left = ticks_left.saturating_sub(flown.replay.end.0.max(TICKS_PER_SECOND));
             best = Some(Run::of(&flown.replay)).filter(|run| run.beats(&best)).unwrap_or(best);
             log = flown.logs.into_iter().next().or(log);
-            unstarted.extend(flown.unstarted);
+            unstarted.extend(errors);
             // A built-in pilot would only fly the same run again.
             let is_done = matches!(driver, Driver::BuiltIn(_)) || !flown.faults.is_empty();
             faults.extend(flown.faults);
@@ -114,7 +102,7 @@ fn best_attempts(
         runs.push(best);
     }
     let replay = start_line(fleet, field).fly(|race, id| runs[id.index()].input(race.tick()));
-    Ok(Flown { replay, faults, unstarted, logs })
+    Ok((FlownRace { logs, ..FlownRace::new(replay, faults) }, unstarted))
 }
 
 /// The programs of one race, and what they have left so far.
@@ -186,12 +174,12 @@ impl Programs {
     }
 
     /// Tells the programs how the race ended, and waits for them to exit.
-    fn dismiss(self, replay: Replay) -> Flown {
+    fn dismiss(self, replay: Replay) -> (FlownRace, Vec<StartError>) {
         let Self { mut running, faults, unstarted, mut logs } = self;
         let end = protocol::end(&replay.results, &faults);
         running.values_mut().for_each(|(program, _)| program.tell_last(end.clone()));
         logs.extend(running.into_iter().map(|(id, (program, _))| (id, program.finish(true))));
         logs.retain(|(_, log)| !log.is_empty());
-        Flown { replay, faults, unstarted, logs }
+        (FlownRace { logs, ..FlownRace::new(replay, faults) }, unstarted)
     }
 }

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use clap::{ArgGroup, ArgMatches, Args, FromArgMatches, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
-use latehome_bots::{BotCommand, Driver, Flown};
+use latehome_bots::{BotCommand, Driver};
 use latehome_formats::report::Results;
 use latehome_formats::{ReplayFolder, disk, ship};
 use latehome_net::names::{self, Names};
+use latehome_shared::contest::FlownRace;
 use latehome_shared::craft::Craft;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::SEED_LIMIT;
@@ -130,9 +131,9 @@ impl Simulate {
                 seeds.by_ref().take(BATCH_PER_CORE * rayon::current_num_threads()).collect();
             let race = |seed| {
                 go_on()?;
-                let flown = latehome_bots::race(&fleet(seed), &field, patience)
+                let (flown, unstarted) = latehome_bots::race(&fleet(seed), &field, patience)
                     .map_err(|shortage| Failure::Failed(shortage.to_string()))?;
-                if let Some(error) = flown.unstarted.first() {
+                if let Some(error) = unstarted.first() {
                     return Err(Failure::BadInput(error.to_string()));
                 }
                 progress.inc(1);
@@ -186,7 +187,7 @@ impl Simulate {
 
     fn report(
         &self,
-        Flown { replay, faults, logs, .. }: &Flown,
+        FlownRace { replay, faults, logs, .. }: &FlownRace,
         folder: Option<&mut ReplayFolder>,
     ) -> Result<(), Failure> {
         let unsaved = |error: latehome_formats::FileError| Failure::Failed(error.to_string());

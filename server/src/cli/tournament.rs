@@ -17,9 +17,9 @@ use crate::runtime::tournament::file::{self, TournamentFile};
 use crate::runtime::tournament::stopped::{self, record_in};
 use crate::runtime::tournament::{TournamentOptions, TournamentServer, bot_trials};
 use crate::tournament::bracket::Bracket;
-use crate::tournament::export::{self, Table};
+use crate::tournament::export::{self, CsvTable};
 use crate::tournament::folder::Folder;
-use crate::tournament::record::RaceOutcome;
+use crate::tournament::record::StoredResults;
 use crate::tournament::summary::Summary;
 
 #[derive(Debug, Subcommand)]
@@ -67,7 +67,7 @@ pub(super) struct Export {
     csv: bool,
     /// Which table
     #[arg(long, value_enum, default_value_t, conflicts_with = "json")]
-    table: Table,
+    table: CsvTable,
     /// Write this file, in place of standard output
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -162,9 +162,9 @@ fn verify_all(folder: &Folder) -> Result<(), Failure> {
     let record = record_in(folder)?;
     let races = (1..)
         .zip(&record.races)
-        .filter_map(|(number, race)| Some((number, race.attempt.seed, race.outcome.as_ref()?)));
+        .filter_map(|(number, race)| Some((number, race.attempt.seed, race.results.as_ref()?)));
     let races = Vec::from_iter(races.filter(|(.., outcome)| !outcome.standings.is_empty()));
-    let check = |&(number, seed, outcome): &(u32, Option<u64>, &RaceOutcome)| {
+    let check = |&(number, seed, outcome): &(u32, Option<u64>, &StoredResults)| {
         let path = folder.replay(number);
         let replay = read_replay(&path, folder.limits())?;
         verify::check(&path, &replay)?;

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use latehome_formats::report::Faults;
 use latehome_net::wire::RaceId;
-use latehome_shared::contest::Rules;
 use latehome_shared::contest::local::LocalContest;
+use latehome_shared::contest::{FlownRace, Rules};
 use latehome_shared::livery::Livery;
 use latehome_shared::race::Race;
 use latehome_shared::replay::Replay;
@@ -22,7 +21,7 @@ pub enum Change {
     /// A time attack's best runs so far. They replace its earlier ones.
     BestRuns(RaceId, Arc<BestRuns>),
     /// A race has ended. Its replay replaces its best runs, if it had any.
-    Race(RaceId, Arc<FinishedRace>),
+    Race(RaceId, Arc<FlownRace>),
     /// A cup has been decided.
     CupEnd(Vec<CupStanding>),
     /// The latest cup now stands like this.
@@ -33,15 +32,6 @@ pub enum Change {
     Rules(Rules),
     /// The pilot of exactly this name is to be taken out of all that has been stored.
     Forget(String),
-}
-
-/// What is left of a race that has ended.
-#[derive(Debug)]
-pub struct FinishedRace {
-    /// All that happened in it.
-    pub replay: Replay,
-    /// Why each bot that was retired was.
-    pub faults: Faults,
 }
 
 /// Each pilot's best run in a time attack that is under way.

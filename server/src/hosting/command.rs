@@ -6,13 +6,10 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use latehome_bots::Driver;
-use latehome_formats::report::Faults;
 use latehome_net::join_code::JoinCode;
 use latehome_net::wire::{Bulletin, RaceId, ToClient};
 use latehome_shared::codec;
 use latehome_shared::race::Fleet;
-use latehome_shared::replay::Replay;
-use serde::Serialize;
 
 /// Something for a tournament's server to do.
 #[derive(Debug)]
@@ -55,19 +52,6 @@ pub struct RaceSpec {
     pub logs: PathBuf,
 }
 
-/// A race that has been flown to its end, and waits to be stored and announced.
-#[derive(Debug)]
-pub struct FlownRace {
-    /// From its [`RaceSpec`].
-    pub id: RaceId,
-    /// All that happened in it.
-    pub replay: Replay,
-    /// How each person's connection fared, by name.
-    pub conduct: Vec<(String, Conduct)>,
-    /// Why each bot that was retired was.
-    pub faults: Faults,
-}
-
 /// Everyone's bulletin, ready to send, so that the thread that ticks has only to compare them.
 #[derive(Debug, Default)]
 pub struct Bulletins {
@@ -86,15 +70,4 @@ impl Bulletins {
     pub(super) fn of(&self, ticket: Option<u32>) -> &Bytes {
         ticket.and_then(|ticket| self.personal.get(&ticket)).unwrap_or(&self.general)
     }
-}
-
-/// How one person's connection fared in one race.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Conduct {
-    /// How often it ended.
-    pub disconnects: u32,
-    /// How many changes of input came after their tick.
-    pub late_inputs: u32,
-    /// Whether it ever said that it was `latehome bot`.
-    pub through_bot: bool,
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use latehome_net::wire::{Occasion, RaceId};
+use latehome_shared::contest::FlownRace;
 use latehome_shared::race::{Fleet, Race, ShipId};
 
-use super::change::FinishedRace;
 use super::live_race::{LiveRace, Racers};
 use super::outbox::{Outbox, Peer};
 use super::progress::RaceProgress;
@@ -113,7 +113,7 @@ impl Contest {
         }
     }
 
-    pub(super) fn finish(self, outbox: &mut Outbox) -> FinishedRace {
+    pub(super) fn finish(self, outbox: &mut Outbox) -> FlownRace {
         match self {
             Self::Race(live) => live.finish(outbox),
             Self::TimeAttack(attack) => attack.finish(outbox),

@@ -7,11 +7,11 @@ use std::time::Duration;
 use bytes::Bytes;
 use latehome_net::wire::{Down, Farewell, RaceId, ToClient};
 use latehome_shared::codec;
+use latehome_shared::contest::FlownRace;
 use latehome_shared::map::Course;
 
 use super::bot_orders::BotOrder;
 use super::change::Change;
-use super::command::FlownRace;
 use super::lobby::CourseOrder;
 use super::operator::OrderId;
 use super::progress::RaceProgress;
@@ -54,7 +54,7 @@ pub enum Output {
     /// Warn whoever runs the server.
     Warning(String),
     /// Give this race of a tournament to its director, who will have it announced once it is stored.
-    Flown(Box<FlownRace>),
+    Flown(RaceId, Box<FlownRace>),
     /// Tell whoever runs the server.
     Event(Event),
 }

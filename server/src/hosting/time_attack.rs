@@ -8,6 +8,7 @@ use std::sync::Arc;
 use latehome_bots::Driver;
 use latehome_formats::report::Faults;
 use latehome_net::wire::{BestTime, BestTimes, Occasion, RaceId, ToClient};
+use latehome_shared::contest::FlownRace;
 use latehome_shared::craft::Craft;
 use latehome_shared::flight::Status;
 use latehome_shared::livery::Livery;
@@ -17,7 +18,7 @@ use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::TICKS_PER_SECOND;
 use latehome_shared::time_attack::Run;
 
-use super::change::{BestRuns, Change, FinishedRace};
+use super::change::{BestRuns, Change};
 use super::live_race::{COUNTDOWN, Ghost, HURRIED_STEPS, LiveRace, Racers};
 use super::outbox::{Event, Outbox, Peer};
 use super::progress::{PilotProgress, RaceProgress};
@@ -394,9 +395,9 @@ impl TimeAttack {
         }
     }
 
-    pub(super) fn finish(mut self, outbox: &mut Outbox) -> FinishedRace {
+    pub(super) fn finish(mut self, outbox: &mut Outbox) -> FlownRace {
         self.ships().for_each(|ship| self.end_attempt(ship, outbox));
         let liveries = self.pilots.iter().map(|pilot| pilot.livery).collect();
-        FinishedRace { replay: Replay { liveries, ..self.record.finish() }, faults: self.faults }
+        FlownRace::new(Replay { liveries, ..self.record.finish() }, self.faults)
     }
 }

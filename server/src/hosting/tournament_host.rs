@@ -11,11 +11,11 @@ use latehome_net::discovery::Listing;
 use latehome_net::seat::SeatId;
 use latehome_net::wire::{Down, Farewell, Join, Occasion, RaceId, Role, ToClient, ToServer};
 use latehome_shared::codec;
+use latehome_shared::contest::{Conduct, FlownRace};
 use latehome_shared::livery::Livery;
 use latehome_shared::race::{Race, ShipId};
 
-use super::change::FinishedRace;
-use super::command::{Bulletins, Conduct, FlownRace, HostCommand, RaceSpec, Ticket};
+use super::command::{Bulletins, HostCommand, RaceSpec, Ticket};
 use super::contest::Contest;
 use super::handshake::Demand;
 use super::host_mode::{HostMode, Newcomer, PULSE_EVERY};
@@ -177,8 +177,7 @@ impl TournamentHost {
             (name, Conduct { late_inputs: live.late_inputs(ship), ..conduct })
         });
         let conduct = conduct.collect();
-        let FinishedRace { replay, faults } = live.finish(outbox);
-        Some(FlownRace { id, replay, conduct, faults })
+        Some(FlownRace { conduct, ..live.finish(outbox) })
     }
 
     fn flying(&self) -> impl Iterator<Item = &Contest> {
@@ -355,7 +354,7 @@ impl HostMode for TournamentHost {
             let results = ToClient::Results(flown.replay.results.clone(), flown.faults.clone());
             let replay = ReplayOffer::of(&flown.replay);
             self.races.insert(id, RaceState::Storing(codec::encode(&results).into(), replay));
-            outbox.push(Output::Flown(Box::new(flown)));
+            outbox.push(Output::Flown(id, Box::new(flown)));
         }
         if now >= self.next_progress {
             self.next_progress = now + PROGRESS_EVERY;

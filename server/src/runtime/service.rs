@@ -13,7 +13,9 @@ use axum::routing::get;
 use latehome_net::discovery::{self, Beacon, Listing};
 use latehome_net::join_code::JoinCode;
 use latehome_net::web::PAGE_PATH;
+use latehome_net::wire::RaceId;
 use latehome_net::{Fingerprint, Timestamp};
+use latehome_shared::contest::FlownRace;
 use latehome_terminal::Failure;
 use quinn::{Endpoint, TokioRuntime};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -26,8 +28,7 @@ use super::web_peer::Browsers;
 use super::workers::Workers;
 use super::{Club, Identity, Options, Remote, address_to_share, quic_peer, socket};
 use crate::hosting::{
-    CupStanding, Event, FinishedRace, FlownRace, HostCommand, MOST_HANDSHAKES, Server,
-    TOURNAMENT_SPECTATORS, Ticket,
+    CupStanding, Event, HostCommand, MOST_HANDSHAKES, Server, TOURNAMENT_SPECTATORS, Ticket,
 };
 use crate::web::{self, Serving};
 
@@ -42,11 +43,11 @@ pub enum Notice {
     /// Something went wrong that doesn't stop the server.
     Warning(String),
     /// A lobby's race is over and stored. This is where its replay is, if the server keeps any.
-    Finished(Arc<FinishedRace>, Option<PathBuf>),
+    Finished(Arc<FlownRace>, Option<PathBuf>),
     /// A cup has been decided and stored.
     CupFinished(Vec<CupStanding>),
     /// A tournament's race is over, and waits to be stored and announced.
-    Flown(Box<FlownRace>),
+    Flown(RaceId, Box<FlownRace>),
 }
 
 /// Why a server couldn't start.

@@ -190,7 +190,7 @@ impl TickLoop {
                 }
             }
             Output::Warning(words) => drop(self.operator.send(Notice::Warning(words))),
-            Output::Flown(race) => drop(self.operator.send(Notice::Flown(race))),
+            Output::Flown(id, race) => drop(self.operator.send(Notice::Flown(id, race))),
             Output::Event(event) => drop(self.operator.send(Notice::Event(event))),
         }
     }

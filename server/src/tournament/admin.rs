@@ -10,7 +10,7 @@ pub(crate) enum Request {
     Entrants,
     Race(u32),
     Rulings,
-    /// With `at_once`, a start doesn't wait for anyone.
+    /// Make a ruling. With `at_once`, a start doesn't wait for anyone.
     Rule {
         action: Action,
         reason: String,
@@ -19,7 +19,7 @@ pub(crate) enum Request {
 }
 
 impl Request {
-    /// Whether it is about the racing itself, which goes on only while a server runs it.
+    /// Whether the request is about the racing itself, which goes on only while a server runs it.
     pub(crate) fn needs_a_server(&self) -> bool {
         match self {
             Self::Status => true,

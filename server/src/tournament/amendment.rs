@@ -8,14 +8,14 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::plan::{Entrant, Plan, StageKind};
-use super::record::{Change, Record};
+use super::record::{Record, RecordChange};
 use super::ruling::Action;
 
 /// What it would take to bring the record into line with the file.
 #[derive(Debug)]
 pub(crate) struct Amendment {
     pub(crate) differences: Vec<Difference>,
-    /// That a ladder has more rounds, in words. This needs no consent.
+    /// The news that a ladder has more rounds, if it has. That needs no consent.
     extension: Option<String>,
     plan: Plan,
     /// The record's entrants afterwards. Everyone keeps their place in the list, and so their code.
@@ -28,12 +28,12 @@ pub(crate) struct Amendment {
 #[derive(Debug)]
 pub(crate) struct Difference {
     pub(crate) words: String,
-    /// Why it is too late for it, if it is.
+    /// Why it is too late to make this change, if it is.
     pub(crate) too_late: Option<&'static str>,
 }
 
 impl Amendment {
-    /// From `record` to a file that has `plan` and `listed`.
+    /// The amendment from `record` to a file that has `plan` and the `listed` entrants.
     pub(crate) fn between(record: &Record, plan: &Plan, listed: &[Entrant]) -> Self {
         let stages_raced =
             record.races.iter().map(|race| race.attempt.fixture.stage + 1).max().unwrap_or(0);
@@ -60,7 +60,7 @@ impl Amendment {
         amendment
     }
 
-    /// From `record` to the same with a ladder of `rounds`, as a running server takes it up.
+    /// The amendment that gives `record` a ladder of `rounds`, as a running server takes it up.
     pub(crate) fn extending(record: &Record, rounds: usize) -> Self {
         let mut plan = record.plan.clone();
         plan.stages[0].races = rounds;
@@ -69,16 +69,16 @@ impl Amendment {
     }
 
     /// What to store. An edit to the roster's notes is a change, though it is no difference.
-    pub(crate) fn into_changes(self, record: &Record) -> Vec<Change> {
+    pub(crate) fn into_changes(self, record: &Record) -> Vec<RecordChange> {
         let mut changes = record.changes_to_entrants(self.entrants);
         let words = self.differences.into_iter().map(|each| each.words).chain(self.extension);
         let words = Vec::from_iter(words);
         if !words.is_empty() {
             let redrawn = record.begun.range(self.redrawn_from..);
-            changes.extend(redrawn.map(|(&stage, _)| Change::Begun { stage, draw: None }));
-            changes.push(Change::Plan(Box::new(self.plan)));
+            changes.extend(redrawn.map(|(&stage, _)| RecordChange::Begun { stage, draw: None }));
+            changes.push(RecordChange::Plan(Box::new(self.plan)));
             let reason = "the tournament file was changed".to_owned();
-            changes.push(Change::Ruling { action: Action::Amend { changes: words }, reason });
+            changes.push(RecordChange::Ruling { action: Action::Amend { changes: words }, reason });
         }
         changes
     }

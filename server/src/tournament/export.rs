@@ -4,12 +4,13 @@ use std::fmt::Write;
 
 use clap::ValueEnum;
 use latehome_formats::report::{FightRow, ResultRow};
+use latehome_shared::contest::series::TieBreak;
 
-use super::bracket::{Rating, SeatStatus, TieBreak};
-use super::summary::{CountedRow, Place, Summary};
+use super::bracket::{OverallPlace, Rating, SeatStatus};
+use super::summary::{self, ShownResult, Summary};
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
-pub(crate) enum Table {
+pub(crate) enum CsvTable {
     #[default]
     Standings,
     Races,
@@ -17,18 +18,18 @@ pub(crate) enum Table {
 }
 
 /// One table as CSV, without its last line ending.
-pub(crate) fn csv(summary: &Summary, table: Table) -> String {
+pub(crate) fn csv(summary: &Summary, table: CsvTable) -> String {
     let (header, rows): (_, Vec<Vec<String>>) = match table {
-        Table::Standings => (
+        CsvTable::Standings => (
             "place,name,points,stage,status,tie_break",
             summary.standings.iter().map(standing).collect(),
         ),
-        Table::Races => (
+        CsvTable::Races => (
             "race,title,counts,seed,place,name,status,earth_seconds,ship_seconds,crashes,distance_left,\
              counted_place,counted_seconds,points,ruling,penalty_seconds,mode",
             races(summary),
         ),
-        Table::Rulings => {
+        CsvTable::Rulings => {
             let rows = summary.rulings.iter().map(|ruling| {
                 vec![
                     ruling.number.to_string(),
@@ -41,9 +42,9 @@ pub(crate) fn csv(summary: &Summary, table: Table) -> String {
             ("number,at,ruling,reason,undone", rows.collect())
         }
     };
-    let is_of_matches = matches!(table, Table::Races) && summary.mode.is_match();
+    let is_of_matches = matches!(table, CsvTable::Races) && summary.mode.is_match();
     let fought = if is_of_matches { ",score,kills,deaths,team" } else { "" };
-    let is_rated = summary.league.is_some() && !matches!(table, Table::Rulings);
+    let is_rated = summary.league.is_some() && !matches!(table, CsvTable::Rulings);
     let rated = if is_rated { ",rating,uncertainty" } else { "" };
     // Many spreadsheets split at semicolons too. The writer quotes a cell that has its comment character.
     let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
@@ -68,7 +69,7 @@ fn text(words: &str) -> String {
 }
 
 fn standing(
-    Place { place, name, points, stage, status, tie_break, rating, .. }: &Place,
+    OverallPlace { place, name, points, stage, status, tie_break, rating, .. }: &OverallPlace,
 ) -> Vec<String> {
     let cells = [
         place.to_string(),
@@ -88,26 +89,23 @@ fn rated(rating: Option<Rating>) -> [String; 2] {
 fn races(summary: &Summary) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     for race in &summary.races {
-        let mut flown = race.rows();
-        flown.sort_by_key(|&(row, ..)| row);
         let stopped = race.stopped.iter().flatten().map(|name| (name, "stopped"));
         let unplaced = stopped.chain(race.no_shows.iter().map(|name| (name, "no_show")));
         let head =
             [race.race.to_string(), race.title.clone(), race.counts.to_string(), cell(race.seed)];
-        let mut add = |cells: [String; 7], result: Option<(&ResultRow, Option<&CountedRow>)>| {
-            let counted = result.and_then(|(line, counted)| Some((counted?, line)));
-            let after = counted.map(|(it, line)| as_counted(it, line)).unwrap_or_default();
+        let mut add = |cells: [String; 7], result: Option<&ShownResult>| {
+            let after = result.and_then(as_counted).unwrap_or_default();
             let mut row = [&head[..], &cells, &after, &[race.mode.to_owned()]].concat();
             if summary.mode.is_match() {
-                row.extend(result.and_then(|(line, _)| line.fight).map(fought).unwrap_or_default());
+                row.extend(result.and_then(|it| it.recorded.fight).map(fought).unwrap_or_default());
             }
             if summary.league.is_some() {
-                row.extend(rated(counted.and_then(|(counted, _)| counted.rating)));
+                row.extend(rated(result.and_then(|it| Some(it.rated?.after))));
             }
             rows.push(row);
         };
-        for (_, line, counted) in flown {
-            add(as_recorded(line), Some((line, counted)));
+        for result in summary::as_recorded(&race.results) {
+            add(as_recorded(&result.recorded), Some(result));
         }
         for (name, status) in unplaced {
             add(["", &text(name), status, "", "", "", ""].map(str::to_owned), None);
@@ -132,14 +130,14 @@ fn fought(FightRow { score, kills, deaths, team, .. }: FightRow) -> [String; 4] 
     [score.to_string(), kills.to_string(), deaths.to_string(), cell(team)]
 }
 
-fn as_counted(counted: &CountedRow, recorded: &ResultRow) -> [String; 5] {
-    [
-        cell(counted.place),
-        thousandths(counted.earth_seconds),
-        counted.points.to_string(),
-        cell(counted.mark(recorded)),
-        thousandths(Some(counted.penalty_seconds).filter(|&penalty| penalty > 0.0)),
-    ]
+fn as_counted(result: &ShownResult) -> Option<[String; 5]> {
+    Some([
+        cell(result.place()),
+        thousandths(result.earth_seconds()),
+        result.counted?.points.to_string(),
+        cell(result.mark()),
+        thousandths(result.penalty_seconds()),
+    ])
 }
 
 /// `value`, or nothing.
@@ -152,11 +150,11 @@ fn thousandths(number: Option<f64>) -> String {
 }
 
 /// Names come last, because a terminal gives some scripts two columns to a character.
-pub(crate) fn standings(places: &[Place]) -> String {
+pub(crate) fn standings(places: &[OverallPlace]) -> String {
     let is_rated = places.iter().any(|place| place.rating.is_some());
     let merit = if is_rated { "      rating" } else { "points" };
     let mut table = format!("  place  {merit}  {:<12}  entrant", "reached");
-    for Place { place, name, points, stage, status, tie_break, rating, .. } in places {
+    for OverallPlace { place, name, points, stage, status, tie_break, rating, .. } in places {
         let merit = match rating {
             Some(Rating { rating, uncertainty }) => format!("{rating:>6.1} ± {uncertainty:.1}"),
             None => format!("{points:>6}"),

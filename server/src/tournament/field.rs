@@ -15,7 +15,7 @@ pub(crate) type SeatId = usize;
 /// A place in the tournament. A substitute takes it over, with its points.
 #[derive(Clone, Debug)]
 pub(crate) struct Seat {
-    /// Who holds it, as an index into the record's entrants.
+    /// Who holds the seat, as an index into the record's entrants.
     pub(crate) entrant: usize,
     pub(crate) name: String,
     pub(crate) status: SeatStatus,
@@ -23,15 +23,16 @@ pub(crate) struct Seat {
     pub(crate) lot: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SeatStatus {
+    #[default]
     Entered,
-    /// They fly no more, and their results stand.
+    /// The entrant flies no more, and their results stand.
     Withdrawn,
-    /// They fly no more, and their results are struck out.
+    /// The entrant flies no more, and their results are struck out.
     Disqualified,
-    /// Their folder has gone. They fly again when it is back.
+    /// The bot's folder has gone. The bot flies again when it is back.
     Absent,
     /// A substitute has their seat.
     Replaced,
@@ -57,15 +58,15 @@ impl SeatStatus {
 
 /// Every seat, in the order that they were added.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Field {
+pub(crate) struct EntrantField {
     pub(crate) seats: Vec<Seat>,
     /// The names of those whom substitutes have replaced.
     pub(crate) replaced: Vec<String>,
-    /// By the name of anyone who has ever held it.
+    /// Each seat, by the name of anyone who has ever held it.
     by_name: BTreeMap<String, SeatId>,
 }
 
-impl Field {
+impl EntrantField {
     pub(crate) fn of(record: &Record) -> Self {
         let entrants = record.entrants.iter().enumerate();
         let index_of =
@@ -144,10 +145,16 @@ impl Field {
         self.people(record).map(|seat| seat.ticket(record)).collect()
     }
 
-    /// The same for those who still fly. The others' codes go on letting them in to watch.
+    /// The tickets of the people who still fly. The others' codes go on letting them in to watch.
     pub(crate) fn active_tickets(&self, record: &Record) -> Vec<Ticket> {
         let active = self.people(record).filter(|seat| seat.status == SeatStatus::Entered);
         active.map(|seat| seat.ticket(record)).collect()
+    }
+
+    /// Whether the seat's holder is a person who still flies, and so should be connected. A rehearsal
+    /// expects nobody.
+    pub(crate) fn is_expected(&self, record: &Record, seat: SeatId) -> bool {
+        !record.rehearsal && self.is_active(seat) && self.holder(record, seat).is_person()
     }
 
     /// Whether the seat's holder still flies.

@@ -40,7 +40,7 @@ impl Folder {
         self.replays().join(format!("{race:04}.lhr"))
     }
 
-    /// It has a copy of each bot's folder, from which the bot is run. It isn't called `bots`, since
+    /// The folder with the copy from which each bot is run. It isn't called `bots`, since
     /// the authors' own folders may be in a folder of that name here.
     pub(crate) fn bot_copies(&self) -> PathBuf {
         self.path.join("bot-copies")
@@ -54,7 +54,7 @@ impl Folder {
         self.path.join("slips.html")
     }
 
-    /// It tells `admin` how to reach the server.
+    /// The file that tells `admin` how to reach the server.
     pub(crate) fn admin_file(&self) -> PathBuf {
         self.path.join("admin.toml")
     }

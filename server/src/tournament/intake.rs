@@ -10,14 +10,14 @@ use latehome_net::names;
 use serde::Serialize;
 
 use super::plan::{Entrant, Submission};
-use super::record::{Change, Record};
+use super::record::{Record, RecordChange};
 
 /// One author's folder.
 #[derive(Clone, Debug)]
 pub(crate) struct BotFolder {
     /// Within the `bots` folder.
     pub(crate) name: String,
-    /// Or why they can't be used.
+    /// The bot that the folder holds, or why it can't be used.
     pub(crate) contents: Result<FolderBot, String>,
 }
 
@@ -39,9 +39,9 @@ pub(crate) struct BrokenFolder {
 
 #[derive(Debug, Default)]
 pub(crate) struct Intake {
-    /// They bring the record's entrants into line with the folders.
-    pub(crate) changes: Vec<Change>,
-    /// The same in words, for the log.
+    /// The changes that bring the record's entrants into line with the folders.
+    pub(crate) changes: Vec<RecordChange>,
+    /// Those changes in words, for the log.
     pub(crate) news: Vec<String>,
     /// One for each new name that could be mistaken for another entrant's.
     pub(crate) warnings: Vec<String>,

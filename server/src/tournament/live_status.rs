@@ -12,8 +12,8 @@ use crate::hosting::{PilotProgress, RaceProgress};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct LiveStatus {
-    pub(crate) state: Phase,
-    /// The same in a sentence.
+    pub(crate) state: TournamentState,
+    /// The state, in a sentence.
     pub(crate) headline: String,
     pub(crate) announcement: Option<String>,
     pub(crate) checked_in: usize,
@@ -30,21 +30,21 @@ pub(crate) struct LiveStatus {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Phase {
+pub(crate) enum TournamentState {
     Running,
     Held,
     Paused,
     /// The disk can't be written, or this machine can't start a race's bots.
     Stuck,
     Finished,
-    /// It has races left, and no server is running it.
+    /// The tournament has races left, and no server is running it.
     Stopped,
 }
 
 /// A race that has no results yet.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct RaceNotice {
-    /// Its number, once it has begun, if it is live.
+    /// The race's number, once it has begun, if it is live.
     pub(crate) race: Option<u32>,
     pub(crate) title: String,
     pub(crate) pilots: Vec<String>,
@@ -57,7 +57,7 @@ pub(crate) struct RaceNotice {
     pub(crate) progress: Option<RaceProgress>,
 }
 
-/// It is compared by its address, since its terrain may be large.
+/// A course that is compared by its address, since its terrain may be large.
 #[derive(Clone, Debug)]
 pub(crate) struct LiveCourse(pub(crate) Arc<Course>);
 
@@ -75,7 +75,7 @@ pub(crate) struct EntrantStatus {
 /// What lies ahead of an entrant.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Outlook {
-    /// With the race's number, if it is live.
+    /// They are in a race, which has a number if it is live.
     Flying(Option<u32>),
     Waiting(Wait),
     /// They fly in each round of a ladder.
@@ -94,7 +94,7 @@ pub(crate) enum Outlook {
 /// How long it is until a heat's next race.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Wait {
-    /// That race's.
+    /// The title of the heat's next race.
     pub(crate) title: String,
     /// How many come first, with any that is being flown.
     pub(crate) races: usize,

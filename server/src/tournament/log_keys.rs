@@ -5,11 +5,11 @@ use std::fmt;
 
 use latehome_net::secret;
 
-use super::field::Field;
+use super::field::EntrantField;
 use super::record::Record;
 use super::ruling::Action;
 
-/// It gives each entrant's key, by their index in the record.
+/// The source of each entrant's key. An entrant is known by their index in the record.
 pub(crate) struct LogKeys {
     secret: [u8; 32],
     /// Each reissue gives a new key.
@@ -17,7 +17,7 @@ pub(crate) struct LogKeys {
 }
 
 impl LogKeys {
-    pub(crate) fn of(record: &Record, field: &Field) -> Self {
+    pub(crate) fn of(record: &Record, field: &EntrantField) -> Self {
         let mut reissues = BTreeMap::new();
         for ruling in &record.rulings {
             if let Action::Reissue { name } = &ruling.action

@@ -6,14 +6,15 @@ use std::fmt::Write;
 use latehome_bots::Driver;
 use latehome_formats::report::counted;
 use latehome_net::names;
+use latehome_shared::contest::Points;
 use latehome_shared::contest::Spec;
 use latehome_shared::generator::Length;
-use latehome_shared::race::Verdict;
+use latehome_shared::race::Mode;
 use serde::{Deserialize, Serialize};
 
-/// In characters.
+/// The most characters in the name of an entrant or an event.
 const LONGEST_NAME: usize = 64;
-/// For a team's win, draw and loss.
+/// The usual points for a team's win, draw and loss.
 pub(crate) const TEAM_POINTS: [u32; 3] = [3, 1, 0];
 
 /// All that a tournament file says, but for its entrants. It is serialised only to be compared.
@@ -44,7 +45,7 @@ pub(crate) struct StagePlan {
     pub(crate) advance: Option<usize>,
     /// How many heats fly at once, on one course.
     pub(crate) side_by_side: usize,
-    /// For first place, second, and so on, or in teams for a win, a draw and a loss, if not the usual.
+    /// The stage's own points: for each place, or in teams for a win, a draw and a loss.
     pub(crate) points: Option<Vec<u32>>,
     /// The map that it races, if its courses aren't generated.
     pub(crate) map: Option<String>,
@@ -81,7 +82,7 @@ pub(crate) struct Entrant {
 /// A bot's folder, as it was last read.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Submission {
-    /// Its name within the `bots` folder. The bot is known by this, whatever it calls itself.
+    /// The folder's name within `bots`. The bot is known by this, whatever it calls itself.
     pub(crate) folder: String,
     /// A hash of the last contents that could be used. They are what flies.
     pub(crate) version: String,
@@ -133,7 +134,7 @@ pub(crate) fn fault_in_name(name: &str) -> Option<String> {
 }
 
 impl StageKind {
-    /// Such as "3 races", for a stage in which each entrant has `races`.
+    /// The length, such as "3 races", of a stage in which each entrant has `races`.
     pub(crate) fn count(self, races: usize) -> String {
         counted(races, if self == Self::Ladder { "round" } else { "race" })
     }
@@ -151,23 +152,17 @@ impl StagePlan {
         heats
     }
 
-    /// The points for `place`, from 1, where the largest heat has `size` entrants.
-    pub(crate) fn points_for(&self, place: u32, size: usize) -> u32 {
-        match &self.points {
-            Some(table) => table.get(place as usize - 1).copied().unwrap_or(0),
-            None => (size as u32).saturating_sub(place) + 1,
+    /// What its results are worth in `mode`, where its largest heat has `field` entrants.
+    pub(crate) fn scale(&self, mode: Mode, field: usize) -> Points<'_> {
+        match self.points.as_deref() {
+            table if mode.has_teams() => Points::Verdicts(table.unwrap_or(&TEAM_POINTS)),
+            table => table.map_or(Points::Field(field), Points::Places),
         }
-    }
-
-    /// The points for each pilot of a team.
-    pub(crate) fn points_for_team(&self, verdict: Verdict) -> u32 {
-        let result = verdict as usize;
-        self.points.as_deref().unwrap_or(&TEAM_POINTS).get(result).copied().unwrap_or(0)
     }
 }
 
 impl Plan {
-    /// Its first stage, if that is a ladder.
+    /// The first stage, if that is a ladder.
     pub(crate) fn ladder(&self) -> Option<&StagePlan> {
         self.stages.first().filter(|stage| stage.kind == StageKind::Ladder)
     }

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use latehome_formats::report::Faults;
 use latehome_net::join_code::JoinCode;
 use latehome_net::{names, secret};
+use latehome_shared::contest::{Conduct, FlownRace};
 use latehome_shared::map::SEED_LIMIT;
 use latehome_shared::race::Standing;
+use latehome_shared::time::TICKS_PER_SECOND;
 
 use super::plan::{Entrant, Plan};
 use super::ruling::{Action, Ruling};
-use crate::hosting::Conduct;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
@@ -45,7 +46,7 @@ pub(crate) enum Scoring {
 
 /// One step in the growth of a record. The database and [`Record::apply`] each carry it out.
 #[derive(Clone, Debug)]
-pub(crate) enum Change {
+pub(crate) enum RecordChange {
     Plan(Box<Plan>),
     /// Adds an entrant, or replaces one.
     Entrant {
@@ -64,12 +65,12 @@ pub(crate) enum Change {
     Race {
         number: u32,
         draw: usize,
-        attempt: Attempt,
+        attempt: RaceStart,
     },
-    /// The outcome's `at` is set when it is stored.
-    Outcome {
+    /// The results' `at` is set when they are stored.
+    Results {
         race: u32,
-        outcome: RaceOutcome,
+        results: StoredResults,
     },
     Ruling {
         action: Action,
@@ -96,9 +97,9 @@ pub(crate) struct Fixture {
 
 /// An attempt at a fixture, as it stood at the start.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Attempt {
+pub(crate) struct RaceStart {
     pub(crate) fixture: Fixture,
-    /// Its course's, unless its stage names a map.
+    /// The seed of the race's course, unless its stage names a map.
     pub(crate) seed: Option<u64>,
     /// Whether people flew it, rather than only the server.
     pub(crate) live: bool,
@@ -106,30 +107,45 @@ pub(crate) struct Attempt {
     pub(crate) no_shows: Vec<String>,
 }
 
-/// A live race is recorded before anyone sees its course. If it is interrupted it never gets an outcome.
+/// A live race is recorded before anyone sees its course. If it is interrupted it never gets results.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RaceRecord {
-    pub(crate) attempt: Attempt,
+    pub(crate) attempt: RaceStart,
     /// An index into the record's draws.
     pub(crate) draw: usize,
-    pub(crate) outcome: Option<RaceOutcome>,
+    pub(crate) results: Option<StoredResults>,
 }
 
+/// What the database keeps of a [`FlownRace`]. Its replay and logs are files.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct RaceOutcome {
+pub(crate) struct StoredResults {
     /// When it was stored, in UTC.
     pub(crate) at: String,
     /// The name of its course.
     pub(crate) map: String,
-    /// Whether it was made void before it had results.
+    /// Whether the race was made void before it had results.
     pub(crate) stopped: bool,
-    /// Whether it was a match that went past full time.
+    /// Whether the race was a match that went past full time.
     pub(crate) overtime: bool,
     /// Empty if it was stopped or nobody came, and then there is no replay.
     pub(crate) standings: Vec<Standing>,
     /// How each person's connection fared, by name.
     pub(crate) conduct: BTreeMap<String, Conduct>,
     pub(crate) faults: Faults,
+}
+
+impl From<&FlownRace> for StoredResults {
+    fn from(FlownRace { replay, faults, conduct, .. }: &FlownRace) -> Self {
+        let is_past = |seconds| replay.end.0 > u32::from(seconds) * TICKS_PER_SECOND;
+        Self {
+            map: replay.map.name.clone(),
+            overtime: replay.mode.is_match() && replay.mode.seconds().is_some_and(is_past),
+            standings: replay.results.clone(),
+            conduct: conduct.clone(),
+            faults: faults.clone(),
+            ..Self::default()
+        }
+    }
 }
 
 impl Record {
@@ -146,25 +162,27 @@ impl Record {
     }
 
     /// Takes in `changes`, which were stored at the time `at`.
-    pub(crate) fn apply(&mut self, changes: Vec<Change>, at: &str) {
+    pub(crate) fn apply(&mut self, changes: Vec<RecordChange>, at: &str) {
         for change in changes {
             match change {
-                Change::Plan(plan) => self.plan = *plan,
-                Change::Entrant { index, entrant } => match self.entrants.get_mut(index) {
+                RecordChange::Plan(plan) => self.plan = *plan,
+                RecordChange::Entrant { index, entrant } => match self.entrants.get_mut(index) {
                     Some(old) => *old = *entrant,
                     None => self.entrants.push(*entrant),
                 },
-                Change::Draw { draw, .. } => self.draws.push(draw),
-                Change::Begun { stage, draw: Some(draw) } => drop(self.begun.insert(stage, draw)),
-                Change::Begun { stage, draw: None } => drop(self.begun.remove(&stage)),
-                Change::Race { draw, attempt, .. } => {
-                    self.races.push(RaceRecord { attempt, draw, outcome: None });
+                RecordChange::Draw { draw, .. } => self.draws.push(draw),
+                RecordChange::Begun { stage, draw: Some(draw) } => {
+                    _ = self.begun.insert(stage, draw)
                 }
-                Change::Outcome { race, outcome } => {
-                    let outcome = RaceOutcome { at: at.to_owned(), ..outcome };
-                    self.races[race as usize - 1].outcome = Some(outcome);
+                RecordChange::Begun { stage, draw: None } => _ = self.begun.remove(&stage),
+                RecordChange::Race { draw, attempt, .. } => {
+                    self.races.push(RaceRecord { attempt, draw, results: None });
                 }
-                Change::Ruling { action, reason } => {
+                RecordChange::Results { race, results } => {
+                    let results = StoredResults { at: at.to_owned(), ..results };
+                    self.races[race as usize - 1].results = Some(results);
+                }
+                RecordChange::Ruling { action, reason } => {
                     self.rulings.push(Ruling { at: at.to_owned(), reason, action });
                 }
             }
@@ -172,23 +190,25 @@ impl Record {
     }
 
     /// The index that `draw` has or will have, and the changes that hold its stage to it.
-    pub(crate) fn changes_to_begin(&self, draw: &Draw) -> (usize, Vec<Change>) {
+    pub(crate) fn changes_to_begin(&self, draw: &Draw) -> (usize, Vec<RecordChange>) {
         let known = self.draws.iter().position(|each| each == draw);
         let (index, mut changes) = (known.unwrap_or(self.draws.len()), Vec::new());
         if known.is_none() {
-            changes.push(Change::Draw { index, draw: draw.clone() });
+            changes.push(RecordChange::Draw { index, draw: draw.clone() });
         }
         if self.begun.get(&draw.stage) != Some(&index) {
-            changes.push(Change::Begun { stage: draw.stage, draw: Some(index) });
+            changes.push(RecordChange::Begun { stage: draw.stage, draw: Some(index) });
         }
         (index, changes)
     }
 
     /// The changes that would make `entrants` its own. They begin with its own, in order.
-    pub(crate) fn changes_to_entrants(&self, entrants: Vec<Entrant>) -> Vec<Change> {
+    pub(crate) fn changes_to_entrants(&self, entrants: Vec<Entrant>) -> Vec<RecordChange> {
         let entrants = entrants.into_iter().enumerate();
         let edited = entrants.filter(|(index, new)| self.entrants.get(*index) != Some(new));
-        edited.map(|(index, entrant)| Change::Entrant { index, entrant: entrant.into() }).collect()
+        edited
+            .map(|(index, entrant)| RecordChange::Entrant { index, entrant: entrant.into() })
+            .collect()
     }
 
     /// The version of each bot that is entered by its folder.
@@ -268,7 +288,7 @@ impl Record {
         self.chance(&format!("lot {name}"))
     }
 
-    /// The same, but drawn afresh for each round of each stage.
+    /// An entrant's random number for one round of one stage.
     pub(crate) fn lot_in(&self, stage: usize, round: usize, name: &str) -> u64 {
         self.chance(&format!("round {stage} {round} {name}"))
     }

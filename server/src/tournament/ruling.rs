@@ -13,7 +13,7 @@ pub(crate) struct Ruling {
     pub(crate) action: Action,
 }
 
-/// Its JSON is published. The database has a copy of this type, which is what it stores.
+/// What a ruling does. Its JSON is published, and the database stores a twin of this type.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
 pub(crate) enum Action {
@@ -35,7 +35,7 @@ pub(crate) enum Action {
         stage: Option<usize>,
         points: i32,
     },
-    /// From one race, or from the tournament.
+    /// Strikes out an entrant's result in one race, or puts them out of the tournament.
     Disqualify {
         name: String,
         race: Option<u32>,
@@ -66,14 +66,20 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    /// Whether it only stops or starts the racing.
+    /// Whether the action only stops or starts the racing.
     pub(crate) fn is_order(&self) -> bool {
         matches!(self, Self::Hold | Self::Pause | Self::Start)
     }
 
-    /// Whether it may change who flies in which race.
+    /// Whether the action may change who flies in which race.
     pub(crate) fn may_change_races(&self) -> bool {
         !self.is_order() && !matches!(self, Self::Announce { .. } | Self::Reissue { .. })
+    }
+
+    /// Whether the action may change who has a join code, or what their code is.
+    pub(crate) fn may_change_codes(&self) -> bool {
+        self.newcomer().or(self.expelled()).is_some()
+            || matches!(self, Self::Reissue { .. } | Self::Undo { .. } | Self::Withdraw { .. })
     }
 
     /// The race whose results it bears on.

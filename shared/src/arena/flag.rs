@@ -20,7 +20,7 @@ const CUT_WITHIN: f64 = 4.0;
 pub struct Flag {
     /// The team that defends it.
     pub team: Team,
-    /// Who has it.
+    /// Who has the flag.
     pub state: FlagState,
     /// Where it is and how it moves.
     pub particle: Particle,
@@ -29,14 +29,14 @@ pub struct Flag {
 /// Who has a flag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 pub enum FlagState {
-    /// It stands at its base.
+    /// The flag stands at its base.
     Home,
     /// An enemy has it on a tether.
     Towed {
-        /// That ship.
+        /// The ship that is towing the flag.
         by: ShipId,
     },
-    /// It is falling freely.
+    /// The flag is falling freely.
     Loose {
         /// The tick in which it came loose.
         since: Tick,
@@ -46,19 +46,19 @@ pub enum FlagState {
 }
 
 impl Flag {
-    /// `team`'s, standing at its base.
+    /// `team`'s flag, standing at its base.
     pub fn at_home(team: Team, layout: &ArenaLayout) -> Self {
         let particle =
             Particle { position: layout.base(team), velocity: Vec2::ZERO, mass: layout.flag.mass };
         Self { team, state: FlagState::Home, particle }
     }
 
-    /// In px.
+    /// Where the flag is, in px.
     pub fn position(&self) -> Vec2 {
         self.particle.position
     }
 
-    /// Its proper velocity.
+    /// The flag's proper velocity.
     pub fn velocity(&self) -> Vec2 {
         self.particle.velocity
     }
@@ -92,8 +92,8 @@ impl Flag {
         is_lost.then(|| self.send_home(None, layout))
     }
 
-    /// Lets ship `id` of `team` at it, if that is within reach. An enemy takes it in tow, and a defender
-    /// sends a loose one home.
+    /// Lets ship `id` of `team` touch the flag, if it is within reach. An enemy takes it in tow, and a
+    /// defender sends a loose one home.
     pub(crate) fn touch(
         &mut self,
         (id, team): (ShipId, Team),
@@ -123,7 +123,7 @@ impl Flag {
         }
     }
 
-    /// It is captured if it has reached the enemy's base, whether towed there or thrown.
+    /// Captures the flag if it has reached the enemy's base, whether towed there or thrown.
     pub(crate) fn capture(&mut self, course: &Course) -> Option<Event> {
         let (FlagState::Towed { by } | FlagState::Loose { last: by, .. }) = self.state else {
             return None;

@@ -36,7 +36,7 @@ pub struct Arena {
 }
 
 /// The tick that the ships have just flown.
-pub(crate) struct Round<'a> {
+pub(crate) struct FlownTick<'a> {
     /// The ships as it began.
     pub(crate) before: &'a [Ship],
     pub(crate) inputs: &'a [Input],
@@ -45,7 +45,7 @@ pub(crate) struct Round<'a> {
     pub(crate) during: Tick,
 }
 
-impl Round<'_> {
+impl FlownTick<'_> {
     /// Under the first rules, a pilot who leaves a match is ranked like any other.
     fn penalises_leaving(&self) -> bool {
         self.fleet.course().rules_version() >= RulesVersion::V2
@@ -53,7 +53,7 @@ impl Round<'_> {
 }
 
 impl Arena {
-    /// As `fleet`'s match begins. A race has none.
+    /// The arena as `fleet`'s match begins, or `None` if the fleet is racing.
     pub fn new(fleet: &Fleet) -> Option<Self> {
         let (layout, mode) = (fleet.course().arena()?, fleet.course().mode());
         let teams = Team::ALL.into_iter().filter(|_| mode.has_flags());
@@ -68,16 +68,16 @@ impl Arena {
     }
 
     /// Begins a tick, once the ships have flown it: the flags follow them, and drag on their carriers.
-    pub(crate) fn fly_flags(&mut self, ships: &mut [Ship], round: &Round<'_>, sky: &Sky) {
+    pub(crate) fn fly_flags(&mut self, ships: &mut [Ship], tick: &FlownTick<'_>, sky: &Sky) {
         self.events.clear();
         for flag in &mut self.flags {
             let event = match flag.carrier() {
                 Some(id) => {
-                    let (before, ship) = (&round.before[id.index()], &mut ships[id.index()]);
-                    let carrier = MovedShip { before, ship, course: round.fleet.course_of(id) };
-                    flag.tow(carrier, round.inputs[id.index()], sky)
+                    let (before, ship) = (&tick.before[id.index()], &mut ships[id.index()]);
+                    let carrier = MovedShip { before, ship, course: tick.fleet.course_of(id) };
+                    flag.tow(carrier, tick.inputs[id.index()], sky)
                 }
-                None => flag.drift(round.fleet.course(), sky),
+                None => flag.drift(tick.fleet.course(), sky),
             };
             self.events.extend(event);
         }
@@ -101,42 +101,42 @@ impl Arena {
     }
 
     /// Ends the tick, once the ships have fought: scores it, and brings back the wrecks that are due.
-    pub(crate) fn settle(&mut self, ships: &mut [Ship], round: &Round<'_>) {
-        let deaths = ShipId::all().zip(round.before).zip(&*ships);
+    pub(crate) fn settle(&mut self, ships: &mut [Ship], tick: &FlownTick<'_>) {
+        let deaths = ShipId::all().zip(tick.before).zip(&*ships);
         self.events.extend(deaths.filter_map(|((id, before), ship)| death(id, before, ship)));
-        self.handle_flags(ships, round);
+        self.handle_flags(ships, tick);
         self.events.iter().for_each(|event| self.tally.take_in(event));
         for id in ShipId::all().take(ships.len()) {
-            if ships[id.index()].respawn_wait(round.during + 1, round.fleet.course()) == Some(0) {
-                self.balance_teams(id, ships, round);
-                ships[id.index()] = spawn::respawned(id, ships, &self.tally, round);
+            if ships[id.index()].respawn_wait(tick.during + 1, tick.fleet.course()) == Some(0) {
+                self.balance_teams(id, ships, tick);
+                ships[id.index()] = spawn::respawned(id, ships, &self.tally, tick);
             }
         }
-        if round.penalises_leaving() {
-            self.attendance.take(ships, round.during);
+        if tick.penalises_leaving() {
+            self.attendance.take(ships, tick.during);
         }
-        let now = round.during + 1;
+        let now = tick.during + 1;
         if !self.tally.is_overtime() && now >= self.tally.deadline() && self.is_tied(now) {
             self.announce(Event::Overtime);
         }
     }
 
     /// Of several ships that touch a flag at once, the nearest has its way.
-    fn handle_flags(&mut self, ships: &[Ship], round: &Round<'_>) {
-        let course = round.fleet.course();
+    fn handle_flags(&mut self, ships: &[Ship], tick: &FlownTick<'_>) {
+        let course = tick.fleet.course();
         for flag in &mut self.flags {
             if flag.carrier().is_some_and(|id| ships[id.index()].status != Status::Flying) {
-                self.events.extend(flag.free(round.during, None));
+                self.events.extend(flag.free(tick.during, None));
             }
             let touches =
-                ShipId::all().zip(ships).zip(round.inputs).filter_map(|((id, ship), &input)| {
+                ShipId::all().zip(ships).zip(tick.inputs).filter_map(|((id, ship), &input)| {
                     let mut touched = *flag;
                     let event = touched.touch(
                         (id, self.tally.team_of(id)?),
                         ship,
                         input,
                         course,
-                        round.during,
+                        tick.during,
                     )?;
                     Some(((ship.position - flag.position()).length(), touched, event))
                 });
@@ -151,14 +151,14 @@ impl Arena {
     /// Ship `id`, which is about to return, changes sides if its own has two more pilots than the other.
     /// A person is moved only if the side has no filler to move instead. Nobody is moved to a side
     /// that everyone has left, since that side is about to lose.
-    fn balance_teams(&mut self, id: ShipId, ships: &[Ship], round: &Round<'_>) {
+    fn balance_teams(&mut self, id: ShipId, ships: &[Ship], tick: &FlownTick<'_>) {
         let Some(team) = self.tally.team_of(id) else { return };
         let present =
             |team| self.tally.members(team).filter(|id| !ships[id.index()].has_given_up());
-        let is_filler = |id: ShipId| round.entrants[id.index()].filler;
+        let is_filler = |id: ShipId| tick.entrants[id.index()].filler;
         let rivals = present(team.other()).count();
         if present(team).count() >= rivals + 2
-            && (rivals > 0 || !round.penalises_leaving())
+            && (rivals > 0 || !tick.penalises_leaving())
             && (is_filler(id) || !present(team).any(is_filler))
         {
             self.announce(Event::ChangedTeam { ship: id, team: team.other() });

@@ -1,6 +1,6 @@
 //! Where wrecked ships return to a match.
 
-use super::{Round, Tally};
+use super::{FlownTick, Tally};
 use crate::fleet::spawn::{places, spawned};
 use crate::flight::{Ship, ShipId, Status};
 use crate::mode::SpawnRule;
@@ -12,8 +12,8 @@ const SAFE_DISTANCE: f64 = 700.0;
 
 /// Ship `id`, back in the match at the next safe spawn, or else the one that is furthest from any enemy.
 /// Its mode says whether it must return on its own side.
-pub(super) fn respawned(id: ShipId, ships: &[Ship], tally: &Tally, round: &Round<'_>) -> Ship {
-    let (course, wreck) = (round.fleet.course_of(id), ships[id.index()]);
+pub(super) fn respawned(id: ShipId, ships: &[Ship], tally: &Tally, tick: &FlownTick<'_>) -> Ship {
+    let (course, wreck) = (tick.fleet.course_of(id), ships[id.index()]);
     let Some(layout) = course.arena() else { return wreck };
     let flying = || ShipId::all().zip(ships).filter(|(_, ship)| ship.status == Status::Flying);
     let safety = |&spawn: &Vec2| {
@@ -24,7 +24,7 @@ pub(super) fn respawned(id: ShipId, ships: &[Ship], tally: &Tally, round: &Round
         (SpawnRule::OwnSide, Some(team)) => layout.spawns_of(team).collect(),
         _ => layout.spawns.clone(),
     };
-    let turn = round.during.0 as usize % spawns.len();
+    let turn = tick.during.0 as usize % spawns.len();
     spawns.rotate_left(turn);
     let safest = spawns.into_iter().max_by(|a, b| safety(a).total_cmp(&safety(b)));
     let spawn = safest.unwrap_or(wreck.position);
@@ -32,7 +32,7 @@ pub(super) fn respawned(id: ShipId, ships: &[Ship], tally: &Tally, round: &Round
     let reach = course.build().reach;
     let is_vacant = |&place: &Vec2| {
         flying().all(|(other, ship)| {
-            (ship.position - place).length() > reach + round.fleet.course_of(other).build().reach
+            (ship.position - place).length() > reach + tick.fleet.course_of(other).build().reach
         })
     };
     let position = places(spawn, layout, course, reach).find(is_vacant).unwrap_or(spawn);

@@ -1,4 +1,4 @@
-//! Who is on which side, what they have scored, and when the match ends.
+//! Who is on which side, what they have scored, and when time is up.
 
 use bincode::{Decode, Encode};
 
@@ -18,7 +18,7 @@ const OVERTIME: u32 = 60 * TICKS_PER_SECOND;
 pub enum Event {
     /// A ship was wrecked.
     Death {
-        /// Which.
+        /// The ship that was wrecked.
         victim: ShipId,
         /// What wrecked it in the end.
         by: Hazard,
@@ -27,14 +27,14 @@ pub enum Event {
     },
     /// A ship has a flag in tow.
     Taken {
-        /// Whose.
+        /// The team whose flag it is.
         flag: Team,
         /// The ship.
         by: ShipId,
     },
     /// A flag has come loose.
     Dropped {
-        /// Whose.
+        /// The team whose flag it is.
         flag: Team,
         /// The ship that let go of it, was wrecked, or had its line cut.
         carrier: ShipId,
@@ -43,23 +43,23 @@ pub enum Event {
     },
     /// A flag is back at its base.
     Returned {
-        /// Whose.
+        /// The team whose flag it is.
         flag: Team,
         /// The defender that touched it, unless it was lost or left lying.
         by: Option<ShipId>,
     },
     /// A flag has reached its enemy's base. They score, and it goes home.
     Captured {
-        /// Whose.
+        /// The team whose flag it is.
         flag: Team,
         /// The last ship to tow it.
         by: ShipId,
     },
     /// A pilot has been moved, to even the teams.
     ChangedTeam {
-        /// Theirs.
+        /// The pilot's ship.
         ship: ShipId,
-        /// Their new one.
+        /// The pilot's new team.
         team: Team,
     },
     /// Time is up and the lead is shared, so whoever takes it next wins.
@@ -69,7 +69,7 @@ pub enum Event {
 /// One pilot's part in a match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
 pub struct Fighter {
-    /// Their side, if there are teams.
+    /// The pilot's side, if there are teams.
     pub team: Option<Team>,
     /// Enemies wrecked.
     pub kills: u32,
@@ -128,7 +128,7 @@ impl Tally {
         self.fighters.get(id.index()).copied().unwrap_or_default()
     }
 
-    /// Its side, if there are teams.
+    /// The side of ship `id`, if there are teams.
     pub fn team_of(&self, id: ShipId) -> Option<Team> {
         self.fighter(id).team
     }

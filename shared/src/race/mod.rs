@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 pub use weapons::{Barrage, ShotTarget, Strike};
 
-use crate::arena::{Arena, Round};
+use crate::arena::{Arena, FlownTick};
 use crate::contact::{self, Mover};
 pub use crate::fleet::{Entrant, Fleet, Lineup};
 use crate::flight::{Input, Ship, Sky, Status};
@@ -89,9 +89,9 @@ impl Race {
     /// Works out what the ships have done to each other, since they were as `before`.
     fn fight(&mut self, before: &[Ship], inputs: &[Input]) {
         let (fleet, entrants, during) = (&*self.fleet, &*self.entrants, self.sky.tick());
-        let round = Round { before, inputs, fleet, entrants, during };
+        let tick = FlownTick { before, inputs, fleet, entrants, during };
         if let Some(arena) = &mut self.arena {
-            arena.fly_flags(&mut self.ships, &round, &self.sky);
+            arena.fly_flags(&mut self.ships, &tick, &self.sky);
         }
         let (map, ships) =
             (self.fleet.course().map(), ShipId::all().zip(before).zip(&mut self.ships));
@@ -114,7 +114,7 @@ impl Race {
         }
         self.jolted = movers.iter().filter(|mover| mover.is_jolted).map(|mover| mover.id).collect();
         if let Some(arena) = &mut self.arena {
-            arena.settle(&mut self.ships, &round);
+            arena.settle(&mut self.ships, &tick);
         }
     }
 

@@ -3,7 +3,8 @@
 use latehome::session::Profile;
 use latehome_net::join_code::JoinCode;
 use latehome_net::wire::RaceId;
-use latehome_server::hosting::{Conduct, HostCommand, RaceSpec, Server, Settings, Ticket};
+use latehome_server::hosting::{HostCommand, RaceSpec, Server, Settings, Ticket};
+use latehome_shared::contest::Conduct;
 use latehome_shared::flight::Input;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
@@ -100,7 +101,7 @@ fn each_pilots_disconnects_and_late_inputs_are_counted() {
     network.machines[0].session.steer(thrust);
     network.until(30.0, |network| network.unannounced.len() == 2);
     network.unannounced.sort_by_key(|(race, _)| *race);
-    let conduct = Vec::from_iter(network.unannounced.iter().map(|(_, pilots)| pilots[0].1));
+    let conduct = Vec::from_iter(network.unannounced.iter().map(|(_, pilots)| pilots[0]));
     assert_eq!(
         conduct,
         [

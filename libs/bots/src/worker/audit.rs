@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use latehome_formats::report::Faults;
 use latehome_net::names;
+use latehome_shared::contest::FlownRace;
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::replay::Replay;
 
 use crate::pipes::LOG_KEPT;
-use crate::{Driver, Flown, offline};
+use crate::{Driver, offline};
 
 /// More bytes than any true fault has. The longest quotes a command.
 const LONGEST_FAULT: usize = 2000;
@@ -40,7 +41,7 @@ impl<'a> Audit<'a> {
     }
 
     /// The race, if `replay` is a true flight of the one that was ordered.
-    pub(super) fn conclude(self, replay: &[u8], faults: Faults) -> Result<Flown, String> {
+    pub(super) fn conclude(self, replay: &[u8], faults: Faults) -> Result<FlownRace, String> {
         let replay = Replay::read(Arc::new(replay.to_vec()), self.start.limits)
             .map_err(|error| format!("its replay can't be read: {error}"))?;
         let Replay { inputs, end, checksums, results, .. } = replay.clone();
@@ -57,7 +58,7 @@ impl<'a> Audit<'a> {
             (name, names::printable(&why[..why.floor_char_boundary(LONGEST_FAULT)]))
         });
         let logs = self.logs.into_iter().collect();
-        Ok(Flown { replay, faults: faults.collect(), unstarted: Vec::new(), logs })
+        Ok(FlownRace { logs, ..FlownRace::new(replay, faults.collect()) })
     }
 }
 

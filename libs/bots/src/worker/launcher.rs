@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use latehome_shared::contest::FlownRace;
 use latehome_shared::race::{Fleet, ShipId};
 use process_wrap::std::ChildWrapper;
 use tracing::info;
@@ -16,7 +17,7 @@ use super::audit::Audit;
 use super::message::{self, DriverOrder, Order, Report, VERSION};
 use crate::process::{self, Streams};
 use crate::program::{POLL, excerpt};
-use crate::{BotCommand, Driver, Flown, are_stopped};
+use crate::{BotCommand, Driver, are_stopped};
 
 /// How long a launcher may take to start a worker before the log says that it is still waiting.
 const QUIET_START: Duration = Duration::from_secs(30);
@@ -112,7 +113,7 @@ impl Worker {
         fleet: &Arc<Fleet>,
         field: &[(String, Driver)],
         retries: u32,
-    ) -> Result<Flown, String> {
+    ) -> Result<FlownRace, String> {
         let audit = Audit::new(fleet, field);
         if let Some(races) = &self.races {
             let drivers = field.iter().map(|(_, driver)| driver.clone()).collect();
@@ -124,7 +125,7 @@ impl Worker {
         })
     }
 
-    fn outcome(&mut self, mut audit: Audit<'_>, retries: u32) -> Result<Flown, String> {
+    fn outcome(&mut self, mut audit: Audit<'_>, retries: u32) -> Result<FlownRace, String> {
         let (began, longest) = (Instant::now(), doubled(LONGEST_RACE, retries));
         let patience = doubled(LONGEST_SILENCE, retries);
         while began.elapsed() < longest {

@@ -8,13 +8,14 @@ use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
+use latehome_shared::contest::FlownRace;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::replay::Replay;
 
 use super::message::{self, DriverOrder, HEARTBEAT, Order, Report, VERSION};
 use crate::files::FolderCopy;
 use crate::program::POLL;
-use crate::{BotCommand, Driver, Flown, PATIENCE, are_stopped, race, stop_all};
+use crate::{BotCommand, Driver, PATIENCE, are_stopped, race, stop_all};
 
 /// A cluster that takes a node back signals its processes one by one, perhaps the bots first. So a
 /// race with a fault is held back for this long, in case the worker's own signal is on its way.
@@ -73,7 +74,8 @@ fn obey(order: Order, folders: &mut Folders, read_limits: ReadLimits) -> Result<
         Order::Race { start, drivers } => {
             let start =
                 Replay::read(Arc::new(start), read_limits).map_err(|error| error.to_string())?;
-            let Flown { replay, faults, logs, .. } = fly(start, drivers, std::mem::take(folders))?;
+            let FlownRace { replay, faults, logs, .. } =
+                fly(start, drivers, std::mem::take(folders))?;
             if !faults.is_empty() {
                 thread::sleep(SIGNAL_DELAY);
             }
@@ -86,7 +88,11 @@ fn obey(order: Order, folders: &mut Folders, read_limits: ReadLimits) -> Result<
     }
 }
 
-fn fly(start: Replay, drivers: Vec<DriverOrder>, mut folders: Folders) -> Result<Flown, String> {
+fn fly(
+    start: Replay,
+    drivers: Vec<DriverOrder>,
+    mut folders: Folders,
+) -> Result<FlownRace, String> {
     let playback = start.play().map_err(|error| error.to_string())?;
     if drivers.len() != start.entrants.len() {
         return Err("the order doesn't have a driver for each ship".to_owned());
@@ -107,7 +113,8 @@ fn fly(start: Replay, drivers: Vec<DriverOrder>, mut folders: Folders) -> Result
         };
         field.push((entrant.name, driver));
     }
-    race(playback.race().fleet(), &field, PATIENCE).map_err(|shortage| shortage.to_string())
+    let flight = race(playback.race().fleet(), &field, PATIENCE);
+    flight.map(|(flown, _)| flown).map_err(|shortage| shortage.to_string())
 }
 
 /// The files that have come for the next race, by ship.

@@ -2,9 +2,9 @@
 
 use bincode::{Decode, Encode};
 use latehome_shared::contest::Rules;
+use latehome_shared::contest::series;
 use latehome_shared::livery::Livery;
 use latehome_shared::race::ShipId;
-use latehome_shared::ranking::with_places;
 
 /// What only the host may do.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -66,9 +66,7 @@ impl LobbyView {
     pub fn standings(&self) -> Vec<(usize, &str, u32)> {
         let people = self.pilots.iter().map(|pilot| (pilot.name.as_str(), pilot.points));
         let bots = self.bots.iter().map(|(name, points)| (name.as_str(), *points));
-        let mut table: Vec<_> = people.chain(bots).collect();
-        table.sort_unstable();
-        let ranked = with_places(table, |&(_, points)| u32::MAX - points);
+        let ranked = series::by_points(people.chain(bots));
         ranked.into_iter().map(|(place, (name, points))| (place as usize, name, points)).collect()
     }
 }

@@ -23,6 +23,7 @@ use latehome_formats::report::Faults;
 use latehome_net::names;
 use latehome_net::wire::{Arrival, Briefing, Inputs, Occasion, RaceId, ToClient};
 use latehome_shared::codec;
+use latehome_shared::contest::FlownRace;
 use latehome_shared::flight::{Input, Status};
 use latehome_shared::livery::Livery;
 use latehome_shared::race::{Entrant, Fleet, Outcome, Race, ShipId};
@@ -32,7 +33,6 @@ use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::time_attack::Run;
 
 use super::bot_orders::BotReport;
-use super::change::FinishedRace;
 use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
 
 pub(super) const COUNTDOWN: u32 = 3 * TICKS_PER_SECOND;
@@ -349,10 +349,10 @@ impl LiveRace {
         self.audience.send_snapshots(clock, race, sightings, &self.buffers, outbox);
     }
 
-    pub(super) fn finish(self, outbox: &mut Outbox) -> FinishedRace {
+    pub(super) fn finish(self, outbox: &mut Outbox) -> FlownRace {
         self.bots.finish(self.recording.race(), outbox);
         let replay = Replay { liveries: self.liveries, ..self.recording.finish() };
-        FinishedRace { replay, faults: self.faults }
+        FlownRace::new(replay, self.faults)
     }
 }
 

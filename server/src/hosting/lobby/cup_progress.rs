@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use latehome_net::wire::{Award, Wins};
-use latehome_shared::contest::Rules;
+use latehome_shared::contest::{Points, Rules, Sanction, series};
 use latehome_shared::race::{Standing, winners};
-use latehome_shared::ranking::with_places;
 
 use super::awards::{self, NightTally};
 use super::members::Members;
@@ -74,13 +73,14 @@ impl CupProgress {
 
     /// Gives out a race's points.
     pub(super) fn score(&mut self, results: &[Standing], rules: &Rules, members: &mut Members) {
-        for line in results {
+        for counted in Points::Field(results.len()).count(results, |_| Some(Sanction::default())) {
+            let line = &results[counted.row];
             let mut racers = members.all.iter_mut().filter(|member| member.ship.is_some());
             let total = match racers.find(|member| member.name == line.name) {
                 Some(person) => &mut person.points,
                 None => self.points_of_bot(&line.name),
             };
-            *total = total.saturating_add(line.points(results.len()));
+            *total = total.saturating_add(counted.points);
             if rules.cup > 0 {
                 let has_won = winners(results).contains(line);
                 self.forms.entry(line.name.clone()).or_default().add(line, has_won);
@@ -104,9 +104,8 @@ impl CupProgress {
             return None;
         }
         let people = members.all.iter().map(|member| (member.name.clone(), member.points));
-        let mut scorers = Vec::from_iter(people.chain(self.bots.clone()).filter(|row| row.1 > 0));
-        scorers.sort();
-        let places = with_places(scorers, |&(_, points)| u32::MAX - points).into_iter();
+        let scorers = people.chain(self.bots.clone()).filter(|&(_, points)| points > 0);
+        let places = series::by_points(scorers).into_iter();
         let standings = Vec::from_iter(places.map(|(place, (name, points))| CupStanding {
             place,
             filler: self.bots.iter().any(|(bot, total)| (bot, *total) == (&name, points)),
@@ -114,7 +113,7 @@ impl CupProgress {
             points,
         }));
         self.awards = awards::of(&self.forms, &standings);
-        for winner in standings.iter().filter(|row| row.place == 1) {
+        for winner in series::going_on(&standings, 1, |row| row.place) {
             self.tally.add_cup(&winner.name);
         }
         Some(standings)

@@ -285,7 +285,8 @@ mod tests {
     use latehome_shared::pilot::PilotKind;
 
     use super::*;
-    use crate::hosting::{CupStanding, FinishedRace};
+    use crate::hosting::CupStanding;
+    use latehome_shared::contest::FlownRace;
 
     #[test]
     fn a_transaction_that_fails_halfway_stores_nothing_and_its_retry_saves_no_second_replay() {
@@ -293,7 +294,7 @@ mod tests {
         let mut club = Club::open(data.path()).unwrap();
         let replay = simulate(&BuiltIn::TUTORIAL.course(), &[("Al".into(), PilotKind::Ace)]);
         let changes = [
-            Change::Race(RaceId(1), Arc::new(FinishedRace { replay, faults: [].into() })),
+            Change::Race(RaceId(1), Arc::new(FlownRace::new(replay, [].into()))),
             Change::CupEnd(vec![CupStanding {
                 place: 1,
                 name: "Al".into(),

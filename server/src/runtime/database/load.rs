@@ -1,6 +1,7 @@
 //! Reading a whole record back.
 
 use latehome_shared::arena::Team;
+use latehome_shared::contest::Conduct;
 use latehome_shared::race::{Outcome, Standing};
 use latehome_shared::time::Millis;
 use rusqlite::types::Type;
@@ -8,8 +9,7 @@ use rusqlite::{Connection, Error, Result, Row};
 use serde::de::DeserializeOwned;
 
 use super::stored::{SCORINGS, StoredAction, StoredEntrant, StoredPlan};
-use crate::hosting::Conduct;
-use crate::tournament::record::{Attempt, Draw, Fixture, RaceOutcome, RaceRecord, Record};
+use crate::tournament::record::{Draw, Fixture, RaceRecord, RaceStart, Record, StoredResults};
 use crate::tournament::ruling::Ruling;
 
 /// The record as it stands at one instant, even if a server is adding to it.
@@ -46,7 +46,7 @@ pub(super) fn record(database: &mut Connection) -> Result<Option<Record>> {
         |row| {
             let race = record.races.get_mut(index(row, 0)?);
             add_result(
-                race.and_then(|race| race.outcome.as_mut()).ok_or(Error::QueryReturnedNoRows)?,
+                race.and_then(|race| race.results.as_mut()).ok_or(Error::QueryReturnedNoRows)?,
                 row,
             )
         },
@@ -85,15 +85,15 @@ fn head(row: &Row<'_>) -> Result<Record> {
 }
 
 fn race(row: &Row<'_>) -> Result<RaceRecord> {
-    let attempt = Attempt {
+    let attempt = RaceStart {
         fixture: Fixture { stage: index(row, 1)?, heat: index(row, 2)?, round: index(row, 3)? },
         seed: row.get::<_, Option<i64>>(4)?.map(|seed| seed as u64),
         live: row.get(5)?,
         pilots: json(row, 6)?,
         no_shows: json(row, 7)?,
     };
-    let outcome = match row.get(8)? {
-        Some(at) => Some(RaceOutcome {
+    let results = match row.get(8)? {
+        Some(at) => Some(StoredResults {
             at,
             map: row.get(9)?,
             stopped: row.get(10)?,
@@ -102,10 +102,10 @@ fn race(row: &Row<'_>) -> Result<RaceRecord> {
         }),
         None => None,
     };
-    Ok(RaceRecord { attempt, draw: index(row, 0)?, outcome })
+    Ok(RaceRecord { attempt, draw: index(row, 0)?, results })
 }
 
-fn add_result(race: &mut RaceOutcome, row: &Row<'_>) -> Result<()> {
+fn add_result(race: &mut StoredResults, row: &Row<'_>) -> Result<()> {
     let name: String = row.get(2)?;
     let outcome = match (Option::zip(row.get(3)?, row.get(4)?), row.get(11)?) {
         (Some((earth, ship)), _) => Outcome::Finished { earth: Millis(earth), ship: Millis(ship) },

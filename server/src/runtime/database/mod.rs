@@ -10,7 +10,7 @@ use latehome_formats::FileError;
 use rusqlite_migration::M;
 
 use super::sqlite::{RESTORE, Schema, Sqlite};
-use crate::tournament::record::{Change, Record};
+use crate::tournament::record::{Record, RecordChange};
 
 const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("schema-1.sql")),
@@ -43,7 +43,7 @@ impl Database {
         Self(Sqlite::in_memory(&SCHEMA))
     }
 
-    /// Its tournament, unless it is empty.
+    /// The tournament that the database holds, unless it is empty.
     pub(crate) fn load(&mut self) -> Result<Option<Record>, FileError> {
         match self.0.with(load::record)? {
             Some(record) if !load::is_sound(&record) => {
@@ -60,7 +60,7 @@ impl Database {
     }
 
     /// Stores all of `changes` or none, and gives the time, in UTC.
-    pub(crate) fn write(&mut self, changes: &[Change]) -> Result<String, FileError> {
+    pub(crate) fn write(&mut self, changes: &[RecordChange]) -> Result<String, FileError> {
         self.0.transact(|sql| {
             let now = "SELECT strftime('%Y-%m-%dT%H:%M:%SZ')";
             let at: String = sql.query_row(now, [], |row| row.get(0))?;

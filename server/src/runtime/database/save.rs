@@ -6,7 +6,7 @@ use rusqlite::{Connection, Result, params};
 
 use super::stored::{SCORINGS, StoredAction, StoredEntrant, StoredPlan};
 use crate::tournament::plan::Entrant;
-use crate::tournament::record::{Attempt, Change, RaceOutcome, Record};
+use crate::tournament::record::{RaceStart, Record, RecordChange, StoredResults};
 
 /// Writes a record in which nothing has happened yet.
 pub(super) fn new_record(sql: &Connection, record: &Record) -> Result<()> {
@@ -20,14 +20,14 @@ pub(super) fn new_record(sql: &Connection, record: &Record) -> Result<()> {
 }
 
 /// Writes `change`, as made at the time `at`.
-pub(super) fn change(sql: &Connection, change: &Change, at: &str) -> Result<()> {
+pub(super) fn change(sql: &Connection, change: &RecordChange, at: &str) -> Result<()> {
     let written = match change {
-        Change::Plan(plan) => {
+        RecordChange::Plan(plan) => {
             let plan = to_json(&StoredPlan::from((**plan).clone()));
             sql.execute("UPDATE tournament SET plan = ?", [plan])
         }
-        Change::Entrant { index, entrant: each } => return entrant(sql, *index, each),
-        Change::Draw { index, draw } => sql.execute(
+        RecordChange::Entrant { index, entrant: each } => return entrant(sql, *index, each),
+        RecordChange::Draw { index, draw } => sql.execute(
             "INSERT INTO draw (id, stage, ladder_round, heats) VALUES (?, ?, ?, ?)",
             params![
                 row_id(*index),
@@ -36,16 +36,16 @@ pub(super) fn change(sql: &Connection, change: &Change, at: &str) -> Result<()> 
                 to_json(&draw.heats)
             ],
         ),
-        Change::Begun { stage, draw: Some(draw) } => sql.execute(
+        RecordChange::Begun { stage, draw: Some(draw) } => sql.execute(
             "INSERT OR REPLACE INTO begun (stage, draw) VALUES (?, ?)",
             [*stage as i64, row_id(*draw)],
         ),
-        Change::Begun { stage, draw: None } => {
+        RecordChange::Begun { stage, draw: None } => {
             sql.execute("DELETE FROM begun WHERE stage = ?", [*stage as i64])
         }
-        Change::Race { number, draw, attempt } => race(sql, *number, *draw, attempt),
-        Change::Outcome { race, outcome: each } => return outcome(sql, *race, each, at),
-        Change::Ruling { action, reason } => sql.execute(
+        RecordChange::Race { number, draw, attempt } => race(sql, *number, *draw, attempt),
+        RecordChange::Results { race, results: each } => return outcome(sql, *race, each, at),
+        RecordChange::Ruling { action, reason } => sql.execute(
             "INSERT INTO ruling (at, reason, action) VALUES (?, ?, ?)",
             params![at, reason, to_json(&StoredAction::from(action.clone()))],
         ),
@@ -64,8 +64,8 @@ fn entrant(sql: &Connection, index: usize, entrant: &Entrant) -> Result<()> {
     sql.execute(insert, params![row_id(index), stored, entrant.is_listed]).map(drop)
 }
 
-fn race(sql: &Connection, number: u32, draw: usize, attempt: &Attempt) -> Result<usize> {
-    let Attempt { fixture, seed, live, pilots, no_shows } = attempt;
+fn race(sql: &Connection, number: u32, draw: usize, attempt: &RaceStart) -> Result<usize> {
+    let RaceStart { fixture, seed, live, pilots, no_shows } = attempt;
     let (heat, round) = (fixture.heat as i64, fixture.round as i64);
     let seed = seed.map(|seed| seed as i64);
     sql.execute(
@@ -75,7 +75,7 @@ fn race(sql: &Connection, number: u32, draw: usize, attempt: &Attempt) -> Result
     )
 }
 
-fn outcome(sql: &Connection, race: u32, outcome: &RaceOutcome, at: &str) -> Result<()> {
+fn outcome(sql: &Connection, race: u32, outcome: &StoredResults, at: &str) -> Result<()> {
     sql.execute(
         "INSERT INTO outcome (race, at, map, stopped, overtime) VALUES (?, ?, ?, ?, ?)",
         params![race, at, outcome.map, outcome.stopped, outcome.overtime],

@@ -1,7 +1,7 @@
 //! What the database's JSON columns hold. These types are the stored format, so the live ones are
 //! free to change.
 //!
-//! A name here never changes. A new field has a default that means what its absence used to, and a
+//! A name here never changes. A new field has a default that means what its absence means in stored files, and a
 //! new variant comes with a migration, so that an older program refuses the file by its version.
 
 use std::collections::BTreeMap;
@@ -154,7 +154,7 @@ impl From<StoredPlan> for Plan {
 }
 
 impl From<Entrant> for StoredEntrant {
-    /// Whether they are listed has a column of its own.
+    /// Whether an entrant is listed has a column of its own.
     fn from(Entrant { name, driver, notes, is_listed: _, submission, updates }: Entrant) -> Self {
         let driver = match driver {
             None => StoredDriver::Person,
@@ -166,7 +166,7 @@ impl From<Entrant> for StoredEntrant {
 }
 
 impl StoredEntrant {
-    /// It fails if a bot's command can't be split into words.
+    /// The entrant, unless their bot's command can't be split into words.
     pub(super) fn into_entrant(self, is_listed: bool) -> Result<Entrant, &'static str> {
         let driver = match self.driver {
             StoredDriver::Person => None,

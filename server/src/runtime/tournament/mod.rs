@@ -21,8 +21,8 @@ mod tests;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
-use latehome_bots::Flown;
 use latehome_net::Timestamp;
+use latehome_shared::contest::FlownRace;
 use latehome_terminal::Failure;
 use tracing::warn;
 
@@ -61,7 +61,7 @@ pub struct TournamentServer {
 /// What other threads send the director's.
 enum Input {
     Live(Notice),
-    Offline(JobId, Box<Result<Flown, String>>),
+    Offline(JobId, Box<Result<FlownRace, String>>),
     Admin(Request, Sender<Reply>),
     Bots(Result<Vec<BotFolder>, String>),
     /// How many the file now gives its ladder.
@@ -111,7 +111,7 @@ impl TournamentServer {
             Input::Offline(id, flown) => self.director.handle_offline(Timestamp::now(), id, *flown),
             Input::Bots(folders) => self.director.handle_bots(Timestamp::now(), folders),
             Input::Rounds(rounds) => self.director.handle_rounds(rounds),
-            Input::Live(Notice::Flown(race)) => self.director.handle_flown(*race),
+            Input::Live(Notice::Flown(id, race)) => self.director.handle_flown(id, *race),
             Input::Live(Notice::Event(event)) => self.director.handle_event(event),
             Input::Live(Notice::Warning(words)) => warn!("{words}"),
             // Only a lobby sends this.
@@ -148,7 +148,7 @@ impl TournamentServer {
                         caller.send(reply).ok();
                     }
                 }
-                DirectorOutput::Report(report) => self.publisher.report(report),
+                DirectorOutput::News(report) => self.publisher.report(report),
             }
         }
     }
@@ -170,6 +170,11 @@ impl TournamentServer {
         }
         drop(self.service.take());
         drop(self.offline);
+        if let Some(race) = self.director.unstored_race() {
+            let lost =
+                format!("race {race} was flown, but couldn't be stored: it will be flown again");
+            return Err(Failure::Failed(lost));
+        }
         if is_stranded {
             return Err(Failure::BadInput("a ladder needs two bots that can fly".to_owned()));
         }

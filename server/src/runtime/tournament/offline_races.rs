@@ -7,7 +7,8 @@ use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use latehome_bots::{Flown, Launcher, Worker, are_stopped};
+use latehome_bots::{Launcher, Worker, are_stopped};
+use latehome_shared::contest::FlownRace;
 use tracing::warn;
 
 use super::Input;
@@ -80,7 +81,9 @@ impl Lane {
     fn fly_here(&self) {
         while let Some(taken) = self.queue.take(Duration::MAX) {
             let OfflineJob { id, fleet, bots } = &taken.job;
-            let race = || latehome_bots::race(fleet, bots, latehome_bots::PATIENCE);
+            let race = || {
+                latehome_bots::race(fleet, bots, latehome_bots::PATIENCE).map(|(flown, _)| flown)
+            };
             self.answer(*id, despite_bugs(|| race().map_err(|shortage| shortage.to_string())));
             self.queue.finish(taken);
         }
@@ -125,7 +128,7 @@ impl Lane {
         Ok(())
     }
 
-    fn answer(&self, id: JobId, flown: Result<Flown, String>) {
+    fn answer(&self, id: JobId, flown: Result<FlownRace, String>) {
         self.inbox.send(Input::Offline(id, Box::new(flown))).ok();
     }
 }
@@ -136,7 +139,7 @@ fn warn_unless_stopped(words: &str) {
     }
 }
 
-fn despite_bugs(fly: impl FnOnce() -> Result<Flown, String>) -> Result<Flown, String> {
+fn despite_bugs(fly: impl FnOnce() -> Result<FlownRace, String>) -> Result<FlownRace, String> {
     panic::catch_unwind(AssertUnwindSafe(fly))
         .unwrap_or_else(|_| Err("a bug in the server stopped a race".to_owned()))
 }

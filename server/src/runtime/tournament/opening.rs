@@ -26,7 +26,7 @@ use crate::answer::Refusal;
 use crate::hosting::Ticket;
 use crate::runtime::{Identity, Service, StartError, admin_socket};
 use crate::tournament::amendment::{Amendment, Difference};
-use crate::tournament::bracket::Field;
+use crate::tournament::bracket::EntrantField;
 use crate::tournament::director::{Director, Setup};
 use crate::tournament::folder::Folder;
 use crate::tournament::intake::{BrokenFolder, Intake};
@@ -92,7 +92,8 @@ impl TournamentServer {
         let mut folders = file.bot_folders(&folder);
         let broken = folders.as_mut().map(|it| take_in_bots(it, &mut storage, &mut record));
         let broken = broken.transpose()?.unwrap_or_default();
-        let (tickets, (sender, inbox)) = (Field::of(&record).tickets(&record), mpsc::channel());
+        let (tickets, (sender, inbox)) =
+            (EntrantField::of(&record).tickets(&record), mpsc::channel());
         let mut service = (!options.rehearse)
             .then(|| start_service(&folder, &record, tickets, options, sender.clone()))
             .transpose()?;
@@ -202,7 +203,7 @@ fn resume(
     let mut storage = taken.open().map_err(unwritable)?;
     let changes = amendment.into_changes(&record);
     storage.change(&mut record, changes).map_err(unwritable)?;
-    let flown = record.races.iter().filter(|race| race.outcome.is_some()).count();
+    let flown = record.races.iter().filter(|race| race.results.is_some()).count();
     info!("Going on with {}, after {}", record.plan.name, counted(flown, "race"));
     Ok((storage, record))
 }

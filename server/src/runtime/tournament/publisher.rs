@@ -12,8 +12,8 @@ use tracing::{error, info, warn};
 
 use super::TournamentOptions;
 use crate::runtime::{Service, address_to_share};
-use crate::tournament::bracket::Field;
-use crate::tournament::director::{Director, Report};
+use crate::tournament::bracket::EntrantField;
+use crate::tournament::director::{Director, OrganiserNews};
 use crate::tournament::export;
 use crate::tournament::folder::Folder;
 use crate::tournament::live_status::LiveStatus;
@@ -120,7 +120,7 @@ impl Publisher {
 
     pub(super) fn write_slips(&self, record: &Record) {
         let Some(directions) = &self.directions else { return };
-        let tickets = Field::of(record).active_tickets(record);
+        let tickets = EntrantField::of(record).active_tickets(record);
         let page = slips::page(&record.plan.name, &tickets, directions);
         if let Err(error) = disk::replace_secret(&self.folder.slips(), page.as_bytes()) {
             warn!("the slips aren't up to date, but `admin entrants` gives the codes. {error}");
@@ -140,28 +140,28 @@ impl Publisher {
         }
     }
 
-    pub(super) fn report(&self, report: Report) {
+    pub(super) fn report(&self, report: OrganiserNews) {
         match report {
-            Report::Note(words) => info!("{words}"),
-            Report::Warning(words) => warn!("{words}"),
-            Report::Held(why) => info!(
+            OrganiserNews::Note(words) => info!("{words}"),
+            OrganiserNews::Warning(words) => warn!("{words}"),
+            OrganiserNews::Held(why) => info!(
                 "On hold: {why}. To go ahead:\n  latehome-server admin --data {} start",
                 self.folder.path().display()
             ),
-            Report::Stuck(why) => error!(
+            OrganiserNews::Stuck(why) => error!(
                 "the tournament is on hold, and goes on by itself once this is mended. Nothing \
                  announced is lost. {why}"
             ),
-            Report::Results { race, .. } if self.json => publish(to_json(&race)),
-            Report::Results { race, table } => {
+            OrganiserNews::Results { race, .. } if self.json => publish(to_json(&race)),
+            OrganiserNews::Results { race, table } => {
                 let no_shows = race.no_shows.iter().map(|name| format!("No-show: {name}\n"));
                 let no_shows = String::from_iter(no_shows);
                 publish(format!("Race {}: {}\n{table}{no_shows}", race.race, race.title));
             }
-            Report::Finished { standings, .. } if self.json => {
+            OrganiserNews::Finished { standings, .. } if self.json => {
                 publish(json!({ "event": "finished", "standings": standings }));
             }
-            Report::Finished { headline, standings } => {
+            OrganiserNews::Finished { headline, standings } => {
                 publish(format!("{headline}\n{}", export::standings(&standings)));
             }
         }

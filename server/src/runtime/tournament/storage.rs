@@ -9,9 +9,9 @@ use tracing::warn;
 
 use crate::runtime::database::{self, Database};
 use crate::runtime::folder_lock::{self, FolderLock};
-use crate::tournament::director::{RaceFiles, Transaction};
+use crate::tournament::director::Transaction;
 use crate::tournament::folder::Folder;
-use crate::tournament::record::{Change, Record};
+use crate::tournament::record::{Record, RecordChange};
 
 /// A folder that has been taken and read. Nothing in it has been changed yet.
 pub(super) struct TakenFolder {
@@ -76,7 +76,7 @@ impl Storage {
     pub(super) fn change(
         &mut self,
         record: &mut Record,
-        changes: Vec<Change>,
+        changes: Vec<RecordChange>,
     ) -> Result<(), FileError> {
         if !changes.is_empty() {
             let at = self.database.write(&changes)?;
@@ -87,12 +87,12 @@ impl Storage {
 
     /// Carries `transaction` out, and gives the time, in UTC.
     pub(super) fn store(&mut self, transaction: &Transaction) -> Result<String, FileError> {
-        if let Some((race, files)) = &transaction.files {
-            let (RaceFiles { replay, logs }, path) = (&**files, self.folder.replay(*race));
-            for (ship, log) in logs {
+        if let Some((number, race)) = &transaction.race {
+            let path = self.folder.replay(*number);
+            for (ship, log) in &race.logs {
                 keep_log(&latehome_bots::log_beside(&path, *ship), log)?;
             }
-            keep_replay(&path, &replay.to_bytes())?;
+            keep_replay(&path, &race.replay.to_bytes())?;
         }
         self.database.write(&transaction.changes)
     }

@@ -2,29 +2,31 @@
 //!
 //! Ratings follow from the races that count, round by round. The heats of one round have no bot in
 //! common, so their order doesn't matter, and a race of the latest round can be taken in by itself.
-//! That keeps the cost of a race level however long the record grows. Only a ruling on results or entrants, or the rerun of
-//! an earlier round's race, has the ratings worked out afresh.
+//! That keeps the cost of a race level however long the record grows. Only a ruling on results or
+//! entrants, or the rerun of an earlier round's race, has the ratings worked out afresh.
 
 use std::collections::BTreeMap;
 
+use latehome_shared::contest::{CountedResult, Points, series};
+
 use super::matching::{self, Candidate};
-use super::rating::{self, RatedSide, Rating};
-use super::sanctions::{CountedResult, Sanctions};
-use super::{Field, SeatId, SeatStatus};
+use super::rating::{self, RatedSide, Rating, RatingStep};
+use super::sanctions::Sanctions;
+use super::{EntrantField, SeatId, SeatStatus};
 use crate::tournament::record::{Draw, Fixture, RaceRecord, Record};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ladder {
-    /// By seat.
+    /// How each bot stands, by seat.
     pub(crate) rungs: Vec<Rung>,
     /// For each round that has been drawn, the index of its draw in the record.
     pub(crate) draws: Vec<usize>,
     /// The heats that have no race that counts, with their seats in the order drawn.
-    unflown: BTreeMap<Heat, Vec<SeatId>>,
+    unflown: BTreeMap<LadderHeat, Vec<SeatId>>,
     /// How many of each heat's races are void.
-    reruns: BTreeMap<Heat, usize>,
+    reruns: BTreeMap<LadderHeat, usize>,
     /// The results of the races that count, by their numbers.
-    results: BTreeMap<u32, Vec<CountedResult>>,
+    results: BTreeMap<u32, Vec<(CountedResult, Option<RatingStep>)>>,
     sanctions: Sanctions,
 }
 
@@ -38,19 +40,19 @@ pub(crate) struct Rung {
 
 /// Earlier rounds sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Heat {
+struct LadderHeat {
     round: usize,
     number: usize,
 }
 
-impl From<Fixture> for Heat {
+impl From<Fixture> for LadderHeat {
     fn from(Fixture { round, heat, .. }: Fixture) -> Self {
         Self { round, number: heat }
     }
 }
 
 impl Ladder {
-    pub(super) fn of(record: &Record, field: &Field, sanctions: Sanctions) -> Self {
+    pub(super) fn of(record: &Record, field: &EntrantField, sanctions: Sanctions) -> Self {
         let (rungs, draws, unflown, reruns, results) = Default::default();
         let mut ladder = Self { rungs, draws, unflown, reruns, results, sanctions };
         ladder.add_seats(field);
@@ -71,12 +73,12 @@ impl Ladder {
     }
 
     /// Gives a rung to each seat that is new to `field`.
-    pub(super) fn add_seats(&mut self, field: &Field) {
+    pub(super) fn add_seats(&mut self, field: &EntrantField) {
         self.rungs.resize(field.seats.len(), Rung::default());
     }
 
     /// Takes in the next round, whose draw has this index in the record.
-    pub(super) fn begin_round(&mut self, record: &Record, field: &Field, draw: usize) {
+    pub(super) fn begin_round(&mut self, record: &Record, field: &EntrantField, draw: usize) {
         let round = self.draws.len();
         self.draws.push(draw);
         for (seat, rung) in self.rungs.iter_mut().enumerate() {
@@ -86,53 +88,60 @@ impl Ladder {
         }
         for (number, names) in record.draws[draw].heats.iter().enumerate() {
             let seats = names.iter().filter_map(|name| field.seat_of(name));
-            self.unflown.insert(Heat { round, number }, seats.collect());
+            self.unflown.insert(LadderHeat { round, number }, seats.collect());
         }
     }
 
     /// Takes in race `number`, which is of the latest round. Only a heat's first race counts.
-    pub(super) fn count(&mut self, record: &Record, field: &Field, number: u32) {
-        let Some(RaceRecord { attempt, outcome: Some(outcome), .. }) = record.race(number) else {
+    pub(super) fn count(&mut self, record: &Record, field: &EntrantField, number: u32) {
+        let Some(RaceRecord { attempt, results: Some(stored), .. }) = record.race(number) else {
             return;
         };
         let Some(drawn) = self.unflown.remove(&attempt.fixture.into()) else { return };
-        let mut results = self.sanctions.count(number, outcome, field);
-        let rows = BTreeMap::from_iter(results.iter().enumerate().map(|(row, it)| (it.seat, row)));
-        let placed = drawn.iter().filter_map(|seat| rows.get(seat).copied());
-        let placed = Vec::from_iter(placed.filter(|&row| results[row].place.is_some()));
-        let before = Vec::from_iter(results.iter().map(|result| self.rungs[result.seat].rating));
-        let (left, stayed): (Vec<usize>, _) = placed.iter().partition(|&&row| {
-            results[row].outcome.has_left() && results[row].outcome.team().is_some()
-        });
-        self.rate(&results, &sides(&results, stayed.clone()));
+        let results = self.sanctions.count(number, stored, field, Points::Places(&[]));
+        let placed =
+            drawn.into_iter().filter(|seat| results.get(seat).is_some_and(|it| it.place.is_some()));
+        let placed = Vec::from_iter(placed);
+        let before =
+            BTreeMap::from_iter(placed.iter().map(|&seat| (seat, self.rungs[seat].rating)));
+
+        let team = |seat: &SeatId| results[seat].outcome.team();
+        let (left, mut stayed): (Vec<_>, Vec<_>) = placed
+            .into_iter()
+            .partition(|seat| team(seat).is_some() && results[seat].outcome.has_left());
+        stayed.sort_by_key(team);
+        let sides = stayed.chunk_by(|a, b| team(a).is_some() && team(a) == team(b));
+        self.rate(&results, &Vec::from_iter(sides));
         // A team's rating is the sum of its bots', so one bot would lose nothing by losing to a team.
         // A bot that left its team loses to each bot that stayed instead.
         for &loser in &left {
-            stayed.iter().for_each(|&winner| self.rate(&results, &[vec![winner], vec![loser]]));
+            stayed.iter().for_each(|&winner| self.rate(&results, &[&[winner], &[loser]]));
         }
-        for row in placed {
-            let (rung, result) = (&mut self.rungs[results[row].seat], &mut results[row]);
-            result.gain = rung.rating.rating - before[row].rating;
-            (result.rating, rung.races) = (Some(rung.rating), rung.races + 1);
-        }
-        self.results.insert(number, results);
+
+        let results = results.into_iter().map(|(seat, result)| {
+            let Rung { rating: after, races } = &mut self.rungs[seat];
+            let gain = before.get(&seat).map(|before| after.rating - before.rating);
+            *races += usize::from(gain.is_some());
+            (result, gain.map(|gain| RatingStep { after: *after, gain }))
+        });
+        self.results.insert(number, results.collect());
     }
 
-    /// Moves the ratings by how `sides` did against one another. Each is a list of rows of `results`.
-    fn rate(&mut self, results: &[CountedResult], sides: &[Vec<usize>]) {
-        let mut rated = Vec::from_iter(sides.iter().map(|rows| RatedSide {
-            place: results[rows[0]].place.unwrap_or_default(),
-            members: rows.iter().map(|&row| self.rungs[results[row].seat].rating).collect(),
+    /// Moves the ratings by how `sides`, each of which is some seats, did against one another.
+    fn rate(&mut self, results: &BTreeMap<SeatId, CountedResult>, sides: &[&[SeatId]]) {
+        let mut rated = Vec::from_iter(sides.iter().map(|seats| RatedSide {
+            place: results[&seats[0]].place.unwrap_or_default(),
+            members: seats.iter().map(|&seat| self.rungs[seat].rating).collect(),
         }));
         rating::rate(&mut rated);
         let ratings = rated.into_iter().flat_map(|side| side.members);
-        for (&row, rating) in sides.iter().flatten().zip(ratings) {
-            self.rungs[results[row].seat].rating = rating;
+        for (seat, rating) in sides.concat().into_iter().zip(ratings) {
+            self.rungs[seat].rating = rating;
         }
     }
 
     /// The races that have no results yet, earliest first. A heat that everyone has left has none.
-    pub(super) fn pending(&self, field: &Field) -> impl Iterator<Item = Fixture> {
+    pub(super) fn pending(&self, field: &EntrantField) -> impl Iterator<Item = Fixture> {
         let heats = self.unflown.iter();
         heats
             .filter(|(_, seats)| seats.iter().any(|&seat| field.is_active(seat)))
@@ -154,12 +163,12 @@ impl Ladder {
     }
 
     /// The results of race `number`, if it is one of the ladder's that count.
-    pub(super) fn results(&self, number: u32) -> Option<&[CountedResult]> {
+    pub(super) fn results(&self, number: u32) -> Option<&[(CountedResult, Option<RatingStep>)]> {
         self.results.get(&number).map(Vec::as_slice)
     }
 
     /// The next round, unless there are too few bots for a race.
-    pub(crate) fn next_draw(&self, record: &Record, field: &Field) -> Option<Draw> {
+    pub(crate) fn next_draw(&self, record: &Record, field: &EntrantField) -> Option<Draw> {
         let (round, plan) = (self.draws.len(), &record.plan);
         let active = (0..field.seats.len()).filter(|&seat| field.is_active(seat));
         let bots = Vec::from_iter(active.map(|seat| {
@@ -172,14 +181,18 @@ impl Ladder {
     }
 
     /// Those who go on as things stand, best first.
-    pub(super) fn qualify(&self, record: &Record, field: &Field) -> Vec<SeatId> {
+    pub(super) fn qualify(&self, record: &Record, field: &EntrantField) -> Vec<SeatId> {
         let is_eligible = |&seat: &SeatId| field.is_active(seat) && self.rungs[seat].races > 0;
         let advance = record.plan.stages[0].advance.unwrap_or(0);
-        self.ranking(field).into_iter().filter(is_eligible).take(advance).collect()
+        let ranked = self.ranking(field).into_iter().filter(is_eligible).enumerate();
+        series::going_on(ranked, advance, |&(rank, _)| rank)
+            .into_iter()
+            .map(|(_, seat)| seat)
+            .collect()
     }
 
     /// Every seat, best first. Those who have no result come after those who have.
-    pub(super) fn ranking(&self, field: &Field) -> Vec<SeatId> {
+    pub(super) fn ranking(&self, field: &EntrantField) -> Vec<SeatId> {
         let class = |seat: SeatId| {
             (field.seats[seat].status == SeatStatus::Disqualified, self.rungs[seat].races == 0)
         };
@@ -193,11 +206,4 @@ impl Ladder {
         });
         seats
     }
-}
-
-/// Sorts `rows` of `results` into the sides that they flew for.
-fn sides(results: &[CountedResult], mut rows: Vec<usize>) -> Vec<Vec<usize>> {
-    let team = |row: &usize| results[*row].outcome.team();
-    rows.sort_by_key(team);
-    rows.chunk_by(|a, b| team(a).is_some() && team(a) == team(b)).map(<[_]>::to_vec).collect()
 }

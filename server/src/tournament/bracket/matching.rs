@@ -10,7 +10,7 @@ const SPREAD: f64 = 3.0;
 pub(super) struct Candidate<'a> {
     pub(super) name: &'a str,
     pub(super) rating: Rating,
-    /// Its random number for this round.
+    /// The bot's random number for this round.
     pub(super) lot: u64,
 }
 

@@ -13,23 +13,26 @@ mod matching;
 mod rating;
 mod sanctions;
 mod scoring;
+mod standings;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-pub(crate) use super::field::{Field, SeatId, SeatStatus};
+use latehome_shared::contest::{CountedResult, series};
+
+pub(crate) use super::field::{EntrantField, SeatId, SeatStatus};
 use super::plan::StageKind;
 use super::record::{Draw, Fixture, RaceRecord, Record, Scoring};
 pub(crate) use ladder::{Ladder, Rung};
-pub(crate) use rating::Rating;
-pub(crate) use sanctions::CountedResult;
+pub(crate) use rating::{Rating, RatingStep};
 use sanctions::Sanctions;
-pub(crate) use scoring::{HeatLine, TieBreak};
+pub(crate) use scoring::HeatLine;
+pub(crate) use standings::OverallPlace;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bracket {
-    pub(crate) field: Field,
+    pub(crate) field: EntrantField,
     /// The first stage, if it is a ladder.
     pub(crate) ladder: Option<Ladder>,
     /// The stages reached so far. Only the last can have races left.
@@ -54,8 +57,6 @@ pub(crate) struct HeatState {
     pub(crate) lines: Vec<HeatLine>,
     /// For each round, the number of the race that counts, once it has results.
     pub(crate) races: Vec<Option<u32>>,
-    /// Those races' results.
-    pub(crate) results: Vec<Vec<CountedResult>>,
 }
 
 /// The races of one stage that aren't void, each with its number.
@@ -75,23 +76,9 @@ pub(crate) enum Growth {
     Other,
 }
 
-/// A seat's line in the overall standings.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Reached {
-    pub(crate) seat: SeatId,
-    /// The furthest stage that it was in, if it was in any.
-    pub(crate) stage: Option<usize>,
-    /// In that stage.
-    pub(crate) points: u32,
-    /// Whether it has a result that counts in that stage.
-    pub(crate) has_result: bool,
-    /// Why it is ahead of the next line, if that has the same stage and points.
-    pub(crate) tie_break: Option<TieBreak>,
-}
-
 impl Bracket {
     pub(crate) fn of(record: &Record) -> Self {
-        let (field, void) = (Field::of(record), record.void());
+        let (field, void) = (EntrantField::of(record), record.void());
         let sanctions = Sanctions::of(record, &field);
         let mut races = vec![StageRaces::new(); record.plan.stages.len()];
         for (number, race) in (1..).zip(&record.races).filter(|(number, _)| !void.contains(number))
@@ -99,7 +86,7 @@ impl Bracket {
             races[race.attempt.fixture.stage].push((number, race));
         }
         let fixed_draws = Vec::from_iter(races.iter().enumerate().map(|(stage, races)| {
-            let flown = races.iter().find(|(_, race)| race.outcome.is_some());
+            let flown = races.iter().find(|(_, race)| race.results.is_some());
             flown.map(|(_, race)| race.draw).or(record.begun.get(&stage).copied())
         }));
         let furthest = fixed_draws.iter().rposition(Option::is_some).unwrap_or(0);
@@ -136,7 +123,7 @@ impl Bracket {
                 if record.scoring >= Scoring::V2 {
                     qualified.sort_unstable();
                 }
-                stage.add_late_entries(&qualified, &races);
+                stage.add_late_entries(&qualified, &races, &bracket.field);
             }
             scoring::score(&mut stage, record, &bracket.field, &sanctions, &seeded);
             seeded = stage.ranking().map(|line| line.seat).collect();
@@ -161,7 +148,7 @@ impl Bracket {
             }
             Growth::Round => ladder.begin_round(record, &self.field, record.draws.len() - 1),
             Growth::Entrants => {
-                self.field = Field::of(record);
+                self.field = EntrantField::of(record);
                 ladder.add_seats(&self.field);
             }
             Growth::Harmless => {}
@@ -175,13 +162,20 @@ impl Bracket {
         self.ladder.as_ref().filter(|_| self.stages.len() == 1)
     }
 
-    /// The results of race `number`, which was flown for `fixture`, if it counts.
-    pub(crate) fn results(&self, number: u32, fixture: Fixture) -> Option<&[CountedResult]> {
+    /// What counts of race `number`, which was flown for `fixture`, unless the race doesn't count. A
+    /// result on a ladder comes with what it did to its bot's rating.
+    pub(crate) fn results(
+        &self,
+        number: u32,
+        fixture: Fixture,
+    ) -> Option<Vec<(CountedResult, Option<RatingStep>)>> {
         if let Some(ladder) = self.ladder.as_ref().filter(|_| fixture.stage == 0) {
-            return ladder.results(number);
+            return ladder.results(number).map(<[_]>::to_vec);
         }
         let heat = self.stages.get(fixture.stage)?.heats.get(fixture.heat)?;
-        heat.races.contains(&Some(number)).then(|| &heat.results[fixture.round][..])
+        let results =
+            heat.lines.iter().filter_map(|line| Some((line.total.results[fixture.round]?, None)));
+        heat.races.contains(&Some(number)).then(|| results.collect())
     }
 
     /// The draw that `stage` would have if it began now, with `qualified` best first.
@@ -197,9 +191,9 @@ impl Bracket {
     /// entrant who has been called to one of its `races`.
     fn fill_heats(&self, record: &Record, draw: &Draw, races: &StageRaces<'_>) -> Vec<HeatState> {
         let rounds = record.plan.stages[draw.stage].races;
-        let empty = HeatState { lines: Vec::new(), races: vec![None; rounds], results: Vec::new() };
+        let empty = HeatState { lines: Vec::new(), races: vec![None; rounds] };
         let mut heats = vec![empty; draw.heats.len()];
-        for (number, race) in races.iter().filter(|(_, race)| race.outcome.is_some()) {
+        for (number, race) in races.iter().filter(|(_, race)| race.results.is_some()) {
             let Fixture { heat, round, .. } = race.attempt.fixture;
             heats[heat].races[round].get_or_insert(*number);
         }
@@ -209,12 +203,16 @@ impl Bracket {
         let mut placed = BTreeSet::new();
         for (heat, names) in draw.heats.iter().enumerate().chain(called) {
             let seats = names.iter().filter_map(|name| self.field.seat_of(name));
-            heats[heat].lines.extend(seats.filter(|&seat| placed.insert(seat)).map(HeatLine::new));
+            heats[heat].lines.extend(
+                seats
+                    .filter(|&seat| placed.insert(seat))
+                    .map(|seat| HeatLine::new(seat, &self.field)),
+            );
         }
         heats
     }
 
-    /// Those who advanced are those who are in the next stage, whatever has been ruled since.
+    /// Adds the next stage. Its entrants are marked as having advanced, whatever has been ruled since.
     fn push(&mut self, stage: StageState) {
         let seats = BTreeSet::from_iter(stage.ranking().map(|line| line.seat));
         let before = self.stages.last_mut().into_iter().flat_map(|last| &mut last.heats);
@@ -270,52 +268,6 @@ impl Bracket {
         });
         seats
     }
-
-    /// Whoever leads the standings, if they have a result to show for it.
-    pub(crate) fn leader(&self) -> Option<Reached> {
-        self.standings().into_iter().next().filter(|leader| leader.has_result)
-    }
-
-    /// Every seat, best first.
-    pub(crate) fn standings(&self) -> Vec<Reached> {
-        let mut reached = BTreeMap::new();
-        let lines = self
-            .stages
-            .iter()
-            .enumerate()
-            .rev()
-            .flat_map(|(stage, state)| state.ranking().map(move |line| (stage, line)));
-        for (rank, (stage, line)) in lines.enumerate() {
-            reached.entry(line.seat).or_insert((rank, (stage, line)));
-        }
-        let mut seats = Vec::from_iter(0..self.field.seats.len());
-        match &self.ladder {
-            Some(ladder) => seats = ladder.ranking(&self.field),
-            None => seats.sort_by_key(|&seat| self.field.seats[seat].lot),
-        }
-        seats.sort_by_cached_key(|id| {
-            let (seat, rank) = (&self.field.seats[*id], reached.get(id).map(|(rank, _)| *rank));
-            (seat.status == SeatStatus::Disqualified, rank.unwrap_or(usize::MAX))
-        });
-        let furthest = |row: usize| reached.get(seats.get(row)?).map(|(_, furthest)| *furthest);
-        let table = seats.iter().enumerate().map(|(row, &seat)| {
-            let (stage, line) = furthest(row).unzip();
-            let next = furthest(row + 1).filter(|(next_stage, _)| Some(*next_stage) == stage);
-            let tie_break =
-                line.zip(next).and_then(|(line, (_, next))| line.tie_break_in_stage(next));
-            let stage = stage.or(self.ladder.as_ref().map(|_| 0));
-            let is_rated = || self.ladder.as_ref().is_some_and(|it| it.rungs[seat].races > 0);
-            let has_result = line.map_or_else(is_rated, HeatLine::has_result);
-            Reached {
-                seat,
-                stage,
-                points: line.map_or(0, |line| line.points),
-                has_result,
-                tie_break,
-            }
-        });
-        table.collect()
-    }
 }
 
 impl StageState {
@@ -337,7 +289,12 @@ impl StageState {
 
     /// Puts each of `active` who is in no heat into the smallest one with a race to come. A heat whose
     /// last race has been started is a last resort, for when that race was interrupted.
-    fn add_late_entries(&mut self, active: &[SeatId], races: &StageRaces<'_>) {
+    fn add_late_entries(
+        &mut self,
+        active: &[SeatId],
+        races: &StageRaces<'_>,
+        field: &EntrantField,
+    ) {
         let placed = self.heats.iter().flat_map(|heat| &heat.lines).map(|line| line.seat);
         let placed = BTreeSet::from_iter(placed);
         for &seat in active.iter().filter(|seat| !placed.contains(seat)) {
@@ -350,21 +307,28 @@ impl StageState {
                     (rounds.all(|round| started.contains(&(*index, round))), heat.lines.len())
                 });
             if let Some((_, heat)) = best {
-                heat.lines.push(HeatLine::new(seat));
+                heat.lines.push(HeatLine::new(seat, field));
             }
         }
     }
 
     /// Marks those who go on as things stand, and gives them best first. Someone who has left, or who
     /// never flew, makes way for the next.
-    fn qualify(&mut self, record: &Record, field: &Field) -> Vec<SeatId> {
+    fn qualify(&mut self, record: &Record, field: &EntrantField) -> Vec<SeatId> {
         let rules = &record.plan.stages[self.draw.stage];
-        let mut room = vec![rules.advance.unwrap_or(0); self.heats.len()];
-        for &(heat, line) in &self.order {
-            let room = &mut room[if rules.kind == StageKind::Heats { heat } else { 0 }];
-            let line = &mut self.heats[heat].lines[line];
-            line.advances = *room > 0 && field.is_active(line.seat) && line.has_result();
-            *room -= usize::from(line.advances);
+        let mut contenders = vec![Vec::new(); self.heats.len()];
+        for (rank, &(heat, row)) in self.order.iter().enumerate() {
+            let line = &self.heats[heat].lines[row];
+            if field.is_active(line.seat) && line.total.has_result() {
+                contenders[if rules.kind == StageKind::Heats { heat } else { 0 }].push(rank);
+            }
+        }
+        let room = rules.advance.unwrap_or(0);
+        for rank in
+            contenders.into_iter().flat_map(|group| series::going_on(group, room, |&rank| rank))
+        {
+            let (heat, row) = self.order[rank];
+            self.heats[heat].lines[row].advances = true;
         }
         self.ranking().filter(|line| line.advances).map(|line| line.seat).collect()
     }

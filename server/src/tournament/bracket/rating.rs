@@ -17,6 +17,13 @@ pub(crate) struct Rating {
     pub(crate) uncertainty: f64,
 }
 
+/// What one race did to a bot's rating.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RatingStep {
+    pub(crate) after: Rating,
+    pub(crate) gain: f64,
+}
+
 /// A bot, or a team of them, and where it came in a race.
 pub(super) struct RatedSide {
     pub(super) place: u32,
@@ -24,7 +31,7 @@ pub(super) struct RatedSide {
 }
 
 impl Default for Rating {
-    /// That of a bot that has never raced.
+    /// The rating of a bot that has never raced.
     fn default() -> Self {
         Self::from(WengLinRating::new())
     }
@@ -75,7 +82,7 @@ mod tests {
         sides
     }
 
-    /// By hand from the paper's Algorithm 1: c² = 2 (25/3)² + 2 (25/6)², and the step is σ² / 2c.
+    /// Worked out from the paper's Algorithm 1: c² = 2 (25/3)² + 2 (25/6)², and the step is σ² / 2c.
     #[test]
     fn a_first_duel_moves_each_rating_as_the_method_says() {
         let [winner, loser] = [0, 1].map(|side| newcomers(2)[side].members[0]);

@@ -1,11 +1,12 @@
 use latehome_shared::arena::Team;
+use latehome_shared::contest::series::TieBreak;
 use latehome_shared::race::{Mode, Outcome, Standing};
 use latehome_shared::random::Random;
 use latehome_shared::time::Millis;
 
 use super::*;
 use crate::tournament::plan::{Entrant, Plan, StagePlan};
-use crate::tournament::record::{Attempt, RaceOutcome};
+use crate::tournament::record::{RaceStart, StoredResults};
 use crate::tournament::ruling::{Action, Ruling};
 use crate::tournament::summary::Summary;
 
@@ -38,7 +39,7 @@ fn play(record: &mut Record, mut outcome: impl FnMut(&str) -> Option<Outcome>) {
     let bracket = Bracket::of(record);
     let (fixture, draw) = (bracket.pending().next().unwrap(), &bracket.current().draw);
     let (mut attempt, mut results) =
-        (Attempt { fixture, seed: None, live: true, pilots: vec![], no_shows: vec![] }, vec![]);
+        (RaceStart { fixture, seed: None, live: true, pilots: vec![], no_shows: vec![] }, vec![]);
     for name in bracket
         .starters(record, fixture)
         .into_iter()
@@ -58,7 +59,7 @@ fn play(record: &mut Record, mut outcome: impl FnMut(&str) -> Option<Outcome>) {
     record.races.push(RaceRecord {
         attempt,
         draw,
-        outcome: Some(RaceOutcome { standings: results, ..Default::default() }),
+        results: Some(StoredResults { standings: results, ..Default::default() }),
     });
 }
 
@@ -72,13 +73,13 @@ fn rule(record: &mut Record, action: Action) {
     record.rulings.push(Ruling { at: String::new(), reason: String::new(), action });
 }
 
+fn standings(record: &Record) -> Vec<OverallPlace> {
+    Bracket::of(record).standings(&record.plan)
+}
+
 fn table(record: &Record) -> String {
-    let bracket = Bracket::of(record);
-    let lines = bracket
-        .standings()
-        .into_iter()
-        .map(|Reached { seat, points, .. }| format!("{}{points}", bracket.field.seats[seat].name));
-    Vec::from_iter(lines).join(" ")
+    let seated = standings(record).into_iter().filter(|line| line.seat.is_some());
+    Vec::from_iter(seated.map(|line| format!("{}{}", line.name, line.points))).join(" ")
 }
 
 fn league(races: usize) -> Record {
@@ -133,9 +134,8 @@ fn rulings_change_the_standings_and_undoing_them_changes_them_back() {
 
 #[test]
 fn each_tie_names_the_rule_that_decided_it() {
-    let rules = |record: &Record| {
-        Vec::from_iter(Bracket::of(record).standings().iter().map(|line| line.tie_break))
-    };
+    let rules =
+        |record: &Record| Vec::from_iter(standings(record).iter().map(|line| line.tie_break));
     let mut record = league(2);
     assert_eq!(rules(&record), [None; 4]);
     finish(&mut record, "abcd");
@@ -173,7 +173,7 @@ fn a_loser_who_fought_to_the_end_is_ahead_of_one_who_left_and_of_one_who_missed_
         });
     }
     assert_eq!(table(&record), "a6 d0 c0 b0");
-    assert_eq!(Bracket::of(&record).standings()[1].tie_break, Some(TieBreak::Absences));
+    assert_eq!(standings(&record)[1].tie_break, Some(TieBreak::Absences));
     record.scoring = Scoring::V2;
     assert_eq!(table(&record), "a6 c0 d0 b0");
 }

@@ -3,111 +3,78 @@
 use latehome_formats::report::counted;
 use latehome_net::wire::Bulletin;
 
-use super::Director;
+use super::Setup;
+use super::ledger::Ledger;
 use crate::hosting::Bulletins;
-use crate::tournament::bracket::{SeatId, SeatStatus};
-use crate::tournament::live_status::{LiveStatus, Outlook, Phase, Wait};
+use crate::tournament::bracket::SeatStatus;
+use crate::tournament::live_status::{LiveStatus, Outlook, TournamentState, Wait};
 
 /// Lines at the top of a table. A reader who is further down gets their own line too.
 const LEADERS: usize = 12;
 
-/// Places, names and points, best first, under a title.
-struct PointsTable {
-    title: String,
-    rows: Vec<(u32, String, u32)>,
-}
-
-impl Director {
-    pub(super) fn bulletins(&self, status: &LiveStatus) -> Bulletins {
-        let (field, standings) = (&self.bracket.field, self.bracket.standings());
-        let lines = standings.iter().map(|line| (line.seat, line.points));
-        let overall = self.table("Standings".to_owned(), lines);
-        let mut in_heats = self.heat_bulletins(status);
-        let people = standings.iter().map(|line| line.seat).enumerate();
-        let people = people.filter(|&(_, seat)| field.holder(&self.record, seat).is_person());
-        let personal = people.map(|(row, seat)| {
-            let bulletin = in_heats[seat].take().unwrap_or_else(|| {
-                let place = format!("number {} of {}", row + 1, standings.len());
-                let next = match (field.seats[seat].status, status.state) {
-                    (SeatStatus::Entered, Phase::Finished)
-                        if row == 0 && standings[0].has_result =>
-                    {
-                        "You win!".to_owned()
-                    }
-                    (SeatStatus::Entered, Phase::Finished) => {
-                        format!("{}. You are {place}", status.headline)
-                    }
-                    (SeatStatus::Entered, _) => format!("You are out, as {place}. Stay and watch"),
-                    (other, _) => format!("You are {}", other.name()),
-                };
-                self.bulletin(status, next, &overall, row)
-            });
-            (self.record.code(field.seats[seat].entrant).ticket(), bulletin)
-        });
-        Bulletins::new(self.bulletin(status, status.headline.clone(), &overall, 0), personal)
-    }
-
-    /// By seat, the bulletins of those who are still in the current stage.
-    fn heat_bulletins(&self, status: &LiveStatus) -> Vec<Option<Bulletin>> {
-        let (field, stage, waits) = (&self.bracket.field, self.bracket.current(), self.waits());
-        let mut bulletins = vec![None; field.seats.len()];
-        if status.state == Phase::Finished {
-            return bulletins;
-        }
-        for (index, heat) in stage.heats.iter().enumerate() {
-            let title = self.record.plan.heat_title(stage.draw.stage, index, stage.heats.len());
-            let table = self.table(title, heat.lines.iter().map(|line| (line.seat, line.points)));
-            let next = waits.get(&index).map(|wait| when(wait, status));
-            let lines = heat.lines.iter().enumerate();
-            for (row, line) in lines.filter(|(_, line)| field.is_active(line.seat)) {
-                let done = match status.entrants[line.seat].outlook {
-                    Outlook::Flying(_) => "You are flying now",
-                    Outlook::Through => "As things stand, you go through",
-                    Outlook::Done { missed: 0, .. } => "You have flown your races in this stage",
-                    Outlook::Done { flown: 0, .. } => "You missed your races in this stage",
-                    _ => "Your races in this stage are over",
-                };
-                let next = next.clone().unwrap_or(done.to_owned());
-                bulletins[line.seat] = Some(self.bulletin(status, next, &table, row));
-            }
-        }
-        bulletins
-    }
-
-    fn table(&self, title: String, lines: impl Iterator<Item = (SeatId, u32)>) -> PointsTable {
-        let seats = &self.bracket.field.seats;
-        let rows = (1..)
-            .zip(lines)
-            .map(|(place, (seat, points))| (place, seats[seat].name.clone(), points));
-        PointsTable { title, rows: rows.collect() }
-    }
-
-    /// For the reader whose line of `table` is `own_row`.
-    fn bulletin(
-        &self,
-        status: &LiveStatus,
-        next: String,
-        table: &PointsTable,
-        own_row: usize,
-    ) -> Bulletin {
-        let own = table.rows.get(own_row).filter(|_| own_row >= LEADERS);
+/// Everyone's bulletin. Those who are still in the current stage get their heat's table, and the
+/// rest get the standings.
+pub(super) fn of(ledger: &Ledger, setup: &Setup, status: &LiveStatus) -> Bulletins {
+    let Ledger { record, bracket, .. } = ledger;
+    // Each row of a `table` has a place, a name and points.
+    let bulletin = |next, title: &str, table: &[(u32, String, u32)], own_row: usize| {
+        let own = table.get(own_row).filter(|_| own_row >= LEADERS);
         Bulletin {
             next,
-            title: table.title.clone(),
-            table: table.rows.iter().take(LEADERS).chain(own).cloned().collect(),
-            scoreboard: self.setup.scoreboard.clone().unwrap_or_default(),
+            title: title.to_owned(),
+            table: table.iter().take(LEADERS).chain(own).cloned().collect(),
+            scoreboard: setup.scoreboard.clone().unwrap_or_default(),
             announcement: status.announcement.clone(),
-            pause: (status.state == Phase::Paused).then(|| status.headline.clone()),
+            pause: (status.state == TournamentState::Paused).then(|| status.headline.clone()),
+        }
+    };
+    let mut in_heats = vec![None; status.entrants.len()];
+    for heat in &bracket.current().heats {
+        let table = (1..).zip(&heat.lines).map(|(n, it)| (n, it.name.clone(), it.total.points));
+        let table = Vec::from_iter(table);
+        for (row, line) in heat.lines.iter().enumerate() {
+            let own = &status.entrants[line.seat];
+            let next = || next_in_heat(&own.outlook, status);
+            in_heats[line.seat] = own.heat.as_ref().map(|heat| bulletin(next(), heat, &table, row));
         }
     }
+
+    let mut standings = bracket.standings(&record.plan);
+    standings.retain(|line| line.seat.is_some());
+    let table = Vec::from_iter(standings.iter().map(|it| (it.place, it.name.clone(), it.points)));
+    let personal = standings.iter().enumerate().filter_map(|(row, line)| {
+        let seat = line.seat.filter(|&seat| bracket.field.holder(record, seat).is_person())?;
+        let place = format!("number {} of {}", line.place, standings.len());
+        let next = match (line.status, status.state == TournamentState::Finished) {
+            (SeatStatus::Entered, true) if row == 0 && line.has_result => "You win!".to_owned(),
+            (SeatStatus::Entered, true) => format!("{}. You are {place}", status.headline),
+            (SeatStatus::Entered, false) => format!("You are out, as {place}. Stay and watch"),
+            (other, _) => format!("You are {}", other.name()),
+        };
+        let own = in_heats[seat].take().unwrap_or_else(|| bulletin(next, "Standings", &table, row));
+        Some((record.code(bracket.field.seats[seat].entrant).ticket(), own))
+    });
+    Bulletins::new(bulletin(status.headline.clone(), "Standings", &table, 0), personal)
 }
 
-/// When a heat flies next, in words for its pilots.
-fn when(Wait { title, races, minutes }: &Wait, status: &LiveStatus) -> String {
-    let before = counted(*races, "race");
-    match (races, status.state) {
-        (0, _) => format!("You fly next: {title}. {}", status.headline),
-        (_, Phase::Running) => format!("You fly after {before}, in about {minutes} min: {title}"),
-        _ => format!("You fly after {before}: {title}. {}", status.headline),
+/// What lies ahead of a pilot who is in a heat, in words for them.
+fn next_in_heat(outlook: &Outlook, LiveStatus { state, headline, .. }: &LiveStatus) -> String {
+    match outlook {
+        Outlook::Waiting(Wait { title, races: 0, .. }) => {
+            format!("You fly next: {title}. {headline}")
+        }
+        Outlook::Waiting(Wait { title, races, minutes }) => {
+            match (counted(*races, "race"), state) {
+                (before, TournamentState::Running) => {
+                    format!("You fly after {before}, in about {minutes} min: {title}")
+                }
+                (before, _) => format!("You fly after {before}: {title}. {headline}"),
+            }
+        }
+        Outlook::Flying(_) => "You are flying now".to_owned(),
+        Outlook::Through => "As things stand, you go through".to_owned(),
+        Outlook::Done { missed: 0, .. } => "You have flown your races in this stage".to_owned(),
+        Outlook::Done { flown: 0, .. } => "You missed your races in this stage".to_owned(),
+        _ => "Your races in this stage are over".to_owned(),
     }
 }

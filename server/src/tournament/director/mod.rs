@@ -1,51 +1,63 @@
 //! Runs a tournament: calls its races, has what comes of them stored, and answers the organiser.
 //!
 //! A [`Director`] is a state machine. News and the time go in through its `handle_*` methods, and
-//! what to do comes out of [`Director::poll_output`], which is drained after each of them.
+//! what to do comes out of [`Director::poll_output`], which is drained after each of them. Nobody is
+//! told of a start, a result or a ruling until it is on the disk.
+//!
+//! Each of the director's parts owns one kind of state. The director passes news between them.
 
+mod announcer;
 mod answers;
 mod bulletins;
-mod calling;
+mod launch;
+mod ledger;
+mod live_races;
 mod offline_queue;
-mod outlooks;
 mod output;
+mod pace;
 mod referee;
+mod roll_call;
 mod rounds;
-mod rulings;
 mod schedule;
-mod status;
-mod storing;
+mod situation;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_bots::{Flown, TournamentLimits};
-use latehome_net::Timestamp;
+use latehome_bots::TournamentLimits;
 use latehome_net::wire::RaceId;
+use latehome_net::{Timestamp, names};
+use latehome_shared::contest::FlownRace;
 use latehome_shared::map::Course;
 
-use calling::Call;
+use announcer::Announcer;
+use launch::Launch;
+use ledger::{Ledger, Sequel, Write};
+use live_races::LiveRaces;
 use offline_queue::OfflineQueue;
-pub(crate) use output::{DirectorOutput, JobId, OfflineJob, RaceFiles, Report, Transaction};
+use output::Outputs;
+pub(crate) use output::{DirectorOutput, JobId, OfflineJob, OrganiserNews, Transaction};
+use pace::{Pace, RunMode, Trouble};
+use referee::Referee;
+use roll_call::RollCall;
 use rounds::Rounds;
-use status::Shown;
-use storing::{AwaitingDisk, FinishedRace};
+use schedule::Sitting;
+use situation::Situation;
 
 use super::admin::Request;
-use super::bracket::Bracket;
 use super::folder::Folder;
-use super::live_status::LiveCourse;
+use super::intake::{BotFolder, BrokenFolder};
+use super::live_status::LiveStatus;
 use super::record::Record;
 use super::ruling::Action;
+use super::summary::Summary;
 use crate::answer::Refusal;
-use crate::hosting::{Event, FlownRace, HostCommand, RaceProgress};
+use crate::hosting::{Event, HostCommand};
 
 /// The longest that may pass between calls of [`Director::handle_tick`].
 pub(crate) const LONGEST_SLEEP: Duration = Duration::from_millis(100);
-/// How often a stuck tournament tries again.
-const RETRY: Duration = Duration::from_secs(2);
 
 /// What a director needs to know besides the record.
 #[derive(Clone, Debug)]
@@ -65,57 +77,15 @@ pub(crate) struct Setup {
 }
 
 pub(crate) struct Director {
-    /// Exactly what is on the disk.
-    record: Record,
-    /// Of that record.
-    bracket: Bracket,
     setup: Setup,
-    mode: RunMode,
-    trouble: Option<Trouble>,
-    /// The names of the people who are connected.
-    present: BTreeSet<String>,
-    call: Option<Call>,
-    /// The numbers of the live races that have begun, and have no outcome in the record.
-    flying: BTreeSet<u32>,
-    /// How they stood when they were last heard of.
-    progress: BTreeMap<u32, RaceProgress>,
-    /// What they are flown on.
-    live_course: Option<LiveCourse>,
-    /// Those of them that are over.
-    unstored: VecDeque<(u32, FinishedRace)>,
+    ledger: Ledger,
+    pace: Pace,
+    roll_call: RollCall,
+    live: LiveRaces,
     offline: OfflineQueue,
-    /// Of a ladder.
     rounds: Rounds,
-    awaiting_disk: Option<AwaitingDisk>,
-    shown: Shown,
-    outputs: VecDeque<DirectorOutput>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum RunMode {
-    Running,
-    /// No race starts. There is a reason if the director chose this itself.
-    Held(Option<String>),
-    /// Those under way are frozen too.
-    Paused,
-    /// They go on at this time.
-    Resuming(Timestamp),
-    /// There is no server to fly anything.
-    Stopped,
-}
-
-/// A fault of this machine's, which holds the tournament until a retry succeeds.
-#[derive(Clone, Debug)]
-struct Trouble {
-    source: TroubleSource,
-    why: String,
-    retry_at: Timestamp,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum TroubleSource {
-    Disk,
-    StartingBots,
+    announcer: Announcer,
+    outputs: Outputs,
 }
 
 impl Director {
@@ -123,25 +93,12 @@ impl Director {
     pub(crate) fn new(record: Record, setup: Setup, now: Timestamp) -> Self {
         let last_order = record.in_force().filter(|action| action.is_order()).last();
         let was_held = last_order.is_some_and(|order| *order != Action::Start);
-        let mut director = Self {
-            bracket: Bracket::of(&record),
-            offline: OfflineQueue::new(setup.jobs),
-            record,
-            setup,
-            mode: RunMode::Running,
-            trouble: None,
-            present: BTreeSet::new(),
-            call: None,
-            flying: BTreeSet::new(),
-            progress: BTreeMap::new(),
-            live_course: None,
-            unstored: VecDeque::new(),
-            rounds: Rounds::default(),
-            awaiting_disk: None,
-            shown: Shown::nothing(now),
-            outputs: VecDeque::new(),
-        };
-        match (director.record.has_people(), was_held) {
+        let (pace, roll_call, live, rounds, outputs) = Default::default();
+        let (ledger, offline) = (Ledger::new(record), OfflineQueue::new(setup.jobs));
+        let announcer = Announcer::new(now);
+        let mut director =
+            Self { setup, ledger, pace, roll_call, live, offline, rounds, announcer, outputs };
+        match (director.record().has_people(), was_held) {
             // Even a finished tournament is held, since a ruling can give it another race to fly.
             (true, _) if director.is_finished() => director.set_mode(RunMode::Held(None)),
             (true, _) => director.hold_because("people need time to check in".to_owned()),
@@ -151,92 +108,136 @@ impl Director {
         director
     }
 
-    /// For a tournament that no server is running. It answers and rules, and starts no race.
+    /// The director of a tournament that no server is running. It answers and rules, and starts no race.
     pub(crate) fn stopped(record: Record, folder: Folder, now: Timestamp) -> Self {
         let (bots_folder, has_bot_folders, limits, maps, scoreboard, jobs) = Default::default();
         let setup = Setup { folder, bots_folder, has_bot_folders, limits, maps, scoreboard, jobs };
-        Self { mode: RunMode::Stopped, ..Self::new(record, setup, now) }
+        let mut director = Self::new(record, setup, now);
+        director.pace.mode = RunMode::Stopped;
+        director
     }
 
     pub(crate) fn record(&self) -> &Record {
-        &self.record
+        &self.ledger.record
     }
 
     /// Whether nothing is left to fly, unless a ruling changes that.
     pub(crate) fn is_finished(&self) -> bool {
-        self.bracket.is_finished(&self.record) && self.flying.is_empty()
+        self.situation().is_finished()
+    }
+
+    /// The number of a race that people have flown, and that isn't on the disk yet.
+    pub(crate) fn unstored_race(&self) -> Option<u32> {
+        self.live.first_flown().map(|(number, _)| number)
+    }
+
+    /// Whether a ladder waits because it has fewer than two bots.
+    pub(crate) fn lacks_bots(&self) -> bool {
+        self.rounds.lacks_bots()
+    }
+
+    /// The tournament as the scoreboard has it.
+    pub(crate) fn public_summary(&self) -> Summary {
+        self.announcer.summary(&self.ledger)
+    }
+
+    pub(crate) fn status(&self, now: Timestamp) -> LiveStatus {
+        self.situation().status(now)
     }
 
     /// The next thing for the shell to do.
     pub(crate) fn poll_output(&mut self) -> Option<DirectorOutput> {
-        self.outputs.pop_front()
+        self.outputs.pop()
     }
 
     /// Does whatever is due. Call it after any news, and at least every [`LONGEST_SLEEP`].
     pub(crate) fn handle_tick(&mut self, now: Timestamp) {
-        if matches!(self.mode, RunMode::Resuming(at) if at <= now) {
+        if matches!(self.pace.mode, RunMode::Resuming(at) if at <= now) {
             self.set_mode(RunMode::Running);
         }
-        if self.trouble.as_ref().is_none_or(|trouble| trouble.retry_at <= now) {
-            if !self.store_next_race() && !self.store_extension() {
-                self.call_races(now);
-            }
-            if self.awaiting_disk.is_some() {
+        if self.pace.may_try(now) {
+            let write = (self.live.unstored())
+                .or_else(|| self.offline.unstored(self.record().next_race()))
+                .or_else(|| self.rounds.extension(&self.ledger, &mut self.outputs))
+                .or_else(|| self.start_races(now));
+            if let Some(write) = write {
                 // `handle_stored` goes on from here.
-                return;
+                return self.ledger.begin(write, &mut self.outputs);
             }
             if self.offline.is_empty() && !self.rounds.is_reading() {
-                self.end_trouble();
+                self.pace.end_trouble(None, &mut self.outputs);
             }
         }
-        self.show(now);
+        let Self { setup, ledger, pace, roll_call, live, offline, rounds, announcer, outputs } =
+            self;
+        announcer.show(
+            now,
+            Situation { setup, ledger, pace, roll_call, live, offline, rounds },
+            outputs,
+        );
+    }
+
+    /// The last [`Transaction`] was stored at the UTC time given, or wasn't for the reason given.
+    /// Whatever couldn't be stored is tried again later, except for a ruling, which is refused.
+    pub(crate) fn handle_stored(&mut self, now: Timestamp, stored: Result<String, String>) {
+        let Some((changes, sequel)) = self.ledger.take_awaited() else { return };
+        match (stored, sequel) {
+            (Err(why), Sequel::Ruling(action)) => {
+                self.outputs.push(DirectorOutput::Reply(Err(answers::unstored(&action, &why))));
+            }
+            (Err(why), _) => self.pace.begin_trouble(now, Trouble::Disk, why, &mut self.outputs),
+            (Ok(at), sequel) => {
+                self.announcer.note_change(self.ledger.apply(changes, &at, &sequel));
+                self.follow_up(sequel);
+            }
+        }
+        self.handle_tick(now);
     }
 
     /// The organiser asks something. Exactly one [`DirectorOutput::Reply`] comes of it.
     pub(crate) fn handle_request(&mut self, now: Timestamp, request: Request) {
+        let (ledger, setup) = (&self.ledger, &self.setup);
+        let referee = Referee { ledger, live: &self.live };
         let reply = match request {
-            Request::Status => Ok(self.answer_status(now)),
-            Request::Entrants => Ok(self.answer_entrants()),
-            Request::Race(number) => self.answer_race(number).map_err(Refusal::Bad),
-            Request::Rulings => Ok(self.answer_rulings()),
-            Request::Rule { action, reason, at_once } => match self.vet(action) {
-                Ok(action) => return self.begin_ruling(now, action, &reason, at_once),
+            Request::Status => Ok(answers::status(self.situation(), now)),
+            Request::Entrants => Ok(answers::entrants(ledger, setup, &self.roll_call)),
+            Request::Race(number) => answers::race(ledger, setup, number).map_err(Refusal::Bad),
+            Request::Rulings => Ok(answers::rulings(&ledger.record)),
+            Request::Rule { action, reason, at_once } => match referee.vet(action) {
+                Ok(action) => {
+                    let changes = referee.changes(&action, names::tidy(&reason), setup);
+                    self.obey(now, &action, at_once);
+                    let write = Write::of(changes, Sequel::Ruling(action));
+                    return self.ledger.begin(write, &mut self.outputs);
+                }
                 Err(why) => Err(Refusal::Bad(why)),
             },
         };
-        self.emit(DirectorOutput::Reply(reply));
+        self.outputs.push(DirectorOutput::Reply(reply));
     }
 
     /// Something happened on the server that flies the live races.
     pub(crate) fn handle_event(&mut self, event: Event) {
         match event {
             Event::Joined(name) => {
-                self.note(format!("{name} checked in"));
-                self.present.insert(name);
+                self.outputs.note(format!("{name} checked in"));
+                self.roll_call.present.insert(name);
             }
             Event::Left(name) => {
-                self.note(format!("{name} left"));
-                self.present.remove(&name);
+                self.outputs.note(format!("{name} left"));
+                self.roll_call.present.remove(&name);
             }
-            Event::Refused(why) => self.note(format!("Turned away: {why}")),
+            Event::Refused(why) => self.outputs.note(format!("Turned away: {why}")),
             Event::Abandoned(RaceId(race)) => self.lose_race(race, "this machine slept"),
             Event::BotsFailed(RaceId(race), why) => self.lose_race(race, &why),
-            Event::Progress(race) => {
-                let RaceId(number) = race.id;
-                self.progress.insert(number, race);
-                self.progress.retain(|number, _| self.flying.contains(number));
-            }
+            Event::Progress(progress) => self.live.note_progress(progress),
             Event::Started(..) => {}
         }
     }
 
     /// A live race has been flown to its end.
-    pub(crate) fn handle_flown(&mut self, race: FlownRace) {
-        let RaceId(number) = race.id;
-        // It may have been made void on its way here.
-        if self.flying.contains(&number) {
-            self.unstored.push_back((number, race.into()));
-        }
+    pub(crate) fn handle_flown(&mut self, RaceId(number): RaceId, race: FlownRace) {
+        self.live.finish(number, race);
     }
 
     /// An [`OfflineJob`] has been flown, or this machine couldn't fly it for the reason given.
@@ -244,84 +245,195 @@ impl Director {
         &mut self,
         now: Timestamp,
         id: JobId,
-        flown: Result<Flown, String>,
+        flown: Result<FlownRace, String>,
     ) {
         if !self.offline.contains(id) {
             return;
         }
         match flown {
             Ok(flown) => {
-                self.offline.finish(id, flown.into());
-                self.end_trouble_from(TroubleSource::StartingBots);
+                self.offline.finish(id, flown);
+                self.pace.end_trouble(Some(Trouble::StartingBots), &mut self.outputs);
             }
             Err(why) => {
                 // Races that run side by side may have used up what each would have found alone.
                 let was_alone = self.offline.slow_down();
-                self.drop_offline_races();
+                self.offline.cancel(&mut self.outputs);
                 if was_alone {
-                    self.begin_trouble(now, TroubleSource::StartingBots, why);
+                    self.pace.begin_trouble(now, Trouble::StartingBots, why, &mut self.outputs);
                 }
             }
         }
     }
 
-    fn emit(&mut self, output: DirectorOutput) {
-        self.outputs.push_back(output);
+    /// The answer to [`DirectorOutput::ReadBots`]: the folders, or why this machine couldn't read or
+    /// copy them.
+    pub(crate) fn handle_bots(&mut self, now: Timestamp, folders: Result<Vec<BotFolder>, String>) {
+        let folders = folders
+            .map_err(|why| self.pace.begin_trouble(now, Trouble::Disk, why, &mut self.outputs));
+        // After a hold they are read again, since it may be a long one.
+        self.rounds.end_reading(folders.ok().filter(|_| self.pace.mode == RunMode::Running));
     }
 
-    fn command(&mut self, command: HostCommand) {
-        self.emit(DirectorOutput::Host(command));
+    /// The tournament file has been edited, and its ladder now has this many `rounds`.
+    pub(crate) fn handle_rounds(&mut self, rounds: usize) {
+        self.rounds.want(rounds);
     }
 
-    fn note(&mut self, words: String) {
-        self.emit(DirectorOutput::Report(Report::Note(words)));
+    /// These folders couldn't be used when they were last read.
+    pub(crate) fn handle_broken(&mut self, broken: Vec<BrokenFolder>) {
+        self.rounds.note_broken(broken, &mut self.outputs);
+    }
+
+    fn situation(&self) -> Situation<'_> {
+        let Self { setup, ledger, pace, roll_call, live, offline, rounds, .. } = self;
+        Situation { setup, ledger, pace, roll_call, live, offline, rounds }
+    }
+
+    /// Starts whatever is due, as far as the first start that has to be stored, and gives that.
+    fn start_races(&mut self, now: Timestamp) -> Option<Write> {
+        if self.pace.mode != RunMode::Running {
+            return None;
+        }
+        if self.ledger.bracket.current_ladder().is_some() {
+            return self.start_ladder_races(now);
+        }
+        let (live, offline): (Vec<_>, Vec<_>) =
+            self.situation().sittings().into_iter().partition(|sitting| sitting.has_people);
+        for mut sitting in offline {
+            sitting.fixtures.truncate(self.offline.vacancies());
+            if sitting.fixtures.is_empty() {
+                break;
+            }
+            if let Some(write) = self.start(&sitting) {
+                return Some(write);
+            }
+        }
+        let next = live.into_iter().next().filter(|_| self.live.is_empty());
+        let sitting = self.roll_call.call(next, &self.ledger, now)?;
+        if self.roll_call.is_deserted() {
+            self.hold_because("nobody at all is connected, so the network may be down".to_owned());
+            return None;
+        }
+        self.start(&sitting)
+    }
+
+    fn start_ladder_races(&mut self, now: Timestamp) -> Option<Write> {
+        let (situation, vacancies) = (self.situation(), self.offline.vacancies());
+        let (ladder, under_way) = (self.ledger.bracket.current_ladder()?, situation.under_way());
+        let due = self.ledger.bracket.pending().filter(|fixture| !under_way.contains(fixture));
+        let launches = due.take(vacancies).map(|due| Launch::on_ladder(ladder, due, situation));
+        Vec::from_iter(launches).into_iter().for_each(|launch| self.launch(launch));
+        let is_between_rounds =
+            vacancies > 0 && self.offline.is_empty() && !self.ledger.is_stage_over();
+        is_between_rounds
+            .then(|| self.rounds.prepare(now, &self.ledger, &self.setup, &mut self.outputs))?
+    }
+
+    /// Starts `sitting`, unless something has to be stored first.
+    fn start(&mut self, sitting: &Sitting) -> Option<Write> {
+        let (launch, changes) = Launch::of(sitting, self.situation());
+        if changes.is_empty() {
+            self.launch(launch);
+            return None;
+        }
+        Some(Write::of(changes, Sequel::Launch(launch)))
+    }
+
+    fn launch(&mut self, launch: Launch) {
+        self.roll_call.end_call_if(|_| launch.was_called);
+        launch.start(
+            &self.ledger,
+            &self.setup,
+            &mut self.live,
+            &mut self.offline,
+            &mut self.outputs,
+        );
+    }
+
+    /// Does what had to wait until a transaction was stored.
+    fn follow_up(&mut self, sequel: Sequel) {
+        if !matches!(sequel, Sequel::Ruling(_)) {
+            self.pace.end_trouble(Some(Trouble::Disk), &mut self.outputs);
+        }
+        match sequel {
+            Sequel::Launch(launch) => self.launch(launch),
+            Sequel::LiveResults(number) => {
+                self.live.remove(number);
+                self.outputs.command(HostCommand::Announce(RaceId(number)));
+                announcer::report_results(number, &self.ledger, &self.setup, &mut self.outputs);
+            }
+            Sequel::OfflineResults(number) => {
+                self.offline.remove_first();
+                announcer::report_results(number, &self.ledger, &self.setup, &mut self.outputs);
+            }
+            Sequel::Ruling(action) => self.carry_out(&action),
+            Sequel::Intake(news) => news.into_iter().for_each(|words| self.outputs.note(words)),
+            Sequel::Round => self.rounds.begin(&self.ledger.record, &mut self.outputs),
+            Sequel::Extension(rounds) => {
+                self.outputs.note(format!("The ladder now has {rounds} rounds"))
+            }
+        }
+        // The called heat may be no more. If it is still there, its clock runs on.
+        if self.roll_call.is_calling() {
+            let sittings = self.situation().sittings();
+            self.roll_call.end_call_if(|called| !sittings.contains(called));
+        }
+    }
+
+    /// An order is obeyed before it is stored, since a full disk is a good reason to pause. With
+    /// `at_once`, the next race or the ladder's next round waits for nobody.
+    fn obey(&mut self, now: Timestamp, action: &Action, at_once: bool) {
+        if let Some(mode) = self.pace.mode.after(action, now, !self.live.is_empty()) {
+            self.set_mode(mode);
+        }
+        if at_once {
+            let next = self.situation().queue().next().filter(|_| self.live.is_empty());
+            self.roll_call.call_at_once(next, now);
+            self.rounds.hurry();
+        }
+    }
+
+    /// Carries out `action`, which is now the record's last ruling.
+    fn carry_out(&mut self, action: &Action) {
+        let Ledger { record, bracket, .. } = &self.ledger;
+        if let Action::Void { race } = *action
+            && self.live.remove(race)
+        {
+            self.outputs.command(HostCommand::CallOff(RaceId(race)));
+        }
+        if action.may_change_races() {
+            self.offline.cancel(&mut self.outputs);
+        }
+        if action.may_change_codes() {
+            self.outputs.push(DirectorOutput::Tickets(bracket.field.tickets(record)));
+        }
+        let headline = format!("Ruling {}: {action}", record.rulings.len());
+        self.outputs.note(headline.clone());
+        let answer = answers::confirmation(self.situation(), action, headline);
+        self.outputs.push(DirectorOutput::Reply(Ok(answer)));
     }
 
     fn set_mode(&mut self, mode: RunMode) {
-        self.call.take_if(|_| mode != RunMode::Running);
-        self.command(HostCommand::Pause(matches!(mode, RunMode::Paused | RunMode::Resuming(_))));
-        self.mode = mode;
+        self.roll_call.end_call_if(|_| mode != RunMode::Running);
+        self.outputs.command(HostCommand::Pause(mode.is_frozen()));
+        self.pace.mode = mode;
     }
 
     fn hold_because(&mut self, why: String) {
         // Any other race that the organiser has frozen stays so.
-        if self.mode != RunMode::Paused || self.flying.is_empty() {
+        if self.pace.mode != RunMode::Paused || self.live.is_empty() {
             self.set_mode(RunMode::Held(Some(why.clone())));
         }
-        self.emit(DirectorOutput::Report(Report::Held(why)));
+        self.outputs.tell(OrganiserNews::Held(why));
     }
 
     /// A live race ended without results, through this machine's fault. It isn't tried again until
     /// the organiser says so, since each try puts people through a countdown.
     fn lose_race(&mut self, race: u32, why: &str) {
-        if self.flying.remove(&race) {
-            self.drop_offline_races();
+        if self.live.remove(race) {
+            self.offline.cancel(&mut self.outputs);
             self.hold_because(format!("{why}, so race {race} will be flown again"));
-        }
-    }
-
-    /// Forgets the offline races in hand. Those that are still wanted are started again.
-    fn drop_offline_races(&mut self) {
-        self.offline.clear();
-        self.emit(DirectorOutput::CancelOffline);
-    }
-
-    fn begin_trouble(&mut self, now: Timestamp, source: TroubleSource, why: String) {
-        if self.trouble.as_ref().is_none_or(|trouble| trouble.why != why) {
-            self.emit(DirectorOutput::Report(Report::Stuck(why.clone())));
-        }
-        self.trouble = Some(Trouble { source, why, retry_at: now + RETRY });
-    }
-
-    fn end_trouble_from(&mut self, source: TroubleSource) {
-        if self.trouble.as_ref().is_some_and(|trouble| trouble.source == source) {
-            self.end_trouble();
-        }
-    }
-
-    fn end_trouble(&mut self) {
-        if self.trouble.take().is_some() {
-            self.note("The tournament can go on".to_owned());
         }
     }
 }

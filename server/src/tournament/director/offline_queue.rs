@@ -3,11 +3,15 @@
 //! They are stored in the order that they were started, whichever ends first. So races are
 //! numbered the same on any machine.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
-use super::JobId;
-use super::storing::FinishedRace;
-use crate::tournament::record::Attempt;
+use latehome_shared::contest::FlownRace;
+use latehome_shared::race::ShipId;
+
+use super::ledger::{Sequel, Write};
+use super::output::{DirectorOutput, JobId, Outputs};
+use crate::tournament::record::{RaceStart, RecordChange};
 
 /// Races in hand for each that can be flown at once. More than one keeps every core busy behind a
 /// slow race.
@@ -23,10 +27,10 @@ pub(super) struct OfflineQueue {
 
 pub(super) struct OfflineRace {
     id: JobId,
-    pub(super) attempt: Attempt,
+    pub(super) attempt: RaceStart,
     /// An index into the record's draws.
     pub(super) draw: usize,
-    pub(super) finished: Option<FinishedRace>,
+    flown: Option<Arc<FlownRace>>,
 }
 
 impl OfflineQueue {
@@ -51,17 +55,32 @@ impl OfflineQueue {
         self.races.iter().any(|race| race.id == id)
     }
 
-    pub(super) fn add(&mut self, attempt: Attempt, draw: usize) -> JobId {
+    pub(super) fn add(&mut self, attempt: RaceStart, draw: usize) -> JobId {
         self.last_id += 1;
         let id = JobId(self.last_id);
-        self.races.push_back(OfflineRace { id, attempt, draw, finished: None });
+        self.races.push_back(OfflineRace { id, attempt, draw, flown: None });
         id
     }
 
-    pub(super) fn finish(&mut self, id: JobId, finished: FinishedRace) {
+    pub(super) fn finish(&mut self, id: JobId, mut flown: FlownRace) {
+        // Storing an empty log removes any that was left by a race that was never recorded.
+        let mut logs = BTreeMap::from_iter(flown.logs);
+        let ships = ShipId::all().take(flown.replay.entrants.len());
+        flown.logs = ships.map(|ship| (ship, logs.remove(&ship).unwrap_or_default())).collect();
         if let Some(race) = self.races.iter_mut().find(|race| race.id == id) {
-            race.finished = Some(finished);
+            race.flown = Some(flown.into());
         }
+    }
+
+    /// What would store the earliest race as race `number`, if it is over. A race that nobody came
+    /// to is over at once.
+    pub(super) fn unstored(&self, number: u32) -> Option<Write> {
+        let OfflineRace { attempt, draw, flown, .. } = self.races.front()?;
+        (flown.is_some() || attempt.pilots.is_empty()).then(|| {
+            let start = RecordChange::Race { number, draw: *draw, attempt: attempt.clone() };
+            Write::of(vec![start], Sequel::OfflineResults(number))
+                .with_results(number, flown.clone())
+        })
     }
 
     /// The earliest race has been stored.
@@ -75,7 +94,9 @@ impl OfflineQueue {
         std::mem::replace(&mut self.room, 1) == 1
     }
 
-    pub(super) fn clear(&mut self) {
+    /// Forgets the races in hand. Those that are still wanted are started again.
+    pub(super) fn cancel(&mut self, outputs: &mut Outputs) {
         self.races.clear();
+        outputs.push(DirectorOutput::CancelOffline);
     }
 }

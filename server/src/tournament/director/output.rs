@@ -1,17 +1,18 @@
 //! What a director asks its shell to do.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use latehome_bots::Driver;
-use latehome_shared::race::{Fleet, ShipId};
-use latehome_shared::replay::Replay;
+use latehome_shared::contest::FlownRace;
+use latehome_shared::race::Fleet;
 
 use crate::answer::Reply;
 use crate::hosting::{HostCommand, Ticket};
+use crate::tournament::bracket::OverallPlace;
 use crate::tournament::live_status::LiveStatus;
-use crate::tournament::record::Change;
-use crate::tournament::summary::{Place, RaceView, Summary};
+use crate::tournament::record::RecordChange;
+use crate::tournament::summary::{ShownRace, Summary};
 
 #[derive(Debug)]
 pub(crate) enum DirectorOutput {
@@ -33,23 +34,15 @@ pub(crate) enum DirectorOutput {
     /// Answer the organiser's request.
     Reply(Reply),
     /// Tell whoever runs the server.
-    Report(Report),
+    News(OrganiserNews),
 }
 
-/// The `files` are written first, and then the `changes` are stored all together or not at all.
+/// The `race`'s files are written first, and then the `changes` are stored all together or not at all.
 #[derive(Debug)]
 pub(crate) struct Transaction {
-    /// With the number of their race.
-    pub(crate) files: Option<(u32, Arc<RaceFiles>)>,
-    pub(crate) changes: Vec<Change>,
-}
-
-/// What a race leaves in the data folder.
-#[derive(Debug)]
-pub(crate) struct RaceFiles {
-    pub(crate) replay: Replay,
-    /// What each ship's bot wrote to standard error, which may be nothing. A live race's bots have kept their own.
-    pub(crate) logs: Vec<(ShipId, Vec<u8>)>,
+    /// A race whose replay and logs are to be kept, with its number.
+    pub(crate) race: Option<(u32, Arc<FlownRace>)>,
+    pub(crate) changes: Vec<RecordChange>,
 }
 
 /// Later jobs have higher numbers.
@@ -65,17 +58,43 @@ pub(crate) struct OfflineJob {
 }
 
 #[derive(Debug)]
-pub(crate) enum Report {
+pub(crate) enum OrganiserNews {
     /// A line for the log.
     Note(String),
     /// Something that the organiser should look into, though the tournament goes on.
     Warning(String),
-    /// It waits for the organiser's `start`, for this reason.
+    /// The tournament waits for the organiser's `start`, for this reason.
     Held(String),
-    /// It can't go on until this is mended.
+    /// The tournament can't go on until this is mended.
     Stuck(String),
     /// A race's results, which are on the disk. `table` has them for people.
-    Results { race: Box<RaceView>, table: String },
+    Results { race: Box<ShownRace>, table: String },
     /// The last race has been flown.
-    Finished { headline: String, standings: Vec<Place> },
+    Finished { headline: String, standings: Vec<OverallPlace> },
+}
+
+/// What the shell has yet to be asked, oldest first.
+#[derive(Default)]
+pub(super) struct Outputs(VecDeque<DirectorOutput>);
+
+impl Outputs {
+    pub(super) fn push(&mut self, output: DirectorOutput) {
+        self.0.push_back(output);
+    }
+
+    pub(super) fn pop(&mut self) -> Option<DirectorOutput> {
+        self.0.pop_front()
+    }
+
+    pub(super) fn command(&mut self, command: HostCommand) {
+        self.push(DirectorOutput::Host(command));
+    }
+
+    pub(super) fn tell(&mut self, news: OrganiserNews) {
+        self.push(DirectorOutput::News(news));
+    }
+
+    pub(super) fn note(&mut self, words: String) {
+        self.tell(OrganiserNews::Note(words));
+    }
 }

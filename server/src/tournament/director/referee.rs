@@ -1,23 +1,30 @@
-//! Whether a ruling can be made.
+//! Whether a ruling can be made, and what it adds to the record.
 
-use std::ops::{RangeBounds, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use latehome_bots::Driver;
 use latehome_net::names;
 use latehome_shared::race::{Outcome, Standing};
 
-use super::Director;
+use super::ledger::Ledger;
+use super::live_races::LiveRaces;
+use super::{Setup, launch};
 use crate::tournament::bracket::{SeatId, SeatStatus};
-use crate::tournament::plan;
-use crate::tournament::record::RaceRecord;
+use crate::tournament::plan::{self, Entrant};
+use crate::tournament::record::{RecordChange, StoredResults};
 use crate::tournament::ruling::Action;
 
-/// In seconds.
+/// The least and the most seconds that a penalty may add.
 const PENALTIES: RangeInclusive<f64> = 0.001..=3600.0;
 const LARGEST_ADJUSTMENT: u32 = 1_000_000;
 const LONGEST_ANNOUNCEMENT: usize = 200;
 
-impl Director {
+pub(super) struct Referee<'a> {
+    pub(super) ledger: &'a Ledger,
+    pub(super) live: &'a LiveRaces,
+}
+
+impl Referee<'_> {
     /// `action`, with its names as the record spells them, or why it can't be.
     pub(super) fn vet(&self, action: Action) -> Result<Action, String> {
         Ok(match action {
@@ -25,7 +32,9 @@ impl Director {
             Action::Announce { words } => Action::Announce { words: announcement(&words)? },
             Action::Void { race } => self.vet_void(race).map(|()| action)?,
             Action::Undo { ruling } => self.vet_undo(ruling).map(|()| action)?,
-            Action::Enter { .. } | Action::Substitute { .. } if self.bracket.ladder.is_some() => {
+            Action::Enter { .. } | Action::Substitute { .. }
+                if self.ledger.bracket.ladder.is_some() =>
+            {
                 return Err(
                     "a league is for bots: add one's folder to the `bots` folder".to_owned()
                 );
@@ -50,10 +59,10 @@ impl Director {
                     .holder_unless(&name, &[SeatStatus::Withdrawn, SeatStatus::Disqualified])?,
             },
             Action::Reissue { name } => {
-                let seat = &self.bracket.field.seats[self.seat_held_by(&name)?];
-                let has_code = match self.record.entrants[seat.entrant].driver {
+                let seat = &self.ledger.bracket.field.seats[self.seat_held_by(&name)?];
+                let has_code = match self.ledger.record.entrants[seat.entrant].driver {
                     None => true,
-                    Some(Driver::Command(_)) => self.bracket.ladder.is_some(),
+                    Some(Driver::Command(_)) => self.ledger.bracket.ladder.is_some(),
                     Some(Driver::BuiltIn(_)) => false,
                 };
                 if !has_code {
@@ -65,16 +74,15 @@ impl Director {
                 Action::Reissue { name: seat.name.clone() }
             }
             Action::Enter { name } => {
-                let has_room = self.bracket.stages.len() == 1 && self.has_race_to_start();
-                if !has_room && self.bracket.stages[0].is_fixed {
+                let has_room = self.ledger.bracket.stages.len() == 1 && self.has_race_to_start();
+                if !has_room && self.ledger.bracket.stages[0].is_fixed {
                     return Err("the first stage has no race left to join: `substitute` can give them someone's place".to_owned());
                 }
                 Action::Enter { name: self.newcomer(&name)? }
             }
             Action::Substitute { name, by } => {
                 let name = self.holder_unless(&name, &[SeatStatus::Disqualified])?;
-                let mut flying = self.flying.iter().filter_map(|&number| self.record.race(number));
-                if flying.any(|race| race.attempt.pilots.contains(&name)) {
+                if self.live.iter().any(|(_, race)| race.attempt.pilots.contains(&name)) {
                     return Err(format!("{name} is flying: wait for the race to end"));
                 }
                 Action::Substitute { name, by: self.newcomer(&by)? }
@@ -83,17 +91,54 @@ impl Director {
         })
     }
 
-    pub(super) fn race_numbered(&self, number: u32) -> Result<&RaceRecord, String> {
-        let last = self.record.races.len();
-        self.record.race(number).ok_or_else(|| match last {
-            0 => format!("there is no race {number}: none has begun"),
-            _ => format!("there is no race {number}: the latest is race {last}"),
-        })
+    /// What to store of `action`, which has been vetted.
+    pub(super) fn changes(
+        &self,
+        action: &Action,
+        reason: String,
+        setup: &Setup,
+    ) -> Vec<RecordChange> {
+        let mut changes = match *action {
+            Action::Void { race } => self.changes_to_void(race, setup),
+            _ => Vec::new(),
+        };
+        if let Some(name) =
+            action.newcomer().filter(|it| self.ledger.record.entrant_named(it).is_none())
+        {
+            let (index, entrant) =
+                (self.ledger.record.entrants.len(), Entrant::newcomer(name).into());
+            changes.push(RecordChange::Entrant { index, entrant });
+        }
+        changes.push(RecordChange::Ruling { action: action.clone(), reason });
+        changes
+    }
+
+    /// A race that has no results is recorded as stopped. Its stage and any later one may be drawn
+    /// again, unless another of their races is flying or has results.
+    fn changes_to_void(&self, number: u32, setup: &Setup) -> Vec<RecordChange> {
+        let record = &self.ledger.record;
+        let Some(race) = record.race(number) else { return Vec::new() };
+        let (stage, mut changes) = (race.attempt.fixture.stage, Vec::new());
+        if race.results.is_none() {
+            let map = match &record.plan.stages[stage].map {
+                // A stopped tournament has no maps at hand, only the names of their files.
+                Some(file) if !setup.maps.contains_key(file) => file.clone(),
+                _ => launch::course(record, setup, stage, race.attempt.seed).map().name.clone(),
+            };
+            let results = StoredResults { map, stopped: true, ..StoredResults::default() };
+            changes.push(RecordChange::Results { race: number, results });
+        }
+        for (&stage, _) in record.begun.range(stage..) {
+            if self.live.of_stages(stage..=stage).all(|other| other == number) {
+                changes.push(RecordChange::Begun { stage, draw: None });
+            }
+        }
+        changes
     }
 
     fn seat_held_by(&self, name: &str) -> Result<SeatId, String> {
-        let field = &self.bracket.field;
-        let entrant = self.record.entrant_named(name);
+        let field = &self.ledger.bracket.field;
+        let entrant = self.ledger.record.entrant_named(name);
         let seat = field.seats.iter().position(|seat| Some(seat.entrant) == entrant);
         seat.ok_or_else(|| {
             format!(
@@ -104,7 +149,7 @@ impl Director {
     }
 
     fn holder_unless(&self, name: &str, statuses: &[SeatStatus]) -> Result<String, String> {
-        let seat = &self.bracket.field.seats[self.seat_held_by(name)?];
+        let seat = &self.ledger.bracket.field.seats[self.seat_held_by(name)?];
         match statuses.contains(&seat.status) {
             true => Err(format!("{} is already {}", seat.name, seat.status.name())),
             false => Ok(seat.name.clone()),
@@ -112,8 +157,8 @@ impl Director {
     }
 
     fn pilot_in(&self, race: u32, name: &str) -> Result<&Standing, String> {
-        let outcome = self.race_numbered(race)?.outcome.as_ref().filter(|outcome| !outcome.stopped);
-        let standings = &outcome.ok_or(format!("race {race} has no results"))?.standings;
+        let results = self.ledger.race(race)?.results.as_ref().filter(|it| !it.stopped);
+        let standings = &results.ok_or(format!("race {race} has no results"))?.standings;
         let pilot =
             standings.iter().find(|pilot| names::folded(&pilot.name) == names::folded(name));
         pilot.ok_or_else(|| format!("nobody called \"{}\" flew in race {race}", names::tidy(name)))
@@ -136,28 +181,18 @@ impl Director {
     /// Whether the current stage has a race without results that isn't being flown live. One that
     /// is being flown offline can be started again.
     fn has_race_to_start(&self) -> bool {
-        let flying = self.flying.iter().filter_map(|&number| self.record.race(number));
-        self.bracket
-            .pending()
-            .any(|fixture| flying.clone().all(|race| race.attempt.fixture != fixture))
-    }
-
-    /// The numbers of the live races that are being flown in `stages`.
-    pub(super) fn flying_in(&self, stages: impl RangeBounds<usize>) -> impl Iterator<Item = u32> {
-        self.flying.iter().copied().filter(move |&number| {
-            self.record
-                .race(number)
-                .is_some_and(|race| stages.contains(&race.attempt.fixture.stage))
-        })
+        let is_flying = |fixture| self.live.iter().any(|(_, race)| race.attempt.fixture == fixture);
+        !self.ledger.bracket.pending().all(is_flying)
     }
 
     /// A name that the record already has keeps its spelling.
     fn newcomer(&self, name: &str) -> Result<String, String> {
-        let known = self.record.entrant_named(name).map(|index| &self.record.entrants[index]);
+        let known =
+            self.ledger.record.entrant_named(name).map(|index| &self.ledger.record.entrants[index]);
         let name = known.map_or_else(|| names::tidy(name), |entrant| entrant.name.clone());
         match plan::fault_in_name(&name) {
             Some(problem) => Err(problem),
-            None if self.bracket.field.seat_of(&name).is_some()
+            None if self.ledger.bracket.field.seat_of(&name).is_some()
                 || known.is_some_and(|entrant| !entrant.is_person()) =>
             {
                 Err(format!(
@@ -168,7 +203,7 @@ impl Director {
         }
     }
 
-    /// Without a `stage`, it is for the latest that they have flown in, or else the first.
+    /// Without a `stage`, an adjustment is for the latest that they have flown in, or else the first.
     fn vet_adjustment(
         &self,
         name: &str,
@@ -182,12 +217,12 @@ impl Director {
         }
         let seat = self.seat_held_by(name)?;
         let name = self.holder_unless(name, &[SeatStatus::Disqualified])?;
-        let lines = (1..).zip(&self.bracket.stages).filter_map(|(number, stage)| {
+        let lines = (1..).zip(&self.ledger.bracket.stages).filter_map(|(number, stage)| {
             Some((number, stage.ranking().find(|line| line.seat == seat)?))
         });
-        let flown = lines.clone().filter(|(_, line)| line.has_result()).last();
+        let flown = lines.clone().filter(|(_, line)| line.total.has_result()).last();
         let stage = stage.or(flown.map(|(number, _)| number)).unwrap_or(1);
-        if stage == 1 && self.bracket.ladder.is_some() {
+        if stage == 1 && self.ledger.bracket.ladder.is_some() {
             return Err(
                 "a ladder has ratings and no points: `penalty` and `disqualify --race` change them"
                     .to_owned(),
@@ -202,15 +237,17 @@ impl Director {
     }
 
     fn vet_void(&self, number: u32) -> Result<(), String> {
-        let race = self.race_numbered(number)?;
-        if self.record.void().contains(&number) {
+        let race = self.ledger.race(number)?;
+        if self.ledger.record.void().contains(&number) {
             return Err(format!("race {number} is already void"));
         }
         let next_stage = race.attempt.fixture.stage + 1;
-        let heats = self.bracket.stages.iter().skip(next_stage).flat_map(|stage| &stage.heats);
+        let heats =
+            self.ledger.bracket.stages.iter().skip(next_stage).flat_map(|stage| &stage.heats);
         let flown = heats.flat_map(|heat| heat.races.iter().flatten().copied());
-        let later =
-            Vec::from_iter(flown.chain(self.flying_in(next_stage..)).map(|race| race.to_string()));
+        let later = Vec::from_iter(
+            flown.chain(self.live.of_stages(next_stage..)).map(|race| race.to_string()),
+        );
         match later.is_empty() {
             true => Ok(()),
             false => Err(format!(
@@ -222,9 +259,9 @@ impl Director {
 
     fn vet_undo(&self, number: u32) -> Result<(), String> {
         let ruling =
-            number.checked_sub(1).and_then(|index| self.record.rulings.get(index as usize));
+            number.checked_sub(1).and_then(|index| self.ledger.record.rulings.get(index as usize));
         match ruling.ok_or(format!("there is no ruling {number}: `rulings` lists them"))?.action {
-            _ if self.record.undone().contains(&number) => {
+            _ if self.ledger.record.undone().contains(&number) => {
                 Err(format!("ruling {number} is already undone"))
             }
             Action::Hold | Action::Pause | Action::Start => {
@@ -235,14 +272,14 @@ impl Director {
             }
             Action::Amend { .. } => Err("change the tournament file back instead".to_owned()),
             Action::Undo { .. } => Err("make the first ruling again instead".to_owned()),
-            Action::Void { race } => match self.race_numbered(race)? {
-                flown if flown.outcome.as_ref().is_none_or(|outcome| outcome.stopped) => {
+            Action::Void { race } => match self.ledger.race(race)? {
+                flown if flown.results.as_ref().is_none_or(|it| it.stopped) => {
                     Err(format!("race {race} was stopped before it had results"))
                 }
-                _ if !self.flying.is_empty() => {
+                _ if !self.live.is_empty() => {
                     Err("races are being flown: `hold`, and let them end or void them".to_owned())
                 }
-                flown if flown.attempt.fixture.stage >= self.bracket.stages.len() => {
+                flown if flown.attempt.fixture.stage >= self.ledger.bracket.stages.len() => {
                     Err(format!("the stage before race {race} isn't over: undo its rulings first"))
                 }
                 _ => Ok(()),

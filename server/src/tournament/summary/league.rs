@@ -8,16 +8,16 @@ use crate::tournament::record::Record;
 pub(crate) struct LeagueView {
     /// How many rounds have been drawn.
     pub(crate) rounds: usize,
-    /// By seat.
+    /// The bots, by seat.
     pub(crate) bots: Vec<BotView>,
-    /// These are secret.
+    /// The keys to the bots' logs, which are secret.
     pub(crate) log_keys: LogKeys,
 }
 
 #[derive(Debug)]
 pub(crate) struct BotView {
     pub(crate) seat: SeatId,
-    /// Its index in the record.
+    /// The bot's index among the record's entrants.
     pub(crate) entrant: usize,
     pub(crate) name: String,
     /// The names that it has raced under before, oldest first.
@@ -51,7 +51,7 @@ impl LeagueView {
 }
 
 impl BotView {
-    /// Its page is `/bot/{number}`.
+    /// The number in the address of the bot's page, `/bot/{number}`.
     pub(crate) fn number(&self) -> usize {
         self.entrant + 1
     }

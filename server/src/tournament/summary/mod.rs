@@ -11,10 +11,10 @@ use latehome_shared::race::Mode;
 use serde::Serialize;
 
 pub(crate) use league::{BotView, LeagueView};
-pub(crate) use race::{CountedRow, RaceView, title};
-pub(crate) use stage::{DrawStood, HeatView, LineView, StagePhase, StageView};
+pub(crate) use race::{ShownRace, ShownResult, as_recorded, title};
+pub(crate) use stage::{DrawStood, HeatView, StagePhase, StageView};
 
-use super::bracket::{Bracket, Rating, Reached, SeatId, SeatStatus, TieBreak};
+use super::bracket::{Bracket, OverallPlace, SeatId, SeatStatus};
 use super::folder::Folder;
 use super::record::Record;
 use super::ruling::Action;
@@ -24,37 +24,16 @@ pub(crate) struct Summary {
     pub(crate) name: String,
     pub(crate) rehearsal: bool,
     pub(crate) finished: bool,
-    pub(crate) standings: Vec<Place>,
+    pub(crate) standings: Vec<OverallPlace>,
     pub(crate) stages: Vec<StageView>,
-    /// In the order of their numbers.
-    pub(crate) races: Vec<Arc<RaceView>>,
+    /// The races that have results, in the order of their numbers.
+    pub(crate) races: Vec<Arc<ShownRace>>,
     pub(crate) rulings: Vec<RulingView>,
     #[serde(skip)]
     pub(crate) mode: Mode,
     /// If the first stage is a ladder.
     #[serde(skip)]
     pub(crate) league: Option<LeagueView>,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Place {
-    pub(crate) place: u32,
-    pub(crate) name: String,
-    /// In the furthest stage that they reached.
-    pub(crate) points: u32,
-    pub(crate) stage: Option<String>,
-    pub(crate) status: SeatStatus,
-    /// Why they are ahead of the next, if that has the same stage and points.
-    pub(crate) tie_break: Option<TieBreak>,
-    /// On the ladder, if there is one.
-    #[serde(flatten)]
-    pub(crate) rating: Option<Rating>,
-    /// Someone who has been replaced has none.
-    #[serde(skip)]
-    pub(crate) seat: Option<SeatId>,
-    /// Whether they have a result that counts, in the furthest stage that they reached.
-    #[serde(skip)]
-    pub(crate) has_result: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -69,23 +48,23 @@ pub(crate) struct RulingView {
 }
 
 impl Summary {
-    /// With each replay's path in `folder`, or without one its address on the scoreboard.
+    /// The summary gives each replay's path in `folder`, or without one, its address on the scoreboard.
     pub(crate) fn of(record: &Record, bracket: &Bracket, folder: Option<&Folder>) -> Self {
-        Self::with_races(record, bracket, RaceView::after(0, record, bracket, folder).collect())
+        Self::with_races(record, bracket, ShownRace::after(0, record, bracket, folder).collect())
     }
 
-    /// The same, for whoever has the views of its `races` already.
+    /// The summary, for a caller that has worked out its `races` already.
     pub(crate) fn with_races(
         record: &Record,
         bracket: &Bracket,
-        races: Vec<Arc<RaceView>>,
+        races: Vec<Arc<ShownRace>>,
     ) -> Self {
         let stages = 0..record.plan.stages.len();
         Self {
             name: record.plan.name.clone(),
             rehearsal: record.rehearsal,
             finished: bracket.is_finished(record),
-            standings: standings(record, bracket),
+            standings: bracket.standings(&record.plan),
             stages: stages.map(|index| StageView::of(record, bracket, index)).collect(),
             races,
             rulings: rulings(record),
@@ -95,12 +74,12 @@ impl Summary {
     }
 
     /// Nobody stands on the podium without a result, and nobody moves up to take their place.
-    pub(crate) fn is_on_podium(&self, place: &Place) -> bool {
+    pub(crate) fn is_on_podium(&self, place: &OverallPlace) -> bool {
         self.finished && place.place <= 3 && place.has_result
     }
 
     /// The first stage that `place`'s holder wouldn't have reached, had a ruling come before it began.
-    pub(crate) fn stage_kept_in(&self, place: &Place) -> Option<&StageView> {
+    pub(crate) fn stage_kept_in(&self, place: &OverallPlace) -> Option<&StageView> {
         let keeps = |stood: &DrawStood| stood.kept.contains(&place.name);
         let stage = self.stages.iter().find(|stage| stage.draw_stood.as_ref().is_some_and(keeps));
         stage.filter(|_| place.status == SeatStatus::Entered)
@@ -122,34 +101,9 @@ impl Summary {
         self.league.as_ref()?.bots.get(seat?)
     }
 
-    pub(crate) fn race(&self, number: u32) -> Option<&RaceView> {
+    pub(crate) fn race(&self, number: u32) -> Option<&ShownRace> {
         Some(&self.races[self.races.binary_search_by_key(&number, |race| race.race).ok()?])
     }
-}
-
-pub(crate) fn standings(record: &Record, bracket: &Bracket) -> Vec<Place> {
-    let seated = bracket.standings().into_iter().map(
-        |Reached { seat: id, stage, points, has_result, tie_break }| {
-            let (seat, stage) = (&bracket.field.seats[id], stage.map(|it| record.plan.title(it)));
-            Place {
-                place: 0,
-                name: seat.name.clone(),
-                points,
-                stage,
-                status: seat.status,
-                tie_break,
-                rating: bracket.ladder.as_ref().map(|ladder| ladder.rungs[id].rating),
-                seat: Some(id),
-                has_result,
-            }
-        },
-    );
-    let replaced = bracket.field.replaced.iter().cloned().map(|name| {
-        let status = SeatStatus::Replaced;
-        let (stage, tie_break, rating, seat, has_result) = Default::default();
-        Place { place: 0, name, points: 0, stage, status, tie_break, rating, seat, has_result }
-    });
-    (1..).zip(seated.chain(replaced)).map(|(place, line)| Place { place, ..line }).collect()
 }
 
 pub(crate) fn rulings(record: &Record) -> Vec<RulingView> {

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use latehome_formats::is_default;
 use latehome_formats::report::ResultRow;
 use latehome_net::names;
+use latehome_shared::contest::CountedResult;
 use latehome_shared::race::{Outcome, ShipId, Verdict};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::tournament::bracket::{Bracket, CountedResult, Rating, SeatId};
+use crate::tournament::bracket::{Bracket, Rating, RatingStep, SeatId};
 use crate::tournament::folder::Folder;
 use crate::tournament::plan::StageKind;
 use crate::tournament::record::{Fixture, Record};
@@ -17,23 +18,22 @@ use crate::tournament::record::{Fixture, Record};
 /// A `results` event, and where it belongs.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "event", rename = "results")]
-pub(crate) struct RaceView {
+pub(crate) struct ShownRace {
     pub(crate) race: u32,
     pub(crate) title: String,
     pub(crate) stage: usize,
     pub(crate) heat: usize,
     pub(crate) round: usize,
     pub(crate) at: String,
-    /// Whether it counts towards the standings.
+    /// Whether the race counts towards the standings.
     pub(crate) counts: bool,
     pub(crate) seed: Option<u64>,
     pub(crate) map: String,
     pub(crate) mode: &'static str,
     pub(crate) replay: Option<String>,
-    /// As they were recorded.
-    pub(crate) results: Vec<ResultRow>,
-    /// After rulings, best first. It is empty unless the race counts.
-    pub(crate) counted: Vec<CountedRow>,
+    /// The results in the order that counts, or as they were recorded if the race doesn't count.
+    #[serde(flatten, serialize_with = "recorded_and_counted")]
+    pub(crate) results: Vec<ShownResult>,
     pub(crate) no_shows: Vec<String>,
     /// If it was made void before it had results, those who were flying it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,46 +41,60 @@ pub(crate) struct RaceView {
     /// Whether it was a match that went past full time.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) overtime: bool,
-    /// The outcome of each of `results`.
-    #[serde(skip)]
-    pub(crate) outcomes: Vec<Outcome>,
-    /// One for each of `results`.
-    #[serde(skip)]
-    pub(crate) starters: Vec<Starter>,
 }
 
-/// Whose result a row is.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Starter {
+/// One pilot's result in one race, as pages and tables show it.
+#[derive(Clone, Debug)]
+pub(crate) struct ShownResult {
+    /// Its index in the results as they were recorded.
+    pub(crate) row: usize,
+    pub(crate) recorded: ResultRow,
+    /// The outcome that `recorded` spells out.
+    pub(crate) outcome: Outcome,
+    /// What counts of it, if the race counts.
+    pub(crate) counted: Option<CountedResult>,
+    /// What it did to a bot's rating on a ladder.
+    pub(crate) rated: Option<RatingStep>,
     pub(crate) seat: Option<SeatId>,
-    /// Its log goes by this.
+    /// The pilot's ship, by which a bot's log is named.
     pub(crate) ship: Option<ShipId>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct CountedRow {
-    /// Its index in the race's `results`.
-    #[serde(skip)]
-    pub(crate) row: usize,
-    /// A pilot who is disqualified has neither a place nor a time.
-    pub(crate) place: Option<u32>,
-    pub(crate) name: String,
-    /// With the penalty.
-    pub(crate) earth_seconds: Option<f64>,
-    pub(crate) penalty_seconds: f64,
-    pub(crate) points: u32,
-    /// On a ladder, after the race.
-    #[serde(flatten)]
-    pub(crate) rating: Option<Rating>,
-    /// How much of that the race gave.
-    #[serde(skip)]
-    pub(crate) gain: f64,
-    /// How a match went for their side.
-    #[serde(skip)]
-    pub(crate) verdict: Option<Verdict>,
+/// The JSON has two lists: the `results` as they were recorded, and those that are `counted`.
+fn recorded_and_counted<S: Serializer>(shown: &[ShownResult], to: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Lists<'a> {
+        results: Vec<&'a ResultRow>,
+        counted: Vec<CountedRow<'a>>,
+    }
+    #[derive(Serialize)]
+    struct CountedRow<'a> {
+        place: Option<u32>,
+        name: &'a str,
+        earth_seconds: Option<f64>,
+        penalty_seconds: f64,
+        points: u32,
+        #[serde(flatten)]
+        rating: Option<Rating>,
+    }
+    let counted = shown.iter().filter_map(|result| {
+        let CountedResult { place, penalty, points, .. } = result.counted?;
+        let (name, rating) = (&result.recorded.name, result.rated.map(|step| step.after));
+        let (earth_seconds, penalty_seconds) = (result.earth_seconds(), penalty.seconds());
+        Some(CountedRow { place, name, earth_seconds, penalty_seconds, points, rating })
+    });
+    let results = as_recorded(shown).map(|result| &result.recorded).collect();
+    Lists { results, counted: counted.collect() }.serialize(to)
 }
 
-/// Such as "Heat 2, race 1 of 3", for a stage that has `heats`.
+/// `results` in the order that they were recorded.
+pub(crate) fn as_recorded(results: &[ShownResult]) -> impl Iterator<Item = &ShownResult> {
+    let mut results = Vec::from_iter(results);
+    results.sort_by_key(|result| result.row);
+    results.into_iter()
+}
+
+/// A race's title, such as "Heat 2, race 1 of 3", in a stage that has so many `heats`.
 pub(crate) fn title(record: &Record, fixture: Fixture, heats: usize) -> String {
     if record.plan.stages[fixture.stage].kind == StageKind::Ladder {
         return format!("Round {}, heat {}", fixture.round + 1, fixture.heat + 1);
@@ -92,8 +106,8 @@ pub(crate) fn title(record: &Record, fixture: Fixture, heats: usize) -> String {
     }
 }
 
-impl RaceView {
-    /// Those whose numbers are higher than `last`.
+impl ShownRace {
+    /// The races that have results, and whose numbers are higher than `last`.
     pub(crate) fn after(
         last: u32,
         record: &Record,
@@ -104,7 +118,7 @@ impl RaceView {
         numbers.filter_map(move |number| Self::of(record, bracket, number, folder)).map(Arc::new)
     }
 
-    /// Race `number`, if it has an outcome.
+    /// Race `number`, if it has results.
     pub(crate) fn of(
         record: &Record,
         bracket: &Bracket,
@@ -112,14 +126,22 @@ impl RaceView {
         folder: Option<&Folder>,
     ) -> Option<Self> {
         let race = record.race(number)?;
-        let (outcome, fixture) = (race.outcome.as_ref()?, race.attempt.fixture);
-        let counted = bracket.results(number, fixture);
+        let (stored, fixture) = (race.results.as_ref()?, race.attempt.fixture);
         let ships = BTreeMap::from_iter(race.attempt.pilots.iter().zip(ShipId::all()));
-        let starters = outcome.standings.iter().map(|standing| Starter {
-            seat: bracket.field.seat_of(&standing.name),
-            ship: ships.get(&standing.name).copied(),
+        let rows = ResultRow::all(&stored.standings, &stored.faults).into_iter().enumerate();
+        let mut results = Vec::from_iter(rows.map(|(row, recorded)| {
+            let (seat, ship) =
+                (bracket.field.seat_of(&recorded.name), ships.get(&recorded.name).copied());
+            let outcome = stored.standings[row].outcome;
+            ShownResult { row, recorded, outcome, counted: None, rated: None, seat, ship }
+        }));
+        let counted = bracket.results(number, fixture);
+        for &(counted, rated) in counted.iter().flatten() {
+            (results[counted.row].counted, results[counted.row].rated) = (Some(counted), rated);
+        }
+        results.sort_by_key(|it| {
+            (it.counted.is_none(), it.counted.map(|it| it.place.unwrap_or(u32::MAX)))
         });
-        let results = ResultRow::all(&outcome.standings, &outcome.faults);
         let replay = folder.map_or(format!("/race/{number}/replay"), |folder| {
             folder.replay(number).to_string_lossy().into_owned()
         });
@@ -129,88 +151,59 @@ impl RaceView {
             stage: fixture.stage + 1,
             heat: fixture.heat + 1,
             round: fixture.round + 1,
-            at: outcome.at.clone(),
+            at: stored.at.clone(),
             counts: counted.is_some(),
             seed: race.attempt.seed,
-            map: names::printable(&outcome.map),
+            map: names::printable(&stored.map),
             mode: record.plan.course.mode.name(),
-            replay: Some(replay).filter(|_| !outcome.standings.is_empty()),
-            counted: counted
-                .into_iter()
-                .flatten()
-                .map(|result| CountedRow::new(result, &results))
-                .collect(),
+            replay: Some(replay).filter(|_| !stored.standings.is_empty()),
             results,
             no_shows: race.attempt.no_shows.clone(),
-            stopped: outcome.stopped.then(|| race.attempt.pilots.clone()),
-            overtime: outcome.overtime,
-            outcomes: outcome.standings.iter().map(|standing| standing.outcome).collect(),
-            starters: starters.collect(),
+            stopped: stored.stopped.then(|| race.attempt.pilots.clone()),
+            overtime: stored.overtime,
         })
     }
 
-    /// The index of `seat`'s row of the results.
-    pub(crate) fn row_of(&self, seat: SeatId) -> Option<usize> {
-        self.starters.iter().position(|starter| starter.seat == Some(seat))
+    pub(crate) fn result_of(&self, seat: SeatId) -> Option<&ShownResult> {
+        self.results.iter().find(|result| result.seat == Some(seat))
     }
 
-    /// What counts of the result in `row`, if the race counts.
-    pub(crate) fn counted_in(&self, row: usize) -> Option<&CountedRow> {
-        self.counted.iter().find(|counted| counted.row == row)
-    }
-
-    /// How a match went for the side that came first. A ruling can't change which team that is.
-    pub(crate) fn verdict(&self) -> Option<Verdict> {
-        let first = self.outcomes.first()?;
-        match self.counted.first().filter(|_| first.team().is_none()) {
-            Some(counted) => counted.verdict,
-            None => first.verdict(self.outcomes.iter().copied()),
+    /// The side that came first in a match, by one of its results, and how the match went for it.
+    /// A ruling can't change which team that is.
+    pub(crate) fn verdict(&self) -> Option<(&ShownResult, Verdict)> {
+        let first = self.results.first()?;
+        if let Some(counted) = first.counted.filter(|_| first.outcome.team().is_none()) {
+            return Some((first, counted.verdict?));
         }
-    }
-
-    /// Each recorded result with its index and with what counts of it, in the order that counts.
-    pub(crate) fn rows(&self) -> Vec<(usize, &ResultRow, Option<&CountedRow>)> {
-        let mut ranks = vec![None; self.results.len()];
-        for (rank, counted) in self.counted.iter().enumerate() {
-            ranks[counted.row] = Some(rank);
-        }
-        let mut rows = Vec::from_iter(ranks.into_iter().enumerate());
-        rows.sort_by_key(|(_, rank)| rank.unwrap_or(usize::MAX));
-        let both = |(row, rank): (usize, Option<usize>)| {
-            (row, &self.results[row], rank.map(|rank| &self.counted[rank]))
-        };
-        rows.into_iter().map(both).collect()
+        let first = self.results.iter().find(|result| result.row == 0)?;
+        Some((first, first.outcome.verdict(self.results.iter().map(|result| result.outcome))?))
     }
 }
 
-impl CountedRow {
-    fn new(result: &CountedResult, recorded: &[ResultRow]) -> Self {
-        let CountedResult { row, place, outcome, penalty, verdict, points, rating, gain, .. } =
-            *result;
-        let earth_seconds = match outcome {
-            Outcome::Finished { earth, .. } if place.is_some() => Some(earth.seconds()),
+impl ShownResult {
+    /// The place that counts, or else the one that was recorded. A result that is struck out has none.
+    pub(crate) fn place(&self) -> Option<u32> {
+        self.counted.map_or(Some(self.recorded.place), |counted| counted.place)
+    }
+
+    /// The time that goes with that place, with any penalty.
+    pub(crate) fn earth_seconds(&self) -> Option<f64> {
+        match self.counted.map_or(self.outcome, |counted| counted.outcome) {
+            Outcome::Finished { earth, .. } if self.place().is_some() => Some(earth.seconds()),
             _ => None,
-        };
-        let name = recorded[row].name.clone();
-        Self {
-            row,
-            place,
-            name,
-            earth_seconds,
-            penalty_seconds: penalty.seconds(),
-            points,
-            rating,
-            gain,
-            verdict,
         }
     }
 
-    /// Why it isn't what was `recorded`, in a word, if it isn't.
-    pub(crate) fn mark(&self, recorded: &ResultRow) -> Option<&'static str> {
-        match self.place {
+    pub(crate) fn penalty_seconds(&self) -> Option<f64> {
+        Some(self.counted?.penalty.seconds()).filter(|&penalty| penalty > 0.0)
+    }
+
+    /// Why what counts isn't what was recorded, in a word, if it isn't.
+    pub(crate) fn mark(&self) -> Option<&'static str> {
+        match self.place() {
             None => Some("disqualified"),
-            Some(_) if self.penalty_seconds > 0.0 => Some("penalised"),
-            Some(place) => (place != recorded.place).then_some("promoted"),
+            Some(_) if self.penalty_seconds().is_some() => Some("penalised"),
+            Some(place) => (place != self.recorded.place).then_some("promoted"),
         }
     }
 }

@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::tournament::bracket::{
-    Bracket, CountedResult, SeatId, SeatStatus, StageState, TieBreak,
-};
+use crate::tournament::bracket::{Bracket, HeatLine, SeatId, StageState};
 use crate::tournament::plan::StageKind;
 use crate::tournament::record::Record;
 
@@ -29,7 +27,7 @@ pub(crate) struct StageView {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum StagePhase {
     Undrawn,
-    /// It hasn't begun, so its draw still follows rulings.
+    /// The stage hasn't begun, so its draw still follows rulings.
     Drawn,
     UnderWay,
     Complete,
@@ -39,9 +37,9 @@ pub(crate) enum StagePhase {
 /// only the heats would differ.
 #[derive(Debug, Serialize)]
 pub(crate) struct DrawStood {
-    /// They are in it, and wouldn't be.
+    /// The entrants who are in the stage, and wouldn't be if it were drawn now.
     pub(crate) kept: Vec<String>,
-    /// They would be in it, and aren't.
+    /// The entrants who would be in the stage, and aren't.
     pub(crate) left_out: Vec<String>,
 }
 
@@ -52,23 +50,7 @@ pub(crate) struct HeatView {
     pub(crate) races: Vec<Option<u32>>,
     /// Whether a race to come may still change its order, or who goes on from it.
     pub(crate) provisional: bool,
-    pub(crate) entrants: Vec<LineView>,
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct LineView {
-    pub(crate) name: String,
-    pub(crate) points: u32,
-    pub(crate) adjustment: i32,
-    pub(crate) places: Vec<Option<u32>>,
-    pub(crate) seeding: usize,
-    /// Why they are ahead of the next, if that has the same points.
-    pub(crate) tie_break: Option<TieBreak>,
-    pub(crate) advances: bool,
-    pub(crate) status: SeatStatus,
-    /// Their result in each round, if they have one.
-    #[serde(skip)]
-    pub(crate) results: Vec<Option<CountedResult>>,
+    pub(crate) entrants: Vec<HeatLine>,
 }
 
 impl StageView {
@@ -94,7 +76,7 @@ impl StageView {
                         !unfinished.is_empty()
                     }
                 },
-                entrants: lines(bracket, stage, number),
+                entrants: heat.lines.clone(),
             })
         });
         Self {
@@ -120,23 +102,4 @@ impl DrawStood {
             left_out: redrawn.difference(&drawn).map(name).collect(),
         })
     }
-}
-
-fn lines(bracket: &Bracket, stage: &StageState, heat: usize) -> Vec<LineView> {
-    let lines = &stage.heats[heat].lines;
-    let views = lines.iter().enumerate().map(|(row, line)| {
-        let seat = &bracket.field.seats[line.seat];
-        LineView {
-            name: seat.name.clone(),
-            points: line.points,
-            adjustment: line.adjustment,
-            places: line.places().collect(),
-            seeding: line.seeding,
-            tie_break: lines.get(row + 1).and_then(|next| line.tie_break(next)),
-            advances: line.advances,
-            status: seat.status,
-            results: line.results.clone(),
-        }
-    });
-    views.collect()
 }

@@ -14,43 +14,43 @@ const MOST_BYTES: usize = 32 << 20;
 
 /// One of a race's drawings. All but the first are layers, which a page lays over one another.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Drawing {
+pub(super) enum ChartLayer {
     Whole,
     Course,
     Leaders,
-    /// Of the pilot in this row of the recorded results.
+    /// The path of the pilot in this row of the recorded results.
     Path(usize),
 }
 
 #[derive(Default)]
 pub(super) struct Charts {
-    drawings: BTreeMap<(u32, Drawing), Document>,
+    drawings: BTreeMap<(u32, ChartLayer), Document>,
     /// The race that was traced last, with its number.
     traced: Option<(u32, Chart)>,
 }
 
 impl Charts {
-    /// Of a race that is in flight or has been announced. Any other's course may be a secret.
+    /// A drawing of a race that is in flight or has been announced. Any other's course may be a secret.
     pub(super) fn get(
         &mut self,
         board: Board<'_>,
         folder: &Folder,
         number: u32,
-        drawing: Drawing,
+        drawing: ChartLayer,
     ) -> Option<Document> {
         if let Some(kept) = self.drawings.get(&(number, drawing)) {
             return Some(kept.clone());
         }
         let svg = match board.status.live_race(number).and(board.status.course.as_ref()) {
-            Some(course) => (drawing == Drawing::Course).then(|| chart::course_layer(course))?,
+            Some(course) => (drawing == ChartLayer::Course).then(|| chart::course_layer(course))?,
             None => {
                 board.summary.race(number)?.replay.as_ref()?;
                 let chart = self.trace(folder, number)?;
                 match drawing {
-                    Drawing::Whole => chart.document(),
-                    Drawing::Course => chart.course_layer(),
-                    Drawing::Leaders => chart.leaders_layer(),
-                    Drawing::Path(row) => chart.path_layer(row)?,
+                    ChartLayer::Whole => chart.document(),
+                    ChartLayer::Course => chart.course_layer(),
+                    ChartLayer::Leaders => chart.leaders_layer(),
+                    ChartLayer::Path(row) => chart.path_layer(row)?,
                 }
             }
         };

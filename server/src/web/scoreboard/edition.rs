@@ -9,7 +9,7 @@ use maud::PreEscaped;
 use serde_json::json;
 
 use super::Links;
-use super::pages::{Board, Page, Part};
+use super::pages::{Board, Page, PagePart};
 use crate::tournament::live_status::LiveStatus;
 use crate::tournament::summary::Summary;
 use crate::web::document::{Document, HTML, JSON};
@@ -60,23 +60,26 @@ impl Edition {
         Board { summary: &self.summary, status: &self.status, links: &self.links }
     }
 
-    pub(super) fn part(&self, part: &Part) -> Document {
+    pub(super) fn part(&self, part: &PagePart) -> Document {
         let (board, unkept) = (self.board(), Cache::default());
         let cache = match part {
-            Part::Standings | Part::Bracket | Part::Races | Part::League => &self.settled,
-            Part::Bot(number) if self.summary.bot(*number).is_some() => &self.settled,
-            Part::Race(number) if self.summary.race(*number).is_some() => &self.settled,
-            Part::Table | Part::Entrants | Part::Names => &self.of_entrants,
-            Part::Now | Part::Front | Part::Flying => &self.live,
-            Part::Race(number) if self.status.live_race(*number).is_some() => &self.live,
+            PagePart::Standings | PagePart::Bracket | PagePart::Races | PagePart::League => {
+                &self.settled
+            }
+            PagePart::Bot(number) if self.summary.bot(*number).is_some() => &self.settled,
+            PagePart::Race(number) if self.summary.race(*number).is_some() => &self.settled,
+            PagePart::Table | PagePart::Entrants | PagePart::Names => &self.of_entrants,
+            PagePart::Now | PagePart::Front | PagePart::Flying => &self.live,
+            PagePart::Race(number) if self.status.live_race(*number).is_some() => &self.live,
             // Browsers can make up any number of these.
-            Part::Race(_) | Part::Bot(_) | Part::Entrant(_) => &unkept,
+            PagePart::Race(_) | PagePart::Bot(_) | PagePart::Entrant(_) => &unkept,
         };
         cache.get(&part.to_string(), HTML, || part.render(board).into_string())
     }
 
     pub(super) fn page(&self, page: Page) -> Document {
-        let part = |part: &Part| PreEscaped(String::from_utf8_lossy(&self.part(part).body).into());
+        let part =
+            |part: &PagePart| PreEscaped(String::from_utf8_lossy(&self.part(part).body).into());
         Document::new(HTML, page.render(self.board(), part).into_string())
     }
 

@@ -14,12 +14,12 @@ use latehome_formats::report::to_json;
 use serde_json::json;
 use tokio::sync::watch;
 
-use super::charts::{Charts, Drawing};
+use super::charts::{ChartLayer, Charts};
 use super::edition::Edition;
 use super::logs;
-use super::pages::{Page, Part};
+use super::pages::{Page, PagePart};
 use crate::tournament::folder::Folder;
-use crate::tournament::live_status::Phase;
+use crate::tournament::live_status::TournamentState;
 use crate::web::document::{Document, HTML, JSON, SVG};
 use crate::web::download;
 
@@ -48,18 +48,18 @@ const FILES: [(&str, &str, &str); 10] = [
     ("/chart.js", SCRIPT, include_str!("scripts/chart.js")),
 ];
 
-struct Site {
+struct ScoreboardSite {
     editions: watch::Receiver<Edition>,
     heartbeats: watch::Receiver<Instant>,
     folder: Folder,
     charts: Mutex<Charts>,
 }
 
-type Shared = State<Arc<Site>>;
+type SiteState = State<Arc<ScoreboardSite>>;
 /// What an address has in it, unless that isn't of the right kind.
 type InPath<T> = Result<Path<T>, PathRejection>;
 
-impl Site {
+impl ScoreboardSite {
     fn edition(&self) -> Edition {
         self.editions.borrow().clone()
     }
@@ -85,13 +85,13 @@ pub(super) fn router(
         router = router.route(path, get(async move |request: HeaderMap| file.answer(&request)));
     }
     for (path, page) in Page::TABS {
-        let tab = async move |site: Shared, request: HeaderMap| {
+        let tab = async move |site: SiteState, request: HeaderMap| {
             site.edition().page(page).answer(&request)
         };
         router = router.route(path, get(tab));
     }
     let drawing = |drawing| {
-        get(async move |site: Shared, race: InPath<u32>, request: HeaderMap| {
+        get(async move |site: SiteState, race: InPath<u32>, request: HeaderMap| {
             draw(site, race.ok().map(|Path(number)| (number, drawing)), request).await
         })
     };
@@ -99,35 +99,40 @@ pub(super) fn router(
         .route("/part/{name}", get(part))
         .route("/api/{name}", get(api))
         .route("/race/{number}", get(race))
-        .route("/race/{number}/chart", drawing(Drawing::Whole))
-        .route("/race/{number}/course", drawing(Drawing::Course))
-        .route("/race/{number}/paths", drawing(Drawing::Leaders))
+        .route("/race/{number}/chart", drawing(ChartLayer::Whole))
+        .route("/race/{number}/course", drawing(ChartLayer::Course))
+        .route("/race/{number}/paths", drawing(ChartLayer::Leaders))
         .route("/race/{number}/path/{row}", get(pilots_path))
         .route("/race/{number}/replay", get(replay))
         .route("/bot/{number}", get(bot))
         .route("/bot/{number}/logs/{key}", get(list_of_logs))
         .route("/bot/{number}/logs/{key}/{race}", get(log))
         .route("/health", get(health))
-        .fallback(async |site: Shared| site.not_found(Page::Missing))
+        .fallback(async |site: SiteState| site.not_found(Page::Missing))
         .layer(axum::middleware::map_response(async |mut response: Response| {
             for (name, value) in HEADERS {
                 response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
             }
             response
         }))
-        .with_state(Arc::new(Site { editions, heartbeats, folder, charts: Mutex::default() }))
+        .with_state(Arc::new(ScoreboardSite {
+            editions,
+            heartbeats,
+            folder,
+            charts: Mutex::default(),
+        }))
 }
 
-async fn part(site: Shared, Path(name): Path<String>, request: HeaderMap) -> Response {
-    site.answer(Part::named(&name).map(|part| site.edition().part(&part)), &request)
+async fn part(site: SiteState, Path(name): Path<String>, request: HeaderMap) -> Response {
+    site.answer(PagePart::named(&name).map(|part| site.edition().part(&part)), &request)
 }
 
-async fn api(site: Shared, Path(name): Path<String>, request: HeaderMap) -> Response {
+async fn api(site: SiteState, Path(name): Path<String>, request: HeaderMap) -> Response {
     site.answer(site.edition().api(&name), &request)
 }
 
 /// The page of a race that hasn't begun fills in by itself when it does.
-async fn race(site: Shared, number: InPath<u32>, request: HeaderMap) -> Response {
+async fn race(site: SiteState, number: InPath<u32>, request: HeaderMap) -> Response {
     let Ok(Path(number)) = number else { return site.not_found(Page::Missing) };
     let (edition, page) = (site.edition(), Page::Race(number));
     let board = edition.board();
@@ -137,21 +142,24 @@ async fn race(site: Shared, number: InPath<u32>, request: HeaderMap) -> Response
     }
 }
 
-async fn bot(site: Shared, number: InPath<usize>, request: HeaderMap) -> Response {
+async fn bot(site: SiteState, number: InPath<usize>, request: HeaderMap) -> Response {
     let edition = site.edition();
     let bot = number.ok().and_then(|Path(number)| edition.board().summary.bot(number));
     site.answer(bot.map(|bot| edition.page(Page::Bot(bot.number()))), &request)
 }
 
-async fn list_of_logs(site: Shared, author: InPath<(usize, String)>) -> Response {
+async fn list_of_logs(site: SiteState, author: InPath<(usize, String)>) -> Response {
     for_author(site, author.ok().map(|Path((bot, key))| (bot, key, None))).await
 }
 
-async fn log(site: Shared, log: InPath<(usize, String, u32)>) -> Response {
+async fn log(site: SiteState, log: InPath<(usize, String, u32)>) -> Response {
     for_author(site, log.ok().map(|Path((bot, key, race))| (bot, key, Some(race)))).await
 }
 
-async fn for_author(State(site): Shared, wanted: Option<(usize, String, Option<u32>)>) -> Response {
+async fn for_author(
+    State(site): SiteState,
+    wanted: Option<(usize, String, Option<u32>)>,
+) -> Response {
     let work = tokio::task::spawn_blocking(move || {
         let edition = site.edition();
         let answer = wanted.and_then(|(bot, key, race)| {
@@ -162,11 +170,15 @@ async fn for_author(State(site): Shared, wanted: Option<(usize, String, Option<u
     work.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
-async fn pilots_path(site: Shared, pilot: InPath<(u32, usize)>, request: HeaderMap) -> Response {
-    draw(site, pilot.ok().map(|Path((number, row))| (number, Drawing::Path(row))), request).await
+async fn pilots_path(site: SiteState, pilot: InPath<(u32, usize)>, request: HeaderMap) -> Response {
+    draw(site, pilot.ok().map(|Path((number, row))| (number, ChartLayer::Path(row))), request).await
 }
 
-async fn draw(State(site): Shared, wanted: Option<(u32, Drawing)>, request: HeaderMap) -> Response {
+async fn draw(
+    State(site): SiteState,
+    wanted: Option<(u32, ChartLayer)>,
+    request: HeaderMap,
+) -> Response {
     let work = tokio::task::spawn_blocking(move || {
         let mut charts = site.charts.lock().unwrap_or_else(PoisonError::into_inner);
         let drawn = wanted.and_then(|(number, drawing)| {
@@ -178,7 +190,7 @@ async fn draw(State(site): Shared, wanted: Option<(u32, Drawing)>, request: Head
 }
 
 /// Only a race that has been announced gives its replay away.
-async fn replay(site: Shared, number: InPath<u32>) -> Response {
+async fn replay(site: SiteState, number: InPath<u32>) -> Response {
     let edition = site.edition();
     let race = number.ok().and_then(|Path(number)| edition.board().summary.race(number));
     let Some(number) = race.filter(|race| race.replay.is_some()).map(|race| race.race) else {
@@ -191,10 +203,11 @@ async fn replay(site: Shared, number: InPath<u32>) -> Response {
         .into_response()
 }
 
-async fn health(site: Shared) -> Response {
+async fn health(site: SiteState) -> Response {
     let is_silent = site.heartbeats.borrow().elapsed() > LONGEST_SILENCE;
-    let state = if is_silent { Phase::Stuck } else { site.edition().board().status.state };
-    let is_well = state != Phase::Stuck;
+    let state =
+        if is_silent { TournamentState::Stuck } else { site.edition().board().status.state };
+    let is_well = state != TournamentState::Stuck;
     let status = if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
     (status, [(header::CONTENT_TYPE, JSON)], to_json(&json!({ "ok": is_well, "state": state })))
         .into_response()

@@ -29,7 +29,11 @@ fn coaster(name: &str) -> String {
 #[test]
 fn a_no_show_has_not_flown_and_is_not_on_the_podium() {
     let heats = stage("kind = 'heats'\nsize = 2");
-    let scratch = planned(&["Ann", "Bo"], &(bots("forward", &["Cy"]) + &heats));
+    let scratch = planned(
+        &["Ann", "Bo"],
+        &format!("seed = 1\nwait = 0\n{}{heats}", bots("forward", &["Cy"])),
+    );
+    // This seed puts Bo alone in the first heat.
     let event = Event::open(&scratch);
     event.admin("start --now");
     says(&event, "entrants", "Heat 1 · didn't fly");

@@ -112,8 +112,10 @@ fn a_result_waits_for_a_full_disk_and_is_then_announced_once() {
     event.finish(0, alphabetically);
     event.wait(60);
     assert_eq!((&event.status()["state"], event.announced.len()), (&json!("stuck"), 1));
+    assert_eq!(event.director.unstored_race(), Some(2));
     event.is_disk_full = false;
     event.wait(2);
+    assert_eq!(event.director.unstored_race(), None);
     assert_eq!((&event.status()["state"], event.announced.len()), (&json!("finished"), 2));
 }
 

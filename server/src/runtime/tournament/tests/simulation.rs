@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use latehome_bots::{Driver, Flown};
+use latehome_bots::Driver;
 use latehome_formats::map::BuiltIn;
 use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
+use latehome_shared::contest::FlownRace;
 use latehome_shared::contest::local;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Outcome, Standing};
@@ -17,11 +18,11 @@ use latehome_shared::time::Millis;
 use serde_json::{Value, json};
 
 use crate::answer::Reply;
-use crate::hosting::{Event, FlownRace, HostCommand};
+use crate::hosting::{Event, HostCommand};
 use crate::runtime::database::Database;
 use crate::tournament::admin::Request;
 use crate::tournament::bracket::Bracket;
-use crate::tournament::director::{Director, DirectorOutput, JobId, Report, Setup};
+use crate::tournament::director::{Director, DirectorOutput, JobId, OrganiserNews, Setup};
 use crate::tournament::folder::Folder;
 use crate::tournament::intake::BotFolder;
 use crate::tournament::plan::{Entrant, Plan, StageKind, StagePlan};
@@ -189,15 +190,11 @@ impl Simulation {
         match started {
             Started::Live(number) => {
                 let conduct = pilots.into_iter().map(|name| (name, Default::default())).collect();
-                self.director.handle_flown(FlownRace {
-                    id: RaceId(number),
-                    replay,
-                    conduct,
-                    faults,
-                });
+                let flown = FlownRace { conduct, ..FlownRace::new(replay, faults) };
+                self.director.handle_flown(RaceId(number), flown);
             }
             Started::Offline(id) => {
-                let flown = Flown { replay, faults, unstarted: Vec::new(), logs: Vec::new() };
+                let flown = FlownRace::new(replay, faults);
                 self.director.handle_offline(self.now, id, Ok(flown));
             }
         }
@@ -248,7 +245,7 @@ impl Simulation {
                 DirectorOutput::Show { summary: Some(summary), .. } => {
                     self.scoreboard = json!(summary)
                 }
-                DirectorOutput::Report(Report::Results { race, .. }) => {
+                DirectorOutput::News(OrganiserNews::Results { race, .. }) => {
                     self.announced.push(json!(race))
                 }
                 DirectorOutput::Reply(reply) => self.reply = Some(reply),

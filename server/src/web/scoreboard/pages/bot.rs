@@ -7,9 +7,9 @@ use latehome_shared::race::ShipId;
 use maud::{Markup, html};
 
 use super::pieces::{dead_end, entrant, gain, ordinal, pane, rating};
-use super::plot::{self, Style, Trace};
+use super::plot::{self, LineStyle, RatingLine};
 use super::{Board, fights, league, race, races};
-use crate::tournament::summary::{BotView, RaceView, Summary};
+use crate::tournament::summary::{BotView, ShownRace, ShownResult, Summary};
 
 /// The most of its races that are listed, latest first.
 const MOST_RACES: usize = 300;
@@ -19,9 +19,8 @@ const MOST_FAULTS: usize = 5;
 /// A race that the bot flew in.
 #[derive(Clone, Copy)]
 pub(in crate::web::scoreboard) struct Outing<'a> {
-    pub(in crate::web::scoreboard) race: &'a RaceView,
-    /// Its row of the results.
-    row: usize,
+    pub(in crate::web::scoreboard) race: &'a ShownRace,
+    result: &'a ShownResult,
 }
 
 impl<'a> Outing<'a> {
@@ -33,16 +32,16 @@ impl<'a> Outing<'a> {
         summary.races.iter().rev().filter_map(|race| Self::in_race(race, bot))
     }
 
-    pub(in crate::web::scoreboard) fn in_race(race: &'a RaceView, bot: &BotView) -> Option<Self> {
-        Some(Self { race, row: race.row_of(bot.seat)? })
+    pub(in crate::web::scoreboard) fn in_race(race: &'a ShownRace, bot: &BotView) -> Option<Self> {
+        Some(Self { race, result: race.result_of(bot.seat)? })
     }
 
     pub(in crate::web::scoreboard) fn ship(self) -> Option<ShipId> {
-        self.race.starters[self.row].ship
+        self.result.ship
     }
 
     fn fault(self) -> Option<&'a str> {
-        self.race.results[self.row].fault.as_deref()
+        self.result.recorded.fault.as_deref()
     }
 
     fn link(self) -> Markup {
@@ -58,7 +57,11 @@ pub(super) fn page(board: Board<'_>, number: usize) -> Markup {
     let outings = Vec::from_iter(Outing::all(summary, bot));
     let faults = Vec::from_iter(outings.iter().filter(|outing| outing.fault().is_some()));
     let points = &plot::histories(summary, [bot.seat])[&bot.seat];
-    let trace = Trace { points, colour: COLOURS[0], style: Style::Alone { updates: &bot.updates } };
+    let trace = RatingLine {
+        points,
+        colour: COLOURS[0],
+        style: LineStyle::Alone { updates: &bot.updates },
+    };
     html! {
         (title(summary, bot))
         figure.plot data-key="plot" {
@@ -102,26 +105,24 @@ fn title(summary: &Summary, bot: &BotView) -> Markup {
 }
 
 fn row(Board { links, .. }: Board<'_>, outing: Outing<'_>) -> Markup {
-    let Outing { race, row } = outing;
-    let (recorded, counted) = (&race.results[row], race.counted_in(row));
-    let place = counted.map_or(Some(recorded.place), |counted| counted.place);
+    let Outing { race, result } = outing;
     html! {
         p.row data-key=(race.race) {
             span.name {
                 (outing.link()) (races::remark(race))
-                @if let Some(fault) = &recorded.fault { " " small title=(fault) { "fault" } }
+                @if let Some(fault) = outing.fault() { " " small title=(fault) { "fault" } }
                 span.detail {
-                    (race::in_words(recorded, counted))
+                    (race::in_words(result))
                     @if let Some(replay) = &race.replay {
                         @if links.has_game { " · " a href={ (PAGE_PATH) "?replay=" (replay) } { "watch" } }
                         " · " a href=(replay) { "replay" }
                     }
                 }
             }
-            @if let Some(verb) = counted.and_then(|it| fights::verb(race.outcomes[row], it.verdict)) {
+            @if let Some(verb) = fights::verb(result) {
                 b { (verb) }
-            } @else if let Some(place) = place { b { (ordinal(place)) } span.figure { "of " (race.results.len()) } }
-            @if let Some(counted) = counted { (gain(counted)) }
+            } @else if let Some(place) = result.place() { b { (ordinal(place)) } span.figure { "of " (race.results.len()) } }
+            (gain(result))
         }
     }
 }

@@ -6,9 +6,9 @@ use latehome_shared::race::Verdict;
 use maud::{Markup, html};
 
 use super::pieces::{entrant, pane, placing, tie};
-use crate::tournament::bracket::SeatStatus;
+use crate::tournament::bracket::{HeatLine, SeatStatus};
 use crate::tournament::plan::StageKind;
-use crate::tournament::summary::{DrawStood, HeatView, LineView, StagePhase, StageView, Summary};
+use crate::tournament::summary::{DrawStood, HeatView, StagePhase, StageView, Summary};
 
 /// A stage with more races than this needs wider columns, and on a phone two lines to an entrant.
 const FEW_ROUNDS: usize = 4;
@@ -109,7 +109,7 @@ fn heat(stage: &StageView, heat: &HeatView) -> Markup {
                 }
                 tbody {
                     @for (place, each) in (1..).zip(&heat.entrants) {
-                        (line(heat, each, each.results.iter().any(Option::is_some).then_some(place), rounds.clone()))
+                        (line(heat, each, each.total.results.iter().any(Option::is_some).then_some(place), rounds.clone()))
                     }
                 }
             }
@@ -117,14 +117,14 @@ fn heat(stage: &StageView, heat: &HeatView) -> Markup {
     }
 }
 
-fn line(heat: &HeatView, line: &LineView, place: Option<u32>, rounds: Range<usize>) -> Markup {
+fn line(heat: &HeatView, line: &HeatLine, place: Option<u32>, rounds: Range<usize>) -> Markup {
     html! {
         tr.advances[line.advances] data-name=(line.name) data-key=(line.name) {
             td.place { @if let Some(place) = place { (place) } }
             td.name {
                 (entrant(&line.name, line.status))
                 @if line.adjustment != 0 { " " small { (format!("{:+}", line.adjustment)) " by a ruling" } }
-                @for (round, result) in (1..).zip(&line.results).filter_map(|(round, it)| Some((round, (*it)?))) {
+                @for (round, result) in (1..).zip(&line.total.results).filter_map(|(round, it)| Some((round, (*it)?))) {
                     @if result.place.is_none() && line.status != SeatStatus::Disqualified {
                         " " small { "disqualified from R" (round) }
                     } @else if result.penalty.0 > 0 {
@@ -133,16 +133,16 @@ fn line(heat: &HeatView, line: &LineView, place: Option<u32>, rounds: Range<usiz
                 }
                 (tie(line.tie_break))
             }
-            td.seed { (line.seeding) }
+            td.seed { (line.total.seeding) }
             @for round in rounds {
-                @let result = line.results[round];
+                @let result = line.total.results[round];
                 td.round.recorded[result.is_some_and(|it| it.place.is_none() || it.penalty.0 > 0)] {
                     @if heat.races[round].is_some() {
                         (placing(result.and_then(|it| it.place), result.is_some_and(|it| it.verdict == Some(Verdict::Drew))))
                     }
                 }
             }
-            td.total { b { (line.points) } }
+            td.total { b { (line.total.points) } }
         }
     }
 }

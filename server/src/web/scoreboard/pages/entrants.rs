@@ -9,9 +9,9 @@ use super::running_order::is_level;
 use super::{Board, fights, league};
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::live_status::{
-    EntrantStatus, LiveStatus, Outlook, Phase, Wait, running_order,
+    EntrantStatus, LiveStatus, Outlook, TournamentState, Wait, running_order,
 };
-use crate::tournament::summary::{RaceView, Summary};
+use crate::tournament::summary::{ShownRace, Summary};
 use crate::web::alphabet;
 
 /// Such as "4 of 60 checked in", if anyone has to be.
@@ -21,9 +21,9 @@ pub(super) fn check_in_count(status: &LiveStatus) -> Option<String> {
     (!each.is_empty()).then(|| format!("{here} of {} checked in", each.len()))
 }
 
-/// Whether they are checked in, as long as that matters.
+/// Whether an entrant is checked in, as long as that matters.
 fn presence(status: &LiveStatus, each: &EntrantStatus) -> Option<bool> {
-    let is_open = !matches!(status.state, Phase::Finished | Phase::Stopped);
+    let is_open = !matches!(status.state, TournamentState::Finished | TournamentState::Stopped);
     each.is_checked_in.filter(|_| is_open && each.outlook != Outlook::Out)
 }
 
@@ -33,7 +33,10 @@ pub(super) fn tick(is_here: bool) -> Markup {
 }
 
 pub(super) fn list(Board { status, .. }: Board<'_>) -> Markup {
-    let is_waiting = matches!(status.state, Phase::Held | Phase::Paused | Phase::Stuck);
+    let is_waiting = matches!(
+        status.state,
+        TournamentState::Held | TournamentState::Paused | TournamentState::Stuck
+    );
     pane(
         "entrants",
         &html! {
@@ -67,7 +70,9 @@ fn rows(status: &LiveStatus) -> Markup {
 fn brief_outlook(status: &LiveStatus, each: &EntrantStatus) -> String {
     let when = match &each.outlook {
         Outlook::Flying(_) => "flying now".to_owned(),
-        Outlook::Waiting(_) if status.state == Phase::Stopped => "still to fly".to_owned(),
+        Outlook::Waiting(_) if status.state == TournamentState::Stopped => {
+            "still to fly".to_owned()
+        }
         Outlook::Waiting(Wait { races: 0, .. }) => "flies next".to_owned(),
         Outlook::Waiting(Wait { minutes, .. }) => format!("in about {minutes} min"),
         Outlook::OnLadder => "flies in every round".to_owned(),
@@ -75,7 +80,7 @@ fn brief_outlook(status: &LiveStatus, each: &EntrantStatus) -> String {
         Outlook::Done { flown: 0, .. } => "didn't fly".to_owned(),
         Outlook::Done { missed: 0, .. } => "has flown".to_owned(),
         Outlook::Done { flown, missed } => format!("flew {flown} of {}", flown + missed),
-        Outlook::Out if status.state == Phase::Finished => return String::new(),
+        Outlook::Out if status.state == TournamentState::Finished => return String::new(),
         Outlook::Out => return "Out".to_owned(),
     };
     format!("{} · {when}", each.heat.as_deref().unwrap_or("Entered"))
@@ -125,9 +130,9 @@ fn outlook(status: &LiveStatus, each: &EntrantStatus) -> Markup {
             Outlook::Waiting(Wait { title, races, minutes }) => {
                 (title) ": "
                 @match (races, status.state) {
-                    (_, Phase::Stopped) => "still to fly",
+                    (_, TournamentState::Stopped) => "still to fly",
                     (0, _) => b { "you fly next" },
-                    (_, Phase::Running) => { b { "in about " (minutes) " min" } ", after " (counted(*races, "race")) }
+                    (_, TournamentState::Running) => { b { "in about " (minutes) " min" } ", after " (counted(*races, "race")) }
                     _ => { b { "about " (minutes) " min" } " after racing starts" }
                 }
             }
@@ -136,12 +141,12 @@ fn outlook(status: &LiveStatus, each: &EntrantStatus) -> Markup {
             Outlook::Done { flown: 0, .. } => { (heat) ": you didn't fly" }
             Outlook::Done { missed: 0, .. } => { (heat) ": you have flown your races" }
             Outlook::Done { flown, missed } => { (heat) ": you flew " (flown) " of " (flown + missed) " races" }
-            Outlook::Out => @if status.state != Phase::Finished { "You have no more races" },
+            Outlook::Out => @if status.state != TournamentState::Finished { "You have no more races" },
         }
     }
 }
 
-/// Their seed, and once they have flown, their place and their races.
+/// An entrant's seed, or once they have been called to a race, their place and how that race went.
 fn standing(summary: &Summary, name: &str) -> Markup {
     let heats = summary.stages.iter().flat_map(|stage| &stage.heats);
     let line = heats.rev().find_map(|heat| heat.entrants.iter().find(|line| line.name == name));
@@ -158,34 +163,27 @@ fn standing(summary: &Summary, name: &str) -> Markup {
             (ordinal(overall.place)) " of " (summary.standings.len()) " overall. "
             a href={ "/race/" (race.race) } { (part) }
         } @else if let Some(line) = line {
-            "Seed " (line.seeding)
+            "Seed " (line.total.seeding)
         }
     }
 }
 
 /// What `name` is told of `race` if it is their last, unless they weren't called to it.
-fn part_in(race: &RaceView, name: &str) -> Option<String> {
-    let row = race.results.iter().position(|result| result.name == name);
+fn part_in(race: &ShownRace, name: &str) -> Option<String> {
+    let result = race.results.iter().find(|result| result.recorded.name == name);
     let mut others = race.no_shows.iter().chain(race.stopped.iter().flatten());
-    if row.is_none() && others.all(|other| other != name) {
+    if result.is_none() && others.all(|other| other != name) {
         return None;
     }
-    let Some(counted) = row.and_then(|row| race.counted_in(row)) else {
+    let Some(result) = result.filter(|_| race.counts) else {
         let words =
             if race.counts { "You missed your last race" } else { "Your last race doesn't count" };
         return Some(words.to_owned());
     };
-    Some(
-        match (
-            counted.place.map(ordinal),
-            fights::verb(race.outcomes[counted.row], counted.verdict),
-        ) {
-            (None, _) => "You were disqualified from your last race".to_owned(),
-            (_, Some(verb)) => format!("You {verb} your last match"),
-            (Some(place), _) if counted.penalty_seconds > 0.0 => {
-                format!("{place} in your last race, after a penalty")
-            }
-            (Some(place), _) => format!("{place} in your last race"),
-        },
-    )
+    Some(match (result.place().map(ordinal), fights::verb(result), result.penalty_seconds()) {
+        (None, ..) => "You were disqualified from your last race".to_owned(),
+        (_, Some(verb), _) => format!("You {verb} your last match"),
+        (Some(place), _, Some(_)) => format!("{place} in your last race, after a penalty"),
+        (Some(place), ..) => format!("{place} in your last race"),
+    })
 }

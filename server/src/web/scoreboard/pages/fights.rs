@@ -2,12 +2,11 @@
 
 use latehome_formats::chart::COLOURS;
 use latehome_formats::report::{FightRow, counted};
-use latehome_shared::arena::Team;
 use latehome_shared::race::{Outcome, Verdict};
 use maud::{Markup, html};
 
 use super::pieces::minutes;
-use crate::tournament::summary::RaceView;
+use crate::tournament::summary::{ShownRace, ShownResult};
 
 /// How a team is shown.
 pub(super) struct Badge {
@@ -16,22 +15,21 @@ pub(super) struct Badge {
     pub(super) colour: &'static str,
 }
 
-/// In the order of [`Team::ALL`].
+/// The teams' badges, in the order of `Team::ALL`.
 static BADGES: [Badge; 2] = [
     Badge { sign: "☼", name: "Sun", colour: COLOURS[1] },
     Badge { sign: "☾", name: "Moon", colour: COLOURS[0] },
 ];
 
-/// That of the pilot's team, if there are teams.
-pub(super) fn badge(fight: FightRow) -> Option<&'static Badge> {
-    let team = Team::ALL.into_iter().find(|team| Some(team.name()) == fight.team)?;
-    Some(&BADGES[team.index()])
+/// The badge of the pilot's team, if there are teams.
+pub(super) fn badge(outcome: Outcome) -> Option<&'static Badge> {
+    Some(&BADGES[outcome.team()?.index()])
 }
 
 /// What goes before the name of a pilot who is in a team.
-pub(super) fn team(fight: Option<FightRow>) -> Markup {
+pub(super) fn team(outcome: Outcome) -> Markup {
     html! {
-        @if let Some(Badge { sign, name, .. }) = fight.and_then(badge) {
+        @if let Some(Badge { sign, name, .. }) = badge(outcome) {
             span class={ "team " (name) } role="img" aria-label=(name) { (sign) } " "
         }
     }
@@ -51,20 +49,19 @@ pub(super) fn in_words(FightRow { kills, deaths, .. }: FightRow) -> String {
 }
 
 /// Each team's score, in the order of [`BADGES`], if the pilots are in teams.
-fn scores(fights: impl Iterator<Item = FightRow>) -> Option<[u32; 2]> {
+fn scores(outcomes: impl Iterator<Item = Outcome>) -> Option<[u32; 2]> {
     let mut scores = None;
-    for fight in fights {
-        let team = Team::ALL.into_iter().position(|team| Some(team.name()) == fight.team)?;
-        scores.get_or_insert([0; 2])[team] = fight.score;
+    for outcome in outcomes {
+        scores.get_or_insert([0; 2])[outcome.team()?.index()] = FightRow::of(outcome)?.score;
     }
     scores
 }
 
 /// A row with both teams' scores, if there are teams.
-pub(super) fn scoreline(fights: impl Iterator<Item = FightRow>) -> Markup {
+pub(super) fn scoreline(outcomes: impl Iterator<Item = Outcome>) -> Markup {
     let [sun, moon] = &BADGES;
     html! {
-        @if let Some([first, second]) = scores(fights) {
+        @if let Some([first, second]) = scores(outcomes) {
             p.row.scoreline {
                 span class={ "team " (sun.name) } { (sun.sign) " " (sun.name) }
                 b { (first) " – " (second) }
@@ -75,26 +72,26 @@ pub(super) fn scoreline(fights: impl Iterator<Item = FightRow>) -> Markup {
 }
 
 /// A flown match's score and how it ended. A race has neither.
-pub(super) fn heading(race: &RaceView) -> Markup {
+pub(super) fn heading(race: &ShownRace) -> Markup {
     html! {
-        (scoreline(race.results.iter().filter_map(|row| row.fight)))
-        @if let Some(words) = ending(race) { p.row.ending { bdi { (words) } } }
+        (scoreline(race.results.iter().map(|it| it.outcome)))
+        @if let Some(words) = ending(race) { p.row.ending dir="ltr" { (words) } }
     }
 }
 
 /// Such as "Sun won 3–1 in overtime", unless `race` is no match.
-pub(super) fn ending(race: &RaceView) -> Option<String> {
-    let (first, best, _) = *race.rows().first()?;
-    let team = race.outcomes[0].team();
-    let winner = team.map_or(&best.name[..], |team| BADGES[team.index()].name);
-    let score = scores(race.results.iter().filter_map(|row| row.fight))
+pub(super) fn ending(race: &ShownRace) -> Option<String> {
+    let (first, verdict) = race.verdict()?;
+    let team = first.outcome.team();
+    let winner = badge(first.outcome).map_or(&first.recorded.name[..], |badge| badge.name);
+    let score = scores(race.results.iter().map(|it| it.outcome))
         .map(|[sun, moon]| format!(" {}–{}", sun.max(moon), sun.min(moon)))
         .unwrap_or_default();
-    let others = race.outcomes.iter().enumerate();
-    let mut enemies =
-        others.filter(|&(row, it)| if team.is_some() { it.team() != team } else { row != first });
-    let is_walkover = race.outcomes.len() > 1 && enemies.all(|(_, outcome)| outcome.has_left());
-    Some(match (race.verdict()?, race.overtime) {
+    let is_ally =
+        |it: &ShownResult| it.row == first.row || (team.is_some() && it.outcome.team() == team);
+    let is_walkover = race.results.len() > 1
+        && race.results.iter().all(|it| is_ally(it) || it.outcome.has_left());
+    Some(match (verdict, race.overtime) {
         (Verdict::Won, _) if is_walkover => format!("{winner} won, as the others left"),
         (Verdict::Won, true) => format!("{winner} won{score} in overtime"),
         (Verdict::Won, false) => format!("{winner} won{score}"),
@@ -105,8 +102,8 @@ pub(super) fn ending(race: &RaceView) -> Option<String> {
 }
 
 /// "won", "drew", "lost" or "left", unless a place says more of this result.
-pub(super) fn verb(outcome: Outcome, verdict: Option<Verdict>) -> Option<&'static str> {
-    match verdict? {
+pub(super) fn verb(ShownResult { outcome, counted, .. }: &ShownResult) -> Option<&'static str> {
+    match counted.as_ref()?.verdict? {
         Verdict::Won => Some("won"),
         Verdict::Drew => Some("drew"),
         Verdict::Lost if outcome.has_left() => Some("left"),

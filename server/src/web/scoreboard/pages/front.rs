@@ -2,14 +2,13 @@
 
 use latehome_formats::report::counted;
 use latehome_net::web::PAGE_PATH;
-use latehome_shared::race::Verdict;
 use maud::{Markup, html};
 
-use super::pieces::{chart, kept, pane, placing, tie};
+use super::pieces::{chart, kept, pane, tie};
 use super::{Board, entrants, fights, race, running_order};
 use crate::tournament::bracket::SeatStatus;
-use crate::tournament::live_status::{LiveStatus, Phase, RaceNotice};
-use crate::tournament::summary::{RaceView, StagePhase, Summary};
+use crate::tournament::live_status::{LiveStatus, RaceNotice, TournamentState};
+use crate::tournament::summary::{ShownRace, StagePhase, Summary};
 use crate::web::alphabet;
 
 /// More rows than this are a crowd, which gets most of a wide screen and smaller type.
@@ -34,10 +33,10 @@ struct Featured<'a> {
 
 pub(super) fn now(Board { summary, status, links }: Board<'_>) -> Markup {
     let champion = summary.standings.first().filter(|first| summary.is_on_podium(first));
-    let is_open = !matches!(status.state, Phase::Finished | Phase::Stopped);
+    let is_open = !matches!(status.state, TournamentState::Finished | TournamentState::Stopped);
     let check_in = entrants::check_in_count(status).filter(|_| is_open);
     html! {
-        p.headline.won[status.state == Phase::Finished] { (status.headline) }
+        p.headline.won[status.state == TournamentState::Finished] { (status.headline) }
         @if let Some((champion, stage)) = champion.and_then(|it| Some((it, summary.stage_kept_in(it)?))) {
             p.stood data-key="stood" {
                 "After a ruling, " bdi { (champion.name) } " wouldn't have gone through to " a href="/bracket" { (stage.name) }
@@ -96,12 +95,14 @@ pub(super) fn front(board: Board<'_>) -> Markup {
     html! { (featured) (pane("side", &side)) }
 }
 
-/// The last race that counts, and then any that were flown beside it.
-fn latest_races(summary: &Summary) -> Vec<&RaceView> {
+/// The last race that counts, and any that were flown beside it, in the order of their heats.
+fn latest_races(summary: &Summary) -> Vec<&ShownRace> {
     let mut races = summary.races.iter().rev().map(|race| &**race).filter(|race| race.counts);
     let Some(last) = races.next() else { return Vec::new() };
     let beside = races.take_while(|race| race.seed.is_some() && race.seed == last.seed);
-    [last].into_iter().chain(beside).collect()
+    let mut latest = Vec::from_iter(beside.chain([last]));
+    latest.sort_by_key(|race| race.heat);
+    latest
 }
 
 fn link(number: u32, title: &str) -> Markup {
@@ -158,17 +159,17 @@ pub(super) fn podium(summary: &Summary) -> Markup {
     }
 }
 
-pub(super) fn leaders(race: &RaceView) -> Markup {
+pub(super) fn leaders(race: &ShownRace) -> Markup {
     html! {
         section.card {
             h2 { "Last result" }
             h3 { (link(race.race, &race.title)) }
             (fights::heading(race))
-            @for each in race.counted.iter().filter(|each| each.place.is_some()).take(3) {
-                p.row data-name=(each.name) {
-                    span.place { (placing(each.place, each.verdict == Some(Verdict::Drew))) }
-                    span.name { (fights::team(race.results[each.row].fight)) bdi { (each.name) } }
-                    (race::figure(&race.results[each.row], each.earth_seconds))
+            @for each in race.results.iter().filter(|each| each.place().is_some()).take(3) {
+                p.row data-name=(each.recorded.name) {
+                    (race::place(race, each))
+                    span.name { (fights::team(each.outcome)) bdi { (each.recorded.name) } }
+                    (race::figure(each))
                 }
             }
         }

@@ -4,7 +4,7 @@ use latehome_formats::chart::{COLOURS, GREY};
 use maud::{Markup, html};
 
 use super::pieces::{key, pane, rating};
-use super::plot::{self, Style, Trace};
+use super::plot::{self, LineStyle, RatingLine};
 use super::{Board, front};
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::summary::{BotView, LeagueView, Summary};
@@ -36,7 +36,7 @@ pub(super) fn front(Board { summary, .. }: Board<'_>, league: &LeagueView) -> Ma
     html! { (leaders_plot(summary, league)) (pane("side", &side)) }
 }
 
-/// Of its page.
+/// The address of `bot`'s page.
 pub(super) fn address(bot: &BotView) -> String {
     format!("/bot/{}", bot.number())
 }
@@ -51,10 +51,10 @@ fn leaders_plot(summary: &Summary, league: &LeagueView) -> Markup {
     let histories =
         plot::histories(summary, leaders.iter().chain(rest.clone()).map(|bot| bot.seat));
     let trace =
-        |bot: &BotView, colour, style| Trace { points: &histories[&bot.seat], colour, style };
+        |bot: &BotView, colour, style| RatingLine { points: &histories[&bot.seat], colour, style };
     let bold =
-        leaders.iter().zip(COLOURS).rev().map(|(bot, colour)| trace(bot, colour, Style::Bold));
-    let traces = Vec::from_iter(rest.map(|bot| trace(bot, GREY, Style::Faint)).chain(bold));
+        leaders.iter().zip(COLOURS).rev().map(|(bot, colour)| trace(bot, colour, LineStyle::Bold));
+    let traces = Vec::from_iter(rest.map(|bot| trace(bot, GREY, LineStyle::Faint)).chain(bold));
     html! {
         figure.plot data-key="plot" {
             h2 { "Ratings" span { "by round" @if traces.len() > leaders.len() { "; in grey, some of the others" } } }

@@ -1,6 +1,6 @@
 //! The scoreboard's HTML. Maud escapes whatever is spliced in, so names stay text.
 //!
-//! A [`Page`] is a frame round some [`Part`]s, which its scripts fetch again every second. An
+//! A [`Page`] is a frame round some [`PagePart`]s, which its scripts fetch again every second. An
 //! element with `data-name` is about that entrant. `scripts/morph.js` explains `data-key` and
 //! `data-keep`.
 
@@ -44,12 +44,12 @@ pub(super) enum Page {
     Bracket,
     Races,
     Race(u32),
-    /// Of a league's bot, by its number.
+    /// The page of the league's bot that has this number.
     Bot(usize),
     Missing,
 }
 
-pub(super) enum Part {
+pub(super) enum PagePart {
     /// The headline, which every page has.
     Now,
     /// The races in flight or their results, and those to come.
@@ -59,7 +59,7 @@ pub(super) enum Part {
     /// The rest of the front page: the entrants until there are standings.
     Table,
     Entrants,
-    /// Their rows alone, for the search box.
+    /// The entrants' rows alone, for the search box.
     Names,
     /// The card of the entrant with this name.
     Entrant(String),
@@ -105,30 +105,30 @@ impl Page {
     }
 
     /// `rendered` gives what is in a part.
-    pub(super) fn render(self, board: Board<'_>, rendered: impl Fn(&Part) -> Markup) -> Markup {
-        let part = |part: Part| html! { div.part data-part=(part) { (rendered(&part)) } };
+    pub(super) fn render(self, board: Board<'_>, rendered: impl Fn(&PagePart) -> Markup) -> Markup {
+        let part = |part: PagePart| html! { div.part data-part=(part) { (rendered(&part)) } };
         let is_league = board.summary.league.is_some();
         let main = html! {
             @match self {
                 Self::Front => main.front.league[is_league] {
-                    (part(if is_league { Part::League } else { Part::Front }))
-                    (part(Part::Table))
+                    (part(if is_league { PagePart::League } else { PagePart::Front }))
+                    (part(PagePart::Table))
                     figure.share {
                         (qr_code(&board.links.url))
                         p { @if is_league { "Find your bot" } @else { "Find your name and your next race" } }
                         b { (board.links.url) }
                     }
                 },
-                Self::Entrants => main { (part(Part::Entrants)) },
-                Self::Standings => main { (part(Part::Standings)) },
-                Self::Bracket => main { (part(Part::Bracket)) },
-                Self::Races => main { (part(Part::Flying)) (part(Part::Races)) },
-                Self::Race(number) => main { (part(Part::Race(number))) },
-                Self::Bot(number) => main.bot { (part(Part::Bot(number))) },
+                Self::Entrants => main { (part(PagePart::Entrants)) },
+                Self::Standings => main { (part(PagePart::Standings)) },
+                Self::Bracket => main { (part(PagePart::Bracket)) },
+                Self::Races => main { (part(PagePart::Flying)) (part(PagePart::Races)) },
+                Self::Race(number) => main { (part(PagePart::Race(number))) },
+                Self::Bot(number) => main.bot { (part(PagePart::Bot(number))) },
                 Self::Missing => main { (pieces::dead_end("There is no such page on this scoreboard.")) },
             }
         };
-        self.frame(board.summary, &rendered(&Part::Now), &main)
+        self.frame(board.summary, &rendered(&PagePart::Now), &main)
     }
 
     fn frame(self, summary: &Summary, now: &Markup, main: &Markup) -> Markup {
@@ -161,7 +161,7 @@ impl Page {
                         }
                     }
                     section #own.card data-part="" hidden {}
-                    section #now data-part=(Part::Now) { (now) }
+                    section #now data-part=(PagePart::Now) { (now) }
                     (main)
                 }
             }
@@ -172,13 +172,15 @@ impl Page {
 /// The page on which `bot`'s author finds its logs, at `route`. No script can fetch its contents.
 pub(super) fn logs(board: Board<'_>, bot: &BotView, logged: &[Outing<'_>], route: &str) -> Markup {
     let main = html! { main { (bot::logs(bot, logged, route)) } };
-    Page::Bot(bot.number()).frame(board.summary, &Part::Now.render(board), &main)
+    Page::Bot(bot.number()).frame(board.summary, &PagePart::Now.render(board), &main)
 }
 
-impl Part {
+impl PagePart {
     /// The one that is written as `name`.
     pub(super) fn named(name: &str) -> Option<Self> {
-        use Part::{Bracket, Entrants, Flying, Front, League, Names, Now, Races, Standings, Table};
+        use PagePart::{
+            Bracket, Entrants, Flying, Front, League, Names, Now, Races, Standings, Table,
+        };
         match name.split_once('-') {
             Some(("entrant", entrant)) => Some(Self::Entrant(entrant.to_owned())),
             Some(("race", number)) => number.parse().ok().map(Self::Race),
@@ -212,8 +214,8 @@ impl Part {
     }
 }
 
-/// Its name in an address.
-impl fmt::Display for Part {
+/// A part's name in an address.
+impl fmt::Display for PagePart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Now => "now",

@@ -1,9 +1,10 @@
 //! Small things that several pages have.
 
+use latehome_shared::contest::series::TieBreak;
 use maud::{Markup, html};
 
-use crate::tournament::bracket::{Rating, SeatStatus, TieBreak};
-use crate::tournament::summary::{CountedRow, Place, Summary};
+use crate::tournament::bracket::{OverallPlace, Rating, SeatStatus};
+use crate::tournament::summary::{ShownResult, Summary};
 
 /// A list that a wide screen sets in columns, and shows a screenful at a time.
 pub(super) fn pane(class: &str, contents: &Markup) -> Markup {
@@ -42,7 +43,7 @@ pub(super) fn tie(rule: Option<TieBreak>) -> Markup {
 }
 
 /// The mark of an entrant whose place in the standings a ruling would have taken, had it come sooner.
-pub(super) fn kept(summary: &Summary, place: &Place) -> Markup {
+pub(super) fn kept(summary: &Summary, place: &OverallPlace) -> Markup {
     html! {
         @if let Some(stage) = summary.stage_kept_in(place) {
             span.detail.recorded { (stage.name) ": kept in despite a ruling" }
@@ -55,11 +56,11 @@ pub(super) fn rating(Rating { rating, uncertainty }: Rating) -> Markup {
 }
 
 /// What a result gave: rating on a ladder, and otherwise points.
-pub(super) fn gain(counted: &CountedRow) -> Markup {
+pub(super) fn gain(result: &ShownResult) -> Markup {
     html! {
-        @if counted.rating.is_some() {
-            span.gain.up[counted.gain >= 0.0] { (format!("{:+.1}", counted.gain)) }
-        } @else {
+        @if let Some(step) = result.rated {
+            span.gain.up[step.gain >= 0.0] { (format!("{:+.1}", step.gain)) }
+        } @else if let Some(counted) = result.counted {
             span.points { (counted.points) }
         }
     }

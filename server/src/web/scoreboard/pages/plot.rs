@@ -17,23 +17,23 @@ const SIDE: f64 = 1000.0;
 
 /// A bot's rating after a round. Rounds count from 1, so 0 is before the first.
 #[derive(Clone, Copy)]
-pub(super) struct Point {
+pub(super) struct RatingAfter {
     round: usize,
     rating: Rating,
 }
 
 /// One bot's line.
-pub(super) struct Trace<'a> {
-    pub(super) points: &'a [Point],
+pub(super) struct RatingLine<'a> {
+    pub(super) points: &'a [RatingAfter],
     pub(super) colour: &'a str,
-    pub(super) style: Style<'a>,
+    pub(super) style: LineStyle<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Style<'a> {
+pub(super) enum LineStyle<'a> {
     Faint,
     Bold,
-    /// With a band for its uncertainty, and a mark at each of the rounds in which it was updated.
+    /// The only line, with a band for its uncertainty and a mark at each round in which it was updated.
     Alone {
         updates: &'a [usize],
     },
@@ -50,19 +50,19 @@ struct Axis {
 pub(super) fn histories(
     summary: &Summary,
     seats: impl IntoIterator<Item = SeatId>,
-) -> BTreeMap<SeatId, Vec<Point>> {
+) -> BTreeMap<SeatId, Vec<RatingAfter>> {
     let mut histories = BTreeMap::from_iter(seats.into_iter().map(|seat| (seat, Vec::new())));
     for race in &summary.races {
-        for counted in &race.counted {
-            let history = race.starters[counted.row].seat.and_then(|seat| histories.get_mut(&seat));
-            if let Some((history, rating)) = history.zip(counted.rating) {
-                history.push(Point { round: race.round, rating });
+        for result in &race.results {
+            let history = result.seat.and_then(|seat| histories.get_mut(&seat));
+            if let Some((history, step)) = history.zip(result.rated) {
+                history.push(RatingAfter { round: race.round, rating: step.after });
             }
         }
     }
     for history in histories.values_mut().filter(|history| !history.is_empty()) {
         history.sort_by_key(|point| point.round);
-        history.insert(0, Point { round: history[0].round - 1, rating: Rating::default() });
+        history.insert(0, RatingAfter { round: history[0].round - 1, rating: Rating::default() });
         let (last, stride) = (history.len() - 1, history.len().div_ceil(MOST_POINTS));
         let kept = (0..last).step_by(stride).chain([last]).map(|index| history[index]);
         *history = kept.collect();
@@ -71,18 +71,19 @@ pub(super) fn histories(
 }
 
 /// Later `traces` lie on top. `label` says what it shows, to someone who can't see it.
-pub(super) fn plot(traces: &[Trace<'_>], rounds: usize, label: &str) -> Markup {
+pub(super) fn plot(traces: &[RatingLine<'_>], rounds: usize, label: &str) -> Markup {
     let heights = traces.iter().flat_map(|trace| {
-        let is_banded = matches!(trace.style, Style::Alone { .. });
-        let edges =
-            move |it: &Point| [-1.0, 1.0].map(|side| it.edge(if is_banded { side } else { 0.0 }));
+        let is_banded = matches!(trace.style, LineStyle::Alone { .. });
+        let edges = move |it: &RatingAfter| {
+            [-1.0, 1.0].map(|side| it.edge(if is_banded { side } else { 0.0 }))
+        };
         trace.points.iter().flat_map(edges)
     });
     let start = Rating::default().rating;
     let (low, high) =
         heights.fold((start - 5.0, start + 5.0), |(low, high), y| (y.min(low), y.max(high)));
     let (across, up) = (Axis::new(0.0, rounds.max(1) as f64), Axis::new(low - 1.0, high + 1.0));
-    let outline = |points: &mut dyn Iterator<Item = (&Point, f64)>| {
+    let outline = |points: &mut dyn Iterator<Item = (&RatingAfter, f64)>| {
         points.fold(String::new(), |mut text, (point, side)| {
             let (x, y) = (across.share(point.round as f64), 1.0 - up.share(point.edge(side)));
             write!(text, "{:.0},{:.0} ", SIDE * x, SIDE * y).ok();
@@ -99,8 +100,8 @@ pub(super) fn plot(traces: &[Trace<'_>], rounds: usize, label: &str) -> Markup {
                 }
                 @for value in across.labels() { text.across x=(percent(across.share(value))) y="100%" dy="1.2em" { (value) } }
                 svg viewBox={ "0 0 " (SIDE) " " (SIDE) } preserveAspectRatio="none" {
-                    @for Trace { points, colour, style } in traces {
-                        @if let Style::Alone { updates } = style {
+                    @for RatingLine { points, colour, style } in traces {
+                        @if let LineStyle::Alone { updates } = style {
                             @let top = points.iter().map(|point| (point, 1.0));
                             @let bottom = points.iter().rev().map(|point| (point, -1.0));
                             polygon.band fill=(colour) points=(outline(&mut top.chain(bottom))) {}
@@ -109,7 +110,7 @@ pub(super) fn plot(traces: &[Trace<'_>], rounds: usize, label: &str) -> Markup {
                                 line.update x1=(x) x2=(x) y1="0" y2=(SIDE) {}
                             }
                         }
-                        polyline.faint[matches!(style, Style::Faint)] stroke=(colour)
+                        polyline.faint[matches!(style, LineStyle::Faint)] stroke=(colour)
                             points=(outline(&mut points.iter().map(|point| (point, 0.0)))) {}
                     }
                 }
@@ -122,7 +123,7 @@ fn percent(share: f64) -> String {
     format!("{:.2}%", 100.0 * share)
 }
 
-impl Point {
+impl RatingAfter {
     /// The rating, and this many of its uncertainties.
     fn edge(&self, side: f64) -> f64 {
         self.rating.rating + side * self.rating.uncertainty

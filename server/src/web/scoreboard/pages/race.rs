@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use super::pieces::{chart, dead_end, gain, key, ordinal, pane, placing, seconds};
 use super::{Board, fights, league, races, running_order};
 use crate::tournament::live_status::RaceNotice;
-use crate::tournament::summary::{CountedRow, RaceView, Summary};
+use crate::tournament::summary::{ShownRace, ShownResult, Summary};
 
 pub(super) fn race(board: Board<'_>, number: u32) -> Markup {
     match (board.summary.race(number), board.status.live_race(number)) {
@@ -33,19 +33,18 @@ fn in_flight(board: Board<'_>, number: u32, race: &RaceNotice) -> Markup {
     }
 }
 
-fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
+fn flown(Board { summary, links, .. }: Board<'_>, race: &ShownRace) -> Markup {
     let has_flown = |name: &str| {
         race.results
             .iter()
-            .any(|each| summary.present_name(&each.name) == summary.present_name(name))
+            .any(|each| summary.present_name(&each.recorded.name) == summary.present_name(name))
     };
     let rulings = summary.rulings.iter().filter(|ruling| {
         ruling.action.race() == Some(race.race) || ruling.action.expelled().is_some_and(has_flown)
     });
     let is_timed = !summary.mode.is_match();
-    let is_rated = race.counted.iter().any(|counted| counted.rating.is_some());
-    let bots =
-        Vec::from_iter(race.starters.iter().filter_map(|starter| summary.bot_in(starter.seat)));
+    let is_rated = race.results.iter().any(|result| result.rated.is_some());
+    let bots = Vec::from_iter(race.results.iter().filter_map(|result| summary.bot_in(result.seat)));
     html! {
         div.title {
             h2 { "Race " (race.race) ": " (race.title) (races::remark(race)) }
@@ -64,8 +63,8 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
                 h2 { "As recorded" @if is_timed { span { "Earth's clock" } } }
             }
             (fights::heading(race))
-            @for (index, recorded, counted) in race.rows() {
-                (row(summary, race, index, counted, &key(colour(index)), &details(recorded)))
+            @for result in &race.results {
+                (row(summary, race, result, colour(result), &details(&result.recorded)))
             }
             @for row in unplaced(race) { (row) }
             @if !bots.is_empty() { h2 data-key="bots" { "Their pages" } }
@@ -79,82 +78,79 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &RaceView) -> Markup {
 /// if the race `is_charted`.
 pub(super) fn brief_rows(
     summary: &Summary,
-    race: &RaceView,
+    race: &ShownRace,
     is_charted: bool,
     most: usize,
 ) -> Vec<Markup> {
-    let rows = race.rows().into_iter().take(most).map(|(index, _, counted)| {
-        let key = key(if is_charted { colour(index) } else { GREY });
-        row(summary, race, index, counted, &key, &html! {})
+    let rows = race.results.iter().take(most).map(|result| {
+        row(summary, race, result, if is_charted { colour(result) } else { GREY }, &html! {})
     });
     rows.chain(unplaced(race)).collect()
 }
 
 /// A result in a few words.
-pub(super) fn in_words(recorded: &ResultRow, counted: Option<&CountedRow>) -> String {
-    match (recorded.fight, counted.map_or(recorded.earth_seconds, |it| it.earth_seconds)) {
-        _ if counted.is_some_and(|counted| counted.place.is_none()) => "disqualified".to_owned(),
+pub(super) fn in_words(result: &ShownResult) -> String {
+    match (result.recorded.fight, result.earth_seconds()) {
+        _ if result.place().is_none() => "disqualified".to_owned(),
         (Some(fight), _) => fights::in_words(fight),
         (None, Some(time)) => format!("{} s", seconds(time)),
         (None, None) => "not home".to_owned(),
     }
 }
 
-fn colour(index: usize) -> &'static str {
-    COLOURS.get(index).unwrap_or(&GREY)
+/// The colour of the pilot's path on the race's chart.
+fn colour(result: &ShownResult) -> &'static str {
+    COLOURS.get(result.row).unwrap_or(&GREY)
 }
 
-/// The result that was recorded at `index`. Pressing it shows that pilot's path.
+/// One result of `race`. Pressing it shows that pilot's path.
 fn row(
     summary: &Summary,
-    race: &RaceView,
-    index: usize,
-    counted: Option<&CountedRow>,
-    key: &Markup,
+    race: &ShownRace,
+    result: &ShownResult,
+    colour: &str,
     details: &Markup,
 ) -> Markup {
-    let recorded = &race.results[index];
-    let (place, time) = match counted {
-        Some(counted) => (counted.place, counted.earth_seconds),
-        None => (Some(recorded.place), recorded.earth_seconds),
-    };
-    let mark = counted.and_then(|counted| Some((counted.mark(recorded)?, counted.penalty_seconds)));
-    let name = summary.bot_in(race.starters[index].seat).map_or(&recorded.name, |bot| &bot.name);
-    let is_drawn = place == Some(1)
-        && counted.map_or_else(|| race.verdict(), |it| it.verdict) == Some(Verdict::Drew);
+    let recorded = &result.recorded;
+    let name = summary.bot_in(result.seat).map_or(&recorded.name, |bot| &bot.name);
     html! {
         button.row.result data-name=(name) data-key=(recorded.name)
-            data-path={ "/race/" (race.race) "/path/" (index) } {
-            span.place { (placing(place, is_drawn)) }
-            (key)
+            data-path={ "/race/" (race.race) "/path/" (result.row) } {
+            (place(race, result))
+            (key(colour))
             span.name {
-                (fights::team(recorded.fight))
+                (fights::team(result.outcome))
                 bdi { (recorded.name) }
                 @if *name != recorded.name { " " span.tie { "now " bdi { (name) } } }
-                @match mark {
+                @match (result.mark(), result.penalty_seconds()) {
                     // One ruling can move a whole field up, so this mark is a small one.
-                    Some((_, 0.0)) if place.is_some() => { " " span.promoted { "was " (ordinal(recorded.place)) } }
-                    Some((mark, penalty)) => {
-                        " " small { (mark) @if penalty > 0.0 { " +" (penalty) " s" } }
+                    (Some(_), None) if result.place().is_some() => { " " span.promoted { "was " (ordinal(recorded.place)) } }
+                    (Some(mark), penalty) => {
+                        " " small { (mark) @if let Some(penalty) = penalty { " +" (penalty) " s" } }
                         span.detail.recorded {
                             "Recorded " (ordinal(recorded.place))
                             @if let Some(time) = recorded.earth_seconds { ", " (seconds(time)) }
                         }
                     }
-                    None => {}
+                    (None, _) => {}
                 }
                 (details)
             }
-            @if place.is_some() { (figure(recorded, time)) }
-            @if let Some(counted) = counted { (gain(counted)) }
+            @if result.place().is_some() { (figure(result)) }
+            (gain(result))
         }
     }
 }
 
-/// What a pilot who has a place is ranked by. `time` is the one that counts.
-pub(super) fn figure(recorded: &ResultRow, time: Option<f64>) -> Markup {
+pub(super) fn place(race: &ShownRace, result: &ShownResult) -> Markup {
+    let is_drawn = result.place() == Some(1) && matches!(race.verdict(), Some((_, Verdict::Drew)));
+    html! { span.place { (placing(result.place(), is_drawn)) } }
+}
+
+/// What a pilot who has a place is ranked by.
+pub(super) fn figure(result: &ShownResult) -> Markup {
     html! {
-        @match (recorded.fight, time) {
+        @match (result.recorded.fight, result.earth_seconds()) {
             (Some(fight), _) => (fights::figure(fight)),
             (None, Some(time)) => b { (seconds(time)) },
             (None, None) => span.figure { "not home" },
@@ -174,7 +170,7 @@ fn details(recorded: &ResultRow) -> Markup {
     }
 }
 
-fn unplaced(race: &RaceView) -> impl Iterator<Item = Markup> {
+fn unplaced(race: &ShownRace) -> impl Iterator<Item = Markup> {
     let stopped = race.stopped.iter().flatten().map(|name| (name, "stopped"));
     stopped.chain(race.no_shows.iter().map(|name| (name, "no-show"))).map(|(name, why)| html! {
         p.row.dim data-name=(name) data-key=(name) { span.place { "–" } bdi.name { (name) } span.figure { (why) } }

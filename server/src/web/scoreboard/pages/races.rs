@@ -6,7 +6,7 @@ use super::fights;
 use super::pieces::pane;
 use crate::tournament::live_status::LiveStatus;
 use crate::tournament::ruling::Action;
-use crate::tournament::summary::{RaceView, RulingView, Summary};
+use crate::tournament::summary::{RulingView, ShownRace, Summary};
 
 /// A league lists only its latest races. Each bot's page leads to its own.
 const MOST_IN_LEAGUE: usize = 500;
@@ -45,20 +45,22 @@ pub(super) fn flown(summary: &Summary) -> Markup {
     )
 }
 
-fn winners(race: &RaceView) -> String {
+fn winners(race: &ShownRace) -> String {
     if let Some(ending) = fights::ending(race).filter(|_| race.counts) {
         return ending;
     }
-    match Vec::from_iter(race.counted.iter().take_while(|each| each.place == Some(1)))[..] {
+    match Vec::from_iter(race.results.iter().take_while(|it| race.counts && it.place() == Some(1)))
+        [..]
+    {
         [] => String::new(),
-        [only] => only.name.clone(),
+        [only] => only.recorded.name.clone(),
         ref several => format!("{} tied", several.len()),
     }
 }
 
 /// A mark for a race that doesn't count as it was recorded.
-pub(super) fn remark(race: &RaceView) -> Markup {
-    let is_changed = race.counted.iter().any(|each| each.mark(&race.results[each.row]).is_some());
+pub(super) fn remark(race: &ShownRace) -> Markup {
+    let is_changed = race.results.iter().any(|result| result.mark().is_some());
     html! {
         @if race.stopped.is_some() {
             " " small { "stopped" }

@@ -28,7 +28,7 @@ pub(super) fn clock(status: &LiveStatus, race: &RaceNotice) -> String {
 /// The teams' scores so far, if there are teams.
 pub(super) fn scoreline(race: &RaceNotice) -> Markup {
     let pilots = race.progress.iter().flat_map(|progress| &progress.pilots);
-    fights::scoreline(pilots.filter_map(|pilot| FightRow::of(pilot.outcome)))
+    fights::scoreline(pilots.map(|pilot| pilot.outcome))
 }
 
 /// Whether this is a match in which enemies share the lead.
@@ -47,7 +47,6 @@ pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Vec<M
     let order = running_order(progress).into_iter().take(most).enumerate();
     Vec::from_iter(order.map(|(row, (place, (ship, pilot)))| {
         let at = pilot.position.map(|position| frame.share(position));
-        let fight = FightRow::of(pilot.outcome);
         let is_ranked = match course.mode().has_attempts() {
             false => progress.seconds > 0,
             true => matches!(pilot.outcome, Outcome::Finished { .. }),
@@ -56,9 +55,9 @@ pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Vec<M
             p.row.ship.leader[row == 0].wrecked[pilot.is_wrecked] data-name=(pilot.name) data-key=(pilot.name)
                 data-at=[at.map(|at| format!("{:.4} {:.3}", at.x, at.y))] {
                 span.place { @if is_ranked { (placing(Some(place), is_level)) } }
-                (key(fight.and_then(fights::badge).map_or(COLOURS[ship % COLOURS.len()], |badge| badge.colour)))
+                (key(fights::badge(pilot.outcome).map_or(COLOURS[ship % COLOURS.len()], |badge| badge.colour)))
                 span.name {
-                    (fights::team(fight))
+                    (fights::team(pilot.outcome))
                     bdi { (pilot.name) }
                     @if race.away.contains(&pilot.name) { " " small { "away" } }
                 }
@@ -68,7 +67,7 @@ pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Vec<M
     }))
 }
 
-/// Their time, how much of the way they have come, or their kills and deaths.
+/// A pilot's time, how much of the way they have come, or their kills and deaths.
 fn figure(course: &Course, pilot: &PilotProgress) -> Markup {
     html! {
         @match (pilot.outcome, course.mode().has_attempts()) {

@@ -4,13 +4,13 @@ use maud::{Markup, html};
 
 use super::league;
 use super::pieces::{entrant, kept, pane, rating, tie};
-use crate::tournament::bracket::SeatStatus;
+use crate::tournament::bracket::{OverallPlace, SeatStatus};
 use crate::tournament::plan::StageKind;
-use crate::tournament::summary::{Place, StagePhase, StageView, Summary};
+use crate::tournament::summary::{StagePhase, StageView, Summary};
 
-/// They are grouped by the furthest stage reached.
+/// The entrants are grouped by the furthest stage that they reached.
 pub(super) fn standings(summary: &Summary) -> Markup {
-    let stage_of = |place: &Place| {
+    let stage_of = |place: &OverallPlace| {
         let is_placed = !matches!(place.status, SeatStatus::Disqualified | SeatStatus::Replaced);
         summary
             .stages
@@ -32,7 +32,7 @@ pub(super) fn standings(summary: &Summary) -> Markup {
 }
 
 /// A league's bot has a page, to which its row leads.
-fn row(summary: &Summary, each: &Place) -> Markup {
+fn row(summary: &Summary, each: &OverallPlace) -> Markup {
     let (is_on_podium, bot) = (summary.is_on_podium(each), summary.bot_in(each.seat));
     let is_on_ladder = each.stage.as_ref() == Some(&summary.stages[0].name);
     let is_over = summary.stages.iter().any(|stage| {

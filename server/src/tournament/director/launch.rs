@@ -1,0 +1,149 @@
+//! Starting races: those with people in them live, and the rest offline.
+
+use std::sync::Arc;
+
+use latehome_bots::Driver;
+use latehome_net::wire::RaceId;
+use latehome_shared::map::Course;
+use latehome_shared::pilot::PilotKind;
+use latehome_shared::race::Fleet;
+
+use super::Setup;
+use super::ledger::Ledger;
+use super::live_races::LiveRaces;
+use super::offline_queue::OfflineQueue;
+use super::output::{DirectorOutput, OfflineJob, Outputs};
+use super::schedule::Sitting;
+use super::situation::Situation;
+use crate::hosting::{HostCommand, RaceSpec};
+use crate::tournament::bracket::Ladder;
+use crate::tournament::record::{Fixture, RaceStart, Record, RecordChange};
+
+/// Races that start together as soon as their start is stored.
+pub(super) struct Launch {
+    course: Arc<Course>,
+    /// An index into the record's draws.
+    draw: usize,
+    /// Each has its race's number.
+    live: Vec<(u32, StartList)>,
+    offline: Vec<StartList>,
+    /// Whether people were called to these races.
+    pub(super) was_called: bool,
+}
+
+/// Who starts a race.
+struct StartList {
+    attempt: RaceStart,
+    /// The people's tickets.
+    people: Vec<u32>,
+    bots: Vec<(String, Driver)>,
+}
+
+/// The course for a race of `stage`. `seed` is ignored if the stage names a map.
+pub(super) fn course(
+    record: &Record,
+    setup: &Setup,
+    stage: usize,
+    seed: Option<u64>,
+) -> Arc<Course> {
+    let map = record.plan.stages[stage].map.as_ref().map(|name| &*setup.maps[name]);
+    record.plan.course.course(seed.unwrap_or_default(), map)
+}
+
+impl Launch {
+    /// The races of `sitting`, and what must be stored before they start. The draw is stored first, so
+    /// that it stands after a crash. So is a live race, so that a course that has been seen is never
+    /// used again.
+    pub(super) fn of(sitting: &Sitting, situation: Situation<'_>) -> (Self, Vec<RecordChange>) {
+        let Ledger { record, bracket, .. } = situation.ledger;
+        let (seed, stage) = (sitting.seed(record), bracket.current());
+        let (draw, mut changes) = record.changes_to_begin(&stage.draw);
+        let lists = sitting.fixtures.iter().map(|&fixture| StartList::of(fixture, seed, situation));
+        let (live, offline): (Vec<_>, Vec<_>) = lists.partition(|list| list.attempt.live);
+        let live = Vec::from_iter((record.next_race()..).zip(live));
+        for (number, list) in &live {
+            changes.push(RecordChange::Race {
+                number: *number,
+                draw,
+                attempt: list.attempt.clone(),
+            });
+        }
+        let course = course(record, situation.setup, stage.draw.stage, seed);
+        (Self { course, draw, live, offline, was_called: sitting.has_people }, changes)
+    }
+
+    /// One race of the ladder, whose round's draw is stored already. A round's heats share a course,
+    /// and a rerun gets a fresh one.
+    pub(super) fn on_ladder(ladder: &Ladder, fixture: Fixture, situation: Situation<'_>) -> Self {
+        let record = &situation.ledger.record;
+        let seed = record.seeds(0, 0, fixture.round).nth(ladder.reruns(fixture));
+        let seed = seed.filter(|_| record.plan.stages[0].map.is_none());
+        let (course, draw) =
+            (course(record, situation.setup, 0, seed), ladder.draws[fixture.round]);
+        let offline = vec![StartList::of(fixture, seed, situation)];
+        Self { course, draw, live: Vec::new(), offline, was_called: false }
+    }
+
+    pub(super) fn start(
+        self,
+        ledger: &Ledger,
+        setup: &Setup,
+        live: &mut LiveRaces,
+        offline: &mut OfflineQueue,
+        outputs: &mut Outputs,
+    ) {
+        let fleet = |attempt: &RaceStart| {
+            let ships = attempt.pilots.iter().map(|_| None);
+            Fleet::of(self.course.clone(), ships, false, attempt.fixture.round as u16)
+        };
+        for (number, StartList { attempt, people, bots }) in self.live {
+            let title = ledger.title_under(self.draw, attempt.fixture);
+            outputs.note(format!("Race {number} is starting: {title}"));
+            let (id, fleet, logs) = (RaceId(number), fleet(&attempt), setup.folder.replay(number));
+            outputs.command(HostCommand::Start(RaceSpec { id, fleet, people, bots, logs }));
+            live.add(number, attempt, self.draw, self.course.clone());
+        }
+        for StartList { attempt, bots, .. } in self.offline {
+            let id = offline.add(attempt.clone(), self.draw);
+            if !bots.is_empty() {
+                outputs.push(DirectorOutput::FlyOffline(OfflineJob {
+                    id,
+                    fleet: fleet(&attempt),
+                    bots,
+                }));
+            }
+        }
+    }
+}
+
+impl StartList {
+    fn of(fixture: Fixture, seed: Option<u64>, situation: Situation<'_>) -> Self {
+        let Situation { ledger: Ledger { record, bracket, .. }, setup, roll_call, .. } = situation;
+        let (mut pilots, mut no_shows, mut people, mut bots) = (vec![], vec![], vec![], vec![]);
+        for seat in bracket.starters(record, fixture) {
+            let entrant = bracket.field.holder(record, seat);
+            let name = entrant.name.clone();
+            let stand_in = record.rehearsal.then_some(Driver::BuiltIn(PilotKind::Rookie));
+            let driver =
+                entrant.driver.clone().or(stand_in).map(|driver| match &entrant.submission {
+                    Some(own) => driver
+                        .at_home(&setup.folder.bot_copy(&own.version))
+                        .limited(setup.limits.from_folders),
+                    None => driver.within(&setup.bots_folder).limited(setup.limits.listed),
+                });
+            match driver {
+                Some(driver) => bots.push((name.clone(), driver)),
+                None if roll_call.present.contains(&name) => {
+                    people.push(record.code(bracket.field.seats[seat].entrant).ticket());
+                }
+                None => {
+                    no_shows.push(name);
+                    continue;
+                }
+            }
+            pilots.push(name);
+        }
+        let attempt = RaceStart { fixture, seed, live: !people.is_empty(), pilots, no_shows };
+        Self { attempt, people, bots }
+    }
+}
