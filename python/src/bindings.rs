@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use latehome_formats::{FileError, disk, flight_table};
-use latehome_shared::contest::{Key, Keys, Kind, Value};
+use latehome_shared::contest::{KeyKind, KeyValue, RuleKey, RuleKeys};
 use latehome_shared::limits::ReadLimits;
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
@@ -216,14 +216,14 @@ impl Columns<'_, '_> {
 }
 
 /// The course keys among `options`. A value of the wrong type is a `TypeError` that names its key.
-pub(crate) fn keys_from(options: &Bound<'_, PyAny>) -> PyResult<Keys> {
+pub(crate) fn keys_from(options: &Bound<'_, PyAny>) -> PyResult<RuleKeys> {
     let mut fault = None;
-    let keys = Keys::fill(Key::COURSE, |key| {
+    let keys = RuleKeys::fill(RuleKey::COURSE, |key| {
         let given = options.get_item(key.name).ok().filter(|given| !given.is_none())?;
         let value = match key.kind() {
-            Kind::Switch => given.extract().map(Value::Switch),
-            Kind::Number => given.extract().map(Value::Number),
-            Kind::Choice(_) => given.extract().map(Value::Word),
+            KeyKind::Switch => given.extract().map(KeyValue::Switch),
+            KeyKind::Number => given.extract().map(KeyValue::Number),
+            KeyKind::Choice(_) => given.extract().map(KeyValue::Word),
         };
         value
             .map_err(|error| fault = Some(format!("{}: {}", key.name, error.value(given.py()))))

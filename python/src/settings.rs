@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use latehome_formats::{TomlFile, map, to_toml};
-use latehome_shared::contest::{Key, Keys, Rules, Spec};
+use latehome_shared::contest::{RuleKey, RuleKeys, Rules, Spec};
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::{Course, MapUse};
 use latehome_shared::pilot::PilotKind;
@@ -25,7 +25,7 @@ pub struct EnvSettings {
     map: Option<String>,
     #[serde(flatten)]
     #[cfg_attr(feature = "extension", pyo3(from_py_with = crate::bindings::keys_from))]
-    keys: Keys,
+    keys: RuleKeys,
     /// The names of the built-in pilots to race or fight.
     rivals: Option<Vec<String>>,
     /// How many environments there are.
@@ -67,7 +67,7 @@ impl Setup {
         let map = settings.map.as_deref().map(course_from).transpose()?;
         let rules = settings.keys.over(Rules::default(), map.as_ref().map(Course::map).as_slice());
         let rules = rules.map_err(|error| Error::Argument(error.to_string()))?;
-        settings.keys = Keys::fill(Key::COURSE, |key| key.value(rules));
+        settings.keys = RuleKeys::fill(RuleKey::COURSE, |key| key.value(rules));
         let spec = rules.spec;
         let rivals = match &settings.rivals {
             Some(names) => names.iter().map(|name| rival(name)).collect::<Result<_, _>>()?,
@@ -143,7 +143,7 @@ impl Setup {
 
 /// The built-in pilot that is called `name`.
 fn rival(name: &str) -> Result<PilotKind, Error> {
-    PilotKind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(|| {
+    PilotKind::called(name).ok_or_else(|| {
         let names = PilotKind::ALL.map(PilotKind::name).join(", ");
         Error::Argument(format!("a rival must be one of {names}, not {name:?}"))
     })

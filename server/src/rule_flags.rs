@@ -2,47 +2,47 @@
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use latehome_shared::contest::{Key, KeyError, Keys, Kind, Rules, Value};
+use latehome_shared::contest::{KeyError, KeyKind, KeyValue, RuleKey, RuleKeys, Rules};
 use serde::{Deserialize, Serialize};
 
 /// The flags of the course's keys, and with `PARTY`, of a host's too. Flags that `CHANGE` a running
 /// server's rules have no defaults, and a switch among them takes `on` or `off`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct RuleFlags<const PARTY: bool, const CHANGE: bool>(pub(crate) Keys);
+pub(crate) struct RuleFlags<const PARTY: bool, const CHANGE: bool>(pub(crate) RuleKeys);
 
 /// The flags of `admin rules`.
 pub(crate) type RuleChanges = RuleFlags<true, true>;
 
 impl<const PARTY: bool, const CHANGE: bool> RuleFlags<PARTY, CHANGE> {
-    fn keys() -> impl Iterator<Item = &'static Key> {
-        Key::COURSE.iter().chain(if PARTY { Key::PARTY } else { &[] })
+    fn keys() -> impl Iterator<Item = &'static RuleKey> {
+        RuleKey::COURSE.iter().chain(if PARTY { RuleKey::PARTY } else { &[] })
     }
 
-    fn argument(key: &'static Key) -> Arg {
+    fn argument(key: &'static RuleKey) -> Arg {
         // clap wants a name that lasts for ever, and a process builds its command line once.
         let argument = Arg::new(key.name).long(&*long_name(key.name).leak()).help_heading("Rules");
         let default = match key.value(Rules::default()).filter(|_| !CHANGE) {
-            Some(Value::Word(word)) => format!(" [default: {word}]"),
+            Some(KeyValue::Word(word)) => format!(" [default: {word}]"),
             _ => String::new(),
         };
         let argument = argument.help(format!("{}{default}", key.about));
         match key.kind() {
-            Kind::Switch if CHANGE => argument
+            KeyKind::Switch if CHANGE => argument
                 .value_name("on|off")
-                .value_parser(BoolishValueParser::new().map(Value::Switch))
+                .value_parser(BoolishValueParser::new().map(KeyValue::Switch))
                 .hide_possible_values(true),
-            Kind::Switch => argument
+            KeyKind::Switch => argument
                 .action(ArgAction::Set)
                 .num_args(0)
                 .default_missing_value("on")
-                .value_parser(|_: &str| Ok::<_, String>(Value::Switch(true))),
-            Kind::Number => argument.value_name("N").value_parser(move |text: &str| {
-                let value = Value::Number(text.parse().unwrap_or(f64::NAN));
+                .value_parser(|_: &str| Ok::<_, String>(KeyValue::Switch(true))),
+            KeyKind::Number => argument.value_name("N").value_parser(move |text: &str| {
+                let value = KeyValue::Number(text.parse().unwrap_or(f64::NAN));
                 key.check(&value).map(|()| value)
             }),
-            Kind::Choice(names) => argument
+            KeyKind::Choice(names) => argument
                 .value_name("NAME")
-                .value_parser(PossibleValuesParser::new(names).map(Value::Word)),
+                .value_parser(PossibleValuesParser::new(names).map(KeyValue::Word)),
         }
     }
 }
@@ -59,7 +59,7 @@ impl<const PARTY: bool, const CHANGE: bool> Args for RuleFlags<PARTY, CHANGE> {
 
 impl<const PARTY: bool, const CHANGE: bool> FromArgMatches for RuleFlags<PARTY, CHANGE> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(Keys::fill(Self::keys(), |key| matches.get_one(key.name).cloned())))
+        Ok(Self(RuleKeys::fill(Self::keys(), |key| matches.get_one(key.name).cloned())))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -53,7 +53,7 @@ pub(crate) struct Watch {
 
 #[derive(Debug, Args)]
 pub(crate) struct Practice {
-    /// A map file, or a built-in map: tutorial, moon, canyon, pinball or scrapyard
+    /// A map file, or the name of a built-in map, such as moon
     map: PathBuf,
     /// Fly this ship file, or needle, manta or whale [default: as in Settings]
     #[arg(long, value_name = "FILE")]

@@ -20,17 +20,8 @@ impl LimitFlag {
     }
 }
 
-/// Reads one of `choices` by its name, and lists the names in the help.
-pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [T; N],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(name)).try_map(move |chosen| {
-        choices.into_iter().find(|&each| name(each) == chosen).ok_or("unknown")
-    })
-}
-
-/// Reads the name of a built-in pilot.
+/// Reads the name of a built-in pilot, and lists the names in the help.
 pub fn pilot_parser() -> impl TypedValueParser<Value = PilotKind> {
-    one_of(PilotKind::ALL, PilotKind::name)
+    PossibleValuesParser::new(PilotKind::ALL.map(PilotKind::name))
+        .try_map(|name| PilotKind::called(&name).ok_or("unknown"))
 }

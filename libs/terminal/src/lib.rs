@@ -12,7 +12,7 @@ mod queue;
 use std::process::ExitCode;
 use std::time::Duration;
 
-pub use arguments::{LimitFlag, one_of, pilot_parser};
+pub use arguments::{LimitFlag, pilot_parser};
 pub use failure::Failure;
 pub use interrupt::on_interrupt;
 pub use output::{print, publish};

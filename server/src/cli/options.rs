@@ -9,7 +9,7 @@ use clap::{Args, value_parser};
 use latehome_formats::map::{self, BuiltIn};
 use latehome_formats::{courses, ship};
 use latehome_net::names;
-use latehome_shared::contest::{Key, Model, Rules, Spec, Venue};
+use latehome_shared::contest::{Model, RuleKey, Rules, Spec, Venue};
 use latehome_shared::generator::Options;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::{Course, MapUse, SEED_LIMIT};
@@ -199,7 +199,7 @@ fn warn_of_unused_options(settings: &Settings, cup: &SavedCup, given: &CourseOpt
         ("seed", given.seed.is_some_and(is_other_seed)),
         ("ship", asked.spec.model != kept.spec.model),
     ];
-    let keys = Key::all().filter(|key| given.flags.0.get(key.name).is_some());
+    let keys = RuleKey::all().filter(|key| given.flags.0.get(key.name).is_some());
     let keys = keys.map(|key| (key.name, key.value(asked) != key.value(kept)));
     let differing = sources.into_iter().chain(keys).filter(|&(_, differs)| differs);
     let differing = Vec::from_iter(differing.map(|(name, _)| rule_flags::flag(name)));

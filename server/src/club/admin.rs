@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use clap::Subcommand;
-use latehome_shared::contest::{Key, Keys, Rules};
+use latehome_shared::contest::{RuleKey, RuleKeys, Rules};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -38,7 +38,7 @@ pub(crate) enum Request {
 
 /// The rules, under the names of their flags.
 pub(crate) fn describe_rules(rules: &Rules) -> Answer {
-    let json = json!(Keys::fill(Key::all(), |key| key.value(*rules)));
+    let json = json!(RuleKeys::fill(RuleKey::all(), |key| key.value(*rules)));
     let lines = json.as_object().into_iter().flatten().filter_map(|(key, value)| {
         let value = match value {
             Value::Null => return None,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use latehome_net::names;
-use latehome_shared::contest::Key;
+use latehome_shared::contest::RuleKey;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -94,7 +94,7 @@ impl Amendment {
                 "stages" | "maps" => {}
                 // The seed isn't told, since changes are published.
                 "seed" => self.note("`seed` is different".to_owned(), late),
-                _ if Key::COURSE.iter().any(|each| each.name == key) => self.note(words, late),
+                _ if RuleKey::COURSE.iter().any(|each| each.name == key) => self.note(words, late),
                 _ => self.note(words, None),
             }
         }

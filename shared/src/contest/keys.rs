@@ -19,7 +19,7 @@ const MOST_MINUTES: f64 = 240.0;
 
 /// One rule that people can set.
 #[derive(Clone, Copy, Debug)]
-pub struct Key {
+pub struct RuleKey {
     /// The key's name in files and JSON. Its flag has `-` in place of `_`.
     pub name: &'static str,
     /// The line that explains the key, in a command's help or a menu.
@@ -46,7 +46,7 @@ enum Effect {
     Refused(&'static str),
 }
 
-impl Key {
+impl RuleKey {
     /// The keys that every way of playing takes. They are laid over the rules in this order, so the
     /// mode comes before all that depends on it.
     pub const COURSE: &[Self] = &[
@@ -149,7 +149,7 @@ fn of_mixing(spec: &Spec) -> Effect {
 
 /// What a key takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum KeyKind {
     /// On or off.
     Switch,
     /// A number.
@@ -161,7 +161,7 @@ pub enum Kind {
 /// What someone has given for a key, which may be of the wrong kind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a word, a number, true or false")]
-pub enum Value {
+pub enum KeyValue {
     /// On or off.
     Switch(bool),
     /// A number that is written without a point.
@@ -172,7 +172,7 @@ pub enum Value {
     Word(String),
 }
 
-impl Value {
+impl KeyValue {
     fn number(&self) -> Option<f64> {
         match *self {
             Self::Count(count) => Some(count.into()),
@@ -182,7 +182,7 @@ impl Value {
     }
 }
 
-impl Key {
+impl RuleKey {
     const fn new(name: &'static str, about: &'static str, field: Field) -> Self {
         Self { name, about, field }
     }
@@ -193,25 +193,25 @@ impl Key {
     }
 
     /// What the key takes.
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> KeyKind {
         match self.field {
-            Field::Choice(at) => Kind::Choice(at(&mut Rules::default()).names()),
-            Field::Count { .. } | Field::Minutes => Kind::Number,
-            Field::Switch { .. } | Field::Teams => Kind::Switch,
+            Field::Choice(at) => KeyKind::Choice(at(&mut Rules::default()).names()),
+            Field::Count { .. } | Field::Minutes => KeyKind::Number,
+            Field::Switch { .. } | Field::Teams => KeyKind::Switch,
         }
     }
 
     /// The key's value under `rules`. A switch that the mode refuses reads as off, though it keeps its
     /// setting for the next mode. A race has no minutes.
-    pub fn value(&self, mut rules: Rules) -> Option<Value> {
+    pub fn value(&self, mut rules: Rules) -> Option<KeyValue> {
         Some(match self.field {
-            Field::Choice(at) => Value::Word(at(&mut rules).chosen().to_owned()),
-            Field::Count { at, .. } => Value::Count(*at(&mut rules)),
-            Field::Switch { at, effect, .. } => {
-                Value::Switch(*at(&mut rules) && !matches!(effect(&rules.spec), Effect::Refused(_)))
-            }
-            Field::Teams => Value::Switch(rules.spec.mode.has_teams()),
-            Field::Minutes => Value::Number(rules.spec.mode.minutes()?),
+            Field::Choice(at) => KeyValue::Word(at(&mut rules).chosen().to_owned()),
+            Field::Count { at, .. } => KeyValue::Count(*at(&mut rules)),
+            Field::Switch { at, effect, .. } => KeyValue::Switch(
+                *at(&mut rules) && !matches!(effect(&rules.spec), Effect::Refused(_)),
+            ),
+            Field::Teams => KeyValue::Switch(rules.spec.mode.has_teams()),
+            Field::Minutes => KeyValue::Number(rules.spec.mode.minutes()?),
         })
     }
 
@@ -222,14 +222,16 @@ impl Key {
     }
 
     /// Refuses a `value` that the key can't have under any mode.
-    pub fn check(&self, value: &Value) -> Result<(), String> {
+    pub fn check(&self, value: &KeyValue) -> Result<(), String> {
         let is_number = |is_sound: &dyn Fn(f64) -> bool| value.number().is_some_and(is_sound);
         let (is_sound, wanted) = match (self.field, self.kind()) {
-            (_, Kind::Choice(names)) => (
-                matches!(value, Value::Word(word) if names.contains(&word.as_str())),
+            (_, KeyKind::Choice(names)) => (
+                matches!(value, KeyValue::Word(word) if names.contains(&word.as_str())),
                 format!("one of {}", names.join(", ")),
             ),
-            (_, Kind::Switch) => (matches!(value, Value::Switch(_)), "true or false".to_owned()),
+            (_, KeyKind::Switch) => {
+                (matches!(value, KeyValue::Switch(_)), "true or false".to_owned())
+            }
             (Field::Count { most, .. }, _) => (
                 is_number(&|count| (0.0..=most.into()).contains(&count) && count % 1.0 == 0.0),
                 format!("a whole number from 0 to {most}"),
@@ -243,10 +245,10 @@ impl Key {
     }
 
     /// Gives the key `value` in `rules`, which were `before` until the first key was laid on them.
-    fn set(&self, value: &Value, rules: &mut Rules, before: &Rules) -> Result<(), String> {
+    fn set(&self, value: &KeyValue, rules: &mut Rules, before: &Rules) -> Result<(), String> {
         self.check(value)?;
         let (mode, number) = (rules.spec.mode, value.number().unwrap_or(0.0));
-        let is_on = *value == Value::Switch(true);
+        let is_on = *value == KeyValue::Switch(true);
         match self.field {
             Field::Choice(at) => at(rules).choose(value),
             Field::Count { at, .. } => *at(rules) = number as u16,
@@ -292,7 +294,7 @@ fn need(what: &str, has_it: fn(&Mode) -> bool) -> String {
 
 /// Values for some of the keys, by name. `None` is the same as leaving a key out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Keys(BTreeMap<String, Option<Value>>);
+pub struct RuleKeys(BTreeMap<String, Option<KeyValue>>);
 
 /// Why some keys make no contest.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -304,18 +306,23 @@ pub struct KeyError {
     pub problem: String,
 }
 
-impl Keys {
+impl RuleKeys {
     /// A value for each of `keys`, as far as `value_of` has one.
     pub fn fill<'a>(
-        keys: impl IntoIterator<Item = &'a Key>,
-        mut value_of: impl FnMut(&Key) -> Option<Value>,
+        keys: impl IntoIterator<Item = &'a RuleKey>,
+        mut value_of: impl FnMut(&RuleKey) -> Option<KeyValue>,
     ) -> Self {
         Self(keys.into_iter().map(|key| (key.name.to_owned(), value_of(key))).collect())
     }
 
     /// The value that has been given for the key called `name`.
-    pub fn get(&self, name: &str) -> Option<&Value> {
+    pub fn get(&self, name: &str) -> Option<&KeyValue> {
         self.0.get(name)?.as_ref()
+    }
+
+    /// Whether no key has a value.
+    pub fn is_empty(&self) -> bool {
+        self.0.values().all(Option::is_none)
     }
 
     /// `before` with these keys laid over it, to be played on `maps`, or with none, on generated courses.
@@ -324,7 +331,7 @@ impl Keys {
     /// the maps. A race is what nobody has to ask for, so on arenas alone it becomes a deathmatch.
     pub fn over(&self, before: Rules, maps: &[&Map]) -> Result<Rules, KeyError> {
         let mut rules = before;
-        for key in Key::all() {
+        for key in RuleKey::all() {
             let (given, fault) =
                 (self.get(key.name), |problem| KeyError { key: key.name, problem });
             if let Some(value) = given {
@@ -345,10 +352,10 @@ impl Keys {
     }
 }
 
-/// A spec is serialised as its [course keys](Key::COURSE).
+/// A spec is serialised as its [course keys](RuleKey::COURSE).
 impl Serialize for Spec {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Keys::fill(Key::COURSE, |key| key.value((*self).into())).serialize(serializer)
+        RuleKeys::fill(RuleKey::COURSE, |key| key.value((*self).into())).serialize(serializer)
     }
 }
 
@@ -367,7 +374,7 @@ trait Choice {
     fn names(&self) -> Vec<&'static str>;
     fn chosen(&self) -> &'static str;
     /// Becomes the value that `word` names. If it has that name already, it stays as it is.
-    fn choose(&mut self, word: &Value);
+    fn choose(&mut self, word: &KeyValue);
 }
 
 macro_rules! choices {
@@ -381,8 +388,8 @@ macro_rules! choices {
                 self.name()
             }
 
-            fn choose(&mut self, word: &Value) {
-                let is_named = |each: &Self| matches!(word, Value::Word(it) if it == each.name());
+            fn choose(&mut self, word: &KeyValue) {
+                let is_named = |each: &Self| matches!(word, KeyValue::Word(it) if it == each.name());
                 *self = [*self].into_iter().chain(Self::ALL).find(is_named).unwrap_or(*self);
             }
         }
@@ -395,12 +402,14 @@ choices!(Mode, Length, Difficulty, Preset, PilotKind, ShipRule);
 mod tests {
     use super::*;
 
-    fn keys(given: &[(&str, Value)]) -> Keys {
-        Keys(given.iter().map(|(name, value)| (name.to_string(), Some(value.clone()))).collect())
+    fn keys(given: &[(&str, KeyValue)]) -> RuleKeys {
+        RuleKeys(
+            given.iter().map(|(name, value)| (name.to_string(), Some(value.clone()))).collect(),
+        )
     }
 
-    fn mode(name: &str) -> (&'static str, Value) {
-        ("mode", Value::Word(name.to_owned()))
+    fn mode(name: &str) -> (&'static str, KeyValue) {
+        ("mode", KeyValue::Word(name.to_owned()))
     }
 
     fn playing(mode: Mode) -> Rules {
@@ -419,7 +428,7 @@ mod tests {
 
     #[test]
     fn teams_may_be_spelt_out_as_off_but_not_taken_from_a_mode_that_needs_them() {
-        let off = keys(&[mode("flag"), ("teams", Value::Switch(false))]);
+        let off = keys(&[mode("flag"), ("teams", KeyValue::Switch(false))]);
         assert_eq!(off.over(Rules::default(), &[]), Ok(playing(Mode::FLAG)));
         assert_eq!(off.over(playing(Mode::FLAG), &[]).unwrap_err().key, "teams");
     }
@@ -427,16 +436,16 @@ mod tests {
     #[test]
     fn a_value_that_is_out_of_range_or_refused_by_the_mode_names_its_key() {
         let cases = [
-            ("time-attack", "minutes", Value::Number(0.001)),
-            ("time-attack", "minutes", Value::Count(241)),
-            ("time-attack", "contact", Value::Switch(true)),
-            ("time-attack", "teams", Value::Switch(true)),
-            ("flag", "mix", Value::Switch(true)),
-            ("race", "minutes", Value::Count(1)),
-            ("race", "bots", Value::Count(1025)),
-            ("race", "cup", Value::Number(1.5)),
-            ("race", "cup", Value::Number(-1.0)),
-            ("race", "vote", Value::Count(1)),
+            ("time-attack", "minutes", KeyValue::Number(0.001)),
+            ("time-attack", "minutes", KeyValue::Count(241)),
+            ("time-attack", "contact", KeyValue::Switch(true)),
+            ("time-attack", "teams", KeyValue::Switch(true)),
+            ("flag", "mix", KeyValue::Switch(true)),
+            ("race", "minutes", KeyValue::Count(1)),
+            ("race", "bots", KeyValue::Count(1025)),
+            ("race", "cup", KeyValue::Number(1.5)),
+            ("race", "cup", KeyValue::Number(-1.0)),
+            ("race", "vote", KeyValue::Count(1)),
         ];
         for (name, key, value) in cases {
             let error = keys(&[mode(name), (key, value)]).over(Rules::default(), &[]).unwrap_err();

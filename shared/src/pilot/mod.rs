@@ -97,6 +97,11 @@ impl PilotKind {
     /// All four, weakest first.
     pub const ALL: [Self; 4] = [Self::Forward, Self::Rookie, Self::Careful, Self::Ace];
 
+    /// The pilot that has this `name`.
+    pub fn called(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
     /// The name that the command line uses.
     pub fn name(self) -> &'static str {
         match self {

@@ -50,6 +50,18 @@ fn a_club_reports_every_rule_that_it_was_given_and_changes_only_those_that_are_n
 }
 
 #[test]
+fn asking_for_the_rules_sets_none_for_the_next_start() {
+    let scratch = planned(&[], "");
+    for flags in ["--bots 1", "--bots 2"] {
+        let server = club(&scratch, flags);
+        rules(&scratch, "");
+        server.signal("TERM");
+        let log = server.finish().stderr;
+        assert!(!log.contains("`admin rules`"), "{log}");
+    }
+}
+
+#[test]
 fn an_arena_with_no_mode_has_a_deathmatch_on_the_command_line_and_in_a_tournament() {
     let course = "[course]\nteams = true\nminutes = 0.02\n";
     let stage = "[[stage]]\nkind = 'final'\nmap = 'citadel'";

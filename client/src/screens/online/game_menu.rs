@@ -2,7 +2,7 @@
 
 use latehome_net::wire::{Command, Emote, Occasion};
 use latehome_shared::flight::{Input, Rescue};
-use latehome_shared::race::Mode;
+use latehome_shared::mode::EndRule;
 
 use crate::app::{Context, Next};
 use crate::platform::Connection;
@@ -76,10 +76,10 @@ fn rescues(scene: &Scene) -> Vec<(&'static str, Rescue)> {
     let is_racing = scene
         .own_figure()
         .is_some_and(|own| !own.ship.is_done(&scene.course) && !own.ship.has_given_up());
-    let give_up = match scene.course.mode() {
-        Mode::Race => "Give up this race",
-        Mode::Deathmatch { .. } | Mode::Flag { .. } => "Sit this match out",
-        Mode::TimeAttack { .. } => "Start this attempt again",
+    let give_up = match scene.course.mode().rulebook().ending {
+        EndRule::Cutoff => "Give up this race",
+        EndRule::FullTime => "Sit this match out",
+        EndRule::Attempts => "Start this attempt again",
     };
     let respawn = scene.course.map().respawn.enabled.then_some(("Stuck? Respawn", Rescue::Respawn));
     let all = respawn.into_iter().chain([(give_up, Rescue::GiveUp)]);

@@ -3,7 +3,7 @@
 use latehome_formats::map;
 use latehome_formats::report::counted;
 use latehome_formats::ship::BuiltIn;
-use latehome_shared::contest::{Key, Model, Rules, ShipRule, Spec, Venue};
+use latehome_shared::contest::{Model, RuleKey, Rules, ShipRule, Spec, Venue};
 use latehome_shared::generator::{Difficulty, Length, Preset};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Mode;
@@ -118,7 +118,7 @@ pub(in crate::screens) fn bots(form: &mut Form<'_>, rules: &mut Rules, counts: &
 
 /// A row for every rule that is a switch, and would change this contest.
 pub(super) fn switches(form: &mut Form<'_>, rules: &mut Rules) {
-    for key in Key::PARTY.iter().chain(Key::COURSE) {
+    for key in RuleKey::PARTY.iter().chain(RuleKey::COURSE) {
         if let Some((title, is_on)) = key.switch(rules) {
             form.switch(title, is_on);
             explain(form, &format!("{}.", key.about));

@@ -6,7 +6,7 @@ use std::sync::mpsc::Receiver;
 
 use latehome_formats::FileError;
 use latehome_net::names;
-use latehome_shared::contest::{Keys, Venue};
+use latehome_shared::contest::Venue;
 use latehome_terminal::Failure;
 use serde_json::json;
 
@@ -139,7 +139,7 @@ fn change_rules(server: &Remote, changes: &RuleChanges) -> Reply {
     let rules = changes.0.over(present, &Vec::from_iter(in_use.map(|course| course.map())));
     let rules = rules.map_err(|error| Refusal::Bad(rule_flags::explain(error)))?;
     // Rules that are in force already may not be stored yet, so only a bare question is no order.
-    if changes.0 != Keys::default() {
+    if !changes.0.is_empty() {
         wait_for(&server.order(Order::SetRules(rules)))?;
     }
     Ok(describe_rules(&rules))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use latehome_bots::{BotCommand, Driver, TournamentLimits};
 use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
 use latehome_net::{names, secret};
-use latehome_shared::contest::{self, Rules, Spec};
+use latehome_shared::contest::{RuleKeys, Rules, Spec};
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::{Course, MapUse, SEED_LIMIT};
 use latehome_shared::race::MOST_SHIPS;
@@ -180,7 +180,7 @@ impl Reading {
         // A tournament has one mode, so its maps decide that only if they are all arenas.
         let arenas = maps.clone().map(|map| map.filter(|map| map.arena.is_some()));
         let arenas = arenas.collect::<Option<Vec<_>>>().unwrap_or_default();
-        let unsaid = || Some(contest::Keys::default().over(Rules::default(), &arenas).ok()?.spec);
+        let unsaid = || Some(RuleKeys::default().over(Rules::default(), &arenas).ok()?.spec);
         let spec = keys.table("course", |keys| plan_keys::course(keys, &arenas));
         let Some(spec) = spec.unwrap_or_else(unsaid) else { return Spec::default() };
         let faults = stages.iter().zip(maps).enumerate().flat_map(|(index, (stage, map))| {

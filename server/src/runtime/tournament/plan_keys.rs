@@ -1,7 +1,7 @@
 //! The tables of a tournament file that say what is flown: `[course]`, and each `[[stage]]`.
 
 use latehome_formats::Keys;
-use latehome_shared::contest::{self, Key, Rules, Spec, check_map};
+use latehome_shared::contest::{RuleKey, RuleKeys, Rules, Spec, check_map};
 use latehome_shared::map::Map;
 use latehome_shared::race::{MOST_SHIPS, Mode};
 
@@ -15,7 +15,7 @@ const LONGEST_INTERVAL: u64 = 31 * 24 * 3600;
 /// The contest that a table's course keys give on `maps`, unless one of them is at fault.
 pub(super) fn course(keys: &mut Keys<'_>, maps: &[&Map]) -> Option<Spec> {
     let mut is_sound = true;
-    let given = contest::Keys::fill(Key::COURSE, |key| {
+    let given = RuleKeys::fill(RuleKey::COURSE, |key| {
         let value = keys.optional(key.name)?;
         is_sound &= key.check(&value).map_err(|problem| keys.fault(key.name, problem)).is_ok();
         Some(value)
