@@ -76,7 +76,11 @@ class Base:
             "restarts": restarts,
         }
         self.render_mode = render_mode
-        self._batch = _native.Batch(settings)
+        try:
+            self._batch = _native.Batch(settings)
+        except TypeError as error:
+            # pyo3's own message names only a field. Its cause names the option, and what is wrong.
+            raise TypeError(f"{error.__cause__} ({error})") from None
 
     def get_state(self) -> State:
         """Everything that decides what later steps and resets give."""
