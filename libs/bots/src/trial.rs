@@ -22,8 +22,10 @@ const WAIT: Duration = Duration::from_secs(3);
 /// What a bot that started did with its first question. It may quote the bot, so it isn't for the public.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// It answered, or was still thinking.
+    /// It answered.
     Passed,
+    /// It was still thinking when the trial ended, which a race would allow.
+    Unanswered,
     /// It exited without an answer. This is the last line of its standard error, which may be empty.
     Exited(String),
     /// It died, and this is known to be why.
@@ -35,9 +37,11 @@ pub enum Verdict {
 /// Starts `command`, asks it about the first tick of a race on `course`, and kills it.
 pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, StartError> {
     let verdict = ask_once(command, course)?;
-    let Verdict::Exited(_) = verdict else { return Ok(verdict) };
-    // Some programs say nothing when they are refused memory or a thread. So one that died under a cap
-    // that is below the default gets another try with the default.
+    if !matches!(verdict, Verdict::Exited(_) | Verdict::Unanswered) {
+        return Ok(verdict);
+    }
+    // Some programs exit or hang without a word when they are refused memory or a thread. So a bot that
+    // fails under a cap below the default gets another try with the default.
     let (limits, usual) = (command.limits, Limits::CONTAINED);
     let raised = |own: Option<u64>, usual| own.and(own.max(usual));
     let memory = Limits { memory_mib: raised(limits.memory_mib, usual.memory_mib), ..limits };
@@ -46,7 +50,11 @@ pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, Star
         if looser != limits
             && ask_once(&command.clone().limited(looser), course)? == Verdict::Passed
         {
-            return Ok(Verdict::DiedOf(format!("`{key}` is too low for it")));
+            let hung = format!("it gave no answer in {} s, but did with a higher `{key}`", WAIT.as_secs());
+            return Ok(match verdict {
+                Verdict::Unanswered => Verdict::Retired(hung),
+                _ => Verdict::DiedOf(format!("`{key}` is too low for it")),
+            });
         }
     }
     Ok(verdict)
@@ -66,8 +74,10 @@ fn ask_once(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, Start
     let around = Surroundings { shots: &[], arena: arena.as_ref(), structures: Some(&structures) };
     program.tell(protocol::race(id, course));
     program.tell(protocol::tick(Tick(0), &[ship], around, course));
-    let Err(retired) = program.answer(Tick(0), Instant::now() + WAIT) else {
-        return Ok(Verdict::Passed);
+    let retired = match program.answer(Tick(0), Instant::now() + WAIT) {
+        Ok(Some(_)) => return Ok(Verdict::Passed),
+        Ok(None) => return Ok(Verdict::Unanswered),
+        Err(retired) => retired,
     };
     Ok(match retired.cause {
         Cause::Exited { .. } => Verdict::Exited(program.last_words()),

@@ -213,10 +213,15 @@ fn a_bot_that_dies_of_a_limit_or_of_its_line_endings_is_told_so_and_one_with_a_t
 }
 
 #[test]
-fn check_finds_the_limit_that_a_bot_dies_of_in_silence() {
+fn check_finds_the_limit_at_which_a_bot_dies_or_hangs_in_silence() {
     let scratch = cup("[limits]\nmemory_mib = 32");
     submit_python(&scratch, "Mute", "try: b'x' * (40 << 20)\nexcept MemoryError: exit()");
-    scratch.run(CHECK).assert(2, &["the bot Mute", "because `memory_mib` is too low for it"]);
+    submit_python(&scratch, "Stuck", "import time\ntry: b'x' * (40 << 20)\nexcept: time.sleep(99)");
+    let words = [
+        "exits before its first answer, because `memory_mib` is too low for it",
+        "Stuck would be retired: it gave no answer in 3 s, but did with a higher `memory_mib`",
+    ];
+    scratch.run(CHECK).assert(2, &words);
 }
 
 #[test]

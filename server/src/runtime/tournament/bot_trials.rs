@@ -21,7 +21,7 @@ pub(crate) fn try_all(file: &TournamentFile, copies: &Folder) -> Result<(), Fail
     let fault = |(name, command): (&str, BotCommand)| {
         let exits = format!("the bot {name}: `{}` exits before its first answer", command.line());
         match latehome_bots::trial(&command, &course) {
-            Ok(Verdict::Passed) => None,
+            Ok(Verdict::Passed | Verdict::Unanswered) => None,
             Ok(Verdict::Retired(why)) => {
                 warn!("the bot {name} would be retired: {why}");
                 None
@@ -71,7 +71,8 @@ pub(super) fn try_copies(file: &TournamentFile) -> Result<(), Failure> {
             Err(error @ StartError::Bot { .. }) => error.to_string(),
             _ => return None,
         };
-        (latehome_bots::trial(&command, &course) == Ok(Verdict::Passed)).then(|| {
+        let here = latehome_bots::trial(&command, &course);
+        matches!(here, Ok(Verdict::Passed | Verdict::Unanswered)).then(|| {
             format!("the bot {name} runs here, but wouldn't on a worker, where {ONLY_NAMED}: {why}")
         })
     };
