@@ -16,7 +16,7 @@ use latehome_tests::process::Process;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-/// Its bots are this very program, which a sandbox wouldn't show them.
+/// The league's bots are this very program, which a sandbox wouldn't show them.
 const UNPROTECTED: &str = "[limits]\nsandbox = false";
 const SIZE: usize = 8;
 /// How far a bot's form in one race strays from its skill, as a standard deviation. Skills run from
@@ -33,7 +33,7 @@ struct League {
 /// Seconds of CPU, not counting the bots' own.
 #[derive(Clone, Copy)]
 struct Cost {
-    /// On the thread that draws, rates, stores and shows. No number of workers can share this out.
+    /// The time on the thread that draws, rates, stores and shows. No number of workers can share this out.
     director: f64,
     server: f64,
 }
@@ -115,7 +115,7 @@ impl League {
         self.cost_so_far().director - before.director
     }
 
-    /// Spearman's, between the final standings and the truth.
+    /// Spearman's rank correlation between the final standings and the truth.
     fn rank_correlation(&self) -> f64 {
         let standings = self.server.event("finished")["standings"].take();
         let worst_first = standings.as_array().unwrap().iter().rev().enumerate();

@@ -71,7 +71,7 @@ fn cost(verdicts: &mut Verdicts) {
     verdicts.at_most(&what, tenfold_each / each, 1.2);
 }
 
-/// Every client flies its own copy of the structures, so this is slow.
+/// What one client is sent and sees. Every client flies its own copy of the structures, so it is slow.
 fn wire(verdicts: &mut Verdicts) {
     let mut settings = racing(cluttered_arena(2000, FIRM), SHIPS);
     settings.rules.spec.mode = Mode::DEATHMATCH;

@@ -82,7 +82,7 @@ fn rehearsal(verdicts: &mut Verdicts) {
     verdicts.at_most("seconds to resume", resume, 2.0);
 }
 
-/// Dials with every code at the same instant, and says when all are in.
+/// Dials with every code at the same instant, and prints when all are in.
 fn swarm(address: &str, codes: &[&str]) {
     static WELCOMED: AtomicUsize = AtomicUsize::new(0);
     let route =

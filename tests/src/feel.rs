@@ -30,7 +30,7 @@ pub struct Probe {
     last: Input,
     changes: Vec<(Tick, Input)>,
     corrections: (Vec2, Vec<f64>),
-    /// Likewise for each tick in which it tows a flag.
+    /// The sum of the corrections to a towed flag so far, and each tick's while it is towed.
     flag_corrections: (Vec2, Vec<f64>),
     next_frame: Option<Timestamp>,
     frames: Vec<(f64, Vec<Vec2>)>,
@@ -107,7 +107,7 @@ impl Probe {
         [&self.corrections.1, &self.flag_corrections.1]
     }
 
-    /// Has `count` of them fly one race on `network`, each over a link with `weather`.
+    /// Has `count` probes fly one race on `network`, each over a link with `weather`.
     pub fn race(network: &mut Network, count: usize, weather: Weather) -> Vec<Self> {
         let mut probes = Vec::from_iter((0..count).map(|number| {
             network.join(
@@ -127,7 +127,7 @@ impl Probe {
 }
 
 impl Feel {
-    /// Of `probes`, which all flew in `replay`.
+    /// The figures for `probes`, which all flew in `replay`.
     pub fn of(probes: &[Probe], replay: &Replay) -> Self {
         let mut playback = replay.play().unwrap();
         let (mut ships, mut inputs) = (vec![playback.race().ships().to_vec()], Vec::new());
@@ -170,7 +170,8 @@ impl Feel {
         }
     }
 
-    /// Of 16 rookies who race one default course in virtual time, each over a link with `weather`.
+    /// The figures for 16 rookies who race one default course in virtual time, each over a link with
+    /// `weather`.
     pub fn in_virtual_time(weather: Weather, seed: u64) -> Self {
         let mut network =
             Network::new(racing(generated(seed, Options::default()).map().clone(), 16), seed);

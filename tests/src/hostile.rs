@@ -18,7 +18,7 @@ fn course() -> std::sync::Arc<Course> {
     latehome_formats::courses::generated(1, latehome_shared::generator::Options::default())
 }
 
-/// As a map file. Says whether it was accepted.
+/// Reads the bytes as a map file, and says whether it was accepted.
 pub fn map_file(bytes: &[u8]) -> bool {
     let parse = |bytes: &[u8]| {
         TomlFile::from_bytes(Path::new("map"), bytes).and_then(|file| {
@@ -34,7 +34,7 @@ pub fn map_file(bytes: &[u8]) -> bool {
     true
 }
 
-/// As a map's drawing. Says whether it was accepted.
+/// Reads the bytes as a map's drawing, and says whether it was accepted.
 pub fn drawing(bytes: &[u8]) -> bool {
     let Ok(course) = workshop::drawn(bytes) else { return false };
     crate::maps::flight(&course.into(), Input::thrusting(vec2(1.0, 1.0)))
@@ -43,7 +43,7 @@ pub fn drawing(bytes: &[u8]) -> bool {
     true
 }
 
-/// As a ship's picture. Says whether it was accepted.
+/// Reads the bytes as a ship's picture, and says whether it was accepted.
 pub fn picture(bytes: &[u8]) -> bool {
     let file = TomlFile::from_bytes(Path::new("ship"), b"format = 1\nname = 'S'\nimage = 's.png'")
         .unwrap();
@@ -55,7 +55,7 @@ pub fn picture(bytes: &[u8]) -> bool {
     true
 }
 
-/// As a replay file, with its CRC put right. Says whether it was flown.
+/// Reads the bytes as a replay, with its CRC put right, and says whether it was flown.
 pub fn replay(bytes: &[u8]) -> bool {
     let Ok(mut replay) = Replay::from_bytes(&workshop::resealed(bytes)) else { return false };
     replay.end.0 = replay.end.0.min(TICKS as u32);

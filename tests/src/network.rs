@@ -52,9 +52,9 @@ pub struct Machine {
 /// How a packet travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
-    /// Surely, and in order.
+    /// It always arrives, and in order.
     Stream,
-    /// Perhaps.
+    /// It may be lost, repeated or overtaken.
     Datagram,
 }
 

@@ -13,7 +13,7 @@ use tokio::task::JoinSet;
 
 use crate::weather::Weather;
 
-/// It stops when it is dropped.
+/// A running relay. It stops when it is dropped.
 pub struct Relay {
     address: SocketAddr,
     state: Arc<Mutex<State>>,

@@ -78,14 +78,14 @@ pub struct Seen {
     pub corrections: Vec<f64>,
     /// In each frame, how far each particle in view was drawn from where it was.
     pub particle_errors: Vec<f64>,
-    /// The same for each rival.
+    /// In each frame, how far each rival in view was drawn from where it was.
     pub rival_errors: Vec<f64>,
     /// In how many ticks its ship was pushed.
     pub jolts: usize,
 }
 
 impl Seen {
-    /// From the first of `pilots` seats, each over a link with `weather`, for the first `seconds`.
+    /// What the first of `pilots` sees in a race's first `seconds`. Each has a link with `weather`.
     pub fn of(
         settings: Settings,
         (pilots, weather): (u16, Weather),
@@ -117,7 +117,7 @@ impl Seen {
                 machine.session.handle_timeout(now);
                 let flight = machine.session.flight().unwrap();
                 scene.update(flight, now);
-                frames.push(Frame::of(&scene));
+                frames.push(Drawn::of(&scene));
                 let so_far = flight.own_ship().unwrap().corrections();
                 seen.corrections
                     .push((so_far - std::mem::replace(&mut corrections, so_far)).length());
@@ -138,7 +138,7 @@ impl Seen {
         seen
     }
 
-    fn compare(&mut self, frame: &Frame, own: ShipId, before: &Race, after: &Race) {
+    fn compare(&mut self, frame: &Drawn, own: ShipId, before: &Race, after: &Race) {
         let (share, eye) = (frame.time.fract(), frame.ships[own.index()]);
         let error = |truly: Vec2, drawn: Vec2| {
             ((truly - eye).length() < IN_VIEW).then(|| (drawn - truly).length())
@@ -159,13 +159,13 @@ impl Seen {
 }
 
 /// Where everything was drawn.
-struct Frame {
+struct Drawn {
     time: f64,
     ships: Vec<Vec2>,
     particles: Vec<Vec<Vec2>>,
 }
 
-impl Frame {
+impl Drawn {
     fn of(scene: &Scene) -> Self {
         let particles = scene.structures.iter().map(|structure| {
             (0..structure.live.particles().len()).map(|point| structure.position(point)).collect()

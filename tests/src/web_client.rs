@@ -34,7 +34,7 @@ pub struct WebClient {
 }
 
 impl WebClient {
-    /// It does nothing until it is [polled](WebClient::poll).
+    /// A client that does nothing until it is [polled](WebClient::poll).
     pub fn new(profile: Profile, server: SocketAddr) -> Self {
         let session = Session::new(profile.over_tcp(), Timestamp::now());
         Self { session, server, socket: None, secret: format!("{:?}", secret::random::<16>()) }

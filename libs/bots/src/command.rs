@@ -49,7 +49,7 @@ pub struct BotCommand {
     line: String,
     pub(crate) program: String,
     pub(crate) arguments: Vec<String>,
-    /// Where it runs.
+    /// The folder in which the program runs.
     pub(crate) folder: PathBuf,
     /// Whether all of that folder is the bot's, or only what its command names.
     pub(crate) owns_folder: bool,
@@ -101,7 +101,7 @@ impl BotCommand {
         Self { owns_folder: true, ..self.within(folder) }
     }
 
-    /// Whether it was made by [`BotCommand::at_home`].
+    /// Whether all of its folder is the bot's, as after [`BotCommand::at_home`].
     pub fn owns_folder(&self) -> bool {
         self.owns_folder
     }
@@ -112,12 +112,12 @@ impl BotCommand {
         Self { limits, ..self }
     }
 
-    /// What it may see and use.
+    /// What the bot may see and use.
     pub fn limits(&self) -> Limits {
         self.limits
     }
 
-    /// Where its program is, as a shell in its folder would find it, and in its sandbox if it has one.
+    /// Where the program is, as a shell in its folder would find it, and in its sandbox if it has one.
     pub fn locate(&self) -> Result<PathBuf, StartError> {
         let folder = std::path::absolute(&self.folder)
             .map_err(|error| Shortage::new(self, error.to_string()))?;
@@ -133,7 +133,7 @@ impl BotCommand {
             program => search(program).into_iter().next(),
         };
         let named = Path::new(&self.program);
-        // What lies round a copy of its folder differs from one machine to the next.
+        // What lies above a copy of a bot's folder differs from one machine to the next.
         let climbs = named.components().any(|part| part == Component::ParentDir);
         if climbs && (is_sandboxed || self.owns_folder) {
             let cause = "its path can't have `..` in it";
@@ -151,7 +151,7 @@ impl BotCommand {
         found.filter(|_| !is_hidden).ok_or(StartError::Bot { program: self.program.clone(), cause })
     }
 
-    /// The name of the last file that it mentions, or else of its program.
+    /// A name for the bot: that of the last file in the command, or else that of the program.
     pub fn name(&self) -> String {
         let script = self.arguments.iter().rfind(|word| Path::new(word).is_file());
         let path = Path::new(script.unwrap_or(&self.program));

@@ -31,15 +31,15 @@ impl Shortage {
 /// Why a bot's program didn't start.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StartError {
-    /// Through no fault of the bot's.
+    /// This machine is at fault, and the bot isn't.
     #[error(transparent)]
     Machine(#[from] Shortage),
-    /// Its command is at fault.
+    /// The bot's command is at fault.
     #[error("can't run `{program}`: {cause}")]
     Bot {
         /// The command's first word.
         program: String,
-        /// What is wrong with it.
+        /// What is wrong with the command.
         cause: &'static str,
     },
 }

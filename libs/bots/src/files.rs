@@ -22,7 +22,7 @@ pub(crate) struct BotFile {
 }
 
 impl BotCommand {
-    /// Its own files, read one at a time: all of a folder that is its own, and otherwise those that
+    /// The bot's files, read one at a time: all of a folder that is its own, and otherwise those that
     /// its command names. No link inside a folder is followed.
     pub(crate) fn files(&self) -> impl Iterator<Item = io::Result<BotFile>> {
         let words = [&self.program].into_iter().chain(&self.arguments);
@@ -79,7 +79,7 @@ impl FolderCopy {
         self.0.path()
     }
 
-    /// Whoever is given the folder can read the file, whatever this process's umask.
+    /// Writes `file` so that whoever is given the folder can read it, whatever this process's umask.
     pub(crate) fn add(&self, file: &BotFile) -> io::Result<()> {
         if !is_inside(&file.name) {
             return Err(io::Error::other(format!("{:?} is outside the bot's folder", file.name)));

@@ -26,5 +26,5 @@ pub use live::LivePilot;
 pub use offline::race;
 pub use process::{are_stopped, stop_all};
 pub use program::{PATIENCE, log_beside};
-pub use trial::{Verdict, trial, trial_of_copy};
+pub use trial::{TrialResult, trial, trial_of_copy};
 pub use worker::{Launcher, Worker, work};

@@ -12,13 +12,13 @@ use crate::{BotCommand, StartError, sandbox};
 /// What one bot may see and use in one race. By default, anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
-    /// Whether it sees only the system and its own files, and no network.
+    /// Whether the bot sees only the system and its own files, and no network.
     pub sandbox: bool,
-    /// For all its processes together.
+    /// The most memory that its processes may hold together.
     pub memory_mib: Option<u64>,
-    /// Its processes and threads at any one time.
+    /// The most processes and threads that it may have at one time.
     pub processes: Option<u64>,
-    /// For the whole race.
+    /// The most time that it may think for, in the whole race.
     pub thinking: Option<Duration>,
 }
 

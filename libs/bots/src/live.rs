@@ -28,8 +28,8 @@ use crate::{BotCommand, PATIENCE, Shortage, StartError};
 /// How long a tick waits for its answer. It is less than the time between questions, so a slow bot
 /// can't make the client fall behind.
 const PROMPT: Duration = Duration::from_millis(85);
-/// A server puts the first question to its own bots as the countdown begins, and so can wait for this
-/// long after starting one.
+/// How long after a bot's start its first answer is waited for. A server can allow its own bots
+/// this, since it puts the first question as the countdown begins.
 const START_UP: Duration = Duration::from_millis(2500);
 
 /// A bot for one live race.
@@ -40,19 +40,19 @@ pub struct LivePilot {
     program: Option<Program<Threaded>>,
     retired: Option<Retired>,
     started: Instant,
-    /// Where its standard error is kept, unless that is passed on.
+    /// Where the bot's standard error is kept, unless that is passed on.
     log: Option<PathBuf>,
     /// The question that has yet to be answered, and when it was put.
     outstanding: Option<(Tick, Instant)>,
     has_answered: bool,
     held: Input,
-    /// Every ship, its own among them.
+    /// Every ship in the race, the bot's own among them.
     ships: Vec<Rival>,
     /// The shots, as they are at `shots_at`.
     shots: Vec<Shot>,
     shots_at: Tick,
     arena: Option<Arena>,
-    /// As they were last heard of.
+    /// The structures, as they were last heard of.
     structures: Structures,
 }
 

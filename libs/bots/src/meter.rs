@@ -10,7 +10,7 @@ use crate::usage::{self, Usage};
 
 /// How often `/proc` is read for a bot that has limits, or is slow.
 const READ_EVERY: Duration = Duration::from_millis(250);
-/// A bot can put itself at the back of the queue for a core. So queueing excuses it only for being
+/// A bot can put itself at the back of the queue for a core. So time in the queue excuses it only for being
 /// this many times slower than if it shared one core with the rest of its race.
 const MOST_SLOWDOWN: u32 = 20;
 
@@ -18,32 +18,33 @@ pub(crate) struct Meter {
     limits: Limits,
     process: u32,
     read_at: Instant,
-    reading: Reading,
-    /// For the waits before that reading.
+    reading: Totals,
+    /// What the bot has been charged for the waits before `reading`.
     charged: Duration,
+    /// The waits since `reading`.
     since: Waits,
 }
 
-/// Its times are totals since the bot started.
+/// One look at a bot's processes. The times are totals since the bot started.
 #[derive(Clone, Copy, Debug, Default)]
-struct Reading {
+struct Totals {
     processor: Duration,
     /// The bot's time in the queue for a core, and that of the thread that waits for it.
     queued: Duration,
-    /// Whether it is running or queueing, for a time that `queued` doesn't have yet.
+    /// Whether the bot is running or queueing now. A wait isn't in `queued` until it is over.
     is_awake: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Waits {
     whole: Duration,
-    /// The part that no queueing excuses.
+    /// The part of `whole` that is charged however long the bot queued.
     least: Duration,
 }
 
 impl Waits {
-    /// What they cost a bot, given the readings on either side of them.
-    fn charge(self, before: Reading, after: Reading) -> Duration {
+    /// What these waits cost a bot, given the readings on either side of them.
+    fn charge(self, before: Totals, after: Totals) -> Duration {
         let unexcused = self.whole.saturating_sub(after.queued.saturating_sub(before.queued));
         let busy = after.processor.saturating_sub(before.processor);
         let charge = if after.is_awake { busy } else { unexcused.max(busy) };
@@ -53,23 +54,23 @@ impl Waits {
 
 impl Meter {
     pub(crate) fn new(limits: Limits, process: u32) -> Self {
-        let reading = Reading { queued: usage::own_time_queued(), ..Reading::default() };
+        let reading = Totals { queued: usage::own_time_queued(), ..Totals::default() };
         let (charged, since) = Default::default();
         Self { limits, process, read_at: Instant::now(), reading, charged, since }
     }
 
-    /// The race has waited for `span`, for a `crowd` of bots of which this is one.
+    /// Notes that the race has spent `span` waiting for a `crowd` of bots, of which this is one.
     pub(crate) fn add_wait(&mut self, span: Duration, crowd: usize) {
         self.since.whole += span;
         self.since.least += span / (MOST_SLOWDOWN * crowd as u32);
     }
 
-    /// All that it has been charged for waits. The latest count in full until the next reading.
+    /// The waiting that the bot is charged for. Waits since the last reading count in full.
     pub(crate) fn waited(&self) -> Duration {
         self.charged + self.since.whole
     }
 
-    /// Whether [`Meter::waited`] is over `most`, once all is excused that can be.
+    /// Whether [`Meter::waited`] is over `most`, after a fresh reading has taken off any queueing.
     pub(crate) fn has_waited_over(&mut self, most: Duration) -> bool {
         if self.waited() > most {
             self.read();
@@ -86,7 +87,7 @@ impl Meter {
             if let Some(mib) = memory_mib.filter(|&mib| usage.holds_more_than(mib)) {
                 return Err(format!("it used more than its {mib} MiB of memory (`memory_mib`)"));
             }
-            // In a sandbox the kernel refuses the one too many.
+            // In a sandbox the kernel itself refuses a process that would be one too many.
             if let Some(most) = processes.filter(|&most| !sandbox && usage.threads > most) {
                 return Err(format!(
                     "it ran more than its {most} processes and threads (`processes`)"
@@ -104,7 +105,7 @@ impl Meter {
     fn read(&mut self) -> Usage {
         let usage = Usage::of(self.process);
         let queued = usage.queued + usage::own_time_queued();
-        let reading = Reading { processor: usage.processor, queued, is_awake: usage.is_awake };
+        let reading = Totals { processor: usage.processor, queued, is_awake: usage.is_awake };
         self.charged += std::mem::take(&mut self.since).charge(self.reading, reading);
         (self.reading, self.read_at) = (reading, Instant::now());
         usage
@@ -119,8 +120,8 @@ mod tests {
     fn a_bot_pays_for_working_and_sleeping_but_not_for_queueing() {
         let ms = Duration::from_millis;
         let charge = |processor, queued, is_awake| {
-            let after = Reading { processor: ms(processor), queued: ms(queued), is_awake };
-            Waits { whole: ms(1000), least: ms(50) }.charge(Reading::default(), after).as_millis()
+            let after = Totals { processor: ms(processor), queued: ms(queued), is_awake };
+            Waits { whole: ms(1000), least: ms(50) }.charge(Totals::default(), after).as_millis()
         };
         assert_eq!(charge(0, 0, false), 1000, "asleep");
         assert_eq!(charge(100, 900, false), 100, "sharing a core with nine rivals");

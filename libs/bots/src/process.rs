@@ -12,7 +12,7 @@ use crate::{BotCommand, Shortage, StartError, sandbox};
 
 static STOPPED: AtomicBool = AtomicBool::new(false);
 static RUNNING: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
-/// It is shared by all who are starting a process.
+/// Each thread that is starting a process holds this for reading. See [`wait_for_spawns`].
 static SPAWNING: RwLock<()> = RwLock::new(());
 
 /// Kills every bot, and any that is started later. Bots have process groups of their own, so the
@@ -33,10 +33,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Dropping it kills the bot, and every process that the bot started.
+/// A bot's process. Dropping it kills the bot, and every process that the bot started.
 pub(crate) struct Process {
     child: Arc<Mutex<Child>>,
-    /// What its sandbox shows it.
+    /// The copy of the bot's files that its sandbox shows, which must last as long as the process.
     _files: Option<FolderCopy>,
 }
 
@@ -52,7 +52,7 @@ pub(crate) struct Streams {
 }
 
 impl Process {
-    /// Without `pipe_stderr`, the bot shares this program's standard error.
+    /// Starts `bot`. Without `pipe_stderr`, the bot shares this program's standard error.
     pub(crate) fn start(
         bot: &BotCommand,
         pipe_stderr: bool,
@@ -121,7 +121,7 @@ pub(crate) fn spawn(
     command.stdin(Stdio::piped()).stdout(Stdio::piped());
     command.stderr(if pipe_stderr { Stdio::piped() } else { Stdio::inherit() });
     let mut wrapped = CommandWrap::from(command);
-    set_apart(&mut wrapped);
+    own_group(&mut wrapped);
     let _spawning = SPAWNING.read();
     let mut child = wrapped.spawn()?;
     let streams = Streams {
@@ -133,20 +133,20 @@ pub(crate) fn spawn(
 }
 
 /// A process that is being started holds every file that any thread had open, and Linux won't run a
-/// file that is open for writing. After this, one that has been closed here can be run.
+/// file that is open for writing. So this waits until a file that was just closed can be run.
 pub(crate) fn wait_for_spawns() {
     drop(SPAWNING.write());
 }
 
 /// Keeps Ctrl-C from the bot, and lets it be killed together with whatever it starts.
 #[cfg(unix)]
-fn set_apart(command: &mut CommandWrap) {
+fn own_group(command: &mut CommandWrap) {
     command.wrap(process_wrap::std::ProcessGroup::leader());
 }
 
-/// The same on Windows, where the bot also dies if this program is killed.
+/// Keeps Ctrl-C from the bot, and kills all that it starts together with it, or with this program.
 #[cfg(windows)]
-fn set_apart(command: &mut CommandWrap) {
+fn own_group(command: &mut CommandWrap) {
     use process_wrap::std::{CreationFlags, JobObject, KillOnDrop};
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
     command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(KillOnDrop).wrap(JobObject);

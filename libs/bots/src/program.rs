@@ -54,8 +54,8 @@ pub(crate) struct Program<P> {
 }
 
 /// How far a bot is with one tick of an offline race.
-enum Turn {
-    /// It has `until` its meter shows this much waiting.
+enum Progress {
+    /// The bot is retired if its meter's total of waiting passes `until`.
     Thinking {
         until: Duration,
     },
@@ -63,7 +63,7 @@ enum Turn {
     Retired(Retired),
 }
 
-impl Turn {
+impl Progress {
     fn outcome(&self) -> Option<Result<Input, Retired>> {
         match self {
             Self::Thinking { .. } => None,
@@ -74,7 +74,7 @@ impl Turn {
 }
 
 impl<P: Pipes> Program<P> {
-    /// With `keep_log`, its standard error is kept for [`Program::finish`] rather than passed on.
+    /// Starts a bot. With `keep_log`, its standard error is kept for [`Program::finish`], not passed on.
     pub(crate) fn start(command: &BotCommand, keep_log: bool) -> Result<Self, StartError> {
         let (process, streams) = Process::start(command, keep_log)?;
         let pipes = P::open(streams).map_err(|error| StartError::of(command, &error))?;
@@ -97,7 +97,7 @@ impl<P: Pipes> Program<P> {
         self.pipes.send(line);
     }
 
-    /// Its answer for `tick`, or `None` if there is none by `deadline`.
+    /// The bot's answer for `tick`, or `None` if there is none by `deadline`.
     pub(crate) fn answer(
         &mut self,
         tick: Tick,
@@ -113,7 +113,7 @@ impl<P: Pipes> Program<P> {
     }
 
     /// Puts its question about `tick` to each of `all` at once, and gives their answers in the same
-    /// order. One that has no question coasts. Each may keep the race waiting for `patience`, as its
+    /// order. A bot with no question coasts. Each may keep the race waiting for `patience`, as its
     /// [`Meter`] counts that, and all are kept to their limits until the last has answered.
     pub(crate) fn ask_all(
         all: Vec<(&mut Self, Option<Arc<str>>)>,
@@ -121,10 +121,12 @@ impl<P: Pipes> Program<P> {
         patience: Duration,
     ) -> Vec<Result<Input, Retired>> {
         let mut all = Vec::from_iter(all.into_iter().map(|(program, question)| {
-            let Some(question) = question else { return (program, Turn::Answered(Input::COAST)) };
+            let Some(question) = question else {
+                return (program, Progress::Answered(Input::COAST));
+            };
             program.tell(question);
             let until = program.meter.waited() + patience;
-            (program, Turn::Thinking { until })
+            (program, Progress::Thinking { until })
         }));
         loop {
             for (program, turn) in &mut all {
@@ -133,31 +135,33 @@ impl<P: Pipes> Program<P> {
             if let Some(answers) = all.iter().map(|(_, turn)| turn.outcome()).collect() {
                 return answers;
             }
-            let thinking = all.iter_mut().filter(|(_, turn)| matches!(turn, Turn::Thinking { .. }));
+            let thinking =
+                all.iter_mut().filter(|(_, turn)| matches!(turn, Progress::Thinking { .. }));
             Self::wait_for(thinking.map(|(program, _)| &mut **program), POLL);
         }
     }
 
-    fn advance(&mut self, turn: &mut Turn, tick: Tick, patience: Duration) {
+    fn advance(&mut self, turn: &mut Progress, tick: Tick, patience: Duration) {
         let answer = match *turn {
-            Turn::Thinking { until } => match self.answer_so_far(tick).transpose() {
+            Progress::Thinking { until } => match self.answer_so_far(tick).transpose() {
                 Some(answer) => answer,
                 None if self.meter.has_waited_over(until) => Err(Retired::hung(tick, patience)),
                 None => return,
             },
-            Turn::Answered(input) => self.check_limits(tick).map(|()| input),
-            Turn::Retired(_) => return,
+            Progress::Answered(input) => self.check_limits(tick).map(|()| input),
+            Progress::Retired(_) => return,
         };
-        *turn =
-            answer.inspect_err(|_| self.process.kill()).map_or_else(Turn::Retired, Turn::Answered);
+        *turn = answer
+            .inspect_err(|_| self.process.kill())
+            .map_or_else(Progress::Retired, Progress::Answered);
     }
 
-    /// Retires it at `tick` if it has broken a limit.
+    /// Retires the bot at `tick` if it has broken a limit.
     pub(crate) fn check_limits(&mut self, tick: Tick) -> Result<(), Retired> {
         self.meter.check().map_err(|why| Retired { tick, cause: Cause::OverLimit(why) })
     }
 
-    /// Waits briefly for any of `all`, at the cost of each.
+    /// Waits briefly for any of `all` to say something, and charges each of them for the wait.
     fn wait_for<'a>(all: impl IntoIterator<Item = &'a mut Self>, longest: Duration)
     where
         P: 'a,
@@ -166,7 +170,7 @@ impl<P: Pipes> Program<P> {
             all.into_iter().map(|program| (&mut program.pipes, &mut program.meter)).unzip();
         let began = Instant::now();
         P::wait(&mut pipes, longest.min(POLL));
-        // If it took much longer than was asked for, this process was held up, and no bot is to blame.
+        // If the wait overran by much, this process was held up, and no bot is to blame.
         let span = began.elapsed().min(2 * POLL);
         for meter in meters {
             meter.add_wait(span, pipes.len());
@@ -191,7 +195,7 @@ impl<P: Pipes> Program<P> {
         answer.map(Some).map_err(|why| Retired { tick, cause: self.reject(line, &why, tick) })
     }
 
-    /// Its output has ended.
+    /// Kills a bot whose output has ended, and says why it ended as far as that can be told.
     fn cause_of_exit(&mut self) -> Cause {
         let script = || post_mortem::broken_script(&self.command).map(str::to_owned);
         let found = (self.lines_read == 0).then(script).flatten();
@@ -199,7 +203,7 @@ impl<P: Pipes> Program<P> {
         found.map_or(Cause::Exited { lines: self.lines_read }, Cause::DiedOf)
     }
 
-    /// Kills it for a `line` that isn't its answer for `tick`. Only its author is shown the line.
+    /// Kills the bot for a `line` that isn't its answer for `tick`. Only its author is shown the line.
     fn reject(&mut self, mut line: Vec<u8>, why: &str, tick: Tick) -> Cause {
         let (number, quoted) = (self.lines_read, excerpt(&String::from_utf8_lossy(&line), 80));
         let in_full =
@@ -224,7 +228,7 @@ impl<P: Pipes> Program<P> {
         Cause::WrongLine { number, in_full }
     }
 
-    /// Kills it, and names any limit that its standard error or its last `output` tells of.
+    /// Kills the bot, and names any limit that its standard error or its last `output` tells of.
     fn limit_reached(&mut self, output: Vec<u8>) -> Option<String> {
         self.process.kill();
         let errors = self.pipes.take_log();
@@ -234,7 +238,7 @@ impl<P: Pipes> Program<P> {
         post_mortem::limit_reached(self.command.limits, &[output, errors].concat())
     }
 
-    /// The next thing from its output, at no cost to it.
+    /// The next thing from the bot's output. The bot isn't charged for the wait.
     fn hear_by(&mut self, deadline: Instant) -> Heard {
         while Instant::now() < deadline {
             match self.pipes.receive() {
@@ -245,13 +249,13 @@ impl<P: Pipes> Program<P> {
         Heard::Nothing
     }
 
-    /// Tells it the last line that it will get.
+    /// Sends the bot its last line, and closes its input.
     pub(crate) fn tell_last(&mut self, line: Arc<str>) {
         self.tell(line);
         self.pipes.close_input();
     }
 
-    /// Gives it a moment to exit if `patiently`, and kills it. Gives the end of its standard error.
+    /// Kills the bot, after a moment to exit by itself if `patiently`, and gives its log.
     pub(crate) fn finish(mut self, patiently: bool) -> Vec<u8> {
         let deadline = Instant::now() + if patiently { GRACE } else { Duration::ZERO };
         while let Heard::Line(_) = self.hear_by(deadline) {}
@@ -261,7 +265,7 @@ impl<P: Pipes> Program<P> {
         log.into_bytes()
     }
 
-    /// Kills it, and gives the last line of its standard error, which may be empty.
+    /// Kills the bot, and gives the last line of its standard error, which may be empty.
     pub(crate) fn last_words(self) -> String {
         let log = self.finish(false);
         excerpt(String::from_utf8_lossy(&log).trim_end().lines().last().unwrap_or(""), 200)

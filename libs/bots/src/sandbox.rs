@@ -30,10 +30,11 @@ const FROM_ETC: [&str; 11] = [
 const HOME: &str = "/bot";
 /// The size of each of `/tmp` and `/dev/shm`, which are kept in memory.
 const SCRATCH_BYTES: u64 = 32 << 20;
-/// Bubblewrap refuses a few thousand, and that mustn't pass for this machine's fault.
+/// The most words in a command. Bubblewrap refuses a few thousand, which would look like this
+/// machine's fault.
 const MOST_ARGUMENTS: usize = 1000;
 
-/// The sandbox's first process, with whose death the kernel kills all the rest. Its empty line says
+/// The sandbox's first process, with whose death the kernel kills all the rest. It prints an empty line to say
 /// that the sandbox stands. If the server died before bubblewrap began to watch for that, the line
 /// can't be written, and the bot never starts.
 const FIRST_PROCESS: &str = r#"echo && (exec "$@"); exit"#;
@@ -76,9 +77,9 @@ fn sandboxed(bot: &BotCommand) -> Result<(Command, FolderCopy), StartError> {
     })?;
     command.current_dir("/").env_clear().env("PATH", search_path());
     command.envs([("HOME", "/tmp"), ("USER", "bot"), ("LANG", "C.UTF-8")]);
-    // Or else NumPy and its kind start a thread for each core, and the caps depend on the machine.
+    // Otherwise NumPy starts a thread for each core, and so reaches the caps sooner on a larger machine.
     command.env("OMP_NUM_THREADS", "1");
-    // Or else Java sizes its heap by the machine's memory, and on a large machine can't start.
+    // Otherwise Java sizes its heap by the machine's memory, and on a large machine can't start.
     if let Some(mib) = bot.limits.memory_mib {
         command.env("JAVA_TOOL_OPTIONS", format!("-Xmx{}m", mib / 2));
     }
@@ -120,7 +121,8 @@ pub(crate) fn explain_failure(last_words: &str) -> String {
     format!("the sandbox didn't start, saying: {last_words}. {remedy}")
 }
 
-/// It caps what a process can write to. A cap on its address space would stop Java and Go starting.
+/// `prlimit`'s cap on the memory that a process can write to. A cap on its address space would stop
+/// Java and Go from starting.
 fn memory_cap(limits: Limits) -> Option<String> {
     limits.memory_mib.map(|mib| format!("--data={}", mib << 20))
 }

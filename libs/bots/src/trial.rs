@@ -21,7 +21,7 @@ const WAIT: Duration = Duration::from_secs(3);
 
 /// What a bot that started did with its first question. It may quote the bot, so it isn't for the public.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum TrialResult {
     /// It answered.
     Passed,
     /// It was still thinking when the trial ended, which a race would allow.
@@ -35,9 +35,9 @@ pub enum Verdict {
 }
 
 /// Starts `command`, asks it about the first tick of a race on `course`, and kills it.
-pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, StartError> {
+pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<TrialResult, StartError> {
     let verdict = ask_once(command, course)?;
-    if !matches!(verdict, Verdict::Exited(_) | Verdict::Unanswered) {
+    if !matches!(verdict, TrialResult::Exited(_) | TrialResult::Unanswered) {
         return Ok(verdict);
     }
     // Some programs exit or hang without a word when they are refused memory or a thread. So a bot that
@@ -48,12 +48,13 @@ pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, Star
     let processes = Limits { processes: raised(limits.processes, usual.processes), ..limits };
     for (key, looser) in [("memory_mib", memory), ("processes", processes)] {
         if looser != limits
-            && ask_once(&command.clone().limited(looser), course)? == Verdict::Passed
+            && ask_once(&command.clone().limited(looser), course)? == TrialResult::Passed
         {
-            let hung = format!("it gave no answer in {} s, but did with a higher `{key}`", WAIT.as_secs());
+            let hung =
+                format!("it gave no answer in {} s, but did with a higher `{key}`", WAIT.as_secs());
             return Ok(match verdict {
-                Verdict::Unanswered => Verdict::Retired(hung),
-                _ => Verdict::DiedOf(format!("`{key}` is too low for it")),
+                TrialResult::Unanswered => TrialResult::Retired(hung),
+                _ => TrialResult::DiedOf(format!("`{key}` is too low for it")),
             });
         }
     }
@@ -61,12 +62,15 @@ pub fn trial(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, Star
 }
 
 /// As [`trial`], from a copy of its files, which is how a worker would run it.
-pub fn trial_of_copy(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, StartError> {
+pub fn trial_of_copy(
+    command: &BotCommand,
+    course: &Arc<Course>,
+) -> Result<TrialResult, StartError> {
     let copy = FolderCopy::of(command).map_err(|error| Shortage::uncopied(command, &error))?;
     trial(&command.clone().at_home(copy.path()), course)
 }
 
-fn ask_once(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, StartError> {
+fn ask_once(command: &BotCommand, course: &Arc<Course>) -> Result<TrialResult, StartError> {
     let (mut program, id) = (Program::<Threaded>::start(command, true)?, ShipId(0));
     let fleet = Fleet::standard(course.clone(), 1);
     let (ship, arena) = (fleet.start_of(id), Arena::new(&fleet));
@@ -75,14 +79,14 @@ fn ask_once(command: &BotCommand, course: &Arc<Course>) -> Result<Verdict, Start
     program.tell(protocol::race(id, course));
     program.tell(protocol::tick(Tick(0), &[ship], around, course));
     let retired = match program.answer(Tick(0), Instant::now() + WAIT) {
-        Ok(Some(_)) => return Ok(Verdict::Passed),
-        Ok(None) => return Ok(Verdict::Unanswered),
+        Ok(Some(_)) => return Ok(TrialResult::Passed),
+        Ok(None) => return Ok(TrialResult::Unanswered),
         Err(retired) => retired,
     };
     Ok(match retired.cause {
-        Cause::Exited { .. } => Verdict::Exited(program.last_words()),
-        Cause::DiedOf(cause) => Verdict::DiedOf(cause),
-        Cause::WrongLine { in_full, .. } => Verdict::Retired(in_full),
-        other => Verdict::Retired(other.to_string()),
+        Cause::Exited { .. } => TrialResult::Exited(program.last_words()),
+        Cause::DiedOf(cause) => TrialResult::DiedOf(cause),
+        Cause::WrongLine { in_full, .. } => TrialResult::Retired(in_full),
+        other => TrialResult::Retired(other.to_string()),
     })
 }

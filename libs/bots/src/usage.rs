@@ -7,7 +7,7 @@ use std::time::Duration;
 /// The unit of the times in `/proc/PID/stat`.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 
-/// The use of a process and all its descendants.
+/// What a process and all its descendants are using.
 #[derive(Debug, Default)]
 pub(crate) struct Usage {
     /// Processor time so far, with that of children which have ended.
@@ -37,10 +37,10 @@ impl Usage {
         usage
     }
 
-    /// Whether they hold more than `mib` of memory that no file backs.
+    /// Whether the processes hold more than `mib` of memory that no file backs.
     pub(crate) fn holds_more_than(&self, mib: u64) -> bool {
         let quick = |id: &u32| kib(&read(format!("/proc/{id}/status")), ["RssAnon:", "RssShmem:"]);
-        // This counts a page that several share only once, but has to walk through all of them.
+        // `smaps_rollup` counts a shared page only once, but is slow, since it walks through every page.
         let exact = |id: &u32| match read(format!("/proc/{id}/smaps_rollup")) {
             hidden if hidden.is_empty() => quick(id),
             rollup => kib(&rollup, ["Pss_Anon:", "Pss_Shmem:"]),
@@ -65,7 +65,8 @@ pub(crate) fn children(process: u32) -> Vec<u32> {
     threads(process).flat_map(|thread| children_of_thread(&thread)).collect()
 }
 
-/// A process may end at any moment, and then its files are as good as empty. Its name may be any bytes.
+/// Reads a file of `/proc`, which is empty if its process has ended. A bot may give itself a name that
+/// isn't UTF-8, and that mustn't make the figures beside it unreadable.
 fn read(path: impl AsRef<Path>) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
 }
@@ -84,7 +85,7 @@ fn time_queued(thread: &Path) -> Duration {
     Duration::from_nanos(nanoseconds.and_then(Result::ok).unwrap_or(0))
 }
 
-/// Those that follow the name in a `stat` file. The name may hold anything.
+/// The fields that follow the process's name in a `stat` file. That name may hold anything.
 fn fields(stat: &str) -> impl Iterator<Item = &str> {
     stat.rsplit(')').next().unwrap_or("").split_whitespace()
 }

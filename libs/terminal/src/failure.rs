@@ -7,7 +7,7 @@ use latehome_formats::FileError;
 /// Why a command stopped early.
 #[derive(Debug)]
 pub enum Failure {
-    /// It couldn't do what was asked: exit status 1.
+    /// The command couldn't do what was asked: exit status 1.
     Failed(String),
     /// The arguments or a file are at fault: exit status 2.
     BadInput(String),

@@ -44,7 +44,7 @@ pub(crate) fn flush(patience: Duration) {
     LOG.flush(patience);
 }
 
-/// `tracing_subscriber` hands each event over in a single write.
+/// Queues each write as a line, since `tracing_subscriber` hands an event over in a single write.
 struct ToQueue;
 
 impl Write for ToQueue {

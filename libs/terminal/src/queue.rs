@@ -13,7 +13,7 @@ pub(crate) struct LineQueue(Arc<QueueState>);
 struct QueueState {
     state: Mutex<State>,
     changed: Condvar,
-    /// In bytes.
+    /// The most bytes that may wait.
     capacity: usize,
 }
 

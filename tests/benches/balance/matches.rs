@@ -21,14 +21,14 @@ const SAMPLE: u64 = 20;
 
 /// Who flies for one side, and with which guns.
 #[derive(Clone, Copy)]
-struct Side {
+struct Lineup {
     kind: PilotKind,
     guns: &'static [Weapon],
     pilots: usize,
 }
 
-const fn armed(kind: PilotKind) -> Side {
-    Side { kind, guns: &Weapon::ALL, pilots: 2 }
+const fn armed(kind: PilotKind) -> Lineup {
+    Lineup { kind, guns: &Weapon::ALL, pilots: 2 }
 }
 
 /// What came of a match. The first side has the ships with even ids.
@@ -45,15 +45,15 @@ struct Fought {
     is_overtime: bool,
 }
 
-/// With `turn` 1, the first side starts at the second base.
-fn fight(seed: u64, mode: Mode, sides: [Side; 2], turn: u16) -> Fought {
+/// Fights one match. With `turn` 1, the first side starts at the second base.
+fn fight(seed: u64, mode: Mode, sides: [Lineup; 2], turn: u16) -> Fought {
     let course = Course::for_racing(generate_arena(seed, Length::Normal)).unwrap().for_mode(mode);
     let ships = sides[0].pilots + sides[1].pilots;
     let fleet = Fleet::of(Arc::new(course), std::iter::repeat_n(None, ships), false, turn);
     let entrants =
         Vec::from_iter((0..ships).map(|id| Entrant { name: id.to_string(), filler: false }));
     let mut pilots = Vec::from_iter(ShipId::all().zip(&entrants).map(|(id, entrant)| {
-        let Side { kind, guns, .. } = sides[id.index() % 2];
+        let Lineup { kind, guns, .. } = sides[id.index() % 2];
         (id, kind.combatant(&fleet, &entrant.name, id, guns))
     }));
     let (mut race, mut fought) = (Race::of(fleet, entrants), Fought::default());
@@ -79,7 +79,7 @@ fn wins(matches: &[Fought], side: usize) -> f64 {
 }
 
 /// Fights on every seed, and prints a row. Unless the sides are alike, they change ends from seed to seed.
-fn series(label: &str, seeds: &Range<u64>, mode: Mode, sides: [Side; 2]) -> Vec<Fought> {
+fn series(label: &str, seeds: &Range<u64>, mode: Mode, sides: [Lineup; 2]) -> Vec<Fought> {
     let are_alike = sides[0].kind == sides[1].kind && sides[0].guns == sides[1].guns;
     let play = |seed| fight(seed, mode, sides, if are_alike { 0 } else { seed as u16 % 2 });
     let matches = Vec::from_par_iter(seeds.clone().into_par_iter().map(play));
@@ -126,7 +126,7 @@ pub(crate) fn measure(seeds: Range<u64>, verdicts: &mut Verdicts) {
                     &format!("four {kind}s a side"),
                     &sample(&seeds),
                     mode,
-                    [Side { pilots: 4, ..armed(kind) }; 2],
+                    [Lineup { pilots: 4, ..armed(kind) }; 2],
                 );
             }
         }
@@ -146,7 +146,7 @@ pub(crate) fn guns(seeds: Range<u64>, verdicts: &mut Verdicts) {
     for kind in [Rookie, Ace] {
         print_heading();
         let [beam, driver] =
-            [&[Weapon::Beam], &[Weapon::Driver]].map(|guns| Side { guns, ..armed(kind) });
+            [&[Weapon::Beam], &[Weapon::Driver]].map(|guns| Lineup { guns, ..armed(kind) });
         let pair =
             |label, sides| series(&format!("{kind}s: {label}"), &seeds, TEAM_DEATHMATCH, sides);
         let duels = pair("beam, driver", [beam, driver]);

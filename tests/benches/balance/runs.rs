@@ -13,8 +13,8 @@ use latehome_shared::time::{Millis, Tick};
 use latehome_tests::figures::quantile;
 use rayon::prelude::*;
 
-pub(crate) struct Run {
-    /// Infinite if it didn't get home.
+pub(crate) struct SoloFlight {
+    /// The time home, which is infinite if the ship didn't get there.
     pub(crate) seconds: f64,
     pub(crate) crashes: u32,
     /// How often it came to a star and took on fuel.
@@ -22,8 +22,9 @@ pub(crate) struct Run {
     pub(crate) cpu: f64,
 }
 
-/// With `scuttle`, the ship is wrecked on the spot at that tick: the cheapest crash there could be.
-pub(crate) fn fly(map: Map, kind: PilotKind, scuttle: Option<Tick>) -> Run {
+/// Flies a pilot alone. With `scuttle`, the ship is wrecked on the spot at that tick, which is the
+/// cheapest crash that there could be.
+pub(crate) fn fly(map: Map, kind: PilotKind, scuttle: Option<Tick>) -> SoloFlight {
     let began = Instant::now();
     let course = Arc::new(Course::for_racing(map).unwrap());
     let mut pilot = kind.pilot(&Fleet::standard(course.clone(), 1), kind.name(), ShipId(0));
@@ -33,11 +34,14 @@ pub(crate) fn fly(map: Map, kind: PilotKind, scuttle: Option<Tick>) -> Run {
         }
         pilot.steer(tick, ship)
     });
-    Run { cpu: began.elapsed().as_secs_f64(), ..run }
+    SoloFlight { cpu: began.elapsed().as_secs_f64(), ..run }
 }
 
 /// The flight that `steer` gives. Its `cpu` is left at zero.
-pub(crate) fn fly_by(course: &Course, mut steer: impl FnMut(Tick, &mut Ship) -> Input) -> Run {
+pub(crate) fn fly_by(
+    course: &Course,
+    mut steer: impl FnMut(Tick, &mut Ship) -> Input,
+) -> SoloFlight {
     let (mut ship, mut sky) = (Ship::at_start(course), Sky::at(course, Tick(0)));
     let (mut refuels, mut was_refuelling) = (0, false);
     while !ship.is_done(course) && sky.tick().0 < course.map().race.time_limit {
@@ -52,7 +56,7 @@ pub(crate) fn fly_by(course: &Course, mut steer: impl FnMut(Tick, &mut Ship) -> 
         Status::Home(at) => Millis::from_ticks(at.0).seconds(),
         _ => f64::INFINITY,
     };
-    Run { seconds, crashes: ship.crashes, refuels, cpu: 0.0 }
+    SoloFlight { seconds, crashes: ship.crashes, refuels, cpu: 0.0 }
 }
 
 /// What `run` gives on the map of each seed.
@@ -65,7 +69,7 @@ pub(crate) fn over<T: Send>(
     seeds.map(|seed| run(seed, generate(seed, options))).collect()
 }
 
-pub(crate) fn median(runs: &[Run]) -> f64 {
+pub(crate) fn median(runs: &[SoloFlight]) -> f64 {
     quantile(runs.iter().map(|run| run.seconds), 0.5)
 }
 
@@ -74,12 +78,12 @@ pub(crate) fn mean<T>(runs: &[T], of: impl Fn(&T) -> f64) -> f64 {
 }
 
 /// The share that got home.
-pub(crate) fn home(runs: &[Run]) -> f64 {
+pub(crate) fn home(runs: &[SoloFlight]) -> f64 {
     mean(runs, |run| f64::from(run.seconds.is_finite()))
 }
 
 /// The share of seeds on which `first` got home sooner than `second`.
-pub(crate) fn beats(first: &[Run], second: &[Run]) -> f64 {
+pub(crate) fn beats(first: &[SoloFlight], second: &[SoloFlight]) -> f64 {
     let wins = first.iter().zip(second).filter(|(first, second)| first.seconds < second.seconds);
     wins.count() as f64 / first.len() as f64
 }
@@ -92,7 +96,7 @@ pub(crate) fn print_heading(title: &str) {
     println!("|---|---|---|---|---|---|---|---|");
 }
 
-pub(crate) fn print_row(pilot: &str, runs: &[Run]) {
+pub(crate) fn print_row(pilot: &str, runs: &[SoloFlight]) {
     let [low, middle, high, slowest] =
         [0.25, 0.5, 0.75, 1.0].map(|share| quantile(runs.iter().map(|run| run.seconds), share));
     let (crashes, refuels) =

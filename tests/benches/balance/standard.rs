@@ -8,12 +8,12 @@ use latehome_shared::pilot::PilotKind::{self, Ace, Careful, Forward, Rookie};
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_tests::figures::{Verdicts, quantile};
 
-use crate::runs::{self, Run, fly, home, mean, median, print_heading, print_row};
+use crate::runs::{self, SoloFlight, fly, home, mean, median, print_heading, print_row};
 
 /// The two controls are flown on this many of the seeds.
 const CONTROL_SEEDS: u64 = 30;
 
-fn over(seeds: &Range<u64>, run: impl Fn(u64, Map) -> Run + Sync) -> Vec<Run> {
+fn over(seeds: &Range<u64>, run: impl Fn(u64, Map) -> SoloFlight + Sync) -> Vec<SoloFlight> {
     runs::over(seeds, Options::default(), run)
 }
 

@@ -8,7 +8,9 @@ use latehome_shared::map::{Course, Map};
 use latehome_shared::pilot::PilotKind::{self, Ace, Careful, Forward, Rookie};
 use latehome_tests::figures::Verdicts;
 
-use crate::runs::{Run, beats, fly, fly_by, home, mean, median, over, print_heading, print_row};
+use crate::runs::{
+    SoloFlight, beats, fly, fly_by, home, mean, median, over, print_heading, print_row,
+};
 
 /// The searching pilots are slow, so their figures so far are printed after this many seeds.
 const SEEDS_A_REPORT: usize = 10;
@@ -17,7 +19,7 @@ fn voyage(length: Length) -> Options {
     Options { length, preset: Preset::Voyage, ..Options::default() }
 }
 
-fn flown(seeds: &Range<u64>, length: Length, kind: PilotKind) -> Vec<Run> {
+fn flown(seeds: &Range<u64>, length: Length, kind: PilotKind) -> Vec<SoloFlight> {
     over(seeds, voyage(length), |_, map| fly(map, kind, None))
 }
 

@@ -22,7 +22,7 @@ const BRAWLS: u64 = 10;
 
 /// What the first of two rookies does to the second as the truce ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Opening {
+enum FirstMove {
     Peace,
     /// It turns on its neighbour and fires.
     Ambush,
@@ -35,7 +35,7 @@ struct Duel {
     is_kill: bool,
 }
 
-fn duel(map: Map, opening: Opening) -> Duel {
+fn duel(map: Map, opening: FirstMove) -> Duel {
     let unarmed = Arc::new(Course::for_racing(map).unwrap());
     let names = ["first", "second"];
     // Made for the unarmed course, so that they only fly.
@@ -51,14 +51,14 @@ fn duel(map: Map, opening: Opening) -> Duel {
         // It starts to turn a second before it can fire.
         let is_ambush = (truce.saturating_sub(50)..truce + AMBUSH_TICKS).contains(&tick.0);
         match opening {
-            Opening::Ambush if is_ambush && !is_kill && offset.length() < AMBUSH_RANGE => {
+            FirstMove::Ambush if is_ambush && !is_kill && offset.length() < AMBUSH_RANGE => {
                 let drift = ships[1].velocity - ships[0].velocity;
                 let flight = offset.length() / unarmed.map().weapons.beam.speed;
                 inputs[0] = inputs[0]
                     .with_aim(Some(offset + drift * flight))
                     .with_trigger(Some(Weapon::Beam));
             }
-            Opening::FreeKill if tick.0 == truce => inputs[1] = Input::asking(Rescue::Respawn),
+            FirstMove::FreeKill if tick.0 == truce => inputs[1] = Input::asking(Rescue::Respawn),
             _ => {}
         }
         race.step(&inputs);
@@ -83,7 +83,7 @@ pub(crate) fn measure(seeds: Range<u64>, verdicts: &mut Verdicts) {
         let options = Options { length: Length::Short, preset, ..Options::default() };
         println!("\nTwo rookies on short courses, {}, seeds {seeds:?}", preset.name());
         let [peace, ambush, _] =
-            [Opening::Peace, Opening::Ambush, Opening::FreeKill].map(|opening| {
+            [FirstMove::Peace, FirstMove::Ambush, FirstMove::FreeKill].map(|opening| {
                 let duels = over(&seeds, options, |_, map| duel(map, opening));
                 let (wins, kills) = (
                     mean(&duels, |duel| duel.is_won.into()),

@@ -14,7 +14,7 @@ pub use tab::{Device, Tab};
 
 use crate::process::PATIENCE;
 
-/// It can reach only loopback, and the address that tests give a host in a network namespace. It
+/// Chromium can reach only loopback, and the address that tests give a host in a network namespace. It
 /// draws WebGL in software.
 const LAUNCH: &str = "exec chromium --headless --use-angle=swiftshader --enable-unsafe-swiftshader \
     --disable-dev-shm-usage --disable-background-networking --disable-component-update --disable-sync \
@@ -32,12 +32,12 @@ pub struct Chromium {
 }
 
 impl Chromium {
-    /// On this machine's own network.
+    /// Starts a browser on this machine's own network.
     pub fn launch() -> Self {
         Self::launch_in(Command::new("sh"))
     }
 
-    /// Started by `shell`, which is a command that runs `sh`.
+    /// Starts a browser by `shell`, which is a command that runs `sh`.
     pub fn launch_in(mut shell: Command) -> Self {
         let home = TempDir::new().unwrap();
         shell.args(["-c", LAUNCH]).env("HOME", home.path());
@@ -84,7 +84,7 @@ impl Chromium {
 }
 
 impl Drop for Chromium {
-    /// It exits, with all of its processes, when its pipe is closed.
+    /// Chromium exits, with all of its processes, when its pipe is closed.
     fn drop(&mut self) {
         drop(self.child.stdin.take());
         self.child.wait().ok();

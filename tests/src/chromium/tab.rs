@@ -60,7 +60,7 @@ impl Target {
     }
 }
 
-/// Any of its methods that waits panics if a script in the page throws.
+/// A browser's tab. Any method that waits panics if a script in the page throws.
 pub struct Tab<'a> {
     browser: &'a Chromium,
     session: Value,

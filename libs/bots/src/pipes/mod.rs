@@ -16,13 +16,13 @@ use crate::process::Streams;
 /// The cheapest pipes for a race that does nothing but wait for its bots.
 #[cfg(unix)]
 pub(crate) type Lockstep = polled::Polled;
-/// Windows can't wait for several pipes at once.
+/// Windows can't wait for several pipes at once, so there every pipe has a thread.
 #[cfg(not(unix))]
 pub(crate) type Lockstep = Threaded;
 
 /// The most bytes in a line from a bot. A longer one is cut there.
 pub(crate) const LONGEST_LINE: usize = 64 << 10;
-/// How many bytes of its standard error are kept.
+/// How many bytes of a bot's standard error are kept.
 pub(crate) const LOG_KEPT: usize = 1 << 20;
 /// How many lines may wait for a bot to read them. Only one that answers without reading falls so
 /// far behind, and it misses the later ones.
@@ -34,13 +34,13 @@ pub(crate) trait Pipes: Sized {
     /// Sends a line, unless the bot is far behind with its reading.
     fn send(&mut self, line: Arc<str>);
 
-    /// Closes its input, after what has been sent.
+    /// Closes the bot's input, after what has been sent.
     fn close_input(&mut self);
 
     /// Waits for `longest` at most, and less if any of `all` has something to receive.
     fn wait(all: &mut [&mut Self], longest: Duration);
 
-    /// The next thing from its output, without waiting.
+    /// The next thing from the bot's output, without waiting.
     fn receive(&mut self) -> Heard;
 
     /// Takes the end of the standard error of a bot that has been killed.
@@ -52,7 +52,7 @@ pub(crate) enum Heard {
     #[default]
     Nothing,
     Line(Vec<u8>),
-    /// Its output is closed.
+    /// The bot's output is closed.
     End,
 }
 

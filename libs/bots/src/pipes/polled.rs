@@ -1,5 +1,5 @@
-//! Pipes that never block, so that one thread can work those of a whole race. They move only while
-//! it sends or waits.
+//! Pipes that never block, so that one thread can work those of a whole race. Bytes move only
+//! while that thread sends or waits.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Write};
@@ -17,11 +17,11 @@ use crate::process::Streams;
 /// The most bytes in one read.
 const CHUNK: usize = 4 << 10;
 
-/// A stream is `None` once it is closed.
+/// One bot's pipes. A stream is `None` once it is closed.
 pub(crate) struct Polled {
     stdin: Option<ChildStdin>,
     unsent: VecDeque<Arc<str>>,
-    /// How many bytes of the first of those have gone.
+    /// How many bytes of the first line in `unsent` have gone.
     sent: usize,
     is_closing: bool,
     stdout: Option<ChildStdout>,
@@ -38,7 +38,7 @@ enum Stream {
 }
 
 impl Polled {
-    /// The streams on which it is waiting to get further.
+    /// The streams that have something to send, or may have something to read.
     fn awaited(&self) -> impl Iterator<Item = (Stream, PollFd<'_>)> {
         let input = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
         let streams = [
@@ -97,7 +97,7 @@ impl Pipes for Polled {
             .enumerate()
             .flat_map(|(bot, pipes)| pipes.awaited().map(move |(stream, fd)| ((bot, stream), fd)));
         let (streams, mut fds): (Vec<_>, Vec<_>) = awaited.unzip();
-        // If a signal cuts it short, nothing is ready, and the caller waits again.
+        // If a signal cuts the poll short, nothing is ready, and the caller waits again.
         poll(&mut fds, PollTimeout::try_from(longest).unwrap_or(PollTimeout::MAX)).ok();
         let ready = streams.into_iter().zip(fds).filter(|(_, fd)| fd.any() != Some(false));
         for (bot, stream) in Vec::from_iter(ready.map(|(stream, _)| stream)) {

@@ -22,7 +22,7 @@ pub(crate) struct Threaded {
     /// What the last wait took from `output`.
     heard: Heard,
     log: Arc<Mutex<Tail>>,
-    /// It is disconnected when the last of the log has been read.
+    /// This channel is disconnected when the last of the log has been read.
     logging: Receiver<()>,
 }
 

@@ -9,13 +9,13 @@ use super::Motion;
 
 /// The last blow that a ship took.
 #[derive(Serialize)]
-pub(super) struct Hit {
+pub(super) struct LastBlow {
     by: u16,
     with: &'static str,
     ticks_ago: u16,
 }
 
-impl From<Blow> for Hit {
+impl From<Blow> for LastBlow {
     fn from(Blow { by, weapon, age }: Blow) -> Self {
         Self { by: by.0, with: weapon.map_or("hull", weapon_name), ticks_ago: age }
     }

@@ -13,7 +13,7 @@ use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-use fight::{Hit, MatchState, ShotInFlight};
+use fight::{LastBlow, MatchState, ShotInFlight};
 
 const VERSION: u32 = 1;
 
@@ -22,7 +22,7 @@ pub(crate) const ASK_EVERY: u32 = 5;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Message<'a> {
+enum ToBot<'a> {
     Race {
         protocol: u32,
         you: u16,
@@ -45,7 +45,7 @@ enum Message<'a> {
     },
 }
 
-impl Message<'_> {
+impl ToBot<'_> {
     /// With its line ending, in a form that many bots' queues can share.
     fn line(&self) -> Arc<str> {
         (to_json(self) + "\n").into()
@@ -65,7 +65,7 @@ struct NumberedShip {
     #[serde(flatten)]
     guns: Option<Guns>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    hit: Option<Hit>,
+    hit: Option<LastBlow>,
     #[serde(flatten)]
     fight: Option<FightRow>,
 }
@@ -93,7 +93,7 @@ impl Motion {
 /// `course` is as ship `you` flies it.
 pub(crate) fn race(you: ShipId, course: &Course) -> Arc<str> {
     let (mode, map) = (course.mode().name(), course.map());
-    Message::Race { protocol: VERSION, you: you.0, mode, map }.line()
+    ToBot::Race { protocol: VERSION, you: you.0, mode, map }.line()
 }
 
 pub(crate) fn tick(
@@ -116,7 +116,7 @@ pub(crate) fn tick(
             .body
             .filter(|_| is_armed)
             .map(|body| Guns { reload: body.reload, truce: body.truce }),
-        hit: ship.body.and_then(|body| body.blow).map(Hit::from),
+        hit: ship.body.and_then(|body| body.blow).map(LastBlow::from),
         fight: around.arena.and_then(|arena| FightRow::of(arena.tally.outcome(id))),
     });
     let sky = Sky::at(course, tick);
@@ -126,7 +126,7 @@ pub(crate) fn tick(
         });
         Motion::new(sky.position(index, 0.0), turning)
     });
-    Message::Tick {
+    ToBot::Tick {
         tick: tick.0,
         ships: ships.collect(),
         bodies: bodies.collect(),
@@ -138,12 +138,12 @@ pub(crate) fn tick(
 }
 
 pub(crate) fn end(results: &[Standing], faults: &Faults) -> Arc<str> {
-    Message::End { results: ResultRow::all(results, faults) }.line()
+    ToBot::End { results: ResultRow::all(results, faults) }.line()
 }
 
 /// Fields that this version doesn't know are ignored.
 #[derive(Deserialize)]
-struct Answer {
+struct FromBot {
     tick: u32,
     thrust: Vec2,
     boost: Option<Way>,
@@ -162,7 +162,7 @@ enum Way {
 
 /// The input that `line` asks for at `tick`, or what is wrong with it.
 pub(crate) fn answer(line: &[u8], tick: Tick) -> Result<Input, String> {
-    let answer: Answer = serde_json::from_slice(line).map_err(|error| {
+    let answer: FromBot = serde_json::from_slice(line).map_err(|error| {
         // Its line number would always be 1.
         let cause = error.to_string();
         format!("it isn't an answer ({})", cause.split(" at line ").next().unwrap_or(&cause))

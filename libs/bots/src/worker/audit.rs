@@ -12,7 +12,7 @@ use latehome_shared::replay::Replay;
 use crate::pipes::LOG_KEPT;
 use crate::{Driver, offline};
 
-/// More bytes than any true fault has. The longest quotes a command.
+/// The most bytes kept of a fault, which is more than a true one has. The longest quotes a command.
 const LONGEST_FAULT: usize = 2000;
 
 /// A race that has been ordered, and what has been accepted of it so far.

@@ -14,7 +14,7 @@ use process_wrap::std::ChildWrapper;
 use tracing::info;
 
 use super::audit::Audit;
-use super::message::{self, DriverOrder, Order, Report, VERSION};
+use super::message::{self, DriverOrder, FromWorker, ToWorker, VERSION};
 use crate::process::{self, Streams};
 use crate::program::{POLL, excerpt};
 use crate::{BotCommand, Driver, are_stopped};
@@ -41,11 +41,11 @@ pub struct Launcher {
 /// A running worker. Dropping it ends it.
 pub struct Worker {
     launcher: Box<dyn ChildWrapper>,
-    /// What it says its machine is called.
+    /// What the worker says its machine is called.
     host: String,
-    /// Dropping this closes its input.
+    /// Dropping this closes the worker's input.
     races: Option<Sender<Consignment>>,
-    reports: Receiver<Result<Report, String>>,
+    reports: Receiver<Result<FromWorker, String>>,
 }
 
 /// A race on its way to a worker.
@@ -55,7 +55,7 @@ struct Consignment {
 }
 
 impl Launcher {
-    /// It runs the words of `prefix`, and then this very program with `arguments`.
+    /// A launcher that runs the words of `prefix`, and then this very program with `arguments`.
     pub fn new(prefix: &BotCommand, arguments: &[&str]) -> Result<Self, String> {
         let program = prefix.locate().map_err(|error| error.to_string())?;
         let own = std::env::current_exe()
@@ -81,11 +81,11 @@ impl Launcher {
             worker.hear(Duration::MAX)
         });
         let why = match first.expect("a wait without end has no timeout") {
-            Ok(Report::Ready { version, host }) if version == VERSION => {
+            Ok(FromWorker::Ready { version, host }) if version == VERSION => {
                 worker.host = excerpt(&host, 64);
                 return Ok(worker);
             }
-            Ok(Report::Ready { version, .. }) => {
+            Ok(FromWorker::Ready { version, .. }) => {
                 format!("it is Late Home {}, and this is {VERSION}", excerpt(&version, 20))
             }
             Ok(_) => "it spoke out of turn".to_owned(),
@@ -131,18 +131,19 @@ impl Worker {
         while began.elapsed() < longest {
             let silent = || Err(format!("it said nothing for {} s", patience.as_secs()));
             match self.hear(patience).unwrap_or_else(silent)? {
-                Report::Heartbeat => {}
-                Report::Log { ship, bytes } => audit.add_log(ShipId(ship), bytes)?,
-                Report::Flown { replay, faults } => return audit.conclude(&replay, faults),
-                Report::Failed(why) => return Err(excerpt(&why, 800)),
-                Report::Ready { .. } => return Err("it started afresh".to_owned()),
+                FromWorker::Heartbeat => {}
+                FromWorker::Log { ship, bytes } => audit.add_log(ShipId(ship), bytes)?,
+                FromWorker::Flown { replay, faults } => return audit.conclude(&replay, faults),
+                FromWorker::Failed(why) => return Err(excerpt(&why, 800)),
+                FromWorker::Ready { .. } => return Err("it started afresh".to_owned()),
             }
         }
         Err(format!("its race wasn't over in {} min", longest.as_secs() / 60))
     }
 
-    /// Its next report, or why there will be none. It is `None` if nothing has come within `patience`.
-    fn hear(&mut self, patience: Duration) -> Option<Result<Report, String>> {
+    /// The worker's next report, or why there will be none. It is `None` if nothing has come within
+    /// `patience`.
+    fn hear(&mut self, patience: Duration) -> Option<Result<FromWorker, String>> {
         // Waits are counted, so that time for which this process was held up isn't the worker's.
         (0..patience.as_millis() / POLL.as_millis()).find_map(|_| {
             match self.reports.recv_timeout(POLL) {
@@ -169,7 +170,7 @@ impl Worker {
 }
 
 impl Drop for Worker {
-    /// `srun` gives its node back only if it gets the chance.
+    /// The launcher is given time to exit, since an `srun` that is killed doesn't give its node back.
     fn drop(&mut self) {
         self.races = None;
         if !self.exits_in_time() {
@@ -189,9 +190,9 @@ fn doubled(time: Duration, retries: u32) -> Duration {
 fn send_races(
     mut stdin: ChildStdin,
     races: &Receiver<Consignment>,
-    failures: &SyncSender<Result<Report, String>>,
+    failures: &SyncSender<Result<FromWorker, String>>,
 ) {
-    // A worker that no longer reads has its own story, which its output or its silence will tell.
+    // A broken pipe isn't reported, since the worker's output or its silence will give the cause.
     if let Err(error) = races.iter().try_for_each(|race| race.send(&mut stdin))
         && error.kind() != io::ErrorKind::BrokenPipe
     {
@@ -207,18 +208,18 @@ impl Consignment {
                 Driver::BuiltIn(kind) => DriverOrder::BuiltIn(kind),
                 Driver::Command(command) => {
                     for file in command.files() {
-                        message::write(stdin, &Order::File { ship, file: file? })?;
+                        message::write(stdin, &ToWorker::File { ship, file: file? })?;
                     }
                     let (line, limits) = (command.line().to_owned(), command.limits);
                     DriverOrder::Command { line, limits, is_found: command.locate().is_ok() }
                 }
             });
         }
-        message::write(stdin, &Order::Race { start: self.start, drivers })
+        message::write(stdin, &ToWorker::Race { start: self.start, drivers })
     }
 }
 
-fn pass_reports(stdout: ChildStdout, reports: &SyncSender<Result<Report, String>>) {
+fn pass_reports(stdout: ChildStdout, reports: &SyncSender<Result<FromWorker, String>>) {
     let mut stdout = BufReader::new(stdout);
     loop {
         let report = message::read(&mut stdout).transpose();

@@ -19,10 +19,10 @@ pub(super) const HEARTBEAT: Duration = Duration::from_secs(1);
 /// The most bytes in a line. That is room for a file of 190 MiB.
 const LONGEST_LINE: u64 = 256 << 20;
 
-/// To a worker.
+/// What a tournament sends a worker.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Order {
+pub(super) enum ToWorker {
     /// A file for the bot of this ship, in the race that is ordered next.
     File { ship: u16, file: BotFile },
     /// `start` is the race's replay as it stands before the first tick.
@@ -37,7 +37,8 @@ pub(super) enum Order {
 #[serde(rename_all = "snake_case")]
 pub(super) enum DriverOrder {
     BuiltIn(PilotKind),
-    /// `is_found` if the organiser's machine has its program. A worker that lacks it is then at fault.
+    /// `is_found` is whether the organiser's machine has the program. If so, a worker that lacks it is
+    /// at fault, and the bot isn't.
     Command {
         line: String,
         limits: Limits,
@@ -45,11 +46,11 @@ pub(super) enum DriverOrder {
     },
 }
 
-/// From a worker.
+/// What a worker sends its tournament.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Report {
-    /// Its first line.
+pub(super) enum FromWorker {
+    /// A worker's first line.
     Ready {
         version: String,
         host: String,
@@ -66,7 +67,7 @@ pub(super) enum Report {
         replay: Vec<u8>,
         faults: Faults,
     },
-    /// Its machine couldn't fly the race, for this reason.
+    /// The worker's machine couldn't fly the race, for this reason.
     Failed(String),
 }
 

@@ -12,7 +12,7 @@ use latehome_shared::contest::FlownRace;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::replay::Replay;
 
-use super::message::{self, DriverOrder, HEARTBEAT, Order, Report, VERSION};
+use super::message::{self, DriverOrder, FromWorker, HEARTBEAT, ToWorker, VERSION};
 use crate::files::FolderCopy;
 use crate::program::POLL;
 use crate::{BotCommand, Driver, PATIENCE, are_stopped, race, stop_all};
@@ -25,7 +25,7 @@ const SIGNAL_DELAY: Duration = Duration::from_millis(300);
 /// [`stop_all`] is called.
 pub fn work(read_limits: ReadLimits) -> Result<(), String> {
     let host = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default();
-    report(&Report::Ready { version: VERSION.to_owned(), host: host.trim().to_owned() });
+    report(&FromWorker::Ready { version: VERSION.to_owned(), host: host.trim().to_owned() });
     let (sender, orders) = mpsc::sync_channel(0);
     let no_thread = |error| format!("can't start a thread: {error}");
     thread::Builder::new().spawn(move || pass_orders(&sender)).map_err(no_thread)?;
@@ -39,15 +39,15 @@ pub fn work(read_limits: ReadLimits) -> Result<(), String> {
             Err(RecvTimeoutError::Disconnected) => break,
         };
         if let Err(why) = done {
-            report(&Report::Failed(why));
+            report(&FromWorker::Failed(why));
             break;
         }
     }
     Ok(())
 }
 
-/// The end of the input means that the tournament has gone, and stops any race.
-fn pass_orders(orders: &SyncSender<Result<Order, String>>) {
+/// Reads orders until the input ends. That means that the tournament has gone, and stops any race.
+fn pass_orders(orders: &SyncSender<Result<ToWorker, String>>) {
     while let Some(order) = message::read(&mut io::stdin().lock()).transpose() {
         orders.send(order).ok();
     }
@@ -57,21 +57,21 @@ fn pass_orders(orders: &SyncSender<Result<Order, String>>) {
 fn beat() {
     loop {
         thread::sleep(HEARTBEAT);
-        report(&Report::Heartbeat);
+        report(&FromWorker::Heartbeat);
     }
 }
 
-/// Once its bots have been cut off, a worker has nothing true to say.
-fn report(report: &Report) {
+/// Sends `report`, unless the bots have been stopped, which would make any result false.
+fn report(report: &FromWorker) {
     if !are_stopped() && message::write(&mut io::stdout().lock(), report).is_err() {
         stop_all();
     }
 }
 
-fn obey(order: Order, folders: &mut Folders, read_limits: ReadLimits) -> Result<(), String> {
+fn obey(order: ToWorker, folders: &mut Folders, read_limits: ReadLimits) -> Result<(), String> {
     match order {
-        Order::File { ship, file } => folders.of(ship)?.add(&file).map_err(unwritten),
-        Order::Race { start, drivers } => {
+        ToWorker::File { ship, file } => folders.of(ship)?.add(&file).map_err(unwritten),
+        ToWorker::Race { start, drivers } => {
             let start =
                 Replay::read(Arc::new(start), read_limits).map_err(|error| error.to_string())?;
             let FlownRace { replay, faults, logs, .. } =
@@ -80,9 +80,9 @@ fn obey(order: Order, folders: &mut Folders, read_limits: ReadLimits) -> Result<
                 thread::sleep(SIGNAL_DELAY);
             }
             for (ship, bytes) in logs {
-                report(&Report::Log { ship: ship.0, bytes });
+                report(&FromWorker::Log { ship: ship.0, bytes });
             }
-            report(&Report::Flown { replay: replay.to_bytes(), faults });
+            report(&FromWorker::Flown { replay: replay.to_bytes(), faults });
             Ok(())
         }
     }

@@ -1,6 +1,6 @@
 //! Trying a tournament's bots before it begins.
 
-use latehome_bots::{BotCommand, Driver, Limits, StartError, Verdict};
+use latehome_bots::{BotCommand, Driver, Limits, StartError, TrialResult};
 use latehome_formats::map::BuiltIn;
 use latehome_terminal::Failure;
 use rayon::prelude::*;
@@ -21,13 +21,13 @@ pub(crate) fn try_all(file: &TournamentFile, copies: &Folder) -> Result<(), Fail
     let fault = |(name, command): (&str, BotCommand)| {
         let exits = format!("the bot {name}: `{}` exits before its first answer", command.line());
         match latehome_bots::trial(&command, &course) {
-            Ok(Verdict::Passed | Verdict::Unanswered) => None,
-            Ok(Verdict::Retired(why)) => {
+            Ok(TrialResult::Passed | TrialResult::Unanswered) => None,
+            Ok(TrialResult::Retired(why)) => {
                 warn!("the bot {name} would be retired: {why}");
                 None
             }
-            Ok(Verdict::DiedOf(cause)) => Some(format!("{exits}, because {cause}")),
-            Ok(Verdict::Exited(last_words)) => {
+            Ok(TrialResult::DiedOf(cause)) => Some(format!("{exits}, because {cause}")),
+            Ok(TrialResult::Exited(last_words)) => {
                 let saying = if last_words.is_empty() { "" } else { ", saying: " };
                 Some(format!("{exits}{saying}{last_words}{}", how_sandbox_differs(&command)))
             }
@@ -67,12 +67,12 @@ pub(super) fn try_copies(file: &TournamentFile) -> Result<(), Failure> {
     let course = BuiltIn::TUTORIAL.course();
     let fault = |(name, command): (&str, BotCommand)| {
         let why = match latehome_bots::trial_of_copy(&command, &course) {
-            Ok(Verdict::Exited(why) | Verdict::DiedOf(why)) => why,
+            Ok(TrialResult::Exited(why) | TrialResult::DiedOf(why)) => why,
             Err(error @ StartError::Bot { .. }) => error.to_string(),
             _ => return None,
         };
         let here = latehome_bots::trial(&command, &course);
-        matches!(here, Ok(Verdict::Passed | Verdict::Unanswered)).then(|| {
+        matches!(here, Ok(TrialResult::Passed | TrialResult::Unanswered)).then(|| {
             format!("the bot {name} runs here, but wouldn't on a worker, where {ONLY_NAMED}: {why}")
         })
     };

@@ -28,9 +28,9 @@ const MOST_UNSUITED: usize = 20;
 #[derive(Debug)]
 pub(crate) struct TournamentFile {
     pub(crate) plan: Plan,
-    /// The roster's, and then the bots.
+    /// The people on the roster, and then each `[[bot]]`.
     pub(crate) entrants: Vec<Entrant>,
-    /// Where it is, which is where its bots run.
+    /// The folder that the file is in, which is where each `[[bot]]` runs.
     pub(crate) folder: PathBuf,
     pub(crate) limits: TournamentLimits,
     /// The folder of bots' folders that it names. Those bots aren't among its `entrants`.
@@ -43,9 +43,9 @@ pub(crate) struct TournamentFile {
     pub(crate) warnings: Vec<FileError>,
 }
 
-/// What has been read so far.
+/// What has been read of a tournament file so far.
 #[derive(Default)]
-struct Reading {
+struct FileReader {
     path: PathBuf,
     read_limits: ReadLimits,
     folder: PathBuf,
@@ -64,9 +64,10 @@ struct Reading {
 pub(crate) fn read(path: &Path, read_limits: ReadLimits) -> Result<TournamentFile, Vec<FileError>> {
     let file = TomlFile::read_within(path, read_limits).map_err(|error| vec![error])?;
     let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-    let mut reading = Reading { path: path.to_owned(), folder, read_limits, ..Reading::default() };
+    let mut reading =
+        FileReader { path: path.to_owned(), folder, read_limits, ..FileReader::default() };
     let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(&file, keys));
-    let Reading {
+    let FileReader {
         folder,
         limits,
         bots,
@@ -116,7 +117,7 @@ impl TournamentFile {
     }
 }
 
-impl Reading {
+impl FileReader {
     fn plan(&mut self, file: &TomlFile, keys: &mut Keys<'_>) -> Plan {
         let name = keys.required::<String>("name").map(|name| names::tidy(&name));
         if let Some(problem) = name.as_deref().and_then(fault_in_name) {

@@ -11,13 +11,13 @@ const MOST_FAILURES: u32 = 5;
 
 #[derive(Default)]
 pub(super) struct JobQueue {
-    state: Mutex<State>,
+    state: Mutex<Jobs>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct State {
-    /// The earliest goes first, since races are stored in order.
+struct Jobs {
+    /// The earliest job goes first, since races are stored in order.
     waiting: BTreeMap<JobId, QueuedJob>,
     taken: usize,
     /// How often everything has been cancelled.
@@ -27,12 +27,12 @@ struct State {
     is_closed: bool,
 }
 
-/// One that is taken must be finished or put back.
+/// A job in the queue. One that is taken must be finished or put back.
 pub(super) struct QueuedJob {
     pub(super) job: OfflineJob,
     /// How often it has been put back.
     pub(super) retries: u32,
-    /// As the queue had them when it came.
+    /// The queue's count of cancellations when this job was added.
     cancellations: u64,
 }
 
@@ -44,7 +44,7 @@ impl JobQueue {
         });
     }
 
-    /// Drops those that are waiting, and any that is taken now and put back later.
+    /// Drops the waiting jobs, and any job that is out now and is put back later.
     pub(super) fn cancel_all(&self) {
         self.change(|state| {
             state.waiting.clear();
@@ -90,7 +90,7 @@ impl JobQueue {
         });
     }
 
-    /// A worker has failed. If it seems that none works, this gives up the earliest job.
+    /// Counts a worker's failure. If it seems that no worker works, this gives up the earliest job.
     pub(super) fn count_failure(&self) -> Option<JobId> {
         let mut state = self.lock();
         state.failures += 1;
@@ -98,11 +98,11 @@ impl JobQueue {
         is_hopeless.then(|| state.waiting.pop_first()).flatten().map(|(id, _)| id)
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, Jobs> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn change(&self, change: impl FnOnce(&mut State)) {
+    fn change(&self, change: impl FnOnce(&mut Jobs)) {
         change(&mut self.lock());
         self.changed.notify_all();
     }
@@ -111,9 +111,9 @@ impl JobQueue {
     fn wait_while(
         &self,
         longest: Duration,
-        condition: impl Fn(&State) -> bool,
-    ) -> Option<MutexGuard<'_, State>> {
-        let goes_on = |state: &mut State| !state.is_closed && condition(state);
+        condition: impl Fn(&Jobs) -> bool,
+    ) -> Option<MutexGuard<'_, Jobs>> {
+        let goes_on = |state: &mut Jobs| !state.is_closed && condition(state);
         let woken = self.changed.wait_timeout_while(self.lock(), longest, goes_on);
         Some(woken.unwrap_or_else(PoisonError::into_inner).0).filter(|state| !state.is_closed)
     }

@@ -11,12 +11,12 @@ use latehome_shared::limits::ReadLimits;
 use tracing::warn;
 
 use super::bot_folders::BotFolders;
-use super::{Input, file};
+use super::{Incoming, file};
 
 /// How often the tournament file is checked for an edit.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
-/// A thread that does the reading, since bots may be large and on a slow disk. It ends with this.
+/// A thread that does the reading, since bots may be large and on a slow disk. Dropping this ends it.
 pub(super) struct LeagueFiles(Sender<BTreeSet<String>>);
 
 impl LeagueFiles {
@@ -24,7 +24,7 @@ impl LeagueFiles {
         file: PathBuf,
         limits: ReadLimits,
         mut folders: Option<BotFolders>,
-        inbox: Sender<Input>,
+        inbox: Sender<Incoming>,
     ) -> io::Result<Self> {
         let (requests, asked) = mpsc::channel();
         let mut seen = None;
@@ -34,12 +34,12 @@ impl LeagueFiles {
             if std::mem::replace(&mut seen, edited) != edited
                 && let Some(rounds) = rounds_in(&file, limits)
             {
-                inbox.send(Input::Rounds(rounds)).ok();
+                inbox.send(Incoming::Rounds(rounds)).ok();
             }
             match (request, &mut folders) {
                 (Ok(in_use), Some(folders)) => {
                     let read = folders.read(&in_use).map_err(|error| error.to_string());
-                    inbox.send(Input::Bots(read)).ok();
+                    inbox.send(Incoming::Bots(read)).ok();
                 }
                 (Err(RecvTimeoutError::Disconnected), _) => return,
                 _ => {}

@@ -45,11 +45,11 @@ const LAST_RESULTS: Duration = Duration::from_secs(1);
 /// A tournament that has its folder and its ports.
 pub struct TournamentServer {
     director: Director,
-    inbox: Receiver<Input>,
+    inbox: Receiver<Incoming>,
     /// The server that flies the live races. A rehearsal has none.
     service: Option<Service>,
     offline: OfflineRaces,
-    /// If the first stage is a ladder.
+    /// The watcher of a league's files, if the first stage is a ladder.
     league_files: Option<LeagueFiles>,
     publisher: Publisher,
     /// Where the answer to the request in hand goes.
@@ -59,17 +59,18 @@ pub struct TournamentServer {
 }
 
 /// What other threads send the director's.
-enum Input {
+enum Incoming {
     Live(Notice),
     Offline(JobId, Box<Result<FlownRace, String>>),
     Admin(Request, Sender<Reply>),
     Bots(Result<Vec<BotFolder>, String>),
-    /// How many the file now gives its ladder.
+    /// How many rounds the file now gives its ladder.
     Rounds(usize),
 }
 
 impl TournamentServer {
-    /// Runs it until [`latehome_bots::stop_all`] is called, or to its end if it was opened to do that.
+    /// Runs the tournament until [`latehome_bots::stop_all`] is called, or to its end if it was opened
+    /// to do that.
     pub fn run(mut self) -> Result<(), Failure> {
         while !latehome_bots::are_stopped() {
             self.director.handle_tick(Timestamp::now());
@@ -97,25 +98,27 @@ impl TournamentServer {
         self.until_done && self.director.is_finished()
     }
 
-    /// Whether it is to exit at its end, and would never get there.
+    /// Whether the server is to exit after the last race, but has too few bots ever to fly it.
     fn is_stranded(&self) -> bool {
         self.until_done && self.director.lacks_bots()
     }
 
-    fn handle(&mut self, input: Input) {
+    fn handle(&mut self, input: Incoming) {
         match input {
-            Input::Admin(request, caller) => {
+            Incoming::Admin(request, caller) => {
                 self.caller = Some(caller);
                 self.director.handle_request(Timestamp::now(), request);
             }
-            Input::Offline(id, flown) => self.director.handle_offline(Timestamp::now(), id, *flown),
-            Input::Bots(folders) => self.director.handle_bots(Timestamp::now(), folders),
-            Input::Rounds(rounds) => self.director.handle_rounds(rounds),
-            Input::Live(Notice::Flown(id, race)) => self.director.handle_flown(id, *race),
-            Input::Live(Notice::Event(event)) => self.director.handle_event(event),
-            Input::Live(Notice::Warning(words)) => warn!("{words}"),
+            Incoming::Offline(id, flown) => {
+                self.director.handle_offline(Timestamp::now(), id, *flown)
+            }
+            Incoming::Bots(folders) => self.director.handle_bots(Timestamp::now(), folders),
+            Incoming::Rounds(rounds) => self.director.handle_rounds(rounds),
+            Incoming::Live(Notice::Flown(id, race)) => self.director.handle_flown(id, *race),
+            Incoming::Live(Notice::Event(event)) => self.director.handle_event(event),
+            Incoming::Live(Notice::Warning(words)) => warn!("{words}"),
             // Only a lobby sends this.
-            Input::Live(Notice::Finished(..) | Notice::CupFinished(_)) => {}
+            Incoming::Live(Notice::Finished(..) | Notice::CupFinished(_)) => {}
         }
     }
 

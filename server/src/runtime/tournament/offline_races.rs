@@ -11,7 +11,7 @@ use latehome_bots::{Launcher, Worker, are_stopped};
 use latehome_shared::contest::FlownRace;
 use tracing::warn;
 
-use super::Input;
+use super::Incoming;
 use super::job_queue::JobQueue;
 use crate::tournament::director::{JobId, OfflineJob};
 
@@ -31,14 +31,14 @@ pub(super) struct OfflineRaces {
 #[derive(Clone)]
 struct Lane {
     queue: Arc<JobQueue>,
-    inbox: Sender<Input>,
+    inbox: Sender<Incoming>,
 }
 
 impl OfflineRaces {
     pub(super) fn new(
         at_once: usize,
         launcher: Option<Launcher>,
-        inbox: Sender<Input>,
+        inbox: Sender<Incoming>,
     ) -> io::Result<Self> {
         let lane = Lane { queue: Arc::default(), inbox };
         let mut races = Self { queue: lane.queue.clone(), threads: Vec::new(), has_begun: false };
@@ -58,7 +58,7 @@ impl OfflineRaces {
         self.queue.push(job);
     }
 
-    /// One that has already begun is flown all the same.
+    /// Drops the races that are waiting. A race that has already begun is flown all the same.
     pub(super) fn cancel_all(&self) {
         self.queue.cancel_all();
     }
@@ -84,7 +84,7 @@ impl Lane {
             let race = || {
                 latehome_bots::race(fleet, bots, latehome_bots::PATIENCE).map(|(flown, _)| flown)
             };
-            self.answer(*id, despite_bugs(|| race().map_err(|shortage| shortage.to_string())));
+            self.answer(*id, catching_panics(|| race().map_err(|shortage| shortage.to_string())));
             self.queue.finish(taken);
         }
     }
@@ -110,11 +110,11 @@ impl Lane {
         }
     }
 
-    /// Gives `worker` races until it fails or there are none. Each that it flies clears `failures`.
+    /// Gives `worker` races until it fails or there are none. A race that it flies clears `failures`.
     fn keep_busy(&self, mut worker: Worker, failures: &mut u32) -> Result<(), String> {
         while let Some(taken) = self.queue.take(LONGEST_IDLE) {
             let OfflineJob { id, fleet, bots } = &taken.job;
-            match despite_bugs(|| worker.fly(fleet, bots, taken.retries)) {
+            match catching_panics(|| worker.fly(fleet, bots, taken.retries)) {
                 Ok(flown) => self.answer(*id, Ok(flown)),
                 Err(why) => {
                     warn_unless_stopped(&format!("{why}. Its race will be flown again"));
@@ -129,7 +129,7 @@ impl Lane {
     }
 
     fn answer(&self, id: JobId, flown: Result<FlownRace, String>) {
-        self.inbox.send(Input::Offline(id, Box::new(flown))).ok();
+        self.inbox.send(Incoming::Offline(id, Box::new(flown))).ok();
     }
 }
 
@@ -139,7 +139,7 @@ fn warn_unless_stopped(words: &str) {
     }
 }
 
-fn despite_bugs(fly: impl FnOnce() -> Result<FlownRace, String>) -> Result<FlownRace, String> {
+fn catching_panics(fly: impl FnOnce() -> Result<FlownRace, String>) -> Result<FlownRace, String> {
     panic::catch_unwind(AssertUnwindSafe(fly))
         .unwrap_or_else(|_| Err("a bug in the server stopped a race".to_owned()))
 }

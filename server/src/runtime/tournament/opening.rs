@@ -21,7 +21,7 @@ use super::league_files::LeagueFiles;
 use super::offline_races::OfflineRaces;
 use super::publisher::Publisher;
 use super::storage::{Storage, TakenFolder};
-use super::{Input, TournamentServer, bot_trials, limits};
+use super::{Incoming, TournamentServer, bot_trials, limits};
 use crate::answer::Refusal;
 use crate::hosting::Ticket;
 use crate::runtime::{Identity, Service, StartError, admin_socket};
@@ -258,18 +258,19 @@ fn start_service(
     record: &Record,
     tickets: Vec<Ticket>,
     options: &TournamentOptions,
-    inbox: Sender<Input>,
+    inbox: Sender<Incoming>,
 ) -> Result<Service, Failure> {
     let (identity, discoverable) = (Identity::kept_in(folder.path())?, !options.no_discovery);
     let event = (record.plan.name.clone(), record.entrants.len());
     let (service, notices) =
         Service::for_tournament(options.bind, &identity, discoverable, event, tickets)?;
-    let forward = move || notices.into_iter().all(|notice| inbox.send(Input::Live(notice)).is_ok());
+    let forward =
+        move || notices.into_iter().all(|notice| inbox.send(Incoming::Live(notice)).is_ok());
     thread::Builder::new().spawn(forward).map_err(StartError::System)?;
     Ok(service)
 }
 
-/// A rehearsal has a scoreboard only if it is given an address.
+/// Takes the scoreboard's port. A rehearsal has a scoreboard only if it is given an address.
 fn bind_scoreboard(
     options: &TournamentOptions,
     service: Option<&Service>,
@@ -284,10 +285,10 @@ fn bind_scoreboard(
     bind(address).or_else(|error| any_port.map_or(Err(error), bind)).map(Some)
 }
 
-fn listen_for_admin(folder: &Folder, inbox: Sender<Input>) -> Result<(), FileError> {
+fn listen_for_admin(folder: &Folder, inbox: Sender<Incoming>) -> Result<(), FileError> {
     admin_socket::listen(&folder.admin_file(), move |request| {
         let (caller, reply) = mpsc::channel();
-        inbox.send(Input::Admin(request, caller)).ok();
+        inbox.send(Incoming::Admin(request, caller)).ok();
         reply.recv().unwrap_or(Err(Refusal::Failed("the server is closing".to_owned())))
     })
 }

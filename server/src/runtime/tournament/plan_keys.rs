@@ -8,7 +8,7 @@ use latehome_shared::race::{MOST_SHIPS, Mode};
 use crate::tournament::plan::{StageKind, StagePlan, TEAM_POINTS};
 
 const MOST_RACES: u64 = 1000;
-/// Of a ladder.
+/// The most rounds of a ladder.
 const MOST_ROUNDS: u64 = 100_000;
 const LONGEST_INTERVAL: u64 = 31 * 24 * 3600;
 

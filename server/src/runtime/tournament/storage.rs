@@ -35,7 +35,7 @@ impl TakenFolder {
         Ok((Self { folder: folder.clone(), lock }, record))
     }
 
-    /// Gets it ready for writing. An older database is upgraded here.
+    /// Gets the folder ready for writing. An older database is upgraded here.
     pub(super) fn open(self) -> Result<Storage, FileError> {
         let Self { folder, lock } = self;
         disk::sweep_drafts(folder.path());
@@ -106,7 +106,7 @@ fn keep_log(path: &Path, log: &[u8]) -> Result<(), FileError> {
 }
 
 /// Writes a replay, and overwrites none. The same one may be there already, from a try that failed
-/// or a server that was killed. Another was never announced under this number, and is moved aside.
+/// or a server that was killed. A different one was never announced, and is moved aside.
 fn keep_replay(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     while fs::read(path).ok().as_deref() != Some(bytes) && !disk::create_new(path, bytes)? {
         let mut names =

@@ -11,18 +11,18 @@ use ring::digest::{Context, SHA256};
 use super::no_links::{self, Opened};
 
 const MOST_BYTES: u64 = 64 << 20;
-/// With the folders among them.
+/// The most files in a bot's folder, counting its folders too.
 const MOST_FILES: usize = 2000;
-/// Of a path within the folder, in bytes. It leaves room for wherever a copy is put.
+/// The most bytes in a path within the folder. That leaves room for wherever a copy is put.
 const LONGEST_PATH: usize = 800;
 const VERSION_BYTES: usize = 16;
-/// Tools leave these about, and change them when the bot hasn't changed.
+/// Names that are left out of a bot, since tools change them when the bot hasn't changed.
 const IGNORED: [&str; 3] = [".git", "__pycache__", ".DS_Store"];
 
 /// A file as its folder lists it. While this stays the same, it is taken to be unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Listed {
-    /// Within the bot's folder.
+    /// The file's path within the bot's folder.
     path: PathBuf,
     length: u64,
     modified: Option<SystemTime>,
@@ -32,7 +32,7 @@ pub(super) struct Listed {
 }
 
 /// All of a folder's files, in the order of their paths.
-pub(super) struct Contents(Vec<(Listed, Vec<u8>)>);
+pub(super) struct FolderContents(Vec<(Listed, Vec<u8>)>);
 
 /// The files in `folder`, in the order of their paths, or why it can't be a bot's.
 pub(super) fn list(folder: &Opened) -> Result<Vec<Listed>, String> {
@@ -71,7 +71,7 @@ pub(super) fn list(folder: &Opened) -> Result<Vec<Listed>, String> {
     Ok(files)
 }
 
-/// Whether `name` could have come from [`Contents::version`].
+/// Whether `name` could have come from [`FolderContents::version`].
 pub(super) fn is_version(name: &str) -> bool {
     hex::decode(name).is_ok_and(|bytes| bytes.len() == VERSION_BYTES)
 }
@@ -111,7 +111,7 @@ impl Listed {
         Self { path, length: about.len(), modified: about.modified().ok(), touched, is_executable }
     }
 
-    /// It fails if the file has changed or been replaced since it was listed.
+    /// The file's bytes. It fails if the file has changed or been replaced since it was listed.
     fn read(&self, folder: &Opened) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
         let read = folder.open(&self.path).and_then(Opened::into_file).and_then(|file| {
@@ -125,7 +125,7 @@ impl Listed {
     }
 }
 
-impl Contents {
+impl FolderContents {
     pub(super) fn read(folder: &Opened, listing: &[Listed]) -> Result<Self, String> {
         let files = listing.iter().map(|file| Ok((file.clone(), file.read(folder)?)));
         files.collect::<Result<_, _>>().map(Self)
@@ -147,7 +147,7 @@ impl Contents {
         hex::encode(&hash.finish().as_ref()[..VERSION_BYTES])
     }
 
-    /// Writes them into `folder`, and syncs them.
+    /// Writes the files into `folder`, and syncs them.
     pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
         for (listed, bytes) in &self.0 {
             let path = folder.join(&listed.path);
@@ -185,13 +185,15 @@ mod tests {
         let bot = Opened::at(&path("bot")).unwrap();
         swap("bot", "private", "moved");
         assert!(Opened::at(&path("bot")).is_err_and(|error| no_links::is_refusal(&error)));
-        let contents = Contents::read(&bot, &list(&bot).unwrap()).unwrap();
+        let contents = FolderContents::read(&bot, &list(&bot).unwrap()).unwrap();
         assert_eq!(contents.file("inner/file").unwrap(), b"the bot's");
 
         // This is the listing that a link would have given, had it been followed.
         let listing = list(&Opened::at(&path("private")).unwrap()).unwrap();
         swap("moved/inner", "private/inner", "aside");
         assert!(list(&bot).unwrap_err().starts_with("inner: it is a link"));
-        assert!(Contents::read(&bot, &listing).is_err_and(|why| why.contains("it is a link")));
+        assert!(
+            FolderContents::read(&bot, &listing).is_err_and(|why| why.contains("it is a link"))
+        );
     }
 }

@@ -18,7 +18,7 @@ use latehome_net::names;
 
 use crate::tournament::intake::{BotFolder, FolderBot};
 use crate::tournament::plan::fault_in_name;
-use contents::{Contents, Listed};
+use contents::{FolderContents, Listed};
 use no_links::Opened;
 
 const MANIFEST: &str = "bot.toml";
@@ -26,12 +26,12 @@ const MANIFEST: &str = "bot.toml";
 const DRAFT: &str = ".draft-";
 const FORMAT: u32 = 1;
 const LONGEST_MANIFEST: usize = 64 << 10;
-/// How many of its faults are told at once.
+/// How many of a `bot.toml`'s faults are told at once.
 const MOST_FAULTS: usize = 5;
 
 pub(crate) struct BotFolders {
     source: PathBuf,
-    /// Each copy is in a folder that is named for its version.
+    /// Where the copies are kept, each in a folder that is named for its version.
     copies: PathBuf,
     /// What the bots will run under, which decides what programs they can find.
     limits: Limits,
@@ -40,12 +40,12 @@ pub(crate) struct BotFolders {
 }
 
 /// Why a folder isn't used.
-enum Refusal {
+enum Unusable {
     Authors(String),
     Machines(FileError),
 }
 
-impl From<String> for Refusal {
+impl From<String> for Unusable {
     fn from(problem: String) -> Self {
         Self::Authors(problem)
     }
@@ -57,15 +57,15 @@ impl BotFolders {
     }
 
     /// Every bot's folder, in the order of their names. Afterwards there is a copy of each that is
-    /// sound, and of no other version but those `in_use`. An error is no author's fault.
+    /// sound, and of no other version but those `in_use`. An error is this machine's.
     pub(crate) fn read(&mut self, in_use: &BTreeSet<String>) -> Result<Vec<BotFolder>, FileError> {
         let mut folders = Vec::new();
         for path in self.folders()? {
             let name = spelled_out(path.file_name().unwrap_or_default());
             let contents = match self.read_one(&name, &path) {
                 Ok(bot) => Ok(bot),
-                Err(Refusal::Authors(problem)) => Err(problem),
-                Err(Refusal::Machines(error)) => return Err(error),
+                Err(Unusable::Authors(problem)) => Err(problem),
+                Err(Unusable::Machines(error)) => return Err(error),
             };
             folders.push(BotFolder { name, contents });
         }
@@ -81,7 +81,7 @@ impl BotFolders {
         Ok(folders)
     }
 
-    /// Files and hidden folders are passed over. A link to a folder is kept, to be refused by name.
+    /// The bots' folders, without hidden ones. A link to a folder is listed, so that it can be refused.
     fn folders(&self) -> Result<BTreeSet<PathBuf>, FileError> {
         let list = || fs::read_dir(&self.source)?.collect::<io::Result<Vec<_>>>();
         let entries = list().map_err(|error| {
@@ -94,7 +94,7 @@ impl BotFolders {
         Ok(shown.map(|entry| entry.path()).filter(|path| path.is_dir()).collect())
     }
 
-    fn read_one(&mut self, name: &str, path: &Path) -> Result<FolderBot, Refusal> {
+    fn read_one(&mut self, name: &str, path: &Path) -> Result<FolderBot, Unusable> {
         let folder =
             Opened::at(path).map_err(|error| contents::unreadable(Path::new(""), &error))?;
         let listing = contents::list(&folder)?;
@@ -103,7 +103,7 @@ impl BotFolders {
         {
             return Ok(bot.clone());
         }
-        let contents = Contents::read(&folder, &listing)?;
+        let contents = FolderContents::read(&folder, &listing)?;
         let (bot, command) = manifest(contents.file(MANIFEST))?;
         let version = contents.version();
         let copy = self.copies.join(&version);
@@ -111,12 +111,13 @@ impl BotFolders {
             self.copy(&contents, &copy).map_err(|error| match error.kind() {
                 io::ErrorKind::InvalidFilename
                 | io::ErrorKind::InvalidInput
-                | io::ErrorKind::AlreadyExists => Refusal::Authors(
+                | io::ErrorKind::AlreadyExists => Unusable::Authors(
                     "a file in it has a name that the server's disk can't store".to_owned(),
                 ),
-                kind => {
-                    Refusal::Machines(FileError::new(&copy, format!("it can't be written: {kind}")))
-                }
+                kind => Unusable::Machines(FileError::new(
+                    &copy,
+                    format!("it can't be written: {kind}"),
+                )),
             })?;
         }
         let as_run = command.clone().at_home(&copy).limited(self.limits);
@@ -126,8 +127,8 @@ impl BotFolders {
         Ok(bot)
     }
 
-    /// A copy is there whole or not at all. Other users of the machine can't read it.
-    fn copy(&self, contents: &Contents, to: &Path) -> io::Result<()> {
+    /// Writes a copy whole or not at all, where other users of the machine can't read it.
+    fn copy(&self, contents: &FolderContents, to: &Path) -> io::Result<()> {
         let mut private = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);

@@ -14,7 +14,7 @@ use crate::tournament::ruling::Action;
 
 const TOURNAMENTS: u64 = 40;
 const STEPS: usize = 80;
-/// The first few are entered, and the rest may come in by rulings.
+/// The first few of these names are entered, and the rest may come in by rulings.
 const NAMES: [&str; 9] = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ida"];
 
 fn below(random: &mut Random, end: usize) -> usize {
@@ -36,7 +36,7 @@ fn any_tournament(random: &mut Random) -> Simulation {
     Simulation::new(entrants, stages)
 }
 
-/// Many are refused, which must change nothing.
+/// A ruling chosen at random. Many are refused, which must change nothing.
 fn any_ruling(random: &mut Random, event: &Simulation) -> Action {
     let record = event.director.record();
     let race = (record.races.len() - below(random, record.races.len()) / 2) as u32;

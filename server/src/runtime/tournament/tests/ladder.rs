@@ -33,7 +33,7 @@ fn league_of(names: &[&str], stages: Vec<StagePlan>) -> Simulation {
     league
 }
 
-/// Its rounds are a minute apart.
+/// A league whose rounds are a minute apart.
 fn league(names: &[&str], rounds: usize) -> Simulation {
     league_of(names, vec![StagePlan { interval: 60, ..stage(StageKind::Ladder, 4, rounds, None) }])
 }

@@ -44,7 +44,7 @@ pub(super) struct Simulation {
     pub(super) is_disk_full: bool,
     /// What the `bots` folder has, or why it can't be read.
     pub(super) folders: Result<Vec<BotFolder>, String>,
-    /// With their pilots' names, oldest first.
+    /// The races under way, with their pilots' names, oldest first.
     pub(super) under_way: Vec<(Started, Vec<String>)>,
     /// Every `results` event so far.
     pub(super) announced: Vec<Value>,
