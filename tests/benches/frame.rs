@@ -87,10 +87,10 @@ fn height_map(verdicts: &mut Verdicts) {
 
 /// The most that the built-in pilots add to a frame, in a minute of each kind of practice.
 fn practice(verdicts: &mut Verdicts) {
-    let longest = |frame: &mut dyn FnMut(u32, &mut Effort)| {
+    let longest = |frame: &mut dyn FnMut(u32)| {
         let timed = |count| {
             let began = Instant::now();
-            frame(count, &mut Effort::for_a_frame());
+            frame(count);
             milliseconds(began)
         };
         (0..3600).map(timed).fold(0.0, f64::max)
@@ -99,12 +99,12 @@ fn practice(verdicts: &mut Verdicts) {
     let names = Vec::from_iter((0..12).map(|ship| ship.to_string()));
     let fleet = Fleet::standard(arena.into(), names.len());
     let mut practice = Practice::against_bots(&fleet, &names, PilotKind::Ace);
-    let most = longest(&mut |_, effort| practice.advance(in_ticks(FRAME), effort));
+    let most = longest(&mut |_| practice.advance(in_ticks(FRAME), &mut Effort::for_a_frame()));
     verdicts.at_most("ms of a match against 11 aces, in the longest frame", most, 8.0);
 
     let mut ghost = GhostRun::of_the_ace(&Fleet::standard(generated(1, voyage()), 1));
     let tick = |frames: u32| Tick(in_ticks(FRAME * frames) as u32);
-    let most = longest(&mut |count, effort| ghost.keep_ahead_of(tick(count), effort));
+    let most = longest(&mut |count| _ = ghost.keep_ahead_of(tick(count), in_ticks(FRAME)));
     verdicts.at_most("ms of the ace's ghost on a voyage, in the longest frame", most, 8.0);
 }
 

@@ -39,17 +39,21 @@ impl GhostRun {
         Ok(Self { contest, recorded: Run::of(replay), poses: Vec::new() })
     }
 
-    /// Flies on ahead of a player who is at `tick`, for as long as `effort` allows.
-    pub fn keep_ahead_of(&mut self, tick: Tick, effort: &mut Effort) {
+    /// Flies on ahead of a player who reaches `tick` in a frame of this many `ticks`, and gives the
+    /// effort that took. It hurries only if the player would have to wait.
+    pub fn keep_ahead_of(&mut self, tick: Tick, ticks: f64) -> Effort {
+        let is_ahead = self.pose(tick).is_some();
+        let mut effort = if is_ahead { Effort::to_keep_up(ticks) } else { Effort::for_a_frame() };
         while self.contest.race().tick() <= tick + LEAD
             && !self.contest.race().is_over()
-            && self.contest.think(effort)
+            && self.contest.think(&mut effort)
         {
             let before = self.contest.race().ships()[0];
             self.contest.step(|race, _| self.recorded.input(race.tick()));
             let (after, input) = (self.contest.race().ships()[0], self.contest.inputs()[0]);
             self.poses.push(Pose { before, after, input });
         }
+        effort
     }
 
     /// The ship through `tick`, unless it has yet to be flown that far. After its run has ended, it

@@ -1,5 +1,9 @@
 //! How much thinking pilots may do before a frame has to be drawn.
 
+/// A racing ace needs under 3,000 steps a tick, so it keeps up even at ten frames a second.
+const STEPS_A_TICK: f64 = 4000.0;
+const STEPS_A_FRAME: u32 = 16_000;
+
 /// An allowance of thinking, and how much of it has been spent. It is counted in steps, not in time,
 /// so it is the same on every machine: a step is one tick of a ship or a slug that a pilot flies in
 /// its head, or one cell of an arena that it searches.
@@ -10,13 +14,15 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// The steps that one frame has time for. A racing ace needs under 3,000 a tick, so it keeps
-    /// ahead of a player even at ten frames a second.
-    pub const FRAME_STEPS: u32 = 16_000;
-
-    /// The allowance for one frame.
+    /// All that one frame has time for.
     pub fn for_a_frame() -> Self {
-        Self { allowed: Self::FRAME_STEPS, spent: 0 }
+        Self { allowed: STEPS_A_FRAME, spent: 0 }
+    }
+
+    /// Enough for a racing ace to keep up through a frame of this many `ticks`, and no more. That
+    /// spreads each of its decisions over all the frames until the next.
+    pub fn to_keep_up(ticks: f64) -> Self {
+        Self { allowed: ((ticks * STEPS_A_TICK) as u32).min(STEPS_A_FRAME), spent: 0 }
     }
 
     /// An allowance that is enough for any decision.

@@ -14,7 +14,9 @@ use latehome_shared::time::Tick;
 
 /// The ticks in a frame at 60 frames a second, and in the longest frame that the game counts.
 const QUICK_FRAME: f64 = 50.0 / 60.0;
-const SLOWEST_FRAME: u32 = 5;
+const SLOWEST_FRAME: f64 = 5.0;
+/// The ticks before a run starts.
+const COUNTDOWN: f64 = 35.0;
 
 fn twelve_in_the_citadel() -> (Arc<Fleet>, Vec<String>) {
     let arena = Course::clone(&BuiltIn::called("citadel").unwrap().course())
@@ -24,32 +26,35 @@ fn twelve_in_the_citadel() -> (Arc<Fleet>, Vec<String>) {
 
 #[test]
 fn the_aces_ghost_is_the_run_that_it_simulates_and_keeps_ahead_within_each_frames_allowance() {
-    // The scrapyard's net throws the ace off its plans, and it has guns.
-    for course in [BuiltIn::TUTORIAL, BuiltIn::called("scrapyard").unwrap()].map(|map| map.course())
-    {
+    // The scrapyard's net throws the ace off its plans, and its map has guns.
+    let scrapyard = BuiltIn::called("scrapyard").unwrap().course();
+    for (course, ticks, most_steps) in [
+        (BuiltIn::TUTORIAL.course(), SLOWEST_FRAME, 16_000),
+        (scrapyard.clone(), SLOWEST_FRAME, 16_000),
+        (scrapyard, QUICK_FRAME, 3_400),
+    ] {
         let whole = simulate(&course, &[("ace".to_owned(), PilotKind::Ace)]);
-        let (mut ghost, mut total) = (GhostRun::of_the_ace(&Fleet::standard(course, 1)), 0);
-        let mut frame = |tick: Tick| {
-            let mut effort = Effort::for_a_frame();
-            ghost.keep_ahead_of(tick, &mut effort);
-            assert!(effort.spent() <= 16_000, "{} steps at {tick:?}", effort.spent());
-            total += effort.spent();
-            ghost.pose(tick)
-        };
-        let waited = (0..).take_while(|_| frame(Tick(0)).is_none()).count();
-        assert!((2..60).contains(&waited), "the opening took {waited} frames");
-        // The countdown is seven of the slowest frames.
-        (0..7).for_each(|_| _ = frame(Tick(0)));
+        let mut ghost = GhostRun::of_the_ace(&Fleet::standard(course, 1));
+        let mut waited = 0;
+        while ghost.pose(Tick(0)).is_none() {
+            assert!(ghost.keep_ahead_of(Tick(0), ticks).spent() <= 16_000);
+            waited += 1;
+        }
+        assert!((10..60).contains(&waited), "the opening took {waited} frames");
 
-        let mut playback = whole.play().unwrap();
-        for tick in (0..whole.end.0).step_by(SLOWEST_FRAME as usize).map(Tick) {
+        let (mut playback, mut reading) = (whole.play().unwrap(), -COUNTDOWN);
+        while let tick = Tick(reading as u32)
+            && tick < whole.end
+        {
+            let steps = ghost.keep_ahead_of(tick, ticks).spent();
+            assert!(steps <= most_steps, "{steps} steps at {tick:?}");
             while playback.race().tick() < tick {
                 playback.step();
             }
-            let shown = frame(tick).expect("the player never waits for the ghost in mid-run");
+            let shown = ghost.pose(tick).expect("the player never waits for the ghost in mid-run");
             assert_eq!(shown.before, playback.race().ships()[0], "at {tick:?}");
+            reading += ticks;
         }
-        assert!(total > 50 * 16_000, "the whole run took only {total} steps");
     }
 }
 
@@ -58,7 +63,7 @@ fn a_stored_ghost_flies_its_run_again_and_then_stays_as_it_finished() {
     let run = simulate(&BuiltIn::TUTORIAL.course(), &[("Al".to_owned(), PilotKind::Rookie)]);
     let (mut ghost, mut playback) = (GhostRun::of_replay(&run).unwrap(), run.play().unwrap());
     for tick in (0..run.end.0 + 100).map(Tick) {
-        ghost.keep_ahead_of(tick, &mut Effort::for_a_frame());
+        ghost.keep_ahead_of(tick, 1.0);
         assert_eq!(ghost.pose(tick).unwrap().before, playback.race().ships()[0]);
         if tick < run.end {
             playback.step();

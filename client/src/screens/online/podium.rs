@@ -31,7 +31,7 @@ pub(super) fn draw(form: &mut Form<'_>, news: &News, lobby: &LobbyView) {
             canvas.panel(step, colour);
             let ink = |style: Style| style.tinted(SPACE).centred();
             canvas.label(
-                &format!("{points} points"),
+                &counted(points as usize, "point"),
                 step.cut_bottom(Style::SMALL.line()),
                 ink(Style::SMALL),
             );

@@ -84,13 +84,13 @@ impl Attempt {
 
     /// Lets a frame of `ticks` pass, unless the ghost has yet to be flown that far.
     pub(super) fn advance(&mut self, ticks: f64) {
-        let (passed, effort) = (self.splits().count(), &mut Effort::for_a_frame());
+        let passed = self.splits().count();
         let wanted = Tick((self.practice.reading() + ticks) as u32);
         if let Some(ghost) = &mut self.ghost {
-            ghost.keep_ahead_of(wanted, effort);
+            ghost.keep_ahead_of(wanted, ticks);
         }
         if self.ghost.as_ref().is_none_or(|ghost| ghost.pose(wanted).is_some()) {
-            self.practice.advance(ticks, effort);
+            self.practice.advance(ticks, &mut Effort::for_a_frame());
         }
         if self.splits().count() > passed {
             self.passed_at = self.practice.reading();
