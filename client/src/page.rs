@@ -6,7 +6,7 @@ use latehome_shared::limits::ReadLimits;
 
 use crate::app::{Context, Game, Screen, players};
 use crate::platform::{Address, Network, ReplayRequest, Servers, web};
-use crate::screens::{Guest, Menu, OpeningReplay};
+use crate::screens::{GuestScreen, Menu, OpeningReplay};
 use crate::session::Profile;
 use crate::ui;
 
@@ -31,7 +31,7 @@ fn first_screen(request: web::PageRequest, cx: &mut Context) -> Option<Box<dyn S
     Some(Box::new(guest(request, server, cx)))
 }
 
-fn guest(request: web::PageRequest, server: Address, cx: &mut Context) -> Guest {
+fn guest(request: web::PageRequest, server: Address, cx: &mut Context) -> GuestScreen {
     let code = request
         .code
         .and_then(|code| code.parse().inspect_err(|why| cx.notify(ui::capitalised(why))).ok());
@@ -51,12 +51,12 @@ fn guest(request: web::PageRequest, server: Address, cx: &mut Context) -> Guest 
 
     // A tournament knows an entrant's name from their code, and a spectator needs none.
     if request.name.is_some() || !profile.has_device_seat() {
-        Guest::known(profile, server)
+        GuestScreen::known(profile, server)
     } else if is_shared && asked_for.is_none() {
-        Guest::picking(profile, server, cx)
+        GuestScreen::picking(profile, server, cx)
     } else if profile.name == names::clean("") && !request.has_joined {
-        Guest::unnamed(Profile { name: String::new(), ..profile }, server)
+        GuestScreen::unnamed(Profile { name: String::new(), ..profile }, server)
     } else {
-        Guest::known(profile, server)
+        GuestScreen::known(profile, server)
     }
 }

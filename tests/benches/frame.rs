@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use latehome::scene::scenery::{GridPoint, HeightMap, Particles};
-use latehome::scene::{GhostRun, Practice, Scene};
+use latehome::scene::{GhostRun, PracticeContest, Scene};
 use latehome::session::Profile;
 use latehome::ui::canvas::Canvas;
 use latehome::view::{Graphics, RaceView, Viewpoint};
@@ -16,7 +16,7 @@ use latehome_formats::courses::generated;
 use latehome_formats::map::BuiltIn;
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
 use latehome_shared::map::{BodyKind, Course, Map};
-use latehome_shared::pilot::{Effort, PilotKind};
+use latehome_shared::pilot::{PilotKind, StepBudget};
 use latehome_shared::race::{Fleet, Mode};
 use latehome_shared::random::Random;
 use latehome_shared::time::{EarthTime, Tick, in_ticks};
@@ -98,8 +98,8 @@ fn practice(verdicts: &mut Verdicts) {
     let arena = Course::clone(&BuiltIn::called("citadel").unwrap().course()).for_mode(Mode::FLAG);
     let names = Vec::from_iter((0..12).map(|ship| ship.to_string()));
     let fleet = Fleet::standard(arena.into(), names.len());
-    let mut practice = Practice::against_bots(&fleet, &names, PilotKind::Ace);
-    let most = longest(&mut |_| practice.advance(in_ticks(FRAME), &mut Effort::for_a_frame()));
+    let mut practice = PracticeContest::against_bots(&fleet, &names, PilotKind::Ace);
+    let most = longest(&mut |_| practice.advance(in_ticks(FRAME), &mut StepBudget::for_a_frame()));
     verdicts.at_most("ms of a match against 11 aces, in the longest frame", most, 8.0);
 
     let mut ghost = GhostRun::of_the_ace(&Fleet::standard(generated(1, voyage()), 1));

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use latehome::platform::native::link::{self, Client, DeviceKey, Route, Trust};
-use latehome::session::{Event, Profile};
+use latehome::session::{Profile, SessionEvent};
 use latehome_formats::to_toml;
 use latehome_server::runtime::tournament::{TournamentOptions, TournamentServer};
 use latehome_tests::figures::{Verdicts, arguments, quantile, run_parts};
@@ -91,7 +91,7 @@ fn swarm(address: &str, codes: &[&str]) {
         for code in codes {
             let client = Client::new(Profile::person(code).knowing(None, code.parse().ok()));
             tokio::spawn(client.run(route.clone(), |event| {
-                if matches!(event, Event::Welcomed(_))
+                if matches!(event, SessionEvent::Welcomed(_))
                     && WELCOMED.fetch_add(1, Ordering::Relaxed) + 1 == CONNECTED
                 {
                     println!("all in");

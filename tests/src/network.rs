@@ -380,7 +380,7 @@ impl Network {
                     self.wires.insert(*peer.insert(Peer(self.peers_so_far)), wire);
                     continue;
                 }
-                session::Output::Event(session::Event::Results(_, standings, _)) => {
+                session::Output::Event(session::SessionEvent::Results(_, standings, _)) => {
                     results.push(standings);
                     continue;
                 }

@@ -146,7 +146,7 @@ mod tests {
     use latehome_shared::contest::Venue;
 
     use super::*;
-    use crate::ui::input::Key;
+    use crate::ui::input::BoundKey;
 
     #[test]
     fn settings_of_format_1_open_whole_and_are_written_back_with_only_additions() {
@@ -168,7 +168,7 @@ mod tests {
         let settings: Settings =
             TomlFile::from_bytes(Path::new("s"), text.as_bytes()).unwrap().parse(FORMAT).unwrap();
         let [up, left, down, right, _, beam, ..] =
-            settings.keys.all().map(|keys| keys.map(|Key(code)| code));
+            settings.keys.all().map(|keys| keys.map(|BoundKey(code)| code));
         use macroquad::prelude::KeyCode::*;
         assert_eq!([up, left, down], [[J, W], [Semicolon, A], [Kp8, S]]);
         assert_eq!([right, beam], [[PageDown, D], [Z, Up]]);

@@ -22,7 +22,7 @@ use super::connect;
 use super::connect::Connect;
 use crate::platform::native::console;
 use crate::platform::native::link::{self, Client, Route};
-use crate::session::{Ending, Event, Profile};
+use crate::session::{Ending, Profile, SessionEvent};
 
 /// The pause between one connection and the next, so that their handshakes don't swamp the server.
 const PACE: Duration = Duration::from_millis(4);
@@ -59,7 +59,7 @@ pub(crate) struct Bot {
 }
 
 enum BotNews {
-    Event(Event),
+    Event(SessionEvent),
     Ended(Ending),
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use latehome_shared::contest::local::{self, LocalContest};
 use latehome_shared::flight::Input;
-use latehome_shared::pilot::{Effort, PilotKind};
+use latehome_shared::pilot::{PilotKind, StepBudget};
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::replay::{Replay, VerifyError};
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
@@ -40,20 +40,21 @@ impl GhostRun {
     }
 
     /// Flies on ahead of a player who reaches `tick` in a frame of this many `ticks`, and gives the
-    /// effort that took. It hurries only if the player would have to wait.
-    pub fn keep_ahead_of(&mut self, tick: Tick, ticks: f64) -> Effort {
+    /// budget that it drew on. It hurries only if the player would have to wait.
+    pub fn keep_ahead_of(&mut self, tick: Tick, ticks: f64) -> StepBudget {
         let is_ahead = self.pose(tick).is_some();
-        let mut effort = if is_ahead { Effort::to_keep_up(ticks) } else { Effort::for_a_frame() };
+        let mut budget =
+            if is_ahead { StepBudget::to_keep_up(ticks) } else { StepBudget::for_a_frame() };
         while self.contest.race().tick() <= tick + LEAD
             && !self.contest.race().is_over()
-            && self.contest.think(&mut effort)
+            && self.contest.think(&mut budget)
         {
             let before = self.contest.race().ships()[0];
             self.contest.step(|race, _| self.recorded.input(race.tick()));
             let (after, input) = (self.contest.race().ships()[0], self.contest.inputs()[0]);
             self.poses.push(Pose { before, after, input });
         }
-        effort
+        budget
     }
 
     /// The ship through `tick`, unless it has yet to be flown that far. After its run has ended, it

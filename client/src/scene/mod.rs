@@ -40,7 +40,7 @@ pub use commentary::Commentary;
 pub use flyby::{Flyby, FlybyWatch};
 pub use ghost::GhostRun;
 pub use live::LinkQuality;
-pub use practice::Practice;
+pub use practice::PracticeContest;
 pub use preview::{PREVIEW_TICKS, Preview};
 use skies::Skies;
 pub use spectator_camera::SpectatorCamera;

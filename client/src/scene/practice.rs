@@ -5,7 +5,7 @@ use std::sync::Arc;
 use latehome_formats::campaign::Clock;
 use latehome_shared::contest::local::LocalContest;
 use latehome_shared::flight::{Input, Latch};
-use latehome_shared::pilot::{Effort, PilotKind};
+use latehome_shared::pilot::{PilotKind, StepBudget};
 use latehome_shared::race::{Entrant, Fleet, Race, ShipId};
 use latehome_shared::replay::Replay;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
@@ -18,7 +18,7 @@ const RUN_COUNTDOWN: u32 = 35;
 const MATCH_COUNTDOWN: u32 = 3 * TICKS_PER_SECOND;
 
 /// A local contest that keeps time with the frames. The person has the first ship.
-pub struct Practice {
+pub struct PracticeContest {
     contest: LocalContest,
     controls: Latch,
     reading: f64,
@@ -28,7 +28,7 @@ pub struct Practice {
     checkpoints: Checkpoints,
 }
 
-impl Practice {
+impl PracticeContest {
     /// A run alone in a fleet of one, whose checkpoints are timed on `clock`.
     pub fn alone(fleet: Arc<Fleet>, name: &str, clock: Clock) -> Self {
         let race = Race::of(fleet, [Entrant { name: name.to_owned(), filler: false }]);
@@ -61,9 +61,9 @@ impl Practice {
         self.controls.set(input);
     }
 
-    /// Lets `ticks` pass. If the bots need more than `effort` for them, the clock waits for the bots,
+    /// Lets `ticks` pass. If the bots need more than `budget` for them, the clock waits for the bots,
     /// so that the frame doesn't.
-    pub fn advance(&mut self, ticks: f64, effort: &mut Effort) {
+    pub fn advance(&mut self, ticks: f64, budget: &mut StepBudget) {
         self.reading += ticks;
         if self.reading < 0.0 {
             // A tap in the countdown is forgotten.
@@ -74,7 +74,7 @@ impl Practice {
             if self.race().is_over() {
                 return self.poses.iter_mut().for_each(|pose| pose.before = pose.after);
             }
-            if !self.contest.think(effort) {
+            if !self.contest.think(budget) {
                 self.reading = f64::from(self.race().tick().0).next_down();
                 return;
             }

@@ -12,7 +12,7 @@ use crate::ui::Form;
 
 /// All that names a course.
 #[derive(Clone, Copy, PartialEq)]
-struct Choice {
+struct CourseChoice {
     spec: Spec,
     seed: u64,
 }
@@ -21,9 +21,9 @@ pub(super) struct CoursePicker {
     /// Its venue and its options are what the rows edit.
     pub(super) rules: Rules,
     seed: u64,
-    made: Option<(Choice, Arc<Course>)>,
+    made: Option<(CourseChoice, Arc<Course>)>,
     /// Only one is made at a time.
-    making: Option<(Choice, Task<Arc<Course>>)>,
+    making: Option<(CourseChoice, Task<Arc<Course>>)>,
 }
 
 impl CoursePicker {
@@ -33,7 +33,7 @@ impl CoursePicker {
 
     /// The chosen course, if it has been made. Otherwise it sees to that.
     pub(super) fn course(&mut self) -> Option<Arc<Course>> {
-        let chosen = Choice { spec: self.rules.spec, seed: self.seed };
+        let chosen = CourseChoice { spec: self.rules.spec, seed: self.seed };
         if let Some((choice, task)) = &mut self.making
             && let Some(course) = task.poll()
         {

@@ -9,9 +9,9 @@ use crate::app::{Context, Next, Screen, players};
 use crate::platform::{Address, Connection, Origin};
 use crate::session::Profile;
 use crate::ui::palette::DIM;
-use crate::ui::{self, Answer, Form, FormState, Prompt, Width};
+use crate::ui::{self, Form, FormState, Prompt, PromptStatus, Width};
 
-pub(crate) struct Guest {
+pub(crate) struct GuestScreen {
     profile: Profile,
     address: Address,
     step: GuestStep,
@@ -31,7 +31,7 @@ impl GuestStep {
     }
 }
 
-impl Guest {
+impl GuestScreen {
     /// Joins at once.
     #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
     pub(crate) fn known(profile: Profile, address: Address) -> Self {
@@ -74,7 +74,7 @@ impl Guest {
     }
 }
 
-impl Screen for Guest {
+impl Screen for GuestScreen {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
         let profile = &mut self.profile;
@@ -97,9 +97,9 @@ impl Screen for Guest {
                 }
             }
             GuestStep::Naming(prompt) => match prompt.frame(&cx.canvas, &cx.input) {
-                Answer::Pending => {}
-                Answer::Cancelled => return Next::Back,
-                Answer::Given(name) => {
+                PromptStatus::Pending => {}
+                PromptStatus::Cancelled => return Next::Back,
+                PromptStatus::Given(name) => {
                     profile.name = names::clean(&name);
                     profile.player =
                         players::number_of(&profile.name, &cx.storage).unwrap_or(profile.player);

@@ -10,7 +10,7 @@ use crate::app::{Context, Next, Screen};
 use crate::platform::{Hosted, NewGame, UnfinishedCup};
 use crate::session::Profile;
 use crate::ui::palette::{DANGER, DIM};
-use crate::ui::{self, Answer, Form, FormState, Prompt, Width};
+use crate::ui::{self, Form, FormState, Prompt, PromptStatus, Width};
 
 const ADVICE: &str = "Friends on this network will see your game under Join. If your firewall asks, \
     allow Late Home on private networks.";
@@ -84,16 +84,16 @@ impl Screen for HostSetup {
         backdrop(cx);
         if let Some((asking, prompt)) = &mut self.prompt {
             match (prompt.frame(&cx.canvas, &cx.input), asking) {
-                (Answer::Pending, _) => return Next::Stay,
-                (Answer::Given(name), Asking::Name) => cx.settings.name = names::clean(&name),
-                (Answer::Given(password), Asking::Password) => {
+                (PromptStatus::Pending, _) => return Next::Stay,
+                (PromptStatus::Given(name), Asking::Name) => cx.settings.name = names::clean(&name),
+                (PromptStatus::Given(password), Asking::Password) => {
                     self.password = Some(password).filter(|text| !text.is_empty())
                 }
-                (Answer::Given(password), Asking::CupPassword) => {
+                (PromptStatus::Given(password), Asking::CupPassword) => {
                     self.password = Some(password).filter(|text| !text.is_empty());
                     self.opening = Some(Opening::WithTheCup);
                 }
-                (Answer::Cancelled, _) => {}
+                (PromptStatus::Cancelled, _) => {}
             }
             self.prompt = None;
             return Next::Stay;

@@ -11,7 +11,7 @@ use crate::app::{Context, Next, Screen};
 use crate::platform::{Address, Connection, FoundGame, Origin, Search};
 use crate::session::Profile;
 use crate::ui::palette::{DANGER, DIM};
-use crate::ui::{self, Answer, Form, FormState, Prompt, Width};
+use crate::ui::{self, Form, FormState, Prompt, PromptStatus, Width};
 
 const MOST_LISTED: usize = 8;
 const SEARCHING: &str = "Looking for games on this network… If the host's doesn't appear, check that \
@@ -92,12 +92,14 @@ impl Screen for JoinScreen {
         backdrop(cx);
         if let Some((asking, mut prompt)) = self.prompt.take() {
             match (prompt.frame(&cx.canvas, &cx.input), asking) {
-                (Answer::Pending, asking) => self.prompt = Some((asking, prompt)),
-                (Answer::Given(name), JoinQuestion::Name) => cx.settings.name = names::clean(&name),
-                (Answer::Given(address), JoinQuestion::Address) => {
+                (PromptStatus::Pending, asking) => self.prompt = Some((asking, prompt)),
+                (PromptStatus::Given(name), JoinQuestion::Name) => {
+                    cx.settings.name = names::clean(&name)
+                }
+                (PromptStatus::Given(address), JoinQuestion::Address) => {
                     return self.go_to_typed(cx, address);
                 }
-                (Answer::Cancelled, _) => {}
+                (PromptStatus::Cancelled, _) => {}
             }
             return Next::Stay;
         }

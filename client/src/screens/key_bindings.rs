@@ -2,7 +2,7 @@
 
 use super::backdrop::backdrop;
 use crate::app::{Context, Next, Screen};
-use crate::ui::input::{Bindings, Key};
+use crate::ui::input::{Bindings, BoundKey};
 use crate::ui::palette::DIM;
 use crate::ui::{Form, FormState, Width};
 
@@ -36,7 +36,7 @@ impl Screen for KeyBindings {
             let title = format!("Press a key for: {}", Bindings::ACTIONS[*action]);
             let is_cancelled =
                 Form::dialog(canvas, input, form, &title, Width::Narrow).back("Cancel");
-            let key = input.key.and_then(|key| Key::new(layout.position(key)));
+            let key = input.key.and_then(|key| BoundKey::new(layout.position(key)));
             if let Some(key) = key {
                 keys.bind(*action, *slot, key);
             }

@@ -3,7 +3,7 @@
 use macroquad::prelude::{Rect, vec2};
 
 use super::backdrop::backdrop;
-use super::guest::Guest;
+use super::guest::GuestScreen;
 use super::host::HostSetup;
 use super::join::JoinScreen;
 use super::practice::PracticeMenu;
@@ -84,7 +84,7 @@ impl Screen for Menu {
         Next::Open(match (choice, &cx.network.servers) {
             (MenuItem::Host, _) => Box::new(HostSetup::new(cx)),
             (MenuItem::Join, Servers::Only(address)) => {
-                Box::new(Guest::unnamed(Profile::person(&cx.settings.name), address.clone()))
+                Box::new(GuestScreen::unnamed(Profile::person(&cx.settings.name), address.clone()))
             }
             (MenuItem::Join, _) => Box::new(JoinScreen::new(cx)),
             (MenuItem::Practice, _) => Box::new(PracticeMenu::default()),

@@ -25,7 +25,7 @@ mod tips;
 mod trial;
 mod welcome;
 
-pub(crate) use guest::Guest;
+pub(crate) use guest::GuestScreen;
 pub(crate) use menu::Menu;
 pub(crate) use online::Online;
 #[cfg(target_family = "wasm")]

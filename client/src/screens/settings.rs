@@ -10,7 +10,7 @@ use crate::app::{Context, Next, Screen, ship_choice};
 use crate::sound::Cue;
 use crate::ui::input::Device;
 use crate::ui::palette::DIM;
-use crate::ui::{Answer, Form, FormState, Prompt, Width};
+use crate::ui::{Form, FormState, Prompt, PromptStatus, Width};
 use crate::view::Graphics;
 
 /// Frames a second, with 0 for no cap.
@@ -41,9 +41,9 @@ impl Screen for SettingsScreen {
         backdrop(cx);
         if let Some(mut prompt) = self.name.take() {
             match prompt.frame(&cx.canvas, &cx.input) {
-                Answer::Pending => self.name = Some(prompt),
-                Answer::Given(name) => cx.settings.name = names::clean(&name),
-                Answer::Cancelled => {}
+                PromptStatus::Pending => self.name = Some(prompt),
+                PromptStatus::Given(name) => cx.settings.name = names::clean(&name),
+                PromptStatus::Cancelled => {}
             }
             return Next::Stay;
         }

@@ -8,7 +8,7 @@ use super::backdrop::backdrop;
 use super::rows::ask_name;
 use crate::app::{Context, Next, Screen};
 use crate::ui::palette::DIM;
-use crate::ui::{Answer, Form, FormState, Prompt, Width};
+use crate::ui::{Form, FormState, Prompt, PromptStatus, Width};
 
 const OFFER: &str = "You race to Earth with little fuel, so gravity does most of the work. \
     The tutorial shows how, in about a minute. It is also under Practice.";
@@ -30,9 +30,9 @@ impl Screen for FirstVisit {
         backdrop(cx);
         if let Some(prompt) = &mut self.prompt {
             match prompt.frame(&cx.canvas, &cx.input) {
-                Answer::Pending => return Next::Stay,
-                Answer::Given(name) => cx.settings.name = names::clean(&name),
-                Answer::Cancelled => {}
+                PromptStatus::Pending => return Next::Stay,
+                PromptStatus::Given(name) => cx.settings.name = names::clean(&name),
+                PromptStatus::Cancelled => {}
             }
             // Even if nothing has changed, so that the questions aren't asked again.
             cx.settings.save_changes_since(&cx.settings, &mut cx.storage);

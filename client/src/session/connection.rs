@@ -13,7 +13,7 @@ use latehome_shared::codec;
 use latehome_shared::map::Course;
 
 use super::handshake::{Handshake, Progress};
-use super::{Ending, Event, Flight, Health, LastReplay, Output, Profile, Session};
+use super::{Ending, Flight, Health, LastReplay, Output, Profile, Session, SessionEvent};
 
 /// A silence this long is shown, and one this long is met with a new connection.
 const QUIET: Duration = Duration::from_millis(1200);
@@ -170,7 +170,7 @@ impl Session {
         let was_inside = matches!(self.link, LinkState::Inside { .. });
         if was_inside {
             self.give_up = now + self.profile.patience;
-            self.outputs.push_back(Output::Event(Event::Reconnecting));
+            self.outputs.push_back(Output::Event(SessionEvent::Reconnecting));
         }
         self.link =
             LinkState::Resting { until: if was_inside { now } else { now + BETWEEN_ATTEMPTS } };
@@ -189,7 +189,7 @@ impl Session {
             self.dress(livery);
         }
         self.bring(self.profile.design.clone());
-        self.outputs.push_back(Output::Event(Event::Welcomed(welcome.clone())));
+        self.outputs.push_back(Output::Event(SessionEvent::Welcomed(welcome.clone())));
         self.news_mut().welcome = Some(welcome);
         if self.news.is_ready {
             self.set_ready(true);

@@ -9,7 +9,7 @@ use latehome_shared::race::Standing;
 
 /// Something that happened.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Event {
+pub enum SessionEvent {
     /// The client is in, or back in.
     Welcomed(Welcome),
     /// The connection failed, and the session is trying for another.

@@ -6,7 +6,7 @@ use latehome_net::wire::{Briefing, Occasion, ToClient};
 use latehome_net::{Timestamp, names};
 use latehome_shared::map::{Course, Map, MapUse};
 
-use super::{Event, Flight, LastReplay, News, Output, Results, Session, terrain};
+use super::{Flight, LastReplay, News, Output, RaceResults, Session, SessionEvent, terrain};
 
 impl Session {
     /// Takes in a message, or gives `None` if no real server would have sent it.
@@ -48,9 +48,9 @@ impl Session {
                 if let Some(flight) = &mut self.flight {
                     flight.finish(results.clone());
                     let course = flight.course().clone();
-                    let event = Event::Results(course.clone(), results.clone(), faults);
+                    let event = SessionEvent::Results(course.clone(), results.clone(), faults);
                     self.outputs.push_back(Output::Event(event));
-                    self.news_mut().results = Some(Results { course, standings: results });
+                    self.news_mut().results = Some(RaceResults { course, standings: results });
                 }
             }
             ToClient::Replay(file) => {

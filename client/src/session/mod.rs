@@ -33,9 +33,9 @@ use latehome_shared::map::Course;
 pub use arena::ArenaNews;
 use connection::{FIRST_PATIENCE, LinkState};
 pub use ending::Ending;
-pub use event::Event;
+pub use event::SessionEvent;
 pub use flight::Flight;
-pub use news::{LastReplay, News, Remark, Results};
+pub use news::{LastReplay, News, RaceResults, Remark};
 pub use own_ship::OwnShip;
 pub use profile::{PilotMaker, Profile};
 pub use terrain::SlowCourse;
@@ -51,7 +51,7 @@ pub enum Output {
     /// Send this as a datagram.
     Datagram(Vec<u8>),
     /// Tell whoever runs the client.
-    Event(Event),
+    Event(SessionEvent),
 }
 
 /// How the connection stands.

@@ -40,7 +40,7 @@ pub enum LastReplay {
 
 /// How a race ended.
 #[derive(Clone, Debug)]
-pub struct Results {
+pub struct RaceResults {
     /// Where it was flown.
     pub course: Arc<Course>,
     /// Who came where, best first.
@@ -74,7 +74,7 @@ pub struct News {
     /// The latest emote of each pilot who has made one lately, oldest first.
     pub emotes: VecDeque<Remark>,
     /// The results of the last race, until another race or a warm-up begins.
-    pub results: Option<Results>,
+    pub results: Option<RaceResults>,
     /// The replay of the race whose results came last.
     pub replay: LastReplay,
     /// The name and the livery of each entrant of the latest race.

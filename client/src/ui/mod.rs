@@ -23,7 +23,7 @@ mod text;
 pub(crate) use banner::Banners;
 pub(crate) use button::{TapTarget, button, close_button, icon_button, menu_button, view_button};
 pub(crate) use form::{Form, FormState, Width};
-pub(crate) use prompt::{Answer, Prompt};
+pub(crate) use prompt::{Prompt, PromptStatus};
 pub(crate) use qr_code::QrPicture;
 pub(crate) use text::Style;
 

@@ -19,7 +19,7 @@ const LONGEST_PASSWORD: usize = 64;
 const ABOVE_KEYBOARD: f32 = 170.0;
 
 /// How a prompt stands.
-pub(crate) enum Answer {
+pub(crate) enum PromptStatus {
     Pending,
     Cancelled,
     Given(String),
@@ -125,7 +125,7 @@ impl Prompt {
         self
     }
 
-    pub(crate) fn frame(&mut self, canvas: &Canvas, input: &InputFrame) -> Answer {
+    pub(crate) fn frame(&mut self, canvas: &Canvas, input: &InputFrame) -> PromptStatus {
         if self.form.is_new() && self.field.is_none() {
             // An input method would swallow the keys that fly, so it is on only while text is typed.
             set_ime_enabled(true);
@@ -182,9 +182,9 @@ impl Prompt {
             self.line.edit(edit);
         }
         match (is_done, is_cancelled) {
-            (true, _) => Answer::Given(std::mem::take(&mut self.line.text)),
-            (_, true) => Answer::Cancelled,
-            _ => Answer::Pending,
+            (true, _) => PromptStatus::Given(std::mem::take(&mut self.line.text)),
+            (_, true) => PromptStatus::Cancelled,
+            _ => PromptStatus::Pending,
         }
     }
 }

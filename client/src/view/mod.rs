@@ -40,7 +40,7 @@ use looks::Looks;
 pub(crate) use minimap::{Minimap, draw_sketch};
 pub use overhead::Overhead;
 use shown_course::ShownCourse;
-use sounds::Listener;
+use sounds::RaceSounds;
 
 use crate::scene::{Commentary, Figure, Lesson, Scene};
 use crate::sound::Sound;
@@ -63,7 +63,7 @@ pub struct RaceView {
     cockpit: Cockpit,
     /// One for each ship.
     looks: Vec<Looks>,
-    listener: Listener,
+    sounds: RaceSounds,
 }
 
 /// What a screen decides about its view of a race. Any of it may change in mid-race.
@@ -99,7 +99,7 @@ impl RaceView {
             shown: ShownCourse::new(&scene),
             cockpit: Cockpit::default(),
             looks: vec![Looks::at_start(); scene.figures().len()],
-            listener: Listener::default(),
+            sounds: RaceSounds::default(),
             scene,
         }
     }
@@ -116,7 +116,7 @@ impl RaceView {
         let (scene, graphics) = (&self.scene, self.options.graphics);
         self.shown.update(scene, self.commentary.subject.map(|id| scene.figure(id)));
         self.commentary.update(scene, &self.shown.course);
-        self.listener.update(scene, &self.commentary);
+        self.sounds.update(scene, &self.commentary);
         self.debug.update(elapsed);
         for (looks, figure) in self.looks.iter_mut().zip(scene.figures()) {
             looks.update(figure, scene.time(), elapsed);
@@ -135,7 +135,7 @@ impl RaceView {
 
     /// Plays whatever happened in the last update.
     pub(crate) fn listen(&self, sound: &mut Sound) {
-        self.listener.play(sound);
+        self.sounds.play(sound);
     }
 
     /// What a first-timer should be told now.

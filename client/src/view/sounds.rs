@@ -14,7 +14,7 @@ const KNOCK: f64 = 0.7;
 const BEAM_LOUDNESS: f32 = 0.5;
 
 /// Compares each frame with the one before.
-pub(super) struct Listener {
+pub(super) struct RaceSounds {
     /// The scene's reading and the subject in the frame before.
     last_reading: f64,
     last_subject: Option<Figure>,
@@ -23,13 +23,13 @@ pub(super) struct Listener {
     thrust: f32,
 }
 
-impl Default for Listener {
+impl Default for RaceSounds {
     fn default() -> Self {
         Self { last_reading: f64::MIN, last_subject: None, cues: Vec::new(), thrust: 0.0 }
     }
 }
 
-impl Listener {
+impl RaceSounds {
     /// Works out what has happened since the last update.
     pub(super) fn update(&mut self, scene: &Scene, commentary: &Commentary) {
         self.cues.clear();

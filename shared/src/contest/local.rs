@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::flight::Input;
 use crate::map::Course;
-use crate::pilot::{self, Effort, Pilot, PilotKind};
+use crate::pilot::{self, Pilot, PilotKind, StepBudget};
 use crate::race::{Entrant, Fleet, Race, ShipId};
 use crate::replay::{Recording, Replay};
 
@@ -46,12 +46,12 @@ impl LocalContest {
         &self.inputs
     }
 
-    /// Lets the pilots think about the next tick until `effort` runs out, and says whether all of
+    /// Lets the pilots think about the next tick until `budget` runs out, and says whether all of
     /// them are ready for it. How their thinking is divided between calls never changes a result.
-    pub fn think(&mut self, effort: &mut Effort) -> bool {
+    pub fn think(&mut self, budget: &mut StepBudget) -> bool {
         let race = self.recording.race();
         self.pilots.iter_mut().zip(race.ships()).all(|(pilot, ship)| {
-            pilot.as_mut().is_none_or(|pilot| pilot.think(race.tick(), ship, effort))
+            pilot.as_mut().is_none_or(|pilot| pilot.think(race.tick(), ship, budget))
         })
     }
 

@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use super::{Effort, Pilot, compass};
+use super::{Pilot, StepBudget, compass};
 use crate::flight::{Direction, Input, InstructionSet, Ship, Sky, Status};
 use crate::map::{BodyKind, Course, Landmark, Surface};
 use crate::time::Tick;
@@ -67,14 +67,14 @@ pub(super) struct Ace {
     depth: usize,
     /// The tick at which the plans begin, and the ship that they begin with.
     root: Root,
-    search: Search,
+    search: PendingSearch,
     held: Input,
 }
 
 /// The extending of the beam that is still to be done before the next decision. It can stop between
 /// any two plans.
 #[derive(Default)]
-struct Search {
+struct PendingSearch {
     /// For each move that is yet to be added, how many plans to keep.
     widths: VecDeque<usize>,
     /// For the first of those moves: the longer plans that have yet to be flown, and those that have
@@ -131,7 +131,7 @@ impl Ace {
             beam: Vec::new(),
             depth: 0,
             root: Root { tick: Tick(0), ship: start },
-            search: Search::default(),
+            search: PendingSearch::default(),
             held: Input::COAST,
         };
         ace.replan(ace.root, [&[WIDTH; DEPTH / 2][..], &CATCHING_UP].concat());
@@ -148,20 +148,20 @@ impl Ace {
             arrival: 0.0,
         }];
         self.depth = 0;
-        self.search = Search { widths: widths.into(), ..Search::default() };
+        self.search = PendingSearch { widths: widths.into(), ..PendingSearch::default() };
     }
 
-    /// Goes on with the search for as long as `effort` allows, and says whether it is done.
-    fn search_on(&mut self, effort: &mut Effort) -> bool {
+    /// Goes on with the search for as long as `budget` lasts, and says whether it is done.
+    fn search_on(&mut self, budget: &mut StepBudget) -> bool {
         while let Some(&width) = self.search.widths.front() {
             if self.search.untried.is_empty() {
                 self.search.untried = self.longer_plans();
             }
-            let count = self.search.untried.len().min((effort.left() / STEPS_A_PLAN) as usize);
+            let count = self.search.untried.len().min((budget.left() / STEPS_A_PLAN) as usize);
             if count == 0 {
                 return false;
             }
-            effort.spend(count as u32 * STEPS_A_PLAN);
+            budget.spend(count as u32 * STEPS_A_PLAN);
             let mut plans = Vec::from_iter(self.search.untried.drain(..count));
             let sky = self.fly(&mut plans, self.depth);
             plans.retain(|plan| !matches!(plan.ship.status, Status::Wrecked { .. }));
@@ -363,7 +363,7 @@ impl Pilot for Ace {
             return Input::COAST;
         }
         if tick.0.is_multiple_of(MOVE_TICKS) {
-            self.think(tick, ship, &mut Effort::unlimited());
+            self.think(tick, ship, &mut StepBudget::unlimited());
             let input = self.commit();
             self.held = input.held();
             return input;
@@ -371,7 +371,7 @@ impl Pilot for Ace {
         self.held
     }
 
-    fn think(&mut self, tick: Tick, ship: &Ship, effort: &mut Effort) -> bool {
+    fn think(&mut self, tick: Tick, ship: &Ship, budget: &mut StepBudget) -> bool {
         if ship.status != Status::Flying || !tick.0.is_multiple_of(MOVE_TICKS) {
             return true;
         }
@@ -379,6 +379,6 @@ impl Pilot for Ace {
         if self.root != now {
             self.replan(now, RECOVERY);
         }
-        self.search_on(effort)
+        self.search_on(budget)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::rivals::Rivals;
-use super::{Effort, Pilot, Surroundings, aim};
+use super::{Pilot, StepBudget, Surroundings, aim};
 use crate::flight::{Input, Ship, Weapon, is_open};
 use crate::map::Course;
 use crate::race::ShipId;
@@ -94,8 +94,8 @@ impl Pilot for Gunner {
             .with_trigger(is_on_target.then_some(weapon))
     }
 
-    fn think(&mut self, tick: Tick, ship: &Ship, effort: &mut Effort) -> bool {
-        self.pilot.think(tick, ship, effort)
+    fn think(&mut self, tick: Tick, ship: &Ship, budget: &mut StepBudget) -> bool {
+        self.pilot.think(tick, ship, budget)
     }
 
     fn survey(&mut self, _: Tick, around: Surroundings<'_>) {

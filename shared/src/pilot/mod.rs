@@ -4,8 +4,8 @@
 
 mod ace;
 mod aim;
+mod budget;
 mod combat;
-mod effort;
 mod gunner;
 mod rivals;
 mod rookie;
@@ -16,8 +16,8 @@ use std::sync::Arc;
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
+pub use budget::StepBudget;
 use combat::{Combatant, Skill};
-pub use effort::Effort;
 
 use crate::arena::Arena;
 use crate::flight::{Input, Ship, Shot, Weapon};
@@ -58,9 +58,9 @@ pub trait Pilot: Send {
     /// another, but a network fault may skip or repeat some.
     fn steer(&mut self, tick: Tick, ship: &Ship) -> Input;
 
-    /// Does as much as `effort` allows of the thinking that [`Pilot::steer`] would do for the same
+    /// Does as much as `budget` covers of the thinking that [`Pilot::steer`] would do for the same
     /// tick and ship, and says whether that is all done. Calling it never changes how the pilot flies.
-    fn think(&mut self, _: Tick, _: &Ship, _: &mut Effort) -> bool {
+    fn think(&mut self, _: Tick, _: &Ship, _: &mut StepBudget) -> bool {
         true
     }
 
@@ -119,7 +119,7 @@ impl PilotKind {
             return self.combatant(fleet, name, id, &Weapon::ALL);
         }
         let mut pilot = self.racer(fleet, name, id);
-        pilot.think(Tick(0), &fleet.start_of(id), &mut Effort::unlimited());
+        pilot.think(Tick(0), &fleet.start_of(id), &mut StepBudget::unlimited());
         pilot
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use latehome::scene::replay_cursor::ReplayCursor;
-use latehome::scene::{Player, Practice, Scene};
+use latehome::scene::{Player, PracticeContest, Scene};
 use latehome::session::{Ending, Profile};
 use latehome_net::wire::Role;
 use latehome_server::hosting::Settings;
@@ -13,7 +13,7 @@ use latehome_shared::contest::{Rules, Spec, Venue};
 use latehome_shared::flight::{Input, Rescue, Ship, Weapon};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Map;
-use latehome_shared::pilot::{Effort, Pilot, PilotKind, Surroundings};
+use latehome_shared::pilot::{Pilot, PilotKind, StepBudget, Surroundings};
 use latehome_shared::race::{Fleet, Mode, Outcome, Race, ShipId};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
@@ -275,9 +275,9 @@ fn a_match_fought_alone_verifies_and_its_replay_shows_each_event_only_once_it_ha
     let livery = Livery { colour: 0, shape: 0 };
     let players = names.clone().map(|name| Player { name, livery, ghost: false });
     let mut scene = Scene::staged(fleet.clone(), players, Some(ShipId(0)));
-    let mut skirmish = Practice::against_bots(&fleet, &names, PilotKind::Ace);
+    let mut skirmish = PracticeContest::against_bots(&fleet, &names, PilotKind::Ace);
     while !skirmish.race().is_over() {
-        skirmish.advance(0.8, &mut Effort::for_a_frame());
+        skirmish.advance(0.8, &mut StepBudget::for_a_frame());
         skirmish.show(&mut scene, None);
     }
     let (replay, events) = (skirmish.replay(), scene.arena.take().unwrap().events);

@@ -3,12 +3,12 @@
 
 use std::sync::Arc;
 
-use latehome::scene::{GhostRun, Practice};
+use latehome::scene::{GhostRun, PracticeContest};
 use latehome_formats::map::BuiltIn;
 use latehome_shared::contest::local::{LocalContest, simulate, start_line};
 use latehome_shared::flight::Input;
 use latehome_shared::map::Course;
-use latehome_shared::pilot::{Effort, PilotKind};
+use latehome_shared::pilot::{PilotKind, StepBudget};
 use latehome_shared::race::{Fleet, Mode, ShipId};
 use latehome_shared::time::Tick;
 
@@ -25,7 +25,7 @@ fn twelve_in_the_citadel() -> (Arc<Fleet>, Vec<String>) {
 }
 
 #[test]
-fn the_aces_ghost_is_the_run_that_it_simulates_and_keeps_ahead_within_each_frames_allowance() {
+fn the_aces_ghost_is_the_run_that_it_simulates_and_keeps_ahead_within_each_frames_budget() {
     // The scrapyard's net throws the ace off its plans, and its map has guns.
     let scrapyard = BuiltIn::called("scrapyard").unwrap().course();
     for (course, ticks, most_steps) in [
@@ -79,20 +79,20 @@ fn eleven_aces_take_turns_so_that_a_frame_does_far_less_than_they_would_at_once(
     let aces = aces.map(|(id, name)| (id, PilotKind::Ace.pilot(&fleet, name, id)));
     let (mut together, mut at_once) = (LocalContest::new(race, aces), 0);
     while !together.race().is_over() {
-        let mut effort = Effort::unlimited();
-        together.think(&mut effort);
+        let mut budget = StepBudget::unlimited();
+        together.think(&mut budget);
         together.step(|_, _| Input::COAST);
-        at_once = at_once.max(effort.spent());
+        at_once = at_once.max(budget.spent());
     }
 
-    let mut practice = Practice::against_bots(&fleet, &names, PilotKind::Ace);
+    let mut practice = PracticeContest::against_bots(&fleet, &names, PilotKind::Ace);
     while !practice.race().is_over() {
-        let (mut effort, before) = (Effort::for_a_frame(), practice.reading());
-        practice.advance(QUICK_FRAME, &mut effort);
+        let (mut budget, before) = (StepBudget::for_a_frame(), practice.reading());
+        practice.advance(QUICK_FRAME, &mut budget);
         assert!(
-            5 * effort.spent() < 3 * at_once,
+            5 * budget.spent() < 3 * at_once,
             "{} steps, and {at_once} at once",
-            effort.spent()
+            budget.spent()
         );
         assert_eq!(practice.reading(), before + QUICK_FRAME, "the clock waited");
     }
@@ -103,12 +103,12 @@ fn eleven_aces_take_turns_so_that_a_frame_does_far_less_than_they_would_at_once(
 fn a_match_that_falls_behind_slows_its_clock_and_ends_as_it_would_have() {
     let (fleet, names) = twelve_in_the_citadel();
     let [steady, hurried] = [QUICK_FRAME, 1000.0].map(|ticks| {
-        let mut practice = Practice::against_bots(&fleet, &names, PilotKind::Ace);
+        let mut practice = PracticeContest::against_bots(&fleet, &names, PilotKind::Ace);
         while !practice.race().is_over() {
-            let mut effort = Effort::for_a_frame();
-            practice.advance(ticks, &mut effort);
+            let mut budget = StepBudget::for_a_frame();
+            practice.advance(ticks, &mut budget);
             // The last decision of a frame is finished, and may search the whole arena.
-            assert!(effort.spent() < 16_000 + 6_000, "{} steps", effort.spent());
+            assert!(budget.spent() < 16_000 + 6_000, "{} steps", budget.spent());
             let race = practice.race();
             assert!(race.is_over() || practice.reading() < f64::from(race.tick().0));
         }

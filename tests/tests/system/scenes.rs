@@ -3,7 +3,8 @@
 use latehome::scene::replay_cursor::ReplayCursor;
 use latehome::scene::scenery::{HeightMap, Particles};
 use latehome::scene::{
-    Checkpoints, Coach, FlybyWatch, Lesson, Player, Pose, Practice, Scene, SpectatorCamera, Splits,
+    Checkpoints, Coach, FlybyWatch, Lesson, Player, Pose, PracticeContest, Scene, SpectatorCamera,
+    Splits,
 };
 use latehome_formats::campaign::Clock;
 use latehome_formats::courses::generated;
@@ -13,7 +14,7 @@ use latehome_shared::flight::{Direction, Input, Ship};
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
-use latehome_shared::pilot::{Effort, PilotKind};
+use latehome_shared::pilot::{PilotKind, StepBudget};
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::{EarthTime, Millis, Tick};
 use latehome_shared::vector::vec2;
@@ -90,11 +91,13 @@ fn the_aces_best_flyby_is_reported_as_a_gain() {
 #[test]
 fn the_tutorial_teaches_each_thing_in_turn_and_its_run_verifies() {
     let course = BuiltIn::TUTORIAL.course();
-    let (mut solo, mut coach) =
-        (Practice::alone(Fleet::standard(course.clone(), 1), "Al", Clock::Earth), Coach::default());
+    let (mut solo, mut coach) = (
+        PracticeContest::alone(Fleet::standard(course.clone(), 1), "Al", Clock::Earth),
+        Coach::default(),
+    );
     let (mut scene, mut taught) = (staged(&course, 1, Some(ShipId(0))), Vec::new());
     while !solo.race().is_over() {
-        solo.advance(0.8, &mut Effort::for_a_frame());
+        solo.advance(0.8, &mut StepBudget::for_a_frame());
         solo.show(&mut scene, None);
         let lesson = coach.advise(&scene, &course, false, None);
         taught.extend(lesson.filter(|lesson| taught.last() != Some(lesson)));
@@ -116,11 +119,11 @@ fn the_tutorial_teaches_each_thing_in_turn_and_its_run_verifies() {
 #[test]
 fn the_tutorial_notices_that_someone_who_only_holds_a_key_neither_coasted_nor_boosted() {
     let course = BuiltIn::TUTORIAL.course();
-    let mut solo = Practice::alone(Fleet::standard(course.clone(), 1), "Al", Clock::Earth);
+    let mut solo = PracticeContest::alone(Fleet::standard(course.clone(), 1), "Al", Clock::Earth);
     let (mut scene, mut coach) = (staged(&course, 1, Some(ShipId(0))), Coach::default());
     while !solo.race().is_over() {
         solo.steer(Input::thrusting(vec2(1.0, 0.0)));
-        solo.advance(0.8, &mut Effort::for_a_frame());
+        solo.advance(0.8, &mut StepBudget::for_a_frame());
         solo.show(&mut scene, None);
         coach.advise(&scene, &course, false, None);
     }
@@ -136,8 +139,8 @@ fn splits_fall_at_each_quarter_on_either_clock_and_a_stored_run_gives_the_same()
     let course = course(map);
     let quarter = course.distance_left(course.map().start.position) / 4.0;
     for (clock, speed) in [(Clock::Earth, 7.2), (Clock::Ship, 9.0)] {
-        let mut solo = Practice::alone(Fleet::standard(course.clone(), 1), "Al", clock);
-        solo.advance(2000.0, &mut Effort::for_a_frame());
+        let mut solo = PracticeContest::alone(Fleet::standard(course.clone(), 1), "Al", clock);
+        solo.advance(2000.0, &mut StepBudget::for_a_frame());
         let expected = [1.0, 2.0, 3.0].map(|count| Millis::from_ticks(count * quarter / speed));
         assert_eq!(solo.checkpoints().times(), expected);
         assert_eq!(Checkpoints::of(&solo.replay(), clock).times(), expected);

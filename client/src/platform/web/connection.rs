@@ -14,7 +14,7 @@ use tracing::info;
 use super::js::{self, Slice};
 use super::{now, tab};
 use crate::platform::{Address, Hosted, Origin};
-use crate::session::{Ending, Event, Output, Profile, Session};
+use crate::session::{Ending, Output, Profile, Session, SessionEvent};
 
 thread_local! {
     /// The page has one socket, and this is the session that it carries.
@@ -123,12 +123,14 @@ impl SocketSession {
                 Output::Dial => js::socket_open(),
                 Output::Message(bytes) => send(Frame::Message(&bytes)),
                 Output::Datagram(bytes) => send(Frame::Datagram(&bytes)),
-                Output::Event(Event::Welcomed(welcome)) => {
+                Output::Event(SessionEvent::Welcomed(welcome)) => {
                     tab::take_seat(self.session.profile());
                     info!("Joined {} as {}", welcome.server, welcome.name);
                 }
-                Output::Event(Event::Reconnecting) => info!("Reconnecting"),
-                Output::Event(Event::Results(course, ..)) => info!("Raced {}", course.map().name),
+                Output::Event(SessionEvent::Reconnecting) => info!("Reconnecting"),
+                Output::Event(SessionEvent::Results(course, ..)) => {
+                    info!("Raced {}", course.map().name)
+                }
             }
         }
         if let Some(ending) = self.session.ending() {

@@ -7,7 +7,7 @@ use crate::app::{Context, players};
 use crate::platform::Connection;
 use crate::session::{Ending, News, Profile};
 use crate::ui::palette::{DIM, TEXT};
-use crate::ui::{self, Answer, Form, FormState, Prompt, Width};
+use crate::ui::{self, Form, FormState, Prompt, PromptStatus, Width};
 
 const LONGEST_CODE: usize = 24;
 
@@ -115,12 +115,12 @@ impl EndingDialog {
         ending: &Ending,
     ) -> Option<Remedy> {
         let text = match prompt.frame(&cx.canvas, &cx.input) {
-            Answer::Pending => {
+            PromptStatus::Pending => {
                 self.secret = Some(prompt);
                 return None;
             }
-            Answer::Cancelled => return Some(Remedy::Leave),
-            Answer::Given(text) => text,
+            PromptStatus::Cancelled => return Some(Remedy::Leave),
+            PromptStatus::Given(text) => text,
         };
         // A platform has only one field, so the old prompt must close before another opens.
         drop(prompt);

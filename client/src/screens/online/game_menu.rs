@@ -7,7 +7,7 @@ use latehome_shared::mode::EndRule;
 use crate::app::{Context, Next};
 use crate::platform::Connection;
 use crate::scene::Scene;
-use crate::screens::Guest;
+use crate::screens::GuestScreen;
 use crate::screens::settings::SettingsScreen;
 use crate::session::News;
 use crate::ui::{Form, FormState, Width};
@@ -59,7 +59,7 @@ impl GameMenu {
         let wants_settings = form.button("Settings");
         let is_player = connection.with(|session| session.profile().has_device_seat());
         if is_player && !is_host && race.is_none() && form.button("Change player") {
-            return Some(Next::Replace(Box::new(Guest::changing_player(connection, cx))));
+            return Some(Next::Replace(Box::new(GuestScreen::changing_player(connection, cx))));
         }
         if form.button(if is_host { "Leave, and close the game for all" } else { "Leave" }) {
             return Some(Next::Back);

@@ -6,7 +6,7 @@ use crate::app::Context;
 use crate::platform::{Connection, Hosted};
 use crate::screens::rules::RulesEditor;
 use crate::session::News;
-use crate::ui::{Answer, Form, FormState, Prompt, Width};
+use crate::ui::{Form, FormState, Prompt, PromptStatus, Width};
 
 pub(super) struct HostPage {
     form: FormState,
@@ -52,13 +52,13 @@ impl HostPage {
 
     fn ask_password(&mut self, cx: &Context, connection: &Connection, mut prompt: Prompt) {
         match prompt.frame(&cx.canvas, &cx.input) {
-            Answer::Pending => self.password = Some(prompt),
-            Answer::Given(text) => {
+            PromptStatus::Pending => self.password = Some(prompt),
+            PromptStatus::Given(text) => {
                 connection.with(|session| {
                     session.command(Command::SetPassword((!text.is_empty()).then_some(text)))
                 });
             }
-            Answer::Cancelled => {}
+            PromptStatus::Cancelled => {}
         }
     }
 

@@ -28,7 +28,7 @@ use lobby::LobbyScreen;
 use overlay::{Beneath, Overlay};
 use review::Review;
 
-use super::Guest;
+use super::GuestScreen;
 use super::backdrop::backdrop;
 use super::flying;
 use crate::app::{Context, Next, Screen};
@@ -130,7 +130,7 @@ impl Online {
             return match self.ending.frame(cx, &self.connection, news, &ending) {
                 Some(Remedy::Rejoin(profile)) => self.rejoin(cx, *profile),
                 Some(Remedy::ChangePlayer) => {
-                    Next::Replace(Box::new(Guest::changing_player(&self.connection, cx)))
+                    Next::Replace(Box::new(GuestScreen::changing_player(&self.connection, cx)))
                 }
                 Some(Remedy::Leave) => Next::Back,
                 None => Next::Stay,

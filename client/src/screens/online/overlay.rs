@@ -11,7 +11,7 @@ use crate::scene::Scene;
 use crate::session::News;
 use crate::ui::layout::{Area, TARGET};
 use crate::ui::palette::SPACE;
-use crate::ui::{Answer, Form, FormState, Prompt};
+use crate::ui::{Form, FormState, Prompt, PromptStatus};
 
 pub(super) enum Overlay {
     Menu(GameMenu),
@@ -69,11 +69,11 @@ impl Overlay {
 }
 
 /// Whether a prompt has closed. What was typed in it goes to `take`.
-fn is_answered(answer: Answer, take: impl FnOnce(String)) -> bool {
+fn is_answered(answer: PromptStatus, take: impl FnOnce(String)) -> bool {
     match answer {
-        Answer::Pending => return false,
-        Answer::Given(text) => take(text),
-        Answer::Cancelled => {}
+        PromptStatus::Pending => return false,
+        PromptStatus::Given(text) => take(text),
+        PromptStatus::Cancelled => {}
     }
     true
 }

@@ -14,7 +14,7 @@ use crate::scene::analysis::homecoming;
 use crate::screens::flying;
 use crate::screens::rules::round_name;
 use crate::screens::tables::{Tables, verdict};
-use crate::session::{News, Results};
+use crate::session::{News, RaceResults};
 use crate::ui::palette::{DIM, GOOD, TEXT, WARP};
 use crate::ui::{Form, FormState, Width};
 
@@ -64,7 +64,7 @@ pub(super) fn frame(
     news: &News,
     connection: &Connection,
 ) -> Option<Departure> {
-    let (Some(Results { course, standings: results }), Some(lobby), Some(welcome)) =
+    let (Some(RaceResults { course, standings: results }), Some(lobby), Some(welcome)) =
         (&news.results, &news.lobby, &news.welcome)
     else {
         return Some(Departure::Lobby);

@@ -10,7 +10,7 @@ use super::review::Review;
 use crate::app::Context;
 use crate::platform::Connection;
 use crate::screens::tables::Tables;
-use crate::session::{News, Results};
+use crate::session::{News, RaceResults};
 use crate::ui::layout::Area;
 use crate::ui::palette::{DIM, FUEL, GOOD, TEXT};
 use crate::ui::{Form, FormState, Style, Width, ordinal};
@@ -49,7 +49,7 @@ pub(super) fn frame(
     review.photo_finish(cx, &mut form, news, connection);
     let tables = Tables { livery_of: &|name| news.livery_of(name), own: name };
     match &news.results {
-        Some(Results { course, standings }) => {
+        Some(RaceResults { course, standings }) => {
             let own = standings.iter().find(|line| line.name == *name);
             let place = own.map(|own| format!("You came {}", ordinal(own.place as usize)));
             let title = place.as_deref().unwrap_or("Last race").to_uppercase();

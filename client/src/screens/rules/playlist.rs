@@ -22,7 +22,7 @@ const GENERATED: &str = "generated";
 /// A map with its picture, or what is wrong with it.
 type Loaded = Result<(Arc<Course>, Sketch), String>;
 
-enum Contents {
+enum MapEntry {
     Generated,
     Unread(PathBuf),
     Reading(Task<Loaded>),
@@ -31,7 +31,7 @@ enum Contents {
 
 pub(super) struct PlaylistPicker {
     /// Every map on offer, by name.
-    maps: Vec<(String, Contents)>,
+    maps: Vec<(String, MapEntry)>,
     /// The names of the maps that are picked, in order.
     picked: Vec<String>,
     limits: ReadLimits,
@@ -46,9 +46,9 @@ impl PlaylistPicker {
         let mut own = Vec::from_iter(own);
         own.sort();
         let built_in = BuiltIn::named().map(|map| (map.name.to_owned(), map.name.into()));
-        let files = built_in.chain(own).map(|(name, path)| (name, Contents::Unread(path)));
+        let files = built_in.chain(own).map(|(name, path)| (name, MapEntry::Unread(path)));
         let maps =
-            Vec::from_iter([(GENERATED.to_owned(), Contents::Generated)].into_iter().chain(files));
+            Vec::from_iter([(GENERATED.to_owned(), MapEntry::Generated)].into_iter().chain(files));
         picked.retain(|name| maps.iter().any(|(each, _)| each == name));
         Self { maps, picked, limits }
     }
@@ -63,11 +63,11 @@ impl PlaylistPicker {
         let picked =
             self.picked.iter().flat_map(|name| self.maps.iter().find(|(each, _)| each == name));
         let entries = picked.filter_map(|(_, contents)| match contents {
-            Contents::Generated => Some(Some(None)),
-            Contents::Read(loaded) => {
+            MapEntry::Generated => Some(Some(None)),
+            MapEntry::Read(loaded) => {
                 loaded.as_ref().ok().map(|(course, _)| Some(Some(course.clone())))
             }
-            Contents::Unread(_) | Contents::Reading(_) => Some(None),
+            MapEntry::Unread(_) | MapEntry::Reading(_) => Some(None),
         });
         entries.collect()
     }
@@ -78,19 +78,19 @@ impl PlaylistPicker {
             self.maps.iter_mut().filter(|(name, _)| !only_picked || self.picked.contains(name));
         for (_, contents) in wanted {
             match contents {
-                Contents::Generated | Contents::Read(_) => continue,
-                Contents::Unread(path) => {
+                MapEntry::Generated | MapEntry::Read(_) => continue,
+                MapEntry::Unread(path) => {
                     let (path, limits) = (std::mem::take(path), self.limits);
-                    *contents = Contents::Reading(Task::spawn(move || {
+                    *contents = MapEntry::Reading(Task::spawn(move || {
                         let course = map::load(&path, MapUse::Racing, limits)
                             .map_err(|error| error.to_string())?;
                         let sketch = Sketch::of(&course, false);
                         Ok((Arc::new(course), sketch))
                     }));
                 }
-                Contents::Reading(task) => {
+                MapEntry::Reading(task) => {
                     if let Some(loaded) = task.poll() {
-                        *contents = Contents::Read(loaded);
+                        *contents = MapEntry::Read(loaded);
                     }
                 }
             }
@@ -112,11 +112,11 @@ impl PlaylistPicker {
             let turn = self.picked.iter().position(|each| each == name);
             let place = turn.map(|turn| format!("Raced {}", ordinal(turn + 1)));
             let is_pressed = match contents {
-                Contents::Generated => {
+                MapEntry::Generated => {
                     let detail = place.unwrap_or_else(|| "A new one each time".to_owned());
                     form.option("A generated course", &detail, turn.is_some(), None)
                 }
-                Contents::Read(Ok((_, sketch))) => {
+                MapEntry::Read(Ok((_, sketch))) => {
                     let origin = if name.ends_with(".toml") {
                         name
                     } else if sketch.mode.is_match() {
@@ -132,12 +132,12 @@ impl PlaylistPicker {
                         Some(&picture),
                     )
                 }
-                Contents::Read(Err(why)) => {
+                MapEntry::Read(Err(why)) => {
                     fault = fault
                         .or(form.card(name, "It can't be raced. Press to see why").then_some(why));
                     false
                 }
-                Contents::Unread(_) | Contents::Reading(_) => {
+                MapEntry::Unread(_) | MapEntry::Reading(_) => {
                     form.option(name, "Reading…", turn.is_some(), None)
                 }
             };

@@ -9,7 +9,7 @@ use latehome_shared::contest::Rules;
 use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
-use latehome_shared::pilot::Effort;
+use latehome_shared::pilot::StepBudget;
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::replay::Replay;
 use latehome_shared::time::in_ticks;
@@ -22,7 +22,7 @@ use super::tables::{Tables, verdict};
 use super::trial::Reload;
 use super::{flying, tips};
 use crate::app::{Context, Next, Screen};
-use crate::scene::{Player, Practice, Scene};
+use crate::scene::{Player, PracticeContest, Scene};
 use crate::ui::palette::PATH;
 use crate::ui::{Form, FormState, Style, Width};
 use crate::view::RaceView;
@@ -33,7 +33,7 @@ const RESULTS_GUARD: f64 = 35.0;
 pub(crate) struct SkirmishScreen {
     /// The rules of the next match, which the results let the player change.
     rules: Rules,
-    practice: Practice,
+    practice: PracticeContest,
     view: RaceView,
     reloader: Option<Reload>,
     is_paused: bool,
@@ -63,7 +63,7 @@ impl SkirmishScreen {
                 Scene::staged(fleet.clone(), players, Some(ShipId(0))),
                 cx.settings.graphics,
             ),
-            practice: Practice::against_bots(&fleet, &names, rules.bot_pilot),
+            practice: PracticeContest::against_bots(&fleet, &names, rules.bot_pilot),
             reloader: None,
             is_paused: false,
             aftermath: 0.0,
@@ -97,7 +97,7 @@ impl SkirmishScreen {
         let view = &mut self.view;
         view.options.controls = flying::pilots_controls(cx);
         flying::controls(cx, view).into_iter().for_each(|input| self.practice.steer(input));
-        self.practice.advance(in_ticks(cx.elapsed), &mut Effort::for_a_frame());
+        self.practice.advance(in_ticks(cx.elapsed), &mut StepBudget::for_a_frame());
         self.practice.show(&mut view.scene, None);
         view.update(cx.elapsed);
         view.listen(&mut cx.sound);

@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use latehome_formats::campaign::Clock;
 use latehome_shared::livery::Livery;
-use latehome_shared::pilot::Effort;
+use latehome_shared::pilot::StepBudget;
 use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::{Millis, Tick};
 use macroquad::prelude::Color;
 
 use super::BestRun;
 use crate::app::Context;
-use crate::scene::{Checkpoints, GhostRun, Player, Practice, Scene};
+use crate::scene::{Checkpoints, GhostRun, Player, PracticeContest, Scene};
 use crate::ui::palette::{DANGER, GOOD, TEXT};
 use crate::view::RaceView;
 
 /// For how many ticks a split is shown.
 const SPLIT_TICKS: f64 = 125.0;
 
-pub(super) struct Attempt {
-    pub(super) practice: Practice,
+pub(super) struct TrialAttempt {
+    pub(super) practice: PracticeContest,
     pub(super) view: RaceView,
     pub(super) ghost: Option<GhostRun>,
     /// The best run's checkpoints, as they stood when this attempt began.
@@ -55,7 +55,7 @@ impl Split {
     }
 }
 
-impl Attempt {
+impl TrialAttempt {
     /// Counting down, beside the ghost that has this name and run, if there is one.
     pub(super) fn new(
         fleet: &Arc<Fleet>,
@@ -73,7 +73,7 @@ impl Attempt {
         // Left to itself, the camera would go to the ghost when the run ends, and its clocks run on.
         view.commentary.spectator.chosen = view.scene.own;
         Self {
-            practice: Practice::alone(fleet.clone(), &cx.settings.name, clock),
+            practice: PracticeContest::alone(fleet.clone(), &cx.settings.name, clock),
             view,
             ghost,
             to_beat: best
@@ -90,7 +90,7 @@ impl Attempt {
             ghost.keep_ahead_of(wanted, ticks);
         }
         if self.ghost.as_ref().is_none_or(|ghost| ghost.pose(wanted).is_some()) {
-            self.practice.advance(ticks, &mut Effort::for_a_frame());
+            self.practice.advance(ticks, &mut StepBudget::for_a_frame());
         }
         if self.splits().count() > passed {
             self.passed_at = self.practice.reading();

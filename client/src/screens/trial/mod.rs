@@ -16,7 +16,7 @@ use latehome_shared::time::in_ticks;
 use macroquad::prelude::KeyCode;
 use tracing::{error, info};
 
-use attempt::{Attempt, Split};
+use attempt::{Split, TrialAttempt};
 pub(super) use best_run::{BEST_RUNS, BestRun};
 use dialogs::{Dialog, DialogChoice, OpenDialog};
 
@@ -98,7 +98,7 @@ pub(crate) struct Trial {
     fault: Option<String>,
     ghost: GhostChoice,
     best: Option<BestRun>,
-    attempt: Attempt,
+    attempt: TrialAttempt,
     /// When the run ended, and the dialog that says how it went.
     ending: Option<(Timestamp, Dialog)>,
     dialog: Option<OpenDialog>,
@@ -132,7 +132,7 @@ impl Trial {
     fn begin(fleet: Arc<Fleet>, kind: TrialKind, ghost: GhostChoice, cx: &Context) -> Self {
         let mut trial = Self {
             best: BestRun::load(&cx.storage, &fleet, kind.clock()),
-            attempt: Attempt::new(&fleet, kind.clock(), None, None, cx),
+            attempt: TrialAttempt::new(&fleet, kind.clock(), None, None, cx),
             fleet,
             kind,
             reloader: None,
@@ -175,7 +175,7 @@ impl Trial {
             GhostChoice::None => None,
         };
         let named = run.map(|run| (ghost.name(), run));
-        self.attempt = Attempt::new(&self.fleet, self.kind.clock(), best, named, cx);
+        self.attempt = TrialAttempt::new(&self.fleet, self.kind.clock(), best, named, cx);
         (self.ghost, self.ending, self.dialog) = (ghost, None, None);
     }
 
@@ -264,7 +264,7 @@ impl Screen for Trial {
         if flying::shortcut(cx, KeyCode::R) || cx.input.pad.pressed.contains(&Button::North) {
             self.start(self.dialog.as_ref().map_or(self.ghost, |dialog| dialog.ghost), cx);
         }
-        let Attempt { practice, view, .. } = &mut self.attempt;
+        let TrialAttempt { practice, view, .. } = &mut self.attempt;
         view.options.controls = flying::pilots_controls(cx);
         let dialogs_input = self.dialog.is_some().then(|| cx.input.take());
         flying::controls(cx, view).into_iter().for_each(|input| practice.steer(input));

@@ -57,22 +57,22 @@ fn bindable() -> impl Iterator<Item = KeyCode> {
     ROWS.into_iter().flat_map(|(_, row)| row.iter().copied()).chain(FIXED)
 }
 
-fn named() -> impl Iterator<Item = (Key, &'static str)> {
-    bindable().map(Key).zip(NAMES.split(' '))
+fn named() -> impl Iterator<Item = (BoundKey, &'static str)> {
+    bindable().map(BoundKey).zip(NAMES.split(' '))
 }
 
 /// A key that can be bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(crate) struct Key(pub(crate) KeyCode);
+pub(crate) struct BoundKey(pub(crate) KeyCode);
 
-impl Key {
+impl BoundKey {
     pub(crate) fn new(code: KeyCode) -> Option<Self> {
         bindable().find(|&each| each == code).map(Self)
     }
 }
 
-impl TryFrom<String> for Key {
+impl TryFrom<String> for BoundKey {
     type Error = String;
     fn try_from(name: String) -> Result<Self, String> {
         let found = named().find(|(_, each)| each.eq_ignore_ascii_case(&name));
@@ -80,8 +80,8 @@ impl TryFrom<String> for Key {
     }
 }
 
-impl From<Key> for String {
-    fn from(key: Key) -> Self {
+impl From<BoundKey> for String {
+    fn from(key: BoundKey) -> Self {
         named().find(|&(each, _)| each == key).map_or("", |(_, name)| name).to_owned()
     }
 }
@@ -90,14 +90,14 @@ impl From<Key> for String {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Bindings {
-    right: [Key; 2],
-    left: [Key; 2],
-    up: [Key; 2],
-    down: [Key; 2],
-    pub(crate) boost: [Key; 2],
-    pub(crate) beam: [Key; 2],
-    pub(crate) driver: [Key; 2],
-    pub(crate) view: [Key; 2],
+    right: [BoundKey; 2],
+    left: [BoundKey; 2],
+    up: [BoundKey; 2],
+    down: [BoundKey; 2],
+    pub(crate) boost: [BoundKey; 2],
+    pub(crate) beam: [BoundKey; 2],
+    pub(crate) driver: [BoundKey; 2],
+    pub(crate) view: [BoundKey; 2],
 }
 
 impl Default for Bindings {
@@ -112,7 +112,7 @@ impl Default for Bindings {
             [X, K],
             [C, V],
         ]
-        .map(|keys| keys.map(Key));
+        .map(|keys| keys.map(BoundKey));
         Self { right, left, up, down, boost, beam, driver, view }
     }
 }
@@ -130,11 +130,11 @@ impl Bindings {
         "Cockpit view",
     ];
 
-    pub(crate) fn all(&self) -> [[Key; 2]; 8] {
+    pub(crate) fn all(&self) -> [[BoundKey; 2]; 8] {
         [self.up, self.left, self.down, self.right, self.boost, self.beam, self.driver, self.view]
     }
 
-    pub(super) fn thrusts(&self) -> [(Direction, [Key; 2]); 4] {
+    pub(super) fn thrusts(&self) -> [(Direction, [BoundKey; 2]); 4] {
         [
             (Direction::Right, self.right),
             (Direction::Left, self.left),
@@ -145,18 +145,18 @@ impl Bindings {
 
     /// Whether `key` is bound, and so mustn't also be a shortcut.
     pub(crate) fn uses(&self, key: KeyCode) -> bool {
-        self.all().as_flattened().contains(&Key(key))
+        self.all().as_flattened().contains(&BoundKey(key))
     }
 
     /// Whether `key` changes the view. Stored settings may bind the same key to flying too, and
     /// then it only flies.
     pub(crate) fn changes_view(&self, key: KeyCode) -> bool {
         let [flying @ .., view] = self.all();
-        view.contains(&Key(key)) && !flying.as_flattened().contains(&Key(key))
+        view.contains(&BoundKey(key)) && !flying.as_flattened().contains(&BoundKey(key))
     }
 
     /// Puts `key` in a slot. If it was doing something else, that gets the slot's old key.
-    pub(crate) fn bind(&mut self, action: usize, slot: usize, key: Key) {
+    pub(crate) fn bind(&mut self, action: usize, slot: usize, key: BoundKey) {
         let mut all = self.all();
         let old = all[action][slot];
         all.as_flattened_mut().iter_mut().filter(|each| **each == key).for_each(|each| *each = old);
@@ -215,7 +215,7 @@ impl KeyboardLayout {
     }
 
     /// What to call `key` on the screen.
-    pub(crate) fn label(&self, key: Key) -> String {
+    pub(crate) fn label(&self, key: BoundKey) -> String {
         match self.legend(key.0) {
             Some(legend) => legend.to_uppercase().collect(),
             None => String::from(key).replace("Key", ""),
@@ -232,21 +232,21 @@ mod tests {
     fn every_key_has_the_name_that_settings_files_store() {
         assert_eq!(NAMES.split(' ').count(), bindable().count());
         for code in bindable() {
-            assert_eq!(String::from(Key(code)), format!("{code:?}"));
-            assert_eq!(Key::try_from(format!("{code:?}").to_lowercase()), Ok(Key(code)));
+            assert_eq!(String::from(BoundKey(code)), format!("{code:?}"));
+            assert_eq!(BoundKey::try_from(format!("{code:?}").to_lowercase()), Ok(BoundKey(code)));
         }
     }
 
     #[test]
     fn a_stored_key_that_flies_does_not_also_change_the_view() {
-        let keys = Bindings { boost: [Key(C), Key(Space)], ..Bindings::default() };
+        let keys = Bindings { boost: [BoundKey(C), BoundKey(Space)], ..Bindings::default() };
         assert_eq!([C, V, W].map(|key| keys.changes_view(key)), [false, true, false]);
     }
 
     #[test]
     fn binding_a_key_that_is_in_use_swaps_the_two() {
         let mut keys = Bindings::default();
-        keys.bind(4, 0, Key(W));
-        assert_eq!((keys.boost[0], keys.up[1]), (Key(W), Key(Space)));
+        keys.bind(4, 0, BoundKey(W));
+        assert_eq!((keys.boost[0], keys.up[1]), (BoundKey(W), BoundKey(Space)));
     }
 }

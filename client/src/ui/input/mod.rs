@@ -14,7 +14,7 @@ use macroquad::prelude::{KeyCode, Vec2, simulate_mouse_with_touch};
 
 use events::Events;
 use gamepad::{Pad, Pads};
-pub(crate) use keys::{Bindings, Key, KeyboardLayout};
+pub(crate) use keys::{Bindings, BoundKey, KeyboardLayout};
 pub(crate) use piloting::{Piloting, Steering};
 use pointer::Press;
 pub(crate) use thumbs::ThumbPad;

@@ -13,7 +13,7 @@ use macroquad::prelude::{
 
 use super::pointer::Pointer;
 use super::thumbs::{ThumbPad, Thumbs};
-use super::{Bindings, InputFrame, Key, KeyboardLayout};
+use super::{Bindings, BoundKey, InputFrame, KeyboardLayout};
 use crate::platform::Button;
 use crate::ui::rotation::{Rotation, nearest_direction};
 
@@ -39,8 +39,8 @@ pub(crate) struct Steering<'a> {
 }
 
 impl Steering<'_> {
-    fn any(&self, keys: [Key; 2], test: fn(KeyCode) -> bool) -> bool {
-        keys.into_iter().any(|Key(position)| test(self.layout.reported(position)))
+    fn any(&self, keys: [BoundKey; 2], test: fn(KeyCode) -> bool) -> bool {
+        keys.into_iter().any(|BoundKey(position)| test(self.layout.reported(position)))
     }
 }
 

@@ -1,5 +1,5 @@
 // A black hole's disc from above. `point` is from its centre, in M.
-uniform vec4 Disc;   // Its inner and outer radius, the way that it turns, and the time.
+uniform vec4 Disc;   // The disc's inner and outer radius, the way that it turns, and the time.
 uniform vec3 Viewer; // The unit vector towards the ship, times how lopsided the disc is; and its glow.
 
 void main() {

@@ -1,4 +1,4 @@
-// The far sky of the usual view, bent round black holes. Lengths are the canvas's units.
+// The far sky from overhead, bent round black holes. Lengths are the canvas's units.
 uniform vec3 Warm;
 uniform vec3 Cool;
 uniform vec4 Place;  // How far the sky has slid, and the unit vector along which its clouds lie.

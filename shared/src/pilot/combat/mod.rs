@@ -10,7 +10,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::rivals::Rivals;
-use super::{Effort, Pilot, Surroundings};
+use super::{Pilot, StepBudget, Surroundings};
 use crate::arena::Arena;
 use crate::flight::{Input, Ship, Sky, Status, Weapon};
 use crate::map::Course;
@@ -105,7 +105,7 @@ struct Situation<'a> {
     course: &'a Course,
     sky: Sky,
     skill: Skill,
-    /// What the decision has cost so far, as [`Effort`] counts it.
+    /// What the decision has cost so far, as [`StepBudget`] counts it.
     steps: Cell<u32>,
 }
 
@@ -138,7 +138,7 @@ impl Combatant {
         Self { head_start: self.id.0.into(), ..self }
     }
 
-    fn decide(&mut self, tick: Tick, ship: &Ship, effort: &mut Effort) {
+    fn decide(&mut self, tick: Tick, ship: &Ship, budget: &mut StepBudget) {
         let Some(arena) = &self.arena else { return };
         let (id, course, skill) = (self.id, &*self.course, self.skill);
         let mut rivals = Vec::from_iter(self.rivals.at(tick, course));
@@ -163,7 +163,7 @@ impl Combatant {
         let wanted = velocity_for(tactics::goal(&now), circling, &now, &mut self.navigator);
         self.thrust = helm::thrust_for(wanted, &now);
         self.solution = gunnery::solve(&now, luck(tick.0).between(-1.0, 1.0) * skill.aim_error);
-        effort.spend(now.steps.get());
+        budget.spend(now.steps.get());
     }
 }
 
@@ -186,7 +186,7 @@ fn velocity_for(goal: Goal, circling: f64, now: &Situation<'_>, navigator: &mut 
 
 impl Pilot for Combatant {
     fn steer(&mut self, tick: Tick, ship: &Ship) -> Input {
-        self.think(tick, ship, &mut Effort::unlimited());
+        self.think(tick, ship, &mut StepBudget::unlimited());
         self.has_decided = false;
         if ship.status != Status::Flying {
             (self.thrust, self.solution) = (Input::COAST, None);
@@ -194,13 +194,13 @@ impl Pilot for Combatant {
         self.solution.map_or(self.thrust, |solution| solution.added_to(self.thrust, ship))
     }
 
-    fn think(&mut self, tick: Tick, ship: &Ship, effort: &mut Effort) -> bool {
+    fn think(&mut self, tick: Tick, ship: &Ship, budget: &mut StepBudget) -> bool {
         let is_due = (tick.0 + self.head_start).is_multiple_of(self.skill.reaction);
         if is_due && ship.status == Status::Flying && !self.has_decided {
-            if effort.left() == 0 {
+            if budget.left() == 0 {
                 return false;
             }
-            self.decide(tick, ship, effort);
+            self.decide(tick, ship, budget);
             self.has_decided = true;
         }
         true

@@ -16,7 +16,7 @@ pub use device_key::DeviceKey;
 pub use trust::Trust;
 
 pub use crate::platform::Address;
-use crate::session::{Ending, Event, Output, Profile, Session};
+use crate::session::{Ending, Output, Profile, Session, SessionEvent};
 
 /// How to reach one server, and be known there. Any number of clients can share one.
 #[derive(Debug)]
@@ -74,7 +74,7 @@ impl Client {
     }
 
     /// Keeps the session connected until it ends.
-    pub async fn run(self, route: Arc<Route>, mut tell: impl FnMut(Event)) -> Ending {
+    pub async fn run(self, route: Arc<Route>, mut tell: impl FnMut(SessionEvent)) -> Ending {
         let profile = self.session().profile().clone();
         let mut attempt = DialAttempt::idle();
         let timer = tokio::time::sleep_until(Timestamp::now().into());

@@ -12,7 +12,7 @@
 uniform vec4 Start;     // The eye's n and u.
 uniform vec4 Frame;     // The hovering observer's lapse, ωϖ, ϖ / sin θ and √Σ.
 uniform vec4 Hole;      // a, the disc's sense (both reversed), the innermost light orbit's u, and √(ΣΔ) u².
-uniform vec4 Disc;      // Its inner and outer radius, how solid it is, and the time.
+uniform vec4 Disc;      // The disc's inner and outer radius, how solid it is, and the time.
 uniform vec4 Second;    // The next two holes: the direction, and M / r.
 uniform vec4 Third;
 uniform float Backdrop; // 1 to draw the sky, and 0 to leave it clear.

@@ -4,16 +4,16 @@
 const STEPS_A_TICK: f64 = 4000.0;
 const STEPS_A_FRAME: u32 = 16_000;
 
-/// An allowance of thinking, and how much of it has been spent. It is counted in steps, not in time,
+/// A budget of thinking, and how much of it has been spent. It is counted in steps, not in time,
 /// so it is the same on every machine: a step is one tick of a ship or a slug that a pilot flies in
 /// its head, or one cell of an arena that it searches.
 #[derive(Clone, Copy, Debug)]
-pub struct Effort {
+pub struct StepBudget {
     allowed: u32,
     spent: u32,
 }
 
-impl Effort {
+impl StepBudget {
     /// All that one frame has time for.
     pub fn for_a_frame() -> Self {
         Self { allowed: STEPS_A_FRAME, spent: 0 }
@@ -25,7 +25,7 @@ impl Effort {
         Self { allowed: ((ticks * STEPS_A_TICK) as u32).min(STEPS_A_FRAME), spent: 0 }
     }
 
-    /// An allowance that is enough for any decision.
+    /// A budget that is enough for any decision.
     pub fn unlimited() -> Self {
         Self { allowed: u32::MAX, spent: 0 }
     }
