@@ -53,7 +53,7 @@ pub enum Outcome {
 
 /// How a match went for one side: a team, or without teams, one pilot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum MatchVerdict {
     /// It beat every enemy.
     Won,
     /// It shares the lead with an enemy.
@@ -88,16 +88,16 @@ impl Outcome {
 
     /// How the pilot's side did in a match, against the best of its enemies among `field`, which
     /// has every outcome of the match. A pilot who left has lost. A race has no verdict.
-    pub fn verdict(self, field: impl IntoIterator<Item = Self>) -> Option<Verdict> {
+    pub fn verdict(self, field: impl IntoIterator<Item = Self>) -> Option<MatchVerdict> {
         let Self::Fought { team, .. } = self else { return None };
         let rivals = field.into_iter().filter(|other| team.is_none() || other.team() != team);
         let against = Vec::from_iter(rivals.map(|other| other.rank().cmp(&self.rank())));
         // Without teams, one of those who are level with the pilot is the pilot.
         let level = against.iter().filter(|order| order.is_eq()).count();
         Some(match level > usize::from(team.is_none()) {
-            _ if self.has_left() || against.contains(&Ordering::Less) => Verdict::Lost,
-            true => Verdict::Drew,
-            false => Verdict::Won,
+            _ if self.has_left() || against.contains(&Ordering::Less) => MatchVerdict::Lost,
+            true => MatchVerdict::Drew,
+            false => MatchVerdict::Won,
         })
     }
 
@@ -126,7 +126,7 @@ pub fn winners(results: &[Standing]) -> &[Standing] {
     let firsts = &results[..results.partition_point(|line| line.place == 1)];
     let is_won = firsts.first().is_some_and(|Standing { outcome, .. }| {
         matches!(outcome, Outcome::Finished { .. })
-            || outcome.verdict(firsts.iter().map(|line| line.outcome)) == Some(Verdict::Won)
+            || outcome.verdict(firsts.iter().map(|line| line.outcome)) == Some(MatchVerdict::Won)
     });
     if is_won { firsts } else { &[] }
 }

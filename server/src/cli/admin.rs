@@ -10,7 +10,7 @@ use crate::club;
 use crate::runtime::club::orders;
 use crate::runtime::tournament::stopped;
 use crate::runtime::{admin_socket, data_folder, folder_lock};
-use crate::tournament::admin::Request;
+use crate::tournament::admin::TournamentRequest;
 use crate::tournament::folder::Folder;
 use crate::tournament::ruling::Action;
 
@@ -148,12 +148,12 @@ impl Admin {
             ));
         }
         let at_once = matches!(self.command, AdminCommand::Start { now: true });
-        let rule = |action| Request::Rule { action, reason, at_once };
+        let rule = |action| TournamentRequest::Rule { action, reason, at_once };
         let request = match self.command {
-            AdminCommand::Status => Request::Status,
-            AdminCommand::Entrants => Request::Entrants,
-            AdminCommand::Race { race } => Request::Race(race),
-            AdminCommand::Rulings => Request::Rulings,
+            AdminCommand::Status => TournamentRequest::Status,
+            AdminCommand::Entrants => TournamentRequest::Entrants,
+            AdminCommand::Race { race } => TournamentRequest::Race(race),
+            AdminCommand::Rulings => TournamentRequest::Rulings,
             AdminCommand::Hold => rule(Action::Hold),
             AdminCommand::Pause => rule(Action::Pause),
             AdminCommand::Start { .. } => rule(Action::Start),

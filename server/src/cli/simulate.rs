@@ -21,7 +21,7 @@ use rayon::prelude::*;
 use tracing::info;
 
 use super::options::{CourseOptions, parse_seed};
-use super::tally::Tally;
+use super::tally::PilotTallies;
 
 /// Races for each core between one printing and the next. More keeps the cores busier.
 const BATCH_PER_CORE: usize = 16;
@@ -123,7 +123,7 @@ impl Simulate {
             false => Ok(()),
         };
 
-        let (mut seeds, mut tally) = (self.seeds.clone().unwrap_or(0..1), Tally::default());
+        let (mut seeds, mut tally) = (self.seeds.clone().unwrap_or(0..1), PilotTallies::default());
         let races = seeds.end - seeds.start;
         let progress = progress_bar(races);
         while !seeds.is_empty() {

@@ -6,7 +6,7 @@ use std::fmt;
 use latehome_shared::race::{Outcome, Standing, winners};
 
 #[derive(Debug, Default)]
-pub(super) struct Tally(BTreeMap<String, PilotTally>);
+pub(super) struct PilotTallies(BTreeMap<String, PilotTally>);
 
 #[derive(Debug, Default)]
 struct PilotTally {
@@ -22,7 +22,7 @@ struct PilotTally {
     deaths: u64,
 }
 
-impl Tally {
+impl PilotTallies {
     pub(super) fn add(&mut self, results: &[Standing]) {
         let is_won = !winners(results).is_empty();
         for line in results {
@@ -67,7 +67,7 @@ fn student_t(freedom: u64) -> f64 {
         .unwrap_or(1.96 + 2.372 / nu + 2.823 / (nu * nu) + 2.556 / (nu * nu * nu))
 }
 
-impl fmt::Display for Tally {
+impl fmt::Display for PilotTallies {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut records = Vec::from_iter(&self.0);
         records.sort_by_key(|(_, record)| (u64::MAX - record.wins, u64::MAX - record.home));

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::ruling::Action;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Request {
+pub(crate) enum TournamentRequest {
     Status,
     Entrants,
     Race(u32),
@@ -18,7 +18,7 @@ pub(crate) enum Request {
     },
 }
 
-impl Request {
+impl TournamentRequest {
     /// Whether the request is about the racing itself, which goes on only while a server runs it.
     pub(crate) fn needs_a_server(&self) -> bool {
         match self {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::race::{Outcome, ShipId, Standing, Verdict};
+use crate::race::{MatchVerdict, Outcome, ShipId, Standing};
 use crate::ranking::with_places;
 use crate::replay::Replay;
 use crate::time::Millis;
@@ -61,7 +61,7 @@ pub struct CountedResult {
     /// The time that a ruling has added.
     pub penalty: Millis,
     /// How a match went for the pilot's side, unless the result is struck out.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<MatchVerdict>,
     /// What the result scores.
     pub points: u32,
 }
@@ -79,7 +79,7 @@ pub enum Points<'a> {
 
 impl Points<'_> {
     /// The points for `place`, from 1, which in a match comes with a `verdict`.
-    pub fn of(self, place: u32, verdict: Option<Verdict>) -> u32 {
+    pub fn of(self, place: u32, verdict: Option<MatchVerdict>) -> u32 {
         let listed = match self {
             Self::Field(field) => return (field as u32).saturating_sub(place) + 1,
             Self::Places(table) => table.get(place.saturating_sub(1) as usize),

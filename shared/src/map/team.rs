@@ -5,9 +5,9 @@ use bincode::{Decode, Encode};
 /// The two sides. They are named for marks that can be told apart without colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub enum Team {
-    /// It has the first of the map's bases.
+    /// The team that has the first of the map's bases.
     Sun,
-    /// It has the second base.
+    /// The team that has the second base.
     Moon,
 }
 
@@ -15,12 +15,12 @@ impl Team {
     /// Both teams.
     pub const ALL: [Self; 2] = [Self::Sun, Self::Moon];
 
-    /// Its index in a list that has an item a team.
+    /// The team's index in a list that has an item for each team.
     pub fn index(self) -> usize {
         self as usize
     }
 
-    /// Its enemy.
+    /// The enemy team.
     #[must_use]
     pub fn other(self) -> Self {
         Self::ALL[1 - self.index()]

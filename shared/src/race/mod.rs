@@ -14,7 +14,7 @@ pub use crate::flight::{MOST_SHIPS, ShipId};
 use crate::map::Course;
 use crate::mode::EndRule;
 pub use crate::mode::Mode;
-pub use crate::outcome::{Outcome, Standing, Verdict, winners};
+pub use crate::outcome::{MatchVerdict, Outcome, Standing, winners};
 use crate::random::Digest;
 use crate::ranking::with_places;
 use crate::structure::{MovedShip, Structures};

@@ -49,7 +49,7 @@ fn firing(weapon: Weapon, way: Vec2) -> Input {
     Input::COAST.with_aim(Some(way)).with_trigger(Some(weapon))
 }
 
-/// A match that is flown by hand, with all that has happened in it.
+/// A match that is flown a tick at a time, with all that has happened in it.
 struct Bout {
     recording: Recording,
     inputs: Vec<Input>,

@@ -26,7 +26,7 @@ fn without(keys: &[&str], value: Value) -> Value {
     }
 }
 
-/// The JSON fields that have been added since.
+/// The JSON fields that today's export has, and the fixtures' don't.
 const ADDED: &str = "fault mode counted tie_break adjustment seeding state provisional draw_stood";
 
 /// Checks the export against the release's `file`, but for the fields that are `ignored`.

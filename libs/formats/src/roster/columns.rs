@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::header::columns_headed;
 use super::headings::{Meaning, Rank, best_rank, listed, meaning, plain};
-use super::table::Record;
+use super::table::TableRecord;
 
 /// Headings that mean half a name beside the other half, and a whole name alone.
 const HALF_OR_WHOLE: [&str; 3] = ["nom", "nome", "nombre"];
@@ -29,8 +29,8 @@ pub(super) struct NameColumns {
 
 /// A roster's entrants, column by column.
 pub(super) struct Columns<'a> {
-    headings: &'a Record,
-    rows: &'a [&'a Record],
+    headings: &'a TableRecord,
+    rows: &'a [&'a TableRecord],
     /// For each column, the indices of the rows that have something in it.
     filled: Vec<Vec<usize>>,
     /// For each column, what its heading says. An empty column's heading says nothing.
@@ -49,7 +49,7 @@ enum Likelihood {
 }
 
 impl<'a> Columns<'a> {
-    pub(super) fn new(headings: &'a Record, rows: &'a [&'a Record]) -> Self {
+    pub(super) fn new(headings: &'a TableRecord, rows: &'a [&'a TableRecord]) -> Self {
         let mut filled = vec![Vec::new(); headings.cells.len()];
         for (index, row) in rows.iter().enumerate() {
             let columns = filled.iter_mut().enumerate().take(row.cells.len());

@@ -4,7 +4,7 @@ use csv::ReaderBuilder;
 use latehome_shared::limits::ReadLimits;
 
 use super::header;
-use super::table::{Allowance, Record, Table};
+use super::table::{Allowance, Table, TableRecord};
 
 /// Where two delimiters read a file equally well, the later one is taken.
 const DELIMITERS: [u8; 4] = *b"|\t;,";
@@ -46,8 +46,10 @@ fn read_with(
         // A record's position is that of the empty lines before it.
         let after = &text.as_bytes()[position.byte() as usize..];
         let empty_lines = after.iter().take_while(|&&byte| byte == b'\n').count();
-        let mut record =
-            Record::new(position.line() as usize + empty_lines, last_was_empty || empty_lines > 0);
+        let mut record = TableRecord::new(
+            position.line() as usize + empty_lines,
+            last_was_empty || empty_lines > 0,
+        );
         if cells.as_slice().ends_with(SENTINEL) {
             table.open_quote = (cells.as_slice() != SENTINEL).then_some(record.line);
             break;

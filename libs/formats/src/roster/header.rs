@@ -1,7 +1,7 @@
 //! Finding a roster's header, under any titles and notes.
 
 use super::headings::{Rank, best_rank, listed, meaning, plain};
-use super::table::Record;
+use super::table::TableRecord;
 
 /// How many rows from the top may be titles and notes, above the header.
 pub(super) const ROWS_SEARCHED: usize = 200;
@@ -15,7 +15,7 @@ pub(super) struct Header {
 }
 
 /// The header among `records`: the first row that could be one, unless a later row is more like it.
-pub(super) fn find(records: &[Record], wanted: &[String]) -> Option<Header> {
+pub(super) fn find(records: &[TableRecord], wanted: &[String]) -> Option<Header> {
     let mut candidates =
         records.iter().take(ROWS_SEARCHED).enumerate().filter_map(|(row, record)| {
             Some(Header { row, rank: rank_of(record, wanted)?, may_skip_entrants: false })
@@ -34,7 +34,7 @@ pub(super) fn find(records: &[Record], wanted: &[String]) -> Option<Header> {
 }
 
 /// Whether `later` is the real header, and `earlier` only a title or a note such as "Name, Winter Cup".
-fn supersedes(later: &Header, earlier: &Header, records: &[Record]) -> bool {
+fn supersedes(later: &Header, earlier: &Header, records: &[TableRecord]) -> bool {
     let (above, record) = (&records[earlier.row..later.row], &records[later.row]);
     if record.filled().eq(above[0].filled()) {
         return false;
@@ -51,7 +51,7 @@ fn supersedes(later: &Header, earlier: &Header, records: &[Record]) -> bool {
 }
 
 /// How good a header `record` is, if it has all the `wanted` headings or, when none is wanted, a usual one.
-fn rank_of(record: &Record, wanted: &[String]) -> Option<Rank> {
+fn rank_of(record: &TableRecord, wanted: &[String]) -> Option<Rank> {
     if wanted.is_empty() {
         return best_rank(&Vec::from_iter(record.cells.iter().map(|heading| meaning(heading))));
     }
@@ -62,7 +62,7 @@ fn rank_of(record: &Record, wanted: &[String]) -> Option<Rank> {
 }
 
 /// The columns that have `heading` exactly or, if none has, apart from case and punctuation.
-pub(super) fn columns_headed(headings: &Record, heading: &str) -> Vec<usize> {
+pub(super) fn columns_headed(headings: &TableRecord, heading: &str) -> Vec<usize> {
     let like = |is_same: &dyn Fn(&str) -> bool| {
         Vec::from_iter((0..headings.cells.len()).filter(|&at| is_same(&headings.cells[at])))
     };
@@ -75,7 +75,7 @@ pub(super) fn columns_headed(headings: &Record, heading: &str) -> Vec<usize> {
 }
 
 /// What to say of `records`, among which no header was found.
-pub(super) fn missing(records: &[Record], wanted: &[String]) -> String {
+pub(super) fn missing(records: &[TableRecord], wanted: &[String]) -> String {
     let widest =
         records.iter().take(ROWS_SEARCHED).rev().max_by_key(|record| record.filled().count());
     let (line, cells) = widest.map_or((1, String::new()), |row| (row.line, listed(row.filled())));

@@ -19,7 +19,7 @@ use header::Header;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::names;
 use serde::Deserialize;
-use table::{Allowance, Record, Table};
+use table::{Allowance, Table, TableRecord};
 
 use crate::{FileError, Keys, disk, text};
 
@@ -173,7 +173,7 @@ impl RosterReader<'_> {
         Ok(Table { records: sheet.records, open_quote: None })
     }
 
-    fn bare_list(&mut self, records: &[Record]) {
+    fn bare_list(&mut self, records: &[TableRecord]) {
         let first = &records[0];
         if let Some(name) = first.filled().next() {
             self.warn(
@@ -189,7 +189,11 @@ impl RosterReader<'_> {
         }
     }
 
-    fn entrants_under(&mut self, header: &Header, records: &[Record]) -> Result<(), FileError> {
+    fn entrants_under(
+        &mut self,
+        header: &Header,
+        records: &[TableRecord],
+    ) -> Result<(), FileError> {
         let headings = &records[header.row];
         let below = records[header.row + 1..].iter();
         let rows = Vec::from_iter(below.filter(|record| !record.filled().eq(headings.filled())));
@@ -239,7 +243,7 @@ impl RosterReader<'_> {
     /// Enters whoever is named in these `columns` of `record`. A row that `is_short` may be only a ruled line.
     fn enter(
         &mut self,
-        record: &Record,
+        record: &TableRecord,
         columns: &[usize],
         notes: Vec<(String, String)>,
         is_short: bool,

@@ -1,7 +1,7 @@
 //! What shows that a row is no entrant, or may not be one.
 
 use super::headings::plain;
-use super::table::Record;
+use super::table::TableRecord;
 
 /// What a spreadsheet calls a row that sums up the others.
 const SUMMARIES: [&str; 7] =
@@ -29,7 +29,7 @@ const CANCELLATIONS: [&str; 16] = [
 const DENIALS: [&str; 8] = ["", "0", "n", "no", "non", "nee", "nein", "false"];
 
 /// Why the name in these `columns` of `record` can't be used.
-pub(super) fn faulty_name(record: &Record, columns: &[usize], name: &str) -> Option<String> {
+pub(super) fn faulty_name(record: &TableRecord, columns: &[usize], name: &str) -> Option<String> {
     columns.iter().find_map(|&at| {
         let (cell, place) = (record.cells.get(at)?, || record.reference(at));
         if record.has_unsaved_formula(at) {
@@ -55,8 +55,8 @@ fn is_spreadsheet_error(cell: &str) -> bool {
 
 /// Why `record` is not an entrant under `headings`, if its `name` stands under `heading`.
 pub(super) fn misfit(
-    record: &Record,
-    headings: &Record,
+    record: &TableRecord,
+    headings: &TableRecord,
     name: &str,
     heading: &str,
 ) -> Option<String> {
@@ -77,7 +77,11 @@ pub(super) fn misfit(
 }
 
 /// Why the entrant of `record` may not be meant, given their `name` and their other cells.
-pub(super) fn doubt(record: &Record, name: &str, notes: &[(String, String)]) -> Option<String> {
+pub(super) fn doubt(
+    record: &TableRecord,
+    name: &str,
+    notes: &[(String, String)],
+) -> Option<String> {
     let says_cancelled = |text: &str, most_words: usize| {
         let text = plain(text);
         text.split(' ').count() <= most_words

@@ -12,13 +12,13 @@ const ROW_BYTES: usize = 300;
 #[derive(Default)]
 pub(super) struct Table {
     /// Empty rows are left out.
-    pub(super) records: Vec<Record>,
+    pub(super) records: Vec<TableRecord>,
     /// The line on which a quote is opened and never closed.
     pub(super) open_quote: Option<usize>,
 }
 
 /// One row of the file.
-pub(super) struct Record {
+pub(super) struct TableRecord {
     /// The line that it begins on, from 1.
     pub(super) line: usize,
     /// Whether the row before it is empty.
@@ -33,7 +33,7 @@ pub(super) struct Record {
     pub(super) is_hidden: bool,
 }
 
-impl Record {
+impl TableRecord {
     pub(super) fn new(line: usize, follows_a_gap: bool) -> Self {
         Self {
             line,

@@ -8,7 +8,7 @@ use latehome_shared::limits::{ADVICE, ReadLimits};
 use xmlparser::{Token, Tokenizer};
 use zip::{ZipArchive, ZipWriter};
 
-use super::table::{Allowance, Record};
+use super::table::{Allowance, TableRecord};
 
 /// The most bytes of XML, once they are unpacked.
 const MOST_UNPACKED: usize = 32 << 20;
@@ -17,7 +17,7 @@ const LOOKS: [&str; 2] = ["styles.xml", "theme1.xml"];
 
 pub(super) struct Sheet {
     pub(super) name: String,
-    pub(super) records: Vec<Record>,
+    pub(super) records: Vec<TableRecord>,
     /// Its place among all of the workbook's sheets.
     index: usize,
 }
@@ -114,7 +114,7 @@ pub(super) fn read(bytes: &[u8], limits: ReadLimits) -> Result<Vec<Sheet>, Strin
 
 /// Adds a cell after all those in `records`. A formula with no saved value has no `text`.
 fn place(
-    records: &mut Vec<Record>,
+    records: &mut Vec<TableRecord>,
     line: usize,
     column: usize,
     text: Option<&str>,
@@ -123,7 +123,7 @@ fn place(
     let last_line = records.last().map_or(0, |record| record.line);
     let mut record = records
         .pop_if(|record| record.line == line)
-        .unwrap_or_else(|| Record::new(line, line > last_line + 1));
+        .unwrap_or_else(|| TableRecord::new(line, line > last_line + 1));
     (record.cells.len()..column).try_for_each(|_| record.push("", allowance))?;
     match text {
         Some(text) => record.push(text, allowance)?,

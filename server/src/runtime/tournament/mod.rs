@@ -35,7 +35,7 @@ use storage::Storage;
 use super::{Notice, Service};
 use crate::answer::Reply;
 use crate::hosting::HostCommand;
-use crate::tournament::admin::Request;
+use crate::tournament::admin::TournamentRequest;
 use crate::tournament::director::{Director, DirectorOutput, JobId, LONGEST_SLEEP};
 use crate::tournament::intake::BotFolder;
 
@@ -62,7 +62,7 @@ pub struct TournamentServer {
 enum Incoming {
     Live(Notice),
     Offline(JobId, Box<Result<FlownRace, String>>),
-    Admin(Request, Sender<Reply>),
+    Admin(TournamentRequest, Sender<Reply>),
     Bots(Result<Vec<BotFolder>, String>),
     /// How many rounds the file now gives its ladder.
     Rounds(usize),

@@ -27,7 +27,7 @@ use crate::hosting::Ticket;
 use crate::runtime::{Identity, Service, StartError, admin_socket};
 use crate::tournament::amendment::{Amendment, Difference};
 use crate::tournament::bracket::EntrantField;
-use crate::tournament::director::{Director, Setup};
+use crate::tournament::director::{Director, DirectorSetup};
 use crate::tournament::folder::Folder;
 use crate::tournament::intake::{BrokenFolder, Intake};
 use crate::tournament::record::Record;
@@ -117,7 +117,7 @@ impl TournamentServer {
         publisher.write_slips(&record);
 
         let scoreboard = publisher.scoreboard_url();
-        let setup = Setup {
+        let setup = DirectorSetup {
             folder,
             bots_folder: file.folder,
             has_bot_folders: file.bots.is_some(),

@@ -12,7 +12,7 @@ use tracing::warn;
 use super::storage::TakenFolder;
 use crate::answer::Answer;
 use crate::runtime::{StartError, address_to_share, database, folder_lock};
-use crate::tournament::admin::Request;
+use crate::tournament::admin::TournamentRequest;
 use crate::tournament::director::{Director, DirectorOutput};
 use crate::tournament::folder::Folder;
 use crate::tournament::record::Record;
@@ -32,9 +32,9 @@ fn never_run(folder: &Folder) -> FileError {
 }
 
 /// Answers `request` as its server would. Only a ruling that is allowed changes the folder.
-pub(crate) fn ask(folder: &Folder, request: Request) -> Result<Answer, Failure> {
+pub(crate) fn ask(folder: &Folder, request: TournamentRequest) -> Result<Answer, Failure> {
     let (mut taken, record) = match request {
-        Request::Rule { .. } => {
+        TournamentRequest::Rule { .. } => {
             let (taken, record) = TakenFolder::take(folder)?;
             (Some(taken), record.ok_or_else(|| never_run(folder))?)
         }

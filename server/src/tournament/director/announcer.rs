@@ -8,8 +8,8 @@ use latehome_net::Timestamp;
 
 use super::ledger::Ledger;
 use super::output::{DirectorOutput, OrganiserNews, Outputs};
-use super::situation::Situation;
-use super::{Setup, bulletins};
+use super::overview::Overview;
+use super::{DirectorSetup, bulletins};
 use crate::hosting::HostCommand;
 use crate::tournament::live_status::LiveStatus;
 use crate::tournament::summary::{ShownRace, Summary};
@@ -59,18 +59,18 @@ impl Announcer {
     }
 
     /// Passes on whatever has changed.
-    pub(super) fn show(&mut self, now: Timestamp, situation: Situation<'_>, outputs: &mut Outputs) {
+    pub(super) fn show(&mut self, now: Timestamp, overview: Overview<'_>, outputs: &mut Outputs) {
         let (ledger @ Ledger { record, bracket, .. }, is_finished) =
-            (situation.ledger, situation.is_finished());
+            (overview.ledger, overview.is_finished());
         self.has_reported_end &= is_finished;
         if now < self.next_at && !is_finished {
             return;
         }
-        let status = situation.status(now);
+        let status = overview.status(now);
         if !self.is_stale && self.status.as_ref() == Some(&status) {
             return;
         }
-        if situation.setup.scoreboard.is_some() {
+        if overview.setup.scoreboard.is_some() {
             let summary = self.is_stale.then(|| Box::new(self.summary(ledger)));
             if let Some(summary) = &summary {
                 self.races.extend_from_slice(&summary.races[self.races.len()..]);
@@ -81,7 +81,7 @@ impl Announcer {
         let is_news =
             |old: &LiveStatus| old.headline != status.headline || old.entrants != status.entrants;
         if !record.rehearsal && (self.is_stale || self.status.as_ref().is_none_or(is_news)) {
-            outputs.command(HostCommand::Post(bulletins::of(ledger, situation.setup, &status)));
+            outputs.command(HostCommand::Post(bulletins::of(ledger, overview.setup, &status)));
         }
         if is_finished && !self.has_reported_end {
             let (headline, standings) = (status.headline.clone(), bracket.standings(&record.plan));
@@ -94,7 +94,12 @@ impl Announcer {
 }
 
 /// Tells the organiser the results of race `number`, which have just been stored.
-pub(super) fn report_results(number: u32, ledger: &Ledger, setup: &Setup, outputs: &mut Outputs) {
+pub(super) fn report_results(
+    number: u32,
+    ledger: &Ledger,
+    setup: &DirectorSetup,
+    outputs: &mut Outputs,
+) {
     let Ledger { record, bracket, .. } = ledger;
     let results = record.race(number).and_then(|race| race.results.as_ref());
     let shown = ShownRace::of(record, bracket, number, Some(&setup.folder));

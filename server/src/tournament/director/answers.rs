@@ -7,11 +7,11 @@ use latehome_net::Timestamp;
 use latehome_shared::contest::Conduct;
 use serde_json::json;
 
-use super::Setup;
+use super::DirectorSetup;
 use super::ledger::Ledger;
+use super::overview::Overview;
 use super::pace::RunMode;
 use super::roll_call::RollCall;
-use super::situation::Situation;
 use crate::answer::{Answer, Refusal};
 use crate::tournament::bracket::SeatStatus;
 use crate::tournament::export::{self, cell};
@@ -72,9 +72,9 @@ fn result_line(result: &ShownResult, conduct: Option<&Conduct>) -> String {
     )
 }
 
-pub(super) fn status(situation: Situation<'_>, now: Timestamp) -> Answer {
-    let Situation { ledger: Ledger { record, bracket, .. }, setup, pace, .. } = situation;
-    let status = situation.status(now);
+pub(super) fn status(overview: Overview<'_>, now: Timestamp) -> Answer {
+    let Overview { ledger: Ledger { record, bracket, .. }, setup, pace, .. } = overview;
+    let status = overview.status(now);
     let most = if bracket.ladder.is_some() { LEAGUE_RACES } else { u32::MAX };
     let skipped = (record.races.len() as u32).saturating_sub(most);
     let races = ShownRace::after(skipped, record, bracket, Some(&setup.folder));
@@ -84,7 +84,7 @@ pub(super) fn status(situation: Situation<'_>, now: Timestamp) -> Answer {
     if bracket.ladder.is_none() {
         lines.push(format!("{} of {} people are checked in", status.checked_in, status.people));
     }
-    let broken = situation.rounds.broken();
+    let broken = overview.rounds.broken();
     lines.extend(broken.iter().map(|it| format!("Broken: {}. {}", it.folder, it.problem)));
     lines.extend(trouble.map(|why| format!("Stuck: {why}")));
     if let RunMode::Held(Some(why)) = &pace.mode {
@@ -105,7 +105,7 @@ pub(super) fn status(situation: Situation<'_>, now: Timestamp) -> Answer {
     Answer { text: lines.join("\n"), json }
 }
 
-pub(super) fn entrants(ledger: &Ledger, setup: &Setup, roll_call: &RollCall) -> Answer {
+pub(super) fn entrants(ledger: &Ledger, setup: &DirectorSetup, roll_call: &RollCall) -> Answer {
     let Ledger { record, bracket, .. } = ledger;
     let (mut text, mut list) = (format!("  {:>14}  {:<12}  entrant", "code", "status"), Vec::new());
     let keys = LogKeys::of(record, &bracket.field);
@@ -138,7 +138,7 @@ pub(super) fn entrants(ledger: &Ledger, setup: &Setup, roll_call: &RollCall) -> 
 /// Where the author of a league's bot reads its logs: a URL, or with no scoreboard, a route.
 fn address_of_logs(
     Ledger { record, bracket, .. }: &Ledger,
-    setup: &Setup,
+    setup: &DirectorSetup,
     keys: &LogKeys,
     entrant: usize,
 ) -> Option<String> {
@@ -149,7 +149,7 @@ fn address_of_logs(
 }
 
 /// A race as it counts and as it was recorded, with what bears on a dispute.
-pub(super) fn race(ledger: &Ledger, setup: &Setup, number: u32) -> Result<Answer, String> {
+pub(super) fn race(ledger: &Ledger, setup: &DirectorSetup, number: u32) -> Result<Answer, String> {
     let Ledger { record, bracket, .. } = ledger;
     let stored = ledger.race(number)?.results.as_ref();
     let view = ShownRace::of(record, bracket, number, Some(&setup.folder));
@@ -194,10 +194,10 @@ pub(super) fn unstored(action: &Action, why: &str) -> Refusal {
 }
 
 /// The answer to the record's last ruling, `action`. It begins with `text`.
-pub(super) fn confirmation(situation: Situation<'_>, action: &Action, mut text: String) -> Answer {
-    let Situation { ledger: ledger @ Ledger { record, bracket, .. }, setup, .. } = situation;
+pub(super) fn confirmation(overview: Overview<'_>, action: &Action, mut text: String) -> Answer {
+    let Overview { ledger: ledger @ Ledger { record, bracket, .. }, setup, .. } = overview;
     let mut json = json!(summary::rulings(record).last());
-    let is_stopped = situation.pace.mode == RunMode::Stopped;
+    let is_stopped = overview.pace.mode == RunMode::Stopped;
     if let Action::Enter { name } | Action::Substitute { by: name, .. } | Action::Reissue { name } =
         action
         && let Some(entrant) = record.entrant_named(name)
@@ -223,7 +223,7 @@ pub(super) fn confirmation(situation: Situation<'_>, action: &Action, mut text: 
     if next_stage.and_then(|index| bracket.stages.get(index)).is_some_and(|it| it.is_fixed) {
         text += "\nThe next stage has begun, so its draw stands unless you void its races";
     }
-    if is_stopped && matches!(action, Action::Void { .. }) && !situation.is_finished() {
+    if is_stopped && matches!(action, Action::Void { .. }) && !overview.is_finished() {
         text += "\nNo server is running: `tournament run` flies what is left";
     }
     Answer { text, json }

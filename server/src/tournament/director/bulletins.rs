@@ -3,7 +3,7 @@
 use latehome_formats::report::counted;
 use latehome_net::wire::Bulletin;
 
-use super::Setup;
+use super::DirectorSetup;
 use super::ledger::Ledger;
 use crate::hosting::Bulletins;
 use crate::tournament::bracket::SeatStatus;
@@ -14,7 +14,7 @@ const LEADERS: usize = 12;
 
 /// Everyone's bulletin. Those who are still in the current stage get their heat's table, and the
 /// rest get the standings.
-pub(super) fn of(ledger: &Ledger, setup: &Setup, status: &LiveStatus) -> Bulletins {
+pub(super) fn of(ledger: &Ledger, setup: &DirectorSetup, status: &LiveStatus) -> Bulletins {
     let Ledger { record, bracket, .. } = ledger;
     // Each row of a `table` has a place, a name and points.
     let bulletin = |next, title: &str, table: &[(u32, String, u32)], own_row: usize| {

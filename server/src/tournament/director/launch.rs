@@ -8,13 +8,13 @@ use latehome_shared::map::Course;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Fleet;
 
-use super::Setup;
+use super::DirectorSetup;
 use super::ledger::Ledger;
 use super::live_races::LiveRaces;
 use super::offline_queue::OfflineQueue;
 use super::output::{DirectorOutput, OfflineJob, Outputs};
+use super::overview::Overview;
 use super::schedule::Sitting;
-use super::situation::Situation;
 use crate::hosting::{HostCommand, RaceSpec};
 use crate::tournament::bracket::Ladder;
 use crate::tournament::record::{Fixture, RaceStart, Record, RecordChange};
@@ -42,7 +42,7 @@ struct StartList {
 /// The course for a race of `stage`. `seed` is ignored if the stage names a map.
 pub(super) fn course(
     record: &Record,
-    setup: &Setup,
+    setup: &DirectorSetup,
     stage: usize,
     seed: Option<u64>,
 ) -> Arc<Course> {
@@ -54,11 +54,11 @@ impl Launch {
     /// The races of `sitting`, and what must be stored before they start. The draw is stored first, so
     /// that it stands after a crash. So is a live race, so that a course that has been seen is never
     /// used again.
-    pub(super) fn of(sitting: &Sitting, situation: Situation<'_>) -> (Self, Vec<RecordChange>) {
-        let Ledger { record, bracket, .. } = situation.ledger;
+    pub(super) fn of(sitting: &Sitting, overview: Overview<'_>) -> (Self, Vec<RecordChange>) {
+        let Ledger { record, bracket, .. } = overview.ledger;
         let (seed, stage) = (sitting.seed(record), bracket.current());
         let (draw, mut changes) = record.changes_to_begin(&stage.draw);
-        let lists = sitting.fixtures.iter().map(|&fixture| StartList::of(fixture, seed, situation));
+        let lists = sitting.fixtures.iter().map(|&fixture| StartList::of(fixture, seed, overview));
         let (live, offline): (Vec<_>, Vec<_>) = lists.partition(|list| list.attempt.live);
         let live = Vec::from_iter((record.next_race()..).zip(live));
         for (number, list) in &live {
@@ -68,26 +68,25 @@ impl Launch {
                 attempt: list.attempt.clone(),
             });
         }
-        let course = course(record, situation.setup, stage.draw.stage, seed);
+        let course = course(record, overview.setup, stage.draw.stage, seed);
         (Self { course, draw, live, offline, was_called: sitting.has_people }, changes)
     }
 
     /// One race of the ladder, whose round's draw is stored already. A round's heats share a course,
     /// and a rerun gets a fresh one.
-    pub(super) fn on_ladder(ladder: &Ladder, fixture: Fixture, situation: Situation<'_>) -> Self {
-        let record = &situation.ledger.record;
+    pub(super) fn on_ladder(ladder: &Ladder, fixture: Fixture, overview: Overview<'_>) -> Self {
+        let record = &overview.ledger.record;
         let seed = record.seeds(0, 0, fixture.round).nth(ladder.reruns(fixture));
         let seed = seed.filter(|_| record.plan.stages[0].map.is_none());
-        let (course, draw) =
-            (course(record, situation.setup, 0, seed), ladder.draws[fixture.round]);
-        let offline = vec![StartList::of(fixture, seed, situation)];
+        let (course, draw) = (course(record, overview.setup, 0, seed), ladder.draws[fixture.round]);
+        let offline = vec![StartList::of(fixture, seed, overview)];
         Self { course, draw, live: Vec::new(), offline, was_called: false }
     }
 
     pub(super) fn start(
         self,
         ledger: &Ledger,
-        setup: &Setup,
+        setup: &DirectorSetup,
         live: &mut LiveRaces,
         offline: &mut OfflineQueue,
         outputs: &mut Outputs,
@@ -117,8 +116,8 @@ impl Launch {
 }
 
 impl StartList {
-    fn of(fixture: Fixture, seed: Option<u64>, situation: Situation<'_>) -> Self {
-        let Situation { ledger: Ledger { record, bracket, .. }, setup, roll_call, .. } = situation;
+    fn of(fixture: Fixture, seed: Option<u64>, overview: Overview<'_>) -> Self {
+        let Overview { ledger: Ledger { record, bracket, .. }, setup, roll_call, .. } = overview;
         let (mut pilots, mut no_shows, mut people, mut bots) = (vec![], vec![], vec![], vec![]);
         for seat in bracket.starters(record, fixture) {
             let entrant = bracket.field.holder(record, seat);

@@ -14,12 +14,12 @@ mod ledger;
 mod live_races;
 mod offline_queue;
 mod output;
+mod overview;
 mod pace;
 mod referee;
 mod roll_call;
 mod rounds;
 mod schedule;
-mod situation;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -39,14 +39,14 @@ use live_races::LiveRaces;
 use offline_queue::OfflineQueue;
 use output::Outputs;
 pub(crate) use output::{DirectorOutput, JobId, OfflineJob, OrganiserNews, Transaction};
+use overview::Overview;
 use pace::{Pace, RunMode, Trouble};
 use referee::Referee;
 use roll_call::RollCall;
 use rounds::Rounds;
 use schedule::Sitting;
-use situation::Situation;
 
-use super::admin::Request;
+use super::admin::TournamentRequest;
 use super::folder::Folder;
 use super::intake::{BotFolder, BrokenFolder};
 use super::live_status::LiveStatus;
@@ -61,7 +61,7 @@ pub(crate) const LONGEST_SLEEP: Duration = Duration::from_millis(100);
 
 /// What a director needs to know besides the record.
 #[derive(Clone, Debug)]
-pub(crate) struct Setup {
+pub(crate) struct DirectorSetup {
     pub(crate) folder: Folder,
     /// Where the file's bots run.
     pub(crate) bots_folder: PathBuf,
@@ -77,7 +77,7 @@ pub(crate) struct Setup {
 }
 
 pub(crate) struct Director {
-    setup: Setup,
+    setup: DirectorSetup,
     ledger: Ledger,
     pace: Pace,
     roll_call: RollCall,
@@ -90,7 +90,7 @@ pub(crate) struct Director {
 
 impl Director {
     /// Takes a tournament up from its record, which may be new.
-    pub(crate) fn new(record: Record, setup: Setup, now: Timestamp) -> Self {
+    pub(crate) fn new(record: Record, setup: DirectorSetup, now: Timestamp) -> Self {
         let last_order = record.in_force().filter(|action| action.is_order()).last();
         let was_held = last_order.is_some_and(|order| *order != Action::Start);
         let (pace, roll_call, live, rounds, outputs) = Default::default();
@@ -111,7 +111,8 @@ impl Director {
     /// The director of a tournament that no server is running. It answers and rules, and starts no race.
     pub(crate) fn stopped(record: Record, folder: Folder, now: Timestamp) -> Self {
         let (bots_folder, has_bot_folders, limits, maps, scoreboard, jobs) = Default::default();
-        let setup = Setup { folder, bots_folder, has_bot_folders, limits, maps, scoreboard, jobs };
+        let setup =
+            DirectorSetup { folder, bots_folder, has_bot_folders, limits, maps, scoreboard, jobs };
         let mut director = Self::new(record, setup, now);
         director.pace.mode = RunMode::Stopped;
         director
@@ -123,7 +124,7 @@ impl Director {
 
     /// Whether nothing is left to fly, unless a ruling changes that.
     pub(crate) fn is_finished(&self) -> bool {
-        self.situation().is_finished()
+        self.overview().is_finished()
     }
 
     /// The number of a race that people have flown, and that isn't on the disk yet.
@@ -142,7 +143,7 @@ impl Director {
     }
 
     pub(crate) fn status(&self, now: Timestamp) -> LiveStatus {
-        self.situation().status(now)
+        self.overview().status(now)
     }
 
     /// The next thing for the shell to do.
@@ -172,7 +173,7 @@ impl Director {
             self;
         announcer.show(
             now,
-            Situation { setup, ledger, pace, roll_call, live, offline, rounds },
+            Overview { setup, ledger, pace, roll_call, live, offline, rounds },
             outputs,
         );
     }
@@ -195,15 +196,17 @@ impl Director {
     }
 
     /// The organiser asks something. Exactly one [`DirectorOutput::Reply`] comes of it.
-    pub(crate) fn handle_request(&mut self, now: Timestamp, request: Request) {
+    pub(crate) fn handle_request(&mut self, now: Timestamp, request: TournamentRequest) {
         let (ledger, setup) = (&self.ledger, &self.setup);
         let referee = Referee { ledger, live: &self.live };
         let reply = match request {
-            Request::Status => Ok(answers::status(self.situation(), now)),
-            Request::Entrants => Ok(answers::entrants(ledger, setup, &self.roll_call)),
-            Request::Race(number) => answers::race(ledger, setup, number).map_err(Refusal::Bad),
-            Request::Rulings => Ok(answers::rulings(&ledger.record)),
-            Request::Rule { action, reason, at_once } => match referee.vet(action) {
+            TournamentRequest::Status => Ok(answers::status(self.overview(), now)),
+            TournamentRequest::Entrants => Ok(answers::entrants(ledger, setup, &self.roll_call)),
+            TournamentRequest::Race(number) => {
+                answers::race(ledger, setup, number).map_err(Refusal::Bad)
+            }
+            TournamentRequest::Rulings => Ok(answers::rulings(&ledger.record)),
+            TournamentRequest::Rule { action, reason, at_once } => match referee.vet(action) {
                 Ok(action) => {
                     let changes = referee.changes(&action, names::tidy(&reason), setup);
                     self.obey(now, &action, at_once);
@@ -285,9 +288,9 @@ impl Director {
         self.rounds.note_broken(broken, &mut self.outputs);
     }
 
-    fn situation(&self) -> Situation<'_> {
+    fn overview(&self) -> Overview<'_> {
         let Self { setup, ledger, pace, roll_call, live, offline, rounds, .. } = self;
-        Situation { setup, ledger, pace, roll_call, live, offline, rounds }
+        Overview { setup, ledger, pace, roll_call, live, offline, rounds }
     }
 
     /// Starts whatever is due, as far as the first start that has to be stored, and gives that.
@@ -299,7 +302,7 @@ impl Director {
             return self.start_ladder_races(now);
         }
         let (live, offline): (Vec<_>, Vec<_>) =
-            self.situation().sittings().into_iter().partition(|sitting| sitting.has_people);
+            self.overview().sittings().into_iter().partition(|sitting| sitting.has_people);
         for mut sitting in offline {
             sitting.fixtures.truncate(self.offline.vacancies());
             if sitting.fixtures.is_empty() {
@@ -319,10 +322,10 @@ impl Director {
     }
 
     fn start_ladder_races(&mut self, now: Timestamp) -> Option<Write> {
-        let (situation, vacancies) = (self.situation(), self.offline.vacancies());
-        let (ladder, under_way) = (self.ledger.bracket.current_ladder()?, situation.under_way());
+        let (overview, vacancies) = (self.overview(), self.offline.vacancies());
+        let (ladder, under_way) = (self.ledger.bracket.current_ladder()?, overview.under_way());
         let due = self.ledger.bracket.pending().filter(|fixture| !under_way.contains(fixture));
-        let launches = due.take(vacancies).map(|due| Launch::on_ladder(ladder, due, situation));
+        let launches = due.take(vacancies).map(|due| Launch::on_ladder(ladder, due, overview));
         Vec::from_iter(launches).into_iter().for_each(|launch| self.launch(launch));
         let is_between_rounds =
             vacancies > 0 && self.offline.is_empty() && !self.ledger.is_stage_over();
@@ -332,7 +335,7 @@ impl Director {
 
     /// Starts `sitting`, unless something has to be stored first.
     fn start(&mut self, sitting: &Sitting) -> Option<Write> {
-        let (launch, changes) = Launch::of(sitting, self.situation());
+        let (launch, changes) = Launch::of(sitting, self.overview());
         if changes.is_empty() {
             self.launch(launch);
             return None;
@@ -376,7 +379,7 @@ impl Director {
         }
         // The called heat may be no more. If it is still there, its clock runs on.
         if self.roll_call.is_calling() {
-            let sittings = self.situation().sittings();
+            let sittings = self.overview().sittings();
             self.roll_call.end_call_if(|called| !sittings.contains(called));
         }
     }
@@ -388,7 +391,7 @@ impl Director {
             self.set_mode(mode);
         }
         if at_once {
-            let next = self.situation().queue().next().filter(|_| self.live.is_empty());
+            let next = self.overview().queue().next().filter(|_| self.live.is_empty());
             self.roll_call.call_at_once(next, now);
             self.rounds.hurry();
         }
@@ -410,7 +413,7 @@ impl Director {
         }
         let headline = format!("Ruling {}: {action}", record.rulings.len());
         self.outputs.note(headline.clone());
-        let answer = answers::confirmation(self.situation(), action, headline);
+        let answer = answers::confirmation(self.overview(), action, headline);
         self.outputs.push(DirectorOutput::Reply(Ok(answer)));
     }
 

@@ -8,7 +8,7 @@ use latehome_shared::race::{Outcome, Standing};
 
 use super::ledger::Ledger;
 use super::live_races::LiveRaces;
-use super::{Setup, launch};
+use super::{DirectorSetup, launch};
 use crate::tournament::bracket::{SeatId, SeatStatus};
 use crate::tournament::plan::{self, Entrant};
 use crate::tournament::record::{RecordChange, StoredResults};
@@ -96,7 +96,7 @@ impl Referee<'_> {
         &self,
         action: &Action,
         reason: String,
-        setup: &Setup,
+        setup: &DirectorSetup,
     ) -> Vec<RecordChange> {
         let mut changes = match *action {
             Action::Void { race } => self.changes_to_void(race, setup),
@@ -115,7 +115,7 @@ impl Referee<'_> {
 
     /// A race that has no results is recorded as stopped. Its stage and any later one may be drawn
     /// again, unless another of their races is flying or has results.
-    fn changes_to_void(&self, number: u32, setup: &Setup) -> Vec<RecordChange> {
+    fn changes_to_void(&self, number: u32, setup: &DirectorSetup) -> Vec<RecordChange> {
         let record = &self.ledger.record;
         let Some(race) = record.race(number) else { return Vec::new() };
         let (stage, mut changes) = (race.attempt.fixture.stage, Vec::new());

@@ -6,7 +6,7 @@ use std::time::Duration;
 use latehome_formats::report::counted;
 use latehome_net::Timestamp;
 
-use super::Setup;
+use super::DirectorSetup;
 use super::ledger::{Ledger, Sequel, Write};
 use super::output::{DirectorOutput, OrganiserNews, Outputs};
 use crate::tournament::amendment::Amendment;
@@ -100,7 +100,7 @@ impl Rounds {
         &mut self,
         now: Timestamp,
         ledger: &Ledger,
-        setup: &Setup,
+        setup: &DirectorSetup,
         outputs: &mut Outputs,
     ) -> Option<Write> {
         let record = &ledger.record;

@@ -7,7 +7,7 @@ use latehome_formats::is_default;
 use latehome_formats::report::ResultRow;
 use latehome_net::names;
 use latehome_shared::contest::CountedResult;
-use latehome_shared::race::{Outcome, ShipId, Verdict};
+use latehome_shared::race::{MatchVerdict, Outcome, ShipId};
 use serde::{Serialize, Serializer};
 
 use crate::tournament::bracket::{Bracket, Rating, RatingStep, SeatId};
@@ -170,7 +170,7 @@ impl ShownRace {
 
     /// The side that came first in a match, by one of its results, and how the match went for it.
     /// A ruling can't change which team that is.
-    pub(crate) fn verdict(&self) -> Option<(&ShownResult, Verdict)> {
+    pub(crate) fn verdict(&self) -> Option<(&ShownResult, MatchVerdict)> {
         let first = self.results.first()?;
         if let Some(counted) = first.counted.filter(|_| first.outcome.team().is_none()) {
             return Some((first, counted.verdict?));

@@ -52,7 +52,7 @@ fn search(tab: &mut Tab<'_>, typed: &str, name: &str) {
     expect(tab, "#matches:not([hidden]) button:not([hidden])", name);
 }
 
-/// That `page` of the scoreboard at `url`, which `tab` shows, fits `screen` and has only its own markup.
+/// Checks that `page` of the scoreboard at `url`, which `tab` shows, fits `screen` and has only its own markup.
 fn assert_fits(tab: &mut Tab<'_>, url: &str, screen: Device, page: &str) {
     tab.wait_for("[...document.querySelectorAll('.chart')].every(chart => chart.firstChild)");
     tab.wait_for("[...document.images].every(image => image.naturalWidth)");

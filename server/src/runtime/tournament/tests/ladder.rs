@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::simulation::{Simulation, stage};
 use crate::answer::Refusal;
-use crate::tournament::admin::Request;
+use crate::tournament::admin::TournamentRequest;
 use crate::tournament::intake::{BotFolder, FolderBot};
 use crate::tournament::plan::{StageKind, StagePlan};
 use crate::tournament::ruling::Action;
@@ -142,7 +142,11 @@ fn a_round_waits_for_its_interval_and_a_finished_ladder_can_be_made_longer() {
     league.wait(30);
     assert_eq!(league.status()["headline"], "Round 2 starts in 30 s");
     league
-        .ask(Request::Rule { action: Action::Start, reason: String::new(), at_once: true })
+        .ask(TournamentRequest::Rule {
+            action: Action::Start,
+            reason: String::new(),
+            at_once: true,
+        })
         .unwrap();
     assert_eq!(league.status()["headline"], "Round 2 of 3: 1 race to fly");
     assert!(

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::answer::Refusal;
 use crate::hosting::Event;
-use crate::tournament::admin::Request;
+use crate::tournament::admin::TournamentRequest;
 use crate::tournament::plan::{Entrant, StageKind};
 use crate::tournament::ruling::Action;
 use simulation::{Simulation, bot, stage};
@@ -78,7 +78,7 @@ fn a_final_follows_a_ruling_before_it_begins_and_after_it_is_stopped() {
         let race = &export["races"][1];
         assert_eq!((&race["counts"], &race["results"]), (&json!(false), &json!([])));
         assert_eq!(race["stopped"].as_array().unwrap().len(), 2);
-        assert!(event.ask(Request::Race(2)).unwrap().text.contains("Was flying: Bob"));
+        assert!(event.ask(TournamentRequest::Race(2)).unwrap().text.contains("Was flying: Bob"));
     }
 }
 
@@ -125,7 +125,7 @@ fn a_live_race_whose_bots_the_machine_cannot_start_is_held_and_does_not_count() 
     event.wait(15);
     event.run_short(0);
     event.wait(600);
-    let status = event.ask(Request::Status).unwrap();
+    let status = event.ask(TournamentRequest::Status).unwrap();
     assert!(status.text.contains("On hold: no more files, so race 2 will be flown again"));
     assert_eq!((event.under_way.len(), event.announced.len()), (0, 1));
     go_on(&mut event);

@@ -20,9 +20,9 @@ use serde_json::{Value, json};
 use crate::answer::Reply;
 use crate::hosting::{Event, HostCommand};
 use crate::runtime::database::Database;
-use crate::tournament::admin::Request;
+use crate::tournament::admin::TournamentRequest;
 use crate::tournament::bracket::Bracket;
-use crate::tournament::director::{Director, DirectorOutput, JobId, OrganiserNews, Setup};
+use crate::tournament::director::{Director, DirectorOutput, DirectorSetup, JobId, OrganiserNews};
 use crate::tournament::folder::Folder;
 use crate::tournament::intake::BotFolder;
 use crate::tournament::plan::{Entrant, Plan, StageKind, StagePlan};
@@ -76,8 +76,8 @@ pub(super) fn bot(name: &str) -> Entrant {
     Entrant { driver: Some(Driver::BuiltIn(PilotKind::Forward)), ..Entrant::person(name) }
 }
 
-fn setup() -> Setup {
-    Setup {
+fn setup() -> DirectorSetup {
+    DirectorSetup {
         limits: Default::default(),
         folder: Folder::new("data"),
         bots_folder: ".".into(),
@@ -165,18 +165,18 @@ impl Simulation {
         }
     }
 
-    pub(super) fn ask(&mut self, request: Request) -> Reply {
+    pub(super) fn ask(&mut self, request: TournamentRequest) -> Reply {
         self.director.handle_request(self.now, request);
         self.wait(0);
         self.reply.take().expect("every request is answered")
     }
 
     pub(super) fn status(&mut self) -> Value {
-        self.ask(Request::Status).unwrap().json
+        self.ask(TournamentRequest::Status).unwrap().json
     }
 
     pub(super) fn rule(&mut self, action: Action) -> Reply {
-        self.ask(Request::Rule { action, reason: "test".into(), at_once: false })
+        self.ask(TournamentRequest::Rule { action, reason: "test".into(), at_once: false })
     }
 
     /// Ends the race at `index` of those under way, in the times given.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use latehome_shared::race::Verdict;
+use latehome_shared::race::MatchVerdict;
 use maud::{Markup, html};
 
 use super::pieces::{entrant, pane, placing, tie};
@@ -138,7 +138,7 @@ fn line(heat: &HeatView, line: &HeatLine, place: Option<u32>, rounds: Range<usiz
                 @let result = line.total.results[round];
                 td.round.recorded[result.is_some_and(|it| it.place.is_none() || it.penalty.0 > 0)] {
                     @if heat.races[round].is_some() {
-                        (placing(result.and_then(|it| it.place), result.is_some_and(|it| it.verdict == Some(Verdict::Drew))))
+                        (placing(result.and_then(|it| it.place), result.is_some_and(|it| it.verdict == Some(MatchVerdict::Drew))))
                     }
                 }
             }

@@ -2,7 +2,7 @@
 
 use latehome_formats::chart::COLOURS;
 use latehome_formats::report::{FightRow, counted};
-use latehome_shared::race::{Outcome, Verdict};
+use latehome_shared::race::{MatchVerdict, Outcome};
 use maud::{Markup, html};
 
 use super::pieces::minutes;
@@ -92,21 +92,21 @@ pub(super) fn ending(race: &ShownRace) -> Option<String> {
     let is_walkover = race.results.len() > 1
         && race.results.iter().all(|it| is_ally(it) || it.outcome.has_left());
     Some(match (verdict, race.overtime) {
-        (Verdict::Won, _) if is_walkover => format!("{winner} won, as the others left"),
-        (Verdict::Won, true) => format!("{winner} won{score} in overtime"),
-        (Verdict::Won, false) => format!("{winner} won{score}"),
-        (Verdict::Drew, true) => format!("Drawn{score} after overtime"),
-        (Verdict::Drew, false) => format!("Drawn{score}"),
-        (Verdict::Lost, _) => "Nobody won".to_owned(),
+        (MatchVerdict::Won, _) if is_walkover => format!("{winner} won, as the others left"),
+        (MatchVerdict::Won, true) => format!("{winner} won{score} in overtime"),
+        (MatchVerdict::Won, false) => format!("{winner} won{score}"),
+        (MatchVerdict::Drew, true) => format!("Drawn{score} after overtime"),
+        (MatchVerdict::Drew, false) => format!("Drawn{score}"),
+        (MatchVerdict::Lost, _) => "Nobody won".to_owned(),
     })
 }
 
 /// "won", "drew", "lost" or "left", unless a place says more of this result.
 pub(super) fn verb(ShownResult { outcome, counted, .. }: &ShownResult) -> Option<&'static str> {
     match counted.as_ref()?.verdict? {
-        Verdict::Won => Some("won"),
-        Verdict::Drew => Some("drew"),
-        Verdict::Lost if outcome.has_left() => Some("left"),
-        Verdict::Lost => outcome.team().map(|_| "lost"),
+        MatchVerdict::Won => Some("won"),
+        MatchVerdict::Drew => Some("drew"),
+        MatchVerdict::Lost if outcome.has_left() => Some("left"),
+        MatchVerdict::Lost => outcome.team().map(|_| "lost"),
     }
 }

@@ -3,7 +3,7 @@
 use latehome_formats::chart::{COLOURS, GREY};
 use latehome_formats::report::{ResultRow, counted};
 use latehome_net::web::PAGE_PATH;
-use latehome_shared::race::Verdict;
+use latehome_shared::race::MatchVerdict;
 use maud::{Markup, html};
 
 use super::pieces::{chart, dead_end, gain, key, ordinal, pane, placing, seconds};
@@ -143,7 +143,8 @@ fn row(
 }
 
 pub(super) fn place(race: &ShownRace, result: &ShownResult) -> Markup {
-    let is_drawn = result.place() == Some(1) && matches!(race.verdict(), Some((_, Verdict::Drew)));
+    let is_drawn =
+        result.place() == Some(1) && matches!(race.verdict(), Some((_, MatchVerdict::Drew)));
     html! { span.place { (placing(result.place(), is_drawn)) } }
 }
 

@@ -3,7 +3,7 @@
 use latehome_formats::chart::{COLOURS, Frame};
 use latehome_formats::report::FightRow;
 use latehome_shared::map::Course;
-use latehome_shared::race::{Mode, Outcome, Verdict};
+use latehome_shared::race::{MatchVerdict, Mode, Outcome};
 use maud::{Markup, html};
 
 use super::fights;
@@ -35,7 +35,7 @@ pub(super) fn scoreline(race: &RaceNotice) -> Markup {
 pub(super) fn is_level(progress: &RaceProgress) -> bool {
     let outcomes = || progress.pilots.iter().map(|pilot| pilot.outcome);
     let leader = outcomes().min_by_key(|outcome| outcome.rank());
-    leader.and_then(|leader| leader.verdict(outcomes())) == Some(Verdict::Drew)
+    leader.and_then(|leader| leader.verdict(outcomes())) == Some(MatchVerdict::Drew)
 }
 
 /// A row for each of the leading `most` of its pilots.

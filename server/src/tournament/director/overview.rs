@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use latehome_net::Timestamp;
 
-use super::Setup;
+use super::DirectorSetup;
 use super::ledger::Ledger;
 use super::live_races::LiveRaces;
 use super::offline_queue::OfflineQueue;
@@ -26,8 +26,8 @@ const MOST_NAMED: usize = 3;
 
 /// A director's parts, to be read and not changed.
 #[derive(Clone, Copy)]
-pub(super) struct Situation<'a> {
-    pub(super) setup: &'a Setup,
+pub(super) struct Overview<'a> {
+    pub(super) setup: &'a DirectorSetup,
     pub(super) ledger: &'a Ledger,
     pub(super) pace: &'a Pace,
     pub(super) roll_call: &'a RollCall,
@@ -36,7 +36,7 @@ pub(super) struct Situation<'a> {
     pub(super) rounds: &'a Rounds,
 }
 
-impl Situation<'_> {
+impl Overview<'_> {
     pub(super) fn is_finished(self) -> bool {
         self.ledger.bracket.is_finished(&self.ledger.record) && self.live.is_empty()
     }
