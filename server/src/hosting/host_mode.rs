@@ -11,7 +11,6 @@ use latehome_shared::race::Race;
 
 use super::handshake::Demand;
 use super::live_race::LiveRace;
-use super::lobby::Parting;
 use super::outbox::{Outbox, Peer};
 
 /// How often a client that is getting no snapshots is shown that the server is alive.
@@ -35,6 +34,17 @@ impl Newcomer {
         let welcome = Welcome { proof: self.proof, server, name, host, web };
         outbox.send(self.peer, &ToClient::Welcome(welcome));
     }
+}
+
+/// How a connection ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Parting {
+    /// The client said goodbye.
+    Left,
+    /// The client didn't say goodbye, so it is probably trying to get back.
+    Lost,
+    /// The member is not wanted back.
+    Removed,
 }
 
 /// The people on a server, and their races. Every [`Peer`] named here has been admitted.

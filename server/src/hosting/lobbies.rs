@@ -10,12 +10,14 @@ use latehome_shared::race::Race;
 
 use super::bans::{Bans, Visitor};
 use super::change::Change;
+use super::course_order::BuiltCourse;
 use super::handshake::Demand;
-use super::host_mode::{HostMode, Newcomer};
+use super::host_mode::{HostMode, Newcomer, Parting};
 use super::live_race::LiveRace;
-use super::lobby::{BuiltCourse, Lobby, Parting};
+use super::lobby::Lobby;
+use super::operator::{LobbyStatus, Order, ServerStatus};
 use super::outbox::{Event, Outbox, Peer};
-use super::{LobbyStatus, Order, ServerStatus, Settings};
+use super::settings::Settings;
 
 #[derive(Debug)]
 pub(super) struct Lobbies {
@@ -140,7 +142,7 @@ impl Lobbies {
     }
 
     pub(super) fn handle_course(&mut self, built: BuiltCourse) {
-        self.lobbies[built.lobby()].handle_course(built);
+        self.lobbies[built.order.lobby].handle_course(built);
     }
 
     /// Tells whatever has now been stored, and says whether the server has had its last race.

@@ -3,8 +3,8 @@
 use latehome_net::wire::LobbyView;
 use latehome_shared::contest::Rules;
 
-use super::Playlist;
 use super::bans::{Ban, Visitor};
+use super::settings::Playlist;
 
 /// An order for every lobby of a server, from its host or from `admin`.
 #[derive(Clone, Debug)]

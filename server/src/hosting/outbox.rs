@@ -12,7 +12,7 @@ use latehome_shared::map::Course;
 
 use super::bot_orders::BotOrder;
 use super::change::Change;
-use super::lobby::CourseOrder;
+use super::course_order::CourseOrder;
 use super::operator::OrderId;
 use super::progress::RaceProgress;
 use super::store_queue::StoreQueue;

@@ -13,16 +13,19 @@ use latehome_shared::codec;
 use latehome_shared::race::Race;
 use latehome_shared::time::{TICK, in_ticks};
 
+use super::bot_orders::BotReport;
 use super::change::Change;
+use super::command::{HostCommand, Ticket};
+use super::course_order::BuiltCourse;
 use super::handshake::{Handshake, Handshakes, MOST_HANDSHAKES, Step};
-use super::host_mode::{HostMode, Newcomer};
+use super::host_mode::{HostMode, Newcomer, Parting};
 use super::lobbies::Lobbies;
-use super::lobby::Parting;
+use super::operator::{Order, OrderId, ServerStatus};
 use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
 use super::rate_limit::{Rate, RateLimit};
+use super::settings::Settings;
 use super::store_queue::ChangeNumber;
 use super::tournament_host::TournamentHost;
-use super::{BotReport, BuiltCourse, HostCommand, Order, OrderId, ServerStatus, Settings, Ticket};
 use crate::crowding::{self, Occupant};
 
 /// A server that falls further behind than this lets its races' clocks slip, and doesn't catch up.

@@ -18,9 +18,8 @@ use latehome_shared::race::{Race, ShipId};
 use super::command::{Bulletins, HostCommand, RaceSpec, Ticket};
 use super::contest::Contest;
 use super::handshake::Demand;
-use super::host_mode::{HostMode, Newcomer, PULSE_EVERY};
+use super::host_mode::{HostMode, Newcomer, PULSE_EVERY, Parting};
 use super::live_race::{LiveRace, Racers};
-use super::lobby::Parting;
 use super::outbox::{Event, Outbox, Output, Peer};
 use super::replay_offer::ReplayOffer;
 

@@ -8,7 +8,7 @@ use latehome_shared::race::{Standing, winners};
 
 use super::awards::{self, NightTally};
 use super::members::Members;
-use super::next_course::Position;
+use crate::hosting::course_order::RotationPlace;
 use crate::hosting::cup::{CupStanding, CupStats, SavedCup};
 
 #[derive(Debug, Default)]
@@ -122,7 +122,7 @@ impl CupProgress {
     pub(super) fn saved(
         &self,
         mut rules: Rules,
-        position: Position,
+        position: RotationPlace,
         members: &Members,
         locked: bool,
     ) -> SavedCup {

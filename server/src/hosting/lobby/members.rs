@@ -13,8 +13,9 @@ use latehome_shared::race::{MOST_SHIPS, ShipId};
 
 use crate::hosting::bans::Visitor;
 use crate::hosting::cup::SavedPilot;
-use crate::hosting::host_mode::Newcomer;
-use crate::hosting::{Peer, Settings};
+use crate::hosting::host_mode::{Newcomer, Parting};
+use crate::hosting::outbox::Peer;
+use crate::hosting::settings::Settings;
 
 /// How long a seat is kept for a pilot who has gone. It covers an outage of 30 s and the way back.
 const SEAT_KEPT: Duration = Duration::from_secs(35);
@@ -52,17 +53,6 @@ enum Presence {
     /// Their seat is kept until this time.
     Expected(Timestamp),
     Gone,
-}
-
-/// How a connection ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::hosting) enum Parting {
-    /// The client said goodbye.
-    Left,
-    /// The client didn't say goodbye, so it is probably trying to get back.
-    Lost,
-    /// The member is not wanted back.
-    Removed,
 }
 
 impl Member {

@@ -20,27 +20,25 @@ use std::time::Duration;
 use cup_progress::CupProgress;
 use latehome_bots::Driver;
 use latehome_net::Timestamp;
-use latehome_net::wire::{Down, Occasion, RaceId, ToClient};
+use latehome_net::wire::{Down, LobbyView, Occasion, RaceId, ToClient};
 use latehome_shared::contest::Rules;
 use latehome_shared::race::{Race, ShipId};
 use members::Members;
-pub(super) use members::Parting;
-pub use next_course::{BuiltCourse, CourseOrder};
-use next_course::{NextCourse, Position};
+use next_course::NextCourse;
 use ship_choice::ShipChoice;
 use start_timer::{Headcount, StartTimer};
-use storing::Withheld;
-use view::LastSent;
 use warm_up::WarmUp;
 
 use super::change::Change;
 use super::contest::Contest;
+use super::course_order::{BuiltCourse, RotationPlace};
 use super::cup::SavedCup;
-use super::host_mode::{Newcomer, PULSE_EVERY};
+use super::host_mode::{Newcomer, PULSE_EVERY, Parting};
 use super::live_race::{LiveRace, Racers};
 use super::outbox::{Event, Outbox, Peer};
 use super::replay_offer::ReplayOffer;
-use super::{Playlist, Settings};
+use super::settings::{Playlist, Settings};
+use super::store_queue::ChangeNumber;
 
 /// How long results stay up before the next countdown, at least, and how long a cup's podium does.
 const RESULTS_PAUSE: Duration = Duration::from_secs(5);
@@ -77,12 +75,32 @@ enum Phase {
     Storing(Box<Withheld>),
 }
 
+/// What a lobby keeps to itself until it is stored.
+#[derive(Debug)]
+struct Withheld {
+    until: ChangeNumber,
+    /// The lobby with the scores that everyone knows of.
+    before: LobbyView,
+    /// The message with the race's results, and its replay. A cup that was cut short has neither.
+    results: Option<(ToClient, ReplayOffer)>,
+}
+
+/// What members have been sent.
+#[derive(Debug)]
+struct LastSent {
+    /// The last view that was sent. Without one, the next is sent even if nothing has changed.
+    view: Option<LobbyView>,
+    has_courses: bool,
+    /// Nothing more is sent before this time.
+    pause_until: Timestamp,
+}
+
 impl Lobby {
     pub(super) fn new(index: usize, settings: Settings, now: Timestamp) -> Self {
         let resume = settings.resume.as_ref();
         let (rules, position) = match resume {
-            Some(cup) => (cup.rules, Position { seed: cup.seed, turn: cup.turn }),
-            None => (settings.rules, Position { seed: settings.seed, turn: 0 }),
+            Some(cup) => (cup.rules, RotationPlace { seed: cup.seed, turn: cup.turn }),
+            None => (settings.rules, RotationPlace { seed: settings.seed, turn: 0 }),
         };
         Self {
             members: resume.map_or_else(Members::default, |cup| Members::restored(&cup.pilots)),

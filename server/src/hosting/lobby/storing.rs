@@ -5,21 +5,10 @@ use std::sync::Arc;
 use latehome_net::Timestamp;
 use latehome_net::wire::{LobbyView, ToClient};
 
-use super::{Lobby, Phase};
+use super::{Lobby, Phase, Withheld};
 use crate::hosting::change::Change;
 use crate::hosting::outbox::Outbox;
 use crate::hosting::replay_offer::ReplayOffer;
-use crate::hosting::store_queue::ChangeNumber;
-
-/// What a lobby keeps to itself until it is stored.
-#[derive(Debug)]
-pub(super) struct Withheld {
-    until: ChangeNumber,
-    /// The lobby with the scores that everyone knows of.
-    pub(super) before: LobbyView,
-    /// The message with the race's results, and its replay. A cup that was cut short has neither.
-    results: Option<(ToClient, ReplayOffer)>,
-}
 
 impl Lobby {
     /// Scores the race that has just ended, and has it stored.

@@ -14,16 +14,6 @@ const VIEW_PAUSE_EACH: Duration = Duration::from_millis(4);
 /// The most entries of a playlist that are named.
 const PLAYLIST_SHOWN: usize = 32;
 
-/// What members have been sent.
-#[derive(Debug)]
-pub(super) struct LastSent {
-    /// The last view, unless one is due whatever it shows.
-    pub(super) view: Option<LobbyView>,
-    pub(super) has_courses: bool,
-    /// The earliest time for more.
-    pub(super) pause_until: Timestamp,
-}
-
 impl Lobby {
     /// Tells everyone of any change to the lobby or the next course, unless it is too soon.
     pub(super) fn show(&mut self, now: Timestamp, outbox: &mut Outbox) {
