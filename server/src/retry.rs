@@ -10,10 +10,10 @@ const PAUSE: Duration = Duration::from_secs(2);
 
 /// The fault that work is waiting on, if there is one.
 #[derive(Debug, Default)]
-pub(crate) struct Retry(Option<Fault>);
+pub(crate) struct Retry(Option<Setback>);
 
 #[derive(Debug)]
-struct Fault {
+struct Setback {
     why: String,
     next_try: Timestamp,
 }
@@ -32,7 +32,7 @@ impl Retry {
     /// Notes a failure, and says whether its cause is new. A cause that repeats is reported once.
     pub(crate) fn fail(&mut self, now: Timestamp, why: &str) -> bool {
         let is_new = self.why() != Some(why);
-        self.0 = Some(Fault { why: why.to_owned(), next_try: now + PAUSE });
+        self.0 = Some(Setback { why: why.to_owned(), next_try: now + PAUSE });
         is_new
     }
 

@@ -86,7 +86,10 @@ fn run(
 ) -> Result<(), Failure> {
     let game = Game::load(network, limits);
     let fullscreen = game.settings.graphics.fullscreen;
-    display::open(fullscreen, game.run(|cx| vec![first(cx)]))?.map_err(Failure::Failed)
+    display::open(fullscreen, game.run(|cx| vec![first(cx)]))?.map_err(Failure::Failed)?;
+    #[cfg(feature = "host")]
+    crate::platform::native::window::hosting::check_all_saved()?;
+    Ok(())
 }
 
 /// Checks for a display, and has Ctrl-C close the window.

@@ -139,7 +139,11 @@ pub enum Runner {
 
 impl RaceOptions {
     /// Checks the options and opens the files that they name.
-    pub fn prepare(self, runner: Runner, limits: ReadLimits) -> Result<runtime::Options, Failure> {
+    pub fn prepare(
+        self,
+        runner: Runner,
+        limits: ReadLimits,
+    ) -> Result<runtime::ServerOptions, Failure> {
         if let Some(players) = self.players.filter(|&players| players > self.max_players) {
             let seats = self.max_players;
             return Err(Failure::BadInput(format!(
@@ -172,21 +176,28 @@ impl RaceOptions {
         };
         let discoverable = !self.no_discovery;
         let options = match (&self.data, runner) {
-            (Some(data), _) => {
-                runtime::Options::keeping(data, self.bind, discoverable, settings, self.new_cup)?
-            }
+            (Some(data), _) => runtime::ServerOptions::keeping(
+                data,
+                self.bind,
+                discoverable,
+                settings,
+                self.new_cup,
+            )?,
             (None, Runner::Window) => {
-                runtime::Options::for_window(self.bind, discoverable, settings)?
+                runtime::ServerOptions::for_window(self.bind, discoverable, settings)?
             }
-            (None, Runner::Headless) => {
-                runtime::Options::new(Identity::of_this_user()?, self.bind, discoverable, settings)
-            }
+            (None, Runner::Headless) => runtime::ServerOptions::new(
+                Identity::of_this_user()?,
+                self.bind,
+                discoverable,
+                settings,
+            ),
         };
         if let Some(cup) = &options.settings.resume {
             info!("Going on with the cup, from race {} of {}", cup.flown + 1, cup.rules.cup);
             warn_of_unused_options(&options.settings, cup, &self.course);
         }
-        Ok(runtime::Options { web: !self.no_web, share: self.share, ..options })
+        Ok(runtime::ServerOptions { web: !self.no_web, share: self.share, ..options })
     }
 }
 

@@ -11,7 +11,7 @@ use crate::answer::Answer;
 use crate::hosting::{LobbyStatus, ServerStatus};
 use crate::rule_flags::{RuleChanges, flag};
 
-/// The first three are worded on the command line as for a tournament.
+/// `Status`, `Start` and `Announce` are a tournament's commands too, so `cli::admin` declares their words.
 #[derive(Clone, Debug, Subcommand, Serialize, Deserialize)]
 pub(crate) enum Request {
     #[command(skip)]

@@ -30,8 +30,9 @@ impl Forgotten {
         self.0.values().any(|&last| number <= last)
     }
 
-    /// Renames the forgotten pilots of replay `number`, and any ship that only they flew. It still verifies.
-    pub(crate) fn hide_in(&self, replay: &mut Replay, number: u32) {
+    /// Renames the forgotten pilots of replay `number`, and any ship that only they flew, and says
+    /// whether there were any. The replay still verifies.
+    pub(crate) fn hide_in(&self, replay: &mut Replay, number: u32) -> bool {
         let Replay { entrants, results, lineup, .. } = replay;
         let hidden = Vec::from_iter(entrants.iter().map(|each| self.hides(&each.name, number)));
         let mut taken = Names::default();
@@ -52,5 +53,6 @@ impl Forgotten {
                 design.name = format!("Ship {}", index + 1);
             }
         }
+        hidden.contains(&true)
     }
 }

@@ -13,7 +13,7 @@ use crate::hosting::CupStanding;
 /// What a club's page shows of its past.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct History {
-    /// The latest, newest first.
+    /// The latest cups, newest first.
     pub(crate) cups: Vec<Cup>,
     /// The people who have won most cups, and how many.
     pub(crate) champions: Vec<(String, u32)>,
@@ -25,9 +25,9 @@ pub(crate) struct History {
 /// A cup that has been decided.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Cup {
-    /// From 1.
+    /// The club's first cup is number 1.
     pub(crate) number: u32,
-    /// In UTC, as 2026-01-31.
+    /// The day on which it was decided, in UTC, as 2026-01-31.
     pub(crate) day: String,
     pub(crate) standings: Vec<CupStanding>,
 }

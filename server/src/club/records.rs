@@ -25,9 +25,9 @@ pub(crate) struct CourseRecord {
 pub(crate) struct RaceTimes {
     /// A hash of the map and the mode. So a map that is edited starts afresh, even under the same name.
     pub(crate) key: String,
-    /// As [`CourseRecord::course`].
+    /// The course's name, as [`CourseRecord::course`] has it.
     pub(crate) course: String,
-    /// Best first.
+    /// Each person's time, best first.
     pub(crate) times: Vec<PilotTime>,
 }
 

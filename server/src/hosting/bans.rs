@@ -14,18 +14,18 @@ const MOST_DEPARTED: usize = 1024;
 pub struct Visitor {
     /// What they were last called.
     pub name: String,
-    /// Their `SeatId`, as text. It is empty if that wasn't kept.
+    /// Their `SeatId`, as text, or nothing if their seat wasn't kept.
     pub(crate) seat: String,
-    /// Where they last came from. It is stored only with a ban.
+    /// Where they last came from. An address is stored only with a ban.
     pub address: Option<IpAddr>,
 }
 
 /// One person who may not come back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ban {
-    /// Without an address, their name is kept out instead.
+    /// Their seat and their address are kept out, or if they have no address, their seat and their name.
     pub visitor: Visitor,
-    /// Whether it outlasts a restart of the server.
+    /// Whether the ban outlasts a restart of the server.
     pub is_lasting: bool,
 }
 
@@ -51,7 +51,7 @@ impl Visitor {
 #[derive(Debug)]
 pub(super) struct Bans {
     all: Vec<Ban>,
-    /// The latest to leave comes first.
+    /// Those who have left, the latest first.
     departed: VecDeque<Visitor>,
 }
 

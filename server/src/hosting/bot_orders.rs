@@ -33,7 +33,7 @@ pub struct BotOrder {
 pub(crate) enum BotTask {
     /// Get these pilots ready for `race`. A program's standard error is kept beside the path `logs`.
     Start { race: Box<Race>, bots: Vec<(ShipId, Driver)>, logs: Option<PathBuf> },
-    /// Their ships are `own` in the race as it was `seen`: decide inputs up to `until`.
+    /// Decide inputs up to tick `until`, for the group's `own` ships, in the race as it was `seen`.
     Fly { own: Vec<Ship>, seen: Box<Glimpse>, until: Tick },
     /// The race has ended with these results. The group gets no more orders.
     Finish(Vec<Standing>),
@@ -50,7 +50,7 @@ pub(crate) struct Glimpse {
 }
 
 impl Glimpse {
-    /// With each ship holding its one of `inputs`.
+    /// `race` as it stands, with `inputs` as the input that each ship is holding.
     pub(super) fn of(race: &Race, inputs: &[Input]) -> Self {
         Self {
             tick: race.tick(),
@@ -74,7 +74,7 @@ pub struct BotReport {
 #[derive(Debug)]
 pub(crate) struct Decisions {
     pub(crate) until: Tick,
-    /// In the order in which the bots were started.
+    /// One for each bot, in the order in which they were started.
     pub(crate) bots: Vec<Decision>,
 }
 

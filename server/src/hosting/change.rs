@@ -1,4 +1,4 @@
-//! What an open server has stored.
+//! What an open server asks to have stored.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub enum Change {
     CupEnd(Vec<CupStanding>),
     /// The latest cup now stands like this.
     Cup(Box<SavedCup>),
-    /// These are now all the lasting bans.
+    /// These lasting bans replace all the earlier ones.
     Bans(Vec<Ban>),
     /// The operator has ordered these rules.
     Rules(Rules),

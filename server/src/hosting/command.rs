@@ -40,7 +40,7 @@ pub struct Ticket {
 /// A race to fly.
 #[derive(Debug)]
 pub struct RaceSpec {
-    /// Its number, which no other has had.
+    /// The race's number, which no other race has had.
     pub id: RaceId,
     /// Its course, and a ship for each person and then for each bot.
     pub fleet: Arc<Fleet>,
@@ -60,7 +60,7 @@ pub struct Bulletins {
 }
 
 impl Bulletins {
-    /// One for spectators, and one for each ticket.
+    /// Encodes the `general` bulletin, which spectators get, and a `personal` one for each ticket.
     pub fn new(general: Bulletin, personal: impl IntoIterator<Item = (u32, Bulletin)>) -> Self {
         let encode = |bulletin| Bytes::from(codec::encode(&ToClient::Bulletin(bulletin)));
         let personal = personal.into_iter().map(|(ticket, bulletin)| (ticket, encode(bulletin)));

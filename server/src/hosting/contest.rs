@@ -11,15 +11,15 @@ use super::outbox::{Outbox, Peer};
 use super::progress::RaceProgress;
 use super::time_attack::TimeAttack;
 
-/// Each method means what [`LiveRace`]'s of the same name does.
+/// A contest that is being flown. Its methods mean the same as [`LiveRace`]'s of the same names.
 #[derive(Debug)]
-pub(super) enum Contest {
+pub(super) enum LiveContest {
     Race(Box<LiveRace>),
     TimeAttack(Box<TimeAttack>),
 }
 
-impl Contest {
-    /// Of the kind that `fleet`'s course is for.
+impl LiveContest {
+    /// Starts the kind of contest that `fleet`'s course is set up for.
     pub(super) fn new(
         id: RaceId,
         fleet: Arc<Fleet>,
@@ -42,7 +42,7 @@ impl Contest {
         }
     }
 
-    /// Everyone who is in it. A time attack's ships wait on the start line until its time is up,
+    /// The race that has everyone in it. A time attack's ships wait on the start line until its time is up,
     /// and then fly their best runs.
     pub(super) fn race(&self) -> &Race {
         match self {
@@ -66,7 +66,7 @@ impl Contest {
         }
     }
 
-    /// Its live race with this id.
+    /// The live race with this id, which in a time attack is one attempt.
     pub(super) fn live_race(&mut self, id: RaceId) -> Option<&mut LiveRace> {
         match self {
             Self::Race(live) => Some(&mut **live).filter(|live| live.id() == id),

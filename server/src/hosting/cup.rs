@@ -13,14 +13,14 @@ use super::bans::Visitor;
 #[serde(deny_unknown_fields)]
 pub struct SavedCup {
     pub(super) format: u32,
-    /// Races flown.
+    /// How many of the cup's races have been flown.
     pub flown: u16,
     /// The seed of the next race, which is flown again if it was interrupted.
     pub(crate) seed: u64,
     /// How many entries of the playlist have been raced.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) turn: u32,
-    /// Whether its server had a password.
+    /// Whether the cup's server had a password.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
     /// The rules in force.
@@ -31,7 +31,7 @@ pub struct SavedCup {
     #[serde(default)]
     pub(super) bots: Vec<(String, u32)>,
     #[serde(default, rename = "form", skip_serializing_if = "is_default")]
-    pub(super) forms: BTreeMap<String, CupStats>,
+    pub(super) stats: BTreeMap<String, CupStats>,
 }
 
 /// What one pilot has done in a cup, from which its awards follow.
@@ -53,13 +53,13 @@ pub(super) struct CupStats {
 /// One line of a decided cup. Its fields are published as JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CupStanding {
-    /// From 1. Equal points share a place.
+    /// The place, counting from 1. Equal points share a place.
     pub place: u32,
-    /// Who.
+    /// The pilot's name.
     pub name: String,
-    /// Their total.
+    /// Their points from the whole cup.
     pub points: u32,
-    /// Whether it is a bot that only filled a seat.
+    /// Whether the pilot is a bot that only filled a seat.
     #[serde(skip)]
     pub filler: bool,
 }
@@ -94,6 +94,6 @@ impl SavedCup {
     /// Takes out the pilot with exactly this name.
     pub(crate) fn forget(&mut self, name: &str) {
         self.pilots.retain(|pilot| pilot.name != name);
-        self.forms.remove(name);
+        self.stats.remove(name);
     }
 }

@@ -42,7 +42,7 @@ pub struct OrderId(pub(super) u64);
 /// How an open server stands.
 #[derive(Clone, Debug, Default)]
 pub struct ServerStatus {
-    /// In the order in which they fill.
+    /// Every lobby, in the order in which they fill.
     pub lobbies: Vec<LobbyStatus>,
     /// Who is being kept out.
     pub bans: Vec<Ban>,
@@ -51,12 +51,12 @@ pub struct ServerStatus {
 /// How one lobby stands.
 #[derive(Clone, Debug)]
 pub struct LobbyStatus {
-    /// As its members see it.
+    /// The lobby as its members see it.
     pub view: LobbyView,
     /// The name of the course that is being raced, if one is.
     pub racing: Option<String>,
-    /// The name of the next, or of each that is being voted on.
+    /// The name of the next course, or of each that is being voted on.
     pub next: Vec<String>,
-    /// Its maps.
+    /// The maps that the lobby races while its venue is the playlist.
     pub playlist: Playlist,
 }

@@ -12,9 +12,9 @@ pub struct RaceProgress {
     pub(crate) id: RaceId,
     /// Whole seconds since the countdown ended.
     pub(crate) seconds: u32,
-    /// Until the end, if that is set.
+    /// Whole seconds until the contest ends, once that is known.
     pub(crate) seconds_left: Option<u32>,
-    /// In the order of their ships.
+    /// Everyone in the contest, in the order of their ships.
     pub(crate) pilots: Vec<PilotProgress>,
 }
 

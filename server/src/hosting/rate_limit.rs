@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use latehome_net::Timestamp;
 
-/// A burst, and then one each interval.
+/// How often something may happen: `burst` times at once, and then once in each `interval`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rate {
     pub(super) burst: u32,
@@ -29,7 +29,7 @@ impl RateLimit {
         self.repaid.since(now).saturating_sub(self.rate.interval * (self.rate.burst - 1))
     }
 
-    /// Takes one, if it is allowed.
+    /// Counts one more, if one more is allowed, and says whether it was.
     pub(super) fn spend(&mut self, now: Timestamp) -> bool {
         let allowed = self.wait(now).is_zero();
         if allowed {

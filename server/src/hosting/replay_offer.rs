@@ -9,14 +9,14 @@ use latehome_shared::replay::Replay;
 
 use super::outbox::{Outbox, Output, Peer};
 
-/// One peer's right to one copy. Each is given a clone with the race's results, and not before.
+/// One peer's right to one copy of a replay. Each peer is given a clone when it is told the results.
 #[derive(Clone, Debug)]
 pub(super) struct ReplayOffer(Arc<Offered>);
 
 #[derive(Debug)]
 struct Offered {
     replay: Replay,
-    /// It is encoded for the first to ask, and shared with the rest.
+    /// The replay is encoded for the first peer to ask, and the rest share those bytes.
     message: OnceLock<Bytes>,
 }
 

@@ -39,14 +39,14 @@ const MEMBER_SILENCE: Duration = Duration::from_secs(8);
 const MESSAGES: Rate = Rate { burst: 40, interval: Duration::from_millis(50) };
 const DATAGRAMS: Rate = Rate { burst: 500, interval: Duration::from_millis(5) };
 
-/// Chat, emotes and changes of name beyond this are dropped.
+/// Chat, emotes and changes of name beyond this rate are dropped.
 const REMARKS: Rate = Rate { burst: 5, interval: Duration::from_secs(1) };
 
 /// A whole server, as a state machine.
 #[derive(Debug)]
 pub struct Server {
     handshakes: Handshakes,
-    connections: BTreeMap<Peer, Connection>,
+    connections: BTreeMap<Peer, PeerState>,
     mode: Hosting,
     outbox: Outbox,
     last_order: OrderId,
@@ -58,7 +58,7 @@ pub struct Server {
     closed: bool,
 }
 
-/// What both kinds of server do is reached through [`HostMode`].
+/// The two kinds of server. Both deref to [`HostMode`], which is all that they have in common.
 #[derive(Debug)]
 enum Hosting {
     Lobbies(Lobbies),
@@ -86,8 +86,8 @@ impl DerefMut for Hosting {
 }
 
 #[derive(Debug)]
-struct Connection {
-    place: Admission,
+struct PeerState {
+    admission: Admission,
     address: IpAddr,
     heard: Timestamp,
     messages: RateLimit,
@@ -137,7 +137,7 @@ impl Server {
         self.next_tick
     }
 
-    /// Whether it has said farewell to everyone, and has had its last try at storing.
+    /// Whether the server has said farewell to everyone, and has had its last try at storing.
     pub fn is_closed(&self) -> bool {
         self.closed && !self.outbox.changes.is_busy()
     }
@@ -234,9 +234,11 @@ impl Server {
         };
         let [messages, datagrams, remarks] =
             [MESSAGES, DATAGRAMS, REMARKS].map(|rate| RateLimit::new(rate, now));
-        let place = Admission::Handshake(Box::new(Handshake::new(address, binding)));
-        self.connections
-            .insert(peer, Connection { place, address, heard: now, messages, datagrams, remarks });
+        let admission = Admission::Handshake(Box::new(Handshake::new(address, binding)));
+        self.connections.insert(
+            peer,
+            PeerState { admission, address, heard: now, messages, datagrams, remarks },
+        );
         self.outbox.push(Output::Message(peer, Greeting::ours().to_bytes().into()));
         if let Some(refusal) = refusal {
             self.dismiss(now, peer, refusal);
@@ -248,9 +250,9 @@ impl Server {
         let waiting = self
             .connections
             .iter()
-            .filter(|(_, each)| matches!(each.place, Admission::Handshake(_)));
+            .filter(|(_, each)| matches!(each.admission, Admission::Handshake(_)));
         // A connection isn't heard from until it is in, so `heard` is when it came.
-        let waiting = Vec::from_iter(waiting.map(|(&id, &Connection { address, heard, .. })| {
+        let waiting = Vec::from_iter(waiting.map(|(&id, &PeerState { address, heard, .. })| {
             Occupant { id, address, arrived: heard, active: heard }
         }));
         waiting.len() < MOST_HANDSHAKES
@@ -259,7 +261,7 @@ impl Server {
                 .is_some()
     }
 
-    /// A connection has ended. It was `deliberate` if the client said goodbye.
+    /// A connection has ended. That was `deliberate` if the client said goodbye.
     pub fn handle_disconnected(&mut self, now: Timestamp, peer: Peer, deliberate: bool) {
         self.remove(now, peer, if deliberate { Parting::Left } else { Parting::Lost });
     }
@@ -270,7 +272,7 @@ impl Server {
         if !connection.messages.spend(now) {
             return self.dismiss(now, peer, Farewell::Flooding);
         }
-        match &mut connection.place {
+        match &mut connection.admission {
             Admission::Handshake(handshake) => {
                 match self
                     .handshakes
@@ -314,7 +316,7 @@ impl Server {
         if !connection.datagrams.spend(now) {
             return self.dismiss(now, peer, Farewell::Flooding);
         }
-        let Admission::Inside = connection.place else { return };
+        let Admission::Inside = connection.admission else { return };
         connection.heard = now;
         match (codec::decode(bytes), self.mode.live_race_of(peer)) {
             (Ok(Up::Inputs(inputs)), Some(live)) => {
@@ -383,7 +385,7 @@ impl Server {
         let behind = now.since(self.next_tick);
         if behind > LONGEST_CATCH_UP {
             self.next_tick = now;
-            // The silence was the server's own.
+            // The server was the one that stalled, so nobody is dropped for having been silent.
             self.connections.values_mut().for_each(|connection| connection.heard = now);
         }
         while self.next_tick <= now {
@@ -394,7 +396,7 @@ impl Server {
             }
         }
         let silent = self.connections.iter().filter(|(_, connection)| {
-            let patience = match connection.place {
+            let patience = match connection.admission {
                 Admission::Handshake(_) => HANDSHAKE_SILENCE,
                 Admission::Inside => MEMBER_SILENCE,
             };
@@ -416,7 +418,7 @@ impl Server {
 
     /// Ends a connection, and tells it why.
     pub fn dismiss(&mut self, now: Timestamp, peer: Peer, farewell: Farewell) {
-        let Some(&Connection { address, .. }) = self.connections.get(&peer) else { return };
+        let Some(&PeerState { address, .. }) = self.connections.get(&peer) else { return };
         let (parting, why) = match farewell {
             Farewell::Closed | Farewell::Version => (Parting::Left, None),
             Farewell::Silent | Farewell::Replaced | Farewell::Busy => (Parting::Lost, None),
@@ -443,7 +445,7 @@ impl Server {
 
     fn broadcast(&mut self, message: &ToClient) {
         let inside =
-            self.connections.iter().filter(|(_, each)| matches!(each.place, Admission::Inside));
+            self.connections.iter().filter(|(_, each)| matches!(each.admission, Admission::Inside));
         self.outbox.broadcast(inside.map(|(&peer, _)| peer), message);
     }
 
@@ -455,13 +457,14 @@ impl Server {
     }
 
     fn remove(&mut self, now: Timestamp, peer: Peer, parting: Parting) {
-        if let Some(Connection { place: Admission::Inside, .. }) = self.connections.remove(&peer) {
+        if let Some(PeerState { admission: Admission::Inside, .. }) = self.connections.remove(&peer)
+        {
             self.mode.part(now, peer, parting, &mut self.outbox);
         }
     }
 
     fn admit(&mut self, now: Timestamp, peer: Peer, join: Join, proof: Option<Proof>) {
-        let Some(&Connection { address, .. }) = self.connections.get(&peer) else { return };
+        let Some(&PeerState { address, .. }) = self.connections.get(&peer) else { return };
         let newcomer = Newcomer { peer, address, join, proof, web: self.web.clone() };
         match self.mode.vacancy(&newcomer) {
             Err(farewell) => return self.dismiss(now, peer, farewell),
@@ -469,7 +472,7 @@ impl Server {
             Ok(None) => {}
         }
         if let Some(connection) = self.connections.get_mut(&peer) {
-            (connection.place, connection.heard) = (Admission::Inside, now);
+            (connection.admission, connection.heard) = (Admission::Inside, now);
             self.mode.admit(now, newcomer, &mut self.outbox);
         }
     }

@@ -17,7 +17,7 @@ pub type Playlist = Arc<[Option<Arc<Course>>]>;
 /// How a server runs its races.
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// What players see it called.
+    /// What players see the server called.
     pub name: String,
     /// What newcomers must prove that they know.
     pub password: Option<String>,
@@ -33,7 +33,7 @@ pub struct Settings {
     pub resume: Option<SavedCup>,
     /// Seats in each lobby.
     pub max_players: u16,
-    /// Spectators in each lobby.
+    /// Places for spectators in each lobby.
     pub max_spectators: u16,
     /// Start as soon as this many pilots are ready, rather than when all are.
     pub quorum: Option<u16>,
@@ -45,7 +45,7 @@ pub struct Settings {
     pub host: Option<SeatId>,
     /// Who is kept out from the start.
     pub bans: Vec<Ban>,
-    /// What opens the club's page while there is a password. Everyone who gets in is told it.
+    /// What opens the club's page while there is a password. Everyone who joins is told this code.
     pub page_code: Option<JoinCode>,
 }
 

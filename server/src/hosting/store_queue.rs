@@ -10,7 +10,7 @@ use crate::retry::Retry;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ChangeNumber(usize);
 
-/// It has one transaction written at a time, which holds every change that is waiting.
+/// One transaction is written at a time, and it holds every change that is waiting.
 #[derive(Debug, Default)]
 pub(super) struct StoreQueue {
     /// The last change that is on the disk.

@@ -24,9 +24,9 @@ use super::outbox::{Event, Outbox, Peer};
 use super::progress::{PilotProgress, RaceProgress};
 use super::store_queue::ChangeNumber;
 
-/// The countdown to any attempt but the first. It is just enough to set the client's clock.
+/// The ticks of countdown to any attempt but the first, which are just enough to set the client's clock.
 const RESTART_COUNTDOWN: u32 = TICKS_PER_SECOND * 4 / 5;
-/// How long a pilot who is home sees their time, before the next attempt.
+/// For how many ticks a pilot who is home sees their time, before the next attempt.
 const AT_HOME: u32 = 2 * TICKS_PER_SECOND;
 /// A pilot's ghosts are this many leaders, the pilot just ahead of them, and their own best.
 const LEADING_GHOSTS: usize = 3;
@@ -37,9 +37,9 @@ const TABLE_EVERY: u32 = 10 * TICKS_PER_SECOND;
 pub(super) struct TimeAttack {
     id: RaceId,
     occasion: Occasion,
-    /// Everyone's best run. It is flown once time is up.
+    /// The race that everyone's best runs make together. It is flown once time is up.
     record: Recording,
-    /// In the order of their ships in that.
+    /// Everyone who flies, in the order of their ships in that race.
     pilots: Vec<Contestant>,
     /// Those who only watch, and the attempt that each has been briefed on.
     watchers: BTreeMap<Peer, Option<RaceId>>,
@@ -58,7 +58,7 @@ struct Contestant {
     livery: Livery,
     controls: FlownBy,
     attempt: Option<LiveRace>,
-    /// For how many ticks the ship has been home in that.
+    /// For how many ticks the ship has been home in this attempt.
     at_home: u32,
     best: Run,
     /// The best run that others have been told of.
@@ -220,9 +220,9 @@ impl TimeAttack {
             let names = self.race().entrants().iter().map(|entrant| entrant.name.clone());
             outbox.tell(Event::Started(self.race().course().clone(), names.collect()));
         }
-        let wanted = self.ships().filter(|ship| !self.race().entrants()[ship.index()].filler);
-        let wanted = Vec::from_iter(wanted);
-        let has_been_left = !wanted.is_empty() && !wanted.into_iter().any(is_expected);
+        let people = self.ships().filter(|ship| !self.race().entrants()[ship.index()].filler);
+        let people = Vec::from_iter(people);
+        let has_been_left = !people.is_empty() && !people.into_iter().any(is_expected);
         if self.ticks >= self.last_tick || has_been_left {
             self.last_tick = self.ticks;
             return self.fly_the_best_runs(outbox);
@@ -244,7 +244,7 @@ impl TimeAttack {
         self.ticks += 1;
     }
 
-    /// One tick for one pilot.
+    /// Flies one tick of a pilot's attempt, and begins or ends the attempt if that is due.
     fn fly(&mut self, ship: ShipId, outbox: &mut Outbox) {
         if self.pilots[ship.index()].attempt.is_none() {
             self.begin_attempt(ship, outbox);
@@ -383,7 +383,7 @@ impl TimeAttack {
         self.attempts().for_each(|attempt| attempt.send_snapshots(outbox));
     }
 
-    /// Takes a few ticks of real time, so that it makes no other race late.
+    /// Flies part of the race of the best runs. The work is spread over ticks, so that no other race is late.
     fn fly_the_best_runs(&mut self, outbox: &mut Outbox) {
         self.ships().for_each(|ship| self.end_attempt(ship, outbox));
         for _ in 0..HURRIED_STEPS.div_ceil(self.pilots.len()) {

@@ -16,7 +16,7 @@ use latehome_shared::livery::Livery;
 use latehome_shared::race::{Race, ShipId};
 
 use super::command::{Bulletins, HostCommand, RaceSpec, Ticket};
-use super::contest::Contest;
+use super::contest::LiveContest;
 use super::handshake::Demand;
 use super::host_mode::{HostMode, Newcomer, PULSE_EVERY, Parting};
 use super::live_race::{LiveRace, Racers};
@@ -25,11 +25,11 @@ use super::replay_offer::ReplayOffer;
 
 /// Places for those who only watch.
 pub const TOURNAMENT_SPECTATORS: u16 = 256;
-/// Guests are brought up to date a few at a time, so that news for hundreds can't make a tick late:
+/// Attendees are brought up to date a few at a time, so that news for hundreds can't make a tick late:
 /// this many in a tick, or more if it would otherwise take over [`TICKS_FOR_ALL`] to reach them all.
-const GUESTS_A_TICK: usize = 16;
+const ATTENDEES_A_TICK: usize = 16;
 const TICKS_FOR_ALL: usize = 25;
-/// How long results stay up before a guest is given another race to watch.
+/// How long results stay up before an attendee is given another race to watch.
 const RESULTS_PAUSE: Duration = Duration::from_secs(6);
 /// How often the director is told how the races stand.
 const PROGRESS_EVERY: Duration = Duration::from_millis(250);
@@ -37,9 +37,9 @@ const PROGRESS_EVERY: Duration = Duration::from_millis(250);
 #[derive(Debug)]
 pub(super) struct TournamentHost {
     name: String,
-    seats: BTreeMap<u32, Seat>,
-    guests: BTreeMap<Peer, Guest>,
-    /// The guest who was brought up to date last.
+    seats: BTreeMap<u32, TicketHolder>,
+    attendees: BTreeMap<Peer, Attendee>,
+    /// The attendee who was brought up to date last.
     last_updated: Peer,
     races: BTreeMap<RaceId, RaceState>,
     bulletins: Bulletins,
@@ -47,8 +47,9 @@ pub(super) struct TournamentHost {
     next_progress: Timestamp,
 }
 
+/// An entrant, whether they are connected or not.
 #[derive(Debug)]
-struct Seat {
+struct TicketHolder {
     ticket: Ticket,
     /// The key of the client that proved the code, which needn't prove it again.
     key: Option<SeatId>,
@@ -57,7 +58,7 @@ struct Seat {
     automatic: bool,
 }
 
-impl Seat {
+impl TicketHolder {
     fn new(ticket: Ticket) -> Self {
         Self { ticket, key: None, peer: None, livery: None, automatic: false }
     }
@@ -65,34 +66,45 @@ impl Seat {
 
 /// A connected entrant or spectator.
 #[derive(Debug)]
-struct Guest {
+struct Attendee {
     seat: Option<u32>,
     /// The race that they were briefed on, until they are told how it ended.
     race: Option<RaceId>,
     free_from: Timestamp,
     next_pulse: Timestamp,
     bulletin: Bytes,
-    /// Of the race whose results they were told last, until they ask for it.
+    /// The replay of the race whose results they were told last, until they ask for it.
     replay: Option<ReplayOffer>,
 }
 
 #[derive(Debug)]
 enum RaceState {
-    /// With the seat and the conduct of each person, in the order of their ships.
-    Flying(Contest, Vec<(u32, Conduct)>),
-    /// The message with its results waits until they are safe.
+    /// The race is under way. With it go each person's ticket number and conduct, in the order of their ships.
+    Flying(LiveContest, Vec<(u32, Conduct)>),
+    /// The race is over, and the message with its results waits until they are stored.
     Storing(Bytes, ReplayOffer),
-    /// With the message that says how, and its replay unless it was called off.
+    /// The message says how the race ended. There is a replay unless it was called off.
     Ended(Bytes, Option<ReplayOffer>),
 }
 
 impl TournamentHost {
     pub(super) fn new(name: String, tickets: Vec<Ticket>) -> Self {
-        let seats =
-            tickets.into_iter().map(|ticket| (ticket.code.ticket(), Seat::new(ticket))).collect();
-        let (guests, races, bulletins) = Default::default();
+        let seats = tickets
+            .into_iter()
+            .map(|ticket| (ticket.code.ticket(), TicketHolder::new(ticket)))
+            .collect();
+        let (attendees, races, bulletins) = Default::default();
         let (last_updated, next_progress) = (Peer(0), Timestamp::START);
-        Self { name, seats, guests, last_updated, races, bulletins, paused: false, next_progress }
+        Self {
+            name,
+            seats,
+            attendees,
+            last_updated,
+            races,
+            bulletins,
+            paused: false,
+            next_progress,
+        }
     }
 
     pub(super) fn handle_command(
@@ -117,7 +129,7 @@ impl TournamentHost {
             && let RaceState::Storing(results, replay) = race
         {
             *race = RaceState::Ended(results.clone(), Some(replay.clone()));
-            self.update_some_guests(now, outbox);
+            self.update_some_attendees(now, outbox);
         }
     }
 
@@ -132,9 +144,9 @@ impl TournamentHost {
             let number = ticket.code.ticket();
             let unchanged = old.get(&number).is_some_and(|seat| seat.ticket == ticket);
             let kept = unchanged.then(|| old.remove(&number)).flatten();
-            self.seats.insert(number, kept.unwrap_or_else(|| Seat::new(ticket)));
+            self.seats.insert(number, kept.unwrap_or_else(|| TicketHolder::new(ticket)));
         }
-        for Seat { ticket, peer, .. } in old.into_values() {
+        for TicketHolder { ticket, peer, .. } in old.into_values() {
             if let Some(peer) = peer {
                 outbox.evict(peer, Farewell::CodeCancelled);
                 outbox.tell(Event::Left(ticket.name));
@@ -146,24 +158,27 @@ impl TournamentHost {
         let RaceSpec { id, fleet, people, bots, logs } = spec;
         let chosen = people.iter().filter_map(|number| self.seats[number].livery);
         let mut liveries = Livery::spare(chosen.collect());
-        let mut set_livery = |own: Option<Livery>| {
+        let mut livery_or_spare = |own: Option<Livery>| {
             own.or_else(|| liveries.next()).expect("liveries go round for ever")
         };
         let seats = Vec::from_iter(people.iter().map(|number| (*number, &self.seats[number])));
         let racers = Racers {
             people: seats
                 .iter()
-                .map(|(_, seat)| (seat.ticket.name.clone(), set_livery(seat.livery)))
+                .map(|(_, seat)| (seat.ticket.name.clone(), livery_or_spare(seat.livery)))
                 .collect(),
-            bots: bots.into_iter().map(|(name, driver)| (name, set_livery(None), driver)).collect(),
+            bots: bots
+                .into_iter()
+                .map(|(name, driver)| (name, livery_or_spare(None), driver))
+                .collect(),
             logs: Some(logs),
             ..Racers::default()
         };
         let pilots = seats.iter().map(|&(number, _)| (number, Conduct::default())).collect();
         let peers = Vec::from_iter(seats.iter().filter_map(|(_, seat)| seat.peer));
-        let live = Contest::new(id, fleet, racers, Occasion::Race, outbox);
+        let live = LiveContest::new(id, fleet, racers, Occasion::Race, outbox);
         self.races.insert(id, RaceState::Flying(live, pilots));
-        peers.into_iter().for_each(|peer| self.update_guest(now, peer, outbox));
+        peers.into_iter().for_each(|peer| self.update_attendee(now, peer, outbox));
     }
 
     /// Ends a race that is still flying, and gives what came of it.
@@ -179,14 +194,14 @@ impl TournamentHost {
         Some(FlownRace { conduct, ..live.finish(outbox) })
     }
 
-    fn flying(&self) -> impl Iterator<Item = &Contest> {
+    fn flying(&self) -> impl Iterator<Item = &LiveContest> {
         self.races.values().filter_map(|race| match race {
             RaceState::Flying(live, _) => Some(live),
             _ => None,
         })
     }
 
-    fn contest(&mut self, id: RaceId) -> Option<&mut Contest> {
+    fn contest(&mut self, id: RaceId) -> Option<&mut LiveContest> {
         if let RaceState::Flying(contest, _) = self.races.get_mut(&id)? {
             Some(contest)
         } else {
@@ -194,8 +209,8 @@ impl TournamentHost {
         }
     }
 
-    fn contest_of(&mut self, peer: Peer) -> Option<&mut Contest> {
-        self.contest(self.guests.get(&peer)?.race?)
+    fn contest_of(&mut self, peer: Peer) -> Option<&mut LiveContest> {
+        self.contest(self.attendees.get(&peer)?.race?)
     }
 
     /// The contest that has the live race `id`, which may be one attempt of a time attack.
@@ -215,57 +230,58 @@ impl TournamentHost {
         })
     }
 
-    /// Brings one guest up to date: how their last race ended, their bulletin, and their next race.
-    fn update_guest(&mut self, now: Timestamp, peer: Peer, outbox: &mut Outbox) {
-        let Some(mut guest) = self.guests.remove(&peer) else { return };
-        let bulletin = self.bulletins.of(guest.seat);
-        if *bulletin != guest.bulletin {
-            guest.bulletin = bulletin.clone();
+    /// Brings one attendee up to date: how their last race ended, their bulletin, and their next race.
+    fn update_attendee(&mut self, now: Timestamp, peer: Peer, outbox: &mut Outbox) {
+        let Some(mut attendee) = self.attendees.remove(&peer) else { return };
+        let bulletin = self.bulletins.of(attendee.seat);
+        if *bulletin != attendee.bulletin {
+            attendee.bulletin = bulletin.clone();
             outbox.push(Output::Message(peer, bulletin.clone()));
         }
-        if let Some(RaceState::Ended(news, replay)) = guest.race.and_then(|id| self.races.get(&id))
+        if let Some(RaceState::Ended(news, replay)) =
+            attendee.race.and_then(|id| self.races.get(&id))
         {
             outbox.push(Output::Message(peer, news.clone()));
-            guest.replay = replay.clone().or(guest.replay);
-            (guest.race, guest.free_from) = (None, now + RESULTS_PAUSE);
+            attendee.replay = replay.clone().or(attendee.replay);
+            (attendee.race, attendee.free_from) = (None, now + RESULTS_PAUSE);
         }
         let automatic =
-            guest.seat.and_then(|seat| self.seats.get(&seat)).is_some_and(|seat| seat.automatic);
-        let own = guest.seat.and_then(|seat| self.ship_of(seat)).map(|(id, ship, conduct)| {
+            attendee.seat.and_then(|seat| self.seats.get(&seat)).is_some_and(|seat| seat.automatic);
+        let own = attendee.seat.and_then(|seat| self.ship_of(seat)).map(|(id, ship, conduct)| {
             conduct.through_bot |= automatic;
             (id, Some(ship))
         });
-        let is_free = guest.race.is_none() && now >= guest.free_from;
+        let is_free = attendee.race.is_none() && now >= attendee.free_from;
         let show = self.flying().next().filter(|_| is_free).map(|live| (live.id(), None));
-        if let Some((id, ship)) = own.or(show).filter(|&(id, _)| Some(id) != guest.race) {
-            if let Some(left) = guest.race.replace(id).and_then(|left| self.contest(left)) {
+        if let Some((id, ship)) = own.or(show).filter(|&(id, _)| Some(id) != attendee.race) {
+            if let Some(left) = attendee.race.replace(id).and_then(|left| self.contest(left)) {
                 left.detach(peer);
             }
             if let Some(live) = self.contest(id) {
                 live.attach(peer, ship, outbox);
             }
         }
-        let contest = guest.race.and_then(|id| self.contest(id));
-        if now >= guest.next_pulse && !contest.is_some_and(|it| it.is_in_real_time()) {
-            guest.next_pulse = now + PULSE_EVERY;
+        let contest = attendee.race.and_then(|id| self.contest(id));
+        if now >= attendee.next_pulse && !contest.is_some_and(|it| it.is_in_real_time()) {
+            attendee.next_pulse = now + PULSE_EVERY;
             outbox.datagram(peer, &Down::Pulse);
         }
-        self.guests.insert(peer, guest);
+        self.attendees.insert(peer, attendee);
     }
 
-    fn update_some_guests(&mut self, now: Timestamp, outbox: &mut Outbox) {
-        let count = self.guests.len();
-        let later = self.guests.range((Bound::Excluded(self.last_updated), Bound::Unbounded));
+    fn update_some_attendees(&mut self, now: Timestamp, outbox: &mut Outbox) {
+        let count = self.attendees.len();
+        let later = self.attendees.range((Bound::Excluded(self.last_updated), Bound::Unbounded));
         let turn = later
-            .chain(&self.guests)
-            .take(GUESTS_A_TICK.max(count.div_ceil(TICKS_FOR_ALL)).min(count));
+            .chain(&self.attendees)
+            .take(ATTENDEES_A_TICK.max(count.div_ceil(TICKS_FOR_ALL)).min(count));
         for peer in Vec::from_iter(turn.map(|(&peer, _)| peer)) {
-            self.update_guest(now, peer, outbox);
+            self.update_attendee(now, peer, outbox);
             self.last_updated = peer;
         }
         self.races.retain(|&id, race| {
             !matches!(race, RaceState::Ended(..))
-                || self.guests.values().any(|guest| guest.race == Some(id))
+                || self.attendees.values().any(|attendee| attendee.race == Some(id))
         });
     }
 }
@@ -281,7 +297,8 @@ impl HostMode for TournamentHost {
     }
 
     fn vacancy(&self, Newcomer { join, .. }: &Newcomer) -> Result<Option<Peer>, Farewell> {
-        let spectators = || self.guests.values().filter(|guest| guest.seat.is_none()).count();
+        let spectators =
+            || self.attendees.values().filter(|attendee| attendee.seat.is_none()).count();
         match (join.role, self.seat_for(join).and_then(|number| self.seats.get(&number))) {
             (Role::Pilot, Some(seat)) => Ok(seat.peer),
             (Role::Pilot, None) => Err(Farewell::CodeNeeded),
@@ -300,7 +317,7 @@ impl HostMode for TournamentHost {
             outbox.tell(Event::Joined(name.clone()));
         }
         newcomer.welcome(&self.name, &name, false, outbox);
-        let guest = Guest {
+        let attendee = Attendee {
             seat,
             race: None,
             free_from: now,
@@ -308,15 +325,17 @@ impl HostMode for TournamentHost {
             bulletin: Bytes::new(),
             replay: None,
         };
-        self.guests.insert(peer, guest);
-        self.update_guest(now, peer, outbox);
+        self.attendees.insert(peer, attendee);
+        self.update_attendee(now, peer, outbox);
     }
 
     fn part(&mut self, _: Timestamp, peer: Peer, _: Parting, outbox: &mut Outbox) {
         if let Some(live) = self.contest_of(peer) {
             live.detach(peer);
         }
-        let Some(number) = self.guests.remove(&peer).and_then(|guest| guest.seat) else { return };
+        let Some(number) = self.attendees.remove(&peer).and_then(|attendee| attendee.seat) else {
+            return;
+        };
         if let Some((.., conduct)) = self.ship_of(number) {
             conduct.disconnects += 1;
         }
@@ -327,11 +346,11 @@ impl HostMode for TournamentHost {
     }
 
     fn handle_message(&mut self, _: Timestamp, peer: Peer, message: ToServer, outbox: &mut Outbox) {
-        let Some(guest) = self.guests.get_mut(&peer) else { return };
-        match (message, guest.seat.and_then(|seat| self.seats.get_mut(&seat))) {
+        let Some(attendee) = self.attendees.get_mut(&peer) else { return };
+        match (message, attendee.seat.and_then(|seat| self.seats.get_mut(&seat))) {
             (ToServer::Dress(livery), Some(seat)) => seat.livery = Some(livery.reduced()),
             (ToServer::WantReplay, _) => {
-                if let Some(offer) = guest.replay.take() {
+                if let Some(offer) = attendee.replay.take() {
                     offer.send(peer, outbox);
                 }
             }
@@ -348,7 +367,7 @@ impl HostMode for TournamentHost {
             }
         }
         let over = self.flying().filter(|live| live.race().is_over());
-        for id in Vec::from_iter(over.map(Contest::id)) {
+        for id in Vec::from_iter(over.map(LiveContest::id)) {
             let Some(flown) = self.stop(id, outbox) else { continue };
             let results = ToClient::Results(flown.replay.results.clone(), flown.faults.clone());
             let replay = ReplayOffer::of(&flown.replay);
@@ -359,11 +378,11 @@ impl HostMode for TournamentHost {
             self.next_progress = now + PROGRESS_EVERY;
             self.flying().for_each(|contest| outbox.tell(Event::Progress(contest.progress())));
         }
-        self.update_some_guests(now, outbox);
+        self.update_some_attendees(now, outbox);
     }
 
     fn abandon(&mut self, _: Timestamp, outbox: &mut Outbox) {
-        for id in Vec::from_iter(self.flying().map(Contest::id)) {
+        for id in Vec::from_iter(self.flying().map(LiveContest::id)) {
             self.stop(id, outbox);
             outbox.tell(Event::Abandoned(id));
         }
@@ -386,7 +405,7 @@ impl HostMode for TournamentHost {
     }
 
     fn races(&self) -> Vec<&Race> {
-        self.flying().map(Contest::race).collect()
+        self.flying().map(LiveContest::race).collect()
     }
 
     fn listing(&self) -> Listing {

@@ -31,7 +31,7 @@ pub fn addresses_to_share(bound: IpAddr) -> Vec<IpAddr> {
     }
 }
 
-/// The likeliest of them, with its port.
+/// The likeliest of [`addresses_to_share`], with the port of `bound`.
 pub fn address_to_share(bound: SocketAddr) -> SocketAddr {
     SocketAddr::new(addresses_to_share(bound.ip())[0], bound.port())
 }
@@ -44,7 +44,7 @@ fn default_route() -> Option<IpAddr> {
     Some(socket.local_addr().ok()?.ip())
 }
 
-/// A guess, for a network that has no way to the internet.
+/// Ranks an address for when no default route decides. Guests are likeliest to reach the lowest.
 fn unlikeliness(adapter: &str, ip: IpAddr) -> u8 {
     let IpAddr::V4(ip) = ip else { return 4 };
     let adapter = adapter.to_lowercase();

@@ -16,9 +16,9 @@ use crate::hosting::{BotGroup, BotOrder, BotReport, BotTask, Decision, Decisions
 
 /// Runs any number of groups of bots.
 #[derive(Default)]
-pub struct BotRunner(BTreeMap<BotGroup, Vec<Bot>>);
+pub struct BotRunner(BTreeMap<BotGroup, Vec<RunningBot>>);
 
-struct Bot {
+struct RunningBot {
     id: ShipId,
     pilot: Box<dyn Pilot>,
     prediction: Prediction,
@@ -40,7 +40,8 @@ impl BotRunner {
     fn perform(&mut self, group: BotGroup, task: BotTask) -> Result<Option<Decisions>, String> {
         match task {
             BotTask::Start { race, bots, logs } => {
-                let start = |(id, driver): &(_, _)| Bot::start(&race, *id, driver, logs.as_deref());
+                let start =
+                    |(id, driver): &(_, _)| RunningBot::start(&race, *id, driver, logs.as_deref());
                 self.0.insert(group, bots.par_iter().map(start).collect::<Result<_, _>>()?);
                 Ok(None)
             }
@@ -59,7 +60,7 @@ impl BotRunner {
     }
 }
 
-impl Bot {
+impl RunningBot {
     fn start(
         race: &Race,
         id: ShipId,

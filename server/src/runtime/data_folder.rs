@@ -24,12 +24,12 @@ pub(crate) fn club_in(data: &Path) -> PathBuf {
     data.join("club.db")
 }
 
-/// It is held by the club's server that `admin` reaches.
+/// The lock that is held by the club's server, which `admin` reaches.
 pub(crate) fn club_lock_in(data: &Path) -> PathBuf {
     data.join("club.lock")
 }
 
-/// It tells `admin` how to reach that server.
+/// The file that tells `admin` how to reach the club's server.
 pub(crate) fn club_admin_in(data: &Path) -> PathBuf {
     data.join("club-admin.toml")
 }

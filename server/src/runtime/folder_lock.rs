@@ -12,7 +12,7 @@ use latehome_formats::FileError;
 const TRIES: u32 = 20;
 const BETWEEN_TRIES: Duration = Duration::from_millis(50);
 
-/// The system takes it back if the process is killed.
+/// A lock that is held until it is dropped. The system takes it back if the process is killed.
 #[derive(Debug)]
 pub(crate) struct FolderLock {
     _file: File,

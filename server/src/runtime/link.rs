@@ -58,7 +58,7 @@ impl Inlet {
 
 /// What differs from one kind of connection to another.
 pub(super) trait Transport: Send {
-    /// Sends it soon or never. It must not wait, or queue behind older ones.
+    /// Sends `datagram` soon or never. This must not wait, or queue it behind older datagrams.
     fn send_datagram(&self, datagram: Bytes);
 
     /// The time there and back, and the bytes sent since this was last asked, with their headers.
@@ -75,7 +75,7 @@ pub(super) struct Link {
 /// The connection's own end of a [`Link`].
 pub(super) struct Outgoing {
     pub(super) messages: mpsc::Receiver<Bytes>,
-    /// It comes after the last of the messages has been queued.
+    /// The farewell comes after the last of the messages has been queued.
     pub(super) farewell: oneshot::Receiver<Farewell>,
 }
 

@@ -25,7 +25,7 @@ pub use addresses::{address_to_share, addresses_to_share};
 pub use bot_runner::BotRunner;
 pub use club::{Club, latest_cup, unfinished_cup};
 pub use identity::Identity;
-pub use options::Options;
+pub use options::ServerOptions;
 pub use remote::Remote;
 pub use service::{Lateness, Notice, Service, StartError};
 

@@ -10,10 +10,10 @@ use super::{Club, Identity, data_folder, unfinished_cup};
 use crate::hosting::Settings;
 
 /// How to run a server.
-pub struct Options {
+pub struct ServerOptions {
     /// Where to listen. Without it, every address, on the default port.
     pub bind: Option<SocketAddr>,
-    /// Who it is.
+    /// The key by which clients know the server.
     pub identity: Identity,
     /// What keeps its replays, its cups, its records and its bans, if anything does.
     pub club: Option<Club>,
@@ -25,11 +25,11 @@ pub struct Options {
     pub web: bool,
     /// The address to give to guests. Without it, the likeliest of this machine's.
     pub share: Option<IpAddr>,
-    /// How it runs its races.
+    /// How the server runs its races.
     pub settings: Settings,
 }
 
-impl Options {
+impl ServerOptions {
     /// A server that keeps nothing.
     pub fn new(
         identity: Identity,

@@ -4,18 +4,18 @@ use std::sync::mpsc;
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::tick_loop::Errand;
+use super::tick_loop::LoopInput;
 use crate::answer::Refusal;
 use crate::hosting::{Order, Playlist, ServerStatus};
 
 /// Controls a [`super::Service`] from any thread.
 #[derive(Clone, Debug)]
-pub struct Remote(pub(super) UnboundedSender<Errand>);
+pub struct Remote(pub(super) UnboundedSender<LoopInput>);
 
 impl Remote {
-    /// The server tells its clients, and ends soon after.
+    /// Has the server say farewell to its clients, and end soon after.
     pub fn stop(&self) {
-        self.0.send(Errand::Stop).ok();
+        self.0.send(LoopInput::Stop).ok();
     }
 
     /// Gives an open server the maps to race.
@@ -36,12 +36,12 @@ impl Remote {
 
     /// Tells everyone something, as a line of chat from the game itself.
     pub fn announce(&self, words: String) {
-        self.0.send(Errand::TellEveryone(words)).ok();
+        self.0.send(LoopInput::TellEveryone(words)).ok();
     }
 
     fn consult(&self, order: Option<Order>) -> mpsc::Receiver<Result<ServerStatus, Refusal>> {
         let (reply, answer) = mpsc::channel();
-        self.0.send(Errand::Consult(order, reply)).ok();
+        self.0.send(LoopInput::Consult(order, reply)).ok();
         answer
     }
 }

@@ -23,16 +23,16 @@ use tokio::sync::watch;
 use tracing::{error, warn};
 
 use super::link::{FAREWELL_TIME, Inlet};
-use super::tick_loop::{Errand, TickLoop};
+use super::tick_loop::{LoopInput, TickLoop};
 use super::web_peer::Browsers;
 use super::workers::Workers;
-use super::{Club, Identity, Options, Remote, address_to_share, quic_peer, socket};
+use super::{Club, Identity, Remote, ServerOptions, address_to_share, quic_peer, socket};
 use crate::hosting::{
     CupStanding, Event, HostCommand, MOST_HANDSHAKES, Server, TOURNAMENT_SPECTATORS, Ticket,
 };
 use crate::web::{self, Serving};
 
-/// How late each tick began is kept for this many.
+/// The most ticks whose lateness is kept.
 const TICKS_TIMED: usize = 4096;
 
 /// News from a running server.
@@ -90,7 +90,7 @@ impl From<StartError> for Failure {
 pub struct Lateness(Arc<Mutex<Vec<Duration>>>);
 
 impl Lateness {
-    /// Those since this was last asked, up to 80 s of them, in milliseconds.
+    /// The lateness of each tick since this was last asked, up to 80 s of them, in milliseconds.
     pub fn take(&self) -> Vec<f64> {
         let spans = self.0.lock().map(|mut spans| std::mem::take(&mut *spans)).unwrap_or_default();
         spans.iter().map(|span| span.as_secs_f64() * 1000.0).collect()
@@ -112,7 +112,7 @@ pub struct Service {
     /// The address that guests are given.
     shared: SocketAddr,
     fingerprint: Fingerprint,
-    errands: UnboundedSender<Errand>,
+    inputs: UnboundedSender<LoopInput>,
     lateness: Lateness,
     listing: watch::Receiver<Listing>,
     game_routes: Router,
@@ -120,15 +120,23 @@ pub struct Service {
     web: Option<Serving>,
     /// What opens its club's page, if that is private.
     page_code: Option<JoinCode>,
-    /// It ends with a description of anything that couldn't be stored.
+    /// The thread that ticks. It ends with a description of anything that couldn't be stored.
     thread: Option<JoinHandle<Result<(), String>>>,
 }
 
 impl Service {
-    /// Starts one. Its notices end when it has closed; if they aren't wanted, drop them.
-    pub fn start(options: Options) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
-        let Options { bind, identity, club, shows_club, discoverable, web, share, mut settings } =
-            options;
+    /// Starts an open server. Its notices end when it has closed; if they aren't wanted, drop them.
+    pub fn start(options: ServerOptions) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
+        let ServerOptions {
+            bind,
+            identity,
+            club,
+            shows_club,
+            discoverable,
+            web,
+            share,
+            mut settings,
+        } = options;
         let places = usize::from(settings.max_players) + usize::from(settings.max_spectators);
         let places = places * usize::from(settings.lobbies);
         let (socket, listener) = match web {
@@ -156,7 +164,7 @@ impl Service {
         Ok((service, notices))
     }
 
-    /// Starts a tournament's, with room for its `entrants` and as many again who come late. It takes
+    /// Starts a tournament's server, with room for its `entrants` and as many again who come late. It takes
     /// no call before it has the `tickets`.
     pub fn for_tournament(
         bind: Option<SocketAddr>,
@@ -181,8 +189,8 @@ impl Service {
         let (address, fingerprint) = (socket.local_addr()?, identity.fingerprint());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let endpoint = runtime.block_on(async { endpoint(socket, identity) })?;
-        let ((operator, notices), (errands, to_do)) = (mpsc::channel(), unbounded_channel());
-        let workers = Workers::start(club, errands.clone(), operator.clone())?;
+        let ((operator, notices), (inputs, to_do)) = (mpsc::channel(), unbounded_channel());
+        let workers = Workers::start(club, inputs.clone(), operator.clone())?;
         let (lateness, (inlet, inbound)) = (Lateness::default(), Inlet::new());
         let tick_loop = TickLoop::new(server, workers, operator, lateness.clone());
         let listing = tick_loop.listing();
@@ -215,7 +223,7 @@ impl Service {
             address,
             shared,
             fingerprint,
-            errands,
+            inputs,
             lateness,
             listing,
             game_routes,
@@ -233,7 +241,7 @@ impl Service {
 
     /// Has every client show `url` as the way in for a browser.
     pub(crate) fn announce_web_address(&self, url: String) {
-        self.errands.send(Errand::WebAddress(url)).ok();
+        self.inputs.send(LoopInput::WebAddress(url)).ok();
     }
 
     /// Gives guests `ip` from now on, which is usually one of [`super::addresses_to_share`].
@@ -271,7 +279,7 @@ impl Service {
 
     /// Gives a tournament's server something to do.
     pub fn direct(&self, command: HostCommand) {
-        self.errands.send(Errand::Command(command)).ok();
+        self.inputs.send(LoopInput::Command(command)).ok();
     }
 
     /// Where it is listening.
@@ -284,9 +292,9 @@ impl Service {
         self.fingerprint
     }
 
-    /// A way to control it.
+    /// A way to control the server from another thread.
     pub fn remote(&self) -> Remote {
-        Remote(self.errands.clone())
+        Remote(self.inputs.clone())
     }
 
     /// How punctual its ticks are.
@@ -294,7 +302,7 @@ impl Service {
         self.lateness.clone()
     }
 
-    /// Closes it in good order, and says what couldn't be stored, if anything.
+    /// Closes the server in good order, and says what couldn't be stored, if anything.
     pub fn close(&mut self) -> Result<(), String> {
         self.remote().stop();
         match self.thread.take().map(JoinHandle::join) {

@@ -11,7 +11,7 @@ use tracing::warn;
 use super::StartError;
 use crate::web::Listener;
 
-/// Asked of the system, so that a burst from hundreds of clients isn't dropped. It may grant less.
+/// The socket's buffers are this large, if the system allows, so that a burst from hundreds of clients isn't dropped.
 const BUFFER_BYTES: usize = 2 << 20;
 
 /// Binds `address`. Without one it takes the default port on IPv6 and IPv4, or on IPv4 alone where

@@ -23,7 +23,7 @@ pub(super) const RESTORE: &str = "restore the folder from a copy";
 pub(super) struct Schema {
     /// Whose database it is, as in "no tournament's database".
     pub(super) owner: &'static str,
-    /// Each brings the schema up one version. A released one never changes.
+    /// Each migration brings the schema up one version. A released one never changes.
     pub(super) migrations: &'static [M<'static>],
 }
 
@@ -57,7 +57,7 @@ impl Sqlite {
         file.migrated()
     }
 
-    /// Writes all of it to `copy`, or nothing. The migration's commit then syncs the folder.
+    /// Writes the whole database to `copy`, or nothing. The migration's commit then syncs the folder.
     fn keep_copy(&self, copy: &Path) -> Result<(), FileError> {
         let unwritable = |error| FileError::new(copy, format!("it can't be written: {error}"));
         let draft = NamedTempFile::new_in(copy.with_file_name(".")).map_err(unwritable)?;
@@ -73,7 +73,8 @@ impl Sqlite {
         Ok(())
     }
 
-    /// Opens it only to be read. It isn't changed, so it may be read-only, or in use by an older server.
+    /// Opens the file only to read it. An older schema is migrated in memory, so the file may be
+    /// read-only, or in use by an older server.
     pub(super) fn inspect(path: &Path, schema: &'static Schema) -> Result<Self, FileError> {
         let (file, version) = Self::connect(path, schema)?;
         if version == schema.latest() {
@@ -84,7 +85,7 @@ impl Sqlite {
         Self { connection, ..file }.migrated()
     }
 
-    /// An empty one that needs no disk.
+    /// An empty database that needs no disk.
     #[cfg(test)]
     pub(super) fn in_memory(schema: &'static Schema) -> Self {
         let connection = Connection::open_in_memory().unwrap();

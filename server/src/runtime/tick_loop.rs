@@ -24,18 +24,18 @@ const MEASURE_EVERY: Duration = Duration::from_millis(500);
 /// on most systems the steady clock sleeps too.
 const SLEEP: Duration = Duration::from_secs(6);
 
-/// Someone who waits to hear how the server stands.
-type Caller = Sender<Result<ServerStatus, Refusal>>;
+/// Where to send how the server stands, or why it refused an order.
+type StatusReply = Sender<Result<ServerStatus, Refusal>>;
 
 /// Something from another thread, for the server to handle.
 #[derive(Debug)]
-pub(super) enum Errand {
+pub(super) enum LoopInput {
     Bots(BotReport),
     Course(BuiltCourse),
     Stored(Result<(), String>),
     Command(HostCommand),
     /// Carry out the order, if there is one, and say how things stand.
-    Consult(Option<Order>, Caller),
+    Consult(Option<Order>, StatusReply),
     WebAddress(String),
     TellEveryone(String),
     Stop,
@@ -46,8 +46,8 @@ pub(super) struct TickLoop {
     links: BTreeMap<Peer, Box<Link>>,
     workers: Workers,
     operator: Sender<Notice>,
-    /// Those whose orders are being stored.
-    callers: BTreeMap<OrderId, Caller>,
+    /// Where to answer each order that is being stored.
+    replies: BTreeMap<OrderId, StatusReply>,
     listing: watch::Sender<Listing>,
     last_tick: SystemTime,
     next_measure: Timestamp,
@@ -67,7 +67,7 @@ impl TickLoop {
             links: BTreeMap::new(),
             workers,
             operator,
-            callers: BTreeMap::new(),
+            replies: BTreeMap::new(),
             last_tick: SystemTime::now(),
             next_measure: Timestamp::now(),
             lateness,
@@ -83,7 +83,7 @@ impl TickLoop {
     /// what couldn't be stored.
     pub(super) async fn run(
         mut self,
-        mut errands: mpsc::UnboundedReceiver<Errand>,
+        mut inputs: mpsc::UnboundedReceiver<LoopInput>,
         mut inbound: mpsc::Receiver<(Peer, Inbound)>,
     ) -> (Workers, Result<(), String>) {
         let tick = tokio::time::sleep(Duration::ZERO);
@@ -92,7 +92,7 @@ impl TickLoop {
         while !self.server.is_closed() {
             tokio::select! {
                 biased;
-                Some(errand) = errands.recv() => self.run_errand(errand),
+                Some(input) = inputs.recv() => self.handle_input(input),
                 () = &mut tick => {
                     self.tick();
                     tick.as_mut().reset(self.server.poll_timeout().into());
@@ -127,21 +127,21 @@ impl TickLoop {
         self.server.handle_timeout(now);
     }
 
-    fn run_errand(&mut self, errand: Errand) {
+    fn handle_input(&mut self, input: LoopInput) {
         let now = Timestamp::now();
-        match errand {
-            Errand::Bots(report) => self.server.handle_bot_report(report),
-            Errand::Course(built) => self.server.handle_course(built),
-            Errand::Stored(stored) => self.server.handle_stored(now, stored),
-            Errand::Command(command) => self.server.handle_command(now, command),
-            Errand::Consult(None, caller) => drop(caller.send(Ok(self.server.status(now)))),
-            Errand::Consult(Some(order), caller) => match self.server.handle_order(now, order) {
-                Ok(id) => drop(self.callers.insert(id, caller)),
+        match input {
+            LoopInput::Bots(report) => self.server.handle_bot_report(report),
+            LoopInput::Course(built) => self.server.handle_course(built),
+            LoopInput::Stored(stored) => self.server.handle_stored(now, stored),
+            LoopInput::Command(command) => self.server.handle_command(now, command),
+            LoopInput::Consult(None, caller) => drop(caller.send(Ok(self.server.status(now)))),
+            LoopInput::Consult(Some(order), caller) => match self.server.handle_order(now, order) {
+                Ok(id) => drop(self.replies.insert(id, caller)),
                 Err(why) => drop(caller.send(Err(Refusal::Bad(why)))),
             },
-            Errand::WebAddress(url) => self.server.set_web_address(url),
-            Errand::TellEveryone(words) => self.server.tell_everyone(words),
-            Errand::Stop => self.server.close(now),
+            LoopInput::WebAddress(url) => self.server.set_web_address(url),
+            LoopInput::TellEveryone(words) => self.server.tell_everyone(words),
+            LoopInput::Stop => self.server.close(now),
         }
     }
 
@@ -185,7 +185,7 @@ impl TickLoop {
                 let unstored =
                     |why| Refusal::Failed(format!("it is obeyed, but isn't stored yet. {why}"));
                 let reply = stored.map(|()| self.server.status(Timestamp::now())).map_err(unstored);
-                if let Some(caller) = self.callers.remove(&order) {
+                if let Some(caller) = self.replies.remove(&order) {
                     caller.send(reply).ok();
                 }
             }

@@ -8,12 +8,12 @@ use std::thread::{self, JoinHandle};
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::tick_loop::Errand;
+use super::tick_loop::LoopInput;
 use super::{BotRunner, Club, Notice, archive};
 use crate::hosting::{BotGroup, BotOrder, BotReport, BotTask, Change, CourseOrder};
 
 pub(super) struct Workers {
-    answers: UnboundedSender<Errand>,
+    answers: UnboundedSender<LoopInput>,
     archive: Sender<Vec<Change>>,
     courses: Sender<CourseOrder>,
     /// Each group of bots has a thread to itself.
@@ -24,13 +24,14 @@ pub(super) struct Workers {
 impl Workers {
     pub(super) fn start(
         mut club: Option<Club>,
-        answers: UnboundedSender<Errand>,
+        answers: UnboundedSender<LoopInput>,
         operator: Sender<Notice>,
     ) -> io::Result<Self> {
-        let store =
-            move |changes| Some(Errand::Stored(archive::store(club.as_mut(), changes, &operator)));
+        let store = move |changes| {
+            Some(LoopInput::Stored(archive::store(club.as_mut(), changes, &operator)))
+        };
         let (archive, storing) = worker("archive", answers.clone(), store)?;
-        let build = |order: CourseOrder| Some(Errand::Course(order.build()));
+        let build = |order: CourseOrder| Some(LoopInput::Course(order.build()));
         let (courses, building) = worker("courses", answers.clone(), build)?;
         let threads = vec![storing, building];
         Ok(Self { answers, archive, courses, bots: BTreeMap::new(), threads })
@@ -49,7 +50,7 @@ impl Workers {
         if let (Entry::Vacant(entry), BotTask::Start { .. }) = (self.bots.entry(group), &order.task)
         {
             let mut runner = BotRunner::default();
-            let fly = move |order| runner.handle(order).map(Errand::Bots);
+            let fly = move |order| runner.handle(order).map(LoopInput::Bots);
             match worker("bots", self.answers.clone(), fly) {
                 Ok((orders, thread)) => {
                     entry.insert(orders);
@@ -58,7 +59,7 @@ impl Workers {
                 }
                 Err(error) => {
                     let outcome = Err(format!("no thread could be started for them: {error}"));
-                    self.answers.send(Errand::Bots(BotReport { group, outcome })).ok();
+                    self.answers.send(LoopInput::Bots(BotReport { group, outcome })).ok();
                 }
             }
         }
@@ -82,8 +83,8 @@ impl Workers {
 /// A thread that does `work` on each job in turn, until the sender is dropped.
 fn worker<Job: Send + 'static>(
     name: &str,
-    answers: UnboundedSender<Errand>,
-    work: impl FnMut(Job) -> Option<Errand> + Send + 'static,
+    answers: UnboundedSender<LoopInput>,
+    work: impl FnMut(Job) -> Option<LoopInput> + Send + 'static,
 ) -> io::Result<(Sender<Job>, JoinHandle<()>)> {
     let (sender, jobs) = mpsc::channel();
     let thread = thread::Builder::new().name(name.into()).spawn(move || {

@@ -4,8 +4,9 @@
 //! While the game has a password, the page shows its history only to those who give its code, which
 //! everyone is told as they join. It never asks for the password, which would cross plain HTTP.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use axum::Router;
 use axum::extract::{Path, RawQuery, State};
@@ -13,6 +14,7 @@ use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
+use bytes::Bytes;
 use latehome_net::discovery::Listing;
 use latehome_net::join_code::JoinCode;
 use latehome_net::secret;
@@ -22,7 +24,8 @@ use maud::{DOCTYPE, Markup, html};
 use percent_encoding::percent_decode_str;
 use tokio::sync::watch;
 
-use crate::club::{CourseRecord, Cup, History, replay_name};
+use super::download;
+use crate::club::{CourseRecord, Cup, Forgotten, History, replay_name};
 use crate::hosting::CupStanding;
 
 /// How many of a cup's standings are shown before the rest are unfolded.
@@ -33,6 +36,8 @@ struct ClubSite {
     history: watch::Receiver<History>,
     listing: watch::Receiver<Listing>,
     replays: PathBuf,
+    /// The last copy of each replay that was sent without a forgotten name, for downloads to share.
+    masked: Mutex<BTreeMap<u32, Bytes>>,
     code: JoinCode,
     /// Whether the game is served beside the page.
     has_game: bool,
@@ -49,14 +54,21 @@ pub(crate) fn routes(
         .route("/", get(front))
         .route("/replays/{name}", get(replay))
         .route("/style.css", get(([(CONTENT_TYPE, "text/css")], STYLE)))
-        .with_state(Arc::new(ClubSite { history, listing, replays, code, has_game }))
+        .with_state(Arc::new(ClubSite {
+            history,
+            listing,
+            replays,
+            masked: Mutex::default(),
+            code,
+            has_game,
+        }))
 }
 
 /// What a request may see.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Access {
     Public,
-    /// It gave this code, which its links must carry too.
+    /// The request gave this code, which the page's links must carry too.
     Member(JoinCode),
     NoCode,
     WrongCode,
@@ -78,10 +90,30 @@ impl ClubSite {
             _ => Access::WrongCode,
         }
     }
+
+    /// Replay `number` without its forgotten names, or `None` if it has none and its file will do.
+    fn mask(&self, number: u32, forgotten: &Forgotten) -> Result<Option<Bytes>, StatusCode> {
+        if !forgotten.bears_on(number) {
+            return Ok(None);
+        }
+        let replay = std::fs::read(self.replays.join(replay_name(number))).ok();
+        let replay = replay.and_then(|file| Replay::from_bytes(&file).ok());
+        let mut replay = replay.ok_or(StatusCode::NOT_FOUND)?;
+        if !forgotten.hide_in(&mut replay, number) {
+            return Ok(None);
+        }
+        let bytes = Bytes::from(replay.to_bytes());
+        let mut masked = self.masked.lock().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
+        let shared = masked.entry(number).or_default();
+        if *shared != bytes {
+            *shared = bytes;
+        }
+        Ok(Some(shared.clone()))
+    }
 }
 
 async fn front(site: State<Arc<ClubSite>>, query: RawQuery) -> Response {
-    // Copies, since the thread that ticks would wait for a borrow.
+    // These are copied, since the thread that ticks would have to wait while they were borrowed.
     let (history, listing) = (site.history.borrow().clone(), site.listing.borrow().clone());
     let (status, body) = match site.access(&query) {
         Access::Public => (StatusCode::OK, past(&history, site.has_game, None)),
@@ -109,15 +141,11 @@ async fn replay(
     let mut shown = records.iter().map(|record| record.replay);
     let number = shown.find(|&number| replay_name(number) == name).ok_or(StatusCode::NOT_FOUND)?;
     let path = site.replays.join(name);
-    if !forgotten.bears_on(number) {
-        return super::download::file(path).await.ok_or(StatusCode::NOT_FOUND);
+    let masked = tokio::task::spawn_blocking(move || site.mask(number, &forgotten)).await;
+    match masked.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?? {
+        Some(bytes) => Ok(bytes.into_response()),
+        None => download::file(path).await.ok_or(StatusCode::NOT_FOUND),
     }
-    let hidden = tokio::task::spawn_blocking(move || {
-        let mut replay = Replay::from_bytes(&std::fs::read(path).ok()?).ok()?;
-        forgotten.hide_in(&mut replay, number);
-        Some(replay.to_bytes().into_response())
-    });
-    hidden.await.ok().flatten().ok_or(StatusCode::NOT_FOUND)
 }
 
 fn page(listing: &Listing, has_game: bool, body: &Markup) -> Markup {

@@ -20,7 +20,7 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
         races: Some(1),
         ..racing(generated(seed, Options::default()).map().clone(), 16)
     };
-    let options = runtime::Options::on_loopback(settings);
+    let options = runtime::ServerOptions::on_loopback(settings);
     let (service, notices) = Service::start(options).unwrap();
     let relay = Relay::start(service.address(), weather, seed);
     let address = Address::of_own_server(relay.address(), service.fingerprint());

@@ -15,7 +15,7 @@ const SHIPS: u16 = 16;
 pub(crate) fn run(verdicts: &mut Verdicts, programs: &Programs) {
     let defaults = Settings::new(1);
     let settings = Settings { lobbies: RACES, max_players: SHIPS, quorum: Some(SHIPS), ..defaults };
-    let options = runtime::Options::on_loopback(settings);
+    let options = runtime::ServerOptions::on_loopback(settings);
     let (service, notices) = Service::start(options).unwrap();
     let _swarm = programs.swarm(&format!("fidgets {} {}", service.address(), RACES * SHIPS));
     let notices_in_time = std::iter::repeat_with(|| notices.recv_timeout(PATIENCE).unwrap());

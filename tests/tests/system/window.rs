@@ -221,3 +221,25 @@ fn a_host_answers_to_both_of_their_stored_keys_and_keeps_the_replay() {
     host.signal("INT");
     host.finish().assert(0, &[]);
 }
+
+#[test]
+fn the_menu_goes_on_with_a_cup_that_had_a_password_only_once_it_has_one() {
+    let (scratch, screen) = (Scratch::with_map(&dash(100.0)), Screen::new());
+    let (server, address) = scratch.serve("--data home/host --cup 3 --races 1 --password orbit");
+    let _al = scratch.bot(&address, "--pilot forward --password orbit");
+    server.finish().assert(0, &[]);
+    let mut menu = scratch.menu();
+    menu.env("LATEHOME_LOG", "info,latehome::targets=debug");
+    let game = screen.open(menu);
+    screen.click(&game.log("Quit@"), "Host");
+    for keys in ["Return", "a p o g e e Return"] {
+        screen.click(&game.log("race 2 of 3@"), "race 2 of 3");
+        game.log("Done@");
+        screen.xdotool(&format!("key {keys}"));
+    }
+    let invitation = game.log("latehome join");
+    let invitation = invitation.rsplit(' ').next().unwrap();
+    scratch.bot(invitation, "--pilot forward").finish().assert(1, &["password"]);
+    game.signal("TERM");
+    game.finish().assert(0, &[]);
+}

@@ -10,7 +10,7 @@ use latehome_shared::race::{Race, ShipId};
 pub(super) struct Absentees {
     /// How many of the first ships are people's.
     people: usize,
-    /// Those that were taken out. Someone who left by choice comes back by choice.
+    /// The ships that the server took out, and so puts back. A pilot who gave up must ask to come back.
     withdrawn: BTreeSet<ShipId>,
 }
 

@@ -24,7 +24,7 @@ pub(super) struct Audience {
     /// For each ship, the first tick that shows its latest change that a client couldn't predict:
     /// a new input, a bump, a hit, a crash or an arrival.
     changed: Vec<Tick>,
-    /// Ticks of real time so far. It runs on through a pause.
+    /// Ticks of real time so far, including those of a pause.
     real_ticks: u64,
 }
 

@@ -14,21 +14,21 @@ use crate::hosting::outbox::{Outbox, Output};
 
 /// How many ticks ahead the bots decide.
 const LEAD: u32 = TICKS_PER_SECOND;
-/// The same in a fight, where what they know of their rivals is soon out of date.
+/// The lead in a fight, where what the bots know of their rivals is soon out of date.
 const FIGHTING_LEAD: u32 = TICKS_PER_SECOND / 2;
-/// The same in a match, where they must aim and dodge.
+/// The lead in a match, where the bots must aim and dodge.
 const MATCH_LEAD: u32 = TICKS_PER_SECOND / 5;
-/// The same while the rest of a race is flown faster than real time.
+/// The lead while the rest of a race is flown faster than real time.
 const HURRIED_LEAD: u32 = 10 * TICKS_PER_SECOND;
 
 #[derive(Debug)]
 pub(super) struct Bots {
     race: RaceId,
-    groups: Vec<Group>,
+    groups: Vec<FlyingGroup>,
 }
 
 #[derive(Debug)]
-struct Group {
+struct FlyingGroup {
     ships: Vec<ShipId>,
     state: GroupState,
 }
@@ -37,11 +37,11 @@ struct Group {
 enum GroupState {
     Idle,
     Thinking,
-    /// The server can't fly it, so its ships coast.
+    /// The server can't fly the group, so its ships coast.
     Failed,
 }
 
-impl Group {
+impl FlyingGroup {
     /// For how many ticks from `now` its inputs are decided.
     fn ticks_in_hand(&self, buffers: &[InputBuffer], now: Tick) -> u32 {
         buffers[self.ships[0].index()].known_until().since(now)
@@ -62,7 +62,7 @@ impl Bots {
         let mut started = Self { race: id, groups: Vec::new() };
         for (number, bots) in groups.filter(|bots| !bots.is_empty()).enumerate() {
             let ships = bots.iter().map(|&(ship, _)| ship).collect();
-            started.groups.push(Group { ships, state: GroupState::Idle });
+            started.groups.push(FlyingGroup { ships, state: GroupState::Idle });
             let task = BotTask::Start { race: Box::new(race.clone()), bots, logs: logs.cloned() };
             outbox.push(order(id, number, task));
         }

@@ -53,14 +53,14 @@ pub(super) struct LiveRace {
     recording: Recording,
     /// Ticks until the start.
     countdown: u32,
-    /// Whether its start is news to whoever runs the server.
+    /// Whether the race's start is news to whoever runs the server.
     is_announced: bool,
     buffers: Vec<InputBuffer>,
     /// The input that each ship last took.
     inputs: Vec<Input>,
     audience: Audience,
     absentees: Absentees,
-    /// It is encoded once: it is the same for all of them, and terrain can make it large.
+    /// Every watcher's briefing is the same, and terrain can make it large, so it is encoded once.
     watchers_briefing: OnceCell<Bytes>,
     bots: Bots,
     /// The runs that the last few ships fly again.
@@ -138,7 +138,7 @@ impl LiveRace {
         }
     }
 
-    /// A warm-up or an attempt: a race that has no results of its own.
+    /// Starts a warm-up or an attempt, which is a race that has no results of its own.
     pub(super) fn unannounced(
         fleet: Arc<Fleet>,
         racers: Racers,
@@ -150,7 +150,7 @@ impl LiveRace {
         Self { countdown, is_announced: false, ..Self::new(id, fleet, racers, occasion, outbox) }
     }
 
-    /// The flight of its first ship so far.
+    /// The flight of the race's first ship so far.
     pub(super) fn run(&self) -> Run {
         Run::of(&self.recording.clone().finish())
     }

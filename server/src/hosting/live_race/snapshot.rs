@@ -30,7 +30,7 @@ const NEAR: f64 = 1200.0;
 const FAR_OFF: f32 = 0.2;
 /// How many times as urgent a rival is when it has a change that the viewer hasn't been sent.
 const UNSENT_CHANGE: f32 = 16.0;
-/// The same for [`RECENT`] ticks after a change that has been sent, in case the news was lost.
+/// How many times as urgent a rival is for [`RECENT`] ticks after a change that has been sent, in case the news was lost.
 const RECENT_CHANGE: f32 = 2.0;
 const RECENT: u32 = 8;
 /// How urgent a ship is once its race is over.
@@ -60,16 +60,16 @@ pub(super) struct Subject {
 #[derive(Debug)]
 pub(super) struct Viewer {
     pub(super) ship: Option<ShipId>,
-    /// The serial of its latest datagram, and the race's clock when that came.
+    /// The serial of the client's latest datagram, and the race's clock when that came.
     latest_arrival: Option<(u8, f64)>,
     /// For each ship, the tick at which this viewer was last sent it.
     sent: Vec<Tick>,
     /// The most bytes in one of its snapshots.
     budget: usize,
-    /// Bytes that it has been sent beyond its budget.
+    /// Bytes that the client has been sent beyond its budget.
     debt: usize,
     structures: StructureFeed,
-    /// The most bytes that those add.
+    /// The most bytes that structures add to a snapshot.
     structures_budget: usize,
 }
 
@@ -135,7 +135,7 @@ impl Viewer {
         }
     }
 
-    /// Adds the structures that it most needs to hear of.
+    /// Adds the structures that the client most needs to hear of.
     pub(super) fn choose_structures(&mut self, snapshot: &mut Snapshot, race: &Race) {
         let eye =
             self.ship.map(|id| &race.ships()[id.index()]).filter(|it| !it.is_done(race.course()));
@@ -143,7 +143,7 @@ impl Viewer {
         snapshot.structures = self.structures.choose(race, eye.map(|ship| ship.position), room);
     }
 
-    /// What is left of `room` for news. That is always half, or what is shown would freeze.
+    /// What is left of `room` once some debt is repaid. At least half is left, or the client's view would freeze.
     fn after_repayment(&self, room: usize) -> usize {
         room - (self.debt / (LONGEST_REPAYMENT / 2)).min(room / 2)
     }

@@ -18,10 +18,11 @@ const WHEN_SETTLING: f64 = 2.0;
 const WHEN_MOVING: f64 = 10.0;
 const WHEN_STILL: f64 = 50.0;
 const SETTLING: u32 = 50;
-/// It is still if its rim is slower than this many px a tick.
+/// A structure is at rest if its rim is slower than this many px a tick.
 const STILL: f64 = 0.1;
-/// A structure this many px away is told of half as often, and none less often than by the factor.
+/// A structure this many px away is told of half as often as one alongside.
 const NEAR: f64 = 700.0;
+/// However far off a structure is, the wait between pieces of its news grows by no more than this factor.
 const MOST_NEGLECT: f64 = 20.0;
 /// About how many particles fit in one piece of news. A larger structure is told of more often.
 const PARTICLES_AT_ONCE: f64 = 50.0;
@@ -41,7 +42,7 @@ impl StructureFeed {
         Self(vec![Told::default(); race.structures().iter().len()])
     }
 
-    /// The most bytes that it adds to a snapshot of `race`.
+    /// The most bytes that structures add to a snapshot of `race`.
     pub(super) fn budget(race: &Race) -> usize {
         if race.structures().is_empty() { 0 } else { BUDGET }
     }

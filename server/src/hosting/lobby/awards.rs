@@ -27,7 +27,7 @@ impl CupStats {
                 self.millis_not_aged += earth.0.saturating_sub(ship.0);
             }
             Outcome::Unfinished { .. } => self.crashes += line.crashes,
-            // Being shot down in a match is no slur on a pilot's flying.
+            // A death in a match is not counted as a crash.
             Outcome::Fought { kills, left, .. } => {
                 self.finishes += u32::from(left.is_none());
                 self.kills += kills;
@@ -36,16 +36,16 @@ impl CupStats {
     }
 }
 
-/// The awards of a cup that ended with these `standings`. One that would be shared isn't given.
-pub(super) fn of(forms: &BTreeMap<String, CupStats>, standings: &[CupStanding]) -> Vec<Award> {
+/// The awards of a cup that ended with these `standings`. An award that would be shared isn't given.
+pub(super) fn of(stats: &BTreeMap<String, CupStats>, standings: &[CupStanding]) -> Vec<Award> {
     let field = Vec::from_iter(
-        standings.iter().filter_map(|row| Some((&row.name, row.place, forms.get(&row.name)?))),
+        standings.iter().filter_map(|row| Some((&row.name, row.place, stats.get(&row.name)?))),
     );
-    let most_races = field.iter().map(|(.., form)| form.races).max().unwrap_or(0);
+    let most_races = field.iter().map(|(.., own)| own.races).max().unwrap_or(0);
     let award =
         |title: &str, score: &dyn Fn(u32, &CupStats) -> u32, deed: &dyn Fn(u32) -> String| {
             let mut scores =
-                Vec::from_iter(field.iter().map(|&(name, place, form)| (score(place, form), name)));
+                Vec::from_iter(field.iter().map(|&(name, place, own)| (score(place, own), name)));
             scores.sort_by_key(|&(score, _)| Reverse(score));
             let [(best, name), (next, _), ..] = scores[..] else { return None };
             (best > next).then(|| Award {
@@ -54,18 +54,18 @@ pub(super) fn of(forms: &BTreeMap<String, CupStats>, standings: &[CupStanding]) 
                 deed: deed(best),
             })
         };
-    let is_flawless = |form: &CupStats| form.crashes == 0 && form.finishes == most_races;
+    let is_flawless = |own: &CupStats| own.crashes == 0 && own.finishes == most_races;
     let awards = [
-        award("Most wins", &|_, form| form.wins, &|wins| format!("won {wins} of {most_races}")),
-        award("Forever young", &|_, form| form.millis_not_aged, &|saved| {
+        award("Most wins", &|_, own| own.wins, &|wins| format!("won {wins} of {most_races}")),
+        award("Forever young", &|_, own| own.millis_not_aged, &|saved| {
             format!("aged {:.1} s less than Earth", Millis(saved).seconds())
         }),
-        award("Top gun", &|_, form| form.kills, &|kills| format!("shot down {kills}")),
-        award("Comeback", &|place, form| form.first_place.saturating_sub(place), &|places| {
+        award("Top gun", &|_, own| own.kills, &|kills| format!("shot down {kills}")),
+        award("Comeback", &|place, own| own.first_place.saturating_sub(place), &|places| {
             format!("climbed {places} after their first race")
         }),
-        award("Safe hands", &|_, form| is_flawless(form).into(), &|_| "never crashed".to_owned()),
-        award("Crash tester", &|_, form| form.crashes, &|crashes| match crashes {
+        award("Safe hands", &|_, own| is_flawless(own).into(), &|_| "never crashed".to_owned()),
+        award("Crash tester", &|_, own| own.crashes, &|crashes| match crashes {
             1 => "crashed once".to_owned(),
             _ => format!("crashed {crashes} times"),
         }),

@@ -16,9 +16,9 @@ pub(super) struct CupProgress {
     flown: u16,
     /// The filler bots' points. People's are kept with their seats.
     bots: Vec<(String, u32)>,
-    /// By name. Without a cup there are no awards, and so none.
-    forms: BTreeMap<String, CupStats>,
-    /// Those of the cup that has just been decided.
+    /// What each pilot has done, by name, for the awards. Nothing is counted unless there is a cup.
+    stats: BTreeMap<String, CupStats>,
+    /// The awards of the cup that has just been decided.
     awards: Vec<Award>,
     is_decided: bool,
     tally: NightTally,
@@ -26,8 +26,8 @@ pub(super) struct CupProgress {
 
 impl CupProgress {
     pub(super) fn resumed(cup: &SavedCup) -> Self {
-        let (flown, bots, forms) = (cup.flown, cup.bots.clone(), cup.forms.clone());
-        Self { flown, bots, forms, ..Self::default() }
+        let (flown, bots, stats) = (cup.flown, cup.bots.clone(), cup.stats.clone());
+        Self { flown, bots, stats, ..Self::default() }
     }
 
     pub(super) fn flown(&self) -> u16 {
@@ -58,15 +58,15 @@ impl CupProgress {
     }
 
     pub(super) fn rename(&mut self, old: &str, new: &str) {
-        if let Some(form) = self.forms.remove(old) {
-            self.forms.insert(new.to_owned(), form);
+        if let Some(own) = self.stats.remove(old) {
+            self.stats.insert(new.to_owned(), own);
         }
         self.tally.rename(old, new);
     }
 
     /// Takes the pilot with exactly this name out of the awards and the night's tally.
     pub(super) fn forget(&mut self, name: &str) {
-        self.forms.remove(name);
+        self.stats.remove(name);
         self.awards.retain(|award| award.name != name);
         self.tally.forget(name);
     }
@@ -83,7 +83,7 @@ impl CupProgress {
             *total = total.saturating_add(counted.points);
             if rules.cup > 0 {
                 let has_won = winners(results).contains(line);
-                self.forms.entry(line.name.clone()).or_default().add(line, has_won);
+                self.stats.entry(line.name.clone()).or_default().add(line, has_won);
             }
         }
         self.tally.add_race(results);
@@ -112,7 +112,7 @@ impl CupProgress {
             name,
             points,
         }));
-        self.awards = awards::of(&self.forms, &standings);
+        self.awards = awards::of(&self.stats, &standings);
         for winner in series::going_on(&standings, 1, |row| row.place) {
             self.tally.add_cup(&winner.name);
         }
@@ -139,7 +139,7 @@ impl CupProgress {
             rules,
             pilots: members.saved(),
             bots: self.bots.clone(),
-            forms: self.forms.clone(),
+            stats: self.stats.clone(),
         }
     }
 }

@@ -3,11 +3,11 @@
 mod awards;
 mod cup_progress;
 mod fillers;
+mod hangar;
 mod members;
 mod next_course;
 mod orders;
 mod requests;
-mod ship_choice;
 mod start_timer;
 mod storing;
 mod view;
@@ -18,19 +18,20 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cup_progress::CupProgress;
+use hangar::Hangar;
 use latehome_bots::Driver;
 use latehome_net::Timestamp;
+use latehome_net::web::PAGE_PATH;
 use latehome_net::wire::{Down, LobbyView, Occasion, RaceId, ToClient};
 use latehome_shared::contest::Rules;
 use latehome_shared::race::{Race, ShipId};
 use members::Members;
 use next_course::NextCourse;
-use ship_choice::ShipChoice;
 use start_timer::{Headcount, StartTimer};
 use warm_up::WarmUp;
 
 use super::change::Change;
-use super::contest::Contest;
+use super::contest::LiveContest;
 use super::course_order::{BuiltCourse, RotationPlace};
 use super::cup::SavedCup;
 use super::host_mode::{Newcomer, PULSE_EVERY, Parting};
@@ -40,7 +41,7 @@ use super::replay_offer::ReplayOffer;
 use super::settings::{Playlist, Settings};
 use super::store_queue::ChangeNumber;
 
-/// How long results stay up before the next countdown, at least, and how long a cup's podium does.
+/// The least time for which a race's results, and a cup's podium, stay up before the next countdown.
 const RESULTS_PAUSE: Duration = Duration::from_secs(5);
 const PODIUM_PAUSE: Duration = Duration::from_secs(12);
 
@@ -52,15 +53,15 @@ pub(super) struct Lobby {
     pub(super) kicked: u16,
     rules: Rules,
     cup: CupProgress,
-    /// The cup as it was last sent to the disk, once it has been.
+    /// The cup as it was last sent to the disk, if it ever was.
     saved_cup: Option<SavedCup>,
     /// Names that were forgotten during the race under way. Its results would bring them back.
     forgotten: Vec<String>,
     next_course: NextCourse,
-    ships: ShipChoice,
+    hangar: Hangar,
     phase: Phase,
     warm_up: WarmUp,
-    /// For those who were told the latest results, and have yet to ask for the replay.
+    /// The latest replay, for each peer who was told its results and has yet to ask for it.
     replay_offers: BTreeMap<Peer, ReplayOffer>,
     shown: LastSent,
     next_pulse: Timestamp,
@@ -69,8 +70,8 @@ pub(super) struct Lobby {
 #[derive(Debug)]
 enum Phase {
     Waiting(StartTimer),
-    /// With which of the candidates for the course was chosen.
-    Racing(Contest, usize),
+    /// A contest is under way, on the candidate course that has this index.
+    Racing(LiveContest, usize),
     /// A race or a cup is over, and nobody is told until that is on the disk.
     Storing(Box<Withheld>),
 }
@@ -90,6 +91,7 @@ struct Withheld {
 struct LastSent {
     /// The last view that was sent. Without one, the next is sent even if nothing has changed.
     view: Option<LobbyView>,
+    /// Whether the next courses have been sent since they were built.
     has_courses: bool,
     /// Nothing more is sent before this time.
     pause_until: Timestamp,
@@ -110,7 +112,7 @@ impl Lobby {
             saved_cup: resume.cloned(),
             forgotten: Vec::new(),
             next_course: NextCourse::new(index, rules, position, settings.playlist.clone()),
-            ships: ShipChoice::new(settings.ship_file.clone()),
+            hangar: Hangar::new(settings.ship_file.clone()),
             phase: Phase::Waiting(StartTimer::new(settings.quorum, now, Duration::ZERO)),
             replay_offers: BTreeMap::new(),
             warm_up: WarmUp::new(),
@@ -129,7 +131,7 @@ impl Lobby {
         self.next_course.candidates().iter().map(|course| course.map().name.clone()).collect()
     }
 
-    /// The maps that it races while its venue is the playlist.
+    /// The maps that the lobby races while its venue is the playlist.
     pub(super) fn playlist(&self) -> Playlist {
         self.next_course.playlist().clone()
     }
@@ -156,11 +158,11 @@ impl Lobby {
             self.change_name(peer, &newcomer.join.name, outbox);
         }
         let Some(member) = self.members.by_peer(peer) else { return };
-        if let Phase::Racing(Contest::TimeAttack(attack), _) = &mut self.phase
+        if let Phase::Racing(LiveContest::TimeAttack(attack), _) = &mut self.phase
             && member.is_pilot()
             && member.ship.is_none()
         {
-            let craft = self.ships.craft_for(member.craft.as_ref(), &self.rules);
+            let craft = self.hangar.craft_for(member.craft.as_ref(), &self.rules);
             member.ship = attack.enter(member.name.clone(), member.livery, craft);
             outbox.changes.push(Change::Racers(vec![member.visitor()]));
         }
@@ -168,7 +170,9 @@ impl Lobby {
         newcomer.welcome(&self.settings.name, &name, is_host, outbox);
         self.show_courses(&[peer], outbox);
         if let Some(code) = self.settings.page_code.filter(|_| self.settings.password.is_some()) {
-            let words = format!("The club's page of cups and records opens with the code {code}");
+            let site = newcomer.web.as_deref().and_then(|url| url.strip_suffix(PAGE_PATH));
+            let site = site.unwrap_or("this server's web page");
+            let words = format!("Cups and records are at {site}, with the code {code}");
             outbox.send(peer, &ToClient::Chat(String::new(), words));
         }
         outbox.tell(Event::Joined(name));
@@ -252,11 +256,12 @@ impl Lobby {
 
     fn is_time_to_start(&mut self, now: Timestamp) -> bool {
         let Phase::Waiting(timer) = &mut self.phase else { return false };
-        let mut tally = Headcount::default();
+        let mut headcount = Headcount::default();
         for pilot in self.members.pilots_here() {
-            *if pilot.ready { &mut tally.ready } else { &mut tally.unready } += 1;
+            *if pilot.ready { &mut headcount.ready } else { &mut headcount.unready } += 1;
         }
-        timer.is_time(now, tally) && (timer.forced || tally.ready > 0 || self.rules.bots > 0)
+        timer.is_time(now, headcount)
+            && (timer.forced || headcount.ready > 0 || self.rules.bots > 0)
     }
 
     /// The candidate with the most votes. A tie goes to the earlier.
@@ -305,11 +310,12 @@ impl Lobby {
         flying.sort_by_key(|member| member.ship);
         outbox.changes.push(Change::Racers(flying.iter().map(|member| member.visitor()).collect()));
         let brought = Vec::from_iter(flying.iter().map(|member| member.craft.as_ref()));
-        // Teams only change ends. Turning the line further could put two neighbours on one side.
+        // Places on the start line rotate from race to race. Teams only change ends, since rotating
+        // them further could start two rivals on the same side.
         let turn = if has_teams { self.cup.flown() % 2 } else { self.cup.flown() };
-        let fleet = self.ships.fleet(course, &rules, &brought, racers.bots.len(), turn);
+        let fleet = self.hangar.fleet(course, &rules, &brought, racers.bots.len(), turn);
         let occasion = if rules.spec.nightmare { Occasion::Nightmare } else { Occasion::Race };
-        let mut contest = Contest::new(id, fleet, racers, occasion, outbox);
+        let mut contest = LiveContest::new(id, fleet, racers, occasion, outbox);
         outbox.broadcast(self.members.peers(), &ToClient::Lobby(Box::new(self.view(now))));
         for member in &self.members.all {
             if let Some(peer) = member.peer() {

@@ -6,7 +6,7 @@ use latehome_net::wire::{ToClient, ToServer};
 use latehome_shared::craft::Design;
 
 use super::members::Member;
-use super::{Lobby, Phase, ship_choice};
+use super::{Lobby, Phase, hangar};
 use crate::hosting::outbox::{Event, Outbox, Peer};
 
 impl Lobby {
@@ -79,7 +79,7 @@ impl Lobby {
     /// Takes the ship that `peer` has brought, and tells them if they won't be flying it.
     fn set_ship(&mut self, peer: Peer, design: Option<Design>, outbox: &mut Outbox) {
         let Some(member) = self.members.by_peer(peer) else { return };
-        member.craft = design.map(ship_choice::inspect).transpose().unwrap_or_else(|words| {
+        member.craft = design.map(hangar::inspect).transpose().unwrap_or_else(|words| {
             outbox.send(peer, &ToClient::Chat(String::new(), words));
             None
         });
@@ -97,9 +97,7 @@ pub(super) fn warn_if_refused(
     rules: &latehome_shared::contest::Rules,
     outbox: &mut Outbox,
 ) {
-    if let Some(words) =
-        member.craft.as_ref().and_then(|craft| ship_choice::objection(craft, rules))
-    {
+    if let Some(words) = member.craft.as_ref().and_then(|craft| hangar::objection(craft, rules)) {
         outbox.broadcast(member.peer(), &ToClient::Chat(String::new(), words));
     }
 }

@@ -10,7 +10,7 @@ const SETTLE: Duration = Duration::from_secs(1);
 /// How long those who are ready wait for those who aren't, even for the host.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// The pilots who are here.
+/// How many of the pilots who are here are ready, and how many are not.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Headcount {
     pub(super) ready: u16,
@@ -24,7 +24,7 @@ pub(super) struct StartTimer {
     not_before: Timestamp,
     /// When anyone last came, went or changed their mind.
     last_activity: Timestamp,
-    /// When the ready will stop waiting for the rest.
+    /// When the pilots who are ready will stop waiting for the rest.
     deadline: Option<Timestamp>,
     /// Whether the host has said to go, with everyone.
     pub(super) forced: bool,
@@ -44,8 +44,8 @@ impl StartTimer {
         (self.last_activity, self.deadline) = (now, None);
     }
 
-    pub(super) fn is_time(&mut self, now: Timestamp, tally: Headcount) -> bool {
-        let Headcount { ready, unready } = tally;
+    pub(super) fn is_time(&mut self, now: Timestamp, headcount: Headcount) -> bool {
+        let Headcount { ready, unready } = headcount;
         let impatient = self.quorum.is_none() && ready > 0 && unready > 0;
         self.deadline = impatient.then(|| self.deadline.unwrap_or(now + PATIENCE));
         let agreed = match self.quorum {

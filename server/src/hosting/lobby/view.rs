@@ -9,7 +9,7 @@ use super::members::Member;
 use super::{Lobby, Phase};
 use crate::hosting::outbox::{Outbox, Peer};
 
-/// The wait between views of the lobby, for each member: a large lobby has large views, and many.
+/// Each member adds this to the pause between views, since a large lobby's views are larger and go to more.
 const VIEW_PAUSE_EACH: Duration = Duration::from_millis(4);
 /// The most entries of a playlist that are named.
 const PLAYLIST_SHOWN: usize = 32;

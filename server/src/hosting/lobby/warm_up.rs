@@ -12,13 +12,13 @@ use latehome_shared::race::{Fleet, ShipId};
 use crate::hosting::live_race::{LiveRace, Racers};
 use crate::hosting::outbox::{Outbox, Peer};
 
-/// Ships to lend. Anyone beyond that many watches.
+/// How many ships there are to lend. Anyone who comes when all are lent watches.
 const SHIPS: usize = 32;
 
 #[derive(Debug)]
 pub(super) struct WarmUp {
     course: Arc<Course>,
-    /// It runs only while someone is in it.
+    /// The warm-up runs only while someone is in it.
     live: Option<Box<LiveRace>>,
     /// Who is in it, and the ship that each has been lent.
     guests: BTreeMap<Peer, Option<ShipId>>,

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tracing::{info, warn};
 
-use super::tables::{self, Document, SCHEMA};
+use super::tables::{self, SCHEMA, TomlTable};
 use crate::club::{History, RaceTimes, replay_name};
 use crate::hosting::{Change, SavedCup, Settings};
 use crate::runtime::data_folder;
@@ -84,7 +84,7 @@ impl Club {
         let Some(Ok(cup)) = read_cup_file(&self.data) else { return Ok(()) };
         self.database.transact(|sql| {
             cup.people().try_for_each(|person| tables::add_racer(sql, &person))?;
-            Document::CUP.write(sql, &cup)
+            TomlTable::CUP.write(sql, &cup)
         })?;
         self.set_cup_file_aside()
     }
@@ -120,10 +120,10 @@ impl Club {
         (settings.bans, settings.page_code) = (bans, Some(JoinCode::new(number, letters)));
 
         self.asked = settings.rules;
-        match read::<OrderedRules>(&mut self.database, Document::RULES, OrderedRules::FORMAT)? {
+        match read::<OrderedRules>(&mut self.database, TomlTable::RULES, OrderedRules::FORMAT)? {
             Some(rules) if rules.asked != self.asked => {
                 warn!("the options have changed, so they replace what `admin rules` had set");
-                self.database.transact(|sql| Document::RULES.clear(sql))?;
+                self.database.transact(|sql| TomlTable::RULES.clear(sql))?;
             }
             Some(OrderedRules { ordered, .. }) if ordered != self.asked => {
                 info!("Going on with the rules that `admin rules` set");
@@ -140,7 +140,7 @@ impl Club {
         if data_folder::cup_file_in(&self.data).exists() {
             self.set_cup_file_aside()?;
         }
-        self.database.transact(|sql| Document::CUP.clear(sql))
+        self.database.transact(|sql| TomlTable::CUP.clear(sql))
     }
 
     /// The folder of its replays.
@@ -201,12 +201,12 @@ impl Club {
                     people.iter().try_for_each(|person| tables::add_racer(sql, person))
                 }
                 Change::CupEnd(standings) => tables::add_cup(sql, standings),
-                Change::Cup(cup) => Document::CUP.write(sql, cup),
+                Change::Cup(cup) => TomlTable::CUP.write(sql, cup),
                 Change::Bans(bans) => tables::set_bans(sql, bans),
                 &Change::Rules(ordered) => {
                     let rules =
                         OrderedRules { format: OrderedRules::FORMAT, asked: *asked, ordered };
-                    Document::RULES.write(sql, &rules)
+                    TomlTable::RULES.write(sql, &rules)
                 }
                 Change::Forget(name) => forget(sql, name, *last_replay),
             })?;
@@ -238,20 +238,20 @@ fn current(changes: &[Change]) -> impl Iterator<Item = &Change> {
 
 /// The stored cup may be one that no server is running, so the name is taken out of it here.
 fn forget(sql: &Connection, name: &str, last_replay: u32) -> rusqlite::Result<()> {
-    let cup = Document::CUP.read(sql)?.and_then(|text| toml::from_str::<SavedCup>(&text).ok());
+    let cup = TomlTable::CUP.read(sql)?.and_then(|text| toml::from_str::<SavedCup>(&text).ok());
     if let Some(mut cup) = cup {
         cup.forget(name);
-        Document::CUP.write(sql, &cup)?;
+        TomlTable::CUP.write(sql, &cup)?;
     }
     tables::forget(sql, name, last_replay)
 }
 
 fn read<T: DeserializeOwned>(
     database: &mut Sqlite,
-    document: Document,
+    table: TomlTable,
     format: u32,
 ) -> Result<Option<T>, FileError> {
-    let text = database.transact(|sql| document.read(sql))?;
+    let text = database.transact(|sql| table.read(sql))?;
     text.map(|text| TomlFile::from_bytes(database.path(), text.as_bytes())?.parse(format))
         .transpose()
 }
@@ -267,7 +267,7 @@ pub fn latest_cup(data: &Path) -> Result<Option<SavedCup>, FileError> {
     match read_cup_file(data) {
         Some(cup) => cup.map(Some).map_err(|error| error.advising("mend it, or start a new cup")),
         None if !database.exists() => Ok(None),
-        None => read(&mut Sqlite::inspect(&database, &SCHEMA)?, Document::CUP, SavedCup::FORMAT),
+        None => read(&mut Sqlite::inspect(&database, &SCHEMA)?, TomlTable::CUP, SavedCup::FORMAT),
     }
 }
 

@@ -22,9 +22,9 @@ const SHIPS_SHOWN: u32 = 6;
 
 /// A table whose only row is a TOML text.
 #[derive(Clone, Copy)]
-pub(super) struct Document(&'static str);
+pub(super) struct TomlTable(&'static str);
 
-impl Document {
+impl TomlTable {
     pub(super) const CUP: Self = Self("cup");
     pub(super) const RULES: Self = Self("rules");
 

@@ -10,7 +10,7 @@ use latehome::session::Profile;
 use latehome_formats::read_replay;
 use latehome_net::wire::Role;
 use latehome_server::hosting::{Order, OrderId, Settings};
-use latehome_server::runtime::{Options, latest_cup};
+use latehome_server::runtime::{ServerOptions, latest_cup};
 use latehome_shared::contest::{Rules, Spec};
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::pilot::PilotKind::{Ace, Forward};
@@ -96,13 +96,13 @@ impl Evening {
         evening
     }
 
-    fn options(&self) -> Options {
-        Options::keeping(&self.scratch.path("data"), None, false, settings(self.mode), false)
+    fn options(&self) -> ServerOptions {
+        ServerOptions::keeping(&self.scratch.path("data"), None, false, settings(self.mode), false)
             .unwrap()
     }
 
     fn start_server(&mut self) {
-        let Options { club, settings, .. } = self.options();
+        let ServerOptions { club, settings, .. } = self.options();
         let (mut club, script) = (club.unwrap(), self.script.clone());
         self.network.restart_server(settings);
         (0..3).for_each(|machine| self.network.restart(machine));

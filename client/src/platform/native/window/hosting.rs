@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::net::{IpAddr, SocketAddr};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use latehome_formats::{courses, disk};
@@ -10,12 +11,15 @@ pub(crate) use latehome_server::cli::{RaceOptions, Runner};
 use latehome_server::hosting::{SavedCup, Settings};
 use latehome_server::runtime::{self, Notice, Service, data_folder};
 use latehome_terminal::Failure;
-use tracing::{info, warn};
+use tracing::{error, info, warn};
 
 use super::Connection;
 use crate::platform::native::link::{DeviceKey, Route, Trust, no_threads};
 use crate::platform::{Address, Network, NewGame, Playlist};
 use crate::session::Profile;
+
+/// Whether a server of this process has closed with something unsaved.
+static HAS_LOST_DATA: AtomicBool = AtomicBool::new(false);
 
 /// A running server. Dropping it closes the game for everyone.
 pub(crate) struct Hosted {
@@ -37,16 +41,19 @@ impl Hosted {
         if settings.lacks_cups_password() {
             return Err("this cup had a password, so it needs one to go on".to_owned());
         }
-        let options = runtime::Options::for_window(network.bind, network.discovery, settings)
+        let options = runtime::ServerOptions::for_window(network.bind, network.discovery, settings)
             .map_err(|error| error.to_string())?;
-        Self::start_with(profile, runtime::Options { web: network.serves_browsers, ..options })
-            .map_err(|failure| failure.to_string())
+        Self::start_with(
+            profile,
+            runtime::ServerOptions { web: network.serves_browsers, ..options },
+        )
+        .map_err(|failure| failure.to_string())
     }
 
     /// Starts a server, and joins it as its host.
     pub(crate) fn start_with(
         profile: Profile,
-        mut options: runtime::Options,
+        mut options: runtime::ServerOptions,
     ) -> Result<Connection, Failure> {
         let device = DeviceKey::kept_for(&profile, disk::home_folder().as_deref());
         options.settings.host =
@@ -97,6 +104,23 @@ impl Hosted {
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
         self.service.borrow().fingerprint()
+    }
+}
+
+impl Drop for Hosted {
+    fn drop(&mut self) {
+        if let Err(loss) = self.service.get_mut().close() {
+            error!("{loss}");
+            HAS_LOST_DATA.store(true, Ordering::Relaxed);
+        }
+    }
+}
+
+/// Fails if a game that was hosted has closed with something unsaved, so that the exit status says so.
+pub(crate) fn check_all_saved() -> Result<(), Failure> {
+    match HAS_LOST_DATA.load(Ordering::Relaxed) {
+        true => Err(Failure::Failed("part of a hosted game couldn't be saved".to_owned())),
+        false => Ok(()),
     }
 }
 

@@ -9,13 +9,13 @@ use latehome_shared::map::Course;
 use latehome_shared::race::Fleet;
 
 #[derive(Debug)]
-pub(super) struct ShipChoice {
-    /// In the order of [`BuiltIn::ALL`].
+pub(super) struct Hangar {
+    /// The built-in ships, in the order of [`BuiltIn::ALL`].
     built_in: [Craft; 3],
     file: Option<Craft>,
 }
 
-/// The ship that a client has sent, or what to tell its pilot.
+/// Checks the ship that a client has sent. The error is what to tell its pilot.
 pub(super) fn inspect(design: Design) -> Result<Craft, String> {
     Craft::new(design).map_err(refusal)
 }
@@ -29,7 +29,7 @@ fn refusal(error: CraftError) -> String {
     format!("You fly the standard ship, since yours is refused: {error}")
 }
 
-impl ShipChoice {
+impl Hangar {
     pub(super) fn new(file: Option<Craft>) -> Self {
         Self { built_in: BuiltIn::ALL.map(|ship| ship.ship().craft), file }
     }
