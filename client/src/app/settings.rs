@@ -175,6 +175,19 @@ mod tests {
     }
 
     #[test]
+    fn a_change_to_released_settings_leaves_every_other_line_as_it_was() {
+        let (home, text) = (
+            tempfile::tempdir().unwrap(),
+            include_str!("../../../tests/fixtures/release-2/home/settings.toml"),
+        );
+        std::fs::write(home.path().join(FILE), text).unwrap();
+        let quiet = Settings { volume: 1, ..Settings::default() };
+        quiet.save_changes_since(&Settings::default(), &mut Storage::at(Some(home.path().into())));
+        let written = std::fs::read_to_string(home.path().join(FILE)).unwrap();
+        assert_eq!(written, text.replace("volume = 7", "volume = 1"));
+    }
+
+    #[test]
     fn a_hosts_rules_and_playlist_are_there_the_next_time() {
         let home = tempfile::tempdir().unwrap();
         let open = || Storage::at(Some(home.path().to_owned()));

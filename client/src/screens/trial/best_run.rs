@@ -59,6 +59,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_released_best_run_is_still_found_and_sound() {
+        let home = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/release-2/home");
+        let fleet = Fleet::standard(BuiltIn::TUTORIAL.course(), 1);
+        assert!(BestRun::load(&Storage::at(Some(home.into())), &fleet, Clock::Earth).is_some());
+    }
+
+    #[test]
     fn the_faster_of_two_games_runs_is_kept_whichever_is_saved_last() {
         let fleet = Fleet::standard(BuiltIn::TUTORIAL.course(), 1);
         let mut runs = [PilotKind::Forward, PilotKind::Rookie].map(|pilot| {
