@@ -17,7 +17,7 @@ mod linux {
     use std::process::{Command, ExitCode};
     use std::time::Instant;
 
-    use latehome_tests::chromium::{Chromium, Device, Tab};
+    use latehome_tests::chromium::{Chromium, Device, FILL_NOTHING, Tab};
     use latehome_tests::figures::{Verdicts, quantile};
     use latehome_tests::process::Process;
 
@@ -45,12 +45,6 @@ mod linux {
           const latehome_wake = timed(exports.latehome_wake, (time) => { work += time; });
           return { instance: { exports: { ...exports, frame, latehome_wake } } };
         };";
-
-    /// Stands in for a GPU. Chromium draws in software here, which takes the processor from the game,
-    /// and can be so slow that the game lowers its effects.
-    const FILL_NOTHING: &str = "
-        const scissor = WebGLRenderingContext.prototype.scissor;
-        WebGLRenderingContext.prototype.scissor = function () { scissor.call(this, 0, 0, 1, 1); };";
 
     fn serve(home: &tempfile::TempDir, arguments: &str) -> (Process, String) {
         let line = format!("serve --bind 127.0.0.1:0 --no-discovery --json --seed 1 {arguments}");

@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Receiver};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-pub use tab::{Device, Tab};
+pub use tab::{Device, FILL_NOTHING, Tab};
 
 use crate::process::PATIENCE;
 

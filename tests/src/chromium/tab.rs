@@ -8,6 +8,12 @@ use serde_json::{Value, json};
 use super::Chromium;
 use crate::process::PATIENCE;
 
+/// A script that stands in for a GPU, by having WebGL fill only one pixel. Chromium draws in software
+/// here, which takes the processor from the game, and can be so slow that the game lowers its effects.
+pub const FILL_NOTHING: &str = "
+    const scissor = WebGLRenderingContext.prototype.scissor;
+    WebGLRenderingContext.prototype.scissor = function () { scissor.call(this, 0, 0, 1, 1); };";
+
 /// A screen, in CSS px.
 #[derive(Clone, Copy, Debug)]
 pub struct Device {
@@ -76,6 +82,10 @@ impl<'a> Tab<'a> {
         tab.call("Page.enable", json!({}));
         tab.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         tab.resize(device);
+        // A sharp screen has four times the pixels, which no test looks at.
+        if device.pixel_ratio > 1.0 {
+            tab.prepare(FILL_NOTHING);
+        }
         tab
     }
 

@@ -105,7 +105,8 @@ fn each_tab_stores_only_what_its_player_chose_and_not_the_effects_that_the_game_
     let (_server, url) = static_site(&scratch);
     let [mut slow, mut other] = [(); 2].map(|()| chromium.tab(Device::ANDROID));
     slow.prepare(
-        "window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 60);",
+        "const nextFrame = requestAnimationFrame;
+         window.requestAnimationFrame = (draw) => setTimeout(() => nextFrame(draw), 60);",
     );
     for tab in [&mut slow, &mut other] {
         tab.prepare(HAS_PLAYED);
