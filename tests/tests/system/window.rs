@@ -201,7 +201,7 @@ fn a_newcomer_types_a_name_over_the_suggestion_and_is_asked_only_once() {
 }
 
 #[test]
-fn a_host_answers_to_both_of_their_stored_keys_and_keeps_the_replay() {
+fn a_host_uses_the_windows_key_before_the_users_own_and_keeps_the_replay() {
     let (scratch, screen) = (Scratch::with_map(&latehome_tests::maps::dash(300.0)), Screen::new());
     let keys = ["home/host", "home"]
         .map(|folder| Identity::kept_in(&scratch.path(folder)).unwrap().fingerprint());
@@ -211,9 +211,10 @@ fn a_host_answers_to_both_of_their_stored_keys_and_keeps_the_replay() {
     let invitation = host.log("latehome join");
     let (address, announced) = invitation.rsplit(' ').next().unwrap().split_once('#').unwrap();
     assert_eq!(announced, keys[0].to_string());
-    let guests = [("Al", keys[0]), ("Bo", keys[1])].map(|(name, key)| {
-        scratch.bot(&format!("{address}#{key}"), &format!("--pilot ace --name {name}"))
-    });
+    let invited =
+        |key, name| scratch.bot(&format!("{address}#{key}"), &format!("--pilot ace --name {name}"));
+    invited(keys[1], "Cy").finish().assert(1, &["not the one in the invitation"]);
+    let guests = ["Al", "Bo"].map(|name| invited(keys[0], name));
     for guest in &guests {
         assert_eq!(guest.event("results")["results"].as_array().unwrap().len(), 3);
     }
