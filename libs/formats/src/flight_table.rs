@@ -1,4 +1,4 @@
-//! A replay as a table of numbers, with a row for each ship at each tick. `docs/replays.md` says
+//! A replay as a table of numbers, with a row for each ship at each tick. `docs/formats.md` says
 //! what the columns mean. New ones go at the end.
 
 use latehome_shared::flight::{Hazard, Input, Rescue, Status, Weapon};

@@ -1,4 +1,4 @@
-//! Matches: deathmatch and capture the flag. `docs/arenas.md` gives the rules.
+//! Matches: deathmatch and capture the flag. `docs/playing.md` gives the rules.
 //!
 //! A match is a [`Race`](crate::race::Race) with an [`Arena`] in it, which does the scoring, flies the
 //! flags, brings wrecks back and says when it is over.

@@ -1,5 +1,5 @@
 //! Things that bend and break: triangles with a particle at each corner and a length constraint on
-//! each edge. `docs/structures.md` gives the model.
+//! each edge. `docs/physics.md` gives the model.
 //!
 //! A [`Structure`] is what a map holds, a [`Mesh`] is one that has been checked and weighed, and a
 //! [`LiveStructure`] is one as it stands in a race. A race steps them all through [`Structures`].

@@ -1,4 +1,4 @@
-//! What server and client say to each other. `docs/network.md` gives the design.
+//! What server and client say to each other. `docs/development.md` gives the design.
 //!
 //! Each side's stream opens with a [`Greeting`], whose layout never changes. Everything after it is
 //! internal to one protocol version.
