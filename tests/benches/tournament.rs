@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use latehome::platform::native::link::{self, Client, DeviceKey, Route, Trust};
+use latehome::platform::native::link::{self, Client, Destination, DeviceKey, Trust};
 use latehome::session::{Profile, SessionEvent};
 use latehome_formats::to_toml;
 use latehome_server::runtime::tournament::{TournamentOptions, TournamentServer};
@@ -85,12 +85,12 @@ fn rehearsal(verdicts: &mut Verdicts) {
 /// Dials with every code at the same instant, and prints when all are in.
 fn swarm(address: &str, codes: &[&str]) {
     static WELCOMED: AtomicUsize = AtomicUsize::new(0);
-    let route =
-        Route::new(address.parse().unwrap(), Trust::new(None, false), DeviceKey::temporary());
+    let destination =
+        Destination::new(address.parse().unwrap(), Trust::new(None, false), DeviceKey::temporary());
     link::runtime().unwrap().block_on(async {
         for code in codes {
             let client = Client::new(Profile::person(code).knowing(None, code.parse().ok()));
-            tokio::spawn(client.run(route.clone(), |event| {
+            tokio::spawn(client.run(destination.clone(), |event| {
                 if matches!(event, SessionEvent::Welcomed(_))
                     && WELCOMED.fetch_add(1, Ordering::Relaxed) + 1 == CONNECTED
                 {

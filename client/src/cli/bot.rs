@@ -21,7 +21,7 @@ use tracing::info;
 use super::connect;
 use super::connect::Connect;
 use crate::platform::native::console;
-use crate::platform::native::link::{self, Client, Route};
+use crate::platform::native::link::{self, Client, Destination};
 use crate::session::{Ending, Profile, SessionEvent};
 
 /// The pause between one connection and the next, so that their handshakes don't swamp the server.
@@ -66,7 +66,7 @@ enum BotNews {
 impl Bot {
     pub(crate) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
         let first = Profile { limits, ..self.profile()? };
-        let route = self.connect.route(&first);
+        let destination = self.connect.destination(&first);
         let nth = |number: u16| Profile {
             name: names::numbered(&first.name, number.into()),
             ..first.clone()
@@ -88,7 +88,7 @@ impl Bot {
         let mut workers = Vec::new();
         for first in 0..threads.min(profiles.len()) {
             let share = profiles.iter().cloned().enumerate().skip(first).step_by(threads).collect();
-            let flying = fly(share, route.clone(), stopped.clone(), post.clone());
+            let flying = fly(share, destination.clone(), stopped.clone(), post.clone());
             let runtime = link::runtime().map_err(link::no_threads)?;
             workers.push(
                 thread::Builder::new()
@@ -97,7 +97,7 @@ impl Bot {
             );
         }
         drop(post);
-        let outcome = self.report(&route, reports);
+        let outcome = self.report(&destination, reports);
         // A thread kills the programs that it was flying as it ends.
         workers.into_iter().for_each(|worker| drop(worker.join()));
         outcome
@@ -125,7 +125,7 @@ impl Bot {
     /// Speaks for the first bot, and for any that fails.
     fn report(
         &self,
-        route: &Route,
+        destination: &Destination,
         reports: mpsc::Receiver<(usize, BotNews)>,
     ) -> Result<(), Failure> {
         let (mut orderly, mut failure) = (0, None);
@@ -143,7 +143,7 @@ impl Bot {
             }
         }
         match failure {
-            Some(ending) => Err(Failure::Failed(link::complaint(route.address(), &ending))),
+            Some(ending) => Err(Failure::Failed(link::complaint(destination.address(), &ending))),
             None if orderly == self.count => Ok(()),
             None => Err(Failure::Failed("a bot stopped unexpectedly".to_owned())),
         }
@@ -153,12 +153,12 @@ impl Bot {
 /// Flies some of the bots, each known by its index, until they have all ended.
 async fn fly(
     profiles: Vec<(usize, Profile)>,
-    route: Arc<Route>,
+    destination: Arc<Destination>,
     stopped: watch::Receiver<bool>,
     post: mpsc::Sender<(usize, BotNews)>,
 ) {
     let bots = profiles.into_iter().map(|(index, profile)| {
-        let (route, mut stopped, post) = (route.clone(), stopped.clone(), post.clone());
+        let (destination, mut stopped, post) = (destination.clone(), stopped.clone(), post.clone());
         async move {
             tokio::time::sleep(PACE * index as u32).await;
             let client = Client::new(profile);
@@ -168,8 +168,9 @@ async fn fly(
                     leaver.with(|session| session.end(Ending::Left));
                 }
             });
-            let ending =
-                client.run(route, |event| drop(post.send((index, BotNews::Event(event))))).await;
+            let ending = client
+                .run(destination, |event| drop(post.send((index, BotNews::Event(event)))))
+                .await;
             post.send((index, BotNews::Ended(ending))).ok();
         }
     });

@@ -8,7 +8,7 @@ use latehome_formats::{disk, ship};
 use latehome_shared::craft::Design;
 use latehome_terminal::Failure;
 
-use crate::platform::native::link::{Address, DeviceKey, Route, Trust};
+use crate::platform::native::link::{Address, Destination, DeviceKey, Trust};
 use crate::session::Profile;
 
 /// Which server to join.
@@ -25,10 +25,10 @@ pub(crate) struct Connect {
 }
 
 impl Connect {
-    pub(crate) fn route(&self, profile: &Profile) -> Arc<Route> {
+    pub(crate) fn destination(&self, profile: &Profile) -> Arc<Destination> {
         let home = disk::home_folder();
         let trust = Trust::new(home.as_deref(), self.accept_new_key);
-        Route::new(self.address.clone(), trust, DeviceKey::kept_for(profile, home.as_deref()))
+        Destination::new(self.address.clone(), trust, DeviceKey::kept_for(profile, home.as_deref()))
     }
 }
 

@@ -177,9 +177,9 @@ pub(super) fn person(name: Option<String>, always_ready: bool, limits: ReadLimit
 
 fn join(profile: Profile, connect: &Connect) -> Result<(), Failure> {
     prepare()?;
-    let (route, limits) = (connect.route(&profile), profile.limits);
+    let (destination, limits) = (connect.destination(&profile), profile.limits);
     let profile = Profile { password: connect.password.clone(), ..profile };
-    enter(Connection::by_route(profile, route).map_err(Failure::Failed)?, limits)
+    enter(Connection::by_destination(profile, destination).map_err(Failure::Failed)?, limits)
 }
 
 /// Opens the window once the server has said yes. A refusal stays in the terminal, beside the

@@ -1,6 +1,6 @@
 //! How the campaign's medals look.
 
-use latehome_formats::campaign::{Challenge, Medal};
+use latehome_formats::campaign::{CampaignCourse, Medal};
 use latehome_shared::time::Millis;
 use macroquad::prelude::{Color, Rect, vec2};
 
@@ -35,7 +35,7 @@ pub(super) fn draw(canvas: &Canvas, place: Rect, medal: Option<Medal>) {
 }
 
 /// The time for each medal, side by side. Those that `best` has won are filled in.
-pub(super) fn targets(form: &mut Form<'_>, challenge: &Challenge, best: Option<Millis>) {
+pub(super) fn targets(form: &mut Form<'_>, challenge: &CampaignCourse, best: Option<Millis>) {
     form.block(TARGET, |canvas, place| {
         for (index, medal) in Medal::ALL.into_iter().enumerate() {
             let (mut cell, time) = (place.column(index, Medal::ALL.len()), challenge.target(medal));

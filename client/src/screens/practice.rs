@@ -1,7 +1,7 @@
 //! The list of the campaign's courses, with the way to the tutorial, to free time trials and to
 //! matches against bots.
 
-use latehome_formats::campaign::{CAMPAIGN, Challenge, Medal};
+use latehome_formats::campaign::{CAMPAIGN, CampaignCourse, Medal};
 use latehome_formats::map::BuiltIn;
 use latehome_shared::map::Course;
 use latehome_shared::race::Fleet;
@@ -24,7 +24,7 @@ pub(super) struct PracticeMenu {
     best_times: Option<Vec<Option<Millis>>>,
 }
 
-fn best_time(cx: &Context, challenge: &Challenge) -> Option<Millis> {
+fn best_time(cx: &Context, challenge: &CampaignCourse) -> Option<Millis> {
     let fleet = Fleet::standard(challenge.map.course(), 1);
     BestRun::load(&cx.storage, &fleet, challenge.clock).map(|best| best.time)
 }

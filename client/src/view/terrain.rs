@@ -1,7 +1,7 @@
 //! Terrain, as dark facets with a lit rim.
 
 use latehome_shared::map::{Course, Surface};
-use latehome_shared::terrain::{Edge, Terrain};
+use latehome_shared::terrain::{OutlineEdge, Terrain};
 use latehome_shared::vector::bounding;
 use macroquad::prelude::{Color, Vec2, vec2};
 
@@ -33,7 +33,7 @@ pub(super) fn draw(canvas: &Canvas, projection: &Projection, course: &Course) {
     let (min, max) = projection.extent(canvas.viewport.size);
     let edges = Vec::from_iter(ground.outline().near(min, max, HAZE.into()));
     // A strip along an edge, which fades to nothing at `depth` px out from it.
-    let strip = |edge: &Edge, depth: f32, colour: Color| {
+    let strip = |edge: &OutlineEdge, depth: f32, colour: Color| {
         let ([from, to], out) = (
             [edge.from, edge.to].map(|end| projection.place(end)),
             projection.way(edge.normal) * depth * scale,
@@ -44,7 +44,7 @@ pub(super) fn draw(canvas: &Canvas, projection: &Projection, course: &Course) {
             [(from, colour), (to + out, faded), (from + out, faded)],
         ]
     };
-    let colour_of = |edge: &Edge| hue(&terrains[edge.terrain]);
+    let colour_of = |edge: &OutlineEdge| hue(&terrains[edge.terrain]);
     // What is safe to touch glows more.
     let glow = if course.map().surfaces.terrain == Surface::Bounce { 0.26 } else { 0.1 };
     canvas.triangles(
@@ -63,7 +63,7 @@ pub(super) fn draw(canvas: &Canvas, projection: &Projection, course: &Course) {
             triangle.corners().map(|corner| (projection.place(corner), facet))
         }));
     }
-    let lit = |edge: &Edge| 0.5 + 0.5 * projection.way(edge.normal).dot(LIGHT);
+    let lit = |edge: &OutlineEdge| 0.5 + 0.5 * projection.way(edge.normal).dot(LIGHT);
     canvas.triangles(
         edges.iter().flat_map(|edge| {
             strip(edge, -BEVEL, colour_of(edge).with_alpha(0.2 + 0.35 * lit(edge)))

@@ -62,7 +62,7 @@ impl Medal {
 
 /// One course of the campaign.
 #[derive(Debug)]
-pub struct Challenge {
+pub struct CampaignCourse {
     /// Best runs are stored under a hash of it, so a released one never changes.
     pub map: BuiltIn,
     /// What it teaches, in a word or three.
@@ -77,7 +77,7 @@ pub struct Challenge {
     pub ace: Millis,
 }
 
-impl Challenge {
+impl CampaignCourse {
     const fn new(map: &'static str, ace: u32, subject: &'static str, advice: &'static str) -> Self {
         let map = BuiltIn::unlisted(map);
         Self { map, subject, advice, clock: Clock::Earth, is_in_cockpit: false, ace: Millis(ace) }
@@ -95,66 +95,66 @@ impl Challenge {
 }
 
 /// In the order that they are meant to be flown.
-pub static CAMPAIGN: [Challenge; 15] = [
-    Challenge::new(
+pub static CAMPAIGN: [CampaignCourse; 15] = [
+    CampaignCourse::new(
         "let-go",
         20_372,
         "Coasting",
         "Hands off: these planets will steer you home, and an early push spoils their aim. Save your \
         one tank until the last of them is behind you.",
     ),
-    Challenge::new(
+    CampaignCourse::new(
         "slalom",
         21_395,
         "Steering",
         "Red dots end in a crash. Thrust sideways, early and briefly, until they turn blue. Spend \
         the rest of your fuel on speed.",
     ),
-    Challenge::new(
+    CampaignCourse::new(
         "hairpin",
         23_792,
         "Braking",
         "Nothing slows you down but your own engine, and this lane doubles back. Thrust backwards \
         long before you see the bend.",
     ),
-    Challenge::new(
+    CampaignCourse::new(
         "pit-stop",
         22_499,
         "Fuel and stars",
         "Arrive at each star empty, and keep thrusting while you are inside its dotted ring. The \
         detour pays for itself.",
     ),
-    Challenge::new(
+    CampaignCourse::new(
         "kick",
         19_304,
         "The boost",
         "Your engine is feeble here, but the tank refills fast. Boost every time that the lamp \
         lights: a boost goes the way that you are thrusting.",
     ),
-    Challenge::new(
+    CampaignCourse::new(
         "slingshot",
         18_469,
         "The flyby",
         "A moving black hole gives its speed to a ship that passes close behind it. Steer your dots \
         just behind its outline, and keep them out of the red.",
     ),
-    Challenge::new(
+    CampaignCourse::new(
         "wrong-side",
         26_121,
         "Which side to pass",
         "Pass in front of a moving hole and it holds you back, as these do on the straight line. \
         See which way each is going, and cross behind it.",
     ),
-    Challenge::new(
+    CampaignCourse::new(
         "clockwork",
         28_198,
         "Moving holes",
         "These holes swing wide. A dotted outline shows where each will be when you get there, so \
         aim by the outline and not by the hole.",
     ),
-    Challenge {
+    CampaignCourse {
         clock: Clock::Ship,
-        ..Challenge::new(
+        ..CampaignCourse::new(
             "stay-young",
             7_887,
             "Time dilation",
@@ -162,37 +162,37 @@ pub static CAMPAIGN: [Challenge; 15] = [
             shortens Earth's wait, but you age far less. Take fuel from every star.",
         )
     },
-    Challenge::new(
+    CampaignCourse::new(
         "narrows",
         17_987,
         "Rock",
         "These walls wreck you. Look past each bend, and take the straightest line that the gorge \
         allows.",
     ),
-    Challenge::new(
+    CampaignCourse::new(
         "bank-shot",
         20_373,
         "Bouncing",
         "These walls are springy. Don't brake: hit the slanted corners at full speed, and they turn \
         you for nothing.",
     ),
-    Challenge::new(
+    CampaignCourse::new(
         "with-the-spin",
         16_055,
         "Spinning holes",
         "No engine can take this bend. Go round the outside of the hole, the way that it spins, and \
         close enough for your dots to point down the next leg.",
     ),
-    Challenge::new(
+    CampaignCourse::new(
         "against-the-spin",
         16_476,
         "Leaving room",
         "The same bend, but the hole spins against you, and captures from much further out. Go \
         round it wider than before.",
     ),
-    Challenge {
+    CampaignCourse {
         is_in_cockpit: true,
-        ..Challenge::new(
+        ..CampaignCourse::new(
             "pilots-seat",
             20_949,
             "The cockpit",
@@ -200,7 +200,7 @@ pub static CAMPAIGN: [Challenge; 15] = [
             Watch the stars crowd ahead of you as you gain speed.",
         )
     },
-    Challenge::new(
+    CampaignCourse::new(
         "late-home",
         32_669,
         "Everything",

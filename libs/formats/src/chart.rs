@@ -50,12 +50,12 @@ pub struct Chart {
 
 /// The part of space that the drawings of a course show.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct ChartFrame {
     min: Vec2,
     size: Vec2,
 }
 
-impl Frame {
+impl ChartFrame {
     /// The frame round all of `course`.
     pub fn of(course: &Course) -> Self {
         let (min, max) = course.extent(300.0);
@@ -115,13 +115,16 @@ impl Chart {
 
     /// A layer with the leaders' paths, to lay over that.
     pub fn leaders_layer(&self) -> String {
-        Frame::of(&self.course).layer(|svg, scale| write_paths(svg, self.leaders(), scale))
+        ChartFrame::of(&self.course).layer(|svg, scale| write_paths(svg, self.leaders(), scale))
     }
 
     /// A layer with one bold path: that of the pilot in this row of the results, from 0.
     pub fn path_layer(&self, row: usize) -> Option<String> {
         let path = self.paths.get(row)?;
-        Some(Frame::of(&self.course).layer(|svg, scale| write_path(svg, path, "#fff", scale / 1.6)))
+        Some(
+            ChartFrame::of(&self.course)
+                .layer(|svg, scale| write_path(svg, path, "#fff", scale / 1.6)),
+        )
     }
 
     fn leaders(&self) -> &[Path] {
@@ -136,7 +139,7 @@ pub fn of_replay(replay: &Replay) -> Result<String, VerifyError> {
 
 /// A layer with `course` alone.
 pub fn course_layer(course: &Course) -> String {
-    Frame::of(course).layer(|svg, scale| write_course(svg, course, scale))
+    ChartFrame::of(course).layer(|svg, scale| write_course(svg, course, scale))
 }
 
 /// Flies `playback` to its end, following the ships with these indices.
@@ -190,7 +193,7 @@ pub fn draw(course: &Course, paths: &[Path]) -> String {
 fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result {
     const ROW: f64 = 22.0;
     const COLUMNS: usize = 4;
-    let Frame { min, size } = Frame::of(course);
+    let ChartFrame { min, size } = ChartFrame::of(course);
     let scale = (PAGE_WIDTH / size.x).min(PAGE_WIDTH / 2.0 / size.y);
     let (width, height) = (size.x * scale, size.y * scale);
     let page = height + ROW * (1.5 + paths.len().min(COLOURS.len()).div_ceil(COLUMNS) as f64);
@@ -229,7 +232,7 @@ fn write_chart(svg: &mut String, course: &Course, paths: &[Path]) -> fmt::Result
 }
 
 fn write_course(svg: &mut String, course: &Course, scale: f64) -> fmt::Result {
-    let Frame { min, size } = Frame::of(course);
+    let ChartFrame { min, size } = ChartFrame::of(course);
     writeln!(
         svg,
         r##"<rect x="{}" y="{}" width="{}" height="{}" fill="#101830"/>"##,

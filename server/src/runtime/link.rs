@@ -23,7 +23,7 @@ const BACKLOG: usize = 512;
 
 /// What a connection tells the tick loop.
 pub(super) enum Inbound {
-    Connected(Box<Link>, IpAddr, Binding),
+    Connected(Box<PeerLink>, IpAddr, Binding),
     Message(Vec<u8>),
     Datagram(Timestamp, Bytes),
     /// Something too large, or in no form that a client sends.
@@ -65,21 +65,21 @@ pub(super) trait Transport: Send {
     fn measure(&mut self) -> (Duration, usize);
 }
 
-pub(super) struct Link {
+pub(super) struct PeerLink {
     pub(super) transport: Box<dyn Transport>,
     messages: mpsc::Sender<Bytes>,
     farewell: oneshot::Sender<Farewell>,
     measured: Timestamp,
 }
 
-/// The connection's own end of a [`Link`].
+/// The connection's own end of a [`PeerLink`].
 pub(super) struct Outgoing {
     pub(super) messages: mpsc::Receiver<Bytes>,
     /// The farewell comes after the last of the messages has been queued.
     pub(super) farewell: oneshot::Receiver<Farewell>,
 }
 
-impl Link {
+impl PeerLink {
     pub(super) fn new(transport: impl Transport + 'static) -> (Box<Self>, Outgoing) {
         let ((messages, backlog), (farewell, dismissed)) =
             (mpsc::channel(BACKLOG), oneshot::channel());

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use latehome_net::Timestamp;
-use latehome_net::quic::frame::{self, ReadError};
+use latehome_net::quic::frame::{self, FrameError};
 use latehome_net::quic::transport::{self, SEND_WINDOW};
 use latehome_net::wire::LARGEST_TO_SERVER;
 use latehome_shared::codec;
@@ -15,7 +15,7 @@ use quinn::{
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::timeout;
 
-use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Link, Outgoing, Transport};
+use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Outgoing, PeerLink, Transport};
 use crate::hosting::{MOST_HANDSHAKES, Peer};
 
 /// How long a client has to finish the TLS handshake and open its stream.
@@ -89,8 +89,11 @@ async fn run(incoming: Incoming, handshake: OwnedSemaphorePermit, inlet: Inlet) 
     drop(handshake);
 
     let last = connection.stats();
-    let (link, Outgoing { mut messages, farewell }) =
-        Link::new(QuicTransport { connection: connection.clone(), last, send_window: SEND_WINDOW });
+    let (link, Outgoing { mut messages, farewell }) = PeerLink::new(QuicTransport {
+        connection: connection.clone(),
+        last,
+        send_window: SEND_WINDOW,
+    });
     let (peer, address) = (inlet.new_peer(), connection.remote_address().ip().to_canonical());
     inlet.send(peer, Inbound::Connected(link, address, transport::binding(&connection)?)).await?;
 
@@ -139,8 +142,8 @@ async fn read_messages(peer: Peer, stream: &mut RecvStream, inlet: &Inlet) {
     loop {
         match frame::read(stream, LARGEST_TO_SERVER).await {
             Ok(message) => inlet.send(peer, Inbound::Message(message)).await,
-            Err(ReadError::Ended) => return,
-            Err(ReadError::TooLarge) => {
+            Err(FrameError::Ended) => return,
+            Err(FrameError::TooLarge) => {
                 inlet.send(peer, Inbound::Nonsense).await;
                 std::future::pending().await
             }

@@ -9,7 +9,7 @@ use latehome_net::discovery::Listing;
 use latehome_net::wire::Farewell;
 use tokio::sync::{mpsc, watch};
 
-use super::link::{Inbound, Link};
+use super::link::{Inbound, PeerLink};
 use super::workers::Workers;
 use super::{Lateness, Notice, archive};
 use crate::answer::Refusal;
@@ -43,7 +43,7 @@ pub(super) enum LoopInput {
 
 pub(super) struct TickLoop {
     server: Server,
-    links: BTreeMap<Peer, Box<Link>>,
+    links: BTreeMap<Peer, Box<PeerLink>>,
     workers: Workers,
     operator: Sender<Notice>,
     /// Where to answer each order that is being stored.

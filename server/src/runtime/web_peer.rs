@@ -17,7 +17,7 @@ use latehome_net::{Fingerprint, Timestamp, secret};
 use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
 
-use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Link, Outgoing, Transport};
+use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Outgoing, PeerLink, Transport};
 use crate::hosting::Peer;
 
 /// How often a browser is pinged. Browsers answer by themselves, whatever the page is doing.
@@ -118,7 +118,7 @@ impl Browsers {
         let ((mut sink, mut stream), shared) = (socket.split(), Arc::<SocketState>::default());
         let (peer, nonce) = (inlet.new_peer(), secret::random());
         sink.send(binary(Frame::Hello { nonce, fingerprint })).await.ok()?;
-        let (link, Outgoing { messages, farewell }) = Link::new(shared.clone());
+        let (link, Outgoing { messages, farewell }) = PeerLink::new(shared.clone());
         inlet.send(peer, Inbound::Connected(link, address, web::binding(nonce))).await?;
 
         let writing = async {

@@ -28,7 +28,7 @@ const RESCUES: [Rescue; 2] = [Rescue::Respawn, Rescue::GiveUp];
 
 /// A change of one ship's input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Change {
+pub struct InputChange {
     /// Ticks since that ship's last change, or since the start.
     pub after: u32,
     /// The input from then on.
@@ -72,8 +72,8 @@ impl InputLog {
     }
 }
 
-impl FromIterator<Change> for InputLog {
-    fn from_iter<I: IntoIterator<Item = Change>>(changes: I) -> Self {
+impl FromIterator<InputChange> for InputLog {
+    fn from_iter<I: IntoIterator<Item = InputChange>>(changes: I) -> Self {
         let mut packer = Packer::default();
         changes.into_iter().for_each(|change| packer.push(change));
         packer.finish()
@@ -105,7 +105,7 @@ impl Packer {
         self.last
     }
 
-    pub(super) fn push(&mut self, Change { after, input }: Change) {
+    pub(super) fn push(&mut self, InputChange { after, input }: InputChange) {
         let (before, now) = (pack(std::mem::replace(&mut self.last, input)), pack(input));
         let differing = (0..4).filter(|&at| before[at] != now[at]);
         let wait = after.min(LONG_WAIT);
@@ -140,9 +140,9 @@ impl Changes {
 }
 
 impl Iterator for Changes {
-    type Item = Change;
+    type Item = InputChange;
 
-    fn next(&mut self) -> Option<Change> {
+    fn next(&mut self) -> Option<InputChange> {
         let first = self.byte()?;
         let after = match u32::from(first >> 4) {
             LONG_WAIT => {
@@ -153,7 +153,7 @@ impl Iterator for Changes {
         for at in (0..4).filter(|at| first & 1 << at != 0) {
             self.last[at] = self.byte()?;
         }
-        Some(Change { after, input: unpack(self.last) })
+        Some(InputChange { after, input: unpack(self.last) })
     }
 }
 
@@ -191,7 +191,7 @@ mod tests {
     use crate::vector::vec2;
 
     /// Changes of every kind of input, each after one of `waits`.
-    fn wild(waits: &[u32]) -> Vec<Change> {
+    fn wild(waits: &[u32]) -> Vec<InputChange> {
         let mut random = Random::new(1);
         let change = |_| {
             let [x, y, aim, ..] = random.bits().to_le_bytes();
@@ -202,7 +202,7 @@ mod tests {
                 trigger: [None, Some(Weapon::Beam), Some(Weapon::Driver)][random.below(3)],
                 rescue: [None, Some(Rescue::Respawn), Some(Rescue::GiveUp)][random.below(3)],
             };
-            Change { after: waits[random.below(waits.len())], input }
+            InputChange { after: waits[random.below(waits.len())], input }
         };
         (0..5000).map(change).collect()
     }
@@ -222,7 +222,7 @@ mod tests {
             (300, armed.with_boost(Some(Direction::Up))),
             (1, Input::asking(Rescue::GiveUp)),
         ];
-        let log = InputLog::from_iter(changes.map(|(after, input)| Change { after, input }));
+        let log = InputLog::from_iter(changes.map(|(after, input)| InputChange { after, input }));
         let expected =
             [&[0x22, 156][..], &[0xfc, 44, 1, 0, 0, 64, 0b1001_0011], &[0x1e, 0, 0, 0b0100_0000]];
         assert_eq!(Vec::from_iter(log.windows().flatten()), expected.concat());

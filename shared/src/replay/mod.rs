@@ -9,7 +9,7 @@ pub(crate) mod stored;
 
 pub use file::ReadError;
 use input_log::Packer;
-pub use input_log::{Change, Changes, InputLog};
+pub use input_log::{Changes, InputChange, InputLog};
 pub use playback::{Playback, VerifyError};
 pub use source::ByteSource;
 
@@ -93,7 +93,7 @@ impl Recording {
         let tick = self.race.tick();
         for ((log, &input), ship) in self.logs.iter_mut().zip(inputs).zip(self.race.ships()) {
             if input != log.changes.last() && !ship.is_done(self.race.course()) {
-                log.changes.push(Change { after: tick.since(log.changed_at), input });
+                log.changes.push(InputChange { after: tick.since(log.changed_at), input });
                 log.changed_at = tick;
             }
         }

@@ -7,7 +7,7 @@ use super::effort::Effort;
 use super::solver::Solver;
 use crate::flight::Sky;
 use crate::map::{BodyKind, Bounds, Course, Landmark, Walls};
-use crate::terrain::Edge;
+use crate::terrain::OutlineEdge;
 use crate::vector::{Vec2, bounding, greater, vec2};
 
 /// The most edges of terrain that one particle, or one edge, is tried against.
@@ -213,7 +213,7 @@ impl Solver {
 
     /// An `edge` of terrain stops a particle, whose `ends` are the same, from outside only. So a structure
     /// can be anchored in rock. Its first corner stops a line.
-    fn meet_terrain(&mut self, ends: [usize; 2], edge: &Edge) {
+    fn meet_terrain(&mut self, ends: [usize; 2], edge: &OutlineEdge) {
         let ([from, to], range) =
             (ends.map(|end| self.position(end)), THICKNESS + self.line_reach(ends));
         if ends[0] != ends[1] {

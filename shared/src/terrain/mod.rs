@@ -15,7 +15,7 @@ use crate::real::Real;
 use crate::vector::{Vec2, Vector, vec2};
 use budget::Budget;
 pub(crate) use budget::TooCostly;
-pub use outline::{Edge, Outline};
+pub use outline::{Outline, OutlineEdge};
 use potential::Potential;
 
 /// The most triangles of terrain in a map.

@@ -12,11 +12,11 @@ use crate::vector::{Vec2, Vector, bounding, lesser, vec2};
 const LEAF: usize = 4;
 
 /// The memory that an edge takes, with its share of the tree.
-pub(super) const BYTES_AN_EDGE: usize = size_of::<Edge>() + size_of::<TreeBox>();
+pub(super) const BYTES_AN_EDGE: usize = size_of::<OutlineEdge>() + size_of::<TreeBox>();
 
 /// One stretch of the outline.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Edge {
+pub struct OutlineEdge {
     /// Where the edge begins. Going along it, the terrain is on the right.
     pub from: Vec2,
     /// Where the edge ends.
@@ -30,7 +30,7 @@ pub struct Edge {
 /// The edges, in a tree of boxes.
 #[derive(Debug, PartialEq)]
 pub struct Outline {
-    edges: Vec<Edge>,
+    edges: Vec<OutlineEdge>,
     /// Each box is followed by those within it.
     boxes: Vec<TreeBox>,
 }
@@ -65,7 +65,7 @@ impl<R: Real> TreeWalk<R> {
     }
 
     #[inline(always)]
-    fn next_leaf<'a>(&mut self, outline: &'a Outline) -> Option<&'a [Edge]> {
+    fn next_leaf<'a>(&mut self, outline: &'a Outline) -> Option<&'a [OutlineEdge]> {
         loop {
             let (node, Self { min, max, .. }) = (outline.boxes.get(self.next)?, &*self);
             let meets = max.x.is_at_least(node.min.x)
@@ -80,7 +80,7 @@ impl<R: Real> TreeWalk<R> {
     }
 }
 
-impl Edge {
+impl OutlineEdge {
     /// Whether it faces a hull of this `reach`, and is close enough to touch it between `from` and `to`.
     #[inline(always)]
     fn is_within_reach<R: Real>(&self, from: Vector<R>, to: Vector<R>, reach: f64) -> R::Mask {
@@ -96,7 +96,7 @@ impl Edge {
 }
 
 /// A side that two triangles share is gone along once each way, and the two cancel.
-pub(super) fn edges(terrain: &Terrain, index: usize) -> Vec<Edge> {
+pub(super) fn edges(terrain: &Terrain, index: usize) -> Vec<OutlineEdge> {
     let mut sides = Vec::with_capacity(3 * terrain.triangles.len());
     for triangle in terrain.triangles.iter().filter(|triangle| triangle.signed_area() != 0.0) {
         let ([a, b, c], turn) = (triangle.0, if triangle.signed_area() > 0.0 { 1 } else { -1 });
@@ -112,13 +112,13 @@ pub(super) fn edges(terrain: &Terrain, index: usize) -> Vec<Edge> {
             1.. => (point(same[0].0), point(same[0].1)),
             _ => (point(same[0].1), point(same[0].0)),
         };
-        Some(Edge { from, to, normal: (from - to).perpendicular().unit(), terrain: index })
+        Some(OutlineEdge { from, to, normal: (from - to).perpendicular().unit(), terrain: index })
     });
     lone.collect()
 }
 
 impl Outline {
-    pub(super) fn new(edges: Vec<Edge>) -> Self {
+    pub(super) fn new(edges: Vec<OutlineEdge>) -> Self {
         let mut outline = Self { edges, boxes: Vec::new() };
         outline.divide(0..outline.edges.len());
         outline
@@ -151,7 +151,7 @@ impl Outline {
     }
 
     /// Every edge that comes within `margin` of the box whose corners are `a` and `b`, and a few more.
-    pub fn near(&self, a: Vec2, b: Vec2, margin: f64) -> impl Iterator<Item = &Edge> {
+    pub fn near(&self, a: Vec2, b: Vec2, margin: f64) -> impl Iterator<Item = &OutlineEdge> {
         let mut search = TreeWalk::new(a, b, margin);
         std::iter::from_fn(move || search.next_leaf(self)).flatten()
     }

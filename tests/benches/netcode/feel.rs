@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use latehome::platform::native::link::{self, Address, Client, DeviceKey, Route, Trust};
+use latehome::platform::native::link::{self, Address, Client, Destination, DeviceKey, Trust};
 use latehome::session::Profile;
 use latehome_formats::courses::generated;
 use latehome_server::hosting::Settings;
@@ -24,7 +24,7 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
     let (service, notices) = Service::start(options).unwrap();
     let relay = Relay::start(service.address(), weather, seed);
     let address = Address::of_own_server(relay.address(), service.fingerprint());
-    let route = Route::new(address, Trust::new(None, false), DeviceKey::temporary());
+    let destination = Destination::new(address, Trust::new(None, false), DeviceKey::temporary());
     // Two threads each, as the real game has: one for the network, and one to play and draw.
     let players = Vec::from_iter((0..16).map(|number| {
         let client = Client::new(Profile {
@@ -32,7 +32,7 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
             player: number as u16,
             ..Profile::person(&format!("P{number}"))
         });
-        let connection = client.clone().run(route.clone(), drop);
+        let connection = client.clone().run(destination.clone(), drop);
         let network = thread::spawn(|| link::runtime().unwrap().block_on(connection));
         thread::spawn(move || {
             let mut probe = Probe::default();

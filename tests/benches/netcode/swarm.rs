@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome::platform::native::link::{self, Client, DeviceKey, Route, Trust};
+use latehome::platform::native::link::{self, Client, Destination, DeviceKey, Trust};
 use latehome::session::{PilotMaker, Profile};
 use latehome_shared::flight::{Input, Ship, Weapon};
 use latehome_shared::pilot::Pilot;
@@ -46,13 +46,13 @@ pub(crate) fn run(kind: &str, address: &str, count: u16) {
     if kind == "browsers" {
         return in_browsers(address, count);
     }
-    let route =
-        Route::new(address.parse().unwrap(), Trust::new(None, false), DeviceKey::temporary());
+    let destination =
+        Destination::new(address.parse().unwrap(), Trust::new(None, false), DeviceKey::temporary());
     link::runtime().unwrap().block_on(async {
         let mut clients = Vec::new();
         for profile in profiles(count, (kind == "gunners").then_some(Weapon::Beam)) {
             clients.push(Client::new(profile));
-            tokio::spawn(clients.last().unwrap().clone().run(route.clone(), drop));
+            tokio::spawn(clients.last().unwrap().clone().run(destination.clone(), drop));
             tokio::time::sleep(Duration::from_millis(4)).await;
         }
         if kind == "joiners" {

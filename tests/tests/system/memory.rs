@@ -8,7 +8,7 @@ use latehome_shared::map::{BodyKind, Map};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::{Entrant, Fleet, ShipId};
 use latehome_shared::random::Random;
-use latehome_shared::replay::{Change, InputLog, Replay};
+use latehome_shared::replay::{InputChange, InputLog, Replay};
 use latehome_shared::terrain::{Terrain, Triangle};
 use latehome_shared::vector::vec2;
 use latehome_tests::maps::{body, course, dash};
@@ -136,7 +136,7 @@ fn no_replay_takes_more() {
 fn inputs_of_any_size_take_no_memory() {
     let (scratch, honest) = (Scratch::new(), short_replay());
     let thrusts = (0..1 << 19).map(|tick| Input::thrusting(vec2(f64::from(tick % 2), 0.0)));
-    let log = InputLog::from_iter(thrusts.map(|input| Change { after: 1, input }));
+    let log = InputLog::from_iter(thrusts.map(|input| InputChange { after: 1, input }));
     let crowd = (0..64).map(|number| Entrant { name: format!("{number}"), filler: false });
     scratch.write(
         "r.lhr",

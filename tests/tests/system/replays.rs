@@ -60,7 +60,7 @@ fn a_replay_of_format_1_still_verifies() {
 fn a_changed_input_is_caught_at_the_next_checksum() {
     let mut forged = replay();
     // The rookie's inputs are left alone, and the other pilot lets go at tick 60.
-    let letting_go = latehome_shared::replay::Change { after: 60, input: Input::COAST };
+    let letting_go = latehome_shared::replay::InputChange { after: 60, input: Input::COAST };
     forged.inputs[1] = forged.inputs[1].changes().chain([letting_go]).collect();
     assert_eq!(forged.verify(), Err(VerifyError::Diverged { at: Tick(75), agreed: Tick(50) }));
 

@@ -1,6 +1,6 @@
 //! What is shown over a run: its briefing, the pause menu, and how it went.
 
-use latehome_formats::campaign::{Challenge, Clock, Medal};
+use latehome_formats::campaign::{CampaignCourse, Clock, Medal};
 use latehome_shared::flight::Status;
 use latehome_shared::race::Outcome;
 use macroquad::prelude::vec2;
@@ -19,7 +19,7 @@ use crate::view::what_was_hit;
 
 #[derive(Clone, Copy)]
 pub(super) enum Dialog {
-    Briefing(&'static Challenge),
+    Briefing(&'static CampaignCourse),
     Paused,
     /// The run is over. It has a time at Earth if the ship got there.
     Ended(Option<Split>),
@@ -78,7 +78,7 @@ impl OpenDialog {
         &mut self,
         cx: &Context,
         trial: &Trial,
-        challenge: &Challenge,
+        challenge: &CampaignCourse,
     ) -> Option<DialogChoice> {
         let course = trial.fleet.course();
         let title = &course.map().name;

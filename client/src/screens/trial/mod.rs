@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_formats::FileError;
-use latehome_formats::campaign::{CAMPAIGN, Challenge, Clock};
+use latehome_formats::campaign::{CAMPAIGN, CampaignCourse, Clock};
 use latehome_net::Timestamp;
 use latehome_shared::map::Course;
 use latehome_shared::race::Fleet;
@@ -67,7 +67,7 @@ enum TrialKind {
 }
 
 impl TrialKind {
-    fn challenge(self) -> Option<&'static Challenge> {
+    fn challenge(self) -> Option<&'static CampaignCourse> {
         if let Self::Campaign(index) = self { CAMPAIGN.get(index) } else { None }
     }
 

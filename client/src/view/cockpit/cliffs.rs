@@ -1,7 +1,7 @@
 //! Terrain, as cliffs that stand on its outline.
 
 use latehome_shared::map::Course;
-use latehome_shared::terrain::Edge;
+use latehome_shared::terrain::OutlineEdge;
 use latehome_shared::vector::{Vec2 as World, vec2 as world};
 use macroquad::prelude::{Color, Vec3};
 
@@ -35,8 +35,8 @@ pub(super) struct Panel {
 /// The panels that face `eye`, within range.
 pub(super) fn panels(course: &Course, eye: World) -> Vec<Panel> {
     let Some(ground) = course.ground() else { return Vec::new() };
-    let cut = |edge: &Edge| {
-        let Edge { from, to, normal, terrain } = *edge;
+    let cut = |edge: &OutlineEdge| {
+        let OutlineEdge { from, to, normal, terrain } = *edge;
         let count = ((to - from).length() / PANEL_WIDTH).ceil().max(1.0);
         let colour = hue(&course.map().terrain[terrain]);
         // An edge may be far longer than the range.

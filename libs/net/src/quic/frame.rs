@@ -5,7 +5,7 @@ use quinn::{RecvStream, SendStream, WriteError};
 
 /// Why no message came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ReadError {
+pub enum FrameError {
     /// The stream or its connection ended.
     Ended,
     /// The next message claims to be over the limit.
@@ -13,15 +13,15 @@ pub enum ReadError {
 }
 
 /// Reads one message of at most `limit` bytes. Dropping the future loses the stream's place.
-pub async fn read(stream: &mut RecvStream, limit: usize) -> Result<Vec<u8>, ReadError> {
+pub async fn read(stream: &mut RecvStream, limit: usize) -> Result<Vec<u8>, FrameError> {
     let mut length = [0; 4];
-    stream.read_exact(&mut length).await.map_err(|_| ReadError::Ended)?;
+    stream.read_exact(&mut length).await.map_err(|_| FrameError::Ended)?;
     let length = u32::from_le_bytes(length) as usize;
     if length > limit {
-        return Err(ReadError::TooLarge);
+        return Err(FrameError::TooLarge);
     }
     let mut message = vec![0; length];
-    stream.read_exact(&mut message).await.map_err(|_| ReadError::Ended)?;
+    stream.read_exact(&mut message).await.map_err(|_| FrameError::Ended)?;
     Ok(message)
 }
 

@@ -30,7 +30,7 @@ use league_files::LeagueFiles;
 use offline_races::OfflineRaces;
 pub use opening::TournamentOptions;
 use publisher::Publisher;
-use storage::Storage;
+use storage::TournamentStore;
 
 use super::{Notice, Service};
 use crate::answer::Reply;
@@ -55,7 +55,7 @@ pub struct TournamentServer {
     /// Where the answer to the request in hand goes.
     caller: Option<Sender<Reply>>,
     until_done: bool,
-    storage: Storage,
+    storage: TournamentStore,
 }
 
 /// What other threads send the director's.

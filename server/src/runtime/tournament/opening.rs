@@ -20,7 +20,7 @@ use super::file::{self, TournamentFile};
 use super::league_files::LeagueFiles;
 use super::offline_races::OfflineRaces;
 use super::publisher::Publisher;
-use super::storage::{Storage, TakenFolder};
+use super::storage::{TakenFolder, TournamentStore};
 use super::{Incoming, TournamentServer, bot_trials, limits};
 use crate::answer::Refusal;
 use crate::hosting::Ticket;
@@ -173,7 +173,7 @@ fn begin(
     taken: TakenFolder,
     file: &TournamentFile,
     options: &TournamentOptions,
-) -> Result<(Storage, Record), Failure> {
+) -> Result<(TournamentStore, Record), Failure> {
     file.warnings.iter().for_each(|warning| warn!("{warning}"));
     let (plan, entrants) = (file.plan.clone(), file.entrants.clone());
     let record = Record::new(plan, entrants, options.rehearse, secret::random());
@@ -188,7 +188,7 @@ fn resume(
     mut record: Record,
     file: &TournamentFile,
     options: &TournamentOptions,
-) -> Result<(Storage, Record), Failure> {
+) -> Result<(TournamentStore, Record), Failure> {
     if record.rehearsal != options.rehearse {
         let held = if options.rehearse {
             "a real tournament, which a rehearsal"
@@ -212,7 +212,7 @@ fn resume(
 /// Later on they are only copied, in case a copy has been lost.
 fn take_in_bots(
     folders: &mut BotFolders,
-    storage: &mut Storage,
+    storage: &mut TournamentStore,
     record: &mut Record,
 ) -> Result<Vec<BrokenFolder>, Failure> {
     let found = folders.read(&record.versions()).map_err(unwritable)?;

@@ -19,7 +19,7 @@ pub(super) struct TakenFolder {
     lock: FolderLock,
 }
 
-pub(super) struct Storage {
+pub(super) struct TournamentStore {
     folder: Folder,
     database: Database,
     _lock: FolderLock,
@@ -36,11 +36,11 @@ impl TakenFolder {
     }
 
     /// Gets the folder ready for writing. An older database is upgraded here.
-    pub(super) fn open(self) -> Result<Storage, FileError> {
+    pub(super) fn open(self) -> Result<TournamentStore, FileError> {
         let Self { folder, lock } = self;
         disk::sweep_drafts(folder.path());
         disk::sweep_drafts(&folder.replays());
-        Ok(Storage { database: Database::open(&folder.database())?, folder, _lock: lock })
+        Ok(TournamentStore { database: Database::open(&folder.database())?, folder, _lock: lock })
     }
 }
 
@@ -67,7 +67,7 @@ fn check_against_files(folder: &Folder, record: Option<&Record>) -> Result<(), F
         .advising("put back the latest copy of it, or give --data another folder to begin afresh"))
 }
 
-impl Storage {
+impl TournamentStore {
     pub(super) fn begin(&mut self, record: &Record) -> Result<(), FileError> {
         self.database.begin(record)
     }

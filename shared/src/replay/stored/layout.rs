@@ -245,7 +245,7 @@ frozen_wrappers! {
 }
 
 #[derive(Encode, Decode)]
-struct Change {
+struct InputChange {
     after: u32,
     thrust: [i8; 2],
     buttons: Buttons,
@@ -258,8 +258,8 @@ enum Buttons {
     Armed { boost: Option<Direction>, aim: Option<u8>, trigger: Option<Weapon> },
 }
 
-impl From<replay::Change> for Change {
-    fn from(replay::Change { after, input }: replay::Change) -> Self {
+impl From<replay::InputChange> for InputChange {
+    fn from(replay::InputChange { after, input }: replay::InputChange) -> Self {
         let sections = &mut SectionWriter::default();
         let buttons = match (
             Option::freeze(&input.boost, sections),
@@ -273,8 +273,8 @@ impl From<replay::Change> for Change {
     }
 }
 
-impl From<Change> for replay::Change {
-    fn from(Change { after, thrust, buttons }: Change) -> Self {
+impl From<InputChange> for replay::InputChange {
+    fn from(InputChange { after, thrust, buttons }: InputChange) -> Self {
         let (boost, aim, trigger) = match buttons {
             Buttons::None => (None, None, None),
             Buttons::Boost(direction) => (Some(direction), None, None),
@@ -288,22 +288,25 @@ impl From<Change> for replay::Change {
     }
 }
 
-/// Stored as a list of [`Change`]s, with their rescues in sections. The changes are packed as they
+/// Stored as a list of [`InputChange`]s, with their rescues in sections. The changes are packed as they
 /// are decoded, since a list of them would take several times the size of its file.
 pub(crate) struct InputLog(replay::InputLog);
 
 impl Encode for InputLog {
     fn encode<E: Encoder>(&self, encoder: &mut E) -> Result<(), EncodeError> {
         self.0.changes().count().encode(encoder)?;
-        self.0.changes().try_for_each(|change| Change::from(change).encode(encoder))
+        self.0.changes().try_for_each(|change| InputChange::from(change).encode(encoder))
     }
 }
 
 impl<C> Decode<C> for InputLog {
     fn decode<D: Decoder<Context = C>>(decoder: &mut D) -> Result<Self, DecodeError> {
         let changes =
-            (0..u64::decode(decoder)?).map(|_| codec::decode_unmetered::<Change>(decoder));
-        changes.map(|change| change.map(replay::Change::from)).collect::<Result<_, _>>().map(Self)
+            (0..u64::decode(decoder)?).map(|_| codec::decode_unmetered::<InputChange>(decoder));
+        changes
+            .map(|change| change.map(replay::InputChange::from))
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }
 
@@ -320,7 +323,7 @@ impl Frozen for InputLog {
     }
 
     fn thaw(self, sections: &mut SectionReader) -> Result<Self::Live, Malformed> {
-        let with_rescue = |mut change: replay::Change| {
+        let with_rescue = |mut change: replay::InputChange| {
             change.input.rescue = sections.take::<Option<Rescue>>("input.rescue")?.flatten();
             Ok(change)
         };

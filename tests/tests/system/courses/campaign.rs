@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use latehome_formats::campaign::{CAMPAIGN, Challenge, Clock, Medal};
+use latehome_formats::campaign::{CAMPAIGN, CampaignCourse, Clock, Medal};
 use latehome_shared::contest::local::{LocalContest, simulate};
 use latehome_shared::flight::Input;
 use latehome_shared::map::{BodyKind, Course, Map, Surface};
@@ -12,7 +12,7 @@ use latehome_shared::replay::Replay;
 use latehome_shared::vector::vec2;
 use rayon::prelude::*;
 
-fn named(name: &str) -> &'static Challenge {
+fn named(name: &str) -> &'static CampaignCourse {
     CAMPAIGN.iter().find(|each| each.map.course().map().name == name).unwrap()
 }
 
@@ -20,12 +20,12 @@ fn flown_by(pilot: PilotKind, course: &Arc<Course>) -> Replay {
     simulate(course, &[(pilot.to_string(), pilot)])
 }
 
-fn steered(challenge: &Challenge, mut steer: impl FnMut(&Race) -> Input) -> Replay {
+fn steered(challenge: &CampaignCourse, mut steer: impl FnMut(&Race) -> Input) -> Replay {
     let race = Race::new(challenge.map.course(), [Entrant { name: "Al".into(), filler: false }]);
     LocalContest::new(race, []).fly(|race, _| steer(race))
 }
 
-fn medal(challenge: &Challenge, run: &Replay) -> Option<Medal> {
+fn medal(challenge: &CampaignCourse, run: &Replay) -> Option<Medal> {
     challenge.medal(challenge.clock.time_of(run)?)
 }
 

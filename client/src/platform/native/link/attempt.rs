@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use latehome_net::password::Binding;
-use latehome_net::quic::frame::{self, ReadError};
+use latehome_net::quic::frame::{self, FrameError};
 use latehome_net::quic::transport::{self, GOODBYE};
 use latehome_net::quic::{DialError, Dialled, dial};
 use latehome_net::seat::SeatKey;
@@ -17,7 +17,7 @@ use quinn::{Connection, ConnectionError};
 use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_blocking};
 
-use super::Route;
+use super::Destination;
 use crate::session::{Ending, Profile, SlowCourse};
 
 /// How long to wait for a goodbye to go out.
@@ -49,14 +49,14 @@ impl DialAttempt {
         Self { news, messages, dialled: Arc::default(), task: JoinSet::new() }
     }
 
-    pub(super) fn open(route: Arc<Route>, profile: Profile) -> Self {
+    pub(super) fn open(destination: Arc<Destination>, profile: Profile) -> Self {
         let ((post, news), (messages, outgoing)) = (mpsc::channel(64), mpsc::unbounded_channel());
         let mut attempt = Self { news, messages, ..Self::idle() };
         let dialled = attempt.dialled.clone();
         attempt.task.spawn(async move {
-            let last = match connect(&route).await {
+            let last = match connect(&destination).await {
                 Ok(made) => {
-                    let seat = route.device.seat_key(made.fingerprint, &profile);
+                    let seat = destination.device.seat_key(made.fingerprint, &profile);
                     let connection = &dialled.get_or_init(|| made).connection;
                     carry(connection, seat, profile.limits, outgoing, &post)
                         .await
@@ -95,15 +95,18 @@ impl DialAttempt {
     }
 }
 
-async fn connect(route: &Arc<Route>) -> Result<Dialled, ConnectionNews> {
-    let found = tokio::net::lookup_host((route.address.host.as_str(), route.address.port)).await;
+async fn connect(destination: &Arc<Destination>) -> Result<Dialled, ConnectionNews> {
+    let found =
+        tokio::net::lookup_host((destination.address.host.as_str(), destination.address.port))
+            .await;
     let found = found.map_err(|_| ConnectionNews::Hopeless(Ending::UnknownHost))?;
     let dialled = dial(found).await.map_err(|error| {
         ConnectionNews::Disconnected((error == DialError::Busy).then_some(Farewell::Busy))
     })?;
-    let (route, key) = (route.clone(), dialled.fingerprint);
+    let (destination, key) = (destination.clone(), dialled.fingerprint);
     // Checking the key may wait for the disk.
-    let checked = spawn_blocking(move || route.trust().check(&route.address, key)).await;
+    let checked =
+        spawn_blocking(move || destination.trust().check(&destination.address, key)).await;
     checked.map_err(|_| ConnectionNews::Disconnected(None))?.map_err(ConnectionNews::Hopeless)?;
     Ok(dialled)
 }
@@ -125,10 +128,10 @@ async fn carry(
         loop {
             let message = match frame::read(&mut receive, LARGEST_TO_CLIENT).await {
                 Ok(message) => message,
-                Err(ReadError::TooLarge) => {
+                Err(FrameError::TooLarge) => {
                     return Some(ConnectionNews::Hopeless(Ending::Nonsense));
                 }
-                Err(ReadError::Ended) => return None,
+                Err(FrameError::Ended) => return None,
             };
             if let Some(slow) = SlowCourse::in_message(&message, built.as_deref()) {
                 let course = match spawn_blocking(move || slow.build(limits)).await.ok()? {

@@ -20,14 +20,14 @@ use crate::session::{Ending, Output, Profile, Session, SessionEvent};
 
 /// How to reach one server, and be known there. Any number of clients can share one.
 #[derive(Debug)]
-pub struct Route {
+pub struct Destination {
     address: Address,
     trust: Mutex<Trust>,
     device: DeviceKey,
 }
 
-impl Route {
-    /// The route to `address`.
+impl Destination {
+    /// The server at `address`.
     pub fn new(address: Address, trust: Trust, device: DeviceKey) -> Arc<Self> {
         Arc::new(Self { address, trust: Mutex::new(trust), device })
     }
@@ -74,7 +74,11 @@ impl Client {
     }
 
     /// Keeps the session connected until it ends.
-    pub async fn run(self, route: Arc<Route>, mut tell: impl FnMut(SessionEvent)) -> Ending {
+    pub async fn run(
+        self,
+        destination: Arc<Destination>,
+        mut tell: impl FnMut(SessionEvent),
+    ) -> Ending {
         let profile = self.session().profile().clone();
         let mut attempt = DialAttempt::idle();
         let timer = tokio::time::sleep_until(Timestamp::now().into());
@@ -108,7 +112,9 @@ impl Client {
             }
             while let Some(output) = session.poll_output() {
                 match output {
-                    Output::Dial => attempt = DialAttempt::open(route.clone(), profile.clone()),
+                    Output::Dial => {
+                        attempt = DialAttempt::open(destination.clone(), profile.clone())
+                    }
                     Output::Message(bytes) => attempt.send(bytes),
                     Output::Datagram(bytes) => attempt.send_datagram(bytes),
                     Output::Event(event) => tell(event),

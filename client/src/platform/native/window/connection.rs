@@ -8,7 +8,7 @@ use latehome_net::wire::Role;
 
 use super::os::{self, KeepAwake};
 use crate::platform::native::console;
-use crate::platform::native::link::{self, Client, DeviceKey, Route, Trust};
+use crate::platform::native::link::{self, Client, Destination, DeviceKey, Trust};
 use crate::platform::{Address, Hosted, Origin};
 use crate::session::{Ending, Profile, Session};
 
@@ -16,7 +16,7 @@ use crate::session::{Ending, Profile, Session};
 /// it goes on while the window is dragged or minimised.
 pub(crate) struct Connection {
     client: Client,
-    route: Arc<Route>,
+    destination: Arc<Destination>,
     network: Option<JoinHandle<Ending>>,
     pub(super) hosted: Option<Hosted>,
     /// A spectator's screen may be a projector that nobody touches.
@@ -30,10 +30,13 @@ impl Connection {
         let trust = Trust::new(home.as_deref(), false);
         let trust = if origin == Origin::Search { trust.of_announced_key() } else { trust };
         let device = DeviceKey::kept_for(&profile, home.as_deref());
-        Self::by_route(profile, Route::new(address, trust, device))
+        Self::by_destination(profile, Destination::new(address, trust, device))
     }
 
-    pub(crate) fn by_route(profile: Profile, route: Arc<Route>) -> Result<Self, String> {
+    pub(crate) fn by_destination(
+        profile: Profile,
+        destination: Arc<Destination>,
+    ) -> Result<Self, String> {
         let no_threads = |error| link::no_threads(error).to_string();
         let awake = (profile.role == Role::Spectator).then(os::keep_awake).flatten();
         let client = Client::new(profile);
@@ -42,18 +45,19 @@ impl Connection {
         thread::Builder::new()
             .spawn(|| events.into_iter().for_each(|event| console::report(event, false)))
             .map_err(no_threads)?;
-        let running = client.clone().run(route.clone(), move |event| drop(sender.send(event)));
+        let running =
+            client.clone().run(destination.clone(), move |event| drop(sender.send(event)));
         let runtime = link::runtime().map_err(no_threads)?;
         let network = thread::Builder::new()
             .name("network".into())
             .spawn(move || runtime.block_on(running))
             .map_err(no_threads)?;
-        Ok(Self { client, route, network: Some(network), hosted: None, _awake: awake })
+        Ok(Self { client, destination, network: Some(network), hosted: None, _awake: awake })
     }
 
     /// A new session with the same server. If the server is ours, the new connection takes it over.
     pub(crate) fn rejoin(&mut self, profile: Profile) -> Result<Self, String> {
-        let mut new = Self::by_route(profile, self.route.clone())?;
+        let mut new = Self::by_destination(profile, self.destination.clone())?;
         new.hosted = self.hosted.take();
         Ok(new)
     }
@@ -64,7 +68,7 @@ impl Connection {
     }
 
     pub(crate) fn address(&self) -> &Address {
-        self.route.address()
+        self.destination.address()
     }
 
     /// The server, if it runs in this process.
@@ -74,7 +78,7 @@ impl Connection {
 
     /// Has the next session take whatever key the server shows.
     pub(crate) fn accept_new_key(&self) {
-        self.route.accept_new_key();
+        self.destination.accept_new_key();
     }
 }
 

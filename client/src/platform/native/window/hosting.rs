@@ -14,7 +14,7 @@ use latehome_terminal::Failure;
 use tracing::{error, info, warn};
 
 use super::Connection;
-use crate::platform::native::link::{DeviceKey, Route, Trust, no_threads};
+use crate::platform::native::link::{Destination, DeviceKey, Trust, no_threads};
 use crate::platform::{Address, Network, NewGame, Playlist};
 use crate::session::Profile;
 
@@ -70,8 +70,9 @@ impl Hosted {
         }
 
         let own = Address::of_own_server(service.address(), service.fingerprint());
-        let route = Route::new(own, Trust::new(None, false), device);
-        let mut connection = Connection::by_route(profile, route).map_err(Failure::Failed)?;
+        let destination = Destination::new(own, Trust::new(None, false), device);
+        let mut connection =
+            Connection::by_destination(profile, destination).map_err(Failure::Failed)?;
         let addresses = runtime::addresses_to_share(service.address().ip());
         connection.hosted = Some(Self { service: RefCell::new(service), addresses });
         Ok(connection)

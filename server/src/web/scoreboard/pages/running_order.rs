@@ -1,6 +1,6 @@
 //! A race in flight. Each row says where its ship is, for the chart.
 
-use latehome_formats::chart::{COLOURS, Frame};
+use latehome_formats::chart::{COLOURS, ChartFrame};
 use latehome_formats::report::FightRow;
 use latehome_shared::map::Course;
 use latehome_shared::race::{MatchVerdict, Mode, Outcome};
@@ -43,7 +43,7 @@ pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Vec<M
     let Some((progress, course)) = race.progress.as_ref().zip(status.course.as_deref()) else {
         return Vec::new();
     };
-    let (frame, is_level) = (Frame::of(course), is_level(progress));
+    let (frame, is_level) = (ChartFrame::of(course), is_level(progress));
     let order = running_order(progress).into_iter().take(most).enumerate();
     Vec::from_iter(order.map(|(row, (place, (ship, pilot)))| {
         let at = pilot.position.map(|position| frame.share(position));
