@@ -172,6 +172,23 @@ impl<'a> Tab<'a> {
         self.lift();
     }
 
+    /// Taps a target that goes away when it is pressed. A starved browser has been seen to miss a
+    /// tap, so this taps again while the target stays, as a person would.
+    #[track_caller]
+    pub fn tap_away(&mut self, label: &str) {
+        self.tap(label);
+        let mut tapped = Instant::now();
+        self.until(label, |tab| {
+            let Some(centre) = tab.centre_of(label) else { return Some(()) };
+            if tapped.elapsed() > Duration::from_secs(10) {
+                tab.touch("touchStart", Some(centre));
+                tab.lift();
+                tapped = Instant::now();
+            }
+            None
+        });
+    }
+
     /// Puts a finger down at `from`, slides it to `to`, and leaves it there.
     pub fn slide(&self, from: [f64; 2], to: [f64; 2]) {
         self.touch("touchStart", Some(from));

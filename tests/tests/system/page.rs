@@ -117,7 +117,7 @@ fn a_guest_at_pixel_ratio_3_scans_races_by_touch_scans_again_and_keeps_their_poi
     let row = format!("Zoë</bdi><b>{total}</b>");
     assert!(clubs_page.as_str().unwrap().contains(&row), "no {row} in {clubs_page}");
 
-    new_tab.tap("Rematch");
+    new_tab.tap_away("Rematch");
     wait_for_a_race(&mut new_tab);
 }
 
@@ -131,6 +131,9 @@ fn the_game_is_the_same_size_at_every_pixel_ratio() {
             let mut tab = chromium.tab(Device { pixel_ratio, ..phone });
             tab.visit(&url);
             tab.wait_for("document.activeElement.id === 'field'");
+            // A dialog learns its height from its first frame, and may then move by a pixel.
+            tab.evaluate("window.firstFrames = 0; (function count() { firstFrames += 1; requestAnimationFrame(count); })()");
+            tab.wait_for("firstFrames > 4");
             let field = tab.evaluate("field.getBoundingClientRect().toJSON()");
             (field, tab.find("Done"), tab.evaluate("glcanvas.width / innerWidth"))
         });
