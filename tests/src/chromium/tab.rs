@@ -172,15 +172,15 @@ impl<'a> Tab<'a> {
         self.lift();
     }
 
-    /// Taps a target that goes away when it is pressed. A starved browser has been seen to miss a
-    /// tap, so this taps again while the target stays, as a person would.
+    /// Taps a target that goes away when it is pressed. The results ignore taps at first, so that a
+    /// pilot's last boost presses nothing. So this taps again while the target stays.
     #[track_caller]
     pub fn tap_away(&mut self, label: &str) {
         self.tap(label);
         let mut tapped = Instant::now();
         self.until(label, |tab| {
             let Some(centre) = tab.centre_of(label) else { return Some(()) };
-            if tapped.elapsed() > Duration::from_secs(10) {
+            if tapped.elapsed() > Duration::from_secs(3) {
                 tab.touch("touchStart", Some(centre));
                 tab.lift();
                 tapped = Instant::now();
