@@ -1,8 +1,8 @@
 //! Starts the game in a browser, on whatever the page's address asks for.
 
-use latehome_net::names;
 use latehome_net::wire::Role;
 use latehome_shared::limits::ReadLimits;
+use latehome_shared::names;
 
 use crate::app::{Context, Game, Screen, players};
 use crate::platform::{Address, Network, ReplayRequest, Servers, web};

@@ -1,9 +1,8 @@
 //! A policy's side of the bot protocol: messages to observations, and actions to answers.
 
 use latehome_formats::report::to_json;
-use latehome_shared::flight::{Direction, Weapon};
+use latehome_shared::flight::{Direction, ShipId, Weapon};
 use latehome_shared::map::Course;
-use latehome_shared::race::ShipId;
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 use serde_json::json;

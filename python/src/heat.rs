@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use latehome_shared::arena::{Arena, Fighter};
 use latehome_shared::contest::local::LocalContest;
-use latehome_shared::flight::{Input, Rescue, Ship, Status};
+use latehome_shared::flight::{Input, Rescue, Ship, ShipId, Status};
 use latehome_shared::map::Course;
 use latehome_shared::pilot::{Pilot, steer_in};
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::race::Race;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 

@@ -1,8 +1,8 @@
 //! A plain picture of a race from overhead, drawn without a display.
 
-use latehome_shared::flight::{Ship, Status};
+use latehome_shared::flight::{Ship, ShipId, Status};
 use latehome_shared::map::{BodyKind, Landmark, Mass};
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::race::Race;
 use latehome_shared::vector::{Vec2, vec2};
 use tiny_skia::{Color, FillRule, Paint, Path, PathBuilder, Pixmap, Transform};
 

@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use latehome_shared::arena::Team;
-use latehome_shared::flight::{Hazard, RigidBody, Ship, Status, Weapon};
-use latehome_shared::map::Course;
-use latehome_shared::race::ShipId;
+use latehome_shared::flight::{Hazard, RigidBody, Ship, ShipId, Status, Weapon};
+use latehome_shared::map::{Course, Team};
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use latehome_formats::{TomlFile, map, to_toml};
 use latehome_shared::contest::{RuleKey, RuleKeys, Rules, Spec};
+use latehome_shared::fleet::{Entrant, Fleet};
+use latehome_shared::flight::MOST_SHIPS;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::{Course, MapUse};
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::{Entrant, Fleet, MOST_SHIPS, Race};
+use latehome_shared::race::Race;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use serde::{Deserialize, Serialize};
 

@@ -5,9 +5,9 @@
 
 use bincode::{Decode, Encode};
 
-use crate::flight::{FASTEST_SPIN, Hazard, Input, RigidBody, Ship, Shot, Status, Weapon};
+use crate::flight::{FASTEST_SPIN, Hazard, Input, RigidBody, Ship, ShipId, Shot, Status, Weapon};
 use crate::map::Course;
-use crate::race::{Race, ShipId};
+use crate::race::Race;
 use crate::time::Tick;
 use crate::vector::{Vec2, greater, vec2};
 

@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use crate::flight::{Input, Rescue};
-use crate::race::{Outcome, ShipId};
+use crate::flight::{Input, Rescue, ShipId};
+use crate::outcome::Outcome;
 use crate::replay::Replay;
 use crate::time::Tick;
 

@@ -6,8 +6,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
+use latehome_shared::fleet::Entrant;
+use latehome_shared::flight::ShipId;
 use latehome_shared::map::{Course, Map};
-use latehome_shared::race::{Entrant, Mode, Race, ShipId};
+use latehome_shared::mode::Mode;
+use latehome_shared::race::Race;
 use latehome_tests::figures::{HEADERS, Verdicts, quantile, run_parts};
 use latehome_tests::maps::racing;
 use latehome_tests::structures::{Seen, brawling, cluttered_arena};

@@ -12,10 +12,10 @@ use latehome_net::join_code::JoinCode;
 use latehome_net::wire::{Bulletin, Command, RaceId, Role};
 use latehome_server::hosting::{Bulletins, HostCommand, RaceSpec, Server, Settings, Ticket};
 use latehome_shared::contest::{Rules, ShipRule, Spec};
+use latehome_shared::fleet::Fleet;
 use latehome_shared::flight::{Input, Weapon};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::{Course, Map};
-use latehome_shared::race::Fleet;
 use latehome_shared::time::TICK;
 use latehome_shared::vector::vec2;
 

@@ -14,7 +14,7 @@ use latehome_server::hosting::{
 };
 use latehome_server::runtime::BotRunner;
 use latehome_shared::contest::Conduct;
-use latehome_shared::race::Standing;
+use latehome_shared::outcome::Standing;
 use latehome_shared::random::Random;
 use latehome_shared::replay::Replay;
 

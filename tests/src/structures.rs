@@ -7,11 +7,10 @@ use latehome::scene::Scene;
 use latehome::session::Profile;
 use latehome_formats::map::BuiltIn;
 use latehome_server::hosting::Settings;
-use latehome_shared::flight::{Input, Status, Weapon};
-use latehome_shared::map::{Course, Map};
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::flight::{Input, ShipId, Status, Weapon};
+use latehome_shared::map::{Course, Map, Structure};
+use latehome_shared::race::Race;
 use latehome_shared::random::Random;
-use latehome_shared::structure::Structure;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 

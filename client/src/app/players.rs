@@ -3,7 +3,7 @@
 //! Player 0's name is in the settings, and the others' names are in `players.toml`.
 
 use latehome_formats::{FileError, TomlFile, to_toml};
-use latehome_net::names;
+use latehome_shared::names;
 use serde::{Deserialize, Serialize};
 
 use super::settings::Settings;

@@ -1,9 +1,9 @@
 //! What the player has chosen, kept in `settings.toml`.
 
 use latehome_formats::{FileError, StoredRules, TomlFile, is_default, to_toml};
-use latehome_net::names;
 use latehome_shared::contest::Rules;
 use latehome_shared::livery::Livery;
+use latehome_shared::names;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tracing::warn;
@@ -191,7 +191,7 @@ mod tests {
     fn a_hosts_rules_and_playlist_are_there_the_next_time() {
         let home = tempfile::tempdir().unwrap();
         let open = || Storage::at(Some(home.path().to_owned()));
-        let mode = latehome_shared::race::Mode::TimeAttack { seconds: 180 };
+        let mode = latehome_shared::mode::Mode::TimeAttack { seconds: 180 };
         let mut rules = Rules { vote: true, cup: 3, ..Rules::default() };
         (rules.spec.mode, rules.spec.venue) = (mode, Venue::BuiltIn("pinball".into()));
         let hosting = Some(HostSettings { playlist: vec!["moon".into(), "é.toml".into()], rules });

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use latehome_shared::arena::{Arena, Event, Flag, FlagState, Tally};
+use latehome_shared::flight::ShipId;
 use latehome_shared::map::Course;
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::race::Race;
 use latehome_shared::ranking::with_places;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2;

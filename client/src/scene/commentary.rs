@@ -1,9 +1,8 @@
 //! What is made of a race for the person who is looking: who leads, whom to follow, and what to tell them.
 
 use latehome_net::wire::{BestTimes, Occasion};
-use latehome_shared::flight::Status;
+use latehome_shared::flight::{ShipId, Status};
 use latehome_shared::map::Course;
-use latehome_shared::race::ShipId;
 
 use super::{Coach, FlybyWatch, Lesson, Preview, Scene, SpectatorCamera, Splits};
 

@@ -1,8 +1,7 @@
 //! What a close pass gained.
 
-use latehome_shared::flight::Status;
+use latehome_shared::flight::{ShipId, Status};
 use latehome_shared::map::Course;
-use latehome_shared::race::ShipId;
 use latehome_shared::time::EarthTime;
 
 use super::{Figure, Scene};

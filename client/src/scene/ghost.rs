@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use latehome_shared::contest::local::{self, LocalContest};
-use latehome_shared::flight::Input;
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::{Input, ShipId};
 use latehome_shared::pilot::{PilotKind, StepBudget};
-use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::replay::{Replay, VerifyError};
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::time_attack::Run;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use latehome_net::Timestamp;
 use latehome_net::wire::LobbyView;
-use latehome_shared::flight::{Shot, Status};
+use latehome_shared::flight::{ShipId, Shot, Status};
+use latehome_shared::outcome::Outcome;
 use latehome_shared::prediction::Rival;
-use latehome_shared::race::{Outcome, ShipId};
 use latehome_shared::time::{EarthTime, TICKS_PER_SECOND, Tick, in_ticks};
 use latehome_shared::vector::Vec2;
 

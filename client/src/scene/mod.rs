@@ -23,12 +23,14 @@ use std::sync::Arc;
 
 use latehome_net::Timestamp;
 use latehome_net::wire::Occasion;
-use latehome_shared::arena::{Arena, Team};
-use latehome_shared::flight::{Input, Ship, Sky, Status};
+use latehome_shared::arena::Arena;
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::{Input, Ship, ShipId, Sky, Status};
 use latehome_shared::livery::Livery;
-use latehome_shared::map::Course;
+use latehome_shared::map::{Course, Team};
+use latehome_shared::outcome::Outcome;
 use latehome_shared::prediction::Rival;
-use latehome_shared::race::{Barrage, Fleet, Outcome, Race, ShipId};
+use latehome_shared::race::{Barrage, Race};
 use latehome_shared::ranking::with_places;
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use latehome_formats::campaign::Clock;
 use latehome_shared::contest::local::LocalContest;
-use latehome_shared::flight::{Input, Latch};
+use latehome_shared::fleet::{Entrant, Fleet};
+use latehome_shared::flight::{Input, Latch, ShipId};
 use latehome_shared::pilot::{PilotKind, StepBudget};
-use latehome_shared::race::{Entrant, Fleet, Race, ShipId};
+use latehome_shared::race::Race;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 

@@ -1,8 +1,7 @@
 //! The path that a ship will coast along.
 
-use latehome_shared::flight::{Input, Ship, Shot, Sky, Status, Weapon};
+use latehome_shared::flight::{Input, Ship, ShipId, Shot, Sky, Status, Weapon};
 use latehome_shared::map::{Bounds, Course};
-use latehome_shared::race::ShipId;
 use latehome_shared::structure::Structures;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;

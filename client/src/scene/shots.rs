@@ -4,8 +4,8 @@
 //! it flies on, and works out for itself where they strike. That is only for show: damage and kills
 //! come with the news of each ship.
 
-use latehome_shared::flight::{Shot, Weapon};
-use latehome_shared::race::{Barrage, ShipId, ShotTarget, Strike};
+use latehome_shared::flight::{ShipId, Shot, Weapon};
+use latehome_shared::race::{Barrage, ShotTarget, Strike};
 use latehome_shared::time::Tick;
 
 use super::Scene;

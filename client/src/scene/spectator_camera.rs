@@ -1,7 +1,6 @@
 //! Which ship a watcher's camera follows.
 
-use latehome_shared::flight::Status;
-use latehome_shared::race::ShipId;
+use latehome_shared::flight::{ShipId, Status};
 
 use super::{ArenaScene, Figure, Scene};
 

@@ -1,6 +1,7 @@
 //! Gaps in seconds: how long ago the ship ahead was where the one behind is now.
 
-use latehome_shared::race::{Outcome, ShipId};
+use latehome_shared::flight::ShipId;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::time::TICKS_PER_SECOND;
 
 use super::Scene;

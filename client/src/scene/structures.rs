@@ -3,9 +3,9 @@
 
 use std::time::Duration;
 
+use latehome_shared::flight::ShipId;
 use latehome_shared::map::Course;
 use latehome_shared::prediction::Forecast;
-use latehome_shared::race::ShipId;
 use latehome_shared::structure::{LiveStructure, Structures};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::Vec2;

@@ -3,9 +3,10 @@
 
 use std::sync::Arc;
 
-use latehome_net::{Timestamp, names};
+use latehome_net::Timestamp;
 use latehome_shared::map::{BodyKind, Landmark, Mass};
-use latehome_shared::race::Outcome;
+use latehome_shared::names;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::replay::Replay;
 use macroquad::prelude::{Rect, vec2};
 

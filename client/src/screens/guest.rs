@@ -1,6 +1,6 @@
 //! The way in to a server that is already chosen: who is playing, and then the lobby.
 
-use latehome_net::names;
+use latehome_shared::names;
 
 use super::Online;
 use super::backdrop::backdrop;

@@ -1,6 +1,6 @@
 //! Setting up a server of your own.
 
-use latehome_net::names;
+use latehome_shared::names;
 
 use super::Online;
 use super::backdrop::backdrop;

@@ -1,7 +1,7 @@
 //! Finding a server.
 
-use latehome_net::names;
 use latehome_net::wire::Role;
+use latehome_shared::names;
 use tracing::info;
 
 use super::Online;

@@ -3,8 +3,8 @@
 
 use latehome_formats::campaign::{CAMPAIGN, CampaignCourse, Medal};
 use latehome_formats::map::BuiltIn;
+use latehome_shared::fleet::Fleet;
 use latehome_shared::map::Course;
-use latehome_shared::race::Fleet;
 use latehome_shared::time::{EarthTime, Millis};
 
 use super::backdrop::backdrop;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_shared::race::ShipId;
+use latehome_shared::flight::ShipId;
 use latehome_shared::replay::{Replay, VerifyError};
 use latehome_shared::time::{TICKS_PER_SECOND, Tick, in_ticks};
 use macroquad::prelude::{KeyCode, Rect, vec2};

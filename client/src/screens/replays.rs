@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use latehome_formats::FileError;
 use latehome_formats::report::counted;
-use latehome_shared::race::Outcome;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::replay::Replay;
 
 use super::backdrop::backdrop;
@@ -61,11 +61,14 @@ impl Replays {
 }
 
 fn describe(replay: &Replay) -> String {
-    match replay.results.first().map(|line| (latehome_net::names::clean(&line.name), line.outcome))
+    match replay
+        .results
+        .first()
+        .map(|line| (latehome_shared::names::clean(&line.name), line.outcome))
     {
         Some((name, Outcome::Finished { earth, .. })) => format!("{name}, {earth} s"),
         Some((_, Outcome::Fought { .. })) => {
-            latehome_net::names::printable(&verdict(&replay.results, ""))
+            latehome_shared::names::printable(&verdict(&replay.results, ""))
         }
         _ => "nobody home".to_owned(),
     }

@@ -1,8 +1,8 @@
 //! Rows and prompts that several forms share.
 
-use latehome_net::names;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
+use latehome_shared::names;
 use latehome_shared::time::{EarthTime, TICKS_PER_SECOND};
 use macroquad::prelude::{get_time, vec2};
 

@@ -1,7 +1,7 @@
 //! The Settings screen.
 
-use latehome_net::names;
 use latehome_shared::livery::Livery;
+use latehome_shared::names;
 
 use super::backdrop::backdrop;
 use super::key_bindings::KeyBindings;

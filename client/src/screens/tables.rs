@@ -1,10 +1,9 @@
 //! Results and standings as tables, which drop their lesser columns to fit a narrow form.
 
-use latehome_shared::arena::Team;
 use latehome_shared::contest::Points;
 use latehome_shared::livery::Livery;
-use latehome_shared::map::Course;
-use latehome_shared::race::{Outcome, Standing, winners};
+use latehome_shared::map::{Course, Team};
+use latehome_shared::outcome::{Outcome, Standing, winners};
 use macroquad::prelude::Color;
 
 use crate::ui::layout::{Area, GAP, PADDING};

@@ -1,7 +1,7 @@
 //! What a newcomer meets first: a question about their name, and the offer of the tutorial.
 
 use latehome_formats::map::BuiltIn;
-use latehome_net::names;
+use latehome_shared::names;
 
 use super::Trial;
 use super::backdrop::backdrop;

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use latehome_net::Timestamp;
 use latehome_net::join_code::JoinCode;
-use latehome_net::names;
 use latehome_net::password::Binding;
 use latehome_net::seat::SeatKey;
 use latehome_net::wire::{Down, Farewell, Greeting, Join, ToServer, Up, Welcome};
 use latehome_shared::codec;
 use latehome_shared::map::Course;
+use latehome_shared::names;
 
 use super::handshake::{Handshake, Progress};
 use super::{Ending, Flight, Health, LastReplay, Output, Profile, Session, SessionEvent};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use latehome_formats::report::Faults;
 use latehome_net::wire::Welcome;
 use latehome_shared::map::Course;
-use latehome_shared::race::Standing;
+use latehome_shared::outcome::Standing;
 
 /// Something that happened.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use latehome_net::Timestamp;
 use latehome_net::wire::{Briefing, Occasion, ToClient};
-use latehome_net::{Timestamp, names};
 use latehome_shared::map::{Course, Map, MapUse};
+use latehome_shared::names;
 
 use super::{Flight, LastReplay, News, Output, RaceResults, Session, SessionEvent, terrain};
 

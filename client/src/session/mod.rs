@@ -22,13 +22,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use latehome_net::Timestamp;
-use latehome_net::names;
 use latehome_net::wire::{Command, Emote, LobbyView, Role, ToServer, Welcome};
 use latehome_shared::codec;
 use latehome_shared::craft::Design;
 use latehome_shared::flight::Input;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
+use latehome_shared::names;
 
 pub use arena::ArenaNews;
 use connection::{FIRST_PATIENCE, LinkState};

@@ -7,7 +7,7 @@ use latehome_net::Timestamp;
 use latehome_net::wire::{BestTimes, Bulletin, Emote, LobbyView, Sketch, Welcome};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
-use latehome_shared::race::Standing;
+use latehome_shared::outcome::Standing;
 
 use super::Ending;
 

@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 
 use latehome_net::wire::Own;
 use latehome_shared::arena::Flag;
-use latehome_shared::flight::{Input, Latch, Shot, Status};
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::{Input, Latch, ShipId, Shot, Status};
 use latehome_shared::pilot::{Pilot, Surroundings};
 use latehome_shared::prediction::{EnemyFlag, Prediction, Rival};
-use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::Vec2;

@@ -3,15 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use latehome_net::Fingerprint;
 use latehome_net::join_code::JoinCode;
 use latehome_net::seat::{SeatId, SeatKey};
 use latehome_net::wire::Role;
-use latehome_net::{Fingerprint, names};
 use latehome_shared::craft::Design;
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::ShipId;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::livery::Livery;
+use latehome_shared::names;
 use latehome_shared::pilot::{Pilot, PilotKind};
-use latehome_shared::race::{Fleet, ShipId};
 
 /// A person can see that the game is still trying, and quit. A bot must give up by itself.
 const PERSONS_PATIENCE: Duration = Duration::from_secs(24 * 3600);

@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use latehome_shared::flight::{Shot, Sky};
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::{ShipId, Shot, Sky};
 use latehome_shared::prediction::Rival;
-use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 

@@ -50,7 +50,7 @@ pub(super) fn purpose_of(occasion: Occasion) -> MapUse {
 mod tests {
     use latehome_formats::map::BuiltIn;
 
-    use latehome_shared::race::Mode;
+    use latehome_shared::mode::Mode;
 
     use super::*;
 

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use latehome_shared::arena::Team;
 use latehome_shared::livery::Livery;
+use latehome_shared::map::Team;
 use macroquad::prelude::*;
 
 use super::font_fallback::{self, FallbackFont};

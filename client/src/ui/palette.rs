@@ -1,7 +1,7 @@
 //! The game's colours.
 
-use latehome_shared::arena::Team;
 use latehome_shared::livery::Livery;
+use latehome_shared::map::Team;
 use macroquad::color::Color;
 
 pub(crate) const SPACE: Color = Color::from_hex(0x05070f);

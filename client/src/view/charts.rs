@@ -1,6 +1,6 @@
 //! Pictures of a race that is over: the routes, the speeds, and a close finish in slow motion.
 
-use latehome_shared::race::Outcome;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::time::{EarthTime, TICKS_PER_SECOND};
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 

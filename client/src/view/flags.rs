@@ -3,7 +3,8 @@
 
 use std::f32::consts::TAU;
 
-use latehome_shared::arena::{FlagState, Team};
+use latehome_shared::arena::FlagState;
+use latehome_shared::map::Team;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Rect, Vec2, vec2};

@@ -1,8 +1,7 @@
 //! A whole course in a small box. In an upright box it runs from the bottom to the top.
 
 use latehome_net::wire::Sketch;
-use latehome_shared::arena::Team;
-use latehome_shared::map::{BodyKind, Course, Landmark};
+use latehome_shared::map::{BodyKind, Course, Landmark, Team};
 use latehome_shared::structure::Structures;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2 as World;

@@ -1,9 +1,9 @@
 //! Ships, their wrecks, and the path ahead of your own.
 
-use latehome_shared::craft::Craft;
+use latehome_shared::craft::{Craft, ShipRules};
+use latehome_shared::fleet::Fleet;
 use latehome_shared::flight::{Ship, Status};
-use latehome_shared::map::{Course, Landmark, ShipRules};
-use latehome_shared::race::Fleet;
+use latehome_shared::map::{Course, Landmark};
 use latehome_shared::time::{EarthTime, Tick};
 use macroquad::prelude::{Color, Vec2, WHITE, vec2};
 

@@ -1,6 +1,7 @@
 //! Structures from overhead: girders and barricades as plates and beams, nets as glowing cord, and jelly.
 
-use latehome_shared::structure::{Edge, LiveStructure, Look};
+use latehome_shared::map::{Edge, Look};
+use latehome_shared::structure::LiveStructure;
 use macroquad::prelude::{Color, Vec2};
 
 use super::camera::Projection;

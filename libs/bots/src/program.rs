@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use latehome_net::names;
-use latehome_shared::flight::Input;
-use latehome_shared::race::ShipId;
+use latehome_shared::flight::{Input, ShipId};
+use latehome_shared::names;
 use latehome_shared::time::Tick;
 use tracing::info;
 

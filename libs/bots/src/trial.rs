@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use latehome_shared::arena::Arena;
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::ShipId;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::Surroundings;
-use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 

@@ -1,6 +1,6 @@
 //! The courses of Practice, each of which teaches one thing, and their medals.
 
-use latehome_shared::race::Outcome;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::Millis;
 

@@ -5,11 +5,11 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use latehome_shared::flight::Status;
+use latehome_shared::map::Mesh;
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
 use latehome_shared::names;
-use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::outcome::{Outcome, Standing};
 use latehome_shared::replay::{Playback, Replay, VerifyError};
-use latehome_shared::structure::Mesh;
 use latehome_shared::terrain::Terrain;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::{Vec2, vec2};

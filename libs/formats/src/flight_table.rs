@@ -1,8 +1,8 @@
 //! A replay as a table of numbers, with a row for each ship at each tick. `docs/formats.md` says
 //! what the columns mean. New ones go at the end.
 
-use latehome_shared::flight::{Hazard, Input, Rescue, Status, Weapon};
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::flight::{Hazard, Input, Rescue, ShipId, Status, Weapon};
+use latehome_shared::race::Race;
 use latehome_shared::replay::{Replay, VerifyError};
 use latehome_shared::vector::Vec2;
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use latehome_shared::arena::Team;
 use latehome_shared::flight::{Hazard, Ship, Status};
-use latehome_shared::map::Map;
+use latehome_shared::map::{Map, Team};
+use latehome_shared::mode::Mode;
 use latehome_shared::names;
-use latehome_shared::race::{Mode, Outcome, Standing};
+use latehome_shared::outcome::{Outcome, Standing};
 use latehome_shared::replay::Replay;
 use latehome_shared::structure::{LiveStructure, Particle, Structures};
 use latehome_shared::time::Millis;

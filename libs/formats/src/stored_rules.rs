@@ -6,8 +6,8 @@
 
 use latehome_shared::contest::{Model, Rules, ShipRule, Spec, Venue};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset};
+use latehome_shared::mode::Mode;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::Mode;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::map::BuiltIn;

@@ -10,10 +10,11 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 use std::time::Duration;
 
 use if_addrs::{IfAddr, Ifv4Addr};
+use latehome_shared::names;
 use serde::{Deserialize, Serialize};
 use socket2::{Domain, Socket, Type};
 
-use crate::{Fingerprint, Timestamp, names};
+use crate::{Fingerprint, Timestamp};
 
 /// The UDP port on which servers listen for the question.
 pub const PORT: u16 = 27413;

@@ -19,5 +19,3 @@ pub mod wire;
 
 pub use fingerprint::Fingerprint;
 pub use timestamp::Timestamp;
-
-pub use latehome_shared::names;

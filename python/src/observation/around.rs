@@ -1,8 +1,9 @@
 //! What there is to see besides ships and the course, as either a race or the bot protocol gives it.
 
-use latehome_shared::arena::{FlagState, Team};
-use latehome_shared::flight::Weapon;
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::arena::FlagState;
+use latehome_shared::flight::{ShipId, Weapon};
+use latehome_shared::map::Team;
+use latehome_shared::race::Race;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::Vec2;
 

@@ -1,8 +1,7 @@
 //! What a fight adds to an observation: the ship's own arms, the flags, other ships and shots.
 
-use latehome_shared::arena::Team;
-use latehome_shared::flight::{RigidBody, Ship, Status};
-use latehome_shared::race::ShipId;
+use latehome_shared::flight::{RigidBody, Ship, ShipId, Status};
+use latehome_shared::map::Team;
 use latehome_shared::time::TICKS_PER_SECOND;
 use latehome_shared::vector::Vec2;
 

@@ -8,9 +8,9 @@ mod fight;
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
-use latehome_shared::flight::{Ship, Status};
+use latehome_shared::flight::{Ship, ShipId, Status};
 use latehome_shared::map::Course;
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::race::Race;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, greater};
 

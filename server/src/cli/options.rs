@@ -8,12 +8,12 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, value_parser};
 use latehome_formats::map::{self, BuiltIn};
 use latehome_formats::{courses, ship};
-use latehome_net::names;
 use latehome_shared::contest::{Model, RuleKey, Rules, Spec, Venue};
+use latehome_shared::flight::MOST_SHIPS;
 use latehome_shared::generator::Options;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::{Course, MapUse, SEED_LIMIT};
-use latehome_shared::race::MOST_SHIPS;
+use latehome_shared::names;
 use latehome_terminal::Failure;
 use tracing::{info, warn};
 

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use latehome_formats::ship::{self, ShipFile};
-use latehome_net::names;
-use latehome_shared::craft::Performance;
-use latehome_shared::map::ShipRules;
+use latehome_shared::craft::{Performance, ShipRules};
+use latehome_shared::names;
 use latehome_terminal::{Failure, print};
 use serde_json::json;
 

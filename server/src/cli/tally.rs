@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use latehome_shared::race::{Outcome, Standing, winners};
+use latehome_shared::outcome::{Outcome, Standing, winners};
 
 #[derive(Debug, Default)]
 pub(super) struct PilotTallies(BTreeMap<String, PilotTally>);

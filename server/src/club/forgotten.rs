@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use latehome_net::names::Names;
 use latehome_net::secret;
+use latehome_shared::names::Names;
 use latehome_shared::replay::Replay;
 
 /// What a forgotten pilot is called in a replay.

@@ -3,7 +3,7 @@
 use latehome_formats::to_toml;
 use latehome_net::secret;
 use latehome_shared::craft::{Design, OPAQUE};
-use latehome_shared::race::Outcome;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::Millis;
 

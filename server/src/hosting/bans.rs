@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::net::IpAddr;
 
-use latehome_net::names;
 use latehome_net::wire::Join;
+use latehome_shared::names;
 
 /// How many of those who have left are remembered, so that they can still be banned.
 const MOST_DEPARTED: usize = 1024;

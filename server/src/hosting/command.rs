@@ -9,7 +9,7 @@ use latehome_bots::Driver;
 use latehome_net::join_code::JoinCode;
 use latehome_net::wire::{Bulletin, RaceId, ToClient};
 use latehome_shared::codec;
-use latehome_shared::race::Fleet;
+use latehome_shared::fleet::Fleet;
 
 /// Something for a tournament's server to do.
 #[derive(Debug)]

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use latehome_net::wire::{Occasion, RaceId};
 use latehome_shared::contest::FlownRace;
-use latehome_shared::race::{Fleet, Race, ShipId};
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::ShipId;
+use latehome_shared::race::Race;
 
 use super::live_race::{LiveRace, Racers};
 use super::outbox::{Outbox, Peer};

@@ -7,7 +7,7 @@ use latehome_formats::map::BuiltIn;
 use latehome_net::wire::Sketch;
 use latehome_shared::contest::{Rules, Spec, Venue};
 use latehome_shared::map::{Course, SEED_LIMIT};
-use latehome_shared::race::Mode;
+use latehome_shared::mode::Mode;
 
 use super::settings::Playlist;
 

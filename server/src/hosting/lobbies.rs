@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use latehome_net::Timestamp;
 use latehome_net::discovery::Listing;
 use latehome_net::wire::{Command, Farewell, Join, RaceId, ToServer};
-use latehome_net::{Timestamp, names};
+use latehome_shared::names;
 use latehome_shared::race::Race;
 
 use super::bans::{Bans, Visitor};

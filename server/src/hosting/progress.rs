@@ -1,8 +1,9 @@
 //! How a contest stands while it is flown, for a scoreboard.
 
 use latehome_net::wire::RaceId;
-use latehome_shared::flight::{Ship, Status};
-use latehome_shared::race::{Outcome, Race, ShipId};
+use latehome_shared::flight::{Ship, ShipId, Status};
+use latehome_shared::outcome::Outcome;
+use latehome_shared::race::Race;
 use latehome_shared::time::TICKS_PER_SECOND;
 use latehome_shared::vector::Vec2;
 

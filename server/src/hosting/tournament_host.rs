@@ -12,8 +12,9 @@ use latehome_net::seat::SeatId;
 use latehome_net::wire::{Down, Farewell, Join, Occasion, RaceId, Role, ToClient, ToServer};
 use latehome_shared::codec;
 use latehome_shared::contest::{Conduct, FlownRace};
+use latehome_shared::flight::ShipId;
 use latehome_shared::livery::Livery;
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::race::Race;
 
 use super::command::{Bulletins, HostCommand, RaceSpec, Ticket};
 use super::contest::LiveContest;

@@ -5,10 +5,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
 use latehome_bots::{Driver, LivePilot};
-use latehome_shared::flight::{Input, Ship};
+use latehome_shared::flight::{Input, Ship, ShipId};
 use latehome_shared::pilot::{Pilot, Surroundings};
 use latehome_shared::prediction::{EnemyFlag, Prediction};
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::race::Race;
 use latehome_shared::time::Tick;
 use rayon::prelude::*;
 
@@ -113,8 +113,8 @@ impl RunningBot {
 mod tests {
     use latehome_formats::map::BuiltIn;
     use latehome_net::wire::RaceId;
+    use latehome_shared::fleet::Entrant;
     use latehome_shared::pilot::PilotKind;
-    use latehome_shared::race::Entrant;
 
     use super::*;
 

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use latehome_net::names;
 use latehome_shared::contest::RuleKey;
+use latehome_shared::names;
 use serde::Serialize;
 use serde_json::{Map, Value};
 

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use latehome_bots::{BotCommand, Driver};
-use latehome_net::names;
+use latehome_shared::names;
 use serde::Serialize;
 
 use super::plan::{Entrant, Submission};

@@ -5,11 +5,10 @@ use std::fmt::Write;
 
 use latehome_bots::Driver;
 use latehome_formats::report::counted;
-use latehome_net::names;
-use latehome_shared::contest::Points;
-use latehome_shared::contest::Spec;
+use latehome_shared::contest::{Points, Spec};
 use latehome_shared::generator::Length;
-use latehome_shared::race::Mode;
+use latehome_shared::mode::Mode;
+use latehome_shared::names;
 use serde::{Deserialize, Serialize};
 
 /// The most characters in the name of an entrant or an event.

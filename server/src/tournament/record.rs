@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use latehome_formats::report::Faults;
 use latehome_net::join_code::JoinCode;
-use latehome_net::{names, secret};
+use latehome_net::secret;
 use latehome_shared::contest::{Conduct, FlownRace};
 use latehome_shared::map::SEED_LIMIT;
-use latehome_shared::race::Standing;
+use latehome_shared::names;
+use latehome_shared::outcome::Standing;
 use latehome_shared::time::TICKS_PER_SECOND;
 
 use super::plan::{Entrant, Plan};

@@ -16,7 +16,7 @@ use crate::contact::Mover;
 use crate::fleet::{Entrant, Fleet};
 use crate::flight::{Input, Ship, ShipId, Shot, Sky, Status};
 use crate::map::RulesVersion;
-pub use crate::map::Team;
+use crate::map::Team;
 use crate::outcome::Outcome;
 use crate::random::Digest;
 use crate::structure::MovedShip;

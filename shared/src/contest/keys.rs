@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Rules, ShipRule, Spec, Venue};
+use crate::flight::MOST_SHIPS;
 use crate::generator::{Difficulty, Length, Preset};
 use crate::map::Map;
 use crate::mode::{FightRule, Mode};
 use crate::pilot::PilotKind;
-use crate::race::MOST_SHIPS;
 
 /// The longest that a time attack or a match can last.
 const MOST_MINUTES: f64 = 240.0;

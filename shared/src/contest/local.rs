@@ -6,10 +6,11 @@
 
 use std::sync::Arc;
 
-use crate::flight::Input;
+use crate::fleet::{Entrant, Fleet};
+use crate::flight::{Input, ShipId};
 use crate::map::Course;
 use crate::pilot::{self, Pilot, PilotKind, StepBudget};
-use crate::race::{Entrant, Fleet, Race, ShipId};
+use crate::race::Race;
 use crate::replay::{Recording, Replay};
 
 /// A race or a match, with the pilots who fly it.

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::race::{MatchVerdict, Outcome, ShipId, Standing};
+use crate::flight::ShipId;
+use crate::outcome::{MatchVerdict, Outcome, Standing};
 use crate::ranking::with_places;
 use crate::replay::Replay;
 use crate::time::Millis;

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use serde::{Serialize, Serializer};
 
 use super::CountedResult;
-use crate::race::Outcome;
+use crate::outcome::Outcome;
 use crate::ranking::with_places;
 
 /// One pilot's results in a series so far. The field names are those of the JSON.

@@ -1,7 +1,7 @@
 //! Integrates a ship's motion over Earth's clock, by the classic fourth-order Runge-Kutta rule.
 
 use super::gravity::{Field, Pull};
-use crate::map::ShipRules;
+use crate::craft::ShipRules;
 use crate::real::{Mask, Real};
 use crate::vector::Vector;
 

@@ -8,10 +8,10 @@ use std::f64::consts::{PI, TAU};
 use super::names::name_and_colour;
 use super::{Length, rounded};
 use crate::map::{
-    ArenaLayout, Body, BodyKind, Bounds, FlagRules, Gun, Map, Orbit, Start, Surface, Walls,
+    ArenaLayout, Body, BodyKind, Bounds, FlagRules, Gun, Map, Orbit, Start, Structure, Surface,
+    Walls,
 };
 use crate::random::Random;
-use crate::structure::Structure;
 use crate::terrain::{Terrain, Triangle};
 use crate::time::TICKS_PER_SECOND;
 use crate::vector::{Vec2, vec2};

@@ -25,7 +25,7 @@ pub use rules::{Physics, RaceRules, RespawnRules, RulesVersion};
 pub use structure::{Edge, Look, MOST_PARTICLES, MOST_STRUCTURES, Mesh, Structure};
 pub use team::Team;
 
-pub use crate::craft::ShipRules;
+use crate::craft::ShipRules;
 use crate::terrain::Terrain;
 use crate::time::EarthTime;
 use crate::vector::Vec2;

@@ -1,8 +1,7 @@
 //! Where to point a gun.
 
-use crate::flight::{Ship, Shot, Sky, Weapon, composed};
+use crate::flight::{Ship, ShipId, Shot, Sky, Weapon, composed};
 use crate::map::Course;
-use crate::race::ShipId;
 use crate::vector::Vec2;
 
 /// How many times a traced aim is corrected.

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::rivals::Rivals;
 use super::{Pilot, StepBudget, Surroundings, aim};
-use crate::flight::{Input, Ship, Weapon, is_open};
+use crate::flight::{Input, Ship, ShipId, Weapon, is_open};
 use crate::map::Course;
-use crate::race::ShipId;
 use crate::sighting::Sighting;
 use crate::structure::Structures;
 use crate::time::Tick;

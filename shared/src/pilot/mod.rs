@@ -20,8 +20,10 @@ pub use budget::StepBudget;
 use combat::{Combatant, Skill};
 
 use crate::arena::Arena;
-use crate::flight::{Input, Ship, Shot, Weapon};
-use crate::race::{Fleet, Race, ShipId, Standing};
+use crate::fleet::Fleet;
+use crate::flight::{Input, Ship, ShipId, Shot, Weapon};
+use crate::outcome::Standing;
+use crate::race::Race;
 use crate::sighting::Sighting;
 use crate::structure::Structures;
 use crate::time::Tick;

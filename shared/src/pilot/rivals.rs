@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::aim::pace;
-use crate::flight::{Ship, Status};
+use crate::flight::{Ship, ShipId, Status};
 use crate::map::Course;
-use crate::race::ShipId;
 use crate::sighting::Sighting;
 use crate::time::Tick;
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Rival;
-use crate::flight::{Ship, Sky};
-use crate::race::{Fleet, ShipId};
+use crate::fleet::Fleet;
+use crate::flight::{Ship, ShipId, Sky};
 use crate::sighting::Sighting;
 use crate::structure::{LiveStructure, MovedShip, StructureNews, Structures};
 use crate::time::Tick;

@@ -9,9 +9,9 @@ pub use forecast::Forecast;
 
 use crate::arena::{Arena, Flag};
 use crate::contact::{self, Mover};
-use crate::flight::{Input, Ship, Shot, Sky};
+use crate::fleet::Fleet;
+use crate::flight::{Input, Ship, ShipId, Shot, Sky};
 use crate::map::Course;
-use crate::race::{Fleet, ShipId};
 use crate::sighting::Sighting;
 use crate::structure::{MovedShip, Structures};
 use crate::time::Tick;

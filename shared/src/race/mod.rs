@@ -8,13 +8,12 @@ pub use weapons::{Barrage, ShotTarget, Strike};
 
 use crate::arena::{Arena, FlownTick};
 use crate::contact::{self, Mover};
-pub use crate::fleet::{Entrant, Fleet, Lineup};
+use crate::fleet::{Entrant, Fleet};
+use crate::flight::ShipId;
 use crate::flight::{Input, Ship, Sky, Status};
-pub use crate::flight::{MOST_SHIPS, ShipId};
 use crate::map::Course;
 use crate::mode::EndRule;
-pub use crate::mode::Mode;
-pub use crate::outcome::{MatchVerdict, Outcome, Standing, winners};
+use crate::outcome::{Outcome, Standing};
 use crate::random::Digest;
 use crate::ranking::with_places;
 use crate::structure::{MovedShip, Structures};

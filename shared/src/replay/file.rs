@@ -17,9 +17,9 @@ use std::sync::Arc;
 use super::stored::{Frozen, Section, SectionReader, SectionWriter, layout};
 use super::{ByteSource, InputLog, Replay};
 use crate::codec::{self, Malformed};
+use crate::flight::MOST_SHIPS;
 use crate::limits::{ADVICE, ReadLimits};
 use crate::map::RulesVersion;
-use crate::race::MOST_SHIPS;
 
 const MAGIC: &[u8; 8] = b"LHREPLAY";
 /// The format that is written.

@@ -2,7 +2,7 @@
 
 use super::Replay;
 use super::stored::{all_bytes, format_1_bytes, layout};
-use crate::race::Fleet;
+use crate::fleet::Fleet;
 use crate::random::Digest;
 
 impl Fleet {

@@ -185,7 +185,7 @@ fn unpack([x, y, aim, buttons]: [u8; 4]) -> Input {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::race::MOST_SHIPS;
+    use crate::flight::MOST_SHIPS;
     use crate::random::Random;
     use crate::time::TICKS_PER_SECOND;
     use crate::vector::vec2;

@@ -13,11 +13,14 @@ pub use input_log::{Changes, InputChange, InputLog};
 pub use playback::{Playback, VerifyError};
 pub use source::ByteSource;
 
+use crate::fleet::{Entrant, Lineup};
 use crate::flight::Input;
 use crate::limits::ReadLimits;
 use crate::livery::Livery;
 use crate::map::{Map, RulesVersion};
-use crate::race::{Entrant, Lineup, Mode, Race, Standing};
+use crate::mode::Mode;
+use crate::outcome::Standing;
+use crate::race::Race;
 use crate::time::{TICKS_PER_SECOND, Tick};
 
 /// Ticks from one stored checksum to the next. The last tick has one too.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::{Changes, Replay, has_checksum};
 use crate::craft::CraftError;
-use crate::flight::Input;
+use crate::fleet::Fleet;
+use crate::flight::{Input, MOST_SHIPS};
 use crate::map::{Course, MapError, MapUse};
-use crate::race::{Fleet, MOST_SHIPS, Race};
+use crate::race::Race;
 use crate::time::Tick;
 
 /// Why a replay is not a true record of a race.

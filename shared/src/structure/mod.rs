@@ -24,7 +24,7 @@ pub use solver::Link;
 
 use crate::flight::Sky;
 use crate::map::Course;
-pub use crate::map::{Edge, Look, MOST_PARTICLES, MOST_STRUCTURES, Mesh, Structure};
+use crate::map::{Edge, Mesh};
 use crate::random::Digest;
 
 /// All of a race's structures, in the map's order. A clone shares each until that one is stepped.

@@ -1,9 +1,10 @@
 //! Kills, spawns, teams and the clock.
 
-use latehome_shared::arena::{Event, Team};
-use latehome_shared::flight::{Hazard, Input, Rescue, Status, Weapon};
-use latehome_shared::map::{BodyKind, Course, Map};
-use latehome_shared::race::{Mode, Outcome, ShipId};
+use latehome_shared::arena::Event;
+use latehome_shared::flight::{Hazard, Input, Rescue, ShipId, Status, Weapon};
+use latehome_shared::map::{BodyKind, Course, Map, Team};
+use latehome_shared::mode::Mode;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::vec2;

@@ -1,10 +1,10 @@
 //! Taking, towing, throwing, cutting and losing a flag.
 
-use latehome_shared::arena::{Event, Flag, FlagState, Team};
-use latehome_shared::flight::{Input, Rescue, Weapon};
-use latehome_shared::map::Map;
+use latehome_shared::arena::{Event, Flag, FlagState};
+use latehome_shared::flight::{Input, Rescue, ShipId, Weapon};
+use latehome_shared::map::{Map, Team};
+use latehome_shared::mode::Mode;
 use latehome_shared::prediction::{EnemyFlag, Prediction};
-use latehome_shared::race::{Mode, ShipId};
 use latehome_shared::structure::Structures;
 use latehome_shared::vector::vec2;
 

@@ -3,7 +3,7 @@
 use latehome_shared::flight::Status;
 use latehome_shared::generator::{Length, generate_arena};
 use latehome_shared::map::Course;
-use latehome_shared::race::Mode;
+use latehome_shared::mode::Mode;
 use latehome_shared::time::EarthTime;
 
 use crate::Bout;

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use latehome_shared::flight::{Input, Rescue, Weapon};
 use latehome_shared::map::{Course, RulesVersion};
-use latehome_shared::race::{Mode, Race, winners};
+use latehome_shared::mode::Mode;
+use latehome_shared::outcome::winners;
+use latehome_shared::race::Race;
 use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::vec2;

@@ -8,10 +8,12 @@ mod leaving;
 use std::sync::Arc;
 
 use latehome_shared::arena::{Arena, Event};
+use latehome_shared::fleet::Entrant;
 use latehome_shared::flight::{Input, Ship, Weapon};
 use latehome_shared::generator::{Length, generate_arena};
 use latehome_shared::map::{ArenaLayout, Body, BodyKind, Course, FlagRules, Map};
-use latehome_shared::race::{Entrant, Mode, Race};
+use latehome_shared::mode::Mode;
+use latehome_shared::race::Race;
 use latehome_shared::replay::Recording;
 use latehome_shared::vector::{Vec2, vec2};
 

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use latehome_shared::contest::local::{simulate, simulate_in};
 use latehome_shared::craft::{Craft, Design};
+use latehome_shared::fleet::{Entrant, Fleet};
 use latehome_shared::flight::{Direction, Input};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate, generate_arena};
-use latehome_shared::map::{Body, BodyKind, Course, Map, Surface, Surfaces};
+use latehome_shared::map::{Body, BodyKind, Course, Map, Structure, Surface, Surfaces};
+use latehome_shared::mode::Mode;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::{Entrant, Fleet, Mode, Race};
+use latehome_shared::race::Race;
 use latehome_shared::random::{Digest, Random};
 use latehome_shared::replay::{Recording, Replay};
-use latehome_shared::structure::Structure;
 use latehome_shared::terrain::Terrain;
 use latehome_shared::vector::{Vec2, vec2};
 

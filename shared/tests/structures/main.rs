@@ -6,10 +6,11 @@ mod piles;
 
 use std::sync::Arc;
 
+use latehome_shared::fleet::Entrant;
 use latehome_shared::flight::Input;
-use latehome_shared::map::{Body, BodyKind, Course, Map, Start};
-use latehome_shared::race::{Entrant, Race};
-use latehome_shared::structure::{LiveStructure, Particle, Structure};
+use latehome_shared::map::{Body, BodyKind, Course, Map, Start, Structure};
+use latehome_shared::race::Race;
+use latehome_shared::structure::{LiveStructure, Particle};
 use latehome_shared::vector::{Vec2, greater, vec2};
 
 /// Empty space with `structures` in it, and a ship that is far from them.

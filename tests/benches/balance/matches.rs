@@ -3,13 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use latehome_shared::arena::{Event, Team};
+use latehome_shared::arena::Event;
+use latehome_shared::fleet::{Entrant, Fleet};
+use latehome_shared::flight::ShipId;
 use latehome_shared::flight::{Hazard, Weapon};
 use latehome_shared::generator::{Length, generate_arena};
-use latehome_shared::map::{BodyKind, Course};
+use latehome_shared::map::{BodyKind, Course, Team};
+use latehome_shared::mode::Mode;
 use latehome_shared::pilot::PilotKind::{self, Ace, Careful, Rookie};
 use latehome_shared::pilot::steer_in;
-use latehome_shared::race::{Entrant, Fleet, Mode, Race, ShipId};
+use latehome_shared::race::Race;
 use latehome_tests::figures::Verdicts;
 use rayon::prelude::*;
 

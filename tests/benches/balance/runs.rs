@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
-use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::{Hazard, Input, Ship, ShipId, Sky, Status};
 use latehome_shared::generator::{Options, generate};
 use latehome_shared::map::{Course, Map};
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::{Millis, Tick};
 use latehome_tests::figures::quantile;
 use rayon::prelude::*;

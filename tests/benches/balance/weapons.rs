@@ -4,11 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use latehome_shared::contest::local::simulate;
-use latehome_shared::flight::{Hazard, Input, Rescue, Status, Weapon};
+use latehome_shared::fleet::{Entrant, Fleet};
+use latehome_shared::flight::{Hazard, Input, Rescue, ShipId, Status, Weapon};
 use latehome_shared::generator::{Length, Options, Preset};
 use latehome_shared::map::{Course, Map};
+use latehome_shared::outcome::Outcome;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::{Entrant, Fleet, Outcome, Race, ShipId};
+use latehome_shared::race::Race;
 use latehome_tests::figures::Verdicts;
 
 use crate::runs::{mean, over};

@@ -4,7 +4,7 @@
 use latehome_formats::map::BuiltIn;
 use latehome_server::hosting::Settings;
 use latehome_shared::contest::{Spec, Venue};
-use latehome_shared::race::Mode;
+use latehome_shared::mode::Mode;
 use latehome_tests::feel::Probe;
 use latehome_tests::figures::{Verdicts, quantile};
 use latehome_tests::network::Network;

@@ -1,7 +1,7 @@
 //! Arbitrary and mutated bytes, for everything that reads bytes from outside. Each must be refused
 //! or be harmless: `latehome_tests::hostile` holds the checks.
 
-use latehome_net::names;
+use latehome_shared::names;
 use latehome_tests::{conversation, hostile};
 use proptest::prelude::*;
 use proptest::sample::Index;

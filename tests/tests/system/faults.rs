@@ -1,8 +1,8 @@
 //! Outages and restarts, in virtual time.
 
 use latehome::session::{Ending, Health, Profile};
+use latehome_shared::flight::ShipId;
 use latehome_shared::pilot::PilotKind::Forward;
-use latehome_shared::race::ShipId;
 use latehome_tests::maps::{dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;

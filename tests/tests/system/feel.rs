@@ -200,7 +200,7 @@ fn a_snapshot_of_256_ships_keeps_to_its_budget_and_every_rival_gets_its_turn() {
     network.until(10.0, |network| network.tick() > Some(100));
     let machine = &network.machines[0];
     let flight = machine.session.flight().unwrap();
-    let seen = latehome_shared::race::ShipId::all()
+    let seen = latehome_shared::flight::ShipId::all()
         .filter_map(|id| flight.sighting(id))
         .filter(|(tick, _)| tick.0 > 75);
     assert_eq!(seen.count(), 255);

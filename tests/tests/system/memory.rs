@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use latehome_shared::contest::local::simulate;
-use latehome_shared::flight::Input;
+use latehome_shared::fleet::{Entrant, Fleet};
+use latehome_shared::flight::{Input, ShipId};
 use latehome_shared::map::{BodyKind, Map};
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::{Entrant, Fleet, ShipId};
 use latehome_shared::random::Random;
 use latehome_shared::replay::{InputChange, InputLog, Replay};
 use latehome_shared::terrain::{Terrain, Triangle};

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use latehome_formats::map::BuiltIn;
 use latehome_shared::contest::local::simulate;
+use latehome_shared::fleet::Entrant;
 use latehome_shared::flight::Status;
 use latehome_shared::generator::{Length, generate_arena};
 use latehome_shared::map::Course;
+use latehome_shared::mode::Mode;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::{Entrant, Mode, Outcome, Race};
+use latehome_shared::race::Race;
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::maps::empty_arena;
 use latehome_tests::process::Process;

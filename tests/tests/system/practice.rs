@@ -6,10 +6,11 @@ use std::sync::Arc;
 use latehome::scene::{GhostRun, PracticeContest};
 use latehome_formats::map::BuiltIn;
 use latehome_shared::contest::local::{LocalContest, simulate, start_line};
-use latehome_shared::flight::Input;
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::{Input, ShipId};
 use latehome_shared::map::Course;
+use latehome_shared::mode::Mode;
 use latehome_shared::pilot::{PilotKind, StepBudget};
-use latehome_shared::race::{Fleet, Mode, ShipId};
 use latehome_shared::time::Tick;
 
 /// The ticks in a frame at 60 frames a second, and in the longest frame that the game counts.

@@ -1,8 +1,9 @@
 //! When a race ends, and who came where.
 
+use latehome_shared::fleet::Entrant;
 use latehome_shared::flight::Input;
 use latehome_shared::map::Map;
-use latehome_shared::race::{Entrant, Race};
+use latehome_shared::race::Race;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::vec2;
 use latehome_tests::maps::{course, dash};

@@ -5,10 +5,10 @@ use latehome_formats::map::BuiltIn;
 use latehome_formats::{read_replay, ship, to_toml};
 use latehome_server::runtime::unfinished_cup;
 use latehome_shared::contest::{Rules, ShipRule, Spec, Venue};
+use latehome_shared::fleet::Fleet;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::Surface;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::Fleet;
 use latehome_shared::replay::Replay;
 use latehome_tests::process::Process;
 

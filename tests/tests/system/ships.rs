@@ -2,11 +2,9 @@
 
 use latehome::session::Profile;
 use latehome_shared::contest::{Model, ShipRule};
-use latehome_shared::craft::Design;
-use latehome_shared::flight::Input;
+use latehome_shared::craft::{Design, ShipRules};
+use latehome_shared::flight::{Input, ShipId};
 use latehome_shared::limits::ReadLimits;
-use latehome_shared::map::ShipRules;
-use latehome_shared::race::ShipId;
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::maps::{course, dash, flight, racing, space};
 use latehome_tests::network::Network;

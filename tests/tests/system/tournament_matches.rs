@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use latehome_formats::read_replay;
 use latehome_shared::limits::ReadLimits;
-use latehome_shared::race::Mode;
+use latehome_shared::mode::Mode;
 use latehome_tests::process::eventually;
 use serde_json::Value;
 

@@ -2,7 +2,7 @@
 
 use latehome_formats::read_replay;
 use latehome_shared::limits::ReadLimits;
-use latehome_shared::race::Mode;
+use latehome_shared::mode::Mode;
 use latehome_tests::process::eventually;
 
 use crate::event::{Event, bots, column, export, planned};

@@ -1,6 +1,6 @@
 //! Telling when a finish was close enough for a photo.
 
-use latehome_shared::race::Outcome;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::time::{EarthTime, Millis, TICKS_PER_SECOND};
 
 /// A ship is in the photo if it arrived within this long of the winner.

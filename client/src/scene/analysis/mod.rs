@@ -8,7 +8,7 @@ use std::sync::Arc;
 use latehome_shared::flight::{Ship, Sky, Status};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
-use latehome_shared::race::Outcome;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::ranking::with_places;
 use latehome_shared::replay::{Replay, VerifyError};
 use latehome_shared::time::EarthTime;

@@ -1,7 +1,7 @@
 //! A race in sentences.
 
 use latehome_formats::report::counted;
-use latehome_shared::race::Outcome;
+use latehome_shared::outcome::Outcome;
 use latehome_shared::time::Millis;
 
 use super::{Analysis, Journey};

@@ -1,6 +1,6 @@
 //! What can be opened over the lobby, a race or the results. The game goes on underneath.
 
-use latehome_net::names;
+use latehome_shared::names;
 
 use super::game_menu::GameMenu;
 use super::host_page::HostPage;

@@ -1,7 +1,7 @@
 //! A race's results, beside the standings that they lead to.
 
 use latehome_net::wire::LobbyView;
-use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::outcome::{Outcome, Standing};
 use latehome_shared::time::Millis;
 use macroquad::prelude::KeyCode;
 

@@ -2,7 +2,7 @@
 
 use latehome_shared::contest::{Rules, ShipRule, Spec};
 use latehome_shared::generator::{Length, Options};
-use latehome_shared::race::Mode;
+use latehome_shared::mode::Mode;
 
 /// The rules of someone who has never hosted.
 pub(super) fn usual() -> Rules {

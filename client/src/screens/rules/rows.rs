@@ -5,8 +5,8 @@ use latehome_formats::report::counted;
 use latehome_formats::ship::BuiltIn;
 use latehome_shared::contest::{Model, RuleKey, Rules, ShipRule, Spec, Venue};
 use latehome_shared::generator::{Difficulty, Length, Preset};
+use latehome_shared::mode::Mode;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::Mode;
 
 use crate::ui::{Form, Style, capitalised};
 

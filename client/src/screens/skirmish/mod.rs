@@ -4,13 +4,13 @@ mod setup;
 
 use std::sync::Arc;
 
-use latehome_net::names::{self, Names};
 use latehome_shared::contest::Rules;
-use latehome_shared::flight::{Input, Rescue};
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::{Input, Rescue, ShipId};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
+use latehome_shared::names::{self, Names};
 use latehome_shared::pilot::StepBudget;
-use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::replay::Replay;
 use latehome_shared::time::in_ticks;
 

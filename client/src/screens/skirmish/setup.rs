@@ -1,7 +1,7 @@
 //! Choosing a match to fight against bots.
 
 use latehome_shared::contest::{Rules, Spec, Venue};
-use latehome_shared::race::Mode;
+use latehome_shared::mode::Mode;
 
 use super::SkirmishScreen;
 use crate::app::{Context, Next, Screen};

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use latehome_formats::campaign::Clock;
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::ShipId;
 use latehome_shared::livery::Livery;
 use latehome_shared::pilot::StepBudget;
-use latehome_shared::race::{Fleet, ShipId};
 use latehome_shared::time::{Millis, Tick};
 use macroquad::prelude::Color;
 

@@ -1,8 +1,8 @@
 //! The best run on each course, as it is stored.
 
 use latehome_formats::campaign::Clock;
+use latehome_shared::fleet::Fleet;
 use latehome_shared::map::Course;
-use latehome_shared::race::Fleet;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::Millis;
 

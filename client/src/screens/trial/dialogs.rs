@@ -2,7 +2,7 @@
 
 use latehome_formats::campaign::{CampaignCourse, Clock, Medal};
 use latehome_shared::flight::Status;
-use latehome_shared::race::Outcome;
+use latehome_shared::outcome::Outcome;
 use macroquad::prelude::vec2;
 
 use super::attempt::Split;

@@ -1,6 +1,6 @@
 //! Structures, as lattice fences that stand on their rims.
 
-use latehome_shared::structure::Look;
+use latehome_shared::map::Look;
 use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Color, Vec3};
 

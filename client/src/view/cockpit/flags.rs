@@ -1,6 +1,6 @@
 //! Capture the flag from the cockpit.
 
-use latehome_shared::arena::Team;
+use latehome_shared::map::Team;
 use macroquad::prelude::{Rect, Vec2, Vec3};
 
 use super::eye::level;

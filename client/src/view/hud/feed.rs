@@ -1,11 +1,10 @@
 //! What has just happened in a match: a line for each event, and a headline for one that bears on the
 //! viewer.
 
-use latehome_net::names;
-use latehome_shared::arena::{Event, Team};
-use latehome_shared::flight::{Blow, Hazard, Weapon};
-use latehome_shared::map::BodyKind;
-use latehome_shared::race::ShipId;
+use latehome_shared::arena::Event;
+use latehome_shared::flight::{Blow, Hazard, ShipId, Weapon};
+use latehome_shared::map::{BodyKind, Team};
+use latehome_shared::names;
 use macroquad::prelude::{Color, Rect, vec2};
 
 use super::Hud;

@@ -1,9 +1,9 @@
 //! The countdown, and what has just happened to the viewer's ship.
 
 use latehome_net::wire::Occasion;
-use latehome_shared::flight::{Hazard, Rescue, Status};
+use latehome_shared::flight::{Hazard, Rescue, ShipId, Status};
 use latehome_shared::map::BodyKind;
-use latehome_shared::race::{Outcome, ShipId};
+use latehome_shared::outcome::Outcome;
 use latehome_shared::time::Millis;
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 

@@ -1,7 +1,8 @@
 //! A match's score and clock.
 
-use latehome_shared::arena::{Tally, Team};
-use latehome_shared::race::ShipId;
+use latehome_shared::arena::Tally;
+use latehome_shared::flight::ShipId;
+use latehome_shared::map::Team;
 use macroquad::prelude::Rect;
 
 use super::{Hud, LIMIT_ALARM, minutes_and_seconds, seconds};

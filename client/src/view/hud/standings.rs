@@ -1,9 +1,10 @@
 //! Places and gaps as the race stands, or a time attack's best times.
 
 use latehome_net::wire::BestTime;
-use latehome_shared::arena::Team;
+use latehome_shared::flight::ShipId;
 use latehome_shared::livery::Livery;
-use latehome_shared::race::{Outcome, ShipId};
+use latehome_shared::map::Team;
+use latehome_shared::outcome::Outcome;
 use macroquad::prelude::{Color, Rect, vec2};
 
 use super::Hud;

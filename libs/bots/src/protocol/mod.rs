@@ -5,10 +5,10 @@ mod fight;
 use std::sync::Arc;
 
 use latehome_formats::report::{Faults, FightRow, ResultRow, ShipState, StructureState, to_json};
-use latehome_shared::flight::{Direction, Input, Ship, Sky, Status, Weapon};
+use latehome_shared::flight::{Direction, Input, Ship, ShipId, Sky, Status, Weapon};
 use latehome_shared::map::{Course, Map};
+use latehome_shared::outcome::Standing;
 use latehome_shared::pilot::Surroundings;
-use latehome_shared::race::{ShipId, Standing};
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 use serde::{Deserialize, Serialize};

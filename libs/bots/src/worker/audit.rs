@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use latehome_formats::report::Faults;
-use latehome_net::names;
 use latehome_shared::contest::FlownRace;
-use latehome_shared::race::{Fleet, ShipId};
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::ShipId;
+use latehome_shared::names;
 use latehome_shared::replay::Replay;
 
 use crate::pipes::LOG_KEPT;

@@ -9,7 +9,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use latehome_shared::contest::FlownRace;
-use latehome_shared::race::{Fleet, ShipId};
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::ShipId;
 use process_wrap::std::ChildWrapper;
 use tracing::info;
 

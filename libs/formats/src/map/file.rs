@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use latehome_shared::limits::{ADVICE, ReadLimits};
-use latehome_shared::map::{Course, FORMAT, Map, MapError, MapUse};
-use latehome_shared::structure::{MOST_PARTICLES, MOST_STRUCTURES};
+use latehome_shared::map::{
+    Course, FORMAT, MOST_PARTICLES, MOST_STRUCTURES, Map, MapError, MapUse,
+};
 use latehome_shared::terrain::{MOST_TERRAINS, Terrain, Triangle};
 use serde::Deserialize;
 use tracing::warn;

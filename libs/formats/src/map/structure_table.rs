@@ -1,6 +1,6 @@
 //! A map file's `[[structure]]` table.
 
-use latehome_shared::structure::Structure;
+use latehome_shared::map::Structure;
 use latehome_shared::vector::{Vec2, vec2};
 use serde::Deserialize;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use i_triangle::int::uniform::IntUniformTriangulatable;
-use latehome_shared::structure::{MOST_PARTICLES, Structure};
+use latehome_shared::map::{MOST_PARTICLES, Structure};
 use latehome_shared::terrain::Triangle;
 use latehome_shared::vector::{Vec2, vec2};
 

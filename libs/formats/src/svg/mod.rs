@@ -16,7 +16,7 @@ use i_triangle::i_overlay::core::overlay::IntOverlayOptions;
 use i_triangle::i_overlay::core::simplify::Simplify;
 use i_triangle::int::unchecked::IntUncheckedTriangulatable;
 use latehome_shared::limits::ReadLimits;
-use latehome_shared::structure::Structure;
+use latehome_shared::map::Structure;
 use latehome_shared::terrain::{MOST_TRIANGLES, Triangle};
 use outlines::{Contour, Findings, Outliner};
 use usvg::roxmltree::{Document, ParsingOptions};

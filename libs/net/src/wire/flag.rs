@@ -1,8 +1,8 @@
 //! A flag in a snapshot.
 
 use bincode::{Decode, Encode};
-use latehome_shared::arena::{Flag, FlagState, Team};
-use latehome_shared::map::ArenaLayout;
+use latehome_shared::arena::{Flag, FlagState};
+use latehome_shared::map::{ArenaLayout, Team};
 use latehome_shared::vector::vec2;
 
 /// Who has a flag, and how it moves.

@@ -1,10 +1,9 @@
 //! A lobby, as its members see it and its host sets it.
 
 use bincode::{Decode, Encode};
-use latehome_shared::contest::Rules;
-use latehome_shared::contest::series;
+use latehome_shared::contest::{Rules, series};
+use latehome_shared::flight::ShipId;
 use latehome_shared::livery::Livery;
-use latehome_shared::race::ShipId;
 
 /// What only the host may do.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]

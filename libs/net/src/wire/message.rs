@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 use bincode::{Decode, Encode};
 use latehome_shared::arena::{Event, Tally};
 use latehome_shared::craft::Design;
+use latehome_shared::fleet::{Entrant, Lineup};
+use latehome_shared::flight::ShipId;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Map;
-use latehome_shared::race::{Entrant, Lineup, Mode, Outcome, ShipId, Standing};
+use latehome_shared::mode::Mode;
+use latehome_shared::outcome::{Outcome, Standing};
 use latehome_shared::time::{Millis, Tick};
 
 use super::{Command, Emote, LobbyView, Sketch};

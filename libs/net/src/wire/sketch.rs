@@ -2,7 +2,7 @@
 
 use bincode::{Decode, Encode};
 use latehome_shared::map::{BodyKind, Course, Landmark};
-use latehome_shared::race::Mode;
+use latehome_shared::mode::Mode;
 use latehome_shared::terrain::Triangle;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2;

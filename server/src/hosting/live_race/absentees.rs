@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use latehome_shared::flight::Rescue;
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::flight::{Rescue, ShipId};
+use latehome_shared::race::Race;
 
 #[derive(Debug)]
 pub(super) struct Absentees {

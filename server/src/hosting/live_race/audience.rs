@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use latehome_net::wire::{Down, FlagNews, Own, RaceId, Snapshot};
 use latehome_shared::codec;
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::flight::ShipId;
+use latehome_shared::race::Race;
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::Tick;
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use latehome_bots::Driver;
 use latehome_net::wire::RaceId;
-use latehome_shared::flight::Input;
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::flight::{Input, ShipId};
+use latehome_shared::race::Race;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 
 use super::input_buffer::InputBuffer;

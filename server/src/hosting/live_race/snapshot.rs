@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use latehome_net::wire::{Echo, FlagNews, Snapshot};
 use latehome_shared::codec;
-use latehome_shared::flight::Ship;
-use latehome_shared::race::{Race, ShipId};
+use latehome_shared::flight::{Ship, ShipId};
+use latehome_shared::race::Race;
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{Tick, in_ticks};
 

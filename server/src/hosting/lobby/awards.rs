@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use latehome_net::wire::{Award, Wins};
-use latehome_shared::race::{Outcome, Standing, winners};
+use latehome_shared::outcome::{Outcome, Standing, winners};
 use latehome_shared::time::Millis;
 
 use crate::hosting::cup::{CupStanding, CupStats};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use latehome_net::wire::{Award, Wins};
 use latehome_shared::contest::{Points, Rules, Sanction, series};
-use latehome_shared::race::{Standing, winners};
+use latehome_shared::outcome::{Standing, winners};
 
 use super::awards::{self, NightTally};
 use super::members::Members;

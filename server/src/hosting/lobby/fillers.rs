@@ -1,6 +1,6 @@
 //! What the bots that fill a lobby's empty seats are called.
 
-use latehome_net::names::{self, Names};
+use latehome_shared::names::{self, Names};
 
 /// An endless run of names, none of them `taken`. Bots that have `scored` in this cup keep theirs.
 pub(super) fn names(scored: &[(String, u32)], mut taken: Names) -> impl Iterator<Item = String> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use latehome_formats::ship::BuiltIn;
 use latehome_shared::contest::{Model, Rules, ShipRule};
 use latehome_shared::craft::{Craft, CraftError, Design};
+use latehome_shared::fleet::Fleet;
 use latehome_shared::map::Course;
-use latehome_shared::race::Fleet;
 
 #[derive(Debug)]
 pub(super) struct Hangar {

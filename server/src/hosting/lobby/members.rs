@@ -4,12 +4,12 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
-use latehome_net::names::Names;
 use latehome_net::seat::{SeatClaim, SeatId};
 use latehome_net::wire::{Farewell, Join, Role};
 use latehome_shared::craft::Craft;
+use latehome_shared::flight::{MOST_SHIPS, ShipId};
 use latehome_shared::livery::Livery;
-use latehome_shared::race::{MOST_SHIPS, ShipId};
+use latehome_shared::names::Names;
 
 use crate::hosting::bans::Visitor;
 use crate::hosting::cup::SavedPilot;

@@ -1,9 +1,9 @@
 //! What a member can ask of a lobby, for themselves.
 
 use latehome_net::Timestamp;
-use latehome_net::names;
 use latehome_net::wire::{ToClient, ToServer};
 use latehome_shared::craft::Design;
+use latehome_shared::names;
 
 use super::members::Member;
 use super::{Lobby, Phase, hangar};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use latehome_formats::map::BuiltIn;
 use latehome_net::wire::Occasion;
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::ShipId;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
-use latehome_shared::race::{Fleet, ShipId};
 
 use crate::hosting::live_race::{LiveRace, Racers};
 use crate::hosting::outbox::{Outbox, Peer};

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::mpsc::Receiver;
 
 use latehome_formats::FileError;
-use latehome_net::names;
 use latehome_shared::contest::Venue;
+use latehome_shared::names;
 use latehome_terminal::Failure;
 use serde_json::json;
 

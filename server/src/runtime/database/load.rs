@@ -1,8 +1,8 @@
 //! Reading a whole record back.
 
-use latehome_shared::arena::Team;
 use latehome_shared::contest::Conduct;
-use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::map::Team;
+use latehome_shared::outcome::{Outcome, Standing};
 use latehome_shared::time::Millis;
 use rusqlite::types::Type;
 use rusqlite::{Connection, Error, Result, Row};

@@ -1,7 +1,7 @@
 //! Writing a new record, and changes to one.
 
 use latehome_formats::report::{FightRow, to_json};
-use latehome_shared::race::Outcome;
+use latehome_shared::outcome::Outcome;
 use rusqlite::{Connection, Result, params};
 
 use super::stored::{SCORINGS, StoredAction, StoredEntrant, StoredPlan};

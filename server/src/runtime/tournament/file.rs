@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use latehome_bots::{BotCommand, Driver, TournamentLimits};
 use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
-use latehome_net::{names, secret};
+use latehome_net::secret;
 use latehome_shared::contest::{RuleKeys, Rules, Spec};
+use latehome_shared::flight::MOST_SHIPS;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::{Course, MapUse, SEED_LIMIT};
-use latehome_shared::race::MOST_SHIPS;
+use latehome_shared::names;
 
 use super::bot_folders::BotFolders;
 use super::plan_keys;

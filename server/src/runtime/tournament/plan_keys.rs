@@ -2,8 +2,9 @@
 
 use latehome_formats::Keys;
 use latehome_shared::contest::{RuleKey, RuleKeys, Rules, Spec, check_map};
+use latehome_shared::flight::MOST_SHIPS;
 use latehome_shared::map::Map;
-use latehome_shared::race::{MOST_SHIPS, Mode};
+use latehome_shared::mode::Mode;
 
 use crate::tournament::plan::{StageKind, StagePlan, TEAM_POINTS};
 

@@ -1,6 +1,7 @@
-use latehome_shared::arena::Team;
 use latehome_shared::contest::series::TieBreak;
-use latehome_shared::race::{Mode, Outcome, Standing};
+use latehome_shared::map::Team;
+use latehome_shared::mode::Mode;
+use latehome_shared::outcome::{Outcome, Standing};
 use latehome_shared::random::Random;
 use latehome_shared::time::Millis;
 

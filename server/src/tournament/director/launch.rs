@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use latehome_bots::Driver;
 use latehome_net::wire::RaceId;
+use latehome_shared::fleet::Fleet;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::Fleet;
 
 use super::DirectorSetup;
 use super::ledger::Ledger;

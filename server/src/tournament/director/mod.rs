@@ -27,10 +27,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_bots::TournamentLimits;
+use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
-use latehome_net::{Timestamp, names};
 use latehome_shared::contest::FlownRace;
 use latehome_shared::map::Course;
+use latehome_shared::names;
 
 use announcer::Announcer;
 use launch::Launch;

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use latehome_shared::contest::FlownRace;
-use latehome_shared::race::ShipId;
+use latehome_shared::flight::ShipId;
 
 use super::ledger::{Sequel, Write};
 use super::output::{DirectorOutput, JobId, Outputs};

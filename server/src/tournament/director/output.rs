@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use latehome_bots::Driver;
 use latehome_shared::contest::FlownRace;
-use latehome_shared::race::Fleet;
+use latehome_shared::fleet::Fleet;
 
 use crate::answer::Reply;
 use crate::hosting::{HostCommand, Ticket};

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use latehome_bots::Driver;
-use latehome_net::names;
-use latehome_shared::race::{Outcome, Standing};
+use latehome_shared::names;
+use latehome_shared::outcome::{Outcome, Standing};
 
 use super::ledger::Ledger;
 use super::live_races::LiveRaces;

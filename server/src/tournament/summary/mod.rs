@@ -7,7 +7,7 @@ mod stage;
 
 use std::sync::Arc;
 
-use latehome_shared::race::Mode;
+use latehome_shared::mode::Mode;
 use serde::Serialize;
 
 pub(crate) use league::{BotView, LeagueView};

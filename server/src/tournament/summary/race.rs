@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use latehome_formats::is_default;
 use latehome_formats::report::ResultRow;
-use latehome_net::names;
 use latehome_shared::contest::CountedResult;
-use latehome_shared::race::{MatchVerdict, Outcome, ShipId};
+use latehome_shared::flight::ShipId;
+use latehome_shared::names;
+use latehome_shared::outcome::{MatchVerdict, Outcome};
 use serde::{Serialize, Serializer};
 
 use crate::tournament::bracket::{Bracket, Rating, RatingStep, SeatId};

@@ -1,8 +1,9 @@
 //! Where a pilot in a match wants to be.
 
 use super::Situation;
-use crate::arena::{Flag, FlagState, Team};
+use crate::arena::{Flag, FlagState};
 use crate::flight::{Ship, Weapon};
+use crate::map::Team;
 use crate::vector::Vec2;
 
 /// How far a pilot keeps from an enemy, in px, with a beam and with only the mass driver.

@@ -9,7 +9,7 @@ use bincode::{Decode, Encode};
 use super::{Frozen, SectionReader, SectionWriter, frozen_enum, frozen_struct};
 use crate::codec::{self, Malformed};
 use crate::limits::ReadLimits;
-use crate::{arena, craft, flight, livery, map, race, replay, structure, terrain, time, vector};
+use crate::{craft, fleet, flight, livery, map, mode, outcome, replay, terrain, time, vector};
 
 frozen_struct! {
     Replay = replay::Replay {
@@ -25,7 +25,7 @@ frozen_struct! {
     }
     added {
         "liveries" => liveries: Vec<Livery> = Vec::new(),
-        "mode" => mode: Mode = race::Mode::Race,
+        "mode" => mode: Mode = mode::Mode::Race,
     }
 }
 
@@ -65,7 +65,7 @@ frozen_struct! {
 frozen_struct! { Physics = map::Physics { c: f64, influence: f64, fade: f64, floor: f64, wake: f64 } }
 
 frozen_struct! {
-    ShipRules = map::ShipRules {
+    ShipRules = craft::ShipRules {
         radius: f64,
         dry_mass: f64,
         tank: f64,
@@ -162,7 +162,7 @@ frozen_struct! {
 }
 
 frozen_struct! {
-    Structure = structure::Structure {
+    Structure = map::Structure {
         points: Box<[Vec2]>,
         triangles: Box<[[u32; 3]]>,
         density: f64,
@@ -174,11 +174,11 @@ frozen_struct! {
     }
 }
 
-frozen_struct! { Entrant = race::Entrant { name: String, filler: bool } }
+frozen_struct! { Entrant = fleet::Entrant { name: String, filler: bool } }
 frozen_struct! { Livery = livery::Livery { colour: u8, shape: u8 } }
 
 frozen_struct! {
-    Lineup = race::Lineup {
+    Lineup = fleet::Lineup {
         designs: Vec<Design>,
         choices: Vec<Option<u16>>,
         looks_only: bool,
@@ -191,11 +191,11 @@ frozen_struct! {
 }
 
 frozen_struct! {
-    Standing = race::Standing { place: u32, name: String, outcome: Outcome, crashes: u32 }
+    Standing = outcome::Standing { place: u32, name: String, outcome: Outcome, crashes: u32 }
 }
 
 frozen_enum! {
-    Outcome = race::Outcome {
+    Outcome = outcome::Outcome {
         Finished { earth: Millis, ship: Millis },
         Unfinished { distance_left: u64 },
         Fought { score: u32, kills: u32, deaths: u32, team: Option<Team> }
@@ -203,14 +203,14 @@ frozen_enum! {
     }
 }
 
-frozen_enum! { Team = arena::Team { Sun, Moon } }
+frozen_enum! { Team = map::Team { Sun, Moon } }
 
 frozen_enum! { Direction = flight::Direction { Left, Right, Up, Down } }
 frozen_enum! { Rescue = flight::Rescue { Respawn, GiveUp } }
 frozen_enum! { Weapon = flight::Weapon { Beam, Driver } }
 
 frozen_enum! {
-    Mode = race::Mode {
+    Mode = mode::Mode {
         Race,
         TimeAttack { seconds: u16 },
         Deathmatch { seconds: u16, teams: bool },

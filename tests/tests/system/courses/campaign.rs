@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use latehome_formats::campaign::{CAMPAIGN, CampaignCourse, Clock, Medal};
 use latehome_shared::contest::local::{LocalContest, simulate};
+use latehome_shared::fleet::Entrant;
 use latehome_shared::flight::Input;
 use latehome_shared::map::{BodyKind, Course, Map, Surface};
 use latehome_shared::pilot::PilotKind;
-use latehome_shared::race::{Entrant, Race};
+use latehome_shared::race::Race;
 use latehome_shared::replay::Replay;
 use latehome_shared::vector::vec2;
 use rayon::prelude::*;

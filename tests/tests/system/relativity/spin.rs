@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
+use latehome_shared::flight::ShipId;
 use latehome_shared::flight::{Hazard, Input, Ship, Shot, Sky, Status, Weapon};
 use latehome_shared::map::BodyKind::{BlackHole, Star};
 use latehome_shared::map::{Body, Course, Map, Orbit};
-use latehome_shared::race::ShipId;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::maps::{body, course, dash, flight, space};

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use latehome_net::names;
+use latehome_shared::names;
 use ring::digest::{Context, SHA256};
 
 use super::no_links::{self, Opened};

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use latehome_bots::{BotCommand, Limits};
 use latehome_formats::{FileError, Keys, TomlFile};
-use latehome_net::names;
+use latehome_shared::names;
 
 use crate::tournament::intake::{BotFolder, FolderBot};
 use crate::tournament::plan::fault_in_name;

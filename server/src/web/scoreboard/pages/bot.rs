@@ -3,7 +3,7 @@
 use latehome_formats::chart::COLOURS;
 use latehome_formats::report::counted;
 use latehome_net::web::PAGE_PATH;
-use latehome_shared::race::ShipId;
+use latehome_shared::flight::ShipId;
 use maud::{Markup, html};
 
 use super::pieces::{dead_end, entrant, gain, ordinal, pane, rating};

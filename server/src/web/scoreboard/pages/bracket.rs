@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use latehome_shared::race::MatchVerdict;
+use latehome_shared::outcome::MatchVerdict;
 use maud::{Markup, html};
 
 use super::pieces::{entrant, pane, placing, tie};

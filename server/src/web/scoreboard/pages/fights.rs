@@ -2,7 +2,7 @@
 
 use latehome_formats::chart::COLOURS;
 use latehome_formats::report::{FightRow, counted};
-use latehome_shared::race::{MatchVerdict, Outcome};
+use latehome_shared::outcome::{MatchVerdict, Outcome};
 use maud::{Markup, html};
 
 use super::pieces::minutes;

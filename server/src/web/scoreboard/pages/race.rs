@@ -3,7 +3,7 @@
 use latehome_formats::chart::{COLOURS, GREY};
 use latehome_formats::report::{ResultRow, counted};
 use latehome_net::web::PAGE_PATH;
-use latehome_shared::race::MatchVerdict;
+use latehome_shared::outcome::MatchVerdict;
 use maud::{Markup, html};
 
 use super::pieces::{chart, dead_end, gain, key, ordinal, pane, placing, seconds};

@@ -3,7 +3,8 @@
 use latehome_formats::chart::{COLOURS, ChartFrame};
 use latehome_formats::report::FightRow;
 use latehome_shared::map::Course;
-use latehome_shared::race::{MatchVerdict, Mode, Outcome};
+use latehome_shared::mode::Mode;
+use latehome_shared::outcome::{MatchVerdict, Outcome};
 use maud::{Markup, html};
 
 use super::fights;
