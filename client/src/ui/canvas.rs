@@ -8,6 +8,7 @@ use macroquad::prelude::*;
 
 use super::font_fallback::{self, FallbackFont};
 use super::layout::{Area, Viewport};
+use super::layout_audit::{Kind, LayoutAudit};
 use super::palette;
 use super::shader::Shaders;
 use super::sprites::Sprites;
@@ -22,7 +23,8 @@ pub struct Canvas {
     pub(crate) sprites: Sprites,
     pub(crate) shaders: Shaders,
     pub(crate) viewport: Viewport,
-    pub(super) targets: RefCell<TargetLog>,
+    targets: RefCell<TargetLog>,
+    pub(super) audit: RefCell<LayoutAudit>,
     font: Font,
     fallback: RefCell<FallbackFont>,
 }
@@ -36,6 +38,7 @@ impl Default for Canvas {
             sprites: Sprites::paint(),
             viewport: present_viewport(),
             targets: RefCell::default(),
+            audit: RefCell::default(),
             font,
             fallback: RefCell::new(FallbackFont::new(FONT)),
             shaders: Shaders::default(),
@@ -54,6 +57,7 @@ impl Canvas {
         clear_background(palette::SPACE);
         self.fallback.get_mut().tidy();
         self.targets.get_mut().end_frame();
+        self.audit.get_mut().end_frame(self.viewport);
         self.viewport = present_viewport();
     }
 
@@ -81,7 +85,9 @@ impl Canvas {
             viewport: Some((corner.x as i32, below as i32, size.x as i32, size.y as i32)),
             ..Default::default()
         });
+        self.audit.borrow_mut().clip(Some(window));
         draw();
+        self.audit.borrow_mut().clip(None);
         set_default_camera();
     }
 
@@ -93,6 +99,24 @@ impl Canvas {
     /// Notes that `place` can be pressed, for programs that drive the game.
     pub(crate) fn list_target(&self, label: &str, place: Rect) {
         self.targets.borrow_mut().add(label, place.center() * self.viewport.zoom);
+        self.audit.borrow_mut().add(Kind::Control, label, place);
+    }
+
+    /// Notes that nothing may cover `place`, which shows `what`.
+    pub(crate) fn keep_clear(&self, what: &str, place: Rect) {
+        self.audit.borrow_mut().add(Kind::Picture, what, place);
+    }
+
+    /// Notes that what has been drawn so far is scenery, which may be covered or leave the window.
+    pub(crate) fn end_scenery(&self) {
+        self.audit.borrow_mut().cover();
+    }
+
+    /// Lays `colour` over the whole window. Nothing under it can be pressed, or needs to be read.
+    pub(crate) fn veil(&self, colour: Color) {
+        self.rectangle(self.viewport.whole(), colour);
+        self.targets.borrow_mut().cover();
+        self.end_scenery();
     }
 
     pub(crate) fn sprite(&self, texture: &Texture2D, centre: Vec2, radius: f32, colour: Color) {
@@ -252,6 +276,7 @@ impl Canvas {
 
     /// A rectangle with rounded corners: a disc, cut in quarters that are pulled apart.
     pub(crate) fn panel(&self, place: Rect, colour: Color) {
+        self.audit.borrow_mut().add(Kind::Panel, "", place);
         let radius = CORNER_RADIUS.min(place.size().min_element() / 2.0);
         let stops =
             |from: f32, to: f32| [(from, 0.0), (from + radius, 0.5), (to - radius, 0.5), (to, 1.0)];

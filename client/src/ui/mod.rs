@@ -11,6 +11,7 @@ mod font_fallback;
 mod form;
 pub(crate) mod input;
 pub(crate) mod layout;
+mod layout_audit;
 pub(crate) mod palette;
 mod prompt;
 mod qr_code;

@@ -35,7 +35,9 @@ impl QrPicture {
         let (pixels, side) = (canvas.pixels_per_unit(), self.side as f32);
         let module = (place.size().min_element() * pixels / side).floor().max(1.0) / pixels;
         let corner = ((place.center() - module * side / 2.0) * pixels).round() / pixels;
-        canvas.panel(Rect::at(corner, Vec2::splat(module * side)), WHITE);
+        let card = Rect::at(corner, Vec2::splat(module * side));
+        canvas.panel(card, WHITE);
+        canvas.keep_clear("a QR code", card);
         for &dark in &self.dark {
             canvas.rectangle(Rect::at(corner + dark * module, Vec2::splat(module)), BLACK);
         }

@@ -3,6 +3,7 @@
 use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::canvas::Canvas;
+use super::layout_audit::Kind;
 use super::palette::{DIM, TEXT};
 
 /// Every size of text, in canvas units.
@@ -10,6 +11,8 @@ const SIZES: [f32; 7] = [14.0, 16.0, 20.0, 28.0, 40.0, 56.0, 96.0];
 /// The pitch of lines, and the height of a capital letter, as shares of the size.
 const LINE_PITCH: f32 = 1.35;
 const CAPITAL: f32 = 0.68;
+/// How far a letter reaches below the baseline, as a share of the size.
+const DESCENT: f32 = 0.16;
 /// A number of up to this many digits survives when the text before it is cut short.
 const DIGITS_KEPT: usize = 4;
 
@@ -20,6 +23,7 @@ pub(crate) struct Style {
     colour: Color,
     /// The share of the text that lies to the left of its anchor.
     align: f32,
+    is_name: bool,
 }
 
 impl Style {
@@ -32,7 +36,7 @@ impl Style {
     pub(crate) const HUGE: Self = Self::sized(SIZES[6]);
 
     const fn sized(size: f32) -> Self {
-        Self { size, colour: TEXT, align: 0.0 }
+        Self { size, colour: TEXT, align: 0.0, is_name: false }
     }
 
     pub(crate) const fn tinted(self, colour: Color) -> Self {
@@ -45,6 +49,11 @@ impl Style {
 
     pub(crate) const fn right(self) -> Self {
         Self { align: 1.0, ..self }
+    }
+
+    /// For a name that somebody chose, which may be shortened. The game's own words must fit.
+    pub(crate) const fn for_name(self) -> Self {
+        Self { is_name: true, ..self }
     }
 
     /// The height that one line needs.
@@ -69,12 +78,22 @@ impl Canvas {
         let back = if style.align > 0.0 { self.width(text, style) * style.align } else { 0.0 };
         let baseline = anchor + vec2(-back, style.size * CAPITAL / 2.0);
         self.write(text, baseline, style.size, style.colour);
+        if self.audit.borrow().is_on() {
+            let (top, height) =
+                (baseline.y - style.size * CAPITAL, style.size * (CAPITAL + DESCENT));
+            let ink = Rect::new(baseline.x, top, self.width(text, style), height);
+            self.audit.borrow_mut().add(Kind::Text, text, ink);
+        }
     }
 
     /// Writes one line in `place`, cut short if it doesn't fit.
     pub(crate) fn label(&self, text: &str, place: Rect, style: Style) {
         let anchor = vec2(place.x + place.w * style.align, place.center().y);
-        self.text(&shortened(text, |text| self.width(text, style) <= place.w), anchor, style);
+        let shown = shortened(text, |text| self.width(text, style) <= place.w);
+        if shown != text {
+            self.audit.borrow_mut().cut(text, &shown, style.is_name);
+        }
+        self.text(&shown, anchor, style);
     }
 
     /// As [`Canvas::label`], but it tries smaller sizes before it cuts anything.

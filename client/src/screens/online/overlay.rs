@@ -81,7 +81,7 @@ fn is_answered(answer: PromptStatus, take: impl FnOnce(String)) -> bool {
 /// Fills the window with the QR code, and says whether that has been closed.
 fn show_invitation(cx: &Context, form: &mut FormState, invitation: &Invitation) -> bool {
     let (canvas, mut page) = (&cx.canvas, cx.canvas.viewport.page());
-    canvas.rectangle(canvas.viewport.whole(), SPACE);
+    canvas.veil(SPACE);
     let corner = match canvas.viewport.is_portrait() {
         true => page.cut_bottom(TARGET),
         false => { page }.cut_right(2.0 * TARGET).cut_bottom(TARGET),

@@ -92,8 +92,7 @@ impl<'a> Form<'a> {
         title: &str,
         width: Width,
     ) -> Self {
-        canvas.rectangle(canvas.viewport.whole(), SPACE.with_alpha(0.5));
-        canvas.targets.borrow_mut().cover();
+        canvas.veil(SPACE.with_alpha(0.5));
         let height = state.measure.as_ref().map_or(area.h, |measure| {
             let footer = if measure.actions() > 0 { TARGET + 2.0 * GAP } else { 0.0 };
             2.0 * PADDING + title_style(canvas).line() + GAP + measure.height + footer

@@ -10,7 +10,7 @@ mod standings;
 use latehome_net::wire::Occasion;
 use latehome_shared::flight::Status;
 use latehome_shared::time::TICKS_PER_SECOND;
-use macroquad::prelude::{Rect, vec2};
+use macroquad::prelude::{Rect, Vec2, vec2};
 
 pub(crate) use dashboard::fuel_gauge;
 pub(crate) use feed::team_name;
@@ -39,6 +39,8 @@ const FADE_WITHIN: f32 = 50.0;
 const FIRM_OPACITY: f32 = 0.6;
 /// How far inside the stage the arrow to Earth keeps, so that its words fit.
 const EARTH_ARROW_MARGIN: f32 = 64.0;
+/// What is kept clear round the viewer's ship.
+const SHIP_ROOM: Vec2 = Vec2::splat(28.0);
 
 pub(super) fn seconds(ticks: f64) -> f64 {
     ticks / f64::from(TICKS_PER_SECOND)
@@ -62,6 +64,10 @@ pub(super) struct Hud<'a> {
 
 impl Hud<'_> {
     pub(super) fn draw(&self) {
+        self.canvas.end_scenery();
+        if let Some(ship) = self.own_ship() {
+            self.canvas.keep_clear("your ship", ship);
+        }
         self.standings();
         self.minimap();
         self.dashboard();
@@ -73,6 +79,13 @@ impl Hud<'_> {
             self.status();
         }
         self.news();
+    }
+
+    /// The room that the viewer's ship takes, while they fly it from overhead.
+    fn own_ship(&self) -> Option<Rect> {
+        let is_flown = self.view.is_piloting() && self.subject.ship.status == Status::Flying;
+        let at = self.projection.filter(|_| is_flown)?.place(self.subject.position);
+        Some(Rect::around(at, SHIP_ROOM))
     }
 
     /// How clear `place` is: 1, falling to 0 as a body or a ship comes behind it.

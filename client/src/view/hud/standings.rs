@@ -158,6 +158,6 @@ impl Hud<'_> {
             canvas.sprite(canvas.sprites.ship(livery), badge.center(), badge.w * 0.55, colour);
         }
         canvas.label(&row.time, rest.cut_right(canvas.width(&row.time, style).ceil()), figures);
-        canvas.label(row.name, rest, style.tinted(colour));
+        canvas.label(row.name, rest, style.tinted(colour).for_name());
     }
 }

@@ -192,6 +192,7 @@ fn host_rows(form: &mut Form<'_>, connection: &Connection, hosted: &Hosted) -> b
 fn draw_warm_up(cx: &Context, view: &mut RaceView, playground: Rect) {
     view.options.playground = Some(playground);
     flying::draw(cx, view);
+    cx.canvas.end_scenery();
     flying::draw_thumbs(cx, view);
     let lesson = view.lesson().filter(|_| cx.settings.tips);
     let Some(own) = view.scene.own_figure() else { return };

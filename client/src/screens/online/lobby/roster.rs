@@ -90,6 +90,6 @@ impl PilotCards<'_> {
         if self.lobby.flown > 0 {
             figure(&pilot.points.to_string(), Style::SMALL.tinted(FUEL));
         }
-        canvas.label(&pilot.name, rest, Style::BODY.tinted(palette::ship(pilot.livery)));
+        canvas.label(&pilot.name, rest, Style::BODY.tinted(palette::ship(pilot.livery)).for_name());
     }
 }
