@@ -22,7 +22,7 @@ let fieldSerial = 0;
  * @returns {number[]} the picture's width, height and ascent
  */
 function paint(text, size) {
-  const font = `${size}px Play, sans-serif`;
+  const font = `${size}px "Late Home", sans-serif`;
   painter.font = font;
   const width = Math.min(Math.max(Math.ceil(painter.measureText(text).width), 1), WIDEST);
   const [height, ascent] = [Math.ceil(size * LINE_HEIGHT) || 1, Math.round(size * ASCENT)];
@@ -55,7 +55,7 @@ canvas.addEventListener("mousedown", (event) => field.hidden || event.preventDef
 
 export const imports = {
   /** @param {number} font */
-  text_add_font: (font) => document.fonts.add(new FontFace("Play", bytesOf(font))),
+  text_add_font: (font) => document.fonts.add(new FontFace("Late Home", bytesOf(font))),
   /** @type {(text: number, size: number) => number} */
   text_paint: (text, size) => replyJson(paint(textOf(text), size)),
   text_pixels: () => reply(paintedPixels()),

@@ -6,7 +6,7 @@ use std::path::Path;
 use latehome_formats::{FileError, ship};
 use latehome_shared::craft::{Craft, Performance};
 use latehome_shared::livery::Livery;
-use macroquad::prelude::{Rect, Texture2D, Vec2, WHITE, vec2};
+use macroquad::prelude::{Rect, Vec2, WHITE, vec2};
 
 use super::Context;
 use crate::platform::Storage;
@@ -14,7 +14,7 @@ use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP};
 use crate::ui::palette::{FAINT, PATH, SPACE};
 use crate::ui::sprites::picture_of;
-use crate::ui::{Form, Style};
+use crate::ui::{Form, Picture, Style};
 
 const STANDARD: &str = "standard";
 /// The player's own ships are the ship files in this folder, and are known by their files' names.
@@ -31,7 +31,7 @@ pub(crate) struct ShipChoice {
     /// The ship, or `None` for the standard one, which also stands in for a ship that couldn't be read.
     pub(crate) craft: Option<Craft>,
     /// The ship's picture, which is made when it is first drawn.
-    picture: OnceCell<Texture2D>,
+    picture: OnceCell<Picture>,
 }
 
 fn choices(storage: &Storage) -> Vec<String> {
@@ -94,7 +94,7 @@ impl ShipChoice {
         let picture = self.picture.get_or_init(|| picture_of(craft));
         let size = picture.size();
         let scale = (place.inset(GAP).size() / size).min(Vec2::splat(1.5)).min_element();
-        canvas.turned_sprite(picture, place.center(), size * scale / 2.0, 0.0, WHITE);
+        canvas.picture(picture, place.center(), size * scale / 2.0, Vec2::X, WHITE.into());
     }
 }
 

@@ -63,7 +63,7 @@ impl Screen for FrameExport {
 /// column is left off, since video encoders such as x264 take only even sizes.
 fn write_png(path: &Path, screen: &Image) -> Result<(), png::EncodingError> {
     let (width, height) = (screen.width & !1, screen.height & !1);
-    let rows = screen.get_image_data().chunks(screen.width()).rev().take(height.into());
+    let rows = screen.get_image_data().chunks(screen.width.into()).rev().take(height.into());
     let pixels = rows.flat_map(|row| &row[..width.into()]);
     let pixels = Vec::from_iter(pixels.flat_map(|&[red, green, blue, _]| [red, green, blue]));
     let mut encoder = png::Encoder::new(

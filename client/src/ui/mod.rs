@@ -4,9 +4,11 @@
 //! To build a screen, start with `Form::dialog` and add rows to it. For anything else, cut the window
 //! up with `layout`, and write in the pieces with a `Style`.
 
+mod atlas;
 mod banner;
 mod button;
 pub mod canvas;
+mod font;
 mod font_fallback;
 mod form;
 pub(crate) mod input;
@@ -17,15 +19,18 @@ mod prompt;
 mod qr_code;
 pub(crate) mod rotation;
 pub mod shader;
+mod shapes;
 pub(crate) mod sprites;
 mod target_log;
 mod text;
 
+pub(crate) use atlas::Picture;
 pub(crate) use banner::Banners;
 pub(crate) use button::{TapTarget, button, close_button, icon_button, menu_button, view_button};
 pub(crate) use form::{Form, FormState, Width};
 pub(crate) use prompt::{Prompt, PromptStatus};
 pub(crate) use qr_code::QrPicture;
+pub(crate) use shapes::Ink;
 pub(crate) use text::Style;
 
 /// "1st", "2nd" and so on.

@@ -1,10 +1,18 @@
-//! Every picture in the game, painted by formula at start-up.
+//! Every picture in the game, painted by formula at the size at which it is drawn.
+
+use std::cell::OnceCell;
 
 use latehome_shared::craft::Craft;
 use latehome_shared::livery::Livery;
 use latehome_shared::random::Digest;
-use macroquad::prelude::{Texture2D, Vec2, Vec3, Vec4, vec2, vec3};
+use macroquad::prelude::{UVec2, Vec2, Vec3, Vec4, uvec2, vec2, vec3};
 
+use super::atlas::Picture;
+
+/// The sides, in pixels, at which a sprite may be painted.
+const SIDES: [u16; 13] = [4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256];
+/// A line of up to this many pixels has an edge that is smoothed over just one.
+const WIDEST_STROKE: usize = 16;
 /// Where the light comes from: the upper left, and in front.
 const LIGHT: Vec3 = vec3(-0.72, -0.38, 0.58);
 
@@ -57,62 +65,117 @@ pub(crate) const SHAPES: [ShipShape; Livery::SHAPES as usize] = [
     },
 ];
 
-/// The pictures. All but Earth are white, to be tinted.
+/// A pixel of a sprite that is being painted.
+#[derive(Clone, Copy)]
+struct Pixel {
+    /// The pixel's centre, from −1 to 1 each way.
+    at: Vec2,
+    width: f32,
+}
+
+impl Pixel {
+    /// How much of the pixel a shape covers, if the pixel's centre is `depth` inside it.
+    fn cover(self, depth: f32) -> f32 {
+        (depth / self.width + 0.5).clamp(0.0, 1.0)
+    }
+
+    /// How much of it is covered by the largest disc that fits in the sprite with a smooth edge.
+    fn disc(self) -> f32 {
+        self.cover(1.0 - self.width / 2.0 - self.at.length())
+    }
+}
+
+/// A square picture that is sharp at any size.
+pub(crate) struct Sprite {
+    /// Red, green, blue and opacity.
+    formula: Box<dyn Fn(Pixel) -> Vec4>,
+    /// The sprite at each of the [`SIDES`] that has been needed.
+    painted: [OnceCell<Picture>; SIDES.len()],
+}
+
+impl Sprite {
+    fn new(formula: impl Fn(Pixel) -> Vec4 + 'static) -> Self {
+        Self { formula: Box::new(formula), painted: Default::default() }
+    }
+
+    fn white(opacity: impl Fn(Pixel) -> f32 + 'static) -> Self {
+        Self::new(move |pixel| Vec3::ONE.extend(opacity(pixel)))
+    }
+
+    /// The picture to draw `pixels` across.
+    pub(super) fn at(&self, pixels: f32) -> &Picture {
+        let is_enough = |&side: &u16| f32::from(side) >= pixels;
+        let index = SIDES.iter().position(is_enough).unwrap_or(SIDES.len() - 1);
+        self.painted[index].get_or_init(|| {
+            let width = 2.0 / f32::from(SIDES[index]);
+            Picture::new(UVec2::splat(SIDES[index].into()), &|at| {
+                let pixel = Pixel { at: (at.as_vec2() + 0.5) * width - 1.0, width };
+                ((self.formula)(pixel) * 255.0 + 0.5).to_array().map(|part| part as u8)
+            })
+        })
+    }
+}
+
+/// The pictures. All but Earth are white or grey, to be tinted.
 pub(crate) struct Sprites {
-    pub(crate) dot: Texture2D,
-    pub(crate) disc: Texture2D,
-    /// A small disc, whose quarters round off panels.
-    pub(crate) corners: Texture2D,
-    pub(crate) glow: Texture2D,
+    pub(crate) disc: Sprite,
+    /// A disc that reaches the sprite's edges, whose quarters round off panels.
+    pub(super) corners: Sprite,
+    pub(crate) glow: Sprite,
     /// The ships point right.
-    ships: [Texture2D; SHAPES.len()],
-    pub(crate) planets: [Texture2D; 3],
-    pub(crate) earth: Texture2D,
+    ships: [Sprite; SHAPES.len()],
+    /// What shines on each ship, whatever its colour.
+    glints: [Sprite; SHAPES.len()],
+    pub(crate) planets: [Sprite; 3],
+    pub(crate) earth: Sprite,
     /// Each team's mark, and the same opened out so as to go round a ship.
-    pub(crate) emblems: [Texture2D; 2],
-    pub(crate) halos: [Texture2D; 2],
+    pub(crate) emblems: [Sprite; 2],
+    pub(crate) halos: [Sprite; 2],
+    /// Solid blocks, each a pixel wider than the last.
+    strokes: [Picture; WIDEST_STROKE],
 }
 
 impl Sprites {
-    pub(crate) fn ship(&self, livery: Livery) -> &Texture2D {
+    pub(super) fn new() -> Self {
+        Self {
+            disc: Sprite::white(Pixel::disc),
+            corners: Sprite::white(|pixel| pixel.cover(1.0 - pixel.at.length())),
+            glow: Sprite::white(|pixel| (1.0 - pixel.at.length()).max(0.0).powf(2.6)),
+            ships: SHAPES.map(|shape| Sprite::new(move |pixel| hull(pixel, shape.outline))),
+            glints: SHAPES.map(|shape| Sprite::new(move |pixel| glint(pixel, shape.outline))),
+            planets: [1, 2, 3].map(|seed| Sprite::new(move |pixel| planet(pixel, seed))),
+            earth: Sprite::new(|pixel| earth(pixel.at)),
+            emblems: [
+                Sprite::white(|it| it.cover(rays(it.at, 0.62).max(0.5 - it.at.length()))),
+                Sprite::white(|it| it.cover(crescent(it.at, 0.45))),
+            ],
+            halos: [
+                Sprite::white(|it| it.cover(rays(it.at, 0.66))),
+                Sprite::white(|it| it.cover(crescent(it.at, 0.14))),
+            ],
+            strokes: std::array::from_fn(|index| {
+                Picture::new(uvec2(index as u32 + 1, 3), &|_| [u8::MAX; 4])
+            }),
+        }
+    }
+
+    pub(crate) fn ship(&self, livery: Livery) -> &Sprite {
         &self.ships[usize::from(livery.reduced().shape)]
     }
 
-    pub(crate) fn paint() -> Self {
-        let white = |alpha: f32| Vec3::ONE.extend(alpha);
-        Self {
-            dot: paint(12, |at| white(ramp(1.0, 0.6, at.length()))),
-            disc: paint(96, |at| white(ramp(1.0, 0.96, at.length()))),
-            corners: paint(20, |at| white(ramp(1.08, 0.95, at.length()))),
-            glow: paint(128, |at| white((1.0 - at.length()).max(0.0).powf(2.6))),
-            ships: SHAPES.map(|shape| paint(56, |at| ship(at, shape.outline))),
-            planets: [1, 2, 3].map(|seed| paint(96, |at| planet(at, seed))),
-            earth: paint(768, earth),
-            emblems: [
-                paint(64, |at| white(rays(at, 0.62).max(ramp(0.53, 0.47, at.length())))),
-                paint(64, |at| white(crescent(at, 0.45))),
-            ],
-            halos: [
-                paint(64, |at| white(rays(at, 0.66))),
-                paint(64, |at| white(crescent(at, 0.14))),
-            ],
-        }
+    pub(super) fn glint(&self, livery: Livery) -> &Sprite {
+        &self.glints[usize::from(livery.reduced().shape)]
+    }
+
+    /// A solid block that is as near to `pixels` wide as there is.
+    pub(super) fn stroke(&self, pixels: f32) -> &Picture {
+        &self.strokes[((pixels - 0.5) as usize).min(WIDEST_STROKE - 1)]
     }
 }
 
 /// A ship that was made from a picture. It points right.
-pub(crate) fn picture_of(craft: &Craft) -> Texture2D {
-    let [width, height] = craft.size();
-    Texture2D::from_rgba8(width, height, craft.design().pixels.as_flattened())
-}
-
-/// A square picture of `colour`, which is given points from −1 to 1.
-fn paint(size: u16, colour: impl Fn(Vec2) -> Vec4) -> Texture2D {
-    let place = |pixel: u16| (f32::from(pixel) + 0.5) / f32::from(size) * 2.0 - 1.0;
-    let pixels = (0..size).flat_map(|y| (0..size).map(move |x| vec2(place(x), place(y))));
-    let bytes: Vec<u8> =
-        pixels.flat_map(|at| colour(at).to_array().map(|part| (part * 255.0) as u8)).collect();
-    Texture2D::from_rgba8(size, size, &bytes)
+pub(crate) fn picture_of(craft: &Craft) -> Picture {
+    Picture::of_rows(craft.size(), &craft.design().pixels)
 }
 
 /// Eases from 0 at `from` to 1 at `to`.
@@ -147,41 +210,72 @@ fn globe(at: Vec2) -> (Vec2, f32) {
     (at / (0.7 + height), ramp(-0.35, 0.9, at.extend(height).dot(LIGHT)))
 }
 
-fn ship(at: Vec2, outline: &[[f32; 2]]) -> Vec4 {
+/// How far `at` is inside a ship's `outline`, and the unit vector out through the nearest edge.
+fn depth_in(outline: &[[f32; 2]], at: Vec2) -> (f32, Vec2) {
     let point = vec2(at.x, at.y.abs());
-    let edges = || outline.windows(2).map(|edge| (Vec2::from(edge[0]), Vec2::from(edge[1])));
-    let gap = |(a, b): (Vec2, Vec2)| {
-        point.distance(a.lerp(b, ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0)))
-    };
-    let is_right_of = |&(a, b): &(Vec2, Vec2)| {
-        (a.y > point.y) != (b.y > point.y)
-            && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
-    };
-    let side = if edges().filter(is_right_of).count() % 2 == 1 { 1.0 } else { -1.0 };
-    let inside = side * edges().map(gap).fold(1.0, f32::min);
-    let canopy = ramp(0.2, 0.12, ((at - vec2(-0.05, 0.0)) * vec2(0.6, 1.3)).length());
-    let shade = if at.y < 0.0 { 1.0 } else { 0.76 };
-    Vec3::splat(shade - 0.6 * canopy).extend(ramp(-0.03, 0.05, inside))
+    let (mut way_out, mut side) = (Vec2::MAX, -1.0);
+    for edge in outline.windows(2) {
+        let (a, b) = (Vec2::from(edge[0]), Vec2::from(edge[1]));
+        let along = ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
+        let gap = a.lerp(b, along) - point;
+        if gap.length_squared() < way_out.length_squared() {
+            way_out = gap;
+        }
+        let spans = (a.y > point.y) != (b.y > point.y);
+        if spans && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y) {
+            side = -side;
+        }
+    }
+    (side * way_out.length(), side * way_out.normalize_or_zero() * vec2(1.0, at.y.signum()))
 }
 
-/// Eight spikes, from the radius `foot` outwards.
+/// How far `at` is inside a ship's canopy, which is just behind the nose of the shortest.
+fn depth_in_canopy(outline: &[[f32; 2]], at: Vec2) -> f32 {
+    let centre = vec2((outline[0][0] - 0.36).min(0.1), 0.0);
+    0.15 - ((at - centre) * vec2(0.52, 1.0)).length()
+}
+
+/// A ship's plates, which slope down to its edges. A dark line round them parts it from its neighbours.
+fn hull(pixel: Pixel, outline: &[[f32; 2]]) -> Vec4 {
+    let (depth, outward) = depth_in(outline, pixel.at);
+    let light = outward.dot(vec2(0.45, -0.89));
+    let bevel = 1.0 - pixel.cover(depth - 0.13);
+    let deck = 0.82 - 0.1 * pixel.at.y.signum() + 0.1 * pixel.at.x;
+    let plate = deck + bevel * (0.78 + 0.22 * light - deck);
+    let glass = pixel.cover(depth_in_canopy(outline, pixel.at));
+    let shade = plate * (1.0 - 0.85 * glass) * pixel.cover(depth);
+    let border = (1.2 * pixel.width).clamp(0.035, 0.1);
+    Vec3::splat(shade).extend(pixel.cover(depth).max(0.8 * pixel.cover(depth + border)))
+}
+
+/// The light on a ship's leading edges and in its canopy.
+fn glint(pixel: Pixel, outline: &[[f32; 2]]) -> Vec4 {
+    let (depth, outward) = depth_in(outline, pixel.at);
+    let edge = pixel.cover(depth) * ramp(0.09 + pixel.width, 0.0, depth);
+    let lit = 0.12 + 0.6 * ramp(-0.2, 1.0, outward.dot(vec2(0.6, -0.8)));
+    let glass = pixel.cover(depth_in_canopy(outline, pixel.at) - 0.04);
+    let sheen = glass * ramp(0.14, -0.12, pixel.at.y);
+    Vec3::ONE.lerp(vec3(0.55, 0.85, 1.0), glass).extend((edge * lit).max(0.9 * sheen))
+}
+
+/// How far `at` is inside eight spikes, which go from the radius `foot` outwards.
 fn rays(at: Vec2, foot: f32) -> f32 {
     const SECTOR: f32 = std::f32::consts::TAU / 8.0;
     let aside = (at.to_angle().rem_euclid(SECTOR) - SECTOR / 2.0).abs() * at.length();
-    ramp(-0.03, 0.03, (0.5 * (1.0 - at.length()) - aside).min(at.length() - foot))
+    (0.5 * (1.0 - at.length()) - aside).min(at.length() - foot)
 }
 
-/// A disc, less one that is moved `shift` up and to the right.
+/// How far `at` is inside a disc, less one that is moved `shift` up and to the right.
 fn crescent(at: Vec2, shift: f32) -> f32 {
     let bite = at.distance(vec2(0.9, -0.44) * shift) - (0.9 - 0.3 * shift);
-    ramp(-0.03, 0.03, bite.min(0.95 - at.length()))
+    bite.min(0.95 - at.length())
 }
 
-fn planet(at: Vec2, seed: u64) -> Vec4 {
-    let (map, light) = globe(at);
+fn planet(pixel: Pixel, seed: u64) -> Vec4 {
+    let (map, light) = globe(pixel.at);
     let bands = vec2(4.0 / (seed * seed) as f32, 2.5 + 1.5 * seed as f32);
     let surface = 0.45 + 0.9 * noise(map * bands, 3, seed);
-    Vec3::splat((surface * (0.2 + 0.8 * light)).min(1.0)).extend(ramp(1.0, 0.95, at.length()))
+    Vec3::splat((surface * (0.2 + 0.8 * light)).min(1.0)).extend(pixel.disc())
 }
 
 fn earth(at: Vec2) -> Vec4 {

@@ -7,9 +7,9 @@ use std::time::Duration;
 use latehome_shared::flight::Status;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::{Vec2, vec2};
-use macroquad::prelude::Texture2D;
 
 use crate::scene::{Figure, smoothing};
+use crate::ui::Picture;
 
 /// How long a trail lasts, and the time between its points, in ticks.
 pub(super) const TRAIL_TICKS: f64 = 60.0;
@@ -24,7 +24,7 @@ pub(super) struct Looks {
     /// The way that its nose points.
     pub(super) nose: Vec2,
     /// The picture of the ship's craft, once that has been drawn.
-    pub(super) picture: OnceCell<Texture2D>,
+    pub(super) picture: OnceCell<Picture>,
 }
 
 impl Looks {

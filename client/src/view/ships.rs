@@ -104,14 +104,20 @@ impl Painter<'_> {
                         colour,
                     );
                 }
-                let turn = self.projection.way(looks.nose).to_angle();
+                let turn = self.projection.way(looks.nose);
                 if let Some(craft) = self.fleet.craft_of(figure.id) {
                     return self.craft(craft, looks, at, figure.course.build().is_drawn);
                 }
                 if own {
-                    canvas.turned_sprite(hull, at, Vec2::splat(radius * 1.35), turn, palette::TEXT);
+                    canvas.turned_sprite(
+                        hull,
+                        at,
+                        Vec2::splat(radius * 1.35),
+                        turn,
+                        palette::TEXT.into(),
+                    );
                 }
-                canvas.turned_sprite(hull, at, Vec2::splat(radius), turn, colour);
+                canvas.ship(player.livery, at, radius, turn, colour);
             }
             Status::Wrecked { during, .. } => {
                 self.blast(at, during.at(0.0), [palette::FLAME, colour])
@@ -131,12 +137,12 @@ impl Painter<'_> {
         let (scale, nose) = (fit as f32 * self.projection.scale, self.projection.way(looks.nose));
         let half = picture.size() / 2.0;
         let middle = at + nose.rotate(half - Rotation::NONE.to_screen(craft.centre())) * scale;
-        self.canvas.turned_sprite(
+        self.canvas.picture(
             picture,
             middle,
             (half * scale).max(Vec2::splat(1.5)),
-            nose.to_angle(),
-            WHITE,
+            nose,
+            WHITE.into(),
         );
     }
 
@@ -159,13 +165,7 @@ impl Painter<'_> {
         {
             let radii = vec2(length * 1.5, length.min(radius * 1.1)) * share;
             let centre = at + back * (radius * 0.6 + length * 0.45 * share);
-            self.canvas.turned_sprite(
-                &self.canvas.sprites.glow,
-                centre,
-                radii,
-                back.to_angle(),
-                colour,
-            );
+            self.canvas.long_glow(centre, radii, back, crate::ui::Ink::light(colour));
         }
     }
 

@@ -15,8 +15,7 @@ use latehome_shared::vector::{Vec2, vec2};
 use macroquad::prelude::{Texture2D, get_screen_data, next_frame};
 use serde_json::Value;
 
-const WINDSCREEN: Windscreen =
-    Windscreen { centre: macroquad::math::vec2(640.0, 360.0), scale: 1200.0 };
+const WINDSCREEN: Windscreen = Windscreen { centre: macroquad::vec2(640.0, 360.0), scale: 1200.0 };
 const SKY_WIDTH: u16 = 1024;
 const SKY_HEIGHT: u16 = 256;
 const STAR_RADIUS: f32 = 0.03;

@@ -8,8 +8,8 @@ use crate::platform::Insets;
 
 /// Starts `game`, and returns at once. The browser then calls for each frame.
 pub(crate) fn open_window(game: impl Future + 'static) {
-    let conf = Conf { high_dpi: true, ..Conf::default() };
-    macroquad::Window::from_config(conf, async { drop(game.await) });
+    let conf = Conf { high_dpi: true, icon: None, ..Conf::default() };
+    macroquad::open_window(conf, async { drop(game.await) });
 }
 
 pub(crate) fn is_touch_screen() -> bool {

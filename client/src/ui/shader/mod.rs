@@ -4,11 +4,12 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
-use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
-use macroquad::prelude::*;
+pub(crate) use macroquad::prelude::{Blend, offscreen};
+use macroquad::prelude::{
+    Program, Rect, RenderTarget, Texture2D, UVec2, Uniform, Vec2, Vertex, render_target,
+};
 use tracing::warn;
 
-const VERTEX: &str = include_str!("vertex.glsl");
 const PRELUDE: &str = include_str!("prelude.glsl");
 
 const NOISE: Shader =
@@ -27,16 +28,6 @@ pub(crate) const WHOLE: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 #[error("the graphics driver can't run its shaders")]
 pub struct ShaderRefused;
 
-/// How a shader's output joins what is there.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Blend {
-    Replace,
-    /// Alpha is its opacity.
-    Over,
-    /// Its colour is added, and alpha is how much of what was there is kept.
-    Filter,
-}
-
 /// A fragment shader.
 #[derive(Debug)]
 pub(crate) struct Shader {
@@ -48,36 +39,9 @@ pub(crate) struct Shader {
 }
 
 impl Shader {
-    fn compile(&self) -> Result<Material, ShaderRefused> {
+    fn compile(&self) -> Result<Program, ShaderRefused> {
         let fragment = [PRELUDE, &self.source.concat()].concat();
-        let mut params = MaterialParams::default();
-        for line in fragment.lines().filter_map(|line| line.strip_prefix("uniform ")) {
-            let mut words = line.split([' ', ';']);
-            let (kind, name) = (words.next(), words.next().unwrap_or_default());
-            let kind = match kind {
-                Some("float") => UniformType::Float1,
-                Some("vec2") => UniformType::Float2,
-                Some("vec3") => UniformType::Float3,
-                Some("vec4") => UniformType::Float4,
-                // macroquad declares `Texture` itself.
-                _ if name == "Texture" => continue,
-                _ => {
-                    params.textures.push(name.to_owned());
-                    continue;
-                }
-            };
-            params.uniforms.push(UniformDesc::new(name, kind));
-        }
-        let alpha = BlendFactor::Value(BlendValue::SourceAlpha);
-        let mix = |new, old| Some(BlendState::new(Equation::Add, new, old));
-        let pipeline = &mut params.pipeline_params;
-        (pipeline.color_blend, pipeline.alpha_blend) = match self.blend {
-            Blend::Replace => (None, None),
-            Blend::Over => (mix(alpha, BlendFactor::OneMinusValue(BlendValue::SourceAlpha)), None),
-            Blend::Filter => (mix(BlendFactor::One, alpha), mix(BlendFactor::Zero, alpha)),
-        };
-        let source = ShaderSource::Glsl { vertex: VERTEX, fragment: &fragment };
-        load_material(source, params).map_err(|error| {
+        Program::new(&fragment, self.blend).map_err(|error| {
             warn!("The graphics driver refused the shader \"{}\": {error}", self.name);
             ShaderRefused
         })
@@ -87,13 +51,13 @@ impl Shader {
 /// The shaders that have been used so far, each compiled once.
 #[derive(Default)]
 pub(crate) struct Shaders {
-    materials: RefCell<HashMap<&'static str, Result<Material, ShaderRefused>>>,
+    materials: RefCell<HashMap<&'static str, Result<Program, ShaderRefused>>>,
     noise: OnceCell<RenderTarget>,
     scratch: RefCell<Option<RenderTarget>>,
 }
 
 impl Shaders {
-    fn material(&self, shader: &Shader) -> Result<Material, ShaderRefused> {
+    fn material(&self, shader: &Shader) -> Result<Program, ShaderRefused> {
         self.materials.borrow_mut().entry(shader.name).or_insert_with(|| shader.compile()).clone()
     }
 
@@ -105,7 +69,7 @@ impl Shaders {
             offscreen(&target, || painter.quad(WHOLE, WHOLE, None));
             target
         });
-        material.set_texture("Noise", noise.texture.clone());
+        material.set_texture("Noise", &noise.texture);
         Ok(ReadyShader(material))
     }
 
@@ -118,39 +82,26 @@ impl Shaders {
 }
 
 /// A shader that is ready to draw with.
-pub(crate) struct ReadyShader(Material);
+pub(crate) struct ReadyShader(Program);
 
 impl ReadyShader {
-    /// Sets a uniform, which must be an `f32` or a vector of them.
-    pub(crate) fn set<T>(&self, name: &str, value: T) {
-        self.0.set_uniform(name, value);
+    pub(crate) fn set(&self, name: &str, value: impl Uniform) {
+        self.0.set(name, value);
     }
 
     pub(crate) fn set_texture(&self, name: &str, texture: &Texture2D) {
-        self.0.set_texture(name, texture.clone());
+        self.0.set_texture(name, texture);
     }
 
     /// Fills `place`, over which the shader's `point` runs through `points`. `texture` is its `Texture`.
     pub(crate) fn quad(&self, place: Rect, points: Rect, texture: Option<&Texture2D>) {
-        let vertices = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| {
-            let [at, point] = [place, points].map(|area| area.point() + area.size() * corner);
-            Vertex::new(at.x, at.y, 0.0, point.x, point.y, WHITE)
-        });
-        gl_use_material(&self.0);
-        let (vertices, indices) = (vertices.into(), vec![0, 1, 2, 0, 2, 3]);
-        draw_mesh(&Mesh { vertices, indices, texture: texture.cloned() });
-        gl_use_default_material();
+        let (place, points) = (place.corners(), points.corners());
+        self.patch([0, 1, 2, 3].map(|corner| (place[corner], points[corner])), texture);
     }
-}
 
-/// Runs `draw` on `target`, all of which is [`WHOLE`].
-pub(crate) fn offscreen(target: &RenderTarget, draw: impl FnOnce()) {
-    set_camera(&Camera2D {
-        target: WHOLE.center(),
-        zoom: Vec2::splat(2.0),
-        render_target: Some(target.clone()),
-        ..Default::default()
-    });
-    draw();
-    set_default_camera();
+    /// Fills any four-sided shape, whose corners each have a place and a `point`. A triangle has its last
+    /// corner twice. Patches that follow one another are drawn with one call.
+    pub(crate) fn patch(&self, corners: [(Vec2, Vec2); 4], texture: Option<&Texture2D>) {
+        self.0.draw(texture, &corners.map(|(at, point)| Vertex { at, point, ink: [u8::MAX; 4] }));
+    }
 }

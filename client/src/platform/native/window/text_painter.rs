@@ -32,7 +32,12 @@ impl TextPainter {
         let height = (size * 1.6).ceil();
         let mut buffer = Buffer::new(fonts, Metrics::new(size, height));
         let mut buffer = buffer.borrow_with(fonts);
-        buffer.set_text(text, &Attrs::new().family(Family::Name("Play")), Shaping::Advanced, None);
+        buffer.set_text(
+            text,
+            &Attrs::new().family(Family::Name("Late Home")),
+            Shaping::Advanced,
+            None,
+        );
         let (width, ascent) =
             buffer.layout_runs().next().map_or((1.0, size), |run| (run.line_w, run.line_y));
         let (width, height) = (width.ceil().clamp(1.0, WIDEST) as u16, height as u16);
