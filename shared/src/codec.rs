@@ -5,7 +5,8 @@
 //! that hold them.
 
 use bincode::config::standard;
-use bincode::de::Decoder;
+use bincode::de::read::{Reader, SliceReader};
+use bincode::de::{Decoder, DecoderImpl};
 use bincode::enc::EncoderImpl;
 use bincode::enc::write::SizeWriter;
 use bincode::error::DecodeError;
@@ -55,13 +56,24 @@ pub(crate) fn decode_under<T: Decode<()>>(
     bytes: &[u8],
     limits: ReadLimits,
 ) -> Result<T, Malformed> {
-    // bincode's limit is a constant that counts decoded memory, so it comes in steps here.
     const KIB: usize = 1024;
-    match bytes.len() / KIB {
-        ..2 => decode_within::<T, { 128 * KIB }>(bytes),
-        2..256 => decode_within::<T, { 8 * KIB * KIB }>(bytes),
-        256.. if limits == ReadLimits::Lifted => decode_within::<T, { 256 * KIB * KIB }>(bytes),
-        256.. => decode_within::<T, { 32 * KIB * KIB }>(bytes),
+    const MOST_MEMORY: usize = 256 * KIB * KIB;
+    let memory = match bytes.len() / KIB {
+        ..2 => 128 * KIB,
+        2..256 => 8 * KIB * KIB,
+        256.. if limits == ReadLimits::Lifted => MOST_MEMORY,
+        256.. => 32 * KIB * KIB,
+    };
+    // bincode's limit on decoded memory is a constant, so a lower one is had by spending the difference.
+    let config = standard().with_limit::<MOST_MEMORY>();
+    let mut decoder = DecoderImpl::new(SliceReader::new(bytes), config, ());
+    match decoder.claim_bytes_read(MOST_MEMORY - memory).and_then(|()| T::decode(&mut decoder)) {
+        Ok(value) if decoder.reader().peek_read(1).is_none() => Ok(value),
+        Ok(_) => Err(Malformed::Trailing),
+        Err(DecodeError::UnexpectedEnd { .. }) => Err(Malformed::CutShort),
+        Err(DecodeError::LimitExceeded) => Err(Malformed::Inflated),
+        Err(DecodeError::UnexpectedVariant { .. }) => Err(Malformed::Unknown),
+        Err(_) => Err(Malformed::Invalid),
     }
 }
 
@@ -73,17 +85,6 @@ pub(crate) fn decode_unmetered<T: Decode<()>>(
     bincode::decode_from_reader(decoder.reader(), standard())
 }
 
-fn decode_within<T: Decode<()>, const LIMIT: usize>(bytes: &[u8]) -> Result<T, Malformed> {
-    match bincode::decode_from_slice(bytes, standard().with_limit::<LIMIT>()) {
-        Ok((value, used)) if used == bytes.len() => Ok(value),
-        Ok(_) => Err(Malformed::Trailing),
-        Err(DecodeError::UnexpectedEnd { .. }) => Err(Malformed::CutShort),
-        Err(DecodeError::LimitExceeded) => Err(Malformed::Inflated),
-        Err(DecodeError::UnexpectedVariant { .. }) => Err(Malformed::Unknown),
-        Err(_) => Err(Malformed::Invalid),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -92,6 +93,13 @@ mod tests {
     fn nine_bytes_that_claim_a_trillion_items_are_refused() {
         let claim = [&[253][..], &(1u64 << 40).to_le_bytes()].concat();
         assert_eq!(decode::<Vec<u32>>(&claim), Err(Malformed::Inflated));
+    }
+
+    #[test]
+    fn a_short_input_may_claim_less_memory_than_a_long_one() {
+        let million = [&[252][..], &1_000_000u32.to_le_bytes()].concat();
+        assert_eq!(decode::<Vec<u8>>(&million), Err(Malformed::Inflated));
+        assert_eq!(decode::<Vec<u8>>(&[million, vec![0; 4096]].concat()), Err(Malformed::CutShort));
     }
 
     #[test]
