@@ -27,7 +27,8 @@ pub fn clean(raw: &str) -> String {
         }
         name += &cluster;
     }
-    if looks(&name).is_empty() { "Pilot".to_owned() } else { name.trim_end().to_owned() }
+    let is_blank = name.chars().all(|c| c == ' ' || is_invisible(c));
+    if is_blank { "Pilot".to_owned() } else { name.trim_end().to_owned() }
 }
 
 /// The most code points in a line of chat.

@@ -33,9 +33,10 @@ pub(crate) fn names(storage: &Storage) -> Vec<String> {
     [first].into_iter().chain(others.iter().map(|name| names::clean(name))).collect()
 }
 
-/// The number of the player who is called `name`, or something that looks like it.
+/// The number of the player who is called `name`, whatever the case and spacing.
 pub(crate) fn number_of(name: &str, storage: &Storage) -> Option<u16> {
-    let index = names(storage).iter().position(|each| names::looks(each) == names::looks(name))?;
+    let index =
+        names(storage).iter().position(|each| names::folded(each) == names::folded(name))?;
     index.try_into().ok()
 }
 

@@ -1,17 +1,25 @@
 //! Text as editors really save it.
 
+#[cfg(not(target_family = "wasm"))]
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use latehome_shared::names;
 
 /// Reads UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and with any line
 /// endings. It gives `None` for what isn't text.
+#[cfg(not(target_family = "wasm"))]
 pub(super) fn decode(bytes: &[u8]) -> Option<String> {
     let (encoding, mark) = encoding_of(bytes);
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
     without_quirks(&text)
 }
 
-/// The same for text that is said to be in `encoding`. A byte-order mark still has the last word.
+/// A browser reads only what the game wrote, which is UTF-8.
+#[cfg(target_family = "wasm")]
+pub(super) fn decode(bytes: &[u8]) -> Option<String> {
+    without_quirks(str::from_utf8(bytes).ok()?)
+}
+
+/// As [`decode`], for text that is said to be in `encoding`. A byte-order mark still has the last word.
 #[cfg(feature = "rosters")]
 pub(super) fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> Option<String> {
     let (text, _, had_errors) = encoding.decode(bytes);
@@ -26,6 +34,7 @@ pub(super) fn first_line_not_unicode(bytes: &[u8]) -> Option<usize> {
 }
 
 /// The encoding of `bytes`, and the length of their byte-order mark.
+#[cfg(not(target_family = "wasm"))]
 fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
     Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
         [1..=0x7f, 0, ..] => (UTF_16LE, 0),

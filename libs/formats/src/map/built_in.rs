@@ -4,22 +4,22 @@
 //! holds each of those as it was read, so that no drawing is parsed at run time. After changing a source,
 //! or the fields of [`Map`], run `LATEHOME_BAKE=1 scripts/test baked` and commit the new file.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use latehome_shared::codec;
 use latehome_shared::contest::Venue;
 use latehome_shared::map::{Course, Map};
 
-/// Each map by the name of its file, without the folder or `.toml`.
-static BAKED: LazyLock<BTreeMap<String, Baked>> = LazyLock::new(|| {
+static BAKED: LazyLock<Vec<Baked>> = LazyLock::new(|| {
     let maps: Vec<(String, Map)> =
         codec::decode(include_bytes!("../../maps/baked.bin")).expect("the maps have been baked");
-    maps.into_iter().map(|(name, map)| (name, Baked { map, course: OnceLock::new() })).collect()
+    maps.into_iter().map(|(name, map)| Baked { name, map, course: OnceLock::new() }).collect()
 });
 
 /// A built-in map, and its course once that has been asked for.
 struct Baked {
+    /// The name of the map's file, without the folder or `.toml`.
+    name: String,
     map: Map,
     course: OnceLock<Arc<Course>>,
 }
@@ -90,7 +90,8 @@ impl BuiltIn {
 
     /// The map, checked.
     pub fn course(self) -> Arc<Course> {
-        let Baked { map, course } = &BAKED[self.name];
+        let Baked { map, course, .. } =
+            BAKED.iter().find(|baked| baked.name == self.name).expect("the map has been baked");
         let check = || Course::new(map.clone()).expect("the built-in maps are sound");
         course.get_or_init(|| Arc::new(check())).clone()
     }
