@@ -3,6 +3,7 @@
 use crate::flight::{Ship, ShipId, Status, is_open};
 use crate::map::Course;
 use crate::polygon::Polygon;
+use crate::sort;
 use crate::time::Tick;
 use crate::vector::{Vec2, greater, lesser};
 
@@ -71,7 +72,7 @@ pub(crate) fn collide(
         (lesser(from, to) - reach, greater(from, to) + reach)
     };
     let mut spans = Vec::from_iter(movers.iter().map(span).zip(0..));
-    spans.sort_by(|((a, _), _), ((b, _), _)| a.total_cmp(b));
+    sort::by_number(&mut spans, |&((left, _), _)| left);
     for (rank, &((_, right), first)) in spans.iter().enumerate() {
         for &(_, second) in spans[rank + 1..].iter().take_while(|((left, _), _)| *left <= right) {
             if let Ok([a, b]) = movers.get_disjoint_mut([first, second]) {

@@ -29,6 +29,7 @@ pub mod ranking;
 pub mod real;
 pub mod replay;
 pub mod sighting;
+pub mod sort;
 pub mod structure;
 pub mod terrain;
 pub mod time;

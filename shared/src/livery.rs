@@ -1,5 +1,6 @@
 //! A ship's colour and shape.
 
+use crate::sort;
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +36,7 @@ impl Livery {
             *wearers += 1;
             (*wearers, livery)
         }));
-        spare.sort_by_key(|&(wearers, _)| wearers);
+        sort::by_number(&mut spare, |&(wearers, _)| wearers as f64);
         spare.into_iter().map(|(_, livery)| livery).chain(Self::all().skip(worn.len()))
     }
 

@@ -10,6 +10,7 @@ use super::Difficulty::{self, Easy, Hard, Normal};
 use super::HALF_HEIGHT;
 use crate::map::{Body, BodyKind, Orbit};
 use crate::random::Random;
+use crate::sort;
 use crate::vector::{Vec2, vec2};
 
 /// How fast each kind of body goes round its orbit, in px a tick.
@@ -68,7 +69,7 @@ impl Layout {
 
     /// The bodies from left to right, the order in which gravity is quickest to work out.
     pub(super) fn into_bodies(mut self) -> Vec<Body> {
-        self.bodies.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+        sort::by_number(&mut self.bodies, |it| it.position.x);
         self.bodies
     }
 

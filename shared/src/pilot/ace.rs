@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::{Pilot, StepBudget, compass};
 use crate::flight::{Direction, Input, InstructionSet, Ship, Sky, Status};
 use crate::map::{BodyKind, Course, Landmark, Surface};
+use crate::sort;
 use crate::time::Tick;
 use crate::vector::{Vec2, greater, lesser};
 
@@ -328,7 +329,7 @@ fn open_space(course: &Course) -> f64 {
         let energy = Ship { position, velocity: Vec2::ZERO, ..start }.energy(course, &sky);
         energy * energy
     });
-    samples.sort_by(f64::total_cmp);
+    sort::by_number(&mut samples, |&it| it);
     samples[8]
 }
 

@@ -6,6 +6,7 @@ use super::Rival;
 use crate::fleet::Fleet;
 use crate::flight::{Ship, ShipId, Sky};
 use crate::sighting::Sighting;
+use crate::sort;
 use crate::structure::{LiveStructure, MovedShip, StructureNews, Structures};
 use crate::time::Tick;
 use crate::vector::{Vec2, lesser};
@@ -139,7 +140,7 @@ impl Structures {
     /// The indices of those whose `gap` is no more than `range`, the least first, as far as [`Self::within`] goes.
     fn nearest(&self, gap: impl Fn(&LiveStructure) -> f64, range: f64, most: usize) -> Vec<usize> {
         let mut near = Vec::from_iter(self.iter().map(gap).zip(0..).filter(|it| it.0 <= range));
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort::by_number(&mut near, |it| it.0);
         self.within(near.into_iter().map(|(_, index)| index), most)
     }
 

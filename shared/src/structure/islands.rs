@@ -10,6 +10,7 @@ use super::surroundings::{Extent, Line};
 use super::{LiveStructure, MovedShip};
 use crate::flight::{Fall, Sky};
 use crate::map::Course;
+use crate::sort;
 use crate::vector::{Vec2, lesser};
 
 /// A structure at rest may be knocked this many px in a tick.
@@ -93,7 +94,7 @@ fn gather(
         false => Extent::of([]),
     });
     let mut extents = Vec::from_iter(of_structures.chain(of_ships).enumerate());
-    extents.sort_by(|(_, a), (_, b)| a.min.x.total_cmp(&b.min.x));
+    sort::by_number(&mut extents, |(_, it)| it.min.x);
 
     // Each member points towards an earlier one of its island, and the first at itself.
     let mut earlier = Vec::from_iter(0..extents.len());

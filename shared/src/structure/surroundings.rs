@@ -7,6 +7,7 @@ use super::effort::Effort;
 use super::solver::Solver;
 use crate::flight::Sky;
 use crate::map::{BodyKind, Bounds, Course, Landmark, Walls};
+use crate::sort;
 use crate::terrain::OutlineEdge;
 use crate::vector::{Vec2, bounding, greater, vec2};
 
@@ -102,7 +103,7 @@ impl Solver {
             .for_each(|end| is_outside[end - particles.start] = true);
         let outside = particles.zip(is_outside).filter(|&(_, is_outside)| is_outside);
         let mut points = Vec::from_iter(outside.map(|(node, _)| (node, self.swept([node; 2]))));
-        points.sort_by(|(_, a), (_, b)| a.min.x.total_cmp(&b.min.x));
+        sort::by_number(&mut points, |(_, it)| it.min.x);
         Rim {
             extent: Extent::of(points.iter().flat_map(|(_, it)| [it.min, it.max])),
             lines: lines.iter().map(|&line| (line, self.swept(line.ends))).collect(),

@@ -4,6 +4,7 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::budget::{Budget, TooCostly};
+use crate::sort;
 use crate::vector::{Vec2, greater, lesser};
 
 /// Nodes along a tile's side.
@@ -29,7 +30,7 @@ impl Masses {
         mut corners: [Vec2; 3],
         budget: &mut Budget,
     ) -> Result<(), TooCostly> {
-        corners.sort_by(|a, b| a.y.total_cmp(&b.y));
+        sort::by_number(&mut corners, |it| it.y);
         let [top, middle, bottom] = corners;
         let x_at = |from: Vec2, to: Vec2, y: f64| {
             from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y)

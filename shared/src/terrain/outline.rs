@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{Terrain, point};
 use crate::polygon::{Polygon, Touch};
 use crate::real::{Mask, Real};
+use crate::sort;
 use crate::vector::{Vec2, Vector, bounding, lesser, vec2};
 
 /// The most edges in a leaf of the tree.
@@ -137,7 +138,7 @@ impl Outline {
         if !is_leaf {
             // The sort is stable, so the tree is the same whichever library does it.
             let axis = if max.x - min.x > max.y - min.y { vec2(1.0, 0.0) } else { vec2(0.0, 1.0) };
-            edges.sort_by(|a, b| (a.from + a.to).dot(axis).total_cmp(&(b.from + b.to).dot(axis)));
+            sort::by_number(edges, |it| (it.from + it.to).dot(axis));
             let middle = range.start.midpoint(range.end);
             self.divide(range.start..middle);
             self.divide(middle..range.end);

@@ -3,6 +3,7 @@
 use bincode::{Decode, Encode};
 use latehome_shared::map::{BodyKind, Course, Landmark};
 use latehome_shared::mode::Mode;
+use latehome_shared::sort;
 use latehome_shared::terrain::Triangle;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2;
@@ -57,7 +58,7 @@ impl Sketch {
         let triangles = map.terrain.iter().flat_map(|terrain| terrain.triangles.iter().copied());
         let mut rock = Vec::from_iter(triangles.map(Triangle::corners));
         let area = |&[a, b, c]: &[Vec2; 3]| (b - a).cross(c - a).abs();
-        rock.sort_by(|a, b| area(b).total_cmp(&area(a)));
+        sort::by_number(&mut rock, |it| -area(it));
         let rock =
             rock.into_iter().take(MOST_TRIANGLES).map(|corners| corners.map(point)).collect();
         Self {

@@ -2,6 +2,7 @@
 
 use super::{MOST_PARTICLES, MOST_STRUCTURES, Structure};
 use crate::map::{MapError, MapKey};
+use crate::sort;
 use crate::terrain::FURTHEST;
 use crate::vector::{Vec2, greater};
 
@@ -100,7 +101,7 @@ impl Mesh {
             edge.ends.into_iter().for_each(|end| edges_at[end].push(index));
         }
         let mut scattered = Vec::from_iter((0..count).filter(|&point| !is_pinned[point]));
-        scattered.sort_by_key(|&point| (point as u32).wrapping_mul(GOLDEN_TURN));
+        sort::by_number(&mut scattered, |&point| (point as u32).wrapping_mul(GOLDEN_TURN).into());
         let structure = structure.clone();
         Ok(Self { structure, masses, is_pinned, edges, sides, edges_at, scattered })
     }
@@ -186,7 +187,7 @@ fn edges(structure: &Structure) -> (Vec<Edge>, Vec<[TriangleSide; 3]>) {
         rounds_taken[to] |= 1 << round;
         (round, uses)
     }));
-    shared.sort_by_key(|&(round, _)| round);
+    sort::by_number(&mut shared, |&(round, _)| round.into());
 
     let (mut edges, mut sides) =
         (Vec::new(), vec![[TriangleSide::default(); 3]; structure.triangles.len()]);

@@ -4,6 +4,7 @@ use super::Situation;
 use crate::flight::{Input, Ship, Sky, Status};
 use crate::map::{Course, Mass};
 use crate::pilot::compass;
+use crate::sort;
 use crate::vector::{Vec2, greater, lesser};
 
 /// A pilot means to be at the wanted velocity in this many ticks.
@@ -39,7 +40,7 @@ pub(super) fn thrust_for(wanted: Vec2, now: &Situation<'_>) -> Input {
     let needed = (wanted - now.ship.velocity) / SETTLING - gravity;
 
     let mut choices = compass(needed).to_vec();
-    choices.sort_by(|a, b| b.thrust().dot(needed).total_cmp(&a.thrust().dot(needed)));
+    sort::by_number(&mut choices, |it| -it.thrust().dot(needed));
     if needed.length() < SLACK * acceleration(now.course) {
         choices.insert(0, Input::COAST);
     }

@@ -17,6 +17,7 @@ use crate::flight::{Input, Ship, ShipId, Sky, Status, Weapon};
 use crate::map::Course;
 use crate::random::{Digest, Random};
 use crate::sighting::Sighting;
+use crate::sort;
 use crate::time::Tick;
 use crate::vector::Vec2;
 use gunnery::Solution;
@@ -143,7 +144,7 @@ impl Combatant {
         let (id, course, skill) = (self.id, &*self.course, self.skill);
         let mut rivals = Vec::from_iter(self.rivals.at(tick, course));
         let distance = |(_, rival): &(ShipId, Ship)| (rival.position - ship.position).length();
-        rivals.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        sort::by_number(&mut rivals, distance);
         let (allies, enemies) =
             rivals.into_iter().partition(|&(rival, _)| arena.tally.are_allies(id, rival));
         let now = Situation {
