@@ -144,7 +144,7 @@ async fn race(
         view.update(FRAME);
         view.draw(canvas);
         let own = milliseconds(began);
-        macroquad::next_frame().await;
+        macroquad::window::next_frame().await;
         frames.push([own, milliseconds(began)]);
     }
     (frames[0][0], frames)

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use latehome_formats::FileError;
 use latehome_shared::time::in_ticks;
-use macroquad::prelude::{Image, get_screen_data};
+use macroquad::prelude::Image;
 use tracing::info;
 
 use crate::app::{Context, Next, Screen};
 use crate::screens::ReplayScreen;
+use crate::ui::gpu::screenshot;
 
 pub(super) struct FrameExport {
     replay: ReplayScreen,
@@ -49,7 +50,7 @@ impl Screen for FrameExport {
             cx.outcome = Err(format!("the cockpit can't be shown: {refusal}"));
             return Next::Back;
         }
-        if let Err(error) = write_png(&self.path(), &get_screen_data()) {
+        if let Err(error) = write_png(&self.path(), &screenshot()) {
             cx.outcome = Err(FileError::new(&self.path(), error).to_string());
             return Next::Back;
         }
@@ -63,7 +64,7 @@ impl Screen for FrameExport {
 /// column is left off, since video encoders such as x264 take only even sizes.
 fn write_png(path: &Path, screen: &Image) -> Result<(), png::EncodingError> {
     let (width, height) = (screen.width & !1, screen.height & !1);
-    let rows = screen.get_image_data().chunks(screen.width.into()).rev().take(height.into());
+    let rows = screen.get_image_data().chunks(screen.width()).rev().take(height.into());
     let pixels = rows.flat_map(|row| &row[..width.into()]);
     let pixels = Vec::from_iter(pixels.flat_map(|&[red, green, blue, _]| [red, green, blue]));
     let mut encoder = png::Encoder::new(

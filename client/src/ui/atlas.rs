@@ -2,7 +2,10 @@
 
 use std::cell::Cell;
 
-use macroquad::prelude::{Rect, Texture2D, UVec2, Vec2, uvec2};
+use macroquad::prelude::{Rect, RenderTarget, Texture2D, UVec2, Vec2, render_target, uvec2};
+
+use super::gpu::with_gl;
+use super::layout::Area;
 
 /// The sides that the atlas may have, in pixels.
 const SMALLEST: u32 = 1024;
@@ -52,7 +55,8 @@ impl Picture {
 }
 
 pub(super) struct Atlas {
-    pub(super) texture: Texture2D,
+    /// Nothing is drawn into it, but only a target can be made without uploading all of its pixels.
+    sheet: RenderTarget,
     shelves: Shelves,
     /// How many atlases have filled up before this one, and the frames that this one has lasted.
     edition: u32,
@@ -65,8 +69,11 @@ impl Atlas {
     }
 
     fn empty(side: u32, edition: u32) -> Self {
-        let texture = Texture2D::unpainted(UVec2::splat(side));
-        Self { texture, shelves: Shelves::new(side), edition, age: 0 }
+        Self { sheet: render_target(side, side), shelves: Shelves::new(side), edition, age: 0 }
+    }
+
+    pub(super) fn texture(&self) -> &Texture2D {
+        &self.sheet.texture
     }
 
     pub(super) fn end_frame(&mut self) {
@@ -90,10 +97,12 @@ impl Atlas {
             let side = self.shelves.side * if self.age < SHORT_LIFE { 2 } else { 1 };
             *self = Self::empty(side.min(LARGEST), self.edition + 1);
         };
-        self.texture.write(corner, picture.outer, picture.pixels.as_flattened());
+        let (texture, bytes) = (self.texture().raw_miniquad_id(), picture.pixels.as_flattened());
+        let (at, size) = (corner.as_ivec2(), picture.outer.as_ivec2());
+        with_gl(|gl| gl.texture_update_part(texture, at.x, at.y, size.x, size.y, bytes));
         let [least, most] = [corner + 1, corner + picture.outer - 1]
             .map(|at| at.as_vec2() / self.shelves.side as f32);
-        let place = Rect::between(least, most);
+        let place = Rect::at(least, most - least);
         picture.home.set(Some((self.edition, place)));
         place
     }

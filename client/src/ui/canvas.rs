@@ -6,13 +6,13 @@
 use std::cell::RefCell;
 
 use macroquad::prelude::{
-    Blend, Color, Program, Rect, RectOffset, Vec2, Vertex, clear_background, clipped,
-    screen_dpi_scale, vec2, window_size,
+    Color, Rect, RectOffset, Vec2, screen_dpi_scale, screen_height, screen_width, vec2,
 };
 
 use super::atlas::{Atlas, Picture};
 use super::font::Font;
 use super::font_fallback::FallbackFont;
+use super::gpu::{self, Blend, Program, Vertex};
 use super::layout::{Area, Viewport};
 use super::layout_audit::{Kind, LayoutAudit};
 use super::palette;
@@ -60,13 +60,13 @@ impl Default for Canvas {
 
 fn present_viewport() -> Viewport {
     let Insets { top, right, bottom, left } = platform::safe_area();
-    Viewport::new(window_size(), RectOffset { left, right, top, bottom })
+    Viewport::new(vec2(screen_width(), screen_height()), RectOffset { left, right, top, bottom })
 }
 
 impl Canvas {
     /// Begins a frame, at the window's present size.
     pub fn fit(&mut self) {
-        clear_background(palette::SPACE);
+        gpu::clear(palette::SPACE);
         self.dpi = screen_dpi_scale();
         self.atlas.get_mut().end_frame();
         self.fallback.get_mut().tidy();
@@ -89,7 +89,7 @@ impl Canvas {
     /// Runs `draw` with everything outside `window` hidden.
     pub(crate) fn clipped(&self, window: Rect, draw: impl FnOnce()) {
         self.audit.borrow_mut().clip(Some(window));
-        clipped(self.in_window(window), draw);
+        gpu::clipped(self.in_window(window), draw);
         self.audit.borrow_mut().clip(None);
     }
 
@@ -132,7 +132,7 @@ impl Canvas {
             ink: ink.into(),
         };
         let [a, b, c, d] = corners;
-        self.program.draw(Some(&atlas.texture), &[vertex(a), vertex(b), vertex(c), vertex(d)]);
+        self.program.draw(Some(atlas.texture()), &[vertex(a), vertex(b), vertex(c), vertex(d)]);
     }
 
     /// Writes one line, whose baseline begins at `at`.

@@ -11,6 +11,7 @@ pub mod canvas;
 mod font;
 mod font_fallback;
 mod form;
+pub mod gpu;
 pub(crate) mod input;
 pub(crate) mod layout;
 mod layout_audit;

@@ -2,7 +2,7 @@
 
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Team;
-use macroquad::prelude::Color;
+use macroquad::color::Color;
 
 pub(crate) const SPACE: Color = Color::from_hex(0x05070f);
 pub(crate) const PANEL: Color = Color::new(0.04, 0.06, 0.12, 0.86);

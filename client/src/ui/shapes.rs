@@ -8,6 +8,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::atlas::Picture;
 use super::canvas::Canvas;
+use super::gpu::corners;
 use super::layout::Area;
 use super::layout_audit::Kind;
 use super::palette;
@@ -15,7 +16,7 @@ use super::sprites::Sprite;
 
 const CORNER_RADIUS: f32 = 7.0;
 /// The corners of a picture, clockwise from the top left one, and its middle.
-const CORNERS: [Vec2; 4] = Rect::new(0.0, 0.0, 1.0, 1.0).corners();
+const CORNERS: [Vec2; 4] = corners(Rect::new(0.0, 0.0, 1.0, 1.0));
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 /// A glow is so soft that a picture of this many pixels serves for any size.
 const GLOW_PIXELS: f32 = 96.0;
@@ -49,7 +50,7 @@ impl From<Ink> for [u8; 4] {
 impl Canvas {
     /// Fills `place` with `picture`.
     pub(super) fn upright(&self, picture: &Picture, place: Rect, ink: Ink) {
-        self.stretched(picture, place.corners(), ink);
+        self.stretched(picture, corners(place), ink);
     }
 
     fn stretched(&self, picture: &Picture, [a, b, c, d]: [Vec2; 4], ink: Ink) {
@@ -189,12 +190,12 @@ impl Canvas {
 
     pub(crate) fn rectangle(&self, place: Rect, colour: Color) {
         let ink = colour.into();
-        self.patch(place.corners().map(|corner| (corner, ink)));
+        self.patch(corners(place).map(|corner| (corner, ink)));
     }
 
     /// A thin line round `place`.
     pub(crate) fn outline(&self, place: Rect, colour: Color) {
-        let (inner, outer, ink) = (place.corners(), place.inset(-1.0).corners(), colour.into());
+        let (inner, outer, ink) = (corners(place), corners(place.inset(-1.0)), colour.into());
         for (from, to) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
             self.patch([outer[from], outer[to], inner[to], inner[from]].map(|at| (at, ink)));
         }
@@ -211,7 +212,8 @@ impl Canvas {
         let radius = radius.min(place.size().min_element() / 2.0);
         let (disc, ink) =
             (self.sprites.corners.at(2.0 * radius * self.pixels_per_unit()), colour.into());
-        let stops = [place.point(), place.point() + radius, place.end() - radius, place.end()];
+        let [start, _, end, _] = corners(place);
+        let stops = [start, start + radius, end - radius, end];
         let within = [0.0, 0.5, 0.5, 1.0];
         let node =
             |x: usize, y: usize| (vec2(stops[x].x, stops[y].y), vec2(within[x], within[y]), ink);

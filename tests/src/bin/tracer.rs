@@ -9,13 +9,15 @@ use std::f32::consts::TAU;
 
 use latehome::platform::native::window::display;
 use latehome::ui::canvas::Canvas;
+use latehome::ui::gpu::screenshot;
 use latehome::view::cockpit::{Eye, Observer, Tracer, Windscreen};
 use latehome::view::{BlackHole, Graphics};
 use latehome_shared::vector::{Vec2, vec2};
-use macroquad::prelude::{Texture2D, get_screen_data, next_frame};
+use macroquad::prelude::{Texture2D, next_frame};
 use serde_json::Value;
 
-const WINDSCREEN: Windscreen = Windscreen { centre: macroquad::vec2(640.0, 360.0), scale: 1200.0 };
+const WINDSCREEN: Windscreen =
+    Windscreen { centre: macroquad::math::vec2(640.0, 360.0), scale: 1200.0 };
 const SKY_WIDTH: u16 = 1024;
 const SKY_HEIGHT: u16 = 256;
 const STAR_RADIUS: f32 = 0.03;
@@ -52,7 +54,7 @@ fn draw(canvas: &Canvas, frame: &Value) {
     let graphics = Graphics { low_effects: frame["low"] == true, ..Graphics::default() };
     let (mut tracer, sky) = (Tracer::default(), sky(frame["star"].as_f64()));
     tracer.draw(canvas, &eye, &sky, 0.0, graphics).unwrap();
-    let green = Vec::from_iter(get_screen_data().get_image_data().iter().map(|pixel| pixel[1]));
+    let green = Vec::from_iter(screenshot().get_image_data().iter().map(|pixel| pixel[1]));
     std::fs::write(frame["file"].as_str().unwrap(), green).unwrap();
 }
 

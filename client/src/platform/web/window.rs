@@ -9,7 +9,7 @@ use crate::platform::Insets;
 /// Starts `game`, and returns at once. The browser then calls for each frame.
 pub(crate) fn open_window(game: impl Future + 'static) {
     let conf = Conf { high_dpi: true, icon: None, ..Conf::default() };
-    macroquad::open_window(conf, async { drop(game.await) });
+    crate::ui::gpu::open_window(conf, async { drop(game.await) });
 }
 
 pub(crate) fn is_touch_screen() -> bool {

@@ -9,7 +9,8 @@ mod thumbs;
 
 use std::time::Duration;
 
-use macroquad::prelude::{KeyCode, Vec2, take_input};
+use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+use macroquad::prelude::{KeyCode, Vec2, simulate_mouse_with_touch};
 
 use events::Events;
 use gamepad::{Pad, Pads};
@@ -102,12 +103,14 @@ impl InputFrame {
 pub(crate) struct Devices {
     pub(crate) layout: KeyboardLayout,
     pub(crate) piloting: Piloting,
+    subscriber: usize,
     events: Events,
     gamepads: Pads,
 }
 
 impl Devices {
     pub(crate) fn new() -> Self {
+        simulate_mouse_with_touch(false);
         let device = if platform::is_touch_screen() { Device::Touch } else { Device::Keyboard };
         // The first frame is idle, so that the first form has been laid out before it is clicked.
         let events =
@@ -115,6 +118,7 @@ impl Devices {
         Self {
             layout: KeyboardLayout::current(),
             piloting: Piloting::default(),
+            subscriber: register_input_subscriber(),
             events,
             gamepads: Pads::new(),
         }
@@ -123,7 +127,7 @@ impl Devices {
     pub(crate) fn poll(&mut self, canvas: &Canvas, elapsed: Duration) -> InputFrame {
         let events = &mut self.events;
         events.scale = 1.0 / canvas.pixels_per_unit();
-        take_input(events);
+        repeat_all_miniquad_input(events, self.subscriber);
 
         let pad = self.gamepads.poll();
         let buttons = pad.pressed.iter().filter_map(|&button| gamepad::nav(button));

@@ -4,11 +4,11 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
-pub(crate) use macroquad::prelude::{Blend, offscreen};
-use macroquad::prelude::{
-    Program, Rect, RenderTarget, Texture2D, UVec2, Uniform, Vec2, Vertex, render_target,
-};
+use macroquad::prelude::{Rect, RenderTarget, Texture2D, UVec2, Vec2, render_target};
 use tracing::warn;
+
+pub(crate) use super::gpu::{Blend, offscreen};
+use super::gpu::{Program, Uniform, Vertex, corners};
 
 const PRELUDE: &str = include_str!("prelude.glsl");
 
@@ -95,7 +95,7 @@ impl ReadyShader {
 
     /// Fills `place`, over which the shader's `point` runs through `points`. `texture` is its `Texture`.
     pub(crate) fn quad(&self, place: Rect, points: Rect, texture: Option<&Texture2D>) {
-        let (place, points) = (place.corners(), points.corners());
+        let (place, points) = (corners(place), corners(points));
         self.patch([0, 1, 2, 3].map(|corner| (place[corner], points[corner])), texture);
     }
 

@@ -1,13 +1,13 @@
 //! The sky and the black holes, by a ray for each pixel of an offscreen picture.
 
 use macroquad::prelude::{
-    BLACK, Rect, RenderTarget, Texture2D, UVec2, Vec2, Vec4, clear_background, render_target, vec2,
-    vec4,
+    BLACK, Rect, RenderTarget, Texture2D, UVec2, Vec2, Vec4, render_target, vec2, vec4,
 };
 
 use super::eye::{Eye, Metric};
 use super::lens::Image;
 use crate::ui::canvas::Canvas;
+use crate::ui::gpu;
 use crate::ui::layout::Area;
 use crate::ui::shader::{Blend, COPY, ReadyShader, Shader, ShaderRefused, WHOLE, offscreen};
 use crate::view::sky::Theme;
@@ -113,7 +113,7 @@ impl Tracer {
         trace.set_texture("Panorama", panorama);
         let pass = TracePass { program: &trace, eye, whole, travelled, graphics };
         offscreen(&self.pictures[0], || {
-            clear_background(BLACK);
+            gpu::clear(BLACK);
             pass.nearest_hole();
             for hole in eye.other_holes.iter().take(MOST_OTHER_HOLES).rev() {
                 pass.other_hole(hole);

@@ -42,7 +42,7 @@ impl Window {
     }
 
     pub(crate) fn set_fullscreen(&mut self, fullscreen: bool) {
-        macroquad::miniquad::window::set_fullscreen(fullscreen);
+        macroquad::window::set_fullscreen(fullscreen);
     }
 
     /// Waits for as long as it takes to draw no more than `frame_cap` frames a second, unless that is 0.
@@ -90,7 +90,7 @@ pub fn open<T: 'static>(
     }));
     let (is_open, (post, finished)) = (opened.clone(), mpsc::channel());
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-        macroquad::open_window(conf, async move {
+        crate::ui::gpu::open_window(conf, async move {
             is_open.store(true, Ordering::Relaxed);
             post.send(game.await).ok();
         });

@@ -1,17 +1,25 @@
-//! A frame's quads: gathered in batches, and then sent to the GPU together.
+//! The way to the GPU. All that is drawn is quads, by a [`Program`]. They are gathered until the frame
+//! ends, sent together, and drawn with one call for each run that shares a program and a texture.
+//!
+//! This takes the place of macroquad's drawing, which overwrites a large buffer for every call, and
+//! sets all of OpenGL's state again. The window, the input and the textures are macroquad's.
+
+mod program;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use glam::{Vec2, vec2};
-use miniquad::{
-    BufferId, BufferSource, BufferType, BufferUsage, GlContext, PassAction, Pipeline,
+use macroquad::conf::Conf;
+use macroquad::miniquad::{
+    self, BufferId, BufferSource, BufferType, BufferUsage, PassAction, Pipeline, RenderPass,
     RenderingBackend, TextureId,
 };
-
-use crate::program::{Program, Settings};
-use crate::texture::{self, RenderTarget, Texture2D};
-use crate::{Color, Rect, screen_dpi_scale, window_size};
+use macroquad::prelude::{
+    Color, Image, Rect, RenderTarget, Texture2D, Vec2, screen_dpi_scale, screen_height,
+    screen_width, vec2,
+};
+use program::Settings;
+pub(crate) use program::{Blend, Program, Uniform};
 
 /// As many quads as 16-bit indices reach. A frame that has more is sent in parts.
 const MOST_QUADS: usize = (1 << 16) / 4;
@@ -22,22 +30,24 @@ const BUFFERS: usize = 4;
 /// A corner of a quad.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-pub struct Vertex {
+pub(crate) struct Vertex {
     /// Where the corner is: in the window's units from its top left, or from 0 to 1 when offscreen.
-    pub at: Vec2,
+    pub(crate) at: Vec2,
     /// The shader's `point`.
-    pub point: Vec2,
+    pub(crate) point: Vec2,
     /// The shader's `ink`, in which 255 is 1.
-    pub ink: [u8; 4],
+    pub(crate) ink: [u8; 4],
 }
 
 /// Four corners, in order round the edge. A triangle has its last corner twice.
-pub type Quad = [Vertex; 4];
+pub(crate) type Quad = [Vertex; 4];
 
 /// Quads that are drawn with one call.
 struct Batch {
     pipeline: Pipeline,
-    settings: Settings,
+    uniforms: Vec<f32>,
+    /// macroquad deletes textures only between frames, so these last until they have been drawn.
+    textures: Vec<Option<TextureId>>,
     /// The only pixels that may change, with rows counted from the bottom.
     clip: Option<[i32; 4]>,
     /// The index of the first quad, and how many there are.
@@ -48,14 +58,13 @@ struct Batch {
 /// Batches that follow one another onto one target.
 struct Pass {
     /// `None` is the screen.
-    target: Option<Texture2D>,
+    target: Option<RenderPass>,
     clear: Option<Color>,
     batches: Vec<Batch>,
 }
 
-/// The driver, and what is kept in it from frame to frame.
+/// What is kept on the GPU from frame to frame.
 struct Gpu {
-    gl: GlContext,
     /// Two triangles for each quad. They never change.
     indices: BufferId,
     /// The vertex buffers, with the one that has been idle for longest first.
@@ -68,9 +77,10 @@ struct Gpu {
 struct Frame {
     quads: Vec<Quad>,
     passes: Vec<Pass>,
-    /// Whether the last batch may take more quads.
+    /// Whether the last batch may take more quads, and the texture that they must have.
     is_open: bool,
-    target: Option<Texture2D>,
+    texture: Option<Texture2D>,
+    target: Option<RenderPass>,
     clip: Option<[i32; 4]>,
     /// The screen's pass begins only with its first quad, so that it can follow what is drawn offscreen.
     /// A phone's GPU stores and reloads the whole screen whenever its pass is interrupted.
@@ -78,27 +88,44 @@ struct Frame {
 }
 
 thread_local! {
-    static GPU: RefCell<Gpu> = Gpu::new().into();
+    static GPU: RefCell<Gpu> = with_gl(Gpu::new).into();
     static FRAME: RefCell<Frame> = RefCell::default();
 }
 
-pub(crate) fn with_gl<T>(act: impl FnOnce(&mut GlContext) -> T) -> T {
-    GPU.with(|gpu| act(&mut gpu.borrow_mut().gl))
+/// Opens macroquad's window, and runs `game` in it. Whenever that waits for the next frame, what it has
+/// drawn is sent.
+pub(crate) fn open_window(window: miniquad::conf::Conf, game: impl Future<Output = ()> + 'static) {
+    let mut game = Box::pin(game);
+    let frames = std::future::poll_fn(move |context| {
+        let progress = game.as_mut().poll(context);
+        flush();
+        progress
+    });
+    // macroquad draws nothing itself, so it needs next to no room for that.
+    let conf =
+        Conf { draw_call_vertex_capacity: 16, draw_call_index_capacity: 16, ..window.into() };
+    macroquad::Window::from_config(conf, frames);
+}
+
+/// Runs `act` with macroquad's context of OpenGL. `act` must call nothing else of macroquad's.
+#[expect(unsafe_code, reason = "macroquad lends its context in no other way")]
+pub(super) fn with_gl<T>(act: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
+    // SAFETY: macroquad checks the thread, and doesn't run again until `act` has given the context back.
+    act(unsafe { macroquad::window::get_internal_gl() }.quad_context)
 }
 
 /// Has the next quad begin a batch, with its program's settings as they are then.
-pub(crate) fn end_batch() {
+fn end_batch() {
     FRAME.with_borrow_mut(|frame| frame.is_open = false);
 }
 
-pub(crate) fn add(program: &Program, texture: Option<&Texture2D>, quad: &Quad) {
+fn add(program: &Program, texture: Option<&Texture2D>, quad: &Quad) {
     FRAME.with_borrow_mut(|frame| {
         let last = frame.passes.last_mut().and_then(|pass| pass.batches.last_mut());
-        match last.filter(|batch| {
-            batch.pipeline == program.pipeline() && batch.settings.textures[0].as_ref() == texture
-        }) {
-            Some(batch) if frame.is_open => batch.count += 1,
-            _ => frame.begin_batch(program, texture),
+        let goes_on = frame.is_open && frame.texture.as_ref() == texture;
+        match last.filter(|batch| goes_on && batch.pipeline == program.pipeline()) {
+            Some(batch) => batch.count += 1,
+            None => frame.begin_batch(program, texture),
         }
         frame.quads.push(*quad);
         if frame.quads.len() == MOST_QUADS {
@@ -108,7 +135,7 @@ pub(crate) fn add(program: &Program, texture: Option<&Texture2D>, quad: &Quad) {
 }
 
 /// Sends all that has been drawn to the GPU.
-pub(crate) fn flush() {
+fn flush() {
     FRAME.with_borrow_mut(|frame| {
         if let Some(colour) = frame.screen_clear.take() {
             frame.begin_pass(Some(colour));
@@ -118,7 +145,7 @@ pub(crate) fn flush() {
 }
 
 /// Fills the screen with `colour`, or within [`offscreen`], its target.
-pub fn clear_background(colour: Color) {
+pub(crate) fn clear(colour: Color) {
     FRAME.with_borrow_mut(|frame| {
         frame.is_open = false;
         match frame.target {
@@ -129,15 +156,16 @@ pub fn clear_background(colour: Color) {
 }
 
 /// Runs `draw` on `target`, whose first row and column are at 0 and whose last end at 1.
-pub fn offscreen(target: &RenderTarget, draw: impl FnOnce()) {
-    let before = redirect(Some(target.texture.clone()), None);
+pub(crate) fn offscreen(target: &RenderTarget, draw: impl FnOnce()) {
+    let before = redirect(Some(target.render_pass.raw_miniquad_id()), None);
     draw();
     redirect(before.0, before.1);
 }
 
 /// Runs `draw` on the screen, with everything outside `window` hidden. That is in the window's units.
-pub fn clipped(window: Rect, draw: impl FnOnce()) {
-    let [least, most] = [window.point(), window.end()].map(|at| (at * screen_dpi_scale()).round());
+pub(crate) fn clipped(window: Rect, draw: impl FnOnce()) {
+    let [least, most] =
+        [Vec2::ZERO, window.size()].map(|at| ((window.point() + at) * screen_dpi_scale()).round());
     let (size, below) =
         ((most - least).max(Vec2::ZERO), miniquad::window::screen_size().1 - most.y);
     let before = redirect(None, Some([least.x, below, size.x, size.y].map(|it| it as i32)));
@@ -147,9 +175,9 @@ pub fn clipped(window: Rect, draw: impl FnOnce()) {
 
 /// Sets where quads go, and gives where they went.
 fn redirect(
-    target: Option<Texture2D>,
+    target: Option<RenderPass>,
     clip: Option<[i32; 4]>,
-) -> (Option<Texture2D>, Option<[i32; 4]>) {
+) -> (Option<RenderPass>, Option<[i32; 4]>) {
     FRAME.with_borrow_mut(|frame| {
         frame.is_open = false;
         (std::mem::replace(&mut frame.target, target), std::mem::replace(&mut frame.clip, clip))
@@ -158,7 +186,7 @@ fn redirect(
 
 impl Frame {
     fn begin_pass(&mut self, clear: Option<Color>) {
-        self.passes.push(Pass { target: self.target.clone(), clear, batches: Vec::new() });
+        self.passes.push(Pass { target: self.target, clear, batches: Vec::new() });
     }
 
     /// Begins a batch, which has the next quad in it.
@@ -170,49 +198,57 @@ impl Frame {
         }
         let (scale, offset) = match self.target {
             Some(_) => (Vec2::splat(2.0), Vec2::NEG_ONE),
-            None => (vec2(2.0, -2.0) / window_size(), vec2(-1.0, 1.0)),
+            None => (vec2(2.0, -2.0) / vec2(screen_width(), screen_height()), vec2(-1.0, 1.0)),
         };
-        let mut settings = program.settings();
-        settings.numbers[..4].copy_from_slice(&[scale.x, scale.y, offset.x, offset.y]);
-        settings.textures[0] = texture.cloned();
-        let (pipeline, first) = (program.pipeline(), self.quads.len());
+        let Settings { numbers: mut uniforms, mut textures } = program.settings();
+        uniforms[..4].copy_from_slice(&[scale.x, scale.y, offset.x, offset.y]);
+        (textures[0], self.texture) = (texture.cloned(), texture.cloned());
+        let batch = Batch {
+            pipeline: program.pipeline(),
+            uniforms,
+            textures: textures
+                .iter()
+                .map(|it| it.as_ref().map(Texture2D::raw_miniquad_id))
+                .collect(),
+            clip: self.clip,
+            first: self.quads.len(),
+            count: 1,
+        };
         if let Some(pass) = self.passes.last_mut() {
-            pass.batches.push(Batch { pipeline, settings, clip: self.clip, first, count: 1 });
+            pass.batches.push(batch);
         }
         self.is_open = true;
     }
 
     #[cold]
     fn send(&mut self) {
-        GPU.with(|gpu| {
-            let gpu = &mut *gpu.borrow_mut();
-            let vertices = gpu.upload(&self.quads);
-            self.passes.drain(..).for_each(|pass| gpu.draw(&pass, vertices));
-            gpu.gl.commit_frame();
-            texture::delete_unused(&mut gpu.gl);
+        GPU.with_borrow_mut(|gpu| {
+            with_gl(|gl| {
+                let vertices = gpu.upload(gl, &self.quads);
+                self.passes.drain(..).for_each(|pass| gpu.draw(gl, &pass, vertices));
+            });
         });
+        self.texture = None;
         self.quads.clear();
     }
 }
 
 impl Gpu {
-    fn new() -> Self {
-        let mut gl = GlContext::new();
+    fn new(gl: &mut dyn RenderingBackend) -> Self {
         let firsts = (0..=u16::MAX).step_by(4);
         let indices = Vec::from_iter(firsts.map(|first| [0, 1, 2, 0, 2, 3].map(|it| first + it)));
         let indices = BufferSource::slice(indices.as_flattened());
         Self {
             indices: gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, indices),
-            buffers: (0..BUFFERS).map(|_| vertex_buffer(&mut gl, 1)).collect(),
+            buffers: (0..BUFFERS).map(|_| vertex_buffer(gl, 1)).collect(),
             white: gl.new_texture_from_rgba8(1, 1, &[u8::MAX; 4]),
-            gl,
         }
     }
 
     /// Puts `quads` in the next vertex buffer, which grows if it must.
-    fn upload(&mut self, quads: &[Quad]) -> BufferId {
+    fn upload(&mut self, gl: &mut dyn RenderingBackend, quads: &[Quad]) -> BufferId {
         self.buffers.rotate_left(1);
-        let (gl, buffer) = (&mut self.gl, &mut self.buffers[BUFFERS - 1]);
+        let buffer = &mut self.buffers[BUFFERS - 1];
         if gl.buffer_size(*buffer) < size_of_val(quads) {
             gl.delete_buffer(*buffer);
             *buffer = vertex_buffer(gl, quads.len().next_power_of_two());
@@ -223,16 +259,16 @@ impl Gpu {
         *buffer
     }
 
-    fn draw(&mut self, Pass { target, clear, batches }: &Pass, vertices: BufferId) {
-        let gl = &mut self.gl;
+    fn draw(&self, gl: &mut dyn RenderingBackend, pass: &Pass, vertices: BufferId) {
+        let Pass { target, clear, batches } = pass;
         let action = clear.map_or(PassAction::Nothing, |Color { r, g, b, a }| PassAction::Clear {
             color: Some((r, g, b, a)),
             depth: None,
             stencil: None,
         });
-        gl.begin_pass(target.as_ref().and_then(Texture2D::pass), action);
+        gl.begin_pass(*target, action);
         let (mut clipped, mut applied) = (None, None);
-        for Batch { pipeline, settings, clip, first, count } in batches {
+        for Batch { pipeline, uniforms, textures, clip, first, count } in batches {
             if applied.replace(pipeline) != Some(pipeline) {
                 gl.apply_pipeline(pipeline);
             }
@@ -241,49 +277,28 @@ impl Gpu {
                 let [x, y, width, height] = clip.unwrap_or([0, 0, width as i32, height as i32]);
                 gl.apply_scissor_rect(x, y, width, height);
             }
-            let textures = settings.textures.iter();
-            let textures = textures.map(|given| given.as_ref().map_or(self.white, Texture2D::id));
-            gl.apply_bindings_from_slice(&[vertices], self.indices, &Vec::from_iter(textures));
-            let numbers = settings.numbers.as_slice();
-            gl.apply_uniforms_from_bytes(numbers.as_ptr().cast(), size_of_val(numbers));
+            let textures = Vec::from_iter(textures.iter().map(|it| it.unwrap_or(self.white)));
+            gl.apply_bindings_from_slice(&[vertices], self.indices, &textures);
+            gl.apply_uniforms_from_bytes(uniforms.as_ptr().cast(), size_of_val(&uniforms[..]));
             gl.draw(6 * *first as i32, 6 * *count as i32, 1);
         }
         gl.end_render_pass();
     }
 }
 
-fn vertex_buffer(gl: &mut GlContext, quads: usize) -> BufferId {
+fn vertex_buffer(gl: &mut dyn RenderingBackend, quads: usize) -> BufferId {
     gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Quad>(quads))
 }
 
-/// A copy of the screen.
-#[derive(Debug)]
-pub struct Image {
-    /// Red, green, blue and alpha for each pixel, row by row from the bottom.
-    pub bytes: Vec<u8>,
-    /// The pixels in a row.
-    pub width: u16,
-    /// The rows.
-    pub height: u16,
-}
-
-impl Image {
-    /// The pixels, in the order of the bytes.
-    pub fn get_image_data(&self) -> &[[u8; 4]] {
-        self.bytes.as_chunks().0
-    }
-}
-
 /// All that has been drawn on the screen so far in this frame.
-#[expect(unsafe_code, reason = "miniquad can read a texture back, but not the screen")]
-pub fn get_screen_data() -> Image {
-    use miniquad::gl::{GL_RGBA, GL_UNSIGNED_BYTE, glReadPixels};
+#[expect(clippy::disallowed_methods, reason = "the frame's quads are sent first")]
+pub fn screenshot() -> Image {
     flush();
-    let (width, height) = miniquad::window::screen_size();
-    let (width, height) = (width as u16, height as u16);
-    let mut bytes = vec![0_u8; 4 * usize::from(width) * usize::from(height)];
-    let pixels = bytes.as_mut_ptr().cast();
-    // SAFETY: OpenGL has been loaded, since `flush` used it, and `bytes` has room for every pixel.
-    unsafe { glReadPixels(0, 0, width.into(), height.into(), GL_RGBA, GL_UNSIGNED_BYTE, pixels) };
-    Image { bytes, width, height }
+    macroquad::texture::get_screen_data()
+}
+
+/// The corners of `place`, clockwise from the top left one.
+pub(crate) const fn corners(place: Rect) -> [Vec2; 4] {
+    let (right, bottom) = (place.right(), place.bottom());
+    [place.point(), vec2(right, place.y), vec2(right, bottom), vec2(place.x, bottom)]
 }

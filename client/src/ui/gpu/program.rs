@@ -4,18 +4,17 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use glam::{Vec2, Vec3, Vec4};
-use miniquad::{
+use macroquad::miniquad::{
     BlendFactor, BlendState, BlendValue, BufferLayout, Equation, Pipeline, PipelineParams,
-    RenderingBackend, ShaderError, ShaderMeta, ShaderSource, UniformBlockLayout, UniformDesc,
-    UniformType, VertexAttribute, VertexFormat,
+    ShaderError, ShaderMeta, ShaderSource, UniformBlockLayout, UniformDesc, UniformType,
+    VertexAttribute, VertexFormat,
 };
+use macroquad::prelude::{Texture2D, Vec2, Vec3, Vec4};
 
-use crate::frame::{self, Quad, with_gl};
-use crate::texture::Texture2D;
+use super::{Quad, with_gl};
 
 const VERTEX: &str = include_str!("vertex.glsl");
-/// The layout of [`crate::Vertex`].
+/// The layout of [`super::Vertex`].
 const ATTRIBUTES: [VertexAttribute; 3] = [
     VertexAttribute::new("position", VertexFormat::Float2),
     VertexAttribute::new("texcoord", VertexFormat::Float2),
@@ -24,7 +23,7 @@ const ATTRIBUTES: [VertexAttribute; 3] = [
 
 /// How a program's output joins what is there.
 #[derive(Clone, Copy, Debug)]
-pub enum Blend {
+pub(crate) enum Blend {
     /// It takes the place of what is there.
     Replace,
     /// Alpha is its opacity.
@@ -52,7 +51,7 @@ impl Blend {
 }
 
 /// A value that a shader can be given.
-pub trait Uniform {
+pub(crate) trait Uniform {
     /// The value's numbers, in order.
     fn numbers(&self) -> &[f32];
 }
@@ -83,11 +82,11 @@ impl Uniform for Vec4 {
 
 /// What a program has been given, in the order of its declarations.
 #[derive(Clone, Debug)]
-pub(crate) struct Settings {
+pub(super) struct Settings {
     /// The vertex shader's `Placing` comes first.
-    pub(crate) numbers: Vec<f32>,
+    pub(super) numbers: Vec<f32>,
     /// `Texture` comes first.
-    pub(crate) textures: Vec<Option<Texture2D>>,
+    pub(super) textures: Vec<Option<Texture2D>>,
 }
 
 #[derive(Debug)]
@@ -104,7 +103,7 @@ struct Linked {
 /// The shader may read `varying highp vec2 point` and `varying mediump vec4 ink`, which are those of the
 /// quads' corners, and `uniform sampler2D Texture`, which comes with the quads.
 #[derive(Clone, Debug)]
-pub struct Program(Rc<Linked>);
+pub(crate) struct Program(Rc<Linked>);
 
 /// The type and the name of each uniform in `source`.
 fn declarations(source: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -116,7 +115,7 @@ fn declarations(source: &str) -> impl Iterator<Item = (&str, &str)> {
 impl Program {
     /// Compiles and links `fragment`, which must declare each uniform at the start of a line of its own.
     /// A uniform is a `float`, a vector of them or a `sampler2D`.
-    pub fn new(fragment: &str, blend: Blend) -> Result<Self, ShaderError> {
+    pub(crate) fn new(fragment: &str, blend: Blend) -> Result<Self, ShaderError> {
         let (mut described, mut uniforms, mut count) = (Vec::new(), Vec::new(), 0);
         let mut samplers = vec!["Texture".to_owned()];
         for (kind, name) in [("vec4", "Placing")].into_iter().chain(declarations(fragment)) {
@@ -148,7 +147,7 @@ impl Program {
 
     /// Sets a uniform for what is drawn from now on. One that the shader doesn't declare is passed over,
     /// so that variants of a shader can be given the same.
-    pub fn set(&self, name: &str, value: impl Uniform) {
+    pub(crate) fn set(&self, name: &str, value: impl Uniform) {
         self.set_numbers(name, value.numbers());
     }
 
@@ -157,28 +156,28 @@ impl Program {
         for (_, place) in places {
             self.0.settings.borrow_mut().numbers[place.clone()].copy_from_slice(numbers);
         }
-        frame::end_batch();
+        super::end_batch();
     }
 
     /// As [`Program::set`], for a sampler.
-    pub fn set_texture(&self, name: &str, texture: &Texture2D) {
+    pub(crate) fn set_texture(&self, name: &str, texture: &Texture2D) {
         if let Some(index) = self.0.samplers.iter().position(|declared| declared == name) {
             self.0.settings.borrow_mut().textures[index] = Some(texture.clone());
         }
-        frame::end_batch();
+        super::end_batch();
     }
 
     /// Draws `quad`, with `texture` as the shader's `Texture`.
     #[inline]
-    pub fn draw(&self, texture: Option<&Texture2D>, quad: &Quad) {
-        frame::add(self, texture, quad);
+    pub(crate) fn draw(&self, texture: Option<&Texture2D>, quad: &Quad) {
+        super::add(self, texture, quad);
     }
 
-    pub(crate) fn pipeline(&self) -> Pipeline {
+    pub(super) fn pipeline(&self) -> Pipeline {
         self.0.pipeline
     }
 
-    pub(crate) fn settings(&self) -> Settings {
+    pub(super) fn settings(&self) -> Settings {
         self.0.settings.borrow().clone()
     }
 }
