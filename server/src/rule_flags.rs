@@ -19,13 +19,17 @@ impl<const PARTY: bool, const CHANGE: bool> RuleFlags<PARTY, CHANGE> {
     }
 
     fn argument(key: &'static RuleKey) -> Arg {
+        // A switch that is on unless it is given has a flag that turns it off.
+        let turns_off = !CHANGE && key.value(Rules::default()) == Some(KeyValue::Switch(true));
+        let (prefix, help) = if turns_off { ("no-", "Turn off this rule: ") } else { ("", "") };
+        let long = prefix.to_owned() + &long_name(key.name);
         // clap wants a name that lasts for ever, and a process builds its command line once.
-        let argument = Arg::new(key.name).long(&*long_name(key.name).leak()).help_heading("Rules");
+        let argument = Arg::new(key.name).long(&*long.leak()).help_heading("Rules");
         let default = match key.value(Rules::default()).filter(|_| !CHANGE) {
             Some(KeyValue::Word(word)) => format!(" [default: {word}]"),
             _ => String::new(),
         };
-        let argument = argument.help(format!("{}{default}", key.about));
+        let argument = argument.help(format!("{help}{}{default}", key.about));
         match key.kind() {
             KeyKind::Switch if CHANGE => argument
                 .value_name("on|off")
@@ -35,7 +39,7 @@ impl<const PARTY: bool, const CHANGE: bool> RuleFlags<PARTY, CHANGE> {
                 .action(ArgAction::Set)
                 .num_args(0)
                 .default_missing_value("on")
-                .value_parser(|_: &str| Ok::<_, String>(KeyValue::Switch(true))),
+                .value_parser(move |_: &str| Ok::<_, String>(KeyValue::Switch(!turns_off))),
             KeyKind::Number => argument.value_name("N").value_parser(move |text: &str| {
                 let value = KeyValue::Number(text.parse().unwrap_or(f64::NAN));
                 key.check(&value).map(|()| value)

@@ -40,6 +40,16 @@ impl Livery {
         spare.into_iter().map(|(_, livery)| livery).chain(Self::all().skip(worn.len()))
     }
 
+    /// Liveries for bots, for ever. They take the colours that aren't `worn` from the far end, so a
+    /// newcomer's [spare](Livery::spare) livery changes no bot's.
+    pub fn for_bots(mut worn: Vec<Self>) -> impl Iterator<Item = Self> {
+        let is_free = |it: &Self| worn.iter().all(|each| each.reduced().colour != it.colour);
+        let mut free = Vec::from_iter(Self::all().take(Self::COLOURS.into()).filter(is_free));
+        free.reverse();
+        worn.extend(&free);
+        free.into_iter().chain(Self::spare(worn))
+    }
+
     /// The same look, with both numbers in range.
     #[must_use]
     pub fn reduced(self) -> Self {

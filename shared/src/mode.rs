@@ -29,6 +29,9 @@ pub enum Mode {
         /// How long the match lasts, without overtime.
         seconds: u16,
     },
+    /// A race between two teams, in which every finisher's place counts for their side: see
+    /// [`crate::contest::teams`].
+    TeamRace,
 }
 
 /// What a mode is called, and how it is played.
@@ -117,6 +120,11 @@ impl Mode {
                 ranking: RankRule::Arrival,
                 fighting: FightRule::Optional,
             },
+            Self::TeamRace => Rulebook {
+                title: "Team race",
+                about: "Sun against Moon. Everyone who gets home scores for their side.",
+                ..Self::Race.rulebook()
+            },
             Self::TimeAttack { .. } => Rulebook {
                 name: "time-attack",
                 title: "Time attack",
@@ -177,13 +185,15 @@ impl Mode {
 
     /// Whether pilots are in two teams.
     pub fn has_teams(self) -> bool {
-        matches!(self, Self::Deathmatch { teams: true, .. } | Self::Flag { .. })
+        matches!(self, Self::Deathmatch { teams: true, .. } | Self::Flag { .. } | Self::TeamRace)
     }
 
     /// The same mode with teams or without, if it can be played so.
     pub fn with_teams(mut self, wanted: bool) -> Option<Self> {
-        if let Self::Deathmatch { teams, .. } = &mut self {
-            *teams = wanted;
+        match &mut self {
+            Self::Race | Self::TeamRace => self = if wanted { Self::TeamRace } else { Self::Race },
+            Self::Deathmatch { teams, .. } => *teams = wanted,
+            Self::TimeAttack { .. } | Self::Flag { .. } => {}
         }
         (self.has_teams() == wanted).then_some(self)
     }
@@ -191,7 +201,7 @@ impl Mode {
     /// How long the mode lasts, to be changed. A race has no set length.
     pub fn seconds_mut(&mut self) -> Option<&mut u16> {
         match self {
-            Self::Race => None,
+            Self::Race | Self::TeamRace => None,
             Self::TimeAttack { seconds }
             | Self::Deathmatch { seconds, .. }
             | Self::Flag { seconds } => Some(seconds),
@@ -214,7 +224,7 @@ impl Mode {
     pub fn suited(self, is_arena: bool) -> Self {
         match (self.is_match(), is_arena) {
             (true, false) => Self::Race,
-            (false, true) => Self::DEATHMATCH,
+            (false, true) => Self::DEATHMATCH.with_teams(self.has_teams()).unwrap_or(self),
             _ => self,
         }
     }

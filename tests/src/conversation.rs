@@ -142,6 +142,7 @@ impl Talk {
             fleet: Fleet::standard(course(short_fight()), 2),
             people: vec![1, 2],
             bots: Vec::new(),
+            assist: true,
             logs: "none".into(),
         }));
         self.race();

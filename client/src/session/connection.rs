@@ -184,7 +184,12 @@ impl Session {
         // If the race is still on, its briefing follows.
         self.set_flight(None);
         self.asked_to_warm_up = false;
-        self.news_mut().replay = LastReplay::Unavailable;
+        self.awaits_lobby = true;
+        let news = self.news_mut();
+        (news.replay, news.show, news.recap) = (LastReplay::Unavailable, None, None);
+        if self.wants_assist {
+            self.say(&ToServer::Assist(true));
+        }
         if let Some(livery) = self.profile.livery {
             self.dress(livery);
         }

@@ -85,6 +85,7 @@ fn margin(profile: &Profile) -> f64 {
 /// The rivals that `own` may soon bump into.
 fn company(fleet: &Fleet, sightings: &[Option<(Tick, Sighting)>], own: &Ship) -> Vec<Rival> {
     let seen = sightings.iter().flatten().filter(|_| fleet.course().map().contact.enabled);
+    let seen = seen.filter(|(_, sighting)| !fleet.is_ghost(sighting.id));
     let gap = |sighting: &Sighting| (sighting.position(fleet.course()) - own.position).length();
     let mut near = Vec::from_iter(seen.filter(|(_, sighting)| gap(sighting) < COMPANY_RANGE));
     near.sort_by(|(_, a), (_, b)| gap(a).total_cmp(&gap(b)));
@@ -332,7 +333,8 @@ impl Flight {
             self.loss = (1.0 - (1.0 - self.loss) * LOSS_MEMORY.powi(missed)) * LOSS_MEMORY;
             let arena = self.arena.as_ref().map(|news| &news.arena);
             let enemy_flag = arena.and_then(|arena| EnemyFlag::of(own_ship.id(), arena));
-            let company = company(&self.fleet, &self.sightings, &own.ship);
+            let seen = if self.fleet.is_ghost(own_ship.id()) { &[][..] } else { &self.sightings };
+            let company = company(&self.fleet, seen, &own.ship);
             own_ship.confirm(
                 tick,
                 own,

@@ -3,17 +3,26 @@
 use std::sync::Arc;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::{Briefing, Occasion, ToClient};
+use latehome_net::wire::{Briefing, LobbyView, Occasion, Recap, ShowClock, ToClient};
 use latehome_shared::map::{Course, Map, MapUse};
 use latehome_shared::names;
 
-use super::{Flight, LastReplay, News, Output, RaceResults, Session, SessionEvent, terrain};
+use super::{
+    Flight, LastReplay, News, Output, PilotNotes, RaceResults, Session, SessionEvent, Showing,
+    terrain,
+};
 
 impl Session {
     /// Takes in a message, or gives `None` if no real server would have sent it.
     pub(super) fn hear(&mut self, now: Timestamp, message: ToClient) -> Option<()> {
         match message {
-            ToClient::Lobby(lobby) => self.news_mut().lobby = Some(*lobby),
+            ToClient::Lobby(lobby) => self.hear_of_lobby(*lobby),
+            ToClient::Recap(recap) => self.hear_recap(*recap),
+            ToClient::Show(None) => (self.news_mut().show, self.news_mut().recap) = (None, None),
+            ToClient::Show(Some(ShowClock { phase, elapsed, left })) => {
+                self.news_mut().show =
+                    Some(Showing { phase, began: now - elapsed, ends: now + left });
+            }
             ToClient::Bulletin(bulletin) => self.news_mut().post(now, bulletin),
             ToClient::NextCourse(map, mode) => {
                 let course = Arc::unwrap_or_clone(self.course_for(*map, MapUse::Racing)?);
@@ -40,16 +49,19 @@ impl Session {
             }
             ToClient::Tally(tally) => self.flight.as_mut()?.handle_tally(tally)?,
             ToClient::Happened(events) => self.flight.as_mut()?.handle_events(&events)?,
-            ToClient::Results(mut results, mut faults) => {
+            ToClient::Results(mut results, mut faults, assisted) => {
                 faults.values_mut().for_each(|why| *why = names::printable(why));
                 results.iter_mut().for_each(|line| line.name = names::printable(&line.name));
                 self.asked_to_warm_up = false;
                 self.news_mut().replay = LastReplay::OnOffer;
+                self.news_mut().assisted.clone_from(&assisted);
                 // Someone who came in as the race ended was never briefed on it.
                 if let Some(flight) = &mut self.flight {
                     flight.finish(results.clone());
                     let course = flight.course().clone();
-                    let event = SessionEvent::Results(course.clone(), results.clone(), faults);
+                    let notes =
+                        PilotNotes { entrants: flight.entrants().to_vec(), faults, assisted };
+                    let event = SessionEvent::Results(course.clone(), results.clone(), notes);
                     self.outputs.push_back(Output::Event(event));
                     self.news_mut().results = Some(RaceResults { course, standings: results });
                 }
@@ -64,6 +76,28 @@ impl Session {
             }
         }
         Some(())
+    }
+
+    fn hear_of_lobby(&mut self, lobby: LobbyView) {
+        let is_first = std::mem::take(&mut self.awaits_lobby);
+        let is_racing = self.flight().is_some_and(|flight| {
+            flight.occasion() != Occasion::WarmUp && flight.results().is_none()
+        });
+        let news = self.news_mut();
+        // The server remembers who was ready before a reload.
+        if let Some(welcome) = news.welcome.as_ref().filter(|_| is_first) {
+            news.is_ready |= lobby.pilots.iter().any(|it| it.name == welcome.name && it.ready);
+        }
+        if !is_racing {
+            news.forbids_assist = !lobby.rules.assist;
+        }
+        news.lobby = Some(lobby);
+    }
+
+    fn hear_recap(&mut self, recap: Recap) {
+        let (news, helped) = (self.news_mut(), recap.lines.iter().filter(|line| line.assisted));
+        news.assisted = helped.map(|line| line.standing.name.clone()).collect();
+        (news.recap, news.replay) = (Some(recap), LastReplay::OnOffer);
     }
 
     /// A course of its own for `map`. Terrain is slow to work out, so one that is in hand is copied.
@@ -88,6 +122,7 @@ impl Session {
         let purpose = terrain::purpose_of(briefing.occasion);
         let course = self.course_for(briefing.map.clone(), purpose)?;
         let course = Arc::new(Arc::unwrap_or_clone(course).for_mode(briefing.mode));
+        self.news_mut().forbids_assist = briefing.forbids_assist;
         let flight = Flight::new(now, course, briefing, &self.profile)?;
         if flight.own_ship().is_some() && flight.occasion() != Occasion::WarmUp {
             self.set_ready(self.profile.always_ready);

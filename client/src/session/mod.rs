@@ -22,7 +22,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::{Command, Emote, LobbyView, Role, ToServer, Welcome};
+use latehome_net::wire::{Command, Emote, LobbyView, Role, ShowPhase, ToServer, Welcome};
 use latehome_shared::codec;
 use latehome_shared::craft::Design;
 use latehome_shared::flight::Input;
@@ -33,9 +33,9 @@ use latehome_shared::names;
 pub use arena::ArenaNews;
 use connection::{FIRST_PATIENCE, LinkState};
 pub use ending::Ending;
-pub use event::SessionEvent;
+pub use event::{PilotNotes, SessionEvent};
 pub use flight::Flight;
-pub use news::{LastReplay, News, RaceResults, Remark};
+pub use news::{LastReplay, News, RaceResults, Remark, Showing};
 pub use own_ship::OwnShip;
 pub use profile::{PilotMaker, Profile};
 pub use terrain::SlowCourse;
@@ -82,6 +82,9 @@ pub struct Session {
     /// The latest course that the shell built ahead of its message.
     built: Option<Arc<Course>>,
     asked_to_warm_up: bool,
+    wants_assist: bool,
+    /// Whether the lobby has yet to be heard of on this connection.
+    awaits_lobby: bool,
     flight: Option<Flight>,
     outputs: VecDeque<Output>,
 }
@@ -99,6 +102,8 @@ impl Session {
             news: Arc::new(News { is_spectator, is_ready, ..News::default() }),
             built: None,
             asked_to_warm_up: false,
+            wants_assist: false,
+            awaits_lobby: true,
             flight: None,
             outputs: VecDeque::new(),
         }
@@ -140,9 +145,25 @@ impl Session {
         self.say(&ToServer::Rename(self.profile.name.clone()));
     }
 
-    /// Picks a course from the [ballot](News::ballot).
+    /// Picks a course from the [ballot](News::ballot). In the show's vote, that also asks for the race.
     pub fn vote(&mut self, choice: u8) {
         self.say(&ToServer::Vote(choice));
+        let is_in_show = self.news.show.is_some_and(|show| show.phase == ShowPhase::Vote);
+        if is_in_show && !self.news.is_ready && !self.news.is_spectator {
+            self.set_ready(true);
+        }
+    }
+
+    /// Notes whether the player wants steering help, and tells the server of any change.
+    pub fn set_assisted(&mut self, is_wanted: bool) {
+        if std::mem::replace(&mut self.wants_assist, is_wanted) != is_wanted {
+            self.say(&ToServer::Assist(is_wanted));
+        }
+    }
+
+    /// Whether the player wants steering help, and may have it.
+    pub fn is_assisted(&self) -> bool {
+        self.wants_assist && !self.news.forbids_assist
     }
 
     /// Changes how the ship looks, from the next race on.
@@ -196,7 +217,8 @@ impl Session {
     /// Notes how the player's controls stand now.
     pub fn steer(&mut self, input: Input) {
         if let Some(flight) = &mut self.flight {
-            flight.steer(input);
+            let is_ghost = flight.own_ship().is_some_and(|own| flight.fleet().is_ghost(own.id()));
+            flight.steer(if is_ghost { input.with_trigger(None) } else { input });
         }
     }
 

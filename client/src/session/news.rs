@@ -1,10 +1,12 @@
 //! What a session knows that isn't about a race under way.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::{BestTimes, Bulletin, Emote, LobbyView, Sketch, Welcome};
+use latehome_net::wire::{
+    BestTimes, Bulletin, Emote, LobbyView, Recap, ShowPhase, Sketch, Welcome,
+};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::outcome::Standing;
@@ -47,6 +49,17 @@ pub struct RaceResults {
     pub standings: Vec<Standing>,
 }
 
+/// The phase of a party's show that is on, by the client's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Showing {
+    /// What is being shown.
+    pub phase: ShowPhase,
+    /// When the phase began.
+    pub began: Timestamp,
+    /// When its length is up. The podium and the next course stay after that.
+    pub ends: Timestamp,
+}
+
 /// All that the screens show of a session, apart from the race under way. A session shares its news
 /// until something changes, so a frame can be drawn from it without keeping the network waiting.
 #[derive(Clone, Default)]
@@ -77,6 +90,14 @@ pub struct News {
     pub results: Option<RaceResults>,
     /// The replay of the race whose results came last.
     pub replay: LastReplay,
+    /// What a party's screens are showing, between one race and the next.
+    pub show: Option<Showing>,
+    /// A party's last race, until its next begins.
+    pub recap: Option<Recap>,
+    /// Whether steering help is forbidden in the race under way, or else in the next.
+    pub forbids_assist: bool,
+    /// Who had steering help in the race whose results came last.
+    pub(super) assisted: BTreeSet<String>,
     /// The name and the livery of each entrant of the latest race.
     pub(super) raced: Vec<(String, Livery)>,
 }
@@ -86,10 +107,19 @@ impl News {
     pub fn livery_of(&self, name: &str) -> Option<Livery> {
         let timed = self.best_times.iter().flat_map(|(_, table)| &table.rows);
         let members = self.lobby.iter().flat_map(|lobby| &lobby.pilots);
+        let recapped = self.recap.iter().flat_map(|recap| &recap.lines);
+        let listed = self.lobby.iter().flat_map(|lobby| &lobby.table);
         let mut all = (self.raced.iter().map(|(name, livery)| (name, *livery)))
             .chain(timed.map(|row| (&row.name, row.livery)))
-            .chain(members.map(|member| (&member.name, member.livery)));
+            .chain(members.map(|member| (&member.name, member.livery)))
+            .chain(recapped.map(|line| (&line.standing.name, line.livery)))
+            .chain(listed.map(|line| (&line.name, line.livery)));
         all.find(|&(each, _)| each == name).map(|(_, livery)| livery)
+    }
+
+    /// Whether the pilot called `name` had steering help in the race whose results came last.
+    pub fn was_assisted(&self, name: &str) -> bool {
+        self.assisted.contains(name)
     }
 
     /// Whether the client has been let in as the game's host.

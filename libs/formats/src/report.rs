@@ -1,10 +1,12 @@
 //! Results and ships, for scripts and for people.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::Path;
 
-use latehome_shared::flight::{Hazard, Ship, Status};
+use latehome_shared::contest::{FlownRace, teams};
+use latehome_shared::fleet::Entrant;
+use latehome_shared::flight::{Hazard, Ship, ShipId, Status};
 use latehome_shared::map::{Map, Team};
 use latehome_shared::mode::Mode;
 use latehome_shared::names;
@@ -25,10 +27,14 @@ pub struct Results<'a> {
     pub map: &'a Map,
     /// The mode that it was raced in.
     pub mode: Mode,
+    /// Who flew, in the order of their ships, from which a team race's sides follow.
+    pub entrants: &'a [Entrant],
     /// Best first.
     pub standings: &'a [Standing],
     /// The faults of its bots, as far as they are known here. A replay doesn't record them.
     pub faults: &'a Faults,
+    /// Who had steering help, as far as that is known here. A replay doesn't record it.
+    pub assisted: &'a BTreeSet<String>,
     /// Where the replay is, if there is one.
     pub replay: Option<&'a Path>,
 }
@@ -41,6 +47,9 @@ struct ResultsEvent<'a> {
     mode: &'static str,
     replay: Option<String>,
     results: Vec<ResultRow>,
+    /// Each side's score, in a team race.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    teams: Option<BTreeMap<&'static str, u32>>,
 }
 
 /// One pilot's result, as every JSON output gives it.
@@ -62,6 +71,11 @@ pub struct ResultRow {
     pub distance_left: u64,
     /// Why its bot was retired, if it was.
     pub fault: Option<String>,
+    /// Whether the pilot had steering help for any of it.
+    pub assisted: bool,
+    /// `sun` or `moon`, in a team race.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<&'static str>,
     /// The pilot's score, kills, deaths and team, in a match.
     #[serde(flatten)]
     pub fight: Option<FightRow>,
@@ -115,6 +129,8 @@ impl ResultRow {
             crashes: *crashes,
             distance_left,
             fault: faults.get(name).cloned(),
+            assisted: false,
+            team: None,
             fight: FightRow::of(*outcome),
         }
     }
@@ -200,7 +216,46 @@ impl From<&Ship> for ShipState {
 impl<'a> Results<'a> {
     /// The results that `race` records, with its bots' `faults` and the place where its replay is kept.
     pub fn of(race: &'a Replay, faults: &'a Faults, replay: Option<&'a Path>) -> Self {
-        Self { map: &race.map, mode: race.mode, standings: &race.results, faults, replay }
+        static NOBODY: BTreeSet<String> = BTreeSet::new();
+        let Replay { map, mode, entrants, results: standings, .. } = race;
+        Self { map, mode: *mode, entrants, standings, faults, assisted: &NOBODY, replay }
+    }
+
+    /// All that is known of a `race` that has just been flown, and the place where its replay is kept.
+    pub fn flown(race: &'a FlownRace, replay: Option<&'a Path>) -> Self {
+        Self { assisted: &race.assisted, ..Self::of(&race.replay, &race.faults, replay) }
+    }
+
+    /// The side of the pilot called `name`, in a team race.
+    fn side_of(&self, name: &str) -> Option<Team> {
+        let (ship, _) = ShipId::all().zip(self.entrants).find(|(_, each)| each.name == name)?;
+        teams::side_of(self.mode, ship)
+    }
+
+    fn team_scores(&self) -> Option<[(&'static str, u32); 2]> {
+        let pilots = self.standings.iter().map(|Standing { place, name, outcome, .. }| {
+            Some((self.side_of(name)?, *place, matches!(outcome, Outcome::Finished { .. })))
+        });
+        let scores = teams::scores(pilots.collect::<Option<Vec<_>>>()?);
+        Some(Team::ALL.map(|team| (team.name(), scores[team.index()])))
+    }
+
+    /// A line for each side of a team race, and one for those who had steering help.
+    fn footnotes(&self) -> String {
+        let names = |is_listed: &dyn Fn(&str) -> bool| {
+            let listed = self.standings.iter().filter(|line| is_listed(&line.name));
+            Vec::from_iter(listed.map(|line| names::printable(&line.name))).join(", ")
+        };
+        let mut lines = String::new();
+        for (team, score) in self.team_scores().into_iter().flatten() {
+            let pilots = names(&|name| self.side_of(name).map(Team::name) == Some(team));
+            writeln!(lines, "Team {team} scores {score}: {pilots}").ok();
+        }
+        if !self.assisted.is_empty() {
+            writeln!(lines, "With steering help: {}", names(&|name| self.assisted.contains(name)))
+                .ok();
+        }
+        lines
     }
 
     /// The `results` event if `json`, and otherwise a table.
@@ -209,21 +264,28 @@ impl<'a> Results<'a> {
         match json {
             true => self.event(),
             false => format!(
-                "Results: {}\n{}{}",
+                "Results: {}\n{}{}{}",
                 names::printable(&self.map.name),
                 Self::table(self.standings, self.faults),
+                self.footnotes(),
                 replay.unwrap_or_default()
             ),
         }
     }
 
     fn event(&self) -> String {
+        let mut results = ResultRow::all(self.standings, self.faults);
+        for row in &mut results {
+            row.assisted = self.assisted.contains(&row.name);
+            row.team = self.side_of(&row.name).map(Team::name);
+        }
         to_json(&ResultsEvent {
             seed: self.map.seed,
             map: &self.map.name,
             mode: self.mode.name(),
             replay: self.replay.map(|path| path.to_string_lossy().into_owned()),
-            results: ResultRow::all(self.standings, self.faults),
+            results,
+            teams: self.team_scores().map(BTreeMap::from),
         })
     }
 

@@ -42,18 +42,25 @@ pub struct StoredRules {
     vote: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     mix: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    knockout: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    lessons: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    no_assist: bool,
 }
 
 impl StoredRules {
     /// Writes `rules`.
     pub fn serialize<S: Serializer>(rules: &Rules, serializer: S) -> Result<S::Ok, S::Error> {
-        let Rules { spec, bots, bot_pilot, cup, vote, mix } = *rules;
+        let Rules { spec, bots, bot_pilot, cup, vote, mix, knockout, lessons, assist } = *rules;
         let Spec { venue, options, mode, contact, weapons, nightmare, ships, model } = spec;
         let unnamed = if venue == Venue::File { "file" } else { "generated" };
         let venue = BuiltIn::at(venue).map_or(unnamed, |map| map.name).to_owned();
         #[rustfmt::skip]
         let stored = Self {
             venue, options, bots, bot_pilot, nightmare, cup, contact, weapons, ships, model, mode, vote, mix,
+            knockout, lessons, no_assist: !assist,
         };
         stored.serialize(serializer)
     }
@@ -62,7 +69,7 @@ impl StoredRules {
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
         let stored: Self = Deserialize::deserialize(deserializer)?;
         let Self { options, mode, contact, weapons, nightmare, ships, model, .. } = stored;
-        let Self { bots, bot_pilot, cup, vote, mix, .. } = stored;
+        let Self { bots, bot_pilot, cup, vote, mix, knockout, lessons, no_assist, .. } = stored;
         let venue = match stored.venue.as_str() {
             "generated" => Venue::Generated,
             "file" => Venue::File,
@@ -71,7 +78,7 @@ impl StoredRules {
                 .ok_or_else(|| de::Error::custom(format!("no built-in map is called {name:?}")))?,
         };
         let spec = Spec { venue, options, mode, contact, weapons, nightmare, ships, model };
-        Ok(Rules { spec, bots, bot_pilot, cup, vote, mix })
+        Ok(Rules { spec, bots, bot_pilot, cup, vote, mix, knockout, lessons, assist: !no_assist })
     }
 }
 
@@ -138,4 +145,5 @@ enum StoredMode {
     TimeAttack { seconds: u16 },
     Deathmatch { seconds: u16, teams: bool },
     Flag { seconds: u16 },
+    TeamRace,
 }

@@ -81,6 +81,7 @@ const HOST_PRESET_HELP: &str = "The kind of course. A voyage bends round spinnin
 #[derive(Clone, Debug, Args)]
 #[command(mut_arg("preset", |preset| preset.help(HOST_PRESET_HELP)))]
 #[command(mut_arg("mix", |mix| mix.conflicts_with("map")))]
+#[command(mut_arg("knockout", |knockout| knockout.conflicts_with_all(["cup", "lobbies"])))]
 pub struct RaceOptions {
     /// Listen here; port 0 picks a free one [default: every address, port 27412]
     #[arg(long, value_name = "IP:PORT")]
@@ -194,7 +195,12 @@ impl RaceOptions {
             ),
         };
         if let Some(cup) = &options.settings.resume {
-            info!("Going on with the cup, from race {} of {}", cup.flown + 1, cup.rules.cup);
+            match (cup.flown + 1, cup.rules) {
+                (next, rules) if rules.is_knockout() => {
+                    info!("Going on with the knockout, from race {next}")
+                }
+                (next, rules) => info!("Going on with the cup, from race {next} of {}", rules.cup),
+            }
             warn_of_unused_options(&options.settings, cup, &self.course);
         }
         Ok(runtime::ServerOptions { web: !self.no_web, share: self.share, ..options })

@@ -90,7 +90,7 @@ impl Serve {
                     );
                 }
                 Notice::Finished(race, path) => {
-                    publish(Results::of(&race.replay, &race.faults, path.as_deref()).render(json));
+                    publish(Results::flown(&race, path.as_deref()).render(json));
                 }
             }
         }

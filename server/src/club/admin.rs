@@ -92,7 +92,9 @@ fn describe_lobby(
         Some(course) => writeln!(text, "Racing {course}")?,
         None => writeln!(text, "Next: {}", next.join(" or "))?,
     }
-    if view.rules.cup > 0 {
+    if view.rules.is_knockout() {
+        writeln!(text, "{} of the knockout's races have been flown", view.flown)?;
+    } else if view.rules.cup > 0 {
         writeln!(text, "{} of the cup's {} races have been flown", view.flown, view.rules.cup)?;
     }
     if view.pilots.is_empty() && view.spectators.is_empty() {

@@ -1,5 +1,7 @@
 //! Course records. A time counts only against those on the same course, in a ship that flies the same.
 
+use std::collections::BTreeSet;
+
 use latehome_formats::to_toml;
 use latehome_net::secret;
 use latehome_shared::craft::{Design, OPAQUE};
@@ -20,7 +22,8 @@ pub(crate) struct CourseRecord {
     pub(crate) replay: u32,
 }
 
-/// The times of the people who got home in one race. Filler bots set no records.
+/// The times of the people who got home in one race. Filler bots set no records, and nor does
+/// anyone who had steering help.
 #[derive(Clone, Debug)]
 pub(crate) struct RaceTimes {
     /// A hash of the map and the mode. So a map that is edited starts afresh, even under the same name.
@@ -41,7 +44,7 @@ pub(crate) struct PilotTime {
 }
 
 impl RaceTimes {
-    pub(crate) fn of(replay: &Replay) -> Self {
+    pub(crate) fn of(replay: &Replay, assisted: &BTreeSet<String>) -> Self {
         let Replay { map, mode, lineup, entrants, .. } = replay;
         let labels = [
             (true, map.name.as_str()),
@@ -50,18 +53,22 @@ impl RaceTimes {
             (map.weapons.enabled, "weapons"),
         ];
         let labels = labels.into_iter().filter_map(|(applies, words)| applies.then_some(words));
-        let times = replay.results.iter().filter_map(|line| {
-            let Outcome::Finished { earth: time, .. } = line.outcome else { return None };
-            let ship = entrants.iter().position(|each| each.name == line.name && !each.filler)?;
-            let choice = lineup.choices.get(ship).copied().flatten().filter(|_| !lineup.looks_only);
-            let design = choice.and_then(|index| lineup.designs.get(usize::from(index)));
-            Some(PilotTime {
-                holder: line.name.clone(),
-                time,
-                ship_key: design.map(key_of_ship).unwrap_or_default(),
-                ship_name: design.map(|design| design.name.clone()),
-            })
-        });
+        let times = replay.results.iter().filter(|line| !assisted.contains(&line.name)).filter_map(
+            |line| {
+                let Outcome::Finished { earth: time, .. } = line.outcome else { return None };
+                let ship =
+                    entrants.iter().position(|each| each.name == line.name && !each.filler)?;
+                let choice =
+                    lineup.choices.get(ship).copied().flatten().filter(|_| !lineup.looks_only);
+                let design = choice.and_then(|index| lineup.designs.get(usize::from(index)));
+                Some(PilotTime {
+                    holder: line.name.clone(),
+                    time,
+                    ship_key: design.map(key_of_ship).unwrap_or_default(),
+                    ship_name: design.map(|design| design.name.clone()),
+                })
+            },
+        );
         Self {
             key: hex::encode(secret::derive::<16>(to_toml(map).as_bytes(), mode.name().as_bytes())),
             course: Vec::from_iter(labels).join(", "),

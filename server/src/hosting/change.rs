@@ -1,5 +1,6 @@
 //! What an open server asks to have stored.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use latehome_net::wire::RaceId;
@@ -41,6 +42,8 @@ pub struct BestRuns {
     pub(super) start: Race,
     pub(super) runs: Vec<Run>,
     pub(super) liveries: Vec<Livery>,
+    /// The names of the pilots who have had steering help.
+    pub(crate) assisted: BTreeSet<String>,
 }
 
 impl BestRuns {

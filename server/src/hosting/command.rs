@@ -48,6 +48,8 @@ pub struct RaceSpec {
     pub people: Vec<u32>,
     /// The bots in it, by name.
     pub bots: Vec<(String, Driver)>,
+    /// Whether the people may fly with steering help.
+    pub assist: bool,
     /// The path beside which the bots' standard error is kept.
     pub logs: PathBuf,
 }

@@ -87,6 +87,13 @@ impl LiveContest {
         }
     }
 
+    pub(super) fn note_assist(&mut self, ship: ShipId) {
+        match self {
+            Self::Race(live) => live.note_assist(ship),
+            Self::TimeAttack(attack) => attack.note_assist(ship),
+        }
+    }
+
     pub(super) fn attach(&mut self, peer: Peer, ship: Option<ShipId>, outbox: &mut Outbox) {
         match self {
             Self::Race(live) => live.attach(peer, ship, outbox),

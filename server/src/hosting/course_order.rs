@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use latehome_formats::courses;
 use latehome_formats::map::BuiltIn;
-use latehome_net::wire::Sketch;
+use latehome_net::wire::{Lesson, Sketch};
 use latehome_shared::contest::{Rules, Spec, Venue};
 use latehome_shared::map::{Course, SEED_LIMIT};
 use latehome_shared::mode::Mode;
 
+use super::lessons;
 use super::settings::Playlist;
 
 /// How many courses a vote is between.
@@ -46,6 +47,9 @@ pub struct BuiltCourse {
 impl CourseOrder {
     /// Builds the courses. This may take a good part of a second.
     pub fn build(self) -> BuiltCourse {
+        if self.rules.lessons {
+            lessons::course(Lesson::Flying);
+        }
         let count = match (self.rules.vote, self.rules.spec.venue) {
             (true, Venue::Generated) => CANDIDATES,
             (true, Venue::File) => self.playlist.len().clamp(1, CANDIDATES),
@@ -76,7 +80,7 @@ impl CourseOrder {
         let drawn = arenas[round % arenas.len()].venue();
         match spec.mode.is_match() {
             true if vote => Spec { venue: drawn, ..spec },
-            false if mix => Spec {
+            false if mix && !self.rules.is_knockout() => Spec {
                 mode: [Mode::FLAG, Mode::DEATHMATCH][round % 2],
                 venue: [drawn, Venue::Generated][round / 2 % 2],
                 ..spec

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use latehome_formats::{StoredRules, is_default};
 use latehome_shared::contest::Rules;
+use latehome_shared::livery::Livery;
 use serde::{Deserialize, Serialize};
 
 use super::bans::Visitor;
@@ -28,7 +29,8 @@ pub struct SavedCup {
     pub rules: Rules,
     #[serde(default, rename = "pilot")]
     pub(super) pilots: Vec<SavedPilot>,
-    #[serde(default)]
+    /// The points of filler bots, which a cup may have been stored with. They count for nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) bots: Vec<(String, u32)>,
     #[serde(default, rename = "form", skip_serializing_if = "is_default")]
     pub(super) stats: BTreeMap<String, CupStats>,
@@ -53,13 +55,13 @@ pub(super) struct CupStats {
 /// One line of a decided cup. Its fields are published as JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct CupStanding {
-    /// The place, counting from 1. Equal points share a place.
+    /// The place, counting from 1. Equal points share a place, except in a knockout.
     pub place: u32,
     /// The pilot's name.
     pub name: String,
     /// Their points from the whole cup.
     pub points: u32,
-    /// Whether the pilot is a bot that only filled a seat.
+    /// Whether the pilot is a bot that only filled a seat. Only a cup in a club's history can have one.
     #[serde(skip)]
     pub filler: bool,
 }
@@ -71,6 +73,20 @@ pub(super) struct SavedPilot {
     /// Their `SeatId`, by which they are known when they return.
     pub(super) key: String,
     pub(super) points: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) livery: Option<Livery>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) out: Option<Exit>,
+}
+
+/// How a pilot went out of a knockout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Exit {
+    /// The race after which they went, counting from 1.
+    pub(super) after: u16,
+    /// Their place among all who were left to fly it.
+    pub(super) place: u32,
 }
 
 impl SavedCup {
@@ -79,7 +95,8 @@ impl SavedCup {
 
     /// Whether there are races left in it.
     pub fn is_unfinished(&self) -> bool {
-        self.flown < self.rules.cup
+        let left = self.pilots.iter().filter(|pilot| pilot.out.is_none()).count();
+        self.rules.has_cup() && !self.rules.ends_cup(self.flown, left)
     }
 
     /// The people who have points in it.

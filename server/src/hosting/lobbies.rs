@@ -85,7 +85,7 @@ impl Lobbies {
             Order::Restart | Order::Abandon if self.races().is_empty() => {
                 return Err("no race is under way".to_owned());
             }
-            Order::SetRules(rules) if rules.cup > 0 && self.lobbies.len() > 1 => {
+            Order::SetRules(rules) if rules.has_cup() && self.lobbies.len() > 1 => {
                 return Err("a cup needs one lobby, and this server has several".to_owned());
             }
             _ => {}
@@ -170,6 +170,7 @@ impl From<Command> for Order {
             Command::Kick(name) => Self::Kick(name),
             Command::ReadmitAll => Self::Readmit(None),
             Command::SetRules(rules) => Self::SetRules(rules),
+            Command::NextPhase => Self::NextPhase,
             Command::SkipCourse => Self::Skip,
             Command::SetPassword(password) => Self::SetPassword(password),
         }

@@ -16,6 +16,7 @@ mod course_order;
 mod cup;
 mod handshake;
 mod host_mode;
+mod lessons;
 mod live_race;
 mod lobbies;
 mod lobby;

@@ -15,6 +15,8 @@ pub enum Order {
     Restart,
     /// Call off the race under way. Its course stays next.
     Abandon,
+    /// End the phase of the show that is on.
+    NextPhase,
     /// Call off any race under way, and move on to the next course.
     Skip,
     /// Race by these rules, from the next race on.

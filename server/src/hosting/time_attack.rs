@@ -1,7 +1,7 @@
 //! A live time attack. Each pilot's attempt is a [`LiveRace`] of its own, with some of the best runs
 //! so far beside them as ghosts. When time is up, everyone's best is flown again as one race.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -49,6 +49,9 @@ pub(super) struct TimeAttack {
     ticks: u32,
     last_tick: u32,
     stores_runs: bool,
+    forbids_assist: bool,
+    /// The names of the pilots who have had steering help in any attempt.
+    assisted: BTreeSet<String>,
     /// New best runs, oldest first. Each goes in the table once its change is stored.
     untold: VecDeque<(ChangeNumber, ShipId, Run)>,
     logs: Option<PathBuf>,
@@ -120,6 +123,8 @@ impl TimeAttack {
             ticks: 0,
             last_tick: COUNTDOWN + u32::from(seconds) * TICKS_PER_SECOND,
             stores_runs: racers.stores_runs,
+            forbids_assist: racers.forbids_assist,
+            assisted: BTreeSet::new(),
             untold: VecDeque::new(),
             logs: racers.logs,
             faults: Faults::new(),
@@ -213,6 +218,12 @@ impl TimeAttack {
         self.pilots[ship.index()].late_inputs
     }
 
+    pub(super) fn note_assist(&mut self, ship: ShipId) {
+        if !self.forbids_assist {
+            self.assisted.insert(self.name(ship));
+        }
+    }
+
     fn ships(&self) -> impl Iterator<Item = ShipId> + use<> {
         ShipId::all().take(self.pilots.len())
     }
@@ -276,7 +287,8 @@ impl TimeAttack {
         if self.stores_runs && !self.race().entrants()[ship.index()].filler {
             let (runs, liveries) =
                 self.pilots.iter().map(|pilot| (pilot.best.clone(), pilot.livery)).unzip();
-            let best = BestRuns { start: self.race().clone(), runs, liveries };
+            let assisted = self.assisted.clone();
+            let best = BestRuns { start: self.race().clone(), runs, liveries, assisted };
             outbox.changes.push(Change::BestRuns(self.id, Arc::new(best)));
         }
         let run = self.pilots[ship.index()].best.clone();
@@ -285,7 +297,7 @@ impl TimeAttack {
 
     fn begin_attempt(&mut self, ship: ShipId, outbox: &mut Outbox) {
         let (pilot, name) = (&self.pilots[ship.index()], self.name(ship));
-        let mut racers = Racers::default();
+        let mut racers = Racers { forbids_assist: self.forbids_assist, ..Racers::default() };
         match &pilot.controls {
             FlownBy::Person(_) => racers.people.push((name, pilot.livery)),
             FlownBy::Bot(driver) => racers.bots.push((name, pilot.livery, driver.clone())),
@@ -400,6 +412,7 @@ impl TimeAttack {
     pub(super) fn finish(mut self, outbox: &mut Outbox) -> FlownRace {
         self.ships().for_each(|ship| self.end_attempt(ship, outbox));
         let liveries = self.pilots.iter().map(|pilot| pilot.livery).collect();
-        FlownRace::new(Replay { liveries, ..self.record.finish() }, self.faults)
+        let replay = Replay { liveries, ..self.record.finish() };
+        FlownRace { assisted: self.assisted, ..FlownRace::new(replay, self.faults) }
     }
 }

@@ -22,7 +22,7 @@ use super::handshake::Demand;
 use super::host_mode::{HostMode, Newcomer, PULSE_EVERY, Parting};
 use super::live_race::{LiveRace, Racers};
 use super::outbox::{Event, Outbox, Output, Peer};
-use super::replay_offer::ReplayOffer;
+use super::replay_offer::{ReplayOffer, results_of};
 
 /// Places for those who only watch.
 pub const TOURNAMENT_SPECTATORS: u16 = 256;
@@ -57,11 +57,13 @@ struct TicketHolder {
     peer: Option<Peer>,
     livery: Option<Livery>,
     automatic: bool,
+    /// Whether they fly with steering help wherever that is allowed.
+    wants_assist: bool,
 }
 
 impl TicketHolder {
     fn new(ticket: Ticket) -> Self {
-        Self { ticket, key: None, peer: None, livery: None, automatic: false }
+        Self { ticket, key: None, peer: None, livery: None, automatic: false, wants_assist: false }
     }
 }
 
@@ -156,7 +158,7 @@ impl TournamentHost {
     }
 
     fn start(&mut self, now: Timestamp, spec: RaceSpec, outbox: &mut Outbox) {
-        let RaceSpec { id, fleet, people, bots, logs } = spec;
+        let RaceSpec { id, fleet, people, bots, assist, logs } = spec;
         let chosen = people.iter().filter_map(|number| self.seats[number].livery);
         let mut liveries = Livery::spare(chosen.collect());
         let mut livery_or_spare = |own: Option<Livery>| {
@@ -173,11 +175,15 @@ impl TournamentHost {
                 .map(|(name, driver)| (name, livery_or_spare(None), driver))
                 .collect(),
             logs: Some(logs),
+            forbids_assist: !assist,
             ..Racers::default()
         };
         let pilots = seats.iter().map(|&(number, _)| (number, Conduct::default())).collect();
         let peers = Vec::from_iter(seats.iter().filter_map(|(_, seat)| seat.peer));
-        let live = LiveContest::new(id, fleet, racers, Occasion::Race, outbox);
+        let mut live = LiveContest::new(id, fleet, racers, Occasion::Race, outbox);
+        for (ship, _) in ShipId::all().zip(&seats).filter(|(_, (_, seat))| seat.wants_assist) {
+            live.note_assist(ship);
+        }
         self.races.insert(id, RaceState::Flying(live, pilots));
         peers.into_iter().for_each(|peer| self.update_attendee(now, peer, outbox));
     }
@@ -341,7 +347,7 @@ impl HostMode for TournamentHost {
             conduct.disconnects += 1;
         }
         if let Some(seat) = self.seats.get_mut(&number).filter(|seat| seat.peer == Some(peer)) {
-            seat.peer = None;
+            (seat.peer, seat.wants_assist) = (None, false);
             outbox.tell(Event::Left(seat.ticket.name.clone()));
         }
     }
@@ -350,6 +356,15 @@ impl HostMode for TournamentHost {
         let Some(attendee) = self.attendees.get_mut(&peer) else { return };
         match (message, attendee.seat.and_then(|seat| self.seats.get_mut(&seat))) {
             (ToServer::Dress(livery), Some(seat)) => seat.livery = Some(livery.reduced()),
+            (ToServer::Assist(is_on), Some(seat)) => {
+                seat.wants_assist = is_on;
+                if let Some(number) = attendee.seat.filter(|_| is_on)
+                    && let Some((id, ship, _)) = self.ship_of(number)
+                    && let Some(contest) = self.contest(id)
+                {
+                    contest.note_assist(ship);
+                }
+            }
             (ToServer::WantReplay, _) => {
                 if let Some(offer) = attendee.replay.take() {
                     offer.send(peer, outbox);
@@ -370,7 +385,7 @@ impl HostMode for TournamentHost {
         let over = self.flying().filter(|live| live.race().is_over());
         for id in Vec::from_iter(over.map(LiveContest::id)) {
             let Some(flown) = self.stop(id, outbox) else { continue };
-            let results = ToClient::Results(flown.replay.results.clone(), flown.faults.clone());
+            let results = results_of(&flown);
             let replay = ReplayOffer::of(&flown.replay);
             self.races.insert(id, RaceState::Storing(codec::encode(&results).into(), replay));
             outbox.push(Output::Flown(id, Box::new(flown)));

@@ -54,7 +54,7 @@ impl ServerOptions {
         club.restore(&mut settings)?;
         if new_cup {
             club.drop_cup()?;
-        } else if settings.rules.cup > 0 {
+        } else if settings.rules.has_cup() {
             settings.resume = unfinished_cup(data)?;
         }
         if settings.lacks_cups_password() {

@@ -29,6 +29,8 @@ pub(crate) struct Plan {
     /// The file's `[course]`.
     #[serde(flatten)]
     pub(crate) course: Spec,
+    /// Whether `[course]` allows steering help.
+    pub(crate) assist: bool,
     pub(crate) stages: Vec<StagePlan>,
     /// For each map that a stage names, a hash of its file and its drawings.
     pub(crate) maps: BTreeMap<String, String>,

@@ -133,10 +133,12 @@ pub(crate) struct StoredResults {
     /// How each person's connection fared, by name.
     pub(crate) conduct: BTreeMap<String, Conduct>,
     pub(crate) faults: Faults,
+    /// The names of those who had steering help.
+    pub(crate) assisted: BTreeSet<String>,
 }
 
 impl From<&FlownRace> for StoredResults {
-    fn from(FlownRace { replay, faults, conduct, .. }: &FlownRace) -> Self {
+    fn from(FlownRace { replay, faults, assisted, conduct, .. }: &FlownRace) -> Self {
         let is_past = |seconds| replay.end.0 > u32::from(seconds) * TICKS_PER_SECOND;
         Self {
             map: replay.map.name.clone(),
@@ -144,6 +146,7 @@ impl From<&FlownRace> for StoredResults {
             standings: replay.results.clone(),
             conduct: conduct.clone(),
             faults: faults.clone(),
+            assisted: assisted.clone(),
             ..Self::default()
         }
     }

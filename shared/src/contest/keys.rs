@@ -32,7 +32,7 @@ pub struct RuleKey {
 enum Field {
     Choice(fn(&mut Rules) -> &mut dyn Choice),
     Count { most: u16, at: fn(&mut Rules) -> &mut u16 },
-    Switch { title: &'static str, at: fn(&mut Rules) -> &mut bool, effect: fn(&Spec) -> Effect },
+    Switch { title: &'static str, at: fn(&mut Rules) -> &mut bool, effect: fn(&Rules) -> Effect },
     Teams,
     Minutes,
 }
@@ -51,7 +51,7 @@ impl RuleKey {
     /// mode comes before all that depends on it.
     pub const COURSE: &[Self] = &[
         Self::new("mode", "The kind of contest", Field::Choice(|it| &mut it.spec.mode)),
-        Self::new("teams", "A deathmatch is fought in two teams", Field::Teams),
+        Self::new("teams", "A race or a deathmatch is between two teams", Field::Teams),
         Self::new(
             "minutes",
             "How long a time attack or a match lasts: by default, 5 and 3",
@@ -94,7 +94,7 @@ impl RuleKey {
         ),
         Self::new(
             "bots",
-            "Fill up to this many empty seats with bots",
+            "The most filler bots. One leaves for each person after the first",
             Field::Count { most: MOST_SHIPS as u16, at: |it| &mut it.bots },
         ),
         Self::new("bot_pilot", "Who flies those bots", Field::Choice(|it| &mut it.bot_pilot)),
@@ -107,6 +107,11 @@ impl RuleKey {
             "vote",
             "Pilots pick the next course from three",
             Field::Switch { title: "Vote", at: |it| &mut it.vote, effect: of_voting },
+        ),
+        Self::new(
+            "knockout",
+            "The last of each race are out, until one is left",
+            Field::Switch { title: "Knockout", at: |it| &mut it.knockout, effect: of_knocking_out },
         ),
         Self::new(
             "mix",
@@ -122,10 +127,28 @@ impl RuleKey {
                 effect: |_| Effect::Changes,
             },
         ),
+        Self::new(
+            "lessons",
+            "Newcomers try flying, and then guns, in short rounds for no points",
+            Field::Switch {
+                title: "Lessons",
+                at: |it| &mut it.lessons,
+                effect: |_| Effect::Changes,
+            },
+        ),
+        Self::new(
+            "assist",
+            "Pilots may fly with steering help",
+            Field::Switch {
+                title: "Allow steering help",
+                at: |it| &mut it.assist,
+                effect: |_| Effect::Changes,
+            },
+        ),
     ];
 }
 
-fn of_fighting(spec: &Spec) -> Effect {
+fn of_fighting(Rules { spec, .. }: &Rules) -> Effect {
     match spec.mode.rulebook().fighting {
         FightRule::Optional => Effect::Changes,
         FightRule::Always => Effect::Nothing,
@@ -133,13 +156,21 @@ fn of_fighting(spec: &Spec) -> Effect {
     }
 }
 
-fn of_voting(spec: &Spec) -> Effect {
+fn of_voting(Rules { spec, .. }: &Rules) -> Effect {
     if matches!(spec.venue, Venue::BuiltIn(_)) { Effect::Nothing } else { Effect::Changes }
 }
 
-fn of_mixing(spec: &Spec) -> Effect {
-    match spec.venue {
-        _ if spec.mode.is_match() => {
+fn of_knocking_out(rules: &Rules) -> Effect {
+    match rules.spec.mode.has_teams() {
+        true => Effect::Refused("a contest between teams has no last pilot"),
+        false => Effect::Changes,
+    }
+}
+
+fn of_mixing(rules: &Rules) -> Effect {
+    match rules.spec.venue {
+        _ if rules.is_knockout() => Effect::Refused("a knockout keeps to one mode"),
+        _ if rules.spec.mode.is_match() => {
             Effect::Refused("every contest of this mode is a match already")
         }
         Venue::Generated => Effect::Changes,
@@ -207,9 +238,9 @@ impl RuleKey {
         Some(match self.field {
             Field::Choice(at) => KeyValue::Word(at(&mut rules).chosen().to_owned()),
             Field::Count { at, .. } => KeyValue::Count(*at(&mut rules)),
-            Field::Switch { at, effect, .. } => KeyValue::Switch(
-                *at(&mut rules) && !matches!(effect(&rules.spec), Effect::Refused(_)),
-            ),
+            Field::Switch { at, effect, .. } => {
+                KeyValue::Switch(*at(&mut rules) && !matches!(effect(&rules), Effect::Refused(_)))
+            }
             Field::Teams => KeyValue::Switch(rules.spec.mode.has_teams()),
             Field::Minutes => KeyValue::Number(rules.spec.mode.minutes()?),
         })
@@ -218,7 +249,7 @@ impl RuleKey {
     /// The key's title in a menu and its place in `rules`, if it is a switch that would change them.
     pub fn switch<'a>(&self, rules: &'a mut Rules) -> Option<(&'static str, &'a mut bool)> {
         let Field::Switch { title, at, effect } = self.field else { return None };
-        (effect(&rules.spec) == Effect::Changes).then(|| (title, at(rules)))
+        (effect(rules) == Effect::Changes).then(|| (title, at(rules)))
     }
 
     /// Refuses a `value` that the key can't have under any mode.
@@ -252,7 +283,7 @@ impl RuleKey {
         match self.field {
             Field::Choice(at) => at(rules).choose(value),
             Field::Count { at, .. } => *at(rules) = number as u16,
-            Field::Switch { at, effect, .. } => match effect(&rules.spec) {
+            Field::Switch { at, effect, .. } => match effect(rules) {
                 Effect::Refused(why) if is_on => {
                     return Err(format!("{why}, so it can't have `{}`", self.name));
                 }
@@ -342,7 +373,7 @@ impl RuleKeys {
                 && let Some(Err(problem)) = maps.iter().map(|map| check_map(*mode, map)).min()
             {
                 match *mode {
-                    Mode::Race => *mode = mode.suited(true),
+                    Mode::Race | Mode::TeamRace => *mode = mode.suited(true),
                     _ if given.is_some() => return Err(fault(problem)),
                     _ => {}
                 }
@@ -441,6 +472,7 @@ mod tests {
             ("time-attack", "contact", KeyValue::Switch(true)),
             ("time-attack", "teams", KeyValue::Switch(true)),
             ("flag", "mix", KeyValue::Switch(true)),
+            ("flag", "knockout", KeyValue::Switch(true)),
             ("race", "minutes", KeyValue::Count(1)),
             ("race", "bots", KeyValue::Count(1025)),
             ("race", "cup", KeyValue::Number(1.5)),

@@ -5,12 +5,14 @@
 //! rules in force. [`local`] flies a contest in this process.
 //!
 //! A contest ends as a [`FlownRace`]. [`Points`] says what counts of that, and a [`series`] adds it up.
+//! [`teams`] scores a race between two sides.
 
 mod keys;
 pub mod local;
 mod result;
 pub mod series;
 mod spec;
+pub mod teams;
 
 pub use keys::{KeyError, KeyKind, KeyValue, RuleKey, RuleKeys, check_map};
 pub use result::{Conduct, CountedResult, FlownRace, Points, Sanction};

@@ -1,6 +1,6 @@
 //! A contest's result: as it was flown, and as it counts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -17,6 +17,8 @@ pub struct FlownRace {
     pub replay: Replay,
     /// Why each bot that was retired was, by its pilot's name.
     pub faults: BTreeMap<String, String>,
+    /// The names of the pilots who had steering help for any of it.
+    pub assisted: BTreeSet<String>,
     /// In a tournament's live race, how each person's connection fared, by their name.
     pub conduct: BTreeMap<String, Conduct>,
     /// In an offline race, what each program wrote to standard error, if it wrote anything.
@@ -26,7 +28,13 @@ pub struct FlownRace {
 impl FlownRace {
     /// A race of which nothing is known but its `replay` and its bots' `faults`.
     pub fn new(replay: Replay, faults: BTreeMap<String, String>) -> Self {
-        Self { replay, faults, conduct: BTreeMap::new(), logs: Vec::new() }
+        Self {
+            replay,
+            faults,
+            assisted: BTreeSet::new(),
+            conduct: BTreeMap::new(),
+            logs: Vec::new(),
+        }
     }
 }
 
@@ -61,7 +69,7 @@ pub struct CountedResult {
     pub outcome: Outcome,
     /// The time that a ruling has added.
     pub penalty: Millis,
-    /// How a match went for the pilot's side, unless the result is struck out.
+    /// How a match or a team race went for the pilot's side, unless the result is struck out.
     pub verdict: Option<MatchVerdict>,
     /// What the result scores.
     pub points: u32,

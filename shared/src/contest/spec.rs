@@ -52,7 +52,7 @@ impl Spec {
 pub struct Rules {
     /// What is played.
     pub spec: Spec,
-    /// Filler bots in each race, as far as there are seats left for them.
+    /// The most filler bots in a race: see [`Rules::fillers`].
     pub bots: u16,
     /// Who flies the filler bots.
     pub bot_pilot: PilotKind,
@@ -62,19 +62,50 @@ pub struct Rules {
     pub vote: bool,
     /// Whether one generated course in three gives way to a match.
     pub mix: bool,
+    /// Whether the last of each race go out, in a mode that allows it: see [`Rules::is_knockout`].
+    pub knockout: bool,
+    /// Whether newcomers get a round for no points before their first race, and before their first guns.
+    pub lessons: bool,
+    /// Whether pilots may fly with steering help.
+    pub assist: bool,
 }
 
 impl Rules {
-    /// Whether `flown` races decide a cup.
-    pub fn ends_cup(&self, flown: u16) -> bool {
-        (1..=flown).contains(&self.cup)
+    /// Whether the last of each race go out until one is left, however long the `cup`. Teams have no last.
+    pub fn is_knockout(&self) -> bool {
+        self.knockout && !self.spec.mode.has_teams()
+    }
+
+    /// Whether races lead to a podium.
+    pub fn has_cup(&self) -> bool {
+        self.cup > 0 || self.is_knockout()
+    }
+
+    /// Whether `flown` races decide a cup, in which so many pilots are `left`.
+    pub fn ends_cup(&self, flown: u16, left: usize) -> bool {
+        if self.is_knockout() { flown > 0 && left <= 1 } else { (1..=flown).contains(&self.cup) }
+    }
+
+    /// How many filler bots race so many `people`. One leaves for each person after the first.
+    pub fn fillers(&self, people: usize) -> usize {
+        usize::from(self.bots).saturating_sub(people.saturating_sub(1))
     }
 }
 
 impl From<Spec> for Rules {
     /// The same contest again and again, with no bots and no cup.
     fn from(spec: Spec) -> Self {
-        Self { spec, bots: 0, bot_pilot: PilotKind::Rookie, cup: 0, vote: false, mix: false }
+        Self {
+            spec,
+            bots: 0,
+            bot_pilot: PilotKind::Rookie,
+            cup: 0,
+            vote: false,
+            mix: false,
+            knockout: false,
+            lessons: false,
+            assist: true,
+        }
     }
 }
 

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use bincode::{Decode, Encode};
 
+use crate::contest::teams;
 use crate::craft::{Craft, CraftError, Design};
 use crate::flight::{Input, InstructionSet, MOST_SHIPS, Ship, ShipId, Sky, is_open};
-use crate::map::{Course, Mass};
+use crate::map::{Course, Mass, Team};
 use crate::time::EarthTime;
 use crate::vector::{Vec2, greater, outwards};
 
@@ -39,6 +40,8 @@ pub struct Lineup {
     pub looks_only: bool,
     /// Where ships start side by side, each one's place is its id plus this, so that places rotate.
     pub turn: u16,
+    /// For each ship in turn, whether it is a [ghost](Fleet::is_ghost). Any that isn't listed is not.
+    pub ghosts: Vec<bool>,
 }
 
 impl Lineup {
@@ -77,7 +80,7 @@ impl Lineup {
 }
 
 /// A lineup that has been checked, on its course.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fleet {
     course: Arc<Course>,
     lineup: Lineup,
@@ -124,6 +127,13 @@ impl Fleet {
     pub fn with_only(&self, ships: &[ShipId]) -> Arc<Self> {
         let crafts = ships.iter().map(|&id| self.craft_of(id));
         Self::of(self.course.clone(), crafts, self.lineup.looks_only, 0)
+    }
+
+    /// The same fleet, with these [`Lineup::ghosts`].
+    pub fn with_ghosts(self: Arc<Self>, ghosts: Vec<bool>) -> Arc<Self> {
+        let mut fleet = Arc::unwrap_or_clone(self);
+        fleet.lineup.ghosts = if ghosts.contains(&true) { ghosts } else { Vec::new() };
+        Arc::new(fleet)
     }
 
     fn launch(course: Arc<Course>, lineup: Lineup, crafts: Vec<Craft>, count: usize) -> Arc<Self> {
@@ -182,6 +192,17 @@ impl Fleet {
     /// The lineup that the fleet was made from.
     pub fn lineup(&self) -> &Lineup {
         &self.lineup
+    }
+
+    /// Whether ship `id` flies for nothing. It touches no ship, shot or structure, has no place, and
+    /// isn't waited for.
+    pub fn is_ghost(&self, id: ShipId) -> bool {
+        self.lineup.ghosts.get(id.index()) == Some(&true)
+    }
+
+    /// The side of ship `id` in a team race. A match keeps its sides in its tally, since they can change.
+    pub fn race_team(&self, id: ShipId) -> Option<Team> {
+        teams::side_of(self.course.mode(), id)
     }
 
     /// The course as ship `id` flies it.

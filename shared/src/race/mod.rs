@@ -78,11 +78,12 @@ impl Race {
             return Vec::new();
         }
         let ships = ShipId::all().zip(before).zip(&mut self.ships);
+        let ships = ships.filter(|((id, _), _)| !self.fleet.is_ghost(*id));
         let flown =
             |((id, before), ship)| MovedShip { before, ship, course: self.fleet.course_of(id) };
         let mut ships = Vec::from_iter(ships.map(flown));
         let pushed = self.structures.step(&mut ships, self.fleet.course(), &self.sky);
-        pushed.into_iter().map(|index| ShipId(index as u16)).collect()
+        pushed.into_iter().filter_map(|index| Some(self.racers().nth(index)?.0)).collect()
     }
 
     /// Works out what the ships have done to each other, since they were as `before`.
@@ -94,6 +95,7 @@ impl Race {
         }
         let (map, ships) =
             (self.fleet.course().map(), ShipId::all().zip(before).zip(&mut self.ships));
+        let ships = ships.filter(|((id, _), _)| !self.fleet.is_ghost(*id));
         let movers = ships.filter_map(|((id, before), ship)| {
             Mover::new(id, before, ship, self.fleet.course_of(id))
         });
@@ -122,7 +124,7 @@ impl Race {
             return None;
         }
         let only_fillers = || self.entrants.iter().all(|entrant| entrant.filler);
-        let arrivals = self.ships.iter().zip(&*self.entrants).filter_map(|(ship, entrant)| {
+        let arrivals = self.racers().filter_map(|(_, ship, entrant)| {
             let Status::Home(at) = ship.status else { return None };
             (!entrant.filler || only_fillers()).then_some(at.0)
         });
@@ -146,7 +148,7 @@ impl Race {
             return arena.is_over(self.tick(), &self.ships);
         }
         self.tick() >= self.cutoff.unwrap_or(Tick(self.course().map().race.time_limit))
-            || self.ships.iter().all(|ship| ship.is_done(self.course()))
+            || self.racers().all(|(_, ship, _)| ship.is_done(self.course()))
     }
 
     /// The course, as the standard ship flies it.
@@ -177,6 +179,13 @@ impl Race {
     /// The ships, in the order of their [`ShipId`]s.
     pub fn ships(&self) -> &[Ship] {
         &self.ships
+    }
+
+    /// Every ship that isn't a [ghost](Fleet::is_ghost), with its pilot.
+    pub fn racers(&self) -> impl Iterator<Item = (ShipId, &Ship, &Entrant)> {
+        let all = ShipId::all().zip(&self.ships).zip(&*self.entrants);
+        all.map(|((id, ship), entrant)| (id, ship, entrant))
+            .filter(|&(id, ..)| !self.fleet.is_ghost(id))
     }
 
     /// The structures, as they stand.
@@ -220,13 +229,13 @@ impl Race {
     /// The results if the race ended now, best first. Ties are listed by name in the end, so that nothing
     /// depends on who joined first.
     pub fn standings(&self) -> Vec<Standing> {
-        let mut standings: Vec<_> = ShipId::all()
-            .zip(self.entrants())
-            .map(|(id, entrant)| Standing {
+        let mut standings: Vec<_> = self
+            .racers()
+            .map(|(id, ship, entrant)| Standing {
                 place: 1,
                 name: entrant.name.clone(),
                 outcome: self.outcome(id),
-                crashes: self.ships()[id.index()].crashes,
+                crashes: ship.crashes,
             })
             .collect();
         standings

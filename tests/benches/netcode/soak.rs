@@ -11,7 +11,7 @@ use crate::Programs;
 pub(crate) fn run(verdicts: &mut Verdicts, programs: &Programs) {
     std::fs::write(programs.0.path().join("dash.toml"), to_toml(&dash(50.0))).unwrap();
     let (server, invitation) =
-        programs.serve("--map dash.toml --data data --players 8 --bots 2 --max-players 128");
+        programs.serve("--map dash.toml --data data --players 8 --bots 9 --max-players 128");
     let mut memory = Vec::new();
     for race in 1..=200 {
         let bots =

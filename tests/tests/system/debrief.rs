@@ -112,7 +112,8 @@ fn a_tournament_keeps_a_replay_back_until_its_race_is_announced() {
     network.join(Profile::person("Al").knowing(None, Some(code)), Weather::CLEAN);
     network.wait(1.0);
     let (id, fleet) = (RaceId(1), Fleet::standard(course(dash(300.0)), 1));
-    let spec = RaceSpec { id, fleet, people: vec![1], bots: vec![], logs: "none".into() };
+    let spec =
+        RaceSpec { id, fleet, people: vec![1], bots: vec![], assist: false, logs: "none".into() };
     network.server.handle_command(network.now(), HostCommand::Start(spec));
     network.until(10.0, |network| !network.unannounced.is_empty());
     network.wait(0.2);

@@ -41,7 +41,7 @@ fn farewell(network: &Network, machine: usize) -> Option<Farewell> {
 #[test]
 fn races_follow_one_another_on_new_courses_and_everyone_gets_the_results() {
     let options = Options { length: Length::Short, ..Options::default() };
-    let rules = Rules { bots: 2, ..Spec { options, ..Spec::default() }.into() };
+    let rules = Rules { bots: 3, ..Spec { options, ..Spec::default() }.into() };
     let mut network = Network::new(Settings { races: Some(2), rules, ..Settings::new(7) }, 0);
     network.join(Profile::bot("Al", Rookie), LAN);
     network.join(Profile::bot("Al", Forward), Weather::BAD);
@@ -121,7 +121,7 @@ fn only_the_host_can_start_kick_or_change_settings() {
         ["Host", "Guest", "Third"].map(|name| network.join(Profile::person(name), LAN));
     network.wait(0.5);
     let orders = [
-        Command::SetRules(with_bots(1, open_lobby()).rules),
+        Command::SetRules(with_bots(2, open_lobby()).rules),
         Command::Kick("Third".to_owned()),
         Command::Start,
     ];
@@ -211,7 +211,7 @@ fn chat_reaches_everyone_cleaned_and_a_flood_of_it_is_dropped() {
 
 #[test]
 fn everyone_gets_a_livery_of_their_own_and_may_change_it() {
-    let mut network = Network::new(with_bots(8, racing(dash(1000.0), 24)), 0);
+    let mut network = Network::new(with_bots(31, racing(dash(1000.0), 24)), 0);
     let chosen = Livery { colour: 2, shape: 5 };
     (0..23).for_each(|_| _ = network.join(Profile::bot("P", Forward), LAN));
     network.wait(0.2);

@@ -52,7 +52,7 @@ fn a_mode_that_cannot_be_had_is_refused_and_an_arena_alone_means_deathmatch() {
         |options: &str| scratch.run(&format!("simulate --json --pilot forward {options}"));
     simulate("--map canyon --mode flag").assert(2, &["--mode flag", "[arena]", "Canyon"]);
     simulate("--map citadel --mode time-attack").assert(2, &["[earth]", "Citadel"]);
-    simulate("--seed 1 --teams").assert(2, &["--teams", "deathmatch"]);
+    simulate("--seed 1 --mode time-attack --teams").assert(2, &["--teams", "deathmatch"]);
     let event = simulate("--map hourglass").json().remove(0);
     assert_eq!(
         (&event["mode"], &event["results"][0]["team"]),

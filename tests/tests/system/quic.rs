@@ -26,7 +26,7 @@ fn names(event: &Value) -> Vec<&str> {
 fn several_clients_race_and_every_one_gets_the_servers_results() {
     let scratch = Scratch::with_map(&dash(1200.0));
     let (server, address) =
-        scratch.serve("--players 5 --bots 1 --races 1 --data data --password orbit");
+        scratch.serve("--players 5 --bots 5 --races 1 --data data --password orbit");
     let bots = ["forward --count 2", "rookie --name Zoë", "careful", "ace"]
         .map(|who| scratch.bot(&address, &format!("--password orbit --pilot {who}")));
     assert_eq!(server.event("started")["pilots"].as_array().unwrap().len(), 6);

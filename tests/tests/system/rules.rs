@@ -35,12 +35,13 @@ fn a_club_reports_every_rule_that_it_was_given_and_changes_only_those_that_are_n
     let _server = club(
         &scratch,
         "--seed 1 --length short --difficulty hard --contact --cup 4 --bots 2 --bot-pilot ace \
-         --ships own --mix --nightmare",
+         --ships own --mix --nightmare --no-assist",
     );
     let given = json!({
         "mode": "race", "teams": false, "minutes": null, "length": "short", "difficulty": "hard",
         "preset": "standard", "contact": true, "weapons": false, "cup": 4, "bots": 2,
         "bot_pilot": "ace", "ships": "own", "vote": false, "mix": true, "nightmare": true,
+        "knockout": false, "lessons": false, "assist": false,
     });
     assert_eq!(rules(&scratch, ""), given);
     let attack = rules(&scratch, "--mode time-attack");

@@ -39,6 +39,7 @@ fn racing(distances: [f64; 2]) -> Network {
             fleet: Fleet::standard(course(dash(distance)), 1),
             people: vec![number],
             bots: vec![],
+            assist: false,
             logs: "none".into(),
         };
         direct(&mut network, HostCommand::Start(spec));

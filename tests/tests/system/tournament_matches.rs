@@ -142,6 +142,7 @@ fn a_map_or_a_key_that_does_not_suit_the_mode_is_a_fault() {
     assert_eq!(check("mode = 'flag'\nweapons = true", "races = 2").json()[0]["minutes"], 6);
     check("mode = 'flag'", "map = 'map.toml'").assert(2, &["line 9", "has no [arena]"]);
     check("mode = 'time-attack'", "map = 'citadel'").assert(2, &["line 6", "is an arena"]);
-    check("teams = true", "").assert(2, &["teams need the mode deathmatch or flag"]);
+    check("mode = 'time-attack'\nteams = true", "")
+        .assert(2, &["teams need the mode race, deathmatch or flag"]);
     check("mode = 'flag'", "points = [9, 6, 4, 3]").assert(2, &["a win's, a draw's and a loss's"]);
 }

@@ -27,7 +27,8 @@ fn without(keys: &[&str], value: Value) -> Value {
 }
 
 /// The JSON fields that today's export has, and the fixtures' don't.
-const ADDED: &str = "fault mode counted tie_break adjustment seeding state provisional draw_stood";
+const ADDED: &str =
+    "assisted fault mode counted tie_break adjustment seeding state provisional draw_stood";
 
 /// Checks the export against the release's `file`, but for the fields that are `ignored`.
 #[track_caller]

@@ -11,12 +11,14 @@ pub(crate) fn report(event: SessionEvent, json: bool) {
     match event {
         SessionEvent::Welcomed(welcome) => info!("Joined {} as {}", welcome.server, welcome.name),
         SessionEvent::Reconnecting => info!("The server has gone quiet. Reconnecting"),
-        SessionEvent::Results(course, standings, ref faults) => {
+        SessionEvent::Results(course, standings, notes) => {
             let results = Results {
                 map: course.map(),
                 mode: course.mode(),
                 standings: &standings,
-                faults,
+                entrants: &notes.entrants,
+                faults: &notes.faults,
+                assisted: &notes.assisted,
                 replay: None,
             };
             print(results.render(json)).ok();

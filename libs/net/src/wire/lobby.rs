@@ -1,9 +1,11 @@
 //! A lobby, as its members see it and its host sets it.
 
 use bincode::{Decode, Encode};
-use latehome_shared::contest::{Rules, series};
+use latehome_shared::contest::Rules;
 use latehome_shared::flight::ShipId;
 use latehome_shared::livery::Livery;
+
+use super::Lesson;
 
 /// What only the host may do.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -20,6 +22,8 @@ pub enum Command {
     ReadmitAll,
     /// Sets the rules from the next race on.
     SetRules(Rules),
+    /// Ends the phase of the show that is on.
+    NextPhase,
     /// Moves on to the next course.
     SkipCourse,
     /// Sets the password for newcomers. This goes only to the server in the host's own process.
@@ -31,8 +35,8 @@ pub enum Command {
 pub struct LobbyView {
     /// The pilots who are here, whose seats are being kept, or who have points in the cup.
     pub pilots: Vec<Member>,
-    /// The filler bots who have raced, with their points.
-    pub bots: Vec<(String, u32)>,
+    /// The standings, best first. Filler bots have no place in them.
+    pub table: Vec<CupLine>,
     /// The names of those who are only watching.
     pub spectators: Vec<String>,
     /// The rules of the next race.
@@ -47,6 +51,12 @@ pub struct LobbyView {
     pub kicked: u16,
     /// Races flown in this cup.
     pub flown: u16,
+    /// Whether the cup has been decided.
+    pub is_decided: bool,
+    /// In a knockout, how many go out of the race under way, or else of the next.
+    pub going_out: u16,
+    /// What the round under way teaches, or else the next, if it is for no points.
+    pub lesson: Option<Lesson>,
     /// The awards of a cup that has just been decided.
     pub awards: Vec<Award>,
     /// Who has won most since the server started, best first.
@@ -58,16 +68,32 @@ pub struct LobbyView {
 impl LobbyView {
     /// Whether a cup has been decided. The next race then starts another.
     pub fn is_cup_over(&self) -> bool {
-        self.rules.ends_cup(self.flown)
+        self.is_decided
     }
 
     /// Everyone's place, name and points, best first. Equal points share a place.
     pub fn standings(&self) -> Vec<(usize, &str, u32)> {
-        let people = self.pilots.iter().map(|pilot| (pilot.name.as_str(), pilot.points));
-        let bots = self.bots.iter().map(|(name, points)| (name.as_str(), *points));
-        let ranked = series::by_points(people.chain(bots));
-        ranked.into_iter().map(|(place, (name, points))| (place as usize, name, points)).collect()
+        self.table.iter().map(|line| (line.place as usize, &*line.name, line.points)).collect()
     }
+}
+
+/// One pilot's line in a lobby's standings.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct CupLine {
+    /// The place, from 1. Those who are out of a knockout come last, the first out last of all.
+    pub place: u32,
+    /// The pilot's name.
+    pub name: String,
+    /// How their ship looks.
+    pub livery: Livery,
+    /// Their points so far.
+    pub points: u32,
+    /// Their place before the last race.
+    pub place_before: u32,
+    /// Their points before the last race.
+    pub points_before: u32,
+    /// The race of a knockout after which they went out, counting from 1.
+    pub out_after: Option<u16>,
 }
 
 /// A pilot in a lobby.

@@ -1,6 +1,6 @@
 //! What travels on the reliable stream.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bincode::{Decode, Encode};
 use latehome_shared::arena::{Event, Tally};
@@ -13,7 +13,7 @@ use latehome_shared::mode::Mode;
 use latehome_shared::outcome::{Outcome, Standing};
 use latehome_shared::time::{Millis, Tick};
 
-use super::{Command, Emote, LobbyView, Sketch};
+use super::{Command, Emote, LobbyView, Recap, ShowClock, Sketch};
 use crate::seat::SeatClaim;
 
 /// One side's half of a SPAKE2 exchange.
@@ -39,6 +39,8 @@ pub enum ToServer {
     Dress(Livery),
     /// Offers the pilot's own ship, or takes it back, from the next race on.
     Craft(Option<Design>),
+    /// Says whether the pilot flies with steering help wherever that is allowed.
+    Assist(bool),
     /// Asks to fly freely until the next race.
     WarmUp,
     /// Says something to the lobby.
@@ -116,8 +118,13 @@ pub enum ToClient {
     Tally(Tally),
     /// What has happened in the match since the last of these, or since the tally.
     Happened(Vec<Event>),
-    /// The race is over. With the results comes why each bot that was retired was, by name.
-    Results(Vec<Standing>, BTreeMap<String, String>),
+    /// The race is over. With the results come why each bot that was retired was, and who had
+    /// steering help, by name.
+    Results(Vec<Standing>, BTreeMap<String, String>, BTreeSet<String>),
+    /// A party's last race, whose replay is then on offer. Newcomers are sent it too.
+    Recap(Box<Recap>),
+    /// What is being shown between a party's races. With `None`, the next race has begun.
+    Show(Option<ShowClock>),
     /// The race has been called off, and will be flown again.
     Abandoned,
     /// The last message.
@@ -177,6 +184,8 @@ pub struct Briefing {
     pub you: Option<ShipId>,
     /// What the flight is for.
     pub occasion: Occasion,
+    /// Whether steering help is forbidden in it.
+    pub forbids_assist: bool,
 }
 
 /// What a flight is for.

@@ -7,17 +7,19 @@ mod datagram;
 mod flag;
 mod lobby;
 mod message;
+mod show;
 mod sketch;
 
 use std::fmt;
 
 pub use datagram::{Down, Echo, Inputs, Own, Snapshot, Up};
 pub use flag::FlagNews;
-pub use lobby::{Award, Command, Emote, LobbyView, Member, StartRule, Wins};
+pub use lobby::{Award, Command, CupLine, Emote, LobbyView, Member, StartRule, Wins};
 pub use message::{
     Arrival, BestTime, BestTimes, Briefing, Bulletin, Farewell, Join, Occasion, PakeMessage, Proof,
     RaceId, Role, ToClient, ToServer, Welcome,
 };
+pub use show::{Lesson, Recap, RecapLine, ShowClock, ShowPhase};
 pub use sketch::{Disc, Sketch};
 
 /// The port that a server takes unless it is told otherwise: UDP for QUIC, and TCP for browsers.

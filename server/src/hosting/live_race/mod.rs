@@ -6,9 +6,11 @@ mod audience;
 mod bots;
 mod input_buffer;
 mod snapshot;
+mod stragglers;
 mod structure_feed;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::mem::discriminant;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,7 +26,7 @@ use latehome_net::wire::{Arrival, Briefing, Inputs, Occasion, RaceId, ToClient};
 use latehome_shared::codec;
 use latehome_shared::contest::FlownRace;
 use latehome_shared::fleet::{Entrant, Fleet};
-use latehome_shared::flight::{Input, ShipId, Status};
+use latehome_shared::flight::{Input, Rescue, ShipId, Status};
 use latehome_shared::livery::Livery;
 use latehome_shared::names;
 use latehome_shared::outcome::Outcome;
@@ -33,6 +35,7 @@ use latehome_shared::replay::{Recording, Replay};
 use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::time_attack::Run;
+use stragglers::Stragglers;
 
 use super::bot_orders::BotReport;
 use super::outbox::{Event, LinkReport, Outbox, Output, Peer};
@@ -62,6 +65,10 @@ pub(super) struct LiveRace {
     inputs: Vec<Input>,
     audience: Audience,
     absentees: Absentees,
+    stragglers: Stragglers,
+    forbids_assist: bool,
+    /// The names of the pilots who have had steering help.
+    assisted: BTreeSet<String>,
     /// Every watcher's briefing is the same, and terrain can make it large, so it is encoded once.
     watchers_briefing: OnceCell<Bytes>,
     bots: Bots,
@@ -83,6 +90,9 @@ pub(super) struct Racers {
     pub(super) bots_are_fillers: bool,
     /// Whether a time attack has each person's best run stored as soon as it is flown.
     pub(super) stores_runs: bool,
+    /// The ships of the people who aren't to be kept waiting for stragglers.
+    pub(super) impatient: Vec<ShipId>,
+    pub(super) forbids_assist: bool,
     /// The path beside which programs' standard error is kept.
     pub(super) logs: Option<PathBuf>,
 }
@@ -118,7 +128,8 @@ impl LiveRace {
         outbox: &mut Outbox,
     ) -> Self {
         let (race, liveries) = (Race::of(fleet, racers.entrants()), racers.liveries());
-        let (ships, Racers { people, bots, ghosts, logs, .. }) = (liveries.len(), racers);
+        let (ships, Racers { people, bots, ghosts, logs, impatient, forbids_assist, .. }) =
+            (liveries.len(), racers);
         let drivers = bots.into_iter().map(|(.., driver)| driver);
         let drivers = ShipId::all().skip(people.len()).zip(drivers).collect();
         Self {
@@ -132,6 +143,9 @@ impl LiveRace {
             inputs: vec![Input::COAST; ships],
             audience: Audience::new(id, ships),
             absentees: Absentees::among(people.len()),
+            stragglers: Stragglers::awaited_by(impatient),
+            forbids_assist,
+            assisted: BTreeSet::new(),
             watchers_briefing: OnceCell::new(),
             bots: Bots::start(id, &race, drivers, logs.as_ref(), outbox),
             faults: Faults::new(),
@@ -191,7 +205,7 @@ impl LiveRace {
         let ships = ShipId::all().take(race.ships().len());
         let home = Vec::from_iter(ships.filter_map(|ship| arrival(race, ship)));
         if !home.is_empty() {
-            outbox.send(peer, &ToClient::Arrived(home, race.cutoff()));
+            outbox.send(peer, &ToClient::Arrived(home, self.stragglers.cutoff(race)));
         }
         if let Some(arena) = race.arena() {
             outbox.send(peer, &ToClient::Tally(arena.tally.clone()));
@@ -213,6 +227,7 @@ impl LiveRace {
             liveries: self.liveries.clone(),
             you,
             occasion: self.occasion,
+            forbids_assist: self.forbids_assist,
         };
         codec::encode(&ToClient::Race(Box::new(briefing))).into()
     }
@@ -259,6 +274,14 @@ impl LiveRace {
         }
     }
 
+    /// The pilot of `ship` has steering help on. That counts if it is allowed, and they are still out.
+    pub(super) fn note_assist(&mut self, ship: ShipId) {
+        let race = self.recording.race();
+        if !self.forbids_assist && !race.ships()[ship.index()].is_done(race.course()) {
+            self.assisted.insert(race.entrants()[ship.index()].name.clone());
+        }
+    }
+
     fn note_fault(&mut self, ship: ShipId, why: &str) {
         let name = self.race().entrants()[ship.index()].name.clone();
         self.faults
@@ -279,7 +302,8 @@ impl LiveRace {
         }
         let race = self.recording.race();
         self.bots.top_up(race, &self.buffers, is_hurried, &self.inputs, outbox);
-        if !is_hurried {
+        // The results say how a race ended, so the stragglers aren't shown as having given up.
+        if !is_hurried && !self.stragglers.is_time_up(race) {
             self.send_snapshots(outbox);
         }
     }
@@ -288,10 +312,9 @@ impl LiveRace {
     /// to be watched.
     fn is_attended(&self, is_expected: impl Fn(ShipId) -> bool) -> bool {
         let race = self.race();
-        let ships = ShipId::all().zip(race.ships()).zip(race.entrants());
-        let mut pilots = ships.filter(|(_, entrant)| !entrant.filler).peekable();
+        let mut pilots = race.racers().filter(|(.., entrant)| !entrant.filler).peekable();
         pilots.peek().is_none()
-            || pilots.any(|((id, ship), _)| !ship.is_done(race.course()) && is_expected(id))
+            || pilots.any(|(id, ship, _)| !ship.is_done(race.course()) && is_expected(id))
     }
 
     /// Flies as far as the fillers have decided, so that nobody sits waiting for bots.
@@ -316,6 +339,7 @@ impl LiveRace {
         let inputs = self.buffers[..steered].iter_mut().map(|buffer| buffer.take(tick));
         let inputs = inputs.chain(self.ghosts.iter().map(|run| run.input(tick)));
         for ((id, input), last) in ShipId::all().zip(inputs).zip(&mut self.inputs) {
+            let input = if race.fleet().is_ghost(id) { input.with_trigger(None) } else { input };
             if input != std::mem::replace(last, input).held() {
                 self.audience.note_change(id, tick + 1);
             }
@@ -323,6 +347,9 @@ impl LiveRace {
         for (id, rescue) in self.absentees.rescues(race, self.audience.ships(), is_expected) {
             self.inputs[id.index()] = Input::asking(rescue);
             self.audience.note_change(id, tick + 1);
+        }
+        if self.stragglers.is_time_up(race) {
+            self.inputs.fill(Input::asking(Rescue::GiveUp));
         }
         self.recording.step(&self.inputs);
 
@@ -337,7 +364,9 @@ impl LiveRace {
             }
         }
         if !arrivals.is_empty() {
-            outbox.broadcast(self.audience.peers(), &ToClient::Arrived(arrivals, race.cutoff()));
+            arrivals.iter().for_each(|home| self.stragglers.note_arrival(home.ship, race));
+            let cutoff = self.stragglers.cutoff(race);
+            outbox.broadcast(self.audience.peers(), &ToClient::Arrived(arrivals, cutoff));
         }
         if let Some(arena) = race.arena().filter(|arena| !arena.events.is_empty()) {
             outbox.broadcast(self.audience.peers(), &ToClient::Happened(arena.events.clone()));
@@ -354,7 +383,7 @@ impl LiveRace {
     pub(super) fn finish(self, outbox: &mut Outbox) -> FlownRace {
         self.bots.finish(self.recording.race(), outbox);
         let replay = Replay { liveries: self.liveries, ..self.recording.finish() };
-        FlownRace::new(replay, self.faults)
+        FlownRace { assisted: self.assisted, ..FlownRace::new(replay, self.faults) }
     }
 }
 

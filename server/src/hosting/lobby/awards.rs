@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use latehome_net::wire::{Award, Wins};
-use latehome_shared::outcome::{Outcome, Standing, winners};
+use latehome_shared::outcome::{Outcome, Standing};
 use latehome_shared::time::Millis;
 
 use crate::hosting::cup::{CupStanding, CupStats};
@@ -78,10 +78,8 @@ pub(super) fn of(stats: &BTreeMap<String, CupStats>, standings: &[CupStanding]) 
 pub(super) struct NightTally(Vec<Wins>);
 
 impl NightTally {
-    pub(super) fn add_race(&mut self, results: &[Standing]) {
-        for line in winners(results) {
-            self.update(&line.name, |wins| wins.races += 1);
-        }
+    pub(super) fn add_race(&mut self, winner: &str) {
+        self.update(winner, |wins| wins.races += 1);
     }
 
     pub(super) fn add_cup(&mut self, winner: &str) {

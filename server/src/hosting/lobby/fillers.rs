@@ -1,9 +1,20 @@
-//! What the bots that fill a lobby's empty seats are called.
+//! The bots that make up a lobby's numbers.
 
-use latehome_shared::names::{self, Names};
+use latehome_bots::Driver;
+use latehome_shared::livery::Livery;
+use latehome_shared::names;
+use latehome_shared::pilot::PilotKind;
 
-/// An endless run of names, none of them `taken`. Bots that have `scored` in this cup keep theirs.
-pub(super) fn names(scored: &[(String, u32)], mut taken: Names) -> impl Iterator<Item = String> {
-    let fresh = names::for_bots().skip(scored.len());
-    scored.iter().map(|(name, _)| name.clone()).chain(fresh).map(move |name| taken.claim(&name))
+use super::members::Members;
+
+/// An endless run of bots, whose names and colours are none of the `members`'. The run always starts
+/// with the same bots, so each keeps its name and its colour from race to race.
+pub(super) fn all(
+    members: &Members,
+    pilot: PilotKind,
+) -> impl Iterator<Item = (String, Livery, Driver)> {
+    let mut taken = members.names.clone();
+    names::for_bots()
+        .zip(Livery::for_bots(members.worn_liveries()))
+        .map(move |(name, livery)| (taken.claim(&name), livery, Driver::BuiltIn(pilot)))
 }

@@ -1,18 +1,19 @@
 //! Who belongs to a lobby, including those who have dropped out and may be back.
 
+use std::collections::{BTreeSet, VecDeque};
 use std::net::IpAddr;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
 use latehome_net::seat::{SeatClaim, SeatId};
-use latehome_net::wire::{Farewell, Join, Role};
+use latehome_net::wire::{Farewell, Join, Lesson, Role};
 use latehome_shared::craft::Craft;
 use latehome_shared::flight::{MOST_SHIPS, ShipId};
 use latehome_shared::livery::Livery;
 use latehome_shared::names::Names;
 
 use crate::hosting::bans::Visitor;
-use crate::hosting::cup::SavedPilot;
+use crate::hosting::cup::SavedCup;
 use crate::hosting::host_mode::{Newcomer, Parting};
 use crate::hosting::outbox::Peer;
 use crate::hosting::settings::Settings;
@@ -20,7 +21,7 @@ use crate::hosting::settings::Settings;
 /// How long a seat is kept for a pilot who has gone. It covers an outage of 30 s and the way back.
 const SEAT_KEPT: Duration = Duration::from_secs(35);
 
-/// How many pilots who have lost their seats are remembered, with their names and points.
+/// How many pilots who have lost their seats are remembered with their names, and how many without.
 const MOST_REMEMBERED: usize = 256;
 
 #[derive(Debug)]
@@ -42,7 +43,12 @@ pub(in crate::hosting) struct Member {
     pub(in crate::hosting) ready: bool,
     /// Which course on the ballot they want.
     pub(in crate::hosting) vote: Option<u8>,
-    pub(in crate::hosting) points: u32,
+    /// Whether their client says that a program is at the controls.
+    pub(super) automatic: bool,
+    /// Whether they fly with steering help wherever that is allowed.
+    pub(super) wants_assist: bool,
+    /// What they have tried on this server, in a lesson or in earnest.
+    pub(super) tried: BTreeSet<Lesson>,
     /// Their ship in the race under way.
     pub(in crate::hosting) ship: Option<ShipId>,
 }
@@ -81,6 +87,11 @@ impl Member {
     pub(in crate::hosting) fn has_seat(&self) -> bool {
         self.is_expected() || self.ship.is_some()
     }
+
+    /// A member may come back to watch instead of flying, or to fly instead, unless they are in a race.
+    fn role_on_return(&self, join: &Join) -> Role {
+        if self.ship.is_some() { self.role } else { join.role }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -88,6 +99,9 @@ pub(in crate::hosting) struct Members {
     /// Every member, in order of arrival.
     pub(in crate::hosting) all: Vec<Member>,
     pub(in crate::hosting) names: Names,
+    /// Pilots who are members no more, the latest last. One who returns has their colour back, and is
+    /// as ready as they were.
+    former: VecDeque<Member>,
 }
 
 impl Members {
@@ -121,7 +135,7 @@ impl Members {
     /// Why `join` can't have a place, if it can't.
     pub(in crate::hosting) fn refusal(&self, join: &Join, settings: &Settings) -> Option<Farewell> {
         let known = self.by_seat(&join.seat);
-        let role = known.map_or(join.role, |member| member.role);
+        let role = known.map_or(join.role, |member| member.role_on_return(join));
         let (places, refusal) = match role {
             Role::Pilot => (settings.max_players, Farewell::Full(settings.max_players)),
             Role::Spectator => {
@@ -129,7 +143,8 @@ impl Members {
             }
         };
         let full = self.seated(role).count() >= places.into();
-        (full && !known.is_some_and(Member::has_seat)).then_some(refusal)
+        (full && !known.is_some_and(|member| member.has_seat() && member.role == role))
+            .then_some(refusal)
     }
 
     /// Gives `newcomer` the place that their key holds, or a new one.
@@ -137,8 +152,14 @@ impl Members {
         let join = &newcomer.join;
         let (key, known) = (Some(join.seat.id()), self.index_of(&join.seat));
         let index = known.unwrap_or_else(|| self.add(key, &join.name, join.role));
+        let Member { livery, .. } = self.all[index];
+        let was_flying = self.all[index].is_pilot() && self.all[index].has_seat();
+        if !was_flying && self.seated(Role::Pilot).any(|other| other.livery == livery) {
+            self.all[index].livery = self.spare_livery();
+        }
         let member = &mut self.all[index];
-        member.key = key;
+        (member.key, member.role, member.automatic) =
+            (key, member.role_on_return(join), join.automatic);
         (member.presence, member.address) = (Presence::Here(newcomer.peer), Some(newcomer.address));
         member
     }
@@ -157,7 +178,11 @@ impl Members {
     }
 
     fn add(&mut self, key: Option<SeatId>, name: &str, role: Role) -> usize {
-        let livery = self.spare_liveries().next().expect("liveries go round for ever");
+        let former = self.former.iter().position(|member| member.key == key);
+        let (livery, ready, tried) = match former.and_then(|index| self.former.remove(index)) {
+            Some(Member { livery, ready, tried, .. }) => (livery, ready, tried),
+            None => (self.spare_livery(), false, BTreeSet::new()),
+        };
         let (asked_for, name, presence) = (name.to_owned(), self.names.claim(name), Presence::Gone);
         self.all.push(Member {
             key,
@@ -170,39 +195,46 @@ impl Members {
             ping: 0,
             address: None,
             vote: None,
-            ready: false,
-            points: 0,
+            ready,
+            automatic: false,
+            wants_assist: false,
+            tried,
             ship: None,
         });
         self.all.len() - 1
     }
 
-    /// The liveries that no pilot has, and then all of them, round and round.
-    pub(in crate::hosting) fn spare_liveries(&self) -> impl Iterator<Item = Livery> {
-        Livery::spare(self.seated(Role::Pilot).map(|member| member.livery).collect())
+    /// The seated pilots' liveries, and those of the latest to leave while that leaves a colour free.
+    pub(super) fn worn_liveries(&self) -> Vec<Livery> {
+        let mut worn = Vec::from_iter(self.seated(Role::Pilot).map(|member| member.livery));
+        let absent = self.all.iter().filter(|member| member.is_pilot() && !member.has_seat());
+        let room = usize::from(Livery::COLOURS - 1).saturating_sub(worn.len());
+        worn.extend(absent.chain(self.former.iter().rev()).take(room).map(|member| member.livery));
+        worn
     }
 
-    /// The pilots of a saved cup, each waiting for their key to come back.
-    pub(in crate::hosting) fn restored(pilots: &[SavedPilot]) -> Self {
+    fn spare_livery(&self) -> Livery {
+        Livery::spare(self.worn_liveries()).next().expect("liveries go round for ever")
+    }
+
+    /// The pilots of a saved cup, each waiting for their key to come back. A knockout would put out
+    /// those who are slow to, so their seats are kept as if they had dropped out `now`.
+    pub(in crate::hosting) fn restored(cup: &SavedCup, now: Timestamp) -> Self {
         let mut members = Self::default();
-        for pilot in pilots.iter().take(MOST_SHIPS) {
+        for pilot in cup.pilots.iter().take(MOST_SHIPS) {
             let index = members.add(pilot.key.parse().ok(), &pilot.name, Role::Pilot);
-            members.all[index].points = pilot.points;
+            let member = &mut members.all[index];
+            member.livery = pilot.livery.map_or(member.livery, Livery::reduced);
+            if cup.rules.is_knockout() && pilot.out.is_none() {
+                member.presence = Presence::Expected(now + SEAT_KEPT);
+            }
         }
         members
     }
 
-    pub(in crate::hosting) fn saved(&self) -> Vec<SavedPilot> {
-        let scorers = self.all.iter().filter(|member| member.points > 0);
-        scorers
-            .map(|m| SavedPilot { name: m.name.clone(), key: m.seat(), points: m.points })
-            .collect()
-    }
-
-    /// The race is over, so its ships no longer hold anyone's seat.
-    pub(in crate::hosting) fn release_ships(&mut self) {
-        self.all.iter_mut().for_each(|member| member.ship = None);
-        self.forget_the_absent();
+    /// A race has begun, so nobody has yet asked for the next.
+    pub(super) fn clear_readiness(&mut self) {
+        self.all.iter_mut().chain(&mut self.former).for_each(|member| member.ready = false);
     }
 
     /// Notes that `peer` has gone, and gives its name.
@@ -221,14 +253,11 @@ impl Members {
         };
         member.presence =
             if may_return { Presence::Expected(now + SEAT_KEPT) } else { Presence::Gone };
-        member.ready = false;
-        let name = member.name.clone();
+        member.wants_assist = false;
         if parting == Parting::Removed {
             member.key = None;
-            member.points = 0;
         }
-        self.forget_the_absent();
-        Some(name)
+        Some(member.name.clone())
     }
 
     /// Frees the seats that have been kept long enough, and says whether there were any.
@@ -239,24 +268,28 @@ impl Members {
                 (member.presence, expired) = (Presence::Gone, true);
             }
         }
-        if expired {
-            self.forget_the_absent();
-        }
         expired
     }
 
-    /// Forgets members who have lost their seats and have no points. If too many who do have points
-    /// are left, the earliest of them go too.
-    pub(in crate::hosting) fn forget_the_absent(&mut self) {
-        let remembered = self.all.iter().filter(|m| !m.has_seat() && m.points > 0).count();
-        let mut surplus = remembered.saturating_sub(MOST_REMEMBERED);
-        self.all.retain(|member| {
-            let keep = member.has_seat() || (member.points > 0 && surplus == 0);
-            if !keep {
-                surplus -= usize::from(member.points > 0);
-                self.names.release(&member.name);
+    /// Drops the members who have lost their seats, but for those whose name `is_in_cup`. If there are
+    /// too many of those, the earliest go too. It gives the names that are now free.
+    pub(super) fn drop_the_absent(&mut self, is_in_cup: impl Fn(&str) -> bool) -> Vec<String> {
+        let remembered = self.all.iter().filter(|m| !m.has_seat() && is_in_cup(&m.name)).count();
+        let (mut surplus, mut freed) = (remembered.saturating_sub(MOST_REMEMBERED), Vec::new());
+        let goes = |member: &mut Member| {
+            let is_in_cup = is_in_cup(&member.name);
+            let goes = !member.has_seat() && (!is_in_cup || surplus > 0);
+            surplus -= usize::from(goes && is_in_cup);
+            goes
+        };
+        for member in self.all.extract_if(.., goes) {
+            self.names.release(&member.name);
+            freed.push(member.name.clone());
+            if member.is_pilot() && member.key.is_some() {
+                self.former.push_back(Member { craft: None, ..member });
             }
-            keep
-        });
+        }
+        self.former.drain(..self.former.len().saturating_sub(MOST_REMEMBERED));
+        freed
     }
 }

@@ -4,31 +4,33 @@ mod awards;
 mod cup_progress;
 mod fillers;
 mod hangar;
+mod last_race;
 mod members;
 mod next_course;
+mod next_round;
 mod orders;
 mod requests;
+mod show;
 mod start_timer;
 mod storing;
 mod view;
 mod warm_up;
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cup_progress::CupProgress;
 use hangar::Hangar;
-use latehome_bots::Driver;
+use last_race::LastRace;
 use latehome_net::Timestamp;
 use latehome_net::web::PAGE_PATH;
-use latehome_net::wire::{Down, LobbyView, Occasion, RaceId, ToClient};
+use latehome_net::wire::{Down, Lesson, LobbyView, RaceId, ToClient};
 use latehome_shared::contest::Rules;
-use latehome_shared::flight::ShipId;
 use latehome_shared::race::Race;
 use members::Members;
 use next_course::NextCourse;
-use start_timer::{Headcount, StartTimer};
+use show::Show;
+use start_timer::StartTimer;
 use warm_up::WarmUp;
 
 use super::change::Change;
@@ -36,13 +38,14 @@ use super::contest::LiveContest;
 use super::course_order::{BuiltCourse, RotationPlace};
 use super::cup::SavedCup;
 use super::host_mode::{Newcomer, PULSE_EVERY, Parting};
-use super::live_race::{LiveRace, Racers};
+use super::live_race::LiveRace;
 use super::outbox::{Event, Outbox, Peer};
 use super::replay_offer::ReplayOffer;
 use super::settings::{Playlist, Settings};
 use super::store_queue::ChangeNumber;
 
-/// The least time for which a race's results, and a cup's podium, stay up before the next countdown.
+/// The least time for which a race's results, and a cup's podium, stay up before the next countdown,
+/// even if the race doesn't wait for the show.
 const RESULTS_PAUSE: Duration = Duration::from_secs(5);
 const PODIUM_PAUSE: Duration = Duration::from_secs(12);
 
@@ -61,8 +64,11 @@ pub(super) struct Lobby {
     next_course: NextCourse,
     hangar: Hangar,
     phase: Phase,
+    /// What the screens are showing. There is no show before the first race, or after one is called off.
+    show: Option<Show>,
+    last_race: Option<LastRace>,
     warm_up: WarmUp,
-    /// The latest replay, for each peer who was told its results and has yet to ask for it.
+    /// The latest replay, for each peer who was told of its race and has yet to ask for it.
     replay_offers: BTreeMap<Peer, ReplayOffer>,
     shown: LastSent,
     next_pulse: Timestamp,
@@ -71,10 +77,19 @@ pub(super) struct Lobby {
 #[derive(Debug)]
 enum Phase {
     Waiting(StartTimer),
-    /// A contest is under way, on the candidate course that has this index.
-    Racing(LiveContest, usize),
+    Racing(Round),
     /// A race or a cup is over, and nobody is told until that is on the disk.
     Storing(Box<Withheld>),
+}
+
+/// A contest that is under way.
+#[derive(Debug)]
+struct Round {
+    contest: LiveContest,
+    /// What it teaches, if it is for no points.
+    lesson: Option<Lesson>,
+    /// The index of its course among the candidates, unless it is a lesson.
+    candidate: usize,
 }
 
 /// What a lobby keeps to itself until it is stored.
@@ -83,8 +98,8 @@ struct Withheld {
     until: ChangeNumber,
     /// The lobby with the scores that everyone knows of.
     before: LobbyView,
-    /// The message with the race's results, and its replay. A cup that was cut short has neither.
-    results: Option<(ToClient, ReplayOffer)>,
+    /// The message with the race's results, and the race. A cup that was cut short has neither.
+    results: Option<(ToClient, LastRace)>,
 }
 
 /// What members have been sent.
@@ -94,6 +109,8 @@ struct LastSent {
     view: Option<LobbyView>,
     /// Whether the next courses have been sent since they were built.
     has_courses: bool,
+    /// The lesson whose course was sent in their place.
+    lesson: Option<Lesson>,
     /// Nothing more is sent before this time.
     pause_until: Timestamp,
 }
@@ -105,26 +122,42 @@ impl Lobby {
             Some(cup) => (cup.rules, RotationPlace { seed: cup.seed, turn: cup.turn }),
             None => (settings.rules, RotationPlace { seed: settings.seed, turn: 0 }),
         };
-        Self {
-            members: resume.map_or_else(Members::default, |cup| Members::restored(&cup.pilots)),
+        let members = resume.map_or_else(Members::default, |cup| Members::restored(cup, now));
+        let mut lobby = Self {
             kicked: 0,
             rules,
-            cup: resume.map_or_else(CupProgress::default, CupProgress::resumed),
+            cup: resume
+                .map_or_else(CupProgress::default, |cup| CupProgress::resumed(cup, &members)),
+            members,
             saved_cup: resume.cloned(),
             forgotten: Vec::new(),
             next_course: NextCourse::new(index, rules, position, settings.playlist.clone()),
             hangar: Hangar::new(settings.ship_file.clone()),
-            phase: Phase::Waiting(StartTimer::new(settings.quorum, now, Duration::ZERO)),
+            phase: Phase::Waiting(StartTimer::new(None, now, Duration::ZERO)),
+            show: None,
+            last_race: None,
             replay_offers: BTreeMap::new(),
             warm_up: WarmUp::new(),
-            shown: LastSent { view: None, has_courses: true, pause_until: now },
+            shown: LastSent { view: None, has_courses: true, lesson: None, pause_until: now },
             next_pulse: now,
             settings,
-        }
+        };
+        lobby.phase = Phase::Waiting(StartTimer::new(lobby.quorum(), now, Duration::ZERO));
+        lobby
+    }
+
+    /// How many ready pilots start a race, if it doesn't take them all. A knockout that has begun goes
+    /// on with however many are left.
+    fn quorum(&self) -> Option<u16> {
+        self.settings.quorum.filter(|_| !self.is_in_knockout())
     }
 
     pub(super) fn race(&self) -> Option<&Race> {
-        if let Phase::Racing(contest, _) = &self.phase { Some(contest.race()) } else { None }
+        if let Phase::Racing(Round { contest, .. }) = &self.phase {
+            Some(contest.race())
+        } else {
+            None
+        }
     }
 
     /// The name of the course that is next, or of each that is being voted on.
@@ -140,13 +173,17 @@ impl Lobby {
     /// What `peer` is flying in or watching: a race, or else the warm-up.
     pub(super) fn live_race_of(&mut self, peer: Peer) -> Option<&mut LiveRace> {
         match &mut self.phase {
-            Phase::Racing(contest, _) => contest.live_race_of(peer),
+            Phase::Racing(Round { contest, .. }) => contest.live_race_of(peer),
             _ => self.warm_up.live_race(),
         }
     }
 
     pub(super) fn live_race(&mut self, id: RaceId) -> Option<&mut LiveRace> {
-        if let Phase::Racing(contest, _) = &mut self.phase { contest.live_race(id) } else { None }
+        if let Phase::Racing(Round { contest, .. }) = &mut self.phase {
+            contest.live_race(id)
+        } else {
+            None
+        }
     }
 
     /// Seats someone for whom there must be room. One who comes in mid-race gets their own ship
@@ -158,8 +195,11 @@ impl Lobby {
         if member.asked_for != newcomer.join.name && member.ship.is_none() {
             self.change_name(peer, &newcomer.join.name, outbox);
         }
+        let is_in_knockout = self.is_in_knockout();
         let Some(member) = self.members.by_peer(peer) else { return };
-        if let Phase::Racing(LiveContest::TimeAttack(attack), _) = &mut self.phase
+        if let Phase::Racing(Round { contest: LiveContest::TimeAttack(attack), .. }) =
+            &mut self.phase
+            && (!is_in_knockout || self.cup.is_left(&member.name))
             && member.is_pilot()
             && member.ship.is_none()
         {
@@ -169,7 +209,7 @@ impl Lobby {
         }
         let (name, ship) = (member.name.clone(), member.ship);
         newcomer.welcome(&self.settings.name, &name, is_host, outbox);
-        self.show_courses(&[peer], outbox);
+        self.send_courses(&[peer], outbox);
         if let Some(code) = self.settings.page_code.filter(|_| self.settings.password.is_some()) {
             let site = newcomer.web.as_deref().and_then(|url| url.strip_suffix(PAGE_PATH));
             let site = site.unwrap_or("this server's web page");
@@ -177,10 +217,14 @@ impl Lobby {
             outbox.send(peer, &ToClient::Chat(String::new(), words));
         }
         outbox.tell(Event::Joined(name));
-        if !matches!(self.phase, Phase::Waiting(_)) {
+        if self.show.is_some() || !matches!(self.phase, Phase::Waiting(_)) {
             outbox.send(peer, &ToClient::Lobby(Box::new(self.view(now))));
         }
-        if let Phase::Racing(contest, _) = &mut self.phase {
+        self.recap(&[peer], outbox);
+        if let Some(show) = self.show {
+            outbox.send(peer, &show.message(now));
+        }
+        if let Phase::Racing(Round { contest, .. }) = &mut self.phase {
             contest.attach(peer, ship, outbox);
         }
         self.shown.view = None;
@@ -195,9 +239,14 @@ impl Lobby {
         outbox: &mut Outbox,
     ) {
         if let Some(name) = self.members.part(now, peer, parting) {
+            if parting == Parting::Removed {
+                self.cup.strike_out(&name);
+            }
             outbox.tell(Event::Left(name));
         }
-        if let Phase::Racing(contest, _) = &mut self.phase {
+        self.drop_the_absent();
+        self.replay_offers.remove(&peer);
+        if let Phase::Racing(Round { contest, .. }) = &mut self.phase {
             contest.detach(peer);
         }
         self.warm_up.leave(peer);
@@ -224,8 +273,11 @@ impl Lobby {
         next_id: impl FnOnce() -> Option<RaceId>,
         outbox: &mut Outbox,
     ) {
-        self.members.expire(now);
+        if self.members.expire(now) {
+            self.drop_the_absent();
+        }
         let has_course = self.next_course.prepare(outbox);
+        self.run_show(now, has_course, outbox);
         if self.is_time_to_start(now)
             && has_course
             && let Some(id) = next_id()
@@ -235,9 +287,9 @@ impl Lobby {
         match &mut self.phase {
             Phase::Waiting(_) => {
                 self.warm_up.tick(outbox);
-                self.show(now, outbox);
+                self.publish(now, outbox);
             }
-            Phase::Racing(contest, _) => {
+            Phase::Racing(Round { contest, .. }) => {
                 let members = &self.members.all;
                 let is_expected =
                     |id| members.iter().any(|m| m.ship == Some(id) && m.is_expected());
@@ -248,94 +300,37 @@ impl Lobby {
             }
             Phase::Storing(_) => {}
         }
-        let has_snapshots = matches!(&self.phase, Phase::Racing(it, _) if it.is_in_real_time());
+        let has_snapshots =
+            matches!(&self.phase, Phase::Racing(it) if it.contest.is_in_real_time());
         if now >= self.next_pulse && !has_snapshots {
             self.next_pulse = now + PULSE_EVERY;
             self.members.peers().for_each(|peer| outbox.datagram(peer, &Down::Pulse));
         }
     }
 
-    fn is_time_to_start(&mut self, now: Timestamp) -> bool {
-        let Phase::Waiting(timer) = &mut self.phase else { return false };
-        let mut headcount = Headcount::default();
-        for pilot in self.members.pilots_here() {
-            *if pilot.ready { &mut headcount.ready } else { &mut headcount.unready } += 1;
-        }
-        timer.is_time(now, headcount)
-            && (timer.forced || headcount.ready > 0 || self.rules.bots > 0)
+    fn restart_cup(&mut self) {
+        self.cup.restart();
+        self.drop_the_absent();
     }
 
-    /// The candidate with the most votes. A tie goes to the earlier.
-    fn chosen_course(&self) -> usize {
-        let votes = |index: usize| {
-            self.members.pilots_here().filter(|pilot| pilot.vote == Some(index as u8)).count()
-        };
-        let candidates = 0..self.next_course.candidates().len();
-        candidates.min_by_key(|&index| Reverse(votes(index))).unwrap_or(0)
+    /// The race is over, so its ships no longer hold anyone's seat.
+    fn release_ships(&mut self) {
+        self.members.all.iter_mut().for_each(|member| member.ship = None);
+        self.drop_the_absent();
     }
 
-    fn start(&mut self, now: Timestamp, id: RaceId, outbox: &mut Outbox) {
-        let forced = matches!(self.phase, Phase::Waiting(StartTimer { forced: true, .. }));
-        let (rules, chosen) = (self.rules, self.chosen_course());
-        let course = self.next_course.candidates()[chosen].clone();
-        self.warm_up.close();
-        if rules.ends_cup(self.cup.flown()) {
-            self.cup.restart(&mut self.members);
-        }
-        // Nobody need be ready for a time attack, since it costs nothing to start late.
-        let takes_all = forced || course.mode().has_attempts();
-        let people = self.members.all.iter_mut().filter(|member| {
-            member.is_pilot() && member.peer().is_some() && (member.ready || takes_all)
-        });
-        // Ships go to the two teams in turn, so the leaders are parted, and then the bots shared out.
-        let (mut people, has_teams) = (Vec::from_iter(people), course.mode().has_teams());
-        if has_teams {
-            people.sort_by_key(|member| Reverse(member.points));
-        }
-        let mut racers = Racers { bots_are_fillers: true, stores_runs: true, ..Racers::default() };
-        for (ship, member) in ShipId::all().zip(people) {
-            (member.ship, member.ready) = (Some(ship), false);
-            racers.people.push((member.name.clone(), member.livery));
-        }
-        let free_seats = usize::from(self.settings.max_players) - racers.people.len();
-        let bots = fillers::names(self.cup.bots(), self.members.names.clone())
-            .zip(self.members.spare_liveries())
-            .map(|(name, livery)| (name, livery, Driver::BuiltIn(rules.bot_pilot)));
-        racers.bots = bots.take(free_seats.min(rules.bots.into())).collect();
-        let count = racers.people.len() + racers.bots.len();
-        if has_teams && count > 2 && count % 2 == 1 {
-            racers.bots.pop();
-        }
-
-        let mut flying = Vec::from_iter(self.members.all.iter().filter(|it| it.ship.is_some()));
-        flying.sort_by_key(|member| member.ship);
-        outbox.changes.push(Change::Racers(flying.iter().map(|member| member.visitor()).collect()));
-        let brought = Vec::from_iter(flying.iter().map(|member| member.craft.as_ref()));
-        // Places on the start line rotate from race to race. Teams only change ends, since rotating
-        // them further could start two rivals on the same side.
-        let turn = if has_teams { self.cup.flown() % 2 } else { self.cup.flown() };
-        let fleet = self.hangar.fleet(course, &rules, &brought, racers.bots.len(), turn);
-        let occasion = if rules.spec.nightmare { Occasion::Nightmare } else { Occasion::Race };
-        let mut contest = LiveContest::new(id, fleet, racers, occasion, outbox);
-        outbox.broadcast(self.members.peers(), &ToClient::Lobby(Box::new(self.view(now))));
-        for member in &self.members.all {
-            if let Some(peer) = member.peer() {
-                contest.attach(peer, member.ship, outbox);
-            }
-        }
-        self.phase = Phase::Racing(contest, chosen);
-        self.forgotten.clear();
-        if rules.cup > 0 {
-            self.save_cup(outbox);
+    /// Those who have lost their seats stay members only for the sake of their places in the cup.
+    fn drop_the_absent(&mut self) {
+        for name in self.members.drop_the_absent(|name| self.cup.has_pilot(name)) {
+            self.cup.strike_out(&name);
         }
     }
 
     /// Begins to wait for the next race, and gives the phase that this ends.
     fn wait(&mut self, now: Timestamp) -> Phase {
         (self.shown.view, self.shown.pause_until) = (None, now);
-        let pause =
-            if self.rules.ends_cup(self.cup.flown()) { PODIUM_PAUSE } else { RESULTS_PAUSE };
-        let timer = StartTimer::new(self.settings.quorum, now, pause);
+        let pause = if self.cup.is_decided() { PODIUM_PAUSE } else { RESULTS_PAUSE };
+        let timer = StartTimer::new(self.quorum(), now, pause);
         std::mem::replace(&mut self.phase, Phase::Waiting(timer))
     }
 }

@@ -12,8 +12,9 @@ use crate::hosting::settings::Playlist;
 
 /// `rules` without those whose change needs no new course, and so no new vote.
 fn of_the_course(rules: Rules) -> Rules {
-    let Rules { spec: Spec { ships, model, .. }, bots, bot_pilot, cup, .. } = Rules::default();
-    Rules { spec: Spec { ships, model, ..rules.spec }, bots, bot_pilot, cup, ..rules }
+    let Rules { spec: Spec { ships, model, .. }, bots, bot_pilot, cup, assist, .. } =
+        Rules::default();
+    Rules { spec: Spec { ships, model, ..rules.spec }, bots, bot_pilot, cup, assist, ..rules }
 }
 
 #[derive(Debug)]
@@ -22,6 +23,8 @@ pub(super) struct NextCourse {
     wanted: CourseOrder,
     latest: BuiltCourse,
     is_building: bool,
+    /// The index of the candidate that is raced next, once the vote has closed.
+    pub(super) chosen: Option<usize>,
 }
 
 impl NextCourse {
@@ -33,7 +36,7 @@ impl NextCourse {
         playlist: Playlist,
     ) -> Self {
         let wanted = CourseOrder { lobby, rules: of_the_course(rules), position, playlist };
-        Self { latest: wanted.clone().build(), wanted, is_building: false }
+        Self { latest: wanted.clone().build(), wanted, is_building: false, chosen: None }
     }
 
     pub(super) fn position(&self) -> RotationPlace {
@@ -47,6 +50,11 @@ impl NextCourse {
     /// The courses that were built last. There is at least one.
     pub(super) fn candidates(&self) -> &[Arc<Course>] {
         &self.latest.courses
+    }
+
+    /// The course that is raced next, unless a vote is still open.
+    pub(super) fn settled(&self) -> Option<&Arc<Course>> {
+        self.candidates().get(self.chosen.or(self.ballot().is_empty().then_some(0))?)
     }
 
     /// A picture of each candidate, if there is a vote between them.
@@ -85,6 +93,6 @@ impl NextCourse {
     }
 
     pub(super) fn receive(&mut self, built: BuiltCourse) {
-        (self.latest, self.is_building) = (built, false);
+        (self.latest, self.is_building, self.chosen) = (built, false, None);
     }
 }

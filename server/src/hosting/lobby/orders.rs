@@ -4,7 +4,8 @@ use latehome_net::Timestamp;
 use latehome_net::wire::{RaceId, ToClient};
 use latehome_shared::contest::Rules;
 
-use super::{Lobby, Phase, requests};
+use super::last_race::LastRace;
+use super::{Lobby, Phase, Round, requests};
 use crate::hosting::operator::Order;
 use crate::hosting::outbox::Outbox;
 
@@ -21,6 +22,7 @@ impl Lobby {
         let abandoned = if stops_race { self.abandon(now, outbox) } else { None };
         match order {
             Order::Skip => self.next_course.advance(None),
+            Order::NextPhase => self.end_phase(now),
             Order::SetRules(rules) => self.set_rules(*rules, outbox),
             Order::SetPlaylist(playlist) => self.next_course.set_playlist(playlist.clone()),
             Order::SetPassword(password) => self.settings.password.clone_from(password),
@@ -53,33 +55,39 @@ impl Lobby {
             }
         }
         // Points from before there was a cup, or from one that is over, don't count in the next.
-        if rules.cup != old.cup && (old.cup == 0 || self.cup.is_decided()) {
-            self.cup.restart(&mut self.members);
+        // A knockout neither takes over from a cup nor turns into one.
+        let is_new_length = rules.cup != old.cup && !rules.is_knockout();
+        if rules.is_knockout() != old.is_knockout()
+            || (is_new_length && (old.cup == 0 || self.cup.is_decided()))
+        {
+            self.restart_cup();
         }
     }
 
     /// Calls off the race under way, if there is one, and gives its id. Its course is still next.
     fn abandon(&mut self, now: Timestamp, outbox: &mut Outbox) -> Option<RaceId> {
         self.race()?;
-        let Phase::Racing(contest, _) = self.wait(now) else { return None };
+        let Phase::Racing(Round { contest, .. }) = self.wait(now) else { return None };
         let id = contest.id();
         contest.finish(outbox);
-        self.members.release_ships();
+        self.release_ships();
+        self.next_course.chosen = None;
         outbox.broadcast(self.members.peers(), &ToClient::Abandoned);
         Some(id)
     }
 
     /// Takes away the points of the pilot with exactly this name.
     pub(in crate::hosting) fn strike_out(&mut self, name: &str) {
-        for member in self.members.all.iter_mut().filter(|member| member.name == name) {
-            member.points = 0;
-        }
-        self.members.forget_the_absent();
+        self.cup.strike_out(name);
+        self.drop_the_absent();
     }
 
     /// Takes away the points, the awards and the wins of the pilot with exactly this name.
     pub(super) fn forget(&mut self, name: &str) {
-        self.strike_out(name);
         self.cup.forget(name);
+        if let Some(LastRace { recap, .. }) = &mut self.last_race {
+            recap.lines.retain(|line| line.standing.name != name);
+        }
+        self.drop_the_absent();
     }
 }

@@ -17,7 +17,8 @@ impl Lobby {
         request: ToServer,
         outbox: &mut Outbox,
     ) {
-        let candidates = self.next_course.ballot().len();
+        let is_vote_open = self.next_course.chosen.is_none();
+        let candidates = if is_vote_open { self.next_course.ballot().len() } else { 0 };
         let is_waiting = matches!(self.phase, Phase::Waiting(_));
         let Some(member) = self.members.by_peer(peer) else { return };
         let (name, is_pilot) = (member.name.clone(), member.is_pilot());
@@ -29,6 +30,14 @@ impl Lobby {
             ToServer::Vote(choice) if is_pilot && usize::from(choice) < candidates => {
                 member.vote = Some(choice);
                 self.note_activity(now);
+            }
+            ToServer::Assist(is_on) => {
+                member.wants_assist = is_on;
+                if let (Phase::Racing(round), Some(ship), true) =
+                    (&mut self.phase, member.ship, is_on)
+                {
+                    round.contest.note_assist(ship);
+                }
             }
             ToServer::Dress(livery) => member.livery = livery.reduced(),
             ToServer::Craft(design) => self.set_ship(peer, design, outbox),

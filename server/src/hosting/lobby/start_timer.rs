@@ -8,7 +8,9 @@ use latehome_net::wire::StartRule;
 /// How long everyone must have been ready, so that a group who arrive together race together.
 const SETTLE: Duration = Duration::from_secs(1);
 /// How long those who are ready wait for those who aren't, even for the host.
-const PATIENCE: Duration = Duration::from_secs(30);
+pub(super) const PATIENCE: Duration = Duration::from_secs(30);
+/// The same after a show, through all of which they could have got ready.
+pub(super) const PATIENCE_AFTER_SHOW: Duration = Duration::from_secs(15);
 
 /// How many of the pilots who are here are ready, and how many are not.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,10 +46,15 @@ impl StartTimer {
         (self.last_activity, self.deadline) = (now, None);
     }
 
-    pub(super) fn is_time(&mut self, now: Timestamp, headcount: Headcount) -> bool {
+    pub(super) fn is_time(
+        &mut self,
+        now: Timestamp,
+        headcount: Headcount,
+        patience: Duration,
+    ) -> bool {
         let Headcount { ready, unready } = headcount;
         let impatient = self.quorum.is_none() && ready > 0 && unready > 0;
-        self.deadline = impatient.then(|| self.deadline.unwrap_or(now + PATIENCE));
+        self.deadline = impatient.then(|| self.deadline.unwrap_or(now + patience));
         let agreed = match self.quorum {
             Some(quorum) => ready >= quorum,
             None if unready == 0 => ready > 0 && now >= self.last_activity + SETTLE,

@@ -3,32 +3,39 @@
 use std::sync::Arc;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::{LobbyView, ToClient};
+use latehome_net::wire::{LobbyView, ShowPhase};
 
-use super::{Lobby, Phase, Withheld};
+use super::last_race::LastRace;
+use super::{Lobby, Phase, Round, Withheld};
 use crate::hosting::change::Change;
 use crate::hosting::outbox::Outbox;
-use crate::hosting::replay_offer::ReplayOffer;
+use crate::hosting::replay_offer::results_of;
 
 impl Lobby {
     /// Scores the race that has just ended, and has it stored.
     pub(super) fn finish(&mut self, now: Timestamp, outbox: &mut Outbox) {
         let before = self.view(now);
-        let Phase::Racing(contest, chosen) = self.wait(now) else { return };
+        let Phase::Racing(Round { contest, lesson, candidate }) = self.wait(now) else { return };
         let (id, race) = (contest.id(), Arc::new(contest.finish(outbox)));
         outbox.changes.push(Change::Race(id, race.clone()));
-        self.cup.score(&race.replay.results, &self.rules, &mut self.members);
-        self.next_course.advance(Some(chosen));
+        self.note_experience(race.replay.map.weapons.enabled);
+        let (mut last, counted) = LastRace::count(&race, lesson);
+        if let Some(lesson) = lesson {
+            self.cup.taught.insert(lesson);
+        } else {
+            self.cup.score(&race.replay.results, &counted, &self.rules);
+            self.next_course.advance(Some(candidate));
+        }
         for name in std::mem::take(&mut self.forgotten) {
             self.forget(&name);
+            last.recap.lines.retain(|line| line.standing.name != name);
             outbox.changes.push(Change::Forget(name));
         }
         self.decide_cup(outbox);
-        if self.rules.cup > 0 {
+        if self.rules.has_cup() {
             self.save_cup(outbox);
         }
-        let message = ToClient::Results(race.replay.results.clone(), race.faults.clone());
-        let results = Some((message, ReplayOffer::of(&race.replay)));
+        let results = Some((results_of(&race), last));
         let until = outbox.changes.latest();
         self.phase = Phase::Storing(Box::new(Withheld { until, before, results }));
     }
@@ -69,12 +76,18 @@ impl Lobby {
             return false;
         }
         let Phase::Storing(withheld) = self.wait(now) else { return false };
-        self.members.release_ships();
+        self.release_ships();
         // The new points go first, so that they are there to be shown beside the results.
-        self.show(now, outbox);
-        let Some((results, replay)) = withheld.results else { return false };
-        outbox.broadcast(self.members.peers(), &results);
-        self.replay_offers = self.members.peers().map(|peer| (peer, replay.clone())).collect();
+        self.publish(now, outbox);
+        let Some((results, last)) = withheld.results else {
+            self.begin_phase(ShowPhase::Podium, now, outbox);
+            return false;
+        };
+        let peers = Vec::from_iter(self.members.peers());
+        self.last_race = Some(last);
+        self.recap(&peers, outbox);
+        self.begin_phase(ShowPhase::Winner, now, outbox);
+        outbox.broadcast(peers, &results);
         true
     }
 }

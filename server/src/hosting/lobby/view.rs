@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::{self, LobbyView, Role, StartRule, ToClient};
+use latehome_net::wire::{self, Lesson, LobbyView, Role, StartRule, ToClient};
 
 use super::members::Member;
 use super::{Lobby, Phase};
@@ -16,14 +16,15 @@ const PLAYLIST_SHOWN: usize = 32;
 
 impl Lobby {
     /// Tells everyone of any change to the lobby or the next course, unless it is too soon.
-    pub(super) fn show(&mut self, now: Timestamp, outbox: &mut Outbox) {
+    pub(super) fn publish(&mut self, now: Timestamp, outbox: &mut Outbox) {
         if now < self.shown.pause_until {
             return;
         }
-        if !std::mem::replace(&mut self.shown.has_courses, true) {
-            self.show_courses(&Vec::from_iter(self.members.peers()), outbox);
-        }
         let view = self.view(now);
+        let is_other_lesson = std::mem::replace(&mut self.shown.lesson, view.lesson) != view.lesson;
+        if !std::mem::replace(&mut self.shown.has_courses, true) || is_other_lesson {
+            self.send_courses(&Vec::from_iter(self.members.peers()), outbox);
+        }
         if self.shown.view.as_ref() != Some(&view) {
             outbox.broadcast(self.members.peers(), &ToClient::Lobby(Box::new(view.clone())));
         }
@@ -31,47 +32,60 @@ impl Lobby {
         self.shown.pause_until = now + VIEW_PAUSE_EACH * self.members.all.len() as u32;
     }
 
-    pub(super) fn show_courses(&self, peers: &[Peer], outbox: &mut Outbox) {
-        let first = &self.next_course.candidates()[0];
+    pub(super) fn send_courses(&self, peers: &[Peer], outbox: &mut Outbox) {
+        let first = self.upcoming_course();
         let next = ToClient::NextCourse(Box::new(first.map().clone()), first.mode());
         outbox.broadcast(peers.iter().copied(), &next);
-        outbox.broadcast(
-            peers.iter().copied(),
-            &ToClient::Ballot(self.next_course.ballot().to_vec()),
-        );
+        let has_vote = self.lesson() != Some(Lesson::Flying);
+        let ballot = if has_vote { self.next_course.ballot() } else { &[] };
+        outbox.broadcast(peers.iter().copied(), &ToClient::Ballot(ballot.to_vec()));
     }
 
     /// What anyone may be shown, which leaves out any scores that aren't stored yet.
     pub(in crate::hosting) fn view(&self, now: Timestamp) -> LobbyView {
         let mut view = self.view_with_latest_scores(now);
         let Phase::Storing(withheld) = &self.phase else { return view };
-        let LobbyView { pilots, bots, rules, flown, awards, tally, .. } = withheld.before.clone();
+        let LobbyView {
+            pilots,
+            table,
+            rules,
+            flown,
+            is_decided,
+            going_out,
+            lesson,
+            awards,
+            tally,
+            ..
+        } = withheld.before.clone();
         for pilot in &mut view.pilots {
             let before = pilots.iter().find(|before| before.name == pilot.name);
             pilot.points = before.map_or(0, |before| before.points);
         }
         view.rules.cup = rules.cup;
-        LobbyView { bots, flown, awards, tally, ..view }
+        LobbyView { table, flown, is_decided, going_out, lesson, awards, tally, ..view }
     }
 
     fn view_with_latest_scores(&self, now: Timestamp) -> LobbyView {
-        let is_listed =
-            |member: &&Member| member.is_pilot() && (member.has_seat() || self.rules.cup > 0);
-        let pilots = self.members.all.iter().filter(is_listed).map(|member| wire::Member {
-            name: member.name.clone(),
-            livery: member.livery,
-            ready: member.ready,
-            here: member.peer().is_some(),
-            ping: member.ping,
-            points: member.points,
-            vote: member.vote,
-            warm_up: member.peer().and_then(|peer| self.warm_up.ship_of(peer)),
-        });
+        let is_ranked = |member: &&Member| member.has_seat() || self.rules.has_cup();
+        let table = self.cup.table(self.members.all.iter().filter(is_ranked));
+        let pilots =
+            self.members.all.iter().filter(is_ranked).filter(|it| it.is_pilot()).map(|member| {
+                wire::Member {
+                    name: member.name.clone(),
+                    livery: member.livery,
+                    ready: member.ready && member.peer().is_some(),
+                    here: member.peer().is_some(),
+                    ping: member.ping,
+                    points: self.cup.points_of(&member.name),
+                    vote: member.vote,
+                    warm_up: member.peer().and_then(|peer| self.warm_up.ship_of(peer)),
+                }
+            });
         let spectators = self.members.seated(Role::Spectator).map(|member| member.name.clone());
         let playlist = self.next_course.playlist().iter().take(PLAYLIST_SHOWN);
         LobbyView {
             pilots: pilots.collect(),
-            bots: self.cup.bots().to_vec(),
+            table,
             spectators: spectators.collect(),
             rules: self.rules,
             playlist: playlist.map(|entry| Some(entry.as_ref()?.map().name.clone())).collect(),
@@ -79,6 +93,9 @@ impl Lobby {
             locked: self.settings.password.is_some(),
             kicked: self.kicked,
             flown: self.cup.flown(),
+            is_decided: self.cup.is_decided(),
+            going_out: self.going_out() as u16,
+            lesson: self.lesson(),
             awards: self.cup.awards().to_vec(),
             tally: self.cup.tally(),
             start: match &self.phase {

@@ -1,6 +1,6 @@
 //! All that an open server keeps in its data folder: its replays, and then its database.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -102,7 +102,8 @@ impl Club {
         self.database.transact(|sql| {
             for (number, holder) in tables::records_without_ships(sql)? {
                 let race = read_replay(&replays.join(replay_name(number)), ReadLimits::Usual).ok();
-                let times = race.map_or_else(Vec::new, |race| RaceTimes::of(&race).times);
+                let times =
+                    race.map_or_else(Vec::new, |race| RaceTimes::of(&race, &BTreeSet::new()).times);
                 tables::set_ship(sql, number, times.iter().find(|time| time.holder == holder))?;
             }
             Ok(())
@@ -127,8 +128,8 @@ impl Club {
             }
             Some(OrderedRules { ordered, .. }) if ordered != self.asked => {
                 info!("Going on with the rules that `admin rules` set");
-                let cup = if settings.lobbies == 1 { ordered.cup } else { 0 };
-                settings.rules = Rules { cup, ..ordered };
+                let without_cup = Rules { cup: 0, knockout: false, ..ordered };
+                settings.rules = if settings.lobbies == 1 { ordered } else { without_cup };
             }
             _ => {}
         }
@@ -163,15 +164,20 @@ impl Club {
     /// The first half of [`Club::store`], which leaves the replays synced.
     pub fn save_replays(&mut self, changes: &[Change]) -> Result<(), FileError> {
         current(changes).try_for_each(|change| match change {
-            Change::Race(id, race) => self.save_replay(*id, &race.replay),
-            Change::BestRuns(id, runs) => self.save_replay(*id, &runs.replay()),
+            Change::Race(id, race) => self.save_replay(*id, &race.replay, &race.assisted),
+            Change::BestRuns(id, runs) => self.save_replay(*id, &runs.replay(), &runs.assisted),
             _ => Ok(()),
         })
     }
 
     /// A race has one file, however often it is saved.
-    fn save_replay(&mut self, id: RaceId, replay: &Replay) -> Result<(), FileError> {
-        let (times, replays) = (RaceTimes::of(replay), self.replays());
+    fn save_replay(
+        &mut self,
+        id: RaceId,
+        replay: &Replay,
+        assisted: &BTreeSet<String>,
+    ) -> Result<(), FileError> {
+        let (times, replays) = (RaceTimes::of(replay, assisted), self.replays());
         if let Some(open) = self.open_replays.get_mut(&id) {
             let (path, bytes) = (replays.join(replay_name(open.number)), replay.to_bytes());
             // A nearly full disk may have no room for a second copy.

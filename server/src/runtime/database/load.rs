@@ -41,7 +41,8 @@ pub(super) fn record(database: &mut Connection) -> Result<Option<Record>> {
     all(
         &sql,
         "SELECT race - 1, place, name, earth_ms, ship_ms, distance_left, crashes,
-                disconnects, late_inputs, through_bot, fault, score, kills, deaths, team, left_ms
+                disconnects, late_inputs, through_bot, fault, score, kills, deaths, team, left_ms,
+                assisted
          FROM result ORDER BY race, line",
         |row| {
             let race = record.races.get_mut(index(row, 0)?);
@@ -123,6 +124,9 @@ fn add_result(race: &mut StoredResults, row: &Row<'_>) -> Result<()> {
     }
     if let Some(fault) = row.get(10)? {
         race.faults.insert(name.clone(), fault);
+    }
+    if row.get(16)? {
+        race.assisted.insert(name.clone());
     }
     race.standings.push(Standing { place: row.get(1)?, name, outcome, crashes: row.get(6)? });
     Ok(())

@@ -3,3 +3,6 @@ ALTER TABLE result ADD COLUMN left_ms INTEGER;
 
 -- Whether a match went into overtime. It is 0 for a match that was stored without this column.
 ALTER TABLE outcome ADD COLUMN overtime INTEGER NOT NULL DEFAULT 0;
+
+-- Whether the pilot had steering help.
+ALTER TABLE result ADD COLUMN assisted INTEGER NOT NULL DEFAULT 0;

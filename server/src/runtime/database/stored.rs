@@ -26,6 +26,8 @@ pub(super) struct StoredPlan {
     notice: u64,
     #[serde(default)]
     course: StoredCourse,
+    #[serde(default)]
+    assist: bool,
     stages: Vec<StoredStage>,
     #[serde(default)]
     maps: BTreeMap<String, String>,
@@ -140,16 +142,18 @@ convert!(enum Action, StoredAction {
 });
 
 impl From<Plan> for StoredPlan {
-    fn from(Plan { name, seed, wait, notice, course, stages, maps }: Plan) -> Self {
+    fn from(Plan { name, seed, wait, notice, course, assist, stages, maps }: Plan) -> Self {
         let stages = stages.into_iter().map(Into::into).collect();
-        Self { name, seed, wait, notice, course: course.into(), stages, maps }
+        Self { name, seed, wait, notice, course: course.into(), assist, stages, maps }
     }
 }
 
 impl From<StoredPlan> for Plan {
-    fn from(StoredPlan { name, seed, wait, notice, course, stages, maps }: StoredPlan) -> Self {
+    fn from(
+        StoredPlan { name, seed, wait, notice, course, assist, stages, maps }: StoredPlan,
+    ) -> Self {
         let stages = stages.into_iter().map(Into::into).collect();
-        Self { name, seed, wait, notice, course: course.into(), stages, maps }
+        Self { name, seed, wait, notice, course: course.into(), assist, stages, maps }
     }
 }
 

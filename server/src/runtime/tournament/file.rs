@@ -165,33 +165,45 @@ impl FileReader {
         if stages.is_empty() {
             keys.fault("stage", "there must be at least one [[stage]]");
         }
+        let (course, assist) = self.course(file, keys, &stages);
         Plan {
             name: name.unwrap_or_default(),
             seed: keys.count("seed", 0..=SEED_LIMIT - 1),
             wait: keys.count("wait", 0..=LONGEST_WAIT).unwrap_or(120),
             notice: keys.count("notice", 0..=LONGEST_WAIT).unwrap_or(15),
-            course: self.course(file, keys, &stages),
+            course,
+            assist,
             stages,
             maps: self.map_hashes.clone(),
         }
     }
 
-    /// Reads `[course]`, and finds what in the `stages` doesn't go with its mode.
-    fn course(&mut self, file: &TomlFile, keys: &mut Keys<'_>, stages: &[StagePlan]) -> Spec {
+    /// Reads `[course]`: its contest, and whether it allows steering help. It also finds what in the
+    /// `stages` doesn't go with the mode.
+    fn course(
+        &mut self,
+        file: &TomlFile,
+        keys: &mut Keys<'_>,
+        stages: &[StagePlan],
+    ) -> (Spec, bool) {
         let maps = stages.iter().map(|stage| Some(self.maps.get(stage.map.as_ref()?)?.map()));
         // A tournament has one mode, so its maps decide that only if they are all arenas.
         let arenas = maps.clone().map(|map| map.filter(|map| map.arena.is_some()));
         let arenas = arenas.collect::<Option<Vec<_>>>().unwrap_or_default();
         let unsaid = || Some(RuleKeys::default().over(Rules::default(), &arenas).ok()?.spec);
-        let spec = keys.table("course", |keys| plan_keys::course(keys, &arenas));
-        let Some(spec) = spec.unwrap_or_else(unsaid) else { return Spec::default() };
+        let mut assist = false;
+        let spec = keys.table("course", |keys| {
+            assist = keys.optional("assist").unwrap_or(false);
+            plan_keys::course(keys, &arenas)
+        });
+        let Some(spec) = spec.unwrap_or_else(unsaid) else { return (Spec::default(), assist) };
         let faults = stages.iter().zip(maps).enumerate().flat_map(|(index, (stage, map))| {
             plan_keys::unsuited_to_mode(stage, map, spec.mode).map(move |(key, problem)| {
                 file.error_under(["stage", &index.to_string(), key], problem)
             })
         });
         self.faults.extend(faults.take(MOST_UNSUITED));
-        spec
+        (spec, assist)
     }
 
     fn roster(&mut self, path: &Path, hints: &roster::Hints) {

@@ -98,7 +98,7 @@ impl Ladder {
             return;
         };
         let Some(drawn) = self.unflown.remove(&attempt.fixture.into()) else { return };
-        let results = self.sanctions.count(number, stored, field, Points::Places(&[]));
+        let results = self.sanctions.count(record, number, stored, field, Points::Places(&[]));
         let placed =
             drawn.into_iter().filter(|seat| results.get(seat).is_some_and(|it| it.place.is_some()));
         let placed = Vec::from_iter(placed);

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use latehome_shared::contest::{CountedResult, Points, Sanction};
+use latehome_shared::contest::{CountedResult, Points, Sanction, teams};
+use latehome_shared::flight::ShipId;
 
 use super::{EntrantField, SeatId, SeatStatus};
 use crate::tournament::record::{Record, StoredResults};
@@ -52,17 +53,24 @@ impl Sanctions {
     /// What counts of race number `race`, by seat. Someone who has no seat any more is left out.
     pub(super) fn count(
         &self,
+        record: &Record,
         race: u32,
         stored: &StoredResults,
         field: &EntrantField,
         points: Points<'_>,
     ) -> BTreeMap<SeatId, CountedResult> {
         let seats = Vec::from_iter(stored.standings.iter().map(|line| field.seat_of(&line.name)));
-        let counted = points.count(&stored.standings, |row| {
+        let mut counted = points.count(&stored.standings, |row| {
             let mut sanction =
                 self.on_results.get(&(race, seats[row]?)).copied().unwrap_or_default();
             sanction.is_struck |= field.seats[seats[row]?].status == SeatStatus::Disqualified;
             Some(sanction)
+        });
+        let pilots = record.race(race).map_or(&[][..], |race| &race.attempt.pilots);
+        teams::judge(&mut counted, points, |row| {
+            let mut ships = ShipId::all().zip(pilots);
+            let (ship, _) = ships.find(|&(_, name)| *name == stored.standings[row].name)?;
+            teams::side_of(record.plan.course.mode, ship)
         });
         counted.into_iter().filter_map(|result| Some((seats[result.row]?, result))).collect()
     }

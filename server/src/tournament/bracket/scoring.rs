@@ -1,5 +1,6 @@
 //! From stored results and rulings to a stage's points, and an order with no ties in it.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use latehome_shared::contest::series::{TieBreak, Total};
@@ -43,6 +44,12 @@ impl HeatLine {
         Some(if self.heat_place == next.heat_place { rule } else { TieBreak::HeatPlace })
     }
 
+    /// The better line is less.
+    fn compare(&self, other: &Self) -> Ordering {
+        let by_status = self.is_disqualified().cmp(&other.is_disqualified());
+        by_status.then_with(|| self.total.compare(&other.total))
+    }
+
     fn is_disqualified(&self) -> bool {
         self.status == SeatStatus::Disqualified
     }
@@ -68,7 +75,8 @@ pub(super) fn score(
     for HeatState { lines, races } in &mut stage.heats {
         for &race in races.iter() {
             let stored = race.and_then(|race| Some((race, record.race(race)?.results.as_ref()?)));
-            let counted = stored.map(|(race, stored)| sanctions.count(race, stored, field, points));
+            let counted =
+                stored.map(|(race, stored)| sanctions.count(record, race, stored, field, points));
             for HeatLine { seat, total, .. } in lines.iter_mut() {
                 let result = counted.as_ref().and_then(|counted| counted.get(seat).copied());
                 let is_missed =
@@ -81,7 +89,7 @@ pub(super) fn score(
             line.adjustment = sanctions.adjustment(index, line.seat);
             line.total.points = line.total.points.saturating_add_signed(line.adjustment);
         }
-        lines.sort_by_cached_key(|line| (line.is_disqualified(), line.total.merit()));
+        lines.sort_by(HeatLine::compare);
         for row in 0..lines.len() {
             lines[row].heat_place = (rules.kind == StageKind::Heats).then_some(row + 1);
             lines[row].tie_break =
@@ -93,9 +101,10 @@ pub(super) fn score(
         .flat_map(|(index, heat)| (0..heat.lines.len()).map(move |line| (index, line)))
         .collect();
     // Heats may have flown different courses, so between them only places count, and never times.
-    stage.order.sort_by_cached_key(|&(heat, position)| {
-        let line = &stage.heats[heat].lines[position];
-        (!line.total.has_result(), line.heat_place, line.is_disqualified(), line.total.merit())
+    stage.order.sort_by(|&a, &b| {
+        let [a, b] = [a, b].map(|(heat, position)| &stage.heats[heat].lines[position]);
+        let in_heat = |line: &HeatLine| (!line.total.has_result(), line.heat_place);
+        in_heat(a).cmp(&in_heat(b)).then_with(|| a.compare(b))
     });
 }
 

@@ -20,6 +20,7 @@ fn record(names: &[impl AsRef<str>], stages: Vec<StagePlan>) -> Record {
         name: "Cup".to_owned(),
         seed: Some(1),
         wait: 0,
+        assist: false,
         notice: 0,
         course: Default::default(),
         stages,

@@ -99,7 +99,8 @@ impl Launch {
             let title = ledger.title_under(self.draw, attempt.fixture);
             outputs.note(format!("Race {number} is starting: {title}"));
             let (id, fleet, logs) = (RaceId(number), fleet(&attempt), setup.folder.replay(number));
-            outputs.command(HostCommand::Start(RaceSpec { id, fleet, people, bots, logs }));
+            let assist = ledger.record.plan.assist;
+            outputs.command(HostCommand::Start(RaceSpec { id, fleet, people, bots, assist, logs }));
             live.add(number, attempt, self.draw, self.course.clone());
         }
         for StartList { attempt, bots, .. } in self.offline {

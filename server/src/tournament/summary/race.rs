@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use latehome_formats::is_default;
 use latehome_formats::report::ResultRow;
-use latehome_shared::contest::CountedResult;
+use latehome_shared::contest::{CountedResult, teams};
 use latehome_shared::flight::ShipId;
+use latehome_shared::map::Team;
 use latehome_shared::names;
 use latehome_shared::outcome::{MatchVerdict, Outcome};
 use serde::{Serialize, Serializer};
@@ -130,10 +131,13 @@ impl ShownRace {
         let (stored, fixture) = (race.results.as_ref()?, race.attempt.fixture);
         let ships = BTreeMap::from_iter(race.attempt.pilots.iter().zip(ShipId::all()));
         let rows = ResultRow::all(&stored.standings, &stored.faults).into_iter().enumerate();
-        let mut results = Vec::from_iter(rows.map(|(row, recorded)| {
+        let mut results = Vec::from_iter(rows.map(|(row, mut recorded)| {
             let (seat, ship) =
                 (bracket.field.seat_of(&recorded.name), ships.get(&recorded.name).copied());
             let outcome = stored.standings[row].outcome;
+            recorded.assisted = stored.assisted.contains(&recorded.name);
+            let side = ship.and_then(|ship| teams::side_of(record.plan.course.mode, ship));
+            recorded.team = side.map(Team::name);
             ShownResult { row, recorded, outcome, counted: None, rated: None, seat, ship }
         }));
         let counted = bracket.results(number, fixture);

@@ -184,6 +184,7 @@ frozen_struct! {
         looks_only: bool,
         turn: u16,
     }
+    added { "lineup.ghosts" => ghosts: Vec<bool> = Vec::new() }
 }
 
 frozen_struct! {
@@ -215,6 +216,7 @@ frozen_enum! {
         TimeAttack { seconds: u16 },
         Deathmatch { seconds: u16, teams: bool },
         Flag { seconds: u16 },
+        TeamRace,
     }
 }
 

@@ -52,8 +52,9 @@ fn a_cup_and_a_record_outlast_a_restart_and_are_on_the_page_as_text() {
         .iter()
         .find(|line| line["name"] == "<b>Al&")
         .unwrap();
-    let line = json!({ "place": al["place"], "name": "<b>Al&", "points": if al["place"] == 1 { 2 } else { 1 } });
-    assert!(standings.as_array().unwrap().contains(&line), "{standings}");
+    let line =
+        json!({ "place": 1, "name": "<b>Al&", "points": if al["place"] == 1 { 2 } else { 1 } });
+    assert_eq!(standings, json!([line]));
     server.finish().assert(0, &[]);
     bot.finish();
 

@@ -108,8 +108,16 @@ impl Simulation {
     /// A new tournament, which calls people 15 s ahead and waits 120 s for them.
     pub(super) fn new(entrants: Vec<Entrant>, stages: Vec<StagePlan>) -> Self {
         let (course, maps) = Default::default();
-        let plan =
-            Plan { name: "Cup".into(), seed: Some(1), wait: 120, notice: 15, course, stages, maps };
+        let plan = Plan {
+            name: "Cup".into(),
+            seed: Some(1),
+            wait: 120,
+            notice: 15,
+            course,
+            assist: false,
+            stages,
+            maps,
+        };
         let (record, mut database) =
             (Record::new(plan, entrants, false, [7; 32]), Database::in_memory());
         database.begin(&record).unwrap();

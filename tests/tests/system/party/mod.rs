@@ -1,18 +1,30 @@
 //! An evening in one lobby, in virtual time: nobody can hold it up, and nobody unwanted gets back in.
 
+mod knockout;
+mod show;
+mod teams;
+
+use std::sync::Arc;
+
 use latehome::session::{Ending, Profile, Session};
-use latehome_net::wire::{Command, Emote, Farewell, LobbyView, Role, StartRule};
+use latehome_net::wire::{Command, Emote, Farewell, LobbyView, Role, StartRule, Wins};
 use latehome_server::hosting::{Order, Settings};
+use latehome_server::runtime::Club;
 use latehome_shared::contest::{Rules, Spec, Venue};
-use latehome_shared::flight::{Input, Rescue};
+use latehome_shared::flight::{Input, Rescue, Ship};
 use latehome_shared::map::Map;
+use latehome_shared::mode::Mode;
 use latehome_shared::outcome::Outcome;
+use latehome_shared::pilot::Pilot;
 use latehome_shared::pilot::PilotKind::Forward;
 use latehome_shared::replay::Replay;
+use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 use latehome_tests::maps::{course, dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
+
+use crate::scratch::Scratch;
 
 const HOST: usize = 0;
 
@@ -38,6 +50,34 @@ fn lobby(network: &Network) -> &LobbyView {
 
 fn eager(name: &str) -> Profile {
     Profile { always_ready: true, ..Profile::person(name) }
+}
+
+/// A pilot who is always ready, and thrusts all the way with this share of full power.
+fn paced(name: &str, power: f64) -> Profile {
+    struct Paced(f64);
+    impl Pilot for Paced {
+        fn steer(&mut self, _: Tick, _: &Ship) -> Input {
+            Input::thrusting(vec2(self.0, 0.0))
+        }
+    }
+    Profile::automatic(name, Arc::new(move |_, _, _| Box::new(Paced(power))))
+}
+
+/// `count` pilots, called P0, P1 and so on, each slower than the one before.
+fn field(count: usize) -> impl Iterator<Item = Profile> {
+    (0..count).map(move |rank| paced(&format!("P{rank}"), 1.0 - rank as f64 / count as f64))
+}
+
+/// A server that races `map`, by rules that `change` has changed.
+fn ruled(map: Map, change: impl FnOnce(&mut Rules)) -> Settings {
+    let mut settings = racing(map, 0);
+    change(&mut settings.rules);
+    settings
+}
+
+/// Waits until the host has been told of so many `races`.
+fn after_races(network: &mut Network, races: usize) {
+    network.until(200.0, |network| network.machines[HOST].results.len() == races);
 }
 
 fn named(name: &str) -> Map {
@@ -172,7 +212,7 @@ fn a_playlist_goes_round_and_a_cup_keeps_its_place_in_it_through_a_restart() {
         let settings = with_playlist(&["A", "B", "C"], false);
         Settings { rules: Rules { cup: 9, ..settings.rules }, ..settings }
     };
-    let mut network = party(settings(), [eager("Al")]);
+    let mut network = party(settings(), [paced("Al", 1.0)]);
     network.until(30.0, |network| network.replays.len() == 2);
     network.restart_server(Settings { resume: network.cup.clone(), ..settings() });
     network.until(40.0, |network| network.replays.len() == 4);
@@ -202,10 +242,10 @@ fn the_course_with_the_most_votes_is_raced_and_the_next_ballot_follows_it() {
 #[test]
 fn a_cup_ends_with_standings_awards_and_a_tally_that_follow_a_change_of_name() {
     let settings = racing(dash(900.0), 0);
-    let rules = Rules { cup: 2, bots: 1, bot_pilot: Forward, ..settings.rules };
-    let mut network = party(Settings { rules, ..settings }, [eager("Al")]);
+    let rules = Rules { cup: 2, bots: 2, bot_pilot: Forward, ..settings.rules };
+    let mut network = party(Settings { rules, ..settings }, [eager("Al"), eager("Bo")]);
     let dawdle = |network: &mut Network| {
-        network.until(20.0, |network| network.tick() == Some(5));
+        network.until(40.0, |network| network.tick() == Some(5));
         session(network, HOST).steer(Input::asking(Rescue::Respawn));
         session(network, HOST).steer(Input::thrusting(vec2(1.0, 0.0)));
         network.until(30.0, |network| network.tick().is_none());
@@ -217,15 +257,19 @@ fn a_cup_ends_with_standings_awards_and_a_tally_that_follow_a_change_of_name() {
 
     assert_eq!(network.machines[HOST].session.welcome().unwrap().name, "Alice");
     let standings = network.cups[0].iter().map(|row| (row.place, row.name.as_str(), row.points));
-    assert_eq!(Vec::from_iter(standings), [(1, "Kepler (bot)", 4), (2, "Alice", 2)]);
+    assert_eq!(
+        Vec::from_iter(standings),
+        [(1, "Bo", 4), (2, "Alice", 2)],
+        "the bot won both races"
+    );
     let LobbyView { awards, tally, .. } = lobby(&network);
     let awarded = |title| awards.iter().find(|award| award.title == title).unwrap();
     assert_eq!(
         (&*awarded("Crash tester").name, &*awarded("Crash tester").deed),
         ("Alice", "crashed 2 times")
     );
-    assert_eq!(awarded("Safe hands").name, "Kepler (bot)");
-    assert_eq!((&*tally[0].name, tally[0].cups, tally[0].races), ("Kepler (bot)", 1, 2));
+    assert_eq!(awarded("Safe hands").name, "Bo");
+    assert_eq!(tally, &[Wins { name: "Bo".to_owned(), cups: 1, races: 0 }]);
 }
 
 #[test]
@@ -236,4 +280,100 @@ fn an_emote_in_flight_reaches_everyone() {
     network.wait(0.1);
     let news = network.machines[1].session.news();
     assert_eq!((&*news.emotes[0].name, &*news.emotes[0].words), ("Al", "Catch me!"));
+}
+
+#[test]
+fn a_filler_leaves_for_each_person_after_the_first_and_no_colour_changes_all_evening() {
+    let settings = || ruled(dash(100.0), |rules| (rules.bots, rules.cup) = (3, 99));
+    let mut network = party(settings(), [paced("P0", 1.0)]);
+    let (mut colours, mut bots) = (std::collections::BTreeMap::new(), Vec::new());
+    for race in 1..=7 {
+        after_races(&mut network, race);
+        let replay = network.replays.last().unwrap();
+        bots.push(replay.entrants.iter().filter(|entrant| entrant.filler).count());
+        for (entrant, livery) in replay.entrants.iter().zip(replay.liveries()) {
+            assert_eq!(
+                *colours.entry(entrant.name.clone()).or_insert(livery.colour),
+                livery.colour
+            );
+        }
+        match race {
+            ..5 => _ = network.join(paced(&format!("P{race}"), 1.0), Weather::CLEAN),
+            5 => network.restart(2),
+            _ => network.restart_server(Settings { resume: network.cup.clone(), ..settings() }),
+        }
+    }
+    assert_eq!(bots, [3, 2, 1, 0, 0, 0, 0]);
+    assert_eq!(std::collections::BTreeSet::from_iter(colours.values()).len(), 8);
+}
+
+#[test]
+fn a_pilot_with_no_points_who_reloads_is_still_ready_and_keeps_their_colour() {
+    let mut network = party(racing(dash(900.0), 0), ["Host", "Al", "Bo"].map(Profile::person));
+    session(&mut network, 2).set_ready(true);
+    network.wait(0.2);
+    let before = lobby(&network).pilots[2].clone();
+    for machine in [1, 2] {
+        network.server.handle_disconnected(network.now(), network.peer(machine), true);
+    }
+    network.restart(2);
+    network.wait(0.5);
+    assert_eq!(lobby(&network).pilots[1], before);
+    assert!(before.ready && session(&mut network, 2).news().is_ready);
+}
+
+#[test]
+fn a_person_who_is_home_waits_twenty_seconds_for_the_next_and_no_longer() {
+    let mut map = dash(600.0);
+    (map.start.velocity, map.race.cutoff) = (Vec2::ZERO, 10.0);
+    let mut network = party(racing(map, 0), ["Al", "Bo", "Idle"].map(eager));
+    network.until(9.0, |network| network.tick() > Some(0));
+    for machine in [0, 1] {
+        session(&mut network, machine).steer(Input::thrusting(vec2(1.0, 0.0)));
+        network.wait(15.0);
+    }
+    let told = session(&mut network, 2).flight().unwrap().cutoff();
+    after_races(&mut network, 1);
+    let replay = &network.replays[0];
+    let Outcome::Finished { earth, .. } = replay.results[1].outcome else { panic!() };
+    let waited = f64::from(replay.end.0) / 50.0 - earth.seconds();
+    assert!((20.0..20.03).contains(&waited), "{waited}");
+    assert_eq!((told, replay.verify()), (Some(replay.end), Ok(())));
+}
+
+#[test]
+fn a_moment_of_steering_help_marks_a_race_unless_help_is_forbidden() {
+    for is_allowed in [true, false] {
+        let settings = ruled(dash(900.0), |rules| rules.assist = is_allowed);
+        let mut network = party(settings, ["Al", "Bo", "Cy"].map(eager));
+        session(&mut network, 0).set_assisted(true);
+        network.until(9.0, |network| network.tick() > Some(20));
+        assert_eq!(session(&mut network, 0).is_assisted(), is_allowed);
+        [true, false].into_iter().for_each(|is_on| session(&mut network, 1).set_assisted(is_on));
+        after_races(&mut network, 1);
+        let news = session(&mut network, 2).news();
+        assert_eq!(
+            ["Al", "Bo", "Cy"].map(|name| news.was_assisted(name)),
+            [is_allowed, is_allowed, false]
+        );
+    }
+}
+
+#[test]
+fn an_assisted_run_sets_no_record_in_a_race_or_a_time_attack() {
+    for mode in [Mode::Race, Mode::TimeAttack { seconds: 6 }] {
+        let (scratch, settings) =
+            (Scratch::new(), ruled(dash(900.0), |rules| rules.spec.mode = mode));
+        let mut club = Club::open(&scratch.path("")).unwrap();
+        let mut network = party(settings, ["Al", "Bo"].map(eager));
+        network.disk = Box::new(move |changes| {
+            Some(club.store(changes).map(drop).map_err(|it| it.to_string()))
+        });
+        session(&mut network, 0).set_assisted(true);
+        after_races(&mut network, 1);
+        let database = rusqlite::Connection::open(scratch.path("club.db")).unwrap();
+        let holders =
+            database.query_row("SELECT group_concat(holder) FROM times", [], |row| row.get(0));
+        assert_eq!(holders, Ok("Bo".to_owned()));
+    }
 }
