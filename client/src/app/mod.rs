@@ -3,11 +3,14 @@
 //! The window is a stack of screens, of which the top one gets each frame.
 
 mod frame_rate;
+mod notice;
 pub(crate) mod players;
 pub(crate) mod settings;
 pub(crate) mod ship_choice;
+pub(crate) mod wifi;
 
 use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
@@ -16,19 +19,19 @@ use macroquad::prelude::{KeyCode, next_frame};
 use tracing::{info, warn};
 
 use frame_rate::SlowFrames;
+use notice::ScreenNotice;
 use settings::Settings;
 use ship_choice::ShipChoice;
+use wifi::Wifi;
 
 use crate::platform::{self, Network, SaveNews, Storage, Window};
 use crate::sound::Sound;
-use crate::ui;
 use crate::ui::canvas::Canvas;
 use crate::ui::input::{Devices, InputFrame};
 use crate::view::Viewpoint;
 
 /// A frame that took longer than this counts as this long, so that practice doesn't leap ahead.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
-const NOTICE_TIME: Duration = Duration::from_secs(8);
 
 /// What every screen can use.
 pub(crate) struct Context {
@@ -52,21 +55,10 @@ pub(crate) struct Context {
     /// The time since the last frame.
     pub(crate) elapsed: Duration,
     pub(crate) notice: Option<ScreenNotice>,
+    /// The network that invitations offer, if the player has typed one.
+    pub(crate) wifi: Option<Rc<Wifi>>,
     /// How the program will exit: in good order, or with this complaint.
     pub(crate) outcome: Result<(), String>,
-}
-
-/// Something that the player should know, shown over any screen.
-pub(crate) struct ScreenNotice {
-    words: String,
-    until: Timestamp,
-}
-
-impl Context {
-    pub(crate) fn notify(&mut self, words: impl ToString) {
-        self.notice =
-            Some(ScreenNotice { words: words.to_string(), until: self.now + NOTICE_TIME });
-    }
 }
 
 /// One thing that the window can be doing.
@@ -124,10 +116,11 @@ impl Game {
             now: platform::now(),
             elapsed: Duration::ZERO,
             notice: None,
+            wifi: None,
             outcome: Ok(()),
         };
-        if let Some(words) = self.complaint {
-            cx.notify(words);
+        if self.complaint.is_some() {
+            cx.notify("Your settings couldn't be read, so the defaults are in use");
         }
         ship_choice::choose(&mut cx, 0);
         // The screens are dropped first, so that goodbyes go out before the window closes. On macOS
@@ -159,15 +152,11 @@ fn frame(cx: &mut Context, stack: &mut Vec<Box<dyn Screen>>) {
         _ => {}
     }
 
-    match stack.last_mut().map_or(Next::Stay, |screen| screen.frame(cx)) {
+    match cx.below_the_notice(|cx| stack.last_mut().map_or(Next::Stay, |screen| screen.frame(cx))) {
         Next::Stay => {}
         Next::Open(screen) => stack.push(screen),
         Next::Replace(screen) => drop(stack.splice(stack.len() - 1.., [screen])),
         Next::Back => drop(stack.pop()),
-    }
-    cx.notice.take_if(|notice| now > notice.until);
-    if let Some(notice) = &cx.notice {
-        ui::Banners::anywhere(&cx.canvas).add(&cx.canvas, &notice.words, ui::palette::FUEL);
     }
     cx.sound.finish_frame(cx.settings.loudness());
     if cx.settings.graphics.fullscreen != before.graphics.fullscreen {
@@ -181,7 +170,7 @@ fn frame(cx: &mut Context, stack: &mut Vec<Box<dyn Screen>>) {
     match cx.storage.poll(now) {
         Some(SaveNews::Failed(error)) => {
             warn!("Not saved: {error}");
-            cx.notify(format!("Not saved yet, but the game keeps trying. {error}"));
+            cx.notify(format!("Not saved yet, but the game keeps trying: {}", error.problem()));
         }
         Some(SaveNews::Recovered) => {
             info!("Saved after all");

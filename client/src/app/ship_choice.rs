@@ -60,7 +60,7 @@ impl ShipChoice {
     /// A row that shows the choice, and gives the step to make through the others.
     pub(crate) fn row(&self, form: &mut Form<'_>) -> i32 {
         let name = self.craft.as_ref().map_or("Standard", |craft| &craft.design().name);
-        let step = form.stepper("Ship", name);
+        let step = form.name_stepper("Ship", name);
         self.portrait(form);
         step
     }
@@ -111,7 +111,7 @@ pub(crate) fn choose(cx: &mut Context, step: i32) {
     }
     let craft = load(cx.settings.ship.as_deref().unwrap_or(STANDARD), &cx.storage);
     cx.ship = ShipChoice::of(craft.unwrap_or_else(|error| {
-        cx.notify(format!("You fly the standard ship. {error}"));
+        cx.report("That ship can't be flown, so you have the standard one", &error);
         None
     }));
 }

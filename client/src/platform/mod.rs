@@ -36,6 +36,12 @@ pub(crate) use {
     types::*,
 };
 
+/// Whether `LATEHOME_TOUCH` asks for a phone's controls, for a desktop whose touch screen acts as a mouse.
+#[cfg(feature = "window")]
+pub(crate) fn mouse_is_a_finger() -> bool {
+    std::env::var_os("LATEHOME_TOUCH").is_some()
+}
+
 /// Whether this build can host a game.
 #[cfg(feature = "window")]
 pub(crate) const CAN_HOST: bool = cfg!(feature = "host");

@@ -126,7 +126,7 @@ impl Debrief {
         form.next_column();
         if journeys.len() > 1 {
             let pilot = format!("{} {}", ordinal(pair.own.place as usize), pair.own.name);
-            let next = index as i32 + form.stepper("Pilot", &pilot);
+            let next = index as i32 + form.name_stepper("Pilot", &pilot);
             self.picked = Some(next.rem_euclid(journeys.len() as i32) as usize);
         }
         flybys(&mut form, pair);
@@ -204,7 +204,7 @@ fn pictures(form: &mut Form<'_>, pair: Comparison<'_>) {
         for journey in pair.rival.into_iter().chain([pair.own]) {
             let (colour, name) = (pair.colour_of(journey), &journey.name);
             let width = canvas.width(name, Style::SMALL).ceil().min(widest);
-            canvas.label(name, rest.cut_right(width), Style::SMALL.tinted(colour));
+            canvas.label(name, rest.cut_right(width), Style::SMALL.tinted(colour).for_name());
             canvas.rectangle(rest.cut_right(PADDING).middle(vec2(PADDING, 3.0)), colour);
             rest.cut_right(0.0);
         }
@@ -220,7 +220,7 @@ fn flybys(form: &mut Form<'_>, pair: Comparison<'_>) {
     }
     form.block(Style::CAPTION.line(), |canvas, mut rest| {
         for journey in pair.rival.into_iter().chain([pair.own]) {
-            let style = Style::SMALL.tinted(pair.colour_of(journey)).right();
+            let style = Style::SMALL.tinted(pair.colour_of(journey)).right().for_name();
             canvas.label(names::short(&journey.name), rest.cut_right(GAIN_WIDTH), style);
         }
         canvas.label("FLYBYS", rest, Style::CAPTION);

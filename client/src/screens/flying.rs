@@ -7,8 +7,7 @@ use macroquad::prelude::KeyCode;
 
 use crate::app::Context;
 use crate::platform::Button;
-use crate::ui::input::{Device, Nav, Steering, ThumbPad};
-use crate::ui::layout::{Area, GAP};
+use crate::ui::input::{Device, Nav, Steering};
 use crate::ui::palette::{FUEL, PATH};
 use crate::ui::{self, Form, FormState, Width};
 use crate::view::{HudLayout, OnScreenControls, RaceView, Viewpoint};
@@ -34,14 +33,6 @@ pub(super) fn pilots_controls(cx: &Context) -> OnScreenControls {
     if cx.input.device == Device::Touch { OnScreenControls::Thumbs } else { OnScreenControls::None }
 }
 
-fn thumb_pad(cx: &Context, view: &RaceView) -> ThumbPad {
-    let is_armed = view.scene.course.map().weapons.enabled;
-    match view.options.playground {
-        Some(playground) => ThumbPad::new(playground, playground.inset(GAP), is_armed),
-        None => view.layout(&cx.canvas).thumb_pad(cx.canvas.viewport, is_armed),
-    }
-}
-
 /// The ship's controls through this frame, in order. See [`ui::input::Piloting::controls`].
 pub(super) fn controls(cx: &mut Context, view: &RaceView) -> [Input; 2] {
     let Some(ship) = view.own_place(&cx.canvas) else { return [Input::COAST; 2] };
@@ -51,7 +42,7 @@ pub(super) fn controls(cx: &mut Context, view: &RaceView) -> [Input; 2] {
         ship,
         turn: view.turn(&cx.canvas),
         ahead: view.ahead(),
-        pad: thumb_pad(cx, view),
+        pad: view.thumb_pad(&cx.canvas),
         beside_a_menu: view.options.playground.is_some(),
         now: cx.now,
     };
@@ -98,7 +89,7 @@ pub(super) fn draw_thumbs(cx: &Context, view: &RaceView) {
         let can_boost = own.ship.can_boost(&own.course.map().ship);
         cx.devices.piloting.thumbs.draw(
             &cx.canvas,
-            &thumb_pad(cx, view),
+            &view.thumb_pad(&cx.canvas),
             can_boost,
             view.scene.is_towing(),
         );

@@ -98,7 +98,11 @@ impl Screen for GuestScreen {
             }
             GuestStep::Naming(prompt) => match prompt.frame(&cx.canvas, &cx.input) {
                 PromptStatus::Pending => {}
-                PromptStatus::Cancelled => return Next::Back,
+                PromptStatus::Cancelled => {
+                    // With no settings stored, the menu beneath would ask for a name again.
+                    cx.settings.save_changes_since(&cx.settings, &mut cx.storage);
+                    return Next::Back;
+                }
                 PromptStatus::Given(name) => {
                     profile.name = names::clean(&name);
                     profile.player =

@@ -1,6 +1,7 @@
 //! Setting up a server of your own.
 
 use latehome_shared::names;
+use tracing::warn;
 
 use super::Online;
 use super::backdrop::backdrop;
@@ -9,11 +10,13 @@ use super::rules::RulesEditor;
 use crate::app::{Context, Next, Screen};
 use crate::platform::{Hosted, NewGame, UnfinishedCup};
 use crate::session::Profile;
-use crate::ui::palette::{DANGER, DIM};
+use crate::ui::palette::{DANGER, DIM, TEXT};
 use crate::ui::{self, Form, FormState, Prompt, PromptStatus, Width};
 
-const ADVICE: &str = "Friends on this network will see your game under Join. If your firewall asks, \
-    allow Late Home on private networks.";
+const GUESTS: &str = "Friends join on their phones, by a QR code in the lobby. They need your Wi-Fi, \
+    and nothing to install.";
+const ADVICE: &str = "The desktop game finds yours under Join. If your firewall asks, allow Late Home \
+    on private networks.";
 
 enum Asking {
     Name,
@@ -42,7 +45,8 @@ pub(super) struct HostSetup {
 impl HostSetup {
     pub(super) fn new(cx: &mut Context) -> Self {
         let unfinished = UnfinishedCup::find().unwrap_or_else(|error| {
-            cx.notify(format!("The last cup can't be resumed. {error}"));
+            warn!("{error}");
+            cx.notify("The last cup can't be resumed, since its record can't be read");
             None
         });
         Self {
@@ -128,10 +132,11 @@ impl Screen for HostSetup {
         if let Some(trouble) = &self.trouble {
             form.note(trouble, DANGER);
         }
+        form.note(GUESTS, TEXT);
         form.split(0.5);
         self.editor.rows(&mut form);
         form.next_column();
-        if form.entry("Your name", &cx.settings.name) {
+        if form.name_entry("Your name", &cx.settings.name) {
             self.prompt = Some((Asking::Name, ask_name(&cx.settings.name)));
         }
         if form.entry("Password", if self.password.is_some() { "set" } else { "none" }) {

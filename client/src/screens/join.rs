@@ -136,8 +136,9 @@ impl Screen for JoinScreen {
                     .with_verb("Join"),
             ));
         }
-        let again = cx.settings.last_server.clone().filter(|last| form.entry("Last server", last));
-        if form.entry("Your name", &cx.settings.name) {
+        let again =
+            cx.settings.last_server.clone().filter(|last| form.name_entry("Last server", last));
+        if form.name_entry("Your name", &cx.settings.name) {
             self.prompt = Some((JoinQuestion::Name, ask_name(&cx.settings.name)));
         }
         form.switch("Only watch", &mut self.watching);

@@ -3,7 +3,7 @@
 use super::backdrop::backdrop;
 use crate::app::{Context, Next, Screen};
 use crate::ui::input::{Bindings, BoundKey};
-use crate::ui::palette::DIM;
+use crate::ui::palette::{DIM, FUEL};
 use crate::ui::{Form, FormState, Width};
 
 const OTHER_DEVICES: [&str; 2] = [
@@ -20,11 +20,13 @@ pub(super) struct KeyBindings {
 }
 
 /// A wait for the key to put in one of an action's two slots.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Waiting {
     action: usize,
     slot: usize,
     form: FormState,
+    /// Whether a key has been pressed that can't be bound.
+    is_refused: bool,
 }
 
 impl Screen for KeyBindings {
@@ -32,11 +34,15 @@ impl Screen for KeyBindings {
         backdrop(cx);
         let (canvas, input) = (&cx.canvas, &cx.input);
         let (layout, keys) = (&cx.devices.layout, &mut cx.settings.keys);
-        if let Some(Waiting { action, slot, form }) = &mut self.waiting {
+        if let Some(Waiting { action, slot, form, is_refused }) = &mut self.waiting {
             let title = format!("Press a key for: {}", Bindings::ACTIONS[*action]);
-            let is_cancelled =
-                Form::dialog(canvas, input, form, &title, Width::Narrow).back("Cancel");
+            let mut form = Form::dialog(canvas, input, form, &title, Width::Narrow);
+            if *is_refused {
+                form.note("That key can't be used. Try another.", FUEL);
+            }
+            let is_cancelled = form.back("Cancel");
             let key = input.key.and_then(|key| BoundKey::new(layout.position(key)));
+            *is_refused |= input.key.is_some() && key.is_none();
             if let Some(key) = key {
                 keys.bind(*action, *slot, key);
             }
@@ -51,7 +57,7 @@ impl Screen for KeyBindings {
             for (action, (name, bound)) in Bindings::ACTIONS.into_iter().zip(keys.all()).enumerate()
             {
                 if form.entry(name, &layout.label(bound[slot])) {
-                    self.waiting = Some(Waiting { action, slot, form: FormState::default() });
+                    self.waiting = Some(Waiting { action, slot, ..Waiting::default() });
                 }
             }
             form.note(OTHER_DEVICES[slot], DIM);

@@ -36,7 +36,7 @@ impl OpeningReplay {
                 Poll::Pending => {}
                 Poll::Ready(Ok(Some(replay))) => self.awaited = verifying(replay),
                 Poll::Ready(Ok(None)) => return Ok(Next::Back),
-                Poll::Ready(Err(error)) => return Err(error.to_string()),
+                Poll::Ready(Err(error)) => return Err(error.problem()),
             },
             Awaited::Verifying(task) => {
                 if let Some(replay) = task.poll() {

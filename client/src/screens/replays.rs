@@ -121,7 +121,7 @@ impl Screen for Replays {
                     ..replay
                 })));
             }
-            Some(Err(error)) => cx.notify(error),
+            Some(Err(error)) => cx.report("That replay can't be played", &error),
             None => {}
         }
         if back { Next::Back } else { Next::Stay }

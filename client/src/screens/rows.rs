@@ -38,10 +38,10 @@ pub(super) fn edit_livery(form: &mut Form<'_>, livery: Livery) -> Option<Livery>
     (colour_step != 0 || shape_step != 0).then_some(new)
 }
 
-/// A small moving picture of `course`. Its place is kept while there is none.
+/// A small moving picture of `course`. Its place is the same for any course, or while there is none, so
+/// that the rows under it stay put.
 pub(super) fn course_preview(form: &mut Form<'_>, course: Option<&Course>) {
-    let height = if form.canvas.viewport.is_roomy() { 1.5 * TARGET } else { TARGET };
-    let height = if course.is_some_and(Minimap::wants_a_square) { 2.0 * height } else { height };
+    let height = if form.canvas.viewport.is_roomy() { 2.5 * TARGET } else { 1.5 * TARGET };
     form.block(height, |canvas, place| {
         if let Some(course) = course {
             let time = EarthTime(get_time() * f64::from(TICKS_PER_SECOND));

@@ -50,7 +50,7 @@ impl Screen for SettingsScreen {
         let (settings, device) = (&mut cx.settings, cx.input.device);
         let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Settings", Width::Wide);
         form.split(0.5);
-        if form.entry("Your name", &settings.name) {
+        if form.name_entry("Your name", &settings.name) {
             self.name = Some(ask_name(&settings.name));
         }
         let livery = settings.livery.unwrap_or(Livery { colour: 0, shape: 0 });

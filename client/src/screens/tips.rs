@@ -20,7 +20,7 @@ pub(super) fn lesson(cx: &Context, lesson: Lesson) -> String {
         let labels = Vec::from_iter(keys.all()[..4].iter().map(|bound| label(bound[slot])));
         labels.join(" ").replace("Up Left Down Right", "the arrow keys")
     };
-    let when_empty = "If the tank is empty, coast until it lights up";
+    let when_empty = "It needs fuel";
     match (lesson, cx.input.device) {
         (Lesson::Thrust, Device::Touch) => "Hold a thumb down and slide it to thrust".to_owned(),
         (Lesson::Thrust, Device::Gamepad) => "Thrust with the left stick".to_owned(),
@@ -62,14 +62,12 @@ pub(super) fn gunnery(cx: &Context, view: &RaceView) -> Option<String> {
     let keys = &cx.settings.keys;
     let [beam, driver] = [keys.beam, keys.driver].map(|[key, _]| cx.devices.layout.label(key));
     Some(match cx.input.device {
-        Device::Touch => "Hold Beam or Driver to fire. Slide to aim".to_owned(),
+        Device::Touch => "Hold Beam or Cannon to fire. Slide to aim".to_owned(),
         Device::Gamepad => {
-            "Left trigger: beam. Left bumper: mass driver. Aim with the right stick".to_owned()
+            "Left trigger: beam. Left bumper: cannon. Aim with the right stick".to_owned()
         }
         Device::Keyboard | Device::Mouse => {
-            format!(
-                "{beam}: beam. {driver}: mass driver. The nose follows your thrust, or the mouse"
-            )
+            format!("{beam}: beam. {driver}: cannon. The nose follows your thrust, or the mouse")
         }
     })
 }

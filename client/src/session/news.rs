@@ -13,7 +13,8 @@ use latehome_shared::outcome::Standing;
 
 use super::Ending;
 
-const REMARKS_KEPT: usize = 16;
+const REMARKS_KEPT: usize = 60;
+const EMOTES_KEPT: usize = 16;
 
 /// A line of chat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,7 +136,7 @@ impl News {
     pub(super) fn note_emote(&mut self, heard: Timestamp, name: String, emote: Emote) {
         self.emotes.retain(|older| older.name != name);
         self.emotes.push_back(Remark { name, words: emote.words().to_owned(), heard });
-        self.emotes.drain(..self.emotes.len().saturating_sub(REMARKS_KEPT));
+        self.emotes.drain(..self.emotes.len().saturating_sub(EMOTES_KEPT));
     }
 
     /// A new announcement is also noted as a remark, which has the time that it came.

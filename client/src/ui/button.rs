@@ -55,7 +55,7 @@ pub(crate) fn button(canvas: &Canvas, input: &InputFrame, place: Rect, label: &s
     canvas.list_target(label, place);
     let target = TapTarget::new(canvas, place);
     let ink = face(canvas, place, target.is_held(input));
-    canvas.fitted_label(label, place.padded(GAP), Style::BODY.tinted(ink).centred());
+    canvas.caption(label, place.padded(GAP), Style::BODY.tinted(ink).centred());
     target.click(input).is_some()
 }
 

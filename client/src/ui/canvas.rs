@@ -31,6 +31,8 @@ pub struct Canvas {
     pub(crate) viewport: Viewport,
     targets: RefCell<TargetLog>,
     pub(super) audit: RefCell<LayoutAudit>,
+    /// The places that nothing may float over in this frame.
+    pub(super) reserved: RefCell<Vec<Rect>>,
     /// The screen's own pixels to one of the window's units.
     dpi: f32,
     program: Program,
@@ -47,6 +49,7 @@ impl Default for Canvas {
             viewport: present_viewport(),
             targets: RefCell::default(),
             audit: RefCell::default(),
+            reserved: RefCell::default(),
             program: Program::new(SPRITE_SHADER, Blend::Premultiplied)
                 .expect("any graphics driver takes so plain a shader"),
             atlas: Atlas::new().into(),
@@ -72,6 +75,7 @@ impl Canvas {
         self.fallback.get_mut().tidy();
         self.targets.get_mut().end_frame();
         self.audit.get_mut().end_frame(self.viewport);
+        self.reserved.get_mut().clear();
         self.viewport = present_viewport();
     }
 

@@ -7,7 +7,7 @@ use macroquad::prelude::{Rect, vec2};
 use super::canvas::Canvas;
 use super::input::{Device, InputFrame, Nav};
 use super::layout::{Area, PADDING, TARGET};
-use super::palette::{DANGER, FAINT, FUEL, SPACE};
+use super::palette::{DANGER, DIM, FAINT, FUEL, SPACE};
 use super::{Form, FormState, Style, Width};
 use crate::platform::{TextField, Typing, clipboard_text};
 
@@ -65,6 +65,9 @@ pub(crate) struct Prompt {
     /// The label of the button that gives the answer.
     verb: &'static str,
     complaint: Option<String>,
+    explanation: Option<&'static str>,
+    /// For a prompt that keeps to the top of the window: what it has left below it.
+    below: Option<Rect>,
     line: TypedText,
     masked: bool,
     field: Option<TextField>,
@@ -102,6 +105,8 @@ impl Prompt {
             title: title.to_owned(),
             verb: "Done",
             complaint: None,
+            explanation: None,
+            below: None,
             field: TextField::open(title, &line.text, line.limit, masked),
             line,
             masked,
@@ -125,6 +130,23 @@ impl Prompt {
         self
     }
 
+    /// With a sentence under the field.
+    pub(crate) fn explaining(mut self, explanation: &'static str) -> Self {
+        self.explanation = Some(explanation);
+        self
+    }
+
+    /// At the top of the window, whatever the device.
+    pub(crate) fn at_the_top(mut self) -> Self {
+        self.below = Some(Rect::default());
+        self
+    }
+
+    /// What a prompt [at the top](Prompt::at_the_top) has left below it in this frame, if that is of use.
+    pub(crate) fn room_below(&self) -> Option<Rect> {
+        self.below.filter(|room| room.h >= TARGET)
+    }
+
     pub(crate) fn frame(&mut self, canvas: &Canvas, input: &InputFrame) -> PromptStatus {
         if self.form.is_new() && self.field.is_none() {
             // An input method would swallow the keys that fly, so it is on only while text is typed.
@@ -144,7 +166,14 @@ impl Prompt {
         let shows_letters = input.device == Device::Gamepad || self.wants_letters;
         let mut area = canvas.viewport.page();
         if input.device == Device::Touch {
-            area.h = area.h.min(ABOVE_KEYBOARD + self.complaint.as_ref().map_or(0.0, |_| TARGET));
+            let has_note = self.complaint.is_some() || self.explanation.is_some();
+            area.h = area.h.min(ABOVE_KEYBOARD + if has_note { TARGET } else { 0.0 });
+        }
+        if let Some(below) = &mut self.below {
+            let size = Form::dialog_size(area, canvas, &self.form, &self.title, Width::Medium);
+            let page = canvas.viewport.page();
+            *below = page.middle(vec2(size.x, page.h));
+            area = below.cut_top(size.y);
         }
 
         let mut form =
@@ -170,6 +199,8 @@ impl Prompt {
         }
         if let Some(complaint) = &self.complaint {
             form.note(complaint, DANGER);
+        } else if let Some(explanation) = self.explanation {
+            form.paragraph(explanation, Style::SMALL.tinted(DIM));
         }
         if shows_letters {
             edit = letters(&mut form, &mut self.shifted, &mut self.column).or(edit);

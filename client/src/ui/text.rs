@@ -62,7 +62,7 @@ impl Style {
     }
 
     /// This style, and then each smaller one.
-    fn and_smaller(self) -> impl Iterator<Item = Self> {
+    pub(super) fn and_smaller(self) -> impl Iterator<Item = Self> {
         let sizes = SIZES.into_iter().rev().filter(move |&size| size <= self.size);
         sizes.map(move |size| Self { size, ..self })
     }

@@ -8,6 +8,7 @@ use latehome_shared::vector::{Vec2 as World, bounding, vec2 as world};
 use macroquad::prelude::{Rect, Vec2};
 
 use crate::scene::{Figure, smoothing};
+use crate::ui::layout::Area;
 use crate::ui::rotation::Rotation;
 
 /// How many px of the course fit across the window, at rest and at the speed of light.
@@ -158,6 +159,13 @@ impl Projection {
             centre: world(within(at.x, min.x, max.x, seen.x), within(at.y, min.y, max.y, seen.y)),
             ..self
         }
+    }
+
+    /// This projection, moved as little as brings `point` into `zone`.
+    pub(super) fn keeping(self, point: World, zone: Rect) -> Self {
+        let at = self.place(point);
+        let shift = self.turn.to_course((at - zone.nearest(at)) / self.scale);
+        Self { centre: self.centre + shift, ..self }
     }
 
     /// Where `point` is on the canvas.

@@ -76,6 +76,8 @@ pub struct ViewOptions {
     pub(crate) controls: OnScreenControls,
     /// For the lobby's warm-up: the part of the canvas that shows the whole course, with no instruments.
     pub(crate) playground: Option<Rect>,
+    /// At a party, times are rounded to what people care about.
+    pub(crate) is_party: bool,
     /// Whether gravity's contours are drawn.
     pub(crate) contours: bool,
 }
@@ -172,9 +174,7 @@ impl RaceView {
     }
 
     pub(crate) fn layout(&self, canvas: &Canvas) -> HudLayout {
-        let layout = HudLayout::new(canvas.viewport, self.is_piloting(), self.options.controls);
-        let has_corner_map = self.shown.has_square_map || self.cockpit_heading().is_some();
-        if has_corner_map { layout.with_corner_map(canvas.viewport) } else { layout }
+        HudLayout::new(canvas.viewport, self.is_piloting(), self.options.controls)
     }
 
     /// Why the race is shown from overhead although the cockpit was asked for.

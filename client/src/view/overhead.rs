@@ -88,7 +88,9 @@ impl Overhead {
         let projection =
             self.camera.project(size, stage.center(), Rotation::to_suit(size, course.axis()));
         let walls = course.map().bounds.filter(|_| view.scene.arena.is_some());
-        walls.map_or(projection, |walls| projection.held_within(&walls, stage))
+        let projection = walls.map_or(projection, |walls| projection.held_within(&walls, stage));
+        let own = view.scene.own_figure().filter(|_| view.is_piloting());
+        own.map_or(projection, |own| projection.keeping(own.position, view.ship_zone(canvas)))
     }
 
     /// Draws everything but the ships.

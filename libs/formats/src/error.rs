@@ -40,6 +40,11 @@ impl FileError {
         format!("{}{}", self.path.display(), line.unwrap_or_default())
     }
 
+    /// What is wrong, without the file's name.
+    pub fn problem(&self) -> String {
+        printable_lines(&self.problem).to_string()
+    }
+
     /// The same fault, followed by what to do about it.
     #[must_use]
     pub fn advising(self, advice: &str) -> Self {

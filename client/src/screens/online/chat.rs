@@ -2,18 +2,34 @@
 
 use std::time::Duration;
 
+use latehome_shared::names;
 use macroquad::prelude::Rect;
 
 use crate::app::Context;
-use crate::session::News;
-use crate::ui::Style;
-use crate::ui::palette::FUEL;
+use crate::platform::Connection;
+use crate::session::{News, Remark};
+use crate::ui::input::{InputFrame, Nav};
+use crate::ui::layout::{Area, PADDING};
+use crate::ui::palette::{self, FUEL, PANEL, TEXT};
+use crate::ui::{Form, FormState, Prompt, PromptStatus, Style};
 
+/// For this long a remark is in the lobby's plain view. After that it is only in the history.
 const REMARK_LASTS: Duration = Duration::from_secs(90);
 
 /// The height of `lines` of chat.
 pub(super) fn height(lines: u8) -> f32 {
     Style::BODY.line() * f32::from(lines)
+}
+
+/// A remark as it is written, in the colour of its pilot's ship.
+fn worded(remark: &Remark, news: &News) -> (String, Style) {
+    match remark.name.as_str() {
+        "" => (remark.words.clone(), Style::BODY.tinted(FUEL)),
+        name => {
+            let colour = news.livery_of(name).map_or(TEXT, palette::ship);
+            (format!("{name}: {}", remark.words), Style::BODY.tinted(colour))
+        }
+    }
 }
 
 /// The recent lines, wrapped to `width`, from the last backwards.
@@ -24,10 +40,7 @@ pub(super) fn lines(
 ) -> impl Iterator<Item = (String, Style)> {
     let recent = news.chat.iter().filter(|remark| cx.now < remark.heard + REMARK_LASTS);
     recent.rev().flat_map(move |remark| {
-        let (words, style) = match remark.name.as_str() {
-            "" => (remark.words.clone(), Style::BODY.tinted(FUEL)),
-            name => (format!("{name}: {}", remark.words), Style::BODY),
-        };
+        let (words, style) = worded(remark, news);
         cx.canvas.wrapped(&words, style, width).into_iter().rev().map(move |line| (line, style))
     })
 }
@@ -37,5 +50,38 @@ pub(super) fn draw(cx: &Context, news: &News, place: Rect) {
     let pitch = Style::BODY.line();
     for (row, (line, style)) in (1..=(place.h / pitch) as u8).zip(lines(cx, news, place.w)) {
         cx.canvas.label(&line, Rect { y: place.bottom() - height(row), h: pitch, ..place }, style);
+    }
+}
+
+/// A line to type, over all that has been said. The newest comes first, since a phone's keyboard hides
+/// the lower part.
+pub(super) struct ChatPage {
+    prompt: Prompt,
+    history: FormState,
+}
+
+impl ChatPage {
+    pub(super) fn new() -> Self {
+        let prompt = Prompt::new("Say to everyone", "", names::LONGEST_REMARK);
+        Self { prompt: prompt.with_verb("Send").at_the_top(), history: FormState::default() }
+    }
+
+    /// Draws the page, and says whether it has been closed.
+    pub(super) fn frame(&mut self, cx: &Context, news: &News, connection: &Connection) -> bool {
+        let status = self.prompt.frame(&cx.canvas, &cx.input);
+        if let Some(room) = self.prompt.room_below().filter(|_| !news.chat.is_empty()) {
+            let nav = cx.input.nav.filter(|nav| matches!(nav, Nav::Up | Nav::Down));
+            let input = InputFrame { nav, ..cx.input.clone() };
+            let place = Rect { h: room.h.min(self.history.height() + 2.0 * PADDING), ..room };
+            cx.canvas.panel(place, PANEL.with_alpha(1.0));
+            let mut form = Form::bare(&cx.canvas, &input, &mut self.history, place.inset(PADDING));
+            for (words, style) in news.chat.iter().rev().map(|remark| worded(remark, news)) {
+                form.paragraph(&words, style);
+            }
+        }
+        if let PromptStatus::Given(words) = &status {
+            connection.with(|session| session.remark(words));
+        }
+        !matches!(status, PromptStatus::Pending)
     }
 }

@@ -19,7 +19,9 @@ const SHOWN_FOR: Duration = Duration::from_millis(2500);
 const MOST_BANNERS: usize = 2;
 /// How far above its ship a bubble is.
 const RISE: f32 = 52.0;
+/// The tray's width, and what it makes do with beside a map or a ship.
 const TRAY_WIDTH: f32 = 440.0;
+const NARROW_TRAY: f32 = 280.0;
 
 /// The emotes, as a row of buttons that opens over the race.
 #[derive(Default)]
@@ -42,7 +44,10 @@ impl Tray {
         self.is_open &= button.is_some();
         let mut pressed = flying::digit(cx).map(|index| Emote::ALL[index]);
         if self.is_open {
-            let row = { layout.stage }.cut_top(TARGET).cut_right(TRAY_WIDTH.min(layout.stage.w));
+            let wanted = { layout.stage }.cut_top(TARGET).cut_right(TRAY_WIDTH.min(layout.stage.w));
+            let narrow = { wanted }.cut_right(NARROW_TRAY);
+            let row = [wanted, narrow].into_iter().find_map(|row| canvas.float(row, layout.stage));
+            let Some(row) = row else { return pressed };
             for (index, emote) in Emote::ALL.into_iter().enumerate() {
                 let label = input.device.with_key(emote.words(), &(index + 1).to_string());
                 if ui::button(canvas, input, row.column(index, Emote::ALL.len()), &label) {
@@ -68,15 +73,18 @@ fn bubble(canvas: &Canvas, place: Rect, colour: Color) {
     ]);
 }
 
-/// Shows what has just been said: in a bubble over the ship, or as a banner if that is out of sight.
+/// Shows what has just been said: in a bubble over the ship, or as a banner if there is no room there.
 pub(super) fn draw(cx: &Context, view: &RaceView, news: &News, banners: &mut Banners) {
     let (canvas, mut room) = (&cx.canvas, 0..MOST_BANNERS);
     for emote in news.emotes.iter().rev().filter(|emote| cx.now < emote.heard + SHOWN_FOR) {
         let colour = news.livery_of(&emote.name).map_or(TEXT, palette::ship);
-        if let Some(ship) = view.place_of(canvas, &emote.name) {
-            let style = Style::BODY.tinted(SPACE).centred();
-            let size = vec2(canvas.width(&emote.words, style) + 3.0 * GAP, style.line() + GAP);
-            let place = Rect::around(ship - vec2(0.0, RISE), size);
+        let style = Style::BODY.tinted(SPACE).centred();
+        let size = vec2(canvas.width(&emote.words, style) + 3.0 * GAP, style.line() + GAP);
+        let over_its_ship = view.place_of(canvas, &emote.name).and_then(|ship| {
+            let wanted = Rect::around(ship - vec2(0.0, RISE), size);
+            canvas.float(wanted, wanted.inset(-GAP).intersect(view.layout(canvas).stage)?)
+        });
+        if let Some(place) = over_its_ship {
             bubble(canvas, place, colour);
             canvas.label(&emote.words, place, style);
         } else if room.next().is_some() {

@@ -4,6 +4,8 @@ use latehome_net::wire::{Command, Emote, Occasion};
 use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::mode::EndRule;
 
+use super::invitation::Invitation;
+use super::wifi::WifiQuestions;
 use crate::app::{Context, Next};
 use crate::platform::Connection;
 use crate::scene::Scene;
@@ -57,6 +59,11 @@ impl GameMenu {
             }
         }
         let wants_settings = form.button("Settings");
+        let has_page = news.welcome.as_ref().is_some_and(|welcome| welcome.web.is_some());
+        if has_page && Invitation::is_on_show(news) && race.is_none() && form.button("Wi-Fi code…")
+        {
+            return Some(Next::Open(Box::new(WifiQuestions::new(cx))));
+        }
         let is_player = connection.with(|session| session.profile().has_device_seat());
         if is_player && !is_host && race.is_none() && form.button("Change player") {
             return Some(Next::Replace(Box::new(GuestScreen::changing_player(connection, cx))));

@@ -2,6 +2,7 @@
 
 use latehome_net::wire::{Command, LobbyView};
 
+use super::invitation;
 use crate::app::Context;
 use crate::platform::{Connection, Hosted};
 use crate::screens::rules::RulesEditor;
@@ -37,7 +38,9 @@ impl HostPage {
                 self.ask_password(cx, connection, prompt);
                 false
             }
-            None => !self.editor.show_open_page(cx) && self.front(cx, news, connection, lobby),
+            None => {
+                !self.editor.show_open_page(cx) && self.front(cx, news, connection, lobby, hosted)
+            }
         };
         if let Some(playlist) = self.editor.take_new_playlist() {
             hosted.set_playlist(playlist);
@@ -68,6 +71,7 @@ impl HostPage {
         news: &News,
         connection: &Connection,
         lobby: &LobbyView,
+        hosted: &Hosted,
     ) -> bool {
         let mut form =
             Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Your game", Width::Wide);
@@ -76,7 +80,7 @@ impl HostPage {
 
         form.next_column();
         let course = news.next_course.as_ref().filter(|_| news.ballot.is_empty());
-        if form.entry("Skip this course", course.map_or("", |course| &course.map().name)) {
+        if form.name_entry("Skip this course", course.map_or("", |course| &course.map().name)) {
             connection.with(|session| session.command(Command::SkipCourse));
         }
         if form.entry("Password", if lobby.locked { "set" } else { "none" }) {
@@ -89,7 +93,7 @@ impl HostPage {
         let others = Vec::from_iter(members.filter(|&(_, name)| Some(name) != own.as_ref()));
         if let Some(index) = self.picked.checked_rem_euclid(others.len() as i32) {
             let (role, name) = others[index as usize];
-            self.picked = index + form.stepper(role, name);
+            self.picked = index + form.name_stepper(role, name);
             if form.button(&format!("Kick {name}")) {
                 connection.with(|session| session.command(Command::Kick(name.clone())));
             }
@@ -99,6 +103,7 @@ impl HostPage {
         {
             connection.with(|session| session.command(Command::ReadmitAll));
         }
+        invitation::details(&mut form, hosted);
         form.back("Done")
     }
 }

@@ -14,6 +14,7 @@ mod race;
 mod results;
 mod review;
 mod tournament;
+mod wifi;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -36,7 +37,7 @@ use crate::platform::{Address, Connection};
 use crate::scene::Scene;
 use crate::session::{Ending, Health, News, Profile, Session};
 use crate::ui::palette::{DANGER, FUEL};
-use crate::ui::{self, Banners, FormState};
+use crate::ui::{self, FormState};
 use crate::view::RaceView;
 
 /// A spectator's results give way to the lobby after this long.
@@ -156,7 +157,7 @@ impl Online {
     /// Draws the race, a tournament's tables, the results or the lobby.
     fn show(&mut self, cx: &mut Context, news: &News, health: Health) -> Next {
         let (connection, is_over) = (&self.connection, news.results.is_some());
-        let (invitation, mut banners) = (self.invitation.as_ref(), Banners::anywhere(&cx.canvas));
+        let (invitation, mut banners) = (self.invitation.as_ref(), None);
         let (race, warm_up) = match &mut self.view {
             Some(view) if view.scene.occasion == Occasion::WarmUp => (None, Some(view)),
             view => (view.as_mut(), None),
@@ -167,8 +168,8 @@ impl Online {
                 self.results = Some(Duration::ZERO);
                 // Nobody should miss the start because they were typing.
                 self.overlay.take_if(|overlay| !matches!(overlay, Overlay::Menu(_)));
-                let opened;
-                (opened, banners) = race::frame(cx, view, &mut self.emotes, news, connection);
+                let (opened, room) = race::frame(cx, view, &mut self.emotes, news, connection);
+                banners = Some(room);
                 opened
             }
             (race, Some(_), _) => {
@@ -209,7 +210,10 @@ impl Online {
         };
         self.overlay = self.overlay.take().or(opened);
         if let Some((words, colour)) = trouble(health).filter(|_| news.ending.is_none()) {
-            banners.add(&cx.canvas, words, colour);
+            match &mut banners {
+                Some(banners) => banners.add(&cx.canvas, words, colour),
+                None => cx.keep_warning(words),
+            }
         }
         Next::Stay
     }
@@ -287,7 +291,7 @@ fn trouble(health: Health) -> Option<(&'static str, Color)> {
 impl Screen for Online {
     fn frame(&mut self, cx: &mut Context) -> Next {
         let (news, health) = self.follow(cx);
-        self.invitation = Invitation::current(self.invitation.take(), &news);
+        self.invitation = Invitation::current(self.invitation.take(), &news, cx);
         if news.welcome.is_some() && self.connection.hosted().is_none() {
             cx.settings.last_server = Some(self.connection.address().to_string());
         }

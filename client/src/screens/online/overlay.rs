@@ -1,10 +1,10 @@
 //! What can be opened over the lobby, a race or the results. The game goes on underneath.
 
-use latehome_shared::names;
-
+use super::chat::ChatPage;
 use super::game_menu::GameMenu;
 use super::host_page::HostPage;
 use super::invitation::Invitation;
+use super::wifi::WifiQuestions;
 use crate::app::{Context, Next, players};
 use crate::platform::Connection;
 use crate::scene::Scene;
@@ -15,8 +15,9 @@ use crate::ui::{Form, FormState, Prompt, PromptStatus};
 
 pub(super) enum Overlay {
     Menu(GameMenu),
-    Chat(Prompt),
-    Name(Prompt),
+    Chat(Box<ChatPage>),
+    Name(Box<Prompt>),
+    Wifi(Box<WifiQuestions>),
     Host(Box<HostPage>),
     /// The QR code, filling the window.
     Invitation(FormState),
@@ -35,7 +36,7 @@ impl Overlay {
     }
 
     pub(super) fn chat() -> Self {
-        Self::Chat(Prompt::new("Say to everyone", "", names::LONGEST_REMARK).with_verb("Send"))
+        Self::Chat(Box::new(ChatPage::new()))
     }
 
     /// Draws the overlay. Once it has closed, this gives where to go.
@@ -48,9 +49,8 @@ impl Overlay {
     ) -> Option<Next> {
         let is_closed = match self {
             Self::Menu(menu) => return menu.frame(cx, news, connection, scene),
-            Self::Chat(prompt) => is_answered(prompt.frame(&cx.canvas, &cx.input), |words| {
-                connection.with(|session| session.remark(&words));
-            }),
+            Self::Chat(page) => page.frame(cx, news, connection),
+            Self::Wifi(questions) => questions.ask(cx),
             Self::Name(prompt) => is_answered(prompt.frame(&cx.canvas, &cx.input), |name| {
                 let player = connection.with(|session| session.profile().player);
                 players::set_name(player, &name, &mut cx.settings, &mut cx.storage);
@@ -84,7 +84,7 @@ fn show_invitation(cx: &Context, form: &mut FormState, invitation: &Invitation) 
     canvas.veil(SPACE);
     let corner = match canvas.viewport.is_portrait() {
         true => page.cut_bottom(TARGET),
-        false => { page }.cut_right(2.0 * TARGET).cut_bottom(TARGET),
+        false => page.cut_right(2.0 * TARGET).cut_bottom(TARGET),
     };
     invitation.draw(canvas, page);
     Form::bare(canvas, &cx.input, form, corner).back("Back")

@@ -40,6 +40,7 @@ pub(super) fn frame(
         (false, false) => OnScreenControls::None,
     };
     view.commentary.best_times = best_times(cx, view, news);
+    view.options.is_party = news.bulletin.is_none();
     flying::draw(cx, view);
     let layout = view.layout(canvas);
     let mut banners = layout.banners;
@@ -47,7 +48,6 @@ pub(super) fn frame(
     if let Some((words, colour)) = tournament::banner(cx, news, is_flying) {
         banners.add(canvas, words, colour);
     }
-    emotes::draw(cx, view, news, &mut banners);
     let is_attempt = view.commentary.best_times.is_some();
     if let Some(emote) = tray.frame(cx, layout.quick_button.filter(|_| !is_attempt), &layout) {
         connection.with(|session| session.emote(emote));
@@ -85,6 +85,7 @@ pub(super) fn frame(
     {
         banners.add(canvas, tip, DIM);
     }
+    emotes::draw(cx, view, news, &mut banners);
     flying::choose_ship(cx, view, &layout);
     (flying::menu_wanted(cx, &layout).then(Overlay::menu), banners)
 }
@@ -95,7 +96,9 @@ fn bar_button(cx: &Context, bar: Rect, label: &str) -> bool {
         Device::Gamepad => format!("{label} (A)"),
         device => device.with_key(label, "Enter"),
     };
-    ui::button(&cx.canvas, &cx.input, bar, &label) || cx.input.nav == Some(Nav::Accept)
+    // The second half of a double tap would undo the first.
+    (ui::button(&cx.canvas, &cx.input, bar, &label) && !cx.input.is_second_tap)
+        || cx.input.nav == Some(Nav::Accept)
 }
 
 /// If this is an attempt in a time attack: the table, with the time that is left now.

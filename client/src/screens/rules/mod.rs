@@ -4,6 +4,7 @@ mod playlist;
 mod presets;
 mod rows;
 
+use latehome_formats::report::counted;
 use latehome_net::wire::LobbyView;
 use latehome_shared::contest::{Model, Rules, ShipRule, Venue};
 use latehome_shared::generator::{Difficulty, Length, Preset};
@@ -192,6 +193,6 @@ pub(super) fn summary(rules: &Rules) -> String {
             (minutes * 10.0).round() / 10.0
         )
     });
-    let bots = (rules.bots > 0).then(|| format!("{} × {}", rules.bots, rules.bot_pilot));
+    let bots = (rules.bots > 0).then(|| counted(rules.bots.into(), "bot"));
     Vec::from_iter(mode.into_iter().chain(unusual).chain(bots)).join(", ")
 }

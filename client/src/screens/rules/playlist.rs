@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use latehome_formats::FileError;
 use latehome_formats::map::{self, BuiltIn};
 use latehome_net::wire::Sketch;
 use latehome_shared::limits::ReadLimits;
@@ -20,7 +21,7 @@ const OWN_FOLDER: &str = "maps";
 const GENERATED: &str = "generated";
 
 /// A map with its picture, or what is wrong with it.
-type Loaded = Result<(Arc<Course>, Sketch), String>;
+type Loaded = Result<(Arc<Course>, Sketch), FileError>;
 
 enum MapEntry {
     Generated,
@@ -82,8 +83,7 @@ impl PlaylistPicker {
                 MapEntry::Unread(path) => {
                     let (path, limits) = (std::mem::take(path), self.limits);
                     *contents = MapEntry::Reading(Task::spawn(move || {
-                        let course = map::load(&path, MapUse::Racing, limits)
-                            .map_err(|error| error.to_string())?;
+                        let course = map::load(&path, MapUse::Racing, limits)?;
                         let sketch = Sketch::of(&course, false);
                         Ok((Arc::new(course), sketch))
                     }));
@@ -149,7 +149,7 @@ impl PlaylistPicker {
         }
         let is_closed = form.back("Done");
         if let Some(why) = fault {
-            cx.notify(why);
+            cx.report("That map can't be raced", why);
         }
         is_closed
     }

@@ -87,7 +87,7 @@ impl SkirmishScreen {
             Some(Ok(_)) => {
                 cx.notify("The map is no longer an arena. Start the game again to race it")
             }
-            Some(Err(error)) => cx.notify(error),
+            Some(Err(error)) => cx.report("The map can't be read again", &error),
             None => {}
         }
     }

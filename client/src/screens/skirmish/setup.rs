@@ -7,7 +7,6 @@ use super::SkirmishScreen;
 use crate::app::{Context, Next, Screen};
 use crate::screens::backdrop::backdrop;
 use crate::screens::course_picker::CoursePicker;
-use crate::screens::rows::course_preview;
 use crate::screens::rules;
 use crate::ui::{Form, FormState, Width};
 
@@ -47,6 +46,9 @@ impl Default for SkirmishSetup {
 impl Screen for SkirmishSetup {
     fn frame(&mut self, cx: &mut Context) -> Next {
         backdrop(cx);
+        if self.picker.ask_seed(cx) {
+            return Next::Stay;
+        }
         let (course, rules) = (self.picker.course(), self.picker.rules);
         let title = "A match against bots";
         let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, title, Width::Wide);
@@ -56,7 +58,7 @@ impl Screen for SkirmishSetup {
         match_rows(&mut form, &mut self.picker.rules);
         form.next_column();
         self.picker.rows(&mut form);
-        course_preview(&mut form, course.as_deref());
+        self.picker.preview(&mut form);
         match course.filter(|_| std::mem::take(&mut self.starting)) {
             Some(course) => Next::Open(Box::new(SkirmishScreen::new(&course, rules, cx))),
             None if back => Next::Back,

@@ -12,7 +12,7 @@ use latehome_formats::campaign::{CAMPAIGN, CampaignCourse, Clock};
 use latehome_net::Timestamp;
 use latehome_shared::fleet::Fleet;
 use latehome_shared::map::Course;
-use latehome_shared::time::in_ticks;
+use latehome_shared::time::{Millis, in_ticks};
 use macroquad::prelude::KeyCode;
 use tracing::{error, info};
 
@@ -27,7 +27,7 @@ use crate::app::{Context, Next, Screen};
 use crate::platform::Button;
 use crate::scene::GhostRun;
 use crate::ui::Form;
-use crate::ui::palette::{DANGER, DIM, PATH};
+use crate::ui::palette::{DANGER, DIM, GOOD, PATH};
 use crate::view::Viewpoint;
 
 const RELOADED_TIME: Duration = Duration::from_secs(2);
@@ -104,6 +104,10 @@ pub(crate) struct Trial {
     dialog: Option<OpenDialog>,
 }
 
+fn own_fleet(course: Arc<Course>, cx: &Context) -> Arc<Fleet> {
+    Fleet::of(course, [cx.ship.craft.as_ref()].into_iter(), false, 0)
+}
+
 impl Trial {
     pub(super) fn tutorial(course: Arc<Course>, cx: &Context) -> Self {
         Self { kind: TrialKind::Tutorial, ..Self::new(course, GhostChoice::None, cx) }
@@ -125,8 +129,13 @@ impl Trial {
 
     /// A time trial, in the player's own ship.
     pub(super) fn new(course: Arc<Course>, ghost: GhostChoice, cx: &Context) -> Self {
-        let fleet = Fleet::of(course, [cx.ship.craft.as_ref()].into_iter(), false, 0);
-        Self::begin(fleet, TrialKind::TimeTrial, ghost, cx)
+        Self::begin(own_fleet(course, cx), TrialKind::TimeTrial, ghost, cx)
+    }
+
+    /// The player's best time in a time trial on `course`, in the ship that they have now.
+    pub(super) fn best_time(course: Arc<Course>, cx: &Context) -> Option<Millis> {
+        let clock = TrialKind::TimeTrial.clock();
+        BestRun::load(&cx.storage, &own_fleet(course, cx), clock).map(|best| best.time)
     }
 
     fn begin(fleet: Arc<Fleet>, kind: TrialKind, ghost: GhostChoice, cx: &Context) -> Self {
@@ -227,6 +236,11 @@ impl Trial {
         }
         if let Some((words, colour)) = split.filter(|_| !is_tutorial) {
             banners.add(canvas, &words, colour);
+        }
+        if let Some(best) =
+            self.best.as_ref().filter(|_| !is_tutorial && view.scene.time().0 <= 0.0)
+        {
+            banners.add(canvas, &format!("Your best: {} s", best.time), GOOD);
         }
         if awaits_the_ace {
             banners.add(canvas, "The ace is planning its run…", DIM);

@@ -10,6 +10,7 @@ use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 pub(crate) use state::FormState;
 use state::{Measure, WidgetPlace};
+pub(crate) use widgets::NumberEdit;
 
 use super::button::TapTarget;
 use super::canvas::Canvas;
@@ -93,12 +94,25 @@ impl<'a> Form<'a> {
         width: Width,
     ) -> Self {
         canvas.veil(SPACE.with_alpha(0.5));
+        let place = area.middle(Self::dialog_size(area, canvas, state, title, width));
+        Self::panel(canvas, input, state, title, place)
+    }
+
+    /// The size that a dialog has in `area`.
+    pub(super) fn dialog_size(
+        area: Rect,
+        canvas: &Canvas,
+        state: &FormState,
+        title: &str,
+        width: Width,
+    ) -> Vec2 {
+        let width = area.w.min(f32::from(width as u16));
         let height = state.measure.as_ref().map_or(area.h, |measure| {
             let footer = if measure.actions() > 0 { TARGET + 2.0 * GAP } else { 0.0 };
-            2.0 * PADDING + title_style(canvas).line() + GAP + measure.height + footer
+            let heading = title_height(canvas, title, width - 2.0 * PADDING);
+            2.0 * PADDING + heading + GAP + measure.height + footer
         });
-        let place = area.middle(vec2(f32::from(width as u16), height.ceil()));
-        Self::panel(canvas, input, state, title, place)
+        vec2(width, height.ceil().min(area.h))
     }
 
     /// A form on a panel that fills `place`.
@@ -109,12 +123,12 @@ impl<'a> Form<'a> {
         title: &str,
         place: Rect,
     ) -> Self {
-        let (mut inside, style) = (place.inset(PADDING), title_style(canvas));
-        let heading = inside.cut_top(style.line());
+        let mut inside = place.inset(PADDING);
+        let heading = inside.cut_top(title_height(canvas, title, inside.w));
         if state.measure.is_some() {
             canvas.panel(place.inset(-1.0), FAINT);
             canvas.panel(place, PANEL.with_alpha(1.0));
-            canvas.fitted_label(title, heading, style);
+            canvas.caption(title, heading, title_style(canvas));
         }
         Self::bare(canvas, input, state, inside)
     }
@@ -241,6 +255,11 @@ impl<'a> Form<'a> {
         let is_lit = if input.device == Device::Touch { is_held } else { has_focus };
         Widget { place, has_focus, is_lit, nav: input.nav.filter(|_| has_focus), click }
     }
+}
+
+fn title_height(canvas: &Canvas, title: &str, width: f32) -> f32 {
+    let (lines, style) = canvas.fitted_lines(title, title_style(canvas), width);
+    title_style(canvas).line().max(style.line() * lines.len() as f32)
 }
 
 fn title_style(canvas: &Canvas) -> Style {

@@ -48,6 +48,8 @@ pub(crate) struct FormState {
     glide: f32,
     /// Whether a key has gone down since it opened. One that was already held was flying a ship.
     has_had_a_press: bool,
+    /// Where in the footer the last tap was, and the label that it had there.
+    last_tapped: Option<(usize, String)>,
     /// `None` before the first frame.
     pub(super) measure: Option<Measure>,
 }
@@ -56,6 +58,22 @@ impl FormState {
     /// Whether the form has yet to have a frame.
     pub(crate) fn is_new(&self) -> bool {
         self.measure.is_none()
+    }
+
+    /// The height of the whole body, as it was last laid out.
+    pub(crate) fn height(&self) -> f32 {
+        self.measure.as_ref().map_or(0.0, |measure| measure.height)
+    }
+
+    /// Whether a tap on the footer's `cell` counts. The second half of a double tap doesn't, if the
+    /// first has changed the button's `label`: it would undo what the first did.
+    pub(super) fn counts_tap(&mut self, cell: usize, label: &str, is_second_tap: bool) -> bool {
+        let has_changed = |(at, then): &(usize, String)| *at == cell && then != label;
+        if is_second_tap && self.last_tapped.as_ref().is_some_and(has_changed) {
+            return false;
+        }
+        self.last_tapped = Some((cell, label.to_owned()));
+        true
     }
 
     /// Begins a frame in which the body shows through `window`, and gives the last one's measure.
@@ -165,6 +183,15 @@ mod tests {
             WINDOW,
         );
         assert_eq!(state.focus, 0);
+    }
+
+    #[test]
+    fn a_double_tap_does_not_undo_ready_but_a_later_tap_does() {
+        let mut state = FormState::default();
+        let taps =
+            [("Ready", false), ("Not ready", true), ("Not ready", true), ("Not ready", false)];
+        let counted = taps.map(|(label, is_second)| state.counts_tap(0, label, is_second));
+        assert_eq!(counted, [true, false, false, true]);
     }
 
     #[test]

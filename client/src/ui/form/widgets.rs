@@ -23,6 +23,14 @@ const PICTURE_ROW: f32 = 64.0;
 const PICTURE_SHARE: f32 = 0.34;
 const MARK: f32 = 14.0;
 
+/// What has been asked of a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NumberEdit {
+    /// A step of −1, 0 or 1.
+    Step(i32),
+    Type,
+}
+
 /// Fills the place that it is given.
 type Picture<'a> = &'a dyn Fn(&Canvas, Rect);
 
@@ -51,7 +59,10 @@ impl Form<'_> {
     }
 
     fn footer_button(&mut self, label: &str, stands_out: bool) -> bool {
-        let cell = self.footer_cell();
+        let index = self.measure().actions();
+        let mut cell = self.footer_cell();
+        cell.click =
+            cell.click.filter(|_| self.state.counts_tap(index, label, self.input.is_second_tap));
         if self.last.is_some() {
             plain_button(self.canvas, cell.place, cell.is_lit != stands_out, label);
         }
@@ -60,11 +71,20 @@ impl Form<'_> {
 
     /// A button with a value on its right.
     pub(crate) fn entry(&mut self, label: &str, value: &str) -> bool {
+        self.styled_entry(label, value, Style::BODY)
+    }
+
+    /// An entry whose value is a name that somebody chose.
+    pub(crate) fn name_entry(&mut self, label: &str, name: &str) -> bool {
+        self.styled_entry(label, name, Style::BODY.for_name())
+    }
+
+    fn styled_entry(&mut self, label: &str, value: &str, style: Style) -> bool {
         let row = self.row();
         let width = self.canvas.width(value, Style::BODY).ceil().min(row.place.w * VALUE_SHARE);
         self.labelled(row, label, width + PADDING, |canvas, place, ink| {
-            let style = Style::BODY.tinted(if row.is_lit { ink } else { DIM });
-            canvas.label(value, Rect { w: width, ..place }, style.right());
+            let style = style.tinted(if row.is_lit { ink } else { DIM });
+            canvas.fitted_label(value, Rect { w: width, ..place }, style.right());
         });
         row.is_pressed()
     }
@@ -82,20 +102,29 @@ impl Form<'_> {
         is_chosen: bool,
         picture: Option<Picture<'_>>,
     ) -> bool {
-        let row = self.tall_row(if picture.is_some() { PICTURE_ROW } else { TARGET });
+        let picture_width = picture.map_or(0.0, |_| self.column.w * PICTURE_SHARE);
+        let mark_width = if is_chosen { MARK + GAP } else { 0.0 };
+        let width = self.column.w - picture_width - mark_width - 2.0 * PADDING;
+        let (titles, title_style) = self.canvas.fitted_lines(title, Style::BODY, width);
+        let details = self.canvas.wrapped(detail, Style::SMALL, width);
+        let titles_height = title_style.line() * titles.len() as f32;
+        let height = titles_height + Style::SMALL.line() * details.len() as f32;
+        let least = if picture.is_some() { PICTURE_ROW } else { TARGET };
+        let row = self.tall_row(least.max(height + GAP / 2.0));
         self.paint(row.place, |canvas| {
             canvas.list_target(title, row.place);
             let (ink, mut inside) = (face(canvas, row.place, row.is_lit), row.place);
             if let Some(draw) = picture {
-                draw(canvas, inside.cut_right(inside.w * PICTURE_SHARE).inset(GAP / 2.0));
+                draw(canvas, inside.cut_right(picture_width).inset(GAP / 2.0));
             }
-            inside = inside.middle(vec2(inside.w, TARGET)).inset(GAP).padded(GAP);
+            inside = inside.middle(vec2(inside.w, height)).padded(PADDING);
             if is_chosen {
                 let mark = inside.cut_left(MARK).center();
                 canvas.tick(mark, if row.is_lit { ink } else { GOOD });
             }
-            canvas.fitted_label(title, inside.cut_top(inside.h / 2.0), Style::BODY.tinted(ink));
-            canvas.label(detail, inside, Style::SMALL.tinted(if row.is_lit { ink } else { DIM }));
+            canvas.lines(&titles, inside, title_style.tinted(ink));
+            inside.y += titles_height;
+            canvas.lines(&details, inside, Style::SMALL.tinted(if row.is_lit { ink } else { DIM }));
         });
         row.is_pressed()
     }
@@ -103,7 +132,22 @@ impl Form<'_> {
     /// A value between two arrows. It gives the step asked for: −1, 0 or 1.
     pub(crate) fn stepper(&mut self, label: &str, value: &str) -> i32 {
         self.drawn_stepper(label, |canvas, place, ink| {
-            canvas.fitted_label(value, place, Style::BODY.tinted(ink).centred());
+            canvas.caption(value, place, Style::BODY.tinted(ink).centred());
+        })
+    }
+
+    /// A stepper whose value is a name that somebody chose.
+    pub(crate) fn name_stepper(&mut self, label: &str, name: &str) -> i32 {
+        self.drawn_stepper(label, |canvas, place, ink| {
+            canvas.fitted_label(name, place, Style::BODY.tinted(ink).centred().for_name());
+        })
+    }
+
+    /// A stepper for a number that can also be typed: a press anywhere but on an arrow asks for that.
+    pub(crate) fn number(&mut self, label: &str, value: &str) -> NumberEdit {
+        self.arrows(label, |canvas, place, ink| {
+            canvas.panel(place.middle(vec2(place.w, TARGET - 2.0 * GAP)), PANEL.with_alpha(0.35));
+            canvas.caption(value, place, Style::BODY.tinted(ink).centred());
         })
     }
 
@@ -113,6 +157,13 @@ impl Form<'_> {
         label: &str,
         value: impl FnOnce(&Canvas, Rect, Color),
     ) -> i32 {
+        match self.arrows(label, value) {
+            NumberEdit::Step(step) => step,
+            NumberEdit::Type => 1,
+        }
+    }
+
+    fn arrows(&mut self, label: &str, value: impl FnOnce(&Canvas, Rect, Color)) -> NumberEdit {
         let row = self.row();
         let width = (row.place.w * VALUE_SHARE).min(WIDEST_STEPPER);
         let control = self.labelled(row, label, width, |canvas, place, ink| {
@@ -123,10 +174,14 @@ impl Form<'_> {
             value(canvas, place.padded(TARGET - PADDING), ink);
         });
         match (row.click, row.nav) {
-            (Some(at), _) if (control.x..control.x + TARGET).contains(&at.x) => -1,
-            (_, Some(Nav::Left)) => -1,
-            (Some(_), _) | (_, Some(Nav::Right | Nav::Accept)) => 1,
-            _ => 0,
+            (Some(at), _) if (control.x..control.x + TARGET).contains(&at.x) => {
+                NumberEdit::Step(-1)
+            }
+            (Some(at), _) if at.x >= control.right() - TARGET => NumberEdit::Step(1),
+            (_, Some(Nav::Left)) => NumberEdit::Step(-1),
+            (_, Some(Nav::Right)) => NumberEdit::Step(1),
+            (Some(_), _) | (_, Some(Nav::Accept)) => NumberEdit::Type,
+            _ => NumberEdit::Step(0),
         }
     }
 
@@ -201,7 +256,7 @@ impl Form<'_> {
         self.paint(row.place, |canvas| {
             canvas.list_target(label, row.place);
             let ink = face(canvas, row.place, row.is_lit);
-            canvas.fitted_label(label, rest, style.tinted(ink));
+            canvas.caption(label, rest, style.tinted(ink));
             value(canvas, right, ink);
         });
         right
@@ -211,5 +266,5 @@ impl Form<'_> {
 fn plain_button(canvas: &Canvas, place: Rect, is_lit: bool, label: &str) {
     canvas.list_target(label, place);
     let ink = face(canvas, place, is_lit);
-    canvas.fitted_label(label, place.padded(GAP), Style::LABEL.tinted(ink).centred());
+    canvas.caption(label, place.padded(GAP), Style::LABEL.tinted(ink).centred());
 }

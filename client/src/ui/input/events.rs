@@ -1,7 +1,9 @@
 //! The window system's events, queued so that each frame gets one press.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
+use latehome_net::Timestamp;
 use macroquad::miniquad::{EventHandler, KeyMods, TouchPhase};
 use macroquad::prelude::{KeyCode, MouseButton, Vec2, vec2};
 
@@ -11,6 +13,9 @@ use crate::platform;
 
 /// Canvas units to one of the wheel's. X11 counts notches, and the other systems something like px.
 const WHEEL_STEP: f32 = if cfg!(target_os = "linux") { 60.0 } else { 0.5 };
+/// Two taps within this time and distance of each other are a double tap.
+const DOUBLE_TAP_TIME: Duration = Duration::from_millis(500);
+const DOUBLE_TAP_DISTANCE: f32 = 30.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Events {
@@ -23,14 +28,25 @@ pub(super) struct Events {
     /// Where the mouse has moved to, and how far its wheel has scrolled, in this frame.
     pub(super) hover: Option<Vec2>,
     pub(super) wheel: f32,
+    pub(super) mouse_is_a_finger: bool,
+    /// When and where the last click or tap was.
+    pub(super) last_tap: Option<(Timestamp, Vec2)>,
 }
 
 impl Events {
+    fn mouse(&self) -> Pointer {
+        if self.mouse_is_a_finger { Pointer::Finger(u64::MAX) } else { Pointer::Mouse }
+    }
+
     fn release(&mut self, pointer: Pointer, at: Vec2) {
         if let Some(click) = self.contacts.release(pointer, at) {
+            let now = platform::now();
+            let is_second_tap = self.last_tap.replace((now, click)).is_some_and(|(then, there)| {
+                now < then + DOUBLE_TAP_TIME && click.distance(there) < DOUBLE_TAP_DISTANCE
+            });
             // A click may open a form, which needs a frame to lay itself out before it can be clicked.
             self.presses.extend([
-                InputFrame { click: Some(click), ..InputFrame::default() },
+                InputFrame { click: Some(click), is_second_tap, ..InputFrame::default() },
                 InputFrame::default(),
             ]);
         }
@@ -98,7 +114,7 @@ impl EventHandler for Events {
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
         self.hover = Some(vec2(x, y) * self.scale);
-        self.contacts.drag(Pointer::Mouse, vec2(x, y) * self.scale);
+        self.contacts.drag(self.mouse(), vec2(x, y) * self.scale);
     }
 
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
@@ -106,15 +122,15 @@ impl EventHandler for Events {
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.device = Device::Mouse;
+        self.device = if self.mouse_is_a_finger { Device::Touch } else { Device::Mouse };
         if button == MouseButton::Left {
-            self.contacts.press(Pointer::Mouse, vec2(x, y) * self.scale, platform::now());
+            self.contacts.press(self.mouse(), vec2(x, y) * self.scale, platform::now());
         }
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
         if button == MouseButton::Left {
-            self.release(Pointer::Mouse, vec2(x, y) * self.scale);
+            self.release(self.mouse(), vec2(x, y) * self.scale);
         }
     }
 

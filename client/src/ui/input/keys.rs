@@ -126,7 +126,7 @@ impl Bindings {
         "Thrust right",
         "Boost",
         "Plasma beam",
-        "Mass driver",
+        "Cannon",
         "Cockpit view",
     ];
 
@@ -218,7 +218,9 @@ impl KeyboardLayout {
     pub(crate) fn label(&self, key: BoundKey) -> String {
         match self.legend(key.0) {
             Some(legend) => legend.to_uppercase().collect(),
-            None => String::from(key).replace("Key", ""),
+            // macroquad numbers these keys by the ASCII that a US keyboard has on them.
+            None if movable().any(|(_, each)| each == key.0) => char::from(key.0 as u8).to_string(),
+            None => String::from(key),
         }
     }
 }
@@ -235,6 +237,12 @@ mod tests {
             assert_eq!(String::from(BoundKey(code)), format!("{code:?}"));
             assert_eq!(BoundKey::try_from(format!("{code:?}").to_lowercase()), Ok(BoundKey(code)));
         }
+    }
+
+    #[test]
+    fn with_no_known_layout_a_key_is_labelled_as_on_a_us_keyboard() {
+        let label = |key| KeyboardLayout::default().label(BoundKey(key));
+        assert_eq!([Apostrophe, Slash, Key7, Q, Home].map(label), ["'", "/", "7", "Q", "Home"]);
     }
 
     #[test]

@@ -86,6 +86,8 @@ pub(crate) struct InputFrame {
     pub(crate) hover: Option<Vec2>,
     /// A click or a tap. It counts on release, since until then it may become a drag.
     pub(crate) click: Option<Vec2>,
+    /// Whether `click` has come hard on another in the same place.
+    pub(crate) is_second_tap: bool,
     pub(crate) contacts: Vec<Press>,
     /// How far the mouse's wheel scrolls, downwards.
     pub(crate) wheel: f32,
@@ -111,10 +113,16 @@ pub(crate) struct Devices {
 impl Devices {
     pub(crate) fn new() -> Self {
         simulate_mouse_with_touch(false);
-        let device = if platform::is_touch_screen() { Device::Touch } else { Device::Keyboard };
+        let mouse_is_a_finger = platform::mouse_is_a_finger();
+        let is_touched = mouse_is_a_finger || platform::is_touch_screen();
+        let device = if is_touched { Device::Touch } else { Device::Keyboard };
         // The first frame is idle, so that the first form has been laid out before it is clicked.
-        let events =
-            Events { device, presses: [InputFrame::default()].into(), ..Events::default() };
+        let events = Events {
+            device,
+            mouse_is_a_finger,
+            presses: [InputFrame::default()].into(),
+            ..Events::default()
+        };
         Self {
             layout: KeyboardLayout::current(),
             piloting: Piloting::default(),

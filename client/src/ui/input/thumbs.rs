@@ -39,6 +39,11 @@ impl ThumbPad {
         Self { zone, rest, boost, guns: is_armed.then_some([beam, driver]) }
     }
 
+    /// The places of the buttons, and of the stick at rest.
+    pub(crate) fn places(&self) -> impl Iterator<Item = Rect> {
+        self.guns.into_iter().flatten().map(|(_, place)| place).chain([self.boost, self.rest])
+    }
+
     /// The gun whose button `contact` came down on.
     fn gun_under(&self, contact: &Press) -> Option<Weapon> {
         let mut guns = self.guns.into_iter().flatten();
@@ -106,7 +111,7 @@ impl Thumbs {
         gesture
     }
 
-    /// While the ship `is_towing` a flag, the mass driver's button lets go of it.
+    /// While the ship `is_towing` a flag, the cannon's button lets go of it.
     pub(crate) fn draw(&self, canvas: &Canvas, pad: &ThumbPad, can_boost: bool, is_towing: bool) {
         let (centre, knob, alpha) = match self.stick {
             Some(Stick { centre, knob, .. }) => (centre, knob, 0.6),
@@ -122,7 +127,7 @@ impl Thumbs {
             let label = match weapon {
                 Weapon::Beam => "Beam",
                 Weapon::Driver if is_towing => "Let go",
-                Weapon::Driver => "Driver",
+                Weapon::Driver => "Cannon",
             };
             round_button(canvas, place, label, FLAME, is_firing);
             if let Some(way) = self.latest.aim.filter(|_| is_firing).map(Vec2::normalize_or_zero) {

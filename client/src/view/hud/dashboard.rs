@@ -4,7 +4,9 @@ use std::f32::consts::TAU;
 
 use latehome_shared::arena::Fighter;
 use latehome_shared::flight::Status;
+use latehome_shared::map::{Course, Mass};
 use latehome_shared::time::EarthTime;
+use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Color, Rect, Vec2};
 
 use super::{Hud, seconds};
@@ -19,28 +21,41 @@ use crate::view::ships::colour_of;
 const DIAL_TURN: f64 = 20.0;
 /// A dashboard this wide has longer captions, and the dial.
 const FULL_WIDTH: f32 = 680.0;
-/// A fuel gauge this wide has advice when it is empty, and a lamp for the boost.
+/// A fuel gauge this wide has a lamp for the boost.
 const FULL_GAUGE: f32 = 170.0;
 const BOOST_LAMP: f32 = 62.0;
-/// Where the trickle alone gives this share of full thrust, flying on it counts as cruising.
-const CRUISING_THRUST: f64 = 0.25;
+
+/// What an empty tank is called, with what would fill it on `course` from `position`. The longest
+/// wording comes first.
+fn empty_captions(course: &Course, position: World) -> &'static [&'static str] {
+    let (rules, left) = (&course.map().ship, course.distance_left(position));
+    let is_ahead = |star: &Mass| {
+        course.map().earth.is_none()
+            || course.distance_left(star.centre) < left + star.refuels_within
+    };
+    let mut stars = course.masses().iter().filter(|mass| mass.refuels_within > 0.0);
+    if rules.star_refuel > 0.0 && stars.any(is_ahead) {
+        &["EMPTY: skim a star", "EMPTY: to a star", "EMPTY"]
+    } else if rules.trickle > 0.0 && rules.reserve > rules.burn_rate {
+        &["EMPTY: coast to refill", "EMPTY: coast", "EMPTY"]
+    } else {
+        &["EMPTY"]
+    }
+}
 
 /// The tank, and whether there is enough in it for a boost. Every race empties it, so that is shown as
 /// a way of flying, and not as an alarm.
 pub(crate) fn fuel_gauge(canvas: &Canvas, figure: &Figure, mut place: Rect) {
     let (rules, ship) = (&figure.course.map().ship, &figure.ship);
     let is_full_size = place.w >= FULL_GAUGE;
-    let can_refill = rules.trickle > 0.0 && rules.star_refuel > 0.0;
-    let can_cruise = can_refill && rules.trickle >= CRUISING_THRUST * rules.burn_rate;
     let (caption, colour) = match ship.fuel <= rules.burn_rate {
-        _ if figure.course.arena().is_some() => {
+        true => {
+            let mut captions = empty_captions(&figure.course, figure.position).iter().copied();
+            (captions.find(|it| canvas.width(it, Style::SMALL) <= place.w).unwrap_or("EMPTY"), FUEL)
+        }
+        false if figure.course.arena().is_some() => {
             (if is_full_size { "FUEL AND AMMO" } else { "AMMO" }, DIM)
         }
-        true if can_cruise && is_full_size => ("CRUISING: skim a star", FUEL),
-        true if can_cruise => ("CRUISING", FUEL),
-        true if can_refill && is_full_size => ("LOW POWER: skim a star", FUEL),
-        true if rules.trickle > 0.0 => ("LOW", FUEL),
-        true => ("COASTING", DIM),
         false => ("FUEL", DIM),
     };
     canvas.label(caption, cut_caption(&mut place), Style::SMALL.tinted(colour));
@@ -92,8 +107,10 @@ impl Hud<'_> {
         if self.view.scene.own != Some(subject.id) {
             let caption =
                 if is_full_size { &format!("WATCHING   clock ×{rate:.2}") } else { "WATCHING" };
-            let place = rest.cut_right(cell * 1.6);
-            reading(canvas, place, caption, subject.name(), colour_of(subject).with_alpha(1.0));
+            let mut place = rest.cut_right(cell * 1.6);
+            canvas.label(caption, cut_caption(&mut place), Style::CAPTION);
+            let style = Style::TITLE.tinted(colour_of(subject).with_alpha(1.0)).for_name();
+            canvas.fitted_label(subject.name(), place, style);
         } else if let Some(arena) = &self.view.scene.arena {
             let Fighter { kills, deaths, .. } = arena.tally.fighter(subject.id);
             reading(canvas, rest.cut_right(cell), "DEATHS", &deaths.to_string(), DIM);
@@ -134,4 +151,22 @@ fn dial(canvas: &Canvas, place: Rect, earth: f64, ship: f64, rate: f64) {
     canvas.dots(lost.map(|lost| (hand(ship + lost, radius - 4.0), 2.2, WARP.with_alpha(0.6))));
     canvas.line(centre, hand(earth, radius - 2.0), 2.0, EARTH);
     canvas.line(centre, hand(ship, radius - 2.0), 2.0, WARP);
+}
+
+#[cfg(test)]
+mod tests {
+    use latehome_formats::map::BuiltIn;
+
+    use super::*;
+
+    #[test]
+    fn an_empty_tank_is_sent_to_a_star_only_while_one_lies_ahead() {
+        let course = BuiltIn::TUTORIAL.course();
+        let (start, earth) = (course.map().start.position, course.map().earth.unwrap().position);
+        assert_eq!(empty_captions(&course, start)[0], "EMPTY: skim a star");
+        assert_eq!(empty_captions(&course, earth)[0], "EMPTY: coast to refill");
+        let mut one_tank = course.map().clone();
+        (one_tank.ship.star_refuel, one_tank.ship.trickle) = (0.0, 0.0);
+        assert_eq!(empty_captions(&Course::new(one_tank).unwrap(), start), ["EMPTY"]);
+    }
 }

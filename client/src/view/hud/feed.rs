@@ -85,10 +85,10 @@ impl Hud<'_> {
     }
 
     pub(super) fn feed(&self, arena: &ArenaScene) {
-        let (area, pitch) = (self.layout.feed, Style::SMALL.line() + 3.0);
+        let (area, pitch) = (self.layout.feed, Style::SMALL.line() + GAP);
         let room = MOST_LINES.min((area.h / pitch) as usize);
         for (row, event) in self.lately(arena, LINE_TICKS).take(room).enumerate() {
-            let place = Rect { y: area.y + pitch * row as f32, h: pitch - 2.0, ..area };
+            let place = Rect { y: area.y + pitch * row as f32, h: Style::SMALL.line(), ..area };
             self.feed_line(&line_for(event), place);
         }
     }
@@ -120,6 +120,7 @@ impl Hud<'_> {
         let (whole, mut room) = (widths.iter().map(|width| width + GAP).sum::<f32>() + GAP, place);
         let is_on_the_left = place.center().x < self.layout.stage.center().x;
         let line = if is_on_the_left { room.cut_left(whole) } else { room.cut_right(whole) };
+        let Some(line) = canvas.float(line, self.layout.feed) else { return };
         let is_subjects = parts.contains(&Phrase::Pilot(self.subject.id));
         canvas.panel(line, if is_subjects { FAINT } else { PANEL }.with_alpha(0.7));
         let mut rest = line.padded(GAP);
@@ -130,7 +131,7 @@ impl Hud<'_> {
                 MARK + 2.0
             });
             let cell = Rect { x: cell.x + indent, w: cell.w - indent, ..cell };
-            canvas.label(&words, cell, Style::SMALL.tinted(colour));
+            canvas.label(&words, cell, Style::SMALL.tinted(colour).for_name());
         }
     }
 

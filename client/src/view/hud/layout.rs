@@ -2,6 +2,7 @@
 
 use macroquad::prelude::{Rect, Vec2, vec2};
 
+use super::clearance::SHIP_ROOM;
 use crate::ui::Banners;
 use crate::ui::input::ThumbPad;
 use crate::ui::layout::{Area, GAP, PADDING, TARGET, Viewport};
@@ -33,7 +34,7 @@ const STATUS_WIDTH: f32 = 140.0;
 const SCORE_WIDTH: f32 = 240.0;
 const FEED_WIDTH: f32 = 340.0;
 /// The feed's height on a small screen.
-const SHORT_FEED: f32 = 66.0;
+const SHORT_FEED: f32 = 76.0;
 /// The minimap's width where it stands upright, and the most of the height that it takes.
 const UPRIGHT_MINIMAP: f32 = 28.0;
 const UPRIGHT_MINIMAP_SHARE: f32 = 0.6;
@@ -127,7 +128,7 @@ impl HudLayout {
             // At the bottom the banners would be under the thumbs, and over the ship.
             (minimap, Banners::from_top(clear), rest.inset(PADDING))
         } else {
-            (top, Banners::from_bottom(rest.padded(margin)), beside_dashboard.inset(GAP))
+            (top, Banners::from_bottom(rest), beside_dashboard.inset(GAP))
         };
         let mut under_top = { rest }.cut_top(sizes.radar);
         let radar = if is_portrait {
@@ -162,14 +163,19 @@ impl HudLayout {
         }
     }
 
-    /// This layout, with the banners clear of a map in the radar's place.
-    pub(in crate::view) fn with_corner_map(mut self, viewport: Viewport) -> Self {
+    /// Where a pilot's ship is clear of the maps, the standings and the thumbs' `pad`.
+    pub(super) fn ship_zone(&self, viewport: Viewport, pad: Option<ThumbPad>) -> Rect {
+        let mut zone = self.stage;
         if viewport.is_portrait() {
-            let mut below = self.stage;
-            below.cut_top(self.radar.h);
-            self.banners = Banners::from_top(below);
+            zone.cut_top(self.radar.h);
+            zone = zone.padded(UPRIGHT_MINIMAP);
+            let buttons = pad.iter().flat_map(ThumbPad::places).map(|place| place.y);
+            zone.cut_bottom(zone.bottom() - buttons.fold(zone.bottom(), f32::min));
+        } else {
+            let standings = self.standings.map_or(0.0, |standings| standings.w);
+            zone = zone.padded(THUMB_WIDTH.max(self.radar.w).max(standings));
         }
-        self
+        zone.inset(SHIP_ROOM / 2.0)
     }
 
     /// A thumb may come down anywhere below the top row.
@@ -196,6 +202,8 @@ mod tests {
             Viewport::samples().flat_map(|viewport| uses.map(|each| (viewport, each)))
         {
             let hud = HudLayout::new(viewport, is_piloting, controls);
+            let pad = (controls == OnScreenControls::Thumbs).then(|| hud.thumb_pad(viewport, true));
+            let ship = hud.ship_zone(viewport, pad).inset(0.1 - SHIP_ROOM / 2.0);
             let mut targets = vec![hud.menu, hud.view_button];
             targets.extend(hud.bar.into_iter().chain(hud.ship_buttons.into_iter().flatten()));
             targets.extend(hud.quick_button);
@@ -212,6 +220,7 @@ mod tests {
             );
             all.extend(hud.standings.filter(|_| !is_piloting));
             for (index, place) in all.iter().enumerate() {
+                assert!(!is_piloting || !ship.overlaps(place), "{place:?} in {hud:?}");
                 assert_eq!(viewport.safe.combine_with(*place), viewport.safe, "{place:?}");
                 assert!(
                     !all[..index].iter().any(|other| other.overlaps(place)),

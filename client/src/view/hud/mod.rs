@@ -1,5 +1,6 @@
 //! The head-up display: the instruments over a race, and news of what has just happened.
 
+mod clearance;
 mod dashboard;
 mod feed;
 mod layout;
@@ -9,7 +10,7 @@ mod standings;
 
 use latehome_net::wire::Occasion;
 use latehome_shared::flight::Status;
-use latehome_shared::time::TICKS_PER_SECOND;
+use latehome_shared::time::{Millis, TICKS_PER_SECOND};
 use macroquad::prelude::{Rect, Vec2, vec2};
 
 pub(crate) use dashboard::fuel_gauge;
@@ -39,8 +40,9 @@ const FADE_WITHIN: f32 = 50.0;
 const FIRM_OPACITY: f32 = 0.6;
 /// How far inside the stage the arrow to Earth keeps, so that its words fit.
 const EARTH_ARROW_MARGIN: f32 = 64.0;
-/// What is kept clear round the viewer's ship.
-const SHIP_ROOM: Vec2 = Vec2::splat(28.0);
+/// The room that the arrow takes with its words, and how far down that the arrow is.
+const EARTH_SIGN: Vec2 = vec2(100.0, 66.0);
+const EARTH_ARROW_DEPTH: f32 = 15.0;
 
 pub(super) fn seconds(ticks: f64) -> f64 {
     ticks / f64::from(TICKS_PER_SECOND)
@@ -64,13 +66,15 @@ pub(super) struct Hud<'a> {
 
 impl Hud<'_> {
     pub(super) fn draw(&self) {
-        self.canvas.end_scenery();
-        if let Some(ship) = self.own_ship() {
-            self.canvas.keep_clear("your ship", ship);
+        self.view.begin_instruments(self.canvas);
+        if self.projection.is_none() {
+            self.canvas.reserve(self.layout.radar);
         }
-        self.standings();
         self.minimap();
+        self.standings();
         self.dashboard();
+        // What floats is placed in order of importance.
+        self.news();
         if let Some(arena) = &self.view.scene.arena {
             self.score(&arena.tally);
             self.feed(arena);
@@ -78,14 +82,18 @@ impl Hud<'_> {
             self.earth_arrow();
             self.status();
         }
-        self.news();
+        self.flyby();
     }
 
-    /// The room that the viewer's ship takes, while they fly it from overhead.
-    fn own_ship(&self) -> Option<Rect> {
-        let is_flown = self.view.is_piloting() && self.subject.ship.status == Status::Flying;
-        let at = self.projection.filter(|_| is_flown)?.place(self.subject.position);
-        Some(Rect::around(at, SHIP_ROOM))
+    /// A time at Earth. A party has no use for thousandths, and needs hundredths only to tell best
+    /// times apart.
+    fn time_words(&self, time: Millis) -> String {
+        let decimals = match (self.view.options.is_party, &self.view.commentary.best_times) {
+            (false, _) => 3,
+            (true, Some(_)) => 2,
+            (true, None) => 1,
+        };
+        format!("{:.decimals$}", time.seconds())
     }
 
     /// How clear `place` is: 1, falling to 0 as a body or a ship comes behind it.
@@ -131,6 +139,7 @@ impl Hud<'_> {
             (true, None) => self.layout.minimap,
         };
         let map = Minimap::new(&view.shown.course, room).among(view.scene.structures.believed());
+        canvas.reserve(map.frame());
         map.draw(canvas, view.scene.time(), self.opacity(map.frame()));
         let figures = view.scene.figures().iter().filter(|figure| figure.player.is_some());
         let figures =
@@ -152,7 +161,10 @@ impl Hud<'_> {
             return;
         }
         let (way, within) = (projection.way(homeward), self.layout.stage.inset(EARTH_ARROW_MARGIN));
-        let at = edge_towards(projection.place(position), way, within);
+        let wanted = edge_towards(projection.place(position), way, within);
+        let from_corner = vec2(EARTH_SIGN.x / 2.0, EARTH_ARROW_DEPTH);
+        let sign = canvas.float(Rect::at(wanted - from_corner, EARTH_SIGN), self.layout.stage);
+        let Some(at) = sign.map(|sign| sign.point() + from_corner) else { return };
         canvas.glow(at, 44.0, EARTH.with_alpha(0.6));
         canvas.chevron(at, way, 13.0, EARTH);
         let light_seconds = seconds(left / course.map().physics.c);
@@ -175,34 +187,11 @@ impl Hud<'_> {
         let left = seconds(f64::from(end) - self.earth_clock()).max(0.0);
         if scene.cutoff.is_some() || left < LIMIT_WARNING {
             let style = Style::LABEL.tinted(if left < LIMIT_ALARM { DANGER } else { FUEL });
-            self.canvas.fitted_label(
-                &format!("Ends in {:.0} s", left.ceil()),
-                place,
-                style.right(),
-            );
+            self.canvas.caption(&format!("Ends in {:.0} s", left.ceil()), place, style.right());
         } else if scene.occasion == Occasion::Nightmare {
             self.canvas.label("Nightmare", place, Style::SMALL.tinted(WARP).right());
         } else {
-            self.course_name(place);
-        }
-    }
-
-    /// Writes the course's name, on two lines if it needs them.
-    fn course_name(&self, place: Rect) {
-        let style = Style::CAPTION.right();
-        let words = self.canvas.wrapped(&self.view.scene.course.map().name, style, place.w);
-        let lines = words
-            .split_first()
-            .into_iter()
-            .flat_map(|(first, rest)| [first.clone(), rest.join(" ")]);
-        let lines = Vec::from_iter(lines.filter(|line| !line.is_empty()));
-        let mut row = Rect {
-            h: style.line(),
-            ..place.middle(vec2(place.w, style.line() * lines.len() as f32))
-        };
-        for line in lines {
-            self.canvas.label(&line, row, style);
-            row.y += row.h;
+            self.canvas.caption(&map.name, place, Style::CAPTION.right().for_name());
         }
     }
 }

@@ -22,6 +22,8 @@ pub(in crate::view) const NOTABLE_FLYBY: f64 = 0.03;
 const NEWS_HEIGHT: f32 = 0.25;
 /// On an upright screen the news is lower, to be clear of the banners and the arrow to Earth.
 const UPRIGHT_NEWS_HEIGHT: f32 = 0.38;
+/// The room that a figure of the countdown takes.
+const SHOUT: Vec2 = vec2(64.0, 86.0);
 
 pub(crate) fn what_was_hit(hazard: Hazard) -> &'static str {
     match hazard {
@@ -39,9 +41,13 @@ pub(crate) fn what_was_hit(hazard: Hazard) -> &'static str {
 
 impl Hud<'_> {
     pub(super) fn news(&self) {
-        self.flyby();
         let shout = |words: &str, colour| {
-            self.canvas.text(words, self.news_centre(), Style::HUGE.tinted(colour).centred());
+            let style = Style::HUGE.tinted(colour).centred();
+            // Every figure takes the same room, so that the count stays in one place.
+            let width = self.canvas.width(words, style).max(SHOUT.x);
+            if let Some(place) = self.room_for_news(vec2(width, SHOUT.y)) {
+                self.canvas.text(words, place.center() - Vec2::Y * GAP, style);
+            }
         };
         match self.view.scene.reading {
             None => self.announce("Get ready", TEXT, "Waiting for the server"),
@@ -58,11 +64,11 @@ impl Hud<'_> {
         }
     }
 
-    fn news_centre(&self) -> Vec2 {
+    fn room_for_news(&self, size: Vec2) -> Option<Rect> {
         let stage = self.layout.stage;
         let down =
             if self.canvas.viewport.is_portrait() { UPRIGHT_NEWS_HEIGHT } else { NEWS_HEIGHT };
-        stage.point() + stage.size() * vec2(0.5, down)
+        self.canvas.float(Rect::around(stage.point() + stage.size() * vec2(0.5, down), size), stage)
     }
 
     fn announce(&self, headline: &str, colour: Color, detail: &str) {
@@ -72,23 +78,25 @@ impl Hud<'_> {
             false => [Style::TITLE, Style::BODY],
         };
         let width = canvas.width(headline, large).max(canvas.width(detail, small)) + 4.0 * PADDING;
-        let height = large.line() + small.line() + 3.0 * GAP;
-        let place = Rect::around(self.news_centre(), vec2(width.min(self.layout.stage.w), height));
+        let width = width.min(self.view.ship_zone(canvas).w + 2.0 * PADDING);
+        let (details, small) = canvas.fitted_lines(detail, small.centred(), width - 2.0 * GAP);
+        let height = large.line() + small.line() * details.len() as f32 + 3.0 * GAP;
+        let Some(place) = self.room_for_news(vec2(width, height)) else { return };
         self.panel(place);
         let mut inside = place.inset(GAP);
-        canvas.fitted_label(headline, inside.cut_top(large.line()), large.tinted(colour).centred());
-        canvas.fitted_label(detail, inside, small.centred());
+        canvas.caption(headline, inside.cut_top(large.line()), large.tinted(colour).centred());
+        canvas.lines(&details, inside, small);
     }
 
-    /// Draws a match's headline, above any news of the viewer's own ship.
+    /// Draws a match's headline, beside any news of the viewer's own ship.
     fn match_headline(&self) {
         let arena = self.view.scene.arena.as_ref();
         let Some((words, colour)) = arena.and_then(|arena| self.headline(arena)) else { return };
         let style = if self.canvas.viewport.is_roomy() { Style::TITLE } else { Style::LABEL };
         let size = vec2(self.canvas.width(&words, style) + 2.0 * PADDING, style.line() + GAP);
-        let place = Rect::around(self.news_centre() - Vec2::Y * 2.0 * size.y, size);
+        let Some(place) = self.room_for_news(size.min(self.layout.stage.size())) else { return };
         self.panel(place);
-        self.canvas.label(&words, place, style.tinted(colour).centred());
+        self.canvas.fitted_label(&words, place, style.tinted(colour).centred().for_name());
     }
 
     /// An arrival or a crash.
@@ -133,7 +141,7 @@ impl Hud<'_> {
     fn arrival(&self, ship: ShipId, earth: Millis) -> String {
         match self.best_time().map(|best| (best.time, best.place as usize)) {
             Some((Some(best), _)) if best < earth => {
-                format!("{:.3} s off your best", earth.seconds() - best.seconds())
+                format!("{} s off your best", self.time_words(Millis(earth.0 - best.0)))
             }
             Some((_, place)) => format!("Your best yet: {} place", ordinal(place)),
             None => {
@@ -144,7 +152,7 @@ impl Hud<'_> {
     }
 
     /// What the last flyby gained or cost, under the ship.
-    fn flyby(&self) {
+    pub(super) fn flyby(&self) {
         let latest = self.view.commentary.flybys.latest;
         let Some(flyby) = latest.filter(|flyby| flyby.gain.abs() >= NOTABLE_FLYBY) else { return };
         let age = ((self.view.scene.time().0 - flyby.ended.0) / FLYBY_TICKS) as f32;
@@ -156,11 +164,13 @@ impl Hud<'_> {
         let words = format!("{verdict} {:+.2} c", flyby.gain);
         let size = if self.canvas.viewport.is_roomy() { Style::TITLE } else { Style::LABEL };
         let style = size.tinted(colour.with_alpha(1.0 - age.powi(4))).centred();
-        let within = self.layout.stage.padded(self.canvas.width(&words, style) / 2.0);
         let ship = self
             .projection
             .map_or(self.layout.stage.center(), |it| it.place(self.subject.position));
-        let at = ship + vec2(0.0, 42.0 + 14.0 * age);
-        self.canvas.text(&words, vec2(at.x.clamp(within.x, within.right()), at.y), style);
+        let size = vec2(self.canvas.width(&words, style), style.line());
+        let wanted = Rect::around(ship + vec2(0.0, 54.0 + 14.0 * age), size);
+        if let Some(place) = self.canvas.float(wanted, self.layout.stage) {
+            self.canvas.text(&words, place.center(), style);
+        }
     }
 }

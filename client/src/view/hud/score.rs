@@ -63,13 +63,14 @@ impl Hud<'_> {
     fn pilots_score(&self, tally: &Tally, ship: ShipId, place: Rect) {
         let figure = self.view.scene.figure(ship);
         let style = Style::LABEL.tinted(colour_of(figure));
-        self.captioned(self.short_name(ship), &tally.score(ship).to_string(), style, place);
+        let name = if self.view.scene.own == Some(ship) { "You" } else { self.short_name(ship) };
+        self.captioned(name, &tally.score(ship).to_string(), style, place);
     }
 
     fn captioned(&self, caption: &str, value: &str, style: Style, place: Rect) {
         let mut place = place.inset(1.0);
         let top = place.cut_top(place.h / 2.0 - GAP / 2.0);
-        self.canvas.label(caption, top, Style::CAPTION.centred());
+        self.canvas.label(caption, top, Style::CAPTION.centred().for_name());
         self.canvas.label(value, Rect { y: place.y - GAP / 2.0, ..place }, style.centred());
     }
 }

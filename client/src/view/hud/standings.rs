@@ -5,6 +5,7 @@ use latehome_shared::flight::ShipId;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Team;
 use latehome_shared::outcome::Outcome;
+use latehome_shared::time::TICKS_PER_SECOND;
 use macroquad::prelude::{Color, Rect, vec2};
 
 use super::Hud;
@@ -16,8 +17,11 @@ use crate::view::ships::colour_of;
 /// The most lines that a pilot is shown, and that a watcher is.
 const PILOTS_LINES: usize = 6;
 const WATCHERS_LINES: usize = 12;
-/// The width of the table on a small screen, where it is shown only between attempts.
+/// The width of a time attack's table on a small screen, and its lines.
 const SMALL_TABLE: f32 = 184.0;
+const SMALL_TABLES_LINES: usize = 4;
+/// That table is shown from the end of an attempt until this many ticks into the next.
+const SMALL_TABLE_TICKS: f64 = 3.0 * TICKS_PER_SECOND as f64;
 /// How much is left of a line that has a body right behind it.
 const FAINTEST: f32 = 0.15;
 
@@ -45,12 +49,7 @@ impl Hud<'_> {
             self.own_place(own_row, count, place);
         }
         let is_between_attempts = self.view.commentary.best_times.is_some()
-            && (self.subject.arrival.is_some() || self.view.scene.time().0 <= 0.0);
-        let small_table = is_between_attempts.then(|| {
-            let mut stage = self.layout.stage;
-            stage.cut_bottom(stage.h * 0.6).cut_left(SMALL_TABLE)
-        });
-        let Some(area) = self.layout.standings.or(small_table) else { return };
+            && (self.subject.arrival.is_some() || self.view.scene.time().0 <= SMALL_TABLE_TICKS);
         // A watcher's are large where they can be, for a room that is looking at a projector.
         let (most, style) = match (self.layout.place, self.canvas.viewport.is_roomy()) {
             (Some(_), _) => (PILOTS_LINES, Style::SMALL),
@@ -58,8 +57,16 @@ impl Hud<'_> {
             (None, false) => (WATCHERS_LINES, Style::SMALL),
         };
         let pitch = style.line() + 2.0;
+        let height = |lines: usize| pitch * lines as f32 + GAP;
+        let small_table = || {
+            let (stage, lines) = (self.layout.stage, count.min(SMALL_TABLES_LINES));
+            let wanted = Rect { w: SMALL_TABLE, h: height(lines), ..stage };
+            is_between_attempts.then(|| self.canvas.float(wanted, stage))?
+        };
+        let Some(area) = self.layout.standings.or_else(small_table) else { return };
         let shown = count.min(most).min(((area.h - GAP) / pitch) as usize);
-        self.panel(Rect { h: pitch * shown as f32 + GAP, ..area });
+        self.canvas.reserve(Rect { h: height(shown), ..area });
+        self.panel(Rect { h: height(shown), ..area });
         for line in 0..shown {
             // The last line is the subject's own, if that is further down.
             let row = if line + 1 == shown { own_row.max(line) } else { line };
@@ -89,7 +96,7 @@ impl Hud<'_> {
         if let Some(table) = &self.view.commentary.best_times {
             let BestTime { place, name, livery, time } = &table.rows[index];
             let (place, colour) = (time.map(|_| *place as usize), palette::ship(*livery));
-            let time = time.map_or("no time".to_owned(), |time| time.to_string());
+            let time = time.map_or("no time".to_owned(), |time| self.time_words(time));
             return StandingRow { place, name, livery: Some(*livery), team: None, colour, time };
         }
         let (scene, (place, id)) = (&self.view.scene, self.view.commentary.order[index]);
@@ -97,7 +104,7 @@ impl Hud<'_> {
         let time = match (figure.arrival, &scene.arena) {
             (_, Some(_)) if figure.ship.has_given_up() => "away".to_owned(),
             (_, Some(arena)) => arena.tally.fighter(id).kills.to_string(),
-            (Some(Outcome::Finished { earth, .. }), _) => earth.to_string(),
+            (Some(Outcome::Finished { earth, .. }), _) => self.time_words(earth),
             _ if figure.ship.is_done(&scene.course) => "out".to_owned(),
             _ if index == 0 => String::new(),
             _ => format!(

@@ -14,9 +14,10 @@ use roster::PilotCards;
 use super::host_page::HostPage;
 use super::invitation::{self, Invitation};
 use super::overlay::Overlay;
+use super::wifi::WifiQuestions;
 use super::{ballot, chat};
 use crate::app::{Context, ship_choice};
-use crate::platform::{Connection, Hosted};
+use crate::platform::Connection;
 use crate::screens::backdrop::backdrop;
 use crate::screens::rows::{ask_name, course_preview, edit_livery};
 use crate::screens::{flying, rules, tips};
@@ -88,15 +89,21 @@ impl LobbyScreen {
             connection.with(|session| session.set_ready(!news.is_ready));
         }
         form.note(&roster::readiness(lobby), GOOD);
-        if let Some(hosted) = hosted {
-            invitation::describe(&mut form, hosted);
+        match (on_show.zip(layout.invitation), hosted) {
+            (Some((invitation, place)), _) => invitation.add_causes(&mut form, place),
+            (None, Some(hosted)) => invitation::describe(&mut form, hosted),
+            (None, None) => {}
         }
         next_race(&mut form, news, lobby);
         ballot::rows(cx, &mut form, news, connection);
-        let wants_page = hosted.is_some_and(|hosted| host_rows(&mut form, connection, hosted));
+        let wants_page = hosted.is_some() && host_rows(&mut form, connection);
         let mut opened = wants_page.then(|| Overlay::Host(Box::new(HostPage::new(cx, lobby))));
-        if form.entry("Your name", &welcome.name) {
-            opened = Some(Overlay::Name(ask_name(&welcome.name)));
+        let network = cx.wifi.as_ref().map_or("none", |wifi| &wifi.name);
+        if on_show.is_some() && form.name_entry("Wi-Fi code", network) {
+            opened = Some(Overlay::Wifi(Box::new(WifiQuestions::new(cx))));
+        }
+        if form.name_entry("Your name", &welcome.name) {
+            opened = Some(Overlay::Name(Box::new(ask_name(&welcome.name))));
         }
         let own = lobby.pilots.iter().find(|pilot| is_pilot && pilot.name == welcome.name);
         let livery = own.map(|own| connection.with(|it| it.profile().livery).unwrap_or(own.livery));
@@ -168,6 +175,7 @@ fn next_race(form: &mut Form<'_>, news: &News, lobby: &LobbyView) {
     form.paragraph(
         &ui::capitalised(rules::summary(&Rules {
             spec: Spec { mode, ..lobby.rules.spec },
+            bots: 0,
             ..lobby.rules
         })),
         Style::CAPTION,
@@ -179,28 +187,29 @@ fn next_race(form: &mut Form<'_>, news: &News, lobby: &LobbyView) {
 }
 
 /// Adds the rows that only a host has, and says whether the host's page is wanted.
-fn host_rows(form: &mut Form<'_>, connection: &Connection, hosted: &Hosted) -> bool {
+fn host_rows(form: &mut Form<'_>, connection: &Connection) -> bool {
     if form.button("Start now, with everyone") {
         connection.with(|session| session.command(Command::Start));
     }
-    let wants_page = form.button("Rules, password and players");
-    invitation::pick_address(form, hosted);
-    wants_page
+    form.button("Rules, password and players")
 }
 
 /// The playground, with the fuel gauge and a word for a first-timer.
 fn draw_warm_up(cx: &Context, view: &mut RaceView, playground: Rect) {
     view.options.playground = Some(playground);
+    view.options.controls = flying::pilots_controls(cx);
     flying::draw(cx, view);
-    cx.canvas.end_scenery();
+    // The ship may fly anywhere in the playground, so it shows through a thumb's button.
     flying::draw_thumbs(cx, view);
+    view.begin_instruments(&cx.canvas);
     let lesson = view.lesson().filter(|_| cx.settings.tips);
     let Some(own) = view.scene.own_figure() else { return };
-    let mut rest = playground.inset(GAP);
-    let gauge =
-        rest.cut_bottom(GAUGE.y).middle(GAUGE.min(vec2(playground.w * GAUGE_SHARE, GAUGE.y)));
-    view::fuel_gauge(&cx.canvas, own, gauge);
-    let mut banners = Banners::from_top(rest);
+    let area = playground.inset(GAP);
+    let size = GAUGE.min(vec2(playground.w * GAUGE_SHARE, GAUGE.y));
+    if let Some(gauge) = cx.canvas.float({ area }.cut_bottom(GAUGE.y).middle(size), area) {
+        view::fuel_gauge(&cx.canvas, own, gauge);
+    }
+    let mut banners = Banners::from_top(area);
     match (own.ship.status, lesson) {
         (Status::Wrecked { by, .. }, _) => banners.add(&cx.canvas, view::what_was_hit(by), DANGER),
         (_, Some(lesson)) => banners.add(&cx.canvas, &tips::lesson(cx, lesson), PATH),

@@ -61,7 +61,6 @@ impl PilotCards<'_> {
         let others = match (pilots.len() - shown, self.lobby.spectators.len()) {
             (0, 0) => return,
             (0, _) if shown == room => return,
-            (0, 1 | 2) => format!("{} watching", self.lobby.spectators.join(" and ")),
             (0, watching) => format!("{watching} watching"),
             (more, _) => format!("and {more} more"),
         };
