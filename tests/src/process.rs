@@ -76,6 +76,11 @@ impl Process {
         self.stdout.try_iter().collect()
     }
 
+    /// The next line of its log, if one comes by `deadline`.
+    pub fn next_log(&self, deadline: Instant) -> Option<String> {
+        self.stderr.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok()
+    }
+
     /// Skips its log up to the next line that has `words`, and gives that.
     #[track_caller]
     pub fn log(&self, words: &str) -> String {

@@ -22,6 +22,8 @@ mod flight;
 mod guards;
 #[cfg(target_os = "linux")]
 mod lan;
+#[cfg(target_os = "linux")]
+mod layout;
 #[cfg(unix)]
 mod leagues;
 #[cfg(target_os = "linux")]
@@ -57,12 +59,16 @@ mod scoreboard;
 mod scratch;
 #[cfg(target_os = "linux")]
 mod screen;
+#[cfg(target_os = "linux")]
+mod screens;
 mod seats;
 mod serving;
 mod ships;
 mod structures;
 mod terrain;
 mod time_attack;
+#[cfg(target_os = "linux")]
+mod tour;
 #[cfg(target_os = "linux")]
 mod tournament_faults;
 mod tournament_files;

@@ -11,7 +11,11 @@ pub(crate) struct Screen {
 
 impl Screen {
     pub(crate) fn new() -> Self {
-        let arguments = "-displayfd 1 -nolisten tcp -noreset -screen 0 1280x720x24";
+        Self::sized("1280x720")
+    }
+
+    pub(crate) fn sized(size: &str) -> Self {
+        let arguments = format!("-displayfd 1 -nolisten tcp -noreset -screen 0 {size}x24");
         let server = Process::start(Command::new("Xvfb").args(arguments.split(' ')));
         Self { display: format!(":{}", server.line()), server }
     }
