@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::heat::{ShipReport, TrainingHeat};
+use crate::observation::Moment;
 use crate::settings::{EnvSettings, Setup};
 use crate::{Error, action};
 
@@ -20,8 +21,8 @@ const FORMAT: u32 = 1;
 
 /// The state of every environment.
 #[derive(Clone)]
-pub struct Batch {
-    setup: Arc<Setup>,
+pub(crate) struct Batch {
+    pub(crate) setup: Arc<Setup>,
     /// The environments. There are none until the first reset.
     envs: Vec<Env>,
     heats: Vec<Boarded>,
@@ -65,11 +66,11 @@ struct Booking {
 }
 
 /// What a reset or a step gives, for each learner's ship in each environment.
-pub struct Observed {
+pub(crate) struct Observed {
     /// Each ship's observation, one after another.
-    pub observations: Vec<f32>,
+    pub(crate) observations: Vec<f32>,
     /// Each ship's report, in the same order.
-    pub reports: Vec<ShipReport>,
+    pub(crate) reports: Vec<ShipReport>,
 }
 
 /// One environment's part of an [`Observed`].
@@ -87,18 +88,13 @@ struct Saved {
 
 impl Batch {
     /// Environments that are yet to be reset.
-    pub fn new(setup: Setup) -> Self {
+    pub(crate) fn new(setup: Setup) -> Self {
         Self { setup: Arc::new(setup), envs: Vec::new(), heats: Vec::new() }
-    }
-
-    /// What the environments play.
-    pub fn setup(&self) -> &Arc<Setup> {
-        &self.setup
     }
 
     /// Begins an episode in each environment. Seeds are below [`SEED_LIMIT`]. One with no seed goes
     /// on with its last sequence of courses, or failing that, starts from `entropy`.
-    pub fn reset(
+    pub(crate) fn reset(
         &mut self,
         seeds: &[Option<u64>],
         entropy: u64,
@@ -123,7 +119,11 @@ impl Batch {
     }
 
     /// Flies a step, with an action for each learner's ship in each environment.
-    pub fn step(&mut self, actions: &[f32], pool: Option<&ThreadPool>) -> Result<Observed, Error> {
+    pub(crate) fn step(
+        &mut self,
+        actions: &[f32],
+        pool: Option<&ThreadPool>,
+    ) -> Result<Observed, Error> {
         if self.envs.is_empty() {
             return Err(Error::NeedsReset);
         }
@@ -135,7 +135,7 @@ impl Batch {
     }
 
     /// The heat that environment `env` is in, and its place there.
-    pub fn heat_of(&self, env: usize) -> Result<(&TrainingHeat, usize), Error> {
+    pub(crate) fn heat_of(&self, env: usize) -> Result<(&TrainingHeat, usize), Error> {
         let found = self.heats.iter().find_map(|Boarded { heat, places, .. }| {
             Some((heat, places.iter().position(|&each| each == Some(env))?))
         });
@@ -209,10 +209,10 @@ impl Batch {
     }
 
     /// All of the batch's state, as JSON and the actions that led to it.
-    pub fn save(&self) -> (String, Vec<f32>) {
+    pub(crate) fn save(&self) -> (String, Vec<f32>) {
         let heats = self.heats.iter().map(|Boarded { heat, places, .. }| {
-            let booking = Booking { seed: heat.seed(), room: heat.room(), places: places.clone() };
-            (booking, heat.actions().len())
+            let booking = Booking { seed: heat.seed, room: heat.room(), places: places.clone() };
+            (booking, heat.actions.len())
         });
         let saved = Saved {
             format: FORMAT,
@@ -220,12 +220,12 @@ impl Batch {
             envs: self.envs.clone(),
             heats: heats.collect(),
         };
-        let actions = self.heats.iter().flat_map(|boarded| boarded.heat.actions());
+        let actions = self.heats.iter().flat_map(|boarded| &boarded.heat.actions);
         (latehome_formats::report::to_json(&saved), actions.copied().collect())
     }
 
     /// The batch that [`Batch::save`] saved.
-    pub fn restore(json: &str, mut actions: &[f32]) -> Result<Self, Error> {
+    pub(crate) fn restore(json: &str, mut actions: &[f32]) -> Result<Self, Error> {
         let unreadable =
             || Error::Argument("this state is damaged, or from a newer latehome".to_owned());
         let saved = serde_json::from_str(json).ok().filter(|saved: &Saved| saved.format == FORMAT);
@@ -255,7 +255,7 @@ impl Boarded {
             self.heat.step(self.places.iter().map(|place| place.map(&actions_of)));
         }
         self.has_left = self.is_full();
-        let view = self.heat.view();
+        let view = Moment::of(&self.heat.race);
         for (place, slot) in slots.into_iter().enumerate() {
             let Some((observations, reports)) = slot else { continue };
             let (ships, size) = (reports.len(), observations.len() / reports.len());

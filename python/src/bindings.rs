@@ -15,9 +15,10 @@ use pyo3::types::PyDict;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::batch::{self, Observed};
+use crate::bot::PolicyBot;
 use crate::heat::ShipReport;
 use crate::settings::{self, EnvSettings, Setup};
-use crate::{Error, bot, picture};
+use crate::{Error, picture};
 
 pyo3::import_exception!(gymnasium.error, ResetNeeded);
 
@@ -33,7 +34,7 @@ impl From<Error> for PyErr {
 #[pymodule(name = "_native")]
 mod native {
     #[pymodule_export]
-    use super::{Batch, Bot, Threads, map_text, read_replay, restore};
+    use super::{Batch, PolicyBot, Threads, map_text, read_replay, restore};
 
     #[pymodule_export]
     const COLUMNS: [&str; super::flight_table::WIDTH] = super::flight_table::COLUMNS;
@@ -124,11 +125,8 @@ impl Batch {
         let pixels = py.detach(|| {
             let state = self.lock();
             let (heat, place) = state.heat_of(env)?;
-            Ok::<_, Error>(picture::draw(
-                heat.race(),
-                heat.id(place + ship).index(),
-                !self.setup.is_solo(),
-            ))
+            let own = heat.id(place + ship).index();
+            Ok::<_, Error>(picture::draw(&heat.race, own, !self.setup.is_solo()))
         })?;
         pixels.into_pyarray(py).reshape([picture::HEIGHT as usize, picture::WIDTH as usize, 3])
     }
@@ -143,8 +141,7 @@ impl Batch {
 
     fn still_flying(&self, py: Python<'_>, env: usize) -> Vec<usize> {
         py.detach(|| {
-            let state = self.lock();
-            state
+            self.lock()
                 .heat_of(env)
                 .map_or(Vec::new(), |(heat, place)| heat.still_flying(place).collect())
         })
@@ -170,7 +167,7 @@ impl Batch {
 
 impl From<batch::Batch> for Batch {
     fn from(state: batch::Batch) -> Self {
-        Self { setup: state.setup().clone(), state: Mutex::new(state) }
+        Self { setup: state.setup.clone(), state: Mutex::new(state) }
     }
 }
 
@@ -265,15 +262,11 @@ fn read_replay(
     Ok((names, rows.into_flattened().into_pyarray(py)))
 }
 
-/// A policy's side of the bot protocol.
-#[pyclass(module = "latehome._native")]
-struct Bot(bot::Bot);
-
 #[pymethods]
-impl Bot {
+impl PolicyBot {
     #[new]
     fn new() -> Self {
-        Self(bot::Bot::default())
+        Self::default()
     }
 
     fn hear<'py>(
@@ -281,10 +274,10 @@ impl Bot {
         py: Python<'py>,
         line: &str,
     ) -> PyResult<Option<Bound<'py, PyArray1<f32>>>> {
-        Ok(py.detach(|| self.0.hear(line))?.map(|seen| seen.into_pyarray(py)))
+        Ok(py.detach(|| self.observation(line))?.map(|seen| seen.into_pyarray(py)))
     }
 
     fn answer(&self, action: PyReadonlyArray1<'_, f32>) -> PyResult<String> {
-        Ok(self.0.answer(action.as_slice()?)?)
+        Ok(self.line_for(action.as_slice()?)?)
     }
 }

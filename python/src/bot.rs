@@ -1,20 +1,21 @@
 //! A policy's side of the bot protocol: messages to observations, and actions to answers.
 
 use latehome_formats::report::to_json;
-use latehome_shared::flight::{Direction, ShipId, Weapon};
+use latehome_shared::flight::ShipId;
 use latehome_shared::map::Course;
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 use serde_json::json;
 
-use crate::action::{self, Controls};
-use crate::observation::{self, Observer};
+use crate::action::{self, Controls, FIGHT, RACE};
+use crate::observation::{self, Moment};
 use crate::protocol::{Message, as_toml};
 use crate::{Error, settings};
 
 /// What a bot remembers from one message to the next.
 #[derive(Default)]
-pub struct Bot {
+#[cfg_attr(feature = "extension", pyo3::pyclass(name = "Bot", module = "latehome._native"))]
+pub(crate) struct PolicyBot {
     /// The race, once the `race` message has come.
     race: Option<ToldRace>,
     /// The tick that the bot was last asked about.
@@ -27,9 +28,9 @@ struct ToldRace {
     structures: Structures,
 }
 
-impl Bot {
+impl PolicyBot {
     /// Takes in a line, and gives the observation if it calls for an answer.
-    pub fn hear(&mut self, line: &str) -> Result<Option<Vec<f32>>, Error> {
+    pub(crate) fn observation(&mut self, line: &str) -> Result<Option<Vec<f32>>, Error> {
         let unexpected =
             |why: &str| Error::Argument(format!("the input isn't the bot protocol: {why}"));
         match serde_json::from_str(line).map_err(|error| unexpected(&error.to_string()))? {
@@ -48,8 +49,7 @@ impl Bot {
                     return Err(unexpected("a tick lacks this bot's ship"));
                 }
                 self.tick = Tick(told.tick);
-                let view =
-                    Observer::new(course, self.tick, &ships, told.around(course, &race.structures));
+                let view = Moment::new(course, self.tick, &ships, told.around(&race.structures));
                 let mut seen = vec![0.0; observation::size(course.is_fight())];
                 view.observe(race.you, false, &mut seen);
                 Ok(Some(seen))
@@ -59,27 +59,15 @@ impl Bot {
     }
 
     /// The line that answers the last tick with `action`.
-    pub fn answer(&self, action: &[f32]) -> Result<String, Error> {
-        if ![action::RACE, action::FIGHT].contains(&action.len()) {
-            return Err(Error::Argument(format!(
-                "an action has {} or {} numbers, but the policy gave {}",
-                action::RACE,
-                action::FIGHT,
-                action.len()
-            )));
+    pub(crate) fn line_for(&self, action: &[f32]) -> Result<String, Error> {
+        let given = action.len();
+        if ![RACE, FIGHT].contains(&given) {
+            let problem =
+                format!("an action has {RACE} or {FIGHT} numbers, but the policy gave {given}");
+            return Err(Error::Argument(problem));
         }
         action::check(action)?;
         let Controls { thrust, boost, aim, fire } = Controls::of(action);
-        let boost = boost.map(|way| match way {
-            Direction::Left => "left",
-            Direction::Right => "right",
-            Direction::Up => "up",
-            Direction::Down => "down",
-        });
-        let fire = fire.map(|weapon| match weapon {
-            Weapon::Beam => "beam",
-            Weapon::Driver => "driver",
-        });
         let tick = self.tick.0;
         Ok(to_json(&json!({
             "tick": tick, "thrust": thrust, "boost": boost, "aim": aim, "fire": fire

@@ -12,11 +12,10 @@ use latehome_shared::replay::Replay;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 
 use crate::action::Controls;
-use crate::observation::Observer;
 use crate::settings::Setup;
 
 /// Ticks to a step, as between two answers in the bot protocol.
-pub const STEP: u32 = 5;
+pub(crate) const STEP: u32 = 5;
 
 /// A race's reward is 1 for gaining this many px, and −1 for taking this many seconds.
 const REWARDED_PX: f64 = 1000.0;
@@ -24,14 +23,14 @@ const REWARDED_SECONDS: f64 = 10.0;
 
 /// A race, and every action that has led to where it stands.
 #[derive(Clone)]
-pub struct TrainingHeat {
+pub(crate) struct TrainingHeat {
     setup: Arc<Setup>,
-    seed: u64,
-    race: Race,
+    /// The seed of the heat's course.
+    pub(crate) seed: u64,
+    pub(crate) race: Race,
     rivals: Rivals,
     /// Each learner's action, for each step so far.
-    actions: Vec<f32>,
-    /// Each learner's earnings.
+    pub(crate) actions: Vec<f32>,
     earnings: Vec<Earnings>,
 }
 
@@ -55,41 +54,38 @@ struct Earnings {
 
 /// How one learner's ship stands after a step.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ShipReport {
+pub(crate) struct ShipReport {
     /// What the step earned.
-    pub reward: f64,
+    pub(crate) reward: f64,
     /// Whether the ship is home or wrecked for good, or its match has been won in overtime.
-    pub terminated: bool,
+    pub(crate) terminated: bool,
     /// Whether time ran out before the episode terminated.
-    pub truncated: bool,
+    pub(crate) truncated: bool,
     /// Whether the ship's heat is yet to leave, so that its next action will be ignored.
-    pub waiting: bool,
-    /// The seed of its course.
-    pub seed: u64,
+    pub(crate) waiting: bool,
+    /// The seed of the ship's course.
+    pub(crate) seed: u64,
     /// Earth's clock, which stops when the ship's race ends.
-    pub seconds: f64,
-    /// Whether the ship has reached Earth.
-    pub home: bool,
+    pub(crate) seconds: f64,
+    pub(crate) home: bool,
     /// How far the ship is from Earth, in px.
-    pub distance_left: f64,
-    /// How often the ship has been wrecked.
-    pub crashes: u32,
+    pub(crate) distance_left: f64,
+    pub(crate) crashes: u32,
     /// In a match, its score as the results have it.
-    pub score: u32,
+    pub(crate) score: u32,
     /// In a match, the enemies that it has wrecked.
-    pub kills: u32,
+    pub(crate) kills: u32,
 }
 
 impl ShipReport {
-    /// Whether the episode has terminated or been truncated.
-    pub fn has_ended(&self) -> bool {
+    pub(crate) fn has_ended(&self) -> bool {
         self.terminated || self.truncated
     }
 }
 
 impl TrainingHeat {
     /// A heat on the start line of `seed`'s course, with ships for `room` environments.
-    pub fn new(setup: Arc<Setup>, seed: u64, room: usize) -> Self {
+    pub(crate) fn new(setup: Arc<Setup>, seed: u64, room: usize) -> Self {
         Self::on(setup.course(seed), setup, seed, room)
     }
 
@@ -103,35 +99,20 @@ impl TrainingHeat {
         heat
     }
 
-    /// The seed of its course.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-
     /// How many environments the heat has ships for.
-    pub fn room(&self) -> usize {
+    pub(crate) fn room(&self) -> usize {
         self.earnings.len() / self.setup.settings.ships
     }
 
-    /// The race so far.
-    pub fn race(&self) -> &Race {
-        &self.race
-    }
-
-    /// For each step so far, each learner's action.
-    pub fn actions(&self) -> &[f32] {
-        &self.actions
-    }
-
     /// Takes the steps that another heat's [`TrainingHeat::actions`] lists.
-    pub fn repeat(&mut self, actions: &[f32]) {
+    pub(crate) fn repeat(&mut self, actions: &[f32]) {
         for step in actions.chunks_exact(self.step_size()) {
             self.step(step.chunks(step.len() / self.room()).map(Some));
         }
     }
 
     /// Flies a step, with the actions of each environment that is still in it.
-    pub fn step<'a>(&mut self, actions: impl Iterator<Item = Option<&'a [f32]>>) {
+    pub(crate) fn step<'a>(&mut self, actions: impl Iterator<Item = Option<&'a [f32]>>) {
         let mut rivals = self.rivals.0.take().unwrap_or_else(|| self.rivals_so_far());
         let (start, size) = (self.actions.len(), self.step_size());
         let each = size / self.room();
@@ -186,13 +167,8 @@ impl TrainingHeat {
         }
     }
 
-    /// What the heat's ships can see now.
-    pub fn view(&self) -> Observer<'_> {
-        Observer::of(&self.race)
-    }
-
     /// Which of the race's ships learner number `ship` flies.
-    pub fn id(&self, ship: usize) -> ShipId {
+    pub(crate) fn id(&self, ship: usize) -> ShipId {
         ShipId((self.setup.rivals.len() + ship) as u16)
     }
 
@@ -201,7 +177,7 @@ impl TrainingHeat {
     }
 
     /// How learner number `ship` stands.
-    pub fn report(&self, ship: usize) -> ShipReport {
+    pub(crate) fn report(&self, ship: usize) -> ShipReport {
         let (state, Earnings { now, before, distance_left }) =
             (self.state(ship), self.earnings[ship]);
         let (id, tally) = (self.id(ship), self.race.arena().map(|arena| &arena.tally));
@@ -223,7 +199,7 @@ impl TrainingHeat {
     }
 
     /// The ships of the environment in `place` whose episodes haven't ended.
-    pub fn still_flying(&self, place: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn still_flying(&self, place: usize) -> impl Iterator<Item = usize> {
         let ships = self.setup.settings.ships;
         (0..ships).filter(move |ship| !self.report(place * ships + ship).has_ended())
     }
@@ -266,7 +242,7 @@ impl TrainingHeat {
 
     /// The episode of the environment in `place`, flown again and recorded. If it hasn't ended,
     /// everyone gives up where it stands. If it has, rivals who are still racing fly on.
-    pub fn replay(&self, place: usize) -> Replay {
+    pub(crate) fn replay(&self, place: usize) -> Replay {
         let (ships, size) = (self.setup.settings.ships, self.setup.action_size());
         let has_ended = self.still_flying(place).next().is_none();
         let end = if has_ended { self.setup.time_up() } else { Some(self.race.tick()) };

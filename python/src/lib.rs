@@ -3,30 +3,30 @@
 //! This library exists for that package and makes no promise to other programs.
 //!
 //! A [`heat::TrainingHeat`] is one race with learners in it, and a [`batch::Batch`] is the heats behind one
-//! environment object. [`bot::Bot`] sees and acts as they do, through the bot protocol.
+//! environment object. [`bot::PolicyBot`] sees and acts as they do, through the bot protocol.
 
-pub mod action;
-pub mod batch;
+// Only the bindings call the rest, which is checked with the workspace even without them.
+#![cfg_attr(not(feature = "extension"), allow(dead_code))]
+
+mod action;
+mod batch;
 #[cfg(feature = "extension")]
 mod bindings;
-pub mod bot;
-pub mod heat;
-pub mod observation;
+mod bot;
+mod heat;
+mod observation;
 #[cfg(feature = "extension")]
 mod picture;
 mod protocol;
-pub mod settings;
+mod settings;
 
 /// What a caller did wrong.
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// An argument can't be used.
+pub(crate) enum Error {
     #[error("{0}")]
     Argument(String),
-    /// A file can't be read or written.
     #[error(transparent)]
     File(#[from] latehome_formats::FileError),
-    /// No episode has begun.
     #[error("call reset() first")]
     NeedsReset,
 }

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
-use latehome_shared::flight::{Hazard, RigidBody, Ship, ShipId, Status, Weapon};
-use latehome_shared::map::{Course, Team};
+use latehome_shared::flight::{Hazard, RigidBody, Ship, Status};
+use latehome_shared::map::Course;
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::observation::{Around, SeenFlag, SeenShot, SeenSide};
+use crate::observation::{Around, Motion, SeenFlag, SeenShot, SeenSide};
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -29,18 +29,10 @@ pub(crate) enum Message {
 pub(crate) struct TickMessage {
     pub(crate) tick: u32,
     ships: Vec<ToldShip>,
-    shots: Vec<ToldShot>,
+    shots: Vec<SeenShot>,
     structures: Vec<ToldStructure>,
     ends_at: Option<u32>,
-    flags: Vec<ToldFlag>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-struct Motion {
-    x: f64,
-    y: f64,
-    vx: f64,
-    vy: f64,
+    flags: Vec<SeenFlag>,
 }
 
 #[derive(Default, Deserialize)]
@@ -56,25 +48,8 @@ struct ToldShip {
     damage: f64,
     reload: u16,
     truce: u16,
-    team: Option<String>,
-    score: u32,
-}
-
-#[derive(Deserialize)]
-struct ToldShot {
     #[serde(flatten)]
-    motion: Motion,
-    owner: u16,
-    weapon: Weapon,
-}
-
-#[derive(Deserialize)]
-struct ToldFlag {
-    #[serde(flatten)]
-    motion: Motion,
-    team: String,
-    state: String,
-    carrier: Option<u16>,
+    side: SeenSide,
 }
 
 #[derive(Deserialize)]
@@ -91,16 +66,6 @@ struct ToldParticle {
     lost: bool,
 }
 
-impl Motion {
-    fn position(self) -> Vec2 {
-        vec2(self.x, self.y)
-    }
-
-    fn velocity(self) -> Vec2 {
-        vec2(self.vx, self.vy)
-    }
-}
-
 impl TickMessage {
     /// Each ship, as far as the message tells of it.
     pub(crate) fn ships(&self, course: &Course) -> Vec<Ship> {
@@ -109,20 +74,14 @@ impl TickMessage {
         let ships = self.ships.iter().map(|told| {
             let ToldShip { motion, fuel, boost_wait, nose, spin, damage, reload, truce, .. } =
                 *told;
+            let body = fresh.body.map(|it| RigidBody { nose, spin, damage, reload, truce, ..it });
             Ship {
                 position: motion.position(),
                 velocity: motion.velocity(),
                 fuel,
                 boost_wait,
                 status: if told.state == "flying" { Status::Flying } else { grounded },
-                body: fresh.body.map(|body| RigidBody {
-                    nose,
-                    spin,
-                    damage,
-                    reload,
-                    truce,
-                    ..body
-                }),
+                body,
                 ..fresh
             }
         });
@@ -130,7 +89,7 @@ impl TickMessage {
     }
 
     /// What there is to see besides ships. `unharmed` is the course's structures as they start.
-    pub(crate) fn around(&self, course: &Course, unharmed: &Structures) -> Around {
+    pub(crate) fn around(self, unharmed: &Structures) -> Around {
         let edges = unharmed.iter().zip(&self.structures).flat_map(|(structure, told)| {
             let place = |end: usize| {
                 told.particles.get(end).filter(|it| !it.lost).map(|it| vec2(it.x, it.y))
@@ -138,39 +97,15 @@ impl TickMessage {
             let whole = structure.edges().filter(|edge| !told.snapped.contains(&edge.ends));
             whole.filter_map(move |edge| Some([place(edge.ends[0])?, place(edge.ends[1])?]))
         });
-        let shots = self.shots.iter().map(|told| SeenShot {
-            owner: ShipId(told.owner),
-            is_slug: told.weapon == Weapon::Driver,
-            position: told.motion.position(),
-            velocity: told.motion.velocity(),
-        });
-        let sides = self.ships.iter().map(|told| SeenSide {
-            team: told.team.as_deref().and_then(team_called),
-            score: told.score,
-        });
-        let flags = self.flags.iter().filter_map(|told| {
-            let team = team_called(&told.team)?;
-            Some(SeenFlag {
-                team,
-                base: course.map().arena.as_ref()?.base(team),
-                is_home: told.state == "home",
-                carrier: told.carrier.map(ShipId),
-                position: told.motion.position(),
-                velocity: told.motion.velocity(),
-            })
-        });
+        let (edges, sides) = (edges.collect(), self.ships.iter().map(|told| told.side).collect());
         Around {
-            edges: edges.collect(),
-            shots: shots.collect(),
+            edges,
+            shots: self.shots,
             deadline: self.ends_at.map(Tick),
-            sides: sides.collect(),
-            flags: flags.collect(),
+            sides,
+            flags: self.flags,
         }
     }
-}
-
-fn team_called(name: &str) -> Option<Team> {
-    Team::ALL.into_iter().find(|team| team.name() == name)
 }
 
 /// The protocol's map is a map file as JSON, which has null for infinity.

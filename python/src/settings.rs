@@ -22,7 +22,7 @@ const USUAL_RIVALS: [PilotKind; 3] = [PilotKind::Rookie; 3];
 /// The options as Python gives them. Pickles hold these, so a new field needs a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "extension", derive(pyo3::FromPyObject), pyo3(from_item_all))]
-pub struct EnvSettings {
+pub(crate) struct EnvSettings {
     /// The text of a map file, from [`map_text`]. With none, each seed has a course.
     map: Option<String>,
     #[serde(flatten)]
@@ -30,42 +30,40 @@ pub struct EnvSettings {
     keys: RuleKeys,
     /// The names of the built-in pilots to race or fight.
     rivals: Option<Vec<String>>,
-    /// How many environments there are.
-    pub envs: usize,
+    pub(crate) envs: usize,
     /// How many learners' ships each environment has.
-    pub ships: usize,
+    pub(crate) ships: usize,
     /// The most environments in a heat.
-    pub envs_per_course: usize,
+    pub(crate) envs_per_course: usize,
     /// Whether an episode that has ended is followed by another.
-    pub restarts: bool,
+    pub(crate) restarts: bool,
 }
 
 /// [`EnvSettings`] that have been checked.
 #[derive(Debug)]
-pub struct Setup {
+pub(crate) struct Setup {
     /// The arguments, with every key spelt out, and one environment to a course where ships can't
     /// share one.
-    pub settings: EnvSettings,
+    pub(crate) settings: EnvSettings,
     /// The built-in pilots in each episode. Their ships come before the learners'.
-    pub rivals: Vec<PilotKind>,
+    pub(crate) rivals: Vec<PilotKind>,
     spec: Spec,
     /// The course of every episode, if there is a map.
     map: Option<Arc<Course>>,
 }
 
 /// The map file at `path`, or the built-in map of that name, as text that needs no other file.
-pub fn map_text(path: &Path) -> Result<String, Error> {
+pub(crate) fn map_text(path: &Path) -> Result<String, Error> {
     Ok(to_toml(map::load(path, MapUse::Racing, ReadLimits::Usual)?.map()))
 }
 
 /// The course that the text of a map file describes.
-pub fn course_from(text: &str) -> Result<Course, Error> {
+pub(crate) fn course_from(text: &str) -> Result<Course, Error> {
     Ok(map::parse(&TomlFile::from_bytes(Path::new("map"), text.as_bytes())?, MapUse::Racing)?)
 }
 
 impl Setup {
-    /// Checks `settings`.
-    pub fn new(mut settings: EnvSettings) -> Result<Self, Error> {
+    pub(crate) fn new(mut settings: EnvSettings) -> Result<Self, Error> {
         let map = settings.map.as_deref().map(course_from).transpose()?;
         let rules = settings.keys.over(Rules::default(), map.as_ref().map(Course::map).as_slice());
         let rules = rules.map_err(|error| Error::Argument(error.to_string()))?;
@@ -88,18 +86,18 @@ impl Setup {
     }
 
     /// The course of an episode.
-    pub fn course(&self, seed: u64) -> Arc<Course> {
+    pub(crate) fn course(&self, seed: u64) -> Arc<Course> {
         self.map.clone().unwrap_or_else(|| self.spec.course(seed, None))
     }
 
     /// The tick at which a time attack's minutes are up. An episode is one attempt.
-    pub fn time_up(&self) -> Option<Tick> {
+    pub(crate) fn time_up(&self) -> Option<Tick> {
         Some(Tick(u32::from(self.spec.mode.seconds_of_attempts()?) * TICKS_PER_SECOND))
     }
 
     /// The start of a race on `course` with this many `learners`. It is as `simulate --seeds` has
     /// it: rivals have the same names, which seed their mistakes, and `seed` rotates the places.
-    pub fn race(&self, course: Arc<Course>, seed: u64, learners: usize) -> Race {
+    pub(crate) fn race(&self, course: Arc<Course>, seed: u64, learners: usize) -> Race {
         let rivals = self.rivals.iter().enumerate().map(|(index, kind)| {
             match self.rivals[..index].iter().filter(|&other| other == kind).count() {
                 0 => kind.name().to_owned(),
@@ -114,36 +112,33 @@ impl Setup {
 
     /// Whether each episode has one ship, which nothing that another does could affect. Many such
     /// episodes can be flown as one race.
-    pub fn is_solo(&self) -> bool {
+    pub(crate) fn is_solo(&self) -> bool {
         let has_structures = self.map.as_ref().is_some_and(|it| !it.map().structures.is_empty());
         self.settings.ships == 1 && self.rivals.is_empty() && !self.is_fight() && !has_structures
     }
 
     /// Whether episodes are fought in an arena.
-    pub fn is_match(&self) -> bool {
+    pub(crate) fn is_match(&self) -> bool {
         self.spec.mode.is_match()
     }
 
     fn is_fight(&self) -> bool {
         let Spec { contact, weapons, .. } = self.spec;
-        contact
-            || weapons
-            || self.is_match()
-            || self.map.as_ref().is_some_and(|course| course.is_fight())
+        let has_fight_on_map = self.map.as_ref().is_some_and(|course| course.is_fight());
+        contact || weapons || self.is_match() || has_fight_on_map
     }
 
     /// The numbers in one ship's observation.
-    pub fn observation_size(&self) -> usize {
+    pub(crate) fn observation_size(&self) -> usize {
         observation::size(self.is_fight())
     }
 
     /// The numbers in one ship's action.
-    pub fn action_size(&self) -> usize {
+    pub(crate) fn action_size(&self) -> usize {
         if self.is_fight() { action::FIGHT } else { action::RACE }
     }
 }
 
-/// The built-in pilot that is called `name`.
 fn rival(name: &str) -> Result<PilotKind, Error> {
     PilotKind::called(name).ok_or_else(|| {
         let names = PilotKind::ALL.map(PilotKind::name).join(", ");

@@ -16,44 +16,19 @@ pub enum Driver {
     Command(BotCommand),
 }
 
-impl Driver {
-    /// The same driver, with any command run in `folder`.
-    #[must_use]
-    pub fn within(self, folder: &Path) -> Self {
-        self.map(|command| command.within(folder))
-    }
-
-    /// As [`BotCommand::at_home`], for any command.
-    #[must_use]
-    pub fn at_home(self, folder: &Path) -> Self {
-        self.map(|command| command.at_home(folder))
-    }
-
-    /// The same driver, with any command under `limits`.
-    #[must_use]
-    pub fn limited(self, limits: Limits) -> Self {
-        self.map(|command| command.limited(limits))
-    }
-
-    fn map(self, change: impl FnOnce(BotCommand) -> BotCommand) -> Self {
-        match self {
-            Self::BuiltIn(_) => self,
-            Self::Command(command) => Self::Command(change(command)),
-        }
-    }
-}
-
 /// A program and its arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BotCommand {
-    line: String,
+    /// The command as it was written.
+    pub line: String,
     pub(crate) program: String,
     pub(crate) arguments: Vec<String>,
     /// The folder in which the program runs.
     pub(crate) folder: PathBuf,
     /// Whether all of that folder is the bot's, or only what its command names.
-    pub(crate) owns_folder: bool,
-    pub(crate) limits: Limits,
+    pub owns_folder: bool,
+    /// What the bot may see and use.
+    pub limits: Limits,
 }
 
 impl FromStr for BotCommand {
@@ -83,11 +58,6 @@ fn split_for_windows(line: &str) -> Option<Vec<String>> {
 }
 
 impl BotCommand {
-    /// The command as it was written.
-    pub fn line(&self) -> &str {
-        &self.line
-    }
-
     /// The same command, run in `folder` rather than the working directory. Others keep files there
     /// too, so a sandbox or a worker gives it only those that it names.
     #[must_use]
@@ -101,20 +71,10 @@ impl BotCommand {
         Self { owns_folder: true, ..self.within(folder) }
     }
 
-    /// Whether all of its folder is the bot's, as after [`BotCommand::at_home`].
-    pub fn owns_folder(&self) -> bool {
-        self.owns_folder
-    }
-
     /// The same command, under `limits`.
     #[must_use]
     pub fn limited(self, limits: Limits) -> Self {
         Self { limits, ..self }
-    }
-
-    /// What the bot may see and use.
-    pub fn limits(&self) -> Limits {
-        self.limits
     }
 
     /// Where the program is, as a shell in its folder would find it, and in its sandbox if it has one.
@@ -136,8 +96,7 @@ impl BotCommand {
         // What lies above a copy of a bot's folder differs from one machine to the next.
         let climbs = named.components().any(|part| part == Component::ParentDir);
         if climbs && (is_sandboxed || self.owns_folder) {
-            let cause = "its path can't have `..` in it";
-            return Err(StartError::Bot { program: self.program.clone(), cause });
+            return Err(self.unrunnable("its path can't have `..` in it"));
         }
         let is_hidden = is_sandboxed && named.is_absolute() && !sandbox::is_shown(named);
         let cause = if found.is_none() && !search(&format!("./{}", self.program)).is_empty() {
@@ -148,7 +107,11 @@ impl BotCommand {
         } else {
             "there is no such program, or it isn't executable"
         };
-        found.filter(|_| !is_hidden).ok_or(StartError::Bot { program: self.program.clone(), cause })
+        found.filter(|_| !is_hidden).ok_or(self.unrunnable(cause))
+    }
+
+    pub(crate) fn unrunnable(&self, cause: &'static str) -> StartError {
+        StartError::Bot { program: self.program.clone(), cause }
     }
 
     /// A name for the bot: that of the last file in the command, or else that of the program.

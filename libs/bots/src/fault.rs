@@ -50,7 +50,6 @@ impl StartError {
     pub(crate) fn of(bot: &BotCommand, error: &io::Error) -> Self {
         /// `ENOEXEC`, or `ERROR_BAD_EXE_FORMAT` and `ERROR_EXE_MACHINE_TYPE_MISMATCH`.
         const NOT_A_PROGRAM: &[i32] = if cfg!(windows) { &[193, 216] } else { &[8] };
-        let program = bot.program.clone();
         let cause = match error.kind() {
             _ if error.raw_os_error().is_some_and(|code| NOT_A_PROGRAM.contains(&code)) => {
                 "it isn't a program for this system. A script needs a first line such as \
@@ -69,10 +68,10 @@ impl StartError {
             | io::ErrorKind::ArgumentListTooLong => "the system refuses its arguments",
             _ => {
                 let cause = open_files::blame(error).unwrap_or_else(|| error.to_string());
-                return Self::Machine(Shortage { program, cause });
+                return Self::Machine(Shortage::new(bot, cause));
             }
         };
-        Self::Bot { program, cause }
+        bot.unrunnable(cause)
     }
 }
 
@@ -101,8 +100,6 @@ pub(crate) struct Retired {
 /// Why a bot is retired.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Cause {
-    #[error(transparent)]
-    Unstarted(StartError),
     #[error("it exited or closed its output, after {lines} lines")]
     Exited { lines: u64 },
     /// What a post-mortem has found.
@@ -111,20 +108,16 @@ pub(crate) enum Cause {
     /// `in_full` quotes the line and says what is wrong with it, for the bot's author.
     #[error("line {number} of its output isn't the answer that was due: its log says why")]
     WrongLine { number: u64, in_full: String },
-    #[error("it gave no answer in {} s", .0.as_secs_f64())]
-    Hung(Duration),
     #[error("{0}")]
-    OverLimit(String),
-    #[error("the race was interrupted")]
-    Interrupted,
+    Other(String),
 }
 
 impl Retired {
-    pub(crate) fn hung(tick: Tick, waited: Duration) -> Self {
-        Self { tick, cause: Cause::Hung(waited) }
+    pub(crate) fn new(tick: Tick, cause: impl ToString) -> Self {
+        Self { tick, cause: Cause::Other(cause.to_string()) }
     }
 
-    pub(crate) fn unstarted(error: &StartError) -> Self {
-        Self { tick: Tick(0), cause: Cause::Unstarted(error.clone()) }
+    pub(crate) fn hung(tick: Tick, waited: Duration) -> Self {
+        Self::new(tick, format!("it gave no answer in {} s", waited.as_secs_f64()))
     }
 }

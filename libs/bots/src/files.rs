@@ -54,7 +54,12 @@ impl BotFile {
     fn read(name: &Path, path: &Path) -> io::Result<Self> {
         let named = |error: io::Error| io::Error::other(format!("{}: {error}", path.display()));
         let bytes = fs::read(path).map_err(named)?;
-        Ok(Self { name: name.into(), is_executable: mode(path)? & 0o100 != 0, bytes })
+        #[cfg(unix)]
+        let is_executable = std::os::unix::fs::MetadataExt::mode(&path.metadata()?) & 0o100 != 0;
+        // On Windows any file may be run.
+        #[cfg(not(unix))]
+        let is_executable = true;
+        Ok(Self { name: name.into(), is_executable, bytes })
     }
 }
 
@@ -98,19 +103,8 @@ impl FolderCopy {
 }
 
 #[cfg(unix)]
-fn mode(path: &Path) -> io::Result<u32> {
-    Ok(std::os::unix::fs::MetadataExt::mode(&path.metadata()?))
-}
-
-#[cfg(unix)]
 fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
-}
-
-/// On Windows any file may be run.
-#[cfg(not(unix))]
-fn mode(_: &Path) -> io::Result<u32> {
-    Ok(0o755)
 }
 
 #[cfg(not(unix))]

@@ -21,7 +21,7 @@ mod worker;
 
 pub use command::{BotCommand, Driver};
 pub use fault::{Shortage, StartError};
-pub use limits::{Limits, TournamentLimits};
+pub use limits::Limits;
 pub use live::LivePilot;
 pub use offline::race;
 pub use process::{are_stopped, stop_all};

@@ -22,15 +22,6 @@ pub struct Limits {
     pub thinking: Option<Duration>,
 }
 
-/// The limits for each of the two ways in which a tournament gets its bots.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct TournamentLimits {
-    /// For a `[[bot]]`, whose command the organiser wrote.
-    pub listed: Limits,
-    /// For a bot from the `bots` folder, which may be anyone's.
-    pub from_folders: Limits,
-}
-
 impl Limits {
     /// What other people's bots get, unless the organiser says otherwise.
     pub const CONTAINED: Self =

@@ -67,34 +67,27 @@ impl LivePilot {
         id: ShipId,
         log: Option<PathBuf>,
     ) -> Result<Self, Shortage> {
-        let mut pilot = Self::coasting(fleet, name, id);
         match Program::start(command, log.is_some()) {
-            Ok(mut program) => {
-                program.tell(protocol::race(id, fleet.course_of(id)));
-                (pilot.program, pilot.log) = (Some(program), log);
-            }
-            Err(StartError::Machine(shortage)) => return Err(shortage),
-            Err(error) => pilot.retire(Retired::unstarted(&error)),
+            Err(StartError::Machine(shortage)) => Err(shortage),
+            started => Ok(Self { log, ..Self::of(started, fleet, name, id) }),
         }
-        Ok(pilot)
     }
 
     /// As [`LivePilot::new`], for a client, which can't hold the race: its ship coasts whoever is to
     /// blame. The bot's standard error is passed on.
     pub fn as_guest(command: &BotCommand, fleet: &Arc<Fleet>, name: &str, id: ShipId) -> Self {
-        Self::new(command, fleet, name, id, None).unwrap_or_else(|shortage| {
-            let mut pilot = Self::coasting(fleet, name, id);
-            pilot.retire(Retired::unstarted(&shortage.into()));
-            pilot
-        })
+        Self::of(Program::start(command, false), fleet, name, id)
     }
 
-    fn coasting(fleet: &Arc<Fleet>, name: &str, id: ShipId) -> Self {
-        Self {
-            ships: ShipId::all()
-                .take(fleet.starts().len())
-                .map(|id| Rival::at_start(fleet, id))
-                .collect(),
+    fn of(
+        started: Result<Program<Threaded>, StartError>,
+        fleet: &Arc<Fleet>,
+        name: &str,
+        id: ShipId,
+    ) -> Self {
+        let ships = ShipId::all().take(fleet.starts().len());
+        let mut pilot = Self {
+            ships: ships.map(|id| Rival::at_start(fleet, id)).collect(),
             shots: Vec::new(),
             shots_at: Tick(0),
             arena: Arena::new(fleet),
@@ -109,7 +102,14 @@ impl LivePilot {
             outstanding: None,
             has_answered: false,
             held: Input::COAST,
+        };
+        match started {
+            Ok(program) => {
+                pilot.program.insert(program).tell(protocol::race(id, fleet.course_of(id)))
+            }
+            Err(error) => pilot.retire(Retired::new(Tick(0), error)),
         }
+        pilot
     }
 
     /// The message for `tick`, with the rivals and shots flown on from the last news of them.
@@ -124,16 +124,8 @@ impl LivePilot {
             self.shots_at = self.shots_at + 1;
         }
         let ships = Vec::from_iter(self.ships.iter().map(|rival| rival.ship));
-        protocol::tick(
-            tick,
-            &ships,
-            Surroundings {
-                shots: &self.shots,
-                arena: self.arena.as_ref(),
-                structures: Some(&self.structures),
-            },
-            course,
-        )
+        let (arena, structures) = (self.arena.as_ref(), Some(&self.structures));
+        protocol::tick(tick, &ships, Surroundings { shots: &self.shots, arena, structures }, course)
     }
 
     fn ask(&mut self, tick: Tick, ship: &Ship) -> Result<Option<Input>, Retired> {

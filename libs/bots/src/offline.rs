@@ -132,7 +132,7 @@ impl Programs {
             }
             Err(StartError::Machine(shortage)) => return Err(shortage),
             Err(error) => {
-                self.faults.insert(name.to_owned(), Retired::unstarted(&error).to_string());
+                self.faults.insert(name.to_owned(), Retired::new(Tick(0), &error).to_string());
                 self.unstarted.push(error);
             }
         }

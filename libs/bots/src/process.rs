@@ -3,8 +3,9 @@
 use std::io;
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, Weak};
+use std::sync::{Arc, Weak};
 
+use parking_lot::{Mutex, RwLock};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use crate::files::FolderCopy;
@@ -19,18 +20,14 @@ static SPAWNING: RwLock<()> = RwLock::new(());
 /// terminal's signals don't reach them.
 pub fn stop_all() {
     STOPPED.store(true, Ordering::SeqCst);
-    for child in lock(&RUNNING).iter().filter_map(Weak::upgrade) {
-        lock(&child).kill();
+    for child in RUNNING.lock().iter().filter_map(Weak::upgrade) {
+        child.lock().kill();
     }
 }
 
 /// Whether [`stop_all`] has been called. A race that ended since then is no fair result.
 pub fn are_stopped() -> bool {
     STOPPED.load(Ordering::SeqCst)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A bot's process. Dropping it kills the bot, and every process that the bot started.
@@ -65,27 +62,27 @@ impl Process {
             StartError::of(bot, &error)
         })?;
         let child = Arc::new(Mutex::new(Child { group, is_sandbox }));
-        let mut running = lock(&RUNNING);
+        let mut running = RUNNING.lock();
         running.retain(|child| child.strong_count() > 0);
         running.push(Arc::downgrade(&child));
         if are_stopped() {
-            lock(&child).kill();
+            child.lock().kill();
         }
         Ok((Self { child, _files: files }, streams))
     }
 
     pub(crate) fn kill(&self) {
-        lock(&self.child).kill();
+        self.child.lock().kill();
     }
 
     pub(crate) fn id(&self) -> u32 {
-        lock(&self.child).group.id()
+        self.child.lock().group.id()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let mut child = lock(&self.child);
+        let mut child = self.child.lock();
         child.kill();
         child.group.wait().ok();
     }

@@ -29,11 +29,8 @@ pub(crate) const POLL: Duration = Duration::from_millis(20);
 
 /// Where the standard error of `ship`'s program is kept, beside its race's `replay`.
 pub fn log_beside(replay: &Path, ship: ShipId) -> PathBuf {
-    replay.with_file_name(format!(
-        "{}-{}.log",
-        replay.file_stem().unwrap_or_default().display(),
-        ship.0
-    ))
+    let race = replay.file_stem().unwrap_or_default().display();
+    replay.with_file_name(format!("{race}-{}.log", ship.0))
 }
 
 /// The first answer gets three times as long, for the bot to start up in.
@@ -50,26 +47,6 @@ pub(crate) struct Program<P> {
     lines_read: u64,
     /// Its standard error as far as that has been taken from the pipes, unless it is passed on.
     log: Option<Tail>,
-}
-
-/// How far a bot is with one tick of an offline race.
-enum Progress {
-    /// The bot is retired if its meter's total of waiting passes `until`.
-    Thinking {
-        until: Duration,
-    },
-    Answered(Input),
-    Retired(Retired),
-}
-
-impl Progress {
-    fn outcome(&self) -> Option<Result<Input, Retired>> {
-        match self {
-            Self::Thinking { .. } => None,
-            Self::Answered(input) => Some(Ok(*input)),
-            Self::Retired(retired) => Some(Err(retired.clone())),
-        }
-    }
 }
 
 impl<P: Pipes> Program<P> {
@@ -120,44 +97,38 @@ impl<P: Pipes> Program<P> {
         patience: Duration,
     ) -> Vec<Result<Input, Retired>> {
         let mut all = Vec::from_iter(all.into_iter().map(|(program, question)| {
-            let Some(question) = question else {
-                return (program, Progress::Answered(Input::COAST));
-            };
-            program.tell(question);
-            let until = program.meter.waited() + patience;
-            (program, Progress::Thinking { until })
+            let answer = question.is_none().then_some(Ok(Input::COAST));
+            if let Some(question) = question {
+                program.tell(question);
+            }
+            (program.meter.waited() + patience, program, answer)
         }));
         loop {
-            for (program, turn) in &mut all {
-                program.advance(turn, tick, patience);
+            for (most_waited, program, answer) in &mut all {
+                let latest = match *answer {
+                    None => match program.answer_so_far(tick).transpose() {
+                        Some(answer) => answer,
+                        None if program.meter.has_waited_over(*most_waited) => {
+                            Err(Retired::hung(tick, patience))
+                        }
+                        None => continue,
+                    },
+                    Some(Ok(input)) => program.check_limits(tick).map(|()| input),
+                    Some(Err(_)) => continue,
+                };
+                *answer = Some(latest.inspect_err(|_| program.process.kill()));
             }
-            if let Some(answers) = all.iter().map(|(_, turn)| turn.outcome()).collect() {
+            if let Some(answers) = all.iter().map(|(.., answer)| answer.clone()).collect() {
                 return answers;
             }
-            let thinking =
-                all.iter_mut().filter(|(_, turn)| matches!(turn, Progress::Thinking { .. }));
-            Self::wait_for(thinking.map(|(program, _)| &mut **program), POLL);
+            let thinking = all.iter_mut().filter(|(.., answer)| answer.is_none());
+            Self::wait_for(thinking.map(|(_, program, _)| &mut **program), POLL);
         }
-    }
-
-    fn advance(&mut self, turn: &mut Progress, tick: Tick, patience: Duration) {
-        let answer = match *turn {
-            Progress::Thinking { until } => match self.answer_so_far(tick).transpose() {
-                Some(answer) => answer,
-                None if self.meter.has_waited_over(until) => Err(Retired::hung(tick, patience)),
-                None => return,
-            },
-            Progress::Answered(input) => self.check_limits(tick).map(|()| input),
-            Progress::Retired(_) => return,
-        };
-        *turn = answer
-            .inspect_err(|_| self.process.kill())
-            .map_or_else(Progress::Retired, Progress::Answered);
     }
 
     /// Retires the bot at `tick` if it has broken a limit.
     pub(crate) fn check_limits(&mut self, tick: Tick) -> Result<(), Retired> {
-        self.meter.check().map_err(|why| Retired { tick, cause: Cause::OverLimit(why) })
+        self.meter.check().map_err(|why| Retired::new(tick, why))
     }
 
     /// Waits briefly for any of `all` to say something, and charges each of them for the wait.
@@ -178,7 +149,7 @@ impl<P: Pipes> Program<P> {
 
     fn answer_so_far(&mut self, tick: Tick) -> Result<Option<Input>, Retired> {
         if are_stopped() {
-            return Err(Retired { tick, cause: Cause::Interrupted });
+            return Err(Retired::new(tick, "the race was interrupted"));
         }
         self.check_limits(tick)?;
         let line = match self.pipes.receive() {

@@ -66,8 +66,7 @@ pub(crate) fn command_for(bot: &BotCommand) -> Result<(Command, Option<FolderCop
 
 fn sandboxed(bot: &BotCommand) -> Result<(Command, FolderCopy), StartError> {
     if bot.arguments.len() > MOST_ARGUMENTS {
-        let cause = "the sandbox takes a command of 1,000 words at most";
-        return Err(StartError::Bot { program: bot.program.clone(), cause });
+        return Err(bot.unrunnable("the sandbox takes a command of 1,000 words at most"));
     }
     let mut command = tool("bwrap", "bubblewrap", bot)?;
     bot.limits.check_hides(&std::env::temp_dir()).map_err(|why| Shortage::new(bot, why))?;
@@ -128,14 +127,8 @@ fn memory_cap(limits: Limits) -> Option<String> {
 }
 
 fn tool(name: &str, package: &str, bot: &BotCommand) -> Result<Command, Shortage> {
-    let missing = |_| {
-        Shortage::new(
-            bot,
-            format!(
-                "there is no `{name}`: install {package}, as with `sudo apt-get install {package}`"
-            ),
-        )
-    };
+    let remedy = format!("install {package}, as with `sudo apt-get install {package}`");
+    let missing = |_| Shortage::new(bot, format!("there is no `{name}`: {remedy}"));
     which::which(name).map(Command::new).map_err(missing)
 }
 

@@ -1,5 +1,6 @@
 //! A versioned TOML file, whose faults are reported by line and key.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -82,19 +83,20 @@ impl TomlFile {
     pub fn parse<T: DeserializeOwned>(&self, format: u32) -> Result<T, FileError> {
         let table = DeTable::parse(&self.text).map_err(|error| self.syntax_error(&error))?;
         self.check_format(table.get_ref(), format)?;
-        serde_path_to_error::deserialize(toml::Deserializer::from(table)).map_err(|error| {
-            let keys = error.path().iter().filter_map(|segment| match segment {
-                serde_path_to_error::Segment::Map { key } => Some(key.as_str()),
-                _ => None,
-            });
-            let (key, cause) = (Vec::from_iter(keys).join("."), error.inner());
-            let problem = in_plain_words(cause.message());
-            if key.is_empty() {
-                self.error_at(None, problem)
-            } else {
-                self.error_at(cause.span().map(|span| span.start), format!("`{key}`: {problem}"))
-            }
-        })
+        T::deserialize(toml::Deserializer::from(table)).map_err(|error| self.value_error(&error))
+    }
+
+    /// Words a fault that serde has found, with the key that it is under.
+    fn value_error(&self, error: &toml::de::Error) -> FileError {
+        let problem = in_plain_words(error.message());
+        match error.span().and_then(|span| Some((span.start, key_at(&self.root()?, &span)?))) {
+            Some((offset, key)) => self.error_at(Some(offset), format!("`{key}`: {problem}")),
+            None => self.error_at(None, problem),
+        }
+    }
+
+    fn root(&self) -> Option<Spanned<DeValue<'_>>> {
+        Some(Spanned::new(0..0, DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner())))
     }
 
     pub(super) fn check_format(&self, table: &DeTable<'_>, format: u32) -> Result<(), FileError> {
@@ -130,8 +132,7 @@ impl TomlFile {
         keys: impl IntoIterator<Item = &'a str>,
         problem: String,
     ) -> FileError {
-        let Ok(table) = DeTable::parse(&self.text) else { return self.error_at(None, problem) };
-        let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        let Some(root) = self.root() else { return self.error_at(None, problem) };
         let values = keys.into_iter().scan(&root, |value, key| {
             *value = match key.parse::<usize>() {
                 Ok(index) => value.get_ref().get(index)?,
@@ -162,6 +163,21 @@ impl TomlFile {
         };
         FileError { path: self.path.clone(), line: offset.map(line), problem }
     }
+}
+
+/// The dotted path from `value` to the key, the value or the item of a list that is written at `span`.
+fn key_at(value: &Spanned<DeValue<'_>>, span: &Range<usize>) -> Option<String> {
+    fn is_at(value: &Spanned<DeValue<'_>>, span: &Range<usize>) -> bool {
+        let mut items = value.get_ref().as_array().into_iter().flatten();
+        value.span() == *span || items.any(|item| is_at(item, span))
+    }
+    if let Some(items) = value.get_ref().as_array() {
+        return items.iter().find_map(|item| key_at(item, span));
+    }
+    value.get_ref().as_table()?.iter().find_map(|(key, value)| match key_at(value, span) {
+        Some(rest) => Some(format!("{}.{rest}", key.get_ref())),
+        None => (key.span() == *span || is_at(value, span)).then(|| key.get_ref().to_string()),
+    })
 }
 
 /// `value` as the text of a TOML file.

@@ -3,6 +3,11 @@
 use std::io;
 use std::time::Duration;
 
+#[cfg(unix)]
+use tokio::signal::unix::{Signal, SignalKind, signal};
+#[cfg(windows)]
+use tokio::signal::windows::{CtrlBreak, CtrlC, CtrlClose, ctrl_break, ctrl_c, ctrl_close};
+
 use crate::Failure;
 
 /// How long a command has to stop once it is asked to. One that takes longer is stuck, perhaps on a
@@ -14,8 +19,7 @@ const LONGEST_STOP: Duration = Duration::from_secs(20);
 pub fn on_interrupt(react: impl FnOnce() + Send + 'static) -> Result<(), Failure> {
     let watch = || -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let Signals { mut interrupt, mut terminate, hang_up } =
-            runtime.block_on(async { Signals::catch() })?;
+        let (mut interrupt, mut terminate, hang_up) = runtime.block_on(async { signals() })?;
         let mut asked = async move || {
             tokio::select! {
                 _ = interrupt.recv() => {}
@@ -46,23 +50,11 @@ pub fn on_interrupt(react: impl FnOnce() + Send + 'static) -> Result<(), Failure
     watch().map_err(|error| Failure::Failed(format!("can't watch for Ctrl-C: {error}")))
 }
 
+/// Catches Ctrl-C, SIGTERM and the terminal closing.
 #[cfg(unix)]
-struct Signals {
-    interrupt: tokio::signal::unix::Signal,
-    terminate: tokio::signal::unix::Signal,
-    hang_up: Option<tokio::signal::unix::Signal>,
-}
-
-#[cfg(unix)]
-impl Signals {
-    fn catch() -> io::Result<Self> {
-        use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self {
-            interrupt: signal(SignalKind::interrupt())?,
-            terminate: signal(SignalKind::terminate())?,
-            hang_up: (!is_under_nohup()).then(|| signal(SignalKind::hangup())).transpose()?,
-        })
-    }
+fn signals() -> io::Result<(Signal, Signal, Option<Signal>)> {
+    let hang_up = (!is_under_nohup()).then(|| signal(SignalKind::hangup())).transpose()?;
+    Ok((signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, hang_up))
 }
 
 /// Whether SIGHUP was being ignored when the program started. Catching it would undo that.
@@ -78,16 +70,6 @@ fn is_under_nohup() -> bool {
 }
 
 #[cfg(windows)]
-struct Signals {
-    interrupt: tokio::signal::windows::CtrlC,
-    terminate: tokio::signal::windows::CtrlBreak,
-    hang_up: Option<tokio::signal::windows::CtrlClose>,
-}
-
-#[cfg(windows)]
-impl Signals {
-    fn catch() -> io::Result<Self> {
-        use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
-        Ok(Self { interrupt: ctrl_c()?, terminate: ctrl_break()?, hang_up: Some(ctrl_close()?) })
-    }
+fn signals() -> io::Result<(CtrlC, CtrlBreak, Option<CtrlClose>)> {
+    Ok((ctrl_c()?, ctrl_break()?, Some(ctrl_close()?)))
 }

@@ -5,84 +5,100 @@ use latehome_shared::flight::{ShipId, Weapon};
 use latehome_shared::map::Team;
 use latehome_shared::race::Race;
 use latehome_shared::time::Tick;
-use latehome_shared::vector::Vec2;
+use latehome_shared::vector::{Vec2, vec2};
+use serde::{Deserialize, Deserializer};
 
 /// The structures, shots, score and flags. A plain race has none of them.
 #[derive(Default)]
-pub struct Around {
+pub(crate) struct Around {
     /// The ends of each edge of a structure that is neither snapped nor lost.
-    pub edges: Vec<[Vec2; 2]>,
-    /// The shots in flight.
-    pub shots: Vec<SeenShot>,
+    pub(crate) edges: Vec<[Vec2; 2]>,
+    pub(crate) shots: Vec<SeenShot>,
     /// In a match, the tick at which the clock runs out.
-    pub deadline: Option<Tick>,
+    pub(crate) deadline: Option<Tick>,
     /// In a match, each ship's side.
-    pub sides: Vec<SeenSide>,
+    pub(crate) sides: Vec<SeenSide>,
     /// In capture the flag, both flags.
-    pub flags: Vec<SeenFlag>,
+    pub(crate) flags: Vec<SeenFlag>,
 }
 
-/// A shot in flight.
-pub struct SeenShot {
-    /// Who fired the shot.
-    pub owner: ShipId,
-    /// Whether the shot is the mass driver's.
-    pub is_slug: bool,
-    /// Where the shot is, in px.
-    pub position: Vec2,
-    /// The shot's proper velocity.
-    pub velocity: Vec2,
+/// A position in px and a proper velocity. This and the types below have the bot protocol's fields.
+#[derive(Clone, Copy, Default, Deserialize)]
+pub(crate) struct Motion {
+    x: f64,
+    y: f64,
+    vx: f64,
+    vy: f64,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct SeenShot {
+    pub(crate) owner: u16,
+    pub(crate) weapon: Weapon,
+    #[serde(flatten)]
+    pub(crate) motion: Motion,
 }
 
 /// One ship's side in a match.
-pub struct SeenSide {
-    /// The ship's team, if there are teams.
-    pub team: Option<Team>,
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct SeenSide {
+    pub(crate) team: Option<Team>,
     /// The team's score, or without teams, the ship's.
-    pub score: u32,
+    pub(crate) score: u32,
 }
 
-/// A flag in play.
-pub struct SeenFlag {
+#[derive(Deserialize)]
+pub(crate) struct SeenFlag {
     /// The team that defends the flag.
-    pub team: Team,
-    /// The flag's base.
-    pub base: Vec2,
-    /// Whether the flag stands at its base.
-    pub is_home: bool,
-    /// Who is towing the flag.
-    pub carrier: Option<ShipId>,
-    /// Where the flag is, in px.
-    pub position: Vec2,
-    /// The flag's proper velocity.
-    pub velocity: Vec2,
+    pub(crate) team: Team,
+    #[serde(rename = "state", deserialize_with = "says_home")]
+    pub(crate) is_home: bool,
+    pub(crate) carrier: Option<u16>,
+    #[serde(flatten)]
+    pub(crate) motion: Motion,
+}
+
+fn says_home<'de, D: Deserializer<'de>>(state: D) -> Result<bool, D::Error> {
+    Ok(String::deserialize(state)? == "home")
+}
+
+impl Motion {
+    fn new(Vec2 { x, y }: Vec2, Vec2 { x: vx, y: vy }: Vec2) -> Self {
+        Self { x, y, vx, vy }
+    }
+
+    pub(crate) fn position(self) -> Vec2 {
+        vec2(self.x, self.y)
+    }
+
+    pub(crate) fn velocity(self) -> Vec2 {
+        vec2(self.vx, self.vy)
+    }
 }
 
 impl Around {
     /// What there is to see in `race` now.
-    pub fn of(race: &Race) -> Self {
+    pub(crate) fn of(race: &Race) -> Self {
         let edges = race.structures().iter().flat_map(|structure| {
             let ends = structure.edges().map(|edge| edge.ends);
             let ends = ends.filter(|ends| !ends.iter().any(|&end| structure.is_lost(end)));
             ends.map(|ends| ends.map(|end| structure.particles()[end].position))
         });
         let shots = race.barrage().shots.iter().map(|shot| SeenShot {
-            owner: shot.owner,
-            is_slug: shot.weapon == Weapon::Driver,
-            position: shot.position,
-            velocity: shot.velocity,
+            owner: shot.owner.0,
+            weapon: shot.weapon,
+            motion: Motion::new(shot.position, shot.velocity),
         });
         let around = Self { edges: edges.collect(), shots: shots.collect(), ..Self::default() };
-        let Some((arena, layout)) = race.arena().zip(race.course().arena()) else { return around };
+        let Some(arena) = race.arena() else { return around };
 
         let side = |id| SeenSide { team: arena.tally.team_of(id), score: arena.tally.score(id) };
         let flags = arena.flags.iter().map(|flag| SeenFlag {
             team: flag.team,
-            base: layout.base(flag.team),
             is_home: flag.state == FlagState::Home,
-            carrier: flag.carrier(),
-            position: flag.position(),
-            velocity: flag.velocity(),
+            carrier: flag.carrier().map(|id| id.0),
+            motion: Motion::new(flag.position(), flag.velocity()),
         });
         Self {
             deadline: Some(arena.tally.deadline()),

@@ -1,11 +1,11 @@
 //! What a fight adds to an observation: the ship's own arms, the flags, other ships and shots.
 
-use latehome_shared::flight::{RigidBody, Ship, ShipId, Status};
+use latehome_shared::flight::{RigidBody, Ship, ShipId, Status, Weapon};
 use latehome_shared::map::Team;
 use latehome_shared::time::TICKS_PER_SECOND;
 use latehome_shared::vector::Vec2;
 
-use super::{CLOSE, Observer, SIGHT, nearest, write};
+use super::{CLOSE, Moment, SIGHT, nearest, write};
 
 /// The unit of a lead in the score.
 const LONG_LEAD: f64 = 5.0;
@@ -22,7 +22,7 @@ const SHOTS: usize = 4;
 const A_SHOT: usize = PLACE + 1;
 pub(super) const SIZE: usize = OWN + 2 * A_FLAG + SHIPS * A_SHIP + SHOTS * A_SHOT;
 
-impl Observer<'_> {
+impl Moment<'_> {
     pub(super) fn look_at_fight(&self, own: ShipId, out: &mut [f32]) {
         let (ship, around) = (&self.ships[own.index()], &self.around);
         let (arms, rest) = out.split_at_mut(OWN);
@@ -39,9 +39,11 @@ impl Observer<'_> {
         }
 
         for flag in &around.flags {
+            let Some(arena) = &self.course.map().arena else { break };
             let slot = usize::from(self.team(own) != Some(flag.team));
-            let out = self.place(ship, flag.position, flag.velocity, &mut flags[slot * A_FLAG..]);
-            let base = (flag.base - ship.position) / SIGHT;
+            let (at, velocity) = (flag.motion.position(), flag.motion.velocity());
+            let out = self.place(ship, at, velocity, &mut flags[slot * A_FLAG..]);
+            let base = (arena.base(flag.team) - ship.position) / SIGHT;
             write(out, [flag.is_home.into(), flag.carrier.is_some().into(), base.x, base.y]);
         }
 
@@ -56,11 +58,13 @@ impl Observer<'_> {
             write(out, [nose.x, nose.y, body.damage, truce, is_ally.into(), self.tows(id)]);
         }
 
+        let is_hostile = |owner| !self.are_allies(own, ShipId(owner));
         let hostile =
-            around.shots.iter().map(|it| distance(it.position, !self.are_allies(own, it.owner)));
+            around.shots.iter().map(|it| distance(it.motion.position(), is_hostile(it.owner)));
         for (out, index) in shots.chunks_mut(A_SHOT).zip(nearest::<SHOTS>(hostile, SIGHT)) {
             let shot = &around.shots[index];
-            write(self.place(ship, shot.position, shot.velocity, out), [shot.is_slug.into()]);
+            let out = self.place(ship, shot.motion.position(), shot.motion.velocity(), out);
+            write(out, [(shot.weapon == Weapon::Driver).into()]);
         }
     }
 
@@ -97,7 +101,7 @@ impl Observer<'_> {
 
     /// 1 if ship `id` is towing a flag.
     fn tows(&self, id: ShipId) -> f64 {
-        self.around.flags.iter().any(|flag| flag.carrier == Some(id)).into()
+        self.around.flags.iter().any(|flag| flag.carrier == Some(id.0)).into()
     }
 
     /// Ship `own`'s score, less the best of its enemies'.

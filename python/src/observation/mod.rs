@@ -14,11 +14,11 @@ use latehome_shared::race::Race;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, greater};
 
-pub use around::{Around, SeenFlag, SeenShot, SeenSide};
+pub(crate) use around::{Around, Motion, SeenFlag, SeenShot, SeenSide};
 use bodies::Bodies;
 
 /// No number in an observation is larger than this.
-pub const LIMIT: f32 = 10.0;
+pub(crate) const LIMIT: f32 = 10.0;
 
 /// How far a ship sees, in px. It is also the unit of an offset.
 const SIGHT: f64 = 1000.0;
@@ -41,12 +41,12 @@ static SLOPES: LazyLock<[[f32; RAYS]; 2]> = LazyLock::new(|| {
 });
 
 /// The numbers in an observation.
-pub fn size(is_fight: bool) -> usize {
+pub(crate) fn size(is_fight: bool) -> usize {
     if is_fight { RACE + fight::SIZE } else { RACE }
 }
 
 /// One moment of a race, with what all of its ships' observations share worked out once.
-pub struct Observer<'a> {
+pub(crate) struct Moment<'a> {
     course: &'a Course,
     tick: Tick,
     ships: &'a [Ship],
@@ -54,20 +54,18 @@ pub struct Observer<'a> {
     around: Around,
 }
 
-impl<'a> Observer<'a> {
-    /// An observer of `race` as it stands.
-    pub fn of(race: &'a Race) -> Self {
+impl<'a> Moment<'a> {
+    pub(crate) fn of(race: &'a Race) -> Self {
         Self::new(race.course(), race.tick(), race.ships(), Around::of(race))
     }
 
-    /// An observer of `ships` on `course` at `tick`.
-    pub fn new(course: &'a Course, tick: Tick, ships: &'a [Ship], around: Around) -> Self {
+    pub(crate) fn new(course: &'a Course, tick: Tick, ships: &'a [Ship], around: Around) -> Self {
         Self { course, tick, ships, bodies: Bodies::at(course, tick), around }
     }
 
     /// Writes what ship `id` sees into `out`, which holds zeros. A ship that is `waiting`
     /// to start isn't flying.
-    pub fn observe(&self, id: ShipId, waiting: bool, out: &mut [f32]) {
+    pub(crate) fn observe(&self, id: ShipId, waiting: bool, out: &mut [f32]) {
         let ship = &self.ships[id.index()];
         let (own, rest) = out.split_at_mut(OWN);
         let (rays, rest) = rest.split_at_mut(RAYS);
@@ -100,13 +98,8 @@ impl<'a> Observer<'a> {
     /// For each ray, 1 if it meets the map's edge, terrain or a structure at once, and 0 if not within sight.
     fn cast_rays(&self, from: Vec2, out: &mut [f32]) {
         if let Some(bounds) = self.course.map().bounds {
-            let [left, top, right, bottom] = [
-                bounds.min.x - from.x,
-                bounds.min.y - from.y,
-                bounds.max.x - from.x,
-                bounds.max.y - from.y,
-            ]
-            .map(|gap| gap as f32);
+            let (min, max) = (bounds.min - from, bounds.max - from);
+            let [left, top, right, bottom] = [min.x, min.y, max.x, max.y].map(|gap| gap as f32);
             let [across, down] = &*SLOPES;
             for (out, (across, down)) in out.iter_mut().zip(across.iter().zip(down)) {
                 let reach =

@@ -8,7 +8,6 @@ use latehome_shared::limits::ReadLimits;
 use latehome_terminal::{Failure, print};
 
 use super::options::CourseOptions;
-use super::verify;
 
 #[derive(Debug, Args)]
 #[command(group(ArgGroup::new("source").required(true).multiple(true).args(["seed", "map", "replay"])))]
@@ -38,7 +37,7 @@ impl PrintMap {
                 .advising("leave out --seed and --map")
                 .into());
         }
-        verify::check(path, &replay).map_err(|error| Failure::Failed(error.to_string()))?;
+        replay.verify().map_err(|error| Failure::failed(FileError::new(path, error)))?;
         print(if self.svg {
             chart::of_replay(&replay).map_err(|error| FileError::new(path, error))?
         } else {

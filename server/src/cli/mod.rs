@@ -11,12 +11,11 @@ mod tally;
 mod tournament;
 mod trace;
 mod verify;
-mod worker;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-use latehome_terminal::LimitFlag;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use latehome_terminal::{Failure, LimitFlag, on_interrupt};
 
 pub use options::{RaceOptions, Runner};
 
@@ -57,11 +56,13 @@ enum Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    let Cli { limits, command } = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let Cli { limits, command } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let limits = limits.limits();
     latehome_terminal::run(|| match command {
         Command::Serve(command) => command.run(limits),
-        Command::Simulate(command) => command.run(limits),
+        Command::Simulate(command) => command.run(limits, &matches),
         Command::Map(command) => command.run(limits),
         Command::Trace(command) => command.run(limits),
         Command::Verify(command) => command.run(limits),
@@ -69,6 +70,9 @@ pub fn main() -> ExitCode {
         Command::Ship(command) => command.run(),
         Command::Tournament(command) => command.run(limits),
         Command::Admin(command) => command.run(),
-        Command::Worker => worker::run(limits),
+        Command::Worker => {
+            on_interrupt(latehome_bots::stop_all)?;
+            latehome_bots::work(limits).map_err(Failure::Failed)
+        }
     })
 }

@@ -19,7 +19,7 @@ use tracing::{info, warn};
 
 use crate::hosting::{SavedCup, Settings};
 use crate::rule_flags::{self, RuleFlags};
-use crate::runtime::{self, Identity};
+use crate::runtime::{Identity, ServerOptions};
 
 pub(super) fn parse_seed(text: &str) -> Result<u64, String> {
     let seed = text.trim().parse().ok().filter(|&seed| seed < SEED_LIMIT);
@@ -66,9 +66,7 @@ impl CourseOptions {
     /// What is played, and the map if one is named.
     pub(super) fn contest(&self, limits: ReadLimits) -> Result<(Spec, Option<Course>), Failure> {
         if self.map.len() > 1 {
-            return Err(Failure::BadInput(
-                "only `serve` and `host` take more than one --map".to_owned(),
-            ));
+            return Err(Failure::bad_input("only `serve` and `host` take more than one --map"));
         }
         self.over(Spec::default(), limits).map(|(rules, mut maps)| (rules.spec, maps.pop()))
     }
@@ -140,11 +138,7 @@ pub enum Runner {
 
 impl RaceOptions {
     /// Checks the options and opens the files that they name.
-    pub fn prepare(
-        self,
-        runner: Runner,
-        limits: ReadLimits,
-    ) -> Result<runtime::ServerOptions, Failure> {
+    pub fn prepare(self, runner: Runner, limits: ReadLimits) -> Result<ServerOptions, Failure> {
         if let Some(players) = self.players.filter(|&players| players > self.max_players) {
             let seats = self.max_players;
             return Err(Failure::BadInput(format!(
@@ -175,24 +169,10 @@ impl RaceOptions {
             lobbies: self.lobbies,
             ..defaults
         };
-        let discoverable = !self.no_discovery;
         let options = match (&self.data, runner) {
-            (Some(data), _) => runtime::ServerOptions::keeping(
-                data,
-                self.bind,
-                discoverable,
-                settings,
-                self.new_cup,
-            )?,
-            (None, Runner::Window) => {
-                runtime::ServerOptions::for_window(self.bind, discoverable, settings)?
-            }
-            (None, Runner::Headless) => runtime::ServerOptions::new(
-                Identity::of_this_user()?,
-                self.bind,
-                discoverable,
-                settings,
-            ),
+            (Some(data), _) => ServerOptions::keeping(data, settings, self.new_cup)?,
+            (None, Runner::Window) => ServerOptions::for_window(settings)?,
+            (None, Runner::Headless) => ServerOptions::new(Identity::of_this_user()?, settings),
         };
         if let Some(cup) = &options.settings.resume {
             match (cup.flown + 1, cup.rules) {
@@ -203,7 +183,8 @@ impl RaceOptions {
             }
             warn_of_unused_options(&options.settings, cup, &self.course);
         }
-        Ok(runtime::ServerOptions { web: !self.no_web, share: self.share, ..options })
+        let (discoverable, web) = (!self.no_discovery, !self.no_web);
+        Ok(ServerOptions { bind: self.bind, discoverable, web, share: self.share, ..options })
     }
 }
 

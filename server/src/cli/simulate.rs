@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgGroup, ArgMatches, Args, FromArgMatches, value_parser};
+use clap::{ArgGroup, ArgMatches, Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use latehome_bots::{BotCommand, Driver};
 use latehome_formats::report::Results;
@@ -53,48 +53,13 @@ pub(super) struct Simulate {
 
 #[derive(Debug, Args)]
 #[group(required = true, multiple = true)]
-struct PilotFlags {
+struct Pilots {
     /// Enter this built-in pilot; give it again for more
     #[arg(long, value_name = "P", value_parser = pilot_parser())]
     pilot: Vec<PilotKind>,
     /// Enter the bot that this command runs; give it again for more
     #[arg(long, value_name = "CMD")]
     command: Vec<BotCommand>,
-}
-
-/// [`PilotFlags`] together with the order that they were given in, which clap's derive leaves out.
-#[derive(Debug)]
-struct Pilots {
-    /// In the order of their ships: the built-in pilots, and then the commands.
-    drivers: Vec<Driver>,
-    /// For each of those, how many pilots come before it on the command line.
-    turns: Vec<usize>,
-}
-
-impl Args for Pilots {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        PilotFlags::augment_args(command)
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        PilotFlags::augment_args_for_update(command)
-    }
-}
-
-impl FromArgMatches for Pilots {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let PilotFlags { pilot, command } = PilotFlags::from_arg_matches(matches)?;
-        let built_in = pilot.into_iter().map(Driver::BuiltIn);
-        let drivers = built_in.chain(command.into_iter().map(Driver::Command)).collect();
-        let positions = ["pilot", "command"].into_iter().filter_map(|id| matches.indices_of(id));
-        let positions = Vec::from_iter(positions.flatten());
-        let turn = |own| positions.iter().filter(|&other| other < own).count();
-        Ok(Self { drivers, turns: positions.iter().map(turn).collect() })
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|pilots| *self = pilots)
-    }
 }
 
 fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
@@ -109,9 +74,11 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 }
 
 impl Simulate {
-    pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
+    /// `matches` is the whole command line, which alone has the order that the pilots were given in.
+    pub(super) fn run(self, limits: ReadLimits, matches: &ArgMatches) -> Result<(), Failure> {
         let (field, patience) = (self.field()?, Duration::from_secs(self.timeout));
-        let ((spec, map), crafts) = (self.course.contest(limits)?, self.crafts(field.len())?);
+        let ((spec, map), crafts) =
+            (self.course.contest(limits)?, self.crafts(field.len(), matches)?);
         let fleet = |seed: u64| {
             let course = spec.course(self.course.seed.unwrap_or(seed), map.as_ref());
             let turn = (seed % field.len() as u64) as u16;
@@ -132,8 +99,8 @@ impl Simulate {
                 seeds.by_ref().take(BATCH_PER_CORE * rayon::current_num_threads()).collect();
             let race = |seed| {
                 go_on()?;
-                let (flown, unstarted) = latehome_bots::race(&fleet(seed), &field, patience)
-                    .map_err(|shortage| Failure::Failed(shortage.to_string()))?;
+                let (flown, unstarted) =
+                    latehome_bots::race(&fleet(seed), &field, patience).map_err(Failure::failed)?;
                 if let Some(error) = unstarted.first() {
                     return Err(Failure::BadInput(error.to_string()));
                 }
@@ -157,28 +124,28 @@ impl Simulate {
 
     /// The built-in pilots and then the commands, each under a name of its own.
     fn field(&self) -> Result<Vec<(String, Driver)>, Failure> {
-        if self.pilots.drivers.len() > MOST_SHIPS {
+        let Pilots { pilot, command } = &self.pilots;
+        if pilot.len() + command.len() > MOST_SHIPS {
             return Err(Failure::BadInput(format!("a race takes {MOST_SHIPS} pilots at most")));
         }
+        let built_in = pilot.iter().map(|&kind| (kind.name().to_owned(), Driver::BuiltIn(kind)));
+        let programs = command.iter().map(|it| (it.name(), Driver::Command(it.clone())));
         let mut names = Names::default();
-        let named = self.pilots.drivers.iter().map(|driver| {
-            let name = match driver {
-                Driver::BuiltIn(kind) => kind.name().to_owned(),
-                Driver::Command(command) => command.name(),
-            };
-            (names.claim(&name), driver.clone())
-        });
-        Ok(named.collect())
+        Ok(built_in.chain(programs).map(|(name, driver)| (names.claim(&name), driver)).collect())
     }
 
     /// Each pilot's ship, in the order of the field.
-    fn crafts(&self, pilots: usize) -> Result<Vec<Option<Craft>>, Failure> {
+    fn crafts(&self, pilots: usize, matches: &ArgMatches) -> Result<Vec<Option<Craft>>, Failure> {
         let crafts =
             self.ship.iter().map(|path| ship::chosen(path)).collect::<Result<Vec<_>, _>>()?;
         match crafts.len() {
             0 | 1 => Ok(vec![crafts.into_iter().flatten().next(); pilots]),
             count if count == pilots => {
-                Ok(self.pilots.turns.iter().map(|&turn| crafts[turn].clone()).collect())
+                let places = |id| matches.subcommand()?.1.indices_of(id);
+                let places =
+                    Vec::from_iter(["pilot", "command"].into_iter().filter_map(places).flatten());
+                let turn = |own| places.iter().filter(|&other| other < own).count();
+                Ok(places.iter().map(|own| crafts[turn(own)].clone()).collect())
             }
             count => Err(Failure::BadInput(format!(
                 "there are {count} ships for {pilots} pilots: give --ship once, or once for each"
@@ -191,8 +158,7 @@ impl Simulate {
         FlownRace { replay, faults, logs, .. }: &FlownRace,
         folder: Option<&mut ReplayFolder>,
     ) -> Result<(), Failure> {
-        let unsaved = |error: latehome_formats::FileError| Failure::Failed(error.to_string());
-        let path = folder.map(|folder| folder.save(replay)).transpose().map_err(unsaved)?;
+        let path = folder.map(|folder| folder.save(replay)).transpose().map_err(Failure::failed)?;
         for (ship, log) in logs {
             let (name, text) = (&replay.entrants[ship.index()].name, String::from_utf8_lossy(log));
             let show = |line| info!("{name}: {}", names::printable(line));
@@ -200,7 +166,7 @@ impl Simulate {
                 text.lines().for_each(show);
                 continue;
             };
-            disk::replace(&latehome_bots::log_beside(path, *ship), log).map_err(unsaved)?;
+            disk::replace(&latehome_bots::log_beside(path, *ship), log).map_err(Failure::failed)?;
             // The last line of a retired bot's log says more than its fault may.
             if let Some(last) = text.lines().last().filter(|_| faults.contains_key(name)) {
                 show(last);

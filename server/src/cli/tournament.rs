@@ -12,15 +12,11 @@ use rayon::prelude::*;
 use serde_json::json;
 use tracing::{error, info, warn};
 
-use super::verify;
 use crate::runtime::tournament::file::{self, TournamentFile};
 use crate::runtime::tournament::stopped::{self, record_in};
 use crate::runtime::tournament::{TournamentOptions, TournamentServer, bot_trials};
-use crate::tournament::bracket::Bracket;
 use crate::tournament::export::{self, CsvTable};
-use crate::tournament::folder::Folder;
-use crate::tournament::record::StoredResults;
-use crate::tournament::summary::Summary;
+use crate::tournament::{Bracket, Folder, StoredResults, Summary};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Tournament {
@@ -82,9 +78,9 @@ impl Tournament {
                 TournamentServer::open(&TournamentOptions { read_limits: limits, ..*options })?
                     .run()
             }
-            Self::Show { data, http } => stopped::show(&Folder::new(data).within(limits), http),
+            Self::Show { data, http } => stopped::show(&Folder { path: data, limits }, http),
             Self::Export(export) => export.run(),
-            Self::Verify { data } => verify_all(&Folder::new(data).within(limits)),
+            Self::Verify { data } => verify_all(&Folder { path: data, limits }),
         }
     }
 }
@@ -100,14 +96,12 @@ impl Export {
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(kind))
         });
         if is_precious && path.exists() {
-            let error = FileError::new(
-                &path,
-                "an export never replaces a replay, a database or a TOML file",
-            );
-            return Err(error.advising("give --output another name").into());
+            let problem = "an export never replaces a replay, a database or a TOML file";
+            return Err(FileError::new(&path, problem)
+                .advising("give --output another name")
+                .into());
         }
-        disk::replace(&path, (text + "\n").as_bytes())
-            .map_err(|error| Failure::Failed(error.to_string()))
+        disk::replace(&path, (text + "\n").as_bytes()).map_err(Failure::failed)
     }
 }
 
@@ -166,18 +160,14 @@ fn verify_all(folder: &Folder) -> Result<(), Failure> {
     let races = Vec::from_iter(races.filter(|(.., outcome)| !outcome.standings.is_empty()));
     let check = |&(number, seed, outcome): &(u32, Option<u64>, &StoredResults)| {
         let path = folder.replay(number);
-        let replay = read_replay(&path, folder.limits())?;
-        verify::check(&path, &replay)?;
+        let replay = read_replay(&path, folder.limits)?;
+        replay.verify().map_err(|error| FileError::new(&path, error))?;
         let is_same = replay.results == outcome.standings
             && replay.map.name == outcome.map
             && replay.mode == record.plan.course.mode
             && seed.is_none_or(|seed| replay.map.seed == Some(seed));
-        is_same.then_some(()).ok_or_else(|| {
-            FileError::new(
-                &path,
-                format!("it is a true flight, but not the one stored for race {number}"),
-            )
-        })
+        let problem = format!("it is a true flight, but not the one stored for race {number}");
+        is_same.then_some(()).ok_or_else(|| FileError::new(&path, problem))
     };
     let faults: Vec<FileError> = races.par_iter().filter_map(|race| check(race).err()).collect();
     faults.iter().for_each(|fault| info!("{fault}"));

@@ -49,10 +49,8 @@ fn parse_thrust(text: &str) -> Result<Vec2, &'static str> {
 
 impl Trace {
     pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
-        let (course, craft) = (
-            map::load(&self.file, MapUse::Flying, limits)?,
-            self.ship.as_deref().map_or(Ok(None), ship::chosen)?,
-        );
+        let course = map::load(&self.file, MapUse::Flying, limits)?;
+        let craft = self.ship.as_deref().map_or(Ok(None), ship::chosen)?;
         let course = craft.map(|craft| course.for_craft(&craft)).unwrap_or(course);
         let (mut ship, mut sky) = (Ship::at_start(&course), Sky::at(&course, Tick(0)));
         let mut structures = Structures::at_start(&course);

@@ -1,12 +1,11 @@
 //! `verify`: check replays by flying them again.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use latehome_formats::report::Results;
 use latehome_formats::{FileError, read_replay};
 use latehome_shared::limits::ReadLimits;
-use latehome_shared::replay::Replay;
 use latehome_terminal::{Failure, print};
 use tracing::info;
 
@@ -53,16 +52,10 @@ impl Verify {
         let total = self.files.len();
         let summary = format!("{} of {total} verified", total - unreadable - untrue);
         match (unreadable, untrue) {
-            (0, 0) => {
-                info!("{summary}");
-                Ok(())
-            }
-            (0, _) => Err(Failure::Failed(format!("only {summary}"))),
-            _ => Err(Failure::BadInput(format!("only {summary}"))),
+            (0, 0) => info!("{summary}"),
+            (0, _) => return Err(Failure::Failed(format!("only {summary}"))),
+            _ => return Err(Failure::BadInput(format!("only {summary}"))),
         }
+        Ok(())
     }
-}
-
-pub(super) fn check(path: &Path, replay: &Replay) -> Result<(), FileError> {
-    replay.verify().map_err(|error| FileError::new(path, error))
 }

@@ -1,7 +1,5 @@
 //! What `admin` can ask of a club, and how the answers are worded.
 
-use std::fmt::Write;
-
 use clap::Subcommand;
 use latehome_shared::contest::{RuleKey, RuleKeys, Rules};
 use serde::{Deserialize, Serialize};
@@ -13,7 +11,7 @@ use crate::rule_flags::{RuleChanges, flag};
 
 /// `Status`, `Start` and `Announce` are a tournament's commands too, so `cli::admin` declares their words.
 #[derive(Clone, Debug, Subcommand, Serialize, Deserialize)]
-pub(crate) enum Request {
+pub(crate) enum ClubRequest {
     #[command(skip)]
     Status,
     #[command(skip)]
@@ -53,21 +51,14 @@ pub(crate) fn describe_rules(rules: &Rules) -> Answer {
 
 /// Who is here, what they are racing, and who is being kept out.
 pub(crate) fn describe(ServerStatus { lobbies, bans }: &ServerStatus) -> Answer {
-    let mut text = String::new();
+    let mut lines = Vec::new();
     for (number, lobby) in (1..).zip(lobbies) {
-        if lobbies.len() > 1 {
-            write!(text, "Lobby {number}. ").ok();
-        }
-        describe_lobby(&mut text, lobby).ok();
+        let label = if lobbies.len() > 1 { format!("Lobby {number}. ") } else { String::new() };
+        lines.push(label + &describe_lobby(lobby));
     }
     for ban in bans {
-        writeln!(
-            text,
-            "{}: {}",
-            if ban.is_lasting { "Banned" } else { "Kicked" },
-            ban.visitor.name
-        )
-        .ok();
+        let kind = if ban.is_lasting { "Banned" } else { "Kicked" };
+        lines.push(format!("{kind}: {}", ban.visitor.name));
     }
     let lobbies = lobbies.iter().map(|LobbyStatus { view, racing, next, .. }| {
         let pilots = view.pilots.iter().map(|pilot| {
@@ -81,24 +72,21 @@ pub(crate) fn describe(ServerStatus { lobbies, bans }: &ServerStatus) -> Answer 
     let kept_out =
         bans.iter().map(|ban| json!({ "name": ban.visitor.name, "banned": ban.is_lasting }));
     let json = json!({ "lobbies": Vec::from_iter(lobbies), "kept_out": Vec::from_iter(kept_out) });
-    Answer { text: text.trim_end().to_owned(), json }
+    Answer { text: lines.join("\n"), json }
 }
 
-fn describe_lobby(
-    text: &mut String,
-    LobbyStatus { view, racing, next, .. }: &LobbyStatus,
-) -> std::fmt::Result {
-    match racing {
-        Some(course) => writeln!(text, "Racing {course}")?,
-        None => writeln!(text, "Next: {}", next.join(" or "))?,
-    }
+fn describe_lobby(LobbyStatus { view, racing, next, .. }: &LobbyStatus) -> String {
+    let mut text = match racing {
+        Some(course) => format!("Racing {course}"),
+        None => format!("Next: {}", next.join(" or ")),
+    };
     if view.rules.is_knockout() {
-        writeln!(text, "{} of the knockout's races have been flown", view.flown)?;
+        text += &format!("\n{} of the knockout's races have been flown", view.flown);
     } else if view.rules.cup > 0 {
-        writeln!(text, "{} of the cup's {} races have been flown", view.flown, view.rules.cup)?;
+        text += &format!("\n{} of the cup's {} races have been flown", view.flown, view.rules.cup);
     }
     if view.pilots.is_empty() && view.spectators.is_empty() {
-        writeln!(text, "Nobody is here")?;
+        text += "\nNobody is here";
     }
     for pilot in &view.pilots {
         let state = match (pilot.here, pilot.ready) {
@@ -106,7 +94,8 @@ fn describe_lobby(
             (true, true) => "ready",
             (true, false) => "here",
         };
-        writeln!(text, "{:>5} pts  {state:<8}  {}", pilot.points, pilot.name)?;
+        text += &format!("\n{:>5} pts  {state:<8}  {}", pilot.points, pilot.name);
     }
-    view.spectators.iter().try_for_each(|name| writeln!(text, "{:>9}  watching  {name}", ""))
+    text.extend(view.spectators.iter().map(|name| format!("\n{:>9}  watching  {name}", "")));
+    text
 }

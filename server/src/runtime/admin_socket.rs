@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use latehome_terminal::Failure;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Refusal, Reply};
+use crate::answer::Reply;
 
 const FORMAT: u32 = 1;
 const REQUEST: LineLimit = LineLimit { time: Duration::from_secs(5), bytes: 64 << 10 };
@@ -55,9 +56,9 @@ pub(crate) fn listen<Request: DeserializeOwned>(
     let attend = Arc::new(move |stream: TcpStream| {
         let reply = match receive::<(String, Request)>(&stream, REQUEST) {
             Ok((token, request)) if hash(&token) == hash(&file.token) => answer(request),
-            Ok(_) => Err(Refusal::Failed("the token in admin.toml is wrong".to_owned())),
-            Err(error) => {
-                Err(Refusal::Failed(format!("the server couldn't read the request: {error}")))
+            Ok(_) => Err(Failure::failed("the token in admin.toml is wrong")),
+            Err(why) => {
+                Err(Failure::Failed(format!("the server couldn't read the request: {why}")))
             }
         };
         send(&stream, &reply).ok();
@@ -78,15 +79,22 @@ pub(crate) fn listen<Request: DeserializeOwned>(
     thread::Builder::new().name("admin".into()).spawn(accept).map(drop).map_err(unable)
 }
 
+/// Passes a request on to the server's own thread, by giving `send` the way to answer, and waits for that.
+pub(super) fn relay<T>(send: impl FnOnce(Sender<Result<T, Failure>>)) -> Result<T, Failure> {
+    let (caller, reply) = mpsc::channel();
+    send(caller);
+    reply.recv().map_err(|_| Failure::failed("the server is closing"))?
+}
+
 /// Asks the server that wrote the file at `path`. Check first that it still holds its lock: a dead
 /// server's port may be someone else's by now, and they mustn't be sent the token.
-pub(crate) fn ask(path: &Path, request: &impl Serialize) -> Result<Answer, Failure> {
+pub(crate) fn ask(path: &Path, request: &impl Serialize) -> Reply {
     let AdminFile { address, token, .. } = TomlFile::read(path)?.parse(FORMAT)?;
     let reply = TcpStream::connect(address).and_then(|stream| {
         send(&stream, &(token, request))?;
         receive::<Reply>(&stream, REPLY)
     });
-    Ok(reply.map_err(|error| Failure::Failed(format!("the server didn't answer: {error}")))??)
+    reply.map_err(|error| Failure::Failed(format!("the server didn't answer: {error}")))?
 }
 
 fn send(mut stream: &TcpStream, value: &impl Serialize) -> io::Result<()> {
@@ -94,12 +102,9 @@ fn send(mut stream: &TcpStream, value: &impl Serialize) -> io::Result<()> {
     stream.write_all((to_json(value) + "\n").as_bytes())
 }
 
-fn receive<T: DeserializeOwned>(
-    stream: &TcpStream,
-    LineLimit { time, bytes }: LineLimit,
-) -> io::Result<T> {
-    stream.set_read_timeout(Some(time))?;
+fn receive<T: DeserializeOwned>(stream: &TcpStream, limit: LineLimit) -> io::Result<T> {
+    stream.set_read_timeout(Some(limit.time))?;
     let mut line = String::new();
-    BufReader::new(stream.take(bytes)).read_line(&mut line)?;
+    BufReader::new(stream.take(limit.bytes)).read_line(&mut line)?;
     Ok(serde_json::from_str(&line)?)
 }

@@ -1,37 +1,22 @@
-//! What is where in a server's data folder.
+//! What is where in a club's data folder.
 
 use std::path::{Path, PathBuf};
 
 use latehome_formats::disk;
 
+pub(super) const REPLAYS: &str = "replays";
+/// A cup in a file of its own, which a club moves into its database when it opens.
+pub(super) const CUP_FILE: &str = "cup.toml";
+/// The database of a club's cups, course records, bans and rules.
+pub(crate) const CLUB: &str = "club.db";
+/// The lock that is held by the club's server, which `admin` reaches.
+pub(crate) const CLUB_LOCK: &str = "club.lock";
+/// The file that tells `admin` how to reach the club's server.
+pub(crate) const CLUB_ADMIN: &str = "club-admin.toml";
+
 /// The data folder of games that are hosted from a window, by the menu or by `latehome host`.
 pub fn of_window() -> Option<PathBuf> {
     Some(disk::home_folder()?.join("host"))
-}
-
-/// The folder of replays.
-pub fn replays_in(data: &Path) -> PathBuf {
-    data.join("replays")
-}
-
-/// A cup in a file of its own, which a club moves into its database when it opens.
-pub(super) fn cup_file_in(data: &Path) -> PathBuf {
-    data.join("cup.toml")
-}
-
-/// The database of a club's cups, course records, bans and rules.
-pub(crate) fn club_in(data: &Path) -> PathBuf {
-    data.join("club.db")
-}
-
-/// The lock that is held by the club's server, which `admin` reaches.
-pub(crate) fn club_lock_in(data: &Path) -> PathBuf {
-    data.join("club.lock")
-}
-
-/// The file that tells `admin` how to reach the club's server.
-pub(crate) fn club_admin_in(data: &Path) -> PathBuf {
-    data.join("club-admin.toml")
 }
 
 /// Where `file` is kept as it was in format `version`, once it has been brought up to date.

@@ -12,21 +12,16 @@ use latehome_formats::FileError;
 const TRIES: u32 = 20;
 const BETWEEN_TRIES: Duration = Duration::from_millis(50);
 
-/// A lock that is held until it is dropped. The system takes it back if the process is killed.
-#[derive(Debug)]
-pub(crate) struct FolderLock {
-    _file: File,
-}
-
-/// Takes the lock that is the file at `path`, and makes its folder if need be.
-pub(crate) fn take(path: &Path) -> Result<FolderLock, FileError> {
+/// Takes the lock that is the file at `path`, and makes its folder if need be. The lock is held until
+/// the file is dropped, and the system takes it back if the process is killed.
+pub(crate) fn take(path: &Path) -> Result<File, FileError> {
     let folder = path.parent().unwrap_or(path);
     let unwritable =
         |error: io::Error| FileError::new(folder, format!("it can't be written: {}", error.kind()));
     let file = fs::create_dir_all(folder).and_then(|()| File::create(path)).map_err(unwritable)?;
     for _ in 0..TRIES {
         match file.try_lock() {
-            Ok(()) => return Ok(FolderLock { _file: file }),
+            Ok(()) => return Ok(file),
             Err(TryLockError::WouldBlock) => std::thread::sleep(BETWEEN_TRIES),
             Err(TryLockError::Error(error)) => return Err(unwritable(error)),
         }

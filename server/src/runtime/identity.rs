@@ -47,12 +47,9 @@ impl Identity {
         let made = rcgen::generate_simple_self_signed([SERVER_NAME.to_owned()])
             .expect("a fixed name and a fresh key make a certificate");
         let key = hex::encode(made.signing_key.serialize_der());
-        Self::from_stored(IdentityFile {
-            format: FORMAT,
-            key,
-            certificate: hex::encode(made.cert.der()),
-        })
-        .expect("a fresh certificate goes with its key")
+        let certificate = hex::encode(made.cert.der());
+        Self::from_stored(IdentityFile { format: FORMAT, key, certificate })
+            .expect("a fresh certificate goes with its key")
     }
 
     /// The identity kept in `folder`, which is made if there is none.
@@ -73,13 +70,13 @@ impl Identity {
     }
 
     /// The identity kept in the user's own folder, for a headless server that was given none.
-    pub fn of_this_user() -> Result<Self, FileError> {
+    pub(crate) fn of_this_user() -> Result<Self, FileError> {
         Self::kept_if_possible(disk::home_folder().as_deref())
     }
 
     /// The identity of the games that the user hosts from a window: the one in the window's folder,
     /// or else the user's own. If there is neither, one is made in the window's folder.
-    pub fn of_this_host() -> Result<Self, FileError> {
+    pub(super) fn of_this_host() -> Result<Self, FileError> {
         let mut folders = [data_folder::of_window(), disk::home_folder()].into_iter().flatten();
         let kept = folders.find(|folder| folder.join(FILE_NAME).exists());
         Self::kept_if_possible(kept.or_else(data_folder::of_window).as_deref())
@@ -149,13 +146,8 @@ fn check_own_signature(certificate: &CertificateDer<'_>) -> Result<(), rustls::E
     // Certificates are valid from 1975 to 4096. A fixed date, in 2001, keeps a wrong clock out of this.
     let date = UnixTime::since_unix_epoch(Duration::from_secs(1_000_000_000));
     let algorithms = transport::cryptography().signature_verification_algorithms.all;
-    verify_server_cert_signed_by_trust_anchor(
-        &certificate.try_into()?,
-        &itself,
-        &[],
-        date,
-        algorithms,
-    )
+    let parsed = certificate.try_into()?;
+    verify_server_cert_signed_by_trust_anchor(&parsed, &itself, &[], date, algorithms)
 }
 
 #[cfg(test)]

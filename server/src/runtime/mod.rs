@@ -27,6 +27,6 @@ pub use club::{Club, latest_cup, unfinished_cup};
 pub use identity::Identity;
 pub use options::ServerOptions;
 pub use remote::Remote;
-pub use service::{Lateness, Notice, Service, StartError};
+pub use service::{Lateness, Notice, Service};
 
 pub use crate::web::{NO_PAGE, invitation_for_terminal};

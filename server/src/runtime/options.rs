@@ -30,26 +30,15 @@ pub struct ServerOptions {
 }
 
 impl ServerOptions {
-    /// A server that keeps nothing.
-    pub fn new(
-        identity: Identity,
-        bind: Option<SocketAddr>,
-        discoverable: bool,
-        settings: Settings,
-    ) -> Self {
-        let (club, share) = (None, None);
-        Self { bind, identity, club, shows_club: false, discoverable, web: true, share, settings }
+    /// A server on the default port, which keeps nothing and answers no searches.
+    pub(crate) fn new(identity: Identity, settings: Settings) -> Self {
+        let (bind, club, shows_club, discoverable, share) = Default::default();
+        Self { bind, identity, club, shows_club, discoverable, web: true, share, settings }
     }
 
     /// A club's server, which keeps everything in `data`. If its rules have a cup, it goes on with an
     /// unfinished one, unless it is to start a `new_cup`.
-    pub fn keeping(
-        data: &Path,
-        bind: Option<SocketAddr>,
-        discoverable: bool,
-        mut settings: Settings,
-        new_cup: bool,
-    ) -> Result<Self, FileError> {
+    pub fn keeping(data: &Path, mut settings: Settings, new_cup: bool) -> Result<Self, FileError> {
         let (mut club, identity) = (Club::open(data)?, Identity::kept_in(data)?);
         club.restore(&mut settings)?;
         if new_cup {
@@ -61,17 +50,12 @@ impl ServerOptions {
             let advice = "give --password to go on with it, or --new-cup to drop it";
             return Err(FileError::new(data, "its unfinished cup had a password").advising(advice));
         }
-        let options = Self::new(identity, bind, discoverable, settings);
-        Ok(Self { club: Some(club), shows_club: true, ..options })
+        Ok(Self { club: Some(club), shows_club: true, ..Self::new(identity, settings) })
     }
 
     /// A server behind a window. It keeps things in [`data_folder::of_window`], if it can.
-    pub fn for_window(
-        bind: Option<SocketAddr>,
-        discoverable: bool,
-        settings: Settings,
-    ) -> Result<Self, FileError> {
-        let mut options = Self::new(Identity::of_this_host()?, bind, discoverable, settings);
+    pub fn for_window(settings: Settings) -> Result<Self, FileError> {
+        let mut options = Self::new(Identity::of_this_host()?, settings);
         if let Some(data) = data_folder::of_window() {
             let open = || {
                 let mut club = Club::open(&data)?;
@@ -90,6 +74,6 @@ impl ServerOptions {
 
     /// A server on a free loopback port, which keeps nothing.
     pub fn on_loopback(settings: Settings) -> Self {
-        Self::new(Identity::generate(), Some(([127, 0, 0, 1], 0).into()), false, settings)
+        Self { bind: Some(([127, 0, 0, 1], 0).into()), ..Self::new(Identity::generate(), settings) }
     }
 }

@@ -88,12 +88,9 @@ async fn run(incoming: Incoming, handshake: OwnedSemaphorePermit, inlet: Inlet) 
     let (connection, (mut send, mut receive)) = timeout(HANDSHAKE_TIME, open).await.ok()??;
     drop(handshake);
 
-    let last = connection.stats();
-    let (link, Outgoing { mut messages, farewell }) = PeerLink::new(QuicTransport {
-        connection: connection.clone(),
-        last,
-        send_window: SEND_WINDOW,
-    });
+    let (last, send_window) = (connection.stats(), SEND_WINDOW);
+    let carrier = QuicTransport { connection: connection.clone(), last, send_window };
+    let (link, Outgoing { mut messages, farewell }) = PeerLink::new(carrier);
     let (peer, address) = (inlet.new_peer(), connection.remote_address().ip().to_canonical());
     inlet.send(peer, Inbound::Connected(link, address, transport::binding(&connection)?)).await?;
 

@@ -2,10 +2,11 @@
 
 use std::sync::mpsc;
 
+use latehome_terminal::Failure;
 use tokio::sync::mpsc::UnboundedSender;
 
+use super::admin_socket::relay;
 use super::tick_loop::LoopInput;
-use crate::answer::Refusal;
 use crate::hosting::{Order, Playlist, ServerStatus};
 
 /// Controls a [`super::Service`] from any thread.
@@ -20,28 +21,17 @@ impl Remote {
 
     /// Gives an open server the maps to race.
     pub fn set_playlist(&self, playlist: Playlist) {
-        drop(self.order(Order::SetPlaylist(playlist)));
+        self.0.send(LoopInput::Consult(Some(Order::SetPlaylist(playlist)), mpsc::channel().0)).ok();
     }
 
-    /// Gives an open server an order. The answer comes once that is stored, and is how the server
-    /// then stands.
-    pub(crate) fn order(&self, order: Order) -> mpsc::Receiver<Result<ServerStatus, Refusal>> {
-        self.consult(Some(order))
-    }
-
-    /// Asks how an open server stands.
-    pub(crate) fn status(&self) -> mpsc::Receiver<Result<ServerStatus, Refusal>> {
-        self.consult(None)
+    /// Gives an open server an order, if there is one, and waits until that is stored. The answer is how the
+    /// server then stands.
+    pub(crate) fn consult(&self, order: Option<Order>) -> Result<ServerStatus, Failure> {
+        relay(|caller| drop(self.0.send(LoopInput::Consult(order, caller))))
     }
 
     /// Tells everyone something, as a line of chat from the game itself.
     pub fn announce(&self, words: String) {
         self.0.send(LoopInput::TellEveryone(words)).ok();
-    }
-
-    fn consult(&self, order: Option<Order>) -> mpsc::Receiver<Result<ServerStatus, Refusal>> {
-        let (reply, answer) = mpsc::channel();
-        self.0.send(LoopInput::Consult(order, reply)).ok();
-        answer
     }
 }

@@ -27,9 +27,7 @@ use super::tick_loop::{LoopInput, TickLoop};
 use super::web_peer::Browsers;
 use super::workers::Workers;
 use super::{Club, Identity, Remote, ServerOptions, address_to_share, quic_peer, socket};
-use crate::hosting::{
-    CupStanding, Event, HostCommand, MOST_HANDSHAKES, Server, TOURNAMENT_SPECTATORS, Ticket,
-};
+use crate::hosting::{CupStanding, Event, HostCommand, MOST_HANDSHAKES, Server};
 use crate::web::{self, Serving};
 
 /// The most ticks whose lateness is kept.
@@ -50,39 +48,9 @@ pub enum Notice {
     Flown(RaceId, Box<FlownRace>),
 }
 
-/// Why a server couldn't start.
-#[derive(Debug, thiserror::Error)]
-pub enum StartError {
-    /// Something else has the port.
-    #[error(
-        "UDP port {} is already in use, perhaps by another Late Home: stop that, or pick another \
-         port with --bind", .0.port()
-    )]
-    PortInUse(SocketAddr),
-    /// The address isn't one of this machine's, or isn't allowed.
-    #[error("can't listen on {0}: {1}. Give --bind an address of this machine")]
-    Bind(SocketAddr, io::Error),
-    /// The scoreboard can't have its port.
-    #[error("the scoreboard can't listen on {0}: {1}. Pick another address with --http")]
-    Scoreboard(SocketAddr, io::Error),
-    /// The system is out of something.
-    #[error("can't start the server: {0}")]
-    System(#[from] io::Error),
-}
-
-impl StartError {
-    pub(super) fn bind(address: SocketAddr, error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::AddrInUse => Self::PortInUse(address),
-            _ => Self::Bind(address, error),
-        }
-    }
-}
-
-impl From<StartError> for Failure {
-    fn from(error: StartError) -> Self {
-        Self::Failed(error.to_string())
-    }
+/// The system is out of something that a server needs to start.
+pub(super) fn cannot_start(error: io::Error) -> Failure {
+    Failure::Failed(format!("can't start the server: {error}"))
 }
 
 /// How long after it was due each of a [`Service`]'s ticks began.
@@ -115,7 +83,8 @@ pub struct Service {
     inputs: UnboundedSender<LoopInput>,
     lateness: Lateness,
     listing: watch::Receiver<Listing>,
-    game_routes: Router,
+    /// The game's page and its WebSocket, for an HTTP server to answer by.
+    pub(super) game_routes: Router,
     /// Its own HTTP server. A tournament's browsers come through the scoreboard's instead.
     web: Option<Serving>,
     /// What opens its club's page, if that is private.
@@ -126,20 +95,11 @@ pub struct Service {
 
 impl Service {
     /// Starts an open server. Its notices end when it has closed; if they aren't wanted, drop them.
-    pub fn start(options: ServerOptions) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
-        let ServerOptions {
-            bind,
-            identity,
-            club,
-            shows_club,
-            discoverable,
-            web,
-            share,
-            mut settings,
-        } = options;
+    pub fn start(options: ServerOptions) -> Result<(Self, mpsc::Receiver<Notice>), Failure> {
+        let ServerOptions { bind, identity, club, shows_club, mut settings, .. } = options;
         let places = usize::from(settings.max_players) + usize::from(settings.max_spectators);
         let places = places * usize::from(settings.lobbies);
-        let (socket, listener) = match web {
+        let (socket, listener) = match options.web {
             true => socket::bind_with_web(bind)?,
             false => (socket::bind(bind)?, None),
         };
@@ -149,7 +109,8 @@ impl Service {
         let page_code = settings.page_code.filter(|_| settings.password.is_some());
         let server = Server::new(settings, Timestamp::now());
         let (mut service, notices) =
-            Self::launch(socket, &identity, discoverable, (server, places), club)?;
+            Self::launch(socket, &identity, options.discoverable, (server, places), club)
+                .map_err(cannot_start)?;
         service.page_code = page_code;
         if let Some(listener) = listener {
             let front = match shown {
@@ -158,34 +119,21 @@ impl Service {
                 }
                 None => Router::new().route("/", get(async || Redirect::temporary(PAGE_PATH))),
             };
-            service.web = Some(listener.serve(service.game_routes().merge(front))?);
+            let routes = service.game_routes.clone().merge(front);
+            service.web = Some(listener.serve(routes).map_err(cannot_start)?);
         }
-        service.share(share.unwrap_or(service.shared.ip()));
+        service.share(options.share.unwrap_or(service.shared.ip()));
         Ok((service, notices))
     }
 
-    /// Starts a tournament's server, with room for its `entrants` and as many again who come late. It takes
-    /// no call before it has the `tickets`.
-    pub fn for_tournament(
-        bind: Option<SocketAddr>,
-        identity: &Identity,
-        discoverable: bool,
-        (name, entrants): (String, usize),
-        tickets: Vec<Ticket>,
-    ) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
-        let server = Server::for_tournament(name, tickets, Timestamp::now());
-        let places = 2 * entrants + usize::from(TOURNAMENT_SPECTATORS);
-        let socket = socket::bind(bind)?;
-        Self::launch(socket, identity, discoverable, (server, places), None)
-    }
-
-    fn launch(
+    /// Runs `server`, which has room for so many `places`, on a thread of its own.
+    pub(super) fn launch(
         socket: UdpSocket,
         identity: &Identity,
         discoverable: bool,
         (server, places): (Server, usize),
         club: Option<Club>,
-    ) -> Result<(Self, mpsc::Receiver<Notice>), StartError> {
+    ) -> io::Result<(Self, mpsc::Receiver<Notice>)> {
         let (address, fingerprint) = (socket.local_addr()?, identity.fingerprint());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let endpoint = runtime.block_on(async { endpoint(socket, identity) })?;
@@ -215,28 +163,21 @@ impl Service {
             workers.finish();
             stored
         };
-        let thread = Some(
-            thread::Builder::new().name("server".into()).spawn(move || runtime.block_on(run))?,
-        );
-        let (shared, web) = (address_to_share(address), None);
+        let thread =
+            thread::Builder::new().name("server".into()).spawn(move || runtime.block_on(run))?;
         let service = Self {
             address,
-            shared,
+            shared: address_to_share(address),
             fingerprint,
             inputs,
             lateness,
             listing,
             game_routes,
-            web,
+            web: None,
             page_code: None,
-            thread,
+            thread: Some(thread),
         };
         Ok((service, notices))
-    }
-
-    /// The game's page and its WebSocket, for an HTTP server to answer by.
-    pub(crate) fn game_routes(&self) -> Router {
-        self.game_routes.clone()
     }
 
     /// Has every client show `url` as the way in for a browser.
@@ -268,26 +209,26 @@ impl Service {
     }
 
     /// The link that opens its club's page, if that is private.
-    pub fn members_url(&self) -> Option<String> {
+    pub(crate) fn members_url(&self) -> Option<String> {
         self.page_code.map(|code| format!("{}?code={code}", web::front_url(self.shared)))
     }
 
-    /// Whether it would serve browsers, but was built without the page.
+    /// Whether the server would serve browsers, but was built without the page.
     pub fn lacks_page(&self) -> bool {
         self.web.is_some() && self.web_url().is_none()
     }
 
     /// Gives a tournament's server something to do.
-    pub fn direct(&self, command: HostCommand) {
+    pub(super) fn direct(&self, command: HostCommand) {
         self.inputs.send(LoopInput::Command(command)).ok();
     }
 
-    /// Where it is listening.
+    /// Where the server is listening.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// What clients know it by.
+    /// What clients know the server by.
     pub fn fingerprint(&self) -> Fingerprint {
         self.fingerprint
     }

@@ -4,11 +4,12 @@ use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 
 use latehome_net::wire::DEFAULT_PORT;
+use latehome_terminal::Failure;
 use socket2::{Domain, Socket, Type};
 
 use tracing::warn;
 
-use super::StartError;
+use super::service::cannot_start;
 use crate::web::Listener;
 
 /// The socket's buffers are this large, if the system allows, so that a burst from hundreds of clients isn't dropped.
@@ -16,28 +17,32 @@ const BUFFER_BYTES: usize = 2 << 20;
 
 /// Binds `address`. Without one it takes the default port on IPv6 and IPv4, or on IPv4 alone where
 /// the system has no IPv6.
-pub(super) fn bind(address: Option<SocketAddr>) -> Result<UdpSocket, StartError> {
-    let attempt = |address| open(address).map_err(|error| StartError::bind(address, error));
-    match address {
-        Some(address) => attempt(address),
-        None => match attempt((Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into()) {
-            // If the port is taken, Windows would let IPv4 be bound all the same, and this server would then
-            // get the other's players.
-            Err(StartError::Bind(..)) => attempt((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into()),
-            outcome => outcome,
-        },
-    }
+pub(super) fn bind(asked: Option<SocketAddr>) -> Result<UdpSocket, Failure> {
+    let address = asked.unwrap_or((Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into());
+    open(address).or_else(|error| match error.kind() {
+        // If the port is taken, Windows would let IPv4 be bound all the same, and this server would then
+        // get the other's players.
+        io::ErrorKind::AddrInUse => Err(Failure::Failed(format!(
+            "UDP port {} is already in use, perhaps by another Late Home: stop that, or pick another \
+             port with --bind",
+            address.port()
+        ))),
+        _ if asked.is_none() => bind(Some((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into())),
+        _ => Err(Failure::Failed(format!(
+            "can't listen on {address}: {error}. Give --bind an address of this machine"
+        ))),
+    })
 }
 
 /// As [`bind`], with the same port for browsers too. If that is taken, it warns and goes on without.
 pub(super) fn bind_with_web(
     address: Option<SocketAddr>,
-) -> Result<(UdpSocket, Option<Listener>), StartError> {
+) -> Result<(UdpSocket, Option<Listener>), Failure> {
     // Where the system picks the port, it can be asked for one that is free for both.
     let mut tries_left = if address.is_some_and(|address| address.port() == 0) { 20 } else { 0 };
     loop {
         let socket = bind(address)?;
-        let bound = socket.local_addr()?;
+        let bound = socket.local_addr().map_err(cannot_start)?;
         match Listener::bind(bound) {
             Ok(listener) => return Ok((socket, Some(listener))),
             Err(_) if tries_left > 0 => tries_left -= 1,

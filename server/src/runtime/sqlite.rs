@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use latehome_formats::{FileError, disk, open_files};
 use rusqlite::backup::{Backup, NO_PROGRESS};
-use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, Params, Row};
 use rusqlite_migration::{M, Migrations};
 use tempfile::NamedTempFile;
 use tracing::info;
@@ -27,15 +27,9 @@ pub(super) struct Schema {
     pub(super) migrations: &'static [M<'static>],
 }
 
-impl Schema {
-    fn latest(&self) -> u32 {
-        self.migrations.len() as u32
-    }
-}
-
 #[derive(Debug)]
 pub(super) struct Sqlite {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     schema: &'static Schema,
     connection: Connection,
 }
@@ -48,7 +42,7 @@ impl Sqlite {
             disk::create_secret(path, &[])?;
         }
         let (file, version) = Self::connect(path, schema)?;
-        if version == schema.latest() {
+        if version as usize == schema.migrations.len() {
             return Ok(file);
         }
         if version > 0 {
@@ -65,11 +59,8 @@ impl Sqlite {
         let written = self.connection.backup(MAIN_DB, &draft, NO_PROGRESS);
         written.map_err(|error| fault(copy, self.schema, &error))?;
         draft.persist(copy).map_err(|refusal| unwritable(refusal.error))?;
-        info!(
-            "{} is being brought up to date. {} is a copy of it as it was",
-            self.path.display(),
-            copy.display()
-        );
+        let (path, copy) = (self.path.display(), copy.display());
+        info!("{path} is being brought up to date. {copy} is a copy of it as it was");
         Ok(())
     }
 
@@ -77,7 +68,7 @@ impl Sqlite {
     /// read-only, or in use by an older server.
     pub(super) fn inspect(path: &Path, schema: &'static Schema) -> Result<Self, FileError> {
         let (file, version) = Self::connect(path, schema)?;
-        if version == schema.latest() {
+        if version as usize == schema.migrations.len() {
             return Ok(file);
         }
         let connection =
@@ -92,28 +83,16 @@ impl Sqlite {
         Self { path: PathBuf::new(), schema, connection }.migrated().unwrap()
     }
 
-    pub(super) fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Runs `work`, and words any error for whoever runs the server.
-    pub(super) fn with<T>(
-        &mut self,
-        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
-    ) -> Result<T, FileError> {
-        work(&mut self.connection).map_err(|error| fault(&self.path, self.schema, &error))
-    }
-
-    /// Stores all that `work` does, or none of it.
+    /// Stores all that `work` does, or none of it, and words any error for whoever runs the server.
     pub(super) fn transact<T>(
         &mut self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T, FileError> {
-        self.with(|connection| {
-            let sql = connection.transaction()?;
+        let done = self.connection.transaction().and_then(|sql| {
             let outcome = work(&sql)?;
             sql.commit().map(|()| outcome)
-        })
+        });
+        done.map_err(|error| fault(&self.path, self.schema, &error))
     }
 
     /// Opens the file, and gives the version of its schema. Where it can't be written it can
@@ -132,7 +111,7 @@ impl Sqlite {
             Ok((connection, version))
         };
         let (connection, version) = open().map_err(|error| fault(path, schema, &error))?;
-        let latest = schema.latest();
+        let latest = schema.migrations.len() as u32;
         if version > latest {
             let problem =
                 format!("its schema is version {version}, but this version reads {latest}");
@@ -152,6 +131,16 @@ impl Sqlite {
     }
 }
 
+/// What `read` makes of each row that `query` gives.
+pub(super) fn rows<T>(
+    sql: &Connection,
+    query: &str,
+    parameters: impl Params,
+    read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+) -> rusqlite::Result<Vec<T>> {
+    sql.prepare(query)?.query_map(parameters, read)?.collect()
+}
+
 fn copy_to_memory(source: &Connection) -> rusqlite::Result<Connection> {
     let mut copy = Connection::open_in_memory()?;
     Backup::new(source, &mut copy)?.run_to_completion(i32::MAX, Duration::from_millis(20), None)?;
@@ -159,6 +148,11 @@ fn copy_to_memory(source: &Connection) -> rusqlite::Result<Connection> {
 }
 
 fn fault(path: &Path, schema: &Schema, error: &rusqlite::Error) -> FileError {
+    if let Some(fault) =
+        std::error::Error::source(error).and_then(|it| it.downcast_ref::<FileError>())
+    {
+        return FileError::new(path, format!("its table {fault}"));
+    }
     match error.sqlite_error_code() {
         Some(ErrorCode::DiskFull) => FileError::new(path, "it can't be written: the disk is full"),
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::SystemIoFailure) => {
@@ -171,11 +165,10 @@ fn fault(path: &Path, schema: &Schema, error: &rusqlite::Error) -> FileError {
             FileError::new(path, problem)
         }
         Some(ErrorCode::DatabaseBusy) => FileError::new(path, "another program has it locked"),
-        _ => FileError::new(
-            path,
-            format!("it is damaged, or is no {}'s database ({error})", schema.owner),
-        )
-        .advising(RESTORE),
+        _ => {
+            let problem = format!("it is damaged, or is no {}'s database ({error})", schema.owner);
+            FileError::new(path, problem).advising(RESTORE)
+        }
     }
 }
 

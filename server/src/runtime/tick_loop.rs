@@ -7,12 +7,12 @@ use std::time::{Duration, SystemTime};
 use latehome_net::Timestamp;
 use latehome_net::discovery::Listing;
 use latehome_net::wire::Farewell;
+use latehome_terminal::Failure;
 use tokio::sync::{mpsc, watch};
 
 use super::link::{Inbound, PeerLink};
 use super::workers::Workers;
 use super::{Lateness, Notice, archive};
-use crate::answer::Refusal;
 use crate::hosting::{
     BotReport, BuiltCourse, HostCommand, Order, OrderId, Output, Peer, Server, ServerStatus,
 };
@@ -25,7 +25,7 @@ const MEASURE_EVERY: Duration = Duration::from_millis(500);
 const SLEEP: Duration = Duration::from_secs(6);
 
 /// Where to send how the server stands, or why it refused an order.
-type StatusReply = Sender<Result<ServerStatus, Refusal>>;
+type StatusReply = Sender<Result<ServerStatus, Failure>>;
 
 /// Something from another thread, for the server to handle.
 #[derive(Debug)]
@@ -137,7 +137,7 @@ impl TickLoop {
             LoopInput::Consult(None, caller) => drop(caller.send(Ok(self.server.status(now)))),
             LoopInput::Consult(Some(order), caller) => match self.server.handle_order(now, order) {
                 Ok(id) => drop(self.replies.insert(id, caller)),
-                Err(why) => drop(caller.send(Err(Refusal::Bad(why)))),
+                Err(why) => drop(caller.send(Err(Failure::BadInput(why)))),
             },
             LoopInput::WebAddress(url) => self.server.set_web_address(url),
             LoopInput::TellEveryone(words) => self.server.tell_everyone(words),
@@ -183,7 +183,7 @@ impl TickLoop {
             Output::Store(changes) => self.workers.store(changes),
             Output::Obeyed(order, stored) => {
                 let unstored =
-                    |why| Refusal::Failed(format!("it is obeyed, but isn't stored yet. {why}"));
+                    |why| Failure::Failed(format!("it is obeyed, but isn't stored yet. {why}"));
                 let reply = stored.map(|()| self.server.status(Timestamp::now())).map_err(unstored);
                 if let Some(caller) = self.replies.remove(&order) {
                     caller.send(reply).ok();

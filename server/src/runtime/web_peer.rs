@@ -5,7 +5,7 @@
 //! link loses snapshots, as it would over QUIC.
 
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::ws::{Message, WebSocket};
@@ -14,6 +14,7 @@ use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
 use latehome_net::web::{self, Frame};
 use latehome_net::{Fingerprint, Timestamp, secret};
+use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
 
@@ -57,12 +58,6 @@ struct SocketFlow {
     quickest: Option<Duration>,
 }
 
-impl SocketState {
-    fn flow(&self) -> MutexGuard<'_, SocketFlow> {
-        self.flow.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 impl SocketFlow {
     /// The datagram to write now, and whether a ping goes with it.
     fn take_datagram(&mut self, now: Timestamp) -> Option<(Bytes, bool)> {
@@ -87,12 +82,12 @@ impl SocketFlow {
 
 impl Transport for Arc<SocketState> {
     fn send_datagram(&self, datagram: Bytes) {
-        self.flow().datagram = Some(datagram);
+        self.flow.lock().datagram = Some(datagram);
         self.has_datagram.notify_one();
     }
 
     fn measure(&mut self) -> (Duration, usize) {
-        let mut flow = self.flow();
+        let mut flow = self.flow.lock();
         (flow.ping, std::mem::take(&mut flow.bytes_sent))
     }
 }
@@ -174,7 +169,7 @@ async fn write(
                 message.len()
             }
             () = shared.has_datagram.notified() => {
-                let due = shared.flow().take_datagram(Timestamp::now());
+                let due = shared.flow.lock().take_datagram(Timestamp::now());
                 let Some((datagram, with_ping)) = due else { continue };
                 if with_ping {
                     sink.feed(Message::Ping(Bytes::new())).await.ok()?;
@@ -183,7 +178,7 @@ async fn write(
                 datagram.len()
             }
         };
-        shared.flow().bytes_sent += length + HEADER_BYTES;
+        shared.flow.lock().bytes_sent += length + HEADER_BYTES;
     }
 }
 
@@ -204,8 +199,8 @@ async fn read(
                 }
                 Some(Frame::Hello { .. }) | None => Inbound::Nonsense,
             },
-            Ok(Message::Pong(_)) if shared.flow().is_unanswered => {
-                shared.flow().note_answer(now);
+            Ok(Message::Pong(_)) if shared.flow.lock().is_unanswered => {
+                shared.flow.lock().note_answer(now);
                 continue;
             }
             // Some browsers keep a connection alive with these. As pulses, they count towards the

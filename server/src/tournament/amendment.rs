@@ -7,9 +7,7 @@ use latehome_shared::names;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::plan::{Entrant, Plan, StageKind};
-use super::record::{Record, RecordChange};
-use super::ruling::Action;
+use super::{Action, Contestant, Plan, Record, RecordChange, StageKind};
 
 /// What it would take to bring the record into line with the file.
 #[derive(Debug)]
@@ -19,7 +17,7 @@ pub(crate) struct Amendment {
     extension: Option<String>,
     plan: Plan,
     /// The record's entrants afterwards. Everyone keeps their place in the list, and so their code.
-    entrants: Vec<Entrant>,
+    entrants: Vec<Contestant>,
     /// The first stage whose draw the differences could change.
     redrawn_from: usize,
 }
@@ -34,7 +32,7 @@ pub(crate) struct Difference {
 
 impl Amendment {
     /// The amendment from `record` to a file that has `plan` and the `listed` entrants.
-    pub(crate) fn between(record: &Record, plan: &Plan, listed: &[Entrant]) -> Self {
+    pub(crate) fn between(record: &Record, plan: &Plan, listed: &[Contestant]) -> Self {
         let stages_raced =
             record.races.iter().map(|race| race.attempt.fixture.stage + 1).max().unwrap_or(0);
         let stages_raced = stages_raced.max(usize::from(record.rounds_drawn() > 0));
@@ -140,7 +138,7 @@ impl Amendment {
     }
 
     /// `rounds` of a ladder have been drawn.
-    fn compare_entrants(&mut self, listed: &[&Entrant], has_races: bool, rounds: usize) {
+    fn compare_entrants(&mut self, listed: &[&Contestant], has_races: bool, rounds: usize) {
         let late = has_races.then_some(match rounds {
             0 => "races have been flown: use `admin enter`, `withdraw` or `substitute`",
             _ => "races have been flown: use the `bots` folder, or `admin withdraw`",
@@ -157,7 +155,8 @@ impl Amendment {
                 continue;
             }
             let (new, name) = (unseen.remove(&old.name), &old.name);
-            let mut kept = Entrant { updates: old.updates.clone(), ..new.unwrap_or(&old).clone() };
+            let mut kept =
+                Contestant { updates: old.updates.clone(), ..new.unwrap_or(&old).clone() };
             kept.is_listed = new.is_some();
             match (new, old.is_listed) {
                 (None, true) => self.note(format!("{name} is no longer listed"), late),

@@ -1,13 +1,10 @@
 //! A tournament as tables, for a spreadsheet and for a terminal.
 
-use std::fmt::Write;
-
 use clap::ValueEnum;
 use latehome_formats::report::{FightRow, ResultRow};
 use latehome_shared::contest::series::TieBreak;
 
-use super::bracket::{OverallPlace, Rating, SeatStatus};
-use super::summary::{self, ShownResult, Summary};
+use super::{OverallPlace, Rating, RulingView, SeatStatus, ShownResult, Summary, summary};
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 pub(crate) enum CsvTable {
@@ -30,16 +27,7 @@ pub(crate) fn csv(summary: &Summary, table: CsvTable) -> String {
             races(summary),
         ),
         CsvTable::Rulings => {
-            let rows = summary.rulings.iter().map(|ruling| {
-                vec![
-                    ruling.number.to_string(),
-                    ruling.at.clone(),
-                    text(&ruling.text),
-                    text(&ruling.reason),
-                    ruling.undone.to_string(),
-                ]
-            });
-            ("number,at,ruling,reason,undone", rows.collect())
+            ("number,at,ruling,reason,undone", summary.rulings.iter().map(ruling).collect())
         }
     };
     let is_of_matches = matches!(table, CsvTable::Races) && summary.mode.is_match();
@@ -80,6 +68,10 @@ fn standing(
         tie_break.map_or("", TieBreak::words).to_owned(),
     ];
     cells.into_iter().chain(rating.iter().flat_map(|&rating| rated(Some(rating)))).collect()
+}
+
+fn ruling(RulingView { number, at, text: words, reason, undone, .. }: &RulingView) -> Vec<String> {
+    vec![number.to_string(), at.clone(), text(words), text(reason), undone.to_string()]
 }
 
 fn rated(rating: Option<Rating>) -> [String; 2] {
@@ -159,13 +151,13 @@ pub(crate) fn standings(places: &[OverallPlace]) -> String {
             Some(Rating { rating, uncertainty }) => format!("{rating:>6.1} ± {uncertainty:.1}"),
             None => format!("{points:>6}"),
         };
-        write!(table, "\n  {place:>5}  {merit}  {:<12}  {name}", stage.as_deref().unwrap_or(""))
-            .ok();
+        table +=
+            &format!("\n  {place:>5}  {merit}  {:<12}  {name}", stage.as_deref().unwrap_or(""));
         if *status != SeatStatus::Entered {
-            write!(table, " ({})", status.name()).ok();
+            table += &format!(" ({})", status.name());
         }
         if let Some(rule) = tie_break {
-            write!(table, " ({})", rule.words()).ok();
+            table += &format!(" ({})", rule.words());
         }
     }
     table

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::plan::Entrant;
-use super::record::Record;
-use super::ruling::Action;
+use super::{Action, Contestant, Record};
 use crate::hosting::Ticket;
 
 /// An index into a field's seats.
@@ -36,12 +34,6 @@ pub(crate) enum SeatStatus {
     Absent,
     /// A substitute has their seat.
     Replaced,
-}
-
-impl Seat {
-    fn ticket(&self, record: &Record) -> Ticket {
-        Ticket { name: self.name.clone(), code: record.code(self.entrant) }
-    }
 }
 
 impl SeatStatus {
@@ -131,7 +123,7 @@ impl EntrantField {
     }
 
     /// Who holds `seat` now.
-    pub(crate) fn holder<'a>(&self, record: &'a Record, seat: SeatId) -> &'a Entrant {
+    pub(crate) fn holder<'a>(&self, record: &'a Record, seat: SeatId) -> &'a Contestant {
         &record.entrants[self.seats[seat].entrant]
     }
 
@@ -140,15 +132,12 @@ impl EntrantField {
         self.seats.iter().filter(|seat| record.entrants[seat.entrant].is_person())
     }
 
-    /// Each person's name and join code.
-    pub(crate) fn tickets(&self, record: &Record) -> Vec<Ticket> {
-        self.people(record).map(|seat| seat.ticket(record)).collect()
-    }
-
-    /// The tickets of the people who still fly. The others' codes go on letting them in to watch.
-    pub(crate) fn active_tickets(&self, record: &Record) -> Vec<Ticket> {
-        let active = self.people(record).filter(|seat| seat.status == SeatStatus::Entered);
-        active.map(|seat| seat.ticket(record)).collect()
+    /// The name and join code of each person in a seat that is `wanted`. Those who no longer fly may
+    /// still use theirs to watch.
+    pub(crate) fn tickets(&self, record: &Record, wanted: fn(&Seat) -> bool) -> Vec<Ticket> {
+        let ticket =
+            |seat: &Seat| Ticket { name: seat.name.clone(), code: record.code(seat.entrant) };
+        self.people(record).filter(|seat| wanted(seat)).map(ticket).collect()
     }
 
     /// Whether the seat's holder is a person who still flies, and so should be connected. A rehearsal

@@ -1,31 +1,19 @@
 //! What is where in a tournament's data folder. These are only paths: nothing here touches them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use latehome_shared::limits::ReadLimits;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Folder {
-    path: PathBuf,
-    limits: ReadLimits,
+    pub(crate) path: PathBuf,
+    /// The limits within which its replays are read.
+    pub(crate) limits: ReadLimits,
 }
 
 impl Folder {
     pub(crate) fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), limits: ReadLimits::Usual }
-    }
-
-    /// The same folder, whose replays are to be read within `limits`.
-    pub(crate) fn within(self, limits: ReadLimits) -> Self {
-        Self { limits, ..self }
-    }
-
-    pub(crate) fn limits(&self) -> ReadLimits {
-        self.limits
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
     }
 
     pub(crate) fn database(&self) -> PathBuf {
@@ -44,10 +32,6 @@ impl Folder {
     /// the authors' own folders may be in a folder of that name here.
     pub(crate) fn bot_copies(&self) -> PathBuf {
         self.path.join("bot-copies")
-    }
-
-    pub(crate) fn bot_copy(&self, version: &str) -> PathBuf {
-        self.bot_copies().join(version)
     }
 
     pub(crate) fn slips(&self) -> PathBuf {

@@ -9,13 +9,12 @@ use latehome_bots::{BotCommand, Driver};
 use latehome_shared::names;
 use serde::Serialize;
 
-use super::plan::{Entrant, Submission};
-use super::record::{Record, RecordChange};
+use super::{Contestant, Record, RecordChange, Submission};
 
 /// One author's folder.
 #[derive(Clone, Debug)]
 pub(crate) struct BotFolder {
-    /// Within the `bots` folder.
+    /// The folder's name within the `bots` folder.
     pub(crate) name: String,
     /// The bot that the folder holds, or why it can't be used.
     pub(crate) contents: Result<FolderBot, String>,
@@ -50,7 +49,7 @@ pub(crate) struct Intake {
 
 /// The entrants, as they are being brought into line.
 struct Roll {
-    entrants: Vec<Entrant>,
+    entrants: Vec<Contestant>,
     /// Who has had each name, by [`names::folded`]. A name is never handed on, since results go by it.
     owners: BTreeMap<String, usize>,
     /// The round that is to be drawn next.
@@ -91,7 +90,7 @@ impl Intake {
 }
 
 /// A warning for each name in `after` that is new since `before`, and looks like one that came first.
-fn look_alikes(before: &[Entrant], after: &[Entrant]) -> Vec<String> {
+fn look_alikes(before: &[Contestant], after: &[Contestant]) -> Vec<String> {
     let names = after.iter().enumerate().map(|(index, entrant)| (index, &entrant.name));
     let (kept, new): (Vec<_>, Vec<_>) =
         names.partition(|(index, name)| before.get(*index).is_some_and(|old| old.name == **name));
@@ -128,7 +127,7 @@ impl Roll {
         }
         if index == self.entrants.len() {
             self.news.push(format!("{name} is entered, from the folder {folder}"));
-            self.entrants.push(Entrant::person(&name));
+            self.entrants.push(Contestant::person(&name));
         }
         let entrant = &mut self.entrants[index];
         let former_names = entrant.names().filter(|former| **former != name).cloned().collect();
@@ -152,7 +151,7 @@ impl Roll {
     }
 
     fn miss(&mut self, index: usize) {
-        let Entrant { name, submission, .. } = &mut self.entrants[index];
+        let Contestant { name, submission, .. } = &mut self.entrants[index];
         if let Some(kept) = submission.as_mut().filter(|kept| !kept.is_missing) {
             self.news.push(format!("{name} sits out, since the folder {} has gone", kept.folder));
             (kept.problem, kept.is_missing) = (None, true);

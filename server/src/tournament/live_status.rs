@@ -1,13 +1,12 @@
 //! What is going on in a running tournament at this moment. The field names are those of the JSON.
 
-use std::ops::Deref;
 use std::sync::Arc;
 
 use latehome_shared::map::Course;
 use latehome_shared::ranking::with_places;
 use serde::Serialize;
 
-use super::bracket::SeatStatus;
+use super::SeatStatus;
 use crate::hosting::{PilotProgress, RaceProgress};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -96,7 +95,7 @@ pub(crate) enum Outlook {
 pub(crate) struct Wait {
     /// The title of the heat's next race.
     pub(crate) title: String,
-    /// How many come first, with any that is being flown.
+    /// How many races come first, with any that is being flown.
     pub(crate) races: usize,
     /// About how long those take, if nothing holds them up.
     pub(crate) minutes: u64,
@@ -105,14 +104,6 @@ pub(crate) struct Wait {
 impl PartialEq for LiveCourse {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Deref for LiveCourse {
-    type Target = Course;
-
-    fn deref(&self) -> &Course {
-        &self.0
     }
 }
 

@@ -1,13 +1,10 @@
 //! The secret addresses at which a league's authors read their bots' logs.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use latehome_net::secret;
 
-use super::field::EntrantField;
-use super::record::Record;
-use super::ruling::Action;
+use super::{Action, EntrantField, Record};
 
 /// The source of each entrant's key. An entrant is known by their index in the record.
 pub(crate) struct LogKeys {
@@ -43,11 +40,5 @@ impl LogKeys {
     pub(crate) fn admits(&self, entrant: usize, key: &str) -> bool {
         let hash = |key: &str| secret::derive::<32>(&self.secret, format!("is {key}").as_bytes());
         hash(key) == hash(&self.key(entrant))
-    }
-}
-
-impl fmt::Debug for LogKeys {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LogKeys").finish_non_exhaustive()
     }
 }

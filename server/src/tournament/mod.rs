@@ -1,4 +1,4 @@
-//! Everything that a tournament decides, with no disk, clock, thread or terminal of its own.
+//! Everything that a tournament decides, with no disk, clock, thread or terminal of its own. It only logs.
 //! `docs/tournaments.md` and `docs/leagues.md` are the organiser's pages.
 //!
 //! The `record` holds only facts: who entered, what was drawn, what was flown and what was ruled.
@@ -6,17 +6,48 @@
 //! a restarted server always agree. The `director` decides what to fly next, and tells nobody of
 //! anything until it is stored. `runtime::tournament` is its shell.
 
-pub(crate) mod admin;
-pub(crate) mod amendment;
-pub(crate) mod bracket;
-pub(crate) mod director;
+mod admin;
+mod amendment;
+mod bot_setup;
+mod bracket;
+mod director;
 pub(crate) mod export;
 mod field;
-pub(crate) mod folder;
-pub(crate) mod intake;
-pub(crate) mod live_status;
-pub(crate) mod log_keys;
-pub(crate) mod plan;
-pub(crate) mod record;
-pub(crate) mod ruling;
-pub(crate) mod summary;
+mod folder;
+mod intake;
+mod live_status;
+mod log_keys;
+mod plan;
+mod record;
+mod ruling;
+mod summary;
+
+pub(crate) use admin::TournamentRequest;
+pub(crate) use amendment::{Amendment, Difference};
+pub(crate) use bot_setup::BotSetup;
+pub(crate) use bracket::{
+    Bracket, Growth, HeatLine, Ladder, OverallPlace, Rating, RatingStep, Rung, StageState,
+};
+pub(crate) use director::{
+    Director, DirectorOutput, DirectorSetup, JobId, LONGEST_SLEEP, OfflineJob, OrganiserNews,
+    Transaction,
+};
+pub(crate) use field::{EntrantField, SeatId, SeatStatus};
+pub(crate) use folder::Folder;
+pub(crate) use intake::{BotFolder, BrokenFolder, FolderBot, Intake};
+pub(crate) use live_status::{
+    EntrantStatus, LiveCourse, LiveStatus, Outlook, RaceNotice, TournamentState, Wait,
+    running_order,
+};
+pub(crate) use log_keys::LogKeys;
+pub(crate) use plan::{
+    Contestant, Plan, StageKind, StagePlan, Submission, TEAM_POINTS, fault_in_name,
+};
+pub(crate) use record::{
+    Draw, Fixture, RaceRecord, RaceStart, Record, RecordChange, Scoring, StoredResults,
+};
+pub(crate) use ruling::{Action, Ruling};
+pub(crate) use summary::{
+    BotView, DrawStood, HeatView, LeagueView, RulingView, ShownRace, ShownResult, StagePhase,
+    StageView, Summary,
+};

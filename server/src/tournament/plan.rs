@@ -1,7 +1,6 @@
 //! The shape of an event: its stages, and who is in it.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use latehome_bots::Driver;
 use latehome_formats::report::counted;
@@ -17,7 +16,7 @@ const LONGEST_NAME: usize = 64;
 pub(crate) const TEAM_POINTS: [u32; 3] = [3, 1, 0];
 
 /// All that a tournament file says, but for its entrants. It is serialised only to be compared.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Plan {
     pub(crate) name: String,
     /// What the courses and the seeding follow from. Without it, they follow from the record's secret.
@@ -36,7 +35,8 @@ pub(crate) struct Plan {
     pub(crate) maps: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// The fields are a `[[stage]]`'s keys, and are stored under those names. A new one needs a default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StagePlan {
     pub(crate) kind: StageKind,
     pub(crate) races: usize,
@@ -48,9 +48,10 @@ pub(crate) struct StagePlan {
     pub(crate) side_by_side: usize,
     /// The stage's own points: for each place, or in teams for a win, a draw and a loss.
     pub(crate) points: Option<Vec<u32>>,
-    /// The map that it races, if its courses aren't generated.
+    /// The map that the stage races, if its courses aren't generated.
     pub(crate) map: Option<String>,
     /// In a ladder, the seconds from the end of a round to the start of the next.
+    #[serde(default)]
     pub(crate) interval: u64,
 }
 
@@ -65,7 +66,7 @@ pub(crate) enum StageKind {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Entrant {
+pub(crate) struct Contestant {
     pub(crate) name: String,
     /// What flies for one of the file's bots. A person has none.
     pub(crate) driver: Option<Driver>,
@@ -80,8 +81,8 @@ pub(crate) struct Entrant {
     pub(crate) updates: Vec<usize>,
 }
 
-/// A bot's folder, as it was last read.
-#[derive(Clone, Debug, PartialEq)]
+/// A bot's folder, as it was last read. The fields are stored under these names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Submission {
     /// The folder's name within `bots`. The bot is known by this, whatever it calls itself.
     pub(crate) folder: String,
@@ -90,11 +91,11 @@ pub(crate) struct Submission {
     /// Why the present contents can't be used, if they can't.
     pub(crate) problem: Option<String>,
     pub(crate) is_missing: bool,
-    /// The names that it has raced under before, oldest first.
+    /// The names that the bot has raced under before, oldest first.
     pub(crate) former_names: Vec<String>,
 }
 
-impl Entrant {
+impl Contestant {
     /// Someone on the roster.
     pub(crate) fn person(name: &str) -> Self {
         let (driver, notes, submission, updates) = Default::default();
@@ -153,7 +154,7 @@ impl StagePlan {
         heats
     }
 
-    /// What its results are worth in `mode`, where its largest heat has `field` entrants.
+    /// What the stage's results are worth in `mode`, where its largest heat has `field` entrants.
     pub(crate) fn scale(&self, mode: Mode, field: usize) -> Points<'_> {
         match self.points.as_deref() {
             table if mode.has_teams() => Points::Verdicts(table.unwrap_or(&TEAM_POINTS)),
@@ -233,23 +234,21 @@ impl Plan {
     pub(crate) fn outline(&self, entrants: usize) -> String {
         let mut text = String::new();
         for (index, (stage, heats)) in self.stages.iter().zip(self.sizes(entrants)).enumerate() {
-            write!(text, "  {}: {}", self.title(index), counted(heats.iter().sum(), "entrant"))
-                .ok();
+            text += &format!("  {}: {}", self.title(index), counted(heats.iter().sum(), "entrant"));
             if let (Some(least), Some(most), 2..) =
                 (heats.iter().min(), heats.iter().max(), heats.len())
             {
                 let size =
                     if least == most { most.to_string() } else { format!("{least} or {most}") };
                 let at_once = stage.side_by_side.min(heats.len());
-                write!(text, " in {} heats of {size}", heats.len()).ok();
+                text += &format!(" in {} heats of {size}", heats.len());
                 if stage.kind != StageKind::Ladder {
-                    write!(text, ", {at_once} at a time").ok();
+                    text += &format!(", {at_once} at a time");
                 }
             }
             let whence = if stage.kind == StageKind::Heats { " of each heat" } else { "" };
             let onward = stage.advance.map(|advance| format!("; the best {advance}{whence} go on"));
-            writeln!(text, "; {}{}", stage.kind.count(stage.races), onward.unwrap_or_default())
-                .ok();
+            text += &format!("; {}{}\n", stage.kind.count(stage.races), onward.unwrap_or_default());
         }
         text
     }

@@ -11,8 +11,7 @@ use latehome_shared::names;
 use latehome_shared::outcome::Standing;
 use latehome_shared::time::TICKS_PER_SECOND;
 
-use super::plan::{Entrant, Plan};
-use super::ruling::{Action, Ruling};
+use super::{Action, Contestant, Plan, Ruling};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
@@ -22,7 +21,7 @@ pub(crate) struct Record {
     /// What the codes follow from, and the courses too if the plan has no seed.
     pub(crate) secret: [u8; 32],
     /// Everyone who has ever been entered.
-    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) entrants: Vec<Contestant>,
     /// Every draw under which a race has been started.
     pub(crate) draws: Vec<Draw>,
     /// For each stage that has begun, the index of its draw. This holds the draw in place while the
@@ -48,35 +47,20 @@ pub(crate) enum Scoring {
 /// One step in the growth of a record. The database and [`Record::apply`] each carry it out.
 #[derive(Clone, Debug)]
 pub(crate) enum RecordChange {
+    /// Replaces the plan.
     Plan(Box<Plan>),
     /// Adds an entrant, or replaces one.
-    Entrant {
-        index: usize,
-        entrant: Box<Entrant>,
-    },
-    Draw {
-        index: usize,
-        draw: Draw,
-    },
+    Entrant { index: usize, entrant: Box<Contestant> },
+    /// Adds a draw.
+    Draw { index: usize, draw: Draw },
     /// Holds a stage to a draw, or with `None` lets it follow rulings again.
-    Begun {
-        stage: usize,
-        draw: Option<usize>,
-    },
-    Race {
-        number: u32,
-        draw: usize,
-        attempt: RaceStart,
-    },
+    Begun { stage: usize, draw: Option<usize> },
+    /// Adds a race that has begun.
+    Race { number: u32, draw: usize, attempt: RaceStart },
     /// The results' `at` is set when they are stored.
-    Results {
-        race: u32,
-        results: StoredResults,
-    },
-    Ruling {
-        action: Action,
-        reason: String,
-    },
+    Results { race: u32, results: StoredResults },
+    /// Adds a ruling.
+    Ruling { action: Action, reason: String },
 }
 
 /// Who was put in which heat of a stage.
@@ -88,12 +72,12 @@ pub(crate) struct Draw {
     pub(crate) heats: Vec<Vec<String>>,
 }
 
-/// A race that the plan calls for. All count from 0.
+/// A race that the plan calls for. All count from 0, and earlier rounds sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Fixture {
     pub(crate) stage: usize,
-    pub(crate) heat: usize,
     pub(crate) round: usize,
+    pub(crate) heat: usize,
 }
 
 /// An attempt at a fixture, as it stood at the start.
@@ -120,15 +104,15 @@ pub(crate) struct RaceRecord {
 /// What the database keeps of a [`FlownRace`]. Its replay and logs are files.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct StoredResults {
-    /// When it was stored, in UTC.
+    /// When the results were stored, in UTC.
     pub(crate) at: String,
-    /// The name of its course.
+    /// The name of the race's course.
     pub(crate) map: String,
     /// Whether the race was made void before it had results.
     pub(crate) stopped: bool,
     /// Whether the race was a match that went past full time.
     pub(crate) overtime: bool,
-    /// Empty if it was stopped or nobody came, and then there is no replay.
+    /// The standings are empty if the race was stopped or nobody came, and then there is no replay.
     pub(crate) standings: Vec<Standing>,
     /// How each person's connection fared, by name.
     pub(crate) conduct: BTreeMap<String, Conduct>,
@@ -156,7 +140,7 @@ impl Record {
     /// A tournament in which nothing has happened yet. `secret` must be unguessable.
     pub(crate) fn new(
         plan: Plan,
-        entrants: Vec<Entrant>,
+        entrants: Vec<Contestant>,
         rehearsal: bool,
         secret: [u8; 32],
     ) -> Self {
@@ -207,7 +191,7 @@ impl Record {
     }
 
     /// The changes that would make `entrants` its own. They begin with its own, in order.
-    pub(crate) fn changes_to_entrants(&self, entrants: Vec<Entrant>) -> Vec<RecordChange> {
+    pub(crate) fn changes_to_entrants(&self, entrants: Vec<Contestant>) -> Vec<RecordChange> {
         let entrants = entrants.into_iter().enumerate();
         let edited = entrants.filter(|(index, new)| self.entrants.get(*index) != Some(new));
         edited
@@ -217,10 +201,8 @@ impl Record {
 
     /// The version of each bot that is entered by its folder.
     pub(crate) fn versions(&self) -> BTreeSet<String> {
-        self.entrants
-            .iter()
-            .filter_map(|it| Some(it.submission.as_ref()?.version.clone()))
-            .collect()
+        let submissions = self.entrants.iter().flat_map(|entrant| &entrant.submission);
+        submissions.map(|it| it.version.clone()).collect()
     }
 
     pub(crate) fn next_race(&self) -> u32 {
@@ -233,11 +215,19 @@ impl Record {
     }
 
     pub(crate) fn has_people(&self) -> bool {
-        !self.rehearsal && self.entrants.iter().any(Entrant::is_person)
+        !self.rehearsal && self.entrants.iter().any(Contestant::is_person)
     }
 
     pub(crate) fn race(&self, number: u32) -> Option<&RaceRecord> {
         self.races.get(number.checked_sub(1)? as usize)
+    }
+
+    /// Race `number`, or what to tell an organiser who asks for it.
+    pub(crate) fn race_asked_for(&self, number: u32) -> Result<&RaceRecord, String> {
+        self.race(number).ok_or_else(|| match self.races.len() {
+            0 => format!("there is no race {number}: none has begun"),
+            last => format!("there is no race {number}: the latest is race {last}"),
+        })
     }
 
     /// The numbers of the rulings that have been undone.
@@ -251,18 +241,13 @@ impl Record {
     /// The rulings that stand, in order.
     pub(crate) fn in_force(&self) -> impl Iterator<Item = &Action> {
         let undone = self.undone();
-        (1..)
-            .zip(&self.rulings)
-            .filter(move |(number, _)| !undone.contains(number))
-            .map(|(_, ruling)| &ruling.action)
+        let rulings = (1..).zip(&self.rulings);
+        rulings.filter(move |(number, _)| !undone.contains(number)).map(|(_, it)| &it.action)
     }
 
     pub(crate) fn void(&self) -> BTreeSet<u32> {
-        self.in_force()
-            .filter_map(
-                |action| if let Action::Void { race } = action { Some(*race) } else { None },
-            )
-            .collect()
+        let voided = self.in_force().filter(|action| matches!(action, Action::Void { .. }));
+        voided.filter_map(Action::race).collect()
     }
 
     pub(crate) fn announcement(&self) -> Option<&str> {
@@ -313,9 +298,7 @@ impl Record {
 
     fn chance(&self, purpose: &str) -> u64 {
         let seed = self.plan.seed.map(u64::to_le_bytes);
-        u64::from_le_bytes(secret::derive(
-            seed.as_ref().map_or(&self.secret[..], |seed| seed),
-            purpose.as_bytes(),
-        ))
+        let source = seed.as_ref().map_or(&self.secret[..], |seed| seed);
+        u64::from_le_bytes(secret::derive(source, purpose.as_bytes()))
     }
 }

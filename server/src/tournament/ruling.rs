@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use clap::Subcommand;
 use latehome_formats::report::counted;
 use serde::{Deserialize, Serialize};
 
@@ -13,62 +14,73 @@ pub(crate) struct Ruling {
     pub(crate) action: Action,
 }
 
-/// What a ruling does. Its JSON is published, and the database stores a twin of this type.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What a ruling does, as `admin` is given it. Its JSON is published and stored, so no name here changes,
+/// and a new variant comes with a migration, by which an older program refuses the database.
+#[derive(Clone, Debug, PartialEq, Subcommand, Serialize, Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
 pub(crate) enum Action {
+    /// Start no more races. Those under way go on
     Hold,
+    /// Hold, and freeze the races under way
     Pause,
+    /// What `admin start` rules. Its `--now` is no part of the ruling.
+    #[command(skip)]
     Start,
-    Void {
-        race: u32,
-    },
+    /// Strike out a race, or stop one under way, and fly it again on a fresh course
+    #[command(visible_alias = "rerun")]
+    Void { race: u32 },
+    /// Add seconds to a pilot's time in one race
     Penalty {
         name: String,
+        #[arg(long, value_name = "N")]
         race: u32,
+        #[arg(long, value_name = "S", allow_negative_numbers = true)]
         seconds: f64,
     },
-    /// Gives points in one stage, or takes them. Stages count from 1, and the referee fills in one
-    /// that is left out.
+    /// Give an entrant points, or take some away
     Adjust {
         name: String,
+        /// In which stage, counting from 1 [default: the latest that they have flown in]
+        #[arg(long, value_name = "N")]
         stage: Option<usize>,
+        /// How many to give; a negative number takes them
+        #[arg(long, value_name = "N", allow_negative_numbers = true)]
         points: i32,
     },
-    /// Strikes out an entrant's result in one race, or puts them out of the tournament.
+    /// Strike out an entrant's results, and take them out of the tournament
     Disqualify {
         name: String,
+        /// Strike out only this race's
+        #[arg(long, value_name = "N")]
         race: Option<u32>,
     },
-    Withdraw {
-        name: String,
-    },
-    Enter {
-        name: String,
-    },
-    Substitute {
-        name: String,
-        by: String,
-    },
-    Reissue {
-        name: String,
-    },
-    Announce {
-        words: String,
-    },
+    /// Take an entrant out. Their results stand
+    Withdraw { name: String },
+    /// Enter someone late, while the first stage lasts
+    Enter { name: String },
+    /// Give an entrant's place and points to someone new
+    Substitute { name: String, by: String },
+    /// Give an entrant a new join code, or a league's bot a new address for its logs, and cancel the old
+    Reissue { name: String },
+    /// Tell everyone something, in the game and on the scoreboard. "" takes it down
+    Announce { words: String },
     /// The tournament file was changed.
-    Amend {
-        changes: Vec<String>,
-    },
-    Undo {
-        ruling: u32,
-    },
+    #[command(skip)]
+    Amend { changes: Vec<String> },
+    /// Take back a ruling
+    Undo { ruling: u32 },
 }
 
 impl Action {
     /// Whether the action only stops or starts the racing.
     pub(crate) fn is_order(&self) -> bool {
         matches!(self, Self::Hold | Self::Pause | Self::Start)
+    }
+
+    /// Whether the action changes results, and so needs a reason.
+    pub(crate) fn changes_results(&self) -> bool {
+        self.race().is_some()
+            || matches!(self, Self::Adjust { .. } | Self::Disqualify { .. } | Self::Undo { .. })
     }
 
     /// Whether the action may change who flies in which race.
@@ -82,7 +94,7 @@ impl Action {
             || matches!(self, Self::Reissue { .. } | Self::Undo { .. } | Self::Withdraw { .. })
     }
 
-    /// The race whose results it bears on.
+    /// The race whose results the action bears on.
     pub(crate) fn race(&self) -> Option<u32> {
         match *self {
             Self::Void { race } | Self::Penalty { race, .. } => Some(race),
@@ -91,18 +103,15 @@ impl Action {
         }
     }
 
-    /// Whom it disqualifies from the whole tournament.
+    /// Whom the action disqualifies from the whole tournament.
     pub(crate) fn expelled(&self) -> Option<&str> {
         if let Self::Disqualify { name, race: None } = self { Some(name) } else { None }
     }
 
-    /// Whom it brings into the tournament.
+    /// Whom the action brings into the tournament.
     pub(crate) fn newcomer(&self) -> Option<&str> {
-        if let Self::Enter { name } | Self::Substitute { by: name, .. } = self {
-            Some(name)
-        } else {
-            None
-        }
+        let (Self::Enter { name } | Self::Substitute { by: name, .. }) = self else { return None };
+        Some(name)
     }
 }
 

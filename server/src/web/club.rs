@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Path, RawQuery, State};
@@ -21,6 +21,7 @@ use latehome_net::secret;
 use latehome_net::web::PAGE_PATH;
 use latehome_shared::replay::Replay;
 use maud::{DOCTYPE, Markup, html};
+use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use tokio::sync::watch;
 
@@ -49,19 +50,12 @@ pub(crate) fn routes(
     replays: PathBuf,
     code: JoinCode,
 ) -> Router {
-    let has_game = super::page::routes().is_some();
+    let (masked, has_game) = (Mutex::default(), super::page::routes().is_some());
     Router::new()
         .route("/", get(front))
         .route("/replays/{name}", get(replay))
         .route("/style.css", get(([(CONTENT_TYPE, "text/css")], STYLE)))
-        .with_state(Arc::new(ClubSite {
-            history,
-            listing,
-            replays,
-            masked: Mutex::default(),
-            code,
-            has_game,
-        }))
+        .with_state(Arc::new(ClubSite { history, listing, replays, masked, code, has_game }))
 }
 
 /// What a request may see.
@@ -103,7 +97,7 @@ impl ClubSite {
             return Ok(None);
         }
         let bytes = Bytes::from(replay.to_bytes());
-        let mut masked = self.masked.lock().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
+        let mut masked = self.masked.lock();
         let shared = masked.entry(number).or_default();
         if *shared != bytes {
             *shared = bytes;

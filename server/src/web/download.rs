@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use tokio::task::spawn_blocking;
 
-/// In bytes.
+/// The bytes in one piece.
 const PIECE: usize = 64 << 10;
 
 /// The file at `path`, if there is one. The file mustn't change while it is being sent.

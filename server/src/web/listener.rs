@@ -35,7 +35,7 @@ const RETRY: Duration = Duration::from_millis(20);
 /// A TCP port that is taken, and not yet answered.
 pub(crate) struct Listener {
     socket: TcpListener,
-    address: SocketAddr,
+    pub(crate) address: SocketAddr,
 }
 
 /// Answering stops when this is dropped.
@@ -61,10 +61,6 @@ impl Listener {
         socket.set_nonblocking(true)?;
         let socket = TcpListener::from(socket);
         Ok(Self { address: socket.local_addr()?, socket })
-    }
-
-    pub(crate) fn address(&self) -> SocketAddr {
-        self.address
     }
 
     /// Answers by `routes`.

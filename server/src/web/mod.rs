@@ -5,7 +5,7 @@ pub(crate) mod club;
 mod document;
 mod download;
 mod listener;
-mod page;
+pub(crate) mod page;
 mod qr;
 pub(crate) mod scoreboard;
 pub(crate) mod slips;
@@ -36,11 +36,6 @@ pub(crate) fn game_routes<Running: Future<Output = Option<()>> + Send>(
     page::routes()
         .unwrap_or_else(missing)
         .merge(socket::route(within_file_limit(most_sockets, 2), run))
-}
-
-/// The game's page alone, which is enough to watch replays in, if it is built in.
-pub(crate) fn replay_routes() -> Option<Router> {
-    page::routes()
 }
 
 /// The URL of the front page of a server at `address`.

@@ -21,7 +21,7 @@ struct PageFile {
 // This defines `static FILES: [PageFile; _]`.
 include!(concat!(env!("OUT_DIR"), "/page_files.rs"));
 
-/// The routes that serve the files, if they are built in.
+/// The routes that serve the files, if they are built in. They are enough to watch replays in.
 pub(crate) fn routes() -> Option<Router> {
     let serve = |file: &'static PageFile| get(async move |request| file.answer(&request));
     let index = FILES.iter().find(|file| file.name == "index.html")?;

@@ -6,6 +6,7 @@ use bincode::de::Decoder;
 use bincode::enc::Encoder;
 use bincode::error::{DecodeError, EncodeError};
 use bincode::{Decode, Encode};
+use serde::{Deserialize, Serialize};
 
 use super::Weapon;
 use crate::real::Real;
@@ -85,7 +86,8 @@ pub enum Rescue {
 }
 
 /// The four ways to boost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Direction {
     /// Towards −x.
     Left,

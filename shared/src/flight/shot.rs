@@ -1,7 +1,7 @@
 //! Firing a gun, and the flight of what comes out. A shot falls as a coasting ship does.
 
 use bincode::{Decode, Encode};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::gravity::Field;
 use super::input::Throttle;
@@ -13,7 +13,7 @@ use crate::time::Tick;
 use crate::vector::Vec2;
 
 /// The two guns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Weapon {
     /// A stream of plasma. Each drop flies on as it was fired, so a turning ship leaves a curve.

@@ -1,9 +1,11 @@
 //! The two sides of an arena.
 
 use bincode::{Decode, Encode};
+use serde::Deserialize;
 
 /// The two sides. They are named for marks that can be told apart without colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Team {
     /// The team that has the first of the map's bases.
     Sun,
@@ -26,7 +28,7 @@ impl Team {
         Self::ALL[1 - self.index()]
     }
 
-    /// What it is called in JSON.
+    /// What the team is called in JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::Sun => "sun",

@@ -69,9 +69,8 @@ impl Polled {
 
 impl Pipes for Polled {
     fn open(Streams { stdin, stdout, stderr }: Streams) -> io::Result<Self> {
-        for fd in
-            [stdin.as_fd(), stdout.as_fd()].into_iter().chain(stderr.as_ref().map(AsFd::as_fd))
-        {
+        let log_fd = stderr.as_ref().map(AsFd::as_fd);
+        for fd in [stdin.as_fd(), stdout.as_fd()].into_iter().chain(log_fd) {
             fcntl(fd, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
         }
         let (stdin, stdout) = (Some(stdin), Some(stdout));

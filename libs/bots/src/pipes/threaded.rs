@@ -2,10 +2,12 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::ChildStdout;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::{Heard, LONGEST_LINE, MOST_UNREAD, Pipes, Tail};
 use crate::process::Streams;
@@ -81,7 +83,7 @@ impl Pipes for Threaded {
 
     fn take_log(&mut self) -> Vec<u8> {
         self.logging.recv_timeout(LAST_WORDS).ok();
-        self.log.lock().map(|mut log| std::mem::take(&mut *log).into_bytes()).unwrap_or_default()
+        std::mem::take(&mut *self.log.lock()).into_bytes()
     }
 }
 
@@ -99,7 +101,7 @@ fn pass_lines(stdout: ChildStdout, lines: &SyncSender<Vec<u8>>) {
 
 fn keep_tail(mut stream: impl Read, log: &Mutex<Tail>, _until_done: Sender<()>) {
     let mut chunk = vec![0; 64 << 10];
-    while let (Ok(read @ 1..), Ok(mut log)) = (stream.read(&mut chunk), log.lock()) {
-        log.push(&chunk[..read]);
+    while let Ok(read @ 1..) = stream.read(&mut chunk) {
+        log.lock().push(&chunk[..read]);
     }
 }

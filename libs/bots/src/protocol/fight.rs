@@ -17,14 +17,19 @@ pub(super) struct LastBlow {
 
 impl From<Blow> for LastBlow {
     fn from(Blow { by, weapon, age }: Blow) -> Self {
-        Self { by: by.0, with: weapon.map_or("hull", weapon_name), ticks_ago: age }
+        let with = match weapon {
+            Some(Weapon::Beam) => "beam",
+            Some(Weapon::Driver) => "driver",
+            None => "hull",
+        };
+        Self { by: by.0, with, ticks_ago: age }
     }
 }
 
 #[derive(Serialize)]
 pub(super) struct ShotInFlight {
     owner: u16,
-    weapon: &'static str,
+    weapon: Weapon,
     #[serde(flatten)]
     motion: Motion,
 }
@@ -32,7 +37,7 @@ pub(super) struct ShotInFlight {
 impl From<&Shot> for ShotInFlight {
     fn from(shot: &Shot) -> Self {
         let motion = Motion::new(shot.position, shot.velocity);
-        Self { owner: shot.owner.0, weapon: weapon_name(shot.weapon), motion }
+        Self { owner: shot.owner.0, weapon: shot.weapon, motion }
     }
 }
 
@@ -71,14 +76,6 @@ impl From<&Flag> for FlagInPlay {
             carrier: flag.carrier().map(|id| id.0),
             motion: Motion::new(flag.position(), flag.velocity()),
         }
-    }
-}
-
-/// As an answer's `fire` has it.
-fn weapon_name(weapon: Weapon) -> &'static str {
-    match weapon {
-        Weapon::Beam => "beam",
-        Weapon::Driver => "driver",
     }
 }
 

@@ -112,10 +112,7 @@ pub(crate) fn tick(
             Status::Wrecked { by, .. } => Some(fight::hazard_name(by)),
             Status::Flying | Status::Home(_) => None,
         },
-        guns: ship
-            .body
-            .filter(|_| is_armed)
-            .map(|body| Guns { reload: body.reload, truce: body.truce }),
+        guns: ship.body.filter(|_| is_armed).map(|it| Guns { reload: it.reload, truce: it.truce }),
         hit: ship.body.and_then(|body| body.blow).map(LastBlow::from),
         fight: around.arena.and_then(|arena| FightRow::of(arena.tally.outcome(id))),
     });
@@ -146,18 +143,9 @@ pub(crate) fn end(results: &[Standing], faults: &Faults) -> Arc<str> {
 struct FromBot {
     tick: u32,
     thrust: Vec2,
-    boost: Option<Way>,
+    boost: Option<Direction>,
     aim: Option<Vec2>,
     fire: Option<Weapon>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Way {
-    Left,
-    Right,
-    Up,
-    Down,
 }
 
 /// The input that `line` asks for at `tick`, or what is wrong with it.
@@ -170,14 +158,8 @@ pub(crate) fn answer(line: &[u8], tick: Tick) -> Result<Input, String> {
     if answer.tick != tick.0 {
         return Err(format!("it answers tick {}", answer.tick));
     }
-    let boost = answer.boost.map(|way| match way {
-        Way::Left => Direction::Left,
-        Way::Right => Direction::Right,
-        Way::Up => Direction::Up,
-        Way::Down => Direction::Down,
-    });
     // Scaled down first, since the length of a vast vector would overflow.
     let shrunk = |Vec2 { x, y }| vec2(x, y) / x.abs().max(y.abs()).max(1.0);
-    let input = Input::thrusting(shrunk(answer.thrust)).with_boost(boost);
+    let input = Input::thrusting(shrunk(answer.thrust)).with_boost(answer.boost);
     Ok(input.with_aim(answer.aim.map(shrunk)).with_trigger(answer.fire))
 }

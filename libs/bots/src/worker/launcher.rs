@@ -211,7 +211,7 @@ impl Consignment {
                     for file in command.files() {
                         message::write(stdin, &ToWorker::File { ship, file: file? })?;
                     }
-                    let (line, limits) = (command.line().to_owned(), command.limits);
+                    let (line, limits) = (command.line.clone(), command.limits);
                     DriverOrder::Command { line, limits, is_found: command.locate().is_ok() }
                 }
             });

@@ -36,14 +36,11 @@ pub(super) enum ToWorker {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum DriverOrder {
+    /// A pilot that the worker has in it.
     BuiltIn(PilotKind),
     /// `is_found` is whether the organiser's machine has the program. If so, a worker that lacks it is
     /// at fault, and the bot isn't.
-    Command {
-        line: String,
-        limits: Limits,
-        is_found: bool,
-    },
+    Command { line: String, limits: Limits, is_found: bool },
 }
 
 /// What a worker sends its tournament.
@@ -51,10 +48,8 @@ pub(super) enum DriverOrder {
 #[serde(rename_all = "snake_case")]
 pub(super) enum FromWorker {
     /// A worker's first line.
-    Ready {
-        version: String,
-        host: String,
-    },
+    Ready { version: String, host: String },
+    /// The worker is still there.
     Heartbeat,
     /// The standard error of this ship's bot, in the race that is reported next.
     Log {
@@ -62,6 +57,7 @@ pub(super) enum FromWorker {
         #[serde(with = "in_base64")]
         bytes: Vec<u8>,
     },
+    /// The race is over.
     Flown {
         #[serde(with = "in_base64")]
         replay: Vec<u8>,

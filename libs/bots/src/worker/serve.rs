@@ -74,15 +74,14 @@ fn obey(order: ToWorker, folders: &mut Folders, read_limits: ReadLimits) -> Resu
         ToWorker::Race { start, drivers } => {
             let start =
                 Replay::read(Arc::new(start), read_limits).map_err(|error| error.to_string())?;
-            let FlownRace { replay, faults, logs, .. } =
-                fly(start, drivers, std::mem::take(folders))?;
-            if !faults.is_empty() {
+            let flown = fly(start, drivers, std::mem::take(folders))?;
+            if !flown.faults.is_empty() {
                 thread::sleep(SIGNAL_DELAY);
             }
-            for (ship, bytes) in logs {
+            for (ship, bytes) in flown.logs {
                 report(&FromWorker::Log { ship: ship.0, bytes });
             }
-            report(&FromWorker::Flown { replay: replay.to_bytes(), faults });
+            report(&FromWorker::Flown { replay: flown.replay.to_bytes(), faults: flown.faults });
             Ok(())
         }
     }

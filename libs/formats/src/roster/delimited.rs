@@ -46,10 +46,8 @@ fn read_with(
         // A record's position is that of the empty lines before it.
         let after = &text.as_bytes()[position.byte() as usize..];
         let empty_lines = after.iter().take_while(|&&byte| byte == b'\n').count();
-        let mut record = TableRecord::new(
-            position.line() as usize + empty_lines,
-            last_was_empty || empty_lines > 0,
-        );
+        let line = position.line() as usize + empty_lines;
+        let mut record = TableRecord::new(line, last_was_empty || empty_lines > 0);
         if cells.as_slice().ends_with(SENTINEL) {
             table.open_quote = (cells.as_slice() != SENTINEL).then_some(record.line);
             break;
@@ -71,11 +69,8 @@ fn close_up_quotes(text: &str, delimiter: char) -> String {
     for (index, stretch) in text.split('"').enumerate() {
         let (trimmed, is_outside_quotes) = (stretch.trim_end_matches(' '), index % 2 == 0);
         closed.extend((index > 0).then_some('"'));
-        closed += if is_outside_quotes && trimmed.ends_with([delimiter, '\n']) {
-            trimmed
-        } else {
-            stretch
-        };
+        let ends_a_cell = is_outside_quotes && trimmed.ends_with([delimiter, '\n']);
+        closed += if ends_a_cell { trimmed } else { stretch };
     }
     closed
 }

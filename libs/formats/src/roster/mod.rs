@@ -56,10 +56,8 @@ impl Hints {
         let encoding =
             label.as_ref().and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
         if label.is_some() && encoding.is_none() {
-            keys.fault(
-                "roster_encoding",
-                "`roster_encoding` must name an encoding, such as \"windows-1251\"",
-            );
+            let problem = "`roster_encoding` must name an encoding, such as \"windows-1251\"";
+            keys.fault("roster_encoding", problem);
         }
         Self {
             columns: columns.iter().map(|heading| names::tidy(heading)).collect(),
@@ -76,7 +74,7 @@ pub struct Roster {
     pub rows: Vec<Row>,
     /// The headings that their names came from. A bare list has none.
     pub columns: Vec<String>,
-    /// What is wrong with it.
+    /// What is wrong with the roster.
     pub faults: Vec<FileError>,
     /// What may have been misread, and is worth a look.
     pub warnings: Vec<FileError>,
@@ -85,7 +83,7 @@ pub struct Roster {
 /// One entrant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
-    /// Where it is in the file, from 1.
+    /// Where the row is in the file, from 1.
     pub line: usize,
     /// Their name, which is tidied and never empty.
     pub name: String,
@@ -124,16 +122,15 @@ impl RosterReader<'_> {
         if records.is_empty() {
             return Ok(());
         }
-        match header::find(&records, &self.hints.columns) {
-            Some(header) => self.entrants_under(&header, &records),
-            None if self.hints.columns.is_empty()
-                && records.iter().all(|row| row.filled().count() < 2) =>
-            {
-                self.bare_list(&records);
-                Ok(())
+        let wanted = &self.hints.columns;
+        match header::find(&records, wanted) {
+            Some(header) => self.entrants_under(&header, &records)?,
+            None if wanted.is_empty() && records.iter().all(|row| row.filled().count() < 2) => {
+                self.bare_list(&records)
             }
-            None => Err(FileError::new(self.path, header::missing(&records, &self.hints.columns))),
+            None => return Err(FileError::new(self.path, header::missing(&records, wanted))),
         }
+        Ok(())
     }
 
     fn text(&mut self, bytes: &[u8]) -> Result<String, String> {
@@ -176,10 +173,8 @@ impl RosterReader<'_> {
     fn bare_list(&mut self, records: &[TableRecord]) {
         let first = &records[0];
         if let Some(name) = first.filled().next() {
-            self.warn(
-                first.line,
-                format!("there is no heading, so \"{name}\" is the first entrant"),
-            );
+            let doubt = format!("there is no heading, so \"{name}\" is the first entrant");
+            self.warn(first.line, doubt);
         }
         for record in records {
             let column = record.cells.iter().position(|cell| !cell.is_empty());
@@ -208,18 +203,14 @@ impl RosterReader<'_> {
             self.warn(headings.line, doubt);
         }
         if header.may_skip_entrants {
-            self.warn(
-                headings.line,
-                "this is taken as the header, so nothing above it is an entrant",
-            );
+            let doubt = "this is taken as the header, so nothing above it is an entrant";
+            self.warn(headings.line, doubt);
         }
         self.roster.columns = columns.iter().map(|&at| headings.cells[at].clone()).collect();
         let (mut allowance, mut advice) = (Allowance::new(self.hints.limits), all.alternatives());
         let heading = headings.joined(&columns);
         for record in rows.iter().copied() {
-            if let Some(problem) =
-                rows::misfit(record, headings, &record.joined(&columns), &heading)
-            {
+            if let Some(problem) = rows::misfit(record, headings, &columns, &heading) {
                 self.fault(record.line, problem);
             } else if columns.iter().any(|&at| at < record.cells.len() && record.has_content(at)) {
                 let mut notes = Vec::new();
@@ -253,12 +244,8 @@ impl RosterReader<'_> {
             return self.fault(line, problem);
         }
         if is_short && name.chars().all(|c| c.is_ascii_punctuation()) {
-            return self.fault(
-                line,
-                format!(
-                    "\"{name}\" looks like a rule or a mark, not an entrant: take the line out"
-                ),
-            );
+            let problem = "looks like a rule or a mark, not an entrant: take the line out";
+            return self.fault(line, format!("\"{name}\" {problem}"));
         }
         if let Some(doubt) = rows::doubt(record, &name, &notes) {
             self.warn(line, doubt);

@@ -53,11 +53,11 @@ fn is_spreadsheet_error(cell: &str) -> bool {
     })
 }
 
-/// Why `record` is not an entrant under `headings`, if its `name` stands under `heading`.
+/// Why `record` is not an entrant under `headings`, if the `columns` of the names have this `heading`.
 pub(super) fn misfit(
     record: &TableRecord,
     headings: &TableRecord,
-    name: &str,
+    columns: &[usize],
     heading: &str,
 ) -> Option<String> {
     if let Some(stray) =
@@ -66,7 +66,7 @@ pub(super) fn misfit(
         Some(format!(
             "\"{stray}\" is beyond the header's last column: give it a heading, or put quotes round a cell that has a comma in it"
         ))
-    } else if name.eq_ignore_ascii_case(heading) && record.filled().count() > 1 {
+    } else if record.joined(columns).eq_ignore_ascii_case(heading) && record.filled().count() > 1 {
         Some(format!(
             "this looks like a second header, after line {}: take out whichever is not the real one",
             headings.line

@@ -18,8 +18,9 @@ pub(super) struct Table {
 }
 
 /// One row of the file.
+#[derive(Default)]
 pub(super) struct TableRecord {
-    /// The line that it begins on, from 1.
+    /// The line that the row begins on, from 1.
     pub(super) line: usize,
     /// Whether the row before it is empty.
     pub(super) follows_a_gap: bool,
@@ -29,20 +30,13 @@ pub(super) struct TableRecord {
     broken: Vec<usize>,
     /// The columns, in order, whose cells are formulas that no spreadsheet has worked out.
     unsaved: Vec<usize>,
-    /// Whether a workbook hides it, by hand or with a filter.
+    /// Whether a workbook hides the row, by hand or with a filter.
     pub(super) is_hidden: bool,
 }
 
 impl TableRecord {
     pub(super) fn new(line: usize, follows_a_gap: bool) -> Self {
-        Self {
-            line,
-            follows_a_gap,
-            cells: Vec::new(),
-            broken: Vec::new(),
-            unsaved: Vec::new(),
-            is_hidden: false,
-        }
+        Self { line, follows_a_gap, ..Self::default() }
     }
 
     /// Adds a cell. Text that was copied from a terminal loses its colour codes.

@@ -12,7 +12,6 @@ use latehome_shared::contest::Rules;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::replay::Replay;
 use rusqlite::Connection;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tracing::{info, warn};
@@ -20,7 +19,7 @@ use tracing::{info, warn};
 use super::tables::{self, SCHEMA, TomlTable};
 use crate::club::{History, RaceTimes, replay_name};
 use crate::hosting::{Change, SavedCup, Settings};
-use crate::runtime::data_folder;
+use crate::runtime::data_folder::{self, CLUB, CUP_FILE, REPLAYS};
 use crate::runtime::sqlite::Sqlite;
 
 /// The cups, course records, bans and replays in a data folder.
@@ -46,6 +45,8 @@ struct OpenReplay {
     is_counted: bool,
 }
 
+const RULES_FORMAT: u32 = 1;
+
 /// The rules that `admin` ordered. They hold for as long as the server is started with the same `asked`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -57,17 +58,13 @@ struct OrderedRules {
     ordered: Rules,
 }
 
-impl OrderedRules {
-    const FORMAT: u32 = 1;
-}
-
 impl Club {
     /// Opens the club in `data`, or begins one. An older one is brought up to date.
     pub fn open(data: &Path) -> Result<Self, FileError> {
         let mut club = Self {
             data: data.to_owned(),
-            folder: ReplayFolder::open(&data_folder::replays_in(data))?,
-            database: Sqlite::open(&data_folder::club_in(data), &SCHEMA)?,
+            folder: ReplayFolder::open(&data.join(REPLAYS))?,
+            database: Sqlite::open(&data.join(CLUB), &SCHEMA)?,
             open_replays: BTreeMap::new(),
             last_replay: 0,
             asked: Rules::default(),
@@ -90,7 +87,7 @@ impl Club {
     }
 
     fn set_cup_file_aside(&self) -> Result<(), FileError> {
-        let file = data_folder::cup_file_in(&self.data);
+        let file = self.data.join(CUP_FILE);
         let aside = data_folder::copy_of_version(&file, SavedCup::FORMAT);
         fs::rename(&file, aside)
             .map_err(|error| FileError::new(&file, format!("it can't be moved aside: {error}")))
@@ -121,7 +118,10 @@ impl Club {
         (settings.bans, settings.page_code) = (bans, Some(JoinCode::new(number, letters)));
 
         self.asked = settings.rules;
-        match read::<OrderedRules>(&mut self.database, TomlTable::RULES, OrderedRules::FORMAT)? {
+        match self
+            .database
+            .transact(|sql| TomlTable::RULES.read::<OrderedRules>(sql, RULES_FORMAT))?
+        {
             Some(rules) if rules.asked != self.asked => {
                 warn!("the options have changed, so they replace what `admin rules` had set");
                 self.database.transact(|sql| TomlTable::RULES.clear(sql))?;
@@ -138,7 +138,7 @@ impl Club {
 
     /// Drops any unfinished cup, even one that can't be read.
     pub(crate) fn drop_cup(&mut self) -> Result<(), FileError> {
-        if data_folder::cup_file_in(&self.data).exists() {
+        if self.data.join(CUP_FILE).exists() {
             self.set_cup_file_aside()?;
         }
         self.database.transact(|sql| TomlTable::CUP.clear(sql))
@@ -146,7 +146,7 @@ impl Club {
 
     /// The folder of its replays.
     pub(crate) fn replays(&self) -> PathBuf {
-        data_folder::replays_in(&self.data)
+        self.data.join(REPLAYS)
     }
 
     /// Its history, as that grows.
@@ -210,15 +210,16 @@ impl Club {
                 Change::Cup(cup) => TomlTable::CUP.write(sql, cup),
                 Change::Bans(bans) => tables::set_bans(sql, bans),
                 &Change::Rules(ordered) => {
-                    let rules =
-                        OrderedRules { format: OrderedRules::FORMAT, asked: *asked, ordered };
-                    TomlTable::RULES.write(sql, &rules)
+                    let (format, asked) = (RULES_FORMAT, *asked);
+                    TomlTable::RULES.write(sql, &OrderedRules { format, asked, ordered })
                 }
                 Change::Forget(name) => forget(sql, name, *last_replay),
             })?;
-            tables::history(sql)
+            changes.iter().any(bears_on_history).then(|| tables::history(sql)).transpose()
         })?;
-        self.history.send_replace(history);
+        if let Some(history) = history {
+            self.history.send_replace(history);
+        }
         self.open_replays.values_mut().for_each(|open| open.is_counted = true);
         let replays = self.replays();
         let ended = changes.iter().filter_map(|change| {
@@ -227,6 +228,10 @@ impl Club {
         });
         Ok(ended.collect())
     }
+}
+
+fn bears_on_history(change: &Change) -> bool {
+    !matches!(change, Change::Racers(_) | Change::Cup(_) | Change::Bans(_) | Change::Rules(_))
 }
 
 /// `changes` without the best runs that later ones replace.
@@ -244,36 +249,29 @@ fn current(changes: &[Change]) -> impl Iterator<Item = &Change> {
 
 /// The stored cup may be one that no server is running, so the name is taken out of it here.
 fn forget(sql: &Connection, name: &str, last_replay: u32) -> rusqlite::Result<()> {
-    let cup = TomlTable::CUP.read(sql)?.and_then(|text| toml::from_str::<SavedCup>(&text).ok());
-    if let Some(mut cup) = cup {
+    if let Some(mut cup) = stored_cup(sql)? {
         cup.forget(name);
         TomlTable::CUP.write(sql, &cup)?;
     }
     tables::forget(sql, name, last_replay)
 }
 
-fn read<T: DeserializeOwned>(
-    database: &mut Sqlite,
-    table: TomlTable,
-    format: u32,
-) -> Result<Option<T>, FileError> {
-    let text = database.transact(|sql| table.read(sql))?;
-    text.map(|text| TomlFile::from_bytes(database.path(), text.as_bytes())?.parse(format))
-        .transpose()
+fn stored_cup(sql: &Connection) -> rusqlite::Result<Option<SavedCup>> {
+    TomlTable::CUP.read(sql, SavedCup::FORMAT)
 }
 
 fn read_cup_file(data: &Path) -> Option<Result<SavedCup, FileError>> {
-    let path = data_folder::cup_file_in(data);
+    let path = data.join(CUP_FILE);
     path.exists().then(|| TomlFile::read(&path)?.parse(SavedCup::FORMAT))
 }
 
 /// The latest cup in the folder `data`, whether it is finished or not. The folder isn't changed.
 pub fn latest_cup(data: &Path) -> Result<Option<SavedCup>, FileError> {
-    let database = data_folder::club_in(data);
+    let database = data.join(CLUB);
     match read_cup_file(data) {
         Some(cup) => cup.map(Some).map_err(|error| error.advising("mend it, or start a new cup")),
         None if !database.exists() => Ok(None),
-        None => read(&mut Sqlite::inspect(&database, &SCHEMA)?, TomlTable::CUP, SavedCup::FORMAT),
+        None => Sqlite::inspect(&database, &SCHEMA)?.transact(stored_cup),
     }
 }
 
@@ -309,7 +307,7 @@ mod tests {
             }]),
         ];
         let stored = |club: &mut Club, first: &str| {
-            club.database.with(|sql| sql.execute_batch(first)).unwrap();
+            club.database.transact(|sql| sql.execute_batch(first)).unwrap();
             let is_stored = club.store(&changes).is_ok();
             let history = club.database.transact(tables::history).unwrap();
             assert_eq!(history, *club.history().borrow());
@@ -320,5 +318,33 @@ mod tests {
             "CREATE TRIGGER fail BEFORE INSERT ON standings BEGIN SELECT raise(FAIL, ''); END";
         assert_eq!(stored(&mut club, fail), (false, 0, 0, 1));
         assert_eq!(stored(&mut club, "DROP TRIGGER fail"), (true, 1, 1, 1));
+    }
+
+    #[test]
+    fn a_name_is_not_forgotten_in_part_when_the_stored_cup_cannot_be_read() {
+        let data = tempfile::tempdir().unwrap();
+        let mut club = Club::open(data.path()).unwrap();
+        let fill =
+            "INSERT INTO cup VALUES (1, 'format = 99'); INSERT INTO racers VALUES ('Al', '')";
+        club.database.transact(|sql| sql.execute_batch(fill)).unwrap();
+        let refusal =
+            crate::runtime::club::orders::forget_while_stopped(data.path(), "Al").unwrap_err();
+        assert!(
+            refusal.to_string().contains("club.db: its table cup, line 1: `format` is 99"),
+            "{refusal}"
+        );
+        assert!(club.store(&[Change::Forget("Al".into())]).is_err());
+        assert_eq!(club.database.transact(tables::people).unwrap().len(), 1);
+    }
+
+    #[test]
+    fn a_ban_leaves_the_pages_history_alone_and_a_cup_does_not() {
+        let data = tempfile::tempdir().unwrap();
+        let mut club = Club::open(data.path()).unwrap();
+        let page = club.history();
+        club.store(&[Change::Bans(Vec::new())]).unwrap();
+        assert!(!page.has_changed().unwrap());
+        club.store(&[Change::CupEnd(Vec::new())]).unwrap();
+        assert!(page.has_changed().unwrap());
     }
 }

@@ -1,14 +1,18 @@
 //! Reading and writing a club's database.
 
-use latehome_formats::to_toml;
+use std::path::Path;
+
+use latehome_formats::{TomlFile, to_toml};
 use latehome_shared::time::Millis;
-use rusqlite::{Connection, OptionalExtension, Params, Result, Row, params};
+use rusqlite::types::FromSqlError;
+use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 use rusqlite_migration::M;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::club::{CourseRecord, Cup, Forgotten, History, PilotTime, RaceTimes};
 use crate::hosting::{Ban, CupStanding, Visitor};
-use crate::runtime::sqlite::Schema;
+use crate::runtime::sqlite::{Schema, rows};
 
 const MIGRATIONS: &[M<'_>] =
     &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
@@ -28,8 +32,18 @@ impl TomlTable {
     pub(super) const CUP: Self = Self("cup");
     pub(super) const RULES: Self = Self("rules");
 
-    pub(super) fn read(self, sql: &Connection) -> Result<Option<String>> {
-        sql.query_row(&format!("SELECT state FROM {}", self.0), [], |row| row.get(0)).optional()
+    /// The table's value, which must be in this `format`.
+    pub(super) fn read<T: DeserializeOwned>(
+        self,
+        sql: &Connection,
+        format: u32,
+    ) -> Result<Option<T>> {
+        let parse = |row: &Row<'_>| {
+            let file = TomlFile::from_bytes(Path::new(self.0), row.get_ref(0)?.as_bytes()?);
+            let value = file.and_then(|file| file.parse(format));
+            value.map_err(|error| FromSqlError::other(error).into())
+        };
+        sql.query_row(&format!("SELECT state FROM {}", self.0), [], parse).optional()
     }
 
     pub(super) fn write(self, sql: &Connection, value: &impl Serialize) -> Result<()> {
@@ -179,15 +193,6 @@ fn records(sql: &Connection) -> Result<Vec<CourseRecord>> {
         })
     })?;
     Ok(by_course.concat())
-}
-
-fn rows<T>(
-    sql: &Connection,
-    query: &str,
-    parameters: impl Params,
-    read: impl FnMut(&Row<'_>) -> Result<T>,
-) -> Result<Vec<T>> {
-    sql.prepare(query)?.query_map(parameters, read)?.collect()
 }
 
 #[cfg(test)]

@@ -8,50 +8,42 @@ use rusqlite::types::Type;
 use rusqlite::{Connection, Error, Result, Row};
 use serde::de::DeserializeOwned;
 
-use super::stored::{SCORINGS, StoredAction, StoredEntrant, StoredPlan};
-use crate::tournament::record::{Draw, Fixture, RaceRecord, RaceStart, Record, StoredResults};
-use crate::tournament::ruling::Ruling;
+use super::stored::{SCORINGS, StoredEntrant, StoredPlan};
+use crate::runtime::sqlite::rows;
+use crate::tournament::{Draw, Fixture, RaceRecord, RaceStart, Record, Ruling, StoredResults};
 
 /// The record as it stands at one instant, even if a server is adding to it.
-pub(super) fn record(database: &mut Connection) -> Result<Option<Record>> {
-    let sql = database.transaction()?;
-    let mut heads = all(&sql, "SELECT plan, rehearsal, secret, scoring FROM tournament", head)?;
+pub(super) fn record(sql: &Connection) -> Result<Option<Record>> {
+    let mut heads = rows(sql, "SELECT plan, rehearsal, secret, scoring FROM tournament", [], head)?;
     let Some(mut record) = heads.pop() else { return Ok(None) };
-    record.entrants = all(&sql, "SELECT entrant, listed FROM entrant ORDER BY ticket", |row| {
+    let entrants = "SELECT entrant, listed FROM entrant ORDER BY ticket";
+    record.entrants = rows(sql, entrants, [], |row| {
         let entrant = json::<StoredEntrant>(row, 0)?.into_entrant(row.get(1)?);
         entrant.map_err(|why| Error::FromSqlConversionFailure(0, Type::Text, why.into()))
     })?;
-    record.draws = all(&sql, "SELECT stage, heats, ladder_round FROM draw ORDER BY id", |row| {
+    let draws = "SELECT stage, heats, ladder_round FROM draw ORDER BY id";
+    record.draws = rows(sql, draws, [], |row| {
         let round = row.get::<_, Option<u32>>(2)?.map(|round| round as usize);
         Ok(Draw { stage: index(row, 0)?, round, heats: json(row, 1)? })
     })?;
     let begun = |row: &Row<'_>| Ok((index(row, 0)?, index(row, 1)?));
-    record.begun.extend(all(&sql, "SELECT stage, draw - 1 FROM begun", begun)?);
-    record.rulings = all(&sql, "SELECT at, reason, action FROM ruling ORDER BY number", |row| {
-        let action = json::<StoredAction>(row, 2)?.into();
-        Ok(Ruling { at: row.get(0)?, reason: row.get(1)?, action })
+    record.begun.extend(rows(sql, "SELECT stage, draw - 1 FROM begun", [], begun)?);
+    let rulings = "SELECT at, reason, action FROM ruling ORDER BY number";
+    record.rulings = rows(sql, rulings, [], |row| {
+        Ok(Ruling { at: row.get(0)?, reason: row.get(1)?, action: json(row, 2)? })
     })?;
-    record.races = all(
-        &sql,
-        "SELECT draw - 1, stage, heat, round, seed, live, pilots, no_shows, at, map, stopped, overtime
-         FROM race JOIN draw ON draw = draw.id LEFT JOIN outcome ON number = outcome.race
-         ORDER BY number",
-        race,
-    )?;
-    all(
-        &sql,
-        "SELECT race - 1, place, name, earth_ms, ship_ms, distance_left, crashes,
-                disconnects, late_inputs, through_bot, fault, score, kills, deaths, team, left_ms,
-                assisted
-         FROM result ORDER BY race, line",
-        |row| {
-            let race = record.races.get_mut(index(row, 0)?);
-            add_result(
-                race.and_then(|race| race.results.as_mut()).ok_or(Error::QueryReturnedNoRows)?,
-                row,
-            )
-        },
-    )?;
+    let races = "SELECT draw - 1, stage, heat, round, seed, live, pilots, no_shows, at, map, stopped, overtime
+        FROM race JOIN draw ON draw = draw.id LEFT JOIN outcome ON number = outcome.race
+        ORDER BY number";
+    record.races = rows(sql, races, [], race)?;
+    let results = "SELECT race - 1, place, name, earth_ms, ship_ms, distance_left, crashes,
+            disconnects, late_inputs, through_bot, fault, score, kills, deaths, team, left_ms,
+            assisted
+        FROM result ORDER BY race, line";
+    rows(sql, results, [], |row| {
+        let race = record.races.get_mut(index(row, 0)?).and_then(|race| race.results.as_mut());
+        add_result(race.ok_or(Error::QueryReturnedNoRows)?, row)
+    })?;
     Ok(Some(record))
 }
 
@@ -93,16 +85,11 @@ fn race(row: &Row<'_>) -> Result<RaceRecord> {
         pilots: json(row, 6)?,
         no_shows: json(row, 7)?,
     };
-    let results = match row.get(8)? {
-        Some(at) => Some(StoredResults {
-            at,
-            map: row.get(9)?,
-            stopped: row.get(10)?,
-            overtime: row.get(11)?,
-            ..Default::default()
-        }),
-        None => None,
+    let stored = |at| -> Result<_> {
+        let (map, stopped, overtime) = (row.get(9)?, row.get(10)?, row.get(11)?);
+        Ok(StoredResults { at, map, stopped, overtime, ..Default::default() })
     };
+    let results = row.get::<_, Option<String>>(8)?.map(stored).transpose()?;
     Ok(RaceRecord { attempt, draw: index(row, 0)?, results })
 }
 
@@ -130,14 +117,6 @@ fn add_result(race: &mut StoredResults, row: &Row<'_>) -> Result<()> {
     }
     race.standings.push(Standing { place: row.get(1)?, name, outcome, crashes: row.get(6)? });
     Ok(())
-}
-
-fn all<T>(
-    sql: &Connection,
-    query: &str,
-    read: impl FnMut(&Row<'_>) -> Result<T>,
-) -> Result<Vec<T>> {
-    sql.prepare(query)?.query_map([], read)?.collect()
 }
 
 fn index(row: &Row<'_>, column: usize) -> Result<usize> {

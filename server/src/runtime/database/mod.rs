@@ -10,7 +10,7 @@ use latehome_formats::FileError;
 use rusqlite_migration::M;
 
 use super::sqlite::{RESTORE, Schema, Sqlite};
-use crate::tournament::record::{Record, RecordChange};
+use crate::tournament::{Record, RecordChange};
 
 const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("schema-1.sql")),
@@ -45,10 +45,10 @@ impl Database {
 
     /// The tournament that the database holds, unless it is empty.
     pub(crate) fn load(&mut self) -> Result<Option<Record>, FileError> {
-        match self.0.with(load::record)? {
+        match self.0.transact(load::record)? {
             Some(record) if !load::is_sound(&record) => {
-                Err(FileError::new(self.0.path(), "it is damaged: its tables don't agree")
-                    .advising(RESTORE))
+                let problem = "it is damaged: its tables don't agree";
+                Err(FileError::new(&self.0.path, problem).advising(RESTORE))
             }
             record => Ok(record),
         }

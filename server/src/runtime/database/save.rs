@@ -4,9 +4,8 @@ use latehome_formats::report::{FightRow, to_json};
 use latehome_shared::outcome::Outcome;
 use rusqlite::{Connection, Result, params};
 
-use super::stored::{SCORINGS, StoredAction, StoredEntrant, StoredPlan};
-use crate::tournament::plan::Entrant;
-use crate::tournament::record::{RaceStart, Record, RecordChange, StoredResults};
+use super::stored::{SCORINGS, StoredEntrant, StoredPlan};
+use crate::tournament::{Contestant, Draw, RaceStart, Record, RecordChange, StoredResults};
 
 /// Writes a record in which nothing has happened yet.
 pub(super) fn new_record(sql: &Connection, record: &Record) -> Result<()> {
@@ -27,14 +26,9 @@ pub(super) fn change(sql: &Connection, change: &RecordChange, at: &str) -> Resul
             sql.execute("UPDATE tournament SET plan = ?", [plan])
         }
         RecordChange::Entrant { index, entrant: each } => return entrant(sql, *index, each),
-        RecordChange::Draw { index, draw } => sql.execute(
+        RecordChange::Draw { index, draw: Draw { stage, round, heats } } => sql.execute(
             "INSERT INTO draw (id, stage, ladder_round, heats) VALUES (?, ?, ?, ?)",
-            params![
-                row_id(*index),
-                draw.stage as i64,
-                draw.round.map(|it| it as i64),
-                to_json(&draw.heats)
-            ],
+            params![row_id(*index), *stage as i64, round.map(|it| it as i64), to_json(heats)],
         ),
         RecordChange::Begun { stage, draw: Some(draw) } => sql.execute(
             "INSERT OR REPLACE INTO begun (stage, draw) VALUES (?, ?)",
@@ -47,7 +41,7 @@ pub(super) fn change(sql: &Connection, change: &RecordChange, at: &str) -> Resul
         RecordChange::Results { race, results: each } => return outcome(sql, *race, each, at),
         RecordChange::Ruling { action, reason } => sql.execute(
             "INSERT INTO ruling (at, reason, action) VALUES (?, ?, ?)",
-            params![at, reason, to_json(&StoredAction::from(action.clone()))],
+            params![at, reason, to_json(action)],
         ),
     };
     written.map(drop)
@@ -58,7 +52,7 @@ fn row_id(index: usize) -> i64 {
     index as i64 + 1
 }
 
-fn entrant(sql: &Connection, index: usize, entrant: &Entrant) -> Result<()> {
+fn entrant(sql: &Connection, index: usize, entrant: &Contestant) -> Result<()> {
     let stored = to_json(&StoredEntrant::from(entrant.clone()));
     let insert = "INSERT OR REPLACE INTO entrant (ticket, entrant, listed) VALUES (?, ?, ?)";
     sql.execute(insert, params![row_id(index), stored, entrant.is_listed]).map(drop)

@@ -1,6 +1,8 @@
 //! Trying a tournament's bots before it begins.
 
-use latehome_bots::{BotCommand, Driver, Limits, StartError, TrialResult};
+use std::collections::BTreeSet;
+
+use latehome_bots::{BotCommand, Limits, StartError, TrialResult};
 use latehome_formats::map::BuiltIn;
 use latehome_terminal::Failure;
 use rayon::prelude::*;
@@ -8,18 +10,18 @@ use tracing::warn;
 
 use super::file::TournamentFile;
 use super::limits;
-use crate::tournament::folder::Folder;
+use crate::tournament::Folder;
 
 const ONLY_NAMED: &str = "a [[bot]] has only the files and folders that its command names";
 
 /// Starts each command, and asks it about one tick. It fails, naming them all, if any can't be run
 /// or dies before it answers. A wrong answer gets a warning.
 pub(crate) fn try_all(file: &TournamentFile, copies: &Folder) -> Result<(), Failure> {
-    limits::check_hidden(file, None)?;
-    limits::check_machine(file)?;
+    limits::check_hidden(&file.bots, None)?;
+    limits::check_machine(&file.bots)?;
     let course = BuiltIn::TUTORIAL.course();
     let fault = |(name, command): (&str, BotCommand)| {
-        let exits = format!("the bot {name}: `{}` exits before its first answer", command.line());
+        let exits = format!("the bot {name}: `{}` exits before its first answer", command.line);
         match latehome_bots::trial(&command, &course) {
             Ok(TrialResult::Passed | TrialResult::Unanswered) => None,
             Ok(TrialResult::Retired(why)) => {
@@ -38,14 +40,13 @@ pub(crate) fn try_all(file: &TournamentFile, copies: &Folder) -> Result<(), Fail
             Err(error) => Some(format!("the bot {name}: {error}")),
         }
     };
-    let commands = [commands(file), folder_commands(file, copies)].concat();
-    conclude(commands.into_par_iter().filter_map(fault).collect())
+    conclude(commands(file, copies).into_par_iter().filter_map(fault).collect())
 }
 
 /// Remarks in brackets on why `command` might fail in its sandbox, and yet run in the organiser's shell.
 fn how_sandbox_differs(command: &BotCommand) -> String {
     let mut remarks = String::new();
-    if command.limits().sandbox && !command.owns_folder() {
+    if command.limits.sandbox && !command.owns_folder {
         remarks += &format!(" (in the sandbox, {ONLY_NAMED})");
     }
     let outside = command.clone().limited(Limits::default()).locate();
@@ -61,7 +62,7 @@ fn how_sandbox_differs(command: &BotCommand) -> String {
 /// Fails if a `[[bot]]` runs here, but wouldn't with only the files that a worker is sent. In a
 /// sandbox it has the same files wherever it runs.
 pub(super) fn try_copies(file: &TournamentFile) -> Result<(), Failure> {
-    if file.limits.listed.sandbox {
+    if file.bots.listed.sandbox {
         return Ok(());
     }
     let course = BuiltIn::TUTORIAL.course();
@@ -76,7 +77,7 @@ pub(super) fn try_copies(file: &TournamentFile) -> Result<(), Failure> {
             format!("the bot {name} runs here, but wouldn't on a worker, where {ONLY_NAMED}: {why}")
         })
     };
-    conclude(commands(file).into_par_iter().filter_map(fault).collect())
+    conclude(commands(file, &Folder::default()).into_par_iter().filter_map(fault).collect())
 }
 
 fn conclude(faults: Vec<String>) -> Result<(), Failure> {
@@ -86,32 +87,13 @@ fn conclude(faults: Vec<String>) -> Result<(), Failure> {
     if faults.is_empty() { Ok(()) } else { Err(Failure::BadInput(faults.join("\nerror: "))) }
 }
 
-/// Each different command of a `[[bot]]`, with the name of a bot that has it.
-fn commands(file: &TournamentFile) -> Vec<(&str, BotCommand)> {
-    let mut seen = std::collections::BTreeSet::new();
-    let commands = file.entrants.iter().filter_map(|entrant| match &entrant.driver {
-        Some(Driver::Command(command))
-            if entrant.submission.is_none() && seen.insert(command.line()) =>
-        {
-            Some((
-                entrant.name.as_str(),
-                command.clone().within(&file.folder).limited(file.limits.listed),
-            ))
-        }
-        _ => None,
-    });
-    commands.collect()
-}
-
-/// The command of each bot that has a folder, to be run in its copy.
-fn folder_commands<'a>(file: &'a TournamentFile, copies: &Folder) -> Vec<(&'a str, BotCommand)> {
+/// Each different command as it is run, with the name of a bot that has it.
+fn commands<'a>(file: &'a TournamentFile, copies: &Folder) -> Vec<(&'a str, BotCommand)> {
+    let mut seen = BTreeSet::new();
     let commands = file.entrants.iter().filter_map(|entrant| {
-        let Some(Driver::Command(command)) = &entrant.driver else { return None };
-        let copy = copies.bot_copy(&entrant.submission.as_ref()?.version);
-        Some((
-            entrant.name.as_str(),
-            command.clone().at_home(&copy).limited(file.limits.from_folders),
-        ))
+        let command = file.bots.command_of(entrant, copies)?;
+        (command.owns_folder || seen.insert(command.line.clone()))
+            .then_some((&*entrant.name, command))
     });
     commands.collect()
 }

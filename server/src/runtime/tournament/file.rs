@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use latehome_bots::{BotCommand, Driver, TournamentLimits};
+use latehome_bots::{BotCommand, Driver};
 use latehome_formats::{FileError, Keys, TomlFile, beside, map, roster};
 use latehome_net::secret;
 use latehome_shared::contest::{RuleKeys, Rules, Spec};
@@ -15,10 +15,9 @@ use latehome_shared::names;
 
 use super::bot_folders::BotFolders;
 use super::plan_keys;
-use crate::tournament::folder::Folder;
-use crate::tournament::intake::Intake;
-use crate::tournament::plan::{Entrant, Plan, StageKind, StagePlan, fault_in_name};
-use crate::tournament::record::Record;
+use crate::tournament::{
+    BotSetup, Contestant, Folder, Intake, Plan, Record, StageKind, StagePlan, fault_in_name,
+};
 
 const FORMAT: u32 = 1;
 const LONGEST_WAIT: u64 = 24 * 3600;
@@ -26,16 +25,12 @@ const LONGEST_WAIT: u64 = 24 * 3600;
 const MOST_UNSUITED: usize = 20;
 
 /// A tournament file without a fault.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct TournamentFile {
     pub(crate) plan: Plan,
-    /// The people on the roster, and then each `[[bot]]`.
-    pub(crate) entrants: Vec<Entrant>,
-    /// The folder that the file is in, which is where each `[[bot]]` runs.
-    pub(crate) folder: PathBuf,
-    pub(crate) limits: TournamentLimits,
-    /// The folder of bots' folders that it names. Those bots aren't among its `entrants`.
-    pub(crate) bots: Option<PathBuf>,
+    /// The people on the roster, and then each `[[bot]]`. The bots of a `bots` folder aren't among them.
+    pub(crate) entrants: Vec<Contestant>,
+    pub(crate) bots: BotSetup,
     /// The maps that its stages name.
     pub(crate) maps: BTreeMap<String, Arc<Course>>,
     /// The roster's headings from which the names came. A bare list has none.
@@ -49,63 +44,44 @@ pub(crate) struct TournamentFile {
 struct FileReader {
     path: PathBuf,
     read_limits: ReadLimits,
-    folder: PathBuf,
-    limits: TournamentLimits,
-    bots: Option<PathBuf>,
-    entrants: Vec<Entrant>,
-    maps: BTreeMap<String, Arc<Course>>,
+    found: TournamentFile,
     map_hashes: BTreeMap<String, String>,
     /// Each name so far and where it stands, by [`names::folded`] and by [`names::looks`].
     taken: [BTreeMap<String, (String, String)>; 2],
-    roster_columns: Vec<String>,
     faults: Vec<FileError>,
-    warnings: Vec<FileError>,
 }
 
 pub(crate) fn read(path: &Path, read_limits: ReadLimits) -> Result<TournamentFile, Vec<FileError>> {
     let file = TomlFile::read_within(path, read_limits).map_err(|error| vec![error])?;
-    let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-    let mut reading =
-        FileReader { path: path.to_owned(), folder, read_limits, ..FileReader::default() };
+    let mut reading = FileReader { path: path.to_owned(), read_limits, ..FileReader::default() };
+    reading.found.bots.home = path.parent().unwrap_or(Path::new("")).to_owned();
     let (plan, mut faults) = file.survey(FORMAT, |keys| reading.plan(&file, keys));
-    let FileReader {
-        folder,
-        limits,
-        bots,
-        entrants,
-        maps,
-        roster_columns,
-        faults: others,
-        warnings,
-        ..
-    } = reading;
-    faults.extend(others);
+    faults.extend(reading.faults);
     faults.sort();
     let plan = plan.filter(|_| faults.is_empty()).ok_or(faults)?;
-    let finalists = plan.sizes(entrants.len()).pop().unwrap_or_default().iter().sum::<usize>();
-    if finalists > MOST_SHIPS
-        && plan.stages.last().is_some_and(|last| last.kind == StageKind::Final)
-    {
+    let finalists =
+        plan.sizes(reading.found.entrants.len()).pop().unwrap_or_default().iter().sum::<usize>();
+    let last = plan.stages.len() - 1;
+    if finalists > MOST_SHIPS && plan.stages[last].kind == StageKind::Final {
         let problem = format!(
             "{finalists} would reach the final, and a race takes {MOST_SHIPS}: let fewer advance"
         );
-        return Err(vec![
-            file.error_under(["stage", &(plan.stages.len() - 1).to_string()], problem),
-        ]);
+        return Err(vec![file.error_under(["stage", &last.to_string()], problem)]);
     }
-    Ok(TournamentFile { plan, entrants, folder, limits, bots, maps, roster_columns, warnings })
+    Ok(TournamentFile { plan, ..reading.found })
 }
 
 impl TournamentFile {
     /// What reads its `bots` folder, if it has one, and keeps copies of the bots in `data`.
     pub(super) fn bot_folders(&self, data: &Folder) -> Option<BotFolders> {
-        Some(BotFolders::new(self.bots.clone()?, data.bot_copies(), self.limits.from_folders))
+        Some(BotFolders::new(self.bots.folders.clone()?, data.bot_copies(), self.bots.from_folders))
     }
 
     /// Adds the bots in its `bots` folder to its entrants, each to be run from a copy in `copies`.
     /// It gives a fault for each folder that a tournament would leave out.
     pub(crate) fn add_folder_bots(&mut self, copies: &Folder) -> Result<Vec<FileError>, FileError> {
-        let Some((bots, mut folders)) = self.bots.as_ref().zip(self.bot_folders(copies)) else {
+        let Some((bots, mut folders)) = self.bots.folders.as_ref().zip(self.bot_folders(copies))
+        else {
             return Ok(Vec::new());
         };
         let found = folders.read(&BTreeSet::new())?;
@@ -120,27 +96,21 @@ impl TournamentFile {
 
 impl FileReader {
     fn plan(&mut self, file: &TomlFile, keys: &mut Keys<'_>) -> Plan {
-        let name = keys.required::<String>("name").map(|name| names::tidy(&name));
-        if let Some(problem) = name.as_deref().and_then(fault_in_name) {
-            keys.fault("name", problem);
-        }
+        let name = plan_keys::name(keys);
         let hints = roster::Hints::read(keys);
         if let Some(roster) = keys.optional::<String>("roster") {
             self.roster(&beside(&self.path, &roster), &hints);
         }
-        self.limits = super::limits::read(keys);
+        super::limits::read(keys, &mut self.found.bots);
         keys.tables("bot", |keys, _| self.bot(keys));
-        self.bots = keys.optional::<String>("bots").map(|bots| beside(&self.path, &bots));
-        if let Some(bots) = self.bots.as_ref().filter(|bots| !bots.is_dir()) {
+        let folders = keys.optional::<String>("bots").map(|bots| beside(&self.path, &bots));
+        if let Some(bots) = folders.as_ref().filter(|bots| !bots.is_dir()) {
             keys.fault("bots", format!("`bots`: there is no folder {}", bots.display()));
         }
-        if self.entrants.is_empty()
-            && self.faults.is_empty()
-            && !keys.has("bot")
-            && !keys.has("bots")
-        {
-            keys.fault(
-                "roster",
+        self.found.bots.folders = folders;
+        let has_bots = keys.has("bot") || keys.has("bots");
+        if self.found.entrants.is_empty() && self.faults.is_empty() && !has_bots {
+            keys.fault("roster",
                 "nobody is entered: name a `roster` with people in it, or add a [[bot]] or a `bots` folder",
             );
         }
@@ -158,7 +128,7 @@ impl FileReader {
         if stages.first().is_some_and(|first| first.kind == StageKind::Ladder) {
             if keys.has("roster") {
                 keys.fault("roster", "a ladder is for bots alone, so it can't have a `roster`");
-            } else if self.entrants.len() == 1 && !keys.has("bots") {
+            } else if self.found.entrants.len() == 1 && !keys.has("bots") {
                 keys.fault("bot", "a ladder needs two bots, or a `bots` folder");
             }
         }
@@ -186,7 +156,7 @@ impl FileReader {
         keys: &mut Keys<'_>,
         stages: &[StagePlan],
     ) -> (Spec, bool) {
-        let maps = stages.iter().map(|stage| Some(self.maps.get(stage.map.as_ref()?)?.map()));
+        let maps = stages.iter().map(|stage| Some(self.found.maps.get(stage.map.as_ref()?)?.map()));
         // A tournament has one mode, so its maps decide that only if they are all arenas.
         let arenas = maps.clone().map(|map| map.filter(|map| map.arena.is_some()));
         let arenas = arenas.collect::<Option<Vec<_>>>().unwrap_or_default();
@@ -208,39 +178,34 @@ impl FileReader {
 
     fn roster(&mut self, path: &Path, hints: &roster::Hints) {
         let roster::Roster { rows, columns, faults, warnings } = roster::read(path, hints);
-        self.roster_columns = columns;
-        self.warnings.extend(warnings);
+        self.found.roster_columns = columns;
+        self.found.warnings.extend(warnings);
         self.faults.extend(faults);
         for roster::Row { line, name, notes } in rows {
-            self.enter(Entrant { notes, ..Entrant::person(&name) }, |problem| {
+            self.enter(Contestant { notes, ..Contestant::person(&name) }, |problem| {
                 FileError::in_line(path, line, problem)
             });
         }
     }
 
-    fn enter(&mut self, entrant: Entrant, at: impl Fn(String) -> FileError) {
+    fn enter(&mut self, entrant: Contestant, at: impl Fn(String) -> FileError) {
         let name = &entrant.name;
         self.faults.extend(fault_in_name(name).map(&at));
         let (here, [same, alike]) = ((name.clone(), at(String::new()).place()), &mut self.taken);
-        match (
-            same.entry(names::folded(name)).or_insert(here.clone()),
-            alike.entry(names::looks(name)).or_insert(here.clone()),
-        ) {
-            (first, _) if *first != here => {
-                self.faults.push(at(format!(
-                    "the name \"{name}\" is a duplicate of \"{}\" in {}. If one person signed up \
-                     twice, delete one of the two. If they are two people, add an initial or a \
-                     nickname to one name",
-                    first.0, first.1
-                )));
-            }
-            (_, first) if *first != here => {
-                self.warnings
-                    .push(at(format!("\"{name}\" looks much like \"{}\" in {}", first.0, first.1)));
-            }
-            _ => {}
+        let twin = same.entry(names::folded(name)).or_insert(here.clone());
+        let double = alike.entry(names::looks(name)).or_insert(here.clone());
+        if *twin != here {
+            self.faults.push(at(format!(
+                "the name \"{name}\" is a duplicate of \"{}\" in {}. If one person signed up \
+                 twice, delete one of the two. If they are two people, add an initial or a \
+                 nickname to one name",
+                twin.0, twin.1
+            )));
+        } else if *double != here {
+            let problem = format!("\"{name}\" looks much like \"{}\" in {}", double.0, double.1);
+            self.found.warnings.push(at(problem));
         }
-        self.entrants.push(entrant);
+        self.found.entrants.push(entrant);
     }
 
     fn bot(&mut self, keys: &mut Keys<'_>) {
@@ -255,21 +220,18 @@ impl FileReader {
         });
         let driver = pilot.map(Driver::BuiltIn).or(command.map(Driver::Command));
         if let Some(name) = name {
-            self.enter(Entrant { driver, ..Entrant::person(&names::tidy(&name)) }, |problem| {
-                keys.error("name", problem)
-            });
+            self.enter(
+                Contestant { driver, ..Contestant::person(&names::tidy(&name)) },
+                |problem| keys.error("name", problem),
+            );
         }
     }
 
     /// The command that `line` gives, if its program is there.
     fn command(&self, line: &str) -> Result<BotCommand, String> {
         let command: BotCommand = line.parse().map_err(|why| format!("`command`: {why}"))?;
-        command
-            .clone()
-            .within(&self.folder)
-            .limited(self.limits.listed)
-            .locate()
-            .map_err(|error| error.to_string())?;
+        let as_run = command.clone().within(&self.found.bots.home).limited(self.found.bots.listed);
+        as_run.locate().map_err(|error| error.to_string())?;
         Ok(command)
     }
 
@@ -283,7 +245,7 @@ impl FileReader {
         let path = if is_built_in { Path::new(name) } else { &path };
         let bytes = match map::load_with_bytes(path, MapUse::Racing, self.read_limits) {
             Ok((course, bytes)) => {
-                self.maps.insert(name.to_owned(), Arc::new(course));
+                self.found.maps.insert(name.to_owned(), Arc::new(course));
                 bytes
             }
             Err(error) => {

@@ -3,28 +3,28 @@
 use std::path::Path;
 use std::time::Duration;
 
-use latehome_bots::{Limits, TournamentLimits};
+use latehome_bots::Limits;
 use latehome_formats::Keys;
 use latehome_terminal::Failure;
 
-use super::file::TournamentFile;
+use crate::tournament::BotSetup;
 
 const MOST_SECONDS: f64 = 86_400.0;
 const WITHOUT_SANDBOX: &str = "If you trust every bot with all that you can do on this machine, \
                                `sandbox = false` under [limits] runs them unprotected";
 
-/// Reads the file's `[limits]`, which it needn't have. Bots from folders are contained unless it says
-/// `sandbox = false`, and a `[[bot]]` has only the limits that it gives.
-pub(super) fn read(file: &mut Keys<'_>) -> TournamentLimits {
+/// Reads the file's `[limits]`, which it needn't have, into `bots`. Bots from folders are contained
+/// unless it says `sandbox = false`, and a `[[bot]]` has only the limits that it gives.
+pub(super) fn read(file: &mut Keys<'_>, bots: &mut BotSetup) {
     let (sandbox, given) = file.table("limits", keys_given).unwrap_or_default();
     let usual = if sandbox == Some(false) { Limits::default() } else { Limits::CONTAINED };
-    let from_folders = Limits {
+    bots.listed = given;
+    bots.from_folders = Limits {
         sandbox: usual.sandbox,
         memory_mib: given.memory_mib.or(usual.memory_mib),
         processes: given.processes.or(usual.processes),
         thinking: given.thinking,
     };
-    TournamentLimits { listed: given, from_folders }
 }
 
 /// `sandbox` as it is written, and the limits with nothing filled in.
@@ -41,16 +41,11 @@ fn keys_given(keys: &mut Keys<'_>) -> (Option<bool>, Limits) {
     (sandbox, Limits { sandbox: sandbox == Some(true), memory_mib, processes, thinking })
 }
 
-/// The limits that ask the most of a machine, of those that `file`'s bots have.
-fn strictest(file: &TournamentFile) -> Limits {
-    if file.bots.is_some() { file.limits.from_folders } else { file.limits.listed }
-}
-
-/// Fails unless this machine can run `file`'s bots under their limits.
-pub(super) fn check_machine(file: &TournamentFile) -> Result<(), Failure> {
-    let limits = strictest(file);
+/// Fails unless this machine can run the `bots` under their limits.
+pub(super) fn check_machine(bots: &BotSetup) -> Result<(), Failure> {
+    let limits = bots.strictest();
     limits.check_machine().map_err(|why| {
-        let what = match limits.sandbox && !file.limits.listed.sandbox {
+        let what = match limits.sandbox && !bots.listed.sandbox {
             true => "run the bots in the `bots` folder safely",
             false => "keep bots to the file's [limits]",
         };
@@ -59,8 +54,8 @@ pub(super) fn check_machine(file: &TournamentFile) -> Result<(), Failure> {
     })
 }
 
-/// Fails if a sandbox would show the folder that `file` is in, its `bots` folder, or its `data`.
-pub(super) fn check_hidden(file: &TournamentFile, data: Option<&Path>) -> Result<(), Failure> {
-    let mut folders = [file.bots.as_deref(), Some(&file.folder), data].into_iter().flatten();
-    folders.try_for_each(|folder| strictest(file).check_hides(folder)).map_err(Failure::BadInput)
+/// Fails if a sandbox would show the folder that the tournament file is in, its `bots` folder, or its `data`.
+pub(super) fn check_hidden(bots: &BotSetup, data: Option<&Path>) -> Result<(), Failure> {
+    let mut folders = [bots.folders.as_deref(), Some(&bots.home), data].into_iter().flatten();
+    folders.try_for_each(|folder| bots.strictest().check_hides(folder)).map_err(Failure::BadInput)
 }

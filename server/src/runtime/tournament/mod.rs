@@ -35,9 +35,10 @@ use storage::TournamentStore;
 use super::{Notice, Service};
 use crate::answer::Reply;
 use crate::hosting::HostCommand;
-use crate::tournament::admin::TournamentRequest;
-use crate::tournament::director::{Director, DirectorOutput, JobId, LONGEST_SLEEP};
-use crate::tournament::intake::BotFolder;
+use crate::tournament::{
+    BotFolder, Director, DirectorOutput, JobId, LONGEST_SLEEP, TournamentRequest,
+};
+use crate::web::scoreboard::Scoreboard;
 
 /// How long the live server gets to tell everyone the last results, before an exit.
 const LAST_RESULTS: Duration = Duration::from_secs(1);
@@ -47,11 +48,12 @@ pub struct TournamentServer {
     director: Director,
     inbox: Receiver<Incoming>,
     /// The server that flies the live races. A rehearsal has none.
-    service: Option<Service>,
+    pub service: Option<Service>,
     offline: OfflineRaces,
     /// The watcher of a league's files, if the first stage is a ladder.
     league_files: Option<LeagueFiles>,
     publisher: Publisher,
+    scoreboard: Option<Scoreboard>,
     /// Where the answer to the request in hand goes.
     caller: Option<Sender<Reply>>,
     until_done: bool,
@@ -62,7 +64,8 @@ pub struct TournamentServer {
 enum Incoming {
     Live(Notice),
     Offline(JobId, Box<Result<FlownRace, String>>),
-    Admin(TournamentRequest, Sender<Reply>),
+    /// A request, with the organiser's reason for it.
+    Admin(TournamentRequest, String, Sender<Reply>),
     Bots(Result<Vec<BotFolder>, String>),
     /// How many rounds the file now gives its ladder.
     Rounds(usize),
@@ -89,11 +92,6 @@ impl TournamentServer {
         self.close()
     }
 
-    /// The server that flies its live races, unless it is a rehearsal.
-    pub fn service(&self) -> Option<&Service> {
-        self.service.as_ref()
-    }
-
     fn is_done(&self) -> bool {
         self.until_done && self.director.is_finished()
     }
@@ -104,15 +102,14 @@ impl TournamentServer {
     }
 
     fn handle(&mut self, input: Incoming) {
+        let now = Timestamp::now();
         match input {
-            Incoming::Admin(request, caller) => {
+            Incoming::Admin(request, reason, caller) => {
                 self.caller = Some(caller);
-                self.director.handle_request(Timestamp::now(), request);
+                self.director.handle_request(now, request, &reason);
             }
-            Incoming::Offline(id, flown) => {
-                self.director.handle_offline(Timestamp::now(), id, *flown)
-            }
-            Incoming::Bots(folders) => self.director.handle_bots(Timestamp::now(), folders),
+            Incoming::Offline(id, flown) => self.director.handle_offline(now, id, *flown),
+            Incoming::Bots(folders) => self.director.handle_bots(now, folders),
             Incoming::Rounds(rounds) => self.director.handle_rounds(rounds),
             Incoming::Live(Notice::Flown(id, race)) => self.director.handle_flown(id, *race),
             Incoming::Live(Notice::Event(event)) => self.director.handle_event(event),
@@ -124,13 +121,13 @@ impl TournamentServer {
 
     /// Does all that the director asks.
     fn carry_out(&mut self) {
-        self.publisher.heartbeat();
+        self.heartbeat();
         while let Some(output) = self.director.poll_output() {
             match output {
                 DirectorOutput::Store(transaction) => {
                     let stored =
                         self.storage.store(&transaction).map_err(|error| error.to_string());
-                    self.publisher.heartbeat();
+                    self.heartbeat();
                     self.director.handle_stored(Timestamp::now(), stored);
                 }
                 DirectorOutput::Host(command) => self.command(command),
@@ -145,7 +142,11 @@ impl TournamentServer {
                     self.command(HostCommand::Issue(tickets));
                     self.publisher.write_slips(self.director.record());
                 }
-                DirectorOutput::Show { summary, status } => self.publisher.show(summary, status),
+                DirectorOutput::Show { summary, status } => {
+                    if let Some(scoreboard) = &self.scoreboard {
+                        scoreboard.show(summary.map(|summary| *summary), status);
+                    }
+                }
                 DirectorOutput::Reply(reply) => {
                     if let Some(caller) = self.caller.take() {
                         caller.send(reply).ok();
@@ -153,6 +154,13 @@ impl TournamentServer {
                 }
                 DirectorOutput::News(report) => self.publisher.report(report),
             }
+        }
+    }
+
+    /// Tells the scoreboard that this thread isn't stuck.
+    fn heartbeat(&self) {
+        if let Some(scoreboard) = &self.scoreboard {
+            scoreboard.heartbeat();
         }
     }
 
@@ -173,19 +181,15 @@ impl TournamentServer {
         }
         drop(self.service.take());
         drop(self.offline);
-        if let Some(race) = self.director.unstored_race() {
-            let lost =
-                format!("race {race} was flown, but couldn't be stored: it will be flown again");
-            return Err(Failure::Failed(lost));
+        match self.director.unstored_race() {
+            Some(race) => Err(Failure::Failed(format!(
+                "race {race} was flown, but couldn't be stored: it will be flown again"
+            ))),
+            None if is_stranded => Err(Failure::bad_input("a ladder needs two bots that can fly")),
+            None if is_cut_short => {
+                Err(Failure::failed("interrupted: the same command goes on from here"))
+            }
+            None => Ok(()),
         }
-        if is_stranded {
-            return Err(Failure::BadInput("a ladder needs two bots that can fly".to_owned()));
-        }
-        if is_cut_short {
-            return Err(Failure::Failed(
-                "interrupted: the same command goes on from here".to_owned(),
-            ));
-        }
-        Ok(())
     }
 }

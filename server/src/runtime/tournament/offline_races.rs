@@ -7,13 +7,13 @@ use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use latehome_bots::{Launcher, Worker, are_stopped};
+use latehome_bots::{Launcher, PATIENCE, Worker, are_stopped};
 use latehome_shared::contest::FlownRace;
 use tracing::warn;
 
 use super::Incoming;
 use super::job_queue::JobQueue;
-use crate::tournament::director::{JobId, OfflineJob};
+use crate::tournament::{JobId, OfflineJob};
 
 /// How long a worker is kept with nothing to fly, before its place is given back to the cluster.
 const LONGEST_IDLE: Duration = Duration::from_secs(30);
@@ -81,10 +81,8 @@ impl Lane {
     fn fly_here(&self) {
         while let Some(taken) = self.queue.take(Duration::MAX) {
             let OfflineJob { id, fleet, bots } = &taken.job;
-            let race = || {
-                latehome_bots::race(fleet, bots, latehome_bots::PATIENCE).map(|(flown, _)| flown)
-            };
-            self.answer(*id, catching_panics(|| race().map_err(|shortage| shortage.to_string())));
+            let race = || latehome_bots::race(fleet, bots, PATIENCE).map_err(|why| why.to_string());
+            self.answer(*id, catching_panics(|| Ok(race()?.0)));
             self.queue.finish(taken);
         }
     }

@@ -19,18 +19,16 @@ use super::bot_folders::BotFolders;
 use super::file::{self, TournamentFile};
 use super::league_files::LeagueFiles;
 use super::offline_races::OfflineRaces;
-use super::publisher::Publisher;
-use super::storage::{TakenFolder, TournamentStore};
+use super::publisher::{self, Publisher};
+use super::storage::TournamentStore;
 use super::{Incoming, TournamentServer, bot_trials, limits};
-use crate::answer::Refusal;
-use crate::hosting::Ticket;
-use crate::runtime::{Identity, Service, StartError, admin_socket};
-use crate::tournament::amendment::{Amendment, Difference};
-use crate::tournament::bracket::EntrantField;
-use crate::tournament::director::{Director, DirectorSetup};
-use crate::tournament::folder::Folder;
-use crate::tournament::intake::{BrokenFolder, Intake};
-use crate::tournament::record::Record;
+use crate::hosting::{Server, TOURNAMENT_SPECTATORS};
+use crate::runtime::service::cannot_start;
+use crate::runtime::{Identity, Service, admin_socket, socket};
+use crate::tournament::{
+    Amendment, BrokenFolder, Difference, Director, DirectorSetup, EntrantField, Folder, Intake,
+    Record,
+};
 use crate::web::Listener;
 
 /// How to run a tournament.
@@ -83,56 +81,51 @@ impl TournamentServer {
     /// Takes the folder and the ports. Nothing is flown until it is [run](TournamentServer::run).
     pub fn open(options: &TournamentOptions) -> Result<Self, Failure> {
         let file = file::read(&options.file, options.read_limits)?;
-        let folder = Folder::new(&options.data).within(options.read_limits);
+        let folder = Folder { path: options.data.clone(), limits: options.read_limits };
         let launcher = prepare_for_bots(&file, options)?;
-        let (mut storage, mut record) = match TakenFolder::take(&folder)? {
-            (taken, Some(record)) => resume(taken, record, &file, options)?,
-            (taken, None) => begin(taken, &file, options)?,
+        let (mut storage, stored) = TournamentStore::take(&folder)?;
+        let mut record = match stored {
+            Some(record) => resume(&mut storage, record, &file, options)?,
+            None => {
+                file.warnings.iter().for_each(|warning| warn!("{warning}"));
+                let (plan, entrants) = (file.plan.clone(), file.entrants.clone());
+                let record = Record::new(plan, entrants, options.rehearse, secret::random());
+                storage.open().and_then(|it| it.begin(&record)).map_err(Failure::failed)?;
+                record
+            }
         };
         let mut folders = file.bot_folders(&folder);
         let broken = folders.as_mut().map(|it| take_in_bots(it, &mut storage, &mut record));
         let broken = broken.transpose()?.unwrap_or_default();
-        let (tickets, (sender, inbox)) =
-            (EntrantField::of(&record).tickets(&record), mpsc::channel());
-        let mut service = (!options.rehearse)
-            .then(|| start_service(&folder, &record, tickets, options, sender.clone()))
-            .transpose()?;
-        if let Some((service, ip)) = service.as_mut().zip(options.share) {
-            service.share(ip);
-        }
+        let (sender, inbox) = mpsc::channel();
+        let start = || start_service(&folder, &record, options, sender.clone());
+        let service = (!options.rehearse).then(start).transpose()?;
         let listener = bind_scoreboard(options, service.as_ref())?;
-        let mut publisher = Publisher::new(&folder, service.as_ref(), listener.as_ref(), options);
+        let publisher = Publisher::new(&folder, service.as_ref(), listener.as_ref(), options);
 
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let spare_cores = (cores - usize::from(record.has_people())).max(1);
         let jobs = options.jobs.map_or(spare_cores, |jobs| jobs.get().into());
-        let offline =
-            OfflineRaces::new(jobs, launcher, sender.clone()).map_err(StartError::System)?;
+        let offline = OfflineRaces::new(jobs, launcher, sender.clone()).map_err(cannot_start)?;
         let watch = |_| {
             LeagueFiles::watch(options.file.clone(), options.read_limits, folders, sender.clone())
         };
-        let league_files =
-            record.plan.ladder().map(watch).transpose().map_err(StartError::System)?;
-        listen_for_admin(&folder, sender).map_err(unwritable)?;
+        let league_files = record.plan.ladder().map(watch).transpose().map_err(cannot_start)?;
+        let answer = move |(request, reason)| {
+            admin_socket::relay(|caller| {
+                drop(sender.send(Incoming::Admin(request, reason, caller)))
+            })
+        };
+        admin_socket::listen(&folder.admin_file(), answer).map_err(Failure::failed)?;
         publisher.write_slips(&record);
 
-        let scoreboard = publisher.scoreboard_url();
-        let setup = DirectorSetup {
-            folder,
-            bots_folder: file.folder,
-            has_bot_folders: file.bots.is_some(),
-            limits: file.limits,
-            maps: file.maps,
-            scoreboard,
-            jobs,
-        };
+        let (scoreboard, TournamentFile { bots, maps, .. }) = (publisher.scoreboard_url(), file);
+        let setup = DirectorSetup { folder, bots, maps, scoreboard, jobs };
         let mut director = Director::new(record, setup, Timestamp::now());
         director.handle_broken(broken);
-        if let Some(listener) = listener {
-            publisher.serve(listener, &director, service.as_ref()).map_err(StartError::System)?;
-        }
+        let scoreboard = listener.map(|it| publisher.serve(it, &director, service.as_ref()));
+        let scoreboard = scoreboard.transpose().map_err(cannot_start)?;
         publisher.announce_opening(service.as_ref(), director.record().has_people());
-        let until_done = options.until_done || options.rehearse;
         Ok(Self {
             director,
             inbox,
@@ -140,8 +133,9 @@ impl TournamentServer {
             offline,
             league_files,
             publisher,
+            scoreboard,
             caller: None,
-            until_done,
+            until_done: options.until_done || options.rehearse,
             storage,
         })
     }
@@ -152,10 +146,10 @@ fn prepare_for_bots(
     file: &TournamentFile,
     options: &TournamentOptions,
 ) -> Result<Option<Launcher>, Failure> {
-    limits::check_hidden(file, Some(&options.data))?;
+    limits::check_hidden(&file.bots, Some(&options.data))?;
     let has_live_races = file.entrants.iter().any(|entrant| entrant.is_person());
     if options.launcher.is_none() || has_live_races {
-        limits::check_machine(file)?;
+        limits::check_machine(&file.bots)?;
     }
     let Some(prefix) = &options.launcher else { return Ok(None) };
     let large = options.read_limits.choose(None, Some("--allow-large"));
@@ -165,30 +159,13 @@ fn prepare_for_bots(
     Ok(Some(launcher))
 }
 
-fn unwritable(error: FileError) -> Failure {
-    Failure::Failed(error.to_string())
-}
-
-fn begin(
-    taken: TakenFolder,
-    file: &TournamentFile,
-    options: &TournamentOptions,
-) -> Result<(TournamentStore, Record), Failure> {
-    file.warnings.iter().for_each(|warning| warn!("{warning}"));
-    let (plan, entrants) = (file.plan.clone(), file.entrants.clone());
-    let record = Record::new(plan, entrants, options.rehearse, secret::random());
-    let mut storage = taken.open().map_err(unwritable)?;
-    storage.begin(&record).map_err(unwritable)?;
-    Ok((storage, record))
-}
-
 /// Checks that `record` is of the tournament that `file` describes, or can be made to be.
 fn resume(
-    taken: TakenFolder,
+    storage: &mut TournamentStore,
     mut record: Record,
     file: &TournamentFile,
     options: &TournamentOptions,
-) -> Result<(TournamentStore, Record), Failure> {
+) -> Result<Record, Failure> {
     if record.rehearsal != options.rehearse {
         let held = if options.rehearse {
             "a real tournament, which a rehearsal"
@@ -200,12 +177,11 @@ fn resume(
     }
     let amendment = Amendment::between(&record, &file.plan, &file.entrants);
     check_consent(&amendment.differences, options)?;
-    let mut storage = taken.open().map_err(unwritable)?;
     let changes = amendment.into_changes(&record);
-    storage.change(&mut record, changes).map_err(unwritable)?;
+    storage.change(&mut record, changes).map_err(Failure::failed)?;
     let flown = record.races.iter().filter(|race| race.results.is_some()).count();
     info!("Going on with {}, after {}", record.plan.name, counted(flown, "race"));
-    Ok((storage, record))
+    Ok(record)
 }
 
 /// Enters the bots in `folders` if nothing has been drawn yet, and gives the folders that are broken.
@@ -215,19 +191,18 @@ fn take_in_bots(
     storage: &mut TournamentStore,
     record: &mut Record,
 ) -> Result<Vec<BrokenFolder>, Failure> {
-    let found = folders.read(&record.versions()).map_err(unwritable)?;
+    let found = folders.read(&record.versions()).map_err(Failure::failed)?;
     let Intake { changes, news, warnings, broken } = Intake::of(record, &found);
     if record.draws.is_empty() {
-        storage.change(record, changes).map_err(unwritable)?;
+        storage.change(record, changes).map_err(Failure::failed)?;
         news.iter().for_each(|words| info!("{words}"));
         warnings.iter().for_each(|words| warn!("{words}"));
     }
     if record.entrants.is_empty() && record.plan.ladder().is_none() {
         let faults = broken.iter().map(|it| format!("\n  {}: {}", it.folder, it.problem));
-        let faults = String::from_iter(faults);
-        return Err(Failure::BadInput(format!(
-            "nobody is entered: `bots` has no sound bot{faults}"
-        )));
+        let why =
+            format!("nobody is entered: `bots` has no sound bot{}", String::from_iter(faults));
+        return Err(Failure::BadInput(why));
     }
     Ok(broken)
 }
@@ -253,20 +228,27 @@ fn check_consent(differences: &[Difference], options: &TournamentOptions) -> Res
     )))
 }
 
+/// Starts the server that flies the live races. It has room for the entrants and as many again who come
+/// late, and takes no call before it has their tickets.
 fn start_service(
     folder: &Folder,
     record: &Record,
-    tickets: Vec<Ticket>,
     options: &TournamentOptions,
     inbox: Sender<Incoming>,
 ) -> Result<Service, Failure> {
-    let (identity, discoverable) = (Identity::kept_in(folder.path())?, !options.no_discovery);
-    let event = (record.plan.name.clone(), record.entrants.len());
-    let (service, notices) =
-        Service::for_tournament(options.bind, &identity, discoverable, event, tickets)?;
+    let (identity, socket) = (Identity::kept_in(&folder.path)?, socket::bind(options.bind)?);
+    let tickets = EntrantField::of(record).tickets(record, |_| true);
+    let server = Server::for_tournament(record.plan.name.clone(), tickets, Timestamp::now());
+    let places = 2 * record.entrants.len() + usize::from(TOURNAMENT_SPECTATORS);
+    let launched =
+        Service::launch(socket, &identity, !options.no_discovery, (server, places), None);
+    let (mut service, notices) = launched.map_err(cannot_start)?;
+    if let Some(ip) = options.share {
+        service.share(ip);
+    }
     let forward =
         move || notices.into_iter().all(|notice| inbox.send(Incoming::Live(notice)).is_ok());
-    thread::Builder::new().spawn(forward).map_err(StartError::System)?;
+    thread::Builder::new().spawn(forward).map_err(cannot_start)?;
     Ok(service)
 }
 
@@ -274,21 +256,12 @@ fn start_service(
 fn bind_scoreboard(
     options: &TournamentOptions,
     service: Option<&Service>,
-) -> Result<Option<Listener>, StartError> {
-    let bind =
-        |address| Listener::bind(address).map_err(|error| StartError::Scoreboard(address, error));
+) -> Result<Option<Listener>, Failure> {
     let Some(address) = options.http.or(service.map(Service::address)).or(options.bind) else {
         return Ok(None);
     };
     // Where the system picked the game's port, it may have given that TCP port to another program.
     let any_port = options.bind.filter(|bind| bind.port() == 0 && options.http.is_none());
+    let bind = publisher::bind_scoreboard;
     bind(address).or_else(|error| any_port.map_or(Err(error), bind)).map(Some)
-}
-
-fn listen_for_admin(folder: &Folder, inbox: Sender<Incoming>) -> Result<(), FileError> {
-    admin_socket::listen(&folder.admin_file(), move |request| {
-        let (caller, reply) = mpsc::channel();
-        inbox.send(Incoming::Admin(request, caller)).ok();
-        reply.recv().unwrap_or(Err(Refusal::Failed("the server is closing".to_owned())))
-    })
 }

@@ -5,13 +5,23 @@ use latehome_shared::contest::{RuleKey, RuleKeys, Rules, Spec, check_map};
 use latehome_shared::flight::MOST_SHIPS;
 use latehome_shared::map::Map;
 use latehome_shared::mode::Mode;
+use latehome_shared::names;
 
-use crate::tournament::plan::{StageKind, StagePlan, TEAM_POINTS};
+use crate::tournament::{StageKind, StagePlan, TEAM_POINTS, fault_in_name};
 
 const MOST_RACES: u64 = 1000;
 /// The most rounds of a ladder.
 const MOST_ROUNDS: u64 = 100_000;
 const LONGEST_INTERVAL: u64 = 31 * 24 * 3600;
+
+/// A table's `name`, tidied: a tournament's, or a bot's.
+pub(super) fn name(keys: &mut Keys<'_>) -> Option<String> {
+    let name = names::tidy(&keys.required::<String>("name")?);
+    if let Some(problem) = fault_in_name(&name) {
+        keys.fault("name", problem);
+    }
+    Some(name)
+}
 
 /// The contest that a table's course keys give on `maps`, unless one of them is at fault.
 pub(super) fn course(keys: &mut Keys<'_>, maps: &[&Map]) -> Option<Spec> {
@@ -51,12 +61,10 @@ pub(super) fn stage(keys: &mut Keys<'_>, is_last: bool) -> StagePlan {
     let kind = keys.required("kind");
     let (is_heats, is_ladder) = (kind == Some(StageKind::Heats), kind == Some(StageKind::Ladder));
     let mut count = |key, least, most| keys.count(key, least..=most).map(|count| count as usize);
-    let (races, advance) = (
-        count("races", 1, if is_ladder { MOST_ROUNDS } else { MOST_RACES }),
-        count("advance", 1, u32::MAX.into()),
-    );
-    let (size, side_by_side) =
-        (count("size", 2, MOST_SHIPS as u64), count("side_by_side", 1, u32::MAX.into()));
+    let races = count("races", 1, if is_ladder { MOST_ROUNDS } else { MOST_RACES });
+    let advance = count("advance", 1, u32::MAX.into());
+    let size = count("size", 2, MOST_SHIPS as u64);
+    let side_by_side = count("side_by_side", 1, u32::MAX.into());
     if let Some(kind) = kind {
         check_suits_kind(keys, kind);
     }
@@ -65,10 +73,8 @@ pub(super) fn stage(keys: &mut Keys<'_>, is_last: bool) -> StagePlan {
             keys.fault("kind", "the final must be the last stage")
         }
         (Some(StageKind::Heats), Some((advance, size))) if advance > size => {
-            keys.fault(
-                "advance",
-                format!("`advance` is {advance}, but a heat's `size` is only {size}"),
-            );
+            let why = format!("`advance` is {advance}, but a heat's `size` is only {size}");
+            keys.fault("advance", why);
         }
         (Some(_), _) if !is_last && !keys.has("advance") => {
             keys.fault("advance", "`advance` is missing: say how many go on to the next stage");
@@ -77,10 +83,8 @@ pub(super) fn stage(keys: &mut Keys<'_>, is_last: bool) -> StagePlan {
     }
     let points = keys.optional::<Vec<u32>>("points");
     if points.as_ref().is_some_and(|table| table.is_empty() || !table.iter().rev().is_sorted()) {
-        keys.fault(
-            "points",
-            "`points` lists first place's, then second's, and so on, and can't rise",
-        );
+        let why = "`points` lists first place's, then second's, and so on, and can't rise";
+        keys.fault("points", why);
     }
     StagePlan {
         kind: kind.unwrap_or(StageKind::Final),

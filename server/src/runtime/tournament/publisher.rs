@@ -5,20 +5,15 @@ use std::net::SocketAddr;
 
 use latehome_formats::disk;
 use latehome_formats::report::to_json;
-use latehome_net::Timestamp;
-use latehome_terminal::publish;
+use latehome_terminal::{Failure, publish};
 use serde_json::json;
-use tracing::{error, info, warn};
+use tracing::{info, warn};
 
 use super::TournamentOptions;
 use crate::runtime::{Service, address_to_share};
-use crate::tournament::bracket::EntrantField;
-use crate::tournament::director::{Director, OrganiserNews};
-use crate::tournament::export;
-use crate::tournament::folder::Folder;
-use crate::tournament::live_status::LiveStatus;
-use crate::tournament::record::Record;
-use crate::tournament::summary::Summary;
+use crate::tournament::{
+    Director, EntrantField, Folder, OrganiserNews, Record, SeatStatus, export,
+};
 use crate::web::scoreboard::{Links, Scoreboard};
 use crate::web::slips::{self, Directions};
 use crate::web::{self, Listener};
@@ -31,7 +26,6 @@ pub(super) struct Publisher {
     directions: Option<Directions>,
     /// Whether browsers are to be served the game.
     wants_web: bool,
-    scoreboard: Option<Scoreboard>,
     json: bool,
 }
 
@@ -42,7 +36,7 @@ impl Publisher {
         listener: Option<&Listener>,
         options: &TournamentOptions,
     ) -> Self {
-        let web_address = listener.map(Listener::address).map(|bound| match options.share {
+        let web_address = listener.map(|it| it.address).map(|bound| match options.share {
             Some(ip) => SocketAddr::new(ip, bound.port()),
             None => address_to_share(bound),
         });
@@ -54,7 +48,7 @@ impl Publisher {
             game: web::game_url(web_address).filter(|_| wants_web),
         });
         let (folder, json) = (folder.clone(), options.json);
-        Self { folder, web_address, directions, wants_web, scoreboard: None, json }
+        Self { folder, web_address, directions, wants_web, json }
     }
 
     pub(super) fn scoreboard_url(&self) -> Option<String> {
@@ -68,21 +62,18 @@ impl Publisher {
 
     /// Begins to answer browsers.
     pub(super) fn serve(
-        &mut self,
+        &self,
         listener: Listener,
         director: &Director,
         service: Option<&Service>,
-    ) -> io::Result<()> {
-        let (summary, status) = (director.public_summary(), director.status(Timestamp::now()));
+    ) -> io::Result<Scoreboard> {
         let url = self.scoreboard_url().unwrap_or_default();
         let links = Links { url, has_game: self.game_url().is_some() };
-        let mut scoreboard = Scoreboard::new(summary, status, self.folder.clone(), links);
-        scoreboard.serve(listener, service.filter(|_| self.wants_web).map(Service::game_routes))?;
-        self.scoreboard = Some(scoreboard);
+        let game = service.filter(|_| self.wants_web).map(|it| it.game_routes.clone());
         if let Some((service, url)) = service.zip(self.game_url()) {
             service.announce_web_address(url.to_owned());
         }
-        Ok(())
+        Scoreboard::serve(listener, director, self.folder.clone(), links, game)
     }
 
     pub(super) fn announce_opening(&self, service: Option<&Service>, has_people: bool) {
@@ -114,43 +105,25 @@ impl Publisher {
     }
 
     pub(super) fn announce_rehearsals_end(&self) {
-        let folder = self.folder.path().display();
+        let folder = self.folder.path.display();
         info!("To browse the rehearsal:\n  latehome-server tournament show --data {folder}");
     }
 
     pub(super) fn write_slips(&self, record: &Record) {
         let Some(directions) = &self.directions else { return };
-        let tickets = EntrantField::of(record).active_tickets(record);
+        let tickets =
+            EntrantField::of(record).tickets(record, |it| it.status == SeatStatus::Entered);
         let page = slips::page(&record.plan.name, &tickets, directions);
         if let Err(error) = disk::replace_secret(&self.folder.slips(), page.as_bytes()) {
             warn!("the slips aren't up to date, but `admin entrants` gives the codes. {error}");
         }
     }
 
-    /// Tells the scoreboard that the director's thread isn't stuck.
-    pub(super) fn heartbeat(&self) {
-        if let Some(scoreboard) = &self.scoreboard {
-            scoreboard.heartbeat();
-        }
-    }
-
-    pub(super) fn show(&self, summary: Option<Box<Summary>>, status: LiveStatus) {
-        if let Some(scoreboard) = &self.scoreboard {
-            scoreboard.show(summary.map(|summary| *summary), status);
-        }
-    }
-
     pub(super) fn report(&self, report: OrganiserNews) {
         match report {
-            OrganiserNews::Note(words) => info!("{words}"),
-            OrganiserNews::Warning(words) => warn!("{words}"),
             OrganiserNews::Held(why) => info!(
                 "On hold: {why}. To go ahead:\n  latehome-server admin --data {} start",
-                self.folder.path().display()
-            ),
-            OrganiserNews::Stuck(why) => error!(
-                "the tournament is on hold, and goes on by itself once this is mended. Nothing \
-                 announced is lost. {why}"
+                self.folder.path.display()
             ),
             OrganiserNews::Results { race, .. } if self.json => publish(to_json(&race)),
             OrganiserNews::Results { race, table } => {
@@ -166,4 +139,12 @@ impl Publisher {
             }
         }
     }
+}
+
+/// Takes the scoreboard's port.
+pub(super) fn bind_scoreboard(address: SocketAddr) -> Result<Listener, Failure> {
+    let advice = "Pick another address with --http";
+    Listener::bind(address).map_err(|why| {
+        Failure::Failed(format!("the scoreboard can't listen on {address}: {why}. {advice}"))
+    })
 }

@@ -1,6 +1,7 @@
 //! A tournament's data folder, as its server holds it: the database, the replays and the lock.
 
 use std::fs;
+use std::fs::File;
 use std::path::Path;
 
 use latehome_formats::{FileError, disk};
@@ -8,40 +9,14 @@ use latehome_terminal::Failure;
 use tracing::warn;
 
 use crate::runtime::database::{self, Database};
-use crate::runtime::folder_lock::{self, FolderLock};
-use crate::tournament::director::Transaction;
-use crate::tournament::folder::Folder;
-use crate::tournament::record::{Record, RecordChange};
-
-/// A folder that has been taken and read. Nothing in it has been changed yet.
-pub(super) struct TakenFolder {
-    folder: Folder,
-    lock: FolderLock,
-}
+use crate::runtime::folder_lock;
+use crate::tournament::{Folder, Record, RecordChange, Transaction};
 
 pub(super) struct TournamentStore {
     folder: Folder,
-    database: Database,
-    _lock: FolderLock,
-}
-
-impl TakenFolder {
-    /// Takes `folder`, and gives its record if it has one.
-    pub(super) fn take(folder: &Folder) -> Result<(Self, Option<Record>), Failure> {
-        let lock = folder_lock::take(&folder.lock_file())
-            .map_err(|error| Failure::Failed(error.to_string()))?;
-        let record = database::read(&folder.database())?;
-        check_against_files(folder, record.as_ref())?;
-        Ok((Self { folder: folder.clone(), lock }, record))
-    }
-
-    /// Gets the folder ready for writing. An older database is upgraded here.
-    pub(super) fn open(self) -> Result<TournamentStore, FileError> {
-        let Self { folder, lock } = self;
-        disk::sweep_drafts(folder.path());
-        disk::sweep_drafts(&folder.replays());
-        Ok(TournamentStore { database: Database::open(&folder.database())?, folder, _lock: lock })
-    }
+    /// The database is opened for the first write. Until then nothing in the folder is changed.
+    database: Option<Database>,
+    _lock: File,
 }
 
 /// Refuses a folder whose files show that more has happened than its database knows of. To go on
@@ -68,8 +43,22 @@ fn check_against_files(folder: &Folder, record: Option<&Record>) -> Result<(), F
 }
 
 impl TournamentStore {
-    pub(super) fn begin(&mut self, record: &Record) -> Result<(), FileError> {
-        self.database.begin(record)
+    /// Takes `folder`, and gives its record if it has one.
+    pub(super) fn take(folder: &Folder) -> Result<(Self, Option<Record>), Failure> {
+        let lock = folder_lock::take(&folder.lock_file()).map_err(Failure::failed)?;
+        let record = database::read(&folder.database())?;
+        check_against_files(folder, record.as_ref())?;
+        Ok((Self { folder: folder.clone(), database: None, _lock: lock }, record))
+    }
+
+    /// Gets the folder ready for writing, unless it is already. An older database is upgraded here.
+    pub(super) fn open(&mut self) -> Result<&mut Database, FileError> {
+        if let Some(ref mut database) = self.database {
+            return Ok(database);
+        }
+        disk::sweep_drafts(&self.folder.path);
+        disk::sweep_drafts(&self.folder.replays());
+        Ok(self.database.insert(Database::open(&self.folder.database())?))
     }
 
     /// Makes `changes` to `record`, on the disk first.
@@ -78,8 +67,9 @@ impl TournamentStore {
         record: &mut Record,
         changes: Vec<RecordChange>,
     ) -> Result<(), FileError> {
+        let database = self.open()?;
         if !changes.is_empty() {
-            let at = self.database.write(&changes)?;
+            let at = database.write(&changes)?;
             record.apply(changes, &at);
         }
         Ok(())
@@ -94,7 +84,7 @@ impl TournamentStore {
             }
             keep_replay(&path, &race.replay.to_bytes())?;
         }
-        self.database.write(&transaction.changes)
+        self.open()?.write(&transaction.changes)
     }
 }
 

@@ -13,7 +13,7 @@ use super::matching::{self, Candidate};
 use super::rating::{self, RatedSide, Rating, RatingStep};
 use super::sanctions::Sanctions;
 use super::{EntrantField, SeatId, SeatStatus};
-use crate::tournament::record::{Draw, Fixture, RaceRecord, Record};
+use crate::tournament::{Draw, Fixture, RaceRecord, Record};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ladder {
@@ -22,9 +22,9 @@ pub(crate) struct Ladder {
     /// For each round that has been drawn, the index of its draw in the record.
     pub(crate) draws: Vec<usize>,
     /// The heats that have no race that counts, with their seats in the order drawn.
-    unflown: BTreeMap<LadderHeat, Vec<SeatId>>,
+    unflown: BTreeMap<Fixture, Vec<SeatId>>,
     /// How many of each heat's races are void.
-    reruns: BTreeMap<LadderHeat, usize>,
+    reruns: BTreeMap<Fixture, usize>,
     /// The results of the races that count, by their numbers.
     results: BTreeMap<u32, Vec<(CountedResult, Option<RatingStep>)>>,
     sanctions: Sanctions,
@@ -38,19 +38,6 @@ pub(crate) struct Rung {
     pub(crate) races: usize,
 }
 
-/// Earlier rounds sort first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct LadderHeat {
-    round: usize,
-    number: usize,
-}
-
-impl From<Fixture> for LadderHeat {
-    fn from(Fixture { round, heat, .. }: Fixture) -> Self {
-        Self { round, number: heat }
-    }
-}
-
 impl Ladder {
     pub(super) fn of(record: &Record, field: &EntrantField, sanctions: Sanctions) -> Self {
         let (rungs, draws, unflown, reruns, results) = Default::default();
@@ -60,7 +47,7 @@ impl Ladder {
         let races = (1..).zip(&record.races).map(|(number, race)| (number, race.attempt.fixture));
         for (number, fixture) in races.filter(|(_, fixture)| fixture.stage == 0) {
             match void.contains(&number) {
-                true => *ladder.reruns.entry(fixture.into()).or_default() += 1,
+                true => *ladder.reruns.entry(fixture).or_default() += 1,
                 false => rounds[fixture.round].push(number),
             }
         }
@@ -83,12 +70,12 @@ impl Ladder {
         self.draws.push(draw);
         for (seat, rung) in self.rungs.iter_mut().enumerate() {
             if field.holder(record, seat).updates.binary_search(&round).is_ok() {
-                rung.rating = rung.rating.widened();
+                rung.rating = rating::widened(rung.rating);
             }
         }
-        for (number, names) in record.draws[draw].heats.iter().enumerate() {
+        for (heat, names) in record.draws[draw].heats.iter().enumerate() {
             let seats = names.iter().filter_map(|name| field.seat_of(name));
-            self.unflown.insert(LadderHeat { round, number }, seats.collect());
+            self.unflown.insert(Fixture { stage: 0, round, heat }, seats.collect());
         }
     }
 
@@ -97,7 +84,7 @@ impl Ladder {
         let Some(RaceRecord { attempt, results: Some(stored), .. }) = record.race(number) else {
             return;
         };
-        let Some(drawn) = self.unflown.remove(&attempt.fixture.into()) else { return };
+        let Some(drawn) = self.unflown.remove(&attempt.fixture) else { return };
         let results = self.sanctions.count(record, number, stored, field, Points::Places(&[]));
         let placed =
             drawn.into_iter().filter(|seat| results.get(seat).is_some_and(|it| it.place.is_some()));
@@ -142,10 +129,8 @@ impl Ladder {
 
     /// The races that have no results yet, earliest first. A heat that everyone has left has none.
     pub(super) fn pending(&self, field: &EntrantField) -> impl Iterator<Item = Fixture> {
-        let heats = self.unflown.iter();
-        heats
-            .filter(|(_, seats)| seats.iter().any(|&seat| field.is_active(seat)))
-            .map(|(heat, _)| Fixture { stage: 0, heat: heat.number, round: heat.round })
+        let is_manned = |seats: &[SeatId]| seats.iter().any(|&seat| field.is_active(seat));
+        self.unflown.iter().filter(move |(_, seats)| is_manned(seats)).map(|(&heat, _)| heat)
     }
 
     pub(crate) fn has_rounds_to_draw(&self, record: &Record) -> bool {
@@ -154,12 +139,12 @@ impl Ladder {
 
     /// Those who were drawn for `fixture`, if it has yet to be flown.
     pub(super) fn drawn_for(&self, fixture: Fixture) -> &[SeatId] {
-        self.unflown.get(&fixture.into()).map_or(&[], Vec::as_slice)
+        self.unflown.get(&fixture).map_or(&[], Vec::as_slice)
     }
 
     /// How many races of `fixture` have been made void.
     pub(crate) fn reruns(&self, fixture: Fixture) -> usize {
-        self.reruns.get(&fixture.into()).copied().unwrap_or(0)
+        self.reruns.get(&fixture).copied().unwrap_or(0)
     }
 
     /// The results of race `number`, if it is one of the ladder's that count.
@@ -185,10 +170,8 @@ impl Ladder {
         let is_eligible = |&seat: &SeatId| field.is_active(seat) && self.rungs[seat].races > 0;
         let advance = record.plan.stages[0].advance.unwrap_or(0);
         let ranked = self.ranking(field).into_iter().filter(is_eligible).enumerate();
-        series::going_on(ranked, advance, |&(rank, _)| rank)
-            .into_iter()
-            .map(|(_, seat)| seat)
-            .collect()
+        let going_on = series::going_on(ranked, advance, |&(rank, _)| rank);
+        going_on.into_iter().map(|(_, seat)| seat).collect()
     }
 
     /// Every seat, best first. Those who have no result come after those who have.
@@ -199,10 +182,8 @@ impl Ladder {
         let mut seats = Vec::from_iter(0..self.rungs.len());
         seats.sort_by(|&a, &b| {
             let by_rating = self.rungs[b].rating.rating.total_cmp(&self.rungs[a].rating.rating);
-            class(a)
-                .cmp(&class(b))
-                .then(by_rating)
-                .then(field.seats[a].lot.cmp(&field.seats[b].lot))
+            let by_lot = field.seats[a].lot.cmp(&field.seats[b].lot);
+            class(a).cmp(&class(b)).then(by_rating).then(by_lot)
         });
         seats
     }

@@ -21,12 +21,13 @@ use std::collections::BTreeSet;
 
 use latehome_shared::contest::{CountedResult, series};
 
-pub(crate) use super::field::{EntrantField, SeatId, SeatStatus};
-use super::plan::StageKind;
-use super::record::{Draw, Fixture, RaceRecord, Record, Scoring};
 pub(crate) use ladder::{Ladder, Rung};
 pub(crate) use rating::{Rating, RatingStep};
 use sanctions::Sanctions;
+
+use super::{
+    Draw, EntrantField, Fixture, RaceRecord, Record, Scoring, SeatId, SeatStatus, StageKind,
+};
 pub(crate) use scoring::HeatLine;
 pub(crate) use standings::OverallPlace;
 
@@ -203,11 +204,8 @@ impl Bracket {
         let mut placed = BTreeSet::new();
         for (heat, names) in draw.heats.iter().enumerate().chain(called) {
             let seats = names.iter().filter_map(|name| self.field.seat_of(name));
-            heats[heat].lines.extend(
-                seats
-                    .filter(|&seat| placed.insert(seat))
-                    .map(|seat| HeatLine::new(seat, &self.field)),
-            );
+            let unplaced = seats.filter(|&seat| placed.insert(seat));
+            heats[heat].lines.extend(unplaced.map(|seat| HeatLine::new(seat, &self.field)));
         }
         heats
     }
@@ -324,9 +322,7 @@ impl StageState {
             }
         }
         let room = rules.advance.unwrap_or(0);
-        for rank in
-            contenders.into_iter().flat_map(|group| series::going_on(group, room, |&rank| rank))
-        {
+        for rank in contenders.into_iter().flat_map(|it| series::going_on(it, room, |&rank| rank)) {
             let (heat, row) = self.order[rank];
             self.heats[heat].lines[row].advances = true;
         }

@@ -1,6 +1,5 @@
 //! Ratings, by Weng and Lin's method: an estimate of a bot's skill, and how far off it may be.
 
-use serde::Serialize;
 use skillratings::MultiTeamOutcome;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
 
@@ -9,13 +8,9 @@ const UPDATE_UNCERTAINTY: f64 = 4.0;
 /// The method adds up a step for each pair of rivals, which overshoots in a larger field than this.
 const MOST_RIVALS: usize = 8;
 
-/// The field names are those of the JSON.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) struct Rating {
-    pub(crate) rating: f64,
-    /// One standard deviation.
-    pub(crate) uncertainty: f64,
-}
+/// A `rating` and its `uncertainty`, which is one standard deviation. The JSON has those names too.
+/// The default is the rating of a bot that has never raced.
+pub(crate) type Rating = WengLinRating;
 
 /// What one race did to a bot's rating.
 #[derive(Clone, Copy, Debug)]
@@ -30,25 +25,10 @@ pub(super) struct RatedSide {
     pub(super) members: Vec<Rating>,
 }
 
-impl Default for Rating {
-    /// The rating of a bot that has never raced.
-    fn default() -> Self {
-        Self::from(WengLinRating::new())
-    }
-}
-
-impl From<WengLinRating> for Rating {
-    fn from(WengLinRating { rating, uncertainty }: WengLinRating) -> Self {
-        Self { rating, uncertainty }
-    }
-}
-
-impl Rating {
-    /// After an update. It is never less certain than a new bot's.
-    pub(super) fn widened(self) -> Self {
-        let wider = (self.uncertainty.powi(2) + UPDATE_UNCERTAINTY.powi(2)).sqrt();
-        Self { uncertainty: wider.min(Self::default().uncertainty), ..self }
-    }
+/// `rating` after its bot is updated. It is never less certain than a new bot's.
+pub(super) fn widened(rating: Rating) -> Rating {
+    let wider = (rating.uncertainty.powi(2) + UPDATE_UNCERTAINTY.powi(2)).sqrt();
+    Rating { uncertainty: wider.min(Rating::default().uncertainty), ..rating }
 }
 
 /// Gives everyone their rating after a race. A large field is dealt into groups, each of which is
@@ -56,16 +36,11 @@ impl Rating {
 pub(super) fn rate(sides: &mut [RatedSide]) {
     let groups = sides.len().div_ceil(MOST_RIVALS);
     for first in 0..groups {
-        let group = Vec::from_iter(sides[first..].iter_mut().step_by(groups));
-        let convert = |&Rating { rating, uncertainty }| WengLinRating { rating, uncertainty };
-        let before =
-            Vec::from_iter(group.iter().map(|it| Vec::from_iter(it.members.iter().map(convert))));
-        let places = group.iter().map(|side| MultiTeamOutcome::new(side.place as usize));
-        let results = Vec::from_iter(before.iter().map(Vec::as_slice).zip(places));
-        for (side, after) in
-            group.into_iter().zip(weng_lin_multi_team(&results, &WengLinConfig::new()))
-        {
-            side.members = after.into_iter().map(Rating::from).collect();
+        let group = sides[first..].iter().step_by(groups);
+        let results = group.map(|it| (&it.members[..], MultiTeamOutcome::new(it.place as usize)));
+        let after = weng_lin_multi_team(&Vec::from_iter(results), &WengLinConfig::new());
+        for (side, members) in sides[first..].iter_mut().step_by(groups).zip(after) {
+            side.members = members;
         }
     }
 }
@@ -100,7 +75,7 @@ mod tests {
     #[test]
     fn an_update_keeps_the_rating_and_widens_its_uncertainty_up_to_a_newcomers() {
         let settled = Rating { rating: 40.0, uncertainty: 3.0 };
-        assert_eq!(settled.widened(), Rating { rating: 40.0, uncertainty: 5.0 });
-        assert_eq!(Rating::default().widened(), Rating::default());
+        assert_eq!(widened(settled), Rating { rating: 40.0, uncertainty: 5.0 });
+        assert_eq!(widened(Rating::default()), Rating::default());
     }
 }

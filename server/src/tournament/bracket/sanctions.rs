@@ -6,8 +6,7 @@ use latehome_shared::contest::{CountedResult, Points, Sanction, teams};
 use latehome_shared::flight::ShipId;
 
 use super::{EntrantField, SeatId, SeatStatus};
-use crate::tournament::record::{Record, StoredResults};
-use crate::tournament::ruling::Action;
+use crate::tournament::{Action, Record, StoredResults};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sanctions {

@@ -8,8 +8,7 @@ use serde::Serialize;
 
 use super::sanctions::Sanctions;
 use super::{EntrantField, HeatState, SeatId, SeatStatus, StageState};
-use crate::tournament::plan::StageKind;
-use crate::tournament::record::{Record, Scoring};
+use crate::tournament::{Record, Scoring, StageKind};
 
 /// One entrant in one heat. The field names are those of the JSON.
 #[derive(Clone, Debug, Serialize)]

@@ -7,7 +7,7 @@ use latehome_shared::contest::series::TieBreak;
 use serde::Serialize;
 
 use super::{Bracket, Rating, SeatId, SeatStatus};
-use crate::tournament::plan::Plan;
+use crate::tournament::Plan;
 
 /// One line of the standings. The field names are those of the JSON.
 #[derive(Debug, Default, Serialize)]

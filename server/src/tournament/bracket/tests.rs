@@ -6,10 +6,9 @@ use latehome_shared::random::Random;
 use latehome_shared::time::Millis;
 
 use super::*;
-use crate::tournament::plan::{Entrant, Plan, StagePlan};
-use crate::tournament::record::{RaceStart, StoredResults};
-use crate::tournament::ruling::{Action, Ruling};
-use crate::tournament::summary::Summary;
+use crate::tournament::{
+    Action, Contestant, Plan, RaceStart, Ruling, StagePlan, StoredResults, Summary,
+};
 
 fn stage(kind: StageKind, size: usize, races: usize, advance: Option<usize>) -> StagePlan {
     StagePlan { kind, size, races, advance, side_by_side: 1, points: None, map: None, interval: 0 }
@@ -26,7 +25,7 @@ fn record(names: &[impl AsRef<str>], stages: Vec<StagePlan>) -> Record {
         stages,
         maps: Default::default(),
     };
-    let entrants = names.iter().map(|name| Entrant::person(name.as_ref())).collect();
+    let entrants = names.iter().map(|name| Contestant::person(name.as_ref())).collect();
     Record::new(plan, entrants, false, [0; 32])
 }
 
@@ -71,7 +70,7 @@ fn finish(record: &mut Record, order: &str) {
 }
 
 fn rule(record: &mut Record, action: Action) {
-    record.entrants.extend(action.newcomer().map(Entrant::newcomer));
+    record.entrants.extend(action.newcomer().map(Contestant::newcomer));
     record.rulings.push(Ruling { at: String::new(), reason: String::new(), action });
 }
 

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use latehome_formats::report::Results;
 use latehome_net::Timestamp;
+use tracing::info;
 
+use super::bulletins;
 use super::ledger::Ledger;
 use super::output::{DirectorOutput, OrganiserNews, Outputs};
 use super::overview::Overview;
-use super::{DirectorSetup, bulletins};
 use crate::hosting::HostCommand;
-use crate::tournament::live_status::LiveStatus;
-use crate::tournament::summary::{ShownRace, Summary};
+use crate::tournament::{Folder, LiveStatus, ShownRace, Summary};
 
 /// Offline races can end many times a second, and each showing goes through every entrant.
 const LEAST_GAP: Duration = Duration::from_millis(200);
@@ -33,14 +33,8 @@ pub(super) struct Announcer {
 }
 
 impl Announcer {
-    pub(super) fn new(now: Timestamp) -> Self {
-        Self {
-            status: None,
-            is_stale: true,
-            races: Vec::new(),
-            has_reported_end: false,
-            next_at: now,
-        }
+    pub(super) fn new(next_at: Timestamp) -> Self {
+        Self { status: None, is_stale: true, races: Vec::new(), has_reported_end: false, next_at }
     }
 
     /// Notes that the record has changed.
@@ -75,17 +69,22 @@ impl Announcer {
             if let Some(summary) = &summary {
                 self.races.extend_from_slice(&summary.races[self.races.len()..]);
             }
-            outputs.push(DirectorOutput::Show { summary, status: status.clone() });
+            outputs.push_back(DirectorOutput::Show { summary, status: status.clone() });
         }
         // Bulletins don't say where the ships are, which is all that changes in most of a race.
         let is_news =
             |old: &LiveStatus| old.headline != status.headline || old.entrants != status.entrants;
         if !record.rehearsal && (self.is_stale || self.status.as_ref().is_none_or(is_news)) {
-            outputs.command(HostCommand::Post(bulletins::of(ledger, overview.setup, &status)));
+            outputs.push_back(DirectorOutput::Host(HostCommand::Post(bulletins::of(
+                ledger,
+                overview.setup,
+                &status,
+            ))));
         }
         if is_finished && !self.has_reported_end {
             let (headline, standings) = (status.headline.clone(), bracket.standings(&record.plan));
-            outputs.tell(OrganiserNews::Finished { headline, standings });
+            outputs
+                .push_back(DirectorOutput::News(OrganiserNews::Finished { headline, standings }));
         }
         let entrants = bracket.current_ladder().map_or(0, |ladder| ladder.rungs.len() as u32);
         self.next_at = now + LEAST_GAP.max(GAP_PER_ENTRANT * entrants);
@@ -93,20 +92,14 @@ impl Announcer {
     }
 }
 
-/// Tells the organiser the results of race `number`, which have just been stored.
-pub(super) fn report_results(
-    number: u32,
-    ledger: &Ledger,
-    setup: &DirectorSetup,
-    outputs: &mut Outputs,
-) {
+/// What tells the organiser the results of race `number`, which have just been stored.
+pub(super) fn results(number: u32, ledger: &Ledger, folder: &Folder) -> Option<DirectorOutput> {
     let Ledger { record, bracket, .. } = ledger;
-    let results = record.race(number).and_then(|race| race.results.as_ref());
-    let shown = ShownRace::of(record, bracket, number, Some(&setup.folder));
-    let Some((results, race)) = results.zip(shown) else { return };
+    let results = record.race(number)?.results.as_ref()?;
+    let race = Box::new(ShownRace::of(record, bracket, number, Some(folder))?);
     for (name, why) in &results.faults {
-        outputs.note(format!("Race {number}: {name} {why}"));
+        info!("Race {number}: {name} {why}");
     }
     let table = Results::table(&results.standings, &results.faults);
-    outputs.tell(OrganiserNews::Results { race: Box::new(race), table });
+    Some(DirectorOutput::News(OrganiserNews::Results { race, table }))
 }

@@ -1,10 +1,9 @@
 //! What `admin` is told.
 
-use std::fmt::Write;
-
 use latehome_bots::Driver;
 use latehome_net::Timestamp;
 use latehome_shared::contest::Conduct;
+use latehome_terminal::Failure;
 use serde_json::json;
 
 use super::DirectorSetup;
@@ -12,14 +11,11 @@ use super::ledger::Ledger;
 use super::overview::Overview;
 use super::pace::RunMode;
 use super::roll_call::RollCall;
-use crate::answer::{Answer, Refusal};
-use crate::tournament::bracket::SeatStatus;
+use crate::answer::Answer;
 use crate::tournament::export::{self, cell};
-use crate::tournament::live_status::RaceNotice;
-use crate::tournament::log_keys::LogKeys;
-use crate::tournament::record::Record;
-use crate::tournament::ruling::Action;
-use crate::tournament::summary::{self, ShownRace, ShownResult, Summary};
+use crate::tournament::{
+    Action, LogKeys, RaceNotice, Record, SeatStatus, ShownRace, ShownResult, Summary, summary,
+};
 
 /// How many of the latest races, and of the leaders, a status shows to people.
 const SHOWN: usize = 10;
@@ -79,12 +75,12 @@ pub(super) fn status(overview: Overview<'_>, now: Timestamp) -> Answer {
     let skipped = (record.races.len() as u32).saturating_sub(most);
     let races = ShownRace::after(skipped, record, bracket, Some(&setup.folder));
     let summary = Summary::with_races(record, bracket, races.collect());
-    let trouble = pace.fault();
+    let trouble = pace.retry.why();
     let mut lines = vec![format!("{}: {}", summary.name, status.headline)];
     if bracket.ladder.is_none() {
         lines.push(format!("{} of {} people are checked in", status.checked_in, status.people));
     }
-    let broken = overview.rounds.broken();
+    let broken = &overview.rounds.broken;
     lines.extend(broken.iter().map(|it| format!("Broken: {}. {}", it.folder, it.problem)));
     lines.extend(trouble.map(|why| format!("Stuck: {why}")));
     if let RunMode::Held(Some(why)) = &pace.mode {
@@ -124,12 +120,8 @@ pub(super) fn entrants(ledger: &Ledger, setup: &DirectorSetup, roll_call: &RollC
         let notes =
             notes.chain(folder.map(|it| ("folder", it))).chain(logs.iter().map(|it| ("logs", it)));
         let notes = String::from_iter(notes.map(|(heading, note)| format!("; {heading}: {note}")));
-        write!(
-            text,
-            "\n  {:>14}  {status:<12}  {name}{notes}",
-            code.as_deref().unwrap_or("(a bot)")
-        )
-        .ok();
+        let shown_code = code.as_deref().unwrap_or("(a bot)");
+        text += &format!("\n  {shown_code:>14}  {status:<12}  {name}{notes}");
         list.push(json!({ "name": name, "code": code, "status": seat.status, "checked_in": here, "notes": entrant.notes, "folder": folder, "logs": logs }));
     }
     Answer { text, json: json!({ "entrants": list }) }
@@ -151,7 +143,7 @@ fn address_of_logs(
 /// A race as it counts and as it was recorded, with what bears on a dispute.
 pub(super) fn race(ledger: &Ledger, setup: &DirectorSetup, number: u32) -> Result<Answer, String> {
     let Ledger { record, bracket, .. } = ledger;
-    let stored = ledger.race(number)?.results.as_ref();
+    let stored = record.race_asked_for(number)?.results.as_ref();
     let view = ShownRace::of(record, bracket, number, Some(&setup.folder));
     let (stored, view) =
         stored.zip(view).ok_or(format!("race {number} is under way, or was interrupted"))?;
@@ -187,10 +179,10 @@ pub(super) fn rulings(record: &Record) -> Answer {
 }
 
 /// The answer to a ruling that couldn't be stored.
-pub(super) fn unstored(action: &Action, why: &str) -> Refusal {
+pub(super) fn unstored(action: &Action, why: &str) -> Failure {
     let fate =
         if action.is_order() { "it is obeyed, but isn't stored" } else { "the ruling isn't made" };
-    Refusal::Failed(format!("{fate}. {why}"))
+    Failure::Failed(format!("{fate}. {why}"))
 }
 
 /// The answer to the record's last ruling, `action`. It begins with `text`.
@@ -198,10 +190,8 @@ pub(super) fn confirmation(overview: Overview<'_>, action: &Action, mut text: St
     let Overview { ledger: ledger @ Ledger { record, bracket, .. }, setup, .. } = overview;
     let mut json = json!(summary::rulings(record).last());
     let is_stopped = overview.pace.mode == RunMode::Stopped;
-    if let Action::Enter { name } | Action::Substitute { by: name, .. } | Action::Reissue { name } =
-        action
-        && let Some(entrant) = record.entrant_named(name)
-    {
+    let reissued = if let Action::Reissue { name } = action { Some(&**name) } else { None };
+    if let Some(entrant) = action.newcomer().or(reissued).and_then(|it| record.entrant_named(it)) {
         let keys = LogKeys::of(record, &bracket.field);
         if let Some(logs) = address_of_logs(ledger, setup, &keys, entrant) {
             json["logs"] = json!(logs);

@@ -6,8 +6,7 @@ use latehome_net::wire::Bulletin;
 use super::DirectorSetup;
 use super::ledger::Ledger;
 use crate::hosting::Bulletins;
-use crate::tournament::bracket::SeatStatus;
-use crate::tournament::live_status::{LiveStatus, Outlook, TournamentState, Wait};
+use crate::tournament::{LiveStatus, Outlook, SeatStatus, TournamentState, Wait};
 
 /// Lines at the top of a table. A reader who is further down gets their own line too.
 const LEADERS: usize = 12;

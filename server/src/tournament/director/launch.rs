@@ -7,6 +7,7 @@ use latehome_net::wire::RaceId;
 use latehome_shared::fleet::Fleet;
 use latehome_shared::map::Course;
 use latehome_shared::pilot::PilotKind;
+use tracing::info;
 
 use super::DirectorSetup;
 use super::ledger::Ledger;
@@ -16,8 +17,7 @@ use super::output::{DirectorOutput, OfflineJob, Outputs};
 use super::overview::Overview;
 use super::schedule::Sitting;
 use crate::hosting::{HostCommand, RaceSpec};
-use crate::tournament::bracket::Ladder;
-use crate::tournament::record::{Fixture, RaceStart, Record, RecordChange};
+use crate::tournament::{Fixture, Ladder, LiveCourse, RaceStart, RecordChange};
 
 /// Races that start together as soon as their start is stored.
 pub(super) struct Launch {
@@ -39,17 +39,6 @@ struct StartList {
     bots: Vec<(String, Driver)>,
 }
 
-/// The course for a race of `stage`. `seed` is ignored if the stage names a map.
-pub(super) fn course(
-    record: &Record,
-    setup: &DirectorSetup,
-    stage: usize,
-    seed: Option<u64>,
-) -> Arc<Course> {
-    let map = record.plan.stages[stage].map.as_ref().map(|name| &*setup.maps[name]);
-    record.plan.course.course(seed.unwrap_or_default(), map)
-}
-
 impl Launch {
     /// The races of `sitting`, and what must be stored before they start. The draw is stored first, so
     /// that it stands after a crash. So is a live race, so that a course that has been seen is never
@@ -62,13 +51,10 @@ impl Launch {
         let (live, offline): (Vec<_>, Vec<_>) = lists.partition(|list| list.attempt.live);
         let live = Vec::from_iter((record.next_race()..).zip(live));
         for (number, list) in &live {
-            changes.push(RecordChange::Race {
-                number: *number,
-                draw,
-                attempt: list.attempt.clone(),
-            });
+            let attempt = list.attempt.clone();
+            changes.push(RecordChange::Race { number: *number, draw, attempt });
         }
-        let course = course(record, overview.setup, stage.draw.stage, seed);
+        let course = overview.setup.course(record, stage.draw.stage, seed);
         (Self { course, draw, live, offline, was_called: sitting.has_people }, changes)
     }
 
@@ -78,7 +64,7 @@ impl Launch {
         let record = &overview.ledger.record;
         let seed = record.seeds(0, 0, fixture.round).nth(ladder.reruns(fixture));
         let seed = seed.filter(|_| record.plan.stages[0].map.is_none());
-        let (course, draw) = (course(record, overview.setup, 0, seed), ladder.draws[fixture.round]);
+        let (course, draw) = (overview.setup.course(record, 0, seed), ladder.draws[fixture.round]);
         let offline = vec![StartList::of(fixture, seed, overview)];
         Self { course, draw, live: Vec::new(), offline, was_called: false }
     }
@@ -97,20 +83,19 @@ impl Launch {
         };
         for (number, StartList { attempt, people, bots }) in self.live {
             let title = ledger.title_under(self.draw, attempt.fixture);
-            outputs.note(format!("Race {number} is starting: {title}"));
+            info!("Race {number} is starting: {title}");
             let (id, fleet, logs) = (RaceId(number), fleet(&attempt), setup.folder.replay(number));
-            let assist = ledger.record.plan.assist;
-            outputs.command(HostCommand::Start(RaceSpec { id, fleet, people, bots, assist, logs }));
-            live.add(number, attempt, self.draw, self.course.clone());
+            let race =
+                RaceSpec { id, fleet, people, bots, assist: ledger.record.plan.assist, logs };
+            outputs.push_back(DirectorOutput::Host(HostCommand::Start(race)));
+            live.add(number, attempt, self.draw);
+            live.course = Some(LiveCourse(self.course.clone()));
         }
         for StartList { attempt, bots, .. } in self.offline {
             let id = offline.add(attempt.clone(), self.draw);
             if !bots.is_empty() {
-                outputs.push(DirectorOutput::FlyOffline(OfflineJob {
-                    id,
-                    fleet: fleet(&attempt),
-                    bots,
-                }));
+                let job = OfflineJob { id, fleet: fleet(&attempt), bots };
+                outputs.push_back(DirectorOutput::FlyOffline(job));
             }
         }
     }
@@ -124,14 +109,8 @@ impl StartList {
             let entrant = bracket.field.holder(record, seat);
             let name = entrant.name.clone();
             let stand_in = record.rehearsal.then_some(Driver::BuiltIn(PilotKind::Rookie));
-            let driver =
-                entrant.driver.clone().or(stand_in).map(|driver| match &entrant.submission {
-                    Some(own) => driver
-                        .at_home(&setup.folder.bot_copy(&own.version))
-                        .limited(setup.limits.from_folders),
-                    None => driver.within(&setup.bots_folder).limited(setup.limits.listed),
-                });
-            match driver {
+            let program = setup.bots.command_of(entrant, &setup.folder).map(Driver::Command);
+            match program.or(entrant.driver.clone()).or(stand_in) {
                 Some(driver) => bots.push((name.clone(), driver)),
                 None if roll_call.present.contains(&name) => {
                     people.push(record.code(bracket.field.seats[seat].entrant).ticket());

@@ -6,10 +6,9 @@ use latehome_shared::contest::FlownRace;
 
 use super::launch::Launch;
 use super::output::{DirectorOutput, Outputs, Transaction};
-use crate::tournament::bracket::{Bracket, Growth};
-use crate::tournament::record::{Fixture, RaceRecord, Record, RecordChange, StoredResults};
-use crate::tournament::ruling::Action;
-use crate::tournament::summary;
+use crate::tournament::{
+    Action, Bracket, Fixture, Growth, Record, RecordChange, StoredResults, summary,
+};
 
 pub(super) struct Ledger {
     /// Exactly what is on the disk.
@@ -17,7 +16,7 @@ pub(super) struct Ledger {
     /// What follows from that record.
     pub(super) bracket: Bracket,
     /// The changes that the shell is storing.
-    awaited: Option<(Vec<RecordChange>, Sequel)>,
+    pub(super) awaited: Option<(Vec<RecordChange>, Sequel)>,
 }
 
 /// Something to store, and what to do once it is stored.
@@ -63,12 +62,7 @@ impl Ledger {
     pub(super) fn begin(&mut self, Write { transaction, sequel }: Write, outputs: &mut Outputs) {
         debug_assert!(self.awaited.is_none(), "a transaction wasn't answered");
         self.awaited = Some((transaction.changes.clone(), sequel));
-        outputs.push(DirectorOutput::Store(transaction));
-    }
-
-    /// The write that the shell has just stored, or failed to.
-    pub(super) fn take_awaited(&mut self) -> Option<(Vec<RecordChange>, Sequel)> {
-        self.awaited.take()
+        outputs.push_back(DirectorOutput::Store(transaction));
     }
 
     /// Takes in `changes` that were stored at the time `at`, and says whether every earlier race is
@@ -108,13 +102,5 @@ impl Ledger {
     /// The title of a race that was started under the record's draw with the index `draw`.
     pub(super) fn title_under(&self, draw: usize, fixture: Fixture) -> String {
         summary::title(&self.record, fixture, self.record.draws[draw].heats.len())
-    }
-
-    /// Race `number`, or what to tell an organiser who asks for it.
-    pub(super) fn race(&self, number: u32) -> Result<&RaceRecord, String> {
-        self.record.race(number).ok_or_else(|| match self.record.races.len() {
-            0 => format!("there is no race {number}: none has begun"),
-            last => format!("there is no race {number}: the latest is race {last}"),
-        })
     }
 }

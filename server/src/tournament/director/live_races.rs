@@ -5,19 +5,17 @@ use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use latehome_shared::contest::FlownRace;
-use latehome_shared::map::Course;
 
 use super::ledger::{Sequel, Write};
 use crate::hosting::RaceProgress;
-use crate::tournament::live_status::LiveCourse;
-use crate::tournament::record::RaceStart;
+use crate::tournament::{LiveCourse, RaceStart};
 
 #[derive(Default)]
 pub(super) struct LiveRaces {
     /// The races, by their numbers.
     races: BTreeMap<u32, RaceInFlight>,
-    /// Races that fly at once share a course.
-    course: Option<LiveCourse>,
+    /// The course of the latest race. Races that fly at once share one.
+    pub(super) course: Option<LiveCourse>,
 }
 
 pub(super) struct RaceInFlight {
@@ -34,10 +32,6 @@ impl LiveRaces {
         self.races.is_empty()
     }
 
-    pub(super) fn course(&self) -> Option<LiveCourse> {
-        self.course.clone().filter(|_| !self.is_empty())
-    }
-
     /// Each race, with its number.
     pub(super) fn iter(&self) -> impl Iterator<Item = (u32, &RaceInFlight)> {
         self.races.iter().map(|(&number, race)| (number, race))
@@ -50,15 +44,8 @@ impl LiveRaces {
         races.map(|(number, _)| number)
     }
 
-    pub(super) fn add(
-        &mut self,
-        number: u32,
-        attempt: RaceStart,
-        draw: usize,
-        course: Arc<Course>,
-    ) {
+    pub(super) fn add(&mut self, number: u32, attempt: RaceStart, draw: usize) {
         self.races.insert(number, RaceInFlight { attempt, draw, progress: None, flown: None });
-        self.course = Some(LiveCourse(course));
     }
 
     pub(super) fn note_progress(&mut self, progress: RaceProgress) {

@@ -22,16 +22,16 @@ mod rounds;
 mod schedule;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_bots::TournamentLimits;
 use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
 use latehome_shared::contest::FlownRace;
 use latehome_shared::map::Course;
 use latehome_shared::names;
+use latehome_terminal::Failure;
+use tracing::info;
 
 use announcer::Announcer;
 use launch::Launch;
@@ -47,34 +47,35 @@ use roll_call::RollCall;
 use rounds::Rounds;
 use schedule::Sitting;
 
-use super::admin::TournamentRequest;
-use super::folder::Folder;
-use super::intake::{BotFolder, BrokenFolder};
-use super::live_status::LiveStatus;
-use super::record::Record;
-use super::ruling::Action;
-use super::summary::Summary;
-use crate::answer::Refusal;
+use super::{
+    Action, BotFolder, BotSetup, BrokenFolder, Folder, LiveStatus, Record, Summary,
+    TournamentRequest,
+};
+use crate::answer::Reply;
 use crate::hosting::{Event, HostCommand};
 
 /// The longest that may pass between calls of [`Director::handle_tick`].
 pub(crate) const LONGEST_SLEEP: Duration = Duration::from_millis(100);
 
 /// What a director needs to know besides the record.
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub(crate) struct DirectorSetup {
     pub(crate) folder: Folder,
-    /// Where the file's bots run.
-    pub(crate) bots_folder: PathBuf,
-    pub(crate) limits: TournamentLimits,
-    /// Whether the file names a `bots` folder.
-    pub(crate) has_bot_folders: bool,
+    pub(crate) bots: BotSetup,
     /// The maps that the plan's stages name.
     pub(crate) maps: BTreeMap<String, Arc<Course>>,
     /// The scoreboard's URL, if there is one.
     pub(crate) scoreboard: Option<String>,
     /// How many offline races can be flown at once.
     pub(crate) jobs: usize,
+}
+
+impl DirectorSetup {
+    /// The course for a race of `stage`. `seed` is ignored if the stage names a map.
+    fn course(&self, record: &Record, stage: usize, seed: Option<u64>) -> Arc<Course> {
+        let map = record.plan.stages[stage].map.as_ref().map(|name| &*self.maps[name]);
+        record.plan.course.course(seed.unwrap_or_default(), map)
+    }
 }
 
 pub(crate) struct Director {
@@ -111,10 +112,7 @@ impl Director {
 
     /// The director of a tournament that no server is running. It answers and rules, and starts no race.
     pub(crate) fn stopped(record: Record, folder: Folder, now: Timestamp) -> Self {
-        let (bots_folder, has_bot_folders, limits, maps, scoreboard, jobs) = Default::default();
-        let setup =
-            DirectorSetup { folder, bots_folder, has_bot_folders, limits, maps, scoreboard, jobs };
-        let mut director = Self::new(record, setup, now);
+        let mut director = Self::new(record, DirectorSetup { folder, ..Default::default() }, now);
         director.pace.mode = RunMode::Stopped;
         director
     }
@@ -135,7 +133,7 @@ impl Director {
 
     /// Whether a ladder waits because it has fewer than two bots.
     pub(crate) fn lacks_bots(&self) -> bool {
-        self.rounds.lacks_bots()
+        self.rounds.lacks_bots
     }
 
     /// The tournament as the scoreboard has it.
@@ -149,7 +147,7 @@ impl Director {
 
     /// The next thing for the shell to do.
     pub(crate) fn poll_output(&mut self) -> Option<DirectorOutput> {
-        self.outputs.pop()
+        self.outputs.pop_front()
     }
 
     /// Does whatever is due. Call it after any news, and at least every [`LONGEST_SLEEP`].
@@ -157,37 +155,31 @@ impl Director {
         if matches!(self.pace.mode, RunMode::Resuming(at) if at <= now) {
             self.set_mode(RunMode::Running);
         }
-        if self.pace.may_try(now) {
+        if self.pace.retry.is_due(now) {
             let write = (self.live.unstored())
                 .or_else(|| self.offline.unstored(self.record().next_race()))
-                .or_else(|| self.rounds.extension(&self.ledger, &mut self.outputs))
+                .or_else(|| self.rounds.extension(&self.ledger))
                 .or_else(|| self.start_races(now));
             if let Some(write) = write {
                 // `handle_stored` goes on from here.
                 return self.ledger.begin(write, &mut self.outputs);
             }
-            if self.offline.is_empty() && !self.rounds.is_reading() {
-                self.pace.end_trouble(None, &mut self.outputs);
+            if self.offline.races.is_empty() && !self.rounds.is_reading() {
+                self.pace.end_trouble(None);
             }
         }
-        let Self { setup, ledger, pace, roll_call, live, offline, rounds, announcer, outputs } =
-            self;
-        announcer.show(
-            now,
-            Overview { setup, ledger, pace, roll_call, live, offline, rounds },
-            outputs,
-        );
+        let Self { setup, ledger, pace, roll_call, live, offline, rounds, .. } = self;
+        let overview = Overview { setup, ledger, pace, roll_call, live, offline, rounds };
+        self.announcer.show(now, overview, &mut self.outputs);
     }
 
     /// The last [`Transaction`] was stored at the UTC time given, or wasn't for the reason given.
     /// Whatever couldn't be stored is tried again later, except for a ruling, which is refused.
     pub(crate) fn handle_stored(&mut self, now: Timestamp, stored: Result<String, String>) {
-        let Some((changes, sequel)) = self.ledger.take_awaited() else { return };
+        let Some((changes, sequel)) = self.ledger.awaited.take() else { return };
         match (stored, sequel) {
-            (Err(why), Sequel::Ruling(action)) => {
-                self.outputs.push(DirectorOutput::Reply(Err(answers::unstored(&action, &why))));
-            }
-            (Err(why), _) => self.pace.begin_trouble(now, Trouble::Disk, why, &mut self.outputs),
+            (Err(why), Sequel::Ruling(action)) => self.reply(Err(answers::unstored(&action, &why))),
+            (Err(why), _) => self.pace.begin_trouble(now, Trouble::Disk, why),
             (Ok(at), sequel) => {
                 self.announcer.note_change(self.ledger.apply(changes, &at, &sequel));
                 self.follow_up(sequel);
@@ -197,41 +189,38 @@ impl Director {
     }
 
     /// The organiser asks something. Exactly one [`DirectorOutput::Reply`] comes of it.
-    pub(crate) fn handle_request(&mut self, now: Timestamp, request: TournamentRequest) {
+    pub(crate) fn handle_request(
+        &mut self,
+        now: Timestamp,
+        request: TournamentRequest,
+        reason: &str,
+    ) {
         let (ledger, setup) = (&self.ledger, &self.setup);
-        let referee = Referee { ledger, live: &self.live };
-        let reply = match request {
+        let answer = match request {
             TournamentRequest::Status => Ok(answers::status(self.overview(), now)),
             TournamentRequest::Entrants => Ok(answers::entrants(ledger, setup, &self.roll_call)),
-            TournamentRequest::Race(number) => {
-                answers::race(ledger, setup, number).map_err(Refusal::Bad)
-            }
+            TournamentRequest::Race { race } => answers::race(ledger, setup, race),
             TournamentRequest::Rulings => Ok(answers::rulings(&ledger.record)),
-            TournamentRequest::Rule { action, reason, at_once } => match referee.vet(action) {
-                Ok(action) => {
-                    let changes = referee.changes(&action, names::tidy(&reason), setup);
-                    self.obey(now, &action, at_once);
-                    let write = Write::of(changes, Sequel::Ruling(action));
-                    return self.ledger.begin(write, &mut self.outputs);
-                }
-                Err(why) => Err(Refusal::Bad(why)),
-            },
+            TournamentRequest::Start { now: at_once } => {
+                return self.rule(now, Action::Start, reason, at_once);
+            }
+            TournamentRequest::Rule(action) => return self.rule(now, action, reason, false),
         };
-        self.outputs.push(DirectorOutput::Reply(reply));
+        self.reply(answer.map_err(Failure::BadInput));
     }
 
     /// Something happened on the server that flies the live races.
     pub(crate) fn handle_event(&mut self, event: Event) {
         match event {
             Event::Joined(name) => {
-                self.outputs.note(format!("{name} checked in"));
+                info!("{name} checked in");
                 self.roll_call.present.insert(name);
             }
             Event::Left(name) => {
-                self.outputs.note(format!("{name} left"));
+                info!("{name} left");
                 self.roll_call.present.remove(&name);
             }
-            Event::Refused(why) => self.outputs.note(format!("Turned away: {why}")),
+            Event::Refused(why) => info!("Turned away: {why}"),
             Event::Abandoned(RaceId(race)) => self.lose_race(race, "this machine slept"),
             Event::BotsFailed(RaceId(race), why) => self.lose_race(race, &why),
             Event::Progress(progress) => self.live.note_progress(progress),
@@ -257,14 +246,14 @@ impl Director {
         match flown {
             Ok(flown) => {
                 self.offline.finish(id, flown);
-                self.pace.end_trouble(Some(Trouble::StartingBots), &mut self.outputs);
+                self.pace.end_trouble(Some(Trouble::StartingBots));
             }
             Err(why) => {
                 // Races that run side by side may have used up what each would have found alone.
                 let was_alone = self.offline.slow_down();
                 self.offline.cancel(&mut self.outputs);
                 if was_alone {
-                    self.pace.begin_trouble(now, Trouble::StartingBots, why, &mut self.outputs);
+                    self.pace.begin_trouble(now, Trouble::StartingBots, why);
                 }
             }
         }
@@ -273,20 +262,19 @@ impl Director {
     /// The answer to [`DirectorOutput::ReadBots`]: the folders, or why this machine couldn't read or
     /// copy them.
     pub(crate) fn handle_bots(&mut self, now: Timestamp, folders: Result<Vec<BotFolder>, String>) {
-        let folders = folders
-            .map_err(|why| self.pace.begin_trouble(now, Trouble::Disk, why, &mut self.outputs));
+        let folders = folders.map_err(|why| self.pace.begin_trouble(now, Trouble::Disk, why));
         // After a hold they are read again, since it may be a long one.
         self.rounds.end_reading(folders.ok().filter(|_| self.pace.mode == RunMode::Running));
     }
 
     /// The tournament file has been edited, and its ladder now has this many `rounds`.
     pub(crate) fn handle_rounds(&mut self, rounds: usize) {
-        self.rounds.want(rounds);
+        self.rounds.wanted = rounds;
     }
 
     /// These folders couldn't be used when they were last read.
     pub(crate) fn handle_broken(&mut self, broken: Vec<BrokenFolder>) {
-        self.rounds.note_broken(broken, &mut self.outputs);
+        self.rounds.note_broken(broken);
     }
 
     fn overview(&self) -> Overview<'_> {
@@ -329,7 +317,7 @@ impl Director {
         let launches = due.take(vacancies).map(|due| Launch::on_ladder(ladder, due, overview));
         Vec::from_iter(launches).into_iter().for_each(|launch| self.launch(launch));
         let is_between_rounds =
-            vacancies > 0 && self.offline.is_empty() && !self.ledger.is_stage_over();
+            vacancies > 0 && self.offline.races.is_empty() && !self.ledger.is_stage_over();
         is_between_rounds
             .then(|| self.rounds.prepare(now, &self.ledger, &self.setup, &mut self.outputs))?
     }
@@ -346,36 +334,31 @@ impl Director {
 
     fn launch(&mut self, launch: Launch) {
         self.roll_call.end_call_if(|_| launch.was_called);
-        launch.start(
-            &self.ledger,
-            &self.setup,
-            &mut self.live,
-            &mut self.offline,
-            &mut self.outputs,
-        );
+        let Self { ledger, setup, live, offline, outputs, .. } = self;
+        launch.start(ledger, setup, live, offline, outputs);
     }
 
     /// Does what had to wait until a transaction was stored.
     fn follow_up(&mut self, sequel: Sequel) {
         if !matches!(sequel, Sequel::Ruling(_)) {
-            self.pace.end_trouble(Some(Trouble::Disk), &mut self.outputs);
+            self.pace.end_trouble(Some(Trouble::Disk));
         }
         match sequel {
             Sequel::Launch(launch) => self.launch(launch),
             Sequel::LiveResults(number) => {
                 self.live.remove(number);
-                self.outputs.command(HostCommand::Announce(RaceId(number)));
-                announcer::report_results(number, &self.ledger, &self.setup, &mut self.outputs);
+                self.outputs.push_back(DirectorOutput::Host(HostCommand::Announce(RaceId(number))));
+                self.outputs.extend(announcer::results(number, &self.ledger, &self.setup.folder));
             }
             Sequel::OfflineResults(number) => {
                 self.offline.remove_first();
-                announcer::report_results(number, &self.ledger, &self.setup, &mut self.outputs);
+                self.outputs.extend(announcer::results(number, &self.ledger, &self.setup.folder));
             }
             Sequel::Ruling(action) => self.carry_out(&action),
-            Sequel::Intake(news) => news.into_iter().for_each(|words| self.outputs.note(words)),
-            Sequel::Round => self.rounds.begin(&self.ledger.record, &mut self.outputs),
+            Sequel::Intake(news) => news.into_iter().for_each(|words| info!("{words}")),
+            Sequel::Round => self.rounds.begin(&self.ledger.record),
             Sequel::Extension(rounds) => {
-                self.outputs.note(format!("The ladder now has {rounds} rounds"))
+                info!("The ladder now has {rounds} rounds")
             }
         }
         // The called heat may be no more. If it is still there, its clock runs on.
@@ -385,10 +368,17 @@ impl Director {
         }
     }
 
-    /// An order is obeyed before it is stored, since a full disk is a good reason to pause. With
-    /// `at_once`, the next race or the ladder's next round waits for nobody.
-    fn obey(&mut self, now: Timestamp, action: &Action, at_once: bool) {
-        if let Some(mode) = self.pace.mode.after(action, now, !self.live.is_empty()) {
+    /// Has a ruling stored, if it can be made. An order is obeyed before that, since a full disk is a good
+    /// reason to pause. With `at_once`, the next race or the ladder's next round waits for nobody.
+    fn rule(&mut self, now: Timestamp, action: Action, reason: &str, at_once: bool) {
+        let Ledger { record, bracket, .. } = &self.ledger;
+        let referee = Referee { record, bracket, live: &self.live };
+        let action = match referee.vet(action) {
+            Ok(action) => action,
+            Err(why) => return self.reply(Err(Failure::BadInput(why))),
+        };
+        let changes = referee.changes(&action, names::tidy(reason), &self.setup);
+        if let Some(mode) = self.pace.mode.after(&action, now, !self.live.is_empty()) {
             self.set_mode(mode);
         }
         if at_once {
@@ -396,6 +386,7 @@ impl Director {
             self.roll_call.call_at_once(next, now);
             self.rounds.hurry();
         }
+        self.ledger.begin(Write::of(changes, Sequel::Ruling(action)), &mut self.outputs);
     }
 
     /// Carries out `action`, which is now the record's last ruling.
@@ -404,23 +395,30 @@ impl Director {
         if let Action::Void { race } = *action
             && self.live.remove(race)
         {
-            self.outputs.command(HostCommand::CallOff(RaceId(race)));
+            self.outputs.push_back(DirectorOutput::Host(HostCommand::CallOff(RaceId(race))));
         }
         if action.may_change_races() {
             self.offline.cancel(&mut self.outputs);
         }
         if action.may_change_codes() {
-            self.outputs.push(DirectorOutput::Tickets(bracket.field.tickets(record)));
+            self.outputs
+                .push_back(DirectorOutput::Tickets(bracket.field.tickets(record, |_| true)));
         }
         let headline = format!("Ruling {}: {action}", record.rulings.len());
-        self.outputs.note(headline.clone());
-        let answer = answers::confirmation(self.overview(), action, headline);
-        self.outputs.push(DirectorOutput::Reply(Ok(answer)));
+        // With no server running, the log would only repeat the answer beside it.
+        if self.pace.mode != RunMode::Stopped {
+            info!("{headline}");
+        }
+        self.reply(Ok(answers::confirmation(self.overview(), action, headline)));
+    }
+
+    fn reply(&mut self, reply: Reply) {
+        self.outputs.push_back(DirectorOutput::Reply(reply));
     }
 
     fn set_mode(&mut self, mode: RunMode) {
         self.roll_call.end_call_if(|_| mode != RunMode::Running);
-        self.outputs.command(HostCommand::Pause(mode.is_frozen()));
+        self.outputs.push_back(DirectorOutput::Host(HostCommand::Pause(mode.is_frozen())));
         self.pace.mode = mode;
     }
 
@@ -429,7 +427,7 @@ impl Director {
         if self.pace.mode != RunMode::Paused || self.live.is_empty() {
             self.set_mode(RunMode::Held(Some(why.clone())));
         }
-        self.outputs.tell(OrganiserNews::Held(why));
+        self.outputs.push_back(DirectorOutput::News(OrganiserNews::Held(why)));
     }
 
     /// A live race ended without results, through this machine's fault. It isn't tried again until

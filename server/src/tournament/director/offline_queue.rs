@@ -11,14 +11,14 @@ use latehome_shared::flight::ShipId;
 
 use super::ledger::{Sequel, Write};
 use super::output::{DirectorOutput, JobId, Outputs};
-use crate::tournament::record::{RaceStart, RecordChange};
+use crate::tournament::{RaceStart, RecordChange};
 
 /// Races in hand for each that can be flown at once. More than one keeps every core busy behind a
 /// slow race.
 const BACKLOG: usize = 3;
 
 pub(super) struct OfflineQueue {
-    races: VecDeque<OfflineRace>,
+    pub(super) races: VecDeque<OfflineRace>,
     last_id: u64,
     /// How many may be in hand. It drops to 1 when the machine runs short, and grows back to `most_room`.
     room: usize,
@@ -38,17 +38,9 @@ impl OfflineQueue {
         Self { races: VecDeque::new(), last_id: 0, room: BACKLOG * jobs, most_room: BACKLOG * jobs }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.races.is_empty()
-    }
-
     /// How many more may be started.
     pub(super) fn vacancies(&self) -> usize {
         self.room.saturating_sub(self.races.len())
-    }
-
-    pub(super) fn races(&self) -> impl Iterator<Item = &OfflineRace> {
-        self.races.iter()
     }
 
     pub(super) fn contains(&self, id: JobId) -> bool {
@@ -97,6 +89,6 @@ impl OfflineQueue {
     /// Forgets the races in hand. Those that are still wanted are started again.
     pub(super) fn cancel(&mut self, outputs: &mut Outputs) {
         self.races.clear();
-        outputs.push(DirectorOutput::CancelOffline);
+        outputs.push_back(DirectorOutput::CancelOffline);
     }
 }

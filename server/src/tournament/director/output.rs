@@ -9,12 +9,8 @@ use latehome_shared::fleet::Fleet;
 
 use crate::answer::Reply;
 use crate::hosting::{HostCommand, Ticket};
-use crate::tournament::bracket::OverallPlace;
-use crate::tournament::live_status::LiveStatus;
-use crate::tournament::record::RecordChange;
-use crate::tournament::summary::{ShownRace, Summary};
+use crate::tournament::{LiveStatus, OverallPlace, RecordChange, ShownRace, Summary};
 
-#[derive(Debug)]
 pub(crate) enum DirectorOutput {
     /// Put this on the disk, and call [`super::Director::handle_stored`] before any other handler.
     Store(Transaction),
@@ -38,7 +34,6 @@ pub(crate) enum DirectorOutput {
 }
 
 /// The `race`'s files are written first, and then the `changes` are stored all together or not at all.
-#[derive(Debug)]
 pub(crate) struct Transaction {
     /// A race whose replay and logs are to be kept, with its number.
     pub(crate) race: Option<(u32, Arc<FlownRace>)>,
@@ -50,23 +45,15 @@ pub(crate) struct Transaction {
 pub(crate) struct JobId(pub(crate) u64);
 
 /// A race with only bots in it, to be flown at full speed.
-#[derive(Debug)]
 pub(crate) struct OfflineJob {
     pub(crate) id: JobId,
     pub(crate) fleet: Arc<Fleet>,
     pub(crate) bots: Vec<(String, Driver)>,
 }
 
-#[derive(Debug)]
 pub(crate) enum OrganiserNews {
-    /// A line for the log.
-    Note(String),
-    /// Something that the organiser should look into, though the tournament goes on.
-    Warning(String),
     /// The tournament waits for the organiser's `start`, for this reason.
     Held(String),
-    /// The tournament can't go on until this is mended.
-    Stuck(String),
     /// A race's results, which are on the disk. `table` has them for people.
     Results { race: Box<ShownRace>, table: String },
     /// The last race has been flown.
@@ -74,27 +61,4 @@ pub(crate) enum OrganiserNews {
 }
 
 /// What the shell has yet to be asked, oldest first.
-#[derive(Default)]
-pub(super) struct Outputs(VecDeque<DirectorOutput>);
-
-impl Outputs {
-    pub(super) fn push(&mut self, output: DirectorOutput) {
-        self.0.push_back(output);
-    }
-
-    pub(super) fn pop(&mut self) -> Option<DirectorOutput> {
-        self.0.pop_front()
-    }
-
-    pub(super) fn command(&mut self, command: HostCommand) {
-        self.push(DirectorOutput::Host(command));
-    }
-
-    pub(super) fn tell(&mut self, news: OrganiserNews) {
-        self.push(DirectorOutput::News(news));
-    }
-
-    pub(super) fn note(&mut self, words: String) {
-        self.tell(OrganiserNews::Note(words));
-    }
-}
+pub(super) type Outputs = VecDeque<DirectorOutput>;

@@ -13,11 +13,10 @@ use super::roll_call::RollCall;
 use super::rounds::Rounds;
 use super::schedule::{self, Sitting};
 use crate::hosting::RaceProgress;
-use crate::tournament::bracket::SeatStatus;
-use crate::tournament::live_status::{
-    EntrantStatus, LiveStatus, Outlook, RaceNotice, TournamentState, Wait, running_order,
+use crate::tournament::{
+    EntrantStatus, Fixture, LiveStatus, Outlook, RaceNotice, RaceStart, SeatStatus,
+    TournamentState, Wait, running_order,
 };
-use crate::tournament::record::{Fixture, RaceStart};
 
 /// How many of the sittings to come are listed.
 const SITTINGS_LISTED: usize = 2;
@@ -44,7 +43,7 @@ impl Overview<'_> {
     /// The fixtures that are being flown, live or offline.
     pub(super) fn under_way(self) -> BTreeSet<Fixture> {
         let live = self.live.iter().map(|(_, race)| race.attempt.fixture);
-        live.chain(self.offline.races().map(|race| race.attempt.fixture)).collect()
+        live.chain(self.offline.races.iter().map(|race| race.attempt.fixture)).collect()
     }
 
     /// What is left of the current stage, in order, but for the races that are under way.
@@ -63,7 +62,7 @@ impl Overview<'_> {
             self.flying(Some(number), &race.attempt, race.draw, race.progress.clone())
         });
         let offline =
-            self.offline.races().map(|race| self.flying(None, &race.attempt, race.draw, None));
+            self.offline.races.iter().map(|race| self.flying(None, &race.attempt, race.draw, None));
         let next = self.queue().take(SITTINGS_LISTED).flat_map(|sitting| sitting.fixtures);
         let ((state, headline), flying) = (self.headline(now), Vec::from_iter(live.chain(offline)));
         LiveStatus {
@@ -73,7 +72,7 @@ impl Overview<'_> {
             checked_in: self.roll_call.present.len(),
             people: bracket.field.people(record).count(),
             entrants: self.entrants(&flying),
-            course: self.live.course(),
+            course: self.live.course.clone().filter(|_| !self.live.is_empty()),
             flying,
             next: next.map(|fixture| self.to_come(fixture)).collect(),
         }
@@ -92,14 +91,8 @@ impl Overview<'_> {
             || attempt.pilots.clone(),
             |race| running_order(race).iter().map(|(_, (_, pilot))| pilot.name.clone()).collect(),
         );
-        RaceNotice {
-            race,
-            title,
-            pilots: attempt.pilots.clone(),
-            away,
-            order: Some(order),
-            progress,
-        }
+        let pilots = attempt.pilots.clone();
+        RaceNotice { race, title, pilots, away, order: Some(order), progress }
     }
 
     fn to_come(self, fixture: Fixture) -> RaceNotice {
@@ -130,7 +123,7 @@ impl Overview<'_> {
             RunMode::Stopped => (Stopped, "Stopped, with races still to fly".into()),
             RunMode::Paused => (Paused, "Paused by the organiser".into()),
             RunMode::Resuming(at) => (Paused, format!("Going on in {}", seconds_to(*at))),
-            _ if self.pace.fault().is_some() => {
+            _ if self.pace.retry.why().is_some() => {
                 (Stuck, "On hold, while the organiser mends a fault".into())
             }
             RunMode::Held(_) if has_begun => (Held, "On hold, until the organiser goes on".into()),
@@ -204,13 +197,10 @@ impl Overview<'_> {
                 true => (live_races + queued, rest + self.ledger.record.plan.seconds_for(queued)),
                 false => (0, 0),
             };
+            let minutes = seconds.div_ceil(60);
             for fixture in sitting.fixtures {
-                let (title, minutes) = (|| self.ledger.title(fixture), seconds.div_ceil(60));
-                waits.entry(fixture.heat).or_insert_with(|| Wait {
-                    title: title(),
-                    races,
-                    minutes,
-                });
+                let wait = || Wait { title: self.ledger.title(fixture), races, minutes };
+                waits.entry(fixture.heat).or_insert_with(wait);
             }
             queued += usize::from(sitting.has_people);
         }

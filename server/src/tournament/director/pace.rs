@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use latehome_net::Timestamp;
+use tracing::{error, info};
 
-use super::output::{OrganiserNews, Outputs};
 use crate::retry::Retry;
-use crate::tournament::ruling::Action;
+use crate::tournament::Action;
 
 /// How long pilots get to find their keys again after a pause.
 const RESUME_DELAY: Duration = Duration::from_secs(3);
@@ -14,7 +14,8 @@ const RESUME_DELAY: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub(super) struct Pace {
     pub(super) mode: RunMode,
-    retry: Retry,
+    /// The fault on which the tournament is stuck, if there is one.
+    pub(super) retry: Retry,
     /// What failed last.
     trouble: Option<Trouble>,
 }
@@ -59,33 +60,20 @@ impl RunMode {
 }
 
 impl Pace {
-    /// Why the tournament is stuck, if it is.
-    pub(super) fn fault(&self) -> Option<&str> {
-        self.retry.why()
-    }
-
-    /// Whether there is no fault, or it is time to try again.
-    pub(super) fn may_try(&self, now: Timestamp) -> bool {
-        self.retry.is_due(now)
-    }
-
-    pub(super) fn begin_trouble(
-        &mut self,
-        now: Timestamp,
-        kind: Trouble,
-        why: String,
-        outputs: &mut Outputs,
-    ) {
+    pub(super) fn begin_trouble(&mut self, now: Timestamp, kind: Trouble, why: String) {
         self.trouble = Some(kind);
         if self.retry.fail(now, &why) {
-            outputs.tell(OrganiserNews::Stuck(why));
+            error!(
+                "the tournament is on hold, and goes on by itself once this is mended. Nothing \
+                 announced is lost. {why}"
+            );
         }
     }
 
     /// Ends a fault of this `kind`, or with `None` one of any kind.
-    pub(super) fn end_trouble(&mut self, kind: Option<Trouble>, outputs: &mut Outputs) {
+    pub(super) fn end_trouble(&mut self, kind: Option<Trouble>) {
         if (kind.is_none() || kind == self.trouble) && self.retry.succeed() {
-            outputs.note("The tournament can go on".to_owned());
+            info!("The tournament can go on");
         }
     }
 }

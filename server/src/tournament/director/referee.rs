@@ -6,13 +6,11 @@ use latehome_bots::Driver;
 use latehome_shared::names;
 use latehome_shared::outcome::{Outcome, Standing};
 
-use super::ledger::Ledger;
+use super::DirectorSetup;
 use super::live_races::LiveRaces;
-use super::{DirectorSetup, launch};
-use crate::tournament::bracket::{SeatId, SeatStatus};
-use crate::tournament::plan::{self, Entrant};
-use crate::tournament::record::{RecordChange, StoredResults};
-use crate::tournament::ruling::Action;
+use crate::tournament::{
+    Action, Bracket, Contestant, Record, RecordChange, SeatId, SeatStatus, StoredResults, plan,
+};
 
 /// The least and the most seconds that a penalty may add.
 const PENALTIES: RangeInclusive<f64> = 0.001..=3600.0;
@@ -20,7 +18,8 @@ const LARGEST_ADJUSTMENT: u32 = 1_000_000;
 const LONGEST_ANNOUNCEMENT: usize = 200;
 
 pub(super) struct Referee<'a> {
-    pub(super) ledger: &'a Ledger,
+    pub(super) record: &'a Record,
+    pub(super) bracket: &'a Bracket,
     pub(super) live: &'a LiveRaces,
 }
 
@@ -32,12 +31,8 @@ impl Referee<'_> {
             Action::Announce { words } => Action::Announce { words: announcement(&words)? },
             Action::Void { race } => self.vet_void(race).map(|()| action)?,
             Action::Undo { ruling } => self.vet_undo(ruling).map(|()| action)?,
-            Action::Enter { .. } | Action::Substitute { .. }
-                if self.ledger.bracket.ladder.is_some() =>
-            {
-                return Err(
-                    "a league is for bots: add one's folder to the `bots` folder".to_owned()
-                );
+            Action::Enter { .. } | Action::Substitute { .. } if self.bracket.ladder.is_some() => {
+                return Err("a league is for bots: add one's folder to the `bots` folder".into());
             }
             Action::Penalty { name, race, seconds } if PENALTIES.contains(&seconds) => {
                 Action::Penalty { name: self.finisher_in(race, &name)?, race, seconds }
@@ -46,42 +41,38 @@ impl Referee<'_> {
                 return Err("a penalty is from 0.001 to 3600 seconds".to_owned());
             }
             Action::Adjust { name, stage, points } => self.vet_adjustment(&name, stage, points)?,
-            Action::Disqualify { name, race: Some(race) } => Action::Disqualify {
-                name: self.pilot_in(race, &name)?.name.clone(),
-                race: Some(race),
-            },
-            Action::Disqualify { name, race: None } => Action::Disqualify {
-                name: self.holder_unless(&name, &[SeatStatus::Disqualified])?,
-                race: None,
-            },
-            Action::Withdraw { name } => Action::Withdraw {
-                name: self
-                    .holder_unless(&name, &[SeatStatus::Withdrawn, SeatStatus::Disqualified])?,
-            },
+            Action::Disqualify { name, race } => {
+                let name = match race {
+                    Some(race) => self.pilot_in(race, &name)?.name.clone(),
+                    None => self.holder_unless(&name, SeatStatus::Disqualified)?,
+                };
+                Action::Disqualify { name, race }
+            }
+            Action::Withdraw { name } => {
+                Action::Withdraw { name: self.holder_unless(&name, SeatStatus::Withdrawn)? }
+            }
             Action::Reissue { name } => {
-                let seat = &self.ledger.bracket.field.seats[self.seat_held_by(&name)?];
-                let has_code = match self.ledger.record.entrants[seat.entrant].driver {
+                let seat = &self.bracket.field.seats[self.seat_held_by(&name)?];
+                let has_code = match self.record.entrants[seat.entrant].driver {
                     None => true,
-                    Some(Driver::Command(_)) => self.ledger.bracket.ladder.is_some(),
+                    Some(Driver::Command(_)) => self.bracket.ladder.is_some(),
                     Some(Driver::BuiltIn(_)) => false,
                 };
+                let name = seat.name.clone();
                 if !has_code {
-                    return Err(format!(
-                        "{} is one of the file's bots, and has no code",
-                        seat.name
-                    ));
+                    return Err(format!("{name} is one of the file's bots, and has no code"));
                 }
-                Action::Reissue { name: seat.name.clone() }
+                Action::Reissue { name }
             }
             Action::Enter { name } => {
-                let has_room = self.ledger.bracket.stages.len() == 1 && self.has_race_to_start();
-                if !has_room && self.ledger.bracket.stages[0].is_fixed {
+                let has_room = self.bracket.stages.len() == 1 && self.has_race_to_start();
+                if !has_room && self.bracket.stages[0].is_fixed {
                     return Err("the first stage has no race left to join: `substitute` can give them someone's place".to_owned());
                 }
                 Action::Enter { name: self.newcomer(&name)? }
             }
             Action::Substitute { name, by } => {
-                let name = self.holder_unless(&name, &[SeatStatus::Disqualified])?;
+                let name = self.holder_unless(&name, SeatStatus::Disqualified)?;
                 if self.live.iter().any(|(_, race)| race.attempt.pilots.contains(&name)) {
                     return Err(format!("{name} is flying: wait for the race to end"));
                 }
@@ -102,11 +93,8 @@ impl Referee<'_> {
             Action::Void { race } => self.changes_to_void(race, setup),
             _ => Vec::new(),
         };
-        if let Some(name) =
-            action.newcomer().filter(|it| self.ledger.record.entrant_named(it).is_none())
-        {
-            let (index, entrant) =
-                (self.ledger.record.entrants.len(), Entrant::newcomer(name).into());
+        if let Some(name) = action.newcomer().filter(|it| self.record.entrant_named(it).is_none()) {
+            let (index, entrant) = (self.record.entrants.len(), Contestant::newcomer(name).into());
             changes.push(RecordChange::Entrant { index, entrant });
         }
         changes.push(RecordChange::Ruling { action: action.clone(), reason });
@@ -116,14 +104,14 @@ impl Referee<'_> {
     /// A race that has no results is recorded as stopped. Its stage and any later one may be drawn
     /// again, unless another of their races is flying or has results.
     fn changes_to_void(&self, number: u32, setup: &DirectorSetup) -> Vec<RecordChange> {
-        let record = &self.ledger.record;
+        let record = self.record;
         let Some(race) = record.race(number) else { return Vec::new() };
         let (stage, mut changes) = (race.attempt.fixture.stage, Vec::new());
         if race.results.is_none() {
             let map = match &record.plan.stages[stage].map {
                 // A stopped tournament has no maps at hand, only the names of their files.
                 Some(file) if !setup.maps.contains_key(file) => file.clone(),
-                _ => launch::course(record, setup, stage, race.attempt.seed).map().name.clone(),
+                _ => setup.course(record, stage, race.attempt.seed).map().name.clone(),
             };
             let results = StoredResults { map, stopped: true, ..StoredResults::default() };
             changes.push(RecordChange::Results { race: number, results });
@@ -137,27 +125,24 @@ impl Referee<'_> {
     }
 
     fn seat_held_by(&self, name: &str) -> Result<SeatId, String> {
-        let field = &self.ledger.bracket.field;
-        let entrant = self.ledger.record.entrant_named(name);
+        let field = &self.bracket.field;
+        let entrant = self.record.entrant_named(name);
         let seat = field.seats.iter().position(|seat| Some(seat.entrant) == entrant);
-        seat.ok_or_else(|| {
-            format!(
-                "nobody in the tournament is called \"{}\": `entrants` lists them",
-                names::tidy(name)
-            )
-        })
+        let name = names::tidy(name);
+        seat.ok_or(format!("nobody in the tournament is called \"{name}\": `entrants` lists them"))
     }
 
-    fn holder_unless(&self, name: &str, statuses: &[SeatStatus]) -> Result<String, String> {
-        let seat = &self.ledger.bracket.field.seats[self.seat_held_by(name)?];
-        match statuses.contains(&seat.status) {
+    /// The name of the seat's holder, unless they have been disqualified or have this `status` already.
+    fn holder_unless(&self, name: &str, status: SeatStatus) -> Result<String, String> {
+        let seat = &self.bracket.field.seats[self.seat_held_by(name)?];
+        match [status, SeatStatus::Disqualified].contains(&seat.status) {
             true => Err(format!("{} is already {}", seat.name, seat.status.name())),
             false => Ok(seat.name.clone()),
         }
     }
 
     fn pilot_in(&self, race: u32, name: &str) -> Result<&Standing, String> {
-        let results = self.ledger.race(race)?.results.as_ref().filter(|it| !it.stopped);
+        let results = self.record.race_asked_for(race)?.results.as_ref().filter(|it| !it.stopped);
         let standings = &results.ok_or(format!("race {race} has no results"))?.standings;
         let pilot =
             standings.iter().find(|pilot| names::folded(&pilot.name) == names::folded(name));
@@ -182,17 +167,16 @@ impl Referee<'_> {
     /// is being flown offline can be started again.
     fn has_race_to_start(&self) -> bool {
         let is_flying = |fixture| self.live.iter().any(|(_, race)| race.attempt.fixture == fixture);
-        !self.ledger.bracket.pending().all(is_flying)
+        !self.bracket.pending().all(is_flying)
     }
 
     /// A name that the record already has keeps its spelling.
     fn newcomer(&self, name: &str) -> Result<String, String> {
-        let known =
-            self.ledger.record.entrant_named(name).map(|index| &self.ledger.record.entrants[index]);
+        let known = self.record.entrant_named(name).map(|index| &self.record.entrants[index]);
         let name = known.map_or_else(|| names::tidy(name), |entrant| entrant.name.clone());
         match plan::fault_in_name(&name) {
             Some(problem) => Err(problem),
-            None if self.ledger.bracket.field.seat_of(&name).is_some()
+            None if self.bracket.field.seat_of(&name).is_some()
                 || known.is_some_and(|entrant| !entrant.is_person()) =>
             {
                 Err(format!(
@@ -216,13 +200,13 @@ impl Referee<'_> {
             ));
         }
         let seat = self.seat_held_by(name)?;
-        let name = self.holder_unless(name, &[SeatStatus::Disqualified])?;
-        let lines = (1..).zip(&self.ledger.bracket.stages).filter_map(|(number, stage)| {
+        let name = self.holder_unless(name, SeatStatus::Disqualified)?;
+        let lines = (1..).zip(&self.bracket.stages).filter_map(|(number, stage)| {
             Some((number, stage.ranking().find(|line| line.seat == seat)?))
         });
         let flown = lines.clone().filter(|(_, line)| line.total.has_result()).last();
         let stage = stage.or(flown.map(|(number, _)| number)).unwrap_or(1);
-        if stage == 1 && self.ledger.bracket.ladder.is_some() {
+        if stage == 1 && self.bracket.ladder.is_some() {
             return Err(
                 "a ladder has ratings and no points: `penalty` and `disqualify --race` change them"
                     .to_owned(),
@@ -237,31 +221,27 @@ impl Referee<'_> {
     }
 
     fn vet_void(&self, number: u32) -> Result<(), String> {
-        let race = self.ledger.race(number)?;
-        if self.ledger.record.void().contains(&number) {
+        let race = self.record.race_asked_for(number)?;
+        if self.record.void().contains(&number) {
             return Err(format!("race {number} is already void"));
         }
         let next_stage = race.attempt.fixture.stage + 1;
-        let heats =
-            self.ledger.bracket.stages.iter().skip(next_stage).flat_map(|stage| &stage.heats);
+        let heats = self.bracket.stages.iter().skip(next_stage).flat_map(|stage| &stage.heats);
         let flown = heats.flat_map(|heat| heat.races.iter().flatten().copied());
-        let later = Vec::from_iter(
-            flown.chain(self.live.of_stages(next_stage..)).map(|race| race.to_string()),
-        );
-        match later.is_empty() {
-            true => Ok(()),
-            false => Err(format!(
-                "a later stage was drawn from race {number}: void its races first ({})",
-                later.join(", ")
+        let later = flown.chain(self.live.of_stages(next_stage..)).map(|race| race.to_string());
+        match Vec::from_iter(later).join(", ") {
+            none if none.is_empty() => Ok(()),
+            later => Err(format!(
+                "a later stage was drawn from race {number}: void its races first ({later})"
             )),
         }
     }
 
     fn vet_undo(&self, number: u32) -> Result<(), String> {
         let ruling =
-            number.checked_sub(1).and_then(|index| self.ledger.record.rulings.get(index as usize));
+            number.checked_sub(1).and_then(|index| self.record.rulings.get(index as usize));
         match ruling.ok_or(format!("there is no ruling {number}: `rulings` lists them"))?.action {
-            _ if self.ledger.record.undone().contains(&number) => {
+            _ if self.record.undone().contains(&number) => {
                 Err(format!("ruling {number} is already undone"))
             }
             Action::Hold | Action::Pause | Action::Start => {
@@ -272,14 +252,14 @@ impl Referee<'_> {
             }
             Action::Amend { .. } => Err("change the tournament file back instead".to_owned()),
             Action::Undo { .. } => Err("make the first ruling again instead".to_owned()),
-            Action::Void { race } => match self.ledger.race(race)? {
+            Action::Void { race } => match self.record.race_asked_for(race)? {
                 flown if flown.results.as_ref().is_none_or(|it| it.stopped) => {
                     Err(format!("race {race} was stopped before it had results"))
                 }
                 _ if !self.live.is_empty() => {
                     Err("races are being flown: `hold`, and let them end or void them".to_owned())
                 }
-                flown if flown.attempt.fixture.stage >= self.ledger.bracket.stages.len() => {
+                flown if flown.attempt.fixture.stage >= self.bracket.stages.len() => {
                     Err(format!("the stage before race {race} isn't over: undo its rulings first"))
                 }
                 _ => Ok(()),

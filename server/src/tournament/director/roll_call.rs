@@ -37,11 +37,7 @@ impl RollCall {
     ) -> Option<Sitting> {
         self.end_call_if(|called| Some(called) != next.as_ref());
         let sitting = next?;
-        self.call.get_or_insert_with(|| Call {
-            sitting: sitting.clone(),
-            since: now,
-            at_once: false,
-        });
+        self.call.get_or_insert(Call { sitting: sitting.clone(), since: now, at_once: false });
         (self.call_ends(ledger)? <= now).then_some(sitting)
     }
 

@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use latehome_formats::report::counted;
 use latehome_net::Timestamp;
+use tracing::{info, warn};
 
 use super::DirectorSetup;
 use super::ledger::{Ledger, Sequel, Write};
-use super::output::{DirectorOutput, OrganiserNews, Outputs};
-use crate::tournament::amendment::Amendment;
-use crate::tournament::intake::{BotFolder, BrokenFolder, Intake};
-use crate::tournament::record::{Draw, Record, RecordChange};
+use super::output::{DirectorOutput, Outputs};
+use crate::tournament::{Amendment, BotFolder, BrokenFolder, Draw, Intake, Record, RecordChange};
 
 /// How often a ladder that has too few bots looks for more.
 const LOOK_AGAIN: Duration = Duration::from_secs(2);
@@ -19,12 +18,12 @@ const LOOK_AGAIN: Duration = Duration::from_secs(2);
 #[derive(Default)]
 pub(super) struct Rounds {
     next: NextRound,
-    /// How many rounds the tournament file last asked for.
-    wanted: usize,
+    /// How many rounds the tournament file last asked for. The ladder grows to that, and never shrinks.
+    pub(super) wanted: usize,
     /// Whether there were too few bots when a round was last due.
-    lacks_bots: bool,
+    pub(super) lacks_bots: bool,
     /// The folders that couldn't be used when they were last read.
-    broken: Vec<BrokenFolder>,
+    pub(super) broken: Vec<BrokenFolder>,
 }
 
 /// How near the next round is to being drawn.
@@ -46,14 +45,6 @@ impl Rounds {
         matches!(self.next, NextRound::Reading)
     }
 
-    pub(super) fn lacks_bots(&self) -> bool {
-        self.lacks_bots
-    }
-
-    pub(super) fn broken(&self) -> &[BrokenFolder] {
-        &self.broken
-    }
-
     /// Cuts an interval short.
     pub(super) fn hurry(&mut self) {
         if matches!(self.next, NextRound::AfterInterval | NextRound::At(_)) {
@@ -67,28 +58,21 @@ impl Rounds {
     }
 
     /// Reports each fault of the `broken` folders that hasn't been reported already.
-    pub(super) fn note_broken(&mut self, broken: Vec<BrokenFolder>, outputs: &mut Outputs) {
+    pub(super) fn note_broken(&mut self, broken: Vec<BrokenFolder>) {
         let known = BTreeSet::from_iter(std::mem::replace(&mut self.broken, broken));
         for BrokenFolder { folder, problem } in self.broken.iter().filter(|it| !known.contains(it))
         {
-            let words = format!("the bot in the folder {folder} can't be used as it is. {problem}");
-            outputs.tell(OrganiserNews::Warning(words));
+            warn!("the bot in the folder {folder} can't be used as it is. {problem}");
         }
     }
 
-    /// Asks for a ladder of this many `rounds`, if that is more than it has.
-    pub(super) fn want(&mut self, rounds: usize) {
-        self.wanted = rounds;
-    }
-
     /// What would store a longer ladder, if one is wanted.
-    pub(super) fn extension(&mut self, ledger: &Ledger, outputs: &mut Outputs) -> Option<Write> {
+    pub(super) fn extension(&mut self, ledger: &Ledger) -> Option<Write> {
         let Ledger { record, bracket, .. } = ledger;
         record.plan.ladder().filter(|ladder| self.wanted > ladder.races)?;
         if bracket.stages.get(1).is_some_and(|next| next.is_fixed) {
             self.wanted = 0;
-            let words = "`races` has been raised too late: the stage after the ladder has begun";
-            outputs.tell(OrganiserNews::Warning(words.to_owned()));
+            warn!("`races` has been raised too late: the stage after the ladder has begun");
             return None;
         }
         let changes = Amendment::extending(record, self.wanted).into_changes(record);
@@ -113,53 +97,48 @@ impl Rounds {
             NextRound::Reading => None,
             NextRound::Read(folders) => {
                 let Intake { changes, news, warnings, broken } = Intake::of(record, folders);
-                warnings.into_iter().for_each(|words| outputs.tell(OrganiserNews::Warning(words)));
-                self.note_broken(broken, outputs);
+                warnings.into_iter().for_each(|words| warn!("{words}"));
+                self.note_broken(broken);
                 // Once the changes are stored this comes round again, and finds none.
                 match changes.is_empty() {
-                    true => self.draw(now, ledger, outputs),
+                    true => self.draw(now, ledger),
                     false => Some(Write::of(changes, Sequel::Intake(news))),
                 }
             }
-            _ if setup.has_bot_folders => {
+            _ if setup.bots.folders.is_some() => {
                 self.next = NextRound::Reading;
-                outputs.push(DirectorOutput::ReadBots { in_use: record.versions() });
+                outputs.push_back(DirectorOutput::ReadBots { in_use: record.versions() });
                 None
             }
-            _ => self.draw(now, ledger, outputs),
+            _ => self.draw(now, ledger),
         }
     }
 
-    fn draw(&mut self, now: Timestamp, ledger: &Ledger, outputs: &mut Outputs) -> Option<Write> {
+    fn draw(&mut self, now: Timestamp, ledger: &Ledger) -> Option<Write> {
         let Ledger { record, bracket, .. } = ledger;
         let draw = bracket.current_ladder()?.next_draw(record, &bracket.field);
         let lacked_bots = std::mem::replace(&mut self.lacks_bots, draw.is_none());
         if self.lacks_bots {
             self.next = NextRound::At(now + LOOK_AGAIN);
             if !lacked_bots {
-                outputs.note("The ladder waits until it has two bots".to_owned());
+                info!("The ladder waits until it has two bots");
             }
         }
-        Some(Write::of(
-            vec![RecordChange::Draw { index: record.draws.len(), draw: draw? }],
-            Sequel::Round,
-        ))
+        let change = RecordChange::Draw { index: record.draws.len(), draw: draw? };
+        Some(Write::of(vec![change], Sequel::Round))
     }
 
     /// Announces the new round whose draw is `record`'s last.
-    pub(super) fn begin(&mut self, record: &Record, outputs: &mut Outputs) {
+    pub(super) fn begin(&mut self, record: &Record) {
         self.next = NextRound::AfterInterval;
         let Some(Draw { heats, .. }) = record.draws.last() else { return };
         let bots = counted(heats.iter().map(Vec::len).sum(), "bot");
-        outputs.note(format!("{}: {bots} in {}", title(record), counted(heats.len(), "heat")));
+        info!("{}: {bots} in {}", title(record), counted(heats.len(), "heat"));
     }
 
     /// What a running ladder is doing.
-    pub(super) fn headline(
-        &self,
-        now: Timestamp,
-        Ledger { record, bracket, .. }: &Ledger,
-    ) -> String {
+    pub(super) fn headline(&self, now: Timestamp, ledger: &Ledger) -> String {
+        let Ledger { record, bracket, .. } = ledger;
         let next = record.rounds_drawn() + 1;
         match (&self.next, bracket.pending().count()) {
             (_, left @ 1..) => format!("{}: {} to fly", title(record), counted(left, "race")),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ledger::Ledger;
-use crate::tournament::record::{Fixture, Record};
+use crate::tournament::{Fixture, Record};
 
 /// Races that start together, on one course.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,10 +1,7 @@
 //! What the scoreboard needs of a ladder, beyond what is exported.
 
-use crate::tournament::bracket::{Bracket, Ladder, Rung, SeatId, SeatStatus};
-use crate::tournament::log_keys::LogKeys;
-use crate::tournament::record::Record;
+use crate::tournament::{Bracket, Ladder, LogKeys, Record, Rung, SeatId, SeatStatus};
 
-#[derive(Debug)]
 pub(crate) struct LeagueView {
     /// How many rounds have been drawn.
     pub(crate) rounds: usize,
@@ -14,7 +11,6 @@ pub(crate) struct LeagueView {
     pub(crate) log_keys: LogKeys,
 }
 
-#[derive(Debug)]
 pub(crate) struct BotView {
     pub(crate) seat: SeatId,
     /// The bot's index among the record's entrants.

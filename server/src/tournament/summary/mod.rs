@@ -10,16 +10,13 @@ use std::sync::Arc;
 use latehome_shared::mode::Mode;
 use serde::Serialize;
 
+use super::{Action, Bracket, Folder, OverallPlace, Record, SeatId, SeatStatus};
+
 pub(crate) use league::{BotView, LeagueView};
 pub(crate) use race::{ShownRace, ShownResult, as_recorded, title};
 pub(crate) use stage::{DrawStood, HeatView, StagePhase, StageView};
 
-use super::bracket::{Bracket, OverallPlace, SeatId, SeatStatus};
-use super::folder::Folder;
-use super::record::Record;
-use super::ruling::Action;
-
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct Summary {
     pub(crate) name: String,
     pub(crate) rehearsal: bool,
@@ -31,7 +28,7 @@ pub(crate) struct Summary {
     pub(crate) rulings: Vec<RulingView>,
     #[serde(skip)]
     pub(crate) mode: Mode,
-    /// If the first stage is a ladder.
+    /// The league, if the first stage is a ladder.
     #[serde(skip)]
     pub(crate) league: Option<LeagueView>,
 }

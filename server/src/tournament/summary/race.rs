@@ -12,10 +12,7 @@ use latehome_shared::names;
 use latehome_shared::outcome::{MatchVerdict, Outcome};
 use serde::{Serialize, Serializer};
 
-use crate::tournament::bracket::{Bracket, Rating, RatingStep, SeatId};
-use crate::tournament::folder::Folder;
-use crate::tournament::plan::StageKind;
-use crate::tournament::record::{Fixture, Record};
+use crate::tournament::{Bracket, Fixture, Folder, Rating, RatingStep, Record, SeatId, StageKind};
 
 /// A `results` event, and where it belongs.
 #[derive(Clone, Debug, Serialize)]

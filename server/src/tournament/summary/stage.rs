@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::tournament::bracket::{Bracket, HeatLine, SeatId, StageState};
-use crate::tournament::plan::StageKind;
-use crate::tournament::record::Record;
+use crate::tournament::{Bracket, HeatLine, Record, SeatId, StageKind, StageState};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct StageView {

@@ -6,7 +6,7 @@ use latehome_formats::chart::{self, Chart};
 use latehome_formats::read_replay;
 
 use super::pages::Board;
-use crate::tournament::folder::Folder;
+use crate::tournament::{Folder, LiveCourse};
 use crate::web::document::{Document, SVG};
 
 /// The most bytes of drawings that are kept.
@@ -42,7 +42,9 @@ impl Charts {
             return Some(kept.clone());
         }
         let svg = match board.status.live_race(number).and(board.status.course.as_ref()) {
-            Some(course) => (drawing == ChartLayer::Course).then(|| chart::course_layer(course))?,
+            Some(LiveCourse(course)) => {
+                (drawing == ChartLayer::Course).then(|| chart::course_layer(course))?
+            }
             None => {
                 board.summary.race(number)?.replay.as_ref()?;
                 let chart = self.trace(folder, number)?;
@@ -62,7 +64,7 @@ impl Charts {
 
     fn trace(&mut self, folder: &Folder, number: u32) -> Option<&Chart> {
         if self.traced.as_ref().is_none_or(|(traced, _)| *traced != number) {
-            let replay = read_replay(&folder.replay(number), folder.limits()).ok()?;
+            let replay = read_replay(&folder.replay(number), folder.limits).ok()?;
             self.traced = Some((number, Chart::of(&replay).ok()?));
         }
         self.traced.as_ref().map(|(_, chart)| chart)

@@ -2,16 +2,16 @@
 //! made once after each change that bears on it, however many are watching.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use latehome_formats::report::to_json;
 use maud::PreEscaped;
+use parking_lot::Mutex;
 use serde_json::json;
 
 use super::Links;
 use super::pages::{Board, Page, PagePart};
-use crate::tournament::live_status::LiveStatus;
-use crate::tournament::summary::Summary;
+use crate::tournament::{LiveStatus, Summary};
 use crate::web::document::{Document, HTML, JSON};
 
 #[derive(Clone)]
@@ -33,8 +33,7 @@ struct Cache(Arc<Mutex<BTreeMap<String, Document>>>);
 
 impl Cache {
     fn get(&self, name: &str, kind: &'static str, make: impl FnOnce() -> String) -> Document {
-        let mut documents = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        documents.entry(name.to_owned()).or_insert_with(|| Document::new(kind, make())).clone()
+        self.0.lock().entry(name.to_owned()).or_insert_with(|| Document::new(kind, make())).clone()
     }
 }
 

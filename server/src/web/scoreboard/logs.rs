@@ -4,26 +4,29 @@ use std::path::PathBuf;
 
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
 
 use super::pages::{self, Board, Outing};
-use crate::tournament::folder::Folder;
-use crate::tournament::summary::BotView;
+use crate::tournament::{BotView, Folder};
 use crate::web::document::HTML;
 
 /// How many of a bot's latest races are searched for logs to list. Older ones keep their addresses.
 const MOST_LISTED: usize = 300;
 const TEXT: &str = "text/plain; charset=utf-8";
 
-/// The log that bot `number` wrote in `race`, or without one the list of its logs. There is nothing
-/// for a wrong `key`. It reads the disk.
-pub(super) fn answer(
-    board: Board<'_>,
-    folder: &Folder,
-    (number, key): (usize, &str),
+/// The address of the log that bot `number` wrote in a `race`, or without one, of the list of its logs.
+#[derive(Deserialize)]
+pub(super) struct LogAddress {
+    number: usize,
+    key: String,
     race: Option<u32>,
-) -> Option<Response> {
+}
+
+/// What is at `address`, which is nothing if its key is wrong. This reads the disk.
+pub(super) fn answer(board: Board<'_>, folder: &Folder, address: LogAddress) -> Option<Response> {
+    let LogAddress { number, key, race } = address;
     let (summary, keys) = (board.summary, &board.summary.league.as_ref()?.log_keys);
-    let bot: &BotView = summary.bot(number).filter(|bot| keys.admits(bot.entrant, key))?;
+    let bot: &BotView = summary.bot(number).filter(|bot| keys.admits(bot.entrant, &key))?;
     let (kind, body) = match race {
         Some(race) => {
             let outing = Outing::in_race(summary.race(race)?, bot)?;
@@ -36,11 +39,10 @@ pub(super) fn answer(
             (HTML, pages::logs(board, bot, &logged, &keys.route(bot.entrant)).into_string().into())
         }
     };
-    Some(
-        ([(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-store")], body).into_response(),
-    )
+    let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-store")];
+    Some((headers, body).into_response())
 }
 
 fn path(folder: &Folder, outing: Outing<'_>) -> Option<PathBuf> {
-    Some(latehome_bots::log_beside(&folder.replay(outing.race.race), outing.ship()?))
+    Some(latehome_bots::log_beside(&folder.replay(outing.race.race), outing.result.ship?))
 }

@@ -8,58 +8,66 @@ mod pages;
 mod routes;
 
 use std::io;
+use std::sync::Arc;
 use std::time::Instant;
 
 use axum::Router;
-use tokio::sync::watch;
+use latehome_net::Timestamp;
+use parking_lot::Mutex;
 
+use charts::Charts;
 use edition::Edition;
 
 use super::{Listener, Serving};
-use crate::tournament::folder::Folder;
-use crate::tournament::live_status::LiveStatus;
-use crate::tournament::summary::Summary;
+use crate::tournament::{Director, Folder, LiveStatus, Summary};
 
 /// What the pages can point people to.
 pub(crate) struct Links {
-    /// The scoreboard's own, as people are given it.
+    /// The scoreboard's own URL, as people are given it.
     pub(crate) url: String,
     /// Whether the game is served beside it, to check in and to watch races in.
     pub(crate) has_game: bool,
 }
 
+/// Dropping a scoreboard stops it answering.
 pub(crate) struct Scoreboard {
-    editions: watch::Sender<Edition>,
+    site: Arc<ScoreboardSite>,
+    _serving: Serving,
+}
+
+/// What the director's thread shares with the web server's.
+struct ScoreboardSite {
+    edition: Mutex<Edition>,
     /// When the director's thread was last seen to be running.
-    heartbeats: watch::Sender<Instant>,
+    heartbeat: Mutex<Instant>,
     folder: Folder,
-    serving: Option<Serving>,
+    charts: Mutex<Charts>,
 }
 
 impl Scoreboard {
-    pub(crate) fn new(summary: Summary, status: LiveStatus, folder: Folder, links: Links) -> Self {
-        let editions = watch::Sender::new(Edition::new(summary, status, links));
-        Self { editions, heartbeats: watch::Sender::new(Instant::now()), folder, serving: None }
-    }
-
-    /// Answers on `listener` until it is dropped, by the routes of the `game` too if there are any.
-    pub(crate) fn serve(&mut self, listener: Listener, game: Option<Router>) -> io::Result<()> {
-        let own = routes::router(
-            self.editions.subscribe(),
-            self.heartbeats.subscribe(),
-            self.folder.clone(),
-        );
-        self.serving = Some(listener.serve(own.merge(game.unwrap_or_default()))?);
-        Ok(())
+    /// Shows `director`'s tournament on `listener`, with the routes of the `game` too if there are any.
+    pub(crate) fn serve(
+        listener: Listener,
+        director: &Director,
+        folder: Folder,
+        links: Links,
+        game: Option<Router>,
+    ) -> io::Result<Self> {
+        let (summary, status) = (director.public_summary(), director.status(Timestamp::now()));
+        let edition = Mutex::new(Edition::new(summary, status, links));
+        let (heartbeat, charts) = (Mutex::new(Instant::now()), Mutex::default());
+        let site = Arc::new(ScoreboardSite { edition, heartbeat, folder, charts });
+        let routes = routes::router(site.clone()).merge(game.unwrap_or_default());
+        Ok(Self { site, _serving: listener.serve(routes)? })
     }
 
     /// Without a `summary`, the last one stands.
     pub(crate) fn show(&self, summary: Option<Summary>, status: LiveStatus) {
-        self.editions.send_modify(|edition| edition.revise(summary, status));
+        self.site.edition.lock().revise(summary, status);
     }
 
     /// `/health` fails if this isn't called every few seconds.
     pub(crate) fn heartbeat(&self) {
-        self.heartbeats.send_replace(Instant::now());
+        *self.site.heartbeat.lock() = Instant::now();
     }
 }

@@ -1,10 +1,9 @@
 //! What is at which address.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
-use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::http::header::{self, HeaderMap, HeaderValue};
@@ -12,14 +11,13 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use latehome_formats::report::to_json;
 use serde_json::json;
-use tokio::sync::watch;
 
-use super::charts::{ChartLayer, Charts};
+use super::ScoreboardSite;
+use super::charts::ChartLayer;
 use super::edition::Edition;
-use super::logs;
+use super::logs::{self, LogAddress};
 use super::pages::{Page, PagePart};
-use crate::tournament::folder::Folder;
-use crate::tournament::live_status::TournamentState;
+use crate::tournament::TournamentState;
 use crate::web::document::{Document, HTML, JSON, SVG};
 use crate::web::download;
 
@@ -48,53 +46,33 @@ const FILES: [(&str, &str, &str); 10] = [
     ("/chart.js", SCRIPT, include_str!("scripts/chart.js")),
 ];
 
-struct ScoreboardSite {
-    editions: watch::Receiver<Edition>,
-    heartbeats: watch::Receiver<Instant>,
-    folder: Folder,
-    charts: Mutex<Charts>,
-}
-
-type SiteState = State<Arc<ScoreboardSite>>;
-/// What an address has in it, unless that isn't of the right kind.
-type InPath<T> = Result<Path<T>, PathRejection>;
+type Site = State<Arc<ScoreboardSite>>;
+/// What is at an address, or the status with which [`finish`] is to say that nothing is.
+type Found = Result<Response, StatusCode>;
 
 impl ScoreboardSite {
     fn edition(&self) -> Edition {
-        self.editions.borrow().clone()
+        self.edition.lock().clone()
     }
 
     fn not_found(&self, page: Page) -> Response {
-        (StatusCode::NOT_FOUND, [(header::CONTENT_TYPE, HTML)], self.edition().page(page).body)
-            .into_response()
-    }
-
-    fn answer(&self, document: Option<Document>, request: &HeaderMap) -> Response {
-        document.map_or_else(|| self.not_found(Page::Missing), |document| document.answer(request))
+        let body = self.edition().page(page).body;
+        (StatusCode::NOT_FOUND, [(header::CONTENT_TYPE, HTML)], body).into_response()
     }
 }
 
-pub(super) fn router(
-    editions: watch::Receiver<Edition>,
-    heartbeats: watch::Receiver<Instant>,
-    folder: Folder,
-) -> Router {
+pub(super) fn router(site: Arc<ScoreboardSite>) -> Router {
     let mut router = Router::new();
     for (path, kind, text) in FILES {
         let file = Document::new(kind, text);
         router = router.route(path, get(async move |request: HeaderMap| file.answer(&request)));
     }
     for (path, page) in Page::TABS {
-        let tab = async move |site: SiteState, request: HeaderMap| {
-            site.edition().page(page).answer(&request)
-        };
+        let tab = async move |site: Site, request| site.edition().page(page).answer(&request);
         router = router.route(path, get(tab));
     }
-    let drawing = |drawing| {
-        get(async move |site: SiteState, race: InPath<u32>, request: HeaderMap| {
-            draw(site, race.ok().map(|Path(number)| (number, drawing)), request).await
-        })
-    };
+    let drawing = |layer| get(move |site, Path(race), request| draw(site, race, layer, request));
+    let path = |site, Path((race, row)), request| draw(site, race, ChartLayer::Path(row), request);
     router
         .route("/part/{name}", get(part))
         .route("/api/{name}", get(api))
@@ -102,38 +80,40 @@ pub(super) fn router(
         .route("/race/{number}/chart", drawing(ChartLayer::Whole))
         .route("/race/{number}/course", drawing(ChartLayer::Course))
         .route("/race/{number}/paths", drawing(ChartLayer::Leaders))
-        .route("/race/{number}/path/{row}", get(pilots_path))
+        .route("/race/{number}/path/{row}", get(path))
         .route("/race/{number}/replay", get(replay))
         .route("/bot/{number}", get(bot))
-        .route("/bot/{number}/logs/{key}", get(list_of_logs))
+        .route("/bot/{number}/logs/{key}", get(log))
         .route("/bot/{number}/logs/{key}/{race}", get(log))
         .route("/health", get(health))
-        .fallback(async |site: SiteState| site.not_found(Page::Missing))
-        .layer(axum::middleware::map_response(async |mut response: Response| {
-            for (name, value) in HEADERS {
-                response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
-            }
-            response
-        }))
-        .with_state(Arc::new(ScoreboardSite {
-            editions,
-            heartbeats,
-            folder,
-            charts: Mutex::default(),
-        }))
+        .fallback(StatusCode::NOT_FOUND)
+        .layer(axum::middleware::map_response_with_state(site.clone(), finish))
+        .with_state(site)
 }
 
-async fn part(site: SiteState, Path(name): Path<String>, request: HeaderMap) -> Response {
-    site.answer(PagePart::named(&name).map(|part| site.edition().part(&part)), &request)
+/// Gives every answer its headers, and an address that is wrong or can't be parsed a page that says so.
+async fn finish(site: Site, mut response: Response) -> Response {
+    let is_page = response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == HTML);
+    if matches!(response.status(), StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST) && !is_page {
+        response = site.not_found(Page::Missing);
+    }
+    for (name, value) in HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
 }
 
-async fn api(site: SiteState, Path(name): Path<String>, request: HeaderMap) -> Response {
-    site.answer(site.edition().api(&name), &request)
+async fn part(site: Site, Path(name): Path<String>, request: HeaderMap) -> Found {
+    let part = PagePart::named(&name).ok_or(StatusCode::NOT_FOUND)?;
+    Ok(site.edition().part(&part).answer(&request))
+}
+
+async fn api(site: Site, Path(name): Path<String>, request: HeaderMap) -> Found {
+    Ok(site.edition().api(&name).ok_or(StatusCode::NOT_FOUND)?.answer(&request))
 }
 
 /// The page of a race that hasn't begun fills in by itself when it does.
-async fn race(site: SiteState, number: InPath<u32>, request: HeaderMap) -> Response {
-    let Ok(Path(number)) = number else { return site.not_found(Page::Missing) };
+async fn race(site: Site, Path(number): Path<u32>, request: HeaderMap) -> Response {
     let (edition, page) = (site.edition(), Page::Race(number));
     let board = edition.board();
     match board.summary.race(number).is_some() || board.status.live_race(number).is_some() {
@@ -142,69 +122,41 @@ async fn race(site: SiteState, number: InPath<u32>, request: HeaderMap) -> Respo
     }
 }
 
-async fn bot(site: SiteState, number: InPath<usize>, request: HeaderMap) -> Response {
+async fn bot(site: Site, Path(number): Path<usize>, request: HeaderMap) -> Found {
     let edition = site.edition();
-    let bot = number.ok().and_then(|Path(number)| edition.board().summary.bot(number));
-    site.answer(bot.map(|bot| edition.page(Page::Bot(bot.number()))), &request)
+    edition.board().summary.bot(number).ok_or(StatusCode::NOT_FOUND)?;
+    Ok(edition.page(Page::Bot(number)).answer(&request))
 }
 
-async fn list_of_logs(site: SiteState, author: InPath<(usize, String)>) -> Response {
-    for_author(site, author.ok().map(|Path((bot, key))| (bot, key, None))).await
+async fn log(site: Site, Path(address): Path<LogAddress>) -> Found {
+    slowly(move || logs::answer(site.edition().board(), &site.folder, address)).await
 }
 
-async fn log(site: SiteState, log: InPath<(usize, String, u32)>) -> Response {
-    for_author(site, log.ok().map(|Path((bot, key, race))| (bot, key, Some(race)))).await
+async fn draw(site: Site, race: u32, layer: ChartLayer, request: HeaderMap) -> Found {
+    slowly(move || {
+        let drawing = site.charts.lock().get(site.edition().board(), &site.folder, race, layer)?;
+        Some(drawing.answer(&request))
+    })
+    .await
 }
 
-async fn for_author(
-    State(site): SiteState,
-    wanted: Option<(usize, String, Option<u32>)>,
-) -> Response {
-    let work = tokio::task::spawn_blocking(move || {
-        let edition = site.edition();
-        let answer = wanted.and_then(|(bot, key, race)| {
-            logs::answer(edition.board(), &site.folder, (bot, &key), race)
-        });
-        answer.unwrap_or_else(|| site.not_found(Page::Missing))
-    });
-    work.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
-}
-
-async fn pilots_path(site: SiteState, pilot: InPath<(u32, usize)>, request: HeaderMap) -> Response {
-    draw(site, pilot.ok().map(|Path((number, row))| (number, ChartLayer::Path(row))), request).await
-}
-
-async fn draw(
-    State(site): SiteState,
-    wanted: Option<(u32, ChartLayer)>,
-    request: HeaderMap,
-) -> Response {
-    let work = tokio::task::spawn_blocking(move || {
-        let mut charts = site.charts.lock().unwrap_or_else(PoisonError::into_inner);
-        let drawn = wanted.and_then(|(number, drawing)| {
-            charts.get(site.edition().board(), &site.folder, number, drawing)
-        });
-        site.answer(drawn, &request)
-    });
-    work.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+/// Finds something on the thread for slow work.
+async fn slowly(find: impl FnOnce() -> Option<Response> + Send + 'static) -> Found {
+    let found = tokio::task::spawn_blocking(find).await;
+    found.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?.ok_or(StatusCode::NOT_FOUND)
 }
 
 /// Only a race that has been announced gives its replay away.
-async fn replay(site: SiteState, number: InPath<u32>) -> Response {
-    let edition = site.edition();
-    let race = number.ok().and_then(|Path(number)| edition.board().summary.race(number));
-    let Some(number) = race.filter(|race| race.replay.is_some()).map(|race| race.race) else {
-        return site.not_found(Page::Missing);
-    };
-    let Some(file) = download::file(site.folder.replay(number)).await else {
-        return site.not_found(Page::Missing);
-    };
-    ([(header::CONTENT_DISPOSITION, format!("attachment; filename=race-{number}.lhr"))], file)
-        .into_response()
+async fn replay(site: Site, Path(number): Path<u32>) -> Found {
+    let has_replay =
+        site.edition().board().summary.race(number).is_some_and(|it| it.replay.is_some());
+    let file = if has_replay { download::file(site.folder.replay(number)).await } else { None };
+    let name = [(header::CONTENT_DISPOSITION, format!("attachment; filename=race-{number}.lhr"))];
+    Ok((name, file.ok_or(StatusCode::NOT_FOUND)?).into_response())
 }
 
-async fn health(site: SiteState) -> Response {
-    let is_silent = site.heartbeats.borrow().elapsed() > LONGEST_SILENCE;
+async fn health(site: Site) -> Response {
+    let is_silent = site.heartbeat.lock().elapsed() > LONGEST_SILENCE;
     let state =
         if is_silent { TournamentState::Stuck } else { site.edition().board().status.state };
     let is_well = state != TournamentState::Stuck;

@@ -97,8 +97,7 @@ impl Evening {
     }
 
     fn options(&self) -> ServerOptions {
-        ServerOptions::keeping(&self.scratch.path("data"), None, false, settings(self.mode), false)
-            .unwrap()
+        ServerOptions::keeping(&self.scratch.path("data"), settings(self.mode), false).unwrap()
     }
 
     fn start_server(&mut self) {

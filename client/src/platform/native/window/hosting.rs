@@ -41,13 +41,11 @@ impl Hosted {
         if settings.lacks_cups_password() {
             return Err("this cup had a password, so it needs one to go on".to_owned());
         }
-        let options = runtime::ServerOptions::for_window(network.bind, network.discovery, settings)
-            .map_err(|error| error.to_string())?;
-        Self::start_with(
-            profile,
-            runtime::ServerOptions { web: network.serves_browsers, ..options },
-        )
-        .map_err(|failure| failure.to_string())
+        let mut options =
+            runtime::ServerOptions::for_window(settings).map_err(|error| error.to_string())?;
+        (options.bind, options.discoverable) = (network.bind, network.discovery);
+        options.web = network.serves_browsers;
+        Self::start_with(profile, options).map_err(|failure| failure.to_string())
     }
 
     /// Starts a server, and joins it as its host.

@@ -2,6 +2,8 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -91,17 +93,15 @@ pub(super) fn unreadable(path: &Path, error: &io::Error) -> String {
 }
 
 fn not_ordinary(path: &Path) -> String {
-    fault(
-        path,
-        "it is a link, a pipe or a device, and a bot may have only ordinary files and folders",
-    )
+    let why =
+        "it is a link, a pipe or a device, and a bot may have only ordinary files and folders";
+    fault(path, why)
 }
 
 impl Listed {
     fn new(path: PathBuf, about: &Metadata) -> Self {
         #[cfg(unix)]
         let (touched, is_executable) = {
-            use std::os::unix::fs::MetadataExt;
             let touched =
                 i128::from(about.ctime()) * 1_000_000_000 + i128::from(about.ctime_nsec());
             (touched, about.mode() & 0o111 != 0)
@@ -154,10 +154,7 @@ impl FolderContents {
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
             let mut options = File::options();
             #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(
-                &mut options,
-                if listed.is_executable { 0o755 } else { 0o644 },
-            );
+            options.mode(if listed.is_executable { 0o755 } else { 0o644 });
             let mut file = options.write(true).create_new(true).open(path)?;
             io::Write::write_all(&mut file, bytes)?;
             file.sync_all()?;

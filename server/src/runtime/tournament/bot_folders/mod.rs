@@ -10,16 +10,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::fs::{self, DirBuilder};
 use std::io;
+use std::io::ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput};
 use std::path::{Path, PathBuf};
 
 use latehome_bots::{BotCommand, Limits};
 use latehome_formats::{FileError, Keys, TomlFile};
 use latehome_shared::names;
 
-use crate::tournament::intake::{BotFolder, FolderBot};
-use crate::tournament::plan::fault_in_name;
 use contents::{FolderContents, Listed};
 use no_links::Opened;
+
+use crate::tournament::{BotFolder, FolderBot};
 
 const MANIFEST: &str = "bot.toml";
 /// How the name of a copy begins while it is being written.
@@ -109,11 +110,10 @@ impl BotFolders {
         let copy = self.copies.join(&version);
         if !copy.exists() {
             self.copy(&contents, &copy).map_err(|error| match error.kind() {
-                io::ErrorKind::InvalidFilename
-                | io::ErrorKind::InvalidInput
-                | io::ErrorKind::AlreadyExists => Unusable::Authors(
-                    "a file in it has a name that the server's disk can't store".to_owned(),
-                ),
+                InvalidFilename | InvalidInput | AlreadyExists => {
+                    let why = "a file in it has a name that the server's disk can't store";
+                    Unusable::Authors(why.to_owned())
+                }
                 kind => Unusable::Machines(FileError::new(
                     &copy,
                     format!("it can't be written: {kind}"),
@@ -161,10 +161,7 @@ fn manifest(bytes: Option<&[u8]>) -> Result<(String, BotCommand), String> {
 }
 
 fn name_and_command(keys: &mut Keys<'_>) -> Option<(String, BotCommand)> {
-    let name = keys.required::<String>("name").map(|name| names::tidy(&name));
-    if let Some(problem) = name.as_deref().and_then(fault_in_name) {
-        keys.fault("name", problem);
-    }
+    let name = super::plan_keys::name(keys);
     let command = keys.required::<String>("command")?.parse();
     name.zip(command.map_err(|why| keys.fault("command", format!("`command`: {why}"))).ok())
 }

@@ -7,10 +7,7 @@ use serde_json::json;
 
 use super::simulation::{Simulation, bot, stage};
 use crate::hosting::Event;
-use crate::tournament::bracket::Bracket;
-use crate::tournament::plan::{Entrant, StageKind};
-use crate::tournament::record::Draw;
-use crate::tournament::ruling::Action;
+use crate::tournament::{Action, Bracket, Contestant, Draw, StageKind};
 
 const TOURNAMENTS: u64 = 40;
 const STEPS: usize = 80;
@@ -23,9 +20,9 @@ fn below(random: &mut Random, end: usize) -> usize {
 
 fn any_tournament(random: &mut Random) -> Simulation {
     let share_of_people = [0.0, 0.5, 1.0][below(random, 3)];
-    let entrants = NAMES[..3 + below(random, 5)]
-        .iter()
-        .map(|name| if random.chance(share_of_people) { Entrant::person(name) } else { bot(name) });
+    let entrants = NAMES[..3 + below(random, 5)].iter().map(|name| {
+        if random.chance(share_of_people) { Contestant::person(name) } else { bot(name) }
+    });
     let entrants = entrants.collect();
     let mut stages = vec![
         stage(StageKind::Qualifying, 9, 1 + below(random, 2), Some(5)),

@@ -3,14 +3,11 @@
 use std::collections::BTreeMap;
 
 use latehome_shared::random::Random;
+use latehome_terminal::Failure;
 use serde_json::{Value, json};
 
 use super::simulation::{Simulation, stage};
-use crate::answer::Refusal;
-use crate::tournament::admin::TournamentRequest;
-use crate::tournament::intake::{BotFolder, FolderBot};
-use crate::tournament::plan::{StageKind, StagePlan};
-use crate::tournament::ruling::Action;
+use crate::tournament::{Action, BotFolder, FolderBot, StageKind, StagePlan, TournamentRequest};
 
 /// A bot that is better the earlier its name's first letter is.
 fn folder(folder: &str, name: &str, version: u32) -> BotFolder {
@@ -141,13 +138,7 @@ fn a_round_waits_for_its_interval_and_a_finished_ladder_can_be_made_longer() {
     league.wait(0);
     league.wait(30);
     assert_eq!(league.status()["headline"], "Round 2 starts in 30 s");
-    league
-        .ask(TournamentRequest::Rule {
-            action: Action::Start,
-            reason: String::new(),
-            at_once: true,
-        })
-        .unwrap();
+    league.ask(TournamentRequest::Start { now: true }).unwrap();
     assert_eq!(league.status()["headline"], "Round 2 of 3: 1 race to fly");
     assert!(
         league.export()["rulings"][0]["text"].as_str().unwrap().ends_with("was 1, and is now 3")
@@ -175,7 +166,9 @@ fn a_ruling_on_an_old_race_rates_everything_since_again_and_can_be_undone() {
     assert_eq!(league.announced[2]["round"], 1);
     assert_eq!(league.export()["standings"], before);
     let adjusted = league.rule(Action::Adjust { name: "Ann".into(), stage: None, points: 1 });
-    assert!(matches!(adjusted, Err(Refusal::Bad(why)) if why.contains("ratings and no points")));
+    assert!(
+        matches!(adjusted, Err(Failure::BadInput(why)) if why.contains("ratings and no points"))
+    );
 }
 
 const NAMES: [&str; 7] = ["Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus"];

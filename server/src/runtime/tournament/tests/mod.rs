@@ -4,13 +4,11 @@ mod any_order;
 mod ladder;
 mod simulation;
 
+use latehome_terminal::Failure;
 use serde_json::{Value, json};
 
-use crate::answer::Refusal;
 use crate::hosting::Event;
-use crate::tournament::admin::TournamentRequest;
-use crate::tournament::plan::{Entrant, StageKind};
-use crate::tournament::ruling::Action;
+use crate::tournament::{Action, Contestant, StageKind, TournamentRequest};
 use simulation::{Simulation, bot, stage};
 
 fn alphabetically(name: &str) -> Option<u32> {
@@ -25,7 +23,7 @@ fn finalists(summary: &Value) -> Vec<&str> {
 }
 
 /// Ann, Bob and Cat have qualified in that order, a second apart, for a final of two.
-fn after_qualifying(entrant: fn(&str) -> Entrant) -> Simulation {
+fn after_qualifying(entrant: fn(&str) -> Contestant) -> Simulation {
     let stages =
         vec![stage(StageKind::Qualifying, 8, 1, Some(2)), stage(StageKind::Final, 8, 1, None)];
     let mut event = Simulation::new(["Ann", "Bob", "Cat"].map(entrant).into(), stages);
@@ -46,7 +44,7 @@ fn penalise_bob(event: &mut Simulation) -> String {
 
 #[test]
 fn a_final_that_has_begun_keeps_its_draw_in_the_export_and_after_a_crash() {
-    for entrant in [Entrant::person, bot] {
+    for entrant in [Contestant::person, bot] {
         let mut event = after_qualifying(entrant);
         event.wait(15);
         assert!(penalise_bob(&mut event).contains("its draw stands"));
@@ -61,12 +59,12 @@ fn a_final_that_has_begun_keeps_its_draw_in_the_export_and_after_a_crash() {
 
 #[test]
 fn a_final_follows_a_ruling_before_it_begins_and_after_it_is_stopped() {
-    let mut event = after_qualifying(Entrant::person);
+    let mut event = after_qualifying(Contestant::person);
     assert!(!penalise_bob(&mut event).contains("its draw stands"));
     assert_eq!(finalists(&event.export()), ["Ann", "Cat"]);
 
     for is_interrupted in [false, true] {
-        let mut event = after_qualifying(Entrant::person);
+        let mut event = after_qualifying(Contestant::person);
         event.wait(15);
         penalise_bob(&mut event);
         if is_interrupted {
@@ -78,7 +76,13 @@ fn a_final_follows_a_ruling_before_it_begins_and_after_it_is_stopped() {
         let race = &export["races"][1];
         assert_eq!((&race["counts"], &race["results"]), (&json!(false), &json!([])));
         assert_eq!(race["stopped"].as_array().unwrap().len(), 2);
-        assert!(event.ask(TournamentRequest::Race(2)).unwrap().text.contains("Was flying: Bob"));
+        assert!(
+            event
+                .ask(TournamentRequest::Race { race: 2 })
+                .unwrap()
+                .text
+                .contains("Was flying: Bob")
+        );
     }
 }
 
@@ -87,12 +91,14 @@ fn a_penalty_for_a_pilot_who_did_not_finish_is_refused() {
     let mut event = Simulation::new(vec![bot("Bob")], vec![stage(StageKind::Final, 8, 1, None)]);
     event.finish(0, |_| None);
     let reply = event.rule(Action::Penalty { name: "bob".into(), race: 1, seconds: 5.0 });
-    assert!(matches!(reply, Err(Refusal::Bad(why)) if why.contains("Bob didn't finish race 1")));
+    assert!(
+        matches!(reply, Err(Failure::BadInput(why)) if why.contains("Bob didn't finish race 1"))
+    );
 }
 
 #[test]
 fn a_race_waits_its_two_minutes_for_someone_who_is_away_and_the_next_does_not() {
-    let people = ["Ann", "Bob"].map(Entrant::person).into();
+    let people = ["Ann", "Bob"].map(Contestant::person).into();
     let mut event = Simulation::new(people, vec![stage(StageKind::Final, 8, 2, None)]);
     event.event(Event::Joined("Ann".into()));
     event.rule(Action::Start).unwrap();
@@ -106,7 +112,7 @@ fn a_race_waits_its_two_minutes_for_someone_who_is_away_and_the_next_does_not() 
 
 #[test]
 fn a_result_waits_for_a_full_disk_and_is_then_announced_once() {
-    let mut event = after_qualifying(Entrant::person);
+    let mut event = after_qualifying(Contestant::person);
     event.wait(15);
     event.is_disk_full = true;
     event.finish(0, alphabetically);
@@ -121,7 +127,7 @@ fn a_result_waits_for_a_full_disk_and_is_then_announced_once() {
 
 #[test]
 fn a_live_race_whose_bots_the_machine_cannot_start_is_held_and_does_not_count() {
-    let mut event = after_qualifying(Entrant::person);
+    let mut event = after_qualifying(Contestant::person);
     event.wait(15);
     event.run_short(0);
     event.wait(600);
@@ -150,14 +156,16 @@ fn offline_races_go_one_at_a_time_when_the_machine_runs_short_and_wait_if_that_f
 #[test]
 fn an_adjustment_is_for_the_latest_stage_flown_unless_it_names_one() {
     let adjust = |name: &str, stage, points| Action::Adjust { name: name.into(), stage, points };
-    let mut event = after_qualifying(Entrant::person);
+    let mut event = after_qualifying(Contestant::person);
     let made = event.rule(adjust("bob", None, -2)).unwrap();
     assert!(made.text.ends_with("Bob loses 2 points in stage 1"), "{}", made.text);
     assert_eq!(finalists(&event.export()), ["Ann", "Cat"]);
     for (refused, why) in
         [(adjust("Bob", Some(2), 1), "isn't in stage 2"), (adjust("Bob", None, 0), "from 1 to")]
     {
-        assert!(matches!(event.rule(refused), Err(Refusal::Bad(words)) if words.contains(why)));
+        assert!(
+            matches!(event.rule(refused), Err(Failure::BadInput(words)) if words.contains(why))
+        );
     }
     event.wait(15);
     event.finish(0, alphabetically);

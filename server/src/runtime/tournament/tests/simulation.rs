@@ -19,15 +19,10 @@ use serde_json::{Value, json};
 use crate::answer::Reply;
 use crate::hosting::{Event, HostCommand};
 use crate::runtime::database::Database;
-use crate::tournament::admin::TournamentRequest;
-use crate::tournament::bracket::Bracket;
-use crate::tournament::director::{Director, DirectorOutput, DirectorSetup, JobId, OrganiserNews};
-use crate::tournament::folder::Folder;
-use crate::tournament::intake::BotFolder;
-use crate::tournament::plan::{Entrant, Plan, StageKind, StagePlan};
-use crate::tournament::record::Record;
-use crate::tournament::ruling::Action;
-use crate::tournament::summary::Summary;
+use crate::tournament::{
+    Action, BotFolder, BotSetup, Bracket, Contestant, Director, DirectorOutput, DirectorSetup,
+    Folder, JobId, OrganiserNews, Plan, Record, StageKind, StagePlan, Summary, TournamentRequest,
+};
 
 /// A race that the director has started.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,16 +66,14 @@ pub(super) fn stage(
     }
 }
 
-pub(super) fn bot(name: &str) -> Entrant {
-    Entrant { driver: Some(Driver::BuiltIn(PilotKind::Forward)), ..Entrant::person(name) }
+pub(super) fn bot(name: &str) -> Contestant {
+    Contestant { driver: Some(Driver::BuiltIn(PilotKind::Forward)), ..Contestant::person(name) }
 }
 
 fn setup() -> DirectorSetup {
     DirectorSetup {
-        limits: Default::default(),
         folder: Folder::new("data"),
-        bots_folder: ".".into(),
-        has_bot_folders: true,
+        bots: BotSetup { folders: Some("bots".into()), ..Default::default() },
         maps: [("map".to_owned(), BuiltIn::TUTORIAL.course())].into(),
         scoreboard: Some("http://scoreboard/".to_owned()),
         jobs: 1,
@@ -106,7 +99,7 @@ fn replay(pilots: &[String], mut time: impl FnMut(&str) -> Option<u32>) -> Repla
 
 impl Simulation {
     /// A new tournament, which calls people 15 s ahead and waits 120 s for them.
-    pub(super) fn new(entrants: Vec<Entrant>, stages: Vec<StagePlan>) -> Self {
+    pub(super) fn new(entrants: Vec<Contestant>, stages: Vec<StagePlan>) -> Self {
         let (course, maps) = Default::default();
         let plan = Plan {
             name: "Cup".into(),
@@ -173,7 +166,7 @@ impl Simulation {
     }
 
     pub(super) fn ask(&mut self, request: TournamentRequest) -> Reply {
-        self.director.handle_request(self.now, request);
+        self.director.handle_request(self.now, request, "test");
         self.wait(0);
         self.reply.take().expect("every request is answered")
     }
@@ -183,7 +176,7 @@ impl Simulation {
     }
 
     pub(super) fn rule(&mut self, action: Action) -> Reply {
-        self.ask(TournamentRequest::Rule { action, reason: "test".into(), at_once: false })
+        self.ask(TournamentRequest::Rule(action))
     }
 
     /// Ends the race at `index` of those under way, in the times given.

@@ -3,13 +3,12 @@
 use latehome_formats::chart::COLOURS;
 use latehome_formats::report::counted;
 use latehome_net::web::PAGE_PATH;
-use latehome_shared::flight::ShipId;
 use maud::{Markup, html};
 
 use super::pieces::{dead_end, entrant, gain, ordinal, pane, rating};
 use super::plot::{self, LineStyle, RatingLine};
 use super::{Board, fights, league, race, races};
-use crate::tournament::summary::{BotView, ShownRace, ShownResult, Summary};
+use crate::tournament::{BotView, ShownRace, ShownResult, Summary};
 
 /// The most of its races that are listed, latest first.
 const MOST_RACES: usize = 300;
@@ -18,26 +17,19 @@ const MOST_FAULTS: usize = 5;
 
 /// A race that the bot flew in.
 #[derive(Clone, Copy)]
-pub(in crate::web::scoreboard) struct Outing<'a> {
-    pub(in crate::web::scoreboard) race: &'a ShownRace,
-    result: &'a ShownResult,
+pub(crate) struct Outing<'a> {
+    pub(crate) race: &'a ShownRace,
+    pub(crate) result: &'a ShownResult,
 }
 
 impl<'a> Outing<'a> {
-    /// All of `bot`'s, latest first.
-    pub(in crate::web::scoreboard) fn all(
-        summary: &'a Summary,
-        bot: &BotView,
-    ) -> impl Iterator<Item = Self> {
+    /// All of `bot`'s outings, latest first.
+    pub(crate) fn all(summary: &'a Summary, bot: &BotView) -> impl Iterator<Item = Self> {
         summary.races.iter().rev().filter_map(|race| Self::in_race(race, bot))
     }
 
-    pub(in crate::web::scoreboard) fn in_race(race: &'a ShownRace, bot: &BotView) -> Option<Self> {
+    pub(crate) fn in_race(race: &'a ShownRace, bot: &BotView) -> Option<Self> {
         Some(Self { race, result: race.result_of(bot.seat)? })
-    }
-
-    pub(in crate::web::scoreboard) fn ship(self) -> Option<ShipId> {
-        self.result.ship
     }
 
     fn fault(self) -> Option<&'a str> {
@@ -57,11 +49,8 @@ pub(super) fn page(board: Board<'_>, number: usize) -> Markup {
     let outings = Vec::from_iter(Outing::all(summary, bot));
     let faults = Vec::from_iter(outings.iter().filter(|outing| outing.fault().is_some()));
     let points = &plot::histories(summary, [bot.seat])[&bot.seat];
-    let trace = RatingLine {
-        points,
-        colour: COLOURS[0],
-        style: LineStyle::Alone { updates: &bot.updates },
-    };
+    let style = LineStyle::Alone { updates: &bot.updates };
+    let trace = RatingLine { points, colour: COLOURS[0], style };
     html! {
         (title(summary, bot))
         figure.plot data-key="plot" {

@@ -6,9 +6,9 @@ use latehome_shared::outcome::MatchVerdict;
 use maud::{Markup, html};
 
 use super::pieces::{entrant, pane, placing, tie};
-use crate::tournament::bracket::{HeatLine, SeatStatus};
-use crate::tournament::plan::StageKind;
-use crate::tournament::summary::{DrawStood, HeatView, StagePhase, StageView, Summary};
+use crate::tournament::{
+    DrawStood, HeatLine, HeatView, SeatStatus, StageKind, StagePhase, StageView, Summary,
+};
 
 /// A stage with more races than this needs wider columns, and on a phone two lines to an entrant.
 const FEW_ROUNDS: usize = 4;
@@ -19,19 +19,12 @@ const LARGEST_CARD: usize = 16;
 
 /// The latest stage comes first, since that is the one that people look for.
 pub(super) fn bracket(summary: &Summary) -> Markup {
-    let drawn = summary
-        .stages
-        .iter()
-        .rposition(|stage| !stage.heats.is_empty() || stage.round.is_some())
-        .map_or(0, |last| last + 1);
+    let is_drawn = |stage: &StageView| !stage.heats.is_empty() || stage.round.is_some();
+    let drawn = summary.stages.iter().rposition(is_drawn).map_or(0, |last| last + 1);
     let (past, to_come) = summary.stages.split_at(drawn);
     let is_wide = past.iter().any(|stage| stage.races > FEW_ROUNDS && !stage.heats.is_empty());
-    pane(
-        if is_wide { "bracket wide" } else { "bracket" },
-        &html! {
-            @for each in past.iter().rev().chain(to_come) { (stage(each)) }
-        },
-    )
+    let stages = html! { @for each in past.iter().rev().chain(to_come) { (stage(each)) } };
+    pane(if is_wide { "bracket wide" } else { "bracket" }, &stages)
 }
 
 fn stage(stage: &StageView) -> Markup {

@@ -7,11 +7,10 @@ use maud::{Markup, html};
 use super::pieces::{entrant, ordinal, pane, rating};
 use super::running_order::is_level;
 use super::{Board, fights, league};
-use crate::tournament::bracket::SeatStatus;
-use crate::tournament::live_status::{
-    EntrantStatus, LiveStatus, Outlook, TournamentState, Wait, running_order,
+use crate::tournament::{
+    EntrantStatus, LiveStatus, Outlook, SeatStatus, ShownRace, Summary, TournamentState, Wait,
+    running_order,
 };
-use crate::tournament::summary::{ShownRace, Summary};
 use crate::web::alphabet;
 
 /// Such as "4 of 60 checked in", if anyone has to be.
@@ -33,17 +32,10 @@ pub(super) fn tick(is_here: bool) -> Markup {
 }
 
 pub(super) fn list(Board { status, .. }: Board<'_>) -> Markup {
-    let is_waiting = matches!(
-        status.state,
-        TournamentState::Held | TournamentState::Paused | TournamentState::Stuck
-    );
-    pane(
-        "entrants",
-        &html! {
-            h2 { "Entrants" @if is_waiting { span { "times from the start" } } }
-            (rows(status))
-        },
-    )
+    use TournamentState::{Held, Paused, Stuck};
+    let is_waiting = matches!(status.state, Held | Paused | Stuck);
+    let title = html! { h2 { "Entrants" @if is_waiting { span { "times from the start" } } } };
+    pane("entrants", &html! { (title) (rows(status)) })
 }
 
 /// The search box's script hides the rows that don't match, or shows the note.

@@ -6,7 +6,7 @@ use latehome_shared::outcome::{MatchVerdict, Outcome};
 use maud::{Markup, html};
 
 use super::pieces::minutes;
-use crate::tournament::summary::{ShownRace, ShownResult};
+use crate::tournament::{ShownRace, ShownResult};
 
 /// How a team is shown.
 pub(super) struct Badge {

@@ -6,9 +6,9 @@ use maud::{Markup, html};
 
 use super::pieces::{chart, kept, pane, tie};
 use super::{Board, entrants, fights, race, running_order};
-use crate::tournament::bracket::SeatStatus;
-use crate::tournament::live_status::{LiveStatus, RaceNotice, TournamentState};
-use crate::tournament::summary::{ShownRace, StagePhase, Summary};
+use crate::tournament::{
+    LiveStatus, RaceNotice, SeatStatus, ShownRace, StagePhase, Summary, TournamentState,
+};
 use crate::web::alphabet;
 
 /// More rows than this are a crowd, which gets most of a wide screen and smaller type.
@@ -33,8 +33,6 @@ struct Featured<'a> {
 
 pub(super) fn now(Board { summary, status, links }: Board<'_>) -> Markup {
     let champion = summary.standings.first().filter(|first| summary.is_on_podium(first));
-    let is_open = !matches!(status.state, TournamentState::Finished | TournamentState::Stopped);
-    let check_in = entrants::check_in_count(status).filter(|_| is_open);
     html! {
         p.headline.won[status.state == TournamentState::Finished] { (status.headline) }
         @if let Some((champion, stage)) = champion.and_then(|it| Some((it, summary.stage_kept_in(it)?))) {
@@ -43,7 +41,7 @@ pub(super) fn now(Board { summary, status, links }: Board<'_>) -> Markup {
                 ". That stage had already begun, so its results stand."
             }
         }
-        @if let Some(count) = check_in {
+        @if let Some(count) = entrants::check_in_count(status) {
             a.dim href="/entrants" data-key="count" { (count) }
             @if links.has_game {
                 p.actions data-key="game" {

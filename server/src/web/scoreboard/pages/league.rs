@@ -6,8 +6,7 @@ use maud::{Markup, html};
 use super::pieces::{key, pane, rating};
 use super::plot::{self, LineStyle, RatingLine};
 use super::{Board, front};
-use crate::tournament::bracket::SeatStatus;
-use crate::tournament::summary::{BotView, LeagueView, Summary};
+use crate::tournament::{BotView, LeagueView, SeatStatus, Summary};
 
 /// How many of the other bots are drawn faintly behind the leaders, from all down the table.
 const IN_BACKGROUND: usize = 24;

@@ -24,8 +24,7 @@ use maud::{DOCTYPE, Markup, html};
 pub(super) use bot::Outing;
 
 use super::Links;
-use crate::tournament::live_status::LiveStatus;
-use crate::tournament::summary::{BotView, Summary};
+use crate::tournament::{BotView, LiveStatus, Summary};
 use crate::web::qr::qr_code;
 
 /// All that there is to show.
@@ -49,6 +48,7 @@ pub(super) enum Page {
     Missing,
 }
 
+#[derive(Debug)]
 pub(super) enum PagePart {
     /// The headline, which every page has.
     Now,
@@ -176,11 +176,9 @@ pub(super) fn logs(board: Board<'_>, bot: &BotView, logged: &[Outing<'_>], route
 }
 
 impl PagePart {
-    /// The one that is written as `name`.
+    /// The part that is written as `name`.
     pub(super) fn named(name: &str) -> Option<Self> {
-        use PagePart::{
-            Bracket, Entrants, Flying, Front, League, Names, Now, Races, Standings, Table,
-        };
+        use PagePart::*;
         match name.split_once('-') {
             Some(("entrant", entrant)) => Some(Self::Entrant(entrant.to_owned())),
             Some(("race", number)) => number.parse().ok().map(Self::Race),
@@ -217,20 +215,11 @@ impl PagePart {
 /// A part's name in an address.
 impl fmt::Display for PagePart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Now => "now",
-            Self::Front => "front",
-            Self::League => "league",
-            Self::Table => "table",
-            Self::Entrants => "entrants",
-            Self::Names => "names",
-            Self::Entrant(name) => return write!(f, "entrant-{name}"),
-            Self::Standings => "standings",
-            Self::Bracket => "bracket",
-            Self::Flying => "flying",
-            Self::Races => "races",
-            Self::Race(number) => return write!(f, "race-{number}"),
-            Self::Bot(number) => return write!(f, "bot-{number}"),
-        })
+        match self {
+            Self::Entrant(name) => write!(f, "entrant-{name}"),
+            Self::Race(number) => write!(f, "race-{number}"),
+            Self::Bot(number) => write!(f, "bot-{number}"),
+            plain => f.write_str(&format!("{plain:?}").to_lowercase()),
+        }
     }
 }

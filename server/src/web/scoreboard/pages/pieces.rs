@@ -3,8 +3,7 @@
 use latehome_shared::contest::series::TieBreak;
 use maud::{Markup, html};
 
-use crate::tournament::bracket::{OverallPlace, Rating, SeatStatus};
-use crate::tournament::summary::{ShownResult, Summary};
+use crate::tournament::{OverallPlace, Rating, SeatStatus, ShownResult, Summary};
 
 /// A list that a wide screen sets in columns, and shows a screenful at a time.
 pub(super) fn pane(class: &str, contents: &Markup) -> Markup {

@@ -5,8 +5,7 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
-use crate::tournament::bracket::{Rating, SeatId};
-use crate::tournament::summary::Summary;
+use crate::tournament::{Rating, SeatId, Summary};
 
 /// A longer history is thinned to about this many points.
 const MOST_POINTS: usize = 120;
@@ -31,12 +30,12 @@ pub(super) struct RatingLine<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) enum LineStyle<'a> {
+    /// A line in the background.
     Faint,
+    /// A leader's line.
     Bold,
     /// The only line, with a band for its uncertainty and a mark at each round in which it was updated.
-    Alone {
-        updates: &'a [usize],
-    },
+    Alone { updates: &'a [usize] },
 }
 
 /// A range of values, with round numbers to label it by.

@@ -8,8 +8,7 @@ use maud::{Markup, html};
 
 use super::pieces::{chart, dead_end, gain, key, ordinal, pane, placing, seconds};
 use super::{Board, fights, league, races, running_order};
-use crate::tournament::live_status::RaceNotice;
-use crate::tournament::summary::{ShownRace, ShownResult, Summary};
+use crate::tournament::{RaceNotice, ShownRace, ShownResult, Summary};
 
 pub(super) fn race(board: Board<'_>, number: u32) -> Markup {
     match (board.summary.race(number), board.status.live_race(number)) {
@@ -35,9 +34,8 @@ fn in_flight(board: Board<'_>, number: u32, race: &RaceNotice) -> Markup {
 
 fn flown(Board { summary, links, .. }: Board<'_>, race: &ShownRace) -> Markup {
     let has_flown = |name: &str| {
-        race.results
-            .iter()
-            .any(|each| summary.present_name(&each.recorded.name) == summary.present_name(name))
+        let name = summary.present_name(name);
+        race.results.iter().any(|each| summary.present_name(&each.recorded.name) == name)
     };
     let rulings = summary.rulings.iter().filter(|ruling| {
         ruling.action.race() == Some(race.race) || ruling.action.expelled().is_some_and(has_flown)

@@ -4,9 +4,7 @@ use maud::{Markup, html};
 
 use super::fights;
 use super::pieces::pane;
-use crate::tournament::live_status::LiveStatus;
-use crate::tournament::ruling::Action;
-use crate::tournament::summary::{RulingView, ShownRace, Summary};
+use crate::tournament::{Action, LiveStatus, RulingView, ShownRace, Summary};
 
 /// A league lists only its latest races. Each bot's page leads to its own.
 const MOST_IN_LEAGUE: usize = 500;
@@ -49,9 +47,8 @@ fn winners(race: &ShownRace) -> String {
     if let Some(ending) = fights::ending(race).filter(|_| race.counts) {
         return ending;
     }
-    match Vec::from_iter(race.results.iter().take_while(|it| race.counts && it.place() == Some(1)))
-        [..]
-    {
+    let firsts = race.results.iter().take_while(|it| race.counts && it.place() == Some(1));
+    match Vec::from_iter(firsts)[..] {
         [] => String::new(),
         [only] => only.recorded.name.clone(),
         ref several => format!("{} tied", several.len()),

@@ -10,11 +10,11 @@ use maud::{Markup, html};
 use super::fights;
 use super::pieces::{key, minutes, placing, seconds};
 use crate::hosting::{PilotProgress, RaceProgress};
-use crate::tournament::live_status::{LiveStatus, RaceNotice, running_order};
+use crate::tournament::{LiveCourse, LiveStatus, RaceNotice, running_order};
 
 /// How long the race has been flown for, or has left.
 pub(super) fn clock(status: &LiveStatus, race: &RaceNotice) -> String {
-    let mode = status.course.as_deref().map(Course::mode).filter(|mode| mode.is_match());
+    let mode = status.course.as_ref().map(|it| it.0.mode()).filter(|mode| mode.is_match());
     let full_time = mode.and_then(Mode::seconds).map_or(u32::MAX, u32::from);
     match race.progress.as_ref().map(|race| (race.seconds, race.seconds_left)) {
         None | Some((0, _)) => "starting".to_owned(),
@@ -41,7 +41,7 @@ pub(super) fn is_level(progress: &RaceProgress) -> bool {
 
 /// A row for each of the leading `most` of its pilots.
 pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Vec<Markup> {
-    let Some((progress, course)) = race.progress.as_ref().zip(status.course.as_deref()) else {
+    let (Some(progress), Some(LiveCourse(course))) = (&race.progress, &status.course) else {
         return Vec::new();
     };
     let (frame, is_level) = (ChartFrame::of(course), is_level(progress));

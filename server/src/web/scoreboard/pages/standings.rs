@@ -4,9 +4,7 @@ use maud::{Markup, html};
 
 use super::league;
 use super::pieces::{entrant, kept, pane, rating, tie};
-use crate::tournament::bracket::{OverallPlace, SeatStatus};
-use crate::tournament::plan::StageKind;
-use crate::tournament::summary::{StagePhase, StageView, Summary};
+use crate::tournament::{OverallPlace, SeatStatus, StageKind, StagePhase, StageView, Summary};
 
 /// The entrants are grouped by the furthest stage that they reached.
 pub(super) fn standings(summary: &Summary) -> Markup {

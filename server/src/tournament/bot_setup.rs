@@ -1,0 +1,37 @@
+//! Where a tournament's programs are, and what they run under.
+
+use std::path::PathBuf;
+
+use latehome_bots::{BotCommand, Driver, Limits};
+
+use super::{Contestant, Folder};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BotSetup {
+    /// The folder that the tournament file is in, which is where each `[[bot]]` runs.
+    pub(crate) home: PathBuf,
+    /// The limits of a `[[bot]]`, whose command the organiser wrote.
+    pub(crate) listed: Limits,
+    /// The `bots` folder, if the file names one.
+    pub(crate) folders: Option<PathBuf>,
+    /// The limits of a bot from that folder, which may be anyone's.
+    pub(crate) from_folders: Limits,
+}
+
+impl BotSetup {
+    /// `entrant`'s command as it is run, if they have one. A folder's bot runs from its copy in `data`.
+    pub(crate) fn command_of(&self, entrant: &Contestant, data: &Folder) -> Option<BotCommand> {
+        let Some(Driver::Command(command)) = entrant.driver.clone() else { return None };
+        Some(match &entrant.submission {
+            Some(own) => {
+                command.at_home(&data.bot_copies().join(&own.version)).limited(self.from_folders)
+            }
+            None => command.within(&self.home).limited(self.listed),
+        })
+    }
+
+    /// The limits that ask the most of a machine, of those that any bot has.
+    pub(crate) fn strictest(&self) -> Limits {
+        if self.folders.is_some() { self.from_folders } else { self.listed }
+    }
+}
