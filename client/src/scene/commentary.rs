@@ -4,6 +4,7 @@ use latehome_net::wire::{BestTimes, Occasion};
 use latehome_shared::flight::{ShipId, Status};
 use latehome_shared::map::Course;
 
+use super::analysis::Highlights;
 use super::{Coach, FlybyWatch, Lesson, Preview, Scene, SpectatorCamera, Splits};
 
 /// What has been worked out from a scene, frame after frame.
@@ -21,6 +22,8 @@ pub struct Commentary {
     pub splits: Splits,
     /// The subject's flybys.
     pub flybys: FlybyWatch,
+    /// Everyone's highlights. They are watched for only once a screen has put a watch here.
+    pub highlights: Option<Highlights>,
     /// Where the viewer's own ship would coast.
     pub preview: Option<Preview>,
     /// The lessons that a first-timer has done.
@@ -33,6 +36,9 @@ impl Commentary {
         self.order = scene.order();
         self.subject = self.spectator.subject(scene, &self.order);
         self.preview = scene.preview(shown);
+        if let Some(highlights) = &mut self.highlights {
+            highlights.update(scene, shown, &self.order);
+        }
         let is_race = scene.occasion != Occasion::WarmUp && scene.arena.is_none();
         if let Some(subject) = self.subject.filter(|_| is_race) {
             self.flybys.update(scene, shown, scene.figure(subject));

@@ -32,15 +32,16 @@ pub struct LinkQuality {
 impl Scene {
     /// Everyone in `flight`, on the start line.
     pub fn new(flight: &Flight) -> Self {
-        let has_ghosts = flight.course().mode().has_attempts();
-        let entrants = std::iter::zip(flight.entrants(), flight.liveries()).enumerate();
-        let players = entrants.map(|(index, (entrant, &livery))| Player {
-            name: entrant.name.clone(),
-            livery,
-            ghost: has_ghosts && index > 0,
-        });
-        let own = flight.own_ship().map(OwnShip::id);
-        Self { occasion: flight.occasion(), ..Self::staged(flight.fleet().clone(), players, own) }
+        let (own, liveries) =
+            (flight.own_ship().map(OwnShip::id), flight.liveries().iter().copied());
+        let mut scene = Self::entered(flight.fleet(), flight.entrants(), liveries, own);
+        // In a time attack, every ship but the first is the memory of a best run.
+        let memories =
+            scene.figures.iter_mut().skip(1).filter(|_| flight.course().mode().has_attempts());
+        for player in memories.filter_map(|figure| figure.player.as_mut()) {
+            player.ghost = true;
+        }
+        Self { occasion: flight.occasion(), ..scene }
     }
 
     /// Gives the warm-up's ships to those whom `lobby` says have them.

@@ -17,6 +17,7 @@ mod skies;
 pub mod smoothing;
 mod spectator_camera;
 mod splits;
+mod stakes;
 mod structures;
 
 use std::sync::Arc;
@@ -24,7 +25,7 @@ use std::sync::Arc;
 use latehome_net::Timestamp;
 use latehome_net::wire::Occasion;
 use latehome_shared::arena::Arena;
-use latehome_shared::fleet::Fleet;
+use latehome_shared::fleet::{Entrant, Fleet};
 use latehome_shared::flight::{Input, Ship, ShipId, Sky, Status};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::{Course, Team};
@@ -93,8 +94,10 @@ pub struct Figure {
     pub id: ShipId,
     /// Who flies the ship. A ship in the warm-up that is nobody's isn't drawn.
     pub player: Option<Player>,
-    /// The ship's side, in a match that has teams.
+    /// The ship's side, if there are teams.
     pub team: Option<Team>,
+    /// Whether a bot flies it only to fill a seat.
+    pub is_filler: bool,
     /// The course as this ship flies it, with its own hull and tank.
     pub course: Arc<Course>,
     /// Where to draw the ship.
@@ -175,7 +178,8 @@ impl Scene {
             Figure {
                 id,
                 player,
-                team: arena.as_ref().and_then(|arena| arena.tally.team_of(id)),
+                team: arena.as_ref().map_or(fleet.race_team(id), |arena| arena.tally.team_of(id)),
+                is_filler: false,
                 course,
                 position,
                 target: position,
@@ -205,6 +209,23 @@ impl Scene {
             last_frame: None,
             corrections: Vec2::ZERO,
         }
+    }
+
+    /// The `entrants` of a race on the start line, in their `liveries`.
+    fn entered(
+        fleet: &Arc<Fleet>,
+        entrants: &[Entrant],
+        liveries: impl IntoIterator<Item = Livery>,
+        own: Option<ShipId>,
+    ) -> Self {
+        let players = ShipId::all().zip(entrants).zip(liveries).map(|((id, entrant), livery)| {
+            Player { name: entrant.name.clone(), livery, ghost: fleet.is_ghost(id) }
+        });
+        let mut scene = Self::staged(fleet.clone(), players, own);
+        for (figure, entrant) in scene.figures.iter_mut().zip(entrants) {
+            figure.is_filler = entrant.filler;
+        }
+        scene
     }
 
     /// Shows ships whose flight is known exactly, at `reading`.
@@ -255,13 +276,14 @@ impl Scene {
         EarthTime(self.reading.unwrap_or(0.0).max(0.0))
     }
 
-    /// The ships from first to last, as they stand, with their places.
+    /// The ships from first to last, as they stand, with their places. A pilot who is out of a knockout has none.
     pub fn order(&self) -> Vec<(usize, ShipId)> {
         let rank = |figure: &Figure| {
             let distance_left = self.course.distance_left(figure.position) as u64;
             figure.arrival.unwrap_or(Outcome::Unfinished { distance_left }).rank()
         };
         let present = self.figures.iter().filter(|figure| figure.player.is_some());
+        let present = present.filter(|figure| !self.fleet.is_ghost(figure.id));
         if let Some(arena) = &self.arena {
             return arena.order(present.map(|figure| figure.id));
         }

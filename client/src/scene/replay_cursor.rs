@@ -1,11 +1,12 @@
 //! A replay that can be wound to any moment.
 
 use latehome_shared::flight::Ship;
+use latehome_shared::map::Course;
 use latehome_shared::race::Race;
 use latehome_shared::replay::{Playback, Replay, VerifyError};
 use latehome_shared::time::Tick;
 
-use super::{EventLog, Pose};
+use super::{EventLog, Pose, Scene};
 
 /// Ticks between the points that winding back can start from.
 const BOOKMARK_EVERY: u32 = 250;
@@ -25,7 +26,12 @@ pub struct ReplayCursor {
 impl ReplayCursor {
     /// A cursor at the start of `replay`.
     pub fn new(replay: &Replay) -> Result<Self, VerifyError> {
-        let playback = replay.play()?;
+        Self::beside(replay, None)
+    }
+
+    /// As [`ReplayCursor::new`], with a course that may be the replay's: see [`Replay::play_beside`].
+    pub fn beside(replay: &Replay, known: Option<&Course>) -> Result<Self, VerifyError> {
+        let playback = replay.play_beside(known)?;
         let (before, bookmarks) = (playback.race().ships().to_vec(), vec![playback.clone()]);
         Ok(Self { playback, before, bookmarks, end: replay.end, log: EventLog::default() })
     }
@@ -49,9 +55,9 @@ impl ReplayCursor {
     pub fn seek(&mut self, tick: Tick) {
         let wanted = (tick + 1).min(self.end);
         if wanted < self.race().tick() {
-            self.playback = self.bookmarks[(tick.0 / BOOKMARK_EVERY) as usize].clone();
+            self.rewind(tick);
         }
-        while self.race().tick() < wanted {
+        while self.race().tick() < wanted && !self.race().is_over() {
             self.playback.race().ships().clone_into(&mut self.before);
             self.playback.step();
             self.log.note(self.playback.race());
@@ -59,6 +65,26 @@ impl ReplayCursor {
                 self.bookmarks.push(self.playback.clone());
             }
         }
+    }
+
+    /// The ships of `replay`, which this cursor is for, on the start line.
+    pub fn stage(&self, replay: &Replay) -> Scene {
+        Scene::entered(self.race().fleet(), &replay.entrants, replay.liveries(), None)
+    }
+
+    /// Winds to `reading`, and has `scene` show the race as it is then.
+    pub fn show(&mut self, scene: &mut Scene, reading: f64) {
+        let tick = Tick(reading as u32);
+        self.seek(tick);
+        scene.cutoff = self.race().cutoff().filter(|_| tick < self.end);
+        scene.pose(reading, self.poses(tick));
+        scene.show_race(self.race(), &self.log);
+    }
+
+    /// Goes back to the last bookmark at or before `tick`, which takes no flying.
+    pub fn rewind(&mut self, tick: Tick) {
+        let index = ((tick.0 / BOOKMARK_EVERY) as usize).min(self.bookmarks.len() - 1);
+        self.playback = self.bookmarks[index].clone();
     }
 
     /// Each ship through `tick`, which must be the one last sought.

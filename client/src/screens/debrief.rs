@@ -2,19 +2,20 @@
 //! away.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use latehome_net::Timestamp;
-use latehome_shared::map::{BodyKind, Landmark, Mass};
+use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
 use latehome_shared::names;
 use latehome_shared::outcome::Outcome;
-use latehome_shared::replay::Replay;
+use latehome_shared::replay::{Replay, VerifyError};
 use macroquad::prelude::{Rect, vec2};
 
 use super::ReplayScreen;
 use super::backdrop::backdrop;
 use crate::app::{Context, Next, Screen};
-use crate::platform::Task;
-use crate::scene::analysis::{Analysis, CloseFinish, Pass, homecoming};
+use crate::platform::{self, Task};
+use crate::scene::analysis::{Analysis, Analyst, CloseFinish, Pass, homecoming};
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP, PADDING};
 use crate::ui::palette::{DIM, FUEL, TEXT, WARP};
@@ -27,6 +28,9 @@ const ROOMY: Heights = Heights { course: 290.0, chart: 150.0 };
 const COMPACT: Heights = Heights { course: 200.0, chart: 120.0 };
 /// The width of each pilot's column in the table of flybys.
 const GAIN_WIDTH: f32 = 70.0;
+/// Slow work gets this much of each frame, or if frames are slow anyway, this share of one.
+const SLICE: Duration = Duration::from_millis(5);
+const SLICE_SHARE: f32 = 0.3;
 
 struct Heights {
     course: f32,
@@ -35,8 +39,8 @@ struct Heights {
 
 /// The screen that follows any race of which there is a replay.
 pub(crate) struct Debrief {
-    task: Task<Result<Debriefing, String>>,
-    findings: Option<Result<Debriefing, String>>,
+    replay: Arc<Replay>,
+    findings: Findings,
     /// The pilot who is looking, if they were in the race.
     viewer: Option<String>,
     /// Which journey is being looked at, once the player has picked one.
@@ -47,50 +51,78 @@ pub(crate) struct Debrief {
     watching: Option<Box<ReplayScreen>>,
 }
 
-struct Debriefing {
-    replay: Arc<Replay>,
-    /// A match has none, and goes straight to its replay.
-    analysis: Option<Analysis>,
+enum Findings {
+    /// The course is being built.
+    Starting(Task<Result<Analyst, VerifyError>>),
+    Flying(Box<Analyst>),
+    Found(Result<Analysis, VerifyError>),
+    /// A match has no analysis, and goes straight to its replay.
+    None,
+}
+
+/// Calls `step` until it gives an answer, or has had its part of this frame.
+pub(super) fn within_frame<T>(cx: &Context, mut step: impl FnMut() -> Option<T>) -> Option<T> {
+    let deadline = platform::now() + SLICE.max(cx.elapsed.mul_f32(SLICE_SHARE));
+    loop {
+        let answer = step();
+        if answer.is_some() || platform::now() >= deadline {
+            return answer;
+        }
+    }
+}
+
+/// What is said of a replay that can't be played, for this reason.
+pub(super) fn unplayable(why: impl std::fmt::Display) -> String {
+    format!("The race's replay can't be played: {why}.")
 }
 
 impl Debrief {
     /// The pilot called `viewer` is addressed as "you", and is looked at first.
     pub(crate) fn new(replay: Arc<Replay>, viewer: Option<String>) -> Self {
-        Self::reading(move || Ok(replay), viewer)
+        Self::beside(replay, viewer, None)
     }
 
-    /// A debrief of a replay that is slow to get, which `read` gets in the background.
-    pub(super) fn reading(
-        read: impl FnOnce() -> Result<Arc<Replay>, String> + Send + 'static,
+    /// As [`Debrief::new`], with a course that may be the replay's: see [`Replay::play_beside`].
+    pub(super) fn beside(
+        replay: Arc<Replay>,
         viewer: Option<String>,
+        known: Option<Arc<Course>>,
     ) -> Self {
-        let task = Task::spawn(|| {
-            let replay = read()?;
-            let analysis = (!replay.mode.is_match()).then(|| Analysis::of(&replay));
-            let analysis = analysis.transpose().map_err(|error| error.to_string())?;
-            Ok(Debriefing { replay, analysis })
-        });
-        let (findings, picked, form, watching) = Default::default();
-        Self { task, findings, viewer, picked, since: Timestamp::START, form, watching }
+        let findings = match replay.clone() {
+            replay if replay.mode.is_match() => Findings::None,
+            replay => {
+                Findings::Starting(Task::spawn(move || Analyst::new(&replay, known.as_deref())))
+            }
+        };
+        let (picked, form, watching) = Default::default();
+        Self { replay, findings, viewer, picked, since: Timestamp::START, form, watching }
     }
 
-    /// Takes the findings, if they have just been worked out.
-    pub(super) fn poll(&mut self, now: Timestamp) {
-        if let Some(findings) = self.task.poll() {
-            (self.findings, self.since) = (Some(findings), now);
-            self.form = FormState::default();
+    /// Goes on working out the findings, for a part of this frame.
+    fn work(&mut self, cx: &Context) {
+        let next = match &mut self.findings {
+            Findings::Starting(task) => task.poll().map(|started| match started {
+                Ok(analyst) => Findings::Flying(Box::new(analyst)),
+                Err(why) => Findings::Found(Err(why)),
+            }),
+            Findings::Flying(analyst) => within_frame(cx, || analyst.step()).map(Findings::Found),
+            Findings::Found(_) | Findings::None => None,
+        };
+        if let Some(next) = next {
+            (self.findings, self.since, self.form) = (next, cx.now, FormState::default());
         }
     }
 
     fn analysis(&self) -> Option<&Analysis> {
-        self.findings.as_ref()?.as_ref().ok()?.analysis.as_ref()
+        if let Findings::Found(Ok(analysis)) = &self.findings { Some(analysis) } else { None }
     }
 
     /// Draws the findings, and says whether they have been closed.
     fn report(&mut self, cx: &mut Context) -> bool {
-        let (replay, analysis) = match &self.findings {
-            Some(Ok(Debriefing { replay, analysis: Some(analysis) })) => (replay, analysis),
-            Some(Ok(Debriefing { replay, analysis: None })) => {
+        let replay = &self.replay;
+        let analysis = match &self.findings {
+            Findings::Found(Ok(analysis)) => analysis,
+            Findings::None => {
                 let entered = self
                     .viewer
                     .as_deref()
@@ -98,11 +130,8 @@ impl Debrief {
                 self.watching = watch(cx, replay, entered).map(Box::new);
                 return self.watching.is_none();
             }
-            Some(Err(why)) => {
-                let words = format!("The race's replay can't be played: {why}.");
-                return interim(cx, &mut self.form, &words);
-            }
-            None => return interim(cx, &mut self.form, "Flying the race again…"),
+            Findings::Found(Err(why)) => return interim(cx, &mut self.form, &unplayable(why)),
+            _ => return interim(cx, &mut self.form, "Flying the race again…"),
         };
         let (journeys, viewer) = (&analysis.journeys, self.viewer.as_deref());
         let viewers = journeys.iter().position(|journey| Some(&*journey.name) == viewer);
@@ -157,7 +186,7 @@ fn watch(cx: &mut Context, replay: &Replay, name: Option<&str>) -> Option<Replay
 
 impl Screen for Debrief {
     fn frame(&mut self, cx: &mut Context) -> Next {
-        self.poll(cx.now);
+        self.work(cx);
         if let Some(replay) = &mut self.watching {
             let has_left = replay.play(cx).is_some();
             self.watching.take_if(|_| has_left);
@@ -180,10 +209,11 @@ pub(super) fn photo_finish(
     cx: &Context,
     form: &mut Form<'_>,
     finish: &CloseFinish,
-    debrief: Option<&Debrief>,
+    debrief: Option<&mut Debrief>,
 ) {
-    let seconds = debrief.map_or(0.0, |debrief| cx.now.since(debrief.since).as_secs_f64());
-    lanes(form, finish, debrief.and_then(Debrief::analysis), seconds);
+    let Some(debrief) = debrief else { return lanes(form, finish, None, 0.0) };
+    debrief.work(cx);
+    lanes(form, finish, debrief.analysis(), cx.now.since(debrief.since).as_secs_f64());
 }
 
 fn lanes(form: &mut Form<'_>, finish: &CloseFinish, analysis: Option<&Analysis>, seconds: f64) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use latehome_shared::flight::ShipId;
 use latehome_shared::replay::{Replay, VerifyError};
-use latehome_shared::time::{TICKS_PER_SECOND, Tick, in_ticks};
+use latehome_shared::time::{TICKS_PER_SECOND, in_ticks};
 use macroquad::prelude::{KeyCode, Rect, vec2};
 
 use super::debrief::Debrief;
@@ -15,7 +15,6 @@ use crate::app::{Context, Next, Screen};
 use crate::platform::Button;
 use crate::scene::analysis::CloseFinish;
 use crate::scene::replay_cursor::ReplayCursor;
-use crate::scene::{Player, Scene};
 use crate::ui::input::{Device, Nav};
 use crate::ui::layout::{Area, PADDING, TARGET};
 use crate::ui::palette::{DIM, FAINT, FUEL, PANEL};
@@ -52,15 +51,7 @@ pub(crate) struct ReplayScreen {
 impl ReplayScreen {
     pub(crate) fn new(replay: &Replay) -> Result<Self, VerifyError> {
         let cursor = ReplayCursor::new(replay)?;
-        let players = replay
-            .entrants
-            .iter()
-            .zip(replay.liveries())
-            .map(|(entrant, livery)| Player { name: entrant.name.clone(), livery, ghost: false });
-        let view = RaceView::new(
-            Scene::staged(cursor.race().fleet().clone(), players, None),
-            Graphics::default(),
-        );
+        let view = RaceView::new(cursor.stage(replay), Graphics::default());
         let close_finish = CloseFinish::of(replay.results.iter().map(|line| line.outcome));
         let replay = Arc::new(replay.clone());
         Ok(Self { replay, close_finish, cursor, view, reading: 0.0, speed: 2, paused: false })
@@ -93,11 +84,7 @@ impl ReplayScreen {
     /// Draws the race at `reading`, `elapsed` after the frame before.
     pub(crate) fn show(&mut self, cx: &Context, reading: f64, elapsed: Duration) -> &RaceView {
         self.reading = reading.clamp(0.0, self.length());
-        let tick = Tick(self.reading as u32);
-        self.cursor.seek(tick);
-        self.view.scene.cutoff = self.cursor.race().cutoff().filter(|_| tick < self.cursor.end());
-        self.view.scene.pose(self.reading, self.cursor.poses(tick));
-        self.view.scene.show_race(self.cursor.race(), self.cursor.log());
+        self.cursor.show(&mut self.view.scene, self.reading);
         self.view.update(elapsed);
         flying::draw(cx, &mut self.view);
         &self.view

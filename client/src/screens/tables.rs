@@ -1,20 +1,20 @@
 //! Results and standings as tables, which drop their lesser columns to fit a narrow form.
 
-use latehome_shared::contest::Points;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::{Course, Team};
 use latehome_shared::outcome::{Outcome, Standing, winners};
-use macroquad::prelude::Color;
+use macroquad::prelude::{Color, Vec2, vec2};
 
+use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP, PADDING};
-use crate::ui::palette::{self, DIM, EARTH, FAINT, FUEL, GOOD, WARP};
+use crate::ui::palette::{self, DIM, EARTH, FAINT, FUEL, GOOD, PATH, WARP};
 use crate::ui::{Form, Style, ordinal};
 use crate::view::team_name;
 
 /// The least that is left for the place, the badge and the name.
 const NAME_WIDTH: f32 = 150.0;
-/// If the viewer's line is further down than this, it is repeated at the top, where they will see it.
-const ROWS_IN_VIEW: usize = 7;
+/// What [`assist_mark`] means.
+pub(super) const ASSIST_KEY: &str = "A wheel marks a pilot who had steering help";
 
 struct Column {
     heading: &'static str,
@@ -30,6 +30,7 @@ struct Row<'a> {
     name: &'a str,
     /// A team's mark is shown instead of the place.
     team: Option<Team>,
+    is_assisted: bool,
 }
 
 /// The team that `line`'s pilot was in, if any, and its score.
@@ -56,22 +57,32 @@ pub(super) fn verdict(results: &[Standing], own: &str) -> String {
         }
         _ if winners(results).is_empty() => "A draw".to_owned(),
         (Some(Standing { place: 1, .. }), Some(_)) => "Your team won!".to_owned(),
+        (Some(_), Some(_)) => "Your team lost".to_owned(),
         (Some(_), None) => "You won!".to_owned(),
-        (_, Some((team, _))) => format!("{} won", team_name(team)),
+        (None, Some((team, _))) => format!("{} won", team_name(team)),
         (None, None) => format!("{} won", best.name),
     }
 }
 
-/// The two scores in large figures, if there were teams.
-fn team_scores(form: &mut Form<'_>, results: &[Standing]) {
-    let sides = Vec::from_iter(results.iter().filter_map(side));
-    if sides.is_empty() {
-        return;
+/// The steering wheel that marks a pilot who had steering help.
+pub(super) fn assist_mark(canvas: &Canvas, centre: Vec2, radius: f32) {
+    let width = (radius / 4.5).max(1.5);
+    let rim = |step: u8| {
+        centre
+            + Vec2::from_angle(f32::from(step) * std::f32::consts::TAU / 16.0)
+                * (radius - width / 2.0)
+    };
+    (0..16).for_each(|step| canvas.line(rim(step), rim(step + 1), width, PATH));
+    for spoke in [vec2(-0.9, -0.15), vec2(0.9, -0.15), vec2(0.0, 0.9)] {
+        canvas.line(centre, centre + spoke * radius, width, PATH);
     }
+    canvas.dot(centre, radius / 3.0, PATH);
+}
+
+/// The two teams' scores in large figures.
+pub(super) fn team_scores(form: &mut Form<'_>, scores: [u32; 2]) {
     form.block(Style::HEADLINE.line(), |canvas, place| {
-        for team in Team::ALL {
-            let score =
-                sides.iter().find(|&&(each, _)| each == team).map_or(0, |&(_, score)| score);
+        for (team, score) in Team::ALL.into_iter().zip(scores) {
             let (mut rest, colour) = (place.column(team.index(), 2), palette::team(team));
             canvas.panel(rest, colour.with_alpha(0.12));
             rest = rest.padded(GAP);
@@ -86,21 +97,22 @@ fn team_scores(form: &mut Form<'_>, results: &[Standing]) {
 pub(super) struct Tables<'a> {
     /// How the ship of the pilot with some name looks.
     pub(super) livery_of: &'a dyn Fn(&str) -> Option<Livery>,
+    /// Whether the pilot with some name had steering help in the race.
+    pub(super) was_assisted: &'a dyn Fn(&str) -> bool,
     /// The name whose line is highlighted.
     pub(super) own: &'a str,
 }
 
 impl Tables<'_> {
-    /// The `results` of a race or a match on `course`.
+    /// The `results` of a race or a match. How far the unfinished got is given if the `course` is known.
     pub(super) fn race(
         &self,
         form: &mut Form<'_>,
         title: &str,
-        course: &Course,
+        course: Option<&Course>,
         results: &[Standing],
-        with_points: bool,
     ) {
-        let length = course.distance_left(course.map().start.position);
+        let length = course.map(|course| course.distance_left(course.map().start.position));
         let is_roomy = form.canvas.viewport.is_roomy();
         let unit = if is_roomy { " s" } else { "" };
         let column = |heading, colour, is_essential, cell: &dyn Fn(&Standing) -> String| Column {
@@ -113,8 +125,10 @@ impl Tables<'_> {
             Outcome::Finished { earth, .. } => format!("{earth}{unit}"),
             Outcome::Fought { .. } => String::new(),
             Outcome::Unfinished { distance_left } => {
-                let share = (1.0 - distance_left as f64 / length).clamp(0.0, 0.99);
-                format!("got {:.0}%", 100.0 * share)
+                length.map_or("not home".to_owned(), |length| {
+                    let share = (1.0 - distance_left as f64 / length).clamp(0.0, 0.99);
+                    format!("got {:.0}%", 100.0 * share)
+                })
             }
         };
         let ship = |line: &Standing| match line.outcome {
@@ -126,7 +140,8 @@ impl Tables<'_> {
             Outcome::Fought { kills, deaths, .. } => [kills, deaths].map(|it| it.to_string()),
             _ => Default::default(),
         };
-        let mut columns = match course.mode().is_match() {
+        let is_match = results.iter().any(|line| matches!(line.outcome, Outcome::Fought { .. }));
+        let columns = match is_match {
             true => vec![
                 column("KILLS", GOOD, true, &|line| record(line)[0].clone()),
                 column("DEATHS", DIM, false, &|line| record(line)[1].clone()),
@@ -137,18 +152,21 @@ impl Tables<'_> {
                 column("CRASHES", DIM, false, &|line| line.crashes.to_string()),
             ],
         };
-        if with_points {
-            let points =
-                |line: &Standing| format!("+{}", Points::Field(results.len()).of(line.place, None));
-            columns.push(column(if is_roomy { "POINTS" } else { "PTS" }, FUEL, true, &points));
+        let sides = Vec::from_iter(results.iter().filter_map(side));
+        if !sides.is_empty() {
+            let score = |team| sides.iter().find(|side| side.0 == team).map_or(0, |side| side.1);
+            team_scores(form, Team::ALL.map(score));
         }
-        team_scores(form, results);
         let lines = results.iter().map(|line| Row {
             place: line.place as usize,
             name: &line.name,
             team: side(line).map(|(team, _)| team),
+            is_assisted: (self.was_assisted)(&line.name),
         });
-        self.draw(form, title, lines, columns);
+        self.draw(form, title, lines.clone(), columns);
+        if { lines }.any(|row| row.is_assisted) {
+            form.paragraph(ASSIST_KEY, Style::CAPTION);
+        }
     }
 
     /// Places, names and points.
@@ -158,7 +176,12 @@ impl Tables<'_> {
         self.draw(
             form,
             title,
-            lines.iter().map(|&(place, name, _)| Row { place, name, team: None }),
+            lines.iter().map(|&(place, name, _)| Row {
+                place,
+                name,
+                team: None,
+                is_assisted: false,
+            }),
             vec![total],
         );
     }
@@ -192,11 +215,9 @@ impl Tables<'_> {
             for (width, column) in columns.iter().rev() {
                 canvas.label(column.heading, rest.cut_right(*width), Style::CAPTION.right());
             }
-            canvas.label(title, rest, Style::CAPTION);
+            canvas.label(title, rest, Style::CAPTION.for_name());
         });
-        let lines = Vec::from_iter(lines.enumerate());
-        let own = lines.iter().skip(ROWS_IN_VIEW).find(|(_, line)| line.name == self.own);
-        for &(row, Row { place: rank, name, team }) in own.into_iter().chain(&lines) {
+        for (row, Row { place: rank, name, team, is_assisted }) in lines.enumerate() {
             form.block(style.line() - 4.0, |canvas, place| {
                 if name == self.own {
                     canvas.panel(place.inset(-GAP / 2.0).padded(GAP / 2.0), FAINT);
@@ -222,7 +243,10 @@ impl Tables<'_> {
                         colour,
                     );
                 }
-                canvas.label(name, rest, style.tinted(colour));
+                if is_assisted {
+                    assist_mark(canvas, rest.cut_right(place.h * 0.8).center(), place.h * 0.4);
+                }
+                canvas.label(name, rest, style.tinted(colour).for_name());
             });
         }
     }
@@ -247,7 +271,7 @@ mod tests {
         let (sun, moon) = (Some(Team::Sun), Some(Team::Moon));
         let won = results(&[("Ann", 1, 2, moon), ("Bo", 1, 2, moon), ("Cy", 3, 1, sun)]);
         let verdicts = ["Bo", "Cy", "a watcher"].map(|name| verdict(&won, name));
-        assert_eq!(verdicts, ["Your team won!", "Moon won", "Moon won"]);
+        assert_eq!(verdicts, ["Your team won!", "Your team lost", "Moon won"]);
         assert_eq!(verdict(&results(&[("Ann", 1, 2, sun), ("Bo", 1, 2, moon)]), "Ann"), "A draw");
         let tied = results(&[("Ann", 1, 4, None), ("Bo", 1, 4, None), ("Cy", 3, 0, None)]);
         assert_eq!(["Ann", "Cy"].map(|name| verdict(&tied, name)), ["A draw", "You came 3rd"]);

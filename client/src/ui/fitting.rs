@@ -24,6 +24,22 @@ impl Canvas {
         }
     }
 
+    /// Writes `text` across the middle of `place`, as large as fits there on any number of lines. A word
+    /// is broken only at the smallest sizes.
+    pub(crate) fn fitted_paragraph(&self, text: &str, place: Rect, style: Style) {
+        let fitting = style.and_smaller().find_map(|style| {
+            let lines = self.wrapped(text, style, place.w);
+            let height = style.line() * lines.len() as f32;
+            let is_whole = lines.join(" ").split_whitespace().eq(text.split_whitespace());
+            let may_break = style.line() <= Style::BODY.line();
+            // The first line and the last need none of the space that goes between lines.
+            let fits = height <= place.h + style.line() / 5.0;
+            (fits && (is_whole || may_break)).then_some((lines, height, style))
+        });
+        let Some((lines, height, style)) = fitting else { return self.caption(text, place, style.and_smaller().last().unwrap_or(style)) };
+        self.lines(&lines, Rect { y: place.center().y - height / 2.0, ..place }, style);
+    }
+
     /// Writes `text` in the middle of `place`, smaller or on more lines if it must be. Only what even
     /// then has no room is cut short.
     pub(crate) fn caption(&self, text: &str, place: Rect, style: Style) {

@@ -33,6 +33,7 @@ impl Style {
     pub(crate) const LABEL: Self = Self::sized(SIZES[2]);
     pub(crate) const TITLE: Self = Self::sized(SIZES[3]);
     pub(crate) const HEADLINE: Self = Self::sized(SIZES[4]);
+    pub(crate) const BANNER: Self = Self::sized(SIZES[5]);
     pub(crate) const HUGE: Self = Self::sized(SIZES[6]);
 
     const fn sized(size: f32) -> Self {

@@ -43,7 +43,7 @@ const PAST_ARENA: f32 = 0.22;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Camera {
     pub(super) centre: World,
-    breadth: f64,
+    pub(super) breadth: f64,
     /// Where its ship was in the last frame.
     subject: World,
 }

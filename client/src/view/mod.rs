@@ -78,6 +78,8 @@ pub struct ViewOptions {
     pub(crate) playground: Option<Rect>,
     /// At a party, times are rounded to what people care about.
     pub(crate) is_party: bool,
+    /// For a screen with instruments of its own: the part of the canvas that they leave clear.
+    pub(crate) stage: Option<Rect>,
     /// Whether gravity's contours are drawn.
     pub(crate) contours: bool,
 }
@@ -157,7 +159,8 @@ impl RaceView {
             self.draw_course(canvas, self.options.graphics);
             overhead::draw_ships(canvas, self, projection, layout.stage);
         }
-        if let Some(subject) = self.subject().filter(|_| self.scene.occasion != Occasion::WarmUp) {
+        let has_hud = self.scene.occasion != Occasion::WarmUp && self.options.stage.is_none();
+        if let Some(subject) = self.subject().filter(|_| has_hud) {
             Hud { canvas, view: self, projection, layout, subject }.draw();
         }
         self.debug.draw(canvas, self);
@@ -174,7 +177,9 @@ impl RaceView {
     }
 
     pub(crate) fn layout(&self, canvas: &Canvas) -> HudLayout {
-        HudLayout::new(canvas.viewport, self.is_piloting(), self.options.controls)
+        let mut layout = HudLayout::new(canvas.viewport, self.is_piloting(), self.options.controls);
+        layout.stage = self.options.stage.unwrap_or(layout.stage);
+        layout
     }
 
     /// Why the race is shown from overhead although the cockpit was asked for.

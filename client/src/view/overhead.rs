@@ -69,6 +69,11 @@ impl Overhead {
         self.pace = self.pace.lerp(pace, smoothing::share(elapsed, SKY_EASE));
     }
 
+    /// Points the camera at `centre`, with `breadth` px of the course across the window.
+    pub(crate) fn aim(&mut self, centre: World, breadth: f64) {
+        (self.camera.centre, self.camera.breadth) = (centre, breadth);
+    }
+
     /// Lets the dust and the comets fall through the frame that has just been followed.
     pub(super) fn move_scenery(&mut self, course: &Course, graphics: Graphics) {
         if graphics.low_effects {

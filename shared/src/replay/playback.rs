@@ -98,6 +98,11 @@ impl VerifyError {
 impl Replay {
     /// The race on its start line.
     pub fn play(&self) -> Result<Playback, VerifyError> {
+        self.play_beside(None)
+    }
+
+    /// As [`Replay::play`]. Terrain is slow to work out, so a `known` course with the same map is copied.
+    pub fn play_beside(&self, known: Option<&Course>) -> Result<Playback, VerifyError> {
         let ships = self.entrants.len();
         let unprintable = self.entrants.iter().any(|each| each.name.contains(char::is_control));
         let longest_list = self.results.len().max(self.lineup.designs.len());
@@ -105,7 +110,10 @@ impl Replay {
         if !fits || self.inputs.len() != ships || unprintable {
             return Err(VerifyError::Entrants);
         }
-        let course = Course::checked(self.map.clone(), MapUse::Racing, self.limits)?;
+        let course = match known.filter(|known| *known.map() == self.map) {
+            Some(known) => known.clone(),
+            None => Course::checked(self.map.clone(), MapUse::Racing, self.limits)?,
+        };
         let course = course.under(self.rules_version).for_mode(self.mode);
         Ok(Playback {
             race: Race::of(

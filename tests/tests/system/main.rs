@@ -20,6 +20,7 @@ mod feel;
 mod fights;
 mod flight;
 mod guards;
+mod highlights;
 #[cfg(target_os = "linux")]
 mod lan;
 #[cfg(target_os = "linux")]

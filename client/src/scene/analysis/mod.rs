@@ -1,21 +1,25 @@
 //! Why a race went as it did: each ship's route, speed and flybys, worked out from the replay alone.
 
 mod close_finish;
+mod highlights;
+mod moment;
 mod words;
 
 use std::sync::Arc;
 
-use latehome_shared::flight::{Ship, Sky, Status};
+use latehome_shared::flight::{Ship, ShipId, Sky, Status};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::{BodyKind, Course, Landmark, Mass};
 use latehome_shared::outcome::Outcome;
 use latehome_shared::ranking::with_places;
-use latehome_shared::replay::{Replay, VerifyError};
-use latehome_shared::time::EarthTime;
+use latehome_shared::replay::{Playback, Replay, VerifyError};
+use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;
 
 pub use close_finish::CloseFinish;
-pub use words::homecoming;
+pub use highlights::{Feat, Highlight, Highlights};
+pub use moment::{Moment, MomentSearch};
+pub use words::{homecoming, story};
 
 use super::flyby;
 
@@ -78,37 +82,65 @@ pub struct Pass {
     pub gain: Option<f64>,
 }
 
-impl Analysis {
-    /// Flies `replay` again, which takes about as long as verifying it.
-    pub fn of(replay: &Replay) -> Result<Self, VerifyError> {
-        let mut playback = replay.play()?;
-        let course = playback.race().course().clone();
-        let stride = replay.end.0.div_ceil(MOST_POINTS).max(1);
-        let mut logs = Vec::from_iter(replay.entrants.iter().map(|_| Logbook::default()));
-        loop {
-            let race = playback.race();
-            let (sky, is_last) = (Sky::at(&course, race.tick()), race.tick() >= replay.end);
-            let is_due = is_last || race.tick().0.is_multiple_of(stride);
-            for (log, ship) in logs.iter_mut().zip(race.ships()) {
-                log.note(ship, &course, &sky, is_due);
-            }
-            if is_last {
-                break;
-            } else if race.is_over() {
-                return Err(VerifyError::Length(race.tick()));
-            }
-            playback.step();
-        }
+/// An analysis in the making. It flies the race a tick at a time, so that no frame need wait for it.
+pub struct Analyst {
+    playback: Playback,
+    end: Tick,
+    /// Each ship's livery, and what has been seen of it.
+    logs: Vec<(Livery, Logbook)>,
+}
 
-        let outcomes = playback.race().ships().iter().map(|ship| Outcome::of(ship, &course));
-        let ships = replay.entrants.iter().zip(replay.liveries()).zip(logs).zip(outcomes);
-        let ranked = with_places(ships, |(_, outcome)| outcome.rank());
-        let journeys = ranked.into_iter().map(|(place, (((entrant, livery), log), outcome))| {
+impl Analyst {
+    /// An analyst at the start of `replay`. For `known`, see [`Replay::play_beside`].
+    pub fn new(replay: &Replay, known: Option<&Course>) -> Result<Self, VerifyError> {
+        let logs = replay.liveries().map(|livery| (livery, Logbook::default())).collect();
+        Ok(Self { playback: replay.play_beside(known)?, end: replay.end, logs })
+    }
+
+    /// Takes in one more tick. After the last, it gives the analysis.
+    pub fn step(&mut self) -> Option<Result<Analysis, VerifyError>> {
+        let race = self.playback.race();
+        let (course, tick) = (race.course(), race.tick());
+        let (sky, is_last) = (Sky::at(course, tick), tick >= self.end);
+        let is_due = is_last || tick.0.is_multiple_of(self.end.0.div_ceil(MOST_POINTS).max(1));
+        for ((_, log), ship) in self.logs.iter_mut().zip(race.ships()) {
+            log.note(ship, course, &sky, is_due);
+        }
+        if is_last {
+            return Some(self.conclude());
+        } else if race.is_over() {
+            return Some(Err(VerifyError::Length(tick)));
+        }
+        self.playback.step();
+        None
+    }
+
+    /// A pilot who was out of a knockout has no journey.
+    fn conclude(&mut self) -> Result<Analysis, VerifyError> {
+        let race = self.playback.race();
+        let outcomes = race.ships().iter().map(|ship| Outcome::of(ship, race.course()));
+        let ships = race.entrants().iter().zip(self.logs.drain(..)).zip(outcomes);
+        let ships = ShipId::all().zip(ships).filter(|&(id, _)| !race.fleet().is_ghost(id));
+        let ranked = with_places(ships.map(|(_, ship)| ship), |(_, outcome)| outcome.rank());
+        let journeys = ranked.into_iter().map(|(place, ((entrant, (livery, log)), outcome))| {
             let Logbook { stretches, crashes, passes, .. } = log;
             let name = entrant.name.clone();
             Journey { name, livery, place, outcome, stretches, crashes, passes }
         });
-        Ok(Self { journeys: journeys.collect(), course })
+        let analysis = Analysis { journeys: journeys.collect(), course: race.course().clone() };
+        if analysis.journeys.is_empty() { Err(VerifyError::Entrants) } else { Ok(analysis) }
+    }
+}
+
+impl Analysis {
+    /// Flies `replay` again, which takes about as long as verifying it.
+    pub fn of(replay: &Replay) -> Result<Self, VerifyError> {
+        let mut analyst = Analyst::new(replay, None)?;
+        loop {
+            if let Some(findings) = analyst.step() {
+                return findings;
+            }
+        }
     }
 
     /// Whom journey number `index` is measured against: the winner, or for the winner, the runner-up.

@@ -34,6 +34,14 @@ pub fn homecoming(pilot: &str, outcome: Outcome) -> Option<String> {
     })
 }
 
+/// [`homecoming`] in one line, for a room to read.
+pub fn story(pilot: &str, outcome: Outcome) -> Option<String> {
+    let Outcome::Finished { earth, ship } = outcome else { return None };
+    let [waited, aged] = [earth, ship].map(|time| time.seconds().round() as usize);
+    let wait = format!("Earth waited {} for {pilot}", counted(waited, "year"));
+    Some(if aged < waited { format!("{wait}, who aged only {aged}") } else { wait })
+}
+
 impl Analysis {
     /// How journey number `index` compares with its rival's. The pilot called `viewer` is "you".
     pub fn verdict(&self, index: usize, viewer: Option<&str>) -> String {
@@ -95,5 +103,14 @@ mod tests {
             "Earth waited 1 year and 1 month for you. Just as long passed on board."
         );
         assert_eq!(homecoming("you", Outcome::Unfinished { distance_left: 1 }), None);
+    }
+
+    #[test]
+    fn the_story_in_one_line_has_whole_years_and_no_ageing_that_was_not_saved() {
+        let told = |earth, ship| {
+            story("Ann", Outcome::Finished { earth: Millis(earth), ship: Millis(ship) }).unwrap()
+        };
+        assert_eq!(told(33_600, 28_980), "Earth waited 34 years for Ann, who aged only 29");
+        assert_eq!(told(1_090, 1_080), "Earth waited 1 year for Ann");
     }
 }

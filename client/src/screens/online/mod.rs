@@ -9,25 +9,26 @@ mod host_page;
 mod invitation;
 mod lobby;
 mod overlay;
-mod podium;
 mod race;
 mod results;
 mod review;
+mod show;
 mod tournament;
 mod wifi;
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use latehome_net::wire::Occasion;
+use latehome_net::wire::{Occasion, Role};
 use latehome_shared::flight::Input;
 use macroquad::prelude::Color;
 
 use ending::{EndingDialog, Remedy};
+use host_page::HostPage;
 use invitation::Invitation;
 use lobby::LobbyScreen;
 use overlay::{Beneath, Overlay};
 use review::Review;
+use show::{Broadcast, House, Request, Show};
 
 use super::GuestScreen;
 use super::backdrop::backdrop;
@@ -40,20 +41,19 @@ use crate::ui::palette::{DANGER, FUEL};
 use crate::ui::{self, FormState};
 use crate::view::RaceView;
 
-/// A spectator's results give way to the lobby after this long.
-const RESULTS_SHOWN: Duration = Duration::from_secs(20);
-/// For this long the results ignore taps, which were meant for the buttons of the race.
-const RESULTS_GUARD: Duration = Duration::from_millis(500);
-
 pub(crate) struct Online {
     connection: Connection,
     view: Option<RaceView>,
     invitation: Option<Invitation>,
     lobby: LobbyScreen,
-    /// The form that stands between races: the results, or a tournament's tables.
+    /// A tournament's tables.
     tables: FormState,
-    /// For how long the latest results have been up, or `None` once they have been put away.
-    results: Option<Duration>,
+    show: Show,
+    /// Whether the player has left the show for the lobby, until the next race.
+    has_left_the_show: bool,
+    /// The last race's full table, while it is open over the show.
+    results: Option<FormState>,
+    broadcast: Broadcast,
     review: Review,
     emotes: emotes::Tray,
     overlay: Option<Overlay>,
@@ -80,7 +80,10 @@ impl Online {
             invitation: None,
             lobby: LobbyScreen::default(),
             tables: FormState::default(),
-            results: Some(Duration::ZERO),
+            show: Show::default(),
+            has_left_the_show: false,
+            results: None,
+            broadcast: Broadcast::default(),
             review: Review::default(),
             emotes: emotes::Tray::default(),
             overlay: None,
@@ -108,7 +111,7 @@ impl Online {
         }
         self.overlay.take_if(|_| ending.is_some());
         // The last results stay in view when a server closes after them.
-        let has_results = self.results.is_some() && news.results.is_some();
+        let has_results = self.is_show_on(news) && news.recap.is_some();
         let ending = ending.filter(|ending| !(ending.is_orderly() && has_results));
         // A watcher may go on looking back, but a pilot mustn't miss their next race.
         let must_fly = self.view.as_ref().is_some_and(|view| {
@@ -121,10 +124,10 @@ impl Online {
             return Next::Stay;
         }
         if self.overlay.is_none() && ending.is_none() && news.welcome.is_some() {
-            return self.show(cx, news, health);
+            return self.draw(cx, news, health);
         }
         let input = cx.input.take();
-        self.show(cx, news, health);
+        self.draw(cx, news, health);
         cx.input = input;
 
         if let Some(ending) = ending {
@@ -154,60 +157,63 @@ impl Online {
         next.unwrap_or(Next::Stay)
     }
 
-    /// Draws the race, a tournament's tables, the results or the lobby.
-    fn show(&mut self, cx: &mut Context, news: &News, health: Health) -> Next {
-        let (connection, is_over) = (&self.connection, news.results.is_some());
-        let (invitation, mut banners) = (self.invitation.as_ref(), None);
+    fn is_show_on(&self, news: &News) -> bool {
+        !self.has_left_the_show
+            && news.bulletin.is_none()
+            && (news.show.is_some() || news.results.is_some())
+    }
+
+    /// Draws the race, a tournament's tables, the show or the lobby.
+    fn draw(&mut self, cx: &mut Context, news: &News, health: Health) -> Next {
+        let is_show_on = self.is_show_on(news);
+        let (connection, invitation) = (&self.connection, self.invitation.as_ref());
+        let (house, mut banners) =
+            (House { news, connection, invitation }, None);
         let (race, warm_up) = match &mut self.view {
             Some(view) if view.scene.occasion == Occasion::WarmUp => (None, Some(view)),
             view => (view.as_mut(), None),
         };
-        let opened = match (race, news.bulletin.as_ref(), self.results) {
-            (Some(view), ..) if !is_over => {
-                (self.lobby, self.tables) = Default::default();
-                self.results = Some(Duration::ZERO);
+        let (mut opened, mut asked) = (None, None);
+        match race {
+            Some(view) if news.results.is_none() => {
+                (self.lobby, self.tables, self.show, self.results) = Default::default();
+                self.has_left_the_show = false;
                 // Nobody should miss the start because they were typing.
                 self.overlay.take_if(|overlay| !matches!(overlay, Overlay::Menu(_)));
-                let (opened, room) = race::frame(cx, view, &mut self.emotes, news, connection);
+                view.commentary.best_times = race::best_times(cx, view, news);
+                let is_watching = news.is_spectator || (news.is_host() && view.scene.own.is_none());
+                let room;
+                (opened, room) = match is_watching && cx.canvas.viewport.is_roomy() {
+                    true => self.broadcast.frame(cx, view, news, invitation),
+                    false => race::frame(cx, view, &mut self.emotes, news, connection),
+                };
                 banners = Some(room);
-                opened
             }
-            (race, Some(_), _) => {
+            race if news.bulletin.is_some() => {
                 match race {
                     Some(view) => view.draw_course(&cx.canvas, cx.settings.graphics),
                     None => backdrop(cx),
                 }
-                self.results = None;
-                tournament::frame(
-                    cx,
-                    &mut self.tables,
-                    &mut self.review,
-                    news,
-                    connection,
-                    invitation,
-                )
+                let (tables, review) = (&mut self.tables, &mut self.review);
+                opened = tournament::frame(cx, tables, review, news, connection, invitation);
             }
-            (Some(view), None, Some(shown)) => {
-                view.draw_course(&cx.canvas, cx.settings.graphics);
-                cx.settings.tips &= view.scene.own.is_none() || view.scene.arena.is_some();
-                if shown < RESULTS_GUARD {
-                    cx.input.click = None;
-                }
-                let is_watcher = news.is_spectator;
-                self.results = (!is_watcher || shown < RESULTS_SHOWN).then_some(shown + cx.elapsed);
-                match results::frame(cx, &mut self.tables, &mut self.review, news, connection) {
-                    Some(results::Departure::Chat) => self.overlay = Some(Overlay::chat()),
-                    Some(results::Departure::Lobby) => self.results = None,
-                    Some(results::Departure::Leave) => return Next::Back,
-                    None => {}
-                }
-                None
+            race if is_show_on => {
+                cx.settings.tips &=
+                    race.is_none_or(|it| it.scene.own.is_none() || it.scene.arena.is_some());
+                // The table has all of the input while it is open.
+                let input = self.results.is_some().then(|| cx.input.take());
+                asked = self.show.frame(cx, house, &self.review);
+                cx.input = input.unwrap_or_else(|| cx.input.take());
+                self.results.take_if(|form| results::frame(cx, form, &mut self.review, news));
             }
             _ => {
                 connection.with(Session::warm_up);
-                self.lobby.frame(cx, news, connection, warm_up, invitation)
+                match news.is_spectator {
+                    true => asked = self.show.gathering(cx, house, warm_up),
+                    false => opened = self.lobby.frame(cx, news, connection, warm_up, invitation),
+                }
             }
-        };
+        }
         self.overlay = self.overlay.take().or(opened);
         if let Some((words, colour)) = trouble(health).filter(|_| news.ending.is_none()) {
             match &mut banners {
@@ -215,7 +221,35 @@ impl Online {
                 None => cx.keep_warning(words),
             }
         }
+        if std::mem::take(&mut self.lobby.wants_projector) {
+            return self.change_role(cx, Role::Spectator);
+        }
+        asked.map_or(Next::Stay, |request| self.grant(cx, news, request))
+    }
+
+    /// Does what was asked for from the show.
+    fn grant(&mut self, cx: &mut Context, news: &News, request: Request) -> Next {
+        match request {
+            Request::Results => self.results = Some(FormState::default()),
+            Request::Analysis | Request::Replay => self.review.open(),
+            Request::Lobby => self.has_left_the_show = true,
+            Request::Chat => self.overlay = Some(Overlay::chat()),
+            Request::Menu => self.overlay = Some(Overlay::menu()),
+            Request::Rules => {
+                let page = news.lobby.as_ref().map(|lobby| HostPage::new(cx, lobby));
+                self.overlay = page.map(|page| Overlay::Host(Box::new(page)));
+            }
+            Request::Fly => return self.change_role(cx, Role::Pilot),
+            Request::Leave => return Next::Back,
+            Request::Ready | Request::Skip | Request::Start => {}
+        }
         Next::Stay
+    }
+
+    /// Makes a host's window a pilot's, or the projector.
+    fn change_role(&mut self, cx: &mut Context, role: Role) -> Next {
+        let profile = self.connection.with(|session| session.profile().clone());
+        self.rejoin(cx, Profile { role, ..profile })
     }
 
     /// Steers the ship, and brings the scene up to date. Holding the session keeps the network

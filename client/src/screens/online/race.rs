@@ -2,20 +2,22 @@
 
 use latehome_net::wire::BestTimes;
 use latehome_shared::flight::{Input, Rescue};
+use latehome_shared::map::Team;
 use latehome_shared::time::in_ticks;
-use macroquad::prelude::{KeyCode, Rect, Vec2, vec2};
+use macroquad::prelude::{Color, KeyCode, Rect, Vec2, vec2};
 
 use super::emotes::{self, Tray};
 use super::overlay::Overlay;
+use super::show::words::{self, STAKES_TICKS};
 use super::tournament;
 use crate::app::Context;
 use crate::platform::{Button, Connection};
 use crate::screens::{flying, tips};
 use crate::session::News;
 use crate::ui::input::{Device, Nav};
-use crate::ui::palette::{DIM, FUEL, GOOD, PATH};
+use crate::ui::palette::{self, DANGER, DIM, FUEL, GOOD, PATH, TEXT};
 use crate::ui::{self, Banners};
-use crate::view::{OnScreenControls, RaceView};
+use crate::view::{OnScreenControls, RaceView, team_name};
 
 /// For how many ticks of a race a watcher is told how to pick a ship.
 const WATCHING_TIP_TICKS: f64 = 150.0;
@@ -39,14 +41,16 @@ pub(super) fn frame(
         (false, true) => OnScreenControls::Bar,
         (false, false) => OnScreenControls::None,
     };
-    view.commentary.best_times = best_times(cx, view, news);
-    view.options.is_party = news.bulletin.is_none();
+    (view.options.stage, view.options.is_party) = (None, news.bulletin.is_none());
     flying::draw(cx, view);
     let layout = view.layout(canvas);
     let mut banners = layout.banners;
     flying::choose_viewpoint(cx, view, &layout, &mut banners);
     if let Some((words, colour)) = tournament::banner(cx, news, is_flying) {
         banners.add(canvas, words, colour);
+    }
+    for (words, colour) in stakes(view, news) {
+        banners.add(canvas, &words, colour);
     }
     let is_attempt = view.commentary.best_times.is_some();
     if let Some(emote) = tray.frame(cx, layout.quick_button.filter(|_| !is_attempt), &layout) {
@@ -90,6 +94,40 @@ pub(super) fn frame(
     (flying::menu_wanted(cx, &layout).then(Overlay::menu), banners)
 }
 
+/// What rides on the race beyond its points: a lesson's sentence, who is in danger in a knockout, and
+/// the teams' totals.
+fn stakes(view: &RaceView, news: &News) -> Vec<(String, Color)> {
+    let (scene, order) = (&view.scene, &view.commentary.order);
+    let Some(lobby) = &news.lobby else { return Vec::new() };
+    let is_early = scene.time().0 < STAKES_TICKS;
+    let in_danger = scene.in_danger(order, lobby.going_out.into());
+    let names = Vec::from_iter(in_danger.iter().map(|&id| scene.figure(id).name()));
+    let fate = match scene.own {
+        Some(own) if scene.fleet.is_ghost(own) => {
+            is_early.then(|| ("You are out, and fly as a ghost".to_owned(), DIM))
+        }
+        _ if is_early => words::stakes(lobby).map(|words| (words, FUEL)),
+        Some(own) if in_danger.contains(&own) => {
+            Some(("You are in danger of going out!".to_owned(), DANGER))
+        }
+        _ if in_danger.is_empty() => None,
+        _ => Some((format!("In danger: {}", words::listed(&names, 2)), DIM)),
+    };
+    // A match's instruments have its score.
+    let totals = scene.team_scores(order).filter(|_| scene.arena.is_none()).map(|scores| {
+        let own = scene.own_figure().and_then(|own| own.team);
+        let [first, second] = own.map_or(Team::ALL, |own| [own, own.other()]);
+        let side = |team: Team| format!("{} {}", team_name(team), scores[team.index()]);
+        match own {
+            Some(own) if is_early => {
+                (format!("You fly for {}. Every place counts", team_name(own)), palette::team(own))
+            }
+            _ => (format!("{}, {}", side(first), side(second)), own.map_or(TEXT, palette::team)),
+        }
+    });
+    fate.into_iter().chain(totals).collect()
+}
+
 /// Draws a button in `bar`, and says whether it, Enter or a gamepad's A was pressed.
 fn bar_button(cx: &Context, bar: Rect, label: &str) -> bool {
     let label = match cx.input.device {
@@ -102,7 +140,7 @@ fn bar_button(cx: &Context, bar: Rect, label: &str) -> bool {
 }
 
 /// If this is an attempt in a time attack: the table, with the time that is left now.
-fn best_times(cx: &Context, view: &RaceView, news: &News) -> Option<BestTimes> {
+pub(super) fn best_times(cx: &Context, view: &RaceView, news: &News) -> Option<BestTimes> {
     let (heard, table) =
         news.best_times.as_ref().filter(|_| view.scene.course.mode().has_attempts())?;
     let ticks_left = table.ticks_left.saturating_sub(in_ticks(cx.now.since(*heard)) as u32);

@@ -47,13 +47,17 @@ pub(super) fn frame(
 
     form.split(0.64);
     review.photo_finish(cx, &mut form, news, connection);
-    let tables = Tables { livery_of: &|name| news.livery_of(name), own: name };
+    let tables = Tables {
+        livery_of: &|name| news.livery_of(name),
+        was_assisted: &|name| news.was_assisted(name),
+        own: name,
+    };
     match &news.results {
         Some(RaceResults { course, standings }) => {
             let own = standings.iter().find(|line| line.name == *name);
             let place = own.map(|own| format!("You came {}", ordinal(own.place as usize)));
             let title = place.as_deref().unwrap_or("Last race").to_uppercase();
-            tables.race(&mut form, &title, course, standings, false);
+            tables.race(&mut form, &title, Some(course), standings);
         }
         None => form
             .note("Races start here by themselves. You fly in yours, and watch the others.", TEXT),

@@ -129,13 +129,8 @@ impl SkirmishScreen {
         form.split(0.55);
         let players = || scene.figures().iter().filter_map(|figure| figure.player.as_ref());
         let livery_of = |name: &str| players().find(|it| it.name == name).map(|it| it.livery);
-        Tables { livery_of: &livery_of, own }.race(
-            &mut form,
-            &course.map().name,
-            &course,
-            &results,
-            false,
-        );
+        let tables = Tables { livery_of: &livery_of, was_assisted: &|_| false, own };
+        tables.race(&mut form, &course.map().name, Some(&course), &results);
         form.next_column();
         let is_stuck = !race.is_over() && form.button("Stuck? Respawn");
         let wants_settings = form.button("Settings");

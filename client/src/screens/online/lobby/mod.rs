@@ -38,6 +38,8 @@ const GAUGE_SHARE: f32 = 0.4;
 #[derive(Default)]
 pub(super) struct LobbyScreen {
     form: FormState,
+    /// Whether the host has asked to stop flying, and have this window be the projector.
+    pub(super) wants_projector: bool,
 }
 
 impl LobbyScreen {
@@ -98,6 +100,7 @@ impl LobbyScreen {
         ballot::rows(cx, &mut form, news, connection);
         let wants_page = hosted.is_some() && host_rows(&mut form, connection);
         let mut opened = wants_page.then(|| Overlay::Host(Box::new(HostPage::new(cx, lobby))));
+        self.wants_projector = hosted.is_some() && form.button("Don't fly: be the projector");
         let network = cx.wifi.as_ref().map_or("none", |wifi| &wifi.name);
         if on_show.is_some() && form.name_entry("Wi-Fi code", network) {
             opened = Some(Overlay::Wifi(Box::new(WifiQuestions::new(cx))));
