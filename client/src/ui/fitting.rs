@@ -36,7 +36,9 @@ impl Canvas {
             let fits = height <= place.h + style.line() / 5.0;
             (fits && (is_whole || may_break)).then_some((lines, height, style))
         });
-        let Some((lines, height, style)) = fitting else { return self.caption(text, place, style.and_smaller().last().unwrap_or(style)) };
+        let Some((lines, height, style)) = fitting else {
+            return self.caption(text, place, style.and_smaller().last().unwrap_or(style));
+        };
         self.lines(&lines, Rect { y: place.center().y - height / 2.0, ..place }, style);
     }
 

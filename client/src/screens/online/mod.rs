@@ -167,8 +167,7 @@ impl Online {
     fn draw(&mut self, cx: &mut Context, news: &News, health: Health) -> Next {
         let is_show_on = self.is_show_on(news);
         let (connection, invitation) = (&self.connection, self.invitation.as_ref());
-        let (house, mut banners) =
-            (House { news, connection, invitation }, None);
+        let (house, mut banners) = (House { news, connection, invitation }, None);
         let (race, warm_up) = match &mut self.view {
             Some(view) if view.scene.occasion == Occasion::WarmUp => (None, Some(view)),
             view => (view.as_mut(), None),

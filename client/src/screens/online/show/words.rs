@@ -200,7 +200,7 @@ pub(super) fn standings(lobby: &LobbyView, own: Option<&CupLine>) -> String {
     let place = ordinal(own.place as usize);
     match own.place_before.checked_signed_diff(own.place).filter(|_| lobby.flown > 1) {
         Some(up @ 1..) => format!("You are {place}, up {up}"),
-        Some(down @ ..0) => format!("You are {place}, down {}", -down),
+        Some(down @ ..=-1) => format!("You are {place}, down {}", -down),
         _ => format!("You are {place}"),
     }
 }
