@@ -1,6 +1,7 @@
 // The WebSocket to the game's server, and the timer that wakes the game between frames.
 
 import { bytesOf, callGame, reply } from "./bridge.js";
+import { IS_WEBKIT } from "./browser.js";
 
 /** Where the socket is. Only a game server says so: a static site has none. */
 export const socketUrl = (() => {
@@ -26,9 +27,15 @@ function wake() {
 
 /** @param {number} code */
 function close(code) {
-  if (socket) {
-    socket.onmessage = socket.onclose = null;
-    socket.close(code);
+  const old = socket;
+  if (old) {
+    old.onmessage = old.onclose = null;
+    // Closing a socket that is still connecting can break all of Safari's, until Safari is restarted.
+    if (IS_WEBKIT && old.readyState === WebSocket.CONNECTING) {
+      old.onopen = () => old.close(code);
+    } else {
+      old.close(code);
+    }
   }
   socket = null;
   received = [];

@@ -10,6 +10,15 @@ const ROWS = [
 const CODES = new Map(ROWS.flatMap(({ first, codes }) => codes.split(" ").map((code, index) => [first + index, code])));
 
 /**
+ * miniquad's numbers for the keys that gl.js gets wrong. miniquad would take gl.js's number for the
+ * backquote to be the apostrophe, and has no other for it.
+ * @type {Record<string, number | undefined>}
+ */
+const CORRECTIONS = { Quote: 39, Slash: 47, Backquote: 0 };
+const uncorrected = into_sapp_keycode;
+into_sapp_keycode = (code) => CORRECTIONS[code] ?? uncorrected(code);
+
+/**
  * What each key types, by its `KeyboardEvent.code`.
  * @type {Map<string | undefined, string>}
  */

@@ -1,4 +1,4 @@
-// Downloads the game and starts it, or says plainly why it can't run here.
+// Starts the game once it has been downloaded, or says plainly why it can't run here.
 //
 // The game is the same Rust client as on a desktop. miniquad's gl.js gives it WebGL and input events,
 // and the modules below give it the rest. client/src/platform/web/js.rs lists what each provides.
@@ -18,28 +18,15 @@ import * as gameWindow from "./window.js";
 
 const MODULES = [bridge, connection, gamepads, keyboard, replayRequest, speaker, storage, tab, text, gameWindow];
 
-/** @returns {string | null} what this browser lacks, if anything */
-function missingFeature() {
-  if (typeof WebAssembly !== "object") {
-    return "This browser has no WebAssembly, which the game needs. Try another, or turn off Lockdown Mode for this site.";
+/** @param {Promise<Response | null>} download */
+async function start(download) {
+  if (!gameWindow.createContext()) {
+    return showFailure(
+      "This browser has no WebGL, which the game needs. Try another, or turn on hardware acceleration in its settings.",
+    );
   }
-  if (!gameWindow.canvas.getContext("webgl")) {
-    return "This browser has no WebGL, which the game needs. Try another, or turn on hardware acceleration in its settings.";
-  }
-  return null;
-}
-
-async function download() {
-  const response = await fetch("latehome.wasm");
-  return readBody(response, Number.POSITIVE_INFINITY, showProgress);
-}
-
-async function start() {
-  const missing = missingFeature();
-  if (missing) {
-    return showFailure(missing);
-  }
-  const bytes = await download().catch(() => null);
+  const response = await download;
+  const bytes = response && (await readBody(response, Number.POSITIVE_INFINITY, showProgress).catch(() => null));
   if (!bytes) {
     return showFailure("The game couldn't be downloaded. Check that you are still on the host's network.");
   }
@@ -51,7 +38,10 @@ async function start() {
   gameWindow.open(hideCover);
 }
 
-start().catch((error) => {
-  console.error(error);
-  showFailure(`This browser couldn't start the game (${error}). Try a newer one.`);
-});
+// Without a download, index.html has already said that the browser is too old.
+if (gameDownload) {
+  start(gameDownload).catch((error) => {
+    console.error(error);
+    showFailure(`This browser couldn't start the game (${error}). Try a newer one.`);
+  });
+}

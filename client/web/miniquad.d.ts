@@ -4,6 +4,9 @@ interface GameExports {
   memory: WebAssembly.Memory;
   main(): void;
   frame(): void;
+  key_down(key: number, modifiers: number, isRepeat: boolean): void;
+  key_up(key: number, modifiers: number): void;
+  touch(phase: number, finger: number, x: number, y: number): void;
   latehome_wake(): void;
 }
 
@@ -17,3 +20,6 @@ declare var wasm_memory: WebAssembly.Memory;
 declare var animation: FrameRequestCallback;
 /** The canvas's pixels to a CSS pixel. */
 declare var dpi_scale: () => number;
+/** miniquad's number for a `KeyboardEvent.code`. */
+declare var into_sapp_keycode: (code: string) => number;
+declare const SAPP_EVENTTYPE_TOUCHES_CANCELED: number;

@@ -1,6 +1,7 @@
 // Plays the samples that the game has made: short clips, over a drone that loops for ever.
 
 import { bytesOf } from "./bridge.js";
+import { GESTURES } from "./browser.js";
 
 /** How quickly the drone follows a change of level, in seconds. A jump would click. */
 const EASING = 0.02;
@@ -21,6 +22,10 @@ function samplesOf(slice) {
  * @param {number} sampleRate
  */
 function createOutput(drone, sampleRate) {
+  // Many an iPhone is always on silent, which mutes Web Audio unless it counts as playback.
+  if (navigator.audioSession) {
+    navigator.audioSession.type = "playback";
+  }
   const context = new AudioContext();
   /** @param {Float32Array<ArrayBuffer>} samples */
   const toBuffer = (samples) => {
@@ -48,7 +53,7 @@ export const imports = {
     }
     const samples = samplesOf(drone);
     // Sound may start only in answer to the player, and a phone stops it again for a call.
-    for (const gesture of ["touchend", "mousedown", "keydown"]) {
+    for (const gesture of GESTURES) {
       const allow = () => {
         output ??= createOutput(samples, sampleRate);
         output.context.resume();

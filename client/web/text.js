@@ -1,6 +1,6 @@
 // Text in any script: painted with the browser's fonts, and typed with the device's own keyboard.
 
-import { bytesOf, NO_REPLY, reply, replyJson, textOf } from "./bridge.js";
+import { bytesOf, callGame, NO_REPLY, reply, replyJson, textOf } from "./bridge.js";
 import { canvas } from "./window.js";
 
 const WIDEST = 4096;
@@ -48,8 +48,19 @@ field.addEventListener("keydown", (event) => {
 field.addEventListener("keyup", (event) => canvas.onkeyup?.(event));
 // gl.js would swallow the paste.
 field.addEventListener("paste", (event) => event.stopPropagation());
-// An iPhone shows its keyboard only for a focus that is given during a touch.
-canvas.addEventListener("touchend", () => field.hidden || field.focus());
+// An iPhone shows its keyboard only for a focus that is given during a touch. So the game gets a frame at
+// once, to act on the tap, and if that opens the field, another to place it. The window hears after gl.js.
+addEventListener("touchend", ({ target, touches }) => {
+  if (target === canvas && touches.length === 0) {
+    const serial = fieldSerial;
+    if (callGame("frame") && fieldSerial !== serial) {
+      callGame("frame");
+    }
+    if (!field.hidden) {
+      field.focus();
+    }
+  }
+});
 // A click beside the field mustn't take the keys from it.
 canvas.addEventListener("mousedown", (event) => field.hidden || event.preventDefault());
 

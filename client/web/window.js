@@ -1,5 +1,7 @@
 // The canvas that fills the page: its size, its frames, and keeping the browser's gestures off it.
 
+import { keepAwake } from "./awake.js";
+import { catchBack } from "./back.js";
 import { callGame } from "./bridge.js";
 
 export const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("glcanvas"));
@@ -14,6 +16,15 @@ const coarsePointer = matchMedia("(pointer: coarse)");
 /** The least time between frames, in ms. */
 let frameGap = 0;
 
+/**
+ * Makes the context that gl.js will be given. The game smooths its own edges and draws from back to
+ * front, so multisampling and a depth buffer would only cost a phone memory and time.
+ * @returns {boolean} whether the browser has WebGL
+ */
+export function createContext() {
+  return canvas.getContext("webgl", { antialias: false, depth: false }) !== null;
+}
+
 /** Replaces some of what gl.js gives the game. Call it before the game is instantiated. */
 export function adjustImports() {
   // miniquad reads the scale once, so it mustn't change when the page is zoomed.
@@ -21,6 +32,8 @@ export function adjustImports() {
   // gl.js sizes the canvas by its global, and has already put that global's old value among the imports.
   dpi_scale = () => scale;
   Object.assign(importObject.env, { dpi_scale, glDeleteTextures: deleteTexturesLater });
+  // gl.js reports by alerts, which halt the page. WebKit may lack depth textures, which the game doesn't use.
+  window.alert = (words) => words.includes("WEBGL_depth_texture") || console.error(words);
 }
 
 /**
@@ -44,16 +57,17 @@ function deleteTexturesLater(count, address) {
  * @param {() => void} onFirstFrame
  */
 export function open(onFirstFrame) {
-  let lastFrame = 0;
+  let due = 0;
   animation = (time) => {
-    if (time - lastFrame >= frameGap - FRAME_SLACK) {
+    if (time >= due - FRAME_SLACK) {
       if (!callGame("frame")) {
         return;
       }
-      if (lastFrame === 0) {
+      if (due === 0) {
         onFirstFrame();
       }
-      lastFrame = time;
+      // Counting from when this frame was due keeps the rate on a display whose own isn't a multiple of it.
+      due = Math.max(due + frameGap, time);
     }
     requestAnimationFrame(animation);
   };
@@ -64,6 +78,17 @@ export function open(onFirstFrame) {
   // A phone that is turned sends `resize` before the page has its new size.
   new ResizeObserver(() => dispatchEvent(new Event("resize"))).observe(canvas);
   keepAwake();
+  catchBack(pressEscape);
+}
+
+function pressEscape() {
+  const key = into_sapp_keycode("Escape");
+  wasm_exports.key_down(key, 0, false);
+  wasm_exports.key_up(key, 0);
+  // The game suits its controls to the device that it heard from last.
+  if (coarsePointer.matches) {
+    wasm_exports.touch(SAPP_EVENTTYPE_TOUCHES_CANCELED, -1, 0, 0);
+  }
 }
 
 /**
@@ -78,11 +103,6 @@ export function withGesture(action) {
   }
 }
 
-/** Only a site on HTTPS may ask for this. */
-function keepAwake() {
-  navigator.wakeLock?.request("screen").catch(() => {});
-}
-
 /** @param {number} fullscreen */
 function setFullscreen(fullscreen) {
   // The whole page, so that the text field still shows. An iPhone has no full screen.
@@ -93,7 +113,6 @@ function setFullscreen(fullscreen) {
   }
 }
 
-document.addEventListener("visibilitychange", () => document.hidden || keepAwake());
 // The right button fires, and Safari zooms on a pinch whatever the style sheet says.
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 document.addEventListener("gesturestart", (event) => event.preventDefault());

@@ -4,6 +4,16 @@ use latehome_net::Fingerprint;
 use latehome_net::wire::{Farewell, Greeting};
 use latehome_shared::limits;
 
+/// A browser has just had the page from the same address, so other things are in its way than a desktop's.
+const NO_ANSWER: &str = if cfg!(target_family = "wasm") {
+    "the page loaded, but its connection to the game didn't open. Check that you are still on the \
+     host's Wi-Fi, and that their game is running. Turn off any VPN, proxy or iCloud Private Relay. \
+     If this page is inside another app, open it in your browser"
+} else {
+    "no server answered. Check the address, that the server is running, and that the host's \
+     firewall lets UDP in"
+};
+
 /// Why a session is over.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Ending {
@@ -14,10 +24,7 @@ pub enum Ending {
     #[error(transparent)]
     Farewell(Farewell),
     /// Nothing ever answered.
-    #[error(
-        "no server answered. Check the address, that the server is running, and that the host's \
-         firewall lets UDP in"
-    )]
+    #[error("{NO_ANSWER}")]
     Unreachable,
     /// The server's name doesn't resolve.
     #[error("no machine of that name was found. Check its spelling, or use its IP address")]
