@@ -17,7 +17,7 @@ mod linux {
     use std::process::{Command, ExitCode};
     use std::time::Instant;
 
-    use latehome_tests::chromium::{Chromium, Device, FILL_NOTHING, Tab};
+    use latehome_tests::browser::{Browser, Device, FILL_NOTHING, Tab};
     use latehome_tests::figures::{Verdicts, quantile};
     use latehome_tests::process::Process;
 
@@ -57,10 +57,10 @@ mod linux {
 
     /// Seconds from asking for the page to the lobby, and the bytes downloaded, with nothing cached.
     fn first_visit(url: &str) -> (f64, f64) {
-        let chromium = Chromium::launch();
+        let chromium = Browser::chromium();
         let mut phone = chromium.tab(Device::PHONE);
         // A phone's browser is already running, with its graphics started.
-        phone.evaluate("document.createElement('canvas').getContext('webgl').getError()");
+        phone.run("document.createElement('canvas').getContext('webgl').getError()");
         let began = Instant::now();
         phone.visit(&format!("{url}?name=Ann"));
         phone.find("Ready");
@@ -74,7 +74,7 @@ mod linux {
         server.event("started");
         phone.find_without("Boost", "Chat");
         phone.slide([100.0, 600.0], [100.0, 500.0]);
-        phone.evaluate("frames_.length = 0");
+        phone.run("frames_.length = 0");
         phone.wait_for(&format!("frames_.length >= {FRAMES}"));
         serde_json::from_value(phone.evaluate("frames_")).unwrap()
     }
@@ -93,7 +93,7 @@ mod linux {
 
         for (how, script) in [("one pixel filled", FILL_NOTHING), ("all drawn in software", "")] {
             let (server, url) = serve(&home, &format!("--players 1 --bots {}", SHIPS - 1));
-            let chromium = Chromium::launch();
+            let chromium = Browser::chromium();
             let mut phone = chromium.tab(Device::PHONE);
             phone.prepare(script);
             let frames = race(&mut phone, &server, &url);

@@ -1,7 +1,7 @@
 //! What the whole-system tests and the benchmarks share. It exists only for them.
 
 #[cfg(target_os = "linux")]
-pub mod chromium;
+pub mod browser;
 pub mod conversation;
 pub mod feel;
 pub mod figures;

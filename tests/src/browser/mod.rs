@@ -1,92 +1,95 @@
-//! A real Chromium, driven through its debugging pipe.
+//! Real browsers, driven by WebDriver: Chromium, Firefox and WebKit.
 
+mod engine;
+mod gateway;
 mod tab;
+mod webdriver;
 
 use std::cell::RefCell;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::net::SocketAddr;
+use std::process::Command;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+pub use engine::Engine;
+use gateway::Gateway;
 pub use tab::{Device, FILL_NOTHING, Tab};
+use webdriver::WebDriver;
 
-use crate::process::PATIENCE;
+/// The address that tests give a host in a network namespace. A browser doesn't take it for its own
+/// machine's, so it withholds what it withholds on a real LAN.
+pub const HOST: &str = "10.1.0.1";
 
-/// Chromium can reach only loopback, and the address that tests give a host in a network namespace. It
-/// draws WebGL in software.
-const LAUNCH: &str = "exec chromium --headless --use-angle=swiftshader --enable-unsafe-swiftshader \
-    --disable-dev-shm-usage --disable-background-networking --disable-component-update --disable-sync \
-    --no-first-run --no-proxy-server --user-data-dir=\"$HOME/profile\" \
-    --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 10.1.0.1' \
-    $([ \"$(id -u)\" != 0 ] || echo --no-sandbox) --remote-debugging-pipe 3<&0 4>&1 >/dev/null 2>&1";
-
-/// A browser with a profile of its own. Dropping it closes it.
-pub struct Chromium {
-    child: Child,
-    messages: Receiver<Value>,
-    /// The events that have come and that no tab has taken yet.
-    events: RefCell<Vec<Value>>,
+/// A browser with a profile of its own. Dropping it ends all of its processes, and so does the end of
+/// the test's own.
+pub struct Browser {
+    engine: Engine,
+    driver: WebDriver,
+    /// The window that the browser opened with.
+    first_window: Value,
+    /// The window that commands go to.
+    current_window: RefCell<Value>,
+    gateway: Option<Gateway>,
     _home: TempDir,
 }
 
-impl Chromium {
-    /// Starts a browser on this machine's own network.
-    pub fn launch() -> Self {
-        Self::launch_in(Command::new("sh"))
+impl Browser {
+    /// Chromium, on this machine's own network.
+    pub fn chromium() -> Self {
+        Self::chromium_in(Command::new("sh"))
     }
 
-    /// Starts a browser by `shell`, which is a command that runs `sh`.
-    pub fn launch_in(mut shell: Command) -> Self {
+    /// Chromium, started by `shell`, which is a command that runs `sh`.
+    pub fn chromium_in(shell: Command) -> Self {
+        Self::launch(Engine::Chromium, shell, &[])
+    }
+
+    /// A guest's browser, on a network of its own. It can reach only `servers`, which are on loopback,
+    /// and finds each at [`HOST`] on the same port.
+    pub fn guest(engine: Engine, servers: &[SocketAddr]) -> Self {
+        Self::launch(engine, Command::new("sh"), servers)
+    }
+
+    /// With no `servers` to be led to, the browser shares the network of `shell`.
+    fn launch(engine: Engine, mut shell: Command, servers: &[SocketAddr]) -> Self {
         let home = TempDir::new().unwrap();
-        shell.args(["-c", LAUNCH]).env("HOME", home.path());
-        let mut child = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (sender, messages) = mpsc::channel();
-        let pipe = BufReader::new(child.stdout.take().unwrap());
-        std::thread::spawn(move || {
-            let mut all = pipe.split(0).map_while(Result::ok);
-            all.try_for_each(|bytes| sender.send(serde_json::from_slice(&bytes).unwrap()))
-        });
-        Self { child, messages, events: RefCell::default(), _home: home }
+        let gateway = (!servers.is_empty()).then(|| Gateway::open(home.path(), servers));
+        let (network, way_out) = if gateway.is_some() {
+            ("--net", Gateway::far_end(servers))
+        } else {
+            Default::default()
+        };
+        // When the first process of a PID namespace ends, the kernel ends all the others.
+        let contained =
+            format!("unshare --map-root-user {network} --pid --kill-child --mount-proc");
+        let script = format!("{way_out}\n{}", engine.script());
+        shell.args(["-c", &format!("exec {contained} sh -ec \"$0\""), &script]);
+        shell.current_dir(home.path());
+        shell.envs(["HOME", "TMPDIR", "XDG_RUNTIME_DIR"].map(|name| (name, home.path())));
+        let driver = WebDriver::start(shell, engine.capabilities(), &home.path().join("log"));
+        let first_window = driver.order("GET", "window", Value::Null);
+        let current_window = RefCell::new(first_window.clone());
+        Self { engine, driver, first_window, current_window, gateway, _home: home }
     }
 
-    /// An empty tab, in a window of its own so that it goes on drawing beside the others.
+    /// An empty tab. Chromium's each have a window, so that they go on drawing side by side. Firefox and
+    /// WebKit have only one, whose pixel ratio is 3 and which is no narrower than their toolbars.
     pub fn tab(&self, device: Device) -> Tab<'_> {
-        let blank = json!({ "url": "about:blank", "newWindow": true });
-        let target = self.call(None, "Target.createTarget", blank)["targetId"].take();
-        let attach = json!({ "targetId": target, "flatten": true });
-        let session = self.call(None, "Target.attachToTarget", attach)["sessionId"].take();
-        Tab::new(self, session, device)
-    }
-
-    /// The result of a DevTools method, or null if it failed.
-    fn call(&self, session: Option<&Value>, method: &str, params: Value) -> Value {
-        let mut request = json!({ "id": 1, "method": method, "params": params });
-        if let Some(session) = session {
-            request["sessionId"] = session.clone();
+        let mut window = self.first_window.clone();
+        if self.engine == Engine::Chromium {
+            let opened =
+                self.driver_for(&window).order("POST", "window/new", json!({ "type": "window" }));
+            window = opened["handle"].clone();
         }
-        self.child.stdin.as_ref().unwrap().write_all(format!("{request}\0").as_bytes()).unwrap();
-        loop {
-            let mut message = self.messages.recv_timeout(PATIENCE).expect("Chromium answers");
-            if message["id"] == 1 {
-                return message["result"].take();
-            }
-            self.events.borrow_mut().push(message);
+        Tab::new(self, window, device)
+    }
+
+    /// The driver, with its commands going to `window`.
+    fn driver_for(&self, window: &Value) -> &WebDriver {
+        if self.current_window.replace(window.clone()) != *window {
+            self.driver.order("POST", "window", json!({ "handle": window }));
         }
-    }
-
-    fn take_events(&self, session: &Value) -> Vec<Value> {
-        let mut events = self.events.borrow_mut();
-        events.extend(self.messages.try_iter());
-        events.extract_if(.., |event| event["sessionId"] == *session).collect()
-    }
-}
-
-impl Drop for Chromium {
-    /// Chromium exits, with all of its processes, when its pipe is closed.
-    fn drop(&mut self) {
-        drop(self.child.stdin.take());
-        self.child.wait().ok();
+        &self.driver
     }
 }

@@ -1,18 +1,38 @@
 //! One tab, and a finger and a keyboard on it.
 
 use std::collections::VecDeque;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::Chromium;
+use super::engine::MOUSE_AS_FINGER;
+use super::webdriver::WebDriver;
+use super::{Browser, Engine};
 use crate::process::PATIENCE;
 
-/// A script that stands in for a GPU, by having WebGL fill only one pixel. Chromium draws in software
+/// A script that stands in for a GPU, by having WebGL fill only one pixel. A browser draws in software
 /// here, which takes the processor from the game, and can be so slow that the game lowers its effects.
 pub const FILL_NOTHING: &str = "
     const scissor = WebGLRenderingContext.prototype.scissor;
-    WebGLRenderingContext.prototype.scissor = function () { scissor.call(this, 0, 0, 1, 1); };";
+    WebGLRenderingContext.prototype.scissor = function (...box) {
+      scissor.apply(this, window.fillsAll ? box : [0, 0, 1, 1]);
+    };";
+
+/// A script that keeps what the page logs and what it fails to catch, as pairs of a kind and some words.
+const RECORDER: &str = "
+    const recorded = (window.recorded = [['new page', '']]);
+    for (const kind of ['debug', 'log', 'info', 'warn', 'error']) {
+      console[kind] = (...words) => recorded.push([kind, words.join(' ')]);
+    }
+    addEventListener('error', (event) => console.error(event.message, event.filename, event.lineno));
+    addEventListener('unhandledrejection', (event) => console.error(event.reason));
+    addEventListener('securitypolicyviolation', (event) => console.error('Blocked:', event.blockedURI));";
+
+/// WebDriver's character for the Enter key.
+const ENTER: char = '\u{e006}';
 
 /// A screen, in CSS px.
 #[derive(Clone, Copy, Debug)]
@@ -66,21 +86,26 @@ impl Target {
     }
 }
 
-/// A browser's tab. Any method that waits panics if a script in the page throws.
+/// A browser's tab. Any method that waits panics if the page has thrown, logged an error or raised an alert.
 pub struct Tab<'a> {
-    browser: &'a Chromium,
-    session: Value,
+    browser: &'a Browser,
+    window: Value,
     /// The console's lines that haven't been read.
     console: VecDeque<String>,
     targets: Vec<Target>,
 }
 
 impl<'a> Tab<'a> {
-    pub(super) fn new(browser: &'a Chromium, session: Value, device: Device) -> Self {
-        let tab = Self { browser, session, console: VecDeque::new(), targets: Vec::new() };
-        tab.call("Runtime.enable", json!({}));
-        tab.call("Page.enable", json!({}));
-        tab.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+    pub(super) fn new(browser: &'a Browser, window: Value, device: Device) -> Self {
+        let tab = Self { browser, window, console: VecDeque::new(), targets: Vec::new() };
+        tab.prepare(RECORDER);
+        match browser.engine {
+            Engine::Chromium => {
+                drop(tab.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })))
+            }
+            Engine::Firefox => {}
+            Engine::WebKit => tab.prepare(MOUSE_AS_FINGER),
+        }
         tab.resize(device);
         // A sharp screen has four times the pixels, which no test looks at.
         if device.pixel_ratio > 1.0 {
@@ -89,50 +114,92 @@ impl<'a> Tab<'a> {
         tab
     }
 
-    /// The result of a DevTools method, or null if it failed.
+    fn driver(&self) -> &WebDriver {
+        self.browser.driver_for(&self.window)
+    }
+
+    /// The result of one of Chromium's DevTools methods.
+    #[track_caller]
     pub fn call(&self, method: &str, params: Value) -> Value {
-        self.browser.call(Some(&self.session), method, params)
+        self.driver().order("POST", "goog/cdp/execute", json!({ "cmd": method, "params": params }))
     }
 
     /// Changes the screen.
     pub fn resize(&self, Device { width, height, pixel_ratio, is_phone }: Device) {
-        let screen = json!({ "width": width, "height": height, "deviceScaleFactor": pixel_ratio, "mobile": is_phone });
-        self.call("Emulation.setDeviceMetricsOverride", screen);
-        let touch = json!({ "enabled": is_phone, "maxTouchPoints": 5 });
-        self.call("Emulation.setTouchEmulationEnabled", touch);
+        if self.browser.engine == Engine::Chromium {
+            let screen = json!({ "width": width, "height": height, "deviceScaleFactor": pixel_ratio, "mobile": is_phone });
+            self.call("Emulation.setDeviceMetricsOverride", screen);
+            let touch = json!({ "enabled": is_phone, "maxTouchPoints": 5 });
+            self.call("Emulation.setTouchEmulationEnabled", touch);
+        } else {
+            let bars = self.evaluate("outerHeight - innerHeight").as_u64().unwrap_or(0);
+            let size = json!({ "width": width, "height": u64::from(height) + bars });
+            self.driver().order("POST", "window/rect", size);
+        }
     }
 
     /// Has `script` run in each page from now on, before the page's own.
     pub fn prepare(&self, script: &str) {
-        self.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script }));
+        if let Some(gateway) = &self.browser.gateway {
+            gateway.prepare(script);
+        } else {
+            let source = format!("{{{script}}}");
+            self.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }));
+        }
     }
 
     /// Goes to `url`, and waits for its document.
     #[track_caller]
     pub fn visit(&mut self, url: &str) {
-        self.load("Page.navigate", json!({ "url": url }));
+        self.load("url", json!({ "url": url }));
     }
 
     /// Loads the page again, and waits for its document.
     #[track_caller]
     pub fn reload(&mut self) {
-        self.load("Page.reload", json!({}));
+        self.load("refresh", json!({}));
     }
 
     #[track_caller]
-    fn load(&mut self, method: &str, params: Value) {
-        self.evaluate("window.isOldPage = true");
-        self.call(method, params);
+    fn load(&mut self, command: &str, body: Value) {
+        self.wait_for("window.isOldPage = true");
+        self.driver().order("POST", command, body);
         self.wait_for("!window.isOldPage && document.readyState === 'complete'");
     }
 
-    /// The value of a script, once any promise that it gives is settled.
-    pub fn evaluate(&self, script: &str) -> Value {
-        let params = json!({ "expression": script, "returnByValue": true, "awaitPromise": true });
-        self.call("Runtime.evaluate", params)["result"]["value"].take()
+    /// Presses the browser's Back button.
+    pub fn back(&self) {
+        self.driver().order("POST", "back", json!({}));
     }
 
-    /// Waits until a script gives `true`.
+    /// The value of an expression, once any promise that it gives is settled. It is null if the
+    /// expression throws, or the page is between documents.
+    #[must_use]
+    #[track_caller]
+    pub fn evaluate(&self, expression: &str) -> Value {
+        let script = json!({ "script": format!("return ({expression});"), "args": [] });
+        self.driver().ask("POST", "execute/sync", script).unwrap_or_default()
+    }
+
+    /// Runs statements, which mustn't throw.
+    #[track_caller]
+    pub fn run(&self, script: &str) {
+        self.driver().order("POST", "execute/sync", json!({ "script": script, "args": [] }));
+    }
+
+    /// Saves what the tab shows as a PNG, with all of its pixels filled.
+    pub fn photograph(&self, file: &Path) {
+        self.run("window.fillsAll = true; return new Promise((drawn) => setTimeout(drawn, 300));");
+        let picture = self.driver().order("GET", "screenshot", Value::Null);
+        self.run("window.fillsAll = false;");
+        let mut decoder = Command::new("base64");
+        decoder.arg("-d").stdin(Stdio::piped()).stdout(std::fs::File::create(file).unwrap());
+        let mut decoder = decoder.spawn().unwrap();
+        decoder.stdin.take().unwrap().write_all(picture.as_str().unwrap().as_bytes()).unwrap();
+        assert!(decoder.wait().unwrap().success());
+    }
+
+    /// Waits until an expression gives `true`.
     #[track_caller]
     pub fn wait_for(&mut self, script: &str) {
         self.until(script, |tab| (tab.evaluate(script) == true).then_some(()));
@@ -168,8 +235,11 @@ impl<'a> Tab<'a> {
     #[track_caller]
     pub fn tap(&mut self, label: &str) {
         let centre = self.find(label);
-        self.touch("touchStart", Some(centre));
-        self.lift();
+        self.tap_at(centre);
+    }
+
+    fn tap_at(&self, place: [f64; 2]) {
+        self.finger(&[move_to(place), button("pointerDown"), button("pointerUp")]);
     }
 
     /// Taps a target that goes away when it is pressed. The results ignore taps at first, so that a
@@ -181,8 +251,7 @@ impl<'a> Tab<'a> {
         self.until(label, |tab| {
             let Some(centre) = tab.centre_of(label) else { return Some(()) };
             if tapped.elapsed() > Duration::from_secs(3) {
-                tab.touch("touchStart", Some(centre));
-                tab.lift();
+                tab.tap_at(centre);
                 tapped = Instant::now();
             }
             None
@@ -191,31 +260,40 @@ impl<'a> Tab<'a> {
 
     /// Puts a finger down at `from`, slides it to `to`, and leaves it there.
     pub fn slide(&self, from: [f64; 2], to: [f64; 2]) {
-        self.touch("touchStart", Some(from));
-        self.touch("touchMove", Some(to));
+        self.finger(&[move_to(from), button("pointerDown"), move_to(to)]);
     }
 
     /// Lifts the finger.
     pub fn lift(&self) {
-        self.touch("touchEnd", None);
+        self.finger(&[button("pointerUp")]);
     }
 
     /// Waits for the game's text field, types into it as a phone's keyboard does, and presses Enter.
     #[track_caller]
     pub fn answer(&mut self, text: &str) {
         self.wait_for("document.activeElement.id === 'field'");
-        self.call("Input.insertText", json!({ "text": text }));
-        for kind in ["keyDown", "keyUp"] {
-            self.call(
-                "Input.dispatchKeyEvent",
-                json!({ "type": kind, "key": "Enter", "code": "Enter" }),
-            );
-        }
+        self.type_text(text);
+        self.press(ENTER);
     }
 
-    fn touch(&self, kind: &str, at: Option<[f64; 2]>) {
-        let points = Vec::from_iter(at.map(|[x, y]| json!({ "x": x, "y": y })));
-        self.call("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": points }));
+    /// Types into the field that has the focus, as a phone's keyboard does: with no keys.
+    pub fn type_text(&self, text: &str) {
+        self.run(&format!("document.execCommand('insertText', false, {});", json!(text)));
+    }
+
+    /// Presses and releases the key that types `key` on a US keyboard.
+    pub fn press(&self, key: char) {
+        let actions = ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key }));
+        self.act(json!({ "type": "key", "id": "keyboard", "actions": actions }));
+    }
+
+    fn finger(&self, actions: &[Value]) {
+        let (id, kind) = (format!("finger in {}", self.window), json!({ "pointerType": "touch" }));
+        self.act(json!({ "type": "pointer", "id": id, "parameters": kind, "actions": actions }));
+    }
+
+    fn act(&self, device: Value) {
+        self.driver().order("POST", "actions", json!({ "actions": [device] }));
     }
 
     fn centre_of(&self, label: &str) -> Option<[f64; 2]> {
@@ -226,40 +304,52 @@ impl<'a> Tab<'a> {
     fn until<T>(&mut self, what: &str, mut ask: impl FnMut(&mut Self) -> Option<T>) -> T {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            self.read_events();
+            self.read_console();
             if let Some(answer) = ask(self) {
-                self.read_events();
+                self.read_console();
                 return answer;
             }
             let Self { targets, console, .. } = self;
             assert!(Instant::now() < deadline, "no {what:?}, but {targets:?} and {console:?}");
-            std::thread::sleep(Duration::from_millis(20));
+            std::thread::sleep(Duration::from_millis(50));
         }
     }
 
-    fn read_events(&mut self) {
-        for event in self.browser.take_events(&self.session) {
-            let (method, params) = (event["method"].as_str(), &event["params"]);
-            let is_fault = method == Some("Runtime.exceptionThrown") || params["type"] == "error";
-            assert!(!is_fault, "the page failed: {params}, after {:?}", self.console);
-            if method == Some("Runtime.executionContextsCleared") {
+    #[track_caller]
+    fn read_console(&mut self) {
+        let recorded = self.evaluate("recorded.splice(0)");
+        for (kind, line) in
+            serde_json::from_value::<Vec<(String, String)>>(recorded).unwrap_or_default()
+        {
+            assert!(kind != "error", "the page failed: {line}, after {:?}", self.console);
+            if kind == "new page" {
                 self.targets.clear();
                 self.console.clear();
-            } else if let Some(line) = params["args"][0]["value"].as_str() {
-                match Target::all_in(line) {
-                    Some(targets) => self.targets = targets,
-                    None => self.console.push_back(line.to_owned()),
-                }
+            } else if let Some(targets) = Target::all_in(&line) {
+                self.targets = targets;
+            } else {
+                self.console.push_back(line);
             }
         }
     }
+}
+
+fn move_to([x, y]: [f64; 2]) -> Value {
+    json!({ "type": "pointerMove", "x": x as i64, "y": y as i64, "duration": 0 })
+}
+
+fn button(action: &str) -> Value {
+    json!({ "type": action, "button": 0 })
 }
 
 impl Drop for Tab<'_> {
     /// A tab that was left open would go on drawing, and slow the others.
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            self.call("Page.close", json!({}));
+            self.read_console();
+            if self.window != self.browser.first_window {
+                self.driver().order("DELETE", "window", Value::Null);
+            }
         }
     }
 }

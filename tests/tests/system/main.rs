@@ -14,6 +14,8 @@ mod cups;
 mod debrief;
 mod decoders;
 mod drawings;
+#[cfg(target_os = "linux")]
+mod evening;
 mod event;
 mod faults;
 mod feel;
@@ -41,6 +43,8 @@ mod memory;
 mod offline_matches;
 #[cfg(target_os = "linux")]
 mod page;
+#[cfg(target_os = "linux")]
+mod page_limits;
 #[cfg(target_os = "linux")]
 mod page_tabs;
 mod party;

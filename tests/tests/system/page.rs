@@ -5,7 +5,7 @@ use std::process::Command;
 use latehome_formats::to_toml;
 use latehome_shared::map::{Earth, Map};
 use latehome_shared::vector::{Vec2, vec2};
-use latehome_tests::chromium::{Chromium, Device, Tab};
+use latehome_tests::browser::{Browser, Device, Tab};
 use latehome_tests::maps::{dash, space};
 use latehome_tests::process::{Process, eventually};
 use serde_json::{Value, json};
@@ -15,6 +15,8 @@ use crate::machine::Machine;
 use crate::scratch::Scratch;
 use crate::screen::Screen;
 
+const SETTINGS: &str = "localStorage['latehome-1/files/settings.toml']";
+
 /// The ships start at rest, and only thrust along the course brings them to Earth.
 pub(crate) fn standing_start() -> Map {
     let mut map = space(Vec2::ZERO, Vec2::ZERO);
@@ -23,16 +25,23 @@ pub(crate) fn standing_start() -> Map {
     map
 }
 
-/// Someone who has played before has settings, and goes straight to the menu.
-pub(crate) const HAS_PLAYED: &str = "localStorage['latehome-1/files/settings.toml'] ??=
-    JSON.stringify({ written: 0, base64: btoa('format = 1') })";
+/// A script that stores `settings`, unless some are stored. Someone who has them goes straight to the menu.
+pub(crate) fn with_settings(settings: &str) -> String {
+    let text = json!(format!("format = 1\n{settings}"));
+    format!("{SETTINGS} ??= JSON.stringify({{ written: 0, base64: btoa({text}) }})")
+}
+
+/// The text of the settings that the browser has stored.
+pub(crate) fn stored_settings(tab: &Tab<'_>) -> String {
+    tab.evaluate(&format!("atob(JSON.parse({SETTINGS}).base64)")).as_str().unwrap().to_owned()
+}
 
 /// On an upright phone, the course runs up the screen.
-fn thrust_along_the_course(phone: &Tab<'_>) {
+pub(crate) fn thrust_along_the_course(phone: &Tab<'_>) {
     phone.slide([100.0, 500.0], [100.0, 400.0]);
 }
 
-fn wait_for_a_race(phone: &mut Tab<'_>) {
+pub(crate) fn wait_for_a_race(phone: &mut Tab<'_>) {
     phone.find_without("Boost", "Chat");
 }
 
@@ -74,7 +83,7 @@ fn a_guest_at_pixel_ratio_3_scans_races_by_touch_scans_again_and_keeps_their_poi
     let url = scan(&screen, &laptop.scratch);
     assert_eq!(url, "http://10.1.0.1:27412/play");
 
-    let chromium = Chromium::launch_in(guests_machine.command("sh", ""));
+    let chromium = Browser::chromium_in(guests_machine.command("sh", ""));
     let mut phone = chromium.tab(Device::IPHONE);
     phone.visit(&url);
     assert_eq!(phone.evaluate("isSecureContext"), false);
@@ -124,7 +133,7 @@ fn a_guest_at_pixel_ratio_3_scans_races_by_touch_scans_again_and_keeps_their_poi
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn the_game_is_the_same_size_at_every_pixel_ratio() {
-    let (scratch, chromium) = (Scratch::new(), Chromium::launch());
+    let (scratch, chromium) = (Scratch::new(), Browser::chromium());
     let (_server, url) = static_site(&scratch);
     for phone in [Device::IPHONE, Device::ANDROID.sideways()] {
         let [plain, sharp] = [1.0, phone.pixel_ratio].map(|pixel_ratio| {
@@ -132,7 +141,7 @@ fn the_game_is_the_same_size_at_every_pixel_ratio() {
             tab.visit(&url);
             tab.wait_for("document.activeElement.id === 'field'");
             // A dialog learns its height from its first frame, and may then move by a pixel.
-            tab.evaluate("window.firstFrames = 0; (function count() { firstFrames += 1; requestAnimationFrame(count); })()");
+            tab.run("window.firstFrames = 0; (function count() { firstFrames += 1; requestAnimationFrame(count); })()");
             tab.wait_for("firstFrames > 4");
             let field = tab.evaluate("field.getBoundingClientRect().toJSON()");
             (field, tab.find("Done"), tab.evaluate("glcanvas.width / innerWidth"))
@@ -145,7 +154,7 @@ fn the_game_is_the_same_size_at_every_pixel_ratio() {
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn a_slips_address_checks_its_owner_in_and_others_watch_the_race_and_its_replay() {
     let scratch = planned(&["Ann"], "[[stage]]\nkind = 'final'\nmap = 'map.toml'");
-    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
+    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
     let (mut ann, mut fan) =
         (chromium.tab(Device::ANDROID), chromium.tab(Device::IPHONE.sideways()));
     let page = event.text("web");
@@ -167,7 +176,7 @@ fn a_slips_address_checks_its_owner_in_and_others_watch_the_race_and_its_replay(
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_once_there_is_room() {
-    let (scratch, chromium) = (Scratch::new(), Chromium::launch());
+    let (scratch, chromium) = (Scratch::new(), Browser::chromium());
     let (_server, url) = static_site(&scratch);
     let mut phone = chromium.tab(Device::IPHONE);
     phone.prepare(
@@ -177,7 +186,8 @@ fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_once_there_is
            start.call(this);
          };",
     );
-    phone.prepare(HAS_PLAYED);
+    phone.prepare("navigator.audioSession = { type: 'auto' };");
+    phone.prepare(&with_settings(""));
     phone.visit(&url);
     phone.find_without("Practice", "Join");
     phone.tap("Settings");
@@ -187,7 +197,7 @@ fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_once_there_is
     phone.tap("Practice");
     phone.tap("Tutorial");
     phone.find("Boost");
-    phone.evaluate(
+    phone.run(
         "window.setItem = Storage.prototype.setItem;
          Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); };",
     );
@@ -195,8 +205,13 @@ fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_once_there_is
     phone.find("Again");
     phone.lift();
     assert_eq!(phone.evaluate("heardCue"), true);
+    assert_eq!(
+        phone.evaluate("navigator.audioSession.type"),
+        "playback",
+        "an iPhone may be on silent"
+    );
     assert!(phone.log("Not saved").ends_with("storage for this site is full"));
-    phone.evaluate("Storage.prototype.setItem = setItem");
+    phone.run("Storage.prototype.setItem = setItem");
     phone.log("Saved after all");
 
     phone.reload();
@@ -208,12 +223,12 @@ fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_once_there_is
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn a_replay_opens_from_a_file_or_from_the_same_site_and_from_no_other() {
-    let (scratch, chromium) = (Scratch::with_map(&dash(450.0)), Chromium::launch());
+    let (scratch, chromium) = (Scratch::with_map(&dash(450.0)), Browser::chromium());
     scratch.run("simulate --map canyon --pilot rookie --record .").assert(0, &[]);
     let ((_server, url), (_other, elsewhere)) =
         (static_site(&scratch), static_site(&Scratch::new()));
     let mut phone = chromium.tab(Device::IPHONE);
-    phone.prepare(HAS_PLAYED);
+    phone.prepare(&with_settings(""));
     phone.visit(&format!("{url}?replay=../0001.lhr"));
     phone.find("Next ship");
     for (path, complaint) in [
@@ -225,7 +240,7 @@ fn a_replay_opens_from_a_file_or_from_the_same_site_and_from_no_other() {
         phone.log(complaint);
     }
 
-    phone.evaluate("HTMLInputElement.prototype.click = function () { window.chooser = this; }");
+    phone.run("HTMLInputElement.prototype.click = function () { window.chooser = this; }");
     phone.tap("Replays");
     phone.tap("Open a file");
     phone.wait_for("window.chooser?.type === 'file'");
@@ -239,33 +254,16 @@ fn a_replay_opens_from_a_file_or_from_the_same_site_and_from_no_other() {
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn a_gamepad_works_the_menu() {
-    let (scratch, chromium) = (Scratch::new(), Chromium::launch());
+    let (scratch, chromium) = (Scratch::new(), Browser::chromium());
     let (_server, url) = static_site(&scratch);
     let mut tab = chromium.tab(Device::desktop(640, 480));
     tab.prepare(
         "window.pad = { index: 0, axes: [0, 0, 0, 0], buttons: [{ pressed: false }] };
          navigator.getGamepads = () => [null, pad];",
     );
-    tab.prepare(HAS_PLAYED);
+    tab.prepare(&with_settings(""));
     tab.visit(&url);
     tab.find("Practice");
-    tab.evaluate("pad.buttons[0].pressed = true");
+    tab.run("pad.buttons[0].pressed = true");
     tab.find("Time trial");
-}
-
-#[test]
-#[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
-fn a_browser_that_cannot_run_the_game_is_told_what_it_lacks() {
-    let (scratch, chromium) = (Scratch::new(), Chromium::launch());
-    let (_server, url) = static_site(&scratch);
-    for (breakage, message) in [
-        ("HTMLCanvasElement.prototype.getContext = () => null", "has no WebGL"),
-        ("delete window.WebAssembly", "has no WebAssembly"),
-        ("window.fetch = () => Promise.reject(new TypeError())", "be downloaded"),
-    ] {
-        let mut phone = chromium.tab(Device::IPHONE);
-        phone.prepare(breakage);
-        phone.visit(&url);
-        phone.wait_for(&format!("document.body.innerText.includes('{message}')"));
-    }
 }

@@ -1,10 +1,10 @@
 //! Several tabs of one real Chromium: whose the seat is, and what the browser keeps.
 
-use latehome_tests::chromium::{Chromium, Device, Tab};
+use latehome_tests::browser::{Browser, Device};
 use latehome_tests::process::eventually;
 use serde_json::{Value, json};
 
-use crate::page::{HAS_PLAYED, standing_start, static_site};
+use crate::page::{standing_start, static_site, stored_settings, with_settings};
 use crate::released::{SECOND, copy_folder};
 use crate::scratch::Scratch;
 
@@ -18,17 +18,10 @@ fn points(scratch: &Scratch) -> String {
     lines.join(", ")
 }
 
-/// The text of the settings that the browser has stored.
-fn stored_settings(tab: &Tab<'_>) -> String {
-    let text =
-        tab.evaluate("atob(JSON.parse(localStorage['latehome-1/files/settings.toml']).base64)");
-    text.as_str().unwrap().to_owned()
-}
-
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn the_newest_tab_has_the_seat_and_an_older_one_takes_it_back_or_joins_as_another_player() {
-    let (scratch, chromium) = (Scratch::with_map(&standing_start()), Chromium::launch());
+    let (scratch, chromium) = (Scratch::with_map(&standing_start()), Browser::chromium());
     let (server, address) = scratch.serve("--data data --password orbit --players 9");
     let url = format!("http://{address}/play?name=%3Cb%3E%E6%98%9F");
 
@@ -77,7 +70,7 @@ fn the_newest_tab_has_the_seat_and_an_older_one_takes_it_back_or_joins_as_anothe
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn a_released_browser_and_desktop_get_their_points_back_in_a_released_cup() {
-    let (scratch, chromium) = (SECOND.copy("club"), Chromium::launch());
+    let (scratch, chromium) = (SECOND.copy("club"), Browser::chromium());
     scratch.write("map.toml", SECOND.text("club/dash.toml"));
     copy_folder(&SECOND.path("home"), &scratch.path("home"));
     let (server, address) = scratch.serve("--data data --cup 3 --password orbit --players 9");
@@ -101,7 +94,7 @@ fn a_released_browser_and_desktop_get_their_points_back_in_a_released_cup() {
 #[test]
 #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
 fn each_tab_stores_only_what_its_player_chose_and_not_the_effects_that_the_game_lowered() {
-    let (scratch, chromium) = (Scratch::new(), Chromium::launch());
+    let (scratch, chromium) = (Scratch::new(), Browser::chromium());
     let (_server, url) = static_site(&scratch);
     let [mut slow, mut other] = [(); 2].map(|()| chromium.tab(Device::ANDROID));
     slow.prepare(
@@ -109,7 +102,7 @@ fn each_tab_stores_only_what_its_player_chose_and_not_the_effects_that_the_game_
          window.requestAnimationFrame = (draw) => setTimeout(() => nextFrame(draw), 60);",
     );
     for tab in [&mut slow, &mut other] {
-        tab.prepare(HAS_PLAYED);
+        tab.prepare(&with_settings(""));
         tab.visit(&url);
         tab.tap("Settings");
     }

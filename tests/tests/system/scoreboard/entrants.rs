@@ -1,6 +1,6 @@
 //! An entrant, with a slip and a phone.
 
-use latehome_tests::chromium::{Chromium, Device};
+use latehome_tests::browser::{Browser, Device};
 use latehome_tests::process::Process;
 
 use super::{borrowed, crowd, expect, find, press, search};
@@ -12,7 +12,7 @@ fn one_of_sixty_finds_their_name_and_sees_their_check_in_their_heat_and_their_wa
     let names = crowd(60, &["Zoë", "Émile"]);
     let stage = "[[stage]]\nkind = 'heats'\nsize = 6\nmap = 'map.toml'";
     let scratch = planned(&borrowed(&names), &format!("seed = 2\n{stage}"));
-    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
+    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
     let heats = export(&scratch, "data")["stages"][0]["heats"].take();
     let ahead =
         heats.as_array().unwrap().iter().position(|heat| heat.to_string().contains("Émile"));
@@ -83,15 +83,13 @@ fn a_slip_from_a_server_on_every_interface_takes_a_phone_on_its_network_to_it() 
     let server = Process::start(&mut host.command(env!("CARGO_BIN_EXE_server"), run));
     server.event("listening");
 
-    let chromium = Chromium::launch_in(guest.command("sh", ""));
+    let chromium = Browser::chromium_in(guest.command("sh", ""));
     let mut tab = chromium.tab(Device::desktop(800, 400));
     tab.visit(&format!("file://{}", host.scratch.path("data/slips.html").display()));
     expect(&mut tab, "article", "type 10.1.0.1:27412");
     expect(&mut tab, "article", "Scoreboard: http://10.1.0.1:27412/");
-    let screenshot = tab.call("Page.captureScreenshot", serde_json::json!({}))["data"].take();
-    guest.scratch.write("slip.txt", screenshot.as_str().unwrap());
-    let mut scan = guest.scratch.command("sh", "-c");
-    scan.arg("base64 -d slip.txt > slip.png && zbarimg --quiet --raw --nodbus slip.png");
+    tab.photograph(&guest.scratch.path("slip.png"));
+    let mut scan = guest.scratch.command("zbarimg", "--quiet --raw --nodbus slip.png");
     let scanned = Process::start(&mut scan).line();
     assert!(scanned.starts_with("http://10.1.0.1:27412/"), "{scanned}");
 

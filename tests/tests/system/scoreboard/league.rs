@@ -1,6 +1,6 @@
 //! A league's pages.
 
-use latehome_tests::chromium::{Chromium, Device};
+use latehome_tests::browser::{Browser, Device};
 
 use super::{HOSTILE, PROJECTOR, assert_fits, borrowed, crowd, expect, find, press, search};
 use crate::event::{Event, bots, planned};
@@ -11,7 +11,7 @@ fn a_leagues_pages_plot_the_ratings_and_lead_from_a_name_to_its_races() {
     let broken = "[[bot]]\nname = 'Mute'\ncommand = 'true'\n";
     let ladder = "[[stage]]\nkind = 'ladder'\nraces = 3\nmap = 'map.toml'";
     let scratch = planned(&[], &format!("{entrants}{broken}{ladder}"));
-    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
+    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
     let standings = event.server.event("finished")["standings"].take();
     let (url, mut tab) = (event.text("scoreboard"), chromium.tab(Device::PHONE));
     tab.visit(url);

@@ -6,7 +6,7 @@ mod projector;
 mod races;
 mod truth;
 
-use latehome_tests::chromium::{Chromium, Device, Tab};
+use latehome_tests::browser::{Browser, Device, Tab};
 use latehome_tests::http;
 use serde_json::{Value, json};
 
@@ -41,14 +41,14 @@ fn expect(tab: &mut Tab<'_>, selector: &str, words: &str) {
 }
 
 fn press(tab: &Tab<'_>, selector: &str) {
-    tab.evaluate(&format!("{}.click()", find(selector)));
+    tab.run(&format!("{}.click()", find(selector)));
 }
 
 /// Types into the search box, and waits until `name` is the first match.
 #[track_caller]
 fn search(tab: &mut Tab<'_>, typed: &str, name: &str) {
-    tab.evaluate(&format!("{}.focus()", find("#find")));
-    tab.call("Input.insertText", json!({ "text": typed }));
+    tab.run(&format!("{}.focus()", find("#find")));
+    tab.type_text(typed);
     expect(tab, "#matches:not([hidden]) button:not([hidden])", name);
 }
 
@@ -76,7 +76,7 @@ fn cup() -> Scratch {
 #[test]
 fn every_page_fits_the_screen_and_keeps_names_as_text() {
     let scratch = cup();
-    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
+    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
     event.server.event("finished");
     event.admin("announce <b>Pizza</b>");
     let (url, mut tab) = (event.text("scoreboard"), chromium.tab(Device::PHONE));
@@ -98,13 +98,13 @@ fn every_page_fits_the_screen_and_keeps_names_as_text() {
 #[test]
 fn every_page_says_in_view_that_the_server_is_not_answering_until_it_is_back() {
     let scratch = cup();
-    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
+    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
     event.server.event("finished");
     let url = event.text("scoreboard").to_owned();
     let mut tabs = PAGES.map(|page| {
         let mut tab = chromium.tab(Device::PHONE);
         tab.visit(&format!("{url}{page}"));
-        tab.evaluate("scrollTo(0, 1e6)");
+        tab.run("scrollTo(0, 1e6)");
         tab
     });
     drop(event);

@@ -1,6 +1,6 @@
 //! A screen that nobody scrolls.
 
-use latehome_tests::chromium::{Chromium, Device};
+use latehome_tests::browser::{Browser, Device};
 use serde_json::json;
 
 use super::{PROJECTOR, borrowed, crowd, expect};
@@ -34,7 +34,7 @@ fn nothing_is_cut_off_with_sixty_four_names_and_ten_races_and_long_lists_turn_th
     ];
     let stages = stages.map(|keys| format!("[[stage]]\nmap = 'map.toml'\n{keys}\n")).concat();
     let scratch = planned(&[], &(entrants + &stages));
-    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
+    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
     event.server.event("finished");
     let (url, mut tab) = (event.text("scoreboard"), chromium.tab(PROJECTOR));
     for screen in [Device::desktop(1280, 720), PROJECTOR] {
@@ -70,7 +70,7 @@ const HEADINGS_ABOVE: &str = "[...document.querySelectorAll('.spotlight [data-na
 
 #[test]
 fn heats_side_by_side_and_a_match_of_eight_fit_one_page_with_each_pilot_under_their_own_heat() {
-    let chromium = Chromium::launch();
+    let chromium = Browser::chromium();
     let mut tab = chromium.tab(PROJECTOR);
     let (race, flag) = ("length = 'short'", "length = 'short'\nmode = 'flag'\nminutes = 0.02");
     for (heats, size, course) in [(4, 8, race), (4, 11, race), (2, 8, race), (1, 8, flag)] {

@@ -1,7 +1,7 @@
 //! A race in flight, its result, and what rulings make of that.
 
 use latehome_formats::to_toml;
-use latehome_tests::chromium::{Chromium, Device};
+use latehome_tests::browser::{Browser, Device};
 use latehome_tests::maps::dash;
 use latehome_tests::process::{Process, eventually};
 use serde_json::Value;
@@ -18,7 +18,7 @@ fn the_front_page_shows_the_ships_and_their_order_and_then_the_result() {
     let stage = "[[stage]]\nkind = 'final'\nmap = 'map.toml'";
     let scratch = planned(&["Ann", "Bo"], &format!("wait = 0\n{COASTER}{others}{stage}"));
     scratch.write("map.toml", to_toml(&dash(4000.0)));
-    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
+    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
     let (mut screen, mut phone) = (chromium.tab(PROJECTOR), chromium.tab(Device::PHONE));
     screen.visit(event.text("scoreboard"));
     phone.visit(event.text("scoreboard"));
@@ -46,7 +46,7 @@ fn the_front_page_shows_the_ships_and_their_order_and_then_the_result() {
     phone.visit(&format!("{}race/1", event.text("scoreboard")));
     expect(&mut phone, "main", "Running order");
     let link = find(".spotlight h2 a");
-    screen.evaluate(&format!("{link}.focus()"));
+    screen.run(&format!("{link}.focus()"));
     event.admin("start");
     event.server.event("results");
     expect(&mut screen, ".spotlight", "Bo no-show");
@@ -71,11 +71,11 @@ fn every_view_of_a_race_has_what_counts_beside_what_was_recorded() {
     let time = recorded[0]["earth_seconds"].as_f64().unwrap();
 
     let shown = Process::start(&mut scratch.server("tournament show --data data"));
-    let (url, chromium) = (shown.line(), Chromium::launch());
+    let (url, chromium) = (shown.line(), Browser::chromium());
     let mut phone = chromium.tab(Device::PHONE);
     phone.visit(&format!("{url}race/1"));
     let row = |name: &str| format!(".result[data-name={name}]");
-    phone.evaluate(&format!("{}.focus()", find(&row(first))));
+    phone.run(&format!("{}.focus()", find(&row(first))));
     admin(&format!("penalty {first} --race 1 --seconds 500 --reason cutting")).assert(0, &[]);
     admin(&format!("disqualify {third} --race 1 --reason ramming")).assert(0, &[]);
 
@@ -109,7 +109,7 @@ fn the_bracket_tells_provisional_from_final_and_gives_seeds_and_ties() {
     let stage = |keys| format!("[[stage]]\nmap = 'map.toml'\n{keys}\n");
     let stages = stage("kind = 'qualifying'\nraces = 2\nadvance = 1") + &stage("kind = 'final'");
     let scratch = planned(&["Ann"], &(bots("forward", &["Bo", "Cy"]) + &stages));
-    let (event, chromium) = (Event::open(&scratch), Chromium::launch());
+    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
     let mut phone = chromium.tab(Device::PHONE);
     phone.visit(&format!("{}bracket", event.text("scoreboard")));
     expect(&mut phone, "[data-key=Qualifying]", "provisional draw");
