@@ -11,9 +11,6 @@ interface GameExports {
 }
 
 declare var importObject: WebAssembly.Imports;
-declare var gl: WebGLRenderingContext;
-/** WebGL's objects, by the numbers that the game knows them by. */
-declare var GL: { textures: (WebGLTexture | null)[] };
 declare var wasm_exports: GameExports;
 declare var wasm_memory: WebAssembly.Memory;
 /** Draws a frame, and asks for the next. */

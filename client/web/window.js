@@ -31,25 +31,9 @@ export function adjustImports() {
   const scale = Math.min(devicePixelRatio || 1, SHARPEST);
   // gl.js sizes the canvas by its global, and has already put that global's old value among the imports.
   dpi_scale = () => scale;
-  Object.assign(importObject.env, { dpi_scale, glDeleteTextures: deleteTexturesLater });
+  Object.assign(importObject.env, { dpi_scale });
   // gl.js reports by alerts, which halt the page. WebKit may lack depth textures, which the game doesn't use.
   window.alert = (words) => words.includes("WEBGL_depth_texture") || console.error(words);
-}
-
-/**
- * When macroquad's font atlas grows, it deletes the old texture while text that it has yet to draw
- * still needs it. So deleting waits until the frame is over.
- * @param {number} count
- * @param {number} address
- */
-function deleteTexturesLater(count, address) {
-  const ids = new Uint32Array(wasm_memory.buffer, address, count).slice();
-  queueMicrotask(() => {
-    for (const id of ids) {
-      gl.deleteTexture(GL.textures[id] ?? null);
-      GL.textures[id] = null;
-    }
-  });
 }
 
 /**

@@ -3,6 +3,9 @@
 //! `LATEHOME_WEB=$(scripts/build-page) cargo bench --bench browser`
 
 #[cfg(target_os = "linux")]
+mod arrival;
+
+#[cfg(target_os = "linux")]
 fn main() -> std::process::ExitCode {
     linux::main()
 }
@@ -15,19 +18,13 @@ fn main() {
 #[cfg(target_os = "linux")]
 mod linux {
     use std::process::{Command, ExitCode};
-    use std::time::Instant;
 
     use latehome_tests::browser::{Browser, Device, FILL_NOTHING, Tab};
     use latehome_tests::figures::{Verdicts, quantile};
     use latehome_tests::process::Process;
 
-    const VISITS: usize = 5;
     const SHIPS: usize = 32;
     const FRAMES: usize = 600;
-
-    /// All that has been downloaded, with its headers.
-    const DOWNLOADED: &str =
-        "performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)";
 
     /// Times all that the game does from one frame to the next: the frame itself, and the messages and
     /// timers in between. That includes its calls to WebGL.
@@ -55,18 +52,6 @@ mod linux {
         (server, url.expect("LATEHOME_WEB names the folder that scripts/build-page wrote"))
     }
 
-    /// Seconds from asking for the page to the lobby, and the bytes downloaded, with nothing cached.
-    fn first_visit(url: &str) -> (f64, f64) {
-        let chromium = Browser::chromium();
-        let mut phone = chromium.tab(Device::PHONE);
-        // A phone's browser is already running, with its graphics started.
-        phone.run("document.createElement('canvas').getContext('webgl').getError()");
-        let began = Instant::now();
-        phone.visit(&format!("{url}?name=Ann"));
-        phone.find("Ready");
-        (began.elapsed().as_secs_f64(), phone.evaluate(DOWNLOADED).as_f64().unwrap())
-    }
-
     /// Milliseconds of work for each frame of a race, from its start.
     fn race(phone: &mut Tab<'_>, server: &Process, url: &str) -> Vec<f64> {
         phone.prepare(STOPWATCH);
@@ -82,14 +67,9 @@ mod linux {
     pub(super) fn main() -> ExitCode {
         let (mut verdicts, home) = (Verdicts::default(), tempfile::tempdir().unwrap());
         let (server, url) = serve(&home, "");
-        let (seconds, bytes): (Vec<f64>, Vec<f64>) = (0..VISITS).map(|_| first_visit(&url)).unzip();
+        let bytes = crate::arrival::measure(&mut verdicts, &url);
         drop(server);
-        verdicts.at_most("MB downloaded", quantile(bytes, 1.0) / 1e6, 2.0);
-        verdicts.at_most(
-            "seconds from opening the page to the lobby, median",
-            quantile(seconds, 0.5),
-            3.0,
-        );
+        verdicts.at_most("MB downloaded", bytes / 1e6, 2.0);
 
         for (how, script) in [("one pixel filled", FILL_NOTHING), ("all drawn in software", "")] {
             let (server, url) = serve(&home, &format!("--players 1 --bots {}", SHIPS - 1));
