@@ -54,7 +54,7 @@ fn races_follow_one_another_on_new_courses_and_everyone_gets_the_results() {
         Vec::from_iter(network.replays.iter().map(|replay| replay.map.seed)),
         [Some(7), Some(8)]
     );
-    assert_eq!(entrants(&network, 1), ["Al", "Al 2", "Noether (bot)", "Kepler (bot)"]);
+    assert_eq!(entrants(&network, 1), ["Al", "Al 2", "Kepler (bot)", "Noether (bot)"]);
     for (index, machine) in network.machines.iter().enumerate() {
         assert_eq!(
             machine.results,

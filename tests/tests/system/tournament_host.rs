@@ -39,7 +39,7 @@ fn racing(distances: [f64; 2]) -> Network {
             fleet: Fleet::standard(course(dash(distance)), 1),
             people: vec![number],
             bots: vec![],
-            assist: false,
+            assist: number == 2,
             logs: "none".into(),
         };
         direct(&mut network, HostCommand::Start(spec));
@@ -110,4 +110,17 @@ fn each_pilots_disconnects_and_late_inputs_are_counted() {
             Conduct { through_bot: true, ..Conduct::default() }
         ]
     );
+}
+
+#[test]
+fn steering_help_is_given_and_marked_only_in_a_race_that_allows_it() {
+    let mut network = racing([900.0, 900.0]);
+    network.wait(1.0);
+    network.machines.iter_mut().for_each(|machine| machine.session.set_assisted(true));
+    assert_eq!([0, 1].map(|pilot| network.machines[pilot].session.is_assisted()), [false, true]);
+    network.until(10.0, |network| network.unannounced.len() == 2);
+    (1..=2).for_each(|race| direct(&mut network, HostCommand::Announce(RaceId(race))));
+    network.wait(0.5);
+    let is_marked = |pilot: usize, name| network.machines[pilot].session.news().was_assisted(name);
+    assert_eq!([is_marked(0, "P1"), is_marked(1, "P2")], [false, true]);
 }

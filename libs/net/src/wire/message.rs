@@ -123,7 +123,7 @@ pub enum ToClient {
     Results(Vec<Standing>, BTreeMap<String, String>, BTreeSet<String>),
     /// A party's last race, whose replay is then on offer. Newcomers are sent it too.
     Recap(Box<Recap>),
-    /// What is being shown between a party's races. With `None`, the next race has begun.
+    /// What is being shown between a party's races. With `None`, the show is over.
     Show(Option<ShowClock>),
     /// The race has been called off, and will be flown again.
     Abandoned,

@@ -141,6 +141,8 @@ impl Lobby {
             starters.sort_by_key(|&(index, _)| {
                 Reverse(self.cup.points_of(&self.members.all[index].name))
             });
+        }
+        if mode == Mode::TeamRace {
             teams::balance(&mut starters);
         }
         starters

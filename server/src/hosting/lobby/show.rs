@@ -11,6 +11,8 @@ use crate::hosting::outbox::{Outbox, Peer};
 
 /// How long a vote stays up once everyone has voted, to be seen or thought better of.
 const LAST_CALL: Duration = Duration::from_secs(2);
+/// A show that nobody has seen for this long is taken off, so that the next to come find a lobby.
+const LONGEST_UNSEEN: Duration = Duration::from_secs(60);
 
 /// The phase that is on.
 #[derive(Clone, Copy, Debug)]
@@ -18,11 +20,13 @@ pub(super) struct Show {
     pub(super) phase: ShowPhase,
     began: Timestamp,
     pub(super) ends: Timestamp,
+    /// When anyone was last connected to see it.
+    seen: Timestamp,
 }
 
 impl Show {
     pub(super) fn message(self, now: Timestamp) -> ToClient {
-        let Self { phase, began, ends } = self;
+        let Self { phase, began, ends, .. } = self;
         ToClient::Show(Some(ShowClock { phase, elapsed: now - began, left: ends - now }))
     }
 }
@@ -53,11 +57,12 @@ impl Lobby {
             (self.shown.has_courses, self.shown.pause_until) = (false, now);
             self.publish(now, outbox);
         }
-        let show = self.show.insert(Show { phase, began: now, ends: now + phase.length() });
+        let seen = self.show.map_or(now, |show| show.seen);
+        let show = self.show.insert(Show { phase, began: now, ends: now + phase.length(), seen });
         outbox.broadcast(self.members.peers(), &show.message(now));
     }
 
-    /// Takes the show off, since a race is starting.
+    /// Takes the show off.
     pub(super) fn end_show(&mut self, outbox: &mut Outbox) {
         self.last_race = None;
         if self.show.take().is_some() {
@@ -78,16 +83,20 @@ impl Lobby {
 
     /// Moves the show on, if that is due. The next courses can't be shown until it `has_course`.
     pub(super) fn run_show(&mut self, now: Timestamp, has_course: bool, outbox: &mut Outbox) {
-        let (Some(Show { phase, began, ends }), Phase::Waiting(_)) = (self.show, &self.phase)
-        else {
-            return;
-        };
+        let (Some(show), Phase::Waiting(_)) = (&mut self.show, &self.phase) else { return };
+        if self.members.peers().next().is_some() {
+            show.seen = now;
+        } else if now > show.seen + LONGEST_UNSEEN {
+            self.next_course.chosen = None;
+            return self.end_show(outbox);
+        }
+        let Show { phase, ends, .. } = *show;
         let have_all_voted = || {
             let mut people = self.members.pilots_here().filter(|pilot| !pilot.automatic).peekable();
             people.peek().is_some() && people.all(|pilot| pilot.vote.is_some())
         };
         if phase == ShowPhase::Vote && ends > now + LAST_CALL && have_all_voted() {
-            let show = self.show.insert(Show { phase, began, ends: now + LAST_CALL });
+            show.ends = now + LAST_CALL;
             outbox.broadcast(self.members.peers(), &show.message(now));
         }
         // The host may call for other courses while one is being shown.

@@ -300,7 +300,11 @@ fn a_filler_leaves_for_each_person_after_the_first_and_no_colour_changes_all_eve
         match race {
             ..5 => _ = network.join(paced(&format!("P{race}"), 1.0), Weather::CLEAN),
             5 => network.restart(2),
-            _ => network.restart_server(Settings { resume: network.cup.clone(), ..settings() }),
+            _ => network.restart_server(Settings {
+                resume: network.cup.clone(),
+                quorum: Some(5),
+                ..settings()
+            }),
         }
     }
     assert_eq!(bots, [3, 2, 1, 0, 0, 0, 0]);

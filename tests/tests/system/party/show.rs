@@ -135,3 +135,25 @@ fn flying_and_then_guns_are_tried_once_for_no_points_before_they_count() {
     let Outcome::Finished { earth, .. } = one_key.outcome else { panic!("{one_key:?}") };
     assert!(one_key.crashes == 0 && earth.seconds() < 30.0, "{one_key:?}");
 }
+
+#[test]
+fn someone_who_comes_long_after_everyone_has_gone_finds_a_lobby_and_not_an_old_podium() {
+    let mut network = party(voting_cup(1), [eager("Al")]);
+    after_races(&mut network, 1);
+    network.machines[HOST].stalled = true;
+    network.wait(90.0);
+    let late = network.join(Profile::person("Bo"), Weather::CLEAN);
+    network.wait(0.5);
+    let news = session(&mut network, late).news();
+    assert!(news.lobby.is_some() && news.show.is_none() && news.recap.is_none());
+}
+
+#[test]
+fn a_change_of_course_in_the_show_opens_the_vote_again() {
+    let mut network = party(voting_cup(5), [eager("Al")]);
+    after_races(&mut network, 1);
+    network.until(60.0, |network| phase(network) == Some(NextCourse));
+    session(&mut network, HOST).command(Command::SkipCourse);
+    network.wait(0.1);
+    assert_eq!(programme(&mut network), [(Vote, 12), (NextCourse, 6)]);
+}

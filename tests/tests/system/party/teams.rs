@@ -27,7 +27,7 @@ fn sides_are_balanced_by_points_and_every_place_counts_for_one() {
 #[test]
 fn results_give_each_pilots_side_and_the_sides_scores() {
     let scratch = Scratch::new();
-    let pilots = "--pilot ace --pilot rookie";
+    let pilots = "--pilot rookie --pilot ace";
     let run = scratch.run(&format!("simulate --map tutorial --mode race --teams {pilots} --json"));
     let event = &run.json()[0];
     assert_eq!(
