@@ -74,7 +74,7 @@ impl Forecast {
         }
         self.fly_to(tick);
         news.iter().for_each(|news| self.structures.hear(news));
-        for sighting in sightings {
+        for sighting in sightings.into_iter().filter(|it| !self.fleet.is_ghost(it.id)) {
             let rival = Rival::seen(&self.fleet, tick, &sighting);
             self.ships.retain(|known| known.rival.id != rival.id);
             self.ships.push(NearbyShip { before: rival.ship, rival, is_pushed: false });
