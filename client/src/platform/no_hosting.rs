@@ -47,15 +47,11 @@ impl UnfinishedCup {
         Ok(None)
     }
 
-    pub(crate) fn next_race(&self) -> u16 {
+    pub(crate) fn next_race(&self) -> String {
         match *self {}
     }
 
     pub(crate) fn had_password(&self) -> bool {
-        match *self {}
-    }
-
-    pub(crate) fn races(&self) -> u16 {
         match *self {}
     }
 }

@@ -109,11 +109,7 @@ impl Screen for HostSetup {
         let mut form =
             Form::dialog(&cx.canvas, &cx.input, &mut self.form, "Host a game", Width::Wide);
         if let Some(cup) = &self.unfinished
-            && form.button(&format!(
-                "Go on with the cup: race {} of {}",
-                cup.next_race(),
-                cup.races()
-            ))
+            && form.button(&format!("Go on with the cup: {}", cup.next_race()))
         {
             if cup.had_password() && self.password.is_none() {
                 let prompt = Prompt::password("This cup had a password. Set it again");

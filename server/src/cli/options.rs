@@ -175,12 +175,7 @@ impl RaceOptions {
             (None, Runner::Headless) => ServerOptions::new(Identity::of_this_user()?, settings),
         };
         if let Some(cup) = &options.settings.resume {
-            match (cup.flown + 1, cup.rules) {
-                (next, rules) if rules.is_knockout() => {
-                    info!("Going on with the knockout, from race {next}")
-                }
-                (next, rules) => info!("Going on with the cup, from race {next} of {}", rules.cup),
-            }
+            info!("Going on with the cup, from {}", cup.next_race());
             warn_of_unused_options(&options.settings, cup, &self.course);
         }
         let (discoverable, web) = (!self.no_discovery, !self.no_web);

@@ -99,6 +99,16 @@ impl SavedCup {
         self.rules.has_cup() && !self.rules.ends_cup(self.flown, left)
     }
 
+    /// Which race is next, such as "race 2 of 5".
+    pub fn next_race(&self) -> String {
+        let of = if self.rules.is_knockout() {
+            "a knockout".to_owned()
+        } else {
+            self.rules.cup.to_string()
+        };
+        format!("race {} of {of}", self.flown.saturating_add(1))
+    }
+
     /// The people who have points in it.
     pub(crate) fn people(&self) -> impl Iterator<Item = Visitor> {
         self.pilots.iter().map(|pilot| Visitor {

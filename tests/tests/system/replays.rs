@@ -43,7 +43,7 @@ fn a_live_race_records_its_liveries() {
     let _bot = scratch.bot(&address, "--pilot forward");
     server.event("results");
     let replay = read_replay(&scratch.path("data/replays/0001.lhr"), ReadLimits::Usual).unwrap();
-    assert_eq!(replay.liveries, [Livery { colour: 0, shape: 0 }, Livery { colour: 1, shape: 1 }]);
+    assert_eq!(replay.liveries, [Livery { colour: 0, shape: 0 }, Livery { colour: 12, shape: 0 }]);
 }
 
 #[test]

@@ -177,6 +177,8 @@ pub(super) fn summary(rules: &Rules) -> String {
         (is_generated && options.difficulty != Difficulty::Normal, options.difficulty.name()),
         (is_generated && options.preset == Preset::Classic, "classic: one tank, one life"),
         (rules.spec.nightmare, "hidden holes"),
+        (rules.is_knockout(), "knockout"),
+        (rules.spec.mode.has_teams() && !rules.spec.mode.is_match(), "teams"),
         (may_fight && rules.spec.contact, "contact"),
         (may_fight && rules.spec.weapons, "weapons"),
         (rules.spec.ships == ShipRule::Own, "own ships"),

@@ -7,16 +7,26 @@ use latehome_shared::mode::Mode;
 /// The rules of someone who has never hosted.
 pub(super) fn usual() -> Rules {
     let spec = Spec { options: Options::voyage(), ..Spec::default() };
-    Rules { cup: 5, bots: 3, vote: true, mix: true, ..spec.into() }
+    Rules { cup: 5, bots: 3, vote: true, mix: true, lessons: true, ..spec.into() }
 }
 
 /// Every preset, with its name and a line about it.
-pub(super) fn all() -> [(&'static str, &'static str, Rules); 5] {
+pub(super) fn all() -> [(&'static str, &'static str, Rules); 7] {
     let (party, usual) = (usual(), Rules { mix: false, ..usual() });
     let spec = usual.spec;
     let options = Options { length: Length::Short, ..spec.options };
     [
         ("Party cup", "Five rounds. Vote for a race or a match", party),
+        (
+            "Knockout",
+            "The last of each race are out, until one is left",
+            Rules { spec: Spec { options, ..spec }, knockout: true, vote: false, ..usual },
+        ),
+        (
+            "Teams",
+            "Five races, in which every place counts for a side",
+            Rules { spec: Spec { mode: Mode::TeamRace, ..spec }, ..usual },
+        ),
         (
             "Capture the flag",
             "Three matches, in two teams",

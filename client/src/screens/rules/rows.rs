@@ -92,6 +92,13 @@ pub(in crate::screens) fn mode(form: &mut Form<'_>, spec: &mut Spec, offered: fn
 /// The rows for the mode, the length of the cup, and the bots.
 pub(super) fn contest(form: &mut Form<'_>, rules: &mut Rules) {
     mode(form, &mut rules.spec, |_| true);
+    if !rules.is_knockout() {
+        cup(form, rules);
+    }
+    bots(form, rules, &BOTS);
+}
+
+fn cup(form: &mut Form<'_>, rules: &mut Rules) {
     let round = super::round_name(rules);
     form.choice("Cup", &mut rules.cup, &CUPS, |count| match count {
         0 => "None".to_owned(),
@@ -101,7 +108,6 @@ pub(super) fn contest(form: &mut Form<'_>, rules: &mut Rules) {
         form,
         if rules.cup == 0 { "Points add up all night." } else { "Points add up to a podium." },
     );
-    bots(form, rules, &BOTS);
 }
 
 /// The rows for how many bots there are, out of these `counts`, and who flies them.

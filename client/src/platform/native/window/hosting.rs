@@ -144,13 +144,9 @@ impl UnfinishedCup {
         Ok(cup.map_err(|error| error.to_string())?.map(Self))
     }
 
-    /// The number of the cup's next race, counting from 1.
-    pub(crate) fn next_race(&self) -> u16 {
-        self.0.flown + 1
-    }
-
-    pub(crate) fn races(&self) -> u16 {
-        self.0.rules.cup
+    /// Which race is next, such as "race 2 of 5".
+    pub(crate) fn next_race(&self) -> String {
+        self.0.next_race()
     }
 
     pub(crate) fn had_password(&self) -> bool {

@@ -166,7 +166,8 @@ fn next_race(form: &mut Form<'_>, news: &News, lobby: &LobbyView) {
     let Some(course) = news.next_course.as_ref() else { return };
     let round = ui::capitalised(rules::round_name(&lobby.rules));
     let which = match lobby.rules.cup {
-        0 => "Next".to_owned(),
+        _ if lobby.lesson.is_some() => "For no points".to_owned(),
+        races if races == 0 || lobby.rules.is_knockout() => "Next".to_owned(),
         races if lobby.is_cup_over() => format!("{round} 1 of {races}"),
         races => format!("{round} {} of {races}", lobby.flown + 1),
     };
