@@ -11,7 +11,7 @@ use latehome::scene::scenery::{GridPoint, HeightMap, Particles};
 use latehome::scene::{GhostRun, PracticeContest, Scene};
 use latehome::session::Profile;
 use latehome::ui::canvas::Canvas;
-use latehome::view::{Graphics, RaceView, Viewpoint};
+use latehome::view::{Graphics, RaceView, Viewpoint, prepare_shaders};
 use latehome_formats::courses::generated;
 use latehome_formats::map::BuiltIn;
 use latehome_shared::fleet::Fleet;
@@ -27,7 +27,6 @@ use latehome_tests::maps::{body, course, dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
 
-/// `high` comes before the others that draw, so that its first frame has the shaders to compile.
 const PARTS: [&str; 6] = ["heights", "practice", "high", "work", "overhead", "cockpit"];
 const FRAME: Duration = Duration::from_micros(16_667);
 
@@ -168,6 +167,8 @@ async fn own_work(verdicts: &mut Verdicts, canvas: &mut Canvas) {
 
 async fn low_effects(verdicts: &mut Verdicts, canvas: &mut Canvas, viewpoint: Viewpoint) {
     let low = Graphics { low_effects: true, ..Graphics::default() };
+    // The game falls to the lowest resolution on a machine that draws in software.
+    canvas.set_resolution(0.0);
     for (course, options) in [("a standard course", Options::default()), ("a voyage", voyage())] {
         let (_, frames) = race(canvas, options, low, viewpoint, None).await;
         let what =
@@ -178,6 +179,7 @@ async fn low_effects(verdicts: &mut Verdicts, canvas: &mut Canvas, viewpoint: Vi
 
 async fn high_effects(verdicts: &mut Verdicts, canvas: &mut Canvas) {
     let high = Graphics::default();
+    canvas.set_resolution(1.0);
     let longest =
         Options { length: Length::Long, difficulty: Difficulty::Hard, ..Options::default() };
     let (first, frames) = race(canvas, longest, high, Viewpoint::Overhead, None).await;
@@ -194,6 +196,13 @@ fn main() -> ExitCode {
     }
     let measure = async move {
         let (mut verdicts, mut canvas) = (Verdicts::default(), Canvas::default());
+        let began = Instant::now();
+        prepare_shaders(&canvas);
+        macroquad::window::next_frame().await;
+        println!(
+            "Preparing every shader, which the lobby does, takes {:.0} ms",
+            milliseconds(began)
+        );
         for part in parts {
             match part.as_str() {
                 "heights" => height_map(&mut verdicts),

@@ -1,62 +1,55 @@
-//! Noticing that a device can't keep up, and drawing less on it.
+//! Keeping frames on time: the resolution follows how long they take, and shaders are prepared early.
 
 use std::time::Duration;
 
+use tracing::debug;
+
 use super::Context;
-use super::settings::Settings;
-use crate::platform::Window;
+use super::governor::Governor;
+use crate::view::{SHADERS, Viewpoint};
 
-/// A frame that takes longer than this is slow. A phone that is saving power draws one in 33 ms.
-const SLOW: Duration = Duration::from_millis(40);
-/// Frames are judged in stretches of this long.
-const STRETCH: Duration = Duration::from_secs(2);
+/// No shader is prepared for this long after the start, by when a guest is in the lobby.
+const HEAD_START: Duration = Duration::from_secs(2);
 
-/// The frames of the present stretch.
-#[derive(Default)]
-pub(super) struct SlowFrames {
-    time: Duration,
-    frames: u32,
-    slow: u32,
+/// What the game has found that this device can draw. It lasts for one visit, and is never stored.
+#[derive(Debug, Default)]
+pub(crate) struct FrameRate {
+    cockpit: Governor,
+    /// Nothing is traced from overhead or in the menus, so this one has only the effects to lower.
+    overhead: Governor,
+    age: Duration,
+    /// How many shaders had been prepared as the last frame began.
+    prepared: usize,
 }
 
-impl SlowFrames {
-    /// Counts the frame just drawn. A slow stretch lowers the effects, unless the player has chosen them.
-    /// This runs between frames, so the change lasts only for this visit and is never stored.
-    pub(super) fn watch(&mut self, cx: &mut Context) {
-        let Settings { chose_effects, graphics, .. } = &mut cx.settings;
-        let may_lower = Window::ADAPTS_TO_SLOW_FRAMES && !*chose_effects && !graphics.low_effects;
-        if may_lower && self.ends_slow_stretch(cx.elapsed) {
-            graphics.low_effects = true;
-            tracing::info!("Frames are slow, so effects are now low");
+impl FrameRate {
+    pub(super) fn wants_low_effects(&self, viewpoint: Viewpoint) -> bool {
+        match viewpoint {
+            Viewpoint::Overhead => self.overhead.wants_low_effects(),
+            Viewpoint::Cockpit => self.cockpit.wants_low_effects(),
         }
-    }
-
-    /// Whether a stretch ends with this frame, and most of its frames were slow.
-    fn ends_slow_stretch(&mut self, frame: Duration) -> bool {
-        self.time += frame;
-        self.frames += 1;
-        self.slow += u32::from(frame > SLOW);
-        if self.time < STRETCH {
-            return false;
-        }
-        let was_slow = 2 * self.slow > self.frames;
-        *self = Self::default();
-        was_slow
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn steady_slowness_counts_and_hitches_and_power_saving_do_not() {
-        let is_slow = |millis: &[u64]| {
-            let mut frames = SlowFrames::default();
-            let mut times = millis.iter().cycle().take(1000).copied().map(Duration::from_millis);
-            times.any(|time| frames.ends_slow_stretch(time))
-        };
-        assert!(is_slow(&[50]) && is_slow(&[67, 33, 50]));
-        assert!(!is_slow(&[34]) && !is_slow(&[17, 17, 17, 100]));
+/// Counts the frame before, sets this one's resolution, and prepares a shader if any is left.
+pub(super) fn begin_frame(cx: &mut Context) {
+    let Some(rate) = &mut cx.frame_rate else { return };
+    let (shaders, before) = (&cx.canvas.shaders, rate.cockpit.share());
+    let governor =
+        if shaders.resolution.was_used() { &mut rate.cockpit } else { &mut rate.overhead };
+    if std::mem::replace(&mut rate.prepared, shaders.prepared()) == shaders.prepared() {
+        governor.count(cx.elapsed, cx.settings.graphics.frame_cap);
+    } else {
+        // Frames in which the driver compiles say nothing about the load.
+        governor.interrupt();
+    }
+    let share = rate.cockpit.share();
+    if share != before {
+        debug!("The cockpit has {:.0}% of its rays", 100.0 * share);
+    }
+    cx.canvas.set_resolution(share);
+    rate.age += cx.elapsed;
+    if rate.age > HEAD_START {
+        cx.canvas.shaders.prepare_next(SHADERS);
     }
 }

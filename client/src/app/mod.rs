@@ -3,6 +3,7 @@
 //! The window is a stack of screens, of which the top one gets each frame.
 
 mod frame_rate;
+mod governor;
 mod notice;
 pub(crate) mod players;
 pub(crate) mod settings;
@@ -18,7 +19,7 @@ use latehome_shared::limits::ReadLimits;
 use macroquad::prelude::{KeyCode, next_frame};
 use tracing::{info, warn};
 
-use frame_rate::SlowFrames;
+use frame_rate::FrameRate;
 use notice::ScreenNotice;
 use settings::Settings;
 use ship_choice::ShipChoice;
@@ -28,7 +29,7 @@ use crate::platform::{self, Network, SaveNews, Storage, Window};
 use crate::sound::Sound;
 use crate::ui::canvas::Canvas;
 use crate::ui::input::{Devices, InputFrame};
-use crate::view::Viewpoint;
+use crate::view::{Graphics, Viewpoint};
 
 /// A frame that took longer than this counts as this long, so that practice doesn't leap ahead.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
@@ -46,6 +47,8 @@ pub(crate) struct Context {
     pub(crate) viewpoint: Cell<Viewpoint>,
     /// When the player last changed the viewpoint.
     pub(crate) viewpoint_changed: Cell<Option<Timestamp>>,
+    /// Without it, every frame is drawn at full resolution, however long that takes.
+    pub(crate) frame_rate: Option<FrameRate>,
     pub(crate) sound: Sound,
     pub(crate) window: Window,
     pub(crate) network: Network,
@@ -59,6 +62,18 @@ pub(crate) struct Context {
     pub(crate) wifi: Option<Rc<Wifi>>,
     /// How the program will exit: in good order, or with this complaint.
     pub(crate) outcome: Result<(), String>,
+}
+
+impl Context {
+    /// What a race is drawn with: the player's choices, and low effects if the device needs them and
+    /// the player has left that to the game.
+    pub(crate) fn graphics(&self) -> Graphics {
+        let Settings { mut graphics, chose_effects, .. } = self.settings;
+        let rate = self.frame_rate.as_ref().filter(|_| !chose_effects);
+        graphics.low_effects |=
+            rate.is_some_and(|rate| rate.wants_low_effects(self.viewpoint.get()));
+        graphics
+    }
 }
 
 /// One thing that the window can be doing.
@@ -109,6 +124,7 @@ impl Game {
             ship: ShipChoice::default(),
             viewpoint: Cell::default(),
             viewpoint_changed: Cell::default(),
+            frame_rate: Some(FrameRate::default()),
             sound: Sound::open(),
             window: Window::new(),
             network: self.network,
@@ -125,10 +141,9 @@ impl Game {
         ship_choice::choose(&mut cx, 0);
         // The screens are dropped first, so that goodbyes go out before the window closes. On macOS
         // that ends the process.
-        let (mut stack, mut slow_frames) = (screens(&mut cx), SlowFrames::default());
+        let mut stack = screens(&mut cx);
         while !stack.is_empty() && !cx.window.is_closing() {
             frame(&mut cx, &mut stack);
-            slow_frames.watch(&mut cx);
             next_frame().await;
             cx.window.finish_frame(cx.now, cx.settings.graphics.frame_cap);
         }
@@ -141,6 +156,7 @@ fn frame(cx: &mut Context, stack: &mut Vec<Box<dyn Screen>>) {
     let now = platform::now();
     cx.elapsed = (now - std::mem::replace(&mut cx.now, now)).min(LONGEST_FRAME);
     cx.canvas.fit();
+    frame_rate::begin_frame(cx);
     cx.input = cx.devices.poll(&cx.canvas, cx.elapsed);
     if let Some(fullscreen) = cx.window.is_fullscreen() {
         cx.settings.graphics.fullscreen = fullscreen;

@@ -39,6 +39,8 @@ impl FrameExport {
 
 impl Screen for FrameExport {
     fn frame(&mut self, cx: &mut Context) -> Next {
+        cx.frame_rate = None;
+        cx.canvas.set_resolution(1.0);
         let reading = in_ticks(self.frame_time * self.written);
         if reading > self.replay.length() {
             info!("Wrote {} frames to {}", self.written, self.folder.display());

@@ -55,7 +55,7 @@ pub(super) fn draw(cx: &Context, view: &mut RaceView) {
         shortcut(cx, KeyCode::G) || cx.input.pad.pressed.contains(&Button::Select);
     view.debug.is_on ^= shortcut(cx, KeyCode::F3);
     view.options.viewpoint = cx.viewpoint.get();
-    view.options.graphics = cx.settings.graphics;
+    view.options.graphics = cx.graphics();
     view.draw(&cx.canvas);
 }
 

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::platform;
+
 /// Where a race is seen from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
@@ -30,7 +32,7 @@ pub struct Graphics {
     pub fullscreen: bool,
     /// The most frames a second, or 0 for as many as the display takes.
     pub frame_cap: u16,
-    /// For slow machines: a plainer nebula, little dust, and fewer rays in the cockpit.
+    /// For slow machines: a plainer nebula, little dust, and in the cockpit fewer rays and no glare.
     pub low_effects: bool,
     /// Whether black holes bend the stars behind them.
     pub lensing: bool,
@@ -46,7 +48,8 @@ impl Default for Graphics {
     fn default() -> Self {
         Self {
             fullscreen: false,
-            frame_cap: 144,
+            // A phone that drew every frame of a 120 Hz screen would run hot.
+            frame_cap: if platform::is_touch_screen() { 60 } else { 144 },
             low_effects: false,
             lensing: true,
             accretion_disc: true,

@@ -16,6 +16,7 @@ mod labels;
 mod looks;
 mod minimap;
 mod overhead;
+mod shaders;
 mod ships;
 mod shown_course;
 pub(crate) mod sky;
@@ -39,6 +40,8 @@ pub(crate) use hud::{HudLayout, OnScreenControls, fuel_gauge, team_name, what_wa
 use looks::Looks;
 pub(crate) use minimap::{Minimap, draw_sketch};
 pub use overhead::Overhead;
+pub(crate) use shaders::SHADERS;
+pub use shaders::prepare_shaders;
 use shown_course::ShownCourse;
 use sounds::RaceSounds;
 
@@ -149,6 +152,10 @@ impl RaceView {
 
     /// Draws the course, the ships and, in a race, the instruments.
     pub fn draw(&self, canvas: &Canvas) {
+        if self.scene.occasion != Occasion::WarmUp {
+            // Whatever is left is done as the race begins, so that nothing is in mid-race.
+            prepare_shaders(canvas);
+        }
         let layout = self.layout(canvas);
         if let Some(subject) = self.subject().filter(|_| self.cockpit_heading().is_some()) {
             self.cockpit.draw(canvas, self, subject, &layout);

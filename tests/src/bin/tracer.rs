@@ -1,16 +1,16 @@
 //! Draws the cockpit's view of a plain sky, for tests to measure. It needs a display.
 //!
 //! Its argument is a JSON list of frames. Each has `file`, where the green of every pixel is written,
-//! `low`, and `velocity` and `dilation` for an observer at the origin who looks along +x. With `hole`
-//! and `spin`, a hole is that many M ahead, against a grey sky. With `star`, the sky is black but for
-//! a star at that many radians to the right.
+//! `low` for low effects and the lowest resolution, and `velocity` and `dilation` for an observer at the
+//! origin who looks along +x. With `hole` and `spin`, a hole is that many M ahead, against a grey sky.
+//! With `star`, the sky is black but for a star at that many radians to the right.
 
 use std::f32::consts::TAU;
 
 use latehome::platform::native::window::display;
 use latehome::ui::canvas::Canvas;
 use latehome::ui::gpu::screenshot;
-use latehome::view::cockpit::{Eye, Observer, Tracer, Windscreen};
+use latehome::view::cockpit::{Eye, Observer, Sky, Tracer, Windscreen};
 use latehome::view::{BlackHole, Graphics};
 use latehome_shared::vector::{Vec2, vec2};
 use macroquad::prelude::{Texture2D, next_frame};
@@ -29,7 +29,7 @@ fn sky(star: Option<f64>) -> Texture2D {
         let (longitude, z) = (TAU * share(x, SKY_WIDTH), 2.0 * share(y, SKY_HEIGHT));
         let gap = star.map_or(0.7 * STAR_RADIUS, |star| (longitude - star as f32).hypot(z));
         let light = (255.0 * (1.0 - gap / STAR_RADIUS)) as u8;
-        [light, light, light, 0]
+        [light, light, light, 255]
     }));
     Texture2D::from_rgba8(SKY_WIDTH, SKY_HEIGHT, &bytes)
 }
@@ -52,7 +52,7 @@ fn draw(canvas: &Canvas, frame: &Value) {
     });
     let eye = Eye::new(observer, hole.as_slice(), WINDSCREEN);
     let graphics = Graphics { low_effects: frame["low"] == true, ..Graphics::default() };
-    let (mut tracer, sky) = (Tracer::default(), sky(frame["star"].as_f64()));
+    let (mut tracer, sky) = (Tracer::default(), Sky::starless(sky(frame["star"].as_f64())));
     tracer.draw(canvas, &eye, &sky, 0.0, graphics).unwrap();
     let green = Vec::from_iter(screenshot().get_image_data().iter().map(|pixel| pixel[1]));
     std::fs::write(frame["file"].as_str().unwrap(), green).unwrap();
@@ -64,6 +64,7 @@ fn main() {
         let mut canvas = Canvas::default();
         for frame in &frames {
             canvas.fit();
+            canvas.set_resolution(if frame["low"] == true { 0.0 } else { 1.0 });
             draw(&canvas, frame);
             next_frame().await;
         }

@@ -24,8 +24,6 @@ pub(crate) fn safe_area() -> Insets {
 pub(crate) struct Window;
 
 impl Window {
-    pub(crate) const ADAPTS_TO_SLOW_FRAMES: bool = true;
-
     pub(crate) fn new() -> Self {
         Self
     }

@@ -241,7 +241,8 @@ impl Gpu {
         Self {
             indices: gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, indices),
             buffers: (0..BUFFERS).map(|_| vertex_buffer(gl, 1)).collect(),
-            white: gl.new_texture_from_rgba8(1, 1, &[u8::MAX; 4]),
+            // Mesa compiles a shader again for a texture whose sides are powers of 2.
+            white: gl.new_texture_from_rgba8(3, 3, &[u8::MAX; 36]),
         }
     }
 

@@ -30,13 +30,11 @@ pub(crate) enum Blend {
     Over,
     /// Its colour is added, and alpha is how much of what was there is hidden.
     Premultiplied,
-    /// Its colour is added, and alpha is how much of what was there is kept.
-    Filter,
 }
 
 impl Blend {
     fn params(self) -> PipelineParams {
-        use BlendFactor::{One, Zero};
+        use BlendFactor::One;
         let alpha = BlendFactor::Value(BlendValue::SourceAlpha);
         let rest = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
         let mix = |new, old| Some(BlendState::new(Equation::Add, new, old));
@@ -44,7 +42,6 @@ impl Blend {
             Self::Replace => (None, None),
             Self::Over => (mix(alpha, rest), mix(One, rest)),
             Self::Premultiplied => (mix(One, rest), None),
-            Self::Filter => (mix(One, alpha), mix(Zero, alpha)),
         };
         PipelineParams { color_blend, alpha_blend, ..PipelineParams::default() }
     }
@@ -112,6 +109,12 @@ fn declarations(source: &str) -> impl Iterator<Item = (&str, &str)> {
         .filter_map(|line| line.strip_prefix("uniform ")?.split_once(';')?.0.split_once(' '))
 }
 
+/// `source` without its comments. Some drivers refuse any character that isn't ASCII, even in a comment.
+fn code(source: &str) -> String {
+    let lines = source.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code));
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
 impl Program {
     /// Compiles and links `fragment`, which must declare each uniform at the start of a line of its own.
     /// A uniform is a `float`, a vector of them or a `sampler2D`.
@@ -136,8 +139,10 @@ impl Program {
         }
         let layout = UniformBlockLayout { uniforms: described };
         let meta = ShaderMeta { uniforms: layout, images: samplers.clone() };
+        let (vertex, fragment) = (&code(VERTEX), &code(fragment));
+        debug_assert!(vertex.is_ascii() && fragment.is_ascii(), "not ASCII: {vertex}{fragment}");
         let pipeline = with_gl(|gl| {
-            let shader = gl.new_shader(ShaderSource::Glsl { vertex: VERTEX, fragment }, meta);
+            let shader = gl.new_shader(ShaderSource::Glsl { vertex, fragment }, meta);
             let buffers = [BufferLayout::default()];
             shader.map(|shader| gl.new_pipeline(&buffers, &ATTRIBUTES, shader, blend.params()))
         })?;
@@ -185,6 +190,14 @@ impl Program {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn comments_are_left_out_and_lines_keep_their_numbers() {
+        assert_eq!(
+            code("// √2\nfloat a = b / c; // ψ // ω\n#endif"),
+            "\nfloat a = b / c; \n#endif\n"
+        );
+    }
 
     #[test]
     fn uniforms_are_found_by_their_declarations_and_not_in_comments() {

@@ -1,18 +1,23 @@
 //! Drawing with fragment shaders, on the screen or into a texture. They are GLSL ES 1.00, which
 //! WebGL 1 takes.
 
-use std::cell::{OnceCell, RefCell};
+mod resolution;
+mod warm_up;
+
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 
 use macroquad::prelude::{Rect, RenderTarget, Texture2D, UVec2, Vec2, render_target};
-use tracing::warn;
+use resolution::Resolution;
+use tracing::{debug, warn};
+pub(crate) use warm_up::{ShaderUse, Surface};
 
 pub(crate) use super::gpu::{Blend, offscreen};
 use super::gpu::{Program, Uniform, Vertex, corners};
 
 const PRELUDE: &str = include_str!("prelude.glsl");
 
-const NOISE: Shader =
+pub(crate) const NOISE: Shader =
     Shader { name: "noise", source: &[include_str!("noise.glsl")], blend: Blend::Replace };
 /// Puts its texture in place of what is there.
 pub(crate) const COPY: Shader =
@@ -40,6 +45,7 @@ pub(crate) struct Shader {
 
 impl Shader {
     fn compile(&self) -> Result<Program, ShaderRefused> {
+        debug!("Compiling the shader {}", self.name);
         let fragment = [PRELUDE, &self.source.concat()].concat();
         Program::new(&fragment, self.blend).map_err(|error| {
             warn!("The graphics driver refused the shader \"{}\": {error}", self.name);
@@ -51,6 +57,8 @@ impl Shader {
 /// The shaders that have been used so far, each compiled once.
 #[derive(Default)]
 pub(crate) struct Shaders {
+    pub(crate) resolution: Resolution,
+    prepared: Cell<usize>,
     materials: RefCell<HashMap<&'static str, Result<Program, ShaderRefused>>>,
     noise: OnceCell<RenderTarget>,
     scratch: RefCell<Option<RenderTarget>>,
@@ -82,6 +90,7 @@ impl Shaders {
 }
 
 /// A shader that is ready to draw with.
+#[derive(Clone)]
 pub(crate) struct ReadyShader(Program);
 
 impl ReadyShader {

@@ -130,7 +130,10 @@ pub struct Eye {
     pub(super) lens: Lens,
     /// The eye's proper velocity over c, past the hovering observer.
     motion: Vec3,
-    exposure: f32,
+    /// dτ/dt for the hovering observer.
+    pub(super) lapse: f32,
+    /// What light is multiplied by, as the eye has adapted to it.
+    pub(super) exposure: f32,
     forward: Vec3,
     right: Vec3,
     up: Vec3,
@@ -160,6 +163,7 @@ impl Eye {
             other_holes,
             lens: Lens { eye: metric.outward * metric.r * hole.size, size: hole.size * share },
             motion,
+            lapse: metric.lapse,
             exposure: (shift_ahead / metric.lapse).powf(-ADAPTATION),
             forward: level(observer.gaze),
             right: right * bank.x - Vec3::Z * bank.y,
@@ -215,14 +219,13 @@ impl Eye {
         is_ahead.then_some(seen)
     }
 
-    /// Sets the uniforms of `eye.glsl`, for a picture with `pixels` to a canvas unit.
-    pub(super) fn describe(&self, program: &ReadyShader, pixels: f32) {
+    /// Sets the uniforms of `eye.glsl`.
+    pub(super) fn describe(&self, program: &ReadyShader) {
         program.set("Forward", self.forward);
         program.set("Right", self.right);
         program.set("Up", self.up);
         program.set("Motion", self.motion.extend(self.lorentz_factor()));
         program.set("Exposure", self.exposure);
-        program.set("Pixel", 2.0 / (self.windscreen.scale * pixels));
     }
 }
 

@@ -4,22 +4,23 @@ use std::f32::consts::TAU;
 
 use latehome_shared::map::{BodyKind, Landmark, Mass};
 use latehome_shared::time::EarthTime;
-use macroquad::prelude::{Color, Rect, Texture2D, Vec2, Vec3, vec3, vec4};
+use macroquad::prelude::{Color, Rect, Vec2, Vec3, vec3};
 
 use super::eye::{Eye, level};
 use super::lens::Image;
-use super::tracer::EYE;
+use super::tracer::{EYE, HolePicture, mapping};
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
 use crate::ui::palette;
-use crate::ui::shader::{Blend, ReadyShader, Shader, ShaderRefused};
+use crate::ui::shader::{Blend, ReadyShader, Shader, ShaderRefused, WHOLE};
 use crate::ui::sprites::scatter;
 
 const GLOBE: &str = include_str!("shaders/globe.glsl");
-const PLANET: Shader = Shader { name: "planet", source: &[EYE, GLOBE], blend: Blend::Over };
-const STAR: Shader =
+pub(in crate::view) const PLANET: Shader =
+    Shader { name: "planet", source: &[EYE, GLOBE], blend: Blend::Over };
+pub(in crate::view) const STAR: Shader =
     Shader { name: "star", source: &["#define STAR\n", EYE, GLOBE], blend: Blend::Over };
-const EARTH: Shader =
+pub(in crate::view) const EARTH: Shader =
     Shader { name: "Earth", source: &["#define EARTH\n", EYE, GLOBE], blend: Blend::Over };
 
 /// A globe's outline is found at this many points, and its box has room for its air and this share more.
@@ -36,6 +37,7 @@ const DAY: f64 = 6000.0;
 pub(super) struct Globes<'a> {
     canvas: &'a Canvas,
     eye: &'a Eye,
+    holes: &'a [HolePicture],
     time: EarthTime,
     planet: ReadyShader,
     star: ReadyShader,
@@ -43,26 +45,24 @@ pub(super) struct Globes<'a> {
 }
 
 impl<'a> Globes<'a> {
-    /// `traced` is the tracer's picture, by which the hole and its disc hide what is behind them.
+    /// By the pictures of `holes`, shadows and discs hide what is behind them.
     pub(super) fn new(
         canvas: &'a Canvas,
         eye: &'a Eye,
-        traced: &Texture2D,
+        holes: &'a [HolePicture],
         time: EarthTime,
     ) -> Result<Self, ShaderRefused> {
-        let points = eye.windscreen.points(canvas.viewport.whole());
-        let (scale, offset) = (1.0 / points.size(), -points.point() / points.size());
         let load = |shader| {
             let program = canvas.shaders.load(shader)?;
-            eye.describe(&program, canvas.pixels_per_unit());
+            eye.describe(&program);
+            program.set("Pixel", 2.0 / (eye.windscreen.scale * canvas.pixels_per_unit()));
             program.set("Start", eye.lens.eye.normalize().extend(eye.lens.depth()));
-            program.set("Window", vec4(scale.x, scale.y, offset.x, offset.y));
-            program.set_texture("Traced", traced);
             Ok(program)
         };
         Ok(Self {
             canvas,
             eye,
+            holes,
             time,
             planet: load(&PLANET)?,
             star: load(&STAR)?,
@@ -91,27 +91,31 @@ impl<'a> Globes<'a> {
             return canvas.dot(seen.at, SMALLEST, colour.with_alpha(size / SMALLEST));
         }
         let (lens, sweep) = (eye.lens, eye.lens.sweep(offset));
-        let holes = eye.holes().map(|hole| eye.offset(hole.position));
-        let most_in_line =
-            holes.min_by(|a, b| a.angle_between(offset).total_cmp(&b.angle_between(offset)));
-        let can_be_hidden =
-            most_in_line.is_some_and(|hole| offset.length() - radius > hole.length());
         let features = scatter(index as i32, 0, 0);
         program.set("Globe", (lens.eye + offset).extend(radius) / lens.size);
         program.set("Surface", Color { a: features, ..colour }.to_vec());
-        program.set(
-            "State",
-            vec3((self.time.0 / DAY).fract() as f32, can_be_hidden.into(), lens.squeeze()),
-        );
+        let day = (self.time.0 / DAY).fract() as f32;
         let second = (sweep > BEHIND).then_some(Image::Second);
         let mut drawn = Rect::default();
         for image in [Image::First].into_iter().chain(second) {
             let Some(place) = self.bounds(offset, radius * AIR, image) else { continue };
             if drawn.combine_with(place) != drawn {
-                program.quad(canvas.in_window(place), eye.windscreen.points(place), None);
+                let in_front = self.hole_over(place, offset.length() - radius);
+                if let Some(hole) = in_front {
+                    program.set("Window", mapping(eye.windscreen.points(hole.window), WHOLE));
+                }
+                program.set("State", vec3(day, in_front.is_some().into(), lens.squeeze()));
+                let texture = in_front.map(|hole| &hole.texture);
+                program.quad(canvas.in_window(place), eye.windscreen.points(place), texture);
             }
             drawn = place;
         }
+    }
+
+    /// Of the holes that are nearer than `distance`, the one that has most of `place`.
+    fn hole_over(&self, place: Rect, distance: f32) -> Option<&HolePicture> {
+        let nearer = self.holes.iter().filter(|hole| hole.offset.length() < distance);
+        nearer.max_by_key(|hole| hole.area_within(place) as u32)
     }
 
     fn halo(&self, at: Vec2, size: f32) {

@@ -1,19 +1,23 @@
 //! The view from the cockpit: the race as the light that reaches the ship shows it.
 //!
-//! The sky and the black holes are traced, a ray to a pixel. Everything else is placed by the
+//! The sky's glow and the black holes are traced, ray by ray. Everything else is placed by the
 //! reverse of that, and drawn from far to near at the window's own resolution.
 
 mod cliffs;
 mod eye;
 mod fences;
 mod flags;
-mod globes;
+mod footprint;
+pub(super) mod glare;
+pub(super) mod globes;
 mod guides;
 mod head;
 mod lens;
 mod radar;
 mod rivals;
-mod tracer;
+pub(super) mod sky;
+mod stars;
+pub(super) mod tracer;
 
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
@@ -21,14 +25,14 @@ use std::time::Duration;
 use latehome_shared::flight::Shot;
 use latehome_shared::map::Mass;
 use latehome_shared::vector::Vec2 as World;
-use macroquad::prelude::{RenderTarget, Texture2D};
 
 pub use eye::{Eye, Observer, Windscreen};
 use globes::Globes;
 use guides::Guides;
 use head::{Head, Ride};
 use rivals::RivalPainter;
-pub use tracer::Tracer;
+pub use sky::Sky;
+pub use tracer::{HolePicture, Tracer};
 
 use super::{BlackHole, Graphics, HudLayout, RaceView};
 use crate::scene::{Figure, Scene};
@@ -50,7 +54,7 @@ pub(super) struct Cockpit {
     /// Why the cockpit can't be shown, once that has been tried.
     refusal: Cell<Option<ShaderRefused>>,
     tracer: RefCell<Tracer>,
-    panorama: RefCell<Option<RenderTarget>>,
+    sky: RefCell<Option<Sky>>,
 }
 
 /// Something that hides what is behind it.
@@ -115,11 +119,11 @@ impl Cockpit {
         let scale = (size.x / VIEW_ACROSS).max(size.min_element() / LEAST_VIEW);
         let windscreen = Windscreen { centre: layout.stage.center(), scale };
         let eye = &Eye::new(head.observer, &view.shown.holes, windscreen);
-        let traced = self.trace(canvas, view, eye)?;
+        let holes = self.trace(canvas, view, eye)?;
 
         let (guides, time) = (Guides { canvas, eye, course }, view.scene.time());
         let rivals = RivalPainter { canvas, eye, scene: &view.scene };
-        let globes = Globes::new(canvas, eye, &traced, time)?;
+        let globes = Globes::new(canvas, eye, &holes, time)?;
         let objects = objects(view, subject);
         let ships = objects.iter().filter_map(|object| match object {
             Object::Ship(figure) => Some(*figure),
@@ -163,21 +167,13 @@ impl Cockpit {
         canvas: &Canvas,
         view: &RaceView,
         eye: &Eye,
-    ) -> Result<Texture2D, ShaderRefused> {
-        let mut kept = self.panorama.borrow_mut();
-        let panorama = match &mut *kept {
-            Some(panorama) => panorama,
-            none => {
-                none.insert(tracer::panorama(canvas, &view.shown.theme, view.options.graphics)?)
-            }
+    ) -> Result<Vec<HolePicture>, ShaderRefused> {
+        let (mut kept, graphics) = (self.sky.borrow_mut(), view.options.graphics);
+        let sky = match kept.take().filter(|sky| sky.is_fine_enough(graphics)) {
+            Some(sky) => sky,
+            None => Sky::paint(canvas, &view.shown.theme, graphics)?,
         };
-        self.tracer.borrow_mut().draw(
-            canvas,
-            eye,
-            &panorama.texture,
-            view.travelled(),
-            view.options.graphics,
-        )
+        self.tracer.borrow_mut().draw(canvas, eye, kept.insert(sky), view.travelled(), graphics)
     }
 }
 

@@ -1,169 +1,283 @@
-//! The sky and the black holes, by a ray for each pixel of an offscreen picture.
+//! The sky and the black holes, by a ray for each pixel of some offscreen pictures.
+//!
+//! Rays go where there is detail. The sky's glow has little, so it is traced coarsely. Each hole is traced
+//! finely in a picture of its own, over no more than its footprint, and is laid over the sky and the stars.
 
+use latehome_shared::sort::by_number;
 use macroquad::prelude::{
-    BLACK, Rect, RenderTarget, Texture2D, UVec2, Vec2, Vec4, render_target, vec2, vec4,
+    Color, Rect, RenderTarget, Texture2D, UVec2, Vec2, Vec3, Vec4, render_target, vec3, vec4,
 };
 
 use super::eye::{Eye, Metric};
-use super::lens::Image;
+use super::glare::{BLUR, Glare};
+use super::sky::Sky;
+use super::{footprint, stars};
 use crate::ui::canvas::Canvas;
 use crate::ui::gpu;
 use crate::ui::layout::Area;
 use crate::ui::shader::{Blend, COPY, ReadyShader, Shader, ShaderRefused, WHOLE, offscreen};
-use crate::view::sky::Theme;
 use crate::view::{BlackHole, Graphics};
 
 pub(super) const EYE: &str = include_str!("shaders/eye.glsl");
-const TRACE: &str = include_str!("shaders/trace.glsl");
-const GLARE: &str = include_str!("shaders/glare.glsl");
-const FINE: &str = "#define FINE\n";
+const RAY: &str = include_str!("shaders/ray.glsl");
+const SHOW: &str = include_str!("shaders/layer.glsl");
 
-const PANORAMA: Shader = Shader {
-    name: "panorama",
-    source: &[include_str!("shaders/panorama.glsl")],
+pub(in crate::view) const SKY: Shader = Shader {
+    name: "traced sky",
+    source: &[EYE, RAY, include_str!("shaders/sky.glsl")],
     blend: Blend::Replace,
 };
-const BLUR: Shader =
-    Shader { name: "blur", source: &[include_str!("shaders/blur.glsl")], blend: Blend::Over };
+pub(in crate::view) const HOLE: Shader = Shader {
+    name: "traced hole",
+    source: &[EYE, RAY, include_str!("shaders/hole.glsl")],
+    blend: Blend::Replace,
+};
+pub(in crate::view) const LAYER: Shader =
+    Shader { name: "layer", source: &[SHOW], blend: Blend::Premultiplied };
+pub(in crate::view) const GLARING_LAYER: Shader = Shader {
+    name: "glaring layer",
+    source: &["#define GLARE\n", SHOW],
+    blend: Blend::Premultiplied,
+};
 
-/// What an effects level spends.
+/// What an effects level spends, at full resolution.
 struct Quality {
-    trace: Shader,
-    copy: Shader,
-    most_rays: f32,
-    /// The panorama's height in pixels. It is twice as wide.
-    panorama: u32,
-    /// How many times the picture is halved, to spread its glare.
-    halvings: u32,
+    /// The most rays for all the holes together, and for the sky.
+    hole_rays: f32,
+    sky_rays: f32,
+    /// The most rays across a canvas unit, unless the screen has more pixels than that.
+    density: f32,
+    /// About the angle that a step of a ray sweeps.
+    stride: f32,
+    stars: usize,
 }
 
-const LOW: Quality = Quality {
-    trace: Shader { name: "trace", source: &[EYE, TRACE], blend: Blend::Filter },
-    copy: COPY,
-    most_rays: 320.0 * 180.0,
-    panorama: 512,
-    halvings: 0,
-};
+const LOW: Quality =
+    Quality { hole_rays: 250_000.0, sky_rays: 60_000.0, density: 1.0, stride: 0.6, stars: 1200 };
 const HIGH: Quality = Quality {
-    trace: Shader { name: "fine trace", source: &[FINE, EYE, TRACE], blend: Blend::Filter },
-    copy: Shader { name: "glare", source: &[GLARE], blend: Blend::Replace },
-    most_rays: 1920.0 * 1080.0,
-    panorama: 1024,
-    halvings: 6,
+    hole_rays: f32::INFINITY,
+    sky_rays: f32::INFINITY,
+    density: 2.0,
+    stride: 0.3,
+    stars: stars::ALL,
 };
 
-/// The most holes that are drawn besides the nearest.
-const MOST_OTHER_HOLES: usize = 5;
-/// The power that picks out what is bright enough to glare, and each wider blur's share of the glare.
-const GLARE_POWER: f32 = 3.0;
-const GLARE_SPREAD: f32 = 0.8;
+/// At full resolution the holes may have a ray for each pixel of a screen up to this size. However low
+/// the resolution is, they may have the fewest.
+const MOST_RAYS: f32 = 1920.0 * 1080.0;
+const FEWEST_RAYS: f32 = 50_000.0;
+/// The sky has this many rays for each that the holes may have.
+const SKY_SHARE: f32 = 0.4;
+/// The most holes that are drawn.
+const MOST_HOLES: usize = 6;
+/// A hole's picture grows and shrinks by this many pixels at a time.
+const PICTURE_STEP: u32 = 100;
+/// A ray that is leaving a hole from beyond this many M never comes back.
+const GONE: f32 = 4.5;
+const CLEAR: Color = Color::new(0.0, 0.0, 0.0, 0.0);
 
-fn quality(graphics: Graphics) -> &'static Quality {
-    if graphics.low_effects { &LOW } else { &HIGH }
+/// The scale and the offset that take the points of `from` to those of `to`.
+pub(super) fn mapping(from: Rect, to: Rect) -> Vec4 {
+    let scale = to.size() / from.size();
+    let offset = to.point() - from.point() * scale;
+    vec4(scale.x, scale.y, offset.x, offset.y)
 }
 
-/// Paints the sky of `theme` all round, for [`Tracer::draw`].
-pub(super) fn panorama(
-    canvas: &Canvas,
-    theme: &Theme,
-    graphics: Graphics,
-) -> Result<RenderTarget, ShaderRefused> {
-    let (program, height) = (canvas.shaders.load(&PANORAMA)?, quality(graphics).panorama);
-    let core = Vec2::from_angle(1.4 * theme.luck.x - 0.7).extend(0.25 * theme.luck.y).normalize();
-    let tilt = Vec2::from_angle((0.3 + 0.6 * theme.luck.z).copysign(theme.luck.w - 0.5));
-    let pole = (core.truncate().perp() * tilt.y).extend(tilt.x).reject_from(core).normalize();
-    program.set("Warm", theme.warm);
-    program.set("Cool", theme.cool);
-    program.set("Core", core);
-    program.set("Pole", pole);
-    let target = render_target(2 * height, height);
-    offscreen(&target, || program.quad(WHOLE, WHOLE, None));
-    Ok(target)
+/// Where `part` lies within `window`, from 0 to 1 each way.
+fn within(part: Rect, window: Rect) -> Rect {
+    Rect::at((part.point() - window.point()) / window.size(), part.size() / window.size())
+}
+
+/// One hole, as it has been traced for this frame.
+#[derive(Debug)]
+pub struct HolePicture {
+    /// From the eye to the hole, in px.
+    pub(super) offset: Vec3,
+    /// Its alpha is how much the hole hides.
+    pub(super) texture: Texture2D,
+    /// The part of the canvas that the whole texture stands for.
+    pub(super) window: Rect,
+    /// The parts of the canvas that have been traced.
+    strips: Vec<Rect>,
+}
+
+impl HolePicture {
+    /// How much of `place` has been traced.
+    pub(super) fn area_within(&self, place: Rect) -> f32 {
+        self.strips.iter().filter_map(|strip| strip.intersect(place)).map(|it| it.w * it.h).sum()
+    }
+
+    /// Draws the picture, where `place` says that each part of the canvas goes.
+    fn show(&self, program: &ReadyShader, place: impl Fn(Rect) -> Rect) {
+        for &strip in &self.strips {
+            program.quad(place(strip), within(strip, self.window), Some(&self.texture));
+        }
+    }
+}
+
+/// A hole that can be seen. It is traced as if it were alone.
+struct Sighting<'a> {
+    hole: &'a BlackHole,
+    has_disc: bool,
+    /// How far the nearest hole moves it on the canvas.
+    moved: Vec2,
+    strips: Vec<Rect>,
+    area: f32,
+}
+
+impl<'a> Sighting<'a> {
+    fn of(hole: &'a BlackHole, eye: &Eye, whole: Rect, graphics: Graphics) -> Option<Self> {
+        let (offset, has_disc) =
+            (eye.offset(hole.position), graphics.accretion_disc && !hole.is_hidden);
+        let mut moved = Vec2::ZERO;
+        if *hole != eye.hole {
+            moved = eye.see(offset)?.at - eye.see_along(offset.normalize_or_zero(), 1.0).at;
+        }
+        let alone = footprint::strips(eye, hole, has_disc, whole.offset(-moved));
+        let strips = Vec::from_iter(alone.iter().map(|strip| strip.offset(moved)));
+        let area = strips.iter().map(|strip| strip.w * strip.h).sum();
+        (area > 0.0).then_some(Self { hole, has_disc, moved, strips, area })
+    }
+
+    /// Sets the uniforms of `hole.glsl`, once light has had time to go `travelled` px.
+    fn describe(&self, program: &ReadyShader, eye: &Eye, travelled: f64) {
+        let hole = self.hole;
+        describe_hole(program, eye, hole);
+        let (inside, outside) = if self.has_disc {
+            (hole.disc_inside(), hole.disc_outside())
+        } else {
+            (2.0 * GONE, GONE)
+        };
+        let age = (travelled / f64::from(hole.size) / BlackHole::DISC_CYCLE).fract() as f32;
+        program.set("Disc", vec3(inside, outside, age));
+        program.set("Heat", inside.powf(0.55) * eye.exposure.powf(0.6));
+    }
+
+    /// Traces the hole into `kept`, with `density` rays across a canvas unit.
+    fn trace(
+        self,
+        program: &ReadyShader,
+        eye: &Eye,
+        density: f32,
+        kept: &mut Option<RenderTarget>,
+    ) -> HolePicture {
+        let (Self { hole, moved, strips, .. }, ray) = (self, 1.0 / density);
+        let offset = eye.offset(hole.position);
+        let scale = eye.see_along(offset.normalize_or_zero(), offset.length()).scale;
+        program.set("Grain", ray / (scale * hole.size));
+        // A ray beyond each strip is traced too, for smoothing, and beyond that the picture has a clear edge.
+        let bounds =
+            strips.iter().copied().reduce(Rect::combine_with).unwrap_or_default().inset(-2.0 * ray);
+        let needed = ((bounds.size() * density).as_uvec2() / PICTURE_STEP + 1) * PICTURE_STEP;
+        let target = picture(kept, needed, needed + PICTURE_STEP);
+        let window = Rect::at(bounds.point(), target.texture.size() * ray);
+        offscreen(target, || {
+            gpu::clear(CLEAR);
+            for strip in strips.iter().map(|strip| strip.inset(-ray)) {
+                program.quad(
+                    within(strip, window),
+                    eye.windscreen.points(strip.offset(-moved)),
+                    None,
+                );
+            }
+        });
+        HolePicture { offset, texture: target.texture.clone(), window, strips }
+    }
+}
+
+/// The picture in `kept`, or a new one of the size `least` if its size isn't from `least` to `most`.
+fn picture(kept: &mut Option<RenderTarget>, least: UVec2, most: UVec2) -> &RenderTarget {
+    kept.take_if(|target| {
+        let size = target.texture.size().as_uvec2();
+        size != size.clamp(least, most)
+    });
+    kept.get_or_insert_with(|| render_target(least.x, least.y))
+}
+
+/// Sets the uniforms of `ray.glsl` that depend on the hole.
+fn describe_hole(program: &ReadyShader, eye: &Eye, hole: &BlackHole) {
+    let Metric { outward, r, sigma, delta, lapse, girth, drag } =
+        Metric::at(hole, -eye.offset(hole.position));
+    let radial = sigma.sqrt() * delta.sqrt() / (r * r);
+    program.set("Start", outward.extend(1.0 / r));
+    program.set("Frame", vec4(lapse, -drag, girth, sigma.sqrt()));
+    program.set("Hole", vec4(-hole.spin, -hole.sense(), 1.0 / hole.light_orbit(), radial));
 }
 
 /// The offscreen pictures, which are kept from frame to frame.
 #[derive(Debug, Default)]
 pub struct Tracer {
-    /// The traced picture, and then its halvings.
-    pictures: Vec<RenderTarget>,
+    sky: Option<RenderTarget>,
+    holes: [Option<RenderTarget>; MOST_HOLES],
+    glare: Glare,
 }
 
 impl Tracer {
-    /// Fills the canvas with what `eye` sees of the holes and the sky, once light has had time to go
-    /// `travelled` px. `panorama` has longitude across it, from −x round to −x, and z from −1 in its
-    /// first row to 1. Its alpha is how thickly stars are added.
-    ///
-    /// It gives the picture, whose alpha is how much of anything behind the holes would show.
+    /// Fills the canvas with what `eye` sees of `sky` and the holes, once light has had time to go
+    /// `travelled` px. It gives the pictures of the holes.
     pub fn draw(
         &mut self,
         canvas: &Canvas,
         eye: &Eye,
-        panorama: &Texture2D,
+        sky: &Sky,
         travelled: f64,
         graphics: Graphics,
-    ) -> Result<Texture2D, ShaderRefused> {
-        let (quality, whole) = (quality(graphics), canvas.viewport.whole());
-        let (trace, copy) =
-            (canvas.shaders.load(&quality.trace)?, canvas.shaders.load(&quality.copy)?);
-        let area = whole.w * whole.h;
-        let pixels = canvas.pixels_per_unit().min((quality.most_rays / area).sqrt());
-        self.resize((whole.size() * pixels).round().as_uvec2(), quality.halvings);
-
-        eye.describe(&trace, pixels);
-        trace.set_texture("Panorama", panorama);
-        let pass = TracePass { program: &trace, eye, whole, travelled, graphics };
-        offscreen(&self.pictures[0], || {
-            gpu::clear(BLACK);
-            pass.nearest_hole();
-            for hole in eye.other_holes.iter().take(MOST_OTHER_HOLES).rev() {
-                pass.other_hole(hole);
-            }
-        });
-        if let Some(glare) = self.pictures.get(1) {
-            self.spread_glare(&canvas.shaders.load(&BLUR)?);
-            copy.set_texture("Glare", &glare.texture);
+    ) -> Result<Vec<HolePicture>, ShaderRefused> {
+        let (shaders, whole) = (&canvas.shaders, canvas.viewport.whole());
+        let (quality, pixels) =
+            (if graphics.low_effects { &LOW } else { &HIGH }, canvas.pixels_per_unit());
+        let full = (whole.w * whole.h * pixels * pixels).min(MOST_RAYS);
+        let rays = (full * shaders.resolution.share()).max(FEWEST_RAYS);
+        let (sky_tracer, hole_tracer) = (shaders.load(&SKY)?, shaders.load(&HOLE)?);
+        for program in [&sky_tracer, &hole_tracer] {
+            eye.describe(program);
+            program.set("Stride", quality.stride);
         }
-        let picture = self.pictures[0].texture.clone();
-        copy.quad(canvas.in_window(whole), WHOLE, Some(&picture));
-        Ok(picture)
-    }
+        let glow =
+            self.trace_sky(&sky_tracer, eye, sky, whole, quality.sky_rays.min(SKY_SHARE * rays));
 
-    fn resize(&mut self, size: UVec2, halvings: u32) {
-        let sizes = (0..=halvings).map(|halved| (size >> halved).max(UVec2::ONE));
-        if !self.pictures.iter().map(|each| each.texture.size().as_uvec2()).eq(sizes.clone()) {
-            self.pictures = sizes.map(|size| render_target(size.x, size.y)).collect();
-        }
-    }
+        let holes = eye.holes().filter_map(|hole| Sighting::of(hole, eye, whole, graphics));
+        let holes = Vec::from_iter(holes.take(MOST_HOLES));
+        // A hole's rays go by its width, and not by its area, so a near one leaves some for the far ones.
+        let widths: f32 = holes.iter().map(|hole| hole.area.sqrt()).sum();
+        let mut holes =
+            Vec::from_iter(holes.into_iter().zip(&mut self.holes).map(|(hole, kept)| {
+                let affordable = (quality.hole_rays.min(rays) / (widths * hole.area.sqrt())).sqrt();
+                let density = affordable.min(quality.density.max(pixels));
+                hole.describe(&hole_tracer, eye, travelled);
+                hole.trace(&hole_tracer, eye, density, kept)
+            }));
+        by_number(&mut holes, |hole| f64::from(-hole.offset.length()));
 
-    /// Blurs down through the halvings and back up, which leaves the glare in the first of them.
-    fn spread_glare(&self, blur: &ReadyShader) {
-        let copy = |from: &RenderTarget, to: &RenderTarget, power: f32, opacity: f32| {
-            blur.set("Reach", 1.7 / from.texture.size());
-            blur.set("Blur", vec2(power, opacity));
-            offscreen(to, || blur.quad(WHOLE, WHOLE, Some(&from.texture)));
+        let plain = shaders.load(&LAYER)?;
+        let (behind, in_front) = if graphics.low_effects || holes.is_empty() {
+            (shaders.load(&COPY)?, plain)
+        } else {
+            let bright = || holes.iter().for_each(|hole| hole.show(&plain, |it| within(it, whole)));
+            let glaring = shaders.load(&GLARING_LAYER)?;
+            glaring
+                .set_texture("Glare", self.glare.of(whole.size(), &shaders.load(&BLUR)?, bright));
+            (glaring.clone(), glaring)
         };
-        for (index, pair) in self.pictures.windows(2).enumerate() {
-            copy(&pair[0], &pair[1], if index == 0 { GLARE_POWER } else { 1.0 }, 1.0);
+        behind.set("Window", mapping(WHOLE, WHOLE));
+        behind.quad(canvas.in_window(whole), WHOLE, Some(&glow));
+        sky.stars.draw(canvas, eye, quality.stars);
+        for hole in &holes {
+            in_front.set("Window", mapping(WHOLE, within(hole.window, whole)));
+            hole.show(&in_front, |strip| canvas.in_window(strip));
         }
-        for pair in self.pictures[1..].windows(2).rev() {
-            copy(&pair[1], &pair[0], 1.0, GLARE_SPREAD);
-        }
+        Ok(holes)
     }
-}
 
-/// One frame's use of `trace.glsl`.
-struct TracePass<'a> {
-    program: &'a ReadyShader,
-    eye: &'a Eye,
-    /// The whole of the canvas.
-    whole: Rect,
-    travelled: f64,
-    graphics: Graphics,
-}
-
-impl TracePass<'_> {
-    fn nearest_hole(&self) {
-        let Self { program, eye, .. } = *self;
+    fn trace_sky(
+        &mut self,
+        program: &ReadyShader,
+        eye: &Eye,
+        sky: &Sky,
+        whole: Rect,
+        rays: f32,
+    ) -> Texture2D {
+        describe_hole(program, eye, &eye.hole);
         for (index, name) in ["Second", "Third"].into_iter().enumerate() {
             let lens = eye.other_holes.get(index).map(|hole| {
                 let way = eye.offset(hole.position).normalize_or_zero();
@@ -171,35 +285,11 @@ impl TracePass<'_> {
             });
             program.set(name, lens.unwrap_or(Vec4::ZERO));
         }
-        program.set("Backdrop", 1.0_f32);
-        self.describe(&eye.hole);
-        program.quad(WHOLE, eye.windscreen.points(self.whole), None);
-    }
-
-    /// Traced as if it were alone, and put where the nearest hole makes it seem to be.
-    fn other_hole(&self, hole: &BlackHole) {
-        let Self { program, eye, whole, .. } = *self;
-        let offset = eye.offset(hole.position);
-        let alone = eye.see_along(offset.normalize_or_zero(), offset.length());
-        let seen = eye.see_image(offset, Image::First);
-        let size = Vec2::splat(2.6 * hole.disc_outside() * hole.size * alone.scale);
-        if let Some(place) = Rect::around(seen.at, size).intersect(whole) {
-            program.set("Backdrop", 0.0_f32);
-            self.describe(hole);
-            let share = Rect::at(place.point() / whole.size(), place.size() / whole.size());
-            program.quad(share, eye.windscreen.points(place.offset(alone.at - seen.at)), None);
-        }
-    }
-
-    fn describe(&self, hole: &BlackHole) {
-        let Metric { outward, r, sigma, delta, lapse, girth, drag } =
-            Metric::at(hole, -self.eye.offset(hole.position));
-        let (program, radial) = (self.program, sigma.sqrt() * delta.sqrt() / (r * r));
-        program.set("Start", outward.extend(1.0 / r));
-        program.set("Frame", vec4(lapse, -drag, girth, sigma.sqrt()));
-        program.set("Hole", vec4(-hole.spin, -hole.sense(), 1.0 / hole.light_orbit(), radial));
-        let solid = f32::from(self.graphics.accretion_disc && !hole.is_hidden);
-        let age = (self.travelled / f64::from(hole.size) / BlackHole::DISC_CYCLE).fract() as f32;
-        program.set("Disc", vec4(hole.disc_inside(), hole.disc_outside(), solid, age));
+        let size = (whole.size() * (rays / (whole.w * whole.h)).sqrt()).ceil().as_uvec2();
+        let target = picture(&mut self.sky, size, size);
+        offscreen(target, || {
+            program.quad(WHOLE, eye.windscreen.points(whole), Some(&sky.panorama))
+        });
+        target.texture.clone()
     }
 }

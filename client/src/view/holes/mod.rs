@@ -15,7 +15,7 @@ use crate::ui::palette::{TEXT, WARP};
 use crate::ui::shader::{Blend, Shader};
 use crate::ui::sprites::scatter;
 
-const DISC: Shader =
+pub(super) const DISC: Shader =
     Shader { name: "disc", source: &[include_str!("disc.glsl")], blend: Blend::Over };
 
 /// The sky is bent as if it were seen from this many px above the course.

@@ -12,8 +12,9 @@ use crate::ui::shader::{Blend, COPY, Shader, WHOLE, offscreen};
 use crate::ui::sprites::scatter;
 
 const SOURCE: &str = include_str!("nebula.glsl");
-const NEBULA: Shader = Shader { name: "nebula", source: &[SOURCE], blend: Blend::Replace };
-const FINE_NEBULA: Shader =
+pub(super) const NEBULA: Shader =
+    Shader { name: "nebula", source: &[SOURCE], blend: Blend::Replace };
+pub(super) const FINE_NEBULA: Shader =
     Shader { name: "fine nebula", source: &["#define FINE\n", SOURCE], blend: Blend::Replace };
 
 /// Canvas units that the nebula slides for each px that the camera travels.

@@ -20,9 +20,6 @@ pub(crate) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub(crate) struct Window;
 
 impl Window {
-    /// Whether the game draws less by itself when frames are slow. On a desktop the player chooses.
-    pub(crate) const ADAPTS_TO_SLOW_FRAMES: bool = false;
-
     pub(crate) fn new() -> Self {
         prevent_quit();
         // An input method for Chinese, Japanese or Korean would take the keys that fly the ship.

@@ -4,7 +4,6 @@ uniform vec3 Right;
 uniform vec3 Up;
 uniform vec4 Motion; // The eye's four-velocity, in the frame of an observer who hovers there.
 uniform float Exposure;
-uniform float Pixel; // A pixel's width, in radians.
 
 // Undoes aberration. For a point of the picture, it gives the direction in which the hovering
 // observer sees the same light, and in w the Doppler factor. The projection is stereographic.

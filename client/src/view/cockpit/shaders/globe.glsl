@@ -4,8 +4,9 @@ uniform vec4 Start;   // The unit vector from the hole to the eye, and 1 / r.
 uniform vec4 Globe;   // Its centre and its radius.
 uniform vec4 Surface; // Its colour, and a number that picks its features.
 uniform vec3 State;   // The turn of its day, whether a hole can hide it, and √(1 − 2M/r) at the eye.
-uniform vec4 Window;  // From `point` to the traced picture: a scale and an offset.
-uniform sampler2D Traced;
+uniform float Pixel; // A pixel's width, in radians.
+uniform vec4 Window;  // From `point` to `Texture`: a scale and an offset.
+uniform sampler2D Texture; // The picture of the hole that can hide it.
 
 const vec3 SUNLIGHT = vec3(-0.62, -0.6, 0.5);
 const vec3 AIR = vec3(0.2, 0.45, 1.0);
@@ -77,7 +78,7 @@ void main() {
     float solid = 1.0 - smoothstep(1.0 - edge, 1.0, rim);
     float haze = 1.0 - clamp((rim - 1.0) / 0.06, 0.0, 1.0);
     light = mix(air, light, solid) * blackBody(6500.0 * pow(look.w, 0.35)) * pow(look.w * Exposure, 0.4);
-    float clear = mix(1.0, texture2D(Traced, point * Window.xy + Window.zw).a, State.y);
-    clear *= clear * clear; // Or a globe would show as a stain on the bright disc in front of it.
+    float clear = 1.0 - State.y * texture2D(Texture, point * Window.xy + Window.zw).a;
+    clear *= clear; // Or a globe would show as a stain on the bright disc in front of it.
     gl_FragColor = vec4(developed(light), isAhead ? max(solid, 0.8 * haze * haze * haze) * clear : 0.0);
 }

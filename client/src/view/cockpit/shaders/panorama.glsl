@@ -1,5 +1,4 @@
-// Paints a course's galaxy and nebulae all round: longitude across, and z up. Alpha is how thick the
-// stars are.
+// Paints a course's galaxy and nebulae all round: longitude across, and z up.
 uniform vec3 Warm;
 uniform vec3 Cool;
 uniform vec3 Pole; // The galaxy's.
@@ -34,5 +33,5 @@ void main() {
     vec2 gas = smoothstep(0.42, 0.95, 0.7 * broad.yz + 0.3 * fine.zw + 0.1 * halo);
     light += (Warm * Warm * gas.x + Cool * Cool * gas.y) * (0.02 + 0.5 * grain.z * fine.y * fine.y);
     light = light * clear + Cool * Cool * 0.004 + 0.0006;
-    gl_FragColor = vec4(sqrt(light), (0.35 + 0.65 * halo) * clear.r);
+    gl_FragColor = vec4(sqrt(light), 1.0);
 }

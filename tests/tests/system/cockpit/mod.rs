@@ -1,5 +1,7 @@
 //! The view from the cockpit: frames that a real driver has drawn, measured against theory.
 
+mod shaders;
+
 use std::process::Command;
 
 use latehome_shared::map::{Earth, Map};
@@ -19,7 +21,7 @@ const SCALE: f64 = 1200.0;
 /// The green of each pixel.
 struct Frame(Vec<u8>);
 
-/// Draws each of `scenes` with effects low, and then high.
+/// Draws each of `scenes` with effects low at the lowest resolution, and then high at the highest.
 fn render(scenes: &[Value]) -> Vec<[Frame; 2]> {
     let (folder, screen) = (tempfile::tempdir().unwrap(), Screen::new());
     let file = |index: usize, low: bool| folder.path().join(format!("{index}-{low}"));
@@ -80,6 +82,23 @@ fn a_resting_observer_sees_a_round_shadow_of_the_size_that_synge_gives() {
             for (across, up) in [(1, 0), (-1, 0), (0, 1)] {
                 assert_near(&format!("the shadow from {r} M"), frame.edge(across, up), radius);
             }
+        }
+    }
+}
+
+#[test]
+fn the_edge_of_a_far_shadow_is_sharp_and_round_to_a_pixel() {
+    let r = 60.0_f64;
+    let radius = SCALE * ((27.0 * (1.0 - 2.0 / r) / (r * r)).sqrt().asin() / 2.0).tan();
+    for Frame(light) in render(&[resting(r, 0.0)]).into_iter().flatten() {
+        let sky = light[0];
+        assert!(sky > 50, "the sky is only {sky}");
+        for (pixel, &light) in light.iter().enumerate() {
+            let [x, y] = [(pixel % WIDTH, WIDTH), (pixel / WIDTH, HEIGHT)]
+                .map(|(at, side)| at as f64 + 0.5 - side as f64 / 2.0);
+            let beyond = x.hypot(y) - radius;
+            let is_right = if beyond < 0.0 { light < sky / 8 } else { light > sky - sky / 8 };
+            assert!(is_right || beyond.abs() < 1.2, "{light} at {beyond:.1} px beyond the edge");
         }
     }
 }
