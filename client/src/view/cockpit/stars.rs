@@ -16,8 +16,10 @@ const BRIGHTEST: f32 = 36.0;
 const FALL_OFF: f32 = -0.7;
 /// The share of the stars that lie anywhere, and not towards the galaxy's plane.
 const SCATTERED: f32 = 0.3;
-/// A star's radius on the canvas, and how much the brightest add to that.
-const RADIUS: f32 = 1.0;
+/// A faint star's radius in radians, though it is never less than this many pixels. The brightest are
+/// wider by this share.
+const RADIUS: f32 = 0.0014;
+const LEAST_RADIUS: f32 = 0.75;
 const BLOOM: f32 = 0.9;
 /// An image with less light than this can't be seen.
 const FAINTEST: f32 = 0.015;
@@ -46,7 +48,7 @@ impl Stars {
             let z = 2.0 * height - 1.0;
             let way = (Vec2::from_angle(TAU * turn) * (1.0 - z * z).sqrt()).extend(z);
             let crowding = SCATTERED + (1.0 - SCATTERED) * (-4.0 * way.dot(pole).abs()).exp();
-            (luck < crowding).then_some((way, 0.7 + 0.7 * heat))
+            (luck < crowding).then_some((way, 0.55 + 0.7 * heat))
         });
         Self(Vec::from_iter(candidates.zip(1..=ALL).map(|((way, heat), rank)| Star {
             way,
@@ -61,33 +63,35 @@ impl Stars {
             let towards = eye.offset(hole.position).normalize_or(Vec3::Z);
             PointLens::new(towards, hole.depth_at(eye.observer.position))
         }));
+        let radius =
+            (RADIUS * eye.windscreen.scale / 2.0).max(LEAST_RADIUS / canvas.pixels_per_unit());
         let Some((nearest, others)) = lenses.split_first() else { return };
         for star in self.0.iter().take(count) {
             let way = others.iter().fold(star.way, |way, lens| lens.images(way)[0].bearing);
             for image in nearest.images(way) {
-                star.draw(canvas, eye, image);
+                star.draw(canvas, eye, image, radius);
             }
         }
     }
 }
 
 impl Star {
-    fn draw(&self, canvas: &Canvas, eye: &Eye, image: StarImage) {
+    fn draw(&self, canvas: &Canvas, eye: &Eye, image: StarImage, faint_radius: f32) {
         let light = self.light * image.thickness * image.length.min(1.0);
         if light < FAINTEST {
             return;
         }
         let seen = eye.see_along(image.bearing, 1.0);
-        if !canvas.shows(seen.at, LONGEST * RADIUS) {
+        if !canvas.shows(seen.at, LONGEST * faint_radius) {
             return;
         }
         // The light is beamed and developed as the sky's glow is.
         let shift = seen.shift / eye.lapse;
         let strength = (1.0 - (-light * shift * shift.sqrt() * eye.exposure).exp()).sqrt();
-        let radius = RADIUS + BLOOM * strength * strength;
+        let radius = faint_radius * (1.0 + BLOOM * strength * strength);
         let colour = starlight(shift * self.heat).with_alpha(strength);
         let reach = radius * (image.length.min(LONGEST) - 1.0);
-        if reach < RADIUS / 2.0 {
+        if reach < radius / 2.0 {
             return canvas.dot(seen.at, radius, colour);
         }
         let end = eye.see_along(image.bearing + image.along * reach / seen.scale, 1.0).at;
