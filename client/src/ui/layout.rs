@@ -148,6 +148,7 @@ impl Viewport {
             .flat_map(|size| [size, vec2(size.y, size.x)])
             .map(|size| Self::new(size, RectOffset::default()));
         plain.chain([
+            Self::new(vec2(750.0, 300.0), RectOffset::default()),
             Self::new(vec2(390.0, 844.0), RectOffset::new(0.0, 0.0, 47.0, 34.0)),
             Self::new(vec2(844.0, 390.0), RectOffset::new(47.0, 47.0, 0.0, 21.0)),
         ])

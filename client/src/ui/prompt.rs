@@ -204,7 +204,8 @@ impl Prompt {
         }
         if shows_letters {
             edit = letters(&mut form, &mut self.shifted, &mut self.column).or(edit);
-        } else if input.device == Device::Mouse {
+        } else if input.device.has_keys() {
+            // If only a mouse were offered them, the buttons would move under its first click.
             self.wants_letters = form.action("Letters");
         }
         is_cancelled |= form.back("Cancel");

@@ -27,6 +27,7 @@ mod terrain;
 use std::time::Duration;
 
 use latehome_net::wire::Occasion;
+use latehome_shared::flight::ShipId;
 use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Rect, Vec2};
 
@@ -81,6 +82,8 @@ pub struct ViewOptions {
     pub(crate) playground: Option<Rect>,
     /// At a party, times are rounded to what people care about.
     pub(crate) is_party: bool,
+    /// The ships that would go out of a knockout, if the race ended now.
+    pub(crate) in_danger: Vec<ShipId>,
     /// For a screen with instruments of its own: the part of the canvas that they leave clear.
     pub(crate) stage: Option<Rect>,
     /// Whether gravity's contours are drawn.

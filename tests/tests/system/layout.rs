@@ -13,6 +13,7 @@ use latehome_tests::maps::dash;
 use latehome_tests::process::eventually;
 use latehome_tests::web_client::WebClient;
 
+use crate::event::{Event, planned};
 use crate::scratch::Scratch;
 use crate::tour::{Hand, Tour, WIDEST_NAME, returning};
 
@@ -130,8 +131,6 @@ fn first_visit() {
     let mut tour = Tour::new(game, Hand::Mouse);
     assert!(!tour.see("couldn't be read").contains(".toml"));
     tour.audit("first visit", "Your name");
-    // Only a mouse is offered the letters.
-    tour.screen.xdotool("mousemove 1 500 click 1");
     tour.visit("Letters", "Shift");
     tour.answer(WIDEST_NAME);
     tour.audit("welcome", "Welcome");
@@ -193,16 +192,36 @@ fn flying_alone() {
     tour.finish();
 }
 
+/// Audits each act of a show on the host's screen and on the projector, until the act that waits.
+fn follow_the_show(host: &mut Tour, projector: &mut Tour, pilots: usize) {
+    host.see("Results");
+    for act in 1.. {
+        host.audit(&format!("act {act} with {pilots}"), "");
+        projector.audit(&format!("projector's act {act} with {pilots}"), "");
+        // An act also ends by itself, so a slow machine may miss one.
+        host.resize("360x1990");
+        let shown = host.see("");
+        if !shown.contains("|Skip") {
+            return;
+        }
+        host.press("Skip");
+        host.see_other_than(&shown);
+    }
+}
+
 #[test]
-fn a_party_fits_with_12_and_64_pilots() {
-    let scratch = Scratch::with_map(&dash(20_000.0));
-    let mut tour = host(&scratch, "--map map.toml --cup 2", Hand::Finger);
+fn a_cup_fits_a_phone_and_a_projector_with_12_and_64_pilots() {
+    let scratch = Scratch::with_map(&dash(1000.0));
+    let rules = "--map map.toml --map map.toml --map map.toml --cup 2 --vote";
+    let mut tour = host(&scratch, rules, Hand::Finger);
     let crowd = Crowd::at(&mut tour);
+    let mut projector = Tour::new(scratch.game(&format!("watch {}", crowd.server)), Hand::Mouse);
     for pilots in [12, 64] {
         crowd.grow_to(pilots);
         crowd.have_some(|guest| guest.remark(&"What a long way home that was! ".repeat(4)));
-        tour.audit(&format!("lobby of {pilots}"), "long way");
+        tour.audit(&format!("lobby of {pilots}"), "Rules, password");
         if pilots == 12 {
+            projector.audit("projector's lobby", "Wolfe");
             tour.visit("Chat", "Say to everyone");
             tour.press("Cancel");
             tour.visit("Rules, password", "Kick");
@@ -211,20 +230,25 @@ fn a_party_fits_with_12_and_64_pilots() {
         tour.press("Start now");
         tour.audit(&format!("countdown of {pilots}"), "SPEED");
         crowd.have_some(|guest| guest.emote(Emote::ALL[0]));
+        projector.audit(&format!("projector's race of {pilots}"), "");
         tour.audit(&format!("race of {pilots}"), "");
-        tour.press("Menu");
-        tour.press("Abandon");
+        follow_the_show(&mut tour, &mut projector, pilots);
+        tour.visit("Results", "STANDINGS");
+        tour.press("Back");
+        tour.press("Lobby");
     }
     crowd.leave();
     tour.finish();
+    projector.finish();
 }
 
 #[test]
-fn a_match_and_a_time_attack_fit_for_a_pilot_and_for_a_watcher() {
+fn every_other_contest_fits_for_a_pilot_and_for_a_watcher() {
     let contests = [
         ("flag", "--map citadel --mode flag", "HULL", Hand::Finger),
         ("deathmatch", "--map citadel --mode deathmatch", "HULL", Hand::Mouse),
         ("time attack", "--map map.toml --mode time-attack", "SPEED", Hand::Finger),
+        ("knockout", "--map tutorial --knockout", "SPEED", Hand::Finger),
     ];
     for (name, rules, words, hand) in contests {
         let scratch = Scratch::with_map(&dash(100.0));
@@ -232,17 +256,30 @@ fn a_match_and_a_time_attack_fit_for_a_pilot_and_for_a_watcher() {
         let crowd = Crowd::at(&mut tour);
         crowd.grow_to(12);
         let mut watcher = Tour::new(scratch.game(&format!("watch {}", crowd.server)), Hand::Mouse);
-        watcher.audit(&format!("lobby before {name}"), "Scan");
         tour.press("Start now");
         tour.audit(name, words);
-        watcher.audit(&format!("watching {name}"), "Wolfe");
+        watcher.audit(&format!("watching {name}"), words);
         watcher.finish();
         if hand == Hand::Mouse {
             tour.press("Emotes");
+            tour.audit("emotes", "Nice");
+            tour.visit("Menu", "The game goes on");
         }
-        tour.audit(&format!("{name} under way"), words);
-        tour.visit("Menu", "The game goes on");
         crowd.leave();
         tour.finish();
     }
+}
+
+#[test]
+fn a_tournaments_questions_and_tables_fit() {
+    let scratch = planned(&[WIDEST_NAME], "[[stage]]\nkind = 'final'\nmap = 'map.toml'");
+    let event = Event::open(&scratch);
+    let address = event.text("address");
+    let mut tour = Tour::new(returning(&scratch, &format!("join {address}")), Hand::Mouse);
+    tour.audit("join code", "join code");
+    tour.answer(&event.code(WIDEST_NAME));
+    tour.audit("tournament", "Scoreboard");
+    event.server.signal("TERM");
+    tour.audit("disconnected", "Disconnected");
+    tour.finish();
 }

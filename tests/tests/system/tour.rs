@@ -46,7 +46,7 @@ pub(crate) struct Tour {
 /// Stores the settings of someone who has played before, and gives the game's command.
 pub(crate) fn returning(scratch: &Scratch, arguments: &str) -> Command {
     std::fs::create_dir_all(scratch.path("home")).unwrap();
-    let graphics = "[graphics]\nlow_effects = true\nframe_cap = 60";
+    let graphics = "[graphics]\nlow_effects = true\nreduced_motion = true\nframe_cap = 60";
     scratch.write("home/settings.toml", format!("format = 1\nname = '{WIDEST_NAME}'\n{graphics}"));
     scratch.game(arguments)
 }
@@ -109,6 +109,12 @@ impl Tour {
     pub(crate) fn see(&mut self, words: &str) -> String {
         self.until(words, |tour| tour.shown.contains(words));
         self.shown.clone()
+    }
+
+    /// Waits until the screen shows something other than `before`.
+    #[track_caller]
+    pub(crate) fn see_other_than(&mut self, before: &str) {
+        self.until("change", |tour| tour.shown != before);
     }
 
     /// Waits for a line of the log that has `words`.

@@ -10,7 +10,7 @@ use crate::platform::Connection;
 use crate::session::{News, Remark};
 use crate::ui::input::{InputFrame, Nav};
 use crate::ui::layout::{Area, PADDING};
-use crate::ui::palette::{self, FUEL, PANEL, TEXT};
+use crate::ui::palette::{self, FUEL, PANEL, SPACE, TEXT};
 use crate::ui::{Form, FormState, Prompt, PromptStatus, Style};
 
 /// For this long a remark is in the lobby's plain view. After that it is only in the history.
@@ -32,24 +32,19 @@ fn worded(remark: &Remark, news: &News) -> (String, Style) {
     }
 }
 
-/// The recent lines, wrapped to `width`, from the last backwards.
-pub(super) fn lines(
-    cx: &Context,
-    news: &News,
-    width: f32,
-) -> impl Iterator<Item = (String, Style)> {
-    let recent = news.chat.iter().filter(|remark| cx.now < remark.heard + REMARK_LASTS);
-    recent.rev().flat_map(move |remark| {
-        let (words, style) = worded(remark, news);
-        cx.canvas.wrapped(&words, style, width).into_iter().rev().map(move |line| (line, style))
-    })
-}
-
-/// Draws as many of the latest lines as fit in `place`, with the newest at its foot.
+/// Draws as many of the latest remarks as fit in `place`, with the newest at its foot. Of one that is
+/// too long for it, the beginning is shown.
 pub(super) fn draw(cx: &Context, news: &News, place: Rect) {
-    let pitch = Style::BODY.line();
-    for (row, (line, style)) in (1..=(place.h / pitch) as u8).zip(lines(cx, news, place.w)) {
-        cx.canvas.label(&line, Rect { y: place.bottom() - height(row), h: pitch, ..place }, style);
+    let mut rest = place;
+    for remark in news.chat.iter().rev().take_while(|remark| cx.now < remark.heard + REMARK_LASTS) {
+        let (words, style) = worded(remark, news);
+        let needed = style.line() * cx.canvas.wrapped(&words, style, place.w).len() as f32;
+        if needed > rest.h && rest != place {
+            break;
+        }
+        let height = needed.min(rest.h);
+        rest.h -= height;
+        cx.canvas.caption(&words, Rect { y: rest.bottom(), h: height, ..place }, style.for_name());
     }
 }
 
@@ -68,6 +63,7 @@ impl ChatPage {
 
     /// Draws the page, and says whether it has been closed.
     pub(super) fn frame(&mut self, cx: &Context, news: &News, connection: &Connection) -> bool {
+        cx.canvas.veil(SPACE.with_alpha(0.8));
         let status = self.prompt.frame(&cx.canvas, &cx.input);
         if let Some(room) = self.prompt.room_below().filter(|_| !news.chat.is_empty()) {
             let nav = cx.input.nav.filter(|nav| matches!(nav, Nav::Up | Nav::Down));

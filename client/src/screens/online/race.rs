@@ -42,6 +42,8 @@ pub(super) fn frame(
         (false, false) => OnScreenControls::None,
     };
     (view.options.stage, view.options.is_party) = (None, news.bulletin.is_none());
+    let going_out = news.lobby.as_ref().map_or(0, |lobby| lobby.going_out);
+    view.options.in_danger = view.scene.in_danger(&view.commentary.order, going_out.into());
     flying::draw(cx, view);
     let layout = view.layout(canvas);
     let mut banners = layout.banners;
@@ -100,7 +102,7 @@ fn stakes(view: &RaceView, news: &News) -> Vec<(String, Color)> {
     let (scene, order) = (&view.scene, &view.commentary.order);
     let Some(lobby) = &news.lobby else { return Vec::new() };
     let is_early = scene.time().0 < STAKES_TICKS;
-    let in_danger = scene.in_danger(order, lobby.going_out.into());
+    let in_danger = &view.options.in_danger;
     let names = Vec::from_iter(in_danger.iter().map(|&id| scene.figure(id).name()));
     let fate = match scene.own {
         Some(own) if scene.fleet.is_ghost(own) => {

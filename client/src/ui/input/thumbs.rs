@@ -44,6 +44,11 @@ impl ThumbPad {
         self.guns.into_iter().flatten().map(|(_, place)| place).chain([self.boost, self.rest])
     }
 
+    /// How high the highest of them reaches.
+    pub(crate) fn top(&self) -> f32 {
+        self.places().map(|place| place.y).fold(f32::INFINITY, f32::min)
+    }
+
     /// The gun whose button `contact` came down on.
     fn gun_under(&self, contact: &Press) -> Option<Weapon> {
         let mut guns = self.guns.into_iter().flatten();

@@ -130,12 +130,13 @@ impl HudLayout {
         } else {
             (top, Banners::from_bottom(rest), beside_dashboard.inset(GAP))
         };
-        let mut under_top = { rest }.cut_top(sizes.radar);
-        let radar = if is_portrait {
-            under_top.cut_left(sizes.radar)
-        } else {
-            under_top.cut_right(sizes.radar)
-        };
+        // On a low screen the map shrinks, to stay above the thumb's buttons.
+        let buttons = ThumbPad::new(thumbs, thumbs, true).top();
+        let room =
+            if controls == OnScreenControls::Thumbs { buttons - GAP - rest.y } else { rest.h };
+        let side = sizes.radar.min(room);
+        let mut under_top = { rest }.cut_top(side);
+        let radar = if is_portrait { under_top.cut_left(side) } else { under_top.cut_right(side) };
         let feed = if viewport.is_roomy() {
             let mut column = { rest }.cut_right(FEED_WIDTH);
             column.cut_top(sizes.radar);
@@ -169,8 +170,7 @@ impl HudLayout {
         if viewport.is_portrait() {
             zone.cut_top(self.radar.h);
             zone = zone.padded(UPRIGHT_MINIMAP);
-            let buttons = pad.iter().flat_map(ThumbPad::places).map(|place| place.y);
-            zone.cut_bottom(zone.bottom() - buttons.fold(zone.bottom(), f32::min));
+            zone.cut_bottom(pad.map_or(0.0, |pad| zone.bottom() - pad.top()));
         } else {
             let standings = self.standings.map_or(0.0, |standings| standings.w);
             zone = zone.padded(THUMB_WIDTH.max(self.radar.w).max(standings));

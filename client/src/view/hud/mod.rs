@@ -141,6 +141,7 @@ impl Hud<'_> {
         let map = Minimap::new(&view.shown.course, room).among(view.scene.structures.believed());
         canvas.reserve(map.frame());
         map.draw(canvas, view.scene.time(), self.opacity(map.frame()));
+        canvas.keep_clear("the map", map.frame());
         let figures = view.scene.figures().iter().filter(|figure| figure.player.is_some());
         let figures =
             figures.filter(|it| view.scene.arena.is_none() || it.ship.status == Status::Flying);

@@ -10,7 +10,7 @@ use macroquad::prelude::{Color, Rect, vec2};
 
 use super::Hud;
 use crate::ui::layout::{Area, GAP};
-use crate::ui::palette::{self, DIM, FAINT, TEXT};
+use crate::ui::palette::{self, DANGER, DIM, FAINT, TEXT};
 use crate::ui::{Style, ordinal};
 use crate::view::ships::colour_of;
 
@@ -36,6 +36,8 @@ struct StandingRow<'a> {
     colour: Color,
     /// Their time, how far they are behind, or their kills.
     time: String,
+    /// Whether they would go out of a knockout, if the race ended now.
+    is_in_danger: bool,
 }
 
 impl Hud<'_> {
@@ -66,12 +68,19 @@ impl Hud<'_> {
         let Some(area) = self.layout.standings.or_else(small_table) else { return };
         let shown = count.min(most).min(((area.h - GAP) / pitch) as usize);
         self.canvas.reserve(Rect { h: height(shown), ..area });
-        self.panel(Rect { h: height(shown), ..area });
+        // A small table is up only for a moment, so it doesn't fade.
+        let is_firm = self.layout.standings.is_none();
+        match is_firm {
+            true => self.firm_panel(area),
+            false => self.panel(Rect { h: height(shown), ..area }),
+        }
         for line in 0..shown {
             // The last line is the subject's own, if that is further down.
             let row = if line + 1 == shown { own_row.max(line) } else { line };
             let top = area.y + GAP / 2.0 + pitch * line as f32;
-            self.line(&self.row(row), row == own_row, Rect { y: top, h: pitch, ..area }, style);
+            let place = Rect { y: top, h: pitch, ..area };
+            let strength = if is_firm { 1.0 } else { FAINTEST + 2.0 * self.clearance(place) };
+            self.line(&self.row(row), row == own_row, place, style, strength.min(1.0));
         }
     }
 
@@ -97,7 +106,15 @@ impl Hud<'_> {
             let BestTime { place, name, livery, time } = &table.rows[index];
             let (place, colour) = (time.map(|_| *place as usize), palette::ship(*livery));
             let time = time.map_or("no time".to_owned(), |time| self.time_words(time));
-            return StandingRow { place, name, livery: Some(*livery), team: None, colour, time };
+            return StandingRow {
+                place,
+                name,
+                livery: Some(*livery),
+                team: None,
+                colour,
+                time,
+                is_in_danger: false,
+            };
         }
         let (scene, (place, id)) = (&self.view.scene, self.view.commentary.order[index]);
         let figure = scene.figure(id);
@@ -120,6 +137,7 @@ impl Hud<'_> {
             team: figure.team,
             colour: colour_of(figure),
             time,
+            is_in_danger: self.view.options.in_danger.contains(&id),
         }
     }
 
@@ -127,6 +145,7 @@ impl Hud<'_> {
     fn own_place(&self, index: usize, count: usize, area: Rect) {
         let (canvas, row) = (self.canvas, self.row(index));
         let style = if canvas.viewport.is_roomy() { Style::HEADLINE } else { Style::TITLE };
+        let style = if row.is_in_danger { style.tinted(DANGER) } else { style };
         let mut rest = area.padded(GAP);
         let Some(place) = row.place.map(ordinal) else {
             return canvas.fitted_label("No time yet", rest, Style::LABEL.tinted(DIM));
@@ -142,15 +161,26 @@ impl Hud<'_> {
         }
     }
 
-    /// Draws a row, which fades as a body or a ship comes behind it, so that neither spoils the other.
-    fn line(&self, row: &StandingRow<'_>, is_subject: bool, place: Rect, style: Style) {
-        let (canvas, strength) = (self.canvas, (FAINTEST + 2.0 * self.clearance(place)).min(1.0));
+    /// Draws a row. Its `strength` falls as a body or a ship comes behind it, so that neither spoils the other.
+    fn line(
+        &self,
+        row: &StandingRow<'_>,
+        is_subject: bool,
+        place: Rect,
+        style: Style,
+        strength: f32,
+    ) {
+        let canvas = self.canvas;
         if is_subject {
             canvas.rectangle(place, FAINT.with_alpha(0.6 * strength));
         }
         let colour = row.colour.with_alpha(strength);
-        let figures =
-            style.tinted(if is_subject { TEXT } else { DIM }.with_alpha(strength)).right();
+        let ink = match (row.is_in_danger, is_subject) {
+            (true, _) => DANGER,
+            (false, true) => TEXT,
+            (false, false) => DIM,
+        };
+        let figures = style.tinted(ink.with_alpha(strength)).right();
         let mut rest = place.padded(GAP / 2.0);
         let rank = rest.cut_left(place.h);
         match row.team {
