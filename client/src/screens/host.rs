@@ -131,7 +131,6 @@ impl Screen for HostSetup {
         form.note(GUESTS, TEXT);
         form.split(0.5);
         self.editor.rows(&mut form);
-        form.next_column();
         if form.name_entry("Your name", &cx.settings.name) {
             self.prompt = Some((Asking::Name, ask_name(&cx.settings.name)));
         }

@@ -274,8 +274,11 @@ fn every_other_contest_fits_for_a_pilot_and_for_a_watcher() {
 fn a_tournaments_questions_and_tables_fit() {
     let scratch = planned(&[WIDEST_NAME], "[[stage]]\nkind = 'final'\nmap = 'map.toml'");
     let event = Event::open(&scratch);
-    let address = event.text("address");
-    let mut tour = Tour::new(returning(&scratch, &format!("join {address}")), Hand::Mouse);
+    let mut tour = Tour::new(returning(&scratch, OFFLINE), Hand::Mouse);
+    tour.press("Join");
+    tour.press("Type an address");
+    tour.see("Cancel");
+    tour.answer(event.text("address"));
     tour.audit("join code", "join code");
     tour.answer(&event.code(WIDEST_NAME));
     tour.audit("tournament", "Scoreboard");

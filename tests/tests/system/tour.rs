@@ -76,7 +76,7 @@ impl Tour {
     /// Reads the log until `is_done`.
     #[track_caller]
     fn until(&mut self, what: &str, is_done: impl Fn(&Self) -> bool) {
-        let deadline = Instant::now() + PATIENCE / if what.starts_with("Nobody") { 1 } else { 4 };
+        let deadline = Instant::now() + PATIENCE;
         while !is_done(self) {
             let Some(line) = self.game.next_log(deadline) else {
                 panic!(

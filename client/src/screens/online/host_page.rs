@@ -78,7 +78,6 @@ impl HostPage {
         form.split(0.5);
         self.editor.rows(&mut form);
 
-        form.next_column();
         let course = news.next_course.as_ref().filter(|_| news.ballot.is_empty());
         if form.name_entry("Skip this course", course.map_or("", |course| &course.map().name)) {
             connection.with(|session| session.command(Command::SkipCourse));

@@ -84,7 +84,7 @@ impl RulesEditor {
         cx.settings.hosting = Some(HostSettings { playlist, rules: self.rules });
     }
 
-    /// Draws the presets, and the rows that open the two pages.
+    /// Draws the presets, and then in the next column the rows that open the two pages.
     pub(super) fn rows(&mut self, form: &mut Form<'_>) {
         // A preset leaves the host's choice of course alone, if that suits it.
         let presets = presets::all().map(|(name, line, mut rules)| {
@@ -97,11 +97,9 @@ impl RulesEditor {
             }
         }
         let is_custom = presets.iter().all(|&(.., rules)| rules != self.rules);
-        let line = if is_custom {
-            capitalised(summary(&self.rules))
-        } else {
-            "Change any rule".to_owned()
-        };
+        let line = Some(summary(&self.rules)).filter(|line| is_custom && !line.is_empty());
+        let line = line.map_or("Change any rule".to_owned(), capitalised);
+        form.next_column();
         if form.option("Your own rules…", &line, is_custom, None) {
             self.rules_page = Some(FormState::default());
         }

@@ -12,6 +12,8 @@ use crate::view::RaceView;
 /// The room that the viewer's ship takes, and what floats keeps this much further from it.
 pub(super) const SHIP_ROOM: f32 = 28.0;
 const BERTH: f32 = 14.0;
+/// From the cockpit, this much of the middle of the view is kept clear instead.
+const WAY_AHEAD: Vec2 = Vec2::splat(70.0);
 
 impl RaceView {
     /// Where the thumbs' controls are.
@@ -40,6 +42,9 @@ impl RaceView {
             let ship = Rect::around(at, Vec2::splat(SHIP_ROOM));
             canvas.keep_clear("your ship", ship);
             canvas.reserve(ship.inset(-BERTH));
+        }
+        if self.cockpit_heading().is_some() {
+            canvas.reserve(Rect::around(canvas.viewport.whole().center(), WAY_AHEAD));
         }
         if self.options.controls == OnScreenControls::Thumbs {
             self.thumb_pad(canvas).places().for_each(|place| canvas.reserve(place));
