@@ -3,13 +3,14 @@
 use macroquad::prelude::{get_time, vec2};
 
 use crate::app::Context;
-use crate::ui::palette::TEXT;
-use crate::ui::sprites::EARTH_GROUND;
+use crate::view::draw_earth;
 use crate::view::sky::{Starfield, Theme};
 
 /// How fast the sky drifts, in px a second, and Earth's radius as a share of the window's shorter side.
 const DRIFT: f32 = 90.0;
 const EARTH_SIZE: f32 = 0.64;
+/// The seconds in which Earth turns once.
+const DAY: f32 = 300.0;
 
 /// The sky drifting past Earth.
 pub(super) fn backdrop(cx: &Context) {
@@ -19,5 +20,5 @@ pub(super) fn backdrop(cx: &Context) {
     Starfield::still(Theme::MENUS, vec2(travel, 0.0)).draw(canvas, graphics);
     let radius = size.min_element() * EARTH_SIZE;
     let centre = size + vec2(0.04, 0.13) * radius;
-    canvas.sprite(&canvas.sprites.earth, centre, radius / EARTH_GROUND, TEXT);
+    draw_earth(canvas, centre, 0.97 * radius, (travel / DRIFT / DAY).fract());
 }

@@ -15,11 +15,11 @@ use super::font_fallback::FallbackFont;
 use super::gpu::{self, Blend, Program, Vertex};
 use super::layout::{Area, Viewport};
 use super::layout_audit::{Kind, LayoutAudit};
-use super::palette;
 use super::shader::Shaders;
 use super::shapes::Ink;
 use super::sprites::Sprites;
 use super::target_log::TargetLog;
+use super::tiles::Tiles;
 use crate::platform::{self, Insets};
 
 const SPRITE_SHADER: &str = include_str!("sprite.glsl");
@@ -29,6 +29,7 @@ pub struct Canvas {
     pub(crate) sprites: Sprites,
     pub(crate) shaders: Shaders,
     pub(crate) viewport: Viewport,
+    pub(super) tiles: Tiles,
     targets: RefCell<TargetLog>,
     pub(super) audit: RefCell<LayoutAudit>,
     /// The places that nothing may float over in this frame.
@@ -47,6 +48,7 @@ impl Default for Canvas {
         Self {
             sprites: Sprites::new(),
             viewport: present_viewport(),
+            tiles: Tiles::default(),
             targets: RefCell::default(),
             audit: RefCell::default(),
             reserved: RefCell::default(),
@@ -69,7 +71,6 @@ fn present_viewport() -> Viewport {
 impl Canvas {
     /// Begins a frame, at the window's present size.
     pub fn fit(&mut self) {
-        gpu::clear(palette::SPACE);
         self.dpi = screen_dpi_scale();
         self.atlas.get_mut().end_frame();
         self.fallback.get_mut().tidy();

@@ -26,6 +26,7 @@ mod shapes;
 pub(crate) mod sprites;
 mod target_log;
 mod text;
+mod tiles;
 
 pub(crate) use atlas::Picture;
 pub(crate) use banner::Banners;

@@ -62,3 +62,8 @@ pub(crate) fn team(team: Team) -> Color {
         Team::Moon => Color::from_hex(0x7cc4ff),
     }
 }
+
+/// The colour that is `share` of the way from one to another.
+pub(crate) fn mix(from: Color, to: Color, share: f32) -> Color {
+    Color::from_vec(from.to_vec().lerp(to.to_vec(), share))
+}

@@ -20,12 +20,19 @@ const CORNERS: [Vec2; 4] = corners(Rect::new(0.0, 0.0, 1.0, 1.0));
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 /// A glow is so soft that a picture of this many pixels serves for any size.
 const GLOW_PIXELS: f32 = 96.0;
+/// Beyond this share of its radius a glow can't be seen, so one that is larger than this isn't drawn there.
+const GLOW_REACH: f32 = 0.82;
+const LARGE_GLOW: f32 = 30.0;
+/// On a ship with a radius of no more pixels than this, the glints would be too fine to see.
+const LEAST_GLINT: f32 = 10.0;
 
 /// What a shape adds to the canvas, and how much it hides of what was there. A colour makes paint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Ink([u8; 4]);
 
 impl Ink {
+    pub(crate) const NONE: Self = Self([0; 4]);
+
     /// Light, which hides nothing. Its colour's alpha is its strength.
     pub(crate) fn light(colour: Color) -> Self {
         let Self([red, green, blue, _]) = colour.into();
@@ -104,12 +111,57 @@ impl Canvas {
     }
 
     pub(crate) fn glow(&self, centre: Vec2, radius: f32, ink: impl Into<Ink>) {
-        self.long_glow(centre, Vec2::splat(radius), Vec2::X, ink.into());
+        self.haze(&self.sprites.glow, centre, radius, ink.into());
     }
 
     /// A glow whose first radius lies along the unit vector `way`.
     pub(crate) fn long_glow(&self, centre: Vec2, radii: Vec2, way: Vec2, ink: Ink) {
         self.picture(self.sprites.glow.at(GLOW_PIXELS), centre, radii, way, ink);
+    }
+
+    /// Draws a soft `sprite` that fades away within [`GLOW_REACH`]. Its corners are most of its pixels, so a
+    /// large one is cut to an octagon.
+    pub(crate) fn haze(&self, sprite: &Sprite, centre: Vec2, radius: f32, ink: Ink) {
+        if !self.shows(centre, GLOW_REACH * radius) {
+            return;
+        }
+        let picture = sprite.at(GLOW_PIXELS);
+        if radius < LARGE_GLOW {
+            return self.picture(picture, centre, Vec2::splat(radius), Vec2::X, ink);
+        }
+        let (far, near) = (GLOW_REACH, GLOW_REACH * (TAU / 16.0).tan());
+        let corner =
+            |x: f32, y: f32| (centre + vec2(x, y) * radius, MIDDLE + vec2(x, y) / 2.0, ink);
+        for rows in [(-far, near), (-near, far), (near, far), (far, near)].windows(2) {
+            let [(top, upper), (bottom, lower)] = [rows[0], rows[1]];
+            let band = [
+                corner(-upper, top),
+                corner(upper, top),
+                corner(lower, bottom),
+                corner(-lower, bottom),
+            ];
+            self.quad(picture, &band);
+        }
+    }
+
+    /// A smooth line through `points`, each of which has its own width and ink.
+    pub(crate) fn ribbon(&self, points: &[(Vec2, f32, Ink)]) {
+        let section = self.sprites.disc.at(0.0);
+        let sides = |index: usize| {
+            let (at, width, ink) = points[index];
+            let along =
+                points[(index + 1).min(points.len() - 1)].0 - points[index.saturating_sub(1)].0;
+            let out = along.perp().normalize_or_zero() * (width / 2.0 + 0.5);
+            [(at - out, vec2(0.5, -0.1), ink), (at + out, vec2(0.5, 1.1), ink)]
+        };
+        let mut all = (0..points.len()).map(sides);
+        let Some(mut last) = all.next() else { return };
+        for [left, right] in all {
+            if self.shows(left.0, left.0.distance(last[1].0)) {
+                self.quad(section, &[last[0], last[1], right, left]);
+            }
+            last = [left, right];
+        }
     }
 
     /// A dot that is drawn out from one point to another.
@@ -144,7 +196,9 @@ impl Canvas {
     pub(crate) fn ship(&self, livery: Livery, centre: Vec2, radius: f32, way: Vec2, colour: Color) {
         let (radii, light) = (Vec2::splat(radius), Ink::light(palette::TEXT.with_alpha(colour.a)));
         self.turned_sprite(self.sprites.ship(livery), centre, radii, way, colour.into());
-        self.turned_sprite(self.sprites.glint(livery), centre, radii, way, light);
+        if radius * self.pixels_per_unit() > LEAST_GLINT {
+            self.turned_sprite(self.sprites.glint(livery), centre, radii, way, light);
+        }
     }
 
     /// A sun or a moon.

@@ -17,7 +17,7 @@ const WIDEST_STROKE: usize = 16;
 const LIGHT: Vec3 = vec3(-0.72, -0.38, 0.58);
 
 /// The share of the Earth sprite's radius that is ground. The rest is air.
-pub(crate) const EARTH_GROUND: f32 = 0.94;
+const EARTH_GROUND: f32 = 0.94;
 
 /// One of the shapes that a ship can have.
 pub(crate) struct ShipShape {
@@ -116,7 +116,7 @@ impl Sprite {
     }
 }
 
-/// The pictures. All but Earth are white or grey, to be tinted.
+/// The pictures. All but Earth and the fires are white or grey, to be tinted.
 pub(crate) struct Sprites {
     pub(crate) disc: Sprite,
     /// A disc that reaches the sprite's edges, whose quarters round off panels.
@@ -126,7 +126,14 @@ pub(crate) struct Sprites {
     ships: [Sprite; SHAPES.len()],
     /// What shines on each ship, whatever its colour.
     glints: [Sprite; SHAPES.len()],
-    pub(crate) planets: [Sprite; 3],
+    /// An engine's flame, from its nozzle on the left.
+    pub(crate) flame: Sprite,
+    /// The light round a star.
+    pub(crate) corona: Sprite,
+    pub(crate) ring: Sprite,
+    /// An arrowhead that points right.
+    pub(crate) arrow: Sprite,
+    /// Earth as a mark, for maps.
     pub(crate) earth: Sprite,
     /// Each team's mark, and the same opened out so as to go round a ship.
     pub(crate) emblems: [Sprite; 2],
@@ -143,7 +150,10 @@ impl Sprites {
             glow: Sprite::white(|pixel| (1.0 - pixel.at.length()).max(0.0).powf(2.6)),
             ships: SHAPES.map(|shape| Sprite::new(move |pixel| hull(pixel, shape.outline))),
             glints: SHAPES.map(|shape| Sprite::new(move |pixel| glint(pixel, shape.outline))),
-            planets: [1, 2, 3].map(|seed| Sprite::new(move |pixel| planet(pixel, seed))),
+            flame: Sprite::new(|pixel| flame(pixel.at)),
+            corona: Sprite::new(|pixel| corona(pixel.at)),
+            ring: Sprite::white(|it| it.cover(0.035 - (it.at.length() - 0.92).abs())),
+            arrow: Sprite::new(arrow),
             earth: Sprite::new(|pixel| earth(pixel.at)),
             emblems: [
                 Sprite::white(|it| it.cover(rays(it.at, 0.62).max(0.5 - it.at.length()))),
@@ -240,8 +250,8 @@ fn hull(pixel: Pixel, outline: &[[f32; 2]]) -> Vec4 {
     let (depth, outward) = depth_in(outline, pixel.at);
     let light = outward.dot(vec2(0.45, -0.89));
     let bevel = 1.0 - pixel.cover(depth - 0.13);
-    let deck = 0.82 - 0.1 * pixel.at.y.signum() + 0.1 * pixel.at.x;
-    let plate = deck + bevel * (0.78 + 0.22 * light - deck);
+    let deck = 0.9 - 0.08 * pixel.at.y.signum() + 0.06 * pixel.at.x;
+    let plate = deck + bevel * (0.84 + 0.16 * light - deck);
     let glass = pixel.cover(depth_in_canopy(outline, pixel.at));
     let shade = plate * (1.0 - 0.85 * glass) * pixel.cover(depth);
     let border = (1.2 * pixel.width).clamp(0.035, 0.1);
@@ -271,11 +281,25 @@ fn crescent(at: Vec2, shift: f32) -> f32 {
     bite.min(0.95 - at.length())
 }
 
-fn planet(pixel: Pixel, seed: u64) -> Vec4 {
-    let (map, light) = globe(pixel.at);
-    let bands = vec2(4.0 / (seed * seed) as f32, 2.5 + 1.5 * seed as f32);
-    let surface = 0.45 + 0.9 * noise(map * bands, 3, seed);
-    Vec3::splat((surface * (0.2 + 0.8 * light)).min(1.0)).extend(pixel.disc())
+fn arrow(pixel: Pixel) -> Vec4 {
+    let depth = depth_in(SHAPES[0].outline, 1.15 * pixel.at).0;
+    Vec3::splat(pixel.cover(depth)).extend(pixel.cover(depth + pixel.width))
+}
+
+fn flame(at: Vec2) -> Vec4 {
+    let along = (at.x + 1.0) / 2.0;
+    let girth = 2.3 * along.sqrt() * (1.0 - along).powf(1.1);
+    let heat = ramp(girth + 0.05, 0.0, at.y.abs()) * (1.0 - along * along);
+    vec3(1.0, 0.42, 0.12)
+        .lerp(vec3(1.0, 0.95, 0.8), ramp(0.45, 1.0, heat))
+        .extend(ramp(0.0, 0.6, heat))
+}
+
+fn corona(at: Vec2) -> Vec4 {
+    let streamers = 0.55 + 0.9 * noise(at.normalize_or_zero() * 3.5 + 9.0, 2, 6);
+    let heat = (1.0 - at.length() / 0.84).max(0.0);
+    let light = 1.5 * heat.powi(5) + 0.5 * heat.powi(2) * streamers;
+    vec3(1.0, 0.4, 0.14).lerp(vec3(1.0, 0.84, 0.5), ramp(0.3, 0.9, heat)).extend(light)
 }
 
 fn earth(at: Vec2) -> Vec4 {

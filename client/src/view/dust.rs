@@ -5,6 +5,7 @@ use macroquad::prelude::{Color, Vec2, vec2};
 
 use super::camera::Projection;
 use crate::scene::scenery::{HeightMap, Particles, Speck};
+use crate::ui::Ink;
 use crate::ui::canvas::Canvas;
 use crate::ui::palette;
 
@@ -30,12 +31,12 @@ pub(super) fn draw(
         let fading = (8.0 * speck.age.min(1.0 - speck.age)).min(1.0);
         (place(speck), 1.2, Color::new(0.75, 0.65, 0.55, 0.4 * fading))
     }));
-    let tails = particles.comets.iter().flat_map(|comet| &comet.tail);
-    canvas.dots(tails.map(|speck| {
-        (place(speck), 1.6 + 2.0 * speck.age, Color::new(0.6, 0.95, 0.85, 0.4 * (1.0 - speck.age)))
-    }));
+    for speck in particles.comets.iter().flat_map(|comet| &comet.tail) {
+        let colour = Color::new(0.5, 0.9, 0.85, 0.2 * (1.0 - speck.age));
+        canvas.dot(place(speck), 1.3 + 2.2 * speck.age, Ink::light(colour));
+    }
     for comet in &particles.comets {
-        canvas.glow(place(&comet.head), 14.0, Color::new(0.75, 1.0, 0.92, 0.9));
+        canvas.glow(place(&comet.head), 12.0, Ink::light(Color::new(0.75, 1.0, 0.92, 0.9)));
     }
 }
 

@@ -7,6 +7,7 @@ use macroquad::prelude::{Rect, Vec2, vec2};
 
 use super::ships::{Painter, colour_of};
 use crate::scene::{Figure, Scene};
+use crate::ui::Ink;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
 use crate::ui::palette::{DANGER, FAINT, FLAME, FUEL, GOOD, PATH, TEXT};
@@ -30,7 +31,7 @@ impl Painter<'_> {
             let colour = scene.figures().get(owner.index()).map_or(PATH, colour_of);
             match weapon {
                 Weapon::Driver => {
-                    canvas.glow(at, 22.0, colour.with_alpha(fresh));
+                    canvas.glow(at, 22.0, Ink::light(colour.with_alpha(fresh)));
                     canvas.line(
                         at,
                         at - self.projection.way(pace).normalize_or_zero() * 18.0,
@@ -40,7 +41,7 @@ impl Painter<'_> {
                     canvas.dot(at, 3.6, TEXT.with_alpha(fresh));
                 }
                 Weapon::Beam => {
-                    canvas.glow(at, 15.0, colour.with_alpha(0.7 * fresh));
+                    canvas.glow(at, 15.0, Ink::light(colour.with_alpha(0.7 * fresh)));
                     let before = latest
                         .insert(owner, (born, at))
                         .filter(|&(then, _)| born.since(then) <= gun.reload.into());
@@ -64,7 +65,7 @@ impl Painter<'_> {
                 self.projection.place(target.position),
                 if strike.shot.weapon == Weapon::Driver { 60.0 } else { 28.0 },
             );
-            canvas.glow(at, size, FLAME.with_alpha(0.8 * (1.0 - age)));
+            canvas.glow(at, size, Ink::light(FLAME.with_alpha(0.8 * (1.0 - age))));
             canvas.dots((0..7).map(|spark| {
                 let way = Vec2::from_angle(
                     scatter(spark, strike.during.0 as i32, 3) * std::f32::consts::TAU,
@@ -75,12 +76,12 @@ impl Painter<'_> {
     }
 
     /// A ring round a ship that can't be shot yet, and a bar under one that is damaged.
-    pub(super) fn condition(&self, figure: &Figure) {
+    pub(super) fn condition(&self, figure: &Figure, is_followed: bool) {
         let Some(body) = figure.ship.body.filter(|_| figure.ship.status == Status::Flying) else {
             return;
         };
         let at = self.projection.place(figure.position);
-        let radius = (figure.course.build().reach as f32 * self.projection.scale).max(8.0) + 7.0;
+        let radius = self.reach(figure, is_followed) + 4.0;
         if body.truce > 0 && self.course.map().weapons.enabled {
             self.canvas.dotted_circle(at, radius, 5.0, PATH.with_alpha(0.7));
         }

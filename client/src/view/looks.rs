@@ -1,6 +1,6 @@
 //! What a ship leaves behind it, and which way it is drawn facing. None of it bears on the race.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -8,12 +8,13 @@ use latehome_shared::flight::Status;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::{Vec2, vec2};
 
+use super::labels::Tag;
 use crate::scene::{Figure, smoothing};
 use crate::ui::Picture;
 
 /// How long a trail lasts, and the time between its points, in ticks.
 pub(super) const TRAIL_TICKS: f64 = 60.0;
-const TRAIL_STEP: f64 = 2.0;
+const TRAIL_STEP: f64 = 3.0;
 const TURN: Duration = Duration::from_millis(50);
 
 /// One ship's looks, carried from frame to frame.
@@ -25,14 +26,22 @@ pub(super) struct Looks {
     pub(super) nose: Vec2,
     /// The picture of the ship's craft, once that has been drawn.
     pub(super) picture: OnceCell<Picture>,
+    /// Where its name was last drawn.
+    pub(super) tag: Cell<Tag>,
 }
 
 impl Looks {
     pub(super) fn at_start() -> Self {
-        Self { trail: VecDeque::new(), nose: vec2(1.0, 0.0), picture: OnceCell::new() }
+        Self {
+            trail: VecDeque::new(),
+            nose: vec2(1.0, 0.0),
+            picture: OnceCell::new(),
+            tag: Tag::NEW.into(),
+        }
     }
 
     pub(super) fn update(&mut self, figure: &Figure, time: EarthTime, elapsed: Duration) {
+        self.tag.get_mut().age += elapsed;
         self.trail.retain(|(then, _)| (0.0..TRAIL_TICKS).contains(&(time.0 - then.0)));
         if figure.ship.status != Status::Flying {
             return;

@@ -87,15 +87,12 @@ impl<'a> Minimap<'a> {
         }
     }
 
-    /// Draws a ship as an arrowhead. All bodies are round, so no colour can make it look like one.
+    /// Draws a ship as an arrowhead, with a dark edge that parts it from a pack. All bodies are round, so no colour can make it look like one.
     pub(super) fn ship(&self, canvas: &Canvas, ship: &Figure, size: f32, colour: Color) {
         let way = (self.fitting.turn.to_screen(ship.ship.velocity) * self.fitting.scale)
             .normalize_or(Vec2::X);
-        let corner =
-            |x, y| (self.place(ship.position) + way.rotate(Vec2::new(x, y) * size), colour);
-        canvas.triangles(
-            [1.0, -1.0].map(|side| [corner(1.1, 0.0), corner(-0.4, 0.0), corner(-0.9, 0.8 * side)]),
-        );
+        let (at, radii) = (self.place(ship.position), Vec2::splat(1.25 * size));
+        canvas.turned_sprite(&canvas.sprites.arrow, at, radii, way, colour.into());
     }
 
     /// Where a point of the course is, kept within the frame.

@@ -32,6 +32,7 @@ use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Rect, Vec2};
 
 pub use black_hole::BlackHole;
+pub(crate) use bodies::draw_earth;
 use camera::Projection;
 use cockpit::Cockpit;
 use debug::DebugOverlay;

@@ -11,7 +11,7 @@ use macroquad::prelude::Rect;
 use super::camera::{Camera, Projection};
 use super::holes::Holes;
 use super::ships::Painter;
-use super::sky::Starfield;
+use super::sky::{Starfield, tile_filter};
 use super::{Graphics, RaceView, bodies, dust, structures, terrain};
 use crate::scene::scenery::{HeightMap, Particles};
 use crate::scene::{Figure, Scene, smoothing};
@@ -21,6 +21,10 @@ use crate::ui::rotation::Rotation;
 /// Specks of dust, with effects low and high.
 const LITTLE_DUST: usize = 300;
 const MUCH_DUST: usize = 2500;
+/// Dust is too fine to show that its wells lag, so they are laid out afresh only after this many ticks, or
+/// when the camera has gone this many px.
+const HEIGHTS_LAST: f64 = 6.0;
+const HEIGHTS_REACH: f64 = 100.0;
 /// The time constant with which the sky takes up a change of speed.
 const SKY_EASE: Duration = Duration::from_millis(150);
 
@@ -29,6 +33,8 @@ pub struct Overhead {
     /// The dust and the comets.
     pub particles: Particles,
     heights: HeightMap,
+    /// When the height map was last laid out, and round where.
+    surveyed: Option<(EarthTime, World)>,
     camera: Camera,
     /// The subject's velocity over c, eased.
     pace: World,
@@ -48,6 +54,7 @@ impl Overhead {
         Self {
             particles,
             heights: HeightMap::default(),
+            surveyed: None,
             camera: Camera::at_start(scene.own_course()),
             pace: World::ZERO,
             time: EarthTime(0.0),
@@ -79,7 +86,14 @@ impl Overhead {
         if graphics.low_effects {
             self.particles.dust.truncate(LITTLE_DUST);
         }
-        self.heights.update(course, self.time, self.camera.centre);
+        let is_stale = |(then, centre): (EarthTime, World)| {
+            (self.time.0 - then.0).abs() >= HEIGHTS_LAST
+                || (self.camera.centre - centre).length() > HEIGHTS_REACH
+        };
+        if self.surveyed.is_none_or(is_stale) {
+            self.heights.update(course, self.time, self.camera.centre);
+            self.surveyed = Some((self.time, self.camera.centre));
+        }
         self.particles.step(&self.heights, self.ticks.clamp(0.0, 5.0) as f32);
     }
 
@@ -116,9 +130,15 @@ impl Overhead {
             dust::contours(canvas, &projection, &self.heights);
         }
         dust::draw(canvas, &projection, &self.heights, &self.particles);
-        terrain::draw(canvas, &projection, &shown.course);
-        shown.holes.iter().for_each(|hole| holes.draw(hole));
-        bodies::draw(canvas, &projection, &shown.course, view.scene.time());
+        terrain::draw(canvas, &projection, &shown.course, tile_filter(canvas, graphics));
+        holes.draw(&shown.holes);
+        bodies::draw(
+            canvas,
+            &projection,
+            &shown.course,
+            view.scene.time(),
+            !graphics.reduced_motion,
+        );
         structures::draw(canvas, &projection, &view.scene.structures);
     }
 }
@@ -127,27 +147,30 @@ impl Overhead {
 pub(super) fn draw_ships(canvas: &Canvas, view: &RaceView, projection: Projection, stage: Rect) {
     let scene = &view.scene;
     let (course, fleet, time) = (&*view.shown.course, &*scene.fleet, scene.time());
-    let painter = Painter { canvas, projection, course, fleet, time };
     let all = Vec::from_iter(scene.figures().iter().filter(|ship| ship.player.is_some()));
+    let (is_warm_up, is_for_a_room) = (scene.occasion == Occasion::WarmUp, false);
+    let ships = all.len();
+    let painter =
+        Painter { canvas, projection, course, fleet, time, ships, is_for_a_room, is_warm_up };
     let looks = |figure: &Figure| &view.looks[figure.id.index()];
-    let is_warm_up = scene.occasion == Occasion::WarmUp;
-    let highlighted = if is_warm_up { scene.own_figure() } else { view.subject() };
-    let rivals = all.iter().copied().filter(|ship| Some(ship.id) != highlighted.map(|it| it.id));
+    let followed = if is_warm_up { scene.own_figure() } else { view.subject() };
+    let is_followed = |figure: &Figure| followed.is_some_and(|it| it.id == figure.id);
+    let rivals = all.iter().copied().filter(|ship| !is_followed(ship));
 
     painter.bases(scene);
-    all.iter().for_each(|ship| painter.trail(ship, looks(ship)));
+    rivals.clone().chain(followed).for_each(|it| painter.trail(it, looks(it), is_followed(it)));
+    all.iter().for_each(|ship| painter.fire(ship, is_followed(ship)));
+    painter.flags(scene);
+    painter.shots(scene);
+    rivals.for_each(|ship| painter.ship(ship, looks(ship), false));
     if let Some(preview) = &view.commentary.preview {
         painter.preview(preview);
     }
-    painter.flags(scene);
-    painter.shots(scene);
-    rivals.clone().for_each(|ship| painter.ship(ship, looks(ship), false));
-    let watched = highlighted.filter(|ship| Some(ship.id) != scene.own);
-    painter.labels(watched.into_iter().chain(rivals), &all);
-    if let Some(ship) = highlighted {
+    let room = view.options.playground.unwrap_or(stage);
+    painter.labels(&all, &view.looks, followed, scene.own_figure(), room);
+    if let Some(ship) = followed {
         painter.ship(ship, looks(ship), true);
-        painter.markers(ship, &all, stage);
         painter.pointers(scene, ship, stage);
     }
-    all.iter().for_each(|ship| painter.condition(ship));
+    all.iter().for_each(|ship| painter.condition(ship, is_followed(ship)));
 }

@@ -1,7 +1,7 @@
 //! Every shader that a race can need, from either viewpoint and with any effects.
 
 use super::cockpit::{glare, globes, sky as panorama, tracer};
-use super::{holes, sky};
+use super::{bodies, holes, sky, terrain};
 use crate::ui::canvas::Canvas;
 use crate::ui::shader::Surface::{Offscreen, Screen};
 use crate::ui::shader::{COPY, NOISE, ShaderUse};
@@ -11,7 +11,14 @@ pub(crate) const SHADERS: &[ShaderUse] = &[
     NOISE.on(Offscreen),
     COPY.on(Screen),
     sky::NEBULA.on(Offscreen),
-    sky::FINE_NEBULA.on(Screen),
+    sky::PLAIN_SKY.on(Screen),
+    sky::LENSED_SKY.on(Screen),
+    sky::FINE_SKY.on(Screen),
+    bodies::EARTH.on(Screen),
+    bodies::STAR.on(Screen),
+    bodies::PLANET.on(Screen),
+    terrain::CRAGS.on(Offscreen),
+    terrain::ROCK.on(Screen),
     holes::DISC.on(Screen),
     panorama::PANORAMA.on(Offscreen),
     tracer::SKY.on(Offscreen),

@@ -8,7 +8,7 @@ use super::camera::Projection;
 use super::terrain::shade;
 use crate::scene::{ShownStructure, ShownStructures};
 use crate::ui::canvas::Canvas;
-use crate::ui::palette::{DANGER, GOOD, PATH, SPACE, TEXT};
+use crate::ui::palette::{DANGER, GOOD, PATH, SPACE, TEXT, mix};
 use crate::ui::sprites::scatter;
 
 /// A structure is drawn if it comes within this many px of the screen.
@@ -69,10 +69,6 @@ impl Finish {
 pub(super) fn hue(structure: &LiveStructure) -> Color {
     let [red, green, blue] = structure.mesh().structure().shown_colour();
     Color::from_rgba(red, green, blue, u8::MAX)
-}
-
-fn mix(from: Color, to: Color, share: f32) -> Color {
-    Color::from_vec(from.to_vec().lerp(to.to_vec(), share))
 }
 
 /// How near `edge` is to snapping, from 0 to 1. It is negative if it is squeezed.

@@ -82,9 +82,6 @@ struct Frame {
     texture: Option<Texture2D>,
     target: Option<RenderPass>,
     clip: Option<[i32; 4]>,
-    /// The screen's pass begins only with its first quad, so that it can follow what is drawn offscreen.
-    /// A phone's GPU stores and reloads the whole screen whenever its pass is interrupted.
-    screen_clear: Option<Color>,
 }
 
 thread_local! {
@@ -136,23 +133,12 @@ fn add(program: &Program, texture: Option<&Texture2D>, quad: &Quad) {
 
 /// Sends all that has been drawn to the GPU.
 fn flush() {
-    FRAME.with_borrow_mut(|frame| {
-        if let Some(colour) = frame.screen_clear.take() {
-            frame.begin_pass(Some(colour));
-        }
-        frame.send();
-    });
+    FRAME.with_borrow_mut(Frame::send);
 }
 
-/// Fills the screen with `colour`, or within [`offscreen`], its target.
+/// Fills the screen with `colour`, or within [`offscreen`], its target. A frame begins black.
 pub(crate) fn clear(colour: Color) {
-    FRAME.with_borrow_mut(|frame| {
-        frame.is_open = false;
-        match frame.target {
-            Some(_) => frame.begin_pass(Some(colour)),
-            None => frame.screen_clear = Some(colour),
-        }
-    });
+    FRAME.with_borrow_mut(|frame| frame.begin_pass(Some(colour)));
 }
 
 /// Runs `draw` on `target`, whose first row and column are at 0 and whose last end at 1.
@@ -192,9 +178,8 @@ impl Frame {
     /// Begins a batch, which has the next quad in it.
     #[cold]
     fn begin_batch(&mut self, program: &Program, texture: Option<&Texture2D>) {
-        let clear = self.screen_clear.take_if(|_| self.target.is_none());
-        if clear.is_some() || self.passes.last().is_none_or(|pass| pass.target != self.target) {
-            self.begin_pass(clear);
+        if self.passes.last().is_none_or(|pass| pass.target != self.target) {
+            self.begin_pass(None);
         }
         let (scale, offset) = match self.target {
             Some(_) => (Vec2::splat(2.0), Vec2::NEG_ONE),

@@ -7,7 +7,7 @@ mod warm_up;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 
-use macroquad::prelude::{Rect, RenderTarget, Texture2D, UVec2, Vec2, render_target};
+use macroquad::prelude::{Color, Rect, RenderTarget, Texture2D, Vec2, render_target};
 use resolution::Resolution;
 use tracing::{debug, warn};
 pub(crate) use warm_up::{ShaderUse, Surface};
@@ -61,7 +61,6 @@ pub(crate) struct Shaders {
     prepared: Cell<usize>,
     materials: RefCell<HashMap<&'static str, Result<Program, ShaderRefused>>>,
     noise: OnceCell<RenderTarget>,
-    scratch: RefCell<Option<RenderTarget>>,
 }
 
 impl Shaders {
@@ -79,13 +78,6 @@ impl Shaders {
         });
         material.set_texture("Noise", &noise.texture);
         Ok(ReadyShader(material))
-    }
-
-    /// A picture of `size` to draw into and then show at once.
-    pub(crate) fn scratch(&self, size: UVec2) -> RenderTarget {
-        let (mut kept, size) = (self.scratch.borrow_mut(), size.max(UVec2::ONE));
-        kept.take_if(|target| target.texture.size().as_uvec2() != size);
-        kept.get_or_insert_with(|| render_target(size.x, size.y)).clone()
     }
 }
 
@@ -111,6 +103,16 @@ impl ReadyShader {
     /// Fills any four-sided shape, whose corners each have a place and a `point`. A triangle has its last
     /// corner twice. Patches that follow one another are drawn with one call.
     pub(crate) fn patch(&self, corners: [(Vec2, Vec2); 4], texture: Option<&Texture2D>) {
-        self.0.draw(texture, &corners.map(|(at, point)| Vertex { at, point, ink: [u8::MAX; 4] }));
+        self.inked_patch(corners, macroquad::color::WHITE, texture);
+    }
+
+    /// As [`ReadyShader::patch`], with `ink` for the shader's `ink`.
+    pub(crate) fn inked_patch(
+        &self,
+        corners: [(Vec2, Vec2); 4],
+        ink: Color,
+        texture: Option<&Texture2D>,
+    ) {
+        self.0.draw(texture, &corners.map(|(at, point)| Vertex { at, point, ink: ink.into() }));
     }
 }

@@ -15,13 +15,17 @@ use crate::ui::palette;
 use crate::ui::shader::{Blend, ReadyShader, Shader, ShaderRefused, WHOLE};
 use crate::ui::sprites::scatter;
 
+const SURFACES: &str = include_str!("../surfaces.glsl");
 const GLOBE: &str = include_str!("shaders/globe.glsl");
 pub(in crate::view) const PLANET: Shader =
-    Shader { name: "planet", source: &[EYE, GLOBE], blend: Blend::Over };
+    Shader { name: "planet", source: &[EYE, SURFACES, GLOBE], blend: Blend::Over };
 pub(in crate::view) const STAR: Shader =
-    Shader { name: "star", source: &["#define STAR\n", EYE, GLOBE], blend: Blend::Over };
-pub(in crate::view) const EARTH: Shader =
-    Shader { name: "Earth", source: &["#define EARTH\n", EYE, GLOBE], blend: Blend::Over };
+    Shader { name: "star", source: &["#define STAR\n", EYE, SURFACES, GLOBE], blend: Blend::Over };
+pub(in crate::view) const EARTH: Shader = Shader {
+    name: "Earth",
+    source: &["#define EARTH\n", EYE, SURFACES, GLOBE],
+    blend: Blend::Over,
+};
 
 /// A globe's outline is found at this many points, and its box has room for its air and this share more.
 const OUTLINE_POINTS: u8 = 12;

@@ -9,6 +9,7 @@ use macroquad::prelude::{BLACK, Color, Rect, Vec2, vec4};
 use super::camera::Projection;
 use super::sky::SkyLens;
 use super::{BlackHole, Graphics};
+use crate::ui::Ink;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::Area;
 use crate::ui::palette::{TEXT, WARP};
@@ -72,21 +73,30 @@ impl Holes<'_> {
         })
     }
 
-    pub(super) fn draw(&self, hole: &BlackHole) {
+    /// Draws `holes` in layers, so that only their discs take a call each.
+    pub(super) fn draw(&self, holes: &[BlackHole]) {
         let Self { canvas, projection, graphics, .. } = *self;
-        let (at, unit) = (projection.place(hole.position), hole.size * projection.scale);
-        let capture = hole.horizon() * unit + self.ship_radius * projection.scale;
-        if hole.is_hidden {
-            return self.arcs(hole);
+        let mut shown = Vec::new();
+        for hole in holes {
+            let (at, unit) = (projection.place(hole.position), hole.size * projection.scale);
+            let capture = hole.horizon() * unit + self.ship_radius * projection.scale;
+            if hole.is_hidden {
+                self.arcs(hole);
+            } else if canvas.shows(at, DUST_FROM * unit + capture) {
+                // Light that has gone round the hole. With no disc there would be nothing else to see.
+                canvas.glow(at, capture * 3.0 * self.swell(hole), Ink::light(WARP));
+                shown.push((hole, at, unit, capture));
+            }
         }
-        if !canvas.shows(at, DUST_FROM * unit + capture) {
-            return;
-        }
-        // Light that has gone round the hole. With no disc there would be nothing else to see.
-        canvas.glow(at, capture * 2.6 * self.swell(hole), WARP);
         if graphics.accretion_disc {
-            self.disc(hole, at, unit);
+            shown.iter().for_each(|&(hole, at, unit, _)| self.disc(hole, at, unit));
         }
+        shown.iter().for_each(|&(hole, at, unit, capture)| self.core(hole, at, unit, capture));
+    }
+
+    /// The shadow, which is of radius `capture`, and what goes round it.
+    fn core(&self, hole: &BlackHole, at: Vec2, unit: f32, capture: f32) {
+        let Self { canvas, graphics, .. } = *self;
         self.dust(hole, at, unit);
         if hole.spin != 0.0 {
             self.ergosphere(hole, at, (ERGOSPHERE * unit).max(capture));
@@ -131,7 +141,7 @@ impl Holes<'_> {
     /// Dust falls straight at a hole that doesn't spin, and is wound round one that does. The winding
     /// has the true power of r, and is exaggerated so as to show far out.
     fn dust(&self, hole: &BlackHole, at: Vec2, unit: f32) {
-        const TAIL: [f32; 4] = [0.0, 0.015, 0.03, 0.045];
+        const TAIL: [f32; 3] = [0.0, 0.022, 0.045];
         for speck in 0..if self.graphics.low_effects { LITTLE_DUST } else { MUCH_DUST } {
             let [bearing, start] = [0, 1].map(|part| scatter(speck, 0, part));
             let fallen = (self.phase(hole, DUST_FALL) + start).fract();
@@ -139,10 +149,13 @@ impl Holes<'_> {
                 let r = (DUST_FROM * (1.0 - fallen + lag).powf(2.0 / 3.0)).max(hole.horizon());
                 at + Vec2::from_angle(bearing * TAU + hole.spin * 45.0 / r.powf(1.5)) * r * unit
             });
-            for (piece, ends) in (1..).zip(points.windows(2)) {
-                let colour = Color::new(0.9, 0.82, 1.0, 0.7 * fallen / piece as f32);
-                self.canvas.streak(ends[0], ends[1], 1.1, colour);
-            }
+            let ink = |strength: f32| Ink::light(Color::new(0.9, 0.8, 1.0, strength * fallen));
+            let [head, middle, end] = points;
+            self.canvas.ribbon(&[
+                (head, 1.6, ink(0.8)),
+                (middle, 1.3, ink(0.4)),
+                (end, 1.0, Ink::NONE),
+            ]);
         }
     }
 

@@ -3,20 +3,34 @@
 
 mod theme;
 
+use latehome_shared::sort;
 use macroquad::prelude::{Color, FilterMode, Rect, Vec2, Vec3, Vec4, ivec2, vec2, vec3, vec4};
 pub(crate) use theme::Theme;
 
 use super::Graphics;
+use crate::ui::Ink;
 use crate::ui::canvas::Canvas;
-use crate::ui::shader::{Blend, COPY, Shader, WHOLE, offscreen};
+use crate::ui::layout::Area;
+use crate::ui::shader::{Blend, Shader, ShaderRefused};
 use crate::ui::sprites::scatter;
 
-const SOURCE: &str = include_str!("nebula.glsl");
-pub(super) const NEBULA: Shader =
-    Shader { name: "nebula", source: &[SOURCE], blend: Blend::Replace };
-pub(super) const FINE_NEBULA: Shader =
-    Shader { name: "fine nebula", source: &["#define FINE\n", SOURCE], blend: Blend::Replace };
+const SKY: &str = include_str!("sky.glsl");
+const LENSED: &str = "#define LENSED\n";
 
+pub(super) const NEBULA: Shader =
+    Shader { name: "nebula", source: &[include_str!("nebula.glsl")], blend: Blend::Replace };
+pub(super) const PLAIN_SKY: Shader =
+    Shader { name: "plain sky", source: &[SKY], blend: Blend::Replace };
+pub(super) const LENSED_SKY: Shader =
+    Shader { name: "lensed sky", source: &[LENSED, SKY], blend: Blend::Replace };
+pub(super) const FINE_SKY: Shader =
+    Shader { name: "fine sky", source: &[LENSED, "#define FINE\n", SKY], blend: Blend::Replace };
+
+/// The side of the nebula's tile, in its own pixels and in canvas units.
+const TILE_PIXELS: u32 = 1024;
+const TILE: f32 = 2048.0;
+/// The lenses that the shader takes.
+const LENSES: [&str; 3] = ["First", "Second", "Third"];
 /// Canvas units that the nebula slides for each px that the camera travels.
 const SLIDE: f32 = 0.03;
 /// A lens reaches this many times its Einstein radius, as in the shader.
@@ -44,6 +58,15 @@ pub(super) fn starlight(shift: f32) -> Color {
     let tilt = (shift.ln() * 1.3).clamp(-1.0, 1.0);
     let end = if tilt < 0.0 { vec3(1.0, 0.36, 0.2) } else { vec3(0.42, 0.66, 1.0) };
     Color::from_vec(Vec3::ONE.lerp(end, tilt.abs()).extend(1.0))
+}
+
+/// How a tile is read between its pixels. In software, smoothing costs more than all the rest of a tile's
+/// drawing. Only a real GPU drives a sharp screen.
+pub(super) fn tile_filter(canvas: &Canvas, graphics: Graphics) -> FilterMode {
+    match graphics.low_effects && canvas.pixels_per_unit() <= canvas.viewport.zoom {
+        true => FilterMode::Nearest,
+        false => FilterMode::Linear,
+    }
 }
 
 /// A black hole, as the sky feels it.
@@ -88,43 +111,48 @@ impl Starfield {
         let whole = canvas.viewport.whole();
         let remoteness = |lens: &SkyLens| lens.centre.distance(whole.center()) - lens.radius;
         self.lenses.retain(|lens| canvas.shows(lens.centre, LENS_REACH * lens.radius));
-        self.lenses.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
-        self.nebula(canvas, whole, graphics);
-        for (seed, layer) in (0..).zip(&LAYERS) {
+        sort::by_number(&mut self.lenses, |lens| remoteness(lens).into());
+        // If the driver refuses the shaders, the stars are all that there is.
+        self.nebula(canvas, whole, graphics).ok();
+        // With effects low, the stars in the tile stand for the farthest layer.
+        for (seed, layer) in (0..).zip(&LAYERS).skip(graphics.low_effects.into()) {
             self.stars(canvas, layer, seed, graphics);
         }
     }
 
-    /// If the driver refuses the shader, the stars are all that there is.
-    fn nebula(&self, canvas: &Canvas, whole: Rect, graphics: Graphics) {
-        let shader = if graphics.low_effects { &NEBULA } else { &FINE_NEBULA };
-        let Ok(program) = canvas.shaders.load(shader) else { return };
-        let Theme { warm, cool, luck } = self.theme;
-        let slid = self.travel * SLIDE + vec2(luck.x, luck.y) * 4000.0;
-        let grain = Vec2::from_angle(luck.z * std::f32::consts::TAU);
-        program.set("Warm", warm);
-        program.set("Cool", cool);
-        program.set("Place", vec4(slid.x, slid.y, grain.x, grain.y));
-        program.set("Ship", vec4(self.ship.x, self.ship.y, self.pace.x, self.pace.y));
-        for (index, name) in ["First", "Second", "Third"].into_iter().enumerate() {
-            let lens = self.lenses.get(index).map(|it| it.centre.extend(it.radius).extend(it.spin));
-            program.set(name, lens.unwrap_or(Vec4::ZERO));
+    /// The nebula is painted once, and each frame only looks it up. With effects low the lenses are worked
+    /// out only as far as they reach.
+    fn nebula(
+        &self,
+        canvas: &Canvas,
+        whole: Rect,
+        graphics: Graphics,
+    ) -> Result<(), ShaderRefused> {
+        let (Theme { warm, cool, luck }, is_low) = (self.theme, graphics.low_effects);
+        let theme =
+            [("Warm", warm.extend(is_low.into())), ("Cool", cool.extend(0.0)), ("Luck", luck)];
+        let tile = canvas.tile(&NEBULA, TILE_PIXELS, &theme)?;
+        tile.set_filter(tile_filter(canvas, graphics));
+        let slid = (self.travel * SLIDE + vec2(luck.w, luck.x) * TILE) % TILE;
+        let fill = |shader: &Shader, places: &[Rect]| {
+            let program = canvas.shaders.load(shader)?;
+            program.set("Place", slid.extend(1.0 / TILE));
+            program.set("Ship", vec4(self.ship.x, self.ship.y, self.pace.x, self.pace.y));
+            for (index, name) in LENSES.into_iter().enumerate() {
+                let lens =
+                    self.lenses.get(index).map(|it| it.centre.extend(it.radius).extend(it.spin));
+                program.set(name, lens.unwrap_or(Vec4::ZERO));
+            }
+            places.iter().for_each(|&it| program.quad(canvas.in_window(it), it, Some(&tile)));
+            Ok(())
+        };
+        if !is_low {
+            return fill(&FINE_SKY, &[whole]);
         }
-        if graphics.low_effects
-            && let Ok(copy) = canvas.shaders.load(&COPY)
-        {
-            // In software, blending and smoothing the copy would cost more than painting it.
-            let half = canvas.shaders.scratch((whole.size() / 2.0).as_uvec2());
-            half.texture.set_filter(if canvas.pixels_per_unit() > 1.0 {
-                FilterMode::Linear
-            } else {
-                FilterMode::Nearest
-            });
-            offscreen(&half, || program.quad(WHOLE, whole, None));
-            copy.quad(canvas.in_window(whole), WHOLE, Some(&half.texture));
-        } else {
-            program.quad(canvas.in_window(whole), whole, None);
-        }
+        let reach =
+            |lens: &SkyLens| Rect::around(lens.centre, Vec2::splat(2.0 * LENS_REACH * lens.radius));
+        fill(&PLAIN_SKY, &[whole])?;
+        fill(&LENSED_SKY, &Vec::from_iter(self.lenses.iter().take(LENSES.len()).map(reach)))
     }
 
     fn stars(&self, canvas: &Canvas, layer: &StarLayer, seed: u64, graphics: Graphics) {
@@ -143,7 +171,7 @@ impl Starfield {
             let approach = way.dot(self.pace) / way.length().hypot(DOPPLER_REACH);
             let shift = ((1.0 + approach) / (1.0 - approach)).sqrt() * (0.9 + 0.3 * across);
             let colour = starlight(shift).with_alpha(0.2 + (0.45 + 0.3 * speed) * luck * luck);
-            canvas.streak(at, at + streak, layer.size, colour);
+            canvas.streak(at, at + streak, layer.size, Ink::light(colour));
         }
     }
 }

@@ -9,21 +9,6 @@ uniform vec4 Window;  // From `point` to `Texture`: a scale and an offset.
 uniform sampler2D Texture; // The picture of the hole that can hide it.
 
 const vec3 SUNLIGHT = vec3(-0.62, -0.6, 0.5);
-const vec3 AIR = vec3(0.2, 0.45, 1.0);
-
-vec3 earth(vec2 map, vec3 normal, vec3 ray, float day) {
-    vec4 broad = noise(map * vec2(1.0, 0.8) + 0.13), fine = noise(map * vec2(5.0, 4.0) + 0.06 * broad.zw);
-    float height = broad.x + 0.16 * (fine.x - 0.5);
-    float land = smoothstep(0.535, 0.542, height);
-    vec3 sea = mix(vec3(0.004, 0.03, 0.16), vec3(0.01, 0.15, 0.3), smoothstep(0.49, 0.54, height));
-    vec3 ground = mix(vec3(0.03, 0.13, 0.02), vec3(0.45, 0.3, 0.12), smoothstep(0.4, 0.68, 0.6 * broad.y + 0.4 * fine.y));
-    float ice = smoothstep(0.88, 0.9, abs(normal.z) + 0.3 * (height - 0.5));
-    float cloud = smoothstep(0.52, 0.74, 0.62 * broad.w + 0.42 * fine.z);
-    float glint = pow(max(dot(reflect(ray, normal), SUNLIGHT), 0.0), 40.0) * (1.0 - land);
-    vec3 colour = mix(mix(sea + 0.4 * glint, ground, land), vec3(1.1), max(ice, cloud));
-    float towns = land * (1.0 - cloud) * smoothstep(0.66, 0.8, fine.w) * (1.0 - smoothstep(0.0, 0.1, day));
-    return colour * (0.02 + 1.9 * day) + vec3(0.9, 0.5, 0.15) * towns;
-}
 
 void main() {
     vec4 look = unaberrated(point);
@@ -55,25 +40,8 @@ void main() {
 
     float rim = length(miss), facing = sqrt(max(1.0 - rim * rim, 0.0));
     vec3 normal = normalize(miss - facing * ray);
-    vec2 map = vec2(longitude(normal.xy) + State.x, 0.25 * normal.z * (1.0 + 0.4 * normal.z * normal.z));
-    float day = smoothstep(-0.2, 1.0, dot(normal, SUNLIGHT));
-    float grazing = pow(1.0 - facing, 3.0);
-    vec3 tint = Surface.rgb * Surface.rgb, light, air;
-#if defined(EARTH)
-    air = AIR * (0.12 + 1.8 * day);
-    light = earth(map, normal, ray, day) + air * (0.03 + grazing);
-#elif defined(STAR)
-    vec4 cells = noise(map * 4.0);
-    air = vec3(2.5, 0.9, 0.2);
-    light = blackBody(2700.0 + 1700.0 * facing * (0.5 + cells.x)) * (1.2 + 5.0 * facing * cells.x * cells.y + facing);
-#else
-    vec4 broad = noise(map + Surface.w);
-    float banded = step(0.5, fract(Surface.w * 3.0));
-    vec4 fine = noise(map * mix(vec2(3.0), vec2(1.0, 5.0), banded) + 0.1 * broad.xy);
-    float shade = smoothstep(0.2, 0.8, mix(0.5 * (broad.z + fine.x), fine.x, banded));
-    air = tint * (0.15 + 0.7 * day);
-    light = mix(0.35 * tint * tint, 1.3 * tint, shade) * (0.08 + 1.45 * day) + air * grazing;
-#endif
+    vec3 air;
+    vec3 light = surface(normal, ray, SUNLIGHT, Surface, State.x, air);
     float edge = Pixel * look.w * length(towards) / Globe.w;
     float solid = 1.0 - smoothstep(1.0 - edge, 1.0, rim);
     float haze = 1.0 - clamp((rim - 1.0) / 0.06, 0.0, 1.0);
