@@ -148,7 +148,8 @@ pub(super) fn draw_ships(canvas: &Canvas, view: &RaceView, projection: Projectio
     let scene = &view.scene;
     let (course, fleet, time) = (&*view.shown.course, &*scene.fleet, scene.time());
     let all = Vec::from_iter(scene.figures().iter().filter(|ship| ship.player.is_some()));
-    let (is_warm_up, is_for_a_room) = (scene.occasion == Occasion::WarmUp, false);
+    let (is_warm_up, is_for_a_room) =
+        (scene.occasion == Occasion::WarmUp, view.options.stage.is_some());
     let ships = all.len();
     let painter =
         Painter { canvas, projection, course, fleet, time, ships, is_for_a_room, is_warm_up };

@@ -1,0 +1,85 @@
+//! What the game asks of WebGL, counted by wrapping the context. The counts don't depend on the machine's
+//! speed, so CI checks them.
+
+use latehome_tests::browser::{Browser, Device};
+use latehome_tests::figures::{Verdicts, quantile};
+
+use crate::party::Party;
+
+/// The race is watched for this many ms, which take in its countdown and the pack's start, and for at least
+/// this many frames.
+const WATCH: u32 = 6000;
+const FRAMES: usize = 30;
+
+/// Keeps the draws, the calls and the bytes of vertices in each frame, and all the bytes of textures.
+const COUNTERS: &str = "
+    window.counts = { frames: [], textures: 0 };
+    let frame = [0, 0, 0];
+    const bytesIn = (values) => values.find(ArrayBuffer.isView)?.byteLength ?? 0;
+    const wrap = (methods) => {
+      for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(methods))) {
+        if (typeof value !== 'function' || name === 'constructor') continue;
+        methods[name] = function (...values) {
+          frame[0] += /^draw(Arrays|Elements)/.test(name);
+          frame[1] += 1;
+          if (/^buffer(Sub)?Data/.test(name)) frame[2] += bytesIn(values);
+          if (/^tex(Sub)?Image/.test(name)) counts.textures += bytesIn(values);
+          const answer = value.apply(this, values);
+          if (name === 'getExtension' && answer) wrap(Object.getPrototypeOf(answer));
+          return answer;
+        };
+      }
+    };
+    wrap(WebGLRenderingContext.prototype);
+    const request = requestAnimationFrame;
+    window.requestAnimationFrame = (animate) => request((time) => {
+      animate(time);
+      if (frame[0] > 0) counts.frames.push(frame);
+      frame = [0, 0, 0];
+    });";
+
+/// The most that was counted in any frame of a race, and the bytes of textures up to the end of it.
+struct Counts {
+    draws: f64,
+    calls: f64,
+    vertex_bytes: f64,
+    texture_bytes: f64,
+}
+
+/// A voyage has the most layers: rock, holes and bodies of every kind.
+fn count(chromium: &Browser, ships: usize) -> Counts {
+    let party = Party::racing(ships, "--preset voyage");
+    // A sharp screen has the largest letters and sprites to upload. Its tab fills only one pixel.
+    let mut phone = chromium.tab(Device { pixel_ratio: 3.0, ..Device::PHONE });
+
+    phone.prepare(COUNTERS);
+    party.fly(&mut phone);
+    phone.run(&format!("counts.frames.length = 0; counts.until = performance.now() + {WATCH};"));
+    phone
+        .wait_for(&format!("performance.now() > counts.until && counts.frames.length >= {FRAMES}"));
+    let (frames, texture_bytes): (Vec<[f64; 3]>, f64) =
+        serde_json::from_value(phone.evaluate("[counts.frames, counts.textures]")).unwrap();
+    let [draws, calls, vertex_bytes] =
+        [0, 1, 2].map(|count| quantile(frames.iter().map(|frame| frame[count]), 1.0));
+    assert!(vertex_bytes > 0.0 && texture_bytes > 0.0, "the counters have missed the uploads");
+    Counts { draws, calls, vertex_bytes, texture_bytes }
+}
+
+pub(crate) fn measure(verdicts: &mut Verdicts) {
+    let chromium = Browser::chromium();
+    for ships in [32, 256] {
+        let Counts { draws, calls, vertex_bytes, texture_bytes } = count(&chromium, ships);
+        verdicts.at_most(
+            &format!("draws for a frame overhead with {ships} ships, at most"),
+            draws,
+            25.0,
+        );
+        verdicts.at_most("calls of WebGL for such a frame, at most", calls, 400.0);
+        println!("       kB of vertices for such a frame, at most: {:.0}", vertex_bytes / 1e3);
+        verdicts.at_most(
+            "MB of textures uploaded from joining to racing",
+            texture_bytes / 1e6,
+            10.0,
+        );
+    }
+}
