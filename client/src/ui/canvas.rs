@@ -23,6 +23,9 @@ use super::tiles::Tiles;
 use crate::platform::{self, Insets};
 
 const SPRITE_SHADER: &str = include_str!("sprite.glsl");
+/// In software, reading the atlas is most of what a pixel costs. So a plain rectangle with more area than
+/// this is worth a call of its own there.
+const LARGE_AREA: f32 = 150.0 * 150.0;
 
 /// The window, and everything that is drawn with.
 pub struct Canvas {
@@ -34,9 +37,13 @@ pub struct Canvas {
     pub(super) audit: RefCell<LayoutAudit>,
     /// The places that nothing may float over in this frame.
     pub(super) reserved: RefCell<Vec<Rect>>,
+    /// What was reserved in the last frame. Names are drawn before the instruments, and keep clear of it.
+    pub(crate) last_reserved: Vec<Rect>,
     /// The screen's own pixels to one of the window's units.
     dpi: f32,
+    /// The program for quads out of the atlas, and the one for plain ink.
     program: Program,
+    plain: Program,
     atlas: RefCell<Atlas>,
     font: RefCell<Font>,
     fallback: RefCell<FallbackFont>,
@@ -45,6 +52,11 @@ pub struct Canvas {
 impl Default for Canvas {
     /// The window must be open.
     fn default() -> Self {
+        let compile = |variant| {
+            let source = ["#version 100\n", variant, SPRITE_SHADER].concat();
+            Program::new(&source, Blend::Premultiplied)
+                .expect("any driver takes so simple a shader")
+        };
         Self {
             sprites: Sprites::new(),
             viewport: present_viewport(),
@@ -52,8 +64,9 @@ impl Default for Canvas {
             targets: RefCell::default(),
             audit: RefCell::default(),
             reserved: RefCell::default(),
-            program: Program::new(SPRITE_SHADER, Blend::Premultiplied)
-                .expect("any graphics driver takes so plain a shader"),
+            last_reserved: Vec::new(),
+            program: compile(""),
+            plain: compile("#define PLAIN\n"),
             atlas: Atlas::new().into(),
             font: Font::new().into(),
             dpi: screen_dpi_scale(),
@@ -76,13 +89,18 @@ impl Canvas {
         self.fallback.get_mut().tidy();
         self.targets.get_mut().end_frame();
         self.audit.get_mut().end_frame(self.viewport);
-        self.reserved.get_mut().clear();
+        self.last_reserved = self.reserved.take();
         self.viewport = present_viewport();
     }
 
     /// The screen's own pixels to a unit.
     pub(crate) fn pixels_per_unit(&self) -> f32 {
         self.viewport.zoom * self.dpi
+    }
+
+    /// Whether the driver may be drawing in software. Only a real GPU drives a sharp screen.
+    pub(crate) fn may_be_software(&self) -> bool {
+        self.dpi <= 1.0
     }
 
     /// Whether any of a disc is in the window.
@@ -138,6 +156,16 @@ impl Canvas {
         };
         let [a, b, c, d] = corners;
         self.program.draw(Some(atlas.texture()), &[vertex(a), vertex(b), vertex(c), vertex(d)]);
+    }
+
+    pub(crate) fn rectangle(&self, place: Rect, colour: Color) {
+        let ink = Ink::from(colour);
+        if self.may_be_software() && place.w * place.h > LARGE_AREA {
+            let vertex = |at| Vertex { at, point: Vec2::ZERO, ink: ink.into() };
+            self.plain.draw(None, &gpu::corners(self.in_window(place)).map(vertex));
+        } else {
+            self.patch(gpu::corners(place).map(|corner| (corner, ink)));
+        }
     }
 
     /// Writes one line, whose baseline begins at `at`.

@@ -242,11 +242,6 @@ impl Canvas {
         );
     }
 
-    pub(crate) fn rectangle(&self, place: Rect, colour: Color) {
-        let ink = colour.into();
-        self.patch(corners(place).map(|corner| (corner, ink)));
-    }
-
     /// A thin line round `place`.
     pub(crate) fn outline(&self, place: Rect, colour: Color) {
         let (inner, outer, ink) = (corners(place), corners(place.inset(-1.0)), colour.into());
@@ -271,7 +266,8 @@ impl Canvas {
         let within = [0.0, 0.5, 0.5, 1.0];
         let node =
             |x: usize, y: usize| (vec2(stops[x].x, stops[y].y), vec2(within[x], within[y]), ink);
-        for (x, y) in (0..9).map(|cell| (cell % 3, cell / 3)) {
+        self.rectangle(place.inset(radius), colour);
+        for (x, y) in [0, 1, 2, 3, 5, 6, 7, 8].map(|cell| (cell % 3, cell / 3)) {
             self.quad(disc, &[node(x, y), node(x + 1, y), node(x + 1, y + 1), node(x, y + 1)]);
         }
     }

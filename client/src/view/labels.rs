@@ -137,6 +137,7 @@ impl Painter<'_> {
             ships: shown.iter().map(|figure| obstacle(figure)).collect(),
             taken: subject.map_or(Vec::new(), |it| self.markers(it, all, stage)),
         };
+        clearing.taken.extend(&self.canvas.last_reserved);
         // The subject chooses first, and then those that have a place already.
         let centre = subject.map_or(stage.center(), |it| obstacle(it).at);
         sort::by_number(&mut shown, |figure| {
@@ -223,8 +224,9 @@ mod tests {
     #[test]
     fn in_a_moving_pack_no_name_covers_another_or_a_ship_or_leaves_the_stage() {
         let mut random = Random::new(1);
-        let mut step =
-            |most| vec2(random.between(-most, most) as f32, random.between(-most, most) as f32);
+        let mut step = |most: f64| {
+            vec2(random.between(-most, most) as f32, random.between(-most, most) as f32)
+        };
         let mut ships =
             [0; 40].map(|_| Obstacle { at: vec2(120.0, 280.0) + step(70.0), radius: 12.0 });
         let mut tags = [Tag::NEW; 40];

@@ -1,14 +1,14 @@
 //! What the game asks of WebGL, counted by wrapping the context. The counts don't depend on the machine's
 //! speed, so CI checks them.
 
-use latehome_tests::browser::{Browser, Device};
+use latehome_tests::browser::{Browser, Device, FILL_NOTHING};
 use latehome_tests::figures::{Verdicts, quantile};
 
 use crate::party::Party;
 
 /// The race is watched for this many ms, which take in its countdown and the pack's start, and for at least
 /// this many frames.
-const WATCH: u32 = 6000;
+const WATCH: u32 = 5000;
 const FRAMES: usize = 30;
 
 /// Keeps the draws, the calls and the bytes of vertices in each frame, and all the bytes of textures.
@@ -47,11 +47,10 @@ struct Counts {
 }
 
 /// A voyage has the most layers: rock, holes and bodies of every kind.
-fn count(chromium: &Browser, ships: usize) -> Counts {
+fn count(chromium: &Browser, device: Device, ships: usize) -> Counts {
     let party = Party::racing(ships, "--preset voyage");
-    // A sharp screen has the largest letters and sprites to upload. Its tab fills only one pixel.
-    let mut phone = chromium.tab(Device { pixel_ratio: 3.0, ..Device::PHONE });
-
+    let mut phone = chromium.tab(device);
+    phone.prepare(FILL_NOTHING);
     phone.prepare(COUNTERS);
     party.fly(&mut phone);
     phone.run(&format!("counts.frames.length = 0; counts.until = performance.now() + {WATCH};"));
@@ -67,10 +66,16 @@ fn count(chromium: &Browser, ships: usize) -> Counts {
 
 pub(crate) fn measure(verdicts: &mut Verdicts) {
     let chromium = Browser::chromium();
-    for ships in [32, 256] {
-        let Counts { draws, calls, vertex_bytes, texture_bytes } = count(&chromium, ships);
+    // A sharp screen has the largest letters and sprites to upload, and a wide one has the most panels.
+    let (sharp, wide) = (
+        Device { pixel_ratio: 3.0, ..Device::PHONE },
+        Device { width: 1280, height: 720, ..Device::PHONE },
+    );
+    for (screen, device, ships) in [("sharp", sharp, 32), ("sharp", sharp, 256), ("wide", wide, 32)]
+    {
+        let Counts { draws, calls, vertex_bytes, texture_bytes } = count(&chromium, device, ships);
         verdicts.at_most(
-            &format!("draws for a frame overhead with {ships} ships, at most"),
+            &format!("draws for a frame overhead with {ships} ships on a {screen} screen, at most"),
             draws,
             25.0,
         );

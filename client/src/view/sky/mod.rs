@@ -61,9 +61,9 @@ pub(super) fn starlight(shift: f32) -> Color {
 }
 
 /// How a tile is read between its pixels. In software, smoothing costs more than all the rest of a tile's
-/// drawing. Only a real GPU drives a sharp screen.
+/// drawing.
 pub(super) fn tile_filter(canvas: &Canvas, graphics: Graphics) -> FilterMode {
-    match graphics.low_effects && canvas.pixels_per_unit() <= canvas.viewport.zoom {
+    match graphics.low_effects && canvas.may_be_software() {
         true => FilterMode::Nearest,
         false => FilterMode::Linear,
     }
@@ -152,7 +152,10 @@ impl Starfield {
         let reach =
             |lens: &SkyLens| Rect::around(lens.centre, Vec2::splat(2.0 * LENS_REACH * lens.radius));
         fill(&PLAIN_SKY, &[whole])?;
-        fill(&LENSED_SKY, &Vec::from_iter(self.lenses.iter().take(LENSES.len()).map(reach)))
+        // Mesa compiles a shader again for each way of reading a texture. The empty rectangle has it do that
+        // in the menus, and not at the first hole.
+        let reaches = self.lenses.iter().take(LENSES.len()).map(reach).chain([Rect::default()]);
+        fill(&LENSED_SKY, &Vec::from_iter(reaches))
     }
 
     fn stars(&self, canvas: &Canvas, layer: &StarLayer, seed: u64, graphics: Graphics) {

@@ -119,7 +119,8 @@ fn rock(canvas: &Canvas, projection: &Projection, terrain: &Terrain, filter: Fil
     // The tile stays upright on the screen, as its light must. Counting from a tile that is near keeps
     // the numbers small.
     let near = World { x: (min.x / TILE).round(), y: (min.y / TILE).round() };
-    for corners in shown {
+    // As for the lensed sky, an empty patch has Mesa compile before any rock is in view.
+    for corners in shown.chain([[min; 3]]) {
         let [a, b, c] = corners.map(|at| {
             (projection.place(at) * canvas.viewport.zoom, projection.way(at / TILE - near))
         });
