@@ -1,7 +1,7 @@
 //! Where a wrecked ship returns, and how fast.
 
 use super::{Input, Ship, Sky, Status, is_open};
-use crate::map::{Course, Landmark};
+use crate::map::{Course, Landmark, RulesVersion};
 use crate::terrain::Outline;
 use crate::time::Tick;
 use crate::vector::{Vec2, greater, lesser, outwards, vec2};
@@ -29,17 +29,60 @@ const TRIAL_TICKS: u32 = 350;
 /// space at the least speed.
 const GOOD_PROGRESS: f64 = 0.85;
 
-/// The position and proper velocity with which a ship that was wrecked during `tick` returns.
-pub(super) fn relaunch(wreck: &Ship, tick: Tick, course: &Course) -> (Vec2, Vec2) {
+/// From this many crashes on, a ship's lane is tried with the thrust that its pilot holds, for this
+/// many ticks. Until then every version of the rules gives the same race.
+const CRASHES_TO_TRY: u32 = 4;
+const HELD_TICKS: u32 = 1500;
+/// The most lanes that are tried in that way.
+const HELD_LANES: usize = 16;
+/// A wreck within this many setbacks of another is in the same place.
+const SAME_PLACE: f64 = 2.0;
+/// After more crashes than this, a ship takes this many of the lanes that pass in turn.
+const CRASHES_TO_VARY: u32 = 4;
+const VARIED_LANES: u32 = 4;
+
+/// The position and proper velocity with which a ship returns.
+type Launch = (Vec2, Vec2);
+
+/// How a ship that was wrecked during `tick` returns, while its pilot asks for `input`.
+///
+/// The same wreck gives the same usual lane, so a pilot who does the same each time could be wrecked
+/// in one place for ever. A trial finds that out for one who holds a key, and varying the lane breaks
+/// any other such round.
+pub(super) fn relaunch(wreck: &Ship, tick: Tick, input: Input, course: &Course) -> Launch {
     let sky = Sky::at(course, tick + 1);
+    let usual = usual_launch(wreck, course, &sky);
+    if wreck.crashes < CRASHES_TO_TRY || course.rules_version() < RulesVersion::V2 {
+        return usual;
+    }
+    let (rules, held) = (course.map().respawn, Input::thrusting(input.thrust()));
+    let first_sky = Sky::at(course, sky.tick() + rules.delay);
+    let next_wreck = |(position, velocity): Launch, input, ticks| {
+        let ship = Ship { position, velocity, fuel: wreck.fuel, ..Ship::at_start(course) };
+        let end = flown(ship, input, ticks, course, first_sky.clone());
+        matches!(end.status, Status::Wrecked { .. }).then_some(end.position)
+    };
+    let others = free_lanes(wreck, course, &sky).filter(|&lane| lane != usual).take(HELD_LANES);
+    let others = others.filter(|&lane| next_wreck(lane, Input::COAST, TRIAL_TICKS).is_none());
+    let passing = [usual].into_iter().chain(others).filter(|&lane| {
+        let is_elsewhere =
+            |next: Vec2| (next - wreck.position).length() > SAME_PLACE * rules.setback;
+        next_wreck(lane, held, HELD_TICKS).is_none_or(is_elsewhere)
+    });
+    let turn = wreck.crashes.saturating_sub(CRASHES_TO_VARY) % VARIED_LANES;
+    passing.take(turn as usize + 1).last().unwrap_or(usual)
+}
+
+/// The launch that suits a ship which coasts. `sky` is that of the tick after its crash.
+fn usual_launch(wreck: &Ship, course: &Course, sky: &Sky) -> Launch {
     if course.has_route() || course.masses().iter().any(|mass| mass.spin != 0.0) {
-        return best_trial(wreck, course, &sky);
+        return best_trial(wreck, course, sky);
     }
     let (position, heading) = match course.ground() {
         Some(ground) => clear_run(wreck.position, course, ground.outline()),
         None => (clear_lane(wreck.position, course), course.axis()),
     };
-    (position, heading * speed(wreck, position, course, &sky))
+    (position, heading * speed(wreck, position, course, sky))
 }
 
 /// The proper speed with which `wreck` returns at `position`. `sky` is that of the tick after its crash.
@@ -56,36 +99,47 @@ fn speed(wreck: &Ship, position: Vec2, course: &Course, sky: &Sky) -> f64 {
 /// The nearest lane behind `wreck` along which a ship coasts safely onwards, or else the one that gets
 /// furthest. A straight line says little where the course bends, or beside a spinning hole, which is
 /// deadly much further out on one side than on the other.
-fn best_trial(wreck: &Ship, course: &Course, sky: &Sky) -> (Vec2, Vec2) {
+fn best_trial(wreck: &Ship, course: &Course, sky: &Sky) -> Launch {
     let map = course.map();
-    let (rules, wreck_left) = (map.respawn, course.distance_left(wreck.position));
-    let first_sky = Sky::at(course, sky.tick() + rules.delay);
-    let good_progress = GOOD_PROGRESS * rules.least_speed * f64::from(TRIAL_TICKS);
-    let mut best = (f64::INFINITY, (map.start.position, course.axis() * rules.least_speed));
-    for setback in TRIAL_SETBACKS.map(|times| times * rules.setback) {
-        let on_route = course.route_point(wreck_left + setback);
-        let centre = on_route.unwrap_or(wreck.position - course.homeward(wreck.position) * setback);
-        let ahead = course.homeward(centre);
-        for lane in outwards(TRIAL_LANES) {
-            let position = centre + ahead.perpendicular() * (rules.clearance * lane);
-            // A lane on the inside of a bend may be no setback at all.
-            let is_behind = course.distance_left(position) > wreck_left;
-            if !is_behind || !is_free(position, on_route.unwrap_or(wreck.position), course) {
-                continue;
-            }
-            let speed =
-                greater(speed(wreck, position, course, sky), escape_speed(position, course));
-            let ship = Ship { position, velocity: ahead * speed, ..Ship::at_start(course) };
-            let left = left_after_coasting(ship, course, first_sky.clone());
-            if left <= greater(course.distance_left(position) - good_progress, 0.0) {
-                return (position, ship.velocity);
-            }
-            if left < best.0 {
-                best = (left, (position, ship.velocity));
-            }
+    let first_sky = Sky::at(course, sky.tick() + map.respawn.delay);
+    let good_progress = GOOD_PROGRESS * map.respawn.least_speed * f64::from(TRIAL_TICKS);
+    let mut best = (f64::INFINITY, (map.start.position, course.axis() * map.respawn.least_speed));
+    for (position, velocity) in free_lanes(wreck, course, sky) {
+        let ship = Ship { position, velocity, ..Ship::at_start(course) };
+        let end = flown(ship, Input::COAST, TRIAL_TICKS, course, first_sky.clone());
+        if let Status::Wrecked { .. } = end.status {
+            continue;
+        }
+        let left = course.distance_left(end.position);
+        if left <= greater(course.distance_left(position) - good_progress, 0.0) {
+            return (position, velocity);
+        }
+        if left < best.0 {
+            best = (left, (position, velocity));
         }
     }
     best.1
+}
+
+/// The launches behind `wreck` for which there is room, nearest first.
+fn free_lanes(wreck: &Ship, course: &Course, sky: &Sky) -> impl Iterator<Item = Launch> {
+    let (rules, wreck_left) = (course.map().respawn, course.distance_left(wreck.position));
+    TRIAL_SETBACKS.map(|times| times * rules.setback).into_iter().flat_map(move |setback| {
+        let on_route = course.route_point(wreck_left + setback);
+        let centre = on_route.unwrap_or(wreck.position - course.homeward(wreck.position) * setback);
+        let ahead = course.homeward(centre);
+        let lanes = outwards(TRIAL_LANES)
+            .map(move |lane| centre + ahead.perpendicular() * (rules.clearance * lane));
+        // A lane on the inside of a bend may be no setback at all.
+        let free = lanes.filter(move |&position| {
+            course.distance_left(position) > wreck_left
+                && is_free(position, on_route.unwrap_or(wreck.position), course)
+        });
+        free.map(move |position| {
+            let speed = speed(wreck, position, course, sky);
+            (position, ahead * greater(speed, escape_speed(position, course)))
+        })
+    })
 }
 
 /// Whether a ship fits at `position`, clear of the bodies and in sight of `open_space`.
@@ -106,16 +160,16 @@ fn escape_speed(position: Vec2, course: &Course) -> f64 {
     (least * least + 2.0 * depth).sqrt()
 }
 
-/// How far from Earth `ship` is after coasting for [`TRIAL_TICKS`]. Infinite if it is wrecked.
-fn left_after_coasting(mut ship: Ship, course: &Course, mut sky: Sky) -> f64 {
-    for _ in 0..TRIAL_TICKS {
-        ship.step(Input::COAST, course, &sky);
+/// `ship` after it has held `input` for `ticks`, or as soon as it is wrecked or home.
+fn flown(mut ship: Ship, input: Input, ticks: u32, course: &Course, mut sky: Sky) -> Ship {
+    for _ in 0..ticks {
+        ship.step(input, course, &sky);
         sky.advance(course);
-        if let Status::Wrecked { .. } = ship.status {
-            return f64::INFINITY;
+        if ship.status != Status::Flying {
+            break;
         }
     }
-    course.distance_left(ship.position)
+    ship
 }
 
 /// The nearest point behind `wreck` from which the way ahead is clear, until well past the wreck.

@@ -117,7 +117,7 @@ impl Ship {
                 self.clock.0 += 1.0;
                 // In a match it is the arena that brings ships back, since it knows where enemies are.
                 if sky.tick().since(during) >= map.respawn.delay && course.arena().is_none() {
-                    (self.position, self.velocity) = respawn::relaunch(self, during, course);
+                    (self.position, self.velocity) = respawn::relaunch(self, during, input, course);
                     (self.status, self.body) = (Status::Flying, RigidBody::fresh(course));
                 }
             }

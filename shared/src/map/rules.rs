@@ -17,7 +17,8 @@ pub enum RulesVersion {
     /// Piled structures get all the work that they ask for.
     V1 = 1,
     /// A pilot who leaves a match comes last, and the match ends when only one side remains.
-    /// The work of a tick's structures is bounded.
+    /// The work of a tick's structures is bounded. A ship that keeps crashing isn't put back on a path
+    /// to the same place.
     V2 = 2,
 }
 

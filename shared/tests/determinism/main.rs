@@ -6,7 +6,7 @@ mod wild;
 
 use latehome_shared::flight::{Input, Ship, Sky};
 use latehome_shared::generator::{Length, Options, generate};
-use latehome_shared::map::Course;
+use latehome_shared::map::{Course, RulesVersion};
 use latehome_shared::random::Digest;
 use latehome_shared::time::Tick;
 
@@ -24,8 +24,11 @@ fn first_tick_that_a_rewind_changes(
     mut step: impl FnMut(&mut Ship, Input, &Course, &Sky),
 ) -> Option<Tick> {
     const REWIND: usize = 4;
-    let replay =
-        races::flailed(generate(5, Options { length: Length::Short, ..Options::default() }), 4);
+    let replay = races::flailed(
+        generate(5, Options { length: Length::Short, ..Options::default() }),
+        RulesVersion::LATEST,
+        4,
+    );
     assert!(
         replay.results.iter().any(|line| line.crashes > 0),
         "the race should have a respawn in it"

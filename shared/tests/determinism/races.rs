@@ -7,7 +7,9 @@ use latehome_shared::craft::{Craft, Design};
 use latehome_shared::fleet::{Entrant, Fleet};
 use latehome_shared::flight::{Direction, Input};
 use latehome_shared::generator::{Difficulty, Length, Options, Preset, generate, generate_arena};
-use latehome_shared::map::{Body, BodyKind, Course, Map, Structure, Surface, Surfaces};
+use latehome_shared::map::{
+    Body, BodyKind, Course, Map, RulesVersion, Structure, Surface, Surfaces,
+};
 use latehome_shared::mode::Mode;
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::race::Race;
@@ -17,12 +19,13 @@ use latehome_shared::terrain::Terrain;
 use latehome_shared::vector::{Vec2, vec2};
 
 /// How many races there are. `checksums.txt` has a line for each.
-pub(crate) const RACES: u32 = 16;
+pub(crate) const RACES: u32 = 17;
 
 /// A hash of race number `index`'s inputs, checksums and results.
 pub(crate) fn checksum(index: u32) -> u64 {
     let short = Options { length: Length::Short, ..Options::default() };
     let voyage = Options { preset: Preset::Voyage, ..short };
+    let hard = Options { difficulty: Difficulty::Hard, ..short };
     let replay = match index {
         0 => flown(generate(1, Options::default()), &[PilotKind::Forward, PilotKind::Rookie]),
         1 => flown(nearer_earth(generate(2, short)), &[PilotKind::Careful, PilotKind::Ace]),
@@ -30,20 +33,23 @@ pub(crate) fn checksum(index: u32) -> u64 {
             generate(3, Options { preset: Preset::Classic, ..short }),
             &[PilotKind::Forward, PilotKind::Rookie],
         ),
-        3 => flailed(generate(4, Options { difficulty: Difficulty::Hard, ..short }), 16),
-        4 => {
-            flailed(generate((1 << 53) - 1, Options { difficulty: Difficulty::Easy, ..short }), 16)
-        }
+        3 => flailed(generate(4, hard), RulesVersion::V1, 16),
+        4 => flailed(
+            generate((1 << 53) - 1, Options { difficulty: Difficulty::Easy, ..short }),
+            RulesVersion::V1,
+            16,
+        ),
         5 => brawl(Surface::Crash),
         6 => brawl(Surface::Bounce),
         7 => kept(include_bytes!("../fixtures/format-1.lhr")),
         8 => kept(include_bytes!("../fixtures/format-1-workshop.lhr")),
-        9 => flailed(with_spin(generate(9, short)), 16),
+        9 => flailed(with_spin(generate(9, short)), RulesVersion::V1, 16),
         10 => flown(generate(20, voyage), &[PilotKind::Forward, PilotKind::Rookie]),
         11 => return every_kind_of_voyage(),
         12 => fought(0, Mode::Deathmatch { seconds: 25, teams: false }),
         13 => fought(1, Mode::Flag { seconds: 40 }),
         15 => among_structures(),
+        16 => flailed(generate(4, hard), RulesVersion::V2, 16),
         _ => return keys((0..18).map(|seed| generate_arena(seed, Length::ALL[seed as usize / 6]))),
     };
     replay.flight_hash()
@@ -92,9 +98,10 @@ fn with_spin(mut map: Map) -> Map {
     map
 }
 
+/// A race under the first rules, by which the earliest checksums were stored.
 fn flown(map: Map, kinds: &[PilotKind]) -> Replay {
     let field: Vec<_> = kinds.iter().map(|&kind| (kind.name().to_owned(), kind)).collect();
-    simulate(&Arc::new(Course::for_racing(map).unwrap()), &field)
+    simulate(&Arc::new(Course::for_racing(map).unwrap().under(RulesVersion::V1)), &field)
 }
 
 /// Armed rookies in crafts of several shapes, among rocks that pull.
@@ -147,11 +154,13 @@ fn among_structures() -> Replay {
 }
 
 /// Ships that press keys at random, and so boost, bounce, crash and respawn.
-pub(crate) fn flailed(map: Map, ships: usize) -> Replay {
+pub(crate) fn flailed(map: Map, rules: RulesVersion, ships: usize) -> Replay {
     let entrants: Vec<_> =
         (0..ships).map(|n| Entrant { name: n.to_string(), filler: false }).collect();
-    let mut recording =
-        Recording::new(Race::new(Arc::new(Course::for_racing(map).unwrap()), entrants));
+    let mut recording = Recording::new(Race::new(
+        Arc::new(Course::for_racing(map).unwrap().under(rules)),
+        entrants,
+    ));
     let (mut random, mut inputs) = (Random::new(7), vec![Input::COAST; ships]);
     while !recording.race().is_over() {
         for input in &mut inputs {
