@@ -7,6 +7,7 @@
 //! [`flight::Ship::step`], and [`flight::Ship::step_all`] gives its bits to many ships at once.
 
 pub mod arena;
+pub mod assist;
 pub mod codec;
 mod contact;
 pub mod contest;

@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use crate::assist::{Help, helped_in};
 use crate::fleet::{Entrant, Fleet};
 use crate::flight::{Input, ShipId};
 use crate::map::Course;
@@ -20,6 +21,8 @@ pub struct LocalContest {
     pilots: Vec<Option<Box<dyn Pilot>>>,
     /// What each ship did in the last tick.
     inputs: Vec<Input>,
+    /// Each ship's steering help.
+    help: Vec<Help>,
 }
 
 impl LocalContest {
@@ -28,6 +31,7 @@ impl LocalContest {
         let mut contest = Self {
             pilots: race.ships().iter().map(|_| None).collect(),
             inputs: vec![Input::COAST; race.ships().len()],
+            help: vec![Help::Off; race.ships().len()],
             recording: Recording::new(race),
         };
         for (id, mut pilot) in pilots {
@@ -47,6 +51,16 @@ impl LocalContest {
         &self.inputs
     }
 
+    /// Gives whoever flies ship `id` steering help from the next tick on, or takes it away.
+    pub fn set_assisted(&mut self, id: ShipId, is_assisted: bool) {
+        self.help[id.index()].switch(is_assisted);
+    }
+
+    /// How the steering help of ship `id` stands.
+    pub fn help(&self, id: ShipId) -> Help {
+        self.help[id.index()]
+    }
+
     /// Lets the pilots think about the next tick until `budget` runs out, and says whether all of
     /// them are ready for it. How their thinking is divided between calls never changes a result.
     pub fn think(&mut self, budget: &mut StepBudget) -> bool {
@@ -62,11 +76,12 @@ impl LocalContest {
         let race = self.recording.race();
         let ships = ShipId::all().zip(race.ships()).zip(&mut self.pilots);
         for (((id, ship), pilot), input) in ships.zip(&mut self.inputs) {
-            *input = match pilot {
+            let asked = match pilot {
                 _ if ship.is_done(race.course()) => Input::COAST,
                 Some(pilot) => pilot.steer(race.tick(), ship),
                 None => outside(race, id),
             };
+            *input = self.help[id.index()].apply(asked, race.tick(), || helped_in(race, id, asked));
         }
         self.recording.step(&self.inputs);
         for pilot in self.pilots.iter_mut().flatten() {

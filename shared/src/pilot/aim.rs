@@ -8,13 +8,13 @@ use crate::vector::Vec2;
 pub(super) const CORRECTIONS: usize = 3;
 
 /// A proper velocity in px a tick of Earth's clock, leaving out gravity's effect on clocks.
-pub(super) fn pace(proper: Vec2, course: &Course) -> Vec2 {
+pub(crate) fn pace(proper: Vec2, course: &Course) -> Vec2 {
     let c = course.map().physics.c;
     proper / (1.0 + proper.length_squared() / (c * c)).sqrt()
 }
 
 /// The way to point, so that a shot goes straight at `target` as the target sees it. It leaves out gravity.
-pub(super) fn lead(ship: &Ship, weapon: Weapon, target: &Ship, course: &Course) -> Vec2 {
+pub(crate) fn lead(ship: &Ship, weapon: Weapon, target: &Ship, course: &Course) -> Vec2 {
     let (map, towards) = (course.map(), (target.position - ship.position).unit());
     (0..4).fold(towards, |way, _| {
         let shot = composed(ship.velocity, way * map.weapons.gun(weapon).speed, map.physics.c);

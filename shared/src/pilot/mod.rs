@@ -3,7 +3,7 @@
 //! boost, and where there are weapons, an aim.
 
 mod ace;
-mod aim;
+pub(crate) mod aim;
 mod budget;
 mod combat;
 mod gunner;
@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use budget::StepBudget;
 use combat::{Combatant, Skill};
+pub use rivals::Rivals;
 
 use crate::arena::Arena;
 use crate::fleet::Fleet;

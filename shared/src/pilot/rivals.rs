@@ -1,4 +1,4 @@
-//! What a built-in pilot remembers of the other ships.
+//! What a built-in pilot, or steering help, remembers of the other ships.
 
 use std::collections::BTreeMap;
 
@@ -12,16 +12,17 @@ use crate::time::Tick;
 const STALE: u32 = 100;
 
 /// The latest sighting of each rival.
-#[derive(Default)]
-pub(super) struct Rivals(BTreeMap<ShipId, (Tick, Sighting)>);
+#[derive(Debug, Default)]
+pub struct Rivals(BTreeMap<ShipId, (Tick, Sighting)>);
 
 impl Rivals {
-    pub(super) fn note(&mut self, tick: Tick, sighting: &Sighting) {
+    /// Takes in a `sighting` that shows `tick`.
+    pub fn note(&mut self, tick: Tick, sighting: &Sighting) {
         self.0.insert(sighting.id, (tick, *sighting));
     }
 
     /// The rivals that were lately seen in flight, each moved on in a straight line to `tick`.
-    pub(super) fn at(&self, tick: Tick, course: &Course) -> impl Iterator<Item = (ShipId, Ship)> {
+    pub fn at(&self, tick: Tick, course: &Course) -> impl Iterator<Item = (ShipId, Ship)> {
         self.0.values().filter_map(move |&(seen, sighting)| {
             let (ship, age) = (sighting.ship(seen, course), tick.since(seen));
             let position = ship.position + pace(ship.velocity, course) * f64::from(age);

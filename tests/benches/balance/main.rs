@@ -2,8 +2,9 @@
 //!
 //! `cargo bench -p latehome-tests --bench balance -- [PART...] [FIRST_SEED [SEEDS]]`
 //!
-//! With no part named, all are run. `experts` is much the slowest.
+//! With no part named, all are run. `experts` and `help` are much the slowest.
 
+mod help;
 mod matches;
 mod runs;
 mod standard;
@@ -23,6 +24,8 @@ fn main() -> ExitCode {
         ("standard", &|verdicts| standard::measure(seeds(100), verdicts)),
         ("novices", &|verdicts| voyages::novices(seeds(200), verdicts)),
         ("experts", &|verdicts| voyages::experts(seeds(200), verdicts)),
+        ("help", &|verdicts| help::voyages(seeds(200), verdicts)),
+        ("helped-fights", &|verdicts| help::matches(seeds(40), verdicts)),
         ("spin", &|_| voyages::spin(seeds(100))),
         ("weapons", &|verdicts| weapons::measure(seeds(100), verdicts)),
         ("matches", &|verdicts| matches::measure(seeds(100), verdicts)),

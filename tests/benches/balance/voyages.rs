@@ -15,11 +15,11 @@ use crate::runs::{
 /// The searching pilots are slow, so their figures so far are printed after this many seeds.
 const SEEDS_A_REPORT: usize = 10;
 
-fn voyage(length: Length) -> Options {
+pub(crate) fn voyage(length: Length) -> Options {
     Options { length, preset: Preset::Voyage, ..Options::default() }
 }
 
-fn flown(seeds: &Range<u64>, length: Length, kind: PilotKind) -> Vec<SoloFlight> {
+pub(crate) fn flown(seeds: &Range<u64>, length: Length, kind: PilotKind) -> Vec<SoloFlight> {
     over(seeds, voyage(length), |_, map| fly(map, kind, None))
 }
 
