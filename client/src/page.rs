@@ -17,6 +17,7 @@ pub fn main() {
     let servers = request.server().map_or(Servers::None, Servers::Only);
     let game = Game::load(Network::joining(servers), ReadLimits::Usual);
     web::open_window(game.run(|cx| {
+        cx.settings.steering_help |= request.assist;
         // The menu lies under whatever is asked for, since a page can't quit.
         let menu: Box<dyn Screen> = Box::new(Menu::default());
         [menu].into_iter().chain(first_screen(request, cx)).collect()

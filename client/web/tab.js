@@ -45,6 +45,7 @@ function request() {
     code: new URLSearchParams(location.hash.slice(1)).get("code"),
     ready: query.has("ready"),
     watch: query.has("watch"),
+    assist: query.has("assist"),
     replay: query.get("replay"),
     ...rememberedGuest(),
   };

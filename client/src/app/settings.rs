@@ -25,6 +25,10 @@ pub(crate) struct Settings {
     pub(crate) muted: bool,
     /// Whether to prompt as for a first-timer. It goes off after a first race.
     pub(crate) tips: bool,
+    /// It is on for a newcomer, and stored while it is on. So it is off in a file that doesn't name it,
+    /// as none does of someone who played before there was any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) steering_help: bool,
     /// The last server's address, as it can be typed.
     pub(crate) last_server: Option<String>,
     /// Until the player chooses a livery, each server picks one that nobody has.
@@ -59,6 +63,7 @@ impl Default for Settings {
             volume: 7,
             muted: false,
             tips: true,
+            steering_help: true,
             last_server: None,
             livery: None,
             ship: None,
@@ -136,6 +141,10 @@ fn copy_changes(before: &Value, after: &Value, stored: &mut Value) {
             stored[key] = value.clone();
         }
     }
+    // A switch that has been turned off may be left out altogether.
+    if let Some(stored) = stored.as_object_mut() {
+        stored.retain(|key, _| after.get(key).is_some() || before.get(key).is_none());
+    }
 }
 
 #[cfg(test)]
@@ -185,6 +194,27 @@ mod tests {
         quiet.save_changes_since(&Settings::default(), &mut Storage::at(Some(home.path().into())));
         let written = std::fs::read_to_string(home.path().join(FILE)).unwrap();
         assert_eq!(written, text.replace("volume = 7", "volume = 1"));
+    }
+
+    #[test]
+    fn steering_help_is_on_for_a_newcomer_until_they_turn_it_off_and_for_nobody_else() {
+        let home = tempfile::tempdir().unwrap();
+        let open = || Storage::at(Some(home.path().to_owned()));
+        let has_help_after = |change: fn(&mut Settings)| {
+            let before = Settings::read(&open()).unwrap();
+            let mut after = before.clone();
+            change(&mut after);
+            after.save_changes_since(&before, &mut open());
+            Settings::read(&open()).unwrap().steering_help
+        };
+        assert!(has_help_after(|it| it.tips = false));
+        assert!(!has_help_after(|it| it.steering_help = false));
+        assert!(!has_help_after(|it| it.volume = 1));
+        assert!(has_help_after(|it| it.steering_help = true));
+
+        let released = include_str!("../../../tests/fixtures/release-1/home/settings.toml");
+        std::fs::write(home.path().join(FILE), released).unwrap();
+        assert!(!has_help_after(|it| it.volume = 2));
     }
 
     #[test]

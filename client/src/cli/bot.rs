@@ -48,6 +48,9 @@ pub(crate) struct Bot {
     /// Bring this ship file, or needle, manta or whale, for a host who allows that
     #[arg(long, value_name = "FILE")]
     ship: Option<PathBuf>,
+    /// Fly with steering help, unless the server forbids it
+    #[arg(long)]
+    assist: bool,
     /// Open this many connections, each with a numbered name
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u16).range(1..=MOST_SHIPS as i64))]
     count: u16,
@@ -65,7 +68,7 @@ enum BotNews {
 
 impl Bot {
     pub(crate) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
-        let first = Profile { limits, ..self.profile()? };
+        let first = Profile { limits, wants_assist: self.assist, ..self.profile()? };
         let destination = self.connect.destination(&first);
         let nth = |number: u16| Profile {
             name: names::numbered(&first.name, number.into()),

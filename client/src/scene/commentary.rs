@@ -1,8 +1,10 @@
 //! What is made of a race for the person who is looking: who leads, whom to follow, and what to tell them.
 
 use latehome_net::wire::{BestTimes, Occasion};
+use latehome_shared::assist::Help;
 use latehome_shared::flight::{ShipId, Status};
 use latehome_shared::map::Course;
+use latehome_shared::time::Tick;
 
 use super::analysis::Highlights;
 use super::{Coach, FlybyWatch, Lesson, Preview, Scene, SpectatorCamera, Splits};
@@ -28,6 +30,10 @@ pub struct Commentary {
     pub preview: Option<Preview>,
     /// The lessons that a first-timer has done.
     pub coach: Coach,
+    /// How the viewer's steering help stands.
+    pub help: Help,
+    /// The tick in which the viewer's own ship was last wrecked.
+    pub last_wreck: Option<Tick>,
 }
 
 impl Commentary {
@@ -38,6 +44,10 @@ impl Commentary {
         self.preview = scene.preview(shown);
         if let Some(highlights) = &mut self.highlights {
             highlights.update(scene, shown, &self.order);
+        }
+        if let Some(Status::Wrecked { during, .. }) = scene.own_figure().map(|own| own.ship.status)
+        {
+            self.last_wreck = Some(during);
         }
         let is_race = scene.occasion != Occasion::WarmUp && scene.arena.is_none();
         if let Some(subject) = self.subject.filter(|_| is_race) {

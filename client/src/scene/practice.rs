@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use latehome_formats::campaign::Clock;
+use latehome_shared::assist::Help;
 use latehome_shared::contest::local::LocalContest;
 use latehome_shared::fleet::{Entrant, Fleet};
 use latehome_shared::flight::{Input, Latch, ShipId};
@@ -22,6 +23,8 @@ const MATCH_COUNTDOWN: u32 = 3 * TICKS_PER_SECOND;
 pub struct PracticeContest {
     contest: LocalContest,
     controls: Latch,
+    /// Whether any tick has been flown with steering help.
+    was_assisted: bool,
     reading: f64,
     /// Each ship through the tick of that reading.
     poses: Vec<Pose>,
@@ -51,6 +54,7 @@ impl PracticeContest {
             poses: ships.map(|&ship| Pose::still(ship, Input::COAST)).collect(),
             contest,
             controls: Latch::default(),
+            was_assisted: false,
             reading: -f64::from(ticks),
             events: EventLog::default(),
             checkpoints: Checkpoints::new(clock),
@@ -60,6 +64,21 @@ impl PracticeContest {
     /// Notes how the controls stand now.
     pub fn steer(&mut self, input: Input) {
         self.controls.set(input);
+    }
+
+    /// Turns the person's steering help on or off.
+    pub fn set_assisted(&mut self, is_assisted: bool) {
+        self.contest.set_assisted(ShipId(0), is_assisted);
+    }
+
+    /// How the person's steering help stands.
+    pub fn help(&self) -> Help {
+        self.contest.help(ShipId(0))
+    }
+
+    /// Whether the person has had steering help for any of the contest.
+    pub fn was_assisted(&self) -> bool {
+        self.was_assisted
     }
 
     /// Lets `ticks` pass. If the bots need more than `budget` for them, the clock waits for the bots,
@@ -79,6 +98,7 @@ impl PracticeContest {
                 self.reading = f64::from(self.race().tick().0).next_down();
                 return;
             }
+            self.was_assisted |= self.help() != Help::Off;
             self.contest.step(|_, _| self.controls.take());
             let race = self.contest.race();
             let flown = race.ships().iter().zip(self.contest.inputs());
@@ -92,8 +112,10 @@ impl PracticeContest {
 
     /// Poses `scene` at the present reading. A `ghost` is the scene's last ship.
     pub fn show(&self, scene: &mut Scene, ghost: Option<Pose>) {
-        // The flame answers a key at once, before any tick has taken it.
-        let pressed = Some(self.controls.peek()).filter(|input| input.is_thrusting());
+        // The flame answers a key at once, before any tick has taken it, unless the help is steering.
+        let is_helped =
+            matches!(self.help(), Help::Steered(tick) if tick + 1 == self.race().tick());
+        let pressed = Some(self.controls.peek()).filter(|input| input.is_thrusting() && !is_helped);
         let own = Pose { input: pressed.unwrap_or(self.poses[0].input), ..self.poses[0] };
         let others = self.poses[1..].iter().copied().chain(ghost);
         scene.pose(self.reading, [own].into_iter().chain(others));

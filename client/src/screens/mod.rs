@@ -19,6 +19,7 @@ mod rows;
 mod rules;
 mod settings;
 mod skirmish;
+mod steering_help;
 mod tables;
 mod time_trial;
 mod tips;

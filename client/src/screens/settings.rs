@@ -6,6 +6,7 @@ use latehome_shared::names;
 use super::backdrop::backdrop;
 use super::key_bindings::KeyBindings;
 use super::rows::{ask_name, edit_livery};
+use super::steering_help;
 use crate::app::{Context, Next, Screen, ship_choice};
 use crate::sound::Cue;
 use crate::ui::input::Device;
@@ -61,6 +62,7 @@ impl Screen for SettingsScreen {
         cx.sound.cues.extend((louder != 0).then_some(Cue::Count));
         form.switch(&device.with_key("Mute", "F9"), &mut settings.muted);
         form.switch("Tips", &mut settings.tips);
+        steering_help::row(&mut form, &mut settings.steering_help, false);
 
         form.next_column();
         edit_graphics(&mut form, &mut settings.graphics);

@@ -134,7 +134,8 @@ impl Session {
     /// Flies the ticks that are due, and acts on any timer that has run out. It is safe to call early.
     pub fn handle_timeout(&mut self, now: Timestamp) {
         let overslept = now > std::mem::replace(&mut self.last_timeout, now) + QUIET;
-        let inputs = self.flight.as_mut().and_then(|flight| flight.advance(now));
+        let is_assisted = self.is_assisted();
+        let inputs = self.flight.as_mut().and_then(|flight| flight.advance(now, is_assisted));
         if let Some(why) = self.flight.as_mut().and_then(Flight::take_new_fault) {
             self.say(&ToServer::Retired(why));
         }

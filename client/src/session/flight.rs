@@ -130,7 +130,7 @@ impl Flight {
             Some(id) => {
                 let name = &entrants.get(id.index())?.name;
                 let autopilot = profile.autopilot.as_ref().map(|make| make(&fleet, name, id));
-                Some(OwnShip::new(id, &fleet, autopilot))
+                Some(OwnShip::new(id, &fleet, occasion, autopilot))
             }
             None => None,
         };
@@ -313,8 +313,8 @@ impl Flight {
                 && known.is_none_or(|(seen, _)| seen < tick)
             {
                 *known = Some((tick, sighting));
-                if let Some(pilot) = self.own_ship.as_mut().and_then(OwnShip::autopilot) {
-                    pilot.sight(tick, &sighting);
+                if let Some(own_ship) = &mut self.own_ship {
+                    own_ship.sight(tick, &sighting);
                 }
             }
         }
@@ -363,8 +363,9 @@ impl Flight {
         (next <= f64::from(timing.latest) + FURTHEST_AHEAD).then(|| timing.clock.when(next))
     }
 
-    /// Flies up to `now`, and gives the datagram to send, if one is due.
-    pub(super) fn advance(&mut self, now: Timestamp) -> Option<Inputs> {
+    /// Flies up to `now`, and gives the datagram to send, if one is due. A warm-up has nowhere to get
+    /// to, so it is flown without help even if the pilot `is_assisted`.
+    pub(super) fn advance(&mut self, now: Timestamp, is_assisted: bool) -> Option<Inputs> {
         let timing = self.timing.as_mut().filter(|_| self.results.is_none())?;
         timing.clock.steer(now);
         let latest = f64::from(timing.latest);
@@ -372,9 +373,11 @@ impl Flight {
 
         let (mut until, mut changes) = (Tick(0), Vec::new());
         if let Some(own_ship) = &mut self.own_ship {
+            own_ship.set_assisted(is_assisted && self.occasion != Occasion::WarmUp);
+            let arena = self.arena.as_ref().map(|news| &news.arena);
             match timing.reading {
                 ..0.0 => own_ship.wait(),
-                reading => own_ship.fly(Tick(reading as u32) + 1),
+                reading => own_ship.fly(Tick(reading as u32) + 1, arena),
             }
             (until, changes) = (own_ship.prediction().tick(), own_ship.changes());
         }

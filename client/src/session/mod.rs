@@ -94,6 +94,7 @@ impl Session {
     pub fn new(profile: Profile, now: Timestamp) -> Self {
         let (is_spectator, is_ready) = (profile.role == Role::Spectator, profile.always_ready);
         Self {
+            wants_assist: profile.wants_assist,
             profile,
             link: LinkState::Resting { until: now },
             give_up: now + FIRST_PATIENCE,
@@ -102,7 +103,6 @@ impl Session {
             news: Arc::new(News { is_spectator, is_ready, ..News::default() }),
             built: None,
             asked_to_warm_up: false,
-            wants_assist: false,
             awaits_lobby: true,
             flight: None,
             outputs: VecDeque::new(),

@@ -2,13 +2,17 @@
 //! acknowledge.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use latehome_net::wire::Own;
-use latehome_shared::arena::Flag;
+use latehome_net::wire::{Occasion, Own};
+use latehome_shared::arena::{Arena, Flag};
+use latehome_shared::assist::{Help, helped};
 use latehome_shared::fleet::Fleet;
 use latehome_shared::flight::{Input, Latch, ShipId, Shot, Status};
-use latehome_shared::pilot::{Pilot, Surroundings};
+use latehome_shared::map::Course;
+use latehome_shared::pilot::{Pilot, Rivals, Surroundings};
 use latehome_shared::prediction::{EnemyFlag, Prediction, Rival};
+use latehome_shared::sighting::Sighting;
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::Vec2;
@@ -25,6 +29,10 @@ pub struct OwnShip {
     prediction: Prediction,
     controls: Latch,
     autopilot: Option<Box<dyn Pilot>>,
+    help: Help,
+    /// The course as the help may know it, which is no better than the pilot does.
+    visible_course: Arc<Course>,
+    rivals: Rivals,
     /// The last input decided. There is none at first, so that the first is always sent.
     last: Option<Input>,
     unacknowledged: VecDeque<(Tick, Input)>,
@@ -34,12 +42,24 @@ pub struct OwnShip {
 }
 
 impl OwnShip {
-    pub(super) fn new(id: ShipId, fleet: &Fleet, autopilot: Option<Box<dyn Pilot>>) -> Self {
+    pub(super) fn new(
+        id: ShipId,
+        fleet: &Fleet,
+        occasion: Occasion,
+        autopilot: Option<Box<dyn Pilot>>,
+    ) -> Self {
+        let course = fleet.course_of(id);
         Self {
             id,
-            prediction: Prediction::new(fleet.course_of(id).clone(), Tick(0), fleet.start_of(id)),
+            prediction: Prediction::new(course.clone(), Tick(0), fleet.start_of(id)),
             controls: Latch::default(),
             autopilot,
+            help: Help::Off,
+            visible_course: match occasion {
+                Occasion::Nightmare => Arc::new(course.without_holes()),
+                _ => course.clone(),
+            },
+            rivals: Rivals::default(),
             last: None,
             unacknowledged: VecDeque::new(),
             corrections: Vec2::ZERO,
@@ -58,10 +78,18 @@ impl OwnShip {
         &self.prediction
     }
 
-    /// The input to show: what the player is pressing, even before a tick has taken it.
+    /// How its steering help stands.
+    pub fn help(&self) -> Help {
+        self.help
+    }
+
+    /// The input to show: what the player is pressing, even before a tick has taken it, unless the help
+    /// is steering.
     pub fn input(&self) -> Input {
         let flown = self.last.unwrap_or(Input::COAST);
-        if self.autopilot.is_none() && self.controls.peek().is_thrusting() {
+        let is_helped =
+            matches!(self.help, Help::Steered(tick) if tick + 1 == self.prediction.tick());
+        if self.autopilot.is_none() && !is_helped && self.controls.peek().is_thrusting() {
             self.controls.peek()
         } else {
             flown
@@ -92,6 +120,18 @@ impl OwnShip {
         self.autopilot.as_mut()
     }
 
+    /// Takes in news of a rival, as it was at `tick`.
+    pub(super) fn sight(&mut self, tick: Tick, sighting: &Sighting) {
+        self.rivals.note(tick, sighting);
+        if let Some(pilot) = &mut self.autopilot {
+            pilot.sight(tick, sighting);
+        }
+    }
+
+    pub(super) fn set_assisted(&mut self, is_assisted: bool) {
+        self.help.switch(is_assisted);
+    }
+
     pub(super) fn survey(&mut self, tick: Tick, surroundings: Surroundings<'_>) {
         if let Some(pilot) = &mut self.autopilot {
             pilot.survey(tick, surroundings);
@@ -102,15 +142,21 @@ impl OwnShip {
         self.controls.set(input);
     }
 
-    /// Decides and flies every tick before `until`.
-    pub(super) fn fly(&mut self, until: Tick) {
+    /// Decides and flies every tick before `until`. In a match, `arena` says who the enemies are.
+    pub(super) fn fly(&mut self, until: Tick, arena: Option<&Arena>) {
         while self.prediction.tick() < until {
             let (tick, ship) = (self.prediction.tick(), self.prediction.ship());
-            let input = match &mut self.autopilot {
+            let asked = match &mut self.autopilot {
                 _ if matches!(ship.status, Status::Home(_)) => Input::COAST,
                 Some(pilot) => pilot.steer(tick, ship),
                 None => self.controls.take(),
             };
+            let input = self.help.apply(asked, tick, || {
+                let is_enemy = |id| arena.is_some_and(|it| !it.tally.are_allies(self.id, id));
+                let enemies =
+                    self.rivals.at(tick, &self.visible_course).filter(|&(id, _)| is_enemy(id));
+                helped(asked, ship, enemies.map(|(_, enemy)| enemy), &self.visible_course, tick)
+            });
             if self.last.replace(input).map(Input::held) != Some(input) {
                 self.unacknowledged.push_back((tick, input));
             }

@@ -43,6 +43,8 @@ pub struct Profile {
     pub patience: Duration,
     /// Whether to be ready for every race without being asked.
     pub always_ready: bool,
+    /// Whether to begin with steering help, where the server allows it.
+    pub wants_assist: bool,
     /// Whether its datagrams travel by TCP, where a lost packet holds up those behind it.
     pub is_over_tcp: bool,
     /// The limits on the courses that a server sends.
@@ -65,6 +67,7 @@ impl Profile {
             design: None,
             patience: PERSONS_PATIENCE,
             always_ready: false,
+            wants_assist: false,
             is_over_tcp: false,
             limits: ReadLimits::Usual,
             autopilot: None,

@@ -1,10 +1,11 @@
 //! A few lines in a box, over whatever else is showing.
 
-use macroquad::prelude::{Color, Rect, vec2};
+use macroquad::prelude::{Color, Rect, Vec2, vec2};
 
 use super::Style;
 use super::canvas::Canvas;
-use super::layout::{Area, GAP, PADDING};
+use super::input::InputFrame;
+use super::layout::{Area, GAP, PADDING, TARGET};
 use super::palette::PANEL;
 
 const WIDEST: f32 = 760.0;
@@ -38,15 +39,23 @@ impl Banners {
                 canvas.wrapped(words, style, share * self.area.w.min(WIDEST) - 2.0 * PADDING);
             let width = lines.iter().map(|line| canvas.width(line, style)).fold(0.0, f32::max);
             let height = style.line() * lines.len() as f32 + 2.0 * GAP;
-            let mut rest = self.rest;
-            let strip = if self.from_top { rest.cut_top(height) } else { rest.cut_bottom(height) };
-            let wanted = strip.middle(vec2(width + 2.0 * PADDING, height));
-            if let Some(place) = canvas.float(wanted, self.area) {
+            if let Some(place) = self.room_for(canvas, vec2(width + 2.0 * PADDING, height)) {
                 canvas.panel(place, PANEL);
                 canvas.lines(&lines, place.inset(GAP), style);
-                self.rest = rest;
                 return;
             }
         }
+    }
+
+    /// Shows a button where the next banner would go, and says whether it was pressed.
+    pub(crate) fn button(&mut self, canvas: &Canvas, input: &InputFrame, label: &str) -> bool {
+        let size = vec2(canvas.width(label, Style::BODY) + 2.0 * PADDING, TARGET);
+        self.room_for(canvas, size).is_some_and(|place| super::button(canvas, input, place, label))
+    }
+
+    fn room_for(&mut self, canvas: &Canvas, size: Vec2) -> Option<Rect> {
+        let mut rest = self.rest;
+        let strip = if self.from_top { rest.cut_top(size.y) } else { rest.cut_bottom(size.y) };
+        canvas.float(strip.middle(size), self.area).inspect(|_| self.rest = rest)
     }
 }

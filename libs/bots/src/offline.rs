@@ -29,12 +29,20 @@ use crate::{BotCommand, Driver, Shortage, StartError, are_stopped};
 type Flight = Result<(FlownRace, Vec<StartError>), Shortage>;
 
 /// Flies a whole contest in `fleet`, which has a ship for each of `field`, waiting `patience` for each
-/// answer. A bot's own failure retires it, and only this machine's stops the race.
-pub fn race(fleet: &Arc<Fleet>, field: &[(String, Driver)], patience: Duration) -> Flight {
-    match fleet.course().mode().seconds_of_attempts() {
-        Some(seconds) => best_attempts(fleet, field, seconds, patience),
-        None => fly_once(fleet, field, Tick(u32::MAX), patience),
-    }
+/// answer. A bot's own failure retires it, and only this machine's stops the race. With `assist`, every
+/// pilot has steering help.
+pub fn race(
+    fleet: &Arc<Fleet>,
+    field: &[(String, Driver)],
+    patience: Duration,
+    assist: bool,
+) -> Flight {
+    let (mut flown, unstarted) = match fleet.course().mode().seconds_of_attempts() {
+        Some(seconds) => best_attempts(fleet, field, seconds, patience, assist),
+        None => fly_once(fleet, field, Tick(u32::MAX), patience, assist),
+    }?;
+    flown.assisted.extend(field.iter().filter(|_| assist).map(|(name, _)| name.clone()));
+    Ok((flown, unstarted))
 }
 
 /// The race of `field` in `fleet`, before its first tick and with no pilots in it.
@@ -48,6 +56,7 @@ fn fly_once(
     field: &[(String, Driver)],
     deadline: Tick,
     patience: Duration,
+    assist: bool,
 ) -> Flight {
     let (mut programs, mut pilots) = (Programs::default(), Vec::new());
     for (id, (name, driver)) in ShipId::all().zip(field) {
@@ -58,6 +67,7 @@ fn fly_once(
     }
     let race = local::start_line(fleet, field.iter().map(|(name, _)| name.as_str()));
     let mut contest = LocalContest::new(race, pilots);
+    ShipId::all().take(field.len()).for_each(|id| contest.set_assisted(id, assist));
     while !contest.race().is_over() && contest.race().tick() < deadline {
         if are_stopped() {
             contest.dismiss_pilots();
@@ -78,6 +88,7 @@ fn best_attempts(
     field: &[(String, Driver)],
     seconds: u16,
     patience: Duration,
+    assist: bool,
 ) -> Flight {
     let (mut faults, mut unstarted, mut logs) = (Faults::new(), Vec::new(), Vec::new());
     let mut runs = Vec::new();
@@ -87,7 +98,7 @@ fn best_attempts(
         while ticks_left > 0 && !are_stopped() {
             let alone = fleet.with_only(&[id]);
             let (flown, errors) =
-                fly_once(&alone, std::slice::from_ref(pilot), Tick(ticks_left), patience)?;
+                fly_once(&alone, std::slice::from_ref(pilot), Tick(ticks_left), patience, assist)?;
             ticks_left = ticks_left.saturating_sub(flown.replay.end.0.max(TICKS_PER_SECOND));
             best = Some(Run::of(&flown.replay)).filter(|run| run.beats(&best)).unwrap_or(best);
             log = flown.logs.into_iter().next().or(log);

@@ -35,6 +35,9 @@ pub(super) struct Simulate {
     /// Fly this ship file, or needle, manta, whale or standard: once for all, or once for each pilot, in the order that they are given
     #[arg(long, value_name = "FILE")]
     ship: Vec<PathBuf>,
+    /// Give every pilot steering help
+    #[arg(long)]
+    assist: bool,
     /// Retire a bot that takes longer than this over an answer
     #[arg(long, value_name = "SECONDS", default_value_t = latehome_bots::PATIENCE.as_secs(), value_parser = value_parser!(u64).range(1..=86_400))]
     timeout: u64,
@@ -100,7 +103,8 @@ impl Simulate {
             let race = |seed| {
                 go_on()?;
                 let (flown, unstarted) =
-                    latehome_bots::race(&fleet(seed), &field, patience).map_err(Failure::failed)?;
+                    latehome_bots::race(&fleet(seed), &field, patience, self.assist)
+                        .map_err(Failure::failed)?;
                 if let Some(error) = unstarted.first() {
                     return Err(Failure::BadInput(error.to_string()));
                 }
@@ -155,7 +159,7 @@ impl Simulate {
 
     fn report(
         &self,
-        FlownRace { replay, faults, logs, .. }: &FlownRace,
+        flown @ FlownRace { replay, faults, logs, .. }: &FlownRace,
         folder: Option<&mut ReplayFolder>,
     ) -> Result<(), Failure> {
         let path = folder.map(|folder| folder.save(replay)).transpose().map_err(Failure::failed)?;
@@ -173,7 +177,7 @@ impl Simulate {
             }
         }
         faults.iter().for_each(|(name, why)| info!("{}: {name} {why}", replay.map.name));
-        print(Results::of(replay, faults, path.as_deref()).render(self.json))
+        print(Results::flown(flown, path.as_deref()).render(self.json))
     }
 }
 

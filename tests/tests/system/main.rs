@@ -69,6 +69,7 @@ mod screens;
 mod seats;
 mod serving;
 mod ships;
+mod steering_help;
 mod structures;
 mod terrain;
 mod time_attack;

@@ -53,9 +53,14 @@ impl Scratch {
 
     /// The game at its menu, for someone who has played before.
     pub(crate) fn menu(&self) -> Command {
+        self.game_unaided("--no-discovery --bind 127.0.0.1:0")
+    }
+
+    /// The game for someone who has played before, and so has no steering help.
+    pub(crate) fn game_unaided(&self, arguments: &str) -> Command {
         std::fs::create_dir_all(self.path("home")).unwrap();
         self.write("home/settings.toml", "format = 1");
-        self.game("--no-discovery --bind 127.0.0.1:0")
+        self.game(arguments)
     }
 
     pub(crate) fn server(&self, arguments: &str) -> Command {

@@ -23,7 +23,7 @@ fn earth_below_left() -> Map {
 fn a_player_joins_and_flies_home_by_the_arrow_keys() {
     let (scratch, screen) = (Scratch::with_map(&earth_below_left()), Screen::new());
     let (server, address) = scratch.serve("--players 1 --races 1");
-    let game = screen.open(scratch.game(&format!("join {address} --name Ann --ready")));
+    let game = screen.open(scratch.game_unaided(&format!("join {address} --name Ann --ready")));
     screen.xdotool("keydown Left keydown Down");
 
     let line = &server.event("results")["results"][0];
@@ -43,7 +43,7 @@ fn a_host_on_a_french_keyboard_flies_by_the_keys_where_wasd_would_be() {
     // Xvfb takes a new layout only once its test keyboard has been used.
     screen.xdotool("key shift");
     screen.run("setxkbmap", "fr");
-    let host = screen.open(scratch.game(
+    let host = screen.open(scratch.game_unaided(
         "host --bind 127.0.0.1:0 --no-discovery --map map.toml --player Ann --players 2 --ready",
     ));
     screen.xdotool("keydown q keydown s");

@@ -27,6 +27,8 @@ pub(crate) struct PageRequest {
     pub(crate) code: Option<String>,
     pub(crate) ready: bool,
     pub(crate) watch: bool,
+    /// Whether to turn steering help on for this visit.
+    pub(crate) assist: bool,
     /// The path of a replay on the page's own site.
     pub(crate) replay: Option<String>,
 }

@@ -9,8 +9,8 @@ use super::wifi::WifiQuestions;
 use crate::app::{Context, Next};
 use crate::platform::Connection;
 use crate::scene::Scene;
-use crate::screens::GuestScreen;
 use crate::screens::settings::SettingsScreen;
+use crate::screens::{GuestScreen, steering_help};
 use crate::session::News;
 use crate::ui::{Form, FormState, Width};
 
@@ -25,7 +25,7 @@ impl GameMenu {
     /// Draws the menu. `scene` is the latest that has been shown. Once the menu has closed, this gives where to go.
     pub(super) fn frame(
         &mut self,
-        cx: &Context,
+        cx: &mut Context,
         news: &News,
         connection: &Connection,
         scene: Option<&Scene>,
@@ -41,6 +41,9 @@ impl GameMenu {
                 connection.with(|session| session.steer(Input::asking(rescue)));
                 is_done = true;
             }
+        }
+        if !news.is_spectator {
+            steering_help::row(&mut form, &mut cx.settings.steering_help, news.forbids_assist);
         }
         let emotes = Emote::ALL.map(Emote::words);
         if let Some(index) = race.and_then(|_| form.keys(&emotes, emotes.len(), &mut self.emote)) {

@@ -32,11 +32,11 @@ use show::{Broadcast, House, Request, Show};
 
 use super::GuestScreen;
 use super::backdrop::backdrop;
-use super::flying;
+use super::{flying, steering_help};
 use crate::app::{Context, Next, Screen};
 use crate::platform::{Address, Connection};
 use crate::scene::Scene;
-use crate::session::{Ending, Health, News, Profile, Session};
+use crate::session::{Ending, Flight, Health, News, Profile, Session};
 use crate::ui::palette::{DANGER, FUEL};
 use crate::ui::{self, FormState};
 use crate::view::RaceView;
@@ -181,11 +181,12 @@ impl Online {
                 self.overlay.take_if(|overlay| !matches!(overlay, Overlay::Menu(_)));
                 view.commentary.best_times = race::best_times(cx, view, news);
                 let is_watching = news.is_spectator || (news.is_host() && view.scene.own.is_none());
-                let room;
+                let mut room;
                 (opened, room) = match is_watching && cx.canvas.viewport.is_roomy() {
                     true => self.broadcast.frame(cx, view, news, invitation),
                     false => race::frame(cx, view, &mut self.emotes, news, connection),
                 };
+                steering_help::show(cx, view, &mut room, !news.forbids_assist);
                 banners = Some(room);
             }
             race if news.bulletin.is_some() => {
@@ -260,6 +261,7 @@ impl Online {
         let steered = self.view.as_ref().filter(|_| hands_free);
         let inputs = steered.map_or([Input::COAST; 2], |view| flying::controls(cx, view));
         let (news, health, old_view, new_scene) = self.connection.with(|session| {
+            session.set_assisted(cx.settings.steering_help);
             inputs.into_iter().for_each(|input| session.steer(input));
             session.handle_timeout(cx.now);
             // Every briefing makes a course of its own, even for the same map.
@@ -274,6 +276,11 @@ impl Online {
                     scene.assign_warm_up_ships(lobby);
                 }
                 scene.update(flight, cx.now);
+            }
+            if let Some((view, own)) =
+                self.view.as_mut().zip(session.flight().and_then(Flight::own_ship))
+            {
+                view.commentary.help = own.help();
             }
             (session.news().clone(), session.health(cx.now), old_view, new_scene)
         });

@@ -20,7 +20,7 @@ use super::debrief::Debrief;
 use super::settings::SettingsScreen;
 use super::tables::{Tables, verdict};
 use super::trial::Reload;
-use super::{flying, tips};
+use super::{flying, steering_help, tips};
 use crate::app::{Context, Next, Screen};
 use crate::scene::{Player, PracticeContest, Scene};
 use crate::ui::palette::PATH;
@@ -97,8 +97,10 @@ impl SkirmishScreen {
         let view = &mut self.view;
         view.options.controls = flying::pilots_controls(cx);
         flying::controls(cx, view).into_iter().for_each(|input| self.practice.steer(input));
+        self.practice.set_assisted(cx.settings.steering_help);
         self.practice.advance(in_ticks(cx.elapsed), &mut StepBudget::for_a_frame());
         self.practice.show(&mut view.scene, None);
+        view.commentary.help = self.practice.help();
         view.update(cx.elapsed);
         view.listen(&mut cx.sound);
         flying::draw(cx, view);
@@ -111,11 +113,12 @@ impl SkirmishScreen {
         for (words, colour) in tips::objective(cx, view).into_iter().chain(gunnery) {
             banners.add(&cx.canvas, &words, colour);
         }
+        steering_help::show(cx, view, &mut banners, true);
         (self.is_paused, self.form) = (flying::menu_wanted(cx, &layout), FormState::default());
     }
 
     /// The results, or while it is paused, how it stands.
-    fn dialog(&mut self, cx: &Context) -> Next {
+    fn dialog(&mut self, cx: &mut Context) -> Next {
         let (race, scene) = (self.practice.race(), &self.view.scene);
         let (course, results, own) =
             (race.course().clone(), race.standings(), &race.entrants()[0].name);
@@ -133,6 +136,7 @@ impl SkirmishScreen {
         tables.race(&mut form, &course.map().name, Some(&course), &results);
         form.next_column();
         let is_stuck = !race.is_over() && form.button("Stuck? Respawn");
+        steering_help::row(&mut form, &mut cx.settings.steering_help, false);
         let wants_settings = form.button("Settings");
         form.paragraph("THE NEXT MATCH", Style::CAPTION);
         setup::match_rows(&mut form, &mut self.rules);

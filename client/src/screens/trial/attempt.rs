@@ -96,6 +96,7 @@ impl TrialAttempt {
         if self.splits().count() > passed {
             self.passed_at = self.practice.reading();
         }
+        self.view.commentary.help = self.practice.help();
         let shown = Tick(self.practice.reading() as u32);
         self.practice.show(&mut self.view.scene, self.ghost.as_ref().and_then(|it| it.pose(shown)));
     }

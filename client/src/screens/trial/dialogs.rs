@@ -10,10 +10,10 @@ use super::{GhostChoice, Trial, TrialKind};
 use crate::app::Context;
 use crate::scene::{Checkpoints, Lesson};
 use crate::screens::rows::course_preview;
-use crate::screens::{flying, medals, tips};
+use crate::screens::{flying, medals, steering_help, tips};
 use crate::ui::input::Device;
 use crate::ui::layout::{Area, GAP, TARGET};
-use crate::ui::palette::{DIM, FAINT, GOOD, PATH, TEXT};
+use crate::ui::palette::{DIM, FAINT, FUEL, GOOD, PATH, TEXT};
 use crate::ui::{Form, FormState, Style, Width};
 use crate::view::what_was_hit;
 
@@ -30,6 +30,9 @@ pub(super) enum DialogChoice {
     Resume,
     /// Start from the beginning, against this ghost.
     Start(GhostChoice),
+    /// The same, with steering help turned on or off.
+    StartWithHelp(GhostChoice, bool),
+    SwitchHelp,
     /// Go on to this course of the campaign.
     Course(usize),
     Analysis,
@@ -63,12 +66,16 @@ impl OpenDialog {
             Dialog::Ended(finish) => self.ending(cx, trial, finish),
             Dialog::Paused => {
                 let again = again(cx);
-                let choices = [
+                let mut choices = vec![
                     ("Go on", DialogChoice::Resume),
                     (&again, DialogChoice::Start(self.ghost)),
                     ("Settings", DialogChoice::Settings),
                     ("Leave", DialogChoice::Leave),
                 ];
+                if trial.kind.allows_help() {
+                    let label = steering_help::switching(cx.settings.steering_help);
+                    choices.insert(2, (label, DialogChoice::SwitchHelp));
+                }
                 flying::short_menu(cx, &mut self.form, "Paused", &choices)
             }
         }
@@ -92,7 +99,14 @@ impl OpenDialog {
             form.note(&format!("Your best: {best} s"), DIM);
         }
         self.ghost.edit(&mut form);
-        start.then_some(DialogChoice::Start(self.ghost)).or(back.then_some(DialogChoice::Leave))
+        let mut has_help = cx.settings.steering_help;
+        steering_help::row(&mut form, &mut has_help, false);
+        if has_help {
+            form.note("A run with steering help wins no medal.", FUEL);
+        }
+        let switch = (has_help != cx.settings.steering_help).then_some(DialogChoice::SwitchHelp);
+        let start = start.then_some(DialogChoice::Start(self.ghost));
+        start.or(switch).or(back.then_some(DialogChoice::Leave))
     }
 
     fn ending(
@@ -102,7 +116,8 @@ impl OpenDialog {
         finish: Option<Split>,
     ) -> Option<DialogChoice> {
         let challenge = trial.kind.challenge();
-        let medal = challenge.zip(finish).and_then(|(it, finish)| it.medal(finish.time));
+        let unaided = finish.filter(|_| !trial.attempt.practice.was_assisted());
+        let medal = challenge.zip(unaided).and_then(|(it, finish)| it.medal(finish.time));
         let title = headline(trial, finish, medal);
         let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, &title, Width::Narrow);
 
@@ -130,6 +145,9 @@ impl OpenDialog {
         if is_tutorial {
             lessons(&mut form, trial);
         } else {
+            let has_help = help_row(&mut form, cx, trial, finish.is_some());
+            choice =
+                has_help.map(|is_on| DialogChoice::StartWithHelp(self.ghost, is_on)).or(choice);
             splits(&mut form, trial);
             if let Some(challenge) = challenge {
                 medals::targets(&mut form, challenge, trial.best.as_ref().map(|best| best.time));
@@ -146,6 +164,22 @@ impl OpenDialog {
     }
 }
 
+/// Says what steering help has cost a run that got home, or offers it after one that went badly. This
+/// gives whether to have help, once the player has asked to fly again the other way.
+fn help_row(form: &mut Form<'_>, cx: &Context, trial: &Trial, is_home: bool) -> Option<bool> {
+    let practice = &trial.attempt.practice;
+    if practice.was_assisted() && is_home {
+        let prize =
+            if trial.kind.challenge().is_some() { "wins no medal" } else { "sets no best time" };
+        form.note(&format!("A run with steering help {prize}."), FUEL);
+        return form.button("Again, without help").then_some(false);
+    }
+    let went_badly =
+        !is_home || practice.race().ships()[0].crashes >= steering_help::CRASHES_TO_OFFER;
+    let is_offered = went_badly && !cx.settings.steering_help;
+    (is_offered && form.button("Again, with steering help")).then_some(true)
+}
+
 fn headline(trial: &Trial, finish: Option<Split>, medal: Option<Medal>) -> String {
     match (finish, medal, trial.attempt.practice.race().ships()[0].status) {
         (None, _, Status::Wrecked { by, .. }) => what_was_hit(by).to_owned(),
@@ -155,6 +189,7 @@ fn headline(trial: &Trial, finish: Option<Split>, medal: Option<Medal>) -> Strin
             let done = Lesson::IN_ORDER.iter().filter(|&&lesson| coach.has_seen(lesson)).count();
             format!("{done} of {} lessons done", Lesson::IN_ORDER.len())
         }
+        _ if trial.attempt.practice.was_assisted() => "Home, with help".to_owned(),
         (_, Some(medal), _) => format!("{}!", medal.name()),
         (Some(finish), ..) if finish.is_ahead() => "Your best yet".to_owned(),
         _ => "Home".to_owned(),

@@ -22,7 +22,7 @@ use dialogs::{Dialog, DialogChoice, OpenDialog};
 
 use super::debrief::Debrief;
 use super::settings::SettingsScreen;
-use super::{flying, tips};
+use super::{flying, steering_help, tips};
 use crate::app::{Context, Next, Screen};
 use crate::platform::Button;
 use crate::scene::GhostRun;
@@ -73,6 +73,11 @@ impl TrialKind {
 
     fn clock(self) -> Clock {
         self.challenge().map_or(Clock::Earth, |challenge| challenge.clock)
+    }
+
+    /// The tutorial teaches what the keys do, so nothing may change that.
+    fn allows_help(self) -> bool {
+        self != Self::Tutorial
     }
 
     /// The course of the campaign that follows.
@@ -188,9 +193,12 @@ impl Trial {
         (self.ghost, self.ending, self.dialog) = (ghost, None, None);
     }
 
-    /// Keeps the run if it is the best so far, and gives its time if it got home.
+    /// Keeps the run if it is the best so far and had no help, and gives its time if it got home.
     fn judge(&mut self, cx: &mut Context) -> Option<Split> {
         let run = BestRun::of(self.attempt.practice.replay(), self.kind.clock())?;
+        if self.attempt.practice.was_assisted() {
+            return Some(Split { time: run.time, to_beat: None });
+        }
         // Another tab or window may have stored a better run meanwhile.
         self.best = BestRun::load(&cx.storage, &self.fleet, self.kind.clock());
         let finish = Split { time: run.time, to_beat: self.best.as_ref().map(|best| best.time) };
@@ -248,16 +256,22 @@ impl Trial {
         if self.reloaded.is_some_and(|then| cx.now < then + RELOADED_TIME) {
             banners.add(canvas, "Reloaded", PATH);
         }
+        steering_help::show(cx, view, &mut banners, self.kind.allows_help());
         flying::menu_wanted(cx, &layout)
     }
 
-    fn show_dialog(&mut self, cx: &Context) -> Next {
+    fn show_dialog(&mut self, cx: &mut Context) -> Next {
         let Some(mut dialog) = self.dialog.take() else { return Next::Stay };
         let choice = dialog.frame(cx, self);
         self.dialog = Some(dialog);
         match choice {
             Some(DialogChoice::Resume) => self.dialog = None,
             Some(DialogChoice::Start(ghost)) => self.start(ghost, cx),
+            Some(DialogChoice::SwitchHelp) => cx.settings.steering_help ^= true,
+            Some(DialogChoice::StartWithHelp(ghost, is_on)) => {
+                cx.settings.steering_help = is_on;
+                self.start(ghost, cx);
+            }
             Some(DialogChoice::Course(index)) => *self = Self::campaign(index, cx),
             Some(DialogChoice::Analysis) => {
                 let (replay, name) =
@@ -279,6 +293,7 @@ impl Screen for Trial {
             self.start(self.dialog.as_ref().map_or(self.ghost, |dialog| dialog.ghost), cx);
         }
         let TrialAttempt { practice, view, .. } = &mut self.attempt;
+        practice.set_assisted(cx.settings.steering_help && self.kind.allows_help());
         view.options.controls = flying::pilots_controls(cx);
         let dialogs_input = self.dialog.is_some().then(|| cx.input.take());
         flying::controls(cx, view).into_iter().for_each(|input| practice.steer(input));

@@ -112,7 +112,7 @@ fn fly(
         };
         field.push((entrant.name, driver));
     }
-    let flight = race(playback.race().fleet(), &field, PATIENCE);
+    let flight = race(playback.race().fleet(), &field, PATIENCE, false);
     flight.map(|(flown, _)| flown).map_err(|shortage| shortage.to_string())
 }
 

@@ -81,7 +81,8 @@ impl Lane {
     fn fly_here(&self) {
         while let Some(taken) = self.queue.take(Duration::MAX) {
             let OfflineJob { id, fleet, bots } = &taken.job;
-            let race = || latehome_bots::race(fleet, bots, PATIENCE).map_err(|why| why.to_string());
+            let race =
+                || latehome_bots::race(fleet, bots, PATIENCE, false).map_err(|why| why.to_string());
             self.answer(*id, catching_panics(|| Ok(race()?.0)));
             self.queue.finish(taken);
         }
