@@ -98,13 +98,8 @@ impl TickMessage {
             whole.filter_map(move |edge| Some([place(edge.ends[0])?, place(edge.ends[1])?]))
         });
         let (edges, sides) = (edges.collect(), self.ships.iter().map(|told| told.side).collect());
-        Around {
-            edges,
-            shots: self.shots,
-            deadline: self.ends_at.map(Tick),
-            sides,
-            flags: self.flags,
-        }
+        let Self { shots, ends_at, flags, .. } = self;
+        Around { edges, shots, deadline: ends_at.map(Tick), sides, flags }
     }
 }
 

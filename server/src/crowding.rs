@@ -2,7 +2,7 @@
 //!
 //! A newcomer who had to wait for a place could be shut out by idle or stalled connections.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -25,7 +25,7 @@ pub(crate) struct Occupant<Id> {
 /// The connection that has been quiet for longest, of those from the addresses that hold the most
 /// places. There is none while those connections are all new.
 pub(crate) fn who_gives_way<Id: Copy>(occupants: &[Occupant<Id>], now: Timestamp) -> Option<Id> {
-    let mut places = BTreeMap::<IpAddr, usize>::new();
+    let mut places = HashMap::<IpAddr, usize>::new();
     for occupant in occupants {
         *places.entry(occupant.address).or_default() += 1;
     }

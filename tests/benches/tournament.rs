@@ -132,7 +132,7 @@ fn storm(verdicts: &mut Verdicts) {
     };
     let director = TournamentServer::open(&options).unwrap();
     let (address, lateness) =
-        director.service.as_ref().map(|live| (live.address(), live.lateness())).unwrap();
+        director.service.as_ref().map(|live| (live.address, live.lateness.clone())).unwrap();
     let director = thread::spawn(|| director.run());
     let admin = |order: &str| -> Value {
         server(folder.path(), &format!("admin --data data --json {order}"))

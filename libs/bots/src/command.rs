@@ -111,7 +111,7 @@ impl BotCommand {
     }
 
     pub(crate) fn unrunnable(&self, cause: &'static str) -> StartError {
-        StartError::Bot { program: self.program.clone(), cause }
+        StartError::Bot(self.program.clone(), cause)
     }
 
     /// A name for the bot: that of the last file in the command, or else that of the program.

@@ -34,14 +34,9 @@ pub enum StartError {
     /// This machine is at fault, and the bot isn't.
     #[error(transparent)]
     Machine(#[from] Shortage),
-    /// The bot's command is at fault.
-    #[error("can't run `{program}`: {cause}")]
-    Bot {
-        /// The command's first word.
-        program: String,
-        /// What is wrong with the command.
-        cause: &'static str,
-    },
+    /// The bot's command is at fault. This has its first word, and what is wrong.
+    #[error("can't run `{0}`: {1}")]
+    Bot(String, &'static str),
 }
 
 impl StartError {

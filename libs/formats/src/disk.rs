@@ -59,11 +59,11 @@ pub(crate) fn read_named(path: &Path, most: u64) -> Result<Vec<u8>, FileError> {
     read(path, most)
 }
 
-/// Who may read a new file.
+/// Who may read a new file, as its mode on Unix.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Readers {
-    Owner,
-    Anyone,
+    Owner = 0o600,
+    Anyone = 0o666,
 }
 
 /// Writes `path` whole or not at all, and says whether it did: a file already there is left alone.
@@ -135,10 +135,7 @@ fn creating_for(readers: Readers) -> fs::OpenOptions {
     let mut options = File::options();
     options.write(true).create_new(true);
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(
-        &mut options,
-        if readers == Readers::Owner { 0o600 } else { 0o666 },
-    );
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, readers as u32);
     #[cfg(not(unix))]
     let _ = readers;
     options

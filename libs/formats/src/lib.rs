@@ -29,7 +29,7 @@ mod toml_keys;
 use std::path::{Path, PathBuf};
 
 pub use error::FileError;
-pub use replay::{LARGEST_REPLAY, ReplayFolder, read_replay};
+pub use replay::{LARGEST_REPLAY, ReplayFolder, last_replay_in, read_replay, replay_name};
 pub use stored_rules::{StoredCourse, StoredRules, is_default};
 #[cfg(not(target_family = "wasm"))]
 pub use svg::READER_CRASHED;

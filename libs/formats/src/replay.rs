@@ -33,10 +33,9 @@ struct OpenFile {
 
 impl OpenFile {
     fn if_large(path: &Path) -> Option<Self> {
-        let size = fs::metadata(path)
-            .ok()
-            .filter(|it| it.is_file() && it.len() > LARGEST_READ_WHOLE)?
-            .len();
+        let about = fs::metadata(path).ok()?;
+        let size =
+            Some(about.len()).filter(|&size| about.is_file() && size > LARGEST_READ_WHOLE)?;
         Some(Self { file: Mutex::new(File::open(path).ok()?), size })
     }
 }
@@ -53,31 +52,40 @@ impl ByteSource for OpenFile {
     }
 }
 
+/// The name of the file of replay `number` in a folder of replays.
+pub fn replay_name(number: impl Into<u64>) -> String {
+    format!("{:04}.lhr", number.into())
+}
+
+/// The highest number of any replay in `folder`.
+pub fn last_replay_in(folder: &Path) -> io::Result<Option<u32>> {
+    let names = fs::read_dir(folder)?.flatten().map(|entry| entry.file_name());
+    Ok(names.filter_map(|name| name.to_str()?.strip_suffix(".lhr")?.parse().ok()).max())
+}
+
 /// A folder of replays named `0001.lhr`, `0002.lhr` and so on. Nothing in it is ever overwritten.
 #[derive(Debug)]
 pub struct ReplayFolder {
     folder: PathBuf,
-    last: u64,
+    /// The number of the latest replay.
+    pub last: u64,
 }
 
 impl ReplayFolder {
     /// Opens or makes `folder`, and checks that it can be written to.
     pub fn open(folder: &Path) -> Result<Self, FileError> {
-        let entries = fs::create_dir_all(folder)
+        let last = fs::create_dir_all(folder)
             .and_then(|()| tempfile::tempfile_in(folder))
-            .and_then(|_| fs::read_dir(folder))
+            .and_then(|_| last_replay_in(folder))
             .map_err(|error| disk::unwritable(folder, &error))?;
-        let numbers = entries.filter_map(|entry| {
-            entry.ok()?.file_name().to_str()?.strip_suffix(".lhr")?.parse::<u32>().ok()
-        });
-        Ok(Self { folder: folder.to_owned(), last: numbers.max().unwrap_or(0).into() })
+        Ok(Self { folder: folder.to_owned(), last: last.unwrap_or(0).into() })
     }
 
     /// Saves `replay` under the next free number. It is on the disk when this returns.
     pub fn save(&mut self, replay: &Replay) -> Result<PathBuf, FileError> {
         let bytes = replay.to_bytes();
         loop {
-            let path = self.folder.join(format!("{:04}.lhr", self.last + 1));
+            let path = self.folder.join(replay_name(self.last + 1));
             let created = disk::create(&path, &bytes, Readers::Anyone)?;
             self.last += 1;
             if created {

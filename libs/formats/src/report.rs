@@ -204,11 +204,8 @@ impl From<&Ship> for ShipState {
             Status::Home(_) => "home",
         };
         let (Vec2 { x, y }, Vec2 { x: vx, y: vy }) = (ship.position, ship.velocity);
-        let body = ship.body.map(|body| BodyState {
-            nose: body.nose,
-            spin: body.spin,
-            damage: body.damage,
-        });
+        let body =
+            ship.body.map(|it| BodyState { nose: it.nose, spin: it.spin, damage: it.damage });
         Self { x, y, vx, vy, fuel: ship.fuel, ship_time: ship.clock.0, state, body }
     }
 }
@@ -303,10 +300,8 @@ impl<'a> Results<'a> {
                 }
                 Outcome::Unfinished { .. } => format!("{:>23}  {crashes:>7}", "didn't get home"),
                 Outcome::Fought { score, kills, deaths, team, .. } => {
-                    format!(
-                        "{:>4}  {score:>5}  {kills:>5}  {deaths:>6}",
-                        team.map_or("-", Team::name)
-                    )
+                    let team = team.map_or("-", Team::name);
+                    format!("{team:>4}  {score:>5}  {kills:>5}  {deaths:>6}")
                 }
             };
             let mark = match faults.contains_key(name) {

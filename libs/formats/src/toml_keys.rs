@@ -51,13 +51,8 @@ impl TomlFile {
         if !faults.is_empty() {
             return (None, faults);
         }
-        let mut keys = Keys {
-            file: self,
-            table: table.get_ref(),
-            offset: None,
-            asked: vec!["format"],
-            faults,
-        };
+        let (table, asked) = (table.get_ref(), vec!["format"]);
+        let mut keys = Keys { file: self, table, offset: None, asked, faults };
         (Some(read(&mut keys)), keys.finish())
     }
 }
@@ -82,11 +77,11 @@ impl<'a> Keys<'a> {
     /// The value of `key`, if it is there and of the right type.
     pub fn optional<T: DeserializeOwned>(&mut self, key: &'static str) -> Option<T> {
         let value = T::deserialize(ValueDeserializer::from(self.value(key)?.clone()));
-        value
-            .map_err(|error| {
-                self.fault(key, format!("`{key}`: {}", in_plain_words(error.message())))
-            })
-            .ok()
+        value.map_err(|error| self.refuse(key, &error)).ok()
+    }
+
+    fn refuse(&mut self, key: &str, error: &toml::de::Error) {
+        self.fault(key, format!("`{key}`: {}", in_plain_words(error.message())));
     }
 
     /// As [`Keys::optional`], and it is a fault if it isn't there.
@@ -104,10 +99,8 @@ impl<'a> Keys<'a> {
             integer.and_then(|integer| u64::from_str_radix(integer.as_str(), integer.radix()).ok());
         let count = count.filter(|count| range.contains(count));
         if count.is_none() {
-            self.fault(
-                key,
-                format!("`{key}` must be a whole number from {} to {}", range.start(), range.end()),
-            );
+            let (least, most) = range.into_inner();
+            self.fault(key, format!("`{key}` must be a whole number from {least} to {most}"));
         }
         count
     }
@@ -115,7 +108,7 @@ impl<'a> Keys<'a> {
     /// Reads the table `[key]`, if it is there.
     pub fn table<T>(&mut self, key: &'static str, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let value = self.value(key)?;
-        self.enter(key, value, read, format!("[{key}]"))
+        self.enter(key, value, read, &format!("[{key}]"))
     }
 
     /// Reads each table `[[key]]`. `read` is told how many more follow it.
@@ -130,10 +123,9 @@ impl<'a> Keys<'a> {
             return Vec::new();
         };
         let tables = list.iter().zip((0..list.len()).rev());
+        let heading = format!("[[{key}]]");
         tables
-            .filter_map(|(each, left)| {
-                self.enter(key, each, |keys| read(keys, left), format!("[[{key}]]"))
-            })
+            .filter_map(|(it, left)| self.enter(key, it, |keys| read(keys, left), &heading))
             .collect()
     }
 
@@ -142,19 +134,14 @@ impl<'a> Keys<'a> {
         key: &str,
         value: &'a Spanned<DeValue<'a>>,
         read: impl FnOnce(&mut Self) -> T,
-        heading: String,
+        heading: &str,
     ) -> Option<T> {
         let Some(table) = value.get_ref().as_table() else {
             self.fault(key, format!("`{key}` must be a table, under the heading {heading}"));
             return None;
         };
-        let mut keys = Self {
-            file: self.file,
-            table,
-            offset: Some(value.span().start),
-            asked: Vec::new(),
-            faults: Vec::new(),
-        };
+        let (file, offset) = (self.file, Some(value.span().start));
+        let mut keys = Self { file, table, offset, asked: Vec::new(), faults: Vec::new() };
         let outcome = read(&mut keys);
         self.faults.extend(keys.finish());
         Some(outcome)
@@ -169,10 +156,8 @@ impl<'a> Keys<'a> {
         for key in self.table.keys().map(|key| key.get_ref().as_ref()) {
             if !self.asked.contains(&key) {
                 let known = self.asked.join("`, `");
-                self.fault(
-                    key,
-                    in_plain_words(&format!("unknown key `{key}`, expected one of `{known}`")),
-                );
+                let problem = format!("unknown key `{key}`, expected one of `{known}`");
+                self.fault(key, in_plain_words(&problem));
             }
         }
         self.faults

@@ -42,10 +42,8 @@ pub fn on_interrupt(react: impl FnOnce() + Send + 'static) -> Result<(), Failure
             tokio::time::timeout(LONGEST_STOP, asked()).await.ok();
             std::process::exit(1);
         };
-        std::thread::Builder::new()
-            .name("signals".into())
-            .spawn(move || runtime.block_on(watching))?;
-        Ok(())
+        let thread = std::thread::Builder::new().name("signals".into());
+        thread.spawn(move || runtime.block_on(watching)).map(drop)
     };
     watch().map_err(|error| Failure::Failed(format!("can't watch for Ctrl-C: {error}")))
 }

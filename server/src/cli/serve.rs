@@ -24,7 +24,7 @@ pub(super) struct Serve {
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-enum JsonEvent<'a> {
+enum JsonEvent {
     Listening {
         address: SocketAddr,
         fingerprint: String,
@@ -33,18 +33,18 @@ enum JsonEvent<'a> {
         members_page: Option<String>,
     },
     Joined {
-        name: &'a str,
+        name: String,
     },
     Left {
-        name: &'a str,
+        name: String,
     },
     CupFinished {
-        standings: &'a [CupStanding],
+        standings: Vec<CupStanding>,
     },
     Started {
         seed: Option<u64>,
-        map: &'a str,
-        pilots: &'a [String],
+        map: String,
+        pilots: Vec<String>,
     },
 }
 
@@ -52,14 +52,15 @@ impl Serve {
     pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
         let (json, data) = (self.json, self.race.data.clone());
         let (mut service, notices) = Service::start(self.race.prepare(Runner::Headless, limits)?)?;
-        let remote = service.remote();
+        let remote = service.remote.clone();
         on_interrupt(move || remote.stop())?;
-        let lock = data.map(|data| runtime::club::orders::take_orders(&data, service.remote()));
+        let lock =
+            data.map(|data| runtime::club::orders::take_orders(&data, service.remote.clone()));
         if let Some(Err(error)) = &lock {
             warn!("`admin` won't reach this server. {error}");
         }
 
-        let (address, fingerprint) = (service.address(), service.fingerprint().to_string());
+        let (address, fingerprint) = (service.address, service.fingerprint.to_string());
         let (invitation, web) = (service.invitation(), service.web_url());
         let members_page = service.members_url();
         tell(json, &JsonEvent::Listening { address, fingerprint, invitation, web, members_page });
@@ -68,26 +69,19 @@ impl Serve {
         }
         for notice in notices {
             match notice {
-                Notice::Event(Event::Joined(name)) => {
-                    tell(json, &JsonEvent::Joined { name: &name })
-                }
-                Notice::Event(Event::Left(name)) => tell(json, &JsonEvent::Left { name: &name }),
+                Notice::Event(Event::Joined(name)) => tell(json, &JsonEvent::Joined { name }),
+                Notice::Event(Event::Left(name)) => tell(json, &JsonEvent::Left { name }),
                 Notice::Event(Event::Refused(why)) => info!("Turned away: {why}"),
                 Notice::Event(Event::Abandoned(_)) => {
                     info!("This machine slept, so the race will be flown again")
                 }
                 Notice::Event(Event::BotsFailed(_, why)) => warn!("the filler bots coast: {why}"),
                 Notice::Warning(words) => warn!("{words}"),
-                Notice::CupFinished(standings) => {
-                    tell(json, &JsonEvent::CupFinished { standings: &standings })
-                }
+                Notice::CupFinished(standings) => tell(json, &JsonEvent::CupFinished { standings }),
                 Notice::Flown(..) | Notice::Event(Event::Progress(_)) => {}
                 Notice::Event(Event::Started(course, pilots)) => {
-                    let map = course.map();
-                    tell(
-                        json,
-                        &JsonEvent::Started { seed: map.seed, map: &map.name, pilots: &pilots },
-                    );
+                    let (seed, map) = (course.map().seed, course.map().name.clone());
+                    tell(json, &JsonEvent::Started { seed, map, pilots });
                 }
                 Notice::Finished(race, path) => {
                     publish(Results::flown(&race, path.as_deref()).render(json));
@@ -100,7 +94,7 @@ impl Serve {
     }
 }
 
-fn tell(json: bool, line: &JsonEvent<'_>) {
+fn tell(json: bool, line: &JsonEvent) {
     match line {
         _ if json => publish(to_json(line)),
         JsonEvent::Listening { address, invitation, web, members_page, .. } => {

@@ -31,8 +31,3 @@ pub(crate) struct Cup {
     pub(crate) day: String,
     pub(crate) standings: Vec<CupStanding>,
 }
-
-/// The name of the file of replay `number`, as [`latehome_formats::ReplayFolder`] names it.
-pub(crate) fn replay_name(number: u32) -> String {
-    format!("{number:04}.lhr")
-}

@@ -53,22 +53,19 @@ impl RaceTimes {
             (map.weapons.enabled, "weapons"),
         ];
         let labels = labels.into_iter().filter_map(|(applies, words)| applies.then_some(words));
-        let times = replay.results.iter().filter(|line| !assisted.contains(&line.name)).filter_map(
-            |line| {
-                let Outcome::Finished { earth: time, .. } = line.outcome else { return None };
-                let ship =
-                    entrants.iter().position(|each| each.name == line.name && !each.filler)?;
-                let choice =
-                    lineup.choices.get(ship).copied().flatten().filter(|_| !lineup.looks_only);
-                let design = choice.and_then(|index| lineup.designs.get(usize::from(index)));
-                Some(PilotTime {
-                    holder: line.name.clone(),
-                    time,
-                    ship_key: design.map(key_of_ship).unwrap_or_default(),
-                    ship_name: design.map(|design| design.name.clone()),
-                })
-            },
-        );
+        let unassisted = replay.results.iter().filter(|line| !assisted.contains(&line.name));
+        let times = unassisted.filter_map(|line| {
+            let Outcome::Finished { earth: time, .. } = line.outcome else { return None };
+            let ship = entrants.iter().position(|each| each.name == line.name && !each.filler)?;
+            let choice = lineup.choices.get(ship).copied().flatten().filter(|_| !lineup.looks_only);
+            let design = choice.and_then(|index| lineup.designs.get(usize::from(index)));
+            Some(PilotTime {
+                holder: line.name.clone(),
+                time,
+                ship_key: design.map(key_of_ship).unwrap_or_default(),
+                ship_name: design.map(|design| design.name.clone()),
+            })
+        });
         Self {
             key: hex::encode(secret::derive::<16>(to_toml(map).as_bytes(), mode.name().as_bytes())),
             course: Vec::from_iter(labels).join(", "),

@@ -14,10 +14,10 @@ pub(super) fn store(
     operator: &Sender<Notice>,
 ) -> Result<(), String> {
     let stored = club.map(|club| club.store(&changes)).transpose();
-    let mut replays = stored.map_err(|error| error.to_string())?.unwrap_or_default();
+    let mut replays = stored.map_err(|error| error.to_string())?.unwrap_or_default().into_iter();
     for change in changes {
         let notice = match change {
-            Change::Race(id, race) => Notice::Finished(race, replays.remove(&id)),
+            Change::Race(_, race) => Notice::Finished(race, replays.next()),
             Change::CupEnd(standings) => Notice::CupFinished(standings),
             _ => continue,
         };

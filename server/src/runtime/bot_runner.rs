@@ -83,18 +83,11 @@ impl RunningBot {
     fn fly(&mut self, ship: Ship, seen: &Glimpse, until: Tick) -> Decision {
         let Glimpse { tick, ships, shots, arena, structures } = seen;
         let enemy_flag = arena.as_ref().and_then(|arena| EnemyFlag::of(self.id, arena));
-        self.prediction.confirm_among(
-            *tick,
-            ship,
-            Vec::new(),
-            enemy_flag,
-            structures.around(ship.position),
-        );
+        let nearby = structures.around(ship.position);
+        self.prediction.confirm_among(*tick, ship, Vec::new(), enemy_flag, nearby);
         ships.iter().for_each(|sighting| self.pilot.sight(*tick, sighting));
-        self.pilot.survey(
-            *tick,
-            Surroundings { shots, arena: arena.as_ref(), structures: Some(structures) },
-        );
+        let around = Surroundings { shots, arena: arena.as_ref(), structures: Some(structures) };
+        self.pilot.survey(*tick, around);
         let mut changes = Vec::new();
         while self.prediction.tick() < until {
             let tick = self.prediction.tick();

@@ -46,8 +46,19 @@ impl Inlet {
         (Self { sender, peers_so_far: Arc::default() }, receiver)
     }
 
-    pub(super) fn new_peer(&self) -> Peer {
-        Peer(self.peers_so_far.fetch_add(1, Ordering::Relaxed) + 1)
+    /// Gives the tick loop a new connection, unless the loop has ended.
+    pub(super) async fn connect(
+        &self,
+        transport: Box<dyn Transport>,
+        address: IpAddr,
+        binding: Binding,
+    ) -> Option<Outgoing> {
+        let peer = Peer(self.peers_so_far.fetch_add(1, Ordering::Relaxed) + 1);
+        let ((messages, backlog), (farewell, dismissed)) =
+            (mpsc::channel(BACKLOG), oneshot::channel());
+        let link = PeerLink { transport, messages, farewell, measured: Timestamp::now() };
+        self.send(peer, Inbound::Connected(link.into(), address, binding)).await?;
+        Some(Outgoing { peer, messages: backlog, farewell: dismissed })
     }
 
     /// Waits while the tick loop is behind, and gives `None` if it has ended.
@@ -74,20 +85,13 @@ pub(super) struct PeerLink {
 
 /// The connection's own end of a [`PeerLink`].
 pub(super) struct Outgoing {
+    pub(super) peer: Peer,
     pub(super) messages: mpsc::Receiver<Bytes>,
     /// The farewell comes after the last of the messages has been queued.
     pub(super) farewell: oneshot::Receiver<Farewell>,
 }
 
 impl PeerLink {
-    pub(super) fn new(transport: impl Transport + 'static) -> (Box<Self>, Outgoing) {
-        let ((messages, backlog), (farewell, dismissed)) =
-            (mpsc::channel(BACKLOG), oneshot::channel());
-        let (transport, measured) = (Box::new(transport), Timestamp::now());
-        let link = Box::new(Self { transport, messages, farewell, measured });
-        (link, Outgoing { messages: backlog, farewell: dismissed })
-    }
-
     /// Queues a message, unless the client has left too many unread.
     pub(super) fn send(&self, message: Bytes) -> Result<(), Farewell> {
         match self.messages.try_send(message) {

@@ -15,7 +15,7 @@ use quinn::{
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::time::timeout;
 
-use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Outgoing, PeerLink, Transport};
+use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Outgoing, Transport};
 use crate::hosting::{MOST_HANDSHAKES, Peer};
 
 /// How long a client has to finish the TLS handshake and open its stream.
@@ -89,10 +89,10 @@ async fn run(incoming: Incoming, handshake: OwnedSemaphorePermit, inlet: Inlet) 
     drop(handshake);
 
     let (last, send_window) = (connection.stats(), SEND_WINDOW);
-    let carrier = QuicTransport { connection: connection.clone(), last, send_window };
-    let (link, Outgoing { mut messages, farewell }) = PeerLink::new(carrier);
-    let (peer, address) = (inlet.new_peer(), connection.remote_address().ip().to_canonical());
-    inlet.send(peer, Inbound::Connected(link, address, transport::binding(&connection)?)).await?;
+    let carrier = Box::new(QuicTransport { connection: connection.clone(), last, send_window });
+    let (address, binding) = (connection.remote_address().ip(), transport::binding(&connection)?);
+    let Outgoing { peer, mut messages, farewell } =
+        inlet.connect(carrier, address.to_canonical(), binding).await?;
 
     let writing = write(&mut send, &mut messages);
     tokio::pin!(writing);

@@ -14,24 +14,24 @@ use crate::hosting::{Order, Playlist, ServerStatus};
 pub struct Remote(pub(super) UnboundedSender<LoopInput>);
 
 impl Remote {
+    /// Passes `input` to the server, unless that has closed.
+    pub(super) fn send(&self, input: LoopInput) {
+        self.0.send(input).ok();
+    }
+
     /// Has the server say farewell to its clients, and end soon after.
     pub fn stop(&self) {
-        self.0.send(LoopInput::Stop).ok();
+        self.send(LoopInput::Stop);
     }
 
     /// Gives an open server the maps to race.
     pub fn set_playlist(&self, playlist: Playlist) {
-        self.0.send(LoopInput::Consult(Some(Order::SetPlaylist(playlist)), mpsc::channel().0)).ok();
+        self.send(LoopInput::Consult(Some(Order::SetPlaylist(playlist)), mpsc::channel().0));
     }
 
     /// Gives an open server an order, if there is one, and waits until that is stored. The answer is how the
     /// server then stands.
     pub(crate) fn consult(&self, order: Option<Order>) -> Result<ServerStatus, Failure> {
-        relay(|caller| drop(self.0.send(LoopInput::Consult(order, caller))))
-    }
-
-    /// Tells everyone something, as a line of chat from the game itself.
-    pub fn announce(&self, words: String) {
-        self.0.send(LoopInput::TellEveryone(words)).ok();
+        relay(|caller| self.send(LoopInput::Consult(order, caller)))
     }
 }

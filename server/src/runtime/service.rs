@@ -3,7 +3,7 @@
 use std::io;
 use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -17,8 +17,9 @@ use latehome_net::wire::RaceId;
 use latehome_net::{Fingerprint, Timestamp};
 use latehome_shared::contest::FlownRace;
 use latehome_terminal::Failure;
+use parking_lot::Mutex;
 use quinn::{Endpoint, TokioRuntime};
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::watch;
 use tracing::{error, warn};
 
@@ -27,7 +28,7 @@ use super::tick_loop::{LoopInput, TickLoop};
 use super::web_peer::Browsers;
 use super::workers::Workers;
 use super::{Club, Identity, Remote, ServerOptions, address_to_share, quic_peer, socket};
-use crate::hosting::{CupStanding, Event, HostCommand, MOST_HANDSHAKES, Server};
+use crate::hosting::{CupStanding, Event, MOST_HANDSHAKES, Server};
 use crate::web::{self, Serving};
 
 /// The most ticks whose lateness is kept.
@@ -60,14 +61,11 @@ pub struct Lateness(Arc<Mutex<Vec<Duration>>>);
 impl Lateness {
     /// The lateness of each tick since this was last asked, up to 80 s of them, in milliseconds.
     pub fn take(&self) -> Vec<f64> {
-        let spans = self.0.lock().map(|mut spans| std::mem::take(&mut *spans)).unwrap_or_default();
-        spans.iter().map(|span| span.as_secs_f64() * 1000.0).collect()
+        self.0.lock().drain(..).map(|span| span.as_secs_f64() * 1000.0).collect()
     }
 
     pub(super) fn record(&self, span: Duration) {
-        if let Ok(mut spans) = self.0.try_lock()
-            && spans.len() < TICKS_TIMED
-        {
+        if let Some(mut spans) = self.0.try_lock().filter(|spans| spans.len() < TICKS_TIMED) {
             spans.push(span);
         }
     }
@@ -76,12 +74,16 @@ impl Lateness {
 /// A server running in the background. Dropping it closes it in good order.
 #[derive(Debug)]
 pub struct Service {
-    address: SocketAddr,
+    /// Where the server is listening.
+    pub address: SocketAddr,
     /// The address that guests are given.
     shared: SocketAddr,
-    fingerprint: Fingerprint,
-    inputs: UnboundedSender<LoopInput>,
-    lateness: Lateness,
+    /// What clients know the server by.
+    pub fingerprint: Fingerprint,
+    /// The way to control the server from another thread.
+    pub remote: Remote,
+    /// How punctual its ticks are.
+    pub lateness: Lateness,
     listing: watch::Receiver<Listing>,
     /// The game's page and its WebSocket, for an HTTP server to answer by.
     pub(super) game_routes: Router,
@@ -139,9 +141,9 @@ impl Service {
         let endpoint = runtime.block_on(async { endpoint(socket, identity) })?;
         let ((operator, notices), (inputs, to_do)) = (mpsc::channel(), unbounded_channel());
         let workers = Workers::start(club, inputs.clone(), operator.clone())?;
-        let (lateness, (inlet, inbound)) = (Lateness::default(), Inlet::new());
-        let tick_loop = TickLoop::new(server, workers, operator, lateness.clone());
-        let listing = tick_loop.listing();
+        let (tick_loop, (inlet, inbound)) =
+            (TickLoop::new(server, workers, operator), Inlet::new());
+        let (listing, lateness) = (tick_loop.listing.subscribe(), tick_loop.lateness.clone());
 
         // This leaves room for those who are still being seen off.
         let most_connections = 2 * (places + MOST_HANDSHAKES);
@@ -169,7 +171,7 @@ impl Service {
             address,
             shared: address_to_share(address),
             fingerprint,
-            inputs,
+            remote: Remote(inputs),
             lateness,
             listing,
             game_routes,
@@ -180,16 +182,11 @@ impl Service {
         Ok((service, notices))
     }
 
-    /// Has every client show `url` as the way in for a browser.
-    pub(crate) fn announce_web_address(&self, url: String) {
-        self.inputs.send(LoopInput::WebAddress(url)).ok();
-    }
-
     /// Gives guests `ip` from now on, which is usually one of [`super::addresses_to_share`].
     pub fn share(&mut self, ip: IpAddr) {
         self.shared.set_ip(ip);
         if let Some(url) = self.web_url() {
-            self.announce_web_address(url);
+            self.remote.send(LoopInput::WebAddress(url));
         }
     }
 
@@ -218,34 +215,9 @@ impl Service {
         self.web.is_some() && self.web_url().is_none()
     }
 
-    /// Gives a tournament's server something to do.
-    pub(super) fn direct(&self, command: HostCommand) {
-        self.inputs.send(LoopInput::Command(command)).ok();
-    }
-
-    /// Where the server is listening.
-    pub fn address(&self) -> SocketAddr {
-        self.address
-    }
-
-    /// What clients know the server by.
-    pub fn fingerprint(&self) -> Fingerprint {
-        self.fingerprint
-    }
-
-    /// A way to control the server from another thread.
-    pub fn remote(&self) -> Remote {
-        Remote(self.inputs.clone())
-    }
-
-    /// How punctual its ticks are.
-    pub fn lateness(&self) -> Lateness {
-        self.lateness.clone()
-    }
-
     /// Closes the server in good order, and says what couldn't be stored, if anything.
     pub fn close(&mut self) -> Result<(), String> {
-        self.remote().stop();
+        self.remote.stop();
         match self.thread.take().map(JoinHandle::join) {
             Some(Ok(stored)) => stored,
             Some(Err(panic)) if !thread::panicking() => std::panic::resume_unwind(panic),

@@ -47,36 +47,27 @@ pub(super) struct TickLoop {
     workers: Workers,
     operator: Sender<Notice>,
     /// Where to answer each order that is being stored.
-    replies: BTreeMap<OrderId, StatusReply>,
-    listing: watch::Sender<Listing>,
+    replies: Vec<(OrderId, StatusReply)>,
+    /// What to tell those who search the LAN, as it changes.
+    pub(super) listing: watch::Sender<Listing>,
     last_tick: SystemTime,
     next_measure: Timestamp,
-    lateness: Lateness,
+    pub(super) lateness: Lateness,
 }
 
 impl TickLoop {
-    pub(super) fn new(
-        server: Server,
-        workers: Workers,
-        operator: Sender<Notice>,
-        lateness: Lateness,
-    ) -> Self {
+    pub(super) fn new(server: Server, workers: Workers, operator: Sender<Notice>) -> Self {
         Self {
             listing: watch::Sender::new(server.listing()),
             server,
             links: BTreeMap::new(),
             workers,
             operator,
-            replies: BTreeMap::new(),
+            replies: Vec::new(),
             last_tick: SystemTime::now(),
             next_measure: Timestamp::now(),
-            lateness,
+            lateness: Lateness::default(),
         }
-    }
-
-    /// What to tell those who search the LAN, as it changes.
-    pub(super) fn listing(&self) -> watch::Receiver<Listing> {
-        self.listing.subscribe()
     }
 
     /// Runs until the server has closed. It gives back its workers, who may still be busy, and says
@@ -136,7 +127,7 @@ impl TickLoop {
             LoopInput::Command(command) => self.server.handle_command(now, command),
             LoopInput::Consult(None, caller) => drop(caller.send(Ok(self.server.status(now)))),
             LoopInput::Consult(Some(order), caller) => match self.server.handle_order(now, order) {
-                Ok(id) => drop(self.replies.insert(id, caller)),
+                Ok(id) => self.replies.push((id, caller)),
                 Err(why) => drop(caller.send(Err(Failure::BadInput(why)))),
             },
             LoopInput::WebAddress(url) => self.server.set_web_address(url),
@@ -179,13 +170,15 @@ impl TickLoop {
                 }
             }
             Output::FlyBots(order) => self.workers.fly_bots(order),
-            Output::BuildCourse(order) => self.workers.build_course(order),
-            Output::Store(changes) => self.workers.store(changes),
+            Output::BuildCourse(order) => drop(self.workers.courses.send(order)),
+            Output::Store(changes) => drop(self.workers.archive.send(changes)),
             Output::Obeyed(order, stored) => {
                 let unstored =
                     |why| Failure::Failed(format!("it is obeyed, but isn't stored yet. {why}"));
                 let reply = stored.map(|()| self.server.status(Timestamp::now())).map_err(unstored);
-                if let Some(caller) = self.replies.remove(&order) {
+                if let Some((_, caller)) =
+                    self.replies.extract_if(.., |(id, _)| *id == order).next()
+                {
                     caller.send(reply).ok();
                 }
             }

@@ -18,7 +18,7 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc};
 use tokio::time::timeout;
 
-use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Outgoing, PeerLink, Transport};
+use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Outgoing, Transport};
 use crate::hosting::Peer;
 
 /// How often a browser is pinged. Browsers answer by themselves, whatever the page is doing.
@@ -111,10 +111,10 @@ impl Browsers {
         drop(turn);
 
         let ((mut sink, mut stream), shared) = (socket.split(), Arc::<SocketState>::default());
-        let (peer, nonce) = (inlet.new_peer(), secret::random());
+        let nonce = secret::random();
         sink.send(binary(Frame::Hello { nonce, fingerprint })).await.ok()?;
-        let (link, Outgoing { messages, farewell }) = PeerLink::new(shared.clone());
-        inlet.send(peer, Inbound::Connected(link, address, web::binding(nonce))).await?;
+        let Outgoing { peer, messages, farewell } =
+            inlet.connect(Box::new(shared.clone()), address, web::binding(nonce)).await?;
 
         let writing = async {
             write(&mut sink, messages, &shared).await;

@@ -14,8 +14,8 @@ use crate::hosting::{BotGroup, BotOrder, BotReport, BotTask, Change, CourseOrder
 
 pub(super) struct Workers {
     answers: UnboundedSender<LoopInput>,
-    archive: Sender<Vec<Change>>,
-    courses: Sender<CourseOrder>,
+    pub(super) archive: Sender<Vec<Change>>,
+    pub(super) courses: Sender<CourseOrder>,
     /// Each group of bots has a thread to itself.
     bots: BTreeMap<BotGroup, Sender<BotOrder>>,
     threads: Vec<JoinHandle<()>>,
@@ -35,14 +35,6 @@ impl Workers {
         let (courses, building) = worker("courses", answers.clone(), build)?;
         let threads = vec![storing, building];
         Ok(Self { answers, archive, courses, bots: BTreeMap::new(), threads })
-    }
-
-    pub(super) fn store(&self, changes: Vec<Change>) {
-        self.archive.send(changes).ok();
-    }
-
-    pub(super) fn build_course(&self, order: CourseOrder) {
-        self.courses.send(order).ok();
     }
 
     pub(super) fn fly_bots(&mut self, order: BotOrder) {

@@ -1,6 +1,6 @@
 //! How a tournament file differs from the tournament that is under way.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use latehome_shared::contest::RuleKey;
 use latehome_shared::names;
@@ -46,9 +46,8 @@ impl Amendment {
         amendment.compare_settings(&record.plan, plan, stages_raced > 0);
         amendment.compare_stages(record, plan, stages_raced);
         // Someone who came in by a ruling may well be added to the roster afterwards.
-        let newcomers = BTreeSet::from_iter(
-            record.rulings.iter().filter_map(|ruling| ruling.action.newcomer()),
-        );
+        let newcomers: HashSet<_> =
+            record.rulings.iter().filter_map(|it| it.action.newcomer()).collect();
         let came_by_ruling = |name: &str| {
             newcomers.contains(name)
                 && record.entrant_named(name).is_some_and(|index| !record.entrants[index].is_listed)
@@ -143,9 +142,8 @@ impl Amendment {
             0 => "races have been flown: use `admin enter`, `withdraw` or `substitute`",
             _ => "races have been flown: use the `bots` folder, or `admin withdraw`",
         });
-        let mut unseen =
-            BTreeMap::from_iter(listed.iter().map(|&entrant| (&entrant.name, entrant)));
-        let folded = BTreeSet::from_iter(listed.iter().map(|entrant| names::folded(&entrant.name)));
+        let mut unseen: HashMap<_, _> = listed.iter().map(|&it| (&it.name, it)).collect();
+        let folded: HashSet<_> = listed.iter().map(|it| names::folded(&it.name)).collect();
         for old in std::mem::take(&mut self.entrants) {
             if old.submission.is_some() {
                 for name in old.names().filter(|name| folded.contains(&names::folded(name))) {
@@ -189,9 +187,6 @@ fn changed_keys<T: Serialize>(old: &T, new: &T) -> Vec<(String, String)> {
     let show =
         |value: &Value| if value.is_null() { "left out".to_owned() } else { value.to_string() };
     let changed = old.iter().filter(|(key, value)| new[*key] != **value);
-    changed
-        .map(|(key, was)| {
-            (key.clone(), format!("`{key}` was {}, and is now {}", show(was), show(&new[key])))
-        })
-        .collect()
+    let words = |key, was| format!("`{key}` was {}, and is now {}", show(was), show(&new[key]));
+    changed.map(|(key, was)| (key.clone(), words(key, was))).collect()
 }

@@ -1,6 +1,6 @@
 //! Who is in a tournament, once the rulings have been applied to its entrants.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use serde::Serialize;
 
@@ -55,14 +55,14 @@ pub(crate) struct EntrantField {
     /// The names of those whom substitutes have replaced.
     pub(crate) replaced: Vec<String>,
     /// Each seat, by the name of anyone who has ever held it.
-    by_name: BTreeMap<String, SeatId>,
+    by_name: HashMap<String, SeatId>,
 }
 
 impl EntrantField {
     pub(crate) fn of(record: &Record) -> Self {
         let entrants = record.entrants.iter().enumerate();
-        let index_of =
-            BTreeMap::from_iter(entrants.clone().map(|(index, entrant)| (&entrant.name, index)));
+        let index_of: HashMap<_, _> =
+            entrants.clone().map(|(index, it)| (&it.name, index)).collect();
         let mut field = Self::default();
         for (index, _) in entrants.filter(|(_, entrant)| entrant.is_listed) {
             field.add(record, index);

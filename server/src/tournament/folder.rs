@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use latehome_formats::replay_name;
 use latehome_shared::limits::ReadLimits;
 
 #[derive(Clone, Debug, Default)]
@@ -25,7 +26,7 @@ impl Folder {
     }
 
     pub(crate) fn replay(&self, race: u32) -> PathBuf {
-        self.replays().join(format!("{race:04}.lhr"))
+        self.replays().join(replay_name(race))
     }
 
     /// The folder with the copy from which each bot is run. It isn't called `bots`, since

@@ -3,7 +3,7 @@
 //! Nothing that one author puts in a folder can stop the others. A bot whose folder can't be used
 //! goes on flying its last good version, and one that has none isn't entered.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use latehome_bots::{BotCommand, Driver};
 use latehome_shared::names;
@@ -30,7 +30,7 @@ pub(crate) struct FolderBot {
 }
 
 /// A folder that can't be used. The field names are those of the JSON.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct BrokenFolder {
     pub(crate) folder: String,
     pub(crate) problem: String,
@@ -51,7 +51,7 @@ pub(crate) struct Intake {
 struct Roll {
     entrants: Vec<Contestant>,
     /// Who has had each name, by [`names::folded`]. A name is never handed on, since results go by it.
-    owners: BTreeMap<String, usize>,
+    owners: HashMap<String, usize>,
     /// The round that is to be drawn next.
     round: usize,
     news: Vec<String>,
@@ -62,7 +62,7 @@ impl Intake {
     pub(crate) fn of(record: &Record, folders: &[BotFolder]) -> Self {
         let mut roll = Roll::of(record);
         let known = record.entrants.iter().enumerate();
-        let known = BTreeMap::from_iter(known.filter_map(|(index, entrant)| {
+        let known = HashMap::<_, _>::from_iter(known.filter_map(|(index, entrant)| {
             Some((entrant.submission.as_ref()?.folder.as_str(), index))
         }));
         let mut missing = BTreeSet::from_iter(known.values().copied());
@@ -97,7 +97,7 @@ fn look_alikes(before: &[Contestant], after: &[Contestant]) -> Vec<String> {
     if new.is_empty() {
         return Vec::new();
     }
-    let mut firsts = BTreeMap::from_iter(kept.iter().map(|&(_, name)| (names::looks(name), name)));
+    let mut firsts: HashMap<_, _> = kept.iter().map(|&(_, it)| (names::looks(it), it)).collect();
     let warnings = new.into_iter().filter_map(|(_, name)| {
         let first = *firsts.entry(names::looks(name)).or_insert(name);
         (first != name).then(|| format!("the bot \"{name}\" looks much like \"{first}\""))

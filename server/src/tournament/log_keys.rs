@@ -1,6 +1,6 @@
 //! The secret addresses at which a league's authors read their bots' logs.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use latehome_net::secret;
 
@@ -10,12 +10,12 @@ use super::{Action, EntrantField, Record};
 pub(crate) struct LogKeys {
     secret: [u8; 32],
     /// Each reissue gives a new key.
-    reissues: BTreeMap<usize, u32>,
+    reissues: HashMap<usize, u32>,
 }
 
 impl LogKeys {
     pub(crate) fn of(record: &Record, field: &EntrantField) -> Self {
-        let mut reissues = BTreeMap::new();
+        let mut reissues = HashMap::new();
         for ruling in &record.rulings {
             if let Action::Reissue { name } = &ruling.action
                 && let Some(seat) = field.seat_of(name)

@@ -29,8 +29,7 @@ pub(crate) use bracket::{
     Bracket, Growth, HeatLine, Ladder, OverallPlace, Rating, RatingStep, Rung, StageState,
 };
 pub(crate) use director::{
-    Director, DirectorOutput, DirectorSetup, JobId, LONGEST_SLEEP, OfflineJob, OrganiserNews,
-    Transaction,
+    Director, DirectorOutput, DirectorSetup, JobId, LONGEST_SLEEP, OfflineJob, Transaction,
 };
 pub(crate) use field::{EntrantField, SeatId, SeatStatus};
 pub(crate) use folder::Folder;

@@ -102,11 +102,6 @@ impl Contestant {
         Self { name: name.to_owned(), driver, notes, is_listed: true, submission, updates }
     }
 
-    /// Someone whom a ruling brings in.
-    pub(crate) fn newcomer(name: &str) -> Self {
-        Self { is_listed: false, ..Self::person(name) }
-    }
-
     pub(crate) fn is_person(&self) -> bool {
         self.driver.is_none()
     }

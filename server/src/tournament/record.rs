@@ -1,6 +1,6 @@
 //! The facts of a tournament. Races and rulings are only ever added.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use latehome_formats::report::Faults;
 use latehome_net::join_code::JoinCode;
@@ -64,7 +64,7 @@ pub(crate) enum RecordChange {
 }
 
 /// Who was put in which heat of a stage.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Draw {
     pub(crate) stage: usize,
     /// A ladder has a draw for each round, and any other stage has one for them all.
@@ -73,7 +73,7 @@ pub(crate) struct Draw {
 }
 
 /// A race that the plan calls for. All count from 0, and earlier rounds sort first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Fixture {
     pub(crate) stage: usize,
     pub(crate) round: usize,
@@ -231,7 +231,7 @@ impl Record {
     }
 
     /// The numbers of the rulings that have been undone.
-    pub(crate) fn undone(&self) -> BTreeSet<u32> {
+    pub(crate) fn undone(&self) -> HashSet<u32> {
         let target = |ruling: &Ruling| {
             if let Action::Undo { ruling } = ruling.action { Some(ruling) } else { None }
         };
@@ -245,7 +245,7 @@ impl Record {
         rulings.filter(move |(number, _)| !undone.contains(number)).map(|(_, it)| &it.action)
     }
 
-    pub(crate) fn void(&self) -> BTreeSet<u32> {
+    pub(crate) fn void(&self) -> HashSet<u32> {
         let voided = self.in_force().filter(|action| matches!(action, Action::Void { .. }));
         voided.filter_map(Action::race).collect()
     }

@@ -4,7 +4,7 @@
 //! While the game has a password, the page shows its history only to those who give its code, which
 //! everyone is told as they join. It never asks for the password, which would cross plain HTTP.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use bytes::Bytes;
+use latehome_formats::replay_name;
 use latehome_net::discovery::Listing;
 use latehome_net::join_code::JoinCode;
 use latehome_net::secret;
@@ -26,7 +27,7 @@ use percent_encoding::percent_decode_str;
 use tokio::sync::watch;
 
 use super::download;
-use crate::club::{CourseRecord, Cup, Forgotten, History, replay_name};
+use crate::club::{CourseRecord, Cup, Forgotten, History};
 use crate::hosting::CupStanding;
 
 /// How many of a cup's standings are shown before the rest are unfolded.
@@ -38,7 +39,7 @@ struct ClubSite {
     listing: watch::Receiver<Listing>,
     replays: PathBuf,
     /// The last copy of each replay that was sent without a forgotten name, for downloads to share.
-    masked: Mutex<BTreeMap<u32, Bytes>>,
+    masked: Mutex<HashMap<u32, Bytes>>,
     code: JoinCode,
     /// Whether the game is served beside the page.
     has_game: bool,

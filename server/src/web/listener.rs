@@ -6,6 +6,7 @@ use std::net::{SocketAddr, TcpListener};
 use std::pin::Pin;
 use std::time::Duration;
 
+use axum::extract::ConnectInfo;
 use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -39,14 +40,7 @@ pub(crate) struct Listener {
 }
 
 /// Answering stops when this is dropped.
-#[derive(Debug)]
-pub(crate) struct Serving {
-    _alive: oneshot::Sender<()>,
-}
-
-/// The address of the browser that made a request.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Caller(pub(super) SocketAddr);
+pub(crate) type Serving = oneshot::Sender<()>;
 
 impl Listener {
     pub(crate) fn bind(address: SocketAddr) -> io::Result<Self> {
@@ -81,7 +75,7 @@ impl Listener {
         runtime.spawn(accept(socket, routes, most));
         let (alive, dropped) = oneshot::channel();
         std::thread::Builder::new().name("web".into()).spawn(move || runtime.block_on(dropped))?;
-        Ok(Serving { _alive: alive })
+        Ok(alive)
     }
 }
 
@@ -136,7 +130,7 @@ impl HttpConnection {
     fn serve(stream: TcpStream, caller: SocketAddr, routes: Router) -> Self {
         // A snapshot must leave at once, however small it is.
         stream.set_nodelay(true).ok();
-        let service = TowerToHyperService::new(routes.layer(Extension(Caller(caller))));
+        let service = TowerToHyperService::new(routes.layer(Extension(ConnectInfo(caller))));
         let mut connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(IDLE)

@@ -11,32 +11,18 @@ pub(crate) mod scoreboard;
 pub(crate) mod slips;
 mod socket;
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 
-use axum::Router;
-use axum::extract::ws::WebSocket;
-use axum::http::StatusCode;
-use axum::routing::get;
 use latehome_formats::open_files;
 use latehome_net::web::PAGE_PATH;
 pub(crate) use listener::{Listener, Serving};
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
+pub(crate) use socket::game_routes;
 
 /// What a host is told if the program was built without the page.
 pub const NO_PAGE: &str =
     "This build can't serve the game to browsers. For one that can, use scripts/play or a release";
-
-/// The game's page, and the WebSocket that it opens. Each socket is given to `run`.
-pub(crate) fn game_routes<Running: Future<Output = Option<()>> + Send>(
-    most_sockets: usize,
-    run: impl FnOnce(WebSocket, IpAddr) -> Running + Clone + Send + Sync + 'static,
-) -> Router {
-    let missing = || Router::new().route(PAGE_PATH, get((StatusCode::NOT_FOUND, NO_PAGE)));
-    page::routes()
-        .unwrap_or_else(missing)
-        .merge(socket::route(within_file_limit(most_sockets, 2), run))
-}
 
 /// The URL of the front page of a server at `address`.
 pub(crate) fn front_url(address: SocketAddr) -> String {

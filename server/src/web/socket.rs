@@ -1,30 +1,32 @@
 //! The route on which the game's page opens its WebSocket.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
+use axum::Router;
+use axum::extract::ConnectInfo;
 use axum::extract::ws::{WebSocket, WebSocketUpgrade};
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use axum::routing::get;
-use axum::{Extension, Router};
-use latehome_net::web::SOCKET_PATH;
+use latehome_net::web::{PAGE_PATH, SOCKET_PATH};
 use latehome_net::wire::LARGEST_TO_SERVER;
 use tokio::sync::Semaphore;
 
-use super::listener::Caller;
+use super::{NO_PAGE, page, within_file_limit};
 
 /// Inputs are a few dozen bytes, and there may be a thousand sockets.
 const READ_BUFFER: usize = 2 << 10;
 
-/// Gives each socket to `run`, up to `most_sockets` at a time.
-pub(super) fn route<Running: Future<Output = Option<()>> + Send>(
+/// The game's page, and the WebSocket that it opens. Each socket is given to `run`, up to `most_sockets`
+/// at a time.
+pub(crate) fn game_routes<Running: Future<Output = Option<()>> + Send>(
     most_sockets: usize,
     run: impl FnOnce(WebSocket, IpAddr) -> Running + Clone + Send + Sync + 'static,
 ) -> Router {
-    let places = Arc::new(Semaphore::new(most_sockets));
-    let open = async move |Extension(Caller(caller)), headers, upgrade: WebSocketUpgrade| {
+    let places = Arc::new(Semaphore::new(within_file_limit(most_sockets, 2)));
+    let open = async move |caller: ConnectInfo<SocketAddr>, headers, upgrade: WebSocketUpgrade| {
         if !is_from_own_page(&headers) {
             let why = "Only the page that this server serves may open this socket";
             return (StatusCode::FORBIDDEN, why).into_response();
@@ -41,7 +43,8 @@ pub(super) fn route<Running: Future<Output = Option<()>> + Send>(
             drop(place);
         })
     };
-    Router::new().route(SOCKET_PATH, get(open))
+    let missing = || Router::new().route(PAGE_PATH, get((StatusCode::NOT_FOUND, NO_PAGE)));
+    page::routes().unwrap_or_else(missing).route(SOCKET_PATH, get(open))
 }
 
 /// A browser always says which site's page is calling. Other programs say nothing, and could say

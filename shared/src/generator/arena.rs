@@ -105,14 +105,8 @@ impl Half {
     /// Lays out the `heart`, and gives the holes of both halves.
     fn add_heart(&mut self, heart: Heart) -> Vec<Body> {
         let spin = 0.9 * self.random.sign();
-        let hole = |position, mass, orbit, spin| Body {
-            kind: BodyKind::BlackHole,
-            position,
-            mass,
-            radius: None,
-            orbit,
-            spin,
-        };
+        let (kind, radius) = (BodyKind::BlackHole, None);
+        let hole = |position, mass, orbit, spin| Body { kind, position, mass, radius, orbit, spin };
         match heart {
             Heart::Well => {
                 self.taken.push((Vec2::ZERO, HOLE_ROOM));
@@ -121,11 +115,8 @@ impl Half {
             Heart::Mill => {
                 let (radius, period) = (170.0, 700.0 * self.random.sign());
                 self.taken.push((Vec2::ZERO, radius + HOLE_ROOM / 2.0));
-                [0.0, PI]
-                    .map(|phase| {
-                        hole(Vec2::ZERO, 1600.0, Some(Orbit { radius, period, phase }), 0.0)
-                    })
-                    .into()
+                let orbit = |phase| Some(Orbit { radius, period, phase });
+                [0.0, PI].map(|phase| hole(Vec2::ZERO, 1600.0, orbit(phase), 0.0)).into()
             }
             Heart::Keep => {
                 let flank = rounded(vec2(self.random.between(-250.0, 250.0), 0.7 * self.size.y));

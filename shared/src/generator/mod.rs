@@ -7,10 +7,12 @@ mod order;
 mod pieces;
 mod voyage;
 
+use std::f64::consts::TAU;
+
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
 
-use crate::map::{Bounds, Earth, Map, Start, Walls};
+use crate::map::{Bounds, Earth, Map, Orbit, Start, Walls};
 use crate::random::Random;
 use crate::time::{EarthTime, TICKS_PER_SECOND};
 use crate::vector::{Vec2, vec2};
@@ -205,6 +207,13 @@ fn classic(mut map: Map) -> Map {
     map.ship.exhaust_speed *= 2.0;
     (map.ship.trickle, map.ship.star_refuel) = (0.0, 0.0);
     map
+}
+
+/// An orbit at about `speed` px a tick, either way round, with a whole radius and a whole period.
+fn orbit(random: &mut Random, (tightest, widest): (f64, f64), speed: f64) -> Orbit {
+    let radius = libm::round(random.between(tightest, widest));
+    let period = libm::round(TAU * radius / speed) * random.sign();
+    Orbit { radius, period, phase: random.between(0.0, TAU) }
 }
 
 /// `point` in whole px, which keeps a map file easy to read and to edit. Adding zero turns −0 into 0.

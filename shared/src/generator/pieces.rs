@@ -4,10 +4,10 @@
 //! Holes are light and fast. A light hole does little to a ship that keeps its distance, and a fast
 //! one gives a great deal to a ship that dares to go close: that gap is what decides a race.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 
 use super::Difficulty::{self, Easy, Hard, Normal};
-use super::HALF_HEIGHT;
+use super::{HALF_HEIGHT, orbit};
 use crate::map::{Body, BodyKind, Orbit};
 use crate::random::Random;
 use crate::sort;
@@ -104,7 +104,7 @@ impl Layout {
     }
 
     fn binary(&mut self) {
-        let orbit = self.orbit((150.0, 200.0), STAR_SPEED);
+        let orbit = orbit(&mut self.random, (150.0, 200.0), STAR_SPEED);
         let at = vec2(0.0, self.random.between(-120.0, 120.0));
         self.star(at, Some(orbit));
         self.star(at, Some(Orbit { phase: orbit.phase + PI, ..orbit }));
@@ -149,7 +149,7 @@ impl Layout {
             Hard => 1.3,
         };
         let mass = self.random.between(lightest, heaviest) * weight;
-        let orbit = self.orbit(radii, HOLE_SPEED);
+        let orbit = orbit(&mut self.random, radii, HOLE_SPEED);
         self.place(BodyKind::BlackHole, at, (mass, None), Some(orbit));
     }
 
@@ -166,12 +166,6 @@ impl Layout {
             let build = (30.0 + 90.0 * size, Some(18.0 + 16.0 * size));
             self.place(BodyKind::Planet, near + vec2(x, y), build, None);
         }
-    }
-
-    fn orbit(&mut self, (tightest, widest): (f64, f64), speed: f64) -> Orbit {
-        let radius = libm::round(self.random.between(tightest, widest));
-        let period = libm::round(TAU * radius / speed) * self.random.sign();
-        Orbit { radius, period, phase: self.random.between(0.0, TAU) }
     }
 
     /// Adds a body, with whole numbers, which keep the map file easy to read and to edit.

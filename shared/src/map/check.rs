@@ -217,18 +217,7 @@ fn rules(Map { physics, ship, race, respawn, .. }: &Map) -> Result<(), MapError>
 }
 
 fn options(Map { surfaces, contact, weapons, .. }: &Map) -> Result<(), MapError> {
-    let guns = [("weapons.beam", weapons.beam), ("weapons.driver", weapons.driver)]
-        .into_iter()
-        .flat_map(|(path, gun)| {
-            let amounts = [gun.fuel, gun.speed, gun.recoil, gun.shove, gun.damage]
-                .map(|value| (path, 0.0..=1e6, value));
-            amounts.into_iter().chain([
-                (path, 1.0..=500.0, gun.reload.into()),
-                (path, 1.0..=500.0, gun.life.into()),
-                (path, -1.0..=1.0, gun.offset),
-            ])
-        });
-    [
+    let rules = [
         ("surfaces.restitution", SHARE, surfaces.restitution),
         ("contact.restitution", SHARE, contact.restitution),
         ("contact.turning", SHARE, contact.turning),
@@ -236,10 +225,17 @@ fn options(Map { surfaces, contact, weapons, .. }: &Map) -> Result<(), MapError>
         ("contact.safe_blow", AMOUNT, contact.safe_blow),
         ("contact.damage", AMOUNT, contact.damage),
         ("weapons.repair", SHARE, weapons.repair),
-    ]
-    .into_iter()
-    .chain(guns)
-    .try_for_each(|(path, range, value)| key(path).within(range, value))
+    ];
+    rules.into_iter().try_for_each(|(path, range, value)| key(path).within(range, value))?;
+    for (key, gun) in [(key("weapons.beam"), weapons.beam), (key("weapons.driver"), weapons.driver)]
+    {
+        let amounts = [gun.fuel, gun.speed, gun.recoil, gun.shove, gun.damage];
+        amounts.into_iter().try_for_each(|amount| key.within(0.0..=1e6, amount))?;
+        key.within(1.0..=500.0, gun.reload.into())?;
+        key.within(1.0..=500.0, gun.life.into())?;
+        key.within(-1.0..=1.0, gun.offset)?;
+    }
+    Ok(())
 }
 
 fn terrain(terrains: &[Terrain]) -> Result<(), MapError> {
@@ -254,12 +250,9 @@ fn terrain(terrains: &[Terrain]) -> Result<(), MapError> {
         let key = |path| MapKey { item: Some(("terrain", index)), path };
         key("density").within(0.0..=1e3, terrain.density)?;
         key("softening").within(1.0..=1e4, terrain.softening)?;
-        let mut corners = terrain.triangles.iter().flat_map(|triangle| triangle.corners());
-        corners.try_for_each(|corner| {
-            [corner.x, corner.y]
-                .into_iter()
-                .try_for_each(|px| key("triangles").within(-FURTHEST..=FURTHEST, px))
-        })
+        let corners = terrain.triangles.iter().flat_map(|triangle| triangle.corners());
+        let mut coordinates = corners.flat_map(|corner| [corner.x, corner.y]);
+        coordinates.try_for_each(|px| key("triangles").within(-FURTHEST..=FURTHEST, px))
     })
 }
 

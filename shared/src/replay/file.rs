@@ -176,9 +176,8 @@ fn piece(file: &dyn ByteSource, span: Range<u64>) -> Result<Vec<u8>, ReadError> 
 }
 
 fn word(file: &dyn ByteSource, offset: u64) -> Result<u32, ReadError> {
-    Ok(piece(file, offset..offset + WORD)?
-        .iter()
-        .rfold(0, |word, &byte| word << 8 | u32::from(byte)))
+    let bytes = piece(file, offset..offset + WORD)?;
+    Ok(bytes.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte)))
 }
 
 /// The CRC-32 of the first `length` bytes of `file`.

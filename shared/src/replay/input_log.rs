@@ -96,15 +96,11 @@ impl fmt::Debug for InputLog {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Packer {
     bytes: Vec<u8>,
-    last: Input,
+    /// The input since the latest change.
+    pub(super) last: Input,
 }
 
 impl Packer {
-    /// The input since the latest change.
-    pub(super) fn last(&self) -> Input {
-        self.last
-    }
-
     pub(super) fn push(&mut self, InputChange { after, input }: InputChange) {
         let (before, now) = (pack(std::mem::replace(&mut self.last, input)), pack(input));
         let differing = (0..4).filter(|&at| before[at] != now[at]);

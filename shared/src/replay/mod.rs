@@ -95,7 +95,7 @@ impl Recording {
     pub fn step(&mut self, inputs: &[Input]) {
         let tick = self.race.tick();
         for ((log, &input), ship) in self.logs.iter_mut().zip(inputs).zip(self.race.ships()) {
-            if input != log.changes.last() && !ship.is_done(self.race.course()) {
+            if input != log.changes.last && !ship.is_done(self.race.course()) {
                 log.changes.push(InputChange { after: tick.since(log.changed_at), input });
                 log.changed_at = tick;
             }

@@ -44,12 +44,8 @@ pub(super) fn step(
         let mut encounters = Vec::new();
         for (place, &index) in own.iter().enumerate() {
             for &(ship, node) in &visitors {
-                if island.meet_ship(
-                    node,
-                    ships[ship].course.map().ship.radius,
-                    place,
-                    structures[index],
-                ) {
+                let radius = ships[ship].course.map().ship.radius;
+                if island.meet_ship(node, radius, place, structures[index]) {
                     encounters.push((ship, index));
                 }
             }
@@ -58,12 +54,11 @@ pub(super) fn step(
         island.solver.solve(&mut effort.solves);
 
         let first_pushed = pushed.len();
-        pushed.extend(
-            visitors
-                .into_iter()
-                .filter(|&(it, node)| ships[it].leave(&island.solver, node))
-                .map(|it| it.0),
-        );
+        for (ship, node) in visitors {
+            if ships[ship].leave(&island.solver, node) {
+                pushed.push(ship);
+            }
+        }
         for (ship, index) in encounters {
             if pushed[first_pushed..].binary_search(&ship).is_ok() {
                 structures[index].disturbed = Some(sky.tick());
@@ -215,9 +210,9 @@ impl Island {
         let mut has_met = false;
         for line in &self.lines[self.places[place].lines.clone()] {
             if self.solver.meet(Pair { point: node, line: line.ends, radius, is_ship: true }) {
-                line.ends
-                    .into_iter()
-                    .for_each(|end| self.solver.expect_push(end, 2.0 * motion.length()));
+                for end in line.ends {
+                    self.solver.expect_push(end, 2.0 * motion.length());
+                }
                 has_met = true;
             }
         }

@@ -37,7 +37,7 @@ pub(super) struct RimEdge {
     pub(super) ends: [usize; 2],
     /// How many more whole triangles it runs clockwise round than anticlockwise.
     pub(super) turns: i32,
-    /// The box round it, through the last tick.
+    /// The box round the edge, through the last tick.
     pub(super) extent: Extent,
 }
 
@@ -48,14 +48,9 @@ impl LiveStructure {
             let velocity = if mesh.is_pinned(point) { Vec2::ZERO } else { structure.velocity };
             Particle { position, velocity, mass }
         };
+        let points = structure.points.iter().zip(&mesh.masses).enumerate();
         let mut live = Self {
-            particles: structure
-                .points
-                .iter()
-                .zip(mesh.masses())
-                .enumerate()
-                .map(particle)
-                .collect(),
+            particles: points.map(particle).collect(),
             before: structure.points.to_vec(),
             is_lost: vec![false; structure.points.len()],
             health: vec![UNHARMED; mesh.edges().len()],
@@ -70,7 +65,7 @@ impl LiveStructure {
         live
     }
 
-    /// What it is made of.
+    /// What the structure is made of.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
     }
@@ -112,7 +107,7 @@ impl LiveStructure {
 
     /// The corners of each triangle that has all three of its edges.
     pub fn triangles(&self) -> impl Iterator<Item = [usize; 3]> {
-        let triangles = self.mesh.structure().triangles.iter().zip(self.mesh.sides());
+        let triangles = self.mesh.structure().triangles.iter().zip(&self.mesh.sides);
         let whole = triangles.filter(|(_, sides)| sides.iter().all(|it| self.health[it.edge] > 0));
         whole.map(|(corners, _)| corners.map(|point| point as usize))
     }
@@ -123,7 +118,7 @@ impl LiveStructure {
         (to - from).length() / edge.length - 1.0
     }
 
-    /// The latest tick in which a ship or a shot struck it, or it tore.
+    /// The latest tick in which a ship or a shot struck the structure, or it tore.
     pub fn disturbed(&self) -> Option<Tick> {
         self.disturbed
     }
@@ -176,7 +171,7 @@ impl LiveStructure {
     /// Works out `rim` again, after an edge has snapped.
     pub(super) fn trace_rim(&mut self) {
         let mut turns = vec![None; self.health.len()];
-        for sides in self.mesh.sides() {
+        for sides in &self.mesh.sides {
             if sides.iter().all(|side| self.health[side.edge] > 0) {
                 sides.iter().for_each(|side| *turns[side.edge].get_or_insert(0) += side.turn);
             }
@@ -204,11 +199,9 @@ impl LiveStructure {
 
     pub(super) fn digest(&self, digest: Digest) -> Digest {
         let particles = self.particles.iter().zip(&self.is_lost);
-        particles
-            .fold(digest, |digest, (particle, &is_lost)| {
-                particle.digest(digest).word(is_lost.into())
-            })
-            .bytes(&self.health)
+        let add =
+            |digest, (it, &is_lost): (&Particle, &bool)| it.digest(digest).word(is_lost.into());
+        particles.fold(digest, add).bytes(&self.health)
     }
 }
 

@@ -115,7 +115,7 @@ impl Scale {
 impl Mesh {
     /// The free particles from `cursor` on, round and round.
     fn scattered_from(&self, cursor: NewsCursor) -> impl Iterator<Item = usize> + Clone {
-        let (all, first) = (self.scattered(), usize::from(cursor.particle));
+        let (all, first) = (&self.scattered, usize::from(cursor.particle));
         all.iter().cycle().skip(first % all.len().max(1)).take(all.len()).copied()
     }
 }
@@ -136,7 +136,7 @@ impl StructureNews {
         let mut snapped = Vec::from_iter(bytes.map(byte));
         snapped.truncate(snapped.iter().rposition(|&bits| bits != 0).map_or(0, |last| last + 1));
 
-        let free = mesh.scattered().len();
+        let free = mesh.scattered.len();
         let count = room.checked_sub(HEADER_BYTES + snapped.len())? / size_of::<PackedParticle>();
         if count < free.min(FEWEST_PARTICLES) {
             return None;
@@ -214,7 +214,7 @@ impl LiveStructure {
     fn spread(&self, errors: &mut [Option<[Vec2; 2]>]) {
         let mut queue = VecDeque::from_iter((0..errors.len()).filter(|&it| errors[it].is_some()));
         while let Some(point) = queue.pop_front() {
-            for &edge in self.mesh().edges_at(point).iter().filter(|&&edge| self.health[edge] > 0) {
+            for &edge in self.mesh().edges_at[point].iter().filter(|&&edge| self.health[edge] > 0) {
                 for end in self.mesh().edges()[edge].ends {
                     if errors[end].is_none() {
                         errors[end] = errors[point];

@@ -84,12 +84,8 @@ impl Particle {
     /// Momentum is mass times proper velocity, so a slow clock makes a particle harder to move.
     pub(super) fn enter(&self, fall: &Fall, solver: &mut Solver) -> usize {
         let gain = (fall.velocity - self.velocity) * fall.aged;
-        solver.add(
-            self.position,
-            fall.position,
-            gain,
-            greater(fall.aged, SLOWEST_CLOCK) / self.mass,
-        )
+        let give = greater(fall.aged, SLOWEST_CLOCK) / self.mass;
+        solver.add(self.position, fall.position, gain, give)
     }
 
     /// Takes its state from its node, and says whether it is still in the map.

@@ -210,11 +210,8 @@ impl Solver {
         touches.clear();
         touches.extend(contacts.iter_mut().filter_map(|contact| contact.prepare(nodes)));
         touched.clear();
-        touched.extend(
-            touches
-                .iter()
-                .map(|it| it.nodes().iter().fold(0, |set, &node| set | flights[node].group)),
-        );
+        let add_group = |set, &node: &usize| set | flights[node].group;
+        touched.extend(touches.iter().map(|it| it.nodes().iter().fold(0, add_group)));
         for group in groups {
             group.passes_left = (MOST_SOLVES / group.rods.len().max(1)).max(FEWEST_PASSES);
         }

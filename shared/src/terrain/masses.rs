@@ -40,12 +40,8 @@ impl Masses {
             while y < to.y {
                 let end = lesser((libm::floor(y * STRIPS) + 1.0) / STRIPS, to.y);
                 let (a, b) = (x_at(from, to, (y + end) / 2.0), x_at(top, bottom, (y + end) / 2.0));
-                self.fill_strip(
-                    libm::floor(y + 0.5) as i64,
-                    (lesser(a, b) + 0.5, greater(a, b) + 0.5),
-                    end - y,
-                    budget,
-                )?;
+                let span = (lesser(a, b) + 0.5, greater(a, b) + 0.5);
+                self.fill_strip(libm::floor(y + 0.5) as i64, span, end - y, budget)?;
                 y = end;
             }
         }
@@ -84,13 +80,10 @@ impl Masses {
         for tile in tiles(0).flat_map(|x| tiles(1).map(move |y| [x, y])) {
             let Some(rows) = self.0.get(&tile) else { continue };
             // Along each axis: where the overlap begins in the square and in the tile, and its length.
-            let [(left, skip, width), (top, above, height)] = [0, 1].map(|axis| {
+            let [[left, skip, width], [top, above, height]] = [0, 1].map(|axis| {
                 let start = tile[axis] * TILE - corner[axis];
-                (
-                    start.max(0) as usize,
-                    (-start).max(0) as usize,
-                    ((start + TILE).min(N as i64) - start.max(0)) as usize,
-                )
+                let length = (start + TILE).min(N as i64) - start.max(0);
+                [start.max(0), (-start).max(0), length].map(|nodes| nodes as usize)
             });
             for (row, cells) in square[top..top + height].iter_mut().zip(&rows[above..]) {
                 row[left..left + width].copy_from_slice(&cells[skip..skip + width]);

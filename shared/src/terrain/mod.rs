@@ -61,10 +61,8 @@ impl Triangle {
     /// Whether `point` is inside it, or on a side.
     pub fn contains(self, point: Vec2) -> bool {
         let ([a, b, c], area) = (self.corners(), self.signed_area());
-        area != 0.0
-            && [(a, b), (b, c), (c, a)]
-                .iter()
-                .all(|&(from, to)| (to - from).cross(point - from) * area >= 0.0)
+        let is_within = |(from, to): (Vec2, Vec2)| (to - from).cross(point - from) * area >= 0.0;
+        area != 0.0 && [(a, b), (b, c), (c, a)].into_iter().all(is_within)
     }
 }
 
@@ -125,7 +123,7 @@ impl Ground {
         self.potentials.iter().map(|each| each.depth(position)).sum()
     }
 
-    /// Where it meets open space.
+    /// Where the terrain meets open space.
     pub fn outline(&self) -> &Outline {
         &self.outline
     }

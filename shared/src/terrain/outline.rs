@@ -129,12 +129,8 @@ impl Outline {
         let (index, edges) = (self.boxes.len(), &mut self.edges[range.clone()]);
         let (min, max) = bounding(edges.iter().flat_map(|edge| [edge.from, edge.to]));
         let is_leaf = edges.len() <= LEAF;
-        self.boxes.push(TreeBox {
-            min,
-            max,
-            edges: if is_leaf { range.clone() } else { 0..0 },
-            next: 0,
-        });
+        let own = if is_leaf { range.clone() } else { 0..0 };
+        self.boxes.push(TreeBox { min, max, edges: own, next: 0 });
         if !is_leaf {
             // The sort is stable, so the tree is the same whichever library does it.
             let axis = if max.x - min.x > max.y - min.y { vec2(1.0, 0.0) } else { vec2(0.0, 1.0) };
@@ -203,22 +199,14 @@ impl Outline {
             self.near(from, to, reach).filter(|edge| edge.is_within_reach(from, to, reach));
         let touches = facing.filter_map(|edge| {
             let hull = known.get_or_insert_with(&hull);
-            let touch = hull.sweep(
-                from - edge.from,
-                to - from,
-                &Polygon::new(&[Vec2::ZERO, edge.to - edge.from]),
-            )?;
+            let line = Polygon::new(&[Vec2::ZERO, edge.to - edge.from]);
+            let touch = hull.sweep(from - edge.from, to - from, &line)?;
             // The shortest way out of an overlap mustn't be on through the edge.
-            let outwards = || Touch {
-                normal: edge.normal,
-                depth: hull.extent(-edge.normal) - (from - edge.from).dot(edge.normal),
-                ..touch
-            };
-            Some(if touch.depth > 0.0 && touch.normal.dot(edge.normal) < 0.0 {
-                outwards()
-            } else {
-                touch
-            })
+            if touch.depth > 0.0 && touch.normal.dot(edge.normal) < 0.0 {
+                let depth = hull.extent(-edge.normal) - (from - edge.from).dot(edge.normal);
+                return Some(Touch { normal: edge.normal, depth, ..touch });
+            }
+            Some(touch)
         });
         touches.min_by(|a, b| a.share.total_cmp(&b.share).then(b.depth.total_cmp(&a.depth)))
     }

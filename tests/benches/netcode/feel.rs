@@ -22,8 +22,8 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
     };
     let options = runtime::ServerOptions::on_loopback(settings);
     let (service, notices) = Service::start(options).unwrap();
-    let relay = Relay::start(service.address(), weather, seed);
-    let address = Address::of_own_server(relay.address(), service.fingerprint());
+    let relay = Relay::start(service.address, weather, seed);
+    let address = Address::of_own_server(relay.address(), service.fingerprint);
     let destination = Destination::new(address, Trust::new(None, false), DeviceKey::temporary());
     // Two threads each, as the real game has: one for the network, and one to play and draw.
     let players = Vec::from_iter((0..16).map(|number| {

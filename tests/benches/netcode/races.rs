@@ -17,16 +17,16 @@ pub(crate) fn run(verdicts: &mut Verdicts, programs: &Programs) {
     let settings = Settings { lobbies: RACES, max_players: SHIPS, quorum: Some(SHIPS), ..defaults };
     let options = runtime::ServerOptions::on_loopback(settings);
     let (service, notices) = Service::start(options).unwrap();
-    let _swarm = programs.swarm(&format!("fidgets {} {}", service.address(), RACES * SHIPS));
+    let _swarm = programs.swarm(&format!("fidgets {} {}", service.address, RACES * SHIPS));
     let notices_in_time = std::iter::repeat_with(|| notices.recv_timeout(PATIENCE).unwrap());
     notices_in_time
         .filter(|notice| matches!(notice, Notice::Event(Event::Started(..))))
         .take(RACES.into())
         .for_each(drop);
 
-    service.lateness().take();
+    service.lateness.take();
     std::thread::sleep(Duration::from_secs(30));
-    let lateness = service.lateness().take();
+    let lateness = service.lateness.take();
     assert!(
         notices.try_recv().is_err(),
         "a race ended or someone dropped out, so the load was too light"

@@ -18,7 +18,8 @@ const LONGEST_FAULT: usize = 2000;
 
 /// A race that has been ordered, and what has been accepted of it so far.
 pub(super) struct Audit<'a> {
-    start: Replay,
+    /// The race's replay as it stands before the first tick.
+    pub(super) start: Replay,
     field: &'a [(String, Driver)],
     logs: BTreeMap<ShipId, Vec<u8>>,
 }
@@ -26,11 +27,6 @@ pub(super) struct Audit<'a> {
 impl<'a> Audit<'a> {
     pub(super) fn new(fleet: &Arc<Fleet>, field: &'a [(String, Driver)]) -> Self {
         Self { start: offline::start_line(fleet, field).replay(), field, logs: BTreeMap::new() }
-    }
-
-    /// The race's replay as it stands before the first tick.
-    pub(super) fn start(&self) -> &Replay {
-        &self.start
     }
 
     pub(super) fn add_log(&mut self, ship: ShipId, log: Vec<u8>) -> Result<(), String> {

@@ -118,7 +118,7 @@ impl Worker {
         let audit = Audit::new(fleet, field);
         if let Some(races) = &self.races {
             let drivers = field.iter().map(|(_, driver)| driver.clone()).collect();
-            races.send(Consignment { start: audit.start().to_bytes(), drivers }).ok();
+            races.send(Consignment { start: audit.start.to_bytes(), drivers }).ok();
         }
         self.outcome(audit, retries).map_err(|why| match self.host.as_str() {
             "" => format!("a worker failed: {why}"),

@@ -1,7 +1,7 @@
 //! Being a worker.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
@@ -70,7 +70,7 @@ fn report(report: &FromWorker) {
 
 fn obey(order: ToWorker, folders: &mut Folders, read_limits: ReadLimits) -> Result<(), String> {
     match order {
-        ToWorker::File { ship, file } => folders.of(ship)?.add(&file).map_err(unwritten),
+        ToWorker::File { ship, file } => folder_of(ship, folders)?.add(&file).map_err(unwritten),
         ToWorker::Race { start, drivers } => {
             let start =
                 Replay::read(Arc::new(start), read_limits).map_err(|error| error.to_string())?;
@@ -101,7 +101,8 @@ fn fly(
         let driver = match driver {
             DriverOrder::BuiltIn(kind) => Driver::BuiltIn(kind),
             DriverOrder::Command { line, limits, is_found } => {
-                let command = line.parse::<BotCommand>()?.at_home(folders.of(ship)?.path());
+                let command =
+                    line.parse::<BotCommand>()?.at_home(folder_of(ship, &mut folders)?.path());
                 let command = command.limited(limits);
                 if is_found {
                     let remedy = format!("Install it there, or withdraw {}", entrant.name);
@@ -117,16 +118,13 @@ fn fly(
 }
 
 /// The files that have come for the next race, by ship.
-#[derive(Default)]
-struct Folders(BTreeMap<u16, FolderCopy>);
+type Folders = HashMap<u16, FolderCopy>;
 
-impl Folders {
-    fn of(&mut self, ship: u16) -> Result<&FolderCopy, String> {
-        Ok(match self.0.entry(ship) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(FolderCopy::empty().map_err(unwritten)?),
-        })
-    }
+fn folder_of(ship: u16, folders: &mut Folders) -> Result<&FolderCopy, String> {
+    Ok(match folders.entry(ship) {
+        Entry::Occupied(entry) => entry.into_mut(),
+        Entry::Vacant(entry) => entry.insert(FolderCopy::empty().map_err(unwritten)?),
+    })
 }
 
 fn unwritten(error: io::Error) -> String {

@@ -18,6 +18,7 @@ use crate::hosting::{Change, Order, Visitor};
 use crate::rule_flags::{self, RuleChanges};
 use crate::runtime::data_folder::{CLUB, CLUB_ADMIN, CLUB_LOCK};
 use crate::runtime::sqlite::Sqlite;
+use crate::runtime::tick_loop::LoopInput;
 use crate::runtime::{Remote, admin_socket, folder_lock};
 
 /// Has `admin --data` reach the `server` whose folder is `data`, until the lock is dropped.
@@ -63,7 +64,7 @@ fn announce(server: &Remote, words: String) -> Reply {
     if words.is_empty() {
         return Err(Failure::bad_input("there is nothing in that to announce"));
     }
-    server.announce(words);
+    server.send(LoopInput::TellEveryone(words));
     let text = "Everyone who is here has been told".to_owned();
     Ok(Answer { text, ..describe(&server.consult(None)?) })
 }

@@ -1,10 +1,12 @@
 //! All that an open server keeps in its data folder: its replays, and then its database.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use latehome_formats::{FileError, ReplayFolder, StoredRules, TomlFile, disk, read_replay};
+use latehome_formats::{
+    FileError, ReplayFolder, StoredRules, TomlFile, disk, read_replay, replay_name,
+};
 use latehome_net::join_code::JoinCode;
 use latehome_net::secret;
 use latehome_net::wire::RaceId;
@@ -17,7 +19,7 @@ use tokio::sync::watch;
 use tracing::{info, warn};
 
 use super::tables::{self, SCHEMA, TomlTable};
-use crate::club::{History, RaceTimes, replay_name};
+use crate::club::{History, RaceTimes};
 use crate::hosting::{Change, SavedCup, Settings};
 use crate::runtime::data_folder::{self, CLUB, CUP_FILE, REPLAYS};
 use crate::runtime::sqlite::Sqlite;
@@ -28,10 +30,8 @@ pub struct Club {
     data: PathBuf,
     database: Sqlite,
     folder: ReplayFolder,
-    /// The replays that may be written again: a time attack's, and any whose transaction has failed.
-    open_replays: BTreeMap<RaceId, OpenReplay>,
-    /// The number of the last replay that this server has saved.
-    last_replay: u32,
+    /// By race, the replays that may be written again: a time attack's, and any whose transaction has failed.
+    open_replays: HashMap<u32, OpenReplay>,
     /// The rules that the server was started with.
     asked: Rules,
     history: watch::Sender<History>,
@@ -65,8 +65,7 @@ impl Club {
             data: data.to_owned(),
             folder: ReplayFolder::open(&data.join(REPLAYS))?,
             database: Sqlite::open(&data.join(CLUB), &SCHEMA)?,
-            open_replays: BTreeMap::new(),
-            last_replay: 0,
+            open_replays: HashMap::new(),
             asked: Rules::default(),
             history: watch::Sender::default(),
         };
@@ -154,9 +153,9 @@ impl Club {
         self.history.subscribe()
     }
 
-    /// Carries out an [`crate::hosting::Output::Store`], and gives the path of each race's replay. After a
+    /// Carries out an [`crate::hosting::Output::Store`], and gives the path of each race's replay, in order. After a
     /// failure it can be called again with the same changes, and any later ones.
-    pub fn store(&mut self, changes: &[Change]) -> Result<BTreeMap<RaceId, PathBuf>, FileError> {
+    pub fn store(&mut self, changes: &[Change]) -> Result<Vec<PathBuf>, FileError> {
         self.save_replays(changes)?;
         self.commit(changes)
     }
@@ -178,7 +177,7 @@ impl Club {
         assisted: &BTreeSet<String>,
     ) -> Result<(), FileError> {
         let (times, replays) = (RaceTimes::of(replay, assisted), self.replays());
-        if let Some(open) = self.open_replays.get_mut(&id) {
+        if let Some(open) = self.open_replays.get_mut(&id.0) {
             let (path, bytes) = (replays.join(replay_name(open.number)), replay.to_bytes());
             // A nearly full disk may have no room for a second copy.
             if !fs::read(&path).is_ok_and(|saved| saved == bytes) {
@@ -187,20 +186,20 @@ impl Club {
             open.times = times;
         } else {
             let path = self.folder.save(replay)?;
-            let number = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
-            let number = number.ok_or_else(|| FileError::new(&path, "its number is too large"))?;
-            self.open_replays.insert(id, OpenReplay { number, times, is_counted: false });
-            self.last_replay = number;
+            let too_large = |_| FileError::new(&path, "its number is too large");
+            let number = self.folder.last.try_into().map_err(too_large)?;
+            self.open_replays.insert(id.0, OpenReplay { number, times, is_counted: false });
         }
         Ok(())
     }
 
-    fn commit(&mut self, changes: &[Change]) -> Result<BTreeMap<RaceId, PathBuf>, FileError> {
-        let Self { database, open_replays, last_replay, asked, .. } = self;
+    fn commit(&mut self, changes: &[Change]) -> Result<Vec<PathBuf>, FileError> {
+        let Self { database, open_replays, folder, asked, .. } = self;
+        let last_replay = folder.last.try_into().unwrap_or(u32::MAX);
         let history = database.transact(|sql| {
             current(changes).try_for_each(|change| match change {
                 Change::Race(id, _) | Change::BestRuns(id, _) => {
-                    let OpenReplay { number, times, is_counted } = &open_replays[id];
+                    let OpenReplay { number, times, is_counted } = &open_replays[&id.0];
                     tables::add_times(sql, times, *number, !is_counted)
                 }
                 Change::Racers(people) => {
@@ -213,7 +212,7 @@ impl Club {
                     let (format, asked) = (RULES_FORMAT, *asked);
                     TomlTable::RULES.write(sql, &OrderedRules { format, asked, ordered })
                 }
-                Change::Forget(name) => forget(sql, name, *last_replay),
+                Change::Forget(name) => forget(sql, name, last_replay),
             })?;
             changes.iter().any(bears_on_history).then(|| tables::history(sql)).transpose()
         })?;
@@ -224,7 +223,7 @@ impl Club {
         let replays = self.replays();
         let ended = changes.iter().filter_map(|change| {
             let Change::Race(id, _) = change else { return None };
-            Some((*id, replays.join(replay_name(self.open_replays.remove(id)?.number))))
+            Some(replays.join(replay_name(self.open_replays.remove(&id.0)?.number)))
         });
         Ok(ended.collect())
     }
@@ -240,11 +239,10 @@ fn current(changes: &[Change]) -> impl Iterator<Item = &Change> {
         Change::Race(id, _) | Change::BestRuns(id, _) => Some(*id),
         _ => None,
     };
-    let numbered = changes.iter().enumerate();
-    let last = BTreeMap::from_iter(numbered.clone().map(|(index, it)| (race_of(it), index)));
-    numbered
-        .filter(move |&(index, it)| race_of(it).is_none() || last[&race_of(it)] == index)
-        .map(|(_, change)| change)
+    changes.iter().enumerate().filter_map(move |(index, change)| {
+        let mut later = changes[index + 1..].iter().filter_map(race_of);
+        race_of(change).is_none_or(|race| later.all(|other| other != race)).then_some(change)
+    })
 }
 
 /// The stored cup may be one that no server is running, so the name is taken out of it here.

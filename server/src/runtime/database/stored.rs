@@ -64,9 +64,8 @@ impl From<StoredPlan> for Plan {
 
 impl From<Contestant> for StoredEntrant {
     /// Whether an entrant is listed has a column of its own.
-    fn from(
-        Contestant { name, driver, notes, is_listed: _, submission, updates }: Contestant,
-    ) -> Self {
+    fn from(entrant: Contestant) -> Self {
+        let Contestant { name, driver, notes, is_listed: _, submission, updates } = entrant;
         let driver = match driver {
             None => StoredDriver::Person,
             Some(Driver::BuiltIn(kind)) => StoredDriver::Pilot(kind),

@@ -1,6 +1,6 @@
 //! Trying a tournament's bots before it begins.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use latehome_bots::{BotCommand, Limits, StartError, TrialResult};
 use latehome_formats::map::BuiltIn;
@@ -69,7 +69,7 @@ pub(super) fn try_copies(file: &TournamentFile) -> Result<(), Failure> {
     let fault = |(name, command): (&str, BotCommand)| {
         let why = match latehome_bots::trial_of_copy(&command, &course) {
             Ok(TrialResult::Exited(why) | TrialResult::DiedOf(why)) => why,
-            Err(error @ StartError::Bot { .. }) => error.to_string(),
+            Err(error @ StartError::Bot(..)) => error.to_string(),
             _ => return None,
         };
         let here = latehome_bots::trial(&command, &course);
@@ -89,7 +89,7 @@ fn conclude(faults: Vec<String>) -> Result<(), Failure> {
 
 /// Each different command as it is run, with the name of a bot that has it.
 fn commands<'a>(file: &'a TournamentFile, copies: &Folder) -> Vec<(&'a str, BotCommand)> {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     let commands = file.entrants.iter().filter_map(|entrant| {
         let command = file.bots.command_of(entrant, copies)?;
         (command.owns_folder || seen.insert(command.line.clone()))

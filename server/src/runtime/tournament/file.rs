@@ -1,6 +1,6 @@
 //! Reading a tournament file and its roster, with every fault in them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -32,7 +32,7 @@ pub(crate) struct TournamentFile {
     pub(crate) entrants: Vec<Contestant>,
     pub(crate) bots: BotSetup,
     /// The maps that its stages name.
-    pub(crate) maps: BTreeMap<String, Arc<Course>>,
+    pub(crate) maps: HashMap<String, Arc<Course>>,
     /// The roster's headings from which the names came. A bare list has none.
     pub(crate) roster_columns: Vec<String>,
     /// What looks like a mistake, but may be meant.
@@ -47,7 +47,7 @@ struct FileReader {
     found: TournamentFile,
     map_hashes: BTreeMap<String, String>,
     /// Each name so far and where it stands, by [`names::folded`] and by [`names::looks`].
-    taken: [BTreeMap<String, (String, String)>; 2],
+    taken: [HashMap<String, (String, String)>; 2],
     faults: Vec<FileError>,
 }
 

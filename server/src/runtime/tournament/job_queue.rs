@@ -44,7 +44,7 @@ impl JobQueue {
         self.changed.notify_all();
     }
 
-    /// Drops the waiting jobs, and any job that is out now and is put back later.
+    /// Drops the waiting jobs. One that is out now is flown all the same, and is dropped if it is put back.
     pub(super) fn cancel_all(&self) {
         let mut state = self.state.lock();
         state.waiting.clear();

@@ -16,43 +16,34 @@ use super::{Incoming, file};
 /// How often the tournament file is checked for an edit.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
-/// A thread that does the reading, since bots may be large and on a slow disk. Dropping this ends it.
-pub(super) struct LeagueFiles(Sender<BTreeSet<String>>);
-
-impl LeagueFiles {
-    pub(super) fn watch(
-        file: PathBuf,
-        limits: ReadLimits,
-        mut folders: Option<BotFolders>,
-        inbox: Sender<Incoming>,
-    ) -> io::Result<Self> {
-        let (requests, asked) = mpsc::channel();
-        let mut seen = None;
-        let work = move || loop {
-            let request = asked.recv_timeout(LOOK_EVERY);
-            let edited = last_edit(&file);
-            if std::mem::replace(&mut seen, edited) != edited
-                && let Some(rounds) = rounds_in(&file, limits)
-            {
-                inbox.send(Incoming::Rounds(rounds)).ok();
+/// Starts a thread that does the reading, since bots may be large and on a slow disk. To have the bots'
+/// folders read, send it the versions whose copies are to be kept. Dropping the sender ends it.
+pub(super) fn watch(
+    file: PathBuf,
+    limits: ReadLimits,
+    mut folders: Option<BotFolders>,
+    inbox: Sender<Incoming>,
+) -> io::Result<Sender<BTreeSet<String>>> {
+    let (requests, asked) = mpsc::channel();
+    let mut seen = None;
+    let work = move || loop {
+        let request = asked.recv_timeout(LOOK_EVERY);
+        let edited = last_edit(&file);
+        if std::mem::replace(&mut seen, edited) != edited
+            && let Some(rounds) = rounds_in(&file, limits)
+        {
+            inbox.send(Incoming::Rounds(rounds)).ok();
+        }
+        match (request, &mut folders) {
+            (Ok(in_use), Some(folders)) => {
+                let read = folders.read(&in_use).map_err(|error| error.to_string());
+                inbox.send(Incoming::Bots(read)).ok();
             }
-            match (request, &mut folders) {
-                (Ok(in_use), Some(folders)) => {
-                    let read = folders.read(&in_use).map_err(|error| error.to_string());
-                    inbox.send(Incoming::Bots(read)).ok();
-                }
-                (Err(RecvTimeoutError::Disconnected), _) => return,
-                _ => {}
-            }
-        };
-        thread::Builder::new().spawn(work)?;
-        Ok(Self(requests))
-    }
-
-    /// Has the bots' folders read. The copies of the versions `in_use` are kept.
-    pub(super) fn read_bots(&self, in_use: BTreeSet<String>) {
-        self.0.send(in_use).ok();
-    }
+            (Err(RecvTimeoutError::Disconnected), _) => return,
+            _ => {}
+        }
+    };
+    thread::Builder::new().spawn(work).map(|_| requests)
 }
 
 fn last_edit(file: &Path) -> Option<(SystemTime, u64)> {

@@ -18,6 +18,7 @@ mod storage;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
@@ -26,12 +27,12 @@ use latehome_shared::contest::FlownRace;
 use latehome_terminal::Failure;
 use tracing::warn;
 
-use league_files::LeagueFiles;
 use offline_races::OfflineRaces;
 pub use opening::TournamentOptions;
 use publisher::Publisher;
 use storage::TournamentStore;
 
+use super::tick_loop::LoopInput;
 use super::{Notice, Service};
 use crate::answer::Reply;
 use crate::hosting::HostCommand;
@@ -51,7 +52,7 @@ pub struct TournamentServer {
     pub service: Option<Service>,
     offline: OfflineRaces,
     /// The watcher of a league's files, if the first stage is a ladder.
-    league_files: Option<LeagueFiles>,
+    league_files: Option<Sender<BTreeSet<String>>>,
     publisher: Publisher,
     scoreboard: Option<Scoreboard>,
     /// Where the answer to the request in hand goes.
@@ -132,10 +133,10 @@ impl TournamentServer {
                 }
                 DirectorOutput::Host(command) => self.command(command),
                 DirectorOutput::FlyOffline(job) => self.offline.start(job),
-                DirectorOutput::CancelOffline => self.offline.cancel_all(),
+                DirectorOutput::CancelOffline => self.offline.queue.cancel_all(),
                 DirectorOutput::ReadBots { in_use } => {
                     if let Some(files) = &self.league_files {
-                        files.read_bots(in_use);
+                        files.send(in_use).ok();
                     }
                 }
                 DirectorOutput::Tickets(tickets) => {
@@ -152,7 +153,13 @@ impl TournamentServer {
                         caller.send(reply).ok();
                     }
                 }
-                DirectorOutput::News(report) => self.publisher.report(report),
+                DirectorOutput::Held(why) => self.publisher.announce_hold(&why),
+                DirectorOutput::Results { race, table } => {
+                    self.publisher.announce_results(&race, &table)
+                }
+                DirectorOutput::Finished { headline, standings } => {
+                    self.publisher.announce_end(&headline, &standings)
+                }
             }
         }
     }
@@ -166,7 +173,7 @@ impl TournamentServer {
 
     fn command(&self, command: HostCommand) {
         if let Some(service) = &self.service {
-            service.direct(command);
+            service.remote.send(LoopInput::Command(command));
         }
     }
 

@@ -22,7 +22,7 @@ const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 pub(super) struct OfflineRaces {
-    queue: Arc<JobQueue>,
+    pub(super) queue: Arc<JobQueue>,
     threads: Vec<JoinHandle<()>>,
     has_begun: bool,
 }
@@ -56,11 +56,6 @@ impl OfflineRaces {
     pub(super) fn start(&mut self, job: OfflineJob) {
         self.has_begun = true;
         self.queue.push(job);
-    }
-
-    /// Drops the races that are waiting. A race that has already begun is flown all the same.
-    pub(super) fn cancel_all(&self) {
-        self.queue.cancel_all();
     }
 }
 

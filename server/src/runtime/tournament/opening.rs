@@ -17,11 +17,10 @@ use tracing::{info, warn};
 
 use super::bot_folders::BotFolders;
 use super::file::{self, TournamentFile};
-use super::league_files::LeagueFiles;
 use super::offline_races::OfflineRaces;
 use super::publisher::{self, Publisher};
 use super::storage::TournamentStore;
-use super::{Incoming, TournamentServer, bot_trials, limits};
+use super::{Incoming, TournamentServer, bot_trials, league_files, limits};
 use crate::hosting::{Server, TOURNAMENT_SPECTATORS};
 use crate::runtime::service::cannot_start;
 use crate::runtime::{Identity, Service, admin_socket, socket};
@@ -107,9 +106,8 @@ impl TournamentServer {
         let spare_cores = (cores - usize::from(record.has_people())).max(1);
         let jobs = options.jobs.map_or(spare_cores, |jobs| jobs.get().into());
         let offline = OfflineRaces::new(jobs, launcher, sender.clone()).map_err(cannot_start)?;
-        let watch = |_| {
-            LeagueFiles::watch(options.file.clone(), options.read_limits, folders, sender.clone())
-        };
+        let watch =
+            |_| league_files::watch(options.file.clone(), folder.limits, folders, sender.clone());
         let league_files = record.plan.ladder().map(watch).transpose().map_err(cannot_start)?;
         let answer = move |(request, reason)| {
             admin_socket::relay(|caller| {
@@ -119,7 +117,7 @@ impl TournamentServer {
         admin_socket::listen(&folder.admin_file(), answer).map_err(Failure::failed)?;
         publisher.write_slips(&record);
 
-        let (scoreboard, TournamentFile { bots, maps, .. }) = (publisher.scoreboard_url(), file);
+        let (scoreboard, TournamentFile { bots, maps, .. }) = (publisher.url.clone(), file);
         let setup = DirectorSetup { folder, bots, maps, scoreboard, jobs };
         let mut director = Director::new(record, setup, Timestamp::now());
         director.handle_broken(broken);
@@ -257,7 +255,7 @@ fn bind_scoreboard(
     options: &TournamentOptions,
     service: Option<&Service>,
 ) -> Result<Option<Listener>, Failure> {
-    let Some(address) = options.http.or(service.map(Service::address)).or(options.bind) else {
+    let Some(address) = options.http.or(service.map(|it| it.address)).or(options.bind) else {
         return Ok(None);
     };
     // Where the system picked the game's port, it may have given that TCP port to another program.

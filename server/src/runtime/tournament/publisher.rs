@@ -10,9 +10,10 @@ use serde_json::json;
 use tracing::{info, warn};
 
 use super::TournamentOptions;
+use crate::runtime::tick_loop::LoopInput;
 use crate::runtime::{Service, address_to_share};
 use crate::tournament::{
-    Director, EntrantField, Folder, OrganiserNews, Record, SeatStatus, export,
+    Director, EntrantField, Folder, OverallPlace, Record, SeatStatus, ShownRace, export,
 };
 use crate::web::scoreboard::{Links, Scoreboard};
 use crate::web::slips::{self, Directions};
@@ -20,8 +21,8 @@ use crate::web::{self, Listener};
 
 pub(super) struct Publisher {
     folder: Folder,
-    /// The scoreboard's address, as people are given it.
-    web_address: Option<SocketAddr>,
+    /// The scoreboard's URL, as people are given it.
+    pub(super) url: Option<String>,
     /// How to join. A rehearsal can't be joined.
     directions: Option<Directions>,
     /// Whether browsers are to be served the game.
@@ -47,12 +48,8 @@ impl Publisher {
             scoreboard: web::front_url(web_address),
             game: web::game_url(web_address).filter(|_| wants_web),
         });
-        let (folder, json) = (folder.clone(), options.json);
-        Self { folder, web_address, directions, wants_web, json }
-    }
-
-    pub(super) fn scoreboard_url(&self) -> Option<String> {
-        self.web_address.map(web::front_url)
+        let (folder, url, json) = (folder.clone(), web_address.map(web::front_url), options.json);
+        Self { folder, url, directions, wants_web, json }
     }
 
     /// Where a browser plays the game, if it can.
@@ -67,22 +64,22 @@ impl Publisher {
         director: &Director,
         service: Option<&Service>,
     ) -> io::Result<Scoreboard> {
-        let url = self.scoreboard_url().unwrap_or_default();
+        let url = self.url.clone().unwrap_or_default();
         let links = Links { url, has_game: self.game_url().is_some() };
         let game = service.filter(|_| self.wants_web).map(|it| it.game_routes.clone());
         if let Some((service, url)) = service.zip(self.game_url()) {
-            service.announce_web_address(url.to_owned());
+            service.remote.send(LoopInput::WebAddress(url.to_owned()));
         }
         Scoreboard::serve(listener, director, self.folder.clone(), links, game)
     }
 
     pub(super) fn announce_opening(&self, service: Option<&Service>, has_people: bool) {
-        let (scoreboard, invitation) = (self.scoreboard_url(), service.map(Service::invitation));
+        let (scoreboard, invitation) = (self.url.clone(), service.map(Service::invitation));
         if self.json && scoreboard.is_some() {
             publish(json!({
                 "event": "listening",
-                "address": service.map(Service::address),
-                "fingerprint": service.map(|service| service.fingerprint().to_string()),
+                "address": service.map(|it| it.address),
+                "fingerprint": service.map(|service| service.fingerprint.to_string()),
                 "invitation": invitation,
                 "scoreboard": scoreboard,
                 "web": self.game_url(),
@@ -119,24 +116,21 @@ impl Publisher {
         }
     }
 
-    pub(super) fn report(&self, report: OrganiserNews) {
-        match report {
-            OrganiserNews::Held(why) => info!(
-                "On hold: {why}. To go ahead:\n  latehome-server admin --data {} start",
-                self.folder.path.display()
-            ),
-            OrganiserNews::Results { race, .. } if self.json => publish(to_json(&race)),
-            OrganiserNews::Results { race, table } => {
-                let no_shows = race.no_shows.iter().map(|name| format!("No-show: {name}\n"));
-                let no_shows = String::from_iter(no_shows);
-                publish(format!("Race {}: {}\n{table}{no_shows}", race.race, race.title));
-            }
-            OrganiserNews::Finished { standings, .. } if self.json => {
-                publish(json!({ "event": "finished", "standings": standings }));
-            }
-            OrganiserNews::Finished { headline, standings } => {
-                publish(format!("{headline}\n{}", export::standings(&standings)));
-            }
+    pub(super) fn announce_hold(&self, why: &str) {
+        let folder = self.folder.path.display();
+        info!("On hold: {why}. To go ahead:\n  latehome-server admin --data {folder} start");
+    }
+
+    pub(super) fn announce_results(&self, race: &ShownRace, table: &str) {
+        let no_shows = String::from_iter(race.no_shows.iter().map(|it| format!("No-show: {it}\n")));
+        let words = || format!("Race {}: {}\n{table}{no_shows}", race.race, race.title);
+        publish(if self.json { to_json(race) } else { words() });
+    }
+
+    pub(super) fn announce_end(&self, headline: &str, standings: &[OverallPlace]) {
+        match self.json {
+            true => publish(json!({ "event": "finished", "standings": standings })),
+            false => publish(format!("{headline}\n{}", export::standings(standings))),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::fs::File;
 use std::path::Path;
 
-use latehome_formats::{FileError, disk};
+use latehome_formats::{FileError, disk, last_replay_in};
 use latehome_terminal::Failure;
 use tracing::warn;
 
@@ -22,11 +22,7 @@ pub(super) struct TournamentStore {
 /// Refuses a folder whose files show that more has happened than its database knows of. To go on
 /// would be to announce other results for the same races, and other join codes.
 fn check_against_files(folder: &Folder, record: Option<&Record>) -> Result<(), FileError> {
-    let files = fs::read_dir(folder.replays()).into_iter().flatten().flatten();
-    let numbers =
-        files.filter_map(|file| file.file_name().to_str()?.strip_suffix(".lhr")?.parse().ok());
-    let last_replay: Option<u32> = numbers.max();
-    let problem = match (record, last_replay) {
+    let problem = match (record, last_replay_in(&folder.replays()).unwrap_or(None)) {
         (None, Some(_)) => "it is missing or empty, but the folder has replays".to_owned(),
         (None, None) if folder.slips().exists() => {
             "it is missing or empty, but the folder has a tournament's slips".to_owned()

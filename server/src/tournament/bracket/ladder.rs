@@ -5,7 +5,7 @@
 //! That keeps the cost of a race level however long the record grows. Only a ruling on results or
 //! entrants, or the rerun of an earlier round's race, has the ratings worked out afresh.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use latehome_shared::contest::{CountedResult, Points, series};
 
@@ -24,9 +24,9 @@ pub(crate) struct Ladder {
     /// The heats that have no race that counts, with their seats in the order drawn.
     unflown: BTreeMap<Fixture, Vec<SeatId>>,
     /// How many of each heat's races are void.
-    reruns: BTreeMap<Fixture, usize>,
+    reruns: HashMap<Fixture, usize>,
     /// The results of the races that count, by their numbers.
-    results: BTreeMap<u32, Vec<(CountedResult, Option<RatingStep>)>>,
+    results: HashMap<u32, Vec<(CountedResult, Option<RatingStep>)>>,
     sanctions: Sanctions,
 }
 
@@ -89,8 +89,7 @@ impl Ladder {
         let placed =
             drawn.into_iter().filter(|seat| results.get(seat).is_some_and(|it| it.place.is_some()));
         let placed = Vec::from_iter(placed);
-        let before =
-            BTreeMap::from_iter(placed.iter().map(|&seat| (seat, self.rungs[seat].rating)));
+        let before: HashMap<_, _> = placed.iter().map(|&it| (it, self.rungs[it].rating)).collect();
 
         let team = |seat: &SeatId| results[seat].outcome.team();
         let (left, mut stayed): (Vec<_>, Vec<_>) = placed

@@ -17,7 +17,7 @@ mod standings;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use latehome_shared::contest::{CountedResult, series};
 
@@ -40,7 +40,7 @@ pub(crate) struct Bracket {
     pub(crate) stages: Vec<StageState>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct StageState {
     pub(crate) draw: Draw,
     /// Whether the draw is a stored one, which stands.
@@ -102,7 +102,7 @@ impl Bracket {
             seeded = ladder.ranking(&bracket.field);
             qualified = ladder.qualify(record, &bracket.field);
             bracket.ladder = Some(ladder);
-            bracket.stages.push(StageState::of_ladder());
+            bracket.stages.push(StageState { is_fixed: true, ..StageState::default() });
         }
         let stages = races.into_iter().zip(fixed_draws).enumerate();
         for (index, (mut races, fixed)) in stages.skip(bracket.stages.len()) {
@@ -269,11 +269,6 @@ impl Bracket {
 }
 
 impl StageState {
-    fn of_ladder() -> Self {
-        let (draw, heats) = (Draw { stage: 0, round: None, heats: Vec::new() }, Vec::new());
-        Self { draw, is_fixed: true, redrawn: None, heats, order: Vec::new() }
-    }
-
     /// Everyone's line, best first.
     pub(crate) fn ranking(&self) -> impl Iterator<Item = &HeatLine> {
         self.order.iter().map(|&(heat, line)| &self.heats[heat].lines[line])
@@ -297,7 +292,8 @@ impl StageState {
         let placed = BTreeSet::from_iter(placed);
         for &seat in active.iter().filter(|seat| !placed.contains(seat)) {
             let started = races.iter().map(|(_, race)| race.attempt.fixture);
-            let started = BTreeSet::from_iter(started.map(|fixture| (fixture.heat, fixture.round)));
+            let started =
+                HashSet::<_>::from_iter(started.map(|fixture| (fixture.heat, fixture.round)));
             let open = self.heats.iter_mut().enumerate().rev();
             let best =
                 open.filter(|(_, heat)| heat.races.contains(&None)).min_by_key(|(index, heat)| {

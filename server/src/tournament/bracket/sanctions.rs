@@ -1,6 +1,6 @@
 //! The rulings on results and points, and what is left of a race's results after them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use latehome_shared::contest::{CountedResult, Points, Sanction, teams};
 use latehome_shared::flight::ShipId;
@@ -11,9 +11,9 @@ use crate::tournament::{Action, Record, StoredResults};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sanctions {
     /// What has been ruled against single results, by race and seat.
-    on_results: BTreeMap<(u32, SeatId), Sanction>,
+    on_results: HashMap<(u32, SeatId), Sanction>,
     /// The points that have been given or taken, by the index of the stage and by seat.
-    adjustments: BTreeMap<(usize, SeatId), i32>,
+    pub(super) adjustments: HashMap<(usize, SeatId), i32>,
 }
 
 impl Sanctions {
@@ -43,10 +43,6 @@ impl Sanctions {
             }
         }
         sanctions
-    }
-
-    pub(super) fn adjustment(&self, stage: usize, seat: SeatId) -> i32 {
-        self.adjustments.get(&(stage, seat)).copied().unwrap_or(0)
     }
 
     /// What counts of race number `race`, by seat. Someone who has no seat any more is left out.

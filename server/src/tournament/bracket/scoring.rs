@@ -1,7 +1,7 @@
 //! From stored results and rulings to a stage's points, and an order with no ties in it.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use latehome_shared::contest::series::{TieBreak, Total};
 use serde::Serialize;
@@ -85,7 +85,7 @@ pub(super) fn score(
             }
         }
         for line in lines.iter_mut().filter(|line| !line.is_disqualified()) {
-            line.adjustment = sanctions.adjustment(index, line.seat);
+            line.adjustment = sanctions.adjustments.get(&(index, line.seat)).copied().unwrap_or(0);
             line.total.points = line.total.points.saturating_add_signed(line.adjustment);
         }
         lines.sort_by(HeatLine::compare);
@@ -108,7 +108,7 @@ pub(super) fn score(
 }
 
 fn number_seeds(heats: &mut [HeatState], seeded: &[SeatId]) {
-    let order = BTreeMap::from_iter(seeded.iter().copied().zip(0..));
+    let order = HashMap::<_, _>::from_iter(seeded.iter().copied().zip(0..));
     let mut lines = Vec::from_iter(heats.iter_mut().flat_map(|heat| &mut heat.lines));
     lines.sort_by_key(|line| order.get(&line.seat).copied().unwrap_or(usize::MAX));
     for (seeding, line) in (1..).zip(lines) {

@@ -1,7 +1,7 @@
 //! Everyone's place in the whole tournament.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use latehome_shared::contest::series::TieBreak;
 use serde::Serialize;
@@ -35,7 +35,7 @@ pub(crate) struct OverallPlace {
 impl Bracket {
     /// Every seat's holder, best first, and then those whom substitutes have replaced.
     pub(crate) fn standings(&self, plan: &Plan) -> Vec<OverallPlace> {
-        let (seats, mut furthest) = (&self.field.seats, BTreeMap::new());
+        let (seats, mut furthest) = (&self.field.seats, HashMap::new());
         for (stage, state) in self.stages.iter().enumerate() {
             furthest
                 .extend(state.ranking().zip(0..).map(|(it, rank)| (it.seat, (stage, rank, it))));

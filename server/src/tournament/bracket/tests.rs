@@ -70,7 +70,8 @@ fn finish(record: &mut Record, order: &str) {
 }
 
 fn rule(record: &mut Record, action: Action) {
-    record.entrants.extend(action.newcomer().map(Contestant::newcomer));
+    let unlisted = |name| Contestant { is_listed: false, ..Contestant::person(name) };
+    record.entrants.extend(action.newcomer().map(unlisted));
     record.rulings.push(Ruling { at: String::new(), reason: String::new(), action });
 }
 

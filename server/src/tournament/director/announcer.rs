@@ -9,7 +9,7 @@ use tracing::info;
 
 use super::bulletins;
 use super::ledger::Ledger;
-use super::output::{DirectorOutput, OrganiserNews, Outputs};
+use super::output::{DirectorOutput, Outputs};
 use super::overview::Overview;
 use crate::hosting::HostCommand;
 use crate::tournament::{Folder, LiveStatus, ShownRace, Summary};
@@ -75,16 +75,12 @@ impl Announcer {
         let is_news =
             |old: &LiveStatus| old.headline != status.headline || old.entrants != status.entrants;
         if !record.rehearsal && (self.is_stale || self.status.as_ref().is_none_or(is_news)) {
-            outputs.push_back(DirectorOutput::Host(HostCommand::Post(bulletins::of(
-                ledger,
-                overview.setup,
-                &status,
-            ))));
+            let bulletins = bulletins::of(ledger, overview.setup, &status);
+            outputs.push_back(DirectorOutput::Host(HostCommand::Post(bulletins)));
         }
         if is_finished && !self.has_reported_end {
             let (headline, standings) = (status.headline.clone(), bracket.standings(&record.plan));
-            outputs
-                .push_back(DirectorOutput::News(OrganiserNews::Finished { headline, standings }));
+            outputs.push_back(DirectorOutput::Finished { headline, standings });
         }
         let entrants = bracket.current_ladder().map_or(0, |ladder| ladder.rungs.len() as u32);
         self.next_at = now + LEAST_GAP.max(GAP_PER_ENTRANT * entrants);
@@ -101,5 +97,5 @@ pub(super) fn results(number: u32, ledger: &Ledger, folder: &Folder) -> Option<D
         info!("Race {number}: {name} {why}");
     }
     let table = Results::table(&results.standings, &results.faults);
-    Some(DirectorOutput::News(OrganiserNews::Results { race, table }))
+    Some(DirectorOutput::Results { race, table })
 }

@@ -11,7 +11,7 @@ use tracing::info;
 
 use super::DirectorSetup;
 use super::ledger::Ledger;
-use super::live_races::LiveRaces;
+use super::live_races::{LiveRaces, RaceInFlight};
 use super::offline_queue::OfflineQueue;
 use super::output::{DirectorOutput, OfflineJob, Outputs};
 use super::overview::Overview;
@@ -81,6 +81,8 @@ impl Launch {
             let ships = attempt.pilots.iter().map(|_| None);
             Fleet::of(self.course.clone(), ships, false, attempt.fixture.round as u16)
         };
+        let begun =
+            |attempt| RaceInFlight { attempt, draw: self.draw, progress: None, flown: None };
         for (number, StartList { attempt, people, bots }) in self.live {
             let title = ledger.title_under(self.draw, attempt.fixture);
             info!("Race {number} is starting: {title}");
@@ -88,11 +90,11 @@ impl Launch {
             let race =
                 RaceSpec { id, fleet, people, bots, assist: ledger.record.plan.assist, logs };
             outputs.push_back(DirectorOutput::Host(HostCommand::Start(race)));
-            live.add(number, attempt, self.draw);
+            live.races.insert(number, begun(attempt));
             live.course = Some(LiveCourse(self.course.clone()));
         }
         for StartList { attempt, bots, .. } in self.offline {
-            let id = offline.add(attempt.clone(), self.draw);
+            let id = offline.add(begun(attempt.clone()));
             if !bots.is_empty() {
                 let job = OfflineJob { id, fleet: fleet(&attempt), bots };
                 outputs.push_back(DirectorOutput::FlyOffline(job));

@@ -13,18 +13,19 @@ use crate::tournament::{LiveCourse, RaceStart};
 #[derive(Default)]
 pub(super) struct LiveRaces {
     /// The races, by their numbers.
-    races: BTreeMap<u32, RaceInFlight>,
+    pub(super) races: BTreeMap<u32, RaceInFlight>,
     /// The course of the latest race. Races that fly at once share one.
     pub(super) course: Option<LiveCourse>,
 }
 
+/// A race that has begun, live or offline, and has no results in the record yet.
 pub(super) struct RaceInFlight {
     pub(super) attempt: RaceStart,
     /// An index into the record's draws.
     pub(super) draw: usize,
-    /// How the race stood when it was last heard of.
+    /// How a live race stood when it was last heard of.
     pub(super) progress: Option<RaceProgress>,
-    flown: Option<Arc<FlownRace>>,
+    pub(super) flown: Option<Arc<FlownRace>>,
 }
 
 impl LiveRaces {
@@ -42,10 +43,6 @@ impl LiveRaces {
         let races =
             self.iter().filter(move |(_, race)| stages.contains(&race.attempt.fixture.stage));
         races.map(|(number, _)| number)
-    }
-
-    pub(super) fn add(&mut self, number: u32, attempt: RaceStart, draw: usize) {
-        self.races.insert(number, RaceInFlight { attempt, draw, progress: None, flown: None });
     }
 
     pub(super) fn note_progress(&mut self, progress: RaceProgress) {
@@ -70,10 +67,5 @@ impl LiveRaces {
     pub(super) fn unstored(&self) -> Option<Write> {
         let (number, flown) = self.first_flown()?;
         Some(Write::of(Vec::new(), Sequel::LiveResults(number)).with_results(number, Some(flown)))
-    }
-
-    /// Forgets race `number`, and says whether it was here.
-    pub(super) fn remove(&mut self, number: u32) -> bool {
-        self.races.remove(&number).is_some()
     }
 }

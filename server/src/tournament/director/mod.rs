@@ -21,7 +21,7 @@ mod roll_call;
 mod rounds;
 mod schedule;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -39,7 +39,7 @@ use ledger::{Ledger, Sequel, Write};
 use live_races::LiveRaces;
 use offline_queue::OfflineQueue;
 use output::Outputs;
-pub(crate) use output::{DirectorOutput, JobId, OfflineJob, OrganiserNews, Transaction};
+pub(crate) use output::{DirectorOutput, JobId, OfflineJob, Transaction};
 use overview::Overview;
 use pace::{Pace, RunMode, Trouble};
 use referee::Referee;
@@ -63,7 +63,7 @@ pub(crate) struct DirectorSetup {
     pub(crate) folder: Folder,
     pub(crate) bots: BotSetup,
     /// The maps that the plan's stages name.
-    pub(crate) maps: BTreeMap<String, Arc<Course>>,
+    pub(crate) maps: HashMap<String, Arc<Course>>,
     /// The scoreboard's URL, if there is one.
     pub(crate) scoreboard: Option<String>,
     /// How many offline races can be flown at once.
@@ -240,12 +240,10 @@ impl Director {
         id: JobId,
         flown: Result<FlownRace, String>,
     ) {
-        if !self.offline.contains(id) {
-            return;
-        }
+        let Some(race) = self.offline.race_of(id) else { return };
         match flown {
             Ok(flown) => {
-                self.offline.finish(id, flown);
+                race.flown = Some(offline_queue::with_every_log(flown));
                 self.pace.end_trouble(Some(Trouble::StartingBots));
             }
             Err(why) => {
@@ -346,7 +344,7 @@ impl Director {
         match sequel {
             Sequel::Launch(launch) => self.launch(launch),
             Sequel::LiveResults(number) => {
-                self.live.remove(number);
+                self.live.races.remove(&number);
                 self.outputs.push_back(DirectorOutput::Host(HostCommand::Announce(RaceId(number))));
                 self.outputs.extend(announcer::results(number, &self.ledger, &self.setup.folder));
             }
@@ -393,7 +391,7 @@ impl Director {
     fn carry_out(&mut self, action: &Action) {
         let Ledger { record, bracket, .. } = &self.ledger;
         if let Action::Void { race } = *action
-            && self.live.remove(race)
+            && self.live.races.remove(&race).is_some()
         {
             self.outputs.push_back(DirectorOutput::Host(HostCommand::CallOff(RaceId(race))));
         }
@@ -427,13 +425,13 @@ impl Director {
         if self.pace.mode != RunMode::Paused || self.live.is_empty() {
             self.set_mode(RunMode::Held(Some(why.clone())));
         }
-        self.outputs.push_back(DirectorOutput::News(OrganiserNews::Held(why)));
+        self.outputs.push_back(DirectorOutput::Held(why));
     }
 
     /// A live race ended without results, through this machine's fault. It isn't tried again until
     /// the organiser says so, since each try puts people through a countdown.
     fn lose_race(&mut self, race: u32, why: &str) {
-        if self.live.remove(race) {
+        if self.live.races.remove(&race).is_some() {
             self.offline.cancel(&mut self.outputs);
             self.hold_because(format!("{why}, so race {race} will be flown again"));
         }

@@ -3,34 +3,27 @@
 //! They are stored in the order that they were started, whichever ends first. So races are
 //! numbered the same on any machine.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use latehome_shared::contest::FlownRace;
 use latehome_shared::flight::ShipId;
 
 use super::ledger::{Sequel, Write};
+use super::live_races::RaceInFlight;
 use super::output::{DirectorOutput, JobId, Outputs};
-use crate::tournament::{RaceStart, RecordChange};
+use crate::tournament::RecordChange;
 
 /// Races in hand for each that can be flown at once. More than one keeps every core busy behind a
 /// slow race.
 const BACKLOG: usize = 3;
 
 pub(super) struct OfflineQueue {
-    pub(super) races: VecDeque<OfflineRace>,
+    pub(super) races: VecDeque<(JobId, RaceInFlight)>,
     last_id: u64,
     /// How many may be in hand. It drops to 1 when the machine runs short, and grows back to `most_room`.
     room: usize,
     most_room: usize,
-}
-
-pub(super) struct OfflineRace {
-    id: JobId,
-    pub(super) attempt: RaceStart,
-    /// An index into the record's draws.
-    pub(super) draw: usize,
-    flown: Option<Arc<FlownRace>>,
 }
 
 impl OfflineQueue {
@@ -43,31 +36,21 @@ impl OfflineQueue {
         self.room.saturating_sub(self.races.len())
     }
 
-    pub(super) fn contains(&self, id: JobId) -> bool {
-        self.races.iter().any(|race| race.id == id)
-    }
-
-    pub(super) fn add(&mut self, attempt: RaceStart, draw: usize) -> JobId {
+    pub(super) fn add(&mut self, race: RaceInFlight) -> JobId {
         self.last_id += 1;
-        let id = JobId(self.last_id);
-        self.races.push_back(OfflineRace { id, attempt, draw, flown: None });
-        id
+        self.races.push_back((JobId(self.last_id), race));
+        JobId(self.last_id)
     }
 
-    pub(super) fn finish(&mut self, id: JobId, mut flown: FlownRace) {
-        // Storing an empty log removes any that was left by a race that was never recorded.
-        let mut logs = BTreeMap::from_iter(flown.logs);
-        let ships = ShipId::all().take(flown.replay.entrants.len());
-        flown.logs = ships.map(|ship| (ship, logs.remove(&ship).unwrap_or_default())).collect();
-        if let Some(race) = self.races.iter_mut().find(|race| race.id == id) {
-            race.flown = Some(flown.into());
-        }
+    /// The race of job `id`, unless it has been cancelled.
+    pub(super) fn race_of(&mut self, id: JobId) -> Option<&mut RaceInFlight> {
+        self.races.iter_mut().find(|(job, _)| *job == id).map(|(_, race)| race)
     }
 
     /// What would store the earliest race as race `number`, if it is over. A race that nobody came
     /// to is over at once.
     pub(super) fn unstored(&self, number: u32) -> Option<Write> {
-        let OfflineRace { attempt, draw, flown, .. } = self.races.front()?;
+        let (_, RaceInFlight { attempt, draw, flown, .. }) = self.races.front()?;
         (flown.is_some() || attempt.pilots.is_empty()).then(|| {
             let start = RecordChange::Race { number, draw: *draw, attempt: attempt.clone() };
             Write::of(vec![start], Sequel::OfflineResults(number))
@@ -91,4 +74,13 @@ impl OfflineQueue {
         self.races.clear();
         outputs.push_back(DirectorOutput::CancelOffline);
     }
+}
+
+/// `flown`, with a log for every ship. Storing an empty one removes any that was left by a race that was
+/// never recorded.
+pub(super) fn with_every_log(mut flown: FlownRace) -> Arc<FlownRace> {
+    let mut logs = vec![Vec::new(); flown.replay.entrants.len()];
+    flown.logs.into_iter().for_each(|(ship, log)| logs[ship.index()] = log);
+    flown.logs = ShipId::all().zip(logs).collect();
+    flown.into()
 }

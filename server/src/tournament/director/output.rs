@@ -29,8 +29,12 @@ pub(crate) enum DirectorOutput {
     Show { summary: Option<Box<Summary>>, status: LiveStatus },
     /// Answer the organiser's request.
     Reply(Reply),
-    /// Tell whoever runs the server.
-    News(OrganiserNews),
+    /// Say that the tournament waits for the organiser's `start`, for this reason.
+    Held(String),
+    /// Print a race's results, which are on the disk. `table` has them for people.
+    Results { race: Box<ShownRace>, table: String },
+    /// Print the standings, as the last race has been flown.
+    Finished { headline: String, standings: Vec<OverallPlace> },
 }
 
 /// The `race`'s files are written first, and then the `changes` are stored all together or not at all.
@@ -49,15 +53,6 @@ pub(crate) struct OfflineJob {
     pub(crate) id: JobId,
     pub(crate) fleet: Arc<Fleet>,
     pub(crate) bots: Vec<(String, Driver)>,
-}
-
-pub(crate) enum OrganiserNews {
-    /// The tournament waits for the organiser's `start`, for this reason.
-    Held(String),
-    /// A race's results, which are on the disk. `table` has them for people.
-    Results { race: Box<ShownRace>, table: String },
-    /// The last race has been flown.
-    Finished { headline: String, standings: Vec<OverallPlace> },
 }
 
 /// What the shell has yet to be asked, oldest first.

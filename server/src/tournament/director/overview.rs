@@ -1,12 +1,12 @@
 //! How a running tournament stands at one moment: what is flying, what comes next, and about when.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use latehome_net::Timestamp;
 
 use super::DirectorSetup;
 use super::ledger::Ledger;
-use super::live_races::LiveRaces;
+use super::live_races::{LiveRaces, RaceInFlight};
 use super::offline_queue::OfflineQueue;
 use super::pace::{Pace, RunMode};
 use super::roll_call::RollCall;
@@ -14,8 +14,8 @@ use super::rounds::Rounds;
 use super::schedule::{self, Sitting};
 use crate::hosting::RaceProgress;
 use crate::tournament::{
-    EntrantStatus, Fixture, LiveStatus, Outlook, RaceNotice, RaceStart, SeatStatus,
-    TournamentState, Wait, running_order,
+    EntrantStatus, Fixture, LiveStatus, Outlook, RaceNotice, SeatStatus, TournamentState, Wait,
+    running_order,
 };
 
 /// How many of the sittings to come are listed.
@@ -40,10 +40,14 @@ impl Overview<'_> {
         self.ledger.bracket.is_finished(&self.ledger.record) && self.live.is_empty()
     }
 
-    /// The fixtures that are being flown, live or offline.
-    pub(super) fn under_way(self) -> BTreeSet<Fixture> {
-        let live = self.live.iter().map(|(_, race)| race.attempt.fixture);
-        live.chain(self.offline.races.iter().map(|race| race.attempt.fixture)).collect()
+    /// The races that are being flown. The live ones come first, and have their numbers.
+    fn races(&self) -> impl Iterator<Item = (Option<u32>, &RaceInFlight)> {
+        let live = self.live.iter().map(|(number, race)| (Some(number), race));
+        live.chain(self.offline.races.iter().map(|(_, race)| (None, race)))
+    }
+
+    pub(super) fn under_way(self) -> HashSet<Fixture> {
+        self.races().map(|(_, race)| race.attempt.fixture).collect()
     }
 
     /// What is left of the current stage, in order, but for the races that are under way.
@@ -58,13 +62,9 @@ impl Overview<'_> {
 
     pub(super) fn status(self, now: Timestamp) -> LiveStatus {
         let Ledger { record, bracket, .. } = self.ledger;
-        let live = self.live.iter().map(|(number, race)| {
-            self.flying(Some(number), &race.attempt, race.draw, race.progress.clone())
-        });
-        let offline =
-            self.offline.races.iter().map(|race| self.flying(None, &race.attempt, race.draw, None));
+        let flying = Vec::from_iter(self.races().map(|(number, race)| self.flying(number, race)));
         let next = self.queue().take(SITTINGS_LISTED).flat_map(|sitting| sitting.fixtures);
-        let ((state, headline), flying) = (self.headline(now), Vec::from_iter(live.chain(offline)));
+        let (state, headline) = self.headline(now);
         LiveStatus {
             state,
             headline,
@@ -78,14 +78,9 @@ impl Overview<'_> {
         }
     }
 
-    fn flying(
-        self,
-        race: Option<u32>,
-        attempt: &RaceStart,
-        draw: usize,
-        progress: Option<RaceProgress>,
-    ) -> RaceNotice {
-        let title = self.ledger.title_under(draw, attempt.fixture);
+    fn flying(self, race: Option<u32>, flight: &RaceInFlight) -> RaceNotice {
+        let (attempt, progress) = (&flight.attempt, flight.progress.clone());
+        let title = self.ledger.title_under(flight.draw, attempt.fixture);
         let away = self.away(attempt.pilots.iter().chain(&attempt.no_shows));
         let order = progress.as_ref().map_or_else(
             || attempt.pilots.clone(),
@@ -188,8 +183,8 @@ impl Overview<'_> {
     }
 
     /// The wait of each heat of the current stage that has a race to come, by the heat's index.
-    fn waits(self) -> BTreeMap<usize, Wait> {
-        let (mut waits, mut queued) = (BTreeMap::new(), 0);
+    fn waits(self) -> HashMap<usize, Wait> {
+        let (mut waits, mut queued) = (HashMap::new(), 0);
         let (live_races, rest) = (usize::from(!self.live.is_empty()), self.rest_of_flight());
         for sitting in self.sittings() {
             // A race with only bots in it waits for nothing.

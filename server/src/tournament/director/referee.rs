@@ -94,8 +94,8 @@ impl Referee<'_> {
             _ => Vec::new(),
         };
         if let Some(name) = action.newcomer().filter(|it| self.record.entrant_named(it).is_none()) {
-            let (index, entrant) = (self.record.entrants.len(), Contestant::newcomer(name).into());
-            changes.push(RecordChange::Entrant { index, entrant });
+            let entrant = Contestant { is_listed: false, ..Contestant::person(name) }.into();
+            changes.push(RecordChange::Entrant { index: self.record.entrants.len(), entrant });
         }
         changes.push(RecordChange::Ruling { action: action.clone(), reason });
         changes

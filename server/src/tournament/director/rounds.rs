@@ -1,6 +1,6 @@
 //! Keeping a ladder going between its rounds: the interval, reading the `bots` folder, and the draw.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::time::Duration;
 
 use latehome_formats::report::counted;
@@ -59,7 +59,7 @@ impl Rounds {
 
     /// Reports each fault of the `broken` folders that hasn't been reported already.
     pub(super) fn note_broken(&mut self, broken: Vec<BrokenFolder>) {
-        let known = BTreeSet::from_iter(std::mem::replace(&mut self.broken, broken));
+        let known = HashSet::<_>::from_iter(std::mem::replace(&mut self.broken, broken));
         for BrokenFolder { folder, problem } in self.broken.iter().filter(|it| !known.contains(it))
         {
             warn!("the bot in the folder {folder} can't be used as it is. {problem}");

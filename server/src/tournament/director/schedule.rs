@@ -1,6 +1,6 @@
 //! The order in which a stage's races are flown, and on what.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::ledger::Ledger;
 use crate::tournament::{Fixture, Record};
@@ -32,7 +32,7 @@ impl RunningOrder {
 /// has no sittings, since nobody waits for its races.
 pub(super) fn sittings(
     Ledger { record, bracket, .. }: &Ledger,
-    under_way: &BTreeSet<Fixture>,
+    under_way: &HashSet<Fixture>,
 ) -> Vec<Sitting> {
     if bracket.current_ladder().is_some() {
         return Vec::new();
@@ -63,7 +63,7 @@ impl Sitting {
             .filter(|(_, race)| RunningOrder::of(record, race.attempt.fixture) == own);
         let spent = earlier
             .filter(|(number, race)| self.has_people || race.attempt.live || void.contains(number));
-        let spent = BTreeSet::from_iter(spent.filter_map(|(_, race)| race.attempt.seed));
+        let spent = HashSet::<_>::from_iter(spent.filter_map(|(_, race)| race.attempt.seed));
         let fresh = record.seeds(stage, wave, round).find(|seed| !spent.contains(seed));
         fresh.filter(|_| record.plan.stages[stage].map.is_none())
     }

@@ -1,6 +1,6 @@
 //! One race: what was recorded, and what counts.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use latehome_formats::is_default;
@@ -126,7 +126,7 @@ impl ShownRace {
     ) -> Option<Self> {
         let race = record.race(number)?;
         let (stored, fixture) = (race.results.as_ref()?, race.attempt.fixture);
-        let ships = BTreeMap::from_iter(race.attempt.pilots.iter().zip(ShipId::all()));
+        let ships = HashMap::<_, _>::from_iter(race.attempt.pilots.iter().zip(ShipId::all()));
         let rows = ResultRow::all(&stored.standings, &stored.faults).into_iter().enumerate();
         let mut results = Vec::from_iter(rows.map(|(row, mut recorded)| {
             let (seat, ship) =

@@ -1,6 +1,6 @@
 //! The drawings of races. To trace a race is to fly it again, so they are kept.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use latehome_formats::chart::{self, Chart};
 use latehome_formats::read_replay;
@@ -13,7 +13,7 @@ use crate::web::document::{Document, SVG};
 const MOST_BYTES: usize = 32 << 20;
 
 /// One of a race's drawings. All but the first are layers, which a page lays over one another.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum ChartLayer {
     Whole,
     Course,
@@ -24,7 +24,7 @@ pub(super) enum ChartLayer {
 
 #[derive(Default)]
 pub(super) struct Charts {
-    drawings: BTreeMap<(u32, ChartLayer), Document>,
+    drawings: HashMap<(u32, ChartLayer), Document>,
     /// The race that was traced last, with its number.
     traced: Option<(u32, Chart)>,
 }

@@ -1,7 +1,7 @@
 //! The tournament as it was last shown, and the pages and JSON that have been made of it. Each is
 //! made once after each change that bears on it, however many are watching.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use latehome_formats::report::to_json;
@@ -29,7 +29,7 @@ pub(super) struct Edition {
 
 /// Documents by their names.
 #[derive(Clone, Default)]
-struct Cache(Arc<Mutex<BTreeMap<String, Document>>>);
+struct Cache(Arc<Mutex<HashMap<String, Document>>>);
 
 impl Cache {
     fn get(&self, name: &str, kind: &'static str, make: impl FnOnce() -> String) -> Document {

@@ -1,11 +1,11 @@
 //! The bodies along a voyage: a hole at each bend, and on each leg a way to gain speed and a way to
 //! refuel. Each keeps to its own stretch, so none overlap.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 use std::ops::Range;
 
 use crate::generator::Difficulty::{self, Easy, Hard, Normal};
-use crate::generator::rounded;
+use crate::generator::{orbit, rounded};
 use crate::map::{Body, BodyKind, Orbit};
 use crate::random::Random;
 use crate::vector::{Vec2, vec2};
@@ -78,11 +78,8 @@ pub(super) fn along(line: &[Vec2], difficulty: Difficulty, random: &mut Random) 
         }
         if let Some(&next) = next {
             let onwards = (next - to).unit();
-            let bend = Site {
-                centre: to,
-                ahead: (ahead + onwards).unit(),
-                across: (onwards - ahead).unit(),
-            };
+            let (through, inside) = ((ahead + onwards).unit(), (onwards - ahead).unit());
+            let bend = Site { centre: to, ahead: through, across: inside };
             if giants.contains(&(leg + 1)) {
                 builder.giant(bend);
             } else {
@@ -120,7 +117,7 @@ impl Builder<'_> {
     /// A light hole on a fast orbit. Pass close behind it, and it throws you on.
     fn sling(&mut self, site: Site) {
         let mass = self.random.between(300.0, 450.0) * self.by_difficulty([0.7, 1.0, 1.3]);
-        let orbit = Some(self.orbit(120.0, 200.0, SLING_SPEED));
+        let orbit = Some(orbit(self.random, (120.0, 200.0), SLING_SPEED));
         let position = site.at(0.0, self.random.between(0.0, 120.0));
         self.bodies.push(Body { orbit, ..body(BodyKind::BlackHole, position, mass) });
         self.planet(Hard, site.at(200.0, -400.0));
@@ -135,12 +132,10 @@ impl Builder<'_> {
         let aside = -self.random.between(120.0, 280.0);
         match self.fuel_stops.pop() {
             Some(FuelStop::Binary) => {
-                let orbit = self.orbit(170.0, 210.0, STAR_SPEED);
-                self.star(site.at(0.0, aside / 2.0), Some(orbit));
-                self.star(
-                    site.at(0.0, aside / 2.0),
-                    Some(Orbit { phase: orbit.phase + PI, ..orbit }),
-                );
+                let orbit = orbit(self.random, (170.0, 210.0), STAR_SPEED);
+                for phase in [orbit.phase, orbit.phase + PI] {
+                    self.star(site.at(0.0, aside / 2.0), Some(Orbit { phase, ..orbit }));
+                }
             }
             Some(FuelStop::Harbour) => {
                 self.planet(Easy, site.at(-260.0, aside + 130.0));
@@ -169,12 +164,6 @@ impl Builder<'_> {
             let (mass, radius) = (30.0 + 90.0 * size, Some(libm::round(18.0 + 16.0 * size)));
             self.bodies.push(Body { radius, ..body(BodyKind::Planet, position, mass) });
         }
-    }
-
-    fn orbit(&mut self, tightest: f64, widest: f64, speed: f64) -> Orbit {
-        let radius = libm::round(self.random.between(tightest, widest));
-        let period = libm::round(TAU * radius / speed) * self.random.sign();
-        Orbit { radius, period, phase: self.random.between(0.0, TAU) }
     }
 
     fn by_difficulty(&self, [easy, normal, hard]: [f64; 3]) -> f64 {

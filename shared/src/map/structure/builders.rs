@@ -69,11 +69,8 @@ impl Structure {
                 let [a, b, c, d] = [0, 1, rows + 1, rows].map(|on| bay * rows + row + on);
                 // The diagonals lean each way in turn.
                 let leans = (bay + row) % 2 == 0;
-                triangles.extend(if leans {
-                    [[a, b, c], [a, c, d]]
-                } else {
-                    [[a, b, d], [b, c, d]]
-                });
+                let halves = if leans { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };
+                triangles.extend(halves);
             }
         }
         let pins = (0..rows).flat_map(|row| [row, bays * rows + row]).collect();

@@ -17,16 +17,16 @@ const GOLDEN_TURN: u32 = 0x9e37_79b9;
 #[derive(Debug, PartialEq)]
 pub struct Mesh {
     structure: Structure,
-    masses: Vec<f64>,
+    pub(crate) masses: Vec<f64>,
     is_pinned: Vec<bool>,
     /// Edges that follow each other seldom share an end, so the processor can solve several at once.
     edges: Vec<Edge>,
     /// For each triangle, its edges.
-    sides: Vec<[TriangleSide; 3]>,
+    pub(crate) sides: Vec<[TriangleSide; 3]>,
     /// For each particle, its edges.
-    edges_at: Vec<Vec<usize>>,
+    pub(crate) edges_at: Vec<Vec<usize>>,
     /// The particles that aren't pinned, in an order in which any run is spread over the whole.
-    scattered: Vec<usize>,
+    pub(crate) scattered: Vec<usize>,
 }
 
 /// The line between two particles.
@@ -119,22 +119,6 @@ impl Mesh {
     /// Whether particle number `point` never moves.
     pub fn is_pinned(&self, point: usize) -> bool {
         self.is_pinned[point]
-    }
-
-    pub(crate) fn masses(&self) -> &[f64] {
-        &self.masses
-    }
-
-    pub(crate) fn edges_at(&self, point: usize) -> &[usize] {
-        &self.edges_at[point]
-    }
-
-    pub(crate) fn scattered(&self) -> &[usize] {
-        &self.scattered
-    }
-
-    pub(crate) fn sides(&self) -> &[[TriangleSide; 3]] {
-        &self.sides
     }
 }
 

@@ -67,11 +67,11 @@ impl Hosted {
             info!("{}", runtime::NO_PAGE);
         }
 
-        let own = Address::of_own_server(service.address(), service.fingerprint());
+        let own = Address::of_own_server(service.address, service.fingerprint);
         let destination = Destination::new(own, Trust::new(None, false), device);
         let mut connection =
             Connection::by_destination(profile, destination).map_err(Failure::Failed)?;
-        let addresses = runtime::addresses_to_share(service.address().ip());
+        let addresses = runtime::addresses_to_share(service.address.ip());
         connection.hosted = Some(Self { service: RefCell::new(service), addresses });
         Ok(connection)
     }
@@ -93,7 +93,7 @@ impl Hosted {
 
     /// Races these maps from now on, whenever the rules call for the playlist.
     pub(crate) fn set_playlist(&self, playlist: Playlist) {
-        self.service.borrow().remote().set_playlist(playlist);
+        self.service.borrow().remote.set_playlist(playlist);
     }
 
     /// How to get the page for browsers, if this build lacks it.
@@ -102,7 +102,7 @@ impl Hosted {
     }
 
     pub(crate) fn fingerprint(&self) -> Fingerprint {
-        self.service.borrow().fingerprint()
+        self.service.borrow().fingerprint
     }
 }
 

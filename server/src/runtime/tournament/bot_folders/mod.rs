@@ -6,7 +6,7 @@
 mod contents;
 mod no_links;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs::{self, DirBuilder};
 use std::io;
@@ -37,7 +37,7 @@ pub(crate) struct BotFolders {
     /// What the bots will run under, which decides what programs they can find.
     limits: Limits,
     /// Each sound folder as it was last read, so that one that is unchanged isn't read again.
-    known: BTreeMap<String, (Vec<Listed>, FolderBot)>,
+    known: HashMap<String, (Vec<Listed>, FolderBot)>,
 }
 
 /// Why a folder isn't used.
@@ -54,7 +54,7 @@ impl From<String> for Unusable {
 
 impl BotFolders {
     pub(crate) fn new(source: PathBuf, copies: PathBuf, limits: Limits) -> Self {
-        Self { source, copies, limits, known: BTreeMap::new() }
+        Self { source, copies, limits, known: HashMap::new() }
     }
 
     /// Every bot's folder, in the order of their names. Afterwards there is a copy of each that is
@@ -71,7 +71,7 @@ impl BotFolders {
             folders.push(BotFolder { name, contents });
         }
         let found = folders.iter().flat_map(|folder| &folder.contents).map(|bot| &bot.version);
-        let wanted = BTreeSet::from_iter(found.chain(in_use).map(|it| self.copies.join(it)));
+        let wanted = HashSet::<_>::from_iter(found.chain(in_use).map(|it| self.copies.join(it)));
         for copy in fs::read_dir(&self.copies).into_iter().flatten().flatten() {
             let name = copy.file_name().to_string_lossy().into_owned();
             let is_ours = name.starts_with(DRAFT) || contents::is_version(&name);
@@ -83,7 +83,7 @@ impl BotFolders {
     }
 
     /// The bots' folders, without hidden ones. A link to a folder is listed, so that it can be refused.
-    fn folders(&self) -> Result<BTreeSet<PathBuf>, FileError> {
+    fn folders(&self) -> Result<Vec<PathBuf>, FileError> {
         let list = || fs::read_dir(&self.source)?.collect::<io::Result<Vec<_>>>();
         let entries = list().map_err(|error| {
             FileError::new(&self.source, format!("it can't be read: {}", error.kind()))
@@ -92,7 +92,9 @@ impl BotFolders {
             let name = entry.file_name();
             !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX"
         });
-        Ok(shown.map(|entry| entry.path()).filter(|path| path.is_dir()).collect())
+        let mut paths = Vec::from_iter(shown.map(|it| it.path()).filter(|path| path.is_dir()));
+        paths.sort_unstable();
+        Ok(paths)
     }
 
     fn read_one(&mut self, name: &str, path: &Path) -> Result<FolderBot, Unusable> {

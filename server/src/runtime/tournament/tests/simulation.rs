@@ -21,7 +21,7 @@ use crate::hosting::{Event, HostCommand};
 use crate::runtime::database::Database;
 use crate::tournament::{
     Action, BotFolder, BotSetup, Bracket, Contestant, Director, DirectorOutput, DirectorSetup,
-    Folder, JobId, OrganiserNews, Plan, Record, StageKind, StagePlan, Summary, TournamentRequest,
+    Folder, JobId, Plan, Record, StageKind, StagePlan, Summary, TournamentRequest,
 };
 
 /// A race that the director has started.
@@ -245,9 +245,7 @@ impl Simulation {
                 DirectorOutput::Show { summary: Some(summary), .. } => {
                     self.scoreboard = json!(summary)
                 }
-                DirectorOutput::News(OrganiserNews::Results { race, .. }) => {
-                    self.announced.push(json!(race))
-                }
+                DirectorOutput::Results { race, .. } => self.announced.push(json!(race)),
                 DirectorOutput::Reply(reply) => self.reply = Some(reply),
                 _ => {}
             }

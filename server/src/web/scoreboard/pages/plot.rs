@@ -1,6 +1,6 @@
 //! Ratings over the rounds of a ladder, as SVG that takes whatever shape the page gives it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use maud::{Markup, html};
@@ -49,8 +49,8 @@ struct Axis {
 pub(super) fn histories(
     summary: &Summary,
     seats: impl IntoIterator<Item = SeatId>,
-) -> BTreeMap<SeatId, Vec<RatingAfter>> {
-    let mut histories = BTreeMap::from_iter(seats.into_iter().map(|seat| (seat, Vec::new())));
+) -> HashMap<SeatId, Vec<RatingAfter>> {
+    let mut histories = HashMap::from_iter(seats.into_iter().map(|seat| (seat, Vec::new())));
     for race in &summary.races {
         for result in &race.results {
             let history = result.seat.and_then(|seat| histories.get_mut(&seat));
