@@ -68,4 +68,5 @@ export const imports = {
   random_bytes: (count) => reply(crypto.getRandomValues(new Uint8Array(count))),
   /** @param {number} line */
   log: (line) => console.debug(textOf(line)),
+  log_has_audit: () => new URLSearchParams(location.search).has("audit"),
 };

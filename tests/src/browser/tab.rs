@@ -242,7 +242,7 @@ impl<'a> Tab<'a> {
         self.finger(&[move_to(place), button("pointerDown"), button("pointerUp")]);
     }
 
-    /// Taps a target that goes away when it is pressed. The results ignore taps at first, so that a
+    /// Taps a target that goes away when it is pressed. The screens after a race ignore taps at first, so that a
     /// pilot's last boost presses nothing. So this taps again while the target stays.
     #[track_caller]
     pub fn tap_away(&mut self, label: &str) {

@@ -66,9 +66,9 @@ fn evening(engine: Engine) {
     guest.fights_a_match();
     guest.flies_a_time_attack();
     guest.sees_the_podium();
+    faults_fail_the_test(&mut guest.phone);
     tournament.server.event("finished");
     guest.reads_the_scoreboard(&scoreboard);
-    faults_fail_the_test(&mut guest.phone, &game);
 }
 
 struct Guest<'a> {
@@ -83,7 +83,8 @@ impl Guest<'_> {
         let phone = &mut self.phone;
         phone.prepare(&with_settings("[graphics]\nframe_cap = 10"));
         phone.prepare(WATCH_THE_FOCUS);
-        phone.visit(&format!("{site}/play"));
+        // The layout audit logs the words that are on the screen.
+        phone.visit(&format!("{site}/play?audit"));
         assert_eq!(phone.evaluate("[devicePixelRatio, isSecureContext]"), json!([3, false]));
         phone.answer("Zoë 星");
         assert_eq!(self.server.event("joined")["name"], "Zoë 星");
@@ -124,6 +125,10 @@ impl Guest<'_> {
         thrust_along_the_course(&self.phone);
         assert_eq!(self.own_result()["status"], "finished");
         self.phone.lift();
+        self.phone.find("Results");
+        self.looks_at("winner");
+        self.phone.tap_away("Results");
+        self.phone.find("Back");
         self.looks_at("results");
     }
 
@@ -143,7 +148,9 @@ impl Guest<'_> {
 
     fn sees_the_podium(&mut self) {
         assert_eq!(self.server.event("cup_finished")["standings"][0]["name"], "Zoë 星");
-        self.phone.find("Rematch");
+        self.phone.log("You win the cup!");
+        self.phone.reload();
+        self.phone.log("You win the cup!");
         self.looks_at("podium");
     }
 
@@ -188,9 +195,7 @@ impl Guest<'_> {
 }
 
 /// Shows that the evening would have noticed each kind of fault, in this very browser.
-fn faults_fail_the_test(phone: &mut Tab<'_>, site: &str) {
-    phone.visit(&format!("{site}/play?watch"));
-    phone.log("Joined");
+fn faults_fail_the_test(phone: &mut Tab<'_>) {
     for (fault, complaint) in [
         ("console.error('on purpose')", "on purpose"),
         ("throw new Error('on purpose')", "on purpose"),

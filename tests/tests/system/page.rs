@@ -108,10 +108,10 @@ fn a_guest_at_pixel_ratio_3_scans_races_by_touch_scans_again_and_keeps_their_poi
     assert!(new_tab.log("Joined").ends_with(" as Zoë"));
     phone.find("Take it back");
     drop(phone);
-    new_tab.tap("Ready");
+    new_tab.tap_away("Ready");
     wait_for_a_race(&mut new_tab);
     thrust_along_the_course(&new_tab);
-    new_tab.find("Rematch");
+    new_tab.find("Results");
     new_tab.lift();
 
     let verified = laptop.scratch.run("verify --json data/replays/0001.lhr data/replays/0002.lhr");
@@ -126,7 +126,7 @@ fn a_guest_at_pixel_ratio_3_scans_races_by_touch_scans_again_and_keeps_their_poi
     let row = format!("Zoë</bdi><b>{total}</b>");
     assert!(clubs_page.as_str().unwrap().contains(&row), "no {row} in {clubs_page}");
 
-    new_tab.tap_away("Rematch");
+    new_tab.tap_away("Ready");
     wait_for_a_race(&mut new_tab);
 }
 

@@ -31,7 +31,6 @@ fn a_socket_that_never_opens_is_explained_and_safari_closes_it_only_once_it_has(
     let (scratch, chromium) = (Scratch::with_map(&dash(100.0)), Browser::chromium());
     let (_server, address) = scratch.serve("");
     let mut phone = chromium.tab(Device::IPHONE);
-    phone.prepare(&with_settings("[graphics]\nframe_cap = 10"));
     phone.prepare(
         "Object.defineProperty(navigator, 'vendor', { value: 'Apple Computer, Inc.' });
          const now = performance.now.bind(performance);
@@ -44,7 +43,12 @@ fn a_socket_that_never_opens_is_explained_and_safari_closes_it_only_once_it_has(
            close() { this.isClosed = true; }
          };",
     );
-    phone.visit(&format!("http://{address}/play?name=Ann"));
+    phone.visit(&format!("http://{address}/play"));
+    // A newcomer who cancels the question of their name gets the menu, and no second question.
+    phone.tap("Cancel");
+    phone.find("Practice");
+    phone.tap("Join");
+    phone.answer("Ann");
     assert!(phone.log("its connection to the game didn't open").contains("the host's Wi-Fi"));
     phone.find("Try again");
     let closed = "sockets.map((socket) => socket.isClosed === true)";
@@ -58,7 +62,7 @@ fn a_socket_that_never_opens_is_explained_and_safari_closes_it_only_once_it_has(
 fn a_cap_of_60_draws_60_frames_a_second_on_a_display_of_90_and_keys_bind_by_their_own_names() {
     let (scratch, chromium) = (Scratch::new(), Browser::chromium());
     let (_server, url) = static_site(&scratch);
-    let mut tab = chromium.tab(Device { pixel_ratio: 2.0, ..Device::desktop(800, 600) });
+    let mut tab = chromium.tab(Device { pixel_ratio: 2.0, ..Device::desktop(700, 900) });
     tab.prepare(&with_settings("[graphics]\nframe_cap = 60"));
     tab.prepare(
         "Object.assign(window, { refresh: 0, drawnIn: new Set() });

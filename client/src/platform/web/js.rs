@@ -57,6 +57,7 @@ unsafe extern "C" {
     pub(super) safe fn clock_seconds() -> f64;
     safe fn random_bytes(count: usize) -> Reply;
     pub(super) safe fn log(line: &Slice<'_>);
+    pub(super) safe fn log_has_audit() -> bool;
 
     // connection.js
     pub(super) safe fn socket_open();

@@ -6,11 +6,12 @@ use tracing::Level;
 
 use super::js::{self, Slice};
 
-/// Sends the game's `tracing` events to the console.
+/// Sends the game's `tracing` events to the console, with the layout audit's if the address has `audit`.
 pub(crate) fn start_logging() {
     // Reading the system's clock would panic.
     let plain = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
-    plain.with_max_level(Level::DEBUG).with_writer(|| Console).init();
+    let level = if js::log_has_audit() { Level::TRACE } else { Level::DEBUG };
+    plain.with_max_level(level).with_writer(|| Console).init();
 }
 
 struct Console;
