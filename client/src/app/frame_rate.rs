@@ -38,7 +38,11 @@ pub(super) fn begin_frame(cx: &mut Context) {
     let governor =
         if shaders.resolution.was_used() { &mut rate.cockpit } else { &mut rate.overhead };
     if std::mem::replace(&mut rate.prepared, shaders.prepared()) == shaders.prepared() {
+        let was_low = governor.wants_low_effects();
         governor.count(cx.elapsed, cx.settings.graphics.frame_cap);
+        if governor.wants_low_effects() && !was_low {
+            debug!("Frames are slow, so effects are now low, unless the player has set them");
+        }
     } else {
         // Frames in which the driver compiles say nothing about the load.
         governor.interrupt();

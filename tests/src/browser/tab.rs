@@ -1,4 +1,4 @@
-//! One tab, and a finger and a keyboard on it.
+//! One tab, and a finger or a mouse and a keyboard on it.
 
 use std::collections::VecDeque;
 use std::io::Write;
@@ -90,6 +90,8 @@ impl Target {
 pub struct Tab<'a> {
     browser: &'a Browser,
     window: Value,
+    /// What presses on the screen: `touch` or `mouse`.
+    pointer: &'static str,
     /// The console's lines that haven't been read.
     console: VecDeque<String>,
     targets: Vec<Target>,
@@ -97,7 +99,8 @@ pub struct Tab<'a> {
 
 impl<'a> Tab<'a> {
     pub(super) fn new(browser: &'a Browser, window: Value, device: Device) -> Self {
-        let tab = Self { browser, window, console: VecDeque::new(), targets: Vec::new() };
+        let pointer = if device.is_phone { "touch" } else { "mouse" };
+        let tab = Self { browser, window, pointer, console: VecDeque::new(), targets: Vec::new() };
         tab.prepare(RECORDER);
         match browser.engine {
             Engine::Chromium => {
@@ -177,19 +180,28 @@ impl<'a> Tab<'a> {
     #[must_use]
     #[track_caller]
     pub fn evaluate(&self, expression: &str) -> Value {
-        let script = json!({ "script": format!("return ({expression});"), "args": [] });
-        self.driver().ask("POST", "execute/sync", script).unwrap_or_default()
+        self.execute(&format!("return ({expression});")).unwrap_or_default()
     }
 
     /// Runs statements, which mustn't throw.
     #[track_caller]
     pub fn run(&self, script: &str) {
-        self.driver().order("POST", "execute/sync", json!({ "script": script, "args": [] }));
+        self.execute(script).expect(script);
+    }
+
+    #[track_caller]
+    fn execute(&self, script: &str) -> Result<Value, Value> {
+        self.driver().ask("POST", "execute/sync", json!({ "script": script, "args": [] }))
     }
 
     /// Saves what the tab shows as a PNG, with all of its pixels filled.
     pub fn photograph(&self, file: &Path) {
-        self.run("window.fillsAll = true; return new Promise((drawn) => setTimeout(drawn, 300));");
+        // A frame cap of 10 draws in one of each six refreshes.
+        self.run(
+            "window.fillsAll = true;
+             const wait = (frames) => frames && new Promise(requestAnimationFrame).then(() => wait(frames - 1));
+             return wait(12);",
+        );
         let picture = self.driver().order("GET", "screenshot", Value::Null);
         self.run("window.fillsAll = false;");
         let mut decoder = Command::new("base64");
@@ -288,7 +300,8 @@ impl<'a> Tab<'a> {
     }
 
     fn finger(&self, actions: &[Value]) {
-        let (id, kind) = (format!("finger in {}", self.window), json!({ "pointerType": "touch" }));
+        let (id, kind) =
+            (format!("finger in {}", self.window), json!({ "pointerType": self.pointer }));
         self.act(json!({ "type": "pointer", "id": id, "parameters": kind, "actions": actions }));
     }
 
@@ -309,8 +322,10 @@ impl<'a> Tab<'a> {
                 self.read_console();
                 return answer;
             }
-            let Self { targets, console, .. } = self;
-            assert!(Instant::now() < deadline, "no {what:?}, but {targets:?} and {console:?}");
+            if Instant::now() > deadline {
+                let page = self.execute("return `${location} is ${document.readyState}`;");
+                panic!("no {what:?}, but {:?} and {:?}: {page:?}", self.targets, self.console);
+            }
             std::thread::sleep(Duration::from_millis(50));
         }
     }

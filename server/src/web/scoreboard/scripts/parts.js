@@ -15,7 +15,10 @@ const shown = new WeakMap();
 export async function refresh(element) {
   const name = element.dataset.part;
   if (!name) return false;
-  const html = await fetch(`/part/${encodeURIComponent(name)}`, { signal: AbortSignal.timeout(PATIENCE_MS) })
+  // Safari 15, which runs the game, has no `AbortSignal.timeout`.
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), PATIENCE_MS);
+  const html = await fetch(`/part/${encodeURIComponent(name)}`, { signal: patience.signal })
     .then((response) => (response.ok ? response.text() : null))
     .catch(() => null);
   element.toggleAttribute("data-unanswered", html === null);
