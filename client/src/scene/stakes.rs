@@ -25,6 +25,8 @@ impl Scene {
             return None;
         } else if let Some(arena) = &self.arena {
             return Some(Team::ALL.map(|team| arena.tally.team_score(team)));
+        } else if self.time().0 <= 0.0 {
+            return Some([0; 2]);
         }
         Some(teams::scores(order.iter().filter_map(|&(place, id)| {
             let ship = self.figure(id);

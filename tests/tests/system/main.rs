@@ -49,6 +49,8 @@ mod page_limits;
 mod page_tabs;
 mod party;
 mod practice;
+#[cfg(target_os = "linux")]
+mod projector;
 mod quic;
 mod races;
 mod relativity;

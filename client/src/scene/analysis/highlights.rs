@@ -7,15 +7,16 @@ use latehome_shared::names;
 use latehome_shared::outcome::Outcome;
 use latehome_shared::time::{EarthTime, TICKS_PER_SECOND};
 
-use crate::scene::{ArenaScene, Figure, FlybyWatch, Scene};
+use crate::scene::{ArenaScene, Figure, Flyby, FlybyWatch, Scene};
 
 const SECOND: f64 = TICKS_PER_SECOND as f64;
 /// The pack is too close for there to be a leader until this many ticks have gone.
 const SCRAMBLE: f64 = 3.0 * SECOND;
 /// A lead counts once it has been held for this many ticks.
 const HELD: f64 = 0.6 * SECOND;
-/// The least gain, as a share of c, of a flyby that is worth naming.
-const GREAT_FLYBY: f64 = 0.12;
+/// A flyby is worth naming if it gains this share of c, and ends at this share.
+const GREAT_GAIN: f64 = 0.12;
+const GREAT_SPEED: f64 = 0.6;
 /// A flyby is known only as it ends, about this many ticks after its closest point.
 const FLYBY_LAG: f64 = 30.0;
 /// A crash is news if the ship was in one of this many first places.
@@ -174,12 +175,14 @@ impl Highlights {
             let at = EarthTime(earth.seconds() * SECOND);
             return self.found.push(Highlight { at, ship, feat: Feat::Win });
         }
+        if now.0 < SCRAMBLE {
+            return;
+        }
         self.in_front.take_if(|&mut (id, _)| id != ship);
         let &mut (_, since) = self.in_front.get_or_insert((ship, now));
         // The runs of a time attack were never flown together, so nobody passed anybody.
         if now.0 >= since.0 + HELD
             && let Some(from) = self.leader.replace(ship).filter(|&from| from != ship)
-            && since.0 >= SCRAMBLE
             && !scene.course.mode().has_attempts()
         {
             self.found.push(Highlight { at: since, ship, feat: Feat::Lead { from } });
@@ -190,9 +193,10 @@ impl Highlights {
         let (now, watch) = (scene.time(), &mut self.ships[figure.id.index()]);
         let mut note = |at, feat| self.found.push(Highlight { at, ship: figure.id, feat });
         watch.flybys.update(scene, shown, figure);
-        if let Some(flyby) = watch.flybys.latest.take().filter(|it| it.gain >= GREAT_FLYBY) {
-            let feat = Feat::Flyby { gain: flyby.gain, speed: scene.pace(figure).1 };
-            note(EarthTime(now.0 - FLYBY_LAG), feat);
+        if let Some(Flyby { gain: gain @ GREAT_GAIN.., .. }) = watch.flybys.latest.take()
+            && let (_, speed @ GREAT_SPEED..) = scene.pace(figure)
+        {
+            note(EarthTime(now.0 - FLYBY_LAG), Feat::Flyby { gain, speed });
         }
         let is_flying = figure.ship.status == Status::Flying;
         let before = std::mem::replace(&mut watch.place, is_flying.then_some(place));

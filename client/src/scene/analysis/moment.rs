@@ -36,6 +36,12 @@ impl Moment {
     /// How long a clip lasts, in seconds.
     pub const SECONDS: f64 = 10.0;
 
+    /// How close the camera has come, from 0 to 1, `seconds` into the clip. It is closest in the slow motion.
+    pub fn closeness(seconds: f64) -> f64 {
+        let from_the_peak = (seconds - LEAD_IN - SLOW_FOR / 2.0) / SLOW_FOR;
+        (-from_the_peak * from_the_peak).exp()
+    }
+
     /// The race's reading, `seconds` into the clip. An early moment has a slower lead-in.
     pub fn reading(&self, seconds: f64) -> f64 {
         let slow_from = (self.peak.0 - SECOND * SLOW_SPEED * SLOW_FOR / 2.0).max(0.0);
@@ -123,7 +129,10 @@ impl MomentSearch {
                     Some(_) => format!("Photo finish: {caption}"),
                     None => caption,
                 };
-                Moment { peak: best.at, ship: best.ship, caption }
+                // Nothing follows an arrival, so that comes at the end of the slow motion.
+                let early =
+                    if best.feat == Feat::Win { 0.4 * SECOND * SLOW_SPEED * SLOW_FOR } else { 0.0 };
+                Moment { peak: EarthTime(best.at.0 - early), ship: best.ship, caption }
             }
             None => Moment {
                 peak: EarthTime((end.0 - SECOND * (Moment::SECONDS - LEAD_IN - SLOW_FOR)).max(0.0)),

@@ -188,10 +188,15 @@ pub(super) fn team_scores(canvas: &Canvas, place: Rect, scores: [u32; 2]) {
     canvas.rectangle(track, palette::team(Team::Moon));
     canvas.rectangle(Rect { w: track.w * sun / (sun + moon), ..track }, palette::team(Team::Sun));
     inside.h += GAP;
+    // Moon's is the longer name, and both sides are written in one size.
+    let (size, widest) =
+        (inside.h.min(inside.w / 10.0), format!("Moon {}", scores[0].max(scores[1])));
+    let largest = if inside.h < Style::HEADLINE.line() { Style::TITLE } else { Style::HEADLINE };
+    let (_, style) = canvas.fitted_lines(&widest, largest, inside.w / 2.0 - size - 2.0 * GAP);
     for team in Team::ALL {
         let (mut side, colour) = (inside.column(team.index(), 2), palette::team(team));
         let (name, score) = (team_name(team), scores[team.index()]);
-        let (size, style) = (side.h.min(side.w / 4.0), Style::HEADLINE.tinted(colour));
+        let style = style.tinted(colour);
         let (mark, words, style) = match team {
             Team::Sun => (side.cut_left(size), format!("{name} {score}"), style),
             Team::Moon => (side.cut_right(size), format!("{score} {name}"), style.right()),

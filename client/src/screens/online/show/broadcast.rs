@@ -1,7 +1,6 @@
 //! A race on the projector: the order in large letters, how far everyone has got, and a call-out for
 //! each thing worth a cheer.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
@@ -19,7 +18,7 @@ use super::stage::{Heading, Stage, eased};
 use super::words;
 use crate::app::Context;
 use crate::scene::analysis::Feat;
-use crate::scene::{Figure, Scene, smoothing};
+use crate::scene::{Figure, Scene};
 use crate::screens::flying;
 use crate::screens::online::invitation::Invitation;
 use crate::screens::online::overlay::Overlay;
@@ -34,9 +33,12 @@ use crate::view::RaceView;
 /// The width of the table, and the distance from one of its rows to the next.
 const TABLE_WIDTH: f32 = 340.0;
 const PITCH: f32 = 41.0;
+/// The rows at the top of the table that are always shown.
+const LEADERS: usize = 3;
 /// The table is put in order this often, so that a close pack doesn't make it flicker.
-const SORT_EVERY: Duration = Duration::from_millis(700);
-const SLIDE: Duration = Duration::from_millis(90);
+const SORT_EVERY: Duration = Duration::from_millis(1500);
+/// The seconds that a row takes to slide to its new place.
+const SLIDE: f32 = 0.25;
 /// The least and the most time that a call-out is up.
 const CALL_HELD: Duration = Duration::from_millis(2200);
 const CALL_LASTS: Duration = Duration::from_millis(3600);
@@ -54,8 +56,10 @@ pub(in crate::screens::online) struct Broadcast {
     /// The ships as the table lists them, and when they were last put in order.
     order: Vec<(usize, ShipId)>,
     sorted: Option<Timestamp>,
-    /// How far down the table each pilot's row is drawn, in rows.
-    depths: BTreeMap<String, f32>,
+    /// The names in the table from the top down: as it is, as it was, and since when they have differed.
+    listed: Vec<String>,
+    was_listed: Vec<String>,
+    changed: Option<Timestamp>,
     call: Option<CallOut>,
     /// The best time of a time attack that has been called out.
     record: Option<Millis>,
@@ -96,16 +100,15 @@ impl Broadcast {
         stage.draw_heading(canvas, &heading(view, news));
         stage.draw_code(canvas, invitation);
         let call = picture.cut_bottom(CALL_HEIGHT);
-        if let Some(shown) = &self.call {
-            shown.draw(cx, call);
+        let stakes = news.lobby.as_ref().and_then(words::stakes);
+        match (stakes.filter(|_| view.scene.time().0 < words::STAKES_TICKS), &self.call) {
+            (Some(words), _) => call_out(canvas, call, &words, None, FUEL),
+            (None, Some(it)) => call_out(canvas, call, &it.words, Some(it.livery), it.colour),
+            (None, None) => {}
         }
         start(canvas, &view.scene, picture);
 
         let mut banners = Banners::from_bottom(picture);
-        let stakes = news.lobby.as_ref().and_then(words::stakes);
-        if let Some(words) = stakes.filter(|_| view.scene.time().0 < words::STAKES_TICKS) {
-            banners.add(canvas, &words, FUEL);
-        }
         if let Some((words, colour)) = tournament::banner(cx, news, false) {
             banners.add(canvas, words, colour);
         }
@@ -156,37 +159,49 @@ impl Broadcast {
             None => race_rows(view, &self.order, going_out),
         };
         let grid = Grid::list(area, PITCH);
-        let cut = rows.iter().position(|row| row.fate == Fate::InDanger);
-        let share = smoothing::share(cx.elapsed, SLIDE) as f32;
-        let before = std::mem::take(&mut self.depths);
-        let shown = grid.choose(rows.len(), cut).into_iter().enumerate().map(|(slot, index)| {
-            let (row, wanted) = (rows[index].clone(), slot as f32);
-            let depth =
-                before.get(row.name).map_or(wanted, |depth| depth + (wanted - depth) * share);
-            let is_moving = (depth - wanted).abs() > 0.02;
-            let depth = if is_moving { depth } else { wanted };
-            self.depths.insert(row.name.to_owned(), depth);
-            PlacedRow { row, place: grid.slot(0).offset(vec2(0.0, depth * PITCH)), is_moving }
+        let shown = in_view(&rows, grid.capacity());
+        if !shown.iter().map(|row| row.name).eq(&self.listed) {
+            let names = shown.iter().map(|row| row.name.to_owned()).collect();
+            self.was_listed = std::mem::replace(&mut self.listed, names);
+            self.changed = Some(cx.now)
+                .filter(|_| view.scene.time().0 > 0.0 && !cx.settings.graphics.reduced_motion);
+        }
+        let slid =
+            self.changed.map_or(1.0, |then| eased(cx.now.since(then).as_secs_f32(), 0.0, SLIDE));
+        let placed = shown.into_iter().enumerate().map(|(slot, row)| {
+            let from = self.was_listed.iter().position(|name| name == row.name).unwrap_or(slot);
+            let to_go = (from as f32 - slot as f32) * (1.0 - slid);
+            let place = grid.slot(slot).offset(vec2(0.0, to_go * PITCH));
+            PlacedRow { row: row.clone(), place, is_moving: to_go != 0.0 }
         });
-        board::draw(&cx.canvas, &Vec::from_iter(shown));
+        board::draw(&cx.canvas, &Vec::from_iter(placed));
     }
 }
 
-impl CallOut {
-    fn draw(&self, cx: &Context, strip: Rect) {
-        let (canvas, style) = (&cx.canvas, Style::HEADLINE.for_name());
-        let width = canvas.width(&self.words, style).ceil() + strip.h + 3.0 * PADDING;
-        let place = strip.middle(vec2(width, strip.h));
-        canvas.reserve(place);
-        canvas.panel(place.inset(-2.0), self.colour);
-        canvas.panel(place, PANEL.with_alpha(1.0));
-        let mut rest = place.padded(PADDING);
-        let badge = rest.cut_left(strip.h - PADDING).center();
-        let size = strip.h * 0.36 * eased(cx.now.since(self.since).as_secs_f32(), 0.0, 0.25);
-        canvas.glow(badge, 2.5 * size, self.colour.with_alpha(0.5));
-        canvas.ship(self.livery, badge, size, Vec2::X, self.colour);
-        canvas.fitted_label(&self.words, rest, style);
+/// Draws `words` in a box in the middle of `strip`, after the ship that they are about.
+fn call_out(canvas: &Canvas, strip: Rect, words: &str, livery: Option<Livery>, colour: Color) {
+    let (style, badge) = (Style::HEADLINE.centred().for_name(), livery.map_or(0.0, |_| strip.h));
+    let place =
+        strip.middle(vec2(canvas.width(words, style).ceil() + badge + 3.0 * PADDING, strip.h));
+    canvas.reserve(place);
+    canvas.panel(place.inset(-2.0), colour);
+    canvas.panel(place, PANEL.with_alpha(1.0));
+    let mut rest = place.padded(PADDING);
+    if let Some(livery) = livery {
+        let centre = rest.cut_left(badge - PADDING).center();
+        canvas.glow(centre, 0.9 * badge, colour.with_alpha(0.5));
+        canvas.ship(livery, centre, 0.36 * badge, Vec2::X, colour);
     }
+    canvas.fitted_paragraph(words, rest, style);
+}
+
+/// Those of `rows` that a table with this much `room` shows. In a knockout the leaders give way to the
+/// pilots who are in danger, and to the two just ahead of them.
+fn in_view<'a, 'b>(rows: &'a [Row<'b>], room: usize) -> Vec<&'a Row<'b>> {
+    let leaders = LEADERS.min(room).min(rows.len());
+    let cut = rows.iter().position(|row| row.fate == Fate::InDanger).unwrap_or(0);
+    let from = cut.saturating_sub(2).min(rows.len().saturating_sub(room - leaders)).max(leaders);
+    rows[..leaders].iter().chain(&rows[from..]).take(room).collect()
 }
 
 fn best_times(table: &BestTimes) -> Vec<Row<'_>> {
@@ -202,20 +217,22 @@ fn best_times(table: &BestTimes) -> Vec<Row<'_>> {
 
 fn race_rows<'a>(view: &'a RaceView, order: &[(usize, ShipId)], going_out: usize) -> Vec<Row<'a>> {
     let (scene, in_danger) = (&view.scene, view.scene.in_danger(order, going_out));
-    let rows = order.iter().enumerate().filter_map(|(index, &(place, id))| {
+    // A team's pilots share a place in a match, and on the start line everyone does.
+    let has_places =
+        scene.time().0 > 0.0 && !(scene.arena.is_some() && scene.course.mode().has_teams());
+    let rows = order.iter().filter_map(|&(place, id)| {
         let ship = scene.figures().get(id.index())?;
         let figure = match (&scene.arena, ship.arrival) {
             (Some(arena), _) => arena.tally.fighter(id).kills.to_string(),
             (None, Some(Outcome::Finished { .. })) => "home".to_owned(),
-            (None, _)
-                if index == 0 || scene.time().0 <= 0.0 || ship.ship.is_done(&scene.course) =>
-            {
-                String::new()
-            }
-            (None, _) => format!("+{:.1}", view.commentary.splits.gap(scene, order[0].1, id)),
+            (None, _) if ship.ship.is_done(&scene.course) => String::new(),
+            (None, _) => match view.commentary.splits.gap(scene, order[0].1, id) {
+                gap @ 0.05.. => format!("+{gap:.1}"),
+                _ => String::new(),
+            },
         };
         Some(Row {
-            place: Some(place as u32).filter(|_| scene.arena.is_none() || ship.team.is_none()),
+            place: Some(place as u32).filter(|_| has_places),
             name: names::short(ship.name()),
             livery: ship.player.as_ref().map(|player| player.livery),
             team: ship.team,

@@ -15,6 +15,11 @@ use crate::view::RaceView;
 
 /// A clip that isn't ready until this many seconds into its act would miss its own point.
 const TOO_LATE: f32 = 4.0;
+/// How many px of the course fit across the window as a clip begins, and at its peak. In a match the
+/// enemy must be in the picture too.
+const FAR: f64 = 1200.0;
+const NEAR: f64 = 620.0;
+const NEAR_IN_A_MATCH: f64 = 950.0;
 
 /// The best moment of one replay, from the search for it to its showing.
 pub(super) struct Clip {
@@ -56,6 +61,9 @@ impl Clip {
         (view.options.stage, view.options.graphics) =
             (Some(act.stage.body), act.cx.settings.graphics);
         view.update(act.cx.elapsed);
+        let near = if view.scene.arena.is_some() { NEAR_IN_A_MATCH } else { NEAR };
+        let closeness = if act.is_lively() { Moment::closeness(seconds.into()) } else { 0.5 };
+        view.overhead.aim(view.scene.figure(moment.ship).position, FAR + (near - FAR) * closeness);
         view.draw(act.canvas());
         act.stage.shade(act.canvas());
         Some(Heading::new("The best moment, again".to_owned(), moment.caption.clone()))

@@ -5,14 +5,13 @@ use latehome_net::wire::LobbyView;
 use macroquad::prelude::Rect;
 
 use super::board::{Grid, Row};
-use super::stage::{Heading, Lettering, Stage};
+use super::stage::{Heading, Lettering, Stage, sky};
 use super::words;
 use crate::app::Context;
-use crate::screens::backdrop::backdrop;
 use crate::screens::flying;
 use crate::screens::online::invitation::Invitation;
 use crate::ui::layout::{Area, PADDING};
-use crate::ui::palette::{DIM, GOOD, SPACE};
+use crate::ui::palette::{DIM, GOOD};
 use crate::view::RaceView;
 
 /// The share of the screen that the invitation takes.
@@ -54,10 +53,7 @@ pub(super) fn draw(
             flying::draw(cx, view);
             canvas.end_scenery();
         }
-        None => {
-            backdrop(cx);
-            canvas.veil(SPACE.with_alpha(super::VEIL));
-        }
+        None => sky(cx),
     }
     let grid = Grid::new(viewport, names, pilots.len());
     // In a crowd, the newest arrivals are the ones who are looking for their names.

@@ -29,26 +29,23 @@ use clip::Clip;
 pub(super) use controls::Request;
 use controls::{Attention, Footer};
 use flyover::Flyover;
-use stage::{Heading, Stage};
+use stage::{Heading, Stage, sky};
 
 use super::invitation::Invitation;
 use super::lobby::roster::readiness;
 use super::review::Review;
 use crate::app::Context;
 use crate::platform::Connection;
-use crate::screens::backdrop::backdrop;
 use crate::session::{News, Showing};
 use crate::sound::Cue;
 use crate::ui::canvas::Canvas;
-use crate::ui::palette::{FUEL, SPACE};
+use crate::ui::palette::FUEL;
 use crate::view::RaceView;
 
 /// For this long the show ignores presses, which were meant for the race.
 const GUARD: Duration = Duration::from_millis(500);
 /// How long a line of chat takes the place of the footer's note.
 const REMARK_SHOWN: Duration = Duration::from_secs(5);
-/// How much the sky is darkened behind an act.
-const VEIL: f32 = 0.5;
 /// With reduced motion, every act is shown as it stands after this many seconds.
 const SETTLED: f32 = 4.0;
 /// The height of the line along the top of the window that shows how much of a phase is left.
@@ -159,7 +156,7 @@ impl Show {
     ) -> Option<Request> {
         let House { news, connection, invitation } = house;
         let Some((lobby, welcome)) = news.lobby.as_ref().zip(news.welcome.as_ref()) else {
-            backdrop(cx);
+            sky(cx);
             return None;
         };
         let footer = gathering::draw(cx, lobby, &welcome.server, warm_up, invitation);
@@ -211,7 +208,7 @@ impl Show {
     ) -> Option<Heading> {
         let news = house.news;
         let Some((lobby, welcome)) = news.lobby.as_ref().zip(news.welcome.as_ref()) else {
-            backdrop(cx);
+            sky(cx);
             return None;
         };
         let seconds = cx.now.since(showing.began).as_secs_f32();
@@ -229,12 +226,11 @@ impl Show {
             // The winner stays up until there is a clip.
             act.seconds += ShowPhase::Winner.length().as_secs_f32();
         }
-        backdrop(cx);
-        cx.canvas.veil(SPACE.with_alpha(VEIL));
+        sky(cx);
         match showing.phase {
             ShowPhase::Winner | ShowPhase::Moment => Some(winner::draw(&act, news.recap.as_ref()?)),
             ShowPhase::Standings => Some(standings::draw(&act, news.recap.as_ref()?)),
-            ShowPhase::Podium => Some(podium::draw(&act, &welcome.server)),
+            ShowPhase::Podium => Some(podium::draw(&act, &welcome.server, seconds)),
             ShowPhase::Vote => {
                 let left = showing.ends.since(cx.now).as_secs_f32().ceil() as u32;
                 let (heading, choice) = vote::frame(&act, &news.ballot, left);

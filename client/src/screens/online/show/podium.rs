@@ -9,7 +9,7 @@ use super::{Act, fanfare, words};
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP, PADDING};
-use crate::ui::palette::{self, FUEL, SPACE, TEXT};
+use crate::ui::palette::{self, FAINT, FUEL, SPACE, TEXT};
 
 /// One of the three steps.
 struct Step {
@@ -32,13 +32,16 @@ const RISE_TAKES: f32 = 0.7;
 /// The podium is at most this many times as wide as it is high, and at most as high as it is wide.
 const WIDEST: f32 = 3.4;
 const WIDEST_UNITS: f32 = 1080.0;
+/// On a podium that is lower than this, the winner's name is no larger than the others.
+const LOW: f32 = 240.0;
 /// The most ships, and lines of names, that stand on one step.
 const MOST_SHIPS: usize = 4;
 const MOST_NAMES: usize = 3;
 /// For how many seconds each award is shown.
 const AWARD_SHOWN: f32 = 4.0;
 
-pub(super) fn draw(act: &Act<'_>, server: &str) -> Heading {
+/// The awards take turns by the real `seconds` that the podium has been up, even with reduced motion.
+pub(super) fn draw(act: &Act<'_>, server: &str, seconds: f32) -> Heading {
     let (canvas, lobby, body) = (act.canvas(), act.lobby, act.stage.body);
     let size = vec2(body.w.min(WIDEST * body.h).min(WIDEST_UNITS), body.h.min(body.w));
     let area = body.middle(size);
@@ -50,12 +53,13 @@ pub(super) fn draw(act: &Act<'_>, server: &str) -> Heading {
         canvas,
         sun,
         0.7 * canvas.viewport.size.max_element(),
-        champion.with_alpha(light),
+        champion.with_alpha(0.8 * light),
         act.seconds,
     );
     if act.is_lively() {
         fanfare::confetti(canvas, crowned_for);
     }
+    floor(canvas, area.bottom());
     // Pilots who share a place share a step, and the step after it goes to whoever is next.
     let groups = lobby.table.chunk_by(|a, b| a.place == b.place);
     for (step, pilots) in STEPS.iter().zip(groups) {
@@ -69,7 +73,7 @@ pub(super) fn draw(act: &Act<'_>, server: &str) -> Heading {
         words::podium(lobby, own)
     };
     let mut heading = Heading::new(server.to_owned(), title);
-    let turn = (crowned_for / AWARD_SHOWN) as usize;
+    let turn = ((seconds - STEPS[0].rises_at) / AWARD_SHOWN) as usize;
     // One turn in each round of awards is left for the news of who is ready.
     if let Some(award) =
         lobby.awards.get(turn % (lobby.awards.len() + 1)).filter(|_| crowned_for > 0.0)
@@ -77,6 +81,15 @@ pub(super) fn draw(act: &Act<'_>, server: &str) -> Heading {
         heading.note = format!("{}: {} {}", award.title, award.name, award.deed);
     }
     heading
+}
+
+/// The floor that the steps stand on, from the height `top` down.
+fn floor(canvas: &Canvas, top: f32) {
+    let size = canvas.viewport.size;
+    let (far, near) = (FAINT.with_alpha(0.9), SPACE.with_alpha(0.9));
+    let corners =
+        [(0.0, top, far), (size.x, top, far), (size.x, size.y, near), (0.0, size.y, near)];
+    canvas.patch(corners.map(|(x, y, colour)| (vec2(x, y), colour.into())));
 }
 
 impl Step {
@@ -109,22 +122,19 @@ impl Step {
             ),
         }
 
-        let style =
-            if pilots[0].place == 1 { letters.title } else { letters.line }.centred().for_name();
+        let is_large = pilots[0].place == 1 && podium.h > LOW;
+        let style = if is_large { letters.title } else { letters.line }.centred().for_name();
         let lines = pilots.len().min(MOST_NAMES);
         let pitch = style.line().min(stand.h * 0.5 / lines as f32).max(Style::SMALL.line());
+        stand.cut_bottom((block.h * 0.1).min(PADDING) - GAP);
         let names = stand.cut_bottom(pitch * lines as f32);
         for (row, pilot) in pilots[..lines].iter().enumerate() {
             let place = Rect { y: names.y + pitch * row as f32, h: pitch, ..names };
             match pilots.len() - row {
                 more @ 2.. if row + 1 == lines => {
-                    canvas.fitted_label(&format!("and {more} more"), place, style.tinted(TEXT))
+                    canvas.fitted_label(&format!("and {more} more"), place, style)
                 }
-                _ => canvas.fitted_label(
-                    &pilot.name,
-                    place,
-                    style.tinted(palette::ship(pilot.livery)),
-                ),
+                _ => canvas.fitted_label(&pilot.name, place, style),
             }
         }
         let ships = &pilots[..pilots.len().min(MOST_SHIPS)];
@@ -141,11 +151,20 @@ impl Step {
     /// A block of the step's metal, lit from above.
     fn block(&self, canvas: &Canvas, place: Rect) {
         let shade = |share: f32| Color::from_vec(self.metal.to_vec().lerp(SPACE.to_vec(), share));
-        let [a, b] = [place.x, place.right()].map(|x| (vec2(x, place.y), shade(0.0)));
-        let [c, d] = [place.right(), place.x].map(|x| (vec2(x, place.bottom()), shade(0.35)));
-        canvas.triangles([[a, b, c], [a, c, d]]);
-        let lip = Rect { h: (place.h * 0.08).min(PADDING / 2.0), ..place };
-        canvas.rectangle(lip, TEXT.with_alpha(0.55));
+        let (left, right, top, bottom) = (place.x, place.right(), place.y, place.bottom());
+        let face =
+            [(left, top, 0.0), (right, top, 0.1), (right, bottom, 0.42), (left, bottom, 0.3)];
+        let depth = (place.h * 0.1).min(PADDING);
+        let lid = [
+            (left + depth, top - depth, 0.5),
+            (right - depth, top - depth, 0.5),
+            (right, top, 0.25),
+            (left, top, 0.25),
+        ];
+        for corners in [lid, face] {
+            canvas.patch(corners.map(|(x, y, share)| (vec2(x, y), shade(share).into())));
+        }
+        canvas.rectangle(Rect { h: depth / 5.0, ..place }, TEXT.with_alpha(0.7));
     }
 }
 

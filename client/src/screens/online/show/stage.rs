@@ -1,13 +1,15 @@
 //! What every act of the show has in common: a heading above it, a footer below, and the QR code in
 //! the top right corner.
 
-use macroquad::prelude::{Color, Rect, vec2};
+use macroquad::prelude::{Color, Rect, get_time, vec2};
 
+use crate::app::Context;
 use crate::screens::online::invitation::Invitation;
 use crate::ui::Style;
 use crate::ui::canvas::Canvas;
 use crate::ui::layout::{Area, GAP, PADDING, TARGET, Viewport};
 use crate::ui::palette::{DIM, EARTH, FUEL, SPACE, TEXT};
+use crate::view::sky::{Starfield, Theme};
 
 /// The side of the QR code on a large screen and on a small one, and the width of the words beside it.
 const LARGE_CODE: f32 = 132.0;
@@ -18,6 +20,8 @@ pub(super) const TALL_BUTTON: f32 = 56.0;
 /// How dark the shade behind the heading and the footer is, and how far past them it fades.
 const SHADE: f32 = 0.8;
 const SHADE_FADE: f32 = 60.0;
+/// How fast the sky drifts, in px a second.
+const DRIFT: f32 = 60.0;
 
 /// The sizes of text that suit a screen, from the largest down.
 #[derive(Clone, Copy)]
@@ -117,6 +121,7 @@ impl Stage {
 
     pub(super) fn draw_code(&self, canvas: &Canvas, invitation: Option<&Invitation>) {
         let (Some(invitation), Some(place)) = (invitation, self.code) else { return };
+        canvas.reserve(place);
         invitation.code().draw(canvas, place);
         if let Some(mut words) = self.code_words {
             let call = Style::TITLE.tinted(DIM).right();
@@ -125,6 +130,13 @@ impl Stage {
             canvas.fitted_label(invitation.address(), words.cut_top(address.line()), address);
         }
     }
+}
+
+/// The sky behind an act that has no picture of its own.
+pub(super) fn sky(cx: &Context) {
+    let graphics = cx.settings.graphics;
+    let travel = if graphics.reduced_motion { 0.0 } else { get_time() as f32 * DRIFT };
+    Starfield::still(Theme::MENUS, vec2(travel, 0.0)).draw(&cx.canvas, graphics);
 }
 
 /// How far through an eased movement the moment `now` is, from 0 to 1. All three are in seconds.

@@ -33,8 +33,10 @@ pub(super) fn draw(act: &Act<'_>, recap: &Recap) -> Heading {
         let gained = line.points.saturating_sub(line.points_before);
         let points = line.points_before as f32 + gained as f32 * counted;
         let row = Row {
-            place: Some(if moved < 0.5 { line.place_before } else { line.place })
-                .filter(|&place| place > 0),
+            // Before the first race, everyone was level.
+            place: (moved >= 0.5)
+                .then_some(line.place)
+                .or((lobby.flown > 1).then_some(line.place_before)),
             name: &line.name,
             livery: Some(line.livery),
             is_own: Some(index) == own,
@@ -61,7 +63,7 @@ pub(super) fn draw(act: &Act<'_>, recap: &Recap) -> Heading {
     }));
     board::draw(act.canvas(), &rows);
 
-    let kicker = format!("After {}", words::round(lobby, lobby.flown).to_lowercase());
+    let kicker = words::round(lobby, lobby.flown);
     let mut heading = Heading::new(kicker, "The standings".to_owned());
     if moved >= 0.5 {
         let own = own.map(|own| &table[own]);

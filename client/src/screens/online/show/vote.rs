@@ -64,11 +64,14 @@ pub(super) fn frame(
 
     let title = match (own, chosen) {
         (None, _) => "Vote on your phone".to_owned(),
-        (Some(_), None) => cx.input.device.with_key("Pick the next course", "1, 2, 3"),
+        (Some(_), None) => "Pick the next course".to_owned(),
         (Some(_), Some(_)) => "Your vote is in".to_owned(),
     };
     let mut heading = Heading::new(words::next_round(act.lobby), title);
-    heading.note = format!("{seconds_left} s left to vote");
+    heading.note = match own.is_some() && cx.input.device.has_keys() {
+        true => format!("Press 1, 2 or 3. {seconds_left} s left"),
+        false => format!("{seconds_left} s left to vote"),
+    };
     (heading, wanted.filter(|_| own.is_some()))
 }
 

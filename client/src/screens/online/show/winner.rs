@@ -87,7 +87,7 @@ fn last_line(act: &Act<'_>, recap: &Recap, own: Option<&RecapLine>) -> (String, 
         let next = people.take(2).map(|line| {
             format!("{} {}", ordinal(line.standing.place as usize), line.standing.name)
         });
-        return (Vec::from_iter(next).join(",  "), style.tinted(DIM));
+        return (Vec::from_iter(next).join(", "), style.tinted(FUEL));
     };
     let is_out = words::just_out(act.lobby).any(|line| line.name == own.standing.name);
     let (words, colour) = match own.points {
@@ -141,7 +141,7 @@ fn hero(
         fanfare::ship(canvas, star.livery, centre, radius * entry, act.seconds);
     }
     let lines = [
-        (&verdict.headline, large.tinted(if verdict.is_glad { colour } else { TEXT }).centred()),
+        (&verdict.headline, large.centred()),
         (&verdict.detail, letters.line.centred()),
         (&last.0, last.1),
     ];

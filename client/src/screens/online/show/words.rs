@@ -27,7 +27,9 @@ pub(in crate::screens::online) fn listed(names: &[&str], most: usize) -> String 
 pub(super) fn round(lobby: &LobbyView, number: u16) -> String {
     let round = capitalised(round_name(&lobby.rules));
     match lobby.rules.cup {
-        _ if lobby.rules.is_knockout() => format!("Knockout {}", number.max(1)),
+        _ if lobby.rules.is_knockout() => {
+            format!("Knockout, {} {}", round.to_lowercase(), number.max(1))
+        }
         0 => format!("{round} {}", number.max(1)),
         races => format!("{round} {number} of {races}"),
     }
