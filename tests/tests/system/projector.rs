@@ -13,7 +13,7 @@ fn a_host_becomes_the_projector_for_a_cup_whose_podium_a_latecomer_sees_too_and_
     let invitation = host.logged("latehome join");
     let address = invitation.rsplit(' ').next().unwrap();
     host.press("Don't fly");
-    host.see("Any phone");
+    host.see("Race home past");
     host.resize("1280x720");
 
     let pilot = scratch.bot(address, "--pilot forward --name Ann");

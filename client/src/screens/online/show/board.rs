@@ -20,6 +20,7 @@ const WIDEST: f32 = 940.0;
 /// A row has room for an aside if it is this many times as wide as it is high.
 const ROOM_FOR_ASIDE: f32 = 9.0;
 const ROW_GAP: f32 = 3.0;
+const ROW: Color = Color::new(0.09, 0.11, 0.21, 0.92);
 
 /// How a pilot stands in a knockout.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +68,7 @@ impl Row<'_> {
         if self.is_own {
             canvas.panel(place.inset(-1.5), TEXT);
         }
-        canvas.panel(place, if self.is_own { FAINT } else { PANEL });
+        canvas.panel(place, if self.is_own { FAINT } else { ROW });
         let (fill, share) =
             if self.fate == Fate::InDanger { (DANGER, 1.0) } else { (colour, self.bar) };
         let bar = place.inset(2.0);
@@ -75,7 +76,7 @@ impl Row<'_> {
         canvas.rectangle(bar, fill.with_alpha(0.2));
         canvas.rectangle(Rect { y: bar.bottom() - 2.0, h: 2.0, ..bar }, fill.with_alpha(0.8));
 
-        let mut rest = place.padded(GAP);
+        let mut rest = place.padded(GAP.max(place.h / 5.0));
         if let Some(rank) = self.place {
             let digits = rest.cut_left(canvas.width("00", style).ceil());
             canvas.fitted_label(&rank.to_string(), digits, style.tinted(ink).right());

@@ -206,7 +206,7 @@ fn in_view<'a, 'b>(rows: &'a [Row<'b>], room: usize) -> Vec<&'a Row<'b>> {
 
 fn best_times(table: &BestTimes) -> Vec<Row<'_>> {
     let rows = table.rows.iter().map(|best| Row {
-        place: Some(best.place),
+        place: best.time.map(|_| best.place),
         name: &best.name,
         livery: Some(best.livery),
         figure: best.time.map(|time| format!("{:.2}", time.seconds())).unwrap_or_default(),

@@ -45,6 +45,11 @@ pub(super) fn draw(act: &Act<'_>, server: &str, seconds: f32) -> Heading {
     let (canvas, lobby, body) = (act.canvas(), act.lobby, act.stage.body);
     let size = vec2(body.w.min(WIDEST * body.h).min(WIDEST_UNITS), body.h.min(body.w));
     let area = body.middle(size);
+    // Pilots who share a place share a step, and the step after it goes to whoever is next.
+    let groups = || lobby.table.chunk_by(|a, b| a.place == b.place);
+    // Nobody waits for a step that nobody stands on.
+    let skipped = STEPS.iter().zip(groups()).last().map_or(0.0, |(step, _)| step.rises_at);
+    let act = &Act { seconds: act.seconds + skipped, ..*act };
     let crowned_for = act.seconds - STEPS[0].rises_at;
     let champion = lobby.table.first().map_or(FUEL, |line| palette::ship(line.livery));
     let light = eased(crowned_for, 0.0, 1.0);
@@ -60,9 +65,7 @@ pub(super) fn draw(act: &Act<'_>, server: &str, seconds: f32) -> Heading {
         fanfare::confetti(canvas, crowned_for);
     }
     floor(canvas, area.bottom());
-    // Pilots who share a place share a step, and the step after it goes to whoever is next.
-    let groups = lobby.table.chunk_by(|a, b| a.place == b.place);
-    for (step, pilots) in STEPS.iter().zip(groups) {
+    for (step, pilots) in STEPS.iter().zip(groups()) {
         step.draw(act, area, pilots);
     }
 

@@ -43,18 +43,18 @@ pub(super) fn draw(act: &Act<'_>, recap: &Recap) -> Heading {
             is_assisted: raced.is_some_and(|raced| raced.assisted),
             ..Row::default()
         };
+        let result = raced.map(|raced| (words::result(recap, raced.standing.outcome), DIM));
         let row = match is_knockout {
             true => {
-                let result = raced.map(|raced| (words::result(recap, raced.standing.outcome), DIM));
                 let (fate, figure) = fate(line, lobby.flown, moved == 1.0);
                 Row { fate, figure: figure.to_owned(), aside: result, ..row }
             }
-            false => Row {
-                figure: format!("{points:.0}"),
-                aside: (gained > 0).then(|| (format!("+{gained}"), GOOD)),
-                bar: points / most,
-                ..row
-            },
+            false => {
+                // The times of a time attack stay up, since they are what its pilots flew for.
+                let gain = (gained > 0).then(|| (format!("+{gained}"), GOOD));
+                let aside = if recap.mode.has_attempts() { result } else { gain };
+                Row { figure: format!("{points:.0}"), aside, bar: points / most, ..row }
+            }
         };
         let from = before.iter().position(|&other| other == index).unwrap_or(slot);
         let [start, end] = [from, slot].map(|slot| grid.slot(slot));

@@ -185,7 +185,8 @@ pub(super) fn standings(lobby: &LobbyView, own: Option<&CupLine>) -> String {
             }
             (_, (_, 0)) => format!("{left} are left"),
             (_, (name, 1)) => format!("{name} is out"),
-            (_, (names, _)) => format!("{names} are out"),
+            (_, (names, ..=3)) => format!("{names} are out"),
+            (_, (_, count)) => format!("{count} are out, and {left} are left"),
         };
     }
     let leaders = || lobby.table.iter().filter(|line| line.place == 1);
