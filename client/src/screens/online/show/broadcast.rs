@@ -39,6 +39,8 @@ const LEADERS: usize = 3;
 const SORT_EVERY: Duration = Duration::from_millis(1500);
 /// The seconds that a row takes to slide to its new place.
 const SLIDE: f32 = 0.25;
+/// Where frames take this long a slide would be a jumble, so rows go straight to their places.
+const SLOW_FRAME: Duration = Duration::from_millis(80);
 /// The least and the most time that a call-out is up.
 const CALL_HELD: Duration = Duration::from_millis(2200);
 const CALL_LASTS: Duration = Duration::from_millis(3600);
@@ -84,6 +86,7 @@ impl Broadcast {
         let (canvas, stage) = (&cx.canvas, Stage::new(cx.canvas.viewport, invitation.is_some()));
         let mut picture = stage.body;
         let mut column = picture.cut_left(TABLE_WIDTH);
+        let call = picture.cut_bottom(CALL_HEIGHT);
         view.options.stage = Some(picture);
         flying::draw(cx, view);
         stage.shade(canvas);
@@ -99,7 +102,6 @@ impl Broadcast {
         }
         stage.draw_heading(canvas, &heading(view, news));
         stage.draw_code(canvas, invitation);
-        let call = picture.cut_bottom(CALL_HEIGHT);
         let stakes = news.lobby.as_ref().and_then(words::stakes);
         match (stakes.filter(|_| view.scene.time().0 < words::STAKES_TICKS), &self.call) {
             (Some(words), _) => call_out(canvas, call, &words, None, FUEL),
@@ -163,8 +165,8 @@ impl Broadcast {
         if !shown.iter().map(|row| row.name).eq(&self.listed) {
             let names = shown.iter().map(|row| row.name.to_owned()).collect();
             self.was_listed = std::mem::replace(&mut self.listed, names);
-            self.changed = Some(cx.now)
-                .filter(|_| view.scene.time().0 > 0.0 && !cx.settings.graphics.reduced_motion);
+            let is_smooth = cx.elapsed < SLOW_FRAME && !cx.settings.graphics.reduced_motion;
+            self.changed = Some(cx.now).filter(|_| is_smooth && view.scene.time().0 > 0.0);
         }
         let slid =
             self.changed.map_or(1.0, |then| eased(cx.now.since(then).as_secs_f32(), 0.0, SLIDE));

@@ -31,21 +31,20 @@ pub(super) fn rays(canvas: &Canvas, centre: Vec2, reach: f32, colour: Color, sec
 /// Confetti that began to tumble from the top of the window `seconds` ago.
 pub(super) fn confetti(canvas: &Canvas, seconds: f32) {
     let size = canvas.viewport.size;
-    let pieces = (0..(size.x * size.y / ROOM_PER_PIECE) as i32).filter_map(|piece| {
+    for piece in 0..(size.x * size.y / ROOM_PER_PIECE) as i32 {
         let [across, pace, delay, spin] = [0, 1, 2, 3].map(|part| scatter(piece, part, 0));
         let fallen = seconds * (0.16 + 0.2 * pace) - delay * 0.7;
         let sway = (seconds * (1.0 + pace) + TAU * spin).sin() * 18.0;
         let centre = vec2(size.x * across + sway, (size.y + 40.0) * fallen.fract() - 20.0);
         let turn = Vec2::from_angle(TAU * spin + seconds * (3.0 * spin - 1.5));
         let facing = (seconds * (3.0 + 4.0 * pace) + TAU * delay).cos();
-        let (long, short) = (turn * (4.0 + 4.0 * pace), turn.perp() * (2.0 + 2.0 * pace) * facing);
+        let (half, width) = (turn * (4.0 + 4.0 * pace), (4.0 + 4.0 * pace) * facing.abs());
         let livery = Livery { colour: (piece % i32::from(Livery::COLOURS)) as u8, shape: 0 };
         let colour = palette::ship(livery).with_alpha(0.45 + 0.45 * facing.abs());
-        let [a, b, c, d] = [long + short, long - short, -long - short, short - long]
-            .map(|corner| (centre + corner, colour));
-        (fallen > 0.0).then_some([[a, b, c], [a, c, d]])
-    });
-    canvas.triangles(pieces.flatten());
+        if fallen > 0.0 {
+            canvas.line(centre - half, centre + half, width.max(1.0), colour);
+        }
+    }
 }
 
 /// A ship that hovers nose upwards on its flame.

@@ -28,6 +28,8 @@ const STEPS: [Step; 3] = [
     Step { metal: Color::from_hex(0xc5cee0), column: 0, height: 0.34, ship: 0.12, rises_at: 0.9 },
     Step { metal: Color::from_hex(0xdd8f55), column: 2, height: 0.25, ship: 0.11, rises_at: 0.0 },
 ];
+/// The colour of the cup on the winner's step.
+const ENGRAVING: Color = Color::from_hex(0x3a2a08);
 const RISE_TAKES: f32 = 0.7;
 /// The podium is at most this many times as wide as it is high, and at most as high as it is wide.
 const WIDEST: f32 = 3.4;
@@ -112,12 +114,7 @@ impl Step {
             canvas.fitted_label(&points, line, letters.note.tinted(SPACE).centred());
         }
         match pilots[0].place {
-            1 => trophy(
-                canvas,
-                face.center(),
-                0.42 * face.size().min_element(),
-                SPACE.with_alpha(0.85),
-            ),
+            1 => trophy(canvas, face.center(), 0.42 * face.size().min_element(), ENGRAVING),
             place => canvas.fitted_label(
                 &place.to_string(),
                 face,
@@ -173,6 +170,7 @@ impl Step {
 
 /// A cup with two handles, which reaches `radius` above and below `centre`.
 fn trophy(canvas: &Canvas, centre: Vec2, radius: f32, colour: Color) {
+    const HANDLE_DOTS: u8 = 48;
     /// The right half's outline, from the rim down to the foot.
     const PROFILE: [[f32; 2]; 12] = [
         [0.62, -1.0],
@@ -188,20 +186,20 @@ fn trophy(canvas: &Canvas, centre: Vec2, radius: f32, colour: Color) {
         [0.5, 0.86],
         [0.5, 1.0],
     ];
-    let at = |x: f32, y: f32| (centre + vec2(x, y) * radius, colour);
-    canvas.triangles(PROFILE.windows(2).flat_map(|ends| {
+    let at = |x: f32, y: f32| centre + vec2(x, y) * radius;
+    for ends in PROFILE.windows(2) {
         let ([x1, y1], [x2, y2]) = (ends[0], ends[1]);
-        [[at(-x1, y1), at(x1, y1), at(x2, y2)], [at(-x1, y1), at(x2, y2), at(-x2, y2)]]
-    }));
-    canvas.triangles([-1.0, 1.0].into_iter().flat_map(|side| {
-        let rim = move |step: u8, size: f32| {
-            let way = Vec2::from_angle(-1.5 + f32::from(step) * 0.27) * size;
-            at(side * (0.59 + way.x), way.y - 0.46)
-        };
-        (0..12).flat_map(move |step| {
-            let [a, b] = [0.28, 0.4].map(|size| rim(step, size));
-            let [c, d] = [0.4, 0.28].map(|size| rim(step + 1, size));
-            [[a, b, c], [a, c, d]]
-        })
-    }));
+        let corners = [at(-x1, y1), at(x1, y1), at(x2, y2), at(-x2, y2)];
+        canvas.patch(corners.map(|corner| (corner, colour.into())));
+        // A line has smooth edges, and a patch hasn't.
+        for side in [-1.0, 1.0] {
+            canvas.line(at(side * x1, y1), at(side * x2, y2), 2.0, colour);
+        }
+    }
+    for side in [-1.0, 1.0] {
+        canvas.dots((0..=HANDLE_DOTS).map(|dot| {
+            let way = Vec2::from_angle(3.4 * f32::from(dot) / f32::from(HANDLE_DOTS) - 1.5) * 0.34;
+            (at(side * (0.59 + way.x), way.y - 0.46), 0.06 * radius, colour)
+        }));
+    }
 }
