@@ -6,7 +6,7 @@ use latehome_tests::maps::dash;
 use latehome_tests::process::{Process, eventually};
 
 use crate::scratch::Scratch;
-use crate::tour::{Hand, Tour, WIDEST_NAME, returning};
+use crate::tour::{Hand, Tour, returning};
 
 const OFFLINE: &str = "--no-discovery --bind 127.0.0.1:0";
 
@@ -48,14 +48,15 @@ fn a_camera_reads_the_hosts_wifi_code_and_the_password_is_kept_nowhere() {
 fn a_double_tap_leaves_a_pilot_ready_and_all_the_chat_can_be_read_again() {
     let scratch = Scratch::with_map(&dash(100.0));
     let (_server, address) = scratch.serve("--players 2");
-    let mut tour = Tour::new(returning(&scratch, &format!("join {address}")), Hand::Finger);
+    let mut tour =
+        Tour::new(returning(&scratch, &format!("join {address} --name Ann")), Hand::Finger);
     let ready = tour.find("Ready");
     tour.screen.xdotool(&format!("mousemove {ready} click --repeat 2 --delay 20 1"));
     for remark in ["first", "second", "third"] {
         tour.press("Chat");
         tour.see("Say to everyone");
         tour.answer(remark);
-        tour.see(&format!("{remark}|{WIDEST_NAME}:"));
+        tour.see(&format!("Ann: {remark}"));
     }
     assert!(tour.see("1 ready").contains("Not ready"));
     tour.press("Chat");

@@ -152,6 +152,7 @@ impl Tour {
     pub(crate) fn audit(&mut self, stop: &str, words: &str) {
         self.see(words);
         self.stop = format!("{stop} by {:?}", self.hand).to_lowercase();
+        println!("{}: {:.100}", self.stop, self.shown);
         for size in SIZES {
             self.resize(size);
             if let Ok(folder) = std::env::var("LATEHOME_SHOTS")
