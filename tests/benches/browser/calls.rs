@@ -38,7 +38,8 @@ const COUNTERS: &str = "
       frame = [0, 0, 0];
     });";
 
-/// The most that was counted in any frame of a race, and the bytes of textures up to the end of it.
+/// The most that was counted in any frame of a race, and the bytes of textures up to the end of it. The
+/// calls are the median frame's, since a frame that shows new letters also has their uploads.
 struct Counts {
     draws: f64,
     calls: f64,
@@ -58,8 +59,8 @@ fn count(chromium: &Browser, device: Device, ships: usize) -> Counts {
         .wait_for(&format!("performance.now() > counts.until && counts.frames.length >= {FRAMES}"));
     let (frames, texture_bytes): (Vec<[f64; 3]>, f64) =
         serde_json::from_value(phone.evaluate("[counts.frames, counts.textures]")).unwrap();
-    let [draws, calls, vertex_bytes] =
-        [0, 1, 2].map(|count| quantile(frames.iter().map(|frame| frame[count]), 1.0));
+    let of = |count: usize, share| quantile(frames.iter().map(|frame| frame[count]), share);
+    let (draws, calls, vertex_bytes) = (of(0, 1.0), of(1, 0.5), of(2, 1.0));
     assert!(vertex_bytes > 0.0 && texture_bytes > 0.0, "the counters have missed the uploads");
     Counts { draws, calls, vertex_bytes, texture_bytes }
 }
@@ -79,8 +80,8 @@ pub(crate) fn measure(verdicts: &mut Verdicts) {
             draws,
             25.0,
         );
-        verdicts.at_most("calls of WebGL for such a frame, at most", calls, 400.0);
-        println!("       kB of vertices for such a frame, at most: {:.0}", vertex_bytes / 1e3);
+        verdicts.at_most("calls of WebGL for a frame, median", calls, 400.0);
+        println!("       kB of vertices for a frame, at most: {:.0}", vertex_bytes / 1e3);
         verdicts.at_most(
             "MB of textures uploaded from joining to racing",
             texture_bytes / 1e6,
