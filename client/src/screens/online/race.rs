@@ -64,7 +64,9 @@ pub(super) fn frame(
 
     if is_flying {
         flying::draw_thumbs(cx, view);
-        if let Some((words, colour)) = tips::objective(cx, view) {
+        // A lesson has a sentence of its own.
+        let is_lesson = news.lobby.as_ref().is_some_and(|lobby| lobby.lesson.is_some());
+        if let Some((words, colour)) = tips::objective(cx, view).filter(|_| !is_lesson) {
             banners.add(canvas, &words, colour);
         }
         let lesson = view.lesson().filter(|_| cx.settings.tips);

@@ -47,8 +47,9 @@ pub(super) fn draw(act: &Act<'_>, server: &str, seconds: f32) -> Heading {
     let (canvas, lobby, body) = (act.canvas(), act.lobby, act.stage.body);
     let size = vec2(body.w.min(WIDEST * body.h).min(WIDEST_UNITS), body.h.min(body.w));
     let area = body.middle(size);
-    // Pilots who share a place share a step, and the step after it goes to whoever is next.
-    let groups = || lobby.table.chunk_by(|a, b| a.place == b.place);
+    // Pilots who share a place share a step. Nobody below third place has one.
+    let placed = &lobby.table[..lobby.table.partition_point(|line| line.place <= 3)];
+    let groups = || placed.chunk_by(|a, b| a.place == b.place);
     // Nobody waits for a step that nobody stands on.
     let skipped = STEPS.iter().zip(groups()).last().map_or(0.0, |(step, _)| step.rises_at);
     let act = &Act { seconds: act.seconds + skipped, ..*act };

@@ -32,6 +32,9 @@ pub(super) fn draw(act: &Act<'_>, recap: &Recap) -> Heading {
     let mut heading = Heading::new(format!("{round}: {}", recap.course), String::new());
     let star = own.or(words::best(recap).first().copied());
     heading.note = match (recap.lesson, star) {
+        (Some(_), _) if act.lobby.lesson.is_some() => {
+            "That was practice, and so is the next".to_owned()
+        }
         (Some(_), _) => "That was practice. Now it counts".to_owned(),
         (None, Some(star)) => {
             let name = if own.is_some() { "you" } else { &star.standing.name };
