@@ -48,10 +48,12 @@ pub(super) fn draw(act: &Act<'_>, server: &str, seconds: f32) -> Heading {
     let size = vec2(body.w.min(WIDEST * body.h).min(WIDEST_UNITS), body.h.min(body.w));
     let area = body.middle(size);
     // Pilots who share a place share a step. Nobody below third place has one.
-    let placed = &lobby.table[..lobby.table.partition_point(|line| line.place <= 3)];
-    let groups = || placed.chunk_by(|a, b| a.place == b.place);
+    let steps = lobby
+        .table
+        .chunk_by(|a, b| a.place == b.place)
+        .filter_map(|pilots| Some((STEPS.get(pilots[0].place.checked_sub(1)? as usize)?, pilots)));
     // Nobody waits for a step that nobody stands on.
-    let skipped = STEPS.iter().zip(groups()).last().map_or(0.0, |(step, _)| step.rises_at);
+    let skipped = steps.clone().next_back().map_or(0.0, |(step, _)| step.rises_at);
     let act = &Act { seconds: act.seconds + skipped, ..*act };
     let crowned_for = act.seconds - STEPS[0].rises_at;
     let champion = lobby.table.first().map_or(FUEL, |line| palette::ship(line.livery));
@@ -68,7 +70,7 @@ pub(super) fn draw(act: &Act<'_>, server: &str, seconds: f32) -> Heading {
         fanfare::confetti(canvas, crowned_for);
     }
     floor(canvas, area.bottom());
-    for (step, pilots) in STEPS.iter().zip(groups()) {
+    for (step, pilots) in steps {
         step.draw(act, area, pilots);
     }
 
