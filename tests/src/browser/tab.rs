@@ -246,27 +246,42 @@ impl<'a> Tab<'a> {
     /// Waits for a target, and taps it.
     #[track_caller]
     pub fn tap(&mut self, label: &str) {
-        let centre = self.find(label);
-        self.tap_at(centre);
+        self.until(label, |tab| {
+            let centre = tab.centre_of(label)?;
+            // Chromium drops a press that comes before it has put the page on the screen.
+            let may_drop = tab.browser.engine == Engine::Chromium;
+            tab.run(
+                "window.wasPressed = false; window.onpointerup = () => (window.wasPressed = true);",
+            );
+            tab.tap_at(centre);
+            (!may_drop || tab.evaluate("window.wasPressed") != false).then_some(())
+        });
     }
 
     fn tap_at(&self, place: [f64; 2]) {
         self.finger(&[move_to(place), button("pointerDown"), button("pointerUp")]);
     }
 
-    /// Taps a target that goes away when it is pressed. The screens after a race ignore taps at first, so that a
-    /// pilot's last boost presses nothing. So this taps again while the target stays.
+    /// Taps a target that goes away when it is pressed. The screens after a race ignore taps at first, so
+    /// that a pilot's last boost presses nothing.
     #[track_caller]
     pub fn tap_away(&mut self, label: &str) {
+        self.tap_until(label, |tab| tab.centre_of(label).is_none());
+    }
+
+    /// Taps a target, and again now and then until that `has_worked`, as a player would.
+    #[track_caller]
+    pub fn tap_until(&mut self, label: &str, has_worked: impl Fn(&Self) -> bool) {
         self.tap(label);
         let mut tapped = Instant::now();
         self.until(label, |tab| {
-            let Some(centre) = tab.centre_of(label) else { return Some(()) };
-            if tapped.elapsed() > Duration::from_secs(3) {
+            let is_done = has_worked(tab);
+            let is_due = !is_done && tapped.elapsed() > Duration::from_secs(3);
+            if let Some(centre) = tab.centre_of(label).filter(|_| is_due) {
                 tab.tap_at(centre);
                 tapped = Instant::now();
             }
-            None
+            is_done.then_some(())
         });
     }
 

@@ -107,7 +107,8 @@ impl Guest<'_> {
     }
 
     fn votes_and_races_by_touch(&mut self) {
-        self.phone.tap("Beryl");
+        // A vote is lost if the phone has stalled for so long that it must join again.
+        self.phone.tap_until("Beryl", |phone| phone.has_logged("Beryl|1 vote"));
         self.looks_at("lobby");
         self.phone.tap("Ready");
         assert_eq!(self.server.event("started")["map"], "Beryl");
