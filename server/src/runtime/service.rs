@@ -14,11 +14,11 @@ use latehome_net::discovery::{self, Beacon, Listing};
 use latehome_net::join_code::JoinCode;
 use latehome_net::web::PAGE_PATH;
 use latehome_net::wire::RaceId;
-use latehome_net::{Fingerprint, Timestamp};
+use latehome_net::{Fingerprint, Timestamp, quic};
 use latehome_shared::contest::FlownRace;
 use latehome_terminal::Failure;
 use parking_lot::Mutex;
-use quinn::{Endpoint, TokioRuntime};
+use quinn::Endpoint;
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::watch;
 use tracing::{error, warn};
@@ -237,7 +237,7 @@ impl Drop for Service {
 fn endpoint(socket: UdpSocket, identity: &Identity) -> io::Result<Endpoint> {
     let mut config = identity.server_config();
     config.max_incoming(4 * MOST_HANDSHAKES).incoming_buffer_size(16 << 10);
-    Endpoint::new(identity.endpoint_config(), Some(config), socket, Arc::new(TokioRuntime))
+    quic::endpoint(socket, identity.endpoint_config(), Some(config))
 }
 
 async fn answer_searches(

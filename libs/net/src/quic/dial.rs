@@ -1,6 +1,6 @@
 //! Making a QUIC connection to a server that no authority has vouched for.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
 
 use quinn::crypto::rustls::QuicClientConfig;
@@ -10,7 +10,9 @@ use quinn::rustls::client::danger::{
 use quinn::rustls::crypto::{self, WebPkiSupportedAlgorithms};
 use quinn::rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use quinn::rustls::{self, DigitallySignedStruct, SignatureScheme};
-use quinn::{ClientConfig, Connection, ConnectionError, Endpoint, TransportErrorCode};
+use quinn::{
+    ClientConfig, Connection, ConnectionError, Endpoint, EndpointConfig, TransportErrorCode,
+};
 use tokio::task::JoinSet;
 
 use super::transport::{self, ALPN, SERVER_NAME, Side};
@@ -55,7 +57,9 @@ async fn attempt(server: SocketAddr) -> Result<Dialled, DialError> {
         IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
         IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
     };
-    let endpoint = Endpoint::client((local, 0).into()).map_err(|_| DialError::Failed)?;
+    let endpoint = UdpSocket::bind((local, 0))
+        .and_then(|socket| super::endpoint(socket, EndpointConfig::default(), None))
+        .map_err(|_| DialError::Failed)?;
     let connecting =
         endpoint.connect_with(config(), server, SERVER_NAME).map_err(|_| DialError::Failed)?;
     let connection = connecting.await.map_err(|error| match error {

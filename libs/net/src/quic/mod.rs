@@ -2,6 +2,8 @@
 
 mod dial;
 pub mod frame;
+mod socket;
 pub mod transport;
 
 pub use dial::{DialError, Dialled, dial};
+pub use socket::endpoint;
