@@ -1,4 +1,4 @@
-# Tests the game on Linux, Windows and macOS, and packs it as a draft release of each version tag.
+# Tests the game and packs it, as a draft release of each version tag.
 name: Release
 
 on:
@@ -9,36 +9,8 @@ permissions:
   contents: read
 
 jobs:
-  test-linux:
-    runs-on: ubuntu-24.04
-    container:
-      image: rust:1-bookworm
-      # The tests make network namespaces.
-      options: --privileged --init
-    steps:
-      - uses: actions/checkout@v6
-      - run: scripts/test
-      - run: scripts/test-extra
-
-  test-macos:
-    runs-on: macos-26
-    steps:
-      - uses: actions/checkout@v6
-      - run: cargo test --locked --workspace --exclude latehome-fuzz --no-fail-fast
-
-  test-windows:
-    runs-on: windows-2025
-    defaults:
-      run:
-        shell: bash
-    steps:
-      - uses: actions/checkout@v6
-      - run: cargo test --locked --workspace --exclude latehome-fuzz --exclude latehome-tests --no-fail-fast
-      # Some of the other whole-system tests send Unix signals or run shell scripts.
-      - run: >-
-          cargo test --locked --package latehome-tests --test system --
-          courses:: decoders:: drawings:: faults:: feel:: guards:: lobby:: map_files:: races:: relativity::
-          replays:: scenes:: ships:: terrain:: web_sockets::
+  tests:
+    uses: ./.github/workflows/tests.yml
 
   linux-and-windows:
     runs-on: ubuntu-24.04
@@ -78,7 +50,7 @@ jobs:
           path: dist
 
   draft:
-    needs: [test-linux, test-macos, test-windows, linux-and-windows, macos]
+    needs: [tests, linux-and-windows, macos]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
