@@ -32,9 +32,11 @@ need_packages() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/latehome
+
 # Installs the named conda-forge packages in the user's cache, under NAME, and puts them first on the path.
 need_conda() {
-    local folder=${XDG_CACHE_HOME:-$HOME/.cache}/latehome/$1
+    local folder=$CACHE/$1
     if [ ! -f "$folder/installed" ]; then
         command -v micromamba >/dev/null || { say "This needs micromamba, to install ${*:2}"; exit 1; }
         say "Installing ${*:2} in $folder"
@@ -62,6 +64,19 @@ need_wasm_target() {
     if command -v rustup >/dev/null && rustup target add $WASM >/dev/null 2>&1; then return; fi
     need_conda_rust web rust-std-$WASM
 }
+
+WINDOWS=x86_64-pc-windows-gnu
+
+# Runs `cargo build` for Windows, with the standard library from rustup or else from its source.
+build_for_windows() (
+    need_packages gcc-mingw-w64-x86-64-win32
+    if ! { command -v rustup && rustup target add $WINDOWS; } >/dev/null 2>&1; then
+        need_conda_rust source rust-src
+        export RUSTC_BOOTSTRAP=1
+        set -- -Zbuild-std "$@"
+    fi
+    cargo build --locked --target $WINDOWS "$@"
+)
 
 # Builds the page, and has cargo put it inside the programs from here on.
 need_page() {

@@ -91,6 +91,8 @@ mod web_sockets;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]
+mod wine;
+#[cfg(target_os = "linux")]
 mod workers;
 
 use proptest::test_runner::{Config, RngSeed};
