@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use latehome_net::Timestamp;
+use latehome_shared::sort;
 use latehome_shared::time::{TICK, in_ticks};
 
 /// How many ticks early an input should reach the server: time to send an input three times.
@@ -105,7 +106,7 @@ impl RaceClock {
 
     fn quantile(&self, share: f64) -> f64 {
         let mut sorted = Vec::from(self.samples.clone());
-        sorted.sort_by(f64::total_cmp);
+        sort::by_number(&mut sorted, |&it| it);
         sorted[((sorted.len() - 1) as f64 * share).round() as usize]
     }
 }

@@ -4,6 +4,7 @@
 //! sees it: one who has no angular momentum, and so is carried round by a spinning hole. The eye's
 //! motion past that observer then gives the aberration and the Doppler shift.
 
+use latehome_shared::sort;
 use latehome_shared::vector::{Vec2 as World, vec2 as world};
 use macroquad::prelude::{Rect, Vec2, Vec3, vec2, vec3};
 
@@ -144,7 +145,7 @@ impl Eye {
     pub fn new(observer: Observer, holes: &[BlackHole], windscreen: Windscreen) -> Self {
         let depth = |hole: &BlackHole| hole.depth_at(observer.position);
         let mut other_holes = holes.to_vec();
-        other_holes.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+        sort::by_number(&mut other_holes, |it| -f64::from(depth(it)));
         let hole = match other_holes.is_empty() {
             true => BlackHole { position: observer.position - observer.gaze * 100.0, ..NO_HOLE },
             false => other_holes.remove(0),

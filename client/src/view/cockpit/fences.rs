@@ -1,6 +1,7 @@
 //! Structures, as lattice fences that stand on their rims.
 
 use latehome_shared::map::Look;
+use latehome_shared::sort;
 use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Color, Vec3};
 
@@ -37,7 +38,7 @@ pub(super) fn near(structures: &ShownStructures, eye: World) -> Vec<Fence> {
         })
     });
     let mut fences = Vec::from_iter(fences.filter(|fence| fence.distance < RANGE));
-    fences.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    sort::by_number(&mut fences, |it| it.distance);
     fences.truncate(MOST);
     fences
 }

@@ -24,6 +24,7 @@ use std::time::Duration;
 
 use latehome_shared::flight::Shot;
 use latehome_shared::map::Mass;
+use latehome_shared::sort;
 use latehome_shared::vector::Vec2 as World;
 
 pub use eye::{Eye, Observer, Windscreen};
@@ -196,6 +197,6 @@ fn objects<'a>(view: &'a RaceView, subject: &Figure) -> Vec<Object<'a>> {
             .chain(ships.map(|ship| (distance(ship.position), Object::Ship(ship))))
             .chain(shots.map(|shot| (distance(shot.position), Object::Shot(shot)))),
     );
-    all.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    sort::by_number(&mut all, |(it, _)| *it);
     all.into_iter().map(|(_, object)| object).collect()
 }

@@ -1,6 +1,7 @@
 //! The other ships and their shots.
 
 use latehome_shared::flight::{Shot, Status, Weapon};
+use latehome_shared::sort;
 use latehome_shared::time::EarthTime;
 use latehome_shared::vector::Vec2 as World;
 use macroquad::prelude::{Color, Rect, Vec2, Vec3, vec2, vec3};
@@ -91,7 +92,7 @@ impl RivalPainter<'_> {
         let away = self.eye.offset(figure.position);
         let depth = |edge: &[HullPoint]| (edge[0].within + edge[1].within).dot(away);
         let mut edges = Vec::from_iter(rim.windows(2));
-        edges.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
+        sort::by_number(&mut edges, |it| -f64::from(depth(it)));
         for apex in [KEEL, RIDGE].into_iter().filter_map(corner) {
             canvas.triangles(edges.iter().map(|edge| {
                 let [from, to] = [edge[0], edge[1]].map(|end| end.within - apex.within);
