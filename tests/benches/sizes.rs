@@ -40,7 +40,7 @@ fn page(verdicts: &mut Verdicts) {
         let (file, mut bytes) = (std::fs::File::open(entry.unwrap().path()).unwrap(), Vec::new());
         GzEncoder::new(file, Compression::best()).read_to_end(&mut bytes).unwrap()
     });
-    verdicts.at_most("MB in the page's download", gzipped.sum::<usize>() as f64 / 1e6, 2.0);
+    verdicts.at_most("MB in the page's download", gzipped.sum::<usize>() as f64 / 1e6, 1.0);
 }
 
 fn replays(verdicts: &mut Verdicts) {

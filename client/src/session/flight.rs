@@ -14,6 +14,7 @@ use latehome_shared::outcome::{Outcome, Standing};
 use latehome_shared::pilot::Surroundings;
 use latehome_shared::prediction::{EnemyFlag, Forecast, Rival};
 use latehome_shared::sighting::Sighting;
+use latehome_shared::sort;
 use latehome_shared::time::{EarthTime, TICK, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
@@ -88,7 +89,7 @@ fn company(fleet: &Fleet, sightings: &[Option<(Tick, Sighting)>], own: &Ship) ->
     let seen = seen.filter(|(_, sighting)| !fleet.is_ghost(sighting.id));
     let gap = |sighting: &Sighting| (sighting.position(fleet.course()) - own.position).length();
     let mut near = Vec::from_iter(seen.filter(|(_, sighting)| gap(sighting) < COMPANY_RANGE));
-    near.sort_by(|(_, a), (_, b)| gap(a).total_cmp(&gap(b)));
+    sort::by_number(&mut near, |(_, it)| gap(it));
     let nearest = near.into_iter().take(MOST_COMPANY);
     nearest.map(|(tick, sighting)| Rival::seen(fleet, *tick, sighting)).collect()
 }

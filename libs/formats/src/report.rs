@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use latehome_shared::contest::{FlownRace, teams};
+use latehome_shared::fleet;
 use latehome_shared::fleet::Entrant;
 use latehome_shared::flight::{Hazard, Ship, ShipId, Status};
 use latehome_shared::map::{Map, Team};
@@ -226,7 +227,7 @@ impl<'a> Results<'a> {
     /// The side of the pilot called `name`, in a team race.
     fn side_of(&self, name: &str) -> Option<Team> {
         let (ship, _) = ShipId::all().zip(self.entrants).find(|(_, each)| each.name == name)?;
-        teams::side_of(self.mode, ship)
+        fleet::side_of(self.mode, ship)
     }
 
     fn team_scores(&self) -> Option<[(&'static str, u32); 2]> {

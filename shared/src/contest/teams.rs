@@ -5,15 +5,8 @@
 use std::cmp::Ordering;
 
 use super::{CountedResult, Points};
-use crate::flight::ShipId;
 use crate::map::Team;
-use crate::mode::Mode;
 use crate::outcome::{MatchVerdict, Outcome};
-
-/// The side of `ship`, if `mode` is a team race. Ships go to the two sides in turn.
-pub fn side_of(mode: Mode, ship: ShipId) -> Option<Team> {
-    (mode == Mode::TeamRace).then(|| Team::of_slot(ship.index()))
-}
 
 /// Puts `pilots`, who are listed best first, in the order of their ships. The side that picks second
 /// then picks first, so that neither has the better of every pair.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use bincode::{Decode, Encode};
 
-use crate::contest::teams;
 use crate::craft::{Craft, CraftError, Design};
 use crate::flight::{Input, InstructionSet, MOST_SHIPS, Ship, ShipId, Sky, is_open};
 use crate::map::{Course, Mass, Team};
+use crate::mode::Mode;
 use crate::time::EarthTime;
 use crate::vector::{Vec2, greater, outwards};
 
@@ -202,7 +202,7 @@ impl Fleet {
 
     /// The side of ship `id` in a team race. A match keeps its sides in its tally, since they can change.
     pub fn race_team(&self, id: ShipId) -> Option<Team> {
-        teams::side_of(self.course.mode(), id)
+        side_of(self.course.mode(), id)
     }
 
     /// The course as ship `id` flies it.
@@ -256,4 +256,9 @@ fn has_room(course: &Course, open_space: Vec2, place: Vec2, reach: f64) -> bool 
             .is_none_or(|ground| ground.outline().clearance(place, 3.0 * reach) > 2.0 * reach)
         && is_open(course, open_space, place)
         && course.map().bounds.is_none_or(|bounds| bounds.contains(place))
+}
+
+/// The side of `ship`, if `mode` is a team race. Ships go to the two sides in turn.
+pub fn side_of(mode: Mode, ship: ShipId) -> Option<Team> {
+    (mode == Mode::TeamRace).then(|| Team::of_slot(ship.index()))
 }

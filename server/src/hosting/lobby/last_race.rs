@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use latehome_net::wire::{Lesson, Recap, RecapLine};
 use latehome_shared::contest::{CountedResult, FlownRace, Points, Sanction, teams};
+use latehome_shared::fleet;
 use latehome_shared::flight::ShipId;
 use latehome_shared::outcome::Outcome;
 
@@ -27,7 +28,7 @@ impl LastRace {
         let ship = |row: usize| ships[&results[row].name];
         let is_filler = |row: usize| replay.entrants[ship(row).index()].filler;
         let scores = |result: &CountedResult| lesson.is_none() && !is_filler(result.row);
-        let side_of = |row: usize| teams::side_of(replay.mode, ship(row));
+        let side_of = |row: usize| fleet::side_of(replay.mode, ship(row));
 
         let mut counted = points.count(results, |_| Some(Sanction::default()));
         let mut team_scores = teams::judge(&mut counted, points, side_of);

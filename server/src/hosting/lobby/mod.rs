@@ -11,6 +11,7 @@ mod next_round;
 mod orders;
 mod requests;
 mod show;
+mod show_clock;
 mod start_timer;
 mod storing;
 mod view;
@@ -29,7 +30,7 @@ use latehome_shared::contest::Rules;
 use latehome_shared::race::Race;
 use members::Members;
 use next_course::NextCourse;
-use show::Show;
+use show_clock::Show;
 use start_timer::StartTimer;
 use warm_up::WarmUp;
 

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::{Lesson, ShowClock, ShowPhase, ToClient};
+use latehome_net::wire::{Lesson, ShowPhase, ToClient};
 
 use super::last_race::LastRace;
+use super::show_clock::Show;
 use super::{Lobby, Phase};
 use crate::hosting::outbox::{Outbox, Peer};
 
@@ -13,23 +14,6 @@ use crate::hosting::outbox::{Outbox, Peer};
 const LAST_CALL: Duration = Duration::from_secs(2);
 /// A show that nobody has seen for this long is taken off, so that the next to come find a lobby.
 const LONGEST_UNSEEN: Duration = Duration::from_secs(60);
-
-/// The phase that is on.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Show {
-    pub(super) phase: ShowPhase,
-    began: Timestamp,
-    pub(super) ends: Timestamp,
-    /// When anyone was last connected to see it.
-    seen: Timestamp,
-}
-
-impl Show {
-    pub(super) fn message(self, now: Timestamp) -> ToClient {
-        let Self { phase, began, ends, .. } = self;
-        ToClient::Show(Some(ShowClock { phase, elapsed: now - began, left: ends - now }))
-    }
-}
 
 impl Lobby {
     /// The show, if the next race must wait for it. That takes a person to see it, and a server that

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use latehome_shared::contest::{CountedResult, Points, Sanction, teams};
+use latehome_shared::fleet;
 use latehome_shared::flight::ShipId;
 
 use super::{EntrantField, SeatId, SeatStatus};
@@ -65,7 +66,7 @@ impl Sanctions {
         teams::judge(&mut counted, points, |row| {
             let mut ships = ShipId::all().zip(pilots);
             let (ship, _) = ships.find(|&(_, name)| *name == stored.standings[row].name)?;
-            teams::side_of(record.plan.course.mode, ship)
+            fleet::side_of(record.plan.course.mode, ship)
         });
         counted.into_iter().filter_map(|result| Some((seats[result.row]?, result))).collect()
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use latehome_formats::is_default;
 use latehome_formats::report::ResultRow;
-use latehome_shared::contest::{CountedResult, teams};
+use latehome_shared::contest::CountedResult;
+use latehome_shared::fleet;
 use latehome_shared::flight::ShipId;
 use latehome_shared::map::Team;
 use latehome_shared::names;
@@ -133,7 +134,7 @@ impl ShownRace {
                 (bracket.field.seat_of(&recorded.name), ships.get(&recorded.name).copied());
             let outcome = stored.standings[row].outcome;
             recorded.assisted = stored.assisted.contains(&recorded.name);
-            let side = ship.and_then(|ship| teams::side_of(record.plan.course.mode, ship));
+            let side = ship.and_then(|ship| fleet::side_of(record.plan.course.mode, ship));
             recorded.team = side.map(Team::name);
             ShownResult { row, recorded, outcome, counted: None, rated: None, seat, ship }
         }));
