@@ -7,7 +7,7 @@ pub fn with_places<T, M: Ord>(
     merit: impl Fn(&T) -> M,
 ) -> Vec<(u32, T)> {
     let mut ranked = Vec::from_iter(items.into_iter().map(|item| (1, item)));
-    ranked.sort_by_key(|(_, item)| merit(item));
+    ranked.sort_by_cached_key(|(_, item)| merit(item));
     for (index, place) in (1..ranked.len()).zip(2..) {
         let (place_ahead, ahead) = &ranked[index - 1];
         ranked[index].0 =

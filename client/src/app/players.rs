@@ -33,10 +33,10 @@ pub(crate) fn names(storage: &Storage) -> Vec<String> {
     [first].into_iter().chain(others.iter().map(|name| names::clean(name))).collect()
 }
 
-/// The number of the player who is called `name`, whatever the case and spacing.
+/// The number of the player who is called `name`, whatever the case.
 pub(crate) fn number_of(name: &str, storage: &Storage) -> Option<u16> {
-    let index =
-        names(storage).iter().position(|each| names::folded(each) == names::folded(name))?;
+    let name = names::clean(name).to_lowercase();
+    let index = names(storage).iter().position(|each| each.to_lowercase() == name)?;
     index.try_into().ok()
 }
 

@@ -9,7 +9,7 @@ use latehome_shared::fleet::Fleet;
 use latehome_shared::flight::{Input, Rescue, ShipId};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
-use latehome_shared::names::{self, Names};
+use latehome_shared::names;
 use latehome_shared::pilot::StepBudget;
 use latehome_shared::replay::Replay;
 use latehome_shared::time::in_ticks;
@@ -47,15 +47,15 @@ impl SkirmishScreen {
     fn new(arena: &Course, rules: Rules, cx: &Context) -> Self {
         let livery = cx.settings.livery.unwrap_or(Livery { colour: 0, shape: 0 });
         let liveries = [livery].into_iter().chain(Livery::spare(vec![livery]));
-        let (mut taken, count) = (Names::default(), 1 + usize::from(rules.bots));
-        let names = [cx.settings.name.clone()].into_iter().chain(names::for_bots());
-        let names = Vec::from_iter(names.take(count).map(|name| taken.claim(&name)));
+        let bots = names::for_bots().filter(|name| *name != cx.settings.name);
+        let bots = bots.take(rules.bots.into());
+        let names = Vec::from_iter([cx.settings.name.clone()].into_iter().chain(bots));
         let players = names.iter().zip(liveries).map(|(name, livery)| Player {
             name: name.clone(),
             livery,
             ghost: false,
         });
-        let crafts = (0..count).map(|ship| cx.ship.craft.as_ref().filter(|_| ship == 0));
+        let crafts = (0..names.len()).map(|ship| cx.ship.craft.as_ref().filter(|_| ship == 0));
         let fleet = Fleet::of(Arc::new(arena.clone().for_mode(rules.spec.mode)), crafts, false, 0);
         Self {
             rules,
