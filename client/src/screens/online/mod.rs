@@ -215,7 +215,9 @@ impl Online {
             }
         }
         self.overlay = self.overlay.take().or(opened);
-        if let Some((words, colour)) = trouble(health).filter(|_| news.ending.is_none()) {
+        // Late steering matters only in a race, which is where there are banners.
+        let matters = news.ending.is_none() && (banners.is_some() || health != Health::Late);
+        if let Some((words, colour)) = trouble(health).filter(|_| matters) {
             match &mut banners {
                 Some(banners) => banners.add(&cx.canvas, words, colour),
                 None => cx.keep_warning(words),
