@@ -1,6 +1,6 @@
 //! How many bytes the game downloads, stores and sends. The figures are the same on any machine.
 //!
-//! `LATEHOME_WEB=$(scripts/build-page) cargo bench -p latehome-tests --bench sizes -- [page] [replays] [wire]`
+//! `LATEHOME_WEB=$(scripts/build-page) cargo bench -p latehome-tests --bench sizes -- [PART]...`
 
 use std::io::Read;
 use std::process::ExitCode;
@@ -32,15 +32,20 @@ const BUDGETS: [Budget; 3] = [
 /// How long each of those races is watched, in virtual time.
 const SECONDS: u32 = 3;
 
+/// The page's download should be this many megabytes. It is more.
+const PAGE_TARGET: f64 = 1.0;
+/// Until it meets that target, the page mustn't grow past this many megabytes.
+const PAGE_CEILING: f64 = 1.3;
+
 /// Every file of the page, compressed as the server sends it.
-fn page(verdicts: &mut Verdicts) {
+fn page(verdicts: &mut Verdicts, most: f64) {
     let folder = std::env::var_os("LATEHOME_WEB");
     let folder = folder.expect("LATEHOME_WEB names the folder that scripts/build-page wrote");
     let gzipped = std::fs::read_dir(folder).unwrap().map(|entry| {
         let (file, mut bytes) = (std::fs::File::open(entry.unwrap().path()).unwrap(), Vec::new());
         GzEncoder::new(file, Compression::best()).read_to_end(&mut bytes).unwrap()
     });
-    verdicts.at_most("MB in the page's download", gzipped.sum::<usize>() as f64 / 1e6, 1.0);
+    verdicts.at_most("MB in the page's download", gzipped.sum::<usize>() as f64 / 1e6, most);
 }
 
 fn replays(verdicts: &mut Verdicts) {
@@ -69,5 +74,10 @@ fn wire(verdicts: &mut Verdicts) {
 }
 
 fn main() -> ExitCode {
-    run_parts(&[("page", &page), ("replays", &replays), ("wire", &wire)])
+    run_parts(&[
+        ("page", &|verdicts| page(verdicts, PAGE_TARGET)),
+        ("page-ceiling", &|verdicts| page(verdicts, PAGE_CEILING)),
+        ("replays", &replays),
+        ("wire", &wire),
+    ])
 }
