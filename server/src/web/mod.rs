@@ -7,6 +7,7 @@ mod download;
 mod listener;
 pub(crate) mod page;
 mod qr;
+mod root;
 pub(crate) mod scoreboard;
 pub(crate) mod slips;
 mod socket;
@@ -18,6 +19,7 @@ use latehome_net::web::PAGE_PATH;
 pub(crate) use listener::{Listener, Serving};
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
+use root::root_from;
 pub(crate) use socket::game_routes;
 
 /// What a host is told if the program was built without the page.

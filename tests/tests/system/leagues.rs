@@ -118,7 +118,7 @@ fn a_log_is_served_only_with_its_own_bots_key() {
         |logs: &Value| logs["logs"].as_str().unwrap().replace(event.text("scoreboard"), "/");
     let entrants = event.admin("entrants")["entrants"].take();
     let [ann, bob] = ["Ann", "Bob"].map(|name| route(row(&entrants, name)));
-    eventually(|| text(&event, &ann).1.contains(&format!(r#"href="{ann}/1""#)).then_some(()));
+    eventually(|| text(&event, &ann).1.contains(&format!(r#"href=".{ann}/1""#)).then_some(()));
     assert_eq!(text(&event, &format!("{ann}/1")), (200, "the secret of Ann\n".to_owned()));
     let bobs = text(&event, &format!("{bob}/1")).1;
     assert!(bobs.starts_with("the secret of Bob\n") && bobs.contains("oops"), "{bobs}");

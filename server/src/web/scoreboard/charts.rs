@@ -1,6 +1,7 @@
 //! The drawings of races. To trace a race is to fly it again, so they are kept.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use latehome_formats::chart::{self, Chart};
 use latehome_formats::read_replay;
@@ -20,6 +21,18 @@ pub(super) enum ChartLayer {
     Leaders,
     /// The path of the pilot in this row of the recorded results.
     Path(usize),
+}
+
+/// A drawing's name in an address.
+impl fmt::Display for ChartLayer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole => f.write_str("chart"),
+            Self::Course => f.write_str("course"),
+            Self::Leaders => f.write_str("paths"),
+            Self::Path(row) => write!(f, "path/{row}"),
+        }
+    }
 }
 
 #[derive(Default)]

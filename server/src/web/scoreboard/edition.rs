@@ -76,10 +76,11 @@ impl Edition {
         cache.get(&part.to_string(), HTML, || part.render(board).into_string())
     }
 
-    pub(super) fn page(&self, page: Page) -> Document {
+    /// `page`, as it is served at `path`.
+    pub(super) fn page(&self, page: Page, path: &str) -> Document {
         let part =
             |part: &PagePart| PreEscaped(String::from_utf8_lossy(&self.part(part).body).into());
-        Document::new(HTML, page.render(self.board(), part).into_string())
+        Document::new(HTML, page.render(self.board(), path, part).into_string())
     }
 
     pub(super) fn api(&self, name: &str) -> Option<Document> {

@@ -1,6 +1,7 @@
 //! The scoreboard: read-only pages and JSON. It serves only what the director has shown it, the
 //! replays of races that have been announced, and to their authors, the logs of a league's bots.
 
+mod address;
 mod charts;
 mod edition;
 mod logs;

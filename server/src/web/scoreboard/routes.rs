@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Path, State};
-use axum::http::StatusCode;
 use axum::http::header::{self, HeaderMap, HeaderValue};
+use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use latehome_formats::report::to_json;
@@ -55,8 +55,8 @@ impl ScoreboardSite {
         self.edition.lock().clone()
     }
 
-    fn not_found(&self, page: Page) -> Response {
-        let body = self.edition().page(page).body;
+    fn not_found(&self, page: Page, uri: &Uri) -> Response {
+        let body = self.edition().page(page, uri.path()).body;
         (StatusCode::NOT_FOUND, [(header::CONTENT_TYPE, HTML)], body).into_response()
     }
 }
@@ -68,7 +68,7 @@ pub(super) fn router(site: Arc<ScoreboardSite>) -> Router {
         router = router.route(path, get(async move |request: HeaderMap| file.answer(&request)));
     }
     for (path, page) in Page::TABS {
-        let tab = async move |site: Site, request| site.edition().page(page).answer(&request);
+        let tab = async move |site: Site, request| site.edition().page(page, path).answer(&request);
         router = router.route(path, get(tab));
     }
     let drawing = |layer| get(move |site, Path(race), request| draw(site, race, layer, request));
@@ -92,10 +92,10 @@ pub(super) fn router(site: Arc<ScoreboardSite>) -> Router {
 }
 
 /// Gives every answer its headers, and an address that is wrong or can't be parsed a page that says so.
-async fn finish(site: Site, mut response: Response) -> Response {
+async fn finish(site: Site, uri: Uri, mut response: Response) -> Response {
     let is_page = response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == HTML);
     if matches!(response.status(), StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST) && !is_page {
-        response = site.not_found(Page::Missing);
+        response = site.not_found(Page::Missing, &uri);
     }
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
@@ -113,19 +113,19 @@ async fn api(site: Site, Path(name): Path<String>, request: HeaderMap) -> Found 
 }
 
 /// The page of a race that hasn't begun fills in by itself when it does.
-async fn race(site: Site, Path(number): Path<u32>, request: HeaderMap) -> Response {
+async fn race(site: Site, Path(number): Path<u32>, uri: Uri, request: HeaderMap) -> Response {
     let (edition, page) = (site.edition(), Page::Race(number));
     let board = edition.board();
     match board.summary.race(number).is_some() || board.status.live_race(number).is_some() {
-        true => edition.page(page).answer(&request),
-        false => site.not_found(page),
+        true => edition.page(page, uri.path()).answer(&request),
+        false => site.not_found(page, &uri),
     }
 }
 
-async fn bot(site: Site, Path(number): Path<usize>, request: HeaderMap) -> Found {
+async fn bot(site: Site, Path(number): Path<usize>, uri: Uri, request: HeaderMap) -> Found {
     let edition = site.edition();
     edition.board().summary.bot(number).ok_or(StatusCode::NOT_FOUND)?;
-    Ok(edition.page(Page::Bot(number)).answer(&request))
+    Ok(edition.page(Page::Bot(number), uri.path()).answer(&request))
 }
 
 async fn log(site: Site, Path(address): Path<LogAddress>) -> Found {

@@ -59,6 +59,7 @@ fn assert_fits(tab: &mut Tab<'_>, url: &str, screen: Device, page: &str) {
     let faults = tab.evaluate(&format!(
         "[document.documentElement.scrollWidth > {width} && 'it scrolls sideways',
           {width} > 900 && document.documentElement.scrollHeight > innerHeight && 'it scrolls down',
+          document.querySelector('[href^=\"/\"], [src^=\"/\"], [data-path^=\"/\"]') && 'a link would leave the path of a proxy',
           document.querySelector('body script, [onerror]') && 'a name became markup',
           performance.getEntriesByType('resource').some(each => !each.name.startsWith('{url}')) && 'it loads from elsewhere',
          ].filter(Boolean).join()",
@@ -123,10 +124,16 @@ fn every_page_says_in_view_that_the_server_is_not_answering_until_it_is_back() {
 fn a_wrong_address_gets_a_page_with_a_way_back() {
     let scratch = cup();
     let event = Event::open(&scratch);
-    for path in ["/brackets", "/race/999", "/race/one", "/race/1/path/x"] {
+    for (path, root) in [
+        ("/brackets", "./"),
+        ("/race/999", "../"),
+        ("/race/one", "../"),
+        ("/race/1/path/x", "../../../"),
+    ] {
         let (status, page) = event.get(path);
         let page = String::from_utf8(page).unwrap();
-        assert!(status == 404 && page.contains(r#"href="/">Back to the scoreboard"#), "{path}");
+        assert!(status == 404 && page.contains(r#"href="./">Back to the scoreboard"#), "{path}");
+        assert!(page.contains(&format!(r#"<base href="{root}">"#)), "{path}");
     }
 }
 

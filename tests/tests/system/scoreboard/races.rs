@@ -55,7 +55,7 @@ fn the_front_page_shows_the_ships_and_their_order_and_then_the_result() {
     expect(&mut phone, ".chart", "In white: Abe");
     let winner = format!("{}.getBoundingClientRect().bottom < innerHeight", find(".result"));
     assert_eq!(phone.evaluate(&winner), true, "the results begin on the first screen");
-    phone.wait_for(&format!("{}?.naturalWidth > 0", find(".path[src='/race/1/path/23']")));
+    phone.wait_for(&format!("{}?.naturalWidth > 0", find(".path[src='race/1/path/23']")));
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn every_view_of_a_race_has_what_counts_beside_what_was_recorded() {
     expect(&mut phone, &row(first), &format!("{:.3}", time + 500.0));
     assert_eq!(phone.evaluate("document.activeElement.dataset.name"), first);
     phone.visit(&format!("{url}races"));
-    expect(&mut phone, "a[href='/race/1']", &format!("changed by a ruling {second}"));
+    expect(&mut phone, "a[href='race/1']", &format!("changed by a ruling {second}"));
     phone.visit(&format!("{url}bracket"));
     expect(&mut phone, ".bracket .stood", &format!("it would have {second} in place of {first}"));
 

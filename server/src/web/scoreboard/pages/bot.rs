@@ -2,12 +2,11 @@
 
 use latehome_formats::chart::COLOURS;
 use latehome_formats::report::counted;
-use latehome_net::web::PAGE_PATH;
 use maud::{Markup, html};
 
 use super::pieces::{dead_end, entrant, gain, ordinal, pane, rating};
 use super::plot::{self, LineStyle, RatingLine};
-use super::{Board, fights, league, race, races};
+use super::{Address, Board, Page, fights, race, races};
 use crate::tournament::{BotView, ShownRace, ShownResult, Summary};
 
 /// The most of its races that are listed, latest first.
@@ -36,15 +35,15 @@ impl<'a> Outing<'a> {
         self.result.recorded.fault.as_deref()
     }
 
-    fn link(self) -> Markup {
-        html! { a href={ "/race/" (self.race.race) } { (self.race.title) } }
+    fn link(self, board: Board<'_>) -> Markup {
+        html! { a href=(board.link(Page::Race(self.race.race))) { (self.race.title) } }
     }
 }
 
 pub(super) fn page(board: Board<'_>, number: usize) -> Markup {
     let summary = board.summary;
     let Some((league, bot)) = summary.league.as_ref().zip(summary.bot(number)) else {
-        return dead_end("There is no such bot on this scoreboard.");
+        return dead_end(board, "There is no such bot on this scoreboard.");
     };
     let outings = Vec::from_iter(Outing::all(summary, bot));
     let faults = Vec::from_iter(outings.iter().filter(|outing| outing.fault().is_some()));
@@ -62,7 +61,7 @@ pub(super) fn page(board: Board<'_>, number: usize) -> Markup {
                 h2 data-key="faults" { "Faults" span { "in " (faults.len()) " of " (counted(outings.len(), "race")) } }
                 @for outing in faults.into_iter().take(MOST_FAULTS) {
                     p.row data-key={ "fault " (outing.race.race) } {
-                        span.name { (outing.link()) span.detail.recorded { (outing.fault().unwrap_or_default()) } }
+                        span.name { (outing.link(board)) span.detail.recorded { (outing.fault().unwrap_or_default()) } }
                     }
                 }
             }
@@ -93,18 +92,18 @@ fn title(summary: &Summary, bot: &BotView) -> Markup {
     }
 }
 
-fn row(Board { links, .. }: Board<'_>, outing: Outing<'_>) -> Markup {
+fn row(board: Board<'_>, outing: Outing<'_>) -> Markup {
     let Outing { race, result } = outing;
     html! {
         p.row data-key=(race.race) {
             span.name {
-                (outing.link()) (races::remark(race))
+                (outing.link(board)) (races::remark(race))
                 @if let Some(fault) = outing.fault() { " " small title=(fault) { "fault" } }
                 span.detail {
                     (race::in_words(result))
-                    @if let Some(replay) = &race.replay {
-                        @if links.has_game { " · " a href={ (PAGE_PATH) "?replay=" (replay) } { "watch" } }
-                        " · " a href=(replay) { "replay" }
+                    @if race.replay.is_some() {
+                        @if board.links.has_game { " · " a href=(board.link(Address::Watch(race.race))) { "watch" } }
+                        " · " a href=(board.link(Address::Replay(race.race))) { "replay" }
                     }
                 }
             }
@@ -117,10 +116,10 @@ fn row(Board { links, .. }: Board<'_>, outing: Outing<'_>) -> Markup {
 }
 
 /// `logged` are the races in which it wrote a log, and `route` is this page's own.
-pub(super) fn logs(bot: &BotView, logged: &[Outing<'_>], route: &str) -> Markup {
+pub(super) fn logs(board: Board<'_>, bot: &BotView, logged: &[Outing<'_>], route: &str) -> Markup {
     html! {
         div.title {
-            h2 { "The logs of " a href=(league::address(bot)) { bdi { (bot.name) } } }
+            h2 { "The logs of " a href=(board.link(Page::Bot(bot.number()))) { bdi { (bot.name) } } }
             p.dim { "Anyone who has this page's address can read them." }
             @if let Some(problem) = &bot.problem {
                 p.stood { "Its folder can't be used as it is, so its last good version flies. " (problem) }
@@ -130,7 +129,7 @@ pub(super) fn logs(bot: &BotView, logged: &[Outing<'_>], route: &str) -> Markup 
             h2 { "What it wrote to standard error" }
             @if logged.is_empty() { p.dim { "Nothing, in its latest races." } }
             @for outing in logged {
-                a.row href={ (route) "/" (outing.race.race) } {
+                a.row href={ "." (route) "/" (outing.race.race) } {
                     span.place { (outing.race.race) }
                     span.name { (outing.race.title) @if let Some(fault) = outing.fault() { span.detail.recorded { (fault) } } }
                 }

@@ -6,8 +6,9 @@ use latehome_shared::outcome::MatchVerdict;
 use maud::{Markup, html};
 
 use super::pieces::{entrant, pane, placing, tie};
+use super::{Board, Page};
 use crate::tournament::{
-    DrawStood, HeatLine, HeatView, SeatStatus, StageKind, StagePhase, StageView, Summary,
+    DrawStood, HeatLine, HeatView, SeatStatus, StageKind, StagePhase, StageView,
 };
 
 /// A stage with more races than this needs wider columns, and on a phone two lines to an entrant.
@@ -18,16 +19,17 @@ const MOST_ROUNDS: usize = 12;
 const LARGEST_CARD: usize = 16;
 
 /// The latest stage comes first, since that is the one that people look for.
-pub(super) fn bracket(summary: &Summary) -> Markup {
+pub(super) fn bracket(board: Board<'_>) -> Markup {
+    let summary = board.summary;
     let is_drawn = |stage: &StageView| !stage.heats.is_empty() || stage.round.is_some();
     let drawn = summary.stages.iter().rposition(is_drawn).map_or(0, |last| last + 1);
     let (past, to_come) = summary.stages.split_at(drawn);
     let is_wide = past.iter().any(|stage| stage.races > FEW_ROUNDS && !stage.heats.is_empty());
-    let stages = html! { @for each in past.iter().rev().chain(to_come) { (stage(each)) } };
+    let stages = html! { @for each in past.iter().rev().chain(to_come) { (stage(board, each)) } };
     pane(if is_wide { "bracket wide" } else { "bracket" }, &stages)
 }
 
-fn stage(stage: &StageView) -> Markup {
+fn stage(board: Board<'_>, stage: &StageView) -> Markup {
     html! {
         section.stage.drawn[!stage.heats.is_empty()] data-key=(stage.name) {
             div.about {
@@ -47,11 +49,11 @@ fn stage(stage: &StageView) -> Markup {
                     }
                     @if stage.races > MOST_ROUNDS && !stage.heats.is_empty() { "; the latest " (MOST_ROUNDS) " are shown" }
                     "."
-                    @if stage.kind == StageKind::Ladder { " The " a href="/standings" { "standings" } " have the ratings." }
+                    @if stage.kind == StageKind::Ladder { " The " a href=(board.link(Page::Standings)) { "standings" } " have the ratings." }
                 }
                 @if let Some(stood) = &stage.draw_stood { (draw_stood(stood)) }
             }
-            @for each in &stage.heats { (heat(stage, each)) }
+            @for each in &stage.heats { (heat(board, stage, each)) }
         }
     }
 }
@@ -74,7 +76,7 @@ fn draw_stood(DrawStood { kept, left_out }: &DrawStood) -> Markup {
     }
 }
 
-fn heat(stage: &StageView, heat: &HeatView) -> Markup {
+fn heat(board: Board<'_>, stage: &StageView, heat: &HeatView) -> Markup {
     let flown = heat.races.iter().flatten().count();
     let first = flown.saturating_sub(MOST_ROUNDS);
     let rounds = first..stage.races.min(first + MOST_ROUNDS);
@@ -95,7 +97,7 @@ fn heat(stage: &StageView, heat: &HeatView) -> Markup {
                     tr {
                         th.place {} th.name { "Pilot" } th.seed { "Seed" }
                         @for round in rounds.clone() {
-                            th.round { a href=[heat.races[round].map(|race| format!("/race/{race}"))] { "R" (round + 1) } }
+                            th.round { a href=[heat.races[round].map(|race| board.link(Page::Race(race)))] { "R" (round + 1) } }
                         }
                         th.total { "Pts" }
                     }

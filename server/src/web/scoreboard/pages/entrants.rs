@@ -1,15 +1,13 @@
 //! Who is checked in, which heat they are in, and about when it flies.
 
 use latehome_formats::report::counted;
-use latehome_net::web::PAGE_PATH;
 use maud::{Markup, html};
 
 use super::pieces::{entrant, ordinal, pane, rating};
 use super::running_order::is_level;
-use super::{Board, fights, league};
+use super::{Address, Board, Page, fights};
 use crate::tournament::{
-    EntrantStatus, LiveStatus, Outlook, SeatStatus, ShownRace, Summary, TournamentState, Wait,
-    running_order,
+    EntrantStatus, LiveStatus, Outlook, SeatStatus, ShownRace, TournamentState, Wait, running_order,
 };
 use crate::web::alphabet;
 
@@ -80,7 +78,8 @@ fn brief_outlook(status: &LiveStatus, each: &EntrantStatus) -> String {
 
 /// What someone who has found their name is shown, on every page. A bot that has been renamed since
 /// is found by its old name, and the card's heading tells the page the new one.
-pub(super) fn card(Board { summary, status, links }: Board<'_>, name: &str) -> Markup {
+pub(super) fn card(board: Board<'_>, name: &str) -> Markup {
+    let Board { summary, status, links, .. } = board;
     let name = summary.present_name(name);
     let each = status.entrants.iter().find(|each| each.name == name);
     let presence = each.and_then(|each| presence(status, each));
@@ -91,13 +90,13 @@ pub(super) fn card(Board { summary, status, links }: Board<'_>, name: &str) -> M
             Some(true) => p.presence { (tick(true)) "Checked in" },
             Some(false) => p.presence.away {
                 (tick(false)) "Not checked in"
-                @if links.has_game { a href=(PAGE_PATH) { "Check in now" } }
+                @if links.has_game { a href=(board.link(Address::Play)) { "Check in now" } }
             },
             None => {},
         }
         @if let Some(each) = each {
-            p.outlook { (outlook(status, each)) }
-            p.dim { (standing(summary, name)) }
+            p.outlook { (outlook(board, each)) }
+            p.dim { (standing(board, name)) }
         } @else if summary.standings.iter().any(|place| place.name == name) {
             p.dim { "A substitute has taken your place." }
         } @else {
@@ -106,13 +105,14 @@ pub(super) fn card(Board { summary, status, links }: Board<'_>, name: &str) -> M
     }
 }
 
-fn outlook(status: &LiveStatus, each: &EntrantStatus) -> Markup {
+fn outlook(board: Board<'_>, each: &EntrantStatus) -> Markup {
+    let status = board.status;
     let heat = each.heat.as_deref().unwrap_or_default();
     html! {
         @match &each.outlook {
             Outlook::Flying(number) => {
                 @let race = number.and_then(|number| status.live_race(number));
-                "Flying now in " a href=[number.map(|number| format!("/race/{number}"))] { (heat) }
+                "Flying now in " a href=[number.map(|number| board.link(Page::Race(number)))] { (heat) }
                 @if let Some(race) = race.and_then(|race| race.progress.as_ref()).filter(|race| race.seconds > 0) {
                     @for (place, _) in running_order(race).iter().filter(|(_, (_, pilot))| pilot.name == each.name) {
                         ": " b { @if *place == 1 && is_level(race) { "level for the lead" } @else { (ordinal(*place)) " of " (race.pilots.len()) } }
@@ -139,7 +139,8 @@ fn outlook(status: &LiveStatus, each: &EntrantStatus) -> Markup {
 }
 
 /// An entrant's seed, or once they have been called to a race, their place and how that race went.
-fn standing(summary: &Summary, name: &str) -> Markup {
+fn standing(board: Board<'_>, name: &str) -> Markup {
+    let summary = board.summary;
     let heats = summary.stages.iter().flat_map(|stage| &stage.heats);
     let line = heats.rev().find_map(|heat| heat.entrants.iter().find(|line| line.name == name));
     let last = || summary.races.iter().rev().find_map(|race| Some((race, part_in(race, name)?)));
@@ -150,10 +151,10 @@ fn standing(summary: &Summary, name: &str) -> Markup {
             @if bot.rung.races > 0 {
                 (ordinal(overall.place)) " of " (summary.standings.len()) ", rated " (rating(bot.rung.rating)) ". "
             }
-            a href=(league::address(bot)) { "Its races and faults" }
+            a href=(board.link(Page::Bot(bot.number()))) { "Its races and faults" }
         } @else if let Some((overall, (race, part))) = overall.zip(last()) {
             (ordinal(overall.place)) " of " (summary.standings.len()) " overall. "
-            a href={ "/race/" (race.race) } { (part) }
+            a href=(board.link(Page::Race(race.race))) { (part) }
         } @else if let Some(line) = line {
             "Seed " (line.total.seeding)
         }

@@ -1,11 +1,10 @@
 //! The front page: what is flying or has just been flown, and what comes next.
 
 use latehome_formats::report::counted;
-use latehome_net::web::PAGE_PATH;
 use maud::{Markup, html};
 
 use super::pieces::{chart, kept, pane, tie};
-use super::{Board, entrants, fights, race, running_order};
+use super::{Address, Board, Page, entrants, fights, race, running_order};
 use crate::tournament::{
     LiveStatus, RaceNotice, SeatStatus, ShownRace, StagePhase, Summary, TournamentState,
 };
@@ -31,22 +30,23 @@ struct Featured<'a> {
     pilots: usize,
 }
 
-pub(super) fn now(Board { summary, status, links }: Board<'_>) -> Markup {
+pub(super) fn now(board: Board<'_>) -> Markup {
+    let Board { summary, status, links, .. } = board;
     let champion = summary.standings.first().filter(|first| summary.is_on_podium(first));
     html! {
         p.headline.won[status.state == TournamentState::Finished] { (status.headline) }
         @if let Some((champion, stage)) = champion.and_then(|it| Some((it, summary.stage_kept_in(it)?))) {
             p.stood data-key="stood" {
-                "After a ruling, " bdi { (champion.name) } " wouldn't have gone through to " a href="/bracket" { (stage.name) }
+                "After a ruling, " bdi { (champion.name) } " wouldn't have gone through to " a href=(board.link(Page::Bracket)) { (stage.name) }
                 ". That stage had already begun, so its results stand."
             }
         }
         @if let Some(count) = entrants::check_in_count(status) {
-            a.dim href="/entrants" data-key="count" { (count) }
+            a.dim href=(board.link(Page::Entrants)) data-key="count" { (count) }
             @if links.has_game {
                 p.actions data-key="game" {
-                    a.button href={ (PAGE_PATH) "?watch" } { "Watch live" }
-                    a.button href=(PAGE_PATH) { "Check in" }
+                    a.button href=(board.link(Address::WatchLive)) { "Watch live" }
+                    a.button href=(board.link(Address::Play)) { "Check in" }
                 }
             }
         }
@@ -60,8 +60,8 @@ pub(super) fn front(board: Board<'_>) -> Markup {
     let latest = latest_races(summary);
     let featured = html! {
         @if let Some((first, _)) = live.first() {
-            (chart(*first, false))
-            (spotlight(live.iter().map(|&(number, race)| Featured {
+            (chart(board, *first, false))
+            (spotlight(board, live.iter().map(|&(number, race)| Featured {
                 number,
                 title: &race.title,
                 state: html! { span.live { (running_order::clock(status, race)) } },
@@ -70,20 +70,20 @@ pub(super) fn front(board: Board<'_>) -> Markup {
                 pilots: race.pilots.len(),
             })))
         } @else if let Some(last) = latest.first() {
-            @if last.replay.is_some() { (chart(last.race, true)) }
-            (spotlight(latest.iter().map(|race| Featured {
+            @if last.replay.is_some() { (chart(board, last.race, true)) }
+            (spotlight(board, latest.iter().map(|race| Featured {
                 number: race.race,
                 title: &race.title,
                 state: html! { span { "result" } },
                 score: fights::heading(race),
-                rows: race::brief_rows(summary, race, race.race == last.race, MOST_LISTED),
+                rows: race::brief_rows(board, race, race.race == last.race, MOST_LISTED),
                 pilots: race.results.len(),
             })))
         }
     };
     let side = html! {
         (podium(summary))
-        @if let Some(last) = latest.first().filter(|_| !live.is_empty()) { (leaders(last)) }
+        @if let Some(last) = latest.first().filter(|_| !live.is_empty()) { (leaders(board, last)) }
         @for race in status.flying.iter().filter(|race| race.race.is_none()) {
             section.card { h3 { (race.title) } p.dim { "Bots are flying it, at full speed." } }
         }
@@ -103,13 +103,13 @@ fn latest_races(summary: &Summary) -> Vec<&ShownRace> {
     latest
 }
 
-fn link(number: u32, title: &str) -> Markup {
-    html! { a href={ "/race/" (number) } { (title) } }
+fn link(board: Board<'_>, number: u32, title: &str) -> Markup {
+    html! { a href=(board.link(Page::Race(number))) { (title) } }
 }
 
 /// The `races` side by side. A wide screen never parts a block from its heading, so where there are
 /// several races, no pilot is listed under the wrong one.
-fn spotlight<'a>(races: impl Iterator<Item = Featured<'a>>) -> Markup {
+fn spotlight<'a>(board: Board<'_>, races: impl Iterator<Item = Featured<'a>>) -> Markup {
     let races = Vec::from_iter(races);
     let class = match &races[..] {
         [only] if only.rows.len() <= CROWD => "spotlight",
@@ -123,7 +123,7 @@ fn spotlight<'a>(races: impl Iterator<Item = Featured<'a>>) -> Markup {
             @for block in 0..blocks {
                 section.block data-key={ (race.number) " " (block) } {
                     @if block == 0 {
-                        h2 { (link(race.number, race.title)) (race.state) }
+                        h2 { (link(board, race.number, race.title)) (race.state) }
                         (race.score)
                     } @else {
                         h2.continued { (race.title) span { "continued" } }
@@ -131,7 +131,7 @@ fn spotlight<'a>(races: impl Iterator<Item = Featured<'a>>) -> Markup {
                     @let size = count.div_ceil(blocks);
                     @for row in race.rows.iter().skip(block * size).take(size) { (row) }
                     @if block + 1 == blocks && race.pilots > MOST_LISTED {
-                        p.row { (link(race.number, &format!("All {} pilots", race.pilots))) }
+                        p.row { (link(board, race.number, &format!("All {} pilots", race.pilots))) }
                     }
                 }
             }
@@ -157,11 +157,11 @@ pub(super) fn podium(summary: &Summary) -> Markup {
     }
 }
 
-pub(super) fn leaders(race: &ShownRace) -> Markup {
+pub(super) fn leaders(board: Board<'_>, race: &ShownRace) -> Markup {
     html! {
         section.card {
             h2 { "Last result" }
-            h3 { (link(race.race, &race.title)) }
+            h3 { (link(board, race.race, &race.title)) }
             (fights::heading(race))
             @for each in race.results.iter().filter(|each| each.place().is_some()).take(3) {
                 p.row data-name=(each.recorded.name) {

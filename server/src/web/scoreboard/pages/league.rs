@@ -5,14 +5,15 @@ use maud::{Markup, html};
 
 use super::pieces::{key, pane, rating};
 use super::plot::{self, LineStyle, RatingLine};
-use super::{Board, front};
-use crate::tournament::{BotView, LeagueView, SeatStatus, Summary};
+use super::{Board, Page, front};
+use crate::tournament::{BotView, LeagueView, SeatStatus};
 
 /// How many of the other bots are drawn faintly behind the leaders, from all down the table.
 const IN_BACKGROUND: usize = 24;
 const LATEST_UPDATES: usize = 6;
 
-pub(super) fn front(Board { summary, .. }: Board<'_>, league: &LeagueView) -> Markup {
+pub(super) fn front(board: Board<'_>, league: &LeagueView) -> Markup {
+    let summary = board.summary;
     let mut updated =
         Vec::from_iter(league.bots.iter().filter_map(|bot| Some((*bot.updates.last()?, bot))));
     updated.sort_by_key(|(round, _)| std::cmp::Reverse(*round));
@@ -21,26 +22,21 @@ pub(super) fn front(Board { summary, .. }: Board<'_>, league: &LeagueView) -> Ma
         summary.races.iter().rfind(|race| race.counts && (race.stage > 1 || race.heat == 1));
     let side = html! {
         (front::podium(summary))
-        @if let Some(last) = latest { (front::leaders(last)) }
+        @if let Some(last) = latest { (front::leaders(board, last)) }
         @if !updated.is_empty() {
             section.card {
                 h2 { "Updated" span { "in round" } }
                 @for (round, bot) in updated.into_iter().take(LATEST_UPDATES) {
-                    a.row href=(address(bot)) data-name=(bot.name) data-key=(bot.name) { bdi.name { (bot.name) } span.figure { (round) } }
+                    a.row href=(board.link(Page::Bot(bot.number()))) data-name=(bot.name) data-key=(bot.name) { bdi.name { (bot.name) } span.figure { (round) } }
                 }
             }
         }
         (front::later_stages(summary))
     };
-    html! { (leaders_plot(summary, league)) (pane("side", &side)) }
+    html! { (leaders_plot(board, league)) (pane("side", &side)) }
 }
 
-/// The address of `bot`'s page.
-pub(super) fn address(bot: &BotView) -> String {
-    format!("/bot/{}", bot.number())
-}
-
-fn leaders_plot(summary: &Summary, league: &LeagueView) -> Markup {
+fn leaders_plot(board: Board<'_>, league: &LeagueView) -> Markup {
     let rated =
         league.bots.iter().filter(|it| it.rung.races > 0 && it.status != SeatStatus::Disqualified);
     let mut rated = Vec::from_iter(rated);
@@ -48,7 +44,7 @@ fn leaders_plot(summary: &Summary, league: &LeagueView) -> Markup {
     let (leaders, rest) = rated.split_at(rated.len().min(COLOURS.len()));
     let rest = rest.iter().rev().step_by(rest.len().div_ceil(IN_BACKGROUND).max(1));
     let histories =
-        plot::histories(summary, leaders.iter().chain(rest.clone()).map(|bot| bot.seat));
+        plot::histories(board.summary, leaders.iter().chain(rest.clone()).map(|bot| bot.seat));
     let trace =
         |bot: &BotView, colour, style| RatingLine { points: &histories[&bot.seat], colour, style };
     let bold =
@@ -60,7 +56,7 @@ fn leaders_plot(summary: &Summary, league: &LeagueView) -> Markup {
             (plot::plot(&traces, league.rounds, "The leaders' ratings after each round"))
             figcaption.legend {
                 @for (bot, colour) in leaders.iter().zip(COLOURS) {
-                    a href=(address(bot)) data-name=(bot.name) data-key=(bot.name) { (key(colour)) bdi { (bot.name) } (rating(bot.rung.rating)) }
+                    a href=(board.link(Page::Bot(bot.number()))) data-name=(bot.name) data-key=(bot.name) { (key(colour)) bdi { (bot.name) } (rating(bot.rung.rating)) }
                 }
             }
         }

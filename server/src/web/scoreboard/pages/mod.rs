@@ -24,8 +24,10 @@ use maud::{DOCTYPE, Markup, html};
 pub(super) use bot::Outing;
 
 use super::Links;
+use super::address::Address;
 use crate::tournament::{BotView, LiveStatus, Summary};
 use crate::web::qr::qr_code;
+use crate::web::root_from;
 
 /// All that there is to show.
 #[derive(Clone, Copy)]
@@ -33,6 +35,13 @@ pub(super) struct Board<'a> {
     pub(super) summary: &'a Summary,
     pub(super) status: &'a LiveStatus,
     pub(super) links: &'a Links,
+}
+
+impl Board<'_> {
+    /// What a link on any page says, to lead to `address`.
+    fn link(self, address: impl Into<Address>) -> String {
+        address.into().route()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,8 +113,13 @@ impl Page {
         .to_owned()
     }
 
-    /// `rendered` gives what is in a part.
-    pub(super) fn render(self, board: Board<'_>, rendered: impl Fn(&PagePart) -> Markup) -> Markup {
+    /// The page, for a browser that finds it at `path`. `rendered` gives what is in a part.
+    pub(super) fn render(
+        self,
+        board: Board<'_>,
+        path: &str,
+        rendered: impl Fn(&PagePart) -> Markup,
+    ) -> Markup {
         let part = |part: PagePart| html! { div.part data-part=(part) { (rendered(&part)) } };
         let is_league = board.summary.league.is_some();
         let main = html! {
@@ -125,34 +139,36 @@ impl Page {
                 Self::Races => main { (part(PagePart::Flying)) (part(PagePart::Races)) },
                 Self::Race(number) => main { (part(PagePart::Race(number))) },
                 Self::Bot(number) => main.bot { (part(PagePart::Bot(number))) },
-                Self::Missing => main { (pieces::dead_end("There is no such page on this scoreboard.")) },
+                Self::Missing => main { (pieces::dead_end(board, "There is no such page on this scoreboard.")) },
             }
         };
-        self.frame(board.summary, &rendered(&PagePart::Now), &main)
+        self.frame(board, path, &rendered(&PagePart::Now), &main)
     }
 
-    fn frame(self, summary: &Summary, now: &Markup, main: &Markup) -> Markup {
+    fn frame(self, board: Board<'_>, path: &str, now: &Markup, main: &Markup) -> Markup {
+        let summary = board.summary;
         let find = if summary.league.is_some() { "Find your bot" } else { "Find your name" };
         html! {
             (DOCTYPE)
             html.board lang="en" {
                 head {
                     meta charset="utf-8";
+                    base href=(root_from(path));
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (summary.name) ": " (self.title(summary)) }
-                    link rel="icon" href="/icon.svg";
-                    link rel="stylesheet" href="/style.css";
-                    link rel="stylesheet" href="/board.css";
-                    @if summary.league.is_some() { link rel="stylesheet" href="/league.css"; }
-                    script type="module" src="/live.js" {}
+                    link rel="icon" href="icon.svg";
+                    link rel="stylesheet" href="style.css";
+                    link rel="stylesheet" href="board.css";
+                    @if summary.league.is_some() { link rel="stylesheet" href="league.css"; }
+                    script type="module" src="live.js" {}
                 }
                 body {
                     p #offline role="alert" hidden { "The server isn't answering. This page goes on by itself when it does." }
                     header {
                         h1 { (summary.name) @if summary.rehearsal { " " small { "rehearsal" } } }
                         nav {
-                            @for (path, tab) in Self::TABS.into_iter().filter(|(_, tab)| tab.is_in_menu(summary)) {
-                                a href=(path) aria-current=[(tab == self).then_some("page")] { (tab.title(summary)) }
+                            @for (_, tab) in Self::TABS.into_iter().filter(|(_, tab)| tab.is_in_menu(summary)) {
+                                a href=(board.link(tab)) aria-current=[(tab == self).then_some("page")] { (tab.title(summary)) }
                             }
                         }
                         search {
@@ -171,8 +187,8 @@ impl Page {
 
 /// The page on which `bot`'s author finds its logs, at `route`. No script can fetch its contents.
 pub(super) fn logs(board: Board<'_>, bot: &BotView, logged: &[Outing<'_>], route: &str) -> Markup {
-    let main = html! { main { (bot::logs(bot, logged, route)) } };
-    Page::Bot(bot.number()).frame(board.summary, &PagePart::Now.render(board), &main)
+    let main = html! { main { (bot::logs(board, bot, logged, route)) } };
+    Page::Bot(bot.number()).frame(board, route, &PagePart::Now.render(board), &main)
 }
 
 impl PagePart {
@@ -199,13 +215,13 @@ impl PagePart {
             Self::Table if board.summary.races.is_empty() && board.summary.league.is_none() => {
                 entrants::list(board)
             }
-            Self::Table | Self::Standings => standings::standings(board.summary),
+            Self::Table | Self::Standings => standings::standings(board),
             Self::Entrants => entrants::list(board),
             Self::Names => entrants::matches(board),
             Self::Entrant(name) => entrants::card(board, name),
-            Self::Bracket => bracket::bracket(board.summary),
-            Self::Flying => races::flying(board.status),
-            Self::Races => races::flown(board.summary),
+            Self::Bracket => bracket::bracket(board),
+            Self::Flying => races::flying(board),
+            Self::Races => races::flown(board),
             Self::Race(number) => race::race(board, *number),
             Self::Bot(number) => bot::page(board, *number),
         }

@@ -3,7 +3,9 @@
 use latehome_shared::contest::series::TieBreak;
 use maud::{Markup, html};
 
+use super::{Address, Board, Page};
 use crate::tournament::{OverallPlace, Rating, SeatStatus, ShownResult, Summary};
+use crate::web::scoreboard::charts::ChartLayer;
 
 /// A list that a wide screen sets in columns, and shows a screenful at a time.
 pub(super) fn pane(class: &str, contents: &Markup) -> Markup {
@@ -20,11 +22,12 @@ pub(super) fn pane(class: &str, contents: &Markup) -> Markup {
 }
 
 /// The course of race `number`, which `scripts/chart.js` draws. A race that has been flown has paths.
-pub(super) fn chart(number: u32, is_flown: bool) -> Markup {
-    let paths = is_flown.then(|| format!("/race/{number}/paths"));
+pub(super) fn chart(board: Board<'_>, number: u32, is_flown: bool) -> Markup {
+    let layer = |layer| board.link(Address::Drawing(number, layer));
+    let paths = is_flown.then(|| layer(ChartLayer::Leaders));
     html! {
         figure.chart data-keep data-key={ "chart " (number) " " (is_flown) }
-            data-course={ "/race/" (number) "/course" } data-paths=[paths] {}
+            data-course=(layer(ChartLayer::Course)) data-paths=[paths] {}
     }
 }
 
@@ -65,8 +68,8 @@ pub(super) fn gain(result: &ShownResult) -> Markup {
     }
 }
 
-pub(super) fn dead_end(why: &str) -> Markup {
-    html! { p.headline { (why) } p { a.button href="/" { "Back to the scoreboard" } } }
+pub(super) fn dead_end(board: Board<'_>, why: &str) -> Markup {
+    html! { p.headline { (why) } p { a.button href=(board.link(Page::Front)) { "Back to the scoreboard" } } }
 }
 
 pub(super) fn seconds(time: f64) -> String {

@@ -2,28 +2,31 @@
 
 use latehome_formats::chart::{COLOURS, GREY};
 use latehome_formats::report::{ResultRow, counted};
-use latehome_net::web::PAGE_PATH;
 use latehome_shared::outcome::MatchVerdict;
 use maud::{Markup, html};
 
 use super::pieces::{chart, dead_end, gain, key, ordinal, pane, placing, seconds};
-use super::{Board, fights, league, races, running_order};
-use crate::tournament::{RaceNotice, ShownRace, ShownResult, Summary};
+use super::{Address, Board, Page, fights, races, running_order};
+use crate::tournament::{RaceNotice, ShownRace, ShownResult};
+use crate::web::scoreboard::charts::ChartLayer;
 
 pub(super) fn race(board: Board<'_>, number: u32) -> Markup {
     match (board.summary.race(number), board.status.live_race(number)) {
         (Some(race), _) => flown(board, race),
         (None, Some(race)) => in_flight(board, number, race),
-        (None, None) => dead_end(&format!(
-            "Race {number} hasn't begun, or was interrupted and is flown under another number."
-        )),
+        (None, None) => dead_end(
+            board,
+            &format!(
+                "Race {number} hasn't begun, or was interrupted and is flown under another number."
+            ),
+        ),
     }
 }
 
 fn in_flight(board: Board<'_>, number: u32, race: &RaceNotice) -> Markup {
     html! {
         div.title { h2 { "Race " (number) ": " (race.title) } }
-        (chart(number, false))
+        (chart(board, number, false))
         (pane("results", &html! {
             h2 { "Running order" span.live { (running_order::clock(board.status, race)) } }
             (running_order::scoreline(race))
@@ -32,7 +35,8 @@ fn in_flight(board: Board<'_>, number: u32, race: &RaceNotice) -> Markup {
     }
 }
 
-fn flown(Board { summary, links, .. }: Board<'_>, race: &ShownRace) -> Markup {
+fn flown(board: Board<'_>, race: &ShownRace) -> Markup {
+    let Board { summary, links, .. } = board;
     let has_flown = |name: &str| {
         let name = summary.present_name(name);
         race.results.iter().any(|each| summary.present_name(&each.recorded.name) == name)
@@ -46,14 +50,14 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &ShownRace) -> Markup {
     html! {
         div.title {
             h2 { "Race " (race.race) ": " (race.title) (races::remark(race)) }
-            @if let Some(replay) = &race.replay {
+            @if race.replay.is_some() {
                 p.actions {
-                    @if links.has_game { a.button href={ (PAGE_PATH) "?replay=" (replay) } { "Watch the replay" } }
-                    a.button href=(replay) title="Watch it with: latehome replay FILE" { @if links.has_game { "Download it" } @else { "Download the replay" } }
+                    @if links.has_game { a.button href=(board.link(Address::Watch(race.race))) { "Watch the replay" } }
+                    a.button href=(board.link(Address::Replay(race.race))) title="Watch it with: latehome replay FILE" { @if links.has_game { "Download it" } @else { "Download the replay" } }
                 }
             }
         }
-        @if race.replay.is_some() { (chart(race.race, true)) }
+        @if race.replay.is_some() { (chart(board, race.race, true)) }
         (pane("results", &html! {
             @if race.counts {
                 h2 { "What counts" span { @if is_timed { "Earth's clock, and " } @if is_rated { "rating gained" } @else { "points" } } }
@@ -62,11 +66,11 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &ShownRace) -> Markup {
             }
             (fights::heading(race))
             @for result in &race.results {
-                (row(summary, race, result, colour(result), &details(&result.recorded)))
+                (row(board, race, result, colour(result), &details(&result.recorded)))
             }
             @for row in unplaced(race) { (row) }
             @if !bots.is_empty() { h2 data-key="bots" { "Their pages" } }
-            @for bot in &bots { a.row href=(league::address(bot)) data-key={ "bot " (bot.number()) } { bdi.name { (bot.name) } } }
+            @for bot in &bots { a.row href=(board.link(Page::Bot(bot.number()))) data-key={ "bot " (bot.number()) } { bdi.name { (bot.name) } } }
             (races::rulings(&Vec::from_iter(rulings)))
         }))
     }
@@ -75,13 +79,13 @@ fn flown(Board { summary, links, .. }: Board<'_>, race: &ShownRace) -> Markup {
 /// A row for each of the leading `most` of its results, and for each who has none. They have colours
 /// if the race `is_charted`.
 pub(super) fn brief_rows(
-    summary: &Summary,
+    board: Board<'_>,
     race: &ShownRace,
     is_charted: bool,
     most: usize,
 ) -> Vec<Markup> {
     let rows = race.results.iter().take(most).map(|result| {
-        row(summary, race, result, if is_charted { colour(result) } else { GREY }, &html! {})
+        row(board, race, result, if is_charted { colour(result) } else { GREY }, &html! {})
     });
     rows.chain(unplaced(race)).collect()
 }
@@ -103,17 +107,17 @@ fn colour(result: &ShownResult) -> &'static str {
 
 /// One result of `race`. Pressing it shows that pilot's path.
 fn row(
-    summary: &Summary,
+    board: Board<'_>,
     race: &ShownRace,
     result: &ShownResult,
     colour: &str,
     details: &Markup,
 ) -> Markup {
     let recorded = &result.recorded;
-    let name = summary.bot_in(result.seat).map_or(&recorded.name, |bot| &bot.name);
+    let name = board.summary.bot_in(result.seat).map_or(&recorded.name, |bot| &bot.name);
     html! {
         button.row.result data-name=(name) data-key=(recorded.name)
-            data-path={ "/race/" (race.race) "/path/" (result.row) } {
+            data-path=(board.link(Address::Drawing(race.race, ChartLayer::Path(result.row)))) {
             (place(race, result))
             (key(colour))
             span.name {

@@ -2,26 +2,27 @@
 
 use maud::{Markup, html};
 
-use super::fights;
 use super::pieces::pane;
-use crate::tournament::{Action, LiveStatus, RulingView, ShownRace, Summary};
+use super::{Board, Page, fights};
+use crate::tournament::{Action, RulingView, ShownRace};
 
 /// A league lists only its latest races. Each bot's page leads to its own.
 const MOST_IN_LEAGUE: usize = 500;
 
-pub(super) fn flying(status: &LiveStatus) -> Markup {
+pub(super) fn flying(board: Board<'_>) -> Markup {
     html! {
         p.actions {
-            @for race in &status.flying {
+            @for race in &board.status.flying {
                 @if let Some(number) = race.race {
-                    a.button href={ "/race/" (number) } data-key=(number) { span.live { "Flying now" } " " (race.title) }
+                    a.button href=(board.link(Page::Race(number))) data-key=(number) { span.live { "Flying now" } " " (race.title) }
                 }
             }
         }
     }
 }
 
-pub(super) fn flown(summary: &Summary) -> Markup {
+pub(super) fn flown(board: Board<'_>) -> Markup {
+    let summary = board.summary;
     let is_of_note = |ruling: &&RulingView| {
         !ruling.action.is_order() && !matches!(ruling.action, Action::Reissue { .. })
     };
@@ -32,7 +33,7 @@ pub(super) fn flown(summary: &Summary) -> Markup {
             h2 { "Races" span { @if summary.races.len() > most { "the latest " (most) "; " } @if summary.mode.is_match() { "result" } @else { "won by" } } }
             @if summary.races.is_empty() { p.dim { "None has been flown yet." } }
             @for race in summary.races.iter().rev().take(most) {
-                a.row href={ "/race/" (race.race) } data-key=(race.race) {
+                a.row href=(board.link(Page::Race(race.race))) data-key=(race.race) {
                     span.place { (race.race) }
                     span.name { (race.title) (remark(race)) }
                     bdi { (winners(race)) }

@@ -2,12 +2,13 @@
 
 use maud::{Markup, html};
 
-use super::league;
 use super::pieces::{entrant, kept, pane, rating, tie};
-use crate::tournament::{OverallPlace, SeatStatus, StageKind, StagePhase, StageView, Summary};
+use super::{Board, Page};
+use crate::tournament::{OverallPlace, SeatStatus, StageKind, StagePhase, StageView};
 
 /// The entrants are grouped by the furthest stage that they reached.
-pub(super) fn standings(summary: &Summary) -> Markup {
+pub(super) fn standings(board: Board<'_>) -> Markup {
+    let summary = board.summary;
     let stage_of = |place: &OverallPlace| {
         let is_placed = !matches!(place.status, SeatStatus::Disqualified | SeatStatus::Replaced);
         summary
@@ -23,14 +24,15 @@ pub(super) fn standings(summary: &Summary) -> Markup {
                     Some(stage) => h2 { "Standings: " (stage.name) span { (basis(stage)) } },
                     None => h2 { "Not placed" },
                 }
-                @for each in places { (row(summary, each)) }
+                @for each in places { (row(board, each)) }
             }
         },
     )
 }
 
 /// A league's bot has a page, to which its row leads.
-fn row(summary: &Summary, each: &OverallPlace) -> Markup {
+fn row(board: Board<'_>, each: &OverallPlace) -> Markup {
+    let summary = board.summary;
     let (is_on_podium, bot) = (summary.is_on_podium(each), summary.bot_in(each.seat));
     let is_on_ladder = each.stage.as_ref() == Some(&summary.stages[0].name);
     let is_over = summary.stages.iter().any(|stage| {
@@ -48,7 +50,7 @@ fn row(summary: &Summary, each: &OverallPlace) -> Markup {
     };
     html! {
         @if let Some(bot) = bot {
-            a.row.podium[is_on_podium] href=(league::address(bot)) data-name=(each.name) data-key=(each.name) { (cells) }
+            a.row.podium[is_on_podium] href=(board.link(Page::Bot(bot.number()))) data-name=(each.name) data-key=(each.name) { (cells) }
         } @else {
             p.row.podium[is_on_podium] data-name=(each.name) data-key=(each.name) { (cells) }
         }

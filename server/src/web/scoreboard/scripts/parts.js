@@ -18,7 +18,7 @@ export async function refresh(element) {
   // Safari 15, which runs the game, has no `AbortSignal.timeout`.
   const patience = new AbortController();
   setTimeout(() => patience.abort(), PATIENCE_MS);
-  const html = await fetch(`/part/${encodeURIComponent(name)}`, { signal: patience.signal })
+  const html = await fetch(`part/${encodeURIComponent(name)}`, { signal: patience.signal })
     .then((response) => (response.ok ? response.text() : null))
     .catch(() => null);
   element.toggleAttribute("data-unanswered", html === null);
