@@ -1,11 +1,11 @@
 //! A server's address, as people type it.
 
 use std::fmt;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::str::FromStr;
 
-use latehome_net::Fingerprint;
 use latehome_net::wire::DEFAULT_PORT;
+use latehome_net::{Fingerprint, HostAndPort};
 
 /// A host name or IP address, a port, and the fingerprint if it came as an invitation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,24 +26,8 @@ impl FromStr for Address {
             Some((place, fingerprint)) => (place, Some(fingerprint.parse()?)),
             None => (text.trim(), None),
         };
-        let is_ipv6 =
-            |host: &str| host.split('%').next().is_some_and(|ip| ip.parse::<Ipv6Addr>().is_ok());
-        let (host, port) = match place.rsplit_once(':') {
-            Some((host, port)) if !is_ipv6(place) && !place.ends_with(']') => (host, Some(port)),
-            _ => (place, None),
-        };
-        let host = host.strip_prefix('[').and_then(|host| host.strip_suffix(']')).unwrap_or(host);
-        let is_name =
-            !host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c));
-        if !is_name && !is_ipv6(host) {
-            return Err(
-                "an address looks like 192.168.1.20, annas-laptop:27412 or [fd00::1]:27412".into(),
-            );
-        }
-        let port =
-            port.map_or(Some(DEFAULT_PORT), |port| port.parse().ok()).filter(|&port| port > 0);
-        let port = port.ok_or("a port is a number from 1 to 65535")?;
-        Ok(Self { host: host.to_lowercase(), port, fingerprint })
+        let HostAndPort { host, port } = place.parse()?;
+        Ok(Self { host, port: port.unwrap_or(DEFAULT_PORT), fingerprint })
     }
 }
 
@@ -59,8 +43,7 @@ impl Address {
 /// The host and the port, without the fingerprint.
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { host, port, .. } = self;
-        if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
+        HostAndPort { host: self.host.clone(), port: Some(self.port) }.fmt(f)
     }
 }
 

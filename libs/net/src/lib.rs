@@ -7,6 +7,7 @@
 #[cfg(feature = "sockets")]
 pub mod discovery;
 mod fingerprint;
+mod host_and_port;
 pub mod join_code;
 pub mod password;
 #[cfg(feature = "sockets")]
@@ -18,4 +19,5 @@ pub mod web;
 pub mod wire;
 
 pub use fingerprint::Fingerprint;
+pub use host_and_port::HostAndPort;
 pub use timestamp::Timestamp;
