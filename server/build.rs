@@ -9,11 +9,6 @@ use std::{env, fs};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-/// The line of `index.html` that [`SERVED`] replaces.
-const MARKER: &str = "<!-- server -->";
-/// Tells the page where its files and its socket are. A static site's page has no socket.
-const SERVED: &str = r#"<base href="/play/"><meta name="game-socket" content="/play/socket">"#;
-
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=LATEHOME_WEB");
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -38,10 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// Writes a file to `out`, plain and compressed, and gives the Rust expression that includes both.
-fn embed(name: &str, mut bytes: Vec<u8>, out: &Path) -> Result<String, Box<dyn Error>> {
-    if name == "index.html" {
-        bytes = String::from_utf8(bytes)?.replace(MARKER, SERVED).into_bytes();
-    }
+fn embed(name: &str, bytes: Vec<u8>, out: &Path) -> Result<String, Box<dyn Error>> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
     encoder.write_all(&bytes)?;
     let (plain, gzipped) = (out.join(name), out.join(format!("{name}.gz")));

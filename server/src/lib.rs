@@ -11,6 +11,8 @@ pub mod cli;
 mod club;
 mod crowding;
 pub mod hosting;
+mod household;
+mod metrics;
 mod retry;
 mod rule_flags;
 pub mod runtime;

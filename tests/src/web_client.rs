@@ -12,10 +12,19 @@ use tungstenite::{Error, HandshakeError, Message, WebSocket};
 
 /// Opens the socket of `server`, as a page from `origin` would. A refusal gives its HTTP status.
 pub fn open(server: SocketAddr, origin: &str) -> Result<WebSocket<TcpStream>, u16> {
+    open_with(server, &[("origin", origin)])
+}
+
+fn open_with(
+    server: SocketAddr,
+    headers: &[(&'static str, &str)],
+) -> Result<WebSocket<TcpStream>, u16> {
     let stream = TcpStream::connect(server).unwrap();
     stream.set_nodelay(true).unwrap();
     let mut request = format!("ws://{server}{SOCKET_PATH}").into_client_request().unwrap();
-    request.headers_mut().insert("Origin", origin.parse().unwrap());
+    for &(name, value) in headers {
+        request.headers_mut().insert(name, value.parse().unwrap());
+    }
     match tungstenite::client(request, stream) {
         Ok((socket, _)) => Ok(socket),
         Err(HandshakeError::Failure(Error::Http(response))) => Err(response.status().as_u16()),
@@ -31,13 +40,21 @@ pub struct WebClient {
     socket: Option<WebSocket<TcpStream>>,
     /// The secret of the device that the client stands in for.
     secret: String,
+    forwarded_for: Option<String>,
 }
 
 impl WebClient {
     /// A client that does nothing until it is [polled](WebClient::poll).
     pub fn new(profile: Profile, server: SocketAddr) -> Self {
         let session = Session::new(profile.over_tcp(), Timestamp::now());
-        Self { session, server, socket: None, secret: format!("{:?}", secret::random::<16>()) }
+        let secret = format!("{:?}", secret::random::<16>());
+        Self { session, server, socket: None, secret, forwarded_for: None }
+    }
+
+    /// The same client, calling as a proxy would that sends `addresses` in `X-Forwarded-For`.
+    #[must_use]
+    pub fn forwarded_for(self, addresses: &str) -> Self {
+        Self { forwarded_for: Some(addresses.to_owned()), ..self }
     }
 
     /// Takes in what has come, and sends what is due. It never waits.
@@ -57,7 +74,10 @@ impl WebClient {
         while let Some(output) = self.session.poll_output() {
             match output {
                 Output::Dial => {
-                    self.socket = open(self.server, &format!("http://{}", self.server)).ok();
+                    let origin = format!("http://{}", self.server);
+                    let mut headers = vec![("origin", origin.as_str())];
+                    headers.extend(self.forwarded_for.as_deref().map(|it| ("x-forwarded-for", it)));
+                    self.socket = open_with(self.server, &headers).ok();
                     if let Some(socket) = &self.socket {
                         socket.get_ref().set_nonblocking(true).unwrap();
                     }

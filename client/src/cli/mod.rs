@@ -41,7 +41,7 @@ struct Cli {
 enum Command {
     /// Start a server, and join it
     #[cfg(feature = "host")]
-    Host(host::Host),
+    Host(Box<host::Host>),
     /// Join a server as a pilot
     #[cfg(feature = "window")]
     Join(launch::Join),

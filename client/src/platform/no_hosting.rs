@@ -1,8 +1,8 @@
 //! Hosting, in a build that has no server in it. These types have no values.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 
-use latehome_net::Fingerprint;
+use latehome_net::{Fingerprint, HostAndPort};
 
 use super::{Connection, Network, NewGame, Playlist};
 use crate::session::Profile;
@@ -14,7 +14,7 @@ impl Hosted {
         Err("this build of the game can't host".to_owned())
     }
 
-    pub(crate) fn address(&self) -> SocketAddr {
+    pub(crate) fn address(&self) -> HostAndPort {
         match *self {}
     }
 

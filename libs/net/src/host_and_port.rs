@@ -33,7 +33,9 @@ impl FromStr for HostAndPort {
         let is_name =
             !host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c));
         if !is_name && !is_ipv6(host) || text.contains('/') {
-            return Err("an address looks like 192.168.1.20, annas-laptop:27412 or [fd00::1]:27412");
+            return Err(
+                "an address looks like 192.168.1.20, annas-laptop:27412 or [fd00::1]:27412",
+            );
         }
         let number = |port: &str| port.parse().ok().filter(|&port| port > 0);
         let port = port.map(|port| number(port).ok_or("a port is a number from 1 to 65535"));

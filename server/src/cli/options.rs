@@ -1,6 +1,6 @@
 //! Options that several commands share.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use tracing::{info, warn};
 
 use crate::hosting::{SavedCup, Settings};
 use crate::rule_flags::{self, RuleFlags};
-use crate::runtime::{Identity, ServerOptions};
+use crate::runtime::{Identity, Reach, ServerOptions};
 
 pub(super) fn parse_seed(text: &str) -> Result<u64, String> {
     let seed = text.trim().parse().ok().filter(|&seed| seed < SEED_LIMIT);
@@ -120,9 +120,8 @@ pub struct RaceOptions {
     /// Don't serve the game to browsers, which otherwise use TCP on the same port
     #[arg(long)]
     no_web: bool,
-    /// Put this address in the invitation and the QR code [default: that of the default route]
-    #[arg(long, value_name = "IP")]
-    share: Option<IpAddr>,
+    #[command(flatten)]
+    reach: Reach,
     #[command(flatten)]
     course: CourseOptions<true>,
 }
@@ -179,7 +178,7 @@ impl RaceOptions {
             warn_of_unused_options(&options.settings, cup, &self.course);
         }
         let (discoverable, web) = (!self.no_discovery, !self.no_web);
-        Ok(ServerOptions { bind: self.bind, discoverable, web, share: self.share, ..options })
+        Ok(ServerOptions { bind: self.bind, discoverable, web, reach: self.reach, ..options })
     }
 }
 

@@ -17,6 +17,7 @@ use crate::runtime::tournament::stopped::{self, record_in};
 use crate::runtime::tournament::{TournamentOptions, TournamentServer, bot_trials};
 use crate::tournament::export::{self, CsvTable};
 use crate::tournament::{Bracket, Folder, StoredResults, Summary};
+use crate::web::Proxy;
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Tournament {
@@ -38,6 +39,8 @@ pub(super) enum Tournament {
         /// Serve it here; port 0 picks a free one
         #[arg(long, value_name = "IP:PORT", default_value = "127.0.0.1:0")]
         http: SocketAddr,
+        #[command(flatten)]
+        proxy: Proxy,
     },
     /// Print the standings, races and rulings
     Export(Export),
@@ -78,7 +81,9 @@ impl Tournament {
                 TournamentServer::open(&TournamentOptions { read_limits: limits, ..*options })?
                     .run()
             }
-            Self::Show { data, http } => stopped::show(&Folder { path: data, limits }, http),
+            Self::Show { data, http, proxy } => {
+                stopped::show(&Folder { path: data, limits }, http, proxy)
+            }
             Self::Export(export) => export.run(),
             Self::Verify { data } => verify_all(&Folder { path: data, limits }),
         }

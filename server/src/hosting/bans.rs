@@ -6,6 +6,8 @@ use std::net::IpAddr;
 use latehome_net::wire::Join;
 use latehome_shared::names;
 
+use crate::household;
+
 /// How many of those who have left are remembered, so that they can still be banned.
 const MOST_DEPARTED: usize = 1024;
 
@@ -42,7 +44,8 @@ impl Visitor {
 
     /// Whether `join`, which has come from `address`, is taken to be the same person.
     fn is_behind(&self, join: &Join, address: IpAddr) -> bool {
-        self.address.map_or_else(|| self.is_called(&join.name), |known| known == address)
+        self.address
+            .map_or_else(|| self.is_called(&join.name), |known| household::of(known) == address)
             || self.seat.parse().is_ok_and(|seat| join.seat.owns(seat))
     }
 }
@@ -84,9 +87,12 @@ impl Bans {
     }
 
     /// Keeps `visitor` out. An address that one of the `others` has too, such as a router's, is spared.
+    /// So is one that isn't the visitor's own: this machine's, or the stand-in for an unknown one.
     pub(super) fn add(&mut self, mut visitor: Visitor, is_lasting: bool, others: &[Visitor]) {
         visitor.address.take_if(|address| {
-            address.is_loopback() || others.iter().any(|other| other.address == Some(*address))
+            address.is_loopback()
+                || *address == household::UNKNOWN
+                || others.iter().any(|other| other.address == Some(*address))
         });
         self.all.push(Ban { visitor, is_lasting });
     }

@@ -1,6 +1,6 @@
 //! Which of this machine's addresses to give to other people.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, UdpSocket};
 
 /// An address that is set aside for examples, and so is on no network of this machine's.
 const FAR_AWAY: (Ipv4Addr, u16) = (Ipv4Addr::new(192, 0, 2, 1), 9);
@@ -29,11 +29,6 @@ pub fn addresses_to_share(bound: IpAddr) -> Vec<IpAddr> {
         none if none.is_empty() => vec![Ipv4Addr::LOCALHOST.into()],
         addresses => addresses,
     }
-}
-
-/// The likeliest of [`addresses_to_share`], with the port of `bound`.
-pub fn address_to_share(bound: SocketAddr) -> SocketAddr {
-    SocketAddr::new(addresses_to_share(bound.ip())[0], bound.port())
 }
 
 /// The address that packets for the internet would leave from. Connecting a UDP socket only looks up

@@ -12,6 +12,7 @@ mod identity;
 mod link;
 mod options;
 mod quic_peer;
+mod reach;
 mod remote;
 mod service;
 mod socket;
@@ -21,12 +22,13 @@ pub mod tournament;
 mod web_peer;
 mod workers;
 
-pub use addresses::{address_to_share, addresses_to_share};
+pub use addresses::addresses_to_share;
 pub use bot_runner::BotRunner;
 pub use club::{Club, latest_cup, unfinished_cup};
 pub use identity::Identity;
 pub use options::ServerOptions;
+pub use reach::Reach;
 pub use remote::Remote;
 pub use service::{Lateness, Notice, Service};
 
-pub use crate::web::{NO_PAGE, invitation_for_terminal};
+pub use crate::web::{NO_PAGE, SiteUrl, invitation_for_terminal};

@@ -1,12 +1,12 @@
 //! How to run a server, and where it keeps things.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::Path;
 
 use latehome_formats::FileError;
 use tracing::warn;
 
-use super::{Club, Identity, data_folder, unfinished_cup};
+use super::{Club, Identity, Reach, data_folder, unfinished_cup};
 use crate::hosting::Settings;
 
 /// How to run a server.
@@ -23,8 +23,8 @@ pub struct ServerOptions {
     pub discoverable: bool,
     /// Whether to serve browsers too, by TCP on the same port.
     pub web: bool,
-    /// The address to give to guests. Without it, the likeliest of this machine's.
-    pub share: Option<IpAddr>,
+    /// The addresses that it gives out, its proxy and its metrics.
+    pub reach: Reach,
     /// How the server runs its races.
     pub settings: Settings,
 }
@@ -32,8 +32,8 @@ pub struct ServerOptions {
 impl ServerOptions {
     /// A server on the default port, which keeps nothing and answers no searches.
     pub(crate) fn new(identity: Identity, settings: Settings) -> Self {
-        let (bind, club, shows_club, discoverable, share) = Default::default();
-        Self { bind, identity, club, shows_club, discoverable, web: true, share, settings }
+        let (bind, club, shows_club, discoverable, reach) = Default::default();
+        Self { bind, identity, club, shows_club, discoverable, web: true, reach, settings }
     }
 
     /// A club's server, which keeps everything in `data`. If its rules have a cup, it goes on with an

@@ -17,6 +17,8 @@ use tokio::time::timeout;
 
 use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Outgoing, Transport};
 use crate::hosting::{MOST_HANDSHAKES, Peer};
+use crate::household;
+use crate::metrics::{Metrics, Refusal};
 
 /// How long a client has to finish the TLS handshake and open its stream.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(8);
@@ -31,7 +33,12 @@ const OVERFULL: f64 = 0.3;
 const LEAST_SEND_WINDOW: u64 = 1200;
 
 /// Takes calls for ever, up to `most_connections` at a time.
-pub(super) async fn accept(endpoint: Endpoint, most_connections: usize, inlet: Inlet) {
+pub(super) async fn accept(
+    endpoint: Endpoint,
+    most_connections: usize,
+    inlet: Inlet,
+    metrics: Metrics,
+) {
     let handshakes = Arc::new(Semaphore::new(MOST_HANDSHAKES));
     while let Some(incoming) = endpoint.accept().await {
         let under_way = MOST_HANDSHAKES - handshakes.available_permits();
@@ -41,6 +48,7 @@ pub(super) async fn accept(endpoint: Endpoint, most_connections: usize, inlet: I
         } else if let (true, Ok(permit)) = (has_room, handshakes.clone().try_acquire_owned()) {
             tokio::spawn(run(incoming, permit, inlet.clone()));
         } else {
+            metrics.count_refusal(Refusal::Busy);
             incoming.refuse();
         }
         tokio::time::sleep(CALL_PAUSE).await;
@@ -92,7 +100,7 @@ async fn run(incoming: Incoming, handshake: OwnedSemaphorePermit, inlet: Inlet) 
     let carrier = Box::new(QuicTransport { connection: connection.clone(), last, send_window });
     let (address, binding) = (connection.remote_address().ip(), transport::binding(&connection)?);
     let Outgoing { peer, mut messages, farewell } =
-        inlet.connect(carrier, address.to_canonical(), binding).await?;
+        inlet.connect(carrier, household::of(address), binding).await?;
 
     let writing = write(&mut send, &mut messages);
     tokio::pin!(writing);

@@ -14,7 +14,7 @@ use latehome_net::discovery::{self, Beacon, Listing};
 use latehome_net::join_code::JoinCode;
 use latehome_net::web::PAGE_PATH;
 use latehome_net::wire::RaceId;
-use latehome_net::{Fingerprint, Timestamp, quic};
+use latehome_net::{Fingerprint, HostAndPort, Timestamp, quic};
 use latehome_shared::contest::FlownRace;
 use latehome_terminal::Failure;
 use parking_lot::Mutex;
@@ -27,9 +27,10 @@ use super::link::{FAREWELL_TIME, Inlet};
 use super::tick_loop::{LoopInput, TickLoop};
 use super::web_peer::Browsers;
 use super::workers::Workers;
-use super::{Club, Identity, Remote, ServerOptions, address_to_share, quic_peer, socket};
+use super::{Club, Identity, Reach, Remote, ServerOptions, quic_peer, socket};
 use crate::hosting::{CupStanding, Event, MOST_HANDSHAKES, Server};
-use crate::web::{self, Serving};
+use crate::metrics::Metrics;
+use crate::web::{self, Heartbeat, Reception, Serving, SiteUrl};
 
 /// The most ticks whose lateness is kept.
 const TICKS_TIMED: usize = 4096;
@@ -76,8 +77,9 @@ impl Lateness {
 pub struct Service {
     /// Where the server is listening.
     pub address: SocketAddr,
+    reach: Reach,
     /// The address that guests are given.
-    shared: SocketAddr,
+    shared: HostAndPort,
     /// What clients know the server by.
     pub fingerprint: Fingerprint,
     /// The way to control the server from another thread.
@@ -85,10 +87,13 @@ pub struct Service {
     /// How punctual its ticks are.
     pub lateness: Lateness,
     listing: watch::Receiver<Listing>,
+    heartbeat: Heartbeat,
     /// The game's page and its WebSocket, for an HTTP server to answer by.
     pub(super) game_routes: Router,
     /// Its own HTTP server. A tournament's browsers come through the scoreboard's instead.
     web: Option<Serving>,
+    /// The HTTP server of an open server's metrics.
+    monitor: Option<Serving>,
     /// What opens its club's page, if that is private.
     page_code: Option<JoinCode>,
     /// The thread that ticks. It ends with a description of anything that couldn't be stored.
@@ -98,11 +103,13 @@ pub struct Service {
 impl Service {
     /// Starts an open server. Its notices end when it has closed; if they aren't wanted, drop them.
     pub fn start(options: ServerOptions) -> Result<(Self, mpsc::Receiver<Notice>), Failure> {
-        let ServerOptions { bind, identity, club, shows_club, mut settings, .. } = options;
+        let ServerOptions { bind, identity, club, shows_club, reach, mut settings, .. } = options;
+        let metrics = Metrics::default();
+        let monitor = reach.serve_metrics(&metrics)?;
         let places = usize::from(settings.max_players) + usize::from(settings.max_spectators);
         let places = places * usize::from(settings.lobbies);
         let (socket, listener) = match options.web {
-            true => socket::bind_with_web(bind)?,
+            true => socket::bind_with_web(bind, &Reception::new(&reach.proxy, &metrics))?,
             false => (socket::bind(bind)?, None),
         };
         let shown = club.as_ref().filter(|_| shows_club && listener.is_some());
@@ -110,21 +117,32 @@ impl Service {
         settings.page_code.take_if(|_| shown.is_none());
         let page_code = settings.page_code.filter(|_| settings.password.is_some());
         let server = Server::new(settings, Timestamp::now());
-        let (mut service, notices) =
-            Self::launch(socket, &identity, options.discoverable, (server, places), club)
-                .map_err(cannot_start)?;
-        service.page_code = page_code;
+        let (mut service, notices) = Self::launch(
+            socket,
+            &identity,
+            options.discoverable,
+            (server, places),
+            club,
+            reach,
+            metrics,
+        )
+        .map_err(cannot_start)?;
+        (service.page_code, service.monitor) = (page_code, monitor);
         if let Some(listener) = listener {
             let front = match shown {
                 Some(((history, replays), code)) => {
                     web::club::routes(history, service.listing.clone(), replays, code)
                 }
-                None => Router::new().route("/", get(async || Redirect::temporary(PAGE_PATH))),
+                None => {
+                    Router::new().route("/", get(async || Redirect::temporary(&PAGE_PATH[1..])))
+                }
             };
-            let routes = service.game_routes.clone().merge(front);
+            let heartbeat = service.heartbeat.clone();
+            let health = get(async move || heartbeat.health(Some("running")));
+            let routes = service.game_routes.clone().merge(front).route("/health", health);
             service.web = Some(listener.serve(routes).map_err(cannot_start)?);
         }
-        service.share(options.share.unwrap_or(service.shared.ip()));
+        service.tell_web_url();
         Ok((service, notices))
     }
 
@@ -135,6 +153,8 @@ impl Service {
         discoverable: bool,
         (server, places): (Server, usize),
         club: Option<Club>,
+        reach: Reach,
+        metrics: Metrics,
     ) -> io::Result<(Self, mpsc::Receiver<Notice>)> {
         let (address, fingerprint) = (socket.local_addr()?, identity.fingerprint());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -142,12 +162,18 @@ impl Service {
         let ((operator, notices), (inputs, to_do)) = (mpsc::channel(), unbounded_channel());
         let workers = Workers::start(club, inputs.clone(), operator.clone())?;
         let (tick_loop, (inlet, inbound)) =
-            (TickLoop::new(server, workers, operator), Inlet::new());
+            (TickLoop::new(server, workers, operator, metrics.clone()), Inlet::new());
         let (listing, lateness) = (tick_loop.listing.subscribe(), tick_loop.lateness.clone());
+        let heartbeat = tick_loop.heartbeat.clone();
 
         // This leaves room for those who are still being seen off.
         let most_connections = 2 * (places + MOST_HANDSHAKES);
-        runtime.spawn(quic_peer::accept(endpoint.clone(), most_connections, inlet.clone()));
+        runtime.spawn(quic_peer::accept(
+            endpoint.clone(),
+            most_connections,
+            inlet.clone(),
+            metrics,
+        ));
         if discoverable && !address.ip().to_canonical().is_loopback() {
             runtime.spawn(answer_searches(address, fingerprint, listing.clone()));
         }
@@ -169,13 +195,16 @@ impl Service {
             thread::Builder::new().name("server".into()).spawn(move || runtime.block_on(run))?;
         let service = Self {
             address,
-            shared: address_to_share(address),
+            shared: reach.game_address(address),
+            reach,
             fingerprint,
             remote: Remote(inputs),
             lateness,
             listing,
+            heartbeat,
             game_routes,
             web: None,
+            monitor: None,
             page_code: None,
             thread: Some(thread),
         };
@@ -184,15 +213,20 @@ impl Service {
 
     /// Gives guests `ip` from now on, which is usually one of [`super::addresses_to_share`].
     pub fn share(&mut self, ip: IpAddr) {
-        self.shared.set_ip(ip);
+        self.reach.share = Some(HostAndPort { host: ip.to_string(), ..self.shared });
+        self.shared = self.reach.game_address(self.address);
+        self.tell_web_url();
+    }
+
+    fn tell_web_url(&self) {
         if let Some(url) = self.web_url() {
             self.remote.send(LoopInput::WebAddress(url));
         }
     }
 
     /// The address that guests are given.
-    pub fn shared_address(&self) -> SocketAddr {
-        self.shared
+    pub fn shared_address(&self) -> &HostAndPort {
+        &self.shared
     }
 
     /// What a guest gives to `latehome join`: the address, and the key that must be found there.
@@ -200,19 +234,25 @@ impl Service {
         format!("{}#{}", self.shared, self.fingerprint)
     }
 
+    /// The URL of an open server's front page, if it serves browsers.
+    pub(crate) fn site_url(&self) -> Option<SiteUrl> {
+        let direct = || SiteUrl::direct(self.shared.clone());
+        self.web.as_ref().map(|_| self.reach.proxy.public_url.clone().unwrap_or_else(direct))
+    }
+
     /// What a guest opens in a browser, if the game is being served to browsers.
     pub fn web_url(&self) -> Option<String> {
-        self.web.as_ref().and_then(|_| web::game_url(self.shared))
+        self.site_url()?.game()
     }
 
     /// The link that opens its club's page, if that is private.
     pub(crate) fn members_url(&self) -> Option<String> {
-        self.page_code.map(|code| format!("{}?code={code}", web::front_url(self.shared)))
+        Some(format!("{}?code={}", self.site_url()?, self.page_code?))
     }
 
     /// Whether the server would serve browsers, but was built without the page.
     pub fn lacks_page(&self) -> bool {
-        self.web.is_some() && self.web_url().is_none()
+        self.web.is_some() && !web::page::is_built_in()
     }
 
     /// Closes the server in good order, and says what couldn't be stored, if anything.

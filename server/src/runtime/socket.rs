@@ -10,7 +10,7 @@ use socket2::{Domain, Socket, Type};
 use tracing::warn;
 
 use super::service::cannot_start;
-use crate::web::Listener;
+use crate::web::{Listener, Reception};
 
 /// The socket's buffers are this large, if the system allows, so that a burst from hundreds of clients isn't dropped.
 const BUFFER_BYTES: usize = 2 << 20;
@@ -37,13 +37,14 @@ pub(super) fn bind(asked: Option<SocketAddr>) -> Result<UdpSocket, Failure> {
 /// As [`bind`], with the same port for browsers too. If that is taken, it warns and goes on without.
 pub(super) fn bind_with_web(
     address: Option<SocketAddr>,
+    reception: &Reception,
 ) -> Result<(UdpSocket, Option<Listener>), Failure> {
     // Where the system picks the port, it can be asked for one that is free for both.
     let mut tries_left = if address.is_some_and(|address| address.port() == 0) { 20 } else { 0 };
     loop {
         let socket = bind(address)?;
         let bound = socket.local_addr().map_err(cannot_start)?;
-        match Listener::bind(bound) {
+        match Listener::bind(bound, reception.clone()) {
             Ok(listener) => return Ok((socket, Some(listener))),
             Err(_) if tries_left > 0 => tries_left -= 1,
             Err(error) => {

@@ -16,8 +16,10 @@ use super::{Lateness, Notice, archive};
 use crate::hosting::{
     BotReport, BuiltCourse, HostCommand, Order, OrderId, Output, Peer, Server, ServerStatus,
 };
+use crate::metrics::{Metrics, Refusal};
+use crate::web::Heartbeat;
 
-/// How often links are measured, and the LAN listing is brought up to date.
+/// How often links are measured, and the LAN listing and the metrics are brought up to date.
 const MEASURE_EVERY: Duration = Duration::from_millis(500);
 
 /// A gap this long between ticks means that the machine slept. It is read from the wall clock, since
@@ -53,10 +55,18 @@ pub(super) struct TickLoop {
     last_tick: SystemTime,
     next_measure: Timestamp,
     pub(super) lateness: Lateness,
+    /// It beats while the loop ticks and its writes succeed.
+    pub(super) heartbeat: Heartbeat,
+    metrics: Metrics,
 }
 
 impl TickLoop {
-    pub(super) fn new(server: Server, workers: Workers, operator: Sender<Notice>) -> Self {
+    pub(super) fn new(
+        server: Server,
+        workers: Workers,
+        operator: Sender<Notice>,
+        metrics: Metrics,
+    ) -> Self {
         Self {
             listing: watch::Sender::new(server.listing()),
             server,
@@ -67,6 +77,8 @@ impl TickLoop {
             last_tick: SystemTime::now(),
             next_measure: Timestamp::now(),
             lateness: Lateness::default(),
+            heartbeat: Heartbeat::start(),
+            metrics,
         }
     }
 
@@ -109,13 +121,35 @@ impl TickLoop {
         }
         if now >= self.next_measure {
             self.next_measure = now + MEASURE_EVERY;
-            for (&peer, link) in &mut self.links {
-                self.server.handle_link_report(peer, link.report(now));
-            }
-            self.listing.send_replace(self.server.listing());
+            self.measure(now);
         }
-        self.lateness.record(now - self.server.poll_timeout());
+        let lateness = now - self.server.poll_timeout();
+        self.lateness.record(lateness);
+        self.metrics.count_tick(lateness);
         self.server.handle_timeout(now);
+    }
+
+    fn measure(&mut self, now: Timestamp) {
+        for (&peer, link) in &mut self.links {
+            let report = link.report(now);
+            self.metrics.sent_bytes.inc_by(report.bytes_sent as u64);
+            self.server.handle_link_report(peer, report);
+        }
+        let listing = self.server.listing();
+        self.metrics.pilots.set(listing.players.into());
+        self.metrics.connections.set(self.links.len() as i64);
+        self.metrics.races.set(self.server.races().count() as i64);
+        self.listing.send_replace(listing);
+        if self.server.unstored().is_none() {
+            self.heartbeat.beat();
+        }
+    }
+
+    /// Forgets `peer`'s link, and counts what it has sent since it was last measured.
+    fn unlink(&mut self, peer: Peer) -> Option<Box<PeerLink>> {
+        let mut link = self.links.remove(&peer)?;
+        self.metrics.sent_bytes.inc_by(link.report(Timestamp::now()).bytes_sent as u64);
+        Some(link)
     }
 
     fn handle_input(&mut self, input: LoopInput) {
@@ -123,7 +157,10 @@ impl TickLoop {
         match input {
             LoopInput::Bots(report) => self.server.handle_bot_report(report),
             LoopInput::Course(built) => self.server.handle_course(built),
-            LoopInput::Stored(stored) => self.server.handle_stored(now, stored),
+            LoopInput::Stored(stored) => {
+                self.metrics.failed_writes.inc_by(stored.is_err().into());
+                self.server.handle_stored(now, stored);
+            }
             LoopInput::Command(command) => self.server.handle_command(now, command),
             LoopInput::Consult(None, caller) => drop(caller.send(Ok(self.server.status(now)))),
             LoopInput::Consult(Some(order), caller) => match self.server.handle_order(now, order) {
@@ -138,15 +175,21 @@ impl TickLoop {
 
     fn receive(&mut self, peer: Peer, news: Inbound) {
         match news {
-            Inbound::Datagram(at, bytes) => self.server.handle_datagram(at, peer, &bytes),
-            Inbound::Message(bytes) => self.server.handle_message(Timestamp::now(), peer, &bytes),
+            Inbound::Datagram(at, bytes) => {
+                self.metrics.received_bytes.inc_by(bytes.len() as u64);
+                self.server.handle_datagram(at, peer, &bytes);
+            }
+            Inbound::Message(bytes) => {
+                self.metrics.received_bytes.inc_by(bytes.len() as u64);
+                self.server.handle_message(Timestamp::now(), peer, &bytes);
+            }
             Inbound::Nonsense => self.server.dismiss(Timestamp::now(), peer, Farewell::Nonsense),
             Inbound::Connected(link, address, binding) => {
                 self.links.insert(peer, link);
                 self.server.handle_connected(Timestamp::now(), peer, address, binding);
             }
             Inbound::Disconnected { deliberate } => {
-                self.links.remove(&peer);
+                self.unlink(peer);
                 self.server.handle_disconnected(Timestamp::now(), peer, deliberate);
             }
         }
@@ -165,7 +208,10 @@ impl TickLoop {
                 }
             }
             Output::Close(peer, farewell) => {
-                if let Some(link) = self.links.remove(&peer) {
+                if let Some(refusal) = Refusal::of_farewell(farewell) {
+                    self.metrics.count_refusal(refusal);
+                }
+                if let Some(link) = self.unlink(peer) {
                     link.close(farewell);
                 }
             }

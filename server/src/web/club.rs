@@ -19,7 +19,6 @@ use latehome_formats::replay_name;
 use latehome_net::discovery::Listing;
 use latehome_net::join_code::JoinCode;
 use latehome_net::secret;
-use latehome_net::web::PAGE_PATH;
 use latehome_shared::replay::Replay;
 use maud::{DOCTYPE, Markup, html};
 use parking_lot::Mutex;
@@ -51,7 +50,7 @@ pub(crate) fn routes(
     replays: PathBuf,
     code: JoinCode,
 ) -> Router {
-    let (masked, has_game) = (Mutex::default(), super::page::routes().is_some());
+    let (masked, has_game) = (Mutex::default(), super::page::is_built_in());
     Router::new()
         .route("/", get(front))
         .route("/replays/{name}", get(replay))
@@ -152,13 +151,13 @@ fn page(listing: &Listing, has_game: bool, body: &Markup) -> Markup {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (listing.name) }
                 link rel="icon" href="data:,";
-                link rel="stylesheet" href="/style.css";
+                link rel="stylesheet" href="style.css";
             }
             body {
                 header {
                     h1 { bdi { (listing.name) } }
                     @if has_game {
-                        p { a.button.play href=(PAGE_PATH) { "Race" } " " a.button href={ (PAGE_PATH) "?watch" } { "Watch" } }
+                        p { a.button.play href="play" { "Race" } " " a.button href="play?watch" { "Watch" } }
                     }
                 }
                 p.presence { (presence(listing)) }
@@ -202,12 +201,12 @@ fn presence(listing: &Listing) -> String {
 
 fn records(records: &[CourseRecord], has_game: bool, code: Option<JoinCode>) -> Markup {
     let query = code.map(|code| format!("?code={code}")).unwrap_or_default();
-    let opener = if has_game { format!("{PAGE_PATH}?replay=") } else { String::new() };
+    let opener = if has_game { "play?replay=" } else { "" };
     html! {
         h2 { "Course records" }
         @if records.is_empty() { p.dim { "Nobody has got home yet." } }
         @for record in records {
-            a.row href={ (opener) "/replays/" (replay_name(record.replay)) (query) } {
+            a.row href={ (opener) "replays/" (replay_name(record.replay)) (query) } {
                 span.name {
                     bdi { (record.course) }
                     @if let Some(ship) = &record.ship { span.dim { ", in " bdi { (ship) } } }

@@ -2,13 +2,16 @@
 
 use std::future::poll_fn;
 use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::pin::Pin;
 use std::time::Duration;
 
-use axum::extract::ConnectInfo;
-use axum::{Extension, Router};
+use axum::Router;
+use futures_util::TryFutureExt;
+use hyper::Request;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use latehome_formats::open_files;
@@ -20,8 +23,9 @@ use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use tracing::warn;
 
-use super::within_file_limit;
+use super::{Reception, within_file_limit};
 use crate::crowding::{self, Occupant};
+use crate::household;
 
 /// How many connections may be open at once, where the limit on open files allows it. A WebSocket
 /// stops counting once it is open, and has limits of its own.
@@ -37,13 +41,14 @@ const RETRY: Duration = Duration::from_millis(20);
 pub(crate) struct Listener {
     socket: TcpListener,
     pub(crate) address: SocketAddr,
+    reception: Reception,
 }
 
 /// Answering stops when this is dropped.
 pub(crate) type Serving = oneshot::Sender<()>;
 
 impl Listener {
-    pub(crate) fn bind(address: SocketAddr) -> io::Result<Self> {
+    pub(crate) fn bind(address: SocketAddr, reception: Reception) -> io::Result<Self> {
         let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
         if address.is_ipv6() {
             socket.set_only_v6(false)?;
@@ -54,7 +59,7 @@ impl Listener {
         socket.listen(1024)?;
         socket.set_nonblocking(true)?;
         let socket = TcpListener::from(socket);
-        Ok(Self { address: socket.local_addr()?, socket })
+        Ok(Self { address: socket.local_addr()?, socket, reception })
     }
 
     /// Answers by `routes`.
@@ -72,14 +77,19 @@ impl Listener {
             .max_blocking_threads(1)
             .build()?;
         let socket = runtime.block_on(async { tokio::net::TcpListener::from_std(self.socket) })?;
-        runtime.spawn(accept(socket, routes, most));
+        runtime.spawn(accept(socket, routes, self.reception, most));
         let (alive, dropped) = oneshot::channel();
         std::thread::Builder::new().name("web".into()).spawn(move || runtime.block_on(dropped))?;
         Ok(alive)
     }
 }
 
-async fn accept(socket: tokio::net::TcpListener, routes: Router, most_connections: usize) {
+async fn accept(
+    socket: tokio::net::TcpListener,
+    routes: Router,
+    reception: Reception,
+    most_connections: usize,
+) {
     let mut open = Vec::<HttpConnection>::new();
     loop {
         // The timeout lets stalled connections be closed while nobody new is calling.
@@ -88,7 +98,8 @@ async fn accept(socket: tokio::net::TcpListener, routes: Router, most_connection
         match call {
             Ok(Ok((stream, caller))) => {
                 make_room(&mut open, most_connections).await;
-                open.push(HttpConnection::serve(stream, caller, routes.clone()));
+                let caller = caller.ip().to_canonical();
+                open.push(HttpConnection::serve(stream, caller, routes.clone(), reception.clone()));
             }
             Ok(Err(_)) => sleep(RETRY).await,
             Err(_) => {}
@@ -101,7 +112,7 @@ async fn make_room(open: &mut Vec<HttpConnection>, most: usize) {
     while open.len() >= most {
         let occupants = Vec::from_iter(open.iter().enumerate().map(|(id, each)| Occupant {
             id,
-            address: each.caller.ip(),
+            address: *each.guest.borrow(),
             arrived: each.arrived,
             active: *each.active.borrow(),
         }));
@@ -119,7 +130,8 @@ async fn make_room(open: &mut Vec<HttpConnection>, most: usize) {
 
 /// A connection that is being answered. Dropping it closes it.
 struct HttpConnection {
-    caller: SocketAddr,
+    /// The address of whoever made the latest request, since a proxy uses one connection for many guests.
+    guest: watch::Receiver<IpAddr>,
     arrived: Timestamp,
     /// When the connection last had something to read or room to write.
     active: watch::Receiver<Timestamp>,
@@ -127,10 +139,17 @@ struct HttpConnection {
 }
 
 impl HttpConnection {
-    fn serve(stream: TcpStream, caller: SocketAddr, routes: Router) -> Self {
+    fn serve(stream: TcpStream, caller: IpAddr, routes: Router, reception: Reception) -> Self {
         // A snapshot must leave at once, however small it is.
         stream.set_nodelay(true).ok();
-        let service = TowerToHyperService::new(routes.layer(Extension(ConnectInfo(caller))));
+        let (latest_guest, guest) = watch::channel(household::of(caller));
+        let routes = TowerToHyperService::new(routes);
+        let service = service_fn(move |request: Request<Incoming>| {
+            let ((mut head, body), reception) = (request.into_parts(), reception.clone());
+            latest_guest.send_replace(reception.receive(caller, &mut head).address);
+            let answering = routes.call(Request::from_parts(head.clone(), body));
+            answering.inspect_ok(move |answer| reception.see_off(caller, &head, answer))
+        });
         let mut connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(IDLE)
@@ -144,7 +163,7 @@ impl HttpConnection {
             activity.send_replace(Timestamp::now());
             Pin::new(&mut connection).poll(context).map(drop)
         }));
-        Self { caller, arrived, active, task }
+        Self { guest, arrived, active, task }
     }
 
     fn is_alive(&self) -> bool {
@@ -169,6 +188,8 @@ mod tests {
     use futures_util::stream;
 
     use super::*;
+    use crate::metrics::Metrics;
+    use crate::web::Proxy;
 
     const PLACES: usize = 4;
 
@@ -177,9 +198,14 @@ mod tests {
         let piece = || io::Result::Ok(Bytes::from_static(&[0; 4096]));
         let endless = move || async move { Body::from_stream(stream::repeat_with(piece)) };
         let routes = Router::new().route("/", get("hello")).route("/endless", get(endless));
-        let Listener { socket, address } = Listener::bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let proxy =
+            Proxy { public_url: "https://race.example.org".parse().ok(), trusted: Vec::new() };
+        let reception = Reception::new(&proxy, &Metrics::default());
+        let Listener { socket, address, reception } =
+            Listener::bind(([127, 0, 0, 1], 0).into(), reception).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        runtime.spawn(async { accept(socket.try_into().unwrap(), routes, PLACES).await });
+        runtime
+            .spawn(async { accept(socket.try_into().unwrap(), routes, reception, PLACES).await });
         let send = move |request: &str| {
             let mut stream = TcpStream::connect(address).unwrap();
             stream.write_all(request.as_bytes()).unwrap();
@@ -207,6 +233,27 @@ mod tests {
             let answer = runtime.block_on(runtime.spawn_blocking(visit)).unwrap();
             assert!(answer.ends_with("hello"), "after {loitering:?}: {answer}");
         }
+    }
+
+    #[test]
+    fn behind_a_proxy_the_guest_who_holds_most_places_gives_way_and_not_the_quietest() {
+        let (runtime, send) = small_server();
+        let visit = move || {
+            let download = |guest: &str| {
+                let mut stream =
+                    send(&format!("GET /endless HTTP/1.1\r\nX-Forwarded-For: {guest}\r\n\r\n"));
+                stream.read_exact(&mut [0]).unwrap();
+                stream
+            };
+            let modest = download("192.0.2.1");
+            let _greedy = ["192.0.2.2"; PLACES - 1].map(download);
+            read_all(send("GET / HTTP/1.0\r\n\r\n")).unwrap();
+            // This is more than the system's buffers hold of a download that has been cut off.
+            let wanted = 64 << 20;
+            (io::copy(&mut modest.take(wanted), &mut io::sink()).unwrap(), wanted)
+        };
+        let (read, wanted) = runtime.block_on(runtime.spawn_blocking(visit)).unwrap();
+        assert_eq!(read, wanted);
     }
 
     #[test]

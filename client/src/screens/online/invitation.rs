@@ -77,7 +77,8 @@ impl Invitation {
         // A tournament has no lobby to tell by, and a guest is proof that guests get in.
         let has_guest = pilots.any(|pilot| pilot.here && pilot.name != welcome.name)
             || news.bulletin.is_some()
-            || !Self::is_on_show(news);
+            || !Self::is_on_show(news)
+            || is_on_internet(url);
         let (url, code) = match last.filter(|last| last.url == *url) {
             Some(last) => (last.url, last.code),
             None => (url.clone(), QrPicture::of(url)?),
@@ -109,7 +110,11 @@ impl Invitation {
             canvas.lines(&lines, inside, style);
         }
         let Some(wifi) = &self.wifi else {
-            return card(canvas, area, "Scan to race, on this Wi-Fi", self.code(), self.address());
+            let caption = match is_on_internet(&self.url) {
+                true => "Scan to race",
+                false => "Scan to race, on this Wi-Fi",
+            };
+            return card(canvas, area, caption, self.code(), self.address());
         };
         let [first, second] = halves(area);
         card(canvas, first, "1. Join the Wi-Fi", &wifi.code, &wifi.name);
@@ -145,6 +150,12 @@ impl Invitation {
         *area = rest;
         Some(Causes { place: side.middle(size), lines, style })
     }
+}
+
+/// Only a server on the internet has a certificate. Its guests may be on any network, so the usual causes
+/// don't apply.
+fn is_on_internet(url: &str) -> bool {
+    url.starts_with("https:")
 }
 
 /// Two parts of `area`, side by side or one above the other, whichever holds the larger codes.
@@ -193,12 +204,13 @@ pub(super) fn describe(form: &mut Form<'_>, hosted: &Hosted) {
 /// What only some hosts need: a choice of the machine's addresses, and the key that a desktop game
 /// may ask about.
 pub(super) fn details(form: &mut Form<'_>, hosted: &Hosted) {
-    let (present, mut chosen) = (hosted.address().ip(), hosted.address().ip());
-    if hosted.addresses().len() > 1 {
+    // A host who gave a name to share has no use for the machine's own addresses.
+    if let (Ok(present), [_, _, ..]) = (hosted.address().host.parse(), hosted.addresses()) {
+        let mut chosen = present;
         form.choice("Address", &mut chosen, hosted.addresses(), |ip| ip.to_string());
-    }
-    if chosen != present {
-        hosted.share(chosen);
+        if chosen != present {
+            hosted.share(chosen);
+        }
     }
     let (address, key) = (joining_address(hosted), hosted.fingerprint());
     let words = format!("The desktop game finds yours under Join, or at {address}. Key {key}");

@@ -36,9 +36,11 @@ use super::tick_loop::LoopInput;
 use super::{Notice, Service};
 use crate::answer::Reply;
 use crate::hosting::HostCommand;
+use crate::metrics::Metrics;
 use crate::tournament::{
     BotFolder, Director, DirectorOutput, JobId, LONGEST_SLEEP, TournamentRequest,
 };
+use crate::web::Serving;
 use crate::web::scoreboard::Scoreboard;
 
 /// How long the live server gets to tell everyone the last results, before an exit.
@@ -59,6 +61,9 @@ pub struct TournamentServer {
     caller: Option<Sender<Reply>>,
     until_done: bool,
     storage: TournamentStore,
+    metrics: Metrics,
+    /// The HTTP server of the metrics.
+    _monitor: Option<Serving>,
 }
 
 /// What other threads send the director's.
@@ -128,6 +133,7 @@ impl TournamentServer {
                 DirectorOutput::Store(transaction) => {
                     let stored =
                         self.storage.store(&transaction).map_err(|error| error.to_string());
+                    self.metrics.failed_writes.inc_by(stored.is_err().into());
                     self.heartbeat();
                     self.director.handle_stored(Timestamp::now(), stored);
                 }

@@ -1,6 +1,6 @@
 //! Beginning a tournament, or taking one up again. Nothing is served before its state is loaded.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
@@ -22,13 +22,14 @@ use super::publisher::{self, Publisher};
 use super::storage::TournamentStore;
 use super::{Incoming, TournamentServer, bot_trials, league_files, limits};
 use crate::hosting::{Server, TOURNAMENT_SPECTATORS};
+use crate::metrics::Metrics;
 use crate::runtime::service::cannot_start;
-use crate::runtime::{Identity, Service, admin_socket, socket};
+use crate::runtime::{Identity, Reach, Service, admin_socket, socket};
 use crate::tournament::{
     Amendment, BrokenFolder, Difference, Director, DirectorSetup, EntrantField, Folder, Intake,
     Record,
 };
-use crate::web::Listener;
+use crate::web::{Listener, Reception};
 
 /// How to run a tournament.
 #[derive(Debug, Default, Args)]
@@ -44,9 +45,9 @@ pub struct TournamentOptions {
     /// Serve the scoreboard here [default: the game's address, over TCP]
     #[arg(long, value_name = "IP:PORT")]
     pub http: Option<SocketAddr>,
-    /// Put this address on the slips and in the invitation [default: the likeliest of this machine's]
-    #[arg(long, value_name = "IP")]
-    pub share: Option<IpAddr>,
+    /// The addresses that it gives out, its proxy and its metrics.
+    #[command(flatten)]
+    pub reach: Reach,
     /// Give people's seats to rookies, fly other courses at full speed, and exit
     #[arg(long)]
     pub rehearse: bool,
@@ -97,9 +98,11 @@ impl TournamentServer {
         let broken = folders.as_mut().map(|it| take_in_bots(it, &mut storage, &mut record));
         let broken = broken.transpose()?.unwrap_or_default();
         let (sender, inbox) = mpsc::channel();
-        let start = || start_service(&folder, &record, options, sender.clone());
+        let metrics = Metrics::default();
+        let monitor = options.reach.serve_metrics(&metrics)?;
+        let start = || start_service(&folder, &record, options, &metrics, sender.clone());
         let service = (!options.rehearse).then(start).transpose()?;
-        let listener = bind_scoreboard(options, service.as_ref())?;
+        let listener = bind_scoreboard(options, service.as_ref(), &metrics)?;
         let publisher = Publisher::new(&folder, service.as_ref(), listener.as_ref(), options);
 
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
@@ -117,7 +120,7 @@ impl TournamentServer {
         admin_socket::listen(&folder.admin_file(), answer).map_err(Failure::failed)?;
         publisher.write_slips(&record);
 
-        let (scoreboard, TournamentFile { bots, maps, .. }) = (publisher.url.clone(), file);
+        let (scoreboard, TournamentFile { bots, maps, .. }) = (publisher.scoreboard(), file);
         let setup = DirectorSetup { folder, bots, maps, scoreboard, jobs };
         let mut director = Director::new(record, setup, Timestamp::now());
         director.handle_broken(broken);
@@ -135,6 +138,8 @@ impl TournamentServer {
             caller: None,
             until_done: options.until_done || options.rehearse,
             storage,
+            metrics,
+            _monitor: monitor,
         })
     }
 }
@@ -232,18 +237,24 @@ fn start_service(
     folder: &Folder,
     record: &Record,
     options: &TournamentOptions,
+    metrics: &Metrics,
     inbox: Sender<Incoming>,
 ) -> Result<Service, Failure> {
     let (identity, socket) = (Identity::kept_in(&folder.path)?, socket::bind(options.bind)?);
     let tickets = EntrantField::of(record).tickets(record, |_| true);
     let server = Server::for_tournament(record.plan.name.clone(), tickets, Timestamp::now());
     let places = 2 * record.entrants.len() + usize::from(TOURNAMENT_SPECTATORS);
-    let launched =
-        Service::launch(socket, &identity, !options.no_discovery, (server, places), None);
-    let (mut service, notices) = launched.map_err(cannot_start)?;
-    if let Some(ip) = options.share {
-        service.share(ip);
-    }
+    let (discoverable, reach) = (!options.no_discovery, options.reach.clone());
+    let launched = Service::launch(
+        socket,
+        &identity,
+        discoverable,
+        (server, places),
+        None,
+        reach,
+        metrics.clone(),
+    );
+    let (service, notices) = launched.map_err(cannot_start)?;
     let forward =
         move || notices.into_iter().all(|notice| inbox.send(Incoming::Live(notice)).is_ok());
     thread::Builder::new().spawn(forward).map_err(cannot_start)?;
@@ -254,12 +265,14 @@ fn start_service(
 fn bind_scoreboard(
     options: &TournamentOptions,
     service: Option<&Service>,
+    metrics: &Metrics,
 ) -> Result<Option<Listener>, Failure> {
     let Some(address) = options.http.or(service.map(|it| it.address)).or(options.bind) else {
         return Ok(None);
     };
     // Where the system picked the game's port, it may have given that TCP port to another program.
     let any_port = options.bind.filter(|bind| bind.port() == 0 && options.http.is_none());
-    let bind = publisher::bind_scoreboard;
+    let reception = Reception::new(&options.reach.proxy, metrics);
+    let bind = |address| publisher::bind_scoreboard(address, &reception);
     bind(address).or_else(|error| any_port.map_or(Err(error), bind)).map(Some)
 }

@@ -10,19 +10,19 @@ use serde_json::json;
 use tracing::{info, warn};
 
 use super::TournamentOptions;
+use crate::runtime::Service;
 use crate::runtime::tick_loop::LoopInput;
-use crate::runtime::{Service, address_to_share};
 use crate::tournament::{
     Director, EntrantField, Folder, OverallPlace, Record, SeatStatus, ShownRace, export,
 };
 use crate::web::scoreboard::{Links, Scoreboard};
 use crate::web::slips::{self, Directions};
-use crate::web::{self, Listener};
+use crate::web::{self, Listener, Reception, SiteUrl};
 
 pub(super) struct Publisher {
     folder: Folder,
     /// The scoreboard's URL, as people are given it.
-    pub(super) url: Option<String>,
+    pub(super) url: Option<SiteUrl>,
     /// How to join. A rehearsal can't be joined.
     directions: Option<Directions>,
     /// Whether browsers are to be served the game.
@@ -37,19 +37,21 @@ impl Publisher {
         listener: Option<&Listener>,
         options: &TournamentOptions,
     ) -> Self {
-        let web_address = listener.map(|it| it.address).map(|bound| match options.share {
-            Some(ip) => SocketAddr::new(ip, bound.port()),
-            None => address_to_share(bound),
-        });
+        let game_port = service.map(|it| it.address.port());
+        let url = listener.map(|it| options.reach.site_url(it.address, game_port));
         let wants_web = service.is_some() && !options.no_web;
-        let directions = service.zip(web_address).map(|(service, web_address)| Directions {
+        let directions = service.zip(url.as_ref()).map(|(service, url)| Directions {
             address: service.shared_address().to_string(),
             invitation: service.invitation(),
-            scoreboard: web::front_url(web_address),
-            game: web::game_url(web_address).filter(|_| wants_web),
+            scoreboard: url.to_string(),
+            game: url.game().filter(|_| wants_web),
         });
-        let (folder, url, json) = (folder.clone(), web_address.map(web::front_url), options.json);
-        Self { folder, url, directions, wants_web, json }
+        Self { folder: folder.clone(), url, directions, wants_web, json: options.json }
+    }
+
+    /// The scoreboard's URL, as it is written.
+    pub(super) fn scoreboard(&self) -> Option<String> {
+        self.url.as_ref().map(SiteUrl::to_string)
     }
 
     /// Where a browser plays the game, if it can.
@@ -64,7 +66,7 @@ impl Publisher {
         director: &Director,
         service: Option<&Service>,
     ) -> io::Result<Scoreboard> {
-        let url = self.url.clone().unwrap_or_default();
+        let url = self.scoreboard().unwrap_or_default();
         let links = Links { url, has_game: self.game_url().is_some() };
         let game = service.filter(|_| self.wants_web).map(|it| it.game_routes.clone());
         if let Some((service, url)) = service.zip(self.game_url()) {
@@ -74,7 +76,7 @@ impl Publisher {
     }
 
     pub(super) fn announce_opening(&self, service: Option<&Service>, has_people: bool) {
-        let (scoreboard, invitation) = (self.url.clone(), service.map(Service::invitation));
+        let (scoreboard, invitation) = (self.scoreboard(), service.map(Service::invitation));
         if self.json && scoreboard.is_some() {
             publish(json!({
                 "event": "listening",
@@ -136,9 +138,12 @@ impl Publisher {
 }
 
 /// Takes the scoreboard's port.
-pub(super) fn bind_scoreboard(address: SocketAddr) -> Result<Listener, Failure> {
+pub(super) fn bind_scoreboard(
+    address: SocketAddr,
+    reception: &Reception,
+) -> Result<Listener, Failure> {
     let advice = "Pick another address with --http";
-    Listener::bind(address).map_err(|why| {
+    Listener::bind(address, reception.clone()).map_err(|why| {
         Failure::Failed(format!("the scoreboard can't listen on {address}: {why}. {advice}"))
     })
 }

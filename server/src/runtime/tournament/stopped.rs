@@ -12,11 +12,12 @@ use tracing::warn;
 use super::publisher;
 use super::storage::TournamentStore;
 use crate::answer::Reply;
+use crate::metrics::Metrics;
 use crate::runtime::service::cannot_start;
-use crate::runtime::{address_to_share, database, folder_lock};
+use crate::runtime::{Reach, database, folder_lock};
 use crate::tournament::{Director, DirectorOutput, Folder, Record, TournamentRequest};
-use crate::web;
 use crate::web::scoreboard::{Links, Scoreboard};
+use crate::web::{self, Proxy, Reception};
 
 /// How often a tournament that is being browsed is checked for new rulings.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -55,7 +56,7 @@ pub(crate) fn ask(folder: &Folder, request: TournamentRequest, reason: &str) -> 
 }
 
 /// Serves the scoreboard on `address`, until it is interrupted.
-pub(crate) fn show(folder: &Folder, address: SocketAddr) -> Result<(), Failure> {
+pub(crate) fn show(folder: &Folder, address: SocketAddr, proxy: Proxy) -> Result<(), Failure> {
     if folder_lock::is_held(&folder.lock_file()) {
         let running = FileError::new(&folder.path, "a server is running in this folder");
         return Err(Failure::failed(running.advising("open its scoreboard instead")));
@@ -64,8 +65,10 @@ pub(crate) fn show(folder: &Folder, address: SocketAddr) -> Result<(), Failure> 
     let load =
         || record_in(folder).map(|it| Director::stopped(it, folder.clone(), Timestamp::now()));
     let (mut written, director) = (last_written(), load()?);
-    let listener = publisher::bind_scoreboard(address)?;
-    let (url, game) = (web::front_url(address_to_share(listener.address)), web::page::routes());
+    let listener =
+        publisher::bind_scoreboard(address, &Reception::new(&proxy, &Metrics::default()))?;
+    let url = Reach { proxy, ..Reach::default() }.site_url(listener.address, None).to_string();
+    let game = web::page::routes();
     let links = Links { url: url.clone(), has_game: game.is_some() };
     let scoreboard = Scoreboard::serve(listener, &director, folder.clone(), links, game)
         .map_err(cannot_start)?;

@@ -10,7 +10,6 @@ mod routes;
 
 use std::io;
 use std::sync::Arc;
-use std::time::Instant;
 
 use axum::Router;
 use latehome_net::Timestamp;
@@ -19,7 +18,7 @@ use parking_lot::Mutex;
 use charts::Charts;
 use edition::Edition;
 
-use super::{Listener, Serving};
+use super::{Heartbeat, Listener, Serving};
 use crate::tournament::{Director, Folder, LiveStatus, Summary};
 
 /// What the pages can point people to.
@@ -40,7 +39,7 @@ pub(crate) struct Scoreboard {
 struct ScoreboardSite {
     edition: Mutex<Edition>,
     /// When the director's thread was last seen to be running.
-    heartbeat: Mutex<Instant>,
+    heartbeat: Heartbeat,
     folder: Folder,
     charts: Mutex<Charts>,
 }
@@ -56,7 +55,7 @@ impl Scoreboard {
     ) -> io::Result<Self> {
         let (summary, status) = (director.public_summary(), director.status(Timestamp::now()));
         let edition = Mutex::new(Edition::new(summary, status, links));
-        let (heartbeat, charts) = (Mutex::new(Instant::now()), Mutex::default());
+        let (heartbeat, charts) = (Heartbeat::start(), Mutex::default());
         let site = Arc::new(ScoreboardSite { edition, heartbeat, folder, charts });
         let routes = routes::router(site.clone()).merge(game.unwrap_or_default());
         Ok(Self { site, _serving: listener.serve(routes)? })
@@ -69,6 +68,6 @@ impl Scoreboard {
 
     /// `/health` fails if this isn't called every few seconds.
     pub(crate) fn heartbeat(&self) {
-        *self.site.heartbeat.lock() = Instant::now();
+        self.site.heartbeat.beat();
     }
 }

@@ -1,7 +1,6 @@
 //! What is at which address.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Path, State};
@@ -9,8 +8,6 @@ use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use latehome_formats::report::to_json;
-use serde_json::json;
 
 use super::ScoreboardSite;
 use super::charts::ChartLayer;
@@ -18,11 +15,9 @@ use super::edition::Edition;
 use super::logs::{self, LogAddress};
 use super::pages::{Page, PagePart};
 use crate::tournament::TournamentState;
-use crate::web::document::{Document, HTML, JSON, SVG};
+use crate::web::document::{Document, HTML, SVG};
 use crate::web::download;
 
-/// A director that has been silent for this long is stuck, most likely on a disk that doesn't answer.
-const LONGEST_SILENCE: Duration = Duration::from_secs(5);
 /// Browsers are to load nothing from elsewhere, and to run no script but the page's own.
 const HEADERS: [(header::HeaderName, &str); 4] = [
     (header::CONTENT_SECURITY_POLICY, "default-src 'self'"),
@@ -156,11 +151,6 @@ async fn replay(site: Site, Path(number): Path<u32>) -> Found {
 }
 
 async fn health(site: Site) -> Response {
-    let is_silent = site.heartbeat.lock().elapsed() > LONGEST_SILENCE;
-    let state =
-        if is_silent { TournamentState::Stuck } else { site.edition().board().status.state };
-    let is_well = state != TournamentState::Stuck;
-    let status = if is_well { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
-    (status, [(header::CONTENT_TYPE, JSON)], to_json(&json!({ "ok": is_well, "state": state })))
-        .into_response()
+    let state = site.edition().board().status.state;
+    site.heartbeat.health((state != TournamentState::Stuck).then_some(state))
 }

@@ -32,7 +32,7 @@ fn with_a_password_names_and_replays_are_only_for_those_who_were_told_the_code()
     ] {
         let (given, body) = http::request("GET", &url, &format!("/{query}"));
         let body = String::from_utf8(body).unwrap();
-        let link = format!("/replays/0001.lhr?code={code}");
+        let link = format!("replays/0001.lhr?code={code}");
         let shown = [">Al<", "Kepler", &link, &code].map(|secret| body.contains(secret));
         assert_eq!((given, shown), (status, [is_shown; 4]), "{query}");
         let (given, _) = http::request("GET", &url, &format!("/replays/0001.lhr{query}"));

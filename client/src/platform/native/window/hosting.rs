@@ -1,12 +1,12 @@
 //! A server inside the game's own process. This is the only module that uses the server crate.
 
 use std::cell::RefCell;
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use latehome_formats::{courses, disk};
-use latehome_net::Fingerprint;
+use latehome_net::{Fingerprint, HostAndPort};
 pub(crate) use latehome_server::cli::{RaceOptions, Runner};
 use latehome_server::hosting::{SavedCup, Settings};
 use latehome_server::runtime::{self, Notice, Service, data_folder};
@@ -77,8 +77,8 @@ impl Hosted {
     }
 
     /// The address to give to friends.
-    pub(crate) fn address(&self) -> SocketAddr {
-        self.service.borrow().shared_address()
+    pub(crate) fn address(&self) -> HostAndPort {
+        self.service.borrow().shared_address().clone()
     }
 
     /// This machine's addresses that could be given instead, likeliest first.
