@@ -104,13 +104,26 @@ pub(super) struct Tables<'a> {
 }
 
 impl Tables<'_> {
-    /// The `results` of a race or a match. How far the unfinished got is given if the `course` is known.
+    /// The `results` of a race or a match, with both clocks to the thousandth. How far the unfinished
+    /// got is given if the `course` is known.
     pub(super) fn race(
         &self,
         form: &mut Form<'_>,
         title: &str,
         course: Option<&Course>,
         results: &[Standing],
+    ) {
+        self.results(form, title, course, results, None);
+    }
+
+    /// As [`Self::race`]. With `decimals`, only Earth's clock is shown, to that many places.
+    pub(super) fn results(
+        &self,
+        form: &mut Form<'_>,
+        title: &str,
+        course: Option<&Course>,
+        results: &[Standing],
+        decimals: Option<usize>,
     ) {
         let length = course.map(|course| course.distance_left(course.map().start.position));
         let is_roomy = form.canvas.viewport.is_roomy();
@@ -122,7 +135,10 @@ impl Tables<'_> {
             cells: results.iter().map(cell).collect(),
         };
         let earth = |line: &Standing| match line.outcome {
-            Outcome::Finished { earth, .. } => format!("{earth}{unit}"),
+            Outcome::Finished { earth, .. } => match decimals {
+                Some(decimals) => format!("{:.decimals$}{unit}", earth.seconds()),
+                None => format!("{earth}{unit}"),
+            },
             Outcome::Fought { .. } => String::new(),
             Outcome::Unfinished { distance_left } => {
                 length.map_or("not home".to_owned(), |length| {
@@ -141,15 +157,17 @@ impl Tables<'_> {
             _ => Default::default(),
         };
         let is_match = results.iter().any(|line| matches!(line.outcome, Outcome::Fought { .. }));
+        let crashes = column("CRASHES", DIM, false, &|line| line.crashes.to_string());
         let columns = match is_match {
             true => vec![
                 column("KILLS", GOOD, true, &|line| record(line)[0].clone()),
                 column("DEATHS", DIM, false, &|line| record(line)[1].clone()),
             ],
+            false if decimals.is_some() => vec![column("TIME", EARTH, true, &earth), crashes],
             false => vec![
                 column(if is_roomy { "EARTH CLOCK" } else { "EARTH" }, EARTH, true, &earth),
                 column(if is_roomy { "SHIP CLOCK" } else { "SHIP" }, WARP, false, &ship),
-                column("CRASHES", DIM, false, &|line| line.crashes.to_string()),
+                crashes,
             ],
         };
         let sides = Vec::from_iter(results.iter().filter_map(side));

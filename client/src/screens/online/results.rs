@@ -33,7 +33,9 @@ pub(super) fn frame(cx: &Context, state: &mut FormState, review: &mut Review, ne
     }
     let results = Vec::from_iter(recap.lines.iter().map(|line| line.standing.clone()));
     let course = news.results.as_ref().map(|results| &*results.course);
-    tables.race(&mut form, &recap.course, course, &results);
+    // A time attack is often won by less than a tenth.
+    let decimals = if recap.mode.has_attempts() { 2 } else { 1 };
+    tables.results(&mut form, &recap.course, course, &results, Some(decimals));
     form.next_column();
     let title = if lobby.is_cup_over() { "FINAL STANDINGS" } else { "STANDINGS" };
     tables.totals(&mut form, title, &lobby.standings());

@@ -45,10 +45,12 @@ pub(super) fn draw(
     });
     let pilots = Vec::from_iter(lobby.pilots.iter().filter(|pilot| pilot.here));
     let mut names = stage.body;
-    match warm_up.filter(|_| viewport.is_roomy() && (1..=FEW).contains(&pilots.len())) {
+    let mut playground = stage.body;
+    let under_it = playground.cut_bottom(NAMES_PITCH * pilots.len().div_ceil(2) as f32);
+    let all_fit = Grid::new(viewport, under_it, pilots.len()).capacity() >= pilots.len();
+    match warm_up.filter(|_| viewport.is_roomy() && (1..=FEW).contains(&pilots.len()) && all_fit) {
         Some(view) => {
-            let mut playground = stage.body;
-            names = playground.cut_bottom(NAMES_PITCH * pilots.len().div_ceil(2) as f32);
+            names = under_it;
             view.options.playground = Some(playground);
             flying::draw(cx, view);
             canvas.end_scenery();
