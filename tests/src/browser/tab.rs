@@ -31,6 +31,9 @@ const RECORDER: &str = "
     addEventListener('unhandledrejection', (event) => console.error(event.reason));
     addEventListener('securitypolicyviolation', (event) => console.error('Blocked:', event.blockedURI));";
 
+/// An expression for whether the game's text field has the focus.
+const IS_TYPING: &str = "document.activeElement.id === 'field'";
+
 /// WebDriver's character for the Enter key.
 const ENTER: char = '\u{e006}';
 
@@ -295,10 +298,17 @@ impl<'a> Tab<'a> {
         self.finger(&[button("pointerUp")]);
     }
 
+    /// Taps a target that opens the game's text field. A row may move just as it is tapped, when a
+    /// warning comes or goes above it.
+    #[track_caller]
+    pub fn tap_to_type(&mut self, label: &str) {
+        self.tap_until(label, |tab| tab.evaluate(IS_TYPING) == true);
+    }
+
     /// Waits for the game's text field, types into it as a phone's keyboard does, and presses Enter.
     #[track_caller]
     pub fn answer(&mut self, text: &str) {
-        self.wait_for("document.activeElement.id === 'field'");
+        self.wait_for(IS_TYPING);
         self.type_text(text);
         self.press(ENTER);
     }

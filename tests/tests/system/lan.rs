@@ -83,14 +83,24 @@ fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
     bos_game.log("Joined Ann's game as Bo");
     eventually(|| (bo.list().first()?["players"] == 2).then_some(()));
 
+    let screens = [&anns_screen, &bos_screen];
+    let both = |keys| screens.iter().for_each(|screen| screen.xdotool(keys));
+    // Both are ready.
+    both("key Return");
     for round in 1..=2 {
-        // Ready, and then Rematch.
-        bos_screen.xdotool("key Return keydown Right");
-        anns_screen.xdotool("key Return keydown Right");
+        // The host skips through the show, which ignores keys at first, to the rematch.
+        if round == 2 {
+            eventually(|| {
+                both("key Return n");
+                (bo.list().first()?["racing"] == true).then_some(())
+            });
+        }
+        both("keydown Right");
         let seen = results(&anns_game);
         assert_eq!(results(&bos_game), seen);
+        // A title, the headings, and four pilots: one of the three bots has left for Bo.
         assert!(
-            seen.len() == 7
+            seen.len() == 6
                 && ["Ann", "Bo"].iter().all(|name| seen
                     .iter()
                     .any(|line| line.ends_with(name) && line.contains(" s "))),
@@ -98,6 +108,6 @@ fn two_windows_host_find_join_race_a_cup_and_have_a_rematch() {
         );
         let saved = cup().unwrap();
         assert_eq!((saved.flown, saved.rules.cup), (1, 1), "round {round}: {}", to_toml(&saved));
-        [&anns_screen, &bos_screen].iter().for_each(|screen| screen.xdotool("keyup Right"));
+        both("keyup Right");
     }
 }

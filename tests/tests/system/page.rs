@@ -191,7 +191,7 @@ fn the_static_site_flies_the_tutorial_with_sound_and_keeps_the_run_once_there_is
     phone.visit(&url);
     phone.find_without("Practice", "Join");
     phone.tap("Settings");
-    phone.tap("Your name");
+    phone.tap_to_type("Your name");
     phone.answer("Ann");
     phone.tap("Back");
     phone.tap("Practice");

@@ -43,7 +43,7 @@ fn the_newest_tab_has_the_seat_and_an_older_one_takes_it_back_or_joins_as_anothe
     second.visit(&url);
     second.answer("orbit");
     assert!(second.log("Joined").ends_with(" as <b>星"));
-    second.tap("Your name");
+    second.tap_to_type("Your name");
     second.answer("Ann");
     eventually(|| (points(&scratch) == "Ann 0").then_some(()));
 
@@ -106,7 +106,7 @@ fn each_tab_stores_only_what_its_player_chose_and_not_the_effects_that_the_game_
         tab.visit(&url);
         tab.tap("Settings");
     }
-    other.tap("Your name");
+    other.tap_to_type("Your name");
     other.answer("Ann");
     eventually(|| stored_settings(&slow).contains("Ann").then_some(()));
     drop(other);
