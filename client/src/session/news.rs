@@ -104,6 +104,12 @@ pub struct News {
 }
 
 impl News {
+    /// How many go out of the race under way, in a party's knockout or a tournament's.
+    pub fn going_out(&self) -> usize {
+        let in_party = self.lobby.as_ref().map(|lobby| lobby.going_out);
+        in_party.or(self.bulletin.as_ref().map(|bulletin| bulletin.going_out)).unwrap_or(0).into()
+    }
+
     /// How the ship of the pilot called `name` looked in the latest race, or else looks now.
     pub fn livery_of(&self, name: &str) -> Option<Livery> {
         let timed = self.best_times.iter().flat_map(|(_, table)| &table.rows);

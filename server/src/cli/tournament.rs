@@ -16,7 +16,7 @@ use crate::runtime::tournament::file::{self, TournamentFile};
 use crate::runtime::tournament::stopped::{self, record_in};
 use crate::runtime::tournament::{TournamentOptions, TournamentServer, bot_trials};
 use crate::tournament::export::{self, CsvTable};
-use crate::tournament::{Bracket, Folder, StoredResults, Summary};
+use crate::tournament::{Bracket, Folder, RaceStart, StoredResults, Summary};
 use crate::web::Proxy;
 
 #[derive(Debug, Subcommand)]
@@ -127,10 +127,11 @@ fn check(path: &Path, json: bool, limits: ReadLimits) -> Result<(), Failure> {
     let TournamentFile { plan, entrants, roster_columns, .. } = file;
     let (count, people) = (entrants.len(), entrants.iter().filter(|each| each.is_person()).count());
     let in_a_row = plan.races_in_a_row(count);
-    let minutes = (people > 0).then(|| plan.seconds_for(in_a_row).div_ceil(60));
+    let seconds = in_a_row.iter().enumerate().map(|(stage, &races)| plan.seconds_for(stage, races));
+    let minutes = (people > 0).then(|| seconds.sum::<u64>().div_ceil(60));
     if json {
         let stages = plan.stages.iter().zip(plan.sizes(count)).enumerate().map(|(index, (stage, heats))| {
-            json!({ "name": plan.title(index), "kind": stage.kind, "races": stage.races, "advance": stage.advance, "heats": heats })
+            json!({ "name": plan.title(index), "kind": stage.kind, "races": stage.races_for(heats.iter().sum()), "advance": stage.advance, "heats": heats, "mode": plan.spec(index).mode.name(), "starts": stage.starts, "hold": stage.hold })
         });
         let names = Vec::from_iter(entrants.iter().map(|each| &each.name));
         return print(
@@ -138,7 +139,7 @@ fn check(path: &Path, json: bool, limits: ReadLimits) -> Result<(), Failure> {
         );
     }
     let length = minutes.map_or("Only bots are entered, so it runs offline at full speed".to_owned(), |minutes| {
-        let (races, wait) = (counted(in_a_row, "race"), plan.wait);
+        let (races, wait) = (counted(in_a_row.iter().sum(), "race"), plan.wait);
         format!("{races} in a row take about {minutes} min, and up to {wait} s more for each that waits for someone")
     });
     let bots = counted(count - people, "bot");
@@ -161,16 +162,16 @@ fn verify_all(folder: &Folder) -> Result<(), Failure> {
     let record = record_in(folder)?;
     let races = (1..)
         .zip(&record.races)
-        .filter_map(|(number, race)| Some((number, race.attempt.seed, race.results.as_ref()?)));
+        .filter_map(|(number, race)| Some((number, &race.attempt, race.results.as_ref()?)));
     let races = Vec::from_iter(races.filter(|(.., outcome)| !outcome.standings.is_empty()));
-    let check = |&(number, seed, outcome): &(u32, Option<u64>, &StoredResults)| {
+    let check = |&(number, attempt, outcome): &(u32, &RaceStart, &StoredResults)| {
         let path = folder.replay(number);
         let replay = read_replay(&path, folder.limits)?;
         replay.verify().map_err(|error| FileError::new(&path, error))?;
         let is_same = replay.results == outcome.standings
             && replay.map.name == outcome.map
-            && replay.mode == record.plan.course.mode
-            && seed.is_none_or(|seed| replay.map.seed == Some(seed));
+            && replay.mode == record.plan.spec(attempt.fixture.stage).mode
+            && attempt.seed.is_none_or(|seed| replay.map.seed == Some(seed));
         let problem = format!("it is a true flight, but not the one stored for race {number}");
         is_same.then_some(()).ok_or_else(|| FileError::new(&path, problem))
     };

@@ -69,7 +69,7 @@ impl Bulletins {
         Self { general: encode(general), personal: personal.collect() }
     }
 
-    pub(super) fn of(&self, ticket: Option<u32>) -> &Bytes {
+    pub(crate) fn of(&self, ticket: Option<u32>) -> &Bytes {
         ticket.and_then(|ticket| self.personal.get(&ticket)).unwrap_or(&self.general)
     }
 }

@@ -106,7 +106,7 @@ impl Amendment {
         for index in 0..record.plan.stages.len().max(plan.stages.len()) {
             let (old, new) = (record.plan.stages.get(index), plan.stages.get(index));
             let differences = match (old, new) {
-                (Some(old), Some(new)) => changed_keys(old, new),
+                (Some(_), Some(_)) => changed_stage_keys(&record.plan, plan, index),
                 (_, None) => vec![(String::new(), "it is gone".to_owned())],
                 (None, _) => vec![(String::new(), "it is new".to_owned())],
             };
@@ -124,7 +124,7 @@ impl Amendment {
                         let is_late = new.races < record.rounds_drawn();
                         self.note(words, is_late.then_some("more rounds than that have begun"));
                     }
-                    ("interval", _) => {
+                    ("interval" | "starts" | "hold" | "assist", _) => {
                         self.note(words, None);
                         continue;
                     }
@@ -176,6 +176,20 @@ impl Amendment {
             self.entrants.push(new.clone());
         }
     }
+}
+
+/// Each key whose value differs in the stage with this `index`, by the name that the file has for it.
+fn changed_stage_keys(old: &Plan, new: &Plan, index: usize) -> Vec<(String, String)> {
+    let (was, is) = (&old.stages[index], &new.stages[index]);
+    let mut changed = changed_keys(was, is);
+    changed.retain(|(key, _)| key != "course");
+    if is.kind == StageKind::Bracket {
+        changed.iter_mut().for_each(|(_, words)| *words = words.replace("`races`", "`best_of`"));
+    }
+    if was.course.or(is.course).is_some() {
+        changed.extend(changed_keys(&old.spec(index), &new.spec(index)));
+    }
+    changed
 }
 
 /// Each key whose value differs, and how.

@@ -30,7 +30,7 @@ pub(crate) fn csv(summary: &Summary, table: CsvTable) -> String {
             ("number,at,ruling,reason,undone", summary.rulings.iter().map(ruling).collect())
         }
     };
-    let is_of_matches = matches!(table, CsvTable::Races) && summary.mode.is_match();
+    let is_of_matches = matches!(table, CsvTable::Races) && summary.has_matches;
     let fought = if is_of_matches { ",score,kills,deaths,team" } else { "" };
     let is_rated = summary.league.is_some() && !matches!(table, CsvTable::Rulings);
     let rated = if is_rated { ",rating,uncertainty" } else { "" };
@@ -88,7 +88,7 @@ fn races(summary: &Summary) -> Vec<Vec<String>> {
         let mut add = |cells: [String; 7], result: Option<&ShownResult>| {
             let after = result.and_then(as_counted).unwrap_or_default();
             let mut row = [&head[..], &cells, &after, &[race.mode.to_owned()]].concat();
-            if summary.mode.is_match() {
+            if summary.has_matches {
                 row.extend(result.and_then(|it| it.recorded.fight).map(fought).unwrap_or_default());
             }
             if summary.league.is_some() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Action, Contestant, Record};
+use super::{Action, Contestant, RaceStart, Record};
 use crate::hosting::Ticket;
 
 /// An index into a field's seats.
@@ -120,6 +120,11 @@ impl EntrantField {
 
     pub(crate) fn seat_of(&self, name: &str) -> Option<SeatId> {
         self.by_name.get(name).copied()
+    }
+
+    /// The seats of those who were called to a race, whether they came or not.
+    pub(crate) fn called_to(&self, race: &RaceStart) -> impl Iterator<Item = SeatId> {
+        race.pilots.iter().chain(&race.no_shows).filter_map(|name| self.seat_of(name))
     }
 
     /// Who holds `seat` now.

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use latehome_formats::is_default;
 use latehome_shared::map::Course;
 use latehome_shared::ranking::with_places;
 use serde::Serialize;
 
-use super::SeatStatus;
+use super::{SeatStatus, StartTime};
 use crate::hosting::{PilotProgress, RaceProgress};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,6 +20,8 @@ pub(crate) struct LiveStatus {
     pub(crate) people: usize,
     pub(crate) flying: Vec<RaceNotice>,
     pub(crate) next: Vec<RaceNotice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) waiting: Option<StageWait>,
     /// The holder of each seat.
     #[serde(skip)]
     pub(crate) entrants: Vec<EntrantStatus>,
@@ -40,6 +43,15 @@ pub(crate) enum TournamentState {
     Stopped,
 }
 
+/// A stage that may not begin yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct StageWait {
+    /// Which stage, counting from 1.
+    pub(crate) stage: usize,
+    /// The time that it waits for. Without one, it waits for the organiser.
+    pub(crate) until: Option<StartTime>,
+}
+
 /// A race that has no results yet.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct RaceNotice {
@@ -52,6 +64,12 @@ pub(crate) struct RaceNotice {
     /// If it is under way, its pilots with the leader first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) order: Option<Vec<String>>,
+    /// In a knockout, how many of its pilots go out after it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) going_out: usize,
+    /// The pilots who would go out if it ended now. A pilot who is level with a safe one isn't listed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) in_danger: Vec<String>,
     #[serde(skip)]
     pub(crate) progress: Option<RaceProgress>,
 }
@@ -77,6 +95,8 @@ pub(crate) enum Outlook {
     /// They are in a race, which has a number if it is live.
     Flying(Option<u32>),
     Waiting(Wait),
+    /// They are in a bracket's match, whose other side isn't known yet.
+    AwaitingRival,
     /// They fly in each round of a ladder.
     OnLadder,
     /// Their races in this stage are over, and as things stand they go on.

@@ -20,13 +20,16 @@ mod log_keys;
 mod plan;
 mod record;
 mod ruling;
+mod start_time;
 mod summary;
+mod tree;
 
 pub(crate) use admin::TournamentRequest;
 pub(crate) use amendment::{Amendment, Difference};
 pub(crate) use bot_setup::BotSetup;
 pub(crate) use bracket::{
-    Bracket, Growth, HeatLine, Ladder, OverallPlace, Rating, RatingStep, Rung, StageState,
+    Bracket, Growth, HeatLine, Ladder, MatchPhase, OverallPlace, Rating, RatingStep, Rung,
+    StageState,
 };
 pub(crate) use director::{
     Director, DirectorOutput, DirectorSetup, JobId, LONGEST_SLEEP, OfflineJob, Transaction,
@@ -35,7 +38,7 @@ pub(crate) use field::{EntrantField, SeatId, SeatStatus};
 pub(crate) use folder::Folder;
 pub(crate) use intake::{BotFolder, BrokenFolder, FolderBot, Intake};
 pub(crate) use live_status::{
-    EntrantStatus, LiveCourse, LiveStatus, Outlook, RaceNotice, TournamentState, Wait,
+    EntrantStatus, LiveCourse, LiveStatus, Outlook, RaceNotice, StageWait, TournamentState, Wait,
     running_order,
 };
 pub(crate) use log_keys::LogKeys;
@@ -46,7 +49,9 @@ pub(crate) use record::{
     Draw, Fixture, RaceRecord, RaceStart, Record, RecordChange, Scoring, StoredResults,
 };
 pub(crate) use ruling::{Action, Ruling};
+pub(crate) use start_time::StartTime;
 pub(crate) use summary::{
     BotView, DrawStood, HeatView, LeagueView, RulingView, ShownRace, ShownResult, StagePhase,
     StageView, Summary,
 };
+pub(crate) use tree::{Source, Tree};

@@ -84,6 +84,7 @@ mod tournament_host;
 mod tournament_matches;
 mod tournament_modes;
 mod tournament_record;
+mod tournament_stages;
 mod tournament_stopped;
 mod tournament_upgrades;
 mod tournaments;

@@ -78,7 +78,7 @@ fn an_arena_with_no_mode_has_a_deathmatch_on_the_command_line_and_in_a_tournamen
 
     planned(&["Ann"], &format!("[[stage]]\nkind = 'qualifying'\nadvance = 1\n{stage}"))
         .run("tournament check cup.toml")
-        .assert(2, &["line 10", "is an arena", "Every stage has the mode of [course]"]);
+        .assert(2, &["line 10", "is an arena", "Give the stage a `mode`"]);
 }
 
 #[test]

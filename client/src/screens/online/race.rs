@@ -42,8 +42,7 @@ pub(super) fn frame(
         (false, false) => OnScreenControls::None,
     };
     (view.options.stage, view.options.is_party) = (None, news.bulletin.is_none());
-    let going_out = news.lobby.as_ref().map_or(0, |lobby| lobby.going_out);
-    view.options.in_danger = view.scene.in_danger(&view.commentary.order, going_out.into());
+    view.options.in_danger = view.scene.in_danger(&view.commentary.order, news.going_out());
     flying::draw(cx, view);
     let layout = view.layout(canvas);
     let mut banners = layout.banners;
@@ -102,7 +101,6 @@ pub(super) fn frame(
 /// the teams' totals.
 fn stakes(view: &RaceView, news: &News) -> Vec<(String, Color)> {
     let (scene, order) = (&view.scene, &view.commentary.order);
-    let Some(lobby) = &news.lobby else { return Vec::new() };
     let is_early = scene.time().0 < STAKES_TICKS;
     let in_danger = &view.options.in_danger;
     let names = Vec::from_iter(in_danger.iter().map(|&id| scene.figure(id).name()));
@@ -110,7 +108,7 @@ fn stakes(view: &RaceView, news: &News) -> Vec<(String, Color)> {
         Some(own) if scene.fleet.is_ghost(own) => {
             is_early.then(|| ("You are out, and fly as a ghost".to_owned(), DIM))
         }
-        _ if is_early => words::stakes(lobby).map(|words| (words, FUEL)),
+        _ if is_early => words::stakes_in(news).map(|words| (words, FUEL)),
         Some(own) if in_danger.contains(&own) => {
             Some(("You are in danger of going out!".to_owned(), DANGER))
         }

@@ -163,6 +163,8 @@ pub struct Bulletin {
     pub announcement: Option<String>,
     /// While races are frozen, what to say over them.
     pub pause: Option<String>,
+    /// In a knockout, how many go out of the race under way.
+    pub going_out: u16,
 }
 
 /// All that a client needs to fly or watch a race.

@@ -10,7 +10,9 @@ use serde::de::DeserializeOwned;
 
 use super::stored::{SCORINGS, StoredEntrant, StoredPlan};
 use crate::runtime::sqlite::rows;
-use crate::tournament::{Draw, Fixture, RaceRecord, RaceStart, Record, Ruling, StoredResults};
+use crate::tournament::{
+    Draw, Fixture, RaceRecord, RaceStart, Record, Ruling, StageKind, StoredResults, Tree,
+};
 
 /// The record as it stands at one instant, even if a server is adding to it.
 pub(super) fn record(sql: &Connection) -> Result<Option<Record>> {
@@ -56,14 +58,16 @@ pub(super) fn is_sound(Record { plan, draws, begun, races, .. }: &Record) -> boo
         let Fixture { stage, heat, round } = race.attempt.fixture;
         draw_of(stage, race.draw).is_some_and(|draw| {
             let is_on_ladder = stage == 0 && plan.ladder().is_some();
-            heat < draw.heats.len()
-                && round < plan.stages[stage].races
+            let rules = &plan.stages[stage];
+            let rounds = if rules.kind == StageKind::Knockout { races.len() } else { rules.races };
+            heat < rules.tree(draw).map_or(draw.heats.len(), Tree::matches)
+                && round < rounds
                 && draw.round == is_on_ladder.then_some(round)
         })
     };
     let mut rounds = draws.iter().filter_map(|draw| draw.round).enumerate();
     !plan.stages.is_empty()
-        && plan.stages.iter().all(|stage| stage.size > 0 && stage.side_by_side > 0)
+        && plan.stages.iter().all(|it| it.size > 0 && it.side_by_side > 0 && it.drop != Some(0))
         && begun.iter().all(|(&stage, &draw)| draw_of(stage, draw).is_some())
         && rounds.all(|(index, round)| index == round)
         && races.iter().all(is_planned)

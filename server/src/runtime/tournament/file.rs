@@ -59,14 +59,20 @@ pub(crate) fn read(path: &Path, read_limits: ReadLimits) -> Result<TournamentFil
     faults.extend(reading.faults);
     faults.sort();
     let plan = plan.filter(|_| faults.is_empty()).ok_or(faults)?;
-    let finalists =
-        plan.sizes(reading.found.entrants.len()).pop().unwrap_or_default().iter().sum::<usize>();
-    let last = plan.stages.len() - 1;
-    if finalists > MOST_SHIPS && plan.stages[last].kind == StageKind::Final {
-        let problem = format!(
-            "{finalists} would reach the final, and a race takes {MOST_SHIPS}: let fewer advance"
-        );
-        return Err(vec![file.error_under(["stage", &last.to_string()], problem)]);
+    let sizes =
+        plan.sizes(reading.found.entrants.len()).into_iter().map(|heats| heats.iter().sum());
+    for (index, (stage, entrants)) in plan.stages.iter().zip(sizes).enumerate() {
+        let name = match stage.kind {
+            StageKind::Final => "final",
+            StageKind::Knockout => "knockout",
+            _ => continue,
+        };
+        if MOST_SHIPS < entrants {
+            let problem = format!(
+                "{entrants} would reach the {name}, and a race takes {MOST_SHIPS}: let fewer advance"
+            );
+            return Err(vec![file.error_under(["stage", &index.to_string()], problem)]);
+        }
     }
     Ok(TournamentFile { plan, ..reading.found })
 }
@@ -114,17 +120,7 @@ impl FileReader {
                 "nobody is entered: name a `roster` with people in it, or add a [[bot]] or a `bots` folder",
             );
         }
-        let mut is_first = true;
-        let stages = keys.tables("stage", |keys, later| {
-            let stage = plan_keys::stage(keys, later == 0);
-            if let Some(name) = &stage.map {
-                self.map(name);
-            }
-            if !std::mem::take(&mut is_first) && stage.kind == StageKind::Ladder {
-                keys.fault("kind", "a ladder must be the first stage");
-            }
-            stage
-        });
+        let (mut stages, own_keys) = self.stages(keys);
         if stages.first().is_some_and(|first| first.kind == StageKind::Ladder) {
             if keys.has("roster") {
                 keys.fault("roster", "a ladder is for bots alone, so it can't have a `roster`");
@@ -135,7 +131,7 @@ impl FileReader {
         if stages.is_empty() {
             keys.fault("stage", "there must be at least one [[stage]]");
         }
-        let (course, assist) = self.course(file, keys, &stages);
+        let (course, assist) = self.course(file, keys, &mut stages, &own_keys);
         Plan {
             name: name.unwrap_or_default(),
             seed: keys.count("seed", 0..=SEED_LIMIT - 1),
@@ -148,17 +144,41 @@ impl FileReader {
         }
     }
 
-    /// Reads `[course]`: its contest, and whether it allows steering help. It also finds what in the
-    /// `stages` doesn't go with the mode.
+    /// Reads each `[[stage]]` and its map. With them come each one's course keys, unless those are at fault.
+    fn stages(&mut self, keys: &mut Keys<'_>) -> (Vec<StagePlan>, Vec<Option<RuleKeys>>) {
+        let (mut is_first, mut latest_start) = (true, None);
+        let stages = keys.tables("stage", |keys, later| {
+            let (stage, own_keys) = plan_keys::stage(keys, later == 0);
+            if let Some(name) = &stage.map {
+                self.map(name);
+            }
+            if !std::mem::take(&mut is_first) && stage.kind == StageKind::Ladder {
+                keys.fault("kind", "a ladder must be the first stage");
+            }
+            if let Some(starts) = stage.starts
+                && let Some(earlier) =
+                    latest_start.replace(starts).filter(|&it| starts.is_before(it))
+            {
+                keys.fault("starts", format!("`starts` is before an earlier stage's, {earlier}"));
+            }
+            (stage, own_keys)
+        });
+        stages.into_iter().unzip()
+    }
+
+    /// Reads `[course]`: its contest, and whether it allows steering help. It then lays the `own_keys` of
+    /// each of the `stages` over that, and finds what doesn't go with the stage's mode.
     fn course(
         &mut self,
         file: &TomlFile,
         keys: &mut Keys<'_>,
-        stages: &[StagePlan],
+        stages: &mut [StagePlan],
+        own_keys: &[Option<RuleKeys>],
     ) -> (Spec, bool) {
         let maps = stages.iter().map(|stage| Some(self.found.maps.get(stage.map.as_ref()?)?.map()));
-        // A tournament has one mode, so its maps decide that only if they are all arenas.
-        let arenas = maps.clone().map(|map| map.filter(|map| map.arena.is_some()));
+        let maps = Vec::from_iter(maps);
+        // The maps decide the tournament's mode only if they are all arenas.
+        let arenas = maps.iter().map(|map| map.filter(|map| map.arena.is_some()));
         let arenas = arenas.collect::<Option<Vec<_>>>().unwrap_or_default();
         let unsaid = || Some(RuleKeys::default().over(Rules::default(), &arenas).ok()?.spec);
         let mut assist = false;
@@ -167,8 +187,10 @@ impl FileReader {
             plan_keys::course(keys, &arenas)
         });
         let Some(spec) = spec.unwrap_or_else(unsaid) else { return (Spec::default(), assist) };
-        let faults = stages.iter().zip(maps).enumerate().flat_map(|(index, (stage, map))| {
-            plan_keys::unsuited_to_mode(stage, map, spec.mode).map(move |(key, problem)| {
+        let stages = stages.iter_mut().zip(own_keys).zip(maps).enumerate();
+        let faults = stages.flat_map(|(index, ((stage, own), map))| {
+            let faults = own.as_ref().map(|own| plan_keys::lay_over(spec, stage, own, map));
+            faults.into_iter().flatten().map(move |(key, problem)| {
                 file.error_under(["stage", &index.to_string(), key], problem)
             })
         });

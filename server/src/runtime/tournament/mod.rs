@@ -20,7 +20,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, Sender};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use latehome_net::Timestamp;
 use latehome_shared::contest::FlownRace;
@@ -82,6 +82,7 @@ impl TournamentServer {
     /// to do that.
     pub fn run(mut self) -> Result<(), Failure> {
         while !latehome_bots::are_stopped() {
+            self.director.handle_date(SystemTime::now());
             self.director.handle_tick(Timestamp::now());
             self.carry_out();
             if self.is_done() || self.is_stranded() {

@@ -5,6 +5,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
+use std::time::SystemTime;
 
 use clap::Args;
 use latehome_bots::{BotCommand, Launcher};
@@ -121,7 +122,8 @@ impl TournamentServer {
         publisher.write_slips(&record);
 
         let (scoreboard, TournamentFile { bots, maps, .. }) = (publisher.scoreboard(), file);
-        let setup = DirectorSetup { folder, bots, maps, scoreboard, jobs };
+        let setup =
+            DirectorSetup { folder, bots, maps, scoreboard, jobs, date: Some(SystemTime::now()) };
         let mut director = Director::new(record, setup, Timestamp::now());
         director.handle_broken(broken);
         let scoreboard = listener.map(|it| publisher.serve(it, &director, service.as_ref()));

@@ -4,10 +4,9 @@ use latehome_formats::Keys;
 use latehome_shared::contest::{RuleKey, RuleKeys, Rules, Spec, check_map};
 use latehome_shared::flight::MOST_SHIPS;
 use latehome_shared::map::Map;
-use latehome_shared::mode::Mode;
 use latehome_shared::names;
 
-use crate::tournament::{StageKind, StagePlan, TEAM_POINTS, fault_in_name};
+use crate::tournament::{StageKind, StagePlan, StartTime, TEAM_POINTS, fault_in_name};
 
 const MOST_RACES: u64 = 1000;
 /// The most rounds of a ladder.
@@ -23,92 +22,153 @@ pub(super) fn name(keys: &mut Keys<'_>) -> Option<String> {
     Some(name)
 }
 
-/// The contest that a table's course keys give on `maps`, unless one of them is at fault.
-pub(super) fn course(keys: &mut Keys<'_>, maps: &[&Map]) -> Option<Spec> {
+/// A table's course keys, unless one of them has a value that no mode allows.
+fn course_keys(keys: &mut Keys<'_>) -> Option<RuleKeys> {
     let mut is_sound = true;
     let given = RuleKeys::fill(RuleKey::COURSE, |key| {
         let value = keys.optional(key.name)?;
         is_sound &= key.check(&value).map_err(|problem| keys.fault(key.name, problem)).is_ok();
         Some(value)
     });
-    let rules = is_sound.then(|| given.over(Rules::default(), maps))?;
+    is_sound.then_some(given)
+}
+
+/// The contest that a table's course keys give on `maps`, unless one of them is at fault.
+pub(super) fn course(keys: &mut Keys<'_>, maps: &[&Map]) -> Option<Spec> {
+    let rules = course_keys(keys)?.over(Rules::default(), maps);
     rules.map(|rules| rules.spec).map_err(|error| keys.fault(error.key, error.problem)).ok()
 }
 
-/// Finds each key of a stage that isn't for one of its `kind`.
-fn check_suits_kind(keys: &mut Keys<'_>, kind: StageKind) {
-    const ONLY_HEATS: &str = "is only for heats: in this stage everyone flies at once";
-    const ONLY_LADDER: &str = "is only for a ladder";
-    let unsuited: &[(&str, &str)] = match kind {
-        StageKind::Ladder => &[
-            ("side_by_side", "isn't for a ladder: --jobs says how many races fly at once"),
-            ("points", "isn't for a ladder, which goes by ratings"),
-        ],
-        StageKind::Heats => &[("interval", ONLY_LADDER)],
-        StageKind::Qualifying | StageKind::Final => {
-            &[("size", ONLY_HEATS), ("side_by_side", ONLY_HEATS), ("interval", ONLY_LADDER)]
+/// Why a stage of this `kind` can't have `key`, if it can't.
+fn unsuited_to_kind(key: &str, kind: StageKind) -> Option<&'static str> {
+    use StageKind::{Bracket, Final, Knockout, Ladder, Qualifying};
+    Some(match (key, kind) {
+        ("side_by_side", Ladder) => "isn't for a ladder: --jobs says how many races fly at once",
+        ("size" | "side_by_side", Qualifying | Final | Knockout) => {
+            "is only for heats: in this stage everyone flies at once"
         }
-    };
-    for (key, why) in unsuited {
-        if keys.has(key) {
+        ("size", Bracket) => "isn't for a bracket, whose matches have two pilots",
+        ("points", Ladder) => "isn't for a ladder, which goes by ratings",
+        ("points", Knockout | Bracket) => "isn't for this stage, which goes by who is left",
+        ("races", Knockout) => "isn't for a knockout: `drop` decides how many it takes",
+        ("races", Bracket) => "isn't for a bracket: give `best_of`",
+        ("interval", _) if kind != Ladder => "is only for a ladder",
+        ("drop", _) if kind != Knockout => "is only for a knockout",
+        ("best_of" | "third_place", _) if kind != Bracket => "is only for a bracket",
+        _ => return None,
+    })
+}
+
+/// Finds what is wrong with `stage`'s keys taken together.
+fn check_stage(keys: &mut Keys<'_>, stage: &StagePlan, is_last: bool) {
+    const OF_SOME_KINDS: [&str; 8] =
+        ["size", "side_by_side", "points", "races", "interval", "drop", "best_of", "third_place"];
+    for key in OF_SOME_KINDS {
+        if let Some(why) = unsuited_to_kind(key, stage.kind).filter(|_| keys.has(key)) {
             keys.fault(key, format!("`{key}` {why}"));
         }
     }
-}
-
-/// A `[[stage]]`. Any map that it names has yet to be read.
-pub(super) fn stage(keys: &mut Keys<'_>, is_last: bool) -> StagePlan {
-    let kind = keys.required("kind");
-    let (is_heats, is_ladder) = (kind == Some(StageKind::Heats), kind == Some(StageKind::Ladder));
-    let mut count = |key, least, most| keys.count(key, least..=most).map(|count| count as usize);
-    let races = count("races", 1, if is_ladder { MOST_ROUNDS } else { MOST_RACES });
-    let advance = count("advance", 1, u32::MAX.into());
-    let size = count("size", 2, MOST_SHIPS as u64);
-    let side_by_side = count("side_by_side", 1, u32::MAX.into());
-    if let Some(kind) = kind {
-        check_suits_kind(keys, kind);
-    }
-    match (kind, advance.zip(size)) {
-        (Some(StageKind::Final), _) if !is_last => {
-            keys.fault("kind", "the final must be the last stage")
-        }
-        (Some(StageKind::Heats), Some((advance, size))) if advance > size => {
-            let why = format!("`advance` is {advance}, but a heat's `size` is only {size}");
+    match (stage.kind, stage.advance) {
+        (StageKind::Final, _) if !is_last => keys.fault("kind", "the final must be the last stage"),
+        (StageKind::Heats, Some(advance)) if advance > stage.size && keys.has("size") => {
+            let why = format!("`advance` is {advance}, but a heat's `size` is only {}", stage.size);
             keys.fault("advance", why);
         }
-        (Some(_), _) if !is_last && !keys.has("advance") => {
+        (StageKind::Bracket, Some(advance)) if !is_last && !advance.is_power_of_two() => {
+            let why =
+                "each round of a bracket halves the field, so `advance` must be 2, 4, 8 or so on";
+            keys.fault("advance", why);
+        }
+        _ if !is_last && !keys.has("advance") => {
             keys.fault("advance", "`advance` is missing: say how many go on to the next stage");
         }
         _ => {}
     }
-    let points = keys.optional::<Vec<u32>>("points");
-    if points.as_ref().is_some_and(|table| table.is_empty() || !table.iter().rev().is_sorted()) {
-        let why = "`points` lists first place's, then second's, and so on, and can't rise";
-        keys.fault("points", why);
-    }
-    StagePlan {
-        kind: kind.unwrap_or(StageKind::Final),
-        races: races.unwrap_or(1),
-        size: size.unwrap_or(if is_heats || is_ladder { 8 } else { MOST_SHIPS }),
-        advance: advance.filter(|_| !is_last),
-        side_by_side: side_by_side.unwrap_or(if is_heats { 1 } else { u32::MAX as usize }),
-        points,
-        map: keys.optional::<String>("map"),
-        interval: keys.count("interval", 0..=LONGEST_INTERVAL).unwrap_or(0),
+    if stage.kind == StageKind::Bracket {
+        if keys.has("best_of") && stage.races.is_multiple_of(2) {
+            keys.fault("best_of", "`best_of` must be odd, so that a match has a winner");
+        }
+        if stage.third_place && !is_last {
+            keys.fault(
+                "third_place",
+                "`third_place` is only for the last stage, which has a final",
+            );
+        }
     }
 }
 
-/// Each key of `stage` that doesn't go with the tournament's `mode`, and why. `map` is the one that it names.
-pub(super) fn unsuited_to_mode(
-    stage: &StagePlan,
+/// A stage's `starts`, which may be in quotes.
+fn starts(keys: &mut Keys<'_>) -> Option<StartTime> {
+    let written = match keys.optional("starts")? {
+        toml::Value::String(text) => text,
+        toml::Value::Datetime(time) => time.to_string(),
+        other => other.to_string(),
+    };
+    StartTime::try_from(written)
+        .map_err(|why| keys.fault("starts", format!("`starts`: {why}")))
+        .ok()
+}
+
+/// A `[[stage]]`, and its course keys unless one is at fault. They have yet to be laid over `[course]`,
+/// and any map that it names has yet to be read.
+pub(super) fn stage(keys: &mut Keys<'_>, is_last: bool) -> (StagePlan, Option<RuleKeys>) {
+    let kind = keys.required("kind");
+    let usual = StagePlan::of(kind.unwrap_or(StageKind::Final));
+    let mut count = |key, least, most| keys.count(key, least..=most).map(|count| count as usize);
+    let races =
+        count("races", 1, if usual.kind == StageKind::Ladder { MOST_ROUNDS } else { MOST_RACES });
+    let mut stage = StagePlan {
+        races: count("best_of", 1, MOST_RACES).or(races).unwrap_or(usual.races),
+        advance: count("advance", 1, u32::MAX.into()),
+        size: count("size", 2, MOST_SHIPS as u64).unwrap_or(usual.size),
+        side_by_side: count("side_by_side", 1, u32::MAX.into()).unwrap_or(usual.side_by_side),
+        drop: count("drop", 1, MOST_SHIPS as u64).or(usual.drop),
+        third_place: keys.optional("third_place").unwrap_or(false),
+        points: keys.optional("points"),
+        map: keys.optional("map"),
+        interval: keys.count("interval", 0..=LONGEST_INTERVAL).unwrap_or(0),
+        starts: starts(keys),
+        hold: keys.optional("hold").unwrap_or(false),
+        assist: keys.optional("assist"),
+        ..usual
+    };
+    if kind.is_some() {
+        check_stage(keys, &stage, is_last);
+    }
+    if stage.points.as_ref().is_some_and(|it| it.is_empty() || !it.iter().rev().is_sorted()) {
+        let why = "`points` lists first place's, then second's, and so on, and can't rise";
+        keys.fault("points", why);
+    }
+    stage.advance.take_if(|_| is_last);
+    (stage, course_keys(keys))
+}
+
+/// Gives `stage` its course: its `own` keys, laid over the tournament's `course`. It gives each key that
+/// doesn't go with that, and why. `map` is the one that the stage names.
+pub(super) fn lay_over(
+    course: Spec,
+    stage: &mut StagePlan,
+    own: &RuleKeys,
     map: Option<&Map>,
-    mode: Mode,
-) -> impl Iterator<Item = (&'static str, String)> {
-    let map = map.and_then(|map| check_map(mode, map).err());
-    let points =
-        stage.points.as_ref().filter(|it| mode.has_teams() && it.len() != TEAM_POINTS.len());
-    let points = points.map(|_| "in teams, `points` lists a win's, a draw's and a loss's");
-    let map =
-        map.map(|problem| ("map", format!("{problem}. Every stage has the mode of [course]")));
-    map.into_iter().chain(points.map(|problem| ("points", problem.to_owned())))
+) -> Vec<(&'static str, String)> {
+    let spec = match own.over(course.into(), &[]) {
+        Ok(rules) => rules.spec,
+        Err(error) => return vec![(error.key, error.problem)],
+    };
+    stage.course = (!own.is_empty()).then_some(spec);
+    let mut faults = Vec::new();
+    if let Some(Err(problem)) = map.map(|map| check_map(spec.mode, map)) {
+        faults.push(("map", format!("{problem}. Give the stage a `mode` that suits its map")));
+    }
+    if spec.mode.has_teams() {
+        if stage.points.as_ref().is_some_and(|it| it.len() != TEAM_POINTS.len()) {
+            let why = "in teams, `points` lists a win's, a draw's and a loss's";
+            faults.push(("points", why.to_owned()));
+        }
+        if stage.kind == StageKind::Knockout {
+            let why = "a contest between teams has no last pilot, so it can't be a knockout";
+            faults.push(("kind", why.to_owned()));
+        }
+    }
+    faults
 }

@@ -160,7 +160,7 @@ impl Ladder {
             Candidate { name, rating: self.rungs[seat].rating, lot: record.lot_in(0, round, name) }
         }));
         let heats = (bots.len() >= 2)
-            .then(|| matching::heats(bots, plan.stages[0].size, plan.course.mode.has_teams()));
+            .then(|| matching::heats(bots, plan.stages[0].size, plan.spec(0).mode.has_teams()));
         Some(Draw { stage: 0, round: Some(round), heats: heats? })
     }
 

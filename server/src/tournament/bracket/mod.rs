@@ -6,8 +6,11 @@
 //! A race that has been started and has no results may be flying, or may have been interrupted.
 //! The bracket is the same either way, and so is the same before and after a crash.
 //!
-//! A ladder has no fixed heats. Its stage has none here, and the [`Ladder`] stands for them.
+//! A ladder has no fixed heats. Its stage has none here, and the [`Ladder`] stands for them. A knockout
+//! is one heat that dwindles, and each match of a bracket is a heat of two.
 
+mod head_to_head;
+mod knockout;
 mod ladder;
 mod matching;
 mod rating;
@@ -21,12 +24,15 @@ use std::collections::{BTreeSet, HashSet};
 
 use latehome_shared::contest::{CountedResult, series};
 
+pub(crate) use head_to_head::{MatchPhase, MatchState};
 pub(crate) use ladder::{Ladder, Rung};
 pub(crate) use rating::{Rating, RatingStep};
 use sanctions::Sanctions;
+use scoring::Scorer;
 
 use super::{
-    Draw, EntrantField, Fixture, RaceRecord, Record, Scoring, SeatId, SeatStatus, StageKind,
+    Draw, EntrantField, Fixture, RaceRecord, RaceStart, Record, Scoring, SeatId, SeatStatus,
+    StageKind, StagePlan, Tree,
 };
 pub(crate) use scoring::HeatLine;
 pub(crate) use standings::OverallPlace;
@@ -48,7 +54,9 @@ pub(crate) struct StageState {
     /// If it stands though a ruling would now give another, those whom that one would have.
     pub(crate) redrawn: Option<Vec<SeatId>>,
     pub(crate) heats: Vec<HeatState>,
-    /// Everyone in it, best first: each heat's index, and the index of the line in that.
+    /// In a bracket, the match that each heat is.
+    pub(crate) matches: Vec<MatchState>,
+    /// Everyone in it, best first: the index of their latest heat, and of their line in that.
     pub(crate) order: Vec<(usize, usize)>,
 }
 
@@ -58,6 +66,8 @@ pub(crate) struct HeatState {
     pub(crate) lines: Vec<HeatLine>,
     /// For each round, the number of the race that counts, once it has results.
     pub(crate) races: Vec<Option<u32>>,
+    /// How many of its races to come are sure to be flown, by pilots who are known.
+    certain: usize,
 }
 
 /// The races of one stage that aren't void, each with its number.
@@ -114,19 +124,21 @@ impl Bracket {
                 || bracket.deal(record, index, &qualified),
                 |draw| record.draws[draw].clone(),
             );
-            let heats = bracket.fill_heats(record, &draw, &races);
-            let is_fixed = fixed.is_some();
-            let mut stage = StageState { draw, is_fixed, redrawn: None, heats, order: Vec::new() };
-            if index > 0 && !stage.has_heats(record.plan.stages[index].deal(&qualified)) {
+            let (rules, heats) =
+                (&record.plan.stages[index], bracket.fill_heats(record, &draw, &races));
+            let mut stage =
+                StageState { draw, is_fixed: fixed.is_some(), heats, ..StageState::default() };
+            if index > 0 && !stage.is_dealt_from(&qualified, rules, &bracket.field) {
                 stage.redrawn = Some(qualified.clone());
             }
-            if index == 0 && furthest == 0 {
+            if index == 0 && furthest == 0 && !rules.kind.eliminates() {
                 if record.scoring >= Scoring::V2 {
                     qualified.sort_unstable();
                 }
                 stage.add_late_entries(&qualified, &races, &bracket.field);
             }
-            scoring::score(&mut stage, record, &bracket.field, &sanctions, &seeded);
+            Scorer::of(&stage, record, &bracket.field, &sanctions)
+                .score(&mut stage, &races, &seeded);
             seeded = stage.ranking().map(|line| line.seat).collect();
             qualified = stage.qualify(record, &bracket.field);
             bracket.push(stage);
@@ -189,14 +201,19 @@ impl Bracket {
     }
 
     /// The heats of `draw`, not yet scored. Each has those who were drawn into it, and any late
-    /// entrant who has been called to one of its `races`.
+    /// entrant who has been called to one of its `races`. A bracket's are filled as they are scored.
     fn fill_heats(&self, record: &Record, draw: &Draw, races: &StageRaces<'_>) -> Vec<HeatState> {
-        let rounds = record.plan.stages[draw.stage].races;
-        let empty = HeatState { lines: Vec::new(), races: vec![None; rounds] };
-        let mut heats = vec![empty; draw.heats.len()];
+        let rules = &record.plan.stages[draw.stage];
+        let begun = races.iter().map(|(_, race)| race.attempt.fixture.round + 1);
+        let (rounds, tree) = (begun.fold(rules.races, usize::max), rules.tree(draw));
+        let empty = HeatState { lines: Vec::new(), races: vec![None; rounds], certain: rounds };
+        let mut heats = vec![empty; tree.map_or(draw.heats.len(), Tree::matches)];
         for (number, race) in races.iter().filter(|(_, race)| race.results.is_some()) {
             let Fixture { heat, round, .. } = race.attempt.fixture;
             heats[heat].races[round].get_or_insert(*number);
+        }
+        if tree.is_some() {
+            return heats;
         }
         let called = races.iter().flat_map(|(_, RaceRecord { attempt, .. })| {
             [&attempt.pilots, &attempt.no_shows].map(|names| (attempt.fixture.heat, names))
@@ -224,7 +241,8 @@ impl Bracket {
         self.stages.last().expect("a plan has a stage")
     }
 
-    /// The races of the current stage that have no results yet. A heat that everyone has left has none.
+    /// The races of the current stage that are sure to be flown, and have no results yet. A heat that
+    /// everyone has left has none.
     pub(crate) fn pending(&self) -> impl Iterator<Item = Fixture> {
         let stage = self.stages.len() - 1;
         let heats = self.current().heats.iter().enumerate();
@@ -232,7 +250,7 @@ impl Bracket {
             .filter(|(_, heat)| heat.lines.iter().any(|line| self.field.is_active(line.seat)))
             .flat_map(move |(heat, state)| {
                 let rounds = state.races.iter().enumerate().filter(|(_, race)| race.is_none());
-                rounds.map(move |(round, _)| Fixture { stage, heat, round })
+                rounds.take(state.certain).map(move |(round, _)| Fixture { stage, heat, round })
             });
         let on_ladder = self.current_ladder().map(|ladder| ladder.pending(&self.field));
         on_ladder.into_iter().flatten().chain(in_heats)
@@ -256,15 +274,62 @@ impl Bracket {
         if let Some(ladder) = self.current_ladder() {
             return ladder.drawn_for(fixture).iter().copied().filter(is_active).collect();
         }
-        let seats = self.current().heats[fixture.heat].lines.iter().map(|line| line.seat);
+        let seats = self.current().heats[fixture.heat].left();
         let mut seats = Vec::from_iter(seats.filter(is_active));
         seats.sort_by_cached_key(|&id| {
-            match (&self.field.seats[id], record.plan.course.mode.has_teams()) {
+            match (&self.field.seats[id], record.plan.spec(fixture.stage).mode.has_teams()) {
                 (seat, true) => record.lot_in(fixture.stage, fixture.round, &seat.name),
                 (seat, false) => seat.lot,
             }
         });
         seats
+    }
+
+    /// How many of the `starters` of a race of `stage` go out after it. Those who should be among them,
+    /// and aren't, are the first to go.
+    pub(crate) fn going_out(&self, record: &Record, stage: usize, starters: usize) -> usize {
+        let rules = &record.plan.stages[stage];
+        let heat = self.stages.get(stage).and_then(|stage| stage.heats.first());
+        let left =
+            heat.filter(|_| rules.kind == StageKind::Knockout).map_or(0, |it| it.left().count());
+        rules.knockout().going_out(left).saturating_sub(left.saturating_sub(starters))
+    }
+
+    /// The races of a knockout or a bracket that have been started, aren't void, and got their pilots
+    /// by way of `race`.
+    pub(crate) fn races_drawn_from(record: &Record, race: &RaceRecord) -> Vec<u32> {
+        let (own, void) = (race.attempt.fixture, record.void());
+        let rules = &record.plan.stages[own.stage];
+        let follows = |later: Fixture| match rules.tree(&record.draws[race.draw]) {
+            Some(tree) => tree.leads_to(own.heat, later.heat),
+            None => rules.kind == StageKind::Knockout && own.round < later.round,
+        };
+        let later = (1..).zip(&record.races).filter(|(number, other)| {
+            other.draw == race.draw && !void.contains(number) && follows(other.attempt.fixture)
+        });
+        later.map(|(number, _)| number).collect()
+    }
+
+    /// Whether, as things stand, those who were called to `race` of a knockout or a bracket belong in it.
+    pub(crate) fn has_place_for(&self, record: &Record, race: &RaceRecord) -> bool {
+        let RaceStart { fixture: Fixture { stage, heat, round }, .. } = race.attempt;
+        let stage = self.stages.get(stage).filter(|it| it.draw == record.draws[race.draw]);
+        let Some(stage) = stage else { return false };
+        let (state, is_match) = (&stage.heats[heat], !stage.matches.is_empty());
+        let is_reached = is_match || state.races.iter().flatten().count() >= round;
+        let lines = state
+            .lines
+            .iter()
+            .filter(|it| is_match || it.out_after.is_none_or(|last| last > round));
+        let seats = HashSet::<_>::from_iter(lines.map(|line| line.seat));
+        is_reached && self.field.called_to(&race.attempt).all(|seat| seats.contains(&seat))
+    }
+}
+
+impl HeatState {
+    /// The seats of those who haven't been knocked out.
+    pub(crate) fn left(&self) -> impl Iterator<Item = SeatId> {
+        self.lines.iter().filter(|line| line.out_after.is_none()).map(|line| line.seat)
     }
 }
 
@@ -274,10 +339,15 @@ impl StageState {
         self.order.iter().map(|&(heat, line)| &self.heats[heat].lines[line])
     }
 
-    /// Whether each heat has the same seats as its like in `dealt`, in any order.
-    fn has_heats(&self, dealt: Vec<Vec<SeatId>>) -> bool {
+    /// Whether the stage is as it would be if it were drawn now, with `qualified` best first. The order
+    /// within a heat makes no difference, but a bracket's seeding does.
+    fn is_dealt_from(&self, qualified: &[SeatId], rules: &StagePlan, field: &EntrantField) -> bool {
+        if rules.kind == StageKind::Bracket {
+            let seeds = self.draw.heats.iter().flatten().filter_map(|name| field.seat_of(name));
+            return seeds.eq(qualified.iter().copied());
+        }
         let seats = |heat: &HeatState| BTreeSet::from_iter(heat.lines.iter().map(|line| line.seat));
-        self.heats.iter().map(seats).eq(dealt.into_iter().map(BTreeSet::from_iter))
+        self.heats.iter().map(seats).eq(rules.deal(qualified).into_iter().map(BTreeSet::from_iter))
     }
 
     /// Puts each of `active` who is in no heat into the smallest one with a race to come. A heat whose
@@ -313,7 +383,7 @@ impl StageState {
         let mut contenders = vec![Vec::new(); self.heats.len()];
         for (rank, &(heat, row)) in self.order.iter().enumerate() {
             let line = &self.heats[heat].lines[row];
-            if field.is_active(line.seat) && line.total.has_result() {
+            if field.is_active(line.seat) && line.is_placed {
                 contenders[if rules.kind == StageKind::Heats { heat } else { 0 }].push(rank);
             }
         }

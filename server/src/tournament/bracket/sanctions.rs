@@ -7,7 +7,7 @@ use latehome_shared::fleet;
 use latehome_shared::flight::ShipId;
 
 use super::{EntrantField, SeatId, SeatStatus};
-use crate::tournament::{Action, Record, StoredResults};
+use crate::tournament::{Action, RaceStart, Record, StoredResults};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sanctions {
@@ -62,11 +62,12 @@ impl Sanctions {
             sanction.is_struck |= field.seats[seats[row]?].status == SeatStatus::Disqualified;
             Some(sanction)
         });
-        let pilots = record.race(race).map_or(&[][..], |race| &race.attempt.pilots);
+        let attempt = record.race(race).map(|race| &race.attempt);
         teams::judge(&mut counted, points, |row| {
+            let RaceStart { fixture, pilots, .. } = attempt?;
             let mut ships = ShipId::all().zip(pilots);
             let (ship, _) = ships.find(|&(_, name)| *name == stored.standings[row].name)?;
-            fleet::side_of(record.plan.course.mode, ship)
+            fleet::side_of(record.plan.spec(fixture.stage).mode, ship)
         });
         counted.into_iter().filter_map(|result| Some((seats[result.row]?, result))).collect()
     }

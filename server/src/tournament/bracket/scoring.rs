@@ -3,12 +3,16 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
+use latehome_formats::is_default;
+use latehome_shared::contest::Points;
 use latehome_shared::contest::series::{TieBreak, Total};
 use serde::Serialize;
 
 use super::sanctions::Sanctions;
-use super::{EntrantField, HeatState, SeatId, SeatStatus, StageState};
-use crate::tournament::{Record, Scoring, StageKind};
+use super::{
+    EntrantField, HeatState, SeatId, SeatStatus, StageRaces, StageState, head_to_head, knockout,
+};
+use crate::tournament::{Record, Scoring, StageKind, StagePlan};
 
 /// One entrant in one heat. The field names are those of the JSON.
 #[derive(Clone, Debug, Serialize)]
@@ -25,6 +29,15 @@ pub(crate) struct HeatLine {
     pub(crate) tie_break: Option<TieBreak>,
     pub(crate) advances: bool,
     pub(crate) status: SeatStatus,
+    /// If they have lost a match or been knocked out, how many of the heat's races that took.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) out_after: Option<usize>,
+    /// Whether a ruling would have put them out, had it come before the next race began.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) stood: bool,
+    /// Whether they have earned their place: by a result that counts, or by having had no race to fly.
+    #[serde(skip)]
+    pub(super) is_placed: bool,
     /// In a stage of heats, their place in their own, which counts first between heats.
     #[serde(skip)]
     heat_place: Option<usize>,
@@ -34,7 +47,20 @@ impl HeatLine {
     pub(super) fn new(seat: SeatId, field: &EntrantField) -> Self {
         let (name, status) = (field.seats[seat].name.clone(), field.seats[seat].status);
         let (total, adjustment, tie_break, advances, heat_place) = Default::default();
-        Self { seat, name, total, adjustment, tie_break, advances, status, heat_place }
+        let (out_after, stood, is_placed) = Default::default();
+        Self {
+            seat,
+            name,
+            total,
+            adjustment,
+            tie_break,
+            advances,
+            status,
+            out_after,
+            stood,
+            is_placed,
+            heat_place,
+        }
     }
 
     /// Why this line is ahead of `next` in the order of the whole stage, if they have the same points.
@@ -54,57 +80,94 @@ impl HeatLine {
     }
 }
 
-/// Scores and sorts a stage. `seeded` is the order in which its entrants came to it.
-pub(super) fn score(
-    stage: &mut StageState,
-    record: &Record,
-    field: &EntrantField,
-    sanctions: &Sanctions,
-    seeded: &[SeatId],
-) {
-    let (index, mode) = (stage.draw.stage, record.plan.course.mode);
-    let rules = &record.plan.stages[index];
-    let largest_heat = match record.scoring {
-        Scoring::V1 => stage.draw.heats.iter().map(Vec::len).max(),
-        Scoring::V2 | Scoring::V3 => stage.heats.iter().map(|heat| heat.lines.len()).max(),
-    };
-    let points = rules.scale(mode, largest_heat.unwrap_or(0));
-    let counts_missed_matches = record.scoring >= Scoring::V3 && mode.is_match();
-    number_seeds(&mut stage.heats, seeded);
-    for HeatState { lines, races } in &mut stage.heats {
-        for &race in races.iter() {
-            let stored = race.and_then(|race| Some((race, record.race(race)?.results.as_ref()?)));
-            let counted =
-                stored.map(|(race, stored)| sanctions.count(record, race, stored, field, points));
-            for HeatLine { seat, total, .. } in lines.iter_mut() {
-                let result = counted.as_ref().and_then(|counted| counted.get(seat).copied());
-                let is_missed =
-                    race.is_some() && result.is_none_or(|result| result.place.is_none());
-                total.absences += u32::from(is_missed && counts_missed_matches);
-                total.add(result);
-            }
+/// What turns one stage's results into points.
+pub(super) struct Scorer<'a> {
+    record: &'a Record,
+    pub(super) field: &'a EntrantField,
+    sanctions: &'a Sanctions,
+    stage: usize,
+    pub(super) rules: &'a StagePlan,
+    points: Points<'a>,
+    counts_missed_matches: bool,
+}
+
+impl<'a> Scorer<'a> {
+    pub(super) fn of(
+        state: &StageState,
+        record: &'a Record,
+        field: &'a EntrantField,
+        sanctions: &'a Sanctions,
+    ) -> Self {
+        let stage = state.draw.stage;
+        let (rules, mode) = (&record.plan.stages[stage], record.plan.spec(stage).mode);
+        let largest_heat = match record.scoring {
+            Scoring::V1 => state.draw.heats.iter().map(Vec::len).max(),
+            Scoring::V2 | Scoring::V3 => state.heats.iter().map(|heat| heat.lines.len()).max(),
+        };
+        let points = rules.scale(mode, largest_heat.unwrap_or(0));
+        let counts_missed_matches = record.scoring >= Scoring::V3 && mode.is_match();
+        Self { record, field, sanctions, stage, rules, points, counts_missed_matches }
+    }
+
+    /// Scores and sorts `stage`. `seeded` is the order in which its entrants came to it.
+    pub(super) fn score(&self, stage: &mut StageState, races: &StageRaces<'_>, seeded: &[SeatId]) {
+        if let Some(tree) = self.rules.tree(&stage.draw) {
+            return head_to_head::score(stage, tree, races, self);
         }
-        for line in lines.iter_mut().filter(|line| !line.is_disqualified()) {
-            line.adjustment = sanctions.adjustments.get(&(index, line.seat)).copied().unwrap_or(0);
-            line.total.points = line.total.points.saturating_add_signed(line.adjustment);
+        number_seeds(&mut stage.heats, seeded);
+        let heats = stage.heats.iter().enumerate();
+        stage.order = heats
+            .flat_map(|(index, heat)| (0..heat.lines.len()).map(move |line| (index, line)))
+            .collect();
+        if self.rules.kind == StageKind::Knockout {
+            return stage.heats.iter_mut().for_each(|heat| knockout::score(heat, races, self));
+        }
+        stage.heats.iter_mut().for_each(|heat| self.score_heat(heat));
+        // Heats may have flown different courses, so between them only places count, and never times.
+        stage.order.sort_by(|&a, &b| {
+            let [a, b] = [a, b].map(|(heat, position)| &stage.heats[heat].lines[position]);
+            let in_heat = |line: &HeatLine| (!line.total.has_result(), line.heat_place);
+            in_heat(a).cmp(&in_heat(b)).then_with(|| a.compare(b))
+        });
+    }
+
+    /// Adds up a heat in which everyone has the same races, and sorts it by points.
+    pub(super) fn score_heat(&self, HeatState { lines, races, .. }: &mut HeatState) {
+        races.iter().for_each(|&race| self.add_round(lines, race));
+        for line in lines.iter_mut() {
+            line.is_placed = line.total.has_result();
+            if !line.is_disqualified() && !self.rules.kind.eliminates() {
+                let adjustment = self.sanctions.adjustments.get(&(self.stage, line.seat));
+                line.adjustment = adjustment.copied().unwrap_or(0);
+                line.total.points = line.total.points.saturating_add_signed(line.adjustment);
+            }
         }
         lines.sort_by(HeatLine::compare);
         for row in 0..lines.len() {
-            lines[row].heat_place = (rules.kind == StageKind::Heats).then_some(row + 1);
+            lines[row].heat_place = (self.rules.kind == StageKind::Heats).then_some(row + 1);
             lines[row].tie_break =
                 lines.get(row + 1).and_then(|next| lines[row].total.tie_break(&next.total));
         }
     }
-    let heats = stage.heats.iter().enumerate();
-    stage.order = heats
-        .flat_map(|(index, heat)| (0..heat.lines.len()).map(move |line| (index, line)))
-        .collect();
-    // Heats may have flown different courses, so between them only places count, and never times.
-    stage.order.sort_by(|&a, &b| {
-        let [a, b] = [a, b].map(|(heat, position)| &stage.heats[heat].lines[position]);
-        let in_heat = |line: &HeatLine| (!line.total.has_result(), line.heat_place);
-        in_heat(a).cmp(&in_heat(b)).then_with(|| a.compare(b))
-    });
+
+    /// Adds the next round to each of `lines`. It has a `race` if it has been flown.
+    pub(super) fn add_round(&self, lines: &mut [HeatLine], race: Option<u32>) {
+        let Self { record, field, sanctions, points, .. } = *self;
+        let stored = race.and_then(|race| Some((race, record.race(race)?.results.as_ref()?)));
+        let counted = stored.map(|(race, it)| sanctions.count(record, race, it, field, points));
+        let mut counted = counted.unwrap_or_default();
+        // In a bracket the points are wins, and nobody wins a dead heat.
+        let winners = counted.values().filter(|result| result.place == Some(1));
+        if self.rules.kind == StageKind::Bracket && winners.count() > 1 {
+            counted.values_mut().for_each(|result| result.points = 0);
+        }
+        for HeatLine { seat, total, .. } in lines {
+            let result = counted.get(seat).copied();
+            let is_missed = race.is_some() && result.is_none_or(|result| result.place.is_none());
+            total.absences += u32::from(is_missed && self.counts_missed_matches);
+            total.add(result);
+        }
+    }
 }
 
 fn number_seeds(heats: &mut [HeatState], seeded: &[SeatId]) {

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use latehome_shared::contest::series::TieBreak;
 use serde::Serialize;
 
-use super::{Bracket, Rating, SeatId, SeatStatus};
+use super::{Bracket, HeatLine, Rating, SeatId, SeatStatus, StageState};
 use crate::tournament::Plan;
 
 /// One line of the standings. The field names are those of the JSON.
@@ -27,9 +27,22 @@ pub(crate) struct OverallPlace {
     /// Someone who has been replaced has no seat.
     #[serde(skip)]
     pub(crate) seat: Option<SeatId>,
-    /// Whether the entrant has a result that counts in their `stage`.
+    /// Whether the entrant has a result that counts in their `stage`, or had no race to fly there.
     #[serde(skip)]
     pub(crate) has_result: bool,
+}
+
+impl StageState {
+    /// The rule that puts the line at `rank` ahead of the `next`, if they are level. In a knockout or a
+    /// bracket, only those who raced each other can be.
+    fn tie_break(&self, plan: &Plan, rank: usize, [own, next]: [&HeatLine; 2]) -> Option<TieBreak> {
+        if !plan.stages[self.draw.stage].kind.eliminates() {
+            return own.tie_break_in_stage(next);
+        }
+        let (heat, row) = self.order[rank];
+        own.tie_break
+            .filter(|_| self.heats[heat].lines.get(row + 1).is_some_and(|it| it.seat == next.seat))
+    }
 }
 
 impl Bracket {
@@ -60,11 +73,12 @@ impl Bracket {
                 points: line.map_or(0, |line| line.total.points),
                 stage: stage.or(rung.map(|_| 0)).map(|stage| plan.title(stage)),
                 status: seats[seat].status,
-                tie_break: line.zip(next).and_then(|(own, (_, next))| own.tie_break_in_stage(next)),
+                tie_break: line.zip(next).and_then(|(own, (stage, next))| {
+                    self.stages[stage].tie_break(plan, furthest[&seat].1, [own, next])
+                }),
                 rating: rung.map(|rung| rung.rating),
                 seat: Some(seat),
-                has_result: line
-                    .map_or(rung.is_some_and(|it| it.races > 0), |it| it.total.has_result()),
+                has_result: line.map_or(rung.is_some_and(|it| it.races > 0), |it| it.is_placed),
             }
         });
         let (replaced, status) = (self.field.replaced.iter().cloned(), SeatStatus::Replaced);

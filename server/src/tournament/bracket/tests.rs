@@ -11,7 +11,7 @@ use crate::tournament::{
 };
 
 fn stage(kind: StageKind, size: usize, races: usize, advance: Option<usize>) -> StagePlan {
-    StagePlan { kind, size, races, advance, side_by_side: 1, points: None, map: None, interval: 0 }
+    StagePlan { size, races, advance, side_by_side: 1, ..StagePlan::of(kind) }
 }
 
 fn record(names: &[impl AsRef<str>], stages: Vec<StagePlan>) -> Record {

@@ -14,7 +14,8 @@ use super::roll_call::RollCall;
 use crate::answer::Answer;
 use crate::tournament::export::{self, cell};
 use crate::tournament::{
-    Action, LogKeys, RaceNotice, Record, SeatStatus, ShownRace, ShownResult, Summary, summary,
+    Action, Bracket, LogKeys, RaceNotice, Record, SeatStatus, ShownRace, ShownResult, Summary,
+    summary,
 };
 
 /// How many of the latest races, and of the leaders, a status shows to people.
@@ -68,6 +69,16 @@ fn result_line(result: &ShownResult, conduct: Option<&Conduct>) -> String {
     )
 }
 
+/// What the next stage waits for, if it may not begin yet, and what the organiser can do about that.
+fn stage_wait(Overview { ledger, pace, .. }: Overview<'_>) -> Option<String> {
+    let wait = pace.timetable.wait(ledger).filter(|_| pace.mode != RunMode::Stopped)?;
+    let title = ledger.record.plan.title(wait.stage - 1);
+    Some(match wait.until {
+        Some(time) => format!("{title}: not before {time}, unless you say `start --now`"),
+        None => format!("{title}: not until you say `start`"),
+    })
+}
+
 pub(super) fn status(overview: Overview<'_>, now: Timestamp) -> Answer {
     let Overview { ledger: Ledger { record, bracket, .. }, setup, pace, .. } = overview;
     let status = overview.status(now);
@@ -86,6 +97,7 @@ pub(super) fn status(overview: Overview<'_>, now: Timestamp) -> Answer {
     if let RunMode::Held(Some(why)) = &pace.mode {
         lines.push(format!("On hold: {why}"));
     }
+    lines.extend(stage_wait(overview));
     for race in summary.races.iter().rev().take(SHOWN).rev() {
         lines.push(format!("Flown:  race {}, {}{}", race.race, race.title, remark(race)));
     }
@@ -151,7 +163,7 @@ pub(super) fn race(ledger: &Ledger, setup: &DirectorSetup, number: u32) -> Resul
     let mut text =
         format!("Race {number}: {}, on {}, at {}{}", view.title, view.map, view.at, remark(&view));
     text += "\n  what counts                 as recorded";
-    let figure = if record.plan.course.mode.is_match() { "score" } else { "Earth clock" };
+    let figure = if view.is_match { "score" } else { "Earth clock" };
     text += &format!("\n  place  {figure:>11}  points  place  {figure:>11}");
     text += "  disconnects  late inputs  came through  pilot";
     for result in &view.results {
@@ -212,6 +224,15 @@ pub(super) fn confirmation(overview: Overview<'_>, action: &Action, mut text: St
     };
     if next_stage.and_then(|index| bracket.stages.get(index)).is_some_and(|it| it.is_fixed) {
         text += "\nThe next stage has begun, so its draw stands unless you void its races";
+    } else if next_stage
+        .and(action.race())
+        .and_then(|race| record.race(race))
+        .is_some_and(|race| !Bracket::races_drawn_from(record, race).is_empty())
+    {
+        text += "\nThe next round has begun, so its draw stands unless you void its races";
+    }
+    if *action == Action::Start {
+        text.extend(stage_wait(overview).map(|words| format!("\n{words}")));
     }
     if is_stopped && matches!(action, Action::Void { .. }) && !overview.is_finished() {
         text += "\nNo server is running: `tournament run` flies what is left";

@@ -6,7 +6,7 @@ use latehome_net::wire::Bulletin;
 use super::DirectorSetup;
 use super::ledger::Ledger;
 use crate::hosting::Bulletins;
-use crate::tournament::{LiveStatus, Outlook, SeatStatus, TournamentState, Wait};
+use crate::tournament::{LiveStatus, Outlook, SeatStatus, StageKind, TournamentState, Wait};
 
 /// Lines at the top of a table. A reader who is further down gets their own line too.
 const LEADERS: usize = 12;
@@ -15,6 +15,8 @@ const LEADERS: usize = 12;
 /// rest get the standings.
 pub(super) fn of(ledger: &Ledger, setup: &DirectorSetup, status: &LiveStatus) -> Bulletins {
     let Ledger { record, bracket, .. } = ledger;
+    let (headline, going_out) =
+        (headline(status), status.flying.first().map_or(0, |it| it.going_out));
     // Each row of a `table` has a place, a name and points.
     let bulletin = |next, title: &str, table: &[(u32, String, u32)], own_row: usize| {
         let own = table.get(own_row).filter(|_| own_row >= LEADERS);
@@ -24,16 +26,18 @@ pub(super) fn of(ledger: &Ledger, setup: &DirectorSetup, status: &LiveStatus) ->
             table: table.iter().take(LEADERS).chain(own).cloned().collect(),
             scoreboard: setup.scoreboard.clone().unwrap_or_default(),
             announcement: status.announcement.clone(),
+            going_out: going_out as u16,
             pause: (status.state == TournamentState::Paused).then(|| status.headline.clone()),
         }
     };
     let mut in_heats = vec![None; status.entrants.len()];
-    for heat in &bracket.current().heats {
+    for (index, heat) in bracket.current().heats.iter().enumerate() {
         let table = (1..).zip(&heat.lines).map(|(n, it)| (n, it.name.clone(), it.total.points));
         let table = Vec::from_iter(table);
         for (row, line) in heat.lines.iter().enumerate() {
             let own = &status.entrants[line.seat];
-            let next = || next_in_heat(&own.outlook, status);
+            let next =
+                || next_in_heat(&own.outlook, status, &headline, &stakes(ledger, index, row));
             in_heats[line.seat] = own.heat.as_ref().map(|heat| bulletin(next(), heat, &table, row));
         }
     }
@@ -47,30 +51,63 @@ pub(super) fn of(ledger: &Ledger, setup: &DirectorSetup, status: &LiveStatus) ->
         let next = match (line.status, status.state == TournamentState::Finished) {
             (SeatStatus::Entered, true) if row == 0 && line.has_result => "You win!".to_owned(),
             (SeatStatus::Entered, true) => format!("{}. You are {place}", status.headline),
+            (SeatStatus::Entered, false) if status.waiting.is_some() => {
+                format!("You are out, as {place}. {headline}")
+            }
             (SeatStatus::Entered, false) => format!("You are out, as {place}. Stay and watch"),
             (other, _) => format!("You are {}", other.name()),
         };
         let own = in_heats[seat].take().unwrap_or_else(|| bulletin(next, "Standings", &table, row));
         Some((record.code(bracket.field.seats[seat].entrant).ticket(), own))
     });
-    Bulletins::new(bulletin(status.headline.clone(), "Standings", &table, 0), personal)
+    Bulletins::new(bulletin(headline.clone(), "Standings", &table, 0), personal)
+}
+
+/// The headline, with any time that the next stage waits for. The game doesn't know its player's time
+/// zone, so this is in the organiser's.
+fn headline(LiveStatus { state, headline, waiting, .. }: &LiveStatus) -> String {
+    match waiting.and_then(|wait| wait.until).filter(|_| *state == TournamentState::Running) {
+        Some(time) => format!("{headline}, at {time}"),
+        None => headline.clone(),
+    }
+}
+
+/// What follows the title of a heat's next race, for the pilot in this `row` of it: their rival in a
+/// bracket, or how many go out of a knockout.
+fn stakes(Ledger { record, bracket, .. }: &Ledger, heat: usize, row: usize) -> String {
+    let stage = bracket.current();
+    let (rules, state) = (&record.plan.stages[stage.draw.stage], &stage.heats[heat]);
+    match (rules.kind, &state.lines[..]) {
+        (StageKind::Bracket, [_, _]) => format!(", against {}", state.lines[1 - row].name),
+        (StageKind::Knockout, _) => match rules.knockout().going_out(state.left().count()) {
+            1 => ", and the last goes out".to_owned(),
+            count => format!(", and the last {count} go out"),
+        },
+        _ => String::new(),
+    }
 }
 
 /// What lies ahead of a pilot who is in a heat, in words for them.
-fn next_in_heat(outlook: &Outlook, LiveStatus { state, headline, .. }: &LiveStatus) -> String {
+fn next_in_heat(outlook: &Outlook, status: &LiveStatus, headline: &str, stakes: &str) -> String {
+    let state = status.state;
     match outlook {
+        Outlook::Waiting(Wait { title, .. }) if status.waiting.is_some() => {
+            format!("{headline}. You fly in {title}{stakes}")
+        }
+        _ if status.waiting.is_some() => headline.to_owned(),
         Outlook::Waiting(Wait { title, races: 0, .. }) => {
-            format!("You fly next: {title}. {headline}")
+            format!("You fly next: {title}{stakes}. {headline}")
         }
         Outlook::Waiting(Wait { title, races, minutes }) => {
             match (counted(*races, "race"), state) {
                 (before, TournamentState::Running) => {
-                    format!("You fly after {before}, in about {minutes} min: {title}")
+                    format!("You fly after {before}, in about {minutes} min: {title}{stakes}")
                 }
-                (before, _) => format!("You fly after {before}: {title}. {headline}"),
+                (before, _) => format!("You fly after {before}: {title}{stakes}. {headline}"),
             }
         }
         Outlook::Flying(_) => "You are flying now".to_owned(),
+        Outlook::AwaitingRival => "You fly again once your next rival is known".to_owned(),
         Outlook::Through => "As things stand, you go through".to_owned(),
         Outlook::Done { missed: 0, .. } => "You have flown your races in this stage".to_owned(),
         Outlook::Done { flown: 0, .. } => "You missed your races in this stage".to_owned(),

@@ -45,7 +45,8 @@ impl Launch {
     /// used again.
     pub(super) fn of(sitting: &Sitting, overview: Overview<'_>) -> (Self, Vec<RecordChange>) {
         let Ledger { record, bracket, .. } = overview.ledger;
-        let (seed, stage) = (sitting.seed(record), bracket.current());
+        let stage = bracket.current();
+        let seed = sitting.seed(record, &stage.draw);
         let (draw, mut changes) = record.changes_to_begin(&stage.draw);
         let lists = sitting.fixtures.iter().map(|&fixture| StartList::of(fixture, seed, overview));
         let (live, offline): (Vec<_>, Vec<_>) = lists.partition(|list| list.attempt.live);
@@ -87,8 +88,8 @@ impl Launch {
             let title = ledger.title_under(self.draw, attempt.fixture);
             info!("Race {number} is starting: {title}");
             let (id, fleet, logs) = (RaceId(number), fleet(&attempt), setup.folder.replay(number));
-            let race =
-                RaceSpec { id, fleet, people, bots, assist: ledger.record.plan.assist, logs };
+            let assist = ledger.record.plan.allows_assist(attempt.fixture.stage);
+            let race = RaceSpec { id, fleet, people, bots, assist, logs };
             outputs.push_back(DirectorOutput::Host(HostCommand::Start(race)));
             live.races.insert(number, begun(attempt));
             live.course = Some(LiveCourse(self.course.clone()));

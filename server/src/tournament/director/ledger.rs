@@ -96,11 +96,11 @@ impl Ledger {
 
     /// The title of a race of the current stage.
     pub(super) fn title(&self, fixture: Fixture) -> String {
-        summary::title(&self.record, fixture, self.bracket.current().heats.len())
+        summary::title(&self.record, fixture, &self.bracket.current().draw)
     }
 
     /// The title of a race that was started under the record's draw with the index `draw`.
     pub(super) fn title_under(&self, draw: usize, fixture: Fixture) -> String {
-        summary::title(&self.record, fixture, self.record.draws[draw].heats.len())
+        summary::title(&self.record, fixture, &self.record.draws[draw])
     }
 }

@@ -20,10 +20,11 @@ mod referee;
 mod roll_call;
 mod rounds;
 mod schedule;
+mod timetable;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
@@ -48,7 +49,7 @@ use rounds::Rounds;
 use schedule::Sitting;
 
 use super::{
-    Action, BotFolder, BotSetup, BrokenFolder, Folder, LiveStatus, Record, Summary,
+    Action, BotFolder, BotSetup, BrokenFolder, Folder, LiveStatus, Record, StageWait, Summary,
     TournamentRequest,
 };
 use crate::answer::Reply;
@@ -68,13 +69,15 @@ pub(crate) struct DirectorSetup {
     pub(crate) scoreboard: Option<String>,
     /// How many offline races can be flown at once.
     pub(crate) jobs: usize,
+    /// What the system's clock says as the director takes over.
+    pub(crate) date: Option<SystemTime>,
 }
 
 impl DirectorSetup {
     /// The course for a race of `stage`. `seed` is ignored if the stage names a map.
     fn course(&self, record: &Record, stage: usize, seed: Option<u64>) -> Arc<Course> {
         let map = record.plan.stages[stage].map.as_ref().map(|name| &*self.maps[name]);
-        record.plan.course.course(seed.unwrap_or_default(), map)
+        record.plan.spec(stage).course(seed.unwrap_or_default(), map)
     }
 }
 
@@ -95,12 +98,17 @@ impl Director {
     pub(crate) fn new(record: Record, setup: DirectorSetup, now: Timestamp) -> Self {
         let last_order = record.in_force().filter(|action| action.is_order()).last();
         let was_held = last_order.is_some_and(|order| *order != Action::Start);
+        let is_launched = last_order.is_some() || record.plan.stages[0].starts.is_some();
         let (pace, roll_call, live, rounds, outputs) = Default::default();
         let (ledger, offline) = (Ledger::new(record), OfflineQueue::new(setup.jobs));
         let announcer = Announcer::new(now);
         let mut director =
             Self { setup, ledger, pace, roll_call, live, offline, rounds, announcer, outputs };
+        director.handle_date(director.setup.date.unwrap_or(SystemTime::UNIX_EPOCH));
+        let is_timed = is_launched && director.pace.timetable.time_left(&director.ledger).is_some();
         match (director.record().has_people(), was_held) {
+            // People have until the stage's time to check in, and nobody need be there to say `start`.
+            (_, false) if is_timed => {}
             // Even a finished tournament is held, since a ruling can give it another race to fly.
             (true, _) if director.is_finished() => director.set_mode(RunMode::Held(None)),
             (true, _) => director.hold_because("people need time to check in".to_owned()),
@@ -148,6 +156,11 @@ impl Director {
     /// The next thing for the shell to do.
     pub(crate) fn poll_output(&mut self) -> Option<DirectorOutput> {
         self.outputs.pop_front()
+    }
+
+    /// The system's clock says `date`. Call it before each [`Director::handle_tick`].
+    pub(crate) fn handle_date(&mut self, date: SystemTime) {
+        self.pace.timetable.date = date;
     }
 
     /// Does whatever is due. Call it after any news, and at least every [`LONGEST_SLEEP`].
@@ -282,14 +295,15 @@ impl Director {
 
     /// Starts whatever is due, as far as the first start that has to be stored, and gives that.
     fn start_races(&mut self, now: Timestamp) -> Option<Write> {
-        if self.pace.mode != RunMode::Running {
+        if self.pace.mode != RunMode::Running || self.waits_for_stage() {
             return None;
         }
         if self.ledger.bracket.current_ladder().is_some() {
             return self.start_ladder_races(now);
         }
+        let ready = schedule::ready(&self.ledger, &self.overview().under_way());
         let (live, offline): (Vec<_>, Vec<_>) =
-            self.overview().sittings().into_iter().partition(|sitting| sitting.has_people);
+            ready.into_iter().partition(|sitting| sitting.has_people);
         for mut sitting in offline {
             sitting.fixtures.truncate(self.offline.vacancies());
             if sitting.fixtures.is_empty() {
@@ -306,6 +320,23 @@ impl Director {
             return None;
         }
         self.start(&sitting)
+    }
+
+    /// Whether the next stage may not begin yet. The organiser is told why, once.
+    fn waits_for_stage(&mut self) -> bool {
+        if let Some(StageWait { stage, until }) = self.pace.timetable.news(&self.ledger) {
+            let title = self.record().plan.title(stage - 1);
+            match until {
+                Some(time) => info!("{title}: starting at {time}"),
+                None => {
+                    let why = format!("stage {stage}, {title}, has `hold = true`");
+                    self.outputs.push_back(DirectorOutput::Held(why));
+                }
+            }
+        }
+        let is_waiting = self.pace.timetable.wait(&self.ledger).is_some();
+        self.roll_call.end_call_if(|_| is_waiting);
+        is_waiting
     }
 
     fn start_ladder_races(&mut self, now: Timestamp) -> Option<Write> {
@@ -367,7 +398,8 @@ impl Director {
     }
 
     /// Has a ruling stored, if it can be made. An order is obeyed before that, since a full disk is a good
-    /// reason to pause. With `at_once`, the next race or the ladder's next round waits for nobody.
+    /// reason to pause. With `at_once`, the next race or the ladder's next round waits for nobody,
+    /// nor for its time.
     fn rule(&mut self, now: Timestamp, action: Action, reason: &str, at_once: bool) {
         let Ledger { record, bracket, .. } = &self.ledger;
         let referee = Referee { record, bracket, live: &self.live };
@@ -378,6 +410,9 @@ impl Director {
         let changes = referee.changes(&action, names::tidy(reason), &self.setup);
         if let Some(mode) = self.pace.mode.after(&action, now, !self.live.is_empty()) {
             self.set_mode(mode);
+        }
+        if action == Action::Start {
+            self.pace.timetable.release(&self.ledger, at_once);
         }
         if at_once {
             let next = self.overview().queue().next().filter(|_| self.live.is_empty());

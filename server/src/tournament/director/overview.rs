@@ -12,10 +12,11 @@ use super::pace::{Pace, RunMode};
 use super::roll_call::RollCall;
 use super::rounds::Rounds;
 use super::schedule::{self, Sitting};
+use super::timetable;
 use crate::hosting::RaceProgress;
 use crate::tournament::{
-    EntrantStatus, Fixture, LiveStatus, Outlook, RaceNotice, SeatStatus, TournamentState, Wait,
-    running_order,
+    EntrantStatus, Fixture, LiveStatus, MatchPhase, Outlook, RaceNotice, SeatStatus, StageWait,
+    TournamentState, Wait, running_order,
 };
 
 /// How many of the sittings to come are listed.
@@ -33,6 +34,10 @@ pub(super) struct Overview<'a> {
     pub(super) live: &'a LiveRaces,
     pub(super) offline: &'a OfflineQueue,
     pub(super) rounds: &'a Rounds,
+}
+
+fn seconds_to(at: Timestamp, now: Timestamp) -> f64 {
+    at.since(now).as_secs_f64().ceil()
 }
 
 impl Overview<'_> {
@@ -75,6 +80,11 @@ impl Overview<'_> {
             course: self.live.course.clone().filter(|_| !self.live.is_empty()),
             flying,
             next: next.map(|fixture| self.to_come(fixture)).collect(),
+            waiting: self
+                .pace
+                .timetable
+                .wait(self.ledger)
+                .filter(|_| state != TournamentState::Stopped),
         }
     }
 
@@ -87,14 +97,44 @@ impl Overview<'_> {
             |race| running_order(race).iter().map(|(_, (_, pilot))| pilot.name.clone()).collect(),
         );
         let pilots = attempt.pilots.clone();
-        RaceNotice { race, title, pilots, away, order: Some(order), progress }
+        let going_out = self.going_out(attempt.fixture, &pilots);
+        let under_way = progress.iter().filter(|race| race.seconds > 0 && going_out > 0);
+        let in_danger = under_way
+            .flat_map(running_order)
+            .filter(|&(place, _)| place as usize + going_out > pilots.len());
+        let in_danger = in_danger.map(|(_, (_, pilot))| pilot.name.clone()).collect();
+        RaceNotice { race, title, pilots, away, order: Some(order), going_out, in_danger, progress }
     }
 
     fn to_come(self, fixture: Fixture) -> RaceNotice {
         let mut pilots = Vec::from_iter(self.ledger.starters(fixture).map(str::to_owned));
         let (title, away) = (self.ledger.title(fixture), self.away(pilots.iter()));
         pilots.sort_unstable();
-        RaceNotice { race: None, title, pilots, away, order: None, progress: None }
+        let (going_out, in_danger) = (self.going_out(fixture, &pilots), Vec::new());
+        RaceNotice {
+            race: None,
+            title,
+            pilots,
+            away,
+            order: None,
+            going_out,
+            in_danger,
+            progress: None,
+        }
+    }
+
+    fn going_out(self, fixture: Fixture, pilots: &[String]) -> usize {
+        self.ledger.bracket.going_out(&self.ledger.record, fixture.stage, pilots.len())
+    }
+
+    /// The state and the headline while the next stage may not begin yet.
+    fn stage_wait(self) -> Option<(TournamentState, String)> {
+        let StageWait { stage, .. } = self.pace.timetable.wait(self.ledger)?;
+        let title = self.ledger.record.plan.title(stage - 1);
+        Some(match self.pace.timetable.time_left(self.ledger).map(timetable::in_words) {
+            Some(wait) => (TournamentState::Running, format!("{title}: starting in {wait}")),
+            None => (TournamentState::Held, format!("{title}: waiting for the organiser to start")),
+        })
     }
 
     fn away<'n>(self, names: impl Iterator<Item = &'n String>) -> Vec<String> {
@@ -104,7 +144,6 @@ impl Overview<'_> {
     fn headline(self, now: Timestamp) -> (TournamentState, String) {
         use TournamentState::{Finished, Held, Paused, Running, Stopped, Stuck};
         let Ledger { record, bracket, .. } = self.ledger;
-        let seconds_to = |at: Timestamp| at.since(now).as_secs_f64().ceil();
         let has_begun = !record.races.is_empty() || bracket.ladder.is_some();
         match &self.pace.mode {
             _ if self.is_finished() => {
@@ -117,27 +156,29 @@ impl Overview<'_> {
             }
             RunMode::Stopped => (Stopped, "Stopped, with races still to fly".into()),
             RunMode::Paused => (Paused, "Paused by the organiser".into()),
-            RunMode::Resuming(at) => (Paused, format!("Going on in {}", seconds_to(*at))),
+            RunMode::Resuming(at) => (Paused, format!("Going on in {}", seconds_to(*at, now))),
             _ if self.pace.retry.why().is_some() => {
                 (Stuck, "On hold, while the organiser mends a fault".into())
             }
             RunMode::Held(_) if has_begun => (Held, "On hold, until the organiser goes on".into()),
             RunMode::Held(_) => (Held, "Check-in is open".into()),
-            _ if bracket.current_ladder().is_some() => {
-                (Running, self.rounds.headline(now, self.ledger))
+            RunMode::Running => self.stage_wait().unwrap_or_else(|| (Running, self.racing(now))),
+        }
+    }
+
+    /// The headline while races may start.
+    fn racing(self, now: Timestamp) -> String {
+        if self.ledger.bracket.current_ladder().is_some() {
+            return self.rounds.headline(now, self.ledger);
+        }
+        let wait = self.roll_call.call_ends(self.ledger).map(|at| seconds_to(at, now));
+        match (wait, &self.roll_call.awaited(self.ledger)[..]) {
+            (None, _) => "Racing".to_owned(),
+            (Some(wait), []) => format!("Starting in {wait} s"),
+            (Some(wait), few) if few.len() <= MOST_NAMED => {
+                format!("Waiting {wait} s for {}", few.join(", "))
             }
-            RunMode::Running => {
-                let wait = self.roll_call.call_ends(self.ledger).map(seconds_to);
-                let words = match (wait, &self.roll_call.awaited(self.ledger)[..]) {
-                    (None, _) => "Racing".to_owned(),
-                    (Some(wait), []) => format!("Starting in {wait} s"),
-                    (Some(wait), few) if few.len() <= MOST_NAMED => {
-                        format!("Waiting {wait} s for {}", few.join(", "))
-                    }
-                    (Some(wait), many) => format!("Waiting {wait} s for {} pilots", many.len()),
-                };
-                (Running, words)
-            }
+            (Some(wait), many) => format!("Waiting {wait} s for {} pilots", many.len()),
         }
     }
 
@@ -162,14 +203,24 @@ impl Overview<'_> {
         }
         let waits = self.waits();
         for (index, heat) in stage.heats.iter().enumerate() {
-            let title = record.plan.heat_title(stage.draw.stage, index, stage.heats.len());
+            let title = record.plan.heat_title(&stage.draw, index);
+            let lacks_rival =
+                stage.matches.get(index).is_some_and(|it| it.phase == MatchPhase::Waiting);
+            // In a bracket, an entrant's later match overwrites their earlier one.
             for line in heat.lines.iter().filter(|line| field.is_active(line.seat)) {
                 let flown = line.total.results.iter().flatten().count();
-                statuses[line.seat].heat = Some(title.clone());
-                statuses[line.seat].outlook = match waits.get(&index) {
+                let called = match record.plan.stages[stage.draw.stage].kind.eliminates() {
+                    true => heat.races.iter().flatten().count(),
+                    false => line.total.results.len(),
+                };
+                let status = &mut statuses[line.seat];
+                status.heat = line.out_after.is_none().then(|| title.clone());
+                status.outlook = match waits.get(&index) {
+                    _ if line.out_after.is_some() => Outlook::Out,
+                    _ if lacks_rival => Outlook::AwaitingRival,
                     Some(wait) => Outlook::Waiting(wait.clone()),
                     None if line.advances => Outlook::Through,
-                    None => Outlook::Done { flown, missed: line.total.results.len() - flown },
+                    None => Outlook::Done { flown, missed: called - flown },
                 };
             }
         }
@@ -185,12 +236,17 @@ impl Overview<'_> {
     /// The wait of each heat of the current stage that has a race to come, by the heat's index.
     fn waits(self) -> HashMap<usize, Wait> {
         let (mut waits, mut queued) = (HashMap::new(), 0);
-        let (live_races, rest) = (usize::from(!self.live.is_empty()), self.rest_of_flight());
+        let until_stage = self.pace.timetable.time_left(self.ledger).unwrap_or_default().as_secs();
+        let (live_races, rest) =
+            (usize::from(!self.live.is_empty()), self.rest_of_flight() + until_stage);
         for sitting in self.sittings() {
             // A race with only bots in it waits for nothing.
             let (races, seconds) = match sitting.has_people {
-                true => (live_races + queued, rest + self.ledger.record.plan.seconds_for(queued)),
-                false => (0, 0),
+                true => (
+                    live_races + queued,
+                    rest + self.ledger.record.plan.seconds_for(sitting.fixtures[0].stage, queued),
+                ),
+                false => (0, until_stage),
             };
             let minutes = seconds.div_ceil(60);
             for fixture in sitting.fixtures {
@@ -207,10 +263,10 @@ impl Overview<'_> {
         let plan = &self.ledger.record.plan;
         let each = self.live.iter().map(|(_, race)| match &race.progress {
             Some(RaceProgress { seconds_left: Some(left), .. }) => u64::from(*left),
-            Some(RaceProgress { seconds, .. }) => {
-                plan.seconds_of_flight().saturating_sub(u64::from(*seconds))
-            }
-            None => plan.seconds_of_flight(),
+            Some(RaceProgress { seconds, .. }) => plan
+                .seconds_of_flight(race.attempt.fixture.stage)
+                .saturating_sub(u64::from(*seconds)),
+            None => plan.seconds_of_flight(race.attempt.fixture.stage),
         });
         each.max().map_or(0, |seconds| (seconds + plan.notice).max(1))
     }

@@ -1,10 +1,11 @@
-//! Whether races may start: what the organiser has ordered, and any fault of this machine's.
+//! Whether races may start: what the organiser has ordered, the timetable, and any fault of this machine's.
 
 use std::time::Duration;
 
 use latehome_net::Timestamp;
 use tracing::{error, info};
 
+use super::timetable::Timetable;
 use crate::retry::Retry;
 use crate::tournament::Action;
 
@@ -14,6 +15,7 @@ const RESUME_DELAY: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub(super) struct Pace {
     pub(super) mode: RunMode,
+    pub(super) timetable: Timetable,
     /// The fault on which the tournament is stuck, if there is one.
     pub(super) retry: Retry,
     /// What failed last.

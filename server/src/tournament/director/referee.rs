@@ -65,8 +65,10 @@ impl Referee<'_> {
                 Action::Reissue { name }
             }
             Action::Enter { name } => {
-                let has_room = self.bracket.stages.len() == 1 && self.has_race_to_start();
-                if !has_room && self.bracket.stages[0].is_fixed {
+                let has_room = self.bracket.stages.len() == 1
+                    && self.has_race_to_start()
+                    && !self.record.plan.stages[0].kind.eliminates();
+                if !has_room && self.bracket.stages.iter().any(|stage| stage.is_fixed) {
                     return Err("the first stage has no race left to join: `substitute` can give them someone's place".to_owned());
                 }
                 Action::Enter { name: self.newcomer(&name)? }
@@ -217,6 +219,12 @@ impl Referee<'_> {
                 "{name} isn't in stage {stage}: stages count from 1, as the file lists them"
             ));
         }
+        if self.record.plan.stages[stage - 1].kind.eliminates() {
+            return Err(format!(
+                "stage {stage} goes by who is left, and not by points: `penalty` and `disqualify \
+                 --race` change its results"
+            ));
+        }
         Ok(Action::Adjust { name, stage: Some(stage), points })
     }
 
@@ -228,11 +236,13 @@ impl Referee<'_> {
         let next_stage = race.attempt.fixture.stage + 1;
         let heats = self.bracket.stages.iter().skip(next_stage).flat_map(|stage| &stage.heats);
         let flown = heats.flat_map(|heat| heat.races.iter().flatten().copied());
-        let later = flown.chain(self.live.of_stages(next_stage..)).map(|race| race.to_string());
-        match Vec::from_iter(later).join(", ") {
+        let in_stage = Bracket::races_drawn_from(self.record, race);
+        let what = if in_stage.is_empty() { "stage" } else { "round" };
+        let later = in_stage.into_iter().chain(flown).chain(self.live.of_stages(next_stage..));
+        match Vec::from_iter(later.map(|race| race.to_string())).join(", ") {
             none if none.is_empty() => Ok(()),
             later => Err(format!(
-                "a later stage was drawn from race {number}: void its races first ({later})"
+                "a later {what} was drawn from race {number}: void its races first ({later})"
             )),
         }
     }
@@ -261,6 +271,14 @@ impl Referee<'_> {
                 }
                 flown if flown.attempt.fixture.stage >= self.bracket.stages.len() => {
                     Err(format!("the stage before race {race} isn't over: undo its rulings first"))
+                }
+                flown
+                    if self.record.plan.stages[flown.attempt.fixture.stage].kind.eliminates()
+                        && !self.bracket.has_place_for(self.record, flown) =>
+                {
+                    Err(format!(
+                        "race {race} would now have other pilots: undo the later rulings first"
+                    ))
                 }
                 _ => Ok(()),
             },

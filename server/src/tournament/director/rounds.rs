@@ -10,6 +10,7 @@ use tracing::{info, warn};
 use super::DirectorSetup;
 use super::ledger::{Ledger, Sequel, Write};
 use super::output::{DirectorOutput, Outputs};
+use super::timetable;
 use crate::tournament::{Amendment, BotFolder, BrokenFolder, Draw, Intake, Record, RecordChange};
 
 /// How often a ladder that has too few bots looks for more.
@@ -144,12 +145,7 @@ impl Rounds {
             (_, left @ 1..) => format!("{}: {} to fly", title(record), counted(left, "race")),
             _ if self.lacks_bots => "Waiting until there are two bots".to_owned(),
             (NextRound::At(time), _) if now < *time => {
-                let wait = match time.since(now).as_secs_f64().ceil() as u64 {
-                    seconds @ ..=90 => format!("{seconds} s"),
-                    seconds @ ..=5400 => format!("{} min", seconds.div_ceil(60)),
-                    seconds => format!("about {} h", (seconds + 1800) / 3600),
-                };
-                format!("Round {next} starts in {wait}")
+                format!("Round {next} starts in {}", timetable::in_words(time.since(now)))
             }
             _ => format!("Round {next} is starting"),
         }

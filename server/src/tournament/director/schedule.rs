@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::ledger::Ledger;
-use crate::tournament::{Fixture, Record};
+use crate::tournament::{Draw, Fixture, Record};
 
 /// Races that start together, on one course.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +23,10 @@ struct RunningOrder {
 }
 
 impl RunningOrder {
-    fn of(record: &Record, Fixture { stage, heat, round }: Fixture) -> Self {
-        Self { stage, wave: heat / record.plan.stages[stage].side_by_side, round }
+    fn of(record: &Record, draw: &Draw, Fixture { stage, heat, round }: Fixture) -> Self {
+        let rules = &record.plan.stages[stage];
+        let wave = rules.tree(draw).map_or(heat / rules.side_by_side, |tree| tree.wave(heat));
+        Self { stage, wave, round }
     }
 }
 
@@ -38,13 +40,13 @@ pub(super) fn sittings(
         return Vec::new();
     }
     let has_people = |heat: usize| {
-        let mut seats = bracket.current().heats[heat].lines.iter().map(|line| line.seat);
+        let mut seats = bracket.current().heats[heat].left();
         seats.any(|seat| bracket.field.is_expected(record, seat))
     };
     let mut sittings = BTreeMap::new();
     for fixture in bracket.pending().filter(|fixture| !under_way.contains(fixture)) {
         let sitting = sittings
-            .entry(RunningOrder::of(record, fixture))
+            .entry(RunningOrder::of(record, &bracket.current().draw, fixture))
             .or_insert(Sitting { fixtures: Vec::new(), has_people: false });
         sitting.fixtures.push(fixture);
         sitting.has_people |= has_people(fixture.heat);
@@ -52,15 +54,28 @@ pub(super) fn sittings(
     sittings.into_values().collect()
 }
 
+/// Those of the [`sittings`] that needn't wait for another's results. A knockout or a bracket takes them
+/// one at a time, so its races are numbered the same however many the machine can fly at once.
+pub(super) fn ready(ledger: &Ledger, under_way: &HashSet<Fixture>) -> Vec<Sitting> {
+    let (Ledger { record, bracket, .. }, mut sittings) = (ledger, sittings(ledger, under_way));
+    let draw = &bracket.current().draw;
+    if record.plan.stages[draw.stage].kind.eliminates() {
+        let order = |fixture: &Fixture| RunningOrder::of(record, draw, *fixture);
+        sittings.truncate(1);
+        sittings.retain(|next| under_way.iter().all(|it| order(it) == order(&next.fixtures[0])));
+    }
+    sittings
+}
+
 impl Sitting {
     /// The seed of its course, unless its stage names a map. Bots that were interrupted fly the same
     /// course again, and so get the same results. People never get one that could have been seen.
-    pub(super) fn seed(&self, record: &Record) -> Option<u64> {
+    pub(super) fn seed(&self, record: &Record, draw: &Draw) -> Option<u64> {
         let (own @ RunningOrder { stage, wave, round }, void) =
-            (RunningOrder::of(record, self.fixtures[0]), record.void());
-        let earlier = (1..)
-            .zip(&record.races)
-            .filter(|(_, race)| RunningOrder::of(record, race.attempt.fixture) == own);
+            (RunningOrder::of(record, draw, self.fixtures[0]), record.void());
+        let earlier = (1..).zip(&record.races).filter(|(_, race)| {
+            RunningOrder::of(record, &record.draws[race.draw], race.attempt.fixture) == own
+        });
         let spent = earlier
             .filter(|(number, race)| self.has_people || race.attempt.live || void.contains(number));
         let spent = HashSet::<_>::from_iter(spent.filter_map(|(_, race)| race.attempt.seed));

@@ -1,17 +1,18 @@
 //! A tournament as it is published: in an export, on the scoreboard and by `admin`. The field names
 //! are those of the JSON. Nothing that is serialised is secret.
 
+mod bracket;
 mod league;
 mod race;
 mod stage;
 
 use std::sync::Arc;
 
-use latehome_shared::mode::Mode;
 use serde::Serialize;
 
 use super::{Action, Bracket, Folder, OverallPlace, Record, SeatId, SeatStatus};
 
+pub(crate) use bracket::{MatchView, RoundView};
 pub(crate) use league::{BotView, LeagueView};
 pub(crate) use race::{ShownRace, ShownResult, as_recorded, title};
 pub(crate) use stage::{DrawStood, HeatView, StagePhase, StageView};
@@ -26,8 +27,9 @@ pub(crate) struct Summary {
     /// The races that have results, in the order of their numbers.
     pub(crate) races: Vec<Arc<ShownRace>>,
     pub(crate) rulings: Vec<RulingView>,
+    /// Whether any stage is fought in an arena.
     #[serde(skip)]
-    pub(crate) mode: Mode,
+    pub(crate) has_matches: bool,
     /// The league, if the first stage is a ladder.
     #[serde(skip)]
     pub(crate) league: Option<LeagueView>,
@@ -56,16 +58,17 @@ impl Summary {
         bracket: &Bracket,
         races: Vec<Arc<ShownRace>>,
     ) -> Self {
-        let stages = 0..record.plan.stages.len();
+        let stages = (0..record.plan.stages.len()).map(|it| StageView::of(record, bracket, it));
+        let stages = Vec::from_iter(stages);
         Self {
             name: record.plan.name.clone(),
             rehearsal: record.rehearsal,
             finished: bracket.is_finished(record),
             standings: bracket.standings(&record.plan),
-            stages: stages.map(|index| StageView::of(record, bracket, index)).collect(),
+            has_matches: stages.iter().any(|stage| stage.mode.is_match()),
+            stages,
             races,
             rulings: rulings(record),
-            mode: record.plan.course.mode,
             league: bracket.ladder.as_ref().map(|ladder| LeagueView::of(record, bracket, ladder)),
         }
     }

@@ -13,7 +13,9 @@ use latehome_shared::names;
 use latehome_shared::outcome::{MatchVerdict, Outcome};
 use serde::{Serialize, Serializer};
 
-use crate::tournament::{Bracket, Fixture, Folder, Rating, RatingStep, Record, SeatId, StageKind};
+use crate::tournament::{
+    Bracket, Draw, Fixture, Folder, Rating, RatingStep, Record, SeatId, StageKind,
+};
 
 /// A `results` event, and where it belongs.
 #[derive(Clone, Debug, Serialize)]
@@ -30,6 +32,9 @@ pub(crate) struct ShownRace {
     pub(crate) seed: Option<u64>,
     pub(crate) map: String,
     pub(crate) mode: &'static str,
+    /// Whether it was fought in an arena.
+    #[serde(skip)]
+    pub(crate) is_match: bool,
     pub(crate) replay: Option<String>,
     /// The results in the order that counts, or as they were recorded if the race doesn't count.
     #[serde(flatten, serialize_with = "recorded_and_counted")]
@@ -94,15 +99,15 @@ pub(crate) fn as_recorded(results: &[ShownResult]) -> impl Iterator<Item = &Show
     results.into_iter()
 }
 
-/// A race's title, such as "Heat 2, race 1 of 3", in a stage that has so many `heats`.
-pub(crate) fn title(record: &Record, fixture: Fixture, heats: usize) -> String {
-    if record.plan.stages[fixture.stage].kind == StageKind::Ladder {
-        return format!("Round {}, heat {}", fixture.round + 1, fixture.heat + 1);
-    }
-    let heat = record.plan.heat_title(fixture.stage, fixture.heat, heats);
-    match record.plan.stages[fixture.stage].races {
-        1 => heat,
-        races => format!("{heat}, race {} of {races}", fixture.round + 1),
+/// The title, such as "Heat 2, race 1 of 3", of a race under `draw`.
+pub(crate) fn title(record: &Record, fixture: Fixture, draw: &Draw) -> String {
+    let (rules, round) = (&record.plan.stages[fixture.stage], fixture.round + 1);
+    let heat = || record.plan.heat_title(draw, fixture.heat);
+    match (rules.kind, rules.races) {
+        (StageKind::Ladder, _) => format!("Round {round}, heat {}", fixture.heat + 1),
+        (StageKind::Knockout, _) | (StageKind::Bracket, 2..) => format!("{}, race {round}", heat()),
+        (_, 1) => heat(),
+        (_, races) => format!("{}, race {round} of {races}", heat()),
     }
 }
 
@@ -127,6 +132,7 @@ impl ShownRace {
     ) -> Option<Self> {
         let race = record.race(number)?;
         let (stored, fixture) = (race.results.as_ref()?, race.attempt.fixture);
+        let mode = record.plan.spec(fixture.stage).mode;
         let ships = HashMap::<_, _>::from_iter(race.attempt.pilots.iter().zip(ShipId::all()));
         let rows = ResultRow::all(&stored.standings, &stored.faults).into_iter().enumerate();
         let mut results = Vec::from_iter(rows.map(|(row, mut recorded)| {
@@ -134,7 +140,7 @@ impl ShownRace {
                 (bracket.field.seat_of(&recorded.name), ships.get(&recorded.name).copied());
             let outcome = stored.standings[row].outcome;
             recorded.assisted = stored.assisted.contains(&recorded.name);
-            let side = ship.and_then(|ship| fleet::side_of(record.plan.course.mode, ship));
+            let side = ship.and_then(|ship| fleet::side_of(mode, ship));
             recorded.team = side.map(Team::name);
             ShownResult { row, recorded, outcome, counted: None, rated: None, seat, ship }
         }));
@@ -150,7 +156,7 @@ impl ShownRace {
         });
         Some(Self {
             race: number,
-            title: title(record, fixture, record.draws[race.draw].heats.len()),
+            title: title(record, fixture, &record.draws[race.draw]),
             stage: fixture.stage + 1,
             heat: fixture.heat + 1,
             round: fixture.round + 1,
@@ -158,7 +164,8 @@ impl ShownRace {
             counts: counted.is_some(),
             seed: race.attempt.seed,
             map: names::printable(&stored.map),
-            mode: record.plan.course.mode.name(),
+            mode: mode.name(),
+            is_match: mode.is_match(),
             replay: Some(replay).filter(|_| !stored.standings.is_empty()),
             results,
             no_shows: race.attempt.no_shows.clone(),

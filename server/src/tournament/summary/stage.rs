@@ -2,14 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use latehome_formats::is_default;
+use latehome_shared::contest::Spec;
+use latehome_shared::mode::Mode;
 use serde::Serialize;
 
-use crate::tournament::{Bracket, HeatLine, Record, SeatId, StageKind, StageState};
+use super::{MatchView, RoundView};
+use crate::tournament::{Bracket, HeatLine, Record, SeatId, StageKind, StageState, StartTime};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct StageView {
     pub(crate) name: String,
     pub(crate) kind: StageKind,
+    /// The most races of a heat. A knockout has as many as it takes, and none until it is drawn.
     pub(crate) races: usize,
     /// How many rounds of a ladder have begun.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -17,8 +22,29 @@ pub(crate) struct StageView {
     pub(crate) advance: Option<usize>,
     pub(crate) state: StagePhase,
     pub(crate) draw_stood: Option<DrawStood>,
-    /// Empty until it is drawn, and in a ladder.
+    /// Empty until it is drawn, and in a ladder. A bracket's are its matches.
     pub(crate) heats: Vec<HeatView>,
+    /// How the stage is raced and who goes on from it, in words.
+    #[serde(skip)]
+    pub(crate) format: String,
+    #[serde(skip)]
+    pub(crate) mode: Mode,
+    /// What is played, if the stage has course keys of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) course: Option<Spec>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) starts: Option<StartTime>,
+    /// Whether the stage waits for the organiser.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) hold: bool,
+    /// How many go out of each race of a knockout.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) drop: Option<usize>,
+    /// A bracket's rounds, once it is drawn.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rounds: Vec<RoundView>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) third_place: Option<MatchView>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -66,26 +92,36 @@ impl StageView {
         };
         let heats = stage.iter().flat_map(|stage| {
             stage.heats.iter().enumerate().map(|(number, heat)| HeatView {
-                name: record.plan.heat_title(index, number, stage.heats.len()),
+                name: record.plan.heat_title(&stage.draw, number),
                 races: heat.races.clone(),
                 provisional: match rules.kind {
                     StageKind::Heats => unfinished.contains(&number),
-                    StageKind::Ladder | StageKind::Qualifying | StageKind::Final => {
-                        !unfinished.is_empty()
-                    }
+                    StageKind::Bracket => !stage.matches[number].phase.is_over(),
+                    _ => !unfinished.is_empty(),
                 },
                 entrants: heat.lines.clone(),
             })
         });
+        let tree = stage.and_then(|stage| Some((stage, rules.tree(&stage.draw)?)));
+        let first_heat = stage.and_then(|stage| stage.heats.first());
         Self {
             name: record.plan.title(index),
             kind: rules.kind,
-            races: rules.races,
+            races: first_heat.map_or(rules.races_for(0), |heat| heat.races.len()),
             round: (rules.kind == StageKind::Ladder).then(|| record.rounds_drawn()),
             advance: rules.advance,
             state,
             draw_stood: stage.and_then(|stage| DrawStood::of(bracket, stage)),
             heats: heats.collect(),
+            format: rules.format(),
+            mode: record.plan.spec(index).mode,
+            course: rules.course,
+            starts: rules.starts,
+            hold: rules.hold,
+            drop: rules.drop,
+            rounds: tree.map(|(stage, tree)| RoundView::all(stage, tree)).unwrap_or_default(),
+            third_place: tree
+                .and_then(|(stage, tree)| Some(MatchView::of(stage, tree, tree.third_place()?))),
         }
     }
 }

@@ -93,16 +93,15 @@ impl Broadcast {
         self.listen(cx, view);
         canvas.reserve(column);
 
-        let going_out = news.lobby.as_ref().map_or(0, |lobby| usize::from(lobby.going_out));
         let scores = view.scene.team_scores(&view.commentary.order);
         let totals = scores.map(|scores| (column.cut_top(SCORES_HEIGHT), scores));
-        self.table(cx, view, column, going_out);
+        self.table(cx, view, column, news.going_out());
         if let Some((place, scores)) = totals {
             board::team_scores(canvas, place, scores);
         }
         stage.draw_heading(canvas, &heading(view, news));
         stage.draw_code(canvas, invitation);
-        let stakes = news.lobby.as_ref().and_then(words::stakes);
+        let stakes = words::stakes_in(news);
         match (stakes.filter(|_| view.scene.time().0 < words::STAKES_TICKS), &self.call) {
             (Some(words), _) => call_out(canvas, call, &words, None, FUEL),
             (None, Some(it)) => call_out(canvas, call, &it.words, Some(it.livery), it.colour),

@@ -7,6 +7,7 @@ use latehome_shared::names;
 use latehome_shared::outcome::Outcome;
 
 use crate::screens::rules::round_name;
+use crate::session::News;
 use crate::ui::{capitalised, ordinal};
 use crate::view::team_name;
 
@@ -46,11 +47,20 @@ pub(super) fn next_round(lobby: &LobbyView) -> String {
 
 /// What is at stake in the round that is under way, or else the next, if it is more than points.
 pub(in crate::screens::online) fn stakes(lobby: &LobbyView) -> Option<String> {
-    match (lobby.lesson, lobby.going_out) {
-        (Some(lesson), _) => Some(lesson.sentence().to_owned()),
-        (None, 0) => None,
-        (None, 1) => Some("The last pilot goes out".to_owned()),
-        (None, count) => Some(format!("The last {count} go out")),
+    let lesson = lobby.lesson.map(|lesson| lesson.sentence().to_owned());
+    lesson.or_else(|| who_goes_out(lobby.going_out.into()))
+}
+
+/// The [`stakes`] of the race under way, at a party or in a tournament.
+pub(in crate::screens::online) fn stakes_in(news: &News) -> Option<String> {
+    news.lobby.as_ref().map_or_else(|| who_goes_out(news.going_out()), stakes)
+}
+
+fn who_goes_out(count: usize) -> Option<String> {
+    match count {
+        0 => None,
+        1 => Some("The last pilot goes out".to_owned()),
+        count => Some(format!("The last {count} go out")),
     }
 }
 

@@ -1,8 +1,10 @@
 //! Whole tournaments, with rulings, faults and crashes, in virtual time.
 
 mod any_order;
+mod eliminations;
 mod ladder;
 mod simulation;
+mod timetable;
 
 use latehome_terminal::Failure;
 use serde_json::{Value, json};

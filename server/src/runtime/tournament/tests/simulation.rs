@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use latehome_bots::Driver;
 use latehome_formats::map::BuiltIn;
 use latehome_net::Timestamp;
-use latehome_net::wire::RaceId;
+use latehome_net::wire::{Bulletin, RaceId, ToClient};
+use latehome_shared::codec;
 use latehome_shared::contest::{FlownRace, local};
 use latehome_shared::outcome::{Outcome, Standing};
 use latehome_shared::pilot::PilotKind;
@@ -17,7 +18,7 @@ use latehome_shared::time::Millis;
 use serde_json::{Value, json};
 
 use crate::answer::Reply;
-use crate::hosting::{Event, HostCommand};
+use crate::hosting::{Bulletins, Event, HostCommand};
 use crate::runtime::database::Database;
 use crate::tournament::{
     Action, BotFolder, BotSetup, Bracket, Contestant, Director, DirectorOutput, DirectorSetup,
@@ -44,6 +45,8 @@ pub(super) struct Simulation {
     pub(super) announced: Vec<Value>,
     /// The summary that the scoreboard has.
     pub(super) scoreboard: Value,
+    /// What the game shows.
+    bulletins: Bulletins,
     reply: Option<Reply>,
 }
 
@@ -55,14 +58,12 @@ pub(super) fn stage(
     advance: Option<usize>,
 ) -> StagePlan {
     StagePlan {
-        kind,
         size,
         races,
         advance,
         side_by_side: 2,
-        points: None,
         map: Some("map".into()),
-        interval: 0,
+        ..StagePlan::of(kind)
     }
 }
 
@@ -70,13 +71,19 @@ pub(super) fn bot(name: &str) -> Contestant {
     Contestant { driver: Some(Driver::BuiltIn(PilotKind::Forward)), ..Contestant::person(name) }
 }
 
-fn setup() -> DirectorSetup {
+/// The virtual clock starts at midnight on 1 January 1970, in UTC.
+fn date_at(now: Timestamp) -> SystemTime {
+    SystemTime::UNIX_EPOCH + now.since(Timestamp::START)
+}
+
+fn setup(now: Timestamp) -> DirectorSetup {
     DirectorSetup {
         folder: Folder::new("data"),
         bots: BotSetup { folders: Some("bots".into()), ..Default::default() },
         maps: [("map".to_owned(), BuiltIn::TUTORIAL.course())].into(),
         scoreboard: Some("http://scoreboard/".to_owned()),
         jobs: 1,
+        date: Some(date_at(now)),
     }
 }
 
@@ -116,13 +123,14 @@ impl Simulation {
         database.begin(&record).unwrap();
         let mut simulation = Self {
             database,
-            director: Director::new(record, setup(), Timestamp::START),
+            director: Director::new(record, setup(Timestamp::START), Timestamp::START),
             now: Timestamp::START,
             is_disk_full: false,
             folders: Ok(Vec::new()),
             under_way: Vec::new(),
             announced: Vec::new(),
             scoreboard: Value::Null,
+            bulletins: Bulletins::default(),
             reply: None,
         };
         simulation.wait(0);
@@ -141,7 +149,7 @@ impl Simulation {
 
     /// Kills the server, and starts it again. Nobody is connected afterwards.
     pub(super) fn crash(&mut self) {
-        self.director = Director::new(self.stored(), setup(), self.now);
+        self.director = Director::new(self.stored(), setup(self.now), self.now);
         self.under_way.clear();
         self.wait(0);
     }
@@ -149,6 +157,7 @@ impl Simulation {
     pub(super) fn wait(&mut self, seconds: u64) {
         self.carry_out();
         self.now += Duration::from_secs(seconds);
+        self.director.handle_date(date_at(self.now));
         self.director.handle_tick(self.now);
         self.carry_out();
     }
@@ -173,6 +182,17 @@ impl Simulation {
 
     pub(super) fn status(&mut self) -> Value {
         self.ask(TournamentRequest::Status).unwrap().json
+    }
+
+    /// What the game shows `name`, a second from now.
+    pub(super) fn bulletin_of(&mut self, name: &str) -> Bulletin {
+        self.wait(1);
+        let record = self.director.record();
+        let ticket = record.code(record.entrant_named(name).unwrap()).ticket();
+        match codec::decode(self.bulletins.of(Some(ticket))) {
+            Ok(ToClient::Bulletin(bulletin)) => bulletin,
+            other => panic!("{other:?} is no bulletin"),
+        }
     }
 
     pub(super) fn rule(&mut self, action: Action) -> Reply {
@@ -231,6 +251,7 @@ impl Simulation {
                 DirectorOutput::Host(HostCommand::CallOff(RaceId(number))) => {
                     self.under_way.retain(|(race, _)| *race != Started::Live(number));
                 }
+                DirectorOutput::Host(HostCommand::Post(bulletins)) => self.bulletins = bulletins,
                 DirectorOutput::FlyOffline(job) => {
                     let pilots = job.bots.into_iter().map(|(name, _)| name).collect();
                     self.under_way.push((Started::Offline(job.id), pilots));

@@ -43,10 +43,7 @@ fn stage(board: Board<'_>, stage: &StageView) -> Markup {
                     }
                 }
                 p.dim {
-                    (stage.kind.count(stage.races))
-                    @if let Some(advance) = stage.advance {
-                        "; the best " (advance) @if stage.kind == StageKind::Heats { " of each heat" } " go on"
-                    }
+                    (stage.format)
                     @if stage.races > MOST_ROUNDS && !stage.heats.is_empty() { "; the latest " (MOST_ROUNDS) " are shown" }
                     "."
                     @if stage.kind == StageKind::Ladder { " The " a href=(board.link(Page::Standings)) { "standings" } " have the ratings." }

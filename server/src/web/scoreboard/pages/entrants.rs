@@ -65,6 +65,7 @@ fn brief_outlook(status: &LiveStatus, each: &EntrantStatus) -> String {
         }
         Outlook::Waiting(Wait { races: 0, .. }) => "flies next".to_owned(),
         Outlook::Waiting(Wait { minutes, .. }) => format!("in about {minutes} min"),
+        Outlook::AwaitingRival => "rival not known yet".to_owned(),
         Outlook::OnLadder => "flies in every round".to_owned(),
         Outlook::Through => "going through".to_owned(),
         Outlook::Done { flown: 0, .. } => "didn't fly".to_owned(),
@@ -128,6 +129,7 @@ fn outlook(board: Board<'_>, each: &EntrantStatus) -> Markup {
                     _ => { b { "about " (minutes) " min" } " after racing starts" }
                 }
             }
+            Outlook::AwaitingRival => { (heat) ": your rival isn't known yet" }
             Outlook::OnLadder => {},
             Outlook::Through => { (heat) ": as things stand, " b { "you go through" } }
             Outlook::Done { flown: 0, .. } => { (heat) ": you didn't fly" }

@@ -44,7 +44,7 @@ fn flown(board: Board<'_>, race: &ShownRace) -> Markup {
     let rulings = summary.rulings.iter().filter(|ruling| {
         ruling.action.race() == Some(race.race) || ruling.action.expelled().is_some_and(has_flown)
     });
-    let is_timed = !summary.mode.is_match();
+    let is_timed = !race.is_match;
     let is_rated = race.results.iter().any(|result| result.rated.is_some());
     let bots = Vec::from_iter(race.results.iter().filter_map(|result| summary.bot_in(result.seat)));
     html! {

@@ -30,7 +30,7 @@ pub(super) fn flown(board: Board<'_>) -> Markup {
     pane(
         "races",
         &html! {
-            h2 { "Races" span { @if summary.races.len() > most { "the latest " (most) "; " } @if summary.mode.is_match() { "result" } @else { "won by" } } }
+            h2 { "Races" span { @if summary.races.len() > most { "the latest " (most) "; " } @if summary.has_matches { "result" } @else { "won by" } } }
             @if summary.races.is_empty() { p.dim { "None has been flown yet." } }
             @for race in summary.races.iter().rev().take(most) {
                 a.row href=(board.link(Page::Race(race.race))) data-key=(race.race) {

@@ -63,6 +63,7 @@ fn basis(stage: &StageView) -> String {
         StageKind::Ladder => return "rating".to_owned(),
         StageKind::Heats if stage.heats.len() > 1 => "by place in heat",
         StageKind::Qualifying | StageKind::Heats | StageKind::Final => "points",
+        StageKind::Knockout | StageKind::Bracket => "by who lasted longest",
     };
     match stage.state {
         StagePhase::Undrawn | StagePhase::Drawn => "seed order".to_owned(),
