@@ -8,6 +8,7 @@ mod files;
 mod limits;
 mod live;
 mod meter;
+mod notebook;
 mod offline;
 mod pipes;
 mod post_mortem;

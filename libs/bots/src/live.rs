@@ -8,13 +8,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use latehome_formats::disk;
-use latehome_formats::report::Faults;
+use latehome_formats::report::{Faults, ResultRow};
 use latehome_shared::arena::Arena;
 use latehome_shared::fleet::Fleet;
 use latehome_shared::flight::{Input, Rescue, Ship, ShipId, Shot, Sky};
 use latehome_shared::outcome::Standing;
 use latehome_shared::pilot::{Pilot, Surroundings};
 use latehome_shared::prediction::Rival;
+use latehome_shared::replay::notes::ASK_EVERY;
 use latehome_shared::sighting::Sighting;
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
@@ -23,8 +24,7 @@ use tracing::{info, warn};
 use crate::fault::Retired;
 use crate::pipes::Threaded;
 use crate::program::{Program, allowing_for_start_up};
-use crate::protocol::{self, ASK_EVERY};
-use crate::{BotCommand, PATIENCE, Shortage, StartError};
+use crate::{BotCommand, PATIENCE, Shortage, StartError, protocol};
 
 /// How long a tick waits for its answer. It is less than the time between questions, so a slow bot
 /// can't make the client fall behind.
@@ -137,7 +137,7 @@ impl LivePilot {
         let Some(program) = &mut self.program else { return Ok(None) };
         program.check_limits(tick)?;
         if let Some(question) = question {
-            program.tell(question);
+            program.ask(tick, question);
             self.outstanding = Some((tick, now));
         }
         let Some((asked, since)) = self.outstanding else { return Ok(None) };
@@ -159,7 +159,7 @@ impl LivePilot {
     }
 
     fn dismiss(&mut self, patiently: bool) {
-        let said = self.program.take().map(|program| program.finish(patiently)).unwrap_or_default();
+        let said = self.program.take().map(|program| program.finish(patiently).log).unwrap_or_default();
         if let Some(path) = self.log.as_ref().filter(|_| !said.is_empty())
             && let Err(error) = disk::replace(path, &said)
         {
@@ -199,7 +199,7 @@ impl Pilot for LivePilot {
 
     fn finish(&mut self, results: &[Standing]) {
         if let Some(program) = &mut self.program {
-            program.tell_last(protocol::end(results, &Faults::new()));
+            program.tell_last(protocol::end(ResultRow::all(results, &Faults::new())));
         }
         self.dismiss(true);
     }

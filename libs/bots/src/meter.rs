@@ -5,6 +5,8 @@
 
 use std::time::{Duration, Instant};
 
+use latehome_shared::time::Tick;
+
 use crate::Limits;
 use crate::usage::{self, Usage};
 
@@ -78,9 +80,25 @@ impl Meter {
         self.waited() > most
     }
 
-    /// Says which limit the bot has broken, if it has. It is cheap to call often.
-    pub(crate) fn check(&mut self) -> Result<(), String> {
-        let Limits { sandbox, memory_mib, processes, thinking } = self.limits;
+    /// How long the bot has thought for, as of the last reading and the waits since.
+    fn thought(&self) -> Duration {
+        self.waited().max(self.reading.processor)
+    }
+
+    /// How long the bot has thought for, by a fresh reading.
+    pub(crate) fn total(&mut self) -> Duration {
+        self.read();
+        self.thought()
+    }
+
+    /// How much thinking the bot has left for `tick`, if that is limited.
+    pub(crate) fn left(&self, tick: Tick) -> Option<Duration> {
+        Some(self.limits.thinking_by(tick)?.saturating_sub(self.thought()))
+    }
+
+    /// Says which limit the bot has broken by `tick`, if it has. It is cheap to call often.
+    pub(crate) fn check(&mut self, tick: Tick) -> Result<(), String> {
+        let Limits { sandbox, memory_mib, processes, thinking, thinking_per_minute } = self.limits;
         let is_due = self.limits != Limits::default() && self.read_at.elapsed() >= READ_EVERY;
         if is_due || self.since.whole >= READ_EVERY {
             let usage = self.read();
@@ -94,9 +112,15 @@ impl Meter {
                 ));
             }
         }
-        match thinking {
+        match self.limits.thinking_by(tick) {
             Some(most) if self.has_waited_over(most) || self.reading.processor > most => {
-                Err(format!("it used up its {} s of thinking (`seconds`)", most.as_secs_f64()))
+                let keys = match (thinking, thinking_per_minute) {
+                    (_, None) => "`seconds`",
+                    (None, Some(_)) => "`seconds_per_minute`",
+                    (Some(_), Some(_)) => "`seconds` and `seconds_per_minute`",
+                };
+                let seconds = most.as_millis() as f64 / 1000.0;
+                Err(format!("it used up its {seconds} s of thinking ({keys})"))
             }
             _ => Ok(()),
         }
@@ -104,8 +128,10 @@ impl Meter {
 
     fn read(&mut self) -> Usage {
         let usage = Usage::of(self.process);
+        // A bot that has died can no longer be read, and has still used what it did.
+        let processor = usage.processor.max(self.reading.processor);
         let queued = usage.queued + usage::own_time_queued();
-        let reading = Totals { processor: usage.processor, queued, is_awake: usage.is_awake };
+        let reading = Totals { processor, queued, is_awake: usage.is_awake };
         self.charged += std::mem::take(&mut self.since).charge(self.reading, reading);
         (self.reading, self.read_at) = (reading, Instant::now());
         usage

@@ -8,22 +8,22 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 use std::time::Duration;
 
-use latehome_formats::report::Faults;
+use latehome_formats::report::{Faults, Results, Thinking};
 use latehome_shared::contest::FlownRace;
 use latehome_shared::contest::local::{self, LocalContest};
 use latehome_shared::fleet::Fleet;
 use latehome_shared::flight::{Input, Rescue, ShipId};
 use latehome_shared::pilot::Surroundings;
 use latehome_shared::race::Race;
-use latehome_shared::replay::Replay;
-use latehome_shared::time::{TICKS_PER_SECOND, Tick};
+use latehome_shared::replay::notes::{ASK_EVERY, BotNotes};
+use latehome_shared::replay::{Replay, Wreck, WreckWatch};
+use latehome_shared::time::{Millis, TICKS_PER_SECOND, Tick};
 use latehome_shared::time_attack::Run;
 
 use crate::fault::Retired;
 use crate::pipes::Lockstep;
 use crate::program::{Program, allowing_for_start_up};
-use crate::protocol::{self, ASK_EVERY};
-use crate::{BotCommand, Driver, Shortage, StartError, are_stopped};
+use crate::{BotCommand, Driver, Shortage, StartError, are_stopped, protocol};
 
 /// A finished race, and the errors of those programs whose commands couldn't be run at all.
 type Flight = Result<(FlownRace, Vec<StartError>), Shortage>;
@@ -68,6 +68,7 @@ fn fly_once(
     let race = local::start_line(fleet, field.iter().map(|(name, _)| name.as_str()));
     let mut contest = LocalContest::new(race, pilots);
     ShipId::all().take(field.len()).for_each(|id| contest.set_assisted(id, assist));
+    let mut watch = WreckWatch::default();
     while !contest.race().is_over() && contest.race().tick() < deadline {
         if are_stopped() {
             contest.dismiss_pilots();
@@ -76,13 +77,29 @@ fn fly_once(
             programs.ask(contest.race(), patience);
         }
         contest.step(|race, id| programs.input(race, id));
+        watch.note(contest.race());
     }
     contest.dismiss_pilots();
-    Ok(programs.dismiss(contest.fly(|_, _| Input::asking(Rescue::GiveUp))))
+    let replay = fly_out(contest, &mut watch, |_, _| Input::asking(Rescue::GiveUp));
+    Ok(programs.dismiss(replay, watch.wrecks))
+}
+
+/// As [`LocalContest::fly`], under `watch`.
+fn fly_out(
+    mut contest: LocalContest,
+    watch: &mut WreckWatch,
+    input: impl Fn(&Race, ShipId) -> Input,
+) -> Replay {
+    while !contest.race().is_over() {
+        contest.step(&input);
+        watch.note(contest.race());
+    }
+    contest.fly(input)
 }
 
 /// A time attack: each of `field` flies attempts, one after another, for `seconds` of Earth's clock.
-/// A program is started afresh for each. The replay has everyone's best run.
+/// A program is started afresh for each. The replay has everyone's best run, and the notes are those
+/// of that run. A program's thinking is that of its longest attempt, since each has the whole limit.
 fn best_attempts(
     fleet: &Arc<Fleet>,
     field: &[(String, Driver)],
@@ -90,18 +107,28 @@ fn best_attempts(
     patience: Duration,
     assist: bool,
 ) -> Flight {
-    let (mut faults, mut unstarted, mut logs) = (Faults::new(), Vec::new(), Vec::new());
-    let mut runs = Vec::new();
+    let (mut faults, mut thinking) = (Faults::new(), Thinking::new());
+    let (mut runs, mut unstarted, mut all_notes) = (Vec::new(), Vec::new(), Vec::new());
     for (id, pilot @ (_, driver)) in ShipId::all().zip(field) {
-        let (mut best, mut log) = (Run::none(), None);
+        let (mut best, mut best_end, mut best_notes) = (Run::none(), Tick(0), None);
         let mut ticks_left = u32::from(seconds) * TICKS_PER_SECOND;
         while ticks_left > 0 && !are_stopped() {
             let alone = fleet.with_only(&[id]);
-            let (flown, errors) =
+            let (mut flown, errors) =
                 fly_once(&alone, std::slice::from_ref(pilot), Tick(ticks_left), patience, assist)?;
             ticks_left = ticks_left.saturating_sub(flown.replay.end.0.max(TICKS_PER_SECOND));
-            best = Some(Run::of(&flown.replay)).filter(|run| run.beats(&best)).unwrap_or(best);
-            log = flown.logs.into_iter().next().or(log);
+            let (run, notes) = (Run::of(&flown.replay), flown.notes.pop().map(|(_, notes)| notes));
+            if run.beats(&best) {
+                (best, best_end, best_notes) = (run, flown.replay.end, notes);
+            } else if let Some(BotNotes { log, retired_at: Some(_), .. }) = notes {
+                // The log that explains a fault matters most, and is shown as the best run ends.
+                let (log_starts, retired_at) = (vec![(best_end, 0)], Some(best_end));
+                let kept = best_notes.unwrap_or_default();
+                best_notes = Some(BotNotes { log, log_starts, retired_at, ..kept });
+            }
+            for (name, time) in flown.thinking {
+                thinking.entry(name).and_modify(|most| *most = time.max(*most)).or_insert(time);
+            }
             unstarted.extend(errors);
             // A built-in pilot would only fly the same run again.
             let is_done = matches!(driver, Driver::BuiltIn(_)) || !flown.faults.is_empty();
@@ -110,11 +137,13 @@ fn best_attempts(
                 break;
             }
         }
-        logs.extend(log.map(|(_, log)| (id, log)));
+        all_notes.extend(best_notes.map(|notes| (id, notes)));
         runs.push(best);
     }
-    let replay = start_line(fleet, field).fly(|race, id| runs[id.index()].input(race.tick()));
-    Ok((FlownRace { logs, ..FlownRace::new(replay, faults) }, unstarted))
+    let mut watch = WreckWatch::default();
+    let input = |race: &Race, id: ShipId| runs[id.index()].input(race.tick());
+    let flown = FlownRace::new(fly_out(start_line(fleet, field), &mut watch, input), faults);
+    Ok((FlownRace { notes: all_notes, thinking, wrecks: Some(watch.wrecks), ..flown }, unstarted))
 }
 
 /// The programs of one race, and what they have left so far.
@@ -124,7 +153,8 @@ struct Programs {
     running: BTreeMap<ShipId, (Program<Lockstep>, Input)>,
     faults: Faults,
     unstarted: Vec<StartError>,
-    logs: Vec<(ShipId, Vec<u8>)>,
+    notes: Vec<(ShipId, BotNotes)>,
+    thinking: Thinking,
 }
 
 impl Programs {
@@ -143,7 +173,7 @@ impl Programs {
             }
             Err(StartError::Machine(shortage)) => return Err(shortage),
             Err(error) => {
-                self.faults.insert(name.to_owned(), Retired::new(Tick(0), &error).to_string());
+                self.retire(id, name, &Retired::new(Tick(0), &error), BotNotes::default());
                 self.unstarted.push(error);
             }
         }
@@ -167,12 +197,17 @@ impl Programs {
             match answer {
                 Ok(input) => running.get_mut().1 = input,
                 Err(retired) => {
-                    let name = race.entrants()[id.index()].name.clone();
-                    self.faults.insert(name, retired.to_string());
-                    self.logs.push((id, running.remove().0.finish(false)));
+                    let (name, (mut program, _)) = (&race.entrants()[id.index()].name, running.remove());
+                    self.thinking.insert(name.clone(), thinking_of(&mut program));
+                    self.retire(id, name, &retired, program.finish(false));
                 }
             }
         }
+    }
+
+    fn retire(&mut self, id: ShipId, name: &str, retired: &Retired, notes: BotNotes) {
+        self.faults.insert(name.to_owned(), retired.to_string());
+        self.notes.push((id, BotNotes { retired_at: Some(retired.tick), ..notes }));
     }
 
     /// What ship `id`, which has no built-in pilot, does in this tick.
@@ -186,12 +221,24 @@ impl Programs {
     }
 
     /// Tells the programs how the race ended, and waits for them to exit.
-    fn dismiss(self, replay: Replay) -> (FlownRace, Vec<StartError>) {
-        let Self { mut running, faults, unstarted, mut logs } = self;
-        let end = protocol::end(&replay.results, &faults);
-        running.values_mut().for_each(|(program, _)| program.tell_last(end.clone()));
-        logs.extend(running.into_iter().map(|(id, (program, _))| (id, program.finish(true))));
-        logs.retain(|(_, log)| !log.is_empty());
-        (FlownRace { logs, ..FlownRace::new(replay, faults) }, unstarted)
+    fn dismiss(self, replay: Replay, wrecks: Vec<Wreck>) -> (FlownRace, Vec<StartError>) {
+        let Self { mut running, faults, unstarted, mut notes, mut thinking } = self;
+        for (id, (program, _)) in &mut running {
+            thinking.insert(replay.entrants[id.index()].name.clone(), thinking_of(program));
+        }
+        let flown = FlownRace { thinking, wrecks: Some(wrecks), ..FlownRace::new(replay, faults) };
+        let end = protocol::end(Results::flown(&flown, None).rows());
+        for (program, _) in running.values_mut() {
+            program.turn_to(flown.replay.end);
+            program.tell_last(end.clone());
+        }
+        let finished = running.into_iter().map(|(id, (program, _))| (id, program.finish(true)));
+        notes.extend(finished.filter(|(_, notes)| !notes.is_silent()));
+        notes.sort_by_key(|&(id, _)| id);
+        (FlownRace { notes, ..flown }, unstarted)
     }
+}
+
+fn thinking_of(program: &mut Program<Lockstep>) -> Millis {
+    Millis(program.thinking().as_millis().try_into().unwrap_or(u32::MAX))
 }

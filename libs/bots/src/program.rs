@@ -6,12 +6,14 @@ use std::time::{Duration, Instant};
 
 use latehome_shared::flight::{Input, ShipId};
 use latehome_shared::names;
+use latehome_shared::replay::notes::BotNotes;
 use latehome_shared::time::Tick;
 use tracing::info;
 
 use crate::fault::{Cause, Retired};
 use crate::meter::Meter;
-use crate::pipes::{Heard, LONGEST_LINE, Pipes, Tail};
+use crate::notebook::Notebook;
+use crate::pipes::{Heard, LONGEST_LINE, Pipes};
 use crate::process::Process;
 use crate::{BotCommand, Shortage, StartError, are_stopped, post_mortem, protocol, sandbox};
 
@@ -45,19 +47,20 @@ pub(crate) struct Program<P> {
     pipes: P,
     meter: Meter,
     lines_read: u64,
-    /// Its standard error as far as that has been taken from the pipes, unless it is passed on.
-    log: Option<Tail>,
+    /// What it has said, drawn and logged, unless its standard error is passed on.
+    notebook: Option<Notebook>,
 }
 
 impl<P: Pipes> Program<P> {
-    /// Starts a bot. With `keep_log`, its standard error is kept for [`Program::finish`], not passed on.
+    /// Starts a bot. With `keep_log`, its notes are kept for [`Program::finish`]. Otherwise its standard error
+    /// is passed on.
     pub(crate) fn start(command: &BotCommand, keep_log: bool) -> Result<Self, StartError> {
         let (process, streams) = Process::start(command, keep_log)?;
         let pipes = P::open(streams).map_err(|error| StartError::of(command, &error))?;
         let meter = Meter::new(command.limits, process.id());
-        let log = keep_log.then(Tail::default);
+        let notebook = keep_log.then(Notebook::default);
         let mut program =
-            Self { command: command.clone(), process, pipes, meter, lines_read: 0, log };
+            Self { command: command.clone(), process, pipes, meter, lines_read: 0, notebook };
         // A sandbox writes a line of its own before it starts the bot, so the bot can't be to blame.
         if command.limits.sandbox
             && !matches!(program.hear_by(Instant::now() + SANDBOX_PATIENCE), Heard::Line(_))
@@ -71,6 +74,28 @@ impl<P: Pipes> Program<P> {
     /// Sends one of the protocol's lines, unless the bot is far behind with its reading.
     pub(crate) fn tell(&mut self, line: Arc<str>) {
         self.pipes.send(line);
+    }
+
+    /// Sends the `question` about `tick`, with how much thinking the bot has left.
+    pub(crate) fn ask(&mut self, tick: Tick, question: Arc<str>) {
+        self.turn_to(tick);
+        match self.meter.left(tick) {
+            Some(left) => self.tell(protocol::with_seconds_left(&question, left)),
+            None => self.tell(question),
+        }
+    }
+
+    /// Notes what the bot has logged so far. What it logs from now on is about `tick`.
+    pub(crate) fn turn_to(&mut self, tick: Tick) {
+        if let Some(notebook) = &mut self.notebook {
+            notebook.log(&self.pipes.take_log());
+            notebook.turn_to(tick);
+        }
+    }
+
+    /// How long the bot has thought for, as its limits count that.
+    pub(crate) fn thinking(&mut self) -> Duration {
+        self.meter.total()
     }
 
     /// The bot's answer for `tick`, or `None` if there is none by `deadline`.
@@ -99,7 +124,7 @@ impl<P: Pipes> Program<P> {
         let mut all = Vec::from_iter(all.into_iter().map(|(program, question)| {
             let answer = question.is_none().then_some(Ok(Input::COAST));
             if let Some(question) = question {
-                program.tell(question);
+                program.ask(tick, question);
             }
             (program.meter.waited() + patience, program, answer)
         }));
@@ -128,7 +153,7 @@ impl<P: Pipes> Program<P> {
 
     /// Retires the bot at `tick` if it has broken a limit.
     pub(crate) fn check_limits(&mut self, tick: Tick) -> Result<(), Retired> {
-        self.meter.check().map_err(|why| Retired::new(tick, why))
+        self.meter.check(tick).map_err(|why| Retired::new(tick, why))
     }
 
     /// Waits briefly for any of `all` to say something, and charges each of them for the wait.
@@ -162,7 +187,13 @@ impl<P: Pipes> Program<P> {
             LONGEST_LINE => Err(format!("it is over {} KiB long", LONGEST_LINE >> 10)),
             _ => protocol::answer(&line, tick),
         };
-        answer.map(Some).map_err(|why| Retired { tick, cause: self.reject(line, &why, tick) })
+        let (input, remarks) =
+            answer.map_err(|why| Retired { tick, cause: self.reject(line, &why, tick) })?;
+        if let Some(notebook) = &mut self.notebook {
+            notebook.log(&self.pipes.take_log());
+            notebook.remark(remarks);
+        }
+        Ok(Some(input))
     }
 
     /// Kills a bot whose output has ended, and says why it ended as far as that can be told.
@@ -191,21 +222,21 @@ impl<P: Pipes> Program<P> {
             return Cause::DiedOf(limit);
         }
         let note = format!("Retired at tick {tick}: {in_full}");
-        match &mut self.log {
-            Some(log) => log.push_line(&note),
+        match &mut self.notebook {
+            Some(notebook) => notebook.tell_author(&note),
             None => info!("{note}"),
         }
         Cause::WrongLine { number, in_full }
     }
 
     /// Kills the bot, and names any limit that its standard error or its last `output` tells of.
-    fn limit_reached(&mut self, output: Vec<u8>) -> Option<String> {
+    fn limit_reached(&mut self, mut output: Vec<u8>) -> Option<String> {
         self.process.kill();
-        let errors = self.pipes.take_log();
-        if let Some(log) = &mut self.log {
-            log.push(&errors);
+        if let Some(notebook) = &mut self.notebook {
+            notebook.log(&self.pipes.take_last_of_log());
+            output.extend(notebook.log_so_far());
         }
-        post_mortem::limit_reached(self.command.limits, &[output, errors].concat())
+        post_mortem::limit_reached(self.command.limits, &output)
     }
 
     /// The next thing from the bot's output. The bot isn't charged for the wait.
@@ -225,19 +256,19 @@ impl<P: Pipes> Program<P> {
         self.pipes.close_input();
     }
 
-    /// Kills the bot, after a moment to exit by itself if `patiently`, and gives its log.
-    pub(crate) fn finish(mut self, patiently: bool) -> Vec<u8> {
+    /// Kills the bot, after a moment to exit by itself if `patiently`, and gives its notes.
+    pub(crate) fn finish(mut self, patiently: bool) -> BotNotes {
         let deadline = Instant::now() + if patiently { GRACE } else { Duration::ZERO };
         while let Heard::Line(_) = self.hear_by(deadline) {}
         drop(self.process);
-        let Some(mut log) = self.log else { return Vec::new() };
-        log.push(&self.pipes.take_log());
-        log.into_bytes()
+        let Some(mut notebook) = self.notebook else { return BotNotes::default() };
+        notebook.log(&self.pipes.take_last_of_log());
+        notebook.close()
     }
 
     /// Kills the bot, and gives the last line of its standard error, which may be empty.
     pub(crate) fn last_words(self) -> String {
-        let log = self.finish(false);
+        let log = self.finish(false).log;
         excerpt(String::from_utf8_lossy(&log).trim_end().lines().last().unwrap_or(""), 200)
     }
 }

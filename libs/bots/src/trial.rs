@@ -78,7 +78,7 @@ fn ask_once(command: &BotCommand, course: &Arc<Course>) -> Result<TrialResult, S
     let structures = Structures::at_start(course);
     let around = Surroundings { shots: &[], arena: arena.as_ref(), structures: Some(&structures) };
     program.tell(protocol::race(id, course));
-    program.tell(protocol::tick(Tick(0), &[ship], around, course));
+    program.ask(Tick(0), protocol::tick(Tick(0), &[ship], around, course));
     let retired = match program.answer(Tick(0), Instant::now() + WAIT) {
         Ok(Some(_)) => return Ok(TrialResult::Passed),
         Ok(None) => return Ok(TrialResult::Unanswered),

@@ -25,11 +25,14 @@ mod text;
 mod toml_cost;
 mod toml_file;
 mod toml_keys;
+pub mod wrecks;
 
 use std::path::{Path, PathBuf};
 
 pub use error::FileError;
-pub use replay::{LARGEST_REPLAY, ReplayFolder, last_replay_in, read_replay, replay_name};
+pub use replay::{
+    LARGEST_REPLAY, ReplayFolder, last_replay_in, notes_beside, open_notes, read_replay, replay_name,
+};
 pub use stored_rules::{StoredCourse, StoredRules, is_default};
 #[cfg(not(target_family = "wasm"))]
 pub use svg::READER_CRASHED;

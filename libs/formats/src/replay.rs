@@ -1,4 +1,4 @@
-//! Replay files, and a folder of them.
+//! Replay files, the bots' notes beside them, and a folder of them.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -19,11 +19,21 @@ const LARGEST_READ_WHOLE: u64 = 1 << 20;
 
 /// Reads a replay. It may yet fail to verify.
 pub fn read_replay(path: &Path, limits: ReadLimits) -> Result<Replay, FileError> {
-    let source: Arc<dyn ByteSource> = match OpenFile::if_large(path) {
+    let source: Arc<dyn ByteSource> = match OpenFile::if_over(path, LARGEST_READ_WHOLE) {
         Some(file) => Arc::new(file),
         None => Arc::new(disk::read_within(path, LARGEST_REPLAY.into(), LARGEST_LIFTED, limits)?),
     };
     Replay::read(source, limits).map_err(|error| FileError::new(path, error))
+}
+
+/// Where the bots' notes on the race at `replay` are kept.
+pub fn notes_beside(replay: &Path) -> PathBuf {
+    replay.with_extension("notes")
+}
+
+/// The bytes of the bots' notes on the race at `replay`, if there are any.
+pub fn open_notes(replay: &Path) -> Option<impl ByteSource + use<>> {
+    OpenFile::if_over(&notes_beside(replay), 0)
 }
 
 struct OpenFile {
@@ -32,10 +42,11 @@ struct OpenFile {
 }
 
 impl OpenFile {
-    fn if_large(path: &Path) -> Option<Self> {
+    /// Opens `path` if it is a plain file of more than `bytes`.
+    fn if_over(path: &Path, bytes: u64) -> Option<Self> {
         let about = fs::metadata(path).ok()?;
         let size =
-            Some(about.len()).filter(|&size| about.is_file() && size > LARGEST_READ_WHOLE)?;
+            Some(about.len()).filter(|&size| about.is_file() && size > bytes)?;
         Some(Self { file: Mutex::new(File::open(path).ok()?), size })
     }
 }

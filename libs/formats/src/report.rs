@@ -12,14 +12,18 @@ use latehome_shared::map::{Map, Team};
 use latehome_shared::mode::Mode;
 use latehome_shared::names;
 use latehome_shared::outcome::{Outcome, Standing};
-use latehome_shared::replay::Replay;
+use latehome_shared::replay::{Replay, Wreck};
 use latehome_shared::structure::{LiveStructure, Particle, Structures};
 use latehome_shared::time::Millis;
 use latehome_shared::vector::Vec2;
 use serde::Serialize;
 
+use crate::wrecks::{self, WreckRow};
+
 /// The reason for each bot's retirement from a race, by its pilot's name.
 pub type Faults = BTreeMap<String, String>;
+/// How long each program thought for in an offline race, by its pilot's name.
+pub type Thinking = BTreeMap<String, Millis>;
 
 /// A race's results, ready to print.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +40,10 @@ pub struct Results<'a> {
     pub faults: &'a Faults,
     /// Who had steering help, as far as that is known here. A replay doesn't record it.
     pub assisted: &'a BTreeSet<String>,
+    /// How long its programs thought for, as far as that is known here. A replay doesn't record it.
+    pub thinking: &'a Thinking,
+    /// Every wreck, if the race was watched for them.
+    pub wrecks: Option<&'a [Wreck]>,
     /// Where the replay is, if there is one.
     pub replay: Option<&'a Path>,
 }
@@ -68,10 +76,15 @@ pub struct ResultRow {
     pub ship_seconds: Option<f64>,
     /// How often the ship was wrecked.
     pub crashes: u32,
+    /// Each of those crashes, if the race was watched for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wrecks: Option<Vec<WreckRow>>,
     /// How far it still was from Earth, in px.
     pub distance_left: u64,
     /// Why its bot was retired, if it was.
     pub fault: Option<String>,
+    /// How long it thought for, if it is a program and was flown offline.
+    pub thinking_seconds: Option<f64>,
     /// Whether the pilot had steering help for any of it.
     pub assisted: bool,
     /// `sun` or `moon`, in a team race.
@@ -113,6 +126,11 @@ impl ResultRow {
         standings.iter().map(|standing| Self::new(standing, faults)).collect()
     }
 
+    /// Fills in how long this row's pilot thought for, if `thinking` has that.
+    pub fn add_thinking(&mut self, thinking: &Thinking) {
+        self.thinking_seconds = thinking.get(&self.name).map(|time| time.seconds());
+    }
+
     fn new(Standing { place, name, outcome, crashes }: &Standing, faults: &Faults) -> Self {
         let (status, earth_seconds, ship_seconds, distance_left) = match *outcome {
             Outcome::Finished { earth, ship } => {
@@ -128,8 +146,10 @@ impl ResultRow {
             earth_seconds,
             ship_seconds,
             crashes: *crashes,
+            wrecks: None,
             distance_left,
             fault: faults.get(name).cloned(),
+            thinking_seconds: None,
             assisted: false,
             team: None,
             fight: FightRow::of(*outcome),
@@ -215,19 +235,29 @@ impl<'a> Results<'a> {
     /// The results that `race` records, with its bots' `faults` and the place where its replay is kept.
     pub fn of(race: &'a Replay, faults: &'a Faults, replay: Option<&'a Path>) -> Self {
         static NOBODY: BTreeSet<String> = BTreeSet::new();
+        static UNTIMED: Thinking = Thinking::new();
         let Replay { map, mode, entrants, results: standings, .. } = race;
-        Self { map, mode: *mode, entrants, standings, faults, assisted: &NOBODY, replay }
+        Self { map, mode: *mode, entrants, standings, faults, assisted: &NOBODY, thinking: &UNTIMED, wrecks: None, replay }
     }
 
     /// All that is known of a `race` that has just been flown, and the place where its replay is kept.
     pub fn flown(race: &'a FlownRace, replay: Option<&'a Path>) -> Self {
-        Self { assisted: &race.assisted, ..Self::of(&race.replay, &race.faults, replay) }
+        Self { assisted: &race.assisted, thinking: &race.thinking, wrecks: race.wrecks.as_deref(), ..Self::of(&race.replay, &race.faults, replay) }
     }
 
     /// The side of the pilot called `name`, in a team race.
     fn side_of(&self, name: &str) -> Option<Team> {
         let (ship, _) = ShipId::all().zip(self.entrants).find(|(_, each)| each.name == name)?;
         fleet::side_of(self.mode, ship)
+    }
+
+    /// The wrecks of each pilot, by name, if they are known.
+    fn wrecks_by_pilot(&self) -> Option<BTreeMap<&str, Vec<Wreck>>> {
+        let mut by_pilot = BTreeMap::<_, Vec<_>>::new();
+        for wreck in self.wrecks? {
+            by_pilot.entry(&*self.entrants[wreck.ship.index()].name).or_default().push(*wreck);
+        }
+        Some(by_pilot)
     }
 
     fn team_scores(&self) -> Option<[(&'static str, u32); 2]> {
@@ -238,7 +268,8 @@ impl<'a> Results<'a> {
         Some(Team::ALL.map(|team| (team.name(), scores[team.index()])))
     }
 
-    /// A line for each side of a team race, and one for those who had steering help.
+    /// A line for each side of a team race, for those who had steering help, for each pilot who was wrecked,
+    /// and for the programs' thinking.
     fn footnotes(&self) -> String {
         let names = |is_listed: &dyn Fn(&str) -> bool| {
             let listed = self.standings.iter().filter(|line| is_listed(&line.name));
@@ -252,6 +283,14 @@ impl<'a> Results<'a> {
         if !self.assisted.is_empty() {
             writeln!(lines, "With steering help: {}", names(&|name| self.assisted.contains(name)))
                 .ok();
+        }
+        for (name, own) in self.wrecks_by_pilot().unwrap_or_default() {
+            writeln!(lines, "{} {}", names::printable(name), wrecks::told(&own, self.entrants)).ok();
+        }
+        if !self.thinking.is_empty() {
+            let each = |(name, time): (&String, _)| format!("{} {time} s", names::printable(name));
+            let times = Vec::from_iter(self.thinking.iter().map(each));
+            writeln!(lines, "Thinking: {}", times.join(", ")).ok();
         }
         lines
     }
@@ -271,18 +310,27 @@ impl<'a> Results<'a> {
         }
     }
 
-    fn event(&self) -> String {
+    /// A row for each pilot, with all that is known here.
+    pub fn rows(&self) -> Vec<ResultRow> {
         let mut results = ResultRow::all(self.standings, self.faults);
+        let wrecks = self.wrecks_by_pilot();
         for row in &mut results {
+            let own = wrecks.as_ref().map(|all| all.get(&*row.name).into_iter().flatten());
+            row.wrecks = own.map(|own| own.map(WreckRow::from).collect());
+            row.add_thinking(self.thinking);
             row.assisted = self.assisted.contains(&row.name);
             row.team = self.side_of(&row.name).map(Team::name);
         }
+        results
+    }
+
+    fn event(&self) -> String {
         to_json(&ResultsEvent {
             seed: self.map.seed,
             map: &self.map.name,
             mode: self.mode.name(),
             replay: self.replay.map(|path| path.to_string_lossy().into_owned()),
-            results,
+            results: self.rows(),
             teams: self.team_scores().map(BTreeMap::from),
         })
     }

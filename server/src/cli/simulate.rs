@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use clap::{ArgGroup, ArgMatches, Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
-use latehome_bots::{BotCommand, Driver};
+use latehome_bots::{BotCommand, Driver, Limits};
 use latehome_formats::report::Results;
-use latehome_formats::{ReplayFolder, disk, ship};
+use latehome_formats::{ReplayFolder, disk, notes_beside, ship};
 use latehome_shared::contest::FlownRace;
 use latehome_shared::craft::Craft;
 use latehome_shared::fleet::Fleet;
@@ -41,10 +41,12 @@ pub(super) struct Simulate {
     /// Retire a bot that takes longer than this over an answer
     #[arg(long, value_name = "SECONDS", default_value_t = latehome_bots::PATIENCE.as_secs(), value_parser = value_parser!(u64).range(1..=86_400))]
     timeout: u64,
+    #[command(flatten)]
+    bot_limits: BotLimits,
     /// Race every seed from A up to, but not including, B
     #[arg(long, value_name = "A..B", value_parser = parse_seeds)]
     seeds: Option<Range<u64>>,
-    /// Save each race's replay in this folder
+    /// Save each race's replay in this folder, with what its bots said, drew and logged
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
     /// Print each race's results as one line of JSON
@@ -63,6 +65,35 @@ struct Pilots {
     /// Enter the bot that this command runs; give it again for more
     #[arg(long, value_name = "CMD")]
     command: Vec<BotCommand>,
+}
+
+/// The limits of a league, but for its sandbox.
+#[derive(Debug, Args)]
+struct BotLimits {
+    /// Retire a bot that thinks for longer than this in one race
+    #[arg(long, value_name = "S", value_parser = parse_thinking)]
+    seconds: Option<Duration>,
+    /// Give a bot this much thinking as each minute of a race begins, on top of any --seconds
+    #[arg(long, value_name = "S", value_parser = parse_thinking)]
+    seconds_per_minute: Option<Duration>,
+    /// Keep each bot to this much memory, on Linux
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(Limits::MEMORY_MIB))]
+    memory_mib: Option<u64>,
+}
+
+impl BotLimits {
+    /// Fails unless this machine can impose them.
+    fn checked(&self) -> Result<Limits, Failure> {
+        let Self { seconds: thinking, seconds_per_minute: thinking_per_minute, memory_mib } = *self;
+        let limits = Limits { thinking, thinking_per_minute, memory_mib, ..Limits::default() };
+        let refusal = |why| Failure::Failed(format!("this machine can't impose --memory-mib: {why}"));
+        limits.check_machine().map(|()| limits).map_err(refusal)
+    }
+}
+
+fn parse_thinking(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().map_err(|_| "it must be a number of seconds, such as 2.5")?;
+    Limits::thinking_of(seconds).map_err(|why| format!("it {why}"))
 }
 
 fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
@@ -133,7 +164,8 @@ impl Simulate {
             return Err(Failure::BadInput(format!("a race takes {MOST_SHIPS} pilots at most")));
         }
         let built_in = pilot.iter().map(|&kind| (kind.name().to_owned(), Driver::BuiltIn(kind)));
-        let programs = command.iter().map(|it| (it.name(), Driver::Command(it.clone())));
+        let limits = self.bot_limits.checked()?;
+        let programs = command.iter().map(|it| (it.name(), Driver::Command(it.clone().limited(limits))));
         let mut names = Names::default();
         Ok(built_in.chain(programs).map(|(name, driver)| (names.claim(&name), driver)).collect())
     }
@@ -159,11 +191,19 @@ impl Simulate {
 
     fn report(
         &self,
-        flown @ FlownRace { replay, faults, logs, .. }: &FlownRace,
+        flown @ FlownRace { replay, faults, notes, .. }: &FlownRace,
         folder: Option<&mut ReplayFolder>,
     ) -> Result<(), Failure> {
         let path = folder.map(|folder| folder.save(replay)).transpose().map_err(Failure::failed)?;
-        for (ship, log) in logs {
+        if let Some(path) = path.as_deref().map(notes_beside) {
+            match flown.notes_file() {
+                Some(bytes) => disk::replace(&path, &bytes).map_err(Failure::failed)?,
+                // Some may be left from a replay of the same number that has been deleted.
+                None => drop(std::fs::remove_file(path)),
+            }
+        }
+        let logs = notes.iter().map(|(ship, notes)| (ship, &notes.log));
+        for (ship, log) in logs.filter(|(_, log)| !log.is_empty()) {
             let (name, text) = (&replay.entrants[ship.index()].name, String::from_utf8_lossy(log));
             let show = |line| info!("{name}: {}", names::printable(line));
             let Some(path) = &path else {

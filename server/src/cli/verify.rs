@@ -6,6 +6,7 @@ use clap::Args;
 use latehome_formats::report::Results;
 use latehome_formats::{FileError, read_replay};
 use latehome_shared::limits::ReadLimits;
+use latehome_shared::replay::WreckWatch;
 use latehome_terminal::{Failure, print};
 use tracing::info;
 
@@ -25,10 +26,14 @@ impl Verify {
     pub(super) fn run(self, limits: ReadLimits) -> Result<(), Failure> {
         let (mut unreadable, mut untrue) = (0, 0);
         for path in &self.files {
-            match read_replay(path, limits).map(|replay| (replay.verify(), replay)) {
+            let mut watch = WreckWatch::default();
+            let verdict = read_replay(path, limits)
+                .map(|replay| (replay.verify_watching(&mut |race| watch.note(race)), replay));
+            match verdict {
                 Ok((Ok(()), replay)) => {
                     let faults = Default::default();
-                    let results = Results::of(&replay, &faults, Some(path));
+                    let wrecks = Some(watch.wrecks.as_slice());
+                    let results = Results { wrecks, ..Results::of(&replay, &faults, Some(path)) };
                     match print(results.render(self.json)) {
                         // The verdict matters even if nobody reads the results.
                         Ok(()) | Err(Failure::Unread) => {}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use latehome_formats::report::Faults;
+use latehome_formats::report::{Faults, Thinking};
 use latehome_net::join_code::JoinCode;
 use latehome_net::secret;
 use latehome_shared::contest::{Conduct, FlownRace};
@@ -101,7 +101,7 @@ pub(crate) struct RaceRecord {
     pub(crate) results: Option<StoredResults>,
 }
 
-/// What the database keeps of a [`FlownRace`]. Its replay and logs are files.
+/// What the database keeps of a [`FlownRace`]. Its replay, logs and notes are files.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct StoredResults {
     /// When the results were stored, in UTC.
@@ -117,12 +117,13 @@ pub(crate) struct StoredResults {
     /// How each person's connection fared, by name.
     pub(crate) conduct: BTreeMap<String, Conduct>,
     pub(crate) faults: Faults,
+    pub(crate) thinking: Thinking,
     /// The names of those who had steering help.
     pub(crate) assisted: BTreeSet<String>,
 }
 
 impl From<&FlownRace> for StoredResults {
-    fn from(FlownRace { replay, faults, assisted, conduct, .. }: &FlownRace) -> Self {
+    fn from(FlownRace { replay, faults, thinking, assisted, conduct, .. }: &FlownRace) -> Self {
         let is_past = |seconds| replay.end.0 > u32::from(seconds) * TICKS_PER_SECOND;
         Self {
             map: replay.map.name.clone(),
@@ -130,6 +131,7 @@ impl From<&FlownRace> for StoredResults {
             standings: replay.results.clone(),
             conduct: conduct.clone(),
             faults: faults.clone(),
+            thinking: thinking.clone(),
             assisted: assisted.clone(),
             ..Self::default()
         }

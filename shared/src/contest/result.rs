@@ -7,7 +7,8 @@ use serde::Serialize;
 use crate::flight::ShipId;
 use crate::outcome::{MatchVerdict, Outcome, Standing};
 use crate::ranking::with_places;
-use crate::replay::Replay;
+use crate::replay::notes::{BotNotes, Fault, RaceNotes};
+use crate::replay::{Replay, Wreck};
 use crate::time::Millis;
 
 /// A race, a time attack or a match that is over, live or offline.
@@ -21,8 +22,12 @@ pub struct FlownRace {
     pub assisted: BTreeSet<String>,
     /// In a tournament's live race, how each person's connection fared, by their name.
     pub conduct: BTreeMap<String, Conduct>,
-    /// In an offline race, what each program wrote to standard error, if it wrote anything.
-    pub logs: Vec<(ShipId, Vec<u8>)>,
+    /// In an offline race, the notes of each program that wasn't silent or was retired.
+    pub notes: Vec<(ShipId, BotNotes)>,
+    /// In an offline race, how long each program thought for, by its pilot's name.
+    pub thinking: BTreeMap<String, Millis>,
+    /// Every wreck, if the race was flown offline in this process.
+    pub wrecks: Option<Vec<Wreck>>,
 }
 
 impl FlownRace {
@@ -33,8 +38,22 @@ impl FlownRace {
             faults,
             assisted: BTreeSet::new(),
             conduct: BTreeMap::new(),
-            logs: Vec::new(),
+            notes: Vec::new(),
+            thinking: BTreeMap::new(),
+            wrecks: None,
         }
+    }
+
+    /// The file of notes that goes beside the replay, unless there is nothing to put in it.
+    pub fn notes_file(&self) -> Option<Vec<u8>> {
+        let fault = |&(ship, BotNotes { retired_at, .. }): &(ShipId, BotNotes)| {
+            let why = self.faults.get(&self.replay.entrants[ship.index()].name)?.clone();
+            Some(Fault { ship, tick: retired_at?, why })
+        };
+        let faults = Vec::from_iter(self.notes.iter().filter_map(fault));
+        let bots = Vec::from_iter(self.notes.iter().filter(|(_, it)| !it.is_silent()).cloned());
+        let has_any = !(faults.is_empty() && bots.is_empty());
+        has_any.then(|| RaceNotes::new(&self.replay, faults, bots).to_bytes())
     }
 }
 

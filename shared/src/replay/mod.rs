@@ -3,15 +3,18 @@
 mod file;
 mod hashes;
 mod input_log;
+pub mod notes;
 mod playback;
 mod source;
 pub(crate) mod stored;
+mod wrecks;
 
 pub use file::ReadError;
 use input_log::Packer;
 pub use input_log::{Changes, InputChange, InputLog};
 pub use playback::{Playback, VerifyError};
 pub use source::ByteSource;
+pub use wrecks::{Wreck, WreckWatch};
 
 use crate::fleet::{Entrant, Lineup};
 use crate::flight::Input;

@@ -132,6 +132,11 @@ impl Replay {
 
     /// Flies the race again, and compares every checksum and result.
     pub fn verify(&self) -> Result<(), VerifyError> {
+        self.verify_watching(&mut |_| {})
+    }
+
+    /// As [`Replay::verify`], and shows `watch` the race after every tick.
+    pub fn verify_watching(&self, watch: &mut dyn FnMut(&Race)) -> Result<(), VerifyError> {
         let mut playback = self.play()?;
         let mut checksums = self.checksums.iter();
         let mut agreed = Tick(0);
@@ -141,6 +146,7 @@ impl Replay {
             }
             playback.step();
             let race = &playback.race;
+            watch(race);
             if has_checksum(race) {
                 if checksums.next() != Some(&race.checksum()) {
                     return Err(VerifyError::Diverged { at: race.tick(), agreed });

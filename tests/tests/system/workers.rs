@@ -58,7 +58,7 @@ fn without_disk(scratch: &Scratch) -> String {
     format!("bwrap --dev-bind / / --tmpfs {} --chdir /", scratch.path("").display())
 }
 
-/// Checks that `organiser/away` has the standings, faults, replays and logs of `organiser/here`.
+/// Checks that `organiser/away` has the standings, faults, replays, notes and logs of `organiser/here`.
 fn assert_same_as_here(scratch: &Scratch) {
     let [here, away] = ["organiser/here", "organiser/away"].map(|data| {
         let export = export(scratch, data);
@@ -69,7 +69,7 @@ fn assert_same_as_here(scratch: &Scratch) {
         files.sort();
         (export["standings"].clone(), Vec::from_iter(races), files)
     });
-    assert_eq!(here.2.len(), 3 * RACES, "a replay and two logs for each race");
+    assert_eq!(here.2.len(), 4 * RACES, "a replay, its notes and two logs for each race");
     assert_eq!(here, away);
 }
 

@@ -19,6 +19,8 @@ pub(crate) fn report(event: SessionEvent, json: bool) {
                 entrants: &notes.entrants,
                 faults: &notes.faults,
                 assisted: &notes.assisted,
+                thinking: &Default::default(),
+                wrecks: None,
                 replay: None,
             };
             print(results.render(json)).ok();

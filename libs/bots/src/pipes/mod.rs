@@ -43,8 +43,11 @@ pub(crate) trait Pipes: Sized {
     /// The next thing from the bot's output, without waiting.
     fn receive(&mut self) -> Heard;
 
-    /// Takes the end of the standard error of a bot that has been killed.
+    /// Takes the standard error that has come since it was last taken, without waiting.
     fn take_log(&mut self) -> Vec<u8>;
+
+    /// Takes the rest of the standard error of a bot that has been killed.
+    fn take_last_of_log(&mut self) -> Vec<u8>;
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -58,21 +61,34 @@ pub(crate) enum Heard {
 
 /// The end of a stream, since that is where a program says why it died.
 #[derive(Default)]
-pub(crate) struct Tail(VecDeque<u8>);
+pub(crate) struct Tail {
+    kept: VecDeque<u8>,
+    total: u64,
+}
 
 impl Tail {
     pub(crate) fn push(&mut self, bytes: &[u8]) {
-        self.0.extend(bytes);
-        self.0.drain(..self.0.len().saturating_sub(LOG_KEPT));
+        self.total += bytes.len() as u64;
+        self.kept.extend(bytes);
+        self.kept.drain(..self.kept.len().saturating_sub(LOG_KEPT));
     }
 
     /// Adds `line` on a line of its own.
     pub(crate) fn push_line(&mut self, line: &str) {
-        let is_mid_line = self.0.back().is_some_and(|&last| last != b'\n');
+        let is_mid_line = self.kept.back().is_some_and(|&last| last != b'\n');
         self.push(format!("{}{line}\n", if is_mid_line { "\n" } else { "" }).as_bytes());
     }
 
+    /// How many bytes the whole stream has had.
+    pub(crate) fn total(&self) -> u64 {
+        self.total
+    }
+
+    pub(crate) fn bytes(&self) -> impl Iterator<Item = u8> {
+        self.kept.iter().copied()
+    }
+
     pub(crate) fn into_bytes(self) -> Vec<u8> {
-        self.0.into()
+        self.kept.into()
     }
 }

@@ -16,6 +16,9 @@ use crate::process::Streams;
 
 /// The most bytes in one read.
 const CHUNK: usize = 4 << 10;
+/// All that a pipe holds. The log is polled after the output and read this far, so what a bot logs before an
+/// answer has come by the time that the answer has.
+const PIPEFUL: usize = 64 << 10;
 
 /// One bot's pipes. A stream is `None` once it is closed.
 pub(crate) struct Polled {
@@ -104,7 +107,7 @@ impl Pipes for Polled {
             match stream {
                 Stream::Input => pipes.write(),
                 Stream::Output => read(&mut pipes.stdout, CHUNK, |new| pipes.received.extend(new)),
-                Stream::Log => read(&mut pipes.stderr, CHUNK, |new| pipes.log.push(new)),
+                Stream::Log => read(&mut pipes.stderr, PIPEFUL, |new| pipes.log.push(new)),
             }
         }
     }
@@ -121,8 +124,12 @@ impl Pipes for Polled {
     }
 
     fn take_log(&mut self) -> Vec<u8> {
-        read(&mut self.stderr, LOG_KEPT, |new| self.log.push(new));
         std::mem::take(&mut self.log).into_bytes()
+    }
+
+    fn take_last_of_log(&mut self) -> Vec<u8> {
+        read(&mut self.stderr, LOG_KEPT, |new| self.log.push(new));
+        self.take_log()
     }
 }
 

@@ -82,8 +82,12 @@ impl Pipes for Threaded {
     }
 
     fn take_log(&mut self) -> Vec<u8> {
-        self.logging.recv_timeout(LAST_WORDS).ok();
         std::mem::take(&mut *self.log.lock()).into_bytes()
+    }
+
+    fn take_last_of_log(&mut self) -> Vec<u8> {
+        self.logging.recv_timeout(LAST_WORDS).ok();
+        self.take_log()
     }
 }
 

@@ -1,8 +1,7 @@
 //! What a bot is told of blows, shots, teams and flags.
 
 use latehome_shared::arena::{Arena, Flag, FlagState};
-use latehome_shared::flight::{Blow, Hazard, Shot, Weapon};
-use latehome_shared::map::BodyKind;
+use latehome_shared::flight::{Blow, Shot, Weapon};
 use serde::Serialize;
 
 use super::Motion;
@@ -76,18 +75,5 @@ impl From<&Flag> for FlagInPlay {
             carrier: flag.carrier().map(|id| id.0),
             motion: Motion::new(flag.position(), flag.velocity()),
         }
-    }
-}
-
-pub(super) fn hazard_name(hazard: Hazard) -> &'static str {
-    match hazard {
-        Hazard::Body(BodyKind::Planet) => "planet",
-        Hazard::Body(BodyKind::Star) => "star",
-        Hazard::Body(BodyKind::BlackHole) => "black_hole",
-        Hazard::Space => "space",
-        Hazard::Terrain => "terrain",
-        Hazard::Shot(_) => "shot",
-        Hazard::Ship(_) => "ship",
-        Hazard::Pilot(_) => "pilot",
     }
 }

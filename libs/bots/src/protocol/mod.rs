@@ -1,24 +1,25 @@
 //! The lines that a bot reads, and the one that it writes.
 
 mod fight;
+mod remarks;
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use latehome_formats::report::{Faults, FightRow, ResultRow, ShipState, StructureState, to_json};
+use latehome_formats::report::{FightRow, ResultRow, ShipState, StructureState, to_json};
+use latehome_formats::wrecks::hazard_name;
 use latehome_shared::flight::{Direction, Input, Ship, ShipId, Sky, Status, Weapon};
 use latehome_shared::map::{Course, Map};
-use latehome_shared::outcome::Standing;
 use latehome_shared::pilot::Surroundings;
 use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use fight::{LastBlow, MatchState, ShotInFlight};
+pub(crate) use remarks::Remarks;
 
 const VERSION: u32 = 1;
-
-/// Ticks between one `tick` message and the next.
-pub(crate) const ASK_EVERY: u32 = 5;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -109,7 +110,7 @@ pub(crate) fn tick(
         boost_wait: ship.boost_wait,
         respawn_wait: ship.respawn_wait(tick, course),
         wrecked_by: match ship.status {
-            Status::Wrecked { by, .. } => Some(fight::hazard_name(by)),
+            Status::Wrecked { by, .. } => Some(hazard_name(by)),
             Status::Flying | Status::Home(_) => None,
         },
         guns: ship.body.filter(|_| is_armed).map(|it| Guns { reload: it.reload, truce: it.truce }),
@@ -134,8 +135,15 @@ pub(crate) fn tick(
     .line()
 }
 
-pub(crate) fn end(results: &[Standing], faults: &Faults) -> Arc<str> {
-    ToBot::End { results: ResultRow::all(results, faults) }.line()
+/// A [`tick`] line for a bot that has this much thinking `left`. A race's bots share the rest of the line,
+/// so that is written only once.
+pub(crate) fn with_seconds_left(line: &str, left: Duration) -> Arc<str> {
+    let fields = line.strip_suffix("}\n").expect("a line is one object");
+    format!("{fields},\"seconds_left\":{:.3}}}\n", left.as_secs_f64()).into()
+}
+
+pub(crate) fn end(results: Vec<ResultRow>) -> Arc<str> {
+    ToBot::End { results }.line()
 }
 
 /// Fields that this version doesn't know are ignored.
@@ -146,10 +154,12 @@ struct FromBot {
     boost: Option<Direction>,
     aim: Option<Vec2>,
     fire: Option<Weapon>,
+    say: Option<Value>,
+    draw: Option<Value>,
 }
 
-/// The input that `line` asks for at `tick`, or what is wrong with it.
-pub(crate) fn answer(line: &[u8], tick: Tick) -> Result<Input, String> {
+/// The input that `line` asks for at `tick` and the remarks that go with it, or what is wrong with it.
+pub(crate) fn answer(line: &[u8], tick: Tick) -> Result<(Input, Remarks), String> {
     let answer: FromBot = serde_json::from_slice(line).map_err(|error| {
         // Its line number would always be 1.
         let cause = error.to_string();
@@ -161,5 +171,6 @@ pub(crate) fn answer(line: &[u8], tick: Tick) -> Result<Input, String> {
     // Scaled down first, since the length of a vast vector would overflow.
     let shrunk = |Vec2 { x, y }| vec2(x, y) / x.abs().max(y.abs()).max(1.0);
     let input = Input::thrusting(shrunk(answer.thrust)).with_boost(answer.boost);
-    Ok(input.with_aim(answer.aim.map(shrunk)).with_trigger(answer.fire))
+    let input = input.with_aim(answer.aim.map(shrunk)).with_trigger(answer.fire);
+    Ok((input, Remarks::of(answer.say, answer.draw)))
 }

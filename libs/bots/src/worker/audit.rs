@@ -7,8 +7,10 @@ use latehome_formats::report::Faults;
 use latehome_shared::contest::FlownRace;
 use latehome_shared::fleet::Fleet;
 use latehome_shared::flight::ShipId;
-use latehome_shared::names;
 use latehome_shared::replay::Replay;
+use latehome_shared::replay::notes::{BotNotes, LARGEST_NOTES};
+use latehome_shared::time::Millis;
+use latehome_shared::{codec, names};
 
 use crate::pipes::LOG_KEPT;
 use crate::{Driver, offline};
@@ -21,24 +23,24 @@ pub(super) struct Audit<'a> {
     /// The race's replay as it stands before the first tick.
     pub(super) start: Replay,
     field: &'a [(String, Driver)],
-    logs: BTreeMap<ShipId, Vec<u8>>,
+    notes: BTreeMap<ShipId, BotNotes>,
 }
 
 impl<'a> Audit<'a> {
     pub(super) fn new(fleet: &Arc<Fleet>, field: &'a [(String, Driver)]) -> Self {
-        Self { start: offline::start_line(fleet, field).replay(), field, logs: BTreeMap::new() }
+        Self { start: offline::start_line(fleet, field).replay(), field, notes: BTreeMap::new() }
     }
 
-    pub(super) fn add_log(&mut self, ship: ShipId, log: Vec<u8>) -> Result<(), String> {
-        if !self.field.get(ship.index()).is_some_and(is_program) || log.len() > LOG_KEPT {
-            return Err("it sent a log that no bot in its race can have left".to_owned());
-        }
-        self.logs.insert(ship, log);
+    pub(super) fn add_notes(&mut self, ship: ShipId, bytes: &[u8]) -> Result<(), String> {
+        let may_have_some = self.field.get(ship.index()).is_some_and(is_program);
+        let notes = (may_have_some && bytes.len() <= LARGEST_NOTES).then(|| codec::decode(bytes));
+        let notes = notes.and_then(Result::ok).filter(|it: &BotNotes| it.log.len() <= LOG_KEPT);
+        self.notes.insert(ship, notes.ok_or("it sent notes that no bot in its race can have left")?);
         Ok(())
     }
 
     /// The race, if `replay` is a true flight of the one that was ordered.
-    pub(super) fn conclude(self, replay: &[u8], faults: Faults) -> Result<FlownRace, String> {
+    pub(super) fn conclude(self, replay: &[u8], faults: Faults, thinking: BTreeMap<String, u32>) -> Result<FlownRace, String> {
         let replay = Replay::read(Arc::new(replay.to_vec()), self.start.limits)
             .map_err(|error| format!("its replay can't be read: {error}"))?;
         let Replay { inputs, end, checksums, results, .. } = replay.clone();
@@ -54,8 +56,10 @@ impl<'a> Audit<'a> {
         let faults = faults.into_iter().map(|(name, why)| {
             (name, names::printable(&why[..why.floor_char_boundary(LONGEST_FAULT)]))
         });
-        let logs = self.logs.into_iter().collect();
-        Ok(FlownRace { logs, ..FlownRace::new(replay, faults.collect()) })
+        let thinking = thinking.into_iter().filter(|(name, _)| has_program(name));
+        let thinking = thinking.map(|(name, time)| (name, Millis(time))).collect();
+        let notes = self.notes.into_iter().collect();
+        Ok(FlownRace { notes, thinking, ..FlownRace::new(replay, faults.collect()) })
     }
 }
 
@@ -84,7 +88,7 @@ mod tests {
         };
         let verdict = |replay: &Replay, blamed: &str| {
             let faults = Faults::from([(blamed.to_owned(), "it \x1bfell".to_owned())]);
-            Audit::new(&fleet, &field).conclude(&replay.to_bytes(), faults)
+            Audit::new(&fleet, &field).conclude(&replay.to_bytes(), faults, BTreeMap::new())
         };
         let true_flight = flight(&fleet, &field);
         assert_eq!(verdict(&true_flight, "Ann").unwrap().faults["Ann"], "it fell");
@@ -103,7 +107,8 @@ mod tests {
             assert!(verdict(replay, blamed).unwrap_err().contains(why), "{why}");
         }
         for (ship, length) in [(0, LOG_KEPT + 1), (1, 1), (2, 1)] {
-            assert!(Audit::new(&fleet, &field).add_log(ShipId(ship), vec![0; length]).is_err());
+            let notes = codec::encode(&BotNotes { log: vec![0; length], ..BotNotes::default() });
+            assert!(Audit::new(&fleet, &field).add_notes(ShipId(ship), &notes).is_err());
         }
     }
 }

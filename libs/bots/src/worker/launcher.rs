@@ -133,8 +133,8 @@ impl Worker {
             let silent = || Err(format!("it said nothing for {} s", patience.as_secs()));
             match self.hear(patience).unwrap_or_else(silent)? {
                 FromWorker::Heartbeat => {}
-                FromWorker::Log { ship, bytes } => audit.add_log(ShipId(ship), bytes)?,
-                FromWorker::Flown { replay, faults } => return audit.conclude(&replay, faults),
+                FromWorker::Notes { ship, bytes } => audit.add_notes(ShipId(ship), &bytes)?,
+                FromWorker::Flown { replay, faults, thinking } => return audit.conclude(&replay, faults, thinking),
                 FromWorker::Failed(why) => return Err(excerpt(&why, 800)),
                 FromWorker::Ready { .. } => return Err("it started afresh".to_owned()),
             }

@@ -1,6 +1,7 @@
 //! What passes between a tournament and a worker: JSON, one message to a line, since `srun` passes
 //! output on by whole lines. It is internal, and both ends must be of one version.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Read, Write};
 use std::time::Duration;
 
@@ -51,8 +52,8 @@ pub(super) enum FromWorker {
     Ready { version: String, host: String },
     /// The worker is still there.
     Heartbeat,
-    /// The standard error of this ship's bot, in the race that is reported next.
-    Log {
+    /// The encoded notes of this ship's bot, in the race that is reported next.
+    Notes {
         ship: u16,
         #[serde(with = "in_base64")]
         bytes: Vec<u8>,
@@ -62,6 +63,9 @@ pub(super) enum FromWorker {
         #[serde(with = "in_base64")]
         replay: Vec<u8>,
         faults: Faults,
+        /// The milliseconds for which each program thought.
+        #[serde(default)]
+        thinking: BTreeMap<String, u32>,
     },
     /// The worker's machine couldn't fly the race, for this reason.
     Failed(String),

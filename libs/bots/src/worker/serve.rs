@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
+use latehome_shared::codec;
 use latehome_shared::contest::FlownRace;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::replay::Replay;
@@ -78,10 +79,12 @@ fn obey(order: ToWorker, folders: &mut Folders, read_limits: ReadLimits) -> Resu
             if !flown.faults.is_empty() {
                 thread::sleep(SIGNAL_DELAY);
             }
-            for (ship, bytes) in flown.logs {
-                report(&FromWorker::Log { ship: ship.0, bytes });
+            let FlownRace { replay, faults, notes, thinking, .. } = flown;
+            for (ship, notes) in notes {
+                report(&FromWorker::Notes { ship: ship.0, bytes: codec::encode(&notes) });
             }
-            report(&FromWorker::Flown { replay: flown.replay.to_bytes(), faults: flown.faults });
+            let thinking = thinking.into_iter().map(|(name, time)| (name, time.0)).collect();
+            report(&FromWorker::Flown { replay: replay.to_bytes(), faults, thinking });
             Ok(())
         }
     }

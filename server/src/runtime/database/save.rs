@@ -77,8 +77,8 @@ fn outcome(sql: &Connection, race: u32, outcome: &StoredResults, at: &str) -> Re
     let mut insert = sql.prepare(
         "INSERT INTO result (race, line, place, name, earth_ms, ship_ms, distance_left, crashes,
                              disconnects, late_inputs, through_bot, fault,
-                             score, kills, deaths, team, left_ms, assisted)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                             score, kills, deaths, team, left_ms, assisted, thinking_ms)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     for (line, standing) in (1..).zip(&outcome.standings) {
         let (earth, ship, distance_left, left) = match standing.outcome {
@@ -107,6 +107,7 @@ fn outcome(sql: &Connection, race: u32, outcome: &StoredResults, at: &str) -> Re
             fight.and_then(|fight| fight.team),
             left.map(|at| at.0),
             outcome.assisted.contains(&standing.name),
+            outcome.thinking.get(&standing.name).map(|time| time.0),
         ])?;
     }
     Ok(())

@@ -9,7 +9,6 @@ use latehome_terminal::Failure;
 
 use crate::tournament::BotSetup;
 
-const MOST_SECONDS: f64 = 86_400.0;
 const WITHOUT_SANDBOX: &str = "If you trust every bot with all that you can do on this machine, \
                                `sandbox = false` under [limits] runs them unprotected";
 
@@ -23,22 +22,24 @@ pub(super) fn read(file: &mut Keys<'_>, bots: &mut BotSetup) {
         sandbox: usual.sandbox,
         memory_mib: given.memory_mib.or(usual.memory_mib),
         processes: given.processes.or(usual.processes),
-        thinking: given.thinking,
+        ..given
     };
 }
 
 /// `sandbox` as it is written, and the limits with nothing filled in.
 fn keys_given(keys: &mut Keys<'_>) -> (Option<bool>, Limits) {
     let sandbox = keys.optional("sandbox");
-    let memory_mib = keys.count("memory_mib", 16..=1 << 20);
+    let memory_mib = keys.count("memory_mib", Limits::MEMORY_MIB);
     let processes = keys.count("processes", 1..=4096);
-    let seconds = keys.optional::<f64>("seconds");
-    let in_range = seconds.filter(|&seconds| seconds > 0.0 && seconds <= MOST_SECONDS);
-    if seconds.is_some() && in_range.is_none() {
-        keys.fault("seconds", format!("`seconds` must be over 0, and at most {MOST_SECONDS}"));
-    }
-    let thinking = in_range.map(Duration::from_secs_f64);
-    (sandbox, Limits { sandbox: sandbox == Some(true), memory_mib, processes, thinking })
+    let (thinking, thinking_per_minute) = (seconds(keys, "seconds"), seconds(keys, "seconds_per_minute"));
+    let is_sandboxed = sandbox == Some(true);
+    (sandbox, Limits { sandbox: is_sandboxed, memory_mib, processes, thinking, thinking_per_minute })
+}
+
+/// The time that `key` gives, if it is there.
+fn seconds(keys: &mut Keys<'_>, key: &'static str) -> Option<Duration> {
+    let time = Limits::thinking_of(keys.optional(key)?);
+    time.map_err(|why| keys.fault(key, format!("`{key}` {why}"))).ok()
 }
 
 /// Fails unless this machine can run the `bots` under their limits.

@@ -4,7 +4,7 @@ use std::fs;
 use std::fs::File;
 use std::path::Path;
 
-use latehome_formats::{FileError, disk, last_replay_in};
+use latehome_formats::{FileError, disk, last_replay_in, notes_beside};
 use latehome_terminal::Failure;
 use tracing::warn;
 
@@ -75,20 +75,22 @@ impl TournamentStore {
     pub(super) fn store(&mut self, transaction: &Transaction) -> Result<String, FileError> {
         if let Some((number, race)) = &transaction.race {
             let path = self.folder.replay(*number);
-            for (ship, log) in &race.logs {
-                keep_log(&latehome_bots::log_beside(&path, *ship), log)?;
+            for (ship, notes) in &race.notes {
+                keep_private(&latehome_bots::log_beside(&path, *ship), &notes.log)?;
             }
+            keep_private(&notes_beside(&path), &race.notes_file().unwrap_or_default())?;
             keep_replay(&path, &race.replay.to_bytes())?;
         }
         self.open()?.write(&transaction.changes)
     }
 }
 
-/// Writes a log that only this user can read, unless it is empty. It isn't worth waiting for the disk.
-fn keep_log(path: &Path, log: &[u8]) -> Result<(), FileError> {
+/// Writes a log or notes that only this user can read, unless that is empty. It isn't worth waiting for the
+/// disk.
+fn keep_private(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     // One may be left from a race that was never recorded, and be another bot's.
     fs::remove_file(path).ok();
-    if log.is_empty() { Ok(()) } else { disk::jot_secret(path, log) }
+    if bytes.is_empty() { Ok(()) } else { disk::jot_secret(path, bytes) }
 }
 
 /// Writes a replay, and overwrites none. The same one may be there already, from a try that failed

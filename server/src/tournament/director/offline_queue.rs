@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use latehome_shared::contest::FlownRace;
 use latehome_shared::flight::ShipId;
+use latehome_shared::replay::notes::BotNotes;
 
 use super::ledger::{Sequel, Write};
 use super::live_races::RaceInFlight;
@@ -79,8 +80,8 @@ impl OfflineQueue {
 /// `flown`, with a log for every ship. Storing an empty one removes any that was left by a race that was
 /// never recorded.
 pub(super) fn with_every_log(mut flown: FlownRace) -> Arc<FlownRace> {
-    let mut logs = vec![Vec::new(); flown.replay.entrants.len()];
-    flown.logs.into_iter().for_each(|(ship, log)| logs[ship.index()] = log);
-    flown.logs = ShipId::all().zip(logs).collect();
+    let mut all = vec![BotNotes::default(); flown.replay.entrants.len()];
+    flown.notes.into_iter().for_each(|(ship, notes)| all[ship.index()] = notes);
+    flown.notes = ShipId::all().zip(all).collect();
     flown.into()
 }
