@@ -1,4 +1,4 @@
-// A replay's bytes, from a file that the player chooses or from this site.
+// A replay's bytes and its bots' notes, from files that the player chooses or from this site.
 
 import { NO_REPLY, reply, replyJson, textOf } from "./bridge.js";
 import { readBody } from "./download.js";
@@ -8,7 +8,7 @@ import { withGesture } from "./window.js";
 
 /**
  * The latest request. An earlier one that ends late writes to an object that nothing reads.
- * @type {{ outcome?: Outcome, bytes?: Uint8Array }}
+ * @type {{ outcome?: Outcome, bytes?: Uint8Array, notes?: Uint8Array }}
  */
 let latest = {};
 
@@ -17,13 +17,16 @@ let latest = {};
  * @param {string} name
  * @param {number} limit
  * @param {Promise<ArrayBuffer>} reading which may stop early once it has more than `limit`
+ * @param {() => Promise<ArrayBuffer> | undefined} readNotes which may fail, since most replays have none
  */
-async function settle(request, name, limit, reading) {
+async function settle(request, name, limit, reading, readNotes) {
   try {
     const bytes = new Uint8Array(await reading);
     if (bytes.length > limit) {
       throw new Error(`it is too large: the limit is ${limit >> 20} MiB`);
     }
+    const notes = await readNotes()?.catch(() => undefined);
+    request.notes = notes && new Uint8Array(notes);
     request.bytes = bytes;
     request.outcome = { kind: "read", name };
   } catch (error) {
@@ -43,20 +46,32 @@ async function download(path, limit) {
   return readBody(await fetch(url, { mode: "same-origin" }), limit);
 }
 
+/**
+ * The name or the path of the notes that go with a replay.
+ * @param {string} replay
+ */
+function notesBeside(replay) {
+  return `${replay.replace(/\.lhr$/, "")}.notes`;
+}
+
 export const imports = {
   /** @param {number} limit */
   replay_choose: (limit) => {
     latest = {};
     const request = latest;
     // With `accept`, an iPhone greys out files of kinds that it doesn't know.
-    const chooser = Object.assign(document.createElement("input"), { type: "file" });
+    const chooser = Object.assign(document.createElement("input"), { type: "file", multiple: true });
     chooser.addEventListener("cancel", () => {
       request.outcome = { kind: "cancelled" };
     });
     chooser.addEventListener("change", () => {
-      const file = chooser.files?.[0];
+      const files = Array.from(chooser.files ?? []);
+      const file = files.find(({ name }) => !name.endsWith(".notes")) ?? files[0];
       if (file) {
-        settle(request, file.name, limit, file.slice(0, limit + 1).arrayBuffer());
+        const notes = files.find(({ name }) => name === notesBeside(file.name));
+        settle(request, file.name, limit, file.slice(0, limit + 1).arrayBuffer(), () =>
+          notes?.slice(0, limit).arrayBuffer(),
+        );
       }
     });
     withGesture(() => chooser.click());
@@ -64,8 +79,10 @@ export const imports = {
   /** @type {(path: number, limit: number) => void} */
   replay_download: (path, limit) => {
     latest = {};
-    settle(latest, textOf(path), limit, download(textOf(path), limit));
+    const address = textOf(path);
+    settle(latest, address, limit, download(address, limit), () => download(notesBeside(address), limit));
   },
   replay_outcome: () => (latest.outcome ? replyJson(latest.outcome) : NO_REPLY),
   replay_bytes: () => reply(latest.bytes),
+  replay_notes: () => reply(latest.notes),
 };

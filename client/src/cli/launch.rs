@@ -7,12 +7,13 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use latehome_formats::{FileError, map, read_replay, ship};
+use latehome_formats::{FileError, map, notes_beside, open_notes, read_replay, ship};
 use latehome_net::join_code::JoinCode;
 use latehome_net::wire::Role;
 use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::MapUse;
 use latehome_terminal::{Failure, on_interrupt};
+use tracing::warn;
 
 use super::connect;
 use super::connect::Connect;
@@ -70,7 +71,7 @@ pub(crate) struct Replay {
     /// Frames to a second of the race
     #[arg(long, value_name = "N", default_value_t = 30, requires = "frames", value_parser = value_parser!(u32).range(1..=240))]
     fps: u32,
-    /// Follow this pilot [default: the closest fight]
+    /// Follow this pilot [default: the first bot that left notes, or else the closest fight]
     #[arg(long, value_name = "NAME")]
     follow: Option<String>,
     /// Where to see it from
@@ -153,6 +154,13 @@ impl Replay {
             .map_err(|error| Failure::Failed(FileError::new(&self.file, error).to_string()))?;
         let mut screen =
             ReplayScreen::new(&replay).map_err(|error| FileError::new(&self.file, error))?;
+        if let Some(Err(why)) = open_notes(&self.file).map(|file| screen.add_notes(&file)) {
+            warn!(
+                "{}",
+                FileError::new(&notes_beside(&self.file), why)
+                    .advising("the replay is shown without it")
+            );
+        }
         if let Some(name) = &self.follow {
             screen.follow(name).map_err(Failure::BadInput)?;
         }

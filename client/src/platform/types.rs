@@ -111,6 +111,9 @@ pub(crate) enum Button {
     Right,
 }
 
+/// A replay that is yet to be verified, and the file of bots' notes that came with it, if one did.
+pub(crate) type ReplayAndNotes = (latehome_shared::replay::Replay, Option<Vec<u8>>);
+
 /// One gamepad's controls. Its sticks have no dead zone, and their y runs downwards.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Gamepad {

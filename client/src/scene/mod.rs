@@ -8,6 +8,7 @@ mod commentary;
 mod flyby;
 mod ghost;
 mod live;
+mod mishaps;
 mod practice;
 mod preview;
 pub mod replay_cursor;
@@ -33,6 +34,7 @@ use latehome_shared::outcome::Outcome;
 use latehome_shared::prediction::Rival;
 use latehome_shared::race::{Barrage, Race};
 use latehome_shared::ranking::with_places;
+use latehome_shared::replay::notes::Shape;
 use latehome_shared::time::{EarthTime, Tick};
 use latehome_shared::vector::Vec2;
 
@@ -43,6 +45,7 @@ pub use commentary::Commentary;
 pub use flyby::{Flyby, FlybyWatch};
 pub use ghost::GhostRun;
 pub use live::LinkQuality;
+pub use mishaps::{Mishap, Mishaps, Way};
 pub use practice::PracticeContest;
 pub use preview::{PREVIEW_TICKS, Preview};
 use skies::Skies;
@@ -146,6 +149,8 @@ pub struct Scene {
     pub arena: Option<ArenaScene>,
     /// The course's nets, girders and the like.
     pub structures: ShownStructures,
+    /// In a replay, what the bot that is being followed drew for this tick.
+    pub bot_drawing: Vec<Shape>,
     /// What the race is flown for.
     pub occasion: Occasion,
     /// The viewer's own ship, if they have one.
@@ -200,6 +205,7 @@ impl Scene {
             fleet,
             barrage: Barrage::default(),
             arena,
+            bot_drawing: Vec::new(),
             occasion: Occasion::Race,
             own,
             reading: None,

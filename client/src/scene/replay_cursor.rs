@@ -6,7 +6,7 @@ use latehome_shared::race::Race;
 use latehome_shared::replay::{Playback, Replay, VerifyError};
 use latehome_shared::time::Tick;
 
-use super::{EventLog, Pose, Scene};
+use super::{EventLog, Mishaps, Pose, Scene};
 
 /// Ticks between the points that winding back can start from.
 const BOOKMARK_EVERY: u32 = 250;
@@ -44,6 +44,11 @@ impl ReplayCursor {
     /// In a match, what has happened as far as it has ever been wound.
     pub fn log(&self) -> &EventLog {
         &self.log
+    }
+
+    /// A search of the whole replay for what went wrong in it.
+    pub fn mishaps(&self) -> Mishaps {
+        Mishaps::of(self.bookmarks[0].clone(), self.end)
     }
 
     /// The tick at which the race ended.

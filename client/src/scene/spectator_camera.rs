@@ -47,6 +47,12 @@ impl SpectatorCamera {
         Some(subject)
     }
 
+    /// Cuts to `ship` for one shot from the time `from`. Any other ship that was chosen no longer is.
+    pub fn cut_to(&mut self, ship: ShipId, from: f64) {
+        self.chosen.take_if(|chosen| *chosen != ship);
+        self.shot = Some((ship, from));
+    }
+
     /// Picks the ship `step` places behind the one being followed, going round at the ends.
     pub fn choose_next(&mut self, order: &[(usize, ShipId)], step: i32) {
         let current = order.iter().position(|&(_, id)| Some(id) == self.shot.map(|shot| shot.0));

@@ -10,6 +10,7 @@ mod join;
 mod key_bindings;
 mod medals;
 mod menu;
+mod notes_panel;
 mod online;
 mod opening_replay;
 mod practice;

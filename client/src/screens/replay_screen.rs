@@ -1,25 +1,28 @@
-//! Watching a replay: pause, seek, speed and follow.
+//! Watching a replay: pause, seek, speed and follow, with its mishaps and its bots' notes.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use latehome_shared::flight::ShipId;
-use latehome_shared::replay::{Replay, VerifyError};
-use latehome_shared::time::{TICKS_PER_SECOND, in_ticks};
-use macroquad::prelude::{KeyCode, Rect, vec2};
+use latehome_shared::replay::notes::{ASK_EVERY, BotNotes, NotesError, RaceNotes};
+use latehome_shared::replay::{ByteSource, Replay, VerifyError};
+use latehome_shared::time::{TICKS_PER_SECOND, Tick, in_ticks};
+use macroquad::prelude::{Color, KeyCode, Rect, Vec2, vec2};
 
-use super::debrief::Debrief;
-use super::flying;
+use super::debrief::{Debrief, within_frame};
 use super::tables::verdict;
+use super::{flying, notes_panel};
 use crate::app::{Context, Next, Screen};
 use crate::platform::Button;
 use crate::scene::analysis::CloseFinish;
 use crate::scene::replay_cursor::ReplayCursor;
+use crate::scene::{Mishap, Mishaps, Way};
+use crate::ui::canvas::Canvas;
 use crate::ui::input::{Device, Nav};
 use crate::ui::layout::{Area, PADDING, TARGET};
-use crate::ui::palette::{DIM, FAINT, FUEL, PANEL};
+use crate::ui::palette::{DANGER, DIM, FAINT, FUEL, PANEL, SPACE, TEXT, WARP};
 use crate::ui::{self, TapTarget};
-use crate::view::{Graphics, OnScreenControls, RaceView};
+use crate::view::{Graphics, HudLayout, OnScreenControls, RaceView};
 
 const SPEEDS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// Ticks skipped by a press of left or right, and shown after the race has ended.
@@ -30,6 +33,8 @@ const HINT_TICKS: f64 = 200.0;
 const BUTTON_WIDTH: f32 = 64.0;
 /// Ticks at full speed before the slow motion, for someone who has come to see a close finish.
 const LEAD_IN: f64 = 75.0;
+/// For how many ticks before and after it a mishap is named, once it has been jumped to.
+const AROUND_MISHAP: f64 = 100.0;
 
 /// Where the player has asked to go.
 pub(super) enum Exit {
@@ -46,6 +51,14 @@ pub(crate) struct ReplayScreen {
     /// An index into [`SPEEDS`].
     speed: usize,
     paused: bool,
+    mishaps: Mishaps,
+    /// A jump to a mishap that has been asked for. It waits until all of them have been found.
+    jump: Option<Way>,
+    /// The mishap that was jumped to, while the replay is still near it.
+    visited: Option<Mishap>,
+    notes: RaceNotes,
+    /// Whether the panel of notes covers the race.
+    are_notes_enlarged: bool,
 }
 
 impl ReplayScreen {
@@ -54,7 +67,37 @@ impl ReplayScreen {
         let view = RaceView::new(cursor.stage(replay), Graphics::default());
         let close_finish = CloseFinish::of(replay.results.iter().map(|line| line.outcome));
         let replay = Arc::new(replay.clone());
-        Ok(Self { replay, close_finish, cursor, view, reading: 0.0, speed: 2, paused: false })
+        Ok(Self {
+            mishaps: cursor.mishaps(),
+            replay,
+            close_finish,
+            cursor,
+            view,
+            reading: 0.0,
+            speed: 2,
+            paused: false,
+            jump: None,
+            visited: None,
+            notes: RaceNotes::default(),
+            are_notes_enlarged: false,
+        })
+    }
+
+    /// Shows the bots' notes that are in `file`, and follows the first bot that has any.
+    pub(crate) fn add_notes(&mut self, file: &dyn ByteSource) -> Result<(), NotesError> {
+        self.notes = RaceNotes::read(file, &self.replay)?;
+        self.notes.faults.iter().for_each(|fault| self.mishaps.add_fault(fault));
+        self.view.commentary.spectator.chosen = self.notes.bots.first().map(|&(ship, _)| ship);
+        Ok(())
+    }
+
+    /// The notes of the bot that is being followed.
+    fn followed_notes(&self) -> Option<&BotNotes> {
+        self.notes.of(self.view.commentary.subject?)
+    }
+
+    fn tick(&self) -> Tick {
+        Tick(self.reading as u32)
     }
 
     /// Wound on to just before its close finish.
@@ -86,8 +129,74 @@ impl ReplayScreen {
         self.reading = reading.clamp(0.0, self.length());
         self.cursor.show(&mut self.view.scene, self.reading);
         self.view.update(elapsed);
+        let drawing = self.followed_notes().map(|notes| notes.drawn_at(self.tick()).to_vec());
+        self.view.scene.bot_drawing = drawing.unwrap_or_default();
         flying::draw(cx, &mut self.view);
         &self.view
+    }
+
+    /// Goes to the next mishap, or the one before: to its very tick in a pause, and otherwise to its approach.
+    fn visit_mishap(&mut self, way: Way) {
+        let (now, camera) = (self.tick(), &mut self.view.commentary.spectator);
+        let next = self.mishaps.next(now, self.visited.as_ref(), camera.chosen, way);
+        let Some(mishap) = next.cloned() else { return };
+        let lead = if self.paused { 0.0 } else { AROUND_MISHAP };
+        self.reading = mishap.tick.at(-lead).0.max(0.0);
+        camera.cut_to(mishap.ship, self.reading);
+        self.visited = Some(mishap);
+    }
+
+    /// Pauses at the tick of the next question to the bots, or of the one before.
+    fn step(&mut self, way: Way) {
+        let questions = self.reading / f64::from(ASK_EVERY);
+        let question = match way {
+            Way::On => questions.floor() + 1.0,
+            Way::Back => questions.ceil() - 1.0,
+        };
+        (self.reading, self.paused) = (question * f64::from(ASK_EVERY), true);
+    }
+
+    /// Draws the timeline along `line`. Wrecks are marked above it and faults below, and those of the ship
+    /// that is being followed stand out.
+    fn timeline(&self, canvas: &Canvas, line: Rect) {
+        let at = |reading: f64| {
+            vec2(line.x + line.w * (reading / self.length()) as f32, line.center().y)
+        };
+        canvas.rectangle(line, FAINT);
+        canvas.rectangle(Rect { w: at(self.reading).x - line.x, ..line }, FUEL);
+        for followed in [false, true] {
+            let is_followed = |it: &Mishap| Some(it.ship) == self.view.commentary.subject;
+            for mishap in self.mishaps.found().iter().filter(|it| is_followed(it) == followed) {
+                let (height, strength) = if followed { (12.0, 1.0) } else { (6.0, 0.55) };
+                let side = if mishap.is_fault { 1.0 } else { -1.0 };
+                let centre = at(mishap.tick.0.into()) + vec2(0.0, side * (line.h + height / 2.0));
+                let mark = Rect::around(centre, vec2(if followed { 3.0 } else { 2.0 }, height));
+                canvas.rectangle(mark, colour_of(mishap).with_alpha(strength));
+            }
+        }
+        canvas.dot(at(self.reading), 7.0, FUEL);
+    }
+
+    /// Draws the followed bot's notes, if it has any. A tap or L makes them cover the race, or no longer.
+    fn notes_panel(&mut self, cx: &Context, layout: &HudLayout) {
+        let Some(small) = layout.notes else { return };
+        let Some((notes, ship)) = self.followed_notes().zip(self.view.commentary.subject) else {
+            return;
+        };
+        let (canvas, name) = (&cx.canvas, &self.replay.entrants[ship.index()].name);
+        let place = match (self.are_notes_enlarged, canvas.viewport.is_portrait()) {
+            (false, _) => notes_panel::needed(small, notes),
+            (true, false) => layout.stage,
+            (true, true) => layout.stage.combine_with(small),
+        };
+        if self.are_notes_enlarged {
+            canvas.end_scenery();
+            canvas.panel(place, SPACE);
+        }
+        canvas.reserve(place);
+        notes_panel::draw(canvas, place, name, notes, self.tick());
+        self.are_notes_enlarged ^= TapTarget::new(canvas, place).click(&cx.input).is_some()
+            || cx.input.key == Some(KeyCode::L);
     }
 
     /// Draws the buttons and the timeline in `bar`, and acts on them and on their keys.
@@ -98,7 +207,13 @@ impl ReplayScreen {
         };
         let is_stopped = self.paused || self.reading >= self.length();
         let label = if is_stopped { "Play" } else { "Pause" };
-        if ui::button(canvas, input, bar.cut_left(BUTTON_WIDTH), label)
+        let play_or_pause = |centre, ink| match is_stopped {
+            true => triangle(canvas, centre, ink),
+            false => [-5.0, 5.0]
+                .into_iter()
+                .for_each(|x| upright_bar(canvas, centre + vec2(x, 0.0), ink)),
+        };
+        if ui::icon_button(canvas, input, bar.cut_left(TARGET), label, play_or_pause)
             || pressed(&[KeyCode::Space, KeyCode::Enter, KeyCode::KpEnter], Button::South)
         {
             self.paused = !is_stopped;
@@ -112,13 +227,16 @@ impl ReplayScreen {
         } else if pressed(&[KeyCode::Equal, KeyCode::KpAdd], Button::RightBumper) {
             self.speed = (self.speed + 1).min(SPEEDS.len() - 1);
         }
+        let skip = |centre, ink| {
+            triangle(canvas, centre - vec2(4.0, 0.0), ink);
+            upright_bar(canvas, centre + vec2(8.0, 0.0), DANGER);
+        };
+        let is_tapped = !self.mishaps.found().is_empty()
+            && ui::icon_button(canvas, input, bar.cut_right(TARGET), "Next wreck", skip);
 
         canvas.panel(bar, PANEL.with_alpha(0.6));
         let line = bar.padded(PADDING).middle(vec2(bar.w, 4.0));
-        let played = Rect { w: line.w * (self.reading / self.length()) as f32, ..line };
-        canvas.rectangle(line, FAINT);
-        canvas.rectangle(played, FUEL);
-        canvas.dot(vec2(played.right(), line.center().y), 8.0, FUEL);
+        self.timeline(canvas, line);
         self.reading = match (TapTarget::new(canvas, bar).grip(input), input.nav) {
             (Some(at), _) => f64::from((at.x - line.x) / line.w) * self.length(),
             (_, Some(Nav::Left)) => self.reading - SKIP,
@@ -129,21 +247,43 @@ impl ReplayScreen {
                 self.reading + in_ticks(cx.elapsed) * SPEEDS[self.speed] * slowing
             }
         };
+        if is_tapped || pressed(&[KeyCode::N], Button::RightTrigger) {
+            self.jump = Some(Way::On);
+        } else if pressed(&[KeyCode::B], Button::LeftTrigger) {
+            self.jump = Some(Way::Back);
+        } else if let Some(key @ (KeyCode::Comma | KeyCode::Period)) = input.key {
+            self.step(if key == KeyCode::Comma { Way::Back } else { Way::On });
+        }
     }
 
     /// Acts on this frame's input, and draws.
     pub(super) fn play(&mut self, cx: &mut Context) -> Option<Exit> {
-        self.view.options.controls = OnScreenControls::Bar;
+        let is_searched = within_frame(cx, || (!self.mishaps.search()).then_some(())).is_some();
+        if let Some(way) = self.jump.take_if(|_| is_searched) {
+            self.visit_mishap(way);
+        }
+        self.visited.take_if(|it| (self.reading - f64::from(it.tick.0)).abs() > AROUND_MISHAP);
+        self.view.options.controls = match self.followed_notes() {
+            Some(_) => OnScreenControls::BarAndNotes,
+            None => OnScreenControls::Bar,
+        };
         self.show(cx, self.reading, cx.elapsed).listen(&mut cx.sound);
         let layout = self.view.layout(&cx.canvas);
         let mut banners = layout.banners;
+        self.notes_panel(cx, &layout);
         flying::choose_viewpoint(cx, &self.view, &layout, &mut banners);
         let hint = match cx.input.device {
-            Device::Keyboard => "Space: pause. Left, right: seek. - and +: speed. Up, down: ship",
-            Device::Gamepad => "A: pause. Left, right: seek. Bumpers: speed. Up, down: ship",
+            Device::Keyboard => {
+                "Space: pause. Left, right: seek. - and +: speed. Up, down: ship. N: next wreck"
+            }
+            Device::Gamepad => {
+                "A: pause. Left, right: seek. Bumpers: speed. Up, down: ship. Triggers: wrecks"
+            }
             Device::Mouse | Device::Touch => "",
         };
-        if let Some(finish) = self.slow_motion() {
+        if let Some(mishap) = &self.visited {
+            banners.add(&cx.canvas, &mishap.caption, TEXT);
+        } else if let Some(finish) = self.slow_motion() {
             banners.add(&cx.canvas, &finish.caption(), FUEL);
         } else if self.reading >= self.length() && self.replay.mode.is_match() {
             banners.add(&cx.canvas, &verdict(&self.replay.results, ""), FUEL);
@@ -168,6 +308,20 @@ impl ReplayScreen {
         let is_closed = is_closed || cx.input.nav == Some(Nav::Back);
         is_closed.then_some(Exit::Back).or(wants_analysis.then_some(Exit::Analysis))
     }
+}
+
+fn colour_of(mishap: &Mishap) -> Color {
+    if mishap.is_fault { WARP } else { DANGER }
+}
+
+/// The triangle that stands for playing.
+fn triangle(canvas: &Canvas, centre: Vec2, ink: Color) {
+    let corners = [vec2(-6.0, -8.0), vec2(8.0, 0.0), vec2(-6.0, 8.0)];
+    canvas.triangles([corners.map(|corner| (centre + corner, ink))]);
+}
+
+fn upright_bar(canvas: &Canvas, centre: Vec2, ink: Color) {
+    canvas.rectangle(Rect::around(centre, vec2(4.0, 16.0)), ink);
 }
 
 /// Draws the chart button, and says whether it, Tab or a gamepad's Y was pressed.

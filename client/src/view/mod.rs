@@ -2,6 +2,7 @@
 
 mod black_hole;
 mod bodies;
+mod bot_drawing;
 mod camera;
 pub(crate) mod charts;
 pub mod cockpit;

@@ -12,7 +12,7 @@ use super::camera::{Camera, Projection};
 use super::holes::Holes;
 use super::ships::Painter;
 use super::sky::{Starfield, tile_filter};
-use super::{Graphics, RaceView, bodies, dust, structures, terrain};
+use super::{Graphics, RaceView, bodies, bot_drawing, dust, structures, terrain};
 use crate::scene::scenery::{HeightMap, Particles};
 use crate::scene::{Figure, Scene, smoothing};
 use crate::ui::canvas::Canvas;
@@ -159,6 +159,7 @@ pub(super) fn draw_ships(canvas: &Canvas, view: &RaceView, projection: Projectio
     let rivals = all.iter().copied().filter(|ship| !is_followed(ship));
 
     painter.bases(scene);
+    bot_drawing::draw(canvas, &projection, &scene.bot_drawing);
     rivals.clone().chain(followed).for_each(|it| painter.trail(it, looks(it), is_followed(it)));
     all.iter().for_each(|ship| painter.fire(ship, is_followed(ship)));
     painter.flags(scene);

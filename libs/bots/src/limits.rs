@@ -30,8 +30,13 @@ pub struct Limits {
 
 impl Limits {
     /// What other people's bots get, unless the organiser says otherwise.
-    pub const CONTAINED: Self =
-        Self { sandbox: true, memory_mib: Some(1024), processes: Some(256), thinking: None, thinking_per_minute: None };
+    pub const CONTAINED: Self = Self {
+        sandbox: true,
+        memory_mib: Some(1024),
+        processes: Some(256),
+        thinking: None,
+        thinking_per_minute: None,
+    };
     /// What `memory_mib` may be.
     pub const MEMORY_MIB: std::ops::RangeInclusive<u64> = 16..=1 << 20;
 

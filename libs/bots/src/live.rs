@@ -159,7 +159,8 @@ impl LivePilot {
     }
 
     fn dismiss(&mut self, patiently: bool) {
-        let said = self.program.take().map(|program| program.finish(patiently).log).unwrap_or_default();
+        let said =
+            self.program.take().map(|program| program.finish(patiently).log).unwrap_or_default();
         if let Some(path) = self.log.as_ref().filter(|_| !said.is_empty())
             && let Err(error) = disk::replace(path, &said)
         {

@@ -103,7 +103,9 @@ mod tests {
     #[test]
     fn lines_keep_their_ticks_when_the_start_of_the_log_is_lost() {
         let mut notebook = Notebook::default();
-        for (tick, bytes) in [(0, &b"lost\n"[..]), (5, &vec![b'\n'; LOG_KEPT]), (10, b""), (15, b"end")] {
+        for (tick, bytes) in
+            [(0, &b"lost\n"[..]), (5, &vec![b'\n'; LOG_KEPT]), (10, b""), (15, b"end")]
+        {
             notebook.turn_to(Tick(tick));
             notebook.log(bytes);
         }

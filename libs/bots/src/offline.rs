@@ -197,7 +197,8 @@ impl Programs {
             match answer {
                 Ok(input) => running.get_mut().1 = input,
                 Err(retired) => {
-                    let (name, (mut program, _)) = (&race.entrants()[id.index()].name, running.remove());
+                    let (name, (mut program, _)) =
+                        (&race.entrants()[id.index()].name, running.remove());
                     self.thinking.insert(name.clone(), thinking_of(&mut program));
                     self.retire(id, name, &retired, program.finish(false));
                 }

@@ -31,7 +31,8 @@ use std::path::{Path, PathBuf};
 
 pub use error::FileError;
 pub use replay::{
-    LARGEST_REPLAY, ReplayFolder, last_replay_in, notes_beside, open_notes, read_replay, replay_name,
+    LARGEST_REPLAY, ReplayFolder, last_replay_in, notes_beside, open_notes, read_replay,
+    replay_name,
 };
 pub use stored_rules::{StoredCourse, StoredRules, is_default};
 #[cfg(not(target_family = "wasm"))]

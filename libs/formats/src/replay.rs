@@ -45,8 +45,7 @@ impl OpenFile {
     /// Opens `path` if it is a plain file of more than `bytes`.
     fn if_over(path: &Path, bytes: u64) -> Option<Self> {
         let about = fs::metadata(path).ok()?;
-        let size =
-            Some(about.len()).filter(|&size| about.is_file() && size > bytes)?;
+        let size = Some(about.len()).filter(|&size| about.is_file() && size > bytes)?;
         Some(Self { file: Mutex::new(File::open(path).ok()?), size })
     }
 }

@@ -237,12 +237,27 @@ impl<'a> Results<'a> {
         static NOBODY: BTreeSet<String> = BTreeSet::new();
         static UNTIMED: Thinking = Thinking::new();
         let Replay { map, mode, entrants, results: standings, .. } = race;
-        Self { map, mode: *mode, entrants, standings, faults, assisted: &NOBODY, thinking: &UNTIMED, wrecks: None, replay }
+        Self {
+            map,
+            mode: *mode,
+            entrants,
+            standings,
+            faults,
+            assisted: &NOBODY,
+            thinking: &UNTIMED,
+            wrecks: None,
+            replay,
+        }
     }
 
     /// All that is known of a `race` that has just been flown, and the place where its replay is kept.
     pub fn flown(race: &'a FlownRace, replay: Option<&'a Path>) -> Self {
-        Self { assisted: &race.assisted, thinking: &race.thinking, wrecks: race.wrecks.as_deref(), ..Self::of(&race.replay, &race.faults, replay) }
+        Self {
+            assisted: &race.assisted,
+            thinking: &race.thinking,
+            wrecks: race.wrecks.as_deref(),
+            ..Self::of(&race.replay, &race.faults, replay)
+        }
     }
 
     /// The side of the pilot called `name`, in a team race.
@@ -285,7 +300,8 @@ impl<'a> Results<'a> {
                 .ok();
         }
         for (name, own) in self.wrecks_by_pilot().unwrap_or_default() {
-            writeln!(lines, "{} {}", names::printable(name), wrecks::told(&own, self.entrants)).ok();
+            writeln!(lines, "{} {}", names::printable(name), wrecks::told(&own, self.entrants))
+                .ok();
         }
         if !self.thinking.is_empty() {
             let each = |(name, time): (&String, _)| format!("{} {time} s", names::printable(name));

@@ -75,7 +75,8 @@ pub(crate) fn told(wrecks: &[Wreck], entrants: &[Entrant]) -> String {
         };
         format!("{} at {when}", what_befell(wreck, entrants))
     });
-    let rest = (others > 0).then(|| format!("and had {}", crate::report::counted(others, "more wreck")));
+    let rest =
+        (others > 0).then(|| format!("and had {}", crate::report::counted(others, "more wreck")));
     Vec::from_iter(clauses.chain(rest)).join("; ")
 }
 

@@ -86,7 +86,8 @@ impl BotLimits {
     fn checked(&self) -> Result<Limits, Failure> {
         let Self { seconds: thinking, seconds_per_minute: thinking_per_minute, memory_mib } = *self;
         let limits = Limits { thinking, thinking_per_minute, memory_mib, ..Limits::default() };
-        let refusal = |why| Failure::Failed(format!("this machine can't impose --memory-mib: {why}"));
+        let refusal =
+            |why| Failure::Failed(format!("this machine can't impose --memory-mib: {why}"));
         limits.check_machine().map(|()| limits).map_err(refusal)
     }
 }
@@ -165,7 +166,8 @@ impl Simulate {
         }
         let built_in = pilot.iter().map(|&kind| (kind.name().to_owned(), Driver::BuiltIn(kind)));
         let limits = self.bot_limits.checked()?;
-        let programs = command.iter().map(|it| (it.name(), Driver::Command(it.clone().limited(limits))));
+        let programs =
+            command.iter().map(|it| (it.name(), Driver::Command(it.clone().limited(limits))));
         let mut names = Names::default();
         Ok(built_in.chain(programs).map(|(name, driver)| (names.claim(&name), driver)).collect())
     }

@@ -1,5 +1,7 @@
 //! Bots that are other programs, offline and live.
 
+mod debugging;
+
 use std::process::Command;
 
 use latehome_tests::maps::dash;

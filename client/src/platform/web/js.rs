@@ -78,6 +78,7 @@ unsafe extern "C" {
     pub(super) safe fn replay_download(path: &Slice<'_>, limit: u32);
     pub(super) safe fn replay_outcome() -> Reply;
     pub(super) safe fn replay_bytes() -> Reply;
+    pub(super) safe fn replay_notes() -> Reply;
 
     // speaker.js
     pub(super) safe fn speaker_add_clip(samples: &Slice<'_>);

@@ -1,4 +1,4 @@
-//! A replay from a file that the player chooses, or from the page's own site.
+//! A replay and its bots' notes, from files that the player chooses, or from the page's own site.
 
 use std::path::Path;
 use std::task::Poll;
@@ -8,6 +8,7 @@ use latehome_shared::replay::Replay;
 use serde::Deserialize;
 
 use super::js::{self, Slice};
+use crate::platform::types::ReplayAndNotes;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -34,7 +35,7 @@ impl ReplayRequest {
         Self(())
     }
 
-    pub(crate) fn poll(&mut self) -> Poll<Result<Option<Replay>, FileError>> {
+    pub(crate) fn poll(&mut self) -> Poll<Result<Option<ReplayAndNotes>, FileError>> {
         let Some(outcome) = js::replay_outcome().json() else { return Poll::Pending };
         Poll::Ready(match outcome {
             RequestOutcome::Cancelled => Ok(None),
@@ -42,7 +43,7 @@ impl ReplayRequest {
             RequestOutcome::Read { name } => {
                 let bytes = js::replay_bytes().bytes().unwrap_or_default();
                 Replay::from_bytes(&bytes)
-                    .map(Some)
+                    .map(|replay| Some((replay, js::replay_notes().bytes())))
                     .map_err(|why| FileError::new(Path::new(&name), why))
             }
         })

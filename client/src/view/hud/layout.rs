@@ -14,6 +14,8 @@ struct Sizes {
     standings: f32,
     dashboard: Vec2,
     radar: f32,
+    /// The height of a bot's notes on an upright screen.
+    notes: f32,
 }
 
 const ROOMY: Sizes = Sizes {
@@ -22,6 +24,7 @@ const ROOMY: Sizes = Sizes {
     standings: 300.0,
     dashboard: vec2(820.0, 68.0),
     radar: 190.0,
+    notes: 200.0,
 };
 const COMPACT: Sizes = Sizes {
     top_row: TARGET,
@@ -29,6 +32,7 @@ const COMPACT: Sizes = Sizes {
     standings: 184.0,
     dashboard: vec2(420.0, 48.0),
     radar: 120.0,
+    notes: 90.0,
 };
 const STATUS_WIDTH: f32 = 140.0;
 const SCORE_WIDTH: f32 = 240.0;
@@ -40,6 +44,8 @@ const UPRIGHT_MINIMAP: f32 = 28.0;
 const UPRIGHT_MINIMAP_SHARE: f32 = 0.6;
 /// What a thumb's controls take of each side of a screen that lies flat.
 const THUMB_WIDTH: f32 = 154.0;
+/// The share of the standings' column that a bot's notes take, on a screen that lies flat.
+const NOTES_SHARE: f32 = 0.65;
 const SHIP_BUTTON_WIDTH: f32 = 96.0;
 
 /// What a screen puts over a race, and so needs room for.
@@ -51,6 +57,8 @@ pub(crate) enum OnScreenControls {
     Thumbs,
     /// A row of buttons, such as a replay's.
     Bar,
+    /// A replay's row of buttons, and a panel for a bot's notes.
+    BarAndNotes,
 }
 
 /// The places of everything over a race.
@@ -66,6 +74,7 @@ pub(crate) struct HudLayout {
     /// Where the thumbs' controls go, in its bottom corners.
     pub(crate) thumbs: Rect,
     pub(crate) bar: Option<Rect>,
+    pub(crate) notes: Option<Rect>,
     /// A watcher's two buttons for choosing a ship.
     pub(crate) ship_buttons: Option<[Rect; 2]>,
     /// A pilot's button for an emote, or for another attempt.
@@ -86,10 +95,12 @@ impl HudLayout {
     pub(crate) fn new(viewport: Viewport, is_piloting: bool, controls: OnScreenControls) -> Self {
         let sizes = if viewport.is_roomy() { ROOMY } else { COMPACT };
         let (mut rest, is_portrait) = (viewport.page(), viewport.is_portrait());
-        let (mut standings, mut ship_buttons) = (None, None);
+        let (mut standings, mut ship_buttons, mut notes) = (None, None, None);
+        let has_notes = controls == OnScreenControls::BarAndNotes;
         if !is_piloting && !is_portrait {
             let mut side = rest.cut_left(sizes.standings);
             let row = side.cut_bottom(TARGET);
+            notes = has_notes.then(|| side.cut_bottom(side.h * NOTES_SHARE));
             (standings, ship_buttons) = (Some(side), Some([0, 1].map(|each| row.column(each, 2))));
         }
 
@@ -113,10 +124,11 @@ impl HudLayout {
         let margin =
             if controls == OnScreenControls::Thumbs && !is_portrait { THUMB_WIDTH } else { 0.0 };
         let dashboard = rest.cut_bottom(sizes.dashboard.y).padded(margin).middle(sizes.dashboard);
-        let bar = (controls == OnScreenControls::Bar)
+        let bar = matches!(controls, OnScreenControls::Bar | OnScreenControls::BarAndNotes)
             .then(|| rest.cut_bottom(TARGET).middle(vec2(sizes.dashboard.x, TARGET)));
         if !is_piloting && is_portrait {
             let mut foot = rest.cut_bottom(2.0 * TARGET + GAP);
+            notes = has_notes.then(|| rest.cut_bottom(sizes.notes));
             let mut column = foot.cut_right(SHIP_BUTTON_WIDTH);
             (standings, ship_buttons) =
                 (Some(foot), Some([(); 2].map(|()| column.cut_top(TARGET))));
@@ -154,6 +166,7 @@ impl HudLayout {
             banners,
             thumbs,
             bar,
+            notes,
             ship_buttons,
             quick_button,
             place,
@@ -197,6 +210,7 @@ mod tests {
             (true, OnScreenControls::Thumbs),
             (false, OnScreenControls::None),
             (false, OnScreenControls::Bar),
+            (false, OnScreenControls::BarAndNotes),
         ];
         for (viewport, (is_piloting, controls)) in
             Viewport::samples().flat_map(|viewport| uses.map(|each| (viewport, each)))
@@ -206,7 +220,7 @@ mod tests {
             let ship = hud.ship_zone(viewport, pad).inset(0.1 - SHIP_ROOM / 2.0);
             let mut targets = vec![hud.menu, hud.view_button];
             targets.extend(hud.bar.into_iter().chain(hud.ship_buttons.into_iter().flatten()));
-            targets.extend(hud.quick_button);
+            targets.extend(hud.quick_button.into_iter().chain(hud.notes));
             if controls == OnScreenControls::Thumbs {
                 let ThumbPad { boost, guns, .. } = hud.thumb_pad(viewport, true);
                 targets.extend(guns.into_iter().flatten().map(|(_, gun)| gun).chain([boost]));

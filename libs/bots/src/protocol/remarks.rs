@@ -72,7 +72,8 @@ fn geometry(shape: &Value) -> Option<Geometry> {
 }
 
 fn colour(text: &str) -> Option<[u8; 3]> {
-    let is_hex = |digits: &&str| digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
+    let is_hex =
+        |digits: &&str| digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
     let digits = text.strip_prefix('#').filter(is_hex)?;
     let [_, channels @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
     Some(channels)

@@ -35,12 +35,18 @@ impl<'a> Audit<'a> {
         let may_have_some = self.field.get(ship.index()).is_some_and(is_program);
         let notes = (may_have_some && bytes.len() <= LARGEST_NOTES).then(|| codec::decode(bytes));
         let notes = notes.and_then(Result::ok).filter(|it: &BotNotes| it.log.len() <= LOG_KEPT);
-        self.notes.insert(ship, notes.ok_or("it sent notes that no bot in its race can have left")?);
+        self.notes
+            .insert(ship, notes.ok_or("it sent notes that no bot in its race can have left")?);
         Ok(())
     }
 
     /// The race, if `replay` is a true flight of the one that was ordered.
-    pub(super) fn conclude(self, replay: &[u8], faults: Faults, thinking: BTreeMap<String, u32>) -> Result<FlownRace, String> {
+    pub(super) fn conclude(
+        self,
+        replay: &[u8],
+        faults: Faults,
+        thinking: BTreeMap<String, u32>,
+    ) -> Result<FlownRace, String> {
         let replay = Replay::read(Arc::new(replay.to_vec()), self.start.limits)
             .map_err(|error| format!("its replay can't be read: {error}"))?;
         let Replay { inputs, end, checksums, results, .. } = replay.clone();

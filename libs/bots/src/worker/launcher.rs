@@ -134,7 +134,9 @@ impl Worker {
             match self.hear(patience).unwrap_or_else(silent)? {
                 FromWorker::Heartbeat => {}
                 FromWorker::Notes { ship, bytes } => audit.add_notes(ShipId(ship), &bytes)?,
-                FromWorker::Flown { replay, faults, thinking } => return audit.conclude(&replay, faults, thinking),
+                FromWorker::Flown { replay, faults, thinking } => {
+                    return audit.conclude(&replay, faults, thinking);
+                }
                 FromWorker::Failed(why) => return Err(excerpt(&why, 800)),
                 FromWorker::Ready { .. } => return Err("it started afresh".to_owned()),
             }

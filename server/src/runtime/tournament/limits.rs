@@ -31,9 +31,13 @@ fn keys_given(keys: &mut Keys<'_>) -> (Option<bool>, Limits) {
     let sandbox = keys.optional("sandbox");
     let memory_mib = keys.count("memory_mib", Limits::MEMORY_MIB);
     let processes = keys.count("processes", 1..=4096);
-    let (thinking, thinking_per_minute) = (seconds(keys, "seconds"), seconds(keys, "seconds_per_minute"));
+    let (thinking, thinking_per_minute) =
+        (seconds(keys, "seconds"), seconds(keys, "seconds_per_minute"));
     let is_sandboxed = sandbox == Some(true);
-    (sandbox, Limits { sandbox: is_sandboxed, memory_mib, processes, thinking, thinking_per_minute })
+    (
+        sandbox,
+        Limits { sandbox: is_sandboxed, memory_mib, processes, thinking, thinking_per_minute },
+    )
 }
 
 /// The time that `key` gives, if it is there.

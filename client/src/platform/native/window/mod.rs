@@ -15,9 +15,9 @@ mod text_painter;
 
 use std::task::Poll;
 
+use crate::platform::types::ReplayAndNotes;
 use latehome_formats::FileError;
 use latehome_net::Timestamp;
-use latehome_shared::replay::Replay;
 use macroquad::prelude::Rect;
 
 pub(crate) use connection::Connection;
@@ -84,8 +84,8 @@ impl ReplayRequest {
         None
     }
 
-    /// The replay, which is yet to be verified, or `None` if the player chose no file.
-    pub(crate) fn poll(&mut self) -> Poll<Result<Option<Replay>, FileError>> {
+    /// What has come, or `None` if the player chose no file.
+    pub(crate) fn poll(&mut self) -> Poll<Result<Option<ReplayAndNotes>, FileError>> {
         match *self {}
     }
 }
