@@ -7,6 +7,7 @@
 //! sockets, a clock, a disk and threads, and `web` serves pages.
 
 mod answer;
+mod bot_files;
 pub mod cli;
 mod club;
 mod crowding;

@@ -29,6 +29,8 @@ pub struct BotCommand {
     pub owns_folder: bool,
     /// What the bot may see and use.
     pub limits: Limits,
+    /// Whether it builds a bot, and so needs to write beside its files.
+    pub(crate) is_build: bool,
 }
 
 impl FromStr for BotCommand {
@@ -46,6 +48,7 @@ impl FromStr for BotCommand {
             folder: ".".into(),
             owns_folder: false,
             limits: Limits::default(),
+            is_build: false,
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
@@ -84,16 +84,22 @@ impl FolderCopy {
         self.0.path()
     }
 
-    /// Writes `file` so that whoever is given the folder can read it, whatever this process's umask.
-    pub(crate) fn add(&self, file: &BotFile) -> io::Result<()> {
-        if !is_inside(&file.name) {
-            return Err(io::Error::other(format!("{:?} is outside the bot's folder", file.name)));
+    /// The path for a file called `name`, whose folders are made here.
+    pub(crate) fn place_for(&self, name: &Path) -> io::Result<PathBuf> {
+        if !is_inside(name) {
+            return Err(io::Error::other(format!("{name:?} is outside the bot's folder")));
         }
-        let path = self.path().join(&file.name);
+        let path = self.path().join(name);
         for folder in path.ancestors().skip(1).take_while(|folder| *folder != self.path()) {
             fs::create_dir_all(folder)?;
             set_mode(folder, 0o755)?;
         }
+        Ok(path)
+    }
+
+    /// Writes `file` so that whoever is given the folder can read it, whatever this process's umask.
+    pub(crate) fn add(&self, file: &BotFile) -> io::Result<()> {
+        let path = self.place_for(Path::new(&file.name))?;
         fs::write(&path, &file.bytes)?;
         if file.is_executable {
             process::wait_for_spawns();

@@ -2,6 +2,7 @@
 //!
 //! This library exists for its sibling crates and makes no promise to other programs.
 
+mod build;
 mod command;
 mod fault;
 mod files;
@@ -16,10 +17,12 @@ mod process;
 mod program;
 mod protocol;
 mod sandbox;
+mod toolchain;
 mod trial;
 mod usage;
 mod worker;
 
+pub use build::{BuildError, BuildRules, Built, build};
 pub use command::{BotCommand, Driver};
 pub use fault::{Shortage, StartError};
 pub use limits::Limits;

@@ -1,7 +1,7 @@
 //! Bots' processes, and making sure that none outlives the program that started it.
 
 use std::io;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
 
@@ -33,8 +33,8 @@ pub fn are_stopped() -> bool {
 /// A bot's process. Dropping it kills the bot, and every process that the bot started.
 pub(crate) struct Process {
     child: Arc<Mutex<Child>>,
-    /// The copy of the bot's files that its sandbox shows, which must last as long as the process.
-    _files: Option<FolderCopy>,
+    /// The temporary folders that its sandbox shows, which must last as long as the process.
+    _files: Vec<FolderCopy>,
 }
 
 struct Child {
@@ -73,6 +73,11 @@ impl Process {
 
     pub(crate) fn kill(&self) {
         self.child.lock().kill();
+    }
+
+    /// How the process ended, if it has.
+    pub(crate) fn exit_status(&self) -> Option<ExitStatus> {
+        self.child.lock().group.try_wait().ok().flatten()
     }
 
     pub(crate) fn id(&self) -> u32 {

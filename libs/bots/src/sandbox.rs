@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::files::FolderCopy;
-use crate::{BotCommand, Limits, Shortage, StartError, usage};
+use crate::{BotCommand, Limits, Shortage, StartError, toolchain, usage};
 
 /// The folders of this machine that a sandbox shows whole.
 const SYSTEM: [&str; 7] = ["/usr", "/opt", "/bin", "/sbin", "/lib", "/lib32", "/lib64"];
@@ -30,6 +30,12 @@ const FROM_ETC: [&str; 11] = [
 const HOME: &str = "/bot";
 /// The size of each of `/tmp` and `/dev/shm`, which are kept in memory.
 const SCRATCH_BYTES: u64 = 32 << 20;
+/// Where a build finds the bot's files, which it copies to [`HOME`].
+pub(crate) const SOURCE: &str = "/source";
+/// Where a build finds rustup's toolchain.
+const RUST: &str = "/rust";
+/// The size of each of a build's [`HOME`] and `/tmp`.
+pub(crate) const BUILD_BYTES: u64 = 256 << 20;
 /// The most words in a command. Bubblewrap refuses a few thousand, which would look like this
 /// machine's fault.
 const MOST_ARGUMENTS: usize = 1000;
@@ -39,8 +45,8 @@ const MOST_ARGUMENTS: usize = 1000;
 /// can't be written, and the bot never starts.
 const FIRST_PROCESS: &str = r#"echo && (exec "$@"); exit"#;
 
-/// What starts `bot`, and the copy of its files that has to last while it runs, if it needs one.
-pub(crate) fn command_for(bot: &BotCommand) -> Result<(Command, Option<FolderCopy>), StartError> {
+/// What starts `bot`, and the temporary folders that have to last while it runs.
+pub(crate) fn command_for(bot: &BotCommand) -> Result<(Command, Vec<FolderCopy>), StartError> {
     let limits = bot.limits;
     if limits.need_linux() && !usage::is_measurable() {
         let cause = "`sandbox`, `memory_mib` and `processes` need Linux, with a /proc that lists \
@@ -48,30 +54,29 @@ pub(crate) fn command_for(bot: &BotCommand) -> Result<(Command, Option<FolderCop
         return Err(Shortage::new(bot, cause.to_owned()).into());
     }
     let program = bot.locate()?;
-    let (mut command, copy) = if limits.sandbox {
-        let (command, copy) = sandboxed(bot)?;
-        (command, Some(copy))
+    let (mut command, folders) = if limits.sandbox {
+        sandboxed(bot)?
     } else if limits.memory_mib.is_some() {
         let mut command = tool("prlimit", "util-linux", bot)?;
         command.args(memory_cap(limits)).arg("--").arg(program).current_dir(&bot.folder);
-        (command, None)
+        (command, Vec::new())
     } else {
         let mut command = Command::new(program);
         command.current_dir(&bot.folder);
-        (command, None)
+        (command, Vec::new())
     };
     command.args(&bot.arguments);
-    Ok((command, copy))
+    Ok((command, folders))
 }
 
-fn sandboxed(bot: &BotCommand) -> Result<(Command, FolderCopy), StartError> {
+fn sandboxed(bot: &BotCommand) -> Result<(Command, Vec<FolderCopy>), StartError> {
     if bot.arguments.len() > MOST_ARGUMENTS {
         return Err(bot.unrunnable("the sandbox takes a command of 1,000 words at most"));
     }
     let mut command = tool("bwrap", "bubblewrap", bot)?;
     bot.limits.check_hides(&std::env::temp_dir()).map_err(|why| Shortage::new(bot, why))?;
     let copy = FolderCopy::of(bot).map_err(|error| Shortage::uncopied(bot, &error))?;
-    leave_root(&mut command, copy.path()).map_err(|error| {
+    let was_root = leave_root(&mut command, copy.path()).map_err(|error| {
         Shortage::new(bot, format!("root can't hand it to the user `nobody`: {error}"))
     })?;
     command.current_dir("/").env_clear().env("PATH", search_path());
@@ -89,17 +94,42 @@ fn sandboxed(bot: &BotCommand) -> Result<(Command, FolderCopy), StartError> {
         command.arg("--ro-bind-try").args([&path, &path]);
     }
     command.args(["--proc", "/proc", "--dev", "/dev"]);
-    for folder in ["/tmp", "/dev/shm"] {
-        command.args(["--size", &SCRATCH_BYTES.to_string(), "--tmpfs", folder]);
+    let (files, writable): (_, &[_]) = match bot.is_build {
+        true => (SOURCE, &[(HOME, BUILD_BYTES), ("/tmp", BUILD_BYTES)]),
+        false => (HOME, &[("/tmp", SCRATCH_BYTES)]),
+    };
+    for (folder, bytes) in writable.iter().chain(&[("/dev/shm", SCRATCH_BYTES)]) {
+        command.args(["--size", &bytes.to_string(), "--tmpfs", folder]);
     }
-    command.arg("--ro-bind").arg(copy.path()).args([HOME, "--chdir", HOME]);
-    command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--"]);
+    command.arg("--ro-bind").arg(copy.path()).arg(files);
+    let mut folders = vec![copy];
+    if bot.is_build {
+        show_rust(&mut command, was_root, &mut folders);
+    }
+    command.args(["--chdir", HOME, "--remount-ro", "/dev", "--remount-ro", "/", "--"]);
 
     // Set inside the user namespace, the cap counts only the bot's processes and the first process.
     let processes = bot.limits.kernel_processes().map(|most| format!("--nproc={}", most + 1));
     command.args(["prlimit", "--core=0"]).args(processes).args(memory_cap(bot.limits));
     command.args(["--", "sh", "-c", FIRST_PROCESS, "sh", &bot.program]);
-    Ok((command, copy))
+    Ok((command, folders))
+}
+
+/// Puts rustup's toolchain in the sandbox and first on its path, if there is one and that can be done.
+/// A temporary folder that this takes is added to `folders`.
+fn show_rust(command: &mut Command, was_root: bool, folders: &mut Vec<FolderCopy>) {
+    let Some(mut rust) = toolchain::of_rustup() else { return };
+    if was_root {
+        let Ok(links) = toolchain::linked(&rust) else { return };
+        if leave_root(command, links.path()).is_err() {
+            return;
+        }
+        rust = links.path().to_owned();
+        folders.push(links);
+    }
+    let mut path = OsString::from(format!("{RUST}/bin:"));
+    path.push(search_path());
+    command.arg("--ro-bind").arg(rust).arg(RUST).env("PATH", path);
 }
 
 /// Puts bubblewrap's `last_words` together with what the organiser can do about them.
@@ -133,22 +163,24 @@ fn tool(name: &str, package: &str, bot: &BotCommand) -> Result<Command, Shortage
 }
 
 /// The kernel doesn't count root's processes, and root can read all of the system. So if `copy`,
-/// which this process made, is root's, both it and the sandbox go to the user `nobody`.
+/// which this process made, is root's, both it and the sandbox go to the user `nobody`. It says
+/// whether they did.
 #[cfg(unix)]
-fn leave_root(command: &mut Command, copy: &Path) -> io::Result<()> {
+fn leave_root(command: &mut Command, copy: &Path) -> io::Result<bool> {
     use std::os::unix::fs::{MetadataExt, chown};
     use std::os::unix::process::CommandExt;
     const NOBODY: u32 = 65_534;
-    if copy.metadata()?.uid() == 0 {
+    let is_roots = copy.metadata()?.uid() == 0;
+    if is_roots {
         chown(copy, Some(NOBODY), Some(NOBODY))?;
         command.uid(NOBODY).gid(NOBODY);
     }
-    Ok(())
+    Ok(is_roots)
 }
 
 #[cfg(not(unix))]
-fn leave_root(_: &mut Command, _: &Path) -> io::Result<()> {
-    Ok(())
+fn leave_root(_: &mut Command, _: &Path) -> io::Result<bool> {
+    Ok(false)
 }
 
 /// As much of `PATH` as a sandbox shows.

@@ -1,6 +1,7 @@
 //! The `latehome-server` command, and the parts of it that the game's own command shares.
 
 mod admin;
+mod bot_folder;
 mod export;
 mod map;
 mod options;

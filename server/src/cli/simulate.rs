@@ -21,6 +21,7 @@ use latehome_terminal::{Failure, on_interrupt, pilot_parser, print};
 use rayon::prelude::*;
 use tracing::info;
 
+use super::bot_folder::ReadyBot;
 use super::options::{CourseOptions, parse_seed};
 use super::tally::PilotTallies;
 
@@ -65,6 +66,9 @@ struct Pilots {
     /// Enter the bot that this command runs; give it again for more
     #[arg(long, value_name = "CMD")]
     command: Vec<BotCommand>,
+    /// Enter the bot in this folder, built and run as its bot.toml says; give it again for more
+    #[arg(long, value_name = "FOLDER")]
+    bot: Vec<PathBuf>,
 }
 
 /// The limits of a league, but for its sandbox.
@@ -111,7 +115,10 @@ fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
 impl Simulate {
     /// `matches` is the whole command line, which alone has the order that the pilots were given in.
     pub(super) fn run(self, limits: ReadLimits, matches: &ArgMatches) -> Result<(), Failure> {
-        let (field, patience) = (self.field()?, Duration::from_secs(self.timeout));
+        on_interrupt(latehome_bots::stop_all)?;
+        let built = self.pilots.bot.iter().map(|folder| ReadyBot::build(folder));
+        let built = built.collect::<Result<Vec<_>, _>>()?;
+        let (field, patience) = (self.field(&built)?, Duration::from_secs(self.timeout));
         let ((spec, map), crafts) =
             (self.course.contest(limits)?, self.crafts(field.len(), matches)?);
         let fleet = |seed: u64| {
@@ -120,7 +127,6 @@ impl Simulate {
             Fleet::of(course, crafts.iter().map(Option::as_ref), false, turn)
         };
         let mut folder = self.record.as_deref().map(ReplayFolder::open).transpose()?;
-        on_interrupt(latehome_bots::stop_all)?;
         let go_on = || match latehome_bots::are_stopped() {
             true => Err(Failure::Failed("interrupted".to_owned())),
             false => Ok(()),
@@ -158,16 +164,18 @@ impl Simulate {
         Ok(())
     }
 
-    /// The built-in pilots and then the commands, each under a name of its own.
-    fn field(&self) -> Result<Vec<(String, Driver)>, Failure> {
-        let Pilots { pilot, command } = &self.pilots;
-        if pilot.len() + command.len() > MOST_SHIPS {
+    /// The built-in pilots, the commands and then the `built` folders, each under a name of its own.
+    fn field(&self, built: &[ReadyBot]) -> Result<Vec<(String, Driver)>, Failure> {
+        let Pilots { pilot, command, .. } = &self.pilots;
+        if pilot.len() + command.len() + built.len() > MOST_SHIPS {
             return Err(Failure::BadInput(format!("a race takes {MOST_SHIPS} pilots at most")));
         }
         let built_in = pilot.iter().map(|&kind| (kind.name().to_owned(), Driver::BuiltIn(kind)));
         let limits = self.bot_limits.checked()?;
+        let commands = command.iter().map(|it| (it.name(), it));
+        let commands = commands.chain(built.iter().map(|it| (it.name.clone(), &it.command)));
         let programs =
-            command.iter().map(|it| (it.name(), Driver::Command(it.clone().limited(limits))));
+            commands.map(|(name, it)| (name, Driver::Command(it.clone().limited(limits))));
         let mut names = Names::default();
         Ok(built_in.chain(programs).map(|(name, driver)| (names.claim(&name), driver)).collect())
     }
@@ -180,8 +188,9 @@ impl Simulate {
             0 | 1 => Ok(vec![crafts.into_iter().flatten().next(); pilots]),
             count if count == pilots => {
                 let places = |id| matches.subcommand()?.1.indices_of(id);
-                let places =
-                    Vec::from_iter(["pilot", "command"].into_iter().filter_map(places).flatten());
+                let places = Vec::from_iter(
+                    ["pilot", "command", "bot"].into_iter().filter_map(places).flatten(),
+                );
                 let turn = |own| places.iter().filter(|&other| other < own).count();
                 Ok(places.iter().map(|own| crafts[turn(own)].clone()).collect())
             }

@@ -115,9 +115,9 @@ fn check(path: &Path, json: bool, limits: ReadLimits) -> Result<(), Failure> {
     let scratch = tempfile::tempdir()
         .map_err(|error| Failure::Failed(format!("no temporary folder can be made: {error}")))?;
     let copies = Folder::new(scratch.path());
-    let broken = file.add_folder_bots(&copies)?;
-    file.warnings.iter().for_each(|warning| warn!("{warning}"));
     on_interrupt(latehome_bots::stop_all)?;
+    let broken = file.add_folder_bots(&copies).map_err(Failure::BadInput)?;
+    file.warnings.iter().for_each(|warning| warn!("{warning}"));
     let tried = bot_trials::try_all(&file, &copies);
     if !broken.is_empty() {
         tried.unwrap_or_else(|failure| error!("{failure}"));

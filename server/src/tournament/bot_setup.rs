@@ -1,6 +1,7 @@
 //! Where a tournament's programs are, and what they run under.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use latehome_bots::{BotCommand, Driver, Limits};
 
@@ -16,6 +17,8 @@ pub(crate) struct BotSetup {
     pub(crate) folders: Option<PathBuf>,
     /// The limits of a bot from that folder, which may be anyone's.
     pub(crate) from_folders: Limits,
+    /// How long a bot's `build` may take.
+    pub(crate) build_time: Duration,
 }
 
 impl BotSetup {

@@ -17,7 +17,16 @@ pub(crate) struct BotFolder {
     /// The folder's name within the `bots` folder.
     pub(crate) name: String,
     /// The bot that the folder holds, or why it can't be used.
-    pub(crate) contents: Result<FolderBot, String>,
+    pub(crate) contents: Result<FolderBot, FolderFault>,
+}
+
+/// Why a folder can't be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum FolderFault {
+    /// Its build isn't over yet. The bot goes on as it was.
+    Building,
+    /// Its author has to fix this.
+    Broken(String),
 }
 
 /// What a sound folder holds.
@@ -75,7 +84,12 @@ impl Intake {
             let moved =
                 || roll.owner(&contents.as_ref().ok()?.name).filter(|it| missing.remove(it));
             let index = known.get(folder.as_str()).copied().or_else(moved);
-            if let Err(problem) = contents.clone().and_then(|bot| roll.accept(index, folder, bot)) {
+            let accepted = match contents.clone() {
+                Ok(bot) => roll.accept(index, folder, bot),
+                Err(FolderFault::Building) => continue,
+                Err(FolderFault::Broken(problem)) => Err(problem),
+            };
+            if let Err(problem) = accepted {
                 if let Some(kept) = index.and_then(|it| roll.entrants[it].submission.as_mut()) {
                     (kept.problem, kept.is_missing) = (Some(problem.clone()), false);
                 }

@@ -36,7 +36,7 @@ pub(crate) use director::{
 };
 pub(crate) use field::{EntrantField, SeatId, SeatStatus};
 pub(crate) use folder::Folder;
-pub(crate) use intake::{BotFolder, BrokenFolder, FolderBot, Intake};
+pub(crate) use intake::{BotFolder, BrokenFolder, FolderBot, FolderFault, Intake};
 pub(crate) use live_status::{
     EntrantStatus, LiveCourse, LiveStatus, Outlook, RaceNotice, StageWait, TournamentState, Wait,
     running_order,

@@ -4,6 +4,8 @@
 mod bot_faults;
 mod bots;
 mod budget;
+#[cfg(target_os = "linux")]
+mod builds;
 mod club;
 mod cockpit;
 mod commands;

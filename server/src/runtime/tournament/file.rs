@@ -80,17 +80,17 @@ pub(crate) fn read(path: &Path, read_limits: ReadLimits) -> Result<TournamentFil
 impl TournamentFile {
     /// What reads its `bots` folder, if it has one, and keeps copies of the bots in `data`.
     pub(super) fn bot_folders(&self, data: &Folder) -> Option<BotFolders> {
-        Some(BotFolders::new(self.bots.folders.clone()?, data.bot_copies(), self.bots.from_folders))
+        self.bots.folders.as_ref().map(|_| BotFolders::new(self.bots.clone(), data.bot_copies()))
     }
 
     /// Adds the bots in its `bots` folder to its entrants, each to be run from a copy in `copies`.
     /// It gives a fault for each folder that a tournament would leave out.
-    pub(crate) fn add_folder_bots(&mut self, copies: &Folder) -> Result<Vec<FileError>, FileError> {
+    pub(crate) fn add_folder_bots(&mut self, copies: &Folder) -> Result<Vec<FileError>, String> {
         let Some((bots, mut folders)) = self.bots.folders.as_ref().zip(self.bot_folders(copies))
         else {
             return Ok(Vec::new());
         };
-        let found = folders.read(&BTreeSet::new())?;
+        let found = folders.read_built(&BTreeSet::new(), |_| true)?;
         let mut record = Record::new(self.plan.clone(), self.entrants.clone(), true, [0; 32]);
         let Intake { changes, warnings, broken, .. } = Intake::of(&record, &found);
         self.warnings.extend(warnings.into_iter().map(|words| FileError::new(bots, words)));

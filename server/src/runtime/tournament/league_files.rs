@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use latehome_shared::limits::ReadLimits;
 use tracing::warn;
@@ -15,6 +15,10 @@ use super::{Incoming, file};
 
 /// How often the tournament file is checked for an edit.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
+/// Between rounds the folders are looked at this often, so that a build is over before it is needed.
+const LOOK_AHEAD_EVERY: Duration = Duration::from_secs(2);
+/// In a large league, looking ahead takes no more than one part in this many of the time.
+const LOOK_AHEAD_PARTS: u32 = 100;
 
 /// Starts a thread that does the reading, since bots may be large and on a slow disk. To have the bots'
 /// folders read, send it the versions whose copies are to be kept. Dropping the sender ends it.
@@ -25,7 +29,7 @@ pub(super) fn watch(
     inbox: Sender<Incoming>,
 ) -> io::Result<Sender<BTreeSet<String>>> {
     let (requests, asked) = mpsc::channel();
-    let mut seen = None;
+    let (mut seen, mut next_look) = (None, Instant::now() + LOOK_AHEAD_EVERY);
     let work = move || loop {
         let request = asked.recv_timeout(LOOK_EVERY);
         let edited = last_edit(&file);
@@ -36,10 +40,14 @@ pub(super) fn watch(
         }
         match (request, &mut folders) {
             (Ok(in_use), Some(folders)) => {
-                let read = folders.read(&in_use).map_err(|error| error.to_string());
-                inbox.send(Incoming::Bots(read)).ok();
+                inbox.send(Incoming::Bots(folders.read(&in_use))).ok();
             }
             (Err(RecvTimeoutError::Disconnected), _) => return,
+            (_, Some(folders)) if next_look <= Instant::now() => {
+                let began = Instant::now();
+                folders.look_ahead();
+                next_look = began + LOOK_AHEAD_EVERY.max(began.elapsed() * LOOK_AHEAD_PARTS);
+            }
             _ => {}
         }
     };

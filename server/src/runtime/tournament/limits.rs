@@ -9,13 +9,16 @@ use latehome_terminal::Failure;
 
 use crate::tournament::BotSetup;
 
+const BUILD_SECONDS: u64 = 60;
 const WITHOUT_SANDBOX: &str = "If you trust every bot with all that you can do on this machine, \
                                `sandbox = false` under [limits] runs them unprotected";
 
 /// Reads the file's `[limits]`, which it needn't have, into `bots`. Bots from folders are contained
 /// unless it says `sandbox = false`, and a `[[bot]]` has only the limits that it gives.
 pub(super) fn read(file: &mut Keys<'_>, bots: &mut BotSetup) {
-    let (sandbox, given) = file.table("limits", keys_given).unwrap_or_default();
+    let read = |keys: &mut Keys<'_>| (keys_given(keys), keys.count("build_seconds", 1..=3600));
+    let ((sandbox, given), build_seconds) = file.table("limits", read).unwrap_or_default();
+    bots.build_time = Duration::from_secs(build_seconds.unwrap_or(BUILD_SECONDS));
     let usual = if sandbox == Some(false) { Limits::default() } else { Limits::CONTAINED };
     bots.listed = given;
     bots.from_folders = Limits {

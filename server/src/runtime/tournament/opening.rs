@@ -196,7 +196,12 @@ fn take_in_bots(
     storage: &mut TournamentStore,
     record: &mut Record,
 ) -> Result<Vec<BrokenFolder>, Failure> {
-    let found = folders.read(&record.versions()).map_err(Failure::failed)?;
+    let in_use = record.versions();
+    let is_needed = |version: &String| record.draws.is_empty() || in_use.contains(version);
+    let found = folders.read_built(&in_use, is_needed).map_err(Failure::Failed)?;
+    if latehome_bots::are_stopped() {
+        return Err(Failure::failed("interrupted"));
+    }
     let Intake { changes, news, warnings, broken } = Intake::of(record, &found);
     if record.draws.is_empty() {
         storage.change(record, changes).map_err(Failure::failed)?;

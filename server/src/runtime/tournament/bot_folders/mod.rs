@@ -3,90 +3,134 @@
 //! A bot is run from its copy. So a round is flown by the versions that it was drawn with, even
 //! after a crash, and an author who breaks a folder loses nothing.
 
-mod contents;
-mod no_links;
+mod builds;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsStr;
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io;
-use std::io::ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput};
 use std::path::{Path, PathBuf};
 
-use latehome_bots::{BotCommand, Limits};
-use latehome_formats::{FileError, Keys, TomlFile};
+use latehome_bots::BuildRules;
+use latehome_formats::FileError;
 use latehome_shared::names;
 
-use contents::{FolderContents, Listed};
-use no_links::Opened;
+use builds::Builds;
 
-use crate::tournament::{BotFolder, FolderBot};
-
-const MANIFEST: &str = "bot.toml";
-/// How the name of a copy begins while it is being written.
-const DRAFT: &str = ".draft-";
-const FORMAT: u32 = 1;
-const LONGEST_MANIFEST: usize = 64 << 10;
-/// How many of a `bot.toml`'s faults are told at once.
-const MOST_FAULTS: usize = 5;
+use crate::bot_files::{self, DRAFT, Listed, MANIFEST, Manifest, OpenFolder, Unusable};
+use crate::tournament::{BotFolder, BotSetup, FolderBot, FolderFault};
 
 pub(crate) struct BotFolders {
-    source: PathBuf,
+    setup: BotSetup,
     /// Where the copies are kept, each in a folder that is named for its version.
     copies: PathBuf,
-    /// What the bots will run under, which decides what programs they can find.
-    limits: Limits,
-    /// Each sound folder as it was last read, so that one that is unchanged isn't read again.
-    known: HashMap<String, (Vec<Listed>, FolderBot)>,
+    /// Each folder as it was last read, so that one that is unchanged isn't read again.
+    known: HashMap<String, Known>,
+    /// The versions that were in use at the last reading, and those that it found.
+    promised: BTreeSet<String>,
+    builds: Builds,
+}
+
+struct Known {
+    listing: Vec<Listed>,
+    bot: FolderBot,
+    /// Whether the bot's program has been found, in its copy.
+    is_located: bool,
 }
 
 /// Why a folder isn't used.
-enum Unusable {
-    Authors(String),
-    Machines(FileError),
+enum Unread {
+    Authors(FolderFault),
+    /// This machine is at fault, for this reason.
+    Machines(String),
 }
 
-impl From<String> for Unusable {
+impl From<String> for Unread {
     fn from(problem: String) -> Self {
-        Self::Authors(problem)
+        Self::Authors(FolderFault::Broken(problem))
+    }
+}
+
+impl From<Unusable> for Unread {
+    fn from(unusable: Unusable) -> Self {
+        match unusable {
+            Unusable::Authors(refusal) => refusal.why.into(),
+            Unusable::Machines(why) => Self::Machines(why),
+        }
     }
 }
 
 impl BotFolders {
-    pub(crate) fn new(source: PathBuf, copies: PathBuf, limits: Limits) -> Self {
-        Self { source, copies, limits, known: HashMap::new() }
+    pub(crate) fn new(setup: BotSetup, copies: PathBuf) -> Self {
+        let (known, promised, builds) = Default::default();
+        Self { setup, copies, known, promised, builds }
     }
 
     /// Every bot's folder, in the order of their names. Afterwards there is a copy of each that is
-    /// sound, and of no other version but those `in_use`. An error is this machine's.
-    pub(crate) fn read(&mut self, in_use: &BTreeSet<String>) -> Result<Vec<BotFolder>, FileError> {
-        let mut folders = Vec::new();
-        for path in self.folders()? {
-            let name = spelled_out(path.file_name().unwrap_or_default());
-            let contents = match self.read_one(&name, &path) {
-                Ok(bot) => Ok(bot),
-                Err(Unusable::Authors(problem)) => Err(problem),
-                Err(Unusable::Machines(error)) => return Err(error),
-            };
-            folders.push(BotFolder { name, contents });
-        }
+    /// sound, and of no other version but those `in_use`. It waits for no build. An error is this machine's.
+    pub(crate) fn read(&mut self, in_use: &BTreeSet<String>) -> Result<Vec<BotFolder>, String> {
+        let folders = self.read_all()?;
         let found = folders.iter().flat_map(|folder| &folder.contents).map(|bot| &bot.version);
-        let wanted = HashSet::<_>::from_iter(found.chain(in_use).map(|it| self.copies.join(it)));
-        for copy in fs::read_dir(&self.copies).into_iter().flatten().flatten() {
-            let name = copy.file_name().to_string_lossy().into_owned();
-            let is_ours = name.starts_with(DRAFT) || contents::is_version(&name);
-            if is_ours && !wanted.contains(&copy.path()) {
-                fs::remove_dir_all(copy.path()).ok();
-            }
+        self.promised = found.chain(in_use).cloned().collect();
+        self.sweep();
+        Ok(folders)
+    }
+
+    /// As [`BotFolders::read`], once the build of each version that `is_needed` is over.
+    pub(crate) fn read_built(
+        &mut self,
+        in_use: &BTreeSet<String>,
+        is_needed: impl Fn(&String) -> bool,
+    ) -> Result<Vec<BotFolder>, String> {
+        self.read_all()?;
+        self.builds.wait_for(is_needed);
+        self.read(in_use)
+    }
+
+    /// Starts the builds that the next reading would, so that they are over by then.
+    pub(crate) fn look_ahead(&mut self) {
+        if self.read_all().is_ok() {
+            self.sweep();
+        }
+    }
+
+    fn read_all(&mut self) -> Result<Vec<BotFolder>, String> {
+        let (mut folders, mut known) = (Vec::new(), std::mem::take(&mut self.known));
+        for path in self.folders().map_err(|error| error.to_string())? {
+            let name = spelled_out(path.file_name().unwrap_or_default());
+            let mut this = known.remove(&name);
+            let contents = match self.read_one(&path, &mut this) {
+                Ok(bot) => Ok(bot),
+                Err(Unread::Authors(fault)) => Err(fault),
+                Err(Unread::Machines(why)) => return Err(why),
+            };
+            self.known.extend(this.map(|this| (name.clone(), this)));
+            folders.push(BotFolder { name, contents });
         }
         Ok(folders)
     }
 
+    /// Deletes the copies that no round has been promised, and that no folder now holds.
+    fn sweep(&self) {
+        let present = self.known.values().map(|known| &known.bot.version);
+        let wanted = BTreeSet::from_iter(present.chain(&self.promised).cloned());
+        self.builds.tidy(&wanted, || {
+            for copy in fs::read_dir(&self.copies).into_iter().flatten().flatten() {
+                let name = copy.file_name().to_string_lossy().into_owned();
+                let is_ours = name.starts_with(DRAFT) || bot_files::is_version(&name);
+                if is_ours && !wanted.contains(&name) {
+                    fs::remove_dir_all(copy.path()).ok();
+                }
+            }
+        });
+    }
+
     /// The bots' folders, without hidden ones. A link to a folder is listed, so that it can be refused.
     fn folders(&self) -> Result<Vec<PathBuf>, FileError> {
-        let list = || fs::read_dir(&self.source)?.collect::<io::Result<Vec<_>>>();
+        let Some(source) = &self.setup.folders else { return Ok(Vec::new()) };
+        let list = || fs::read_dir(source)?.collect::<io::Result<Vec<_>>>();
         let entries = list().map_err(|error| {
-            FileError::new(&self.source, format!("it can't be read: {}", error.kind()))
+            FileError::new(source, format!("it can't be read: {}", error.kind()))
         })?;
         let shown = entries.into_iter().filter(|entry| {
             let name = entry.file_name();
@@ -97,47 +141,41 @@ impl BotFolders {
         Ok(paths)
     }
 
-    fn read_one(&mut self, name: &str, path: &Path) -> Result<FolderBot, Unusable> {
-        let folder =
-            Opened::at(path).map_err(|error| contents::unreadable(Path::new(""), &error))?;
-        let listing = contents::list(&folder)?;
-        if let Some((_, bot)) = self.known.get(name).filter(|(known, _)| *known == listing)
-            && self.copies.join(&bot.version).exists()
-        {
-            return Ok(bot.clone());
-        }
-        let contents = FolderContents::read(&folder, &listing)?;
-        let (bot, command) = manifest(contents.file(MANIFEST))?;
-        let version = contents.version();
-        let copy = self.copies.join(&version);
-        if !copy.exists() {
-            self.copy(&contents, &copy).map_err(|error| match error.kind() {
-                InvalidFilename | InvalidInput | AlreadyExists => {
-                    let why = "a file in it has a name that the server's disk can't store";
-                    Unusable::Authors(why.to_owned())
+    /// Reads the folder at `path`, unless it is as `known`, which is brought up to date.
+    fn read_one(&self, path: &Path, known: &mut Option<Known>) -> Result<FolderBot, Unread> {
+        let (folder, limits) = (OpenFolder::at(path)?, self.setup.from_folders);
+        let has_copy = |version: &str| {
+            self.builds.check(version).map_err(Unread::Authors)?;
+            Ok::<_, Unread>(self.copies.join(version).exists())
+        };
+        let known = match known {
+            Some(same) if same.listing == folder.listing && has_copy(&same.bot.version)? => same,
+            _ => {
+                let files = folder.read()?;
+                let Manifest { name, command, build } = files.manifest(None)?;
+                let bot = FolderBot { name, command, version: files.version() };
+                let copy = self.copies.join(&bot.version);
+                let known = known.insert(Known { listing: folder.listing, bot, is_located: false });
+                match build {
+                    _ if has_copy(&known.bot.version)? => {}
+                    None => files.keep_as(&copy)?,
+                    Some(line) => {
+                        let patience = self.setup.build_time;
+                        let rules = BuildRules { sandbox: limits.sandbox, patience };
+                        self.builds.start(files, line, rules, copy);
+                        return Err(Unread::Authors(FolderFault::Building));
+                    }
                 }
-                kind => Unusable::Machines(FileError::new(
-                    &copy,
-                    format!("it can't be written: {kind}"),
-                )),
-            })?;
+                known
+            }
+        };
+        if !known.is_located {
+            let copy = self.copies.join(&known.bot.version);
+            let as_run = known.bot.command.clone().at_home(&copy).limited(limits);
+            as_run.locate().map_err(|why| format!("{MANIFEST}: {why}"))?;
+            known.is_located = true;
         }
-        let as_run = command.clone().at_home(&copy).limited(self.limits);
-        as_run.locate().map_err(|why| format!("{MANIFEST}: {why}"))?;
-        let bot = FolderBot { name: bot, command, version };
-        self.known.insert(name.to_owned(), (listing, bot.clone()));
-        Ok(bot)
-    }
-
-    /// Writes a copy whole or not at all, where other users of the machine can't read it.
-    fn copy(&self, contents: &FolderContents, to: &Path) -> io::Result<()> {
-        let mut private = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700);
-        private.recursive(true).create(&self.copies)?;
-        let draft = tempfile::TempDir::with_prefix_in(DRAFT, &self.copies)?;
-        contents.write(draft.path())?;
-        fs::rename(draft.path(), to)
+        Ok(known.bot.clone())
     }
 }
 
@@ -147,23 +185,4 @@ fn spelled_out(name: &OsStr) -> String {
         Some(plain) if names::printable(plain) == plain && !plain.starts_with('"') => plain.into(),
         _ => format!("\"{}\"", name.as_encoded_bytes().escape_ascii()),
     }
-}
-
-/// The name and the command in a `bot.toml`, or what is wrong with it.
-fn manifest(bytes: Option<&[u8]>) -> Result<(String, BotCommand), String> {
-    let bytes = bytes.ok_or(format!("it has no {MANIFEST}"))?;
-    if bytes.len() > LONGEST_MANIFEST {
-        return Err(format!("{MANIFEST}: it is over {} KiB", LONGEST_MANIFEST >> 10));
-    }
-    let file = TomlFile::from_bytes(Path::new(MANIFEST), bytes).map_err(|it| it.to_string())?;
-    let (bot, faults) = file.survey(FORMAT, name_and_command);
-    bot.flatten().filter(|_| faults.is_empty()).ok_or_else(|| {
-        Vec::from_iter(faults.iter().take(MOST_FAULTS).map(FileError::to_string)).join(". ")
-    })
-}
-
-fn name_and_command(keys: &mut Keys<'_>) -> Option<(String, BotCommand)> {
-    let name = super::plan_keys::name(keys);
-    let command = keys.required::<String>("command")?.parse();
-    name.zip(command.map_err(|why| keys.fault("command", format!("`command`: {why}"))).ok())
 }

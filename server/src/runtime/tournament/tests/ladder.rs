@@ -7,7 +7,9 @@ use latehome_terminal::Failure;
 use serde_json::{Value, json};
 
 use super::simulation::{Simulation, stage};
-use crate::tournament::{Action, BotFolder, FolderBot, StageKind, StagePlan, TournamentRequest};
+use crate::tournament::{
+    Action, BotFolder, FolderBot, FolderFault, StageKind, StagePlan, TournamentRequest,
+};
 
 /// A bot that is better the earlier its name's first letter is.
 fn folder(folder: &str, name: &str, version: u32) -> BotFolder {
@@ -19,7 +21,10 @@ fn folder(folder: &str, name: &str, version: u32) -> BotFolder {
 }
 
 fn broken(folder: &str) -> BotFolder {
-    BotFolder { name: folder.into(), contents: Err("it has no bot.toml".into()) }
+    BotFolder {
+        name: folder.into(),
+        contents: Err(FolderFault::Broken("it has no bot.toml".into())),
+    }
 }
 
 fn league_of(names: &[&str], stages: Vec<StagePlan>) -> Simulation {
