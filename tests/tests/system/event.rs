@@ -27,6 +27,17 @@ pub(crate) fn export(scratch: &Scratch, data: &str) -> Value {
     scratch.run(&format!("tournament export --json --data {data}")).json().remove(0)
 }
 
+/// A race's `results` without the time that bots thought for, which differs from one run to the next.
+pub(crate) fn untimed(results: &Value) -> Value {
+    let mut results = results.clone();
+    results
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|row| row["thinking_seconds"] = Value::Null);
+    results
+}
+
 /// The `key` of each item of `list`, with spaces between.
 pub(crate) fn column(list: &Value, key: &str) -> String {
     let cells = list.as_array().unwrap().iter().map(|item| item[key].to_string().replace('"', ""));

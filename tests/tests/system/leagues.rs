@@ -3,6 +3,9 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use latehome_shared::replay::Replay;
+use latehome_shared::replay::notes::RaceNotes;
+use latehome_shared::time::Tick;
 use latehome_tests::http;
 use latehome_tests::process::{Process, eventually};
 use serde_json::Value;
@@ -105,6 +108,45 @@ fn a_program_that_the_system_cannot_start_is_its_authors_fault_and_holds_nobody_
     scratch.write("bots/Loop/bot", "#!./bot\n");
     fs::set_permissions(scratch.path("bots/Loop/bot"), fs::Permissions::from_mode(0o755)).unwrap();
     prints(&scratch, TO_THE_END, "Loop (retired)");
+}
+
+#[test]
+fn what_a_bot_says_in_a_worker_is_served_only_to_its_author_and_its_faults_to_anyone() {
+    let scratch = league("");
+    submit(&scratch, "Ann", r#"1,0],\"say\":\"Ann thinks\",\"x\":[0"#);
+    submit(&scratch, "Bob", "oops");
+    if cfg!(target_os = "linux") {
+        edit(&scratch, "[[stage]]", "[limits]\nseconds_per_minute = 30\n[[stage]]");
+    }
+    scratch.run(&format!("{RUN} --until-done --launcher env")).assert(0, &[]);
+    let event = Event::open(&scratch);
+    let entrants = event.admin("entrants")["entrants"].take();
+    let [ann, bob] = ["Ann", "Bob"].map(|name| {
+        row(&entrants, name)["logs"].as_str().unwrap().replace(event.text("scoreboard"), "/")
+    });
+    let replay = eventually(|| Replay::from_bytes(&event.get(&format!("{ann}/1/replay")).1).ok());
+    let notes = |route: &str| {
+        RaceNotes::read(&event.get(&format!("{route}/replay.notes")).1, &replay).unwrap()
+    };
+    let [anns, bobs, anyones] = [&format!("{ann}/1"), &format!("{bob}/1"), "/race/1"].map(notes);
+    let logs =
+        |race: &RaceNotes| Vec::from_iter(race.bots.iter().map(|(_, it)| it.log[..17].to_vec()));
+    assert_eq!(
+        [&anns, &bobs, &anyones].map(logs),
+        [vec![b"the secret of Ann"], vec![b"the secret of Bob"], vec![]]
+    );
+    assert_eq!(anns.bots[0].1.said, [(Tick(0), "Ann thinks".to_owned())]);
+    assert!(
+        anyones.faults == anns.faults && anyones.faults[0].why.starts_with("retired at tick 0")
+    );
+    assert!(text(&event, &ann).1.contains(&format!(r#"href=".{ann}/1/replay.notes""#)));
+    for file in ["replay", "replay.notes"] {
+        assert_eq!(event.get(&format!("{}/1/{file}", ann.replace("/1/", "/2/"))).0, 404);
+    }
+    let kept = fs::metadata(scratch.path("data/replays/0001.notes")).unwrap();
+    assert_eq!(kept.permissions().mode() & 0o777, 0o600);
+    let results = export(&scratch, "data")["races"][0]["results"].take();
+    assert!(row(&results, "Ann")["thinking_seconds"].as_f64().is_some_and(|time| time < 30.0));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use latehome_tests::maps::dash;
 use latehome_tests::process::{Ended, Process, eventually};
 
 use crate::bot_faults::{FINAL, entered};
-use crate::event::{RUN, bots, export, planned};
+use crate::event::{RUN, bots, export, planned, untimed};
 use crate::limits::{LINGERER, running};
 use crate::scratch::{Scratch, kept};
 
@@ -62,7 +62,8 @@ fn without_disk(scratch: &Scratch) -> String {
 fn assert_same_as_here(scratch: &Scratch) {
     let [here, away] = ["organiser/here", "organiser/away"].map(|data| {
         let export = export(scratch, data);
-        let races = export["races"].as_array().unwrap().iter().map(|race| race["results"].clone());
+        let races =
+            export["races"].as_array().unwrap().iter().map(|race| untimed(&race["results"]));
         let files = fs::read_dir(scratch.path(data).join("replays")).unwrap().map(Result::unwrap);
         let mut files =
             Vec::from_iter(files.map(|file| (file.file_name(), fs::read(file.path()).unwrap())));

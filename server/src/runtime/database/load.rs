@@ -40,7 +40,7 @@ pub(super) fn record(sql: &Connection) -> Result<Option<Record>> {
     record.races = rows(sql, races, [], race)?;
     let results = "SELECT race - 1, place, name, earth_ms, ship_ms, distance_left, crashes,
             disconnects, late_inputs, through_bot, fault, score, kills, deaths, team, left_ms,
-            assisted
+            assisted, thinking_ms
         FROM result ORDER BY race, line";
     rows(sql, results, [], |row| {
         let race = record.races.get_mut(index(row, 0)?).and_then(|race| race.results.as_mut());
@@ -118,6 +118,9 @@ fn add_result(race: &mut StoredResults, row: &Row<'_>) -> Result<()> {
     }
     if row.get(16)? {
         race.assisted.insert(name.clone());
+    }
+    if let Some(thinking) = row.get(17)? {
+        race.thinking.insert(name.clone(), Millis(thinking));
     }
     race.standings.push(Standing { place: row.get(1)?, name, outcome, crashes: row.get(6)? });
     Ok(())

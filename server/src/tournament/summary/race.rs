@@ -139,6 +139,7 @@ impl ShownRace {
             let (seat, ship) =
                 (bracket.field.seat_of(&recorded.name), ships.get(&recorded.name).copied());
             let outcome = stored.standings[row].outcome;
+            recorded.add_thinking(&stored.thinking);
             recorded.assisted = stored.assisted.contains(&recorded.name);
             let side = ship.and_then(|ship| fleet::side_of(mode, ship));
             recorded.team = side.map(Team::name);

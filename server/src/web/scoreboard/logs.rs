@@ -1,20 +1,24 @@
-//! A league's logs, each for whoever has its bot's key. Nothing here is cached, by anyone.
+//! A league's logs and notes, each for whoever has its bot's key. Nothing here is cached, by anyone.
 
 use std::path::PathBuf;
 
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use latehome_formats::{notes_beside, open_notes};
+use latehome_shared::flight::ShipId;
+use latehome_shared::replay::notes::RaceNotes;
 use serde::Deserialize;
 
-use super::pages::{self, Board, Outing};
+use super::pages::{self, Board, KeptOuting, Outing};
 use crate::tournament::{BotView, Folder};
 use crate::web::document::HTML;
 
-/// How many of a bot's latest races are searched for logs to list. Older ones keep their addresses.
+/// How many of a bot's latest races are listed. Older ones keep their addresses.
 const MOST_LISTED: usize = 300;
 const TEXT: &str = "text/plain; charset=utf-8";
+const UNCACHED: (header::HeaderName, &str) = (header::CACHE_CONTROL, "no-store");
 
-/// The address of the log that bot `number` wrote in a `race`, or without one, of the list of its logs.
+/// The address of what bot `number` left of a `race`, or without one, of the list of its races.
 #[derive(Deserialize)]
 pub(super) struct LogAddress {
     number: usize,
@@ -22,27 +26,59 @@ pub(super) struct LogAddress {
     race: Option<u32>,
 }
 
-/// What is at `address`, which is nothing if its key is wrong. This reads the disk.
-pub(super) fn answer(board: Board<'_>, folder: &Folder, address: LogAddress) -> Option<Response> {
-    let LogAddress { number, key, race } = address;
-    let (summary, keys) = (board.summary, &board.summary.league.as_ref()?.log_keys);
-    let bot: &BotView = summary.bot(number).filter(|bot| keys.admits(bot.entrant, &key))?;
-    let (kind, body) = match race {
-        Some(race) => {
-            let outing = Outing::in_race(summary.race(race)?, bot)?;
-            (TEXT, std::fs::read(path(folder, outing)?).ok()?)
-        }
-        None => {
-            let has_log = |outing: &Outing<'_>| path(folder, *outing).is_some_and(|it| it.exists());
-            let logged =
-                Vec::from_iter(Outing::all(summary, bot).take(MOST_LISTED).filter(has_log));
-            (HTML, pages::logs(board, bot, &logged, &keys.route(bot.entrant)).into_string().into())
-        }
-    };
-    let headers = [(header::CONTENT_TYPE, kind), (header::CACHE_CONTROL, "no-store")];
-    Some((headers, body).into_response())
+impl LogAddress {
+    /// Its bot, unless its key is wrong.
+    fn bot<'a>(&self, Board { summary, .. }: Board<'a>) -> Option<&'a BotView> {
+        let keys = &summary.league.as_ref()?.log_keys;
+        summary.bot(self.number).filter(|bot| keys.admits(bot.entrant, &self.key))
+    }
+
+    /// Its bot's part in its race, unless its key is wrong.
+    pub(super) fn outing<'a>(&self, board: Board<'a>) -> Option<Outing<'a>> {
+        Outing::in_race(board.summary.race(self.race?)?, self.bot(board)?)
+    }
 }
 
-fn path(folder: &Folder, outing: Outing<'_>) -> Option<PathBuf> {
+/// The page that lists a bot's races. This and all that follows read the disk.
+pub(super) fn list(board: Board<'_>, folder: &Folder, address: &LogAddress) -> Option<Response> {
+    let bot = address.bot(board)?;
+    let route = board.summary.league.as_ref()?.log_keys.route(bot.entrant);
+    let outings = Outing::all(board.summary, bot).take(MOST_LISTED);
+    let outings = Vec::from_iter(outings.map(|outing| kept(folder, outing)));
+    let page = pages::logs(board, bot, &outings, &route).into_string();
+    Some(([(header::CONTENT_TYPE, HTML), UNCACHED], page).into_response())
+}
+
+/// Looks for the files that were kept of `outing`.
+fn kept<'a>(folder: &Folder, outing: Outing<'a>) -> KeptOuting<'a> {
+    let has_log = log_path(folder, outing).is_some_and(|path| path.exists());
+    let has_notes = notes_beside(&folder.replay(outing.race.race)).exists();
+    KeptOuting { outing, has_log, has_notes }
+}
+
+pub(super) fn log(board: Board<'_>, folder: &Folder, address: &LogAddress) -> Option<Response> {
+    let log = std::fs::read(log_path(folder, address.outing(board)?)?).ok()?;
+    Some(([(header::CONTENT_TYPE, TEXT), UNCACHED], log).into_response())
+}
+
+pub(super) fn own_notes(
+    board: Board<'_>,
+    folder: &Folder,
+    address: &LogAddress,
+) -> Option<Response> {
+    let Outing { race, result } = address.outing(board)?;
+    notes(folder, race.race, result.ship)
+}
+
+/// The notes on `race` with everyone's faults, and no bot's thoughts but those of ship `own`. They are
+/// downloaded under a name that goes with the replay's.
+pub(super) fn notes(folder: &Folder, race: u32, own: Option<ShipId>) -> Option<Response> {
+    let file = open_notes(&folder.replay(race))?;
+    let notes = RaceNotes::read_only(&file, &|ship| Some(ship) == own).ok()?;
+    let name = [(header::CONTENT_DISPOSITION, format!("attachment; filename=race-{race}.notes"))];
+    Some((name, [UNCACHED], notes.to_bytes()).into_response())
+}
+
+fn log_path(folder: &Folder, outing: Outing<'_>) -> Option<PathBuf> {
     Some(latehome_bots::log_beside(&folder.replay(outing.race.race), outing.result.ship?))
 }

@@ -7,14 +7,14 @@ use axum::extract::{Path, State};
 use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{MethodRouter, get};
 
 use super::ScoreboardSite;
 use super::charts::ChartLayer;
 use super::edition::Edition;
 use super::logs::{self, LogAddress};
-use super::pages::{Page, PagePart};
-use crate::tournament::TournamentState;
+use super::pages::{Board, Page, PagePart};
+use crate::tournament::{Folder, TournamentState};
 use crate::web::document::{Document, HTML, SVG};
 use crate::web::download;
 
@@ -77,9 +77,12 @@ pub(super) fn router(site: Arc<ScoreboardSite>) -> Router {
         .route("/race/{number}/paths", drawing(ChartLayer::Leaders))
         .route("/race/{number}/path/{row}", get(path))
         .route("/race/{number}/replay", get(replay))
+        .route("/race/{number}/replay.notes", get(faults))
         .route("/bot/{number}", get(bot))
-        .route("/bot/{number}/logs/{key}", get(log))
-        .route("/bot/{number}/logs/{key}/{race}", get(log))
+        .route("/bot/{number}/logs/{key}", authors(logs::list))
+        .route("/bot/{number}/logs/{key}/{race}", authors(logs::log))
+        .route("/bot/{number}/logs/{key}/{race}/replay", get(authors_replay))
+        .route("/bot/{number}/logs/{key}/{race}/replay.notes", authors(logs::own_notes))
         .route("/health", get(health))
         .fallback(StatusCode::NOT_FOUND)
         .layer(axum::middleware::map_response_with_state(site.clone(), finish))
@@ -123,8 +126,28 @@ async fn bot(site: Site, Path(number): Path<usize>, uri: Uri, request: HeaderMap
     Ok(edition.page(Page::Bot(number), uri.path()).answer(&request))
 }
 
-async fn log(site: Site, Path(address): Path<LogAddress>) -> Found {
-    slowly(move || logs::answer(site.edition().board(), &site.folder, address)).await
+/// A route that `find` answers, for a bot's author.
+fn authors(
+    find: fn(Board<'_>, &Folder, &LogAddress) -> Option<Response>,
+) -> MethodRouter<Arc<ScoreboardSite>> {
+    get(move |site: Site, Path(address): Path<LogAddress>| {
+        slowly(move || find(site.edition().board(), &site.folder, &address))
+    })
+}
+
+/// The public replay, at an address beside which the game finds its author's notes.
+async fn authors_replay(site: Site, Path(address): Path<LogAddress>) -> Found {
+    let race = address.outing(site.edition().board()).map(|outing| outing.race.race);
+    replay(site, Path(race.ok_or(StatusCode::NOT_FOUND)?)).await
+}
+
+/// The notes that anyone may have of a race that has been announced.
+async fn faults(site: Site, Path(number): Path<u32>) -> Found {
+    slowly(move || {
+        site.edition().board().summary.race(number)?;
+        logs::notes(&site.folder, number, None)
+    })
+    .await
 }
 
 async fn draw(site: Site, race: u32, layer: ChartLayer, request: HeaderMap) -> Found {

@@ -1,4 +1,4 @@
-//! A league's page for one bot, and the private page on which its author finds its logs.
+//! A league's page for one bot, and the private page on which its author finds its logs and notes.
 
 use latehome_formats::chart::COLOURS;
 use latehome_formats::report::counted;
@@ -19,6 +19,14 @@ const MOST_FAULTS: usize = 5;
 pub(crate) struct Outing<'a> {
     pub(crate) race: &'a ShownRace,
     pub(crate) result: &'a ShownResult,
+}
+
+/// An outing, and which of its private files are on the disk.
+#[derive(Clone, Copy)]
+pub(crate) struct KeptOuting<'a> {
+    pub(crate) outing: Outing<'a>,
+    pub(crate) has_log: bool,
+    pub(crate) has_notes: bool,
 }
 
 impl<'a> Outing<'a> {
@@ -115,25 +123,48 @@ fn row(board: Board<'_>, outing: Outing<'_>) -> Markup {
     }
 }
 
-/// `logged` are the races in which it wrote a log, and `route` is this page's own.
-pub(super) fn logs(board: Board<'_>, bot: &BotView, logged: &[Outing<'_>], route: &str) -> Markup {
+/// `route` is this page's own.
+pub(super) fn logs(
+    board: Board<'_>,
+    bot: &BotView,
+    outings: &[KeptOuting<'_>],
+    route: &str,
+) -> Markup {
     html! {
         div.title {
             h2 { "The logs of " a href=(board.link(Page::Bot(bot.number()))) { bdi { (bot.name) } } }
-            p.dim { "Anyone who has this page's address can read them." }
+            p.dim { "Watch a race from here to see what it said and drew. So can anyone who has this page's address, or a link from it." }
             @if let Some(problem) = &bot.problem {
                 p.stood { "Its folder can't be used as it is, so its last good version flies. " (problem) }
             }
         }
         (pane("outings", &html! {
-            h2 { "What it wrote to standard error" }
-            @if logged.is_empty() { p.dim { "Nothing, in its latest races." } }
-            @for outing in logged {
-                a.row href={ "." (route) "/" (outing.race.race) } {
-                    span.place { (outing.race.race) }
-                    span.name { (outing.race.title) @if let Some(fault) = outing.fault() { span.detail.recorded { (fault) } } }
+            h2 { "Its latest races" }
+            @if outings.is_empty() { p.dim { "It hasn't raced yet." } }
+            @for &kept in outings { (private_row(board, kept, route)) }
+        }))
+    }
+}
+
+/// One race, with the links that are only for the bot's author. `route` is that of the page of its logs.
+fn private_row(board: Board<'_>, kept: KeptOuting<'_>, route: &str) -> Markup {
+    let KeptOuting { outing, has_log, has_notes } = kept;
+    let log = format!(".{route}/{}", outing.race.race);
+    html! {
+        p.row {
+            span.name {
+                (outing.link(board))
+                @if let Some(fault) = outing.fault() { span.detail.recorded { (fault) } }
+                span.detail {
+                    (race::in_words(outing.result))
+                    @if outing.race.replay.is_some() {
+                        @if board.links.has_game { " · " a href={ "play?replay=" (log) "/replay" } { "watch" } }
+                        " · " a href={ (log) "/replay" } { "replay" }
+                    }
+                    @if has_notes { " · " a href={ (log) "/replay.notes" } { "notes" } }
+                    @if has_log { " · " a href=(log) { "log" } }
                 }
             }
-        }))
+        }
     }
 }

@@ -21,7 +21,7 @@ use std::fmt;
 
 use maud::{DOCTYPE, Markup, html};
 
-pub(super) use bot::Outing;
+pub(super) use bot::{KeptOuting, Outing};
 
 use super::Links;
 use super::address::Address;
@@ -185,9 +185,14 @@ impl Page {
     }
 }
 
-/// The page on which `bot`'s author finds its logs, at `route`. No script can fetch its contents.
-pub(super) fn logs(board: Board<'_>, bot: &BotView, logged: &[Outing<'_>], route: &str) -> Markup {
-    let main = html! { main { (bot::logs(board, bot, logged, route)) } };
+/// The page on which `bot`'s author finds its logs and notes, at `route`. No script can fetch its contents.
+pub(super) fn logs(
+    board: Board<'_>,
+    bot: &BotView,
+    outings: &[KeptOuting<'_>],
+    route: &str,
+) -> Markup {
+    let main = html! { main { (bot::logs(board, bot, outings, route)) } };
     Page::Bot(bot.number()).frame(board, route, &PagePart::Now.render(board), &main)
 }
 
