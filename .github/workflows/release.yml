@@ -1,4 +1,4 @@
-# Tests the game and packs it, as a draft release of each version tag.
+# Tests the game and packs it, with the Python package's wheels, as a draft release of each version tag.
 name: Release
 
 on:
@@ -49,8 +49,41 @@ jobs:
           name: macos
           path: dist
 
+  # One wheel for each system serves every Python from 3.11 on.
+  wheels:
+    strategy:
+      matrix:
+        include:
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: macos-26, target: universal2-apple-darwin }
+          - { runner: windows-2025, target: x86_64-pc-windows-msvc }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          # Linux wheels are built against an old C library, such as clusters have.
+          manylinux: "2_28"
+          args: --manifest-path python/Cargo.toml --out dist
+      - name: Install the wheel with nothing compiled, and check that it flies a stored replay to the same bits
+        run: |
+          python -m pip install --only-binary :all: dist/*.whl
+          python -c "import latehome; latehome.read_replay('shared/tests/fixtures/format-1.lhr')"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.target }}
+          path: dist
+
   draft:
-    needs: [tests, linux-and-windows, macos]
+    needs: [tests, linux-and-windows, macos, wheels]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
