@@ -8,7 +8,7 @@ mod options;
 mod serve;
 mod ship;
 mod simulate;
-mod tally;
+mod summary;
 mod tournament;
 mod trace;
 mod verify;

@@ -23,7 +23,7 @@ use tracing::info;
 
 use super::bot_folder::ReadyBot;
 use super::options::{CourseOptions, parse_seed};
-use super::tally::PilotTallies;
+use super::summary::Summary;
 
 /// Races for each core between one printing and the next. More keeps the cores busier.
 const BATCH_PER_CORE: usize = 16;
@@ -132,7 +132,7 @@ impl Simulate {
             false => Ok(()),
         };
 
-        let (mut seeds, mut tally) = (self.seeds.clone().unwrap_or(0..1), PilotTallies::default());
+        let (mut seeds, mut summary) = (self.seeds.clone().unwrap_or(0..1), Summary::of(&field));
         let races = seeds.end - seeds.start;
         let progress = progress_bar(races);
         while !seeds.is_empty() {
@@ -149,17 +149,18 @@ impl Simulate {
                 progress.inc(1);
                 go_on().map(|()| flown)
             };
-            for flown in batch.into_par_iter().with_max_len(1).map(race).collect::<Vec<_>>() {
+            let flights = batch.par_iter().copied().with_max_len(1).map(race).collect::<Vec<_>>();
+            for (seed, flown) in batch.into_iter().zip(flights) {
                 let flown = flown?;
-                progress.suspend(|| self.report(&flown, folder.as_mut()))?;
-                tally.add(&flown.replay.results);
+                let replay = progress.suspend(|| self.report(&flown, folder.as_mut()))?;
+                summary.add(seed, &flown, replay.as_deref());
             }
         }
         drop(progress);
         match (races, self.json) {
             (1, _) => {}
-            (_, true) => info!("{tally}"),
-            (_, false) => print(tally)?,
+            (_, true) => info!("{summary}"),
+            (_, false) => print(summary)?,
         }
         Ok(())
     }
@@ -200,11 +201,12 @@ impl Simulate {
         }
     }
 
+    /// Prints a race's results, and gives the path of its replay if that is recorded.
     fn report(
         &self,
         flown @ FlownRace { replay, faults, notes, .. }: &FlownRace,
         folder: Option<&mut ReplayFolder>,
-    ) -> Result<(), Failure> {
+    ) -> Result<Option<PathBuf>, Failure> {
         let path = folder.map(|folder| folder.save(replay)).transpose().map_err(Failure::failed)?;
         if let Some(path) = path.as_deref().map(notes_beside) {
             match flown.notes_file() {
@@ -228,7 +230,8 @@ impl Simulate {
             }
         }
         faults.iter().for_each(|(name, why)| info!("{}: {name} {why}", replay.map.name));
-        print(Results::flown(flown, path.as_deref()).render(self.json))
+        print(Results::flown(flown, path.as_deref()).render(self.json))?;
+        Ok(path)
     }
 }
 

@@ -143,9 +143,9 @@ fn the_starter_gets_home_and_many_seeds_end_with_a_table() {
     )
     .finish();
     ended.assert(0, &[]);
-    let row = ended.stdout.lines().rfind(|line| line.ends_with("bot.py")).unwrap();
+    let row = ended.stdout.lines().find(|line| line.contains('±') && line.ends_with("bot.py"));
     assert!(
-        row.contains("2 of 2") && row.contains('±') && !ended.stderr.contains("retired"),
+        row.is_some_and(|row| row.contains("2 of 2")) && !ended.stderr.contains("retired"),
         "{ended:?}"
     );
 }

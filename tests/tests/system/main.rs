@@ -9,6 +9,7 @@ mod builds;
 mod club;
 mod cockpit;
 mod commands;
+mod comparing;
 #[cfg(target_os = "linux")]
 mod contained;
 mod courses;
