@@ -8,7 +8,7 @@ BUILD_PACKAGES="gcc libc6-dev pkg-config libasound2-dev libudev-dev"
 CROSS_PACKAGES="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
 WINDOW_PACKAGES="libx11-6 libxi6 libxkbcommon0 libgl1 libglx-mesa0 libgl1-mesa-dri"
 TEST_PACKAGES="$BUILD_PACKAGES $WINDOW_PACKAGES xvfb xauth xdotool x11-xkb-utils python3 iproute2 util-linux
-    mount bubblewrap chromium chromium-driver socat zbar-tools imagemagick"
+    mount bubblewrap chromium chromium-driver socat zbar-tools imagemagick nodejs"
 
 # Installs those of the named Debian packages that are missing. Elsewhere it only names them.
 need_packages() {

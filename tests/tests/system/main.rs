@@ -74,6 +74,8 @@ mod screens;
 mod seats;
 mod serving;
 mod ships;
+#[cfg(unix)]
+mod starters;
 mod steering_help;
 mod structures;
 mod terrain;
