@@ -8,12 +8,13 @@ use std::thread;
 use std::time::Duration;
 
 use latehome::session::{Profile, Session};
+use latehome_formats::to_toml;
 use latehome_net::wire::Emote;
 use latehome_tests::maps::dash;
 use latehome_tests::process::eventually;
 use latehome_tests::web_client::WebClient;
 
-use crate::event::{Event, planned};
+use crate::event::{Event, bots, planned};
 use crate::scratch::Scratch;
 use crate::tour::{Hand, Tour, WIDEST_NAME, returning};
 
@@ -268,6 +269,24 @@ fn every_other_contest_fits_for_a_pilot_and_for_a_watcher() {
         crowd.leave();
         tour.finish();
     }
+}
+
+#[test]
+fn a_pilot_is_told_when_a_tournaments_knockout_starts_and_then_that_they_are_in_danger() {
+    let stage =
+        "[[stage]]\nkind = 'knockout'\nmap = 'map.toml'\nstarts = 2999-09-25T19:00:00+05:30";
+    let scratch = planned(&[WIDEST_NAME], &(bots("forward", &["Al", "Bo"]) + stage));
+    scratch.write("map.toml", to_toml(&dash(100_000.0)));
+    let event = Event::open(&scratch);
+    let join = format!("join {} --code {}", event.text("invitation"), event.code(WIDEST_NAME));
+    let mut tour = Tour::new(returning(&scratch, &join), Hand::Finger);
+    tour.audit("waiting for a stage", "Knockout: starting in");
+    event.admin("start --now");
+    tour.audit("in danger", "You are in danger of going out");
+    eventually(|| {
+        (event.admin("status")["flying"][0]["in_danger"][0] == WIDEST_NAME).then_some(())
+    });
+    tour.finish();
 }
 
 #[test]
