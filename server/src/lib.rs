@@ -6,6 +6,8 @@
 //! server adds to be run with nobody at it. [`runtime`] gives them
 //! sockets, a clock, a disk and threads, and `web` serves pages.
 
+mod access_key;
+mod admin;
 mod answer;
 mod bot_files;
 pub mod cli;

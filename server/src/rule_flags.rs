@@ -80,6 +80,16 @@ pub(crate) fn flag(key: &str) -> String {
     format!("--{}", long_name(key))
 }
 
+/// `value`, as it is written after its flag.
+pub(crate) fn spelled(value: &KeyValue) -> String {
+    match value {
+        KeyValue::Switch(is_on) => if *is_on { "on" } else { "off" }.to_owned(),
+        KeyValue::Count(count) => count.to_string(),
+        KeyValue::Number(number) => number.to_string(),
+        KeyValue::Word(word) => word.clone(),
+    }
+}
+
 /// `error`, in words that begin with the flag that it is about.
 pub(crate) fn explain(KeyError { key, problem }: KeyError) -> String {
     match problem.strip_prefix(key) {

@@ -5,13 +5,34 @@ use std::net::TcpStream;
 
 /// The status and the body at `path`, on the scoreboard whose address is `url`.
 pub fn request(method: &str, url: &str, path: &str) -> (u16, Vec<u8>) {
-    let mut stream =
-        TcpStream::connect(url.trim_start_matches("http://").trim_end_matches('/')).unwrap();
-    stream.write_all(format!("{method} {path} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
-    let mut response = Vec::new();
-    stream.read_to_end(&mut response).unwrap();
-    let body = response.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4;
-    (str::from_utf8(&response[9..12]).unwrap().parse().unwrap(), response.split_off(body))
+    let Response { status, body, .. } = send(method, url, path, &[], b"");
+    (status, body)
+}
+
+/// What a server answered.
+#[derive(Debug)]
+pub struct Response {
+    /// Its status code.
+    pub status: u16,
+    /// Its first line and its headers.
+    pub head: Vec<String>,
+    /// All that follows those.
+    pub body: Vec<u8>,
+}
+
+/// As [`request`], with `headers` such as `Accept: */*`, and a `body`.
+pub fn send(method: &str, url: &str, path: &str, headers: &[String], body: &[u8]) -> Response {
+    let host = url.trim_start_matches("http://").trim_end_matches('/');
+    let headers = String::from_iter(headers.iter().map(|line| format!("{line}\r\n")));
+    let length = body.len();
+    let head = format!(
+        "{method} {path} HTTP/1.0\r\nHost: {host}\r\nContent-Length: {length}\r\n{headers}\r\n"
+    );
+    let mut stream = io::BufReader::new(TcpStream::connect(host).unwrap());
+    stream.get_mut().write_all(&[head.as_bytes(), body].concat()).unwrap();
+    let (head, mut body) = (read_head(&mut stream).unwrap(), Vec::new());
+    stream.read_to_end(&mut body).unwrap();
+    Response { status: head[0][9..12].parse().unwrap(), head, body }
 }
 
 /// The first line and the headers of the next message on `stream`.

@@ -1,101 +1,74 @@
 //! `admin`: questions and orders, for a tournament or a club.
 
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 
-use clap::{Args, Subcommand};
+use clap::Args;
 use latehome_terminal::{Failure, print};
 
+use crate::admin::{AdminCommand, AdminOrder, COMMAND_LINE, LinkBook, LinkRequest};
 use crate::answer::Reply;
 use crate::club::admin::ClubRequest;
 use crate::runtime::club::orders;
 use crate::runtime::data_folder::{CLUB, CLUB_ADMIN, CLUB_LOCK};
 use crate::runtime::tournament::stopped;
 use crate::runtime::{admin_socket, folder_lock};
-use crate::tournament::{Action, Folder, TournamentRequest};
+use crate::tournament::{Folder, Terms};
+use crate::web;
 
 #[derive(Debug, Args)]
 pub(super) struct Admin {
     /// The folder of a tournament, or of a club: a server that was started by `serve --data`
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
-    /// Why. It is stored and published, and any ruling that changes a result needs one
-    #[arg(long, global = true, value_name = "WORDS")]
-    reason: Option<String>,
-    /// Print the answer as JSON
-    #[arg(long, global = true)]
-    json: bool,
-    #[command(subcommand)]
-    command: AdminCommand,
-}
-
-#[derive(Debug, Subcommand)]
-enum AdminCommand {
     #[command(flatten)]
-    Tournament(TournamentRequest),
-    #[command(flatten)]
-    Club(ClubRequest),
-}
-
-impl AdminCommand {
-    /// What the command asks of a club, if it means anything to one.
-    fn for_club(self) -> Option<ClubRequest> {
-        Some(match self {
-            Self::Club(request) => request,
-            Self::Tournament(TournamentRequest::Status) => ClubRequest::Status,
-            Self::Tournament(TournamentRequest::Start { .. }) => ClubRequest::Start,
-            Self::Tournament(TournamentRequest::Rule(Action::Announce { words })) => {
-                ClubRequest::Announce(words)
-            }
-            Self::Tournament(_) => return None,
-        })
-    }
+    order: AdminOrder,
 }
 
 impl Admin {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let (data, folder) = (&self.data, Folder::new(&self.data));
-        let has_club = folder_lock::is_held(&data.join(CLUB_LOCK));
-        let answer = match self.command {
-            AdminCommand::Tournament(request)
-                if !has_club || folder_lock::is_held(&folder.lock_file()) =>
-            {
-                ask_tournament(&folder, request, self.reason.unwrap_or_default())
-            }
-            command if has_club => {
-                let why =
-                    "that command is for a tournament, and the server in this folder is a club's";
-                let request = command.for_club().ok_or(Failure::bad_input(why))?;
-                admin_socket::ask(&data.join(CLUB_ADMIN), &request)
-            }
-            AdminCommand::Club(ClubRequest::Forget { name }) if data.join(CLUB).exists() => {
-                orders::forget_while_stopped(data, &name)
-            }
-            _ => Err(Failure::Failed(format!(
-                "no club is running in {}: start one with `serve --data`",
-                data.display()
-            ))),
+        let Self { data, order } = self;
+        order.check()?;
+        let (folder, json) = (Folder::new(&data), order.json);
+        let is_for_club = matches!(order.command, AdminCommand::Club(_));
+        let answer = if !is_for_club && folder_lock::is_held(&folder.lock_file()) {
+            admin_socket::ask(&folder.admin_file(), &order)
+        } else if folder_lock::is_held(&data.join(CLUB_LOCK)) {
+            admin_socket::ask(&data.join(CLUB_ADMIN), &order)
+        } else {
+            ask_while_stopped(&data, order)
         }?;
-        print(if self.json { answer.json.to_string() } else { answer.text })
+        if json {
+            return print(answer.json);
+        }
+        if let Some(url) = answer.json["url"].as_str().filter(|_| io::stdout().is_terminal()) {
+            print(web::qr_for_terminal(url))?;
+        }
+        print(answer.text)
     }
 }
 
-fn ask_tournament(folder: &Folder, request: TournamentRequest, reason: String) -> Reply {
-    match &request {
-        TournamentRequest::Rule(action) if action.changes_results() && reason.trim().is_empty() => {
-            Err(Failure::bad_input("this changes results, so say why with --reason"))
+/// Answers those orders that need no running server.
+fn ask_while_stopped(data: &Path, AdminOrder { terms, command, .. }: AdminOrder) -> Reply {
+    let (folder, shown) = (Folder::new(data), data.display());
+    let (has_tournament, has_club) = (folder.database().exists(), data.join(CLUB).exists());
+    match command {
+        AdminCommand::Tournament(request) if has_tournament && !request.needs_a_server() => {
+            stopped::ask(&folder, request, &Terms { made_by: Some(COMMAND_LINE.into()), ..terms })
         }
-        TournamentRequest::Rule(Action::Penalty { seconds, .. }) if !seconds.is_finite() => {
-            Err(Failure::bad_input("--seconds must be a number"))
+        AdminCommand::Club(ClubRequest::Forget { name }) if has_club => {
+            orders::forget_while_stopped(data, &name)
         }
-        _ if folder_lock::is_held(&folder.lock_file()) => {
-            admin_socket::ask(&folder.admin_file(), &(request, reason))
+        AdminCommand::Links(request @ (LinkRequest::Unlink { .. } | LinkRequest::Links))
+            if has_tournament || has_club =>
+        {
+            LinkBook::in_folder(data).answer(request, COMMAND_LINE, None)
         }
-        _ if folder.database().exists() && !request.needs_a_server() => {
-            stopped::ask(folder, request, &reason)
-        }
-        _ => Err(Failure::Failed(format!(
-            "no tournament is running in {}, and no club: start one with `tournament run` or `serve --data`",
-            folder.path.display()
+        AdminCommand::Club(_) => Err(Failure::Failed(format!(
+            "no club is running in {shown}: start one with `serve --data`"
+        ))),
+        AdminCommand::Tournament(_) | AdminCommand::Links(_) => Err(Failure::Failed(format!(
+            "no tournament is running in {shown}, and no club: start one with `tournament run` or `serve --data`"
         ))),
     }
 }

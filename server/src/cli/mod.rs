@@ -33,7 +33,7 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Host races
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
     /// Race built-in pilots and your own bots offline, at full speed
     Simulate(simulate::Simulate),
     /// Print a course as a map file, or draw it

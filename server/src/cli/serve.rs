@@ -10,6 +10,7 @@ use serde::Serialize;
 use tracing::{info, warn};
 
 use super::{RaceOptions, Runner};
+use crate::admin::FirstLink;
 use crate::hosting::{CupStanding, Event};
 use crate::runtime::{self, Notice, Service};
 
@@ -18,6 +19,8 @@ pub(super) struct Serve {
     /// Print events as JSON, one to a line
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    first_link: FirstLink,
     #[command(flatten)]
     race: RaceOptions,
 }
@@ -54,8 +57,8 @@ impl Serve {
         let (mut service, notices) = Service::start(self.race.prepare(Runner::Headless, limits)?)?;
         let remote = service.remote.clone();
         on_interrupt(move || remote.stop())?;
-        let lock =
-            data.map(|data| runtime::club::orders::take_orders(&data, service.remote.clone()));
+        let club = data.zip(service.desk.clone());
+        let lock = club.map(|(data, desk)| runtime::club::orders::take_orders(&data, desk));
         if let Some(Err(error)) = &lock {
             warn!("`admin` won't reach this server. {error}");
         }
@@ -66,6 +69,9 @@ impl Serve {
         tell(json, &JsonEvent::Listening { address, fingerprint, invitation, web, members_page });
         if service.lacks_page() {
             info!("{}", runtime::NO_PAGE);
+        }
+        if let Some(desk) = &service.desk {
+            desk.print_first_link(&self.first_link, json)?;
         }
         for notice in notices {
             match notice {

@@ -3,13 +3,13 @@
 use clap::Subcommand;
 use latehome_shared::contest::{RuleKey, RuleKeys, Rules};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::answer::Answer;
 use crate::hosting::{LobbyStatus, ServerStatus};
-use crate::rule_flags::{RuleChanges, flag};
+use crate::rule_flags::{RuleChanges, flag, spelled};
 
-/// `Status`, `Start` and `Announce` are a tournament's commands too, so `cli::admin` declares their words.
+/// `Status`, `Start` and `Announce` are a tournament's commands too, so `TournamentRequest` declares their words.
 #[derive(Clone, Debug, Subcommand, Serialize, Deserialize)]
 pub(crate) enum ClubRequest {
     #[command(skip)]
@@ -34,19 +34,19 @@ pub(crate) enum ClubRequest {
     Rules(RuleChanges),
 }
 
+impl ClubRequest {
+    /// Whether the request only asks, and changes nothing.
+    pub(crate) fn is_question(&self) -> bool {
+        matches!(self, Self::Status) || matches!(self, Self::Rules(changes) if changes.0.is_empty())
+    }
+}
+
 /// The rules, under the names of their flags.
 pub(crate) fn describe_rules(rules: &Rules) -> Answer {
     let json = json!(RuleKeys::fill(RuleKey::all(), |key| key.value(*rules)));
-    let lines = json.as_object().into_iter().flatten().filter_map(|(key, value)| {
-        let value = match value {
-            Value::Null => return None,
-            Value::Bool(is_on) => if *is_on { "on" } else { "off" }.to_owned(),
-            Value::String(word) => word.clone(),
-            number => number.to_string(),
-        };
-        Some(format!("{:<13} {value}", flag(key)))
-    });
-    Answer { text: Vec::from_iter(lines).join("\n"), json }
+    let line =
+        |key: &RuleKey| Some(format!("{:<13} {}", flag(key.name), spelled(&key.value(*rules)?)));
+    Answer { text: Vec::from_iter(RuleKey::all().filter_map(line)).join("\n"), json }
 }
 
 /// Who is here, what they are racing, and who is being kept out.

@@ -16,6 +16,7 @@ use latehome_terminal::Failure;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::admin::{AdminOrder, COMMAND_LINE, Desk};
 use crate::answer::Reply;
 
 const FORMAT: u32 = 1;
@@ -38,11 +39,8 @@ struct AdminFile {
     token: String,
 }
 
-/// Has `answer` called, on other threads, with each request that has the token that it writes to `path`.
-pub(crate) fn listen<Request: DeserializeOwned>(
-    path: &Path,
-    answer: impl Fn(Request) -> Reply + Send + Sync + 'static,
-) -> Result<(), FileError> {
+/// Brings `desk`, on other threads, each order that has the token that this writes to `path`.
+pub(crate) fn listen(path: &Path, desk: Arc<Desk>) -> Result<(), FileError> {
     let unable = |error| FileError::new(path, format!("can't listen for `admin`: {error}"));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(unable)?;
     let file = AdminFile {
@@ -54,8 +52,10 @@ pub(crate) fn listen<Request: DeserializeOwned>(
     // Hashes are compared, so the time that it takes tells nothing of the token.
     let hash = |token: &str| secret::derive::<32>(token.as_bytes(), b"admin");
     let attend = Arc::new(move |stream: TcpStream| {
-        let reply = match receive::<(String, Request)>(&stream, REQUEST) {
-            Ok((token, request)) if hash(&token) == hash(&file.token) => answer(request),
+        let reply = match receive::<(String, AdminOrder)>(&stream, REQUEST) {
+            Ok((token, order)) if hash(&token) == hash(&file.token) => {
+                desk.obey(order, COMMAND_LINE)
+            }
             Ok(_) => Err(Failure::failed("the token in admin.toml is wrong")),
             Err(why) => {
                 Err(Failure::Failed(format!("the server couldn't read the request: {why}")))
@@ -88,10 +88,10 @@ pub(super) fn relay<T>(send: impl FnOnce(Sender<Result<T, Failure>>)) -> Result<
 
 /// Asks the server that wrote the file at `path`. Check first that it still holds its lock: a dead
 /// server's port may be someone else's by now, and they mustn't be sent the token.
-pub(crate) fn ask(path: &Path, request: &impl Serialize) -> Reply {
+pub(crate) fn ask(path: &Path, order: &AdminOrder) -> Reply {
     let AdminFile { address, token, .. } = TomlFile::read(path)?.parse(FORMAT)?;
     let reply = TcpStream::connect(address).and_then(|stream| {
-        send(&stream, &(token, request))?;
+        send(&stream, &(token, order))?;
         receive::<Reply>(&stream, REPLY)
     });
     reply.map_err(|error| Failure::Failed(format!("the server didn't answer: {error}")))?

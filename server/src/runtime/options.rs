@@ -1,7 +1,7 @@
 //! How to run a server, and where it keeps things.
 
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use latehome_formats::FileError;
 use tracing::warn;
@@ -17,8 +17,8 @@ pub struct ServerOptions {
     pub identity: Identity,
     /// What keeps its replays, its cups, its records and its bans, if anything does.
     pub club: Option<Club>,
-    /// Whether browsers are shown the club's page.
-    pub shows_club: bool,
+    /// The club's data folder, if the club is run in the open: it then has a page, and takes orders.
+    pub open_club: Option<PathBuf>,
     /// Whether to answer searches of the LAN. A server that is bound to loopback never does.
     pub discoverable: bool,
     /// Whether to serve browsers too, by TCP on the same port.
@@ -32,8 +32,8 @@ pub struct ServerOptions {
 impl ServerOptions {
     /// A server on the default port, which keeps nothing and answers no searches.
     pub(crate) fn new(identity: Identity, settings: Settings) -> Self {
-        let (bind, club, shows_club, discoverable, reach) = Default::default();
-        Self { bind, identity, club, shows_club, discoverable, web: true, reach, settings }
+        let (bind, club, open_club, discoverable, reach) = Default::default();
+        Self { bind, identity, club, open_club, discoverable, web: true, reach, settings }
     }
 
     /// A club's server, which keeps everything in `data`. If its rules have a cup, it goes on with an
@@ -50,7 +50,11 @@ impl ServerOptions {
             let advice = "give --password to go on with it, or --new-cup to drop it";
             return Err(FileError::new(data, "its unfinished cup had a password").advising(advice));
         }
-        Ok(Self { club: Some(club), shows_club: true, ..Self::new(identity, settings) })
+        Ok(Self {
+            club: Some(club),
+            open_club: Some(data.to_owned()),
+            ..Self::new(identity, settings)
+        })
     }
 
     /// A server behind a window. It keeps things in [`data_folder::of_window`], if it can.

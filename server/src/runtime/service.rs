@@ -23,11 +23,13 @@ use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::watch;
 use tracing::{error, warn};
 
+use super::club::orders;
 use super::link::{FAREWELL_TIME, Inlet};
 use super::tick_loop::{LoopInput, TickLoop};
 use super::web_peer::Browsers;
 use super::workers::Workers;
 use super::{Club, Identity, Reach, Remote, ServerOptions, quic_peer, socket};
+use crate::admin::Desk;
 use crate::hosting::{CupStanding, Event, MOST_HANDSHAKES, Server};
 use crate::metrics::Metrics;
 use crate::web::{self, Heartbeat, Reception, Serving, SiteUrl};
@@ -94,6 +96,8 @@ pub struct Service {
     web: Option<Serving>,
     /// The HTTP server of an open server's metrics.
     monitor: Option<Serving>,
+    /// Where its club's orders are taken.
+    pub(crate) desk: Option<Arc<Desk>>,
     /// What opens its club's page, if that is private.
     page_code: Option<JoinCode>,
     /// The thread that ticks. It ends with a description of anything that couldn't be stored.
@@ -103,7 +107,7 @@ pub struct Service {
 impl Service {
     /// Starts an open server. Its notices end when it has closed; if they aren't wanted, drop them.
     pub fn start(options: ServerOptions) -> Result<(Self, mpsc::Receiver<Notice>), Failure> {
-        let ServerOptions { bind, identity, club, shows_club, reach, mut settings, .. } = options;
+        let ServerOptions { bind, identity, club, open_club, reach, mut settings, .. } = options;
         let metrics = Metrics::default();
         let monitor = reach.serve_metrics(&metrics)?;
         let places = usize::from(settings.max_players) + usize::from(settings.max_spectators);
@@ -112,10 +116,11 @@ impl Service {
             true => socket::bind_with_web(bind, &Reception::new(&reach.proxy, &metrics))?,
             false => (socket::bind(bind)?, None),
         };
-        let shown = club.as_ref().filter(|_| shows_club && listener.is_some());
+        let shown = club.as_ref().filter(|_| open_club.is_some() && listener.is_some());
         let shown = shown.map(|club| (club.history(), club.replays())).zip(settings.page_code);
         settings.page_code.take_if(|_| shown.is_none());
         let page_code = settings.page_code.filter(|_| settings.password.is_some());
+        let title = settings.name.clone();
         let server = Server::new(settings, Timestamp::now());
         let (mut service, notices) = Self::launch(
             socket,
@@ -128,6 +133,11 @@ impl Service {
         )
         .map_err(cannot_start)?;
         (service.page_code, service.monitor) = (page_code, monitor);
+        let site = listener.as_ref().map(|_| service.front_url());
+        service.desk = open_club.map(|data| {
+            let recipient = orders::recipient(&data, service.remote.clone());
+            Arc::new(Desk::new(title, &data, site, recipient))
+        });
         if let Some(listener) = listener {
             let front = match shown {
                 Some(((history, replays), code)) => {
@@ -140,6 +150,8 @@ impl Service {
             let heartbeat = service.heartbeat.clone();
             let health = get(async move || heartbeat.health(Some("running")));
             let routes = service.game_routes.clone().merge(front).route("/health", health);
+            let routes =
+                routes.merge(service.desk.clone().map(web::admin::routes).unwrap_or_default());
             service.web = Some(listener.serve(routes).map_err(cannot_start)?);
         }
         service.tell_web_url();
@@ -205,6 +217,7 @@ impl Service {
             game_routes,
             web: None,
             monitor: None,
+            desk: None,
             page_code: None,
             thread: Some(thread),
         };
@@ -236,8 +249,12 @@ impl Service {
 
     /// The URL of an open server's front page, if it serves browsers.
     pub(crate) fn site_url(&self) -> Option<SiteUrl> {
+        self.web.as_ref().map(|_| self.front_url())
+    }
+
+    fn front_url(&self) -> SiteUrl {
         let direct = || SiteUrl::direct(self.shared.clone());
-        self.web.as_ref().map(|_| self.reach.proxy.public_url.clone().unwrap_or_else(direct))
+        self.reach.proxy.public_url.clone().unwrap_or_else(direct)
     }
 
     /// What a guest opens in a browser, if the game is being served to browsers.

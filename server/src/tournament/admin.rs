@@ -1,6 +1,7 @@
 //! What the organiser can ask of a tournament.
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
+use latehome_shared::names;
 use serde::{Deserialize, Serialize};
 
 use super::Action;
@@ -23,6 +24,37 @@ pub(crate) enum TournamentRequest {
     },
     #[command(flatten)]
     Rule(Action),
+}
+
+// What comes with a request besides its own arguments. Only a ruling takes notice of it.
+#[derive(Clone, Debug, Default, Args, Serialize, Deserialize)]
+pub(crate) struct Terms {
+    /// Why. It is stored and published, and any ruling that changes a result needs one
+    #[arg(long, global = true, value_name = "WORDS")]
+    pub(crate) reason: Option<String>,
+    /// Show what a ruling would change, and don't make it
+    #[arg(long, global = true)]
+    pub(crate) dry_run: bool,
+    /// Make a ruling only if none since ruling N has changed a result, or was the same
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) after: Option<usize>,
+    /// Who gives the order. The server fills this in, from the way that the order came.
+    #[arg(skip)]
+    pub(crate) made_by: Option<String>,
+}
+
+impl Terms {
+    pub(crate) const ONLY_FOR_RULINGS: &str =
+        "--dry-run and --after are for a tournament's rulings";
+
+    pub(crate) fn reason(&self) -> String {
+        names::tidy(self.reason.as_deref().unwrap_or_default())
+    }
+
+    /// Whether the order isn't simply to be carried out.
+    pub(crate) fn is_conditional(&self) -> bool {
+        self.dry_run || self.after.is_some()
+    }
 }
 
 impl TournamentRequest {

@@ -75,7 +75,8 @@ impl Amendment {
             changes.extend(redrawn.map(|(&stage, _)| RecordChange::Begun { stage, draw: None }));
             changes.push(RecordChange::Plan(Box::new(self.plan)));
             let reason = "the tournament file was changed".to_owned();
-            changes.push(RecordChange::Ruling { action: Action::Amend { changes: words }, reason });
+            let action = Action::Amend { changes: words };
+            changes.push(RecordChange::Ruling { action, reason, made_by: None });
         }
         changes
     }

@@ -27,7 +27,7 @@ pub(crate) fn csv(summary: &Summary, table: CsvTable) -> String {
             races(summary),
         ),
         CsvTable::Rulings => {
-            ("number,at,ruling,reason,undone", summary.rulings.iter().map(ruling).collect())
+            ("number,at,ruling,reason,undone,made_by", summary.rulings.iter().map(ruling).collect())
         }
     };
     let is_of_matches = matches!(table, CsvTable::Races) && summary.has_matches;
@@ -70,8 +70,10 @@ fn standing(
     cells.into_iter().chain(rating.iter().flat_map(|&rating| rated(Some(rating)))).collect()
 }
 
-fn ruling(RulingView { number, at, text: words, reason, undone, .. }: &RulingView) -> Vec<String> {
-    vec![number.to_string(), at.clone(), text(words), text(reason), undone.to_string()]
+fn ruling(ruling: &RulingView) -> Vec<String> {
+    let RulingView { number, at, text: words, reason, undone, made_by, .. } = ruling;
+    let made_by = cell(made_by.as_deref().map(text));
+    vec![number.to_string(), at.clone(), text(words), text(reason), undone.to_string(), made_by]
 }
 
 fn rated(rating: Option<Rating>) -> [String; 2] {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use latehome_formats::is_default;
 use latehome_shared::map::Course;
 use latehome_shared::ranking::with_places;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{SeatStatus, StartTime};
 use crate::hosting::{PilotProgress, RaceProgress};
@@ -30,7 +30,7 @@ pub(crate) struct LiveStatus {
     pub(crate) course: Option<LiveCourse>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum TournamentState {
     Running,

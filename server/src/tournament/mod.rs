@@ -14,6 +14,7 @@ mod director;
 pub(crate) mod export;
 mod field;
 mod folder;
+mod forecast;
 mod intake;
 mod live_status;
 mod log_keys;
@@ -24,7 +25,7 @@ mod start_time;
 mod summary;
 mod tree;
 
-pub(crate) use admin::TournamentRequest;
+pub(crate) use admin::{Terms, TournamentRequest};
 pub(crate) use amendment::{Amendment, Difference};
 pub(crate) use bot_setup::BotSetup;
 pub(crate) use bracket::{
@@ -36,6 +37,7 @@ pub(crate) use director::{
 };
 pub(crate) use field::{EntrantField, SeatId, SeatStatus};
 pub(crate) use folder::Folder;
+pub(crate) use forecast::{Forecast, Shift};
 pub(crate) use intake::{BotFolder, BrokenFolder, FolderBot, FolderFault, Intake};
 pub(crate) use live_status::{
     EntrantStatus, LiveCourse, LiveStatus, Outlook, RaceNotice, StageWait, TournamentState, Wait,

@@ -60,7 +60,7 @@ pub(crate) enum RecordChange {
     /// The results' `at` is set when they are stored.
     Results { race: u32, results: StoredResults },
     /// Adds a ruling.
-    Ruling { action: Action, reason: String },
+    Ruling { action: Action, reason: String, made_by: Option<String> },
 }
 
 /// Who was put in which heat of a stage.
@@ -172,8 +172,8 @@ impl Record {
                     let results = StoredResults { at: at.to_owned(), ..results };
                     self.races[race as usize - 1].results = Some(results);
                 }
-                RecordChange::Ruling { action, reason } => {
-                    self.rulings.push(Ruling { at: at.to_owned(), reason, action });
+                RecordChange::Ruling { action, reason, made_by } => {
+                    self.rulings.push(Ruling { at: at.to_owned(), reason, made_by, action });
                 }
             }
         }

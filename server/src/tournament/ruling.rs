@@ -11,6 +11,8 @@ pub(crate) struct Ruling {
     /// When it was stored, in UTC.
     pub(crate) at: String,
     pub(crate) reason: String,
+    /// Who made it, unless it came from the tournament file or is older than this field.
+    pub(crate) made_by: Option<String>,
     pub(crate) action: Action,
 }
 

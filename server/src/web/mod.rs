@@ -1,5 +1,6 @@
-//! What a browser is served: the game itself, a club's page and a tournament's scoreboard.
+//! What a browser is served: the game itself, a club's page, a tournament's scoreboard and the organiser's page.
 
+pub(crate) mod admin;
 mod alphabet;
 pub(crate) mod club;
 mod document;
@@ -37,9 +38,14 @@ fn within_file_limit(wanted: usize, parts: u64) -> usize {
     open_files::limit().map_or(wanted, |limit| (limit / parts).min(wanted as u64) as usize)
 }
 
-/// `url` and its QR code, for a terminal with light text on a dark ground.
+/// An invitation to the game at `url`, with its QR code.
 pub fn invitation_for_terminal(url: &str) -> String {
+    format!("To join from a phone or a browser, open {url}\n{}", qr_for_terminal(url))
+}
+
+/// The QR code of `url`, for a terminal with light text on a dark ground.
+pub(crate) fn qr_for_terminal(url: &str) -> String {
     let code = QrCode::new(url)
         .map(|code| code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build());
-    format!("To join from a phone or a browser, open {url}\n{}", code.unwrap_or_default())
+    code.unwrap_or_default()
 }

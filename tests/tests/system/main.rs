@@ -44,6 +44,7 @@ mod map_files;
 #[cfg(target_os = "linux")]
 mod memory;
 mod offline_matches;
+mod organiser;
 #[cfg(target_os = "linux")]
 mod page;
 #[cfg(target_os = "linux")]

@@ -28,7 +28,7 @@ fn without(keys: &[&str], value: Value) -> Value {
 
 /// The JSON fields that today's export has, and the fixtures' don't.
 const ADDED: &str =
-    "assisted fault mode counted tie_break adjustment seeding state provisional draw_stood";
+    "assisted fault mode counted tie_break adjustment seeding state provisional draw_stood made_by";
 
 /// Checks the export against the release's `file`, but for the fields that are `ignored`.
 #[track_caller]

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 
 use latehome_formats::FileError;
 use latehome_shared::contest::Venue;
@@ -12,6 +13,7 @@ use serde_json::json;
 
 use super::store::{Club, latest_cup};
 use super::tables::{self, SCHEMA};
+use crate::admin::{Desk, Recipient};
 use crate::answer::{Answer, Reply};
 use crate::club::admin::{ClubRequest, describe, describe_rules};
 use crate::hosting::{Change, Order, Visitor};
@@ -21,11 +23,16 @@ use crate::runtime::sqlite::Sqlite;
 use crate::runtime::tick_loop::LoopInput;
 use crate::runtime::{Remote, admin_socket, folder_lock};
 
-/// Has `admin --data` reach the `server` whose folder is `data`, until the lock is dropped.
-pub(crate) fn take_orders(data: &Path, server: Remote) -> Result<File, FileError> {
-    let lock = folder_lock::take(&data.join(CLUB_LOCK))?;
+/// What carries out the orders for the `server` whose folder is `data`.
+pub(in crate::runtime) fn recipient(data: &Path, server: Remote) -> Recipient {
     let folder = data.to_owned();
-    admin_socket::listen(&data.join(CLUB_ADMIN), move |request| answer(&server, &folder, request))?;
+    Recipient::Club(Box::new(move |request| answer(&server, &folder, request)))
+}
+
+/// Has `admin --data` reach the `desk` of the club in `data`, until the lock is dropped.
+pub(crate) fn take_orders(data: &Path, desk: Arc<Desk>) -> Result<File, FileError> {
+    let lock = folder_lock::take(&data.join(CLUB_LOCK))?;
+    admin_socket::listen(&data.join(CLUB_ADMIN), desk)?;
     Ok(lock)
 }
 

@@ -30,9 +30,10 @@ pub(super) fn record(sql: &Connection) -> Result<Option<Record>> {
     })?;
     let begun = |row: &Row<'_>| Ok((index(row, 0)?, index(row, 1)?));
     record.begun.extend(rows(sql, "SELECT stage, draw - 1 FROM begun", [], begun)?);
-    let rulings = "SELECT at, reason, action FROM ruling ORDER BY number";
+    let rulings = "SELECT at, reason, action, made_by FROM ruling ORDER BY number";
     record.rulings = rows(sql, rulings, [], |row| {
-        Ok(Ruling { at: row.get(0)?, reason: row.get(1)?, action: json(row, 2)? })
+        let (at, reason, made_by) = (row.get(0)?, row.get(1)?, row.get(3)?);
+        Ok(Ruling { at, reason, made_by, action: json(row, 2)? })
     })?;
     let races = "SELECT draw - 1, stage, heat, round, seed, live, pilots, no_shows, at, map, stopped, overtime
         FROM race JOIN draw ON draw = draw.id LEFT JOIN outcome ON number = outcome.race

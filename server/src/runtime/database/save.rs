@@ -39,9 +39,9 @@ pub(super) fn change(sql: &Connection, change: &RecordChange, at: &str) -> Resul
         }
         RecordChange::Race { number, draw, attempt } => race(sql, *number, *draw, attempt),
         RecordChange::Results { race, results: each } => return outcome(sql, *race, each, at),
-        RecordChange::Ruling { action, reason } => sql.execute(
-            "INSERT INTO ruling (at, reason, action) VALUES (?, ?, ?)",
-            params![at, reason, to_json(action)],
+        RecordChange::Ruling { action, reason, made_by } => sql.execute(
+            "INSERT INTO ruling (at, reason, action, made_by) VALUES (?, ?, ?, ?)",
+            params![at, reason, to_json(action), made_by],
         ),
     };
     written.map(drop)

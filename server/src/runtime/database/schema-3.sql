@@ -9,3 +9,6 @@ ALTER TABLE result ADD COLUMN thinking_ms INTEGER;
 
 -- Whether the pilot had steering help.
 ALTER TABLE result ADD COLUMN assisted INTEGER NOT NULL DEFAULT 0;
+
+-- Who made the ruling: the holder of a link, or `admin` for the command line.
+ALTER TABLE ruling ADD COLUMN made_by TEXT;

@@ -34,11 +34,12 @@ use storage::TournamentStore;
 
 use super::tick_loop::LoopInput;
 use super::{Notice, Service};
+pub use crate::admin::FirstLink;
 use crate::answer::Reply;
 use crate::hosting::HostCommand;
 use crate::metrics::Metrics;
 use crate::tournament::{
-    BotFolder, Director, DirectorOutput, JobId, LONGEST_SLEEP, TournamentRequest,
+    BotFolder, Director, DirectorOutput, JobId, LONGEST_SLEEP, Terms, TournamentRequest,
 };
 use crate::web::Serving;
 use crate::web::scoreboard::Scoreboard;
@@ -70,8 +71,8 @@ pub struct TournamentServer {
 enum Incoming {
     Live(Notice),
     Offline(JobId, Box<Result<FlownRace, String>>),
-    /// A request, with the organiser's reason for it.
-    Admin(TournamentRequest, String, Sender<Reply>),
+    /// An order, and where its answer goes.
+    Admin(TournamentRequest, Terms, Sender<Reply>),
     Bots(Result<Vec<BotFolder>, String>),
     /// How many rounds the file now gives its ladder.
     Rounds(usize),
@@ -111,9 +112,9 @@ impl TournamentServer {
     fn handle(&mut self, input: Incoming) {
         let now = Timestamp::now();
         match input {
-            Incoming::Admin(request, reason, caller) => {
+            Incoming::Admin(request, terms, caller) => {
                 self.caller = Some(caller);
-                self.director.handle_request(now, request, &reason);
+                self.director.handle_request(now, request, &terms);
             }
             Incoming::Offline(id, flown) => self.director.handle_offline(now, id, *flown),
             Incoming::Bots(folders) => self.director.handle_bots(now, folders),

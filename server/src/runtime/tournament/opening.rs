@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::SystemTime;
@@ -22,6 +23,7 @@ use super::offline_races::OfflineRaces;
 use super::publisher::{self, Publisher};
 use super::storage::TournamentStore;
 use super::{Incoming, TournamentServer, bot_trials, league_files, limits};
+use crate::admin::{Desk, FirstLink, Recipient};
 use crate::hosting::{Server, TOURNAMENT_SPECTATORS};
 use crate::metrics::Metrics;
 use crate::runtime::service::cannot_start;
@@ -49,6 +51,9 @@ pub struct TournamentOptions {
     /// The addresses that it gives out, its proxy and its metrics.
     #[command(flatten)]
     pub reach: Reach,
+    /// The link to the organiser's page that it prints, if any.
+    #[command(flatten)]
+    pub first_link: FirstLink,
     /// Give people's seats to rookies, fly other courses at full speed, and exit
     #[arg(long)]
     pub rehearse: bool,
@@ -113,22 +118,20 @@ impl TournamentServer {
         let watch =
             |_| league_files::watch(options.file.clone(), folder.limits, folders, sender.clone());
         let league_files = record.plan.ladder().map(watch).transpose().map_err(cannot_start)?;
-        let answer = move |(request, reason)| {
-            admin_socket::relay(|caller| {
-                drop(sender.send(Incoming::Admin(request, reason, caller)))
-            })
-        };
-        admin_socket::listen(&folder.admin_file(), answer).map_err(Failure::failed)?;
+        let desk = Arc::new(open_desk(&folder, &record, &publisher, sender.clone()));
+        admin_socket::listen(&folder.admin_file(), desk.clone()).map_err(Failure::failed)?;
         publisher.write_slips(&record);
 
         let (scoreboard, TournamentFile { bots, maps, .. }) = (publisher.scoreboard(), file);
-        let setup =
-            DirectorSetup { folder, bots, maps, scoreboard, jobs, date: Some(SystemTime::now()) };
+        let (game, date) = (publisher.game_url().map(str::to_owned), Some(SystemTime::now()));
+        let setup = DirectorSetup { folder, bots, maps, scoreboard, game, jobs, date };
         let mut director = Director::new(record, setup, Timestamp::now());
         director.handle_broken(broken);
-        let scoreboard = listener.map(|it| publisher.serve(it, &director, service.as_ref()));
+        let scoreboard =
+            listener.map(|it| publisher.serve(it, &director, service.as_ref(), desk.clone()));
         let scoreboard = scoreboard.transpose().map_err(cannot_start)?;
         publisher.announce_opening(service.as_ref(), director.record().has_people());
+        desk.print_first_link(&options.first_link, options.json)?;
         Ok(Self {
             director,
             inbox,
@@ -144,6 +147,20 @@ impl TournamentServer {
             _monitor: monitor,
         })
     }
+}
+
+/// The desk that brings orders to the director, whose thread reads `inbox`.
+fn open_desk(
+    folder: &Folder,
+    record: &Record,
+    publisher: &Publisher,
+    inbox: Sender<Incoming>,
+) -> Desk {
+    let ask = Box::new(move |request, terms| {
+        admin_socket::relay(|caller| drop(inbox.send(Incoming::Admin(request, terms, caller))))
+    });
+    let recipient = Recipient::Tournament { is_league: record.plan.ladder().is_some(), ask };
+    Desk::new(record.plan.name.clone(), &folder.path, publisher.url.clone(), recipient)
 }
 
 /// Checks that bots can run as `file` says, and gives what starts workers, if there are to be any.

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::sync::Arc;
 
 use latehome_formats::disk;
 use latehome_formats::report::to_json;
@@ -10,6 +11,7 @@ use serde_json::json;
 use tracing::{info, warn};
 
 use super::TournamentOptions;
+use crate::admin::Desk;
 use crate::runtime::Service;
 use crate::runtime::tick_loop::LoopInput;
 use crate::tournament::{
@@ -55,7 +57,7 @@ impl Publisher {
     }
 
     /// Where a browser plays the game, if it can.
-    fn game_url(&self) -> Option<&str> {
+    pub(super) fn game_url(&self) -> Option<&str> {
         self.directions.as_ref()?.game.as_deref()
     }
 
@@ -65,6 +67,7 @@ impl Publisher {
         listener: Listener,
         director: &Director,
         service: Option<&Service>,
+        desk: Arc<Desk>,
     ) -> io::Result<Scoreboard> {
         let url = self.scoreboard().unwrap_or_default();
         let links = Links { url, has_game: self.game_url().is_some() };
@@ -72,7 +75,8 @@ impl Publisher {
         if let Some((service, url)) = service.zip(self.game_url()) {
             service.remote.send(LoopInput::WebAddress(url.to_owned()));
         }
-        Scoreboard::serve(listener, director, self.folder.clone(), links, game)
+        let others = game.unwrap_or_default().merge(web::admin::routes(desk));
+        Scoreboard::serve(listener, director, self.folder.clone(), links, Some(others))
     }
 
     pub(super) fn announce_opening(&self, service: Option<&Service>, has_people: bool) {

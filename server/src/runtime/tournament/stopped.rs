@@ -15,7 +15,7 @@ use crate::answer::Reply;
 use crate::metrics::Metrics;
 use crate::runtime::service::cannot_start;
 use crate::runtime::{Reach, database, folder_lock};
-use crate::tournament::{Director, DirectorOutput, Folder, Record, TournamentRequest};
+use crate::tournament::{Director, DirectorOutput, Folder, Record, Terms, TournamentRequest};
 use crate::web::scoreboard::{Links, Scoreboard};
 use crate::web::{self, Proxy, Reception};
 
@@ -32,7 +32,7 @@ fn never_run(folder: &Folder) -> FileError {
 }
 
 /// Answers `request` as its server would. Only a ruling that is allowed changes the folder.
-pub(crate) fn ask(folder: &Folder, request: TournamentRequest, reason: &str) -> Reply {
+pub(crate) fn ask(folder: &Folder, request: TournamentRequest, terms: &Terms) -> Reply {
     let (mut store, record) = match request {
         TournamentRequest::Rule(_) => {
             let (store, record) = TournamentStore::take(folder)?;
@@ -42,7 +42,7 @@ pub(crate) fn ask(folder: &Folder, request: TournamentRequest, reason: &str) -> 
     };
     let now = Timestamp::now();
     let mut director = Director::stopped(record, folder.clone(), now);
-    director.handle_request(now, request, reason);
+    director.handle_request(now, request, terms);
     loop {
         match director.poll_output().expect("every request is answered") {
             DirectorOutput::Store(transaction) => {

@@ -72,7 +72,7 @@ fn finish(record: &mut Record, order: &str) {
 fn rule(record: &mut Record, action: Action) {
     let unlisted = |name| Contestant { is_listed: false, ..Contestant::person(name) };
     record.entrants.extend(action.newcomer().map(unlisted));
-    record.rulings.push(Ruling { at: String::new(), reason: String::new(), action });
+    record.rulings.push(Ruling { at: String::new(), reason: String::new(), made_by: None, action });
 }
 
 fn standings(record: &Record) -> Vec<OverallPlace> {

@@ -14,8 +14,8 @@ use super::roll_call::RollCall;
 use crate::answer::Answer;
 use crate::tournament::export::{self, cell};
 use crate::tournament::{
-    Action, Bracket, LogKeys, RaceNotice, Record, SeatStatus, ShownRace, ShownResult, Summary,
-    summary,
+    Action, Bracket, Forecast, LogKeys, RaceNotice, Record, RecordChange, SeatStatus, ShownRace,
+    ShownResult, Summary, summary,
 };
 
 /// How many of the latest races, and of the leaders, a status shows to people.
@@ -122,6 +122,7 @@ pub(super) fn entrants(ledger: &Ledger, setup: &DirectorSetup, roll_call: &RollC
         let folder = entrant.submission.as_ref().map(|it| &it.folder);
         let logs = address_of_logs(ledger, setup, &keys, seat.entrant);
         let code = entrant.is_person().then(|| record.code(seat.entrant).to_string());
+        let link = code.as_deref().and_then(|code| setup.link(code));
         let (name, here) = (&seat.name, roll_call.present.contains(&seat.name));
         let status = if here && seat.status == SeatStatus::Entered {
             "checked in"
@@ -134,7 +135,7 @@ pub(super) fn entrants(ledger: &Ledger, setup: &DirectorSetup, roll_call: &RollC
         let notes = String::from_iter(notes.map(|(heading, note)| format!("; {heading}: {note}")));
         let shown_code = code.as_deref().unwrap_or("(a bot)");
         text += &format!("\n  {shown_code:>14}  {status:<12}  {name}{notes}");
-        list.push(json!({ "name": name, "code": code, "status": seat.status, "checked_in": here, "notes": entrant.notes, "folder": folder, "logs": logs }));
+        list.push(json!({ "name": name, "code": code, "link": link, "status": seat.status, "checked_in": here, "notes": entrant.notes, "folder": folder, "logs": logs }));
     }
     Answer { text, json: json!({ "entrants": list }) }
 }
@@ -181,13 +182,27 @@ pub(super) fn race(ledger: &Ledger, setup: &DirectorSetup, number: u32) -> Resul
 pub(super) fn rulings(record: &Record) -> Answer {
     let rulings = summary::rulings(record);
     let lines = Vec::from_iter(rulings.iter().map(
-        |summary::RulingView { number, at, text, reason, undone, .. }| {
+        |summary::RulingView { number, at, text, reason, made_by, undone, .. }| {
             let reason = if reason.is_empty() { String::new() } else { format!(" ({reason})") };
-            format!("{number:>4}  {at}  {}{text}{reason}", if *undone { "[undone] " } else { "" })
+            let (undone, by) = (if *undone { "[undone] " } else { "" }, by(made_by.as_deref()));
+            format!("{number:>4}  {at}  {undone}{text}{reason}{by}")
         },
     ));
     let text = if lines.is_empty() { "There are no rulings".to_owned() } else { lines.join("\n") };
     Answer { text, json: json!({ "rulings": rulings }) }
+}
+
+/// What follows a ruling's words, to say who made it.
+pub(super) fn by(maker: Option<&str>) -> String {
+    maker.map(|maker| format!(" [by {maker}]")).unwrap_or_default()
+}
+
+/// What would come of `action`, if its `changes` were stored.
+pub(super) fn forecast(ledger: &Ledger, action: &Action, changes: Vec<RecordChange>) -> Answer {
+    let mut ruled = ledger.record.clone();
+    ruled.apply(changes, "");
+    let forecast = Forecast::of(action, &ledger.record, &ledger.bracket, &ruled);
+    Answer { text: forecast.to_string(), json: json!(forecast) }
 }
 
 /// The answer to a ruling that couldn't be stored.

@@ -30,7 +30,6 @@ use latehome_net::Timestamp;
 use latehome_net::wire::RaceId;
 use latehome_shared::contest::FlownRace;
 use latehome_shared::map::Course;
-use latehome_shared::names;
 use latehome_terminal::Failure;
 use tracing::info;
 
@@ -50,7 +49,7 @@ use schedule::Sitting;
 
 use super::{
     Action, BotFolder, BotSetup, BrokenFolder, Folder, LiveStatus, Record, StageWait, Summary,
-    TournamentRequest,
+    Terms, TournamentRequest,
 };
 use crate::answer::Reply;
 use crate::hosting::{Event, HostCommand};
@@ -67,6 +66,8 @@ pub(crate) struct DirectorSetup {
     pub(crate) maps: HashMap<String, Arc<Course>>,
     /// The scoreboard's URL, if there is one.
     pub(crate) scoreboard: Option<String>,
+    /// The URL of the game for browsers, if it is served.
+    pub(crate) game: Option<String>,
     /// How many offline races can be flown at once.
     pub(crate) jobs: usize,
     /// What the system's clock says as the director takes over.
@@ -74,6 +75,11 @@ pub(crate) struct DirectorSetup {
 }
 
 impl DirectorSetup {
+    /// The link that checks the holder of `code` in from a browser, if the game is served to browsers.
+    fn link(&self, code: &str) -> Option<String> {
+        self.game.as_ref().map(|game| format!("{game}#code={code}"))
+    }
+
     /// The course for a race of `stage`. `seed` is ignored if the stage names a map.
     fn course(&self, record: &Record, stage: usize, seed: Option<u64>) -> Arc<Course> {
         let map = record.plan.stages[stage].map.as_ref().map(|name| &*self.maps[name]);
@@ -206,7 +212,7 @@ impl Director {
         &mut self,
         now: Timestamp,
         request: TournamentRequest,
-        reason: &str,
+        terms: &Terms,
     ) {
         let (ledger, setup) = (&self.ledger, &self.setup);
         let answer = match request {
@@ -215,9 +221,9 @@ impl Director {
             TournamentRequest::Race { race } => answers::race(ledger, setup, race),
             TournamentRequest::Rulings => Ok(answers::rulings(&ledger.record)),
             TournamentRequest::Start { now: at_once } => {
-                return self.rule(now, Action::Start, reason, at_once);
+                return self.rule(now, Action::Start, terms, at_once);
             }
-            TournamentRequest::Rule(action) => return self.rule(now, action, reason, false),
+            TournamentRequest::Rule(action) => return self.rule(now, action, terms, false),
         };
         self.reply(answer.map_err(Failure::BadInput));
     }
@@ -400,14 +406,21 @@ impl Director {
     /// Has a ruling stored, if it can be made. An order is obeyed before that, since a full disk is a good
     /// reason to pause. With `at_once`, the next race or the ladder's next round waits for nobody,
     /// nor for its time.
-    fn rule(&mut self, now: Timestamp, action: Action, reason: &str, at_once: bool) {
+    fn rule(&mut self, now: Timestamp, action: Action, terms: &Terms, at_once: bool) {
         let Ledger { record, bracket, .. } = &self.ledger;
         let referee = Referee { record, bracket, live: &self.live };
-        let action = match referee.vet(action) {
+        let vetted = referee.vet(action).and_then(|action| match terms.after {
+            Some(seen) => referee.check_none_missed(&action, seen).map(|()| action),
+            None => Ok(action),
+        });
+        let action = match vetted {
             Ok(action) => action,
             Err(why) => return self.reply(Err(Failure::BadInput(why))),
         };
-        let changes = referee.changes(&action, names::tidy(reason), &self.setup);
+        let changes = referee.changes(&action, terms, &self.setup);
+        if terms.dry_run {
+            return self.reply(Ok(answers::forecast(&self.ledger, &action, changes)));
+        }
         if let Some(mode) = self.pace.mode.after(&action, now, !self.live.is_empty()) {
             self.set_mode(mode);
         }
@@ -440,7 +453,8 @@ impl Director {
         let headline = format!("Ruling {}: {action}", record.rulings.len());
         // With no server running, the log would only repeat the answer beside it.
         if self.pace.mode != RunMode::Stopped {
-            info!("{headline}");
+            let maker = record.rulings.last().and_then(|ruling| ruling.made_by.as_deref());
+            info!("{headline}{}", answers::by(maker));
         }
         self.reply(Ok(answers::confirmation(self.overview(), action, headline)));
     }

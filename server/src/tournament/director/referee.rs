@@ -9,7 +9,8 @@ use latehome_shared::outcome::{Outcome, Standing};
 use super::DirectorSetup;
 use super::live_races::LiveRaces;
 use crate::tournament::{
-    Action, Bracket, Contestant, Record, RecordChange, SeatId, SeatStatus, StoredResults, plan,
+    Action, Bracket, Contestant, Record, RecordChange, SeatId, SeatStatus, StoredResults, Terms,
+    plan,
 };
 
 /// The least and the most seconds that a penalty may add.
@@ -84,11 +85,23 @@ impl Referee<'_> {
         })
     }
 
+    /// Refuses `action` if its maker, who has seen so many rulings, has missed one that bears on it. So two
+    /// volunteers can't both punish one offence, and a request that outlives a restart isn't obeyed twice.
+    pub(super) fn check_none_missed(&self, action: &Action, seen: usize) -> Result<(), String> {
+        let mut missed = self.record.rulings.iter().skip(seen);
+        let Some(ruling) = missed.rfind(|it| it.action.changes_results() || it.action == *action)
+        else {
+            return Ok(());
+        };
+        let maker = ruling.made_by.as_deref().unwrap_or("someone");
+        Err(format!("since you looked, {maker} has ruled: {}. Look again", ruling.action))
+    }
+
     /// What to store of `action`, which has been vetted.
     pub(super) fn changes(
         &self,
         action: &Action,
-        reason: String,
+        terms: &Terms,
         setup: &DirectorSetup,
     ) -> Vec<RecordChange> {
         let mut changes = match *action {
@@ -99,7 +112,8 @@ impl Referee<'_> {
             let entrant = Contestant { is_listed: false, ..Contestant::person(name) }.into();
             changes.push(RecordChange::Entrant { index: self.record.entrants.len(), entrant });
         }
-        changes.push(RecordChange::Ruling { action: action.clone(), reason });
+        let (reason, made_by) = (terms.reason(), terms.made_by.clone());
+        changes.push(RecordChange::Ruling { action: action.clone(), reason, made_by });
         changes
     }
 

@@ -43,6 +43,7 @@ pub(crate) struct RulingView {
     pub(crate) action: Action,
     pub(crate) text: String,
     pub(crate) reason: String,
+    pub(crate) made_by: Option<String>,
     pub(crate) undone: bool,
 }
 
@@ -114,6 +115,7 @@ pub(crate) fn rulings(record: &Record) -> Vec<RulingView> {
         action: ruling.action.clone(),
         text: ruling.action.to_string(),
         reason: ruling.reason.clone(),
+        made_by: ruling.made_by.clone(),
         undone: undone.contains(&number),
     });
     views.collect()

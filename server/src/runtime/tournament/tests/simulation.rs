@@ -22,7 +22,7 @@ use crate::hosting::{Bulletins, Event, HostCommand};
 use crate::runtime::database::Database;
 use crate::tournament::{
     Action, BotFolder, BotSetup, Bracket, Contestant, Director, DirectorOutput, DirectorSetup,
-    Folder, JobId, Plan, Record, StageKind, StagePlan, Summary, TournamentRequest,
+    Folder, JobId, Plan, Record, StageKind, StagePlan, Summary, Terms, TournamentRequest,
 };
 
 /// A race that the director has started.
@@ -78,6 +78,7 @@ fn date_at(now: Timestamp) -> SystemTime {
 
 fn setup(now: Timestamp) -> DirectorSetup {
     DirectorSetup {
+        game: None,
         folder: Folder::new("data"),
         bots: BotSetup { folders: Some("bots".into()), ..Default::default() },
         maps: [("map".to_owned(), BuiltIn::TUTORIAL.course())].into(),
@@ -175,7 +176,9 @@ impl Simulation {
     }
 
     pub(super) fn ask(&mut self, request: TournamentRequest) -> Reply {
-        self.director.handle_request(self.now, request, "test");
+        let terms =
+            Terms { reason: Some("test".into()), made_by: Some("Ann".into()), ..Terms::default() };
+        self.director.handle_request(self.now, request, &terms);
         self.wait(0);
         self.reply.take().expect("every request is answered")
     }

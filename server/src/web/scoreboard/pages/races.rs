@@ -79,6 +79,7 @@ pub(super) fn rulings(rulings: &[&RulingView]) -> Markup {
                 span.name {
                     @if ruling.undone { s { (ruling.text) } " " small { "undone" } } @else { (ruling.text) }
                     @if !ruling.reason.is_empty() { span.detail { (ruling.reason) } }
+                    @if let Some(maker) = &ruling.made_by { span.detail { "by " bdi { (maker) } } }
                 }
                 time.dim datetime=(ruling.at) { (ruling.at.get(11..16).unwrap_or("")) }
             }
