@@ -20,6 +20,15 @@ use crate::weather::Weather;
 
 const FRAME: Duration = Duration::from_micros(16_667);
 
+/// What a pilot plays on, which decides how their datagrams travel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Platform {
+    /// By QUIC, where a lost datagram holds up no other.
+    Desktop,
+    /// By TCP.
+    Browser,
+}
+
 /// A rookie who plays through the same controls as a person, and so gets a person's thin margin.
 #[derive(Default)]
 pub struct Probe {
@@ -106,11 +115,12 @@ impl Probe {
         [&self.corrections.1, &self.flag_corrections.1]
     }
 
-    /// Has `count` probes fly one race on `network`, each over a link with `weather`.
-    pub fn race(network: &mut Network, count: usize, weather: Weather) -> Vec<Self> {
+    /// Has `count` probes fly one race on `network`, each from a `platform` over a link with `weather`.
+    pub fn race(network: &mut Network, count: usize, platform: Platform, weather: Weather) -> Vec<Self> {
+        let is_over_tcp = platform == Platform::Browser;
         let mut probes = Vec::from_iter((0..count).map(|number| {
             network.join(
-                Profile { always_ready: true, ..Profile::person(&format!("P{number}")) },
+                Profile { always_ready: true, is_over_tcp, ..Profile::person(&format!("P{number}")) },
                 weather,
             );
             Self::default()
@@ -169,12 +179,12 @@ impl Feel {
         }
     }
 
-    /// The figures for 16 rookies who race one default course in virtual time, each over a link with
-    /// `weather`.
-    pub fn in_virtual_time(weather: Weather, seed: u64) -> Self {
+    /// The figures for 16 rookies who race one default course in virtual time, each from a `platform`
+    /// over a link with `weather`.
+    pub fn in_virtual_time(platform: Platform, weather: Weather, seed: u64) -> Self {
         let mut network =
             Network::new(racing(generated(seed, Options::default()).map().clone(), 16), seed);
-        let probes = Probe::race(&mut network, 16, weather);
+        let probes = Probe::race(&mut network, 16, platform, weather);
         Self::of(&probes, &network.replays[0])
     }
 }

@@ -84,6 +84,8 @@ impl Packet {
 /// Packets on their way in one direction.
 #[derive(Default)]
 struct Pipe {
+    /// Whether datagrams go on the stream too, as a browser's do. A loss then holds up all that is behind it.
+    is_tcp: bool,
     /// Stream packets in order, each with the time of its next try and, once one gets through, of
     /// its arrival.
     stream: VecDeque<(Duration, Option<Duration>, Packet)>,
@@ -93,7 +95,7 @@ struct Pipe {
 impl Pipe {
     fn send(&mut self, now: Duration, packet: Packet, weather: Weather, random: &mut Random) {
         match packet {
-            Packet::Datagram(bytes) => {
+            Packet::Datagram(bytes) if !self.is_tcp => {
                 let copies = weather.delays(random).into_iter();
                 self.datagrams
                     .extend(copies.map(|delay| (now + delay, Packet::Datagram(bytes.clone()))));
@@ -369,8 +371,8 @@ impl Network {
                 session::Output::Dial => {
                     self.wires.retain(|_, wire| wire.machine != index);
                     self.peers_so_far += 1;
-                    let mut wire =
-                        Wire { machine: index, up: Pipe::default(), down: Pipe::default() };
+                    let pipe = || Pipe { is_tcp: session.profile().is_over_tcp, ..Pipe::default() };
+                    let mut wire = Wire { machine: index, up: pipe(), down: pipe() };
                     wire.down.send(
                         self.elapsed + weather.delay,
                         Packet::Hello,

@@ -30,6 +30,14 @@ impl Weather {
         repeats: 0.02,
     };
 
+    /// A poor link from far away: 100 ms there and back, with 20 ms of jitter and 3% loss each way.
+    pub const REMOTE: Self = Self {
+        delay: Duration::from_millis(50),
+        jitter: Duration::from_millis(20),
+        loss: 0.03,
+        repeats: 0.0,
+    };
+
     /// A pulled cable.
     pub const DOWN: Self = Self { loss: 1.0, ..Self::CLEAN };
 

@@ -12,15 +12,8 @@ use latehome_net::Timestamp;
 use latehome_shared::sort;
 use latehome_shared::time::{TICK, in_ticks};
 
-/// How many ticks early an input should reach the server: time to send an input three times.
-pub(super) const MARGIN: f64 = 2.5;
-/// A late input adds a tick to the margin, up to this many. It wears off at this much a tick.
-const MOST_CAUTION: f64 = 4.0;
-const CAUTION_FADE: f64 = 0.002;
-
-/// How many echoes are remembered, and the share of them that should have been on time with no margin.
+/// How many echoes are remembered.
 const SAMPLES: usize = 32;
-const ON_TIME: f64 = 0.9;
 /// When this many echoes running are all [`SHIFT_GAP`] ticks from the rest, the path or the server's
 /// clock has changed, and the rest are forgotten.
 const SHIFT_RUN: usize = 3;
@@ -39,17 +32,17 @@ pub(super) struct RaceClock {
     offset: f64,
     steered: Timestamp,
     samples: VecDeque<f64>,
-    /// The offset at which nearly all of the samples would have been on time.
-    needed: f64,
-    margin: f64,
-    caution: f64,
+    /// The offset at which half of the samples would have been on time.
+    usual: f64,
+    /// Whether the clock has been set by an echo, and no longer by a guess.
+    is_set: bool,
 }
 
 impl RaceClock {
     /// A first guess: the server's clock reads `reading` about now.
     pub(super) fn new(now: Timestamp, reading: f64, margin: f64) -> Self {
         let (offset, samples) = (reading + margin, VecDeque::new());
-        Self { epoch: now, offset, steered: now, samples, needed: reading, margin, caution: 0.0 }
+        Self { epoch: now, offset, steered: now, samples, usual: reading, is_set: false }
     }
 
     /// What the clock shows at `now`, in ticks from the start of the race.
@@ -63,50 +56,41 @@ impl RaceClock {
         self.steered + TICK.mul_f64(ticks) + Duration::from_micros(100)
     }
 
-    /// A datagram sent at `sent` arrived when the server's clock read `arrived`.
-    pub(super) fn observe(&mut self, sent: Timestamp, arrived: f64) {
+    /// A datagram that was `due` to be sent at that time arrived when the server's clock read `arrived`.
+    /// This gives the ticks by which an earlier one took longer than usual. Only the echoes that follow a
+    /// datagram can tell its delay from a change of path.
+    pub(super) fn observe(&mut self, due: Timestamp, arrived: f64) -> Option<f64> {
         if self.samples.len() == SAMPLES {
             self.samples.pop_front();
         }
-        self.samples.push_back(arrived - self.elapsed(sent));
+        self.samples.push_back(arrived - self.elapsed(due));
         let (run, gap) = (SHIFT_RUN, SHIFT_GAP);
-        let median = self.quantile(0.5);
+        let median = self.median();
         let latest = || self.samples.iter().rev().take(run);
         if latest().all(|&each| each > median + gap) || latest().all(|&each| each < median - gap) {
             self.samples.drain(..self.samples.len().saturating_sub(run));
         }
-        self.needed = self.quantile(ON_TIME);
-        if self.samples.len() == 1 {
-            self.offset = self.target();
-        }
+        self.usual = self.median();
+        (self.samples.len() > run).then(|| self.samples[self.samples.len() - run] - self.usual)
     }
 
-    /// Keeps more ticks in hand for a while, because an input has come too late.
-    pub(super) fn widen_margin(&mut self) {
-        self.caution = (self.caution + 1.0).min(MOST_CAUTION);
-    }
-
-    /// Runs a little fast or slow, towards the target.
-    pub(super) fn steer(&mut self, now: Timestamp) {
+    /// Runs a little fast or slow, so that inputs usually reach the server `margin` ticks early.
+    pub(super) fn steer(&mut self, now: Timestamp, margin: f64) {
         let ticks = in_ticks(now.since(self.steered));
         self.steered = self.steered.max(now);
-        self.caution = (self.caution - CAUTION_FADE * ticks).max(0.0);
-        let error = self.target() - self.offset;
+        let is_first = !self.samples.is_empty() && !std::mem::replace(&mut self.is_set, true);
+        let error = self.usual + margin - self.offset;
         let most = ((error.abs() * STEERING).min(MOST_SKEW) * ticks).min(error.abs());
-        self.offset += if error.abs() > JUMP { error } else { most.copysign(error) };
-    }
-
-    fn target(&self) -> f64 {
-        self.needed + self.margin + self.caution
+        self.offset += if is_first || error.abs() > JUMP { error } else { most.copysign(error) };
     }
 
     fn elapsed(&self, now: Timestamp) -> f64 {
         in_ticks(now.since(self.epoch))
     }
 
-    fn quantile(&self, share: f64) -> f64 {
+    fn median(&self) -> f64 {
         let mut sorted = Vec::from(self.samples.clone());
         sort::by_number(&mut sorted, |&it| it);
-        sorted[((sorted.len() - 1) as f64 * share).round() as usize]
+        sorted[sorted.len() / 2]
     }
 }

@@ -18,14 +18,10 @@ use latehome_shared::sort;
 use latehome_shared::time::{EarthTime, TICK, TICKS_PER_SECOND, Tick};
 use latehome_shared::vector::Vec2;
 
-use super::clock::{MARGIN, RaceClock};
+use super::clock::RaceClock;
+use super::margin::Margin;
 use super::shot_watch::ShotWatch;
 use super::{ArenaNews, OwnShip, Profile};
-
-/// Extra ticks in hand for a program at the controls, which thinks in bursts.
-const AUTOPILOT_MARGIN: f64 = 5.0;
-/// Extra ticks in hand over TCP, where an input waits for a lost packet to be sent again.
-const TCP_MARGIN: f64 = 2.5;
 
 /// The client flies at most this many ticks past the last snapshot, and then waits. So it never has
 /// to go back, whatever happens to the server's clock.
@@ -57,13 +53,11 @@ pub struct Flight {
     arena: Option<ArenaNews>,
     shot_watch: ShotWatch,
     results: Option<Vec<Standing>>,
-    /// How many ticks early the pilot's inputs should reach the server.
-    margin: f64,
     has_reported_fault: bool,
     /// The client's clock, which starts with the first snapshot.
     timing: Option<Timing>,
-    /// When each datagram was sent, by its serial, until it is echoed.
-    sent: Box<[Option<Timestamp>; 256]>,
+    /// Each datagram, by its serial, until it is echoed.
+    sent: Box<[Option<Departure>; 256]>,
     serial: u8,
     /// When the last datagram was sent, and the tick up to which it had the inputs.
     last_sent: Timestamp,
@@ -76,11 +70,11 @@ pub struct Flight {
     loss: f64,
 }
 
-fn margin(profile: &Profile) -> f64 {
-    let extra = |applies: bool, ticks: f64| if applies { ticks } else { 0.0 };
-    MARGIN
-        + extra(profile.autopilot.is_some(), AUTOPILOT_MARGIN)
-        + extra(profile.is_over_tcp, TCP_MARGIN)
+/// When a datagram left, and when it would have if the client's machine had kept up.
+#[derive(Clone, Copy)]
+struct Departure {
+    sent: Timestamp,
+    due: Timestamp,
 }
 
 /// The rivals that `own` may soon bump into.
@@ -110,8 +104,9 @@ struct Timing {
     clock: RaceClock,
     /// The clock of the latest snapshot.
     latest: i32,
-    /// What the client has flown up to. It never goes back.
+    /// What the client has flown up to, and when it last flew. The reading never goes back.
     reading: f64,
+    advanced: Timestamp,
 }
 
 impl Flight {
@@ -149,7 +144,6 @@ impl Flight {
             liveries,
             cutoff: None,
             results: None,
-            margin: if you.is_some() { margin(profile) } else { 0.0 },
             has_reported_fault: false,
             timing: None,
             sent: Box::new([None; 256]),
@@ -290,24 +284,28 @@ impl Flight {
         self.results = Some(results);
     }
 
-    pub(super) fn handle_snapshot(&mut self, now: Timestamp, snapshot: &Snapshot) {
+    pub(super) fn handle_snapshot(&mut self, now: Timestamp, snapshot: &Snapshot, margin: &mut Margin) {
         if snapshot.race != self.race || snapshot.own.is_some_and(|own| !own.is_sound()) {
             return;
         }
         let (tick, clock) = (snapshot.tick(), f64::from(snapshot.clock));
+        let in_hand = self.ticks_in_hand(margin);
         let timing = self.timing.get_or_insert_with(|| Timing {
-            clock: RaceClock::new(now, clock, self.margin),
+            clock: RaceClock::new(now, clock, in_hand),
             latest: i32::MIN,
             reading: clock,
+            advanced: now,
         });
         if let Some(Echo { serial, age }) = snapshot.echo
-            && let Some(sent) = self.sent[usize::from(serial)].take()
+            && let Some(Departure { sent, due }) = self.sent[usize::from(serial)].take()
         {
             let age = f64::from(age) / Echo::STEPS;
-            timing.clock.observe(sent, clock - age);
+            if let Some(delay) = timing.clock.observe(due, clock - age) {
+                margin.note_delay(delay);
+            }
             // A snapshot leaves a tick before its clock.
             let waited = TICK.mul_f64((age - 1.0).max(0.0));
-            self.ping = Some(now.since(sent).saturating_sub(waited));
+            margin.note_ping(*self.ping.insert(now.since(sent).saturating_sub(waited)));
         }
         for &sighting in &snapshot.rivals {
             if let Some(known) = self.sightings.get_mut(sighting.id.index())
@@ -351,9 +349,14 @@ impl Flight {
             }
             if self.late_count.replace(own.late).is_some_and(|before| before != own.late) {
                 self.last_late = Some(now);
-                timing.clock.widen_margin();
+                margin.note_late_input();
             }
         }
+    }
+
+    /// How many ticks early inputs should reach the server. A watcher has none to send.
+    fn ticks_in_hand(&self, margin: &Margin) -> f64 {
+        if self.own_ship.is_some() { margin.ticks(self.loss) } else { 0.0 }
     }
 
     /// When the next input is to be decided.
@@ -366,9 +369,11 @@ impl Flight {
 
     /// Flies up to `now`, and gives the datagram to send, if one is due. A warm-up has nowhere to get
     /// to, so it is flown without help even if the pilot `is_assisted`.
-    pub(super) fn advance(&mut self, now: Timestamp, is_assisted: bool) -> Option<Inputs> {
+    pub(super) fn advance(&mut self, now: Timestamp, is_assisted: bool, margin: &mut Margin) -> Option<Inputs> {
+        let (in_hand, tick_due) = (self.ticks_in_hand(margin), self.next_tick_due());
         let timing = self.timing.as_mut().filter(|_| self.results.is_none())?;
-        timing.clock.steer(now);
+        margin.let_pass(now.since(std::mem::replace(&mut timing.advanced, now)));
+        timing.clock.steer(now, in_hand);
         let latest = f64::from(timing.latest);
         timing.reading = timing.reading.max(timing.clock.reading(now).min(latest + FURTHEST_AHEAD));
 
@@ -384,8 +389,9 @@ impl Flight {
         }
         let has_news = until > self.sent_until && !changes.is_empty();
         (has_news || now >= self.last_sent + HEARTBEAT).then(|| {
+            let due = tick_due.map_or(now, |due| due.min(now));
             self.serial = self.serial.wrapping_add(1);
-            self.sent[usize::from(self.serial)] = Some(now);
+            self.sent[usize::from(self.serial)] = Some(Departure { sent: now, due });
             (self.last_sent, self.sent_until) = (now, until);
             Inputs { race: self.race, serial: self.serial, until, changes }
         })

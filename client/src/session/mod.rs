@@ -11,6 +11,7 @@ mod ending;
 mod event;
 mod flight;
 mod handshake;
+mod margin;
 mod messages;
 mod news;
 mod own_ship;
@@ -35,6 +36,7 @@ use connection::{FIRST_PATIENCE, LinkState};
 pub use ending::Ending;
 pub use event::{PilotNotes, SessionEvent};
 pub use flight::Flight;
+use margin::Margin;
 pub use news::{LastReplay, News, RaceResults, Remark, Showing};
 pub use own_ship::OwnShip;
 pub use profile::{PilotMaker, Profile};
@@ -86,6 +88,7 @@ pub struct Session {
     /// Whether the lobby has yet to be heard of on this connection.
     awaits_lobby: bool,
     flight: Option<Flight>,
+    margin: Margin,
     outputs: VecDeque<Output>,
 }
 
@@ -95,6 +98,7 @@ impl Session {
         let (is_spectator, is_ready) = (profile.role == Role::Spectator, profile.always_ready);
         Self {
             wants_assist: profile.wants_assist,
+            margin: Margin::new(&profile),
             profile,
             link: LinkState::Resting { until: now },
             give_up: now + FIRST_PATIENCE,

@@ -9,7 +9,7 @@ use latehome_formats::courses::generated;
 use latehome_server::hosting::Settings;
 use latehome_server::runtime::{self, Notice, Service};
 use latehome_shared::generator::Options;
-use latehome_tests::feel::{Feel, Probe};
+use latehome_tests::feel::{Feel, Platform, Probe};
 use latehome_tests::figures::Verdicts;
 use latehome_tests::maps::racing;
 use latehome_tests::relay::Relay;
@@ -52,9 +52,22 @@ fn over_quic(weather: Weather, seed: u64) -> Feel {
     )
 }
 
+/// A browser beside a desktop, on the same remote link.
+pub(crate) fn remote(verdicts: &mut Verdicts) {
+    for platform in [Platform::Desktop, Platform::Browser] {
+        for seed in 1..=3 {
+            let feel = Feel::in_virtual_time(platform, Weather::REMOTE, seed);
+            let what = format!("a remote {platform:?}, seed {seed}").to_lowercase();
+            verdicts.at_least(&format!("{what}: % of changes of input on their tick"), 100.0 * feel.on_time, 99.0);
+            verdicts.at_most(&format!("{what}: rivals' error, px"), feel.rival_error, 15.0);
+        }
+    }
+}
+
 pub(crate) fn run(verdicts: &mut Verdicts) {
+    let in_virtual_time = |weather, seed| Feel::in_virtual_time(Platform::Desktop, weather, seed);
     for (how, race) in [
-        ("virtual time", Feel::in_virtual_time as fn(Weather, u64) -> Feel),
+        ("virtual time", in_virtual_time as fn(Weather, u64) -> Feel),
         ("real QUIC", over_quic),
     ] {
         let clean = race(Weather::CLEAN, 3);

@@ -5,7 +5,7 @@ use latehome_formats::map::BuiltIn;
 use latehome_server::hosting::Settings;
 use latehome_shared::contest::{Spec, Venue};
 use latehome_shared::mode::Mode;
-use latehome_tests::feel::Probe;
+use latehome_tests::feel::{Platform, Probe};
 use latehome_tests::figures::{Verdicts, quantile};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
@@ -20,7 +20,7 @@ pub(crate) fn run(verdicts: &mut Verdicts) {
     let probes = Vec::from_iter((0..).zip(venues).flat_map(|(seed, venue)| {
         let rules = Spec { venue, mode: Mode::FLAG, ..Spec::default() }.into();
         let settings = Settings { rules, quorum: Some(PILOTS), ..Settings::new(seed) };
-        Probe::race(&mut Network::new(settings, seed), PILOTS.into(), Weather::BAD)
+        Probe::race(&mut Network::new(settings, seed), PILOTS.into(), Platform::Desktop, Weather::BAD)
     }));
     for (index, what) in ["the own ship", "a towed flag"].into_iter().enumerate() {
         let jumps = Vec::from_iter(probes.iter().flat_map(|probe| probe.jumps()[index]).copied());

@@ -1,7 +1,7 @@
 //! What the network costs and how it feels, over real QUIC on loopback: the figures in
 //! `docs/figures.md`. It reads `/proc`, so it needs Linux.
 //!
-//! `cargo bench -p latehome-tests --bench netcode -- [feel] [cost] [fights] [flags] [joins] [browsers] [races] [soak]`
+//! `cargo bench -p latehome-tests --bench netcode -- [feel] [remote] [cost] [fights] [flags] [joins] [browsers] [races] [soak]`
 //!
 //! `browsers` makes network namespaces, and needs root, `vde-switch` and `vde-wirefilter`.
 
@@ -76,6 +76,7 @@ fn main() -> ExitCode {
             let programs = Programs(TempDir::new().unwrap());
             return run_parts(&[
                 ("feel", &feel::run),
+                ("remote", &feel::remote),
                 ("cost", &|verdicts| cost::run(verdicts, &programs)),
                 ("fights", &|verdicts| fights::run(verdicts, &programs)),
                 ("flags", &flags::run),

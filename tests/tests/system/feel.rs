@@ -8,7 +8,7 @@ use latehome_shared::flight::Input;
 use latehome_shared::generator::{Length, Options};
 use latehome_shared::pilot::PilotKind;
 use latehome_shared::vector::{Vec2, vec2};
-use latehome_tests::feel::{Feel, Probe};
+use latehome_tests::feel::{Feel, Platform, Probe};
 use latehome_tests::maps::{dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
@@ -19,10 +19,14 @@ fn person(name: &str) -> Profile {
 
 /// One person, a second into a long race.
 fn under_way(weather: Weather) -> Network {
+    under_way_as(person("Al"), weather)
+}
+
+fn under_way_as(profile: Profile, weather: Weather) -> Network {
     let mut map = dash(1e7);
     map.race.time_limit = 180_000;
     let mut network = Network::new(racing(map, 1), 0);
-    network.join(person("Al"), weather);
+    network.join(profile, weather);
     network.until(10.0, |network| network.tick() > Some(50));
     network
 }
@@ -48,13 +52,35 @@ fn weave(network: &mut Network, seconds: u32) {
 
 #[test]
 fn on_a_clean_lan_nothing_is_corrected_and_rivals_are_within_2_px() {
-    let feel = Feel::in_virtual_time(Weather::CLEAN, 1);
-    assert!(feel.on_time == 1.0 && feel.corrections.1 == 0.0 && feel.rival_error < 2.0, "{feel:?}");
+    for platform in [Platform::Desktop, Platform::Browser] {
+        let feel = Feel::in_virtual_time(platform, Weather::CLEAN, 1);
+        assert!(feel.on_time == 1.0 && feel.corrections.1 == 0.0 && feel.rival_error < 2.0, "{feel:?}");
+    }
+}
+
+#[test]
+fn a_remote_browsers_inputs_land_on_their_tick_and_its_rivals_are_within_15_px() {
+    let feel = Feel::in_virtual_time(Platform::Browser, Weather::REMOTE, 1);
+    assert!(feel.on_time >= 0.99 && feel.rival_error < 15.0, "{feel:?}");
+}
+
+#[test]
+fn a_browser_keeps_more_in_hand_only_while_its_link_stalls() {
+    let mut network = under_way_as(person("Al").over_tcp(), Weather::CLEAN);
+    let mut lead_on = |weather| {
+        network.machines[0].weather = weather;
+        weave(&mut network, 80);
+        lead(&network)
+    };
+    // The trip is 2.5 ticks, and a lost packet is sent again after 9.
+    let steady = Weather { loss: 0.0, ..Weather::REMOTE };
+    let leads = [Weather::CLEAN, Weather::REMOTE, steady].map(&mut lead_on);
+    assert!(leads[0] < 3.0 && leads[1] > 10.5 && leads[2] < 6.0, "{leads:?}");
 }
 
 #[test]
 fn on_bad_wifi_inputs_land_on_their_tick_and_rivals_are_within_15_px() {
-    let feel = Feel::in_virtual_time(Weather::BAD, 1);
+    let feel = Feel::in_virtual_time(Platform::Desktop, Weather::BAD, 1);
     assert!(
         feel.on_time >= 0.99 && feel.corrections.0 < 1.0 && feel.rival_error < 15.0,
         "{feel:?}"

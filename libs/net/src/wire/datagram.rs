@@ -47,7 +47,7 @@ pub struct Snapshot {
     pub race: RaceId,
     /// The tick that the server flies next. It is negative in the countdown.
     pub clock: i32,
-    /// When the client's latest datagram came, if one has since the last snapshot.
+    /// When the client's first datagram since the last snapshot came, if one has.
     pub echo: Option<Echo>,
     /// The client's own ship, unless it is watching.
     pub own: Option<Own>,

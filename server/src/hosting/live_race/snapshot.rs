@@ -60,8 +60,9 @@ pub(super) struct Subject {
 #[derive(Debug)]
 pub(super) struct Viewer {
     pub(super) ship: Option<ShipId>,
-    /// The serial of the client's latest datagram, and the race's clock when that came.
-    latest_arrival: Option<(u8, f64)>,
+    /// The serial of the client's first datagram since the last echo, and the race's clock when that came.
+    /// Of those that a stalled link lets go together, the first has waited longest.
+    first_arrival: Option<(u8, f64)>,
     /// For each ship, the tick at which this viewer was last sent it.
     sent: Vec<Tick>,
     /// The most bytes in one of its snapshots.
@@ -78,7 +79,7 @@ impl Viewer {
         let sent = vec![Tick(0); race.ships().len()];
         Self {
             ship,
-            latest_arrival: None,
+            first_arrival: None,
             sent,
             budget: byte_budget(race),
             debt: 0,
@@ -88,11 +89,11 @@ impl Viewer {
     }
 
     pub(super) fn note_arrival(&mut self, serial: u8, clock: f64) {
-        self.latest_arrival = Some((serial, clock));
+        self.first_arrival.get_or_insert((serial, clock));
     }
 
     pub(super) fn take_echo(&mut self, clock: i32) -> Option<Echo> {
-        let (serial, arrived) = self.latest_arrival.take()?;
+        let (serial, arrived) = self.first_arrival.take()?;
         Some(Echo { serial, age: ((f64::from(clock) - arrived) * Echo::STEPS) as u16 })
     }
 
