@@ -18,13 +18,13 @@ use crate::Programs;
 const PEERS: u16 = 64;
 const PILOTS: u16 = 16;
 
-/// Two network namespaces, joined by a wire that holds each packet for 15 ms and loses 2% each way.
+/// Two network namespaces, joined by a wire that delays and loses packets as `wirefilter`'s options in `$3` say.
 /// TCP must meet real losses, so a relay wouldn't do.
 const LOSSY_WIRE: &str = r#"
     mount -t tmpfs none /run; ip link set lo up; ip netns add guest
     ip tuntap add near mode tap; ip tuntap add far mode tap
     vde_switch --daemon --hub --tap near --sock /run/hub </dev/null >&2
-    sleep infinity | wirefilter -v /run/hub:tap://far -d 15 -l 2 >&2 &
+    sleep infinity | wirefilter -v /run/hub:tap://far $3 >&2 &
     sleep 1; ip link set far netns guest
     ip addr add 10.9.0.1/24 dev near; ip link set near up
     ip -n guest addr add 10.9.0.2/24 dev far; ip -n guest link set far up
@@ -47,12 +47,23 @@ pub(crate) fn run(verdicts: &mut Verdicts, programs: &Programs) {
     let what = format!("{PEERS} browsers ({web:.1}% of a core) over {PEERS} by QUIC ({quic:.1}%)");
     verdicts.at_most(&what, web / quic, 1.5);
 
+    let what = "browsers at 30 ms and 2% loss: % of changes of input on their tick";
+    verdicts.at_least(what, on_time(programs, "-d 15 -l 2"), 99.0);
+}
+
+/// Browsers on the link of [`Weather::REMOTE`](latehome_tests::weather::Weather::REMOTE), by the system's own TCP.
+pub(crate) fn remote(verdicts: &mut Verdicts, programs: &Programs) {
+    let what = "browsers at 100 ms, with jitter and 3% loss: % of changes of input on their tick";
+    verdicts.at_least(what, on_time(programs, "-d 50+20 -l 3"), 99.0);
+}
+
+/// The percentage of inputs that land on their tick, over a `wire` with those options.
+fn on_time(programs: &Programs, wire: &str) -> f64 {
+    std::fs::remove_dir_all(programs.0.path().join("lossy")).ok();
     let mut unshare: Command = programs.command("unshare");
     unshare.args(["--net", "--mount", "--pid", "--kill-child", "sh", "-ec", LOSSY_WIRE]);
-    unshare.args([env!("CARGO_BIN_EXE_server"), &Programs::own_path(), &PILOTS.to_string()]);
-    let on_time = Process::start(&mut unshare).line().parse().unwrap();
-    let what = "browsers at 30 ms and 2% loss: % of changes of input on their tick";
-    verdicts.at_least(what, on_time, 99.0);
+    unshare.args([env!("CARGO_BIN_EXE_server"), &Programs::own_path(), &PILOTS.to_string(), wire]);
+    Process::start(&mut unshare).line().parse().unwrap()
 }
 
 /// Flies rookies at a person's controls, and prints the percentage of their inputs that were on time.

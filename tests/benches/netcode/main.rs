@@ -1,9 +1,10 @@
 //! What the network costs and how it feels, over real QUIC on loopback: the figures in
 //! `docs/figures.md`. It reads `/proc`, so it needs Linux.
 //!
-//! `cargo bench -p latehome-tests --bench netcode -- [feel] [remote] [cost] [fights] [flags] [joins] [browsers] [races] [soak]`
+//! `cargo bench -p latehome-tests --bench netcode -- [feel] [remote] [cost] [fights] [flags] [joins] [browsers]
+//! [remote-tcp] [races] [soak]`
 //!
-//! `browsers` makes network namespaces, and needs root, `vde-switch` and `vde-wirefilter`.
+//! `browsers` and `remote-tcp` make network namespaces, and need root, `vde-switch` and `vde-wirefilter`.
 
 mod baseline;
 mod browsers;
@@ -82,6 +83,7 @@ fn main() -> ExitCode {
                 ("flags", &flags::run),
                 ("joins", &|verdicts| fights::joins(verdicts, &programs)),
                 ("browsers", &|verdicts| browsers::run(verdicts, &programs)),
+                ("remote-tcp", &|verdicts| browsers::remote(verdicts, &programs)),
                 ("races", &|verdicts| races::run(verdicts, &programs)),
                 ("soak", &|verdicts| soak::run(verdicts, &programs)),
             ]);
