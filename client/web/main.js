@@ -10,13 +10,14 @@ import { readBody } from "./download.js";
 import * as gamepads from "./gamepads.js";
 import * as keyboard from "./keyboard.js";
 import * as replayRequest from "./replay_request.js";
+import * as site from "./site.js";
 import * as speaker from "./speaker.js";
 import * as storage from "./storage.js";
 import * as tab from "./tab.js";
 import * as text from "./text.js";
 import * as gameWindow from "./window.js";
 
-const MODULES = [bridge, connection, gamepads, keyboard, replayRequest, speaker, storage, tab, text, gameWindow];
+const MODULES = [bridge, connection, gamepads, keyboard, replayRequest, site, speaker, storage, tab, text, gameWindow];
 
 /** @param {Promise<Response | null>} download */
 async function start(download) {

@@ -137,6 +137,9 @@ impl Talk {
         self.wait(10);
         let bulletin = Bulletin { table: vec![(1, "P1".to_owned(), 3)], ..Bulletin::default() };
         self.direct(HostCommand::Post(Bulletins::new(bulletin, [])));
+        (0..2).for_each(|pilot| self.session(pilot).practise());
+        self.wait(5);
+        self.session(0).stop_practising();
         self.direct(HostCommand::Start(RaceSpec {
             id: RaceId(1),
             fleet: Fleet::standard(course(short_fight()), 2),

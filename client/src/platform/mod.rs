@@ -31,7 +31,7 @@ pub(crate) use {
     storage::{Revision, SaveNews, Storage},
     system::{
         CAN_QUIT, Connection, Gamepads, Keyboard, ReplayRequest, Search, Speaker, Task, TextField,
-        TextPainter, Window, clipboard_text, is_touch_screen, now, safe_area, user_name,
+        TextPainter, Window, clipboard_text, is_touch_screen, now, safe_area, site, user_name,
     },
     types::*,
 };

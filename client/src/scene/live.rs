@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::LobbyView;
 use latehome_shared::flight::{ShipId, Shot, Status};
 use latehome_shared::outcome::Outcome;
 use latehome_shared::prediction::Rival;
@@ -12,7 +11,7 @@ use latehome_shared::vector::Vec2;
 
 use super::skies::Skies;
 use super::{Figure, Player, Pose, Scene, smoothing};
-use crate::session::{Flight, OwnShip};
+use crate::session::{Flight, News, OwnShip};
 
 /// An error of more px than this is not smoothed: the ship is simply somewhere else.
 pub(super) const SNAP: f64 = 150.0;
@@ -44,12 +43,14 @@ impl Scene {
         Self { occasion: flight.occasion(), ..scene }
     }
 
-    /// Gives the warm-up's ships to those whom `lobby` says have them.
-    pub fn assign_warm_up_ships(&mut self, lobby: &LobbyView) {
-        for figure in &mut self.figures {
-            let member = lobby.pilots.iter().find(|member| member.warm_up == Some(figure.id));
-            figure.player =
-                member.map(|m| Player { name: m.name.clone(), livery: m.livery, ghost: false });
+    /// Gives the ships of the warm-up `flight` to those whom the lobby or the tournament says have them.
+    pub fn assign_warm_up_ships(&mut self, flight: &Flight, news: &News) {
+        let members = news.lobby.iter().flat_map(|lobby| &lobby.pilots);
+        let members = members.filter_map(|it| Some((it.warm_up?, &it.name, Some(it.livery))));
+        let pilots = members.chain(news.warm_up_pilots.iter().map(|it| (it.ship, &it.name, it.livery)));
+        for (figure, &usual) in self.figures.iter_mut().zip(flight.liveries()) {
+            let pilot = pilots.clone().find(|&(ship, ..)| ship == figure.id);
+            figure.player = pilot.map(|(_, name, livery)| Player { name: name.clone(), livery: livery.unwrap_or(usual), ghost: false });
         }
     }
 

@@ -100,6 +100,7 @@ impl Session {
                 Ok(Progress::Waiting) => {}
                 Ok(Progress::Say(message)) => self.send(&message),
                 Ok(Progress::Refused(farewell)) => self.handle_disconnected(now, Some(farewell)),
+                Ok(Progress::SignUpAt(url)) => self.news_mut().sign_up = Some(url),
                 Ok(Progress::In(welcome)) => self.enter(now, welcome),
                 Err(ending) => self.end(ending),
             },

@@ -24,6 +24,8 @@ pub(super) enum Progress {
     Waiting,
     Say(ToServer),
     In(Welcome),
+    /// A refusal follows, and a join code can be had at this URL.
+    SignUpAt(String),
     Refused(Farewell),
 }
 
@@ -50,6 +52,7 @@ impl Handshake {
                 Ok(Progress::Waiting)
             }
             (_, Ok(ToClient::Farewell(farewell))) => Ok(Progress::Refused(farewell)),
+            (HandshakeStep::Greeted, Ok(ToClient::SignUpAt(url))) => Ok(Progress::SignUpAt(url)),
             (HandshakeStep::Greeted, Ok(ToClient::Welcome(welcome))) => Ok(Progress::In(welcome)),
             (HandshakeStep::Greeted, Ok(ToClient::Challenge(challenge))) => {
                 self.prove(&self.password.clone().ok_or(Ending::PasswordNeeded)?, &challenge)

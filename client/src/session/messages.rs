@@ -24,6 +24,7 @@ impl Session {
                     Some(Showing { phase, began: now - elapsed, ends: now + left });
             }
             ToClient::Bulletin(bulletin) => self.news_mut().post(now, bulletin),
+            ToClient::WarmUpPilots(pilots) => self.news_mut().warm_up_pilots = pilots,
             ToClient::NextCourse(map, mode) => {
                 let course = Arc::unwrap_or_clone(self.course_for(*map, MapUse::Racing)?);
                 self.news_mut().next_course = Some(Arc::new(course.for_mode(mode)));
@@ -71,7 +72,7 @@ impl Session {
                     file.map_or(LastReplay::Unavailable, |file| LastReplay::Here(file.into()));
             }
             ToClient::Farewell(farewell) => self.handle_disconnected(now, Some(farewell)),
-            ToClient::Challenge(_) | ToClient::CodeChallenge(_) | ToClient::Welcome(_) => {
+            ToClient::Challenge(_) | ToClient::SignUpAt(_) | ToClient::CodeChallenge(_) | ToClient::Welcome(_) => {
                 return None;
             }
         }

@@ -23,7 +23,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use latehome_net::Timestamp;
-use latehome_net::wire::{Command, Emote, LobbyView, Role, ShowPhase, ToServer, Welcome};
+use latehome_net::wire::{Command, Emote, LobbyView, Occasion, Role, ShowPhase, ToServer, Welcome};
 use latehome_shared::codec;
 use latehome_shared::craft::Design;
 use latehome_shared::flight::Input;
@@ -186,6 +186,19 @@ impl Session {
     pub fn warm_up(&mut self) {
         if !std::mem::replace(&mut self.asked_to_warm_up, true) {
             self.say(&ToServer::WarmUp);
+        }
+    }
+
+    /// Asks to fly freely until the pilot's own race of a tournament, rather than watch the others'.
+    pub fn practise(&mut self) {
+        self.say(&ToServer::WarmUp);
+    }
+
+    /// Leaves a tournament's warm-up.
+    pub fn stop_practising(&mut self) {
+        if self.flight().is_some_and(|flight| flight.occasion() == Occasion::WarmUp) {
+            self.set_flight(None);
+            self.say(&ToServer::EndWarmUp);
         }
     }
 

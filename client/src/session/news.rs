@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use latehome_net::Timestamp;
 use latehome_net::wire::{
-    BestTimes, Bulletin, Emote, LobbyView, Recap, ShowPhase, Sketch, Welcome,
+    BestTimes, Bulletin, Emote, LobbyView, Recap, ShowPhase, Sketch, WarmUpPilot, Welcome,
 };
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
@@ -77,6 +77,10 @@ pub struct News {
     pub lobby: Option<LobbyView>,
     /// How things stand, if this is a tournament.
     pub bulletin: Option<Bulletin>,
+    /// Who has the ships of a tournament's warm-up.
+    pub warm_up_pilots: Vec<WarmUpPilot>,
+    /// Where the player can sign up, if a tournament that wants a join code has said so.
+    pub sign_up: Option<String>,
     /// The course of the next race.
     pub next_course: Option<Arc<Course>>,
     /// The courses that pilots are voting between, if they are.

@@ -11,6 +11,8 @@ use crate::{Fingerprint, secret};
 pub const PAGE_PATH: &str = "/play";
 /// Where the page opens its WebSocket.
 pub const SOCKET_PATH: &str = "/play/socket";
+/// Where people sign up for a tournament, from the server's root.
+pub const SIGN_UP_PAGE: &str = "sign-up";
 /// The close code with which a client leaves on purpose. After any other, its seat is kept.
 pub const GOODBYE: u16 = 1000;
 

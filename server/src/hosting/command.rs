@@ -59,6 +59,8 @@ pub struct RaceSpec {
 pub struct Bulletins {
     general: Bytes,
     personal: BTreeMap<u32, Bytes>,
+    /// Where someone with no join code can get one, while they can.
+    pub sign_up: Option<String>,
 }
 
 impl Bulletins {
@@ -66,7 +68,7 @@ impl Bulletins {
     pub fn new(general: Bulletin, personal: impl IntoIterator<Item = (u32, Bulletin)>) -> Self {
         let encode = |bulletin| Bytes::from(codec::encode(&ToClient::Bulletin(bulletin)));
         let personal = personal.into_iter().map(|(ticket, bulletin)| (ticket, encode(bulletin)));
-        Self { general: encode(general), personal: personal.collect() }
+        Self { general: encode(general), personal: personal.collect(), sign_up: None }
     }
 
     pub(crate) fn of(&self, ticket: Option<u32>) -> &Bytes {

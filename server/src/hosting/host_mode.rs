@@ -55,6 +55,11 @@ pub(super) trait HostMode: Debug + Send {
     /// Why `newcomer` can't come in, or else the connection that it takes over from, if any.
     fn vacancy(&self, newcomer: &Newcomer) -> Result<Option<Peer>, Farewell>;
 
+    /// The URL at which someone who needs a join code can get one, if there is one.
+    fn sign_up(&self) -> Option<&str> {
+        None
+    }
+
     /// Seats someone for whom there is a vacancy.
     fn admit(&mut self, now: Timestamp, newcomer: Newcomer, outbox: &mut Outbox);
 

@@ -22,6 +22,7 @@ mod lobbies;
 mod lobby;
 mod operator;
 mod outbox;
+mod practice;
 mod progress;
 mod rate_limit;
 mod replay_offer;
@@ -30,6 +31,7 @@ mod settings;
 mod store_queue;
 mod time_attack;
 mod tournament_host;
+mod warm_up;
 
 pub use bans::{Ban, Visitor};
 pub use bot_orders::{BotGroup, BotOrder, BotReport};

@@ -467,7 +467,12 @@ impl Server {
         let Some(&PeerState { address, .. }) = self.connections.get(&peer) else { return };
         let newcomer = Newcomer { peer, address, join, proof, web: self.web.clone() };
         match self.mode.vacancy(&newcomer) {
-            Err(farewell) => return self.dismiss(now, peer, farewell),
+            Err(farewell) => {
+                if let (Farewell::CodeNeeded, Some(url)) = (farewell, self.mode.sign_up()) {
+                    self.outbox.send(peer, &ToClient::SignUpAt(url.to_owned()));
+                }
+                return self.dismiss(now, peer, farewell);
+            }
             Ok(Some(stale)) => self.dismiss(now, stale, Farewell::Replaced),
             Ok(None) => {}
         }

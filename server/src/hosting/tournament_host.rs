@@ -1,5 +1,6 @@
 //! A tournament's live side. It lets entrants in by their codes, takes them to their races, and gives
-//! everyone else one to watch. What is raced, and when, is for a director to say.
+//! everyone else one to watch, unless they would rather practise. What is raced, and when, is for a
+//! director to say.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -22,6 +23,7 @@ use super::handshake::Demand;
 use super::host_mode::{HostMode, Newcomer, PULSE_EVERY, Parting};
 use super::live_race::{LiveRace, Racers};
 use super::outbox::{Event, Outbox, Output, Peer};
+use super::practice::Practice;
 use super::replay_offer::{ReplayOffer, results_of};
 
 /// Places for those who only watch.
@@ -43,6 +45,7 @@ pub(super) struct TournamentHost {
     /// The attendee who was brought up to date last.
     last_updated: Peer,
     races: BTreeMap<RaceId, RaceState>,
+    practice: Practice,
     bulletins: Bulletins,
     paused: bool,
     next_progress: Timestamp,
@@ -104,6 +107,7 @@ impl TournamentHost {
             attendees,
             last_updated,
             races,
+            practice: Practice::default(),
             bulletins,
             paused: false,
             next_progress,
@@ -258,7 +262,10 @@ impl TournamentHost {
             conduct.through_bot |= automatic;
             (id, Some(ship))
         });
-        let is_free = attendee.race.is_none() && now >= attendee.free_from;
+        if own.is_some() {
+            self.practice.leave(peer, outbox);
+        }
+        let is_free = attendee.race.is_none() && now >= attendee.free_from && !self.practice.has(peer);
         let show = self.flying().next().filter(|_| is_free).map(|live| (live.id(), None));
         if let Some((id, ship)) = own.or(show).filter(|&(id, _)| Some(id) != attendee.race) {
             if let Some(left) = attendee.race.replace(id).and_then(|left| self.contest(left)) {
@@ -274,6 +281,20 @@ impl TournamentHost {
             outbox.datagram(peer, &Down::Pulse);
         }
         self.attendees.insert(peer, attendee);
+    }
+
+    /// Takes an entrant from whatever they are watching to the warm-up, unless they are in a race.
+    fn begin_practice(&mut self, peer: Peer, seat: u32, outbox: &mut Outbox) {
+        if self.ship_of(seat).is_some() {
+            return;
+        }
+        let watched = self.attendees.get_mut(&peer).and_then(|attendee| attendee.race.take());
+        if let Some(live) = watched.and_then(|id| self.contest(id)) {
+            live.detach(peer);
+        }
+        if let Some(TicketHolder { ticket, livery, .. }) = self.seats.get(&seat) {
+            self.practice.enter(peer, ticket.name.clone(), *livery, outbox);
+        }
     }
 
     fn update_some_attendees(&mut self, now: Timestamp, outbox: &mut Outbox) {
@@ -314,6 +335,10 @@ impl HostMode for TournamentHost {
         }
     }
 
+    fn sign_up(&self) -> Option<&str> {
+        self.bulletins.sign_up.as_deref()
+    }
+
     fn admit(&mut self, now: Timestamp, newcomer: Newcomer, outbox: &mut Outbox) {
         let Newcomer { peer, ref join, .. } = newcomer;
         let (seat, mut name) = (self.seat_for(join), "a spectator".to_owned());
@@ -337,6 +362,7 @@ impl HostMode for TournamentHost {
     }
 
     fn part(&mut self, _: Timestamp, peer: Peer, _: Parting, outbox: &mut Outbox) {
+        self.practice.leave(peer, outbox);
         if let Some(live) = self.contest_of(peer) {
             live.detach(peer);
         }
@@ -365,6 +391,11 @@ impl HostMode for TournamentHost {
                     contest.note_assist(ship);
                 }
             }
+            (ToServer::WarmUp, Some(seat)) => {
+                let number = seat.ticket.code.ticket();
+                self.begin_practice(peer, number, outbox);
+            }
+            (ToServer::EndWarmUp, _) => self.practice.leave(peer, outbox),
             (ToServer::WantReplay, _) => {
                 if let Some(offer) = attendee.replay.take() {
                     offer.send(peer, outbox);
@@ -382,6 +413,7 @@ impl HostMode for TournamentHost {
                 RaceState::Storing(..) | RaceState::Ended(..) => {}
             }
         }
+        self.practice.tick(outbox);
         let over = self.flying().filter(|live| live.race().is_over());
         for id in Vec::from_iter(over.map(LiveContest::id)) {
             let Some(flown) = self.stop(id, outbox) else { continue };
@@ -412,7 +444,10 @@ impl HostMode for TournamentHost {
     }
 
     fn live_race_of(&mut self, peer: Peer) -> Option<&mut LiveRace> {
-        self.contest_of(peer)?.live_race_of(peer)
+        match self.practice.has(peer) {
+            true => self.practice.live_race_of(peer),
+            false => self.contest_of(peer)?.live_race_of(peer),
+        }
     }
 
     fn live_race(&mut self, id: RaceId) -> Option<&mut LiveRace> {

@@ -17,13 +17,26 @@ fn direct(network: &mut Network, command: HostCommand) {
     network.server.handle_command(network.now(), command);
 }
 
+fn ticket(number: u32) -> Ticket {
+    Ticket { name: format!("P{number}"), code: JoinCode::new(number, [number as u8; 8]) }
+}
+
+/// A race for the holder of ticket `number` alone. Only the second allows steering help.
+fn solo(number: u32, distance: f64) -> RaceSpec {
+    RaceSpec {
+        id: RaceId(number),
+        fleet: Fleet::standard(course(dash(distance)), 1),
+        people: vec![number],
+        bots: vec![],
+        assist: number == 2,
+        logs: "none".into(),
+    }
+}
+
 /// Three entrants, the second of them a bot. The first two race side by side, over these `distances`.
 fn racing(distances: [f64; 2]) -> Network {
     let mut network = Network::new(Settings::new(0), 1);
-    let tickets = [1, 2, 3].map(|number| Ticket {
-        name: format!("P{number}"),
-        code: JoinCode::new(number, [number as u8; 8]),
-    });
+    let tickets = [1, 2, 3].map(ticket);
     network.server = Server::for_tournament("Cup".to_owned(), tickets.to_vec(), network.now());
     for (ticket, profile) in tickets.iter().zip([
         Profile::person("x"),
@@ -34,15 +47,7 @@ fn racing(distances: [f64; 2]) -> Network {
     }
     network.wait(1.0);
     for (number, distance) in (1..).zip(distances) {
-        let spec = RaceSpec {
-            id: RaceId(number),
-            fleet: Fleet::standard(course(dash(distance)), 1),
-            people: vec![number],
-            bots: vec![],
-            assist: number == 2,
-            logs: "none".into(),
-        };
-        direct(&mut network, HostCommand::Start(spec));
+        direct(&mut network, HostCommand::Start(solo(number, distance)));
     }
     network
 }
@@ -73,6 +78,38 @@ fn entrants_fly_their_own_heats_hear_results_only_once_stored_and_then_watch_ano
         [1, 0, 1]
     );
     assert_eq!(views(&network), [("P2", false), ("P2", true), ("P2", false)]);
+}
+
+#[test]
+fn a_crowd_practises_through_the_races_of_others_and_each_is_taken_to_their_own() {
+    let mut network = Network::new(Settings::new(0), 1);
+    let tickets = Vec::from_iter((1..=40).map(ticket));
+    network.server = Server::for_tournament("Cup".to_owned(), tickets.clone(), network.now());
+    for ticket in tickets {
+        network.join(Profile::person("x").knowing(None, Some(ticket.code)), Weather::CLEAN);
+    }
+    network.wait(0.5);
+    network.machines.iter_mut().for_each(|machine| machine.session.practise());
+    network.wait(0.5);
+    // The last pilot is in a second warm-up, and its server hears their controls.
+    network.machines[39].session.steer(Input::thrusting(vec2(1.0, 0.0)));
+    network.wait(0.3);
+    let last = &network.machines[39].session;
+    assert_eq!(last.news().warm_up_pilots.len(), 8);
+    let own = last.flight().unwrap().own_ship().unwrap().prediction();
+    assert!(own.confirmed().fuel < network.machines[38].session.flight().unwrap().own_ship().unwrap().prediction().confirmed().fuel);
+
+    direct(&mut network, HostCommand::Start(solo(1, 9000.0)));
+    network.wait(0.5);
+    // A pilot can't leave their own race to practise.
+    network.machines[0].session.practise();
+    network.machines[1].session.stop_practising();
+    network.wait(0.5);
+    assert_eq!(views(&network)[..3], [("P1", true), ("P1", false), ("", true)]);
+    assert_eq!(network.machines[2].session.news().warm_up_pilots.len(), 30);
+    network.machines[1].session.practise();
+    network.wait(0.5);
+    assert_eq!(views(&network)[1], ("", true));
 }
 
 #[test]

@@ -80,6 +80,11 @@ unsafe extern "C" {
     pub(super) safe fn replay_bytes() -> Reply;
     pub(super) safe fn replay_notes() -> Reply;
 
+    // site.js
+    pub(super) safe fn site_show_scoreboard(own_name: &Slice<'_>);
+    pub(super) safe fn site_hide_scoreboard();
+    pub(super) safe fn site_open_sign_up(name: &Slice<'_>);
+
     // speaker.js
     pub(super) safe fn speaker_add_clip(samples: &Slice<'_>);
     pub(super) safe fn speaker_open(drone: &Slice<'_>, sample_rate: u32) -> bool;

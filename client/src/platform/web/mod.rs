@@ -6,6 +6,7 @@ mod js;
 mod keyboard;
 mod log;
 mod replay_request;
+pub(crate) mod site;
 mod speaker;
 mod storage;
 mod tab;

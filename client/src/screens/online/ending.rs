@@ -1,10 +1,11 @@
 //! Why a session has ended or couldn't begin, and what can be done about it.
 
 use latehome_net::wire::Farewell;
+use latehome_shared::names;
 use tracing::info;
 
 use crate::app::{Context, players};
-use crate::platform::Connection;
+use crate::platform::{Connection, site};
 use crate::session::{Ending, News, Profile};
 use crate::ui::palette::{DIM, TEXT};
 use crate::ui::{self, Form, FormState, Prompt, PromptStatus, Width};
@@ -38,7 +39,7 @@ fn ask_password() -> Prompt {
 impl EndingDialog {
     pub(super) fn frame(
         &mut self,
-        cx: &Context,
+        cx: &mut Context,
         connection: &Connection,
         news: &News,
         ending: &Ending,
@@ -46,11 +47,14 @@ impl EndingDialog {
         let profile = &connection.with(|session| session.profile().clone());
         let prompt = self.secret.take().or_else(|| match ending {
             Ending::PasswordNeeded => Some(ask_password()),
-            Ending::Farewell(Farewell::CodeNeeded) => Some(ask_code("")),
+            Ending::Farewell(Farewell::CodeNeeded) if news.sign_up.is_none() => Some(ask_code("")),
             _ => None,
         });
         if let Some(prompt) = prompt {
             return self.ask(cx, prompt, profile, ending);
+        }
+        if let (Ending::Farewell(Farewell::CodeNeeded), Some(url)) = (ending, &news.sign_up) {
+            return self.offer_sign_up(cx, url, profile);
         }
         if *ending == Ending::Farewell(Farewell::Replaced) {
             return self.offer_the_seat_back(cx, profile);
@@ -85,6 +89,21 @@ impl EndingDialog {
             }
         }
         None
+    }
+
+    fn offer_sign_up(&mut self, cx: &mut Context, url: &str, profile: &Profile) -> Option<Remedy> {
+        let title = "This is a tournament";
+        let mut form = Form::dialog(&cx.canvas, &cx.input, &mut self.form, title, Width::Narrow);
+        form.note("Sign up, and you get a link and a code that let you in.", TEXT);
+        let (signs_up, leaves) = (form.main_action("Sign up"), form.back("Back"));
+        if form.button("I have a code") {
+            self.secret = Some(ask_code(""));
+        }
+        let name = if profile.name == names::clean("") { "" } else { &profile.name };
+        if signs_up && let Err(why) = site::open_sign_up(url, name) {
+            cx.notify(why);
+        }
+        leaves.then_some(Remedy::Leave)
     }
 
     fn offer_the_seat_back(&mut self, cx: &Context, profile: &Profile) -> Option<Remedy> {

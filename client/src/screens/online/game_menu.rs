@@ -5,6 +5,7 @@ use latehome_shared::flight::{Input, Rescue};
 use latehome_shared::mode::EndRule;
 
 use super::invitation::Invitation;
+use super::tournament;
 use super::wifi::WifiQuestions;
 use crate::app::{Context, Next};
 use crate::platform::Connection;
@@ -61,6 +62,7 @@ impl GameMenu {
                 is_done = true;
             }
         }
+        let wants_scoreboard = news.bulletin.is_some() && form.button("Scoreboard");
         let wants_settings = form.button("Settings");
         let has_page = news.welcome.as_ref().is_some_and(|welcome| welcome.web.is_some());
         if has_page && Invitation::is_on_show(news) && race.is_none() && form.button("Wi-Fi code…")
@@ -74,9 +76,12 @@ impl GameMenu {
         if form.button(if is_host { "Leave, and close the game for all" } else { "Leave" }) {
             return Some(Next::Back);
         }
+        if wants_scoreboard {
+            tournament::show_scoreboard(cx, news);
+        }
         match wants_settings {
             true => Some(Next::Open(Box::new(SettingsScreen::default()))),
-            false => is_done.then_some(Next::Stay),
+            false => (is_done || wants_scoreboard).then_some(Next::Stay),
         }
     }
 }

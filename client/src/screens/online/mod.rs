@@ -9,6 +9,7 @@ mod host_page;
 mod invitation;
 mod lobby;
 mod overlay;
+mod practice;
 mod race;
 mod results;
 mod review;
@@ -34,7 +35,7 @@ use super::GuestScreen;
 use super::backdrop::backdrop;
 use super::{flying, steering_help};
 use crate::app::{Context, Next, Screen};
-use crate::platform::{Address, Connection};
+use crate::platform::{Address, Connection, site};
 use crate::scene::Scene;
 use crate::session::{Ending, Flight, Health, News, Profile, Session};
 use crate::ui::palette::{DANGER, FUEL};
@@ -48,6 +49,8 @@ pub(crate) struct Online {
     lobby: LobbyScreen,
     /// A tournament's tables.
     tables: FormState,
+    /// The panel beside a tournament's warm-up.
+    practice: FormState,
     show: Show,
     /// Whether the player has left the show for the lobby, until the next race.
     has_left_the_show: bool,
@@ -80,6 +83,7 @@ impl Online {
             invitation: None,
             lobby: LobbyScreen::default(),
             tables: FormState::default(),
+            practice: FormState::default(),
             show: Show::default(),
             has_left_the_show: false,
             results: None,
@@ -189,6 +193,10 @@ impl Online {
                 steering_help::show(cx, view, &mut room, !news.forbids_assist);
                 banners = Some(room);
             }
+            _ if news.bulletin.is_some() && warm_up.is_some() => {
+                self.tables = FormState::default();
+                opened = warm_up.and_then(|view| practice::frame(cx, &mut self.practice, view, news, connection));
+            }
             race if news.bulletin.is_some() => {
                 match race {
                     Some(view) => view.draw_course(&cx.canvas, cx.settings.graphics),
@@ -274,8 +282,8 @@ impl Online {
             let mut new_scene = session.flight().filter(|_| self.view.is_none()).map(Scene::new);
             let scene = new_scene.as_mut().or(self.view.as_mut().map(|view| &mut view.scene));
             if let (Some(scene), Some(flight)) = (scene, session.flight()) {
-                if let (Occasion::WarmUp, Some(lobby)) = (flight.occasion(), session.lobby()) {
-                    scene.assign_warm_up_ships(lobby);
+                if flight.occasion() == Occasion::WarmUp {
+                    scene.assign_warm_up_ships(flight, session.news());
                 }
                 scene.update(flight, cx.now);
             }
@@ -287,6 +295,9 @@ impl Online {
             (session.news().clone(), session.health(cx.now), old_view, new_scene)
         });
         if let Some(scene) = new_scene {
+            if scene.own.is_some() && scene.occasion != Occasion::WarmUp {
+                site::hide_scoreboard();
+            }
             let view = self.view.insert(RaceView::new(scene, cx.settings.graphics));
             if let Some(old_view) = &old_view {
                 view.carry_on_from(old_view);

@@ -13,7 +13,7 @@ use super::tournament;
 use crate::app::Context;
 use crate::platform::{Button, Connection};
 use crate::screens::{flying, tips};
-use crate::session::News;
+use crate::session::{News, Session};
 use crate::ui::input::{Device, Nav};
 use crate::ui::palette::{self, DANGER, DIM, FUEL, GOOD, PATH, TEXT};
 use crate::ui::{self, Banners};
@@ -36,7 +36,8 @@ pub(super) fn frame(
     let is_flying =
         !sits_out && scene.own_figure().is_some_and(|own| !own.ship.is_done(&scene.course));
     let is_left_out = !news.is_spectator && scene.own.is_none() && news.bulletin.is_none();
-    view.options.controls = match (view.is_piloting(), is_left_out || sits_out) {
+    let may_practise = !news.is_spectator && scene.own.is_none() && news.bulletin.is_some();
+    view.options.controls = match (view.is_piloting(), is_left_out || sits_out || may_practise) {
         (true, _) => flying::pilots_controls(cx),
         (false, true) => OnScreenControls::Bar,
         (false, false) => OnScreenControls::None,
@@ -75,6 +76,10 @@ pub(super) fn frame(
     } else if let Some(bar) = layout.bar.filter(|_| sits_out) {
         if bar_button(cx, bar, "Rejoin the match") {
             connection.with(|session| session.steer(Input::asking(Rescue::Respawn)));
+        }
+    } else if let Some(bar) = layout.bar.filter(|_| may_practise) {
+        if bar_button(cx, bar, "Practise while you wait") {
+            connection.with(Session::practise);
         }
     } else if let Some(bar) = layout.bar {
         let (words, colour, label) = match (news.is_ready, view.scene.arena.is_some()) {

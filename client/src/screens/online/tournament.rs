@@ -8,9 +8,9 @@ use super::invitation::Invitation;
 use super::overlay::Overlay;
 use super::review::Review;
 use crate::app::Context;
-use crate::platform::Connection;
+use crate::platform::{Connection, site};
 use crate::screens::tables::Tables;
-use crate::session::{News, RaceResults};
+use crate::session::{News, RaceResults, Session};
 use crate::ui::layout::Area;
 use crate::ui::palette::{DIM, FUEL, GOOD, TEXT};
 use crate::ui::{Form, FormState, Style, Width, ordinal};
@@ -22,7 +22,7 @@ const INVITATION_SHARE: f32 = 0.32;
 
 /// Draws the tournament's tables, and gives what the player has opened over it.
 pub(super) fn frame(
-    cx: &Context,
+    cx: &mut Context,
     state: &mut FormState,
     review: &mut Review,
     news: &News,
@@ -43,9 +43,19 @@ pub(super) fn frame(
         form.note(words, FUEL);
     }
     let name = &welcome.name;
-    form.note(&format!("You are here as {name}. Scoreboard: {}", bulletin.scoreboard), DIM);
+    // Others read a projector, and can't press its button.
+    let own = match news.is_spectator {
+        true => format!("Scoreboard: {}", bulletin.scoreboard),
+        false => format!("You are checked in as {name}."),
+    };
+    form.note(&own, DIM);
+    if !news.is_spectator && form.button("Practise while you wait") {
+        connection.with(Session::practise);
+    }
 
-    form.split(0.64);
+    if !bulletin.table.is_empty() {
+        form.split(0.64);
+    }
     review.photo_finish(cx, &mut form, news, connection);
     let tables = Tables {
         livery_of: &|name| news.livery_of(name),
@@ -62,17 +72,29 @@ pub(super) fn frame(
         None => form
             .note("Races start here by themselves. You fly in yours, and watch the others.", TEXT),
     }
-    form.next_column();
-    let lines =
-        bulletin.table.iter().map(|(place, name, points)| (*place as usize, &**name, *points));
-    tables.totals(&mut form, &bulletin.title.to_uppercase(), &Vec::from_iter(lines));
+    if !bulletin.table.is_empty() {
+        form.next_column();
+        let lines =
+            bulletin.table.iter().map(|(place, name, points)| (*place as usize, &**name, *points));
+        tables.totals(&mut form, &bulletin.title.to_uppercase(), &Vec::from_iter(lines));
+    }
 
     let wants_menu = form.back("Menu");
     review.button(&mut form, news);
-    if invitation.is_some() && form.action("QR code") {
+    if !news.is_spectator && form.action("Scoreboard") {
+        show_scoreboard(cx, news);
+    } else if (news.is_spectator || is_roomy) && invitation.is_some() && form.action("QR code") {
         return Some(Overlay::Invitation(FormState::default()));
     }
     wants_menu.then(Overlay::menu)
+}
+
+pub(super) fn show_scoreboard(cx: &mut Context, news: &News) {
+    let url = news.bulletin.as_ref().map_or("", |bulletin| &bulletin.scoreboard);
+    let entrant = news.welcome.as_ref().filter(|_| !news.is_spectator);
+    if let Err(why) = site::show_scoreboard(url, entrant.map_or("", |welcome| &welcome.name)) {
+        cx.notify(why);
+    }
 }
 
 /// What a tournament has to say over a race. Only a pause distracts a pilot in flight.

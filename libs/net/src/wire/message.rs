@@ -41,8 +41,10 @@ pub enum ToServer {
     Craft(Option<Design>),
     /// Says whether the pilot flies with steering help wherever that is allowed.
     Assist(bool),
-    /// Asks to fly freely until the next race.
+    /// Asks to fly freely until the next race, or at a tournament until the pilot's own.
     WarmUp,
+    /// Leaves a tournament's warm-up, to watch its races again.
+    EndWarmUp,
     /// Says something to the lobby.
     Chat(String),
     /// Says one of the set phrases to the lobby.
@@ -98,6 +100,10 @@ pub enum ToClient {
     Lobby(Box<LobbyView>),
     /// How a tournament stands for this client. A tournament has no lobby.
     Bulletin(Bulletin),
+    /// Who has the ships of a tournament's warm-up. A lobby says so itself.
+    WarmUpPilots(Vec<WarmUpPilot>),
+    /// Comes before [`Farewell::CodeNeeded`] while a code can be had at this URL.
+    SignUpAt(String),
     /// The course of the next race, and what it will be flown for.
     NextCourse(Box<Map>, Mode),
     /// The courses that the next race may be on, or none if there is no vote.
@@ -155,7 +161,8 @@ pub struct Bulletin {
     pub next: String,
     /// The table's heading.
     pub title: String,
-    /// Places, names and points: the top of the table, and the client's own line.
+    /// Places, names and points: the top of the table, and the client's own line. It is empty until
+    /// someone in it has a result.
     pub table: Vec<(u32, String, u32)>,
     /// The scoreboard's address.
     pub scoreboard: String,
@@ -165,6 +172,17 @@ pub struct Bulletin {
     pub pause: Option<String>,
     /// In a knockout, how many go out of the race under way.
     pub going_out: u16,
+}
+
+/// Someone who has been lent a ship in a tournament's warm-up.
+#[derive(Clone, Debug, PartialEq, Eq, Encode, Decode)]
+pub struct WarmUpPilot {
+    /// The ship.
+    pub ship: ShipId,
+    /// The pilot's name.
+    pub name: String,
+    /// How the pilot has chosen to look, if they have.
+    pub livery: Option<Livery>,
 }
 
 /// All that a client needs to fly or watch a race.
@@ -197,7 +215,7 @@ pub enum Occasion {
     Race,
     /// A race with the black holes hidden.
     Nightmare,
-    /// Passing the time. There is no Earth, and the lobby says who has which ship.
+    /// Passing the time. There is no Earth, and its ships are lent out.
     WarmUp,
 }
 

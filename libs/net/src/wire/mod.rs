@@ -17,7 +17,7 @@ pub use flag::FlagNews;
 pub use lobby::{Award, Command, CupLine, Emote, LobbyView, Member, StartRule, Wins};
 pub use message::{
     Arrival, BestTime, BestTimes, Briefing, Bulletin, Farewell, Join, Occasion, PakeMessage, Proof,
-    RaceId, Role, ToClient, ToServer, Welcome,
+    RaceId, Role, ToClient, ToServer, WarmUpPilot, Welcome,
 };
 pub use show::{Lesson, Recap, RecapLine, ShowClock, ShowPhase};
 pub use sketch::{Disc, Sketch};

@@ -15,7 +15,6 @@ mod show_clock;
 mod start_timer;
 mod storing;
 mod view;
-mod warm_up;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -32,7 +31,6 @@ use members::Members;
 use next_course::NextCourse;
 use show_clock::Show;
 use start_timer::StartTimer;
-use warm_up::WarmUp;
 
 use super::change::Change;
 use super::contest::LiveContest;
@@ -40,6 +38,7 @@ use super::course_order::{BuiltCourse, RotationPlace};
 use super::cup::SavedCup;
 use super::host_mode::{Newcomer, PULSE_EVERY, Parting};
 use super::live_race::LiveRace;
+use super::warm_up::WarmUp;
 use super::outbox::{Event, Outbox, Peer};
 use super::replay_offer::ReplayOffer;
 use super::settings::{Playlist, Settings};

@@ -1,12 +1,13 @@
 //! What each entrant is told in the game.
 
 use latehome_formats::report::counted;
+use latehome_net::web::SIGN_UP_PAGE;
 use latehome_net::wire::Bulletin;
 
 use super::DirectorSetup;
 use super::ledger::Ledger;
 use crate::hosting::Bulletins;
-use crate::tournament::{LiveStatus, Outlook, SeatStatus, StageKind, TournamentState, Wait};
+use crate::tournament::{LiveStatus, Outlook, SeatStatus, SignUpState, StageKind, TournamentState, Wait};
 
 /// Lines at the top of a table. A reader who is further down gets their own line too.
 const LEADERS: usize = 12;
@@ -33,7 +34,9 @@ pub(super) fn of(ledger: &Ledger, setup: &DirectorSetup, status: &LiveStatus) ->
     let mut in_heats = vec![None; status.entrants.len()];
     for (index, heat) in bracket.current().heats.iter().enumerate() {
         let table = (1..).zip(&heat.lines).map(|(n, it)| (n, it.name.clone(), it.total.points));
-        let table = Vec::from_iter(table);
+        // Seeds are no ranking.
+        let is_ranked = heat.lines.iter().any(|line| line.total.has_result());
+        let table = Vec::from_iter(table.filter(|_| is_ranked));
         for (row, line) in heat.lines.iter().enumerate() {
             let own = &status.entrants[line.seat];
             let next =
@@ -44,7 +47,9 @@ pub(super) fn of(ledger: &Ledger, setup: &DirectorSetup, status: &LiveStatus) ->
 
     let mut standings = bracket.standings(&record.plan);
     standings.retain(|line| line.seat.is_some());
-    let table = Vec::from_iter(standings.iter().map(|it| (it.place, it.name.clone(), it.points)));
+    let is_ranked = standings.iter().any(|line| line.has_result) || bracket.stages.len() > 1;
+    let ranked = standings.iter().filter(|_| is_ranked);
+    let table = Vec::from_iter(ranked.map(|it| (it.place, it.name.clone(), it.points)));
     let personal = standings.iter().enumerate().filter_map(|(row, line)| {
         let seat = line.seat.filter(|&seat| bracket.field.holder(record, seat).is_person())?;
         let place = format!("number {} of {}", line.place, standings.len());
@@ -60,7 +65,10 @@ pub(super) fn of(ledger: &Ledger, setup: &DirectorSetup, status: &LiveStatus) ->
         let own = in_heats[seat].take().unwrap_or_else(|| bulletin(next, "Standings", &table, row));
         Some((record.code(bracket.field.seats[seat].entrant).ticket(), own))
     });
-    Bulletins::new(bulletin(headline.clone(), "Standings", &table, 0), personal)
+    let mut bulletins = Bulletins::new(bulletin(headline.clone(), "Standings", &table, 0), personal);
+    let site = setup.scoreboard.as_ref().filter(|_| status.sign_up.is_some_and(SignUpState::is_open));
+    bulletins.sign_up = site.map(|site| format!("{site}{SIGN_UP_PAGE}"));
+    bulletins
 }
 
 /// The headline, with any time that the next stage waits for. The game doesn't know its player's time

@@ -1,5 +1,7 @@
 //! Where each thing that the pages link to is, from the scoreboard's root.
 
+use latehome_net::web::SIGN_UP_PAGE;
+
 use super::charts::ChartLayer;
 use super::pages::Page;
 
@@ -17,6 +19,7 @@ pub(super) enum Address {
     Play,
     /// The game, following the races in flight.
     WatchLive,
+    SignUp,
 }
 
 impl From<Page> for Address {
@@ -41,6 +44,7 @@ impl Address {
             Self::Watch(race) => format!("play?replay={}", Self::Replay(race).route()),
             Self::Play => "play".to_owned(),
             Self::WatchLive => "play?watch".to_owned(),
+            Self::SignUp => SIGN_UP_PAGE.to_owned(),
         }
     }
 }

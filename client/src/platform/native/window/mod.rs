@@ -8,6 +8,7 @@ pub(crate) mod hosting;
 mod keyboard;
 mod os;
 mod search;
+pub(crate) mod site;
 mod speaker;
 mod storage;
 mod task;

@@ -150,7 +150,7 @@ impl LobbyScreen {
 }
 
 /// The input, less whatever is flying the ship.
-fn for_the_panel(input: &InputFrame, keys_fly: bool) -> InputFrame {
+pub(super) fn for_the_panel(input: &InputFrame, keys_fly: bool) -> InputFrame {
     let flies =
         input.source == NavSource::Stick || (keys_fly && input.source == NavSource::Keyboard);
     let is_arrow = |nav: &Nav| matches!(nav, Nav::Up | Nav::Down | Nav::Left | Nav::Right);
@@ -199,7 +199,7 @@ fn host_rows(form: &mut Form<'_>, connection: &Connection) -> bool {
 }
 
 /// The playground, with the fuel gauge and a word for a first-timer.
-fn draw_warm_up(cx: &Context, view: &mut RaceView, playground: Rect) {
+pub(super) fn draw_warm_up(cx: &Context, view: &mut RaceView, playground: Rect) {
     view.options.playground = Some(playground);
     view.options.controls = flying::pilots_controls(cx);
     flying::draw(cx, view);

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::pieces::{chart, kept, pane, tie};
 use super::{Address, Board, Page, entrants, fights, race, running_order};
 use crate::tournament::{
-    LiveStatus, RaceNotice, SeatStatus, ShownRace, StagePhase, Summary, TournamentState,
+    LiveStatus, RaceNotice, SeatStatus, ShownRace, SignUpState, StagePhase, Summary, TournamentState,
 };
 use crate::web::alphabet;
 
@@ -39,6 +39,11 @@ pub(super) fn now(board: Board<'_>) -> Markup {
             p.stood data-key="stood" {
                 "After a ruling, " bdi { (champion.name) } " wouldn't have gone through to " a href=(board.link(Page::Bracket)) { (stage.name) }
                 ". That stage had already begun, so its results stand."
+            }
+        }
+        @if let Some(SignUpState::Open { places_left }) = status.sign_up.filter(|_| status.state != TournamentState::Stopped) {
+            p.actions data-key="sign-up" {
+                a.button.main href=(board.link(Address::SignUp)) { "Sign up: " (counted(places_left, "place")) " left" }
             }
         }
         @if let Some(count) = entrants::check_in_count(status) {

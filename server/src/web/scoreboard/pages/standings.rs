@@ -39,7 +39,7 @@ fn row(board: Board<'_>, each: &OverallPlace) -> Markup {
         stage.state == StagePhase::Complete && Some(&stage.name) == each.stage.as_ref()
     });
     let cells = html! {
-        span.place { (each.place) }
+        span.place { @if summary.races.is_empty() { "–" } @else { (each.place) } }
         span.name { (entrant(&each.name, each.status)) (tie(each.tie_break)) (kept(summary, each)) }
         @match bot.filter(|_| is_on_ladder) {
             Some(bot) if bot.rung.races == 0 => span.figure { "unrated" },

@@ -94,5 +94,6 @@ export function offerSearch(changed) {
     if (ownName) scrollTo(0, 0);
     else box.focus();
   });
-  choose(withStorage((storage) => storage.getItem(STORED)));
+  // The game says whose scoreboard it is opening.
+  choose(new URLSearchParams(location.hash.slice(1)).get("name") || withStorage((storage) => storage.getItem(STORED)));
 }

@@ -12,6 +12,7 @@ function decorate() {
   numberPages();
 }
 
+document.documentElement.classList.toggle("framed", self !== top);
 offerSearch(decorate);
 turnPages();
 followParts(decorate);

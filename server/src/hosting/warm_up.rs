@@ -10,8 +10,8 @@ use latehome_shared::flight::ShipId;
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 
-use crate::hosting::live_race::{LiveRace, Racers};
-use crate::hosting::outbox::{Outbox, Peer};
+use super::live_race::{LiveRace, Racers};
+use super::outbox::{Outbox, Peer};
 
 /// How many ships there are to lend. Anyone who comes when all are lent watches.
 const SHIPS: usize = 32;
@@ -38,12 +38,21 @@ impl WarmUp {
         *self.guests.get(&peer)?
     }
 
+    pub(super) fn lent_ships(&self) -> impl Iterator<Item = (Peer, ShipId)> {
+        self.guests.iter().filter_map(|(&peer, &ship)| Some((peer, ship?)))
+    }
+
+    pub(super) fn free_ship(&self) -> Option<ShipId> {
+        ShipId::all().take(SHIPS).find(|&ship| self.lent_ships().all(|(_, lent)| lent != ship))
+    }
+
     pub(super) fn enter(&mut self, peer: Peer, flies: bool, outbox: &mut Outbox) {
-        if self.guests.contains_key(&peer) {
-            return;
+        if !self.guests.contains_key(&peer) {
+            self.seat(peer, self.free_ship().filter(|_| flies), outbox);
         }
-        let is_free = |&ship: &ShipId| self.guests.values().all(|&lent| lent != Some(ship));
-        let ship = ShipId::all().take(SHIPS).find(is_free).filter(|_| flies);
+    }
+
+    fn seat(&mut self, peer: Peer, ship: Option<ShipId>, outbox: &mut Outbox) {
         self.guests.insert(peer, ship);
         let live = self.live.get_or_insert_with(|| {
             let people = Livery::all().take(SHIPS).map(|livery| (String::new(), livery)).collect();
@@ -74,7 +83,7 @@ impl WarmUp {
         }
         if self.live.take_if(|live| live.race().is_over()).is_some() {
             for (peer, ship) in std::mem::take(&mut self.guests) {
-                self.enter(peer, ship.is_some(), outbox);
+                self.seat(peer, ship, outbox);
             }
         }
     }
