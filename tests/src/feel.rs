@@ -116,11 +116,20 @@ impl Probe {
     }
 
     /// Has `count` probes fly one race on `network`, each from a `platform` over a link with `weather`.
-    pub fn race(network: &mut Network, count: usize, platform: Platform, weather: Weather) -> Vec<Self> {
+    pub fn race(
+        network: &mut Network,
+        count: usize,
+        platform: Platform,
+        weather: Weather,
+    ) -> Vec<Self> {
         let is_over_tcp = platform == Platform::Browser;
         let mut probes = Vec::from_iter((0..count).map(|number| {
             network.join(
-                Profile { always_ready: true, is_over_tcp, ..Profile::person(&format!("P{number}")) },
+                Profile {
+                    always_ready: true,
+                    is_over_tcp,
+                    ..Profile::person(&format!("P{number}"))
+                },
                 weather,
             );
             Self::default()

@@ -47,10 +47,15 @@ impl Scene {
     pub fn assign_warm_up_ships(&mut self, flight: &Flight, news: &News) {
         let members = news.lobby.iter().flat_map(|lobby| &lobby.pilots);
         let members = members.filter_map(|it| Some((it.warm_up?, &it.name, Some(it.livery))));
-        let pilots = members.chain(news.warm_up_pilots.iter().map(|it| (it.ship, &it.name, it.livery)));
+        let pilots =
+            members.chain(news.warm_up_pilots.iter().map(|it| (it.ship, &it.name, it.livery)));
         for (figure, &usual) in self.figures.iter_mut().zip(flight.liveries()) {
             let pilot = pilots.clone().find(|&(ship, ..)| ship == figure.id);
-            figure.player = pilot.map(|(_, name, livery)| Player { name: name.clone(), livery: livery.unwrap_or(usual), ghost: false });
+            figure.player = pilot.map(|(_, name, livery)| Player {
+                name: name.clone(),
+                livery: livery.unwrap_or(usual),
+                ghost: false,
+            });
         }
     }
 

@@ -136,7 +136,8 @@ impl Session {
     pub fn handle_timeout(&mut self, now: Timestamp) {
         let overslept = now > std::mem::replace(&mut self.last_timeout, now) + QUIET;
         let is_assisted = self.is_assisted();
-        let inputs = self.flight.as_mut().and_then(|it| it.advance(now, is_assisted, &mut self.margin));
+        let inputs =
+            self.flight.as_mut().and_then(|it| it.advance(now, is_assisted, &mut self.margin));
         if let Some(why) = self.flight.as_mut().and_then(Flight::take_new_fault) {
             self.say(&ToServer::Retired(why));
         }

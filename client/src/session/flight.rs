@@ -284,7 +284,12 @@ impl Flight {
         self.results = Some(results);
     }
 
-    pub(super) fn handle_snapshot(&mut self, now: Timestamp, snapshot: &Snapshot, margin: &mut Margin) {
+    pub(super) fn handle_snapshot(
+        &mut self,
+        now: Timestamp,
+        snapshot: &Snapshot,
+        margin: &mut Margin,
+    ) {
         if snapshot.race != self.race || snapshot.own.is_some_and(|own| !own.is_sound()) {
             return;
         }
@@ -369,7 +374,12 @@ impl Flight {
 
     /// Flies up to `now`, and gives the datagram to send, if one is due. A warm-up has nowhere to get
     /// to, so it is flown without help even if the pilot `is_assisted`.
-    pub(super) fn advance(&mut self, now: Timestamp, is_assisted: bool, margin: &mut Margin) -> Option<Inputs> {
+    pub(super) fn advance(
+        &mut self,
+        now: Timestamp,
+        is_assisted: bool,
+        margin: &mut Margin,
+    ) -> Option<Inputs> {
         let (in_hand, tick_due) = (self.ticks_in_hand(margin), self.next_tick_due());
         let timing = self.timing.as_mut().filter(|_| self.results.is_none())?;
         margin.let_pass(now.since(std::mem::replace(&mut timing.advanced, now)));

@@ -72,7 +72,10 @@ impl Session {
                     file.map_or(LastReplay::Unavailable, |file| LastReplay::Here(file.into()));
             }
             ToClient::Farewell(farewell) => self.handle_disconnected(now, Some(farewell)),
-            ToClient::Challenge(_) | ToClient::SignUpAt(_) | ToClient::CodeChallenge(_) | ToClient::Welcome(_) => {
+            ToClient::Challenge(_)
+            | ToClient::SignUpAt(_)
+            | ToClient::CodeChallenge(_)
+            | ToClient::Welcome(_) => {
                 return None;
             }
         }

@@ -26,6 +26,11 @@ impl JoinCode {
     pub fn ticket(self) -> u32 {
         self.ticket
     }
+
+    /// The link that checks the code's holder in at the URL `game`. A browser never sends what follows the `#`.
+    pub fn link(self, game: &str) -> String {
+        format!("{game}#code={self}")
+    }
 }
 
 impl fmt::Display for JoinCode {

@@ -62,7 +62,10 @@ impl Role {
             (Self::Organiser, _) => true,
             (Self::Marshal, AdminCommand::Tournament(Status)) => is_club,
             (Self::Marshal, AdminCommand::Tournament(request)) => {
-                matches!(request, Entrants | Rule(Action::Enter { .. } | Action::Reissue { .. }))
+                matches!(
+                    request,
+                    Entrants { csv: false } | Rule(Action::Enter { .. } | Action::Reissue { .. })
+                )
             }
             (Self::Marshal, _) => false,
         }

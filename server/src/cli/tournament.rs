@@ -126,23 +126,26 @@ fn check(path: &Path, json: bool, limits: ReadLimits) -> Result<(), Failure> {
     tried?;
     let TournamentFile { plan, entrants, roster_columns, .. } = file;
     let (count, people) = (entrants.len(), entrants.iter().filter(|each| each.is_person()).count());
+    let (bots, open_places) = (counted(count - people, "bot"), plan.places_for_people());
+    // The plan is for a full field.
+    let count = count + open_places;
     let in_a_row = plan.races_in_a_row(count);
     let seconds = in_a_row.iter().enumerate().map(|(stage, &races)| plan.seconds_for(stage, races));
-    let minutes = (people > 0).then(|| seconds.sum::<u64>().div_ceil(60));
+    let minutes = (people + open_places > 0).then(|| seconds.sum::<u64>().div_ceil(60));
     if json {
         let stages = plan.stages.iter().zip(plan.sizes(count)).enumerate().map(|(index, (stage, heats))| {
             json!({ "name": plan.title(index), "kind": stage.kind, "races": stage.races_for(heats.iter().sum()), "advance": stage.advance, "heats": heats, "mode": plan.spec(index).mode.name(), "starts": stage.starts, "hold": stage.hold })
         });
         let names = Vec::from_iter(entrants.iter().map(|each| &each.name));
         return print(
-            json!({ "name": plan.name, "entrants": names, "roster_column": roster_columns, "stages": Vec::from_iter(stages), "minutes": minutes }),
+            json!({ "name": plan.name, "entrants": names, "roster_column": roster_columns, "sign_up": plan.sign_up, "stages": Vec::from_iter(stages), "minutes": minutes }),
         );
     }
     let length = minutes.map_or("Only bots are entered, so it runs offline at full speed".to_owned(), |minutes| {
         let (races, wait) = (counted(in_a_row.iter().sum(), "race"), plan.wait);
         format!("{races} in a row take about {minutes} min, and up to {wait} s more for each that waits for someone")
     });
-    let bots = counted(count - people, "bot");
+    let sign_up = plan.sign_up.map_or(String::new(), |most| format!(", up to {most} who sign up"));
     let source = match roster_columns.join("\" and \"") {
         headings if headings.is_empty() => "Names".to_owned(),
         headings => format!("Names, from \"{headings}\""),
@@ -152,7 +155,7 @@ fn check(path: &Path, json: bool, limits: ReadLimits) -> Result<(), Failure> {
     let names =
         if people > 0 { format!("{source}:\n{}", String::from_iter(names)) } else { String::new() };
     print(format!(
-        "{names}{}: {people} on the roster, and {bots}\n{}{length}",
+        "{names}{}: {people} on the roster{sign_up}, and {bots}\n{}{length}",
         plan.name,
         plan.outline(count)
     ))

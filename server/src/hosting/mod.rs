@@ -45,6 +45,7 @@ pub use operator::{LobbyStatus, Order, OrderId, ServerStatus};
 pub use outbox::{Event, LinkReport, Output, Peer};
 pub(crate) use progress::PilotProgress;
 pub use progress::RaceProgress;
+pub(crate) use rate_limit::{Rate, RateLimit};
 pub use server::Server;
 pub use settings::{Playlist, Settings};
 pub use tournament_host::TOURNAMENT_SPECTATORS;

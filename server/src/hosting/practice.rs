@@ -33,14 +33,21 @@ impl Practice {
     }
 
     /// Lends a ship to `peer`, unless it has one.
-    pub(super) fn enter(&mut self, peer: Peer, name: String, livery: Option<Livery>, outbox: &mut Outbox) {
+    pub(super) fn enter(
+        &mut self,
+        peer: Peer,
+        name: String,
+        livery: Option<Livery>,
+        outbox: &mut Outbox,
+    ) {
         if self.has(peer) {
             return;
         }
-        let room = self.rooms.iter().position(|room| room.free_ship().is_some()).unwrap_or_else(|| {
-            self.rooms.push(WarmUp::new());
-            self.rooms.len() - 1
-        });
+        let room =
+            self.rooms.iter().position(|room| room.free_ship().is_some()).unwrap_or_else(|| {
+                self.rooms.push(WarmUp::new());
+                self.rooms.len() - 1
+            });
         self.rooms[room].enter(peer, true, outbox);
         self.pilots.insert(peer, Practiser { room, name, livery });
         self.introduce(room, outbox);

@@ -6,31 +6,31 @@ use latehome_net::Timestamp;
 
 /// How often something may happen: `burst` times at once, and then once in each `interval`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rate {
-    pub(super) burst: u32,
-    pub(super) interval: Duration,
+pub(crate) struct Rate {
+    pub(crate) burst: u32,
+    pub(crate) interval: Duration,
 }
 
 /// How much of a [`Rate`] has been used.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct RateLimit {
+pub(crate) struct RateLimit {
     rate: Rate,
     /// When everything spent so far will have been earned back.
     repaid: Timestamp,
 }
 
 impl RateLimit {
-    pub(super) fn new(rate: Rate, now: Timestamp) -> Self {
+    pub(crate) fn new(rate: Rate, now: Timestamp) -> Self {
         Self { rate, repaid: now }
     }
 
     /// How long until one more is allowed.
-    pub(super) fn wait(&self, now: Timestamp) -> Duration {
+    pub(crate) fn wait(&self, now: Timestamp) -> Duration {
         self.repaid.since(now).saturating_sub(self.rate.interval * (self.rate.burst - 1))
     }
 
     /// Counts one more, if one more is allowed, and says whether it was.
-    pub(super) fn spend(&mut self, now: Timestamp) -> bool {
+    pub(crate) fn spend(&mut self, now: Timestamp) -> bool {
         let allowed = self.wait(now).is_zero();
         if allowed {
             self.repaid = self.repaid.max(now) + self.rate.interval;
@@ -39,7 +39,7 @@ impl RateLimit {
     }
 
     /// Whether the whole burst is there to be spent.
-    pub(super) fn is_full(&self, now: Timestamp) -> bool {
+    pub(crate) fn is_full(&self, now: Timestamp) -> bool {
         self.repaid <= now
     }
 }

@@ -265,7 +265,8 @@ impl TournamentHost {
         if own.is_some() {
             self.practice.leave(peer, outbox);
         }
-        let is_free = attendee.race.is_none() && now >= attendee.free_from && !self.practice.has(peer);
+        let is_free =
+            attendee.race.is_none() && now >= attendee.free_from && !self.practice.has(peer);
         let show = self.flying().next().filter(|_| is_free).map(|live| (live.id(), None));
         if let Some((id, ship)) = own.or(show).filter(|&(id, _)| Some(id) != attendee.race) {
             if let Some(left) = attendee.race.replace(id).and_then(|left| self.contest(left)) {

@@ -11,7 +11,11 @@ pub(crate) enum TournamentRequest {
     /// Show what is flying, what is next, who is away and who leads
     Status,
     /// List the entrants, with their join codes and notes, or the addresses of their logs
-    Entrants,
+    Entrants {
+        /// Print each person's name, code and link, and the roster's other columns, for a mail merge
+        #[arg(long)]
+        csv: bool,
+    },
     /// Show a race, with each pilot's disconnects and late inputs, and what they came through
     Race { race: u32 },
     /// List the rulings
@@ -62,7 +66,7 @@ impl TournamentRequest {
     pub(crate) fn needs_a_server(&self) -> bool {
         match self {
             Self::Status | Self::Start { .. } => true,
-            Self::Entrants | Self::Race { .. } | Self::Rulings => false,
+            Self::Entrants { .. } | Self::Race { .. } | Self::Rulings => false,
             Self::Rule(action) => action.is_order(),
         }
     }

@@ -153,6 +153,15 @@ impl Amendment {
                 self.entrants.push(old);
                 continue;
             }
+            if old.receipt.is_some() {
+                let new = unseen.remove(&old.name).filter(|new| new.is_person());
+                if folded.contains(&names::folded(&old.name)) {
+                    let words = format!("{} has signed up, and is now listed too", old.name);
+                    self.note(words, new.is_none().then_some("list them as they spelt their name"));
+                }
+                self.entrants.push(new.cloned().unwrap_or(old));
+                continue;
+            }
             let (new, name) = (unseen.remove(&old.name), &old.name);
             let mut kept =
                 Contestant { updates: old.updates.clone(), ..new.unwrap_or(&old).clone() };

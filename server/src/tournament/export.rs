@@ -34,20 +34,24 @@ pub(crate) fn csv(summary: &Summary, table: CsvTable) -> String {
     let fought = if is_of_matches { ",score,kills,deaths,team" } else { "" };
     let is_rated = summary.league.is_some() && !matches!(table, CsvTable::Rulings);
     let rated = if is_rated { ",rating,uncertainty" } else { "" };
+    let headings = format!("{header}{fought}{rated}").split(',').map(str::to_owned).collect();
+    sheet([headings].into_iter().chain(rows))
+}
+
+/// `rows`, which are all of one length, as CSV without its last line ending.
+pub(super) fn sheet(mut rows: impl Iterator<Item = Vec<String>>) -> String {
     // Many spreadsheets split at semicolons too. The writer quotes a cell that has its comment character.
     let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
-    rows.iter().try_for_each(|row| writer.write_record(row)).expect("the rows are all one length");
+    rows.try_for_each(|row| writer.write_record(row)).expect("the rows are all one length");
     let body = writer.into_inner().expect("writing to memory can't fail");
     // Without the mark, Excel reads UTF-8 as Windows-1252.
     let mark = if body.is_ascii() { "" } else { "\u{feff}" };
-    format!("{mark}{header}{fought}{rated}\n{}", String::from_utf8_lossy(&body))
-        .trim_end()
-        .to_owned()
+    format!("{mark}{}", String::from_utf8_lossy(&body).trim_end())
 }
 
 /// A cell that a spreadsheet won't take for a formula. One that is set to split only at semicolons
 /// takes no notice of a quote in mid-line, so whatever follows a semicolon is guarded too.
-fn text(words: &str) -> String {
+pub(super) fn text(words: &str) -> String {
     let guarded = words.split_inclusive(';').map(|part| {
         let bare = part.trim_start_matches(['"', ' ']);
         let is_formula = bare.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);

@@ -7,7 +7,7 @@ use latehome_shared::map::Course;
 use latehome_shared::ranking::with_places;
 use serde::{Deserialize, Serialize};
 
-use super::{SeatStatus, StartTime};
+use super::{SeatStatus, SignUpState, StartTime};
 use crate::hosting::{PilotProgress, RaceProgress};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -18,6 +18,9 @@ pub(crate) struct LiveStatus {
     pub(crate) announcement: Option<String>,
     pub(crate) checked_in: usize,
     pub(crate) people: usize,
+    /// How sign-up stands, if the tournament has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sign_up: Option<SignUpState>,
     pub(crate) flying: Vec<RaceNotice>,
     pub(crate) next: Vec<RaceNotice>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -18,9 +18,11 @@ mod forecast;
 mod intake;
 mod live_status;
 mod log_keys;
+mod mail_merge;
 mod plan;
 mod record;
 mod ruling;
+mod sign_up;
 mod start_time;
 mod summary;
 mod tree;
@@ -51,6 +53,7 @@ pub(crate) use record::{
     Draw, Fixture, RaceRecord, RaceStart, Record, RecordChange, Scoring, StoredResults,
 };
 pub(crate) use ruling::{Action, Ruling};
+pub(crate) use sign_up::{Admission, Applicant, NoPlace, Place, SignUpState};
 pub(crate) use start_time::StartTime;
 pub(crate) use summary::{
     BotView, DrawStood, HeatView, LeagueView, RulingView, ShownRace, ShownResult, StagePhase,

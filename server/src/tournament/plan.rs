@@ -37,6 +37,9 @@ pub(crate) struct Plan {
     pub(crate) course: Spec,
     /// Whether `[course]` allows steering help.
     pub(crate) assist: bool,
+    /// How many may sign themselves up, if any may.
+    #[serde(rename = "sign_up.most")]
+    pub(crate) sign_up: Option<usize>,
     pub(crate) stages: Vec<StagePlan>,
     /// For each map that a stage names, a hash of its file and its drawings.
     pub(crate) maps: BTreeMap<String, String>,
@@ -112,6 +115,8 @@ pub(crate) struct Contestant {
     /// Whether the tournament file, its roster or its `bots` folder has had them. One who came in by
     /// a ruling isn't listed.
     pub(crate) is_listed: bool,
+    /// For someone who signed themselves up, a hash of the token that they sent.
+    pub(crate) receipt: Option<String>,
     /// What is known of a bot that is entered by its folder.
     pub(crate) submission: Option<Submission>,
     /// The rounds of a ladder in which a new version of the bot first flew, from 0 and in order.
@@ -136,7 +141,15 @@ impl Contestant {
     /// Someone on the roster.
     pub(crate) fn person(name: &str) -> Self {
         let (driver, notes, submission, updates) = Default::default();
-        Self { name: name.to_owned(), driver, notes, is_listed: true, submission, updates }
+        Self {
+            name: name.to_owned(),
+            driver,
+            notes,
+            is_listed: true,
+            receipt: None,
+            submission,
+            updates,
+        }
     }
 
     pub(crate) fn is_person(&self) -> bool {
@@ -280,6 +293,11 @@ impl Plan {
     /// Whether people may fly `stage` with steering help.
     pub(crate) fn allows_assist(&self, stage: usize) -> bool {
         self.stages[stage].assist.unwrap_or(self.assist)
+    }
+
+    /// How many people may sign themselves up to fly. Those who sign up to a league enter bots.
+    pub(crate) fn places_for_people(&self) -> usize {
+        self.sign_up.filter(|_| self.ladder().is_none()).unwrap_or(0)
     }
 
     pub(crate) fn title(&self, stage: usize) -> String {

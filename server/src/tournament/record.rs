@@ -217,7 +217,14 @@ impl Record {
     }
 
     pub(crate) fn has_people(&self) -> bool {
-        !self.rehearsal && self.entrants.iter().any(Contestant::is_person)
+        !self.rehearsal
+            && (self.plan.places_for_people() > 0
+                || self.entrants.iter().any(Contestant::is_person))
+    }
+
+    /// Whether people may still sign themselves up, which they may until the first race begins.
+    pub(crate) fn takes_sign_ups(&self) -> bool {
+        self.plan.sign_up.is_some() && !self.rehearsal && self.draws.is_empty()
     }
 
     pub(crate) fn race(&self, number: u32) -> Option<&RaceRecord> {

@@ -106,17 +106,21 @@ impl Applicant {
         }
         let state = SignUpState::of(record, field).unwrap_or(SignUpState::Closed);
         state.obstacle().map_or(Ok(()), Err)?;
-        let (looks, mut taken) = (names::looks(&name), record.entrants.iter().flat_map(Contestant::names));
+        let (looks, mut taken) =
+            (names::looks(&name), record.entrants.iter().flat_map(Contestant::names));
         let double = namesake.map(|index| &record.entrants[index].name);
         if let Some(double) = double.or_else(|| taken.find(|other| names::looks(other) == looks)) {
             return Err(NoPlace::Taken(double.clone()));
         }
-        Ok(Admission::New(Contestant { receipt: Some(receipt), ..Contestant::person(&name) }.into()))
+        Ok(Admission::New(
+            Contestant { receipt: Some(receipt), ..Contestant::person(&name) }.into(),
+        ))
     }
 
     /// What is stored of the token. Without one, it is something that no later request can match.
     fn receipt(&self, record: &Record) -> String {
-        let of_token = |token| secret::derive::<16>(&record.secret, format!("receipt {token}").as_bytes());
+        let of_token =
+            |token| secret::derive::<16>(&record.secret, format!("receipt {token}").as_bytes());
         hex::encode(self.token.as_ref().map_or_else(secret::random, of_token))
     }
 }

@@ -50,7 +50,7 @@ fn slip(event: &str, Ticket { name, code }: &Ticket, directions: &Directions) ->
     html! {
         article {
             svg.qr {
-                @if let Some(game) = game { (qr_code(&format!("{game}#code={code}"))) } @else { use href="#scoreboard" {} }
+                @if let Some(game) = game { (qr_code(&code.link(game))) } @else { use href="#scoreboard" {} }
             }
             p { (event) }
             h2 { bdi { (name) } }

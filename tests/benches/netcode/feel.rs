@@ -58,7 +58,11 @@ pub(crate) fn remote(verdicts: &mut Verdicts) {
         for seed in 1..=3 {
             let feel = Feel::in_virtual_time(platform, Weather::REMOTE, seed);
             let what = format!("a remote {platform:?}, seed {seed}").to_lowercase();
-            verdicts.at_least(&format!("{what}: % of changes of input on their tick"), 100.0 * feel.on_time, 99.0);
+            verdicts.at_least(
+                &format!("{what}: % of changes of input on their tick"),
+                100.0 * feel.on_time,
+                99.0,
+            );
             verdicts.at_most(&format!("{what}: rivals' error, px"), feel.rival_error, 15.0);
         }
     }
@@ -66,10 +70,9 @@ pub(crate) fn remote(verdicts: &mut Verdicts) {
 
 pub(crate) fn run(verdicts: &mut Verdicts) {
     let in_virtual_time = |weather, seed| Feel::in_virtual_time(Platform::Desktop, weather, seed);
-    for (how, race) in [
-        ("virtual time", in_virtual_time as fn(Weather, u64) -> Feel),
-        ("real QUIC", over_quic),
-    ] {
+    for (how, race) in
+        [("virtual time", in_virtual_time as fn(Weather, u64) -> Feel), ("real QUIC", over_quic)]
+    {
         let clean = race(Weather::CLEAN, 3);
         verdicts.at_most(&format!("{how}, clean: worst correction, px"), clean.corrections.1, 0.0);
         verdicts.at_most(&format!("{how}, clean: rivals' error, px"), clean.rival_error, 2.0);

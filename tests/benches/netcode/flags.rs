@@ -20,7 +20,12 @@ pub(crate) fn run(verdicts: &mut Verdicts) {
     let probes = Vec::from_iter((0..).zip(venues).flat_map(|(seed, venue)| {
         let rules = Spec { venue, mode: Mode::FLAG, ..Spec::default() }.into();
         let settings = Settings { rules, quorum: Some(PILOTS), ..Settings::new(seed) };
-        Probe::race(&mut Network::new(settings, seed), PILOTS.into(), Platform::Desktop, Weather::BAD)
+        Probe::race(
+            &mut Network::new(settings, seed),
+            PILOTS.into(),
+            Platform::Desktop,
+            Weather::BAD,
+        )
     }));
     for (index, what) in ["the own ship", "a towed flag"].into_iter().enumerate() {
         let jumps = Vec::from_iter(probes.iter().flat_map(|probe| probe.jumps()[index]).copied());

@@ -54,7 +54,10 @@ fn weave(network: &mut Network, seconds: u32) {
 fn on_a_clean_lan_nothing_is_corrected_and_rivals_are_within_2_px() {
     for platform in [Platform::Desktop, Platform::Browser] {
         let feel = Feel::in_virtual_time(platform, Weather::CLEAN, 1);
-        assert!(feel.on_time == 1.0 && feel.corrections.1 == 0.0 && feel.rival_error < 2.0, "{feel:?}");
+        assert!(
+            feel.on_time == 1.0 && feel.corrections.1 == 0.0 && feel.rival_error < 2.0,
+            "{feel:?}"
+        );
     }
 }
 

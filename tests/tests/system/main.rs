@@ -77,6 +77,7 @@ mod serving;
 mod ships;
 #[cfg(unix)]
 mod starters;
+mod sign_up;
 mod steering_help;
 mod structures;
 mod terrain;

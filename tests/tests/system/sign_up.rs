@@ -114,7 +114,8 @@ fn a_check_and_a_rehearsal_are_of_a_full_field() {
 #[test]
 fn a_mail_merge_has_each_code_and_link_and_the_rosters_columns_as_text() {
     let scratch = planned(&["Bo"], &file(""));
-    let roster = "name,email,Code,phone,phone\nBo,bo@example.com,,+44 1,2\nCy,,\"=A1\n\",,\nDi,,,,\n";
+    let roster =
+        "name,email,Code,phone,phone\nBo,bo@example.com,,+44 1,2\nCy,,\"=A1\n\",,\nDi,,,,\n";
     scratch.write("people.csv", roster);
     let event = Event::open(&scratch);
     event.admin("withdraw Di");
@@ -186,7 +187,9 @@ mod in_a_browser {
             expect(&mut tab, "You're in, <i>Ann</i>");
             expect(&mut tab, &event.code("<i>Ann</i>"));
         }
-        tab.run("const forget = document.querySelector('.forget'); forget.click(); forget.click();");
+        tab.run(
+            "const forget = document.querySelector('.forget'); forget.click(); forget.click();",
+        );
         latehome_tests::process::eventually(|| {
             String::from_utf8_lossy(&event.get("/sign-up").1).contains("is full").then_some(())
         });

@@ -97,7 +97,18 @@ fn a_crowd_practises_through_the_races_of_others_and_each_is_taken_to_their_own(
     let last = &network.machines[39].session;
     assert_eq!(last.news().warm_up_pilots.len(), 8);
     let own = last.flight().unwrap().own_ship().unwrap().prediction();
-    assert!(own.confirmed().fuel < network.machines[38].session.flight().unwrap().own_ship().unwrap().prediction().confirmed().fuel);
+    assert!(
+        own.confirmed().fuel
+            < network.machines[38]
+                .session
+                .flight()
+                .unwrap()
+                .own_ship()
+                .unwrap()
+                .prediction()
+                .confirmed()
+                .fuel
+    );
 
     direct(&mut network, HostCommand::Start(solo(1, 9000.0)));
     network.wait(0.5);

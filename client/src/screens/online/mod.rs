@@ -195,7 +195,9 @@ impl Online {
             }
             _ if news.bulletin.is_some() && warm_up.is_some() => {
                 self.tables = FormState::default();
-                opened = warm_up.and_then(|view| practice::frame(cx, &mut self.practice, view, news, connection));
+                opened = warm_up.and_then(|view| {
+                    practice::frame(cx, &mut self.practice, view, news, connection)
+                });
             }
             race if news.bulletin.is_some() => {
                 match race {

@@ -38,11 +38,11 @@ use super::course_order::{BuiltCourse, RotationPlace};
 use super::cup::SavedCup;
 use super::host_mode::{Newcomer, PULSE_EVERY, Parting};
 use super::live_race::LiveRace;
-use super::warm_up::WarmUp;
 use super::outbox::{Event, Outbox, Peer};
 use super::replay_offer::ReplayOffer;
 use super::settings::{Playlist, Settings};
 use super::store_queue::ChangeNumber;
+use super::warm_up::WarmUp;
 
 /// The least time for which a race's results, and a cup's podium, stay up before the next countdown,
 /// even if the race doesn't wait for the show.

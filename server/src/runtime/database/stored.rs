@@ -25,6 +25,7 @@ pub(super) struct StoredPlan {
     course: StoredCourse,
     #[serde(default)]
     assist: bool,
+    sign_up: Option<usize>,
     stages: Vec<StagePlan>,
     #[serde(default)]
     maps: BTreeMap<String, String>,
@@ -36,6 +37,7 @@ pub(super) struct StoredEntrant {
     driver: StoredDriver,
     #[serde(default)]
     notes: Vec<(String, String)>,
+    receipt: Option<String>,
     submission: Option<Submission>,
     #[serde(default)]
     updates: Vec<usize>,
@@ -50,28 +52,31 @@ enum StoredDriver {
 }
 
 impl From<Plan> for StoredPlan {
-    fn from(Plan { name, seed, wait, notice, course, assist, stages, maps }: Plan) -> Self {
-        Self { name, seed, wait, notice, course: course.into(), assist, stages, maps }
+    fn from(
+        Plan { name, seed, wait, notice, course, assist, sign_up, stages, maps }: Plan,
+    ) -> Self {
+        Self { name, seed, wait, notice, course: course.into(), assist, sign_up, stages, maps }
     }
 }
 
 impl From<StoredPlan> for Plan {
     fn from(stored: StoredPlan) -> Self {
-        let StoredPlan { name, seed, wait, notice, course, assist, stages, maps } = stored;
-        Self { name, seed, wait, notice, course: course.into(), assist, stages, maps }
+        let StoredPlan { name, seed, wait, notice, course, assist, sign_up, stages, maps } = stored;
+        Self { name, seed, wait, notice, course: course.into(), assist, sign_up, stages, maps }
     }
 }
 
 impl From<Contestant> for StoredEntrant {
     /// Whether an entrant is listed has a column of its own.
     fn from(entrant: Contestant) -> Self {
-        let Contestant { name, driver, notes, is_listed: _, submission, updates } = entrant;
+        let Contestant { name, driver, notes, is_listed: _, receipt, submission, updates } =
+            entrant;
         let driver = match driver {
             None => StoredDriver::Person,
             Some(Driver::BuiltIn(kind)) => StoredDriver::Pilot(kind),
             Some(Driver::Command(command)) => StoredDriver::Command(command.line),
         };
-        Self { name, driver, notes, submission, updates }
+        Self { name, driver, notes, receipt, submission, updates }
     }
 }
 
@@ -83,8 +88,8 @@ impl StoredEntrant {
             StoredDriver::Pilot(kind) => Some(Driver::BuiltIn(kind)),
             StoredDriver::Command(line) => Some(Driver::Command(line.parse()?)),
         };
-        let Self { name, notes, submission, updates, .. } = self;
-        Ok(Contestant { name, driver, notes, is_listed, submission, updates })
+        let Self { name, notes, receipt, submission, updates, .. } = self;
+        Ok(Contestant { name, driver, notes, is_listed, receipt, submission, updates })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reading a tournament file and its roster, with every fault in them.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,6 +20,8 @@ use crate::tournament::{
 };
 
 const FORMAT: u32 = 1;
+/// How many may sign up, unless the file says.
+const USUAL_SIGN_UPS: u64 = 128;
 const LONGEST_WAIT: u64 = 24 * 3600;
 /// Only this many keys that don't suit the mode are reported, since finding each parses the file again.
 const MOST_UNSUITED: usize = 20;
@@ -31,6 +33,8 @@ pub(crate) struct TournamentFile {
     /// The people on the roster, and then each `[[bot]]`. The bots of a `bots` folder aren't among them.
     pub(crate) entrants: Vec<Contestant>,
     pub(crate) bots: BotSetup,
+    /// What people must know to sign up. It is kept out of the plan, whose changes are published.
+    pub(crate) sign_up_word: Option<String>,
     /// The maps that its stages name.
     pub(crate) maps: HashMap<String, Arc<Course>>,
     /// The roster's headings from which the names came. A bare list has none.
@@ -59,8 +63,10 @@ pub(crate) fn read(path: &Path, read_limits: ReadLimits) -> Result<TournamentFil
     faults.extend(reading.faults);
     faults.sort();
     let plan = plan.filter(|_| faults.is_empty()).ok_or(faults)?;
-    let sizes =
-        plan.sizes(reading.found.entrants.len()).into_iter().map(|heats| heats.iter().sum());
+    let sizes = plan
+        .sizes(reading.found.entrants.len() + plan.places_for_people())
+        .into_iter()
+        .map(|heats| heats.iter().sum());
     for (index, (stage, entrants)) in plan.stages.iter().zip(sizes).enumerate() {
         let name = match stage.kind {
             StageKind::Final => "final",
@@ -81,6 +87,15 @@ impl TournamentFile {
     /// What reads its `bots` folder, if it has one, and keeps copies of the bots in `data`.
     pub(super) fn bot_folders(&self, data: &Folder) -> Option<BotFolders> {
         self.bots.folders.as_ref().map(|_| BotFolders::new(self.bots.clone(), data.bot_copies()))
+    }
+
+    /// Adds someone for each place that people may sign up for, so that a rehearsal has a full field.
+    pub(super) fn add_stand_ins(&mut self) {
+        let taken = HashSet::<_>::from_iter(self.entrants.iter().map(|it| names::folded(&it.name)));
+        let guests = (1..).map(|number| format!("Guest {number}"));
+        let free = guests.filter(|name| !taken.contains(&names::folded(name)));
+        self.entrants
+            .extend(free.take(self.plan.places_for_people()).map(|name| Contestant::person(&name)));
     }
 
     /// Adds the bots in its `bots` folder to its entrants, each to be run from a copy in `copies`.
@@ -114,14 +129,22 @@ impl FileReader {
             keys.fault("bots", format!("`bots`: there is no folder {}", bots.display()));
         }
         self.found.bots.folders = folders;
+        let sign_up = keys.table("sign_up", |keys| self.sign_up(keys));
         let has_bots = keys.has("bot") || keys.has("bots");
-        if self.found.entrants.is_empty() && self.faults.is_empty() && !has_bots {
+        if self.found.entrants.is_empty()
+            && self.faults.is_empty()
+            && !has_bots
+            && !keys.has("sign_up")
+        {
             keys.fault("roster",
-                "nobody is entered: name a `roster` with people in it, or add a [[bot]] or a `bots` folder",
+                "nobody is entered: name a `roster` with people in it, or add [sign_up], a [[bot]] or a `bots` folder",
             );
         }
         let (mut stages, own_keys) = self.stages(keys);
         if stages.first().is_some_and(|first| first.kind == StageKind::Ladder) {
+            if keys.has("sign_up") {
+                keys.fault("sign_up", "`[sign_up]` is for people, and a ladder is for bots alone");
+            }
             if keys.has("roster") {
                 keys.fault("roster", "a ladder is for bots alone, so it can't have a `roster`");
             } else if self.found.entrants.len() == 1 && !keys.has("bots") {
@@ -139,6 +162,7 @@ impl FileReader {
             notice: keys.count("notice", 0..=LONGEST_WAIT).unwrap_or(15),
             course,
             assist,
+            sign_up,
             stages,
             maps: self.map_hashes.clone(),
         }
@@ -196,6 +220,15 @@ impl FileReader {
         });
         self.faults.extend(faults.take(MOST_UNSUITED));
         (spec, assist)
+    }
+
+    /// Reads `[sign_up]`, and gives how many may.
+    fn sign_up(&mut self, keys: &mut Keys<'_>) -> usize {
+        self.found.sign_up_word = keys.optional("word");
+        if self.found.sign_up_word.as_deref().is_some_and(|word| names::folded(word).is_empty()) {
+            keys.fault("word", "`word` is blank: leave it out, and anyone may sign up");
+        }
+        keys.count("most", 1..=MOST_SHIPS as u64).unwrap_or(USUAL_SIGN_UPS) as usize
     }
 
     fn roster(&mut self, path: &Path, hints: &roster::Hints) {

@@ -19,6 +19,7 @@ mod storage;
 mod tests;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, SystemTime};
 
@@ -39,10 +40,11 @@ use crate::answer::Reply;
 use crate::hosting::HostCommand;
 use crate::metrics::Metrics;
 use crate::tournament::{
-    BotFolder, Director, DirectorOutput, JobId, LONGEST_SLEEP, Terms, TournamentRequest,
+    Applicant, BotFolder, Director, DirectorOutput, JobId, LONGEST_SLEEP, Terms, TournamentRequest,
 };
 use crate::web::Serving;
 use crate::web::scoreboard::Scoreboard;
+use crate::web::sign_up::{self, SignUp};
 
 /// How long the live server gets to tell everyone the last results, before an exit.
 const LAST_RESULTS: Duration = Duration::from_secs(1);
@@ -60,6 +62,11 @@ pub struct TournamentServer {
     scoreboard: Option<Scoreboard>,
     /// Where the answer to the request in hand goes.
     caller: Option<Sender<Reply>>,
+    sign_up: Option<Arc<SignUp>>,
+    /// Where the answer to the applicant in hand goes.
+    applicant: Option<sign_up::Outcome>,
+    /// Whether the codes have changed since the slips were written.
+    are_slips_stale: bool,
     until_done: bool,
     storage: TournamentStore,
     metrics: Metrics,
@@ -73,6 +80,7 @@ enum Incoming {
     Offline(JobId, Box<Result<FlownRace, String>>),
     /// An order, and where its answer goes.
     Admin(TournamentRequest, Terms, Sender<Reply>),
+    Applicant(Applicant, sign_up::Outcome),
     Bots(Result<Vec<BotFolder>, String>),
     /// How many rounds the file now gives its ladder.
     Rounds(usize),
@@ -96,6 +104,7 @@ impl TournamentServer {
                 self.handle(input);
                 self.carry_out();
             }
+            self.refresh_slips();
         }
         self.close()
     }
@@ -115,6 +124,10 @@ impl TournamentServer {
             Incoming::Admin(request, terms, caller) => {
                 self.caller = Some(caller);
                 self.director.handle_request(now, request, &terms);
+            }
+            Incoming::Applicant(applicant, outcome) => {
+                self.applicant = Some(outcome);
+                self.director.handle_applicant(&applicant);
             }
             Incoming::Offline(id, flown) => self.director.handle_offline(now, id, *flown),
             Incoming::Bots(folders) => self.director.handle_bots(now, folders),
@@ -149,14 +162,23 @@ impl TournamentServer {
                 }
                 DirectorOutput::Tickets(tickets) => {
                     self.command(HostCommand::Issue(tickets));
-                    self.publisher.write_slips(self.director.record());
+                    self.are_slips_stale = true;
                 }
                 DirectorOutput::Show { summary, status } => {
+                    if let Some((page, state)) = self.sign_up.as_ref().zip(status.sign_up) {
+                        page.show(state);
+                    }
                     if let Some(scoreboard) = &self.scoreboard {
                         scoreboard.show(summary.map(|summary| *summary), status);
                     }
                 }
+                DirectorOutput::SignedUp(place) => {
+                    if let Some(applicant) = self.applicant.take() {
+                        applicant.send(place).ok();
+                    }
+                }
                 DirectorOutput::Reply(reply) => {
+                    self.refresh_slips();
                     if let Some(caller) = self.caller.take() {
                         caller.send(reply).ok();
                     }
@@ -169,6 +191,13 @@ impl TournamentServer {
                     self.publisher.announce_end(&headline, &standings)
                 }
             }
+        }
+    }
+
+    /// Writes the slips if they are stale. A crowd that signs up together has them written once.
+    fn refresh_slips(&mut self) {
+        if std::mem::take(&mut self.are_slips_stale) {
+            self.publisher.write_slips(self.director.record());
         }
     }
 

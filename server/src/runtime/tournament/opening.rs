@@ -32,7 +32,8 @@ use crate::tournament::{
     Amendment, BrokenFolder, Difference, Director, DirectorSetup, EntrantField, Folder, Intake,
     Record,
 };
-use crate::web::{Listener, Reception};
+use crate::web::sign_up::{Invitation, SignUp};
+use crate::web::{self, Listener, Reception};
 
 /// How to run a tournament.
 #[derive(Debug, Default, Args)]
@@ -86,7 +87,10 @@ pub struct TournamentOptions {
 impl TournamentServer {
     /// Takes the folder and the ports. Nothing is flown until it is [run](TournamentServer::run).
     pub fn open(options: &TournamentOptions) -> Result<Self, Failure> {
-        let file = file::read(&options.file, options.read_limits)?;
+        let mut file = file::read(&options.file, options.read_limits)?;
+        if options.rehearse {
+            file.add_stand_ins();
+        }
         let folder = Folder { path: options.data.clone(), limits: options.read_limits };
         let launcher = prepare_for_bots(&file, options)?;
         let (mut storage, stored) = TournamentStore::take(&folder)?;
@@ -122,15 +126,27 @@ impl TournamentServer {
         admin_socket::listen(&folder.admin_file(), desk.clone()).map_err(Failure::failed)?;
         publisher.write_slips(&record);
 
-        let (scoreboard, TournamentFile { bots, maps, .. }) = (publisher.scoreboard(), file);
-        let (game, date) = (publisher.game_url().map(str::to_owned), Some(SystemTime::now()));
-        let setup = DirectorSetup { folder, bots, maps, scoreboard, game, jobs, date };
+        let (scoreboard, TournamentFile { bots, maps, sign_up_word, .. }) =
+            (publisher.scoreboard(), file);
+        let game = publisher.game_url().map(str::to_owned);
+        let setup = DirectorSetup {
+            folder,
+            bots,
+            maps,
+            scoreboard,
+            game,
+            jobs,
+            date: Some(SystemTime::now()),
+        };
         let mut director = Director::new(record, setup, Timestamp::now());
         director.handle_broken(broken);
+        let sign_up = open_sign_up(&director, sign_up_word, sender);
+        let others = web::admin::routes(desk.clone())
+            .merge(sign_up.clone().map(SignUp::routes).unwrap_or_default());
         let scoreboard =
-            listener.map(|it| publisher.serve(it, &director, service.as_ref(), desk.clone()));
+            listener.map(|it| publisher.serve(it, &director, service.as_ref(), others));
         let scoreboard = scoreboard.transpose().map_err(cannot_start)?;
-        publisher.announce_opening(service.as_ref(), director.record().has_people());
+        publisher.announce_opening(service.as_ref(), director.record());
         desk.print_first_link(&options.first_link, options.json)?;
         Ok(Self {
             director,
@@ -141,6 +157,9 @@ impl TournamentServer {
             publisher,
             scoreboard,
             caller: None,
+            sign_up,
+            applicant: None,
+            are_slips_stale: false,
             until_done: options.until_done || options.rehearse,
             storage,
             metrics,
@@ -169,7 +188,8 @@ fn prepare_for_bots(
     options: &TournamentOptions,
 ) -> Result<Option<Launcher>, Failure> {
     limits::check_hidden(&file.bots, Some(&options.data))?;
-    let has_live_races = file.entrants.iter().any(|entrant| entrant.is_person());
+    let has_live_races = file.plan.places_for_people() > 0
+        || file.entrants.iter().any(|entrant| entrant.is_person());
     if options.launcher.is_none() || has_live_races {
         limits::check_machine(&file.bots)?;
     }
@@ -225,7 +245,7 @@ fn take_in_bots(
         news.iter().for_each(|words| info!("{words}"));
         warnings.iter().for_each(|words| warn!("{words}"));
     }
-    if record.entrants.is_empty() && record.plan.ladder().is_none() {
+    if record.entrants.is_empty() && !record.takes_sign_ups() && record.plan.ladder().is_none() {
         let faults = broken.iter().map(|it| format!("\n  {}: {}", it.folder, it.problem));
         let why =
             format!("nobody is entered: `bots` has no sound bot{}", String::from_iter(faults));
@@ -267,7 +287,8 @@ fn start_service(
     let (identity, socket) = (Identity::kept_in(&folder.path)?, socket::bind(options.bind)?);
     let tickets = EntrantField::of(record).tickets(record, |_| true);
     let server = Server::for_tournament(record.plan.name.clone(), tickets, Timestamp::now());
-    let places = 2 * record.entrants.len() + usize::from(TOURNAMENT_SPECTATORS);
+    let places = 2 * (record.entrants.len() + record.plan.places_for_people())
+        + usize::from(TOURNAMENT_SPECTATORS);
     let (discoverable, reach) = (!options.no_discovery, options.reach.clone());
     let launched = Service::launch(
         socket,
@@ -283,6 +304,23 @@ fn start_service(
         move || notices.into_iter().all(|notice| inbox.send(Incoming::Live(notice)).is_ok());
     thread::Builder::new().spawn(forward).map_err(cannot_start)?;
     Ok(service)
+}
+
+/// What answers those who come to sign up, if the tournament lets them.
+fn open_sign_up(
+    director: &Director,
+    word: Option<String>,
+    inbox: Sender<Incoming>,
+) -> Option<Arc<SignUp>> {
+    let (record, state) = (director.record(), director.status(Timestamp::now()).sign_up?);
+    let invitation = Invitation {
+        name: record.plan.name.clone(),
+        id: hex::encode(secret::derive::<8>(&record.secret, b"event")),
+        word,
+        is_league: record.plan.ladder().is_some(),
+    };
+    let apply = move |applicant, outcome| drop(inbox.send(Incoming::Applicant(applicant, outcome)));
+    Some(SignUp::new(invitation, state, apply))
 }
 
 /// Takes the scoreboard's port. A rehearsal has a scoreboard only if it is given an address.

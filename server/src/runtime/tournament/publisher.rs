@@ -2,16 +2,16 @@
 
 use std::io;
 use std::net::SocketAddr;
-use std::sync::Arc;
 
+use axum::Router;
 use latehome_formats::disk;
 use latehome_formats::report::to_json;
+use latehome_net::web::SIGN_UP_PAGE;
 use latehome_terminal::{Failure, publish};
 use serde_json::json;
 use tracing::{info, warn};
 
 use super::TournamentOptions;
-use crate::admin::Desk;
 use crate::runtime::Service;
 use crate::runtime::tick_loop::LoopInput;
 use crate::tournament::{
@@ -61,13 +61,13 @@ impl Publisher {
         self.directions.as_ref()?.game.as_deref()
     }
 
-    /// Begins to answer browsers.
+    /// Begins to answer browsers, with the scoreboard, the game and the `others`.
     pub(super) fn serve(
         &self,
         listener: Listener,
         director: &Director,
         service: Option<&Service>,
-        desk: Arc<Desk>,
+        others: Router,
     ) -> io::Result<Scoreboard> {
         let url = self.scoreboard().unwrap_or_default();
         let links = Links { url, has_game: self.game_url().is_some() };
@@ -75,11 +75,11 @@ impl Publisher {
         if let Some((service, url)) = service.zip(self.game_url()) {
             service.remote.send(LoopInput::WebAddress(url.to_owned()));
         }
-        let others = game.unwrap_or_default().merge(web::admin::routes(desk));
+        let others = game.unwrap_or_default().merge(others);
         Scoreboard::serve(listener, director, self.folder.clone(), links, Some(others))
     }
 
-    pub(super) fn announce_opening(&self, service: Option<&Service>, has_people: bool) {
+    pub(super) fn announce_opening(&self, service: Option<&Service>, record: &Record) {
         let (scoreboard, invitation) = (self.scoreboard(), service.map(Service::invitation));
         if self.json && scoreboard.is_some() {
             publish(json!({
@@ -102,7 +102,10 @@ impl Publisher {
         if let Some(url) = scoreboard {
             info!("Scoreboard: {url}");
         }
-        if has_people {
+        if let Some(url) = self.url.as_ref().filter(|_| record.takes_sign_ups()) {
+            info!("To sign up: {url}{SIGN_UP_PAGE}");
+        }
+        if record.has_people() {
             info!("Slips to print: {}", self.folder.slips().display());
         }
     }

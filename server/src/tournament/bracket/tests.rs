@@ -22,6 +22,7 @@ fn record(names: &[impl AsRef<str>], stages: Vec<StagePlan>) -> Record {
         assist: false,
         notice: 0,
         course: Default::default(),
+        sign_up: None,
         stages,
         maps: Default::default(),
     };

@@ -1,10 +1,12 @@
 //! What `admin` is told.
 
 use latehome_bots::Driver;
+use latehome_formats::report::counted;
 use latehome_net::Timestamp;
 use latehome_shared::contest::Conduct;
 use latehome_terminal::Failure;
 use serde_json::json;
+use tracing::warn;
 
 use super::DirectorSetup;
 use super::ledger::Ledger;
@@ -15,7 +17,7 @@ use crate::answer::Answer;
 use crate::tournament::export::{self, cell};
 use crate::tournament::{
     Action, Bracket, Forecast, LogKeys, RaceNotice, Record, RecordChange, SeatStatus, ShownRace,
-    ShownResult, Summary, summary,
+    ShownResult, SignUpState, Summary, mail_merge, summary,
 };
 
 /// How many of the latest races, and of the leaders, a status shows to people.
@@ -91,6 +93,9 @@ pub(super) fn status(overview: Overview<'_>, now: Timestamp) -> Answer {
     if bracket.ladder.is_none() {
         lines.push(format!("{} of {} people are checked in", status.checked_in, status.people));
     }
+    if let Some(SignUpState::Open { places_left }) = status.sign_up {
+        lines.push(format!("Sign-up is open, with {} left", counted(places_left, "place")));
+    }
     let broken = &overview.rounds.broken;
     lines.extend(broken.iter().map(|it| format!("Broken: {}. {}", it.folder, it.problem)));
     lines.extend(trouble.map(|why| format!("Stuck: {why}")));
@@ -113,7 +118,13 @@ pub(super) fn status(overview: Overview<'_>, now: Timestamp) -> Answer {
     Answer { text: lines.join("\n"), json }
 }
 
-pub(super) fn entrants(ledger: &Ledger, setup: &DirectorSetup, roll_call: &RollCall) -> Answer {
+/// With `as_csv`, the text is for a mail merge.
+pub(super) fn entrants(
+    ledger: &Ledger,
+    setup: &DirectorSetup,
+    roll_call: &RollCall,
+    as_csv: bool,
+) -> Answer {
     let Ledger { record, bracket, .. } = ledger;
     let (mut text, mut list) = (format!("  {:>14}  {:<12}  entrant", "code", "status"), Vec::new());
     let keys = LogKeys::of(record, &bracket.field);
@@ -121,8 +132,8 @@ pub(super) fn entrants(ledger: &Ledger, setup: &DirectorSetup, roll_call: &RollC
         let entrant = &record.entrants[seat.entrant];
         let folder = entrant.submission.as_ref().map(|it| &it.folder);
         let logs = address_of_logs(ledger, setup, &keys, seat.entrant);
-        let code = entrant.is_person().then(|| record.code(seat.entrant).to_string());
-        let link = code.as_deref().and_then(|code| setup.link(code));
+        let code = entrant.is_person().then(|| record.code(seat.entrant));
+        let (code, link) = (code.map(|it| it.to_string()), code.and_then(|it| setup.link(it)));
         let (name, here) = (&seat.name, roll_call.present.contains(&seat.name));
         let status = if here && seat.status == SeatStatus::Entered {
             "checked in"
@@ -136,6 +147,12 @@ pub(super) fn entrants(ledger: &Ledger, setup: &DirectorSetup, roll_call: &RollC
         let shown_code = code.as_deref().unwrap_or("(a bot)");
         text += &format!("\n  {shown_code:>14}  {status:<12}  {name}{notes}");
         list.push(json!({ "name": name, "code": code, "link": link, "status": seat.status, "checked_in": here, "notes": entrant.notes, "folder": folder, "logs": logs }));
+    }
+    if as_csv {
+        if setup.game.is_none() {
+            warn!("the `link` column is empty, since no server is serving the game to browsers");
+        }
+        text = mail_merge::csv(record, &bracket.field, |code| setup.link(code));
     }
     Answer { text, json: json!({ "entrants": list }) }
 }
@@ -228,7 +245,7 @@ pub(super) fn confirmation(overview: Overview<'_>, action: &Action, mut text: St
         let when = if is_stopped { "will be, from the next `tournament run`," } else { "is" };
         text +=
             &format!("\nTheir join code is {code}, and their slip {when} in {}", slips.display());
-        json["code"] = json!(code);
+        (json["code"], json["link"]) = (json!(code), json!(setup.link(record.code(entrant))));
     }
     let next_stage = match *action {
         Action::Penalty { race, .. } | Action::Disqualify { race: Some(race), .. } => {

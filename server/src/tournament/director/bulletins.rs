@@ -7,7 +7,9 @@ use latehome_net::wire::Bulletin;
 use super::DirectorSetup;
 use super::ledger::Ledger;
 use crate::hosting::Bulletins;
-use crate::tournament::{LiveStatus, Outlook, SeatStatus, SignUpState, StageKind, TournamentState, Wait};
+use crate::tournament::{
+    LiveStatus, Outlook, SeatStatus, SignUpState, StageKind, TournamentState, Wait,
+};
 
 /// Lines at the top of a table. A reader who is further down gets their own line too.
 const LEADERS: usize = 12;
@@ -65,8 +67,10 @@ pub(super) fn of(ledger: &Ledger, setup: &DirectorSetup, status: &LiveStatus) ->
         let own = in_heats[seat].take().unwrap_or_else(|| bulletin(next, "Standings", &table, row));
         Some((record.code(bracket.field.seats[seat].entrant).ticket(), own))
     });
-    let mut bulletins = Bulletins::new(bulletin(headline.clone(), "Standings", &table, 0), personal);
-    let site = setup.scoreboard.as_ref().filter(|_| status.sign_up.is_some_and(SignUpState::is_open));
+    let mut bulletins =
+        Bulletins::new(bulletin(headline.clone(), "Standings", &table, 0), personal);
+    let site =
+        setup.scoreboard.as_ref().filter(|_| status.sign_up.is_some_and(SignUpState::is_open));
     bulletins.sign_up = site.map(|site| format!("{site}{SIGN_UP_PAGE}"));
     bulletins
 }

@@ -31,6 +31,8 @@ pub(super) enum Sequel {
     LiveResults(u32),
     OfflineResults(u32),
     Ruling(Action),
+    /// Someone has signed up, as the entrant with this index.
+    SignUp(usize),
     /// What a reading of the `bots` folder changed, in words.
     Intake(Vec<String>),
     /// A ladder's next round has been drawn.
@@ -71,7 +73,7 @@ impl Ledger {
         self.record.apply(changes, at);
         let growth = match sequel {
             Sequel::OfflineResults(number) => Growth::Race(*number),
-            Sequel::Intake(_) => Growth::Entrants,
+            Sequel::Intake(_) | Sequel::SignUp(_) => Growth::Entrants,
             Sequel::Round => Growth::Round,
             Sequel::Extension(_) => Growth::Harmless,
             Sequel::Ruling(action) if !action.may_change_races() => Growth::Harmless,

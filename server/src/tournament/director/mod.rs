@@ -27,11 +27,12 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use latehome_net::Timestamp;
+use latehome_net::join_code::JoinCode;
 use latehome_net::wire::RaceId;
 use latehome_shared::contest::FlownRace;
 use latehome_shared::map::Course;
 use latehome_terminal::Failure;
-use tracing::info;
+use tracing::{info, warn};
 
 use announcer::Announcer;
 use launch::Launch;
@@ -48,8 +49,8 @@ use rounds::Rounds;
 use schedule::Sitting;
 
 use super::{
-    Action, BotFolder, BotSetup, BrokenFolder, Folder, LiveStatus, Record, StageWait, Summary,
-    Terms, TournamentRequest,
+    Action, Admission, Applicant, BotFolder, BotSetup, BrokenFolder, Folder, LiveStatus, NoPlace,
+    Place, Record, RecordChange, StageWait, Summary, Terms, TournamentRequest,
 };
 use crate::answer::Reply;
 use crate::hosting::{Event, HostCommand};
@@ -75,9 +76,9 @@ pub(crate) struct DirectorSetup {
 }
 
 impl DirectorSetup {
-    /// The link that checks the holder of `code` in from a browser, if the game is served to browsers.
-    fn link(&self, code: &str) -> Option<String> {
-        self.game.as_ref().map(|game| format!("{game}#code={code}"))
+    /// The link that checks in the holder of `code`, if the game is served.
+    fn link(&self, code: JoinCode) -> Option<String> {
+        self.game.as_deref().map(|game| code.link(game))
     }
 
     /// The course for a race of `stage`. `seed` is ignored if the stage names a map.
@@ -198,6 +199,10 @@ impl Director {
         let Some((changes, sequel)) = self.ledger.awaited.take() else { return };
         match (stored, sequel) {
             (Err(why), Sequel::Ruling(action)) => self.reply(Err(answers::unstored(&action, &why))),
+            (Err(why), Sequel::SignUp(_)) => {
+                warn!("a sign-up couldn't be stored. {why}");
+                self.outputs.push_back(DirectorOutput::SignedUp(Err(NoPlace::Unstored)));
+            }
             (Err(why), _) => self.pace.begin_trouble(now, Trouble::Disk, why),
             (Ok(at), sequel) => {
                 self.announcer.note_change(self.ledger.apply(changes, &at, &sequel));
@@ -217,7 +222,9 @@ impl Director {
         let (ledger, setup) = (&self.ledger, &self.setup);
         let answer = match request {
             TournamentRequest::Status => Ok(answers::status(self.overview(), now)),
-            TournamentRequest::Entrants => Ok(answers::entrants(ledger, setup, &self.roll_call)),
+            TournamentRequest::Entrants { csv } => {
+                Ok(answers::entrants(ledger, setup, &self.roll_call, csv))
+            }
             TournamentRequest::Race { race } => answers::race(ledger, setup, race),
             TournamentRequest::Rulings => Ok(answers::rulings(&ledger.record)),
             TournamentRequest::Start { now: at_once } => {
@@ -226,6 +233,20 @@ impl Director {
             TournamentRequest::Rule(action) => return self.rule(now, action, terms, false),
         };
         self.reply(answer.map_err(Failure::BadInput));
+    }
+
+    /// Someone asks for a place. Exactly one [`DirectorOutput::SignedUp`] comes of it.
+    pub(crate) fn handle_applicant(&mut self, applicant: &Applicant) {
+        let Ledger { record, bracket, .. } = &self.ledger;
+        match applicant.vet(record, &bracket.field) {
+            Ok(Admission::New(entrant)) => {
+                let index = record.entrants.len();
+                let changes = vec![RecordChange::Entrant { index, entrant }];
+                self.ledger.begin(Write::of(changes, Sequel::SignUp(index)), &mut self.outputs);
+            }
+            Ok(Admission::Again(index)) => self.give_place(index),
+            Err(why) => self.outputs.push_back(DirectorOutput::SignedUp(Err(why))),
+        }
     }
 
     /// Something happened on the server that flies the live races.
@@ -391,6 +412,11 @@ impl Director {
             }
             Sequel::Ruling(action) => self.carry_out(&action),
             Sequel::Intake(news) => news.into_iter().for_each(|words| info!("{words}")),
+            Sequel::SignUp(index) => {
+                info!("{} signed up", self.record().entrants[index].name);
+                self.issue_tickets();
+                self.give_place(index);
+            }
             Sequel::Round => self.rounds.begin(&self.ledger.record),
             Sequel::Extension(rounds) => {
                 info!("The ladder now has {rounds} rounds")
@@ -437,7 +463,6 @@ impl Director {
 
     /// Carries out `action`, which is now the record's last ruling.
     fn carry_out(&mut self, action: &Action) {
-        let Ledger { record, bracket, .. } = &self.ledger;
         if let Action::Void { race } = *action
             && self.live.races.remove(&race).is_some()
         {
@@ -447,16 +472,27 @@ impl Director {
             self.offline.cancel(&mut self.outputs);
         }
         if action.may_change_codes() {
-            self.outputs
-                .push_back(DirectorOutput::Tickets(bracket.field.tickets(record, |_| true)));
+            self.issue_tickets();
         }
-        let headline = format!("Ruling {}: {action}", record.rulings.len());
+        let headline = format!("Ruling {}: {action}", self.record().rulings.len());
         // With no server running, the log would only repeat the answer beside it.
         if self.pace.mode != RunMode::Stopped {
-            let maker = record.rulings.last().and_then(|ruling| ruling.made_by.as_deref());
+            let maker = self.record().rulings.last().and_then(|ruling| ruling.made_by.as_deref());
             info!("{headline}{}", answers::by(maker));
         }
         self.reply(Ok(answers::confirmation(self.overview(), action, headline)));
+    }
+
+    fn issue_tickets(&mut self) {
+        let Ledger { record, bracket, .. } = &self.ledger;
+        self.outputs.push_back(DirectorOutput::Tickets(bracket.field.tickets(record, |_| true)));
+    }
+
+    /// Answers the applicant who has signed up as entrant number `index`.
+    fn give_place(&mut self, index: usize) {
+        let (name, code) = (self.record().entrants[index].name.clone(), self.record().code(index));
+        let place = Place { name, code: Some(code.to_string()), url: self.setup.link(code) };
+        self.outputs.push_back(DirectorOutput::SignedUp(Ok(place)));
     }
 
     fn reply(&mut self, reply: Reply) {

@@ -9,7 +9,9 @@ use latehome_shared::fleet::Fleet;
 
 use crate::answer::Reply;
 use crate::hosting::{HostCommand, Ticket};
-use crate::tournament::{LiveStatus, OverallPlace, RecordChange, ShownRace, Summary};
+use crate::tournament::{
+    LiveStatus, NoPlace, OverallPlace, Place, RecordChange, ShownRace, Summary,
+};
 
 pub(crate) enum DirectorOutput {
     /// Put this on the disk, and call [`super::Director::handle_stored`] before any other handler.
@@ -29,6 +31,8 @@ pub(crate) enum DirectorOutput {
     Show { summary: Option<Box<Summary>>, status: LiveStatus },
     /// Answer the organiser's request.
     Reply(Reply),
+    /// Answer the applicant who is signing up.
+    SignedUp(Result<Place, NoPlace>),
     /// Say that the tournament waits for the organiser's `start`, for this reason.
     Held(String),
     /// Print a race's results, which are on the disk. `table` has them for people.

@@ -15,8 +15,8 @@ use super::schedule::{self, Sitting};
 use super::timetable;
 use crate::hosting::RaceProgress;
 use crate::tournament::{
-    EntrantStatus, Fixture, LiveStatus, MatchPhase, Outlook, RaceNotice, SeatStatus, StageWait,
-    TournamentState, Wait, running_order,
+    EntrantStatus, Fixture, LiveStatus, MatchPhase, Outlook, RaceNotice, SeatStatus, SignUpState,
+    StageWait, TournamentState, Wait, running_order,
 };
 
 /// How many of the sittings to come are listed.
@@ -76,6 +76,7 @@ impl Overview<'_> {
             announcement: record.announcement().map(str::to_owned),
             checked_in: self.roll_call.present.len(),
             people: bracket.field.people(record).count(),
+            sign_up: SignUpState::of(record, &bracket.field),
             entrants: self.entrants(&flying),
             course: self.live.course.clone().filter(|_| !self.live.is_empty()),
             flying,
@@ -161,6 +162,11 @@ impl Overview<'_> {
                 (Stuck, "On hold, while the organiser mends a fault".into())
             }
             RunMode::Held(_) if has_begun => (Held, "On hold, until the organiser goes on".into()),
+            RunMode::Held(_)
+                if SignUpState::of(record, &bracket.field).is_some_and(SignUpState::is_open) =>
+            {
+                (Held, "Sign-up and check-in are open".into())
+            }
             RunMode::Held(_) => (Held, "Check-in is open".into()),
             RunMode::Running => self.stage_wait().unwrap_or_else(|| (Running, self.racing(now))),
         }
@@ -173,6 +179,9 @@ impl Overview<'_> {
         }
         let wait = self.roll_call.call_ends(self.ledger).map(|at| seconds_to(at, now));
         match (wait, &self.roll_call.awaited(self.ledger)[..]) {
+            (None, _) if self.ledger.bracket.awaits_sign_ups(&self.ledger.record) => {
+                "Waiting for people to sign up".to_owned()
+            }
             (None, _) => "Racing".to_owned(),
             (Some(wait), []) => format!("Starting in {wait} s"),
             (Some(wait), few) if few.len() <= MOST_NAMED => {

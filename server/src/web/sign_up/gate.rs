@@ -47,7 +47,12 @@ impl Gate {
         Self { word: word.map(hash), callers: HashMap::new() }
     }
 
-    pub(super) fn admit(&mut self, now: Timestamp, address: IpAddr, word: &str) -> Result<(), Barred> {
+    pub(super) fn admit(
+        &mut self,
+        now: Timestamp,
+        address: IpAddr,
+        word: &str,
+    ) -> Result<(), Barred> {
         let is_right = self.word.is_none_or(|right| right == hash(word));
         let Caller { requests, wrong_words } = self.caller(now, address)?;
         // The right word must wait too, or the answer would tell a guesser which one it is.

@@ -89,17 +89,24 @@ async fn sign_up(site: State<Arc<SignUp>>, guest: Guest, body: Bytes) -> Respons
         return refusal(StatusCode::FORBIDDEN, "Only this server's own page may sign people up.");
     }
     let Ok(Request { name, word, token }) = serde_json::from_slice(&body) else {
-        return refusal(StatusCode::BAD_REQUEST, r#"Send JSON such as {"name": "Ann", "word": "orbit"}."#);
+        return refusal(
+            StatusCode::BAD_REQUEST,
+            r#"Send JSON such as {"name": "Ann", "word": "orbit"}."#,
+        );
     };
     if token.as_ref().is_some_and(|token| token.len() < SHORTEST_TOKEN) {
         let why = format!("A token is at least {SHORTEST_TOKEN} random characters.");
         return refusal(StatusCode::BAD_REQUEST, &why);
     }
-    let admitted = site.gate.lock().admit(Timestamp::now(), guest.address, &word.unwrap_or_default());
+    let admitted =
+        site.gate.lock().admit(Timestamp::now(), guest.address, &word.unwrap_or_default());
     match admitted {
         Ok(()) => {}
         Err(Barred::WrongWord) => {
-            return refusal(StatusCode::FORBIDDEN, "That isn't the word. The organiser can tell you it.");
+            return refusal(
+                StatusCode::FORBIDDEN,
+                "That isn't the word. The organiser can tell you it.",
+            );
         }
         Err(Barred::TooFast(wait)) => {
             let seconds = [(header::RETRY_AFTER, wait.as_secs_f64().ceil().to_string())];

@@ -48,7 +48,8 @@ pub(super) fn render(event: &Invitation, state: SignUpState) -> Markup {
 
 fn form(event: &Invitation, state: SignUpState) -> Markup {
     let SignUpState::Open { places_left } = state else {
-        let title = if state == SignUpState::Full { "This event is full" } else { "Too late to sign up" };
+        let title =
+            if state == SignUpState::Full { "This event is full" } else { "Too late to sign up" };
         return html! { p.headline.shut { (title) } @if let Some(why) = state.obstacle() { p { (why) } } };
     };
     html! {

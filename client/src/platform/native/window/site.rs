@@ -23,7 +23,9 @@ fn browse(url: &str) -> Result<(), String> {
 /// The address comes from a server, which mustn't be able to have a file or a program opened.
 fn is_web_page(url: &str) -> bool {
     let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"));
-    rest.is_some_and(|rest| rest.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:/[]%".contains(c)))
+    rest.is_some_and(|rest| {
+        rest.chars().all(|c| c.is_ascii_alphanumeric() || "-._~:/[]%".contains(c))
+    })
 }
 
 #[cfg(test)]
@@ -32,7 +34,11 @@ mod tests {
 
     #[test]
     fn only_a_plain_web_address_is_handed_to_the_system() {
-        assert!(["https://race.example.org/cup/", "http://[::1]:27412/sign-up"].into_iter().all(is_web_page));
+        assert!(
+            ["https://race.example.org/cup/", "http://[::1]:27412/sign-up"]
+                .into_iter()
+                .all(is_web_page)
+        );
         for url in ["", "file:///bin/sh", "calc.exe", "--help", "http://a/\" & calc", "smb://a/b"] {
             assert!(!is_web_page(url), "{url}");
         }

@@ -3,6 +3,7 @@
 mod any_order;
 mod eliminations;
 mod ladder;
+mod sign_up;
 mod simulation;
 mod timetable;
 

@@ -21,8 +21,9 @@ use crate::answer::Reply;
 use crate::hosting::{Bulletins, Event, HostCommand};
 use crate::runtime::database::Database;
 use crate::tournament::{
-    Action, BotFolder, BotSetup, Bracket, Contestant, Director, DirectorOutput, DirectorSetup,
-    Folder, JobId, Plan, Record, StageKind, StagePlan, Summary, Terms, TournamentRequest,
+    Action, Applicant, BotFolder, BotSetup, Bracket, Contestant, Director, DirectorOutput,
+    DirectorSetup, Folder, JobId, NoPlace, Place, Plan, Record, RecordChange, StageKind, StagePlan,
+    Summary, Terms, TournamentRequest,
 };
 
 /// A race that the director has started.
@@ -48,6 +49,7 @@ pub(super) struct Simulation {
     /// What the game shows.
     bulletins: Bulletins,
     reply: Option<Reply>,
+    place: Option<Result<Place, NoPlace>>,
 }
 
 /// A stage that is raced on the tutorial's map.
@@ -83,6 +85,7 @@ fn setup(now: Timestamp) -> DirectorSetup {
         bots: BotSetup { folders: Some("bots".into()), ..Default::default() },
         maps: [("map".to_owned(), BuiltIn::TUTORIAL.course())].into(),
         scoreboard: Some("http://scoreboard/".to_owned()),
+        game: None,
         jobs: 1,
         date: Some(date_at(now)),
     }
@@ -116,6 +119,7 @@ impl Simulation {
             notice: 15,
             course,
             assist: false,
+            sign_up: None,
             stages,
             maps,
         };
@@ -133,9 +137,29 @@ impl Simulation {
             scoreboard: Value::Null,
             bulletins: Bulletins::default(),
             reply: None,
+            place: None,
         };
         simulation.wait(0);
         simulation
+    }
+
+    /// A new tournament of heats and a final, for which `most` may sign up beside the `roster`.
+    pub(super) fn open_to(most: usize, roster: Vec<Contestant>) -> Self {
+        let mut simulation = Self::new(
+            roster,
+            vec![stage(StageKind::Heats, 8, 1, Some(2)), stage(StageKind::Final, 8, 1, None)],
+        );
+        let plan = Plan { sign_up: Some(most), ..simulation.stored().plan };
+        simulation.database.write(&[RecordChange::Plan(plan.into())]).unwrap();
+        simulation.crash();
+        simulation
+    }
+
+    pub(super) fn sign_up(&mut self, name: &str, token: Option<&str>) -> Result<Place, NoPlace> {
+        self.director
+            .handle_applicant(&Applicant { name: name.into(), token: token.map(Into::into) });
+        self.wait(0);
+        self.place.take().expect("every applicant is answered")
     }
 
     pub(super) fn stored(&mut self) -> Record {
@@ -270,6 +294,7 @@ impl Simulation {
                     self.scoreboard = json!(summary)
                 }
                 DirectorOutput::Results { race, .. } => self.announced.push(json!(race)),
+                DirectorOutput::SignedUp(place) => self.place = Some(place),
                 DirectorOutput::Reply(reply) => self.reply = Some(reply),
                 _ => {}
             }

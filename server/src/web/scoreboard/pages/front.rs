@@ -6,7 +6,8 @@ use maud::{Markup, html};
 use super::pieces::{chart, kept, pane, tie};
 use super::{Address, Board, Page, entrants, fights, race, running_order};
 use crate::tournament::{
-    LiveStatus, RaceNotice, SeatStatus, ShownRace, SignUpState, StagePhase, Summary, TournamentState,
+    LiveStatus, RaceNotice, SeatStatus, ShownRace, SignUpState, StagePhase, Summary,
+    TournamentState,
 };
 use crate::web::alphabet;
 
