@@ -236,7 +236,7 @@ impl Simulate {
 }
 
 /// It shows only on a terminal, and clears itself when it is dropped.
-fn progress_bar(races: u64) -> ProgressBar {
+pub(super) fn progress_bar(races: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {pos} of {len} races, {eta} to go");
     let bar = ProgressBar::new(races).with_style(style.expect("the template is valid"));
     bar.tick();

@@ -6,18 +6,21 @@ use std::path::{Path, PathBuf};
 use clap::{ArgGroup, Args, Subcommand};
 use latehome_formats::report::{counted, to_json};
 use latehome_formats::{FileError, disk, read_replay};
+use latehome_net::Timestamp;
 use latehome_shared::limits::ReadLimits;
 use latehome_terminal::{Failure, on_interrupt, print};
 use rayon::prelude::*;
 use serde_json::json;
 use tracing::{error, info, warn};
 
+use super::simulate::progress_bar;
 use crate::runtime::tournament::file::{self, TournamentFile};
 use crate::runtime::tournament::stopped::{self, record_in};
 use crate::runtime::tournament::{TournamentOptions, TournamentServer, bot_trials};
 use crate::tournament::export::{self, CsvTable};
-use crate::tournament::{Bracket, Folder, RaceStart, StoredResults, Summary};
-use crate::web::Proxy;
+use crate::tournament::{Bracket, Director, Folder, RaceStart, Record, StoredResults, Summary};
+use crate::web::scoreboard::StaticSite;
+use crate::web::{self, Proxy};
 
 #[derive(Debug, Subcommand)]
 pub(super) enum Tournament {
@@ -42,7 +45,7 @@ pub(super) enum Tournament {
         #[command(flatten)]
         proxy: Proxy,
     },
-    /// Print the standings, races and rulings
+    /// Print the standings, races and rulings, or write the scoreboard as a static site
     Export(Export),
     /// Fly every replay again, and compare it with the stored results
     Verify {
@@ -53,7 +56,7 @@ pub(super) enum Tournament {
 }
 
 #[derive(Debug, Args)]
-#[command(group(ArgGroup::new("format").required(true).args(["json", "csv"])))]
+#[command(group(ArgGroup::new("format").required(true).args(["json", "csv", "html"])))]
 pub(super) struct Export {
     /// The tournament's folder
     #[arg(long, value_name = "DIR")]
@@ -64,6 +67,9 @@ pub(super) struct Export {
     /// One table, as CSV
     #[arg(long)]
     csv: bool,
+    /// The scoreboard, with charts and replays, as a static site in this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["table", "output"])]
+    html: Option<PathBuf>,
     /// Which table
     #[arg(long, value_enum, default_value_t, conflicts_with = "json")]
     table: CsvTable,
@@ -84,16 +90,19 @@ impl Tournament {
             Self::Show { data, http, proxy } => {
                 stopped::show(&Folder { path: data, limits }, http, proxy)
             }
-            Self::Export(export) => export.run(),
+            Self::Export(export) => export.run(limits),
             Self::Verify { data } => verify_all(&Folder { path: data, limits }),
         }
     }
 }
 
 impl Export {
-    fn run(self) -> Result<(), Failure> {
-        let folder = Folder::new(self.data);
+    fn run(self, limits: ReadLimits) -> Result<(), Failure> {
+        let folder = Folder { path: self.data, limits };
         let record = record_in(&folder)?;
+        if let Some(path) = self.html {
+            return write_site(record, folder, &path);
+        }
         let summary = Summary::of(&record, &Bracket::of(&record), Some(&folder));
         let text = if self.json { to_json(&summary) } else { export::csv(&summary, self.table) };
         let Some(path) = self.output else { return print(text) };
@@ -108,6 +117,23 @@ impl Export {
         }
         disk::replace(&path, (text + "\n").as_bytes()).map_err(Failure::failed)
     }
+}
+
+fn write_site(record: Record, folder: Folder, path: &Path) -> Result<(), Failure> {
+    let site = StaticSite::of(&Director::stopped(record, folder.clone(), Timestamp::now()), folder);
+    if !site.has_game() {
+        warn!("the site can't play its replays. {}", web::NO_PAGE);
+    }
+    let races = site.races();
+    let progress = progress_bar(races as u64);
+    let faults = site.write(path, || progress.inc(1))?;
+    drop(progress);
+    let written = format!("{} has {}", path.join("index.html").display(), counted(races, "race"));
+    if faults.is_empty() {
+        return print(written);
+    }
+    faults.iter().for_each(|fault| warn!("{fault}"));
+    Err(Failure::Failed(format!("{written}, but no replay or chart for {} of them", faults.len())))
 }
 
 fn check(path: &Path, json: bool, limits: ReadLimits) -> Result<(), Failure> {

@@ -34,6 +34,11 @@ pub(crate) fn is_built_in() -> bool {
     FILES.iter().any(|file| file.name == INDEX)
 }
 
+/// Each file's name and contents. By themselves they are a static site, which has no game server.
+pub(super) fn files() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    FILES.iter().map(|file| (file.name, file.plain))
+}
+
 /// The routes that serve the files, if they are built in. They are enough to watch replays in.
 pub(crate) fn routes() -> Option<Router> {
     let add = |routes: Router, file: &'static PageFile| {

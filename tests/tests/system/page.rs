@@ -61,10 +61,16 @@ fn scan(screen: &Screen, scratch: &Scratch) -> String {
 pub(crate) fn static_site(scratch: &Scratch) -> (Process, String) {
     let folder = option_env!("LATEHOME_WEB").unwrap_or_default();
     std::os::unix::fs::symlink(folder, scratch.path("game")).unwrap();
+    let (server, url) = file_server(scratch);
+    (server, url + "game/")
+}
+
+/// A plain web server of the files in `scratch`, and its URL.
+pub(crate) fn file_server(scratch: &Scratch) -> (Process, String) {
     let server =
         Process::start(&mut scratch.command("python3", "-um http.server 0 --bind 127.0.0.1"));
     let url = server.line().split(['(', ')']).nth(1).unwrap().to_owned();
-    (server, url + "game/")
+    (server, url)
 }
 
 #[test]

@@ -5,6 +5,9 @@ use latehome_net::web::SIGN_UP_PAGE;
 use super::charts::ChartLayer;
 use super::pages::Page;
 
+/// The folder in which an exported site has the game.
+pub(super) const GAME_FOLDER: &str = "play";
+
 /// Something that a page links to.
 #[derive(Clone, Copy)]
 pub(super) enum Address {
@@ -45,6 +48,21 @@ impl Address {
             Self::Play => "play".to_owned(),
             Self::WatchLive => "play?watch".to_owned(),
             Self::SignUp => SIGN_UP_PAGE.to_owned(),
+        }
+    }
+
+    /// Its address in an exported site. A plain web server knows a file's type only by its ending, and
+    /// may not know that a folder stands for its `index.html`.
+    pub(super) fn file(self) -> String {
+        match self {
+            Self::Page(Page::Front | Page::Missing) => "index.html".to_owned(),
+            Self::Page(_) => self.route() + ".html",
+            Self::Drawing(race, layer) => format!("charts/{race}/{layer}.svg"),
+            Self::Replay(race) => format!("replays/race-{race}.lhr"),
+            Self::Watch(race) => {
+                format!("{}?replay=../{}", Self::Play.file(), Self::Replay(race).file())
+            }
+            Self::Play | Self::WatchLive => format!("{GAME_FOLDER}/index.html"),
         }
     }
 }

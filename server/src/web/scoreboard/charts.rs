@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use latehome_formats::chart::{self, Chart};
-use latehome_formats::read_replay;
+use latehome_formats::{FileError, read_replay};
 
 use super::pages::Board;
 use crate::tournament::{Folder, LiveCourse};
@@ -21,6 +21,18 @@ pub(super) enum ChartLayer {
     Leaders,
     /// The path of the pilot in this row of the recorded results.
     Path(usize),
+}
+
+impl ChartLayer {
+    /// This drawing of `chart` as SVG, unless it is of a row that there isn't.
+    pub(super) fn of(self, chart: &Chart) -> Option<String> {
+        match self {
+            Self::Whole => Some(chart.document()),
+            Self::Course => Some(chart.course_layer()),
+            Self::Leaders => Some(chart.leaders_layer()),
+            Self::Path(row) => chart.path_layer(row),
+        }
+    }
 }
 
 /// A drawing's name in an address.
@@ -60,13 +72,7 @@ impl Charts {
             }
             None => {
                 board.summary.race(number)?.replay.as_ref()?;
-                let chart = self.trace(folder, number)?;
-                match drawing {
-                    ChartLayer::Whole => chart.document(),
-                    ChartLayer::Course => chart.course_layer(),
-                    ChartLayer::Leaders => chart.leaders_layer(),
-                    ChartLayer::Path(row) => chart.path_layer(row)?,
-                }
+                drawing.of(self.chart(folder, number)?)?
             }
         };
         if self.drawings.values().map(|kept| kept.body.len()).sum::<usize>() > MOST_BYTES {
@@ -75,11 +81,16 @@ impl Charts {
         Some(self.drawings.entry((number, drawing)).or_insert(Document::new(SVG, svg)).clone())
     }
 
-    fn trace(&mut self, folder: &Folder, number: u32) -> Option<&Chart> {
+    fn chart(&mut self, folder: &Folder, number: u32) -> Option<&Chart> {
         if self.traced.as_ref().is_none_or(|(traced, _)| *traced != number) {
-            let replay = read_replay(&folder.replay(number), folder.limits).ok()?;
-            self.traced = Some((number, Chart::of(&replay).ok()?));
+            self.traced = Some((number, trace(folder, number).ok()?));
         }
         self.traced.as_ref().map(|(_, chart)| chart)
     }
+}
+
+/// Flies race `number` again from its replay.
+pub(super) fn trace(folder: &Folder, number: u32) -> Result<Chart, FileError> {
+    let path = folder.replay(number);
+    Chart::of(&read_replay(&path, folder.limits)?).map_err(|error| FileError::new(&path, error))
 }

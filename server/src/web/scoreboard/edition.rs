@@ -2,15 +2,14 @@
 //! made once after each change that bears on it, however many are watching.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use latehome_formats::report::to_json;
 use maud::PreEscaped;
 use parking_lot::Mutex;
-use serde_json::json;
 
-use super::Links;
-use super::pages::{Board, Page, PagePart};
+use super::pages::{Board, Medium, Page, PagePart};
+use super::{Links, api};
 use crate::tournament::{LiveStatus, Summary};
 use crate::web::document::{Document, HTML, JSON};
 
@@ -27,13 +26,14 @@ pub(super) struct Edition {
     live: Cache,
 }
 
-/// Documents by their names.
+/// Documents by their names. Making one holds up nobody who asks for another.
 #[derive(Clone, Default)]
-struct Cache(Arc<Mutex<HashMap<String, Document>>>);
+struct Cache(Arc<Mutex<HashMap<String, Arc<OnceLock<Document>>>>>);
 
 impl Cache {
     fn get(&self, name: &str, kind: &'static str, make: impl FnOnce() -> String) -> Document {
-        self.0.lock().entry(name.to_owned()).or_insert_with(|| Document::new(kind, make())).clone()
+        let place = self.0.lock().entry(name.to_owned()).or_default().clone();
+        place.get_or_init(|| Document::new(kind, make())).clone()
     }
 }
 
@@ -56,7 +56,8 @@ impl Edition {
     }
 
     pub(super) fn board(&self) -> Board<'_> {
-        Board { summary: &self.summary, status: &self.status, links: &self.links }
+        let Self { summary, status, links, .. } = self;
+        Board { summary, status, links, medium: Medium::Served }
     }
 
     pub(super) fn part(&self, part: &PagePart) -> Document {
@@ -83,16 +84,14 @@ impl Edition {
         Document::new(HTML, page.render(self.board(), path, part).into_string())
     }
 
+    /// What is at `/api/now`.
+    pub(super) fn now(&self) -> Document {
+        self.live.get("api/now", JSON, || to_json(&self.status))
+    }
+
+    /// What is at `/api/{name}`, of the documents that are made from the summary. One may be megabytes.
     pub(super) fn api(&self, name: &str) -> Option<Document> {
-        let render: fn(&Summary) -> String = match name {
-            "now" => return Some(self.live.get("api/now", JSON, || to_json(&self.status))),
-            "tournament" => to_json,
-            "standings" => |summary| to_json(&json!({ "standings": summary.standings })),
-            "bracket" => |summary| to_json(&json!({ "stages": summary.stages })),
-            "races" => |summary| to_json(&json!({ "races": summary.races })),
-            "rulings" => |summary| to_json(&json!({ "rulings": summary.rulings })),
-            _ => return None,
-        };
-        Some(self.settled.get(&format!("api/{name}"), JSON, || render(&self.summary)))
+        let write = api::writer(name)?;
+        Some(self.settled.get(&format!("api/{name}"), JSON, || write(&self.summary)))
     }
 }

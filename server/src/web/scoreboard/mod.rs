@@ -2,8 +2,11 @@
 //! replays of races that have been announced, and to their authors, the logs of a league's bots.
 
 mod address;
+mod api;
+mod assets;
 mod charts;
 mod edition;
+mod export;
 mod logs;
 mod pages;
 mod routes;
@@ -17,11 +20,13 @@ use parking_lot::Mutex;
 
 use charts::Charts;
 use edition::Edition;
+pub(crate) use export::StaticSite;
 
 use super::{Heartbeat, Listener, Serving};
 use crate::tournament::{Director, Folder, LiveStatus, Summary};
 
 /// What the pages can point people to.
+#[derive(Default)]
 pub(crate) struct Links {
     /// The scoreboard's own URL, as people are given it.
     pub(crate) url: String,

@@ -8,14 +8,18 @@ use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
+use latehome_formats::report::to_json;
+use serde_json::json;
 
 use super::ScoreboardSite;
+use super::api::RaceRange;
+use super::assets::{LOOKS, SCRIPTS};
 use super::charts::ChartLayer;
 use super::edition::Edition;
 use super::logs::{self, LogAddress};
 use super::pages::{Board, Page, PagePart};
 use crate::tournament::{Folder, TournamentState};
-use crate::web::document::{Document, HTML, SVG};
+use crate::web::document::{Document, HTML, JSON};
 use crate::web::download;
 
 /// Browsers are to load nothing from elsewhere, and to run no script but the page's own.
@@ -24,21 +28,6 @@ const HEADERS: [(header::HeaderName, &str); 4] = [
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
     (header::CACHE_CONTROL, "no-cache"),
-];
-const SCRIPT: &str = "text/javascript";
-const ICON: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="#2f7fe0"/></svg>"##;
-/// The path, the media type and the text of each file that never changes.
-const FILES: [(&str, &str, &str); 10] = [
-    ("/icon.svg", SVG, ICON),
-    ("/style.css", "text/css", include_str!("style.css")),
-    ("/board.css", "text/css", include_str!("board.css")),
-    ("/league.css", "text/css", include_str!("league.css")),
-    ("/live.js", SCRIPT, include_str!("scripts/live.js")),
-    ("/parts.js", SCRIPT, include_str!("scripts/parts.js")),
-    ("/morph.js", SCRIPT, include_str!("scripts/morph.js")),
-    ("/finder.js", SCRIPT, include_str!("scripts/finder.js")),
-    ("/paging.js", SCRIPT, include_str!("scripts/paging.js")),
-    ("/chart.js", SCRIPT, include_str!("scripts/chart.js")),
 ];
 
 type Site = State<Arc<ScoreboardSite>>;
@@ -58,9 +47,10 @@ impl ScoreboardSite {
 
 pub(super) fn router(site: Arc<ScoreboardSite>) -> Router {
     let mut router = Router::new();
-    for (path, kind, text) in FILES {
-        let file = Document::new(kind, text);
-        router = router.route(path, get(async move |request: HeaderMap| file.answer(&request)));
+    for asset in LOOKS.iter().chain(SCRIPTS) {
+        let file = Document::new(asset.media_type, asset.text);
+        let answer = async move |request: HeaderMap| file.answer(&request);
+        router = router.route(&format!("/{}", asset.name), get(answer));
     }
     for (path, page) in Page::TABS {
         let tab = async move |site: Site, request| site.edition().page(page, path).answer(&request);
@@ -70,6 +60,8 @@ pub(super) fn router(site: Arc<ScoreboardSite>) -> Router {
     let path = |site, Path((race, row)), request| draw(site, race, ChartLayer::Path(row), request);
     router
         .route("/part/{name}", get(part))
+        .route("/api/now", get(async |site: Site, request| site.edition().now().answer(&request)))
+        .route("/api/races", get(races))
         .route("/api/{name}", get(api))
         .route("/race/{number}", get(race))
         .route("/race/{number}/chart", drawing(ChartLayer::Whole))
@@ -91,8 +83,10 @@ pub(super) fn router(site: Arc<ScoreboardSite>) -> Router {
 
 /// Gives every answer its headers, and an address that is wrong or can't be parsed a page that says so.
 async fn finish(site: Site, uri: Uri, mut response: Response) -> Response {
-    let is_page = response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == HTML);
-    if matches!(response.status(), StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST) && !is_page {
+    let kind = response.headers().get(header::CONTENT_TYPE);
+    let is_explained = kind.is_some_and(|kind| kind == HTML || kind == JSON);
+    if matches!(response.status(), StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST) && !is_explained
+    {
         response = site.not_found(Page::Missing, &uri);
     }
     for (name, value) in HEADERS {
@@ -107,7 +101,22 @@ async fn part(site: Site, Path(name): Path<String>, request: HeaderMap) -> Found
 }
 
 async fn api(site: Site, Path(name): Path<String>, request: HeaderMap) -> Found {
-    Ok(site.edition().api(&name).ok_or(StatusCode::NOT_FOUND)?.answer(&request))
+    slowly(move || Some(site.edition().api(&name)?.answer(&request))).await
+}
+
+/// All of the races, unless the query asks for only some.
+async fn races(site: Site, uri: Uri, request: HeaderMap) -> Found {
+    match RaceRange::asked_by(uri.query().unwrap_or_default()) {
+        Ok(None) => api(site, Path("races".to_owned()), request).await,
+        Ok(Some(range)) => {
+            let races = move || Document::new(JSON, range.to_json(site.edition().board()));
+            slowly(move || Some(races().answer(&request))).await
+        }
+        Err(why) => {
+            let body = to_json(&json!({ "error": why }));
+            Ok((StatusCode::BAD_REQUEST, [(header::CONTENT_TYPE, JSON)], body).into_response())
+        }
+    }
 }
 
 /// The page of a race that hasn't begun fills in by itself when it does.

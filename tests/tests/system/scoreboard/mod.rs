@@ -4,13 +4,14 @@ mod entrants;
 mod league;
 mod projector;
 mod races;
+mod site;
 mod truth;
 
 use latehome_tests::browser::{Browser, Device, Tab};
 use latehome_tests::http;
 use serde_json::{Value, json};
 
-use crate::event::{Event, bots, export, planned};
+use crate::event::{Event, bots, column, export, planned};
 use crate::scratch::Scratch;
 
 const PROJECTOR: Device = Device::desktop(1920, 1080);
@@ -142,7 +143,7 @@ fn scripts_get_json_and_replays_and_nothing_else() {
     let scratch = cup();
     let event = Event::open(&scratch);
     event.server.event("finished");
-    let json = |path| serde_json::from_slice::<Value>(&event.get(path).1).unwrap();
+    let json = |path: &str| serde_json::from_slice::<Value>(&event.get(path).1).unwrap();
     assert_eq!(json("/api/standings")["standings"], export(&scratch, "data")["standings"]);
     assert_eq!(
         (&json("/api/now")["state"], &json("/health")["ok"]),
@@ -153,6 +154,18 @@ fn scripts_get_json_and_replays_and_nothing_else() {
         event.get(replay.as_str().unwrap()),
         (200, std::fs::read(scratch.path("data/replays/0002.lhr")).unwrap())
     );
+    for (query, races, more) in [
+        ("limit=2", "10 11", true),
+        ("after=3&limit=2", "4 5", true),
+        ("after=9", "10 11", false),
+        ("after=11", "", false),
+    ] {
+        let some = json(&format!("/api/races?{query}"));
+        assert_eq!((column(&some["races"], "race"), &some["more"]), (races.into(), &more.into()));
+    }
+    assert_eq!(json("/api/races?after=0")["races"], json("/api/tournament")["races"]);
+    let (status, refusal) = event.get("/api/races?limit=1001");
+    assert!(status == 400 && String::from_utf8(refusal).unwrap().contains("from 0 to 1000"));
 
     std::fs::copy(scratch.path("data/replays/0001.lhr"), scratch.path("data/replays/0099.lhr"))
         .unwrap();

@@ -6,10 +6,11 @@ use maud::{Markup, html};
 
 use super::pieces::{dead_end, entrant, gain, ordinal, pane, rating};
 use super::plot::{self, LineStyle, RatingLine};
-use super::{Address, Board, Page, fights, race, races};
+use super::{Address, Board, Medium, Page, fights, race, races};
 use crate::tournament::{BotView, ShownRace, ShownResult, Summary};
 
-/// The most of its races that are listed, latest first.
+/// The most of its races that a server lists, latest first. An exported site lists them all, since
+/// nothing else there leads to the older ones.
 const MOST_RACES: usize = 300;
 /// The most of its faults that are listed before them.
 const MOST_FAULTS: usize = 5;
@@ -57,6 +58,7 @@ pub(super) fn page(board: Board<'_>, number: usize) -> Markup {
     let faults = Vec::from_iter(outings.iter().filter(|outing| outing.fault().is_some()));
     let points = &plot::histories(summary, [bot.seat])[&bot.seat];
     let style = LineStyle::Alone { updates: &bot.updates };
+    let most = if board.medium == Medium::Served { MOST_RACES } else { usize::MAX };
     let trace = RatingLine { points, colour: COLOURS[0], style };
     html! {
         (title(summary, bot))
@@ -73,9 +75,9 @@ pub(super) fn page(board: Board<'_>, number: usize) -> Markup {
                     }
                 }
             }
-            h2 data-key="races" { "Races" span { @if outings.len() > MOST_RACES { "the latest " (MOST_RACES) "; " } "place, and rating gained" } }
+            h2 data-key="races" { "Races" span { @if outings.len() > most { "the latest " (most) "; " } "place, and rating gained" } }
             @if outings.is_empty() { p.dim { "It hasn't raced yet." } }
-            @for &outing in outings.iter().take(MOST_RACES) { (row(board, outing)) }
+            @for &outing in outings.iter().take(most) { (row(board, outing)) }
         }))
     }
 }

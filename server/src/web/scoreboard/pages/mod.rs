@@ -6,6 +6,7 @@
 
 mod bot;
 mod bracket;
+mod colophon;
 mod entrants;
 mod fights;
 mod front;
@@ -22,9 +23,11 @@ use std::fmt;
 use maud::{DOCTYPE, Markup, html};
 
 pub(super) use bot::{KeptOuting, Outing};
+pub(super) use colophon::Download;
 
 use super::Links;
 use super::address::Address;
+use super::assets::JOINED_SCRIPT;
 use crate::tournament::{BotView, LiveStatus, Summary};
 use crate::web::qr::qr_code;
 use crate::web::root_from;
@@ -35,12 +38,25 @@ pub(super) struct Board<'a> {
     pub(super) summary: &'a Summary,
     pub(super) status: &'a LiveStatus,
     pub(super) links: &'a Links,
+    pub(super) medium: Medium,
+}
+
+/// How the pages reach their readers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Medium {
+    /// From this program, which keeps them up to date.
+    Served,
+    /// As files, which never change.
+    Exported,
 }
 
 impl Board<'_> {
     /// What a link on any page says, to lead to `address`.
     fn link(self, address: impl Into<Address>) -> String {
-        address.into().route()
+        match self.medium {
+            Medium::Served => address.into().route(),
+            Medium::Exported => address.into().file(),
+        }
     }
 }
 
@@ -99,8 +115,9 @@ impl Page {
         }
     }
 
-    fn title(self, summary: &Summary) -> String {
+    fn title(self, Board { summary, medium, .. }: Board<'_>) -> String {
         match self {
+            Self::Front if medium == Medium::Exported => "Results",
             Self::Front => "Now",
             Self::Entrants => "Entrants",
             Self::Standings => "Standings",
@@ -127,10 +144,12 @@ impl Page {
                 Self::Front => main.front.league[is_league] {
                     (part(if is_league { PagePart::League } else { PagePart::Front }))
                     (part(PagePart::Table))
-                    figure.share {
-                        (qr_code(&board.links.url))
-                        p { @if is_league { "Find your bot" } @else { "Find your name and your next race" } }
-                        b { (board.links.url) }
+                    @if board.medium == Medium::Served {
+                        figure.share {
+                            (qr_code(&board.links.url))
+                            p { @if is_league { "Find your bot" } @else { "Find your name and your next race" } }
+                            b { (board.links.url) }
+                        }
                     }
                 },
                 Self::Entrants => main { (part(PagePart::Entrants)) },
@@ -155,20 +174,29 @@ impl Page {
                     meta charset="utf-8";
                     base href=(root_from(path));
                     meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (summary.name) ": " (self.title(summary)) }
+                    title { (summary.name) ": " (self.title(board)) }
                     link rel="icon" href="icon.svg";
                     link rel="stylesheet" href="style.css";
                     link rel="stylesheet" href="board.css";
                     @if summary.league.is_some() { link rel="stylesheet" href="league.css"; }
-                    script type="module" src="live.js" {}
+                    @match board.medium {
+                        Medium::Served => script type="module" src="live.js" {},
+                        Medium::Exported => script defer src=(JOINED_SCRIPT) {},
+                    }
                 }
                 body {
-                    p #offline role="alert" hidden { "The server isn't answering. This page goes on by itself when it does." }
+                    @match board.medium {
+                        Medium::Served => p #offline role="alert" hidden { "The server isn't answering. This page goes on by itself when it does." },
+                        Medium::Exported => p #unserved role="alert" hidden {
+                            "A browser plays replays only from a web server. Publish this folder, or run "
+                            code { "python3 -m http.server" } " in it. Or download the replay, and open it in the game."
+                        },
+                    }
                     header {
                         h1 { (summary.name) @if summary.rehearsal { " " small { "rehearsal" } } }
                         nav {
                             @for (_, tab) in Self::TABS.into_iter().filter(|(_, tab)| tab.is_in_menu(summary)) {
-                                a href=(board.link(tab)) aria-current=[(tab == self).then_some("page")] { (tab.title(summary)) }
+                                a href=(board.link(tab)) aria-current=[(tab == self).then_some("page")] { (tab.title(board)) }
                             }
                         }
                         search {
@@ -179,6 +207,7 @@ impl Page {
                     section #own.card data-part="" hidden {}
                     section #now data-part=(PagePart::Now) { (now) }
                     (main)
+                    @if board.medium == Medium::Exported { (colophon::colophon(summary)) }
                 }
             }
         }

@@ -72,6 +72,25 @@ pub(super) fn dead_end(board: Board<'_>, why: &str) -> Markup {
     html! { p.headline { (why) } p { a.button href=(board.link(Page::Front)) { "Back to the scoreboard" } } }
 }
 
+/// How much of a time is told. `scripts/times.js` has a format for each.
+#[derive(Clone, Copy)]
+pub(super) enum TimeForm {
+    /// The hour, and the day unless that is today.
+    Moment,
+    Date,
+}
+
+/// The time `at`, which is as RFC 3339 writes it in UTC. A script puts it into the reader's zone.
+pub(super) fn time(at: &str, form: TimeForm) -> Markup {
+    let (date, hour) = (at.get(..10).unwrap_or(at), at.get(11..16).unwrap_or_default());
+    html! {
+        @match form {
+            TimeForm::Moment => time datetime=(at) { (hour) " UTC" },
+            TimeForm::Date => time datetime=(at) data-form="date" { (date) },
+        }
+    }
+}
+
 pub(super) fn seconds(time: f64) -> String {
     format!("{time:.3}")
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::pieces::pane;
+use super::pieces::{TimeForm, pane, time};
 use super::{Board, Page, fights};
 use crate::tournament::{Action, RulingView, ShownRace};
 
@@ -72,7 +72,7 @@ pub(super) fn remark(race: &ShownRace) -> Markup {
 
 pub(super) fn rulings(rulings: &[&RulingView]) -> Markup {
     html! {
-        @if !rulings.is_empty() { h2.rulings { "Rulings" span { "UTC" } } }
+        @if !rulings.is_empty() { h2.rulings { "Rulings" } }
         @for ruling in rulings {
             p.row data-key={ "ruling " (ruling.number) } {
                 span.place { (ruling.number) }
@@ -81,7 +81,7 @@ pub(super) fn rulings(rulings: &[&RulingView]) -> Markup {
                     @if !ruling.reason.is_empty() { span.detail { (ruling.reason) } }
                     @if let Some(maker) = &ruling.made_by { span.detail { "by " bdi { (maker) } } }
                 }
-                time.dim datetime=(ruling.at) { (ruling.at.get(11..16).unwrap_or("")) }
+                span.figure { (time(&ruling.at, TimeForm::Moment)) }
             }
         }
     }

@@ -73,7 +73,8 @@ export function offerSearch(changed) {
     box.value = matches.dataset.part = "";
     card.dataset.part = name ? `entrant-${name}` : "";
     await refresh(card);
-    card.hidden = !ownName;
+    // One site may have many exported events, and the name may have been picked in another.
+    card.hidden = !ownName || !card.firstChild;
     changed();
   }
 

@@ -60,7 +60,7 @@ export function numberPages() {
   }
 }
 
-export function turnPages() {
+export function turnPagesWhenIdle() {
   let lastUsed = Number.NEGATIVE_INFINITY;
   for (const kind of ["pointermove", "pointerdown", "keydown", "wheel"]) {
     addEventListener(
@@ -75,6 +75,9 @@ export function turnPages() {
     if (performance.now() - lastUsed < IDLE_AFTER_MS) return;
     for (const pane of document.querySelectorAll(".pane")) turn(pane, 1);
   }, TURN_EVERY_MS);
+}
+
+export function offerPages() {
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLElement && target.dataset.turn)) return;
     turn(/** @type {Element} */ (target.closest(".pane")), Number(target.dataset.turn));

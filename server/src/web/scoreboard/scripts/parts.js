@@ -1,5 +1,6 @@
 // Keeps each element that has `data-part` up to date. The server has already escaped what it sends.
 
+import { exportedParts } from "./exported.js";
 import { morph } from "./morph.js";
 
 const EVERY_MS = 1000;
@@ -9,18 +10,27 @@ const PATIENCE_MS = 5000;
 const shown = new WeakMap();
 
 /**
+ * A part's HTML, or null if the server doesn't answer.
+ * @param {string} name
+ */
+async function fetchPart(name) {
+  if (exportedParts) return exportedParts[name] ?? "";
+  // Safari 15, which runs the game, has no `AbortSignal.timeout`.
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), PATIENCE_MS);
+  return fetch(`part/${encodeURIComponent(name)}`, { signal: patience.signal })
+    .then((response) => (response.ok ? response.text() : null))
+    .catch(() => null);
+}
+
+/**
  * Fetches an element's part, unless it names none, and says whether that changed it.
  * @param {HTMLElement} element
  */
 export async function refresh(element) {
   const name = element.dataset.part;
   if (!name) return false;
-  // Safari 15, which runs the game, has no `AbortSignal.timeout`.
-  const patience = new AbortController();
-  setTimeout(() => patience.abort(), PATIENCE_MS);
-  const html = await fetch(`part/${encodeURIComponent(name)}`, { signal: patience.signal })
-    .then((response) => (response.ok ? response.text() : null))
-    .catch(() => null);
+  const html = await fetchPart(name);
   element.toggleAttribute("data-unanswered", html === null);
   document
     .getElementById("offline")
