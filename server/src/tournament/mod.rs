@@ -56,7 +56,7 @@ pub(crate) use ruling::{Action, Ruling};
 pub(crate) use sign_up::{Admission, Applicant, NoPlace, Place, SignUpState};
 pub(crate) use start_time::StartTime;
 pub(crate) use summary::{
-    BotView, DrawStood, HeatView, LeagueView, RulingView, ShownRace, ShownResult, StagePhase,
-    StageView, Summary,
+    BotView, DrawStood, HeatView, LeagueView, MatchView, RoundView, RulingView, ShownRace,
+    ShownResult, StagePhase, StageView, Summary,
 };
 pub(crate) use tree::{Source, Tree};

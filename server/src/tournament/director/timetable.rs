@@ -68,6 +68,16 @@ impl Timetable {
     }
 }
 
+impl crate::tournament::Wait {
+    /// About how long it is, such as "12 min" or "14 h 5 min".
+    pub(crate) fn length(&self) -> String {
+        match self.minutes {
+            minutes @ ..2 => format!("{minutes} min"),
+            minutes => in_words(Duration::from_secs(60 * minutes)),
+        }
+    }
+}
+
 /// A wait as people say it, such as "45 s", "12 min", "14 h 5 min" or "3 days".
 pub(super) fn in_words(wait: Duration) -> String {
     let seconds = wait.as_secs_f64().ceil() as u64;

@@ -102,6 +102,11 @@ impl Summary {
         self.league.as_ref()?.bots.get(seat?)
     }
 
+    /// The stage that `race` was flown in.
+    pub(crate) fn stage_of(&self, race: &ShownRace) -> Option<&StageView> {
+        self.stages.get(race.stage - 1)
+    }
+
     pub(crate) fn race(&self, number: u32) -> Option<&ShownRace> {
         Some(&self.races[self.races.binary_search_by_key(&number, |race| race.race).ok()?])
     }

@@ -15,6 +15,7 @@ pub(super) const LOOKS: &[Asset] = &[
     Asset { name: "icon.svg", media_type: SVG, text: ICON },
     sheet("style.css", include_str!("style.css")),
     sheet("board.css", include_str!("board.css")),
+    sheet("stages.css", include_str!("stages.css")),
     sheet("league.css", include_str!("league.css")),
 ];
 

@@ -63,9 +63,12 @@ impl Edition {
     pub(super) fn part(&self, part: &PagePart) -> Document {
         let (board, unkept) = (self.board(), Cache::default());
         let cache = match part {
-            PagePart::Standings | PagePart::Bracket | PagePart::Races | PagePart::League => {
-                &self.settled
-            }
+            PagePart::Standings | PagePart::Races => &self.settled,
+            // Who is in danger changes as the ships move.
+            PagePart::Bracket if self.status.flying.iter().any(|it| it.going_out > 0) => &self.live,
+            PagePart::Bracket => &self.of_entrants,
+            PagePart::League if self.status.waiting.is_some() => &self.live,
+            PagePart::League => &self.settled,
             PagePart::Bot(number) if self.summary.bot(*number).is_some() => &self.settled,
             PagePart::Race(number) if self.summary.race(*number).is_some() => &self.settled,
             PagePart::Table | PagePart::Entrants | PagePart::Names => &self.of_entrants,

@@ -5,6 +5,7 @@ mod league;
 mod projector;
 mod races;
 mod site;
+mod stages;
 mod truth;
 
 use latehome_tests::browser::{Browser, Device, Tab};

@@ -46,7 +46,7 @@ impl StaticSite {
         for bot in summary.league.iter_mut().flat_map(|league| &mut league.bots) {
             bot.problem = None;
         }
-        (status.announcement, status.next) = (None, Vec::new());
+        (status.announcement, status.waiting, status.next) = (None, None, Vec::new());
         if status.state != TournamentState::Finished {
             status.headline = "The results so far".to_owned();
         }

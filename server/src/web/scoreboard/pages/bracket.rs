@@ -6,7 +6,7 @@ use latehome_shared::outcome::MatchVerdict;
 use maud::{Markup, html};
 
 use super::pieces::{entrant, pane, placing, tie};
-use super::{Board, Page};
+use super::{Board, Page, knockout, timetable, tree};
 use crate::tournament::{
     DrawStood, HeatLine, HeatView, SeatStatus, StageKind, StagePhase, StageView,
 };
@@ -18,39 +18,59 @@ const MOST_ROUNDS: usize = 12;
 /// A heat with more entrants than this is a plain list, which may go on in the next column.
 const LARGEST_CARD: usize = 16;
 
-/// The latest stage comes first, since that is the one that people look for.
+/// Brackets are drawn first, in a pane of their own. In each pane the latest stage comes first, since that
+/// is the one that people look for.
 pub(super) fn bracket(board: Board<'_>) -> Markup {
-    let summary = board.summary;
+    let stages = &board.summary.stages;
     let is_drawn = |stage: &StageView| !stage.heats.is_empty() || stage.round.is_some();
-    let drawn = summary.stages.iter().rposition(is_drawn).map_or(0, |last| last + 1);
-    let (past, to_come) = summary.stages.split_at(drawn);
-    let is_wide = past.iter().any(|stage| stage.races > FEW_ROUNDS && !stage.heats.is_empty());
-    let stages = html! { @for each in past.iter().rev().chain(to_come) { (stage(board, each)) } };
-    pane(if is_wide { "bracket wide" } else { "bracket" }, &stages)
+    let (past, to_come) = stages.split_at(stages.iter().rposition(is_drawn).map_or(0, |it| it + 1));
+    let (trees, others): (Vec<_>, Vec<_>) =
+        past.iter().rev().chain(to_come).partition(|stage| !stage.rounds.is_empty());
+    let has_wide_table = |stage: &&StageView| {
+        stage.races > FEW_ROUNDS && !stage.heats.is_empty() && !stage.kind.eliminates()
+    };
+    let class = if others.iter().any(has_wide_table) { "bracket wide" } else { "bracket" };
+    html! {
+        @if !trees.is_empty() { (pane("trees", &html! { @for each in &trees { (tree::sheets(board, each)) } })) }
+        @if !others.is_empty() { (pane(class, &html! { @for each in &others { (stage(board, each)) } })) }
+    }
 }
 
 fn stage(board: Board<'_>, stage: &StageView) -> Markup {
+    let is_knockout = stage.kind == StageKind::Knockout;
+    let remark = html! {
+        @if stage.races > MOST_ROUNDS && !stage.heats.is_empty() && !is_knockout { " The latest " (MOST_ROUNDS) " are shown." }
+        @if stage.kind == StageKind::Ladder { " The " a href=(board.link(Page::Standings)) { "standings" } " have the ratings." }
+    };
     html! {
         section.stage.drawn[!stage.heats.is_empty()] data-key=(stage.name) {
-            div.about {
-                h2 {
-                    (stage.name)
-                    @match stage.state {
-                        StagePhase::Undrawn => span { "not drawn yet" },
-                        StagePhase::Drawn => small.mild { "provisional draw" },
-                        StagePhase::UnderWay => small.mild { "under way" },
-                        StagePhase::Complete => small.settled { "complete" },
-                    }
-                }
-                p.dim {
-                    (stage.format)
-                    @if stage.races > MOST_ROUNDS && !stage.heats.is_empty() { "; the latest " (MOST_ROUNDS) " are shown" }
-                    "."
-                    @if stage.kind == StageKind::Ladder { " The " a href=(board.link(Page::Standings)) { "standings" } " have the ratings." }
-                }
-                @if let Some(stood) = &stage.draw_stood { (draw_stood(stood)) }
+            (about(stage, &remark))
+            @for each in &stage.heats {
+                @if is_knockout { (knockout::survivors(board, stage, each)) } @else { (heat(board, stage, each)) }
             }
-            @for each in &stage.heats { (heat(board, stage, each)) }
+        }
+    }
+}
+
+/// A stage's heading, and how it is raced. The `remark` follows that.
+pub(super) fn about(stage: &StageView, remark: &Markup) -> Markup {
+    let is_to_come = matches!(stage.state, StagePhase::Undrawn | StagePhase::Drawn);
+    html! {
+        div.about {
+            h2 {
+                (stage.name)
+                @match stage.state {
+                    StagePhase::Undrawn => span { "not drawn yet" },
+                    StagePhase::Drawn => small.mild { "provisional draw" },
+                    StagePhase::UnderWay => small.mild { "under way" },
+                    StagePhase::Complete => small.settled { "complete" },
+                }
+            }
+            p.dim {
+                (stage.format) "." (remark)
+                @if is_to_come && (stage.starts.is_some() || stage.hold) { " It starts " (timetable::start(stage)) "." }
+            }
+            @if let Some(stood) = &stage.draw_stood { (draw_stood(stood)) }
         }
     }
 }

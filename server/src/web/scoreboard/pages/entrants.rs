@@ -64,7 +64,7 @@ fn brief_outlook(status: &LiveStatus, each: &EntrantStatus) -> String {
             "still to fly".to_owned()
         }
         Outlook::Waiting(Wait { races: 0, .. }) => "flies next".to_owned(),
-        Outlook::Waiting(Wait { minutes, .. }) => format!("in about {minutes} min"),
+        Outlook::Waiting(wait) => format!("in about {}", wait.length()),
         Outlook::AwaitingRival => "rival not known yet".to_owned(),
         Outlook::OnLadder => "flies in every round".to_owned(),
         Outlook::Through => "going through".to_owned(),
@@ -120,13 +120,13 @@ fn outlook(board: Board<'_>, each: &EntrantStatus) -> Markup {
                     }
                 }
             }
-            Outlook::Waiting(Wait { title, races, minutes }) => {
+            Outlook::Waiting(wait @ Wait { title, races, .. }) => {
                 (title) ": "
                 @match (races, status.state) {
                     (_, TournamentState::Stopped) => "still to fly",
                     (0, _) => b { "you fly next" },
-                    (_, TournamentState::Running) => { b { "in about " (minutes) " min" } ", after " (counted(*races, "race")) }
-                    _ => { b { "about " (minutes) " min" } " after racing starts" }
+                    (_, TournamentState::Running) => { b { "in about " (wait.length()) } ", after " (counted(*races, "race")) }
+                    _ => { b { "about " (wait.length()) } " after racing starts" }
                 }
             }
             Outlook::AwaitingRival => { (heat) ": your rival isn't known yet" }

@@ -1,14 +1,11 @@
 //! The front page: what is flying or has just been flown, and what comes next.
 
-use latehome_formats::report::counted;
 use maud::{Markup, html};
 
-use super::pieces::{chart, kept, pane, tie};
-use super::{Address, Board, Page, entrants, fights, race, running_order};
-use crate::tournament::{
-    LiveStatus, RaceNotice, SeatStatus, ShownRace, SignUpState, StagePhase, Summary,
-    TournamentState,
-};
+use super::pieces::{chart, kept, pane, start_time, tie};
+use super::timetable::timetable;
+use super::{Address, Board, Page, entrants, fights, knockout, race, running_order};
+use crate::tournament::{LiveStatus, RaceNotice, SeatStatus, ShownRace, SignUpState, StagePhase, Summary, TournamentState};
 use crate::web::alphabet;
 
 /// More rows than this are a crowd, which gets most of a wide screen and smaller type.
@@ -36,6 +33,7 @@ pub(super) fn now(board: Board<'_>) -> Markup {
     let champion = summary.standings.first().filter(|first| summary.is_on_podium(first));
     html! {
         p.headline.won[status.state == TournamentState::Finished] { (status.headline) }
+        @if let Some(time) = status.waiting.and_then(|wait| wait.until) { (start_time(time)) }
         @if let Some((champion, stage)) = champion.and_then(|it| Some((it, summary.stage_kept_in(it)?))) {
             p.stood data-key="stood" {
                 "After a ruling, " bdi { (champion.name) } " wouldn't have gone through to " a href=(board.link(Page::Bracket)) { (stage.name) }
@@ -93,8 +91,11 @@ pub(super) fn front(board: Board<'_>) -> Markup {
         @for race in status.flying.iter().filter(|race| race.race.is_none()) {
             section.card { h3 { (race.title) } p.dim { "Bots are flying it, at full speed." } }
         }
-        (to_come(board))
-        (later_stages(summary))
+        @if status.waiting.is_some() {
+            (timetable(board)) (to_come(board))
+        } @else {
+            (to_come(board)) (timetable(board))
+        }
     };
     html! { (featured) (pane("side", &side)) }
 }
@@ -190,19 +191,8 @@ fn to_come(Board { summary, status, .. }: Board<'_>) -> Markup {
             section.card {
                 h2 { "To come" }
                 @for same in status.next.iter().filter(|each| each.pilots == race.pilots) { h3 { (same.title) } }
+                @if let Some(words) = knockout::stakes(race) { p.stakes { (words) "." } }
                 (called(status, race, summary.races.is_empty()))
-            }
-        }
-    }
-}
-
-pub(super) fn later_stages(summary: &Summary) -> Markup {
-    let stages = Vec::from_iter(summary.stages.iter().filter(|it| it.state == StagePhase::Undrawn));
-    html! {
-        @if !stages.is_empty() {
-            section.card {
-                h2 { "Later" }
-                @for stage in stages { p { (stage.name) " " span.dim { (counted(stage.races, "race")) } } }
             }
         }
     }

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 
 use super::pieces::{key, pane, rating};
 use super::plot::{self, LineStyle, RatingLine};
+use super::timetable::timetable;
 use super::{Board, Page, front};
 use crate::tournament::{BotView, LeagueView, SeatStatus};
 
@@ -31,7 +32,7 @@ pub(super) fn front(board: Board<'_>, league: &LeagueView) -> Markup {
                 }
             }
         }
-        (front::later_stages(summary))
+        (timetable(board))
     };
     html! { (leaders_plot(board, league)) (pane("side", &side)) }
 }

@@ -10,6 +10,7 @@ mod colophon;
 mod entrants;
 mod fights;
 mod front;
+mod knockout;
 mod league;
 mod pieces;
 mod plot;
@@ -17,6 +18,8 @@ mod race;
 mod races;
 mod running_order;
 mod standings;
+mod timetable;
+mod tree;
 
 use std::fmt;
 
@@ -178,6 +181,7 @@ impl Page {
                     link rel="icon" href="icon.svg";
                     link rel="stylesheet" href="style.css";
                     link rel="stylesheet" href="board.css";
+                    link rel="stylesheet" href="stages.css";
                     @if summary.league.is_some() { link rel="stylesheet" href="league.css"; }
                     @match board.medium {
                         Medium::Served => script type="module" src="live.js" {},

@@ -4,7 +4,7 @@ use latehome_shared::contest::series::TieBreak;
 use maud::{Markup, html};
 
 use super::{Address, Board, Page};
-use crate::tournament::{OverallPlace, Rating, SeatStatus, ShownResult, Summary};
+use crate::tournament::{OverallPlace, Rating, SeatStatus, ShownResult, StartTime, Summary};
 use crate::web::scoreboard::charts::ChartLayer;
 
 /// A list that a wide screen sets in columns, and shows a screenful at a time.
@@ -89,6 +89,11 @@ pub(super) fn time(at: &str, form: TimeForm) -> Markup {
             TimeForm::Date => time datetime=(at) data-form="date" { (date) },
         }
     }
+}
+
+/// When a stage starts. The script names the reader's zone, so that nobody takes it for the organiser's.
+pub(super) fn start_time(at: StartTime) -> Markup {
+    html! { time datetime=(at.rfc3339()) data-form="appointment" { (at) } }
 }
 
 pub(super) fn seconds(time: f64) -> String {

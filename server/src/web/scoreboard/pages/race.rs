@@ -6,7 +6,7 @@ use latehome_shared::outcome::MatchVerdict;
 use maud::{Markup, html};
 
 use super::pieces::{chart, dead_end, gain, key, ordinal, pane, placing, seconds};
-use super::{Address, Board, Page, fights, races, running_order};
+use super::{Address, Board, Page, fights, knockout, races, running_order, tree};
 use crate::tournament::{RaceNotice, ShownRace, ShownResult};
 use crate::web::scoreboard::charts::ChartLayer;
 
@@ -46,6 +46,8 @@ fn flown(board: Board<'_>, race: &ShownRace) -> Markup {
     });
     let is_timed = !race.is_match;
     let is_rated = race.results.iter().any(|result| result.rated.is_some());
+    let has_points = !summary.stage_of(race).is_some_and(|stage| stage.kind.eliminates());
+    let gained = if is_rated { Some("rating gained") } else { has_points.then_some("points") };
     let bots = Vec::from_iter(race.results.iter().filter_map(|result| summary.bot_in(result.seat)));
     html! {
         div.title {
@@ -60,7 +62,7 @@ fn flown(board: Board<'_>, race: &ShownRace) -> Markup {
         @if race.replay.is_some() { (chart(board, race.race, true)) }
         (pane("results", &html! {
             @if race.counts {
-                h2 { "What counts" span { @if is_timed { "Earth's clock, and " } @if is_rated { "rating gained" } @else { "points" } } }
+                h2 { "What counts" span { (Vec::from_iter(is_timed.then_some("Earth's clock").into_iter().chain(gained)).join(", and ")) } }
             } @else {
                 h2 { "As recorded" @if is_timed { span { "Earth's clock" } } }
             }
@@ -69,6 +71,7 @@ fn flown(board: Board<'_>, race: &ShownRace) -> Markup {
                 (row(board, race, result, colour(result), &details(&result.recorded)))
             }
             @for row in unplaced(race) { (row) }
+            (tree::match_of(board, race))
             @if !bots.is_empty() { h2 data-key="bots" { "Their pages" } }
             @for bot in &bots { a.row href=(board.link(Page::Bot(bot.number()))) data-key={ "bot " (bot.number()) } { bdi.name { (bot.name) } } }
             (races::rulings(&Vec::from_iter(rulings)))
@@ -115,8 +118,10 @@ fn row(
 ) -> Markup {
     let recorded = &result.recorded;
     let name = board.summary.bot_in(result.seat).map_or(&recorded.name, |bot| &bot.name);
+    let stage = board.summary.stage_of(race);
+    let went_out = stage.is_some_and(|stage| knockout::went_out(stage, race, result));
     html! {
-        button.row.result data-name=(name) data-key=(recorded.name)
+        button.row.result.danger[went_out] data-name=(name) data-key=(recorded.name)
             data-path=(board.link(Address::Drawing(race.race, ChartLayer::Path(result.row)))) {
             (place(race, result))
             (key(colour))
@@ -136,10 +141,11 @@ fn row(
                     }
                     (None, _) => {}
                 }
+                @if went_out { " " small { "out" } }
                 (details)
             }
             @if result.place().is_some() { (figure(result)) }
-            (gain(result))
+            @if !stage.is_some_and(|stage| stage.kind.eliminates()) { (gain(result)) }
         }
     }
 }

@@ -7,8 +7,8 @@ use latehome_shared::mode::Mode;
 use latehome_shared::outcome::{MatchVerdict, Outcome};
 use maud::{Markup, html};
 
-use super::fights;
 use super::pieces::{key, minutes, placing, seconds};
+use super::{fights, knockout};
 use crate::hosting::{PilotProgress, RaceProgress};
 use crate::tournament::{LiveCourse, LiveStatus, RaceNotice, running_order};
 
@@ -26,10 +26,13 @@ pub(super) fn clock(status: &LiveStatus, race: &RaceNotice) -> String {
     }
 }
 
-/// The teams' scores so far, if there are teams.
+/// What goes above the rows: the teams' scores so far, or what is at stake in a knockout.
 pub(super) fn scoreline(race: &RaceNotice) -> Markup {
     let pilots = race.progress.iter().flat_map(|progress| &progress.pilots);
-    fights::scoreline(pilots.map(|pilot| pilot.outcome))
+    html! {
+        (fights::scoreline(pilots.map(|pilot| pilot.outcome)))
+        @if let Some(words) = knockout::stakes(race) { p.row.stakes data-key="stakes" { (words) } }
+    }
 }
 
 /// Whether this is a match in which enemies share the lead.
@@ -52,8 +55,9 @@ pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Vec<M
             false => progress.seconds > 0,
             true => matches!(pilot.outcome, Outcome::Finished { .. }),
         };
+        let is_in_danger = race.in_danger.contains(&pilot.name);
         html! {
-            p.row.ship.leader[row == 0].wrecked[pilot.is_wrecked] data-name=(pilot.name) data-key=(pilot.name)
+            p.row.ship.leader[row == 0].danger[is_in_danger].wrecked[pilot.is_wrecked] data-name=(pilot.name) data-key=(pilot.name)
                 data-at=[at.map(|at| format!("{:.4} {:.3}", at.x, at.y))] {
                 span.place { @if is_ranked { (placing(Some(place), is_level)) } }
                 (key(fights::badge(pilot.outcome).map_or(COLOURS[ship % COLOURS.len()], |badge| badge.colour)))
@@ -61,6 +65,7 @@ pub(super) fn rows(status: &LiveStatus, race: &RaceNotice, most: usize) -> Vec<M
                     (fights::team(pilot.outcome))
                     bdi { (pilot.name) }
                     @if race.away.contains(&pilot.name) { " " small { "away" } }
+                    @if is_in_danger { (knockout::danger()) }
                 }
                 (figure(course, pilot))
             }

@@ -1,5 +1,7 @@
 //! Everyone's place in the whole tournament.
 
+use std::collections::HashMap;
+
 use maud::{Markup, html};
 
 use super::pieces::{entrant, kept, pane, rating, tie};
@@ -20,18 +22,38 @@ pub(super) fn standings(board: Board<'_>) -> Markup {
         "standings",
         &html! {
             @for places in summary.standings.chunk_by(|a, b| stage_of(a) == stage_of(b)) {
-                @match stage_of(&places[0]).map(|index| &summary.stages[index]) {
+                @let stage = stage_of(&places[0]).map(|index| &summary.stages[index]);
+                @let exits = stage.filter(|stage| stage.kind.eliminates()).map(exits);
+                @match stage {
                     Some(stage) => h2 { "Standings: " (stage.name) span { (basis(stage)) } },
                     None => h2 { "Not placed" },
                 }
-                @for each in places { (row(board, each)) }
+                @for each in places { (row(board, each, exits.as_ref())) }
             }
         },
     )
 }
 
-/// A league's bot has a page, to which its row leads.
-fn row(board: Board<'_>, each: &OverallPlace) -> Markup {
+/// Where each entrant who is out of a knockout or a bracket went out, by their names.
+type Exits<'a> = HashMap<&'a str, String>;
+
+fn exits(stage: &StageView) -> Exits<'_> {
+    if stage.kind == StageKind::Knockout {
+        let lines = stage.heats.iter().flat_map(|heat| &heat.entrants);
+        return lines
+            .filter_map(|it| Some((&it.name[..], format!("race {}", it.out_after?))))
+            .collect();
+    }
+    let rounds =
+        stage.rounds.iter().flat_map(|round| round.matches.iter().map(move |it| (round, it)));
+    let losers = rounds.filter_map(|(round, each)| {
+        Some((&each.sides[1 - each.winner?].as_ref()?.name[..], round.name.clone()))
+    });
+    losers.collect()
+}
+
+/// A league's bot has a page, to which its row leads. A stage that has `exits` has no points to show.
+fn row(board: Board<'_>, each: &OverallPlace, exits: Option<&Exits<'_>>) -> Markup {
     let summary = board.summary;
     let (is_on_podium, bot) = (summary.is_on_podium(each), summary.bot_in(each.seat));
     let is_on_ladder = each.stage.as_ref() == Some(&summary.stages[0].name);
@@ -45,7 +67,10 @@ fn row(board: Board<'_>, each: &OverallPlace) -> Markup {
             Some(bot) if bot.rung.races == 0 => span.figure { "unrated" },
             Some(bot) => (rating(bot.rung.rating)),
             None if is_over && !each.has_result && each.points == 0 => span.figure { "no result" },
-            None => b { (each.points) },
+            None => @match exits {
+                Some(exits) => span.figure { @if let Some(exit) = exits.get(&each.name[..]) { (exit) } },
+                None => b { (each.points) },
+            },
         }
     };
     html! {
@@ -63,7 +88,7 @@ fn basis(stage: &StageView) -> String {
         StageKind::Ladder => return "rating".to_owned(),
         StageKind::Heats if stage.heats.len() > 1 => "by place in heat",
         StageKind::Qualifying | StageKind::Heats | StageKind::Final => "points",
-        StageKind::Knockout | StageKind::Bracket => "by who lasted longest",
+        StageKind::Knockout | StageKind::Bracket => "went out in",
     };
     match stage.state {
         StagePhase::Undrawn | StagePhase::Drawn => "seed order".to_owned(),
