@@ -9,6 +9,7 @@
 mod access_key;
 mod admin;
 mod answer;
+mod authors;
 mod bot_files;
 pub mod cli;
 mod club;

@@ -39,7 +39,7 @@ pub fn race(
 ) -> Flight {
     let (mut flown, unstarted) = match fleet.course().mode().seconds_of_attempts() {
         Some(seconds) => best_attempts(fleet, field, seconds, patience, assist),
-        None => fly_once(fleet, field, Tick(u32::MAX), patience, assist),
+        None => fly_once(fleet, field, |_| true, patience, assist),
     }?;
     flown.assisted.extend(field.iter().filter(|_| assist).map(|(name, _)| name.clone()));
     Ok((flown, unstarted))
@@ -50,11 +50,12 @@ pub(crate) fn start_line(fleet: &Arc<Fleet>, field: &[(String, Driver)]) -> Loca
     LocalContest::new(local::start_line(fleet, field.iter().map(|(name, _)| name.as_str())), [])
 }
 
-/// Flies `field` from the start, once. Those who are still flying at `deadline` give up.
-fn fly_once(
+/// Flies `field` from the start, once. Those who are still flying give up at the first tick that
+/// `goes_on` refuses.
+pub(crate) fn fly_once(
     fleet: &Arc<Fleet>,
     field: &[(String, Driver)],
-    deadline: Tick,
+    goes_on: impl Fn(Tick) -> bool,
     patience: Duration,
     assist: bool,
 ) -> Flight {
@@ -69,7 +70,7 @@ fn fly_once(
     let mut contest = LocalContest::new(race, pilots);
     ShipId::all().take(field.len()).for_each(|id| contest.set_assisted(id, assist));
     let mut watch = WreckWatch::default();
-    while !contest.race().is_over() && contest.race().tick() < deadline {
+    while !contest.race().is_over() && goes_on(contest.race().tick()) {
         if are_stopped() {
             contest.dismiss_pilots();
         }
@@ -113,9 +114,9 @@ fn best_attempts(
         let (mut best, mut best_end, mut best_notes) = (Run::none(), Tick(0), None);
         let mut ticks_left = u32::from(seconds) * TICKS_PER_SECOND;
         while ticks_left > 0 && !are_stopped() {
-            let alone = fleet.with_only(&[id]);
+            let (alone, in_time) = (fleet.with_only(&[id]), |tick| tick < Tick(ticks_left));
             let (mut flown, errors) =
-                fly_once(&alone, std::slice::from_ref(pilot), Tick(ticks_left), patience, assist)?;
+                fly_once(&alone, std::slice::from_ref(pilot), in_time, patience, assist)?;
             ticks_left = ticks_left.saturating_sub(flown.replay.end.0.max(TICKS_PER_SECOND));
             let (run, notes) = (Run::of(&flown.replay), flown.notes.pop().map(|(_, notes)| notes));
             if run.beats(&best) {

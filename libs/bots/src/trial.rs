@@ -1,5 +1,6 @@
 //! Trying a bot before an event, so that a slip in its command doesn't cost it a race.
 
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -7,15 +8,16 @@ use latehome_shared::arena::Arena;
 use latehome_shared::fleet::Fleet;
 use latehome_shared::flight::ShipId;
 use latehome_shared::map::Course;
-use latehome_shared::pilot::Surroundings;
+use latehome_shared::outcome::Standing;
+use latehome_shared::pilot::{PilotKind, Surroundings};
 use latehome_shared::structure::Structures;
-use latehome_shared::time::Tick;
+use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 
 use crate::fault::Cause;
 use crate::files::FolderCopy;
 use crate::pipes::Threaded;
 use crate::program::Program;
-use crate::{BotCommand, Limits, Shortage, StartError, protocol};
+use crate::{BotCommand, Driver, Limits, PATIENCE, Shortage, StartError, offline, protocol};
 
 /// How long a trial waits for the first answer. A race waits much longer.
 const WAIT: Duration = Duration::from_secs(3);
@@ -69,6 +71,45 @@ pub fn trial_of_copy(
 ) -> Result<TrialResult, StartError> {
     let copy = FolderCopy::of(command).map_err(|error| Shortage::uncopied(command, &error))?;
     trial(&command.clone().at_home(copy.path()), course)
+}
+
+/// What came of a [`trial_race`]. It may quote the bot, so it isn't for the public.
+#[derive(Debug)]
+pub struct TrialRace {
+    /// Why the bot was retired, if it was.
+    pub fault: Option<String>,
+    /// The end of its standard error.
+    pub log: Vec<u8>,
+    /// How long the race lasted, on Earth's clock.
+    pub seconds: f64,
+    /// How the bot did, unless the race was cut short.
+    pub result: Option<Standing>,
+}
+
+/// Races `command` against the rookie on `course`, for no more than `longest` after its first answer.
+pub fn trial_race(
+    command: &BotCommand,
+    course: Arc<Course>,
+    longest: Duration,
+) -> Result<TrialRace, StartError> {
+    // The bot has the second ship, so that one which takes the first for its own does as badly as it would.
+    let (rookie, bot) = (Driver::BuiltIn(PilotKind::Rookie), Driver::Command(command.clone()));
+    let field = [("Rookie".to_owned(), rookie), ("Bot".to_owned(), bot)];
+    let (answered, was_cut_short) = (OnceCell::new(), Cell::new(false));
+    let goes_on = |tick| {
+        was_cut_short.set(tick > Tick(0) && answered.get_or_init(Instant::now).elapsed() > longest);
+        !was_cut_short.get()
+    };
+    let fleet = Fleet::standard(course, field.len());
+    let (mut flown, mut unstarted) = offline::fly_once(&fleet, &field, goes_on, PATIENCE, false)?;
+    unstarted.pop().map_or(Ok(()), Err)?;
+    let result = flown.replay.results.into_iter().find(|it| it.name == field[1].0);
+    Ok(TrialRace {
+        fault: flown.faults.into_values().next(),
+        log: flown.notes.pop().map(|(_, notes)| notes.log).unwrap_or_default(),
+        seconds: f64::from(flown.replay.end.0) / f64::from(TICKS_PER_SECOND),
+        result: result.filter(|_| !was_cut_short.get()),
+    })
 }
 
 fn ask_once(command: &BotCommand, course: &Arc<Course>) -> Result<TrialResult, StartError> {

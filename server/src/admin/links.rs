@@ -13,7 +13,7 @@ use serde_json::json;
 use super::{AdminCommand, COMMAND_LINE};
 use crate::access_key::{AccessKey, KeyHash};
 use crate::answer::{Answer, Reply};
-use crate::tournament::{Action, TournamentRequest, fault_in_name};
+use crate::tournament::{Action, AuthorRequest, TournamentRequest, fault_in_name};
 use crate::web::SiteUrl;
 
 const FORMAT: u32 = 1;
@@ -57,14 +57,14 @@ impl Role {
 
     /// Whether the role may give `command`. A club has no entrants, so its people are looked up by `status`.
     pub(super) fn allows(self, command: &AdminCommand, is_club: bool) -> bool {
-        use TournamentRequest::{Entrants, Rule, Status};
+        use TournamentRequest::{Authors, Entrants, Rule, Status};
         match (self, command) {
             (Self::Organiser, _) => true,
             (Self::Marshal, AdminCommand::Tournament(Status)) => is_club,
             (Self::Marshal, AdminCommand::Tournament(request)) => {
                 matches!(
                     request,
-                    Entrants { csv: false } | Rule(Action::Enter { .. } | Action::Reissue { .. })
+                    Entrants { csv: false } | Authors(AuthorRequest::Authors) | Rule(Action::Enter { .. } | Action::Reissue { .. })
                 )
             }
             (Self::Marshal, _) => false,

@@ -2,11 +2,15 @@
 //! unchecked.
 
 use std::ffi::OsStr;
-use std::io::Read;
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use latehome_shared::names;
-use tar::EntryType;
+use tar::{EntryType, Header};
+use zip::ZipArchive;
+use zip::result::ZipError;
 
 use super::{BotFiles, Content, MOST_BYTES, Tally, fault, not_ordinary, too_much};
 
@@ -75,7 +79,7 @@ pub(super) fn untar(tar: impl Read, is_left_out: fn(&OsStr) -> bool) -> Result<B
     let mut tar = tar.take(LONGEST_TAR);
     let unpacked = read_tar(&mut tar, Unpacking::new(is_left_out));
     // Gzip's checksum comes after the last file.
-    let rest = unpacked.is_ok().then(|| std::io::copy(&mut tar, &mut std::io::sink()));
+    let rest = unpacked.is_ok().then(|| io::copy(&mut tar, &mut io::sink()));
     if tar.limit() == 0 {
         return Err(too_much());
     }
@@ -95,4 +99,45 @@ fn read_tar(tar: impl Read, mut unpacking: Unpacking) -> Result<BotFiles, String
         }
     }
     Ok(unpacking.files)
+}
+
+/// The files in a zip archive, without whatever has a name that `is_left_out`.
+pub(super) fn unzip(
+    zip: impl Read + Seek,
+    is_left_out: fn(&OsStr) -> bool,
+) -> Result<BotFiles, String> {
+    let explain = |error| match error {
+        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
+            "the zip file has a password, or an unusual kind of compression: make a plain one"
+                .into()
+        }
+        other => damaged(other),
+    };
+    let mut archive = ZipArchive::new(zip).map_err(explain)?;
+    let mut unpacking = Unpacking::new(is_left_out);
+    for index in 0..archive.len() {
+        let file = archive.by_index(index).map_err(explain)?;
+        if !file.is_dir() {
+            let (name, length) = (file.name().map_err(explain)?.into_owned(), file.size());
+            let (is_ordinary, mode) = (!file.is_symlink(), file.unix_mode().unwrap_or(0));
+            unpacking.add(Entry { name, is_ordinary, mode, length }, file)?;
+        }
+    }
+    Ok(unpacking.files)
+}
+
+impl BotFiles {
+    pub(crate) fn to_tar_gz(&self) -> Result<Vec<u8>, String> {
+        let pack = || {
+            let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+            for (path, Content { is_executable, bytes }) in &self.0 {
+                let mut header = Header::new_gnu();
+                header.set_size(bytes.len() as u64);
+                header.set_mode(if *is_executable { 0o755 } else { 0o644 });
+                tar.append_data(&mut header, path, &bytes[..])?;
+            }
+            tar.into_inner()?.finish()
+        };
+        pack().map_err(|error| format!("it can't be packed: {error}"))
+    }
 }

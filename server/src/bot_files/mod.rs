@@ -21,7 +21,7 @@ use latehome_shared::names;
 use ring::digest::{Context, SHA256};
 use tempfile::TempDir;
 
-pub(crate) use build::{Refusal, in_background};
+pub(crate) use build::{Refusal, abridged, in_background};
 pub(crate) use folder::{Listed, OpenFolder};
 pub(crate) use manifest::{MANIFEST, Manifest};
 

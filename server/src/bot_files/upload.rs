@@ -2,10 +2,14 @@
 //! line endings, or with no `bot.toml`.
 
 use std::ffi::OsStr;
+use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use flate2::read::MultiGzDecoder;
+
+use super::archive::{path_of, untar, unzip};
 use super::folder::{OpenFolder, is_churn};
-use super::{BotFiles, Content, MANIFEST, manifest};
+use super::{BotFiles, Content, MANIFEST, MOST_BYTES, manifest};
 
 /// What desktops, editors and Python put beside a bot. A virtual environment works only where it was made.
 const LITTER: [&str; 7] =
@@ -13,6 +17,11 @@ const LITTER: [&str; 7] =
 /// What Notepad and careless fingers make of `bot.toml`, in lower case.
 const MANIFEST_NAMES: [&str; 2] = [MANIFEST, "bot.toml.txt"];
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+/// How the archives that aren't read begin: RAR, 7-Zip, xz, bzip2 and Zstandard.
+const OTHER_ARCHIVES: [&[u8]; 5] =
+    [b"Rar!", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh", b"\x28\xb5\x2f\xfd"];
+/// Where a tar archive says that it is one.
+const TAR_MARK: std::ops::Range<usize> = 257..262;
 
 /// How a program with no `bot.toml` is built and run. `FILE` stands for its main file.
 struct Language {
@@ -48,6 +57,34 @@ impl BotFiles {
         let real = path.canonicalize().ok().filter(|real| real.is_dir());
         let real = real.ok_or("there is no such folder".to_owned())?;
         OpenFolder::without(&real, is_litter)?.read()?.made_ready()
+    }
+
+    /// The bot in an `upload` called `name`: a zip or tar archive, or a program by itself.
+    pub(crate) fn of_upload(name: &str, upload: impl Read + Seek) -> Result<Self, String> {
+        let unread = |error: io::Error| format!("it can't be read: {error}");
+        let (mut upload, mut start) = (BufReader::new(upload), Vec::new());
+        upload.rewind().map_err(unread)?;
+        upload.by_ref().take(TAR_MARK.end as u64).read_to_end(&mut start).map_err(unread)?;
+        upload.rewind().map_err(unread)?;
+        let files = match &start[..] {
+            [] => return Err("the file is empty".to_owned()),
+            [b'P', b'K', 3 | 5, 4 | 6, ..] => unzip(upload, is_litter)?,
+            [0x1f, 0x8b, ..] => untar(MultiGzDecoder::new(upload), is_litter)?,
+            _ if start.get(TAR_MARK) == Some(b"ustar") && start.contains(&0) => {
+                untar(upload, is_litter)?
+            }
+            _ if OTHER_ARCHIVES.iter().any(|mark| start.starts_with(mark)) => {
+                return Err(
+                    "the server can't open this kind of archive: send a .zip or a .tar.gz".into()
+                );
+            }
+            _ => {
+                let mut bytes = Vec::new();
+                upload.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unread)?;
+                Self([(path_of(name)?, Content { is_executable: false, bytes })].into())
+            }
+        };
+        files.made_ready()
     }
 
     /// The files as the bot is run from them, with a `bot.toml` at their top.
@@ -147,5 +184,177 @@ impl Content {
         }
         self.is_executable |= self.is_program();
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Cursor, Write};
+
+    use flate2::Compression;
+    use flate2::write::GzEncoder;
+    use tar::{EntryType, Header};
+    use zip::ZipWriter;
+    use zip::write::SimpleFileOptions;
+
+    use super::*;
+
+    const TOML: &str = "format = 1\ncommand = './run'\n";
+
+    fn zip(files: &[(&str, &str)]) -> Vec<u8> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in files {
+            zip.start_file(name, SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    }
+
+    /// A header with any name at all, which the `tar` crate's own setter would refuse.
+    fn header(name: &str, kind: EntryType, length: u64) -> Header {
+        let mut header = Header::new_gnu();
+        header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+        header.set_entry_type(kind);
+        header.set_size(length);
+        header.set_cksum();
+        header
+    }
+
+    fn tar(files: &[(&str, &str)]) -> Vec<u8> {
+        let mut tar = tar::Builder::new(Vec::new());
+        for (name, text) in files {
+            tar.append(&header(name, EntryType::Regular, text.len() as u64), text.as_bytes())
+                .unwrap();
+        }
+        tar.into_inner().unwrap()
+    }
+
+    fn gzip(bytes: &[u8]) -> Vec<u8> {
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
+        gzip.write_all(bytes).unwrap();
+        gzip.finish().unwrap()
+    }
+
+    fn unpacked(name: &str, bytes: &[u8]) -> Result<BotFiles, String> {
+        BotFiles::of_upload(name, Cursor::new(bytes))
+    }
+
+    #[track_caller]
+    fn assert_refused(upload: &[u8], words: &str) {
+        let why = unpacked("bot.zip", upload).map(drop).unwrap_err();
+        assert!(why.contains(words), "{why}");
+    }
+
+    #[test]
+    fn an_archive_from_any_desktop_gives_the_same_bot() {
+        let file = |path: &str, is_executable, text: &str| {
+            (PathBuf::from(path), Content { is_executable, bytes: text.into() })
+        };
+        let (script, data) = ("#!/bin/sh\nexit\n", "1\r\n2\r\n");
+        let clean =
+            [file("bot.toml", false, TOML), file("run", true, script), file("a/b", false, data)];
+        let clean = BotFiles(clean.into());
+        let macos = [
+            ("my bot/bot.toml", TOML),
+            ("my bot/run", script),
+            ("my bot/a/b", data),
+            ("my bot/.DS_Store", ""),
+            ("my bot/._run", ""),
+            ("__MACOSX/my bot/._bot.toml", ""),
+        ];
+        let windows = [
+            (r"work\bot\bot.toml", TOML),
+            (r"work\bot\run", "\u{feff}#!/bin/sh\r\nexit\r\n"),
+            (r"work\bot\a\b", data),
+            (r"work\bot\.venv\pyvenv.cfg", ""),
+            (r"work\notes.txt", ""),
+        ];
+        let linux = [("./bot.toml", TOML), ("./run", script), ("./a/b", data), ("./.git/HEAD", "")];
+        for files in [&macos[..], &windows, &linux] {
+            for upload in [zip(files), tar(files), gzip(&tar(files))] {
+                assert_eq!(unpacked("any name", &upload).as_ref(), Ok(&clean));
+            }
+        }
+        assert_eq!(unpacked("", &clean.to_tar_gz().unwrap()), Ok(clean));
+    }
+
+    #[test]
+    fn a_bot_with_no_manifest_is_run_by_its_language() {
+        let command = |name, bytes: &[u8]| {
+            unpacked(name, bytes).unwrap().manifest(Some("Ann")).unwrap().command.line
+        };
+        assert_eq!(command("bot (1).py", b"pass"), "python3 './bot (1).py'");
+        assert_eq!(command("mine", b"#!/bin/sh"), "./mine");
+        assert_eq!(
+            command("", &zip(&[("a/physics.py", ""), ("a/bot.py", "")])),
+            "python3 ./bot.py"
+        );
+        assert_eq!(command("", &zip(&[("Bot.toml.txt", TOML), ("bot.py", "")])), "./run");
+        assert_refused(&zip(&[("a.py", ""), ("b.py", "")]), "it has no bot.toml");
+        assert_refused(&zip(&[("a/bot.toml", TOML), ("b/bot.toml", TOML)]), "send only one bot");
+    }
+
+    #[test]
+    fn a_path_that_leads_out_and_a_link_are_refused() {
+        for name in ["../up", "a/../../up", r"..\up", "/root", r"C:\up"] {
+            let files = [("bot.py", ""), (name, "")];
+            assert_refused(&tar(&files), "leads out of the bot's folder");
+            assert_refused(&zip(&files), "leads out of the bot's folder");
+            assert!(unpacked(name, b"#!/bin/sh").is_err());
+        }
+        for kind in [EntryType::Symlink, EntryType::Link, EntryType::Fifo, EntryType::Char] {
+            assert_refused(header("bot.py", kind, 0).as_bytes(), "bot.py: it is a link");
+        }
+        let mut linked = ZipWriter::new(Cursor::new(Vec::new()));
+        linked.add_symlink("bot.py", "elsewhere", SimpleFileOptions::default()).unwrap();
+        assert_refused(linked.finish().unwrap().get_ref(), "bot.py: it is a link");
+        assert_refused(&tar(&[("bot.py", ""), ("bot.py/inner", "")]), "both a file and a folder");
+    }
+
+    #[test]
+    fn a_bomb_is_refused_wherever_its_bulk_is() {
+        let limit = "at most 2000 files and 64 MiB";
+        let mebibyte = gzip(&vec![0; 1 << 20]);
+        for (name, kind) in [
+            ("big", EntryType::Regular),
+            (".git/big", EntryType::Regular),
+            ("x", EntryType::GNULongName),
+        ] {
+            let bomb = [gzip(header(name, kind, 1 << 30).as_bytes()), mebibyte.repeat(1024)];
+            assert_refused(&bomb.concat(), limit);
+        }
+        let names = Vec::from_iter((0..1001).map(|number| format!("{number}/{number}")));
+        let mut files = Vec::from_iter(names.iter().map(|name| (&**name, "")));
+        files.push(("bot.py", ""));
+        assert_refused(&tar(&files), limit);
+
+        // This zip file says that its file has one byte.
+        let mut liar = zip(&[("bot.py", &"#".repeat(100_000))]);
+        while let Some(at) = liar.windows(4).position(|bytes| bytes == 100_000u32.to_le_bytes()) {
+            liar[at..at + 4].copy_from_slice(&1u32.to_le_bytes());
+        }
+        assert_refused(&liar, "damaged");
+    }
+
+    #[test]
+    fn what_is_no_whole_archive_is_refused_by_name() {
+        assert_refused(b"", "empty");
+        assert_refused(b"Rar!\x1a\x07", "send a .zip or a .tar.gz");
+        for whole in [zip(&[("bot.py", "pass")]), gzip(&tar(&[("bot.py", "pass")]))] {
+            assert_refused(&whole[..whole.len() - 4], "cut short");
+        }
+    }
+
+    #[test]
+    fn whatever_its_name_a_file_gets_a_path_inside_the_bot_or_none() {
+        let pieces = ["", "..", ".", "/", "\\", "a", "C:", " "];
+        let names = (0..4).fold(vec![String::new()], |names, _| {
+            names.iter().flat_map(|name| pieces.map(|piece| format!("{name}{piece}"))).collect()
+        });
+        let paths = Vec::from_iter(names.iter().flat_map(|name| path_of(name)));
+        let mut parts = paths.iter().flat_map(|path| path.components());
+        assert!(
+            paths.len() > 1000 && parts.all(|it| matches!(it, std::path::Component::Normal(_)))
+        );
     }
 }

@@ -8,6 +8,7 @@ mod options;
 mod serve;
 mod ship;
 mod simulate;
+mod submit;
 mod summary;
 mod tournament;
 mod trace;
@@ -49,6 +50,8 @@ enum Command {
     /// Check, run, export and verify a tournament
     #[command(subcommand)]
     Tournament(tournament::Tournament),
+    /// Hand a bot in to a league, and wait until it is accepted or refused
+    Submit(submit::Submit),
     /// Ask or order a tournament, or a running `serve --data`
     Admin(admin::Admin),
     /// Fly races for `tournament run --launcher`, which starts this itself
@@ -70,6 +73,7 @@ pub fn main() -> ExitCode {
         Command::Export(command) => command.run(limits),
         Command::Ship(command) => command.run(),
         Command::Tournament(command) => command.run(limits),
+        Command::Submit(command) => command.run(),
         Command::Admin(command) => command.run(),
         Command::Worker => {
             on_interrupt(latehome_bots::stop_all)?;

@@ -27,6 +27,8 @@ pub(crate) enum TournamentRequest {
         now: bool,
     },
     #[command(flatten)]
+    Authors(AuthorRequest),
+    #[command(flatten)]
     Rule(Action),
 }
 
@@ -61,11 +63,24 @@ impl Terms {
     }
 }
 
+#[derive(Clone, Debug, Subcommand, Serialize, Deserialize)]
+pub(crate) enum AuthorRequest {
+    /// Make a place in a league, and print the private link at which its author hands a bot in
+    Invite {
+        /// The name that their bot races under
+        name: String,
+    },
+    /// Withdraw an author's link. Their bot flies on until it is withdrawn too
+    Uninvite { name: String },
+    /// List a league's authors, with what each has handed in
+    Authors,
+}
+
 impl TournamentRequest {
     /// Whether the request is about the racing itself, which goes on only while a server runs it.
     pub(crate) fn needs_a_server(&self) -> bool {
         match self {
-            Self::Status | Self::Start { .. } => true,
+            Self::Status | Self::Start { .. } | Self::Authors(_) => true,
             Self::Entrants { .. } | Self::Race { .. } | Self::Rulings => false,
             Self::Rule(action) => action.is_order(),
         }

@@ -27,10 +27,22 @@ impl BotSetup {
         let Some(Driver::Command(command)) = entrant.driver.clone() else { return None };
         Some(match &entrant.submission {
             Some(own) => {
-                command.at_home(&data.bot_copies().join(&own.version)).limited(self.from_folders)
+                let limits = if own.is_handed_in() { self.of_uploads() } else { self.from_folders };
+                command.at_home(&data.bot_copies().join(&own.version)).limited(limits)
             }
             None => command.within(&self.home).limited(self.listed),
         })
+    }
+
+    /// The limits of a bot that is handed in. It is contained even where the organiser trusts the folders.
+    pub(crate) fn of_uploads(&self) -> Limits {
+        let (given, usual) = (self.from_folders, Limits::CONTAINED);
+        Limits {
+            sandbox: true,
+            memory_mib: given.memory_mib.or(usual.memory_mib),
+            processes: given.processes.or(usual.processes),
+            ..given
+        }
     }
 
     /// The limits that ask the most of a machine, of those that any bot has.

@@ -5,6 +5,9 @@ use std::path::PathBuf;
 use latehome_formats::replay_name;
 use latehome_shared::limits::ReadLimits;
 
+/// The name of the folder in which a league's authors are kept.
+pub(super) const AUTHORS: &str = "authors";
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Folder {
     pub(crate) path: PathBuf,
@@ -33,6 +36,10 @@ impl Folder {
     /// the authors' own folders may be in a folder of that name here.
     pub(crate) fn bot_copies(&self) -> PathBuf {
         self.path.join("bot-copies")
+    }
+
+    pub(crate) fn authors(&self) -> PathBuf {
+        self.path.join(AUTHORS)
     }
 
     pub(crate) fn slips(&self) -> PathBuf {

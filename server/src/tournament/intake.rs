@@ -9,15 +9,31 @@ use latehome_bots::{BotCommand, Driver};
 use latehome_shared::names;
 use serde::Serialize;
 
+use super::folder::AUTHORS;
 use super::{Contestant, Record, RecordChange, Submission};
 
 /// One author's folder.
 #[derive(Clone, Debug)]
 pub(crate) struct BotFolder {
-    /// The folder's name within the `bots` folder.
+    /// The folder's name within the `bots` folder, or for a bot that is handed in, [`BotFolder::of_author`].
     pub(crate) name: String,
     /// The bot that the folder holds, or why it can't be used.
     pub(crate) contents: Result<FolderBot, FolderFault>,
+}
+
+impl BotFolder {
+    /// The name that stands for the author whose place has this `number`. It is their folder's path within the
+    /// data folder. No folder in `bots` can have it, since it has a slash.
+    pub(crate) fn of_author(number: u32) -> String {
+        format!("{AUTHORS}/{number}")
+    }
+}
+
+impl Submission {
+    /// Whether the bot comes from an author's page, and not from the `bots` folder.
+    pub(crate) fn is_handed_in(&self) -> bool {
+        self.folder.split_once('/').is_some_and(|(top, _)| top == AUTHORS)
+    }
 }
 
 /// Why a folder can't be used.

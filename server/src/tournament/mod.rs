@@ -27,7 +27,7 @@ mod start_time;
 mod summary;
 mod tree;
 
-pub(crate) use admin::{Terms, TournamentRequest};
+pub(crate) use admin::{AuthorRequest, Terms, TournamentRequest};
 pub(crate) use amendment::{Amendment, Difference};
 pub(crate) use bot_setup::BotSetup;
 pub(crate) use bracket::{

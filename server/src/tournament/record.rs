@@ -222,9 +222,13 @@ impl Record {
                 || self.entrants.iter().any(Contestant::is_person))
     }
 
-    /// Whether people may still sign themselves up, which they may until the first race begins.
+    /// Whether sign-up is still on. It is until the first race begins, or a league's last round does.
     pub(crate) fn takes_sign_ups(&self) -> bool {
-        self.plan.sign_up.is_some() && !self.rehearsal && self.draws.is_empty()
+        let is_early = match self.plan.ladder() {
+            Some(ladder) => self.rounds_drawn() < ladder.races,
+            None => self.draws.is_empty(),
+        };
+        self.plan.sign_up.is_some() && !self.rehearsal && is_early
     }
 
     pub(crate) fn race(&self, number: u32) -> Option<&RaceRecord> {

@@ -59,16 +59,27 @@ pub(crate) enum Admission {
     New(Box<Contestant>),
 }
 
+impl EntrantField {
+    /// How many places are taken by people who signed up. Someone who is out gives their place up.
+    pub(crate) fn signed_up(&self, record: &Record) -> usize {
+        let seats = (0..self.seats.len()).filter(|&seat| self.is_active(seat));
+        seats.filter(|&seat| self.holder(record, seat).receipt.is_some()).count()
+    }
+}
+
 impl SignUpState {
-    /// How sign-up stands, if the tournament has any. Someone who is out gives their place up.
-    pub(crate) fn of(record: &Record, field: &EntrantField) -> Option<Self> {
-        let seats = (0..field.seats.len()).filter(|&seat| field.is_active(seat));
-        let taken = seats.filter(|&seat| field.holder(record, seat).receipt.is_some()).count();
+    /// How sign-up stands with this many places `taken`, if the tournament has any.
+    pub(crate) fn of(record: &Record, taken: usize) -> Option<Self> {
         Some(match record.plan.sign_up?.saturating_sub(taken) {
             _ if !record.takes_sign_ups() => Self::Closed,
             0 => Self::Full,
             places_left => Self::Open { places_left },
         })
+    }
+
+    /// Fails unless someone can sign up with this many places `taken`.
+    pub(crate) fn check(record: &Record, taken: usize) -> Result<(), NoPlace> {
+        Self::of(record, taken).unwrap_or(Self::Closed).obstacle().map_or(Ok(()), Err)
     }
 
     pub(crate) fn is_open(self) -> bool {
@@ -89,10 +100,7 @@ impl Applicant {
     /// Whether the applicant may have a place. A name that looks like another is refused, where a roster
     /// only warns of it, since nobody is there to read a warning.
     pub(crate) fn vet(&self, record: &Record, field: &EntrantField) -> Result<Admission, NoPlace> {
-        let (name, receipt) = (names::tidy(&self.name), self.receipt(record));
-        if let Some(fault) = fault_in_name(&name) {
-            return Err(NoPlace::BadName(fault));
-        }
+        let (name, receipt) = (self.sound_name()?, self.receipt(record));
         let namesake = record.entrant_named(&name);
         let is_own = |&index: &usize| {
             let entrant = &record.entrants[index];
@@ -104,8 +112,7 @@ impl Applicant {
         if let Some(index) = namesake.filter(is_own) {
             return Ok(Admission::Again(index));
         }
-        let state = SignUpState::of(record, field).unwrap_or(SignUpState::Closed);
-        state.obstacle().map_or(Ok(()), Err)?;
+        SignUpState::check(record, field.signed_up(record))?;
         let (looks, mut taken) =
             (names::looks(&name), record.entrants.iter().flat_map(Contestant::names));
         let double = namesake.map(|index| &record.entrants[index].name);
@@ -117,8 +124,14 @@ impl Applicant {
         ))
     }
 
+    /// Their name, tidied, if it is one that a roster could have.
+    pub(crate) fn sound_name(&self) -> Result<String, NoPlace> {
+        let name = names::tidy(&self.name);
+        fault_in_name(&name).map_or(Ok(name), |fault| Err(NoPlace::BadName(fault)))
+    }
+
     /// What is stored of the token. Without one, it is something that no later request can match.
-    fn receipt(&self, record: &Record) -> String {
+    pub(crate) fn receipt(&self, record: &Record) -> String {
         let of_token =
             |token| secret::derive::<16>(&record.secret, format!("receipt {token}").as_bytes());
         hex::encode(self.token.as_ref().map_or_else(secret::random, of_token))

@@ -25,6 +25,8 @@ mod feel;
 mod fights;
 mod flight;
 mod guards;
+#[cfg(target_os = "linux")]
+mod handing_in;
 mod highlights;
 #[cfg(target_os = "linux")]
 mod lan;

@@ -15,6 +15,7 @@ use latehome_shared::names;
 
 use super::bot_folders::BotFolders;
 use super::plan_keys;
+use crate::authors::Authors;
 use crate::tournament::{
     BotSetup, Contestant, Folder, Intake, Plan, Record, StageKind, StagePlan, fault_in_name,
 };
@@ -84,9 +85,14 @@ pub(crate) fn read(path: &Path, read_limits: ReadLimits) -> Result<TournamentFil
 }
 
 impl TournamentFile {
-    /// What reads its `bots` folder, if it has one, and keeps copies of the bots in `data`.
-    pub(super) fn bot_folders(&self, data: &Folder) -> Option<BotFolders> {
-        self.bots.folders.as_ref().map(|_| BotFolders::new(self.bots.clone(), data.bot_copies()))
+    /// What reads its `bots` folder and its `authors`' bots, if it has either, and keeps copies in `data`.
+    pub(super) fn bot_folders(
+        &self,
+        data: &Folder,
+        authors: Option<Arc<Authors>>,
+    ) -> Option<BotFolders> {
+        let has_any = self.bots.folders.is_some() || authors.is_some();
+        has_any.then(|| BotFolders::new(self.bots.clone(), authors, data.bot_copies()))
     }
 
     /// Adds someone for each place that people may sign up for, so that a rehearsal has a full field.
@@ -101,7 +107,8 @@ impl TournamentFile {
     /// Adds the bots in its `bots` folder to its entrants, each to be run from a copy in `copies`.
     /// It gives a fault for each folder that a tournament would leave out.
     pub(crate) fn add_folder_bots(&mut self, copies: &Folder) -> Result<Vec<FileError>, String> {
-        let Some((bots, mut folders)) = self.bots.folders.as_ref().zip(self.bot_folders(copies))
+        let Some((bots, mut folders)) =
+            self.bots.folders.as_ref().zip(self.bot_folders(copies, None))
         else {
             return Ok(Vec::new());
         };
@@ -131,25 +138,16 @@ impl FileReader {
         self.found.bots.folders = folders;
         let sign_up = keys.table("sign_up", |keys| self.sign_up(keys));
         let has_bots = keys.has("bot") || keys.has("bots");
-        if self.found.entrants.is_empty()
-            && self.faults.is_empty()
-            && !has_bots
-            && !keys.has("sign_up")
-        {
+        let (mut stages, own_keys) = self.stages(keys);
+        // A league may begin with nobody, since its authors hand their bots in later.
+        let is_league = stages.first().is_some_and(|first| first.kind == StageKind::Ladder);
+        let may_grow = is_league || keys.has("sign_up");
+        if is_league && keys.has("roster") {
+            keys.fault("roster", "a ladder is for bots alone, so it can't have a `roster`");
+        } else if self.found.entrants.is_empty() && self.faults.is_empty() && !has_bots && !may_grow {
             keys.fault("roster",
                 "nobody is entered: name a `roster` with people in it, or add [sign_up], a [[bot]] or a `bots` folder",
             );
-        }
-        let (mut stages, own_keys) = self.stages(keys);
-        if stages.first().is_some_and(|first| first.kind == StageKind::Ladder) {
-            if keys.has("sign_up") {
-                keys.fault("sign_up", "`[sign_up]` is for people, and a ladder is for bots alone");
-            }
-            if keys.has("roster") {
-                keys.fault("roster", "a ladder is for bots alone, so it can't have a `roster`");
-            } else if self.found.entrants.len() == 1 && !keys.has("bots") {
-                keys.fault("bot", "a ladder needs two bots, or a `bots` folder");
-            }
         }
         if stages.is_empty() {
             keys.fault("stage", "there must be at least one [[stage]]");

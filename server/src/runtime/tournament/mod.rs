@@ -13,6 +13,7 @@ mod offline_races;
 mod opening;
 mod plan_keys;
 mod publisher;
+mod requests;
 pub(crate) mod stopped;
 mod storage;
 #[cfg(test)]
@@ -37,10 +38,11 @@ use super::tick_loop::LoopInput;
 use super::{Notice, Service};
 pub use crate::admin::FirstLink;
 use crate::answer::Reply;
+use crate::authors::Authors;
 use crate::hosting::HostCommand;
 use crate::metrics::Metrics;
 use crate::tournament::{
-    Applicant, BotFolder, Director, DirectorOutput, JobId, LONGEST_SLEEP, Terms, TournamentRequest,
+    Applicant, BotFolder, Director, DirectorOutput, JobId, LONGEST_SLEEP, NoPlace, Place, Terms, TournamentRequest,
 };
 use crate::web::Serving;
 use crate::web::scoreboard::Scoreboard;
@@ -58,13 +60,15 @@ pub struct TournamentServer {
     offline: OfflineRaces,
     /// The watcher of a league's files, if the first stage is a ladder.
     league_files: Option<Sender<BTreeSet<String>>>,
+    /// Those who hand their bots in, if the first stage is a ladder.
+    authors: Option<Arc<Authors>>,
     publisher: Publisher,
     scoreboard: Option<Scoreboard>,
-    /// Where the answer to the request in hand goes.
-    caller: Option<Sender<Reply>>,
+    /// The director's answer to the request in hand.
+    reply: Option<Reply>,
     sign_up: Option<Arc<SignUp>>,
-    /// Where the answer to the applicant in hand goes.
-    applicant: Option<sign_up::Outcome>,
+    /// The director's answer to the applicant in hand.
+    place: Option<Result<Place, NoPlace>>,
     /// Whether the codes have changed since the slips were written.
     are_slips_stale: bool,
     until_done: bool,
@@ -121,14 +125,8 @@ impl TournamentServer {
     fn handle(&mut self, input: Incoming) {
         let now = Timestamp::now();
         match input {
-            Incoming::Admin(request, terms, caller) => {
-                self.caller = Some(caller);
-                self.director.handle_request(now, request, &terms);
-            }
-            Incoming::Applicant(applicant, outcome) => {
-                self.applicant = Some(outcome);
-                self.director.handle_applicant(&applicant);
-            }
+            Incoming::Admin(request, terms, caller) => drop(caller.send(self.answer(request, &terms))),
+            Incoming::Applicant(applicant, outcome) => drop(outcome.send(self.admit(&applicant))),
             Incoming::Offline(id, flown) => self.director.handle_offline(now, id, *flown),
             Incoming::Bots(folders) => self.director.handle_bots(now, folders),
             Incoming::Rounds(rounds) => self.director.handle_rounds(rounds),
@@ -172,17 +170,8 @@ impl TournamentServer {
                         scoreboard.show(summary.map(|summary| *summary), status);
                     }
                 }
-                DirectorOutput::SignedUp(place) => {
-                    if let Some(applicant) = self.applicant.take() {
-                        applicant.send(place).ok();
-                    }
-                }
-                DirectorOutput::Reply(reply) => {
-                    self.refresh_slips();
-                    if let Some(caller) = self.caller.take() {
-                        caller.send(reply).ok();
-                    }
-                }
+                DirectorOutput::SignedUp(place) => self.place = Some(place),
+                DirectorOutput::Reply(reply) => self.reply = Some(reply),
                 DirectorOutput::Held(why) => self.publisher.announce_hold(&why),
                 DirectorOutput::Results { race, table } => {
                     self.publisher.announce_results(&race, &table)

@@ -24,6 +24,7 @@ use super::publisher::{self, Publisher};
 use super::storage::TournamentStore;
 use super::{Incoming, TournamentServer, bot_trials, league_files, limits};
 use crate::admin::{Desk, FirstLink, Recipient};
+use crate::authors::{Authors, Trial};
 use crate::hosting::{Server, TOURNAMENT_SPECTATORS};
 use crate::metrics::Metrics;
 use crate::runtime::service::cannot_start;
@@ -104,7 +105,11 @@ impl TournamentServer {
                 record
             }
         };
-        let mut folders = file.bot_folders(&folder);
+        let authors = open_authors(&file, &folder)?;
+        if let Some(authors) = authors.as_ref().filter(|_| record.takes_sign_ups()) {
+            authors.check_machine()?;
+        }
+        let mut folders = file.bot_folders(&folder, authors.clone());
         let broken = folders.as_mut().map(|it| take_in_bots(it, &mut storage, &mut record));
         let broken = broken.transpose()?.unwrap_or_default();
         let (sender, inbox) = mpsc::channel();
@@ -140,11 +145,12 @@ impl TournamentServer {
         };
         let mut director = Director::new(record, setup, Timestamp::now());
         director.handle_broken(broken);
+        director.handle_signed_up_authors(authors.as_ref().map_or(0, |it| it.signed_up()));
         let sign_up = open_sign_up(&director, sign_up_word, sender);
         let others = web::admin::routes(desk.clone())
             .merge(sign_up.clone().map(SignUp::routes).unwrap_or_default());
         let scoreboard =
-            listener.map(|it| publisher.serve(it, &director, service.as_ref(), others));
+            listener.map(|it| publisher.serve(it, &director, service.as_ref(), others, authors.clone()));
         let scoreboard = scoreboard.transpose().map_err(cannot_start)?;
         publisher.announce_opening(service.as_ref(), director.record());
         desk.print_first_link(&options.first_link, options.json)?;
@@ -154,11 +160,12 @@ impl TournamentServer {
             service,
             offline,
             league_files,
+            authors,
             publisher,
             scoreboard,
-            caller: None,
+            reply: None,
             sign_up,
-            applicant: None,
+            place: None,
             are_slips_stale: false,
             until_done: options.until_done || options.rehearse,
             storage,
@@ -166,6 +173,16 @@ impl TournamentServer {
             _monitor: monitor,
         })
     }
+}
+
+/// The authors of the tournament in `folder`, if it is a league.
+fn open_authors(file: &TournamentFile, folder: &Folder) -> Result<Option<Arc<Authors>>, FileError> {
+    let Some(ladder) = file.plan.ladder() else { return Ok(None) };
+    let (spec, map) = (file.plan.spec(0), ladder.map.as_ref().map(|name| file.maps[name].clone()));
+    // Every trial has the same course, so that an author can compare them. It gives no round's seed away.
+    let course = Box::new(move || spec.course(0, map.as_deref()));
+    let trial = Trial { setup: file.bots.clone(), data: folder.path.clone(), course };
+    Ok(Some(Arc::new(Authors::open(folder.authors(), trial)?)))
 }
 
 /// The desk that brings orders to the director, whose thread reads `inbox`.

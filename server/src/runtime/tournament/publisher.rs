@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::sync::Arc;
 
 use axum::Router;
 use latehome_formats::disk;
@@ -12,6 +13,7 @@ use serde_json::json;
 use tracing::{info, warn};
 
 use super::TournamentOptions;
+use crate::authors::Authors;
 use crate::runtime::Service;
 use crate::runtime::tick_loop::LoopInput;
 use crate::tournament::{
@@ -68,6 +70,7 @@ impl Publisher {
         director: &Director,
         service: Option<&Service>,
         others: Router,
+        authors: Option<Arc<Authors>>,
     ) -> io::Result<Scoreboard> {
         let url = self.scoreboard().unwrap_or_default();
         let links = Links { url, has_game: self.game_url().is_some() };
@@ -76,7 +79,7 @@ impl Publisher {
             service.remote.send(LoopInput::WebAddress(url.to_owned()));
         }
         let others = game.unwrap_or_default().merge(others);
-        Scoreboard::serve(listener, director, self.folder.clone(), links, Some(others))
+        Scoreboard::serve(listener, director, self.folder.clone(), links, Some(others), authors)
     }
 
     pub(super) fn announce_opening(&self, service: Option<&Service>, record: &Record) {

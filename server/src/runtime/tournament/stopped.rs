@@ -15,7 +15,7 @@ use crate::answer::Reply;
 use crate::metrics::Metrics;
 use crate::runtime::service::cannot_start;
 use crate::runtime::{Reach, database, folder_lock};
-use crate::tournament::{Director, DirectorOutput, Folder, Record, Terms, TournamentRequest};
+use crate::tournament::{Action, Director, DirectorOutput, Folder, Record, Terms, TournamentRequest};
 use crate::web::scoreboard::{Links, Scoreboard};
 use crate::web::{self, Proxy, Reception};
 
@@ -40,6 +40,15 @@ pub(crate) fn ask(folder: &Folder, request: TournamentRequest, terms: &Terms) ->
         }
         _ => (None, record_in(folder)?),
     };
+    if let TournamentRequest::Rule(Action::Reissue { name }) = &request
+        && let Some(own) =
+            record.entrant_named(name).and_then(|it| record.entrants[it].submission.as_ref())
+        && own.is_handed_in()
+    {
+        return Err(Failure::failed(
+            "an author's link is replaced only while the league is running",
+        ));
+    }
     let now = Timestamp::now();
     let mut director = Director::stopped(record, folder.clone(), now);
     director.handle_request(now, request, terms);
@@ -70,7 +79,7 @@ pub(crate) fn show(folder: &Folder, address: SocketAddr, proxy: Proxy) -> Result
     let url = Reach { proxy, ..Reach::default() }.site_url(listener.address, None).to_string();
     let game = web::page::routes();
     let links = Links { url: url.clone(), has_game: game.is_some() };
-    let scoreboard = Scoreboard::serve(listener, &director, folder.clone(), links, game)
+    let scoreboard = Scoreboard::serve(listener, &director, folder.clone(), links, game, None)
         .map_err(cannot_start)?;
 
     let (running, interrupted) = mpsc::channel::<()>();

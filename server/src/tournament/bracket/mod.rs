@@ -256,10 +256,10 @@ impl Bracket {
         on_ladder.into_iter().flatten().chain(in_heats)
     }
 
-    /// Whether there are too few entrants for a contest, and more may yet sign up.
+    /// Whether there are too few entrants for a contest, and more people may yet sign up.
     pub(crate) fn awaits_sign_ups(&self, record: &Record) -> bool {
         let mut active = (0..self.field.seats.len()).filter(|&seat| self.field.is_active(seat));
-        record.takes_sign_ups() && active.nth(1).is_none()
+        record.takes_sign_ups() && record.plan.ladder().is_none() && active.nth(1).is_none()
     }
 
     /// Whether the current stage has nothing left to fly.

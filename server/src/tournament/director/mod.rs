@@ -227,6 +227,10 @@ impl Director {
             }
             TournamentRequest::Race { race } => answers::race(ledger, setup, race),
             TournamentRequest::Rulings => Ok(answers::rulings(&ledger.record)),
+            // A league's shell answers these itself.
+            TournamentRequest::Authors(_) => {
+                Err("only a league has authors, and this has no ladder".to_owned())
+            }
             TournamentRequest::Start { now: at_once } => {
                 return self.rule(now, Action::Start, terms, at_once);
             }
@@ -247,6 +251,11 @@ impl Director {
             Ok(Admission::Again(index)) => self.give_place(index),
             Err(why) => self.outputs.push_back(DirectorOutput::SignedUp(Err(why))),
         }
+    }
+
+    /// This many of a league's authors have places that they signed up for.
+    pub(crate) fn handle_signed_up_authors(&mut self, count: usize) {
+        self.rounds.signed_up = count;
     }
 
     /// Something happened on the server that flies the live races.
@@ -374,8 +383,7 @@ impl Director {
         Vec::from_iter(launches).into_iter().for_each(|launch| self.launch(launch));
         let is_between_rounds =
             vacancies > 0 && self.offline.races.is_empty() && !self.ledger.is_stage_over();
-        is_between_rounds
-            .then(|| self.rounds.prepare(now, &self.ledger, &self.setup, &mut self.outputs))?
+        is_between_rounds.then(|| self.rounds.prepare(now, &self.ledger, &mut self.outputs))?
     }
 
     /// Starts `sitting`, unless something has to be stored first.

@@ -65,6 +65,11 @@ impl Overview<'_> {
         self.sittings().into_iter().filter(|sitting| sitting.has_people)
     }
 
+    fn sign_up(self) -> Option<SignUpState> {
+        let Ledger { record, bracket, .. } = self.ledger;
+        SignUpState::of(record, bracket.field.signed_up(record) + self.rounds.signed_up)
+    }
+
     pub(super) fn status(self, now: Timestamp) -> LiveStatus {
         let Ledger { record, bracket, .. } = self.ledger;
         let flying = Vec::from_iter(self.races().map(|(number, race)| self.flying(number, race)));
@@ -76,7 +81,7 @@ impl Overview<'_> {
             announcement: record.announcement().map(str::to_owned),
             checked_in: self.roll_call.present.len(),
             people: bracket.field.people(record).count(),
-            sign_up: SignUpState::of(record, &bracket.field),
+            sign_up: self.sign_up(),
             entrants: self.entrants(&flying),
             course: self.live.course.clone().filter(|_| !self.live.is_empty()),
             flying,
@@ -162,9 +167,7 @@ impl Overview<'_> {
                 (Stuck, "On hold, while the organiser mends a fault".into())
             }
             RunMode::Held(_) if has_begun => (Held, "On hold, until the organiser goes on".into()),
-            RunMode::Held(_)
-                if SignUpState::of(record, &bracket.field).is_some_and(SignUpState::is_open) =>
-            {
+            RunMode::Held(_) if self.sign_up().is_some_and(SignUpState::is_open) => {
                 (Held, "Sign-up and check-in are open".into())
             }
             RunMode::Held(_) => (Held, "Check-in is open".into()),

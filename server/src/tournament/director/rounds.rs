@@ -7,7 +7,6 @@ use latehome_formats::report::counted;
 use latehome_net::Timestamp;
 use tracing::{info, warn};
 
-use super::DirectorSetup;
 use super::ledger::{Ledger, Sequel, Write};
 use super::output::{DirectorOutput, Outputs};
 use super::timetable;
@@ -25,6 +24,8 @@ pub(super) struct Rounds {
     pub(super) lacks_bots: bool,
     /// The folders that couldn't be used when they were last read.
     pub(super) broken: Vec<BrokenFolder>,
+    /// How many authors have signed themselves up, whether or not they have handed a bot in.
+    pub(super) signed_up: usize,
 }
 
 /// How near the next round is to being drawn.
@@ -85,7 +86,6 @@ impl Rounds {
         &mut self,
         now: Timestamp,
         ledger: &Ledger,
-        setup: &DirectorSetup,
         outputs: &mut Outputs,
     ) -> Option<Write> {
         let record = &ledger.record;
@@ -106,12 +106,11 @@ impl Rounds {
                     false => Some(Write::of(changes, Sequel::Intake(news))),
                 }
             }
-            _ if setup.bots.folders.is_some() => {
+            _ => {
                 self.next = NextRound::Reading;
                 outputs.push_back(DirectorOutput::ReadBots { in_use: record.versions() });
                 None
             }
-            _ => self.draw(now, ledger),
         }
     }
 

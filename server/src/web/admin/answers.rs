@@ -6,6 +6,7 @@ use latehome_shared::contest::KeyValue;
 use serde::Deserialize;
 
 use crate::admin::Role;
+use crate::authors::VersionState;
 use crate::tournament::{Action, TournamentState};
 
 /// A tournament's `status`.
@@ -97,6 +98,27 @@ pub(super) struct Entrant {
     /// The private page of a bot's author.
     pub(super) logs: Option<String>,
     pub(super) notes: Vec<(String, String)>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Authors {
+    pub(super) authors: Vec<Author>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Author {
+    pub(super) name: String,
+    pub(super) has_link: bool,
+    /// The number of the version that flies.
+    pub(super) flying: Option<u32>,
+    pub(super) latest: Option<Upload>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Upload {
+    pub(super) number: u32,
+    pub(super) state: VersionState,
+    pub(super) verdict: String,
 }
 
 #[derive(Deserialize)]

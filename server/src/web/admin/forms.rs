@@ -39,7 +39,7 @@ const WORDINGS: &[Wording] = &[
     Wording { order: "enter", title: "Enter someone", ending: Ending::Gives("Enter them"),
         explanation: "They join the first stage. You then get a QR code for them to scan." },
     Wording { order: "reissue", title: "Give a new code", ending: Ending::Gives("Give a new code"),
-        explanation: "Their old code and link stop working. If they have only lost theirs, go back and show it to them again." },
+        explanation: "Their old code and link stop working. A person who has only lost theirs can be shown it again: go back." },
     Wording { order: "void", title: "Fly a race again", ending: WITH_REASON,
         explanation: "The race is stopped or struck out, and is flown again on a fresh course." },
     Wording { order: "penalty", title: "Add a time penalty", ending: WITH_REASON,
@@ -58,6 +58,10 @@ const WORDINGS: &[Wording] = &[
         explanation: "They get their own link to this page, and their name is published with each ruling that they make. A name that has a link gets a new one in its place." },
     Wording { order: "unlink", title: "Withdraw a link", ending: Ending::Gives("Withdraw the link"),
         explanation: "Their link to this page stops working at once. Their rulings stand." },
+    Wording { order: "invite", title: "Invite an author", ending: Ending::Gives("Make their link"),
+        explanation: "They get a private page to hand their bot in on. It races under the name that you give." },
+    Wording { order: "uninvite", title: "Withdraw an author's link", ending: Ending::Gives("Withdraw the link"),
+        explanation: "They can hand nothing more in. Their bot flies on until you withdraw that too, under Bots." },
     Wording { order: "kick", title: "Kick out", ending: Ending::Gives("Kick them out"),
         explanation: "They are kept out until the server restarts, or until you let them back." },
     Wording { order: "ban", title: "Ban", ending: Ending::Gives("Ban them"),
@@ -72,7 +76,7 @@ const WORDINGS: &[Wording] = &[
 
 /// The orders that screens give by themselves, or at one tap.
 const WITHOUT_A_FORM: &[&str] = &[
-    "status", "entrants", "race", "rulings", "links", "rules", "hold", "pause", "announce", "unban",
+    "status", "entrants", "race", "rulings", "links", "authors", "rules", "hold", "pause", "announce", "unban",
 ];
 
 /// What to call an argument, where its help won't do.

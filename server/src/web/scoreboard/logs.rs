@@ -50,7 +50,7 @@ pub(super) fn list(board: Board<'_>, folder: &Folder, address: &LogAddress) -> O
 }
 
 /// Looks for the files that were kept of `outing`.
-fn kept<'a>(folder: &Folder, outing: Outing<'a>) -> KeptOuting<'a> {
+pub(super) fn kept<'a>(folder: &Folder, outing: Outing<'a>) -> KeptOuting<'a> {
     let has_log = log_path(folder, outing).is_some_and(|path| path.exists());
     let has_notes = notes_beside(&folder.replay(outing.race.race)).exists();
     KeptOuting { outing, has_log, has_notes }

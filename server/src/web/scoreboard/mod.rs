@@ -1,9 +1,10 @@
-//! The scoreboard: read-only pages and JSON. It serves only what the director has shown it, the
-//! replays of races that have been announced, and to their authors, the logs of a league's bots.
+//! The scoreboard: read-only pages and JSON. It serves only what the director has shown it, and the
+//! replays of races that have been announced. A league's authors also get their logs, and a page to hand in on.
 
 mod address;
 mod api;
 mod assets;
+mod author;
 mod charts;
 mod edition;
 mod export;
@@ -23,6 +24,7 @@ use edition::Edition;
 pub(crate) use export::StaticSite;
 
 use super::{Heartbeat, Listener, Serving};
+use crate::authors::Authors;
 use crate::tournament::{Director, Folder, LiveStatus, Summary};
 
 /// What the pages can point people to.
@@ -50,19 +52,23 @@ struct ScoreboardSite {
 }
 
 impl Scoreboard {
-    /// Shows `director`'s tournament on `listener`, with the routes of the `game` too if there are any.
+    /// Shows `director`'s tournament on `listener`, with the routes of the `game` and the pages of a
+    /// league's `authors` too if there are any.
     pub(crate) fn serve(
         listener: Listener,
         director: &Director,
         folder: Folder,
         links: Links,
         game: Option<Router>,
+        authors: Option<Arc<Authors>>,
     ) -> io::Result<Self> {
         let (summary, status) = (director.public_summary(), director.status(Timestamp::now()));
         let edition = Mutex::new(Edition::new(summary, status, links));
         let (heartbeat, charts) = (Heartbeat::start(), Mutex::default());
         let site = Arc::new(ScoreboardSite { edition, heartbeat, folder, charts });
-        let routes = routes::router(site.clone()).merge(game.unwrap_or_default());
+        let pages = authors.map(|authors| author::router(site.clone(), authors));
+        let routes =
+            game.into_iter().chain(pages).fold(routes::router(site.clone()), Router::merge);
         Ok(Self { site, _serving: listener.serve(routes)? })
     }
 

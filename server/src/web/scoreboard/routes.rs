@@ -35,7 +35,7 @@ type Site = State<Arc<ScoreboardSite>>;
 type Found = Result<Response, StatusCode>;
 
 impl ScoreboardSite {
-    fn edition(&self) -> Edition {
+    pub(super) fn edition(&self) -> Edition {
         self.edition.lock().clone()
     }
 

@@ -1,15 +1,16 @@
-//! Reading a tournament's `bots` folder, and keeping a copy of each bot in it.
+//! Reading a tournament's `bots` folder and what its authors have handed in, and keeping a copy of each bot.
 //!
 //! A bot is run from its copy. So a round is flown by the versions that it was drawn with, even
 //! after a crash, and an author who breaks a folder loses nothing.
 
 mod builds;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use latehome_bots::BuildRules;
 use latehome_formats::FileError;
@@ -17,11 +18,14 @@ use latehome_shared::names;
 
 use builds::Builds;
 
+use crate::authors::{Authors, Entry};
 use crate::bot_files::{self, DRAFT, Listed, MANIFEST, Manifest, OpenFolder, Unusable};
 use crate::tournament::{BotFolder, BotSetup, FolderBot, FolderFault};
 
 pub(crate) struct BotFolders {
     setup: BotSetup,
+    /// A league's authors.
+    authors: Option<Arc<Authors>>,
     /// Where the copies are kept, each in a folder that is named for its version.
     copies: PathBuf,
     /// Each folder as it was last read, so that one that is unchanged isn't read again.
@@ -61,12 +65,12 @@ impl From<Unusable> for Unread {
 }
 
 impl BotFolders {
-    pub(crate) fn new(setup: BotSetup, copies: PathBuf) -> Self {
+    pub(crate) fn new(setup: BotSetup, authors: Option<Arc<Authors>>, copies: PathBuf) -> Self {
         let (known, promised, builds) = Default::default();
-        Self { setup, copies, known, promised, builds }
+        Self { setup, authors, copies, known, promised, builds }
     }
 
-    /// Every bot's folder, in the order of their names. Afterwards there is a copy of each that is
+    /// Every bot's folder in the order of their names, and then each author's. Afterwards there is a copy of each that is
     /// sound, and of no other version but those `in_use`. It waits for no build. An error is this machine's.
     pub(crate) fn read(&mut self, in_use: &BTreeSet<String>) -> Result<Vec<BotFolder>, String> {
         let folders = self.read_all()?;
@@ -96,10 +100,21 @@ impl BotFolders {
 
     fn read_all(&mut self) -> Result<Vec<BotFolder>, String> {
         let (mut folders, mut known) = (Vec::new(), std::mem::take(&mut self.known));
-        for path in self.folders().map_err(|error| error.to_string())? {
-            let name = spelled_out(path.file_name().unwrap_or_default());
+        let entries = self.authors.as_deref().map(Authors::entries).unwrap_or_default();
+        let reserved = HashSet::<_>::from_iter(entries.iter().map(|it| names::folded(&it.name)));
+        let in_bots = self.folders().map_err(|error| error.to_string())?.into_iter();
+        let in_bots =
+            in_bots.map(|path| (spelled_out(path.file_name().unwrap_or_default()), path, None));
+        let handed_in = entries.into_iter().filter_map(|Entry { number, name, flying }| {
+            Some((BotFolder::of_author(number), flying?, Some(name)))
+        });
+        for (name, path, author) in in_bots.chain(handed_in) {
             let mut this = known.remove(&name);
-            let contents = match self.read_one(&path, &mut this) {
+            let contents = match self.read_one(&path, author.as_deref(), &mut this) {
+                Ok(bot) if author.is_none() && reserved.contains(&names::folded(&bot.name)) => {
+                    let taken = format!("{MANIFEST}: the name \"{}\" is an author's", bot.name);
+                    Err(FolderFault::Broken(taken))
+                }
                 Ok(bot) => Ok(bot),
                 Err(Unread::Authors(fault)) => Err(fault),
                 Err(Unread::Machines(why)) => return Err(why),
@@ -141,9 +156,17 @@ impl BotFolders {
         Ok(paths)
     }
 
-    /// Reads the folder at `path`, unless it is as `known`, which is brought up to date.
-    fn read_one(&self, path: &Path, known: &mut Option<Known>) -> Result<FolderBot, Unread> {
-        let (folder, limits) = (OpenFolder::at(path)?, self.setup.from_folders);
+    /// Reads the folder at `path`, unless it is as `known`, which is brought up to date. What an `author` has
+    /// handed in races under their name, and has been built already.
+    fn read_one(
+        &self,
+        path: &Path,
+        author: Option<&str>,
+        known: &mut Option<Known>,
+    ) -> Result<FolderBot, Unread> {
+        let folder = OpenFolder::at(path)?;
+        let limits =
+            if author.is_some() { self.setup.of_uploads() } else { self.setup.from_folders };
         let has_copy = |version: &str| {
             self.builds.check(version).map_err(Unread::Authors)?;
             Ok::<_, Unread>(self.copies.join(version).exists())
@@ -152,11 +175,11 @@ impl BotFolders {
             Some(same) if same.listing == folder.listing && has_copy(&same.bot.version)? => same,
             _ => {
                 let files = folder.read()?;
-                let Manifest { name, command, build } = files.manifest(None)?;
+                let Manifest { name, command, build } = files.manifest(author)?;
                 let bot = FolderBot { name, command, version: files.version() };
                 let copy = self.copies.join(&bot.version);
                 let known = known.insert(Known { listing: folder.listing, bot, is_located: false });
-                match build {
+                match build.filter(|_| author.is_none()) {
                     _ if has_copy(&known.bot.version)? => {}
                     None => files.keep_as(&copy)?,
                     Some(line) => {

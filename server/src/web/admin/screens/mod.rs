@@ -1,6 +1,7 @@
 //! The page's screens. Each is drawn from the answers to orders that its reader gives, so it can show
 //! nothing that their role may not ask for. Maud escapes whatever is spliced in, so names stay text.
 
+mod authors;
 mod club;
 mod more;
 mod now;
@@ -20,11 +21,14 @@ type Drawn = Result<Markup, Refusal>;
 fn tabs(caller: &Caller<'_>) -> Vec<(&'static str, &'static str)> {
     let people = ("people", if caller.desk.is_league() { "Bots" } else { "People" });
     let (now, more) = (("now", "Now"), ("more", "More"));
-    match (caller.is_organiser(), caller.desk.is_club()) {
-        (false, _) => vec![people, more],
-        (true, true) => vec![now, people, ("rules", "Rules"), more],
-        (true, false) => vec![now, people, ("races", "Races"), ("rulings", "Rulings"), more],
-    }
+    let mut tabs = match (caller.is_organiser(), caller.desk.is_club()) {
+        (false, _) => vec![people],
+        (true, true) => vec![now, people, ("rules", "Rules")],
+        (true, false) => vec![now, people, ("races", "Races"), ("rulings", "Rulings")],
+    };
+    tabs.extend(caller.desk.is_league().then_some(("authors", "Authors")));
+    tabs.push(more);
+    tabs
 }
 
 /// The screen called `name`, between the page's header and its tabs.
@@ -61,6 +65,8 @@ fn contents(caller: &Caller<'_>, name: &str, query: &Query) -> Drawn {
         ("now", false) => now::screen(caller),
         ("people", false) => people::list(caller, query),
         ("person", false) => people::person(caller, query.get("name").ok_or_else(missing)?),
+        ("authors", false) => authors::list(caller),
+        ("author", false) => authors::author(caller, query.get("name").ok_or_else(missing)?),
         ("races", false) => races::list(caller),
         ("race", false) => races::race(caller, query.get("number").ok_or_else(missing)?),
         ("rulings", false) => races::rulings(caller),

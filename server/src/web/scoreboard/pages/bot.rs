@@ -149,7 +149,7 @@ pub(super) fn logs(
 }
 
 /// One race, with the links that are only for the bot's author. `route` is that of the page of its logs.
-fn private_row(board: Board<'_>, kept: KeptOuting<'_>, route: &str) -> Markup {
+pub(super) fn private_row(board: Board<'_>, kept: KeptOuting<'_>, route: &str) -> Markup {
     let KeptOuting { outing, has_log, has_notes } = kept;
     let log = format!(".{route}/{}", outing.race.race);
     html! {

@@ -4,6 +4,7 @@
 //! element with `data-name` is about that entrant. `scripts/morph.js` explains `data-key` and
 //! `data-keep`.
 
+pub(super) mod author;
 mod bot;
 mod bracket;
 mod colophon;
