@@ -11,14 +11,10 @@ from pathlib import Path
 
 import latehome
 import numpy as np
-from numpy.typing import NDArray
+from forecast import Floats, actions, forecast
 
-Floats = NDArray[np.float32]
-
-# The parts of an observation: the ship with its rays, and six bodies of ten numbers.
-OWN, BODIES = slice(0, 25), slice(25, 85)
-# The actions to choose from: eight ways to thrust, and coasting. None boosts.
-THRUSTS = np.array([[x, y, 0] for x in (-1, 0, 1) for y in (-1, 0, 1)], np.float32)
+HOLD = 4  # Steps to a decision. One step's thrust does too little to be told from chance.
+FORMAT = 2  # of a policy's file. It changes with the features, or with the network's layers.
 
 
 def last_training() -> int:
@@ -31,22 +27,40 @@ def save(weights: list[Floats]) -> str:
     """Writes a policy to a new file, and gives that file's name."""
     name = f"trained-{last_training() + 1}.npz"
     with open(name, "xb") as file:
-        np.savez(file, *weights)
+        np.savez(file, *weights, format=FORMAT)
     return name
 
 
-def choose(weights: list[Floats], seen: Floats) -> Floats:
-    """The action that the network of train.py likes best."""
-    w1, b1, w2, b2, w3, b3, w4, b4, w5, b5 = weights
-    bodies = seen[BODIES].reshape(6, 10)
-    bodies = bodies[bodies[:, 0] > 0]
-    each = np.maximum(np.maximum(4 * bodies @ w1.T + b1, 0) @ w2.T + b2, 0)
-    hidden = np.tanh(w4 @ np.tanh(w3 @ np.concatenate([seen[OWN], each.sum(axis=0)]) + b3) + b4)
-    action: Floats = THRUSTS[np.argmax(w5 @ hidden + b5)]
-    return action
+def load(name: str) -> list[Floats]:
+    arrays = dict(np.load(name))
+    if arrays.pop("format", 1) != FORMAT:
+        sys.exit(f"{name} is for another network: fly it with the bot.py that it was trained for")
+    return list(arrays.values())
+
+
+def scores(weights: list[Floats], features: Floats) -> Floats:
+    """How well the network of train.py likes each manoeuvre."""
+    w1, b1, w2, b2, w3, b3 = weights
+    liking: Floats = np.maximum(np.maximum(features @ w1.T + b1, 0) @ w2.T + b2, 0) @ w3.T + b3
+    return liking[..., 0]
+
+
+class Pilot:
+    """Decides at every HOLD-th step, as in training, and holds its manoeuvre in between."""
+
+    def __init__(self, weights: list[Floats]) -> None:
+        self.weights, self.steps = weights, 0
+        self.before = np.zeros((1, 85), np.float32)
+
+    def __call__(self, observation: Floats) -> Floats:
+        seen = observation[np.newaxis]
+        if self.steps % HOLD == 0:
+            self.manoeuvre = scores(self.weights, forecast(seen, self.before)).argmax(axis=1)
+        self.before, self.steps = seen, self.steps + 1
+        action: Floats = actions(seen, self.manoeuvre)[0]
+        return action
 
 
 if __name__ == "__main__":
     latest = f"trained-{last_training()}.npz" if last_training() else "policy.npz"
-    trained = list(np.load(sys.argv[1] if sys.argv[1:] else latest).values())
-    latehome.run_bot(lambda seen: choose(trained, seen))
+    latehome.run_bot(Pilot(load(sys.argv[1] if sys.argv[1:] else latest)))

@@ -56,7 +56,13 @@ class ParallelEnv(Base, pettingzoo.ParallelEnv[str, Floats, Floats]):
     ) -> tuple[
         dict[str, Floats], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]
     ]:
-        """Holds each agent's action for 5 ticks. Those whose episodes end leave `agents`."""
+        """Holds each agent's action for 5 ticks. Those whose episodes end leave `agents`.
+
+        With no agent left, a step with no actions gives nothing. SuperSuit's `black_death` takes
+        one, to learn that the episode is over.
+        """
+        if not self.agents and not actions:
+            return {}, {}, {}, {}, {}
         if not self.agents:
             raise ResetNeeded("no agent is flying: call reset() first")
         rows = np.zeros((len(self._rows), self._batch.action_size), np.float32)

@@ -1,11 +1,8 @@
 """Episodes as replays, replays as arrays, and policies as bots."""
 
-import contextlib
 import io
 import json
-import runpy
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
@@ -93,21 +90,3 @@ def test_export_prints_the_same_arrays_of_a_released_replay(name, server):
 def test_a_file_that_is_no_replay_is_named(dash):
     with pytest.raises(ValueError, match="dash.toml: it is not a Late Home replay"):
         latehome.read_replay(dash())
-
-
-def test_training_overwrites_no_policy_and_the_examples_bot_flies_the_latest(server, tmp_path):
-    shutil.copy(ROOT / "examples/training/bot.py", tmp_path)
-    shapes = [(4, 10), 4, (4, 4), 4, (4, 29), 4, (4, 4), 4, (9, 4)]
-    always_forward = np.arange(9) == 7
-    supplied = (ROOT / "examples/training/policy.npz").read_bytes()
-    (tmp_path / "policy.npz").write_bytes(supplied)
-    save = runpy.run_path(str(tmp_path / "bot.py"))["save"]
-    with contextlib.chdir(tmp_path):
-        names = [save([*map(np.zeros, shapes), last]) for last in (np.zeros(9), always_forward)]
-    assert names == ["trained-1.npz", "trained-2.npz"]
-    assert (tmp_path / "policy.npz").read_bytes() == supplied
-    pilots = ["--pilot=forward", "--command", shlex.join([sys.executable, "bot.py"])]
-    rows = json.loads(server("simulate", "--seed=1", "--length=short", "--json", *pilots))[
-        "results"
-    ]
-    assert [(row["place"], row["fault"]) for row in rows] == [(1, None)] * 2

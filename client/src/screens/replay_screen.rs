@@ -273,6 +273,9 @@ impl ReplayScreen {
         self.notes_panel(cx, &layout);
         flying::choose_viewpoint(cx, &self.view, &layout, &mut banners);
         let hint = match cx.input.device {
+            Device::Keyboard if layout.notes.is_some() => {
+                "Space: pause. Left, right: seek. Comma, full stop: step. N: next wreck. L: log"
+            }
             Device::Keyboard => {
                 "Space: pause. Left, right: seek. - and +: speed. Up, down: ship. N: next wreck"
             }

@@ -64,7 +64,9 @@ impl Role {
             (Self::Marshal, AdminCommand::Tournament(request)) => {
                 matches!(
                     request,
-                    Entrants { csv: false } | Authors(AuthorRequest::Authors) | Rule(Action::Enter { .. } | Action::Reissue { .. })
+                    Entrants { csv: false }
+                        | Authors(AuthorRequest::Authors)
+                        | Rule(Action::Enter { .. } | Action::Reissue { .. })
                 )
             }
             (Self::Marshal, _) => false,

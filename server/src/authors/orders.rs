@@ -11,7 +11,9 @@ use tracing::{info, warn};
 use super::{AUTHOR_PAGE, Author, Authors, Place};
 use crate::access_key::AccessKey;
 use crate::answer::{Answer, Reply};
-use crate::tournament::{self, Applicant, AuthorRequest, Contestant, NoPlace, SignUpState, Record, fault_in_name};
+use crate::tournament::{
+    self, Applicant, AuthorRequest, Contestant, NoPlace, Record, SignUpState, fault_in_name,
+};
 
 impl Authors {
     /// `site` is the scoreboard's URL, with which links begin.

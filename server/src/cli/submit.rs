@@ -112,9 +112,7 @@ impl League {
         let trusted = trusted.iter().map(|root| Certificate::from_der(root).to_owned());
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::Specific(Arc::new(trusted.collect())))
-            .unversioned_rustls_crypto_provider(
-                transport::cryptography(),
-            );
+            .unversioned_rustls_crypto_provider(transport::cryptography());
         let config = Agent::config_builder()
             .tls_config(tls.build())
             .http_status_as_error(false)

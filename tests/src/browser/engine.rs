@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::HOST;
+use super::{HOST, HOST_NAME};
 
 /// A kind of browser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,8 @@ impl Engine {
                 let flags = "--headless --no-sandbox --use-angle=swiftshader --enable-unsafe-swiftshader \
                     --disable-dev-shm-usage --disable-component-update --no-proxy-server --remote-debugging-pipe";
                 let only_ours = format!(
-                    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE {HOST}"
+                    "--host-resolver-rules=MAP {HOST_NAME} {HOST}, MAP * ~NOTFOUND, \
+                     EXCLUDE 127.0.0.1, EXCLUDE {HOST}"
                 );
                 let args = Vec::from_iter(flags.split(' ').chain([only_ours.as_str()]));
                 ("goog:chromeOptions", json!({ "args": args }))

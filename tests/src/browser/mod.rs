@@ -20,6 +20,8 @@ use webdriver::WebDriver;
 /// The address that tests give a host in a network namespace. A browser doesn't take it for its own
 /// machine's, so it withholds what it withholds on a real LAN.
 pub const HOST: &str = "10.1.0.1";
+/// The only name that Chromium can look up. It leads to [`HOST`].
+pub const HOST_NAME: &str = "race.example.org";
 
 /// A browser with a profile of its own. Dropping it ends all of its processes, and so does the end of
 /// the test's own.

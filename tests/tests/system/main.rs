@@ -28,6 +28,7 @@ mod guards;
 #[cfg(target_os = "linux")]
 mod handing_in;
 mod highlights;
+mod internet;
 #[cfg(target_os = "linux")]
 mod lan;
 #[cfg(target_os = "linux")]
@@ -77,9 +78,9 @@ mod screens;
 mod seats;
 mod serving;
 mod ships;
+mod sign_up;
 #[cfg(unix)]
 mod starters;
-mod sign_up;
 mod steering_help;
 mod structures;
 mod terrain;

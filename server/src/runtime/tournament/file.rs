@@ -144,7 +144,8 @@ impl FileReader {
         let may_grow = is_league || keys.has("sign_up");
         if is_league && keys.has("roster") {
             keys.fault("roster", "a ladder is for bots alone, so it can't have a `roster`");
-        } else if self.found.entrants.is_empty() && self.faults.is_empty() && !has_bots && !may_grow {
+        } else if self.found.entrants.is_empty() && self.faults.is_empty() && !has_bots && !may_grow
+        {
             keys.fault("roster",
                 "nobody is entered: name a `roster` with people in it, or add [sign_up], a [[bot]] or a `bots` folder",
             );

@@ -42,7 +42,8 @@ use crate::authors::Authors;
 use crate::hosting::HostCommand;
 use crate::metrics::Metrics;
 use crate::tournament::{
-    Applicant, BotFolder, Director, DirectorOutput, JobId, LONGEST_SLEEP, NoPlace, Place, Terms, TournamentRequest,
+    Applicant, BotFolder, Director, DirectorOutput, JobId, LONGEST_SLEEP, NoPlace, Place, Terms,
+    TournamentRequest,
 };
 use crate::web::Serving;
 use crate::web::scoreboard::Scoreboard;
@@ -125,7 +126,9 @@ impl TournamentServer {
     fn handle(&mut self, input: Incoming) {
         let now = Timestamp::now();
         match input {
-            Incoming::Admin(request, terms, caller) => drop(caller.send(self.answer(request, &terms))),
+            Incoming::Admin(request, terms, caller) => {
+                drop(caller.send(self.answer(request, &terms)))
+            }
             Incoming::Applicant(applicant, outcome) => drop(outcome.send(self.admit(&applicant))),
             Incoming::Offline(id, flown) => self.director.handle_offline(now, id, *flown),
             Incoming::Bots(folders) => self.director.handle_bots(now, folders),

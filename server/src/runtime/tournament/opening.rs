@@ -149,8 +149,8 @@ impl TournamentServer {
         let sign_up = open_sign_up(&director, sign_up_word, sender);
         let others = web::admin::routes(desk.clone())
             .merge(sign_up.clone().map(SignUp::routes).unwrap_or_default());
-        let scoreboard =
-            listener.map(|it| publisher.serve(it, &director, service.as_ref(), others, authors.clone()));
+        let scoreboard = listener
+            .map(|it| publisher.serve(it, &director, service.as_ref(), others, authors.clone()));
         let scoreboard = scoreboard.transpose().map_err(cannot_start)?;
         publisher.announce_opening(service.as_ref(), director.record());
         desk.print_first_link(&options.first_link, options.json)?;

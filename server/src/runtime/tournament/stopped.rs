@@ -15,7 +15,9 @@ use crate::answer::Reply;
 use crate::metrics::Metrics;
 use crate::runtime::service::cannot_start;
 use crate::runtime::{Reach, database, folder_lock};
-use crate::tournament::{Action, Director, DirectorOutput, Folder, Record, Terms, TournamentRequest};
+use crate::tournament::{
+    Action, Director, DirectorOutput, Folder, Record, Terms, TournamentRequest,
+};
 use crate::web::scoreboard::{Links, Scoreboard};
 use crate::web::{self, Proxy, Reception};
 

@@ -76,7 +76,8 @@ const WORDINGS: &[Wording] = &[
 
 /// The orders that screens give by themselves, or at one tap.
 const WITHOUT_A_FORM: &[&str] = &[
-    "status", "entrants", "race", "rulings", "links", "authors", "rules", "hold", "pause", "announce", "unban",
+    "status", "entrants", "race", "rulings", "links", "authors", "rules", "hold", "pause",
+    "announce", "unban",
 ];
 
 /// What to call an argument, where its help won't do.

@@ -16,7 +16,8 @@ fn proxy(public_url: &str, trusted: &[&str]) -> Proxy {
 /// A request for `path`, whose `headers` are written as `name: value`, with `|` between.
 fn request(path: &str, headers: &str) -> Parts {
     let headers = headers.split_terminator('|').map(|line| line.split_once(": ").unwrap());
-    let request = headers.fold(Request::get(path), |it, (name, value)| it.header(name, value));
+    let request =
+        headers.fold(Request::get(path), |it, (name, value)| it.header(name, value.as_bytes()));
     request.body(()).unwrap().into_parts().0
 }
 

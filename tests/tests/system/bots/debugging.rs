@@ -234,7 +234,7 @@ mod on_screen {
 
     #[test]
     #[cfg_attr(not(page), ignore = "needs LATEHOME_WEB")]
-    fn a_phone_finds_the_notes_beside_a_replay_and_a_tap_goes_to_the_wreck() {
+    fn a_phone_finds_notes_beside_a_replay_or_among_chosen_files_and_a_tap_goes_to_the_wreck() {
         let (scratch, chromium) = (recorded_talker(), Browser::chromium());
         let (_server, url) = static_site(&scratch);
         let mut phone = chromium.tab(Device::IPHONE);
@@ -242,5 +242,17 @@ mod on_screen {
         phone.visit(&format!("{url}?replay=../0001.lhr&audit"));
         phone.log("<b>said</b>");
         phone.tap_until("Next wreck", |phone| phone.has_logged("hit a star (body 2) at tick 116"));
+
+        phone.visit(&format!("{url}?audit"));
+        phone.run("HTMLInputElement.prototype.click = function () { window.chooser = this; }");
+        phone.tap("Replays");
+        phone.tap("Open a file");
+        phone.wait_for("window.chooser?.multiple");
+        let chooser = phone.call("Runtime.evaluate", json!({ "expression": "chooser" }));
+        let files = ["0001.notes", "0001.lhr"].map(|name| scratch.path(name));
+        let choice = json!({ "objectId": chooser["result"]["objectId"], "files": files });
+        assert!(!phone.has_logged("<b>said</b>"), "a new visit begins a new log");
+        phone.call("DOM.setFileInputFiles", choice);
+        phone.log("<b>said</b>");
     }
 }

@@ -5,7 +5,10 @@ use maud::{Markup, html};
 use super::pieces::{chart, kept, pane, start_time, tie};
 use super::timetable::timetable;
 use super::{Address, Board, Page, entrants, fights, knockout, race, running_order};
-use crate::tournament::{LiveStatus, RaceNotice, SeatStatus, ShownRace, SignUpState, StagePhase, Summary, TournamentState};
+use crate::tournament::{
+    LiveStatus, RaceNotice, SeatStatus, ShownRace, SignUpState, StagePhase, Summary,
+    TournamentState,
+};
 use crate::web::alphabet;
 
 /// More rows than this are a crowd, which gets most of a wide screen and smaller type.
