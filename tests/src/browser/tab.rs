@@ -1,5 +1,6 @@
 //! One tab, and a finger or a mouse and a keyboard on it.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::io::Write;
 use std::path::Path;
@@ -212,6 +213,25 @@ impl<'a> Tab<'a> {
         let mut decoder = decoder.spawn().unwrap();
         decoder.stdin.take().unwrap().write_all(picture.as_str().unwrap().as_bytes()).unwrap();
         assert!(decoder.wait().unwrap().success());
+    }
+
+    /// With a folder named in `LATEHOME_PICTURES`, leaves a picture there, numbered within its test.
+    pub fn keep_picture(&self, step: &str) {
+        thread_local!(static TAKEN: Cell<u32> = const { Cell::new(0) });
+        let Some(folder) = std::env::var_os("LATEHOME_PICTURES") else { return };
+        let (test, number) = (std::thread::current(), TAKEN.replace(TAKEN.get() + 1));
+        let name = format!("{:.60} {number:02} {step:.40}", test.name().unwrap_or_default());
+        let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
+        self.photograph(&Path::new(&folder).join(name + ".png"));
+    }
+
+    /// Waits until a page of HTML shows `words`, and checks that it doesn't scroll sideways.
+    #[track_caller]
+    pub fn sees(&mut self, words: &str) {
+        self.wait_for(&format!("document.body.innerText.includes({})", json!(words)));
+        let fits = "document.documentElement.scrollWidth <= document.documentElement.clientWidth";
+        assert_eq!(self.evaluate(fits), true, "it scrolls sideways at {words:?}");
+        self.keep_picture(words);
     }
 
     /// Waits until an expression gives `true`.

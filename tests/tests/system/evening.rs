@@ -4,7 +4,6 @@
 
 use std::net::SocketAddr;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 
 use latehome_formats::to_toml;
 use latehome_shared::map::Map;
@@ -188,10 +187,7 @@ impl Guest<'_> {
     /// Checks that WebGL has refused nothing, which it says only in warnings that no script can read.
     fn looks_at(&self, step: &str) {
         assert_eq!(self.phone.evaluate("window.gl?.getError() ?? 0"), 0, "{step}");
-        if let Some(folder) = std::env::var_os("LATEHOME_PICTURES") {
-            self.phone
-                .photograph(&Path::new(&folder).join(format!("{:?} {step}.png", self.engine)));
-        }
+        self.phone.keep_picture(step);
     }
 }
 

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use crate::builds::IN_C;
 use crate::event::{Event, RUN, bots, column, planned};
 use crate::scratch::Scratch;
+use crate::sign_up::{in_a_browser, sign_up};
 
 /// A league with no `bots` folder, which flies a round whenever it is told to `start --now`.
 fn league(keys: &str) -> Scratch {
@@ -246,7 +247,6 @@ fn the_page_takes_a_file_follows_its_trial_and_goes_back_a_version() {
     let ann = Author::invited(&scratch, &event, "Ann");
     let mut tab = chromium.tab(Device::IPHONE);
     tab.visit(&ann.url);
-    let shows = |words: &str| format!("document.body.innerText.includes({})", json!(words));
     let markup = "<img src=x onerror=alert(1)>";
     for (contents, words) in [
         (script("first"), "Version 1 was accepted"),
@@ -261,13 +261,45 @@ fn the_page_takes_a_file_follows_its_trial_and_goes_back_a_version() {
              input.dispatchEvent(new Event('change', {{ bubbles: true }}));",
             json!(contents)
         ));
-        tab.wait_for(&shows(words));
+        tab.sees(words);
     }
     tab.run("document.querySelector('[data-fly]').click()");
-    tab.wait_for(&shows("takes version 1"));
+    tab.sees("takes version 1");
     assert_eq!(log_of_next_round(&scratch, &event), "first\n");
     tab.wait_for("document.querySelector('#races a[href*=logs]') !== null");
-    assert_eq!(tab.evaluate("document.documentElement.scrollWidth"), 390);
+    tab.sees("Version 3");
     event.admin("uninvite Ann");
-    tab.wait_for(&shows("ask the organiser for a new one"));
+    tab.sees("ask the organiser for a new one");
+}
+
+#[test]
+fn authors_sign_up_while_the_league_runs_until_its_places_are_taken() {
+    let scratch = league("[sign_up]\nmost = 2\nword = 'orbit'");
+    let event = opened(&scratch);
+    let request = |name| json!({ "name": name, "word": "orbit", "token": format!("{name:_<16}") });
+    assert_eq!(sign_up(&event, request("house")).0, 409);
+    let lost = Author::of(&scratch, &sign_up(&event, request("Ann")).1);
+    drop(event);
+
+    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
+    let ann = Author::of(&scratch, &sign_up(&event, request("Ann")).1);
+    assert_ne!(ann.key(), lost.key());
+    assert_eq!(sign_up(&event, json!({ "name": "Ann", "word": "orbit" })).0, 409);
+    ann.submit("bot.sh", &script("signed up")).assert(0, &[]);
+    assert_eq!(log_of_next_round(&scratch, &event), "signed up\n");
+
+    let mut tab = chromium.tab(Device::IPHONE);
+    tab.visit(&format!("{}sign-up", event.text("scoreboard")));
+    tab.sees("1 place left");
+    in_a_browser::submit(&tab, "Bo", "orbit");
+    tab.sees("Hand in your bot");
+    tab.run("document.querySelector('a.go').click()");
+    tab.wait_for("document.querySelector('#file')?.disabled === false");
+    tab.sees("Bo");
+
+    assert_eq!(sign_up(&event, request("Cy")).0, 409);
+    event.admin("uninvite Bo");
+    assert_eq!(sign_up(&event, request("Cy")).0, 200);
+    event.admin("reissue Ann");
+    assert_eq!(sign_up(&event, request("Ann")).0, 409);
 }

@@ -19,7 +19,7 @@ fn post(url: &str, origin: &str, body: &str) -> (u16, Value) {
     (answer.status, serde_json::from_slice(&answer.body).unwrap_or_default())
 }
 
-fn sign_up(event: &Event<'_>, request: Value) -> (u16, Value) {
+pub(crate) fn sign_up(event: &Event<'_>, request: Value) -> (u16, Value) {
     post(event.text("scoreboard"), "", &request.to_string())
 }
 
@@ -138,12 +138,13 @@ fn a_mail_merge_has_each_code_and_link_and_the_rosters_columns_as_text() {
 }
 
 #[cfg(target_os = "linux")]
-mod in_a_browser {
+pub(crate) mod in_a_browser {
     use latehome_tests::browser::{Browser, Device, Tab};
 
     use super::*;
 
-    fn submit(tab: &Tab<'_>, name: &str, word: &str) {
+    /// Fills in the sign-up page's form, and presses its button twice.
+    pub(crate) fn submit(tab: &Tab<'_>, name: &str, word: &str) {
         let (name, word) = (json!(name), json!(word));
         tab.run(&format!(
             "const find = (id) => document.getElementById(id);
@@ -152,40 +153,26 @@ mod in_a_browser {
         ));
     }
 
-    #[track_caller]
-    fn expect(tab: &mut Tab<'_>, words: &str) {
-        tab.wait_for(&format!("document.body.innerText.includes({})", json!(words)));
-        assert_eq!(tab.evaluate("document.documentElement.scrollWidth"), Device::IPHONE.width);
-        picture(tab, words);
-    }
-
-    fn picture(tab: &Tab<'_>, name: &str) {
-        if let Some(folder) = std::env::var_os("LATEHOME_PICTURES") {
-            let name = name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
-            tab.photograph(&std::path::Path::new(&folder).join(format!("sign-up-{name}.png")));
-        }
-    }
-
     #[test]
     fn a_lost_answer_and_a_reload_still_give_one_place_even_if_it_was_the_last() {
         let scratch = planned(&[], &file("most = 1\nword = 'orbit'"));
         let (event, chromium) = (Event::open(&scratch), Browser::chromium());
         let mut tab = chromium.tab(Device::IPHONE);
         tab.visit(event.text("scoreboard"));
-        expect(&mut tab, "Sign-up and check-in are open");
+        tab.sees("Sign-up and check-in are open");
         tab.run("document.querySelector('a[href$=sign-up]').click()");
-        expect(&mut tab, "1 place left");
+        tab.sees("1 place left");
         submit(&tab, "<i>Ann</i>", "apogee");
-        expect(&mut tab, "isn't the word");
+        tab.sees("isn't the word");
 
         tab.run("const send = fetch; window.fetch = (...what) => send(...what).then(() => Promise.reject());");
         submit(&tab, "<i>Ann</i>", "orbit");
-        expect(&mut tab, "tries again by itself");
+        tab.sees("tries again by itself");
         event.until("people", 1);
         for _ in 0..2 {
             tab.reload();
-            expect(&mut tab, "You're in, <i>Ann</i>");
-            expect(&mut tab, &event.code("<i>Ann</i>"));
+            tab.sees("You're in, <i>Ann</i>");
+            tab.sees(&event.code("<i>Ann</i>"));
         }
         tab.run(
             "const forget = document.querySelector('.forget'); forget.click(); forget.click();",
@@ -194,7 +181,7 @@ mod in_a_browser {
             String::from_utf8_lossy(&event.get("/sign-up").1).contains("is full").then_some(())
         });
         tab.reload();
-        expect(&mut tab, "This event is full");
+        tab.sees("This event is full");
     }
 
     #[test]
@@ -205,25 +192,25 @@ mod in_a_browser {
         let mut tab = chromium.tab(Device::IPHONE);
         tab.visit(&format!("{}?name=Ann", event.text("web")));
         tab.find("I have a code");
-        picture(&tab, "no code");
+        tab.keep_picture("no code");
         tab.tap("Sign up");
         tab.wait_for("document.getElementById('name')?.value === 'Ann'");
         submit(&tab, "Ann", "orbit");
-        expect(&mut tab, "Check in and practise");
+        tab.sees("Check in and practise");
         tab.run("document.querySelector('a.go').click()");
         tab.find("Practise");
-        picture(&tab, "waiting");
+        tab.keep_picture("waiting");
         tab.tap("Practise");
         tab.find("Boost");
-        picture(&tab, "practice");
+        tab.keep_picture("practice");
         tab.tap("Scoreboard");
         tab.wait_for("frames[0]?.document.getElementById('own')?.innerText.includes('Checked in')");
-        picture(&tab, "scoreboard");
+        tab.keep_picture("scoreboard");
 
         event.admin("start");
         tab.log("Raced");
         assert_eq!(tab.evaluate("frames.length"), 0);
         tab.find("Practise");
-        picture(&tab, "results");
+        tab.keep_picture("results");
     }
 }

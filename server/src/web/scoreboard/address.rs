@@ -55,7 +55,7 @@ impl Address {
     /// may not know that a folder stands for its `index.html`.
     pub(super) fn file(self) -> String {
         match self {
-            Self::Page(Page::Front | Page::Missing) => "index.html".to_owned(),
+            Self::Page(Page::Front | Page::Missing) | Self::SignUp => "index.html".to_owned(),
             Self::Page(_) => self.route() + ".html",
             Self::Drawing(race, layer) => format!("charts/{race}/{layer}.svg"),
             Self::Replay(race) => format!("replays/race-{race}.lhr"),

@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 
 use crate::machine::Machine;
 use crate::scratch::kept;
+use crate::sign_up::in_a_browser::submit;
 
-const CUP: &str = "format = 1\nname = 'Test Cup'\nnotice = 0\nroster = 'people.csv'\n\
+const CUP: &str = "format = 1\nname = 'Test Cup'\nnotice = 0\n[sign_up]\nword = 'orbit'\n\
     [[bot]]\nname = 'House'\npilot = 'forward'\n[[stage]]\nkind = 'final'\nmap = 'map.toml'";
 
 /// A machine that browsers know as [`HOST_NAME`], and a guest's at 10.1.0.2.
@@ -24,7 +25,6 @@ impl Internet {
         let rented = Machine::first();
         rented.scratch.write("map.toml", latehome_formats::to_toml(&dash(450.0)));
         rented.scratch.write("cup.toml", CUP);
-        rented.scratch.write("people.csv", "Zoë");
         Self { guests: rented.neighbour(1), rented }
     }
 
@@ -111,16 +111,23 @@ impl Internet {
         Browser::chromium_in(shell)
     }
 
-    /// Runs a tournament at `url`, and takes a phone from its front page to a finished race and its replay.
+    /// Runs a tournament at `url`, and takes a phone from its front page, through sign-up, to a finished race
+    /// and its replay. The organiser starts the race from their own page.
     fn play_a_tournament<'a>(&self, server: Process, url: &str, chromium: &'a Browser) -> Tab<'a> {
-        let mut phone = chromium.tab(Device::IPHONE);
+        let (link, mut phone) = (server.event("link"), chromium.tab(Device::IPHONE));
         phone.visit(url);
-        let slips = std::fs::read_to_string(self.rented.scratch.path("data/slips.html")).unwrap();
-        let code = slips.split("--code ").nth(1).unwrap().split('<').next().unwrap();
-        phone.visit(&format!("{url}play#code={code}"));
+        follow(&mut phone, "a[href$=sign-up]");
+        submit(&phone, "Zoë", "orbit");
+        follow(&mut phone, "a.go[href]");
         server.log("Zoë checked in");
 
-        self.admin("start");
+        let mut organiser = chromium.tab(Device::IPHONE);
+        organiser.visit(link["url"].as_str().unwrap());
+        organiser.sees("1 of 1 are checked in");
+        organiser.wait_for("import('./admin/scripts/screen.js').then((it) => !it.isSettling())");
+        organiser.run("document.querySelector('.controls .main').click()");
+        organiser.sees("flying");
+        drop(organiser);
         let results = server.event("results")["results"].take();
         let is_home = |row: &Value| row["name"] == "Zoë" && row["status"] == "finished";
         assert!(results.as_array().unwrap().iter().any(is_home), "{results}");
@@ -151,7 +158,9 @@ fn follow(tab: &mut Tab<'_>, selector: &str) {
 }
 
 fn tournament_at(url: &str) -> String {
-    format!("tournament run cup.toml --data data --http 127.0.0.1:27412 --public-url {url}")
+    let plain = if url.starts_with("http:") { "--allow-http" } else { "" };
+    let options = format!("--http 127.0.0.1:27412 --public-url {url} --organiser Pat {plain}");
+    format!("tournament run cup.toml --data data {options}")
 }
 
 fn examples_nginx() -> String {

@@ -5,8 +5,9 @@ use latehome_tests::maps::dash;
 use serde_json::{Value, json};
 
 use super::{at_check_in, before_the_final, three_bots};
-use crate::event::{Event, column};
-use crate::scratch::Scratch;
+use crate::event::{Event, bots, column, planned};
+use crate::scratch::{Scratch, kept};
+use crate::sign_up::sign_up;
 
 const HOSTILE: &str = "--help <img src=x onerror=alert(1)> & 100% WWWWWWWWWWWWWWWWWWWW";
 
@@ -23,10 +24,8 @@ impl<'a> Phone<'a> {
     /// Waits until the page shows `words`, and checks that it fits and has only its own markup.
     #[track_caller]
     fn sees(&mut self, words: &str) {
-        self.0.wait_for(&format!("document.body.innerText.includes({})", json!(words)));
-        let is_sound =
-            "document.documentElement.scrollWidth <= 390 && !document.querySelector('img')";
-        assert_eq!(self.0.evaluate(is_sound), true, "at {words:?}");
+        self.0.sees(words);
+        assert_eq!(self.0.evaluate("document.querySelector('img')"), Value::Null, "at {words:?}");
     }
 
     /// Waits until the page takes taps, and taps the first thing whose text begins with `label` so many `times`.
@@ -169,4 +168,68 @@ fn a_clubs_organiser_changes_a_rule_kicks_someone_and_adds_a_volunteer() {
     phone.sees("Let them scan this");
     phone.tap("Done");
     phone.sees("marshal");
+}
+
+#[test]
+fn a_cup_of_the_day_takes_one_command_and_then_only_phones() {
+    let scratch = Scratch::with_map(&dash(450.0));
+    let example = std::fs::read_to_string(kept("examples/tournament/cup-of-the-day.toml")).unwrap();
+    let brief =
+        example.replace("minutes = 15", "minutes = 0.1").replace("notice = 20", "notice = 0");
+    scratch.write("cup.toml", brief.replace("[[stage]]", "[[stage]]\nmap = 'map.toml'"));
+    let event = Event::open_at(&scratch, "127.0.0.1:0 --organiser Pat");
+    let chromium = Browser::chromium();
+    let mut phone = Phone::open(&chromium, &event.server.event("link"));
+    phone.sees("Sign-up and check-in are open");
+
+    let arrive = |name| {
+        let place = sign_up(&event, json!({ "name": name })).1;
+        let code = place["code"].as_str().unwrap();
+        scratch.bot(event.text("invitation"), &format!("--pilot forward --code {code}"))
+    };
+    let _pilots = ["Ann", "Bo", "Cy"].map(arrive);
+    sign_up(&event, json!({ "name": "Gone Home" }));
+    phone.sees("3 of 4 are checked in");
+    phone.tap("Gone Home");
+    phone.tap("Withdraw");
+    phone.tap("See what would change");
+    phone.sees("Nothing has changed yet");
+    phone.tap("Confirm");
+    phone.sees("withdrawn");
+    phone.tap("Now");
+    phone.tap("Start");
+    phone.sees("flying");
+    assert_eq!(event.server.event("results")["mode"], "time-attack");
+    phone.sees("Knockout");
+    phone.tap("Start");
+    let standings = event.server.event("finished")["standings"].take();
+    phone.sees(&format!("{} wins", standings[0]["name"].as_str().unwrap()));
+    phone.tap("Races");
+    phone.sees("Knockout");
+    assert_eq!(column(&standings, "place"), "1 2 3 4");
+    scratch.run("tournament verify --data data").assert(0, &[]);
+}
+
+#[test]
+fn a_leagues_organiser_invites_an_author_and_sees_why_their_bot_was_refused() {
+    let ladder = "[[stage]]\nkind = 'ladder'\nmap = 'map.toml'\nraces = 9\ninterval = 3600";
+    let scratch = planned(&[], &(bots("forward", &["House", "Guest"]) + ladder));
+    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
+    let mut phone = Phone::open(&chromium, &event.admin("link Pat --role organiser"));
+    phone.tap("Authors");
+    phone.tap("Invite an author");
+    phone.fill("name", "Ann");
+    phone.tap("Make their link");
+    phone.sees("Let them scan this");
+    let url = phone.0.evaluate("document.querySelector('[data-share]').dataset.share");
+    phone.tap("Done");
+    phone.sees("nothing yet");
+    scratch.write("bot.sh", "exit 3");
+    scratch.run(&format!("submit bot.sh {}", url.as_str().unwrap())).assert(1, &["refused"]);
+    phone.sees("refused");
+    phone.tap("Ann");
+    phone.sees("In its trial race it was retired");
+    phone.tap("Withdraw link");
+    phone.tap("Withdraw the link");
+    phone.sees("no link");
 }

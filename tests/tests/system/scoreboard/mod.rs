@@ -68,6 +68,7 @@ fn assert_fits(tab: &mut Tab<'_>, url: &str, screen: Device, page: &str) {
         width = screen.width,
     ));
     assert_eq!(faults, "", "{page} at {screen:?}");
+    tab.keep_picture(page);
 }
 
 fn cup() -> Scratch {

@@ -70,6 +70,7 @@ fn a_knockout_shows_who_is_in_danger_and_then_who_went_out_and_the_timetable_is_
     phone.visit(url);
     expect(&mut phone, ".side", "The last goes out");
     expect(&mut phone, ".timetable", "7 Mar 2099, 3:00 GMT+9");
+    phone.sees("Bracket");
 
     let _ann = event.check_in("Ann", "forward");
     event.admin("start");
@@ -83,6 +84,7 @@ fn a_knockout_shows_who_is_in_danger_and_then_who_went_out_and_the_timetable_is_
     expect(&mut phone, ".survivor.danger", "Abe in danger");
     event.admin("start");
     expect(&mut phone, ".survivor.out", "3 Abe race 1");
+    phone.sees("Knockout");
     expect(&mut phone, "#now", "3:00 GMT+9");
     press(&phone, ".survivor.out a");
     expect(&mut phone, ".result.danger", "Abe out");

@@ -85,7 +85,6 @@ fn setup(now: Timestamp) -> DirectorSetup {
         bots: BotSetup { folders: Some("bots".into()), ..Default::default() },
         maps: [("map".to_owned(), BuiltIn::TUTORIAL.course())].into(),
         scoreboard: Some("http://scoreboard/".to_owned()),
-        game: None,
         jobs: 1,
         date: Some(date_at(now)),
     }

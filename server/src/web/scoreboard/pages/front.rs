@@ -1,13 +1,13 @@
 //! The front page: what is flying or has just been flown, and what comes next.
 
+use latehome_formats::report::counted;
 use maud::{Markup, html};
 
 use super::pieces::{chart, kept, pane, start_time, tie};
 use super::timetable::timetable;
 use super::{Address, Board, Page, entrants, fights, knockout, race, running_order};
 use crate::tournament::{
-    LiveStatus, RaceNotice, SeatStatus, ShownRace, SignUpState, StagePhase, Summary,
-    TournamentState,
+    LiveStatus, RaceNotice, SeatStatus, ShownRace, SignUpState, Summary, TournamentState,
 };
 use crate::web::alphabet;
 
