@@ -147,6 +147,6 @@ fn new_link(place: &Place, receipt: Option<String>, site: &str) -> Result<String
 
 fn link_in_words(place: &Place, link: Result<String, FileError>) -> Reply {
     let (name, url) = (place.author().name.clone(), link.map_err(Failure::failed)?);
-    let text = format!("{name} hands in at this link, which is shown only now:\n{url}");
+    let text = format!("{name}'s link for handing in\n{url}\nIt is shown only now");
     Ok(Answer { text, json: json!({ "name": name, "url": url }) })
 }

@@ -36,7 +36,7 @@ fn simulate_prints_the_results_event_and_numbers_a_repeated_pilot() {
     let lines = Scratch::with_map(&map)
         .run("simulate --map map.toml --pilot forward --pilot forward --json")
         .json();
-    let line = |name| json!({"place": 1, "name": name, "status": "finished", "earth_seconds": 5.2, "ship_seconds": 4.8, "crashes": 0, "distance_left": 0, "fault": null, "assisted": false});
+    let line = |name| json!({"place": 1, "name": name, "status": "finished", "earth_seconds": 5.2, "ship_seconds": 4.8, "crashes": 0, "distance_left": 0, "fault": null, "assisted": false, "thinking_seconds": null, "wrecks": []});
     let event = json!({"event": "results", "seed": null, "map": "Test", "mode": "race", "replay": null, "results": [line("forward"), line("forward 2")]});
     assert_eq!(lines, [event]);
 }

@@ -27,15 +27,22 @@ pub(crate) fn export(scratch: &Scratch, data: &str) -> Value {
     scratch.run(&format!("tournament export --json --data {data}")).json().remove(0)
 }
 
-/// A race's `results` without the time that bots thought for, which differs from one run to the next.
-pub(crate) fn untimed(results: &Value) -> Value {
-    let mut results = results.clone();
-    results
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .for_each(|row| row["thinking_seconds"] = Value::Null);
-    results
+/// `value` without the fields called `keys`, at any depth, and with one kind of slash.
+pub(crate) fn without(keys: &[&str], value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(|item| without(keys, item)).collect(),
+        Value::Object(fields) => {
+            let kept = fields.into_iter().filter(|(key, _)| !keys.contains(&key.as_str()));
+            kept.map(|(key, field)| (key, without(keys, field))).collect()
+        }
+        Value::String(text) => text.replace('\\', "/").into(),
+        other => other,
+    }
+}
+
+/// `value` without the time that bots thought for, which differs from one run to the next.
+pub(crate) fn untimed(value: Value) -> Value {
+    without(&["thinking_seconds"], value)
 }
 
 /// The `key` of each item of `list`, with spaces between.

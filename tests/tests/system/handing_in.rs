@@ -281,7 +281,7 @@ fn authors_sign_up_while_the_league_runs_until_its_places_are_taken() {
     let lost = Author::of(&scratch, &sign_up(&event, request("Ann")).1);
     drop(event);
 
-    let (event, chromium) = (Event::open(&scratch), Browser::chromium());
+    let (event, chromium) = (opened(&scratch), Browser::chromium());
     let ann = Author::of(&scratch, &sign_up(&event, request("Ann")).1);
     assert_ne!(ann.key(), lost.key());
     assert_eq!(sign_up(&event, json!({ "name": "Ann", "word": "orbit" })).0, 409);

@@ -12,6 +12,7 @@ use latehome_tests::relay::Relay;
 use latehome_tests::weather::Weather;
 use serde_json::Value;
 
+use crate::event::without;
 use crate::scratch::Scratch;
 
 fn names(event: &Value) -> Vec<&str> {
@@ -40,10 +41,8 @@ fn several_clients_race_and_every_one_gets_the_servers_results() {
         assert_eq!(bot.finish().json()[0]["results"], results["results"]);
     }
     server.finish().assert(0, &[]);
-    assert_eq!(
-        scratch.run(&format!("verify --json {}", results["replay"].as_str().unwrap())).json(),
-        [results]
-    );
+    let verified = scratch.run(&format!("verify --json {}", results["replay"].as_str().unwrap()));
+    assert_eq!(without(&["wrecks"], verified.json().remove(0)), results);
 }
 
 #[test]

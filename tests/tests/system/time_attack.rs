@@ -18,6 +18,7 @@ use latehome_tests::maps::{body, course, dash, racing};
 use latehome_tests::network::Network;
 use latehome_tests::weather::Weather;
 
+use crate::event::untimed;
 use crate::scratch::Scratch;
 
 /// A dash past a swinging planet, so that a time depends on the planet's phase.
@@ -134,7 +135,8 @@ for message in map(json.loads, sys.stdin):
     let event = latehome_tests::process::Process::start(&mut simulate).finish().json().remove(0);
     assert_eq!(event["mode"], "time-attack");
     assert_eq!(event["results"][0]["earth_seconds"], flat_out().unwrap().seconds());
-    assert_eq!(scratch.run("verify --json runs/0001.lhr").json(), [event]);
+    let verified = scratch.run("verify --json runs/0001.lhr").json().remove(0);
+    assert_eq!(untimed(verified), untimed(event));
 
     scratch.run("simulate --seed 1 --pilot ace --minutes 2").assert(2, &["time-attack"]);
     scratch.run("simulate --seed 1 --pilot ace --mode time-attack --weapons").assert(2, &["alone"]);

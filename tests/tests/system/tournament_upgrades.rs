@@ -2,9 +2,7 @@
 
 use std::fs;
 
-use serde_json::Value;
-
-use crate::event::{Event, export};
+use crate::event::{Event, export, without};
 use crate::released::{FIRST, copy_folder};
 use crate::scratch::{Scratch, kept};
 
@@ -13,22 +11,9 @@ fn released(name: &str) -> Scratch {
     FIRST.copy(&format!("tournaments/{name}"))
 }
 
-/// `value` without the fields called `keys`, at any depth, and with one kind of slash.
-fn without(keys: &[&str], value: Value) -> Value {
-    match value {
-        Value::Array(items) => items.into_iter().map(|item| without(keys, item)).collect(),
-        Value::Object(fields) => {
-            let kept = fields.into_iter().filter(|(key, _)| !keys.contains(&key.as_str()));
-            kept.map(|(key, field)| (key, without(keys, field))).collect()
-        }
-        Value::String(text) => text.replace('\\', "/").into(),
-        other => other,
-    }
-}
-
 /// The JSON fields that today's export has, and the fixtures' don't.
-const ADDED: &str =
-    "assisted fault mode counted tie_break adjustment seeding state provisional draw_stood made_by";
+const ADDED: &str = "assisted fault mode counted tie_break adjustment seeding state provisional \
+    draw_stood made_by thinking_seconds";
 
 /// Checks the export against the release's `file`, but for the fields that are `ignored`.
 #[track_caller]

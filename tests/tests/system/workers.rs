@@ -63,7 +63,7 @@ fn assert_same_as_here(scratch: &Scratch) {
     let [here, away] = ["organiser/here", "organiser/away"].map(|data| {
         let export = export(scratch, data);
         let races =
-            export["races"].as_array().unwrap().iter().map(|race| untimed(&race["results"]));
+            export["races"].as_array().unwrap().iter().map(|race| untimed(race["results"].clone()));
         let files = fs::read_dir(scratch.path(data).join("replays")).unwrap().map(Result::unwrap);
         let mut files =
             Vec::from_iter(files.map(|file| (file.file_name(), fs::read(file.path()).unwrap())));

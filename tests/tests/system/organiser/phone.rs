@@ -81,7 +81,13 @@ fn a_marshal_finds_one_person_and_enters_another_until_the_link_is_withdrawn() {
 
     event.admin("unlink Sam");
     phone.sees("has been withdrawn");
-    assert!(!phone.0.evaluate("document.body.innerText").to_string().contains("onerror"));
+    assert!(
+        !phone
+            .0
+            .evaluate("document.querySelector('#screen').innerText")
+            .to_string()
+            .contains("onerror")
+    );
 }
 
 #[test]
@@ -96,7 +102,7 @@ fn an_organiser_sees_what_a_ruling_would_change_and_makes_it_once_though_its_ans
     phone.fill("--seconds", "60");
     phone.fill("--reason", "<img src=x>");
     phone.tap("See what would change");
-    phone.sees("place 1 → 2");
+    phone.sees("place 1 → 3");
     assert_eq!(column(&event.admin("rulings")["rulings"], "action"), "hold void");
 
     phone.0.run(

@@ -122,7 +122,10 @@ fn an_exported_site_holds_no_code_key_note_announcement_or_word_of_a_bots() {
         let own = entrants.as_array().unwrap().iter().flat_map(|it| [&it["code"], &it["logs"]]);
         let own = own.filter_map(Value::as_str).filter_map(|it| it.rsplit('/').next());
         let mut secrets = Vec::from_iter(own);
-        assert!(secrets.len() >= 2, "{entrants}");
+        let links = (!has_people).then(|| event.admin("invite Di")).into_iter();
+        let links = Vec::from_iter(links.chain([event.admin("link Pat")]));
+        secrets.extend(links.iter().filter_map(|link| link["url"].as_str()?.rsplit('=').next()));
+        assert!(secrets.len() >= 3, "{entrants}");
         secrets.extend(["private@example.com", "my-own-thoughts", "wifi-password"]);
 
         scratch.run("tournament export --data data --html site").assert(0, &[]);

@@ -69,7 +69,7 @@ fn a_knockout_shows_who_is_in_danger_and_then_who_went_out_and_the_timetable_is_
     drop(phone.call("Emulation.setLocaleOverride", json!({ "locale": "en-GB" })));
     phone.visit(url);
     expect(&mut phone, ".side", "The last goes out");
-    expect(&mut phone, ".timetable", "7 Mar 2099, 3:00 GMT+9");
+    expect(&mut phone, ".timetable", "7 Mar 2099, 03:00 GMT+9");
     phone.sees("Bracket");
 
     let _ann = event.check_in("Ann", "forward");

@@ -27,7 +27,7 @@ pub(super) fn list(caller: &Caller<'_>) -> Drawn {
     let Authors { authors } = caller.ask(&["authors"])?;
     let flying = authors.iter().filter(|author| author.flying.is_some()).count();
     Ok(html! {
-        p.card.headline { (flying) " of " (authors.len()) " have a bot accepted" }
+        p.card.headline { "Bots accepted: " (flying) " of " (authors.len()) }
         @if caller.is_organiser() { (forms::button("Invite an author…", "invite", &[])) }
         div data-key="authors" {
             @for author in alphabet::sorted(&authors, |it| &it.name) {

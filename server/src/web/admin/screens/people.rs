@@ -88,8 +88,8 @@ pub(super) fn person(caller: &Caller<'_>, name: &str) -> Drawn {
     let is_league = caller.desk.is_league();
     Ok(html! {
         div.row { div.name { (heading(name)) } (entrant.tag()) }
-        @if let Some(code) = &entrant.code { p.code { (code) } }
-        @if let Some(link) = &entrant.link {
+        @if let Some(code) = entrant.code.as_ref().filter(|_| entrant.is_in()) { p.code { (code) } }
+        @if let Some(link) = entrant.link.as_ref().filter(|_| entrant.is_in()) {
             p.dim.centred { "They scan this with their camera to check in." }
             (hand_over(link))
         } @else if let Some(logs) = &entrant.logs {

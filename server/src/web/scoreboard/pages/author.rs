@@ -138,7 +138,7 @@ fn output(version: &Version, is_open: bool) -> Markup {
 fn races(board: Board<'_>, bot: Option<&BotView>, folder: &Folder) -> Markup {
     let raced = board.summary.league.as_ref().zip(bot.filter(|bot| bot.rung.races > 0));
     html! {
-        h2 { "Your races" span { "only you see what your bot said and drew" } }
+        h2 { "Your races" span { "only you see your logs" } }
         @if let Some((league, bot)) = raced {
             @let route = league.log_keys.route(bot.entrant);
             @for outing in Outing::all(board.summary, bot).take(MOST_RACES) {

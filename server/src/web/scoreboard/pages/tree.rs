@@ -1,6 +1,7 @@
 //! A `bracket` stage, drawn from left to right. `stages.css` draws the lines between the matches.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use maud::{Markup, html};
@@ -163,11 +164,19 @@ fn note(each: &MatchView) -> Option<&'static str> {
     stood.or(each.tie_break.map(|rule| rule.words()))
 }
 
+/// What the stars beside scores mean. Matches are named only if the stars mean different things.
 fn notes<'a>(matches: impl Iterator<Item = &'a MatchView>) -> Markup {
-    let noted = matches.filter_map(|it| Some((it, it.sides[it.winner?].as_ref()?, note(it)?)));
+    let mut noted = BTreeMap::<_, Vec<_>>::new();
+    for each in matches.filter(|each| each.winner.is_some()) {
+        if let Some(note) = note(each) {
+            noted.entry(note).or_default().push(&*each.name);
+        }
+    }
     html! {
         p.notes {
-            @for (each, winner, note) in noted { span { "* " (each.name) ": " bdi { (winner.name) } ", " (note) ". " } }
+            @for (note, names) in &noted {
+                span { "* " (note) @if noted.len() > 1 { ": " (names.join(", ")) } ". " }
+            }
         }
     }
 }
