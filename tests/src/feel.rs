@@ -53,6 +53,8 @@ pub struct Feel {
     pub corrections: (f64, f64),
     /// The 99th percentile of how far rivals were drawn from where they were, in px.
     pub rival_error: f64,
+    /// The mean of the same.
+    pub mean_rival_error: f64,
 }
 
 impl Probe {
@@ -123,6 +125,7 @@ impl Probe {
         weather: Weather,
     ) -> Vec<Self> {
         let is_over_tcp = platform == Platform::Browser;
+        let others = network.machines.len();
         let mut probes = Vec::from_iter((0..count).map(|number| {
             network.join(
                 Profile {
@@ -136,7 +139,7 @@ impl Probe {
         }));
         network.until(400.0, |network| {
             let now = network.now();
-            std::iter::zip(&mut probes, &mut network.machines)
+            std::iter::zip(&mut probes, &mut network.machines[others..])
                 .for_each(|(probe, machine)| probe.attend(&mut machine.session, now));
             !network.replays.is_empty()
         });
@@ -184,6 +187,7 @@ impl Feel {
         Self {
             on_time: landed.iter().filter(|&&on_time| on_time).count() as f64 / landed.len() as f64,
             corrections: (quantile(corrections(), 0.99), quantile(corrections(), 1.0)),
+            mean_rival_error: errors.iter().sum::<f64>() / errors.len() as f64,
             rival_error: quantile(errors, 0.99),
         }
     }

@@ -11,6 +11,7 @@ pub mod maps;
 pub mod meter;
 pub mod network;
 pub mod process;
+pub mod raw_quic;
 pub mod relay;
 pub mod structures;
 pub mod weather;

@@ -186,6 +186,7 @@ impl Session {
         self.link = LinkState::Inside { heard: now, next_pulse: now };
         // If the race is still on, its briefing follows.
         self.set_flight(None);
+        self.next_ship = None;
         self.asked_to_warm_up = false;
         self.awaits_lobby = true;
         let news = self.news_mut();

@@ -96,7 +96,7 @@ fn hear_of_structures(structures: &mut Forecast, snapshot: &Snapshot, own_ship: 
         (Sighting::of(own_ship.id(), &ship, own_ship.input(), course), eye)
     });
     let (own, eye) = own.unzip();
-    let ships = snapshot.rivals.iter().copied().chain(own);
+    let ships = snapshot.rivals.0.iter().copied().chain(own);
     structures.hear(snapshot.tick(), &snapshot.structures, ships, eye.flatten());
 }
 
@@ -110,14 +110,15 @@ struct Timing {
 }
 
 impl Flight {
-    /// `course` is of the briefing's map. It gives `None` for a briefing that no real server would send.
+    /// `course` is of the briefing's map, and `you` is the client's ship. It gives `None` for a briefing that no real server would send.
     pub(super) fn new(
         now: Timestamp,
         course: Arc<Course>,
         briefing: Briefing,
+        you: Option<ShipId>,
         profile: &Profile,
     ) -> Option<Self> {
-        let Briefing { race, entrants, lineup, liveries, you, occasion, .. } = briefing;
+        let Briefing { race, entrants, lineup, liveries, occasion, .. } = briefing;
         if !(1..=MOST_SHIPS).contains(&entrants.len()) || liveries.len() != entrants.len() {
             return None;
         }
@@ -312,7 +313,7 @@ impl Flight {
             let waited = TICK.mul_f64((age - 1.0).max(0.0));
             margin.note_ping(*self.ping.insert(now.since(sent).saturating_sub(waited)));
         }
-        for &sighting in &snapshot.rivals {
+        for &sighting in &snapshot.rivals.0 {
             if let Some(known) = self.sightings.get_mut(sighting.id.index())
                 && known.is_none_or(|(seen, _)| seen < tick)
             {
@@ -347,8 +348,12 @@ impl Flight {
                 self.structures.structures().around(own.ship.position),
             );
             if own_ship.autopilot().is_some() {
-                let shots =
-                    self.shot_watch.advance(tick, &snapshot.rivals, own_ship.shots(), &self.fleet);
+                let shots = self.shot_watch.advance(
+                    tick,
+                    &snapshot.rivals.0,
+                    own_ship.shots(),
+                    &self.fleet,
+                );
                 let structures = Some(self.structures.structures());
                 own_ship.survey(tick, Surroundings { shots, arena, structures });
             }

@@ -44,6 +44,7 @@ impl Session {
             ToClient::WebAddress(url) => {
                 self.news_mut().welcome.as_mut()?.web = Some(names::printable(&url))
             }
+            ToClient::YourShip(ship) => self.next_ship = Some(ship),
             ToClient::Race(briefing) => self.begin(now, *briefing)?,
             ToClient::Arrived(arrivals, cutoff) => {
                 self.flight.as_mut()?.handle_arrivals(&arrivals, cutoff)
@@ -127,7 +128,7 @@ impl Session {
         let course = self.course_for(briefing.map.clone(), purpose)?;
         let course = Arc::new(Arc::unwrap_or_clone(course).for_mode(briefing.mode));
         self.news_mut().forbids_assist = briefing.forbids_assist;
-        let flight = Flight::new(now, course, briefing, &self.profile)?;
+        let flight = Flight::new(now, course, briefing, self.next_ship.take(), &self.profile)?;
         if flight.own_ship().is_some() && flight.occasion() != Occasion::WarmUp {
             self.set_ready(self.profile.always_ready);
         }

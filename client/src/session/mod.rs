@@ -26,7 +26,7 @@ use latehome_net::Timestamp;
 use latehome_net::wire::{Command, Emote, LobbyView, Occasion, Role, ShowPhase, ToServer, Welcome};
 use latehome_shared::codec;
 use latehome_shared::craft::Design;
-use latehome_shared::flight::Input;
+use latehome_shared::flight::{Input, ShipId};
 use latehome_shared::livery::Livery;
 use latehome_shared::map::Course;
 use latehome_shared::names;
@@ -83,6 +83,8 @@ pub struct Session {
     news: Arc<News>,
     /// The latest course that the shell built ahead of its message.
     built: Option<Arc<Course>>,
+    /// The client's ship in the race whose briefing comes next.
+    next_ship: Option<ShipId>,
     asked_to_warm_up: bool,
     wants_assist: bool,
     /// Whether the lobby has yet to be heard of on this connection.
@@ -106,6 +108,7 @@ impl Session {
             last_timeout: now,
             news: Arc::new(News { is_spectator, is_ready, ..News::default() }),
             built: None,
+            next_ship: None,
             asked_to_warm_up: false,
             awaits_lobby: true,
             flight: None,

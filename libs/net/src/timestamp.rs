@@ -62,6 +62,12 @@ mod system_clock {
         }
     }
 
+    impl From<Instant> for Timestamp {
+        fn from(time: Instant) -> Self {
+            Self::START + time.saturating_duration_since(*STARTED)
+        }
+    }
+
     impl From<Timestamp> for tokio::time::Instant {
         fn from(time: Timestamp) -> Self {
             (*STARTED + time.since(Timestamp::START)).into()

@@ -1,5 +1,6 @@
-//! The tick loop's end of one client's connection, whether that is QUIC or a WebSocket.
+//! The server's connections, whether they are QUIC or WebSockets.
 
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,21 +10,20 @@ use bytes::Bytes;
 use latehome_net::Timestamp;
 use latehome_net::password::Binding;
 use latehome_net::wire::Farewell;
-use tokio::sync::{mpsc, oneshot};
 
+use super::quic_peer::{QuicLink, QuicPeers};
+use super::web_peer::WebLink;
 use crate::hosting::{LinkReport, Peer};
+use crate::metrics::Metrics;
 
 /// How long a client has to read its farewell and hang up, before the server does.
 pub(super) const FAREWELL_TIME: Duration = Duration::from_secs(2);
-/// The pause after taking a call. A handshake is the most work that a client can ask for, so
-/// hundreds at once would make ticks late.
-pub(super) const CALL_PAUSE: Duration = Duration::from_millis(3);
 /// Messages that may wait for a client that isn't reading.
-const BACKLOG: usize = 512;
+pub(super) const BACKLOG: usize = 512;
 
 /// What a connection tells the tick loop.
 pub(super) enum Inbound {
-    Connected(Box<PeerLink>, IpAddr, Binding),
+    Connected(PeerLink, IpAddr, Binding),
     Message(Vec<u8>),
     Datagram(Timestamp, Bytes),
     /// Something too large, or in no form that a client sends.
@@ -33,79 +33,85 @@ pub(super) enum Inbound {
     },
 }
 
-/// The way to the tick loop, shared by every connection.
-#[derive(Clone, Debug)]
-pub(super) struct Inlet {
-    sender: mpsc::Sender<(Peer, Inbound)>,
-    peers_so_far: Arc<AtomicU64>,
+pub(super) enum PeerLink {
+    Quic(QuicLink),
+    Web(WebLink),
 }
 
-impl Inlet {
-    pub(super) fn new() -> (Self, mpsc::Receiver<(Peer, Inbound)>) {
-        let (sender, receiver) = mpsc::channel(1024);
-        (Self { sender, peers_so_far: Arc::default() }, receiver)
-    }
+/// Gives each connection of either kind its own number. A clone counts on from the same.
+#[derive(Clone, Debug, Default)]
+pub(super) struct PeerNumbers(Arc<AtomicU64>);
 
-    /// Gives the tick loop a new connection, unless the loop has ended.
-    pub(super) async fn connect(
-        &self,
-        transport: Box<dyn Transport>,
-        address: IpAddr,
-        binding: Binding,
-    ) -> Option<Outgoing> {
-        let peer = Peer(self.peers_so_far.fetch_add(1, Ordering::Relaxed) + 1);
-        let ((messages, backlog), (farewell, dismissed)) =
-            (mpsc::channel(BACKLOG), oneshot::channel());
-        let link = PeerLink { transport, messages, farewell, measured: Timestamp::now() };
-        self.send(peer, Inbound::Connected(link.into(), address, binding)).await?;
-        Some(Outgoing { peer, messages: backlog, farewell: dismissed })
-    }
-
-    /// Waits while the tick loop is behind, and gives `None` if it has ended.
-    pub(super) async fn send(&self, peer: Peer, news: Inbound) -> Option<()> {
-        self.sender.send((peer, news)).await.ok()
+impl PeerNumbers {
+    pub(super) fn next(&self) -> Peer {
+        Peer(self.0.fetch_add(1, Ordering::Relaxed) + 1)
     }
 }
 
-/// What differs from one kind of connection to another.
-pub(super) trait Transport: Send {
-    /// Sends `datagram` soon or never. This must not wait, or queue it behind older datagrams.
-    fn send_datagram(&self, datagram: Bytes);
-
-    /// The time there and back, and the bytes sent since this was last asked, with their headers.
-    fn measure(&mut self) -> (Duration, usize);
+pub(super) struct Links {
+    pub(super) quic: QuicPeers,
+    /// Each link, and when it was last measured.
+    all: BTreeMap<Peer, (PeerLink, Timestamp)>,
+    metrics: Metrics,
 }
 
-pub(super) struct PeerLink {
-    pub(super) transport: Box<dyn Transport>,
-    messages: mpsc::Sender<Bytes>,
-    farewell: oneshot::Sender<Farewell>,
-    measured: Timestamp,
-}
+impl Links {
+    pub(super) fn new(quic: QuicPeers, metrics: Metrics) -> Self {
+        Self { quic, all: BTreeMap::new(), metrics }
+    }
 
-/// The connection's own end of a [`PeerLink`].
-pub(super) struct Outgoing {
-    pub(super) peer: Peer,
-    pub(super) messages: mpsc::Receiver<Bytes>,
-    /// The farewell comes after the last of the messages has been queued.
-    pub(super) farewell: oneshot::Receiver<Farewell>,
-}
+    pub(super) fn add(&mut self, peer: Peer, link: PeerLink) {
+        self.all.insert(peer, (link, Timestamp::now()));
+    }
 
-impl PeerLink {
     /// Queues a message, unless the client has left too many unread.
-    pub(super) fn send(&self, message: Bytes) -> Result<(), Farewell> {
-        match self.messages.try_send(message) {
-            Err(mpsc::error::TrySendError::Full(_)) => Err(Farewell::Silent),
-            Ok(()) | Err(mpsc::error::TrySendError::Closed(_)) => Ok(()),
+    pub(super) fn send(&mut self, peer: Peer, message: Bytes) -> Result<(), Farewell> {
+        match self.all.get(&peer) {
+            Some((PeerLink::Quic(link), _)) => self.quic.send(link.id, message),
+            Some((PeerLink::Web(link), _)) => link.send(message),
+            None => Ok(()),
         }
     }
 
-    pub(super) fn report(&mut self, now: Timestamp) -> LinkReport {
-        let (ping, bytes_sent) = self.transport.measure();
-        LinkReport { ping, bytes_sent, span: now - std::mem::replace(&mut self.measured, now) }
+    /// Sends `datagram` soon or never. It is never queued behind an older one.
+    pub(super) fn send_datagram(&mut self, peer: Peer, datagram: Bytes) {
+        match self.all.get(&peer) {
+            Some((PeerLink::Quic(link), _)) => self.quic.port.send_datagram(link.id, datagram),
+            Some((PeerLink::Web(link), _)) => link.send_datagram(datagram),
+            None => {}
+        }
     }
 
-    pub(super) fn close(self, farewell: Farewell) {
-        self.farewell.send(farewell).ok();
+    /// How each link has fared since this was last asked.
+    pub(super) fn measure(&mut self, now: Timestamp) -> impl Iterator<Item = (Peer, LinkReport)> {
+        self.metrics.connections.set(self.all.len() as i64);
+        let Self { quic, all, metrics } = self;
+        all.iter_mut().map(move |(&peer, (link, measured))| {
+            let (ping, bytes_sent) = link.measure(quic, metrics);
+            (peer, LinkReport { ping, bytes_sent, span: now - std::mem::replace(measured, now) })
+        })
+    }
+
+    /// Forgets `peer`. With a `farewell` it is sent what is queued, and then hung up on.
+    pub(super) fn remove(&mut self, peer: Peer, farewell: Option<Farewell>) {
+        let Some((mut link, _)) = self.all.remove(&peer) else { return };
+        link.measure(&mut self.quic, &self.metrics);
+        match (link, farewell) {
+            (PeerLink::Quic(link), Some(farewell)) => self.quic.close(link.id, farewell),
+            (PeerLink::Web(link), Some(_)) => link.close(),
+            (_, None) => {}
+        }
+    }
+}
+
+impl PeerLink {
+    /// The time there and back, and the bytes sent since this was last asked, which are added to `metrics`.
+    fn measure(&mut self, quic: &mut QuicPeers, metrics: &Metrics) -> (Duration, usize) {
+        let (ping, bytes_sent) = match self {
+            Self::Quic(link) => quic.measure(link),
+            Self::Web(link) => link.measure(),
+        };
+        metrics.sent_bytes.inc_by(bytes_sent as u64);
+        (ping, bytes_sent)
     }
 }

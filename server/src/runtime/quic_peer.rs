@@ -1,29 +1,17 @@
-//! Taking QUIC calls, and carrying each connection between quinn and the tick loop.
+//! The tick loop's QUIC clients, whose packets it reads and sends itself.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bytes::Bytes;
-use latehome_net::Timestamp;
-use latehome_net::quic::frame::{self, FrameError};
-use latehome_net::quic::transport::{self, SEND_WINDOW};
-use latehome_net::wire::LARGEST_TO_SERVER;
+use latehome_net::quic::transport::SEND_WINDOW;
+use latehome_net::quic::{Closure, FrameError, LinkId, LinkNews, Port, Traffic};
+use latehome_net::wire::{Farewell, LARGEST_TO_SERVER};
 use latehome_shared::codec;
-use quinn::{
-    Connection, ConnectionError, ConnectionStats, Endpoint, Incoming, RecvStream, SendStream,
-};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
-use tokio::time::timeout;
 
-use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Outgoing, Transport};
-use crate::hosting::{MOST_HANDSHAKES, Peer};
+use super::link::{BACKLOG, FAREWELL_TIME, Inbound, PeerLink, PeerNumbers};
+use crate::hosting::Peer;
 use crate::household;
-use crate::metrics::{Metrics, Refusal};
-
-/// How long a client has to finish the TLS handshake and open its stream.
-const HANDSHAKE_TIME: Duration = Duration::from_secs(8);
-/// With more handshakes than this under way, a caller must first show that its address is its own.
-const UNCHECKED_HANDSHAKES: usize = 32;
 
 /// IPv4's header and UDP's.
 const HEADER_BYTES: u64 = 28;
@@ -32,132 +20,108 @@ const OVERFULL: f64 = 0.3;
 /// The stream's share of an overfull link: one packet at a time.
 const LEAST_SEND_WINDOW: u64 = 1200;
 
-/// Takes calls for ever, up to `most_connections` at a time.
-pub(super) async fn accept(
-    endpoint: Endpoint,
-    most_connections: usize,
-    inlet: Inlet,
-    metrics: Metrics,
-) {
-    let handshakes = Arc::new(Semaphore::new(MOST_HANDSHAKES));
-    while let Some(incoming) = endpoint.accept().await {
-        let under_way = MOST_HANDSHAKES - handshakes.available_permits();
-        let has_room = endpoint.open_connections() < most_connections;
-        if under_way >= UNCHECKED_HANDSHAKES && !incoming.remote_address_validated() {
-            incoming.retry().ok();
-        } else if let (true, Ok(permit)) = (has_room, handshakes.clone().try_acquire_owned()) {
-            tokio::spawn(run(incoming, permit, inlet.clone()));
-        } else {
-            metrics.count_refusal(Refusal::Busy);
-            incoming.refuse();
-        }
-        tokio::time::sleep(CALL_PAUSE).await;
-    }
+pub(super) struct QuicPeers {
+    pub(super) port: Port,
+    numbers: PeerNumbers,
+    /// The links that the server is listening to.
+    peers: BTreeMap<LinkId, Peer>,
+    /// The link whose messages are being read.
+    reading: Option<LinkId>,
 }
 
-struct QuicTransport {
-    connection: Connection,
-    last: ConnectionStats,
+/// What the tick loop keeps of one QUIC client.
+pub(super) struct QuicLink {
+    pub(super) id: LinkId,
+    last: Traffic,
     send_window: u64,
 }
 
-impl Transport for QuicTransport {
-    fn send_datagram(&self, datagram: Bytes) {
-        // A datagram may be lost in any case, and a lost connection is reported by its task.
-        self.connection.send_datagram(datagram).ok();
+impl QuicPeers {
+    pub(super) fn new(port: Port, numbers: PeerNumbers) -> Self {
+        Self { port, numbers, peers: BTreeMap::new(), reading: None }
     }
 
-    /// This is also the stream's congestion control. Snapshots have none, since they keep to a
-    /// budget, but a large map would otherwise be sent again and again into a full link.
-    fn measure(&mut self) -> (Duration, usize) {
-        let now = self.connection.stats();
-        let last = std::mem::replace(&mut self.last, now);
-        let bytes = now.udp_tx.bytes - last.udp_tx.bytes;
-        let lost = now.path.lost_bytes.saturating_sub(last.path.lost_bytes);
-        let window = match lost as f64 > OVERFULL * bytes as f64 {
-            true => (self.send_window / 4).max(LEAST_SEND_WINDOW),
-            false => (self.send_window * 3 / 2).min(SEND_WINDOW),
-        };
-        if window != std::mem::replace(&mut self.send_window, window) {
-            self.connection.set_send_window(window);
-        }
-        let headers = HEADER_BYTES * (now.udp_tx.datagrams - last.udp_tx.datagrams);
-        (now.path.rtt, (bytes + headers) as usize)
-    }
-}
-
-/// Runs a connection from its handshake to its end. `handshake` is given back once that is done.
-async fn run(incoming: Incoming, handshake: OwnedSemaphorePermit, inlet: Inlet) -> Option<()> {
-    let open = async {
-        let connection = incoming.await.ok()?;
-        let streams = connection.accept_bi().await.ok()?;
-        Some((connection, streams))
-    };
-    let (connection, (mut send, mut receive)) = timeout(HANDSHAKE_TIME, open).await.ok()??;
-    drop(handshake);
-
-    let (last, send_window) = (connection.stats(), SEND_WINDOW);
-    let carrier = Box::new(QuicTransport { connection: connection.clone(), last, send_window });
-    let (address, binding) = (connection.remote_address().ip(), transport::binding(&connection)?);
-    let Outgoing { peer, mut messages, farewell } =
-        inlet.connect(carrier, household::of(address), binding).await?;
-
-    let writing = write(&mut send, &mut messages);
-    tokio::pin!(writing);
-    let lost = async {
-        tokio::select! {
-            () = read_messages(peer, &mut receive, &inlet) => {}
-            () = read_datagrams(peer, &connection, &inlet) => {}
-        }
-        inlet.send(peer, Inbound::Disconnected { deliberate: said_goodbye(&connection) }).await;
-    };
-    let farewell = tokio::select! {
-        biased;
-        farewell = farewell => farewell.ok()?,
-        () = lost => return None,
-        () = &mut writing => return None,
-    };
-    // Closing at once would throw away what is still on its way, such as the last results.
-    tokio::select! {
-        _ = timeout(FAREWELL_TIME, connection.closed()) => {}
-        () = writing => {}
-    }
-    connection.close(transport::GOODBYE, &codec::encode(&farewell));
-    Some(())
-}
-
-fn said_goodbye(connection: &Connection) -> bool {
-    match connection.close_reason() {
-        Some(ConnectionError::ApplicationClosed(close)) => close.error_code == transport::GOODBYE,
-        _ => false,
-    }
-}
-
-/// Writes what is queued. It never returns: a failure is the reading side's to report.
-async fn write(stream: &mut SendStream, backlog: &mut mpsc::Receiver<Bytes>) {
-    while let Some(message) = backlog.recv().await {
-        if frame::write(stream, message).await.is_err() {
-            break;
+    /// The next thing that a client has done, as far as the port has been read.
+    pub(super) fn poll(&mut self) -> Option<(Peer, Inbound)> {
+        loop {
+            if let Some(id) = self.reading.take()
+                && let Some(news) = self.read(id)
+            {
+                return Some(news);
+            }
+            let (id, news) = self.port.poll_news()?;
+            match (news, self.peers.get(&id)) {
+                (LinkNews::Opened(address, binding), _) => {
+                    let peer = *self.peers.entry(id).or_insert(self.numbers.next());
+                    let link = QuicLink { id, last: Traffic::default(), send_window: SEND_WINDOW };
+                    return Some((
+                        peer,
+                        Inbound::Connected(PeerLink::Quic(link), household::of(address), binding),
+                    ));
+                }
+                (LinkNews::Readable, _) => self.reading = Some(id),
+                (LinkNews::Datagram(came, bytes), Some(&peer)) => {
+                    return Some((peer, Inbound::Datagram(came, bytes)));
+                }
+                (LinkNews::Closed(closure), Some(_)) => {
+                    let deliberate = matches!(closure, Closure::Goodbye(_));
+                    return Some((self.peers.remove(&id)?, Inbound::Disconnected { deliberate }));
+                }
+                (LinkNews::Datagram(..) | LinkNews::Closed(_), None) => {}
+            }
         }
     }
-    std::future::pending().await
-}
 
-async fn read_messages(peer: Peer, stream: &mut RecvStream, inlet: &Inlet) {
-    loop {
-        match frame::read(stream, LARGEST_TO_SERVER).await {
-            Ok(message) => inlet.send(peer, Inbound::Message(message)).await,
-            Err(FrameError::Ended) => return,
-            Err(FrameError::TooLarge) => {
-                inlet.send(peer, Inbound::Nonsense).await;
-                std::future::pending().await
+    fn read(&mut self, id: LinkId) -> Option<(Peer, Inbound)> {
+        let (&peer, link) = (self.peers.get(&id)?, self.port.link(id)?);
+        let news = match link.read(LARGEST_TO_SERVER).transpose()? {
+            Ok(message) => {
+                self.reading = Some(id);
+                Inbound::Message(message)
+            }
+            Err(FrameError::TooLarge) => Inbound::Nonsense,
+            Err(FrameError::Ended) => {
+                link.drop_connection();
+                self.peers.remove(&id);
+                Inbound::Disconnected { deliberate: false }
             }
         };
+        Some((peer, news))
     }
-}
 
-async fn read_datagrams(peer: Peer, connection: &Connection, inlet: &Inlet) {
-    while let Ok(datagram) = connection.read_datagram().await {
-        inlet.send(peer, Inbound::Datagram(Timestamp::now(), datagram)).await;
+    /// Queues a message, unless the client has left too many unread.
+    pub(super) fn send(&mut self, id: LinkId, message: Bytes) -> Result<(), Farewell> {
+        match self.port.link(id) {
+            Some(link) if link.backlog() >= BACKLOG => return Err(Farewell::Silent),
+            Some(link) => link.send(message),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// The time there and back, and the bytes sent since this was last asked, with their headers.
+    ///
+    /// This is also the stream's congestion control. Snapshots have none, since they keep to a
+    /// budget, but a large map would otherwise be sent again and again into a full link.
+    pub(super) fn measure(&mut self, kept: &mut QuicLink) -> (Duration, usize) {
+        let Some(link) = self.port.link(kept.id) else { return (kept.last.ping, 0) };
+        let now = link.traffic();
+        let last = std::mem::replace(&mut kept.last, now);
+        let (bytes, lost) =
+            (now.bytes - last.bytes, now.lost_bytes.saturating_sub(last.lost_bytes));
+        kept.send_window = match lost as f64 > OVERFULL * bytes as f64 {
+            true => (kept.send_window / 4).max(LEAST_SEND_WINDOW),
+            false => (kept.send_window * 3 / 2).min(SEND_WINDOW),
+        };
+        link.set_send_window(kept.send_window);
+        (now.ping, (bytes + HEADER_BYTES * (now.packets - last.packets)) as usize)
+    }
+
+    /// Stops listening to a client, who is given time to read what is on its way, such as the last results.
+    pub(super) fn close(&mut self, id: LinkId, farewell: Farewell) {
+        self.peers.remove(&id);
+        if let Some(link) = self.port.link(id) {
+            link.close(FAREWELL_TIME, codec::encode(&farewell).into());
+        }
     }
 }

@@ -12,23 +12,24 @@ use axum::response::Redirect;
 use axum::routing::get;
 use latehome_net::discovery::{self, Beacon, Listing};
 use latehome_net::join_code::JoinCode;
+use latehome_net::quic::{Capacity, Port};
 use latehome_net::web::PAGE_PATH;
 use latehome_net::wire::RaceId;
-use latehome_net::{Fingerprint, HostAndPort, Timestamp, quic};
+use latehome_net::{Fingerprint, HostAndPort, Timestamp};
 use latehome_shared::contest::FlownRace;
 use latehome_terminal::Failure;
 use parking_lot::Mutex;
-use quinn::Endpoint;
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::watch;
 use tracing::{error, warn};
 
 use super::club::orders;
-use super::link::{FAREWELL_TIME, Inlet};
+use super::link::{FAREWELL_TIME, Links, PeerNumbers};
+use super::quic_peer::QuicPeers;
 use super::tick_loop::{LoopInput, TickLoop};
 use super::web_peer::Browsers;
 use super::workers::Workers;
-use super::{Club, Identity, Reach, Remote, ServerOptions, quic_peer, socket};
+use super::{Club, Identity, Reach, Remote, ServerOptions, socket};
 use crate::admin::Desk;
 use crate::hosting::{CupStanding, Event, MOST_HANDSHAKES, Server};
 use crate::metrics::Metrics;
@@ -170,35 +171,32 @@ impl Service {
     ) -> io::Result<(Self, mpsc::Receiver<Notice>)> {
         let (address, fingerprint) = (socket.local_addr()?, identity.fingerprint());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let endpoint = runtime.block_on(async { endpoint(socket, identity) })?;
+        // This leaves room for those who are still being seen off.
+        let most_connections = 2 * (places + MOST_HANDSHAKES);
+        let capacity = Capacity { links: most_connections, handshakes: MOST_HANDSHAKES };
+        let (config, server_config) = (identity.endpoint_config(), identity.server_config());
+        let port =
+            runtime.block_on(async { Port::listening(socket, config, server_config, capacity) })?;
         let ((operator, notices), (inputs, to_do)) = (mpsc::channel(), unbounded_channel());
         let workers = Workers::start(club, inputs.clone(), operator.clone())?;
-        let (tick_loop, (inlet, inbound)) =
-            (TickLoop::new(server, workers, operator, metrics.clone()), Inlet::new());
+        let numbers = PeerNumbers::default();
+        let links = Links::new(QuicPeers::new(port, numbers.clone()), metrics.clone());
+        let tick_loop = TickLoop::new(server, links, workers, operator, metrics);
         let (listing, lateness) = (tick_loop.listing.subscribe(), tick_loop.lateness.clone());
         let heartbeat = tick_loop.heartbeat.clone();
 
-        // This leaves room for those who are still being seen off.
-        let most_connections = 2 * (places + MOST_HANDSHAKES);
-        runtime.spawn(quic_peer::accept(
-            endpoint.clone(),
-            most_connections,
-            inlet.clone(),
-            metrics,
-        ));
         if discoverable && !address.ip().to_canonical().is_loopback() {
             runtime.spawn(answer_searches(address, fingerprint, listing.clone()));
         }
-        let browsers = Browsers::new(inlet, fingerprint);
+        let (browsers, inbound) = Browsers::new(numbers, fingerprint);
         let handler = browsers.clone();
         let game_routes =
             web::game_routes(most_connections, move |socket, from| handler.run(socket, from));
 
         let run = async move {
-            let (workers, stored) = tick_loop.run(to_do, inbound).await;
-            endpoint.set_server_config(None);
+            let (workers, mut port, stored) = tick_loop.run(to_do, inbound).await;
             let patience = FAREWELL_TIME + Duration::from_millis(200);
-            let seen_off = async { tokio::join!(endpoint.wait_idle(), browsers.wait_idle()) };
+            let seen_off = async { tokio::join!(port.wind_down(), browsers.wait_idle()) };
             tokio::time::timeout(patience, seen_off).await.ok();
             workers.finish();
             stored
@@ -289,12 +287,6 @@ impl Drop for Service {
             error!("{loss}");
         }
     }
-}
-
-fn endpoint(socket: UdpSocket, identity: &Identity) -> io::Result<Endpoint> {
-    let mut config = identity.server_config();
-    config.max_incoming(4 * MOST_HANDSHAKES).incoming_buffer_size(16 << 10);
-    quic::endpoint(socket, identity.endpoint_config(), Some(config))
 }
 
 async fn answer_searches(

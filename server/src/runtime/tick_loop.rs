@@ -1,16 +1,16 @@
 //! The loop that joins a [`Server`] to its connections, its clock and its workers.
 
-use std::collections::BTreeMap;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, SystemTime};
 
 use latehome_net::Timestamp;
 use latehome_net::discovery::Listing;
+use latehome_net::quic::Port;
 use latehome_net::wire::Farewell;
 use latehome_terminal::Failure;
 use tokio::sync::{mpsc, watch};
 
-use super::link::{Inbound, PeerLink};
+use super::link::{Inbound, Links};
 use super::workers::Workers;
 use super::{Lateness, Notice, archive};
 use crate::hosting::{
@@ -45,7 +45,7 @@ pub(super) enum LoopInput {
 
 pub(super) struct TickLoop {
     server: Server,
-    links: BTreeMap<Peer, Box<PeerLink>>,
+    links: Links,
     workers: Workers,
     operator: Sender<Notice>,
     /// Where to answer each order that is being stored.
@@ -63,6 +63,7 @@ pub(super) struct TickLoop {
 impl TickLoop {
     pub(super) fn new(
         server: Server,
+        links: Links,
         workers: Workers,
         operator: Sender<Notice>,
         metrics: Metrics,
@@ -70,7 +71,7 @@ impl TickLoop {
         Self {
             listing: watch::Sender::new(server.listing()),
             server,
-            links: BTreeMap::new(),
+            links,
             workers,
             operator,
             replies: Vec::new(),
@@ -82,13 +83,13 @@ impl TickLoop {
         }
     }
 
-    /// Runs until the server has closed. It gives back its workers, who may still be busy, and says
-    /// what couldn't be stored.
+    /// Runs until the server has closed. It gives back its workers, who may still be busy, and its port,
+    /// whose clients may still be leaving. It also says what couldn't be stored.
     pub(super) async fn run(
         mut self,
         mut inputs: mpsc::UnboundedReceiver<LoopInput>,
-        mut inbound: mpsc::Receiver<(Peer, Inbound)>,
-    ) -> (Workers, Result<(), String>) {
+        mut browsers: mpsc::Receiver<(Peer, Inbound)>,
+    ) -> (Workers, Port, Result<(), String>) {
         let tick = tokio::time::sleep(Duration::ZERO);
         tokio::pin!(tick);
         let mut batch = Vec::new();
@@ -97,20 +98,39 @@ impl TickLoop {
                 biased;
                 Some(input) = inputs.recv() => self.handle_input(input),
                 () = &mut tick => {
+                    self.read_port();
                     self.tick();
                     tick.as_mut().reset(self.server.poll_timeout().into());
                 }
-                1.. = inbound.recv_many(&mut batch, 256) => {
+                1.. = browsers.recv_many(&mut batch, 256) => {
                     batch.drain(..).for_each(|(peer, news)| self.receive(peer, news));
                 }
+                () = self.links.quic.port.wait() => self.read_port(),
             }
-            while let Some(output) = self.server.poll_output() {
-                self.act(output);
-            }
+            self.carry_out();
+            self.links.quic.port.flush();
         }
         let loss =
             self.server.unstored().map(|(why, changes)| archive::describe_loss(why, changes));
-        (self.workers, loss.map_or(Ok(()), Err))
+        (self.workers, self.links.quic.port, loss.map_or(Ok(()), Err))
+    }
+
+    fn read_port(&mut self) {
+        self.links.quic.port.read();
+        while let Some((peer, news)) = self.links.quic.poll() {
+            self.receive(peer, news);
+            // A client who has just been dismissed is to be heard no further.
+            self.carry_out();
+        }
+        for _ in 0..self.links.quic.port.take_refusals() {
+            self.metrics.count_refusal(Refusal::Busy);
+        }
+    }
+
+    fn carry_out(&mut self) {
+        while let Some(output) = self.server.poll_output() {
+            self.act(output);
+        }
     }
 
     fn tick(&mut self) {
@@ -130,26 +150,16 @@ impl TickLoop {
     }
 
     fn measure(&mut self, now: Timestamp) {
-        for (&peer, link) in &mut self.links {
-            let report = link.report(now);
-            self.metrics.sent_bytes.inc_by(report.bytes_sent as u64);
+        for (peer, report) in self.links.measure(now) {
             self.server.handle_link_report(peer, report);
         }
         let listing = self.server.listing();
         self.metrics.pilots.set(listing.players.into());
-        self.metrics.connections.set(self.links.len() as i64);
         self.metrics.races.set(self.server.races().count() as i64);
         self.listing.send_replace(listing);
         if self.server.unstored().is_none() {
             self.heartbeat.beat();
         }
-    }
-
-    /// Forgets `peer`'s link, and counts what it has sent since it was last measured.
-    fn unlink(&mut self, peer: Peer) -> Option<Box<PeerLink>> {
-        let mut link = self.links.remove(&peer)?;
-        self.metrics.sent_bytes.inc_by(link.report(Timestamp::now()).bytes_sent as u64);
-        Some(link)
     }
 
     fn handle_input(&mut self, input: LoopInput) {
@@ -185,11 +195,11 @@ impl TickLoop {
             }
             Inbound::Nonsense => self.server.dismiss(Timestamp::now(), peer, Farewell::Nonsense),
             Inbound::Connected(link, address, binding) => {
-                self.links.insert(peer, link);
+                self.links.add(peer, link);
                 self.server.handle_connected(Timestamp::now(), peer, address, binding);
             }
             Inbound::Disconnected { deliberate } => {
-                self.unlink(peer);
+                self.links.remove(peer, None);
                 self.server.handle_disconnected(Timestamp::now(), peer, deliberate);
             }
         }
@@ -197,13 +207,9 @@ impl TickLoop {
 
     fn act(&mut self, output: Output) {
         match output {
-            Output::Datagram(peer, bytes) => {
-                if let Some(link) = self.links.get(&peer) {
-                    link.transport.send_datagram(bytes);
-                }
-            }
+            Output::Datagram(peer, bytes) => self.links.send_datagram(peer, bytes),
             Output::Message(peer, bytes) => {
-                if let Some(Err(farewell)) = self.links.get(&peer).map(|link| link.send(bytes)) {
+                if let Err(farewell) = self.links.send(peer, bytes) {
                     self.server.dismiss(Timestamp::now(), peer, farewell);
                 }
             }
@@ -211,9 +217,7 @@ impl TickLoop {
                 if let Some(refusal) = Refusal::of_farewell(farewell) {
                     self.metrics.count_refusal(refusal);
                 }
-                if let Some(link) = self.unlink(peer) {
-                    link.close(farewell);
-                }
+                self.links.remove(peer, Some(farewell));
             }
             Output::FlyBots(order) => self.workers.fly_bots(order),
             Output::BuildCourse(order) => drop(self.workers.courses.send(order)),

@@ -12,13 +12,15 @@ use axum::extract::ws::{Message, WebSocket};
 use bytes::Bytes;
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
+use latehome_net::quic::transport::CALL_PAUSE;
 use latehome_net::web::{self, Frame};
+use latehome_net::wire::Farewell;
 use latehome_net::{Fingerprint, Timestamp, secret};
 use parking_lot::Mutex;
-use tokio::sync::{Notify, mpsc};
+use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::time::timeout;
 
-use super::link::{CALL_PAUSE, FAREWELL_TIME, Inbound, Inlet, Outgoing, Transport};
+use super::link::{BACKLOG, FAREWELL_TIME, Inbound, PeerLink, PeerNumbers};
 use crate::hosting::Peer;
 
 /// How often a browser is pinged. Browsers answer by themselves, whatever the page is doing.
@@ -28,10 +30,14 @@ const MOST_BEHIND: Duration = Duration::from_millis(400);
 /// The headers of IPv4, TCP and a WebSocket frame.
 const HEADER_BYTES: usize = 56;
 
+/// The way to the tick loop. A sender waits while the loop is behind.
+type Inlet = mpsc::Sender<(Peer, Inbound)>;
+
 /// Takes in browsers for one server.
 #[derive(Clone)]
 pub(super) struct Browsers {
     inlet: Inlet,
+    numbers: PeerNumbers,
     fingerprint: Fingerprint,
     /// Each new socket holds this lock through a short pause, so that a crowd is let in one at a time.
     turn: Arc<tokio::sync::Mutex<()>>,
@@ -80,21 +86,47 @@ impl SocketFlow {
     }
 }
 
-impl Transport for Arc<SocketState> {
-    fn send_datagram(&self, datagram: Bytes) {
-        self.flow.lock().datagram = Some(datagram);
-        self.has_datagram.notify_one();
+/// What the tick loop keeps of one browser.
+pub(super) struct WebLink {
+    shared: Arc<SocketState>,
+    messages: mpsc::Sender<Bytes>,
+    /// This is used after the last of the messages has been queued.
+    dismissal: oneshot::Sender<()>,
+}
+
+impl WebLink {
+    /// Queues a message, unless the browser has left too many unread.
+    pub(super) fn send(&self, message: Bytes) -> Result<(), Farewell> {
+        match self.messages.try_send(message) {
+            Err(mpsc::error::TrySendError::Full(_)) => Err(Farewell::Silent),
+            Ok(()) | Err(mpsc::error::TrySendError::Closed(_)) => Ok(()),
+        }
     }
 
-    fn measure(&mut self) -> (Duration, usize) {
-        let mut flow = self.flow.lock();
+    pub(super) fn send_datagram(&self, datagram: Bytes) {
+        self.shared.flow.lock().datagram = Some(datagram);
+        self.shared.has_datagram.notify_one();
+    }
+
+    /// The time there and back, and the bytes sent since this was last asked, with their headers.
+    pub(super) fn measure(&self) -> (Duration, usize) {
+        let mut flow = self.shared.flow.lock();
         (flow.ping, std::mem::take(&mut flow.bytes_sent))
+    }
+
+    pub(super) fn close(self) {
+        self.dismissal.send(()).ok();
     }
 }
 
 impl Browsers {
-    pub(super) fn new(inlet: Inlet, fingerprint: Fingerprint) -> Self {
-        Self { inlet, fingerprint, turn: Arc::default(), open: tokio::sync::watch::Sender::new(()) }
+    /// The browsers of the server with this `fingerprint`, and what they tell its tick loop.
+    pub(super) fn new(
+        numbers: PeerNumbers,
+        fingerprint: Fingerprint,
+    ) -> (Self, mpsc::Receiver<(Peer, Inbound)>) {
+        let ((inlet, inbound), open) = (mpsc::channel(1024), tokio::sync::watch::Sender::new(()));
+        (Self { inlet, numbers, fingerprint, turn: Arc::default(), open }, inbound)
     }
 
     /// Waits until every socket has closed.
@@ -104,7 +136,7 @@ impl Browsers {
 
     /// Runs one connection to its end.
     pub(super) async fn run(self, socket: WebSocket, address: IpAddr) -> Option<()> {
-        let Self { inlet, fingerprint, turn, open } = self;
+        let Self { inlet, numbers, fingerprint, turn, open } = self;
         let _open = open.subscribe();
         let turn = turn.lock().await;
         tokio::time::sleep(CALL_PAUSE).await;
@@ -113,8 +145,11 @@ impl Browsers {
         let ((mut sink, mut stream), shared) = (socket.split(), Arc::<SocketState>::default());
         let nonce = secret::random();
         sink.send(binary(Frame::Hello { nonce, fingerprint })).await.ok()?;
-        let Outgoing { peer, messages, farewell } =
-            inlet.connect(Box::new(shared.clone()), address, web::binding(nonce)).await?;
+        let ((queue, messages), (dismissal, dismissed)) =
+            (mpsc::channel(BACKLOG), oneshot::channel());
+        let link = PeerLink::Web(WebLink { shared: shared.clone(), messages: queue, dismissal });
+        let peer = numbers.next();
+        inlet.send((peer, Inbound::Connected(link, address, web::binding(nonce)))).await.ok()?;
 
         let writing = async {
             write(&mut sink, messages, &shared).await;
@@ -124,11 +159,11 @@ impl Browsers {
         tokio::pin!(writing);
         let lost = async {
             let deliberate = read(peer, &mut stream, &shared, &inlet).await;
-            inlet.send(peer, Inbound::Disconnected { deliberate }).await
+            inlet.send((peer, Inbound::Disconnected { deliberate })).await
         };
         tokio::select! {
             biased;
-            _ = farewell => {}
+            _ = dismissed => {}
             _ = lost => return None,
             () = &mut writing => {}
         }
@@ -212,7 +247,7 @@ async fn read(
             Err(_) => break,
         };
         let is_nonsense = matches!(news, Inbound::Nonsense);
-        inlet.send(peer, news).await;
+        inlet.send((peer, news)).await.ok();
         if is_nonsense {
             std::future::pending::<()>().await;
         }

@@ -36,11 +36,7 @@ pub(crate) fn server() {
 pub(crate) fn clients(server: SocketAddr, count: usize) {
     link::runtime().unwrap().block_on(async {
         for _ in 0..count {
-            tokio::spawn(chatter(
-                latehome_net::quic::dial([server]).await.unwrap().connection,
-                &[0; 30],
-                20,
-            ));
+            tokio::spawn(chatter(latehome_tests::raw_quic::connect(server).await, &[0; 30], 20));
         }
         println!("connected");
         std::future::pending().await

@@ -1,7 +1,7 @@
 //! What the network costs and how it feels, over real QUIC on loopback: the figures in
 //! `docs/figures.md`. It reads `/proc`, so it needs Linux.
 //!
-//! `cargo bench -p latehome-tests --bench netcode -- [feel] [remote] [cost] [fights] [flags] [joins] [browsers]
+//! `cargo bench -p latehome-tests --bench netcode -- [feel] [remote] [cost] [crowds] [fights] [flags] [joins] [browsers]
 //! [remote-tcp] [races] [soak]`
 //!
 //! `browsers` and `remote-tcp` make network namespaces, and need root, `vde-switch` and `vde-wirefilter`.
@@ -9,6 +9,7 @@
 mod baseline;
 mod browsers;
 mod cost;
+mod crowds;
 mod feel;
 mod fights;
 mod flags;
@@ -79,6 +80,7 @@ fn main() -> ExitCode {
                 ("feel", &feel::run),
                 ("remote", &feel::remote),
                 ("cost", &|verdicts| cost::run(verdicts, &programs)),
+                ("crowds", &crowds::run),
                 ("fights", &|verdicts| fights::run(verdicts, &programs)),
                 ("flags", &flags::run),
                 ("joins", &|verdicts| fights::joins(verdicts, &programs)),

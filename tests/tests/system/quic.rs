@@ -1,13 +1,13 @@
 //! The two programs, as processes, over real QUIC on loopback.
 
-use std::net::{SocketAddr, UdpSocket};
+use std::net::UdpSocket;
 
 use latehome::platform::native::link;
-use latehome_net::quic::{Dialled, frame};
-use latehome_net::wire::{Farewell, Greeting, LARGEST_TO_CLIENT, ToClient};
+use latehome_net::wire::{Farewell, Greeting, ToClient};
 use latehome_shared::codec;
 use latehome_tests::maps::dash;
 use latehome_tests::process::{PATIENCE, Process};
+use latehome_tests::raw_quic;
 use latehome_tests::relay::Relay;
 use latehome_tests::weather::Weather;
 use serde_json::Value;
@@ -121,10 +121,10 @@ fn a_restarted_server_resets_old_connections_rather_than_leaving_them_to_time_ou
     let scratch = Scratch::with_map(&dash(9000.0));
     let host = if cfg!(target_os = "linux") { "127.0.0.42:0" } else { "127.0.0.1:0" };
     let (server, address) = scratch.serve_at(host, "--data one");
-    connected(&address, async |Dialled { connection, .. }| {
+    connected(&address, async |connection| {
         let (mut send, mut receive) = connection.open_bi().await.unwrap();
-        frame::write(&mut send, Greeting::ours().to_bytes().into()).await.unwrap();
-        frame::read(&mut receive, 100).await.unwrap();
+        send.write_all(&raw_quic::framed(&Greeting::ours().to_bytes())).await.unwrap();
+        raw_quic::read(&mut receive).await;
         drop(server);
         let _restarted = scratch.serve_at(&address, "--data one");
         connection.send_datagram(vec![0].into()).unwrap();
@@ -168,11 +168,10 @@ fn a_race_survives_bad_wifi_an_outage_and_a_change_of_address() {
     assert_eq!(bot.finish().json()[0]["results"], results["results"]);
 }
 
-fn connected(address: &str, talk: impl AsyncFnOnce(Dialled)) {
+fn connected(address: &str, talk: impl AsyncFnOnce(quinn::Connection)) {
     link::runtime().unwrap().block_on(async {
-        let dialled =
-            latehome_net::quic::dial([address.parse::<SocketAddr>().unwrap()]).await.unwrap();
-        tokio::time::timeout(PATIENCE, talk(dialled)).await.unwrap();
+        let connection = raw_quic::connect(address.parse().unwrap()).await;
+        tokio::time::timeout(PATIENCE, talk(connection)).await.unwrap();
     });
 }
 
@@ -180,7 +179,7 @@ fn connected(address: &str, talk: impl AsyncFnOnce(Dialled)) {
 fn an_oversized_message_is_refused_unread_and_a_second_stream_is_not_allowed() {
     let scratch = Scratch::with_map(&dash(9000.0));
     let (_server, address) = scratch.serve("");
-    connected(&address, async |Dialled { connection, .. }| {
+    connected(&address, async |connection| {
         let (mut send, mut receive) = connection.open_bi().await.unwrap();
         tokio::select! {
             biased;
@@ -188,8 +187,8 @@ fn an_oversized_message_is_refused_unread_and_a_second_stream_is_not_allowed() {
             _ = connection.open_uni() => panic!("a one-way stream opened"),
             written = send.write_all(&[0xff; 4]) => written.unwrap(),
         }
-        frame::read(&mut receive, LARGEST_TO_CLIENT).await.unwrap();
-        let reply = frame::read(&mut receive, LARGEST_TO_CLIENT).await.unwrap();
+        raw_quic::read(&mut receive).await;
+        let reply = raw_quic::read(&mut receive).await;
         assert_eq!(codec::decode(&reply), Ok(ToClient::Farewell(Farewell::Nonsense)));
     });
 }

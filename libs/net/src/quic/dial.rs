@@ -1,32 +1,54 @@
-//! Making a QUIC connection to a server that no authority has vouched for.
+//! A client's connection, to a server that no authority has vouched for.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
+use std::time::Duration;
 
-use quinn::crypto::rustls::QuicClientConfig;
-use quinn::rustls::client::danger::{
+use bytes::Bytes;
+use quinn_proto::ClientConfig;
+use quinn_proto::crypto::rustls::QuicClientConfig;
+use quinn_proto::rustls::client::danger::{
     HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier,
 };
-use quinn::rustls::crypto::{self, WebPkiSupportedAlgorithms};
-use quinn::rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use quinn::rustls::{self, DigitallySignedStruct, SignatureScheme};
-use quinn::{
-    ClientConfig, Connection, ConnectionError, Endpoint, EndpointConfig, TransportErrorCode,
-};
+use quinn_proto::rustls::crypto::{self, WebPkiSupportedAlgorithms};
+use quinn_proto::rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use quinn_proto::rustls::{self, DigitallySignedStruct, SignatureScheme};
 use tokio::task::JoinSet;
 
-use super::transport::{self, ALPN, SERVER_NAME, Side};
+use super::transport::{self, ALPN, Side};
+use super::{Closure, FrameError, Link, LinkId, LinkNews, Port};
 use crate::Fingerprint;
+use crate::password::Binding;
+use crate::wire::LARGEST_TO_CLIENT;
 
-/// A connection, on a socket of its own.
+/// How long to wait for a goodbye to go out.
+const GOODBYE_TIME: Duration = Duration::from_millis(300);
+
+/// A connection, on a socket of its own. Dropping it closes that without a goodbye.
 #[derive(Debug)]
 pub struct Dialled {
-    /// The socket.
-    pub endpoint: Endpoint,
-    /// The connection.
-    pub connection: Connection,
+    port: Port,
+    id: LinkId,
+    is_readable: bool,
+    /// How the link ended. That is told after the last of its messages, which may be the results.
+    closure: Option<Closure>,
     /// The key that the server has shown that it holds. Nothing has checked that it is the right one.
     pub fingerprint: Fingerprint,
+    /// What ties the proof of a password or a seat to this connection.
+    pub binding: Binding,
+}
+
+/// What comes from a server.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Received {
+    /// The next message on the stream.
+    Message(Vec<u8>),
+    /// A datagram.
+    Datagram(Bytes),
+    /// The next message claims to be larger than any that a real server sends.
+    TooLarge,
+    /// Nothing more will come.
+    Closed(Closure),
 }
 
 /// Why there is no connection.
@@ -36,6 +58,61 @@ pub enum DialError {
     Busy,
     /// Anything else.
     Failed,
+}
+
+impl Dialled {
+    /// Queues a message, which [`Dialled::receive`] sends.
+    pub fn send(&mut self, message: Bytes) {
+        self.link().send(message);
+    }
+
+    /// Sends a datagram.
+    pub fn send_datagram(&mut self, datagram: Bytes) {
+        self.port.send_datagram(self.id, datagram);
+    }
+
+    /// Keeps the connection going until something comes. Unless the caller `takes_messages`, that can only be a
+    /// datagram. It is safe to drop the future and call again.
+    pub async fn receive(&mut self, takes_messages: bool) -> Received {
+        loop {
+            self.port.flush();
+            if takes_messages && self.is_readable {
+                match self.link().read(LARGEST_TO_CLIENT) {
+                    Ok(Some(message)) => return Received::Message(message),
+                    Ok(None) => self.is_readable = false,
+                    Err(FrameError::TooLarge) => return Received::TooLarge,
+                    Err(FrameError::Ended) => return Received::Closed(Closure::Lost),
+                }
+                continue;
+            }
+            match (self.port.poll_news(), &self.closure) {
+                (Some((_, LinkNews::Datagram(_, datagram))), _) => {
+                    return Received::Datagram(datagram);
+                }
+                (Some((_, LinkNews::Closed(closure))), _) => self.closure = Some(closure),
+                (Some((_, LinkNews::Readable | LinkNews::Opened(..))), _) => {
+                    self.is_readable = true
+                }
+                (None, Some(closure)) if takes_messages => {
+                    return Received::Closed(closure.clone());
+                }
+                (None, _) => {
+                    self.port.wait().await;
+                    self.port.read();
+                }
+            }
+        }
+    }
+
+    /// Leaves on purpose.
+    pub async fn say_goodbye(mut self) {
+        self.link().close(Duration::ZERO, Bytes::new());
+        tokio::time::timeout(GOODBYE_TIME, self.port.wind_down()).await.ok();
+    }
+
+    fn link(&mut self) -> &mut Link {
+        self.port.link(self.id).expect("a client's port keeps its link")
+    }
 }
 
 /// Tries all of a host's addresses at once, and keeps the first that answers.
@@ -57,27 +134,33 @@ async fn attempt(server: SocketAddr) -> Result<Dialled, DialError> {
         IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
         IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
     };
-    let endpoint = UdpSocket::bind((local, 0))
-        .and_then(|socket| super::endpoint(socket, EndpointConfig::default(), None))
-        .map_err(|_| DialError::Failed)?;
-    let connecting =
-        endpoint.connect_with(config(), server, SERVER_NAME).map_err(|_| DialError::Failed)?;
-    let connection = connecting.await.map_err(|error| match error {
-        ConnectionError::ConnectionClosed(close)
-            if close.error_code == TransportErrorCode::CONNECTION_REFUSED =>
-        {
-            DialError::Busy
+    let calling =
+        UdpSocket::bind((local, 0)).and_then(|it| Port::calling(it, client_config(), server));
+    let (mut port, id) = calling.map_err(|_| DialError::Failed)?;
+    let binding = loop {
+        port.flush();
+        match port.poll_news() {
+            Some((_, LinkNews::Opened(_, binding))) => break binding,
+            Some((_, LinkNews::Closed(Closure::Refused))) => return Err(DialError::Busy),
+            Some((_, LinkNews::Closed(_))) => return Err(DialError::Failed),
+            Some(_) => {}
+            None if port.link(id).is_some_and(|link| link.is_opening()) => {
+                port.wait().await;
+                port.read();
+            }
+            None => return Err(DialError::Failed),
         }
-        _ => DialError::Failed,
-    })?;
-    let chain =
-        connection.peer_identity().and_then(|any| any.downcast::<Vec<CertificateDer>>().ok());
+    };
+    let identity =
+        port.link(id).and_then(|link| link.connection().crypto_session().peer_identity());
+    let chain = identity.and_then(|any| any.downcast::<Vec<CertificateDer>>().ok());
     let fingerprint =
         chain.and_then(|chain| Some(Fingerprint::of(chain.first()?))).ok_or(DialError::Failed)?;
-    Ok(Dialled { endpoint, connection, fingerprint })
+    Ok(Dialled { port, id, is_readable: false, closure: None, fingerprint, binding })
 }
 
-fn config() -> ClientConfig {
+/// The settings of a connection to a server.
+pub fn client_config() -> ClientConfig {
     let provider = transport::cryptography();
     let verifier = Arc::new(KeyHolder(provider.signature_verification_algorithms));
     let mut tls = rustls::ClientConfig::builder_with_provider(provider)

@@ -4,9 +4,9 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use quinn::congestion::{Controller, ControllerFactory};
-use quinn::rustls::crypto::{self, CryptoProvider};
-use quinn::{Connection, TransportConfig, VarInt};
+use quinn_proto::congestion::{Controller, ControllerFactory};
+use quinn_proto::rustls::crypto::{self, CryptoProvider};
+use quinn_proto::{Connection, TransportConfig, VarInt};
 
 use crate::password::Binding;
 
@@ -19,6 +19,10 @@ pub const SERVER_NAME: &str = "latehome";
 
 /// The code with which either side closes on purpose. A dropped connection closes with 0.
 pub const GOODBYE: VarInt = VarInt::from_u32(1);
+
+/// The pause after a server takes a call. A handshake is the most work that a client can ask for, so hundreds
+/// at once would make ticks late.
+pub const CALL_PAUSE: Duration = Duration::from_millis(3);
 
 /// A backstop: both ends notice a silence sooner by themselves.
 const IDLE_TIMEOUT_MS: u32 = 15_000;
@@ -67,9 +71,12 @@ pub fn cryptography() -> Arc<CryptoProvider> {
 }
 
 /// What ties the proof of a password or a seat to `connection`.
-pub fn binding(connection: &Connection) -> Option<Binding> {
+pub(super) fn binding(connection: &Connection) -> Option<Binding> {
     let mut bytes = [0; 32];
-    connection.export_keying_material(&mut bytes, b"EXPORTER-latehome-password", b"").ok()?;
+    connection
+        .crypto_session()
+        .export_keying_material(&mut bytes, b"EXPORTER-latehome-password", b"")
+        .ok()?;
     Some(Binding { shared: bytes, private: crate::secret::random() })
 }
 

@@ -2,7 +2,7 @@
 
 use bincode::{Decode, Encode};
 use latehome_shared::flight::{Input, Ship, Status};
-use latehome_shared::sighting::Sighting;
+use latehome_shared::sighting::Sightings;
 use latehome_shared::structure::StructureNews;
 use latehome_shared::time::Tick;
 
@@ -54,7 +54,7 @@ pub struct Snapshot {
     /// The flags that are away from their bases.
     pub flags: Vec<FlagNews>,
     /// The other ships that most need an update.
-    pub rivals: Vec<Sighting>,
+    pub rivals: Sightings,
     /// The structures that most need an update.
     pub structures: Vec<StructureNews>,
 }

@@ -116,6 +116,8 @@ pub enum ToClient {
     Renamed(String),
     /// How a time attack stands.
     BestTimes(BestTimes),
+    /// The client flies this ship in the race whose briefing comes next. Without this, it only watches.
+    YourShip(ShipId),
     /// A race is counting down or under way, or the client is in the warm-up.
     Race(Box<Briefing>),
     /// Ships that have reached Earth, and the tick at which the race now ends, if that is set.
@@ -185,7 +187,7 @@ pub struct WarmUpPilot {
     pub livery: Option<Livery>,
 }
 
-/// All that a client needs to fly or watch a race.
+/// All that a client needs to watch a race. Everyone in it is sent the same.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Briefing {
     /// The race's number on this server.
@@ -200,8 +202,6 @@ pub struct Briefing {
     pub lineup: Lineup,
     /// How each entrant's ship looks.
     pub liveries: Vec<Livery>,
-    /// The client's ship, unless it is watching.
-    pub you: Option<ShipId>,
     /// What the flight is for.
     pub occasion: Occasion,
     /// Whether steering help is forbidden in it.

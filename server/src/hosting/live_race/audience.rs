@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use latehome_net::wire::{Down, FlagNews, Own, RaceId, Snapshot};
-use latehome_shared::codec;
 use latehome_shared::flight::ShipId;
 use latehome_shared::race::Race;
-use latehome_shared::sighting::Sighting;
+use latehome_shared::sighting::{Sighting, Sightings};
 use latehome_shared::time::Tick;
 
 use super::input_buffer::InputBuffer;
-use super::snapshot::{SNAPSHOT_EVERY, Subject, Viewer};
+use super::snapshot::{SNAPSHOT_EVERY, Viewer};
+use super::subjects::Subjects;
 use crate::hosting::outbox::{Outbox, Peer};
 
 /// Up to this many watchers get snapshots as often as pilots do. More share that much traffic.
@@ -70,12 +70,7 @@ impl Audience {
         outbox: &mut Outbox,
     ) {
         self.real_ticks += 1;
-        let subjects = Vec::from_iter(sightings.into_iter().map(|sighting| Subject {
-            sighting,
-            bytes: codec::encoded_len(&sighting),
-            changed: self.changed[sighting.id.index()],
-            done: race.ships()[sighting.id.index()].is_done(race.course()),
-        }));
+        let mut subjects = Subjects::new(race, sightings, &self.changed);
         let watchers = self.viewers.values().filter(|viewer| viewer.ship.is_none()).count() as u64;
         let watchers_every =
             (SNAPSHOT_EVERY * watchers.div_ceil(WATCHERS_AT_FULL_RATE)).min(SLOWEST_SNAPSHOTS);
@@ -102,10 +97,10 @@ impl Audience {
                 echo,
                 own,
                 flags,
-                rivals: Vec::new(),
+                rivals: Sightings::default(),
                 structures: Vec::new(),
             };
-            viewer.choose_rivals(&mut snapshot, race.ships(), &subjects);
+            viewer.choose_rivals(&mut snapshot, &mut subjects);
             viewer.choose_structures(&mut snapshot, race);
             outbox.datagram(peer, &Down::Snapshot(snapshot));
         }

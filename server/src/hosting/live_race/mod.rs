@@ -8,6 +8,7 @@ mod input_buffer;
 mod snapshot;
 mod stragglers;
 mod structure_feed;
+mod subjects;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -69,8 +70,8 @@ pub(super) struct LiveRace {
     forbids_assist: bool,
     /// The names of the pilots who have had steering help.
     assisted: BTreeSet<String>,
-    /// Every watcher's briefing is the same, and terrain can make it large, so it is encoded once.
-    watchers_briefing: OnceCell<Bytes>,
+    /// Terrain or a crowd can make the briefing large, so it is encoded once.
+    briefing: OnceCell<Bytes>,
     bots: Bots,
     /// The runs that the last few ships fly again.
     ghosts: Vec<Run>,
@@ -146,7 +147,7 @@ impl LiveRace {
             stragglers: Stragglers::awaited_by(impatient),
             forbids_assist,
             assisted: BTreeSet::new(),
-            watchers_briefing: OnceCell::new(),
+            briefing: OnceCell::new(),
             bots: Bots::start(id, &race, drivers, logs.as_ref(), outbox),
             faults: Faults::new(),
             unattended: 0,
@@ -196,11 +197,13 @@ impl LiveRace {
 
     /// Briefs `peer`, and sends it snapshots from now on. With a `ship`, it takes the controls.
     pub(super) fn attach(&mut self, peer: Peer, ship: Option<ShipId>, outbox: &mut Outbox) {
-        let briefing = match ship {
-            Some(_) => self.briefing(ship),
-            None => self.watchers_briefing.get_or_init(|| self.briefing(None)).clone(),
-        };
-        outbox.push(Output::Message(peer, briefing));
+        if let Some(ship) = ship {
+            outbox.send(peer, &ToClient::YourShip(ship));
+        }
+        outbox.push(Output::Message(
+            peer,
+            self.briefing.get_or_init(|| self.encode_briefing()).clone(),
+        ));
         let race = self.recording.race();
         let ships = ShipId::all().take(race.ships().len());
         let home = Vec::from_iter(ships.filter_map(|ship| arrival(race, ship)));
@@ -216,7 +219,7 @@ impl LiveRace {
         self.audience.add(peer, ship, race);
     }
 
-    fn briefing(&self, you: Option<ShipId>) -> Bytes {
+    fn encode_briefing(&self) -> Bytes {
         let race = self.race();
         let briefing = Briefing {
             race: self.id,
@@ -225,7 +228,6 @@ impl LiveRace {
             entrants: race.entrants().to_vec(),
             lineup: race.fleet().lineup().clone(),
             liveries: self.liveries.clone(),
-            you,
             occasion: self.occasion,
             forbids_assist: self.forbids_assist,
         };

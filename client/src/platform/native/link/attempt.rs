@@ -1,27 +1,18 @@
 //! One attempt at a QUIC connection, from dialling until it closes.
 
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use latehome_net::password::Binding;
-use latehome_net::quic::frame::{self, FrameError};
-use latehome_net::quic::transport::{self, GOODBYE};
-use latehome_net::quic::{DialError, Dialled, dial};
+use latehome_net::quic::{Closure, DialError, Dialled, Received, dial};
 use latehome_net::seat::SeatKey;
-use latehome_net::wire::{Farewell, LARGEST_TO_CLIENT};
+use latehome_net::wire::Farewell;
 use latehome_shared::codec;
-use latehome_shared::limits::ReadLimits;
 use latehome_shared::map::Course;
-use quinn::{Connection, ConnectionError};
-use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_blocking};
 
 use super::Destination;
 use crate::session::{Ending, Profile, SlowCourse};
-
-/// How long to wait for a goodbye to go out.
-const GOODBYE_TIME: Duration = Duration::from_millis(300);
 
 pub(super) enum ConnectionNews {
     Connected(Binding, Box<SeatKey>),
@@ -34,63 +25,96 @@ pub(super) enum ConnectionNews {
     Hopeless(Ending),
 }
 
-/// One connection. Dropping it closes that without a goodbye, so the server keeps the seat.
+/// One connection at a time. One that is replaced closes without a goodbye, so the server keeps the seat.
 pub(super) struct DialAttempt {
-    news: mpsc::Receiver<ConnectionNews>,
-    messages: mpsc::UnboundedSender<Vec<u8>>,
-    dialled: Arc<OnceLock<Dialled>>,
-    task: JoinSet<()>,
+    destination: Arc<Destination>,
+    profile: Profile,
+    dialling: JoinSet<Result<Dialled, ConnectionNews>>,
+    dialled: Option<Box<Dialled>>,
+    /// The course that `held` calls for, while that is being built. Later messages wait for it too.
+    building: JoinSet<Result<Arc<Course>, Ending>>,
+    held: Option<Vec<u8>>,
+    /// The last course that was built.
+    built: Option<Arc<Course>>,
 }
 
 impl DialAttempt {
-    /// An attempt in which nothing ever happens.
-    pub(super) fn idle() -> Self {
-        let (news, messages) = (mpsc::channel(1).1, mpsc::unbounded_channel().0);
-        Self { news, messages, dialled: Arc::default(), task: JoinSet::new() }
+    /// An attempt in which nothing happens until it [dials](DialAttempt::dial).
+    pub(super) fn new(destination: Arc<Destination>, profile: Profile) -> Self {
+        let (dialling, dialled, building, held, built) = Default::default();
+        Self { destination, profile, dialling, dialled, building, held, built }
     }
 
-    pub(super) fn open(destination: Arc<Destination>, profile: Profile) -> Self {
-        let ((post, news), (messages, outgoing)) = (mpsc::channel(64), mpsc::unbounded_channel());
-        let mut attempt = Self { news, messages, ..Self::idle() };
-        let dialled = attempt.dialled.clone();
-        attempt.task.spawn(async move {
-            let last = match connect(&destination).await {
-                Ok(made) => {
-                    let seat = destination.device.seat_key(made.fingerprint, &profile);
-                    let connection = &dialled.get_or_init(|| made).connection;
-                    carry(connection, seat, profile.limits, outgoing, &post)
-                        .await
-                        .unwrap_or_else(|| parting(connection))
-                }
-                Err(news) => news,
-            };
-            post.send(last).await.ok();
-        });
-        attempt
+    pub(super) fn dial(&mut self) {
+        *self = Self::new(self.destination.clone(), self.profile.clone());
+        let destination = self.destination.clone();
+        self.dialling.spawn(async move { connect(&destination).await });
     }
 
     /// The next thing to happen. It is safe to drop the future and call again.
     pub(super) async fn next(&mut self) -> ConnectionNews {
-        match self.news.recv().await {
-            Some(news) => news,
+        loop {
+            if let Some(message) = self.held.take_if(|_| self.building.is_empty()) {
+                return ConnectionNews::Message(message);
+            }
+            let Some(dialled) = &mut self.dialled else { return self.finish_dialling().await };
+            let received = tokio::select! {
+                received = dialled.receive(self.held.is_none()) => received,
+                Some(built) = self.building.join_next() => return match built {
+                    Ok(Ok(course)) => ConnectionNews::Course(self.built.insert(course).clone()),
+                    Ok(Err(ending)) => ConnectionNews::Hopeless(ending),
+                    Err(_) => ConnectionNews::Hopeless(Ending::Nonsense),
+                },
+            };
+            match received {
+                Received::Datagram(datagram) => return ConnectionNews::Datagram(datagram),
+                Received::Message(message) => {
+                    if let Some(slow) = SlowCourse::in_message(&message, self.built.as_deref()) {
+                        let limits = self.profile.limits;
+                        self.building.spawn_blocking(move || slow.build(limits));
+                    }
+                    self.held = Some(message);
+                }
+                Received::TooLarge => return ConnectionNews::Hopeless(Ending::Nonsense),
+                Received::Closed(closure) => {
+                    self.dialled = None;
+                    return ConnectionNews::Disconnected(farewell_in(&closure));
+                }
+            }
+        }
+    }
+
+    /// Waits for the outcome of dialling, or for ever if there is to be none.
+    async fn finish_dialling(&mut self) -> ConnectionNews {
+        match self.dialling.join_next().await {
+            Some(Ok(Ok(dialled))) => {
+                let seat = self.destination.device.seat_key(dialled.fingerprint, &self.profile);
+                ConnectionNews::Connected(
+                    self.dialled.insert(dialled.into()).binding,
+                    Box::new(seat),
+                )
+            }
+            Some(Ok(Err(news))) => news,
+            Some(Err(_)) => ConnectionNews::Disconnected(None),
             None => std::future::pending().await,
         }
     }
 
-    pub(super) fn send(&self, message: Vec<u8>) {
-        self.messages.send(message).ok();
+    pub(super) fn send(&mut self, message: Vec<u8>) {
+        if let Some(dialled) = &mut self.dialled {
+            dialled.send(message.into());
+        }
     }
 
-    pub(super) fn send_datagram(&self, datagram: Vec<u8>) {
-        if let Some(dialled) = self.dialled.get() {
-            dialled.connection.send_datagram(datagram.into()).ok();
+    pub(super) fn send_datagram(&mut self, datagram: Vec<u8>) {
+        if let Some(dialled) = &mut self.dialled {
+            dialled.send_datagram(datagram.into());
         }
     }
 
     pub(super) async fn say_goodbye(self) {
-        if let Some(Dialled { endpoint, connection, .. }) = self.dialled.get() {
-            connection.close(GOODBYE, &[]);
-            tokio::time::timeout(GOODBYE_TIME, endpoint.wait_idle()).await.ok();
+        if let Some(dialled) = self.dialled {
+            dialled.say_goodbye().await;
         }
     }
 }
@@ -111,60 +135,10 @@ async fn connect(destination: &Arc<Destination>) -> Result<Dialled, ConnectionNe
     Ok(dialled)
 }
 
-/// Carries messages and datagrams until the stream ends, or the server breaks the rules.
-async fn carry(
-    connection: &Connection,
-    seat: SeatKey,
-    limits: ReadLimits,
-    mut outgoing: mpsc::UnboundedReceiver<Vec<u8>>,
-    post: &mpsc::Sender<ConnectionNews>,
-) -> Option<ConnectionNews> {
-    let (mut send, mut receive) = connection.open_bi().await.ok()?;
-    post.send(ConnectionNews::Connected(transport::binding(connection)?, Box::new(seat)))
-        .await
-        .ok()?;
-    let reading = async {
-        let mut built = None;
-        loop {
-            let message = match frame::read(&mut receive, LARGEST_TO_CLIENT).await {
-                Ok(message) => message,
-                Err(FrameError::TooLarge) => {
-                    return Some(ConnectionNews::Hopeless(Ending::Nonsense));
-                }
-                Err(FrameError::Ended) => return None,
-            };
-            if let Some(slow) = SlowCourse::in_message(&message, built.as_deref()) {
-                let course = match spawn_blocking(move || slow.build(limits)).await.ok()? {
-                    Ok(course) => course,
-                    Err(ending) => return Some(ConnectionNews::Hopeless(ending)),
-                };
-                built = Some(course.clone());
-                post.send(ConnectionNews::Course(course)).await.ok()?;
-            }
-            post.send(ConnectionNews::Message(message)).await.ok()?;
-        }
-    };
-    let writing = async {
-        while let Some(message) = outgoing.recv().await {
-            frame::write(&mut send, message.into()).await.ok();
-        }
-    };
-    let datagrams = async {
-        while let Ok(datagram) = connection.read_datagram().await {
-            post.send(ConnectionNews::Datagram(datagram)).await.ok();
-        }
-    };
-    // The stream is read to its end even after the connection has closed: it may hold the results.
-    tokio::select! {
-        last = reading => last,
-        _ = async { tokio::join!(writing, datagrams) } => None,
+/// The server repeats its farewell as it closes, in case the message was cut off.
+fn farewell_in(closure: &Closure) -> Option<Farewell> {
+    match closure {
+        Closure::Goodbye(last_words) => codec::decode(last_words).ok(),
+        Closure::Refused | Closure::Lost => None,
     }
-}
-
-/// The server repeats its farewell as its reason for closing, in case the message was cut off.
-fn parting(connection: &Connection) -> ConnectionNews {
-    ConnectionNews::Disconnected(match connection.close_reason() {
-        Some(ConnectionError::ApplicationClosed(close)) => codec::decode(&close.reason).ok(),
-        _ => None,
-    })
 }

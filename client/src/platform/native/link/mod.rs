@@ -1,4 +1,4 @@
-//! The shell round a [`Session`]: quinn for the network, and tokio for the clock.
+//! The shell round a [`Session`]: QUIC for the network, and tokio for the clock.
 
 mod attempt;
 mod device_key;
@@ -80,7 +80,7 @@ impl Client {
         mut tell: impl FnMut(SessionEvent),
     ) -> Ending {
         let profile = self.session().profile().clone();
-        let mut attempt = DialAttempt::idle();
+        let mut attempt = DialAttempt::new(destination, profile);
         let timer = tokio::time::sleep_until(Timestamp::now().into());
         tokio::pin!(timer);
         let ending = loop {
@@ -112,9 +112,7 @@ impl Client {
             }
             while let Some(output) = session.poll_output() {
                 match output {
-                    Output::Dial => {
-                        attempt = DialAttempt::open(destination.clone(), profile.clone())
-                    }
+                    Output::Dial => attempt.dial(),
                     Output::Message(bytes) => attempt.send(bytes),
                     Output::Datagram(bytes) => attempt.send_datagram(bytes),
                     Output::Event(event) => tell(event),

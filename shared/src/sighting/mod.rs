@@ -1,9 +1,14 @@
-//! A rival's ship in about 15 bytes: enough to draw it, and to fly it on for a moment.
+//! A rival's ship in about ten bytes: enough to draw it, and to fly it on for a moment.
 //!
 //! A held beam is state, like thrust, and whoever flies the ship on fires its drops too. A slug is a
 //! single event, so it travels with its ship for the first half second of its flight.
 
+mod bits;
+mod packing;
+
 use bincode::{Decode, Encode};
+
+pub use packing::Sightings;
 
 use crate::flight::{FASTEST_SPIN, Hazard, Input, RigidBody, Ship, ShipId, Shot, Status, Weapon};
 use crate::map::Course;
@@ -12,7 +17,7 @@ use crate::time::Tick;
 use crate::vector::{Vec2, greater, vec2};
 
 /// A ship as others see it. Every bit pattern reads as a finite ship.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sighting {
     /// Which ship it is.
     pub id: ShipId,
@@ -24,19 +29,19 @@ pub struct Sighting {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 struct PackedMotion {
-    /// From the start, as two 24-bit numbers.
-    position: [[u8; 3]; 2],
-    /// Two 16-bit numbers. They hold u / (c + |u|), so any proper speed fits.
-    velocity: [[u8; 2]; 2],
+    /// From the start, in steps of [`position_step`].
+    position: [i32; 2],
+    /// These hold u / (c + |u|), so any proper speed fits.
+    velocity: [i16; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Encode, Decode)]
 enum Doing {
-    Coasting,
-    Thrusting(Input),
+    /// Flying as a point, with an [`Input`]'s thrust.
+    Gliding([i8; 2]),
     Wrecked(Tick, Hazard),
     Home,
-    /// Flying as a rigid body.
+    /// Flying as a rigid body. The input has no boost or rescue, and its only trigger is the beam.
     Turning(Input, PackedBody),
 }
 
@@ -70,24 +75,19 @@ impl PackedMotion {
         let position = (position - map.start.position) / position_step(course);
         let velocity = velocity * (VELOCITY_STEPS / (map.physics.c + velocity.length()));
         Self {
-            position: <[f64; 2]>::from(position).map(|steps| {
-                let steps = libm::round(steps.clamp(-POSITION_LIMIT, POSITION_LIMIT)) as i32;
-                let [low, middle, high, _] = steps.to_le_bytes();
-                [low, middle, high]
-            }),
-            velocity: <[f64; 2]>::from(velocity).map(|x| (libm::round(x) as i16).to_le_bytes()),
+            position: <[f64; 2]>::from(position)
+                .map(|steps| libm::round(steps.clamp(-POSITION_LIMIT, POSITION_LIMIT)) as i32),
+            velocity: <[f64; 2]>::from(velocity).map(|x| libm::round(x) as i16),
         }
     }
 
     fn position(&self, course: &Course) -> Vec2 {
-        let [x, y] = self
-            .position
-            .map(|[low, middle, high]| f64::from(i32::from_le_bytes([0, low, middle, high]) >> 8));
+        let [x, y] = self.position.map(f64::from);
         course.map().start.position + vec2(x, y) * position_step(course)
     }
 
     fn velocity(&self, course: &Course) -> Vec2 {
-        let [u, v] = self.velocity.map(|bytes| f64::from(i16::from_le_bytes(bytes)));
+        let [u, v] = self.velocity.map(f64::from);
         let squashed = vec2(u, v).capped(VELOCITY_STEPS - 1.0) / VELOCITY_STEPS;
         squashed * (course.map().physics.c / (1.0 - squashed.length()))
     }
@@ -112,8 +112,7 @@ impl Sighting {
                         slug: None,
                     },
                 ),
-                (Status::Flying, None) if input.is_thrusting() => Doing::Thrusting(input.held()),
-                (Status::Flying, None) => Doing::Coasting,
+                (Status::Flying, None) => Doing::Gliding(input.thrust),
                 (Status::Wrecked { during, by }, _) => Doing::Wrecked(during, by),
                 (Status::Home(_), _) => Doing::Home,
             },
@@ -147,7 +146,7 @@ impl Sighting {
             velocity: self.motion.velocity(course),
             fuel: course.map().ship.tank * f64::from(self.fuel) / 255.0,
             status: match self.doing {
-                Doing::Coasting | Doing::Thrusting(_) | Doing::Turning(..) => Status::Flying,
+                Doing::Gliding(_) | Doing::Turning(..) => Status::Flying,
                 Doing::Wrecked(during, by) => Status::Wrecked { during, by },
                 Doing::Home => Status::Home(tick.at(0.0)),
             },
@@ -182,10 +181,10 @@ impl Sighting {
 
     /// The input that it was holding.
     pub fn input(&self) -> Input {
-        if let Doing::Thrusting(input) | Doing::Turning(input, ..) = self.doing {
-            input.held()
-        } else {
-            Input::COAST
+        match self.doing {
+            Doing::Gliding(thrust) => Input { thrust, ..Input::COAST },
+            Doing::Turning(input, _) => input.held(),
+            Doing::Wrecked(..) | Doing::Home => Input::COAST,
         }
     }
 }
