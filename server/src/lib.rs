@@ -21,4 +21,5 @@ mod retry;
 mod rule_flags;
 pub mod runtime;
 mod tournament;
+pub mod untrusted;
 mod web;

@@ -1,7 +1,7 @@
 """Steps a second of the Python environments, beside EnvPool's LunarLander. It needs Linux.
 
     pip install ./python envpool
-    python tests/benches/environments.py
+    python tests/benches/environments.py [one-core] [all-cores] [survey]
 
 It fails if it misses a target. docs/figures.md has the method.
 """
@@ -10,13 +10,18 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import envpool
 import gymnasium
+import latehome
 import numpy as np
 
 ENVS = 1024
-TIMES_ENVPOOL = 20
+HAS_AVX_512 = "avx512f" in Path("/proc/cpuinfo").read_text()
+TIMES_ENVPOOL = 30 if HAS_AVX_512 else 20
+TIMES_ENVPOOL_WITH_A_COURSE_EACH = 10
 SHARE_OF_LINEAR = 0.75
 # Enough steps for episodes to have drifted out of step with each other, as they do in training.
 WARM_UP = 2500
@@ -92,9 +97,11 @@ def one_core() -> bool:
         "EnvPool's LunarLander, 256 of them": landing(256),
         "Late Home, a course to each": racing(64),
     }
-    ours, *theirs, _ = rates(steps, time.process_time).values()
+    ours, *theirs, alone = rates(steps, time.process_time).values()
     os.sched_setaffinity(0, cores)
-    return meets("over EnvPool's better figure", ours / max(theirs), TIMES_ENVPOOL)
+    in_heats = meets("over EnvPool's better figure", ours / max(theirs), TIMES_ENVPOOL)
+    each = meets("with a course to each", alone / max(theirs), TIMES_ENVPOOL_WITH_A_COURSE_EACH)
+    return in_heats and each
 
 
 def all_cores() -> bool:
@@ -105,7 +112,70 @@ def all_cores() -> bool:
     return meets("the speed-up", together / alone, SHARE_OF_LINEAR * cores)
 
 
+def single(options: dict[str, Any], _: int) -> Step:
+    env = latehome.Env(**options)
+    env.reset(seed=5000)
+    action = np.full(env.action_space.shape or (), 0.6, np.float32)
+
+    def step() -> int:
+        if any(env.step(action)[2:4]):
+            env.reset()
+        return 1
+
+    return step
+
+
+def vector(options: dict[str, Any], scale: int) -> Step:
+    envs = latehome.VectorEnv(16 * scale, threads=1, **options)
+    envs.reset(seed=5000)
+    actions = np.full(envs.action_space.shape or (), 0.6, np.float32)
+    return lambda: len(envs.step(actions)[0])
+
+
+def parallel(options: dict[str, Any], scale: int) -> Step:
+    race = latehome.parallel_env(ships=2 * scale, **options)
+    race.reset(seed=5000)
+    action = np.full(race.action_space(race.agents[0]).shape or (), 0.6, np.float32)
+
+    def step() -> int:
+        if not race.agents:
+            race.reset()
+        return len(race.step(dict.fromkeys(race.agents, action))[0])
+
+    return step
+
+
+def microseconds(step: Step) -> float:
+    """What one ship's step takes."""
+    moved, start = 0, time.process_time()
+    while (taken := time.process_time() - start) < SECONDS / 2:
+        moved += step()
+    return 1e6 * taken / moved
+
+
+def survey() -> bool:
+    """Each kind of environment in each contest. Ten times the ships mustn't cost more for each."""
+    contests: dict[str, dict[str, Any]] = {
+        "race": {},
+        "voyage": {"preset": "voyage"},
+        "race, 3 rookies": {"rivals": ["rookie"] * 3},
+        "race with weapons": {"weapons": True},
+        "time attack": {"mode": "time-attack"},
+        "deathmatch": {"mode": "deathmatch"},
+        "deathmatch, 5 rookies": {"mode": "deathmatch", "rivals": ["rookie"] * 5},
+        "flag": {"mode": "flag"},
+    }
+    kinds = [(single, 1), (vector, 1), (vector, 10), (parallel, 1), (parallel, 10)]
+    print("Microseconds for a ship's step: single; vectors of 16 and 160; parallel with 2 and 20")
+    growths = []
+    for name, options in contests.items():
+        costs = [microseconds(make(options, scale)) for make, scale in kinds]
+        print(f"  {name:<24}" + "".join(f"{cost:>9.1f}" for cost in costs), flush=True)
+        growths += [costs[1] / costs[2], costs[3] / costs[4]]
+    return meets("the worst rate with ten times the ships, over the usual", min(growths), 2 / 3)
+
+
 if __name__ == "__main__":
-    parts = {"one-core": one_core, "all-cores": all_cores}
+    parts = {"one-core": one_core, "all-cores": all_cores, "survey": survey}
     verdicts = [parts[name]() for name in sys.argv[1:] or parts]
     sys.exit(not all(verdicts))

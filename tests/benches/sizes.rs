@@ -27,7 +27,7 @@ struct Budget {
 const BUDGETS: [Budget; 3] = [
     Budget { ships: 16, racing: 6000.0, firing: 9000.0 },
     Budget { ships: 64, racing: 9000.0, firing: 14_000.0 },
-    Budget { ships: 256, racing: 16_000.0, firing: 24_000.0 },
+    Budget { ships: 256, racing: 10_000.0, firing: 14_000.0 },
 ];
 /// How long each of those races is watched, in virtual time.
 const SECONDS: u32 = 3;

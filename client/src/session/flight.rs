@@ -27,8 +27,10 @@ use super::{ArenaNews, OwnShip, Profile};
 /// to go back, whatever happens to the server's clock.
 const FURTHEST_AHEAD: f64 = TICKS_PER_SECOND as f64;
 
-/// How often to send when there is nothing new to say.
-const HEARTBEAT: Duration = Duration::from_millis(120);
+/// How often to send when there is nothing new to say. Such a datagram carries QUIC's acknowledgements, by which
+/// the server measures the ping. So it waits for a snapshot to have just come, but no longer than the second span.
+const HEARTBEAT: Duration = Duration::from_millis(110);
+const LATEST_HEARTBEAT: Duration = Duration::from_millis(160);
 /// Collisions are predicted with rivals within this many px, up to [`MOST_COMPANY`] of them.
 const COMPANY_RANGE: f64 = 250.0;
 const MOST_COMPANY: usize = 6;
@@ -62,6 +64,8 @@ pub struct Flight {
     /// When the last datagram was sent, and the tick up to which it had the inputs.
     last_sent: Timestamp,
     sent_until: Tick,
+    /// Whether a snapshot has come since the client last flew.
+    has_just_heard: bool,
     /// The server's count of late inputs.
     late_count: Option<u8>,
     /// When that count last rose.
@@ -79,8 +83,8 @@ struct Departure {
 
 /// The rivals that `own` may soon bump into.
 fn company(fleet: &Fleet, sightings: &[Option<(Tick, Sighting)>], own: &Ship) -> Vec<Rival> {
-    let seen = sightings.iter().flatten().filter(|_| fleet.course().map().contact.enabled);
-    let seen = seen.filter(|(_, sighting)| !fleet.is_ghost(sighting.id));
+    let sightings = if fleet.course().map().contact.enabled { sightings } else { &[] };
+    let seen = sightings.iter().flatten().filter(|(_, sighting)| !fleet.is_ghost(sighting.id));
     let gap = |sighting: &Sighting| (sighting.position(fleet.course()) - own.position).length();
     let mut near = Vec::from_iter(seen.filter(|(_, sighting)| gap(sighting) < COMPANY_RANGE));
     sort::by_number(&mut near, |(_, it)| gap(it));
@@ -151,6 +155,7 @@ impl Flight {
             serial: 0,
             last_sent: now,
             sent_until: Tick(0),
+            has_just_heard: false,
             late_count: None,
             last_late: None,
             ping: None,
@@ -295,6 +300,7 @@ impl Flight {
             return;
         }
         let (tick, clock) = (snapshot.tick(), f64::from(snapshot.clock));
+        self.has_just_heard = true;
         let in_hand = self.ticks_in_hand(margin);
         let timing = self.timing.get_or_insert_with(|| Timing {
             clock: RaceClock::new(now, clock, in_hand),
@@ -403,7 +409,9 @@ impl Flight {
             (until, changes) = (own_ship.prediction().tick(), own_ship.changes());
         }
         let has_news = until > self.sent_until && !changes.is_empty();
-        (has_news || now >= self.last_sent + HEARTBEAT).then(|| {
+        let pause =
+            if std::mem::take(&mut self.has_just_heard) { HEARTBEAT } else { LATEST_HEARTBEAT };
+        (has_news || now >= self.last_sent + pause).then(|| {
             let due = tick_due.map_or(now, |due| due.min(now));
             self.serial = self.serial.wrapping_add(1);
             self.sent[usize::from(self.serial)] = Some(Departure { sent: now, due });

@@ -122,7 +122,10 @@ impl OwnShip {
 
     /// Takes in news of a rival, as it was at `tick`.
     pub(super) fn sight(&mut self, tick: Tick, sighting: &Sighting) {
-        self.rivals.note(tick, sighting);
+        // Steering help takes notice of rivals only in a match.
+        if self.visible_course.arena().is_some() {
+            self.rivals.note(tick, sighting);
+        }
         if let Some(pilot) = &mut self.autopilot {
             pilot.sight(tick, sighting);
         }

@@ -30,5 +30,6 @@ pub use live::LivePilot;
 pub use offline::race;
 pub use process::{are_stopped, stop_all};
 pub use program::{PATIENCE, log_beside};
+pub use protocol::is_first_answer;
 pub use trial::{TrialRace, TrialResult, trial, trial_of_copy, trial_race};
 pub use worker::{Launcher, Worker, work};

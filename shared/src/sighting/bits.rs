@@ -33,11 +33,12 @@ pub(super) struct BitWriter {
 }
 
 impl BitSink for BitWriter {
+    #[inline]
     fn put(&mut self, value: u32, width: u32) {
         self.pending |= u64::from(value) << self.count;
         self.count += width;
         if self.count >= 32 {
-            self.bytes.extend((self.pending as u32).to_le_bytes());
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
             (self.pending, self.count) = (self.pending >> 32, self.count - 32);
         }
     }
@@ -67,6 +68,7 @@ impl<'a> BitReader<'a> {
         Self { bytes: bytes.iter(), pending: 0, count: 0 }
     }
 
+    #[inline]
     pub(super) fn take(&mut self, width: u32) -> Option<u32> {
         while self.count < width {
             self.pending |= u64::from(*self.bytes.next()?) << self.count;

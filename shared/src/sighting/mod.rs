@@ -5,10 +5,12 @@
 
 mod bits;
 mod packing;
+mod subjects;
 
 use bincode::{Decode, Encode};
 
 pub use packing::Sightings;
+pub use subjects::{Subjects, Told};
 
 use crate::flight::{FASTEST_SPIN, Hazard, Input, RigidBody, Ship, ShipId, Shot, Status, Weapon};
 use crate::map::Course;

@@ -54,8 +54,21 @@ impl Sightings {
         })
     }
 
-    fn rows(&self) -> impl Iterator<Item = [u32; 5]> {
-        self.0.iter().scan(ShipId(0), |last, it| Some(it.columns(std::mem::replace(last, it.id))))
+    /// The number of rows, their bits, and whatever rare things are being done.
+    fn pack(&self) -> (u16, Vec<u8>, Vec<Doing>) {
+        let mut last = ShipId(0);
+        let rows = self.0.iter().map(|it| it.columns(std::mem::replace(&mut last, it.id)));
+        let rows = Vec::from_iter(rows);
+        let (Widths(widths), mut rare) = (Widths::of(rows.iter().copied()), Vec::new());
+        let mut bits = BitWriter::with_capacity(16 * rows.len() + 4);
+        widths.iter().for_each(|&width| bits.put(width, WIDTH_BITS));
+        for (sighting, row) in self.0.iter().zip(&rows) {
+            row.iter().zip(&widths).for_each(|(&number, &width)| bits.put(number, width));
+            if let Some(doing) = sighting.put_rest(&mut bits) {
+                rare.push(doing);
+            }
+        }
+        (rows.len() as u16, bits.finish(), rare)
     }
 
     fn unpack(count: u16, bytes: &[u8], rare: Vec<Doing>) -> Option<Self> {
@@ -81,14 +94,7 @@ impl Sightings {
 
 impl Encode for Sightings {
     fn encode<E: Encoder>(&self, encoder: &mut E) -> Result<(), EncodeError> {
-        let (Widths(widths), mut rare) = (Widths::of(self.rows()), Vec::new());
-        let mut bits = BitWriter::with_capacity(16 * self.0.len() + 4);
-        widths.iter().for_each(|&width| bits.put(width, WIDTH_BITS));
-        for (sighting, row) in self.0.iter().zip(self.rows()) {
-            row.into_iter().zip(widths).for_each(|(number, width)| bits.put(number, width));
-            rare.extend(sighting.put_rest(&mut bits));
-        }
-        (self.0.len() as u16, bits.finish(), rare).encode(encoder)
+        self.pack().encode(encoder)
     }
 }
 

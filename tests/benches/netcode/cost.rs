@@ -19,7 +19,7 @@ const METERED: u32 = 4;
 const TARGETS: [(u32, f64, Option<f64>, Option<f64>); 3] = [
     (16, 6000.0, None, Some(12.0)),
     (64, 9000.0, Some(1.3), None),
-    (256, 16_000.0, Some(1.3), Some(40.0)),
+    (256, 10_000.0, Some(1.3), Some(40.0)),
 ];
 
 fn baseline_cpu(programs: &Programs, clients: u32) -> f64 {

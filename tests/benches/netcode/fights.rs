@@ -12,7 +12,7 @@ use crate::Programs;
 const SECONDS: u32 = 12;
 
 /// Ships, and the most bytes a second.
-const TARGETS: [(u16, f64); 3] = [(16, 9000.0), (64, 14_000.0), (256, 24_000.0)];
+const TARGETS: [(u16, f64); 3] = [(16, 9000.0), (64, 14_000.0), (256, 14_000.0)];
 
 /// The mean and the worst of the bytes sent to one of `ships` in each second, over `link`.
 fn sent(programs: &Programs, ships: u16, course: &str, link: impl FnOnce(&Relay)) -> (f64, f64) {

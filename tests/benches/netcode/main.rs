@@ -2,7 +2,7 @@
 //! `docs/figures.md`. It reads `/proc`, so it needs Linux.
 //!
 //! `cargo bench -p latehome-tests --bench netcode -- [feel] [remote] [cost] [crowds] [fights] [flags] [joins] [browsers]
-//! [remote-tcp] [races] [soak]`
+//! [remote-tcp] [races] [thousand] [soak]`
 //!
 //! `browsers` and `remote-tcp` make network namespaces, and need root, `vde-switch` and `vde-wirefilter`.
 
@@ -16,6 +16,7 @@ mod flags;
 mod races;
 mod soak;
 mod swarm;
+mod thousand;
 
 use std::process::{Command, ExitCode};
 
@@ -87,6 +88,7 @@ fn main() -> ExitCode {
                 ("browsers", &|verdicts| browsers::run(verdicts, &programs)),
                 ("remote-tcp", &|verdicts| browsers::remote(verdicts, &programs)),
                 ("races", &|verdicts| races::run(verdicts, &programs)),
+                ("thousand", &|verdicts| thousand::run(verdicts, &programs)),
                 ("soak", &|verdicts| soak::run(verdicts, &programs)),
             ]);
         }

@@ -54,6 +54,9 @@ fn the_honest_samples_are_accepted_so_that_mutants_get_far() {
         hostile::drawing(&drawing()) && hostile::picture(&picture()) && hostile::replay(&brawl())
     );
     assert!(conversation::tampered(&[0]) && conversation::tampered(&[1]));
+    for (reader, sample) in hostile::honest_requests().iter().enumerate() {
+        assert!(hostile::request(sample)[reader], "{reader}");
+    }
 }
 
 #[test]
@@ -76,6 +79,13 @@ proptest! {
     #[test]
     fn no_replay_causes_a_panic_or_a_nan(bytes in mutated(released_replay())) {
         hostile::replay(&bytes);
+    }
+
+    #[test]
+    fn no_upload_answer_note_order_or_header_causes_a_panic(
+        bytes in prop::sample::select(hostile::honest_requests().to_vec()).prop_flat_map(mutated),
+    ) {
+        hostile::request(&bytes);
     }
 
     #[test]

@@ -158,6 +158,11 @@ struct FromBot {
     draw: Option<Value>,
 }
 
+/// Whether `line` is an answer to the first tick. It is for the fuzzer.
+pub fn is_first_answer(line: &[u8]) -> bool {
+    answer(line, Tick(0)).is_ok()
+}
+
 /// The input that `line` asks for at `tick` and the remarks that go with it, or what is wrong with it.
 pub(crate) fn answer(line: &[u8], tick: Tick) -> Result<(Input, Remarks), String> {
     let answer: FromBot = serde_json::from_slice(line).map_err(|error| {

@@ -10,7 +10,7 @@ use latehome_shared::map::{
 };
 use latehome_shared::terrain::{MOST_TERRAINS, Terrain, Triangle};
 use serde::Deserialize;
-use tracing::warn;
+use tracing::{info, warn};
 
 use super::BuiltIn;
 use super::structure_table::StructureTable;
@@ -37,6 +37,9 @@ const COLOUR: [u8; 3] = [120, 135, 170];
 
 /// The most bytes in all of a map's drawings.
 const MOST_DRAWING_BYTES: usize = 32 << 20;
+
+/// Terrain of more triangles than this may take a second to load, so the wait is explained.
+const SLOW_TRIANGLES: usize = 10_000;
 
 /// Reads the map file at `path`, or if there is none, the built-in map of that name.
 pub fn load(path: &Path, purpose: MapUse, limits: ReadLimits) -> Result<Course, FileError> {
@@ -154,6 +157,10 @@ pub fn parse_with(
         if particles > MOST_PARTICLES {
             break;
         }
+    }
+    let triangles: usize = terrains.iter().map(|terrain| terrain.triangles.len()).sum();
+    if triangles > SLOW_TRIANGLES {
+        info!("Working out the pull of {triangles} triangles");
     }
     Course::checked(map.with_shapes(terrains, structures), purpose, file.limits())
         .map_err(|error| located(&error, file))

@@ -169,6 +169,7 @@ pub fn client_config() -> ClientConfig {
         .dangerous()
         .with_custom_certificate_verifier(verifier)
         .with_no_client_auth();
+    tls.resumption = rustls::client::Resumption::disabled();
     tls.alpn_protocols = vec![ALPN.to_vec()];
     let tls = QuicClientConfig::try_from(tls).expect("ring has QUIC's initial cipher");
     let mut config = ClientConfig::new(Arc::new(tls));

@@ -17,9 +17,11 @@ use crate::password::Binding;
 
 /// How long the TLS handshake and the opening of the stream may take.
 const OPENING_TIME: Duration = Duration::from_secs(8);
-/// For so long after a snapshot, a server's acknowledgements wait to go with the next. A packet of their own
-/// would cost as much as that does.
-const NEXT_SNAPSHOT: Duration = Duration::from_millis(45);
+/// A packet of its own for an acknowledgement would cost as much as a snapshot. So while snapshots flow, which
+/// is while they are no further apart than this, a server's acknowledgements wait to go with the next.
+const SNAPSHOT_GAP: Duration = Duration::from_millis(55);
+/// A client's then wait for its next inputs, for this long at most.
+const INPUT_GAP: Duration = Duration::from_millis(180);
 
 /// Something that has happened on a link.
 #[derive(Debug)]
@@ -71,8 +73,9 @@ pub struct Link {
     pub(super) due: Option<Instant>,
     /// Whether something has been queued that hasn't been sent.
     has_unsent: bool,
-    /// Until when acknowledgements wait.
-    quiet_until: Instant,
+    /// When the server last sent a datagram, or the client last received one.
+    last_snapshot: Instant,
+    last_flush: Instant,
 }
 
 impl Link {
@@ -85,7 +88,8 @@ impl Link {
             deadline: Some((now + OPENING_TIME, VarInt::default(), Bytes::new())),
             due: Some(now),
             has_unsent: true,
-            quiet_until: now,
+            last_snapshot: now,
+            last_flush: now,
         }
     }
 
@@ -106,7 +110,7 @@ impl Link {
         self.connection.datagrams().send(datagram, true).ok();
         let now = self.hasten();
         if self.connection.side().is_server() {
-            self.quiet_until = now + NEXT_SNAPSHOT;
+            self.last_snapshot = now;
         }
     }
 
@@ -170,11 +174,25 @@ impl Link {
         &mut self,
         came: Instant,
         packet: ConnectionEvent,
-        tell: impl FnMut(LinkNews),
+        mut tell: impl FnMut(LinkNews),
     ) {
         self.connection.handle_event(packet);
-        self.report(came, tell);
-        self.due = Some(if self.is_busy() { came } else { came.max(self.quiet_until) });
+        let (mut has_datagram, mut has_more) = (false, false);
+        self.report(came, |news| {
+            *if let LinkNews::Datagram(..) = news { &mut has_datagram } else { &mut has_more } =
+                true;
+            tell(news);
+        });
+        let flowing_until = self.last_snapshot + SNAPSHOT_GAP;
+        let answer_by = if self.connection.side().is_server() {
+            flowing_until
+        } else if has_datagram {
+            self.last_snapshot = came;
+            if came < flowing_until { self.last_flush + INPUT_GAP } else { came }
+        } else {
+            came
+        };
+        self.due = Some(if has_more || self.is_busy() { came } else { answer_by });
     }
 
     /// Sends what it has and sees to its timers, and gives the number of packets that it sent.
@@ -209,6 +227,7 @@ impl Link {
             packets += self.transmit(now, socket);
         }
         self.report(now, tell);
+        self.last_flush = now;
         self.has_unsent = !socket.make_ready();
         let deadline = self.deadline.as_ref().map(|(deadline, ..)| *deadline);
         let times = [self.connection.poll_timeout(), deadline, self.has_unsent.then_some(now)];

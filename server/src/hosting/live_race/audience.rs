@@ -3,20 +3,22 @@
 use std::collections::BTreeMap;
 
 use latehome_net::wire::{Down, FlagNews, Own, RaceId, Snapshot};
-use latehome_shared::flight::ShipId;
+use latehome_shared::flight::{Input, ShipId};
 use latehome_shared::race::Race;
-use latehome_shared::sighting::{Sighting, Sightings};
+use latehome_shared::sighting::{Sightings, Subjects};
 use latehome_shared::time::Tick;
 
 use super::input_buffer::InputBuffer;
 use super::snapshot::{SNAPSHOT_EVERY, Viewer};
-use super::subjects::Subjects;
 use crate::hosting::outbox::{Outbox, Peer};
 
 /// Up to this many watchers get snapshots as often as pilots do. More share that much traffic.
 const WATCHERS_AT_FULL_RATE: u64 = 8;
 /// The most ticks between a watcher's snapshots.
 const SLOWEST_SNAPSHOTS: u64 = 10;
+/// A crowd takes turns in groups of so many, which spreads the work over the ticks. A few are all served in the
+/// same tick, since much of the cost is in beginning.
+const PEERS_TO_A_TURN: u64 = 64;
 
 #[derive(Debug)]
 pub(super) struct Audience {
@@ -65,20 +67,19 @@ impl Audience {
         &mut self,
         clock: i32,
         race: &Race,
-        sightings: Vec<Sighting>,
+        inputs: &[Input],
         buffers: &[InputBuffer],
         outbox: &mut Outbox,
     ) {
         self.real_ticks += 1;
-        let mut subjects = Subjects::new(race, sightings, &self.changed);
+        let mut subjects = None;
         let watchers = self.viewers.values().filter(|viewer| viewer.ship.is_none()).count() as u64;
         let watchers_every =
             (SNAPSHOT_EVERY * watchers.div_ceil(WATCHERS_AT_FULL_RATE)).min(SLOWEST_SNAPSHOTS);
 
         for (&peer, viewer) in &mut self.viewers {
             let every = if viewer.ship.is_some() { SNAPSHOT_EVERY } else { watchers_every };
-            // Peers take turns, which spreads the work evenly over the ticks.
-            if !(peer.0 + self.real_ticks).is_multiple_of(every) {
+            if !(peer.0 / PEERS_TO_A_TURN + self.real_ticks).is_multiple_of(every) {
                 continue;
             }
             let own = viewer.ship.map(|id| {
@@ -100,7 +101,9 @@ impl Audience {
                 rivals: Sightings::default(),
                 structures: Vec::new(),
             };
-            viewer.choose_rivals(&mut snapshot, &mut subjects);
+            let subjects =
+                subjects.get_or_insert_with(|| Subjects::new(race, inputs, &self.changed));
+            viewer.choose_rivals(&mut snapshot, subjects);
             viewer.choose_structures(&mut snapshot, race);
             outbox.datagram(peer, &Down::Snapshot(snapshot));
         }

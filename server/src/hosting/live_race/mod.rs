@@ -8,7 +8,6 @@ mod input_buffer;
 mod snapshot;
 mod stragglers;
 mod structure_feed;
-mod subjects;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -33,7 +32,6 @@ use latehome_shared::names;
 use latehome_shared::outcome::Outcome;
 use latehome_shared::race::Race;
 use latehome_shared::replay::{Recording, Replay};
-use latehome_shared::sighting::Sighting;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 use latehome_shared::time_attack::Run;
 use stragglers::Stragglers;
@@ -378,8 +376,7 @@ impl LiveRace {
     /// Shows the race as it stands. A paused race does this in place of a tick.
     pub(super) fn send_snapshots(&mut self, outbox: &mut Outbox) {
         let (clock, race) = (self.clock(), self.recording.race());
-        let sightings = Sighting::of_all(race, &self.inputs);
-        self.audience.send_snapshots(clock, race, sightings, &self.buffers, outbox);
+        self.audience.send_snapshots(clock, race, &self.inputs, &self.buffers, outbox);
     }
 
     pub(super) fn finish(self, outbox: &mut Outbox) -> FlownRace {

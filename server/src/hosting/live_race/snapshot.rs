@@ -9,10 +9,10 @@ use latehome_net::wire::{Echo, FlagNews, Snapshot};
 use latehome_shared::codec;
 use latehome_shared::flight::ShipId;
 use latehome_shared::race::Race;
+use latehome_shared::sighting::{Subjects, Told};
 use latehome_shared::time::in_ticks;
 
 use super::structure_feed::StructureFeed;
-use super::subjects::{Subjects, Told};
 
 /// Ticks between a pilot's snapshots.
 pub(super) const SNAPSHOT_EVERY: u64 = 2;

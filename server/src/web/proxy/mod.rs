@@ -38,7 +38,7 @@ pub(crate) struct Proxy {
     /// Believe this proxy about its guests' addresses. For several, give it again [default: with
     /// --public-url, loopback]
     #[arg(long = "trusted-proxy", value_name = "ADDRESS[/BITS]", value_parser = parse_network, help_heading = HELP_HEADING)]
-    pub(super) trusted: Vec<IpNet>,
+    pub(crate) trusted: Vec<IpNet>,
 }
 
 fn parse_network(text: &str) -> Result<IpNet, &'static str> {
@@ -66,7 +66,7 @@ impl<State: Sync> FromRequestParts<State> for Guest {
 
 impl Proxy {
     /// Who sent `headers`, on a connection from `caller`.
-    pub(super) fn guest(&self, caller: IpAddr, headers: &HeaderMap) -> Guest {
+    pub(crate) fn guest(&self, caller: IpAddr, headers: &HeaderMap) -> Guest {
         let address = match self.trusts(caller) {
             // Loopback is this machine's own browser as well as a proxy, and is never banned.
             true => self.forwarded(headers).or(caller.is_loopback().then_some(caller)),

@@ -3,10 +3,10 @@
 //! Each viewer weighs every ship, which for a thousand is 25 million weighings a second. So the ships are kept
 //! in columns, which the compiler works through several at a time, and only the likely few are sorted.
 
-use latehome_shared::flight::ShipId;
-use latehome_shared::race::Race;
-use latehome_shared::sighting::{Sighting, Sightings};
-use latehome_shared::time::Tick;
+use super::{Sighting, Sightings};
+use crate::flight::{Input, ShipId};
+use crate::race::Race;
+use crate::time::Tick;
 
 /// A rival this far away, in px, is half as urgent as one alongside.
 const NEAR: f64 = 1200.0;
@@ -22,7 +22,8 @@ const DONE: f32 = 0.05;
 /// A shortlist has the rivals above this share of the priority at which the viewer's last snapshot was full.
 const SHORTLIST: f32 = 0.9;
 
-pub(super) struct Subjects<'a> {
+/// The ships of a race at one tick.
+pub struct Subjects<'a> {
     race: &'a Race,
     sightings: Vec<Sighting>,
     /// The most bits that each sighting takes.
@@ -41,7 +42,7 @@ pub(super) struct Subjects<'a> {
 
 /// What one viewer has been sent.
 #[derive(Debug)]
-pub(super) struct Told {
+pub struct Told {
     /// For each ship, the tick at which it was last sent.
     sent: Vec<Tick>,
     /// The highest priority that the last snapshot had no room for.
@@ -49,13 +50,16 @@ pub(super) struct Told {
 }
 
 impl Told {
-    pub(super) fn nothing(race: &Race) -> Self {
+    /// What a viewer who has just come to `race` has been sent.
+    pub fn nothing(race: &Race) -> Self {
         Self { sent: vec![Tick(0); race.ships().len()], cutoff: 0.0 }
     }
 }
 
 impl<'a> Subjects<'a> {
-    pub(super) fn new(race: &'a Race, sightings: Vec<Sighting>, changed: &'a [Tick]) -> Self {
+    /// `inputs` and `changed` have one for each of the race's ships.
+    pub fn new(race: &'a Race, inputs: &[Input], changed: &'a [Tick]) -> Self {
+        let sightings = Sighting::of_all(race, inputs);
         let places = race.ships().iter().map(|ship| ship.position / NEAR);
         let (x, y) = places.map(|place| (place.x as f32, place.y as f32)).unzip();
         let urgency = race.ships().iter().zip(changed).map(|(ship, &changed)| match () {
@@ -69,12 +73,7 @@ impl<'a> Subjects<'a> {
     }
 
     /// The rivals of highest priority that fit in `bytes`, for the viewer who flies `own`.
-    pub(super) fn choose(
-        &mut self,
-        own: Option<ShipId>,
-        told: &mut Told,
-        bytes: usize,
-    ) -> Sightings {
+    pub fn choose(&mut self, own: Option<ShipId>, told: &mut Told, bytes: usize) -> Sightings {
         let mut room = 8 * bytes.saturating_sub(Sightings::OVERHEAD) as u32;
         self.weigh(own, &told.sent);
         let mut least = SHORTLIST * told.cutoff;
