@@ -67,7 +67,7 @@ fn cost(verdicts: &mut Verdicts) {
     verdicts.at_most(
         &format!("{what}, with the moons in shreds, mean"),
         mean(&ticks(cluttered_arena(2000, FRAIL))).0,
-        2.0,
+        1.4,
     );
     let [each, tenfold_each] = [(ms - bare_ms) / left, (tenfold_ms - bare_ms) / tenfold_left];
     let what = format!("a particle's cost among 20,000, over its {:.0} ns among 2,000", each * 1e6);

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 /// The bytes a second of QUIC's, UDP's and IP's headers and acknowledgements that go to one client, as
 /// the `netcode` benchmark finds them. A network in virtual time has none.
-pub const HEADERS: f64 = 25.0 * 90.0;
+pub const HEADERS: f64 = 25.0 * 56.0;
 
 /// A part of a benchmark, and its name.
 pub type Part<'a> = (&'a str, &'a dyn Fn(&mut Verdicts));

@@ -93,14 +93,19 @@ fn company(fleet: &Fleet, sightings: &[Option<(Tick, Sighting)>], own: &Ship) ->
 }
 
 /// Brings `structures` up to the tick of `snapshot`.
-fn hear_of_structures(structures: &mut Forecast, snapshot: &Snapshot, own_ship: Option<&OwnShip>) {
+fn hear_of_structures(
+    structures: &mut Forecast,
+    snapshot: &Snapshot,
+    rivals: &[Sighting],
+    own_ship: Option<&OwnShip>,
+) {
     let own = own_ship.zip(snapshot.own).map(|(own_ship, Own { ship, .. })| {
         let course = own_ship.prediction().course();
         let eye = (!ship.is_done(course)).then_some(ship.position);
         (Sighting::of(own_ship.id(), &ship, own_ship.input(), course), eye)
     });
     let (own, eye) = own.unzip();
-    let ships = snapshot.rivals.0.iter().copied().chain(own);
+    let ships = rivals.iter().copied().chain(own);
     structures.hear(snapshot.tick(), &snapshot.structures, ships, eye.flatten());
 }
 
@@ -296,9 +301,8 @@ impl Flight {
         snapshot: &Snapshot,
         margin: &mut Margin,
     ) {
-        if snapshot.race != self.race || snapshot.own.is_some_and(|own| !own.is_sound()) {
-            return;
-        }
+        let is_sound = snapshot.race == self.race && snapshot.own.is_none_or(|own| own.is_sound());
+        let Some(rivals) = snapshot.rivals.unpack().filter(|_| is_sound) else { return };
         let (tick, clock) = (snapshot.tick(), f64::from(snapshot.clock));
         self.has_just_heard = true;
         let in_hand = self.ticks_in_hand(margin);
@@ -319,7 +323,7 @@ impl Flight {
             let waited = TICK.mul_f64((age - 1.0).max(0.0));
             margin.note_ping(*self.ping.insert(now.since(sent).saturating_sub(waited)));
         }
-        for &sighting in &snapshot.rivals.0 {
+        for &sighting in &rivals {
             if let Some(known) = self.sightings.get_mut(sighting.id.index())
                 && known.is_none_or(|(seen, _)| seen < tick)
             {
@@ -337,7 +341,7 @@ impl Flight {
         if let (Some(news), Some(layout)) = (&mut self.arena, self.fleet.course().arena()) {
             news.see_flags(tick, &snapshot.flags, layout);
         }
-        hear_of_structures(&mut self.structures, snapshot, self.own_ship.as_ref());
+        hear_of_structures(&mut self.structures, snapshot, &rivals, self.own_ship.as_ref());
         if let (Some(own_ship), Some(own)) = (&mut self.own_ship, &snapshot.own) {
             // A pilot gets a snapshot every second tick. This is a moving average over about two seconds.
             let missed = if self.late_count.is_none() { 0 } else { (gap / 2 - 1).max(0) };
@@ -354,12 +358,7 @@ impl Flight {
                 self.structures.structures().around(own.ship.position),
             );
             if own_ship.autopilot().is_some() {
-                let shots = self.shot_watch.advance(
-                    tick,
-                    &snapshot.rivals.0,
-                    own_ship.shots(),
-                    &self.fleet,
-                );
+                let shots = self.shot_watch.advance(tick, &rivals, own_ship.shots(), &self.fleet);
                 let structures = Some(self.structures.structures());
                 own_ship.survey(tick, Surroundings { shots, arena, structures });
             }

@@ -1,30 +1,6 @@
 //! Numbers of any width, end to end, with the lowest bits first.
 
-/// Where numbers are written.
-pub(super) trait BitSink {
-    /// Writes `value`, which fits in `width` bits. That is 32 at most.
-    fn put(&mut self, value: u32, width: u32);
-
-    fn put_flag(&mut self, flag: bool) {
-        self.put(flag.into(), 1);
-    }
-
-    /// Writes a byte that usually fits in `usual` bits.
-    fn put_small(&mut self, value: u8, usual: u32) {
-        let is_large = value >> usual != 0;
-        self.put(u32::from(value) << 1 | u32::from(is_large), 1 + if is_large { 8 } else { usual });
-    }
-}
-
-/// Counts bits, and keeps none.
-pub(super) struct BitCount(pub(super) u32);
-
-impl BitSink for BitCount {
-    fn put(&mut self, _: u32, width: u32) {
-        self.0 += width;
-    }
-}
-
+#[derive(Default)]
 pub(super) struct BitWriter {
     bytes: Vec<u8>,
     /// The bits that aren't in `bytes` yet, of which there are under 32.
@@ -32,9 +8,19 @@ pub(super) struct BitWriter {
     count: u32,
 }
 
-impl BitSink for BitWriter {
+impl BitWriter {
+    pub(super) fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
+    }
+
+    /// How many bits have been written.
+    pub(super) fn len(&self) -> u32 {
+        8 * self.bytes.len() as u32 + self.count
+    }
+
+    /// Writes `value`, which fits in `width` bits. That is 32 at most.
     #[inline]
-    fn put(&mut self, value: u32, width: u32) {
+    pub(super) fn put(&mut self, value: u32, width: u32) {
         self.pending |= u64::from(value) << self.count;
         self.count += width;
         if self.count >= 32 {
@@ -42,11 +28,28 @@ impl BitSink for BitWriter {
             (self.pending, self.count) = (self.pending >> 32, self.count - 32);
         }
     }
-}
 
-impl BitWriter {
-    pub(super) fn with_capacity(bytes: usize) -> Self {
-        Self { bytes: Vec::with_capacity(bytes), pending: 0, count: 0 }
+    pub(super) fn put_flag(&mut self, flag: bool) {
+        self.put(flag.into(), 1);
+    }
+
+    /// Writes a byte that usually fits in `usual` bits.
+    pub(super) fn put_small(&mut self, value: u8, usual: u32) {
+        let is_large = value >> usual != 0;
+        self.put(u32::from(value) << 1 | u32::from(is_large), 1 + if is_large { 8 } else { usual });
+    }
+
+    /// Writes the first `width` bits of `words`, whose other bits are zero up to the end of a word.
+    #[inline]
+    pub(super) fn put_words(&mut self, words: &[[u8; 4]], width: u32) {
+        for (word, done) in words.iter().zip((0..width).step_by(32)) {
+            self.put(u32::from_le_bytes(*word), (width - done).min(32));
+        }
+    }
+
+    /// Writes zeros up to the end of a word of 32 bits.
+    pub(super) fn end_word(&mut self) {
+        self.put(0, (32 - self.count) % 32);
     }
 
     /// The bytes, with the last filled out by zeros.
@@ -56,7 +59,7 @@ impl BitWriter {
     }
 }
 
-/// Reads what a [`BitSink`] was given. Each method gives `None` if the bytes run out.
+/// Reads what a [`BitWriter`] was given. Each method gives `None` if the bytes run out.
 pub(super) struct BitReader<'a> {
     bytes: std::slice::Iter<'a, u8>,
     pending: u64,

@@ -5,12 +5,9 @@
 //! shortest for what is commonest. A wreck, a ship that is home and one with a slug are rare, and what those are
 //! doing follows the rows, in bincode.
 
-use bincode::de::Decoder;
-use bincode::enc::Encoder;
-use bincode::error::{DecodeError, EncodeError};
 use bincode::{Decode, Encode};
 
-use super::bits::{BitCount, BitReader, BitSink, BitWriter};
+use super::bits::{BitReader, BitWriter};
 use super::{Doing, PackedBody, PackedMotion, Sighting};
 use crate::codec;
 use crate::flight::{Input, ShipId, Weapon};
@@ -24,99 +21,121 @@ const WIDTH_BITS: u32 = 5;
 const FUEL_BITS: u32 = 3;
 const RELOAD_BITS: u32 = 2;
 
-/// Sightings, which pack best in the order of their ids.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Sightings(pub Vec<Sighting>);
+/// Some of a race's sightings, packed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub struct Sightings {
+    count: u16,
+    /// The columns' widths, and then the rows.
+    bits: Vec<u8>,
+    rare: Vec<Doing>,
+}
 
-/// The widths of the columns, in bits.
-#[derive(Clone, Copy, Debug)]
-struct Widths([u32; 5]);
+/// A row for each of a race's ships, without its id. Each is packed once, however many snapshots have it.
+pub(super) struct Rows {
+    /// The widths of the position's two columns and the velocity's.
+    widths: [u32; 4],
+    /// Each row begins a word of four of these bytes.
+    bytes: Vec<u8>,
+    rows: Vec<Row>,
+    rare: Vec<Doing>,
+}
 
-impl Widths {
-    fn of(rows: impl Iterator<Item = [u32; 5]>) -> Self {
-        let all = rows.fold([0; 5], |all, row| std::array::from_fn(|it| all[it] | row[it]));
-        Self(all.map(|bits| u32::BITS - bits.leading_zeros()))
+struct Row {
+    first_word: u32,
+    width: u16,
+    /// Where what the ship is doing is among the rare things, if it is one.
+    rare: Option<u16>,
+}
+
+impl Rows {
+    /// The most bytes that [`Sightings`] take besides their rows.
+    pub(super) const OVERHEAD: usize = 11;
+
+    /// `all` are in the order of their ids, from the first.
+    pub(super) fn of(all: &[Sighting]) -> Self {
+        let columns = all.iter().map(|sighting| sighting.motion.columns());
+        let widths = columns
+            .fold([0; 4], |bits, row| std::array::from_fn(|it| bits[it] | row[it]))
+            .map(width_of);
+        let (mut bits, mut rare) = (BitWriter::with_capacity(16 * all.len()), Vec::new());
+        let rows = Vec::from_iter(all.iter().map(|sighting| {
+            let start = bits.len();
+            for (number, width) in sighting.motion.columns().into_iter().zip(widths) {
+                bits.put(number, width);
+            }
+            let doing = sighting.put_rest(&mut bits);
+            let row = Row {
+                first_word: start / 32,
+                width: (bits.len() - start) as u16,
+                rare: doing.map(|_| rare.len() as u16),
+            };
+            rare.extend(doing);
+            bits.end_word();
+            row
+        }));
+        Self { widths, bytes: bits.finish(), rows, rare }
+    }
+
+    /// The most bits that each ship's sighting takes, whichever others are with it.
+    pub(super) fn sizes(&self) -> impl Iterator<Item = u32> {
+        let id = width_of(self.rows.len().saturating_sub(1) as u32);
+        self.rows.iter().map(move |row| {
+            let rare =
+                row.rare.map_or(0, |index| codec::encoded_len(&self.rare[usize::from(index)]));
+            id + u32::from(row.width) + 8 * rare as u32
+        })
+    }
+
+    /// The sightings of the ships with these `ids`, which are in order.
+    pub(super) fn pack(&self, ids: &[u16]) -> Sightings {
+        let gaps =
+            ids.iter().scan(0, |last, &id| Some(u32::from(id - std::mem::replace(last, id))));
+        let gap_width = width_of(gaps.clone().fold(0, |bits, gap| bits | gap));
+        let (mut bits, mut rare) = (BitWriter::with_capacity(16 * ids.len() + 4), Vec::new());
+        [gap_width].into_iter().chain(self.widths).for_each(|width| bits.put(width, WIDTH_BITS));
+        for (&id, gap) in ids.iter().zip(gaps) {
+            let row = &self.rows[usize::from(id)];
+            bits.put(gap, gap_width);
+            bits.put_words(&self.bytes.as_chunks().0[row.first_word as usize..], row.width.into());
+            if let Some(index) = row.rare {
+                rare.push(self.rare[usize::from(index)]);
+            }
+        }
+        Sightings { count: ids.len() as u16, bits: bits.finish(), rare }
     }
 }
 
 impl Sightings {
-    /// The bytes that a set takes besides its rows, at most.
-    pub const OVERHEAD: usize = 11;
-
-    /// For each of a race's ships, the most bits that its sighting takes among any of the others, in order.
-    pub fn sizes(all: &[Sighting]) -> impl Iterator<Item = u32> {
-        let Widths(widths) = Widths::of(all.iter().map(|it| it.columns(ShipId(0))));
-        let columns = widths.iter().sum();
-        all.iter().map(move |sighting| {
-            let mut count = BitCount(columns);
-            let rare = sighting.put_rest(&mut count);
-            count.0 + rare.map_or(0, |doing| 8 * codec::encoded_len(&doing) as u32)
-        })
-    }
-
-    /// The number of rows, their bits, and whatever rare things are being done.
-    fn pack(&self) -> (u16, Vec<u8>, Vec<Doing>) {
-        let mut last = ShipId(0);
-        let rows = self.0.iter().map(|it| it.columns(std::mem::replace(&mut last, it.id)));
-        let rows = Vec::from_iter(rows);
-        let (Widths(widths), mut rare) = (Widths::of(rows.iter().copied()), Vec::new());
-        let mut bits = BitWriter::with_capacity(16 * rows.len() + 4);
-        widths.iter().for_each(|&width| bits.put(width, WIDTH_BITS));
-        for (sighting, row) in self.0.iter().zip(&rows) {
-            row.iter().zip(&widths).for_each(|(&number, &width)| bits.put(number, width));
-            if let Some(doing) = sighting.put_rest(&mut bits) {
-                rare.push(doing);
-            }
-        }
-        (rows.len() as u16, bits.finish(), rare)
-    }
-
-    fn unpack(count: u16, bytes: &[u8], rare: Vec<Doing>) -> Option<Self> {
-        let (mut bits, mut rare) = (BitReader::new(bytes), rare.into_iter());
+    /// The sightings, or `None` if no real server would have packed these bits.
+    pub fn unpack(&self) -> Option<Vec<Sighting>> {
+        let (mut bits, mut rare) = (BitReader::new(&self.bits), self.rare.iter().copied());
         let widths = take_each(&mut bits, [WIDTH_BITS; 5])?;
         let (mut sightings, mut id) =
-            (Vec::with_capacity(bytes.len().min(count.into())), ShipId(0));
-        for _ in 0..count {
+            (Vec::with_capacity(self.bits.len().min(self.count.into())), ShipId(0));
+        for _ in 0..self.count {
             let [gap, x, y, vx, vy] = take_each(&mut bits, widths)?;
             id = ShipId(id.0.wrapping_add(gap as u16));
-            let (position, velocity) = ([x, y].map(signed), [vx, vy].map(|it| signed(it) as i16));
+            let motion = PackedMotion {
+                position: [x, y].map(signed),
+                velocity: [vx, vy].map(|it| signed(it) as i16),
+            };
             let (fuel, doing) = (bits.take_small(FUEL_BITS)?, take_doing(&mut bits, &mut rare)?);
-            sightings.push(Sighting {
-                id,
-                motion: PackedMotion { position, velocity },
-                fuel,
-                doing,
-            });
+            sightings.push(Sighting { id, motion, fuel, doing });
         }
-        (bits.is_spent() && rare.len() == 0).then_some(Self(sightings))
+        (bits.is_spent() && rare.len() == 0).then_some(sightings)
     }
 }
 
-impl Encode for Sightings {
-    fn encode<E: Encoder>(&self, encoder: &mut E) -> Result<(), EncodeError> {
-        self.pack().encode(encoder)
+impl PackedMotion {
+    fn columns(self) -> [u32; 4] {
+        let Self { position: [x, y], velocity: [vx, vy] } = self;
+        [x, y, vx.into(), vy.into()].map(unsigned)
     }
 }
-
-impl<C> Decode<C> for Sightings {
-    fn decode<D: Decoder<Context = C>>(decoder: &mut D) -> Result<Self, DecodeError> {
-        let (count, bytes, rare): (_, Vec<u8>, _) = Decode::decode(decoder)?;
-        Self::unpack(count, &bytes, rare).ok_or(DecodeError::Other("sightings"))
-    }
-}
-
-bincode::impl_borrow_decode!(Sightings);
 
 impl Sighting {
-    /// Its five numbers, in the row after that of the ship `last`.
-    fn columns(&self, last: ShipId) -> [u32; 5] {
-        let PackedMotion { position: [x, y], velocity: [vx, vy] } = self.motion;
-        let [x, y, vx, vy] = [x, y, vx.into(), vy.into()].map(unsigned);
-        [self.id.0.wrapping_sub(last.0).into(), x, y, vx, vy]
-    }
-
     /// Writes the rest of its row. If what it is doing is rare, that is left out, and given back.
-    fn put_rest(&self, bits: &mut impl BitSink) -> Option<Doing> {
+    fn put_rest(&self, bits: &mut BitWriter) -> Option<Doing> {
         bits.put_small(self.fuel, FUEL_BITS);
         let (input, body) = match self.doing {
             Doing::Gliding(thrust) => {
@@ -165,7 +184,7 @@ fn take_doing(bits: &mut BitReader<'_>, rare: &mut impl Iterator<Item = Doing>) 
 }
 
 /// Two bits for no thrust, four for a key's, and eighteen for any other.
-fn put_thrust(bits: &mut impl BitSink, thrust: [i8; 2]) {
+fn put_thrust(bits: &mut BitWriter, thrust: [i8; 2]) {
     match KEYS.iter().position(|&key| key == thrust) {
         Some(key) => bits.put((key as u32) << 1, 4),
         None if thrust == [0, 0] => bits.put(0b01, 2),
@@ -181,11 +200,16 @@ fn take_thrust(bits: &mut BitReader<'_>) -> Option<[i8; 2]> {
     })
 }
 
+#[inline]
 fn take_each(bits: &mut BitReader<'_>, mut widths: [u32; 5]) -> Option<[u32; 5]> {
     for each in &mut widths {
         *each = bits.take(*each)?;
     }
     Some(widths)
+}
+
+fn width_of(number: u32) -> u32 {
+    u32::BITS - number.leading_zeros()
 }
 
 /// 0, −1, 1, −2 and so on become 0, 1, 2, 3, so that a small number of either sign is narrow.
@@ -236,28 +260,22 @@ mod tests {
         let mut random = Random::new(1);
         for ships in 0..200 {
             let all = Vec::from_iter((0..ships).map(|id| wild(id, &mut random)));
-            let sized = all.iter().copied().zip(Sightings::sizes(&all));
-            let (some, sizes): (Vec<_>, Vec<_>) = sized.filter(|_| random.chance(0.3)).unzip();
-            let (some, most) = (Sightings(some), sizes.iter().sum::<u32>() as usize / 8);
-            let bytes = codec::encode(&some);
-            assert!(bytes.len() <= most + Sightings::OVERHEAD, "{} for {most}", bytes.len());
-            assert_eq!(codec::decode(&bytes), Ok(some));
+            let rows = Rows::of(&all);
+            let some = (0..ships).zip(rows.sizes()).filter(|_| random.chance(0.3));
+            let (ids, sizes): (Vec<_>, Vec<_>) = some.unzip();
+            let (bytes, most) =
+                (codec::encode(&rows.pack(&ids)), sizes.iter().sum::<u32>() as usize / 8);
+            assert!(bytes.len() <= most + Rows::OVERHEAD, "{} for {most}", bytes.len());
+            let expected = Vec::from_iter(ids.iter().map(|&id| all[usize::from(id)]));
+            assert_eq!(codec::decode::<Sightings>(&bytes).unwrap().unpack(), Some(expected));
         }
     }
 
     #[test]
-    fn sightings_come_back_in_any_order() {
-        let mixed = Sightings([9, 3, u16::MAX, 3].map(|id| wild(id, &mut Random::new(2))).into());
-        assert_eq!(codec::decode(&codec::encode(&mixed)), Ok(mixed));
-    }
-
-    #[test]
     fn a_count_that_the_rows_do_not_bear_out_is_refused() {
-        let mut bytes =
-            codec::encode(&Sightings([1, 2].map(|id| wild(id, &mut Random::new(3))).into()));
+        let two = Rows::of(&[0, 1].map(|id| wild(id, &mut Random::new(3)))).pack(&[0, 1]);
         for count in [1, 3] {
-            bytes[0] = count;
-            assert_eq!(codec::decode::<Sightings>(&bytes), Err(codec::Malformed::Invalid));
+            assert_eq!(Sightings { count, ..two.clone() }.unpack(), None);
         }
     }
 
@@ -265,9 +283,9 @@ mod tests {
     fn every_thrust_that_keys_give_has_a_short_code() {
         for first in Direction::ALL {
             for way in Direction::ALL.map(|second| first.vector() + second.vector()) {
-                let mut count = BitCount(0);
-                put_thrust(&mut count, Input::thrusting(way).thrust);
-                assert!(count.0 <= 4, "{way:?}");
+                let mut bits = BitWriter::default();
+                put_thrust(&mut bits, Input::thrusting(way).thrust);
+                assert!(bits.len() <= 4, "{way:?}");
             }
         }
     }

@@ -3,6 +3,9 @@
 //! Each viewer weighs every ship, which for a thousand is 25 million weighings a second. So the ships are kept
 //! in columns, which the compiler works through several at a time, and only the likely few are sorted.
 
+use fearless_simd::{Level, dispatch};
+
+use super::packing::Rows;
 use super::{Sighting, Sightings};
 use crate::flight::{Input, ShipId};
 use crate::race::Race;
@@ -22,10 +25,13 @@ const DONE: f32 = 0.05;
 /// A shortlist has the rivals above this share of the priority at which the viewer's last snapshot was full.
 const SHORTLIST: f32 = 0.9;
 
+/// Priorities are compared so many at a time, and padded with zeros to suit.
+const BLOCK: usize = u32::BITS as usize;
+
 /// The ships of a race at one tick.
 pub struct Subjects<'a> {
     race: &'a Race,
-    sightings: Vec<Sighting>,
+    rows: Rows,
     /// The most bits that each sighting takes.
     sizes: Vec<u32>,
     /// Positions, in units of [`NEAR`].
@@ -59,7 +65,7 @@ impl Told {
 impl<'a> Subjects<'a> {
     /// `inputs` and `changed` have one for each of the race's ships.
     pub fn new(race: &'a Race, inputs: &[Input], changed: &'a [Tick]) -> Self {
-        let sightings = Sighting::of_all(race, inputs);
+        let rows = Rows::of(&Sighting::of_all(race, inputs));
         let places = race.ships().iter().map(|ship| ship.position / NEAR);
         let (x, y) = places.map(|place| (place.x as f32, place.y as f32)).unzip();
         let urgency = race.ships().iter().zip(changed).map(|(ship, &changed)| match () {
@@ -67,19 +73,22 @@ impl<'a> Subjects<'a> {
             () if ship.is_done(race.course()) => DONE,
             () => 1.0,
         });
-        let (sizes, urgency) = (Sightings::sizes(&sightings).collect(), urgency.collect());
-        let (priorities, shortlist) = (vec![0.0; sightings.len()], Vec::new());
-        Self { race, sightings, sizes, x, y, changed, urgency, priorities, shortlist }
+        let (sizes, urgency) = (rows.sizes().collect(), urgency.collect());
+        let (priorities, shortlist) =
+            (vec![0.0; changed.len().next_multiple_of(BLOCK)], Vec::new());
+        Self { race, rows, sizes, x, y, changed, urgency, priorities, shortlist }
     }
 
     /// The rivals of highest priority that fit in `bytes`, for the viewer who flies `own`.
     pub fn choose(&mut self, own: Option<ShipId>, told: &mut Told, bytes: usize) -> Sightings {
-        let mut room = 8 * bytes.saturating_sub(Sightings::OVERHEAD) as u32;
-        self.weigh(own, &told.sent);
-        let mut least = SHORTLIST * told.cutoff;
-        while self.draw_up_shortlist(least) <= room && least > 0.0 {
-            least = if least > DONE { 0.7 * least } else { 0.0 };
-        }
+        let mut room = 8 * bytes.saturating_sub(Rows::OVERHEAD) as u32;
+        dispatch!(Level::new(), _ => {
+            self.weigh(own, &told.sent);
+            let mut least = SHORTLIST * told.cutoff;
+            while self.draw_up_shortlist(least) <= room && least > 0.0 {
+                least = if least > DONE { 0.7 * least } else { 0.0 };
+            }
+        });
         self.shortlist.sort_unstable();
         let (mut chosen, mut cutoff) = (Vec::with_capacity(self.shortlist.len()), None);
         for index in self.shortlist.iter().rev().map(|&entry| entry as u16) {
@@ -93,22 +102,22 @@ impl<'a> Subjects<'a> {
         }
         told.cutoff = cutoff.unwrap_or(0.0);
         chosen.sort_unstable();
-        let chosen = chosen.into_iter().map(usize::from);
-        chosen.clone().for_each(|index| told.sent[index] = self.race.tick());
-        Sightings(chosen.map(|index| self.sightings[index]).collect())
+        chosen.iter().for_each(|&index| told.sent[usize::from(index)] = self.race.tick());
+        self.rows.pack(&chosen)
     }
 
     /// Gives each ship its priority: the time since it was `sent`, weighted by its nearness and by whether it
     /// has changed. To someone who isn't flying, every ship is near.
+    #[inline(always)]
     fn weigh(&mut self, own: Option<ShipId>, sent: &[Tick]) {
         let flying =
             own.map(ShipId::index).filter(|&it| !self.race.ships()[it].is_done(self.race.course()));
         let (eye_x, eye_y, falloff) =
             flying.map_or((0.0, 0.0, 0.0), |it| (self.x[it], self.y[it], 1.0));
-        let (now, count) = (self.race.tick().0, self.priorities.len());
+        let (now, count) = (self.race.tick().0, sent.len());
         let (x, y, urgency) = (&self.x[..count], &self.y[..count], &self.urgency[..count]);
         let (sent, changed) = (&sent[..count], &self.changed[..count]);
-        for (it, priority) in self.priorities.iter_mut().enumerate() {
+        for (it, priority) in self.priorities[..count].iter_mut().enumerate() {
             let (dx, dy, usual) = (x[it] - eye_x, y[it] - eye_y, urgency[it]);
             let nearness = FAR_OFF + (1.0 - FAR_OFF) / (1.0 + falloff * (dx * dx + dy * dy));
             let urgency = if changed[it] > sent[it] { UNSENT_CHANGE } else { usual };
@@ -121,12 +130,15 @@ impl<'a> Subjects<'a> {
 
     /// Lists the ships whose priority is over `least`, and gives the bits that they would take. An entry is a
     /// priority's bits above a ship's index, so entries sort as priorities do.
+    #[inline(always)]
     fn draw_up_shortlist(&mut self, least: f32) -> u32 {
         self.shortlist.clear();
         let mut bits = 0;
-        for (first, block) in (0..).step_by(32).zip(self.priorities.chunks(32)) {
-            let mut listed =
-                block.iter().rev().fold(0, |mask, &it| mask << 1 | u32::from(it > least));
+        for (first, block) in (0..).step_by(BLOCK).zip(self.priorities.as_chunks::<BLOCK>().0) {
+            let mut listed = 0;
+            for (place, &priority) in block.iter().enumerate() {
+                listed |= u32::from(priority > least) << place;
+            }
             while listed != 0 {
                 let index = first + listed.trailing_zeros() as usize;
                 listed &= listed - 1;

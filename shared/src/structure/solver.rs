@@ -206,7 +206,9 @@ impl Solver {
     fn prepare(&mut self) {
         let Self { nodes, flights, rods, groups, contacts, touches, touched } = self;
         nodes.iter_mut().zip(&*flights).for_each(|(node, flight)| node.motion += flight.kick);
+        // Apart, no rod's square root has to wait for the processor to find out whether the last one brakes.
         rods.iter_mut().for_each(|rod| rod.prepare(nodes));
+        rods.iter_mut().for_each(Rod::brake);
         touches.clear();
         touches.extend(contacts.iter_mut().filter_map(|contact| contact.prepare(nodes)));
         touched.clear();
@@ -259,7 +261,10 @@ impl Rod {
         let excess = length - self.length;
         (self.way, self.impulse) = (span * (1.0 / greater(length, 1e-9)), 0.0);
         self.target = -lesser(excess, MOST_SHORTENING * self.length) / SUBSTEP;
-        // A soft edge goes back no faster than it could stop, so it doesn't overshoot and ring.
+    }
+
+    /// A soft edge goes back no faster than it could stop, so it doesn't overshoot and ring.
+    fn brake(&mut self) {
         let braking = self.most_push * self.target.abs();
         if braking > 0.0 && self.target * self.target * self.inertia > braking {
             self.target = (braking / self.inertia).sqrt().copysign(self.target);

@@ -15,7 +15,7 @@ const MENUS: [(&str, &str); 25] = [
     ("Host", "phones"),
     ("Your own rules", "Mode"),
     ("Done", "phones"),
-    ("Playlist", "An arena"),
+    ("Playlist", "Pick maps"),
     ("Done", "phones"),
     ("Back", "Quit"),
     ("Join", "Only watch"),
@@ -40,7 +40,6 @@ const MENUS: [(&str, &str); 25] = [
 ];
 
 fn follow(timings: &mut Timings, tour: &mut Tour, label: &str, words: &str) {
-    eprintln!("TMP {label}");
     // A form takes two frames to settle, and its buttons may move meanwhile.
     ["360x1990", "360x2000"].into_iter().for_each(|size| tour.resize(size));
     tour.find(label);

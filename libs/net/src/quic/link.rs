@@ -88,7 +88,7 @@ impl Link {
             deadline: Some((now + OPENING_TIME, VarInt::default(), Bytes::new())),
             due: Some(now),
             has_unsent: true,
-            last_snapshot: now,
+            last_snapshot: now.checked_sub(SNAPSHOT_GAP).unwrap_or(now),
             last_flush: now,
         }
     }
@@ -230,7 +230,10 @@ impl Link {
         self.last_flush = now;
         self.has_unsent = !socket.make_ready();
         let deadline = self.deadline.as_ref().map(|(deadline, ..)| *deadline);
-        let times = [self.connection.poll_timeout(), deadline, self.has_unsent.then_some(now)];
+        // The next snapshot will have the answer that a timer is waiting for, or will take its probe's place.
+        let timer =
+            self.connection.poll_timeout().map(|it| it.max(self.last_snapshot + SNAPSHOT_GAP));
+        let times = [timer, deadline, self.has_unsent.then_some(now)];
         self.due = times.into_iter().flatten().min();
         packets
     }

@@ -20,12 +20,12 @@ pub(super) const SNAPSHOT_EVERY: u64 = 2;
 /// The bytes that go with each snapshot on a sound link: its headers, and acknowledgements.
 const OVERHEAD: usize = 65;
 /// A fight has more to tell of each ship, and gets this many times the bytes.
-const FIGHT_ALLOWANCE: f64 = 1.42;
+const FIGHT_ALLOWANCE: f64 = 1.46;
 /// Overspending is made up for over this many snapshots at most, so a large map is soon forgiven.
 const LONGEST_REPAYMENT: usize = 50;
 
 /// The most bytes in a snapshot, structures apart. Without a fight, that is 150 for 16 ships, 220 for 64, 355 for 256
-/// and 605 for 1,024. Rows mostly take less than they are allowed. It always fits in a datagram.
+/// and 605 for 1,024.  It always fits in a datagram.
 fn byte_budget(race: &Race) -> usize {
     let bytes = 95.0 + 16.0 * (race.ships().len() as f64).sqrt();
     let allowance = if race.course().is_fight() { FIGHT_ALLOWANCE } else { 1.0 };
