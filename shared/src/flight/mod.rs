@@ -25,6 +25,7 @@ pub use group::InstructionSet;
 pub use id::{MOST_SHIPS, ShipId};
 pub use input::{Direction, Input, Latch, Rescue};
 pub(crate) use obstacles::is_open;
+pub use respawn::BlackSpots;
 pub use ship::{Hazard, Ship, Status};
 pub(crate) use shot::composed;
 pub use shot::{Shot, Weapon};

@@ -1,5 +1,7 @@
 //! Where a wrecked ship returns, and how fast.
 
+use bincode::{Decode, Encode};
+
 use super::{Input, Ship, Sky, Status, is_open};
 use crate::map::{Course, Landmark, RulesVersion};
 use crate::terrain::Outline;
@@ -29,18 +31,40 @@ const TRIAL_TICKS: u32 = 350;
 /// space at the least speed.
 const GOOD_PROGRESS: f64 = 0.85;
 
-/// From this many crashes on, a ship's lane is tried with the thrust that its pilot holds, for up to
-/// this many ticks. Until then every version of the rules gives the same race.
+/// From this many crashes on, a ship that is wrecked where it has been before has its lane tried with the thrust
+/// that its pilot holds, for this many ticks. Until then every version of the rules gives the same race.
 const CRASHES_TO_TRY: u32 = 4;
 const HELD_TICKS: u32 = 1500;
 /// The most lanes that are tried in that way.
 const HELD_LANES: usize = 16;
 /// A wreck within this many setbacks of another is in the same place.
 const SAME_PLACE: f64 = 2.0;
-/// Those lanes are dealt into this many sets, and each crash begins with the next set.
-const SETS_OF_LANES: usize = 4;
-/// The ticks between looks at how far a trial has got.
-const LOOK_EVERY: u32 = 10;
+/// After more crashes than this, a ship takes this many of the lanes that pass in turn.
+const CRASHES_TO_VARY: u32 = 4;
+const VARIED_LANES: u32 = 4;
+
+/// The length in px of one of the stretches by which a ship remembers where it was wrecked.
+const STRETCH: f64 = 300.0;
+
+/// The stretches of a course in which a ship has been wrecked. Those that lie 32 apart count as one.
+///
+/// A trial costs as much as a race, so this spares a ship that crashes in a new place each time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Encode, Decode)]
+pub struct BlackSpots(u32);
+
+impl BlackSpots {
+    fn at(position: Vec2, course: &Course) -> u32 {
+        1 << ((course.distance_left(position) / STRETCH) as u32 % u32::BITS)
+    }
+
+    pub(super) fn add(&mut self, position: Vec2, course: &Course) {
+        self.0 |= Self::at(position, course);
+    }
+
+    fn has(self, position: Vec2, course: &Course) -> bool {
+        self.0 & Self::at(position, course) != 0
+    }
+}
 
 /// The position and proper velocity with which a ship returns.
 type Launch = (Vec2, Vec2);
@@ -53,38 +77,26 @@ type Launch = (Vec2, Vec2);
 pub(super) fn relaunch(wreck: &Ship, tick: Tick, input: Input, course: &Course) -> Launch {
     let sky = Sky::at(course, tick + 1);
     let usual = usual_launch(wreck, course, &sky);
-    if wreck.crashes < CRASHES_TO_TRY || course.rules_version() < RulesVersion::V2 {
+    let is_stuck = wreck.crashes >= CRASHES_TO_TRY && wreck.black_spots.has(wreck.position, course);
+    if !is_stuck || course.rules_version() < RulesVersion::V2 {
         return usual;
     }
     let (rules, held) = (course.map().respawn, Input::thrusting(input.thrust()));
     let first_sky = Sky::at(course, sky.tick() + rules.delay);
-    // A trial costs as much as the flight that it foresees, so it ends once the ship is well past its wreck.
-    let well_past = course.distance_left(wreck.position) - rules.setback;
     let next_wreck = |(position, velocity): Launch, input, ticks| {
-        let mut ship = Ship { position, velocity, fuel: wreck.fuel, ..Ship::at_start(course) };
-        let mut sky = first_sky.clone();
-        for _ in 0..ticks / LOOK_EVERY {
-            ship = flown(ship, input, LOOK_EVERY, course, &mut sky);
-            if ship.status != Status::Flying || course.distance_left(ship.position) < well_past {
-                break;
-            }
-        }
-        matches!(ship.status, Status::Wrecked { .. }).then_some(ship.position)
+        let ship = Ship { position, velocity, fuel: wreck.fuel, ..Ship::at_start(course) };
+        let end = flown(ship, input, ticks, course, first_sky.clone());
+        matches!(end.status, Status::Wrecked { .. }).then_some(end.position)
     };
-    let passes = |&lane: &Launch| {
+    let others = free_lanes(wreck, course, &sky).filter(|&lane| lane != usual).take(HELD_LANES);
+    let others = others.filter(|&lane| next_wreck(lane, Input::COAST, TRIAL_TICKS).is_none());
+    let passing = [usual].into_iter().chain(others).filter(|&lane| {
         let is_elsewhere =
             |next: Vec2| (next - wreck.position).length() > SAME_PLACE * rules.setback;
         next_wreck(lane, held, HELD_TICKS).is_none_or(is_elsewhere)
-            && (lane == usual || next_wreck(lane, Input::COAST, TRIAL_TICKS).is_none())
-    };
-    let others = free_lanes(wreck, course, &sky).filter(|&lane| lane != usual).take(HELD_LANES);
-    let turn = (wreck.crashes - CRASHES_TO_TRY) as usize % SETS_OF_LANES;
-    let (own, rest): (Vec<_>, Vec<_>) = [usual]
-        .into_iter()
-        .chain(others)
-        .enumerate()
-        .partition(|(nth, _)| nth % SETS_OF_LANES == turn);
-    own.into_iter().chain(rest).map(|(_, lane)| lane).find(passes).unwrap_or(usual)
+    });
+    let turn = wreck.crashes.saturating_sub(CRASHES_TO_VARY) % VARIED_LANES;
+    passing.take(turn as usize + 1).last().unwrap_or(usual)
 }
 
 /// The launch that suits a ship which coasts. `sky` is that of the tick after its crash.
@@ -120,7 +132,7 @@ fn best_trial(wreck: &Ship, course: &Course, sky: &Sky) -> Launch {
     let mut best = (f64::INFINITY, (map.start.position, course.axis() * map.respawn.least_speed));
     for (position, velocity) in free_lanes(wreck, course, sky) {
         let ship = Ship { position, velocity, ..Ship::at_start(course) };
-        let end = flown(ship, Input::COAST, TRIAL_TICKS, course, &mut first_sky.clone());
+        let end = flown(ship, Input::COAST, TRIAL_TICKS, course, first_sky.clone());
         if let Status::Wrecked { .. } = end.status {
             continue;
         }
@@ -175,9 +187,9 @@ fn escape_speed(position: Vec2, course: &Course) -> f64 {
 }
 
 /// `ship` after it has held `input` for `ticks`, or as soon as it is wrecked or home.
-fn flown(mut ship: Ship, input: Input, ticks: u32, course: &Course, sky: &mut Sky) -> Ship {
+fn flown(mut ship: Ship, input: Input, ticks: u32, course: &Course, mut sky: Sky) -> Ship {
     for _ in 0..ticks {
-        ship.step(input, course, sky);
+        ship.step(input, course, &sky);
         sky.advance(course);
         if ship.status != Status::Flying {
             break;

@@ -6,6 +6,7 @@ use super::gravity::{Field, Pull};
 use super::input::Throttle;
 use super::motion::{self, Burn, Motion};
 use super::obstacles::{self, Leg};
+use super::respawn::BlackSpots;
 use super::{Input, Rescue, RigidBody, ShipId, Sky, collision, fuel, respawn};
 use crate::craft::ShipRules;
 use crate::map::{BodyKind, Course, Landmark, Walls};
@@ -28,6 +29,8 @@ pub struct Ship {
     pub boost_wait: u16,
     /// Crashes so far, with the times that it was lost in space.
     pub crashes: u32,
+    /// Where its earlier wrecks were.
+    pub black_spots: BlackSpots,
     /// Whether it is in flight.
     pub status: Status,
     /// Its heading, spin, damage and guns, in a race that needs them.
@@ -79,6 +82,7 @@ impl Ship {
             clock: ShipTime(0.0),
             boost_wait: 0,
             crashes: 0,
+            black_spots: BlackSpots::default(),
             status: Status::Flying,
             body: RigidBody::fresh(course),
         }
@@ -117,7 +121,9 @@ impl Ship {
                 self.clock.0 += 1.0;
                 // In a match it is the arena that brings ships back, since it knows where enemies are.
                 if sky.tick().since(during) >= map.respawn.delay && course.arena().is_none() {
-                    (self.position, self.velocity) = respawn::relaunch(self, during, input, course);
+                    let launch = respawn::relaunch(self, during, input, course);
+                    self.black_spots.add(self.position, course);
+                    (self.position, self.velocity) = launch;
                     (self.status, self.body) = (Status::Flying, RigidBody::fresh(course));
                 }
             }
@@ -167,9 +173,19 @@ impl Ship {
     }
 
     /// Adds every bit of the state to `digest`. Replays hold the result, so a new field must add
-    /// nothing in races that don't use it, as `body` doesn't.
+    /// nothing in races that don't use it, as `body` doesn't. Its black spots follow from its past.
     pub fn digest(&self, digest: Digest) -> Digest {
-        let Self { position, velocity, fuel, clock, boost_wait, crashes, status, body } = *self;
+        let Self {
+            position,
+            velocity,
+            fuel,
+            clock,
+            boost_wait,
+            crashes,
+            status,
+            body,
+            black_spots: _,
+        } = *self;
         let digest = digest
             .floats(&[position.x, position.y, velocity.x, velocity.y, fuel, clock.0])
             .word(boost_wait.into())

@@ -18,6 +18,12 @@ fn whole_races_reach_their_stored_checksums() {
     assert!(reached == include_str!("checksums.txt"), "the races now reach:\n{reached}");
 }
 
+#[test]
+fn the_race_that_is_stored_for_the_second_rules_has_a_respawn_that_the_first_lack() {
+    let [first, second] = [RulesVersion::V1, RulesVersion::V2].map(races::crashing_often);
+    assert_ne!(first.checksums, second.checksums);
+}
+
 /// Flies a race, and after each tick goes back a few, rebuilds the sky from nothing, and flies each
 /// ship forward again through `step`. It gives the first tick at which the two flights differ.
 fn first_tick_that_a_rewind_changes(

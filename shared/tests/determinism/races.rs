@@ -49,7 +49,7 @@ pub(crate) fn checksum(index: u32) -> u64 {
         12 => fought(0, Mode::Deathmatch { seconds: 25, teams: false }),
         13 => fought(1, Mode::Flag { seconds: 40 }),
         15 => among_structures(),
-        16 => flailed(generate(4, hard), RulesVersion::V2, 16),
+        16 => crashing_often(RulesVersion::V2),
         _ => return keys((0..18).map(|seed| generate_arena(seed, Length::ALL[seed as usize / 6]))),
     };
     replay.flight_hash()
@@ -151,6 +151,11 @@ fn among_structures() -> Replay {
     (map.structures, map.weapons.enabled, map.weapons.truce, map.race.time_limit) =
         (structures, true, 0, 600);
     flown(map, &[PilotKind::Forward, PilotKind::Rookie, PilotKind::Rookie])
+}
+
+/// A race in which some ships are wrecked again and again in one place.
+pub(crate) fn crashing_often(rules: RulesVersion) -> Replay {
+    flailed(generate(7, Options { difficulty: Difficulty::Hard, ..Options::default() }), rules, 48)
 }
 
 /// Ships that press keys at random, and so boost, bounce, crash and respawn.

@@ -233,5 +233,5 @@ fn a_snapshot_of_256_ships_keeps_to_its_budget_and_every_rival_gets_its_turn() {
         .filter_map(|id| flight.sighting(id))
         .filter(|(tick, _)| tick.0 > 75);
     assert_eq!(seen.count(), 255);
-    assert!((320..=351).contains(&machine.datagrams.1), "{}", machine.datagrams.1);
+    assert!((320..=343).contains(&machine.datagrams.1), "{}", machine.datagrams.1);
 }

@@ -13,7 +13,7 @@ use latehome_tests::weather::Weather;
 use serde_json::Value;
 
 use crate::event::without;
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, own_loopback};
 
 fn names(event: &Value) -> Vec<&str> {
     let mut names = Vec::from_iter(
@@ -97,9 +97,7 @@ fn each_way_of_failing_to_join_has_its_own_message_and_status_1() {
 #[test]
 fn a_restarted_server_keeps_its_identity_and_a_changed_one_must_be_accepted() {
     let scratch = Scratch::with_map(&dash(9000.0));
-    // A port that only this test's own loopback address uses, so that nothing takes it in between.
-    let host = if cfg!(target_os = "linux") { "127.0.0.41:0" } else { "127.0.0.1:0" };
-    let (server, address) = scratch.serve_at(host, "--data one --players 9");
+    let (server, address) = scratch.serve_at(&own_loopback(), "--data one --players 9");
     let bot = scratch.bot(&address, "--pilot forward");
     bot.log("Joined");
     drop(server);
@@ -119,8 +117,7 @@ fn a_restarted_server_keeps_its_identity_and_a_changed_one_must_be_accepted() {
 #[test]
 fn a_restarted_server_resets_old_connections_rather_than_leaving_them_to_time_out() {
     let scratch = Scratch::with_map(&dash(9000.0));
-    let host = if cfg!(target_os = "linux") { "127.0.0.42:0" } else { "127.0.0.1:0" };
-    let (server, address) = scratch.serve_at(host, "--data one");
+    let (server, address) = scratch.serve_at(&own_loopback(), "--data one");
     connected(&address, async |connection| {
         let (mut send, mut receive) = connection.open_bi().await.unwrap();
         send.write_all(&raw_quic::framed(&Greeting::ours().to_bytes())).await.unwrap();

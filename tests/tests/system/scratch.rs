@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use latehome_formats::to_toml;
 use latehome_shared::map::Map;
@@ -100,4 +101,12 @@ impl Scratch {
 /// A file kept in the repository, from its root.
 pub(crate) fn kept(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// Any port on a loopback address that no other test uses, so that nothing takes it while its server restarts.
+/// Only Linux has more than one such address.
+pub(crate) fn own_loopback() -> String {
+    static NEXT: AtomicU8 = AtomicU8::new(100);
+    let host = if cfg!(target_os = "linux") { NEXT.fetch_add(1, Ordering::Relaxed) } else { 1 };
+    format!("127.0.0.{host}:0")
 }

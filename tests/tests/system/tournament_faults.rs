@@ -66,7 +66,7 @@ fn a_replay_that_was_never_recorded_is_moved_aside_and_not_overwritten() {
 fn a_client_that_is_calling_as_a_large_tournament_restarts_is_let_in() {
     let names = Vec::from_iter((1..=3000).map(|number| format!("Pilot {number}")));
     let scratch = planned(&Vec::from_iter(names.iter().map(String::as_str)), &league(1));
-    let event = Event::open(&scratch);
+    let event = Event::open_at(&scratch, &crate::scratch::own_loopback());
     let (_client, address) =
         (event.check_in("Pilot 3000", "forward"), event.text("address").to_owned());
     drop(event);

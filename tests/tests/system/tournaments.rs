@@ -66,7 +66,7 @@ fn people_and_bots_go_from_check_in_to_a_winner_and_a_no_show_is_left_behind() {
 fn after_a_kill_in_mid_race_it_resumes_on_hold_and_clients_come_back_to_a_fresh_course() {
     let scratch =
         planned(&["Ann"], "seed = 7\n[course]\nlength = 'short'\n[[stage]]\nkind = 'final'");
-    let event = Event::open(&scratch);
+    let event = Event::open_at(&scratch, &crate::scratch::own_loopback());
     let (ann, code, listening) =
         (event.check_in("Ann", "ace"), event.code("Ann"), event.listening.clone());
     event.admin("start");

@@ -145,7 +145,7 @@ impl Socket {
 
     /// How many packets to one address may be sent together.
     pub(super) fn most_segments(&self) -> usize {
-        self.options.as_ref().map_or(1, |it| usize::from(it.max_gso_segments()).min(MOST_SEGMENTS))
+        self.options.as_ref().map_or(1, |it| it.max_gso_segments().min(MOST_SEGMENTS))
     }
 
     /// Whether [`Socket::outgoing`] is free to be filled. It isn't while the system has no room for what it holds.

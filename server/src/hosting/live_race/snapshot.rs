@@ -20,14 +20,14 @@ pub(super) const SNAPSHOT_EVERY: u64 = 2;
 /// The bytes that go with each snapshot on a sound link: its headers, and acknowledgements.
 const OVERHEAD: usize = 65;
 /// A fight has more to tell of each ship, and gets this many times the bytes.
-const FIGHT_ALLOWANCE: f64 = 1.46;
+const FIGHT_ALLOWANCE: f64 = 1.47;
 /// Overspending is made up for over this many snapshots at most, so a large map is soon forgiven.
 const LONGEST_REPAYMENT: usize = 50;
 
-/// The most bytes in a snapshot, structures apart. Without a fight, that is 150 for 16 ships, 220 for 64, 355 for 256
-/// and 605 for 1,024.  It always fits in a datagram.
+/// The most bytes in a snapshot, structures apart. Without a fight, that is 157 for 16 ships, 219 for 64, 343 for
+/// 256 and 591 for 1,024. It always fits in a datagram.
 fn byte_budget(race: &Race) -> usize {
-    let bytes = 95.0 + 16.0 * (race.ships().len() as f64).sqrt();
+    let bytes = 95.0 + 15.5 * (race.ships().len() as f64).sqrt();
     let allowance = if race.course().is_fight() { FIGHT_ALLOWANCE } else { 1.0 };
     let flags = if race.course().mode().has_flags() { FlagNews::ROOM } else { 0 };
     ((bytes * allowance) as usize + flags).min(1100 - StructureFeed::budget(race))
