@@ -35,7 +35,8 @@ function ask(method, path, file) {
     request.open(method, `api/author/${path}`);
     request.setRequestHeader("Authorization", `Bearer ${encodeURIComponent(KEY)}`);
     request.timeout = file ? 0 : PATIENCE_MS;
-    if (file) request.upload.onprogress = (sent) => element("sent").setAttribute("value", `${sent.loaded / sent.total}`);
+    if (file)
+      request.upload.onprogress = (sent) => element("sent").setAttribute("value", `${sent.loaded / sent.total}`);
     request.onloadend = () => answer({ status: request.status, text: request.responseText });
     request.send(file);
   });
@@ -51,7 +52,9 @@ function refusalIn({ status, text }, otherwise) {
   try {
     return `${JSON.parse(text).error}.`;
   } catch {
-    return status === 413 ? "the league's proxy won't take a file this large. Its organiser can raise that limit." : otherwise;
+    return status === 413
+      ? "the league's proxy won't take a file this large. Its organiser can raise that limit."
+      : otherwise;
   }
 }
 
