@@ -80,7 +80,7 @@ pub fn build(
     }
     let text =
         |bytes: &[u8]| printable_lines(&String::from_utf8_lossy(bytes).replace('\t', "    "));
-    let errors = text(&pipes.take_log());
+    let errors = text(&pipes.take_last_of_log());
     let (output, archive) = match written.strip_prefix(b"\n") {
         _ if !rules.sandbox => (text(&written) + &errors, None),
         // A sandbox writes an empty line to say that it stands.
