@@ -32,8 +32,8 @@ def test_supersuit_waits_for_the_last_ship_and_then_starts_another_race(dash):
     envs = supersuit.concat_vec_envs_v1(supersuit.pettingzoo_env_to_vec_env_v1(race), 1)
     start, _ = envs.reset(seed=0)
     steps = [envs.step(np.array([FORWARD, COAST], np.float32)) for _ in range(26)]
-    # The ship that coasts is home after 25 steps, and by then the other sees only zeros.
-    assert steps[23][0].any(axis=1).tolist() == [False, True]
+    # The ship that thrusts is home after 24 steps, and sees only zeros while the other takes 25.
+    assert steps[24][0].any(axis=1).tolist() == [False, True]
     assert [step[2].tolist() for step in steps] == [[False, False]] * 25 + [[True, True]]
     assert np.array_equal(steps[25][0], start)
 
