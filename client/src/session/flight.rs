@@ -357,8 +357,12 @@ impl Flight {
                 enemy_flag,
                 self.structures.structures().around(own.ship.position),
             );
-            if own_ship.autopilot().is_some() {
-                let shots = self.shot_watch.advance(tick, &rivals, own_ship.shots(), &self.fleet);
+            if let Some(pilot) = own_ship.autopilot() {
+                let shots = if pilot.watches_shots() {
+                    self.shot_watch.advance(tick, &rivals, own_ship.shots(), &self.fleet)
+                } else {
+                    &[]
+                };
                 let structures = Some(self.structures.structures());
                 own_ship.survey(tick, Surroundings { shots, arena, structures });
             }

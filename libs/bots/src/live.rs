@@ -193,6 +193,10 @@ impl Pilot for LivePilot {
         *old = seen;
     }
 
+    fn watches_shots(&self) -> bool {
+        true
+    }
+
     fn survey(&mut self, tick: Tick, Surroundings { shots, arena, structures }: Surroundings<'_>) {
         structures.inspect(|&structures| self.structures = structures.clone());
         (self.shots, self.shots_at, self.arena) = (shots.to_vec(), tick, arena.cloned());

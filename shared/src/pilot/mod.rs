@@ -73,6 +73,12 @@ pub trait Pilot: Send {
     /// News of everything else as it was at a tick. It comes when news of rivals does.
     fn survey(&mut self, _: Tick, _: Surroundings<'_>) {}
 
+    /// Whether the pilot looks at the shots in its surroundings. A client has to fly every shot to know where
+    /// it is, so it does that only for such a pilot.
+    fn watches_shots(&self) -> bool {
+        false
+    }
+
     /// A live race has ended with these results.
     fn finish(&mut self, _: &[Standing]) {}
 

@@ -247,6 +247,10 @@ impl Pilot for Gunner {
         Input::COAST.with_trigger(Some(Weapon::Beam))
     }
 
+    fn watches_shots(&self) -> bool {
+        true
+    }
+
     fn survey(&mut self, _: Tick, surroundings: Surroundings<'_>) {
         let count = |id| surroundings.shots.iter().filter(|shot| shot.owner == ShipId(id)).count();
         *self.0.lock().unwrap() = [0, 1].map(count);
