@@ -20,7 +20,7 @@ pub(super) const SNAPSHOT_EVERY: u64 = 2;
 /// The bytes that go with each snapshot on a sound link: its headers, and acknowledgements.
 const OVERHEAD: usize = 65;
 /// A fight has more to tell of each ship, and gets this many times the bytes.
-const FIGHT_ALLOWANCE: f64 = 1.47;
+const FIGHT_ALLOWANCE: f64 = 1.5;
 /// Overspending is made up for over this many snapshots at most, so a large map is soon forgiven.
 const LONGEST_REPAYMENT: usize = 50;
 
