@@ -1,10 +1,13 @@
 //! Many environments, stepped at once.
 //!
 //! Ships are cheapest to fly when they share a course and a tick. So environments fly in heats, and
-//! one whose episode has ended boards the next heat, which leaves as soon as it is full.
+//! one whose episode has ended boards the next heat, which leaves as soon as it is full. Heats of one
+//! ship fly side by side, each on its own course.
 
+use std::slice::IterMut;
 use std::sync::Arc;
 
+use latehome_shared::lanes::LANES;
 use latehome_shared::map::SEED_LIMIT;
 use latehome_shared::random::Digest;
 use rayon::ThreadPool;
@@ -193,13 +196,20 @@ impl Batch {
 
         let slots = observations.chunks_mut(seen).zip(reports.chunks_mut(ships));
         let mut slots = Vec::from_iter(slots.map(Some));
-        let jobs = self.heats.iter_mut().map(|boarded| {
-            let own = boarded.places.iter().map(|&place| slots[place?].take());
-            let own = Vec::from_iter(own);
-            (boarded, own)
+        // Each heat's slots in turn, with none for a place whose environment has moved on.
+        let places = self.heats.iter().flat_map(|boarded| &boarded.places);
+        let mut slots = Vec::from_iter(places.map(|&place| slots[place?].take()));
+        let mut rest = &mut slots[..];
+        // Lone ships fly side by side, so a job has enough of them to fill the lanes.
+        let is_lone = self.setup.is_solo() && self.setup.settings.envs_per_course == 1;
+        let jobs = self.heats.chunks_mut(if is_lone { LANES } else { 1 }).map(|heats| {
+            let places = heats.iter().map(|boarded| boarded.places.len()).sum();
+            (heats, rest.split_off_mut(..places).expect("each place has a slot"))
         });
-        map_on(pool, Vec::from_iter(jobs), |(boarded, slots)| {
-            boarded.advance(|env| &actions[env * asked..][..asked], slots);
+        map_on(pool, Vec::from_iter(jobs), |(heats, slots)| {
+            Boarded::step_each(heats, |env| &actions[env * asked..][..asked]);
+            let mut slots = slots.iter_mut();
+            heats.iter().for_each(|boarded| boarded.observe(&mut slots));
         });
 
         for (env, reports) in self.envs.iter_mut().zip(reports.chunks(ships)) {
@@ -246,20 +256,26 @@ impl Boarded {
         self.places.len() == self.heat.room()
     }
 
-    fn advance<'a>(
-        &mut self,
-        actions_of: impl Fn(usize) -> &'a [f32],
-        slots: Vec<Option<Slot<'_>>>,
-    ) {
-        if self.has_left {
-            self.heat.step(self.places.iter().map(|place| place.map(&actions_of)));
+    /// Steps those of `heats` that have left.
+    fn step_each<'a>(heats: &mut [Self], actions_of: impl Fn(usize) -> &'a [f32]) {
+        let mut flying = Vec::with_capacity(heats.len());
+        for boarded in heats {
+            let is_full = boarded.is_full();
+            if std::mem::replace(&mut boarded.has_left, is_full) {
+                boarded.heat.give(boarded.places.iter().map(|place| place.map(&actions_of)));
+                flying.push(&mut boarded.heat);
+            }
         }
-        self.has_left = self.is_full();
-        let view = Moment::of(&self.heat.race);
-        for (place, slot) in slots.into_iter().enumerate() {
+        TrainingHeat::step_each(&mut flying);
+    }
+
+    /// Fills the next of `slots` for each of the heat's places.
+    fn observe(&self, slots: &mut IterMut<'_, Option<Slot<'_>>>) {
+        let view = Moment::of(&self.heat.race, &self.heat.bodies);
+        for (place, slot) in slots.take(self.places.len()).enumerate() {
             let Some((observations, reports)) = slot else { continue };
             let (ships, size) = (reports.len(), observations.len() / reports.len());
-            let each = observations.chunks_mut(size).zip(reports);
+            let each = observations.chunks_mut(size).zip(&mut **reports);
             for (ship, (observation, report)) in (place * ships..).zip(each) {
                 *report = ShipReport { waiting: !self.has_left, ..self.heat.report(ship) };
                 view.observe(self.heat.id(ship), report.waiting, observation);

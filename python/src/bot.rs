@@ -1,14 +1,14 @@
 //! A policy's side of the bot protocol: messages to observations, and actions to answers.
 
 use latehome_formats::report::to_json;
-use latehome_shared::flight::ShipId;
+use latehome_shared::flight::{ShipId, Sky};
 use latehome_shared::map::Course;
 use latehome_shared::structure::Structures;
 use latehome_shared::time::Tick;
 use serde_json::json;
 
 use crate::action::{self, Controls, FIGHT, RACE};
-use crate::observation::{self, Moment};
+use crate::observation::{self, Bodies, Moment};
 use crate::protocol::{Message, as_toml};
 use crate::{Error, settings};
 
@@ -25,6 +25,7 @@ pub(crate) struct PolicyBot {
 struct ToldRace {
     you: ShipId,
     course: Course,
+    bodies: Bodies,
     structures: Structures,
 }
 
@@ -38,8 +39,8 @@ impl PolicyBot {
                 let text = toml::to_string(&as_toml(map));
                 let text = text.map_err(|_| unexpected("its map isn't a table"))?;
                 let course = settings::course_from(&text)?;
-                let structures = Structures::at_start(&course);
-                self.race = Some(ToldRace { you: ShipId(you), course, structures });
+                let (bodies, structures) = (Bodies::of(&course), Structures::at_start(&course));
+                self.race = Some(ToldRace { you: ShipId(you), course, bodies, structures });
                 Ok(None)
             }
             Message::Tick(told) => {
@@ -49,7 +50,8 @@ impl PolicyBot {
                     return Err(unexpected("a tick lacks this bot's ship"));
                 }
                 self.tick = Tick(told.tick);
-                let view = Moment::new(course, self.tick, &ships, told.around(&race.structures));
+                let (sky, around) = (Sky::at(course, self.tick), told.around(&race.structures));
+                let view = Moment::new(course, &race.bodies, &sky, &ships, around);
                 let mut seen = vec![0.0; observation::size(course.is_fight())];
                 view.observe(race.you, false, &mut seen);
                 Ok(Some(seen))

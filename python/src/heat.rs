@@ -12,6 +12,7 @@ use latehome_shared::replay::Replay;
 use latehome_shared::time::{TICKS_PER_SECOND, Tick};
 
 use crate::action::Controls;
+use crate::observation::Bodies;
 use crate::settings::Setup;
 
 /// Ticks to a step, as between two answers in the bot protocol.
@@ -31,7 +32,11 @@ pub(crate) struct TrainingHeat {
     rivals: Rivals,
     /// Each learner's action, for each step so far.
     pub(crate) actions: Vec<f32>,
+    /// What each ship of the race is asked to do.
+    inputs: Vec<Input>,
     earnings: Vec<Earnings>,
+    /// The bodies of the heat's course, as its ships see them.
+    pub(crate) bodies: Bodies,
 }
 
 /// The built-in pilots. They can't be copied, so a copy has none until its race is flown again.
@@ -93,8 +98,9 @@ impl TrainingHeat {
         let learners = room * setup.settings.ships;
         let race = setup.race(course, seed, learners);
         let rivals = Rivals(Some(pilots(&setup, &race)));
-        let mut heat =
-            Self { setup, seed, race, rivals, actions: Vec::new(), earnings: Vec::new() };
+        let (inputs, bodies) = (vec![Input::COAST; race.ships().len()], Bodies::of(race.course()));
+        let (actions, earnings) = Default::default();
+        let mut heat = Self { setup, seed, race, rivals, actions, inputs, earnings, bodies };
         heat.earnings = (0..learners).map(|ship| heat.earnings_since(None, ship)).collect();
         heat
     }
@@ -107,43 +113,56 @@ impl TrainingHeat {
     /// Takes the steps that another heat's [`TrainingHeat::actions`] lists.
     pub(crate) fn repeat(&mut self, actions: &[f32]) {
         for step in actions.chunks_exact(self.step_size()) {
-            self.step(step.chunks(step.len() / self.room()).map(Some));
+            self.give(step.chunks(step.len() / self.room()).map(Some));
+            Self::step_each(&mut [self]);
         }
     }
 
-    /// Flies a step, with the actions of each environment that is still in it.
-    pub(crate) fn step<'a>(&mut self, actions: impl Iterator<Item = Option<&'a [f32]>>) {
-        let mut rivals = self.rivals.0.take().unwrap_or_else(|| self.rivals_so_far());
-        let (start, size) = (self.actions.len(), self.step_size());
-        let each = size / self.room();
-        self.actions.resize(start + size, 0.0);
-        for (logged, given) in self.actions[start..].chunks_mut(each).zip(actions) {
+    /// Takes in the next step's actions, of each environment that is still in the heat.
+    pub(crate) fn give<'a>(&mut self, actions: impl Iterator<Item = Option<&'a [f32]>>) {
+        if self.rivals.0.is_none() {
+            self.rivals.0 = Some(self.rivals_so_far());
+        }
+        let (start, size) =
+            (self.actions.len(), self.setup.settings.ships * self.setup.action_size());
+        self.actions.resize(start + self.step_size(), 0.0);
+        for (logged, given) in self.actions[start..].chunks_mut(size).zip(actions) {
             if let Some(given) = given {
                 logged.copy_from_slice(given);
             }
         }
-
         let asked = self.actions[start..].chunks(self.setup.action_size());
-        let mut inputs = vec![Input::COAST; rivals.len()];
-        inputs.extend(asked.map(|action| Controls::of(action).input()));
+        for (input, action) in self.inputs[self.setup.rivals.len()..].iter_mut().zip(asked) {
+            *input = Controls::of(action).input();
+        }
+    }
+
+    /// Flies the step that each of `heats` has been given.
+    pub(crate) fn step_each(heats: &mut [&mut Self]) {
         for tick in 0..STEP {
-            if self.is_over() {
-                break;
-            }
-            for ((id, pilot), input) in ShipId::all().zip(&mut rivals).zip(&mut inputs) {
-                let is_done = self.race.ships()[id.index()].is_done(self.race.course());
-                *input =
-                    if is_done { Input::COAST } else { steer_in(&self.race, id, &mut **pilot) };
-            }
-            self.race.step(&inputs);
-            if tick == 0 {
-                inputs.iter_mut().for_each(|input| *input = input.held());
+            let flying = heats.iter_mut().filter(|heat| !heat.is_over());
+            Race::step_each(flying.map(|heat| heat.steered(tick)));
+        }
+        for heat in heats {
+            for ship in 0..heat.earnings.len() {
+                heat.earnings[ship] = heat.earnings_since(Some(heat.earnings[ship]), ship);
             }
         }
-        self.rivals.0 = Some(rivals);
-        for ship in 0..self.earnings.len() {
-            self.earnings[ship] = self.earnings_since(Some(self.earnings[ship]), ship);
+    }
+
+    /// The race, and its inputs for this `tick` of a step.
+    fn steered(&mut self, tick: u32) -> (&mut Race, &[Input]) {
+        let Self { race, rivals, inputs, .. } = self;
+        if tick == 1 {
+            inputs.iter_mut().for_each(|input| *input = input.held());
         }
+        for ((id, pilot), input) in
+            ShipId::all().zip(rivals.0.iter_mut().flatten()).zip(&mut *inputs)
+        {
+            let is_done = race.ships()[id.index()].is_done(race.course());
+            *input = if is_done { Input::COAST } else { steer_in(race, id, &mut **pilot) };
+        }
+        (race, inputs)
     }
 
     /// The numbers in one step's actions.

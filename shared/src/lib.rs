@@ -15,6 +15,8 @@ pub mod craft;
 pub mod fleet;
 pub mod flight;
 pub mod generator;
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(dead_code))]
+pub mod lanes;
 pub mod limits;
 pub mod livery;
 pub mod map;

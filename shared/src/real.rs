@@ -46,6 +46,12 @@ pub trait Real: Copy + Arithmetic<Self> + Arithmetic<f64> + Neg<Output = Self> {
     /// Its numbers, to be set one at a time.
     fn lanes_mut(&mut self) -> &mut [f64];
 
+    /// Eight numbers of this kind, which hold in each lane the `row` of that lane.
+    fn columns(self, row: impl Fn(usize) -> [f64; 8]) -> [Self; 8];
+
+    /// The sine and the cosine, of an angle in radians.
+    fn sine_and_cosine(self) -> (Self, Self);
+
     /// The square root.
     fn sqrt(self) -> Self;
 
@@ -161,6 +167,16 @@ impl Real for f64 {
     #[inline(always)]
     fn lanes_mut(&mut self) -> &mut [f64] {
         std::slice::from_mut(self)
+    }
+
+    #[inline(always)]
+    fn columns(self, row: impl Fn(usize) -> [f64; 8]) -> [f64; 8] {
+        row(0)
+    }
+
+    #[inline(always)]
+    fn sine_and_cosine(self) -> (f64, f64) {
+        libm::sincos(self)
     }
 
     #[inline(always)]

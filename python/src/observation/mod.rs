@@ -8,14 +8,13 @@ mod fight;
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
-use latehome_shared::flight::{Ship, ShipId, Status};
+use latehome_shared::flight::{Ship, ShipId, Sky, Status};
 use latehome_shared::map::Course;
 use latehome_shared::race::Race;
-use latehome_shared::time::Tick;
 use latehome_shared::vector::{Vec2, greater};
 
 pub(crate) use around::{Around, Motion, SeenFlag, SeenShot, SeenSide};
-use bodies::Bodies;
+pub(crate) use bodies::Bodies;
 
 /// No number in an observation is larger than this.
 pub(crate) const LIMIT: f32 = 10.0;
@@ -48,19 +47,26 @@ pub(crate) fn size(is_fight: bool) -> usize {
 /// One moment of a race, with what all of its ships' observations share worked out once.
 pub(crate) struct Moment<'a> {
     course: &'a Course,
-    tick: Tick,
+    sky: &'a Sky,
     ships: &'a [Ship],
-    bodies: Bodies,
+    bodies: &'a Bodies,
     around: Around,
 }
 
 impl<'a> Moment<'a> {
-    pub(crate) fn of(race: &'a Race) -> Self {
-        Self::new(race.course(), race.tick(), race.ships(), Around::of(race))
+    /// `race` as it stands. `bodies` are those of its course.
+    pub(crate) fn of(race: &'a Race, bodies: &'a Bodies) -> Self {
+        Self::new(race.course(), bodies, race.sky(), race.ships(), Around::of(race))
     }
 
-    pub(crate) fn new(course: &'a Course, tick: Tick, ships: &'a [Ship], around: Around) -> Self {
-        Self { course, tick, ships, bodies: Bodies::at(course, tick), around }
+    pub(crate) fn new(
+        course: &'a Course,
+        bodies: &'a Bodies,
+        sky: &'a Sky,
+        ships: &'a [Ship],
+        around: Around,
+    ) -> Self {
+        Self { course, sky, ships, bodies, around }
     }
 
     /// Writes what ship `id` sees into `out`, which holds zeros. A ship that is `waiting`
@@ -72,7 +78,7 @@ impl<'a> Moment<'a> {
         let (bodies, fight) = rest.split_at_mut(bodies::SIZE);
         write(own, self.own(ship, waiting));
         self.cast_rays(ship.position, rays);
-        self.bodies.seen_by(ship, bodies);
+        self.bodies.seen_by(ship, self.sky, bodies);
         if !fight.is_empty() {
             self.look_at_fight(id, fight);
         }
@@ -89,7 +95,7 @@ impl<'a> Moment<'a> {
             home.x,
             home.y,
             self.course.distance_left(ship.position) / FAR,
-            f64::from(self.tick.0)
+            f64::from(self.sky.tick().0)
                 / f64::from(self.around.deadline.map_or(map.race.time_limit, |tick| tick.0)),
             f64::from(ship.boost_wait) / f64::from(map.ship.boost_cooldown.max(1)),
         ]
@@ -102,9 +108,10 @@ impl<'a> Moment<'a> {
             let [left, top, right, bottom] = [min.x, min.y, max.x, max.y].map(|gap| gap as f32);
             let [across, down] = &*SLOPES;
             for (out, (across, down)) in out.iter_mut().zip(across.iter().zip(down)) {
-                let reach =
-                    (left * across).max(right * across).min((top * down).max(bottom * down));
-                *out = (1.0 - reach).clamp(0.0, 1.0);
+                let further = |a: f32, b: f32| if a > b { a } else { b };
+                let reaches =
+                    [further(left * across, right * across), further(top * down, bottom * down)];
+                *out = further(1.0 - reaches[0], 1.0 - reaches[1]).clamp(0.0, 1.0);
             }
         }
         if let Some(ground) = self.course.ground() {

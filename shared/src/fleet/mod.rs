@@ -7,7 +7,8 @@ use std::sync::Arc;
 use bincode::{Decode, Encode};
 
 use crate::craft::{Craft, CraftError, Design};
-use crate::flight::{Input, InstructionSet, MOST_SHIPS, Ship, ShipId, Sky, is_open};
+use crate::flight::{Input, MOST_SHIPS, Ship, ShipId, Sky, is_open};
+use crate::lanes::InstructionSet;
 use crate::map::{Course, Mass, Team};
 use crate::mode::Mode;
 use crate::time::EarthTime;

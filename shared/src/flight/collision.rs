@@ -2,7 +2,8 @@
 
 use super::gravity::{Field, Pull};
 use super::motion::Motion;
-use crate::map::{BodyKind, Bounds, Landmark, Mass};
+use super::surroundings::Neighbour;
+use crate::map::{BodyKind, Bounds, Landmark};
 use crate::real::{Mask, Real};
 use crate::vector::{Vec2, Vector, greater};
 
@@ -14,9 +15,8 @@ pub(super) fn first_touch(
     (from, to): (f64, f64),
 ) -> Option<(f64, Landmark)> {
     let ship_radius = field.course.map().ship.radius;
-    let touches = field.near().filter(|(_, mass)| !mass.bounces).filter_map(|(index, mass)| {
-        let before = start - field.sky.position(index, from);
-        let after = end - field.sky.position(index, to);
+    let touches = field.masses().filter(|(_, mass)| !mass.bounces).filter_map(|(body, mass)| {
+        let (before, after) = (start - body.position(from), end - body.position(to));
         Some((entry(before, after, mass.radius + ship_radius)?, mass.landmark))
     });
     touches.min_by(|a, b| a.0.total_cmp(&b.0))
@@ -31,13 +31,9 @@ pub(super) fn may_touch<R: Real>(
     (from, to): (R, R),
 ) -> R::Mask {
     let (map, mut may_touch) = (field.course.map(), from.in_no_lane());
-    for (index, mass) in field.near() {
-        if !field.is_near(index).any() {
-            continue;
-        }
-        let source = &field.sky.sources[index];
-        let (before, after) = (start - source.position(from), end - source.position(to));
-        may_touch = may_touch | may_enter(before, after, mass.radius + map.ship.radius);
+    for body in field.near {
+        let (before, after) = (start - body.position(from), end - body.position(to));
+        may_touch = may_touch | may_enter(before, after, body.radius + map.ship.radius);
     }
     if let Some(Bounds { min, max, .. }) = map.bounds {
         let is_inside = end.x.is_above(min.x)
@@ -54,7 +50,7 @@ pub(super) fn captor(field: &Field<'_>, position: Vec2, pull: Pull) -> Option<La
     if pull.is_trapped {
         return Some(Landmark::Body(BodyKind::BlackHole));
     }
-    let wake = field.near().find(|&body| is_in_wake(field, body, position, pull));
+    let wake = field.masses().find(|(body, _)| is_in_wake(field, body, position, pull));
     wake.map(|(_, mass)| mass.landmark)
 }
 
@@ -66,7 +62,7 @@ pub(super) fn may_be_captive<R: Real>(
     pull: Pull<R>,
 ) -> R::Mask {
     let mut is_captive = pull.is_trapped;
-    for body in field.near() {
+    for body in field.near {
         is_captive = is_captive | is_in_wake(field, body, position, pull);
     }
     is_captive
@@ -79,18 +75,14 @@ pub(super) fn may_be_captive<R: Real>(
 #[inline(always)]
 fn is_in_wake<R: Real>(
     field: &Field<'_, R>,
-    (index, mass): (usize, &Mass),
+    body: &Neighbour<R>,
     position: Vector<R>,
     pull: Pull<R>,
 ) -> R::Mask {
-    if mass.orbit.is_none() {
-        return position.x.in_no_lane();
-    }
-    let (physics, centre) = (&field.course.map().physics, field.sky.position(index, 0.0));
-    let (offset, velocity) =
-        (position - position.like(centre), field.sky.position(index, 1.0) - centre);
-    let is_behind = offset.dot(offset.like(velocity)).is_below(0.0)
-        & offset.length_squared().is_below(mass.zone * mass.zone);
+    let (physics, (start, end)) = (&field.course.map().physics, body.ends());
+    let (offset, velocity) = (position - start, end - start);
+    let is_behind = offset.length_squared().is_below(body.zone * body.zone)
+        & offset.dot(velocity).is_below(0.0);
     if !is_behind.any() {
         return is_behind;
     }
@@ -116,7 +108,7 @@ pub(super) fn entry(before: Vec2, after: Vec2, radius: f64) -> Option<f64> {
 /// The lanes that may have an [`entry`], found without its square root or division. That root is at most
 /// `closing`, so there is none unless `outside` is within twice that. Thrice leaves room for rounding.
 #[inline(always)]
-pub(super) fn may_enter<R: Real>(before: Vector<R>, after: Vector<R>, radius: f64) -> R::Mask {
+pub(super) fn may_enter<R: Real>(before: Vector<R>, after: Vector<R>, radius: R) -> R::Mask {
     let (outside, closing) =
         (before.length_squared() - radius * radius, -before.dot(after - before));
     outside.is_at_most(closing.at_least(0.0) * 3.0)

@@ -1,11 +1,12 @@
 //! Small things that fall as coasting ships do, and that only a black hole stops.
 
-use fearless_simd::{Level, Simd, SimdMask};
+use fearless_simd::{Simd, SimdMask};
 
 use super::gravity::Field;
-use super::lanes::{LANES, Lanes};
 use super::motion::{self, Burn, Motion};
+use super::surroundings::{Neighbours, Places};
 use super::{Sky, collision};
+use crate::lanes::{InstructionSet, LANES, Lanes, in_lanes};
 use crate::map::{BodyKind, Course, Landmark};
 use crate::real::{Mask, Real};
 use crate::vector::{Vec2, Vector};
@@ -22,8 +23,7 @@ pub(crate) struct Fall {
 
 impl Fall {
     /// The fall from a position and a proper velocity, through the tick that `sky` shows. It is `None` where
-    /// a
-    /// hole would capture a ship.
+    /// a hole would capture a ship.
     pub(crate) fn from(
         [position, velocity]: [Vec2; 2],
         course: &Course,
@@ -35,19 +35,15 @@ impl Fall {
 
     /// The same for each of `starts`, to the bit, but eight at a time where the processor can.
     pub(crate) fn from_each(starts: &[[Vec2; 2]], course: &Course, sky: &Sky) -> Vec<Option<Self>> {
-        match Level::new() {
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(simd) => Self::in_lanes(simd, starts, course, sky),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(simd) => Self::in_lanes(simd, starts, course, sky),
-            #[cfg(target_arch = "aarch64")]
-            Level::Neon(simd) => Self::in_lanes(simd, starts, course, sky),
-            _ => starts.iter().map(|&start| Self::from(start, course, sky)).collect(),
-        }
+        in_lanes!(
+            InstructionSet::best(),
+            simd => Self::side_by_side(simd, starts, course, sky),
+            else starts.iter().map(|&start| Self::from(start, course, sky)).collect()
+        )
     }
 
-    #[allow(dead_code, reason = "some targets have no lanes")]
-    fn in_lanes<S: Simd>(
+    #[inline(always)]
+    fn side_by_side<S: Simd>(
         simd: S,
         starts: &[[Vec2; 2]],
         course: &Course,
@@ -63,20 +59,13 @@ impl Fall {
                 all.map(|it| it[1].x),
                 all.map(|it| it[1].y),
             ];
-            simd.vectorize(
-                #[inline(always)]
-                || {
-                    let position = Vector { x: Lanes::new(simd, x), y: Lanes::new(simd, y) };
-                    let velocity = Vector { x: Lanes::new(simd, u), y: Lanes::new(simd, v) };
-                    let (end, is_captured) = fall(position, velocity, course, sky);
-                    let captured = is_captured.to_bitmask();
-                    for lane in 0..group.len() {
-                        falls.push(
-                            (captured & (1 << lane) == 0).then_some(Self::to(end.lane(lane))),
-                        );
-                    }
-                },
-            );
+            let position = Vector { x: Lanes::new(simd, x), y: Lanes::new(simd, y) };
+            let velocity = Vector { x: Lanes::new(simd, u), y: Lanes::new(simd, v) };
+            let (end, is_captured) = fall(position, velocity, course, sky);
+            let captured = is_captured.to_bitmask();
+            for lane in 0..group.len() {
+                falls.push((captured & (1 << lane) == 0).then_some(Self::to(end.lane(lane))));
+            }
         }
         falls
     }
@@ -94,7 +83,8 @@ fn fall<R: Real>(
     course: &Course,
     sky: &Sky,
 ) -> (Motion<R>, R::Mask) {
-    let (field, zero) = (Field::around(position, velocity, course, sky), position.x.like(0.0));
+    let (mut near, zero) = (Neighbours::new(), position.x.like(0.0));
+    let field = Field::around(position, velocity, Places::one(course, sky), &mut near);
     let (mut now, mut step) = (Motion { position, velocity, fuel: zero, aged: zero }, zero);
     let mut pull = field.pull(position, velocity, step);
     let mut is_captured = collision::may_be_captive(&field, position, pull);
@@ -108,14 +98,22 @@ fn fall<R: Real>(
         }
         pull = field.pull(now.position, now.velocity, shares.1);
     }
-    for (index, mass) in field.near() {
-        if mass.landmark == Landmark::Body(BodyKind::BlackHole) {
-            let before = position - position.like(sky.position(index, 0.0));
-            let after = now.position - position.like(sky.position(index, 1.0));
-            let enters =
-                collision::may_enter(before, after, mass.radius + course.standard_radius());
-            is_captured = is_captured | (enters & field.is_near(index));
+    for body in field.near {
+        let ((from, to), reach) = (body.ends(), body.radius + course.standard_radius());
+        let enters = body.is_near & collision::may_enter(position - from, now.position - to, reach);
+        if enters.any() {
+            is_captured = is_captured | (enters & is_hole(body.index, course));
         }
     }
     (now, is_captured)
+}
+
+/// The lanes in which the course's mass number `index` is a black hole.
+#[inline(always)]
+fn is_hole<R: Real>(mut index: R, course: &Course) -> R::Mask {
+    for lane in index.lanes_mut() {
+        let landmark = course.masses()[*lane as usize].landmark;
+        *lane = (landmark == Landmark::Body(BodyKind::BlackHole)).into();
+    }
+    index.is_above(0.0)
 }

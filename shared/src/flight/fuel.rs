@@ -13,12 +13,12 @@ pub(super) fn topped_up<R: Real>(end: Motion<R>, field: &Field<'_, R>) -> Motion
     let trickled =
         filled(end.fuel.at_least(0.0), end.aged * rules.trickle, lesser(rules.reserve, rules.tank));
     let mut fuel = trickled;
-    for (index, mass) in field.near() {
-        let offset = end.position - end.position.like(field.sky.position(index, 1.0));
-        let is_by = offset.length_squared().is_below(mass.refuels_within * mass.refuels_within);
+    for body in field.near {
+        let offset = end.position - body.ends().1;
+        let is_by = offset.length_squared().is_below(body.refuels_within * body.refuels_within);
         if is_by.any() {
             let refuelled = filled(trickled, end.aged * rules.star_refuel, rules.tank);
-            fuel = R::select(is_by & field.is_near(index), refuelled, fuel);
+            fuel = R::select(is_by & body.is_near, refuelled, fuel);
         }
     }
     Motion { fuel, ..end }

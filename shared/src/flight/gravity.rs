@@ -8,31 +8,21 @@
 //! Body 0 is the one whose zone holds the ship. For one resting body whose zone has no edge, this
 //! is the Schwarzschild geodesic. If body 0 spins, [Kerr's](super::kerr) takes its place.
 
-use std::ops::Range;
-
 use super::kerr::{Geodesic, Hole};
-use super::sky::{Sky, Source};
+use super::surroundings::{Neighbour, Neighbours, Newtonian, Places};
 use crate::map::{Course, Mass};
 use crate::real::{Mask, Real};
-use crate::vector::{Vec2, Vector};
+use crate::vector::Vector;
 
 /// The field that a ship flies through in one tick.
 pub(super) struct Field<'a, R: Real = f64> {
+    /// The course of the first lane, whose rules hold in all.
     pub(super) course: &'a Course,
-    pub(super) sky: &'a Sky,
-    near: Near<R>,
-    /// The other masses barely change their pull in a tick, so they are summed once, at its middle.
+    /// The masses that may do more than pull.
+    pub(super) near: &'a [Neighbour<R>],
     far: Newtonian<R>,
     /// 1/c².
     per_c2: f64,
-}
-
-/// For each lane, the shortest run of the course's masses that holds all those near its ship.
-struct Near<R> {
-    first: R,
-    last: R,
-    /// The shortest run of masses that holds the runs of all the lanes.
-    indices: Range<usize>,
 }
 
 /// The field as a ship feels it at one instant.
@@ -67,46 +57,6 @@ impl<R: Real> Pull<R> {
             light_speed: R::select(mask, yes.light_speed, no.light_speed),
             steepness: R::select(mask, yes.steepness, no.steepness),
             is_trapped: (mask & yes.is_trapped) | (!mask & no.is_trapped),
-        }
-    }
-}
-
-/// Sums over masses.
-#[derive(Clone, Copy)]
-struct Newtonian<R> {
-    acceleration: Vector<R>,
-    /// Σ M / r.
-    potential: R,
-    /// Σ M / r³.
-    tide: R,
-}
-
-impl<R: Real> Newtonian<R> {
-    /// Adds `mass`, which is `offset` behind the ship and counts as 1 / `per_r` away.
-    #[inline(always)]
-    fn plus(self, mass: f64, offset: Vector<R>, per_r: R) -> Self {
-        let potential = per_r * mass;
-        let tide = potential * per_r * per_r;
-        Self {
-            acceleration: self.acceleration - offset * tide,
-            potential: self.potential + potential,
-            tide: self.tide + tide,
-        }
-    }
-
-    /// Adds `source` as a ship at `midway` feels it in the middle of the tick.
-    #[inline(always)]
-    fn plus_far(self, source: &Source, midway: Vector<R>) -> Self {
-        let offset = midway - midway.like(source.middle);
-        self.plus(source.mass, offset, offset.length().recip())
-    }
-
-    #[inline(always)]
-    fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
-        Self {
-            acceleration: Vector::select(mask, yes.acceleration, no.acceleration),
-            potential: R::select(mask, yes.potential, no.potential),
-            tide: R::select(mask, yes.tide, no.tide),
         }
     }
 }
@@ -156,78 +106,39 @@ impl<R: Real> Well<R> {
     }
 }
 
+impl Field<'_> {
+    /// Each near mass, with all that its course says of it.
+    pub(super) fn masses(&self) -> impl Iterator<Item = (&Neighbour, &Mass)> {
+        self.near.iter().map(|body| (body, &self.course.masses()[body.index as usize]))
+    }
+}
+
 impl<'a, R: Real> Field<'a, R> {
-    /// The field for a ship that starts the tick with this position and proper velocity.
+    /// The field for a ship that starts the tick with this position and proper velocity. It keeps its
+    /// near masses in `near`, which is empty.
     #[inline(always)]
     pub(super) fn around(
         position: Vector<R>,
         velocity: Vector<R>,
-        course: &'a Course,
-        sky: &'a Sky,
+        places: Places<'a>,
+        near: &'a mut Neighbours<R>,
     ) -> Self {
         position.x.out_of_line(
             #[inline(always)]
             || {
+                let course = places.of(0).course;
                 let c = course.map().physics.c;
                 let half_tick =
                     position.x.like(0.5 * c) / (velocity.length_squared() + c * c).sqrt();
                 let midway = position + velocity * half_tick;
-                let (near, mut far) = Self::near_and_far(sky, position, midway);
+                let mut far = places.survey(position, midway, near);
                 // Terrain pulls but slows no clock, since a long wall's potential would all but stop time.
                 if let Some(ground) = course.ground() {
                     far.acceleration += ground.pull(midway);
                 }
-                Self { course, sky, near, far, per_c2: 1.0 / (c * c) }
+                Self { course, near, far, per_c2: 1.0 / (c * c) }
             },
         )
-    }
-
-    /// The masses near `position`, and the sum of the rest at `midway`. In one pass, the search costs
-    /// nothing: it runs while the sum waits for its square roots.
-    #[inline(always)]
-    fn near_and_far(sky: &Sky, position: Vector<R>, midway: Vector<R>) -> (Near<R>, Newtonian<R>) {
-        let zero = position.x.like(0.0);
-        let mut near = Near { first: zero + f64::INFINITY, last: zero - 1.0, indices: 0..0 };
-        let mut sum =
-            Newtonian { acceleration: position.like(Vec2::ZERO), potential: zero, tide: zero };
-        let mut before_run = sum;
-        let span = position.x.span();
-        for (index, source) in sky.sources.iter().enumerate() {
-            if source.is_clear_of(span) || !source.is_near(position).any() {
-                sum = sum.plus_far(source, midway);
-                continue;
-            }
-            let is_near = source.is_near(position);
-            // The run grows to here, so whatever has been added since it began is taken back.
-            let here = zero.like(f64::from(index as u32));
-            let begins = is_near & here.is_below(near.first);
-            before_run = Newtonian::select(begins, sum, before_run);
-            sum = if is_near.all() {
-                before_run
-            } else {
-                Newtonian::select(is_near, before_run, sum.plus_far(source, midway))
-            };
-            near = Near {
-                first: R::select(begins, here, near.first),
-                last: R::select(is_near, here, near.last),
-                indices: if near.indices.is_empty() { index } else { near.indices.start }
-                    ..index + 1,
-            };
-        }
-        (near, sum)
-    }
-
-    /// The masses that may do more than pull to the ship in some lane, with their indices.
-    #[inline(always)]
-    pub(super) fn near(&self) -> impl Iterator<Item = (usize, &'a Mass)> {
-        self.near.indices.clone().zip(&self.course.masses()[self.near.indices.clone()])
-    }
-
-    /// The lanes whose ship is near mass number `index`.
-    #[inline(always)]
-    pub(super) fn is_near(&self, index: usize) -> R::Mask {
-        let index = f64::from(index as u32);
-        self.near.first.is_at_most(index) & self.near.last.is_at_least(index)
     }
 
     /// The pull on a ship with this position and proper velocity, `share` of the way through the tick.
@@ -236,7 +147,7 @@ impl<'a, R: Real> Field<'a, R> {
         share.out_of_line(
             #[inline(always)]
             || {
-                let (all, well) = self.survey(position, share);
+                let (all, well) = self.sum_at(position, share);
                 let Some(well) = well else { return self.pull_without_spin(all, None, velocity) };
                 let spins = well.holds & well.hole.spins();
                 if !spins.any() {
@@ -253,25 +164,20 @@ impl<'a, R: Real> Field<'a, R> {
 
     /// The sums over every mass, and of the zones that hold `position`, the one with the greatest M / r.
     #[inline(always)]
-    fn survey(&self, position: Vector<R>, share: R) -> (Newtonian<R>, Option<Well<R>>) {
+    fn sum_at(&self, position: Vector<R>, share: R) -> (Newtonian<R>, Option<Well<R>>) {
         let (mut sum, mut deepest) = (self.far, None::<Well<R>>);
-        for (index, body) in self.near() {
-            let is_near = self.is_near(index);
-            if !is_near.any() {
-                continue;
-            }
+        for body in self.near {
+            let &Neighbour { is_near, mass, zone, hole, .. } = body;
             // The pull grows no further inside the core. No ship survives there, but a trial point of
             // the integrator can fall anywhere.
             let core = (body.radius + self.course.map().ship.radius) / 2.0;
-            let offset = position - self.sky.sources[index].position(share);
+            let offset = position - body.position(share);
             let distance = offset.length().at_least(core);
             let per_r = distance.recip();
-            sum = Newtonian::select(is_near, sum.plus(body.mass, offset, per_r), sum);
+            sum = Newtonian::select(is_near, sum.plus(mass, offset, per_r), sum);
 
-            let holds = is_near & offset.length_squared().is_below(body.zone * body.zone);
+            let holds = is_near & offset.length_squared().is_below(zone * zone);
             if holds.any() {
-                let (mass, zone) = (share.like(body.mass), share.like(body.zone));
-                let hole = Hole::splat(share, body);
                 let well = Well { holds, mass, zone, hole, offset, distance, per_r };
                 deepest = Some(if let Some(best) = deepest { best.deeper(well) } else { well });
             }

@@ -5,13 +5,14 @@
 
 use std::array::from_fn;
 
-use fearless_simd::{Level, Simd, SimdMask};
+use fearless_simd::{Simd, SimdMask};
 
 use super::gravity::Field;
 use super::input::Throttle;
-use super::lanes::{LANES, Lanes};
 use super::motion::{self, Burn, Motion};
+use super::surroundings::{Neighbours, Place, Places};
 use super::{Input, Ship, Sky, collision, fuel, obstacles};
+use crate::lanes::{InstructionSet, LANES, Lanes, in_lanes};
 use crate::map::Course;
 use crate::real::{Mask, Real};
 use crate::vector::{Vec2, Vector};
@@ -19,9 +20,8 @@ use crate::vector::{Vec2, Vector};
 /// Fewer ships than this are quicker alone.
 const FEWEST: usize = 3;
 
-/// A kind of vector instructions that this processor has.
-#[derive(Clone, Copy, Debug)]
-pub struct InstructionSet(Level);
+/// A ship with its input for one tick, on a course of its own.
+pub type Flight<'a> = (&'a mut Ship, Input, &'a Course, &'a Sky);
 
 /// A ship that has taken its input, and has yet to move.
 struct ReadyShip<'a> {
@@ -32,7 +32,9 @@ struct ReadyShip<'a> {
 /// Up to [`LANES`] ships that fly together.
 struct LaneGroup<'a, 'b> {
     members: &'b mut [ReadyShip<'a>],
-    places: &'b [SortKey],
+    /// Which of the `members` is in each lane.
+    order: &'b [SortKey],
+    places: Places<'b>,
 }
 
 /// A member's x in whole px, and then its index. As one number, it sorts several times as fast.
@@ -58,24 +60,6 @@ impl Ship {
 }
 
 impl InstructionSet {
-    /// The fastest instruction set on this processor, or plain code if none is of use.
-    pub fn best() -> Self {
-        Self(Level::new())
-    }
-
-    /// Each instruction set that flight can use here, with its name, for tests and benchmarks.
-    pub fn all() -> Vec<(&'static str, Self)> {
-        let levels: [(_, Option<Level>); _] = [
-            #[cfg(target_arch = "x86_64")]
-            ("AVX-512", Level::new().as_avx512().map(Level::Avx512)),
-            #[cfg(target_arch = "x86_64")]
-            ("AVX2", Level::new().as_avx2().map(Level::Avx2)),
-            #[cfg(target_arch = "aarch64")]
-            ("NEON", Level::new().as_neon().map(Level::Neon)),
-        ];
-        levels.into_iter().filter_map(|(name, level)| Some((name, Self(level?)))).collect()
-    }
-
     /// Does as [`Ship::step_all`], wherever the ships are kept.
     pub fn step<'a>(
         self,
@@ -85,36 +69,52 @@ impl InstructionSet {
     ) {
         let ships = ships.into_iter();
         let room = ships.size_hint().0;
-        let (mut members, mut places) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let (mut members, mut order) = (Vec::with_capacity(room), Vec::with_capacity(room));
         for (ship, input) in ships {
             if let Some(throttle) = ship.take_input(input, course, sky) {
-                places.push(SortKey::new(members.len(), ship));
+                order.push(SortKey::new(members.len(), ship));
                 members.push(ReadyShip { ship, throttle });
             }
         }
         // A group does all the work that any of its lanes needs, so neighbours go together.
-        if places.len() > LANES {
-            places.sort_unstable();
+        if order.len() > LANES {
+            order.sort_unstable();
         }
-        for places in places.chunks(LANES) {
-            self.fly(&mut LaneGroup { members: &mut members, places }, course, sky);
+        for order in order.chunks(LANES) {
+            self.fly(LaneGroup { members: &mut members, order, places: Places::one(course, sky) });
         }
     }
 
-    fn fly(self, group: &mut LaneGroup<'_, '_>, course: &Course, sky: &Sky) {
-        let flown = match self.0 {
-            _ if group.places.len() < FEWEST => 0,
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(simd) => fly_together(simd, group, course, sky),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(simd) => fly_together(simd, group, course, sky),
-            #[cfg(target_arch = "aarch64")]
-            Level::Neon(simd) => fly_together(simd, group, course, sky),
-            _ => 0,
+    /// Does as [`Ship::step`] for each of `flights`, to the bit. Ships fly side by side if their courses
+    /// differ from the first one's only in their masses, as those of different seeds do.
+    pub fn step_apart<'a>(self, flights: impl IntoIterator<Item = Flight<'a>>) {
+        let (mut members, mut places) = (Vec::with_capacity(LANES), Vec::with_capacity(LANES));
+        for (ship, input, course, sky) in flights {
+            let Some(throttle) = ship.take_input(input, course, sky) else { continue };
+            if places.first().is_none_or(|first: &Place| course.has_rules_of(first.course)) {
+                members.push(ReadyShip { ship, throttle });
+                places.push(Place { course, sky });
+            } else {
+                ship.fly(throttle, course, sky);
+            }
+        }
+        let in_turn: [_; LANES] = from_fn(|lane| SortKey(lane as i64));
+        for (members, places) in members.chunks_mut(LANES).zip(places.chunks(LANES)) {
+            let (order, last) = (&in_turn[..members.len()], places.len() - 1);
+            let places = Places::Apart(&from_fn(|lane| places[lane.min(last)]));
+            self.fly(LaneGroup { members, order, places });
+        }
+    }
+
+    fn fly(self, mut group: LaneGroup<'_, '_>) {
+        let flown = match group.order.len() {
+            ..FEWEST => 0,
+            _ => in_lanes!(self, simd => fly_together(simd, &mut group), else 0),
         };
-        for (lane, place) in group.places.iter().enumerate() {
+        for (lane, key) in group.order.iter().enumerate() {
             if flown & (1 << lane) == 0 {
-                let ReadyShip { ship, throttle } = &mut group.members[place.index()];
+                let ReadyShip { ship, throttle } = &mut group.members[key.index()];
+                let Place { course, sky } = group.places.of(lane);
                 ship.fly(*throttle, course, sky);
             }
         }
@@ -122,35 +122,26 @@ impl InstructionSet {
 }
 
 /// Flies those of `group` that meet nothing in this tick, and gives a bit for each of them.
-fn fly_together<S: Simd>(
-    simd: S,
-    group: &mut LaneGroup<'_, '_>,
-    course: &Course,
-    sky: &Sky,
-) -> u64 {
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            // Spare lanes repeat the last member, so that they ask for no work of their own.
-            let last = group.places.len() - 1;
-            let all = &from_fn(|lane| &group.members[group.places[lane.min(last)].index()]);
-            let start = Motion {
-                position: gather_vectors(simd, all, |member| member.ship.position),
-                velocity: gather_vectors(simd, all, |member| member.ship.velocity),
-                fuel: gather(simd, all, |member| member.ship.fuel),
-                aged: Lanes::new(simd, [0.0; LANES]),
-            };
-            let thrust = Throttle(gather_vectors(simd, all, |member| member.throttle.0)).thrust();
-            let (end, is_clear) = through_open_space(start, thrust, course, sky);
-            let flown = is_clear.to_bitmask();
-            for (lane, place) in group.places.iter().enumerate().take(LANES) {
-                if flown & (1 << lane) != 0 {
-                    group.members[place.index()].ship.take_on(end.lane(lane));
-                }
-            }
-            flown
-        },
-    )
+#[inline(always)]
+fn fly_together<S: Simd>(simd: S, group: &mut LaneGroup<'_, '_>) -> u64 {
+    // Spare lanes repeat the last member, so that they ask for no work of their own.
+    let last = group.order.len() - 1;
+    let all = &from_fn(|lane| &group.members[group.order[lane.min(last)].index()]);
+    let start = Motion {
+        position: gather_vectors(simd, all, |member| member.ship.position),
+        velocity: gather_vectors(simd, all, |member| member.ship.velocity),
+        fuel: gather(simd, all, |member| member.ship.fuel),
+        aged: Lanes::new(simd, [0.0; LANES]),
+    };
+    let thrust = Throttle(gather_vectors(simd, all, |member| member.throttle.0)).thrust();
+    let (end, is_clear) = through_open_space(start, thrust, group.places);
+    let flown = is_clear.to_bitmask();
+    for (lane, key) in group.order.iter().enumerate().take(LANES) {
+        if flown & (1 << lane) != 0 {
+            group.members[key.index()].ship.take_on(end.lane(lane));
+        }
+    }
+    flown
 }
 
 /// The tick that [`Ship::fly`] gives to ships that meet nothing, and the lanes of which that is certain.
@@ -158,10 +149,11 @@ fn fly_together<S: Simd>(
 fn through_open_space<R: Real>(
     start: Motion<R>,
     thrust: Vector<R>,
-    course: &Course,
-    sky: &Sky,
+    places: Places<'_>,
 ) -> (Motion<R>, R::Mask) {
-    let field = Field::around(start.position, start.velocity, course, sky);
+    let mut near = Neighbours::new();
+    let field = Field::around(start.position, start.velocity, places, &mut near);
+    let course = field.course;
     let (mut now, mut step) = (start, start.aged.like(0.0));
     let mut pull = field.pull(now.position, now.velocity, step);
     let mut is_clear = !collision::may_be_captive(&field, now.position, pull);

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Weapon;
 use crate::real::Real;
-use crate::vector::{Vec2, Vector, vec2};
+use crate::vector::{Vec2, Vector, greater, vec2};
 
 /// Steps from no thrust to full. Hundredths, so that what a script writes is what it gets.
 const FULL_THRUST: f64 = 100.0;
@@ -38,6 +38,12 @@ impl<R: Real> Throttle<R> {
     pub(super) fn thrust(self) -> Vector<R> {
         (self.0 / self.0.x.like(FULL_THRUST)).capped(1.0)
     }
+}
+
+/// As `libm::round`, but with no branch for a processor to guess.
+#[inline]
+fn rounded(number: f64) -> i8 {
+    (number + 0.5_f64.next_down().copysign(number)) as i8
 }
 
 /// How the rest of an input is sent, so that a race without weapons pays nothing for them.
@@ -122,8 +128,8 @@ impl Input {
     /// Thrust along `thrust`, cut to length 1 and quantised.
     #[inline]
     pub fn thrusting(thrust: Vec2) -> Self {
-        let Vec2 { x, y } = thrust.capped(1.0) * FULL_THRUST;
-        Self { thrust: [libm::round(x) as i8, libm::round(y) as i8], ..Self::COAST }
+        let Vec2 { x, y } = thrust / greater(thrust.length(), 1.0) * FULL_THRUST;
+        Self { thrust: [rounded(x), rounded(y)], ..Self::COAST }
     }
 
     /// Nothing but a call for `rescue`.

@@ -12,29 +12,19 @@
 //! φ̈ = 2ṙ (m (L − aE)/r² − (r − m) φ̇) / Δ
 //! ```
 
-use crate::map::{Mass, Physics};
+use crate::map::Physics;
 use crate::real::Real;
 use crate::vector::Vector;
 
-/// What the metric needs of a [`Mass`].
+/// What the metric needs of a mass.
 #[derive(Clone, Copy)]
 pub(super) struct Hole<R> {
-    gravitational_radius: R,
-    spin: R,
-    horizon: R,
+    pub(super) gravitational_radius: R,
+    pub(super) spin: R,
+    pub(super) horizon: R,
 }
 
 impl<R: Real> Hole<R> {
-    /// `mass`, in as many lanes as `number` has.
-    #[inline(always)]
-    pub(super) fn splat(number: R, mass: &Mass) -> Self {
-        Self {
-            gravitational_radius: number.like(mass.gravitational_radius),
-            spin: number.like(mass.spin),
-            horizon: number.like(mass.radius),
-        }
-    }
-
     #[inline(always)]
     pub(super) fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
         Self {

@@ -2,26 +2,27 @@
 
 mod body;
 mod collision;
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(unused))]
 mod fall;
 mod fuel;
 mod gravity;
-#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(dead_code))]
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(unused))]
 mod group;
 mod id;
 mod input;
 mod kerr;
-mod lanes;
 mod motion;
 mod obstacles;
 mod respawn;
 mod ship;
 mod shot;
 mod sky;
+mod surroundings;
 
 pub(crate) use body::FASTEST_SPIN;
 pub use body::{Blow, RigidBody};
 pub(crate) use fall::Fall;
-pub use group::InstructionSet;
+pub use group::Flight;
 pub use id::{MOST_SHIPS, ShipId};
 pub use input::{Direction, Input, Latch, Rescue};
 pub(crate) use obstacles::is_open;

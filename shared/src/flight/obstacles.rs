@@ -85,9 +85,9 @@ fn first_hit(leg: &Leg, nose: Vec2, field: &Field<'_>) -> Option<Hit> {
             .sweep(from, to, course.build().reach, || course.build().hull.turned(nose))?;
         Some(Hit { touch, velocity: Vec2::ZERO, surface: course.map().surfaces.terrain })
     });
-    let bodies = field.near().filter(|(_, mass)| mass.bounces).filter_map(|(index, mass)| {
+    let bodies = field.masses().filter(|(_, mass)| mass.bounces).filter_map(|(body, mass)| {
         let (centre, radius) =
-            (|share| field.sky.position(index, share), mass.radius + course.map().ship.radius);
+            (|share| body.position(share), mass.radius + course.map().ship.radius);
         let (before, after) = (from - centre(leg.from), to - centre(leg.to));
         let share = collision::entry(before, after, radius)?;
         let touch = Touch {

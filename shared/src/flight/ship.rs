@@ -7,6 +7,7 @@ use super::input::Throttle;
 use super::motion::{self, Burn, Motion};
 use super::obstacles::{self, Leg};
 use super::respawn::BlackSpots;
+use super::surroundings::{Neighbours, Places};
 use super::{Input, Rescue, RigidBody, ShipId, Sky, collision, fuel, respawn};
 use crate::craft::ShipRules;
 use crate::map::{BodyKind, Course, Landmark, Walls};
@@ -199,11 +200,9 @@ impl Ship {
     }
 
     fn pull(&self, course: &Course, sky: &Sky) -> Pull {
-        Field::around(self.position, self.velocity, course, sky).pull(
-            self.position,
-            self.velocity,
-            0.0,
-        )
+        let (Self { position, velocity, .. }, mut near) = (*self, Neighbours::new());
+        Field::around(position, velocity, Places::one(course, sky), &mut near)
+            .pull(position, velocity, 0.0)
     }
 
     /// A respawn counts as a crash, and costs as much. Giving up doesn't.
@@ -229,7 +228,9 @@ impl Ship {
     /// The flight of one tick. Whatever it can meet, [`super::group`] must foresee.
     pub(super) fn fly(&mut self, throttle: Throttle, course: &Course, sky: &Sky) {
         let (map, tick) = (course.map(), sky.tick());
-        let field = &Field::around(self.position, self.velocity, course, sky);
+        let mut near = Neighbours::new();
+        let field =
+            &Field::around(self.position, self.velocity, Places::one(course, sky), &mut near);
         let mut now =
             Motion { position: self.position, velocity: self.velocity, fuel: self.fuel, aged: 0.0 };
         let mut pull = field.pull(now.position, now.velocity, 0.0);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::gravity::Field;
 use super::input::Throttle;
 use super::motion::{self, Burn, Motion};
+use super::surroundings::{Neighbours, Places};
 use super::{Input, Ship, ShipId, Sky, Status, collision, is_open};
 use crate::map::{Course, Gun, WeaponRules};
 use crate::random::Digest;
@@ -110,7 +111,9 @@ impl Shot {
 
     /// Takes it through the tick that `sky` shows, and says whether it is still there.
     pub fn step(&mut self, course: &Course, sky: &Sky) -> bool {
-        let (map, field) = (course.map(), Field::around(self.position, self.velocity, course, sky));
+        let (map, mut near) = (course.map(), Neighbours::new());
+        let field =
+            Field::around(self.position, self.velocity, Places::one(course, sky), &mut near);
         let start =
             Motion { position: self.position, velocity: self.velocity, fuel: 0.0, aged: 0.0 };
         let pull = field.pull(start.position, start.velocity, 0.0);
@@ -118,12 +121,9 @@ impl Shot {
             return false;
         }
         let end = motion::advance(start, pull, Burn::none(0.0), &field, (0.0, 1.0));
-        let bodies = field.near().filter_map(|(index, mass)| {
-            collision::entry(
-                start.position - sky.position(index, 0.0),
-                end.position - sky.position(index, 1.0),
-                mass.radius,
-            )
+        let bodies = field.near.iter().filter_map(|body| {
+            let (from, to) = body.ends();
+            collision::entry(start.position - from, end.position - to, body.radius)
         });
         let terrain =
             course.ground().and_then(|ground| ground.outline().entry(start.position, end.position));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::check::{self, MapError};
+use super::orbits::Orbits;
 use super::route::Route;
 use super::{ArenaLayout, BodyKind, Map, Mesh, Orbit, RulesVersion, Surface, spin};
 use crate::craft::{Build, Craft};
@@ -20,6 +21,7 @@ pub struct Course {
     limits: ReadLimits,
     mode: Mode,
     masses: Arc<[Mass]>,
+    orbits: Arc<Orbits>,
     /// The terrain. It is slow to make, so courses that differ only in their rules or ship share it.
     ground: Option<Arc<Ground>>,
     meshes: Arc<[Arc<Mesh>]>,
@@ -91,6 +93,10 @@ impl Mass {
     }
 }
 
+fn orbits_of(masses: &[Mass]) -> Arc<Orbits> {
+    Arc::new(Orbits::new(masses.iter().map(|mass| (mass.centre, mass.orbit))))
+}
+
 impl Course {
     /// Checks that `map` can be flown, within the usual limits.
     pub fn new(map: Map) -> Result<Self, MapError> {
@@ -136,11 +142,13 @@ impl Course {
         let meshes = meshes.collect::<Result<_, _>>()?;
         let ground =
             (!map.terrain.is_empty()).then(|| Ground::new(&map.terrain, limits)).transpose()?;
+        let masses: Arc<[_]> = bodies.chain(earth).collect();
         let course = Self {
             rules_version: RulesVersion::LATEST,
             limits,
             mode: Mode::Race,
-            masses: bodies.chain(earth).collect(),
+            orbits: orbits_of(&masses),
+            masses,
             ground: ground.map(Arc::new),
             meshes,
             route: Route::of(&map).map(Arc::new),
@@ -233,6 +241,7 @@ impl Course {
         course.map.bodies =
             staying.clone().filter_map(|index| self.map.bodies.get(index).copied()).collect();
         course.masses = staying.map(|index| self.masses[index]).collect();
+        course.orbits = orbits_of(&course.masses);
         course
     }
 
@@ -282,6 +291,19 @@ impl Course {
     /// The map's bodies in order, and then Earth.
     pub fn masses(&self) -> &[Mass] {
         &self.masses
+    }
+
+    pub(crate) fn orbits(&self) -> &Orbits {
+        &self.orbits
+    }
+
+    /// Whether a ship in open space could tell the two courses apart only by their masses, of which
+    /// both have some.
+    #[inline]
+    pub(crate) fn has_rules_of(&self, other: &Self) -> bool {
+        let (a, b) = (&self.map, &other.map);
+        (a.physics == b.physics && a.ship == b.ship && a.bounds == b.bounds)
+            && [self, other].iter().all(|it| it.ground.is_none() && !it.masses.is_empty())
     }
 
     /// Whether the way home bends.

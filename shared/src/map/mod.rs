@@ -6,13 +6,13 @@ mod arena;
 mod check;
 mod course;
 mod options;
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(unused_imports))]
+mod orbits;
 mod route;
 mod rules;
 mod spin;
 mod structure;
 mod team;
-
-use std::f64::consts::TAU;
 
 use bincode::{Decode, Encode};
 use serde::{Deserialize, Serialize};
@@ -21,13 +21,13 @@ pub use arena::{ArenaLayout, FlagRules};
 pub use check::{MapError, MapKey};
 pub use course::{Course, Landmark, MapUse, Mass};
 pub use options::{ContactRules, Gun, Surface, Surfaces, WeaponRules};
+pub use orbits::Orbit;
 pub use rules::{Physics, RaceRules, RespawnRules, RulesVersion};
 pub use structure::{Edge, Look, MOST_PARTICLES, MOST_STRUCTURES, Mesh, Structure};
 pub use team::Team;
 
 use crate::craft::ShipRules;
 use crate::terrain::Terrain;
-use crate::time::EarthTime;
 use crate::vector::Vec2;
 
 /// The version of the map format that this build reads and writes.
@@ -256,29 +256,4 @@ pub enum BodyKind {
     Star,
     /// A black hole captures ships at its horizon.
     BlackHole,
-}
-
-/// A fixed circular path. A body follows it whatever pulls on it.
-#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Orbit {
-    /// The orbit's radius, in px.
-    pub radius: f64,
-    /// Ticks to a lap, clockwise on the screen. A negative period goes the other way.
-    pub period: f64,
-    /// The angle at the start, in radians from +x towards +y.
-    #[serde(default)]
-    pub phase: f64,
-}
-
-impl Orbit {
-    /// Where the body is at `time`, from the orbit's centre.
-    pub fn offset(&self, time: EarthTime) -> Vec2 {
-        Vec2::from_angle(self.phase + TAU * time.0 / self.period) * self.radius
-    }
-
-    /// How fast the body goes, in px a tick.
-    pub fn speed(&self) -> f64 {
-        TAU * self.radius / self.period.abs()
-    }
 }

@@ -8,7 +8,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::{Pilot, StepBudget, compass};
-use crate::flight::{Direction, Input, InstructionSet, Ship, Sky, Status};
+use crate::flight::{Direction, Input, Ship, Sky, Status};
+use crate::lanes::InstructionSet;
 use crate::map::{BodyKind, Course, Landmark, Surface};
 use crate::sort;
 use crate::time::Tick;

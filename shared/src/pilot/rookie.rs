@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use super::{Pilot, compass};
-use crate::flight::{Input, InstructionSet, Ship, Sky, Status};
+use crate::flight::{Input, Ship, Sky, Status};
+use crate::lanes::InstructionSet;
 use crate::map::{Course, Map};
 use crate::random::{Digest, Random};
 use crate::replay::stored::{format_1_bytes, layout};

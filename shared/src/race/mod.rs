@@ -9,8 +9,8 @@ pub use weapons::{Barrage, ShotTarget, Strike};
 use crate::arena::{Arena, FlownTick};
 use crate::contact::{self, Mover};
 use crate::fleet::{Entrant, Fleet};
-use crate::flight::ShipId;
-use crate::flight::{Input, Ship, Sky, Status};
+use crate::flight::{Input, Ship, ShipId, Sky, Status};
+use crate::lanes::{InstructionSet, LANES};
 use crate::map::Course;
 use crate::mode::EndRule;
 use crate::outcome::{Outcome, Standing};
@@ -60,14 +60,38 @@ impl Race {
     /// Flies one tick, with an input for each entrant.
     pub fn step(&mut self, inputs: &[Input]) {
         assert_eq!(inputs.len(), self.ships.len(), "a race takes one input a ship");
-        let is_crowded = self.course().is_fight() || !self.structures.is_empty();
-        let before = is_crowded.then(|| self.ships.clone());
+        let before = self.is_crowded().then(|| self.ships.clone());
         self.fleet.step(&mut self.ships, inputs, &self.sky);
         if let Some(before) = before {
             let pushed = self.step_structures(&before);
             self.fight(&before, inputs);
             self.jolted.extend(pushed);
         }
+        self.end_tick();
+    }
+
+    /// Does as [`Race::step`] for each race and its inputs, to the bit. The ships of races that have only
+    /// one fly side by side.
+    pub fn step_each<'a>(races: impl Iterator<Item = (&'a mut Self, &'a [Input])>) {
+        let mut lone = Vec::with_capacity(LANES);
+        for (race, inputs) in races {
+            match (&race.ships[..], inputs) {
+                ([_], &[input]) if !race.is_crowded() => lone.push((race, input)),
+                _ => race.step(inputs),
+            }
+        }
+        InstructionSet::best().step_apart(lone.iter_mut().map(|(race, input)| {
+            (&mut race.ships[0], *input, &**race.fleet.course_of(ShipId(0)), &race.sky)
+        }));
+        lone.into_iter().for_each(|(race, _)| race.end_tick());
+    }
+
+    /// Whether a ship can meet anything but the course.
+    fn is_crowded(&self) -> bool {
+        self.course().is_fight() || !self.structures.is_empty()
+    }
+
+    fn end_tick(&mut self) {
         self.sky.advance(self.fleet.course());
         self.cutoff = self.cutoff.or_else(|| self.cutoff_after_first_arrival());
     }
@@ -135,6 +159,11 @@ impl Race {
     /// The tick that is flown next.
     pub fn tick(&self) -> Tick {
         self.sky.tick()
+    }
+
+    /// Where the masses are during that tick.
+    pub fn sky(&self) -> &Sky {
+        &self.sky
     }
 
     /// The tick at which the race ends, once someone's arrival has set it.

@@ -1,8 +1,9 @@
 //! Ships that are stepped together get the bits that they would get alone.
 
 use latehome_shared::codec::encode;
-use latehome_shared::flight::{Hazard, Input, InstructionSet, Ship, Sky, Status};
-use latehome_shared::map::{BodyKind, Course};
+use latehome_shared::flight::{Hazard, Input, Ship, Sky, Status};
+use latehome_shared::lanes::InstructionSet;
+use latehome_shared::map::{BodyKind, Course, Map};
 use latehome_shared::random::Random;
 use latehome_shared::time::Tick;
 
@@ -71,5 +72,64 @@ fn every_instruction_set_gives_the_bits_of_a_lone_ship_on_wild_maps() {
         let is_its_wreck =
             |end: &Status| matches!(*end, Status::Wrecked { by, .. } if by == hazard);
         assert!(is_common(&is_its_wreck), "the maps are too tame to test {hazard:?}");
+    }
+}
+
+/// Courses with the rules of a wild one, and bodies of their own. A few keep their own rules too.
+fn kindred_courses(random: &mut Random) -> Vec<Course> {
+    let rules = wild::course(random).map().clone();
+    let courses = (0..random.below(20)).filter_map(|_| {
+        let own = wild::course(random);
+        if random.chance(0.1) {
+            return Some(own);
+        }
+        let bodies = own.map().bodies.clone();
+        Course::new(Map { bodies, terrain: Vec::new(), ..rules.clone() }).ok()
+    });
+    courses.collect()
+}
+
+#[test]
+fn ships_on_courses_of_their_own_get_the_bits_that_they_would_alone() {
+    for seed in 0..MAPS / 3 {
+        let random = &mut Random::new(seed);
+        let courses = kindred_courses(random);
+        let mut alone = Vec::from_iter(courses.iter().map(|course| wild::ship(random, course)));
+        for tick in 0..TICKS {
+            let each = (tick..)
+                .zip(&courses)
+                .map(|(tick, course)| (wild::input(random), course, Sky::at(course, Tick(tick))));
+            let (each, before) = (Vec::from_iter(each), alone.clone());
+            for (ship, (input, course, sky)) in alone.iter_mut().zip(&each) {
+                ship.step(*input, course, sky);
+            }
+            for (name, set) in InstructionSet::all() {
+                let mut together = before.clone();
+                let flights = together.iter_mut().zip(&each);
+                set.step_apart(
+                    flights.map(|(ship, (input, course, sky))| (ship, *input, *course, sky)),
+                );
+                assert!(encode(&together) == encode(&alone), "seed {seed}, tick {tick}, by {name}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sky_has_each_mass_where_its_orbit_alone_would_put_it() {
+    for seed in 0..MAPS {
+        let random = &mut Random::new(seed);
+        let course = wild::course(random);
+        let mut sky = Sky::at(&course, Tick(random.below(3000) as u32));
+        for _ in 0..TICKS {
+            for (index, mass) in course.masses().iter().enumerate() {
+                assert_eq!(
+                    sky.position(index, 0.0),
+                    mass.position(sky.tick().at(0.0)),
+                    "seed {seed}"
+                );
+            }
+            sky.advance(&course);
+        }
     }
 }
