@@ -9,6 +9,7 @@
 //! A ladder has no fixed heats. Its stage has none here, and the [`Ladder`] stands for them. A knockout
 //! is one heat that dwindles, and each match of a bracket is a heat of two.
 
+mod growth;
 mod head_to_head;
 mod knockout;
 mod ladder;
@@ -24,6 +25,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use latehome_shared::contest::{CountedResult, series};
 
+pub(crate) use growth::Growth;
 pub(crate) use head_to_head::{MatchPhase, MatchState};
 pub(crate) use ladder::{Ladder, Rung};
 pub(crate) use rating::{Rating, RatingStep};
@@ -58,6 +60,7 @@ pub(crate) struct StageState {
     pub(crate) matches: Vec<MatchState>,
     /// Everyone in it, best first: the index of their latest heat, and of their line in that.
     pub(crate) order: Vec<(usize, usize)>,
+    intake: StageIntake,
 }
 
 #[derive(Clone, Debug)]
@@ -73,24 +76,38 @@ pub(crate) struct HeatState {
 /// The races of one stage that aren't void, each with its number.
 type StageRaces<'a> = Vec<(u32, &'a RaceRecord)>;
 
-/// What has been added to a record.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Growth {
-    /// The race with this number, and its results.
-    Race(u32),
-    /// The draw of a ladder's next round.
-    Round,
-    /// What a reading of the `bots` folder changed.
-    Entrants,
-    /// Something that changes no result and no draw.
-    Harmless,
-    Other,
+/// Who comes to a stage, best first.
+#[derive(Clone, Debug, Default)]
+struct StageIntake {
+    /// Everyone who was in the stage before, or for the first, in the order of their lots.
+    seeded: Vec<SeatId>,
+    /// Those who go on to this one, as things stand.
+    qualified: Vec<SeatId>,
 }
 
 impl Bracket {
     pub(crate) fn of(record: &Record) -> Self {
-        let (field, void) = (EntrantField::of(record), record.void());
-        let sanctions = Sanctions::of(record, &field);
+        let mut bracket =
+            Self { field: EntrantField::of(record), ladder: None, stages: Vec::new() };
+        let field = &bracket.field;
+        let intake = if record.plan.ladder().is_some() {
+            let ladder =
+                bracket.ladder.insert(Ladder::of(record, field, Sanctions::of(record, field)));
+            bracket.stages.push(StageState { is_fixed: true, ..StageState::default() });
+            StageIntake { seeded: ladder.ranking(field), qualified: ladder.qualify(record, field) }
+        } else {
+            let mut seeded = Vec::from_iter(0..field.seats.len());
+            seeded.sort_by_key(|&seat| (field.seats[seat].lot, &field.seats[seat].name));
+            let qualified = seeded.iter().copied().filter(|&seat| field.is_active(seat)).collect();
+            StageIntake { seeded, qualified }
+        };
+        bracket.add_stages(record, intake);
+        bracket
+    }
+
+    /// Adds each further stage that has been reached. The first of them has this `intake`.
+    fn add_stages(&mut self, record: &Record, mut intake: StageIntake) {
+        let (sanctions, void) = (Sanctions::of(record, &self.field), record.void());
         let mut races = vec![StageRaces::new(); record.plan.stages.len()];
         for (number, race) in (1..).zip(&record.races).filter(|(number, _)| !void.contains(number))
         {
@@ -102,72 +119,36 @@ impl Bracket {
         }));
         let furthest = fixed_draws.iter().rposition(Option::is_some).unwrap_or(0);
 
-        let mut seeded = Vec::from_iter(0..field.seats.len());
-        seeded.sort_by_key(|&seat| (field.seats[seat].lot, &field.seats[seat].name));
-        let mut qualified =
-            Vec::from_iter(seeded.iter().copied().filter(|&seat| field.is_active(seat)));
-        let mut bracket = Self { field, ladder: None, stages: Vec::new() };
-        if record.plan.ladder().is_some() {
-            let ladder = Ladder::of(record, &bracket.field, sanctions.clone());
-            seeded = ladder.ranking(&bracket.field);
-            qualified = ladder.qualify(record, &bracket.field);
-            bracket.ladder = Some(ladder);
-            bracket.stages.push(StageState { is_fixed: true, ..StageState::default() });
-        }
         let stages = races.into_iter().zip(fixed_draws).enumerate();
-        for (index, (mut races, fixed)) in stages.skip(bracket.stages.len()) {
-            if index > furthest && !bracket.is_stage_over(record) {
+        for (index, (mut races, fixed)) in stages.skip(self.stages.len()) {
+            if index > furthest && !self.is_stage_over(record) {
                 break;
             }
             races.retain(|(_, race)| Some(race.draw) == fixed);
+            let StageIntake { seeded, qualified } = &mut intake;
             let draw = fixed.map_or_else(
-                || bracket.deal(record, index, &qualified),
+                || self.deal(record, index, qualified),
                 |draw| record.draws[draw].clone(),
             );
             let (rules, heats) =
-                (&record.plan.stages[index], bracket.fill_heats(record, &draw, &races));
+                (&record.plan.stages[index], self.fill_heats(record, &draw, &races));
             let mut stage =
                 StageState { draw, is_fixed: fixed.is_some(), heats, ..StageState::default() };
-            if index > 0 && !stage.is_dealt_from(&qualified, rules, &bracket.field) {
+            if index > 0 && !stage.is_dealt_from(qualified, rules, &self.field) {
                 stage.redrawn = Some(qualified.clone());
             }
             if index == 0 && furthest == 0 && !rules.kind.eliminates() {
                 if record.scoring >= Scoring::V2 {
                     qualified.sort_unstable();
                 }
-                stage.add_late_entries(&qualified, &races, &bracket.field);
+                stage.add_late_entries(qualified, &races, &self.field);
             }
-            Scorer::of(&stage, record, &bracket.field, &sanctions)
-                .score(&mut stage, &races, &seeded);
-            seeded = stage.ranking().map(|line| line.seat).collect();
-            qualified = stage.qualify(record, &bracket.field);
-            bracket.push(stage);
+            Scorer::of(&stage, record, &self.field, &sanctions).score(&mut stage, &races, seeded);
+            let seeded = stage.ranking().map(|line| line.seat).collect();
+            let next = StageIntake { seeded, qualified: stage.qualify(record, &self.field) };
+            stage.intake = std::mem::replace(&mut intake, next);
+            self.push(stage);
         }
-        bracket
-    }
-
-    /// Takes in the latest `growth` of `record`, if that leaves all the earlier races as they were.
-    /// Otherwise it says so, and the bracket has to be worked out afresh.
-    #[must_use]
-    pub(crate) fn follow(&mut self, record: &Record, growth: Growth) -> bool {
-        let Some(ladder) = self.ladder.as_mut().filter(|_| self.stages.len() == 1) else {
-            return false;
-        };
-        let is_of_latest_round =
-            |number| record.race(number).map(|race| &race.draw) == ladder.draws.last();
-        match growth {
-            Growth::Race(number) if is_of_latest_round(number) => {
-                ladder.count(record, &self.field, number);
-            }
-            Growth::Round => ladder.begin_round(record, &self.field, record.draws.len() - 1),
-            Growth::Entrants => {
-                self.field = EntrantField::of(record);
-                ladder.add_seats(&self.field);
-            }
-            Growth::Harmless => {}
-            Growth::Race(_) | Growth::Other => return false,
-        }
-        !self.is_stage_over(record)
     }
 
     /// The ladder, if it is the current stage.
@@ -389,7 +370,8 @@ impl StageState {
         let rules = &record.plan.stages[self.draw.stage];
         let mut contenders = vec![Vec::new(); self.heats.len()];
         for (rank, &(heat, row)) in self.order.iter().enumerate() {
-            let line = &self.heats[heat].lines[row];
+            let line = &mut self.heats[heat].lines[row];
+            line.advances = false;
             if field.is_active(line.seat) && line.is_placed {
                 contenders[if rules.kind == StageKind::Heats { heat } else { 0 }].push(rank);
             }

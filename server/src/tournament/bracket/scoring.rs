@@ -123,12 +123,16 @@ impl<'a> Scorer<'a> {
             return stage.heats.iter_mut().for_each(|heat| knockout::score(heat, races, self));
         }
         stage.heats.iter_mut().for_each(|heat| self.score_heat(heat));
-        // Heats may have flown different courses, so between them only places count, and never times.
-        stage.order.sort_by(|&a, &b| {
-            let [a, b] = [a, b].map(|(heat, position)| &stage.heats[heat].lines[position]);
-            let in_heat = |line: &HeatLine| (!line.total.has_result(), line.heat_place);
-            in_heat(a).cmp(&in_heat(b)).then_with(|| a.compare(b))
-        });
+        sort_across_heats(stage);
+    }
+
+    /// Scores one `heat` of `stage` again, and sorts the stage, which puts nobody out.
+    pub(super) fn rescore(&self, stage: &mut StageState, heat: usize) {
+        for line in &mut stage.heats[heat].lines {
+            line.total = Total::carrying(0, line.total.seeding);
+        }
+        self.score_heat(&mut stage.heats[heat]);
+        sort_across_heats(stage);
     }
 
     /// Adds up a heat in which everyone has the same races, and sorts it by points.
@@ -168,6 +172,15 @@ impl<'a> Scorer<'a> {
             total.add(result);
         }
     }
+}
+
+/// Heats may have flown different courses, so between them only places count, and never times.
+fn sort_across_heats(stage: &mut StageState) {
+    stage.order.sort_by(|&a, &b| {
+        let [a, b] = [a, b].map(|(heat, position)| &stage.heats[heat].lines[position]);
+        let in_heat = |line: &HeatLine| (!line.is_placed, line.heat_place);
+        in_heat(a).cmp(&in_heat(b)).then_with(|| a.compare(b))
+    });
 }
 
 fn number_seeds(heats: &mut [HeatState], seeded: &[SeatId]) {

@@ -36,9 +36,10 @@ fn fly(record: &mut Record, mut time: impl FnMut(&str) -> Option<u32>) {
     play(record, |name| time(name).map(finished));
 }
 
-/// Flies the next race or match, in which each pilot has the `outcome` given, or doesn't come.
+/// Flies the next race or match, in which each pilot has the `outcome` given, or doesn't come. It checks
+/// that a bracket which follows the race is the same as one that is worked out afresh.
 fn play(record: &mut Record, mut outcome: impl FnMut(&str) -> Option<Outcome>) {
-    let bracket = Bracket::of(record);
+    let mut bracket = Bracket::of(record);
     let (fixture, draw) = (bracket.pending().next().unwrap(), &bracket.current().draw);
     let (mut attempt, mut results) =
         (RaceStart { fixture, seed: None, live: true, pilots: vec![], no_shows: vec![] }, vec![]);
@@ -63,6 +64,9 @@ fn play(record: &mut Record, mut outcome: impl FnMut(&str) -> Option<Outcome>) {
         draw,
         results: Some(StoredResults { standings: results, ..Default::default() }),
     });
+    bracket.follow(record, Growth::Race(record.next_race() - 1));
+    let [followed, afresh] = [bracket, Bracket::of(record)].map(|it| format!("{:?}", it.stages));
+    assert!(followed == afresh, "following the race gives\n{followed}\nand not\n{afresh}");
 }
 
 /// Each pilot is a letter, and they come home a second apart in this order.
@@ -258,5 +262,29 @@ fn any_number_of_entrants_get_a_place_each_whatever_the_order_of_the_roster() {
             table(&record)
         });
         assert_eq!((&tables[0], tables[0].split(' ').count()), (&tables[1], count));
+    }
+}
+
+#[test]
+fn a_bracket_follows_each_race_of_any_stage_among_rulings_and_late_entries() {
+    for seed in 0..60 {
+        let random = &mut Random::new(seed);
+        let names = Vec::from_iter((0..6 + random.below(14)).map(|number| format!("p{number}")));
+        let last = [StageKind::Final, StageKind::Knockout, StageKind::Bracket][random.below(3)];
+        let stages = vec![stage(StageKind::Heats, 4, 2, Some(2)), stage(last, 1024, 1, None)];
+        let mut record = record(&names, stages);
+        while !Bracket::of(&record).is_finished(&record) {
+            fly(&mut record, |_| Some(10 + random.below(4) as u32).filter(|_| random.chance(0.9)));
+            let (name, race) = (names[random.below(names.len())].clone(), record.next_race() - 1);
+            let action = match random.below(25) {
+                0 => Action::Enter { name: format!("late {race}") },
+                1 => Action::Withdraw { name },
+                2 => Action::Adjust { name, stage: Some(1), points: 3 },
+                3 => Action::Disqualify { name, race: None },
+                4 => Action::Void { race },
+                _ => continue,
+            };
+            rule(&mut record, action);
+        }
     }
 }

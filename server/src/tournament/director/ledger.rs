@@ -79,11 +79,7 @@ impl Ledger {
             Sequel::Ruling(action) if !action.may_change_races() => Growth::Harmless,
             Sequel::Ruling(_) | Sequel::Launch(_) | Sequel::LiveResults(_) => Growth::Other,
         };
-        let has_followed = self.bracket.follow(&self.record, growth);
-        if !has_followed {
-            self.bracket = Bracket::of(&self.record);
-        }
-        has_followed
+        self.bracket.follow(&self.record, growth)
     }
 
     pub(super) fn is_stage_over(&self) -> bool {
