@@ -20,12 +20,12 @@ use latehome_net::discovery::Listing;
 use latehome_net::join_code::JoinCode;
 use latehome_net::secret;
 use latehome_shared::replay::Replay;
-use maud::{DOCTYPE, Markup, html};
+use maud::{Markup, html};
 use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use tokio::sync::watch;
 
-use super::download;
+use super::{download, shell};
 use crate::club::{CourseRecord, Cup, Forgotten, History};
 use crate::hosting::CupStanding;
 
@@ -143,28 +143,18 @@ async fn replay(
 }
 
 fn page(listing: &Listing, has_game: bool, body: &Markup) -> Markup {
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (listing.name) }
-                link rel="icon" href="data:,";
-                link rel="stylesheet" href="style.css";
-            }
-            body {
-                header {
-                    h1 { bdi { (listing.name) } }
-                    @if has_game {
-                        p { a.button.play href="play" { "Race" } " " a.button href="play?watch" { "Watch" } }
-                    }
-                }
-                p.presence { (presence(listing)) }
-                (body)
+    let head = shell::links(shell::NO_ICON, &["style.css"]);
+    let body = html! {
+        header {
+            h1 { bdi { (listing.name) } }
+            @if has_game {
+                p { a.button.play href="play" { "Race" } " " a.button href="play?watch" { "Watch" } }
             }
         }
-    }
+        p.presence { (presence(listing)) }
+        (body)
+    };
+    shell::page(&listing.name, &head, &body)
 }
 
 fn past(history: &History, has_game: bool, code: Option<JoinCode>) -> Markup {

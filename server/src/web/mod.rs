@@ -13,6 +13,7 @@ mod qr;
 mod reception;
 mod root;
 pub(crate) mod scoreboard;
+mod shell;
 pub(crate) mod sign_up;
 mod site_url;
 pub(crate) mod slips;

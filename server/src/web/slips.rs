@@ -1,9 +1,9 @@
 //! A page of slips to print and cut up, one for each person in a tournament.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
-use super::alphabet;
 use super::qr::qr_code;
+use super::{alphabet, shell};
 use crate::hosting::Ticket;
 
 const STYLE: &str = "
@@ -30,19 +30,14 @@ pub(crate) struct Directions {
 
 pub(crate) fn page(event: &str, tickets: &[Ticket], directions: &Directions) -> String {
     let tickets = alphabet::sorted(tickets, |ticket| &ticket.name);
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head { meta charset="utf-8"; title { (event) ": slips" } style { (PreEscaped(STYLE)) } }
-            body {
-                @if directions.game.is_none() {
-                    svg width="0" height="0" display="block" { symbol #scoreboard { (qr_code(&directions.scoreboard)) } }
-                }
-                @for ticket in tickets { (slip(event, ticket, directions)) }
-            }
+    let head = html! { style { (PreEscaped(STYLE)) } };
+    let body = html! {
+        @if directions.game.is_none() {
+            svg width="0" height="0" display="block" { symbol #scoreboard { (qr_code(&directions.scoreboard)) } }
         }
+        @for ticket in tickets { (slip(event, ticket, directions)) }
     };
-    page.into_string()
+    shell::page(format!("{event}: slips"), &head, &body).into_string()
 }
 
 fn slip(event: &str, Ticket { name, code }: &Ticket, directions: &Directions) -> Markup {

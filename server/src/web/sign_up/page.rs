@@ -1,9 +1,10 @@
 //! The sign-up page's HTML. `sign-up.js` sends its form, and fills in a copy of its template for each place.
 
 use latehome_formats::report::counted;
-use maud::{DOCTYPE, Markup, html};
+use maud::{Markup, html};
 
 use crate::tournament::SignUpState;
+use crate::web::shell;
 
 /// What people are invited to.
 pub(crate) struct Invitation {
@@ -17,33 +18,24 @@ pub(crate) struct Invitation {
 }
 
 pub(super) fn render(event: &Invitation, state: SignUpState) -> Markup {
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (event.name) ": Sign up" }
-                link rel="icon" href="icon.svg";
-                link rel="stylesheet" href="style.css";
-                link rel="stylesheet" href="sign-up.css";
-                script type="module" src="sign-up.js" {}
-            }
-            body {
-                main data-event=(event.id) {
-                    h1 { (event.name) }
-                    div #places {}
-                    section #apply { (form(event, state)) }
-                    p #problem role="alert" {}
-                    nav {
-                        @if state.is_open() { button.button #another hidden { "Sign up someone else" } }
-                        a href="./" { "Scoreboard" }
-                    }
-                }
-                template #place { (place(event)) }
+    let head = html! {
+        (shell::links("icon.svg", &["style.css", "sign-up.css"]))
+        script type="module" src="sign-up.js" {}
+    };
+    let body = html! {
+        main data-event=(event.id) {
+            h1 { (event.name) }
+            div #places {}
+            section #apply { (form(event, state)) }
+            p #problem role="alert" {}
+            nav {
+                @if state.is_open() { button.button #another hidden { "Sign up someone else" } }
+                a href="./" { "Scoreboard" }
             }
         }
-    }
+        template #place { (place(event)) }
+    };
+    shell::page(format!("{}: Sign up", event.name), &head, &body)
 }
 
 fn form(event: &Invitation, state: SignUpState) -> Markup {

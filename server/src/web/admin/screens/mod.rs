@@ -9,11 +9,12 @@ mod people;
 mod races;
 
 use axum::http::StatusCode;
-use maud::{DOCTYPE, Markup, html};
+use maud::{Markup, html};
 
 use super::caller::{Caller, Refusal};
 use super::forms;
 use super::pieces::{Query, heading, sentence};
+use crate::web::shell;
 
 type Drawn = Result<Markup, Refusal>;
 
@@ -98,18 +99,9 @@ pub(super) fn empty_page() -> Markup {
 }
 
 fn document(body: &Markup) -> Markup {
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover";
-                meta name="robots" content="noindex";
-                title { "Organiser · Late Home" }
-                link rel="icon" href="data:,";
-                link rel="stylesheet" href="admin/style.css";
-            }
-            body { (body) }
-        }
-    }
+    let head = html! {
+        meta name="robots" content="noindex";
+        (shell::links(shell::NO_ICON, &["admin/style.css"]))
+    };
+    shell::page("Organiser · Late Home", &head, body)
 }

@@ -1,7 +1,7 @@
 //! An author's own page. Its frame is the same for everyone, and `scripts/author.js` fetches what goes in it.
 
 use latehome_formats::report::counted;
-use maud::{DOCTYPE, Markup, html};
+use maud::{Markup, html};
 
 use super::Board;
 use super::bot::{self, Outing};
@@ -10,29 +10,22 @@ use crate::authors::{Author, Version, VersionState};
 use crate::bot_files::MOST_BYTES;
 use crate::tournament::{BotView, Folder, SeatStatus};
 use crate::web::scoreboard::logs;
+use crate::web::shell;
 
 /// How many of the bot's latest races are listed. Its page of logs has more.
 const MOST_RACES: usize = 10;
 
 pub(crate) fn frame(Board { summary, .. }: Board<'_>) -> Markup {
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (summary.name) ": your bot" }
-                link rel="icon" href="icon.svg";
-                @for sheet in ["style.css", "league.css", "author.css"] { link rel="stylesheet" href=(sheet); }
-                script type="module" src="author.js" {}
-            }
-            body {
-                header { h1 { (summary.name) } nav { a href="./" { "Scoreboard" } } }
-                p #trouble role="alert" hidden {}
-                main #contents {}
-            }
-        }
-    }
+    let head = html! {
+        (shell::links("icon.svg", &["style.css", "league.css", "author.css"]))
+        script type="module" src="author.js" {}
+    };
+    let body = html! {
+        header { h1 { (summary.name) } nav { a href="./" { "Scoreboard" } } }
+        p #trouble role="alert" hidden {}
+        main #contents {}
+    };
+    shell::page(format!("{}: your bot", summary.name), &head, &body)
 }
 
 /// This reads the disk, to see which races have logs in `folder`.

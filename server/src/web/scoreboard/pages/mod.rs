@@ -24,7 +24,7 @@ mod tree;
 
 use std::fmt;
 
-use maud::{DOCTYPE, Markup, html};
+use maud::{Markup, html};
 
 pub(super) use bot::{KeptOuting, Outing};
 pub(super) use colophon::Download;
@@ -34,7 +34,7 @@ use super::address::Address;
 use super::assets::JOINED_SCRIPT;
 use crate::tournament::{BotView, LiveStatus, Summary};
 use crate::web::qr::qr_code;
-use crate::web::root_from;
+use crate::web::{root_from, shell};
 
 /// All that there is to show.
 #[derive(Clone, Copy)]
@@ -171,51 +171,41 @@ impl Page {
     fn frame(self, board: Board<'_>, path: &str, now: &Markup, main: &Markup) -> Markup {
         let summary = board.summary;
         let find = if summary.league.is_some() { "Find your bot" } else { "Find your name" };
-        html! {
-            (DOCTYPE)
-            html.board lang="en" {
-                head {
-                    meta charset="utf-8";
-                    base href=(root_from(path));
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (summary.name) ": " (self.title(board)) }
-                    link rel="icon" href="icon.svg";
-                    link rel="stylesheet" href="style.css";
-                    link rel="stylesheet" href="board.css";
-                    link rel="stylesheet" href="stages.css";
-                    @if summary.league.is_some() { link rel="stylesheet" href="league.css"; }
-                    @match board.medium {
-                        Medium::Served => script type="module" src="live.js" {},
-                        Medium::Exported => script defer src=(JOINED_SCRIPT) {},
+        let head = html! {
+            base href=(root_from(path));
+            (shell::links("icon.svg", &["style.css", "board.css", "stages.css"]))
+            @if summary.league.is_some() { link rel="stylesheet" href="league.css"; }
+            @match board.medium {
+                Medium::Served => script type="module" src="live.js" {},
+                Medium::Exported => script defer src=(JOINED_SCRIPT) {},
+            }
+        };
+        let body = html! {
+            @match board.medium {
+                Medium::Served => p #offline role="alert" hidden { "The server isn't answering. This page goes on by itself when it does." },
+                Medium::Exported => p #unserved role="alert" hidden {
+                    "A browser plays replays only from a web server. Publish this folder, or run "
+                    code { "python3 -m http.server" } " in it. Or download the replay, and open it in the game."
+                },
+            }
+            header {
+                h1 { (summary.name) @if summary.rehearsal { " " small { "rehearsal" } } }
+                nav {
+                    @for (_, tab) in Self::TABS.into_iter().filter(|(_, tab)| tab.is_in_menu(summary)) {
+                        a href=(board.link(tab)) aria-current=[(tab == self).then_some("page")] { (tab.title(board)) }
                     }
                 }
-                body {
-                    @match board.medium {
-                        Medium::Served => p #offline role="alert" hidden { "The server isn't answering. This page goes on by itself when it does." },
-                        Medium::Exported => p #unserved role="alert" hidden {
-                            "A browser plays replays only from a web server. Publish this folder, or run "
-                            code { "python3 -m http.server" } " in it. Or download the replay, and open it in the game."
-                        },
-                    }
-                    header {
-                        h1 { (summary.name) @if summary.rehearsal { " " small { "rehearsal" } } }
-                        nav {
-                            @for (_, tab) in Self::TABS.into_iter().filter(|(_, tab)| tab.is_in_menu(summary)) {
-                                a href=(board.link(tab)) aria-current=[(tab == self).then_some("page")] { (tab.title(board)) }
-                            }
-                        }
-                        search {
-                            input #find type="search" placeholder=(find) aria-label=(find) autocomplete="off" spellcheck="false";
-                            div #matches.card data-part="" hidden {}
-                        }
-                    }
-                    section #own.card data-part="" hidden {}
-                    section #now data-part=(PagePart::Now) { (now) }
-                    (main)
-                    @if board.medium == Medium::Exported { (colophon::colophon(summary)) }
+                search {
+                    input #find type="search" placeholder=(find) aria-label=(find) autocomplete="off" spellcheck="false";
+                    div #matches.card data-part="" hidden {}
                 }
             }
-        }
+            section #own.card data-part="" hidden {}
+            section #now data-part=(PagePart::Now) { (now) }
+            (main)
+            @if board.medium == Medium::Exported { (colophon::colophon(summary)) }
+        };
+        shell::page(html! { (summary.name) ": " (self.title(board)) }, &head, &body)
     }
 }
 
