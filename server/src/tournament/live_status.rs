@@ -16,7 +16,9 @@ pub(crate) struct LiveStatus {
     /// The state, in a sentence.
     pub(crate) headline: String,
     pub(crate) announcement: Option<String>,
+    /// How many of the `people` are connected.
     pub(crate) checked_in: usize,
+    /// How many people are entered, not counting those who are withdrawn or disqualified.
     pub(crate) people: usize,
     /// How sign-up stands, if the tournament has any.
     #[serde(skip_serializing_if = "Option::is_none")]

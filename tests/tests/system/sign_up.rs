@@ -65,6 +65,11 @@ fn a_crowd_gets_exactly_the_places_that_there_are() {
     assert_eq!(event.admin("status")["people"], 10);
     let slips = std::fs::read_to_string(scratch.path("data/slips.html")).unwrap();
     assert_eq!(slips.matches("<article>").count(), 10);
+
+    // Nobody waits for someone who is withdrawn to check in.
+    let (_, entered) = answers.iter().find(|(status, _)| *status == 200).unwrap();
+    event.admin(&format!("withdraw {} --reason left", entered["name"].as_str().unwrap()));
+    assert_eq!(event.admin("status")["people"], 9);
 }
 
 #[test]

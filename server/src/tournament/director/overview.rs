@@ -75,12 +75,13 @@ impl Overview<'_> {
         let flying = Vec::from_iter(self.races().map(|(number, race)| self.flying(number, race)));
         let next = self.queue().take(SITTINGS_LISTED).flat_map(|sitting| sitting.fixtures);
         let (state, headline) = self.headline(now);
+        let people = || bracket.field.people(record).filter(|it| it.status == SeatStatus::Entered);
         LiveStatus {
             state,
             headline,
             announcement: record.announcement().map(str::to_owned),
-            checked_in: self.roll_call.present.len(),
-            people: bracket.field.people(record).count(),
+            checked_in: people().filter(|seat| self.roll_call.present.contains(&seat.name)).count(),
+            people: people().count(),
             sign_up: self.sign_up(),
             entrants: self.entrants(&flying),
             course: self.live.course.clone().filter(|_| !self.live.is_empty()),
