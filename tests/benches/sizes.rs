@@ -2,16 +2,21 @@
 //!
 //! `LATEHOME_WEB=$(scripts/build-page) cargo bench -p latehome-tests --bench sizes -- [PART]...`
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::process::ExitCode;
 
 use flate2::Compression;
 use flate2::read::GzEncoder;
 use latehome_formats::courses::generated;
-use latehome_shared::contest::local::simulate;
-use latehome_shared::flight::Weapon;
+use latehome_shared::codec;
+use latehome_shared::contest::local::{LocalContest, simulate, start_line};
+use latehome_shared::fleet::Fleet;
+use latehome_shared::flight::{Input, ShipId, Weapon};
 use latehome_shared::generator::Options;
 use latehome_shared::pilot::PilotKind;
+use latehome_shared::sighting::{Subjects, Told};
+use latehome_shared::time::Tick;
 use latehome_tests::figures::{HEADERS, Verdicts, quantile, run_parts};
 use latehome_tests::maps::racing;
 use latehome_tests::structures::{Seen, brawling};
@@ -31,6 +36,8 @@ const BUDGETS: [Budget; 3] = [
 ];
 /// How long each of those races is watched, in virtual time.
 const SECONDS: u32 = 3;
+/// About the bytes that a snapshot has for rivals among 256 ships.
+const SNAPSHOT_ROOM: usize = 280;
 
 /// The page's download should be this many megabytes. It is more.
 const PAGE_TARGET: f64 = 1.0;
@@ -73,11 +80,53 @@ fn wire(verdicts: &mut Verdicts) {
     }
 }
 
+/// The bits that it takes to tell one of `values`, if each has as short a code as its frequency allows.
+fn entropy(values: impl Iterator<Item = i64>) -> f64 {
+    let mut counts = HashMap::<_, f64>::new();
+    values.for_each(|value| *counts.entry(value).or_default() += 1.0);
+    let total: f64 = counts.values().sum();
+    counts.values().map(|count| count / total * (total / count).log2()).sum()
+}
+
+/// The bits in a sighting among 256 rookies, beside the entropy of what it tells. That is the limit for a
+/// sighting that can be read without an earlier one, with each of its fields coded by itself.
+fn sightings(_: &mut Verdicts) {
+    let (course, ships) = (generated(1, Options::default()), 256);
+    let names = Vec::from_iter((0..ships).map(|ship| format!("rookie {ship}")));
+    let race =
+        start_line(&Fleet::standard(course.clone(), ships), names.iter().map(String::as_str));
+    let pilot = |(id, name): (_, &String)| (id, PilotKind::Rookie.pilot(race.fleet(), name, id));
+    let pilots = Vec::from_iter(ShipId::all().zip(&names).map(pilot));
+    let (mut told, changed) = (Told::nothing(&race), vec![Tick(0); ships]);
+    let (mut contest, mut rows, mut bytes) = (LocalContest::new(race, pilots), Vec::new(), 0);
+    while contest.race().ships().iter().all(|ship| !ship.is_done(&course)) {
+        contest.step(|_, _| Input::COAST);
+        let (race, inputs) = (contest.race(), contest.inputs());
+        let packed = Subjects::new(race, inputs, &changed).choose(None, &mut told, SNAPSHOT_ROOM);
+        bytes += codec::encoded_len(&packed);
+        let mut last = 0;
+        rows.extend(packed.unpack().unwrap().into_iter().map(|sighting| {
+            let (ship, thrust) = (sighting.ship(race.tick(), &course), sighting.input().thrust());
+            let gap = sighting.id.0 - std::mem::replace(&mut last, sighting.id.0);
+            let position = ship.position * 16.0;
+            let pace =
+                ship.velocity * (32767.0 / (course.map().physics.c + ship.velocity.length()));
+            let (thrust, fuel) = (thrust.x * 1e6 + thrust.y * 1e3, ship.fuel * 1e3);
+            [gap.into(), position.x, position.y, pace.x, pace.y, thrust, fuel]
+                .map(|it| it.round() as i64)
+        }));
+    }
+    let limit: f64 = (0..7).map(|field| entropy(rows.iter().map(|row| row[field]))).sum();
+    let bits = 8.0 * bytes as f64 / rows.len() as f64;
+    println!("       a sighting takes {bits:.0} bits, and its fields hold {limit:.0}");
+}
+
 fn main() -> ExitCode {
     run_parts(&[
         ("page", &|verdicts| page(verdicts, PAGE_TARGET)),
         ("page-ceiling", &|verdicts| page(verdicts, PAGE_CEILING)),
         ("replays", &replays),
+        ("sightings", &sightings),
         ("wire", &wire),
     ])
 }

@@ -86,8 +86,11 @@ pub struct Fleet {
     course: Arc<Course>,
     lineup: Lineup,
     crafts: Vec<Craft>,
-    /// For each ship, the course as it flies it, and its state at the start.
-    ships: Vec<(Arc<Course>, Ship)>,
+    /// The course as each of the `crafts` flies it. There are none if only their looks differ.
+    fitted: Vec<Arc<Course>>,
+    count: usize,
+    /// Each ship at the start. There are none if ships can't touch, since all then start in one place.
+    spread: Vec<Ship>,
 }
 
 impl Fleet {
@@ -138,41 +141,38 @@ impl Fleet {
     }
 
     fn launch(course: Arc<Course>, lineup: Lineup, crafts: Vec<Craft>, count: usize) -> Arc<Self> {
-        let fitted = crafts
-            .iter()
-            .filter(|_| !lineup.looks_only)
-            .map(|craft| Arc::new(course.for_craft(craft)));
-        let fitted = Vec::from_iter(fitted);
-        let course_of = |ship: usize| {
-            lineup
-                .choices
-                .get(ship)
-                .and_then(|&choice| fitted.get(usize::from(choice?)))
-                .unwrap_or(&course)
-        };
-        let mut ships = Vec::from_iter(
-            (0..count).map(course_of).map(|course| (course.clone(), Ship::at_start(course))),
-        );
-        if course.is_fight() {
-            let reach = ships.iter().map(|(course, _)| course.build().reach).fold(0.0, greater);
-            let slots = match course.arena() {
-                Some(layout) => spawn::starts(layout, &course, reach, count),
-                None => slots(&course, reach).take(count).collect(),
-            };
-            for (id, (course, ship)) in ShipId::all().zip(&mut ships) {
-                let Some(&position) = slots.get(lineup.slot(id, count)) else { continue };
-                *ship = match course.arena() {
-                    Some(layout) => spawn::spawned(position, layout, course),
-                    None => Ship { position, ..*ship },
-                };
-            }
+        let fitted = crafts.iter().filter(|_| !lineup.looks_only);
+        let fitted = fitted.map(|craft| Arc::new(course.for_craft(craft))).collect();
+        let mut fleet = Self { course, lineup, crafts, fitted, count, spread: Vec::new() };
+        if fleet.course.is_fight() {
+            fleet.spread = fleet.spread_out();
         }
-        Arc::new(Self { course, lineup, crafts, ships })
+        Arc::new(fleet)
+    }
+
+    /// Each ship at the start, in a place of its own for as long as there are any.
+    fn spread_out(&self) -> Vec<Ship> {
+        let (course, count) = (&self.course, self.count);
+        let ids = || ShipId::all().take(count);
+        let reach = ids().map(|id| self.course_of(id).build().reach).fold(0.0, greater);
+        let slots = match course.arena() {
+            Some(layout) => spawn::starts(layout, course, reach, count),
+            None => slots(course, reach).take(count).collect(),
+        };
+        let start = |id| {
+            let own = self.course_of(id);
+            match (slots.get(self.lineup.slot(id, count)), own.arena()) {
+                (Some(&position), Some(layout)) => spawn::spawned(position, layout, own),
+                (Some(&position), None) => Ship { position, ..Ship::at_start(own) },
+                (None, _) => Ship::at_start(own),
+            }
+        };
+        ids().map(start).collect()
     }
 
     /// Takes its `ships` through the tick of `sky`. Those of one design fly together.
     pub(crate) fn step(&self, ships: &mut [Ship], inputs: &[Input], sky: &Sky) {
-        if self.crafts.is_empty() || self.lineup.looks_only {
+        if self.fitted.is_empty() {
             return Ship::step_all(ships, inputs, &self.course, sky);
         }
         let mut all = Vec::from_iter(ShipId::all().zip(ships).zip(inputs));
@@ -208,22 +208,26 @@ impl Fleet {
 
     /// The course as ship `id` flies it.
     pub fn course_of(&self, id: ShipId) -> &Arc<Course> {
-        self.ships.get(id.index()).map_or(&self.course, |(course, _)| course)
+        self.choice_of(id).and_then(|choice| self.fitted.get(choice)).unwrap_or(&self.course)
     }
 
     /// The craft that ship `id` looks like, unless it is the standard one.
     pub fn craft_of(&self, id: ShipId) -> Option<&Craft> {
-        self.crafts.get(usize::from((*self.lineup.choices.get(id.index())?)?))
+        self.crafts.get(self.choice_of(id)?)
+    }
+
+    fn choice_of(&self, id: ShipId) -> Option<usize> {
+        self.lineup.choices.get(id.index())?.map(usize::from)
     }
 
     /// Ship `id` on the start line.
     pub fn start_of(&self, id: ShipId) -> Ship {
-        self.ships.get(id.index()).map_or_else(|| Ship::at_start(&self.course), |&(_, ship)| ship)
+        self.spread.get(id.index()).copied().unwrap_or_else(|| Ship::at_start(self.course_of(id)))
     }
 
     /// Every ship on the start line.
     pub fn starts(&self) -> impl ExactSizeIterator<Item = Ship> {
-        self.ships.iter().map(|&(_, ship)| ship)
+        (0..self.count).map(|index| self.start_of(ShipId(index as u16)))
     }
 }
 
