@@ -11,6 +11,7 @@ use latehome_terminal::Failure;
 use tokio::sync::{mpsc, watch};
 
 use super::link::{Inbound, Links};
+use super::web_peer::BrowserNews;
 use super::workers::Workers;
 use super::{Lateness, Notice, archive};
 use crate::hosting::{
@@ -88,23 +89,21 @@ impl TickLoop {
     pub(super) async fn run(
         mut self,
         mut inputs: mpsc::UnboundedReceiver<LoopInput>,
-        mut browsers: mpsc::Receiver<(Peer, Inbound)>,
+        mut browsers: BrowserNews,
     ) -> (Workers, Port, Result<(), String>) {
         let tick = tokio::time::sleep(Duration::ZERO);
         tokio::pin!(tick);
-        let mut batch = Vec::new();
         while !self.server.is_closed() {
             tokio::select! {
                 biased;
                 Some(input) = inputs.recv() => self.handle_input(input),
                 () = &mut tick => {
+                    self.read_browsers(&mut browsers);
                     self.read_port();
                     self.tick();
                     tick.as_mut().reset(self.server.poll_timeout().into());
                 }
-                1.. = browsers.recv_many(&mut batch, 256) => {
-                    batch.drain(..).for_each(|(peer, news)| self.receive(peer, news));
-                }
+                () = browsers.wait() => self.read_browsers(&mut browsers),
                 () = self.links.quic.port.wait() => self.read_port(),
             }
             self.carry_out();
@@ -113,6 +112,11 @@ impl TickLoop {
         let loss =
             self.server.unstored().map(|(why, changes)| archive::describe_loss(why, changes));
         (self.workers, self.links.quic.port, loss.map_or(Ok(()), Err))
+    }
+
+    fn read_browsers(&mut self, browsers: &mut BrowserNews) {
+        browsers.take().for_each(|(peer, news)| self.receive(peer, news));
+        self.carry_out();
     }
 
     fn read_port(&mut self) {

@@ -30,8 +30,46 @@ const MOST_BEHIND: Duration = Duration::from_millis(400);
 /// The headers of IPv4, TCP and a WebSocket frame.
 const HEADER_BYTES: usize = 56;
 
-/// The way to the tick loop. A sender waits while the loop is behind.
-type Inlet = mpsc::Sender<(Peer, Inbound)>;
+/// How much news may wait for the tick loop.
+const MOST_WAITING: usize = 1024;
+
+/// The way to the tick loop.
+#[derive(Clone)]
+struct Inlet {
+    queue: mpsc::Sender<(Peer, Inbound)>,
+    bell: Arc<Notify>,
+}
+
+/// What browsers have told the tick loop.
+pub(super) struct BrowserNews {
+    queue: mpsc::Receiver<(Peer, Inbound)>,
+    bell: Arc<Notify>,
+}
+
+impl Inlet {
+    /// Passes on `news`, and waits while the loop is behind. Waking the loop costs more than a datagram
+    /// does, so one of those is left for the next tick, unless the queue is filling.
+    async fn send(&self, peer: Peer, news: Inbound) -> Option<()> {
+        let can_wait = matches!(news, Inbound::Datagram(..));
+        self.queue.send((peer, news)).await.ok()?;
+        if !can_wait || self.queue.capacity() < MOST_WAITING / 2 {
+            self.bell.notify_one();
+        }
+        Some(())
+    }
+}
+
+impl BrowserNews {
+    /// Waits for news that shouldn't be left until the next tick.
+    pub(super) async fn wait(&self) {
+        self.bell.notified().await;
+    }
+
+    /// The news that has come so far, in order.
+    pub(super) fn take(&mut self) -> impl Iterator<Item = (Peer, Inbound)> {
+        (0..self.queue.len()).map_while(|_| self.queue.try_recv().ok())
+    }
+}
 
 /// Takes in browsers for one server.
 #[derive(Clone)]
@@ -121,12 +159,14 @@ impl WebLink {
 
 impl Browsers {
     /// The browsers of the server with this `fingerprint`, and what they tell its tick loop.
-    pub(super) fn new(
-        numbers: PeerNumbers,
-        fingerprint: Fingerprint,
-    ) -> (Self, mpsc::Receiver<(Peer, Inbound)>) {
-        let ((inlet, inbound), open) = (mpsc::channel(1024), tokio::sync::watch::Sender::new(()));
-        (Self { inlet, numbers, fingerprint, turn: Arc::default(), open }, inbound)
+    pub(super) fn new(numbers: PeerNumbers, fingerprint: Fingerprint) -> (Self, BrowserNews) {
+        let ((sender, queue), bell) = (mpsc::channel(MOST_WAITING), Arc::new(Notify::new()));
+        let inlet = Inlet { queue: sender, bell: bell.clone() };
+        let open = tokio::sync::watch::Sender::new(());
+        (
+            Self { inlet, numbers, fingerprint, turn: Arc::default(), open },
+            BrowserNews { queue, bell },
+        )
     }
 
     /// Waits until every socket has closed.
@@ -149,7 +189,7 @@ impl Browsers {
             (mpsc::channel(BACKLOG), oneshot::channel());
         let link = PeerLink::Web(WebLink { shared: shared.clone(), messages: queue, dismissal });
         let peer = numbers.next();
-        inlet.send((peer, Inbound::Connected(link, address, web::binding(nonce)))).await.ok()?;
+        inlet.send(peer, Inbound::Connected(link, address, web::binding(nonce))).await?;
 
         let writing = async {
             write(&mut sink, messages, &shared).await;
@@ -159,7 +199,7 @@ impl Browsers {
         tokio::pin!(writing);
         let lost = async {
             let deliberate = read(peer, &mut stream, &shared, &inlet).await;
-            inlet.send((peer, Inbound::Disconnected { deliberate })).await
+            inlet.send(peer, Inbound::Disconnected { deliberate }).await
         };
         tokio::select! {
             biased;
@@ -247,7 +287,7 @@ async fn read(
             Err(_) => break,
         };
         let is_nonsense = matches!(news, Inbound::Nonsense);
-        inlet.send((peer, news)).await.ok();
+        inlet.send(peer, news).await;
         if is_nonsense {
             std::future::pending::<()>().await;
         }
@@ -266,9 +306,26 @@ fn is_too_large(error: &axum::Error) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use futures_util::FutureExt;
     use latehome_shared::time::TICK;
 
     use super::*;
+
+    #[test]
+    fn datagrams_wake_the_loop_only_when_many_wait_and_other_news_always_does() {
+        let fingerprint = crate::runtime::Identity::generate().fingerprint();
+        let (Browsers { inlet, .. }, mut news) = Browsers::new(PeerNumbers::default(), fingerprint);
+        let wakes = |news: &BrowserNews, inbound| {
+            inlet.send(Peer(1), inbound).now_or_never().unwrap();
+            news.wait().now_or_never().is_some()
+        };
+        let datagram = || Inbound::Datagram(Timestamp::START, Bytes::new());
+        assert!(!wakes(&news, datagram()) && wakes(&news, Inbound::Message(Vec::new())));
+        let order = news.take().map(|(_, inbound)| matches!(inbound, Inbound::Datagram(..)));
+        assert_eq!(Vec::from_iter(order), [true, false]);
+        let first_to_wake = (1..MOST_WAITING).find(|_| wakes(&news, datagram()));
+        assert_eq!(first_to_wake, Some(MOST_WAITING / 2 + 1));
+    }
 
     #[test]
     fn snapshots_stop_while_a_ping_goes_unanswered_and_come_back_with_its_answer() {
