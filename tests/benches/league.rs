@@ -166,5 +166,13 @@ fn main() -> ExitCode {
     let large = League::start(2000, 4);
     let [_, crowded] = [1, 2].map(|rounds| large.fly(rounds));
     compare(&mut verdicts, "with 2,000 bots, over 200", crowded, early);
+    drop(large);
+    let vast = League::start(10_000, 2);
+    let [_, round] = [1, 1].map(|rounds| vast.fly(rounds));
+    println!(
+        "       with 10,000 bots the director takes {:.1} ms for each race, and the server {:.0} MiB",
+        1000.0 * round.director * SIZE as f64,
+        meter::memory(&vast.server, "VmHWM")
+    );
     verdicts.exit_code()
 }
