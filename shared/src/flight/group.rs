@@ -20,9 +20,6 @@ use crate::vector::{Vec2, Vector};
 /// Fewer ships than this are quicker alone.
 const FEWEST: usize = 3;
 
-/// A ship with its input for one tick, on a course of its own.
-pub type Flight<'a> = (&'a mut Ship, Input, &'a Course, &'a Sky);
-
 /// A ship that has taken its input, and has yet to move.
 struct ReadyShip<'a> {
     ship: &'a mut Ship,
@@ -87,7 +84,10 @@ impl InstructionSet {
 
     /// Does as [`Ship::step`] for each of `flights`, to the bit. Ships fly side by side if their courses
     /// differ from the first one's only in their masses, as those of different seeds do.
-    pub fn step_apart<'a>(self, flights: impl IntoIterator<Item = Flight<'a>>) {
+    pub fn step_apart<'a>(
+        self,
+        flights: impl IntoIterator<Item = (&'a mut Ship, Input, &'a Course, &'a Sky)>,
+    ) {
         let (mut members, mut places) = (Vec::with_capacity(LANES), Vec::with_capacity(LANES));
         for (ship, input, course, sky) in flights {
             let Some(throttle) = ship.take_input(input, course, sky) else { continue };

@@ -22,7 +22,6 @@ mod surroundings;
 pub(crate) use body::FASTEST_SPIN;
 pub use body::{Blow, RigidBody};
 pub(crate) use fall::Fall;
-pub use group::Flight;
 pub use id::{MOST_SHIPS, ShipId};
 pub use input::{Direction, Input, Latch, Rescue};
 pub(crate) use obstacles::is_open;
