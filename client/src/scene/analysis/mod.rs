@@ -101,10 +101,10 @@ impl Analyst {
     pub fn step(&mut self) -> Option<Result<Analysis, VerifyError>> {
         let race = self.playback.race();
         let (course, tick) = (race.course(), race.tick());
-        let (sky, is_last) = (Sky::at(course, tick), tick >= self.end);
+        let (sky, is_last) = (race.sky(), tick >= self.end);
         let is_due = is_last || tick.0.is_multiple_of(self.end.0.div_ceil(MOST_POINTS).max(1));
         for ((_, log), ship) in self.logs.iter_mut().zip(race.ships()) {
-            log.note(ship, course, &sky, is_due);
+            log.note(ship, course, sky, is_due);
         }
         if is_last {
             return Some(self.conclude());
