@@ -137,6 +137,11 @@ impl EntrantField {
         self.seats.iter().filter(|seat| record.entrants[seat.entrant].is_person())
     }
 
+    /// The seats of the people who still fly.
+    pub(crate) fn active_people(&self, record: &Record) -> impl Iterator<Item = &Seat> {
+        self.people(record).filter(|seat| seat.status == SeatStatus::Entered)
+    }
+
     /// The name and join code of each person in a seat that is `wanted`. Those who no longer fly may
     /// still use theirs to watch.
     pub(crate) fn tickets(&self, record: &Record, wanted: fn(&Seat) -> bool) -> Vec<Ticket> {

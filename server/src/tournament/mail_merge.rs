@@ -6,7 +6,7 @@ use latehome_net::join_code::JoinCode;
 use latehome_shared::names;
 
 use super::export::{sheet, text};
-use super::{EntrantField, Record, SeatStatus};
+use super::{EntrantField, Record};
 
 const OWN_HEADINGS: [&str; 3] = ["name", "code", "link"];
 
@@ -17,8 +17,7 @@ pub(crate) fn csv(
     link: impl Fn(JoinCode) -> Option<String>,
 ) -> String {
     let mut columns = Columns::default();
-    let seats = field.people(record).filter(|seat| seat.status == SeatStatus::Entered);
-    let mut rows = Vec::from_iter(seats.map(|seat| {
+    let mut rows = Vec::from_iter(field.active_people(record).map(|seat| {
         let code = record.code(seat.entrant);
         let mut row = vec![text(&seat.name), code.to_string(), link(code).unwrap_or_default()];
         row.extend(columns.cells(&record.entrants[seat.entrant].notes));

@@ -75,7 +75,7 @@ impl Overview<'_> {
         let flying = Vec::from_iter(self.races().map(|(number, race)| self.flying(number, race)));
         let next = self.queue().take(SITTINGS_LISTED).flat_map(|sitting| sitting.fixtures);
         let (state, headline) = self.headline(now);
-        let people = || bracket.field.people(record).filter(|it| it.status == SeatStatus::Entered);
+        let people = || bracket.field.active_people(record);
         LiveStatus {
             state,
             headline,
