@@ -53,8 +53,8 @@ pub(crate) struct StageState {
     pub(crate) draw: Draw,
     /// Whether the draw is a stored one, which stands.
     pub(crate) is_fixed: bool,
-    /// If it stands though a ruling would now give another, those whom that one would have.
-    pub(crate) redrawn: Option<Vec<SeatId>>,
+    /// Whether it stands though a ruling would now give another.
+    is_outdated: bool,
     pub(crate) heats: Vec<HeatState>,
     /// In a bracket, the match that each heat is.
     pub(crate) matches: Vec<MatchState>,
@@ -134,9 +134,7 @@ impl Bracket {
                 (&record.plan.stages[index], self.fill_heats(record, &draw, &races));
             let mut stage =
                 StageState { draw, is_fixed: fixed.is_some(), heats, ..StageState::default() };
-            if index > 0 && !stage.is_dealt_from(qualified, rules, &self.field) {
-                stage.redrawn = Some(qualified.clone());
-            }
+            stage.is_outdated = index > 0 && !stage.is_dealt_from(qualified, rules, &self.field);
             if index == 0 && furthest == 0 && !rules.kind.eliminates() {
                 if record.scoring >= Scoring::V2 {
                     qualified.sort_unstable();
@@ -322,6 +320,11 @@ impl HeatState {
 }
 
 impl StageState {
+    /// If its draw stands though a ruling would now give another, those whom that one would have.
+    pub(crate) fn redrawn(&self) -> Option<&[SeatId]> {
+        self.is_outdated.then_some(&self.intake.qualified)
+    }
+
     /// Everyone's line, best first.
     pub(crate) fn ranking(&self) -> impl Iterator<Item = &HeatLine> {
         self.order.iter().map(|&(heat, line)| &self.heats[heat].lines[line])

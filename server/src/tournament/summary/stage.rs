@@ -128,7 +128,7 @@ impl StageView {
 
 impl DrawStood {
     fn of(bracket: &Bracket, stage: &StageState) -> Option<Self> {
-        let redrawn = BTreeSet::from_iter(stage.redrawn.as_ref()?.iter().copied());
+        let redrawn = BTreeSet::from_iter(stage.redrawn()?.iter().copied());
         let drawn = BTreeSet::from_iter(stage.ranking().map(|line| line.seat));
         let name = |&seat: &SeatId| bracket.field.seats[seat].name.clone();
         Some(Self {
